@@ -1,0 +1,1 @@
+//! Supply, demand and consumption over sysm flow graphs.

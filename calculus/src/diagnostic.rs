@@ -1,0 +1,141 @@
+//! What sysm tells its user. Every output format is rendered from this one type.
+
+use crate::{Edit, Span};
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The program is wrong.
+    Error,
+    /// Something that was asked for could not be done.
+    Warning,
+    /// The program could be cheaper.
+    Hint,
+}
+
+impl Severity {
+    /// The word that output formats use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Hint => "hint",
+        }
+    }
+}
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident $summary:literal,)*) => {
+        /// The kind of a finding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            /// The spelling in output, such as `use-after-move`.
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            /// One sentence on what the code means.
+            pub fn summary(self) -> &'static str {
+                match self { $(Code::$variant => $summary,)* }
+            }
+
+            /// How much a finding of this kind matters.
+            pub fn severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Syntax "syntax" Error "The text doesn't follow the grammar.",
+    Static "static" Error "The text follows the grammar, but breaks a rule of scope or placement.",
+    UseAfterMove "use-after-move" Error "A place is used after its value was moved away.",
+    Unsupplied "unsupplied" Error "A place is used where it may be unassigned or null.",
+    ClosureMarket "closure-market" Error "A function returns with a hole in its closure.",
+    Fault "fault" Error "A run ended in a fault.",
+    LastCopy "last-copy" Hint "A copy can be a move.",
+    Unproved "unproved" Warning "A change was not proved, so it was not made.",
+}
+
+impl Code {
+    /// Whether this kind of finding means that the file could not be analysed in full.
+    pub fn prevents_analysis(self) -> bool {
+        matches!(self, Code::Syntax | Code::Static)
+    }
+}
+
+/// A remark on a piece of source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// Where.
+    pub span: Span,
+    /// What happens there.
+    pub message: String,
+}
+
+/// One finding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Its kind.
+    pub code: Code,
+    /// One line that stands by itself.
+    pub message: String,
+    /// The name or token that it is about.
+    pub span: Span,
+    /// A few words to show under `span`.
+    pub label: String,
+    /// The other places that play a part, the most important first.
+    pub related: Vec<Label>,
+    /// What to change.
+    pub help: Option<String>,
+    /// The edits that make that change, where sysm knows them.
+    pub fix: Vec<Edit>,
+}
+
+impl Diagnostic {
+    /// A finding with only a message.
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        let (label, related, help, fix) = Default::default();
+        Diagnostic { code, message: message.into(), span, label, related, help, fix }
+    }
+
+    /// Sets the words under the main span.
+    #[must_use]
+    pub fn with_label(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
+        self
+    }
+
+    /// Adds a related place.
+    #[must_use]
+    pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push(Label { span, message: message.into() });
+        self
+    }
+
+    /// Says what to change.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Adds the edits that make the change.
+    #[must_use]
+    pub fn with_fix(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.fix.extend(edits);
+        self
+    }
+}

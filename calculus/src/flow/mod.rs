@@ -1,0 +1,256 @@
+//! The flow graph: one body as demands, supplies and bids on places.
+//!
+//! It knows no syntax. Values are opaque, every edge counts as possible, and edges may lead
+//! anywhere, so `goto`, `switch` and exceptions need nothing special.
+
+mod builder;
+mod places;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub use builder::{Builder, Target};
+pub use places::{PlaceId, Places};
+
+use crate::Span;
+
+/// How a site takes its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bid {
+    /// Duplicates it.
+    Copy,
+    /// Takes it away, and leaves a hole.
+    Move,
+    /// Makes a read-only alias of it.
+    Ref,
+}
+
+impl Bid {
+    /// System M's keyword.
+    pub fn keyword(self) -> &'static str {
+        ["copy", "move", "ref"][self as usize]
+    }
+}
+
+/// An index into [`Graph::sites`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SiteId(u32);
+
+impl SiteId {
+    /// The index.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A place in the text where a name is taken.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Site {
+    /// What is taken.
+    pub place: PlaceId,
+    /// Its name in the text.
+    pub span: Span,
+    /// The bid as written.
+    pub bid: Bid,
+    /// The bid's keyword, where the text has one.
+    pub keyword: Option<Span>,
+    /// Why the front end forbids another bid here, whatever the analysis finds.
+    pub pinned: Option<Cow<'static, str>>,
+}
+
+impl Site {
+    /// A site with no keyword, free to change.
+    pub fn new(place: PlaceId, span: Span, bid: Bid) -> Self {
+        Site { place, span, bid, keyword: None, pinned: None }
+    }
+}
+
+/// Why a place is demanded. This matters only to messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Need {
+    /// It is an operand, a condition or a callee, or is observed.
+    Read,
+    /// The top level's market demands it at the end.
+    Market,
+    /// A function's market demands its whole closure at every exit.
+    Closure,
+}
+
+/// What an operation does to its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Demands all of it.
+    Demand(Need),
+    /// Demands its own cell alone, to write a field of it.
+    DemandCell,
+    /// Demands all of it, then consumes it if the site's bid is a move.
+    Take(SiteId),
+    /// Supplies all of it.
+    Supply,
+    /// Leaves a hole, whatever the bids.
+    Null,
+}
+
+/// One step of a body.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Op {
+    /// What it does.
+    pub effect: Effect,
+    /// To what.
+    pub place: PlaceId,
+    /// The text that it stands for.
+    pub span: Span,
+}
+
+/// A piece of text that runs conditionally or repeatedly. This matters only to messages and costs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Region {
+    /// Whether it is a loop rather than a branch.
+    pub is_loop: bool,
+    /// The text that introduces it, such as its condition.
+    pub head: Span,
+    parent: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+struct Block {
+    first_op: u32,
+    region: Option<u32>,
+    reachable: bool,
+}
+
+/// Adjacency lists, end to end.
+#[derive(Clone, Debug, Default)]
+struct Edges {
+    starts: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+impl Edges {
+    fn new(blocks: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+        let mut starts = vec![0; blocks + 1];
+        edges.clone().for_each(|(from, _)| starts[from as usize] += 1);
+        (0..blocks).for_each(|block| starts[block + 1] += starts[block]);
+        let mut ends = vec![0; starts[blocks] as usize];
+        for (from, to) in edges {
+            starts[from as usize] -= 1;
+            ends[starts[from as usize] as usize] = to;
+        }
+        Edges { starts, ends }
+    }
+
+    fn of(&self, block: usize) -> impl Iterator<Item = usize> + '_ {
+        self.ends[self.starts[block] as usize..self.starts[block + 1] as usize].iter().map(|&end| end as usize)
+    }
+}
+
+/// One body. Block 0 is the entry; blocks and operations are in the order that they were built.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    name: String,
+    span: Span,
+    places: Places,
+    supplied: Vec<PlaceId>,
+    sites: Vec<Site>,
+    ops: Vec<Op>,
+    blocks: Vec<Block>,
+    successors: Edges,
+    predecessors: Edges,
+    regions: Vec<Region>,
+    statements: Vec<(Span, u32)>,
+}
+
+impl Graph {
+    /// What to call the body in messages.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text of the body.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Its places.
+    pub fn places(&self) -> &Places {
+        &self.places
+    }
+
+    /// What its market supplies. What the market demands are operations of the last block.
+    pub fn supplied(&self) -> &[PlaceId] {
+        &self.supplied
+    }
+
+    /// Its sites.
+    pub fn sites(&self) -> &[Site] {
+        &self.sites
+    }
+
+    /// Its sites, with their ids.
+    pub fn site_ids(&self) -> impl Iterator<Item = (SiteId, &Site)> {
+        self.sites.iter().enumerate().map(|(index, site)| (SiteId(index as u32), site))
+    }
+
+    /// One site.
+    pub fn site(&self, site: SiteId) -> &Site {
+        &self.sites[site.index()]
+    }
+
+    /// Changes the bid of a site from copy to move or back.
+    pub fn set_moved(&mut self, site: SiteId, moved: bool) {
+        self.sites[site.index()].bid = if moved { Bid::Move } else { Bid::Copy };
+    }
+
+    /// Its operations, block after block.
+    pub fn ops(&self) -> &[Op] {
+        &self.ops
+    }
+
+    /// How many blocks it has.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The indices in [`Graph::ops`] of a block's operations.
+    pub fn block_ops(&self, block: usize) -> Range<usize> {
+        let end = self.blocks.get(block + 1).map_or(self.ops.len(), |next| next.first_op as usize);
+        self.blocks[block].first_op as usize..end
+    }
+
+    /// The block that holds an operation.
+    pub fn block_of(&self, op: usize) -> usize {
+        self.blocks.partition_point(|block| block.first_op as usize <= op) - 1
+    }
+
+    /// Whether any path from the entry leads to `block`.
+    pub fn is_reachable(&self, block: usize) -> bool {
+        self.blocks[block].reachable
+    }
+
+    /// The blocks that may follow `block`.
+    pub fn successors(&self, block: usize) -> impl Iterator<Item = usize> + '_ {
+        self.successors.of(block)
+    }
+
+    /// The reachable blocks that may precede `block`.
+    pub fn predecessors(&self, block: usize) -> impl Iterator<Item = usize> + '_ {
+        self.predecessors.of(block)
+    }
+
+    /// The branches and loops around an operation, from the inside out, each with a number of its own.
+    pub fn regions_around(&self, op: usize) -> impl Iterator<Item = (u32, &Region)> {
+        let innermost = self.blocks[self.block_of(op)].region;
+        std::iter::successors(innermost, |&region| self.regions[region as usize].parent)
+            .map(|region| (region, &self.regions[region as usize]))
+    }
+
+    /// Each statement's text with its operations. For a branch or loop that is only its head.
+    pub fn statements(&self) -> impl Iterator<Item = (Span, Range<usize>)> + '_ {
+        let ends = self.statements.iter().skip(1).map(|&(_, first)| first as usize).chain([self.ops.len()]);
+        self.statements.iter().zip(ends).map(|(&(span, first), end)| (span, first as usize..end))
+    }
+}

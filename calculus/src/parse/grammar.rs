@@ -1,0 +1,230 @@
+//! The grammar. Rules are boxed, which keeps compile times short.
+
+use chumsky::prelude::*;
+
+use super::mistake::{Mistake, Phrase};
+use super::{Piece, recovery};
+use crate::Span;
+use crate::syntax::*;
+use crate::token::{Kind, string_value};
+
+pub(super) type Extra = extra::Err<Mistake>;
+pub(super) type Rule<'t, O> = Boxed<'t, 't, &'t [Kind], O, Extra>;
+
+trait Grammar<'t, O>: Parser<'t, &'t [Kind], O, Extra> + Clone + 't {}
+impl<'t, O, P: Parser<'t, &'t [Kind], O, Extra> + Clone + 't> Grammar<'t, O> for P {}
+
+pub(super) fn parse(piece: Piece<'_>) -> (Vec<Stmt>, Vec<Mistake>) {
+    let block = recursive(|block| {
+        let block = block.boxed();
+        recovery::block(piece, statement(piece, block.clone(), false), block)
+    })
+    .boxed();
+    let file = recovery::top_level(piece, statement(piece, block.clone(), true), block);
+    let (statements, mut mistakes) = file.parse(piece.kinds).into_output_errors();
+    mistakes.sort_by_key(|mistake| mistake.at);
+    (statements.unwrap_or_default(), mistakes)
+}
+
+fn spanned<'t, O: 't>(piece: Piece<'t>, rule: impl Grammar<'t, O>) -> impl Grammar<'t, (O, Span)> {
+    rule.map_with(move |output, extra| (output, piece.span(extra.span().into_range())))
+}
+
+fn token<'t>(piece: Piece<'t>, accepts: impl Fn(Kind) -> bool + Clone + 't) -> impl Grammar<'t, Span> {
+    chumsky::primitive::select(move |kind, extra: &mut chumsky::input::MapExtra<'t, '_, &'t [Kind], Extra>| {
+        accepts(kind).then(|| piece.spans[extra.span().start])
+    })
+}
+
+fn ident<'t>(piece: Piece<'t>) -> impl Grammar<'t, Span> {
+    token(piece, |kind| kind == Kind::Ident).labelled(Phrase::Name)
+}
+
+fn name<'t>(piece: Piece<'t>) -> impl Grammar<'t, Name> {
+    let fields = just(Kind::Dot).ignore_then(ident(piece)).repeated().collect::<Vec<_>>();
+    ident(piece).then(fields).map(|(root, fields)| Name { root, fields: fields.into() })
+}
+
+fn list<'t, O: 't>(open: Kind, item: impl Grammar<'t, O>, close: Kind) -> impl Grammar<'t, Box<[O]>> {
+    let items = item.separated_by(just(Kind::Comma)).allow_trailing().collect::<Vec<_>>();
+    items.delimited_by(just(open), just(close)).map(Box::from)
+}
+
+fn parameters<'t>(piece: Piece<'t>) -> Rule<'t, Box<[Parameter]>> {
+    let ask = select! { Kind::Ref => Ask::Ref, Kind::Fwd => Ask::Fwd };
+    let parameter = ask.or_not().then(ident(piece)).map(|(ask, name)| Parameter { ask: ask.unwrap_or(Ask::Own), name });
+    list(Kind::OpenParen, parameter, Kind::CloseParen).boxed()
+}
+
+fn keyword<'t>(piece: Piece<'t>) -> impl Grammar<'t, Keyword> {
+    let bid = select! { Kind::Copy => Bid::Copy, Kind::Move => Bid::Move, Kind::Ref => Bid::Ref };
+    spanned(piece, bid).map(|(bid, span)| Keyword { bid, span })
+}
+
+fn closure<'t>(piece: Piece<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> Rule<'t, ExprKind> {
+    let short = |keyword: Option<Keyword>, name: Span| {
+        let span = keyword.map_or(name, |keyword| keyword.span.to(name));
+        Expr { kind: ExprKind::Name(keyword, Name::bare(name)), span }
+    };
+    let capture = choice((
+        ident(piece)
+            .then(just(Kind::Assign).ignore_then(expr).or_not())
+            .map(move |(name, value)| Field { name, value: value.unwrap_or_else(|| short(None, name)) }),
+        keyword(piece).then(ident(piece)).map(move |(keyword, name)| Field { name, value: short(Some(keyword), name) }),
+    ));
+    let captures = list(Kind::OpenBracket, capture, Kind::CloseBracket).or_not().map(Option::unwrap_or_default);
+    let parts = just(Kind::Fn).ignore_then(group((ident(piece).or_not(), captures, parameters(piece), block)));
+    spanned(piece, parts)
+        .map(|((name, captures, parameters, body), span)| {
+            ExprKind::Closure(Box::new(Function { name, is_closure: true, captures, parameters, body, span }))
+        })
+        .boxed()
+}
+
+fn atom<'t>(piece: Piece<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
+    let arguments = list(Kind::OpenParen, expr.clone(), Kind::CloseParen);
+    let name_or_call = name(piece).then(arguments.or_not()).map(|(name, arguments)| match arguments {
+        Some(arguments) => ExprKind::Call(Box::new(Call { callee: name, arguments })),
+        None => ExprKind::Name(None, name),
+    });
+    // The lexer has checked both kinds of literal.
+    let integer = token(piece, |kind| kind == Kind::Integer)
+        .map(move |span| ExprKind::Integer(piece.source.slice(span).parse().unwrap_or_default()));
+    let string = token(piece, |kind| kind == Kind::String)
+        .map(move |span| ExprKind::String(string_value(piece.source.slice(span)).unwrap_or_default().into()));
+    let boolean = select! { Kind::True => ExprKind::Boolean(true), Kind::False => ExprKind::Boolean(false) };
+    let bid = keyword(piece)
+        .then(name(piece).or(name(piece).delimited_by(just(Kind::OpenParen), just(Kind::CloseParen))))
+        .map(|(keyword, name)| ExprKind::Name(Some(keyword), name));
+    let paren = expr.clone().delimited_by(just(Kind::OpenParen), just(Kind::CloseParen));
+    let field = token(piece, |kind| kind == Kind::Ident || kind.is_reserved())
+        .labelled(Phrase::Name)
+        .then_ignore(just(Kind::Assign))
+        .then(expr.clone())
+        .map(|(name, value)| Field { name, value });
+    let rarer = choice((
+        list(Kind::OpenBracket, expr.clone(), Kind::CloseBracket).map(ExprKind::List),
+        list(Kind::OpenBrace, field, Kind::CloseBrace).map(ExprKind::Record),
+        bid,
+        paren.map(|inner| ExprKind::Paren(Box::new(inner))),
+        string,
+        boolean,
+        closure(piece, expr, block),
+    ));
+    spanned(piece, choice((name_or_call, integer, rarer.boxed()))).map(|(kind, span)| Expr { kind, span }).boxed()
+}
+
+fn expression<'t>(piece: Piece<'t>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
+    recursive(|expr| {
+        let prefix = select! { Kind::Bang => UnaryOp::Not, Kind::Minus => UnaryOp::Negate };
+        let operand = prefix
+            .repeated()
+            .collect::<Vec<_>>()
+            .then(atom(piece, expr.boxed(), block).labelled(Phrase::Expression))
+            .map_with(move |(operators, operand), extra| match operators.is_empty() {
+                true => operand,
+                false => Expr {
+                    kind: ExprKind::Unary(operators.into(), Box::new(operand)),
+                    span: piece.span(extra.span().into_range()),
+                },
+            });
+        let infix = select! {
+            Kind::Or => BinaryOp::Or, Kind::And => BinaryOp::And,
+            Kind::Equal => BinaryOp::Equal, Kind::NotEqual => BinaryOp::NotEqual,
+            Kind::Less => BinaryOp::Less, Kind::LessEqual => BinaryOp::LessEqual,
+            Kind::Greater => BinaryOp::Greater, Kind::GreaterEqual => BinaryOp::GreaterEqual,
+            Kind::Plus => BinaryOp::Add, Kind::Minus => BinaryOp::Subtract,
+            Kind::Star => BinaryOp::Multiply, Kind::Slash => BinaryOp::Divide, Kind::Percent => BinaryOp::Remainder,
+        };
+        operand
+            .clone()
+            .then(infix.then(operand).repeated().collect::<Vec<_>>())
+            .map(|(first, rest)| chain(first, &mut rest.into_iter().peekable(), 0))
+    })
+    .boxed()
+}
+
+type Operands = std::iter::Peekable<std::vec::IntoIter<(BinaryOp, Expr)>>;
+
+/// Groups `first` with the operands that follow it by operators of precedence `loosest` or tighter.
+fn chain(mut first: Expr, rest: &mut Operands, loosest: u8) -> Expr {
+    while let Some(level) = rest.peek().map(|(operator, _)| operator.precedence()).filter(|&level| level >= loosest) {
+        let mut links = Vec::with_capacity(1);
+        let mut span = first.span;
+        while let Some((operator, operand)) = rest.next_if(|(operator, _)| operator.precedence() == level) {
+            let operand = chain(operand, rest, level + 1);
+            span = span.to(operand.span);
+            links.push((operator, operand));
+        }
+        first = Expr { kind: ExprKind::Chain(Box::new(first), links), span };
+    }
+    first
+}
+
+fn statement<'t>(piece: Piece<'t>, block: Rule<'t, Block>, top_level: bool) -> Rule<'t, Stmt> {
+    #[derive(Clone)]
+    enum Tail {
+        Value(Expr),
+        Null,
+        Observe,
+        Arguments(Box<[Expr]>),
+    }
+    let expr = expression(piece, block.clone());
+    let tail = choice((
+        just(Kind::Assign).ignore_then(expr.clone().map(Tail::Value).or(just(Kind::Null).to(Tail::Null))),
+        just(Kind::Question).to(Tail::Observe),
+        list(Kind::OpenParen, expr.clone(), Kind::CloseParen).map(Tail::Arguments),
+    ));
+    let simple = name(piece).then(tail).map(|(name, tail)| match tail {
+        Tail::Value(value) => StmtKind::Assign(name, value),
+        Tail::Null => StmtKind::Null(name),
+        Tail::Observe => StmtKind::Observe(name),
+        Tail::Arguments(arguments) => StmtKind::Call(Box::new(Call { callee: name, arguments })),
+    });
+
+    let arm = expr.clone().then(block.clone()).map(|(head, block)| Arm { head, block }).boxed();
+    let arms = just(Kind::If).ignore_then(arm.clone()).separated_by(just(Kind::Else)).at_least(1).collect::<Vec<_>>();
+    let otherwise = just(Kind::Else).ignore_then(block.clone()).or_not();
+    let nothing = token(piece, |kind| matches!(kind, Kind::CloseBrace | Kind::Semicolon)).rewind();
+    let control = choice((
+        arms.then(otherwise).map(|(mut arms, otherwise)| {
+            arms.shrink_to_fit();
+            StmtKind::If(arms, otherwise)
+        }),
+        just(Kind::Return).ignore_then(expr.map(Some).or(nothing.to(None))).map(StmtKind::Return),
+        just(Kind::While).ignore_then(arm.clone()).map(|arm| StmtKind::While(Box::new(arm))),
+        just(Kind::For)
+            .ignore_then(ident(piece))
+            .then_ignore(just(Kind::In))
+            .then(arm)
+            .map(|(variable, arm)| StmtKind::For(variable, Box::new(arm))),
+        select! { Kind::Break => StmtKind::Break, Kind::Continue => StmtKind::Continue },
+    ))
+    .boxed();
+    let others = if top_level { control.or(declaration(piece, block)).boxed() } else { control };
+    spanned(piece, simple.or(others)).map(|(kind, span)| Stmt { kind, span }).labelled(Phrase::Statement).boxed()
+}
+
+fn declaration<'t>(piece: Piece<'t>, block: Rule<'t, Block>) -> Rule<'t, StmtKind> {
+    let function = just(Kind::Fn).ignore_then(group((ident(piece), parameters(piece), block)));
+    choice((
+        spanned(piece, function).map(|((name, parameters, body), span)| {
+            let captures = Box::default();
+            StmtKind::Function(Box::new(Function {
+                name: Some(name),
+                is_closure: false,
+                captures,
+                parameters,
+                body,
+                span,
+            }))
+        }),
+        just(Kind::Supply)
+            .ignore_then(ident(piece).separated_by(just(Kind::Comma)).at_least(1).collect())
+            .map(StmtKind::Supply),
+        just(Kind::Demand)
+            .ignore_then(name(piece).separated_by(just(Kind::Comma)).at_least(1).collect())
+            .map(StmtKind::Demand),
+    ))
+    .boxed()
+}

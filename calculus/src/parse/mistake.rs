@@ -1,0 +1,141 @@
+//! A syntax error while parsing, and its message afterwards.
+//!
+//! Every alternative that the parser passes over makes one, so it is a few plain bits.
+
+use chumsky::DefaultExpected;
+use chumsky::label::LabelError;
+use chumsky::span::SimpleSpan;
+use chumsky::util::MaybeRef;
+
+use super::Piece;
+use crate::token::Kind;
+use crate::{Code, Diagnostic, Span};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mistake {
+    /// The index of the token that didn't fit.
+    pub at: u32,
+    /// One bit for each [`Kind`] or [`Phrase`] that would have.
+    expected: u64,
+    /// The `{` whose block ran to the end.
+    pub unclosed: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Phrase {
+    Expression = 61,
+    Statement,
+    Name,
+}
+
+impl Mistake {
+    pub fn unclosed(open: usize, end: usize) -> Self {
+        Mistake { at: end as u32, expected: 0, unclosed: Some(open as u32) }
+    }
+
+    pub fn describe(&self, piece: Piece<'_>) -> Diagnostic {
+        let at = self.at as usize;
+        if let Some(open) = self.unclosed {
+            return Diagnostic::new(Code::Syntax, piece.spans[open as usize], "`{` is never closed")
+                .with_help("add a `}` where the block ends");
+        }
+        let expected = self.expectation();
+        let Some(&span) = piece.spans.get(at) else {
+            let last = piece.spans[at - 1];
+            let message = format!("expected {expected} after `{}`", excerpt(piece, last));
+            return Diagnostic::new(Code::Syntax, last, message);
+        };
+        let found = excerpt(piece, span);
+        let error = |message: String| Diagnostic::new(Code::Syntax, span, message);
+        match piece.kinds[at] {
+            Kind::OpenString => error("this string has no closing quote on its line".into()),
+            Kind::BadString => error("this string has a bad escape or a control character".into())
+                .with_help(r#"the escapes are JSON's: \" \\ \/ \b \f \n \r \t \uXXXX"#),
+            Kind::BadInteger => error(format!("`{found}` doesn't fit 64 bits")),
+            Kind::BadCharacter => {
+                let character = found.chars().next().unwrap_or_default();
+                error(format!(
+                    "`{}` (U+{:04X}) is not part of the language",
+                    character.escape_debug(),
+                    character as u32
+                ))
+            }
+            Kind::Fn | Kind::Supply | Kind::Demand if self.expects(Phrase::Statement as u8) => {
+                error(format!("`{found}` begins a statement only at the top level"))
+            }
+            kind => {
+                let mut diagnostic = error(format!("expected {expected}, found `{found}`"));
+                if kind.is_reserved() && self.expects(Phrase::Name as u8) {
+                    diagnostic = diagnostic.with_help(format!("`{found}` is a reserved word; choose another name"));
+                }
+                match at.checked_sub(1).map(|previous| piece.spans[previous]) {
+                    Some(previous) if piece.source.line(previous.start) != piece.source.line(span.start) => {
+                        diagnostic.with_related(previous, "what comes before it ends here")
+                    }
+                    _ => diagnostic,
+                }
+            }
+        }
+    }
+
+    fn expects(&self, bit: u8) -> bool {
+        self.expected & (1 << bit) != 0
+    }
+
+    fn expectation(&self) -> String {
+        let phrases =
+            [(Phrase::Expression, "an expression"), (Phrase::Statement, "a statement"), (Phrase::Name, "a name")];
+        let mut choices: Vec<String> =
+            phrases.iter().filter(|(phrase, _)| self.expects(*phrase as u8)).map(|(_, text)| (*text).into()).collect();
+        // Signs that merely go on with what came before would bury the one that is missing.
+        let closers = [Kind::CloseParen, Kind::CloseBracket, Kind::CloseBrace, Kind::OpenBrace];
+        let in_brackets = !choices.is_empty() || closers.iter().any(|&kind| self.expects(kind as u8));
+        let noise = |kind| matches!(kind, Kind::Dot | Kind::Semicolon) || (in_brackets && kind == Kind::OpenParen);
+        let after_statement = self.expects(Phrase::Statement as u8);
+        let tokens = Kind::SIGNS.iter().chain([&Kind::In]).filter(|&&kind| !after_statement && !noise(kind));
+        choices.extend(
+            tokens.filter(|&&kind| self.expects(kind as u8)).filter_map(|kind| Some(format!("`{}`", kind.spelling()?))),
+        );
+        match choices.pop() {
+            None => "something else".into(),
+            Some(last) if choices.is_empty() => last,
+            Some(last) => format!("{} or {last}", choices.join(", ")),
+        }
+    }
+}
+
+fn excerpt(piece: Piece<'_>, token: Span) -> String {
+    let text = piece.source.slice(token);
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+impl<'t> chumsky::error::Error<'t, &'t [Kind]> for Mistake {
+    fn merge(mut self, other: Self) -> Self {
+        self.expected |= other.expected;
+        self
+    }
+}
+
+impl<'t> LabelError<'t, &'t [Kind], DefaultExpected<'t, Kind>> for Mistake {
+    fn expected_found<E>(expected: E, _: Option<MaybeRef<'t, Kind>>, span: SimpleSpan) -> Self
+    where
+        E: IntoIterator<Item = DefaultExpected<'t, Kind>>,
+    {
+        let bit = |each| if let DefaultExpected::Token(kind) = each { 1 << (*kind as Kind) as u8 } else { 0 };
+        Mistake { at: span.start as u32, expected: expected.into_iter().map(bit).sum(), unclosed: None }
+    }
+}
+
+impl<'t> LabelError<'t, &'t [Kind], Phrase> for Mistake {
+    fn expected_found<E: IntoIterator<Item = Phrase>>(all: E, _: Option<MaybeRef<'t, Kind>>, span: SimpleSpan) -> Self {
+        let expected = all.into_iter().map(|phrase| 1 << phrase as u8).sum();
+        Mistake { at: span.start as u32, expected, unclosed: None }
+    }
+
+    fn label_with(&mut self, phrase: Phrase) {
+        self.expected = 1 << phrase as u8;
+    }
+}

@@ -1,0 +1,102 @@
+//! Text to tree.
+
+mod grammar;
+mod mistake;
+mod recovery;
+
+use rayon::prelude::*;
+
+use crate::syntax::{Stmt, StmtKind};
+use crate::token::{Kind, Tokens};
+use crate::{Diagnostic, MAX_NESTING, Refusal, Source, Span};
+
+pub(crate) struct Parsed {
+    pub statements: Vec<Stmt>,
+    pub comments: Vec<Span>,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// A run of whole top-level statements, which parses by itself.
+#[derive(Clone, Copy)]
+struct Piece<'t> {
+    source: &'t Source,
+    kinds: &'t [Kind],
+    spans: &'t [Span],
+}
+
+impl Piece<'_> {
+    /// The bytes of a range of tokens.
+    fn span(self, tokens: std::ops::Range<usize>) -> Span {
+        self.spans[tokens.start].to(self.spans[tokens.end - 1])
+    }
+}
+
+/// Enough tokens to be worth a thread.
+const PIECE_TOKENS: usize = 8192;
+
+pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
+    let tokens = Tokens::of(source.text());
+    let cuts = cuts(source, &tokens)?;
+    let pieces: Vec<_> = cuts
+        .par_windows(2)
+        .map(|cut| {
+            let piece = Piece { source, kinds: &tokens.kinds[cut[0]..cut[1]], spans: &tokens.spans[cut[0]..cut[1]] };
+            let (mut statements, mut mistakes) = grammar::parse(piece);
+            mistakes.dedup_by_key(|mistake| mistake.at);
+            if mistakes.last().is_some_and(|mistake| mistake.unclosed.is_some()) {
+                // The open block may have swallowed statements of the top level.
+                let span = Span::at(piece.span(0..piece.spans.len()).end);
+                statements.push(Stmt { kind: StmtKind::Error(None), span });
+            }
+            let errors: Vec<_> = mistakes.iter().map(|mistake| mistake.describe(piece)).collect();
+            (statements, errors)
+        })
+        .collect();
+    let mut pieces = pieces.into_iter();
+    let (mut statements, mut errors) = pieces.next().unwrap_or_default();
+    for (more_statements, more_errors) in pieces {
+        statements.extend(more_statements);
+        errors.extend(more_errors);
+    }
+    Ok(Parsed { statements, comments: tokens.comments, errors })
+}
+
+/// Checks the nesting limit, and finds the tokens at which pieces begin and end.
+///
+/// A function at the left margin ends any brackets still open, so a missing `}` spoils one body only.
+fn cuts(source: &Source, tokens: &Tokens) -> Result<Vec<usize>, Refusal> {
+    let mut cuts = vec![0];
+    let mut open = Vec::new();
+    for (at, &kind) in tokens.kinds.iter().enumerate() {
+        if kind.opens() {
+            open.push(kind);
+            if open.len() > MAX_NESTING {
+                return Err(Refusal::TooDeep { line: source.line(tokens.spans[at].start) });
+            }
+        } else if let Some(opener) = kind.opener() {
+            let innermost = open.iter().rposition(|&other| other == opener || other == Kind::OpenBrace);
+            if let Some(index) = innermost.filter(|&index| open[index] == opener) {
+                open.truncate(index);
+            }
+        } else if kind == Kind::Fn && at > 0 && starts_top_level_function(&tokens.kinds[at - 1..]) {
+            let cut = if open.is_empty() {
+                at - cuts[cuts.len() - 1] >= PIECE_TOKENS
+            } else {
+                source.text()[..tokens.spans[at].start as usize].ends_with(['\n', '\r'])
+            };
+            if cut {
+                cuts.push(at);
+                open.clear();
+            }
+        }
+    }
+    cuts.push(tokens.kinds.len());
+    Ok(cuts)
+}
+
+/// No closure can stand where a statement has just ended or a block has just begun.
+fn starts_top_level_function(from_previous: &[Kind]) -> bool {
+    use Kind::*;
+    let [previous, Fn, Ident, ..] = *from_previous else { return false };
+    previous.ends_operand() || matches!(previous, Question | Semicolon | Null | Break | Continue | OpenBrace)
+}

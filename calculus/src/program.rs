@@ -1,0 +1,156 @@
+//! A parsed file.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use crate::scope::Body;
+use crate::syntax::{ExprKind, Stmt, StmtKind, walk_statements};
+use crate::{Code, Diagnostic, Pragmas, Source, Span, parse};
+
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// How deep brackets of any kind may nest.
+pub const MAX_NESTING: usize = 256;
+
+/// Why a file was not read at all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It is larger than [`MAX_FILE_BYTES`].
+    TooLarge,
+    /// Its brackets nest deeper than [`MAX_NESTING`].
+    TooDeep {
+        /// The line, from 1, of the first bracket past the limit.
+        line: u32,
+    },
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Refusal::TooLarge => write!(f, "the file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20),
+            Refusal::TooDeep { line } => write!(f, "line {line} is nested past the limit of {MAX_NESTING} levels"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// A System M file: its text, its tree and its syntax errors.
+#[derive(Debug)]
+pub struct Program {
+    source: Source,
+    statements: Vec<Stmt>,
+    pragmas: Pragmas,
+    /// Each top-level function's name, with the index of its statement.
+    functions: FxHashMap<Box<str>, usize>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Program {
+    /// Parses `text`. Syntax errors don't fail: they are kept beside what did parse.
+    pub fn parse(text: impl Into<String>) -> Result<Program, Refusal> {
+        let source = Source::new(text);
+        if source.text().len() as u64 > MAX_FILE_BYTES {
+            return Err(Refusal::TooLarge);
+        }
+        let parse::Parsed { statements, comments, mut errors } = parse::parse(&source)?;
+        let mut functions = FxHashMap::default();
+        for (index, statement) in statements.iter().enumerate() {
+            let Some(name) = function_name(statement) else { continue };
+            let first = *functions.entry(source.slice(name).into()).or_insert(index);
+            if first != index {
+                let message = format!("`{}` is already a top-level function", source.slice(name));
+                let earlier = function_name(&statements[first]).unwrap_or(name);
+                errors.push(Diagnostic::new(Code::Static, name, message).with_related(earlier, "first defined here"));
+            }
+        }
+        let pragmas = Pragmas::new(&source, comments);
+        Ok(Program { source, statements, pragmas, functions, errors })
+    }
+
+    /// The text.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The lines marked `// sysm: keep` or `// sysm: allow`.
+    pub fn pragmas(&self) -> &Pragmas {
+        &self.pragmas
+    }
+
+    /// The errors found while parsing. [`Program::lower`] gives these and the static ones.
+    pub fn parse_errors(&self) -> &[Diagnostic] {
+        &self.errors
+    }
+
+    /// The `supply` names, in source order.
+    pub fn supplied(&self) -> Vec<&str> {
+        let lists = self.statements.iter().filter_map(|statement| match &statement.kind {
+            StmtKind::Supply(names) => Some(names),
+            _ => None,
+        });
+        lists.flatten().map(|&name| self.text(name)).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn demanded(&self) -> impl Iterator<Item = &crate::syntax::Name> {
+        self.statements.iter().flat_map(|statement| match &statement.kind {
+            StmtKind::Demand(names) => &names[..],
+            _ => &[],
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn text(&self, span: Span) -> &str {
+        self.source.slice(span)
+    }
+
+    /// A name as the trace shows it: without any space or comment between its parts.
+    #[doc(hidden)]
+    pub fn spell(&self, name: &crate::syntax::Name) -> String {
+        name.segments().map(|segment| self.text(segment)).collect::<Vec<_>>().join(".")
+    }
+
+    #[doc(hidden)]
+    pub fn statements(&self) -> &[Stmt] {
+        &self.statements
+    }
+
+    /// The statement that defines the top-level function `name`.
+    pub(crate) fn function(&self, name: &str) -> Option<&Stmt> {
+        self.functions.get(name).map(|&index| &self.statements[index])
+    }
+
+    /// The top level, then every function, in source order.
+    #[doc(hidden)]
+    pub fn bodies(&self) -> Vec<Body<'_>> {
+        let mut bodies = vec![Body { program: self, function: None }];
+        let mut next = 0;
+        while let Some(body) = bodies.get(next).copied() {
+            next += 1;
+            walk_statements(body.statements(), &mut |statement| {
+                if let StmtKind::Function(function) = &statement.kind {
+                    bodies.push(Body { program: self, function: Some(function) });
+                }
+                statement.walk_expressions(&mut |expr| {
+                    if let ExprKind::Closure(function) = &expr.kind {
+                        bodies.push(Body { program: self, function: Some(function) });
+                    }
+                });
+            });
+        }
+        bodies.sort_by_key(|body| body.function.map(|function| function.span.start));
+        bodies
+    }
+}
+
+pub(crate) fn function_name(statement: &Stmt) -> Option<Span> {
+    match &statement.kind {
+        StmtKind::Function(function) => function.name,
+        StmtKind::Error(name) => *name,
+        _ => None,
+    }
+}

@@ -1,0 +1,234 @@
+//! The syntax tree. Identifiers are spans of the program's text.
+//!
+//! Operator and `else if` chains are flat, so the tree is only as deep as the brackets of its text.
+#![allow(missing_docs)]
+
+use crate::Span;
+pub use crate::flow::Bid;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub root: Span,
+    pub fields: Box<[Span]>,
+}
+
+impl Name {
+    pub fn bare(root: Span) -> Self {
+        Name { root, fields: Box::default() }
+    }
+
+    pub fn span(&self) -> Span {
+        self.root.to(*self.fields.last().unwrap_or(&self.root))
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = Span> + '_ {
+        std::iter::once(self.root).chain(self.fields.iter().copied())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    Assign(Name, Expr),
+    Null(Name),
+    Observe(Name),
+    Call(Box<Call>),
+    If(Vec<Arm>, Option<Block>),
+    While(Box<Arm>),
+    For(Span, Box<Arm>),
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Supply(Vec<Span>),
+    Demand(Vec<Name>),
+    Function(Box<Function>),
+    /// Text that didn't parse, with the name of the top-level function that it set out to define.
+    Error(Option<Span>),
+}
+
+/// A condition or a `for` source, with its block.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub head: Expr,
+    pub block: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub statements: Box<[Stmt]>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Name(Option<Keyword>, Name),
+    Integer(i64),
+    String(Box<str>),
+    Boolean(bool),
+    Paren(Box<Expr>),
+    /// The operators as written, so the last applies first.
+    Unary(Box<[UnaryOp]>, Box<Expr>),
+    /// Operators of one precedence, applied from the left.
+    Chain(Box<Expr>, Vec<(BinaryOp, Expr)>),
+    Call(Box<Call>),
+    Record(Box<[Field]>),
+    List(Box<[Expr]>),
+    Closure(Box<Function>),
+}
+
+/// A bid as the program spells it.
+#[derive(Clone, Copy, Debug)]
+pub struct Keyword {
+    pub bid: Bid,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub callee: Name,
+    pub arguments: Box<[Expr]>,
+}
+
+/// A record's field or a closure's capture. In the short capture `x`, the value lies over the name.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Span,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// A top-level function's name, or a closure's self name.
+    pub name: Option<Span>,
+    pub is_closure: bool,
+    pub captures: Box<[Field]>,
+    pub parameters: Box<[Parameter]>,
+    pub body: Block,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub ask: Ask,
+    pub name: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ask {
+    Own,
+    Ref,
+    Fwd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Not,
+    Negate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum BinaryOp {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl BinaryOp {
+    pub(crate) fn precedence(self) -> u8 {
+        use BinaryOp::*;
+        match self {
+            Or => 0,
+            And => 1,
+            Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual => 2,
+            Add | Subtract => 3,
+            Multiply | Divide | Remainder => 4,
+        }
+    }
+
+    pub fn spelling(self) -> &'static str {
+        ["||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"][self as usize]
+    }
+}
+
+impl Expr {
+    pub fn without_parens(&self) -> &Expr {
+        let mut expr = self;
+        while let ExprKind::Paren(inner) = &expr.kind {
+            expr = inner;
+        }
+        expr
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self.without_parens().kind, ExprKind::Boolean(true))
+    }
+
+    /// Visits this expression and all within it: a closure's captures, but not its body.
+    pub fn walk<'p>(&'p self, visit: &mut impl FnMut(&'p Expr)) {
+        visit(self);
+        match &self.kind {
+            ExprKind::Name(..) | ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => {}
+            ExprKind::Paren(inner) | ExprKind::Unary(_, inner) => inner.walk(visit),
+            ExprKind::Chain(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, operand)| operand.walk(visit));
+            }
+            ExprKind::Call(call) => call.arguments.iter().for_each(|argument| argument.walk(visit)),
+            ExprKind::List(elements) => elements.iter().for_each(|element| element.walk(visit)),
+            ExprKind::Record(fields) => fields.iter().for_each(|field| field.value.walk(visit)),
+            ExprKind::Closure(closure) => closure.captures.iter().for_each(|capture| capture.value.walk(visit)),
+        }
+    }
+}
+
+impl Stmt {
+    /// Visits the expressions of this statement, but not those in its blocks.
+    pub fn walk_expressions<'p>(&'p self, visit: &mut impl FnMut(&'p Expr)) {
+        match &self.kind {
+            StmtKind::Assign(_, value) | StmtKind::Return(Some(value)) => value.walk(visit),
+            StmtKind::Call(call) => call.arguments.iter().for_each(|argument| argument.walk(visit)),
+            StmtKind::If(arms, _) => arms.iter().for_each(|arm| arm.head.walk(visit)),
+            StmtKind::While(arm) | StmtKind::For(_, arm) => arm.head.walk(visit),
+            _ => {}
+        }
+    }
+
+    /// The blocks directly within this statement that belong to the same body.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let (arms, otherwise) = match &self.kind {
+            StmtKind::If(arms, otherwise) => (&arms[..], otherwise.as_ref()),
+            StmtKind::While(arm) | StmtKind::For(_, arm) => (std::slice::from_ref(&**arm), None),
+            _ => (&[][..], None),
+        };
+        arms.iter().map(|arm| &arm.block).chain(otherwise)
+    }
+}
+
+/// Visits the statements of one body at every depth, in source order.
+pub fn walk_statements<'p>(statements: &'p [Stmt], visit: &mut impl FnMut(&'p Stmt)) {
+    for statement in statements {
+        visit(statement);
+        statement.blocks().for_each(|block| walk_statements(&block.statements, visit));
+    }
+}

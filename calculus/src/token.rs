@@ -1,0 +1,144 @@
+//! Tokens.
+#![allow(missing_docs)]
+
+use logos::Logos;
+
+use crate::Span;
+use crate::text::BYTE_ORDER_MARK;
+
+macro_rules! kinds {
+    (words { $($word:ident $word_text:literal)* } signs { $($sign:ident $sign_text:literal)* }) => {
+        #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+        #[logos(skip r"\p{White_Space}+")]
+        pub enum Kind {
+            $(#[token($word_text)] $word,)*
+            $(#[token($sign_text)] $sign,)*
+            #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
+            Ident,
+            #[regex("[0-9]+")]
+            Integer,
+            #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
+            String,
+            #[regex(r"//[^\r\n]*", allow_greedy = true)]
+            Comment,
+            #[regex(r#""([^"\\\r\n]|\\[^\r\n])*\\?"#)]
+            OpenString,
+            BadString,
+            BadInteger,
+            BadCharacter,
+        }
+
+        impl Kind {
+            pub const WORDS: &[Kind] = &[$(Kind::$word),*];
+            pub(crate) const SIGNS: &[Kind] = &[$(Kind::$sign),*];
+
+            /// The text of a reserved word or a sign.
+            pub fn spelling(self) -> Option<&'static str> {
+                match self {
+                    $(Kind::$word => Some($word_text),)*
+                    $(Kind::$sign => Some($sign_text),)*
+                    _ => None,
+                }
+            }
+
+            pub fn is_reserved(self) -> bool {
+                matches!(self, $(Kind::$word)|*)
+            }
+        }
+    };
+}
+
+kinds! {
+    words {
+        Supply "supply" Demand "demand" Fn "fn" Null "null" If "if" Else "else" While "while" For "for" In "in"
+        Break "break" Continue "continue" Return "return" True "true" False "false"
+        Copy "copy" Move "move" Ref "ref" Fwd "fwd"
+    }
+    signs {
+        Assign "=" Question "?" Comma "," OpenParen "(" CloseParen ")" OpenBracket "[" CloseBracket "]"
+        OpenBrace "{" CloseBrace "}" Semicolon ";" Dot "."
+        Or "||" And "&&" Equal "==" NotEqual "!=" Less "<" LessEqual "<=" Greater ">" GreaterEqual ">="
+        Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Bang "!"
+    }
+}
+
+impl Kind {
+    /// Whether an expression can end in this token.
+    pub(crate) fn ends_operand(self) -> bool {
+        use Kind::*;
+        matches!(self, Ident | Integer | String | True | False | CloseParen | CloseBracket | CloseBrace)
+    }
+
+    pub(crate) fn opens(self) -> bool {
+        matches!(self, Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace)
+    }
+
+    pub(crate) fn opener(self) -> Option<Kind> {
+        match self {
+            Kind::CloseParen => Some(Kind::OpenParen),
+            Kind::CloseBracket => Some(Kind::OpenBracket),
+            Kind::CloseBrace => Some(Kind::OpenBrace),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Tokens {
+    pub kinds: Vec<Kind>,
+    pub spans: Vec<Span>,
+    pub comments: Vec<Span>,
+}
+
+impl Tokens {
+    pub fn of(text: &str) -> Self {
+        let mut tokens = Tokens::default();
+        let mut lexer = Kind::lexer(text);
+        if text.starts_with(BYTE_ORDER_MARK) {
+            lexer.bump(BYTE_ORDER_MARK.len());
+        }
+        while let Some(found) = lexer.next() {
+            let mut span = Span::new(lexer.span().start as u32, lexer.span().end as u32);
+            let kind = match found {
+                Ok(Kind::Comment) => {
+                    tokens.comments.push(span);
+                    continue;
+                }
+                Ok(Kind::Integer) if lexer.slice().parse::<i64>().is_err() => tokens.join_sign(text, &mut span),
+                Ok(Kind::String) if string_value(lexer.slice()).is_none() => Kind::BadString,
+                Ok(word) if word.is_reserved() && tokens.kinds.last() == Some(&Kind::Dot) => Kind::Ident,
+                Ok(kind) => kind,
+                Err(()) => Kind::BadCharacter,
+            };
+            tokens.kinds.push(kind);
+            tokens.spans.push(span);
+        }
+        tokens
+    }
+
+    /// The smallest integer fits 64 bits only together with its minus sign.
+    fn join_sign(&mut self, text: &str, span: &mut Span) -> Kind {
+        if let [.., before, Kind::Minus] = self.kinds[..]
+            && !before.ends_operand()
+            && let Some(signed) = self.spans.last().map(|sign| sign.to(*span))
+            && text[signed.range()].parse::<i64>().is_ok()
+        {
+            self.kinds.pop();
+            self.spans.pop();
+            *span = signed;
+            return Kind::Integer;
+        }
+        Kind::BadInteger
+    }
+}
+
+/// What a string literal stands for, if its escapes are JSON's.
+pub fn string_value(literal: &str) -> Option<String> {
+    // JSON forbids a raw tab, but editors put them in strings.
+    serde_json::from_str(&literal.replace('\t', "\\t")).ok()
+}
+
+pub fn is_identifier(text: &str) -> bool {
+    let mut lexer = Kind::lexer(text);
+    lexer.next() == Some(Ok(Kind::Ident)) && lexer.span() == (0..text.len())
+}

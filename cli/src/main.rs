@@ -1,0 +1,2 @@
+//! The `sysm` command.
+fn main() {}

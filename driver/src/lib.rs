@@ -1,0 +1,1 @@
+//! The sysm pipeline, from a file to findings and proved edits.

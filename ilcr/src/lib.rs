@@ -1,0 +1,1 @@
+//! Chooses the copies of a sysm flow graph that can be moves.

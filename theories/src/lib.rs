@@ -1,0 +1,1 @@
+//! Equivalence proofs for sysm, checked by z3.
