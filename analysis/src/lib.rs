@@ -1,1 +1,47 @@
 //! Supply, demand and consumption over sysm flow graphs.
+//!
+//! The forward pass, [`violations`], finds demands that some path leaves unsupplied. The backward
+//! pass, [`Demands`], finds the later use that needs each site's place. Neither knows any syntax.
+//!
+//! ```
+//! use sysm_calculus::Program;
+//!
+//! let program = Program::parse("x = [1]\ny = move x\nx?\n")?;
+//! let graph = &program.lower().graphs[0];
+//! let violations = sysm_analysis::violations(graph);
+//! assert_eq!(violations.len(), 1);
+//! assert_eq!(program.source().line(graph.ops()[violations[0].demand].span.start), 3);
+//! # Ok::<(), sysm_calculus::Refusal>(())
+//! ```
+
+mod balance;
+mod cell_map;
+mod demands;
+mod safety;
+mod sweep;
+
+pub use balance::Balance;
+pub use demands::{Demands, Keeper};
+pub use safety::{Violation, violations};
+
+use std::ops::Range;
+
+use sysm_calculus::flow::{Bid, Effect, Graph, Op};
+
+/// The cells that `op` needs.
+fn demanded(graph: &Graph, op: &Op) -> Option<Range<u32>> {
+    let cells = graph.places().cells(op.place);
+    match op.effect {
+        Effect::Demand(_) | Effect::Take(_) => Some(cells),
+        Effect::DemandCell => Some(cells.start..cells.start + 1),
+        Effect::Supply | Effect::Null => None,
+    }
+}
+
+/// Whether `op` leaves a hole in its place.
+fn consumes(graph: &Graph, op: &Op) -> bool {
+    match op.effect {
+        Effect::Take(site) => graph.site(site).bid == Bid::Move,
+        effect => effect == Effect::Null,
+    }
+}

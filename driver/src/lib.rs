@@ -1,1 +1,19 @@
 //! The sysm pipeline, from a file to findings and proved edits.
+//!
+//! ```
+//! use sysm_calculus::Program;
+//! use sysm_driver::{InferOptions, infer};
+//!
+//! let program = Program::parse("xs = []\nxs = append(xs, 1)\nxs?\n")?;
+//! let report = infer(&program, &InferOptions::default());
+//! assert_eq!(program.source().edited(&report.edits), "xs = []\nxs = append(move xs, 1)\nxs?\n");
+//! # Ok::<(), sysm_calculus::Refusal>(())
+//! ```
+
+mod errors;
+mod explain;
+mod moves;
+mod pipeline;
+
+pub use explain::{Explanation, explain};
+pub use pipeline::{InferOptions, Report, check, infer};

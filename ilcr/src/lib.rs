@@ -1,1 +1,52 @@
-//! Chooses the copies of a sysm flow graph that can be moves.
+//! Chooses the copies of a sysm flow graph that can be moves: iterative last-copy relaxation.
+//!
+//! A move demands exactly what the copy did, so no choice affects another. The largest safe set is
+//! therefore every copy whose place is not demanded afterwards, and one backward pass finds it.
+//!
+//! ```
+//! use sysm_calculus::Program;
+//!
+//! let program = Program::parse("x = [1]\nfirst = x\nlast = x\n")?;
+//! let graph = &program.lower().graphs[0];
+//! let moves = sysm_ilcr::relax(graph);
+//! assert_eq!(moves.len(), 1);
+//! assert_eq!(program.source().line(graph.site(moves[0]).span.start), 3);
+//! # Ok::<(), sysm_calculus::Refusal>(())
+//! ```
+
+use sysm_analysis::{Demands, Keeper};
+use sysm_calculus::flow::{Bid, Graph, SiteId};
+
+/// What becomes of one site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// The copy can be a move.
+    Move,
+    /// The copy stays, for this later use.
+    Kept(Keeper),
+    /// The copy stays, for the reason that the front end gave.
+    Pinned,
+    /// No path reaches the site.
+    Unreachable,
+    /// The site is no copy.
+    AsWritten,
+}
+
+/// The choice for each site of `graph`, in order.
+pub fn choose(graph: &Graph) -> Vec<Choice> {
+    let demands = Demands::of(graph);
+    let choice = |(id, site): (SiteId, &sysm_calculus::flow::Site)| match demands.keeper(id) {
+        _ if site.bid != Bid::Copy => Choice::AsWritten,
+        _ if !demands.is_reachable(id) => Choice::Unreachable,
+        Some(keeper) => Choice::Kept(keeper),
+        None if site.pinned.is_some() => Choice::Pinned,
+        None => Choice::Move,
+    };
+    graph.site_ids().map(choice).collect()
+}
+
+/// The largest set of copies that can all become moves.
+pub fn relax(graph: &Graph) -> Vec<SiteId> {
+    graph.site_ids().zip(choose(graph)).filter(|(_, choice)| *choice == Choice::Move).map(|((id, _), _)| id).collect()
+}

@@ -1,1 +1,21 @@
 //! Equivalence proofs for sysm, checked by z3.
+//!
+//! This crate never uses the analysis that proposes the changes, so that a fault in one is caught
+//! by the other.
+//!
+//! ```
+//! use sysm_calculus::Program;
+//!
+//! let program = Program::parse("x = [1]\nfirst = x\nlast = x\n")?;
+//! let graph = &program.lower().graphs[0];
+//! let both: Vec<_> = graph.site_ids().map(|(id, _)| id).collect();
+//! let proof = sysm_theories::prove_moves(graph, &both);
+//! assert_eq!(proof.proved, [both[1]]);
+//! assert_eq!(proof.unproved[0].0, both[0]);
+//! # Ok::<(), sysm_calculus::Refusal>(())
+//! ```
+
+mod holes;
+mod solver;
+
+pub use holes::{Proof, prove_moves};

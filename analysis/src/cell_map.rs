@@ -1,0 +1,145 @@
+//! Sets of cells that share structure, where each member has a witness: the operation that put it there.
+//!
+//! A dense set per block would be quadratic in a body with many variables and many branches. These
+//! are binary trees over the cell numbers. An update copies one path, and a union skips the subtrees
+//! that its operands share and remembers the pairs that it has met, so both are about logarithmic.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+/// A handle to a set in [`CellMaps`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CellMap(u32);
+
+/// Every cell is a member, with one witness: the rest of the bits.
+const UNIFORM: u32 = 1 << 31;
+/// Every cell is a member. The rest of the bits are a node's index.
+const FULL: u32 = 1 << 30;
+
+/// A witness that is no operation: the start of the body.
+pub(crate) const ENTRY: usize = (UNIFORM - 1) as usize;
+
+/// Below this many cells a union is quicker to redo than to look up.
+const SMALLEST_REMEMBERED: u32 = 64;
+
+impl CellMap {
+    pub const EMPTY: CellMap = CellMap(0);
+
+    pub fn all(witness: usize) -> Self {
+        CellMap(UNIFORM | witness as u32)
+    }
+
+    fn witness(self) -> Option<usize> {
+        (self.0 & UNIFORM != 0).then_some((self.0 & !UNIFORM) as usize)
+    }
+
+    fn node(self) -> Option<usize> {
+        (self != Self::EMPTY && self.0 & UNIFORM == 0).then_some((self.0 & !FULL) as usize)
+    }
+
+    fn is_full(self) -> bool {
+        self.0 & (UNIFORM | FULL) != 0
+    }
+}
+
+pub(crate) struct CellMaps {
+    /// A power of two.
+    cells: u32,
+    /// No node has two empty halves.
+    nodes: Vec<[CellMap; 2]>,
+    /// Nodes from here on belong to one set alone, which may change them in place.
+    first_unshared: usize,
+    unions: FxHashMap<(CellMap, CellMap), CellMap>,
+}
+
+impl CellMaps {
+    pub fn new(cells: usize) -> Self {
+        let mut nodes = Vec::with_capacity(128);
+        nodes.push([CellMap::EMPTY; 2]);
+        CellMaps { cells: (cells as u32).next_power_of_two(), nodes, first_unshared: 1, unions: FxHashMap::default() }
+    }
+
+    /// Makes `map` agree with `value`, which is empty or uniform, on `range`.
+    /// Only sets that have been through [`Self::union`] outlive this.
+    pub fn assign(&mut self, map: &mut CellMap, range: Range<u32>, value: CellMap) {
+        *map = self.assigned(*map, 0, self.cells, &range, value);
+    }
+
+    fn assigned(&mut self, map: CellMap, start: u32, size: u32, range: &Range<u32>, value: CellMap) -> CellMap {
+        if map == value || (range.start <= start && start + size <= range.end) {
+            return value;
+        }
+        let (half, old) = (size / 2, self.halves(map));
+        let mut new = old;
+        if range.start < start + half {
+            new[0] = self.assigned(old[0], start, half, range, value);
+        }
+        if range.end > start + half {
+            new[1] = self.assigned(old[1], start + half, half, range, value);
+        }
+        if new == old { map } else { self.join(new, map.node().filter(|&node| node >= self.first_unshared)) }
+    }
+
+    fn halves(&self, map: CellMap) -> [CellMap; 2] {
+        map.node().map_or([map; 2], |node| self.nodes[node])
+    }
+
+    fn join(&mut self, halves: [CellMap; 2], reuse: Option<usize>) -> CellMap {
+        if halves[0] == halves[1] && halves[0].node().is_none() {
+            return halves[0];
+        }
+        let node = reuse.unwrap_or_else(|| {
+            self.nodes.push(halves);
+            self.nodes.len() - 1
+        });
+        self.nodes[node] = halves;
+        CellMap(node as u32 | if halves[0].is_full() && halves[1].is_full() { FULL } else { 0 })
+    }
+
+    /// The members of either. The result is `old` itself exactly when `new` adds none.
+    pub fn union(&mut self, old: CellMap, new: CellMap) -> CellMap {
+        let union = self.united(old, new, self.cells);
+        self.first_unshared = self.nodes.len();
+        union
+    }
+
+    fn united(&mut self, old: CellMap, new: CellMap, size: u32) -> CellMap {
+        if old == new || new == CellMap::EMPTY || old.is_full() {
+            return old;
+        }
+        if old == CellMap::EMPTY || new.is_full() {
+            return new;
+        }
+        let remember = size >= SMALLEST_REMEMBERED;
+        if remember && let Some(&known) = self.unions.get(&(old, new)) {
+            return known;
+        }
+        let (olds, news) = (self.halves(old), self.halves(new));
+        let union = match [self.united(olds[0], news[0], size / 2), self.united(olds[1], news[1], size / 2)] {
+            halves if halves == olds => old,
+            halves if halves == news => new,
+            halves => self.join(halves, None),
+        };
+        if remember {
+            self.unions.insert((old, new), union);
+        }
+        union
+    }
+
+    /// The first member in `range`, with its witness, and the end of the run of cells that share it.
+    pub fn first(&self, map: CellMap, range: Range<u32>) -> Option<(Range<u32>, usize)> {
+        if range.is_empty() { None } else { self.first_within(map, 0, self.cells, &range) }
+    }
+
+    fn first_within(&self, map: CellMap, start: u32, size: u32, range: &Range<u32>) -> Option<(Range<u32>, usize)> {
+        if map == CellMap::EMPTY || range.end <= start || start + size <= range.start {
+            return None;
+        }
+        if let Some(witness) = map.witness() {
+            return Some((start.max(range.start)..(start + size).min(range.end), witness));
+        }
+        let (half, [low, high]) = (size / 2, self.halves(map));
+        self.first_within(low, start, half, range).or_else(|| self.first_within(high, start + half, half, range))
+    }
+}

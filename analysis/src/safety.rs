@@ -1,0 +1,91 @@
+//! The forward pass: partition-safety.
+
+use std::collections::BTreeMap;
+
+use sysm_calculus::flow::{Effect, Graph, Need};
+
+use crate::cell_map::{CellMap, ENTRY};
+use crate::sweep::{Direction, State, sweep};
+use crate::{consumes, demanded};
+
+/// A demand that some path doesn't supply. Operations are indices in [`Graph::ops`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The operation that demands.
+    pub demand: usize,
+    /// The move or null that made the hole. `None` where the place was never assigned.
+    pub cause: Option<usize>,
+    /// Whether the hole gets there only by going round a loop.
+    pub from_previous_round: bool,
+    /// Whether some other path does supply it.
+    pub on_some_paths_only: bool,
+    /// A write that supplies it on such a path, unless the market does.
+    pub other_supply: Option<usize>,
+    cell: u32,
+}
+
+/// Every demand of `graph` that a hole can reach, in order. The body is partition-safe if there are none.
+pub fn violations(graph: &Graph) -> Vec<Violation> {
+    let places = graph.places();
+    let mut found = BTreeMap::new();
+    let mut holes = State::new(graph, CellMap::all(ENTRY));
+    graph.supplied().iter().for_each(|&place| holes.remove(places.cells(place)));
+    sweep(graph, Direction::Forward, holes, |index, holes| {
+        let op = &graph.ops()[index];
+        let mut blame = index;
+        let mut unchecked = demanded(graph, op).unwrap_or_default();
+        while let Some((run, witness)) = holes.first(unchecked.clone()) {
+            let cause = (witness != ENTRY).then_some(witness);
+            // A closure is demanded once for all its captures, and each hole in it is a mistake of its own.
+            let is_exit = op.effect == Effect::Demand(Need::Closure);
+            found.entry((index, cause.filter(|_| is_exit))).or_insert(Violation {
+                demand: index,
+                cause,
+                from_previous_round: holes.carried,
+                on_some_paths_only: false,
+                other_supply: None,
+                cell: run.start,
+            });
+            // Moving what is already a hole is the same mistake again.
+            if cause.is_none_or(|cause| places.contains(graph.ops()[cause].place, op.place)) {
+                blame = witness;
+            }
+            unchecked.start = if is_exit { run.end } else { unchecked.end };
+        }
+        if consumes(graph, op) {
+            holes.insert(places.cells(op.place), blame);
+        } else if op.effect == Effect::Supply {
+            holes.remove(places.cells(op.place));
+        }
+    });
+    let mut violations: Vec<_> = found.into_values().collect();
+    if !violations.is_empty() {
+        find_other_paths(graph, &mut violations);
+    }
+    violations
+}
+
+/// The mirror image of the pass above, so that a message can say whether the fault is certain.
+fn find_other_paths(graph: &Graph, violations: &mut [Violation]) {
+    let places = graph.places();
+    let mut values = State::new(graph, CellMap::EMPTY);
+    graph.supplied().iter().for_each(|&place| values.insert(places.cells(place), ENTRY));
+    sweep(graph, Direction::Forward, values, |index, values| {
+        let first = violations.partition_point(|violation| violation.demand < index);
+        for violation in violations[first..].iter_mut().take_while(|violation| violation.demand == index) {
+            if !violation.on_some_paths_only
+                && let Some((_, supply)) = values.first(violation.cell..violation.cell + 1)
+            {
+                violation.on_some_paths_only = true;
+                violation.other_supply = (supply != ENTRY).then_some(supply);
+            }
+        }
+        let op = &graph.ops()[index];
+        if consumes(graph, op) {
+            values.remove(places.cells(op.place));
+        } else if op.effect == Effect::Supply {
+            values.insert(places.cells(op.place), index);
+        }
+    });
+}

@@ -1,0 +1,79 @@
+//! Runs a pass over a graph until nothing changes.
+//!
+//! The first sweep follows no edge against the order of the text, so whatever only a later sweep
+//! finds was carried round a loop.
+
+use sysm_calculus::flow::Graph;
+
+use crate::cell_map::{CellMap, CellMaps};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Forward,
+    Backward,
+}
+
+/// The set of cells at one point of a pass.
+pub(crate) struct State {
+    maps: CellMaps,
+    current: CellMap,
+    /// Whether the first sweep is over.
+    pub carried: bool,
+}
+
+impl State {
+    pub fn new(graph: &Graph, initial: CellMap) -> Self {
+        State { maps: CellMaps::new(graph.places().len()), current: initial, carried: false }
+    }
+
+    pub fn insert(&mut self, cells: std::ops::Range<u32>, witness: usize) {
+        self.maps.assign(&mut self.current, cells, CellMap::all(witness));
+    }
+
+    pub fn remove(&mut self, cells: std::ops::Range<u32>) {
+        self.maps.assign(&mut self.current, cells, CellMap::EMPTY);
+    }
+
+    /// The first run of members among `cells` that share a witness, and that witness.
+    pub fn first(&self, cells: std::ops::Range<u32>) -> Option<(std::ops::Range<u32>, usize)> {
+        self.maps.first(self.current, cells)
+    }
+}
+
+/// Calls `step` with each reachable operation, as often as the set that reaches it grows.
+/// A forward pass starts from the members of `state`.
+pub(crate) fn sweep(graph: &Graph, direction: Direction, mut state: State, mut step: impl FnMut(usize, &mut State)) {
+    let blocks = graph.block_count();
+    let mut incoming = vec![CellMap::EMPTY; blocks];
+    incoming[0] = state.maps.union(CellMap::EMPTY, state.current);
+    let mut stale: Vec<bool> = (0..blocks).map(|block| graph.is_reachable(block)).collect();
+    let in_order = |turn: usize| if direction == Direction::Forward { turn } else { blocks - 1 - turn };
+    let mut resume = 0;
+    while resume < blocks {
+        for turn in std::mem::replace(&mut resume, blocks)..blocks {
+            let block = in_order(turn);
+            if !std::mem::take(&mut stale[block]) {
+                continue;
+            }
+            state.current = incoming[block];
+            match direction {
+                Direction::Forward => graph.block_ops(block).for_each(|op| step(op, &mut state)),
+                Direction::Backward => graph.block_ops(block).rev().for_each(|op| step(op, &mut state)),
+            }
+            let pass_on = |next: usize| {
+                let grown = state.maps.union(incoming[next], state.current);
+                if std::mem::replace(&mut incoming[next], grown) != grown {
+                    stale[next] = true;
+                    if in_order(next) <= turn {
+                        resume = resume.min(in_order(next));
+                    }
+                }
+            };
+            match direction {
+                Direction::Forward => graph.successors(block).for_each(pass_on),
+                Direction::Backward => graph.predecessors(block).for_each(pass_on),
+            }
+        }
+        state.carried = true;
+    }
+}

@@ -1,0 +1,179 @@
+//! Violations, told as errors: the use, the move, the way from one to the other, and what to change.
+
+use std::collections::BTreeMap;
+
+use sysm_analysis::Violation;
+use sysm_calculus::flow::{Bid, Effect, Graph, Need, Op, PlaceId, Site};
+use sysm_calculus::{Code, Diagnostic, Pragmas, Program, Source, Span};
+
+use crate::moves::spell;
+
+/// How many more uses of the same hole an error points to.
+const MOST_FURTHER_USES: usize = 3;
+
+pub(crate) struct BodyErrors {
+    /// Whether the body is partition-safe. It may not be even where every error is silenced.
+    pub is_safe: bool,
+    pub findings: Vec<Diagnostic>,
+}
+
+impl BodyErrors {
+    pub fn of(program: &Program, graph: &Graph) -> Self {
+        let violations = sysm_analysis::violations(graph);
+        let teller = Teller { source: program.source(), pragmas: program.pragmas(), graph };
+        let copy_instead = |site: &Site, error: Diagnostic| error.with_fix([Program::rebid(site, Bid::Copy)]);
+        BodyErrors { is_safe: violations.is_empty(), findings: teller.errors(&violations, &copy_instead) }
+    }
+}
+
+/// What several violations can have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Mistake {
+    Consumption(usize),
+    NeverAssigned(PlaceId),
+}
+
+pub(crate) struct Teller<'a> {
+    pub source: &'a Source,
+    pub pragmas: &'a Pragmas,
+    pub graph: &'a Graph,
+}
+
+impl Teller<'_> {
+    /// One error for each mistake. `with_fix` adds the language's own edit for a move at fault.
+    pub fn errors(
+        &self,
+        violations: &[Violation],
+        with_fix: &dyn Fn(&Site, Diagnostic) -> Diagnostic,
+    ) -> Vec<Diagnostic> {
+        let mut mistakes: BTreeMap<Mistake, Vec<&Violation>> = BTreeMap::new();
+        for violation in violations.iter().filter(|violation| !self.pragmas.allows(self.span_of(violation).start)) {
+            let variable = || self.graph.places().root(self.op(violation.demand).place);
+            let mistake = violation.cause.map_or_else(|| Mistake::NeverAssigned(variable()), Mistake::Consumption);
+            mistakes.entry(mistake).or_default().push(violation);
+        }
+        let error = |uses: Vec<&Violation>| {
+            let first = uses[0];
+            let mut error = match first.cause {
+                None => self.unassigned(first),
+                Some(cause) => self.consumed(first, cause),
+            };
+            if let Some(Effect::Take(site)) = first.cause.map(|cause| self.op(cause).effect) {
+                error = with_fix(self.graph.site(site), error);
+            }
+            let further = uses.iter().map(|other| self.span_of(other));
+            for span in further.filter(|&span| span != self.span_of(first)).take(MOST_FURTHER_USES) {
+                if error.related.iter().all(|label| label.span != span) {
+                    error = error.with_related(span, "also needed here");
+                }
+            }
+            error
+        };
+        mistakes.into_values().map(error).collect()
+    }
+
+    fn op(&self, index: usize) -> &Op {
+        &self.graph.ops()[index]
+    }
+
+    /// A function's exit has no name to point at, so its errors stand at the move.
+    fn span_of(&self, violation: &Violation) -> Span {
+        match (self.op(violation.demand), violation.cause) {
+            (Op { effect: Effect::Demand(Need::Closure), .. }, Some(cause)) => self.op(cause).span,
+            (demand, _) => demand.span,
+        }
+    }
+
+    fn unassigned(&self, violation: &Violation) -> Diagnostic {
+        let demand = self.op(violation.demand);
+        let name = spell(self.source, demand.span);
+        let variable = self.graph.places().name(self.graph.places().root(demand.place));
+        let subject =
+            if name == variable { format!("`{name}`") } else { format!("`{name}` needs `{variable}`, which") };
+        let error =
+            Diagnostic::new(Code::Unsupplied, demand.span, format!("{subject} is not assigned on every path to here"))
+                .with_label(use_label(demand));
+        let Some(supply) = violation.other_supply else {
+            let help = format!(
+                "assign `{variable}` first; a body sees only its own variables, its parameters or `supply` names, and its captures"
+            );
+            return error.with_help(help);
+        };
+        let help = format!("give `{variable}` a value before the branch or loop");
+        let only = self.region_around(supply, violation.demand).map(|(is_loop, _)| only_when(is_loop));
+        let label = format!("assigned here, {}", only.unwrap_or("which is too late for the first round"));
+        error.with_related(self.op(supply).span, label).with_help(help)
+    }
+
+    fn consumed(&self, violation: &Violation, cause: usize) -> Diagnostic {
+        let (demand, consumer) = (self.op(violation.demand), self.op(cause));
+        let (name, spent) = (spell(self.source, demand.span), spell(self.source, consumer.span));
+        let is_move = consumer.effect != Effect::Null;
+        let done = if is_move { "moved" } else { "set to null" };
+        let shared_loop = self.shared_loop(cause, violation.demand).filter(|_| violation.from_previous_round);
+        let branch = self.region_around(cause, violation.demand).filter(|_| violation.on_some_paths_only);
+        let how = match (shared_loop, branch) {
+            (Some(_), _) => format!("{done} here, in the previous round of this loop"),
+            (None, Some((is_loop, _))) => format!("{done} here, {}", only_when(is_loop)),
+            (None, None) => format!("{done} here"),
+        };
+        let help = |when: &str| match is_move {
+            true => format!("copy `{spent}` instead of moving it, or assign it again before {when}"),
+            false => format!("assign `{spent}` again before {when}"),
+        };
+        let error = if demand.effect == Effect::Demand(Need::Closure) {
+            let places = self.graph.places();
+            let is_whole = places.parent(consumer.place) == Some(demand.place) && !spent.contains('.');
+            let role = if is_whole { "a capture" } else { "part of the closure" };
+            let state = if is_move { "moved" } else { "null" };
+            let message = format!("`{spent}` is {role}, and is still {state} when the function returns");
+            Diagnostic::new(Code::ClosureMarket, consumer.span, message)
+                .with_label(how)
+                .with_related(demand.span, "the next call needs the whole closure")
+                .with_help(help("the function returns"))
+        } else {
+            let used = match demand.effect {
+                Effect::DemandCell => "written",
+                Effect::Demand(Need::Market) => "demanded at the end",
+                _ => "used",
+            };
+            let line = self.source.line(consumer.span.start);
+            let message = format!("`{name}` is {used} after `{spent}` was {done} on line {line}");
+            Diagnostic::new(if is_move { Code::UseAfterMove } else { Code::Unsupplied }, demand.span, message)
+                .with_label(use_label(demand))
+                .with_related(consumer.span, how)
+                .with_help(help("this use"))
+        };
+        match (shared_loop, branch) {
+            (Some(head), _) | (None, Some((true, head))) => error.with_related(head, "this loop"),
+            (None, Some((false, head))) => error.with_related(head, "this branch"),
+            (None, None) => error,
+        }
+    }
+
+    /// The innermost branch or loop that holds `op` but not `outside`: whether it is a loop, and its head.
+    fn region_around(&self, op: usize, outside: usize) -> Option<(bool, Span)> {
+        let (id, region) = self.graph.regions_around(op).next()?;
+        self.graph.regions_around(outside).all(|(other, _)| other != id).then_some((region.is_loop, region.head))
+    }
+
+    /// The head of the innermost loop that holds both.
+    fn shared_loop(&self, one: usize, other: usize) -> Option<Span> {
+        let around_other: Vec<u32> = self.graph.regions_around(other).map(|(id, _)| id).collect();
+        let mut shared =
+            self.graph.regions_around(one).filter(|(id, region)| region.is_loop && around_other.contains(id));
+        shared.next().map(|(_, region)| region.head)
+    }
+}
+
+fn only_when(is_loop: bool) -> &'static str {
+    if is_loop { "only when this loop runs" } else { "only when this branch is taken" }
+}
+
+fn use_label(demand: &Op) -> &'static str {
+    match demand.effect {
+        Effect::DemandCell => "writing a field needs the value that it belongs to",
+        Effect::Demand(Need::Market) => "needed when the program ends",
+        _ => "used here",
+    }
+}

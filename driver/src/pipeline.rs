@@ -1,0 +1,88 @@
+//! `check` and `infer` for System M.
+
+use sysm_calculus::flow::Bid;
+use sysm_calculus::{Diagnostic, Edit, Program, Severity};
+
+use crate::errors::BodyErrors;
+use crate::moves;
+
+/// What was found in one file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The findings, in source order.
+    pub findings: Vec<Diagnostic>,
+    /// The edits to make. A file with errors has none.
+    pub edits: Vec<Edit>,
+    /// How many bid sites were looked at.
+    pub sites: usize,
+}
+
+impl Report {
+    /// Whether any finding is an error.
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code.severity() == Severity::Error)
+    }
+
+    /// Joins the reports of a file's bodies. Errors drive out everything else.
+    fn of_file((bodies, errors): (Vec<Report>, Vec<Diagnostic>)) -> Report {
+        let mut file = Report { findings: errors, ..Report::default() };
+        let has_errors = file.has_errors() || bodies.iter().any(Report::has_errors);
+        for body in bodies {
+            file.sites += body.sites;
+            if file.findings.is_empty() && !has_errors {
+                (file.findings, file.edits) = (body.findings, body.edits);
+            } else if !has_errors || body.has_errors() {
+                file.findings.extend(body.findings);
+                file.edits.extend(body.edits);
+            }
+        }
+        if !file.findings.is_sorted_by_key(|finding| finding.span) {
+            file.findings.sort_by_cached_key(|finding| finding.span);
+        }
+        file.edits.sort_unstable_by_key(|edit| edit.span);
+        file
+    }
+}
+
+/// How [`infer`] works.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InferOptions {
+    /// Whether z3 must prove each change. On by default.
+    pub verify: bool,
+}
+
+impl Default for InferOptions {
+    fn default() -> Self {
+        InferOptions { verify: true }
+    }
+}
+
+/// Reports every demand of `program` that is not supplied.
+pub fn check(program: &Program) -> Report {
+    Report::of_file(program.map_graphs(|graph| Report {
+        findings: BodyErrors::of(program, &graph).findings,
+        sites: graph.sites().len(),
+        ..Report::default()
+    }))
+}
+
+/// Finds the copies of `program` that can be moves. If it has errors, reports only those.
+pub fn infer(program: &Program, options: &InferOptions) -> Report {
+    Report::of_file(program.map_graphs(|graph| {
+        let errors = BodyErrors::of(program, &graph);
+        let mut report = Report { findings: errors.findings, sites: graph.sites().len(), ..Report::default() };
+        if errors.is_safe {
+            let (proved, unproved) = moves::find(program.source(), &graph, options.verify);
+            report.findings.reserve_exact(proved.len() + unproved.len());
+            for site in proved.into_iter().map(|site| graph.site(site)) {
+                let edit = Program::rebid(site, Bid::Move);
+                report.findings.push(moves::hint(program.source(), site).with_fix([edit.clone()]));
+                report.edits.push(edit);
+            }
+            report.findings.extend(unproved);
+        }
+        report
+    }))
+}

@@ -1,0 +1,99 @@
+//! The cheap proof: with every path taken as possible, no demand meets a hole left by a new move.
+//!
+//! If that holds, the body with the new moves and the body without them take the same steps, and
+//! their stores differ only in cells that neither reads. z3 is asked for an inductive invariant that
+//! shows it, so the proof covers any number of rounds.
+
+mod encode;
+mod terms;
+
+use std::cell::RefCell;
+
+use sysm_calculus::flow::{Graph, SiteId};
+use z3::ast::Bool;
+use z3::{SatResult, Solver};
+
+use crate::solver::{guarded, parameters};
+use encode::Query;
+
+/// Which of some proposed moves were proved.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Proof {
+    /// These can all be made together.
+    pub proved: Vec<SiteId>,
+    /// The others, each with the reason.
+    pub unproved: Vec<(SiteId, String)>,
+}
+
+/// After this many refusals in one body, the rest of its moves are given up too.
+const MOST_REFUSALS: usize = 256;
+
+/// Proves that making `moves` at those sites of `graph` changes nothing that can be observed.
+pub fn prove_moves(graph: &Graph, moves: &[SiteId]) -> Proof {
+    if moves.is_empty() {
+        return Proof::default();
+    }
+    let query = Query::new(graph, moves);
+    let answer = guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query))).flatten();
+    let mut proof = Proof::default();
+    for &site in moves {
+        match &answer {
+            Ok(refused) if !refused.contains(&site) => proof.proved.push(site),
+            Ok(_) => proof.unproved.push((site, "a later use may need the value".into())),
+            Err(reason) => proof.unproved.push((site, reason.clone())),
+        }
+    }
+    proof
+}
+
+thread_local! {
+    static SESSION: RefCell<Session> = RefCell::new(Session::new());
+}
+
+/// A solver and its variables, which cost far more to make than a small query does to answer.
+struct Session {
+    solver: Option<Solver>,
+    /// Each variable with its negation.
+    variables: Vec<(Bool, Bool)>,
+}
+
+impl Session {
+    fn new() -> Self {
+        let solver = Solver::new_for_logic("QF_FD").inspect(|solver| solver.set_params(&parameters(0)));
+        Session { solver, variables: Vec::new() }
+    }
+
+    /// The moves that have to be left out before an invariant exists.
+    fn refusals(&mut self, query: &Query) -> Result<Vec<SiteId>, String> {
+        let solver = self.solver.as_ref().ok_or("z3 has no solver for finite domains")?;
+        for index in self.variables.len() as u32..query.variables {
+            let variable = Bool::new_const(index);
+            self.variables.push((variable.clone(), variable.not()));
+        }
+        let holds = |variable: u32| self.variables[variable as usize].0.clone();
+        let fails = |variable: u32| self.variables[variable as usize].1.clone();
+        let implications = query.implications.iter().map(|&(from, to)| Bool::or(&[fails(from), holds(to)]));
+        let clauses: Vec<Bool> = implications.chain(query.demands.iter().map(|&demand| fails(demand))).collect();
+        solver.push();
+        solver.assert(Bool::and(&clauses));
+        let mut assumed: Vec<(SiteId, Bool)> = query.moves.iter().map(|&(site, bid)| (site, holds(bid))).collect();
+        let mut refused = Vec::new();
+        let result = loop {
+            let bids: Vec<Bool> = assumed.iter().map(|(_, bid)| bid.clone()).collect();
+            let core = match solver.check_assumptions(&bids) {
+                SatResult::Sat => break Ok(refused),
+                SatResult::Unsat => solver.get_unsat_core(),
+                SatResult::Unknown => {
+                    break Err(format!("z3 gave up: {}", solver.get_reason_unknown().unwrap_or_default()));
+                }
+            };
+            if core.is_empty() || refused.len() >= MOST_REFUSALS {
+                break Err("z3 found no invariant for this body".into());
+            }
+            refused.extend(assumed.extract_if(.., |(_, bid)| core.contains(bid)).map(|(site, _)| site));
+        };
+        solver.pop(1);
+        result
+    }
+}

@@ -1,0 +1,56 @@
+//! The border with z3.
+//!
+//! z3 reports misuse through a handler and then carries on, so a dropped assertion could pass for a
+//! proof. Every use of z3 goes through [`guarded`], which turns any such report into an error.
+
+use std::cell::Cell;
+
+use z3::{Context, Params};
+use z3_sys::{Z3_context, Z3_error_code};
+
+thread_local! {
+    static ERROR: Cell<Option<Z3_error_code>> = const { Cell::new(None) };
+}
+
+extern "C" fn note_error(_: Z3_context, code: Z3_error_code) {
+    ERROR.set(Some(code));
+}
+
+/// Runs `work`, which uses this thread's z3 context, and discards its result if z3 complained.
+#[allow(unsafe_code)]
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    // SAFETY: the context lives as long as the thread, and the handler neither unwinds nor calls z3.
+    unsafe { z3_sys::Z3_set_error_handler(Context::thread_local().get_z3_context(), Some(note_error)) };
+    ERROR.set(None);
+    let result = work();
+    match ERROR.take() {
+        None => Ok(result),
+        Some(code) => Err(format!("z3 reported an error ({code:?})")),
+    }
+}
+
+/// The settings of every solver. `effort` counts z3's own steps, so unlike a timeout it gives the
+/// same verdict on every machine; 0 is no limit.
+pub(crate) fn parameters(effort: u32) -> Params {
+    let mut parameters = Params::new();
+    parameters.set_u32("rlimit", effort);
+    // Otherwise z3 takes Ctrl-C for itself, and only gives up the current query.
+    parameters.set_bool("ctrl_c", false);
+    parameters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_assertion_is_an_error_and_no_answer() {
+        let answer = guarded(|| {
+            let solver = z3::Solver::new();
+            solver.from_string("(assert undeclared)");
+            solver.check()
+        });
+        assert!(answer.is_err());
+        assert_eq!(guarded(|| 1), Ok(1));
+    }
+}
