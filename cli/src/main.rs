@@ -1,2 +1,86 @@
 //! The `sysm` command.
-fn main() {}
+
+mod batch;
+mod check;
+mod console;
+mod diff;
+mod explain;
+mod fmt;
+mod infer;
+mod input;
+mod outcome;
+mod paths;
+mod render;
+mod replace;
+mod rewrite;
+mod subject;
+
+use std::process::ExitCode;
+use std::thread;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+pub(crate) use outcome::Outcome;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Room for the recursive passes over the most deeply nested file that is accepted.
+const STACK_BYTES: usize = 64 << 20;
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  nothing is wrong
+  1  a finding: an error in the program, a fault, a refutation, or changes due under --check
+  2  the job could not be done
+  3  the solver could not decide";
+
+/// Finds the copies that can be moves, proves the change, and makes it.
+#[derive(Parser)]
+#[command(name = "sysm", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to colour messages; `auto` colours a terminal unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report each use of a value that may be moved or unassigned
+    Check(check::Args),
+    /// Find the copies that can be moves, and prove them
+    Infer(infer::Args),
+    /// Show supply, demand and consumption, and why each copy stays
+    Explain(explain::Args),
+    /// Format files in place
+    Fmt(fmt::Args),
+}
+
+impl Command {
+    fn run(&self) -> Outcome {
+        match self {
+            Command::Check(args) => check::run(args),
+            Command::Infer(args) => infer::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Fmt(args) => fmt::run(args),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    console::choose_colour(cli.color);
+    outcome::quieten_panics();
+    let outcome = run_on_roomy_stacks(cli.command).unwrap_or_else(console::fail);
+    outcome.max(console::finish()).into()
+}
+
+fn run_on_roomy_stacks(command: Command) -> Result<Outcome, String> {
+    let no_threads = |error: &dyn std::error::Error| format!("can't start a thread: {error}");
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global().map_err(|error| no_threads(&error))?;
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || command.run());
+    worker.map_err(|error| no_threads(&error))?.join().map_err(|panic| outcome::describe_panic(&*panic))
+}

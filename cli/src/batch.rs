@@ -1,0 +1,147 @@
+//! One job over many files: done in parallel, printed in order.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+
+use sysm_calculus::{Diagnostic, Severity};
+
+use crate::console::{self, counted};
+use crate::outcome::{Reason, contain_panic};
+use crate::paths::{Entry, Paths};
+use crate::render::{Printer, Renderer};
+use crate::subject::Subject;
+use crate::{Outcome, input};
+
+/// How far the work may run ahead of the printing. It bounds memory, however many files there are.
+const FILES_AHEAD_PER_THREAD: usize = 4;
+
+/// What a job made of one file.
+#[derive(Default)]
+pub(crate) struct Handled {
+    pub(crate) findings: Vec<Diagnostic>,
+    /// A patch or the new text, for standard output.
+    pub(crate) product: String,
+    /// A line for standard error.
+    pub(crate) note: Option<String>,
+    /// How many changes were made or are due.
+    pub(crate) changes: usize,
+}
+
+/// The totals of a run.
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// The outcome that findings and failures call for.
+    pub(crate) outcome: Outcome,
+    /// The files that were handled, which leaves out the failed ones.
+    pub(crate) files: usize,
+    pub(crate) changed_files: usize,
+    pub(crate) changes: usize,
+    errors: usize,
+    warnings: usize,
+    failed_files: usize,
+}
+
+impl Tally {
+    /// Ends standard error with `headline`, and whatever went wrong.
+    pub(crate) fn summarise(&self, headline: &str) {
+        match (self.files, self.failed_files) {
+            (0, 0) => return console::note("No source files found."),
+            (0, _) => return,
+            _ => {}
+        }
+        let troubles =
+            [(self.errors, "error", ""), (self.warnings, "warning", ""), (self.failed_files, "file", " failed")];
+        let troubles = troubles.iter().filter(|(count, ..)| *count > 0);
+        let troubles: String =
+            troubles.map(|(count, noun, rest)| format!("; {}{rest}", counted(*count, noun))).collect();
+        console::note(&format!("{headline}{troubles}."));
+    }
+
+    /// The outcome, where `--check` makes a finding of any change that is due.
+    pub(crate) fn outcome_under(&self, check: bool) -> Outcome {
+        if check && self.changes > 0 { self.outcome.max(Outcome::Finding) } else { self.outcome }
+    }
+
+    fn add(&mut self, handled: &Handled) {
+        let count = |severity| handled.findings.iter().filter(|finding| finding.code.severity() == severity).count();
+        self.outcome = self.outcome.max(Outcome::of(&handled.findings));
+        self.files += 1;
+        self.changed_files += usize::from(handled.changes > 0);
+        self.changes += handled.changes;
+        self.errors += count(Severity::Error);
+        self.warnings += count(Severity::Warning);
+    }
+}
+
+/// A file's result, with its findings rendered.
+type Finished = (PathBuf, Result<(Handled, String), Reason>);
+
+/// Runs `job` on every file of `paths`. The error is a usage error, already reported.
+pub(crate) fn run(
+    paths: &Paths,
+    renderer: Renderer,
+    job: impl Fn(&Path, &Subject) -> Result<Handled, Reason> + Sync,
+) -> Result<Tally, Outcome> {
+    let mut entries = paths.entries().map_err(console::fail)?.peekable();
+    let mut printer = Printer::start(renderer);
+    let mut tally = Tally::default();
+    let window = rayon::current_num_threads() * FILES_AHEAD_PER_THREAD;
+    let job = &job;
+    rayon::in_place_scope(|scope| {
+        let mut pending = VecDeque::<Receiver<Finished>>::new();
+        loop {
+            while pending.len() < window
+                && let Some(entry) = entries.next()
+            {
+                let is_last = entries.peek().is_none();
+                let (sender, receiver) = mpsc::sync_channel(1);
+                scope.spawn(move |_| drop(sender.send(handle(entry, is_last, renderer, job))));
+                pending.push_back(receiver);
+            }
+            let Some(next) = pending.pop_front() else { break };
+            print(next.recv().expect("every job sends its result"), &mut printer, &mut tally);
+        }
+    });
+    printer.finish();
+    Ok(tally)
+}
+
+fn handle(
+    Entry { path, problem }: Entry,
+    is_last: bool,
+    renderer: Renderer,
+    job: impl Fn(&Path, &Subject) -> Result<Handled, Reason>,
+) -> Finished {
+    let work = || {
+        let subject = Subject::open(&path)?;
+        let handled = job(&path, &subject)?;
+        let rendered = renderer.render(&path, subject.source(), &handled.findings);
+        if is_last {
+            // Exiting frees a big tree much faster than dropping it.
+            mem::forget(subject);
+        }
+        Ok((handled, rendered))
+    };
+    let result = problem.map_or_else(|| contain_panic(work), Err);
+    (path, result)
+}
+
+fn print((path, result): Finished, printer: &mut Printer, tally: &mut Tally) {
+    match result {
+        Ok((handled, rendered)) => {
+            printer.print(&rendered);
+            console::print_source(&handled.product);
+            if let Some(note) = &handled.note {
+                console::note(note);
+            }
+            tally.add(&handled);
+        }
+        Err(reason) => {
+            tally.outcome = console::fail(format!("{}: {reason}", input::name(&path)));
+            tally.failed_files += 1;
+            printer.record_failure(path, reason);
+        }
+    }
+}

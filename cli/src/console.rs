@@ -1,0 +1,136 @@
+//! Standard output and error: colour, closed pipes, and text that is safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use crate::Outcome;
+use crate::outcome::describe_io;
+
+/// The first failure to write standard output. Nothing is written after it, but the work goes on,
+/// so that `sysm infer --write . | head` still rewrites every file.
+static STDOUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Stream {
+    pub(crate) fn palette(self) -> Palette {
+        let choice = match self {
+            Stream::Stdout => AutoStream::choice(&io::stdout()),
+            Stream::Stderr => AutoStream::choice(&io::stderr()),
+        };
+        Palette { coloured: choice != ColorChoice::Never }
+    }
+
+    /// Writes `text` as it is.
+    pub(crate) fn write(self, text: &str) {
+        match self {
+            Stream::Stdout if STDOUT_ERROR.get().is_some() => {}
+            Stream::Stdout => note_stdout(io::stdout().write_all(text.as_bytes())),
+            // There is nowhere left to report a failure.
+            Stream::Stderr => drop(io::stderr().write_all(text.as_bytes())),
+        }
+    }
+}
+
+fn note_stdout(result: io::Result<()>) {
+    if let Err(error) = result {
+        STDOUT_ERROR.get_or_init(|| error);
+    }
+}
+
+/// Prints text that holds source: byte for byte into a file or pipe, and made harmless on a terminal.
+pub(crate) fn print_source(text: &str) {
+    if io::stdout().is_terminal() {
+        Stream::Stdout.write(&printable_lines(text));
+    } else {
+        Stream::Stdout.write(text);
+    }
+}
+
+/// Says on standard error why the job can't be done.
+pub(crate) fn fail(reason: impl Display) -> Outcome {
+    let error = Stream::Stderr.palette().paint(AnsiColor::Red.on_default().bold(), "error");
+    Stream::Stderr.write(&format!("{error}: {}\n", printable(&reason.to_string())));
+    Outcome::Failed
+}
+
+/// Prints one line on standard error.
+pub(crate) fn note(line: &str) {
+    Stream::Stderr.write(&format!("{}\n", printable(line)));
+}
+
+/// Flushes standard output. A reader that left early is no failure; a full disk is.
+pub(crate) fn finish() -> Outcome {
+    note_stdout(io::stdout().flush());
+    match STDOUT_ERROR.get() {
+        Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(format!("can't write to standard output: {}", describe_io(error)))
+        }
+        _ => Outcome::Done,
+    }
+}
+
+pub(crate) fn choose_colour(choice: clap::ColorChoice) {
+    match choice {
+        clap::ColorChoice::Auto => ColorChoice::Auto,
+        clap::ColorChoice::Always => ColorChoice::Always,
+        clap::ColorChoice::Never => ColorChoice::Never,
+    }
+    .write_global();
+}
+
+/// Whether text for some stream is styled.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Palette {
+    coloured: bool,
+}
+
+impl Palette {
+    pub(crate) fn paint(self, style: Style, text: &str) -> Cow<'_, str> {
+        if self.coloured { format!("{style}{text}{style:#}").into() } else { text.into() }
+    }
+}
+
+/// Whether `character` could drive a terminal, break a line or reorder the text around it.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// `character`, or a visible stand-in for it.
+pub(crate) fn visible(character: char) -> char {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match character {
+        '\0'..' ' => char::from_u32(CONTROL_PICTURES + character as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ if is_unprintable(character) => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    }
+}
+
+/// `text` as one harmless line.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(is_unprintable) { text.chars().map(visible).collect() } else { text.into() }
+}
+
+/// `text` made harmless, with its tabs and line breaks.
+pub(crate) fn printable_lines(text: &str) -> String {
+    let shown = |character| if matches!(character, '\n' | '\t') { character } else { visible(character) };
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").chars().map(shown).collect()
+}
+
+/// `1 file`, `2 files`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}

@@ -1,0 +1,59 @@
+//! `sysm fmt`.
+
+use std::path::Path;
+
+use crate::batch::{self, Handled};
+use crate::console::counted;
+use crate::diff::Alignment;
+use crate::outcome::Reason;
+use crate::paths::Paths;
+use crate::render::FormatArg;
+use crate::rewrite::Delivery;
+use crate::subject::Subject;
+use crate::{Outcome, input};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    /// Write nothing, and exit with 1 if any file would change
+    #[arg(long)]
+    check: bool,
+
+    /// Write nothing, and print the changes as a patch
+    #[arg(long)]
+    diff: bool,
+
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+pub(crate) fn run(args: &Args) -> Outcome {
+    let delivery = match (args.diff, args.check) {
+        (true, _) => Delivery::Patch(Alignment::Search),
+        (_, true) => Delivery::Withheld,
+        _ => Delivery::InPlace,
+    };
+    let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
+    match batch::run(&args.paths, renderer, |path, subject| format(path, subject, delivery)) {
+        Ok(tally) => {
+            let verb = if delivery == Delivery::InPlace { "Reformatted" } else { "Would reformat" };
+            tally.summarise(&format!("{verb} {} of {}", tally.changed_files, counted(tally.files, "file")));
+            tally.outcome_under(args.check)
+        }
+        Err(failed) => failed,
+    }
+}
+
+fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
+    let original = subject.source().text();
+    let (formatted, findings) = match subject.formatted() {
+        Ok(formatted) => (formatted, Vec::new()),
+        Err(errors) => (original.to_owned(), errors.to_vec()),
+    };
+    let changed = formatted != original;
+    let note = (changed && delivery == Delivery::Withheld).then(|| format!("{}: not formatted", input::name(path)));
+    let product = delivery.deliver(path, original, formatted)?;
+    Ok(Handled { findings, product, note, changes: usize::from(changed) })
+}

@@ -1,0 +1,93 @@
+//! `sysm infer`.
+
+use std::path::Path;
+
+use sysm_calculus::Code;
+use sysm_driver::InferOptions;
+
+use crate::Outcome;
+use crate::batch::{self, Handled, Tally};
+use crate::console::counted;
+use crate::diff::Alignment;
+use crate::outcome::Reason;
+use crate::paths::Paths;
+use crate::render::FormatArg;
+use crate::rewrite::Delivery;
+use crate::subject::Subject;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    /// Print the moves as a patch
+    #[arg(long)]
+    diff: bool,
+
+    /// Make the moves in the files; for `-`, print the new text
+    #[arg(long, conflicts_with_all = ["diff", "check"])]
+    write: bool,
+
+    /// Exit with 1 if any copy can be a move
+    #[arg(long)]
+    check: bool,
+
+    /// Trust the analysis, and skip the proof
+    #[arg(long)]
+    no_verify: bool,
+
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+impl Args {
+    fn delivery(&self) -> Delivery {
+        match (self.diff, self.write) {
+            (true, _) => Delivery::Patch(Alignment::LineForLine),
+            (_, true) => Delivery::InPlace,
+            _ => Delivery::Withheld,
+        }
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Outcome {
+    let mut options = InferOptions::default();
+    options.verify = !args.no_verify;
+    let delivery = args.delivery();
+    let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
+    match batch::run(&args.paths, renderer, |path, subject| infer(path, subject, &options, delivery)) {
+        Ok(tally) => {
+            tally.summarise(&headline(args, &tally));
+            tally.outcome_under(args.check)
+        }
+        Err(failed) => failed,
+    }
+}
+
+fn infer(path: &Path, subject: &Subject, options: &InferOptions, delivery: Delivery) -> Result<Handled, Reason> {
+    let report = subject.infer(options);
+    let mut findings = report.findings;
+    let changes = findings.iter().filter(|finding| finding.code == Code::LastCopy).count();
+    if delivery == Delivery::Withheld {
+        return Ok(Handled { findings, changes, ..Handled::default() });
+    }
+    // A move that is made, or shown in a patch, needs no hint.
+    findings.retain(|finding| finding.code != Code::LastCopy);
+    let source = subject.source();
+    let product = delivery.deliver(path, source.text(), source.edited(&report.edits))?;
+    Ok(Handled { findings, product, changes, note: None })
+}
+
+fn headline(args: &Args, tally: &Tally) -> String {
+    let files = counted(tally.files, "file");
+    if tally.changes == 0 {
+        return format!("No moves to make in {files}");
+    }
+    let moves = counted(tally.changes, if args.no_verify { "unproved move" } else { "proved move" });
+    let files = if tally.changed_files < tally.files { format!("{} of {files}", tally.changed_files) } else { files };
+    if args.write {
+        format!("Made {moves} in {files}")
+    } else {
+        format!("Found {moves} in {files} (apply with --write)")
+    }
+}

@@ -1,0 +1,96 @@
+//! How a command ends.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
+use std::{env, io};
+
+use sysm_calculus::{Code, Diagnostic, Severity};
+
+/// What the exit status says. The order is that of rank: over several files, the greatest stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Outcome {
+    /// Exit 0: nothing is wrong.
+    #[default]
+    Done,
+    /// Exit 3: the solver could not decide.
+    Unknown,
+    /// Exit 1: an error in the program, a fault, a refutation, or changes due.
+    Finding,
+    /// Exit 2: the job could not be done.
+    Failed,
+}
+
+impl Outcome {
+    /// The outcome that the gravest of `findings` calls for.
+    pub(crate) fn of(findings: &[Diagnostic]) -> Outcome {
+        let of_code = |code: Code| match code {
+            _ if code.prevents_analysis() => Outcome::Failed,
+            _ if code.severity() == Severity::Error => Outcome::Finding,
+            Code::Unproved => Outcome::Unknown,
+            _ => Outcome::Done,
+        };
+        findings.iter().map(|finding| of_code(finding.code)).max().unwrap_or_default()
+    }
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> ExitCode {
+        ExitCode::from(match outcome {
+            Outcome::Done => 0,
+            Outcome::Finding => 1,
+            Outcome::Failed => 2,
+            Outcome::Unknown => 3,
+        })
+    }
+}
+
+/// Why a file could not be handled, in one line and without the file's name.
+pub(crate) type Reason = String;
+
+/// The system's words for `error`, without its number.
+pub(crate) fn describe_io(error: &io::Error) -> Reason {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+}
+
+/// Leaves the reporting of a panic to whoever catches it, unless a backtrace is wanted.
+pub(crate) fn quieten_panics() {
+    if env::var_os("RUST_BACKTRACE").is_none_or(|setting| setting == "0") {
+        panic::set_hook(Box::new(|_| {}));
+    }
+}
+
+pub(crate) fn describe_panic(payload: &(dyn Any + Send)) -> Reason {
+    let message = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+    format!("internal error: {} (a bug in sysm; RUST_BACKTRACE=1 shows where)", message.unwrap_or("no message"))
+}
+
+/// Runs `work`, so that a bug met on one file spares the others.
+pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T, Reason>) -> Result<T, Reason> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| Err(describe_panic(&*payload)))
+}
+
+#[cfg(test)]
+mod tests {
+    use sysm_calculus::Span;
+
+    use super::*;
+
+    #[test]
+    fn the_gravest_finding_decides() {
+        let of = |codes: &[Code]| {
+            Outcome::of(&codes.iter().map(|&code| Diagnostic::new(code, Span::at(0), "")).collect::<Vec<_>>())
+        };
+        assert_eq!(of(&[Code::LastCopy]), Outcome::Done);
+        assert_eq!(of(&[Code::LastCopy, Code::Unproved]), Outcome::Unknown);
+        assert_eq!(of(&[Code::UseAfterMove, Code::Unproved]), Outcome::Finding);
+        assert_eq!(of(&[Code::Syntax, Code::UseAfterMove]), Outcome::Failed);
+    }
+
+    #[test]
+    fn a_panic_becomes_a_reason() {
+        let reason = contain_panic::<()>(|| panic!("out of step")).unwrap_err();
+        assert!(reason.starts_with("internal error: out of step"), "{reason}");
+    }
+}

@@ -1,0 +1,81 @@
+//! The `full` format: a finding with its source lines.
+//!
+//! ariadne's time grows with the length of a line and the distance between labels, so it is given
+//! one excerpt at a time. It would number each as line 1, so the frame around them is drawn here.
+
+use anstyle::{AnsiColor, Style};
+use ariadne::{Config, Label, Report, ReportKind};
+use sysm_calculus::Diagnostic;
+
+use super::excerpt::{Excerpt, Mark, excerpts};
+use super::{File, headline, severity_style};
+use crate::console::{Palette, printable};
+
+const FRAME: Style = Style::new().dimmed();
+const RELATED: Style = AnsiColor::Blue.on_default().bold();
+const HELP: Style = AnsiColor::Cyan.on_default().bold();
+
+pub(super) fn finding(file: File, finding: &Diagnostic, palette: Palette) -> String {
+    let label = if finding.label.is_empty() { "here" } else { &finding.label };
+    let primary = Mark { span: finding.span, message: label, is_primary: true };
+    let related = finding.related.iter().map(|it| Mark { span: it.span, message: &it.message, is_primary: false });
+    let excerpts = excerpts(file.source, related.chain([primary]).collect());
+
+    let width = excerpts.last().map_or(1, |last| last.line.to_string().len());
+    let mut text = headline(finding, palette) + "\n";
+    let mut row = |number: &str, frame: &str, content: &str| {
+        text += &palette.paint(FRAME, &format!(" {number:>width$} {frame}"));
+        text.extend([if content.is_empty() { "" } else { " " }, content, "\n"]);
+    };
+    row("", "╭─", &file.locate(finding));
+    let mut previous_line = None;
+    for excerpt in &excerpts {
+        match previous_line.replace(excerpt.line) {
+            None => row("", "│", ""),
+            Some(previous) if previous + 1 != excerpt.line => row("", "┆", ""),
+            Some(_) => {}
+        }
+        row(&excerpt.line.to_string(), "│", excerpt.text.trim_end());
+        for (pointer, is_primary) in pointers(excerpt) {
+            row("", "│", &palette.paint(if is_primary { severity_style(finding) } else { RELATED }, &pointer));
+        }
+    }
+    match &finding.help {
+        Some(help) => {
+            row("", "│", "");
+            row("", "╰─", &format!("{}: {}", palette.paint(HELP, "help"), printable(help)));
+        }
+        None => row("", "╰─", ""),
+    }
+    text + "\n"
+}
+
+/// The underlines, then a row for each mark's message; each says whether it shows the primary mark.
+fn pointers(excerpt: &Excerpt) -> Vec<(String, bool)> {
+    let rows = draw(excerpt);
+    let underlines = rows.first().map(|row| (row.clone(), excerpt.marks.iter().any(|(_, mark)| mark.is_primary)));
+    // ariadne puts a row of bare stems between two messages.
+    let messages = rows.iter().skip(1).step_by(2).zip(&excerpt.marks).enumerate();
+    let messages = messages.map(|(index, (row, (characters, mark)))| {
+        let shares_stem = excerpt.marks.get(index + 1).is_some_and(|(next, _)| next == characters);
+        (if shares_stem { row.replacen('╰', "├", 1) } else { row.clone() }, mark.is_primary)
+    });
+    underlines.into_iter().chain(messages).collect()
+}
+
+/// The rows that ariadne draws under the excerpt, without their margin.
+fn draw(excerpt: &Excerpt) -> Vec<String> {
+    /// The title, the location, a blank row and the source line.
+    const ROWS_ABOVE: usize = 4;
+
+    let labels = excerpt.marks.iter().zip(0..).map(|((characters, mark), order)| {
+        Label::new(characters.clone()).with_message(printable(mark.message)).with_order(order)
+    });
+    let report = Report::build(ReportKind::Error, 0..0).with_config(Config::new().with_color(false));
+    let mut drawing = Vec::new();
+    let source = ariadne::Source::from(&excerpt.text);
+    report.with_labels(labels).finish().write(source, &mut drawing).expect("writing to memory can't fail");
+    let drawing = String::from_utf8_lossy(&drawing);
+    let rows = drawing.lines().skip(ROWS_ABOVE).filter_map(|row| row.split_once("│ "));
+    rows.map(|(_margin, row)| row.trim_end().to_owned()).collect()
+}

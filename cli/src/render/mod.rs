@@ -1,0 +1,162 @@
+//! Findings as text, in each output format.
+
+mod excerpt;
+mod full;
+mod github;
+mod json;
+mod sarif;
+
+use std::path::{Path, PathBuf};
+
+use anstyle::{AnsiColor, Style};
+use sysm_calculus::{Diagnostic, Position, Severity, Source};
+
+use crate::console::{Palette, Stream, printable};
+use crate::input;
+use crate::outcome::Reason;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Each finding with its source lines
+    Full,
+    /// One line per finding
+    Concise,
+    /// One JSON array
+    Json,
+    /// One SARIF 2.1.0 log
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+}
+
+impl Format {
+    /// What stands between two findings.
+    fn separator(self) -> &'static str {
+        match self {
+            Format::Json | Format::Sarif => ",",
+            Format::Full | Format::Concise | Format::Github => "",
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FormatArg {
+    /// How findings are printed
+    #[arg(long, value_name = "FORMAT", default_value = "full")]
+    output_format: Format,
+}
+
+impl FormatArg {
+    pub(crate) fn on(&self, stream: Stream) -> Renderer {
+        Renderer { format: self.output_format, stream, palette: stream.palette() }
+    }
+}
+
+/// Prints the findings of a command that takes one file, with their source lines.
+pub(crate) fn print_full(stream: Stream, path: &Path, source: &Source, findings: &[Diagnostic]) {
+    stream.write(&FormatArg { output_format: Format::Full }.on(stream).render(path, source, findings));
+}
+
+/// The file that findings are about.
+#[derive(Clone, Copy)]
+struct File<'a> {
+    path: &'a Path,
+    name: &'a str,
+    source: &'a Source,
+}
+
+impl File<'_> {
+    /// `name:line:column`.
+    fn locate(&self, finding: &Diagnostic) -> String {
+        let Position { line, column } = self.source.position(finding.span.start);
+        format!("{}:{line}:{column}", printable(self.name))
+    }
+}
+
+/// Renders one file's findings, on any thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Renderer {
+    format: Format,
+    stream: Stream,
+    palette: Palette,
+}
+
+impl Renderer {
+    pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
+        let file = File { path, name: &input::name(path), source };
+        let mut text = String::new();
+        for finding in findings {
+            if !text.is_empty() {
+                text += self.format.separator();
+            }
+            text += &match self.format {
+                Format::Full => full::finding(file, finding, self.palette),
+                Format::Concise => format!("{}: {}\n", file.locate(finding), headline(finding, self.palette)),
+                Format::Json => json::finding(file, finding),
+                Format::Sarif => sarif::result(file, finding),
+                Format::Github => github::annotation(file, finding),
+            };
+        }
+        text
+    }
+}
+
+/// Joins the rendered findings of all files into one document, as they come.
+pub(crate) struct Printer {
+    renderer: Renderer,
+    has_printed: bool,
+    failures: Vec<(PathBuf, Reason)>,
+}
+
+impl Printer {
+    pub(crate) fn start(renderer: Renderer) -> Printer {
+        match renderer.format {
+            Format::Json => renderer.stream.write("["),
+            Format::Sarif => renderer.stream.write(&sarif::opening()),
+            Format::Full | Format::Concise | Format::Github => {}
+        }
+        Printer { renderer, has_printed: false, failures: Vec::new() }
+    }
+
+    pub(crate) fn print(&mut self, rendered: &str) {
+        if rendered.is_empty() {
+            return;
+        }
+        if self.has_printed {
+            self.renderer.stream.write(self.renderer.format.separator());
+        }
+        self.renderer.stream.write(rendered);
+        self.has_printed = true;
+    }
+
+    /// Keeps a failure for the format that has a place for it.
+    pub(crate) fn record_failure(&mut self, path: PathBuf, reason: Reason) {
+        if self.renderer.format == Format::Sarif {
+            self.failures.push((path, reason));
+        }
+    }
+
+    pub(crate) fn finish(self) {
+        match self.renderer.format {
+            Format::Json => self.renderer.stream.write(if self.has_printed { "\n]\n" } else { "]\n" }),
+            Format::Sarif => self.renderer.stream.write(&sarif::closing(&self.failures)),
+            Format::Full | Format::Concise | Format::Github => {}
+        }
+    }
+}
+
+fn severity_style(finding: &Diagnostic) -> Style {
+    let colour = match finding.code.severity() {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        _ => AnsiColor::Green,
+    };
+    colour.on_default().bold()
+}
+
+/// `error[code]: message`.
+fn headline(finding: &Diagnostic, palette: Palette) -> String {
+    let kind = format!("{}[{}]", finding.code.severity().name(), finding.code.name());
+    let message = printable(&finding.message);
+    format!("{}: {}", palette.paint(severity_style(finding), &kind), palette.paint(Style::new().bold(), &message))
+}

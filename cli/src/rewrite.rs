@@ -1,0 +1,42 @@
+//! What becomes of a file's new text.
+
+use std::path::Path;
+
+use crate::console::Stream;
+use crate::diff::{self, Alignment};
+use crate::outcome::Reason;
+use crate::paths::Paths;
+use crate::{input, replace};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    /// Nothing: the user only hears of it.
+    Withheld,
+    /// It is printed as a patch.
+    Patch(Alignment),
+    /// It replaces the file, or is printed where the file is standard input.
+    InPlace,
+}
+
+impl Delivery {
+    /// Findings give way where standard output carries a patch or a program.
+    pub(crate) fn stream_for_findings(self, paths: &Paths) -> Stream {
+        match self {
+            Delivery::Patch(_) => Stream::Stderr,
+            Delivery::InPlace if paths.include_stdin() => Stream::Stderr,
+            _ => Stream::Stdout,
+        }
+    }
+
+    /// Delivers `new`, and returns what belongs on standard output.
+    pub(crate) fn deliver(self, path: &Path, old: &str, new: String) -> Result<String, Reason> {
+        match self {
+            // Even when unchanged: an editor replaces its buffer with this.
+            Delivery::InPlace if input::is_stdin(path) => Ok(new),
+            _ if old == new => Ok(String::new()),
+            Delivery::Withheld => Ok(String::new()),
+            Delivery::Patch(alignment) => Ok(diff::unified(path, old, &new, alignment)),
+            Delivery::InPlace => replace::atomically(path, old.as_bytes(), new.as_bytes()).map(|()| String::new()),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! `check`, `infer`, `explain` and `fmt`, end to end.
+
+mod bad_input;
+mod conformance;
+mod formats;
+mod messages;
+mod paths;
+mod rewriting;
+mod sandbox;

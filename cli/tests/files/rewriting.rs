@@ -1,0 +1,114 @@
+//! `--write`, `--diff` and `--check`.
+
+use crate::sandbox::{MOVABLE, MOVED, Sandbox, USE_AFTER_MOVE};
+
+/// The ways in which an editor may have saved `text`.
+fn savings(text: &str) -> [String; 5] {
+    let crlf = text.replace('\n', "\r\n");
+    [text.into(), format!("\u{feff}{crlf}"), crlf, text.replace('\n', "\r"), text.trim_end().into()]
+}
+
+#[test]
+fn write_changes_only_the_bid() {
+    for (before, after) in savings(MOVABLE).iter().zip(savings(MOVED)) {
+        let sandbox = Sandbox::with(&[("a.sysm", before)]);
+        let ran = sandbox.sysm("infer --write a.sysm");
+        assert_eq!((ran.code, &*ran.stdout, &*ran.stderr), (0, "", "Made 1 proved move in 1 file.\n"));
+        assert_eq!(sandbox.read("a.sysm"), after);
+        assert_eq!(sandbox.pipe("sysm", "infer --write -", before).stdout, after);
+    }
+}
+
+#[test]
+fn check_exits_with_1_and_writes_nothing() {
+    let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", "x=1")]);
+    for (arguments, code) in [
+        ("infer a.sysm", 0),
+        ("infer --diff a.sysm", 0),
+        ("infer --check a.sysm", 1),
+        ("infer --check --diff --no-verify a.sysm", 1),
+        ("infer --check --write a.sysm", 2),
+        ("fmt --check a.sysm", 0),
+        ("fmt --check b.sysm", 1),
+        ("fmt --diff b.sysm", 0),
+    ] {
+        assert_eq!(sandbox.sysm(arguments).code, code, "{arguments}");
+    }
+    assert_eq!([sandbox.read("a.sysm"), sandbox.read("b.sysm")], [MOVABLE, "x=1"]);
+}
+
+#[test]
+fn patches_apply_and_equal_writing() {
+    let text = format!("x=[1]; y = x\n\n\n\n{}z = y\nw = z\n", "n = 1\n".repeat(10));
+    let texts = savings(&text);
+    let names = ["a.sysm", "with space.sysm", "deep/é.sysm", "quo\"te.sysm", "e.sysm"];
+    let mut files: Vec<(&str, &str)> = names.into_iter().zip(texts.iter().map(String::as_str)).collect();
+    files.extend([("blank.sysm", "\n\n"), ("wrong.sysm", USE_AFTER_MOVE)]);
+    for (diff, write) in [("infer --diff .", "infer --write ."), ("fmt --diff .", "fmt .")] {
+        let written = Sandbox::with(&files);
+        written.sysm(write);
+        assert_ne!(written.read("a.sysm"), text);
+        for (tool, arguments) in [("git", "apply"), ("patch", "-p1 --binary")] {
+            let patched = Sandbox::with(&files);
+            let patch = patched.sysm(diff).stdout;
+            assert!(patch.starts_with("--- a/a.sysm\n") && !patch.contains("error"), "{patch}");
+            let applied = patched.pipe(tool, arguments, &patch);
+            assert_eq!(applied.code, 0, "{tool}: {applied:?}\n{patch}");
+            for (name, _) in &files {
+                assert_eq!(patched.read(name), written.read(name), "{diff} | {tool}: {name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_filter_gives_faulty_text_back() {
+    let sandbox = Sandbox::with(&[]);
+    assert_eq!(sandbox.pipe("sysm", "fmt -", "x=1").stdout, "x = 1\n");
+    for (arguments, text, code) in [("fmt -", "x = = 1", 2), ("infer --write -", USE_AFTER_MOVE, 1)] {
+        let ran = sandbox.pipe("sysm", arguments, text);
+        assert_eq!((ran.code, &*ran.stdout), (code, text));
+        assert!(ran.stderr.contains("<stdin>:"), "{ran:?}");
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+    use crate::sandbox::Ran;
+
+    #[test]
+    fn links_and_permissions_are_kept() {
+        let sandbox = Sandbox::with(&[("real/a.sysm", MOVABLE)]);
+        fs::set_permissions(sandbox.path("real/a.sysm"), Permissions::from_mode(0o750)).unwrap();
+        symlink("real/a.sysm", sandbox.path("link.sysm")).unwrap();
+        assert_eq!(sandbox.sysm("infer --write link.sysm").code, 0);
+        assert!(sandbox.path("link.sysm").is_symlink());
+        assert_eq!(sandbox.read("real/a.sysm"), MOVED);
+        assert_eq!(fs::metadata(sandbox.path("real/a.sysm")).unwrap().permissions().mode() & 0o777, 0o750);
+    }
+
+    #[test]
+    fn a_read_only_file_is_refused() {
+        let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", MOVABLE)]);
+        fs::set_permissions(sandbox.path("a.sysm"), Permissions::from_mode(0o444)).unwrap();
+        let ran = sandbox.sysm("infer --write .");
+        assert!(ran.code == 2 && ran.stderr.starts_with("error: a.sysm: not rewritten: it is read-only\n"), "{ran:?}");
+        assert_eq!([sandbox.read("a.sysm"), sandbox.read("b.sysm")], [MOVABLE, MOVED]);
+    }
+
+    #[test]
+    fn a_write_that_fails_midway_leaves_the_original() {
+        let text = "n = 1\n".repeat(2000) + MOVABLE;
+        let sandbox = Sandbox::with(&[("a.sysm", &text)]);
+        let with_small_quota = "trap '' XFSZ; ulimit -f 1; exec \"$0\" infer --write a.sysm";
+        let mut shell = sandbox.command("sh", "-c");
+        let ran = Ran::from(shell.args([with_small_quota, env!("CARGO_BIN_EXE_sysm")]).output().unwrap());
+        assert!(ran.code == 2 && ran.stderr.contains("not rewritten"), "{ran:?}");
+        assert_eq!(sandbox.read("a.sysm"), text);
+        assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+    }
+}

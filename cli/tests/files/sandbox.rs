@@ -1,0 +1,71 @@
+//! A scratch folder in which to run the binary.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+/// A program with one copy that can be a move, and what `infer` makes of it.
+pub const MOVABLE: &str = "x = [1]\ny = x\ny?\n";
+pub const MOVED: &str = "x = [1]\ny = move x\ny?\n";
+pub const USE_AFTER_MOVE: &str = "x = [1]\ny = move x\nx?\n";
+
+pub struct Sandbox {
+    folder: TempDir,
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let code = output.status.code().expect("no signal ends the process");
+        Ran { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Sandbox {
+    pub fn with(files: &[(&str, &str)]) -> Sandbox {
+        let sandbox = Sandbox { folder: TempDir::new().unwrap() };
+        for (name, text) in files {
+            sandbox.write(name, text);
+        }
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `program`, to be run here with the space-separated `arguments`.
+    pub fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(if program == "sysm" { env!("CARGO_BIN_EXE_sysm") } else { program });
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    pub fn pipe(&self, program: &str, arguments: &str, stdin: &str) -> Ran {
+        assert_cmd::Command::from_std(self.command(program, arguments)).write_stdin(stdin).output().unwrap().into()
+    }
+
+    pub fn sysm(&self, arguments: &str) -> Ran {
+        self.pipe("sysm", arguments, "")
+    }
+}

@@ -1,0 +1,66 @@
+#!/bin/sh
+# Installs the missing system packages of the given groups, with apt or Homebrew.
+# Usage: install-packages.sh GROUP...
+set -eu
+
+# group, apt package, Homebrew formula (- where Apple's command line tools have it), proof that it is there
+PACKAGES='
+build  make             make        command -v make
+build  build-essential  -           command -v cc
+build  pkg-config       pkgconf     command -v pkg-config
+build  libz3-dev        z3          pkg-config --exists z3
+build  z3               z3          command -v z3
+test   git              git         command -v git
+test   patch            -           command -v patch
+lint   shellcheck       shellcheck  command -v shellcheck
+'
+
+die() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+announce() {
+    echo "+ $*"
+    "$@"
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        announce "$@"
+    elif command -v sudo >/dev/null; then
+        announce sudo "$@"
+    else
+        die "there is no sudo; as root, run: $*"
+    fi
+}
+
+command -v cargo >/dev/null || die "cargo is not on the PATH; install Rust first"
+
+debs=''
+formulae=''
+needs_apple_tools=false
+while read -r group deb formula proof; do
+    case " $* " in *" ${group:-none} "*) ;; *) continue ;; esac
+    if sh -c "$proof" >/dev/null 2>&1; then continue; fi
+    debs="$debs $deb"
+    if [ "$formula" = - ]; then needs_apple_tools=true; else formulae="$formulae $formula"; fi
+done <<END
+$PACKAGES
+END
+
+[ -n "$debs" ] || exit 0
+
+# shellcheck disable=SC2086 # The lists are meant to split into words.
+if [ "$(uname)" != Darwin ] && command -v apt-get >/dev/null; then
+    echo "Installing the missing system packages with apt:$debs"
+    # One unreachable source needn't stop us: the install says if a package can't be had.
+    as_root apt-get update -qq || echo "Going on with the package lists at hand."
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $debs
+elif command -v brew >/dev/null; then
+    if $needs_apple_tools; then die "the C compiler or patch is missing; on macOS, run: xcode-select --install"; fi
+    echo "Installing the missing system packages with Homebrew:$formulae"
+    announce brew install $formulae
+else
+    die "found neither apt nor Homebrew; install your system's equivalents of:$debs"
+fi
