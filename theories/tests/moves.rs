@@ -4,11 +4,13 @@ use sysm_calculus::flow::{Bid, Builder, Effect, Site};
 use sysm_calculus::{Program, Span};
 use sysm_theories::prove_moves;
 
+const NONE: [u32; 0] = [];
+
 /// The lines of the moves in `text` that the prover refuses.
 fn refused(text: &str) -> Vec<u32> {
     let program = Program::parse(text).unwrap();
     let lowered = program.lower();
-    assert_eq!(lowered.errors, []);
+    assert!(lowered.errors.is_empty());
     let mut lines = Vec::new();
     for graph in &lowered.graphs {
         let moves: Vec<_> = graph.site_ids().filter(|(_, site)| site.bid == Bid::Move).map(|(id, _)| id).collect();
@@ -21,11 +23,11 @@ fn refused(text: &str) -> Vec<u32> {
 #[test]
 fn wrong_moves_are_refused_and_right_ones_beside_them_are_not() {
     assert_eq!(refused("x = 1; z = 2\ny = move x\nw = move z\nx?"), [2]);
-    assert_eq!(refused("x = {a = 1, b = 2}\ny = move x.a\nx.b?"), []);
+    assert_eq!(refused("x = {a = 1, b = 2}\ny = move x.a\nx.b?"), NONE);
     assert_eq!(refused("x = {a = 1, b = 2}\ny = move x.a\nx?"), [2]);
     assert_eq!(refused("x = {a = 1}\ny = move x\nx.a?"), [2]);
     assert_eq!(refused("x = {a = 1}\ny = move x\nx.a = 2"), [2]);
-    assert_eq!(refused("x = {a = 1}\ny = move x.a\nx.a = 2; x?"), []);
+    assert_eq!(refused("x = {a = 1}\ny = move x.a\nx.a = 2; x?"), NONE);
     assert_eq!(refused("supply c, x\nif c { y = move x }\nif c { x = 1 }\nx?"), [2]);
     assert_eq!(refused("supply x; demand x\ny = move x"), [2]);
     assert_eq!(refused("f = fn[c = 1]() {\nreturn move c }"), [2]);
@@ -34,11 +36,11 @@ fn wrong_moves_are_refused_and_right_ones_beside_them_are_not() {
 #[test]
 fn proofs_cover_every_round() {
     assert_eq!(refused("supply c, x\nwhile c { y = move x }"), [2]);
-    assert_eq!(refused("supply c, x\nwhile c { y = move x; x = 1 }"), []);
+    assert_eq!(refused("supply c, x\nwhile c { y = move x; x = 1 }"), NONE);
     assert_eq!(refused("supply c, x\nwhile c { y = move x; if c { continue }; x = 1 }"), [2]);
-    assert_eq!(refused("supply c, x\nwhile c { y = move x; break }"), []);
+    assert_eq!(refused("supply c, x\nwhile c { y = move x; break }"), NONE);
     assert_eq!(refused("supply c, x\nwhile c { while c { y = move x; break } }"), [2]);
-    assert_eq!(refused("supply c\nwhile c { x = 1; while c { x?; if c { y = move x; break } } }"), []);
+    assert_eq!(refused("supply c\nwhile c { x = 1; while c { x?; if c { y = move x; break } } }"), NONE);
 }
 
 #[test]
