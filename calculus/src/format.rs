@@ -44,6 +44,8 @@ struct Written {
     span: Span,
     /// Whether the next token follows without a space.
     glued: bool,
+    /// Whether a `-` after it would subtract. Comments pass this on.
+    ends_operand: bool,
 }
 
 struct Open {
@@ -126,10 +128,11 @@ impl<'p> Formatter<'p> {
             let statement_level = self.statement_level;
             self.open.push(Open { is_block: block.is_some(), is_tall: block == Some(true), level, statement_level });
         }
-        let is_prefix =
-            kind == Kind::Bang || (kind == Kind::Minus && !self.previous.is_some_and(|p| p.kind.ends_operand()));
+        let after_operand = self.previous.is_some_and(|previous| previous.ends_operand);
+        let ends_operand = if kind == Kind::Comment { after_operand } else { kind.ends_operand() };
+        let is_prefix = kind == Kind::Bang || (kind == Kind::Minus && !after_operand);
         let glued = is_prefix || kind == Kind::Dot || (kind.opens() && block.is_none());
-        self.previous = Some(Written { kind, span, glued });
+        self.previous = Some(Written { kind, span, glued, ends_operand });
     }
 
     fn line_breaks(&self, previous: Written, kind: Kind, span: Span, closed: Option<&Open>) -> usize {

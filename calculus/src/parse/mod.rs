@@ -43,7 +43,8 @@ pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
             let piece = Piece { source, kinds: &tokens.kinds[cut[0]..cut[1]], spans: &tokens.spans[cut[0]..cut[1]] };
             let (mut statements, mut mistakes) = grammar::parse(piece);
             mistakes.dedup_by_key(|mistake| mistake.at);
-            if mistakes.last().is_some_and(|mistake| mistake.unclosed.is_some()) {
+            let unclosed = mistakes.last().and_then(|mistake| mistake.unclosed);
+            if unclosed.is_some_and(|open| recovery::has_unindented_statement(piece, open as usize + 1)) {
                 // The open block may have swallowed statements of the top level.
                 let span = Span::at(piece.span(0..piece.spans.len()).end);
                 statements.push(Stmt { kind: StmtKind::Error(None), span });

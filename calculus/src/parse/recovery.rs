@@ -89,6 +89,9 @@ fn skip_statement<'t>(
             let layout = starts_line(piece, at)
                 .then(|| indentation(piece, at).cmp(margin.get_or_insert_with(|| indentation(piece, start))));
             let resumes = match kind {
+                Kind::CloseBrace if layout.is_some_and(|order| order.is_eq()) && ends_own_block(piece, start, at) => {
+                    false
+                }
                 Kind::CloseBrace => in_block && (open_braces == 0 || layout.is_some_and(|order| order.is_lt())),
                 Kind::Semicolon => open_braces == 0,
                 _ => layout.is_some_and(|order| order.is_le()) && starts_statement(&piece.kinds[at..]),
@@ -111,6 +114,18 @@ fn skip_statement<'t>(
         }
         input.skip();
     }
+}
+
+/// Whether a `}` in line with the statement at `start` ends a block of it whose `{` is missing.
+fn ends_own_block(piece: Piece<'_>, start: usize, brace: usize) -> bool {
+    matches!(piece.kinds[start], Kind::If | Kind::Else | Kind::While | Kind::For)
+        && indentation(piece, brace - 1) > indentation(piece, brace)
+}
+
+/// Whether a statement seems to begin at the left margin, at token `from` or later.
+pub(super) fn has_unindented_statement(piece: Piece<'_>, from: usize) -> bool {
+    (from..piece.kinds.len())
+        .any(|at| starts_statement(&piece.kinds[at..]) && starts_line(piece, at) && indentation(piece, at) == 0)
 }
 
 fn starts_statement(kinds: &[Kind]) -> bool {

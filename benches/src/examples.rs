@@ -1,0 +1,50 @@
+//! What `infer` saves each example when it runs.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::measure::{Sysm, grouped};
+
+struct Run {
+    trace: String,
+    cells_copied: u64,
+    seconds: f64,
+}
+
+pub fn table(sysm: &Sysm) -> Result<()> {
+    let folder = fs::read_dir(crate::workspace().join("examples")).context("can't list the examples")?;
+    let mut paths = folder.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "sysm"));
+    paths.sort();
+    println!("| Example | Cells copied before | After | Time before | After | Speed-up |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for path in paths {
+        let name = path.file_stem().unwrap_or_default().display();
+        let inferred = sysm.scratch("inferred.sysm");
+        fs::copy(&path, &inferred)?;
+        sysm.run(&["infer", "--write"], &inferred, 0)?;
+        let (before, after) = (run(sysm, &path)?, run(sysm, &inferred)?);
+        ensure!(before.trace == after.trace, "{name} prints something else after `infer`");
+        println!(
+            "| {name} | {} | {} | {:.3} s | {:.3} s | {:.1}× |",
+            grouped(before.cells_copied),
+            grouped(after.cells_copied),
+            before.seconds,
+            after.seconds,
+            before.seconds / after.seconds,
+        );
+    }
+    Ok(())
+}
+
+fn run(sysm: &Sysm, path: &Path) -> Result<Run> {
+    let text = fs::read_to_string(path)?;
+    let inputs = text.lines().filter_map(|line| line.strip_prefix("// input: ")).flat_map(|input| ["--input", input]);
+    let arguments: Vec<_> = ["run", "--stats"].into_iter().chain(inputs).collect();
+    let seconds = sysm.measure(&arguments, path, 0)?.seconds;
+    let stats: serde_json::Value = serde_json::from_str(sysm.stderr()?.lines().last().unwrap_or_default())?;
+    let cells_copied = stats["cells_copied"].as_u64().context("`--stats` gave no `cells_copied`")?;
+    Ok(Run { trace: sysm.stdout()?, cells_copied, seconds })
+}

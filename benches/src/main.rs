@@ -1,0 +1,68 @@
+//! Measures the `sysm` binary, and prints Markdown tables.
+
+mod examples;
+mod measure;
+mod scaling;
+mod shapes;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand, ValueEnum, value_parser};
+
+use measure::Sysm;
+use shapes::Shape;
+
+/// Measures the sysm binary. With no subcommand, prints both tables.
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Option<Task>,
+    /// The binary to measure [default: a release build of this checkout]
+    #[arg(long, global = true, value_name = "PATH")]
+    sysm: Option<PathBuf>,
+    /// Runs each command this often, and reports the run of median time
+    #[arg(long, global = true, default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Divides the size of every shape by this
+    #[arg(long, global = true, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    shrink: u32,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Time and memory of `check` and `infer` on each shape, at two sizes
+    Scaling {
+        /// [default: all]
+        shapes: Vec<Shape>,
+    },
+    /// Cells copied and running time of each example, before and after `infer`
+    Examples,
+    /// Writes a shape to a file, or `files` to a folder
+    Write { shape: Shape, path: PathBuf },
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is inside the workspace")
+}
+
+fn main() -> Result<()> {
+    let Arguments { task, sysm, runs, shrink } = Arguments::parse();
+    let sysm = || Sysm::new(sysm.clone(), runs);
+    let all = Shape::value_variants();
+    match task {
+        Some(Task::Scaling { shapes }) => {
+            scaling::table(&sysm()?, if shapes.is_empty() { all } else { &shapes }, shrink)
+        }
+        Some(Task::Examples) => examples::table(&sysm()?),
+        Some(Task::Write { shape, path }) => {
+            shape.write(shape.size(shrink), &path).with_context(|| format!("can't write {}", path.display()))
+        }
+        None => {
+            let sysm = sysm()?;
+            scaling::table(&sysm, all, shrink)?;
+            println!();
+            examples::table(&sysm)
+        }
+    }
+}

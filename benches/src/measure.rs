@@ -1,0 +1,80 @@
+//! Running the binary, for its wall-clock time and peak resident memory.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use wait4::Wait4;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub megabytes: f64,
+}
+
+pub struct Sysm {
+    binary: PathBuf,
+    runs: u32,
+    scratch: TempDir,
+}
+
+impl Sysm {
+    pub fn new(binary: Option<PathBuf>, runs: u32) -> Result<Self> {
+        Ok(Sysm { binary: binary.map_or_else(build_release, Ok)?, runs, scratch: TempDir::new()? })
+    }
+
+    /// A path in a folder that is removed at the end.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// The run of median time.
+    pub fn measure(&self, arguments: &[&str], path: &Path, exit_code: i32) -> Result<Cost> {
+        let mut costs = (0..self.runs).map(|_| self.run(arguments, path, exit_code)).collect::<Result<Vec<_>>>()?;
+        costs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        Ok(costs[costs.len() / 2])
+    }
+
+    /// Output goes to files: a child's peak memory starts from its parent's, so this process must stay small.
+    pub fn run(&self, arguments: &[&str], path: &Path, exit_code: i32) -> Result<Cost> {
+        let mut command = Command::new(&self.binary);
+        command.args(arguments).arg(path).stdin(Stdio::null());
+        command.stdout(File::create(self.scratch("stdout"))?).stderr(File::create(self.scratch("stderr"))?);
+        let start = Instant::now();
+        let used = command.spawn().with_context(|| format!("can't run {}", self.binary.display()))?.wait4()?;
+        let seconds = start.elapsed().as_secs_f64();
+        ensure!(used.status.code() == Some(exit_code), "{command:?} ended with {}\n{}", used.status, self.stderr()?);
+        Ok(Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
+    }
+
+    /// The standard output of the last run.
+    pub fn stdout(&self) -> Result<String> {
+        Ok(fs::read_to_string(self.scratch("stdout"))?)
+    }
+
+    /// The standard error of the last run.
+    pub fn stderr(&self) -> Result<String> {
+        Ok(fs::read_to_string(self.scratch("stderr"))?)
+    }
+}
+
+fn build_release() -> Result<PathBuf> {
+    let output = Command::new(env!("CARGO"))
+        .args(["build", "--release", "-p", "sysm", "--message-format=json-render-diagnostics"])
+        .current_dir(crate::workspace())
+        .stderr(Stdio::inherit())
+        .output()
+        .context("can't run cargo")?;
+    ensure!(output.status.success(), "the release build failed");
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    let binary = messages.flatten().filter_map(|message| message["executable"].as_str().map(PathBuf::from)).last();
+    binary.context("cargo built no binary")
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

@@ -1,0 +1,37 @@
+//! How time and memory grow with the program. A ratio near 10 is linear.
+
+use anyhow::Result;
+
+use crate::measure::{Sysm, grouped};
+use crate::shapes::Shape;
+
+const COMMANDS: [&[&str]; 3] = [&["check"], &["infer", "--no-verify"], &["infer"]];
+
+pub fn table(sysm: &Sysm, shapes: &[Shape], shrink: u32) -> Result<()> {
+    println!("| Shape | Size | Command | Time at 1/10 | Time | Ratio | Memory at 1/10 | Memory | Ratio |");
+    println!("|---|---|---|--:|--:|--:|--:|--:|--:|");
+    for &shape in shapes {
+        let (name, size) = (shape.name(), shape.size(shrink));
+        let paths = ["small", "large"].map(|which| sysm.scratch(&format!("{name}-{which}.sysm")));
+        shape.write(size / 10, &paths[0])?;
+        shape.write(size, &paths[1])?;
+        for command in COMMANDS {
+            let exit_code = i32::from(!shape.is_safe());
+            let small = sysm.measure(command, &paths[0], exit_code)?;
+            let large = sysm.measure(command, &paths[1], exit_code)?;
+            println!(
+                "| {name} | {} {} | `{}` | {:.3} s | {:.3} s | {:.1} | {:.0} MB | {:.0} MB | {:.1} |",
+                grouped(size.into()),
+                shape.unit(),
+                command.join(" "),
+                small.seconds,
+                large.seconds,
+                large.seconds / small.seconds,
+                small.megabytes,
+                large.megabytes,
+                large.megabytes / small.megabytes,
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! Random programs that are valid by construction.
+//!
+//! Without [`Options::random_bids`] a program has no static error and is partition-safe. Loops and
+//! recursion are bounded, and a few statements fail at run time on purpose.
+
+mod body;
+mod expression;
+mod random;
+mod statement;
+
+use body::{Body, Place, RECURSION_BUDGET, Signature, Type};
+use random::Random;
+
+/// What kind of program to make.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// About how many statements.
+    pub size: usize,
+    /// No branch, loop or early return, in any body.
+    pub straight_line: bool,
+    /// Some sites move and some nulls are not refilled, safe or not.
+    pub random_bids: bool,
+}
+
+/// A program, with values for its `supply` names.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// Its text.
+    pub text: String,
+    /// One `name = value` for each supplied name.
+    pub inputs: Vec<String>,
+}
+
+/// The program that `seed` stands for.
+pub fn generate(seed: u64, options: Options) -> Generated {
+    let mut random = Random(seed);
+    let move_percent = if options.random_bids { random.pick(&[4, 10, 30]) } else { 0 };
+    let (body, functions, statements_left, counters) = Default::default();
+    Generator { random, options, move_percent, body, functions, statements_left, counters }.program()
+}
+
+struct Generator {
+    random: Random,
+    options: Options,
+    move_percent: usize,
+    body: Body,
+    /// The top-level functions that are complete. Calling only these keeps recursion bounded.
+    functions: Vec<Signature>,
+    statements_left: usize,
+    /// How many loop counters have been named.
+    counters: usize,
+}
+
+impl Generator {
+    fn program(mut self) -> Generated {
+        let (mut before, mut after) = (String::new(), String::new());
+        let supplied: Vec<_> = Type::DATA.iter().filter(|_| self.random.percent(20)).collect();
+        let inputs = supplied.iter().map(|&&of| format!("{} = {}", of.variables()[0], self.literal(of, 0))).collect();
+        for &of in supplied {
+            before += &format!("supply {}\n", of.variables()[0]);
+            self.body.define(Place::variable(of.variables()[0], of));
+        }
+        for name in ["first", "second", "third"].into_iter().take(self.options.size.div_ceil(8)) {
+            if self.random.percent(70) {
+                let function = self.top_level_function(name);
+                *if self.random.percent(70) { &mut before } else { &mut after } += &function;
+            }
+        }
+        self.body.shadowed = self.name_to_shadow();
+        self.statements_left = self.options.size;
+        let statements = self.statements(usize::MAX);
+        for _ in 0..self.random.below(3) {
+            if let Some(place) = self.place(|_| true) {
+                *if self.random.percent(50) { &mut before } else { &mut after } += &format!("demand {}\n", place.name);
+            }
+        }
+        Generated { text: before + &statements + &after, inputs }
+    }
+
+    fn top_level_function(&mut self, name: &'static str) -> String {
+        use Type::*;
+        let parameter = self.random.pick(&[List, List, List, Pair, Nest, Closure, Text]);
+        let result = self.random.pick(&[List, List, List, Pair, Integer, Closure, Unit]);
+        let signature = Signature { name, parameter, result };
+        self.statements_left = 1 + self.options.size / 4;
+        let rest = self.function(Body { itself: Some(signature), ..Body::default() }, parameter, result, 1);
+        self.functions.push(signature);
+        format!("fn {name}{rest}\n")
+    }
+
+    /// A function's parameters and block. `body` holds its captures and self name.
+    fn function(&mut self, mut body: Body, parameter: Type, result: Type, depth: usize) -> String {
+        let name = parameter.variables()[0];
+        body.define(Place::read_only(RECURSION_BUDGET, Type::Integer));
+        body.define(Place::variable(name, parameter));
+        body.result = Some(result);
+        body.shadowed = self.name_to_shadow();
+        let outer = std::mem::replace(&mut self.body, body);
+        let count = self.random.below(5);
+        let statements = self.statements(count);
+        let last = if result == Type::Unit { String::new() } else { format!("return {}\n", self.take(result, depth)) };
+        self.body = outer;
+        format!("({RECURSION_BUDGET}, {name}) {{\n{statements}{last}}}")
+    }
+
+    fn name_to_shadow(&mut self) -> Option<&'static str> {
+        let names = self.functions.iter().map(|function| function.name).chain(["put"]);
+        self.random.any(names).filter(|_| self.random.percent(20))
+    }
+
+    /// An intact place that `suits`, if there is one.
+    fn place(&mut self, suits: impl Fn(&Place) -> bool) -> Option<Place> {
+        self.random.any(self.body.intact().filter(|place| suits(place))).cloned()
+    }
+
+    fn any_type(&mut self) -> Type {
+        use Type::*;
+        let common = [(9, List), (5, Pair), (3, Nest), (3, Integer), (3, Closure), (2, Text)];
+        let rare = [Boolean, Table, Function, Object];
+        if self.random.percent(85) { self.random.weighted(&common) } else { self.random.pick(&rare) }
+    }
+}

@@ -1,0 +1,84 @@
+//! The variables of one running body.
+
+use std::collections::BTreeMap;
+
+use sysm_calculus::Program;
+use sysm_calculus::syntax::{Name, Stmt, StmtKind};
+
+use super::Fault;
+use super::value::{Shallow, Value};
+
+/// The variable that holds the running function's own value. No program can spell it.
+pub(super) const CLOSURE: &str = "<closure>";
+
+pub(super) struct Frame<'p> {
+    program: &'p Program,
+    /// The path that each variable stands for: a capture is a field of [`CLOSURE`].
+    paths: BTreeMap<&'p str, Vec<&'p str>>,
+    /// A record of all the variables.
+    store: Value<'p>,
+}
+
+impl<'p> Frame<'p> {
+    /// A frame in which every variable that `body` assigns is a hole.
+    pub fn new(program: &'p Program, body: &'p [Stmt]) -> Self {
+        let mut frame = Frame { program, paths: BTreeMap::new(), store: Shallow::Unit.into() };
+        frame.declare_assigned(body);
+        frame
+    }
+
+    fn declare_assigned(&mut self, statements: &'p [Stmt]) {
+        for statement in statements {
+            match &statement.kind {
+                StmtKind::Assign(name, _) | StmtKind::Null(name) if name.fields.is_empty() => {
+                    self.declare(self.program.text(name.root), Shallow::Hole.into());
+                }
+                StmtKind::For(variable, _) => self.declare(self.program.text(*variable), Shallow::Hole.into()),
+                _ => {}
+            }
+            statement.blocks().for_each(|block| self.declare_assigned(&block.statements));
+        }
+    }
+
+    pub fn declare(&mut self, variable: &'p str, value: Value<'p>) {
+        self.store.dependents.insert(variable, value);
+        self.bind(variable, vec![variable]);
+    }
+
+    pub fn bind(&mut self, variable: &'p str, path: Vec<&'p str>) {
+        self.paths.insert(variable, path);
+    }
+
+    pub fn has(&self, variable: &str) -> bool {
+        self.paths.contains_key(variable)
+    }
+
+    fn path(&self, name: &Name) -> Result<Vec<&'p str>, Fault> {
+        let root = self.paths.get(self.program.text(name.root)).ok_or(Fault::Hole)?;
+        Ok(root.iter().copied().chain(name.fields.iter().map(|&field| self.program.text(field))).collect())
+    }
+
+    /// The value at `path`, which may be a hole but may not lie below one.
+    pub fn find(&mut self, path: &[&'p str]) -> Result<&mut Value<'p>, Fault> {
+        path.iter().try_fold(&mut self.store, |owner, segment| match owner.is_hole() {
+            true => Err(Fault::Hole),
+            false => owner.dependents.get_mut(segment).ok_or(Fault::Error),
+        })
+    }
+
+    pub fn intact(&mut self, name: &Name) -> Result<&mut Value<'p>, Fault> {
+        let value = self.find(&self.path(name)?)?;
+        if value.is_intact() { Ok(value) } else { Err(Fault::Hole) }
+    }
+
+    pub fn write(&mut self, name: &Name, value: Value<'p>) -> Result<(), Fault> {
+        let path = self.path(name)?;
+        let (last, above) = path.split_last().expect("a path has a root");
+        let owner = self.find(above)?;
+        if owner.is_hole() {
+            return Err(Fault::Hole);
+        }
+        owner.dependents.insert(last, value);
+        Ok(())
+    }
+}

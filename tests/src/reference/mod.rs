@@ -1,0 +1,280 @@
+//! The reference interpreter: the manual's rules, read straight off the syntax tree.
+//!
+//! It resolves names itself and clones freely. It recurses on the native stack, so it is for small programs.
+
+mod frame;
+mod primitive;
+mod value;
+
+use std::collections::BTreeMap;
+
+use sysm_calculus::Program;
+use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
+
+use frame::{CLOSURE, Frame};
+use value::{Shallow, Value};
+
+const MAX_CALL_DEPTH: usize = 64;
+
+/// All that can be seen of one run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// One `name = value` for each observation.
+    pub trace: Vec<String>,
+    /// `ok`, `hole`, `error` or `limit`.
+    pub ending: &'static str,
+    /// How many cells copy bids duplicated.
+    pub cells_copied: u64,
+}
+
+/// How to run a program.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Whether every site copies, whatever its bid.
+    pub canonical: bool,
+    /// How many statements may run and cells be read, together, before the run ends at a limit.
+    pub fuel: u64,
+}
+
+/// Runs a program that has no syntax or static error. Each input is the text `name = value`.
+pub fn run(program: &Program, inputs: &[String], settings: Settings) -> Run {
+    let inputs = Program::parse(inputs.join("\n")).expect("inputs are small");
+    assert_eq!(inputs.parse_errors(), [], "inputs are assignments");
+    let mut frame = Frame::new(program, program.statements());
+    let mut constants = Interpreter::new(&inputs, settings);
+    for input in inputs.statements() {
+        let StmtKind::Assign(name, value) = &input.kind else { panic!("inputs are assignments") };
+        let value = constants.read(&mut Frame::new(&inputs, &[]), value).expect("inputs are constants");
+        frame.declare(inputs.text(name.root), value);
+    }
+    let mut interpreter = Interpreter::new(program, settings);
+    let result = interpreter
+        .block(&mut frame, program.statements())
+        .and_then(|_| program.demanded().try_for_each(|name| interpreter.observe(&mut frame, name)));
+    let ending = match result {
+        Ok(()) => "ok",
+        Err(Fault::Hole) => "hole",
+        Err(Fault::Error) => "error",
+        Err(Fault::Limit) => "limit",
+    };
+    Run { trace: interpreter.trace, ending, cells_copied: interpreter.cells_copied }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Fault {
+    Hole,
+    Error,
+    Limit,
+}
+
+enum Flow<'p> {
+    Next,
+    Break,
+    Continue,
+    Return(Value<'p>),
+}
+
+struct Interpreter<'p> {
+    program: &'p Program,
+    functions: BTreeMap<&'p str, &'p Function>,
+    settings: Settings,
+    call_depth: usize,
+    trace: Vec<String>,
+    cells_copied: u64,
+}
+
+impl<'p> Interpreter<'p> {
+    fn new(program: &'p Program, settings: Settings) -> Self {
+        let functions = program.statements().iter().filter_map(|statement| match &statement.kind {
+            StmtKind::Function(function) => Some((program.text(function.name?), &**function)),
+            _ => None,
+        });
+        let functions = functions.collect();
+        Interpreter { program, functions, settings, call_depth: 0, trace: Vec::new(), cells_copied: 0 }
+    }
+
+    fn spend(&mut self, fuel: u64) -> Result<(), Fault> {
+        self.settings.fuel = self.settings.fuel.checked_sub(fuel).ok_or(Fault::Limit)?;
+        Ok(())
+    }
+
+    fn block(&mut self, frame: &mut Frame<'p>, statements: &'p [Stmt]) -> Result<Flow<'p>, Fault> {
+        self.spend(1 + statements.len() as u64)?;
+        for statement in statements {
+            match self.statement(frame, statement)? {
+                Flow::Next => {}
+                leaving => return Ok(leaving),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn statement(&mut self, frame: &mut Frame<'p>, statement: &'p Stmt) -> Result<Flow<'p>, Fault> {
+        match &statement.kind {
+            StmtKind::Assign(target, value) => {
+                let value = self.take(frame, value)?;
+                frame.write(target, value)?;
+            }
+            StmtKind::Null(target) => frame.write(target, Shallow::Hole.into())?,
+            StmtKind::Observe(name) => self.observe(frame, name)?,
+            StmtKind::Call(call) => drop(self.call(frame, call)?),
+            StmtKind::If(arms, otherwise) => {
+                for arm in arms {
+                    if self.read(frame, &arm.head)?.boolean()? {
+                        return self.block(frame, &arm.block.statements);
+                    }
+                }
+                return self.block(frame, otherwise.as_ref().map_or(&[], |block| &block.statements));
+            }
+            StmtKind::While(arm) => {
+                while self.read(frame, &arm.head)?.boolean()? {
+                    match self.block(frame, &arm.block.statements)? {
+                        Flow::Next | Flow::Continue => {}
+                        Flow::Break => break,
+                        returning => return Ok(returning),
+                    }
+                }
+            }
+            StmtKind::For(variable, arm) => {
+                for element in self.take(frame, &arm.head)?.list()?.drain(..) {
+                    frame.write(&Name::bare(*variable), element)?;
+                    match self.block(frame, &arm.block.statements)? {
+                        Flow::Next | Flow::Continue => {}
+                        Flow::Break => break,
+                        returning => return Ok(returning),
+                    }
+                }
+            }
+            StmtKind::Break => return Ok(Flow::Break),
+            StmtKind::Continue => return Ok(Flow::Continue),
+            StmtKind::Return(None) => return Ok(Flow::Return(Shallow::Unit.into())),
+            StmtKind::Return(Some(value)) => return Ok(Flow::Return(self.take(frame, value)?)),
+            StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) => {}
+            StmtKind::Error(_) => panic!("the program has a syntax error"),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn observe(&mut self, frame: &mut Frame<'p>, name: &Name) -> Result<(), Fault> {
+        let value = self.read_name(frame, name)?;
+        self.trace.push(format!("{} = {value}", self.program.spell(name)));
+        Ok(())
+    }
+
+    /// The top-level function that `name` stands for, unless a variable hides it.
+    fn constant(&self, frame: &Frame<'p>, name: &Name) -> Option<Value<'p>> {
+        let root = self.program.text(name.root);
+        self.functions.get(root).filter(|_| !frame.has(root)).map(|function| Shallow::Code(function).into())
+    }
+
+    fn read_name(&mut self, frame: &mut Frame<'p>, name: &Name) -> Result<Value<'p>, Fault> {
+        let value = self.constant(frame, name).map_or_else(|| frame.intact(name).cloned(), Ok)?;
+        self.spend(value.cells())?;
+        Ok(value)
+    }
+
+    /// Evaluates an expression whose value is kept, so that a name there is a bid site.
+    fn take(&mut self, frame: &mut Frame<'p>, expr: &'p Expr) -> Result<Value<'p>, Fault> {
+        match &expr.kind {
+            ExprKind::Paren(inner) => self.take(frame, inner),
+            ExprKind::Name(keyword, name) if self.constant(frame, name).is_none() => {
+                if !self.settings.canonical && keyword.is_some_and(|keyword| keyword.bid == Bid::Move) {
+                    return Ok(frame.intact(name)?.take());
+                }
+                let value = self.read_name(frame, name)?;
+                self.cells_copied += value.cells();
+                Ok(value)
+            }
+            _ => self.read(frame, expr),
+        }
+    }
+
+    fn read(&mut self, frame: &mut Frame<'p>, expr: &'p Expr) -> Result<Value<'p>, Fault> {
+        Ok(match &expr.kind {
+            ExprKind::Name(_, name) => self.read_name(frame, name)?,
+            ExprKind::Integer(integer) => Shallow::Integer(*integer).into(),
+            ExprKind::String(text) => Shallow::String(text.to_string()).into(),
+            ExprKind::Boolean(boolean) => Shallow::Boolean(*boolean).into(),
+            ExprKind::Paren(inner) => self.read(frame, inner)?,
+            ExprKind::Unary(operators, operand) => {
+                let mut value = self.read(frame, operand)?;
+                for &operator in operators.iter().rev() {
+                    value = primitive::unary(operator, &value)?.into();
+                }
+                value
+            }
+            ExprKind::Chain(first, rest) => {
+                let mut left = self.read(frame, first)?;
+                for (operator, right) in rest {
+                    left = match operator {
+                        BinaryOp::Or if left.boolean()? => Shallow::Boolean(true).into(),
+                        BinaryOp::And if !left.boolean()? => Shallow::Boolean(false).into(),
+                        _ => primitive::binary(*operator, &left, &self.read(frame, right)?)?.into(),
+                    };
+                }
+                left
+            }
+            ExprKind::Call(call) => self.call(frame, call)?,
+            ExprKind::List(elements) => Shallow::List(self.take_all(frame, elements)?).into(),
+            ExprKind::Record(fields) => self.with_dependents(frame, Shallow::Unit, fields)?,
+            ExprKind::Closure(closure) => self.with_dependents(frame, Shallow::Code(closure), &closure.captures)?,
+        })
+    }
+
+    fn take_all(&mut self, frame: &mut Frame<'p>, exprs: &'p [Expr]) -> Result<Vec<Value<'p>>, Fault> {
+        exprs.iter().map(|expr| self.take(frame, expr)).collect()
+    }
+
+    fn with_dependents(
+        &mut self,
+        frame: &mut Frame<'p>,
+        shallow: Shallow<'p>,
+        fields: &'p [Field],
+    ) -> Result<Value<'p>, Fault> {
+        let dependents =
+            fields.iter().map(|field| Ok((self.program.text(field.name), self.take(frame, &field.value)?)));
+        Ok(Value { shallow, dependents: dependents.collect::<Result<_, _>>()? })
+    }
+
+    fn call(&mut self, frame: &mut Frame<'p>, call: &'p Call) -> Result<Value<'p>, Fault> {
+        let root = self.program.text(call.callee.root);
+        if let Some(takes) = primitive::takes(root).filter(|_| !frame.has(root) && !self.functions.contains_key(root)) {
+            let arguments = (call.arguments.iter().zip(takes))
+                .map(|(argument, &taken)| if taken { self.take(frame, argument) } else { self.read(frame, argument) });
+            return primitive::builtin(root, &mut arguments.collect::<Result<Vec<_>, _>>()?);
+        }
+        let arguments = self.take_all(frame, &call.arguments)?;
+        match self.constant(frame, &call.callee) {
+            Some(mut function) => self.enter(&mut function, arguments),
+            None => self.enter(frame.intact(&call.callee)?, arguments),
+        }
+    }
+
+    /// No body sees its caller's variables, so the callee can live in the new frame until the call ends.
+    fn enter(&mut self, callee: &mut Value<'p>, arguments: Vec<Value<'p>>) -> Result<Value<'p>, Fault> {
+        let Shallow::Code(function) = callee.shallow else { return Err(Fault::Error) };
+        if arguments.len() != function.parameters.len() {
+            return Err(Fault::Error);
+        }
+        if self.call_depth == MAX_CALL_DEPTH {
+            return Err(Fault::Limit);
+        }
+        let program = self.program;
+        let mut frame = Frame::new(program, &function.body.statements);
+        frame.declare(CLOSURE, callee.take());
+        for (parameter, argument) in function.parameters.iter().zip(arguments) {
+            frame.declare(program.text(parameter.name), argument);
+        }
+        for capture in function.captures.iter().map(|capture| program.text(capture.name)) {
+            frame.bind(capture, vec![CLOSURE, capture]);
+        }
+        if let Some(self_name) = function.name.filter(|_| function.is_closure) {
+            frame.bind(program.text(self_name), vec![CLOSURE]);
+        }
+        self.call_depth += 1;
+        let flow = self.block(&mut frame, &function.body.statements)?;
+        self.call_depth -= 1;
+        *callee = frame.find(&[CLOSURE])?.take();
+        Ok(if let Flow::Return(value) = flow { value } else { Shallow::Unit.into() })
+    }
+}

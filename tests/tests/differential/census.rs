@@ -1,0 +1,88 @@
+//! The properties mean something only if the generated programs reach what they are about.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use sysm_calculus::flow::{Bid, Graph};
+use sysm_ilcr::relax;
+use sysm_tests::generate::Options;
+
+use crate::equations::STRAIGHT_LINE;
+use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
+use crate::support::{COPIES, Case, RANDOM_BIDS, for_programs, is_safe};
+
+/// Sizes are spread as they are for the properties.
+fn sample(options: Options) -> Vec<Case> {
+    (0..600).map(|seed| Case::generated(seed as u64, Options { size: 1 + seed % options.size, ..options })).collect()
+}
+
+#[track_caller]
+fn assert_percent<T>(what: impl Debug, items: &[T], expected: RangeInclusive<usize>, counts: impl Fn(&T) -> bool) {
+    let percent = 100 * items.iter().filter(|item| counts(item)).count() / items.len();
+    println!("{what:?}: {percent}%");
+    assert!(expected.contains(&percent), "{what:?}: {percent}% is outside {expected:?}");
+}
+
+fn moves_some_and_keeps_some(graph: &Graph) -> bool {
+    (1..candidates(graph).len()).contains(&relax(graph).len())
+}
+
+#[test]
+fn programs_without_random_bids_are_safe() {
+    for_programs(5000, COPIES, |case| {
+        assert!(case.is_safe());
+        assert_ne!(case.on_reference(false).ending, "hole");
+    });
+}
+
+#[test]
+fn most_programs_end_normally_and_observe_something() {
+    let runs: Vec<_> = sample(COPIES).iter().map(|case| case.on_reference(false)).collect();
+    assert_percent("end normally", &runs, 85..=98, |run| run.ending == "ok");
+    assert_percent("end in an error", &runs, 2..=15, |run| run.ending == "error");
+    assert_percent("meet a limit", &runs, 0..=1, |run| run.ending == "limit");
+    assert_percent("observe something", &runs, 80..=100, |run| !run.trace.is_empty());
+}
+
+#[test]
+fn many_sites_move_and_many_do_not() {
+    let graphs: Vec<_> = sample(COPIES).iter().flat_map(Case::graphs).collect();
+    let moved = |graph| {
+        let moves = relax(graph);
+        candidates(graph).into_iter().map(move |site| moves.contains(&site))
+    };
+    assert_percent("sites that move", &graphs.iter().flat_map(moved).collect::<Vec<_>>(), 30..=70, |&moved| moved);
+}
+
+#[test]
+fn random_bids_give_safe_moves_and_holes() {
+    let cases = sample(RANDOM_BIDS);
+    let has_move = |case: &Case| case.graphs().iter().flat_map(Graph::sites).any(|site| site.bid == Bid::Move);
+    assert_percent("safe with a move", &cases, 10..=60, |case| has_move(case) && case.is_safe());
+    assert_percent("unsafe", &cases, 25..=75, |case| !case.is_safe());
+    assert_percent("fault on a hole", &cases, 15..=60, |case| case.on_reference(false).ending == "hole");
+}
+
+#[test]
+fn brute_force_and_the_equations_get_bodies_with_a_real_choice() {
+    assert_percent("small enough", &sample(SMALL), 30..=100, |case| {
+        let is_small = |graph| candidates(graph).len() <= MAX_BRUTE_FORCE_SITES;
+        case.graphs().iter().any(|graph| is_small(graph) && moves_some_and_keeps_some(graph))
+    });
+    assert_percent("straight and safe", &sample(STRAIGHT_LINE), 30..=100, |case| {
+        case.graphs().iter().any(|graph| is_safe(graph) && moves_some_and_keeps_some(graph))
+    });
+}
+
+#[test]
+fn every_construct_appears() {
+    let cases = sample(COPIES);
+    let control = ["else if", "while true", "while i", "for ", "break;", "continue;", "return;"];
+    let functions =
+        ["fn me[", "me(k - 1", "first(k - 1", "twin = me", "me.c", "\nc = ", ".f(", "\nput = ", "\nfirst = "];
+    let data = ["r.p.a = ", " = null", ".tag", "supply ", "demand ", ") * 0)", "// sysm: keep", "größe"];
+    for construct in control.iter().chain(&functions).chain(&data) {
+        let count = cases.iter().filter(|case| case.text().contains(construct)).count();
+        assert!(count >= 3, "only {count} programs have {construct:?}");
+    }
+}

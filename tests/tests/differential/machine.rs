@@ -1,0 +1,52 @@
+//! The machine against the reference interpreter, and the soundness of partition-safety.
+
+use sysm_calculus::Program;
+use sysm_calculus::flow::Bid;
+
+use crate::support::{COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
+
+fn agrees_with_the_reference(case: &Case) {
+    for canonical in [false, true] {
+        let expected = case.on_reference(canonical);
+        if expected.ending != "limit" {
+            assert_eq!(case.on_machine(canonical), expected, "canonical: {canonical}");
+        }
+    }
+}
+
+#[test]
+fn the_machine_agrees_with_the_reference_on_copies() {
+    for_programs(7500, COPIES, agrees_with_the_reference);
+}
+
+#[test]
+fn the_machine_agrees_with_the_reference_on_random_bids() {
+    for_programs(12500, RANDOM_BIDS, agrees_with_the_reference);
+}
+
+#[test]
+fn a_safe_program_is_equivalent_to_its_canonical_variant() {
+    for_programs(15000, RANDOM_BIDS, |case| {
+        if case.is_safe() && case.is_short() {
+            let run = case.on_machine(false);
+            assert_ne!(run.ending, "hole");
+            assert_equivalent(&run, &case.on_machine(true));
+        }
+    });
+}
+
+/// Random bids are safe only when they are few. These are many.
+#[test]
+fn any_part_of_the_largest_set_of_moves_is_equivalent_too() {
+    for_programs(5000, COPIES, |case| {
+        let graphs = case.graphs();
+        let moves = graphs.iter().flat_map(|graph| sysm_ilcr::relax(graph).into_iter().map(|site| graph.site(site)));
+        let about_half = moves.filter(|site| site.span.start.count_ones() % 2 == 0);
+        let edits: Vec<_> = about_half.map(|site| Program::rebid(site, Bid::Move)).collect();
+        let partial = Case::new(case.program.source().edited(&edits), &case.inputs);
+        assert!(partial.is_safe(), "{partial:?}");
+        if case.is_short() {
+            assert_equivalent(&partial.on_machine(false), &case.on_machine(false));
+        }
+    });
+}

@@ -1,0 +1,12 @@
+//! sysm against the reference interpreter, brute force and the published equations. See `docs/testing.md`.
+
+mod census;
+mod conformance;
+mod equations;
+mod examples;
+mod laws;
+mod machine;
+mod proof;
+mod relaxation;
+mod round_trip;
+mod support;

@@ -1,0 +1,119 @@
+//! Running a property over generated programs, and the steps that properties share.
+
+use std::fmt;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use sysm_calculus::Program;
+use sysm_calculus::flow::Graph;
+use sysm_driver::InferOptions;
+use sysm_semantics::{Executable, Value};
+use sysm_tests::generate::{Generated, Options, generate};
+use sysm_tests::reference::{self, Run, Settings};
+
+pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false };
+pub const RANDOM_BIDS: Options = Options { random_bids: true, ..COPIES };
+
+/// Enough for all but the rare generated program whose lists double in nested loops.
+const FUEL: u64 = 20_000;
+
+fn setting(variable: &str) -> Option<u64> {
+    std::env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} must be a number")))
+}
+
+pub fn case_count(by_default: u64) -> u64 {
+    setting("SYSM_CASES").unwrap_or(by_default)
+}
+
+pub fn seed() -> u64 {
+    setting("SYSM_SEED").unwrap_or(2018)
+}
+
+/// A program and its inputs.
+pub struct Case {
+    pub program: Program,
+    pub inputs: Vec<String>,
+}
+
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inputs.iter().try_for_each(|input| write!(f, "\n// input: {input}"))?;
+        write!(f, "\n{}", self.program.formatted().as_deref().unwrap_or(self.text()))
+    }
+}
+
+/// Checks `property` on generated programs. A failure shrinks by size and shows the program.
+pub fn for_programs(by_default: u64, options: Options, property: impl Fn(&Case)) {
+    let cases = case_count(by_default).try_into().expect("SYSM_CASES fits 32 bits");
+    let config = Config { cases, rng_seed: RngSeed::Fixed(seed()), failure_persistence: None, ..Config::default() };
+    let programs = (any::<u64>().no_shrink(), 1..=options.size)
+        .prop_map(|(seed, size)| Case::generated(seed, Options { size, ..options }));
+    let result = TestRunner::new(config).run(&programs, |case| {
+        property(&case);
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+impl Case {
+    pub fn new(text: impl Into<String>, inputs: &[String]) -> Self {
+        Case { program: Program::parse(text).expect("the program is within the limits"), inputs: inputs.to_vec() }
+    }
+
+    pub fn generated(seed: u64, options: Options) -> Self {
+        let Generated { text, inputs } = generate(seed, options);
+        Case::new(text, &inputs)
+    }
+
+    pub fn text(&self) -> &str {
+        self.program.source().text()
+    }
+
+    pub fn graphs(&self) -> Vec<Graph> {
+        let lowered = self.program.lower();
+        assert_eq!(lowered.errors, [], "{self:?}");
+        lowered.graphs
+    }
+
+    pub fn is_safe(&self) -> bool {
+        self.graphs().iter().all(is_safe)
+    }
+
+    pub fn on_reference(&self, canonical: bool) -> Run {
+        reference::run(&self.program, &self.inputs, Settings { canonical, fuel: FUEL })
+    }
+
+    /// Whether the program is short enough to run. If its canonical variant is, so is any other choice of bids.
+    pub fn is_short(&self) -> bool {
+        self.on_reference(true).ending != "limit"
+    }
+
+    pub fn on_machine(&self, canonical: bool) -> Run {
+        let input = |input: &String| {
+            let (name, value) = input.split_once('=').expect("an input is `name = value`");
+            (name.trim().to_string(), value.trim().parse::<Value>().expect("an input is a constant"))
+        };
+        let inputs: Vec<_> = self.inputs.iter().map(input).collect();
+        let mut options = sysm_semantics::Options { canonical, ..Default::default() };
+        // A machine that loops should fail the test, not hang it.
+        options.limits.steps = Some(200_000_000);
+        let executable = Executable::compile(&self.program).expect("the program has no static error");
+        let (trace, outcome) = executable.trace(&inputs, &options).expect("the inputs match the `supply` names");
+        Run { trace, ending: outcome.ending().name(), cells_copied: outcome.stats.cells_copied }
+    }
+
+    /// The program as `sysm infer --write` leaves it.
+    pub fn inferred(&self) -> Case {
+        let report = sysm_driver::infer(&self.program, &InferOptions::default());
+        Case::new(self.program.source().edited(&report.edits), &self.inputs)
+    }
+}
+
+pub fn is_safe(graph: &Graph) -> bool {
+    sysm_analysis::violations(graph).is_empty()
+}
+
+#[track_caller]
+pub fn assert_equivalent(one: &Run, other: &Run) {
+    assert_eq!((&one.trace, one.ending), (&other.trace, other.ending));
+}
