@@ -1,1 +1,87 @@
 //! The abstract machine that runs System M.
+//!
+//! A program is compiled once and may then be run any number of times. A run yields its trace, the way it
+//! ended, and what it cost.
+//!
+//! ```
+//! use sysm_calculus::Program;
+//! use sysm_semantics::{Ending, Executable, Options};
+//!
+//! let program = Program::parse("supply xs\nys = append(move xs, 3)\nys?\n")?;
+//! let executable = Executable::compile(&program).expect("the program has no static error");
+//! let inputs = [("xs".to_string(), "[1, 2]".parse()?)];
+//!
+//! let (trace, outcome) = executable.trace(&inputs, &Options::default())?;
+//! assert_eq!(trace, ["ys = [1, 2, 3]"]);
+//! assert_eq!((outcome.ending(), outcome.stats.cells_copied), (Ending::Normal, 0));
+//!
+//! let (_, canonical) = executable.trace(&inputs, &Options { canonical: true, ..Options::default() })?;
+//! assert_eq!(canonical.stats.cells_copied, 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod code;
+mod compile;
+mod machine;
+mod options;
+mod outcome;
+mod store;
+mod trap;
+mod value;
+
+use std::ops::ControlFlow;
+
+use sysm_calculus::{Diagnostic, Program};
+
+pub use machine::{InputError, Step};
+pub use options::{Limits, Options};
+pub use outcome::{Ending, Fault, Outcome, Stats};
+pub use value::{ParseValueError, Value};
+
+/// A program that is ready to run.
+#[derive(Debug)]
+pub struct Executable<'p> {
+    code: code::Compiled<'p>,
+}
+
+impl<'p> Executable<'p> {
+    /// Compiles `program`, or gives its syntax and static errors.
+    pub fn compile(program: &'p Program) -> Result<Self, Vec<Diagnostic>> {
+        let (_, errors) = program.map_graphs(drop);
+        if errors.is_empty() { Ok(Executable { code: compile::compile(program) }) } else { Err(errors) }
+    }
+
+    /// Runs the program with one input for each `supply` name.
+    ///
+    /// `observe` gets each line of the trace, `name = value`, as it happens. If it breaks, the run ends
+    /// there with [`Ending::Limit`].
+    pub fn run(
+        &self,
+        inputs: &[(String, Value)],
+        options: &Options,
+        observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<Outcome, InputError> {
+        machine::run(&self.code, inputs, options, observe, &mut machine::Unwatched)
+    }
+
+    /// Like [`Executable::run`], and also gives `report` each small step once it is complete.
+    pub fn run_steps(
+        &self,
+        inputs: &[(String, Value)],
+        options: &Options,
+        observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
+        report: &mut dyn FnMut(&Step) -> ControlFlow<()>,
+    ) -> Result<Outcome, InputError> {
+        machine::run(&self.code, inputs, options, observe, &mut machine::Narrator::new(report))
+    }
+
+    /// Runs the program and collects its trace.
+    pub fn trace(&self, inputs: &[(String, Value)], options: &Options) -> Result<(Vec<String>, Outcome), InputError> {
+        let mut lines = Vec::new();
+        let outcome = self.run(inputs, options, &mut |line| {
+            lines.push(line.to_owned());
+            ControlFlow::Continue(())
+        })?;
+        Ok((lines, outcome))
+    }
+}

@@ -1,0 +1,230 @@
+//! Compiled programs: register code in which one instruction is one small step.
+//!
+//! A frame's registers are its variables, then a view of its closure, then temporaries. An instruction
+//! that uses a temporary leaves no cell in it.
+
+use rustc_hash::FxHashMap;
+use sysm_calculus::syntax::{BinaryOp, UnaryOp};
+use sysm_calculus::{Program, Span};
+
+/// An index from the base of the frame.
+pub(crate) type Register = u32;
+/// An interned field name.
+pub(crate) type Symbol = u32;
+/// The index of an instruction.
+pub(crate) type Address = u32;
+
+/// A run of [`Compiled::fields`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fields {
+    pub start: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub root: Register,
+    pub path: Fields,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Operand {
+    Register(Register),
+    Integer(i32),
+}
+
+/// `count` temporaries in a row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub first: Register,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Op {
+    Integer {
+        to: Register,
+        value: i64,
+    },
+    Boolean {
+        to: Register,
+        value: bool,
+    },
+    Unit {
+        to: Register,
+    },
+    Function {
+        to: Register,
+        routine: u32,
+    },
+    /// A string literal; only a view of it unless `owned`.
+    String {
+        to: Register,
+        literal: u32,
+        owned: bool,
+    },
+    /// A view of the place, which nothing changes before the view is used.
+    Read {
+        to: Register,
+        from: Place,
+    },
+    /// A read that duplicates, since a later operand may change the place.
+    Snapshot {
+        to: Register,
+        from: Place,
+    },
+    Copy {
+        to: Register,
+        from: Place,
+    },
+    Move {
+        to: Register,
+        from: Place,
+    },
+    Write {
+        to: Place,
+        from: Register,
+    },
+    Null {
+        to: Place,
+    },
+    Discard {
+        from: Register,
+    },
+    Observe {
+        value: Operand,
+        name: u32,
+    },
+    Unary {
+        operator: UnaryOp,
+        to: Register,
+        value: Operand,
+    },
+    Binary {
+        operator: BinaryOp,
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    List {
+        to: Register,
+        elements: Window,
+    },
+    /// A record, or with a `routine` a closure.
+    Record {
+        to: Register,
+        first: Register,
+        names: Fields,
+        routine: Option<u32>,
+    },
+    Len {
+        to: Register,
+        value: Operand,
+    },
+    At {
+        to: Register,
+        list: Operand,
+        index: Operand,
+    },
+    Range {
+        to: Register,
+        end: Operand,
+    },
+    Append {
+        to: Register,
+        list: Register,
+        element: Register,
+    },
+    Concat {
+        to: Register,
+        list: Register,
+        tail: Register,
+    },
+    Put {
+        to: Register,
+        list: Register,
+        index: Operand,
+        element: Register,
+    },
+    Jump {
+        target: Address,
+    },
+    /// Jumps if the Boolean equals `when`.
+    Test {
+        value: Operand,
+        when: bool,
+        target: Address,
+    },
+    /// Jumps if the comparison's result equals `when`.
+    Compare {
+        operator: BinaryOp,
+        left: Operand,
+        right: Operand,
+        when: bool,
+        target: Address,
+    },
+    /// Hands over the next element, or jumps. The position is in the register after `list`.
+    Next {
+        to: Register,
+        list: Register,
+        target: Address,
+    },
+    /// The arguments become the first registers of the new frame.
+    Call {
+        to: Register,
+        callee: Place,
+        arguments: Window,
+    },
+    CallFunction {
+        to: Register,
+        routine: u32,
+        arguments: Window,
+    },
+    /// `from` is the highest register in use.
+    Return {
+        from: Register,
+    },
+    Halt,
+}
+
+/// The source of an instruction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    /// The name of its place, if it has one.
+    pub span: Span,
+    pub operands: [Span; 2],
+}
+
+/// One body.
+#[derive(Debug)]
+pub(crate) struct Routine<'p> {
+    pub entry: Address,
+    pub parameters: u32,
+    /// How many registers are variables, which is also the register of the closure.
+    pub variables: Register,
+    pub registers: Register,
+    /// Each variable's name, if it lives in its register.
+    pub names: Vec<Option<&'p str>>,
+    pub self_name: Option<&'p str>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Compiled<'p> {
+    pub program: &'p Program,
+    pub ops: Vec<Op>,
+    pub origins: Vec<Origin>,
+    /// The top level comes first, and starts at address 0.
+    pub routines: Vec<Routine<'p>>,
+    pub fields: Vec<Symbol>,
+    pub field_names: Vec<&'p str>,
+    pub symbols: FxHashMap<&'p str, Symbol>,
+    pub literals: Vec<&'p str>,
+    pub observed_names: Vec<String>,
+}
+
+impl Compiled<'_> {
+    #[inline(always)]
+    pub fn symbols_of(&self, fields: Fields) -> &[Symbol] {
+        &self.fields[fields.start as usize..][..fields.count as usize]
+    }
+}

@@ -1,0 +1,98 @@
+//! Pushing and popping frames.
+
+use super::Machine;
+use crate::code::{Address, Op, Place, Register, Window};
+use crate::store::{Seen, Word};
+use crate::trap::{Attempt, Trap};
+
+/// A frame that waits for a call to return.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    pub base: usize,
+    pub variables: Register,
+    pub call: Address,
+    pub result: Register,
+    /// The routine that it called.
+    pub callee: u32,
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn call_place(&mut self, to: Register, callee: Place, arguments: Window) -> Attempt<usize> {
+        let closure = self.read(callee)?;
+        match self.store.seen(closure) {
+            // The closure stays where it is: the new frame changes its captures through a view.
+            Seen::Scalar(Word::Function(routine)) => self.call(to, routine, closure.view(), arguments),
+            _ => self.wrong_kind("a call needs a function", closure),
+        }
+    }
+
+    /// Pushes a frame, and gives the address to go on from.
+    #[inline(always)]
+    pub(super) fn call(&mut self, to: Register, callee: usize, closure: Word, arguments: Window) -> Attempt<usize> {
+        let routine = &self.code.routines[callee];
+        if routine.parameters != arguments.count {
+            return wrong_arity(routine.parameters, arguments.count);
+        }
+        if self.callers.len() as u64 >= self.options.limits.depth {
+            return Trap::Depth.raise();
+        }
+        let base = self.base + arguments.first as usize;
+        let end = base + routine.registers as usize;
+        if end > self.registers.len() || self.callers.len() == self.callers.capacity() {
+            self.grow_stack(end)?;
+        }
+        let (call, callee) = (self.address as Address, callee as u32);
+        self.callers.push(Caller { base: self.base, variables: self.variables, call, result: to, callee });
+        (self.base, self.variables) = (base, routine.variables);
+        let variables = &mut self.registers[base..][..routine.variables as usize];
+        let (parameters, locals) = variables.split_at_mut(arguments.count as usize);
+        locals.fill(Word::UNASSIGNED);
+        self.store.gain(parameters.iter().filter(|word| word.is_scalar()).count() as u64);
+        self.swap(routine.variables, closure);
+        Ok(routine.entry as usize)
+    }
+
+    /// The stack never shrinks, so what it is charged is never given back.
+    #[cold]
+    fn grow_stack(&mut self, end: usize) -> Attempt {
+        let more_registers = end.saturating_sub(self.registers.len());
+        let is_full = self.callers.len() == self.callers.capacity();
+        let more_callers = if is_full { self.callers.len() / 4 + 4 } else { 0 };
+        self.store.charge((more_registers * size_of::<Word>() + more_callers * size_of::<Caller>()) as u64)?;
+        self.registers.resize(self.registers.len() + more_registers, Word::UNASSIGNED);
+        self.callers.reserve_exact(more_callers);
+        Ok(())
+    }
+
+    /// Pops a frame, and gives the address to go on from.
+    #[inline(always)]
+    pub(super) fn finish_call(&mut self, from: Register) -> Attempt<usize> {
+        let result = self.take(from);
+        let holes_left = self.store.holes(self.get(self.variables));
+        let mut scalars = 0;
+        for (register, word) in (0..).zip(&mut self.registers[self.base..][..from as usize]) {
+            scalars += u64::from(word.is_scalar() && register < self.variables);
+            if let Word::Cell(_) = word {
+                self.store.release(std::mem::replace(word, Word::UNASSIGNED));
+            }
+        }
+        self.store.lose(scalars);
+        let caller = self.callers.pop().expect("`return` outside a function is a static error");
+        (self.base, self.variables) = (caller.base, caller.variables);
+        // The closure was intact when it was called, so all its holes are news to the cells above it.
+        if holes_left != 0
+            && let Op::Call { callee, .. } = self.code.ops[caller.call as usize]
+        {
+            self.store.count_holes_above(self.get(callee.root), self.code.symbols_of(callee.path), holes_left)?;
+        }
+        self.set(caller.result, result);
+        Ok(caller.call as usize + 1)
+    }
+}
+
+#[cold]
+fn wrong_arity(wanted: u32, given: u32) -> Attempt<usize> {
+    let plural = if wanted == 1 { "" } else { "s" };
+    Trap::Error(format!("this function takes {wanted} argument{plural}, not {given}")).raise()
+}

@@ -1,0 +1,86 @@
+//! Putting faults into words.
+
+use sysm_calculus::token::Tokens;
+use sysm_calculus::{Code, Diagnostic, Span};
+
+use super::Machine;
+use crate::code::Op;
+use crate::store::{Seen, Word};
+use crate::trap::{Attempt, Trap};
+use crate::{Ending, Fault};
+
+impl Machine<'_> {
+    pub(super) fn kind_of(&self, word: Word) -> &'static str {
+        match self.store.seen(word) {
+            Seen::Scalar(Word::Integer(_)) => "an integer",
+            Seen::Scalar(Word::True | Word::False) => "a Boolean",
+            Seen::Scalar(Word::Function(_)) => "a function",
+            Seen::Scalar(_) => "a record",
+            Seen::String(_) => "a string",
+            Seen::List(_) => "a list",
+        }
+    }
+
+    #[cold]
+    pub(super) fn wrong_kind<T>(&self, need: &str, word: Word) -> Attempt<T> {
+        Trap::Error(format!("{need}, not {}", self.kind_of(word))).raise()
+    }
+
+    /// The name at `span`, without any space or comment between its parts.
+    pub(super) fn spell(&self, span: Span) -> String {
+        let text = self.code.program.text(span);
+        Tokens::of(text).spans.iter().map(|token| &text[token.range()]).collect()
+    }
+
+    pub(super) fn fault(&self, trap: Trap) -> Fault {
+        let origin = self.code.origins[self.address];
+        let limits = self.options.limits;
+        let here = |message: String| Diagnostic::new(Code::Fault, origin.span, message).with_label("the run ends here");
+        let limit = |message: String, flag: &str| {
+            (Ending::Limit, here(message).with_help(format!("raise the limit with `{flag}`")))
+        };
+        let (ending, diagnostic) = match trap {
+            Trap::Hole { made_by, operand } => {
+                (Ending::Hole, self.hole(operand.map_or(origin.span, |position| origin.operands[position]), made_by))
+            }
+            Trap::MissingField(symbol) => {
+                let (name, field) = (self.spell(origin.span), self.field_name(symbol));
+                (Ending::Error, here(format!("`{name}` doesn't exist: there is no field `{field}`")))
+            }
+            Trap::Error(message) => (Ending::Error, here(message)),
+            Trap::Steps => limit(format!("the run reached the limit of {} steps", self.stats.steps), "--max-steps"),
+            Trap::Depth => limit(format!("calls nest past the depth limit of {}", limits.depth), "--max-depth"),
+            Trap::Memory => {
+                let size = match limits.memory {
+                    bytes if bytes % (1 << 20) == 0 => format!("{} MiB", bytes >> 20),
+                    bytes => format!("{bytes} bytes"),
+                };
+                limit(format!("the run needs more memory than it can get within the limit of {size}"), "--max-memory")
+            }
+            Trap::Stopped => (Ending::Limit, here("the run was stopped by its observer".into())),
+        };
+        let cause = diagnostic.related.first().map(|label| label.span);
+        let stack = self.callers.iter().rev().map(|caller| self.code.origins[caller.call as usize].span).collect();
+        Fault { ending, diagnostic, cause, stack }
+    }
+
+    fn hole(&self, span: Span, made_by: usize) -> Diagnostic {
+        let name = self.spell(span);
+        let is_write = matches!(self.code.ops[self.address], Op::Write { .. } | Op::Null { .. });
+        let verb = if is_write { "assigned" } else { "used" };
+        let Some(cause) = self.code.origins.get(made_by).map(|origin| origin.span) else {
+            let variable = name.split('.').next().unwrap_or_default();
+            let message = format!("`{name}` is {verb} before `{variable}` has a value");
+            return Diagnostic::new(Code::Fault, span, message).with_label(format!("{verb} here"));
+        };
+        let (consumed, line) = (self.spell(cause), self.code.program.source().line(cause.start));
+        let (how, help) = match self.code.ops[made_by] {
+            Op::Null { .. } => ("set to null", format!("assign `{consumed}` again first")),
+            _ => ("moved", format!("copy `{consumed}` instead of moving it, or assign it again first")),
+        };
+        Diagnostic::new(Code::Fault, span, format!("`{name}` is {verb} after `{consumed}` was {how} on line {line}"))
+            .with_label(format!("{verb} here"))
+            .with_related(cause, format!("{how} here"))
+            .with_help(help)
+    }
+}

@@ -1,0 +1,223 @@
+//! The machine's state, and the loop that takes its steps.
+
+mod builtin;
+mod call;
+mod fault;
+mod input;
+mod narrate;
+mod operator;
+mod place;
+
+use std::fmt::Write;
+use std::ops::ControlFlow;
+
+pub use input::InputError;
+pub(crate) use narrate::Narrator;
+pub use narrate::Step;
+
+use crate::code::{Compiled, Op, Operand, Register, Symbol};
+use crate::store::{Bounded, Store, Word};
+use crate::trap::{Attempt, Trap};
+use crate::{Options, Outcome, Stats, Value};
+
+/// Looks on at each step. The loop is compiled once per watcher, so an empty hook costs nothing.
+pub(crate) trait Watcher {
+    fn before_step(&mut self, _machine: &Machine) {}
+
+    fn after_step(&mut self, _machine: &Machine) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+pub(crate) struct Unwatched;
+
+impl Watcher for Unwatched {}
+
+pub(crate) struct Machine<'r> {
+    code: &'r Compiled<'r>,
+    options: Options,
+    store: Store,
+    /// The registers of all frames.
+    registers: Vec<Word>,
+    /// The frames below the current one.
+    callers: Vec<call::Caller>,
+    /// The current frame's first register.
+    base: usize,
+    /// How many of the current frame's registers are variables.
+    variables: Register,
+    /// The instruction being carried out.
+    address: usize,
+    /// Field names that only the inputs have. Their symbols follow the program's.
+    input_names: Vec<&'r str>,
+    stats: Stats,
+}
+
+pub(crate) fn run<'r>(
+    code: &'r Compiled<'r>,
+    inputs: &'r [(String, Value)],
+    options: &Options,
+    observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    watcher: &mut impl Watcher,
+) -> Result<Outcome, InputError> {
+    let inputs = input::in_supply_order(code, inputs)?;
+    let mut machine = Machine {
+        code,
+        options: *options,
+        store: Store::new(&code.literals, options.limits.memory),
+        registers: vec![Word::UNASSIGNED; code.routines[0].registers as usize],
+        callers: Vec::new(),
+        base: 0,
+        variables: code.routines[0].variables,
+        address: 0,
+        input_names: Vec::new(),
+        stats: Stats::default(),
+    };
+    let result = machine.supply(&inputs).and_then(|()| machine.execute(observe, watcher));
+    let fault = result.err().map(|trap| machine.fault(*trap));
+    Ok(Outcome { fault, stats: Stats { peak_cells: machine.store.peak_cells, ..machine.stats } })
+}
+
+impl<'r> Machine<'r> {
+    fn execute(&mut self, observe: &mut dyn FnMut(&str) -> ControlFlow<()>, watcher: &mut impl Watcher) -> Attempt {
+        let ops = &self.code.ops[..];
+        let max_steps = self.options.limits.steps.unwrap_or(u64::MAX);
+        let mut next = 0;
+        loop {
+            self.address = next;
+            let op = &ops[next];
+            if self.stats.steps == max_steps && !matches!(op, Op::Halt) {
+                return Trap::Steps.raise();
+            }
+            self.stats.steps += 1;
+            next += 1;
+            watcher.before_step(self);
+            match *op {
+                Op::Integer { to, value } => self.set(to, Word::Integer(value)),
+                Op::Boolean { to, value } => self.set(to, Word::boolean(value)),
+                Op::Unit { to } => self.set(to, Word::Unit),
+                Op::Function { to, routine } => self.set(to, Word::Function(routine as usize)),
+                Op::String { to, literal, owned: false } => self.set(to, Word::View(literal as usize)),
+                Op::String { to, literal, owned: true } => self.string(to, literal)?,
+                Op::Read { to, from } => self.set(to, self.read(from)?.view()),
+                Op::Snapshot { to, from } => self.snapshot(to, from)?,
+                Op::Copy { to, from } => self.copy(to, from)?,
+                Op::Move { to, from } if self.options.canonical => self.copy(to, from)?,
+                Op::Move { to, from } => self.hand_over(to, from)?,
+                Op::Write { to, from } => {
+                    let word = self.take(from);
+                    self.write(to, word)?;
+                }
+                Op::Null { to } => self.write(to, Word::Hole(self.address))?,
+                Op::Discard { from } => self.set(from, Word::UNASSIGNED),
+                Op::Observe { value, name } => self.observe(value, name, observe)?,
+                Op::Unary { operator, to, value } => self.unary(operator, to, value)?,
+                Op::Binary { operator, to, left, right } => self.binary(operator, to, left, right)?,
+                Op::List { to, elements } => self.list(to, elements)?,
+                Op::Record { to, first, names, routine } => self.record(to, first, names, routine)?,
+                Op::Len { to, value } => self.len(to, value)?,
+                Op::At { to, list, index } => self.at(to, list, index)?,
+                Op::Range { to, end } => self.range(to, end)?,
+                Op::Append { to, list, element } => self.append(to, list, element)?,
+                Op::Concat { to, list, tail } => self.concat(to, list, tail)?,
+                Op::Put { to, list, index, element } => self.put(to, list, index, element)?,
+                Op::Jump { target } => next = target as usize,
+                Op::Test { value, when, target } => {
+                    if self.test(value)? == when {
+                        next = target as usize;
+                    }
+                }
+                Op::Compare { operator, left, right, when, target } => {
+                    if self.compare(operator, left, right)? == when {
+                        next = target as usize;
+                    }
+                }
+                Op::Next { to, list, target } => {
+                    if !self.next_element(to, list)? {
+                        next = target as usize;
+                    }
+                }
+                Op::Call { to, callee, arguments } => next = self.call_place(to, callee, arguments)?,
+                Op::CallFunction { to, routine, arguments } => {
+                    next = self.call(to, routine as usize, Word::Unit, arguments)?;
+                }
+                Op::Return { from } => next = self.finish_call(from)?,
+                Op::Halt => {
+                    // Reaching the end is not a step.
+                    self.stats.steps -= 1;
+                    return Ok(());
+                }
+            }
+            if watcher.after_step(self).is_break() {
+                return Trap::Stopped.raise();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, register: Register) -> Word {
+        self.registers[self.base + register as usize]
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, register: Register, word: Word) -> Word {
+        std::mem::replace(&mut self.registers[self.base + register as usize], word)
+    }
+
+    /// Takes the value out of a temporary.
+    #[inline(always)]
+    fn take(&mut self, temporary: Register) -> Word {
+        self.swap(temporary, Word::UNASSIGNED)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: Register, word: Word) {
+        let old = self.swap(register, word);
+        self.store.release(old);
+        if register < self.variables {
+            self.store.recount(old, word);
+        }
+    }
+
+    #[inline(always)]
+    fn peek(&self, operand: Operand) -> Word {
+        match operand {
+            Operand::Register(register) => self.get(register),
+            Operand::Integer(value) => Word::Integer(value.into()),
+        }
+    }
+
+    /// The instruction's operand number `position`, which must be intact.
+    #[inline(always)]
+    fn operand(&self, operand: Operand, position: usize) -> Attempt<Word> {
+        let word = self.peek(operand);
+        self.store.require_intact(word, Some(position))?;
+        Ok(word)
+    }
+
+    /// Frees an operand that was only a temporary.
+    #[inline(always)]
+    fn finish_with(&mut self, operand: Operand) {
+        if let Operand::Register(register) = operand
+            && register >= self.variables
+        {
+            let word = self.take(register);
+            self.store.release(word);
+        }
+    }
+
+    fn field_name(&self, symbol: Symbol) -> &'r str {
+        let known = &self.code.field_names;
+        known.get(symbol as usize).copied().unwrap_or_else(|| self.input_names[symbol as usize - known.len()])
+    }
+
+    #[inline(never)]
+    fn observe(&mut self, value: Operand, name: u32, observe: &mut dyn FnMut(&str) -> ControlFlow<()>) -> Attempt {
+        let word = self.operand(value, 0)?;
+        let mut line = String::with_capacity(64);
+        let mut out = Bounded { text: &mut line, limit: self.options.limits.memory.try_into().unwrap_or(usize::MAX) };
+        write!(out, "{} = ", self.code.observed_names[name as usize])
+            .and_then(|()| self.store.print(word, |symbol| self.field_name(symbol), &mut out))
+            .or_else(|_| Trap::Memory.raise())?;
+        if observe(&line).is_break() { Trap::Stopped.raise() } else { Ok(()) }
+    }
+}

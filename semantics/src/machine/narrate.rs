@@ -1,0 +1,209 @@
+//! Describing each step and the store after it, for a reader who follows the rules by hand.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use sysm_calculus::Span;
+
+use super::{Machine, Watcher};
+use crate::code::{Op, Operand};
+use crate::store::{Bounded, Identity, Seen, Word};
+use crate::value::write_quoted;
+
+// A description stays short however large the store grows.
+const FRAMES_SHOWN: usize = 8;
+const CELLS_SHOWN: usize = 32;
+const PARTS_SHOWN: usize = 32;
+const BYTES_SHOWN: usize = 160;
+
+/// One small step, and the store after it.
+///
+/// `#3` is an identity and `@3` its location in memory. A scalar without dependents is shown where it is held.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its position in the run, from 1.
+    pub number: u64,
+    /// The rule that fired, such as `move`.
+    pub rule: &'static str,
+    /// The source that it carried out.
+    pub span: Span,
+    /// The implicit observations: `name = value` for each place that the rule needed intact.
+    pub observations: Vec<String>,
+    /// A line per frame, outermost first, with what each variable holds.
+    pub stack: Vec<String>,
+    /// A line per identity, with its location and dependents.
+    pub pool: Vec<String>,
+    /// A line per location, with its shallow value.
+    pub memory: Vec<String>,
+}
+
+pub(crate) struct Narrator<'f> {
+    report: &'f mut dyn FnMut(&Step) -> ControlFlow<()>,
+    observations: Vec<String>,
+}
+
+impl<'f> Narrator<'f> {
+    pub fn new(report: &'f mut dyn FnMut(&Step) -> ControlFlow<()>) -> Self {
+        Narrator { report, observations: Vec::new() }
+    }
+}
+
+impl Watcher for Narrator<'_> {
+    fn before_step(&mut self, machine: &Machine) {
+        self.observations = machine.implicit_observations();
+    }
+
+    fn after_step(&mut self, machine: &Machine) -> ControlFlow<()> {
+        let mut step = Step {
+            number: machine.stats.steps,
+            rule: rule(machine.code.ops[machine.address], machine.options.canonical),
+            span: machine.code.origins[machine.address].span,
+            observations: std::mem::take(&mut self.observations),
+            ..Step::default()
+        };
+        let roots = machine.describe_stack(&mut step);
+        machine.describe_cells(roots, &mut step);
+        (self.report)(&step)
+    }
+}
+
+fn rule(op: Op, canonical: bool) -> &'static str {
+    match op {
+        Op::Integer { .. } | Op::Boolean { .. } | Op::Unit { .. } | Op::String { .. } => "constant",
+        Op::Function { .. } | Op::Record { routine: Some(_), .. } => "function",
+        Op::Read { .. } | Op::Snapshot { .. } => "read",
+        Op::Move { .. } if !canonical => "move",
+        Op::Copy { .. } | Op::Move { .. } => "copy",
+        Op::Write { .. } => "write",
+        Op::Null { .. } => "null",
+        Op::Discard { .. } => "discard",
+        Op::Observe { .. } => "observe",
+        Op::Unary { .. } | Op::Binary { .. } => "operator",
+        Op::List { .. } => "list",
+        Op::Record { .. } => "record",
+        Op::Len { .. } | Op::At { .. } | Op::Range { .. } => "built-in",
+        Op::Append { .. } | Op::Concat { .. } | Op::Put { .. } => "built-in",
+        Op::Jump { .. } | Op::Halt => "jump",
+        Op::Test { .. } | Op::Compare { .. } => "branch",
+        Op::Next { .. } => "next",
+        Op::Call { .. } | Op::CallFunction { .. } => "call",
+        Op::Return { .. } => "return",
+    }
+}
+
+fn abridged(write: impl FnOnce(&mut Bounded) -> std::fmt::Result) -> String {
+    let mut text = String::new();
+    if write(&mut Bounded { text: &mut text, limit: BYTES_SHOWN }).is_err() {
+        text.push_str("...");
+    }
+    text
+}
+
+fn listed(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<_> = items.take(PARTS_SHOWN + 1).collect();
+    if let Some(extra) = items.get_mut(PARTS_SHOWN) {
+        *extra = "...".into();
+    }
+    items.join(", ")
+}
+
+impl Machine<'_> {
+    fn implicit_observations(&self) -> Vec<String> {
+        let origin = self.code.origins[self.address];
+        let variable = |operand, position: usize| match operand {
+            Operand::Register(register) if register < self.variables => {
+                Some((origin.operands[position], self.get(register)))
+            }
+            _ => None,
+        };
+        let reads = match self.code.ops[self.address] {
+            Op::Read { from, .. }
+            | Op::Snapshot { from, .. }
+            | Op::Copy { from, .. }
+            | Op::Move { from, .. }
+            | Op::Call { callee: from, .. } => [self.read(from).ok().map(|word| (origin.span, word)), None],
+            Op::Unary { value, .. } | Op::Len { value, .. } | Op::Range { end: value, .. } | Op::Test { value, .. } => {
+                [variable(value, 0), None]
+            }
+            Op::Binary { left, right, .. }
+            | Op::Compare { left, right, .. }
+            | Op::At { list: left, index: right, .. } => [variable(left, 0), variable(right, 1)],
+            _ => [None, None],
+        };
+        let describe = |(span, word)| {
+            let value = abridged(|out| self.store.print(word, |symbol| self.field_name(symbol), out));
+            format!("{} = {value}", self.spell(span))
+        };
+        reads.into_iter().flatten().map(describe).collect()
+    }
+
+    /// Identities are shown from 1, not counting the program's literals.
+    fn number(&self, identity: Identity) -> usize {
+        identity + 1 - self.code.literals.len()
+    }
+
+    fn show(&self, word: Word) -> String {
+        word.identity().map_or(word, |identity| Word::Cell(self.number(identity))).to_string()
+    }
+
+    /// Gives the cells that the frames shown hold.
+    fn describe_stack(&self, step: &mut Step) -> VecDeque<Identity> {
+        let mut roots = VecDeque::new();
+        let depth = self.callers.len();
+        let first = depth.saturating_sub(FRAMES_SHOWN - 1);
+        if first > 0 {
+            step.stack.push(format!("... {first} more"));
+        }
+        let base = |level: usize| self.callers.get(level).map_or(self.base, |caller| caller.base);
+        for level in first..=depth {
+            let caller = level.checked_sub(1).map(|below| self.callers[below]);
+            let routine = &self.code.routines[caller.map_or(0, |caller| caller.callee as usize)];
+            let title = caller.map_or("top level".into(), |by| self.spell(self.code.origins[by.call as usize].span));
+            let end = if level < depth { base(level + 1) } else { self.base + routine.registers as usize };
+            let (variables, others) = self.registers[base(level)..end].split_at(routine.variables as usize);
+            let closure = routine.self_name.map(|name| (name, others[0]));
+            let named = routine.names.iter().zip(variables).filter_map(|(name, &word)| Some(((*name)?, word)));
+            let pending = others.iter().filter(|word| matches!(word, Word::Cell(_))).map(|&word| ("(pending)", word));
+            let held = closure.into_iter().chain(named).chain(pending).filter(|&(_, word)| word != Word::UNASSIGNED);
+            let entries = listed(held.map(|(name, word)| {
+                roots.extend(word.identity());
+                format!("{name} = {}", self.show(word))
+            }));
+            step.stack.push(format!("{title}: {}", if entries.is_empty() { "(empty)" } else { &entries }));
+        }
+        roots
+    }
+
+    fn describe_cells(&self, mut reached: VecDeque<Identity>, step: &mut Step) {
+        let mut shown = Vec::new();
+        while shown.len() < CELLS_SHOWN
+            && let Some(identity) = reached.pop_front()
+        {
+            if !shown.contains(&identity) {
+                shown.push(identity);
+                self.store.cell(identity).for_each_part(|part| reached.extend(part.identity()));
+            }
+        }
+        shown.sort_unstable();
+        for &identity in &shown {
+            let number = self.number(identity);
+            let dependents = self.store.cell(identity).dependents.iter();
+            let fields =
+                listed(dependents.map(|&(name, word)| format!("{} = {}", self.field_name(name), self.show(word))));
+            let fields = if fields.is_empty() { fields } else { format!(" {{{fields}}}") };
+            step.pool.push(format!("#{number} -> @{number}{fields}"));
+            let shallow = match self.store.seen(Word::View(identity)) {
+                Seen::Scalar(Word::Unit) => "unit".into(),
+                Seen::Scalar(scalar) => scalar.to_string(),
+                Seen::String(text) => abridged(|out| write_quoted(text, out)),
+                Seen::List(elements) => format!("[{}]", listed(elements.iter().map(|&word| self.show(word)))),
+            };
+            step.memory.push(format!("@{number} = {shallow}"));
+        }
+        if reached.iter().any(|identity| !shown.contains(identity)) {
+            step.pool.push("...".into());
+            step.memory.push("...".into());
+        }
+    }
+}

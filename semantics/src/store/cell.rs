@@ -1,0 +1,148 @@
+//! Words and cells.
+
+use rustc_hash::FxHashMap;
+
+use crate::code::Symbol;
+
+/// A cell's index in the identity pool. It stays the same when the cell is moved.
+pub(crate) type Identity = usize;
+
+/// What a register, a dependent or a list element holds. A scalar without dependents is the word itself.
+///
+/// Every payload is 64 bits wide, so that a word is passed in two machine registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Word {
+    Integer(i64),
+    True,
+    False,
+    Unit,
+    Function(usize),
+    /// Owns the cell.
+    Cell(Identity),
+    /// Refers to a cell that something else owns. Only registers hold these.
+    View(Identity),
+    /// With the address of the move or `null` that made it.
+    Hole(usize),
+}
+
+impl Word {
+    pub const UNASSIGNED: Word = Word::Hole(usize::MAX);
+
+    #[inline(always)]
+    pub fn boolean(value: bool) -> Word {
+        if value { Word::True } else { Word::False }
+    }
+
+    #[inline(always)]
+    pub fn is_scalar(self) -> bool {
+        !matches!(self, Word::Cell(_) | Word::View(_) | Word::Hole(_))
+    }
+
+    #[inline(always)]
+    pub fn identity(self) -> Option<Identity> {
+        match self {
+            Word::Cell(identity) | Word::View(identity) => Some(identity),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn view(self) -> Word {
+        self.identity().map_or(self, Word::View)
+    }
+}
+
+/// A shallow value in memory.
+#[derive(Clone, Debug)]
+pub(crate) enum Shallow {
+    Scalar(Word),
+    String(String),
+    List(Vec<Word>),
+}
+
+/// The shallow value behind a word.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Seen<'s> {
+    Scalar(Word),
+    String(&'s str),
+    List(&'s [Word]),
+}
+
+/// Up to this many dependents, a scan beats hashing.
+const SCANNED: usize = 12;
+
+#[derive(Debug)]
+pub(crate) struct Cell {
+    pub shallow: Shallow,
+    pub dependents: Vec<(Symbol, Word)>,
+    /// Each dependent's position, once there are too many to scan.
+    pub(super) index: Option<Box<FxHashMap<Symbol, u32>>>,
+    /// The holes at any depth below, so that intactness is known without a walk.
+    pub holes: isize,
+}
+
+impl Cell {
+    /// With an allowance for the allocator's headers.
+    pub(super) const BYTES: u64 = size_of::<Cell>() as u64 + 24;
+    pub(super) const ELEMENT_BYTES: u64 = size_of::<Word>() as u64;
+    /// With an allowance for the index.
+    pub(super) const DEPENDENT_BYTES: u64 = size_of::<(Symbol, Word)>() as u64 + 8;
+
+    pub(super) fn empty() -> Cell {
+        Cell { shallow: Shallow::Scalar(Word::Unit), dependents: Vec::new(), index: None, holes: 0 }
+    }
+
+    /// What this cell alone counts against the memory limit.
+    #[inline]
+    pub(super) fn bytes(&self) -> u64 {
+        let shallow = match &self.shallow {
+            Shallow::Scalar(_) => 0,
+            Shallow::String(text) => text.len() as u64,
+            Shallow::List(elements) => elements.len() as u64 * Cell::ELEMENT_BYTES,
+        };
+        Cell::BYTES + shallow + self.dependents.len() as u64 * Cell::DEPENDENT_BYTES
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, name: Symbol) -> Option<usize> {
+        match &self.index {
+            None => self.dependents.iter().position(|&(each, _)| each == name),
+            Some(index) => index.get(&name).map(|&position| position as usize),
+        }
+    }
+
+    /// Adds a dependent that the cell doesn't have yet.
+    #[inline]
+    pub(super) fn add(&mut self, name: Symbol, word: Word) {
+        self.dependents.push((name, word));
+        if self.dependents.len() > SCANNED {
+            self.extend_index();
+        }
+    }
+
+    fn extend_index(&mut self) {
+        let index = self.index.get_or_insert_default();
+        let indexed = index.len();
+        index.extend(self.dependents[indexed..].iter().map(|&(name, _)| name).zip(indexed as u32..));
+    }
+
+    /// Empties the cell, keeping a small buffer for its next use.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.shallow = Shallow::Scalar(Word::Unit);
+        self.holes = 0;
+        self.dependents.clear();
+        if self.index.is_some() {
+            *self = Cell::empty();
+        }
+    }
+
+    /// Visits the elements, then the dependents.
+    #[inline(always)]
+    pub fn for_each_part(&self, mut visit: impl FnMut(Word)) {
+        if let Shallow::List(elements) = &self.shallow {
+            elements.iter().for_each(|&element| visit(element));
+        }
+        self.dependents.iter().for_each(|&(_, word)| visit(word));
+    }
+}

@@ -1,0 +1,140 @@
+//! The identity pool and memory: making cells, and counting what they cost.
+
+mod cell;
+mod list;
+mod path;
+mod print;
+mod tree;
+
+pub(crate) use cell::{Cell, Identity, Seen, Shallow, Word};
+pub(crate) use print::Bounded;
+
+use crate::code::Symbol;
+use crate::trap::{Attempt, Trap};
+
+pub(crate) struct Store {
+    /// The program's string literals come first, and cost nothing.
+    pool: Vec<Cell>,
+    free: Vec<Identity>,
+    /// The work list of a copy or a release, kept for its buffer.
+    pending: Vec<Identity>,
+    /// Pooled cells, and the scalars that they and variables hold.
+    cells: u64,
+    pub peak_cells: u64,
+    bytes_left: u64,
+}
+
+impl Store {
+    pub fn new(literals: &[&str], memory: u64) -> Self {
+        let pool = literals.iter().map(|&text| Cell { shallow: Shallow::String(text.into()), ..Cell::empty() });
+        Store {
+            pool: pool.collect(),
+            free: Vec::new(),
+            pending: Vec::new(),
+            cells: 0,
+            peak_cells: 0,
+            bytes_left: memory,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, identity: Identity) -> &Cell {
+        &self.pool[identity]
+    }
+
+    #[inline(always)]
+    pub fn seen(&self, word: Word) -> Seen<'_> {
+        match word.identity().map(|identity| &self.pool[identity].shallow) {
+            None => Seen::Scalar(word),
+            Some(&Shallow::Scalar(scalar)) => Seen::Scalar(scalar),
+            Some(Shallow::String(text)) => Seen::String(text),
+            Some(Shallow::List(elements)) => Seen::List(elements),
+        }
+    }
+
+    /// Counts `bytes` against the limit. This comes before they are allocated.
+    #[inline(always)]
+    pub fn charge(&mut self, bytes: u64) -> Attempt {
+        let Some(left) = self.bytes_left.checked_sub(bytes) else { return Trap::Memory.raise() };
+        self.bytes_left = left;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn gain(&mut self, cells: u64) {
+        self.cells += cells;
+        self.peak_cells = self.peak_cells.max(self.cells);
+    }
+
+    #[inline(always)]
+    pub fn lose(&mut self, cells: u64) {
+        self.cells -= cells;
+    }
+
+    /// Counts the change when a variable, dependent or element goes from `old` to `new`.
+    #[inline(always)]
+    pub fn recount(&mut self, old: Word, new: Word) {
+        match (old.is_scalar(), new.is_scalar()) {
+            (false, true) => self.gain(1),
+            (true, false) => self.lose(1),
+            _ => {}
+        }
+    }
+
+    /// An empty cell, already charged for.
+    #[inline(always)]
+    fn vacant(&mut self) -> Identity {
+        self.free.pop().unwrap_or_else(|| {
+            self.pool.push(Cell::empty());
+            self.pool.len() - 1
+        })
+    }
+
+    /// A cell for `shallow`, whose own bytes are already charged for.
+    #[inline]
+    fn allocate(&mut self, shallow: Shallow) -> Attempt<Identity> {
+        self.charge(Cell::BYTES)?;
+        self.gain(1);
+        let identity = self.vacant();
+        self.pool[identity].shallow = shallow;
+        Ok(identity)
+    }
+
+    pub fn new_string(&mut self, text: &str) -> Attempt<Word> {
+        self.charge(text.len() as u64)?;
+        self.allocate(Shallow::String(text.into())).map(Word::Cell)
+    }
+
+    /// Gives `base`, which has no dependents, some intact ones with distinct names.
+    #[inline]
+    pub fn with_dependents(&mut self, base: Word, names: &[Symbol], words: &mut [Word]) -> Attempt<Word> {
+        self.charge(names.len() as u64 * Cell::DEPENDENT_BYTES)?;
+        let identity = match base {
+            Word::Cell(identity) => identity,
+            scalar => self.allocate(Shallow::Scalar(scalar))?,
+        };
+        let cell = &mut self.pool[identity];
+        cell.dependents.reserve_exact(names.len());
+        let mut scalars = 0;
+        for (&name, word) in names.iter().zip(words) {
+            scalars += u64::from(word.is_scalar());
+            cell.add(name, std::mem::replace(word, Word::UNASSIGNED));
+        }
+        self.gain(scalars);
+        Ok(Word::Cell(identity))
+    }
+
+    /// Appends the string `tail` to the string in another cell.
+    pub fn extend_string(&mut self, identity: Identity, tail: Identity) -> Attempt {
+        if let Seen::String(tail) = self.seen(Word::View(tail)) {
+            self.charge(tail.len() as u64)?;
+        }
+        if let Ok([cell, tail]) = self.pool.get_disjoint_mut([identity, tail])
+            && let (Shallow::String(text), Shallow::String(tail)) = (&mut cell.shallow, &tail.shallow)
+        {
+            text.try_reserve(tail.len()).or_else(|_| Trap::Memory.raise())?;
+            text.push_str(tail);
+        }
+        Ok(())
+    }
+}

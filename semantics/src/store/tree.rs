@@ -1,0 +1,84 @@
+//! Duplicating and freeing whole values, with a work list in place of recursion.
+
+use super::{Identity, Shallow, Store, Word};
+use crate::trap::Attempt;
+
+impl Store {
+    /// A duplicate of an intact value, and how many cells it has.
+    #[inline(always)]
+    pub fn duplicate(&mut self, word: Word) -> Attempt<(Word, u64)> {
+        match word.identity() {
+            None => Ok((word, 1)),
+            Some(identity) => self.duplicate_tree(identity).map(|(root, cells)| (Word::Cell(root), cells)),
+        }
+    }
+
+    fn duplicate_tree(&mut self, original: Identity) -> Attempt<(Identity, u64)> {
+        let root = self.duplicate_cell(original)?;
+        let mut cells = 1;
+        let mut next = Some(root);
+        // A new cell starts out pointing at the original's parts.
+        while let Some(identity) = next {
+            if let Shallow::List(elements) = &mut self.pool[identity].shallow {
+                let mut elements = std::mem::take(elements);
+                cells += elements.len();
+                elements.iter_mut().try_for_each(|element| self.detach(element))?;
+                self.pool[identity].shallow = Shallow::List(elements);
+            }
+            let mut dependents = std::mem::take(&mut self.pool[identity].dependents);
+            cells += dependents.len();
+            dependents.iter_mut().try_for_each(|(_, dependent)| self.detach(dependent))?;
+            self.pool[identity].dependents = dependents;
+            next = self.pending.pop();
+        }
+        self.gain(cells as u64);
+        Ok((root, cells as u64))
+    }
+
+    #[inline(always)]
+    fn detach(&mut self, part: &mut Word) -> Attempt {
+        if let Word::Cell(identity) = part {
+            *identity = self.duplicate_cell(*identity)?;
+            self.pending.push(*identity);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn duplicate_cell(&mut self, original: Identity) -> Attempt<Identity> {
+        self.charge(self.pool[original].bytes())?;
+        let identity = self.vacant();
+        let [cell, original] = self.pool.get_disjoint_mut([identity, original]).expect("a vacant cell is not in use");
+        cell.shallow = original.shallow.clone();
+        cell.dependents.reserve_exact(original.dependents.len());
+        cell.dependents.extend_from_slice(&original.dependents);
+        cell.index.clone_from(&original.index);
+        Ok(identity)
+    }
+
+    /// Frees whatever `word` owns.
+    #[inline(always)]
+    pub fn release(&mut self, word: Word) {
+        if let Word::Cell(identity) = word {
+            self.release_tree(identity);
+        }
+    }
+
+    fn release_tree(&mut self, root: Identity) {
+        let mut cells = 0;
+        let mut next = Some(root);
+        while let Some(identity) = next {
+            let cell = &mut self.pool[identity];
+            cells += 1;
+            cell.for_each_part(|part| match part {
+                Word::Cell(below) => self.pending.push(below),
+                other => cells += u64::from(other.is_scalar()),
+            });
+            self.bytes_left += cell.bytes();
+            cell.clear();
+            self.free.push(identity);
+            next = self.pending.pop();
+        }
+        self.lose(cells);
+    }
+}

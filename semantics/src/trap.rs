@@ -1,0 +1,28 @@
+//! A fault on its way out of the machine, before it is put into words.
+
+use crate::code::Symbol;
+
+/// Boxed, so that the results of the hot paths stay small.
+pub(crate) type Attempt<T = ()> = Result<T, Box<Trap>>;
+
+#[derive(Debug)]
+pub(crate) enum Trap {
+    /// `made_by` is as in `Word::Hole`. Without an `operand`, the instruction's own place met the hole.
+    Hole {
+        made_by: usize,
+        operand: Option<usize>,
+    },
+    MissingField(Symbol),
+    Error(String),
+    Steps,
+    Depth,
+    Memory,
+    Stopped,
+}
+
+impl Trap {
+    #[cold]
+    pub(crate) fn raise<T>(self) -> Attempt<T> {
+        Err(Box::new(self))
+    }
+}
