@@ -12,8 +12,8 @@ use crate::sweep::{Direction, State, sweep};
 pub struct Keeper {
     /// Its index in [`Graph::ops`].
     pub op: usize,
-    /// Whether every path from the site to such a use goes round a loop.
-    pub in_next_round: bool,
+    /// Whether the way from the site to the use passes the head of a loop again.
+    pub goes_round: bool,
 }
 
 /// The net demand that follows each site of a body. It doesn't depend on the bids.
@@ -38,7 +38,7 @@ impl Demands {
                 Effect::Take(site) if demands.keepers[site.index()].is_none() => {
                     demands.reachable[site.index()] = true;
                     demands.keepers[site.index()] =
-                        needed.first(cells).map(|(_, op)| Keeper { op, in_next_round: needed.carried });
+                        needed.first(cells).map(|(_, op)| Keeper { op, goes_round: needed.carried || op <= index });
                 }
                 Effect::Supply | Effect::Null => needed.remove(cells),
                 _ => {}

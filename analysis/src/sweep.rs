@@ -1,11 +1,15 @@
 //! Runs a pass over a graph until nothing changes.
 //!
-//! The first sweep follows no edge against the order of the text, so whatever only a later sweep
-//! finds was carried round a loop.
+//! Blocks are swept in the order of the text, so whatever only a later sweep finds was carried round
+//! a loop. The head of a loop is run out of turn, to link the loop's block with what follows the loop;
+//! otherwise each level of nesting would cost another sweep.
 
 use sysm_calculus::flow::Graph;
 
 use crate::cell_map::{CellMap, CellMaps};
+
+/// A longer head waits its turn, since each `continue` could run it again.
+const LONGEST_EAGER_HEAD: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Direction {
@@ -17,7 +21,7 @@ pub(crate) enum Direction {
 pub(crate) struct State {
     maps: CellMaps,
     current: CellMap,
-    /// Whether the first sweep is over.
+    /// Whether this block has been met before, so that anything new came round a loop.
     pub carried: bool,
 }
 
@@ -48,32 +52,42 @@ pub(crate) fn sweep(graph: &Graph, direction: Direction, mut state: State, mut s
     incoming[0] = state.maps.union(CellMap::EMPTY, state.current);
     let mut stale: Vec<bool> = (0..blocks).map(|block| graph.is_reachable(block)).collect();
     let in_order = |turn: usize| if direction == Direction::Forward { turn } else { blocks - 1 - turn };
-    let mut resume = 0;
+    let is_short_head = |block| {
+        graph.block_ops(block).len() <= LONGEST_EAGER_HEAD && graph.predecessors(block).any(|from| from >= block)
+    };
+    let eager: Vec<bool> = (0..blocks).map(is_short_head).collect();
+    let (mut resume, mut is_first_sweep, mut due) = (0, true, Vec::new());
     while resume < blocks {
         for turn in std::mem::replace(&mut resume, blocks)..blocks {
-            let block = in_order(turn);
-            if !std::mem::take(&mut stale[block]) {
-                continue;
-            }
-            state.current = incoming[block];
-            match direction {
-                Direction::Forward => graph.block_ops(block).for_each(|op| step(op, &mut state)),
-                Direction::Backward => graph.block_ops(block).rev().for_each(|op| step(op, &mut state)),
-            }
-            let pass_on = |next: usize| {
-                let grown = state.maps.union(incoming[next], state.current);
-                if std::mem::replace(&mut incoming[next], grown) != grown {
+            due.push(in_order(turn));
+            while let Some(block) = due.pop() {
+                if !std::mem::take(&mut stale[block]) {
+                    continue;
+                }
+                state.current = incoming[block];
+                state.carried = !is_first_sweep || in_order(block) < turn;
+                match direction {
+                    Direction::Forward => graph.block_ops(block).for_each(|op| step(op, &mut state)),
+                    Direction::Backward => graph.block_ops(block).rev().for_each(|op| step(op, &mut state)),
+                }
+                let pass_on = |next: usize| {
+                    let grown = state.maps.union(incoming[next], state.current);
+                    if std::mem::replace(&mut incoming[next], grown) == grown {
+                        return;
+                    }
                     stale[next] = true;
-                    if in_order(next) <= turn {
+                    if eager[next] && next < block {
+                        due.push(next);
+                    } else if in_order(next) <= turn {
                         resume = resume.min(in_order(next));
                     }
+                };
+                match direction {
+                    Direction::Forward => graph.successors(block).for_each(pass_on),
+                    Direction::Backward => graph.predecessors(block).for_each(pass_on),
                 }
-            };
-            match direction {
-                Direction::Forward => graph.successors(block).for_each(pass_on),
-                Direction::Backward => graph.predecessors(block).for_each(pass_on),
             }
         }
-        state.carried = true;
+        is_first_sweep = false;
     }
 }

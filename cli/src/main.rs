@@ -13,7 +13,9 @@ mod paths;
 mod render;
 mod replace;
 mod rewrite;
+mod run;
 mod subject;
+mod verify;
 
 use std::process::ExitCode;
 use std::thread;
@@ -49,10 +51,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a program and print its trace
+    Run(run::Args),
     /// Report each use of a value that may be moved or unassigned
     Check(check::Args),
     /// Find the copies that can be moves, and prove them
     Infer(infer::Args),
+    /// Prove a program equivalent to another, or to its canonical variant
+    Verify(verify::Args),
     /// Show supply, demand and consumption, and why each copy stays
     Explain(explain::Args),
     /// Format files in place
@@ -62,8 +68,10 @@ enum Command {
 impl Command {
     fn run(&self) -> Outcome {
         match self {
+            Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
             Command::Infer(args) => infer::run(args),
+            Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Fmt(args) => fmt::run(args),
         }

@@ -110,7 +110,7 @@ impl Teller<'_> {
         let (name, spent) = (spell(self.source, demand.span), spell(self.source, consumer.span));
         let is_move = consumer.effect != Effect::Null;
         let done = if is_move { "moved" } else { "set to null" };
-        let shared_loop = self.shared_loop(cause, violation.demand).filter(|_| violation.from_previous_round);
+        let shared_loop = shared_loop(self.graph, cause, violation.demand).filter(|_| violation.from_previous_round);
         let branch = self.region_around(cause, violation.demand).filter(|_| violation.on_some_paths_only);
         let how = match (shared_loop, branch) {
             (Some(_), _) => format!("{done} here, in the previous round of this loop"),
@@ -156,14 +156,13 @@ impl Teller<'_> {
         let (id, region) = self.graph.regions_around(op).next()?;
         self.graph.regions_around(outside).all(|(other, _)| other != id).then_some((region.is_loop, region.head))
     }
+}
 
-    /// The head of the innermost loop that holds both.
-    fn shared_loop(&self, one: usize, other: usize) -> Option<Span> {
-        let around_other: Vec<u32> = self.graph.regions_around(other).map(|(id, _)| id).collect();
-        let mut shared =
-            self.graph.regions_around(one).filter(|(id, region)| region.is_loop && around_other.contains(id));
-        shared.next().map(|(_, region)| region.head)
-    }
+/// The head of the innermost loop that holds both.
+pub(crate) fn shared_loop(graph: &Graph, one: usize, other: usize) -> Option<Span> {
+    let around_other: Vec<u32> = graph.regions_around(other).map(|(id, _)| id).collect();
+    let mut shared = graph.regions_around(one).filter(|(id, region)| region.is_loop && around_other.contains(id));
+    shared.next().map(|(_, region)| region.head)
 }
 
 fn only_when(is_loop: bool) -> &'static str {

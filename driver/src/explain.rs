@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use sysm_analysis::{Balance, Keeper};
-use sysm_calculus::flow::{Bid, Effect, Graph, Need, SiteId};
+use sysm_calculus::flow::{Bid, Effect, Graph, Need, Site};
 use sysm_calculus::{Diagnostic, Program, Source, Span};
 use sysm_ilcr::Choice;
 
-use crate::errors::BodyErrors;
+use crate::errors::{BodyErrors, shared_loop};
 use crate::moves::spell;
 
 /// A statement or a list is cut after this much, so that the text stays linear in the program.
@@ -51,10 +51,10 @@ pub(crate) fn body(source: &Source, graph: &Graph, is_safe: bool) -> String {
         if !ops.is_empty() {
             let _ = writeln!(text, "       |     {}", balance(graph, &Balance::of(graph, ops.clone())));
         }
-        for op in &graph.ops()[ops] {
+        for (op, index) in graph.ops()[ops.clone()].iter().zip(ops) {
             if let Effect::Take(site) = op.effect {
                 let column = source.position(op.span.start).column;
-                let verdict = verdict(source, graph, site, choices[site.index()]);
+                let verdict = verdict(source, graph, index, graph.site(site), choices[site.index()]);
                 let _ = writeln!(text, "       |     `{}` (column {column}) {verdict}", spell(source, op.span));
             }
         }
@@ -68,11 +68,10 @@ pub(crate) fn market_demand(graph: &Graph) -> String {
 }
 
 /// What becomes of a site and why, as the rest of a sentence that begins with its name.
-pub(crate) fn verdict(source: &Source, graph: &Graph, site: SiteId, choice: Choice) -> String {
-    let site = graph.site(site);
+pub(crate) fn verdict(source: &Source, graph: &Graph, op: usize, site: &Site, choice: Choice) -> String {
     match choice {
         Choice::Move => "can be a move: it is not used again".into(),
-        Choice::Kept(keeper) => format!("stays a copy: {}", keeping_use(source, graph, keeper)),
+        Choice::Kept(keeper) => format!("stays a copy: {}", keeping_use(source, graph, op, keeper)),
         Choice::Pinned => format!("stays a copy: {}", site.pinned.as_deref().unwrap_or_default()),
         Choice::Unreachable => "stays a copy: no path reaches it".into(),
         _ if site.bid == Bid::Ref => "is aliased, as written".into(),
@@ -80,10 +79,14 @@ pub(crate) fn verdict(source: &Source, graph: &Graph, site: SiteId, choice: Choi
     }
 }
 
-fn keeping_use(source: &Source, graph: &Graph, keeper: Keeper) -> String {
+fn keeping_use(source: &Source, graph: &Graph, site_op: usize, keeper: Keeper) -> String {
     let op = &graph.ops()[keeper.op];
     let (name, at) = (spell(source, op.span), source.position(op.span.start));
-    let round = if keeper.in_next_round { ", in the next round of the loop" } else { "" };
+    let round = if keeper.goes_round && shared_loop(graph, site_op, keeper.op).is_some() {
+        ", in the next round of the loop"
+    } else {
+        ""
+    };
     match op.effect {
         Effect::Demand(Need::Closure) => {
             format!("the closure must be whole when the function returns on line {}", at.line)

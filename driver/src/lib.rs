@@ -17,3 +17,6 @@ mod pipeline;
 
 pub use explain::{Explanation, explain};
 pub use pipeline::{InferOptions, Report, check, infer};
+pub use sysm_theories::{
+    Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify,
+};

@@ -16,6 +16,12 @@
 //! ```
 
 mod holes;
+mod logic;
 mod solver;
+mod symbolic;
+mod verify;
 
 pub use holes::{Proof, prove_moves};
+pub use verify::{
+    Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, same_effect, verify,
+};

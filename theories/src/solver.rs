@@ -4,6 +4,7 @@
 //! proof. Every use of z3 goes through [`guarded`], which turns any such report into an error.
 
 use std::cell::Cell;
+use std::sync::Mutex;
 
 use z3::{Context, Params};
 use z3_sys::{Z3_context, Z3_error_code};
@@ -37,6 +38,34 @@ pub(crate) fn parameters(effort: u32) -> Params {
     // Otherwise z3 takes Ctrl-C for itself, and only gives up the current query.
     parameters.set_bool("ctrl_c", false);
     parameters
+}
+
+/// The queries of one verification as SMT-LIB, each with its purpose, if they are wanted.
+pub(crate) struct Transcript(Option<Mutex<Vec<(String, String)>>>);
+
+impl Transcript {
+    pub fn new(is_kept: bool) -> Self {
+        Transcript(is_kept.then(Mutex::default))
+    }
+
+    /// One for another thread, to be appended in a fixed order.
+    pub fn empty_like(&self) -> Self {
+        Transcript::new(self.0.is_some())
+    }
+
+    pub fn record(&self, purpose: &str, text: impl FnOnce() -> String) {
+        if let Some(Ok(mut queries)) = self.0.as_ref().map(Mutex::lock) {
+            queries.push((purpose.into(), text()));
+        }
+    }
+
+    pub fn append(&self, other: Transcript) {
+        other.into_queries().into_iter().for_each(|(purpose, text)| self.record(&purpose, || text));
+    }
+
+    pub fn into_queries(self) -> Vec<(String, String)> {
+        self.0.and_then(|queries| queries.into_inner().ok()).unwrap_or_default()
+    }
 }
 
 #[cfg(test)]

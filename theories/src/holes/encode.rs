@@ -5,13 +5,16 @@
 //! that the loop may change get free terms, which both the way in and every way back must imply.
 //! A model is therefore an inductive invariant. Freeing too few cells can only lose a proof.
 
-use sysm_calculus::flow::{Effect, Graph, SiteId};
+use sysm_calculus::flow::{Effect, Graph, Op, SiteId};
 
 use super::terms::{INTACT, Node, Term, Terms};
 
 /// A copy that isn't proposed gets a bid of its own only up to this many cells, since merging a wide
 /// one costs its width.
 const WIDEST_IDLE_BID: usize = 16;
+
+/// How far to look for the write in `xs = f(xs)`, whose hole never leaves its block.
+const REFILL_DISTANCE: usize = 8;
 
 /// Clauses over the variables `0..variables`. They have a model in which `moves` are true exactly
 /// when those moves are safe.
@@ -103,21 +106,26 @@ impl Encoder<'_> {
         let Some(last) = graph.predecessors(head).filter(|&block| block >= head).max() else { return Vec::new() };
         let has_side_door =
             (head + 1..=last).any(|block| graph.predecessors(block).any(|from| from < head || from > last));
-        let ops =
-            if has_side_door { 0..graph.ops().len() } else { graph.block_ops(head).start..graph.block_ops(last).end };
-        let mut changed: Vec<_> = graph.ops()[ops]
-            .iter()
-            .filter(|op| matches!(op.effect, Effect::Take(site) if self.has_bid[site.index()]))
-            .map(|op| graph.places().cells(op.place))
-            .map(|cells| (cells.start, cells.end))
-            .collect();
+        let mut changed = Vec::new();
+        for block in if has_side_door { 0..graph.block_count() } else { head..last + 1 } {
+            let ops = &graph.ops()[graph.block_ops(block)];
+            for (index, op) in ops.iter().enumerate() {
+                let refills = |later: &Op| later.effect == Effect::Supply && later.place == op.place;
+                if matches!(op.effect, Effect::Take(site) if self.has_bid[site.index()])
+                    && !ops[index..].iter().take(REFILL_DISTANCE).any(refills)
+                {
+                    let cells = graph.places().cells(op.place);
+                    changed.push((cells.start, cells.end));
+                }
+            }
+        }
         changed.sort_unstable();
         changed.dedup();
         changed
     }
 
     /// Numbers the terms that the demands and the loops depend on, and writes their clauses.
-    fn clauses(self, proposed: &[bool]) -> Query {
+    fn clauses(mut self, proposed: &[bool]) -> Query {
         let mut query = Query::default();
         let mut variables: Vec<Option<u32>> = vec![None; self.terms.nodes.len()];
         let mut order: Vec<Term> = Vec::new();
@@ -128,12 +136,21 @@ impl Encoder<'_> {
             })
         };
         query.demands = self.demands.iter().map(|&term| variable(term, &mut order)).collect();
-        for &(from, to) in &self.terms.implications {
-            query.implications.push((variable(from, &mut order), variable(to, &mut order)));
+        // A free term that no demand depends on can simply be true.
+        self.terms.implications.sort_unstable_by_key(|&(_, to)| to);
+        let implications = &self.terms.implications;
+        for &(_, to) in
+            implications.iter().filter(|&&(_, to)| to == INTACT || self.terms.nodes[to as usize] != Node::Free)
+        {
+            variable(to, &mut order);
         }
         while let Some(&term) = order.get(query.variables as usize) {
             let this = query.variables;
             query.variables += 1;
+            let first = implications.partition_point(|&(_, to)| to < term);
+            for &(from, _) in implications[first..].iter().take_while(|&&(_, to)| to == term) {
+                query.implications.push((variable(from, &mut order), this));
+            }
             match self.terms.nodes[term as usize] {
                 Node::Free if term == INTACT => query.demands.push(this),
                 Node::Bid(site) if proposed[site.index()] => query.moves.push((site, this)),

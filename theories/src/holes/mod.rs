@@ -13,7 +13,7 @@ use sysm_calculus::flow::{Graph, SiteId};
 use z3::ast::Bool;
 use z3::{SatResult, Solver};
 
-use crate::solver::{guarded, parameters};
+use crate::solver::{Transcript, guarded, parameters};
 use encode::Query;
 
 /// Which of some proposed moves were proved.
@@ -31,11 +31,15 @@ const MOST_REFUSALS: usize = 256;
 
 /// Proves that making `moves` at those sites of `graph` changes nothing that can be observed.
 pub fn prove_moves(graph: &Graph, moves: &[SiteId]) -> Proof {
+    prove_moves_into(graph, moves, &Transcript::new(false))
+}
+
+pub(crate) fn prove_moves_into(graph: &Graph, moves: &[SiteId], transcript: &Transcript) -> Proof {
     if moves.is_empty() {
         return Proof::default();
     }
     let query = Query::new(graph, moves);
-    let answer = guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query))).flatten();
+    let answer = guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, transcript))).flatten();
     let mut proof = Proof::default();
     for &site in moves {
         match &answer {
@@ -65,7 +69,7 @@ impl Session {
     }
 
     /// The moves that have to be left out before an invariant exists.
-    fn refusals(&mut self, query: &Query) -> Result<Vec<SiteId>, String> {
+    fn refusals(&mut self, query: &Query, transcript: &Transcript) -> Result<Vec<SiteId>, String> {
         let solver = self.solver.as_ref().ok_or("z3 has no solver for finite domains")?;
         for index in self.variables.len() as u32..query.variables {
             let variable = Bool::new_const(index);
@@ -78,6 +82,14 @@ impl Session {
         solver.push();
         solver.assert(Bool::and(&clauses));
         let mut assumed: Vec<(SiteId, Bool)> = query.moves.iter().map(|&(site, bid)| (site, holds(bid))).collect();
+        transcript.record("every-path", || {
+            solver.push();
+            assumed.iter().for_each(|(_, bid)| solver.assert(bid));
+            let text =
+                format!("; sat means that an invariant exists, and so that the moves are safe\n{solver}(check-sat)\n");
+            solver.pop(1);
+            text
+        });
         let mut refused = Vec::new();
         let result = loop {
             let bids: Vec<Bool> = assumed.iter().map(|(_, bid)| bid.clone()).collect();

@@ -1,0 +1,221 @@
+//! Expressions and built-ins.
+
+use std::rc::Rc;
+
+use sysm_calculus::scope::Builtin;
+use sysm_calculus::syntax::{Bid, BinaryOp, Expr, ExprKind, Field, UnaryOp};
+
+use super::Executor;
+use crate::logic::{FALSE, Op, Term};
+use crate::symbolic::cell::{Cell, NUMBER, TAG, TEXT, TRUTH, Tag, Value};
+use crate::symbolic::list::{Items, Step};
+
+impl<'a> Executor<'a> {
+    pub(super) fn evaluate(&mut self, expr: &'a Expr) -> Value {
+        let (values, terms) = (self.values, self.terms);
+        if self.is_dead() {
+            return values.hole(false);
+        }
+        match &expr.kind {
+            ExprKind::Name(keyword, name) => {
+                let value = self.read(name);
+                if !self.canonical
+                    && keyword.is_some_and(|keyword| keyword.bid == Bid::Move)
+                    && let Some(place) = self.place(name)
+                {
+                    self.store(&place, values.hole(true));
+                }
+                value
+            }
+            ExprKind::Integer(value) => values.integer(terms.int(*value)),
+            ExprKind::String(value) => values.scalar(Tag::String, TEXT, terms.text(value)),
+            ExprKind::Boolean(value) => self.boolean(terms.truth(*value)),
+            ExprKind::Paren(inner) => self.evaluate(inner),
+            ExprKind::Unary(operators, operand) => {
+                let operand = self.evaluate(operand);
+                operators.iter().rev().fold(operand, |operand, operator| self.unary(*operator, &operand))
+            }
+            ExprKind::Chain(first, rest) => {
+                let first = self.evaluate(first);
+                rest.iter().fold(first, |left, (operator, right)| self.binary(*operator, &left, right))
+            }
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::Record(fields) => self.with_fields(values.plain(Tag::Unit), fields),
+            ExprKind::List(elements) => elements.iter().fold(Rc::new(values.plain(Tag::List)), |list, element| {
+                let element = self.evaluate(element);
+                self.append(&list, element)
+            }),
+            ExprKind::Closure(function) => {
+                let mut closure = values.plain(Tag::Function);
+                closure.slots[NUMBER] = terms.int(self.functions.code(self.functions.index_of(function)));
+                self.with_fields(closure, &function.captures)
+            }
+        }
+    }
+
+    fn with_fields(&mut self, mut cell: Cell, fields: &'a [Field]) -> Value {
+        for field in fields {
+            cell.fields.insert(self.functions.program.text(field.name).into(), self.evaluate(&field.value));
+        }
+        self.values.seal(cell)
+    }
+
+    pub(super) fn condition(&mut self, expr: &'a Expr) -> Term {
+        let value = self.evaluate(expr);
+        self.expect(&value, Tag::Boolean, TRUTH)
+    }
+
+    /// One slot of a value that has to be of kind `tag`.
+    fn expect(&mut self, value: &Value, tag: Tag, slot: usize) -> Term {
+        self.require(self.values.is(value, tag));
+        value.slots[slot]
+    }
+
+    fn boolean(&self, truth: Term) -> Value {
+        self.values.scalar(Tag::Boolean, TRUTH, truth)
+    }
+
+    fn checked(&mut self, number: Term) -> Value {
+        self.require(self.terms.between(i64::MIN, number, i64::MAX));
+        self.values.integer(number)
+    }
+
+    fn unary(&mut self, operator: UnaryOp, operand: &Value) -> Value {
+        match operator {
+            UnaryOp::Not => {
+                let truth = self.expect(operand, Tag::Boolean, TRUTH);
+                self.boolean(self.terms.not(truth))
+            }
+            UnaryOp::Negate => {
+                let number = self.expect(operand, Tag::Integer, NUMBER);
+                self.checked(self.terms.subtract(self.terms.int(0), number))
+            }
+        }
+    }
+
+    fn binary(&mut self, operator: BinaryOp, left: &Value, right: &'a Expr) -> Value {
+        use BinaryOp::*;
+        let terms = self.terms;
+        if matches!(operator, And | Or) {
+            let left = self.expect(left, Tag::Boolean, TRUTH);
+            let is_settled = if operator == Or { left } else { terms.not(left) };
+            let settled = self.fork(is_settled);
+            let right = self.condition(right);
+            self.join_by(is_settled, settled);
+            return self.boolean(terms.ite(is_settled, terms.truth(operator == Or), right));
+        }
+        let right = &self.evaluate(right);
+        match operator {
+            Equal | NotEqual => {
+                let equal = self.equal(left, right);
+                return self.boolean(if operator == Equal { equal } else { terms.not(equal) });
+            }
+            Add => return self.sum(left, right),
+            _ => {}
+        }
+        let (a, b) = (self.expect(left, Tag::Integer, NUMBER), self.expect(right, Tag::Integer, NUMBER));
+        match operator {
+            Less => self.boolean(terms.less(a, b)),
+            LessEqual => self.boolean(terms.at_most(a, b)),
+            Greater => self.boolean(terms.less(b, a)),
+            GreaterEqual => self.boolean(terms.at_most(b, a)),
+            Subtract => self.checked(terms.subtract(a, b)),
+            Multiply => self.checked(terms.arithmetic(Op::Multiply, a, b)),
+            _ => {
+                let zero = terms.int(0);
+                self.require(terms.unequal(b, zero));
+                // SMT-LIB's division truncates only where the dividend isn't negative.
+                let of_negative = terms.subtract(zero, terms.arithmetic(Op::Divide, terms.subtract(zero, a), b));
+                let quotient = terms.ite(terms.less(a, zero), of_negative, terms.arithmetic(Op::Divide, a, b));
+                match operator {
+                    Divide => self.checked(quotient),
+                    _ => self.values.integer(terms.subtract(a, terms.arithmetic(Op::Multiply, quotient, b))),
+                }
+            }
+        }
+    }
+
+    fn equal(&mut self, left: &Value, right: &Value) -> Term {
+        let (values, terms) = (self.values, self.terms);
+        let kinds = [(Tag::Integer, NUMBER), (Tag::Boolean, TRUTH), (Tag::String, TEXT)];
+        for operand in [left, right] {
+            self.require(terms.any(kinds.map(|(tag, _)| values.is(operand, tag))));
+        }
+        terms.any(kinds.map(|(tag, slot)| {
+            terms.all([values.is(left, tag), values.is(right, tag), terms.equal(left.slots[slot], right.slots[slot])])
+        }))
+    }
+
+    fn sum(&mut self, left: &Value, right: &Value) -> Value {
+        let (values, terms) = (self.values, self.terms);
+        let [integers, strings] =
+            [Tag::Integer, Tag::String].map(|tag| terms.and(values.is(left, tag), values.is(right, tag)));
+        let mut sum = values.plain(if integers == FALSE { Tag::String } else { Tag::Integer });
+        if integers != FALSE {
+            sum.slots[NUMBER] = terms.add(left.slots[NUMBER], right.slots[NUMBER]);
+        }
+        if strings != FALSE {
+            sum.slots[TEXT] = terms.concat(left.slots[TEXT], right.slots[TEXT]);
+            sum.slots[TAG] = terms.ite(integers, sum.slots[TAG], terms.int(Tag::String as u8));
+        }
+        self.require(terms.or(strings, terms.and(integers, terms.between(i64::MIN, sum.slots[NUMBER], i64::MAX))));
+        Rc::new(sum)
+    }
+
+    fn append(&self, list: &Value, element: Value) -> Value {
+        let length = list.slots[NUMBER];
+        self.changed_list(
+            list,
+            Step::Set(list.items.clone(), length, element),
+            self.terms.add(length, self.terms.int(1)),
+        )
+    }
+
+    fn changed_list(&self, list: &Value, step: Step, length: Term) -> Value {
+        let mut changed = Cell::clone(list);
+        (changed.items, changed.slots[NUMBER]) = (self.values.items(step), length);
+        self.values.seal(changed)
+    }
+
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
+        let (values, terms, first) = (self.values, self.terms, &arguments[0]);
+        let zero = terms.int(0);
+        match builtin {
+            Builtin::Len => {
+                let (is_list, is_string) = (values.is(first, Tag::List), values.is(first, Tag::String));
+                self.require(terms.or(is_list, is_string));
+                values.integer(terms.ite(is_list, first.slots[NUMBER], terms.length(first.slots[TEXT])))
+            }
+            Builtin::Range => {
+                let count = self.expect(first, Tag::Integer, NUMBER);
+                let mut list = values.plain(Tag::List);
+                (list.items, list.slots[NUMBER]) = (Items::Range, terms.ite(terms.less(zero, count), count, zero));
+                Rc::new(list)
+            }
+            Builtin::Append => {
+                self.expect(first, Tag::List, NUMBER);
+                self.append(first, arguments[1].clone())
+            }
+            Builtin::Concat => {
+                let (length, more) =
+                    (self.expect(first, Tag::List, NUMBER), self.expect(&arguments[1], Tag::List, NUMBER));
+                self.changed_list(
+                    first,
+                    Step::Concat(first.items.clone(), length, arguments[1].items.clone()),
+                    terms.add(length, more),
+                )
+            }
+            Builtin::At | Builtin::Put => {
+                let (length, index) =
+                    (self.expect(first, Tag::List, NUMBER), self.expect(&arguments[1], Tag::Integer, NUMBER));
+                self.require(terms.and(terms.at_most(zero, index), terms.less(index, length)));
+                match arguments.get(2) {
+                    Some(element) => {
+                        self.changed_list(first, Step::Set(first.items.clone(), index, element.clone()), length)
+                    }
+                    None => values.element(&first.items, index),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The executor: its state, its record of a run, and places.
+
+mod call;
+mod expression;
+mod statement;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use sysm_calculus::scope::{Binding, Role, Scope};
+use sysm_calculus::syntax::Name;
+
+use super::Functions;
+use super::cell::{HOLE, MOVED, NUMBER, PRESENT, Tag, Value, Values};
+use crate::logic::{FALSE, Loop, TRUE, Term, Terms};
+
+/// What to do about loops and recursion.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Loops {
+    /// Follow this many rounds that depend on the inputs, and cut off the paths that go on.
+    Unroll(u32),
+    /// Run one arbitrary round, and leave the invariant to be found.
+    Summarise,
+    /// The same, and follow no call at all.
+    SummariseCalls,
+}
+
+#[derive(Clone)]
+pub(super) struct Observation {
+    pub reached: Term,
+    /// Its index in the trace, counted from the start of the latest summarised round.
+    pub position: Term,
+    pub value: Value,
+}
+
+/// All the runs of a program. Each term is the condition under which something happens.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub(super) trace: Vec<Observation>,
+    pub ends: Term,
+    pub hole: Term,
+    pub error: Term,
+    /// The run needs a place that its canonical variant still has.
+    pub strays: Term,
+    /// The run goes on beyond what was unrolled.
+    pub cut: Term,
+    /// The run does something that these terms don't describe.
+    pub escapes: Term,
+    pub loops: Vec<Loop>,
+    /// The callees of the calls that weren't followed; `None` for an unknown one.
+    pub skipped_calls: BTreeSet<Option<usize>>,
+}
+
+/// The paths that are at one point of one frame.
+#[derive(Clone)]
+struct State {
+    reached: Term,
+    position: Term,
+    /// The scope's variables, then the closure, then any that loops need.
+    variables: Vec<Value>,
+}
+
+/// A variable and a path of fields below it.
+struct Place {
+    variable: usize,
+    path: Vec<Rc<str>>,
+}
+
+pub(crate) struct Executor<'a> {
+    values: Values<'a>,
+    terms: &'a Terms,
+    functions: &'a Functions<'a>,
+    canonical: bool,
+    loops: Loops,
+    run: Run,
+    state: State,
+    /// The body of each frame, with the condition under which it was entered.
+    frames: Vec<(usize, Term)>,
+    /// The paths that have left by `return`, with the value as one more variable.
+    returned: Vec<State>,
+    /// For each enclosing loop, the paths that have left by `continue` and by `break`.
+    jumps: Vec<[Vec<State>; 2]>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(values: Values<'a>, functions: &'a Functions<'a>, canonical: bool, loops: Loops) -> Self {
+        let [ends, hole, error, strays, cut, escapes] = [FALSE; 6];
+        let (trace, skipped_calls, returned, jumps) = Default::default();
+        let run = Run { trace, ends, hole, error, strays, cut, escapes, loops: Vec::new(), skipped_calls };
+        let state = State { reached: TRUE, position: values.terms.int(0), variables: Vec::new() };
+        Executor {
+            values,
+            terms: values.terms,
+            functions,
+            canonical,
+            loops,
+            run,
+            state,
+            frames: vec![(0, TRUE)],
+            returned,
+            jumps,
+        }
+    }
+
+    /// Runs the whole program on unknown inputs.
+    pub fn program(mut self) -> Run {
+        let (program, values) = (self.functions.program, self.values);
+        let initial = |variable: &sysm_calculus::scope::Variable| match variable.role {
+            Role::Parameter(_) => Rc::new(values.unknown(values.input(program.text(variable.span)))),
+            _ => values.hole(false),
+        };
+        self.state.variables = self.scope().variables.iter().map(initial).collect();
+        self.statements(program.statements());
+        program.demanded().for_each(|name| self.observe_name(name));
+        self.run.ends = self.state.reached;
+        self.run
+    }
+
+    fn scope(&self) -> &'a Scope<'a> {
+        &self.functions.bodies[self.frames[self.frames.len() - 1].0].1
+    }
+
+    fn is_dead(&self) -> bool {
+        self.state.reached == FALSE || self.terms.is_exhausted()
+    }
+
+    /// Takes the paths on which `condition` holds out of the state, and gives their condition.
+    fn divert(&mut self, condition: Term) -> Term {
+        let diverted = self.terms.and(self.state.reached, condition);
+        self.state.reached = self.terms.and(self.state.reached, self.terms.not(condition));
+        diverted
+    }
+
+    /// Splits off the paths on which `condition` holds.
+    fn fork(&mut self, condition: Term) -> State {
+        self.terms.spend(self.state.variables.len() as u64 / 8);
+        State { reached: self.divert(condition), ..self.state.clone() }
+    }
+
+    /// Adds the paths of `other`, on which `selector` holds and on no others.
+    fn join_by(&mut self, selector: Term, other: State) {
+        if self.state.reached == FALSE {
+            self.state = other;
+        } else if other.reached != FALSE {
+            let state = &mut self.state;
+            state.reached = self.terms.or(other.reached, state.reached);
+            state.position = self.terms.ite(selector, other.position, state.position);
+            for (mine, theirs) in state.variables.iter_mut().zip(&other.variables) {
+                *mine = self.values.merge(selector, theirs, mine);
+            }
+        }
+    }
+
+    fn join(&mut self, others: Vec<State>) {
+        others.into_iter().rev().for_each(|other| self.join_by(other.reached, other));
+    }
+
+    /// Ends in an error unless `condition` holds.
+    fn require(&mut self, condition: Term) {
+        let fails = self.divert(self.terms.not(condition));
+        self.run.error = self.terms.or(self.run.error, fails);
+    }
+
+    fn refuse_hole(&mut self, hole: Term, moved: Term) {
+        self.run.strays = self.terms.or(self.run.strays, self.terms.and(self.state.reached, moved));
+        let fails = self.divert(hole);
+        self.run.hole = self.terms.or(self.run.hole, fails);
+    }
+
+    fn observe(&mut self, value: Value) {
+        if !self.is_dead() {
+            self.run.trace.push(Observation { reached: self.state.reached, position: self.state.position, value });
+            self.state.position = self.terms.add(self.state.position, self.terms.int(1));
+        }
+    }
+
+    fn observe_name(&mut self, name: &Name) {
+        let value = self.read(name);
+        self.observe(value);
+    }
+
+    /// `None` for a name that is no variable.
+    fn place(&self, name: &Name) -> Option<Place> {
+        let scope = self.scope();
+        let Binding::Variable(variable) = scope.resolve(name.root) else { return None };
+        self.terms.spend(if name.fields.len() > super::cell::DEEPEST as usize { u64::MAX } else { 1 });
+        let (variable, skipped) = match scope.variables[variable].role {
+            Role::Capture => (scope.variables.len(), 0),
+            Role::SelfName => (scope.variables.len(), 1),
+            _ => (variable, 1),
+        };
+        let path = name.segments().skip(skipped).map(|segment| self.functions.program.text(segment).into());
+        (!self.terms.is_exhausted()).then(|| Place { variable, path: path.collect() })
+    }
+
+    /// The cell at `path` below a variable. Neither it nor any above it may be a hole.
+    fn descend(&mut self, variable: usize, path: &[Rc<str>]) -> Value {
+        let mut cell = self.state.variables[variable].clone();
+        self.refuse_hole(cell.slots[HOLE], cell.slots[MOVED]);
+        for name in path {
+            cell = self.values.field(&cell, name);
+            self.require(cell.slots[PRESENT]);
+            self.refuse_hole(cell.slots[HOLE], cell.slots[MOVED]);
+        }
+        cell
+    }
+
+    fn read(&mut self, name: &Name) -> Value {
+        if let Some(place) = self.place(name) {
+            let cell = self.descend(place.variable, &place.path);
+            self.refuse_hole(self.values.marked(&cell, HOLE), self.values.marked(&cell, MOVED));
+            return self.values.intact(&cell);
+        }
+        let code = match self.scope().resolve(name.root) {
+            Binding::Function(_, Some(function)) => self.functions.code(self.functions.index_of(function)),
+            _ => {
+                self.refuse_hole(TRUE, FALSE);
+                0
+            }
+        };
+        self.values.scalar(Tag::Function, NUMBER, self.terms.int(code))
+    }
+
+    fn write(&mut self, name: &Name, value: Value) {
+        let Some(place) = self.place(name) else { return self.refuse_hole(TRUE, FALSE) };
+        if let Some((_, parent)) = place.path.split_last() {
+            self.descend(place.variable, parent);
+        }
+        self.store(&place, value);
+    }
+
+    fn store(&mut self, place: &Place, value: Value) {
+        let variable = &mut self.state.variables[place.variable];
+        *variable = self.values.store(variable, &place.path, value);
+    }
+}

@@ -1,0 +1,199 @@
+//! Statements and loops.
+
+use sysm_calculus::scope::Binding;
+use sysm_calculus::syntax::{Arm, Block, Expr, ExprKind, Name, Stmt, StmtKind};
+
+use super::{Executor, Loops, State};
+use crate::logic::{FALSE, Loop, TRUE};
+use crate::symbolic::cell::{NUMBER, Tag, Value};
+use crate::symbolic::widen::Shape;
+
+/// Rounds that don't depend on the inputs are cheap, so this many more of them are followed.
+const CONCRETE_ROUNDS: u32 = 256;
+
+/// What starts a round.
+enum Head<'a> {
+    While(&'a Expr),
+    /// The loop variable, the list, and the hidden variable that counts.
+    For(Name, Value, usize),
+}
+
+impl<'a> Executor<'a> {
+    pub(super) fn statements(&mut self, statements: &'a [Stmt]) {
+        for statement in statements {
+            if self.is_dead() || !self.terms.spend(1) {
+                return;
+            }
+            self.statement(statement);
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Stmt) {
+        match &statement.kind {
+            StmtKind::Assign(target, value) => {
+                let value = self.evaluate(value);
+                self.write(target, value);
+            }
+            StmtKind::Null(target) => self.write(target, self.values.hole(false)),
+            StmtKind::Observe(name) => self.observe_name(name),
+            StmtKind::Call(call) => drop(self.call(call)),
+            StmtKind::If(arms, otherwise) => self.branches(arms, otherwise.as_ref()),
+            StmtKind::While(arm) => self.repeat(&Head::While(&arm.head), &arm.block),
+            StmtKind::For(variable, arm) => {
+                let list = self.evaluate(&arm.head);
+                self.require(self.values.is(&list, Tag::List));
+                let counter = self.state.variables.len();
+                self.state.variables.push(self.values.integer(self.terms.int(0)));
+                self.repeat(&Head::For(Name::bare(*variable), list, counter), &arm.block);
+                self.state.variables.truncate(counter);
+            }
+            StmtKind::Continue | StmtKind::Break => {
+                let leaving = self.fork(TRUE);
+                if let Some(jumps) = self.jumps.last_mut() {
+                    jumps[usize::from(matches!(statement.kind, StmtKind::Break))].push(leaving);
+                }
+            }
+            StmtKind::Return(value) => {
+                let value = value.as_ref().map(|value| self.evaluate(value));
+                self.leave_function(value);
+            }
+            StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) | StmtKind::Error(_) => {}
+        }
+    }
+
+    fn branches(&mut self, arms: &'a [Arm], otherwise: Option<&'a Block>) {
+        let mut done = Vec::new();
+        for arm in arms {
+            if self.is_dead() {
+                break;
+            }
+            let condition = self.condition(&arm.head);
+            let skipping = self.fork(self.terms.not(condition));
+            self.statements(&arm.block.statements);
+            done.push((condition, std::mem::replace(&mut self.state, skipping)));
+        }
+        otherwise.iter().for_each(|block| self.statements(&block.statements));
+        done.into_iter().rev().for_each(|(condition, state)| self.join_by(condition, state));
+    }
+
+    fn repeat(&mut self, head: &Head<'a>, block: &'a Block) {
+        let exits = match self.loops {
+            Loops::Unroll(rounds) => self.unroll(head, block, rounds),
+            Loops::Summarise | Loops::SummariseCalls => self.summarise(head, block),
+        };
+        self.join(exits);
+    }
+
+    /// Begins a round, and gives the paths that leave the loop instead.
+    fn enter_round(&mut self, head: &Head<'a>) -> State {
+        match head {
+            Head::While(condition) => {
+                let condition = self.condition(condition);
+                self.fork(self.terms.not(condition))
+            }
+            Head::For(variable, list, counter) => {
+                let index = self.state.variables[*counter].slots[NUMBER];
+                let finished = self.fork(self.terms.at_most(list.slots[NUMBER], index));
+                self.state.variables[*counter] = self.values.integer(self.terms.add(index, self.terms.int(1)));
+                self.write(variable, self.values.element(&list.items, index));
+                finished
+            }
+        }
+    }
+
+    /// Runs a loop's block, and gives the paths that break.
+    fn finish_round(&mut self, block: &'a Block) -> Vec<State> {
+        self.jumps.push(Default::default());
+        self.statements(&block.statements);
+        let [continuing, breaking] = self.jumps.pop().unwrap_or_default();
+        self.join(continuing);
+        breaking
+    }
+
+    fn unroll(&mut self, head: &Head<'a>, block: &'a Block, rounds: u32) -> Vec<State> {
+        let mut exits = Vec::new();
+        let mut allowance = u64::from(rounds) * u64::from(CONCRETE_ROUNDS);
+        while !self.is_dead() {
+            let before = (exits.len(), self.returned.len());
+            exits.extend(Some(self.enter_round(head)).filter(|exit| exit.reached != FALSE));
+            if allowance == 0 {
+                self.cut_off();
+            }
+            exits.extend(self.finish_round(block));
+            let is_concrete = before == (exits.len(), self.returned.len());
+            allowance = allowance.saturating_sub(if is_concrete { 1 } else { CONCRETE_ROUNDS.into() });
+        }
+        exits
+    }
+
+    pub(super) fn cut_off(&mut self) {
+        let cut = self.divert(TRUE);
+        self.run.cut = self.terms.or(self.run.cut, cut);
+    }
+
+    /// Runs one arbitrary round, again and again until it changes nothing that was taken to be fixed.
+    ///
+    /// Where it can, it tests the head ahead of time, so that a round counts only if it runs the block.
+    /// That puts a `for` in step with its `while`, and often makes the invariant trivial.
+    fn summarise(&mut self, head: &Head<'a>, block: &'a Block) -> Vec<State> {
+        let looks_ahead = !matches!(head, Head::While(condition) if self.calls_a_function(condition));
+        let mut exits: Vec<State> = looks_ahead.then(|| self.look_ahead(head)).into_iter().collect();
+        if self.is_dead() {
+            return exits;
+        }
+        let (first, before, returned) = (self.state.clone(), self.run.clone(), self.returned.len());
+        let (index, values) = (before.loops.len(), self.values);
+        let mut shapes: Vec<Shape> = first.variables.iter().map(|_| Shape::default()).collect();
+        loop {
+            self.terms.spend(16 + before.trace.len() as u64);
+            self.run = before.clone();
+            self.run.loops.push(Loop { entered: first.reached, repeats: FALSE, variables: Vec::new() });
+            self.returned.truncate(returned);
+            let current: Vec<Value> = shapes
+                .iter()
+                .zip(&first.variables)
+                .map(|(shape, value)| shape.generalise(values, value, index))
+                .collect();
+            let position = self.terms.int((index as i128 + 1) << 40);
+            self.state = State { reached: first.reached, position, variables: current.clone() };
+
+            let mut leaving = vec![self.enter_round(head)];
+            if looks_ahead {
+                leaving.clear();
+                (self.run.hole, self.run.error, self.run.strays) = (before.hole, before.error, before.strays);
+            }
+            leaving.extend(self.finish_round(block));
+            leaving.extend(looks_ahead.then(|| self.look_ahead(head)));
+
+            let next = if self.is_dead() { &current } else { &self.state.variables };
+            let widened = (0..shapes.len()).filter(|&at| shapes[at].widen(values, &current[at], &next[at], 0)).count();
+            if widened == 0 || self.terms.is_exhausted() {
+                let mut carried = Default::default();
+                for (at, shape) in shapes.iter().enumerate() {
+                    shape.carry(values, [&current[at], &first.variables[at], &next[at]], &mut carried);
+                }
+                let repeats = self.divert(TRUE);
+                self.run.escapes = self.terms.or(self.run.escapes, self.terms.and(repeats, self.terms.any(carried.1)));
+                self.run.loops[index] = Loop { entered: first.reached, repeats, variables: carried.0 };
+                exits.extend(leaving);
+                return exits;
+            }
+        }
+    }
+
+    /// Keeps only the paths that will run another round, as they are before it, and gives the others.
+    fn look_ahead(&mut self, head: &Head<'a>) -> State {
+        let variables = self.state.variables.clone();
+        let finished = self.enter_round(head);
+        self.state.variables = variables;
+        finished
+    }
+
+    fn calls_a_function(&self, expr: &Expr) -> bool {
+        let mut calls = false;
+        expr.walk(&mut |part| {
+            calls |= matches!(&part.kind, ExprKind::Call(call) if !matches!(self.scope().resolve(call.callee.root), Binding::Builtin(_)));
+        });
+        calls
+    }
+}

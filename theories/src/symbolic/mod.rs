@@ -1,0 +1,12 @@
+//! Runs System M on terms instead of values, along all paths at once.
+
+mod cell;
+mod compare;
+mod execute;
+mod functions;
+mod list;
+mod widen;
+
+pub(crate) use cell::{Tag, Values};
+pub(crate) use execute::{Executor, Loops, Run};
+pub(crate) use functions::{Functions, token_texts};

@@ -1,0 +1,104 @@
+//! Which parts of a value a loop may change.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::cell::{BASE, Cell, HOLE, MOVED, NUMBER, PRESENT, SLOTS, TRUTH, Value, Values};
+use super::list::Items;
+use crate::logic::{Carried, Role, Sort, Term};
+
+/// Fields that a loop adds deeper than this are folded into an unknown value, so that a structure
+/// which grows in each round still has a fixed shape.
+const DEEPEST_NEW_FIELD: usize = 2;
+
+/// The parts of a value that are variables of a loop. All else is the same in every round.
+#[derive(Default)]
+pub(super) struct Shape {
+    slots: [bool; SLOTS],
+    items: bool,
+    fields: BTreeMap<Rc<str>, Shape>,
+}
+
+impl Shape {
+    /// Adds whatever differs between the start of a round and its end. Says whether anything did.
+    pub fn widen(&mut self, values: Values<'_>, start: &Value, end: &Value, depth: usize) -> bool {
+        if Rc::ptr_eq(start, end) || !values.terms.spend(1) {
+            return false;
+        }
+        let mut grew = false;
+        let mut free = |flag: &mut bool, differs: bool| grew |= differs && !std::mem::replace(flag, true);
+        for slot in 0..if end.is_void() { MOVED + 1 } else { SLOTS } {
+            free(&mut self.slots[slot], start.slots[slot] != end.slots[slot]);
+        }
+        if end.is_void() {
+            return grew;
+        }
+        free(&mut self.items, !start.items.is_same(&end.items));
+        let (tracked, folded): (Vec<_>, Vec<_>) = start
+            .field_names(end)
+            .into_iter()
+            .partition(|name| start.fields.contains_key(name) || depth < DEEPEST_NEW_FIELD);
+        free(&mut self.slots[BASE], !folded.is_empty());
+        for name in tracked {
+            let (start_field, end_field) = (values.field(start, &name), values.field(end, &name));
+            grew |= !start.fields.contains_key(&name);
+            grew |= self.fields.entry(name).or_default().widen(values, &start_field, &end_field, depth + 1);
+        }
+        grew
+    }
+
+    /// `first`, with a new variable of loop `of_loop` for each part that may change.
+    pub fn generalise(&self, values: Values<'_>, first: &Value, of_loop: usize) -> Value {
+        let terms = values.terms;
+        if self.slots == [false; SLOTS] && !self.items && self.fields.is_empty() {
+            return first.clone();
+        }
+        let mut cell = Cell::clone(first);
+        for slot in (0..SLOTS).filter(|&slot| self.slots[slot]) {
+            cell.slots[slot] = terms.variable(terms.sort(first.slots[slot]), Some(of_loop));
+        }
+        if self.items {
+            cell.items = Items::Unknown(terms.variable(Sort::Int, Some(of_loop)));
+        }
+        for (name, shape) in &self.fields {
+            cell.fields.insert(name.clone(), shape.generalise(values, &values.field(first, name), of_loop));
+        }
+        values.seal(cell)
+    }
+
+    /// Lists the variables of `current` with their values in the `first` and `next` rounds, and the
+    /// conditions under which folding would hide a hole.
+    pub fn carry(&self, values: Values<'_>, [current, first, next]: [&Value; 3], out: &mut (Vec<Carried>, Vec<Term>)) {
+        let terms = values.terms;
+        let mut next_slots = next.slots;
+        // What lies under a hole is never read, so it may as well stay as it was.
+        let content = if next.is_void() { current } else { next };
+        next_slots[MOVED + 1..].copy_from_slice(&content.slots[MOVED + 1..]);
+        for (name, field) in content.fields.iter().filter(|(name, _)| !current.fields.contains_key(*name)) {
+            next_slots[BASE] = values.with_field(next_slots[BASE], name, field);
+            out.1.push(terms.and(field.slots[PRESENT], values.marked(field, HOLE)));
+        }
+        for slot in (0..SLOTS).filter(|&slot| self.slots[slot]) {
+            let role = match slot {
+                PRESENT | HOLE | MOVED => Role::Mark(slot),
+                TRUTH => Role::Truth,
+                NUMBER => Role::Number,
+                _ => Role::Other(slot),
+            };
+            out.0.push(Carried {
+                current: current.slots[slot],
+                first: first.slots[slot],
+                next: next_slots[slot],
+                role,
+            });
+        }
+        if self.items {
+            let [current, first, next] = [current, first, content].map(|cell| values.name_of_items(&cell.items));
+            out.0.push(Carried { current, first, next, role: Role::Other(SLOTS) });
+        }
+        for (name, shape) in &self.fields {
+            let [current, first, next] = [current, first, content].map(|cell| values.field(cell, name));
+            shape.carry(values, [&current, &first, &next], out);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Both programs side by side, with loops unrolled.
+//!
+//! This finds counterexamples. It proves nothing unless z3 also shows that no path was cut off.
+
+use std::rc::Rc;
+
+use super::inputs::{Input, Reader};
+use super::replay::{Replayed, Replayer};
+use super::{Method, Problem, Stage, Verdict};
+use crate::logic::{Answer, Model, Op, Prover, Term, Terms};
+use crate::symbolic::{Executor, Loops, Tag, Values};
+
+pub(super) fn none_within(rounds: u32) -> String {
+    format!("there is none within {rounds} rounds")
+}
+
+impl Problem<'_> {
+    /// Adds to `seeds` the inputs that it meets on the way.
+    pub(super) fn unrolled(&self, rounds: u32, replayer: &Replayer<'_>, seeds: &mut Vec<Vec<Input>>) -> Stage {
+        let terms = &Terms::new(self.fuel());
+        let values = Values { terms, only_inputs: true };
+        let run = |side: usize, canonical| {
+            Executor::new(values, &self.functions[side], canonical, Loops::Unroll(rounds)).program()
+        };
+        let (one, other) = (run(0, false), run(1, self.is_against_canonical()));
+        let differ = values.runs_differ(&one, &other);
+        // A run that doesn't stray is its canonical variant's, which spares z3 the comparison.
+        let differ = if self.is_against_canonical() { terms.and(one.strays, differ) } else { differ };
+        let cut = terms.or(one.cut, other.cut);
+        let search = Search {
+            problem: self,
+            values,
+            prover: &Prover::new(terms, self.solver_steps(), self.transcript),
+            replayer,
+        };
+
+        let within = search.refute(terms.and(differ, terms.not(cut)), seeds)?;
+        let beyond = search.prover.ask("runs-go-on", cut);
+        if within.is_none() && matches!(beyond, Answer::Impossible) {
+            return Stage::Break(Verdict::Proved(Method::Exhaustion));
+        }
+        // Runs that differ so far may well differ in the end.
+        search.refute(terms.and(differ, cut), seeds)?;
+        if seeds.is_empty() {
+            for goal in [cut, terms.and(one.ends, other.ends)] {
+                seeds.extend(search.plain_model("typical-input", goal).and_then(|model| search.inputs(&model, None)));
+            }
+        }
+        Stage::Continue(within.unwrap_or_else(|| none_within(rounds)))
+    }
+}
+
+struct Search<'a> {
+    problem: &'a Problem<'a>,
+    values: Values<'a>,
+    prover: &'a Prover<'a>,
+    replayer: &'a Replayer<'a>,
+}
+
+impl Search<'_> {
+    /// Replays models of `goal`. Continues with `None` if there are none, or else with why none refuted.
+    fn refute(&self, goal: Term, seeds: &mut Vec<Vec<Input>>) -> std::ops::ControlFlow<Verdict, Option<String>> {
+        let any = match self.prover.ask("runs-differ", goal) {
+            Answer::Impossible => return std::ops::ControlFlow::Continue(None),
+            Answer::Unknown(reason) => Err(reason),
+            Answer::Possible(model) => Ok(model),
+        };
+        let plain = self.plain_model("runs-differ-plainly", goal);
+        for model in plain.iter().chain(&any) {
+            for inputs in [None, Some(self.marker())].into_iter().filter_map(|marker| self.inputs(model, marker)) {
+                match self.replayer.replay(&inputs, 10) {
+                    Replayed::Different(example) => return std::ops::ControlFlow::Break(Verdict::Refuted(example)),
+                    Replayed::Same => seeds.push(inputs),
+                    Replayed::Undecided => break,
+                }
+            }
+        }
+        let reason = any
+            .err()
+            .unwrap_or_else(|| "the inputs that z3 offered showed no difference within the machine's limits".into());
+        std::ops::ControlFlow::Continue(Some(reason))
+    }
+
+    /// A model with small numbers, short lists and no needless fields, if there is one.
+    fn plain_model(&self, purpose: &str, goal: Term) -> Option<Model<'_>> {
+        let terms = self.values.terms;
+        let cone = terms.cone(&[goal]);
+        let limits = |largest: i64, has_strings: bool| {
+            terms.all(cone.iter().filter_map(|&term| {
+                let node = terms.node(term);
+                let Op::Apply(function) = node.op else { return None };
+                let tag = || terms.apply("tag", None, &node.arguments, crate::logic::Sort::Int);
+                let is = |kind: Tag| terms.equal(tag(), terms.int(kind as u8));
+                match function.name {
+                    "number" => Some(terms.and(
+                        terms.between(-largest, term, largest),
+                        terms.implies(is(Tag::List), terms.at_most(term, terms.int(64))),
+                    )),
+                    "has" => Some(terms.implies(term, is(Tag::Unit))),
+                    "tag" if !has_strings => Some(terms.not(is(Tag::String))),
+                    _ => None,
+                }
+            }))
+        };
+        [(20, false), (100_000, true), (i64::MAX, true)].into_iter().find_map(|(largest, has_strings)| {
+            match self.prover.ask(purpose, terms.and(goal, limits(largest, has_strings))) {
+                Answer::Possible(model) => Some(model),
+                _ => None,
+            }
+        })
+    }
+
+    fn inputs(&self, model: &Model<'_>, marker: Option<Rc<str>>) -> Option<Vec<Input>> {
+        let mut reader = Reader::new(self.values.terms, model, marker);
+        self.problem.functions[0]
+            .program
+            .supplied()
+            .into_iter()
+            .map(|name| reader.read(self.values.input(name), 0))
+            .collect()
+    }
+
+    /// A field name that neither program has.
+    fn marker(&self) -> Rc<str> {
+        let mut name = String::from("extra");
+        while self.problem.functions.iter().any(|functions| functions.program.source().text().contains(&name)) {
+            name.push('_');
+        }
+        name.into()
+    }
+}

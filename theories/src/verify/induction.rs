@@ -1,0 +1,107 @@
+//! Proofs for any number of rounds.
+
+use std::collections::BTreeSet;
+
+use sysm_calculus::syntax::{StmtKind, walk_statements};
+
+use super::{Against, Problem};
+use crate::logic::{Answer, Loop, Prover, Term, Terms, guess_invariants, prove_by_horn_clauses, slice};
+use crate::symbolic::{Executor, Loops, Values};
+
+const OUTGREW: &str = "the formula outgrew the budget";
+
+impl Problem<'_> {
+    pub(super) fn inductive(&self) -> Result<(), String> {
+        match &self.against {
+            Against::Canonical(risky) => self.never_strays(risky),
+            Against::Other(_) => self.in_step(Loops::Summarise),
+        }
+    }
+
+    /// No run needs a place that was moved from, so each is also a run of the canonical variant.
+    ///
+    /// A call that isn't followed is taken not to stray. That is then shown, for any arguments, of
+    /// each risky function that it might run, which is induction on the depth of calls.
+    fn never_strays(&self, risky: &[usize]) -> Result<(), String> {
+        let functions = &self.functions[0];
+        let (mut pending, mut seen) = (vec![0], BTreeSet::new());
+        while let Some(body) = pending.pop() {
+            let terms = &Terms::new(self.fuel());
+            let executor = Executor::new(Values { terms, only_inputs: false }, functions, false, Loops::Summarise);
+            let run = if body == 0 { executor.program() } else { executor.function(body) };
+            self.never(terms, &run.loops, terms.or(run.strays, run.escapes)).map_err(|reason| {
+                let line = functions.program.source().line(functions.bodies[body].0.span().start);
+                if body == 0 {
+                    reason
+                } else {
+                    format!("for the function on line {line} with arbitrary arguments, {reason}")
+                }
+            })?;
+            let reachable = run.skipped_calls.iter().flat_map(|&callee| functions.reachable_from(callee));
+            pending.extend(reachable.filter(|body| risky.contains(body) && seen.insert(*body)));
+        }
+        Ok(())
+    }
+
+    /// The two programs enter the same loops, go round them together, and agree all along.
+    pub(super) fn in_step(&self, loops: Loops) -> Result<(), String> {
+        let terms = &Terms::new(self.fuel());
+        let values = Values { terms, only_inputs: false };
+        let [one, other] = [0, 1].map(|side| Executor::new(values, &self.functions[side], false, loops).program());
+        if terms.is_exhausted() {
+            return Err(OUTGREW.into());
+        }
+        if one.loops.len() != other.loops.len() {
+            return Err("the loops of the two programs don't run in step".into());
+        }
+        let skips_calls = !one.skipped_calls.is_empty() || !other.skipped_calls.is_empty();
+        if skips_calls && loops != Loops::SummariseCalls && !self.calls_mean_the_same() {
+            return Err("the programs recurse or call unknown functions, and their functions differ".into());
+        }
+        let mut bad = terms.any([values.runs_differ(&one, &other), one.escapes, other.escapes]);
+        let mut joint = Vec::new();
+        for (one, other) in one.loops.iter().zip(&other.loops) {
+            bad =
+                terms.any([bad, terms.unequal(one.entered, other.entered), terms.unequal(one.repeats, other.repeats)]);
+            joint.push(Loop {
+                entered: terms.and(one.entered, other.entered),
+                repeats: terms.and(one.repeats, other.repeats),
+                variables: [&one.variables[..], &other.variables[..]].concat(),
+            });
+        }
+        self.never(terms, &joint, bad)
+    }
+
+    /// Whether a call can be one uninterpreted function in both programs, which leaves no hole in its callee.
+    fn calls_mean_the_same(&self) -> bool {
+        let [one, other] = &self.functions;
+        let closures =
+            one.bodies.iter().enumerate().filter(|(_, (body, _))| body.function.is_some_and(|each| each.is_closure));
+        let may_leave_hole = closures.into_iter().any(|(index, (body, _))| {
+            let mut has_null = false;
+            walk_statements(body.statements(), &mut |statement| {
+                has_null |= matches!(statement.kind, StmtKind::Null(_))
+            });
+            has_null || matches!(&self.against, Against::Other([risky, _]) if risky.contains(&index))
+        });
+        one.match_those_of(other) && !may_leave_hole
+    }
+
+    /// Shows that `bad` is false in every round of every loop.
+    fn never(&self, terms: &Terms, loops: &[Loop], bad: Term) -> Result<(), String> {
+        let prover = Prover::new(terms, self.solver_steps(), self.transcript);
+        let no_invariant = || "no invariant was found that rules a difference out".to_owned();
+        match prover.ask("without-invariants", bad) {
+            Answer::Impossible => return Ok(()),
+            Answer::Unknown(reason) if loops.is_empty() || terms.is_exhausted() => return Err(reason),
+            Answer::Possible(_) if loops.is_empty() => return Err("z3 couldn't rule a difference out".into()),
+            _ => {}
+        }
+        let loops = slice(terms, loops, bad);
+        let known = guess_invariants(&prover, &loops);
+        if let Answer::Impossible = prover.ask("with-invariants", terms.and(bad, terms.all(known.iter().copied()))) {
+            return Ok(());
+        }
+        if prove_by_horn_clauses(&prover, &loops, &known, bad)? { Ok(()) } else { Err(no_invariant()) }
+    }
+}

@@ -1,0 +1,139 @@
+//! Concrete inputs, and how they are read from a model.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::logic::{Function, Model, Op, Term, Terms};
+use crate::symbolic::Tag;
+
+/// A model with more cells than this isn't turned into an input.
+const MOST_CELLS: usize = 200_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Input {
+    pub shallow: Shallow,
+    pub fields: BTreeMap<Rc<str>, Input>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Shallow {
+    Unit,
+    Integer(i64),
+    Boolean(bool),
+    String(String),
+    List(Vec<Input>),
+}
+
+impl From<Shallow> for Input {
+    fn from(shallow: Shallow) -> Self {
+        Input { shallow, fields: BTreeMap::new() }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.shallow {
+            Shallow::Unit => {}
+            Shallow::Integer(value) => write!(f, "{value}")?,
+            Shallow::Boolean(value) => write!(f, "{value}")?,
+            Shallow::String(value) => write!(f, "{}", serde_json::Value::from(value.as_str()))?,
+            Shallow::List(items) => {
+                write!(f, "[{}]", items.iter().map(Input::to_string).collect::<Vec<_>>().join(", "))?
+            }
+        }
+        if self.fields.is_empty() && self.shallow != Shallow::Unit {
+            return Ok(());
+        }
+        let fields: Vec<String> = self.fields.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        write!(f, "{{{}}}", fields.join(", "))
+    }
+}
+
+/// What a model says about the unknown values of its query.
+pub(super) struct Reader<'a> {
+    model: &'a Model<'a>,
+    /// The applications that the query has, by function and by the values of their arguments.
+    applications: BTreeMap<i64, Vec<(Function, Option<i64>, Term)>>,
+    /// A field that the programs never name, to make distinct values look distinct.
+    marker: Option<Rc<str>>,
+    /// Characters to stand for elements of a text that are no code points.
+    stand_ins: FxHashMap<i64, char>,
+    cells: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(terms: &Terms, model: &'a Model<'a>, marker: Option<Rc<str>>) -> Self {
+        let mut applications = BTreeMap::<_, Vec<_>>::new();
+        for &term in &model.cone {
+            let node = terms.node(term);
+            if let (Op::Apply(function), Some(of)) = (node.op, node.arguments.first().and_then(|&of| model.int(of))) {
+                let index = node.arguments.get(1).and_then(|&index| model.int(index));
+                applications.entry(of).or_default().push((function, index, term));
+            }
+        }
+        Reader { model, applications, marker, stand_ins: FxHashMap::default(), cells: 0 }
+    }
+
+    /// The value of the unknown value `id`. What the query leaves open is as plain as can be.
+    pub fn read(&mut self, id: Term, depth: usize) -> Option<Input> {
+        self.cells += 1;
+        if self.cells > MOST_CELLS || depth > sysm_calculus::MAX_NESTING {
+            return None;
+        }
+        let model = self.model;
+        let is_mentioned = model.cone.binary_search(&id).is_ok();
+        let Some(id) = model.int(id).filter(|_| is_mentioned) else { return Some(Shallow::Integer(0).into()) };
+        let known = self.applications.get(&id).cloned().unwrap_or_default();
+        let all = |name: &'static str| known.iter().filter(move |(function, ..)| function.name == name);
+        let part = |name| all(name).next().map(|&(.., term)| term);
+        let number = part("number").and_then(|term| model.int(term)).unwrap_or(0);
+        let has = || all("has").filter(|(.., term)| model.truth(*term) == Some(true));
+        let plainest = if has().next().is_some() { Tag::Unit } else { Tag::Integer };
+        let shallow = match part("tag").and_then(|term| model.int(term)).unwrap_or(plainest as i64) {
+            tag if tag == Tag::Integer as i64 => Shallow::Integer(number),
+            tag if tag == Tag::Boolean as i64 => {
+                Shallow::Boolean(part("truth").and_then(|term| model.truth(term)) == Some(true))
+            }
+            tag if tag == Tag::String as i64 => {
+                let points = part("text").map_or(Some(Vec::new()), |term| model.code_points(term))?;
+                Shallow::String(points.into_iter().map(|point| self.character(point)).collect())
+            }
+            tag if tag == Tag::List as i64 => {
+                self.cells += usize::try_from(number).ok().filter(|&length| length <= MOST_CELLS)?;
+                let mut items = vec![Input::from(Shallow::Integer(0)); number as usize];
+                for (index, term) in
+                    all("element").filter_map(|&(_, index, term)| Some((usize::try_from(index?).ok()?, term)))
+                {
+                    if let Some(item) = items.get_mut(index) {
+                        *item = self.read(term, depth + 1)?;
+                    }
+                }
+                Shallow::List(items)
+            }
+            _ => Shallow::Unit,
+        };
+        let mut input = Input::from(shallow);
+        for name in has().filter_map(|(function, ..)| function.field.as_ref()) {
+            let value = match all("field").find(|(function, ..)| function.field.as_ref() == Some(name)) {
+                Some(&(.., term)) => self.read(term, depth + 1)?,
+                None => Shallow::Integer(0).into(),
+            };
+            input.fields.insert(name.clone(), value);
+        }
+        input.fields.extend(self.marker.clone().map(|marker| (marker, Shallow::Integer(id).into())));
+        Some(input)
+    }
+
+    /// z3 fills a text with small numbers, which would be control characters.
+    fn character(&mut self, point: i64) -> char {
+        let usable = u32::try_from(point)
+            .ok()
+            .and_then(char::from_u32)
+            .filter(|c| !c.is_control() || matches!(c, '\n' | '\t' | '\r'));
+        let fresh = char::from_u32('α' as u32 + self.stand_ins.len() as u32).unwrap_or('?');
+        usable.unwrap_or_else(|| *self.stand_ins.entry(point).or_insert(fresh))
+    }
+}

@@ -1,0 +1,84 @@
+//! Looks for a counterexample by running the programs on inputs made from their own constants.
+//!
+//! This reaches what unrolling can't: the thousandth round, or arithmetic that z3 gives up on.
+
+use sysm_calculus::Program;
+use sysm_calculus::token::{Kind, Tokens, string_value};
+
+use super::Counterexample;
+use super::inputs::{Input, Shallow};
+use super::replay::{Replayed, Replayer};
+
+const TRIALS: u32 = 400;
+/// Each trial gets this fraction of the machine's budget.
+const SHARE: u64 = 400;
+const LONGEST_LIST: i64 = 2000;
+
+/// Varies `seeds`, whose shapes the programs are known to accept.
+pub(super) fn near(
+    programs: [&Program; 2],
+    mut seeds: Vec<Vec<Input>>,
+    replayer: &Replayer<'_>,
+    budget: u32,
+) -> Option<Box<Counterexample>> {
+    let inputs = programs[0].supplied().len();
+    if inputs == 0 {
+        return None;
+    }
+    seeds.push(vec![Shallow::Integer(0).into(); inputs]);
+    let mut dictionary = Dictionary::of(programs);
+    let mut trials = (0..TRIALS.saturating_mul(budget) as usize).map(|trial| {
+        let mut inputs = seeds[trial % seeds.len()].clone();
+        // At first every number is the same one, in rising order, so that a counterexample is small.
+        let uniform = dictionary.integers.get(trial / seeds.len()).copied().filter(|_| trial < TRIALS as usize / 2);
+        inputs.iter_mut().for_each(|input| dictionary.vary(input, uniform, 0));
+        replayer.replay(&inputs, SHARE * u64::from(budget.max(1)))
+    });
+    trials.find_map(|replayed| if let Replayed::Different(example) = replayed { Some(example) } else { None })
+}
+
+struct Dictionary {
+    integers: Vec<i64>,
+    strings: Vec<String>,
+    random: fastrand::Rng,
+}
+
+impl Dictionary {
+    fn of(programs: [&Program; 2]) -> Self {
+        let (mut integers, mut strings) = (vec![-1, 0, 1, 2, 3, 5, 10, 40, 100, 1000], vec![String::new(), "a".into()]);
+        for program in programs {
+            let tokens = Tokens::of(program.source().text());
+            for (kind, &span) in tokens.kinds.iter().zip(&tokens.spans) {
+                match (kind, program.text(span).parse::<i64>()) {
+                    (Kind::Integer, Ok(value)) => {
+                        integers.extend([-1, 0, 1, 2, value].map(|offset| value.saturating_add(offset)));
+                        integers.push(value.saturating_neg());
+                    }
+                    (Kind::String, _) => strings.extend(string_value(program.text(span))),
+                    _ => {}
+                }
+            }
+        }
+        integers.sort_by_key(|&value| (value < 0, value.unsigned_abs()));
+        integers.dedup();
+        Dictionary { integers, strings, random: fastrand::Rng::with_seed(0) }
+    }
+
+    fn vary(&mut self, input: &mut Input, uniform: Option<i64>, depth: usize) {
+        let number = uniform.unwrap_or_else(|| self.integers[self.random.usize(..self.integers.len())]);
+        if uniform.is_some() || self.random.u8(..3) > 0 {
+            match &mut input.shallow {
+                Shallow::Unit => {}
+                Shallow::Integer(value) => *value = number,
+                Shallow::Boolean(value) => *value = self.random.bool(),
+                Shallow::String(value) => value.clone_from(&self.strings[self.random.usize(..self.strings.len())]),
+                Shallow::List(items) => {
+                    let like = items.first().cloned().unwrap_or(Shallow::Integer(0).into());
+                    items.resize(number.clamp(0, if depth == 0 { LONGEST_LIST } else { 4 }) as usize, like);
+                    items.iter_mut().for_each(|item| self.vary(item, None, depth + 1));
+                }
+            }
+        }
+        input.fields.values_mut().for_each(|field| self.vary(field, uniform, depth));
+    }
+}

@@ -1,0 +1,165 @@
+//! Verdicts on programs where values matter.
+
+use sysm_calculus::Program;
+use sysm_theories::{Verdict, VerifyError, VerifyOptions, compare, same_effect, verify};
+
+fn parse(text: &str) -> Program {
+    Program::parse(text).unwrap()
+}
+
+fn word(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Proved(_) => "proved",
+        Verdict::Refuted(_) => "refuted",
+        Verdict::Unknown(_) => "unknown",
+    }
+}
+
+#[track_caller]
+fn all(expected: &str, cases: impl Iterator<Item = (String, Verdict)>) {
+    let wrong: Vec<_> =
+        cases.filter(|(_, verdict)| word(verdict) != expected).map(|case| format!("{case:?}")).collect();
+    assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n\n"));
+}
+
+#[track_caller]
+fn alone(expected: &str, programs: &[&str]) {
+    let verdict = |text: &str| verify(&parse(text), &VerifyOptions::default()).unwrap().verdict;
+    all(expected, programs.iter().map(|text| (text.to_string(), verdict(text))));
+}
+
+#[track_caller]
+fn pairs(expected: &str, market: &str, pairs: &[(&str, &str)]) {
+    let program = |text| parse(&format!("{market}\n{text}"));
+    let verdict = |one, other| compare(&program(one), &program(other), &VerifyOptions::default()).unwrap().verdict;
+    all(expected, pairs.iter().map(|(one, other)| (format!("{one} | {other}"), verdict(one, other))));
+}
+
+#[test]
+fn paths_that_values_rule_out_are_proved() {
+    alone(
+        "proved",
+        &[
+            "supply s; x = [1]; if s == \"a\" { y = move x }; if s == \"b\" { x? }",
+            "supply s; x = [1]; if s + \"é\" == \"aé\" { y = move x }; if len(s) > 1 { x? }",
+            "supply r; x = [1]; if r.on { y = move x }; if !r.on { x? }",
+            "supply xs; x = [1]; if len(xs) == 0 { y = move x }; for e in xs { x? }",
+            "supply xs; x = [1]; if len(append(xs, 1)) == 0 { y = move x }; x?",
+            "supply n; x = [1]; m = n + 1; if n == 9223372036854775807 { y = move x }; x?",
+            "supply n; x = [1]; if n / 2 < 0 { y = move x }; if n == -1 { x? }",
+            "supply n; fn big(k) { return k > 9 }; x = [1]; if big(n) { y = move x }; if n < 5 { x? }",
+            "supply n; f = fn[c = [n]]() { return move c }; if n > 0 { r = f(); r? } else { s = f(); s? }",
+            "supply n; x = 1; y = move x; z = {a = 1}; z.a = null; if n > 0 { w = x }; z?",
+        ],
+    );
+}
+
+#[test]
+fn loops_and_recursion_are_proved_for_any_number_of_rounds() {
+    alone(
+        "proved",
+        &[
+            "supply n; x = [1]; i = 0; while i < n { if i == n - 1 { y = move x } else { x? }; i = i + 1 }",
+            "supply n; x = [1]; for i in range(n) { x?; if i == n - 1 { y = move x } }",
+            "supply n; x = [1]; i = 0; while i < n { if i == 7 { y = move x }; if i < 7 { x? }; i = i + 1 }",
+            "supply xs; x = [1]; first = true; for e in xs { if first { y = move x }; first = false }",
+            "supply n; x = [1]; k = 0; for i in range(n) { for j in range(n) { if k == 0 { y = move x; k = 1 } } }",
+            "supply n; x = [1]; i = 0; while i < n { if i % 2 == 0 { y = move x } else { x = [i] }; i = i + 1 }",
+            "supply n; x = [1]; done = false; while !done { if n < 0 { y = move x; done = true }; n = n - 1 }",
+            "supply n; f = fn[c = [1], used = false]() { if used { return [] }; used = true; return move c }\nif n > 0 { r = f() }",
+            "supply n; fn f(k, x) { if k > 0 { y = move x }; if k <= 0 { return x }; return f(k - 1, [k]) }; r = f(n, 1); r?",
+            "supply n; fn s(k) { if k < 1 { return 0 }; return s(k - 1) }; f = fn[c = [1]]() { return move c }; r = f(); t = s(n)",
+            "supply n; x = [1]; l = {}; for i in range(n) { l = {tail = l}; if i == 0 { y = move x } }; l?",
+        ],
+    );
+}
+
+#[test]
+fn wrong_moves_are_refuted_with_an_input() {
+    alone(
+        "refuted",
+        &[
+            "supply s; x = [1]; if s + \"x\" == \"日本x\" { y = move x }; x?",
+            "supply xs; x = [1]; e = at(xs, 1); if len(xs) == 3 && e.k == -5 { y = move x }; x?",
+            "supply n; x = [1]; if n < -9223372036854775807 { y = move x }; x?",
+            "supply n; x = [1]; if n % 7 == -3 { y = move x }; x?",
+            "supply n; x = [1]; for i in range(n) { if i == 1000 { y = move x } }; x?",
+            "supply n; f = fn[c = [1]]() { return move c }; for i in range(n) { r = f() }",
+            "supply n; fn f(k, x) { if k == 3 { y = move x }; if k > 0 { f(k - 1, 1) }; return x }; r = f(n, 1)",
+            "supply a, b; x = [1]; if a * b == 391 && a > 1 && b > 1 { y = move x }; x?",
+            "supply n; fs = [fn[c = 1]() { return move c }]; for i in range(n) { f = at(fs, 0); f(); if i == 4 { f() } }",
+        ],
+    );
+}
+
+#[test]
+fn a_run_that_never_ends_decides_nothing() {
+    alone("unknown", &["x = 1; y = move x; i = 0; while i < 100000000000 { i = i + 1 }; x?"]);
+}
+
+#[test]
+fn refactorings_are_proved() {
+    pairs(
+        "proved",
+        "supply a, b",
+        &[
+            ("c = a * 2; c?", "d = a - 0 + a; d?"),
+            ("if a > b { m = a } else { m = b }; m?", "m = b; if b < a { m = a }; m?"),
+            ("r = {x = a, y = b}; r?", "r = {y = b}; r.x = a; r?"),
+            ("t = a.x; a.x = t; a?", "t = a.x; a?"),
+            ("l = append([a], b); l?", "l = [a, b]; l?"),
+            ("s = 0; i = 0; while i < a { s = s + i; i = i + 1 }; s?", "t = 0; for k in range(a) { t = t + k }; t?"),
+            (
+                "l = []; for x in a { l = append(l, {v = x}) }; l?",
+                "m = []; for y in a { r = {v = y}; m = append(move m, r) }; m?",
+            ),
+            ("for x in a { if x > b { x? } }", "for x in a { if x <= b { continue }; x? }"),
+            ("fn d(k) { return k * 2 }; for x in a { y = d(x); y? }", "for x in a { y = 2 * x; y? }"),
+            (
+                "fn f(k) { if k < 1 { return 1 }; return k * f(k - 1) }; r = f(a); r?",
+                "fn f(k) { if k < 1 { return 1 }; return k * f(k - 1) }; t = a; s = f(t); s?",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn changes_of_meaning_are_refuted() {
+    pairs(
+        "refuted",
+        "supply a, b",
+        &[
+            ("c = a + b; c?", "c = b + a; c?"),
+            ("c = a - b + b; c?", "c = a - 0 + b * 0; c?"),
+            ("a?; b?", "b?; a?"),
+            ("t = a.x; b?", "b?"),
+            ("c = a * 1; c?", "c = a * 1; a?"),
+            ("c = a / 2; c?", "c = (a - 1) / 2; c?"),
+            ("s = 0; for i in range(a) { s = s + i }; s?", "s = 0; for i in range(a) { if i != 9 { s = s + i } }; s?"),
+            ("x = null; x?", "x = 1 / 0"),
+            (
+                "fn f(k) { if k < 1 { return 1 }; return f(k - 1) }; r = f(a); r?",
+                "fn f(k) { if k < 1 { return 2 }; return f(k - 1) }; r = f(a); r?",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn markets_must_match() {
+    let result = compare(&parse("supply a"), &parse("supply b"), &VerifyOptions::default());
+    assert!(matches!(result, Err(VerifyError::DifferentMarkets(..))));
+}
+
+#[test]
+fn blocks_keep_their_calls_and_faults() {
+    let same = |one, other| {
+        let block = |text| parse(&format!("supply x, f; demand y, f\n{text}"));
+        same_effect(&block(one), &block(other)).is_ok()
+    };
+    assert!(same("t = x; r = {a = t, b = 1}; u = r.a; y = append(u, 3)", "y = append(x, 3)"));
+    assert!(same("t = x; y = f(t)", "y = f(x)"));
+    assert!(!same("t = f(x); y = x", "y = x"));
+    assert!(!same("t = x.a; y = x", "y = x"));
+    assert!(!same("y = f.c; f(1)", "f(1); y = f.c"));
+}
