@@ -40,7 +40,9 @@ pub(crate) struct Window {
     pub count: u32,
 }
 
+/// A tag of its own, rather than one packed into an operand, makes dispatch a single load.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Op {
     Integer {
         to: Register,

@@ -45,10 +45,15 @@ impl Machine<'_> {
         let (call, callee) = (self.address as Address, callee as u32);
         self.callers.push(Caller { base: self.base, variables: self.variables, call, result: to, callee });
         (self.base, self.variables) = (base, routine.variables);
-        let variables = &mut self.registers[base..][..routine.variables as usize];
-        let (parameters, locals) = variables.split_at_mut(arguments.count as usize);
-        locals.fill(Word::UNASSIGNED);
-        self.store.gain(parameters.iter().filter(|word| word.is_scalar()).count() as u64);
+        let mut scalars = 0;
+        for (register, word) in (0..).zip(&mut self.registers[base..][..routine.variables as usize]) {
+            if register < arguments.count {
+                scalars += u64::from(word.is_scalar());
+            } else {
+                *word = Word::UNASSIGNED;
+            }
+        }
+        self.store.gain(scalars);
         self.swap(routine.variables, closure);
         Ok(routine.entry as usize)
     }
@@ -68,15 +73,21 @@ impl Machine<'_> {
     /// Pops a frame, and gives the address to go on from.
     #[inline(always)]
     pub(super) fn finish_call(&mut self, from: Register) -> Attempt<usize> {
-        let result = self.take(from);
         let holes_left = self.store.holes(self.get(self.variables));
+        let (variables, temporaries) =
+            self.registers[self.base..][..from as usize].split_at_mut(self.variables as usize);
         let mut scalars = 0;
-        for (register, word) in (0..).zip(&mut self.registers[self.base..][..from as usize]) {
-            scalars += u64::from(word.is_scalar() && register < self.variables);
-            if let Word::Cell(_) = word {
-                self.store.release(std::mem::replace(word, Word::UNASSIGNED));
+        for word in variables {
+            match word {
+                Word::Cell(_) => self.store.release(std::mem::replace(word, Word::UNASSIGNED)),
+                _ => scalars += u64::from(word.is_scalar()),
             }
         }
+        // Past the closure's register lie the lists of any loops that the return leaves.
+        for word in &mut temporaries[1..] {
+            self.store.release(std::mem::replace(word, Word::UNASSIGNED));
+        }
+        let result = self.base + from as usize;
         self.store.lose(scalars);
         let caller = self.callers.pop().expect("`return` outside a function is a static error");
         (self.base, self.variables) = (caller.base, caller.variables);
@@ -86,7 +97,14 @@ impl Machine<'_> {
         {
             self.store.count_holes_above(self.get(callee.root), self.code.symbols_of(callee.path), holes_left)?;
         }
-        self.set(caller.result, result);
+        // Integers go separately: loading a just-stored word in one piece stalls the processor.
+        match &mut self.registers[result] {
+            &mut Word::Integer(integer) => self.set(caller.result, Word::Integer(integer)),
+            other => {
+                let word = std::mem::replace(other, Word::UNASSIGNED);
+                self.set(caller.result, word);
+            }
+        }
         Ok(caller.call as usize + 1)
     }
 }

@@ -81,14 +81,16 @@ impl<'r> Machine<'r> {
     fn execute(&mut self, observe: &mut dyn FnMut(&str) -> ControlFlow<()>, watcher: &mut impl Watcher) -> Attempt {
         let ops = &self.code.ops[..];
         let max_steps = self.options.limits.steps.unwrap_or(u64::MAX);
-        let mut next = 0;
+        // Counting in a local keeps a load from memory out of every step.
+        let (mut next, mut steps) = (0, 0);
         loop {
             self.address = next;
             let op = &ops[next];
-            if self.stats.steps == max_steps && !matches!(op, Op::Halt) {
+            if steps == max_steps && !matches!(op, Op::Halt) {
                 return Trap::Steps.raise();
             }
-            self.stats.steps += 1;
+            steps += 1;
+            self.stats.steps = steps;
             next += 1;
             watcher.before_step(self);
             match *op {
@@ -172,6 +174,9 @@ impl<'r> Machine<'r> {
     #[inline(always)]
     fn set(&mut self, register: Register, word: Word) {
         let old = self.swap(register, word);
+        if old.is_scalar() && word.is_scalar() {
+            return;
+        }
         self.store.release(old);
         if register < self.variables {
             self.store.recount(old, word);

@@ -17,14 +17,24 @@ fn on_integers(operator: BinaryOp, left: i64, right: i64) -> Option<Word> {
         BinaryOp::Divide => left.checked_div(right).map(Word::Integer),
         // The smallest integer modulo -1 is 0, which fits although the quotient doesn't.
         BinaryOp::Remainder => (right != 0).then(|| Word::Integer(left.wrapping_rem(right))),
-        BinaryOp::Equal => Some(Word::boolean(left == right)),
-        BinaryOp::NotEqual => Some(Word::boolean(left != right)),
-        BinaryOp::Less => Some(Word::boolean(left < right)),
-        BinaryOp::LessEqual => Some(Word::boolean(left <= right)),
-        BinaryOp::Greater => Some(Word::boolean(left > right)),
-        BinaryOp::GreaterEqual => Some(Word::boolean(left >= right)),
-        BinaryOp::And | BinaryOp::Or => unreachable!("these are compiled to jumps"),
+        comparison => Some(Word::boolean(holds(comparison, left, right))),
     }
+}
+
+/// Looks the answer up rather than branching on the operator.
+#[inline(always)]
+fn holds(comparison: BinaryOp, left: i64, right: i64) -> bool {
+    // One bit each for greater, equal and less.
+    let accepted: u8 = match comparison {
+        BinaryOp::Less => 0b001,
+        BinaryOp::Equal => 0b010,
+        BinaryOp::LessEqual => 0b011,
+        BinaryOp::Greater => 0b100,
+        BinaryOp::NotEqual => 0b101,
+        BinaryOp::GreaterEqual => 0b110,
+        _ => 0,
+    };
+    accepted >> (left.cmp(&right) as i8 + 1) & 1 == 1
 }
 
 fn is_comparable(seen: Seen) -> bool {
@@ -48,7 +58,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn compare(&mut self, operator: BinaryOp, left: Operand, right: Operand) -> Attempt<bool> {
         match (self.peek(left), self.peek(right)) {
-            (Word::Integer(left), Word::Integer(right)) => Ok(on_integers(operator, left, right) == Some(Word::True)),
+            (Word::Integer(left), Word::Integer(right)) => Ok(holds(operator, left, right)),
             _ => Ok(self.on_any_kinds(operator, None, left, right)? == Word::True),
         }
     }
