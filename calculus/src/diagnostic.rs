@@ -64,6 +64,7 @@ codes! {
     ClosureMarket "closure-market" Error "A function returns with a hole in its closure.",
     Fault "fault" Error "A run ended in a fault.",
     LastCopy "last-copy" Hint "A copy can be a move.",
+    NeedlessTemporary "needless-temporary" Hint "An assignment can be removed.",
     Unproved "unproved" Warning "A change was not proved, so it was not made.",
 }
 

@@ -14,6 +14,7 @@ mod render;
 mod replace;
 mod rewrite;
 mod run;
+mod simplify;
 mod subject;
 mod verify;
 
@@ -61,6 +62,8 @@ enum Command {
     Verify(verify::Args),
     /// Show supply, demand and consumption, and why each copy stays
     Explain(explain::Args),
+    /// Remove needless temporaries, then turn last copies into moves
+    Simplify(simplify::Args),
     /// Format files in place
     Fmt(fmt::Args),
 }
@@ -73,6 +76,7 @@ impl Command {
             Command::Infer(args) => infer::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
+            Command::Simplify(args) => simplify::run(args),
             Command::Fmt(args) => fmt::run(args),
         }
     }

@@ -19,6 +19,11 @@ pub(crate) enum Delivery {
 }
 
 impl Delivery {
+    /// What `--diff` and `--write` ask for.
+    pub(crate) fn chosen(diff: Option<Alignment>, write: bool) -> Delivery {
+        diff.map_or(if write { Delivery::InPlace } else { Delivery::Withheld }, Delivery::Patch)
+    }
+
     /// Findings give way where standard output carries a patch or a program.
     pub(crate) fn stream_for_findings(self, paths: &Paths) -> Stream {
         match self {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sysm_calculus::{Diagnostic, Program, Source};
-use sysm_driver::{Explanation, InferOptions, Report};
+use sysm_driver::{Explanation, InferOptions, Report, Simplified};
 
 use crate::input;
 use crate::outcome::Reason;
@@ -32,6 +32,10 @@ impl Subject {
 
     pub(crate) fn infer(&self, options: &InferOptions) -> Report {
         sysm_driver::infer(&self.program, options)
+    }
+
+    pub(crate) fn simplify(&self) -> Simplified {
+        sysm_driver::simplify(&self.program)
     }
 
     pub(crate) fn explain(&self) -> Explanation {

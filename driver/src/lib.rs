@@ -14,9 +14,11 @@ mod errors;
 mod explain;
 mod moves;
 mod pipeline;
+mod simplify;
 
 pub use explain::{Explanation, explain};
 pub use pipeline::{InferOptions, Report, check, infer};
+pub use simplify::{Simplified, simplify};
 pub use sysm_theories::{
     Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify,
 };

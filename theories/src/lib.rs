@@ -17,6 +17,9 @@
 
 mod holes;
 mod logic;
+// Follows the syntax tree, and like it is shared only with the other sysm crates.
+#[doc(hidden)]
+pub mod rewrite;
 mod solver;
 mod symbolic;
 mod verify;

@@ -7,3 +7,4 @@ mod messages;
 mod paths;
 mod rewriting;
 mod sandbox;
+mod simplify;

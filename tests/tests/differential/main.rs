@@ -9,4 +9,5 @@ mod machine;
 mod proof;
 mod relaxation;
 mod round_trip;
+mod simplify;
 mod support;

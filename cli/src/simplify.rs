@@ -1,0 +1,67 @@
+//! `sysm simplify`.
+
+use std::path::Path;
+
+use sysm_calculus::Severity;
+
+use crate::Outcome;
+use crate::batch::{self, Handled, Tally};
+use crate::console::counted;
+use crate::diff::Alignment;
+use crate::outcome::Reason;
+use crate::paths::Paths;
+use crate::render::FormatArg;
+use crate::rewrite::Delivery;
+use crate::subject::Subject;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    /// Print the changes as a patch
+    #[arg(long)]
+    diff: bool,
+
+    /// Make the changes in the files; for `-`, print the new text
+    #[arg(long, conflicts_with_all = ["diff", "check"])]
+    write: bool,
+
+    /// Exit with 1 if there is anything to change
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+pub(crate) fn run(args: &Args) -> Outcome {
+    let delivery = Delivery::chosen(args.diff.then_some(Alignment::Search), args.write);
+    let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
+    let tally = batch::run(&args.paths, renderer, |path, subject| simplify(path, subject, delivery));
+    tally.map_or_else(
+        |failed| failed,
+        |tally| {
+            tally.summarise(&headline(args, &tally));
+            tally.outcome_under(args.check)
+        },
+    )
+}
+
+fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
+    let simplified = subject.simplify();
+    let mut findings = simplified.findings;
+    let changes = findings.iter().filter(|finding| finding.code.severity() == Severity::Hint).count();
+    findings.retain(|finding| delivery == Delivery::Withheld || finding.code.severity() != Severity::Hint);
+    let product = delivery.deliver(path, subject.source().text(), simplified.text)?;
+    Ok(Handled { findings, product, changes, ..Handled::default() })
+}
+
+fn headline(args: &Args, tally: &Tally) -> String {
+    let (changes, files) = (counted(tally.changes, "proved change"), counted(tally.changed_files, "file"));
+    match (tally.changes, args.write) {
+        (0, _) => format!("Nothing to simplify in {}", counted(tally.files, "file")),
+        (_, true) => format!("Made {changes} in {files}"),
+        (_, false) => format!("Found {changes} in {files} (apply with --write)"),
+    }
+}

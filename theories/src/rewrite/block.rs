@@ -1,0 +1,193 @@
+//! The straight-line blocks of a body.
+
+use std::fmt;
+
+use sysm_calculus::scope::{Binding, Body, Role, Scope};
+use sysm_calculus::syntax::{Ask, Bid, ExprKind, Name, Stmt, StmtKind, walk_statements};
+use sysm_calculus::token::Tokens;
+use sysm_calculus::{Program, Span};
+
+use super::expression::{Expression, Reader, Use};
+
+/// Longer runs are cut, and larger statements left alone, so that time stays linear.
+const MOST_STATEMENTS: usize = 24;
+const MOST_PARTS: usize = 128;
+
+/// A variable, or a path below one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place<'p> {
+    pub(super) root: &'p str,
+    pub(super) fields: Vec<&'p str>,
+}
+
+impl<'p> Place<'p> {
+    pub(super) fn of(program: &'p Program, name: &Name) -> Self {
+        Place { root: program.text(name.root), fields: name.fields.iter().map(|&field| program.text(field)).collect() }
+    }
+
+    pub(super) fn variable(&self) -> Self {
+        Place { root: self.root, fields: Vec::new() }
+    }
+
+    pub(super) fn covers(&self, inner: &Place<'_>) -> bool {
+        self.root == inner.root && inner.fields.starts_with(&self.fields)
+    }
+
+    pub(super) fn overlaps(&self, other: &Place<'_>) -> bool {
+        self.covers(other) || other.covers(self)
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.root)?;
+        self.fields.iter().try_for_each(|field| write!(f, ".{field}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Write,
+    Observe,
+    Call,
+    Return,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Statement<'p> {
+    pub action: Action,
+    pub span: Span,
+    pub target: Option<Place<'p>>,
+    /// `null` has none.
+    pub value: Option<Expression<'p>>,
+    /// The target's text, if the statement may be deleted.
+    pub removable_target: Option<Span>,
+}
+
+/// Consecutive statements without a branch or a loop, at least one of which might be removed.
+#[derive(Debug)]
+pub struct Block<'p> {
+    pub(super) program: &'p Program,
+    pub(super) statements: Vec<Statement<'p>>,
+    dead_after_return: Option<Vec<Place<'p>>>,
+}
+
+impl<'p> Block<'p> {
+    /// The blocks of a body without errors. One with aliases has none.
+    ///
+    /// `is_global` knows the built-ins and top-level functions: deleting an assignment that hides
+    /// one would change what the name means.
+    pub fn all_in(body: Body<'p>, is_global: &dyn Fn(&str) -> bool) -> Vec<Block<'p>> {
+        let mut has_alias = body.function.iter().flat_map(|each| &each.parameters).any(|each| each.ask != Ask::Own);
+        let mut lists = vec![body.statements()];
+        walk_statements(body.statements(), &mut |statement| {
+            lists.extend(statement.blocks().map(|block| &*block.statements));
+            statement.walk_expressions(&mut |expr| {
+                has_alias |= matches!(expr.kind, ExprKind::Name(Some(keyword), _) if keyword.bid == Bid::Ref);
+            });
+        });
+        if has_alias {
+            return Vec::new();
+        }
+        let (program, scope) = (body.program, Scope::of(body));
+        let mut blocks = Vec::new();
+        for list in lists {
+            let mut run: Vec<Statement<'p>> = Vec::new();
+            for statement in list {
+                let read = read_statement(program, &scope, statement, is_global);
+                // The prover sees a closure as a record, which it couldn't call.
+                if read.iter().flat_map(|read| &read.value).any(Expression::calls_a_variable)
+                    && run.iter().flat_map(|earlier| &earlier.value).any(Expression::has_closure)
+                {
+                    blocks.extend(Block::new(program, &scope, std::mem::take(&mut run)));
+                }
+                let is_last = read.as_ref().is_none_or(|read| read.action == Action::Return);
+                run.extend(read);
+                if is_last || run.len() == MOST_STATEMENTS {
+                    blocks.extend(Block::new(program, &scope, std::mem::take(&mut run)));
+                }
+            }
+            blocks.extend(Block::new(program, &scope, run));
+        }
+        blocks
+    }
+
+    fn new(program: &'p Program, scope: &Scope<'p>, statements: Vec<Statement<'p>>) -> Option<Self> {
+        statements.iter().find_map(|statement| statement.removable_target)?;
+        let returns = statements.last()?.action == Action::Return;
+        let mut block = Block { program, statements, dead_after_return: None };
+        if returns {
+            let variables = block.places().into_iter().map(|place| place.variable());
+            let in_frame = variables.filter(|place| role(scope, place.root) != Some(Role::Capture));
+            block.dead_after_return = Some(in_frame.collect());
+        }
+        Some(block)
+    }
+
+    /// The text of each statement, in order.
+    pub fn statements(&self) -> impl Iterator<Item = Span> {
+        self.statements.iter().map(|statement| statement.span)
+    }
+
+    /// The places that it takes or writes. Demanding them right after it extends no life before it.
+    pub fn places(&self) -> Vec<Place<'p>> {
+        let mut places = Vec::new();
+        for statement in &self.statements {
+            places.extend(statement.target.clone());
+            statement.value.iter().for_each(|value| {
+                value.walk(&mut |part| places.extend(part.place().filter(|_| part.usage == Use::Take).cloned()));
+            });
+        }
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
+    /// If it ends in `return`, its variables that end with the frame: all but the captures.
+    pub fn dead_after_return(&self) -> Option<&[Place<'p>]> {
+        self.dead_after_return.as_deref()
+    }
+}
+
+fn role(scope: &Scope<'_>, name: &str) -> Option<Role> {
+    match scope.lookup(name) {
+        Binding::Variable(index) => Some(scope.variables[index].role),
+        _ => None,
+    }
+}
+
+/// `None` for a statement that ends a block.
+fn read_statement<'p>(
+    program: &'p Program,
+    scope: &Scope<'p>,
+    statement: &'p Stmt,
+    is_global: &dyn Fn(&str) -> bool,
+) -> Option<Statement<'p>> {
+    let (reader, span) = (Reader { program, scope }, statement.span);
+    let (action, name, value) = match &statement.kind {
+        StmtKind::Assign(name, value) => (Action::Write, Some(name), Some(reader.expression(value, Use::Take))),
+        StmtKind::Null(name) => (Action::Write, Some(name), None),
+        StmtKind::Observe(name) => (Action::Observe, None, Some(reader.fixed_name(name))),
+        StmtKind::Call(call) => (Action::Call, None, Some(reader.call(call, span, Use::Read))),
+        StmtKind::Return(Some(value)) => (Action::Return, None, Some(reader.expression(value, Use::Take))),
+        _ => return None,
+    };
+    let (mut parts, mut uses_self) = (name.map_or(0, |name| name.fields.len()), false);
+    value.iter().for_each(|value| {
+        value.walk(&mut |part| {
+            parts += 1 + part.place().map_or(0, |place| place.fields.len());
+            uses_self |= part.place().is_some_and(|place| role(scope, place.root) == Some(Role::SelfName));
+        });
+    });
+    // The self name overlaps every capture, which places here can't express.
+    if uses_self || parts > MOST_PARTS {
+        return None;
+    }
+    let (text, pragmas) = (program.text(span), program.pragmas());
+    let stays = value.as_ref().is_none_or(Expression::has_closure)
+        || pragmas.keeps(span.start)
+        || pragmas.keeps(span.end)
+        || text.contains("//") && !Tokens::of(text).comments.is_empty();
+    let removable_target = name.filter(|name| !stays && !is_global(program.text(name.root))).map(Name::span);
+    Some(Statement { action, span, target: name.map(|name| Place::of(program, name)), value, removable_target })
+}

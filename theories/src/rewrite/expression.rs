@@ -1,0 +1,223 @@
+//! Expressions whose parts can be replaced, and that remember their text.
+
+use sysm_calculus::scope::{Access, Binding, Scope};
+use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Keyword, Name};
+use sysm_calculus::{Edit, Program, Span};
+
+use super::Place;
+
+/// A longer expression reads better under its own name.
+const LONGEST_FORWARDED: usize = 60;
+
+/// What the surrounding code does with an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Use {
+    Take,
+    Read,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Form<'p> {
+    Name {
+        place: Place<'p>,
+        is_moved: bool,
+        /// It can't be replaced.
+        is_fixed: bool,
+        /// ILCR won't make it a move.
+        is_pinned: bool,
+    },
+    Literal,
+    /// A top-level function's name.
+    Function(&'p str),
+    Record(Vec<&'p str>),
+    List,
+    Closure(Vec<&'p str>),
+    /// An operator or a built-in, which may fault.
+    Primitive {
+        short_circuits: bool,
+    },
+    /// The last part is the callee.
+    Call,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Expression<'p> {
+    pub form: Form<'p>,
+    pub parts: Vec<Expression<'p>>,
+    pub usage: Use,
+    /// Where its text comes from. This is also its identity.
+    pub origin: Span,
+    /// The text that it stands in for.
+    slot: Span,
+    /// In a short capture, the name that a replacement has to spell out.
+    capture: Option<&'p str>,
+    is_replacement: bool,
+}
+
+impl<'p> Expression<'p> {
+    fn new(form: Form<'p>, parts: Vec<Self>, usage: Use, span: Span) -> Self {
+        Expression { form, parts, usage, origin: span, slot: span, capture: None, is_replacement: false }
+    }
+
+    pub fn place(&self) -> Option<&Place<'p>> {
+        match &self.form {
+            Form::Name { place, .. } => Some(place),
+            _ => None,
+        }
+    }
+
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
+        visit(self);
+        self.parts.iter().for_each(|part| part.walk(visit));
+    }
+
+    /// Whether this is an operation or a call with `place` somewhere among its operands.
+    pub fn computes_from(&self, place: &Place<'_>) -> bool {
+        let mut is_used = false;
+        self.walk(&mut |part| is_used |= part.place().is_some_and(|used| used.overlaps(place)));
+        is_used && matches!(self.form, Form::Primitive { .. } | Form::Call)
+    }
+
+    pub fn has_closure(&self) -> bool {
+        matches!(self.form, Form::Closure(_)) || self.parts.iter().any(Self::has_closure)
+    }
+
+    pub fn calls_a_variable(&self) -> bool {
+        matches!(self.form, Form::Call) && self.parts.last().is_some_and(|callee| callee.place().is_some())
+            || self.parts.iter().any(Self::calls_a_variable)
+    }
+
+    /// Whether this may be written where a name is used as `usage`, with no brackets added.
+    pub fn can_stand(&self, usage: Use) -> bool {
+        match self.form {
+            Form::Name { .. } | Form::Closure(_) => false,
+            Form::Literal | Form::Function(_) => true,
+            _ => usage == Use::Take,
+        }
+    }
+
+    pub fn is_short(&self, program: &Program) -> bool {
+        let text = self.text(program, false);
+        text.chars().count() <= LONGEST_FORWARDED && !text.contains(['\n', '\r'])
+    }
+
+    pub fn replace_with(&mut self, other: &Self) {
+        (self.form, self.parts, self.origin) = (other.form.clone(), other.parts.clone(), other.origin);
+        self.is_replacement = true;
+    }
+
+    pub fn rename(&mut self, place: Place<'p>) {
+        self.form = Form::Name { place, is_moved: false, is_fixed: false, is_pinned: false };
+        self.is_replacement = true;
+    }
+
+    pub fn collect_edits(&self, program: &Program, edits: &mut Vec<Edit>) {
+        if self.is_replacement {
+            edits.push(Edit::new(self.slot, self.text_in_slot(program, false)));
+        } else {
+            self.parts.iter().for_each(|part| part.collect_edits(program, edits));
+        }
+    }
+
+    /// Its text. For the prover, bids are left out, and a closure is a record of its captures and its
+    /// position: z3 would take one with a rewritten capture for different code.
+    pub fn text(&self, program: &Program, for_prover: bool) -> String {
+        if let Some(place) = self.place().filter(|_| for_prover || self.is_replacement) {
+            return place.to_string();
+        }
+        if for_prover && let Form::Closure(captures) = &self.form {
+            let fields =
+                captures.iter().zip(&self.parts).map(|(name, part)| format!(", {name} = {}", part.text(program, true)));
+            return format!("{{fn = {}{}}}", self.origin.start, fields.collect::<String>());
+        }
+        let mut parts: Vec<_> = self.parts.iter().collect();
+        parts.sort_by_key(|part| part.slot);
+        let (mut text, mut done) = (String::new(), self.origin.start);
+        for part in parts {
+            text += program.text(Span::new(done, part.slot.start));
+            text += &part.text_in_slot(program, for_prover);
+            done = part.slot.end;
+        }
+        text + program.text(Span::new(done, self.origin.end))
+    }
+
+    fn text_in_slot(&self, program: &Program, for_prover: bool) -> String {
+        let mut text = self.text(program, for_prover);
+        if let Some(name) = self.capture.filter(|_| self.is_replacement) {
+            text = format!("{name} = {text}");
+        }
+        // `copy(x)` may touch the next statement.
+        if program.source().text()[self.slot.end as usize..].starts_with(|c: char| c == '_' || c.is_alphanumeric()) {
+            text.push(' ');
+        }
+        text
+    }
+}
+
+/// Makes [`Expression`]s of one body's syntax.
+pub(super) struct Reader<'p, 's> {
+    pub program: &'p Program,
+    pub scope: &'s Scope<'p>,
+}
+
+impl<'p> Reader<'p, '_> {
+    pub fn expression(&self, expr: &'p Expr, usage: Use) -> Expression<'p> {
+        let take = |expr| self.expression(expr, Use::Take);
+        let read = |expr| self.expression(expr, Use::Read);
+        let (form, parts) = match &expr.kind {
+            ExprKind::Paren(inner) => return self.expression(inner, usage),
+            ExprKind::Call(call) => return self.call(call, expr.span, usage),
+            ExprKind::Name(keyword, name) => (self.name(*keyword, name, expr.span, false), Vec::new()),
+            ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => (Form::Literal, Vec::new()),
+            ExprKind::Unary(_, operand) => (Form::Primitive { short_circuits: false }, vec![read(operand)]),
+            ExprKind::Chain(first, rest) => {
+                let short_circuits = rest.iter().any(|(operator, _)| matches!(operator, BinaryOp::And | BinaryOp::Or));
+                let operands = std::iter::once(&**first).chain(rest.iter().map(|(_, operand)| operand));
+                (Form::Primitive { short_circuits }, operands.map(read).collect())
+            }
+            ExprKind::List(elements) => (Form::List, elements.iter().map(take).collect()),
+            ExprKind::Record(fields) => (
+                Form::Record(fields.iter().map(|field| self.program.text(field.name)).collect()),
+                fields.iter().map(|field| take(&field.value)).collect(),
+            ),
+            ExprKind::Closure(closure) => {
+                let captures = closure.captures.iter().map(|capture| Expression {
+                    capture: capture.value.span.covers(capture.name).then(|| self.program.text(capture.name)),
+                    ..take(&capture.value)
+                });
+                let names = closure.captures.iter().map(|capture| self.program.text(capture.name));
+                (Form::Closure(names.collect()), captures.collect())
+            }
+        };
+        Expression::new(form, parts, usage, expr.span)
+    }
+
+    pub fn call(&self, call: &'p Call, span: Span, usage: Use) -> Expression<'p> {
+        if let Binding::Builtin(builtin) = self.scope.resolve(call.callee.root) {
+            let arguments = call.arguments.iter().zip(builtin.parameters()).map(|(argument, &access)| {
+                self.expression(argument, if access == Access::Take { Use::Take } else { Use::Read })
+            });
+            return Expression::new(Form::Primitive { short_circuits: false }, arguments.collect(), usage, span);
+        }
+        let arguments = call.arguments.iter().map(|argument| self.expression(argument, Use::Take));
+        Expression::new(Form::Call, arguments.chain([self.fixed_name(&call.callee)]).collect(), usage, span)
+    }
+
+    /// A name that matters as such: the trace shows an observed one, and a call changes its callee.
+    pub fn fixed_name(&self, name: &Name) -> Expression<'p> {
+        Expression::new(self.name(None, name, name.span(), true), Vec::new(), Use::Read, name.span())
+    }
+
+    fn name(&self, keyword: Option<Keyword>, name: &Name, span: Span, is_fixed: bool) -> Form<'p> {
+        if matches!(self.scope.resolve(name.root), Binding::Function(..)) {
+            return Form::Function(self.program.text(name.root));
+        }
+        let is_pinned = [span.start, name.root.start].into_iter().any(|at| self.program.pragmas().keeps(at));
+        Form::Name {
+            place: Place::of(self.program, name),
+            is_moved: keyword.is_some_and(|keyword| keyword.bid == Bid::Move),
+            is_fixed: is_fixed || is_pinned || self.program.text(span).contains(['\n', '\r']),
+            is_pinned,
+        }
+    }
+}
