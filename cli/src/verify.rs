@@ -101,7 +101,7 @@ fn refutation(example: &Counterexample, names: [&str; 2]) -> String {
         text += " with\n ";
     }
     for (name, value) in &example.inputs {
-        let _ = write!(text, " --input {}", quote(&format!("{name}={value}")));
+        let _ = write!(text, " --input {}", quote(&format!("{name}={}", escaped(&value.to_string()))));
     }
     text += "\n";
     let skipped = example.agreed.saturating_sub(AGREED_LINES);
@@ -134,6 +134,15 @@ fn show_faults(example: &Counterexample, files: [(&Path, &Program); 2]) {
             render::print_full(Stream::Stdout, path, program.source(), std::slice::from_ref(&fault.diagnostic));
         }
     }
+}
+
+/// `value` with JSON escapes for the characters that the console would replace, so that it can be pasted.
+fn escaped(value: &str) -> String {
+    let escape = |each: char| match each.to_string() {
+        text if console::printable(&text) == text => text,
+        text => text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect(),
+    };
+    value.chars().map(escape).collect()
 }
 
 /// `word` as a POSIX shell takes it.

@@ -82,6 +82,7 @@ fn wrong_moves_are_refuted_with_an_input() {
             "supply s; x = [1]; if s + \"x\" == \"日本x\" { y = move x }; x?",
             "supply xs; x = [1]; e = at(xs, 1); if len(xs) == 3 && e.k == -5 { y = move x }; x?",
             "supply n; x = [1]; if n < -9223372036854775807 { y = move x }; x?",
+            "supply s; x = [1]; if s + s == \"\\u0001\\u0001\" { y = move x }; x?",
             "supply n; x = [1]; if n % 7 == -3 { y = move x }; x?",
             "supply n; x = [1]; for i in range(n) { if i == 1000 { y = move x } }; x?",
             "supply n; f = fn[c = [1]]() { return move c }; for i in range(n) { r = f() }",
@@ -136,6 +137,12 @@ fn changes_of_meaning_are_refuted() {
             ("c = a * 1; c?", "c = a * 1; a?"),
             ("c = a / 2; c?", "c = (a - 1) / 2; c?"),
             ("s = 0; for i in range(a) { s = s + i }; s?", "s = 0; for i in range(a) { if i != 9 { s = s + i } }; s?"),
+            ("r = {copy = 1, move = 2}; r.copy?", "r = {copy = 1, move = 2}; r.move?"),
+            ("r = {ref = a}; r?", "r = {fwd = a}; r?"),
+            (
+                "fn f() { return 1 } fn g() { return 2 } fn h(k) { if k < 5 { return h(k + 1) }; return f() } r = h(0); r?",
+                "fn g() { return 1 } fn f() { return 2 } fn h(k) { if k < 5 { return h(k + 1) }; return f() } r = h(0); r?",
+            ),
             ("x = null; x?", "x = 1 / 0"),
             (
                 "fn f(k) { if k < 1 { return 1 }; return f(k - 1) }; r = f(a); r?",
@@ -143,6 +150,49 @@ fn changes_of_meaning_are_refuted() {
             ),
         ],
     );
+}
+
+#[test]
+fn an_invariant_never_mentions_the_variables_of_an_inner_loop() {
+    // Were `j` the same in every round, "`x` is a hole only if `k == j`" would seem to be kept.
+    alone(
+        "refuted",
+        &["supply n; x = [1]; k = 0
+           for i in range(n) {
+               j = 0
+               while true { j = j + 1; if j > i { break } }
+               if k == j - 5 { y = move x; k = j - 5 } else { x? }
+           }"],
+    );
+}
+
+/// `middle`, then a move that only the value of `x` shows to be right.
+fn around(middle: &str) -> String {
+    format!("supply n, s; x = n; l = [n]; kept = 1\n{middle}\nif x == 7 {{ y = move kept }}; if x == 8 {{ kept? }}")
+}
+
+#[test]
+fn huge_programs_and_values_get_a_verdict() {
+    let numbered = |count, each: &dyn Fn(usize) -> String| (0..count).map(each).collect::<String>();
+    let middles = [
+        numbered(100_000, &|i| format!("if n == {i} {{ x = x + 1 }}\n")),
+        numbered(100_000, &|i| format!("if n == {i} {{ v{i} = 1 }} else ")) + "{}",
+        "x = x + n\n".repeat(100_000),
+        format!("if n > 0{} {{ x = 1 }}", numbered(100_000, &|i| format!(" && n != {i}"))),
+        "l = {next = l}\n".repeat(100_000) + "l?",
+        "l = append(l, n)\n".repeat(100_000) + "x = at(l, n)",
+        "l = {a = l, b = l}\n".repeat(100) + "l?",
+        "l = concat(l, l)\n".repeat(100) + "x = at(l, n)",
+        "s = s + s\n".repeat(100) + "x = len(s)",
+        format!("t = \"ab\"\n{}if s == t {{ x = 1 }}", "t = t + t\n".repeat(100)),
+        "x = x * x\n".repeat(100),
+        "for i in range(n) { x = x + 1 }\n".repeat(5000),
+        "for i in range(n) { x = x + 1\n".repeat(40) + &"}".repeat(40),
+    ];
+    for middle in middles {
+        let verdict = verify(&parse(&around(&middle)), &VerifyOptions::default()).unwrap().verdict;
+        assert_ne!(word(&verdict), "refuted", "{}", &middle[..100]);
+    }
 }
 
 #[test]

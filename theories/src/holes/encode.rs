@@ -37,6 +37,16 @@ struct Encoder<'g> {
 }
 
 impl Query {
+    /// As SMT-LIB. z3's own printout of a reused solver declares some variables twice.
+    pub fn to_smt(&self) -> String {
+        let declarations = (0..self.variables).map(|each| format!("(declare-const v{each} Bool)\n"));
+        let implications = self.implications.iter().map(|(from, to)| format!("(assert (=> v{from} v{to}))\n"));
+        let demands = self.demands.iter().map(|demand| format!("(assert (not v{demand}))\n"));
+        let moves = self.moves.iter().map(|(_, bid)| format!("(assert v{bid})\n"));
+        let body: String = declarations.chain(implications).chain(demands).chain(moves).collect();
+        format!("; sat means that an invariant exists, and so that the moves are safe\n{body}(check-sat)\n")
+    }
+
     pub fn new(graph: &Graph, moves: &[SiteId]) -> Self {
         let places = graph.places();
         let mut proposed = vec![false; graph.sites().len()];

@@ -82,14 +82,7 @@ impl Session {
         solver.push();
         solver.assert(Bool::and(&clauses));
         let mut assumed: Vec<(SiteId, Bool)> = query.moves.iter().map(|&(site, bid)| (site, holds(bid))).collect();
-        transcript.record("every-path", || {
-            solver.push();
-            assumed.iter().for_each(|(_, bid)| solver.assert(bid));
-            let text =
-                format!("; sat means that an invariant exists, and so that the moves are safe\n{solver}(check-sat)\n");
-            solver.pop(1);
-            text
-        });
+        transcript.record("every-path", || query.to_smt());
         let mut refused = Vec::new();
         let result = loop {
             let bids: Vec<Bool> = assumed.iter().map(|(_, bid)| bid.clone()).collect();

@@ -11,6 +11,9 @@ use super::prover::z3_sort;
 use super::{FALSE, Loop, Op, Prover, Sort, TRUE, Term, Terms};
 use crate::solver::guarded;
 
+/// The engine's steps take longer than the plain solver's.
+const HORN_PRICE: u32 = 2;
+
 /// Whether `bad` is false in every round of every loop. `known` are invariants already proved.
 pub(crate) fn prove_by_horn_clauses(
     prover: &Prover<'_>,
@@ -21,9 +24,9 @@ pub(crate) fn prove_by_horn_clauses(
     let terms = prover.terms;
     let roots: Vec<Term> = loops.iter().flat_map(mentions).chain(known.iter().copied()).chain([bad]).collect();
     let linear = Linear::of(terms, &roots);
-    if terms.is_exhausted() {
-        return Err("the formula outgrew the budget".into());
-    }
+    // Each loop has clauses of its own, and each of those may repeat most of the system.
+    let cone = terms.cone(&roots);
+    loops.iter().try_for_each(|_| prover.admit(&cone))?;
     guarded(|| {
         let solver = Solver::new_for_logic("HORN").ok_or("z3 has no Horn clause engine")?;
         let invariants = (0..loops.len()).map(|index| Invariant::new(&linear, loops, index)).collect();
@@ -38,7 +41,7 @@ pub(crate) fn prove_by_horn_clauses(
         }
         system.clause(bad, loops.len(), None);
         // In this logic a model is the invariants, so "satisfiable" means safe.
-        prover.check("horn-clauses", "(set-logic HORN)\n", &system.solver)
+        prover.check("horn-clauses", "(set-logic HORN)\n", &system.solver, HORN_PRICE)
     })
     .flatten()
 }

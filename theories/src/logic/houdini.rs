@@ -3,7 +3,7 @@
 //! This keeps uninterpreted functions, so it can show that two loops compute the same without
 //! knowing what, which the Horn clause engine can't.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Answer, Carried, Loop, Op, Prover, Role, TRUE, Term, Terms};
 
@@ -19,8 +19,11 @@ type Guess = [Term; 3];
 /// For each loop, something that holds at the start of its every round.
 pub(crate) fn guess_invariants(prover: &Prover<'_>, loops: &[Loop]) -> Vec<Term> {
     let terms = prover.terms;
-    let mut guesses: Vec<Vec<Guess>> =
-        loops.iter().map(|each| [guesses(terms, &each.variables), conditions_of_marks(terms, each)].concat()).collect();
+    let first_guesses = |(index, each): (usize, &Loop)| match terms.is_exhausted() {
+        true => Vec::new(),
+        false => [guesses(terms, &each.variables), conditions_of_marks(terms, each, index)].concat(),
+    };
+    let mut guesses: Vec<Vec<Guess>> = loops.iter().enumerate().map(first_guesses).collect();
     let invariant = |index: usize, guesses: &[Vec<Guess>]| {
         terms.implies(loops[index].entered, terms.all(guesses[index].iter().map(|guess| guess[0])))
     };
@@ -30,6 +33,9 @@ pub(crate) fn guess_invariants(prover: &Prover<'_>, loops: &[Loop]) -> Vec<Term>
             // On the way in, only earlier loops may be relied on; more would be circular.
             for (round, reached, known) in [(1, each.entered, index), (2, each.repeats, loops.len())] {
                 loop {
+                    if prover.is_spent() || !terms.spend(known as u64) {
+                        return vec![TRUE; loops.len()];
+                    }
                     let assumed = terms.all((0..known).map(|other| invariant(other, &guesses)));
                     let all_hold = terms.all(guesses[index].iter().map(|guess| guess[round]));
                     let before = guesses[index].len();
@@ -63,7 +69,7 @@ fn guesses(terms: &Terms, variables: &[Carried]) -> Vec<Guess> {
             guesses.push(rounds(one).map(|now| terms.at_most(now, one.first)));
             guesses.push(rounds(one).map(|now| terms.at_most(one.first, now)));
         }
-        for other in variables[..index].iter().filter(|_| variables.len() <= MOST_PAIRED) {
+        for other in if variables.len() <= MOST_PAIRED { &variables[..index] } else { &[] } {
             let mut pair = |relate: &dyn Fn(Term, Term) -> Term| {
                 guesses.push([0, 1, 2].map(|round| relate(rounds(one)[round], rounds(other)[round])));
             };
@@ -95,7 +101,7 @@ fn guesses(terms: &Terms, variables: &[Carried]) -> Vec<Guess> {
 }
 
 /// Guesses that a place is a hole only while one of the comparisons that make it one is true, or false.
-fn conditions_of_marks(terms: &Terms, each: &Loop) -> Vec<Guess> {
+fn conditions_of_marks(terms: &Terms, each: &Loop, index: usize) -> Vec<Guess> {
     let mut guesses = Vec::new();
     for mark in each.variables.iter().filter(|variable| matches!(variable.role, Role::Mark(_))).take(MOST_COMPARISONS) {
         let mut rounds: FxHashMap<Term, Guess> = each
@@ -104,9 +110,14 @@ fn conditions_of_marks(terms: &Terms, each: &Loop) -> Vec<Guess> {
             .map(|variable| (variable.current, [variable.current, variable.first, variable.next]))
             .collect();
         let mut comparisons = Vec::new();
-        for term in terms.cone(&[mark.next]) {
+        // An inner loop's variables are new in each round, so nothing said of them carries over.
+        let mut inner = FxHashSet::default();
+        for term in terms.cone(&[mark.next]).into_iter().take_while(|_| terms.spend(1)) {
             let node = terms.node(term);
-            if node.arguments.iter().any(|argument| rounds.contains_key(argument)) {
+            let is_inner = matches!(node.op, Op::Variable(_, of_loop) if of_loop > Some(index));
+            if is_inner || node.arguments.iter().any(|argument| inner.contains(argument)) {
+                inner.insert(term);
+            } else if node.arguments.iter().any(|argument| rounds.contains_key(argument)) {
                 let in_round = |round: usize| {
                     let argument = |argument: &Term| rounds.get(argument).map_or(*argument, |rounds| rounds[round]);
                     terms.make(node.op.clone(), &node.arguments.iter().map(argument).collect::<Vec<_>>(), node.sort)

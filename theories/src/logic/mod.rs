@@ -50,7 +50,7 @@ pub(crate) fn slice(terms: &Terms, loops: &[Loop], goal: Term) -> Vec<Loop> {
         let cone = terms.cone(&roots);
         let matters = |variable: &&Carried| cone.binary_search(&variable.current).is_ok();
         let needed: Vec<_> = loops.iter().flat_map(|each| &each.variables).filter(matters).collect();
-        if std::mem::replace(&mut kept, needed.len()) == needed.len() {
+        if std::mem::replace(&mut kept, needed.len()) == needed.len() || !terms.spend(cone.len() as u64 / 4) {
             let sliced =
                 |each: &Loop| Loop { variables: each.variables.iter().filter(matters).copied().collect(), ..*each };
             return loops.iter().map(sliced).collect();

@@ -1,10 +1,10 @@
 //! Hands terms to z3 and reads its models.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 use z3::ast::{Ast, Bool, Dynamic, Int, Seq};
-use z3::{FuncDecl, SatResult, Solver};
+use z3::{FuncDecl, SatResult, Solver, StatisticsValue};
 
 use super::{FALSE, Op, Sort, Term, Terms};
 use crate::solver::{Transcript, guarded, parameters};
@@ -18,8 +18,8 @@ pub(crate) enum Answer<'a> {
 
 pub(crate) struct Prover<'a> {
     pub terms: &'a Terms,
-    /// z3's steps for one query.
-    effort: u32,
+    /// The steps that z3 has left. One query may take half, so that a hard one doesn't starve the next.
+    steps: &'a Cell<u64>,
     transcript: &'a Transcript,
     translated: RefCell<FxHashMap<Term, Dynamic>>,
 }
@@ -29,14 +29,29 @@ pub(crate) struct Model<'a> {
     model: z3::Model,
     /// The terms of the query.
     pub cone: Vec<Term>,
+    values: RefCell<FxHashMap<Term, Dynamic>>,
 }
 
 /// Literals longer than this aren't read back from a model.
 const LONGEST_TEXT: i128 = 10_000;
 
+/// z3 doesn't count the work of starting a query or of reading it, so these steps stand for that.
+const STEPS_PER_QUERY: u64 = 2000;
+const STEPS_PER_TERM: u64 = 40;
+
+/// A step of nonlinear arithmetic takes far longer than any other.
+const NONLINEAR_PRICE: u32 = 20;
+
+const OUT_OF_STEPS: &str = "z3 ran out of its budget";
+
+thread_local! {
+    /// z3's count of the steps taken in this thread's context, after the latest query.
+    static STEPS_TAKEN: Cell<u32> = const { Cell::new(0) };
+}
+
 impl<'a> Prover<'a> {
-    pub fn new(terms: &'a Terms, effort: u32, transcript: &'a Transcript) -> Self {
-        Prover { terms, effort, transcript, translated: RefCell::default() }
+    pub fn new(terms: &'a Terms, steps: &'a Cell<u64>, transcript: &'a Transcript) -> Self {
+        Prover { terms, steps, transcript, translated: RefCell::default() }
     }
 
     /// Whether `formula` can be true. `purpose` names the query in the transcript.
@@ -47,14 +62,24 @@ impl<'a> Prover<'a> {
         if formula == FALSE {
             return Answer::Impossible;
         }
+        let cone = if self.is_spent() { Vec::new() } else { self.terms.cone(&[formula]) };
+        if let Err(reason) = self.admit(&cone) {
+            return Answer::Unknown(reason);
+        }
         let answer = guarded(|| {
-            let cone = self.terms.cone(&[formula]);
             let solver = z3::Tactic::new("simplify").and_then(&z3::Tactic::new("smt")).solver();
+            // Flattening a long path condition takes quadratic time that z3 doesn't count.
+            let mut settings = z3::Params::new();
+            settings.set_bool("flat", false);
+            solver.set_params(&settings);
             for assertion in cone.iter().filter_map(|&term| self.terms.fact(term)).chain([formula]) {
                 solver.assert(self.formula(assertion));
             }
-            match self.check(purpose, "", &solver).map(|is_possible| is_possible.then(|| solver.get_model())) {
-                Ok(Some(Some(model))) => Answer::Possible(Model { prover: self, model, cone }),
+            let price = if cone.iter().any(|&term| self.is_nonlinear(term)) { NONLINEAR_PRICE } else { 1 };
+            match self.check(purpose, "", &solver, price).map(|is_possible| is_possible.then(|| solver.get_model())) {
+                Ok(Some(Some(model))) => {
+                    Answer::Possible(Model { prover: self, model, cone, values: RefCell::default() })
+                }
                 Ok(Some(None)) => Answer::Unknown("z3 gave no model".into()),
                 Ok(None) => Answer::Impossible,
                 Err(reason) => Answer::Unknown(reason),
@@ -63,19 +88,52 @@ impl<'a> Prover<'a> {
         answer.unwrap_or_else(Answer::Unknown)
     }
 
-    /// Whether the assertions of `solver` have a model. Call it within [`guarded`].
-    pub fn check(&self, purpose: &str, preamble: &str, solver: &Solver) -> Result<bool, String> {
-        let mut limits = parameters(self.effort);
+    fn is_nonlinear(&self, term: Term) -> bool {
+        let varies = |term| !self.terms.is_constant(term);
+        self.terms.parts::<2>(term, &Op::Multiply).is_some_and(|factors| factors.into_iter().all(varies))
+            || self.terms.parts(term, &Op::Divide).is_some_and(|[_, divisor]| varies(divisor))
+    }
+
+    /// Whether no query can be afforded any more.
+    pub fn is_spent(&self) -> bool {
+        self.steps.get() < 2 * STEPS_PER_QUERY || self.terms.is_exhausted()
+    }
+
+    /// Pays for handing `cone` to z3.
+    pub fn admit(&self, cone: &[Term]) -> Result<(), String> {
+        let size = |&term: &Term| if let Op::Text(text) = self.terms.node(term).op { 1 + text.len() * 8 } else { 1 };
+        let cost = STEPS_PER_QUERY + STEPS_PER_TERM * cone.iter().map(size).sum::<usize>() as u64;
+        let (left, was_spent) = (self.steps.get(), self.is_spent());
+        self.steps.set(left - cost.min(left / 2));
+        match cost > left / 2 {
+            _ if was_spent => Err(OUT_OF_STEPS.into()),
+            true => Err("the formula outgrew the budget".into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether the assertions of `solver` have a model. Each step costs `price`. Call it within [`guarded`].
+    pub fn check(&self, purpose: &str, preamble: &str, solver: &Solver, price: u32) -> Result<bool, String> {
+        let allowed = u32::try_from(self.steps.get() / 2).unwrap_or(u32::MAX);
+        let effort = (allowed / price).max(1);
+        let mut limits = parameters(effort);
         // A few of z3's procedures don't count their steps. This is far beyond what those that do can take.
-        limits.set_u32("timeout", (self.effort / 100).max(10_000));
+        limits.set_u32("timeout", (allowed / 500).max(1000));
         solver.set_params(&limits);
         self.transcript.record(purpose, || format!("{preamble}{solver}(check-sat)\n"));
-        match solver.check() {
+        let result = solver.check();
+        let taken = match solver.get_statistics().value("rlimit count") {
+            Some(StatisticsValue::UInt(count)) => count.wrapping_sub(STEPS_TAKEN.replace(count)).min(effort),
+            _ => effort,
+        };
+        let charged = if result == SatResult::Unknown { effort } else { taken };
+        self.steps.set(self.steps.get().saturating_sub(u64::from(charged) * u64::from(price)));
+        match result {
             SatResult::Sat => Ok(true),
             SatResult::Unsat => Ok(false),
             SatResult::Unknown => Err(match solver.get_reason_unknown().unwrap_or_default() {
                 reason if reason.contains("incomplete") => "z3 can't decide this arithmetic or these strings".into(),
-                _ => "z3 ran out of its budget".into(),
+                _ => OUT_OF_STEPS.into(),
             }),
         }
     }
@@ -85,23 +143,32 @@ impl<'a> Prover<'a> {
     }
 
     pub fn translate(&self, root: Term) -> Dynamic {
-        let mut translated = self.translated.borrow_mut();
-        let mut pending = vec![root];
-        while let Some(&term) = pending.last() {
-            let node = self.terms.node(term);
-            let waiting = pending.len();
-            pending.extend(node.arguments.iter().filter(|argument| !translated.contains_key(argument)));
-            if pending.len() == waiting {
-                pending.pop();
-                if !translated.contains_key(&term) {
-                    let arguments: Vec<&Dynamic> = node.arguments.iter().map(|each| &translated[each]).collect();
-                    let built = build(&node.op, &arguments, node.sort);
-                    translated.insert(term, built);
-                }
+        fold(self.terms, root, &mut self.translated.borrow_mut(), Some).expect("building a term can't fail")
+    }
+}
+
+/// Builds `root` from its leaves up, passing each part through `finish` and keeping it in `done`.
+fn fold(
+    terms: &Terms,
+    root: Term,
+    done: &mut FxHashMap<Term, Dynamic>,
+    finish: impl Fn(Dynamic) -> Option<Dynamic>,
+) -> Option<Dynamic> {
+    let mut pending = vec![root];
+    while let Some(&term) = pending.last() {
+        let node = terms.node(term);
+        let waiting = pending.len();
+        pending.extend(node.arguments.iter().filter(|argument| !done.contains_key(argument)));
+        if pending.len() == waiting {
+            pending.pop();
+            if !done.contains_key(&term) {
+                let arguments: Vec<&Dynamic> = node.arguments.iter().map(|each| &done[each]).collect();
+                let finished = finish(build(&node.op, &arguments, node.sort))?;
+                done.insert(term, finished);
             }
         }
-        translated[&root].clone()
     }
+    done.get(&root).cloned()
 }
 
 pub(super) fn z3_sort(sort: Sort) -> z3::Sort {
@@ -151,7 +218,8 @@ fn build(op: &Op, arguments: &[&Dynamic], sort: Sort) -> Dynamic {
 
 impl Model<'_> {
     fn evaluate(&self, term: Term) -> Option<Dynamic> {
-        self.model.eval(&self.prover.translate(term), true)
+        // z3 would evaluate a shared part again for each term asked about, so it gets one operator at a time.
+        fold(self.prover.terms, term, &mut self.values.borrow_mut(), |built| self.model.eval(&built, true))
     }
 
     pub fn truth(&self, term: Term) -> Option<bool> {

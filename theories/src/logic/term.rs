@@ -64,16 +64,22 @@ pub(crate) struct Terms {
     numbers: RefCell<FxHashMap<Node, Term>>,
     /// What holds of a term wherever it appears, such as the range of an integer.
     facts: RefCell<FxHashMap<Term, Term>>,
+    /// How many factors or pieces each term has once z3 has flattened it.
+    widths: RefCell<Vec<u32>>,
     fuel: Cell<u64>,
 }
+
+/// Wider products and concatenations are left uninterpreted, since repeated doubling would fill z3's memory.
+const MOST_FACTORS: u32 = 8;
+const MOST_PIECES: u32 = 128;
 
 /// How far back a path condition is searched for a repeated or contrary conjunct.
 const CONJUNCTS_SEARCHED: usize = 32;
 
 impl Terms {
     pub fn new(fuel: u64) -> Self {
-        let (nodes, numbers, facts) = Default::default();
-        let terms = Terms { nodes, numbers, facts, fuel: Cell::new(fuel) };
+        let (nodes, numbers, facts, widths) = Default::default();
+        let terms = Terms { nodes, numbers, facts, widths, fuel: Cell::new(fuel) };
         terms.make(Op::Bool(false), &[], Sort::Bool);
         terms.make(Op::Bool(true), &[], Sort::Bool);
         terms
@@ -101,10 +107,24 @@ impl Terms {
         let node = Node { op, arguments: arguments.into(), sort };
         *self.numbers.borrow_mut().entry(node).or_insert_with_key(|node| {
             self.spend(4);
+            let width = self.width(&node.op, arguments);
+            self.widths.borrow_mut().push(width);
             let mut nodes = self.nodes.borrow_mut();
             nodes.push(node.clone());
             Term(nodes.len() as u32 - 1)
         })
+    }
+
+    fn width(&self, op: &Op, arguments: &[Term]) -> u32 {
+        let widths = self.widths.borrow();
+        let widths = arguments.iter().map(|argument| widths[argument.0 as usize]);
+        match op {
+            Op::Int(_) => 0,
+            Op::Multiply | Op::Concat => widths.fold(0, u32::saturating_add),
+            Op::Add | Op::Subtract | Op::Divide => widths.max().unwrap_or(0),
+            Op::Ite => widths.skip(1).max().unwrap_or(0),
+            _ => 1,
+        }
     }
 
     pub fn variable(&self, sort: Sort, of_loop: Option<usize>) -> Term {
@@ -286,7 +306,11 @@ impl Terms {
         };
         let commutes = matches!(op, Op::Add | Op::Multiply);
         let arguments = if commutes && a > b { [b, a] } else { [a, b] };
-        folded.map_or_else(|| self.make(op, &arguments, Sort::Int), |value| self.int(value))
+        match folded {
+            Some(value) => self.int(value),
+            None if self.width(&op, &arguments) > MOST_FACTORS => self.apply("product", None, &arguments, Sort::Int),
+            None => self.make(op, &arguments, Sort::Int),
+        }
     }
 
     pub fn add(&self, a: Term, b: Term) -> Term {
@@ -302,12 +326,14 @@ impl Terms {
             (Some(a), Some(b)) if self.spend((a.len() + b.len()) as u64) => self.text(&[a, b].concat()),
             (Some(empty), _) if empty.is_empty() => b,
             (_, Some(empty)) if empty.is_empty() => a,
+            _ if self.width(&Op::Concat, &[a, b]) > MOST_PIECES => self.apply("joined", None, &[a, b], Sort::Text),
             _ => self.make(Op::Concat, &[a, b], Sort::Text),
         }
     }
 
     pub fn length(&self, text: Term) -> Term {
         if let Some(known) = self.as_text(text) {
+            self.spend(known.len() as u64 / 64);
             return self.int(known.chars().count() as u64);
         }
         let length = self.make(Op::Length, &[text], Sort::Int);

@@ -3,18 +3,16 @@
 use rustc_hash::FxHashMap;
 use sysm_calculus::scope::{Binding, Body, Role, Scope};
 use sysm_calculus::syntax::{Call, ExprKind, Function, StmtKind, walk_statements};
-use sysm_calculus::token::{Kind, Tokens};
+use sysm_calculus::token::Tokens;
 use sysm_calculus::{Program, Span};
 
 /// Codes start high, so that a program's own integers aren't taken for them.
 const FIRST_CODE: i128 = 1 << 50;
 
-/// The tokens of some text, without those that never change its meaning.
-pub(crate) fn token_texts(program: &Program, span: Span, keep: impl Fn(Kind) -> bool) -> Vec<&str> {
+/// The tokens of some text, which leaves out its layout and comments.
+pub(crate) fn token_texts(program: &Program, span: Span) -> Vec<&str> {
     let text = program.text(span);
-    let tokens = Tokens::of(text);
-    let kept = tokens.kinds.iter().zip(&tokens.spans).filter(|(kind, _)| keep(**kind));
-    kept.map(|(_, span)| &text[span.range()]).collect()
+    Tokens::of(text).spans.iter().map(|span| &text[span.range()]).collect()
 }
 
 pub(crate) struct Functions<'p> {
@@ -33,7 +31,7 @@ impl<'p> Functions<'p> {
             let code = |(body, _): &(Body<'p>, _)| {
                 let Some(function) = body.function else { return 0 };
                 let fresh = FIRST_CODE + known.len() as i128;
-                *known.entry((function.is_closure, token_texts(program, function.span, |_| true))).or_insert(fresh)
+                *known.entry((function.is_closure, token_texts(program, function.span))).or_insert(fresh)
             };
             let codes: Vec<i128> = bodies.iter().map(code).collect();
             let by_code = codes.iter().copied().zip(0..).skip(1).collect();

@@ -2,6 +2,7 @@
 //!
 //! This finds counterexamples. It proves nothing unless z3 also shows that no path was cut off.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::inputs::{Input, Reader};
@@ -16,7 +17,13 @@ pub(super) fn none_within(rounds: u32) -> String {
 
 impl Problem<'_> {
     /// Adds to `seeds` the inputs that it meets on the way.
-    pub(super) fn unrolled(&self, rounds: u32, replayer: &Replayer<'_>, seeds: &mut Vec<Vec<Input>>) -> Stage {
+    pub(super) fn unrolled(
+        &self,
+        rounds: u32,
+        steps: &Cell<u64>,
+        replayer: &Replayer<'_>,
+        seeds: &mut Vec<Vec<Input>>,
+    ) -> Stage {
         let terms = &Terms::new(self.fuel());
         let values = Values { terms, only_inputs: true };
         let run = |side: usize, canonical| {
@@ -27,16 +34,10 @@ impl Problem<'_> {
         // A run that doesn't stray is its canonical variant's, which spares z3 the comparison.
         let differ = if self.is_against_canonical() { terms.and(one.strays, differ) } else { differ };
         let cut = terms.or(one.cut, other.cut);
-        let search = Search {
-            problem: self,
-            values,
-            prover: &Prover::new(terms, self.solver_steps(), self.transcript),
-            replayer,
-        };
+        let search = Search { problem: self, values, prover: &Prover::new(terms, steps, self.transcript), replayer };
 
         let within = search.refute(terms.and(differ, terms.not(cut)), seeds)?;
-        let beyond = search.prover.ask("runs-go-on", cut);
-        if within.is_none() && matches!(beyond, Answer::Impossible) {
+        if within.is_none() && matches!(search.prover.ask("runs-go-on", cut), Answer::Impossible) {
             return Stage::Break(Verdict::Proved(Method::Exhaustion));
         }
         // Runs that differ so far may well differ in the end.
@@ -68,7 +69,7 @@ impl Search<'_> {
         let plain = self.plain_model("runs-differ-plainly", goal);
         for model in plain.iter().chain(&any) {
             for inputs in [None, Some(self.marker())].into_iter().filter_map(|marker| self.inputs(model, marker)) {
-                match self.replayer.replay(&inputs, 10) {
+                match self.replayer.replay(&inputs, self.replayer.share_for_a_model()) {
                     Replayed::Different(example) => return std::ops::ControlFlow::Break(Verdict::Refuted(example)),
                     Replayed::Same => seeds.push(inputs),
                     Replayed::Undecided => break,

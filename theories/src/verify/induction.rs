@@ -1,5 +1,6 @@
 //! Proofs for any number of rounds.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use sysm_calculus::syntax::{StmtKind, walk_statements};
@@ -25,11 +26,12 @@ impl Problem<'_> {
     fn never_strays(&self, risky: &[usize]) -> Result<(), String> {
         let functions = &self.functions[0];
         let (mut pending, mut seen) = (vec![0], BTreeSet::new());
+        let (terms, steps) = (&Terms::new(self.fuel()), self.solver_steps());
+        let mut callees = BTreeSet::new();
         while let Some(body) = pending.pop() {
-            let terms = &Terms::new(self.fuel());
             let executor = Executor::new(Values { terms, only_inputs: false }, functions, false, Loops::Summarise);
             let run = if body == 0 { executor.program() } else { executor.function(body) };
-            self.never(terms, &run.loops, terms.or(run.strays, run.escapes)).map_err(|reason| {
+            self.never(terms, &steps, &run.loops, terms.or(run.strays, run.escapes)).map_err(|reason| {
                 let line = functions.program.source().line(functions.bodies[body].0.span().start);
                 if body == 0 {
                     reason
@@ -37,8 +39,13 @@ impl Problem<'_> {
                     format!("for the function on line {line} with arbitrary arguments, {reason}")
                 }
             })?;
-            let reachable = run.skipped_calls.iter().flat_map(|&callee| functions.reachable_from(callee));
-            pending.extend(reachable.filter(|body| risky.contains(body) && seen.insert(*body)));
+            for &callee in run.skipped_calls.iter().filter(|&&callee| callees.insert(callee)) {
+                if !terms.spend(functions.bodies.len() as u64) {
+                    return Err(OUTGREW.into());
+                }
+                let reachable = functions.reachable_from(callee).into_iter();
+                pending.extend(reachable.filter(|body| risky.binary_search(body).is_ok() && seen.insert(*body)));
+            }
         }
         Ok(())
     }
@@ -69,7 +76,7 @@ impl Problem<'_> {
                 variables: [&one.variables[..], &other.variables[..]].concat(),
             });
         }
-        self.never(terms, &joint, bad)
+        self.never(terms, &self.solver_steps(), &joint, bad)
     }
 
     /// Whether a call can be one uninterpreted function in both programs, which leaves no hole in its callee.
@@ -82,14 +89,14 @@ impl Problem<'_> {
             walk_statements(body.statements(), &mut |statement| {
                 has_null |= matches!(statement.kind, StmtKind::Null(_))
             });
-            has_null || matches!(&self.against, Against::Other([risky, _]) if risky.contains(&index))
+            has_null || matches!(&self.against, Against::Other([risky, _]) if risky.binary_search(&index).is_ok())
         });
         one.match_those_of(other) && !may_leave_hole
     }
 
     /// Shows that `bad` is false in every round of every loop.
-    fn never(&self, terms: &Terms, loops: &[Loop], bad: Term) -> Result<(), String> {
-        let prover = Prover::new(terms, self.solver_steps(), self.transcript);
+    fn never(&self, terms: &Terms, steps: &Cell<u64>, loops: &[Loop], bad: Term) -> Result<(), String> {
+        let prover = Prover::new(terms, steps, self.transcript);
         let no_invariant = || "no invariant was found that rules a difference out".to_owned();
         match prover.ask("without-invariants", bad) {
             Answer::Impossible => return Ok(()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::logic::{Function, Model, Op, Term, Terms};
 use crate::symbolic::Tag;
@@ -61,20 +61,26 @@ pub(super) struct Reader<'a> {
     marker: Option<Rc<str>>,
     /// Characters to stand for elements of a text that are no code points.
     stand_ins: FxHashMap<i64, char>,
+    /// The characters of the query's own texts, which must stay as they are.
+    literal: FxHashSet<char>,
     cells: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(terms: &Terms, model: &'a Model<'a>, marker: Option<Rc<str>>) -> Self {
         let mut applications = BTreeMap::<_, Vec<_>>::new();
+        let mut literal = FxHashSet::default();
         for &term in &model.cone {
             let node = terms.node(term);
+            if let Op::Text(text) = &node.op {
+                literal.extend(text.chars());
+            }
             if let (Op::Apply(function), Some(of)) = (node.op, node.arguments.first().and_then(|&of| model.int(of))) {
                 let index = node.arguments.get(1).and_then(|&index| model.int(index));
                 applications.entry(of).or_default().push((function, index, term));
             }
         }
-        Reader { model, applications, marker, stand_ins: FxHashMap::default(), cells: 0 }
+        Reader { model, applications, marker, stand_ins: FxHashMap::default(), literal, cells: 0 }
     }
 
     /// The value of the unknown value `id`. What the query leaves open is as plain as can be.
@@ -129,10 +135,8 @@ impl<'a> Reader<'a> {
 
     /// z3 fills a text with small numbers, which would be control characters.
     fn character(&mut self, point: i64) -> char {
-        let usable = u32::try_from(point)
-            .ok()
-            .and_then(char::from_u32)
-            .filter(|c| !c.is_control() || matches!(c, '\n' | '\t' | '\r'));
+        let usable =
+            u32::try_from(point).ok().and_then(char::from_u32).filter(|c| !c.is_control() || self.literal.contains(c));
         let fresh = char::from_u32('α' as u32 + self.stand_ins.len() as u32).unwrap_or('?');
         usable.unwrap_or_else(|| *self.stand_ins.entry(point).or_insert(fresh))
     }

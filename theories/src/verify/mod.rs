@@ -7,8 +7,9 @@ mod replay;
 mod search;
 mod verdict;
 
+use std::cell::Cell;
+
 use sysm_calculus::flow::{Bid, Graph};
-use sysm_calculus::token::Kind;
 use sysm_calculus::{Diagnostic, Program, Span};
 
 pub use verdict::{Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions};
@@ -19,9 +20,9 @@ use crate::symbolic::{Functions, Loops, token_texts};
 use replay::{Replayed, Replayer};
 
 /// What one unit of [`VerifyOptions::budget`] buys.
-const SOLVER_STEPS: u32 = 2_000_000;
+const SOLVER_STEPS: u64 = 3_000_000;
 const EXECUTOR_FUEL: u64 = 3_000_000;
-const MACHINE_STEPS: u64 = 200_000_000;
+const MACHINE_STEPS: u64 = 100_000_000;
 
 /// Room for the executor's recursion, which its own limits on depth bound.
 const STACK_BYTES: usize = 512 << 20;
@@ -115,7 +116,12 @@ fn market(program: &Program) -> String {
 
 fn without_bids(program: &Program) -> Vec<&str> {
     let whole = Span::new(0, program.source().text().len() as u32);
-    token_texts(program, whole, |kind| !matches!(kind, Kind::Copy | Kind::Move | Kind::Ref | Kind::Fwd))
+    let tokens = token_texts(program, whole);
+    // The same words may name fields, as in `r.copy` and `{move = 1}`.
+    let is_bid = |at: usize| {
+        matches!(tokens[at], "copy" | "move") && tokens[..at].last() != Some(&".") && tokens.get(at + 1) != Some(&"=")
+    };
+    (0..tokens.len()).filter(|&at| !is_bid(at)).map(|at| tokens[at]).collect()
 }
 
 /// What the first program is held against, with the bodies that the cheap proof doesn't cover.
@@ -148,8 +154,9 @@ impl<'a> Problem<'a> {
         matches!(self.against, Against::Canonical(_))
     }
 
-    fn solver_steps(&self) -> u32 {
-        SOLVER_STEPS.saturating_mul(self.options.budget.max(1))
+    /// The steps that z3 may take in one stage, over all its queries.
+    fn solver_steps(&self) -> Cell<u64> {
+        Cell::new(SOLVER_STEPS * u64::from(self.options.budget.max(1)))
     }
 
     fn fuel(&self) -> u64 {
@@ -178,7 +185,7 @@ impl<'a> Problem<'a> {
         }
         let mut seeds = Vec::new();
         let mut rounds = self.options.rounds.min(2);
-        let mut unrolled = self.unrolled(rounds, &replayer, &mut seeds)?;
+        let mut unrolled = self.unrolled(rounds, &self.solver_steps(), &replayer, &mut seeds)?;
         let induction = match self.inductive() {
             Ok(()) => return Stage::Break(Verdict::Proved(Method::Induction)),
             Err(reason) => reason,
@@ -186,9 +193,10 @@ impl<'a> Problem<'a> {
         if let Some(example) = search::near(programs, seeds.clone(), &replayer, self.options.budget) {
             return Stage::Break(Verdict::Refuted(example));
         }
+        let steps = self.solver_steps();
         while rounds < self.options.rounds && unrolled == bounded::none_within(rounds) {
-            rounds = rounds.saturating_mul(4).min(self.options.rounds);
-            unrolled = self.unrolled(rounds, &replayer, &mut seeds)?;
+            rounds = rounds.saturating_mul(2).min(self.options.rounds);
+            unrolled = self.unrolled(rounds, &steps, &replayer, &mut seeds)?;
         }
         Stage::Continue(format!("no proof: {induction}; no counterexample: {unrolled}"))
     }

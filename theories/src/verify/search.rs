@@ -11,7 +11,9 @@ use super::replay::{Replayed, Replayer};
 
 const TRIALS: u32 = 400;
 /// Each trial gets this fraction of the machine's budget.
-const SHARE: u64 = 400;
+const SHARE: u64 = 200;
+/// The steps and copied cells of all trials together.
+const MOST_WORK: u64 = 30_000_000;
 const LONGEST_LIST: i64 = 2000;
 
 /// Varies `seeds`, whose shapes the programs are known to accept.
@@ -27,14 +29,19 @@ pub(super) fn near(
     }
     seeds.push(vec![Shallow::Integer(0).into(); inputs]);
     let mut dictionary = Dictionary::of(programs);
-    let mut trials = (0..TRIALS.saturating_mul(budget) as usize).map(|trial| {
+    let trials = (0..TRIALS.saturating_mul(budget) as usize).map(|trial| {
         let mut inputs = seeds[trial % seeds.len()].clone();
         // At first every number is the same one, in rising order, so that a counterexample is small.
         let uniform = dictionary.integers.get(trial / seeds.len()).copied().filter(|_| trial < TRIALS as usize / 2);
         inputs.iter_mut().for_each(|input| dictionary.vary(input, uniform, 0));
         replayer.replay(&inputs, SHARE * u64::from(budget.max(1)))
     });
-    trials.find_map(|replayed| if let Replayed::Different(example) = replayed { Some(example) } else { None })
+    let before = replayer.work_done();
+    trials
+        .take_while(|replayed| {
+            matches!(replayed, Replayed::Different(_)) || replayer.work_done() - before < MOST_WORK * u64::from(budget)
+        })
+        .find_map(|replayed| if let Replayed::Different(example) = replayed { Some(example) } else { None })
 }
 
 struct Dictionary {

@@ -45,6 +45,9 @@ impl<'a> Executor<'a> {
         let mut done = Vec::new();
         let known = self.possible_callees(callee.slots[NUMBER]);
         for target in known.into_iter().map(Some).chain([None]) {
+            if self.is_dead() {
+                break;
+            }
             let is_it =
                 target.map_or(TRUE, |index| terms.equal(callee.slots[NUMBER], terms.int(self.functions.code(index))));
             let others = self.fork(terms.not(is_it));
@@ -64,7 +67,7 @@ impl<'a> Executor<'a> {
     /// The functions whose codes are among the values that `code` chooses from.
     fn possible_callees(&self, code: Term) -> BTreeSet<usize> {
         let (mut pending, mut seen, mut callees) = (vec![code], BTreeSet::new(), BTreeSet::new());
-        while let Some(term) = pending.pop() {
+        while let Some(term) = pending.pop().filter(|_| self.terms.spend(1)) {
             match self.terms.parts(term, &Op::Ite) {
                 Some([_, one, other]) => pending.extend([one, other].into_iter().filter(|&part| seen.insert(part))),
                 None => callees.extend(self.terms.as_int(term).and_then(|code| self.functions.with_code(code))),
@@ -102,6 +105,7 @@ impl<'a> Executor<'a> {
         if self.is_dead() {
             return (closure.clone(), closure);
         }
+        self.terms.spend(scope.variables.len() as u64 / 4);
         let mut variables = arguments.to_vec();
         variables.resize(scope.variables.len(), self.values.hole(false));
         variables.push(closure.clone());

@@ -96,6 +96,9 @@ impl<'a> Executor<'a> {
     fn binary(&mut self, operator: BinaryOp, left: &Value, right: &'a Expr) -> Value {
         use BinaryOp::*;
         let terms = self.terms;
+        if self.is_dead() {
+            return left.clone();
+        }
         if matches!(operator, And | Or) {
             let left = self.expect(left, Tag::Boolean, TRUTH);
             let is_settled = if operator == Or { left } else { terms.not(left) };

@@ -133,7 +133,7 @@ impl<'a> Executor<'a> {
 
     /// Splits off the paths on which `condition` holds.
     fn fork(&mut self, condition: Term) -> State {
-        self.terms.spend(self.state.variables.len() as u64 / 8);
+        self.terms.spend(self.state.variables.len() as u64 / 2);
         State { reached: self.divert(condition), ..self.state.clone() }
     }
 
