@@ -8,6 +8,7 @@ mod explain;
 mod fmt;
 mod infer;
 mod input;
+mod lsp;
 mod outcome;
 mod paths;
 mod render;
@@ -66,6 +67,8 @@ enum Command {
     Simplify(simplify::Args),
     /// Format files in place
     Fmt(fmt::Args),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp(lsp::Args),
 }
 
 impl Command {
@@ -78,6 +81,7 @@ impl Command {
             Command::Explain(args) => explain::run(args),
             Command::Simplify(args) => simplify::run(args),
             Command::Fmt(args) => fmt::run(args),
+            Command::Lsp(args) => lsp::run(args),
         }
     }
 }

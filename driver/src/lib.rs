@@ -10,6 +10,7 @@
 //! # Ok::<(), sysm_calculus::Refusal>(())
 //! ```
 
+pub mod editor;
 mod errors;
 mod explain;
 mod moves;

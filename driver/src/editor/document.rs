@@ -1,0 +1,186 @@
+//! One version of a System M file. Each body is analysed, and proved, only when something asks.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use sysm_calculus::flow::{self, Bid, Effect, Graph, SiteId};
+use sysm_calculus::scope::Body;
+use sysm_calculus::syntax::Function;
+use sysm_calculus::{Code, Diagnostic, Edit, Program, Refusal, Source, Span};
+use sysm_ilcr::Choice;
+
+use super::bids::{Bids, Change, Site, touches};
+use super::names::Occurrence;
+use super::scalars::Scalars;
+use crate::errors::BodyErrors;
+use crate::explain::verdict;
+use crate::moves;
+
+/// A System M file as an editor sees it.
+pub struct Document {
+    pub(super) program: Program,
+    /// Why the text was not read. The program is then empty.
+    refusal: Option<Diagnostic>,
+    static_errors: Vec<Diagnostic>,
+    /// The bodies without a syntax or static error, in source order.
+    pub(super) bodies: Vec<LoweredBody>,
+    pub(super) occurrences: OnceLock<Vec<Occurrence>>,
+}
+
+pub(super) struct LoweredBody {
+    pub graph: Graph,
+    analysis: OnceLock<Analysis>,
+    /// For each move that ILCR chose, by the span of its name, z3's answer.
+    proofs: OnceLock<FxHashMap<Span, Result<SiteId, String>>>,
+}
+
+pub(super) struct Analysis {
+    errors: Vec<Diagnostic>,
+    /// The choice for each site, if the body is partition-safe.
+    pub choices: Option<Vec<Choice>>,
+}
+
+impl Document {
+    /// Parses `text`. Whatever is wrong with it becomes a finding.
+    pub fn new(text: &str) -> Self {
+        let (program, refusal) = match Program::parse(text) {
+            Ok(program) => (program, None),
+            Err(refusal) => {
+                let span = match refusal {
+                    Refusal::TooDeep { line } => Source::new(text).line_span(line),
+                    _ => Span::at(0),
+                };
+                let empty = Program::parse("").expect("the empty file is within every limit");
+                (empty, Some(Diagnostic::new(Code::Syntax, span, refusal.to_string())))
+            }
+        };
+        let (bodies, static_errors) =
+            program.map_graphs(|graph| LoweredBody { graph, analysis: OnceLock::new(), proofs: OnceLock::new() });
+        Document { program, refusal, static_errors, bodies, occurrences: OnceLock::new() }
+    }
+
+    /// The text in the standard layout, unless it has a syntax error.
+    pub fn formatted(&self) -> Option<String> {
+        self.refusal.is_none().then(|| self.program.formatted())?
+    }
+
+    /// The lowered form of a function, or of the top level.
+    pub(super) fn lowered(&self, function: Option<&Function>) -> Option<&LoweredBody> {
+        let span = Body { program: &self.program, function }.span();
+        let first = self.bodies.partition_point(|body| body.graph.span().start < span.start);
+        // A function may fill the whole file, and then it follows the top level.
+        let mut alike = self.bodies[first..].iter().take(2).filter(|body| body.graph.span() == span);
+        alike.find(|body| (body.graph.name() == "top level") == function.is_none())
+    }
+
+    fn sites_of(&self, body: Body<'_>, range: Span, sites: &mut Vec<Site>) {
+        let Some(lowered) = self.lowered(body.function) else { return };
+        let (graph, source) = (&lowered.graph, self.program.source());
+        let wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
+        if !graph.sites().iter().any(wanted) {
+            return;
+        }
+        let (choices, scalars) = (lowered.analysis(&self.program).choices.as_ref(), Scalars::of(body));
+        for (index, op) in graph.ops().iter().enumerate() {
+            let Effect::Take(id) = op.effect else { continue };
+            let site = graph.site(id);
+            if !wanted(site) {
+                continue;
+            }
+            let choice = choices.map(|choices| choices[id.index()]);
+            let name = moves::spell(source, site.span).into_owned();
+            let reason = match choice {
+                Some(choice) => format!("`{name}` {}", verdict(source, graph, index, site, choice)),
+                None => format!("`{name}` is left as written: this body is not partition-safe"),
+            };
+            sites.push(Site {
+                span: site.span,
+                keyword: site.keyword,
+                written: site.bid,
+                inferred: choice.map(|choice| if choice == Choice::Move { Bid::Move } else { site.bid }),
+                keeper: match choice {
+                    Some(Choice::Kept(keeper)) => Some(graph.ops()[keeper.op].span),
+                    _ => None,
+                },
+                is_scalar: scalars.holds(&name),
+                name,
+                reason,
+            });
+        }
+    }
+
+    fn proved_move(&self, site: &Site) -> Result<Edit, String> {
+        // The innermost body around the name, or else an outer one, of which it is a capture's source.
+        let before = self.bodies.partition_point(|body| body.graph.span().start <= site.span.start);
+        let mut around = self.bodies[..before].iter().rev().filter(|body| body.graph.span().covers(site.span));
+        let answer = around.find_map(|body| Some((body, body.proofs(&self.program).get(&site.span)?)));
+        match answer {
+            Some((body, Ok(id))) => Ok(Program::rebid(body.graph.site(*id), Bid::Move)),
+            Some((_, Err(reason))) => {
+                Err(format!("`{}` stays a copy, since its move was not proved: {reason}", site.name))
+            }
+            None => Err(site.reason.clone()),
+        }
+    }
+}
+
+impl LoweredBody {
+    pub fn analysis(&self, program: &Program) -> &Analysis {
+        self.analysis.get_or_init(|| {
+            let errors = BodyErrors::of(program, &self.graph);
+            Analysis { choices: errors.is_safe.then(|| sysm_ilcr::choose(&self.graph)), errors: errors.findings }
+        })
+    }
+
+    /// The sites that ILCR would turn into moves.
+    pub fn proposed<'a>(&'a self, program: &Program) -> impl Iterator<Item = (SiteId, &'a flow::Site)> + use<'a> {
+        let choices = self.analysis(program).choices.iter().flatten();
+        self.graph.site_ids().zip(choices).filter(|(_, choice)| **choice == Choice::Move).map(|(site, _)| site)
+    }
+
+    fn proofs(&self, program: &Program) -> &FxHashMap<Span, Result<SiteId, String>> {
+        self.proofs.get_or_init(|| {
+            let proposed: Vec<SiteId> = self.proposed(program).map(|(id, _)| id).collect();
+            let proof = sysm_theories::prove_moves(&self.graph, &proposed);
+            let proved = proof.proved.into_iter().map(|id| (id, Ok(id)));
+            let unproved = proof.unproved.into_iter().map(|(id, reason)| (id, Err(reason)));
+            proved.chain(unproved).map(|(id, answer)| (self.graph.site(id).span, answer)).collect()
+        })
+    }
+}
+
+impl Bids for Document {
+    fn findings(&self) -> Vec<Diagnostic> {
+        let mut findings: Vec<_> = self.refusal.iter().chain(&self.static_errors).cloned().collect();
+        for body in &self.bodies {
+            findings.extend(body.analysis(&self.program).errors.iter().cloned());
+            let explicit = body.proposed(&self.program).filter(|(_, site)| site.keyword.is_some());
+            findings.extend(explicit.map(|(_, site)| moves::hint(self.program.source(), site)));
+        }
+        findings.sort_by_key(|finding| finding.span);
+        findings
+    }
+
+    fn sites(&self, range: Span) -> Vec<Site> {
+        let mut sites = Vec::new();
+        for body in self.program.bodies().into_iter().filter(|body| touches(body.span(), range)) {
+            self.sites_of(body, range, &mut sites);
+        }
+        sites.sort_by_key(|site| site.span);
+        sites
+    }
+
+    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String> {
+        let source = self.program.source();
+        Ok(vec![match (change, site.keyword) {
+            (Change::Move, _) => self.proved_move(site)?,
+            (Change::Copy, Some(keyword)) => Edit::new(keyword, "copy"),
+            (Change::Copy, None) => Edit::new(Span::at(site.span.start), "copy "),
+            (Change::Keep, _) => {
+                let line = source.line_span(source.line(site.span.start));
+                let end = line.start + source.slice(line).trim_end().len() as u32;
+                Edit::new(Span::new(end, line.end), " // sysm: keep")
+            }
+        }])
+    }
+}

@@ -1,0 +1,48 @@
+//! The sysm language server: bids as inlay hints, errors while typing, and proved fixes.
+//!
+//! One thread reads messages and one owns the documents and answers. Every request is worked out on
+//! another, against the version of its document that was current when it arrived.
+//!
+//! ```
+//! use sysm_lsp::{Ending, serve};
+//!
+//! let messages = [
+//!     r#"{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}"#,
+//!     r#"{"jsonrpc": "2.0", "id": 2, "method": "shutdown"}"#,
+//!     r#"{"jsonrpc": "2.0", "method": "exit"}"#,
+//! ];
+//! let input = messages.map(|json| format!("Content-Length: {}\r\n\r\n{json}", json.len())).concat();
+//! let mut output = Vec::new();
+//! assert_eq!(serve(std::io::Cursor::new(input), &mut output)?, Ending::Orderly);
+//! assert!(String::from_utf8_lossy(&output).contains("inlayHintProvider"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod capabilities;
+mod features;
+mod server;
+mod settings;
+mod snapshot;
+mod text;
+mod transport;
+mod workers;
+
+use std::io::{self, Read, Write};
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The client asked for `shutdown` first. The protocol wants exit status 0.
+    Orderly,
+    /// It didn't. The protocol wants exit status 1.
+    Abrupt,
+}
+
+/// Serves one client until it sends `exit` or `input` ends.
+///
+/// It fails only if `output` can't be written or a thread can't be started. The thread that reads
+/// `input` lasts until its next read returns.
+pub fn serve(input: impl Read + Send + 'static, mut output: impl Write) -> io::Result<Ending> {
+    server::Server::new(transport::Outbox::new(&mut output))?.run(&transport::inbox(input)?)
+}

@@ -1,0 +1,152 @@
+//! The main loop. It alone writes to the client, so it can tell whether an answer is still current.
+
+mod configuration;
+mod documents;
+mod requests;
+
+use std::collections::HashMap;
+use std::io;
+
+use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
+use lsp_types::Uri;
+use serde_json::{Value, from_value};
+
+use crate::Ending;
+use crate::capabilities::Client;
+use crate::settings::Settings;
+use crate::transport::{Answer, Incoming, Outbox, error};
+use crate::workers::Workers;
+use documents::OpenDocument;
+use requests::Pending;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Uninitialized,
+    Running,
+    ShutDown,
+}
+
+/// What a worker hands back.
+enum Finished {
+    Request { id: RequestId, serial: u64, answer: Answer },
+    Diagnostics { uri: Uri, revision: u64, params: Answer },
+}
+
+pub(crate) struct Server<'a> {
+    outbox: Outbox<'a>,
+    phase: Phase,
+    client: Client,
+    settings: Settings,
+    /// The latest request for the client's settings.
+    settings_request: Option<RequestId>,
+    documents: HashMap<Uri, OpenDocument>,
+    pending: HashMap<RequestId, Pending>,
+    /// Numbers snapshots and requests, since a client may use its own numbers again.
+    last_serial: u64,
+    workers: Workers,
+    report: Sender<Finished>,
+    finished: Receiver<Finished>,
+}
+
+impl<'a> Server<'a> {
+    pub fn new(outbox: Outbox<'a>) -> io::Result<Self> {
+        let (report, finished) = unbounded();
+        let (client, settings, settings_request, documents, pending, last_serial) = Default::default();
+        let (phase, workers) = (Phase::Uninitialized, Workers::new()?);
+        Ok(Server {
+            outbox,
+            phase,
+            client,
+            settings,
+            settings_request,
+            documents,
+            pending,
+            last_serial,
+            workers,
+            report,
+            finished,
+        })
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Incoming>) -> io::Result<Ending> {
+        let finished = self.finished.clone();
+        loop {
+            let diagnostics_due = self.next_diagnostics().map_or_else(never, at);
+            // Messages come first: a change or a cancellation that has arrived outdates what a worker brings.
+            select_biased! {
+                recv(inbox) -> incoming => match incoming {
+                    Err(_) => break,
+                    Ok(Ok(Message::Notification(notification))) if notification.method == "exit" => break,
+                    Ok(Ok(Message::Notification(notification))) => self.notification(notification)?,
+                    Ok(Ok(Message::Request(request))) => self.request(request)?,
+                    Ok(Ok(Message::Response(response))) => self.response(response)?,
+                    Ok(Err((id, error))) => self.outbox.respond(&id, Err(error))?,
+                },
+                recv(finished) -> work => work.into_iter().try_for_each(|work| self.deliver(work))?,
+                recv(diagnostics_due) -> _ => self.start_diagnostics(),
+            }
+        }
+        Ok(if self.phase == Phase::ShutDown { Ending::Orderly } else { Ending::Abrupt })
+    }
+
+    fn request(&mut self, request: Request) -> io::Result<()> {
+        let answer = match (self.phase, request.method.as_str()) {
+            (Phase::Uninitialized, "initialize") => self.initialize(&request.params),
+            (Phase::Uninitialized, _) => Err(error(ErrorCode::ServerNotInitialized, "`initialize` must come first")),
+            (Phase::Running, "initialize") => {
+                Err(error(ErrorCode::InvalidRequest, "the server is already initialized"))
+            }
+            (Phase::Running, "shutdown") => {
+                self.finish_pending()?;
+                self.documents.clear();
+                self.phase = Phase::ShutDown;
+                Ok("null".into())
+            }
+            (Phase::Running, _) => {
+                let id = request.id.clone();
+                return self.start_request(request).or_else(|error| self.outbox.respond(&id, Err(error)));
+            }
+            (Phase::ShutDown, _) => Err(error(ErrorCode::InvalidRequest, "the server is shut down")),
+        };
+        self.outbox.respond(&request.id, answer)
+    }
+
+    fn initialize(&mut self, params: &Value) -> Answer {
+        if !params.is_object() {
+            return Err(error(ErrorCode::InvalidParams, "`initialize` takes an object"));
+        }
+        self.client = Client::new(&params["capabilities"]);
+        self.settings.update(&params["initializationOptions"]);
+        self.phase = Phase::Running;
+        Ok(self.client.offer().to_string())
+    }
+
+    fn notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        if self.phase != Phase::Running {
+            return Ok(());
+        }
+        let handled = match method.as_str() {
+            "initialized" => Ok(self.subscribe_to_settings()),
+            "workspace/didChangeConfiguration" => Ok(self.settings_changed(&params["settings"])),
+            "textDocument/didOpen" => from_value(params).map(|params| self.open(params)),
+            "textDocument/didChange" => from_value(params).map(|params| self.change(params)),
+            "textDocument/didClose" => from_value(params).map(|params| self.close(params)),
+            "$/cancelRequest" => from_value(params["id"].clone()).map(|id| self.cancel(&id)),
+            _ => return Ok(()),
+        };
+        handled.unwrap_or_else(|reason| self.outbox.log_error(&format!("{method} was ignored: {reason}")))
+    }
+
+    fn deliver(&mut self, work: Finished) -> io::Result<()> {
+        match work {
+            Finished::Request { id, serial, answer } => self.answer(&id, serial, answer),
+            Finished::Diagnostics { uri, revision, params } => self.publish(&uri, revision, params),
+        }
+    }
+
+    fn next_serial(&mut self) -> u64 {
+        self.last_serial += 1;
+        self.last_serial
+    }
+}

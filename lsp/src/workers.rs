@@ -1,0 +1,91 @@
+//! The threads that do everything but keep the documents.
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::thread::{self, JoinHandle};
+
+use crossbeam_channel::{Sender, unbounded};
+use lsp_server::ErrorCode;
+
+use crate::transport::{Answer, error};
+
+/// Room for the recursive passes over the most deeply nested file that is accepted.
+const STACK_BYTES: usize = 64 << 20;
+const THREADS_PER_LANE: usize = 2;
+
+/// Each has its own threads, so that a slow proof delays only other proofs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Quick,
+    Solver,
+    Diagnostics,
+}
+
+type Job = Box<dyn FnOnce() + Send>;
+
+pub(crate) struct Workers {
+    queues: Vec<Sender<Job>>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Workers {
+    pub fn new() -> io::Result<Self> {
+        let mut workers = Workers { queues: Vec::new(), threads: Vec::new() };
+        for lane in [Lane::Quick, Lane::Solver, Lane::Diagnostics] {
+            let (queue, jobs) = unbounded::<Job>();
+            workers.queues.push(queue);
+            for jobs in std::iter::repeat_n(jobs, THREADS_PER_LANE) {
+                let thread = thread::Builder::new().name(format!("{lane:?}")).stack_size(STACK_BYTES);
+                workers.threads.push(thread.spawn(move || jobs.into_iter().for_each(|job| job()))?);
+            }
+        }
+        Ok(workers)
+    }
+
+    pub fn spawn(&self, lane: Lane, job: impl FnOnce() + Send + 'static) {
+        // The threads outlive their queue, so this can't fail.
+        let _ = self.queues[lane as usize].send(Box::new(job));
+    }
+}
+
+impl Drop for Workers {
+    /// The process must not end while a thread is inside z3.
+    fn drop(&mut self) {
+        self.queues.clear();
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+/// Runs `work`, so that a bug costs one answer and not the session.
+pub(crate) fn contain_panic(work: impl FnOnce() -> Answer) -> Answer {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+        Err(error(ErrorCode::InternalError, format!("a bug in sysm: {}", message.unwrap_or("no message"))))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let error = contain_panic(|| panic!("out of step")).unwrap_err();
+        assert_eq!((error.code, &*error.message), (ErrorCode::InternalError as i32, "a bug in sysm: out of step"));
+    }
+
+    #[test]
+    fn a_busy_solver_leaves_the_other_lanes_free() {
+        let workers = Workers::new().unwrap();
+        let ((release, held), (report, finished)) = (unbounded::<()>(), unbounded());
+        for lane in [Lane::Solver; 8].into_iter().chain([Lane::Quick]) {
+            let (held, report) = (held.clone(), report.clone());
+            workers.spawn(lane, move || {
+                let _ = (lane == Lane::Solver).then(|| held.recv());
+                let _ = report.send(lane);
+            });
+        }
+        assert_eq!(finished.recv(), Ok(Lane::Quick));
+        drop(release);
+    }
+}
