@@ -13,6 +13,7 @@ build  z3               z3          command -v z3
 test   git              git         command -v git
 test   patch            -           command -v patch
 lint   shellcheck       shellcheck  command -v shellcheck
+lint   lua-check        luacheck    command -v luacheck
 '
 
 die() {

@@ -1,0 +1,40 @@
+// Runs the grammar in the tokenizer that VS Code uses.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { test } from "node:test";
+import oniguruma from "vscode-oniguruma";
+import textmate from "vscode-textmate";
+
+const require = createRequire(import.meta.url);
+await oniguruma.loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
+const grammar = await new textmate.Registry({
+  onigLib: Promise.resolve(oniguruma),
+  loadGrammar: async () => require("../syntaxes/sysm.tmLanguage.json"),
+}).loadGrammar("source.sysm");
+
+for (const [line, text, scope] of [
+  ["a = move b", "move", "storage.modifier.bid"],
+  ["a = copy(b)", "copy", "storage.modifier.bid"],
+  ["a = b.move", "move", "variable.other.property"],
+  ["a = {if = 1}", "if", "variable.other"],
+  ["a = moveé", "moveé", "variable.other"],
+  ["if true == a {}", "true", "constant.language"],
+  ["if (a) {}", "if", "keyword.control"],
+  ["supply a", "supply", "keyword.other.market"],
+  ["fn größe(xs) {}", "größe", "entity.name.function"],
+  ["f = fn[move a]() {}", "fn", "storage.type.function"],
+  ["a = len(b)", "len", "support.function.builtin"],
+  ["a = length(b)", "length", "entity.name.function"],
+  ["x1 = 42", "42", "constant.numeric.integer"],
+  ["a = b / c // move", "// move", "comment.line.double-slash"],
+  ['a = "\\"// move"', "// move", "string.quoted.double"],
+  ['a = "\\u00e9"', "\\u00e9", "constant.character.escape"],
+  ['a = "\\q"', "\\q", "invalid.illegal.escape"],
+]) {
+  test(`${text} in ${line}`, () => {
+    const { tokens } = grammar.tokenizeLine(line, textmate.INITIAL);
+    const token = tokens.find((t) => line.slice(t.startIndex, t.endIndex) === text);
+    assert.equal(token?.scopes.at(-1), `${scope}.sysm`);
+  });
+}

@@ -1,0 +1,50 @@
+#!/bin/sh
+# Runs a command with a recent enough Neovim or Node.js on the PATH, installing it if need be.
+# They are not in install-packages.sh because apt's are often too old.
+# Usage: with-tool.sh nvim|node COMMAND...
+set -eu
+
+die() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+announce() {
+    echo "+ $*"
+    "$@"
+}
+
+[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node COMMAND..."
+tool=$1
+shift
+
+case $tool in
+nvim)
+    wanted='Neovim 0.10 or later' formula=neovim package='nvim>=0.10'
+    usable() { nvim --version 2>/dev/null | grep -Eq '^NVIM v(0\.[1-9][0-9]|[1-9])'; }
+    ;;
+node)
+    wanted='Node.js 20 or later, with npm' formula=node package='nodejs>=20'
+    usable() { command -v npm >/dev/null && node --version 2>/dev/null | grep -Eq '^v[2-9][0-9]'; }
+    ;;
+*) die "unknown tool: $tool" ;;
+esac
+
+prefix=$(cd "$(dirname "$0")/.." && pwd)/.tools/$tool
+usable || PATH=$prefix/bin:$PATH
+
+if ! usable; then
+    if command -v brew >/dev/null; then
+        echo "Installing $wanted with Homebrew."
+        announce brew install "$formula"
+        PATH=$(brew --prefix "$formula")/bin:$PATH
+    elif command -v micromamba >/dev/null; then
+        echo "Installing $wanted from conda-forge."
+        announce micromamba create -q -y -p "$prefix" -c conda-forge "$package"
+    else
+        die "this needs $wanted; put it on the PATH, or install Homebrew or micromamba and try again"
+    fi
+    usable || die "the install did not give $wanted"
+fi
+
+exec "$@"
