@@ -1,6 +1,7 @@
 //! Measures the `sysm` binary, and prints Markdown tables.
 
 mod examples;
+mod lsp;
 mod measure;
 mod scaling;
 mod shapes;
@@ -13,7 +14,7 @@ use clap::{Parser, Subcommand, ValueEnum, value_parser};
 use measure::Sysm;
 use shapes::Shape;
 
-/// Measures the sysm binary. With no subcommand, prints both tables.
+/// Measures the sysm binary. With no subcommand, prints the tables of `scaling` and `examples`.
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -38,6 +39,8 @@ enum Task {
     },
     /// Cells copied and running time of each example, before and after `infer`
     Examples,
+    /// The language server's time from a keystroke to hints, and its memory over many edits
+    Lsp,
     /// Writes a shape to a file, or `files` to a folder
     Write { shape: Shape, path: PathBuf },
 }
@@ -55,6 +58,7 @@ fn main() -> Result<()> {
             scaling::table(&sysm()?, if shapes.is_empty() { all } else { &shapes }, shrink)
         }
         Some(Task::Examples) => examples::table(&sysm()?),
+        Some(Task::Lsp) => lsp::tables(&sysm()?, shrink),
         Some(Task::Write { shape, path }) => {
             shape.write(shape.size(shrink), &path).with_context(|| format!("can't write {}", path.display()))
         }

@@ -26,6 +26,10 @@ impl Sysm {
         Ok(Sysm { binary: binary.map_or_else(build_release, Ok)?, runs, scratch: TempDir::new()? })
     }
 
+    pub fn binary(&self) -> &Path {
+        &self.binary
+    }
+
     /// A path in a folder that is removed at the end.
     pub fn scratch(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)

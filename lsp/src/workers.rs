@@ -4,7 +4,7 @@ use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::thread::{self, JoinHandle};
 
-use crossbeam_channel::{Sender, unbounded};
+use crossbeam_channel::{Receiver, Sender, unbounded};
 use lsp_server::ErrorCode;
 
 use crate::transport::{Answer, error};
@@ -12,6 +12,9 @@ use crate::transport::{Answer, error};
 /// Room for the recursive passes over the most deeply nested file that is accepted.
 const STACK_BYTES: usize = 64 << 20;
 const THREADS_PER_LANE: usize = 2;
+
+/// z3 keeps a little of every query until its thread ends, so a solver thread is replaced after this many jobs.
+const JOBS_PER_SOLVER_THREAD: usize = 250;
 
 /// Each has its own threads, so that a slow proof delays only other proofs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +38,10 @@ impl Workers {
             let (queue, jobs) = unbounded::<Job>();
             workers.queues.push(queue);
             for jobs in std::iter::repeat_n(jobs, THREADS_PER_LANE) {
-                let thread = thread::Builder::new().name(format!("{lane:?}")).stack_size(STACK_BYTES);
-                workers.threads.push(thread.spawn(move || jobs.into_iter().for_each(|job| job()))?);
+                workers.threads.push(match lane {
+                    Lane::Solver => builder(lane).spawn(move || work_in_shifts(&jobs))?,
+                    _ => builder(lane).spawn(move || jobs.iter().for_each(|job| job()))?,
+                });
             }
         }
         Ok(workers)
@@ -45,6 +50,22 @@ impl Workers {
     pub fn spawn(&self, lane: Lane, job: impl FnOnce() + Send + 'static) {
         // The threads outlive their queue, so this can't fail.
         let _ = self.queues[lane as usize].send(Box::new(job));
+    }
+}
+
+fn builder(lane: Lane) -> thread::Builder {
+    thread::Builder::new().name(format!("{lane:?}")).stack_size(STACK_BYTES)
+}
+
+fn work_in_shifts(jobs: &Receiver<Job>) {
+    loop {
+        let shift = jobs.clone();
+        let work = move || shift.iter().take(JOBS_PER_SOLVER_THREAD).map(|job| job()).count();
+        match builder(Lane::Solver).spawn(work).map(JoinHandle::join) {
+            Ok(Ok(JOBS_PER_SOLVER_THREAD)) => {}
+            // The queue has closed, or no thread was to be had and this one takes over.
+            _ => return jobs.iter().for_each(|job| job()),
+        }
     }
 }
 
@@ -72,6 +93,17 @@ mod tests {
     fn a_panic_becomes_an_error() {
         let error = contain_panic(|| panic!("out of step")).unwrap_err();
         assert_eq!((error.code, &*error.message), (ErrorCode::InternalError as i32, "a bug in sysm: out of step"));
+    }
+
+    #[test]
+    fn solver_threads_are_replaced_without_losing_a_job() {
+        let (workers, (report, ran_on)) = (Workers::new().unwrap(), unbounded());
+        for report in std::iter::repeat_n(report, 5 * JOBS_PER_SOLVER_THREAD) {
+            workers.spawn(Lane::Solver, move || report.send(thread::current().id()).unwrap());
+        }
+        let threads: Vec<_> = ran_on.iter().collect();
+        assert_eq!(threads.len(), 5 * JOBS_PER_SOLVER_THREAD);
+        assert!(threads.iter().collect::<std::collections::HashSet<_>>().len() >= 5);
     }
 
     #[test]

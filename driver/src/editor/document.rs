@@ -16,6 +16,9 @@ use crate::errors::BodyErrors;
 use crate::explain::verdict;
 use crate::moves;
 
+/// Enough operations to be worth a second thread.
+const LARGE_BODY_OPS: usize = 4096;
+
 /// A System M file as an editor sees it.
 pub struct Document {
     pub(super) program: Program,
@@ -80,7 +83,11 @@ impl Document {
         if !graph.sites().iter().any(wanted) {
             return;
         }
-        let (choices, scalars) = (lowered.analysis(&self.program).choices.as_ref(), Scalars::of(body));
+        let (analyse, infer_scalars) = (|| lowered.analysis(&self.program).choices.as_ref(), || Scalars::of(body));
+        let (choices, scalars) = match graph.ops().len() {
+            LARGE_BODY_OPS.. => rayon::join(analyse, infer_scalars),
+            _ => (analyse(), infer_scalars()),
+        };
         for (index, op) in graph.ops().iter().enumerate() {
             let Effect::Take(id) = op.effect else { continue };
             let site = graph.site(id);

@@ -48,7 +48,7 @@ pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Val
     let mut actions = Vec::new();
     for (action, mut offer) in offers {
         context.check_wanted()?;
-        let ticket = context.ticket(action);
+        let ticket = json!(context.ticket(action));
         if context.client.needs_commands {
             let (title, command) = (offer.title, APPLY_COMMAND.into());
             actions.push(json!(Command { title, tooltip: None, command, arguments: Some(vec![ticket]) }));

@@ -1,12 +1,22 @@
 //! Inlay hints: the bid of each site that has no keyword.
 
 use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, Tooltip};
+use serde::Serialize;
 use sysm_calculus::flow::Bid;
 use sysm_driver::editor::{Change, Site};
 
-use super::{Context, Reply, refused};
+use super::{Context, Reply, Ticket, refused};
 
-pub(super) fn list(context: &Context, params: InlayHintParams) -> Reply<Vec<InlayHint>> {
+/// A file may have thousands, so the ticket is not built as a JSON tree.
+#[derive(Serialize)]
+pub(super) struct Hint {
+    #[serde(flatten)]
+    shown: InlayHint,
+    /// Clients resolve every hint, and this is what names the document.
+    data: Ticket<u32>,
+}
+
+pub(super) fn list(context: &Context, params: InlayHintParams) -> Reply<Vec<Hint>> {
     let (settings, range) = (context.settings, context.snapshot.text.span(params.range));
     let is_shown = |site: &Site| {
         let is_wanted =
@@ -17,7 +27,7 @@ pub(super) fn list(context: &Context, params: InlayHintParams) -> Reply<Vec<Inla
     shown.map(|site| context.check_wanted().map(|()| hint(context, site))).collect()
 }
 
-fn hint(context: &Context, site: Site) -> InlayHint {
+fn hint(context: &Context, site: Site) -> Hint {
     let snapshot = &context.snapshot;
     let is_put_off = site.can_move() && context.client.resolves_hint_edits;
     let edits = (!is_put_off).then(|| snapshot.bids().edits(&site, change(&site)));
@@ -28,7 +38,7 @@ fn hint(context: &Context, site: Site) -> InlayHint {
     };
     let value = if moves { Bid::Move } else { Bid::Copy }.keyword().into();
     let location = site.keeper.map(|keeper| snapshot.location(keeper));
-    InlayHint {
+    let shown = InlayHint {
         position: snapshot.text.position(site.span.start),
         label: match location {
             None => Label::String(value),
@@ -41,9 +51,9 @@ fn hint(context: &Context, site: Site) -> InlayHint {
         tooltip: Some(Tooltip::String(reason)),
         padding_left: None,
         padding_right: Some(true),
-        // Clients resolve every hint, and the ticket is what names the document.
-        data: Some(context.ticket(site.span.start)),
-    }
+        data: None,
+    };
+    Hint { shown, data: context.ticket(site.span.start) }
 }
 
 fn change(site: &Site) -> Change {

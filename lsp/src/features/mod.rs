@@ -105,8 +105,8 @@ impl Context {
         if self.abandoned.load(Ordering::Relaxed) { Err(cancelled()) } else { Ok(()) }
     }
 
-    fn ticket(&self, subject: impl Serialize) -> Value {
-        serde_json::json!(Ticket { uri: self.snapshot.uri.clone(), revision: self.snapshot.revision, subject })
+    fn ticket<T>(&self, subject: T) -> Ticket<T> {
+        Ticket { uri: self.snapshot.uri.clone(), revision: self.snapshot.revision, subject }
     }
 
     fn redeem<T: DeserializeOwned>(&self, ticket: Option<Value>) -> Reply<T> {
