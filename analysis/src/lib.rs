@@ -34,7 +34,7 @@ fn demanded(graph: &Graph, op: &Op) -> Option<Range<u32>> {
     match op.effect {
         Effect::Demand(_) | Effect::Take(_) => Some(cells),
         Effect::DemandCell => Some(cells.start..cells.start + 1),
-        Effect::Supply | Effect::Null => None,
+        Effect::Supply | Effect::Null | Effect::MaySupply | Effect::MaySupplyCell | Effect::Fact(_) => None,
     }
 }
 

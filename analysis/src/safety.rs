@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sysm_calculus::flow::{Effect, Graph, Need};
+use sysm_calculus::flow::{Effect, Graph, Need, Op};
 
 use crate::cell_map::{CellMap, ENTRY};
 use crate::sweep::{Direction, State, sweep};
@@ -34,7 +34,9 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
     sweep(graph, Direction::Forward, holes, |index, holes| {
         let op = &graph.ops()[index];
         let mut blame = index;
-        let mut unchecked = demanded(graph, op).unwrap_or_default();
+        let mut unchecked = demanded(graph, op)
+            .filter(|_| !matches!(op.effect, Effect::Demand(need) if !need.is_certain()))
+            .unwrap_or_default();
         while let Some((run, witness)) = holes.first(unchecked.clone()) {
             let cause = (witness != ENTRY).then_some(witness);
             // A closure is demanded once for all its captures, and each hole in it is a mistake of its own.
@@ -55,8 +57,8 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
         }
         if consumes(graph, op) {
             holes.insert(places.cells(op.place), blame);
-        } else if op.effect == Effect::Supply {
-            holes.remove(places.cells(op.place));
+        } else if let Some(cells) = refilled(graph, op) {
+            holes.remove(cells);
         }
     });
     let mut violations: Vec<_> = found.into_values().collect();
@@ -64,6 +66,16 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
         find_other_paths(graph, &mut violations);
     }
     violations
+}
+
+/// The cells that `op` supplies or may supply. Only a hole that is certain to survive is worth an error.
+fn refilled(graph: &Graph, op: &Op) -> Option<std::ops::Range<u32>> {
+    let cells = graph.places().cells(op.place);
+    match op.effect {
+        Effect::Supply | Effect::MaySupply => Some(cells),
+        Effect::MaySupplyCell => Some(cells.start..cells.start + 1),
+        _ => None,
+    }
 }
 
 /// The mirror image of the pass above, so that a message can say whether the fault is certain.
@@ -84,8 +96,8 @@ fn find_other_paths(graph: &Graph, violations: &mut [Violation]) {
         let op = &graph.ops()[index];
         if consumes(graph, op) {
             values.remove(places.cells(op.place));
-        } else if op.effect == Effect::Supply {
-            values.insert(places.cells(op.place), index);
+        } else if let Some(cells) = refilled(graph, op) {
+            values.insert(cells, index);
         }
     });
 }

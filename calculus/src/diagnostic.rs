@@ -1,5 +1,7 @@
 //! What sysm tells its user. Every output format is rendered from this one type.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Edit, Span};
 
 /// How much a finding matters.
@@ -28,7 +30,7 @@ impl Severity {
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $summary:literal,)*) => {
         /// The kind of a finding.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Code {
             $(#[doc = $summary] $variant,)*
@@ -76,7 +78,7 @@ impl Code {
 }
 
 /// A remark on a piece of source.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Label {
     /// Where.
@@ -86,7 +88,7 @@ pub struct Label {
 }
 
 /// One finding.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Its kind.

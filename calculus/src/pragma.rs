@@ -27,6 +27,20 @@ impl Pragmas {
         pragmas
     }
 
+    /// Adds the lines that another language's comments mark in the same ways.
+    pub fn extend(&mut self, kept: impl IntoIterator<Item = Span>, allowed: impl IntoIterator<Item = Span>) {
+        self.kept.extend(kept);
+        self.allowed.extend(allowed);
+        for lines in [&mut self.kept, &mut self.allowed] {
+            lines.sort_unstable();
+            lines.dedup_by(|later, earlier| {
+                let overlaps = later.start <= earlier.end;
+                earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+                overlaps
+            });
+        }
+    }
+
     /// Whether `offset` is on a line marked `// sysm: keep`.
     pub fn keeps(&self, offset: u32) -> bool {
         any_holds(&self.kept, offset)

@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 use sysm_calculus::{Diagnostic, Severity};
 
 use crate::console::{self, counted};
+use crate::cpp::{Analysed, Plan};
 use crate::outcome::{Reason, contain_panic};
 use crate::paths::{Entry, Paths};
 use crate::render::{Printer, Renderer};
@@ -22,7 +23,7 @@ const FILES_AHEAD_PER_THREAD: usize = 4;
 pub(crate) struct Handled {
     pub(crate) findings: Vec<Diagnostic>,
     /// A patch or the new text, for standard output.
-    pub(crate) product: String,
+    pub(crate) product: Vec<u8>,
     /// A line for standard error.
     pub(crate) note: Option<String>,
     /// How many changes were made or are due.
@@ -41,6 +42,7 @@ pub(crate) struct Tally {
     errors: usize,
     warnings: usize,
     failed_files: usize,
+    pub(crate) cpp: Option<Analysed>,
 }
 
 impl Tally {
@@ -78,13 +80,16 @@ impl Tally {
 /// A file's result, with its findings rendered.
 type Finished = (PathBuf, Result<(Handled, String), Reason>);
 
-/// Runs `job` on every file of `paths`. The error is a usage error, already reported.
+/// Runs `job` on every file of `paths`, C++ too if there is a plan for it. The error is a usage error, already reported.
 pub(crate) fn run(
     paths: &Paths,
+    cpp: Option<Plan<'_>>,
     renderer: Renderer,
     job: impl Fn(&Path, &Subject) -> Result<Handled, Reason> + Sync,
 ) -> Result<Tally, Outcome> {
-    let mut entries = paths.entries().map_err(console::fail)?.peekable();
+    let mut entries: Vec<Entry> = paths.entries(cpp.is_some()).map_err(console::fail)?.collect();
+    let analysed = cpp.map(|plan| plan.analyse(&mut entries)).transpose().map_err(console::fail)?;
+    let (mut entries, cpp) = (entries.into_iter().peekable(), analysed.as_ref());
     let mut printer = Printer::start(renderer);
     let mut tally = Tally::default();
     let window = rayon::current_num_threads() * FILES_AHEAD_PER_THREAD;
@@ -97,7 +102,7 @@ pub(crate) fn run(
             {
                 let is_last = entries.peek().is_none();
                 let (sender, receiver) = mpsc::sync_channel(1);
-                scope.spawn(move |_| drop(sender.send(handle(entry, is_last, renderer, job))));
+                scope.spawn(move |_| drop(sender.send(handle(entry, cpp, is_last, renderer, job))));
                 pending.push_back(receiver);
             }
             let Some(next) = pending.pop_front() else { break };
@@ -105,17 +110,18 @@ pub(crate) fn run(
         }
     });
     printer.finish();
-    Ok(tally)
+    Ok(Tally { cpp: analysed, ..tally })
 }
 
 fn handle(
-    Entry { path, problem }: Entry,
+    Entry { path, problem, .. }: Entry,
+    cpp: Option<&Analysed>,
     is_last: bool,
     renderer: Renderer,
     job: impl Fn(&Path, &Subject) -> Result<Handled, Reason>,
 ) -> Finished {
     let work = || {
-        let subject = Subject::open(&path)?;
+        let subject = Subject::open(&path, cpp)?;
         let handled = job(&path, &subject)?;
         let rendered = renderer.render(&path, subject.source(), &handled.findings);
         if is_last {

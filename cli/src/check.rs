@@ -1,8 +1,11 @@
 //! `sysm check`.
 
+use sysm_driver::cpp::Task;
+
 use crate::Outcome;
 use crate::batch::{self, Handled};
 use crate::console::{Stream, counted};
+use crate::cpp::{CppArgs, Plan};
 use crate::paths::Paths;
 use crate::render::FormatArg;
 
@@ -13,10 +16,14 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     format: FormatArg,
+
+    #[command(flatten)]
+    cpp: CppArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let tally = batch::run(&args.paths, args.format.on(Stream::Stdout), |_, subject| {
+    let plan = Plan { args: &args.cpp, task: Task::Check, verify: true, unsafe_fixes: false };
+    let tally = batch::run(&args.paths, Some(plan), args.format.on(Stream::Stdout), |_, subject| {
         Ok(Handled { findings: subject.check().findings, ..Handled::default() })
     });
     match tally {

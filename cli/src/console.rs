@@ -48,11 +48,14 @@ fn note_stdout(result: io::Result<()>) {
 }
 
 /// Prints text that holds source: byte for byte into a file or pipe, and made harmless on a terminal.
-pub(crate) fn print_source(text: &str) {
+pub(crate) fn print_source(bytes: &[u8]) {
+    if bytes.is_empty() || STDOUT_ERROR.get().is_some() {
+        return;
+    }
     if io::stdout().is_terminal() {
-        Stream::Stdout.write(&printable_lines(text));
+        Stream::Stdout.write(&printable_lines(&String::from_utf8_lossy(bytes)));
     } else {
-        Stream::Stdout.write(text);
+        note_stdout(io::stdout().write_all(bytes));
     }
 }
 

@@ -19,31 +19,31 @@ pub(crate) enum Alignment {
     Search,
 }
 
-pub(crate) fn unified(path: &Path, old: &str, new: &str, alignment: Alignment) -> String {
+pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8], alignment: Alignment) -> Vec<u8> {
     // Patch tools end a line at LF only; a CR is part of its text.
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let [old, new] = [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
     let operations = match alignment {
         Alignment::LineForLine if old.len() == new.len() => line_for_line(&old, &new),
         _ => similar::capture_diff_slices(Algorithm::Myers, &old, &new),
     };
     let name = patch_name(path);
-    let mut patch = format!("--- {}\n+++ {}\n", header_name("a/", &name), header_name("b/", &name));
+    let mut patch = format!("--- {}\n+++ {}\n", header_name("a/", &name), header_name("b/", &name)).into_bytes();
     for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
         let (old_lines, new_lines) = (extent(&hunk, DiffOp::old_range), extent(&hunk, DiffOp::new_range));
-        patch += &format!("@@ -{old_lines} +{new_lines} @@\n");
+        patch.extend(format!("@@ -{old_lines} +{new_lines} @@\n").bytes());
         for operation in hunk {
             if operation.tag() == DiffTag::Equal {
-                push_lines(&mut patch, ' ', &old[operation.old_range()]);
+                push_lines(&mut patch, b' ', &old[operation.old_range()]);
             } else {
-                push_lines(&mut patch, '-', &old[operation.old_range()]);
-                push_lines(&mut patch, '+', &new[operation.new_range()]);
+                push_lines(&mut patch, b'-', &old[operation.old_range()]);
+                push_lines(&mut patch, b'+', &new[operation.new_range()]);
             }
         }
     }
     patch
 }
 
-fn line_for_line(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+fn line_for_line(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     let sameness: Vec<bool> = old.iter().zip(new).map(|(old, new)| old == new).collect();
     let mut next = 0;
     let runs = sameness.chunk_by(PartialEq::eq).map(|run| {
@@ -65,12 +65,12 @@ fn extent(hunk: &[DiffOp], side: fn(&DiffOp) -> Range<usize>) -> String {
     format!("{first},{length}")
 }
 
-fn push_lines(patch: &mut String, sign: char, lines: &[&str]) {
+fn push_lines(patch: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
     for line in lines {
         patch.push(sign);
-        patch.push_str(line);
-        if !line.ends_with('\n') {
-            patch.push_str("\n\\ No newline at end of file\n");
+        patch.extend_from_slice(line);
+        if !line.ends_with(b"\n") {
+            patch.extend_from_slice(b"\n\\ No newline at end of file\n");
         }
     }
 }

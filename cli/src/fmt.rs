@@ -36,7 +36,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
         _ => Delivery::InPlace,
     };
     let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    match batch::run(&args.paths, renderer, |path, subject| format(path, subject, delivery)) {
+    match batch::run(&args.paths, None, renderer, |path, subject| format(path, subject, delivery)) {
         Ok(tally) => {
             let verb = if delivery == Delivery::InPlace { "Reformatted" } else { "Would reformat" };
             tally.summarise(&format!("{verb} {} of {}", tally.changed_files, counted(tally.files, "file")));
@@ -47,13 +47,14 @@ pub(crate) fn run(args: &Args) -> Outcome {
 }
 
 fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
-    let original = subject.source().text();
-    let (formatted, findings) = match subject.formatted() {
+    let program = subject.program()?;
+    let original = program.source().text();
+    let (formatted, findings) = match program.formatted().ok_or(program.parse_errors()) {
         Ok(formatted) => (formatted, Vec::new()),
         Err(errors) => (original.to_owned(), errors.to_vec()),
     };
     let changed = formatted != original;
     let note = (changed && delivery == Delivery::Withheld).then(|| format!("{}: not formatted", input::name(path)));
-    let product = delivery.deliver(path, original, formatted)?;
+    let product = delivery.deliver(path, subject.bytes(), formatted.into())?;
     Ok(Handled { findings, product, note, changes: usize::from(changed) })
 }

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use sysm_calculus::Code;
+use sysm_calculus::{Code, apply_edits};
 use sysm_driver::InferOptions;
+use sysm_driver::cpp::Task;
 
 use crate::Outcome;
 use crate::batch::{self, Handled, Tally};
 use crate::console::counted;
+use crate::cpp::{Analysed, CppArgs, Plan};
 use crate::diff::Alignment;
 use crate::outcome::Reason;
 use crate::paths::Paths;
@@ -36,8 +38,19 @@ pub(crate) struct Args {
     #[arg(long)]
     no_verify: bool,
 
+    /// In C++, also offer the moves that are likely to be right but need more than the documented assumptions
+    #[arg(long)]
+    unsafe_fixes: bool,
+
+    /// Count the C++ copies that stay, by reason
+    #[arg(long)]
+    stats: bool,
+
     #[command(flatten)]
     format: FormatArg,
+
+    #[command(flatten)]
+    cpp: CppArgs,
 }
 
 impl Args {
@@ -55,8 +68,10 @@ pub(crate) fn run(args: &Args) -> Outcome {
     options.verify = !args.no_verify;
     let delivery = args.delivery();
     let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    match batch::run(&args.paths, renderer, |path, subject| infer(path, subject, &options, delivery)) {
+    let plan = Plan { args: &args.cpp, task: Task::Infer, verify: options.verify, unsafe_fixes: args.unsafe_fixes };
+    match batch::run(&args.paths, Some(plan), renderer, |path, subject| infer(path, subject, &options, delivery)) {
         Ok(tally) => {
+            tally.cpp.iter().filter(|_| args.stats).for_each(Analysed::print_stats);
             tally.summarise(&headline(args, &tally));
             tally.outcome_under(args.check)
         }
@@ -73,8 +88,7 @@ fn infer(path: &Path, subject: &Subject, options: &InferOptions, delivery: Deliv
     }
     // A move that is made, or shown in a patch, needs no hint.
     findings.retain(|finding| finding.code != Code::LastCopy);
-    let source = subject.source();
-    let product = delivery.deliver(path, source.text(), source.edited(&report.edits))?;
+    let product = delivery.deliver(path, subject.bytes(), apply_edits(subject.bytes(), &report.edits))?;
     Ok(Handled { findings, product, changes, note: None })
 }
 
@@ -83,7 +97,14 @@ fn headline(args: &Args, tally: &Tally) -> String {
     if tally.changes == 0 {
         return format!("No moves to make in {files}");
     }
-    let moves = counted(tally.changes, if args.no_verify { "unproved move" } else { "proved move" });
+    let moves = counted(
+        tally.changes,
+        match (args.no_verify, args.unsafe_fixes) {
+            (true, _) => "unproved move",
+            (_, true) => "move",
+            _ => "proved move",
+        },
+    );
     let files = if tally.changed_files < tally.files { format!("{} of {files}", tally.changed_files) } else { files };
     if args.write {
         format!("Made {moves} in {files}")

@@ -10,6 +10,8 @@ use sysm_calculus::{MAX_FILE_BYTES, Program, Refusal};
 use crate::outcome::{Reason, describe_io};
 use crate::{Outcome, console};
 
+pub(crate) const NOT_FOR_CPP: &str = "this command takes System M; `check`, `infer` and `explain` take C++";
+
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -21,19 +23,22 @@ pub(crate) fn name(path: &Path) -> Cow<'_, str> {
 
 /// Reads and parses the one file of a command, or says on standard error why it can't.
 pub(crate) fn load(path: &Path) -> Result<Program, Outcome> {
-    read(path).and_then(parse).map_err(|reason| console::fail(format!("{}: {reason}", name(path))))
+    let bytes = if crate::cpp::is_cpp(path) { Err(NOT_FOR_CPP.into()) } else { read(path) };
+    bytes.and_then(parse).map_err(|reason| console::fail(format!("{}: {reason}", name(path))))
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Reason> {
     if is_stdin(path) {
         return read_capped(io::stdin().lock(), 0);
     }
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > MAX_FILE_BYTES {
-        return Err(Refusal::TooLarge.to_string());
-    }
-    read_capped(file, size)
+    let size = check_size(path)?;
+    read_capped(File::open(path).map_err(unreadable)?, size)
+}
+
+/// The size of a file that isn't past the limit.
+pub(crate) fn check_size(path: &Path) -> Result<u64, Reason> {
+    let size = path.metadata().map_err(unreadable)?.len();
+    if size > MAX_FILE_BYTES { Err(Refusal::TooLarge.to_string()) } else { Ok(size) }
 }
 
 /// A pipe has no size and a file may grow, so the limit holds while reading too.

@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod console;
+mod cpp;
 mod diff;
 mod explain;
 mod fmt;
@@ -69,6 +70,8 @@ enum Command {
     Fmt(fmt::Args),
     /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp(lsp::Args),
+    #[command(name = cpp::WORKER_COMMAND, hide = true)]
+    CppWorker,
 }
 
 impl Command {
@@ -80,6 +83,7 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Simplify(args) => simplify::run(args),
+            Command::CppWorker => cpp::serve(),
             Command::Fmt(args) => fmt::run(args),
             Command::Lsp(args) => lsp::run(args),
         }

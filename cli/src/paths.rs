@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::cpp::is_cpp;
 use crate::input;
 use crate::outcome::{Reason, describe_io};
-use crate::subject::Subject;
 
 #[derive(clap::Args)]
 pub(crate) struct Paths {
@@ -26,6 +26,8 @@ pub(crate) struct Paths {
 pub(crate) struct Entry {
     pub(crate) path: PathBuf,
     pub(crate) problem: Option<Reason>,
+    /// It is an argument itself, and wasn't merely found in a folder.
+    pub(crate) is_named: bool,
 }
 
 impl Paths {
@@ -34,13 +36,13 @@ impl Paths {
     }
 
     /// The arguments in order, with each folder's files by name, and no file twice.
-    pub(crate) fn entries(&self) -> Result<impl Iterator<Item = Entry>, Reason> {
+    pub(crate) fn entries(&self, with_cpp: bool) -> Result<impl Iterator<Item = Entry>, Reason> {
         let excluded = self.excluded().map_err(|error| format!("--exclude: {error}"))?;
         let entries = self.paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
             if !input::is_stdin(path) && path.is_dir() {
-                Box::new(walk(path, excluded.clone()))
+                Box::new(walk(path, excluded.clone(), with_cpp))
             } else {
-                Box::new(iter::once(Entry { path: path.clone(), problem: None }))
+                Box::new(iter::once(Entry { path: path.clone(), problem: None, is_named: true }))
             }
         });
         let mut seen = HashSet::new();
@@ -63,7 +65,7 @@ fn identity(path: &Path) -> PathBuf {
     resolved.unwrap_or_else(|| path.to_owned())
 }
 
-fn walk(folder: &Path, excluded: Gitignore) -> impl Iterator<Item = Entry> {
+fn walk(folder: &Path, excluded: Gitignore, with_cpp: bool) -> impl Iterator<Item = Entry> {
     let root = folder.to_owned();
     let is_wanted = move |entry: &ignore::DirEntry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
@@ -76,14 +78,16 @@ fn walk(folder: &Path, excluded: Gitignore) -> impl Iterator<Item = Entry> {
     walker.require_git(in_repository).git_global(false).sort_by_file_name(Ord::cmp).filter_entry(is_wanted);
     walker.build().filter_map(move |found| match found {
         Ok(entry) => {
-            let is_source = entry.file_type().is_some_and(|kind| kind.is_file()) && Subject::recognises(entry.path());
+            let is_source = entry.file_type().is_some_and(|kind| kind.is_file())
+                && (entry.path().extension().is_some_and(|extension| extension == "sysm")
+                    || (with_cpp && is_cpp(entry.path())));
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-            is_source.then(|| Entry { path: path.to_owned(), problem: None })
+            is_source.then(|| Entry { path: path.to_owned(), problem: None, is_named: false })
         }
         Err(error) => {
             let path = if let ignore::Error::WithPath { path, .. } = &error { path } else { folder };
             let cause = error.io_error().map_or_else(|| error.to_string(), |error| describe_io(&error.kind().into()));
-            Some(Entry { path: path.to_owned(), problem: Some(format!("can't read it: {cause}")) })
+            Some(Entry { path: path.to_owned(), problem: Some(format!("can't read it: {cause}")), is_named: false })
         }
     })
 }

@@ -34,14 +34,14 @@ impl Delivery {
     }
 
     /// Delivers `new`, and returns what belongs on standard output.
-    pub(crate) fn deliver(self, path: &Path, old: &str, new: String) -> Result<String, Reason> {
+    pub(crate) fn deliver(self, path: &Path, old: &[u8], new: Vec<u8>) -> Result<Vec<u8>, Reason> {
         match self {
             // Even when unchanged: an editor replaces its buffer with this.
             Delivery::InPlace if input::is_stdin(path) => Ok(new),
-            _ if old == new => Ok(String::new()),
-            Delivery::Withheld => Ok(String::new()),
+            _ if old == new => Ok(Vec::new()),
+            Delivery::Withheld => Ok(Vec::new()),
             Delivery::Patch(alignment) => Ok(diff::unified(path, old, &new, alignment)),
-            Delivery::InPlace => replace::atomically(path, old.as_bytes(), new.as_bytes()).map(|()| String::new()),
+            Delivery::InPlace => replace::atomically(path, old, &new).map(|()| Vec::new()),
         }
     }
 }

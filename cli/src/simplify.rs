@@ -38,7 +38,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Outcome {
     let delivery = Delivery::chosen(args.diff.then_some(Alignment::Search), args.write);
     let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    let tally = batch::run(&args.paths, renderer, |path, subject| simplify(path, subject, delivery));
+    let tally = batch::run(&args.paths, None, renderer, |path, subject| simplify(path, subject, delivery));
     tally.map_or_else(
         |failed| failed,
         |tally| {
@@ -49,11 +49,11 @@ pub(crate) fn run(args: &Args) -> Outcome {
 }
 
 fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
-    let simplified = subject.simplify();
+    let simplified = sysm_driver::simplify(subject.program()?);
     let mut findings = simplified.findings;
     let changes = findings.iter().filter(|finding| finding.code.severity() == Severity::Hint).count();
     findings.retain(|finding| delivery == Delivery::Withheld || finding.code.severity() != Severity::Hint);
-    let product = delivery.deliver(path, subject.source().text(), simplified.text)?;
+    let product = delivery.deliver(path, subject.bytes(), simplified.text.into())?;
     Ok(Handled { findings, product, changes, ..Handled::default() })
 }
 

@@ -2,48 +2,70 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Diagnostic, Program, Source};
-use sysm_driver::{Explanation, InferOptions, Report, Simplified};
+use sysm_calculus::{Program, Source};
+use sysm_driver::cpp::CppFile;
+use sysm_driver::{Explanation, InferOptions, Report};
 
+use crate::cpp::{Analysed, is_cpp};
 use crate::input;
 use crate::outcome::Reason;
 
-pub(crate) struct Subject {
-    program: Program,
+pub(crate) enum Subject {
+    SystemM(Program),
+    /// The file's bytes, and what was found when all the C++ was read.
+    Cpp(Vec<u8>, CppFile),
 }
 
 impl Subject {
-    /// Whether a file met in a folder is one to analyse.
-    pub(crate) fn recognises(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension == "sysm")
+    /// `cpp` is `None` for a command that takes only System M.
+    pub(crate) fn open(path: &Path, cpp: Option<&Analysed>) -> Result<Subject, Reason> {
+        let bytes = input::read(path)?;
+        match cpp {
+            _ if !is_cpp(path) => input::parse(bytes).map(Subject::SystemM),
+            Some(cpp) => cpp.open(path, &bytes).map(|file| Subject::Cpp(bytes, file)),
+            None => Err(input::NOT_FOR_CPP.into()),
+        }
     }
 
-    pub(crate) fn open(path: &Path) -> Result<Subject, Reason> {
-        Ok(Subject { program: input::parse(input::read(path)?)? })
+    pub(crate) fn program(&self) -> Result<&Program, Reason> {
+        match self {
+            Subject::SystemM(program) => Ok(program),
+            Subject::Cpp(..) => Err(input::NOT_FOR_CPP.into()),
+        }
     }
 
     pub(crate) fn source(&self) -> &Source {
-        self.program.source()
+        match self {
+            Subject::SystemM(program) => program.source(),
+            Subject::Cpp(_, file) => file.source(),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        match self {
+            Subject::SystemM(program) => program.source().text().as_bytes(),
+            Subject::Cpp(bytes, _) => bytes,
+        }
     }
 
     pub(crate) fn check(&self) -> Report {
-        sysm_driver::check(&self.program)
+        match self {
+            Subject::SystemM(program) => sysm_driver::check(program),
+            Subject::Cpp(_, file) => file.report(),
+        }
     }
 
     pub(crate) fn infer(&self, options: &InferOptions) -> Report {
-        sysm_driver::infer(&self.program, options)
-    }
-
-    pub(crate) fn simplify(&self) -> Simplified {
-        sysm_driver::simplify(&self.program)
+        match self {
+            Subject::SystemM(program) => sysm_driver::infer(program, options),
+            Subject::Cpp(_, file) => file.report(),
+        }
     }
 
     pub(crate) fn explain(&self) -> Explanation {
-        sysm_driver::explain(&self.program)
-    }
-
-    /// The formatted text, or the syntax errors that prevent it.
-    pub(crate) fn formatted(&self) -> Result<String, &[Diagnostic]> {
-        self.program.formatted().ok_or(self.program.parse_errors())
+        match self {
+            Subject::SystemM(program) => sysm_driver::explain(program),
+            Subject::Cpp(_, file) => file.explanation(),
+        }
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct BodyErrors {
 impl BodyErrors {
     pub fn of(program: &Program, graph: &Graph) -> Self {
         let violations = sysm_analysis::violations(graph);
-        let teller = Teller { source: program.source(), pragmas: program.pragmas(), graph };
+        let teller = Teller { source: program.source(), pragmas: program.pragmas(), graph, is_cpp: false };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix([Program::rebid(site, Bid::Copy)]);
         BodyErrors { is_safe: violations.is_empty(), findings: teller.errors(&violations, &copy_instead) }
     }
@@ -37,6 +37,8 @@ pub(crate) struct Teller<'a> {
     pub source: &'a Source,
     pub pragmas: &'a Pragmas,
     pub graph: &'a Graph,
+    /// In C++ a method call is what demands an object's own cell, and a call may stand for a name.
+    pub is_cpp: bool,
 }
 
 impl Teller<'_> {
@@ -92,7 +94,7 @@ impl Teller<'_> {
             if name == variable { format!("`{name}`") } else { format!("`{name}` needs `{variable}`, which") };
         let error =
             Diagnostic::new(Code::Unsupplied, demand.span, format!("{subject} is not assigned on every path to here"))
-                .with_label(use_label(demand));
+                .with_label(use_label(demand, self.is_cpp));
         let Some(supply) = violation.other_supply else {
             let help = format!(
                 "assign `{variable}` first; a body sees only its own variables, its parameters or `supply` names, and its captures"
@@ -107,7 +109,7 @@ impl Teller<'_> {
 
     fn consumed(&self, violation: &Violation, cause: usize) -> Diagnostic {
         let (demand, consumer) = (self.op(violation.demand), self.op(cause));
-        let (name, spent) = (spell(self.source, demand.span), spell(self.source, consumer.span));
+        let (name, spent) = (name_of(self.source, self.graph, demand), name_of(self.source, self.graph, consumer));
         let is_move = consumer.effect != Effect::Null;
         let done = if is_move { "moved" } else { "set to null" };
         let shared_loop = shared_loop(self.graph, cause, violation.demand).filter(|_| violation.from_previous_round);
@@ -133,14 +135,14 @@ impl Teller<'_> {
                 .with_help(help("the function returns"))
         } else {
             let used = match demand.effect {
-                Effect::DemandCell => "written",
+                Effect::DemandCell if !self.is_cpp => "written",
                 Effect::Demand(Need::Market) => "demanded at the end",
                 _ => "used",
             };
             let line = self.source.line(consumer.span.start);
             let message = format!("`{name}` is {used} after `{spent}` was {done} on line {line}");
             Diagnostic::new(if is_move { Code::UseAfterMove } else { Code::Unsupplied }, demand.span, message)
-                .with_label(use_label(demand))
+                .with_label(use_label(demand, self.is_cpp))
                 .with_related(consumer.span, how)
                 .with_help(help("this use"))
         };
@@ -165,13 +167,25 @@ pub(crate) fn shared_loop(graph: &Graph, one: usize, other: usize) -> Option<Spa
     shared.next().map(|(_, region)| region.head)
 }
 
+/// The name that an operation stands at, or that of its place where it stands at something else.
+pub(crate) fn name_of<'s>(source: &'s Source, graph: &Graph, op: &Op) -> std::borrow::Cow<'s, str> {
+    let is_name =
+        |name: &std::borrow::Cow<'_, str>| !name.is_empty() && !name.contains(['(', '[', '{', '}', '"', '=', '<', ',']);
+    Some(op.span)
+        .filter(|span| span.range().len() < 4096)
+        .map(|span| spell(source, span))
+        .filter(is_name)
+        .unwrap_or_else(|| graph.places().name(op.place).into())
+}
+
 fn only_when(is_loop: bool) -> &'static str {
     if is_loop { "only when this loop runs" } else { "only when this branch is taken" }
 }
 
-fn use_label(demand: &Op) -> &'static str {
+fn use_label(demand: &Op, is_cpp: bool) -> &'static str {
     match demand.effect {
-        Effect::DemandCell => "writing a field needs the value that it belongs to",
+        Effect::Demand(Need::Unsequenced) => "used here, and this operand may be evaluated last",
+        Effect::DemandCell if !is_cpp => "writing a field needs the value that it belongs to",
         Effect::Demand(Need::Market) => "needed when the program ends",
         _ => "used here",
     }

@@ -8,7 +8,7 @@ use sysm_calculus::flow::{Bid, Effect, Graph, Need, Site};
 use sysm_calculus::{Diagnostic, Program, Source, Span};
 use sysm_ilcr::Choice;
 
-use crate::errors::{BodyErrors, shared_loop};
+use crate::errors::{BodyErrors, name_of, shared_loop};
 use crate::moves::spell;
 
 /// A statement or a list is cut after this much, so that the text stays linear in the program.
@@ -79,9 +79,9 @@ pub(crate) fn verdict(source: &Source, graph: &Graph, op: usize, site: &Site, ch
     }
 }
 
-fn keeping_use(source: &Source, graph: &Graph, site_op: usize, keeper: Keeper) -> String {
+pub(crate) fn keeping_use(source: &Source, graph: &Graph, site_op: usize, keeper: Keeper) -> String {
     let op = &graph.ops()[keeper.op];
-    let (name, at) = (spell(source, op.span), source.position(op.span.start));
+    let (name, at) = (name_of(source, graph, op), source.position(op.span.start));
     let round = if keeper.goes_round && shared_loop(graph, site_op, keeper.op).is_some() {
         ", in the next round of the loop"
     } else {
@@ -92,6 +92,11 @@ fn keeping_use(source: &Source, graph: &Graph, site_op: usize, keeper: Keeper) -
             format!("the closure must be whole when the function returns on line {}", at.line)
         }
         Effect::Demand(Need::Market) => format!("`{name}` is demanded by the market on line {}", at.line),
+        Effect::Demand(Need::Possible) if name != graph.places().name(op.place) => {
+            format!("`{name}` may reach it on line {}, column {}{round}", at.line, at.column)
+        }
+        Effect::Demand(Need::Destructor) => format!("a destructor may read it, for the object on line {}", at.line),
+        Effect::Demand(Need::Alive) => format!("what it shares could be released or counted on line {}", at.line),
         Effect::DemandCell => format!("`{name}` is written on line {}, column {}{round}", at.line, at.column),
         _ => format!("`{name}` is used on line {}, column {}{round}", at.line, at.column),
     }

@@ -11,6 +11,7 @@
 //! ```
 
 pub mod editor;
+pub mod cpp;
 mod errors;
 mod explain;
 mod moves;

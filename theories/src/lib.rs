@@ -17,6 +17,7 @@
 
 mod holes;
 mod logic;
+mod paths;
 // Follows the syntax tree, and like it is shared only with the other sysm crates.
 #[doc(hidden)]
 pub mod rewrite;
@@ -25,6 +26,7 @@ mod symbolic;
 mod verify;
 
 pub use holes::{Proof, prove_moves};
+pub use paths::is_ruled_out;
 pub use verify::{
     Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, same_effect, verify,
 };

@@ -1,7 +1,7 @@
 //! How front ends make flow graphs.
 
 use super::places::PlaceTable;
-use super::{Block, Edges, Effect, Graph, Need, Op, PlaceId, Region, Site, SiteId};
+use super::{Block, Edges, Effect, Fact, Graph, Need, Op, PlaceId, Region, Site, SiteId};
 use crate::Span;
 
 /// Somewhere to jump to, which may not be placed yet.
@@ -22,6 +22,7 @@ pub struct Builder {
     regions: Vec<Region>,
     region: Option<u32>,
     statements: Vec<(Span, u32)>,
+    facts: Vec<Fact>,
 }
 
 impl Default for Builder {
@@ -37,6 +38,7 @@ impl Default for Builder {
             regions: Vec::new(),
             region: None,
             statements: Vec::with_capacity(16),
+            facts: Vec::new(),
         };
         builder.end_path();
         builder
@@ -54,7 +56,12 @@ impl Builder {
         self.places.field(parent, name, false)
     }
 
-    /// The same, for a field that the text spells without its parent.
+    /// A new field of `parent`, distinct from any other of the same name.
+    pub fn distinct_field(&mut self, parent: PlaceId, name: &str) -> PlaceId {
+        self.places.add(Some(parent), name, false)
+    }
+
+    /// The same as [`Builder::field`], for a field that the text spells without its parent.
     pub fn capture(&mut self, closure: PlaceId, name: &str) -> PlaceId {
         self.places.field(closure, name, true)
     }
@@ -72,6 +79,18 @@ impl Builder {
     /// Adds an operation.
     pub fn push(&mut self, effect: Effect, place: PlaceId, span: Span) {
         self.ops.push(Op { effect, place, span });
+    }
+
+    /// Says what holds here.
+    pub fn fact(&mut self, fact: Fact) {
+        let subject = match &fact {
+            Fact::Holds(linear, _) => linear.terms.first().map(|&(place, _)| place),
+            Fact::Becomes(place, _) => Some(*place),
+        };
+        if let Some(place) = subject {
+            self.push(Effect::Fact(self.facts.len() as u32), place, Span::default());
+            self.facts.push(fact);
+        }
     }
 
     /// Reads `place`.
@@ -158,7 +177,7 @@ impl Builder {
     /// # Panics
     /// If a target was jumped to and never placed.
     pub fn finish(self, name: String, span: Span) -> Graph {
-        let Builder { places, supplied, sites, ops, mut blocks, targets, edges, regions, statements, .. } = self;
+        let Builder { places, supplied, sites, ops, mut blocks, targets, edges, regions, statements, facts, .. } = self;
         let edges = edges.iter().map(|&(from, to)| (from, targets[to.0 as usize].expect("a target was never placed")));
         let successors = Edges::new(blocks.len(), edges.clone());
         let mut pending = vec![0];
@@ -170,6 +189,6 @@ impl Builder {
         let reversed = edges.filter(|&(from, _)| blocks[from as usize].reachable).map(|(from, to)| (to, from));
         let predecessors = Edges::new(blocks.len(), reversed);
         let places = places.finish();
-        Graph { name, span, places, supplied, sites, ops, blocks, successors, predecessors, regions, statements }
+        Graph { name, span, places, supplied, sites, ops, blocks, successors, predecessors, regions, statements, facts }
     }
 }

@@ -4,12 +4,14 @@
 //! anywhere, so `goto`, `switch` and exceptions need nothing special.
 
 mod builder;
+mod fact;
 mod places;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 pub use builder::{Builder, Target};
+pub use fact::{Fact, Linear, Relation};
 pub use places::{PlaceId, Places};
 
 use crate::Span;
@@ -66,7 +68,7 @@ impl Site {
     }
 }
 
-/// Why a place is demanded. This matters only to messages.
+/// Why a place is demanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Need {
@@ -76,6 +78,21 @@ pub enum Need {
     Market,
     /// A function's market demands its whole closure at every exit.
     Closure,
+    /// It is an operand that may be evaluated before or after the others.
+    Unsequenced,
+    /// Something may use it, and may not.
+    Possible,
+    /// A destructor that is still to run may use it.
+    Destructor,
+    /// It keeps something alive, whose release could be noticed here.
+    Alive,
+}
+
+impl Need {
+    /// Whether a hole here is an error. Any need keeps a copy.
+    pub fn is_certain(self) -> bool {
+        !matches!(self, Need::Possible | Need::Destructor | Need::Alive)
+    }
 }
 
 /// What an operation does to its place.
@@ -91,6 +108,12 @@ pub enum Effect {
     Supply,
     /// Leaves a hole, whatever the bids.
     Null,
+    /// May supply all of it. That excuses a later use, and frees no earlier copy.
+    MaySupply,
+    /// The same, for its own cell alone.
+    MaySupplyCell,
+    /// Nothing, but the fact with this index in [`Graph::facts`] holds here.
+    Fact(u32),
 }
 
 /// One step of a body.
@@ -162,6 +185,7 @@ pub struct Graph {
     predecessors: Edges,
     regions: Vec<Region>,
     statements: Vec<(Span, u32)>,
+    facts: Vec<Fact>,
 }
 
 impl Graph {
@@ -203,6 +227,16 @@ impl Graph {
     /// Changes the bid of a site from copy to move or back.
     pub fn set_moved(&mut self, site: SiteId, moved: bool) {
         self.sites[site.index()].bid = if moved { Bid::Move } else { Bid::Copy };
+    }
+
+    /// Forbids another bid at `site`.
+    pub fn pin(&mut self, site: SiteId, reason: &'static str) {
+        self.sites[site.index()].pinned = Some(reason.into());
+    }
+
+    /// What is known about its integers.
+    pub fn facts(&self) -> &[Fact] {
+        &self.facts
     }
 
     /// Its operations, block after block.

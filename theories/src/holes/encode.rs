@@ -97,6 +97,7 @@ impl Encoder<'_> {
             }
             // A null leaves the same hole with or without the moves.
             Effect::Supply | Effect::Null => (None, Some(INTACT)),
+            Effect::MaySupply | Effect::MaySupplyCell | Effect::Fact(_) => (None, None),
         };
         if let Some(needed) = needed {
             self.terms.update(state, &needed, &mut |terms, found| {

@@ -1,0 +1,261 @@
+//! Cursors, and trees of them.
+
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::ptr::null_mut;
+
+use clang_sys::*;
+
+use super::{File, Type, Unit, string};
+
+/// A byte of a file. Within a macro's expansion it is where the argument or the macro was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Location {
+    pub file: File,
+    pub offset: u32,
+    pub is_in_macro: bool,
+}
+
+type Resolver = unsafe fn(CXSourceLocation, *mut CXFile, *mut u32, *mut u32, *mut u32);
+
+fn resolve(location: CXSourceLocation, by: Resolver) -> (File, u32) {
+    let (mut file, mut offset) = (null_mut(), 0);
+    unsafe { by(location, &mut file, null_mut(), null_mut(), &mut offset) };
+    (File(file), offset)
+}
+
+impl Location {
+    pub(super) fn new(raw: CXSourceLocation) -> Option<Self> {
+        let (file, offset) = resolve(raw, clang_getFileLocation);
+        let is_in_macro = resolve(raw, clang_getExpansionLocation) != resolve(raw, clang_getSpellingLocation);
+        (!file.0.is_null()).then_some(Location { file, offset, is_in_macro })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'u> {
+    raw: CXCursor,
+    unit: PhantomData<&'u Unit>,
+}
+
+impl PartialEq for Cursor<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        unsafe { clang_equalCursors(self.raw, other.raw) != 0 }
+    }
+}
+
+impl Eq for Cursor<'_> {}
+
+impl Hash for Cursor<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        unsafe { clang_hashCursor(self.raw) }.hash(state);
+    }
+}
+
+macro_rules! predicates {
+    ($($name:ident $function:ident)*) => {
+        $(pub fn $name(self) -> bool {
+            unsafe { $function(self.raw) != 0 }
+        })*
+    };
+}
+
+macro_rules! relatives {
+    ($($name:ident $function:ident)*) => {
+        $(pub fn $name(self) -> Option<Self> {
+            Cursor::valid(unsafe { $function(self.raw) })
+        })*
+    };
+}
+
+impl<'u> Cursor<'u> {
+    pub(super) fn new(raw: CXCursor) -> Self {
+        Cursor { raw, unit: PhantomData }
+    }
+
+    pub(super) fn valid(raw: CXCursor) -> Option<Self> {
+        (unsafe { clang_isInvalid(raw.kind) } == 0).then(|| Cursor::new(raw))
+    }
+
+    predicates! {
+        is_definition clang_isCursorDefinition
+        is_static_method clang_CXXMethod_isStatic
+        is_const_method clang_CXXMethod_isConst
+        is_virtual clang_CXXMethod_isVirtual
+        is_dynamic_call clang_Cursor_isDynamicCall
+        is_defaulted clang_CXXMethod_isDefaulted
+        is_deleted clang_CXXMethod_isDeleted
+        is_copy_constructor clang_CXXConstructor_isCopyConstructor
+        is_move_constructor clang_CXXConstructor_isMoveConstructor
+        is_copy_assignment clang_CXXMethod_isCopyAssignmentOperator
+        is_move_assignment clang_CXXMethod_isMoveAssignmentOperator
+        is_mutable_field clang_CXXField_isMutable
+        has_attributes clang_Cursor_hasAttrs
+    }
+
+    relatives! {
+        referenced clang_getCursorReferenced
+        definition clang_getCursorDefinition
+        parent clang_getCursorSemanticParent
+        template clang_getSpecializedCursorTemplate
+        initialiser clang_Cursor_getVarDeclInitializer
+    }
+
+    pub fn kind(self) -> CXCursorKind {
+        self.raw.kind
+    }
+
+    pub fn canonical(self) -> Self {
+        Cursor::new(unsafe { clang_getCanonicalCursor(self.raw) })
+    }
+
+    pub fn name(self) -> String {
+        string(unsafe { clang_getCursorSpelling(self.raw) })
+    }
+
+    pub fn ty(self) -> Type<'u> {
+        Type::new(unsafe { clang_getCursorType(self.raw) })
+    }
+
+    /// The type as the program names it, for messages.
+    pub fn type_name(self) -> String {
+        string(unsafe {
+            clang_getTypeSpelling(clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(self.raw))))
+        })
+    }
+
+    pub fn is_expression(self) -> bool {
+        unsafe { clang_isExpression(self.kind()) != 0 }
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(
+            self.kind(),
+            CXCursor_FunctionDecl
+                | CXCursor_CXXMethod
+                | CXCursor_Constructor
+                | CXCursor_Destructor
+                | CXCursor_ConversionFunction
+        )
+    }
+
+    pub fn is_class(self) -> bool {
+        matches!(self.kind(), CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl)
+    }
+
+    pub fn has_global_storage(self) -> bool {
+        unsafe { clang_Cursor_hasVarDeclGlobalStorage(self.raw) == 1 }
+    }
+
+    pub fn is_in_system_header(self) -> bool {
+        unsafe { clang_Location_isInSystemHeader(clang_getCursorLocation(self.raw)) != 0 }
+    }
+
+    pub fn is_noexcept(self) -> bool {
+        let specification = unsafe { clang_getCursorExceptionSpecificationType(self.raw) };
+        matches!(
+            specification,
+            CXCursor_ExceptionSpecificationKind_BasicNoexcept | CXCursor_ExceptionSpecificationKind_DynamicNone
+        )
+    }
+
+    /// Whether it is declared in the standard library's namespaces.
+    pub fn is_standard(self) -> bool {
+        let scopes = std::iter::successors(self.parent(), |scope| scope.parent());
+        let outermost = scopes.filter(|scope| scope.kind() == CXCursor_Namespace).last();
+        outermost.is_some_and(|scope| matches!(&*scope.name(), "std" | "__gnu_cxx")) && self.is_in_system_header()
+    }
+
+    pub fn argument_count(self) -> usize {
+        unsafe { clang_Cursor_getNumArguments(self.raw) }.max(0) as usize
+    }
+
+    pub fn binary_operator(self) -> CXBinaryOperatorKind {
+        unsafe { clang_getCursorBinaryOperatorKind(self.raw) }
+    }
+
+    pub fn unary_operator(self) -> CXUnaryOperatorKind {
+        unsafe { clang_getCursorUnaryOperatorKind(self.raw) }
+    }
+
+    /// The value of an integer constant expression.
+    pub fn integer(self) -> Option<i64> {
+        // SAFETY: the result is checked for null, and disposed of once.
+        unsafe {
+            let result = Some(clang_Cursor_Evaluate(self.raw)).filter(|result| !result.is_null())?;
+            let value =
+                (clang_EvalResult_getKind(result) == CXEval_Int).then(|| clang_EvalResult_getAsLongLong(result));
+            clang_EvalResult_dispose(result);
+            value
+        }
+    }
+
+    pub fn location(self) -> Option<Location> {
+        Location::new(unsafe { clang_getCursorLocation(self.raw) })
+    }
+
+    /// Where its first token is spelled, which may be in a macro's definition.
+    pub fn spelled_at(self) -> Option<(File, u32)> {
+        Some(resolve(unsafe { clang_getCursorLocation(self.raw) }, clang_getSpellingLocation))
+            .filter(|(file, _)| !file.0.is_null())
+    }
+
+    pub fn start(self) -> Option<Location> {
+        Location::new(unsafe { clang_getRangeStart(clang_getCursorExtent(self.raw)) })
+    }
+
+    pub fn end(self) -> Option<Location> {
+        Location::new(unsafe { clang_getRangeEnd(clang_getCursorExtent(self.raw)) })
+    }
+
+    pub fn children(self) -> Vec<Self> {
+        extern "C" fn collect(child: CXCursor, _: CXCursor, children: CXClientData) -> CXChildVisitResult {
+            // SAFETY: `children` is the vector below, which outlives the visit.
+            unsafe { &mut *children.cast::<Vec<Cursor<'_>>>() }.push(Cursor::new(child));
+            CXChildVisit_Continue
+        }
+        let mut children: Vec<Self> = Vec::new();
+        unsafe { clang_visitChildren(self.raw, collect, (&raw mut children).cast()) };
+        children
+    }
+}
+
+/// A cursor with all below it, but for mere mentions of types, templates and namespaces.
+pub(crate) struct Node<'u> {
+    pub cursor: Cursor<'u>,
+    pub children: Vec<Node<'u>>,
+}
+
+impl<'u> std::ops::Deref for Node<'u> {
+    type Target = Cursor<'u>;
+
+    fn deref(&self) -> &Cursor<'u> {
+        &self.cursor
+    }
+}
+
+impl<'u> Node<'u> {
+    pub fn new(cursor: Cursor<'u>) -> Self {
+        let matters = |child: &Cursor<'_>| {
+            !matches!(child.kind(), CXCursor_TypeRef | CXCursor_TemplateRef | CXCursor_NamespaceRef)
+        };
+        Node { cursor, children: cursor.children().into_iter().filter(matters).map(Node::new).collect() }
+    }
+
+    /// The one expression within parentheses or an implicit conversion.
+    pub fn wrapped(&self) -> Option<&Self> {
+        match (self.kind(), &self.children[..]) {
+            (CXCursor_ParenExpr | CXCursor_UnexposedExpr, [inner]) if inner.is_expression() => Some(inner),
+            _ => None,
+        }
+    }
+
+    pub fn unwrapped(&self) -> &Self {
+        std::iter::successors(Some(self), |node| node.wrapped()).last().unwrap_or(self)
+    }
+
+    pub fn walk<'n>(&'n self, visit: &mut impl FnMut(&'n Self)) {
+        visit(self);
+        self.children.iter().for_each(|child| child.walk(visit));
+    }
+}

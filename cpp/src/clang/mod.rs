@@ -1,0 +1,151 @@
+//! The border with libclang, which is loaded at run time.
+//!
+//! Cursors and types borrow their translation unit, and libclang's accessors accept any of them,
+//! null ones too. That is what makes each `unsafe` call in this module sound.
+#![allow(unsafe_code)]
+
+mod cursor;
+mod ty;
+
+use std::ffi::{CStr, CString, c_uint};
+use std::path::{Path, PathBuf};
+use std::ptr::null_mut;
+
+use clang_sys::*;
+pub(crate) use cursor::{Cursor, Location, Node};
+pub(crate) use ty::Type;
+
+/// What this crate assumes of libclang's tree was checked against this version.
+const OLDEST_VERSION: u32 = 19;
+
+fn string(raw: CXString) -> String {
+    // SAFETY: `raw` is fresh from libclang, and is disposed of once, after its text is copied.
+    unsafe {
+        let text = clang_getCString(raw);
+        let text = if text.is_null() { String::new() } else { CStr::from_ptr(text).to_string_lossy().into_owned() };
+        clang_disposeString(raw);
+        text
+    }
+}
+
+/// Loads libclang for this thread, and says from which file.
+pub(crate) fn load() -> Result<PathBuf, String> {
+    let advice = format!(
+        "C++ needs libclang {OLDEST_VERSION} or later: install libclang-{OLDEST_VERSION}-dev (apt) or llvm (Homebrew), \
+         or set LIBCLANG_PATH to its folder"
+    );
+    if !is_loaded() {
+        clang_sys::load().map_err(|_| advice.clone())?;
+    }
+    // SAFETY: every libclang has this function, which takes nothing.
+    let version = string(unsafe { clang_getClangVersion() });
+    let major = version.split("version ").nth(1).and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    let library = get_library().filter(|_| major >= Some(OLDEST_VERSION));
+    library.map(|library| library.path().to_owned()).ok_or(format!("{advice} (found {version})"))
+}
+
+/// A file of one translation unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct File(CXFile);
+
+/// A compiler's error.
+pub(crate) struct CompileError {
+    pub at: Option<Location>,
+    pub text: String,
+}
+
+/// A parsed translation unit.
+pub(crate) struct Unit {
+    index: CXIndex,
+    raw: CXTranslationUnit,
+}
+
+impl Unit {
+    /// Parses `path`, reading the files in `unsaved` from memory. Call [`load`] first.
+    pub fn parse(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+        let c_string = |bytes: &[u8]| CString::new(bytes).map_err(|_| "a path or flag has a NUL in it".to_owned());
+        let c_path = |path: &Path| c_string(path.as_os_str().as_encoded_bytes());
+        let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
+        let names = unsaved.iter().map(|(path, _)| c_path(path)).collect::<Result<Vec<_>, _>>()?;
+        let in_memory = |(name, (_, bytes)): (&CString, &(PathBuf, Vec<u8>))| CXUnsavedFile {
+            Filename: name.as_ptr(),
+            Contents: bytes.as_ptr().cast(),
+            Length: bytes.len() as _,
+        };
+        let mut files: Vec<_> = names.iter().zip(unsaved).map(in_memory).collect();
+        let (path, pointers) = (c_path(path)?, flags.iter().map(|flag| flag.as_ptr()).collect::<Vec<_>>());
+        // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
+        unsafe {
+            let mut unit = Unit { index: clang_createIndex(0, 0), raw: null_mut() };
+            let (flag_count, file_count) = (pointers.len() as _, files.len() as _);
+            let (path, flags, files) = (path.as_ptr(), pointers.as_ptr(), files.as_mut_ptr());
+            match clang_parseTranslationUnit2(unit.index, path, flags, flag_count, files, file_count, 0, &mut unit.raw)
+            {
+                CXError_Success => Ok(unit),
+                CXError_Crashed => Err("libclang crashed on it".into()),
+                _ => Err("libclang couldn't read it with these flags".into()),
+            }
+        }
+    }
+
+    pub fn root(&self) -> Cursor<'_> {
+        Cursor::new(unsafe { clang_getTranslationUnitCursor(self.raw) })
+    }
+
+    pub fn errors(&self) -> Vec<CompileError> {
+        let error = |index| unsafe {
+            let diagnostic = clang_getDiagnostic(self.raw, index);
+            let error = (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error).then(|| CompileError {
+                at: Location::new(clang_getDiagnosticLocation(diagnostic)),
+                text: string(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions())),
+            });
+            clang_disposeDiagnostic(diagnostic);
+            error
+        };
+        let errors = (0..unsafe { clang_getNumDiagnostics(self.raw) }).filter_map(error);
+        // Another compiler's flags mean nothing to clang, and don't stop it.
+        errors.filter(|error| error.at.is_some() || !error.text.contains("unknown argument")).collect()
+    }
+
+    /// The main file, then every file that it includes.
+    pub fn files(&self) -> Vec<File> {
+        extern "C" fn collect(file: CXFile, _: *mut CXSourceLocation, depth: c_uint, files: CXClientData) {
+            // SAFETY: `files` is the vector below, which outlives the visit.
+            let files = unsafe { &mut *files.cast::<Vec<File>>() };
+            if !files.contains(&File(file)) {
+                files.insert(if depth == 0 { 0 } else { files.len() }, File(file));
+            }
+        }
+        let mut files: Vec<File> = Vec::new();
+        unsafe { clang_getInclusions(self.raw, collect, (&raw mut files).cast()) };
+        files
+    }
+
+    pub fn path(&self, file: File) -> PathBuf {
+        string(unsafe { clang_getFileName(file.0) }).into()
+    }
+
+    pub fn is_system(&self, file: File) -> bool {
+        unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.raw, file.0, 0)) != 0 }
+    }
+
+    /// The bytes of `file` as they were parsed.
+    pub fn contents(&self, file: File) -> &[u8] {
+        let mut size = 0;
+        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
+        unsafe {
+            let bytes = clang_getFileContents(self.raw, file.0, &mut size);
+            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast(), size) }
+        }
+    }
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        // SAFETY: nothing borrows the unit any longer, and both calls accept null.
+        unsafe {
+            clang_disposeTranslationUnit(self.raw);
+            clang_disposeIndex(self.index);
+        }
+    }
+}

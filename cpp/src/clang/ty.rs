@@ -1,0 +1,146 @@
+//! Types, always in canonical form.
+
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use clang_sys::*;
+
+use super::{Cursor, Unit, string};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Type<'u> {
+    raw: CXType,
+    unit: PhantomData<&'u Unit>,
+}
+
+// `clang_equalTypes` compares these same two words.
+impl PartialEq for Type<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw.data == other.raw.data
+    }
+}
+
+impl Eq for Type<'_> {}
+
+impl Hash for Type<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.raw.data[0].hash(state);
+    }
+}
+
+impl<'u> Type<'u> {
+    pub(super) fn new(raw: CXType) -> Self {
+        Type { raw: unsafe { clang_getCanonicalType(raw) }, unit: PhantomData }
+    }
+
+    pub fn kind(self) -> CXTypeKind {
+        self.raw.kind
+    }
+
+    pub fn name(self) -> String {
+        string(unsafe { clang_getTypeSpelling(self.raw) })
+    }
+
+    /// Without any reference, `const` or `volatile`.
+    pub fn plain(self) -> Self {
+        let object = self.referent().unwrap_or(self);
+        if object.kind() == CXType_Invalid {
+            object
+        } else {
+            Type::new(unsafe { clang_getUnqualifiedType(object.raw) })
+        }
+    }
+
+    pub fn is_const(self) -> bool {
+        unsafe { clang_isConstQualifiedType(self.raw) != 0 }
+    }
+
+    pub fn is_volatile(self) -> bool {
+        unsafe { clang_isVolatileQualifiedType(self.raw) != 0 }
+    }
+
+    pub fn is_plain_data(self) -> bool {
+        self.kind() != CXType_Invalid && unsafe { clang_isPODType(self.raw) != 0 }
+    }
+
+    pub fn is_class(self) -> bool {
+        self.kind() == CXType_Record
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.kind() == CXType_Pointer
+    }
+
+    pub fn is_rvalue_reference(self) -> bool {
+        self.kind() == CXType_RValueReference
+    }
+
+    pub fn is_integer(self) -> bool {
+        (CXType_Bool..=CXType_Int128).contains(&self.kind()) || self.kind() == CXType_Enum
+    }
+
+    /// Whether it is a number, an enumeration or something else that can't lead to an object.
+    pub fn is_inert(self) -> bool {
+        (CXType_Void..=CXType_NullPtr).contains(&self.kind())
+            || matches!(
+                self.kind(),
+                CXType_Enum | CXType_Complex | CXType_Vector | CXType_MemberPointer | CXType_Float128
+            )
+            || self.is_function()
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self.kind(), CXType_FunctionProto | CXType_FunctionNoProto)
+    }
+
+    pub fn referent(self) -> Option<Self> {
+        matches!(self.kind(), CXType_LValueReference | CXType_RValueReference).then(|| self.target())
+    }
+
+    /// What a pointer or a reference leads to.
+    pub fn pointee(self) -> Option<Self> {
+        self.referent().or_else(|| self.is_pointer().then(|| self.target()))
+    }
+
+    fn target(self) -> Self {
+        Type::new(unsafe { clang_getPointeeType(self.raw) })
+    }
+
+    pub fn element(self) -> Option<Self> {
+        let is_array = matches!(self.kind(), CXType_ConstantArray | CXType_IncompleteArray | CXType_VariableArray);
+        is_array.then(|| Type::new(unsafe { clang_getArrayElementType(self.raw) }))
+    }
+
+    pub fn declaration(self) -> Option<Cursor<'u>> {
+        Cursor::valid(unsafe { clang_getTypeDeclaration(self.raw) })
+    }
+
+    pub fn result(self) -> Self {
+        Type::new(unsafe { clang_getResultType(self.raw) })
+    }
+
+    pub fn parameters(self) -> Vec<Self> {
+        let count = unsafe { clang_getNumArgTypes(self.raw) }.max(0) as u32;
+        (0..count).map(|index| Type::new(unsafe { clang_getArgType(self.raw, index) })).collect()
+    }
+
+    /// The arguments of a class template that are types.
+    pub fn template_arguments(self) -> Vec<Self> {
+        let count = unsafe { clang_Type_getNumTemplateArguments(self.raw) }.max(0) as u32;
+        let arguments =
+            (0..count).map(|index| Type::new(unsafe { clang_Type_getTemplateArgumentAsType(self.raw, index) }));
+        arguments.filter(|argument| argument.kind() != CXType_Invalid).collect()
+    }
+
+    /// A class's own fields, in order. Unlike its cursor's children, these exist for an instantiation too.
+    pub fn fields(self) -> Vec<Cursor<'u>> {
+        extern "C" fn collect(field: CXCursor, fields: CXClientData) -> CXVisitorResult {
+            // SAFETY: `fields` is the vector below, which outlives the visit.
+            unsafe { &mut *fields.cast::<Vec<Cursor<'_>>>() }.push(Cursor::new(field));
+            CXVisit_Continue
+        }
+        let mut fields: Vec<Cursor<'u>> = Vec::new();
+        unsafe { clang_Type_visitFields(self.raw, collect, (&raw mut fields).cast()) };
+        fields
+    }
+}

@@ -1,0 +1,184 @@
+//! What all the functions of one translation unit share.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::Span;
+
+use crate::clang::{Cursor, File, Node, Type, Unit};
+use crate::index::Index;
+use crate::lower::{self, Input, Slot, Summary};
+use crate::reason::Reason;
+use crate::text::{Macros, Text};
+use crate::types::{Family, Types, members};
+
+/// Callees are summarised no deeper than this. Beyond it, as in recursion, they are taken to keep everything.
+const DEEPEST_SUMMARY: u32 = 24;
+
+pub(crate) enum Callee<'u> {
+    Seen(Rc<Summary<'u>>),
+    /// Its body is in another translation unit.
+    Unseen,
+    /// It has a body, but no summary yet.
+    Pending,
+}
+
+pub(crate) struct Context<'u> {
+    pub unit: &'u Unit,
+    /// The C++ standard, as the last two digits of its year.
+    pub standard: u32,
+    index: OnceCell<Index<'u>>,
+    pub types: Types<'u>,
+    /// Parameters of the form `T&&` whose argument some caller goes on to use.
+    pub lent_parameters: RefCell<FxHashSet<(Cursor<'u>, usize)>>,
+    /// Class templates whose constructors the standard library instantiates, out of sight.
+    pub built_out_of_sight: RefCell<FxHashSet<Cursor<'u>>>,
+    texts: RefCell<FxHashMap<File, Rc<Text>>>,
+    macros: OnceCell<Macros>,
+    summaries: RefCell<FxHashMap<Cursor<'u>, Option<Rc<Summary<'u>>>>>,
+    leaks: RefCell<FxHashMap<Type<'u>, Option<Reason>>>,
+    depth: Cell<u32>,
+}
+
+impl<'u> Context<'u> {
+    pub fn new(unit: &'u Unit, standard: u32) -> Self {
+        let (index, types, lent_parameters, built_out_of_sight, texts, macros, summaries, leaks, depth) =
+            Default::default();
+        Context {
+            unit,
+            standard,
+            index,
+            types,
+            lent_parameters,
+            built_out_of_sight,
+            texts,
+            macros,
+            summaries,
+            leaks,
+            depth,
+        }
+    }
+
+    pub fn index(&self) -> &Index<'u> {
+        self.index.get_or_init(|| Index::of(self.unit))
+    }
+
+    pub fn text(&self, file: File) -> Rc<Text> {
+        self.texts.borrow_mut().entry(file).or_insert_with(|| Rc::new(Text::new(self.unit.contents(file)))).clone()
+    }
+
+    pub fn macros(&self) -> &Macros {
+        self.macros.get_or_init(|| {
+            let mut macros = Macros::default();
+            self.unit
+                .files()
+                .into_iter()
+                .filter(|&file| !self.unit.is_system(file))
+                .for_each(|file| macros.add(&self.text(file)));
+            macros
+        })
+    }
+
+    /// The file and the bytes of a declaration.
+    pub fn extent(&self, cursor: Cursor<'u>) -> Option<(File, Span)> {
+        let (start, end) = (cursor.start()?, cursor.end()?);
+        (start.file == end.file && start.offset <= end.offset)
+            .then_some((start.file, Span::new(start.offset, end.offset)))
+    }
+
+    /// What is known of a function or a lambda expression.
+    pub fn callee(&self, function: Cursor<'u>) -> Callee<'u> {
+        let definition = if function.kind() == CXCursor_LambdaExpr { Some(function) } else { function.definition() };
+        let Some(definition) = definition else { return Callee::Unseen };
+        if let Some(known) = self.summaries.borrow().get(&definition) {
+            return known.clone().map_or(Callee::Pending, Callee::Seen);
+        }
+        if self.depth.get() >= DEEPEST_SUMMARY {
+            return Callee::Pending;
+        }
+        self.summaries.borrow_mut().insert(definition, None);
+        self.depth.set(self.depth.get() + 1);
+        let summary = lower::summarise(self, &Node::new(definition)).map(Rc::new);
+        self.depth.set(self.depth.get() - 1);
+        match summary {
+            Some(summary) => {
+                self.summaries.borrow_mut().insert(definition, Some(summary.clone()));
+                Callee::Seen(summary)
+            }
+            None => {
+                self.summaries.borrow_mut().remove(&definition);
+                Callee::Unseen
+            }
+        }
+    }
+
+    /// Why no object of this type may be moved from, wherever it came from.
+    pub fn obstacle(&self, ty: Type<'u>) -> Option<Reason> {
+        let facts = self.types.facts(ty);
+        let is_loud = |class: &Cursor<'u>| {
+            let shape = self.types.shape(class.ty());
+            shape.has_destructor || shape.has_written_transfer
+        };
+        // What a `std::function` holds is unknown, but it can only be made of the program's classes.
+        let hides_loud_class =
+            facts.is_erased && (self.index().has_loud_template || self.index().classes.iter().any(is_loud));
+        [facts.obstacle, hides_loud_class.then_some(Reason::HandWritten), self.leak(ty)].into_iter().flatten().min()
+    }
+
+    /// Why pointers to an object of this type, or into it, may exist from its birth.
+    pub fn leak(&self, ty: Type<'u>) -> Option<Reason> {
+        if let Some(&known) = self.leaks.borrow().get(&ty.plain()) {
+            return known;
+        }
+        self.leaks.borrow_mut().insert(ty.plain(), Some(Reason::Escaped));
+        let facts = self.types.facts(ty);
+        let classes = facts.parts.iter().filter(|&&part| self.types.shape(part).family == Family::Class);
+        let registers = classes
+            .filter_map(|class| class.declaration())
+            .flat_map(members)
+            .any(|member| self.gives_away_this(member));
+        let leak = if registers {
+            Some(Reason::Escaped)
+        } else {
+            self.types.may_point_into_itself(ty).then_some(Reason::SelfPointing)
+        };
+        self.leaks.borrow_mut().insert(ty.plain(), leak);
+        leak
+    }
+
+    fn gives_away_this(&self, member: Cursor<'u>) -> bool {
+        let mentions_this = |member: Cursor<'u>| {
+            let mut mentions = false;
+            Node::new(member).walk(&mut |node| mentions |= node.kind() == CXCursor_CXXThisExpr);
+            mentions
+        };
+        match member.kind() {
+            CXCursor_FieldDecl => mentions_this(member),
+            CXCursor_Constructor if member.parent().is_some_and(|class| !class.is_class()) => {
+                member.definition().is_some_and(mentions_this)
+            }
+            CXCursor_Constructor => match self.callee(member) {
+                Callee::Seen(summary) => summary.stores.iter().any(|&(_, kept)| kept == Slot::Referent(Input::This)),
+                Callee::Unseen => false,
+                Callee::Pending => member.definition().is_some_and(mentions_this),
+            },
+            _ => false,
+        }
+    }
+
+    pub fn never_returns(&self, function: Cursor<'u>) -> bool {
+        let says_so = |attribute: &Cursor<'u>| {
+            let spelling = attribute.spelled_at().filter(|_| attribute.kind() == CXCursor_UnexposedAttr);
+            spelling.is_some_and(|(file, offset)| self.unit.contents(file)[offset as usize..].starts_with(b"noreturn"))
+        };
+        let has_attribute =
+            |declaration: Cursor<'u>| declaration.has_attributes() && declaration.children().iter().any(says_so);
+        function.ty().result().kind() == CXType_Void
+            && (has_attribute(function)
+                || has_attribute(function.canonical())
+                || function.ty().name().ends_with("((noreturn))")
+                || function.ty().name().contains(") __attribute__((noreturn)) noexcept"))
+    }
+}

@@ -1,0 +1,101 @@
+//! The functions and classes of a translation unit, outside system headers.
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::clang::{Cursor, Type, Unit};
+
+#[derive(Default)]
+pub(crate) struct Index<'u> {
+    /// Definitions and lambda expressions. A template is here once for each instantiation that the program's code names.
+    pub functions: Vec<Cursor<'u>>,
+    pub classes: Vec<Cursor<'u>>,
+    /// Some class template has a destructor or a copy constructor.
+    pub has_loud_template: bool,
+    /// Virtual methods by name.
+    pub overriders: FxHashMap<String, Vec<Cursor<'u>>>,
+    /// Functions and function templates outside classes, by name.
+    free: FxHashMap<String, Vec<Cursor<'u>>>,
+    /// The lambda expression of each closure type.
+    pub lambdas: FxHashMap<Type<'u>, Cursor<'u>>,
+    /// The functions that are instantiations, or lambdas within those.
+    pub instantiated: FxHashSet<Cursor<'u>>,
+}
+
+impl<'u> Index<'u> {
+    pub fn of(unit: &'u Unit) -> Self {
+        let mut index = Index::default();
+        let own = unit.root().children().into_iter().filter(|child| !child.is_in_system_header());
+        let mut pending: Vec<(Cursor<'u>, bool)> = own.rev().map(|child| (child, false)).collect();
+        while let Some((cursor, is_instantiated)) = pending.pop() {
+            if matches!(cursor.kind(), CXCursor_FunctionDecl | CXCursor_FunctionTemplate) && !is_instantiated {
+                index.free.entry(cursor.name()).or_default().push(cursor);
+            }
+            match cursor.kind() {
+                CXCursor_FunctionTemplate => continue,
+                CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization => {
+                    let is_loud =
+                        |member: &Cursor<'_>| member.kind() == CXCursor_Destructor || member.is_copy_constructor();
+                    index.has_loud_template |= cursor.children().iter().any(is_loud);
+                    continue;
+                }
+                CXCursor_LambdaExpr => {
+                    index.lambdas.insert(cursor.ty(), cursor);
+                    index.add(cursor, is_instantiated);
+                }
+                CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr => {
+                    let named = cursor.referenced().filter(|named| named.is_function() && is_instantiation(*named));
+                    if let Some(definition) =
+                        named.and_then(Cursor::definition).filter(|each| !each.is_in_system_header())
+                        && index.instantiated.insert(definition)
+                    {
+                        pending.push((definition, true));
+                    }
+                }
+                _ if cursor.is_class() && cursor.is_definition() => index.classes.push(cursor),
+                _ if cursor.is_function() => {
+                    if std::iter::successors(cursor.parent(), |scope| scope.parent()).any(is_template) {
+                        continue;
+                    }
+                    if cursor.is_virtual() {
+                        index.overriders.entry(cursor.name()).or_default().push(cursor);
+                    }
+                    if cursor.is_definition() {
+                        index.add(cursor, is_instantiated);
+                    }
+                }
+                _ => {}
+            }
+            pending.extend(cursor.children().into_iter().rev().map(|child| (child, is_instantiated)));
+        }
+        index
+    }
+
+    pub fn named(&self, name: &str) -> Vec<Cursor<'u>> {
+        self.free.get(name).cloned().unwrap_or_default()
+    }
+
+    fn add(&mut self, function: Cursor<'u>, is_instantiated: bool) {
+        self.functions.push(function);
+        if is_instantiated {
+            self.instantiated.insert(function);
+        }
+    }
+}
+
+fn is_template(scope: Cursor<'_>) -> bool {
+    matches!(
+        scope.kind(),
+        CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization | CXCursor_FunctionTemplate
+    )
+}
+
+/// An explicit specialisation has text of its own, and a generic lambda is read once for all its uses.
+fn is_instantiation(function: Cursor<'_>) -> bool {
+    let is_lambda = function.parent().is_some_and(|class| class.is_class() && class.name().starts_with("(lambda"));
+    let Some(template) = function.template().filter(|_| !is_lambda) else { return false };
+    let places =
+        [Some(template), template.definition(), template.template(), template.template().and_then(Cursor::definition)];
+    let place = function.definition().unwrap_or(function).location();
+    places.into_iter().flatten().any(|declared| declared.location() == place)
+}

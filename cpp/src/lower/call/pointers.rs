@@ -1,0 +1,323 @@
+//! What a call may leave pointing to its arguments.
+
+use clang_sys::*;
+
+use super::library::{forwards, is_forgetful};
+use super::{Argument, Call};
+use crate::clang::{Cursor, Type};
+use crate::context::Callee;
+use crate::lower::copy::Sink;
+use crate::lower::memory::{HIDDEN, Loc, Locs, UNSEEN, Value, WORLD, inside, outside};
+use crate::lower::{Input, Lowering, Slot, Summary};
+use crate::types::{Family, Reach, members};
+
+/// The library functions that hand their arguments to another thread or to a stream.
+const KEEPERS: &[&str] = &["thread", "jthread", "async", "packaged_task", "pubsetbuf", "rdbuf", "set_value", "locale"];
+
+impl<'c, 'u> Lowering<'c, 'u> {
+    pub(super) fn has_anything_to_lose(&self, call: &Call<'c, 'u>) -> bool {
+        call.arguments.iter().flat_map(|argument| argument.value.sources()).any(|loc| self.memory.root_of(loc) > HIDDEN)
+    }
+
+    /// Records the pointers that the call may store, and gives its result.
+    pub(super) fn point(&mut self, call: &Call<'c, 'u>, summary: Option<&Summary<'u>>) -> Value {
+        let result =
+            call.callee.filter(|_| !call.is_construction()).map_or(call.node.ty(), |callee| callee.ty().result());
+        let mut returned = Locs::new();
+        match call.callee {
+            _ if !self.has_anything_to_lose(call) => {}
+            Some(_) if call.is_transfer() => {
+                returned.extend(call.arguments.iter().flat_map(|argument| &argument.value.to));
+                if let Some(target) = call.object() {
+                    self.store(&target.value.at, &returned);
+                    returned.extend(&target.value.at);
+                }
+                summary.iter().for_each(|summary| returned.extend(self.apply(call, summary)));
+            }
+            Some(_) if call.is_standard && self.invokes_unknown_code(call) => returned = self.keep_all(call, UNSEEN),
+            Some(callee)
+                if call.is_standard
+                    || (callee.is_in_system_header() || call.name.starts_with("__builtin"))
+                        && is_forgetful(&call.name) =>
+            {
+                returned = self.library(call, result);
+            }
+            Some(callee) => {
+                let is_dynamic = call.node.is_dynamic_call();
+                let overriders = self.context.index().overriders.get(&call.name).filter(|_| is_dynamic);
+                let count = callee.ty().parameters().len();
+                let bodies = overriders
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .filter(|other| other.ty().parameters().len() == count)
+                    .chain([callee]);
+                let mut is_unseen = is_dynamic;
+                for body in bodies {
+                    match self.context.callee(body) {
+                        Callee::Seen(summary) => returned.extend(self.apply(call, &summary)),
+                        Callee::Pending => returned.extend(self.keep_all(call, WORLD)),
+                        Callee::Unseen => is_unseen = true,
+                    }
+                }
+                if is_unseen {
+                    returned.extend(self.unseen(call, result));
+                }
+            }
+            None => returned = self.keep_all(call, UNSEEN),
+        }
+        let is_from_outside = !call.is_standard && !call.is_construction() && !call.is_transfer();
+        if is_from_outside || (returned.is_empty() && !call.is_construction()) {
+            returned.extend(outside(WORLD));
+        }
+        if result.referent().is_some() || (call.callee.is_none() && call.node.ty().is_class()) {
+            let mut value = self.dereference(inside(returned.clone()), call.node.ty());
+            value.to.extend(returned.into_iter().filter(|_| self.may_hold_pointers(call.node.ty())));
+            return value;
+        }
+        returned.retain(|_| self.may_hold_pointers(result));
+        self.guard_temporary(Some(result), &returned);
+        Value::pointing_to(returned)
+    }
+
+    /// What the callee can reach from an argument.
+    fn given(&self, argument: &Argument<'c, 'u>) -> Locs {
+        self.memory.reach(&if argument.by_reference { argument.value.sources() } else { argument.value.to.clone() })
+    }
+
+    fn keep_all(&mut self, call: &Call<'c, 'u>, keeper: usize) -> Locs {
+        let mut all = Locs::new();
+        for argument in &call.arguments {
+            // Calling a closure doesn't give it away, and what its body gives away is known already.
+            let is_called = argument.input == Input::This && call.name == "operator()" && call.is_standard;
+            let given = self.given(argument);
+            self.escape(keeper, &given.iter().copied().filter(|_| !is_called).collect());
+            all.extend(given);
+        }
+        &inside(all) | &outside(WORLD)
+    }
+
+    /// Follows a summary, and gives what the result may point to.
+    fn apply(&mut self, call: &Call<'c, 'u>, summary: &Summary<'u>) -> Locs {
+        let meaning = |this: &Self, slot: Slot<'u>| {
+            let (Slot::Referent(input) | Slot::Beyond(input)) = slot else { return outside(slot.as_escape()) };
+            if matches!(input, Input::Capture(_) | Input::EnclosingThis) {
+                return this.captured(slot, &call.object().map(|closure| closure.value.to.clone()).unwrap_or_default());
+            }
+            match (call.arguments.iter().find(|argument| argument.input == input), slot) {
+                (Some(argument), Slot::Referent(_)) if !argument.value.at.is_empty() => {
+                    inside(argument.value.at.clone())
+                }
+                // A temporary stands for what it holds.
+                (Some(argument), _) => inside(this.memory.reach(&argument.value.to)),
+                (None, _) => Locs::new(),
+            }
+        };
+        let mut returned: Locs = summary.returns.iter().flat_map(|&slot| meaning(self, slot)).collect();
+        for &(keeper, kept) in &summary.stores {
+            let kept = meaning(self, kept);
+            let is_temporary =
+                |argument: &Argument<'c, 'u>| keeper == Slot::Referent(argument.input) && argument.value.at.is_empty();
+            if keeper == Slot::Referent(Input::This) && call.is_construction() {
+                returned.extend(kept);
+            } else if call.arguments.iter().any(is_temporary) {
+                self.escape(WORLD, &kept);
+            } else {
+                self.store(&meaning(self, keeper), &kept);
+            }
+        }
+        // A constructor that gives its object away gives away all that the object holds.
+        let gives_itself =
+            |&(_, kept): &(Slot<'u>, Slot<'u>)| matches!(kept, Slot::Referent(Input::This) | Slot::Beyond(Input::This));
+        if call.is_construction() && summary.stores.iter().any(gives_itself) {
+            self.escape(WORLD, &returned);
+        }
+        returned
+    }
+
+    fn fitting(&self, holder: Type<'u>, locs: &Locs, reach: Reach) -> Locs {
+        let fits = |loc: &&Loc| self.context.types.may_point_into(holder, self.memory.places[loc.place].ty, reach);
+        inside(locs.iter().filter(fits).copied())
+    }
+
+    /// The objects that the callee may write through `argument`.
+    fn writable(&self, argument: &Argument<'c, 'u>) -> Option<Locs> {
+        let pointee = argument.ty.pointee();
+        let is_stream = pointee.is_some_and(|pointee| pointee.plain().name().ends_with("FILE"));
+        let is_read_only = pointee.is_some_and(|pointee| pointee.is_const() && !self.may_hold_pointers(pointee));
+        let mut locs = if is_read_only || is_stream { Locs::new() } else { self.memory.reach(&argument.value.to) };
+        locs.extend(argument.value.at.iter().filter(|_| argument.is_mutable));
+        Some(locs).filter(|locs| !locs.is_empty())
+    }
+
+    /// A function in another file is taken to keep a reference or a view only where a declared type
+    /// could hold it, and may keep any other pointer anywhere.
+    fn unseen(&mut self, call: &Call<'c, 'u>, result: Type<'u>) -> Locs {
+        let mut returned = Locs::new();
+        for argument in &call.arguments {
+            let given = self.given(argument);
+            returned.extend(self.fitting(
+                result,
+                &given,
+                if call.is_construction() { Reach::Declared } else { Reach::Conceivable },
+            ));
+            let shape = self.context.types.shape(argument.ty);
+            let is_text = argument.ty.pointee().is_some_and(|pointee| pointee.is_const() && pointee.is_integer());
+            let is_view = shape.family == Family::Plain
+                && shape.standard_name.as_deref().is_some_and(|name| name != "reference_wrapper");
+            if !is_text && !is_view && argument.input != Input::This {
+                self.escape(UNSEEN, &argument.value.to);
+            }
+            for other in call.arguments.iter().filter(|other| other.input != argument.input) {
+                if self.writable(other).is_none() {
+                    continue;
+                }
+                let is_handle = other.ty.pointee().is_some_and(|pointee| {
+                    self.context.types.shape(pointee).is_open && pointee.plain().fields().is_empty()
+                });
+                self.escape(
+                    UNSEEN,
+                    &self.fitting(other.ty, &given, if is_handle { Reach::Conceivable } else { Reach::Declared }),
+                );
+            }
+        }
+        returned
+    }
+
+    /// Whether the library will run code of the program's that may keep what it is passed.
+    fn invokes_unknown_code(&self, call: &Call<'c, 'u>) -> bool {
+        let keeps_arguments = |function: Cursor<'u>| match self.context.callee(function) {
+            Callee::Seen(summary) => {
+                let is_parameter = |slot: &Slot<'u>| {
+                    matches!(slot, Slot::Referent(Input::Parameter(_)) | Slot::Beyond(Input::Parameter(_)))
+                };
+                summary.stores.iter().any(|(_, kept)| is_parameter(kept))
+            }
+            Callee::Unseen => false,
+            Callee::Pending => true,
+        };
+        let is_stored = call.is_construction()
+            || call.object().is_some_and(|object| self.context.types.shape(object.ty).family != Family::Erased)
+            || call.name == "operator=";
+        let is_unknown = |argument: &Argument<'c, 'u>| match self.context.types.shape(argument.ty).family {
+            Family::Erased => {
+                matches!(&*call.name, "operator()" | "invoke")
+                    || call.object().is_none()
+                        && !is_stored
+                        && !call.name.starts_with("operator")
+                        && !forwards(&call.name)
+            }
+            Family::Closure => {
+                !is_stored
+                    && self
+                        .context
+                        .index()
+                        .lambdas
+                        .get(&argument.ty.plain())
+                        .is_none_or(|&lambda| keeps_arguments(lambda))
+            }
+            Family::Class => {
+                !is_stored
+                    && argument
+                        .ty
+                        .plain()
+                        .declaration()
+                        .is_some_and(|class| members(class).iter().any(|member| member.name() == "operator()"))
+            }
+            _ if argument.ty.pointee().unwrap_or(argument.ty).is_function() && !is_stored => {
+                let named =
+                    argument.node.and_then(|node| node.unwrapped().referenced()).filter(|named| named.is_function());
+                named.is_none_or(|named| !named.is_standard() && keeps_arguments(named))
+            }
+            _ => false,
+        };
+        KEEPERS.contains(&&*call.name) || call.arguments.iter().any(is_unknown)
+    }
+
+    /// The library keeps a pointer only in its result or in another argument, where the type allows.
+    fn library(&mut self, call: &Call<'c, 'u>, result: Type<'u>) -> Locs {
+        let family = call.object().map(|object| self.context.types.shape(object.ty).family);
+        let mut returned = Locs::new();
+        for argument in &call.arguments {
+            let (is_object, held) = (argument.input == Input::This, self.memory.reach(&argument.value.to));
+            // A container copies what it is given, unless it builds something else from it.
+            let is_copied = argument.sink.is_some()
+                || (family == Some(Family::Owner) && !forwards(&call.name) && call.name != "insert");
+            let referred = if argument.by_reference && (is_object || !is_copied) {
+                argument.value.at.clone()
+            } else {
+                Locs::new()
+            };
+            returned.extend(self.fitting(result, &referred, if is_object { Reach::Conceivable } else { Reach::Own }));
+            returned.extend(self.fitting(result, &held, Reach::Conceivable));
+            for other in call.arguments.iter().filter(|other| other.input != argument.input) {
+                let Some(targets) = self.writable(other) else { continue };
+                let mut kept = self.fitting(other.ty, &held, Reach::Conceivable);
+                kept.extend(self.fitting(other.ty, &referred, Reach::Own).into_iter().filter(|_| !is_object));
+                // No standard object is made to point into itself.
+                kept.retain(|&loc| {
+                    targets.iter().all(|&target| self.memory.root_of(target) != self.memory.root_of(loc))
+                });
+                self.store(&targets, &kept);
+            }
+        }
+        self.build_out_of_sight(call);
+        if matches!(family, Some(Family::Shared | Family::Unknown | Family::Erased)) {
+            returned.extend(outside(WORLD));
+        }
+        returned
+    }
+
+    /// The library may run any constructor of a class that it builds.
+    fn build_out_of_sight(&mut self, call: &Call<'c, 'u>) {
+        let given: Vec<_> = call.arguments.iter().filter(|argument| argument.input != Input::This).collect();
+        let holder = call.object().map_or(call.node.ty(), |object| object.ty);
+        let is_only_copy = self
+            .built_by(call, given.len())
+            .iter()
+            .all(|&(target, count)| count == 1 && given.iter().any(|argument| argument.ty.plain() == target));
+        let may_convert =
+            forwards(&call.name) || call.is_construction() || matches!(&*call.name, "operator=" | "insert" | "assign");
+        if !may_convert
+            || (is_only_copy && !self.built_by(call, given.len()).is_empty())
+            || given.iter().all(|argument| {
+                self.context.types.facts(holder).parts.contains(&argument.ty.plain())
+                    && given.len() == 1
+                    && !forwards(&call.name)
+            })
+        {
+            return;
+        }
+        let (context, facts) = (self.context, self.context.types.facts(holder));
+        let mut keepers = Vec::new();
+        for &class in facts.parts.iter().filter(|&&part| context.types.shape(part).family == Family::Class) {
+            for &constructor in &context.types.shape(class).constructors {
+                let pattern = constructor.parent().filter(|class| !class.is_class());
+                context.built_out_of_sight.borrow_mut().extend(
+                    pattern.into_iter().chain((constructor.kind() != CXCursor_Constructor).then_some(constructor)),
+                );
+                match context.callee(constructor) {
+                    _ if pattern.is_some() || constructor.kind() != CXCursor_Constructor => keepers.push((WORLD, true)),
+                    Callee::Seen(summary) => {
+                        keepers.extend(summary.stores.iter().filter_map(|&(keeper, kept)| match kept {
+                            Slot::Referent(Input::Parameter(_)) => Some((keeper.as_escape(), true)),
+                            Slot::Beyond(_) | Slot::Referent(_) => Some((keeper.as_escape(), false)),
+                            _ => None,
+                        }))
+                    }
+                    Callee::Pending => keepers.push((WORLD, true)),
+                    Callee::Unseen => keepers.push((UNSEEN, false)),
+                }
+            }
+        }
+        for argument in given {
+            for &(keeper, keeps_referent) in &keepers {
+                let is_copied = argument.sink.is_some_and(|sink| !matches!(sink, Sink::Doubtful(_)));
+                self.escape(
+                    keeper,
+                    &if keeps_referent && !is_copied { self.given(argument) } else { argument.value.to.clone() },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Pins the sites that facts about the whole function rule out, and hands over the graph.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+
+use super::memory::{HIDDEN, Locs, UNSEEN};
+use super::{Input, Lowering, Slot};
+use crate::body::{Draft, DraftSite};
+use crate::clang::Node;
+use crate::context::Context;
+use crate::reason::Reason;
+use crate::text::{Hidden, Suspects};
+
+pub(crate) fn lower<'u>(context: &Context<'u>, function: &Node<'u>) -> Option<Draft<'u>> {
+    let mut lowering = Lowering::run(context, function)?;
+    lowering.hide_suspects();
+    Some(lowering.finish())
+}
+
+impl<'u> Lowering<'_, 'u> {
+    /// Lets all escape that is named where the walk didn't go.
+    pub(super) fn hide_suspects(&mut self) {
+        let text = self.text.clone();
+        let suspects = Suspects::of(&text, self.context.macros(), self.span, &self.walk.met);
+        self.walk.is_confused |= suspects.everything;
+        for index in HIDDEN + 1..self.memory.roots.len() {
+            let root = &self.memory.roots[index];
+            let hides = |mention: &Hidden| !matches!(mention, Hidden::InGroup(group) if group.covers(root.declared));
+            let mentions = suspects.names.get(&*root.name).map_or(&[][..], Vec::as_slice);
+            let own = root.binding.as_ref().map_or(Locs::from([self.memory.whole(index)]), |bound| bound.sources());
+            if mentions.iter().any(hides) {
+                self.escape(HIDDEN, &own);
+            }
+        }
+    }
+
+    fn finish(self) -> Draft<'u> {
+        let (memory, context) = (&self.memory, self.context);
+        let kept_by = |wanted: &dyn Fn(usize) -> bool| {
+            let keepers = memory.roots.iter().enumerate().filter(|(index, root)| root.slot.is_some() && wanted(*index));
+            memory.reach(&keepers.flat_map(|(_, root)| &root.holds).copied().collect())
+        };
+        let escapes = [
+            (kept_by(&|root| root != UNSEEN && root != HIDDEN), Reason::Escaped),
+            (kept_by(&|root| root == HIDDEN), Reason::Hidden),
+            (kept_by(&|root| root == UNSEEN), Reason::MayEscape),
+        ];
+        let is_function_template =
+            self.function.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
+        let mut sites = Vec::new();
+        for copy in &self.walk.copies {
+            let (mut reasons, root) = (copy.reasons.clone(), &memory.roots[memory.places[copy.place].root]);
+            let reaches = |kept: &Locs| kept.iter().any(|loc| memory.overlap(loc.place, copy.place));
+            reasons.extend(escapes.iter().filter(|(kept, _)| reaches(kept)).map(|&(_, reason)| reason));
+            reasons.extend(self.walk.is_confused.then_some(Reason::UnknownCode));
+            let parameter =
+                if let Some(Slot::Referent(Input::Parameter(index))) = root.slot { Some(index) } else { None };
+            reasons.extend((parameter.is_some() && is_function_template).then_some(Reason::Forwarding));
+            if reasons.iter().all(|reason| reason.is_doubt()) {
+                reasons.extend(
+                    context.obstacle(copy.named.ty()).into_iter().chain(root.ty.and_then(|ty| context.leak(ty))),
+                );
+            }
+            let (site, reason, is_capture) = (copy.site, reasons.into_iter().min(), copy.is_capture);
+            sites.push(DraftSite { site, reason, type_name: copy.named.type_name(), is_capture, parameter });
+        }
+        let name = match self.function.kind() {
+            CXCursor_LambdaExpr => "lambda".into(),
+            _ => self.function.name(),
+        };
+        let span = Span::new(self.span_of(self.function).start.min(self.span.start), self.span.end);
+        let (function, file, walk) = (self.function.cursor, self.file, self.walk);
+        Draft {
+            function,
+            file,
+            graph: walk.graph.finish(name, span),
+            sites,
+            moves: walk.moves,
+            trivial_copies: walk.trivial_copies,
+        }
+    }
+}

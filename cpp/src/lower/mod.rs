@@ -1,0 +1,153 @@
+//! One C++ function to a flow graph.
+//!
+//! Every mention of a variable demands it, and so does every mention of anything that may point to
+//! it. What may point to what is a property of the whole function, so the function is walked until
+//! that settles, and the graph of the last walk is kept. Whatever isn't understood lets the
+//! addresses within it escape, which keeps their copies.
+
+mod call;
+mod copy;
+mod expression;
+mod finish;
+mod memory;
+mod statement;
+mod summary;
+mod touch;
+
+use std::rc::Rc;
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::Span;
+use sysm_calculus::flow::{Builder, PlaceId, Target};
+
+pub(crate) use finish::lower;
+pub(crate) use summary::{Input, Slot, Summary, summarise};
+
+use crate::body::WrittenMove;
+use crate::clang::{Cursor, File, Node};
+use crate::context::Context;
+use crate::text::Text;
+use copy::{Copied, Sink};
+use memory::{Locs, Memory};
+use touch::Touch;
+
+/// What one walk over the function builds.
+#[derive(Default)]
+struct Walk<'u> {
+    graph: Builder,
+    /// The graph's name for each place of the memory that it has met.
+    place_ids: FxHashMap<usize, PlaceId>,
+    touches: Vec<Touch>,
+    copies: Vec<Copied<'u>>,
+    moves: Vec<WrittenMove>,
+    /// The offsets of the names that were dealt with.
+    met: FxHashSet<u32>,
+    /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
+    trivial_copies: Vec<u32>,
+    /// The variables in scope, by root.
+    scope: Vec<usize>,
+    /// What the temporaries of this statement may read when they are destroyed.
+    guarded: Locs,
+    breaks: Vec<Target>,
+    continues: Vec<Target>,
+    handlers: Vec<Target>,
+    /// Each label, and whether it has been placed.
+    labels: FxHashMap<String, (Target, bool)>,
+    cases: FxHashMap<*const Node<'u>, Target>,
+    /// The expression being lowered whose receiver is known.
+    destination: Option<(*const Node<'u>, Sink)>,
+    /// How many enclosing expressions have operands in no fixed order.
+    unsequenced: u32,
+    /// How many enclosing constructs aren't understood.
+    opaque: u32,
+    /// The edges of the graph may be wrong.
+    is_confused: bool,
+}
+
+struct Lowering<'c, 'u> {
+    context: &'c Context<'u>,
+    function: &'c Node<'u>,
+    file: File,
+    text: Rc<Text>,
+    /// The body, with any member initialisers.
+    span: Span,
+    memory: Memory<'u>,
+    /// What the result may point to.
+    returned: Locs,
+    walk: Walk<'u>,
+}
+
+impl<'c, 'u> Lowering<'c, 'u> {
+    /// `None` for a function without a body.
+    fn run(context: &'c Context<'u>, function: &'c Node<'u>) -> Option<Self> {
+        let body = function
+            .children
+            .last()
+            .filter(|body| matches!(body.kind(), CXCursor_CompoundStmt | CXCursor_CXXTryStmt))?;
+        let (file, mut span) = context.extent(body.cursor).or_else(|| context.extent(function.cursor))?;
+        let initialisers =
+            function.children.iter().filter(|child| function.kind() == CXCursor_Constructor && child.is_expression());
+        span.start = initialisers
+            .filter_map(|child| child.start())
+            .filter(|at| at.file == file)
+            .map(|at| at.offset)
+            .fold(span.start, u32::min);
+        let (memory, returned, walk) = (Memory::new(), Locs::new(), Walk::default());
+        let mut lowering = Lowering { context, function, file, text: context.text(file), span, memory, returned, walk };
+        loop {
+            lowering.walk = Walk::default();
+            lowering.function_body(body);
+            if !lowering.memory.settle() {
+                return Some(lowering);
+            }
+        }
+    }
+
+    fn parameters(&self) -> impl Iterator<Item = &'c Node<'u>> + use<'c, 'u> {
+        self.function.children.iter().filter(|child| child.kind() == CXCursor_ParmDecl)
+    }
+
+    /// The text of `node`, or the nearest thing to it in this function's file.
+    fn span_of(&self, node: &Cursor<'u>) -> Span {
+        match self.context.extent(*node) {
+            Some((file, span)) if file == self.file => span,
+            _ => Span::at(self.span.start),
+        }
+    }
+
+    fn meet(&mut self, name: &Cursor<'u>) {
+        self.walk.met.extend(name.location().filter(|at| at.file == self.file).map(|at| at.offset));
+    }
+
+    fn meet_all(&mut self, span: Span) {
+        self.walk.met.extend(self.text.within(span).iter().map(|token| token.span.start));
+    }
+
+    /// Whether the tokens at `node` are its own.
+    fn is_spelled_out(&self, node: &Cursor<'u>) -> bool {
+        [node.start(), node.location()].iter().all(|at| at.is_some_and(|at| at.file == self.file && !at.is_in_macro))
+    }
+
+    fn scoped(&mut self, lower: impl FnOnce(&mut Self)) {
+        let outer = self.walk.scope.len();
+        lower(self);
+        let types = &self.context.types;
+        let is_loud = |&root: &usize| self.memory.roots[root].ty.is_some_and(|ty| types.shape(ty).has_destructor);
+        if !self.walk.handlers.is_empty() && self.walk.scope[outer..].iter().any(is_loud) {
+            self.may_throw();
+        }
+        self.walk.scope.truncate(outer);
+    }
+
+    fn may_throw(&mut self) {
+        if let Some(&handler) = self.walk.handlers.last() {
+            self.walk.graph.branch(handler);
+        }
+    }
+
+    fn throw(&mut self) {
+        self.may_throw();
+        self.walk.graph.end_path();
+    }
+}

@@ -1,0 +1,152 @@
+//! What a caller needs to know of a function whose body is visible.
+
+use rustc_hash::FxHashMap;
+use sysm_calculus::flow::{Effect, Need};
+
+use super::Lowering;
+use super::memory::{HIDDEN, Locs, UNSEEN, WORLD};
+use crate::clang::{Cursor, Node};
+use crate::context::Context;
+use crate::reason::Reason;
+
+/// Something that a function is given.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Input<'u> {
+    This,
+    Parameter(usize),
+    Capture(Cursor<'u>),
+    /// The `this` that a lambda captures.
+    EnclosingThis,
+}
+
+/// Memory that outlives a call.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Slot<'u> {
+    World,
+    /// Whatever a function without a visible body keeps.
+    Unseen,
+    /// The object that an input refers to.
+    Referent(Input<'u>),
+    /// All that the input's pointers lead to.
+    Beyond(Input<'u>),
+}
+
+impl Slot<'_> {
+    pub(super) fn as_escape(self) -> usize {
+        if self == Slot::Unseen { UNSEEN } else { WORLD }
+    }
+}
+
+/// What a function does with the object that an input refers to.
+#[derive(Default)]
+pub(crate) struct Usage<'u> {
+    /// The fields that it needs the value of, as paths, and doesn't write itself.
+    pub reads: Vec<Vec<Cursor<'u>>>,
+    pub writes: bool,
+    pub moves: bool,
+    /// It moves from the whole object.
+    pub moves_all: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Summary<'u> {
+    /// The first may come to point to the second.
+    pub stores: Vec<(Slot<'u>, Slot<'u>)>,
+    /// What the result may point or refer to.
+    pub returns: Vec<Slot<'u>>,
+    pub usages: FxHashMap<Input<'u>, Usage<'u>>,
+    /// The reference parameters that are used for nothing but one copy, which an rvalue would turn into a move.
+    pub only_copied: Vec<usize>,
+    /// The smart pointers, taken by value, that it only looks through.
+    pub only_dereferenced: Vec<usize>,
+}
+
+pub(crate) fn summarise<'u>(context: &Context<'u>, function: &Node<'u>) -> Option<Summary<'u>> {
+    let mut lowering = Lowering::run(context, function)?;
+    lowering.hide_suspects();
+    Some(lowering.summary())
+}
+
+impl<'u> Lowering<'_, 'u> {
+    fn summary(&self) -> Summary<'u> {
+        let (memory, mut summary) =
+            (&self.memory, Summary { returns: self.slots_within(&self.returned), ..Summary::default() });
+        for root in &memory.roots {
+            let Some(keeper) = root.slot else { continue };
+            let is_given = |kept: &Slot<'u>| match (keeper, *kept) {
+                (Slot::Referent(one) | Slot::Beyond(one), Slot::Beyond(other)) => one == other,
+                (Slot::World | Slot::Unseen, Slot::World | Slot::Unseen) => true,
+                _ => false,
+            };
+            summary.stores.extend(
+                self.slots_within(&root.holds).into_iter().filter(|kept| !is_given(kept)).map(|kept| (keeper, kept)),
+            );
+        }
+        let is_write = |effect| matches!(effect, Effect::Supply | Effect::MaySupply);
+        let written: Vec<usize> =
+            self.walk.touches.iter().filter(|touch| is_write(touch.effect)).map(|touch| touch.place).collect();
+        for touch in &self.walk.touches {
+            let Some(Slot::Referent(input)) = memory.roots[memory.places[touch.place].root].slot else { continue };
+            let usage = summary.usages.entry(input).or_default();
+            let is_move = matches!(touch.effect, Effect::Take(_))
+                && self.walk.moves.iter().any(|written| written.name == touch.span);
+            usage.writes |= is_write(touch.effect);
+            usage.moves |= is_move;
+            usage.moves_all |= is_move && memory.places[touch.place].parent.is_none();
+            if matches!(touch.effect, Effect::Demand(Need::Read) | Effect::Take(_))
+                && !written.iter().any(|&place| memory.overlap(place, touch.place))
+            {
+                let mut path: Vec<_> =
+                    memory.ancestry(touch.place).filter_map(|place| memory.places[place].field).collect();
+                path.reverse();
+                if !usage.reads.contains(&path) {
+                    usage.reads.push(path);
+                }
+            }
+        }
+        let kept = memory.reach(
+            &memory
+                .roots
+                .iter()
+                .filter(|root| root.slot.is_some())
+                .flat_map(|root| &root.holds)
+                .chain(&self.returned)
+                .copied()
+                .collect(),
+        );
+        for (index, parameter) in self.parameters().enumerate() {
+            let root = memory.variables[&parameter.cursor];
+            let (uses, place) = (memory.last_uses[root], memory.roots[root].place);
+            if kept.iter().any(|&loc| memory.root_of(loc) == root) || self.walk.is_confused {
+                continue;
+            }
+            let is_plain = |reason: &Reason| matches!(reason, Reason::NotOwned | Reason::Const);
+            let copies =
+                self.walk.copies.iter().filter(|copy| copy.place == place && copy.reasons.iter().all(is_plain));
+            summary.only_copied.extend((uses.all == 1 && copies.count() == 1 && !self.has_loop()).then_some(index));
+            summary.only_dereferenced.extend((uses.all == uses.through).then_some(index));
+        }
+        summary
+    }
+
+    fn has_loop(&self) -> bool {
+        self.text
+            .words(self.span)
+            .any(|word| matches!(word, "for" | "while" | "goto" | "static" | "decltype" | "constexpr"))
+    }
+
+    /// The slots that `from` leads to through local variables alone.
+    fn slots_within(&self, from: &Locs) -> Vec<Slot<'u>> {
+        let mut pending: Vec<usize> = from.iter().map(|&loc| self.memory.root_of(loc)).collect();
+        let (mut seen, mut slots) = (vec![false; self.memory.roots.len()], Vec::new());
+        while let Some(index) = pending.pop() {
+            let root = &self.memory.roots[index];
+            match root.slot {
+                _ if std::mem::replace(&mut seen[index], true) || index == HIDDEN => {}
+                Some(slot) => slots.push(slot),
+                None => pending.extend(root.holds.iter().map(|&loc| self.memory.root_of(loc))),
+            }
+        }
+        slots
+    }
+}

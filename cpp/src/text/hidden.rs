@@ -1,0 +1,118 @@
+//! The guard against uses that the tree doesn't show.
+//!
+//! libclang skips some code silently, and another build may compile other code. So every token that
+//! spells a variable has to be one that the lowering met, outside any `#if`; otherwise that variable
+//! and all that it can reach are left alone.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::Span;
+
+use super::lexer::directive_words;
+use super::{Kind, Macros, Text, Token};
+
+/// Words that could send control somewhere that the graph doesn't know about.
+const JUMPS: &[&str] =
+    &["goto", "continue", "break", "while", "for", "do", "try", "catch", "switch", "case", "default", "else"];
+const UNMODELLED: &[&str] = &[
+    "co_await",
+    "co_yield",
+    "co_return",
+    "setjmp",
+    "_setjmp",
+    "sigsetjmp",
+    "asm",
+    "__asm",
+    "__asm__",
+    "_Pragma",
+    "__try",
+];
+const UNEVALUATED: &[&str] = &["decltype", "noexcept", "static_assert", "alignof", "typeof", "__typeof__"];
+
+/// A mention that the lowering can't be trusted with.
+pub(crate) enum Hidden {
+    Anywhere,
+    /// Only within this conditional group, which is harmless for a variable that is declared there.
+    InGroup(Span),
+}
+
+#[derive(Default)]
+pub(crate) struct Suspects<'a> {
+    pub names: FxHashMap<&'a str, Vec<Hidden>>,
+    /// The text may do something that bears on every variable.
+    pub everything: bool,
+}
+
+impl<'a> Suspects<'a> {
+    /// Scans a function. `met` has the offset of each name that the lowering dealt with.
+    pub fn of(text: &'a Text, macros: &'a Macros, function: Span, met: &FxHashSet<u32>) -> Self {
+        let mut suspects = Suspects::default();
+        let tokens = text.within(function);
+        let mut groups: Vec<usize> = Vec::new();
+        let mut unevaluated_until = 0;
+        for (index, token) in tokens.iter().enumerate() {
+            let word = text.of(token);
+            if token.kind == Kind::Directive {
+                let words = directive_words(word);
+                if matches!(words.first(), Some(&("else" | "elif" | "elifdef" | "elifndef" | "endif"))) {
+                    match groups.pop() {
+                        Some(open) => suspects.group(text, macros, &tokens[open..=index]),
+                        None => suspects.everything = true,
+                    }
+                }
+                match words[..] {
+                    ["endif" | "define" | "undef" | "error" | "warning", ..]
+                    | ["pragma", "GCC" | "clang" | "warning", ..] => {}
+                    ["if" | "ifdef" | "ifndef" | "else" | "elif" | "elifdef" | "elifndef", ..] => groups.push(index),
+                    _ => suspects.everything = true,
+                }
+            } else if is_name(text, tokens, index) && token.span.start >= unevaluated_until {
+                if UNEVALUATED.contains(&word) && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(") {
+                    unevaluated_until = text.bracketed(&tokens[index..], "").map_or(0, |(_, close)| close);
+                }
+                suspects.everything |= UNMODELLED.contains(&word);
+                if !met.contains(&token.span.start) {
+                    suspects.names.entry(word).or_default().push(Hidden::Anywhere);
+                }
+                if let Some((words, varies)) = macros.expansion(word) {
+                    let jumps = ["goto", "continue", "break", "catch"].iter().any(|jump| words.contains(jump));
+                    suspects.everything |= (varies && jumps) || UNMODELLED.iter().any(|word| words.contains(word));
+                    words.into_iter().for_each(|word| suspects.names.entry(word).or_default().push(Hidden::Anywhere));
+                }
+            }
+        }
+        suspects.everything |= !groups.is_empty();
+        suspects
+    }
+
+    /// One branch of an `#if`, with the directives at both ends.
+    fn group(&mut self, text: &'a Text, macros: &'a Macros, tokens: &'a [Token]) {
+        let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+        let mut depth = 0;
+        for (index, token) in tokens.iter().enumerate() {
+            let word = text.of(token);
+            depth += i32::from(matches!(word, "{" | "(")) - i32::from(matches!(word, "}" | ")"));
+            let expansion = macros.expansion(word).into_iter().flat_map(|(words, _)| words);
+            let mut words = std::iter::once(word).chain(expansion);
+            // Within braces of the group's own, only a jump out of them matters.
+            let leaves = |word: &str| {
+                if depth == 0 {
+                    JUMPS.contains(&word) || matches!(word, "return" | "throw")
+                } else {
+                    JUMPS[..3].contains(&word)
+                }
+            };
+            self.everything |= depth < 0 || words.any(leaves);
+            if is_name(text, tokens, index) {
+                self.names.entry(word).or_default().push(Hidden::InGroup(span));
+            }
+        }
+        let last = tokens.iter().rev().find(|token| token.kind != Kind::Directive).map(|token| text.of(token));
+        self.everything |= depth != 0 || last == Some(")");
+    }
+}
+
+fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
+    let follows = |signs: &[&str]| index > 0 && signs.contains(&text.of(&tokens[index - 1]));
+    let is_pack = index > 1 && text.of(&tokens[index - 2]) == ".";
+    tokens[index].kind == Kind::Word && !follows(&["->", "::"]) && (!follows(&["."]) || is_pack)
+}

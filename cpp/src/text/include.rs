@@ -1,0 +1,103 @@
+//! Where `#include <utility>` goes.
+
+use sysm_calculus::{Edit, Source, Span};
+
+use super::lexer::{Kind, directive_words, tokenise};
+
+/// The edit that includes `<utility>` ahead of all code, unless the file already does.
+///
+/// It goes among the standard headers in their order; failing those, after the last other header or
+/// the include guard. It never goes under an `#if`.
+pub fn include_utility(source: &Source) -> Option<Edit> {
+    let (tokens, _) = tokenise(source.text(), true);
+    let directives: Vec<(Vec<&str>, Span)> = tokens
+        .iter()
+        .take_while(|token| token.kind == Kind::Directive)
+        .map(|token| (directive_words(source.slice(token.span)), token.span))
+        .collect();
+    let is_guarded = match &directives[..] {
+        [(test, _), (define, _), ..] if matches!(test[..], ["ifndef", _] | ["if", "!", "defined", ..]) => {
+            matches!(define[..], ["define", name, ..] if test.contains(&name)) && closes_at_end(source, &tokens)
+        }
+        _ => false,
+    };
+    let (mut depth, mut after_standard, mut after_other, mut before_standard) = (0, None, None, None);
+    for (index, (words, span)) in directives.iter().enumerate() {
+        depth += nesting(words);
+        match words[..] {
+            _ if depth != i32::from(is_guarded) => {}
+            ["include", "<", "utility", ">"] => return None,
+            ["include", "<", name, ">"] if name < "utility" => after_standard = Some(*span),
+            ["include", "<", _, ">"] => before_standard = before_standard.or(Some(*span)),
+            ["include", ..] | ["pragma", "once"] => after_other = Some(*span),
+            _ if is_guarded && index == 1 => after_other = Some(*span),
+            _ => {}
+        }
+    }
+    let line_of = |offset: u32| source.line_span(source.line(offset));
+    let after = |span: Span| {
+        // A block comment may run on from the directive's line.
+        let tail = source.slice(Span::new(span.end, line_of(span.end).end));
+        let is_clear = tail.matches("/*").count() == tail.matches("*/").count() && !tail.ends_with('\\');
+        if is_clear { (line_of(span.end).end, true) } else { (span.end, true) }
+    };
+    let (offset, is_after) = match (after_standard, before_standard, after_other) {
+        (Some(span), ..) | (None, None, Some(span)) => after(span),
+        (None, Some(span), _) => (span.start, false),
+        // Macros such as `_GNU_SOURCE` have to come before any standard header.
+        (None, None, None) => match directives.last().filter(|_| depth == 0) {
+            Some(&(_, span)) => after(span),
+            None => (directives.first().map_or(line_of(0).start, |(_, span)| span.start), false),
+        },
+    };
+    // A header that asks whether it is C++ may be read as C too.
+    let serves_c = ["ifdef __cplusplus", "defined(__cplusplus)"].iter().any(|test| source.text().contains(test));
+    let lines =
+        if serves_c { &["#ifdef __cplusplus", "#include <utility>", "#endif"][..] } else { &["#include <utility>"] };
+    let lines = lines.join(source.line_ending());
+    let parts = if is_after { [source.line_ending(), &lines] } else { [&lines, source.line_ending()] };
+    (!serves_c || !source.text().contains(&lines)).then(|| Edit::new(Span::at(offset), parts.concat()))
+}
+
+fn nesting(words: &[&str]) -> i32 {
+    match words.first() {
+        Some(&("if" | "ifdef" | "ifndef")) => 1,
+        Some(&"endif") => -1,
+        _ => 0,
+    }
+}
+
+/// Whether the file's first conditional lasts to its last token.
+fn closes_at_end(source: &Source, tokens: &[super::Token]) -> bool {
+    let mut depth = 0;
+    let closing = tokens.iter().position(|token| {
+        if token.kind == Kind::Directive {
+            depth += nesting(&directive_words(source.slice(token.span)));
+        }
+        depth == 0
+    });
+    closing == Some(tokens.len() - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(marked: &str) {
+        let source = Source::new(marked.replace("@\r\n", "").replace("@\n", ""));
+        assert_eq!(source.edited(&include_utility(&source)), marked.replace('@', "#include <utility>"));
+    }
+
+    #[test]
+    fn it_goes_where_a_person_would_put_it() {
+        check("#include \"a.h\"\n#include <string> // why\n@\n#include <vector>\nint x;");
+        check("#include \"a.h\"\r\n@\r\n#include <vector>\r\nint x;");
+        check("#include \"a.h\"\n@\n#ifdef X\n#include <map>\n#endif\nint x;");
+        check("// licence\n#ifndef A_H\n#define A_H\n@\nint x;\n#endif\n");
+        check("#ifndef N\n#define N\n#endif\n#include <map>\n@\nint x;");
+        check("\u{feff}@\nint x;");
+        check("#include <utility>\nint x;");
+        check("#ifdef X\n#include <utility>\n#endif\n#include <map>\n@\nint x;");
+    }
+}

@@ -1,0 +1,108 @@
+//! What only the text of a file shows: comments, directives, and code that this build leaves out.
+
+mod hidden;
+mod include;
+mod lexer;
+mod macros;
+
+use sysm_calculus::{Pragmas, Source, Span};
+
+pub(crate) use hidden::{Hidden, Suspects};
+pub use include::include_utility;
+pub(crate) use lexer::{Kind, Token};
+pub(crate) use macros::Macros;
+
+/// The text of a C++ file. Each byte that isn't UTF-8 becomes a `?`, so that offsets stay true.
+pub fn source_of(bytes: &[u8]) -> Source {
+    let chunks = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]);
+    Source::new(chunks.collect::<String>())
+}
+
+pub(crate) struct Text {
+    pub source: Source,
+    /// The code, with each directive as one token.
+    pub tokens: Vec<Token>,
+    pub pragmas: Pragmas,
+}
+
+impl Text {
+    pub fn new(bytes: &[u8]) -> Self {
+        let source = source_of(bytes);
+        let (tokens, comments) = lexer::tokenise(source.text(), true);
+        let mut pragmas = Pragmas::new(&source, comments.iter().copied());
+        add_nolint(&mut pragmas, &source, &comments);
+        Text { source, tokens, pragmas }
+    }
+
+    pub fn of(&self, token: &Token) -> &str {
+        self.source.slice(token.span)
+    }
+
+    /// The tokens that begin within `span`.
+    pub fn within(&self, span: Span) -> &[Token] {
+        let from = self.from(span.start);
+        &from[..from.partition_point(|token| token.span.start < span.end)]
+    }
+
+    pub fn from(&self, offset: u32) -> &[Token] {
+        &self.tokens[self.tokens.partition_point(|token| token.span.start < offset)..]
+    }
+
+    pub fn words(&self, span: Span) -> impl Iterator<Item = &str> + Clone {
+        self.within(span).iter().map(|token| self.of(token))
+    }
+
+    /// Splits what the first bracket of `tokens` encloses at each outermost `separator`.
+    /// Also gives the offset of the closing bracket.
+    pub fn bracketed<'t>(&self, tokens: &'t [Token], separator: &str) -> Option<(Vec<&'t [Token]>, u32)> {
+        let open = tokens.iter().position(|token| matches!(self.of(token), "(" | "[" | "{"))?;
+        let (mut parts, mut start, mut depth) = (Vec::new(), open + 1, 0);
+        for (index, token) in tokens.iter().enumerate().skip(open) {
+            match self.of(token) {
+                "(" | "[" | "{" => depth += 1,
+                ")" | "]" | "}" if depth == 1 => {
+                    parts.push(&tokens[start..index]);
+                    return Some((parts, token.span.start));
+                }
+                ")" | "]" | "}" => depth -= 1,
+                word if word == separator && depth == 1 => {
+                    parts.push(&tokens[std::mem::replace(&mut start, index + 1)..index])
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+/// clang-tidy's comments pin sites whatever checks they name, and silence errors if they name none or one about moves.
+fn add_nolint(pragmas: &mut Pragmas, source: &Source, comments: &[Span]) {
+    let mut open = Vec::new();
+    let mut marks = Vec::new();
+    for &comment in comments {
+        let text = source.slice(comment);
+        for (at, _) in text.match_indices("NOLINT") {
+            let rest = &text[at + "NOLINT".len()..];
+            let (suffix, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_uppercase()).unwrap_or(rest.len()));
+            let checks = rest.strip_prefix('(').and_then(|rest| rest.split(')').next());
+            let allows = checks.is_none_or(|checks| ["move", "sysm", "*"].iter().any(|word| checks.contains(word)));
+            let line = source.line(comment.start + at as u32);
+            match suffix {
+                "" => marks.push((line, line, allows)),
+                "NEXTLINE" => marks.push((line + 1, line + 1, allows)),
+                "BEGIN" => open.push((line, allows)),
+                "END" => marks.extend(open.pop().map(|(first, allows)| (first, line, allows))),
+                _ => {}
+            }
+        }
+    }
+    marks.extend(open.into_iter().map(|(first, allows)| (first, u32::MAX, allows)));
+    let line = |line: u32| source.line_span(line.min(source.line_count()));
+    let spans = |only_allowing: bool| {
+        marks
+            .iter()
+            .filter(move |mark| mark.2 || !only_allowing)
+            .map(move |&(first, last, _)| line(first).to(line(last)))
+    };
+    pragmas.extend(spans(false), spans(true));
+}

@@ -1,0 +1,199 @@
+//! One translation unit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sysm_calculus::flow::{Bid, Effect, Site};
+use sysm_calculus::{Diagnostic, Edit, Span};
+use sysm_cpp::{Body, Command, Failure, LoweredFile, Request};
+use sysm_ilcr::Choice;
+
+use crate::errors::Teller;
+use crate::{explain, moves};
+
+/// What a [`Job`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Task {
+    /// Uses after a move.
+    Check,
+    /// Those, and the copies that can be moves.
+    Infer,
+    /// Those, and the lowered form of each function.
+    Explain,
+}
+
+/// The analysis of one translation unit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Job {
+    /// How it is compiled.
+    pub command: Command,
+    /// What to find.
+    pub task: Task,
+    /// The headers to report on too, by their canonical paths.
+    pub headers: BTreeSet<PathBuf>,
+    /// Files to read from memory instead of the disk.
+    pub unsaved: Vec<(PathBuf, Vec<u8>)>,
+    /// Whether z3 must prove each move.
+    pub verify: bool,
+    /// Whether to offer moves that rest on more than the documented assumptions.
+    pub unsafe_fixes: bool,
+}
+
+/// What becomes of a copy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// These edits make it a move.
+    Move(Vec<Edit>),
+    /// It stays, for this reason.
+    Stays(String),
+}
+
+/// A copy from a variable or a field.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CopySite {
+    /// The name of its source.
+    pub span: Span,
+    /// The type that it copies.
+    pub type_name: String,
+    /// Whether it is in a loop.
+    pub in_loop: bool,
+    /// What becomes of it.
+    pub verdict: Verdict,
+    /// The later use that keeps it, and a sentence on that.
+    pub keeper: Option<(Span, String)>,
+    /// Why its move is an unsafe fix.
+    pub doubt: Option<String>,
+}
+
+impl CopySite {
+    pub(super) fn is_move(&self) -> bool {
+        matches!(self.verdict, Verdict::Move(_))
+    }
+
+    pub(super) fn keep(&mut self, reason: &str) {
+        if self.is_move() {
+            self.verdict = Verdict::Stays(reason.into());
+        }
+    }
+}
+
+/// What one translation unit says of one file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FileResult {
+    pub(super) path: PathBuf,
+    pub(super) fingerprint: u64,
+    pub(super) findings: Vec<Diagnostic>,
+    /// By the offset of their names.
+    pub(super) copies: BTreeMap<u32, CopySite>,
+    pub(super) explanation: String,
+}
+
+impl Job {
+    /// A job on the main file alone, with proofs.
+    pub fn new(command: Command, task: Task) -> Self {
+        Job { command, task, headers: BTreeSet::new(), unsaved: Vec::new(), verify: true, unsafe_fixes: false }
+    }
+
+    pub(super) fn request(&self) -> Request {
+        let mut request = Request::new(self.command.clone());
+        (request.headers, request.unsaved) = (self.headers.clone(), self.unsaved.clone());
+        (request.only_moving, request.unsafe_fixes) = (self.task == Task::Check, self.unsafe_fixes);
+        request
+    }
+
+    /// Runs it in this process, which a crash of libclang would end. See [`super::Worker`].
+    pub fn run(&self) -> Result<Vec<FileResult>, Failure> {
+        let files = sysm_cpp::lower(&self.request())?;
+        let mut results: Vec<FileResult> = files.iter().map(|file| self.file(file)).collect();
+        super::confirm::by_reparsing(self, &files, &mut results);
+        Ok(results)
+    }
+
+    fn file(&self, file: &LoweredFile) -> FileResult {
+        let mut result = FileResult {
+            path: file.path.clone(),
+            fingerprint: LoweredFile::fingerprint(&file.bytes),
+            ..FileResult::default()
+        };
+        let mut instances = BTreeMap::<Span, Vec<(&Body, BTreeSet<u32>)>>::new();
+        for body in &file.bodies {
+            let mut violations = sysm_analysis::violations(&body.graph);
+            violations.retain(|violation| !sysm_theories::is_ruled_out(&body.graph, violation.demand));
+            let teller = Teller { source: &file.source, pragmas: &file.pragmas, graph: &body.graph, is_cpp: true };
+            let copy_instead =
+                |site: &Site, error: Diagnostic| error.with_fix(body.copy_at(site).into_iter().flatten());
+            result.findings.extend(teller.errors(&violations, &copy_instead));
+            if self.task == Task::Explain {
+                result.explanation += &explain::body(&file.source, &body.graph, violations.is_empty());
+                result.explanation.push('\n');
+            }
+            if self.task != Task::Check {
+                let offsets = self.copies(file, body, violations.is_empty(), &mut result);
+                instances.entry(body.graph.span()).or_default().push((body, offsets));
+            }
+        }
+        // One piece of text serves every instantiation, so it has to suit those in which it is no such copy.
+        for bodies in instances.values() {
+            let is_unsuited = |offset: &&u32| {
+                bodies.iter().any(|(body, own)| !own.contains(offset) && !body.is_trivial_copy(**offset))
+            };
+            for offset in bodies.iter().flat_map(|(_, offsets)| offsets).filter(is_unsuited) {
+                result
+                    .copies
+                    .entry(*offset)
+                    .and_modify(|copy| copy.keep("another instantiation of the template differs"));
+            }
+        }
+        result
+    }
+
+    /// Adds the copies of `body` to `result`, and gives their offsets.
+    fn copies(&self, file: &LoweredFile, body: &Body, is_safe: bool, result: &mut FileResult) -> BTreeSet<u32> {
+        let (graph, mut offsets) = (&body.graph, BTreeSet::new());
+        let (proved, unproved) =
+            if is_safe { moves::find(&file.source, graph, self.verify) } else { Default::default() };
+        result.findings.extend(unproved);
+        let choices = sysm_ilcr::choose(graph);
+        for (index, op) in graph.ops().iter().enumerate() {
+            let Effect::Take(id) = op.effect else { continue };
+            let site = graph.site(id);
+            if site.bid != Bid::Copy {
+                continue;
+            }
+            let keeper = if let Choice::Kept(keeper) = choices[id.index()] { Some(keeper) } else { None };
+            let verdict = match (&site.pinned, choices[id.index()]) {
+                _ if proved.contains(&id) => Verdict::Move(body.move_at(id).into()),
+                (Some(reason), _)
+                    if keeper.is_none() || graph.places().name(graph.places().root(site.place)).starts_with(['<']) =>
+                {
+                    Verdict::Stays(reason.to_string())
+                }
+                (_, Choice::Kept(_)) => Verdict::Stays("the source may be used again".into()),
+                (_, Choice::Unreachable) => Verdict::Stays("no path reaches it".into()),
+                _ if is_safe => Verdict::Stays("z3 didn't prove the move".into()),
+                _ => Verdict::Stays("the function has a use after a move".into()),
+            };
+            let copy = CopySite {
+                span: site.span,
+                type_name: body.type_at(id).into(),
+                in_loop: graph.regions_around(index).any(|(_, region)| region.is_loop),
+                verdict,
+                keeper: keeper.map(|keeper| {
+                    (graph.ops()[keeper.op].span, explain::keeping_use(&file.source, graph, index, keeper))
+                }),
+                doubt: body.doubt_at(id).map(String::from),
+            };
+            offsets.insert(site.span.start);
+            // A fold or a template can run one piece of text twice, and a move has to suit both.
+            if result.copies.get(&site.span.start).is_none_or(|known| known.is_move() && !copy.is_move()) {
+                result.copies.insert(site.span.start, copy);
+            }
+        }
+        offsets
+    }
+}
