@@ -6,6 +6,7 @@ use sysm_calculus::flow::{Graph, Site, SiteId};
 use sysm_calculus::{Edit, Source, Span};
 
 use crate::clang::{Cursor, File};
+use crate::linkage::Reliance;
 use crate::reason::Reason;
 
 /// A function before the facts of its whole translation unit are applied.
@@ -26,6 +27,7 @@ pub(crate) struct DraftSite {
     pub is_capture: bool,
     /// The source is this reference parameter.
     pub parameter: Option<usize>,
+    pub reliances: Vec<Reliance>,
 }
 
 /// A move that the text spells.
@@ -74,6 +76,11 @@ impl Body {
     /// Why a move at `site` isn't proved, where it is offered as an unsafe fix.
     pub fn doubt_at(&self, site: SiteId) -> Option<&'static str> {
         self.copies.get(&site).and_then(|(copy, _)| copy.reason).map(Reason::text)
+    }
+
+    /// What a move at `site` needs of functions in other translation units.
+    pub fn reliances_at(&self, site: SiteId) -> &[Reliance] {
+        self.copies.get(&site).map_or(&[], |(copy, _)| &copy.reliances)
     }
 
     /// The two insertions that turn the copy at `site` into a move.

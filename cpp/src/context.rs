@@ -9,6 +9,7 @@ use sysm_calculus::Span;
 
 use crate::clang::{Cursor, File, Node, Type, Unit};
 use crate::index::Index;
+use crate::linkage::Reliance;
 use crate::lower::{self, Input, Slot, Summary};
 use crate::reason::Reason;
 use crate::text::{Macros, Text};
@@ -38,13 +39,13 @@ pub(crate) struct Context<'u> {
     texts: RefCell<FxHashMap<File, Rc<Text>>>,
     macros: OnceCell<Macros>,
     summaries: RefCell<FxHashMap<Cursor<'u>, Option<Rc<Summary<'u>>>>>,
-    leaks: RefCell<FxHashMap<Type<'u>, Option<Reason>>>,
+    registrars: RefCell<FxHashMap<Type<'u>, bool>>,
     depth: Cell<u32>,
 }
 
 impl<'u> Context<'u> {
     pub fn new(unit: &'u Unit, standard: u32) -> Self {
-        let (index, types, lent_parameters, built_out_of_sight, texts, macros, summaries, leaks, depth) =
+        let (index, types, lent_parameters, built_out_of_sight, texts, macros, summaries, registrars, depth) =
             Default::default();
         Context {
             unit,
@@ -56,7 +57,7 @@ impl<'u> Context<'u> {
             texts,
             macros,
             summaries,
-            leaks,
+            registrars,
             depth,
         }
     }
@@ -124,28 +125,34 @@ impl<'u> Context<'u> {
         // What a `std::function` holds is unknown, but it can only be made of the program's classes.
         let hides_loud_class =
             facts.is_erased && (self.index().has_loud_template || self.index().classes.iter().any(is_loud));
-        [facts.obstacle, hides_loud_class.then_some(Reason::HandWritten), self.leak(ty)].into_iter().flatten().min()
+        [facts.obstacle, hides_loud_class.then_some(Reason::HandWritten)].into_iter().flatten().min()
     }
 
-    /// Why pointers to an object of this type, or into it, may exist from its birth.
-    pub fn leak(&self, ty: Type<'u>) -> Option<Reason> {
-        if let Some(&known) = self.leaks.borrow().get(&ty.plain()) {
+    /// Whether a constructor of the type or of a part may leave a pointer to the new object anywhere.
+    pub fn registers_itself(&self, ty: Type<'u>) -> bool {
+        if let Some(&known) = self.registrars.borrow().get(&ty.plain()) {
             return known;
         }
-        self.leaks.borrow_mut().insert(ty.plain(), Some(Reason::Escaped));
+        let registers = self.members_within(ty).into_iter().any(|member| self.gives_away_this(member));
+        self.registrars.borrow_mut().insert(ty.plain(), registers);
+        registers
+    }
+
+    /// That the constructors in other translation units don't either.
+    pub fn birth_reliances(&self, ty: Type<'u>) -> impl Iterator<Item = Reliance> {
+        let unseen = self
+            .members_within(ty)
+            .into_iter()
+            .filter(|member| member.kind() == CXCursor_Constructor && member.definition().is_none());
+        unseen
+            .filter_map(|each| Input::This.handover(each.identity(), false))
+            .map(|handover| Reliance { handover, is_assumed: true })
+    }
+
+    fn members_within(&self, ty: Type<'u>) -> Vec<Cursor<'u>> {
         let facts = self.types.facts(ty);
         let classes = facts.parts.iter().filter(|&&part| self.types.shape(part).family == Family::Class);
-        let registers = classes
-            .filter_map(|class| class.declaration())
-            .flat_map(members)
-            .any(|member| self.gives_away_this(member));
-        let leak = if registers {
-            Some(Reason::Escaped)
-        } else {
-            self.types.may_point_into_itself(ty).then_some(Reason::SelfPointing)
-        };
-        self.leaks.borrow_mut().insert(ty.plain(), leak);
-        leak
+        classes.filter_map(|class| class.declaration()).flat_map(members).collect()
     }
 
     fn gives_away_this(&self, member: Cursor<'u>) -> bool {
@@ -160,7 +167,7 @@ impl<'u> Context<'u> {
                 member.definition().is_some_and(mentions_this)
             }
             CXCursor_Constructor => match self.callee(member) {
-                Callee::Seen(summary) => summary.stores.iter().any(|&(_, kept)| kept == Slot::Referent(Input::This)),
+                Callee::Seen(summary) => summary.kept().any(|kept| kept == Slot::Referent(Input::This)),
                 Callee::Unseen => false,
                 Callee::Pending => member.definition().is_some_and(mentions_this),
             },

@@ -10,7 +10,7 @@
 //! let path = std::env::temp_dir().join("example.cpp");
 //! let mut request = Request::new(Command::alone(&path, &[]));
 //! request.unsaved.push((path, text.into()));
-//! let files = lower(&request).map_err(|failure| failure.reason)?;
+//! let files = lower(&request).map_err(|failure| failure.reason)?.files;
 //! let body = &files[0].bodies[0];
 //! let (copy, site) = body.graph.site_ids().next().unwrap();
 //! assert_eq!(site.pinned, None);
@@ -24,6 +24,7 @@ mod clang;
 mod command;
 mod context;
 mod index;
+mod linkage;
 mod lower;
 mod reason;
 mod text;
@@ -32,5 +33,6 @@ mod unit;
 
 pub use body::Body;
 pub use command::{Command, Database, is_header, is_source};
+pub use linkage::{Linkage, Reliance, Trust};
 pub use text::{include_utility, source_of};
-pub use unit::{Failure, LoweredFile, Request, find_libclang, lower};
+pub use unit::{Failure, LoweredFile, LoweredUnit, Request, find_libclang, lower};

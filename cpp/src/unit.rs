@@ -10,9 +10,9 @@ use sysm_calculus::{Pragmas, Source};
 
 use crate::body::{Body, Draft};
 use crate::clang::{self, Cursor, File, Node, Unit};
-use crate::context::Context;
+use crate::context::{Callee, Context};
 use crate::reason::Reason;
-use crate::{Command, is_header};
+use crate::{Command, Linkage, is_header};
 
 /// What to read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +35,16 @@ impl Request {
     pub fn new(command: Command) -> Self {
         Request { command, headers: BTreeSet::new(), unsaved: Vec::new(), only_moving: false, unsafe_fixes: false }
     }
+}
+
+/// One translation unit.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LoweredUnit {
+    /// The main file, then the wanted headers that it includes.
+    pub files: Vec<LoweredFile>,
+    /// What its functions keep of their arguments. It is empty under [`Request::only_moving`].
+    pub linkage: Linkage,
 }
 
 /// The functions that one file gives to a translation unit.
@@ -86,7 +96,7 @@ pub fn find_libclang() -> Result<PathBuf, String> {
 /// Parses a translation unit and lowers the wanted files, the main one first.
 ///
 /// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
-pub fn lower(request: &Request) -> Result<Vec<LoweredFile>, Failure> {
+pub fn lower(request: &Request) -> Result<LoweredUnit, Failure> {
     clang::load()?;
     let command = &request.command;
     let unit = Unit::parse(&command.file, &command.clang_flags(), &request.unsaved)?;
@@ -136,7 +146,24 @@ pub fn lower(request: &Request) -> Result<Vec<LoweredFile>, Failure> {
             bodies: bodies.collect(),
         }
     };
-    Ok(wanted.iter().map(file).collect())
+    let files = wanted.iter().map(file).collect();
+    let linkage = if request.only_moving { Linkage::default() } else { linkage(&context, searched.first()) };
+    Ok(LoweredUnit { files, linkage })
+}
+
+/// What the functions of the main file keep. Callers see for themselves those that a header defines.
+fn linkage<'u>(context: &Context<'u>, main: Option<&File>) -> Linkage {
+    let index = context.index();
+    let is_exported = |function: &&Cursor<'u>| {
+        function.is_function()
+            && !index.instantiated.contains(function)
+            && function.location().is_some_and(|at| Some(&at.file) == main)
+    };
+    let entry = |&function: &Cursor<'u>| match context.callee(function) {
+        Callee::Seen(summary) => Some((function.identity(), summary.fates(function.identity()))),
+        _ => None,
+    };
+    Linkage(index.functions.iter().filter(is_exported).filter_map(entry).collect())
 }
 
 /// A macro can hide the word, and with it an alarm.

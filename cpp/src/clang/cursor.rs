@@ -1,6 +1,6 @@
 //! Cursors, and trees of them.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::marker::PhantomData;
 use std::ptr::null_mut;
 
@@ -111,6 +111,11 @@ impl<'u> Cursor<'u> {
 
     pub fn name(self) -> String {
         string(unsafe { clang_getCursorSpelling(self.raw) })
+    }
+
+    /// A number that is the same for one function in every translation unit.
+    pub fn identity(self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(string(unsafe { clang_getCursorUSR(self.raw) }))
     }
 
     pub fn ty(self) -> Type<'u> {

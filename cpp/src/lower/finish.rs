@@ -56,13 +56,23 @@ impl<'u> Lowering<'_, 'u> {
             let parameter =
                 if let Some(Slot::Referent(Input::Parameter(index))) = root.slot { Some(index) } else { None };
             reasons.extend((parameter.is_some() && is_function_template).then_some(Reason::Forwarding));
-            if reasons.iter().all(|reason| reason.is_doubt()) {
-                reasons.extend(
-                    context.obstacle(copy.named.ty()).into_iter().chain(root.ty.and_then(|ty| context.leak(ty))),
+            let mut reliances = Vec::new();
+            if let Some(whole) = root.ty.filter(|_| reasons.iter().all(|reason| reason.is_doubt())) {
+                reasons.extend(context.obstacle(copy.named.ty()));
+                reasons.extend(context.registers_itself(whole).then_some(Reason::Escaped));
+                let may_be_knotted = root.is_foreign && context.types.may_point_into_itself(whole);
+                reasons.extend((may_be_knotted || reaches(&memory.reach(&root.holds))).then_some(Reason::SelfPointing));
+                reliances.extend(
+                    memory
+                        .handed
+                        .iter()
+                        .filter(|(_, given)| reaches(&memory.reach(given)))
+                        .map(|(&reliance, _)| reliance),
                 );
+                reliances.extend(context.birth_reliances(whole));
             }
             let (site, reason, is_capture) = (copy.site, reasons.into_iter().min(), copy.is_capture);
-            sites.push(DraftSite { site, reason, type_name: copy.named.type_name(), is_capture, parameter });
+            sites.push(DraftSite { site, reason, type_name: copy.named.type_name(), is_capture, parameter, reliances });
         }
         let name = match self.function.kind() {
             CXCursor_LambdaExpr => "lambda".into(),

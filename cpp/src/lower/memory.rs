@@ -1,12 +1,13 @@
 //! The objects that a function can name, and what each may point to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use sysm_calculus::Span;
 
 use super::{Input, Slot};
 use crate::clang::{Cursor, Type};
+use crate::linkage::Reliance;
 
 /// Globals, the heap, and whatever else lies outside. What it points to has escaped.
 pub(super) const WORLD: usize = 0;
@@ -93,6 +94,8 @@ pub(super) struct Root<'u> {
     pub uses: Uses,
     /// It is a `shared_ptr` whose last release nothing could notice.
     pub is_quiet_share: bool,
+    /// Code that wasn't followed has made or changed it.
+    pub is_foreign: bool,
 }
 
 /// Counts from the current walk.
@@ -118,14 +121,16 @@ pub(super) struct Memory<'u> {
     slots: FxHashMap<Slot<'u>, usize>,
     fields: FxHashMap<(usize, Cursor<'u>), usize>,
     has_changed: bool,
+    /// What has been given to functions of other translation units.
+    pub handed: BTreeMap<Reliance, Locs>,
     /// The counts of the walk that has just ended, by root.
     pub last_uses: Vec<Uses>,
 }
 
 impl<'u> Memory<'u> {
     pub fn new() -> Self {
-        let (roots, places, variables, slots, fields, has_changed, last_uses) = Default::default();
-        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, last_uses };
+        let (roots, places, variables, slots, fields, has_changed, handed, last_uses) = Default::default();
+        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, handed, last_uses };
         for slot in [Slot::World, Slot::Unseen, Slot::Unseen] {
             memory.add(Root { name: "<outside>".into(), slot: Some(slot), ..Root::default() });
         }
@@ -209,6 +214,13 @@ impl<'u> Memory<'u> {
     pub fn hold(&mut self, root: usize, pointees: impl IntoIterator<Item = Loc>) {
         for pointee in pointees {
             self.has_changed |= self.roots[root].holds.insert(pointee) && root > HIDDEN;
+        }
+    }
+
+    pub fn hand_over(&mut self, reliance: Reliance, given: &Locs) {
+        let own: Vec<Loc> = given.iter().copied().filter(|&loc| self.root_of(loc) > HIDDEN).collect();
+        if !own.is_empty() {
+            self.handed.entry(reliance).or_default().extend(own);
         }
     }
 

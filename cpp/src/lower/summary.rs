@@ -7,6 +7,7 @@ use super::Lowering;
 use super::memory::{HIDDEN, Locs, UNSEEN, WORLD};
 use crate::clang::{Cursor, Node};
 use crate::context::Context;
+use crate::linkage::{Fate, Handover, Reliance};
 use crate::reason::Reason;
 
 /// Something that a function is given.
@@ -17,6 +18,16 @@ pub(crate) enum Input<'u> {
     Capture(Cursor<'u>),
     /// The `this` that a lambda captures.
     EnclosingThis,
+}
+
+impl Input<'_> {
+    pub fn handover(self, function: u64, is_deep: bool) -> Option<Handover> {
+        match self {
+            Input::This => Some(Handover { function, position: 0, is_deep }),
+            Input::Parameter(index) => Some(Handover { function, position: index as u32 + 1, is_deep }),
+            Input::Capture(_) | Input::EnclosingThis => None,
+        }
+    }
 }
 
 /// Memory that outlives a call.
@@ -52,6 +63,8 @@ pub(crate) struct Usage<'u> {
 pub(crate) struct Summary<'u> {
     /// The first may come to point to the second.
     pub stores: Vec<(Slot<'u>, Slot<'u>)>,
+    /// What it gives to functions of other translation units.
+    pub handovers: Vec<(Reliance, Slot<'u>)>,
     /// What the result may point or refer to.
     pub returns: Vec<Slot<'u>>,
     pub usages: FxHashMap<Input<'u>, Usage<'u>>,
@@ -59,6 +72,29 @@ pub(crate) struct Summary<'u> {
     pub only_copied: Vec<usize>,
     /// The smart pointers, taken by value, that it only looks through.
     pub only_dereferenced: Vec<usize>,
+}
+
+impl<'u> Summary<'u> {
+    /// What may outlive the call, other than in its result.
+    pub fn kept(&self) -> impl Iterator<Item = Slot<'u>> {
+        let unproved = self.handovers.iter().filter(|(reliance, _)| !reliance.is_assumed);
+        self.stores.iter().map(|&(_, kept)| kept).chain(unproved.map(|&(_, given)| given))
+    }
+
+    /// The same for other translation units, which know the function as `function`.
+    pub fn fates(&self, function: u64) -> Vec<(Handover, Fate)> {
+        let stores = self
+            .stores
+            .iter()
+            .map(|&(keeper, kept)| (kept, if keeper == Slot::Unseen { Fate::MaybeKept } else { Fate::Kept }));
+        let handovers = self.handovers.iter().map(|&(reliance, given)| (given, Fate::PassedOn(reliance)));
+        let fate = |(slot, fate)| match slot {
+            Slot::Referent(input) => Some((input.handover(function, false)?, fate)),
+            Slot::Beyond(input) => Some((input.handover(function, true)?, fate)),
+            _ => None,
+        };
+        stores.chain(handovers).filter_map(fate).collect()
+    }
 }
 
 pub(crate) fn summarise<'u>(context: &Context<'u>, function: &Node<'u>) -> Option<Summary<'u>> {
@@ -81,6 +117,9 @@ impl<'u> Lowering<'_, 'u> {
             summary.stores.extend(
                 self.slots_within(&root.holds).into_iter().filter(|kept| !is_given(kept)).map(|kept| (keeper, kept)),
             );
+        }
+        for (&reliance, given) in &memory.handed {
+            summary.handovers.extend(self.slots_within(&memory.reach(given)).into_iter().map(|slot| (reliance, slot)));
         }
         let is_write = |effect| matches!(effect, Effect::Supply | Effect::MaySupply);
         let written: Vec<usize> =
@@ -111,6 +150,7 @@ impl<'u> Lowering<'_, 'u> {
                 .filter(|root| root.slot.is_some())
                 .flat_map(|root| &root.holds)
                 .chain(&self.returned)
+                .chain(memory.handed.values().flatten())
                 .copied()
                 .collect(),
         );

@@ -26,7 +26,7 @@ pub(super) fn by_reparsing(job: &Job, files: &[LoweredFile], results: &mut [File
         for ((file, edits), result) in files.iter().zip(&edits).zip(&mut *results) {
             for (&offset, copy) in &mut result.copies {
                 match &reparsed {
-                    Ok(edited) if moves_at(edited, file, shifted(edits, offset)) => {}
+                    Ok(edited) if moves_at(&edited.files, file, shifted(edits, offset)) => {}
                     Ok(_) => copy.keep("the compiler would still copy"),
                     Err(failure) => {
                         let around =

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sysm_calculus::flow::{Bid, Effect, Site};
 use sysm_calculus::{Diagnostic, Edit, Span};
-use sysm_cpp::{Body, Command, Failure, LoweredFile, Request};
+use sysm_cpp::{Body, Command, Failure, Linkage, LoweredFile, Reliance, Request};
 use sysm_ilcr::Choice;
 
 use crate::errors::Teller;
@@ -68,11 +68,22 @@ pub struct CopySite {
     pub keeper: Option<(Span, String)>,
     /// Why its move is an unsafe fix.
     pub doubt: Option<String>,
+    pub(super) reliances: Vec<Reliance>,
 }
 
 impl CopySite {
     pub(super) fn is_move(&self) -> bool {
         matches!(self.verdict, Verdict::Move(_))
+    }
+
+    /// Makes this verdict hold for another reading of the same text too.
+    pub(super) fn agree_with(&mut self, other: &CopySite) {
+        if self.is_move() && !other.is_move() {
+            *self = other.clone();
+        }
+        let new: Vec<_> = other.reliances.iter().filter(|reliance| !self.reliances.contains(reliance)).collect();
+        self.reliances.extend(new);
+        self.doubt = self.doubt.take().or(other.doubt.clone());
     }
 
     pub(super) fn keep(&mut self, reason: &str) {
@@ -82,9 +93,16 @@ impl CopySite {
     }
 }
 
+/// What came of a [`Job`], for [`super::Project::add`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct UnitResult {
+    pub(super) files: Vec<FileResult>,
+    pub(super) linkage: Linkage,
+}
+
 /// What one translation unit says of one file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct FileResult {
+pub(super) struct FileResult {
     pub(super) path: PathBuf,
     pub(super) fingerprint: u64,
     pub(super) findings: Vec<Diagnostic>,
@@ -107,11 +125,11 @@ impl Job {
     }
 
     /// Runs it in this process, which a crash of libclang would end. See [`super::Worker`].
-    pub fn run(&self) -> Result<Vec<FileResult>, Failure> {
-        let files = sysm_cpp::lower(&self.request())?;
+    pub fn run(&self) -> Result<UnitResult, Failure> {
+        let sysm_cpp::LoweredUnit { files, linkage, .. } = sysm_cpp::lower(&self.request())?;
         let mut results: Vec<FileResult> = files.iter().map(|file| self.file(file)).collect();
         super::confirm::by_reparsing(self, &files, &mut results);
-        Ok(results)
+        Ok(UnitResult { files: results, linkage })
     }
 
     fn file(&self, file: &LoweredFile) -> FileResult {
@@ -165,14 +183,14 @@ impl Job {
             if site.bid != Bid::Copy {
                 continue;
             }
-            let keeper = if let Choice::Kept(keeper) = choices[id.index()] { Some(keeper) } else { None };
+            let keeper = if let (Choice::Kept(keeper), None) = (choices[id.index()], &site.pinned) {
+                Some(keeper)
+            } else {
+                None
+            };
             let verdict = match (&site.pinned, choices[id.index()]) {
                 _ if proved.contains(&id) => Verdict::Move(body.move_at(id).into()),
-                (Some(reason), _)
-                    if keeper.is_none() || graph.places().name(graph.places().root(site.place)).starts_with(['<']) =>
-                {
-                    Verdict::Stays(reason.to_string())
-                }
+                (Some(reason), _) => Verdict::Stays(reason.to_string()),
                 (_, Choice::Kept(_)) => Verdict::Stays("the source may be used again".into()),
                 (_, Choice::Unreachable) => Verdict::Stays("no path reaches it".into()),
                 _ if is_safe => Verdict::Stays("z3 didn't prove the move".into()),
@@ -187,12 +205,11 @@ impl Job {
                     (graph.ops()[keeper.op].span, explain::keeping_use(&file.source, graph, index, keeper))
                 }),
                 doubt: body.doubt_at(id).map(String::from),
+                reliances: body.reliances_at(id).into(),
             };
             offsets.insert(site.span.start);
             // A fold or a template can run one piece of text twice, and a move has to suit both.
-            if result.copies.get(&site.span.start).is_none_or(|known| known.is_move() && !copy.is_move()) {
-                result.copies.insert(site.span.start, copy);
-            }
+            result.copies.entry(site.span.start).and_modify(|known| known.agree_with(&copy)).or_insert(copy);
         }
         offsets
     }

@@ -8,7 +8,8 @@ mod job;
 mod project;
 mod worker;
 
-pub use job::{CopySite, FileResult, Job, Task, Verdict};
+use job::FileResult;
+pub use job::{CopySite, Job, Task, UnitResult, Verdict};
 pub use project::{CppFile, Project};
 pub use sysm_cpp::{Command, Database, Failure, find_libclang, is_header, is_source};
 pub use worker::{Worker, serve};

@@ -5,13 +5,14 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use sysm_calculus::{Code, Diagnostic, Source};
-use sysm_cpp::{Failure, LoweredFile, include_utility, source_of};
+use sysm_cpp::{Failure, Linkage, LoweredFile, Trust, include_utility, source_of};
 
 use super::confirm::edits_of;
-use super::{CopySite, FileResult, Job, Verdict};
+use super::{CopySite, FileResult, Job, UnitResult, Verdict};
 use crate::moves::spell;
 use crate::{Explanation, Report};
 
+const MAY_BE_KEPT: &str = "a function that sysm can't see may keep its address";
 const DISAGREEMENT: &str = "the files that include it don't all agree";
 
 /// The results of any number of jobs. A header is edited only where every unit that includes it agrees.
@@ -19,15 +20,21 @@ const DISAGREEMENT: &str = "the files that include it don't all agree";
 pub struct Project {
     files: BTreeMap<PathBuf, FileResult>,
     failures: BTreeMap<PathBuf, String>,
+    linkage: Linkage,
+    allows_doubt: bool,
     /// The headers of units that didn't compile, whose opinion is unknown.
     vetoed: std::collections::BTreeSet<PathBuf>,
 }
 
 impl Project {
     /// Adds what came of `job`.
-    pub fn add(&mut self, job: &Job, outcome: Result<Vec<FileResult>, Failure>) {
+    pub fn add(&mut self, job: &Job, outcome: Result<UnitResult, Failure>) {
         match outcome {
-            Ok(results) => results.into_iter().for_each(|result| self.merge(result)),
+            Ok(unit) => {
+                self.allows_doubt = job.unsafe_fixes;
+                self.linkage.merge(unit.linkage);
+                unit.files.into_iter().for_each(|result| self.merge(result));
+            }
             Err(failure) => {
                 self.vetoed.extend(failure.includes);
                 self.failures.entry(job.command.file.clone()).or_insert(failure.reason);
@@ -50,8 +57,13 @@ impl Project {
         result.findings.retain(|finding| !known.findings.contains(finding));
         known.findings.extend(result.findings);
         for (offset, copy) in &mut known.copies {
-            if result.copies.remove(offset).is_none_or(|other| other.verdict != copy.verdict) {
-                copy.keep(DISAGREEMENT);
+            match result.copies.remove(offset) {
+                Some(other)
+                    if other.is_move() == copy.is_move() && (!copy.is_move() || other.verdict == copy.verdict) =>
+                {
+                    copy.agree_with(&other)
+                }
+                _ => copy.keep(DISAGREEMENT),
             }
         }
         result.copies.values_mut().for_each(|copy| copy.keep(DISAGREEMENT));
@@ -74,6 +86,14 @@ impl Project {
         }
         result.findings.sort_by(|one, other| (one.span, &one.message).cmp(&(other.span, &other.message)));
         result.findings.dedup_by_key(|finding| (finding.span, finding.code));
+        for copy in result.copies.values_mut().filter(|copy| copy.is_move()) {
+            match self.linkage.judge(&copy.reliances) {
+                Trust::Holds => {}
+                Trust::Doubtful if self.allows_doubt => copy.doubt = Some(MAY_BE_KEPT.into()),
+                Trust::Doubtful => copy.keep(MAY_BE_KEPT),
+                Trust::Broken => copy.keep("a function in another file keeps its address"),
+            }
+        }
         if self.vetoed.contains(path) {
             result.copies.values_mut().for_each(|copy| copy.keep("a file that includes it doesn't compile"));
         }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use sysm_cpp::Failure;
 
-use super::{FileResult, Job};
+use super::{Job, UnitResult};
 
 /// A way to start a process that calls [`serve`].
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ impl Worker {
     }
 
     /// Runs `job` in a new process.
-    pub fn run(&self, job: &Job) -> Result<Vec<FileResult>, Failure> {
+    pub fn run(&self, job: &Job) -> Result<UnitResult, Failure> {
         let output = self.exchange(job).map_err(|error| format!("can't run the C++ reader: {error}"))?;
         serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
             let complaint = String::from_utf8_lossy(&output.stderr);

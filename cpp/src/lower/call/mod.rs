@@ -95,6 +95,13 @@ impl<'c, 'u> Lowering<'c, 'u> {
         self.find_sinks(&mut call);
         self.operands(&mut call, &form);
         let summary = self.summary_for(&call);
+        for argument in call.arguments.iter().filter(|argument| argument.sink.is_none()) {
+            let changed = argument.value.at.iter().filter(|_| argument.is_mutable).chain(&argument.value.to);
+            for place in changed.map(|loc| &self.memory.places[loc.place]) {
+                self.memory.roots[place.root].is_foreign |=
+                    place.ty.is_some_and(|ty| self.context.types.may_point_into_itself(ty));
+            }
+        }
         let result = self.point(&call, summary.as_deref());
         self.perform(&call, summary.as_deref());
         if call.is(|callee| self.context.never_returns(callee)) {

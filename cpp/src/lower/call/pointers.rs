@@ -6,6 +6,7 @@ use super::library::{forwards, is_forgetful};
 use super::{Argument, Call};
 use crate::clang::{Cursor, Type};
 use crate::context::Callee;
+use crate::linkage::Reliance;
 use crate::lower::copy::Sink;
 use crate::lower::memory::{HIDDEN, Loc, Locs, UNSEEN, Value, WORLD, inside, outside};
 use crate::lower::{Input, Lowering, Slot, Summary};
@@ -61,7 +62,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
                     }
                 }
                 if is_unseen {
-                    returned.extend(self.unseen(call, result));
+                    returned.extend(self.unseen(call, callee, result));
                 }
             }
             None => returned = self.keep_all(call, UNSEEN),
@@ -126,6 +127,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 self.store(&meaning(self, keeper), &kept);
             }
         }
+        for &(reliance, given) in &summary.handovers {
+            let is_new_object =
+                call.is_construction() && matches!(given, Slot::Referent(Input::This) | Slot::Beyond(Input::This));
+            self.memory.hand_over(reliance, &if is_new_object { returned.clone() } else { meaning(self, given) });
+        }
         // A constructor that gives its object away gives away all that the object holds.
         let gives_itself =
             |&(_, kept): &(Slot<'u>, Slot<'u>)| matches!(kept, Slot::Referent(Input::This) | Slot::Beyond(Input::This));
@@ -150,35 +156,48 @@ impl<'c, 'u> Lowering<'c, 'u> {
         Some(locs).filter(|locs| !locs.is_empty())
     }
 
-    /// A function in another file is taken to keep a reference or a view only where a declared type
-    /// could hold it, and may keep any other pointer anywhere.
-    fn unseen(&mut self, call: &Call<'c, 'u>, result: Type<'u>) -> Locs {
-        let mut returned = Locs::new();
+    /// A function in another file is assumed to keep a reference or a view only where a declared type
+    /// could hold it. Of any other pointer that has to be shown, by its body in some other unit.
+    fn unseen(&mut self, call: &Call<'c, 'u>, callee: Cursor<'u>, result: Type<'u>) -> Locs {
+        let (types, function, mut returned) = (&self.context.types, callee.identity(), Locs::new());
         for argument in &call.arguments {
-            let given = self.given(argument);
-            returned.extend(self.fitting(
-                result,
-                &given,
-                if call.is_construction() { Reach::Declared } else { Reach::Conceivable },
-            ));
-            let shape = self.context.types.shape(argument.ty);
+            let reach = if call.is_construction() { Reach::Declared } else { Reach::Conceivable };
+            returned.extend(self.fitting(result, &self.given(argument), reach));
+            let shape = types.shape(argument.ty);
             let is_text = argument.ty.pointee().is_some_and(|pointee| pointee.is_const() && pointee.is_integer());
             let is_view = shape.family == Family::Plain
                 && shape.standard_name.as_deref().is_some_and(|name| name != "reference_wrapper");
-            if !is_text && !is_view && argument.input != Input::This {
-                self.escape(UNSEEN, &argument.value.to);
-            }
-            for other in call.arguments.iter().filter(|other| other.input != argument.input) {
-                if self.writable(other).is_none() {
-                    continue;
+            let referred = if argument.by_reference { argument.value.at.clone() } else { Locs::new() };
+            for (is_deep, given) in [(false, referred), (true, self.memory.reach(&argument.value.to))] {
+                let mut doubted = Locs::new();
+                if is_deep && !is_text && !is_view && argument.input != Input::This {
+                    doubted.extend(&given);
                 }
-                let is_handle = other.ty.pointee().is_some_and(|pointee| {
-                    self.context.types.shape(pointee).is_open && pointee.plain().fields().is_empty()
-                });
-                self.escape(
-                    UNSEEN,
-                    &self.fitting(other.ty, &given, if is_handle { Reach::Conceivable } else { Reach::Declared }),
-                );
+                for other in call
+                    .arguments
+                    .iter()
+                    .filter(|other| other.input != argument.input && self.writable(other).is_some())
+                {
+                    let is_handle = other
+                        .ty
+                        .pointee()
+                        .is_some_and(|pointee| types.shape(pointee).is_open && pointee.plain().fields().is_empty());
+                    doubted.extend(self.fitting(
+                        other.ty,
+                        &given,
+                        if is_handle { Reach::Conceivable } else { Reach::Declared },
+                    ));
+                }
+                // No one body answers for a virtual call, or for the arguments after an ellipsis.
+                let has_one_body =
+                    !call.node.is_dynamic_call() && (argument.parameter.is_some() || argument.input == Input::This);
+                match argument.input.handover(function, is_deep) {
+                    Some(handover) if has_one_body => {
+                        self.memory.hand_over(Reliance { handover, is_assumed: true }, &given);
+                        self.memory.hand_over(Reliance { handover, is_assumed: false }, &doubted);
+                    }
+                    _ => self.escape(UNSEEN, &doubted),
+                }
             }
         }
         returned
@@ -191,7 +210,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 let is_parameter = |slot: &Slot<'u>| {
                     matches!(slot, Slot::Referent(Input::Parameter(_)) | Slot::Beyond(Input::Parameter(_)))
                 };
-                summary.stores.iter().any(|(_, kept)| is_parameter(kept))
+                summary.kept().any(|kept| is_parameter(&kept))
             }
             Callee::Unseen => false,
             Callee::Pending => true,
@@ -299,6 +318,8 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 match context.callee(constructor) {
                     _ if pattern.is_some() || constructor.kind() != CXCursor_Constructor => keepers.push((WORLD, true)),
                     Callee::Seen(summary) => {
+                        let is_unproved = |(reliance, _): &&(Reliance, _)| !reliance.is_assumed;
+                        keepers.extend(summary.handovers.iter().find(is_unproved).map(|_| (UNSEEN, true)));
                         keepers.extend(summary.stores.iter().filter_map(|&(keeper, kept)| match kept {
                             Slot::Referent(Input::Parameter(_)) => Some((keeper.as_escape(), true)),
                             Slot::Beyond(_) | Slot::Referent(_) => Some((keeper.as_escape(), false)),

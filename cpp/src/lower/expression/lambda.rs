@@ -52,6 +52,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
                         _ => self.escape(keeper.as_escape(), &kept),
                     }
                 }
+                for &(reliance, given) in summary.handovers.iter().filter(|&&(_, given)| is_capture(given)) {
+                    self.memory.hand_over(reliance, &self.captured(given, &held));
+                }
             }
             _ => self.escape(WORLD, &held),
         }

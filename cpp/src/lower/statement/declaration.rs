@@ -25,6 +25,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 self.memory.roots[root].holds.insert(beyond);
                 root
             };
+            self.memory.roots[root].is_foreign = true;
             self.memory.variables.insert(parameter.cursor, root);
             self.walk.scope.push(root);
         }
@@ -142,6 +143,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
         if self.may_hold_pointers(ty) {
             self.memory.hold(root, if initialiser.is_some() { value.to } else { outside(WORLD) });
         }
+        let is_blank = |made: &Node<'u>| {
+            made.kind() == CXCursor_CallExpr
+                && made.children.is_empty()
+                && made.referenced().is_some_and(Cursor::is_defaulted)
+        };
+        self.memory.roots[root].is_foreign |= !initialiser.is_some_and(|initialiser| is_blank(initialiser.unwrapped()));
         let facts = types.facts(ty);
         if facts.shares || facts.has_loud_destructor {
             self.disturb_shares(declared);
