@@ -12,6 +12,8 @@ pub(crate) struct Index<'u> {
     pub classes: Vec<Cursor<'u>>,
     /// Some class template has a destructor or a copy constructor.
     pub has_loud_template: bool,
+    /// The templates that the library may instantiate where the tree doesn't show it: operators and generic lambdas.
+    pub generic: Vec<Cursor<'u>>,
     /// Virtual methods by name.
     pub overriders: FxHashMap<String, Vec<Cursor<'u>>>,
     /// Functions and function templates outside classes, by name.
@@ -32,14 +34,24 @@ impl<'u> Index<'u> {
                 index.free.entry(cursor.name()).or_default().push(cursor);
             }
             match cursor.kind() {
-                CXCursor_FunctionTemplate => continue,
+                CXCursor_FunctionTemplate => {
+                    index.generic.extend(cursor.name().starts_with("operator").then_some(cursor));
+                    continue;
+                }
                 CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization => {
                     let is_loud =
                         |member: &Cursor<'_>| member.kind() == CXCursor_Destructor || member.is_copy_constructor();
+                    index
+                        .generic
+                        .extend(cursor.children().into_iter().filter(|member| member.name().starts_with("operator")));
                     index.has_loud_template |= cursor.children().iter().any(is_loud);
                     continue;
                 }
                 CXCursor_LambdaExpr => {
+                    let is_generic = |part: &Cursor<'_>| {
+                        part.kind() == CXCursor_ParmDecl && part.ty().name().contains("type-parameter")
+                    };
+                    index.generic.extend(cursor.children().iter().any(is_generic).then_some(cursor));
                     index.lambdas.insert(cursor.ty(), cursor);
                     index.add(cursor, is_instantiated);
                 }

@@ -182,8 +182,16 @@ fn apply_unit_facts<'u>(context: &Context<'u>, draft: &mut Draft<'u>, main: Opti
             .windows(2)
             .any(|pair| text.of(&pair[0]) == "template" && matches!(text.of(&pair[1]), "class" | "struct" | "void"));
         // The library calls these on its own, where the tree doesn't show it.
-        let is_implicit =
-            function.is_virtual() || function.name().starts_with("operator") || function.kind() == CXCursor_Destructor;
+        let name = function.name();
+        let is_special = function.kind() == CXCursor_Destructor
+            || (function.kind() == CXCursor_Constructor && function.argument_count() == 0)
+            || function.is_copy_constructor()
+            || function.is_move_constructor();
+        let mut generic = context.index().generic.iter().filter_map(|&generic| context.extent(generic));
+        let is_implicit = function.is_virtual()
+            || name.starts_with("operator")
+            || is_special
+            || generic.any(|(file, span)| context.text(file).words(span).any(|word| word == name));
         let is_shared =
             main.is_none_or(|(file, path): &(File, PathBuf)| *file != draft.file || is_header(Path::new(path)));
         is_shared

@@ -41,7 +41,6 @@ const OWNERS: &[&str] = &[
 const WRAPPERS: &[&str] = &["pair", "tuple", "optional", "variant", "array", "queue", "stack", "priority_queue"];
 const VIEWS: &[&str] = &["basic_string_view", "span", "reference_wrapper", "initializer_list"];
 const PLAIN: &[&str] = &[
-    "allocator",
     "char_traits",
     "less",
     "greater",
@@ -154,6 +153,8 @@ impl<'u> Shape<'u> {
         };
         match self.family {
             Family::Erased => (self.points_anywhere, self.has_destructor) = (true, false),
+            // A map's entries are named by its allocator alone.
+            Family::Plain if name == "allocator" => self.parts.extend(arguments),
             Family::Stream => self.parts.extend(arguments.first()),
             Family::Plain if VIEWS.contains(&&*name) => {
                 arguments.iter().take(1).for_each(|&viewed| self.point_to(viewed))

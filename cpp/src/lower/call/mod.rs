@@ -351,13 +351,15 @@ impl<'c, 'u> Lowering<'c, 'u> {
             }
         }
         self.mention(value, span);
-        if !argument.ty.pointee().is_some_and(Type::is_const) && !(call.is_standard && matches!(family, Family::Owner))
-        {
+        // What a pointer or a closure leads to may be refilled, but not by writing to something inside it.
+        if !argument.ty.pointee().is_some_and(Type::is_const) {
+            let shape = self.context.types.shape(argument.ty);
+            let is_tied = matches!(shape.standard_name.as_deref(), Some("tuple" | "pair" | "reference_wrapper"));
             let whole = self
                 .memory
                 .reach(&value.to)
                 .into_iter()
-                .filter(|loc| loc.fit != Fit::Inside || !call.is_standard || family == Family::Wrapper);
+                .filter(|loc| loc.fit != Fit::Inside || is_tied || family == Family::Class);
             self.may_refill(&whole.collect(), span);
         }
     }

@@ -25,6 +25,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let result =
             call.callee.filter(|_| !call.is_construction()).map_or(call.node.ty(), |callee| callee.ty().result());
         let mut returned = Locs::new();
+        if call.is_standard && !call.is_transfer() {
+            self.build_out_of_sight(call);
+        }
         match call.callee {
             _ if !self.has_anything_to_lose(call) => {}
             Some(_) if call.is_transfer() => {
@@ -267,8 +270,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
             } else {
                 Locs::new()
             };
-            returned.extend(self.fitting(result, &referred, if is_object { Reach::Conceivable } else { Reach::Own }));
-            returned.extend(self.fitting(result, &held, Reach::Conceivable));
+            returned.extend(if is_object {
+                inside(referred.clone())
+            } else {
+                self.fitting(result, &referred, Reach::Own)
+            });
+            returned.extend(inside(held.clone()));
             for other in call.arguments.iter().filter(|other| other.input != argument.input) {
                 let Some(targets) = self.writable(other) else { continue };
                 let mut kept = self.fitting(other.ty, &held, Reach::Conceivable);
@@ -280,7 +287,6 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 self.store(&targets, &kept);
             }
         }
-        self.build_out_of_sight(call);
         if matches!(family, Some(Family::Shared | Family::Unknown | Family::Erased)) {
             returned.extend(outside(WORLD));
         }
