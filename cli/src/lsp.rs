@@ -15,7 +15,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(_: &Args) -> Outcome {
-    match sysm_lsp::serve(io::stdin(), io::stdout().lock()) {
+    match sysm_lsp::serve(io::stdin(), io::stdout().lock(), Some(crate::cpp::WORKER_COMMAND)) {
         Ok(Ending::Orderly) => Outcome::Done,
         // The protocol asks for status 1 when the client leaves without `shutdown`.
         Ok(_) => Outcome::Finding,

@@ -25,6 +25,8 @@ pub(crate) struct DraftSite {
     pub reason: Option<Reason>,
     pub type_name: String,
     pub is_capture: bool,
+    pub is_cheap: bool,
+    pub is_in_macro: bool,
     /// The source is this reference parameter.
     pub parameter: Option<usize>,
     pub reliances: Vec<Reliance>,
@@ -76,6 +78,16 @@ impl Body {
     /// Why a move at `site` isn't proved, where it is offered as an unsafe fix.
     pub fn doubt_at(&self, site: SiteId) -> Option<&'static str> {
         self.copies.get(&site).and_then(|(copy, _)| copy.reason).map(Reason::text)
+    }
+
+    /// Whether the type at `site` costs no more to copy than to move.
+    pub fn is_cheap_at(&self, site: SiteId) -> bool {
+        self.copies.get(&site).is_some_and(|(copy, _)| copy.is_cheap)
+    }
+
+    /// Whether `site` is in a macro, so that its span may not be a name.
+    pub fn is_in_macro_at(&self, site: SiteId) -> bool {
+        self.copies.get(&site).is_some_and(|(copy, _)| copy.is_in_macro)
     }
 
     /// What a move at `site` needs of functions in other translation units.

@@ -10,8 +10,8 @@
 //! # Ok::<(), sysm_calculus::Refusal>(())
 //! ```
 
-pub mod editor;
 pub mod cpp;
+pub mod editor;
 mod errors;
 mod explain;
 mod moves;

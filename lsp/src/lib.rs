@@ -13,7 +13,7 @@
 //! ];
 //! let input = messages.map(|json| format!("Content-Length: {}\r\n\r\n{json}", json.len())).concat();
 //! let mut output = Vec::new();
-//! assert_eq!(serve(std::io::Cursor::new(input), &mut output)?, Ending::Orderly);
+//! assert_eq!(serve(std::io::Cursor::new(input), &mut output, None)?, Ending::Orderly);
 //! assert!(String::from_utf8_lossy(&output).contains("inlayHintProvider"));
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -41,8 +41,15 @@ pub enum Ending {
 
 /// Serves one client until it sends `exit` or `input` ends.
 ///
+/// C++ is read by running this program with the argument `cpp_worker`, which must then call
+/// [`sysm_driver::cpp::serve`].
+///
 /// It fails only if `output` can't be written or a thread can't be started. The thread that reads
 /// `input` lasts until its next read returns.
-pub fn serve(input: impl Read + Send + 'static, mut output: impl Write) -> io::Result<Ending> {
-    server::Server::new(transport::Outbox::new(&mut output))?.run(&transport::inbox(input)?)
+pub fn serve(
+    input: impl Read + Send + 'static,
+    mut output: impl Write,
+    cpp_worker: Option<&str>,
+) -> io::Result<Ending> {
+    server::Server::new(transport::Outbox::new(&mut output), cpp_worker)?.run(&transport::inbox(input)?)
 }

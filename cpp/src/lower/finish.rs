@@ -72,7 +72,18 @@ impl<'u> Lowering<'_, 'u> {
                 reliances.extend(context.birth_reliances(whole));
             }
             let (site, reason, is_capture) = (copy.site, reasons.into_iter().min(), copy.is_capture);
-            sites.push(DraftSite { site, reason, type_name: copy.named.type_name(), is_capture, parameter, reliances });
+            let [is_cheap, is_in_macro] =
+                [Reason::NoGain, Reason::InMacro].map(|reason| copy.reasons.contains(&reason));
+            sites.push(DraftSite {
+                site,
+                reason,
+                type_name: copy.named.type_name(),
+                is_capture,
+                is_cheap,
+                is_in_macro,
+                parameter,
+                reliances,
+            });
         }
         let name = match self.function.kind() {
             CXCursor_LambdaExpr => "lambda".into(),

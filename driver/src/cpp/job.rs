@@ -68,6 +68,9 @@ pub struct CopySite {
     pub keeper: Option<(Span, String)>,
     /// Why its move is an unsafe fix.
     pub doubt: Option<String>,
+    /// A move would save nothing.
+    pub(crate) is_cheap: bool,
+    pub(crate) is_in_macro: bool,
     pub(super) reliances: Vec<Reliance>,
 }
 
@@ -205,6 +208,8 @@ impl Job {
                     (graph.ops()[keeper.op].span, explain::keeping_use(&file.source, graph, index, keeper))
                 }),
                 doubt: body.doubt_at(id).map(String::from),
+                is_cheap: body.is_cheap_at(id),
+                is_in_macro: body.is_in_macro_at(id),
                 reliances: body.reliances_at(id).into(),
             };
             offsets.insert(site.span.start);

@@ -15,6 +15,7 @@
 
 mod bids;
 mod completion;
+mod cpp;
 mod document;
 mod highlight;
 mod market;
@@ -25,6 +26,7 @@ mod scalars;
 
 pub use bids::{Bids, Change, Site};
 pub use completion::Completion;
+pub use cpp::CppDocument;
 pub use document::Document;
 pub use highlight::{Category, Highlight};
 pub use market::Market;

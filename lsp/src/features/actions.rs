@@ -123,6 +123,9 @@ fn edit(context: &Context, action: Action) -> Reply<WorkspaceEdit> {
                 context.check_wanted()?;
                 edits.extend(bids.edits(site, Change::Move).into_iter().flatten());
             }
+            // In C++ each move brings the same `#include`.
+            edits.sort();
+            edits.dedup();
             edits
         }
     };

@@ -59,6 +59,13 @@ pub(crate) fn route(method: &str, client: &Client) -> Option<(Lane, Handler)> {
     })
 }
 
+/// C++ gets only what concerns bids, and leaves the rest to clangd. Its analysis is slow, so it keeps off the quick lane.
+pub(crate) fn for_cpp(method: &str, handler: Handler) -> (Lane, Handler) {
+    let is_about_bids =
+        ["inlayHint", "codeAction", "hover", EXECUTE_COMMAND].iter().any(|feature| method.contains(feature));
+    if is_about_bids { (Lane::Solver, handler) } else { (Lane::Quick, Box::new(|_, _| Ok("null".into()))) }
+}
+
 fn typed<P: DeserializeOwned + 'static, R: Serialize + 'static>(handler: fn(&Context, P) -> Reply<R>) -> Handler {
     Box::new(move |context, params| to_json(&handler(context, parse(params)?)?))
 }

@@ -10,13 +10,16 @@ use serde_json::json;
 
 use super::{Finished, Server};
 use crate::features::diagnostics;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Language, Snapshot};
 use crate::text::{ContentChange, Text};
 use crate::transport::{Answer, to_json};
 use crate::workers::{Lane, contain_panic};
 
 /// Diagnostics cover the whole file, so they wait this long after a change and let the visible hints go first.
 const DIAGNOSTICS_DELAY: Duration = Duration::from_millis(50);
+/// A compiler is too dear to start between two keystrokes.
+const CPP_DIAGNOSTICS_DELAY: Duration = Duration::from_millis(400);
+
 const PUBLISH: &str = "textDocument/publishDiagnostics";
 
 pub(super) struct OpenDocument {
@@ -36,7 +39,8 @@ pub(super) struct ChangeParams {
 impl Server<'_> {
     pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) -> io::Result<()> {
         let item = params.text_document;
-        self.replace(item.uri, item.version, Text::new(item.text, self.client.encoding), Duration::ZERO)
+        let language = Language::of(&item.uri, json!(item.language_id).as_str().unwrap_or_default(), &self.cpp);
+        self.replace(item.uri, item.version, Text::new(item.text, self.client.encoding), language, Duration::ZERO)
     }
 
     pub(super) fn change(&mut self, params: ChangeParams) -> io::Result<()> {
@@ -45,7 +49,8 @@ impl Server<'_> {
             return self.outbox.log_error(&format!("{uri} was changed, but is not open"));
         };
         let text = document.snapshot.text.changed(params.content_changes);
-        self.replace(uri, params.text_document.version, text, DIAGNOSTICS_DELAY)
+        let delay = if document.snapshot.is_cpp() { CPP_DIAGNOSTICS_DELAY } else { DIAGNOSTICS_DELAY };
+        self.replace(uri, params.text_document.version, text, document.snapshot.language.clone(), delay)
     }
 
     pub(super) fn close(&mut self, params: DidCloseTextDocumentParams) -> io::Result<()> {
@@ -55,9 +60,9 @@ impl Server<'_> {
         self.outbox.notify(PUBLISH, &json!({"uri": uri, "diagnostics": []}).to_string())
     }
 
-    fn replace(&mut self, uri: Uri, version: i32, text: Text, delay: Duration) -> io::Result<()> {
+    fn replace(&mut self, uri: Uri, version: i32, text: Text, language: Language, delay: Duration) -> io::Result<()> {
         self.outdate_requests(&uri)?;
-        let snapshot = Arc::new(Snapshot::new(uri.clone(), version, self.next_serial(), text));
+        let snapshot = Arc::new(Snapshot::new(uri.clone(), version, self.next_serial(), text, language));
         let diagnosing = self.documents.get(&uri).and_then(|document| document.diagnosing);
         let document = OpenDocument { snapshot, diagnostics_due: Some(Instant::now() + delay), diagnosing };
         if let Some(old) = self.documents.insert(uri, document) {

@@ -6,6 +6,7 @@ mod requests;
 
 use std::collections::HashMap;
 use std::io;
+use std::sync::{Arc, OnceLock};
 
 use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
@@ -15,6 +16,7 @@ use serde_json::{Value, from_value};
 use crate::Ending;
 use crate::capabilities::Client;
 use crate::settings::Settings;
+use crate::snapshot::CppReader;
 use crate::transport::{Answer, Incoming, Outbox, error};
 use crate::workers::Workers;
 use documents::OpenDocument;
@@ -45,12 +47,13 @@ pub(crate) struct Server<'a> {
     /// Numbers snapshots and requests, since a client may use its own numbers again.
     last_serial: u64,
     workers: Workers,
+    cpp: Arc<CppReader>,
     report: Sender<Finished>,
     finished: Receiver<Finished>,
 }
 
 impl<'a> Server<'a> {
-    pub fn new(outbox: Outbox<'a>) -> io::Result<Self> {
+    pub fn new(outbox: Outbox<'a>, cpp_worker: Option<&str>) -> io::Result<Self> {
         let (report, finished) = unbounded();
         let (client, settings, settings_request, documents, pending, last_serial) = Default::default();
         let (phase, workers) = (Phase::Uninitialized, Workers::new()?);
@@ -64,6 +67,7 @@ impl<'a> Server<'a> {
             pending,
             last_serial,
             workers,
+            cpp: Arc::new(CppReader { argument: cpp_worker.map(String::from), worker: OnceLock::new() }),
             report,
             finished,
         })

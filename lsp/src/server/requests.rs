@@ -42,6 +42,8 @@ impl Server<'_> {
         let uri = uri.ok_or_else(|| error(ErrorCode::InvalidParams, "the request names no document"))?;
         let document =
             self.documents.get(&uri).ok_or_else(|| error(ErrorCode::RequestFailed, format!("{uri} is not open")))?;
+        let (lane, handler) =
+            if document.snapshot.is_cpp() { features::for_cpp(&method, handler) } else { (lane, handler) };
         let abandoned = Arc::new(AtomicBool::new(false));
         let context = Context::new(document.snapshot.clone(), self.client, self.settings, abandoned.clone());
         let (serial, report) = (self.next_serial(), self.report.clone());
