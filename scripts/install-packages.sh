@@ -10,6 +10,8 @@ build  build-essential  -           command -v cc
 build  pkg-config       pkgconf     command -v pkg-config
 build  libz3-dev        z3          pkg-config --exists z3
 build  z3               z3          command -v z3
+build  libclang-19-dev  llvm        ls /usr/lib/llvm-19/lib/libclang.so || brew list llvm
+test   g++              -           command -v c++
 test   git              git         command -v git
 test   patch            -           command -v patch
 lint   shellcheck       shellcheck  command -v shellcheck
