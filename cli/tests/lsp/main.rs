@@ -1,6 +1,7 @@
 //! `sysm lsp`, through the protocol.
 
 mod bids;
+mod cpp;
 mod editor;
 mod navigation;
 mod protocol;

@@ -1,0 +1,11 @@
+//! C++, end to end. These need libclang and a `c++` with AddressSanitizer.
+
+mod cases;
+mod compiler;
+mod differential;
+mod generator;
+mod options;
+mod projects;
+#[allow(dead_code, reason = "its System M samples are for the other suite")]
+#[path = "../files/sandbox.rs"]
+mod sandbox;

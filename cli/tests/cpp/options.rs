@@ -1,0 +1,80 @@
+//! One file: the bytes of its edits, the options, and a machine without libclang.
+
+use std::fs;
+
+use crate::sandbox::{MOVABLE, MOVED, Ran, Sandbox};
+
+const PLAIN: &str = "#include <string>
+void sink(std::string);
+void twice(std::string s) {
+    sink(s);
+    sink(s);
+}
+";
+
+#[test]
+fn utility_is_included_once() {
+    let text = format!("{PLAIN}void once(std::string t) {{ sink(t); }}\n");
+    let sandbox = Sandbox::with(&[("a.cpp", &text)]);
+    assert_eq!(sandbox.sysm("infer --write a.cpp").code, 0);
+    let moved = text.replace("(s);\n}", "(std::move(s));\n}").replace("sink(t)", "sink(std::move(t))");
+    assert_eq!(sandbox.read("a.cpp"), moved.replace("<string>\n", "<string>\n#include <utility>\n"));
+}
+
+#[test]
+fn latin_1_a_bom_and_crlf_pass_through() {
+    let file = |include: &[u8], argument: &[u8]| {
+        let (start, middle) = (b"\xef\xbb\xbf#include <string>\r\n", b"void sink(std::string); // caf\xe9\r\n");
+        [start, include, middle, b"void f(std::string s) { /* \xff\xe9 */ sink(", argument, b"); }\r\n"].concat()
+    };
+    let (before, after) = (file(b"", b"s"), file(b"#include <utility>\r\n", b"std::move(s)"));
+    let sandbox = Sandbox::with(&[]);
+    let read = || fs::read(sandbox.path("a.cpp")).unwrap().escape_ascii().to_string();
+
+    sandbox.write("a.cpp", &before);
+    sandbox.write("moves.patch", sandbox.command("sysm", "infer --diff a.cpp").output().unwrap().stdout);
+    assert_eq!(read(), before.escape_ascii().to_string());
+    let applied = sandbox.pipe("git", "-c core.autocrlf=false apply --whitespace=nowarn moves.patch", "");
+    assert_eq!(applied.code, 0, "{applied:?}");
+    assert_eq!(read(), after.escape_ascii().to_string());
+
+    sandbox.write("a.cpp", &before);
+    assert_eq!(sandbox.sysm("infer --write a.cpp").code, 0);
+    assert_eq!(read(), after.escape_ascii().to_string());
+}
+
+#[test]
+fn doubtful_moves_need_unsafe_fixes_and_are_marked() {
+    let text = "#include <string>
+void sink(std::string), unseen(std::string*);
+void f(std::string s) { unseen(&s); sink(s); }
+";
+    let sandbox = Sandbox::with(&[("a.cpp", text)]);
+    assert_eq!(sandbox.sysm("infer --check a.cpp").code, 0);
+    let ran = sandbox.sysm("infer --check --unsafe-fixes --output-format concise a.cpp");
+    assert!(ran.code == 1 && ran.stdout.starts_with("a.cpp:3:42:") && ran.stdout.contains("unsafe: "), "{ran:?}");
+}
+
+#[test]
+fn stats_count_each_fate() {
+    let ran = Sandbox::with(&[("a.cpp", PLAIN)]).sysm("infer --stats a.cpp");
+    assert!(ran.stderr.contains(" 1  can move\n"), "{ran:?}");
+    assert!(ran.stderr.contains(" 1  kept: the source may be used again\n"), "{ran:?}");
+}
+
+#[test]
+fn explain_gives_each_copy_its_verdict() {
+    let ran = Sandbox::with(&[("a.cpp", PLAIN)]).sysm("explain a.cpp");
+    let says = |at, verdict| ran.stdout.lines().any(|line| line.contains(at) && line.contains(verdict));
+    assert!(ran.code == 0 && says("4:10: `s`", "stays a copy: ") && says("5:10: `s`", "can be a move"), "{ran:?}");
+}
+
+#[test]
+fn without_libclang_cpp_says_what_to_install_and_system_m_works() {
+    let sandbox = Sandbox::with(&[("a.cpp", PLAIN), ("b.sysm", MOVABLE)]);
+    fs::create_dir(sandbox.path("empty")).unwrap();
+    let mut command = sandbox.command("sysm", "infer --write a.cpp b.sysm");
+    let ran = Ran::from(command.env("LIBCLANG_PATH", sandbox.path("empty")).output().unwrap());
+    assert!(ran.code == 2 && ran.stderr.contains("libclang-19-dev"), "{ran:?}");
+    assert_eq!([sandbox.read("a.cpp"), sandbox.read("b.sysm")], [PLAIN, MOVED]);
+}

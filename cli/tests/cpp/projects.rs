@@ -1,0 +1,106 @@
+//! Several files and a compilation database.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const HEADER: &str = "#pragma once
+#include <string>
+#include <utility>
+void sink(std::string);
+inline void pass(std::string s) { sink(s); }
+";
+const USER: &str = "#include \"shared.h\"\n";
+const MOVER: &str = "#include \"shared.h\"\nvoid own(std::string t) { sink(t); }\n";
+
+/// A project in which each source is built by GCC with its own further flags.
+fn project(header: &str, sources: &[(&str, &str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with(&[("include/shared.h", header)]);
+    let entries = sources.iter().map(|(name, flags, text)| {
+        sandbox.write(&format!("src/{name}"), text);
+        let gcc = "-Werror -Wlogical-op -Wduplicated-cond -fconserve-stack -fno-var-tracking-assignments -fipa-pta";
+        let command = format!("g++ -std=gnu++17 -I../include {gcc} {flags} -MD -MF x.d -o x.o -c ../src/{name}");
+        json!({"directory": sandbox.path("build"), "file": format!("../src/{name}"), "command": command})
+    });
+    sandbox.write("build/compile_commands.json", json!(entries.collect::<Vec<_>>()).to_string());
+    sandbox
+}
+
+#[track_caller]
+fn write(sandbox: &Sandbox, arguments: &str) {
+    let ran = sandbox.sysm(&format!("infer -p build --write {arguments}"));
+    assert_eq!(ran.code, 0, "{ran:?}");
+}
+
+#[test]
+fn a_header_seen_twice_is_edited_once() {
+    let sandbox = project(HEADER, &[("a.cpp", "", USER), ("b.cpp", "", USER)]);
+    write(&sandbox, "src include");
+    assert_eq!(sandbox.read("include/shared.h"), HEADER.replace("sink(s)", "sink(std::move(s))"));
+    assert_eq!(std::fs::read_dir(sandbox.path("build")).unwrap().count(), 1, "the build's outputs aren't written");
+}
+
+#[test]
+fn a_header_is_edited_only_where_its_users_agree() {
+    let header = format!("{HEADER}inline void differs(Value v) {{ Value w = v; }}\n");
+    let (text, number) = ("-DValue=std::string", "-DValue=int");
+    for (one, other, moves) in [(text, text, 2), (text, number, 1), (number, text, 1)] {
+        let sandbox = project(&header, &[("a.cpp", one, USER), ("b.cpp", other, USER)]);
+        write(&sandbox, "src include");
+        assert_eq!(sandbox.read("include/shared.h").matches("std::move(").count(), moves, "{one} {other}");
+    }
+}
+
+#[test]
+fn a_broken_file_is_reported_and_spares_its_headers_while_the_rest_go_on() {
+    let broken = format!("{MOVER}int broken = undeclared;\n");
+    let sandbox = project(HEADER, &[("a.cpp", "", &broken), ("b.cpp", "", MOVER)]);
+    let ran = sandbox.sysm("infer -p build --write src include");
+    assert_eq!(ran.code, 2, "{ran:?}");
+    assert!(["a.cpp", "doesn't compile", "undeclared"].iter().all(|part| ran.stderr.contains(part)), "{ran:?}");
+    assert_eq!(sandbox.read("src/a.cpp"), broken);
+    assert_eq!(sandbox.read("include/shared.h"), HEADER);
+    assert!(sandbox.read("src/b.cpp").contains("sink(std::move(t))"));
+}
+
+#[test]
+fn files_outside_the_paths_are_untouched() {
+    let sandbox = project(HEADER, &[("a.cpp", "", MOVER), ("b.cpp", "", MOVER)]);
+    write(&sandbox, "src/a.cpp");
+    assert!(sandbox.read("src/a.cpp").contains("sink(std::move(t))"));
+    assert_eq!([sandbox.read("src/b.cpp"), sandbox.read("include/shared.h")], [MOVER, HEADER]);
+}
+
+/// Whether a string moves after it went to `note`, which another file defines.
+fn moves_after(parameter: &str, argument: &str, body: &str, arguments: &str) -> bool {
+    let header = format!("{HEADER}void note({parameter});\n");
+    let caller = format!("{USER}void caller(std::string t) {{ note({argument}); sink(t); }}\n");
+    let callee = format!("{USER}const std::string* kept;\nlong total;\nvoid note({parameter}) {{ {body} }}\n");
+    let sandbox = project(&header, &[("a.cpp", "", &caller), ("b.cpp", "", &callee)]);
+    write(&sandbox, arguments);
+    sandbox.read("src/a.cpp").contains("sink(std::move(t))")
+}
+
+#[test]
+fn a_function_in_another_file_that_keeps_a_reference_vetoes_the_move() {
+    assert!(moves_after("const std::string& s", "t", "total += s.size();", "src"));
+    assert!(!moves_after("const std::string& s", "t", "kept = &s;", "src"));
+    assert!(!moves_after("const std::string& s", "t", "kept = &s;", "src --unsafe-fixes"));
+}
+
+#[test]
+fn a_pointer_allows_the_move_only_if_it_is_seen_to_be_forgotten() {
+    assert!(moves_after("const std::string* s", "&t", "total += s->size();", "src"));
+    assert!(!moves_after("const std::string* s", "&t", "total += s->size();", "src/a.cpp"));
+    assert!(!moves_after("const std::string* s", "&t", "kept = s;", "src"));
+}
+
+#[test]
+fn captures_move_from_cpp14() {
+    let text = format!("{USER}void run(std::string t, std::string u) {{ sink(u); [t] {{ return t.size(); }}(); }}\n");
+    let sandbox = project(HEADER, &[("old.cpp", "-std=c++11", &text), ("new.cpp", "-std=c++14", &text)]);
+    write(&sandbox, "src");
+    let (old, new) = (sandbox.read("src/old.cpp"), sandbox.read("src/new.cpp"));
+    assert!(old.contains("sink(std::move(u)); [t] {"), "{old}");
+    assert!(new.contains("sink(std::move(u)); [t = std::move(t)] {"), "{new}");
+}
