@@ -191,6 +191,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
 
     /// An rvalue is bound to something that takes its value, as an object of type `taken`.
     pub(super) fn consume(&mut self, value: &Value, taken: Type<'u>, span: Span) {
+        self.memory.relocate(&value.at, taken);
         let (Some(Loc { place, fit }), Some(cast), Some(name)) = (value.only(), value.moved_by, value.name) else {
             return self.may_refill(&value.at, span);
         };

@@ -45,6 +45,7 @@ impl<'u> Lowering<'_, 'u> {
             (kept_by(&|root| root == HIDDEN), Reason::Hidden),
             (kept_by(&|root| root == UNSEEN), Reason::MayEscape),
         ];
+        let adrift: Vec<_> = memory.relocated.iter().filter(|&&(place, _)| memory.is_pointed_into(place)).collect();
         let is_function_template =
             self.function.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
         let mut sites = Vec::new();
@@ -52,6 +53,9 @@ impl<'u> Lowering<'_, 'u> {
             let (mut reasons, root) = (copy.reasons.clone(), &memory.roots[memory.places[copy.place].root]);
             let reaches = |kept: &Locs| kept.iter().any(|loc| memory.overlap(loc.place, copy.place));
             reasons.extend(escapes.iter().filter(|(kept, _)| reaches(kept)).map(|&(_, reason)| reason));
+            let may_have_received =
+                |&&(from, ty): &&_| from != copy.place && context.types.may_trade_elements(ty, copy.named.ty());
+            reasons.extend(adrift.iter().any(may_have_received).then_some(Reason::Escaped));
             reasons.extend(self.walk.is_confused.then_some(Reason::UnknownCode));
             let parameter =
                 if let Some(Slot::Referent(Input::Parameter(index))) = root.slot { Some(index) } else { None };

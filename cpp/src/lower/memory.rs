@@ -123,6 +123,8 @@ pub(super) struct Memory<'u> {
     has_changed: bool,
     /// What has been given to functions of other translation units.
     pub handed: BTreeMap<Reliance, Locs>,
+    /// The places whose elements may have passed to another owner, each with the type that gave them up.
+    pub relocated: Vec<(usize, Type<'u>)>,
     /// The counts of the walk that has just ended, by root.
     pub last_uses: Vec<Uses>,
 }
@@ -130,7 +132,8 @@ pub(super) struct Memory<'u> {
 impl<'u> Memory<'u> {
     pub fn new() -> Self {
         let (roots, places, variables, slots, fields, has_changed, handed, last_uses) = Default::default();
-        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, handed, last_uses };
+        let relocated = Vec::new();
+        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, handed, relocated, last_uses };
         for slot in [Slot::World, Slot::Unseen, Slot::Unseen] {
             memory.add(Root { name: "<outside>".into(), slot: Some(slot), ..Root::default() });
         }
@@ -222,6 +225,24 @@ impl<'u> Memory<'u> {
         if !own.is_empty() {
             self.handed.entry(reliance).or_default().extend(own);
         }
+    }
+
+    /// Notes a move, swap or splice, after which pointers to the elements of `from` lead into something else.
+    pub fn relocate(&mut self, from: &Locs, ty: Type<'u>) {
+        for loc in from {
+            if !self.relocated.contains(&(loc.place, ty)) {
+                self.relocated.push((loc.place, ty));
+            }
+        }
+    }
+
+    /// Whether some pointer or reference may lead to an element of `place`.
+    pub fn is_pointed_into(&self, place: usize) -> bool {
+        let others = self.roots.iter().enumerate().filter(|&(index, _)| index != self.places[place].root);
+        let mut pointees = others.flat_map(|(_, root)| {
+            root.holds.iter().chain(root.binding.iter().flat_map(|bound| bound.at.iter().chain(&bound.to)))
+        });
+        place == HIDDEN || pointees.any(|loc| loc.fit == Fit::Inside && self.overlap(loc.place, place))
     }
 
     /// Ends a walk, and says whether another would see more.

@@ -5,7 +5,7 @@ use sysm_calculus::flow::{Effect, Need};
 
 use super::Lowering;
 use super::memory::{HIDDEN, Locs, UNSEEN, WORLD};
-use crate::clang::{Cursor, Node};
+use crate::clang::{Cursor, Node, Type};
 use crate::context::Context;
 use crate::linkage::{Fate, Handover, Reliance};
 use crate::reason::Reason;
@@ -65,6 +65,8 @@ pub(crate) struct Summary<'u> {
     pub stores: Vec<(Slot<'u>, Slot<'u>)>,
     /// What it gives to functions of other translation units.
     pub handovers: Vec<(Reliance, Slot<'u>)>,
+    /// Whose elements it may pass to another owner, and as what type. `None` is a local that has been pointed into.
+    pub relocated: Vec<(Option<Slot<'u>>, Type<'u>)>,
     /// What the result may point or refer to.
     pub returns: Vec<Slot<'u>>,
     pub usages: FxHashMap<Input<'u>, Usage<'u>>,
@@ -121,6 +123,7 @@ impl<'u> Lowering<'_, 'u> {
         for (&reliance, given) in &memory.handed {
             summary.handovers.extend(self.slots_within(&memory.reach(given)).into_iter().map(|slot| (reliance, slot)));
         }
+        summary.relocated = self.relocations();
         let is_write = |effect| matches!(effect, Effect::Supply | Effect::MaySupply);
         let written: Vec<usize> =
             self.walk.touches.iter().filter(|touch| is_write(touch.effect)).map(|touch| touch.place).collect();
@@ -167,6 +170,23 @@ impl<'u> Lowering<'_, 'u> {
             summary.only_dereferenced.extend((uses.all == uses.through).then_some(index));
         }
         summary
+    }
+
+    fn relocations(&self) -> Vec<(Option<Slot<'u>>, Type<'u>)> {
+        let (memory, result) = (&self.memory, self.function.ty().result());
+        let keepers = memory.roots.iter().filter(|root| root.slot.is_some_and(|slot| slot != Slot::Unseen));
+        let kept = memory.reach(&keepers.flat_map(|root| &root.holds).copied().collect());
+        // A return moves a local without saying so.
+        let returned = kept.iter().filter(|&&loc| memory.roots[memory.root_of(loc)].slot.is_none()).filter_map(|loc| {
+            let ty = memory.places[loc.place].ty?;
+            (result.is_class() && self.context.types.may_trade_elements(ty, result)).then_some((loc.place, ty))
+        });
+        let outlasting = memory.relocated.iter().copied().chain(returned).filter_map(|(place, ty)| {
+            let (root, is_kept) = (memory.places[place].root, kept.iter().any(|loc| memory.overlap(loc.place, place)));
+            let slot = memory.roots[root].slot.filter(|_| root != HIDDEN);
+            (slot.is_some() || root == HIDDEN || is_kept).then_some((slot, ty))
+        });
+        outlasting.collect()
     }
 
     fn has_loop(&self) -> bool {

@@ -143,6 +143,14 @@ impl<'u> Types<'u> {
             || object.parts.iter().any(|part| pointees.contains(part))
     }
 
+    /// Whether both have a container of one type. Strings don't count: no pointer into one outlasts its move.
+    pub fn may_trade_elements(&self, one: Type<'u>, other: Type<'u>) -> bool {
+        self.facts(one).parts.intersection(&self.facts(other).parts).any(|&part| {
+            let shape = self.shape(part);
+            shape.family == Family::Owner && !matches!(shape.standard_name.as_deref(), Some("basic_string" | "path"))
+        })
+    }
+
     /// Whether a value could hold a pointer to one of its own parts, which its copy would then share.
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
         let facts = self.facts(ty);

@@ -305,7 +305,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         {
             self.context.lent_parameters.borrow_mut().insert((callee.canonical(), index));
         }
-        !only_looks && !(call.is_standard && call.name == "try_emplace")
+        !(only_looks || (call.is_standard && call.name == "try_emplace"))
     }
 
     fn may_be_used_again(&self, argument: &Argument<'c, 'u>) -> bool {

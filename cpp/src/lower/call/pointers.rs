@@ -27,6 +27,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let mut returned = Locs::new();
         if call.is_standard && !call.is_transfer() {
             self.build_out_of_sight(call);
+            self.change_owners(call);
         }
         match call.callee {
             _ if !self.has_anything_to_lose(call) => {}
@@ -84,6 +85,25 @@ impl<'c, 'u> Lowering<'c, 'u> {
         Value::pointing_to(returned)
     }
 
+    /// Containers trade elements, and a smart pointer adopts an address and a deleter, which no type shows.
+    fn change_owners(&mut self, call: &Call<'c, 'u>) {
+        let types = &self.context.types;
+        let is_smart = |ty: Type<'u>| matches!(types.shape(ty).family, Family::Unique | Family::Shared);
+        let adopts = match call.object() {
+            Some(object) => call.name == "reset" && is_smart(object.ty),
+            None => call.is_construction() && is_smart(call.node.ty()),
+        };
+        let trades = ["swap", "splice", "merge", "extract", "exchange"].iter().any(|verb| call.name.contains(verb));
+        for argument in &call.arguments {
+            if trades && argument.is_mutable {
+                self.memory.relocate(&argument.value.at, argument.ty);
+            }
+            if adopts && !is_smart(argument.ty) {
+                self.escape(WORLD, &self.memory.reach(&argument.value.to));
+            }
+        }
+    }
+
     /// What the callee can reach from an argument.
     fn given(&self, argument: &Argument<'c, 'u>) -> Locs {
         self.memory.reach(&if argument.by_reference { argument.value.sources() } else { argument.value.to.clone() })
@@ -129,6 +149,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
             } else {
                 self.store(&meaning(self, keeper), &kept);
             }
+        }
+        for &(slot, ty) in &summary.relocated {
+            self.memory.relocate(&slot.map_or(outside(HIDDEN), |slot| meaning(self, slot)), ty);
         }
         for &(reliance, given) in &summary.handovers {
             let is_new_object =
