@@ -35,7 +35,8 @@ impl Demands {
             let op = &graph.ops()[index];
             let cells = graph.places().cells(op.place);
             match op.effect {
-                Effect::Take(site) if demands.keepers[site.index()].is_none() => {
+                // A move is kept by a use of its place, and by a use of an alias that it would sever.
+                Effect::Take(site) | Effect::SeverIfMoved(site) if demands.keepers[site.index()].is_none() => {
                     demands.reachable[site.index()] = true;
                     demands.keepers[site.index()] =
                         needed.first(cells).map(|(_, op)| Keeper { op, goes_round: needed.carried || op <= index });

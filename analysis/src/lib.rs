@@ -35,13 +35,14 @@ fn demanded(graph: &Graph, op: &Op) -> Option<Range<u32>> {
         Effect::Demand(_) | Effect::Take(_) => Some(cells),
         Effect::DemandCell => Some(cells.start..cells.start + 1),
         Effect::Supply | Effect::Null | Effect::MaySupply | Effect::MaySupplyCell | Effect::Fact(_) => None,
+        Effect::Sever | Effect::SeverIfMoved(_) | Effect::Misuse => None,
     }
 }
 
 /// Whether `op` leaves a hole in its place.
 fn consumes(graph: &Graph, op: &Op) -> bool {
     match op.effect {
-        Effect::Take(site) => graph.site(site).bid == Bid::Move,
-        effect => effect == Effect::Null,
+        Effect::Take(site) | Effect::SeverIfMoved(site) => graph.site(site).bid == Bid::Move,
+        effect => matches!(effect, Effect::Null | Effect::Sever),
     }
 }

@@ -14,7 +14,7 @@ use crate::{consumes, demanded};
 pub struct Violation {
     /// The operation that demands.
     pub demand: usize,
-    /// The move or null that made the hole. `None` where the place was never assigned.
+    /// The move, null or severing that made the hole, or `demand` itself for a misused alias. `None` where the place was never assigned.
     pub cause: Option<usize>,
     /// Whether the hole gets there only by going round a loop.
     pub from_previous_round: bool,
@@ -54,6 +54,25 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
                 blame = witness;
             }
             unchecked.start = if is_exit { run.end } else { unchecked.end };
+        }
+        if op.effect == Effect::Misuse {
+            let (cause, cell) = (Some(index), places.cells(op.place).start);
+            found.entry((index, None)).or_insert(Violation {
+                demand: index,
+                cause,
+                from_previous_round: false,
+                on_some_paths_only: false,
+                other_supply: None,
+                cell,
+            });
+        }
+        // An alias that is a hole already was severed by something earlier.
+        if matches!(op.effect, Effect::Sever | Effect::SeverIfMoved(_)) {
+            blame = holes
+                .first(places.cells(op.place))
+                .map(|(_, witness)| witness)
+                .filter(|&witness| witness != ENTRY)
+                .unwrap_or(index);
         }
         if consumes(graph, op) {
             holes.insert(places.cells(op.place), blame);

@@ -64,9 +64,12 @@ codes! {
     UseAfterMove "use-after-move" Error "A place is used after its value was moved away.",
     Unsupplied "unsupplied" Error "A place is used where it may be unassigned or null.",
     ClosureMarket "closure-market" Error "A function returns with a hole in its closure.",
+    StaleAlias "stale-alias" Error "An alias is used after its owner changed.",
+    AliasMisuse "alias-misuse" Error "An alias is moved from, written through or called.",
     Fault "fault" Error "A run ended in a fault.",
     LastCopy "last-copy" Hint "A copy can be a move.",
     NeedlessTemporary "needless-temporary" Hint "An assignment can be removed.",
+    NeedlessCopy "needless-copy" Hint "A copy can be an alias.",
     Unproved "unproved" Warning "A change was not proved, so it was not made.",
 }
 

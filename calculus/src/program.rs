@@ -47,6 +47,8 @@ pub struct Program {
     /// Each top-level function's name, with the index of its statement.
     functions: FxHashMap<Box<str>, usize>,
     errors: Vec<Diagnostic>,
+    /// Whether `ref` or `fwd` appears anywhere.
+    pub(crate) has_aliases: bool,
 }
 
 impl Program {
@@ -56,7 +58,7 @@ impl Program {
         if source.text().len() as u64 > MAX_FILE_BYTES {
             return Err(Refusal::TooLarge);
         }
-        let parse::Parsed { statements, comments, mut errors } = parse::parse(&source)?;
+        let parse::Parsed { statements, comments, mut errors, has_aliases } = parse::parse(&source)?;
         let mut functions = FxHashMap::default();
         for (index, statement) in statements.iter().enumerate() {
             let Some(name) = function_name(statement) else { continue };
@@ -68,7 +70,7 @@ impl Program {
             }
         }
         let pragmas = Pragmas::new(&source, comments);
-        Ok(Program { source, statements, pragmas, functions, errors })
+        Ok(Program { source, statements, pragmas, functions, errors, has_aliases })
     }
 
     /// The text.

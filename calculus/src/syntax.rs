@@ -4,7 +4,7 @@
 #![allow(missing_docs)]
 
 use crate::Span;
-pub use crate::flow::Bid;
+pub use crate::flow::{Ask, Bid};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -122,13 +122,6 @@ pub struct Function {
 pub struct Parameter {
     pub ask: Ask,
     pub name: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ask {
-    Own,
-    Ref,
-    Fwd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Code, apply_edits};
+use sysm_calculus::{Severity, apply_edits};
 use sysm_driver::InferOptions;
 use sysm_driver::cpp::Task;
 
@@ -38,6 +38,10 @@ pub(crate) struct Args {
     #[arg(long)]
     no_verify: bool,
 
+    /// Also turn copies that are only read into aliases: `ref` and `fwd`, or `const&` in C++
+    #[arg(long)]
+    refs: bool,
+
     /// In C++, also offer the moves that are likely to be right but need more than the documented assumptions
     #[arg(long)]
     unsafe_fixes: bool,
@@ -65,7 +69,7 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let mut options = InferOptions::default();
-    options.verify = !args.no_verify;
+    (options.verify, options.refs) = (!args.no_verify, args.refs);
     let delivery = args.delivery();
     let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
     let plan = Plan { args: &args.cpp, task: Task::Infer, verify: options.verify, unsafe_fixes: args.unsafe_fixes };
@@ -82,29 +86,28 @@ pub(crate) fn run(args: &Args) -> Outcome {
 fn infer(path: &Path, subject: &Subject, options: &InferOptions, delivery: Delivery) -> Result<Handled, Reason> {
     let report = subject.infer(options);
     let mut findings = report.findings;
-    let changes = findings.iter().filter(|finding| finding.code == Code::LastCopy).count();
+    let changes = findings.iter().filter(|finding| finding.code.severity() == Severity::Hint).count();
     if delivery == Delivery::Withheld {
         return Ok(Handled { findings, changes, ..Handled::default() });
     }
     // A move that is made, or shown in a patch, needs no hint.
-    findings.retain(|finding| finding.code != Code::LastCopy);
+    findings.retain(|finding| finding.code.severity() != Severity::Hint);
     let product = delivery.deliver(path, subject.bytes(), apply_edits(subject.bytes(), &report.edits))?;
     Ok(Handled { findings, product, changes, note: None })
 }
 
 fn headline(args: &Args, tally: &Tally) -> String {
     let files = counted(tally.files, "file");
+    let noun = if args.refs { "change" } else { "move" };
     if tally.changes == 0 {
-        return format!("No moves to make in {files}");
+        return format!("No {noun}s to make in {files}");
     }
-    let moves = counted(
-        tally.changes,
-        match (args.no_verify, args.unsafe_fixes) {
-            (true, _) => "unproved move",
-            (_, true) => "move",
-            _ => "proved move",
-        },
-    );
+    let standing = match (args.no_verify, args.unsafe_fixes) {
+        (true, _) => "unproved ",
+        (_, true) => "",
+        _ => "proved ",
+    };
+    let moves = counted(tally.changes, &format!("{standing}{noun}"));
     let files = if tally.changed_files < tally.files { format!("{} of {files}", tally.changed_files) } else { files };
     if args.write {
         format!("Made {moves} in {files}")

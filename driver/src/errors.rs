@@ -58,9 +58,15 @@ impl Teller<'_> {
             let first = uses[0];
             let mut error = match first.cause {
                 None => self.unassigned(first),
-                Some(cause) => self.consumed(first, cause),
+                Some(cause) => match self.graph.alias_made_at(cause) {
+                    Some(made) if cause == first.demand => self.misused(cause, made),
+                    Some(made) => self.stale(first, cause, made),
+                    None => self.consumed(first, cause),
+                },
             };
-            if let Some(Effect::Take(site)) = first.cause.map(|cause| self.op(cause).effect) {
+            if let Some(Effect::Take(site) | Effect::SeverIfMoved(site)) =
+                first.cause.map(|cause| self.op(cause).effect)
+            {
                 error = with_fix(self.graph.site(site), error);
             }
             let further = uses.iter().map(|other| self.span_of(other));
@@ -105,6 +111,58 @@ impl Teller<'_> {
         let only = self.region_around(supply, violation.demand).map(|(is_loop, _)| only_when(is_loop));
         let label = format!("assigned here, {}", only.unwrap_or("which is too late for the first round"));
         error.with_related(self.op(supply).span, label).with_help(help)
+    }
+
+    /// The operation of the program's own that the one at `index`, about an alias, follows.
+    fn behind(&self, index: usize) -> &Op {
+        self.op((0..index).rev().find(|&earlier| self.graph.alias_made_at(earlier).is_none()).unwrap_or(index))
+    }
+
+    fn misused(&self, misuse: usize, made: Span) -> Diagnostic {
+        let (op, alias) = (self.behind(misuse), self.graph.places().name(self.op(misuse).place));
+        let (verb, label) = match op.effect {
+            Effect::Take(_) => ("moved", "moved here"),
+            Effect::DemandCell => ("written", "written here"),
+            _ => ("called", "called here, which may change it"),
+        };
+        let name = spell(self.source, op.span);
+        let owner = if name == alias { "it".into() } else { format!("`{alias}`") };
+        Diagnostic::new(
+            Code::AliasMisuse,
+            op.span,
+            format!("`{name}` can't be {verb}, since {owner} is a read-only alias"),
+        )
+        .with_label(label)
+        .with_related(made, format!("`{alias}` becomes an alias here"))
+        .with_help(format!("copy it here or there, so that `{alias}` has a value of its own"))
+    }
+
+    fn stale(&self, violation: &Violation, sever: usize, made: Span) -> Diagnostic {
+        let (demand, change) = (self.op(violation.demand), self.behind(sever));
+        let done = match change.effect {
+            Effect::Take(_) => "moved",
+            Effect::Null => "set to null",
+            Effect::Demand(_) => "called",
+            _ => "written",
+        };
+        let (name, owner) = (spell(self.source, demand.span), spell(self.source, change.span));
+        let message = format!(
+            "`{name}` is used as an alias after its owner `{owner}` was {done} on line {}",
+            self.source.line(change.span.start)
+        );
+        let label = match &*self.graph.places().name(demand.place) {
+            "<argument>" => "the callee gets this alias afterwards",
+            "<list>" => "the loop needs this to advance",
+            _ => "used here",
+        };
+        let round = shared_loop(self.graph, sever, violation.demand)
+            .filter(|_| violation.from_previous_round)
+            .map_or("", |_| ", in the previous round of the loop");
+        let error = Diagnostic::new(Code::StaleAlias, demand.span, message)
+            .with_label(label)
+            .with_related(change.span, format!("{done} here{round}"));
+        let error = if made == demand.span { error } else { error.with_related(made, "the alias is made here") };
+        error.with_help(format!("make a copy instead of the alias, or finish with it before `{owner}` changes"))
     }
 
     fn consumed(&self, violation: &Violation, cause: usize) -> Diagnostic {

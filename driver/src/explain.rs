@@ -73,6 +73,7 @@ pub(crate) fn verdict(source: &Source, graph: &Graph, op: usize, site: &Site, ch
         Choice::Move => "can be a move: it is not used again".into(),
         Choice::Kept(keeper) => format!("stays a copy: {}", keeping_use(source, graph, op, keeper)),
         Choice::Pinned => format!("stays a copy: {}", site.pinned.as_deref().unwrap_or_default()),
+        Choice::OfAlias => "stays a copy: it may be an alias, which nothing can be moved from".into(),
         Choice::Unreachable => "stays a copy: no path reaches it".into(),
         _ if site.bid == Bid::Ref => "is aliased, as written".into(),
         _ => "is moved, as written".into(),

@@ -16,6 +16,7 @@ mod errors;
 mod explain;
 mod moves;
 mod pipeline;
+mod refs;
 mod simplify;
 
 pub use explain::{Explanation, explain};

@@ -51,11 +51,13 @@ impl Report {
 pub struct InferOptions {
     /// Whether z3 must prove each change. On by default.
     pub verify: bool,
+    /// Whether to choose aliases and asks too, where they spare copies that moves can't. Off by default.
+    pub refs: bool,
 }
 
 impl Default for InferOptions {
     fn default() -> Self {
-        InferOptions { verify: true }
+        InferOptions { verify: true, refs: false }
     }
 }
 
@@ -70,6 +72,11 @@ pub fn check(program: &Program) -> Report {
 
 /// Finds the copies of `program` that can be moves. If it has errors, reports only those.
 pub fn infer(program: &Program, options: &InferOptions) -> Report {
+    let plain = relax(program, options);
+    if options.refs && !plain.has_errors() { crate::refs::infer(program, options, plain) } else { plain }
+}
+
+fn relax(program: &Program, options: &InferOptions) -> Report {
     Report::of_file(program.map_graphs(|graph| {
         let errors = BodyErrors::of(program, &graph);
         let mut report = Report { findings: errors.findings, sites: graph.sites().len(), ..Report::default() };

@@ -14,6 +14,9 @@
 //! # Ok::<(), sysm_calculus::Refusal>(())
 //! ```
 
+mod borrow;
+
+pub use borrow::{Borrow, Clauses, Literal, Problem};
 use sysm_analysis::{Demands, Keeper};
 use sysm_calculus::flow::{Bid, Graph, SiteId};
 
@@ -27,6 +30,8 @@ pub enum Choice {
     Kept(Keeper),
     /// The copy stays, for the reason that the front end gave.
     Pinned,
+    /// The copy stays, since its source may be an alias.
+    OfAlias,
     /// No path reaches the site.
     Unreachable,
     /// The site is no copy.
@@ -41,6 +46,7 @@ pub fn choose(graph: &Graph) -> Vec<Choice> {
         _ if !demands.is_reachable(id) => Choice::Unreachable,
         Some(keeper) => Choice::Kept(keeper),
         None if site.pinned.is_some() => Choice::Pinned,
+        None if site.is_alias => Choice::OfAlias,
         None => Choice::Move,
     };
     graph.site_ids().map(choice).collect()

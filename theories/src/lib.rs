@@ -17,6 +17,7 @@
 
 mod holes;
 mod logic;
+mod optimise;
 mod paths;
 // Follows the syntax tree, and like it is shared only with the other sysm crates.
 #[doc(hidden)]
@@ -25,7 +26,8 @@ mod solver;
 mod symbolic;
 mod verify;
 
-pub use holes::{Proof, prove_moves};
+pub use holes::{Proof, prove_bids, prove_moves};
+pub use optimise::{Clause, Literal, cheapest};
 pub use paths::is_ruled_out;
 pub use verify::{
     Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, same_effect, verify,

@@ -1,7 +1,7 @@
 //! How front ends make flow graphs.
 
 use super::places::PlaceTable;
-use super::{Block, Edges, Effect, Fact, Graph, Need, Op, PlaceId, Region, Site, SiteId};
+use super::{Block, Call, Edges, Effect, Fact, Graph, Need, Op, Origin, Parameter, PlaceId, Region, Site, SiteId};
 use crate::Span;
 
 /// Somewhere to jump to, which may not be placed yet.
@@ -23,6 +23,10 @@ pub struct Builder {
     region: Option<u32>,
     statements: Vec<(Span, u32)>,
     facts: Vec<Fact>,
+    origins: Vec<(u32, Origin)>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) calls: Vec<Call>,
+    pub(crate) function_values: Vec<Span>,
 }
 
 impl Default for Builder {
@@ -39,6 +43,10 @@ impl Default for Builder {
             region: None,
             statements: Vec::with_capacity(16),
             facts: Vec::new(),
+            origins: Vec::new(),
+            parameters: Vec::new(),
+            calls: Vec::new(),
+            function_values: Vec::new(),
         };
         builder.end_path();
         builder
@@ -109,9 +117,16 @@ impl Builder {
     /// Adds a site, and the operation that takes its place.
     pub fn take(&mut self, site: Site) -> SiteId {
         let id = SiteId(self.sites.len() as u32);
+        let op = self.ops.len() as u32;
         self.push(Effect::Take(id), site.place, site.span);
-        self.sites.push(site);
+        self.sites.push(Site { op, ..site });
         id
+    }
+
+    /// Writes the whole of `variable` from a site, which makes it an alias if the site's bid is `ref`.
+    pub(crate) fn bind(&mut self, variable: PlaceId, origin: Origin, span: Span) {
+        self.origins.push((self.ops.len() as u32, origin));
+        self.push(Effect::Supply, variable, span);
     }
 
     /// A target to place later.
@@ -177,7 +192,23 @@ impl Builder {
     /// # Panics
     /// If a target was jumped to and never placed.
     pub fn finish(self, name: String, span: Span) -> Graph {
-        let Builder { places, supplied, sites, ops, mut blocks, targets, edges, regions, statements, facts, .. } = self;
+        let Builder {
+            places,
+            supplied,
+            sites,
+            ops,
+            mut blocks,
+            targets,
+            edges,
+            regions,
+            statements,
+            facts,
+            origins,
+            parameters,
+            calls,
+            function_values,
+            ..
+        } = self;
         let edges = edges.iter().map(|&(from, to)| (from, targets[to.0 as usize].expect("a target was never placed")));
         let successors = Edges::new(blocks.len(), edges.clone());
         let mut pending = vec![0];
@@ -189,6 +220,26 @@ impl Builder {
         let reversed = edges.filter(|&(from, _)| blocks[from as usize].reachable).map(|(from, to)| (to, from));
         let predecessors = Edges::new(blocks.len(), reversed);
         let places = places.finish();
-        Graph { name, span, places, supplied, sites, ops, blocks, successors, predecessors, regions, statements, facts }
+        let mut graph = Graph {
+            name,
+            span,
+            places,
+            supplied,
+            sites,
+            ops,
+            blocks,
+            successors,
+            predecessors,
+            regions,
+            statements,
+            facts,
+            parameters,
+            calls,
+            function_values,
+            origins,
+            alias_spans: Vec::new(),
+        };
+        graph.sever_aliases();
+        graph
     }
 }

@@ -3,7 +3,9 @@
 //! It knows no syntax. Values are opaque, every edge counts as possible, and edges may lead
 //! anywhere, so `goto`, `switch` and exceptions need nothing special.
 
+mod aliases;
 mod builder;
+mod definitions;
 mod fact;
 mod places;
 
@@ -11,6 +13,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use builder::{Builder, Target};
+pub use definitions::{Definition, Definitions, Loan, Origin};
 pub use fact::{Fact, Linear, Relation};
 pub use places::{PlaceId, Places};
 
@@ -32,6 +35,41 @@ impl Bid {
     pub fn keyword(self) -> &'static str {
         ["copy", "move", "ref"][self as usize]
     }
+}
+
+/// How a parameter wants its argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ask {
+    /// It owns it, copying an alias on entry.
+    Own,
+    /// It is always an alias.
+    Ref,
+    /// It owns it, but puts off copying an alias until it has to.
+    Fwd,
+}
+
+/// A function's parameter.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its variable.
+    pub place: PlaceId,
+    /// Its name in the text.
+    pub span: Span,
+    /// Its ask as written.
+    pub ask: Ask,
+    /// Whether the front end forbids another ask.
+    pub is_pinned: bool,
+}
+
+/// A call of a function that isn't built in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Call {
+    /// The [`Graph::span`] of the callee, where the text settles it.
+    pub callee: Option<Span>,
+    /// The site of each argument that is one.
+    pub arguments: Vec<Option<SiteId>>,
 }
 
 /// An index into [`Graph::sites`].
@@ -59,12 +97,15 @@ pub struct Site {
     pub keyword: Option<Span>,
     /// Why the front end forbids another bid here, whatever the analysis finds.
     pub pinned: Option<Cow<'static, str>>,
+    /// Whether its variable may be an alias here, which nothing can be moved from.
+    pub is_alias: bool,
+    op: u32,
 }
 
 impl Site {
     /// A site with no keyword, free to change.
     pub fn new(place: PlaceId, span: Span, bid: Bid) -> Self {
-        Site { place, span, bid, keyword: None, pinned: None }
+        Site { place, span, bid, keyword: None, pinned: None, is_alias: false, op: 0 }
     }
 }
 
@@ -72,8 +113,10 @@ impl Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Need {
-    /// It is an operand, a condition or a callee, or is observed.
+    /// It is an operand or a condition, or is observed.
     Read,
+    /// It is called, and so may change.
+    Call,
     /// The top level's market demands it at the end.
     Market,
     /// A function's market demands its whole closure at every exit.
@@ -108,6 +151,12 @@ pub enum Effect {
     Supply,
     /// Leaves a hole, whatever the bids.
     Null,
+    /// It is an alias, and the operation before changed its owner. That leaves a hole.
+    Sever,
+    /// The same, if the site that took from its owner is a move.
+    SeverIfMoved(SiteId),
+    /// It may be an alias, and the operation before needed it to be an owner.
+    Misuse,
     /// May supply all of it. That excuses a later use, and frees no earlier copy.
     MaySupply,
     /// The same, for its own cell alone.
@@ -171,6 +220,10 @@ impl Edges {
     }
 }
 
+fn lookup<T: Copy>(by_op: &[(u32, T)], op: usize) -> Option<T> {
+    by_op.binary_search_by_key(&(op as u32), |&(op, _)| op).ok().map(|found| by_op[found].1)
+}
+
 /// One body. Block 0 is the entry; blocks and operations are in the order that they were built.
 #[derive(Clone, Debug)]
 pub struct Graph {
@@ -186,6 +239,13 @@ pub struct Graph {
     regions: Vec<Region>,
     statements: Vec<(Span, u32)>,
     facts: Vec<Fact>,
+    parameters: Vec<Parameter>,
+    calls: Vec<Call>,
+    function_values: Vec<Span>,
+    /// The writes that can make an alias, in order.
+    origins: Vec<(u32, Origin)>,
+    /// For each operation on an alias's behalf, in order, where the alias was made.
+    alias_spans: Vec<(u32, Span)>,
 }
 
 impl Graph {
@@ -232,6 +292,42 @@ impl Graph {
     /// Forbids another bid at `site`.
     pub fn pin(&mut self, site: SiteId, reason: &'static str) {
         self.sites[site.index()].pinned = Some(reason.into());
+    }
+
+    /// The index in [`Graph::ops`] of the operation that takes at `site`.
+    pub fn op_of(&self, site: SiteId) -> usize {
+        self.site(site).op as usize
+    }
+
+    /// Its parameters. This and the next two are listed only in a graph that was lowered for aliases.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// Its calls.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    /// The [`Graph::span`] of each function that it makes a value of, which any call of a value may then reach.
+    pub fn function_values(&self) -> &[Span] {
+        &self.function_values
+    }
+
+    /// Where the alias was made that a sever or a misuse is about.
+    pub fn alias_made_at(&self, op: usize) -> Option<Span> {
+        lookup(&self.alias_spans, op)
+    }
+
+    fn origin(&self, op: usize) -> Origin {
+        lookup(&self.origins, op).unwrap_or(Origin::Value)
+    }
+
+    fn origin_on_entry(&self, variable: PlaceId) -> Option<Origin> {
+        match self.parameters.binary_search_by_key(&variable, |parameter| parameter.place) {
+            Ok(position) => Some(Origin::Parameter(position, self.parameters[position].ask)),
+            Err(_) => self.supplied.binary_search(&variable).ok().map(|_| Origin::Value),
+        }
     }
 
     /// What is known about its integers.

@@ -83,6 +83,12 @@ impl Places {
         self.contains(one, other) || self.contains(other, one)
     }
 
+    /// The last part of its name.
+    pub(super) fn segment(&self, place: PlaceId) -> &str {
+        let name = &self.places[place.index()].name;
+        &self.names[name.start as usize..name.end as usize]
+    }
+
     /// The place as a program spells it.
     pub fn name(&self, place: PlaceId) -> String {
         let mut segments = Vec::new();

@@ -6,17 +6,35 @@
 use rustc_hash::FxHashSet;
 
 use super::Lowering;
-use crate::flow::{Bid, Site};
-use crate::scope::{Access, Binding};
+use crate::Span;
+use crate::flow::{self, Ask, Bid, Effect, Need, Origin, PlaceId, Site, SiteId};
+use crate::scope::{Access, Binding, Role};
 use crate::syntax::{Call, Expr, ExprKind, Field, Keyword, Name};
 
 impl<'p> Lowering<'p> {
     /// Lowers an expression whose value is kept, so that a name there is a site.
     pub(super) fn take(&mut self, expr: &'p Expr) {
-        match &expr.without_parens().kind {
-            ExprKind::Name(keyword, name) => self.site(*keyword, name),
-            _ => self.read(expr),
+        self.take_into(expr, false);
+    }
+
+    /// The same, where `may_alias` says whether the receiver can hold an alias. Gives the site, if it can and there is one.
+    pub(super) fn take_into(&mut self, expr: &'p Expr, may_alias: bool) -> Option<SiteId> {
+        let ExprKind::Name(keyword, name) = &expr.without_parens().kind else {
+            self.read(expr);
+            return None;
+        };
+        if !may_alias && keyword.is_some_and(|keyword| keyword.bid == Bid::Ref) {
+            let allowed = "only a variable that isn't a capture, an argument of a function that isn't built in, or a `for` loop can";
+            self.error(name.span(), &format!("can't be aliased here; {allowed}"));
         }
+        self.site(*keyword, name).filter(|_| may_alias && self.for_aliases)
+    }
+
+    /// A variable that holds what `site` took until a call or a loop uses it.
+    pub(super) fn hold(&mut self, site: SiteId, purpose: &str, span: Span) -> PlaceId {
+        let holder = self.graph.variable(purpose);
+        self.graph.bind(holder, Origin::Site(site), span);
+        holder
     }
 
     pub(super) fn read(&mut self, expr: &'p Expr) {
@@ -36,7 +54,10 @@ impl<'p> Lowering<'p> {
             ExprKind::Call(call) => self.call(call),
             ExprKind::Record(fields) => self.record(fields),
             ExprKind::List(elements) => elements.iter().for_each(|element| self.take(element)),
-            ExprKind::Closure(closure) => closure.captures.iter().for_each(|capture| self.take(&capture.value)),
+            ExprKind::Closure(closure) => {
+                self.graph.function_values.extend(self.for_aliases.then_some(closure.span));
+                closure.captures.iter().for_each(|capture| self.take(&capture.value));
+            }
         }
     }
 
@@ -71,24 +92,41 @@ impl<'p> Lowering<'p> {
                     }
                 }
             }
-            _ => {
-                call.arguments.iter().for_each(|argument| self.take(argument));
-                self.read_name(&call.callee);
-            }
+            binding => self.call_function(call, binding),
         }
     }
 
-    fn site(&mut self, keyword: Option<Keyword>, name: &Name) {
+    fn call_function(&mut self, call: &'p Call, binding: Binding<'p>) {
+        let (mut arguments, mut held) = (Vec::new(), Vec::new());
+        for argument in &call.arguments {
+            let site = self.take_into(argument, true);
+            arguments.extend(self.for_aliases.then_some(site));
+            if let (Some(site), ExprKind::Name(_, name)) = (site, &argument.without_parens().kind) {
+                held.push((self.hold(site, "<argument>", name.span()), name.span()));
+            }
+        }
+        let callee = match binding {
+            Binding::Function(_, function) if call.callee.fields.is_empty() => function.map(|function| function.span),
+            _ => {
+                if let Some(place) = self.place_of(&call.callee, binding) {
+                    self.graph.push(Effect::Demand(Need::Call), place, call.callee.span());
+                }
+                (call.callee.fields.is_empty() && self.is_self_name(binding)).then_some(self.span)
+            }
+        };
+        held.into_iter().for_each(|(holder, span)| self.graph.read(holder, span));
+        self.graph.calls.extend(self.for_aliases.then_some(flow::Call { callee, arguments }));
+    }
+
+    fn site(&mut self, keyword: Option<Keyword>, name: &Name) -> Option<SiteId> {
         let binding = self.scope.resolve(name.root);
         if keyword.is_some() && name.fields.is_empty() && matches!(binding, Binding::Function(..)) {
-            return self.error(name.root, "is a top-level function, which is a constant and takes no bid");
+            self.error(name.root, "is a top-level function, which is a constant and takes no bid");
+            return None;
         }
-        let Some(place) = self.place_of(name, binding) else { return };
+        let place = self.place_of(name, binding)?;
         let mut site = Site::new(place, name.span(), keyword.map_or(Bid::Copy, |keyword| keyword.bid));
         site.keyword = keyword.map(|keyword| keyword.span);
-        if site.bid == Bid::Ref {
-            self.error(site.span, "can't be taken by `ref`: aliases aren't supported yet");
-        }
         let pragmas = self.program.pragmas();
         if Some(place) == self.closure {
             if site.bid == Bid::Move {
@@ -97,7 +135,10 @@ impl<'p> Lowering<'p> {
             site.pinned = Some("a closure can't move itself".into());
         } else if pragmas.keeps(site.span.start) || site.keyword.is_some_and(|keyword| pragmas.keeps(keyword.start)) {
             site.pinned = Some("its line is marked `// sysm: keep`".into());
+        } else if matches!(binding, Binding::Variable(index) if self.scope.variables[index].role == Role::Parameter(Ask::Fwd))
+        {
+            site.pinned = Some("a move from a `fwd` parameter may copy all of it".into());
         }
-        self.graph.take(site);
+        Some(self.graph.take(site))
     }
 }

@@ -6,9 +6,9 @@ mod statement;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::flow::{Bid, Builder, Effect, Graph, Need, PlaceId, Site, Target};
+use crate::flow::{Bid, Builder, Effect, Graph, Need, Parameter, PlaceId, Site, Target};
 use crate::scope::{Binding, Body, Role, Scope};
-use crate::syntax::{Ask, Name};
+use crate::syntax::Name;
 use crate::{Code, Diagnostic, Edit, Program, Span};
 
 /// The flow graphs of a program.
@@ -31,8 +31,18 @@ impl Program {
     /// Lowers every body in parallel and keeps only what `each` makes of its graph, in source order.
     /// Also gives the syntax and static errors.
     pub fn map_graphs<T: Send>(&self, each: impl Fn(Graph) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
+        self.map_bodies(self.has_aliases, each)
+    }
+
+    /// Lowers every body with the detail that choosing aliases needs, whether or not it has any yet.
+    pub fn lower_for_aliases(&self) -> Lowered {
+        let (graphs, errors) = self.map_bodies(true, |graph| graph);
+        Lowered { graphs, errors }
+    }
+
+    fn map_bodies<T: Send>(&self, for_aliases: bool, each: impl Fn(Graph) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
         let bodies: Vec<_> =
-            self.bodies().into_par_iter().with_min_len(16).map(|body| lower(body).map(&each)).collect();
+            self.bodies().into_par_iter().with_min_len(16).map(|body| lower(body, for_aliases).map(&each)).collect();
         let (mut results, mut errors) = (Vec::with_capacity(bodies.len()), self.parse_errors().to_vec());
         for body in bodies {
             match body {
@@ -68,10 +78,13 @@ struct Lowering<'p> {
     loops: Vec<(Target, Target)>,
     errors: Vec<Diagnostic>,
     has_syntax_error: bool,
+    /// Whether to note what could be an alias, and give a variable to each argument and loop source that could.
+    for_aliases: bool,
+    span: Span,
 }
 
-fn lower(body: Body<'_>) -> Result<Graph, Vec<Diagnostic>> {
-    let mut lowering = Lowering::new(body);
+fn lower(body: Body<'_>, for_aliases: bool) -> Result<Graph, Vec<Diagnostic>> {
+    let mut lowering = Lowering::new(body, for_aliases);
     lowering.statements(body.statements());
     lowering.market_demands(body);
     if lowering.has_syntax_error {
@@ -90,7 +103,7 @@ fn lower(body: Body<'_>) -> Result<Graph, Vec<Diagnostic>> {
 }
 
 impl<'p> Lowering<'p> {
-    fn new(body: Body<'p>) -> Self {
+    fn new(body: Body<'p>, for_aliases: bool) -> Self {
         let (program, scope, mut graph) = (body.program, Scope::of(body), Builder::default());
         let closure = body.function.filter(|function| function.is_closure).map(|function| {
             let closure = graph.variable(function.name.map_or("<closure>", |name| program.text(name)));
@@ -108,8 +121,9 @@ impl<'p> Lowering<'p> {
             };
             if let Role::Parameter(ask) = variable.role {
                 graph.supply_on_entry(place);
-                if ask != Ask::Own {
-                    errors.push(Diagnostic::new(Code::Static, variable.span, "`ref` and `fwd` aren't supported yet"));
+                if for_aliases && body.function.is_some() {
+                    let is_pinned = program.pragmas().keeps(variable.span.start);
+                    graph.parameters.push(Parameter { place, span: variable.span, ask, is_pinned });
                 }
             }
             variables.push(place);
@@ -120,7 +134,20 @@ impl<'p> Lowering<'p> {
         }
         let exit = body.function.map(|_| graph.target());
         let (unbound, loops, has_syntax_error) = Default::default();
-        Lowering { program, scope, graph, variables, unbound, closure, exit, loops, errors, has_syntax_error }
+        Lowering {
+            program,
+            scope,
+            graph,
+            variables,
+            unbound,
+            closure,
+            exit,
+            loops,
+            errors,
+            has_syntax_error,
+            for_aliases,
+            span: body.span(),
+        }
     }
 
     fn market_demands(&mut self, body: Body<'p>) {
@@ -157,7 +184,10 @@ impl<'p> Lowering<'p> {
                 let text = self.program.text(name.root);
                 *self.unbound.entry(text).or_insert_with(|| self.graph.variable(text))
             }
-            Binding::Function(..) if name.fields.is_empty() => return None,
+            Binding::Function(_, function) if name.fields.is_empty() => {
+                self.graph.function_values.extend(function.filter(|_| self.for_aliases).map(|function| function.span));
+                return None;
+            }
             Binding::Function(..) => {
                 self.error(name.root, "is a top-level function, and has no fields");
                 return None;

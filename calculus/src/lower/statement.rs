@@ -2,8 +2,9 @@
 
 use super::Lowering;
 use crate::Span;
-use crate::flow::{Effect, Target};
-use crate::syntax::{Arm, Block, Name, Stmt, StmtKind};
+use crate::flow::{Effect, Origin, PlaceId, Target};
+use crate::scope::{Binding, Role};
+use crate::syntax::{Arm, Block, ExprKind, Name, Stmt, StmtKind};
 
 impl<'p> Lowering<'p> {
     pub(super) fn statements(&mut self, statements: &'p [Stmt]) {
@@ -15,8 +16,11 @@ impl<'p> Lowering<'p> {
         match &statement.kind {
             StmtKind::Assign(target, value) => {
                 self.graph.statement(span);
-                self.take(value);
-                self.write(target, Effect::Supply);
+                let variable = self.alias_holder(target);
+                match self.take_into(value, variable.is_some()).zip(variable) {
+                    Some((site, variable)) => self.graph.bind(variable, Origin::Site(site), target.span()),
+                    None => self.write(target, Effect::Supply),
+                }
             }
             StmtKind::Null(target) => {
                 self.graph.statement(span);
@@ -42,10 +46,18 @@ impl<'p> Lowering<'p> {
             }
             StmtKind::For(variable, arm) => {
                 self.graph.statement(span.to(arm.head.span));
-                self.take(&arm.head);
+                let (name, source) = (Name::bare(*variable), arm.head.without_parens());
+                let source = if let ExprKind::Name(_, name) = &source.kind { name.span() } else { source.span };
+                let variable = self.alias_holder(&name);
+                let site = self.take_into(&arm.head, variable.is_some());
+                let list = site.map(|site| self.hold(site, "<list>", source));
                 self.repeat(span, arm, |lowering, after| {
+                    list.into_iter().for_each(|list| lowering.graph.read(list, source));
                     lowering.graph.branch(after);
-                    lowering.write(&Name::bare(*variable), Effect::Supply);
+                    match site.zip(variable) {
+                        Some((site, variable)) => lowering.graph.bind(variable, Origin::Element(site), name.root),
+                        None => lowering.write(&name, Effect::Supply),
+                    }
                 });
             }
             StmtKind::Break => self.leave(span, self.loops.last().map(|&(_, after)| after), "is outside any loop"),
@@ -59,6 +71,17 @@ impl<'p> Lowering<'p> {
             StmtKind::Error(None) => self.has_syntax_error = true,
             StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) | StmtKind::Error(Some(_)) => {}
         }
+    }
+
+    /// The variable that `target` is, if that can be an alias.
+    fn alias_holder(&self, target: &Name) -> Option<PlaceId> {
+        let Binding::Variable(index) = Some(target.root)
+            .filter(|_| self.for_aliases && target.fields.is_empty())
+            .map(|root| self.scope.resolve(root))?
+        else {
+            return None;
+        };
+        matches!(self.scope.variables[index].role, Role::Local | Role::Parameter(_)).then(|| self.variables[index])
     }
 
     fn write(&mut self, target: &Name, effect: Effect) {

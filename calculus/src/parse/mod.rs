@@ -14,6 +14,7 @@ pub(crate) struct Parsed {
     pub statements: Vec<Stmt>,
     pub comments: Vec<Span>,
     pub errors: Vec<Diagnostic>,
+    pub has_aliases: bool,
 }
 
 /// A run of whole top-level statements, which parses by itself.
@@ -59,7 +60,8 @@ pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
         statements.extend(more_statements);
         errors.extend(more_errors);
     }
-    Ok(Parsed { statements, comments: tokens.comments, errors })
+    let has_aliases = tokens.kinds.iter().any(|kind| matches!(kind, Kind::Ref | Kind::Fwd));
+    Ok(Parsed { statements, comments: tokens.comments, errors, has_aliases })
 }
 
 /// Checks the nesting limit, and finds the tokens at which pieces begin and end.

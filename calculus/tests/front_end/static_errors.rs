@@ -69,8 +69,18 @@ fn a_built_in_is_only_called_and_with_its_arguments() {
 }
 
 #[test]
-fn aliases_are_plainly_unsupported() {
-    assert_refused("supported yet", &["y = ref «x»", "fn f(ref «a») {}", "fn f(fwd «a») {}"]);
+fn data_must_own_its_parts() {
+    let misplaced = [
+        "y = [ref «x»]",
+        "y = {a = ref «x»}",
+        "y = 1; y.a = ref «x»",
+        "y = append(ref «x», 1)",
+        "fn f(a) { return ref «a» }",
+        "f = fn[ref «x»]() {}",
+        "f = fn[c = 1](a) { c = ref «a» }",
+        "f = fn[c = 1](a) { for c in ref «a» {} }",
+    ];
+    assert_refused("can't be aliased here", &misplaced);
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl Document {
             demand: market_demand(graph),
             supplied: touched(&|op| op.effect == Effect::Supply),
             demanded: touched(&|op| {
-                matches!(op.effect, Effect::Demand(Need::Read) | Effect::DemandCell | Effect::Take(_))
+                matches!(op.effect, Effect::Demand(Need::Read | Need::Call) | Effect::DemandCell | Effect::Take(_))
                     && graph.supplied().contains(&places.root(op.place))
             }),
             consumed: touched(&|op| match op.effect {

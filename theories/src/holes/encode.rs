@@ -25,7 +25,7 @@ pub(super) struct Query {
     /// These must be false.
     pub demands: Vec<u32>,
     /// The bids of the proposed moves. One that no demand can depend on is left out.
-    pub moves: Vec<(SiteId, u32)>,
+    pub moves: Vec<(Option<SiteId>, u32)>,
 }
 
 struct Encoder<'g> {
@@ -33,6 +33,7 @@ struct Encoder<'g> {
     terms: Terms,
     /// Whether each site has a term for its bid.
     has_bid: Vec<bool>,
+    severs: bool,
     demands: Vec<Term>,
 }
 
@@ -47,7 +48,8 @@ impl Query {
         format!("; sat means that an invariant exists, and so that the moves are safe\n{body}(check-sat)\n")
     }
 
-    pub fn new(graph: &Graph, moves: &[SiteId]) -> Self {
+    /// With `severs`, the holes of aliases whose owners are written count as new too.
+    pub fn new(graph: &Graph, moves: &[SiteId], severs: bool) -> Self {
         let places = graph.places();
         let mut proposed = vec![false; graph.sites().len()];
         let mut is_moved = vec![false; places.len()];
@@ -59,7 +61,7 @@ impl Query {
             proposed[id.index()] || (is_moved[site.place.index()] && places.cells(site.place).len() <= WIDEST_IDLE_BID)
         });
         let mut encoder =
-            Encoder { graph, terms: Terms::new(places.len()), has_bid: has_bid.collect(), demands: Vec::new() };
+            Encoder { graph, terms: Terms::new(places.len()), has_bid: has_bid.collect(), severs, demands: Vec::new() };
         encoder.run();
         encoder.clauses(&proposed)
     }
@@ -93,10 +95,22 @@ impl Encoder<'_> {
             Effect::Demand(_) => (Some(cells.clone()), None),
             Effect::DemandCell => (Some(cells.start..cells.start + 1), None),
             Effect::Take(site) => {
-                (Some(cells.clone()), self.has_bid[site.index()].then(|| self.terms.add(Node::Bid(site))))
+                (Some(cells.clone()), self.has_bid[site.index()].then(|| self.terms.add(Node::Bid(Some(site)))))
             }
             // A null leaves the same hole with or without the moves.
             Effect::Supply | Effect::Null => (None, Some(INTACT)),
+            Effect::Sever | Effect::SeverIfMoved(_) if self.may_sever(op.effect) => {
+                let site = if let Effect::SeverIfMoved(site) = op.effect { Some(site) } else { None };
+                let severed = self.terms.add(Node::Bid(site));
+                // Merging remembers its operands, which must then stay as they are.
+                self.terms.freeze();
+                return self.terms.update(state, &cells, &mut |terms, before| {
+                    let after = terms.merge(before, severed);
+                    terms.freeze();
+                    after
+                });
+            }
+            Effect::Sever | Effect::SeverIfMoved(_) | Effect::Misuse => (None, None),
             Effect::MaySupply | Effect::MaySupplyCell | Effect::Fact(_) => (None, None),
         };
         if let Some(needed) = needed {
@@ -111,6 +125,11 @@ impl Encoder<'_> {
         left.map_or(state, |left| self.terms.update(state, &cells, &mut |_, _| left))
     }
 
+    fn may_sever(&self, effect: Effect) -> bool {
+        matches!(effect, Effect::SeverIfMoved(site) if self.has_bid[site.index()])
+            || (effect == Effect::Sever && self.severs)
+    }
+
     /// The cells in which a hole may come back to `head`; none unless it heads a loop.
     fn changed_by_loop_at(&self, head: usize) -> Vec<(u32, u32)> {
         let graph = self.graph;
@@ -122,7 +141,7 @@ impl Encoder<'_> {
             let ops = &graph.ops()[graph.block_ops(block)];
             for (index, op) in ops.iter().enumerate() {
                 let refills = |later: &Op| later.effect == Effect::Supply && later.place == op.place;
-                if matches!(op.effect, Effect::Take(site) if self.has_bid[site.index()])
+                if (self.may_sever(op.effect) || matches!(op.effect, Effect::Take(site) if self.has_bid[site.index()]))
                     && !ops[index..].iter().take(REFILL_DISTANCE).any(refills)
                 {
                     let cells = graph.places().cells(op.place);
@@ -164,7 +183,7 @@ impl Encoder<'_> {
             }
             match self.terms.nodes[term as usize] {
                 Node::Free if term == INTACT => query.demands.push(this),
-                Node::Bid(site) if proposed[site.index()] => query.moves.push((site, this)),
+                Node::Bid(site) if site.is_none_or(|site| proposed[site.index()]) => query.moves.push((site, this)),
                 Node::Free | Node::Bid(_) => {}
                 Node::Either(one, other) | Node::Halves(one, other) => {
                     for part in [one, other].into_iter().filter(|&part| part != INTACT) {

@@ -9,7 +9,7 @@ mod terms;
 
 use std::cell::RefCell;
 
-use sysm_calculus::flow::{Graph, SiteId};
+use sysm_calculus::flow::{Bid, Effect, Graph, SiteId};
 use z3::ast::Bool;
 use z3::{SatResult, Solver};
 
@@ -31,24 +31,39 @@ const MOST_REFUSALS: usize = 256;
 
 /// Proves that making `moves` at those sites of `graph` changes nothing that can be observed.
 pub fn prove_moves(graph: &Graph, moves: &[SiteId]) -> Proof {
-    prove_moves_into(graph, moves, &Transcript::new(false))
-}
-
-pub(crate) fn prove_moves_into(graph: &Graph, moves: &[SiteId], transcript: &Transcript) -> Proof {
     if moves.is_empty() {
         return Proof::default();
     }
-    let query = Query::new(graph, moves);
-    let answer = guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, transcript))).flatten();
+    let query = Query::new(graph, moves, false);
+    let answer =
+        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, &Transcript::new(false)))).flatten();
     let mut proof = Proof::default();
     for &site in moves {
         match &answer {
-            Ok(refused) if !refused.contains(&site) => proof.proved.push(site),
+            _ if graph.site(site).is_alias => proof.unproved.push((site, "its source may be an alias".into())),
+            Ok(refused) if !refused.contains(&Some(site)) => proof.proved.push(site),
             Ok(_) => proof.unproved.push((site, "a later use may need the value".into())),
             Err(reason) => proof.unproved.push((site, reason.clone())),
         }
     }
     proof
+}
+
+/// Proves that the moves and aliases that `graph` has change nothing that can be observed.
+pub fn prove_bids(graph: &Graph) -> bool {
+    prove_bids_into(graph, &Transcript::new(false))
+}
+
+pub(crate) fn prove_bids_into(graph: &Graph, transcript: &Transcript) -> bool {
+    let moves: Vec<_> = graph.site_ids().filter(|(_, site)| site.bid == Bid::Move).map(|(id, _)| id).collect();
+    let has = |effect: Effect| graph.ops().iter().any(|op| op.effect == effect);
+    let is_proved = || {
+        let query = Query::new(graph, &moves, true);
+        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, transcript)))
+            .flatten()
+            .is_ok_and(|refused| refused.is_empty())
+    };
+    !has(Effect::Misuse) && ((moves.is_empty() && !has(Effect::Sever)) || is_proved())
 }
 
 thread_local! {
@@ -69,7 +84,7 @@ impl Session {
     }
 
     /// The moves that have to be left out before an invariant exists.
-    fn refusals(&mut self, query: &Query, transcript: &Transcript) -> Result<Vec<SiteId>, String> {
+    fn refusals(&mut self, query: &Query, transcript: &Transcript) -> Result<Vec<Option<SiteId>>, String> {
         let solver = self.solver.as_ref().ok_or("z3 has no solver for finite domains")?;
         for index in self.variables.len() as u32..query.variables {
             let variable = Bool::new_const(index);
@@ -81,7 +96,8 @@ impl Session {
         let clauses: Vec<Bool> = implications.chain(query.demands.iter().map(|&demand| fails(demand))).collect();
         solver.push();
         solver.assert(Bool::and(&clauses));
-        let mut assumed: Vec<(SiteId, Bool)> = query.moves.iter().map(|&(site, bid)| (site, holds(bid))).collect();
+        let mut assumed: Vec<(Option<SiteId>, Bool)> =
+            query.moves.iter().map(|&(site, bid)| (site, holds(bid))).collect();
         transcript.record("every-path", || query.to_smt());
         let mut refused = Vec::new();
         let result = loop {

@@ -17,8 +17,8 @@ pub(super) const INTACT: Term = 0;
 pub(super) enum Node {
     /// Constrained only by implications, or not at all.
     Free,
-    /// The site's bid is a move.
-    Bid(SiteId),
+    /// The site's bid is a move; without a site, an owner has changed.
+    Bid(Option<SiteId>),
     /// What two paths leave in the same cells.
     Either(Term, Term),
     /// The lower and the upper half of the cells. Any other term stands for all its cells alike.

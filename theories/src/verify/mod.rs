@@ -9,12 +9,12 @@ mod verdict;
 
 use std::cell::Cell;
 
-use sysm_calculus::flow::{Bid, Graph};
+use sysm_calculus::flow::Graph;
 use sysm_calculus::{Diagnostic, Program, Span};
 
 pub use verdict::{Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions};
 
-use crate::holes::prove_moves_into;
+use crate::holes::prove_bids_into;
 use crate::solver::Transcript;
 use crate::symbolic::{Functions, Loops, token_texts};
 use replay::{Replayed, Replayer};
@@ -84,9 +84,8 @@ fn against_canonical(
 /// The bodies whose moves the cheap proof doesn't cover, by index in source order.
 fn risky_bodies(program: &Program, transcript: &Transcript) -> Result<Vec<usize>, Vec<Diagnostic>> {
     let (safe, errors) = program.map_graphs(|graph: Graph| {
-        let moves: Vec<_> = graph.site_ids().filter(|(_, site)| site.bid == Bid::Move).map(|(id, _)| id).collect();
         let own = transcript.empty_like();
-        (prove_moves_into(&graph, &moves, &own).unproved.is_empty(), own)
+        (prove_bids_into(&graph, &own), own)
     });
     if !errors.is_empty() {
         return Err(errors);
