@@ -22,7 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let plan = Plan { args: &args.cpp, task: Task::Check, verify: true, unsafe_fixes: false };
+    let plan = Plan { args: &args.cpp, task: Task::Check, verify: true, unsafe_fixes: false, refs: false };
     let tally = batch::run(&args.paths, Some(plan), args.format.on(Stream::Stdout), |_, subject| {
         Ok(Handled { findings: subject.check().findings, ..Handled::default() })
     });

@@ -41,6 +41,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) task: Task,
     pub(crate) verify: bool,
     pub(crate) unsafe_fixes: bool,
+    pub(crate) refs: bool,
 }
 
 /// Every C++ file of a run, analysed.
@@ -157,6 +158,7 @@ impl Plan<'_> {
         commands.into_iter().par_bridge().for_each(|command| {
             let mut job = Job::new(command, self.task);
             (job.headers, job.verify, job.unsafe_fixes) = (headers.clone(), self.verify, self.unsafe_fixes);
+            job.refs = self.refs;
             let outcome = worker.run(&job);
             project.lock().into_iter().zip([outcome]).for_each(|(mut project, outcome)| project.add(&job, outcome));
             bar.inc(1);

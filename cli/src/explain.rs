@@ -27,7 +27,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
 }
 
 fn explain(path: &Path, args: &CppArgs) -> Result<Outcome, Reason> {
-    let plan = Plan { args, task: Task::Explain, verify: true, unsafe_fixes: false };
+    let plan = Plan { args, task: Task::Explain, verify: true, unsafe_fixes: false, refs: false };
     let analysed = plan.analyse(&mut vec![Entry { path: path.into(), problem: None, is_named: true }])?;
     // Exiting frees a big tree much faster than dropping it.
     let subject = ManuallyDrop::new(Subject::open(path, Some(&analysed))?);

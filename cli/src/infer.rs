@@ -72,7 +72,13 @@ pub(crate) fn run(args: &Args) -> Outcome {
     (options.verify, options.refs) = (!args.no_verify, args.refs);
     let delivery = args.delivery();
     let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    let plan = Plan { args: &args.cpp, task: Task::Infer, verify: options.verify, unsafe_fixes: args.unsafe_fixes };
+    let plan = Plan {
+        args: &args.cpp,
+        task: Task::Infer,
+        verify: options.verify,
+        unsafe_fixes: args.unsafe_fixes,
+        refs: args.refs,
+    };
     match batch::run(&args.paths, Some(plan), renderer, |path, subject| infer(path, subject, &options, delivery)) {
         Ok(tally) => {
             tally.cpp.iter().filter(|_| args.stats).for_each(Analysed::print_stats);

@@ -30,6 +30,7 @@ pub(crate) struct DraftSite {
     /// The source is this reference parameter.
     pub parameter: Option<usize>,
     pub reliances: Vec<Reliance>,
+    pub alias: Option<(Vec<Edit>, Vec<SiteId>)>,
 }
 
 /// A move that the text spells.
@@ -88,6 +89,12 @@ impl Body {
     /// Whether `site` is in a macro, so that its span may not be a name.
     pub fn is_in_macro_at(&self, site: SiteId) -> bool {
         self.copies.get(&site).is_some_and(|(copy, _)| copy.is_in_macro)
+    }
+
+    /// For a site that stands for declaring a variable `const&`: the insertions that do so, and the
+    /// sites whose moves it is instead of. The declaration is safe exactly when a move at `site` is.
+    pub fn alias_at(&self, site: SiteId) -> Option<(&[Edit], &[SiteId])> {
+        self.copies.get(&site)?.0.alias.as_ref().map(|(edits, rivals)| (&edits[..], &rivals[..]))
     }
 
     /// What a move at `site` needs of functions in other translation units.

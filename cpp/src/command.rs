@@ -65,6 +65,7 @@ pub struct Command {
     pub directory: PathBuf,
     /// The flags for clang, without the compiler's name or the file.
     pub flags: Vec<String>,
+    pub(crate) is_alone: bool,
 }
 
 impl Command {
@@ -72,7 +73,7 @@ impl Command {
     pub fn alone(file: &Path, flags: &[String]) -> Self {
         let directory = std::env::current_dir().unwrap_or_default();
         let flags = std::iter::once("-std=gnu++20".to_owned()).chain(flags.iter().cloned()).collect();
-        Command { file: directory.join(file), directory, flags }
+        Command { file: directory.join(file), directory, flags, is_alone: true }
     }
 
     pub(crate) fn clang_flags(&self) -> Vec<String> {
@@ -128,8 +129,12 @@ impl Database {
             let (file, words) = (directory.join(entry.file), entry.arguments.or_else(|| shlex::split(&entry.command?)));
             let words =
                 words.ok_or_else(|| format!("{}: the command for {} can't be read", path.display(), file.display()))?;
-            let command =
-                Command { flags: meaningful(&words, &directory), file: file.canonicalize().unwrap_or(file), directory };
+            let command = Command {
+                flags: meaningful(&words, &directory),
+                file: file.canonicalize().unwrap_or(file),
+                directory,
+                is_alone: false,
+            };
             let known = database.0.entry(command.file.clone()).or_default();
             if known.iter().all(|other| other.flags != command.flags) {
                 known.push(command);

@@ -14,6 +14,7 @@ use crate::lower::{self, Input, Slot, Summary};
 use crate::reason::Reason;
 use crate::text::{Macros, Text};
 use crate::types::{Family, Types, members};
+use crate::{Request, is_header};
 
 /// Callees are summarised no deeper than this. Beyond it, as in recursion, they are taken to keep everything.
 const DEEPEST_SUMMARY: u32 = 24;
@@ -30,6 +31,12 @@ pub(crate) struct Context<'u> {
     pub unit: &'u Unit,
     /// The C++ standard, as the last two digits of its year.
     pub standard: u32,
+    /// Whether to look for copies that could be `const&`.
+    pub refs: bool,
+    /// The main file, unless it is a header.
+    pub source_file: Option<File>,
+    /// No build has other files that could declare this one's functions.
+    pub is_whole_program: bool,
     index: OnceCell<Index<'u>>,
     pub types: Types<'u>,
     /// Parameters of the form `T&&` whose argument some caller goes on to use.
@@ -44,12 +51,15 @@ pub(crate) struct Context<'u> {
 }
 
 impl<'u> Context<'u> {
-    pub fn new(unit: &'u Unit, standard: u32) -> Self {
+    pub fn new(unit: &'u Unit, request: &Request) -> Self {
         let (index, types, lent_parameters, built_out_of_sight, texts, macros, summaries, registrars, depth) =
             Default::default();
         Context {
             unit,
-            standard,
+            standard: request.command.standard(),
+            refs: request.refs && !request.only_moving,
+            source_file: unit.files().first().copied().filter(|_| !is_header(&request.command.file)),
+            is_whole_program: request.command.is_alone,
             index,
             types,
             lent_parameters,

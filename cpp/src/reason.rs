@@ -21,6 +21,7 @@ reasons! {
     Const "the source is const",
     NoGain "moving this type saves nothing",
     Kept "a comment says to keep it",
+    Changed "the variable is changed",
     InMacro "it is written in a macro",
     OldStandard "this C++ standard has no way to write the move",
     Overlap "the source and the target overlap",

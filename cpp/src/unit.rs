@@ -28,12 +28,21 @@ pub struct Request {
     pub only_moving: bool,
     /// Leaves unpinned the copies whose move is likely to be right, and isn't proved.
     pub unsafe_fixes: bool,
+    /// Adds a site for each variable that might be declared `const&`. See [`Body::alias_at`].
+    pub refs: bool,
 }
 
 impl Request {
     /// Every function of the main file.
     pub fn new(command: Command) -> Self {
-        Request { command, headers: BTreeSet::new(), unsaved: Vec::new(), only_moving: false, unsafe_fixes: false }
+        Request {
+            command,
+            headers: BTreeSet::new(),
+            unsaved: Vec::new(),
+            only_moving: false,
+            unsafe_fixes: false,
+            refs: false,
+        }
     }
 }
 
@@ -119,7 +128,7 @@ pub fn lower(request: &Request) -> Result<LoweredUnit, Failure> {
         });
     }
     let may_move = |file: File| !request.only_moving || mentions_a_move(crate::source_of(unit.contents(file)).text());
-    let context = Context::new(&unit, command.standard());
+    let context = Context::new(&unit, request);
     let searched: Vec<File> = wanted.iter().map(|&(file, _)| file).filter(|&file| may_move(file)).collect();
     let is_wanted = |function| {
         let extent = context.extent(function).filter(|(file, _)| searched.contains(file));

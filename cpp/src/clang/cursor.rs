@@ -152,6 +152,10 @@ impl<'u> Cursor<'u> {
         unsafe { clang_Cursor_hasVarDeclGlobalStorage(self.raw) == 1 }
     }
 
+    pub fn has_internal_linkage(self) -> bool {
+        matches!(unsafe { clang_getCursorLinkage(self.raw) }, CXLinkage_Internal | CXLinkage_UniqueExternal)
+    }
+
     pub fn is_in_system_header(self) -> bool {
         unsafe { clang_Location_isInSystemHeader(clang_getCursorLocation(self.raw)) != 0 }
     }

@@ -139,12 +139,15 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 (is_lent && self.memory.roots[root].is_quiet_share) || (sink == Sink::Stored && self.dies_first(root));
             rule_out(!is_safe, Reason::Release);
         }
-        let site = self.take(place, span, Bid::Copy);
+        let (site, may_move) = (self.take(place, span, Bid::Copy), reasons.iter().all(|reason| reason.is_doubt()));
         self.walk.copies.push(Copied { site, place, reasons, named, is_capture: false });
         if loc.is_none() {
             self.may_use(&value.at, span);
         }
         self.demand_for_guards(place);
+        if may_move {
+            self.may_be_emptied(place, span);
+        }
     }
 
     /// Whether no variable that is destroyed before `root` could release or count what it shares.
@@ -192,6 +195,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
     /// An rvalue is bound to something that takes its value, as an object of type `taken`.
     pub(super) fn consume(&mut self, value: &Value, taken: Type<'u>, span: Span) {
         self.memory.relocate(&value.at, taken);
+        self.change(&value.at, Some(taken), span);
         let (Some(Loc { place, fit }), Some(cast), Some(name)) = (value.only(), value.moved_by, value.name) else {
             return self.may_refill(&value.at, span);
         };

@@ -9,7 +9,7 @@ use crate::body::{Draft, DraftSite};
 use crate::clang::Node;
 use crate::context::Context;
 use crate::reason::Reason;
-use crate::text::{Hidden, Suspects};
+use crate::text::{Hidden, Kind, Suspects};
 
 pub(crate) fn lower<'u>(context: &Context<'u>, function: &Node<'u>) -> Option<Draft<'u>> {
     let mut lowering = Lowering::run(context, function)?;
@@ -49,14 +49,23 @@ impl<'u> Lowering<'_, 'u> {
         let is_function_template =
             self.function.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
         let mut sites = Vec::new();
-        for copy in &self.walk.copies {
+        for (index, copy) in self.walk.copies.iter().enumerate() {
+            let alias = self.walk.aliases.iter().find(|alias| alias.copy == index);
             let (mut reasons, root) = (copy.reasons.clone(), &memory.roots[memory.places[copy.place].root]);
-            let reaches = |kept: &Locs| kept.iter().any(|loc| memory.overlap(loc.place, copy.place));
+            let own_sources = alias.iter().flat_map(|alias| &alias.source).filter(|&&loc| !memory.is_exposed(loc));
+            let places: Vec<usize> = own_sources.map(|loc| loc.place).chain([copy.place]).collect();
+            let reaches =
+                |kept: &Locs| kept.iter().any(|loc| places.iter().any(|&place| memory.overlap(loc.place, place)));
             reasons.extend(escapes.iter().filter(|(kept, _)| reaches(kept)).map(|&(_, reason)| reason));
             let may_have_received =
                 |&&(from, ty): &&_| from != copy.place && context.types.may_trade_elements(ty, copy.named.ty());
             reasons.extend(adrift.iter().any(may_have_received).then_some(Reason::Escaped));
             reasons.extend(self.walk.is_confused.then_some(Reason::UnknownCode));
+            // Code that isn't in the tree could change anything.
+            reasons.extend(
+                (alias.is_some() && self.text.within(self.span).iter().any(|token| token.kind == Kind::Directive))
+                    .then_some(Reason::Hidden),
+            );
             let parameter =
                 if let Some(Slot::Referent(Input::Parameter(index))) = root.slot { Some(index) } else { None };
             reasons.extend((parameter.is_some() && is_function_template).then_some(Reason::Forwarding));
@@ -78,6 +87,14 @@ impl<'u> Lowering<'_, 'u> {
             let (site, reason, is_capture) = (copy.site, reasons.into_iter().min(), copy.is_capture);
             let [is_cheap, is_in_macro] =
                 [Reason::NoGain, Reason::InMacro].map(|reason| copy.reasons.contains(&reason));
+            let alias = alias.map(|alias| {
+                let moves_from = self
+                    .walk
+                    .copies
+                    .iter()
+                    .filter(|other| memory.places[other.place].root == alias.root && other.site != site);
+                (alias.edits.clone(), moves_from.map(|other| other.site).chain(alias.made_by).collect())
+            });
             sites.push(DraftSite {
                 site,
                 reason,
@@ -87,6 +104,7 @@ impl<'u> Lowering<'_, 'u> {
                 is_in_macro,
                 parameter,
                 reliances,
+                alias,
             });
         }
         let name = match self.function.kind() {

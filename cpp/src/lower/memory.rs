@@ -127,13 +127,15 @@ pub(super) struct Memory<'u> {
     pub relocated: Vec<(usize, Type<'u>)>,
     /// The counts of the walk that has just ended, by root.
     pub last_uses: Vec<Uses>,
+    /// The roots that had escaped by the end of that walk.
+    escaped: BTreeSet<usize>,
 }
 
 impl<'u> Memory<'u> {
     pub fn new() -> Self {
-        let (roots, places, variables, slots, fields, has_changed, handed, last_uses) = Default::default();
+        let (roots, places, variables, slots, fields, has_changed, handed, last_uses, escaped) = Default::default();
         let relocated = Vec::new();
-        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, handed, relocated, last_uses };
+        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, handed, relocated, last_uses, escaped };
         for slot in [Slot::World, Slot::Unseen, Slot::Unseen] {
             memory.add(Root { name: "<outside>".into(), slot: Some(slot), ..Root::default() });
         }
@@ -245,8 +247,15 @@ impl<'u> Memory<'u> {
         place == HIDDEN || pointees.any(|loc| loc.fit == Fit::Inside && self.overlap(loc.place, place))
     }
 
+    /// Whether code elsewhere could name the object.
+    pub fn is_exposed(&self, loc: Loc) -> bool {
+        self.roots[self.root_of(loc)].slot.is_some() || self.escaped.contains(&self.root_of(loc))
+    }
+
     /// Ends a walk, and says whether another would see more.
     pub fn settle(&mut self) -> bool {
+        let kept = self.roots.iter().filter(|root| root.slot.is_some()).flat_map(|root| &root.holds).copied().collect();
+        self.escaped = self.reach(&kept).into_iter().map(|loc| self.root_of(loc)).collect();
         self.last_uses = self.roots.iter_mut().map(|root| std::mem::take(&mut root.uses)).collect();
         for (root, uses) in self.roots.iter_mut().zip(&self.last_uses) {
             let is_quiet = uses.is_made_quietly && uses.all == uses.through;

@@ -5,6 +5,7 @@
 //! that settles, and the graph of the last walk is kept. Whatever isn't understood lets the
 //! addresses within it escape, which keeps their copies.
 
+mod alias;
 mod call;
 mod copy;
 mod expression;
@@ -19,13 +20,13 @@ use std::rc::Rc;
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
-use sysm_calculus::flow::{Builder, PlaceId, Target};
+use sysm_calculus::flow::{Builder, PlaceId, SiteId, Target};
 
 pub(crate) use finish::lower;
 pub(crate) use summary::{Input, Slot, Summary, summarise};
 
 use crate::body::WrittenMove;
-use crate::clang::{Cursor, File, Node};
+use crate::clang::{Cursor, File, Node, Type};
 use crate::context::Context;
 use crate::text::Text;
 use copy::{Copied, Sink};
@@ -41,6 +42,13 @@ struct Walk<'u> {
     touches: Vec<Touch>,
     copies: Vec<Copied<'u>>,
     moves: Vec<WrittenMove>,
+    aliases: Vec<alias::Alias<'u>>,
+    /// The latest copy construction from something that outlasts it: its node, its source and its site.
+    last_copy: Option<(*const Node<'u>, Locs, Option<SiteId>)>,
+    /// The types of the objects outside the function that it may change; `None` for any.
+    changed_outside: Vec<Option<Type<'u>>>,
+    /// The variable being declared has its statement to itself.
+    declares_one: bool,
     /// The offsets of the names that were dealt with.
     met: FxHashSet<u32>,
     /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
@@ -95,13 +103,15 @@ impl<'c, 'u> Lowering<'c, 'u> {
             .fold(span.start, u32::min);
         let (memory, returned, walk) = (Memory::new(), Locs::new(), Walk::default());
         let mut lowering = Lowering { context, function, file, text: context.text(file), span, memory, returned, walk };
-        loop {
+        for pass in 0.. {
             lowering.walk = Walk::default();
             lowering.function_body(body);
-            if !lowering.memory.settle() {
-                return Some(lowering);
+            // Aliases need to know from the start of a walk which variables escape.
+            if !lowering.memory.settle() && (pass > 0 || !context.refs) {
+                break;
             }
         }
+        Some(lowering)
     }
 
     fn parameters(&self) -> impl Iterator<Item = &'c Node<'u>> + use<'c, 'u> {

@@ -67,6 +67,8 @@ pub(crate) struct Summary<'u> {
     pub handovers: Vec<(Reliance, Slot<'u>)>,
     /// Whose elements it may pass to another owner, and as what type. `None` is a local that has been pointed into.
     pub relocated: Vec<(Option<Slot<'u>>, Type<'u>)>,
+    /// The types of the objects outside it that it may change; `None` for any. Noted only when aliases are wanted.
+    pub changed_outside: Vec<Option<Type<'u>>>,
     /// What the result may point or refer to.
     pub returns: Vec<Slot<'u>>,
     pub usages: FxHashMap<Input<'u>, Usage<'u>>,
@@ -120,6 +122,7 @@ impl<'u> Lowering<'_, 'u> {
                 self.slots_within(&root.holds).into_iter().filter(|kept| !is_given(kept)).map(|kept| (keeper, kept)),
             );
         }
+        summary.changed_outside.extend(self.walk.changed_outside.iter().chain(self.walk.is_confused.then_some(&None)));
         for (&reliance, given) in &memory.handed {
             summary.handovers.extend(self.slots_within(&memory.reach(given)).into_iter().map(|slot| (reliance, slot)));
         }

@@ -151,6 +151,14 @@ impl<'u> Types<'u> {
         })
     }
 
+    /// Whether changing an object of one type could change or destroy an object of the other.
+    pub fn may_overlap(&self, changed: Type<'u>, other: Type<'u>) -> bool {
+        let facts = self.facts(changed);
+        facts.has_unknown_part
+            || facts.parts.contains(&other.plain())
+            || self.facts(other).parts.contains(&changed.plain())
+    }
+
     /// Whether a value could hold a pointer to one of its own parts, which its copy would then share.
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
         let facts = self.facts(ty);

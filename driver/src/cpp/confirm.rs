@@ -7,7 +7,13 @@ use sysm_cpp::{LoweredFile, include_utility};
 use super::{FileResult, Job, Verdict};
 
 pub(super) fn edits_of(result: &FileResult) -> impl Iterator<Item = &Edit> {
-    result.copies.values().flat_map(|copy| if let Verdict::Move(edits) = &copy.verdict { &edits[..] } else { &[] })
+    result.copies.values().flat_map(|copy| {
+        if let Verdict::Move(edits) | Verdict::Alias(edits) = &copy.verdict { &edits[..] } else { &[] }
+    })
+}
+
+pub(super) fn has_moves(result: &FileResult) -> bool {
+    result.copies.values().any(|copy| matches!(copy.verdict, Verdict::Move(_)))
 }
 
 pub(super) fn by_reparsing(job: &Job, files: &[LoweredFile], results: &mut [FileResult]) {
@@ -26,6 +32,7 @@ pub(super) fn by_reparsing(job: &Job, files: &[LoweredFile], results: &mut [File
         for ((file, edits), result) in files.iter().zip(&edits).zip(&mut *results) {
             for (&offset, copy) in &mut result.copies {
                 match &reparsed {
+                    Ok(_) if matches!(copy.verdict, Verdict::Alias(_)) => {}
                     Ok(edited) if moves_at(&edited.files, file, shifted(edits, offset)) => {}
                     Ok(_) => copy.keep("the compiler would still copy"),
                     Err(failure) => {
@@ -50,7 +57,7 @@ pub(super) fn by_reparsing(job: &Job, files: &[LoweredFile], results: &mut [File
 
 fn all_edits(file: &LoweredFile, result: &FileResult) -> Vec<Edit> {
     let mut edits: Vec<Edit> = edits_of(result).cloned().collect();
-    if !edits.is_empty() {
+    if has_moves(result) {
         edits.extend(include_utility(&file.source));
     }
     edits

@@ -40,6 +40,8 @@ pub struct Job {
     pub verify: bool,
     /// Whether to offer moves that rest on more than the documented assumptions.
     pub unsafe_fixes: bool,
+    /// Whether to declare `const&` the copies that are only read.
+    pub refs: bool,
 }
 
 /// What becomes of a copy.
@@ -48,6 +50,8 @@ pub struct Job {
 pub enum Verdict {
     /// These edits make it a move.
     Move(Vec<Edit>),
+    /// These edits make its target a `const&`.
+    Alias(Vec<Edit>),
     /// It stays, for this reason.
     Stays(String),
 }
@@ -75,13 +79,13 @@ pub struct CopySite {
 }
 
 impl CopySite {
-    pub(super) fn is_move(&self) -> bool {
-        matches!(self.verdict, Verdict::Move(_))
+    pub(super) fn is_edited(&self) -> bool {
+        !matches!(self.verdict, Verdict::Stays(_))
     }
 
     /// Makes this verdict hold for another reading of the same text too.
     pub(super) fn agree_with(&mut self, other: &CopySite) {
-        if self.is_move() && !other.is_move() {
+        if self.is_edited() && !other.is_edited() {
             *self = other.clone();
         }
         let new: Vec<_> = other.reliances.iter().filter(|reliance| !self.reliances.contains(reliance)).collect();
@@ -90,7 +94,7 @@ impl CopySite {
     }
 
     pub(super) fn keep(&mut self, reason: &str) {
-        if self.is_move() {
+        if self.is_edited() {
             self.verdict = Verdict::Stays(reason.into());
         }
     }
@@ -117,13 +121,22 @@ pub(super) struct FileResult {
 impl Job {
     /// A job on the main file alone, with proofs.
     pub fn new(command: Command, task: Task) -> Self {
-        Job { command, task, headers: BTreeSet::new(), unsaved: Vec::new(), verify: true, unsafe_fixes: false }
+        Job {
+            command,
+            task,
+            headers: BTreeSet::new(),
+            unsaved: Vec::new(),
+            verify: true,
+            unsafe_fixes: false,
+            refs: false,
+        }
     }
 
     pub(super) fn request(&self) -> Request {
         let mut request = Request::new(self.command.clone());
         (request.headers, request.unsaved) = (self.headers.clone(), self.unsaved.clone());
         (request.only_moving, request.unsafe_fixes) = (self.task == Task::Check, self.unsafe_fixes);
+        request.refs = self.refs;
         request
     }
 
@@ -191,7 +204,14 @@ impl Job {
             } else {
                 None
             };
+            let alias = body.alias_at(id);
+            if alias
+                .is_some_and(|(_, rivals)| !proved.contains(&id) || rivals.iter().any(|rival| proved.contains(rival)))
+            {
+                continue;
+            }
             let verdict = match (&site.pinned, choices[id.index()]) {
+                _ if let Some((edits, _)) = alias => Verdict::Alias(edits.into()),
                 _ if proved.contains(&id) => Verdict::Move(body.move_at(id).into()),
                 (Some(reason), _) => Verdict::Stays(reason.to_string()),
                 (_, Choice::Kept(_)) => Verdict::Stays("the source may be used again".into()),

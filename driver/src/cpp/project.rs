@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sysm_calculus::{Code, Diagnostic, Source};
 use sysm_cpp::{Failure, Linkage, LoweredFile, Trust, include_utility, source_of};
 
-use super::confirm::edits_of;
+use super::confirm::{edits_of, has_moves};
 use super::{CopySite, FileResult, Job, UnitResult, Verdict};
 use crate::moves::spell;
 use crate::{Explanation, Report};
@@ -59,7 +59,8 @@ impl Project {
         for (offset, copy) in &mut known.copies {
             match result.copies.remove(offset) {
                 Some(other)
-                    if other.is_move() == copy.is_move() && (!copy.is_move() || other.verdict == copy.verdict) =>
+                    if other.is_edited() == copy.is_edited()
+                        && (!copy.is_edited() || other.verdict == copy.verdict) =>
                 {
                     copy.agree_with(&other)
                 }
@@ -86,7 +87,7 @@ impl Project {
         }
         result.findings.sort_by(|one, other| (one.span, &one.message).cmp(&(other.span, &other.message)));
         result.findings.dedup_by_key(|finding| (finding.span, finding.code));
-        for copy in result.copies.values_mut().filter(|copy| copy.is_move()) {
+        for copy in result.copies.values_mut().filter(|copy| copy.is_edited()) {
             match self.linkage.judge(&copy.reliances) {
                 Trust::Holds => {}
                 Trust::Doubtful if self.allows_doubt => copy.doubt = Some(MAY_BE_KEPT.into()),
@@ -135,7 +136,7 @@ impl CppFile {
             Report { findings: self.result.findings.clone(), sites: self.result.copies.len(), ..Report::default() };
         if !report.has_errors() {
             report.edits.extend(edits_of(&self.result).cloned());
-            let include = if report.edits.is_empty() { None } else { self.include() };
+            let include = if has_moves(&self.result) { self.include() } else { None };
             report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)).enumerate().map(
                 |(index, hint)| {
                     // Fixes may be applied all together, so only the first brings the header.
@@ -149,11 +150,15 @@ impl CppFile {
     }
 
     fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
-        let Verdict::Move(edits) = &copy.verdict else { return None };
+        let (code, advice, label, edits) = match &copy.verdict {
+            Verdict::Move(edits) => (Code::LastCopy, "is not used again; move it", "last use", edits),
+            Verdict::Alias(edits) => (Code::NeedlessCopy, "is only read; declare it `const&`", "never changed", edits),
+            Verdict::Stays(_) => return None,
+        };
         let (name, place) = (spell(&self.source, copy.span), if copy.in_loop { ", in a loop" } else { "" });
         let doubt = copy.doubt.as_ref().map(|doubt| format!("; unsafe: {doubt}")).unwrap_or_default();
-        let message = format!("`{name}` is not used again; move it (copies `{}`{place}{doubt})", copy.type_name);
-        Some(Diagnostic::new(Code::LastCopy, copy.span, message).with_label("last use").with_fix(edits.iter().cloned()))
+        let message = format!("`{name}` {advice} (copies `{}`{place}{doubt})", copy.type_name);
+        Some(Diagnostic::new(code, copy.span, message).with_label(label).with_fix(edits.iter().cloned()))
     }
 
     /// The lowered form of its functions, then what becomes of each copy in the end.
@@ -161,6 +166,7 @@ impl CppFile {
         let verdict = |copy: &CopySite| {
             let at = self.source.position(copy.span.start);
             let verdict = match (&copy.verdict, &copy.keeper) {
+                (Verdict::Alias(_), _) => "can be `const&`".into(),
                 (Verdict::Move(_), _) => "can be a move".into(),
                 (Verdict::Stays(_), Some((_, reason))) | (Verdict::Stays(reason), None) => {
                     format!("stays a copy: {reason}")

@@ -37,6 +37,7 @@ impl CppDocument {
             (Verdict::Move(_), _) => {
                 format!("`{name}` is not used again, so this copy of `{type_name}` can be a move.")
             }
+            (Verdict::Alias(_), _) => format!("`{name}` is only read, so it can be `const&`."),
             (_, Some((_, reason))) | (Verdict::Stays(reason), None) => format!("`{name}` stays a copy: {reason}."),
         };
         let inferred = Some(if matches!(copy.verdict, Verdict::Move(_)) { Bid::Move } else { Bid::Copy });

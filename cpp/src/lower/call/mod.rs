@@ -1,5 +1,6 @@
 //! Calls and constructions: the order of their operands, and what they do with each.
 
+mod changes;
 mod form;
 mod library;
 mod pointers;
@@ -21,6 +22,12 @@ use form::Form;
 /// Methods of the program's own classes that are taken to give a moved-from object a value again.
 const REFILLING_VERBS: &[&str] =
     &["clear", "reset", "assign", "swap", "init", "set", "emplace", "open", "load", "read", "parse", "operator="];
+
+/// Whether `node` is what a range-for loop's iterator refers to.
+fn is_loop_element(node: &Node<'_>) -> bool {
+    let iterator = node.unwrapped().children.first().and_then(|first| first.unwrapped().referenced());
+    iterator.is_some_and(|iterator| iterator.name().starts_with("__begin"))
+}
 
 struct Argument<'c, 'u> {
     input: Input<'u>,
@@ -103,7 +110,22 @@ impl<'c, 'u> Lowering<'c, 'u> {
             }
         }
         let result = self.point(&call, summary.as_deref());
+        // What the callee changes, it may change before it has finished with its arguments.
+        if self.context.refs {
+            self.note_changes(&call);
+        }
+        let copies = self.walk.copies.len();
         self.perform(&call, summary.as_deref());
+        if self.context.refs
+            && call.is(Cursor::is_copy_constructor)
+            && let [source, ..] = &call.arguments[..]
+        {
+            let is_lasting = source.value.name.is_some() || source.node.is_some_and(is_loop_element);
+            let made_by = self.walk.copies.get(copies).map(|copy| copy.site);
+            let is_same_type = source.node.is_some_and(|source| source.unwrapped().ty().plain() == node.ty().plain());
+            self.walk.last_copy =
+                (is_lasting && is_same_type).then(|| (std::ptr::from_ref(node), source.value.at.clone(), made_by));
+        }
         if call.is(|callee| self.context.never_returns(callee)) {
             self.throw();
         }
@@ -296,9 +318,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         {
             return false;
         }
-        let leaves_alone = |summary: &Summary<'u>| {
-            summary.usages.get(&argument.input).is_none_or(|usage| !usage.moves && !usage.writes)
-        };
+        let leaves_alone = |summary: &Summary<'u>| summary.usages.get(&argument.input).is_none_or(|usage| !usage.moves);
         let only_looks = !call.is_transfer() && summary.is_some_and(leaves_alone);
         if let (true, Some(callee), Input::Parameter(index)) = (only_looks, call.callee, argument.input)
             && self.may_be_used_again(argument)

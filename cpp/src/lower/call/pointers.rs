@@ -16,7 +16,12 @@ use crate::types::{Family, Reach, members};
 const KEEPERS: &[&str] = &["thread", "jthread", "async", "packaged_task", "pubsetbuf", "rdbuf", "set_value", "locale"];
 
 impl<'c, 'u> Lowering<'c, 'u> {
+    /// Whether the call is given any of this function's objects, or gives it a container that may be pointed into.
     pub(super) fn has_anything_to_lose(&self, call: &Call<'c, 'u>) -> bool {
+        let result = call.node.ty();
+        if !call.is_standard && result.is_class() && self.context.types.may_trade_elements(result, result) {
+            return true;
+        }
         call.arguments.iter().flat_map(|argument| argument.value.sources()).any(|loc| self.memory.root_of(loc) > HIDDEN)
     }
 
@@ -189,6 +194,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
         for argument in &call.arguments {
             let reach = if call.is_construction() { Reach::Declared } else { Reach::Conceivable };
             returned.extend(self.fitting(result, &self.given(argument), reach));
+            if argument.is_mutable {
+ self.memory.relocate(&argument.value.at, argument.ty);
+}
             let shape = types.shape(argument.ty);
             let is_text = argument.ty.pointee().is_some_and(|pointee| pointee.is_const() && pointee.is_integer());
             let is_view = shape.family == Family::Plain

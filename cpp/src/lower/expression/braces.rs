@@ -76,6 +76,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let (value, span, types) = (self.operand(element), self.span_of(element), &self.context.types);
         let sources = &inside(value.at.clone()) | &value.to;
         if is_bound {
+            self.change(&value.at, None, span);
             self.may_refill(&value.at, span);
             return sources;
         }
@@ -90,6 +91,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         else {
             self.escape(WORLD, &sources);
             self.disturb_shares(span);
+            self.change_anything(span);
             return Locs::new();
         };
         sources

@@ -78,8 +78,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 let values = self.unsequenced(parts.len(), false, |this, index| this.evaluate(parts[index]));
                 let pointees = values.into_iter().flat_map(|value| value.to).collect();
                 self.may_refill(&self.memory.reach(&pointees), self.span_of(node));
+                self.change(&self.memory.reach(&pointees), None, self.span_of(node));
                 if node.kind() == CXCursor_CXXNewExpr {
                     self.escape(WORLD, &pointees);
+                } else {
+                    self.change_anything(self.span_of(node));
                 }
                 self.disturb_shares(self.span_of(node));
                 self.may_throw();
@@ -113,6 +116,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         self.walk.opaque -= 1;
         let sources = values.iter().flat_map(Value::sources).collect();
         self.may_refill(&self.memory.reach(&sources), self.span_of(node));
+        self.change(&(&self.memory.reach(&sources) | &outside(WORLD)), None, self.span_of(node));
         self.escape(WORLD, &sources);
         self.disturb_shares(self.span_of(node));
         self.may_throw();
@@ -180,12 +184,21 @@ impl<'c, 'u> Lowering<'c, 'u> {
     fn unary(&mut self, node: &'c Node<'u>, operand: &'c Node<'u>) -> Value {
         let (operator, value) = (node.unary_operator(), self.evaluate(operand));
         match operator {
-            CXUnaryOperator_AddrOf => Value::pointing_to(if value.at.is_empty() { value.to } else { value.at }),
+            CXUnaryOperator_AddrOf => {
+                // An alias has its source's address, and a copy hasn't.
+                self.change(
+                    &value.at.iter().copied().filter(|&loc| !self.memory.is_exposed(loc)).collect(),
+                    None,
+                    self.span_of(node),
+                );
+                Value::pointing_to(if value.at.is_empty() { value.to } else { value.at })
+            }
             CXUnaryOperator_Deref => Value { name: Some(self.span_of(node)), ..self.dereference(value.to, node.ty()) },
             CXUnaryOperator_PostInc..=CXUnaryOperator_PreDec => {
                 let step = if matches!(operator, CXUnaryOperator_PostInc | CXUnaryOperator_PreInc) { 1 } else { -1 };
                 self.store(&value.at, &inside(value.to.clone()));
                 let next = self.linear(operand).map(|linear| linear.plus(step));
+                self.change(&value.at, Some(operand.ty()), self.span_of(node));
                 self.assign_number(&value, next, self.span_of(node));
                 value
             }
@@ -227,6 +240,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 self.mention(source, self.span_of(right));
                 self.store(&target.at, &if is_plain { source.to.clone() } else { inside(target.to.clone()) });
                 let next = self.linear(right).filter(|_| is_plain);
+                self.change(&target.at, Some(left.ty()), self.span_of(left));
                 self.assign_number(target, next, self.span_of(left));
                 Value { to: &source.to | &target.to, ..target.clone() }
             }

@@ -28,6 +28,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             self.memory.roots[root].is_foreign = true;
             self.memory.variables.insert(parameter.cursor, root);
             self.walk.scope.push(root);
+            self.consider_parameter(parameter, index, root);
         }
         let (block, handlers) = match (body.kind(), &body.children[..]) {
             (CXCursor_CXXTryStmt, [block, handlers @ ..]) => (block, handlers),
@@ -126,6 +127,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 Some(if value.at.is_empty() { self.dereference(outside(WORLD), ty) } else { value });
         } else {
             self.initialise(root, initialiser, value);
+            if let Some(initialiser) = initialiser.filter(|_| self.walk.declares_one && !is_decomposed) {
+                self.consider_local(node, root, initialiser);
+            }
         }
         self.walk.scope.push(root);
         for binding in node.children.iter().filter(|child| is_decomposed && child.kind() == CXCursor_UnexposedDecl) {
@@ -152,6 +156,8 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let facts = types.facts(ty);
         if facts.shares || facts.has_loud_destructor {
             self.disturb_shares(declared);
+            // What its destructor will do counts from here, whichever way its scope is left.
+            self.change(&(&self.memory.reach(&self.memory.roots[root].holds) | &outside(WORLD)), None, declared);
         }
         let number = initialiser.and_then(|initialiser| self.linear(initialiser));
         self.touch(Effect::Supply, place, declared);

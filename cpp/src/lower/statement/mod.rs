@@ -23,9 +23,13 @@ impl<'c, 'u> Lowering<'c, 'u> {
             (CXCursor_CompoundStmt, parts) => self.scoped(|this| parts.iter().for_each(|part| this.statement(part))),
             (CXCursor_DeclStmt, parts) => {
                 self.walk.graph.statement(span);
+                self.walk.declares_one = parts.len() == 1;
                 parts.iter().for_each(|part| self.declare(part));
             }
-            (CXCursor_VarDecl, _) => self.declare(node),
+            (CXCursor_VarDecl, _) => {
+                self.walk.declares_one = false;
+                self.declare(node);
+            }
             (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
             (CXCursor_SwitchStmt, [head @ .., body]) => self.scoped(|this| this.switch(node, head, body)),
             (CXCursor_CaseStmt | CXCursor_DefaultStmt, [.., inner]) => {
@@ -318,6 +322,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             this.may_use(&this.memory.reach(&elements), span);
             this.may_throw();
             this.walk.graph.branch(after);
+            this.walk.declares_one = true;
             this.declare(variable);
         };
         self.repeat(node, body, begin_round, |_, _| {});
