@@ -135,7 +135,8 @@ impl<'u> Memory<'u> {
     pub fn new() -> Self {
         let (roots, places, variables, slots, fields, has_changed, handed, last_uses, escaped) = Default::default();
         let relocated = Vec::new();
-        let mut memory = Memory { roots, places, variables, slots, fields, has_changed, handed, relocated, last_uses, escaped };
+        let mut memory =
+            Memory { roots, places, variables, slots, fields, has_changed, handed, relocated, last_uses, escaped };
         for slot in [Slot::World, Slot::Unseen, Slot::Unseen] {
             memory.add(Root { name: "<outside>".into(), slot: Some(slot), ..Root::default() });
         }

@@ -195,8 +195,8 @@ impl<'c, 'u> Lowering<'c, 'u> {
             let reach = if call.is_construction() { Reach::Declared } else { Reach::Conceivable };
             returned.extend(self.fitting(result, &self.given(argument), reach));
             if argument.is_mutable {
- self.memory.relocate(&argument.value.at, argument.ty);
-}
+                self.memory.relocate(&argument.value.at, argument.ty);
+            }
             let shape = types.shape(argument.ty);
             let is_text = argument.ty.pointee().is_some_and(|pointee| pointee.is_const() && pointee.is_integer());
             let is_view = shape.family == Family::Plain
