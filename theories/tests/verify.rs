@@ -213,3 +213,31 @@ fn blocks_keep_their_calls_and_faults() {
     assert!(!same("t = x.a; y = x", "y = x"));
     assert!(!same("y = f.c; f(1)", "f(1); y = f.c"));
 }
+
+#[test]
+fn aliases_are_judged_by_the_paths_that_can_happen() {
+    alone(
+        "proved",
+        &[
+            "supply n; x = [1]; y = ref x; if n > 0 { x = [2] }; if n < 0 { y? }",
+            "supply n; x = {a = [1], b = 1}; y = ref x; z = ref y.a; x.b = n; if false { y? }; z?",
+            "supply n; x = {a = 1}; if n > 0 { y = ref x } else { y = x }; if n < 0 { y.a = 2 }; y?",
+            "supply xs; for x in ref xs { if false { xs = [] }; x? }",
+            "supply n; x = [1]; y = ref x; for i in range(n) { y?; if i == n - 1 { x = [] } }",
+        ],
+    );
+}
+
+#[test]
+fn stale_and_misused_aliases_are_refuted() {
+    alone(
+        "refuted",
+        &[
+            "supply n; x = {a = [1]}; y = ref x; z = ref y.a; if n == 41 { x.a = [2] }; z?",
+            "supply n; fn f(ref a) { return move a }; if n == 41 { r = f(1) }",
+            "supply n; fn f(ref a, b) { return b }; x = [1]; if n == 41 { r = f(ref x, move x) }",
+            "supply n; xs = [1]; for x in ref xs { if n == 41 { xs = [] } }",
+            "supply n; x = {a = 1}; if n == 41 { x = ref x.a }; x?",
+        ],
+    );
+}

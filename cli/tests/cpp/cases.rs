@@ -79,3 +79,21 @@ fn rewritten_cases_print_the_same_and_need_no_second_run() {
         assert_eq!(before, after, "{file}");
     });
 }
+
+#[test]
+fn read_only_copies_become_references_and_no_others() {
+    let text = include_str!("../../../tests/cpp-refs/read-only.cpp");
+    let sandbox = Sandbox::with(&[("before.cpp", text), ("after.cpp", text)]);
+    let ran = sandbox.sysm("infer --refs --write after.cpp");
+    assert_eq!(ran.code, 0, "{ran:?}");
+    let rewritten = sandbox.read("after.cpp");
+    let marks: Vec<_> = rewritten.lines().filter_map(|line| line.split_once("// expect: ")).collect();
+    assert!(marks.len() > 20);
+    for (code, mark) in marks {
+        let (kind, name) = mark.split_once(' ').unwrap();
+        let is_reference = code.match_indices("& ").any(|(at, _)| starts_with_name(&code[at + 2..], name));
+        assert_eq!(is_reference, kind == "alias", "{code}");
+    }
+    let [before, after] = ["before.cpp", "after.cpp"].map(|file| compiler::run(&sandbox, file, "").stdout);
+    assert_eq!(before, after);
+}

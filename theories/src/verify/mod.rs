@@ -118,7 +118,9 @@ fn without_bids(program: &Program) -> Vec<&str> {
     let tokens = token_texts(program, whole);
     // The same words may name fields, as in `r.copy` and `{move = 1}`.
     let is_bid = |at: usize| {
-        matches!(tokens[at], "copy" | "move") && tokens[..at].last() != Some(&".") && tokens.get(at + 1) != Some(&"=")
+        matches!(tokens[at], "copy" | "move" | "ref" | "fwd")
+            && tokens[..at].last() != Some(&".")
+            && tokens.get(at + 1) != Some(&"=")
     };
     (0..tokens.len()).filter(|&at| !is_bid(at)).map(|at| tokens[at]).collect()
 }

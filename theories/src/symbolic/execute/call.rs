@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sysm_calculus::scope::Binding;
-use sysm_calculus::syntax::Call;
+use sysm_calculus::syntax::{Ask, Call};
 
+use super::alias::Holder;
 use super::{Executor, Loops, Run};
 use crate::logic::{FALSE, Op, Sort, TRUE, Term};
 use crate::symbolic::cell::{BASE, Cell, MOVED, NUMBER, Tag, Value};
@@ -35,13 +36,26 @@ impl<'a> Executor<'a> {
 
     pub(super) fn call(&mut self, call: &'a Call) -> Value {
         let (values, terms) = (self.values, self.terms);
-        let arguments: Vec<Value> = call.arguments.iter().map(|argument| self.evaluate(argument)).collect();
+        let (mut arguments, mut lent) = (Vec::new(), Vec::new());
+        for argument in &call.arguments {
+            arguments.push(self.evaluate(argument));
+            if let Some(name) = self.aliased(argument) {
+                lent.push(Holder::Site(name.root.start));
+                self.bind(Holder::Site(name.root.start), self.lend(name));
+            }
+        }
         if let Binding::Builtin(builtin) = self.scope().resolve(call.callee.root) {
             return self.builtin(builtin, &arguments);
         }
         let callee = self.read(&call.callee);
-        self.require(values.is(&callee, Tag::Function));
         let place = self.place(&call.callee);
+        place.iter().for_each(|place| self.need_owner(place));
+        place.iter().for_each(|place| self.sever(place));
+        for holder in lent {
+            self.need_valid(holder);
+            self.bind(holder, Vec::new());
+        }
+        self.require(values.is(&callee, Tag::Function));
         let mut done = Vec::new();
         let known = self.possible_callees(callee.slots[NUMBER]);
         for target in known.into_iter().map(Some).chain([None]) {
@@ -108,9 +122,14 @@ impl<'a> Executor<'a> {
         self.terms.spend(scope.variables.len() as u64 / 4);
         let mut variables = arguments.to_vec();
         variables.resize(scope.variables.len(), self.values.hole(false));
-        variables.push(closure.clone());
+        variables.extend([closure.clone(), Rc::new(self.values.plain(Tag::Unit))]);
         let callers = (std::mem::replace(&mut self.state.variables, variables), std::mem::take(&mut self.returned));
         self.frames.push((index, self.state.reached));
+        for (position, parameter) in body.function.iter().flat_map(|function| &function.parameters).enumerate() {
+            if parameter.ask == Ask::Ref && !self.canonical {
+                self.bind_parameter(position);
+            }
+        }
         self.statements(body.statements());
         self.leave_function(None);
         self.frames.pop();

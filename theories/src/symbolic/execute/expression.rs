@@ -23,6 +23,8 @@ impl<'a> Executor<'a> {
                     && keyword.is_some_and(|keyword| keyword.bid == Bid::Move)
                     && let Some(place) = self.place(name)
                 {
+                    self.need_owner(&place);
+                    self.sever(&place);
                     self.store(&place, values.hole(true));
                 }
                 value

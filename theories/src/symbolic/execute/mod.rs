@@ -1,5 +1,6 @@
 //! The executor: its state, its record of a run, and places.
 
+mod alias;
 mod call;
 mod expression;
 mod statement;
@@ -7,6 +8,7 @@ mod statement;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use sysm_calculus::scope::{Binding, Role, Scope};
 use sysm_calculus::syntax::Name;
 
@@ -56,7 +58,7 @@ pub(crate) struct Run {
 struct State {
     reached: Term,
     position: Term,
-    /// The scope's variables, then the closure, then any that loops need.
+    /// The scope's variables, then the closure and the ledger of aliases, then any that loops need.
     variables: Vec<Value>,
 }
 
@@ -80,6 +82,8 @@ pub(crate) struct Executor<'a> {
     returned: Vec<State>,
     /// For each enclosing loop, the paths that have left by `continue` and by `break`.
     jumps: Vec<[Vec<State>; 2]>,
+    /// What each field of a ledger stands for.
+    loans: FxHashMap<Rc<str>, (alias::Holder, alias::Owner)>,
 }
 
 impl<'a> Executor<'a> {
@@ -99,6 +103,7 @@ impl<'a> Executor<'a> {
             frames: vec![(0, TRUE)],
             returned,
             jumps,
+            loans: FxHashMap::default(),
         }
     }
 
@@ -110,6 +115,7 @@ impl<'a> Executor<'a> {
             _ => values.hole(false),
         };
         self.state.variables = self.scope().variables.iter().map(initial).collect();
+        self.state.variables.extend([values.hole(false), Rc::new(values.plain(Tag::Unit))]);
         self.statements(program.statements());
         program.demanded().for_each(|name| self.observe_name(name));
         self.run.ends = self.state.reached;
@@ -224,8 +230,12 @@ impl<'a> Executor<'a> {
     fn write(&mut self, name: &Name, value: Value) {
         let Some(place) = self.place(name) else { return self.refuse_hole(TRUE, FALSE) };
         if let Some((_, parent)) = place.path.split_last() {
+            self.need_owner(&place);
             self.descend(place.variable, parent);
+        } else {
+            self.bind(alias::Holder::Variable(place.variable), Vec::new());
         }
+        self.sever(&place);
         self.store(&place, value);
     }
 

@@ -3,6 +3,7 @@
 use sysm_calculus::scope::Binding;
 use sysm_calculus::syntax::{Arm, Block, Expr, ExprKind, Name, Stmt, StmtKind};
 
+use super::alias::{Holder, Owner};
 use super::{Executor, Loops, State};
 use crate::logic::{FALSE, Loop, TRUE};
 use crate::symbolic::cell::{NUMBER, Tag, Value};
@@ -14,8 +15,8 @@ const CONCRETE_ROUNDS: u32 = 256;
 /// What starts a round.
 enum Head<'a> {
     While(&'a Expr),
-    /// The loop variable, the list, and the hidden variable that counts.
-    For(Name, Value, usize),
+    /// The loop variable, the list, the hidden variable that counts, and the list as an alias.
+    For(Name, Value, usize, Holder),
 }
 
 impl<'a> Executor<'a> {
@@ -31,8 +32,9 @@ impl<'a> Executor<'a> {
     fn statement(&mut self, statement: &'a Stmt) {
         match &statement.kind {
             StmtKind::Assign(target, value) => {
-                let value = self.evaluate(value);
+                let (loans, value) = (self.aliased(value).map(|name| self.lend(name)), self.evaluate(value));
                 self.write(target, value);
+                self.bind_variable(target, loans.unwrap_or_default());
             }
             StmtKind::Null(target) => self.write(target, self.values.hole(false)),
             StmtKind::Observe(name) => self.observe_name(name),
@@ -44,7 +46,10 @@ impl<'a> Executor<'a> {
                 self.require(self.values.is(&list, Tag::List));
                 let counter = self.state.variables.len();
                 self.state.variables.push(self.values.integer(self.terms.int(0)));
-                self.repeat(&Head::For(Name::bare(*variable), list, counter), &arm.block);
+                let source = Holder::Site(arm.head.span.start);
+                self.bind(source, self.aliased(&arm.head).map(|name| self.lend(name)).unwrap_or_default());
+                self.repeat(&Head::For(Name::bare(*variable), list, counter, source), &arm.block);
+                self.bind(source, Vec::new());
                 self.state.variables.truncate(counter);
             }
             StmtKind::Continue | StmtKind::Break => {
@@ -91,11 +96,17 @@ impl<'a> Executor<'a> {
                 let condition = self.condition(condition);
                 self.fork(self.terms.not(condition))
             }
-            Head::For(variable, list, counter) => {
+            Head::For(variable, list, counter, source) => {
+                self.need_valid(*source);
                 let index = self.state.variables[*counter].slots[NUMBER];
                 let finished = self.fork(self.terms.at_most(list.slots[NUMBER], index));
                 self.state.variables[*counter] = self.values.integer(self.terms.add(index, self.terms.int(1)));
                 self.write(variable, self.values.element(&list.items, index));
+                let as_element = |(owner, holds)| match owner {
+                    Owner::Place(variable, path, _) => (Owner::Place(variable, path, true), holds),
+                    other => (other, holds),
+                };
+                self.bind_variable(variable, self.loans_of(*source).into_iter().map(as_element).collect());
                 finished
             }
         }

@@ -1,0 +1,156 @@
+//! Aliases. One holds a copy of the value, and a ledger says under what condition it refers to what.
+//!
+//! The ledger is a record in a hidden variable of each frame, with a field for each loan that is
+//! present while the loan holds. So it is merged at joins and generalised in loops like any value.
+
+use std::rc::Rc;
+
+use sysm_calculus::syntax::{Bid, Expr, ExprKind, Name};
+
+use super::{Executor, Place};
+use crate::logic::{FALSE, TRUE, Term};
+use crate::symbolic::cell::{PRESENT, Tag};
+
+/// A cursor's path is followed this deep, and is vague beyond.
+const LONGEST_PATH: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Holder {
+    Variable(usize),
+    /// The argument or the loop source at this offset.
+    Site(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Owner {
+    /// Something of the caller's, which can't change.
+    Caller,
+    /// A variable, a path below it, and whether the alias may be to something deeper.
+    Place(usize, Vec<Rc<str>>, bool),
+    /// The owner has changed. A variable shows that by being a hole instead.
+    Gone,
+}
+
+/// What an alias may refer to, each with its condition.
+pub(super) type Loans = Vec<(Owner, Term)>;
+
+impl Executor<'_> {
+    fn ledger(&self) -> usize {
+        self.scope().variables.len() + 1
+    }
+
+    fn entries(&self) -> Vec<(Holder, Owner, Term)> {
+        let fields = self.state.variables[self.ledger()].fields.iter();
+        let holding = fields.filter(|(_, field)| field.slots[PRESENT] != FALSE);
+        holding.map(|(key, field)| (self.loans[key].0, self.loans[key].1.clone(), field.slots[PRESENT])).collect()
+    }
+
+    fn enter(&mut self, holder: Holder, owner: &Owner, holds: Term) {
+        let key: Rc<str> = format!("{holder:?} {owner:?}").into();
+        self.loans.entry(key.clone()).or_insert_with(|| (holder, owner.clone()));
+        let mut field = self.values.plain(Tag::Unit);
+        field.slots[PRESENT] = holds;
+        self.store(&Place { variable: self.ledger(), path: vec![key] }, Rc::new(field));
+    }
+
+    pub(super) fn loans_of(&self, wanted: Holder) -> Loans {
+        self.entries()
+            .into_iter()
+            .filter(|(holder, ..)| *holder == wanted)
+            .map(|(_, owner, holds)| (owner, holds))
+            .collect()
+    }
+
+    /// Makes `holder` an alias for `loans`, or with none an owner.
+    pub(super) fn bind(&mut self, holder: Holder, loans: Loans) {
+        self.loans_of(holder).iter().for_each(|(owner, _)| self.enter(holder, owner, FALSE));
+        for (owner, holds) in loans {
+            let same =
+                self.loans_of(holder).into_iter().filter(|(other, _)| format!("{other:?}") == format!("{owner:?}"));
+            let holds = self.terms.any(same.map(|(_, holds)| holds).chain([holds]));
+            self.enter(holder, &owner, holds);
+        }
+    }
+
+    /// The name that `expr` aliases, if it does.
+    pub(super) fn aliased<'e>(&self, expr: &'e Expr) -> Option<&'e Name> {
+        match &expr.without_parens().kind {
+            ExprKind::Name(Some(keyword), name) if keyword.bid == Bid::Ref && !self.canonical => Some(name),
+            _ => None,
+        }
+    }
+
+    /// What an alias of `name` refers to.
+    pub(super) fn lend(&self, name: &Name) -> Loans {
+        let Some(place) = self.place(name) else { return Loans::new() };
+        let mut loans = self.loans_of(Holder::Variable(place.variable));
+        let is_owner = self.terms.not(self.terms.any(loans.iter().map(|&(_, holds)| holds)));
+        loans.push((Owner::Place(place.variable, Vec::new(), false), is_owner));
+        for (owner, _) in &mut loans {
+            if let Owner::Place(_, path, is_vague @ false) = owner {
+                path.extend(place.path.iter().cloned());
+                *is_vague = path.len() > LONGEST_PATH;
+                path.truncate(LONGEST_PATH);
+            }
+        }
+        loans
+    }
+
+    /// Makes a hole of every alias that overlaps `place`.
+    pub(super) fn sever(&mut self, place: &Place) {
+        for (holder, owner, holds) in self.entries() {
+            let Owner::Place(variable, path, is_vague) = &owner else { continue };
+            if *variable != place.variable || path.iter().zip(&place.path).any(|(one, other)| one != other) {
+                continue;
+            }
+            if *is_vague && place.path.len() > path.len() {
+                let unsure = self.terms.and(self.state.reached, holds);
+                (self.run.escapes, self.run.cut) =
+                    (self.terms.or(self.run.escapes, unsure), self.terms.or(self.run.cut, unsure));
+            }
+            self.enter(holder, &owner, FALSE);
+            match holder {
+                Holder::Variable(alias) => {
+                    self.state.variables[alias] =
+                        self.values.merge(holds, &self.values.hole(true), &self.state.variables[alias]);
+                }
+                Holder::Site(_) => {
+                    let gone = self.terms.or(self.is_gone(holder), holds);
+                    self.enter(holder, &Owner::Gone, gone);
+                }
+            }
+        }
+    }
+
+    fn is_gone(&self, holder: Holder) -> Term {
+        self.terms.any(
+            self.loans_of(holder).into_iter().filter(|(owner, _)| matches!(owner, Owner::Gone)).map(|(_, holds)| holds),
+        )
+    }
+
+    /// Faults where the owner of an argument or of a loop's list has changed.
+    pub(super) fn need_valid(&mut self, holder: Holder) {
+        let is_gone = self.is_gone(holder);
+        self.refuse_hole(is_gone, is_gone);
+    }
+
+    /// Faults where the variable of `place` is an alias.
+    pub(super) fn need_owner(&mut self, place: &Place) {
+        let is_alias =
+            self.terms.any(self.loans_of(Holder::Variable(place.variable)).into_iter().map(|(_, holds)| holds));
+        self.refuse_hole(is_alias, is_alias);
+    }
+
+    /// Makes the variable `name`, which has just been written, an alias.
+    pub(super) fn bind_variable(&mut self, name: &Name, loans: Loans) {
+        if let Some(place) = self.place(name).filter(|_| !loans.is_empty()) {
+            self.bind(Holder::Variable(place.variable), loans);
+            // The write was to its own owner, if that is the same variable.
+            self.sever(&place);
+        }
+    }
+
+    pub(super) fn bind_parameter(&mut self, position: usize) {
+        self.bind(Holder::Variable(position), vec![(Owner::Caller, TRUE)]);
+    }
+}
