@@ -4,7 +4,7 @@
 //! that uses a temporary leaves no cell in it.
 
 use rustc_hash::FxHashMap;
-use sysm_calculus::syntax::{BinaryOp, UnaryOp};
+use sysm_calculus::syntax::{BinaryOp, Parameter, UnaryOp};
 use sysm_calculus::{Program, Span};
 
 /// An index from the base of the frame.
@@ -80,6 +80,10 @@ pub(crate) enum Op {
         from: Place,
     },
     Move {
+        to: Register,
+        from: Place,
+    },
+    Ref {
         to: Register,
         from: Place,
     },
@@ -189,6 +193,23 @@ pub(crate) enum Op {
     Halt,
 }
 
+impl Op {
+    /// The register that gets an owned value by the end of this step. A call or a loop's round has none for certain.
+    #[inline]
+    pub fn result(&self) -> Option<Register> {
+        use Op::*;
+        match *self {
+            Integer { to, .. } | Boolean { to, .. } | Unit { to } | Function { to, .. } | String { to, .. } => Some(to),
+            Copy { to, .. } | Move { to, .. } | Unary { to, .. } | Binary { to, .. } => Some(to),
+            List { to, .. } | Record { to, .. } | Len { to, .. } | At { to, .. } | Range { to, .. } => Some(to),
+            Append { to, .. } | Concat { to, .. } | Put { to, .. } | Snapshot { to, .. } => Some(to),
+            Read { .. } | Ref { .. } | Write { .. } | Null { .. } | Discard { .. } | Observe { .. } => None,
+            Jump { .. } | Test { .. } | Compare { .. } | Next { .. } | Halt => None,
+            Call { .. } | CallFunction { .. } | Return { .. } => None,
+        }
+    }
+}
+
 /// The source of an instruction.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
@@ -202,6 +223,8 @@ pub(crate) struct Origin {
 pub(crate) struct Routine<'p> {
     pub entry: Address,
     pub parameters: u32,
+    /// A function's parameters as written.
+    pub asks: &'p [Parameter],
     /// How many registers are variables, which is also the register of the closure.
     pub variables: Register,
     pub registers: Register,
@@ -222,6 +245,10 @@ pub(crate) struct Compiled<'p> {
     pub symbols: FxHashMap<&'p str, Symbol>,
     pub literals: Vec<&'p str>,
     pub observed_names: Vec<String>,
+    /// Whether there is a `ref` bid or ask. Without one, `fwd` changes nothing.
+    pub has_aliases: bool,
+    /// The most fields in any place.
+    pub longest_path: usize,
 }
 
 impl Compiled<'_> {

@@ -1,5 +1,7 @@
 //! A fault on its way out of the machine, before it is put into words.
 
+use sysm_calculus::Span;
+
 use crate::code::Symbol;
 
 /// Boxed, so that the results of the hot paths stay small.
@@ -11,6 +13,13 @@ pub(crate) enum Trap {
     Hole {
         made_by: usize,
         operand: Option<usize>,
+    },
+    /// An argument or a loop's list was an alias, and is now the hole with this number.
+    Severed(usize),
+    /// The instruction's place is in the alias made at `alias`.
+    ReadOnly {
+        alias: Span,
+        verb: &'static str,
     },
     MissingField(Symbol),
     Error(String),

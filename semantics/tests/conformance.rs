@@ -8,11 +8,11 @@ use sysm_calculus::Program;
 use sysm_semantics::{Executable, Options, Value};
 
 #[test]
-fn every_program_without_aliases_gives_its_recorded_result() {
+fn every_program_gives_its_recorded_result() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
     let cases: Json = serde_json::from_str(&fs::read_to_string(folder.join("expected.json")).unwrap()).unwrap();
     let mut checked = 0;
-    for (file, case) in cases.as_object().unwrap().iter().filter(|(file, _)| !file.starts_with("alias-")) {
+    for (file, case) in cases.as_object().unwrap() {
         let program = Program::parse(fs::read_to_string(folder.join(file)).unwrap()).unwrap();
         let executable = Executable::compile(&program).unwrap();
         let inputs = case["inputs"].as_array().unwrap().iter().map(|input| input.as_str().unwrap().split_once('='));
@@ -26,5 +26,5 @@ fn every_program_without_aliases_gives_its_recorded_result() {
         }
         checked += 1;
     }
-    assert!(checked >= 37, "only {checked} programs were found");
+    assert!(checked >= 43, "only {checked} programs were found");
 }

@@ -11,8 +11,7 @@ use crate::sandbox::Sandbox;
 fn check_and_infer_give_the_expected_results() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
     let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
-    let mut cases: Map<String, Value> = serde_json::from_str(&read("expected.json")).unwrap();
-    cases.retain(|name, _| !name.starts_with("alias-"));
+    let cases: Map<String, Value> = serde_json::from_str(&read("expected.json")).unwrap();
     assert!(cases.len() > 30);
     for (name, expected) in cases {
         let original = read(&name);

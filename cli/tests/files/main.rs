@@ -1,5 +1,6 @@
 //! `check`, `infer`, `explain` and `fmt`, end to end.
 
+mod aliases;
 mod bad_input;
 mod conformance;
 mod formats;

@@ -6,7 +6,7 @@ fn output(command: &str, source: &str) -> String {
     Sandbox::with(&[("a.sysm", source)]).sysm(&format!("{command} a.sysm")).stdout
 }
 
-fn snapshot(name: &str, command: &str, source: &str) {
+pub fn snapshot(name: &str, command: &str, source: &str) {
     let ran = Sandbox::with(&[("a.sysm", source)]).sysm(&format!("{command} a.sysm"));
     let session = format!("{source}\n$ sysm {command} a.sysm\n{}{}exit {}", ran.stdout, ran.stderr, ran.code);
     insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {

@@ -17,6 +17,10 @@ impl<'p> Compiler<'_, 'p> {
                 let op = match (self.resolve(name), keyword.map(|keyword| keyword.bid)) {
                     (Named::Function(routine), _) => Op::Function { to, routine },
                     (Named::Place(from), Some(Bid::Move)) => Op::Move { to, from },
+                    (Named::Place(from), Some(Bid::Ref)) => {
+                        self.code.has_aliases = true;
+                        Op::Ref { to, from }
+                    }
                     (Named::Place(from), _) => Op::Copy { to, from },
                 };
                 self.emit(op, name.span());

@@ -1,12 +1,13 @@
 //! From a syntax tree without errors to register code.
 
+mod alias;
 mod condition;
 mod expression;
 mod statement;
 
 use rustc_hash::FxHashMap;
 use sysm_calculus::scope::{Binding, Body, Role, Scope};
-use sysm_calculus::syntax::{Function, Name};
+use sysm_calculus::syntax::{Ask, Function, Name};
 use sysm_calculus::{Program, Span};
 
 use crate::code::{Address, Compiled, Fields, Op, Origin, Place, Register, Routine, Symbol};
@@ -26,9 +27,12 @@ pub(crate) fn compile(program: &Program) -> Compiled<'_> {
         symbols,
         literals,
         observed_names,
+        has_aliases: false,
+        longest_path: 0,
     };
     for body in bodies {
         let routine = Compiler::new(&mut code, &routines, body).routine(body);
+        code.has_aliases |= routine.asks.iter().any(|parameter| parameter.ask == Ask::Ref);
         code.routines.push(routine);
     }
     code
@@ -56,6 +60,7 @@ struct Compiler<'c, 'p> {
     labels: Vec<Address>,
     /// Where `continue` and `break` go.
     loops: Vec<(Label, Label)>,
+    lending: alias::Lending,
 }
 
 impl<'c, 'p> Compiler<'c, 'p> {
@@ -64,11 +69,13 @@ impl<'c, 'p> Compiler<'c, 'p> {
         // One more variable, never assigned, stands for all the names that nothing binds.
         let closure = scope.variables.len() as Register + 1;
         let top = closure + 1;
-        Compiler { code, routines, scope, closure, top, registers: top, labels: Vec::new(), loops: Vec::new() }
+        let (labels, loops, lending) = Default::default();
+        Compiler { code, routines, scope, closure, top, registers: top, labels, loops, lending }
     }
 
     fn routine(mut self, body: Body<'p>) -> Routine<'p> {
         let entry = self.code.ops.len();
+        self.find_aliases(body.statements());
         self.statements(body.statements());
         let end = body.span().end;
         if body.function.is_some() {
@@ -91,6 +98,7 @@ impl<'c, 'p> Compiler<'c, 'p> {
         Routine {
             entry: entry as Address,
             parameters: variables.iter().filter(|each| matches!(each.role, Role::Parameter(_))).count() as u32,
+            asks: body.function.map_or(&[], |function| &function.parameters),
             variables: self.closure,
             registers: self.registers,
             names: variables.iter().map(|each| in_register(each.role).then(|| body.program.text(each.span))).collect(),
@@ -165,7 +173,9 @@ impl<'c, 'p> Compiler<'c, 'p> {
 
     fn place(&mut self, name: &Name) -> Place {
         let (root, path) = self.route(name);
-        Place { root, path: self.intern(path) }
+        let path = self.intern(path);
+        self.code.longest_path = self.code.longest_path.max(path.count as usize);
+        Place { root, path }
     }
 
     fn resolve(&mut self, name: &Name) -> Named {
@@ -181,7 +191,11 @@ impl<'c, 'p> Compiler<'c, 'p> {
         (root < self.closure - 1 && path.next().is_none()).then_some(root)
     }
 
+    /// Whether a change to `other` may reach `one`.
     fn overlap(&self, one: &Name, other: &Name) -> bool {
+        if self.may_alias(one, other) {
+            return true;
+        }
         let ((root, path), (other_root, other_path)) = (self.route(one), self.route(other));
         let text = |span| self.code.program.text(span);
         root == other_root && path.zip(other_path).all(|(field, other_field)| text(field) == text(other_field))

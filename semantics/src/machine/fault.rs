@@ -4,6 +4,7 @@ use sysm_calculus::token::Tokens;
 use sysm_calculus::{Code, Diagnostic, Span};
 
 use super::Machine;
+use super::alias::Severing;
 use crate::code::Op;
 use crate::store::{Seen, Word};
 use crate::trap::{Attempt, Trap};
@@ -43,6 +44,10 @@ impl Machine<'_> {
             Trap::Hole { made_by, operand } => {
                 (Ending::Hole, self.hole(operand.map_or(origin.span, |position| origin.operands[position]), made_by))
             }
+            Trap::Severed(made_by) => {
+                (Ending::Hole, self.hole(self.severing(made_by).map_or(origin.span, |it| it.alias), made_by))
+            }
+            Trap::ReadOnly { alias, verb } => (Ending::Hole, self.read_only(origin.span, alias, verb)),
             Trap::MissingField(symbol) => {
                 let (name, field) = (self.spell(origin.span), self.field_name(symbol));
                 (Ending::Error, here(format!("`{name}` doesn't exist: there is no field `{field}`")))
@@ -64,10 +69,44 @@ impl Machine<'_> {
         Fault { ending, diagnostic, cause, stack }
     }
 
+    fn read_only(&self, span: Span, alias: Span, verb: &str) -> Diagnostic {
+        let name = self.spell(span);
+        let variable = name.split('.').next().unwrap_or_default();
+        Diagnostic::new(Code::Fault, span, format!("`{name}` is {verb}, but `{variable}` is a read-only alias"))
+            .with_label(format!("{verb} here"))
+            .with_related(alias, "aliased here")
+            .with_help(format!("give `{variable}` a copy instead of an alias"))
+    }
+
+    fn severed(&self, span: Span, verb: &str, severing: Severing) -> Diagnostic {
+        let (name, change) = (self.spell(span), self.code.origins[severing.change].span);
+        let owner = severing.assigned.map_or_else(|| self.spell(change), str::to_owned);
+        let how = match self.code.ops[severing.change] {
+            _ if severing.assigned.is_some() => "assigned",
+            Op::Move { .. } => "moved",
+            Op::Null { .. } => "set to null",
+            Op::Call { .. } => "called",
+            _ => "assigned",
+        };
+        let line = self.code.program.source().line(change.start);
+        let subject = if span == severing.alias { "the alias of" } else { "the alias" };
+        let message = format!("{subject} `{name}` is {verb} after `{owner}` was {how} on line {line}");
+        let mut diagnostic = Diagnostic::new(Code::Fault, span, message)
+            .with_label(format!("{verb} here"))
+            .with_related(change, format!("`{owner}` is {how} here"));
+        if ![span, change].contains(&severing.alias) {
+            diagnostic = diagnostic.with_related(severing.alias, "aliased here");
+        }
+        diagnostic.with_help(format!("copy `{}` instead of aliasing it", self.spell(severing.alias)))
+    }
+
     fn hole(&self, span: Span, made_by: usize) -> Diagnostic {
         let name = self.spell(span);
         let is_write = matches!(self.code.ops[self.address], Op::Write { .. } | Op::Null { .. });
         let verb = if is_write { "assigned" } else { "used" };
+        if let Some(severing) = self.severing(made_by) {
+            return self.severed(span, verb, severing);
+        }
         let Some(cause) = self.code.origins.get(made_by).map(|origin| origin.span) else {
             let variable = name.split('.').next().unwrap_or_default();
             let message = format!("`{name}` is {verb} before `{variable}` has a value");

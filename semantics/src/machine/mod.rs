@@ -1,5 +1,6 @@
 //! The machine's state, and the loop that takes its steps.
 
+mod alias;
 mod builtin;
 mod call;
 mod fault;
@@ -49,6 +50,7 @@ pub(crate) struct Machine<'r> {
     address: usize,
     /// Field names that only the inputs have. Their symbols follow the program's.
     input_names: Vec<&'r str>,
+    aliases: alias::Aliases<'r>,
     stats: Stats,
 }
 
@@ -70,15 +72,27 @@ pub(crate) fn run<'r>(
         variables: code.routines[0].variables,
         address: 0,
         input_names: Vec::new(),
+        aliases: Default::default(),
         stats: Stats::default(),
     };
-    let result = machine.supply(&inputs).and_then(|()| machine.execute(observe, watcher));
+    let result = machine.supply(&inputs).and_then(|()| {
+        if code.has_aliases && !options.canonical {
+            machine.execute::<true>(observe, watcher)
+        } else {
+            machine.execute::<false>(observe, watcher)
+        }
+    });
     let fault = result.err().map(|trap| machine.fault(*trap));
     Ok(Outcome { fault, stats: Stats { peak_cells: machine.store.peak_cells, ..machine.stats } })
 }
 
 impl<'r> Machine<'r> {
-    fn execute(&mut self, observe: &mut dyn FnMut(&str) -> ControlFlow<()>, watcher: &mut impl Watcher) -> Attempt {
+    /// The loop is compiled with and without `ALIASES`, so only programs that have them pay for them.
+    fn execute<const ALIASES: bool>(
+        &mut self,
+        observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
+        watcher: &mut impl Watcher,
+    ) -> Attempt {
         let ops = &self.code.ops[..];
         let max_steps = self.options.limits.steps.unwrap_or(u64::MAX);
         // Counting in a local keeps a load from memory out of every step.
@@ -93,6 +107,7 @@ impl<'r> Machine<'r> {
             self.stats.steps = steps;
             next += 1;
             watcher.before_step(self);
+            let result = if ALIASES { self.prepare_aliases(op)? } else { None };
             match *op {
                 Op::Integer { to, value } => self.set(to, Word::Integer(value)),
                 Op::Boolean { to, value } => self.set(to, Word::boolean(value)),
@@ -105,6 +120,8 @@ impl<'r> Machine<'r> {
                 Op::Copy { to, from } => self.copy(to, from)?,
                 Op::Move { to, from } if self.options.canonical => self.copy(to, from)?,
                 Op::Move { to, from } => self.hand_over(to, from)?,
+                Op::Ref { to, from } if ALIASES => self.alias(to, from)?,
+                Op::Ref { to, from } => self.copy(to, from)?,
                 Op::Write { to, from } => {
                     let word = self.take(from);
                     self.write(to, word)?;
@@ -134,7 +151,9 @@ impl<'r> Machine<'r> {
                     }
                 }
                 Op::Next { to, list, target } => {
-                    if !self.next_element(to, list)? {
+                    let found =
+                        if ALIASES { self.next_element_or_alias(to, list) } else { self.next_element(to, list) };
+                    if !found? {
                         next = target as usize;
                     }
                 }
@@ -148,6 +167,9 @@ impl<'r> Machine<'r> {
                     self.stats.steps -= 1;
                     return Ok(());
                 }
+            }
+            if ALIASES {
+                self.settle_aliases(op, result)?;
             }
             if watcher.after_step(self).is_break() {
                 return Trap::Stopped.raise();

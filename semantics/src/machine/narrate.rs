@@ -74,7 +74,8 @@ fn rule(op: Op, canonical: bool) -> &'static str {
         Op::Function { .. } | Op::Record { routine: Some(_), .. } => "function",
         Op::Read { .. } | Op::Snapshot { .. } => "read",
         Op::Move { .. } if !canonical => "move",
-        Op::Copy { .. } | Op::Move { .. } => "copy",
+        Op::Ref { .. } if !canonical => "ref",
+        Op::Copy { .. } | Op::Move { .. } | Op::Ref { .. } => "copy",
         Op::Write { .. } => "write",
         Op::Null { .. } => "null",
         Op::Discard { .. } => "discard",
@@ -122,6 +123,7 @@ impl Machine<'_> {
             | Op::Snapshot { from, .. }
             | Op::Copy { from, .. }
             | Op::Move { from, .. }
+            | Op::Ref { from, .. }
             | Op::Call { callee: from, .. } => [self.read(from).ok().map(|word| (origin.span, word)), None],
             Op::Unary { value, .. } | Op::Len { value, .. } | Op::Range { end: value, .. } | Op::Test { value, .. } => {
                 [variable(value, 0), None]
@@ -162,13 +164,16 @@ impl Machine<'_> {
             let title = caller.map_or("top level".into(), |by| self.spell(self.code.origins[by.call as usize].span));
             let end = if level < depth { base(level + 1) } else { self.base + routine.registers as usize };
             let (variables, others) = self.registers[base(level)..end].split_at(routine.variables as usize);
-            let closure = routine.self_name.map(|name| (name, others[0]));
-            let named = routine.names.iter().zip(variables).filter_map(|(name, &word)| Some(((*name)?, word)));
-            let pending = others.iter().filter(|word| matches!(word, Word::Cell(_))).map(|&word| ("(pending)", word));
-            let held = closure.into_iter().chain(named).chain(pending).filter(|&(_, word)| word != Word::UNASSIGNED);
-            let entries = listed(held.map(|(name, word)| {
+            let closure = routine.self_name.map(|name| (name, others[0], false));
+            let named = routine.names.iter().zip(variables).zip(base(level)..);
+            let named = named.filter_map(|((name, &word), at)| Some(((*name)?, word, self.is_alias(at))));
+            let pending = others.iter().zip(base(level) + variables.len()..);
+            let pending = pending.map(|(&word, at)| ("(pending)", word, self.is_alias(at)));
+            let pending = pending.filter(|&(_, word, is_alias)| is_alias || matches!(word, Word::Cell(_)));
+            let held = closure.into_iter().chain(named).chain(pending).filter(|&(_, word, _)| word != Word::UNASSIGNED);
+            let entries = listed(held.map(|(name, word, is_alias)| {
                 roots.extend(word.identity());
-                format!("{name} = {}", self.show(word))
+                format!("{name} = {}{}", if is_alias { "ref " } else { "" }, self.show(word))
             }));
             step.stack.push(format!("{title}: {}", if entries.is_empty() { "(empty)" } else { &entries }));
         }

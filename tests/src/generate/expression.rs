@@ -16,7 +16,7 @@ impl Generator {
         self.name_or_not(of, depth).unwrap_or_else(|| self.compound(of, depth))
     }
 
-    fn name_or_not(&mut self, of: Type, depth: usize) -> Option<String> {
+    pub(super) fn name_or_not(&mut self, of: Type, depth: usize) -> Option<String> {
         let wanted = self.random.percent(if depth == 0 { 90 } else { 50 });
         wanted.then(|| self.place(|place| place.of == of))?.map(|place| place.name)
     }
@@ -95,6 +95,7 @@ impl Generator {
         let owner = list.name.strip_suffix(".c").filter(|&owner| owner != SELF_NAME && self.body.avoids_holes(owner));
         let taken = self.site(&list.name);
         let later = match owner.map(String::from).or_else(|| self.name_or_not(Type::Closure, 0)) {
+            Some(callee) if self.wants_alias() => format!("{callee}(0, ref {})", list.name),
             Some(callee) => format!("{callee}(0, {taken})"),
             None => format!("append({taken}, 7)"),
         };
@@ -160,11 +161,11 @@ impl Generator {
             }
             _ => (variable?.name, Type::List),
         };
-        Some(format!("{callee}({}, {})", self.random.below(3), self.take(parameter, depth)))
+        Some(format!("{callee}({}, {})", self.random.below(3), self.take_or_alias(parameter, depth)))
     }
 
     /// A call of the running function, to be made only while its budget is positive.
     pub(super) fn recursive_call(&mut self, callee: &str, parameter: Type) -> String {
-        format!("{callee}({RECURSION_BUDGET} - 1, {})", self.take(parameter, 1))
+        format!("{callee}({RECURSION_BUDGET} - 1, {})", self.take_or_alias(parameter, 1))
     }
 }

@@ -1,8 +1,9 @@
 //! Random programs that are valid by construction.
 //!
-//! Without [`Options::random_bids`] a program has no static error and is partition-safe. Loops and
+//! Without [`Options::random_bids`] and [`Options::aliases`] a program has no static error and is partition-safe. Loops and
 //! recursion are bounded, and a few statements fail at run time on purpose.
 
+mod alias;
 mod body;
 mod expression;
 mod random;
@@ -20,6 +21,8 @@ pub struct Options {
     pub straight_line: bool,
     /// Some sites move and some nulls are not refilled, safe or not.
     pub random_bids: bool,
+    /// Some sites are `ref` and some parameters ask for `ref` or `fwd`, safe or not.
+    pub aliases: bool,
 }
 
 /// A program, with values for its `supply` names.
@@ -35,14 +38,16 @@ pub struct Generated {
 pub fn generate(seed: u64, options: Options) -> Generated {
     let mut random = Random(seed);
     let move_percent = if options.random_bids { random.pick(&[4, 10, 30]) } else { 0 };
+    let alias_percent = if options.aliases { random.pick(&[5, 20, 60]) } else { 0 };
     let (body, functions, statements_left, counters) = Default::default();
-    Generator { random, options, move_percent, body, functions, statements_left, counters }.program()
+    Generator { random, options, move_percent, alias_percent, body, functions, statements_left, counters }.program()
 }
 
 struct Generator {
     random: Random,
     options: Options,
     move_percent: usize,
+    alias_percent: usize,
     body: Body,
     /// The top-level functions that are complete. Calling only these keeps recursion bounded.
     functions: Vec<Signature>,
@@ -100,7 +105,8 @@ impl Generator {
         let statements = self.statements(count);
         let last = if result == Type::Unit { String::new() } else { format!("return {}\n", self.take(result, depth)) };
         self.body = outer;
-        format!("({RECURSION_BUDGET}, {name}) {{\n{statements}{last}}}")
+        let ask = self.ask();
+        format!("({RECURSION_BUDGET}, {ask}{name}) {{\n{statements}{last}}}")
     }
 
     fn name_to_shadow(&mut self) -> Option<&'static str> {

@@ -23,12 +23,21 @@ const CONTROL: &[(usize, Maker)] = &[
     (12, Generator::recursion),
 ];
 
+const ALIASES: &[(usize, Maker)] = &[(5, Generator::view), (1, Generator::cursor)];
+
 impl Generator {
     pub(super) fn statements(&mut self, at_most: usize) -> String {
         let (mut text, mut count) = (String::new(), 0);
         while count < at_most && self.statements_left > 0 {
             let is_control = !self.options.straight_line && self.random.percent(42);
-            let make = self.random.weighted(if is_control { CONTROL } else { STRAIGHT });
+            let is_alias = self.options.aliases && self.random.percent(15);
+            let make = self.random.weighted(if is_alias {
+                ALIASES
+            } else if is_control {
+                CONTROL
+            } else {
+                STRAIGHT
+            });
             self.statements_left -= 1;
             match make(self) {
                 Some(statement) => (text, count) = (text + &statement, count + 1),
@@ -39,7 +48,7 @@ impl Generator {
     }
 
     /// Runs `make` for a part of the body that may be skipped, so that what it assigns isn't relied on later.
-    fn scoped(&mut self, jumps: &'static [&'static str], make: impl FnOnce(&mut Self) -> String) -> String {
+    pub(super) fn scoped(&mut self, jumps: &'static [&'static str], make: impl FnOnce(&mut Self) -> String) -> String {
         let (known, outer_jumps) = (self.body.places.len(), std::mem::replace(&mut self.body.jumps, jumps));
         let text = make(self);
         self.body.places.truncate(known);
@@ -47,7 +56,7 @@ impl Generator {
         text
     }
 
-    fn few_statements(&mut self) -> String {
+    pub(super) fn few_statements(&mut self) -> String {
         let count = 1 + self.random.below(4);
         self.statements(count)
     }
@@ -64,7 +73,7 @@ impl Generator {
     }
 
     fn assign(&mut self, target: &Place) -> String {
-        let value = self.take(target.of, 2);
+        let value = if self.may_be_alias(target) { self.take_or_alias(target.of, 2) } else { self.take(target.of, 2) };
         let end = self.random.weighted(&[(30, ""), (2, ";"), (1, " // sysm: keep")]);
         format!("{} = {value}{end}\n", target.name)
     }
@@ -148,6 +157,7 @@ impl Generator {
         let variable = self.variable(element)?;
         let source = match list == Type::List && self.random.percent(25) {
             true => format!("range({})", self.random.below(3)),
+            false if self.may_be_alias(&variable) => self.take_or_alias(list, 1),
             false => self.take(list, 1),
         };
         let head = format!("for {} in {source}", variable.name);

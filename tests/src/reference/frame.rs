@@ -6,6 +6,7 @@ use sysm_calculus::Program;
 use sysm_calculus::syntax::{Name, Stmt, StmtKind};
 
 use super::Fault;
+use super::loans::{Loan, Loans};
 use super::value::{Shallow, Value};
 
 /// The variable that holds the running function's own value. No program can spell it.
@@ -17,12 +18,16 @@ pub(super) struct Frame<'p> {
     paths: BTreeMap<&'p str, Vec<&'p str>>,
     /// A record of all the variables.
     store: Value<'p>,
+    pub loans: Loans<'p>,
+    /// How many cells were duplicated to make `fwd` parameters owners.
+    pub cells_copied: u64,
 }
 
 impl<'p> Frame<'p> {
     /// A frame in which every variable that `body` assigns is a hole.
     pub fn new(program: &'p Program, body: &'p [Stmt]) -> Self {
-        let mut frame = Frame { program, paths: BTreeMap::new(), store: Shallow::Unit.into() };
+        let (paths, loans, cells_copied) = Default::default();
+        let mut frame = Frame { program, paths, store: Shallow::Unit.into(), loans, cells_copied };
         frame.declare_assigned(body);
         frame
     }
@@ -71,14 +76,49 @@ impl<'p> Frame<'p> {
         if value.is_intact() { Ok(value) } else { Err(Fault::Hole) }
     }
 
-    pub fn write(&mut self, name: &Name, value: Value<'p>) -> Result<(), Fault> {
+    /// What `ref name` refers to.
+    pub fn loan(&self, name: &Name) -> Result<Loan<'p>, Fault> {
+        Ok(self.loans.of(self.path(name)?))
+    }
+
+    /// The intact value at `name`, to be moved or called.
+    pub fn owned(&mut self, name: &Name) -> Result<&mut Value<'p>, Fault> {
         let path = self.path(name)?;
+        self.own(path[0])?;
+        self.sever(&path);
+        self.intact(name)
+    }
+
+    fn own(&mut self, variable: &'p str) -> Result<(), Fault> {
+        if self.loans.forwarded.remove(variable) {
+            self.cells_copied += self.find(&[variable])?.cells();
+        }
+        if self.loans.aliases.contains_key(variable) { Err(Fault::Hole) } else { Ok(()) }
+    }
+
+    fn sever(&mut self, changed: &[&'p str]) {
+        for alias in self.loans.sever(changed) {
+            self.store.dependents.insert(alias, Shallow::Hole.into());
+        }
+    }
+
+    /// With a `loan`, `name` is a whole variable and becomes an alias.
+    pub fn write(&mut self, name: &Name, value: Value<'p>, loan: Option<Loan<'p>>) -> Result<(), Fault> {
+        let path = self.path(name)?;
+        if let [variable] = path[..] {
+            self.loans.forwarded.remove(variable);
+            self.loans.aliases.remove(variable);
+            self.loans.aliases.extend(loan.map(|loan| (variable, loan)));
+        } else {
+            self.own(path[0])?;
+        }
         let (last, above) = path.split_last().expect("a path has a root");
         let owner = self.find(above)?;
         if owner.is_hole() {
             return Err(Fault::Hole);
         }
         owner.dependents.insert(last, value);
+        self.sever(&path);
         Ok(())
     }
 }

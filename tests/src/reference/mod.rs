@@ -3,15 +3,17 @@
 //! It resolves names itself and clones freely. It recurses on the native stack, so it is for small programs.
 
 mod frame;
+mod loans;
 mod primitive;
 mod value;
 
 use std::collections::BTreeMap;
 
 use sysm_calculus::Program;
-use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
+use sysm_calculus::syntax::{Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
 
 use frame::{CLOSURE, Frame};
+use loans::Loan;
 use value::{Shallow, Value};
 
 const MAX_CALL_DEPTH: usize = 64;
@@ -23,14 +25,14 @@ pub struct Run {
     pub trace: Vec<String>,
     /// `ok`, `hole`, `error` or `limit`.
     pub ending: &'static str,
-    /// How many cells copy bids duplicated.
+    /// How many cells copy bids and implicit copies duplicated.
     pub cells_copied: u64,
 }
 
 /// How to run a program.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
-    /// Whether every site copies, whatever its bid.
+    /// Whether every site copies, whatever its bid, and no parameter has an ask.
     pub canonical: bool,
     /// How many statements may run and cells be read, together, before the run ends at a limit.
     pub fuel: u64,
@@ -57,7 +59,7 @@ pub fn run(program: &Program, inputs: &[String], settings: Settings) -> Run {
         Err(Fault::Error) => "error",
         Err(Fault::Limit) => "limit",
     };
-    Run { trace: interpreter.trace, ending, cells_copied: interpreter.cells_copied }
+    Run { trace: interpreter.trace, ending, cells_copied: interpreter.cells_copied + frame.cells_copied }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +75,9 @@ enum Flow<'p> {
     Continue,
     Return(Value<'p>),
 }
+
+/// A value, and what it refers to if it is an alias.
+type Given<'p> = (Value<'p>, Option<Loan<'p>>);
 
 struct Interpreter<'p> {
     program: &'p Program,
@@ -112,10 +117,10 @@ impl<'p> Interpreter<'p> {
     fn statement(&mut self, frame: &mut Frame<'p>, statement: &'p Stmt) -> Result<Flow<'p>, Fault> {
         match &statement.kind {
             StmtKind::Assign(target, value) => {
-                let value = self.take(frame, value)?;
-                frame.write(target, value)?;
+                let (value, loan) = self.take_or_alias(frame, value)?;
+                frame.write(target, value, loan)?;
             }
-            StmtKind::Null(target) => frame.write(target, Shallow::Hole.into())?,
+            StmtKind::Null(target) => frame.write(target, Shallow::Hole.into(), None)?,
             StmtKind::Observe(name) => self.observe(frame, name)?,
             StmtKind::Call(call) => drop(self.call(frame, call)?),
             StmtKind::If(arms, otherwise) => {
@@ -136,10 +141,12 @@ impl<'p> Interpreter<'p> {
                 }
             }
             StmtKind::For(variable, arm) => {
-                for element in self.take(frame, &arm.head)?.list()?.drain(..) {
-                    frame.write(&Name::bare(*variable), element)?;
+                let (mut list, loan) = self.take_or_alias(frame, &arm.head)?;
+                let source = frame.loans.hold(loan.as_ref());
+                for element in list.list()?.drain(..) {
+                    frame.write(&Name::bare(*variable), element, loan.as_ref().map(Loan::element))?;
                     match self.block(frame, &arm.block.statements)? {
-                        Flow::Next | Flow::Continue => {}
+                        Flow::Next | Flow::Continue => source.check()?,
                         Flow::Break => break,
                         returning => return Ok(returning),
                     }
@@ -173,13 +180,26 @@ impl<'p> Interpreter<'p> {
         Ok(value)
     }
 
+    /// The same as [`Self::take`] where `ref` may stand. An alias is a clone that isn't counted.
+    fn take_or_alias(&mut self, frame: &mut Frame<'p>, expr: &'p Expr) -> Result<Given<'p>, Fault> {
+        match &expr.kind {
+            ExprKind::Paren(inner) => self.take_or_alias(frame, inner),
+            ExprKind::Name(Some(keyword), name)
+                if keyword.bid == Bid::Ref && !self.settings.canonical && self.constant(frame, name).is_none() =>
+            {
+                Ok((self.read_name(frame, name)?, Some(frame.loan(name)?)))
+            }
+            _ => Ok((self.take(frame, expr)?, None)),
+        }
+    }
+
     /// Evaluates an expression whose value is kept, so that a name there is a bid site.
     fn take(&mut self, frame: &mut Frame<'p>, expr: &'p Expr) -> Result<Value<'p>, Fault> {
         match &expr.kind {
             ExprKind::Paren(inner) => self.take(frame, inner),
             ExprKind::Name(keyword, name) if self.constant(frame, name).is_none() => {
                 if !self.settings.canonical && keyword.is_some_and(|keyword| keyword.bid == Bid::Move) {
-                    return Ok(frame.intact(name)?.take());
+                    return Ok(frame.owned(name)?.take());
                 }
                 let value = self.read_name(frame, name)?;
                 self.cells_copied += value.cells();
@@ -243,15 +263,23 @@ impl<'p> Interpreter<'p> {
                 .map(|(argument, &taken)| if taken { self.take(frame, argument) } else { self.read(frame, argument) });
             return primitive::builtin(root, &mut arguments.collect::<Result<Vec<_>, _>>()?);
         }
-        let arguments = self.take_all(frame, &call.arguments)?;
-        match self.constant(frame, &call.callee) {
-            Some(mut function) => self.enter(&mut function, arguments),
-            None => self.enter(frame.intact(&call.callee)?, arguments),
+        let (mut arguments, mut held) = (Vec::new(), Vec::new());
+        for argument in &call.arguments {
+            let (value, loan) = self.take_or_alias(frame, argument)?;
+            held.push(frame.loans.hold(loan.as_ref()));
+            arguments.push((value, loan));
         }
+        let mut constant = self.constant(frame, &call.callee);
+        let callee = match &mut constant {
+            Some(function) => function,
+            None => frame.owned(&call.callee)?,
+        };
+        held.iter().try_for_each(|argument| argument.check())?;
+        self.enter(callee, arguments)
     }
 
     /// No body sees its caller's variables, so the callee can live in the new frame until the call ends.
-    fn enter(&mut self, callee: &mut Value<'p>, arguments: Vec<Value<'p>>) -> Result<Value<'p>, Fault> {
+    fn enter(&mut self, callee: &mut Value<'p>, arguments: Vec<Given<'p>>) -> Result<Value<'p>, Fault> {
         let Shallow::Code(function) = callee.shallow else { return Err(Fault::Error) };
         if arguments.len() != function.parameters.len() {
             return Err(Fault::Error);
@@ -262,8 +290,15 @@ impl<'p> Interpreter<'p> {
         let program = self.program;
         let mut frame = Frame::new(program, &function.body.statements);
         frame.declare(CLOSURE, callee.take());
-        for (parameter, argument) in function.parameters.iter().zip(arguments) {
-            frame.declare(program.text(parameter.name), argument);
+        for (parameter, (argument, loan)) in function.parameters.iter().zip(arguments) {
+            let name = program.text(parameter.name);
+            match parameter.ask {
+                Ask::Ref if !self.settings.canonical => drop(frame.loans.aliases.insert(name, Loan::outside())),
+                Ask::Fwd if loan.is_some() => drop(frame.loans.forwarded.insert(name)),
+                _ if loan.is_some() => self.cells_copied += argument.cells(),
+                _ => {}
+            }
+            frame.declare(name, argument);
         }
         for capture in function.captures.iter().map(|capture| program.text(capture.name)) {
             frame.bind(capture, vec![CLOSURE, capture]);
@@ -272,7 +307,9 @@ impl<'p> Interpreter<'p> {
             frame.bind(program.text(self_name), vec![CLOSURE]);
         }
         self.call_depth += 1;
-        let flow = self.block(&mut frame, &function.body.statements)?;
+        let flow = self.block(&mut frame, &function.body.statements);
+        self.cells_copied += frame.cells_copied;
+        let flow = flow?;
         self.call_depth -= 1;
         *callee = frame.find(&[CLOSURE])?.take();
         Ok(if let Flow::Return(value) = flow { value } else { Shallow::Unit.into() })

@@ -9,7 +9,7 @@ use sysm_tests::generate::Options;
 
 use crate::equations::STRAIGHT_LINE;
 use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
-use crate::support::{COPIES, Case, RANDOM_BIDS, for_programs, is_safe};
+use crate::support::{ALIASES, COPIES, Case, RANDOM_BIDS, for_programs, is_safe};
 
 /// Sizes are spread as they are for the properties.
 fn sample(options: Options) -> Vec<Case> {
@@ -61,6 +61,17 @@ fn random_bids_give_safe_moves_and_holes() {
     assert_percent("safe with a move", &cases, 10..=60, |case| has_move(case) && case.is_safe());
     assert_percent("unsafe", &cases, 25..=75, |case| !case.is_safe());
     assert_percent("fault on a hole", &cases, 15..=60, |case| case.on_reference(false).ending == "hole");
+}
+
+#[test]
+fn random_aliases_are_often_safe_and_often_not() {
+    let cases = sample(ALIASES);
+    let spares = |case: &Case| case.on_reference(false).cells_copied < case.on_reference(true).cells_copied;
+    assert_percent("safe and sparing a copy", &cases, 15..=70, |case| case.is_safe() && spares(case));
+    assert_percent("fault on an alias", &cases, 10..=50, |case| case.on_reference(false).ending == "hole");
+    for construct in [" in ref ", "(k, ref ", "(k, fwd ", "(0, ref ", "= ref cursor", "= ref view"] {
+        assert_percent(construct, &cases, 1..=100, |case| case.text().contains(construct) && case.is_safe());
+    }
 }
 
 #[test]

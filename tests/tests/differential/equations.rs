@@ -37,6 +37,7 @@ fn step(graph: &Graph, op: &Op) -> Sets {
         Effect::DemandCell => Sets { demand: Set::from([op.place]), ..none },
         Effect::Supply => Sets { supply: all, ..none },
         Effect::Null => Sets { consumption: all, ..none },
+        other => unreachable!("{other:?} needs aliases or C++"),
     }
 }
 

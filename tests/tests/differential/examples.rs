@@ -5,8 +5,7 @@ use std::path::Path;
 
 use crate::support::{Case, assert_equivalent};
 
-#[test]
-fn every_example_prints_the_same_and_copies_far_less() {
+fn for_examples(mut check: impl FnMut(&Case)) {
     let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")).unwrap();
     let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "sysm"));
@@ -16,13 +15,33 @@ fn every_example_prints_the_same_and_copies_far_less() {
         let text = fs::read_to_string(&path).unwrap();
         let inputs: Vec<_> =
             text.lines().filter_map(|line| line.strip_prefix("// input: ")).map(String::from).collect();
-        let case = Case::new(text, &inputs);
+        check(&Case::new(text, &inputs));
+    }
+}
+
+#[test]
+fn refs_remove_half_of_what_moves_still_copy() {
+    let (mut with_moves, mut with_refs) = (0, 0);
+    for_examples(|case| {
+        let (plain, borrowed) = (case.inferred().on_machine(false), case.with_refs().on_machine(false));
+        println!("{} cells, then {}", plain.cells_copied, borrowed.cells_copied);
+        assert_equivalent(&borrowed, &plain);
+        assert!(borrowed.cells_copied <= plain.cells_copied);
+        with_moves += plain.cells_copied;
+        with_refs += borrowed.cells_copied;
+    });
+    assert!(with_moves > 0 && with_refs * 2 <= with_moves, "{with_refs} of {with_moves}");
+}
+
+#[test]
+fn every_example_prints_the_same_and_copies_far_less() {
+    for_examples(|case| {
         let (before, after) = (case.on_machine(false), case.inferred().on_machine(false));
         assert_eq!(before.ending, "ok");
         assert!(!before.trace.is_empty());
         assert_equivalent(&after, &before);
         assert!(after.cells_copied * 2 <= before.cells_copied, "{} of {}", after.cells_copied, before.cells_copied);
-    }
+    });
 }
 
 #[test]

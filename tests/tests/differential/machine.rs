@@ -3,7 +3,7 @@
 use sysm_calculus::Program;
 use sysm_calculus::flow::Bid;
 
-use crate::support::{COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
+use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
 
 fn agrees_with_the_reference(case: &Case) {
     for canonical in [false, true] {
@@ -22,6 +22,12 @@ fn the_machine_agrees_with_the_reference_on_copies() {
 #[test]
 fn the_machine_agrees_with_the_reference_on_random_bids() {
     for_programs(12500, RANDOM_BIDS, agrees_with_the_reference);
+}
+
+#[test]
+fn the_machine_agrees_with_the_reference_on_aliases() {
+    for_programs(5000, ALIASES, agrees_with_the_reference);
+    for_programs(5000, ALIASES_AND_MOVES, agrees_with_the_reference);
 }
 
 #[test]

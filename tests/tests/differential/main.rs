@@ -1,12 +1,15 @@
 //! sysm against the reference interpreter, brute force and the published equations. See `docs/testing.md`.
 
+mod aliases;
 mod census;
+mod cheapest;
 mod conformance;
 mod equations;
 mod examples;
 mod laws;
 mod machine;
 mod proof;
+mod refs;
 mod relaxation;
 mod round_trip;
 mod simplify;

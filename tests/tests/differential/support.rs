@@ -4,15 +4,17 @@ use std::fmt;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use sysm_calculus::Program;
 use sysm_calculus::flow::Graph;
-use sysm_driver::InferOptions;
+use sysm_calculus::{Code, Program};
+use sysm_driver::{InferOptions, Report};
 use sysm_semantics::{Executable, Value};
 use sysm_tests::generate::{Generated, Options, generate};
 use sysm_tests::reference::{self, Run, Settings};
 
-pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false };
+pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false, aliases: false };
 pub const RANDOM_BIDS: Options = Options { random_bids: true, ..COPIES };
+pub const ALIASES: Options = Options { size: 14, aliases: true, ..COPIES };
+pub const ALIASES_AND_MOVES: Options = Options { random_bids: true, ..ALIASES };
 
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;
@@ -104,7 +106,21 @@ impl Case {
 
     /// The program as `sysm infer --write` leaves it.
     pub fn inferred(&self) -> Case {
-        let report = sysm_driver::infer(&self.program, &InferOptions::default());
+        self.edited(&sysm_driver::infer(&self.program, &InferOptions::default()))
+    }
+
+    /// The program as `sysm infer --refs --write` leaves it. Every change must be proved and pass `check`.
+    pub fn with_refs(&self) -> Case {
+        let mut options = InferOptions::default();
+        options.refs = true;
+        let report = sysm_driver::infer(&self.program, &options);
+        assert!(report.findings.iter().all(|finding| finding.code != Code::Unproved), "unproved: {self:?}");
+        let result = self.edited(&report);
+        assert_eq!(sysm_driver::check(&result.program).findings, [], "{result:?}");
+        result
+    }
+
+    fn edited(&self, report: &Report) -> Case {
         Case::new(self.program.source().edited(&report.edits), &self.inputs)
     }
 }

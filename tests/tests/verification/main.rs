@@ -21,8 +21,12 @@ fn randoms(by_default: u64) -> impl Iterator<Item = Rng> {
 
 /// A program of the differential suite that has inputs.
 fn general(random: &mut Rng, random_bids: bool) -> Subject {
+    generated(random, Options { random_bids, ..Options::default() })
+}
+
+fn generated(random: &mut Rng, options: Options) -> Subject {
     loop {
-        let made = generate(random.u64(..), Options { size: random.usize(4..16), straight_line: false, random_bids });
+        let made = generate(random.u64(..), Options { size: random.usize(4..16), ..options });
         if !made.inputs.is_empty() {
             return Subject { text: made.text, typical: made.inputs };
         }
@@ -51,6 +55,19 @@ fn planted_moves_are_never_proved_if_wrong() {
     for kind in ["Exhaustion", "Induction", "refuted"] {
         assert!(tally.percent(&[kind]) >= 5.0, "too few cases end in {kind}: {tally}");
     }
+}
+
+#[test]
+fn planted_aliases_are_never_proved_if_wrong() {
+    let mut tally = Tally::default();
+    for mut random in randoms(100) {
+        let options = Options { aliases: true, random_bids: random.bool(), ..Options::default() };
+        let subjects = std::iter::repeat_with(|| generated(&mut random, options));
+        let subject = { subjects }.find(|subject| !support::Case::new(&subject.text, &[]).is_safe()).unwrap();
+        tally.judge(&subject, None, &mut random);
+    }
+    println!("planted aliases: {tally}");
+    assert!(tally.percent(&["refuted"]) >= 10.0 && tally.percent(&["Exhaustion", "Induction"]) >= 5.0, "{tally}");
 }
 
 #[test]

@@ -1,0 +1,76 @@
+//! Which variables of a frame are aliases, and of what.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::Fault;
+
+/// What an alias refers to.
+#[derive(Clone)]
+pub(super) struct Loan<'p> {
+    path: Vec<&'p str>,
+    /// An element is no place, so it and its fields stand or fall with the list.
+    is_element: bool,
+}
+
+impl Loan<'_> {
+    /// A caller's value, which nothing in this frame can change.
+    pub fn outside() -> Self {
+        Loan { path: vec!["<caller>"], is_element: false }
+    }
+
+    pub fn element(&self) -> Self {
+        Loan { is_element: true, ..self.clone() }
+    }
+
+    fn overlaps(&self, path: &[&str]) -> bool {
+        self.path.iter().zip(path).all(|(one, other)| one == other)
+    }
+}
+
+/// An argument or a loop's source. If it is an alias, it can go stale before it is used.
+#[derive(Clone, Default)]
+pub(super) struct Held {
+    is_stale: Rc<Cell<bool>>,
+}
+
+impl Held {
+    pub fn check(&self) -> Result<(), Fault> {
+        if self.is_stale.get() { Err(Fault::Hole) } else { Ok(()) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Loans<'p> {
+    pub aliases: BTreeMap<&'p str, Loan<'p>>,
+    /// The `fwd` parameters that were given an alias and haven't copied it yet.
+    pub forwarded: BTreeSet<&'p str>,
+    held: Vec<(Loan<'p>, Held)>,
+}
+
+impl<'p> Loans<'p> {
+    /// An alias of an alias refers to the owner.
+    pub fn of(&self, path: Vec<&'p str>) -> Loan<'p> {
+        match self.aliases.get(path[0]) {
+            Some(loan) if loan.is_element => loan.clone(),
+            Some(loan) => Loan { path: [&loan.path, &path[1..]].concat(), is_element: false },
+            None => Loan { path, is_element: false },
+        }
+    }
+
+    pub fn hold(&mut self, loan: Option<&Loan<'p>>) -> Held {
+        let held = Held::default();
+        self.held.extend(loan.map(|loan| (loan.clone(), held.clone())));
+        held
+    }
+
+    /// Ends every alias that overlaps `changed`, and gives the variables among them.
+    pub fn sever(&mut self, changed: &[&str]) -> Vec<&'p str> {
+        self.held.extract_if(.., |(loan, _)| loan.overlaps(changed)).for_each(|(_, held)| held.is_stale.set(true));
+        let stale: Vec<_> =
+            self.aliases.iter().filter(|(_, loan)| loan.overlaps(changed)).map(|(&alias, _)| alias).collect();
+        self.aliases.retain(|alias, _| !stale.contains(alias));
+        stale
+    }
+}

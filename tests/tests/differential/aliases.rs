@@ -1,0 +1,41 @@
+//! The analysis, the prover and plain `infer` on programs with random aliases and asks.
+
+use crate::support::{ALIASES, ALIASES_AND_MOVES, Case, assert_equivalent, for_programs, is_safe};
+
+fn for_aliases(by_default: u64, property: impl Fn(&Case)) {
+    for_programs(by_default, ALIASES, &property);
+    for_programs(by_default, ALIASES_AND_MOVES, &property);
+}
+
+#[test]
+fn a_safe_program_is_equivalent_to_its_canonical_variant() {
+    for_aliases(6000, |case| {
+        if case.is_safe() && case.is_short() {
+            let run = case.on_reference(false);
+            assert_ne!(run.ending, "hole");
+            assert_equivalent(&run, &case.on_reference(true));
+        }
+    });
+}
+
+#[test]
+fn the_prover_accepts_exactly_the_safe_bodies() {
+    for_aliases(1000, |case| {
+        for graph in case.graphs() {
+            assert_eq!(sysm_theories::prove_bids(&graph), is_safe(&graph), "in {}", graph.name());
+        }
+    });
+}
+
+#[test]
+fn plain_infer_keeps_the_meaning_and_copies_no_more() {
+    for_aliases(1500, |case| {
+        if case.is_safe() && case.is_short() {
+            let inferred = case.inferred();
+            assert!(inferred.is_safe(), "{inferred:?}");
+            let (before, after) = (case.on_reference(false), inferred.on_reference(false));
+            assert_equivalent(&after, &before);
+            assert!(after.cells_copied <= before.cells_copied, "{inferred:?}");
+        }
+    });
+}
