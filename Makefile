@@ -35,7 +35,7 @@ lint: lint-editors
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
-	shellcheck .ci/run scripts/*.sh
+	shellcheck .ci/run scripts/*.sh benches/real-cpp.sh
 
 lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint
