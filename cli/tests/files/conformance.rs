@@ -23,7 +23,9 @@ fn check_and_infer_give_the_expected_results() {
         let inferred = sandbox.sysm("infer --write a.sysm");
         assert_eq!((inferred.code, inferred.stdout), (checked.code, checked.stdout), "{name}");
         if is_safe {
-            assert_eq!(sandbox.read("a.sysm"), expected["inferred"].as_str().unwrap(), "{name}");
+            if let Some(text) = expected["inferred"].as_str() {
+                assert_eq!(sandbox.read("a.sysm"), text, "{name}");
+            }
             assert_eq!(sandbox.sysm("infer --check a.sysm").code, 0, "{name} is not settled by one run");
         } else {
             assert_eq!(sandbox.read("a.sysm"), original, "{name}");

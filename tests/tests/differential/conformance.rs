@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Map, Value as Json, json};
 use sysm_tests::reference::{self, Run, Settings};
 
-use crate::support::Case;
+use crate::support::{Case, assert_equivalent};
 
 fn for_cases(check: impl Fn(&str, &Case, &Json)) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance");
@@ -50,7 +50,11 @@ fn check_conforms() {
 #[test]
 fn infer_conforms() {
     for_cases(|name, case, expected| {
-        let text = if case.is_safe() { expected["inferred"].as_str().unwrap() } else { case.text() };
-        assert_eq!(case.inferred().text(), text, "{name}");
+        match expected["inferred"].as_str() {
+            Some(text) => assert_eq!(case.inferred().text(), text, "{name}"),
+            // With aliases there is no single largest set of moves.
+            None if case.is_safe() => assert_equivalent(&case.inferred().on_machine(false), &case.on_machine(false)),
+            None => assert_eq!(case.inferred().text(), case.text(), "{name}"),
+        }
     });
 }
