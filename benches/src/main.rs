@@ -3,6 +3,7 @@
 mod examples;
 mod lsp;
 mod measure;
+mod peers;
 mod scaling;
 mod shapes;
 
@@ -37,6 +38,8 @@ enum Task {
         /// [default: all]
         shapes: Vec<Shape>,
     },
+    /// The time of `infer`, `check` and `run` beside clang-tidy, rustc and CPython, which must be on the PATH
+    Peers,
     /// Cells copied and running time of each example, before and after `infer`
     Examples,
     /// The language server's time from a keystroke to hints, and its memory over many edits
@@ -57,6 +60,7 @@ fn main() -> Result<()> {
         Some(Task::Scaling { shapes }) => {
             scaling::table(&sysm()?, if shapes.is_empty() { all } else { &shapes }, shrink)
         }
+        Some(Task::Peers) => peers::table(&sysm()?, shrink),
         Some(Task::Examples) => examples::table(&sysm()?),
         Some(Task::Lsp) => lsp::tables(&sysm()?, shrink),
         Some(Task::Write { shape, path }) => {

@@ -35,20 +35,42 @@ impl Sysm {
         self.scratch.path().join(name)
     }
 
+    pub fn command(&self, arguments: &[&str], path: &Path) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.args(arguments).arg(path);
+        command
+    }
+
     /// The run of median time.
     pub fn measure(&self, arguments: &[&str], path: &Path, exit_code: i32) -> Result<Cost> {
-        let mut costs = (0..self.runs).map(|_| self.run(arguments, path, exit_code)).collect::<Result<Vec<_>>>()?;
-        costs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
-        Ok(costs[costs.len() / 2])
+        Ok(self.measure_in_turns([self.command(arguments, path)], exit_code)?[0])
+    }
+
+    /// The run of median time of each. They take turns, so a busy spell of the machine slows them alike.
+    pub fn measure_in_turns<const N: usize>(&self, mut commands: [Command; N], exit_code: i32) -> Result<[Cost; N]> {
+        let mut costs = [(); N].map(|()| Vec::new());
+        for _ in 0..self.runs {
+            for (command, costs) in commands.iter_mut().zip(&mut costs) {
+                costs.push(self.run_command(command, exit_code)?);
+            }
+        }
+        Ok(costs.map(|mut costs| {
+            costs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+            costs[costs.len() / 2]
+        }))
+    }
+
+    pub fn run(&self, arguments: &[&str], path: &Path, exit_code: i32) -> Result<Cost> {
+        self.run_command(&mut self.command(arguments, path), exit_code)
     }
 
     /// Output goes to files: a child's peak memory starts from its parent's, so this process must stay small.
-    pub fn run(&self, arguments: &[&str], path: &Path, exit_code: i32) -> Result<Cost> {
-        let mut command = Command::new(&self.binary);
-        command.args(arguments).arg(path).stdin(Stdio::null());
+    pub fn run_command(&self, command: &mut Command, exit_code: i32) -> Result<Cost> {
+        command.stdin(Stdio::null());
         command.stdout(File::create(self.scratch("stdout"))?).stderr(File::create(self.scratch("stderr"))?);
         let start = Instant::now();
-        let used = command.spawn().with_context(|| format!("can't run {}", self.binary.display()))?.wait4()?;
+        let used =
+            command.spawn().with_context(|| format!("can't run {}", command.get_program().display()))?.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
         ensure!(used.status.code() == Some(exit_code), "{command:?} ended with {}\n{}", used.status, self.stderr()?);
         Ok(Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })

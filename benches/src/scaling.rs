@@ -17,8 +17,8 @@ pub fn table(sysm: &Sysm, shapes: &[Shape], shrink: u32) -> Result<()> {
         shape.write(size, &paths[1])?;
         for command in COMMANDS {
             let exit_code = i32::from(!shape.is_safe());
-            let small = sysm.measure(command, &paths[0], exit_code)?;
-            let large = sysm.measure(command, &paths[1], exit_code)?;
+            let [small, large] =
+                sysm.measure_in_turns(paths.each_ref().map(|path| sysm.command(command, path)), exit_code)?;
             println!(
                 "| {name} | {} {} | `{}` | {:.3} s | {:.3} s | {:.1} | {:.0} MB | {:.0} MB | {:.1} |",
                 grouped(size.into()),
