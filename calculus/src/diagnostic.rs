@@ -141,6 +141,9 @@ impl Diagnostic {
     /// Adds the edits that make the change.
     #[must_use]
     pub fn with_fix(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        let edits = edits.into_iter();
+        // A file may have a million findings, each with one edit.
+        self.fix.reserve_exact(edits.size_hint().0);
         self.fix.extend(edits);
         self
     }

@@ -1,7 +1,8 @@
 //! `check` and `infer` for System M.
 
-use sysm_calculus::flow::Bid;
+use sysm_calculus::flow::{Bid, Graph, SiteId};
 use sysm_calculus::{Diagnostic, Edit, Program, Severity};
+use sysm_theories::Obligation;
 
 use crate::errors::BodyErrors;
 use crate::moves;
@@ -76,20 +77,42 @@ pub fn infer(program: &Program, options: &InferOptions) -> Report {
     if options.refs && !plain.has_errors() { crate::refs::infer(program, options, plain) } else { plain }
 }
 
+/// Nearly always every move is proved, so all bodies are first put to z3 together.
 fn relax(program: &Program, options: &InferOptions) -> Report {
-    Report::of_file(program.map_graphs(|graph| {
-        let errors = BodyErrors::of(program, &graph);
-        let mut report = Report { findings: errors.findings, sites: graph.sites().len(), ..Report::default() };
-        if errors.is_safe {
-            let (proved, unproved) = moves::find(program.source(), &graph, options.verify);
-            report.findings.reserve_exact(proved.len() + unproved.len());
-            for site in proved.into_iter().map(|site| graph.site(site)) {
-                let edit = Program::rebid(site, Bid::Move);
-                report.findings.push(moves::hint(program.source(), site).with_fix([edit.clone()]));
-                report.edits.push(edit);
+    let (bodies, errors) = program.map_graphs(|graph| {
+        let mut obligation = Obligation::default();
+        let report = relax_body(program, &graph, || {
+            let proposed = sysm_ilcr::relax(&graph);
+            if options.verify {
+                obligation = Obligation::new(&graph, &proposed);
             }
-            report.findings.extend(unproved);
+            (proposed, Vec::new())
+        });
+        (report, obligation)
+    });
+    let (bodies, obligations) = bodies.into_iter().unzip();
+    let report = Report::of_file((bodies, errors));
+    if !options.verify || report.edits.is_empty() || sysm_theories::prove_all(obligations) {
+        return report;
+    }
+    Report::of_file(
+        program.map_graphs(|graph| relax_body(program, &graph, || moves::find(program.source(), &graph, true))),
+    )
+}
+
+/// `find` gives the moves to make, and warnings.
+fn relax_body(program: &Program, graph: &Graph, find: impl FnOnce() -> (Vec<SiteId>, Vec<Diagnostic>)) -> Report {
+    let errors = BodyErrors::of(program, graph);
+    let mut report = Report { findings: errors.findings, sites: graph.sites().len(), ..Report::default() };
+    if errors.is_safe {
+        let (moves, warnings) = find();
+        report.findings.reserve_exact(moves.len() + warnings.len());
+        for site in moves.into_iter().map(|site| graph.site(site)) {
+            let edit = Program::rebid(site, Bid::Move);
+            report.findings.push(moves::hint(program.source(), site).with_fix([edit.clone()]));
+            report.edits.push(edit);
         }
-        report
-    }))
+        report.findings.extend(warnings);
+    }
+    report
 }

@@ -27,8 +27,12 @@ mod symbolic;
 mod verify;
 
 pub use holes::{Proof, prove_bids, prove_moves};
-pub use optimise::{Clause, Literal, cheapest};
-pub use paths::is_ruled_out;
-pub use verify::{
-    Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, same_effect, verify,
+pub use verify::{Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify};
+// These serve the driver of the same version.
+#[doc(hidden)]
+pub use {
+    holes::{Obligation, prove_all},
+    optimise::{Clause, Literal, cheapest},
+    paths::is_ruled_out,
+    verify::same_effect,
 };

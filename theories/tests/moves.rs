@@ -2,7 +2,7 @@
 
 use sysm_calculus::flow::{Bid, Builder, Effect, Site};
 use sysm_calculus::{Program, Span};
-use sysm_theories::prove_moves;
+use sysm_theories::{Obligation, prove_all, prove_moves};
 
 const NONE: [u32; 0] = [];
 
@@ -60,5 +60,18 @@ fn a_jump_into_a_loop_carries_its_holes_round() {
         graph.branch(head);
         let proof = prove_moves(&graph.finish("goto".into(), Span::default()), &[site]);
         assert_eq!(proof.proved.len(), usize::from(refills));
+    }
+}
+
+#[test]
+fn one_wrong_move_fails_a_whole_batch() {
+    let obligation = |text: &str| {
+        let graph = &Program::parse(text).unwrap().lower().graphs[0];
+        Obligation::new(graph, &[graph.site_ids().next().unwrap().0])
+    };
+    let right = || obligation("supply c, x\nwhile c { y = x; x = 1; z = x; x = 2 }\nx?");
+    for wrong in ["supply x\ny = x\nx?", "supply c, x\nwhile c { y = x }"] {
+        assert!(prove_all(vec![right(), right()]));
+        assert!(!prove_all(vec![right(), obligation(wrong), right()]));
     }
 }

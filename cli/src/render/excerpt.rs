@@ -1,5 +1,6 @@
 //! The short pieces of source that a finding shows. Their size is bounded whatever the line's.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -51,7 +52,7 @@ pub(super) fn excerpts<'a>(source: &Source, mut marks: Vec<Mark<'a>>) -> Vec<Exc
 
 /// The part of `line` to show for a mark at `offset`.
 fn window(source: &Source, line: Span, offset: u32) -> Span {
-    if source.slice(line).chars().nth(WHOLE_LINE).is_none() {
+    if line.range().len() <= WHOLE_LINE || source.slice(line).chars().nth(WHOLE_LINE).is_none() {
         return line;
     }
     let bytes = |character: char| character.len_utf8() as u32;
@@ -63,14 +64,18 @@ fn window(source: &Source, line: Span, offset: u32) -> Span {
 fn excerpt<'a>(source: &Source, line: u32, window: Span, marks: &[Mark<'a>]) -> Excerpt<'a> {
     let whole = source.line_span(line);
     let shown_up_to = |offset: u32| {
-        let text = source.slice(Span::new(window.start, offset.clamp(window.start, window.end))).replace('\t', TAB);
-        (window.start > whole.start).then_some(CUT).into_iter().chain(text.chars().map(visible)).collect::<String>()
+        let text = source.slice(Span::new(window.start, offset.clamp(window.start, window.end)));
+        if window.start == whole.start && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            return Cow::Borrowed(text);
+        }
+        let text = text.replace('\t', TAB);
+        (window.start > whole.start).then_some(CUT).into_iter().chain(text.chars().map(visible)).collect::<Cow<str>>()
     };
     let marks = marks.iter().map(|&mark| {
         let [start, end] = [mark.span.start, mark.span.end].map(|offset| shown_up_to(offset).chars().count());
         (start..end.max(start + 1), mark)
     });
-    let mut text = shown_up_to(window.end);
+    let mut text = shown_up_to(window.end).into_owned();
     // The space gives a mark at the line's end something to stand under.
     text.push(if window.end < whole.end { CUT } else { ' ' });
     let mut marks: Vec<_> = marks.collect();

@@ -3,6 +3,11 @@
 //! ariadne's time grows with the length of a line and the distance between labels, so it is given
 //! one excerpt at a time. It would number each as line 1, so the frame around them is drawn here.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
 use anstyle::{AnsiColor, Style};
 use ariadne::{Config, Label, Report, ReportKind};
 use sysm_calculus::Diagnostic;
@@ -21,10 +26,14 @@ pub(super) fn finding(file: File, finding: &Diagnostic, palette: Palette) -> Str
     let related = finding.related.iter().map(|it| Mark { span: it.span, message: &it.message, is_primary: false });
     let excerpts = excerpts(file.source, related.chain([primary]).collect());
 
-    let width = excerpts.last().map_or(1, |last| last.line.to_string().len());
+    let width = excerpts.last().map_or(1, |last| last.line.ilog10() as usize + 1);
     let mut text = headline(finding, palette) + "\n";
+    text.reserve(256);
+    let mut margin = String::new();
     let mut row = |number: &str, frame: &str, content: &str| {
-        text += &palette.paint(FRAME, &format!(" {number:>width$} {frame}"));
+        margin.clear();
+        margin.extend(std::iter::repeat_n(" ", 1 + width.saturating_sub(number.len())).chain([number, " ", frame]));
+        text += &palette.paint(FRAME, &margin);
         text.extend([if content.is_empty() { "" } else { " " }, content, "\n"]);
     };
     row("", "╭─", &file.locate(finding));
@@ -36,8 +45,8 @@ pub(super) fn finding(file: File, finding: &Diagnostic, palette: Palette) -> Str
             Some(_) => {}
         }
         row(&excerpt.line.to_string(), "│", excerpt.text.trim_end());
-        for (pointer, is_primary) in pointers(excerpt) {
-            row("", "│", &palette.paint(if is_primary { severity_style(finding) } else { RELATED }, &pointer));
+        for (pointer, is_primary) in remembered_pointers(excerpt).iter() {
+            row("", "│", &palette.paint(if *is_primary { severity_style(finding) } else { RELATED }, pointer));
         }
     }
     match &finding.help {
@@ -48,6 +57,27 @@ pub(super) fn finding(file: File, finding: &Diagnostic, palette: Palette) -> Str
         None => row("", "╰─", ""),
     }
     text + "\n"
+}
+
+type Pointers = Rc<[(String, bool)]>;
+
+/// Most findings have one short mark on a line of ASCII, and those differ only in where the mark is.
+fn remembered_pointers(excerpt: &Excerpt) -> Pointers {
+    type Drawings = HashMap<(Range<usize>, bool), (String, Pointers)>;
+    thread_local! {
+        static DRAWN: RefCell<Drawings> = RefCell::default();
+    }
+    let ([(characters, mark)], true) = (&excerpt.marks[..], excerpt.text.is_ascii()) else {
+        return pointers(excerpt).into();
+    };
+    DRAWN.with_borrow_mut(|drawn| {
+        let known =
+            drawn.entry((characters.clone(), mark.is_primary)).or_insert_with(|| (String::new(), Rc::default()));
+        if known.0 != mark.message || known.1.is_empty() {
+            *known = (mark.message.into(), pointers(excerpt).into());
+        }
+        known.1.clone()
+    })
 }
 
 /// The underlines, then a row for each mark's message; each says whether it shows the primary mark.

@@ -9,6 +9,7 @@ mod sarif;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
+use rayon::prelude::*;
 use sysm_calculus::{Diagnostic, Position, Severity, Source};
 
 use crate::console::{Palette, Stream, printable};
@@ -57,6 +58,8 @@ pub(crate) fn print_full(stream: Stream, path: &Path, source: &Source, findings:
     stream.write(&FormatArg { output_format: Format::Full }.on(stream).render(path, source, findings));
 }
 
+const FINDINGS_PER_TASK: usize = 512;
+
 /// The file that findings are about.
 #[derive(Clone, Copy)]
 struct File<'a> {
@@ -84,6 +87,12 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
         let file = File { path, name: &input::name(path), source };
+        let pieces: Vec<String> =
+            findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect();
+        pieces.join(self.format.separator())
+    }
+
+    fn render_some(self, file: File, findings: &[Diagnostic]) -> String {
         let mut text = String::new();
         for finding in findings {
             if !text.is_empty() {
@@ -156,7 +165,7 @@ fn severity_style(finding: &Diagnostic) -> Style {
 
 /// `error[code]: message`.
 fn headline(finding: &Diagnostic, palette: Palette) -> String {
-    let kind = format!("{}[{}]", finding.code.severity().name(), finding.code.name());
+    let kind = [finding.code.severity().name(), "[", finding.code.name(), "]"].concat();
     let message = printable(&finding.message);
-    format!("{}: {}", palette.paint(severity_style(finding), &kind), palette.paint(Style::new().bold(), &message))
+    [&*palette.paint(severity_style(finding), &kind), ": ", &palette.paint(Style::new().bold(), &message)].concat()
 }

@@ -4,6 +4,7 @@
 //! their stores differ only in cells that neither reads. z3 is asked for an inductive invariant that
 //! shows it, so the proof covers any number of rounds.
 
+mod batch;
 mod encode;
 mod terms;
 
@@ -14,6 +15,7 @@ use z3::ast::Bool;
 use z3::{SatResult, Solver};
 
 use crate::solver::{Transcript, guarded, parameters};
+pub use batch::{Obligation, prove_all};
 use encode::Query;
 
 /// Which of some proposed moves were proved.
@@ -36,7 +38,8 @@ pub fn prove_moves(graph: &Graph, moves: &[SiteId]) -> Proof {
     }
     let query = Query::new(graph, moves, false);
     let answer =
-        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, &Transcript::new(false)))).flatten();
+        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, &Transcript::new(false), MOST_REFUSALS)))
+            .flatten();
     let mut proof = Proof::default();
     for &site in moves {
         match &answer {
@@ -59,7 +62,7 @@ pub(crate) fn prove_bids_into(graph: &Graph, transcript: &Transcript) -> bool {
     let has = |effect: Effect| graph.ops().iter().any(|op| op.effect == effect);
     let is_proved = || {
         let query = Query::new(graph, &moves, true);
-        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, transcript)))
+        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, transcript, 0)))
             .flatten()
             .is_ok_and(|refused| refused.is_empty())
     };
@@ -83,8 +86,8 @@ impl Session {
         Session { solver, variables: Vec::new() }
     }
 
-    /// The moves that have to be left out before an invariant exists.
-    fn refusals(&mut self, query: &Query, transcript: &Transcript) -> Result<Vec<Option<SiteId>>, String> {
+    /// The moves that have to be left out before an invariant exists, if there are no more than `most`.
+    fn refusals(&mut self, query: &Query, transcript: &Transcript, most: usize) -> Result<Vec<Option<SiteId>>, String> {
         let solver = self.solver.as_ref().ok_or("z3 has no solver for finite domains")?;
         for index in self.variables.len() as u32..query.variables {
             let variable = Bool::new_const(index);
@@ -109,7 +112,7 @@ impl Session {
                     break Err(format!("z3 gave up: {}", solver.get_reason_unknown().unwrap_or_default()));
                 }
             };
-            if core.is_empty() || refused.len() >= MOST_REFUSALS {
+            if core.is_empty() || refused.len() >= most {
                 break Err("z3 found no invariant for this body".into());
             }
             refused.extend(assumed.extract_if(.., |(_, bid)| core.contains(bid)).map(|(site, _)| site));
