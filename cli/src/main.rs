@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod completions;
 mod console;
 mod cpp;
 mod diff;
@@ -70,6 +71,8 @@ enum Command {
     Fmt(fmt::Args),
     /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp(lsp::Args),
+    /// Print a script that completes sysm's arguments in a shell
+    Completions(completions::Args),
     #[command(name = cpp::WORKER_COMMAND, hide = true)]
     CppWorker,
 }
@@ -86,6 +89,7 @@ impl Command {
             Command::CppWorker => cpp::serve(),
             Command::Fmt(args) => fmt::run(args),
             Command::Lsp(args) => lsp::run(args),
+            Command::Completions(args) => completions::run(args),
         }
     }
 }

@@ -11,6 +11,8 @@
 //! ```
 
 pub mod cpp;
+// Follows the needs of the language server, and is shared only with it.
+#[doc(hidden)]
 pub mod editor;
 mod errors;
 mod explain;

@@ -16,6 +16,7 @@
 
 mod borrow;
 
+#[doc(hidden)]
 pub use borrow::{Borrow, Clauses, Literal, Problem};
 use sysm_analysis::{Demands, Keeper};
 use sysm_calculus::flow::{Bid, Graph, SiteId};

@@ -12,10 +12,14 @@ mod places;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use builder::{Builder, Target};
-pub use definitions::{Definition, Definitions, Loan, Origin};
-pub use fact::{Fact, Linear, Relation};
 pub use places::{PlaceId, Places};
+// What operations do changes with the analysis, so that part is shared only with the other sysm crates.
+#[doc(hidden)]
+pub use {
+    builder::{Builder, Target},
+    definitions::{Definition, Definitions, Loan, Origin},
+    fact::{Fact, Linear, Relation},
+};
 
 use crate::Span;
 
@@ -39,6 +43,7 @@ impl Bid {
 
 /// How a parameter wants its argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Ask {
     /// It owns it, copying an alias on entry.
     Own,
@@ -51,6 +56,7 @@ pub enum Ask {
 /// A function's parameter.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Parameter {
     /// Its variable.
     pub place: PlaceId,
@@ -65,6 +71,7 @@ pub struct Parameter {
 /// A call of a function that isn't built in.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Call {
     /// The [`Graph::span`] of the callee, where the text settles it.
     pub callee: Option<Span>,
@@ -112,6 +119,7 @@ impl Site {
 /// Why a place is demanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Need {
     /// It is an operand or a condition, or is observed.
     Read,
@@ -140,6 +148,7 @@ impl Need {
 
 /// What an operation does to its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Effect {
     /// Demands all of it.
     Demand(Need),
@@ -170,6 +179,7 @@ pub enum Effect {
 #[non_exhaustive]
 pub struct Op {
     /// What it does.
+    #[doc(hidden)]
     pub effect: Effect,
     /// To what.
     pub place: PlaceId,
@@ -290,6 +300,7 @@ impl Graph {
     }
 
     /// Forbids another bid at `site`.
+    #[doc(hidden)]
     pub fn pin(&mut self, site: SiteId, reason: &'static str) {
         self.sites[site.index()].pinned = Some(reason.into());
     }
@@ -300,21 +311,25 @@ impl Graph {
     }
 
     /// Its parameters. This and the next two are listed only in a graph that was lowered for aliases.
+    #[doc(hidden)]
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
     }
 
     /// Its calls.
+    #[doc(hidden)]
     pub fn calls(&self) -> &[Call] {
         &self.calls
     }
 
     /// The [`Graph::span`] of each function that it makes a value of, which any call of a value may then reach.
+    #[doc(hidden)]
     pub fn function_values(&self) -> &[Span] {
         &self.function_values
     }
 
     /// Where the alias was made that a sever or a misuse is about.
+    #[doc(hidden)]
     pub fn alias_made_at(&self, op: usize) -> Option<Span> {
         lookup(&self.alias_spans, op)
     }
@@ -331,6 +346,7 @@ impl Graph {
     }
 
     /// What is known about its integers.
+    #[doc(hidden)]
     pub fn facts(&self) -> &[Fact] {
         &self.facts
     }

@@ -4,6 +4,7 @@ mod aliases;
 mod bad_input;
 mod conformance;
 mod formats;
+mod manual;
 mod messages;
 mod paths;
 mod rewriting;

@@ -100,6 +100,20 @@ mod unix {
         assert_eq!([sandbox.read("a.sysm"), sandbox.read("b.sysm")], [MOVABLE, MOVED]);
     }
 
+    /// A file past the quota gets the process killed, in the middle of the write.
+    #[test]
+    fn a_kill_during_a_write_leaves_each_file_old_or_new() {
+        let long = "n = 1\n".repeat(2000) + MOVABLE;
+        let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", &long)]);
+        let with_small_quota = "ulimit -c 0; ulimit -f 1; RAYON_NUM_THREADS=1 exec \"$0\" infer --write .";
+        let status = sandbox.command("sh", "-c").args([with_small_quota, env!("CARGO_BIN_EXE_sysm")]).status().unwrap();
+        assert_eq!(status.code(), None, "no signal ended it");
+        assert!([MOVABLE, MOVED].contains(&&*sandbox.read("a.sysm")));
+        assert_eq!(sandbox.read("b.sysm"), long);
+        assert_eq!(sandbox.sysm("infer --write .").code, 0, "what the kill left behind is in the way");
+        assert!(sandbox.read("b.sysm").ends_with(MOVED));
+    }
+
     #[test]
     fn a_write_that_fails_midway_leaves_the_original() {
         let text = "n = 1\n".repeat(2000) + MOVABLE;
