@@ -25,6 +25,8 @@ mod compile;
 mod machine;
 mod options;
 mod outcome;
+#[doc(hidden)]
+pub mod profile;
 mod store;
 mod trap;
 mod value;
@@ -32,6 +34,8 @@ mod value;
 use std::ops::ControlFlow;
 
 use sysm_calculus::{Diagnostic, Program};
+
+use store::Unrecorded;
 
 pub use machine::{InputError, Step};
 pub use options::{Limits, Options};
@@ -61,7 +65,8 @@ impl<'p> Executable<'p> {
         options: &Options,
         observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
     ) -> Result<Outcome, InputError> {
-        machine::run(&self.code, inputs, options, observe, &mut machine::Unwatched)
+        machine::run(&self.code, inputs, options, observe, &mut machine::Unwatched, Unrecorded)
+            .map(|(outcome, _)| outcome)
     }
 
     /// Like [`Executable::run`], and also gives `report` each small step once it is complete.
@@ -72,7 +77,22 @@ impl<'p> Executable<'p> {
         observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
         report: &mut dyn FnMut(&Step) -> ControlFlow<()>,
     ) -> Result<Outcome, InputError> {
-        machine::run(&self.code, inputs, options, observe, &mut machine::Narrator::new(report))
+        let narrator = &mut machine::Narrator::new(report);
+        machine::run(&self.code, inputs, options, observe, narrator, Unrecorded).map(|(outcome, _)| outcome)
+    }
+
+    /// Like [`Executable::run`], and also records where the memory went.
+    #[doc(hidden)]
+    pub fn profile(
+        &self,
+        inputs: &[(String, Value)],
+        options: &Options,
+        observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<(Outcome, profile::Usage), InputError> {
+        let recorder = profile::Recorder::default();
+        let (outcome, recorder) =
+            machine::run(&self.code, inputs, options, observe, &mut machine::Unwatched, recorder)?;
+        Ok((outcome, recorder.into_usage()))
     }
 
     /// Runs the program and collects its trace.

@@ -54,7 +54,7 @@ pub struct Stats {
     pub copies: u64,
     /// Move bids carried out.
     pub moves: u64,
-    /// Cells that copy bids duplicated.
+    /// Cells that copy bids and implicit copies duplicated.
     pub cells_copied: u64,
     /// The most cells alive at once.
     pub peak_cells: u64,

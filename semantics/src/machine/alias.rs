@@ -11,7 +11,8 @@ use sysm_calculus::syntax::Ask;
 
 use super::Machine;
 use crate::code::{Op, Place, Register, Symbol, Window};
-use crate::store::{Seen, Word};
+use crate::profile::CopyKind;
+use crate::store::{Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};
 
 /// Leads from a list to any of its elements. No name has this field.
@@ -55,7 +56,7 @@ pub(super) struct Aliases<'r> {
     numbers: FxHashMap<Severing<'r>, usize>,
 }
 
-impl<'r> Machine<'r> {
+impl<'r, L: Ledger> Machine<'r, L> {
     /// What must happen before `op`. Gives the variable that it will assign, with the instruction to blame.
     #[inline]
     pub(super) fn prepare_aliases(&mut self, op: &Op) -> Attempt<Option<(Register, usize)>> {
@@ -228,15 +229,18 @@ impl<'r> Machine<'r> {
     fn require_owner(&mut self, register: Register, verb: &'static str) -> Attempt {
         match self.loan(register) {
             None => Ok(()),
-            Some(Loan { lender: Lender::Forwarded, .. }) => self.copy_alias(register),
+            Some(Loan { lender: Lender::Forwarded, .. }) => {
+                self.copy_alias(register, self.code.origins[self.address].span, CopyKind::FirstChange)
+            }
             Some(loan) => Trap::ReadOnly { alias: loan.made_at, verb }.raise(),
         }
     }
 
-    fn copy_alias(&mut self, register: Register) -> Attempt {
+    fn copy_alias(&mut self, register: Register, site: Span, kind: CopyKind) -> Attempt {
         let (word, cells) = self.store.duplicate(self.get(register))?;
         self.stats.copies += 1;
         self.stats.cells_copied += cells;
+        self.store.ledger.copied(|| site, kind, cells);
         self.set(register, word);
         self.end_loan(register);
         Ok(())
@@ -254,7 +258,7 @@ impl<'r> Machine<'r> {
     fn honour_asks(&mut self) -> Attempt {
         let Some(caller) = self.callers.last() else { return Ok(()) };
         for (register, parameter) in (0..).zip(self.code.routines[caller.callee as usize].asks) {
-            match (parameter.ask, self.loan(register).is_some()) {
+            match (parameter.ask, self.loan(register).map(|loan| loan.made_at)) {
                 (Ask::Ref, _) => {
                     if let word @ Word::Cell(_) = self.get(register) {
                         self.aliases.slots.push((self.base, word));
@@ -262,9 +266,9 @@ impl<'r> Machine<'r> {
                     }
                     self.record_loan(register, Lender::Caller, parameter.name)?;
                 }
-                (Ask::Fwd, true) => self.record_loan(register, Lender::Forwarded, parameter.name)?,
-                (_, true) => self.copy_alias(register)?,
-                (_, false) => {}
+                (Ask::Fwd, Some(_)) => self.record_loan(register, Lender::Forwarded, parameter.name)?,
+                (_, Some(argument)) => self.copy_alias(register, argument, CopyKind::OwningParameter)?,
+                (_, None) => {}
             }
         }
         Ok(())

@@ -2,10 +2,10 @@
 
 use super::Machine;
 use crate::code::{Fields, Operand, Register, Window};
-use crate::store::{Identity, Seen, Word};
+use crate::store::{Identity, Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};
 
-impl Machine<'_> {
+impl<L: Ledger> Machine<'_, L> {
     pub(super) fn string(&mut self, to: Register, literal: u32) -> Attempt {
         let word = self.store.new_string(self.code.literals[literal as usize])?;
         self.set(to, word);

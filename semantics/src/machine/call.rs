@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::code::{Address, Op, Place, Register, Window};
-use crate::store::{Seen, Word};
+use crate::store::{Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};
 
 /// A frame that waits for a call to return.
@@ -16,7 +16,7 @@ pub(super) struct Caller {
     pub callee: u32,
 }
 
-impl Machine<'_> {
+impl<L: Ledger> Machine<'_, L> {
     #[inline(always)]
     pub(super) fn call_place(&mut self, to: Register, callee: Place, arguments: Window) -> Attempt<usize> {
         let closure = self.read(callee)?;

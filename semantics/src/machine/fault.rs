@@ -6,11 +6,11 @@ use sysm_calculus::{Code, Diagnostic, Span};
 use super::Machine;
 use super::alias::Severing;
 use crate::code::Op;
-use crate::store::{Seen, Word};
+use crate::store::{Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};
 use crate::{Ending, Fault};
 
-impl Machine<'_> {
+impl<L: Ledger> Machine<'_, L> {
     pub(super) fn kind_of(&self, word: Word) -> &'static str {
         match self.store.seen(word) {
             Seen::Scalar(Word::Integer(_)) => "an integer",

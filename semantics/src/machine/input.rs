@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Machine;
 use crate::Value;
 use crate::code::{Compiled, Symbol};
-use crate::store::Word;
+use crate::store::{Ledger, Word};
 use crate::trap::Attempt;
 use crate::value::Constant;
 
@@ -54,7 +54,7 @@ pub(super) fn in_supply_order<'v>(
     supplied.map(|name| given.remove(name).ok_or_else(|| InputError::Missing(name.into()))).collect()
 }
 
-impl<'r> Machine<'r> {
+impl<'r, L: Ledger> Machine<'r, L> {
     pub(super) fn supply(&mut self, inputs: &[&'r Value]) -> Attempt {
         let mut new_symbols = FxHashMap::default();
         for (register, value) in (0..).zip(inputs) {

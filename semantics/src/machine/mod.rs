@@ -17,27 +17,27 @@ pub(crate) use narrate::Narrator;
 pub use narrate::Step;
 
 use crate::code::{Compiled, Op, Operand, Register, Symbol};
-use crate::store::{Bounded, Store, Word};
+use crate::store::{Bounded, Ledger, Store, Unrecorded, Word};
 use crate::trap::{Attempt, Trap};
 use crate::{Options, Outcome, Stats, Value};
 
 /// Looks on at each step. The loop is compiled once per watcher, so an empty hook costs nothing.
-pub(crate) trait Watcher {
-    fn before_step(&mut self, _machine: &Machine) {}
+pub(crate) trait Watcher<L = Unrecorded> {
+    fn before_step(&mut self, _machine: &Machine<L>) {}
 
-    fn after_step(&mut self, _machine: &Machine) -> ControlFlow<()> {
+    fn after_step(&mut self, _machine: &Machine<L>) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }
 
 pub(crate) struct Unwatched;
 
-impl Watcher for Unwatched {}
+impl<L> Watcher<L> for Unwatched {}
 
-pub(crate) struct Machine<'r> {
+pub(crate) struct Machine<'r, L = Unrecorded> {
     code: &'r Compiled<'r>,
     options: Options,
-    store: Store,
+    store: Store<L>,
     /// The registers of all frames.
     registers: Vec<Word>,
     /// The frames below the current one.
@@ -54,18 +54,19 @@ pub(crate) struct Machine<'r> {
     stats: Stats,
 }
 
-pub(crate) fn run<'r>(
+pub(crate) fn run<'r, L: Ledger>(
     code: &'r Compiled<'r>,
     inputs: &'r [(String, Value)],
     options: &Options,
     observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
-    watcher: &mut impl Watcher,
-) -> Result<Outcome, InputError> {
+    watcher: &mut impl Watcher<L>,
+    ledger: L,
+) -> Result<(Outcome, L), InputError> {
     let inputs = input::in_supply_order(code, inputs)?;
     let mut machine = Machine {
         code,
         options: *options,
-        store: Store::new(&code.literals, options.limits.memory),
+        store: Store::new(&code.literals, options.limits.memory, ledger),
         registers: vec![Word::UNASSIGNED; code.routines[0].registers as usize],
         callers: Vec::new(),
         base: 0,
@@ -83,15 +84,16 @@ pub(crate) fn run<'r>(
         }
     });
     let fault = result.err().map(|trap| machine.fault(*trap));
-    Ok(Outcome { fault, stats: Stats { peak_cells: machine.store.peak_cells, ..machine.stats } })
+    let stats = Stats { peak_cells: machine.store.peak_cells, ..machine.stats };
+    Ok((Outcome { fault, stats }, machine.store.into_ledger()))
 }
 
-impl<'r> Machine<'r> {
+impl<'r, L: Ledger> Machine<'r, L> {
     /// The loop is compiled with and without `ALIASES`, so only programs that have them pay for them.
     fn execute<const ALIASES: bool>(
         &mut self,
         observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
-        watcher: &mut impl Watcher,
+        watcher: &mut impl Watcher<L>,
     ) -> Attempt {
         let ops = &self.code.ops[..];
         let max_steps = self.options.limits.steps.unwrap_or(u64::MAX);

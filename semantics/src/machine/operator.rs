@@ -4,7 +4,7 @@ use sysm_calculus::syntax::{BinaryOp, UnaryOp};
 
 use super::Machine;
 use crate::code::{Operand, Register};
-use crate::store::{Seen, Word};
+use crate::store::{Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};
 
 /// `None` on overflow or division by zero.
@@ -41,7 +41,7 @@ fn is_comparable(seen: Seen) -> bool {
     matches!(seen, Seen::String(_) | Seen::Scalar(Word::Integer(_) | Word::True | Word::False))
 }
 
-impl Machine<'_> {
+impl<L: Ledger> Machine<'_, L> {
     #[inline(always)]
     pub(super) fn binary(&mut self, operator: BinaryOp, to: Register, left: Operand, right: Operand) -> Attempt {
         if let (Word::Integer(left), Word::Integer(right)) = (self.peek(left), self.peek(right))

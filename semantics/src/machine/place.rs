@@ -2,10 +2,11 @@
 
 use super::Machine;
 use crate::code::{Place, Register};
-use crate::store::Word;
+use crate::profile::CopyKind;
+use crate::store::{Ledger, Word};
 use crate::trap::Attempt;
 
-impl Machine<'_> {
+impl<L: Ledger> Machine<'_, L> {
     #[inline(always)]
     pub(super) fn read(&self, place: Place) -> Attempt<Word> {
         let path = if place.path.count == 0 { &[] } else { self.code.symbols_of(place.path) };
@@ -23,6 +24,7 @@ impl Machine<'_> {
         let (word, cells) = self.store.duplicate(self.read(from)?)?;
         self.stats.copies += 1;
         self.stats.cells_copied += cells;
+        self.store.ledger.copied(|| self.code.origins[self.address].span, CopyKind::Bid, cells);
         self.set(to, word);
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Lists. Their elements are always intact, since no name reaches into one.
 
-use super::{Cell, Identity, Shallow, Store, Word};
+use super::{Cell, Identity, Ledger, Shallow, Store, Word};
 use crate::trap::{Attempt, Trap};
 
-impl Store {
+impl<L: Ledger> Store<L> {
     /// Takes the words out of `elements`.
     pub fn new_list(&mut self, elements: &mut [Word]) -> Attempt<Word> {
         self.charge(elements.len() as u64 * Cell::ELEMENT_BYTES)?;
@@ -19,8 +19,9 @@ impl Store {
         let mut elements = Vec::new();
         elements.try_reserve_exact(count as usize).or_else(|_| Trap::Memory.raise())?;
         elements.extend((0..end).map(Word::Integer));
+        let identity = self.allocate(Shallow::List(elements))?;
         self.gain(count);
-        self.allocate(Shallow::List(elements)).map(Word::Cell)
+        Ok(Word::Cell(identity))
     }
 
     #[inline(always)]

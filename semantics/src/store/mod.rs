@@ -1,18 +1,20 @@
 //! The identity pool and memory: making cells, and counting what they cost.
 
 mod cell;
+mod ledger;
 mod list;
 mod path;
 mod print;
 mod tree;
 
 pub(crate) use cell::{Cell, Identity, Seen, Shallow, Word};
+pub(crate) use ledger::{Ledger, Unrecorded};
 pub(crate) use print::Bounded;
 
 use crate::code::Symbol;
 use crate::trap::{Attempt, Trap};
 
-pub(crate) struct Store {
+pub(crate) struct Store<L> {
     /// The program's string literals come first, and cost nothing.
     pool: Vec<Cell>,
     free: Vec<Identity>,
@@ -22,10 +24,11 @@ pub(crate) struct Store {
     cells: u64,
     pub peak_cells: u64,
     bytes_left: u64,
+    pub ledger: L,
 }
 
-impl Store {
-    pub fn new(literals: &[&str], memory: u64) -> Self {
+impl<L: Ledger> Store<L> {
+    pub fn new(literals: &[&str], memory: u64, ledger: L) -> Self {
         let pool = literals.iter().map(|&text| Cell { shallow: Shallow::String(text.into()), ..Cell::empty() });
         Store {
             pool: pool.collect(),
@@ -34,7 +37,13 @@ impl Store {
             cells: 0,
             peak_cells: 0,
             bytes_left: memory,
+            ledger,
         }
+    }
+
+    pub fn into_ledger(mut self) -> L {
+        self.ledger.close(&self.pool);
+        self.ledger
     }
 
     #[inline(always)]
@@ -62,6 +71,7 @@ impl Store {
 
     #[inline(always)]
     pub fn gain(&mut self, cells: u64) {
+        self.ledger.allocated(cells, self.cells);
         self.cells += cells;
         self.peak_cells = self.peak_cells.max(self.cells);
     }
@@ -84,18 +94,20 @@ impl Store {
     /// An empty cell, already charged for.
     #[inline(always)]
     fn vacant(&mut self) -> Identity {
-        self.free.pop().unwrap_or_else(|| {
+        let identity = self.free.pop().unwrap_or_else(|| {
             self.pool.push(Cell::empty());
             self.pool.len() - 1
-        })
+        });
+        self.ledger.born(identity);
+        identity
     }
 
     /// A cell for `shallow`, whose own bytes are already charged for.
     #[inline]
     fn allocate(&mut self, shallow: Shallow) -> Attempt<Identity> {
         self.charge(Cell::BYTES)?;
-        self.gain(1);
         let identity = self.vacant();
+        self.gain(1);
         self.pool[identity].shallow = shallow;
         Ok(identity)
     }

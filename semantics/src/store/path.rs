@@ -1,10 +1,10 @@
 //! Following field names from a root, and keeping the hole counts on the way true.
 
-use super::{Cell, Identity, Shallow, Store, Word};
+use super::{Cell, Identity, Ledger, Shallow, Store, Word};
 use crate::code::Symbol;
 use crate::trap::{Attempt, Trap};
 
-impl Store {
+impl<L: Ledger> Store<L> {
     #[inline(always)]
     pub fn holes(&self, word: Word) -> isize {
         match word {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Seen, Store, Word};
+use super::{Ledger, Seen, Store, Word};
 use crate::code::Symbol;
 use crate::value::write_quoted;
 
@@ -29,7 +29,7 @@ enum Rest<'s, 'n> {
     CloseBrace,
 }
 
-impl Store {
+impl<L: Ledger> Store<L> {
     pub fn print<'n>(&self, word: Word, name_of: impl Fn(Symbol) -> &'n str, out: &mut Bounded) -> fmt::Result {
         let mut rest = vec![Rest::Value(word)];
         while let Some(next) = rest.pop() {

@@ -1,9 +1,9 @@
 //! Duplicating and freeing whole values, with a work list in place of recursion.
 
-use super::{Identity, Shallow, Store, Word};
+use super::{Identity, Ledger, Shallow, Store, Word};
 use crate::trap::Attempt;
 
-impl Store {
+impl<L: Ledger> Store<L> {
     /// A duplicate of an intact value, and how many cells it has.
     #[inline(always)]
     pub fn duplicate(&mut self, word: Word) -> Attempt<(Word, u64)> {
@@ -75,6 +75,7 @@ impl Store {
                 other => cells += u64::from(other.is_scalar()),
             });
             self.bytes_left += cell.bytes();
+            self.ledger.died(identity, cell);
             cell.clear();
             self.free.push(identity);
             next = self.pending.pop();

@@ -1,0 +1,77 @@
+//! Where a run's memory went. The clock is the number of cells allocated so far.
+
+mod recorder;
+mod timeline;
+
+pub(crate) use recorder::Recorder;
+use sysm_calculus::Span;
+pub use timeline::Timeline;
+
+/// What a run did with memory. Its size doesn't depend on the length of the run.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The clock at the end.
+    pub cells_allocated: u64,
+    /// The sum of every cell's lifetime.
+    pub memory_load: u128,
+    /// Live cells over time.
+    pub timeline: Timeline,
+    /// For each of [`ValueKind::ALL`], entry `i` counts the values whose lifetime was in `2^i..2^(i + 1)`.
+    pub lifetimes: [Vec<u64>; ValueKind::ALL.len()],
+    /// The places in the text that copied, in source order.
+    pub copies: Vec<Copies>,
+}
+
+/// All the copies made at one place in the text.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Copies {
+    /// The name that was taken, changed or called.
+    pub span: Span,
+    /// What made it copy.
+    pub kind: CopyKind,
+    /// How often.
+    pub count: u64,
+    /// The cells duplicated in all.
+    pub cells: u64,
+}
+
+/// What makes a copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CopyKind {
+    /// A copy bid.
+    Bid,
+    /// A `ref` argument met a parameter that owns its value.
+    OwningParameter,
+    /// A `fwd` parameter was changed while it was an alias.
+    FirstChange,
+}
+
+/// The kinds of value that have an identity, and so a lifetime of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    /// A list.
+    List,
+    /// Unit, an integer or a Boolean, with dependents.
+    Record,
+    /// A string.
+    String,
+    /// A function with dependents.
+    Closure,
+}
+
+impl ValueKind {
+    /// Every kind, in the order of declaration.
+    pub const ALL: [ValueKind; 4] = [ValueKind::List, ValueKind::Record, ValueKind::String, ValueKind::Closure];
+
+    /// The kind in one lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            ValueKind::List => "list",
+            ValueKind::Record => "record",
+            ValueKind::String => "string",
+            ValueKind::Closure => "closure",
+        }
+    }
+}
