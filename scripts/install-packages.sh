@@ -14,6 +14,7 @@ build  libclang-19-dev  llvm        ls /usr/lib/llvm-19/lib/libclang.so || brew 
 test   g++              -           command -v c++
 test   git              git         command -v git
 test   patch            -           command -v patch
+test   chromium         chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
 lint   shellcheck       shellcheck  command -v shellcheck
 lint   lua-check        luacheck    command -v luacheck
 '

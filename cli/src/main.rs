@@ -13,10 +13,12 @@ mod input;
 mod lsp;
 mod outcome;
 mod paths;
+mod profile;
 mod render;
 mod replace;
 mod rewrite;
 mod run;
+mod run_args;
 mod simplify;
 mod subject;
 mod verify;
@@ -67,6 +69,8 @@ enum Command {
     Explain(explain::Args),
     /// Remove needless temporaries, then turn last copies into moves
     Simplify(simplify::Args),
+    /// Show where a run's memory goes, as written and with its moves inferred
+    Profile(profile::Args),
     /// Format files in place
     Fmt(fmt::Args),
     /// Serve an editor over the Language Server Protocol, on standard input and output
@@ -86,6 +90,7 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Simplify(args) => simplify::run(args),
+            Command::Profile(args) => profile::run(args),
             Command::CppWorker => cpp::serve(),
             Command::Fmt(args) => fmt::run(args),
             Command::Lsp(args) => lsp::run(args),

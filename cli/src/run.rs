@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use sysm_calculus::{Source, Span};
-use sysm_semantics::{Executable, InputError, Limits, Options, Stats, Step, Value};
+use sysm_semantics::{Executable, Options, Stats, Step};
 
 use crate::console::{self, Stream, printable};
 use crate::outcome::describe_io;
+use crate::run_args::{RunArgs, refuse_inputs};
 use crate::{Outcome, input, render};
 
 /// How many calls are shown at each end of a deep stack.
@@ -23,10 +24,6 @@ pub(crate) struct Args {
     /// The program, or `-` for standard input
     file: PathBuf,
 
-    /// The value of a `supply` name, as the trace would print it
-    #[arg(long = "input", value_name = "NAME=VALUE", value_parser = parse_input)]
-    inputs: Vec<(String, Value)>,
-
     /// Copy at every site, whatever its bid
     #[arg(long)]
     canonical: bool,
@@ -39,22 +36,8 @@ pub(crate) struct Args {
     #[arg(long)]
     stats: bool,
 
-    /// Stop after this many small steps [default: no limit]
-    #[arg(long, value_name = "N")]
-    max_steps: Option<u64>,
-
-    /// Allow this many calls in progress at once
-    #[arg(long, value_name = "N", default_value_t = Limits::default().depth)]
-    max_depth: u64,
-
-    /// Allow this many MiB of cells, strings and frames
-    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory >> 20)]
-    max_memory: u64,
-}
-
-fn parse_input(text: &str) -> Result<(String, Value), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as count=10")?;
-    Ok((name.trim().into(), value.parse().map_err(|error| format!("in the value, {error}"))?))
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
@@ -73,26 +56,21 @@ pub(crate) fn run(args: &Args) -> Outcome {
 }
 
 fn execute(args: &Args, executable: &Executable, source: &Source) -> Outcome {
-    let limits =
-        Limits { steps: args.max_steps, depth: args.max_depth, memory: args.max_memory.saturating_mul(1 << 20) };
-    let options = Options { canonical: args.canonical, limits };
+    let options = Options { canonical: args.canonical, limits: args.run.limits() };
     let mut trace = TraceWriter::new(args.steps);
     let mut observe = |line: &str| trace.write(line);
     let mut steps_unread = false;
     let result = if args.steps {
-        executable.run_steps(&args.inputs, &options, &mut observe, &mut |step| {
+        executable.run_steps(&args.run.inputs, &options, &mut observe, &mut |step| {
             steps_unread = io::stderr().write_all(describe_step(step, source).as_bytes()).is_err();
             if steps_unread { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
     } else {
-        executable.run(&args.inputs, &options, &mut observe)
+        executable.run(&args.run.inputs, &options, &mut observe)
     };
     let ended = match result {
         Ok(ended) => ended,
-        Err(ref error @ InputError::Missing(ref name)) => {
-            return console::fail(format!("{error}; give it with --input {name}=VALUE"));
-        }
-        Err(error) => return console::fail(error),
+        Err(error) => return refuse_inputs(&error),
     };
     let was_stopped = steps_unread || trace.error.is_some();
     let mut outcome = trace.finish();

@@ -18,6 +18,8 @@ mod errors;
 mod explain;
 mod moves;
 mod pipeline;
+#[doc(hidden)]
+pub mod profile;
 mod refs;
 mod simplify;
 

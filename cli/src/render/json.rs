@@ -35,7 +35,7 @@ struct Edit<'a> {
 }
 
 #[derive(Serialize)]
-struct Location {
+pub(crate) struct Location {
     line: u32,
     column: u32,
     end_line: u32,
@@ -45,7 +45,7 @@ struct Location {
 }
 
 impl Location {
-    fn new(source: &Source, span: Span) -> Location {
+    pub(crate) fn new(source: &Source, span: Span) -> Location {
         let Position { line, column } = source.position(span.start);
         let Position { line: end_line, column: end_column } = source.position(span.end);
         Location { line, column, end_line, end_column, start_byte: span.start, end_byte: span.end }
@@ -68,7 +68,7 @@ pub(super) fn finding(file: File, finding: &Diagnostic) -> String {
 }
 
 /// `value` after a line break, with escapes also for the controls that JSON would let through.
-pub(super) fn on_new_line(value: &impl Serialize) -> String {
+pub(crate) fn on_new_line(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("plain data serialises");
     let mut line = String::with_capacity(json.len() + 1);
     line.push('\n');

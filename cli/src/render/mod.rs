@@ -3,7 +3,7 @@
 mod excerpt;
 mod full;
 mod github;
-mod json;
+pub(crate) mod json;
 mod sarif;
 
 use std::path::{Path, PathBuf};
