@@ -7,6 +7,7 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
 
+use crate::callers::Callers;
 use crate::clang::{Cursor, File, Node, Type, Unit};
 use crate::index::Index;
 use crate::linkage::Reliance;
@@ -14,7 +15,7 @@ use crate::lower::{self, Input, Slot, Summary};
 use crate::reason::Reason;
 use crate::text::{Macros, Text};
 use crate::types::{Family, Types, members};
-use crate::{Request, is_header};
+use crate::{Request, is_header, syntax};
 
 /// Callees are summarised no deeper than this. Beyond it, as in recursion, they are taken to keep everything.
 const DEEPEST_SUMMARY: u32 = 24;
@@ -38,6 +39,7 @@ pub(crate) struct Context<'u> {
     /// No build has other files that could declare this one's functions.
     pub is_whole_program: bool,
     index: OnceCell<Index<'u>>,
+    callers: OnceCell<Callers<'u>>,
     pub types: Types<'u>,
     /// Parameters of the form `T&&` whose argument some caller goes on to use.
     pub lent_parameters: RefCell<FxHashSet<(Cursor<'u>, usize)>>,
@@ -61,6 +63,7 @@ impl<'u> Context<'u> {
             source_file: unit.files().first().copied().filter(|_| !is_header(&request.command.file)),
             is_whole_program: request.command.is_alone,
             index,
+            callers: OnceCell::new(),
             types,
             lent_parameters,
             built_out_of_sight,
@@ -159,6 +162,55 @@ impl<'u> Context<'u> {
             .map(|handover| Reliance { handover, is_assumed: true })
     }
 
+    /// Whether destroying the type may leave anywhere a pointer that it holds.
+    pub fn destructor_keeps_pointers(&self, ty: Type<'u>) -> bool {
+        let keeps = |destructor| match self.callee(destructor) {
+            Callee::Seen(summary) => {
+                !summary.relinked.is_empty()
+                    || summary.stores.iter().any(|&store| matches!(store, (Slot::World, Slot::Beyond(_))))
+            }
+            Callee::Unseen => false,
+            Callee::Pending => true,
+        };
+        self.types.facts(ty).has_loud_destructor
+            && self.members_within(ty).into_iter().filter(|member| member.kind() == CXCursor_Destructor).any(keeps)
+    }
+
+    /// Whether the class or one of its bases has a member with one of these names.
+    pub fn declares(&self, class: Type<'u>, names: &[&str]) -> bool {
+        let own = class.plain().declaration().map(members).unwrap_or_default();
+        own.iter().any(|member| names.contains(&&*member.name()))
+            || self.types.shape(class).bases.iter().any(|&base| self.declares(base, names))
+    }
+
+    /// Whether making an object of the type runs code of the program's beyond the constructor that is named.
+    pub fn builds_with_hidden_code(&self, ty: Type<'u>) -> bool {
+        let class = ty.plain().declaration().map(members).unwrap_or_default();
+        self.members_within(ty).into_iter().any(|member| match member.kind() {
+            CXCursor_FieldDecl => !syntax::only_reads(&Node::new(member)),
+            CXCursor_Constructor => !member.is_defaulted() && !member.is_deleted() && !class.contains(&member),
+            _ => false,
+        })
+    }
+
+    /// Whether the library, given the type, could run a constructor or an operator of the program's.
+    pub fn has_own_code(&self, ty: Type<'u>) -> bool {
+        let is_code = |member: &Cursor<'u>| {
+            let is_called = matches!(member.kind(), CXCursor_Constructor | CXCursor_FunctionTemplate)
+                || member.name().starts_with("operator");
+            is_called && !member.is_defaulted() && !member.is_deleted()
+        };
+        let has_operator =
+            |&part: &Type<'u>| self.types.shape(part).family == Family::Class && self.index().has_free_operator(part);
+        self.members_within(ty).iter().any(is_code)
+            || self.builds_with_hidden_code(ty)
+            || self.types.facts(ty).parts.iter().any(has_operator)
+    }
+
+    pub fn callers(&self) -> &Callers<'u> {
+        self.callers.get_or_init(|| Callers::of(self.unit, self.index(), self.source_file))
+    }
+
     fn members_within(&self, ty: Type<'u>) -> Vec<Cursor<'u>> {
         let facts = self.types.facts(ty);
         let classes = facts.parts.iter().filter(|&&part| self.types.shape(part).family == Family::Class);
@@ -167,16 +219,19 @@ impl<'u> Context<'u> {
 
     fn gives_away_this(&self, member: Cursor<'u>) -> bool {
         let mentions_this = |member: Cursor<'u>| {
-            let mut mentions = false;
-            Node::new(member).walk(&mut |node| mentions |= node.kind() == CXCursor_CXXThisExpr);
-            mentions
+            let is_own_field = |node: &Node<'u>| {
+                node.kind() == CXCursor_MemberRefExpr && node.children.is_empty() && !node.ty().is_inert()
+            };
+            let is_field = member.kind() == CXCursor_FieldDecl;
+            Node::new(member).any(&|node| node.kind() == CXCursor_CXXThisExpr || (is_field && is_own_field(node)))
         };
         match member.kind() {
             CXCursor_FieldDecl => mentions_this(member),
             CXCursor_Constructor if member.parent().is_some_and(|class| !class.is_class()) => {
                 member.definition().is_some_and(mentions_this)
             }
-            CXCursor_Constructor => match self.callee(member) {
+            // The library may convert the object where the tree doesn't show it.
+            CXCursor_Constructor | CXCursor_ConversionFunction => match self.callee(member) {
                 Callee::Seen(summary) => summary.kept().any(|kept| kept == Slot::Referent(Input::This)),
                 Callee::Unseen => false,
                 Callee::Pending => member.definition().is_some_and(mentions_this),

@@ -12,8 +12,14 @@ pub(crate) struct Index<'u> {
     pub classes: Vec<Cursor<'u>>,
     /// Some class template has a destructor or a copy constructor.
     pub has_loud_template: bool,
-    /// The templates that the library may instantiate where the tree doesn't show it: operators and generic lambdas.
+    /// Generic lambdas, whose instantiations the tree doesn't show.
     pub generic: Vec<Cursor<'u>>,
+    /// Function templates, and the functions and fields of class templates.
+    pub patterns: Vec<Cursor<'u>>,
+    /// The names of the virtual methods of class templates, whose instantiations the tree doesn't show.
+    pub template_overriders: FxHashSet<String>,
+    /// For each function with a `&&` parameter, how many more times it is named than called.
+    uncalled: FxHashMap<Cursor<'u>, i32>,
     /// Virtual methods by name.
     pub overriders: FxHashMap<String, Vec<Cursor<'u>>>,
     /// Functions and function templates outside classes, by name.
@@ -35,15 +41,13 @@ impl<'u> Index<'u> {
             }
             match cursor.kind() {
                 CXCursor_FunctionTemplate => {
-                    index.generic.extend(cursor.name().starts_with("operator").then_some(cursor));
+                    index.patterns.push(cursor);
                     continue;
                 }
                 CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization => {
                     let is_loud =
                         |member: &Cursor<'_>| member.kind() == CXCursor_Destructor || member.is_copy_constructor();
-                    index
-                        .generic
-                        .extend(cursor.children().into_iter().filter(|member| member.name().starts_with("operator")));
+                    index.add_patterns(cursor);
                     index.has_loud_template |= cursor.children().iter().any(is_loud);
                     continue;
                 }
@@ -56,7 +60,14 @@ impl<'u> Index<'u> {
                     index.add(cursor, is_instantiated);
                 }
                 CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr => {
-                    let named = cursor.referenced().filter(|named| named.is_function() && is_instantiation(*named));
+                    let function = cursor.referenced().filter(|named| named.is_function());
+                    if let Some(function) = function.filter(|each| {
+                        !each.is_in_system_header() && each.ty().parameters().iter().any(|ty| ty.is_rvalue_reference())
+                    }) {
+                        *index.uncalled.entry(function.canonical()).or_default() +=
+                            if cursor.kind() == CXCursor_CallExpr { -1 } else { 1 };
+                    }
+                    let named = function.filter(|&named| is_instantiation(named));
                     if let Some(definition) =
                         named.and_then(Cursor::definition).filter(|each| !each.is_in_system_header())
                         && index.instantiated.insert(definition)
@@ -87,12 +98,40 @@ impl<'u> Index<'u> {
         self.free.get(name).cloned().unwrap_or_default()
     }
 
+    /// Whether a function with a `&&` parameter may be called through a pointer.
+    pub fn has_address_taken(&self, function: Cursor<'u>) -> bool {
+        self.uncalled.get(&function.canonical()).is_some_and(|&count| count > 0)
+    }
+
+    /// Whether an operator outside any class takes this type.
+    pub fn has_free_operator(&self, ty: Type<'u>) -> bool {
+        let operators = self.free.iter().filter(|(name, _)| name.starts_with("operator")).flat_map(|(_, all)| all);
+        operators.flat_map(|operator| operator.ty().parameters()).any(|parameter| parameter.plain() == ty)
+    }
+
+    fn add_patterns(&mut self, class: Cursor<'u>) {
+        for member in class.children() {
+            if member.is_class() || member.kind() == CXCursor_ClassTemplate {
+                self.add_patterns(member);
+            } else if member.is_function() || matches!(member.kind(), CXCursor_FunctionTemplate | CXCursor_FieldDecl) {
+                self.patterns.push(member);
+                self.template_overriders.extend(may_override(member).then(|| member.name()));
+            }
+        }
+    }
+
     fn add(&mut self, function: Cursor<'u>, is_instantiated: bool) {
         self.functions.push(function);
         if is_instantiated {
             self.instantiated.insert(function);
         }
     }
+}
+
+/// A method that overrides one of a dependent base isn't virtual until it is instantiated.
+pub(crate) fn may_override(method: Cursor<'_>) -> bool {
+    let says_so = |child: &Cursor<'_>| matches!(child.kind(), CXCursor_CXXOverrideAttr | CXCursor_CXXFinalAttr);
+    method.is_virtual() || (method.has_attributes() && method.children().iter().any(says_so))
 }
 
 fn is_template(scope: Cursor<'_>) -> bool {

@@ -20,6 +20,7 @@
 #![allow(non_upper_case_globals)]
 
 mod body;
+mod callers;
 mod clang;
 mod command;
 mod context;
@@ -27,6 +28,7 @@ mod index;
 mod linkage;
 mod lower;
 mod reason;
+mod syntax;
 mod text;
 mod types;
 mod unit;

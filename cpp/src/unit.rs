@@ -11,6 +11,7 @@ use sysm_calculus::{Pragmas, Source};
 use crate::body::{Body, Draft};
 use crate::clang::{self, Cursor, File, Node, Unit};
 use crate::context::{Callee, Context};
+use crate::index::may_override;
 use crate::reason::Reason;
 use crate::{Command, Linkage, is_header};
 
@@ -141,7 +142,8 @@ pub fn lower(request: &Request) -> Result<LoweredUnit, Failure> {
         .filter(|&&function| is_wanted(function))
         .filter_map(|&function| crate::lower::lower(&context, &Node::new(function)))
         .collect();
-    drafts.iter_mut().for_each(|draft| apply_unit_facts(&context, draft, wanted.first()));
+    let out_of_sight = if drafts.is_empty() { BTreeSet::new() } else { named_out_of_sight(&context) };
+    drafts.iter_mut().for_each(|draft| apply_unit_facts(&context, draft, wanted.first(), &out_of_sight));
     let file = |(file, path): &(File, PathBuf)| {
         let text = context.text(*file);
         let bodies = drafts
@@ -180,8 +182,53 @@ fn mentions_a_move(text: &str) -> bool {
     ["move", "MOVE", "forward", "FORWARD", "FWD", "&&>", "&& >"].iter().any(|word| text.contains(word))
 }
 
+/// The compiler and the library call these on their own, where the tree doesn't show it.
+fn is_called_implicitly(function: Cursor<'_>) -> bool {
+    let name = function.name();
+    may_override(function)
+        || name.starts_with("operator")
+        || matches!(&*name, "begin" | "end" | "swap")
+        || matches!(function.kind(), CXCursor_Destructor | CXCursor_FieldDecl)
+        || (function.kind() == CXCursor_Constructor && function.argument_count() == 0)
+        || function.is_copy_constructor()
+        || function.is_move_constructor()
+}
+
+/// Without the `<T>` that a template's constructor has.
+fn bare_name(function: Cursor<'_>) -> String {
+    function.name().split('<').next().unwrap_or_default().into()
+}
+
+/// The words of the templates that may be instantiated out of sight, and of all that those may name in turn.
+fn named_out_of_sight(context: &Context<'_>) -> BTreeSet<String> {
+    let (index, built) = (context.index(), context.built_out_of_sight.borrow());
+    let is_built = |pattern: Cursor<'_>| {
+        let class = pattern.parent().filter(|_| pattern.kind() == CXCursor_Constructor);
+        built.iter().any(|&each| each == pattern || Some(each) == class)
+    };
+    let (mut pending, mut others): (Vec<_>, Vec<_>) =
+        index.patterns.iter().copied().partition(|&pattern| is_called_implicitly(pattern) || is_built(pattern));
+    pending.extend(&index.generic);
+    let mut words = BTreeSet::new();
+    while !pending.is_empty() {
+        for code in pending {
+            let definition = code.definition().filter(|_| !code.is_expression()).unwrap_or(code);
+            let Some((file, span)) = context.extent(definition) else { continue };
+            let text = context.text(file);
+            words.extend(text.words(span).skip_while(|word| !matches!(*word, "{" | ":" | "=")).map(String::from));
+        }
+        pending = others.extract_if(.., |pattern| words.contains(&bare_name(*pattern))).collect();
+    }
+    words
+}
+
 /// What is known only once every function has been read.
-fn apply_unit_facts<'u>(context: &Context<'u>, draft: &mut Draft<'u>, main: Option<&(File, PathBuf)>) {
+fn apply_unit_facts<'u>(
+    context: &Context<'u>,
+    draft: &mut Draft<'u>,
+    main: Option<&(File, PathBuf)>,
+    out_of_sight: &BTreeSet<String>,
+) {
     let function = draft.function;
     let has_unseen_instances = context.index().instantiated.contains(&function) && {
         let templates = [function.template(), function.parent().and_then(Cursor::template)];
@@ -190,17 +237,7 @@ fn apply_unit_facts<'u>(context: &Context<'u>, draft: &mut Draft<'u>, main: Opti
             .tokens
             .windows(2)
             .any(|pair| text.of(&pair[0]) == "template" && matches!(text.of(&pair[1]), "class" | "struct" | "void"));
-        // The library calls these on its own, where the tree doesn't show it.
-        let name = function.name();
-        let is_special = function.kind() == CXCursor_Destructor
-            || (function.kind() == CXCursor_Constructor && function.argument_count() == 0)
-            || function.is_copy_constructor()
-            || function.is_move_constructor();
-        let mut generic = context.index().generic.iter().filter_map(|&generic| context.extent(generic));
-        let is_implicit = function.is_virtual()
-            || name.starts_with("operator")
-            || is_special
-            || generic.any(|(file, span)| context.text(file).words(span).any(|word| word == name));
+        let is_implicit = is_called_implicitly(function) || out_of_sight.contains(&bare_name(function));
         let is_shared =
             main.is_none_or(|(file, path): &(File, PathBuf)| *file != draft.file || is_header(Path::new(path)));
         is_shared
@@ -209,9 +246,10 @@ fn apply_unit_facts<'u>(context: &Context<'u>, draft: &mut Draft<'u>, main: Opti
             || templates.iter().flatten().any(|template| context.built_out_of_sight.borrow().contains(template))
     };
     for site in &mut draft.sites {
-        let is_lent = site
-            .parameter
-            .is_some_and(|index| context.lent_parameters.borrow().contains(&(function.canonical(), index)));
+        let is_lent = site.parameter.is_some_and(|index| {
+            context.lent_parameters.borrow().contains(&(function.canonical(), index))
+                || context.index().has_address_taken(function)
+        });
         let reasons = [
             site.reason,
             is_lent.then_some(Reason::CallerReads),

@@ -90,6 +90,7 @@ impl<'u> Cursor<'u> {
         is_copy_assignment clang_CXXMethod_isCopyAssignmentOperator
         is_move_assignment clang_CXXMethod_isMoveAssignmentOperator
         is_mutable_field clang_CXXField_isMutable
+        is_virtual_base clang_isVirtualBase
         has_attributes clang_Cursor_hasAttrs
     }
 
@@ -217,6 +218,18 @@ impl<'u> Cursor<'u> {
         Location::new(unsafe { clang_getRangeEnd(clang_getCursorExtent(self.raw)) })
     }
 
+    /// The bytes that spell it, with the `#if` branches that this build leaves out.
+    pub fn bytes(self) -> Option<&'u [u8]> {
+        let (start, end) = self.start().zip(self.end()).filter(|(start, end)| start.file == end.file)?;
+        let mut size = 0;
+        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
+        let contents = unsafe {
+            let bytes = clang_getFileContents(clang_Cursor_getTranslationUnit(self.raw), start.file.0, &mut size);
+            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast::<u8>(), size) }
+        };
+        contents.get(start.offset as usize..end.offset as usize)
+    }
+
     pub fn children(self) -> Vec<Self> {
         extern "C" fn collect(child: CXCursor, _: CXCursor, children: CXClientData) -> CXChildVisitResult {
             // SAFETY: `children` is the vector below, which outlives the visit.
@@ -257,6 +270,15 @@ impl<'u> Node<'u> {
             (CXCursor_ParenExpr | CXCursor_UnexposedExpr, [inner]) if inner.is_expression() => Some(inner),
             _ => None,
         }
+    }
+
+    /// libclang shows nothing of a default argument.
+    pub fn is_default_argument(&self) -> bool {
+        self.kind() == CXCursor_UnexposedExpr && self.children.is_empty()
+    }
+
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children.iter().any(|child| child.any(test))
     }
 
     pub fn unwrapped(&self) -> &Self {

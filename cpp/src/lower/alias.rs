@@ -10,7 +10,7 @@ use sysm_calculus::{Edit, Span};
 
 use super::Lowering;
 use super::copy::Copied;
-use super::memory::{HIDDEN, Locs, WORLD, outside};
+use super::memory::{Fit, HIDDEN, Loc, Locs, WORLD, outside};
 use crate::clang::{Cursor, Node, Type};
 use crate::reason::Reason;
 use crate::text::Kind;
@@ -43,7 +43,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 let parameters = declaration.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl);
                 self.reference_edits(parameters.into_iter().nth(position)?)
             };
-            let edits = self.own_declarations().and_then(|all| all.into_iter().map(edit).collect::<Option<Vec<_>>>());
+            let is_agreed = |_: &_| self.context.callers().allow_reference(self.function.cursor, position);
+            let edits = self
+                .own_declarations()
+                .filter(is_agreed)
+                .and_then(|all| all.into_iter().map(edit).collect::<Option<Vec<_>>>());
             self.consider(parameter.cursor, root, outside(WORLD), None, edits.map(|edits| edits.concat()));
         }
     }
@@ -65,12 +69,31 @@ impl<'c, 'u> Lowering<'c, 'u> {
         if !namesakes.contains(&function) {
             namesakes.push(function);
         }
-        let is_only_called = self.text.tokens.windows(2).all(|pair| match pair[0].kind {
-            Kind::Directive => !self.text.of(&pair[0]).contains(&name),
-            _ => self.text.of(&pair[0]) != name || self.text.of(&pair[1]) == "(",
-        });
         let is_alone = namesakes.iter().all(|other| other.canonical() == function.canonical() && is_here(other));
-        (is_private && is_plain && is_only_called && is_alone && is_here(&function.canonical())).then_some(namesakes)
+        (is_private
+            && is_plain
+            && is_alone
+            && is_here(&function.canonical())
+            && self.is_only_called(&name)
+            && !self.has_rival(&name, scope))
+        .then_some(namesakes)
+    }
+
+    fn is_only_called(&self, name: &str) -> bool {
+        self.text.tokens.windows(2).all(|pair| match pair[0].kind {
+            Kind::Directive => !self.text.of(&pair[0]).contains(name),
+            _ if self.text.of(&pair[0]) != name => true,
+            _ => self.text.of(&pair[1]) == "(" && self.context.callers().resolved.contains(&pair[0].span.start),
+        })
+    }
+
+    /// With another type the function might override a base's, or lose its calls to a template of the library's.
+    fn has_rival(&self, name: &str, scope: Cursor<'u>) -> bool {
+        if scope.is_class() {
+            self.context.types.shape(scope.ty()).bases.iter().any(|&base| self.context.declares(base, &[name]))
+        } else {
+            self.context.callers().library_templates.contains(name)
+        }
     }
 
     /// The insertions that make a declaration of the form `T name` a `const T& name`.
@@ -96,10 +119,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
     ) {
         let (ty, types, span) = (variable.ty(), &self.context.types, self.memory.roots[root].declared);
         let facts = types.facts(ty);
-        let is_copyable = facts.parts.iter().all(|&part| types.shape(part).family != Family::Unique);
+        // A copy of a polymorphic object slices it, and a `mutable` field changes even where it is const.
+        let is_copyable =
+            !types.has_part(ty, &[Family::Unique]) && !types.is_polymorphic(ty) && !types.has_mutable_field(ty);
         let is_generic = self.context.index().instantiated.contains(&self.function.cursor)
-            || self.text.words(self.span).any(|word| word == "decltype");
-        let is_worth_it = facts.parts.iter().any(|&part| types.shape(part).family == Family::Owner);
+            || self.text.words(self.span).any(|word| matches!(word, "decltype" | "typeof" | "__typeof__" | "typeid"));
+        let is_worth_it = types.has_part(ty, &[Family::Owner]);
         let Some(edits) =
             edits.filter(|_| is_copyable && is_worth_it && !is_generic && !facts.shares && !ty.is_volatile())
         else {
@@ -133,7 +158,13 @@ impl<'c, 'u> Lowering<'c, 'u> {
             return;
         }
         let is_exposed = |locs: &Locs| locs.iter().any(|&loc| self.memory.is_exposed(loc));
-        let is_outside = is_exposed(at);
+        // What a smart pointer owns may have been known elsewhere before it came here.
+        let adopts = |loc: &Loc| {
+            self.memory.places[loc.place]
+                .ty
+                .is_some_and(|ty| self.context.types.has_part(ty, &[Family::Unique, Family::Shared]))
+        };
+        let is_outside = is_exposed(at) || at.iter().any(adopts);
         let mut severed = Vec::new();
         for alias in self.walk.aliases.iter().filter(|alias| self.walk.scope.contains(&alias.root)) {
             let overlaps = at.iter().any(|loc| {
@@ -181,5 +212,20 @@ impl<'c, 'u> Lowering<'c, 'u> {
             let place = self.place_id(place);
             self.walk.graph.push(Effect::SeverIfMoved(site), place, span);
         }
+    }
+
+    /// Whether the source may be an element that has passed to another owner, whose changes then reach it.
+    pub(super) fn may_be_adrift(&self, alias: &Alias<'u>) -> bool {
+        let (memory, types) = (&self.memory, &self.context.types);
+        memory.relocated.iter().any(|&(place, ty)| {
+            let is_exposed = memory.is_exposed(Loc { place, fit: Fit::Whole });
+            let may_be_within = |source: &Loc| {
+                source.fit == Fit::Inside
+                    && (memory.overlap(place, source.place) || (is_exposed && memory.is_exposed(*source)))
+            };
+            (types.may_trade_elements(ty, ty) || types.has_part(ty, &[Family::Unique]))
+                && types.may_overlap(ty, alias.ty)
+                && alias.source.iter().any(may_be_within)
+        })
     }
 }

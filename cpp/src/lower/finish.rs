@@ -9,7 +9,7 @@ use crate::body::{Draft, DraftSite};
 use crate::clang::Node;
 use crate::context::Context;
 use crate::reason::Reason;
-use crate::text::{Hidden, Kind, Suspects};
+use crate::text::{Hidden, Suspects};
 
 pub(crate) fn lower<'u>(context: &Context<'u>, function: &Node<'u>) -> Option<Draft<'u>> {
     let mut lowering = Lowering::run(context, function)?;
@@ -62,10 +62,8 @@ impl<'u> Lowering<'_, 'u> {
             reasons.extend(adrift.iter().any(may_have_received).then_some(Reason::Escaped));
             reasons.extend(self.walk.is_confused.then_some(Reason::UnknownCode));
             // Code that isn't in the tree could change anything.
-            reasons.extend(
-                (alias.is_some() && self.text.within(self.span).iter().any(|token| token.kind == Kind::Directive))
-                    .then_some(Reason::Hidden),
-            );
+            reasons.extend((alias.is_some() && self.varies_between_builds()).then_some(Reason::Hidden));
+            reasons.extend(alias.is_some_and(|alias| self.may_be_adrift(alias)).then_some(Reason::Escaped));
             let parameter =
                 if let Some(Slot::Referent(Input::Parameter(index))) = root.slot { Some(index) } else { None };
             reasons.extend((parameter.is_some() && is_function_template).then_some(Reason::Forwarding));

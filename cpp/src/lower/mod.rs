@@ -28,7 +28,7 @@ pub(crate) use summary::{Input, Slot, Summary, summarise};
 use crate::body::WrittenMove;
 use crate::clang::{Cursor, File, Node, Type};
 use crate::context::Context;
-use crate::text::Text;
+use crate::text::{Kind, Text};
 use copy::{Copied, Sink};
 use memory::{Locs, Memory};
 use touch::Touch;
@@ -47,6 +47,12 @@ struct Walk<'u> {
     last_copy: Option<(*const Node<'u>, Locs, Option<SiteId>)>,
     /// The types of the objects outside the function that it may change; `None` for any.
     changed_outside: Vec<Option<Type<'u>>>,
+    /// It casts `const` away or takes a parameter's address, so it can tell an argument from a copy.
+    sees_through_const: bool,
+    /// The inputs among whose pointees it stores pointers to others.
+    relinked: Vec<Input<'u>>,
+    /// The places that `reserve` has been called on.
+    reserved: Vec<usize>,
     /// The variable being declared has its statement to itself.
     declares_one: bool,
     /// The offsets of the names that were dealt with.
@@ -83,6 +89,9 @@ struct Lowering<'c, 'u> {
     memory: Memory<'u>,
     /// What the result may point to.
     returned: Locs,
+    /// Its text may spell a move, so there may be alarms to dismiss.
+    has_moves: bool,
+    observations: Vec<expression::Observation>,
     walk: Walk<'u>,
 }
 
@@ -102,16 +111,45 @@ impl<'c, 'u> Lowering<'c, 'u> {
             .map(|at| at.offset)
             .fold(span.start, u32::min);
         let (memory, returned, walk) = (Memory::new(), Locs::new(), Walk::default());
-        let mut lowering = Lowering { context, function, file, text: context.text(file), span, memory, returned, walk };
+        let (text, observations) = (context.text(file), Vec::new());
+        let has_moves = text.words(span).any(|word| matches!(word, "move" | "forward"));
+        let mut lowering =
+            Lowering { context, function, file, text, span, memory, returned, has_moves, observations, walk };
         for pass in 0.. {
             lowering.walk = Walk::default();
+            let known = lowering.observations.len();
             lowering.function_body(body);
+            lowering.give_to_destructors();
             // Aliases need to know from the start of a walk which variables escape.
-            if !lowering.memory.settle() && (pass > 0 || !context.refs) {
+            if !lowering.memory.settle() && (pass > 0 || !context.refs) && known == lowering.observations.len() {
                 break;
             }
         }
         Some(lowering)
+    }
+
+    /// A destructor may store the pointers that its object holds.
+    fn give_to_destructors(&mut self) {
+        for root in memory::HIDDEN + 1..self.memory.roots.len() {
+            let entry = &self.memory.roots[root];
+            if let Some(ty) = entry.ty.filter(|_| entry.slot.is_none() && !entry.holds.is_empty()) {
+                self.give_to_destructor(ty, &entry.holds.clone());
+            }
+        }
+    }
+
+    fn give_to_destructor(&mut self, ty: Type<'u>, held: &Locs) {
+        if self.context.destructor_keeps_pointers(ty) {
+            self.escape(memory::WORLD, held);
+        }
+    }
+
+    /// Whether another build may have other code here.
+    fn varies_between_builds(&self) -> bool {
+        self.text.within(self.span).iter().any(|token| {
+            token.kind == Kind::Directive
+                || self.context.macros().expansion(self.text.of(token)).is_some_and(|(_, varies)| varies)
+        })
     }
 
     fn parameters(&self) -> impl Iterator<Item = &'c Node<'u>> + use<'c, 'u> {

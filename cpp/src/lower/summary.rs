@@ -1,6 +1,7 @@
 //! What a caller needs to know of a function whose body is visible.
 
 use rustc_hash::FxHashMap;
+use sysm_calculus::Span;
 use sysm_calculus::flow::{Effect, Need};
 
 use super::Lowering;
@@ -57,6 +58,12 @@ pub(crate) struct Usage<'u> {
     pub moves: bool,
     /// It moves from the whole object.
     pub moves_all: bool,
+    /// The fields that it moves from, as paths.
+    pub moved_fields: Vec<Vec<Cursor<'u>>>,
+    /// It gives the object a new value after its last move.
+    pub restores: bool,
+    /// A condition comes before its first move.
+    pub may_decline: bool,
 }
 
 #[derive(Default)]
@@ -69,6 +76,10 @@ pub(crate) struct Summary<'u> {
     pub relocated: Vec<(Option<Slot<'u>>, Type<'u>)>,
     /// The types of the objects outside it that it may change; `None` for any. Noted only when aliases are wanted.
     pub changed_outside: Vec<Option<Type<'u>>>,
+    /// It can tell an argument that it takes as const from a copy.
+    pub sees_through_const: bool,
+    /// The inputs whose pointees it may point at each other.
+    pub relinked: Vec<Input<'u>>,
     /// What the result may point or refer to.
     pub returns: Vec<Slot<'u>>,
     pub usages: FxHashMap<Input<'u>, Usage<'u>>,
@@ -122,7 +133,10 @@ impl<'u> Lowering<'_, 'u> {
                 self.slots_within(&root.holds).into_iter().filter(|kept| !is_given(kept)).map(|kept| (keeper, kept)),
             );
         }
-        summary.changed_outside.extend(self.walk.changed_outside.iter().chain(self.walk.is_confused.then_some(&None)));
+        let is_unknown = self.walk.is_confused || (self.context.refs && self.varies_between_builds());
+        summary.changed_outside.extend(self.walk.changed_outside.iter().chain(is_unknown.then_some(&None)));
+        summary.sees_through_const = self.walk.sees_through_const;
+        summary.relinked.clone_from(&self.walk.relinked);
         for (&reliance, given) in &memory.handed {
             summary.handovers.extend(self.slots_within(&memory.reach(given)).into_iter().map(|slot| (reliance, slot)));
         }
@@ -136,14 +150,27 @@ impl<'u> Lowering<'_, 'u> {
             let is_move = matches!(touch.effect, Effect::Take(_))
                 && self.walk.moves.iter().any(|written| written.name == touch.span);
             usage.writes |= is_write(touch.effect);
+            let path = || {
+                let mut path: Vec<_> =
+                    memory.ancestry(touch.place).filter_map(|place| memory.places[place].field).collect();
+                path.reverse();
+                path
+            };
+            if is_move {
+                let before = Span::new(self.span.start, touch.span.start.max(self.span.start));
+                usage.may_decline |= !usage.moves
+                    && self.text.words(before).any(|word| matches!(word, "if" | "switch" | "?" | "for" | "while"));
+                usage
+                    .moved_fields
+                    .extend(Some(path()).filter(|path| !path.is_empty() && !usage.moved_fields.contains(path)));
+            }
+            usage.restores = !is_move && (usage.restores || (usage.moves && touch.effect == Effect::Supply));
             usage.moves |= is_move;
             usage.moves_all |= is_move && memory.places[touch.place].parent.is_none();
             if matches!(touch.effect, Effect::Demand(Need::Read) | Effect::Take(_))
                 && !written.iter().any(|&place| memory.overlap(place, touch.place))
             {
-                let mut path: Vec<_> =
-                    memory.ancestry(touch.place).filter_map(|place| memory.places[place].field).collect();
-                path.reverse();
+                let path = path();
                 if !usage.reads.contains(&path) {
                     usage.reads.push(path);
                 }

@@ -8,8 +8,8 @@
 use sysm_calculus::Span;
 use sysm_calculus::flow::{Effect, Need, PlaceId};
 
-use super::Lowering;
 use super::memory::{Fit, HIDDEN, Loc, Locs, Value, WORLD};
+use super::{Lowering, Slot};
 use crate::clang::Type;
 use crate::types::Family;
 
@@ -45,10 +45,16 @@ impl<'u> Lowering<'_, 'u> {
     }
 
     pub(super) fn touch(&mut self, effect: Effect, place: usize, span: Span) {
-        let entry = &self.memory.places[place];
         let is_write = matches!(effect, Effect::Supply | Effect::MaySupply);
-        // Nothing is moved from a number or from the world, though conditions are about numbers.
-        if entry.ty.is_some_and(|ty| is_write || ty.is_class() || ty.element().is_some()) && entry.root > HIDDEN {
+        if is_write && self.memory.places[place].ty.is_some_and(|ty| effect == Effect::Supply || !ty.is_class()) {
+            self.forget_observations(place, span);
+        }
+        let entry = &self.memory.places[place];
+        // Nothing is moved from a number or from the world, though conditions are about numbers, and an alias has some.
+        let is_aliased = self.walk.aliases.iter().any(|alias| alias.root == entry.root);
+        if entry.ty.is_some_and(|ty| is_write || is_aliased || ty.is_class() || ty.element().is_some())
+            && entry.root > HIDDEN
+        {
             let id = self.place_id(place);
             self.walk.graph.push(effect, id, span);
             self.walk.touches.push(Touch { effect, place, span });
@@ -120,8 +126,39 @@ impl<'u> Lowering<'_, 'u> {
         }
         for &target in at {
             if self.memory.places[target.place].ty.is_none_or(|ty| self.may_hold_pointers(ty)) {
-                self.memory.hold(self.memory.root_of(target), pointees.iter().copied());
+                let root = self.memory.root_of(target);
+                self.memory.hold(root, pointees.iter().copied());
+                if let Some(Slot::Beyond(input)) = self.memory.roots[root].slot
+                    && pointees.iter().any(|&loc| self.memory.root_of(loc) == root)
+                    && !self.walk.relinked.contains(&input)
+                {
+                    self.walk.relinked.push(input);
+                }
             }
+        }
+    }
+
+    /// Lets each of the objects point to the others.
+    pub(super) fn relink(&mut self, objects: &Locs) {
+        for &target in objects {
+            let root = self.memory.root_of(target);
+            let is_local = self.memory.roots[root].slot.is_none();
+            let others = objects.iter().copied().filter(|&loc| !is_local || self.memory.root_of(loc) != root);
+            self.store(&Locs::from([target]), &others.collect());
+        }
+    }
+
+    /// Other code runs, which may refill any variable that it has been given the address of.
+    pub(super) fn may_refill_escaped(&mut self, span: Span) {
+        if !self.has_moves {
+            return;
+        }
+        let memory = &self.memory;
+        let handed = memory.handed.iter().filter(|(reliance, _)| !reliance.is_assumed).flat_map(|(_, given)| given);
+        let kept = memory.roots.iter().filter(|root| root.slot.is_some()).flat_map(|root| &root.holds);
+        let is_variable = |loc: &Loc| memory.roots[memory.root_of(*loc)].slot.is_none();
+        for loc in kept.chain(handed).copied().filter(is_variable).collect::<Locs>() {
+            self.touch(Effect::MaySupply, loc.place, span);
         }
     }
 

@@ -5,6 +5,7 @@ mod shape;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clang::Type;
@@ -154,7 +155,10 @@ impl<'u> Types<'u> {
     /// Whether changing an object of one type could change or destroy an object of the other.
     pub fn may_overlap(&self, changed: Type<'u>, other: Type<'u>) -> bool {
         let facts = self.facts(changed);
+        let is_byte = matches!(changed.kind(), CXType_Char_U | CXType_UChar | CXType_Char_S | CXType_SChar)
+            || (changed.kind() == CXType_Enum && changed.plain().name() == "std::byte");
         facts.has_unknown_part
+            || is_byte
             || facts.parts.contains(&other.plain())
             || self.facts(other).parts.contains(&changed.plain())
     }
@@ -162,6 +166,38 @@ impl<'u> Types<'u> {
     /// Whether a value could hold a pointer to one of its own parts, which its copy would then share.
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
         let facts = self.facts(ty);
+        let walks_own_part = |&part: &Type<'u>| {
+            self.iterated(part).is_some_and(|range| !part.is_pointer() && facts.parts.contains(&range))
+        };
         facts.near.iter().any(|pointee| facts.parts.contains(pointee) && !pointee.is_pointer())
+            || facts.parts.iter().any(walks_own_part)
+    }
+
+    /// The elements that a pointer or a standard iterator leads to, or their container.
+    pub fn iterated(&self, ty: Type<'u>) -> Option<Type<'u>> {
+        match ty.pointee() {
+            Some(pointee) => Some(pointee.plain()),
+            None if self.shape(ty).is_iterator() => {
+                let first = *ty.plain().template_arguments().first()?;
+                self.iterated(first).or(Some(first.plain()))
+            }
+            None => None,
+        }
+    }
+
+    /// Whether the type or any of its parts is of one of these families.
+    pub fn has_part(&self, ty: Type<'u>, families: &[Family]) -> bool {
+        self.facts(ty).parts.iter().any(|&part| families.contains(&self.shape(part).family))
+    }
+
+    pub fn is_polymorphic(&self, ty: Type<'u>) -> bool {
+        let shape = self.shape(ty);
+        shape.family == Family::Class && (shape.is_open || shape.bases.iter().any(|&base| self.is_polymorphic(base)))
+    }
+
+    pub fn has_mutable_field(&self, ty: Type<'u>) -> bool {
+        let facts = self.facts(ty);
+        let mut classes = facts.parts.iter().filter(|&&part| self.shape(part).family == Family::Class);
+        classes.any(|class| class.fields().iter().any(|field| field.is_mutable_field()))
     }
 }

@@ -3,6 +3,7 @@
 use clang_sys::*;
 
 use crate::clang::{Cursor, Type};
+use crate::text::{Kind, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -91,6 +92,10 @@ pub(crate) fn members(class: Cursor<'_>) -> Vec<Cursor<'_>> {
 }
 
 impl<'u> Shape<'u> {
+    pub fn is_iterator(&self) -> bool {
+        self.standard_name.as_ref().is_some_and(|name| name.to_lowercase().contains("iter"))
+    }
+
     pub fn of(ty: Type<'u>) -> Self {
         let mut shape = Shape {
             family: Family::Plain,
@@ -166,6 +171,13 @@ impl<'u> Shape<'u> {
             Family::Plain => self.give_up(),
             _ => arguments.into_iter().for_each(|argument| self.add_part(argument)),
         }
+        // Another allocator has its own say in what a copy gets.
+        let is_default =
+            |allocator: &Type<'u>| allocator.declaration().is_some_and(|class| class.name() == "allocator");
+        self.has_written_transfer =
+            self.family == Family::Owner && !ty.template_arguments().last().is_none_or(is_default);
+        // Assigning a copy of a container of these assigns through their references, and a move doesn't.
+        self.has_written_transfer |= self.family == Family::Wrapper && !self.pointees.is_empty();
         // A path owns characters that no template argument names.
         self.is_open = name == "path";
         self.standard_name = Some(name);
@@ -196,10 +208,15 @@ impl<'u> Shape<'u> {
             declares_others |= is_move || is_copy || member.kind() == CXCursor_Destructor;
             match member.kind() {
                 CXCursor_CXXBaseSpecifier => {
+                    // An assignment may move a virtual base twice.
+                    self.has_written_transfer |= member.is_virtual_base();
                     self.bases.push(member.ty());
                     self.parts.push(member.ty());
                 }
                 CXCursor_Destructor => self.has_destructor = is_written() && !has_empty_body(member),
+                CXCursor_UsingDeclaration if member.name().split('<').next() == Some(&class.name()) => {
+                    self.constructors.push(member)
+                }
                 CXCursor_Constructor if !is_move && !is_copy => self.constructors.push(member),
                 CXCursor_FunctionTemplate
                     if member.name().starts_with(&class.name()) || member.name() == "operator=" =>
@@ -212,13 +229,33 @@ impl<'u> Shape<'u> {
             }
         }
         self.has_move = declares_move || !declares_others;
+        self.add_conditional_members(class);
         if class.kind() == CXCursor_UnionDecl && !ty.is_plain_data() {
             self.give_up();
+        }
+    }
+
+    /// Another build may give the class a destructor, a copy or a move.
+    fn add_conditional_members(&mut self, class: Cursor<'u>) {
+        let bytes = class.definition().and_then(Cursor::bytes).filter(|bytes| bytes.contains(&b'#'));
+        let (Some(text), name, mut depth) = (bytes.map(Text::new), class.name(), 0) else { return };
+        for pair in text.tokens.windows(2) {
+            match (text.of(&pair[0]), text.of(&pair[1])) {
+                (directive, _) if pair[0].kind == Kind::Directive => {
+                    let keyword = directive[1..].trim_start();
+                    depth += i32::from(keyword.starts_with("if")) - i32::from(keyword.starts_with("endif"));
+                }
+                ("~", word) => self.has_destructor |= depth > 0 && word == name,
+                (word, "&" | "&&") => self.has_written_transfer |= depth > 0 && word == name,
+                _ => {}
+            }
         }
     }
 }
 
 fn has_empty_body(function: Cursor<'_>) -> bool {
     let body = function.definition().and_then(|definition| definition.children().pop());
-    body.is_some_and(|body| body.kind() == CXCursor_CompoundStmt && body.children().is_empty())
+    let body = body.filter(|body| body.kind() == CXCursor_CompoundStmt && body.children().is_empty());
+    // An `#if` or a macro may be empty in this build only.
+    body.and_then(Cursor::bytes).is_some_and(|bytes| Text::new(bytes).tokens.len() == 2)
 }

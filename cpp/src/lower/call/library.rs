@@ -1,7 +1,7 @@
 //! What the standard library does with the objects that it is given.
 
 use super::{Argument, Call};
-use crate::clang::Type;
+use crate::clang::{Cursor, Type};
 use crate::lower::memory::{Fit, Loc};
 use crate::lower::{Input, Lowering};
 use crate::types::Family;
@@ -69,15 +69,26 @@ impl<'c, 'u> Lowering<'c, 'u> {
         match (&*call.name, shape.family) {
             ("operator=", _) if call.is_transfer() => true,
             _ if !call.is_standard => false,
+            // What is cleared keeps its comparison, and the room that pointers to new elements may count on.
+            (_, Family::Owner) if self.keeps_state(object) => false,
             ("operator=" | "clear" | "assign", Family::Owner)
             | ("operator=" | "reset", Family::Unique | Family::Shared | Family::Erased) => true,
             // Assigning a value to an optional that has one assigns to that value, in the type's own way.
             ("operator=", _) => {
-                is_optional && shape.parts.iter().all(|&part| self.context.types.shape(part).family != Family::Class)
+                let is_simple =
+                    |&part| !matches!(self.context.types.shape(part).family, Family::Class | Family::Wrapper);
+                is_optional && shape.parts.iter().all(is_simple)
             }
             ("reset" | "emplace", _) => is_optional,
             _ => false,
         }
+    }
+
+    fn keeps_state(&self, container: &Argument<'c, 'u>) -> bool {
+        let (types, ty) = (&self.context.types, container.ty.plain());
+        let is_map = types.shape(ty).standard_name.as_ref().is_some_and(|name| name.ends_with("map"));
+        ty.template_arguments().into_iter().skip(1 + usize::from(is_map)).any(|policy| types.gains(policy))
+            || container.value.at.iter().any(|loc| self.walk.reserved.contains(&loc.place))
     }
 
     /// Whether the call can neither release nor count anything that is shared.
@@ -91,7 +102,13 @@ impl<'c, 'u> Lowering<'c, 'u> {
         };
         let only_looks = DEREFERENCES[..2].contains(&&*call.name) || NULL_TESTS.contains(&&*call.name);
         let is_stream = |argument: &Argument<'c, 'u>| self.context.types.shape(argument.ty).family == Family::Stream;
-        let is_output = call.name == "operator<<" && call.arguments.first().is_some_and(is_stream);
+        let is_own_manipulator = |argument: &Argument<'c, 'u>| {
+            argument.ty.pointee().is_some_and(Type::is_function)
+                && !argument.node.and_then(|node| node.unwrapped().referenced()).is_some_and(Cursor::is_standard)
+        };
+        let is_output = call.name == "operator<<"
+            && call.arguments.first().is_some_and(is_stream)
+            && !call.arguments.iter().any(is_own_manipulator);
         let is_on_pointer =
             call.arguments.first().is_some_and(|first| self.context.types.shape(first.ty).family == Family::Shared);
         call.is_standard
@@ -125,10 +142,20 @@ impl<'c, 'u> Lowering<'c, 'u> {
             }
             return;
         }
+        let kind = self.context.types.shape(argument.ty).standard_name.clone().unwrap_or_default();
+        if is_object && name == "reserve" && kind == "vector" {
+            self.walk.reserved.extend(value.at.iter().map(|loc| loc.place));
+        }
         let is_output = match is_object {
+            true if name.starts_with('~') || (kind == "array" && (argument.is_mutable || name == "size")) => true,
+            true if name == "erase" => {
+                call.arguments.iter().skip(1).all(|each| each.node.is_some_and(|node| node.is_default_argument()))
+            }
             true => {
-                matches!(name, "swap" | "operator=" | "emplace" | "reset" | "open" | "fill")
-                    && argument.is_mutable
+                matches!(
+                    name,
+                    "swap" | "operator=" | "emplace" | "reset" | "open" | "fill" | "clear" | "assign" | "resize"
+                ) && argument.is_mutable
                     && (name != "emplace" || self.context.types.shape(argument.ty).family == Family::Wrapper)
                     || (name == "str" && call.arguments.len() > 1)
             }

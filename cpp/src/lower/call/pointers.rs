@@ -7,13 +7,13 @@ use super::{Argument, Call};
 use crate::clang::{Cursor, Type};
 use crate::context::Callee;
 use crate::linkage::Reliance;
-use crate::lower::copy::Sink;
 use crate::lower::memory::{HIDDEN, Loc, Locs, UNSEEN, Value, WORLD, inside, outside};
 use crate::lower::{Input, Lowering, Slot, Summary};
-use crate::types::{Family, Reach, members};
+use crate::types::{Family, Reach};
 
-/// The library functions that hand their arguments to another thread or to a stream.
-const KEEPERS: &[&str] = &["thread", "jthread", "async", "packaged_task", "pubsetbuf", "rdbuf", "set_value", "locale"];
+fn is_text(ty: Type<'_>) -> bool {
+    ty.pointee().is_some_and(|pointee| pointee.is_const() && pointee.is_integer())
+}
 
 impl<'c, 'u> Lowering<'c, 'u> {
     /// Whether the call is given any of this function's objects, or gives it a container that may be pointed into.
@@ -63,6 +63,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
                     .filter(|other| other.ty().parameters().len() == count)
                     .chain([callee]);
                 let mut is_unseen = is_dynamic;
+                self.keep_unsummarised(call, callee);
+                if is_dynamic && self.context.index().template_overriders.contains(&call.name) {
+                    returned.extend(self.keep_all(call, UNSEEN));
+                }
                 for body in bodies {
                     match self.context.callee(body) {
                         Callee::Seen(summary) => returned.extend(self.apply(call, &summary)),
@@ -86,7 +90,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             return value;
         }
         returned.retain(|_| self.may_hold_pointers(result));
-        self.guard_temporary(Some(result), &returned);
+        self.guard_temporary(Some(result), &returned, call.span);
         Value::pointing_to(returned)
     }
 
@@ -99,9 +103,13 @@ impl<'c, 'u> Lowering<'c, 'u> {
             None => call.is_construction() && is_smart(call.node.ty()),
         };
         let trades = ["swap", "splice", "merge", "extract", "exchange"].iter().any(|verb| call.name.contains(verb));
+        let trades_pointees = trades || call.name.contains("move");
         for argument in &call.arguments {
             if trades && argument.is_mutable {
                 self.memory.relocate(&argument.value.at, argument.ty);
+            }
+            if let Some(range) = types.iterated(argument.ty).filter(|_| trades_pointees && call.object().is_none()) {
+                self.memory.relocate(&argument.value.to, range);
             }
             if adopts && !is_smart(argument.ty) {
                 self.escape(WORLD, &self.memory.reach(&argument.value.to));
@@ -110,7 +118,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
     }
 
     /// What the callee can reach from an argument.
-    fn given(&self, argument: &Argument<'c, 'u>) -> Locs {
+    pub(super) fn given(&self, argument: &Argument<'c, 'u>) -> Locs {
         self.memory.reach(&if argument.by_reference { argument.value.sources() } else { argument.value.to.clone() })
     }
 
@@ -124,6 +132,23 @@ impl<'c, 'u> Lowering<'c, 'u> {
             all.extend(given);
         }
         &inside(all) | &outside(WORLD)
+    }
+
+    /// No summary tells of the arguments after an ellipsis, or of those of an inherited constructor.
+    fn keep_unsummarised(&mut self, call: &Call<'c, 'u>, callee: Cursor<'u>) {
+        if call.is_construction() {
+            let declared = &self.context.types.shape(call.node.ty()).constructors;
+            let is_inherited = declared.iter().any(|each| each.kind() == CXCursor_UsingDeclaration)
+                && declared.iter().all(|each| each.canonical() != callee.canonical());
+            if is_inherited {
+                self.keep_all(call, UNSEEN);
+            }
+        }
+        for argument in call.arguments.iter().filter(|each| each.parameter.is_none() && each.input != Input::This) {
+            if !is_text(argument.ty) {
+                self.escape(UNSEEN, &self.given(argument));
+            }
+        }
     }
 
     /// Follows a summary, and gives what the result may point to.
@@ -154,6 +179,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
             } else {
                 self.store(&meaning(self, keeper), &kept);
             }
+        }
+        for &input in &summary.relinked {
+            let beyond = meaning(self, Slot::Beyond(input));
+            self.relink(&beyond);
         }
         for &(slot, ty) in &summary.relocated {
             self.memory.relocate(&slot.map_or(outside(HIDDEN), |slot| meaning(self, slot)), ty);
@@ -198,13 +227,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 self.memory.relocate(&argument.value.at, argument.ty);
             }
             let shape = types.shape(argument.ty);
-            let is_text = argument.ty.pointee().is_some_and(|pointee| pointee.is_const() && pointee.is_integer());
             let is_view = shape.family == Family::Plain
                 && shape.standard_name.as_deref().is_some_and(|name| name != "reference_wrapper");
             let referred = if argument.by_reference { argument.value.at.clone() } else { Locs::new() };
             for (is_deep, given) in [(false, referred), (true, self.memory.reach(&argument.value.to))] {
                 let mut doubted = Locs::new();
-                if is_deep && !is_text && !is_view && argument.input != Input::This {
+                if is_deep && !is_text(argument.ty) && !is_view && argument.input != Input::This {
                     doubted.extend(&given);
                 }
                 for other in call
@@ -237,56 +265,6 @@ impl<'c, 'u> Lowering<'c, 'u> {
         returned
     }
 
-    /// Whether the library will run code of the program's that may keep what it is passed.
-    fn invokes_unknown_code(&self, call: &Call<'c, 'u>) -> bool {
-        let keeps_arguments = |function: Cursor<'u>| match self.context.callee(function) {
-            Callee::Seen(summary) => {
-                let is_parameter = |slot: &Slot<'u>| {
-                    matches!(slot, Slot::Referent(Input::Parameter(_)) | Slot::Beyond(Input::Parameter(_)))
-                };
-                summary.kept().any(|kept| is_parameter(&kept))
-            }
-            Callee::Unseen => false,
-            Callee::Pending => true,
-        };
-        let is_stored = call.is_construction()
-            || call.object().is_some_and(|object| self.context.types.shape(object.ty).family != Family::Erased)
-            || call.name == "operator=";
-        let is_unknown = |argument: &Argument<'c, 'u>| match self.context.types.shape(argument.ty).family {
-            Family::Erased => {
-                matches!(&*call.name, "operator()" | "invoke")
-                    || call.object().is_none()
-                        && !is_stored
-                        && !call.name.starts_with("operator")
-                        && !forwards(&call.name)
-            }
-            Family::Closure => {
-                !is_stored
-                    && self
-                        .context
-                        .index()
-                        .lambdas
-                        .get(&argument.ty.plain())
-                        .is_none_or(|&lambda| keeps_arguments(lambda))
-            }
-            Family::Class => {
-                !is_stored
-                    && argument
-                        .ty
-                        .plain()
-                        .declaration()
-                        .is_some_and(|class| members(class).iter().any(|member| member.name() == "operator()"))
-            }
-            _ if argument.ty.pointee().unwrap_or(argument.ty).is_function() && !is_stored => {
-                let named =
-                    argument.node.and_then(|node| node.unwrapped().referenced()).filter(|named| named.is_function());
-                named.is_none_or(|named| !named.is_standard() && keeps_arguments(named))
-            }
-            _ => false,
-        };
-        KEEPERS.contains(&&*call.name) || call.arguments.iter().any(is_unknown)
-    }
-
     /// The library keeps a pointer only in its result or in another argument, where the type allows.
     fn library(&mut self, call: &Call<'c, 'u>, result: Type<'u>) -> Locs {
         let family = call.object().map(|object| self.context.types.shape(object.ty).family);
@@ -307,75 +285,25 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 self.fitting(result, &referred, Reach::Own)
             });
             returned.extend(inside(held.clone()));
+            // Bytes may carry a pointer.
+            if call.name.ends_with("memcpy") || call.name.ends_with("memmove") {
+                self.escape(WORLD, &self.memory.contents(&argument.value.to));
+            }
             for other in call.arguments.iter().filter(|other| other.input != argument.input) {
                 let Some(targets) = self.writable(other) else { continue };
                 let mut kept = self.fitting(other.ty, &held, Reach::Conceivable);
                 kept.extend(self.fitting(other.ty, &referred, Reach::Own).into_iter().filter(|_| !is_object));
                 // No standard object is made to point into itself.
                 kept.retain(|&loc| {
-                    targets.iter().all(|&target| self.memory.root_of(target) != self.memory.root_of(loc))
+                    matches!(self.memory.roots[self.memory.root_of(loc)].slot, Some(Slot::Beyond(_)))
+                        || targets.iter().all(|&target| self.memory.root_of(target) != self.memory.root_of(loc))
                 });
                 self.store(&targets, &kept);
             }
         }
-        if matches!(family, Some(Family::Shared | Family::Unknown | Family::Erased)) {
+        if matches!(family, Some(Family::Shared | Family::Unknown | Family::Erased)) || call.name == "pword" {
             returned.extend(outside(WORLD));
         }
         returned
-    }
-
-    /// The library may run any constructor of a class that it builds.
-    fn build_out_of_sight(&mut self, call: &Call<'c, 'u>) {
-        let given: Vec<_> = call.arguments.iter().filter(|argument| argument.input != Input::This).collect();
-        let holder = call.object().map_or(call.node.ty(), |object| object.ty);
-        let is_only_copy = self
-            .built_by(call, given.len())
-            .iter()
-            .all(|&(target, count)| count == 1 && given.iter().any(|argument| argument.ty.plain() == target));
-        let may_convert =
-            forwards(&call.name) || call.is_construction() || matches!(&*call.name, "operator=" | "insert" | "assign");
-        if !may_convert
-            || (is_only_copy && !self.built_by(call, given.len()).is_empty())
-            || given.iter().all(|argument| {
-                self.context.types.facts(holder).parts.contains(&argument.ty.plain())
-                    && given.len() == 1
-                    && !forwards(&call.name)
-            })
-        {
-            return;
-        }
-        let (context, facts) = (self.context, self.context.types.facts(holder));
-        let mut keepers = Vec::new();
-        for &class in facts.parts.iter().filter(|&&part| context.types.shape(part).family == Family::Class) {
-            for &constructor in &context.types.shape(class).constructors {
-                let pattern = constructor.parent().filter(|class| !class.is_class());
-                context.built_out_of_sight.borrow_mut().extend(
-                    pattern.into_iter().chain((constructor.kind() != CXCursor_Constructor).then_some(constructor)),
-                );
-                match context.callee(constructor) {
-                    _ if pattern.is_some() || constructor.kind() != CXCursor_Constructor => keepers.push((WORLD, true)),
-                    Callee::Seen(summary) => {
-                        let is_unproved = |(reliance, _): &&(Reliance, _)| !reliance.is_assumed;
-                        keepers.extend(summary.handovers.iter().find(is_unproved).map(|_| (UNSEEN, true)));
-                        keepers.extend(summary.stores.iter().filter_map(|&(keeper, kept)| match kept {
-                            Slot::Referent(Input::Parameter(_)) => Some((keeper.as_escape(), true)),
-                            Slot::Beyond(_) | Slot::Referent(_) => Some((keeper.as_escape(), false)),
-                            _ => None,
-                        }))
-                    }
-                    Callee::Pending => keepers.push((WORLD, true)),
-                    Callee::Unseen => keepers.push((UNSEEN, false)),
-                }
-            }
-        }
-        for argument in given {
-            for &(keeper, keeps_referent) in &keepers {
-                let is_copied = argument.sink.is_some_and(|sink| !matches!(sink, Sink::Doubtful(_)));
-                self.escape(
-                    keeper,
-                    &if keeps_referent && !is_copied { self.given(argument) } else { argument.value.to.clone() },
-                );
-            }
-        }
     }
 }

@@ -1,11 +1,12 @@
 //! Braced lists. libclang shows them as written, without the copies and conversions that they imply.
 
 use clang_sys::*;
+use sysm_calculus::Span;
 
 use crate::clang::{Node, Type};
 use crate::lower::Lowering;
 use crate::lower::copy::Sink;
-use crate::lower::memory::{Locs, Value, WORLD, inside};
+use crate::lower::memory::{Locs, Value, WORLD, inside, outside};
 use crate::types::{Family, Reach};
 
 impl<'c, 'u> Lowering<'c, 'u> {
@@ -48,7 +49,16 @@ impl<'c, 'u> Lowering<'c, 'u> {
             }
             self.may_throw();
         }
-        self.guard_temporary(ty, &held);
+        if let Some(ty) = ty {
+            // Default member initialisers run too.
+            if !held.is_empty() && self.context.registers_itself(ty) {
+                self.escape(WORLD, &held);
+            }
+            if self.context.refs && self.context.builds_with_hidden_code(ty) {
+                self.change_anything(self.span_of(node));
+            }
+        }
+        self.guard_temporary(ty, &held, self.span_of(node));
         Value::pointing_to(held)
     }
 
@@ -101,10 +111,15 @@ impl<'c, 'u> Lowering<'c, 'u> {
     }
 
     /// A new object may read what it holds when it is destroyed, which for a temporary is at the end of the statement.
-    pub(in crate::lower) fn guard_temporary(&mut self, ty: Option<Type<'u>>, held: &Locs) {
-        let facts = ty.filter(|_| !held.is_empty()).map(|ty| self.context.types.facts(ty));
-        if facts.is_some_and(|facts| facts.has_loud_destructor || facts.is_erased) {
+    pub(in crate::lower) fn guard_temporary(&mut self, ty: Option<Type<'u>>, held: &Locs, span: Span) {
+        let Some(ty) = ty.filter(|_| self.context.refs || !held.is_empty()) else { return };
+        let facts = self.context.types.facts(ty);
+        if facts.has_loud_destructor || facts.is_erased {
             self.walk.guarded.extend(held);
+        }
+        if facts.has_loud_destructor {
+            self.give_to_destructor(ty, held);
+            self.change(&(&self.memory.reach(held) | &outside(WORLD)), None, span);
         }
     }
 }

@@ -40,20 +40,52 @@ impl<'c, 'u> Lowering<'c, 'u> {
             _ => {
                 self.evaluate(node);
                 let comparison = self.comparison(inner);
-                self.walk.graph.branch(holds);
-                if let Some((linear, relation)) = comparison.clone() {
-                    self.walk.graph.fact(Fact::Holds(linear, relation.negated()));
-                }
-                self.walk.graph.jump(otherwise);
+                self.branch_on(comparison, otherwise);
                 self.walk.graph.place(holds);
-                if let Some((linear, relation)) = comparison {
-                    self.walk.graph.fact(Fact::Holds(linear, relation));
-                }
             }
         }
     }
 
+    /// Goes on where the comparison holds, and to `otherwise` where it doesn't.
+    pub(in crate::lower) fn branch_on(&mut self, mut comparison: Option<(Linear, Relation)>, otherwise: Target) {
+        let holds = self.walk.graph.target();
+        // z3 is asked only about conditions that test a variable.
+        if let Some((linear, _)) = comparison.as_mut().filter(|(linear, _)| self.has_moves && linear.terms.is_empty()) {
+            let constant = self.walk.graph.variable("<constant>");
+            self.walk.graph.supply_on_entry(constant);
+            self.walk.graph.fact(Fact::Becomes(constant, std::mem::replace(linear, Linear::of(constant))));
+        }
+        self.walk.graph.branch(holds);
+        if let Some((linear, relation)) = comparison.clone() {
+            self.walk.graph.fact(Fact::Holds(linear, relation.negated()));
+        }
+        self.walk.graph.jump(otherwise);
+        self.walk.graph.place(holds);
+        if let Some((linear, relation)) = comparison {
+            self.walk.graph.fact(Fact::Holds(linear, relation));
+        }
+    }
+
+    /// Initialises a Boolean variable by branching, so that a later test of it tells of `condition` too.
+    pub(in crate::lower) fn initialise_flag(&mut self, place: usize, condition: &'c Node<'u>, span: Span) {
+        let (otherwise, done) = (self.walk.graph.target(), self.walk.graph.target());
+        let set = |this: &mut Self, number| {
+            this.touch(Effect::Supply, place, span);
+            let place = this.place_id(place);
+            this.walk.graph.fact(Fact::Becomes(place, Linear::default().plus(number)));
+        };
+        self.test(condition, otherwise);
+        set(self, 1);
+        self.walk.graph.jump(done);
+        self.walk.graph.place(otherwise);
+        set(self, 0);
+        self.walk.graph.place(done);
+    }
+
     fn comparison(&mut self, node: &'c Node<'u>) -> Option<(Linear, Relation)> {
+        if let Some(comparison) = self.compared_objects(node) {
+            return Some(comparison);
+        }
         let relation = match node.binary_operator() {
             CXBinaryOperator_EQ => Relation::Equal,
             CXBinaryOperator_NE => Relation::Unequal,
@@ -69,6 +101,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
 
     /// `node` as a sum of variables and constants, where it is one.
     pub(in crate::lower) fn linear(&mut self, node: &'c Node<'u>) -> Option<Linear> {
+        self.sum(node).or_else(|| self.observe(node.unwrapped()))
+    }
+
+    fn sum(&mut self, node: &'c Node<'u>) -> Option<Linear> {
         let node = node.unwrapped();
         if node.kind() == CXCursor_CXXNullPtrLiteralExpr {
             return Some(Linear::default());
@@ -76,7 +112,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
         if !node.ty().is_integer() && !node.ty().is_pointer() {
             return None;
         }
-        let is_constant = node.referenced().is_some_and(|named| named.kind() == CXCursor_EnumConstantDecl);
+        let is_constant = node.referenced().is_some_and(|named| {
+            named.kind() == CXCursor_EnumConstantDecl || (named.has_global_storage() && named.ty().is_const())
+        });
         match (node.kind(), &node.children[..], node.binary_operator()) {
             (CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr | CXCursor_CharacterLiteral, ..) => {
                 Some(Linear::default().plus(node.integer()?))

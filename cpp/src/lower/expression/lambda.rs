@@ -35,6 +35,17 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let held = self.unsequenced(captures.len(), false, |this, index| this.capture(&captures[index], span));
         let held: Locs = held.into_iter().flatten().collect();
         self.may_throw();
+        // A copy that is captured from a `const&` is const, even in a mutable lambda.
+        if self.context.refs && self.text.words(span).any(|word| word == "mutable") {
+            for capture in &captures {
+                if let Capture::Variable { variable, by_reference: false, .. } = capture
+                    && let Some(root) = self.root_of(*variable)
+                {
+                    let value = self.variable(root, span);
+                    self.change(&value.at, None, span);
+                }
+            }
+        }
         // Who calls the closure may be out of sight, so what its body gives away is given away now.
         let is_capture = |slot| {
             matches!(
@@ -104,10 +115,15 @@ impl<'c, 'u> Lowering<'c, 'u> {
                         .iter()
                         .filter(|child| child.kind() == CXCursor_VariableRef)
                         .filter_map(|child| child.referenced());
-                    let variables: Vec<_> = listed.filter(|variable| variable.name() == *name).collect();
+                    let mut variables: Vec<_> = listed.filter(|variable| variable.name() == *name).collect();
+                    let is_listed = variables.len() == 1;
+                    // libclang doesn't list a structured binding.
+                    if variables.is_empty() {
+                        let mut visible = self.walk.scope.iter().map(|&root| &self.memory.roots[root]);
+                        variables.extend(visible.rfind(|root| root.name == *name).and_then(|root| root.declaration));
+                    }
                     named.extend(&variables);
-                    let (by_reference, span, is_listed) =
-                        (words[0] == "&", entry[entry.len() - 1].span, variables.len() == 1);
+                    let (by_reference, span) = (words[0] == "&", entry[entry.len() - 1].span);
                     captures.extend(variables.into_iter().map(|variable| Capture::Variable {
                         variable,
                         by_reference,
@@ -121,6 +137,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
                     captures.push(Capture::Copy(source));
                 }
                 ([_, "=", "std", "::", "move", "(", .., ")"], [.., source]) if is_path(&entry[6..entry.len() - 1]) => {
+                    captures.push(Capture::Move(source, entry[2].span.to(entry_span)));
+                }
+                ([_, "=", "move", "(", .., ")"], [.., source])
+                    if is_path(&entry[4..entry.len() - 1]) && self.context.index().named("move").is_empty() =>
+                {
                     captures.push(Capture::Move(source, entry[2].span.to(entry_span)));
                 }
                 // Any name here that the tree lacks stays unmet.

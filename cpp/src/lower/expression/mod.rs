@@ -4,14 +4,16 @@ mod braces;
 mod condition;
 mod lambda;
 mod name;
+mod observation;
 
 use clang_sys::*;
 use sysm_calculus::Span;
 
-use super::Lowering;
 use super::copy::Sink;
 use super::memory::{Fit, Loc, Value, WORLD, inside, outside};
+use super::{Input, Lowering, Slot};
 use crate::clang::{Node, Type};
+pub(super) use observation::Observation;
 
 impl<'c, 'u> Lowering<'c, 'u> {
     /// Lowers `node` and demands its result.
@@ -90,7 +92,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
             }
             // `sizeof`, `alignof` and `noexcept` evaluate nothing.
             (CXCursor_UnaryExpr | CXCursor_SizeOfPackExpr, _) => {
-                if self.is_spelled_out(node) {
+                let has_variable_length =
+                    node.children.iter().any(|operand| operand.ty().kind() == CXType_VariableArray)
+                        || node.integer().is_none();
+                if self.is_spelled_out(node) && !has_variable_length {
                     self.meet_all(self.span_of(node));
                 }
                 Value::default()
@@ -153,6 +158,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
     fn cast(&mut self, node: &'c Node<'u>, inner: &'c Node<'u>) -> Value {
         let (from, to, span) = (inner.ty(), node.ty(), self.span_of(node));
         let value = self.evaluate_into(inner, self.sink_of(node));
+        let is_const = |ty: Type<'u>| ty.pointee().unwrap_or(ty).is_const();
+        self.walk.sees_through_const |= node.kind() == CXCursor_CXXConstCastExpr
+            || (is_const(inner.unwrapped().ty())
+                && !is_const(to)
+                && (to.is_pointer() || (to.is_class() && !value.at.is_empty())));
         if node.kind() == CXCursor_CXXDynamicCastExpr {
             self.may_throw();
         }
@@ -175,6 +185,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
         }
         let mut value = Value { name: None, moved_by: None, ..self.convert(value, from, to) };
         if to.is_pointer() && from.pointee().map(Type::plain) != to.pointee().map(Type::plain) {
+            // It may lead from a field to the object around it.
+            let around = value.to.iter().map(|&loc| self.memory.whole(self.memory.root_of(loc))).collect::<Vec<_>>();
+            value.to.extend(around.into_iter().filter(|_| node.kind() != CXCursor_CXXDynamicCastExpr));
             // What is stored through it may be of any type.
             value.to = &inside(value.to) | &outside(WORLD);
         }
@@ -186,6 +199,13 @@ impl<'c, 'u> Lowering<'c, 'u> {
         match operator {
             CXUnaryOperator_AddrOf => {
                 // An alias has its source's address, and a copy hasn't.
+                self.walk.sees_through_const |= operand.ty().is_const()
+                    && value.at.iter().any(|&loc| {
+                        matches!(
+                            self.memory.roots[self.memory.root_of(loc)].slot,
+                            Some(Slot::Referent(Input::Parameter(_)))
+                        )
+                    });
                 self.change(
                     &value.at.iter().copied().filter(|&loc| !self.memory.is_exposed(loc)).collect(),
                     None,

@@ -5,7 +5,7 @@ use sysm_calculus::flow::{Effect, Fact};
 
 use crate::clang::{Cursor, Node};
 use crate::lower::copy::Sink;
-use crate::lower::memory::{Locs, Root, Value, WORLD, inside, outside};
+use crate::lower::memory::{Fit, Loc, Locs, Root, Value, WORLD, inside, outside};
 use crate::lower::{Input, Lowering};
 use crate::types::Family;
 
@@ -113,6 +113,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let (ty, span) = (node.ty(), self.span_of(node));
         let is_static = node.has_global_storage();
         let root = (!is_static).then(|| self.local(node.cursor));
+        if let Some((root, condition)) = root.zip(initialiser).filter(|_| self.has_moves && ty.kind() == CXType_Bool) {
+            self.initialise_flag(self.memory.roots[root].place, condition, self.memory.roots[root].declared);
+            return self.walk.scope.push(root);
+        }
         // A static variable is initialised only once.
         let skipped = is_static.then(|| self.walk.graph.target()).inspect(|&skipped| self.walk.graph.branch(skipped));
         let value = initialiser.map(|initialiser| self.evaluate_into(initialiser, Sink::Stored)).unwrap_or_default();
@@ -127,16 +131,41 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 Some(if value.at.is_empty() { self.dereference(outside(WORLD), ty) } else { value });
         } else {
             self.initialise(root, initialiser, value);
-            if let Some(initialiser) = initialiser.filter(|_| self.walk.declares_one && !is_decomposed) {
+            if let Some(initialiser) = initialiser.filter(|_| self.walk.declares_one) {
                 self.consider_local(node, root, initialiser);
             }
         }
         self.walk.scope.push(root);
-        for binding in node.children.iter().filter(|child| is_decomposed && child.kind() == CXCursor_UnexposedDecl) {
+        if is_decomposed {
+            self.bind_parts(node, root);
+        }
+    }
+
+    /// The names of a structured binding.
+    fn bind_parts(&mut self, node: &'c Node<'u>, root: usize) {
+        let (context, ty, span) = (self.context, node.ty().plain(), self.span_of(node));
+        let bindings: Vec<_> = node.children.iter().filter(|child| child.kind() == CXCursor_UnexposedDecl).collect();
+        let (whole, shape, fields) = (self.variable(root, span), context.types.shape(ty), ty.fields());
+        // The calls of a `get` of the program's aren't in the tree.
+        let has_getter = shape.family == Family::Class
+            && (context.declares(ty, &["get"]) || !context.index().named("get").is_empty());
+        if has_getter {
+            self.escape(WORLD, &whole.sources());
+            self.change_anything(span);
+        }
+        let is_by_field = (shape.standard_name.as_deref() == Some("pair")
+            || (shape.family == Family::Class && !has_getter))
+            && shape.pointees.is_empty()
+            && fields.len() == bindings.len();
+        for (index, binding) in bindings.into_iter().enumerate() {
             self.meet(binding);
-            let (whole, part) = (self.variable(root, span), self.local(binding.cursor));
+            let part = self.local(binding.cursor);
+            let at = match whole.only().filter(|loc| is_by_field && loc.fit == Fit::Whole) {
+                Some(loc) => Locs::from([Loc { place: self.memory.field(loc.place, fields[index]), ..loc }]),
+                None => inside(whole.sources()),
+            };
             self.memory.roots[part].binding =
-                Some(Value { at: inside(whole.sources()), to: whole.to, is_indirect: true, ..Value::default() });
+                Some(Value { at, to: whole.to.clone(), is_indirect: true, ..Value::default() });
             self.walk.scope.push(part);
         }
     }

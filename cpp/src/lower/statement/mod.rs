@@ -5,7 +5,7 @@ mod declaration;
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_calculus::flow::Target;
+use sysm_calculus::flow::{Relation, Target};
 
 use super::Lowering;
 use super::copy::Sink;
@@ -197,23 +197,26 @@ impl<'c, 'u> Lowering<'c, 'u> {
     fn switch(&mut self, node: &'c Node<'u>, head: &'c [Node<'u>], body: &'c Node<'u>) {
         let span = self.begin(node);
         head.iter().for_each(|part| self.statement(part));
-        let (after, mut pending, mut has_default) = (self.walk.graph.target(), vec![body], false);
+        let (after, mut pending) = (self.walk.graph.target(), vec![body]);
+        let subject = head.last().filter(|_| self.has_moves).and_then(|subject| self.linear(subject));
+        let mut default = None;
         while let Some(part) = pending.pop() {
             if matches!(part.kind(), CXCursor_CaseStmt | CXCursor_DefaultStmt) {
                 let case = self.walk.graph.target();
-                self.walk.graph.branch(case);
                 self.walk.cases.insert(part, case);
-                has_default |= part.kind() == CXCursor_DefaultStmt;
+                match (&part.children[..], &subject) {
+                    _ if part.kind() == CXCursor_DefaultStmt => default = Some(case),
+                    ([label, _], Some(subject)) if let Some(label) = label.integer().and_then(i64::checked_neg) => {
+                        self.branch_on(Some((subject.clone().plus(label), Relation::Unequal)), case);
+                    }
+                    _ => self.walk.graph.branch(case),
+                }
             }
             pending.extend(
                 part.children.iter().filter(|inner| inner.kind() != CXCursor_SwitchStmt && !inner.is_expression()),
             );
         }
-        if has_default {
-            self.walk.graph.end_path()
-        } else {
-            self.walk.graph.jump(after)
-        }
+        self.walk.graph.jump(default.unwrap_or(after));
         self.walk.breaks.push(after);
         self.walk.graph.enter_region(false, span);
         self.statement(body);
@@ -296,7 +299,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let value = self.operand(range);
         self.read(&value, span);
         let mut elements = &inside(value.at.clone()) | &value.to;
-        if !matches!(self.context.types.shape(range.ty()).family, Family::Owner | Family::Wrapper | Family::Plain) {
+        let is_own =
+            !matches!(self.context.types.shape(range.ty()).family, Family::Owner | Family::Wrapper | Family::Plain);
+        if is_own {
             // Its `begin` and `end` are the program's own, and their calls aren't in the tree.
             self.escape(WORLD, &elements);
             elements.extend(outside(WORLD));
@@ -320,6 +325,9 @@ impl<'c, 'u> Lowering<'c, 'u> {
         }
         let begin_round = |this: &mut Self, after| {
             this.may_use(&this.memory.reach(&elements), span);
+            if is_own {
+                this.change_anything(span);
+            }
             this.may_throw();
             this.walk.graph.branch(after);
             this.walk.declares_one = true;
