@@ -1,4 +1,4 @@
-//! The marks in tests/cpp-cases.
+//! The marks in tests/cpp-cases and tests/cpp-refs.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,8 +9,8 @@ use serde_json::Value;
 use crate::compiler;
 use crate::sandbox::Sandbox;
 
-fn cases() -> BTreeMap<String, String> {
-    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cpp-cases")).unwrap();
+fn cases(folder: &str) -> BTreeMap<String, String> {
+    let folder = fs::read_dir(format!("{}/../tests/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let paths = folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|e| e == "cpp"));
     paths.map(|path| (path.file_name().unwrap().to_str().unwrap().into(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -54,7 +54,7 @@ fn every_mark_holds() {
         assert!(!verdicts.is_empty(), "{file} has no marks");
         verdicts
     };
-    let verdicts: Vec<_> = cases().into_par_iter().flat_map(check).collect();
+    let verdicts: Vec<_> = cases("cpp-cases").into_par_iter().flat_map(check).collect();
     assert!(verdicts.len() > 250, "only {} marks", verdicts.len());
     let broken: Vec<_> = verdicts.iter().filter(|(holds, _)| !holds).map(|(_, mark)| mark).collect();
     assert!(broken.is_empty(), "{broken:#?}");
@@ -62,7 +62,7 @@ fn every_mark_holds() {
 
 #[test]
 fn rewritten_cases_print_the_same_and_need_no_second_run() {
-    cases().into_par_iter().filter(|(_, text)| !text.contains("expect: use-after-move")).for_each(|(file, text)| {
+    cases("cpp-cases").into_par_iter().filter(|(_, text)| !text.contains("expect: use-after-move")).for_each(|(file, text)| {
         let sandbox = Sandbox::with(&[(&file, &text), ("before.cpp", &text)]);
         let write = || {
             let ran = sandbox.sysm(&format!("infer --write {file}"));
@@ -82,13 +82,16 @@ fn rewritten_cases_print_the_same_and_need_no_second_run() {
 
 #[test]
 fn read_only_copies_become_references_and_no_others() {
-    let text = include_str!("../../../tests/cpp-refs/read-only.cpp");
+    cases("cpp-refs").into_par_iter().for_each(|(_, text)| check_references(&text));
+}
+
+fn check_references(text: &str) {
     let sandbox = Sandbox::with(&[("before.cpp", text), ("after.cpp", text)]);
     let ran = sandbox.sysm("infer --refs --write after.cpp");
     assert_eq!(ran.code, 0, "{ran:?}");
     let rewritten = sandbox.read("after.cpp");
     let marks: Vec<_> = rewritten.lines().filter_map(|line| line.split_once("// expect: ")).collect();
-    assert!(marks.len() > 20);
+    assert!(!marks.is_empty());
     for (code, mark) in marks {
         let (kind, name) = mark.split_once(' ').unwrap();
         let is_reference = code.match_indices("& ").any(|(at, _)| starts_with_name(&code[at + 2..], name));
