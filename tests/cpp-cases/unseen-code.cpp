@@ -576,6 +576,56 @@ static void case_tuples_of_references() {
     show(x);
 }
 
+static Rec rec() { return {text(), text('y')}; }
+static void case_binding_of_own_value() {
+    auto [a, b] = rec();
+    sink(a);  // expect: move a
+    show(b);
+}
+
+static void case_binding_of_another() {
+    Rec r = rec();
+    auto&& [a, b] = r;
+    sink(a);  // expect: keep a
+    show(r.a);
+}
+
+static void case_try_emplace() {
+    string s = text();
+    std::map<int, string> m;
+    m.try_emplace(1, s);  // expect: move s
+}
+
+struct SB {
+    string a = text();
+};
+struct SD : SB {
+    string a = text('d');
+};
+static void case_hidden_field() {
+    SD d;
+    sink(d.SB::a);  // expect: keep d.SB::a
+    d.a = text();
+    show(d.SB::a);
+}
+
+struct L1 : SB {};
+struct L2 : SB {};
+struct LL : L1, L2 {};
+static void case_base_twice() {
+    LL d;
+    sink(d.L1::a);  // expect: keep d.L1::a
+    d.L2::a = text();
+    show(d.L1::a);
+}
+
+static void case_unevaluated_refill() {
+    string s = text();
+    sink(s);  // expect: keep s
+    __builtin_constant_p((s.clear(), 1));
+    show(s);
+}
+
 void trade(Strings& one, Strings& other);
 inline void traded_out_of_sight() {
     Strings v{text()}, w;
@@ -635,4 +685,10 @@ int main() {
     case_returned_container();
     case_captured_binding();
     case_tuples_of_references();
+    case_binding_of_own_value();
+    case_binding_of_another();
+    case_try_emplace();
+    case_hidden_field();
+    case_base_twice();
+    case_unevaluated_refill();
 }

@@ -15,7 +15,7 @@
 
 using std::string;
 using Strings = std::vector<string>;
-static string text(char c = 'x') { return string(40, c); }
+static string text(char c = 'A') { return string(40, c); }
 static void show(std::string_view s) { std::cout << s << '\n'; }
 static void sink(string s) { show(s += '.'); }
 struct Item {
@@ -407,6 +407,21 @@ static void case_only_a_number_is_read() {
     show(x.name);
 }
 
+static std::vector<int> gv{1};
+static void setu() { *reinterpret_cast<unsigned*>(gv.data()) = 5; }
+static void case_written_as_unsigned() {
+    auto y = gv;  // expect: copy y
+    setu();
+    std::cout << y[0];
+}
+
+static void case_element_moved_in_braces() {
+    Strings x{text()};
+    auto y = x;  // expect: copy y
+    Item z{std::move(x[0]), 1};
+    show(y[0]);
+}
+
 int main() {
     case_temporary_owner();
     case_sliced_parameter();
@@ -444,4 +459,6 @@ int main() {
     case_binding();
     case_adopted_by_smart_pointer();
     case_only_a_number_is_read();
+    case_written_as_unsigned();
+    case_element_moved_in_braces();
 }

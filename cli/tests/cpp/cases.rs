@@ -62,22 +62,24 @@ fn every_mark_holds() {
 
 #[test]
 fn rewritten_cases_print_the_same_and_need_no_second_run() {
-    cases("cpp-cases").into_par_iter().filter(|(_, text)| !text.contains("expect: use-after-move")).for_each(|(file, text)| {
-        let sandbox = Sandbox::with(&[(&file, &text), ("before.cpp", &text)]);
-        let write = || {
-            let ran = sandbox.sysm(&format!("infer --write {file}"));
-            assert_eq!(ran.code, 0, "{ran:?}");
-            sandbox.read(&file)
-        };
-        let rewritten = write();
-        if rewritten == text {
-            assert!(!text.contains("expect: move"), "{file} wasn't rewritten");
-            return;
-        }
-        assert_eq!(write(), rewritten, "{file}");
-        let [before, after] = ["before.cpp", &file].map(|file| compiler::run(&sandbox, file, "").stdout);
-        assert_eq!(before, after, "{file}");
-    });
+    cases("cpp-cases").into_par_iter().filter(|(_, text)| !text.contains("expect: use-after-move")).for_each(
+        |(file, text)| {
+            let sandbox = Sandbox::with(&[(&file, &text), ("before.cpp", &text)]);
+            let write = || {
+                let ran = sandbox.sysm(&format!("infer --write {file}"));
+                assert_eq!(ran.code, 0, "{ran:?}");
+                sandbox.read(&file)
+            };
+            let rewritten = write();
+            if rewritten == text {
+                assert!(!text.contains("expect: move"), "{file} wasn't rewritten");
+                return;
+            }
+            assert_eq!(write(), rewritten, "{file}");
+            let [before, after] = ["before.cpp", &file].map(|file| compiler::run(&sandbox, file, "").stdout);
+            assert_eq!(before, after, "{file}");
+        },
+    );
 }
 
 #[test]

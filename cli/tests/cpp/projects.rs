@@ -96,6 +96,19 @@ fn a_pointer_allows_the_move_only_if_it_is_seen_to_be_forgotten() {
 }
 
 #[test]
+fn a_method_in_another_file_that_passes_a_view_between_its_fields_vetoes_the_move() {
+    let header = format!("{HEADER}struct Scan {{ const char* text; const char** found; void run(); }};\n");
+    let body = "const char* found; Scan scan{t.c_str(), &found}; scan.run(); sink(t); return *found;";
+    let caller = format!("{USER}char caller(std::string t) {{ {body} }}\n");
+    for (body, moves) in [("*found = \"\";", true), ("*found = text;", false)] {
+        let callee = format!("{USER}void Scan::run() {{ {body} }}\n");
+        let sandbox = project(&header, &[("a.cpp", "", &caller), ("b.cpp", "", &callee)]);
+        write(&sandbox, "src");
+        assert_eq!(sandbox.read("src/a.cpp").contains("sink(std::move(t))"), moves, "{body}");
+    }
+}
+
+#[test]
 fn captures_move_from_cpp14() {
     let text = format!("{USER}void run(std::string t, std::string u) {{ sink(u); [t] {{ return t.size(); }}(); }}\n");
     let sandbox = project(HEADER, &[("old.cpp", "-std=c++11", &text), ("new.cpp", "-std=c++14", &text)]);

@@ -97,9 +97,22 @@ impl<'c, 'u> Lowering<'c, 'u> {
             }
             _ => {
                 self.note_trivial_copy(inner);
-                self.read(value, span);
+                self.read_or_take(node, value);
             }
         }
+    }
+
+    /// A use by a construction that the tree doesn't show, which is a move if `node` is an rvalue.
+    pub(super) fn read_or_take(&mut self, node: &Node<'u>, value: &Value) {
+        let gives_rvalue = |part: &Node<'u>| {
+            part.kind() == CXCursor_CallExpr
+                && part.referenced().is_some_and(|callee| callee.ty().result().is_rvalue_reference())
+        };
+        if !value.at.is_empty() && (value.moved_by.is_some() || node.any(&gives_rvalue)) {
+            self.memory.relocate(&value.at, node.ty());
+            self.change(&value.at, Some(node.ty()), self.span_of(node));
+        }
+        self.read(value, self.span_of(node));
     }
 
     /// `std::forward` of an lvalue isn't one.

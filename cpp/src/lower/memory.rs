@@ -91,6 +91,8 @@ pub(super) struct Root<'u> {
     pub holds: Locs,
     /// What a reference is bound to.
     pub binding: Option<Value>,
+    /// It is one of the names of a structured binding.
+    pub is_part: bool,
     pub uses: Uses,
     /// It is a `shared_ptr` whose last release nothing could notice.
     pub is_quiet_share: bool,

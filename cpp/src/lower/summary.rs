@@ -108,7 +108,8 @@ impl<'u> Summary<'u> {
             Slot::Beyond(input) => Some((input.handover(function, true)?, fate)),
             _ => None,
         };
-        stores.chain(handovers).filter_map(fate).collect()
+        let relinked = self.relinked.iter().map(|&input| (Slot::Beyond(input), Fate::MaybeKept));
+        stores.chain(handovers).chain(relinked).filter_map(fate).collect()
     }
 }
 

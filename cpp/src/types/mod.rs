@@ -155,10 +155,13 @@ impl<'u> Types<'u> {
     /// Whether changing an object of one type could change or destroy an object of the other.
     pub fn may_overlap(&self, changed: Type<'u>, other: Type<'u>) -> bool {
         let facts = self.facts(changed);
+        let signed_name = |ty: Type<'u>| ty.plain().name().replace("unsigned ", "");
+        let differs_in_sign = |&part: &Type<'u>| part.is_integer() && signed_name(part) == signed_name(changed);
         let is_byte = matches!(changed.kind(), CXType_Char_U | CXType_UChar | CXType_Char_S | CXType_SChar)
             || (changed.kind() == CXType_Enum && changed.plain().name() == "std::byte");
         facts.has_unknown_part
             || is_byte
+            || (changed.is_integer() && self.facts(other).parts.iter().any(differs_in_sign))
             || facts.parts.contains(&other.plain())
             || self.facts(other).parts.contains(&changed.plain())
     }
@@ -193,6 +196,17 @@ impl<'u> Types<'u> {
     pub fn is_polymorphic(&self, ty: Type<'u>) -> bool {
         let shape = self.shape(ty);
         shape.family == Family::Class && (shape.is_open || shape.bases.iter().any(|&base| self.is_polymorphic(base)))
+    }
+
+    pub fn has_base_twice(&self, ty: Type<'u>) -> bool {
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        while let Some(class) = pending.pop() {
+            if !seen.insert(class) {
+                return true;
+            }
+            pending.extend(&self.shape(class).bases);
+        }
+        false
     }
 
     pub fn has_mutable_field(&self, ty: Type<'u>) -> bool {

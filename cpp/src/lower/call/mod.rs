@@ -92,7 +92,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
         }
         let mut call = Call { node, span, callee, name, is_standard, arguments: self.arguments(&form, span) };
         self.find_sinks(&mut call);
+        // Some built-in functions never evaluate their operands.
+        let is_built_in = u32::from(call.name.starts_with("__builtin") && call.name != "__builtin_expect");
+        self.walk.opaque += is_built_in;
         self.operands(&mut call, &form);
+        self.walk.opaque -= is_built_in;
         let summary = self.summary_for(&call);
         for argument in call.arguments.iter().filter(|argument| argument.sink.is_none()) {
             let changed = argument.value.at.iter().filter(|_| argument.is_mutable).chain(&argument.value.to);

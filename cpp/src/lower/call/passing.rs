@@ -15,17 +15,8 @@ const REFILLING_VERBS: &[&str] =
     &["clear", "reset", "assign", "swap", "init", "set", "emplace", "open", "load", "read", "parse", "operator="];
 
 /// The library's functions that leave an rvalue argument usable, or take no more than a part of it.
-const SPARING: &[&str] = &[
-    "try_emplace",
-    "get",
-    "forward_as_tuple",
-    "splice",
-    "splice_after",
-    "merge",
-    "operator<<",
-    "operator>>",
-    "getline",
-];
+const SPARING: &[&str] =
+    &["get", "forward_as_tuple", "splice", "splice_after", "merge", "operator<<", "operator>>", "getline"];
 
 impl<'c, 'u> Lowering<'c, 'u> {
     /// Whether the callee takes the value of an argument that was cast to an rvalue.
@@ -67,7 +58,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let Some((usage, loc)) =
             usage.filter(|usage| !usage.moves_all && !call.is_transfer()).zip(argument.value.only())
         else {
-            return self.consume(&argument.value, argument.ty, argument.span);
+            self.consume(&argument.value, argument.ty, argument.span);
+            // It takes nothing if the key is there already.
+            if call.is_standard && call.name == "try_emplace" {
+                self.may_refill(&argument.value.at, argument.span);
+            }
+            return;
         };
         self.mention(&argument.value, argument.span);
         for path in &usage.moved_fields {

@@ -17,7 +17,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             && ty.is_some_and(|ty| ty.plain() == only.ty().plain() || !(ty.is_class() || ty.element().is_some()))
         {
             let value = self.operand(only);
-            self.read(&value, self.span_of(only));
+            self.read_or_take(only, &value);
             return Value {
                 to: if only.ty().element().is_some() { value.sources() } else { value.to },
                 at: value.at,
@@ -90,7 +90,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             self.may_refill(&value.at, span);
             return sources;
         }
-        self.read(&value, span);
+        self.read_or_take(element, &value);
         let has_own_code = |ty: Type<'u>| {
             let runs_code = |&part: &Type<'u>| {
                 types.shape(part).family == Family::Unknown || !types.shape(part).constructors.is_empty()

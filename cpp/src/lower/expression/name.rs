@@ -68,7 +68,15 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let entry = &self.memory.roots[root];
         let mut value = match &entry.binding {
             Some(bound) => {
-                Value { at: bound.at.clone(), to: bound.to.clone(), is_indirect: bound.is_indirect, ..Value::default() }
+                // A structured binding is a field's own name; a reference only refers.
+                let is_direct = bound.is_direct && entry.is_part;
+                Value {
+                    at: bound.at.clone(),
+                    to: bound.to.clone(),
+                    is_indirect: bound.is_indirect,
+                    is_direct,
+                    ..Value::default()
+                }
             }
             None => Value { at: Locs::from([self.memory.whole(root)]), is_direct: true, ..Value::default() },
         };
@@ -126,7 +134,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
             return Value { name, ..self.dereference(&inside(object.to) | &outside(WORLD), node.ty()) };
         }
         let is_in_union = field.parent().is_some_and(|owner| owner.kind() == CXCursor_UnionDecl);
+        let types = &self.context.types;
         let mut part = |loc: &Loc| match loc.fit {
+            // The field doesn't say which of the two it is in.
+            Fit::Base if self.memory.places[loc.place].ty.is_some_and(|ty| types.has_base_twice(ty)) => {
+                Loc { fit: Fit::Inside, ..*loc }
+            }
             Fit::Whole | Fit::Base if !is_in_union => {
                 Loc { place: self.memory.field(loc.place, field), fit: Fit::Whole }
             }

@@ -147,8 +147,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let bindings: Vec<_> = node.children.iter().filter(|child| child.kind() == CXCursor_UnexposedDecl).collect();
         let (whole, shape, fields) = (self.variable(root, span), context.types.shape(ty), ty.fields());
         // The calls of a `get` of the program's aren't in the tree.
+        let is_free_template =
+            |get: &Cursor<'u>| get.kind() == CXCursor_FunctionTemplate && !get.parent().is_some_and(Cursor::is_class);
         let has_getter = shape.family == Family::Class
-            && (context.declares(ty, &["get"]) || !context.index().named("get").is_empty());
+            && (context.declares(ty, &["get"]) || context.index().named("get").iter().any(is_free_template));
         if has_getter {
             self.escape(WORLD, &whole.sources());
             self.change_anything(span);
@@ -164,8 +166,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 Some(loc) => Locs::from([Loc { place: self.memory.field(loc.place, fields[index]), ..loc }]),
                 None => inside(whole.sources()),
             };
+            let is_direct = is_by_field && whole.is_direct && !fields[index].is_mutable_field();
             self.memory.roots[part].binding =
-                Some(Value { at, to: whole.to.clone(), is_indirect: true, ..Value::default() });
+                Some(Value { at, to: whole.to.clone(), is_indirect: true, is_direct, ..Value::default() });
+            self.memory.roots[part].is_part = true;
             self.walk.scope.push(part);
         }
     }
