@@ -99,6 +99,10 @@ impl CellMaps {
 
     /// The members of either. The result is `old` itself exactly when `new` adds none.
     pub fn union(&mut self, old: CellMap, new: CellMap) -> CellMap {
+        // Only recent pairs come again, and one union adds at most two for every `SMALLEST_REMEMBERED` cells.
+        if self.unions.len() > self.cells as usize / 8 + 1024 {
+            self.unions.clear();
+        }
         let union = self.united(old, new, self.cells);
         self.first_unshared = self.nodes.len();
         union

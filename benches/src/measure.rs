@@ -47,11 +47,12 @@ impl Sysm {
     }
 
     /// The run of median time of each. They take turns, so a busy spell of the machine slows them alike.
+    /// Their output is discarded, to keep the disk out of it.
     pub fn measure_in_turns<const N: usize>(&self, mut commands: [Command; N], exit_code: i32) -> Result<[Cost; N]> {
         let mut costs = [(); N].map(|()| Vec::new());
         for _ in 0..self.runs {
             for (command, costs) in commands.iter_mut().zip(&mut costs) {
-                costs.push(self.run_command(command, exit_code)?);
+                costs.push(self.time(command.stdout(Stdio::null()), exit_code)?);
             }
         }
         Ok(costs.map(|mut costs| {
@@ -66,8 +67,11 @@ impl Sysm {
 
     /// Output goes to files: a child's peak memory starts from its parent's, so this process must stay small.
     pub fn run_command(&self, command: &mut Command, exit_code: i32) -> Result<Cost> {
-        command.stdin(Stdio::null());
-        command.stdout(File::create(self.scratch("stdout"))?).stderr(File::create(self.scratch("stderr"))?);
+        self.time(command.stdout(File::create(self.scratch("stdout"))?), exit_code)
+    }
+
+    fn time(&self, command: &mut Command, exit_code: i32) -> Result<Cost> {
+        command.stdin(Stdio::null()).stderr(File::create(self.scratch("stderr"))?);
         let start = Instant::now();
         let used =
             command.spawn().with_context(|| format!("can't run {}", command.get_program().display()))?.wait4()?;

@@ -1,7 +1,11 @@
 //! What each identifier of a body stands for.
 #![allow(missing_docs)]
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::syntax::{Ask, Function, Stmt, StmtKind, walk_statements};
 use crate::{Program, Span};
@@ -86,12 +90,27 @@ impl Builtin {
     }
 }
 
+/// With more variables than this, the table outgrows the processor's cache.
+const MOST_CACHED: usize = 4096;
+
+fn hash(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
+}
+
+/// The table takes bits from both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 #[derive(Debug)]
 pub struct Scope<'p> {
     program: &'p Program,
     /// The parameters come first, in their order.
     pub variables: Vec<Variable>,
-    by_name: FxHashMap<&'p str, usize>,
+    /// Each variable's hash and index. Entries are small, and the table grows without reading the text again.
+    by_name: HashTable<(u32, u32)>,
+    /// The variable that was last looked up.
+    latest: AtomicUsize,
     /// Each declaration of a name that was already declared, with the earlier one.
     pub(crate) repeats: Vec<(Span, Span)>,
 }
@@ -101,7 +120,8 @@ impl<'p> Scope<'p> {
         let mut scope = Scope {
             program: body.program,
             variables: Vec::with_capacity(8),
-            by_name: FxHashMap::with_capacity_and_hasher(8, Default::default()),
+            by_name: HashTable::with_capacity(8),
+            latest: AtomicUsize::new(0),
             repeats: Vec::new(),
         };
         if let Some(function) = body.function {
@@ -128,12 +148,33 @@ impl<'p> Scope<'p> {
     }
 
     fn declare(&mut self, span: Span, role: Role) {
-        let index = *self.by_name.entry(self.program.text(span)).or_insert(self.variables.len());
-        match self.variables.get(index) {
-            None => self.variables.push(Variable { role, span }),
+        let name = self.program.text(span);
+        match self.find(name).map(|index| self.variables[index].span) {
+            None => {
+                let entry = (hash(name), self.variables.len() as u32);
+                self.by_name.insert_unique(widened(entry.0), entry, |&(hash, _)| widened(hash));
+                self.variables.push(Variable { role, span });
+            }
             Some(_) if role == Role::Local => {}
-            Some(other) => self.repeats.push((span.max(other.span), span.min(other.span))),
+            Some(other) => self.repeats.push((span.max(other), span.min(other))),
         }
+    }
+
+    fn is_named(&self, index: usize, name: &str) -> bool {
+        self.variables.get(index).is_some_and(|variable| self.program.text(variable.span) == name)
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let wanted = hash(name);
+        let is_it = |&(hash, index): &(u32, u32)| hash == wanted && self.is_named(index as usize, name);
+        self.by_name.find(widened(wanted), is_it).map(|&(_, index)| index as usize)
+    }
+
+    /// Code tends to name variables in the order that it first assigned them, so neighbours are tried first.
+    fn find_among_many(&self, name: &str) -> Option<usize> {
+        let latest = self.latest.load(Relaxed);
+        let neighbour = [latest, latest + 1].into_iter().find(|&index| self.is_named(index, name));
+        neighbour.or_else(|| self.find(name)).inspect(|&index| self.latest.store(index, Relaxed))
     }
 
     pub fn resolve(&self, identifier: Span) -> Binding<'p> {
@@ -141,7 +182,8 @@ impl<'p> Scope<'p> {
     }
 
     pub fn lookup(&self, name: &str) -> Binding<'p> {
-        if let Some(&index) = self.by_name.get(name) {
+        let found = if self.variables.len() > MOST_CACHED { self.find_among_many(name) } else { self.find(name) };
+        if let Some(index) = found {
             return Binding::Variable(index);
         }
         if let Some(statement) = self.program.function(name) {

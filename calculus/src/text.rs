@@ -156,22 +156,29 @@ impl Source {
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line(offset);
         let start = self.line_starts()[line as usize - 1].min(offset);
-        Position { line, column: self.characters_before(offset) - self.characters_before(start) + 1 }
+        let before = match &self.text.as_bytes()[start as usize..offset as usize] {
+            bytes if bytes.len() < STRIDE => count_characters(bytes),
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        Position { line, column: before + 1 }
     }
 
     fn characters_before(&self, offset: u32) -> u32 {
-        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32;
         let bytes = self.text.as_bytes();
         let strides = self.characters_before_stride.get_or_init(|| {
             let totals = bytes.chunks(STRIDE).scan(0, |total, stride| {
-                *total += count(stride);
+                *total += count_characters(stride);
                 Some(*total)
             });
             std::iter::once(0).chain(totals).collect()
         });
         let stride = offset as usize / STRIDE;
-        strides[stride] + count(&bytes[stride * STRIDE..offset as usize])
+        strides[stride] + count_characters(&bytes[stride * STRIDE..offset as usize])
     }
+}
+
+fn count_characters(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::console::{self, counted};
 use crate::cpp::{Analysed, Plan};
 use crate::outcome::{Reason, contain_panic};
 use crate::paths::{Entry, Paths};
-use crate::render::{Printer, Renderer};
+use crate::render::{FINDINGS_PER_WRITE, Printer, Renderer};
 use crate::subject::Subject;
 use crate::{Outcome, input};
 
@@ -77,8 +77,14 @@ impl Tally {
     }
 }
 
-/// A file's result, with its findings rendered.
-type Finished = (PathBuf, Result<(Handled, String), Reason>);
+/// A file's findings, on their way to the printer.
+enum Findings {
+    Rendered(String),
+    /// There are too many to hold as text, so the file is kept until its turn.
+    Unrendered(Box<Subject>),
+}
+
+type Finished = (PathBuf, Result<(Handled, Findings), Reason>);
 
 /// Runs `job` on every file of `paths`, C++ too if there is a plan for it. The error is a usage error, already reported.
 pub(crate) fn run(
@@ -106,7 +112,11 @@ pub(crate) fn run(
                 pending.push_back(receiver);
             }
             let Some(next) = pending.pop_front() else { break };
-            print(next.recv().expect("every job sends its result"), &mut printer, &mut tally);
+            let finished = next.recv().expect("every job sends its result");
+            print(&finished, &mut printer, &mut tally);
+            if pending.is_empty() && entries.peek().is_none() {
+                mem::forget(finished);
+            }
         }
     });
     printer.finish();
@@ -123,31 +133,37 @@ fn handle(
     let work = || {
         let subject = Subject::open(&path, cpp)?;
         let handled = job(&path, &subject)?;
+        if handled.findings.len() > FINDINGS_PER_WRITE {
+            return Ok((handled, Findings::Unrendered(Box::new(subject))));
+        }
         let rendered = renderer.render(&path, subject.source(), &handled.findings);
         if is_last {
             // Exiting frees a big tree much faster than dropping it.
             mem::forget(subject);
         }
-        Ok((handled, rendered))
+        Ok((handled, Findings::Rendered(rendered)))
     };
     let result = problem.map_or_else(|| contain_panic(work), Err);
     (path, result)
 }
 
-fn print((path, result): Finished, printer: &mut Printer, tally: &mut Tally) {
+fn print((path, result): &Finished, printer: &mut Printer, tally: &mut Tally) {
     match result {
-        Ok((handled, rendered)) => {
-            printer.print(&rendered);
+        Ok((handled, findings)) => {
+            match findings {
+                Findings::Rendered(text) => printer.print(text),
+                Findings::Unrendered(subject) => printer.print_many(path, subject.source(), &handled.findings),
+            }
             console::print_source(&handled.product);
             if let Some(note) = &handled.note {
                 console::note(note);
             }
-            tally.add(&handled);
+            tally.add(handled);
         }
         Err(reason) => {
-            tally.outcome = console::fail(format!("{}: {reason}", input::name(&path)));
+            tally.outcome = console::fail(format!("{}: {reason}", input::name(path)));
             tally.failed_files += 1;
-            printer.record_failure(path, reason);
+            printer.record_failure(path.clone(), reason.clone());
         }
     }
 }

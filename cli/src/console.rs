@@ -120,7 +120,9 @@ pub(crate) fn visible(character: char) -> char {
 
 /// `text` as one harmless line.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(is_unprintable) { text.chars().map(visible).collect() } else { text.into() }
+    // Folding over every byte lets the compiler use vector instructions.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte));
+    if !is_plain && text.contains(is_unprintable) { text.chars().map(visible).collect() } else { text.into() }
 }
 
 /// `text` made harmless, with its tabs and line breaks.

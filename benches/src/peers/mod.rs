@@ -34,11 +34,17 @@ pub fn table(sysm: &Sysm, shrink: u32) -> Result<()> {
     rustc.arg(rust?);
     cpython.arg(python?);
 
+    sysm.run_command(&mut tidy, 0)?;
+    ensure!(sysm.stdout()?.contains("performance-use-std-move"), "{tidy_name} has no use-std-move check");
+    sysm.run_command(&mut cpython, 0)?;
+    let printed = sysm.stdout()?;
+    sysm.run(&["run"], &looping, 0)?;
+    ensure!(sysm.stdout()? == printed, "the two loops print different results");
+
     println!("| Ours | Time | Peer | Time | Times faster |");
     println!("|---|--:|---|--:|--:|");
     let commands = [sysm.command(&["infer", "--no-verify"], &ours), sysm.command(&["infer"], &ours), tidy];
     let [unproved, proved, peer] = sysm.measure_in_turns(commands, 0)?;
-    ensure!(sysm.stdout()?.contains("performance-use-std-move"), "{tidy_name} has no use-std-move check");
     row("infer --no-verify", unproved, &tidy_name, peer);
     row("infer", proved, &tidy_name, peer);
 
@@ -46,9 +52,6 @@ pub fn table(sysm: &Sysm, shrink: u32) -> Result<()> {
     row("check", checked, &rustc_name, peer);
 
     let [ran, peer] = sysm.measure_in_turns([sysm.command(&["run"], &looping), cpython], 0)?;
-    let printed = sysm.stdout()?;
-    sysm.run(&["run"], &looping, 0)?;
-    ensure!(sysm.stdout()? == printed, "the two loops print different results");
     row("run", ran, &cpython_name, peer);
 
     let statements = grouped((functions * STATEMENTS_PER_FUNCTION).into());

@@ -8,7 +8,7 @@ pub struct Functions {
 }
 
 /// How many statements each function has, in every language.
-pub const STATEMENTS_PER_FUNCTION: u32 = 12;
+pub const STATEMENTS_PER_FUNCTION: u32 = 13;
 
 pub const SYSTEM_M: Functions = Functions {
     file: "functions.sysm",
@@ -28,17 +28,18 @@ pub const SYSTEM_M: Functions = Functions {
         d = e
         k = k + 1
     }
-    return d
+    c = d
+    return c
 }
 ",
 };
 
 pub const CPP: Functions = Functions {
     file: "functions.cpp",
-    preamble: "#include <vector>\nusing List = std::vector<long>;\n",
-    each: "List fNUMBER(List a, List b, long n) {
-    List c = a;
-    List d = b;
+    preamble: "#include <vector>\n",
+    each: "std::vector<long> fNUMBER(std::vector<long> a, std::vector<long> b, long n) {
+    std::vector<long> c = a;
+    std::vector<long> d = b;
     if (n > NUMBER) {
         d = c;
     } else {
@@ -46,12 +47,13 @@ pub const CPP: Functions = Functions {
     }
     long k = 0;
     while (k < n) {
-        List e = d;
+        std::vector<long> e = d;
         e.push_back(k);
         d = e;
         k = k + 1;
     }
-    return d;
+    c = d;
+    return c;
 }
 ",
 };
@@ -74,7 +76,8 @@ pub const RUST: Functions = Functions {
         d = e.clone();
         k = k + 1;
     }
-    d
+    c = d.clone();
+    c
 }
 ",
 };

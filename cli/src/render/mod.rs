@@ -58,7 +58,10 @@ pub(crate) fn print_full(stream: Stream, path: &Path, source: &Source, findings:
     stream.write(&FormatArg { output_format: Format::Full }.on(stream).render(path, source, findings));
 }
 
-const FINDINGS_PER_TASK: usize = 512;
+const FINDINGS_PER_TASK: usize = 128;
+
+/// The text of more findings than this is never held at once.
+pub(crate) const FINDINGS_PER_WRITE: usize = 32 * FINDINGS_PER_TASK;
 
 /// The file that findings are about.
 #[derive(Clone, Copy)]
@@ -136,6 +139,15 @@ impl Printer {
         }
         self.renderer.stream.write(rendered);
         self.has_printed = true;
+    }
+
+    /// Renders and prints any number of findings, a share at a time.
+    pub(crate) fn print_many(&mut self, path: &Path, source: &Source, findings: &[Diagnostic]) {
+        let (renderer, mut rendered) = (self.renderer, String::new());
+        for share in findings.chunks(FINDINGS_PER_WRITE) {
+            rendered = rayon::join(|| renderer.render(path, source, share), || self.print(&rendered)).0;
+        }
+        self.print(&rendered);
     }
 
     /// Keeps a failure for the format that has a place for it.

@@ -34,6 +34,14 @@ fn json_is_one_array_whose_fixes_make_the_change() {
 }
 
 #[test]
+fn thousands_of_findings_are_one_document_in_order() {
+    let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", &MOVABLE.repeat(9000)), ("c.sysm", MOVABLE)]);
+    let findings = document(&sandbox, "infer --output-format json .");
+    let lines: Vec<_> = findings.as_array().unwrap().iter().map(|finding| finding["line"].as_u64().unwrap()).collect();
+    assert_eq!(lines, [2].into_iter().chain((0..9000).map(|index| 2 + 3 * index)).chain([2]).collect::<Vec<_>>());
+}
+
+#[test]
 fn sarif_has_rules_locations_fixes_and_failures() {
     let sandbox = Sandbox::with(&[("a #é.sysm", MOVABLE), ("b.sysm", USE_AFTER_MOVE)]);
     let log = document(&sandbox, "infer --output-format sarif . missing.sysm");

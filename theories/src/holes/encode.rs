@@ -13,6 +13,9 @@ use super::terms::{INTACT, Node, Term, Terms};
 /// one costs its width.
 const WIDEST_IDLE_BID: usize = 16;
 
+/// Nor does it inside more branches and loops than this, since each loop around it has to free its cells.
+const DEEPEST_IDLE_BID: usize = 8;
+
 /// How far to look for the write in `xs = f(xs)`, whose hole never leaves its block.
 const REFILL_DISTANCE: usize = 8;
 
@@ -58,7 +61,10 @@ impl Query {
             is_moved[graph.site(site).place.index()] = true;
         }
         let has_bid = graph.site_ids().map(|(id, site)| {
-            proposed[id.index()] || (is_moved[site.place.index()] && places.cells(site.place).len() <= WIDEST_IDLE_BID)
+            proposed[id.index()]
+                || (is_moved[site.place.index()]
+                    && places.cells(site.place).len() <= WIDEST_IDLE_BID
+                    && graph.regions_around(graph.op_of(id)).nth(DEEPEST_IDLE_BID).is_none())
         });
         let mut encoder =
             Encoder { graph, terms: Terms::new(places.len()), has_bid: has_bid.collect(), severs, demands: Vec::new() };
