@@ -1,4 +1,4 @@
-.PHONY: demo build install vsix test test-editors lint lint-editors
+.PHONY: demo build install vsix test test-editors test-install lint lint-editors bench fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -30,10 +30,15 @@ test-editors: $(NODE_MODULES)
 		scripts/with-tool.sh nvim nvim --headless --clean -l editors/neovim/test.lua
 	$(NPM) test
 
+# Installs from git and from the packages, and tries each result outside the checkout.
+test-install:
+	@scripts/install-packages.sh build test
+	scripts/test-install.sh
+
 lint: lint-editors
 	@scripts/install-packages.sh build lint
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh benches/real-cpp.sh
 
@@ -41,6 +46,23 @@ lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint
 	luacheck --quiet --std luajit --globals vim -- editors/neovim
 	$(NPM) run lint
+
+# Times sysm beside its peers, on generated programs and on real C++.
+bench: build .tools/clang-tidy/bin/clang-tidy
+	@scripts/install-packages.sh bench
+	PATH="$$PWD/.tools/clang-tidy/bin:$$PATH" cargo run --release --locked -p sysm-benches -- peers
+	benches/real-cpp.sh time .tools/real-cpp
+
+.tools/clang-tidy/bin/clang-tidy:
+	@scripts/install-packages.sh bench
+	python3 -m venv .tools/clang-tidy
+	.tools/clang-tidy/bin/pip install --quiet 'clang-tidy>=23'
+
+FUZZ_SECONDS = 600
+
+fuzz:
+	@scripts/install-packages.sh build test
+	scripts/fuzz.sh $(FUZZ_SECONDS)
 
 $(NODE_MODULES): editors/vscode/package.json editors/vscode/package-lock.json
 	$(NPM) ci --ignore-scripts

@@ -15,6 +15,13 @@ test   g++              -           command -v c++
 test   git              git         command -v git
 test   patch            -           command -v patch
 test   chromium         chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
+bench  clang-19         llvm        command -v clang++-19
+bench  cmake            cmake       command -v cmake
+bench  ninja-build      ninja       command -v ninja
+bench  dpkg-dev         dpkg        command -v dpkg-source
+bench  jq               jq          command -v jq
+bench  time             gnu-time    test -x /usr/bin/time
+bench  python3-venv     python      python3 -m ensurepip --version
 lint   shellcheck       shellcheck  command -v shellcheck
 lint   lua-check        luacheck    command -v luacheck
 '

@@ -147,3 +147,33 @@ impl CellMaps {
         self.first_within(low, start, half, range).or_else(|| self.first_within(high, start + half, half, range))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Generated programs have too few cells for a union to be remembered.
+    #[test]
+    fn wide_sets_behave_as_plain_ones() {
+        const CELLS: u32 = 300;
+        let (mut random, mut maps) = (fastrand::Rng::with_seed(2018), CellMaps::new(CELLS as usize));
+        let mut sets = vec![(CellMap::EMPTY, vec![false; CELLS as usize]); 6];
+        for step in 0..6000 {
+            let (mut map, mut plain) = sets[random.usize(..sets.len())].clone();
+            for _ in 0..random.usize(..4) {
+                let (start, is_member) = (random.u32(..CELLS), random.u8(..3) == 0);
+                let end = CELLS.min(start + random.u32(1..40));
+                maps.assign(&mut map, start..end, if is_member { CellMap::all(step) } else { CellMap::EMPTY });
+                plain[start as usize..end as usize].fill(is_member);
+            }
+            let target = random.usize(..sets.len());
+            let (old, old_plain) =
+                if random.u8(..4) == 0 { (CellMap::EMPTY, vec![false; plain.len()]) } else { sets[target].clone() };
+            let plain: Vec<bool> = plain.iter().zip(&old_plain).map(|(one, other)| one | other).collect();
+            let union = maps.union(old, map);
+            assert_eq!(union == old, plain == old_plain);
+            assert_eq!(Vec::from_iter((0..CELLS).map(|cell| maps.first(union, cell..cell + 1).is_some())), plain);
+            sets[target] = (union, plain);
+        }
+    }
+}

@@ -79,7 +79,7 @@ fn walk(folder: &Path, excluded: Gitignore, with_cpp: bool) -> impl Iterator<Ite
     walker.build().filter_map(move |found| match found {
         Ok(entry) => {
             let is_source = entry.file_type().is_some_and(|kind| kind.is_file())
-                && (entry.path().extension().is_some_and(|extension| extension == "sysm")
+                && (entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sysm"))
                     || (with_cpp && is_cpp(entry.path())));
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
             is_source.then(|| Entry { path: path.to_owned(), problem: None, is_named: false })

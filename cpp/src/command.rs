@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-const SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++", "C"];
-const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++", "H"];
+const SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++"];
+const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++"];
 
 /// The flags that can change what a file means. Each of the first takes a value, joined to it or after it.
 const WITH_VALUE: &[&str] =
@@ -47,12 +47,13 @@ const BY_PREFIX: &[&str] = &[
 
 /// Whether `path` is named as a C++ source file is.
 pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| SOURCES.iter().any(|known| extension == *known))
+    path.extension()
+        .is_some_and(|extension| extension == "C" || SOURCES.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// Whether `path` is named as a C++ header is.
 pub fn is_header(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| HEADERS.iter().any(|known| extension == *known))
+    path.extension().is_some_and(|extension| HEADERS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// One way to compile one file.

@@ -1,7 +1,7 @@
 vim.filetype.add({ extension = { sysm = "sysm" } })
 
 vim.api.nvim_create_autocmd("FileType", {
-  pattern = "sysm",
+  pattern = { "sysm", "cpp" },
   callback = function(event)
     vim.bo[event.buf].commentstring = "// %s"
     vim.lsp.start({

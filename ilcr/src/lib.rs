@@ -57,3 +57,24 @@ pub fn choose(graph: &Graph) -> Vec<Choice> {
 pub fn relax(graph: &Graph) -> Vec<SiteId> {
     graph.site_ids().zip(choose(graph)).filter(|(_, choice)| *choice == Choice::Move).map(|((id, _), _)| id).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use sysm_calculus::Span;
+    use sysm_calculus::flow::{Builder, Effect, Site};
+
+    use super::*;
+
+    #[test]
+    fn only_a_certain_refill_frees_a_copy() {
+        for (refill, moves) in [(Effect::Supply, 1), (Effect::MaySupply, 0), (Effect::MaySupplyCell, 0)] {
+            let (mut graph, span) = (Builder::default(), Span::at(0));
+            let x = graph.variable("x");
+            graph.supply_on_entry(x);
+            graph.take(Site::new(x, span, Bid::Copy));
+            graph.push(refill, x, span);
+            graph.read(x, span);
+            assert_eq!(relax(&graph.finish("f".into(), span)).len(), moves, "{refill:?}");
+        }
+    }
+}

@@ -22,6 +22,12 @@ fn utility_is_included_once() {
 }
 
 #[test]
+fn extensions_may_be_in_capitals() {
+    let sandbox = Sandbox::with(&[("A.CPP", PLAIN), ("B.SYSM", MOVABLE), ("plain.c", "int class;\n")]);
+    assert_eq!(sandbox.sysm("infer --write .").stderr, "Made 2 proved moves in 2 files.\n");
+}
+
+#[test]
 fn latin_1_a_bom_and_crlf_pass_through() {
     let file = |include: &[u8], argument: &[u8]| {
         let (start, middle) = (b"\xef\xbb\xbf#include <string>\r\n", b"void sink(std::string); // caf\xe9\r\n");

@@ -156,6 +156,19 @@ fn hover_on_a_function_gives_its_market() {
 }
 
 #[test]
+fn aliases_keep_copies_and_go_stale() {
+    let shown = "fn f(ref a, fwd b) { return <copy>a }\nx = [1]\ny = ref x\nz = <copy>x\ny?\nw = f(ref z, <move>x)\n";
+    let text = shown.replace("<copy>", "").replace("<move>", "");
+    let mut editor = Editor::new(&text);
+    assert_eq!(editor.shown(), shown);
+    assert!(editor.ask("hover", "|f(ref z")["contents"]["value"].as_str().unwrap().starts_with("`fn f(ref a, fwd b)`"));
+    assert_eq!(
+        strings(&Editor::new(&(text + "y?\n").replace("z, x", "z, move x")).diagnostics(), "code"),
+        ["stale-alias"]
+    );
+}
+
+#[test]
 fn every_encoding_and_line_ending_finds_the_same_sites() {
     for (encoding, column) in [("utf-8", 18), ("utf-16", 14), ("utf-32", 12)] {
         for ending in ["\n", "\r\n", "\r"] {

@@ -2,7 +2,7 @@
 
 use sysm_calculus::Span;
 use sysm_calculus::flow::{Bid, Effect, Graph, Need, Op, PlaceId};
-use sysm_calculus::syntax::Function;
+use sysm_calculus::syntax::{Ask, Function, Parameter};
 
 use super::Document;
 use super::bids::touches;
@@ -40,7 +40,12 @@ impl Document {
         let reachable = (0..graph.block_count()).filter(|&block| graph.is_reachable(block));
         let ops: Vec<&Op> = reachable.flat_map(|block| &graph.ops()[graph.block_ops(block)]).collect();
         let touched = |wanted: &dyn Fn(&Op) -> bool| set(graph, ops.iter().filter(|op| wanted(op)).map(|op| op.place));
-        let parameters: Vec<_> = function.parameters.iter().map(|each| self.program.text(each.name)).collect();
+        let written = |each: &Parameter| match (each.ask, self.program.text(each.name)) {
+            (Ask::Own, name) => name.into(),
+            (Ask::Ref, name) => format!("ref {name}"),
+            (Ask::Fwd, name) => format!("fwd {name}"),
+        };
+        let parameters: Vec<String> = function.parameters.iter().map(written).collect();
         let name = function.name.map_or(String::new(), |name| [" ", self.program.text(name)].concat());
         Some(Market {
             span,

@@ -92,3 +92,12 @@ fn a_parameter_that_is_sometimes_changed_is_forwarded() {
     let text = "fn grow(xs, c) { if c { xs.tag = 1 }; return len(xs) }; x = [1]; n = grow(x, false); n?; x?";
     assert_borrows(text, &["fn grow(fwd xs", "grow(ref x"], 0);
 }
+
+#[test]
+fn a_temporary_is_not_lent_to_a_parameter_that_may_copy_it() {
+    let text = "fn grow(xs, c) { if c { xs.tag = 1 }; return len(xs) }
+        fn pass(xs, c) { return grow(xs, c) }
+        x = [1]; for i in [] { n = pass(x, false); n? }
+        n = pass([1, 2], true); n?; x?";
+    assert_borrows(text, &["grow(move xs"], 0);
+}
