@@ -65,13 +65,13 @@ fn a_jump_into_a_loop_carries_its_holes_round() {
 
 #[test]
 fn one_wrong_move_fails_a_whole_batch() {
-    let obligation = |text: &str| {
+    let moving_the_last = |text: &str| {
         let graph = &Program::parse(text).unwrap().lower().graphs[0];
-        Obligation::new(graph, &[graph.site_ids().next().unwrap().0])
+        Obligation::new(graph, &[graph.site_ids().last().unwrap().0])
     };
-    let right = || obligation("supply c, x\nwhile c { y = x; x = 1; z = x; x = 2 }\nx?");
+    let right = || moving_the_last("supply c, x\nwhile c { y = x }\nz = x");
     for wrong in ["supply x\ny = x\nx?", "supply c, x\nwhile c { y = x }"] {
         assert!(prove_all(vec![right(), right()]));
-        assert!(!prove_all(vec![right(), obligation(wrong), right()]));
+        assert!(!prove_all(vec![right(), moving_the_last(wrong), right()]));
     }
 }

@@ -133,6 +133,7 @@ fn changes_of_meaning_are_refuted() {
             ("c = a + b; c?", "c = b + a; c?"),
             ("c = a - b + b; c?", "c = a - 0 + b * 0; c?"),
             ("a?; b?", "b?; a?"),
+            ("xs = range(a); t = at(xs, len(xs)); b?", "xs = range(a); b?"),
             ("t = a.x; b?", "b?"),
             ("c = a * 1; c?", "c = a * 1; a?"),
             ("c = a / 2; c?", "c = (a - 1) / 2; c?"),

@@ -101,3 +101,9 @@ fn a_temporary_is_not_lent_to_a_parameter_that_may_copy_it() {
         n = pass([1, 2], true); n?; x?";
     assert_borrows(text, &["grow(move xs"], 0);
 }
+
+#[test]
+fn a_copy_in_a_loop_outweighs_one_after_it() {
+    let text = "x = [1]; i = 0; while true { y = x; i = i + 1; if i == 3 { break } }; w = [y]; w?; x?";
+    assert_borrows(text, &["y = ref x", "w = [y]"], 2);
+}

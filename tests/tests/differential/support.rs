@@ -23,11 +23,11 @@ fn setting(variable: &str) -> Option<u64> {
     std::env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} must be a number")))
 }
 
-/// A property with fewer cases than this by default is slow, and gets its share of `SYSM_CASES` only.
-const CASES_IF_QUICK: u64 = 4000;
+/// A slow property has few cases by default, and `SYSM_CASES` multiplies them by no more than this.
+const MOST_GROWTH: u64 = 250;
 
 pub fn case_count(by_default: u64) -> u64 {
-    setting("SYSM_CASES").map_or(by_default, |cases| (cases * by_default.min(CASES_IF_QUICK)).div_ceil(CASES_IF_QUICK))
+    setting("SYSM_CASES").map_or(by_default, |cases| cases.min(by_default * MOST_GROWTH))
 }
 
 pub fn seed() -> u64 {
