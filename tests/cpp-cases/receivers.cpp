@@ -151,7 +151,14 @@ static void case_loop_parts() {
     do { sink(b); } while (0);  // expect: move b
 }
 
+// Only an rvalue is passed today, but the next caller may pass an lvalue.
+template <class T> static void shelve(std::vector<std::string>& shelf, T&& item) {
+    shelf.push_back(item);  // expect: keep item
+}
+
 int main() {
+    std::vector<std::string> shelf;
+    shelve(shelf, std::string(40, 's'));
     case_built_in_place();
     case_own_overloads();
     case_noisy_elements();

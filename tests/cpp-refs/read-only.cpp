@@ -90,7 +90,16 @@ static void tables() {
     show(last);
 }
 
+static void outlives_a_move(string source) {  // expect: copy source
+    string kept = source;  // expect: copy kept
+    string taken = source;
+    taken += '!';
+    show(kept);
+    show(taken);
+}
+
 int main() {
+    outlives_a_move(text());
     Shop shop;
     std::vector<string> out;
     shop.list(out);
