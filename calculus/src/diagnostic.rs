@@ -1,5 +1,7 @@
 //! What sysm tells its user. Every output format is rendered from this one type.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Edit, Span};
@@ -101,7 +103,7 @@ pub struct Diagnostic {
     /// The name or token that it is about.
     pub span: Span,
     /// A few words to show under `span`.
-    pub label: String,
+    pub label: Cow<'static, str>,
     /// The other places that play a part, the most important first.
     pub related: Vec<Label>,
     /// What to change.
@@ -119,7 +121,7 @@ impl Diagnostic {
 
     /// Sets the words under the main span.
     #[must_use]
-    pub fn with_label(mut self, label: impl Into<String>) -> Self {
+    pub fn with_label(mut self, label: impl Into<Cow<'static, str>>) -> Self {
         self.label = label.into();
         self
     }

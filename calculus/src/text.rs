@@ -1,5 +1,6 @@
 //! Source text: spans, lines and edits.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -47,12 +48,12 @@ pub struct Edit {
     /// What is replaced; empty for an insertion.
     pub span: Span,
     /// What stands there afterwards.
-    pub text: String,
+    pub text: Cow<'static, str>,
 }
 
 impl Edit {
     /// Replaces `span` with `text`.
-    pub fn new(span: Span, text: impl Into<String>) -> Self {
+    pub fn new(span: Span, text: impl Into<Cow<'static, str>>) -> Self {
         Edit { span, text: text.into() }
     }
 }

@@ -101,6 +101,15 @@ impl Palette {
     pub(crate) fn paint(self, style: Style, text: &str) -> Cow<'_, str> {
         if self.coloured { format!("{style}{text}{style:#}").into() } else { text.into() }
     }
+
+    /// Adds `parts` to `text`, in one style.
+    pub(crate) fn push(self, text: &mut String, style: Style, parts: &[&str]) {
+        if self.coloured {
+            *text += &self.paint(style, &parts.concat());
+        } else {
+            text.extend(parts.iter().copied());
+        }
+    }
 }
 
 /// Whether `character` could drive a terminal, break a line or reorder the text around it.

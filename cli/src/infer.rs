@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Severity, apply_edits};
+use sysm_calculus::apply_edits;
 use sysm_driver::InferOptions;
 use sysm_driver::cpp::Task;
 
@@ -57,20 +57,10 @@ pub(crate) struct Args {
     cpp: CppArgs,
 }
 
-impl Args {
-    fn delivery(&self) -> Delivery {
-        match (self.diff, self.write) {
-            (true, _) => Delivery::Patch(Alignment::LineForLine),
-            (_, true) => Delivery::InPlace,
-            _ => Delivery::Withheld,
-        }
-    }
-}
-
 pub(crate) fn run(args: &Args) -> Outcome {
     let mut options = InferOptions::default();
     (options.verify, options.refs) = (!args.no_verify, args.refs);
-    let delivery = args.delivery();
+    let delivery = Delivery::chosen(args.diff.then_some(Alignment::LineForLine), args.write);
     let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
     let plan = Plan {
         args: &args.cpp,
@@ -91,15 +81,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
 
 fn infer(path: &Path, subject: &Subject, options: &InferOptions, delivery: Delivery) -> Result<Handled, Reason> {
     let report = subject.infer(options);
-    let mut findings = report.findings;
-    let changes = findings.iter().filter(|finding| finding.code.severity() == Severity::Hint).count();
-    if delivery == Delivery::Withheld {
-        return Ok(Handled { findings, changes, ..Handled::default() });
-    }
-    // A move that is made, or shown in a patch, needs no hint.
-    findings.retain(|finding| finding.code.severity() != Severity::Hint);
-    let product = delivery.deliver(path, subject.bytes(), apply_edits(subject.bytes(), &report.edits))?;
-    Ok(Handled { findings, product, changes, note: None })
+    delivery.deliver_hinted(path, subject.bytes(), report.findings, || apply_edits(subject.bytes(), &report.edits))
 }
 
 fn headline(args: &Args, tally: &Tally) -> String {

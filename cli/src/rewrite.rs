@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use sysm_calculus::{Diagnostic, Severity};
+
+use crate::batch::Handled;
 use crate::console::Stream;
 use crate::diff::{self, Alignment};
 use crate::outcome::Reason;
@@ -31,6 +34,24 @@ impl Delivery {
             Delivery::InPlace if paths.include_stdin() => Stream::Stderr,
             _ => Stream::Stdout,
         }
+    }
+
+    /// Counts each hint as a change, and delivers the text that has them all.
+    pub(crate) fn deliver_hinted(
+        self,
+        path: &Path,
+        old: &[u8],
+        mut findings: Vec<Diagnostic>,
+        new: impl FnOnce() -> Vec<u8>,
+    ) -> Result<Handled, Reason> {
+        let is_hint = |finding: &Diagnostic| finding.code.severity() == Severity::Hint;
+        let changes = findings.iter().filter(|finding| is_hint(finding)).count();
+        if self == Delivery::Withheld {
+            return Ok(Handled { findings, changes, ..Handled::default() });
+        }
+        // A change that is made, or shown in a patch, needs no hint.
+        findings.retain(|finding| !is_hint(finding));
+        Ok(Handled { findings, product: self.deliver(path, old, new())?, changes, note: None })
     }
 
     /// Delivers `new`, and returns what belongs on standard output.

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use sysm_calculus::Severity;
-
 use crate::Outcome;
 use crate::batch::{self, Handled, Tally};
 use crate::console::counted;
@@ -50,11 +48,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
 
 fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
     let simplified = sysm_driver::simplify(subject.program()?);
-    let mut findings = simplified.findings;
-    let changes = findings.iter().filter(|finding| finding.code.severity() == Severity::Hint).count();
-    findings.retain(|finding| delivery == Delivery::Withheld || finding.code.severity() != Severity::Hint);
-    let product = delivery.deliver(path, subject.bytes(), simplified.text.into())?;
-    Ok(Handled { findings, product, changes, ..Handled::default() })
+    delivery.deliver_hinted(path, subject.bytes(), simplified.findings, || simplified.text.into())
 }
 
 fn headline(args: &Args, tally: &Tally) -> String {

@@ -29,10 +29,14 @@ impl Report {
     fn of_file((bodies, errors): (Vec<Report>, Vec<Diagnostic>)) -> Report {
         let mut file = Report { findings: errors, ..Report::default() };
         let has_errors = file.has_errors() || bodies.iter().any(Report::has_errors);
+        let (findings, edits) =
+            bodies.iter().fold((0, 0), |sum, body| (sum.0 + body.findings.len(), sum.1 + body.edits.len()));
         for body in bodies {
             file.sites += body.sites;
             if file.findings.is_empty() && !has_errors {
                 (file.findings, file.edits) = (body.findings, body.edits);
+                file.findings.reserve_exact(findings - file.findings.len());
+                file.edits.reserve_exact(edits - file.edits.len());
             } else if !has_errors || body.has_errors() {
                 file.findings.extend(body.findings);
                 file.edits.extend(body.edits);
@@ -107,6 +111,7 @@ fn relax_body(program: &Program, graph: &Graph, find: impl FnOnce() -> (Vec<Site
     if errors.is_safe {
         let (moves, warnings) = find();
         report.findings.reserve_exact(moves.len() + warnings.len());
+        report.edits.reserve_exact(moves.len());
         for site in moves.into_iter().map(|site| graph.site(site)) {
             let edit = Program::rebid(site, Bid::Move);
             report.findings.push(moves::hint(program.source(), site).with_fix([edit.clone()]));

@@ -135,7 +135,7 @@ impl Text {
     }
 
     pub fn edits(&self, edits: Vec<Edit>) -> Vec<TextEdit> {
-        edits.into_iter().map(|edit| TextEdit { range: self.range(edit.span), new_text: edit.text }).collect()
+        edits.into_iter().map(|edit| TextEdit { range: self.range(edit.span), new_text: edit.text.into() }).collect()
     }
 }
 

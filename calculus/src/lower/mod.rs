@@ -58,6 +58,7 @@ impl Program {
     pub fn rebid(site: &Site, bid: Bid) -> Edit {
         match site.keyword {
             Some(keyword) => Edit::new(keyword, bid.keyword()),
+            None if bid == Bid::Move => Edit::new(Span::at(site.span.start), "move "),
             None => Edit::new(Span::at(site.span.start), [bid.keyword(), " "].concat()),
         }
     }

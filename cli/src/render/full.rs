@@ -4,36 +4,35 @@
 //! one excerpt at a time. It would number each as line 1, so the frame around them is drawn here.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use anstyle::{AnsiColor, Style};
 use ariadne::{Config, Label, Report, ReportKind};
+use rustc_hash::FxHashMap;
 use sysm_calculus::Diagnostic;
 
 use super::excerpt::{Excerpt, Mark, excerpts};
-use super::{File, headline, severity_style};
+use super::{File, push_headline, severity_style};
 use crate::console::{Palette, printable};
 
 const FRAME: Style = Style::new().dimmed();
 const RELATED: Style = AnsiColor::Blue.on_default().bold();
 const HELP: Style = AnsiColor::Cyan.on_default().bold();
 
-pub(super) fn finding(file: File, finding: &Diagnostic, palette: Palette) -> String {
+/// As wide as the margin of the largest line number.
+const SPACES: &str = "           ";
+
+pub(super) fn push_finding(text: &mut String, file: File, finding: &Diagnostic, palette: Palette) {
     let label = if finding.label.is_empty() { "here" } else { &finding.label };
     let primary = Mark { span: finding.span, message: label, is_primary: true };
     let related = finding.related.iter().map(|it| Mark { span: it.span, message: &it.message, is_primary: false });
     let excerpts = excerpts(file.source, related.chain([primary]).collect());
 
     let width = excerpts.last().map_or(1, |last| last.line.ilog10() as usize + 1);
-    let mut text = headline(finding, palette) + "\n";
-    text.reserve(256);
-    let mut margin = String::new();
+    push_headline(text, finding, palette);
     let mut row = |number: &str, frame: &str, content: &str| {
-        margin.clear();
-        margin.extend(std::iter::repeat_n(" ", 1 + width.saturating_sub(number.len())).chain([number, " ", frame]));
-        text += &palette.paint(FRAME, &margin);
+        palette.push(text, FRAME, &[&SPACES[..1 + width.saturating_sub(number.len())], number, " ", frame]);
         text.extend([if content.is_empty() { "" } else { " " }, content, "\n"]);
     };
     row("", "╭─", &file.locate(finding));
@@ -56,14 +55,14 @@ pub(super) fn finding(file: File, finding: &Diagnostic, palette: Palette) -> Str
         }
         None => row("", "╰─", ""),
     }
-    text + "\n"
+    *text += "\n";
 }
 
 type Pointers = Rc<[(String, bool)]>;
 
 /// Most findings have one short mark on a line of ASCII, and those differ only in where the mark is.
 fn remembered_pointers(excerpt: &Excerpt) -> Pointers {
-    type Drawings = HashMap<(Range<usize>, bool), (String, Pointers)>;
+    type Drawings = FxHashMap<(Range<usize>, bool), (String, Pointers)>;
     thread_local! {
         static DRAWN: RefCell<Drawings> = RefCell::default();
     }

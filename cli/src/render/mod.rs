@@ -59,6 +59,7 @@ pub(crate) fn print_full(stream: Stream, path: &Path, source: &Source, findings:
 }
 
 const FINDINGS_PER_TASK: usize = 128;
+const USUAL_FINDING_BYTES: usize = 256;
 
 /// The text of more findings than this is never held at once.
 pub(crate) const FINDINGS_PER_WRITE: usize = 32 * FINDINGS_PER_TASK;
@@ -89,25 +90,30 @@ pub(crate) struct Renderer {
 
 impl Renderer {
     pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
+        self.pieces(path, source, findings).join(self.format.separator())
+    }
+
+    fn pieces(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<String> {
         let file = File { path, name: &input::name(path), source };
-        let pieces: Vec<String> =
-            findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect();
-        pieces.join(self.format.separator())
+        findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect()
     }
 
     fn render_some(self, file: File, findings: &[Diagnostic]) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(findings.len() * USUAL_FINDING_BYTES);
         for finding in findings {
             if !text.is_empty() {
                 text += self.format.separator();
             }
-            text += &match self.format {
-                Format::Full => full::finding(file, finding, self.palette),
-                Format::Concise => format!("{}: {}\n", file.locate(finding), headline(finding, self.palette)),
-                Format::Json => json::finding(file, finding),
-                Format::Sarif => sarif::result(file, finding),
-                Format::Github => github::annotation(file, finding),
-            };
+            match self.format {
+                Format::Full => full::push_finding(&mut text, file, finding, self.palette),
+                Format::Concise => {
+                    text.extend([&file.locate(finding), ": "]);
+                    push_headline(&mut text, finding, self.palette);
+                }
+                Format::Json => text += &json::finding(file, finding),
+                Format::Sarif => text += &sarif::result(file, finding),
+                Format::Github => text += &github::annotation(file, finding),
+            }
         }
         text
     }
@@ -143,11 +149,12 @@ impl Printer {
 
     /// Renders and prints any number of findings, a share at a time.
     pub(crate) fn print_many(&mut self, path: &Path, source: &Source, findings: &[Diagnostic]) {
-        let (renderer, mut rendered) = (self.renderer, String::new());
+        let (renderer, mut rendered) = (self.renderer, Vec::<String>::new());
         for share in findings.chunks(FINDINGS_PER_WRITE) {
-            rendered = rayon::join(|| renderer.render(path, source, share), || self.print(&rendered)).0;
+            let print_earlier = || rendered.iter().for_each(|piece| self.print(piece));
+            rendered = rayon::join(|| renderer.pieces(path, source, share), print_earlier).0;
         }
-        self.print(&rendered);
+        rendered.iter().for_each(|piece| self.print(piece));
     }
 
     /// Keeps a failure for the format that has a place for it.
@@ -175,9 +182,10 @@ fn severity_style(finding: &Diagnostic) -> Style {
     colour.on_default().bold()
 }
 
-/// `error[code]: message`.
-fn headline(finding: &Diagnostic, palette: Palette) -> String {
-    let kind = [finding.code.severity().name(), "[", finding.code.name(), "]"].concat();
-    let message = printable(&finding.message);
-    [&*palette.paint(severity_style(finding), &kind), ": ", &palette.paint(Style::new().bold(), &message)].concat()
+/// Adds the line `error[code]: message`.
+fn push_headline(text: &mut String, finding: &Diagnostic, palette: Palette) {
+    palette.push(text, severity_style(finding), &[finding.code.severity().name(), "[", finding.code.name(), "]"]);
+    *text += ": ";
+    palette.push(text, Style::new().bold(), &[&printable(&finding.message)]);
+    *text += "\n";
 }

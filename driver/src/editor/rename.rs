@@ -71,7 +71,7 @@ impl Document {
         let (whole, capture, source) = match occurrence.form {
             Form::ShortSource(whole) => (whole, old, new),
             Form::ShortCapture(whole) => (whole, new, old),
-            _ => return Edit::new(occurrence.span, new),
+            _ => return Edit::new(occurrence.span, new.to_owned()),
         };
         let keyword = self.program.text(Span::new(whole.start, occurrence.span.start));
         Edit::new(whole, format!("{capture} = {keyword}{source}"))

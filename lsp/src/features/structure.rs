@@ -101,5 +101,6 @@ fn changed_lines(old: &str, new: &str) -> Option<Edit> {
     let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(shared).sum();
     let (old_lines, new_lines) = (old[head..].split_inclusive('\n'), new[head..].split_inclusive('\n'));
     let tail: usize = old_lines.rev().zip(new_lines.rev()).map_while(shared).sum();
-    (old != new).then(|| Edit::new(Span::new(head as u32, (old.len() - tail) as u32), &new[head..new.len() - tail]))
+    (old != new)
+        .then(|| Edit::new(Span::new(head as u32, (old.len() - tail) as u32), new[head..new.len() - tail].to_owned()))
 }
