@@ -85,9 +85,12 @@ impl<'c, 'u> Lowering<'c, 'u> {
         let (inner, span) = (node.unwrapped(), self.span_of(node));
         if value.moved_by.is_some()
             && !inner.ty().is_const()
-            && value.only().is_some_and(|loc| !self.is_const(loc.place))
+            && value.followed().is_some_and(|loc| !self.is_const(loc.place))
             && self.is_rvalue_cast(inner)
         {
+            if value.only().is_none() {
+                self.mention(value, span);
+            }
             return self.consume(value, node.ty(), span);
         }
         match value.name.filter(|_| inner.ty().plain() == node.ty().plain()) {
@@ -209,9 +212,14 @@ impl<'c, 'u> Lowering<'c, 'u> {
     pub(super) fn consume(&mut self, value: &Value, taken: Type<'u>, span: Span) {
         self.memory.relocate(&value.at, taken);
         self.change(&value.at, Some(taken), span);
-        let (Some(Loc { place, fit }), Some(cast), Some(name)) = (value.only(), value.moved_by, value.name) else {
+        let (Some(Loc { place, fit }), Some(cast), Some(name)) = (value.followed(), value.moved_by, value.name) else {
             return self.may_refill(&value.at, span);
         };
+        if value.only().is_none() {
+            // To a caller this is a write, though it refills no other element.
+            self.may_use(&value.at, span);
+            value.at.iter().for_each(|loc| self.record(Effect::MaySupply, loc.place, span));
+        }
         let parts = match fit {
             Fit::Base => taken.plain().fields().into_iter().map(|field| self.memory.field(place, field)).collect(),
             _ => vec![place],

@@ -56,6 +56,8 @@ pub(super) struct Value {
     pub is_direct: bool,
     /// The `std::move` or the cast around it.
     pub moved_by: Option<Span>,
+    /// What stands in for an object that has no place of its own.
+    pub stand_in: Option<Loc>,
 }
 
 impl Value {
@@ -66,6 +68,17 @@ impl Value {
     /// The one object that it designates.
     pub fn only(&self) -> Option<Loc> {
         self.at.first().copied().filter(|loc| self.at.len() == 1 && loc.fit != Fit::Inside)
+    }
+
+    /// The place whose moves and uses are those of the object.
+    pub fn followed(&self) -> Option<Loc> {
+        self.only().or(self.stand_in)
+    }
+
+    /// The place that it designates on every run.
+    pub fn certain_place(&self) -> Option<usize> {
+        let loc = self.stand_in.or(self.only().filter(|_| !self.is_indirect))?;
+        (loc.fit == Fit::Whole).then_some(loc.place)
     }
 
     pub fn sources(&self) -> Locs {

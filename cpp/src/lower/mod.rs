@@ -8,6 +8,7 @@
 mod alias;
 mod call;
 mod copy;
+mod element;
 mod expression;
 mod finish;
 mod memory;
@@ -59,6 +60,8 @@ struct Walk<'u> {
     met: FxHashSet<u32>,
     /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
     trivial_copies: Vec<u32>,
+    /// The place of each reference that stands in for its object, and where that object may be.
+    stand_ins: Vec<(usize, Locs)>,
     /// The variables in scope, by root.
     scope: Vec<usize>,
     /// What the temporaries of this statement may read when they are destroyed.

@@ -45,6 +45,14 @@ impl<'u> Lowering<'_, 'u> {
     }
 
     pub(super) fn touch(&mut self, effect: Effect, place: usize, span: Span) {
+        self.record(effect, place, span);
+        if matches!(effect, Effect::Supply | Effect::MaySupply) {
+            self.refill_elements(place, span);
+        }
+    }
+
+    /// Adds the operation alone, without what follows from it for the elements of `place`.
+    pub(super) fn record(&mut self, effect: Effect, place: usize, span: Span) {
         let is_write = matches!(effect, Effect::Supply | Effect::MaySupply);
         if is_write && self.memory.places[place].ty.is_some_and(|ty| effect == Effect::Supply || !ty.is_class()) {
             self.forget_observations(place, span);
@@ -87,7 +95,7 @@ impl<'u> Lowering<'_, 'u> {
 
     /// A use that needs the value. A smart pointer that was moved from is null, which is a value.
     pub(super) fn read(&mut self, value: &Value, span: Span) {
-        if let Some(loc) = value.only().filter(|loc| !self.is_smart_pointer(loc.place)) {
+        if let Some(loc) = value.followed().filter(|loc| !self.is_smart_pointer(loc.place)) {
             self.read_at(loc, value.name.unwrap_or(span));
         }
         self.mention(value, span);
@@ -153,6 +161,7 @@ impl<'u> Lowering<'_, 'u> {
         if !self.has_moves {
             return;
         }
+        self.refill_outside_elements(span);
         let memory = &self.memory;
         let handed = memory.handed.iter().filter(|(reliance, _)| !reliance.is_assumed).flat_map(|(_, given)| given);
         let kept = memory.roots.iter().filter(|root| root.slot.is_some()).flat_map(|root| &root.holds);

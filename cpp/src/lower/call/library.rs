@@ -131,7 +131,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
     pub(super) fn pass_to_library(&mut self, call: &Call<'c, 'u>, argument: &Argument<'c, 'u>) {
         let (value, name) = (&argument.value, &*call.name);
         let (span, is_object) = (value.name.unwrap_or(argument.span), argument.input == Input::This);
-        if let Some(pointer) = value.only().filter(|loc| self.is_smart_pointer(loc.place)) {
+        if let Some(pointer) = value.followed().filter(|loc| self.is_smart_pointer(loc.place)) {
             let is_dereferenced = is_object && DEREFERENCES.contains(&name);
             self.note_use_of_pointer(argument, is_dereferenced || NULL_TESTS.contains(&name));
             if is_dereferenced {

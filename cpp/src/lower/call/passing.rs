@@ -7,6 +7,7 @@ use sysm_calculus::flow::{Effect, Linear};
 use super::{Argument, Call};
 use crate::clang::Type;
 use crate::lower::memory::{Fit, Loc, Locs, Value};
+use crate::lower::summary::Usage;
 use crate::lower::{Input, Lowering, Summary};
 use crate::types::Family;
 
@@ -56,7 +57,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
     pub(super) fn give_up(&mut self, call: &Call<'c, 'u>, argument: &Argument<'c, 'u>, summary: Option<&Summary<'u>>) {
         let usage = summary.and_then(|summary| summary.usages.get(&argument.input));
         let Some((usage, loc)) =
-            usage.filter(|usage| !usage.moves_all && !call.is_transfer()).zip(argument.value.only())
+            usage.filter(|usage| !usage.moves_all && !call.is_transfer()).zip(argument.value.followed())
         else {
             self.consume(&argument.value, argument.ty, argument.span);
             // It takes nothing if the key is there already.
@@ -66,9 +67,16 @@ impl<'c, 'u> Lowering<'c, 'u> {
             return;
         };
         self.mention(&argument.value, argument.span);
+        if argument.value.only().is_none() {
+            self.consume(&Value { stand_in: None, ..argument.value.clone() }, argument.ty, argument.span);
+        }
         for path in &usage.moved_fields {
             let place = path.iter().fold(loc.place, |place, &field| self.memory.field(place, field));
-            let field = Value { at: Locs::from([Loc { place, fit: Fit::Whole }]), ..argument.value.clone() };
+            let (part, whole) = (Loc { place, fit: Fit::Whole }, argument.value.clone());
+            let field = match whole.only() {
+                Some(_) => Value { at: Locs::from([part]), ..whole },
+                None => Value { stand_in: Some(part), ..whole },
+            };
             self.consume(&field, path.last().map_or(argument.ty, |field| field.ty()), argument.span);
         }
     }
@@ -110,14 +118,21 @@ impl<'c, 'u> Lowering<'c, 'u> {
             Some(summary) if is_object && family == Family::Closure => {
                 return self.call_closure(summary, argument, call.span);
             }
-            Some(summary) => self.apply_usage(summary, argument.input, value, span),
+            Some(summary) => {
+                self.apply_usage(summary, argument.input, value, span);
+                // `std::move(builder).build()` gives up what the method takes.
+                let takes = |usage: &Usage<'u>| usage.moves && !usage.writes && !usage.may_decline;
+                if is_object && value.moved_by.is_some() && summary.usages.get(&Input::This).is_some_and(takes) {
+                    self.give_up(call, argument, Some(summary));
+                }
+            }
             None if argument.is_mutable
                 && (!is_object || REFILLING_VERBS.iter().any(|verb| call.name.to_lowercase().contains(verb))) =>
             {
                 self.may_refill(&value.at, span);
             }
             None => {
-                value.only().into_iter().for_each(|loc| self.read_at(Loc { fit: Fit::Base, ..loc }, span));
+                value.followed().into_iter().for_each(|loc| self.read_at(Loc { fit: Fit::Base, ..loc }, span));
                 // A method may refill the fields that were moved from one by one.
                 if argument.is_mutable {
                     self.may_refill(&value.at, span);
@@ -129,10 +144,11 @@ impl<'c, 'u> Lowering<'c, 'u> {
         if !argument.ty.pointee().is_some_and(Type::is_const) {
             let shape = self.context.types.shape(argument.ty);
             let is_tied = matches!(shape.standard_name.as_deref(), Some("tuple" | "pair" | "reference_wrapper"));
-            let whole =
-                self.memory.reach(&value.to).into_iter().filter(|loc| {
-                    loc.fit != Fit::Inside || is_tied || matches!(family, Family::Class | Family::Erased)
-                });
+            let reached = self.memory.reach(&value.to);
+            reached.iter().for_each(|loc| self.refill_elements(loc.place, span));
+            let whole = reached
+                .into_iter()
+                .filter(|loc| loc.fit != Fit::Inside || is_tied || matches!(family, Family::Class | Family::Erased));
             self.may_refill(&whole.collect(), span);
         }
     }
@@ -140,7 +156,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
     fn apply_usage(&mut self, summary: &Summary<'u>, input: Input<'u>, value: &Value, span: Span) {
         let usage = summary.usages.get(&input);
         let writes = usage.is_some_and(|usage| usage.writes);
-        if let Some(loc) = value.only() {
+        if let Some(loc) = value.followed() {
             for path in usage.iter().flat_map(|usage| &usage.reads) {
                 let place = path.iter().fold(loc.place, |place, &field| self.memory.field(place, field));
                 self.read_at(Loc { place, fit: if path.is_empty() { loc.fit } else { Fit::Whole } }, span);

@@ -137,7 +137,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             _ if node.ty().is_volatile() => None,
             CXCursor_DeclRefExpr => {
                 let root = &self.memory.roots[*self.memory.variables.get(&node.referenced()?)?];
-                root.binding.is_none().then_some(root.place)
+                root.binding.as_ref().map_or(Some(root.place), Value::certain_place)
             }
             CXCursor_MemberRefExpr => {
                 let field = node
@@ -154,15 +154,19 @@ impl<'c, 'u> Lowering<'c, 'u> {
     }
 
     pub(in crate::lower) fn assign_number(&mut self, target: &Value, next: Option<Linear>, span: Span) {
-        match target.only().filter(|loc| loc.fit == Fit::Whole && !target.is_indirect).zip(next) {
-            Some((loc, next)) => {
-                let place = self.place_id(loc.place);
-                self.walk.graph.fact(Fact::Becomes(place, next));
-                self.walk.touches.push(crate::lower::Touch { effect: Effect::MaySupply, place: loc.place, span });
+        if target.stand_in.is_none() {
+            target.at.iter().for_each(|loc| self.refill_elements(loc.place, span));
+        }
+        match target.certain_place().zip(next) {
+            Some((place, next)) => {
+                let id = self.place_id(place);
+                self.walk.graph.fact(Fact::Becomes(id, next));
+                self.walk.touches.push(crate::lower::Touch { effect: Effect::MaySupply, place, span });
             }
             None => target
                 .at
                 .iter()
+                .chain(&target.stand_in)
                 .filter(|loc| loc.fit == Fit::Whole)
                 .for_each(|loc| self.touch(Effect::MaySupply, loc.place, span)),
         }

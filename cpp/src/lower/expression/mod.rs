@@ -146,6 +146,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
             return Value::pointing_to(if value.at.is_empty() { value.to } else { inside(value.at) });
         } else if from.is_class() && to.is_class() && from.plain() != to.plain() {
             as_base(&mut value.at);
+            value.stand_in.iter_mut().for_each(|loc| loc.fit = Fit::Base);
         } else if pointees.0 != pointees.1 && to.is_pointer() {
             as_base(&mut value.to);
         } else if to.is_inert() && !from.is_inert() {

@@ -75,6 +75,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
                     to: bound.to.clone(),
                     is_indirect: bound.is_indirect,
                     is_direct,
+                    stand_in: bound.stand_in,
                     ..Value::default()
                 }
             }
@@ -146,9 +147,10 @@ impl<'c, 'u> Lowering<'c, 'u> {
             _ => Loc { fit: Fit::Inside, ..*loc },
         };
         let at: Locs = object.at.iter().map(&mut part).collect();
+        let stand_in = object.stand_in.map(|loc| part(&loc)).filter(|loc| loc.fit != Fit::Inside);
         // `std::move(x).a` moves the field; the text has no name for the field alone.
         let is_direct = object.is_direct && object.moved_by.is_none() && !field.is_mutable_field();
         let to = if self.may_hold_pointers(node.ty()) { object.to } else { Locs::new() };
-        Value { at, to, name, is_direct, ..object }
+        Value { at, to, name, is_direct, stand_in, ..object }
     }
 }

@@ -127,8 +127,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
         };
         if ty.referent().is_some() && (initialiser.is_none() || !value.at.is_empty()) {
             // Without an initialiser it is a handler's, and refers to the exception.
-            self.memory.roots[root].binding =
-                Some(if value.at.is_empty() { self.dereference(outside(WORLD), ty) } else { value });
+            self.bind(root, if value.at.is_empty() { self.dereference(outside(WORLD), ty) } else { value });
         } else {
             self.initialise(root, initialiser, value);
             if let Some(initialiser) = initialiser.filter(|_| self.walk.declares_one) {
@@ -167,8 +166,7 @@ impl<'c, 'u> Lowering<'c, 'u> {
                 None => inside(whole.sources()),
             };
             let is_direct = is_by_field && whole.is_direct && !fields[index].is_mutable_field();
-            self.memory.roots[part].binding =
-                Some(Value { at, to: whole.to.clone(), is_indirect: true, is_direct, ..Value::default() });
+            self.bind(part, Value { at, to: whole.to.clone(), is_indirect: true, is_direct, ..Value::default() });
             self.memory.roots[part].is_part = true;
             self.walk.scope.push(part);
         }
