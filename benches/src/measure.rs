@@ -47,12 +47,14 @@ impl Sysm {
     }
 
     /// The run of median time of each. They take turns, so a busy spell of the machine slows them alike.
-    /// Their output is discarded, to keep the disk out of it.
+    /// Each timed run follows an untimed one. Their output is discarded, to keep the disk out of it.
     pub fn measure_in_turns<const N: usize>(&self, mut commands: [Command; N], exit_code: i32) -> Result<[Cost; N]> {
         let mut costs = [(); N].map(|()| Vec::new());
         for _ in 0..self.runs {
             for (command, costs) in commands.iter_mut().zip(&mut costs) {
-                costs.push(self.time(command.stdout(Stdio::null()), exit_code)?);
+                // A virtual machine may give idle memory back to its host, and whoever comes next pays to regain it.
+                self.time(command.stdout(Stdio::null()), exit_code)?;
+                costs.push(self.time(command, exit_code)?);
             }
         }
         Ok(costs.map(|mut costs| {
