@@ -3,7 +3,7 @@
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
 
-# Shows the main job on a temporary copy of an example: make demo [EXAMPLE=path]
+# Shows the main job on temporary copies of two examples: make demo [EXAMPLE=path]
 demo: build
 	@scripts/demo.sh $(EXAMPLE)
 

@@ -1,16 +1,15 @@
 #!/bin/sh
-# Runs a copy of a program, lets sysm turn its copies into moves, and runs it again.
-# Usage: demo.sh [PROGRAM]    (one that takes no --input)
+# Runs a copy of each program, lets sysm turn its copies into moves, and runs it again.
+# Usage: demo.sh [PROGRAM...]    (.sysm or .cpp files that stand alone and take no input)
 set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-example=${1:-$root/examples/merge_sort.sysm}
-name=$(basename "$example")
+[ $# -gt 0 ] || set -- "$root/examples/merge_sort.sysm" "$root/examples/contacts.cpp"
 PATH=$(cd "${CARGO_TARGET_DIR:-$root/target}/release" && pwd):$PATH
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp "$example" "$scratch/$name"
+cp "$@" "$scratch"
 cd "$scratch"
 
 show() {
@@ -18,12 +17,21 @@ show() {
     "$@"
 }
 
-show sysm run --stats "$name" >before.txt
-cat before.txt
-show sysm infer --diff "$name"
-show sysm infer --write "$name"
-show sysm run --stats "$name" >after.txt
-cat after.txt
+run() {
+    case $1 in
+    *.sysm) show sysm run --stats "$1" ;;
+    *) show c++ -std=c++20 -o program "$1" && show ./program ;;
+    esac
+}
 
-cmp before.txt after.txt
-printf '\nBoth runs printed the same. Compare their cells_copied.\n'
+for example; do
+    name=$(basename "$example")
+    run "$name" >before.txt
+    cat before.txt
+    show sysm infer --diff "$name"
+    show sysm infer --write "$name"
+    run "$name" >after.txt
+    cat after.txt
+    cmp before.txt after.txt
+    printf '\n%s printed the same before and after.\n' "$name"
+done

@@ -84,3 +84,13 @@ fn without_libclang_cpp_says_what_to_install_and_system_m_works() {
     assert!(ran.code == 2 && ran.stderr.contains("libclang-19-dev"), "{ran:?}");
     assert_eq!([sandbox.read("a.cpp"), sandbox.read("b.sysm")], [PLAIN, MOVED]);
 }
+
+#[test]
+fn the_readme_shows_the_real_patch_of_its_example() {
+    let sandbox = Sandbox::with(&[("contacts.cpp", include_str!("../../../examples/contacts.cpp"))]);
+    let (_, shown) = include_str!("../../../README.md").split_once("```diff\n").unwrap();
+    let (shown, _) = shown.split_once("```").unwrap();
+    let ran = sandbox.sysm("infer --diff contacts.cpp");
+    assert!(ran.stdout.contains(shown), "{ran:?}");
+    assert_eq!(ran.stderr, "Found 2 proved moves in 1 file (apply with --write).\n");
+}
