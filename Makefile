@@ -23,9 +23,10 @@ test: test-editors
 	@scripts/install-packages.sh build test
 	cargo test --workspace --locked
 
+# Builds the binary as the tests do: other features would compile it twice.
 test-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh build
-	cargo build --locked -p sysm
+	cargo test --workspace --locked --no-run
 	PATH="$$(cd "$${CARGO_TARGET_DIR:-target}/debug" && pwd):$$PATH" \
 		scripts/with-tool.sh nvim nvim --headless --clean -l editors/neovim/test.lua
 	$(NPM) test

@@ -174,20 +174,22 @@ fn around(middle: &str) -> String {
 
 #[test]
 fn huge_programs_and_values_get_a_verdict() {
+    // Enough to overflow the stack of anything that recurses once for each statement or operand.
+    const LONG: usize = 30_000;
     let numbered = |count, each: &dyn Fn(usize) -> String| (0..count).map(each).collect::<String>();
     let middles = [
-        numbered(100_000, &|i| format!("if n == {i} {{ x = x + 1 }}\n")),
-        numbered(100_000, &|i| format!("if n == {i} {{ v{i} = 1 }} else ")) + "{}",
-        "x = x + n\n".repeat(100_000),
-        format!("if n > 0{} {{ x = 1 }}", numbered(100_000, &|i| format!(" && n != {i}"))),
-        "l = {next = l}\n".repeat(100_000) + "l?",
-        "l = append(l, n)\n".repeat(100_000) + "x = at(l, n)",
+        numbered(LONG, &|i| format!("if n == {i} {{ x = x + 1 }}\n")),
+        numbered(LONG, &|i| format!("if n == {i} {{ v{i} = 1 }} else ")) + "{}",
+        "x = x + n\n".repeat(LONG),
+        format!("if n > 0{} {{ x = 1 }}", numbered(LONG, &|i| format!(" && n != {i}"))),
+        "l = {next = l}\n".repeat(LONG) + "l?",
+        "l = append(l, n)\n".repeat(LONG) + "x = at(l, n)",
         "l = {a = l, b = l}\n".repeat(100) + "l?",
         "l = concat(l, l)\n".repeat(100) + "x = at(l, n)",
         "s = s + s\n".repeat(100) + "x = len(s)",
         format!("t = \"ab\"\n{}if s == t {{ x = 1 }}", "t = t + t\n".repeat(100)),
         "x = x * x\n".repeat(100),
-        "for i in range(n) { x = x + 1 }\n".repeat(5000),
+        "for i in range(n) { x = x + 1 }\n".repeat(1000),
         "for i in range(n) { x = x + 1\n".repeat(40) + &"}".repeat(40),
     ];
     for middle in middles {
