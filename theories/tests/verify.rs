@@ -1,5 +1,6 @@
 //! Verdicts on programs where values matter.
 
+use rayon::prelude::*;
 use sysm_calculus::Program;
 use sysm_theories::{Verdict, VerifyError, VerifyOptions, compare, same_effect, verify};
 
@@ -192,10 +193,10 @@ fn huge_programs_and_values_get_a_verdict() {
         "for i in range(n) { x = x + 1 }\n".repeat(1000),
         "for i in range(n) { x = x + 1\n".repeat(40) + &"}".repeat(40),
     ];
-    for middle in middles {
+    middles.into_par_iter().for_each(|middle| {
         let verdict = verify(&parse(&around(&middle)), &VerifyOptions::default()).unwrap().verdict;
         assert_ne!(word(&verdict), "refuted", "{}", &middle[..100]);
-    }
+    });
 }
 
 #[test]
