@@ -17,5 +17,6 @@ for target; do
     cp examples/*.sysm tests/conformance/*.sysm calculus/tests/front_end/sample.sysm "$corpus"
     # Sanitizers need a nightly compiler, and the code under test has no `unsafe` but one call into z3.
     CARGO_PROFILE_RELEASE_LTO=off cargo fuzz run --sanitizer none --no-cfg-fuzzing --codegen-units 16 \
-        --features fuzzing,libfuzzer-sys/link_libfuzzer "$target" -- -max_total_time="$seconds" -max_len=2048 -timeout=10 -dict=fuzz/tokens.dict
+        --features fuzzing,libfuzzer-sys/link_libfuzzer "$target" -- \
+        -max_total_time="$seconds" -max_len=2048 -timeout=10 -dict=fuzz/tokens.dict
 done

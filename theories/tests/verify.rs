@@ -176,7 +176,7 @@ fn around(middle: &str) -> String {
 #[test]
 fn huge_programs_and_values_get_a_verdict() {
     // Enough to overflow the stack of anything that recurses once for each statement or operand.
-    const LONG: usize = 30_000;
+    const LONG: usize = 100_000;
     let numbered = |count, each: &dyn Fn(usize) -> String| (0..count).map(each).collect::<String>();
     let middles = [
         numbered(LONG, &|i| format!("if n == {i} {{ x = x + 1 }}\n")),
@@ -190,7 +190,7 @@ fn huge_programs_and_values_get_a_verdict() {
         "s = s + s\n".repeat(100) + "x = len(s)",
         format!("t = \"ab\"\n{}if s == t {{ x = 1 }}", "t = t + t\n".repeat(100)),
         "x = x * x\n".repeat(100),
-        "for i in range(n) { x = x + 1 }\n".repeat(1000),
+        "for i in range(n) { x = x + 1 }\n".repeat(5000),
         "for i in range(n) { x = x + 1\n".repeat(40) + &"}".repeat(40),
     ];
     middles.into_par_iter().for_each(|middle| {
