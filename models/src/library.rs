@@ -1,0 +1,1 @@
+const LIBRARY: &[(&str, &str)] = &[("containers.toml", include_str!("../library/containers.toml"))];
