@@ -52,6 +52,23 @@ fn an_alias_of_an_alias_refers_to_the_owner() {
 }
 
 #[test]
+fn a_whole_assignment_ends_the_old_alias_before_its_owner_changes() {
+    gives("b = [2, 3]; c = ref b; c?; c = move b; c?", "c = [2, 3]; c = [2, 3]", 0);
+    gives("b = {f = [2]}; c = ref b; c = move b.f; c?", "c = [2]", 0);
+    gives("b = {f = [2]}; c = ref b.f; c = move b; c?", "c = {f = [2]}", 0);
+    gives("b = [[2]]; for c in ref b { }; c = move b; c?", "c = [[2]]", 0);
+    gives("b = [[2]]; c = ref b; for c in move b { c? }", "c = [2]", 0);
+    gives("fn f(fwd b) { c = ref b; c = move b; c? } x = [2]; f(ref x)", "c = [2]", 2);
+    gives("f = fn[b = [2]]() { c = ref b; c = move b; b = 0; c? }; f()", "c = [2]", 0);
+    faults("b = [2]; c = ref b; d = ref c; c = move b; d?", "`b` was moved");
+}
+
+#[test]
+fn a_field_of_a_list_does_not_overlap_its_elements() {
+    gives("xs = [[1]]; for x in ref xs { } xs.tag = 2; x?", "x = [1]", 0);
+}
+
+#[test]
 fn an_alias_is_read_only() {
     faults("x = 1; y = ref x; z = move y", "`y` is moved from, but `y` is a read-only alias");
     faults("x = {a = 1}; y = ref x; y.a = null", "`y.a` is changed");

@@ -83,12 +83,16 @@ impl<'r, L: Ledger> Machine<'r, L> {
     #[inline]
     pub(super) fn settle_aliases(&mut self, op: &Op, result: Option<(Register, usize)>) -> Attempt {
         match *op {
-            Op::Move { from, .. } => self.sever(from),
+            Op::Move { to, from } => {
+                // `to` holds its new value by now, which must not fall with its old loan.
+                self.end_loan(to);
+                self.sever(from);
+            }
             Op::Write { to, .. } | Op::Null { to } => {
-                self.sever(to);
                 if to.path.count == 0 {
                     self.end_loan(to.root);
                 }
+                self.sever(to);
             }
             Op::Discard { from } => self.end_loan(from),
             Op::Call { .. } | Op::CallFunction { .. } => self.honour_asks()?,
