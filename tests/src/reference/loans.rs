@@ -10,18 +10,17 @@ use super::Fault;
 #[derive(Clone)]
 pub(super) struct Loan<'p> {
     path: Vec<&'p str>,
-    /// An element is no place, so it and its fields stand or fall with the list.
-    is_element: bool,
 }
 
 impl Loan<'_> {
     /// A caller's value, which nothing in this frame can change.
     pub fn outside() -> Self {
-        Loan { path: vec!["<caller>"], is_element: false }
+        Loan { path: vec!["<caller>"] }
     }
 
+    /// No name leads to an element, so only a change to the list or above it overlaps one.
     pub fn element(&self) -> Self {
-        Loan { is_element: true, ..self.clone() }
+        Loan { path: [&self.path[..], &["<element>"]].concat() }
     }
 
     fn overlaps(&self, path: &[&str]) -> bool {
@@ -53,9 +52,8 @@ impl<'p> Loans<'p> {
     /// An alias of an alias refers to the owner.
     pub fn of(&self, path: Vec<&'p str>) -> Loan<'p> {
         match self.aliases.get(path[0]) {
-            Some(loan) if loan.is_element => loan.clone(),
-            Some(loan) => Loan { path: [&loan.path, &path[1..]].concat(), is_element: false },
-            None => Loan { path, is_element: false },
+            Some(loan) => Loan { path: [&loan.path, &path[1..]].concat() },
+            None => Loan { path },
         }
     }
 
