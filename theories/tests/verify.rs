@@ -228,6 +228,8 @@ fn aliases_are_judged_by_the_paths_that_can_happen() {
             "supply n; x = {a = 1}; if n > 0 { y = ref x } else { y = x }; if n < 0 { y.a = 2 }; y?",
             "supply xs; for x in ref xs { if false { xs = [] }; x? }",
             "supply n; x = [1]; y = ref x; for i in range(n) { y?; if i == n - 1 { x = [] } }",
+            "supply n; x = [1]; y = ref x; y = move x; if n > 0 { x = [2] }; if false { x? }; y?",
+            "supply n; xs = [[1]]; for x in ref xs { }; xs.tag = n; x?",
         ],
     );
 }
@@ -242,6 +244,10 @@ fn stale_and_misused_aliases_are_refuted() {
             "supply n; fn f(ref a, b) { return b }; x = [1]; if n == 41 { r = f(ref x, move x) }",
             "supply n; xs = [1]; for x in ref xs { if n == 41 { xs = [] } }",
             "supply n; x = {a = 1}; if n == 41 { x = ref x.a }; x?",
+            "supply n; x = [[1]]; if n == 41 { for x in ref x { break } }; x?",
+            "supply n; x = [[1]]; y = ref x; if n == 41 { for x in ref y { break } }; x?",
+            "supply n; x = {}; y = ref x; if n == 41 { z = move y.missing }",
+            "supply n; x = {}; y = ref x; if n == 41 { y.missing() }",
         ],
     );
 }

@@ -14,6 +14,9 @@ use crate::symbolic::cell::{PRESENT, Tag};
 /// A cursor's path is followed this deep, and is vague beyond.
 const LONGEST_PATH: usize = 4;
 
+/// Leads from a list to any of its elements. No name has this field.
+const ELEMENT: &str = "[]";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holder {
     Variable(usize),
@@ -29,6 +32,16 @@ pub(super) enum Owner {
     Place(usize, Vec<Rc<str>>, bool),
     /// The owner has changed. A variable shows that by being a hole instead.
     Gone,
+}
+
+impl Owner {
+    fn descend(&mut self, fields: &[Rc<str>]) {
+        if let Owner::Place(_, path, is_vague @ false) = self {
+            path.extend_from_slice(fields);
+            *is_vague = path.len() > LONGEST_PATH;
+            path.truncate(LONGEST_PATH);
+        }
+    }
 }
 
 /// What an alias may refer to, each with its condition.
@@ -86,13 +99,14 @@ impl Executor<'_> {
         let mut loans = self.loans_of(Holder::Variable(place.variable));
         let is_owner = self.terms.not(self.terms.any(loans.iter().map(|&(_, holds)| holds)));
         loans.push((Owner::Place(place.variable, Vec::new(), false), is_owner));
-        for (owner, _) in &mut loans {
-            if let Owner::Place(_, path, is_vague @ false) = owner {
-                path.extend(place.path.iter().cloned());
-                *is_vague = path.len() > LONGEST_PATH;
-                path.truncate(LONGEST_PATH);
-            }
-        }
+        loans.iter_mut().for_each(|(owner, _)| owner.descend(&place.path));
+        loans
+    }
+
+    /// What an element of the list that `source` aliases refers to.
+    pub(super) fn lend_element(&self, source: Holder) -> Loans {
+        let mut loans = self.loans_of(source);
+        loans.iter_mut().for_each(|(owner, _)| owner.descend(&[ELEMENT.into()]));
         loans
     }
 

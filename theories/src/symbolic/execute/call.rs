@@ -47,10 +47,7 @@ impl<'a> Executor<'a> {
         if let Binding::Builtin(builtin) = self.scope().resolve(call.callee.root) {
             return self.builtin(builtin, &arguments);
         }
-        let callee = self.read(&call.callee);
-        let place = self.place(&call.callee);
-        place.iter().for_each(|place| self.need_owner(place));
-        place.iter().for_each(|place| self.sever(place));
+        let (callee, place) = self.read_to_change(&call.callee);
         for holder in lent {
             self.need_valid(holder);
             self.bind(holder, Vec::new());

@@ -18,13 +18,11 @@ impl<'a> Executor<'a> {
         }
         match &expr.kind {
             ExprKind::Name(keyword, name) => {
-                let value = self.read(name);
-                if !self.canonical
-                    && keyword.is_some_and(|keyword| keyword.bid == Bid::Move)
-                    && let Some(place) = self.place(name)
-                {
-                    self.need_owner(&place);
-                    self.sever(&place);
+                if self.canonical || keyword.is_none_or(|keyword| keyword.bid != Bid::Move) {
+                    return self.read(name);
+                }
+                let (value, place) = self.read_to_change(name);
+                if let Some(place) = place {
                     self.store(&place, values.hole(true));
                 }
                 value

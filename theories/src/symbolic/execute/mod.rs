@@ -227,6 +227,16 @@ impl<'a> Executor<'a> {
         self.values.scalar(Tag::Function, NUMBER, self.terms.int(code))
     }
 
+    /// Reads what is to be moved or called, and ends its aliases.
+    fn read_to_change(&mut self, name: &Name) -> (Value, Option<Place>) {
+        let place = self.place(name);
+        // This comes first: an alias ends the run in a hole even where the field is missing.
+        place.iter().for_each(|place| self.need_owner(place));
+        let value = self.read(name);
+        place.iter().for_each(|place| self.sever(place));
+        (value, place)
+    }
+
     fn write(&mut self, name: &Name, value: Value) {
         let Some(place) = self.place(name) else { return self.refuse_hole(TRUE, FALSE) };
         if let Some((_, parent)) = place.path.split_last() {

@@ -3,7 +3,7 @@
 use sysm_calculus::scope::Binding;
 use sysm_calculus::syntax::{Arm, Block, Expr, ExprKind, Name, Stmt, StmtKind};
 
-use super::alias::{Holder, Owner};
+use super::alias::Holder;
 use super::{Executor, Loops, State};
 use crate::logic::{FALSE, Loop, TRUE};
 use crate::symbolic::cell::{NUMBER, Tag, Value};
@@ -101,12 +101,10 @@ impl<'a> Executor<'a> {
                 let index = self.state.variables[*counter].slots[NUMBER];
                 let finished = self.fork(self.terms.at_most(list.slots[NUMBER], index));
                 self.state.variables[*counter] = self.values.integer(self.terms.add(index, self.terms.int(1)));
+                // The write may be to the list's own owner, and end the loans of `source`.
+                let loans = self.lend_element(*source);
                 self.write(variable, self.values.element(&list.items, index));
-                let as_element = |(owner, holds)| match owner {
-                    Owner::Place(variable, path, _) => (Owner::Place(variable, path, true), holds),
-                    other => (other, holds),
-                };
-                self.bind_variable(variable, self.loans_of(*source).into_iter().map(as_element).collect());
+                self.bind_variable(variable, loans);
                 finished
             }
         }
