@@ -13,7 +13,7 @@ fn for_aliases(by_default: u64, property: impl Fn(&Case)) {
 fn a_safe_program_is_equivalent_to_its_canonical_variant() {
     for_aliases(6000, |case| {
         if case.is_safe() && case.is_short() {
-            let run = case.on_reference(false);
+            let run = case.on_machine(false);
             assert_ne!(run.ending, "hole");
             assert_equivalent(&run, &case.on_reference(true));
         }
@@ -43,7 +43,7 @@ fn plain_infer_keeps_the_meaning_and_copies_no_more() {
         if case.is_safe() && case.is_short() {
             let inferred = case.inferred();
             assert!(inferred.is_safe(), "{inferred:?}");
-            let (before, after) = (case.on_reference(false), inferred.on_reference(false));
+            let (before, after) = (case.on_reference(false), inferred.on_machine(false));
             assert_equivalent(&after, &before);
             assert!(after.cells_copied <= before.cells_copied, "{inferred:?}");
         }

@@ -12,6 +12,7 @@ fn compared(case: &Case) -> (Case, u64, u64) {
     let (plain, after) = (case.inferred().on_reference(false), borrowed.on_reference(false));
     assert_eq!((&after.trace, after.ending), (&plain.trace, plain.ending), "{borrowed:?}");
     assert_equivalent(&after, &case.on_reference(true));
+    assert_eq!(borrowed.on_machine(false), after, "{borrowed:?}");
     assert!(after.cells_copied <= plain.cells_copied, "{} > {}{borrowed:?}", after.cells_copied, plain.cells_copied);
     (borrowed, plain.cells_copied, after.cells_copied)
 }
@@ -85,6 +86,11 @@ fn recursion_over_a_tree_borrows_it() {
 fn a_move_of_the_owner_blocks_an_alias() {
     assert_borrows("x = [1, 2]; y = x; x = append(x, 3); y?; x?", &["y = x;", "append(move x"], 3);
     assert_borrows("x = [1, 2]; y = x; y?; x = append(x, 3); x?", &["y = ref x;", "append(move x"], 0);
+}
+
+#[test]
+fn an_alias_may_then_take_the_value_of_its_owner() {
+    assert_borrows("b = [2, 3]; c = b; c?; c = b; c?", &["c = ref b; c?; c = move b"], 0);
 }
 
 #[test]
