@@ -6,6 +6,7 @@ mod cheapest;
 mod conformance;
 mod equations;
 mod examples;
+mod exhaustive;
 mod laws;
 mod machine;
 mod proof;

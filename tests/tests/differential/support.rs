@@ -19,7 +19,7 @@ pub const ALIASES_AND_MOVES: Options = Options { random_bids: true, ..ALIASES };
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;
 
-fn setting(variable: &str) -> Option<u64> {
+pub fn setting(variable: &str) -> Option<u64> {
     std::env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} must be a number")))
 }
 
