@@ -15,6 +15,7 @@
 //! # Ok::<(), sysm_calculus::Refusal>(())
 //! ```
 
+mod certificate;
 mod holes;
 mod logic;
 mod optimise;
@@ -26,6 +27,7 @@ mod solver;
 mod symbolic;
 mod verify;
 
+pub use certificate::Checker;
 pub use holes::{Proof, prove_bids, prove_moves};
 pub use verify::{Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify};
 // These serve the driver of the same version.

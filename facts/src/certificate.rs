@@ -1,0 +1,109 @@
+//! What an analysis claims of a program, for a checker to accept or refuse.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{FieldId, Function, Location, Locations, Object, Pointer, Summary, Symbol};
+
+/// An object, or a field at any depth below one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The object that it lies in.
+    pub object: Object,
+    /// The index of the place that it is a field of, and which field.
+    pub parent: Option<(usize, FieldId)>,
+}
+
+/// What each pointer of one [`crate::Expanded`] function may reach, at any time.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    places: Vec<Place>,
+    fields: FxHashMap<(usize, FieldId), usize>,
+    /// For each pointer, where it may point.
+    pub pointers: Vec<Locations>,
+    /// For each object, where the pointers that are stored in it may point. A keeper has all that it can reach.
+    pub holds: Vec<Locations>,
+    /// For each object, where its parts may have been moved to.
+    pub heirs: Vec<Locations>,
+}
+
+impl Solution {
+    /// One in which nothing points anywhere.
+    pub fn empty(objects: usize, pointers: usize) -> Self {
+        let sets = |count| vec![Locations::default(); count];
+        Solution {
+            places: (0..objects as u32).map(|index| Place { object: Object(index), parent: None }).collect(),
+            fields: FxHashMap::default(),
+            pointers: sets(pointers),
+            holds: sets(objects),
+            heirs: sets(objects),
+        }
+    }
+
+    /// The objects, then the fields that it tells apart.
+    pub fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    /// The place that is `field` of `parent`, if it has one.
+    pub fn field(&self, parent: usize, field: FieldId) -> Option<usize> {
+        self.fields.get(&(parent, field)).copied()
+    }
+
+    /// The same, which it gets if it has none.
+    pub fn add_field(&mut self, parent: usize, field: FieldId) -> usize {
+        *self.fields.entry((parent, field)).or_insert_with(|| {
+            self.places.push(Place { object: self.places[parent].object, parent: Some((parent, field)) });
+            self.places.len() - 1
+        })
+    }
+
+    /// Where `pointer` may point.
+    pub fn at(&self, pointer: Pointer) -> &Locations {
+        &self.pointers[pointer.index()]
+    }
+
+    /// The object that `location` lies in.
+    pub fn object(&self, location: Location) -> Object {
+        self.places[location.place()].object
+    }
+
+    /// The objects that `locations` lie in. One may come twice.
+    pub fn objects<'s>(&'s self, locations: &'s Locations) -> impl Iterator<Item = Object> + Clone + 's {
+        locations.iter().map(|location| self.object(location))
+    }
+
+    /// `place`, then each place around it.
+    pub fn ancestry(&self, place: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(place), |&place| Some(self.places[place].parent?.0))
+    }
+
+    /// Whether one of the two places is the other or lies in it.
+    pub fn overlap(&self, one: usize, other: usize) -> bool {
+        self.ancestry(one).any(|place| place == other) || self.ancestry(other).any(|place| place == one)
+    }
+
+    /// The type of `place`.
+    pub fn type_of(&self, function: &Function, place: usize) -> Symbol {
+        let Place { object, parent } = self.places[place];
+        match parent {
+            Some((_, field)) => function.fields[field.index()].ty,
+            None => function.objects.get(object.index()).map_or(Symbol::ANY, |variable| variable.ty),
+        }
+    }
+}
+
+/// All that an analysis claims. Nothing in it is trusted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// What the bodies of each symbol keep to. One that isn't here does nothing.
+    pub summaries: FxHashMap<Symbol, Summary>,
+    /// The symbols that it makes no claim about, whose calls are unknown.
+    pub abandoned: FxHashSet<Symbol>,
+    /// For each function, unless its symbol is abandoned.
+    pub solutions: Vec<Option<Solution>>,
+    /// The given or offered parameters, by symbol and slot, that some caller still has a way to reach.
+    pub shared: FxHashSet<(Symbol, usize)>,
+}

@@ -1,0 +1,117 @@
+//! Sets of addresses.
+
+/// An address: exactly one place of a [`crate::Solution`], or anywhere inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Location(u32);
+
+impl Location {
+    /// The place with this index. Each object is the place that has its index.
+    pub fn exactly(place: usize) -> Self {
+        Location(place as u32 * 2)
+    }
+
+    /// Any part of the place with this index.
+    pub fn inside(place: usize) -> Self {
+        Location(place as u32 * 2 + 1)
+    }
+
+    /// The index of its place.
+    pub fn place(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    /// The index of its word in a set, and its bit there.
+    pub fn bit(self) -> (u32, u64) {
+        (self.0 / 64, 1 << (self.0 % 64))
+    }
+
+    /// Whether it is exactly its place.
+    pub fn is_exact(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+}
+
+/// A set of addresses, as the words of a bit set that aren't zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Locations(Vec<(u32, u64)>);
+
+impl Locations {
+    /// The index and the bits of each word, in order.
+    pub fn words(&self) -> &[(u32, u64)] {
+        &self.0
+    }
+
+    /// The bits of the word with this index.
+    pub fn word(&self, index: u32) -> u64 {
+        self.0.binary_search_by_key(&index, |&(index, _)| index).map_or(0, |found| self.0[found].1)
+    }
+
+    /// Whether it has no address.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// How many addresses it has.
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|(_, bits)| bits.count_ones() as usize).sum()
+    }
+
+    /// Whether it has `location`.
+    pub fn contains(&self, location: Location) -> bool {
+        let (index, bit) = location.bit();
+        self.word(index) & bit != 0
+    }
+
+    /// Its one address, if it has exactly one.
+    pub fn only(&self) -> Option<Location> {
+        self.iter().next().filter(|_| self.len() == 1)
+    }
+
+    /// Its address with the highest place.
+    pub fn last(&self) -> Option<Location> {
+        self.0.last().map(|&(index, bits)| Location(index * 64 + bits.ilog2()))
+    }
+
+    /// Adds `location`, and says whether it is new.
+    pub fn insert(&mut self, location: Location) -> bool {
+        let (index, bit) = location.bit();
+        self.add_word(index, bit)
+    }
+
+    /// Adds all of `other`, and says whether any is new.
+    pub fn add(&mut self, other: &Locations) -> bool {
+        other.0.iter().fold(false, |has_grown, &(index, bits)| self.add_word(index, bits) | has_grown)
+    }
+
+    fn add_word(&mut self, index: u32, bits: u64) -> bool {
+        match self.0.binary_search_by_key(&index, |&(index, _)| index) {
+            Ok(found) => {
+                let before = self.0[found].1;
+                self.0[found].1 |= bits;
+                self.0[found].1 != before
+            }
+            Err(position) => {
+                self.0.insert(position, (index, bits));
+                true
+            }
+        }
+    }
+
+    /// Its addresses, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Location> + Clone + '_ {
+        self.0.iter().flat_map(|&(index, bits)| {
+            let rests = std::iter::successors(Some(bits), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
+            rests.map(move |rest| Location(index * 64 + rest.trailing_zeros()))
+        })
+    }
+}
+
+impl FromIterator<Location> for Locations {
+    fn from_iter<I: IntoIterator<Item = Location>>(locations: I) -> Self {
+        let mut set = Locations::default();
+        for location in locations {
+            set.insert(location);
+        }
+        set
+    }
+}

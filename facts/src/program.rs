@@ -1,0 +1,185 @@
+//! Units, and the program that they add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Callee, Function, Reason, Site, Target};
+
+/// A name that is the same in every unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Symbol(u64);
+
+impl Symbol {
+    /// As a type: any type at all.
+    pub const ANY: Symbol = Symbol(0);
+
+    /// The symbol for `name`, which may be any value.
+    pub fn named(name: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        name.hash(&mut hasher);
+        Symbol(hasher.finish())
+    }
+}
+
+/// What is known of a type.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Type {
+    /// The types of all that it contains or owns.
+    pub parts: BTreeSet<Symbol>,
+    /// It may own objects of other types too.
+    pub is_opaque: bool,
+    /// Pointers to some of its parts stay valid when it is moved from.
+    pub has_stable_parts: bool,
+    /// A move leaves it without its value.
+    pub is_emptied_by_move: bool,
+    /// A move leaves it null, which may be tested and passed on.
+    pub is_nullable: bool,
+}
+
+/// What a front end gives for one translation unit.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unit {
+    /// Its bodies.
+    pub functions: Vec<Function>,
+    /// What they call.
+    pub callees: BTreeMap<Symbol, Callee>,
+    /// The types that they name. One that isn't here may overlap any other.
+    pub types: BTreeMap<Symbol, Type>,
+    /// What is true of the unit and may be a hazard to a site of any other.
+    pub traits: BTreeSet<Symbol>,
+}
+
+impl Unit {
+    /// Adds `callee`, and gives the key that calls name it by.
+    pub fn callee(&mut self, callee: Callee) -> Symbol {
+        let key = Symbol::named(&callee);
+        self.callees.entry(key).or_insert(callee);
+        key
+    }
+}
+
+/// An index into [`Program::functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(pub usize);
+
+/// Any number of units. A body that several have is kept once.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Program {
+    /// Every unit of the project was read. A function that none defines is then a library's.
+    pub is_complete: bool,
+    /// A library's function with no body and no model is unknown, instead of keeping to [`crate::Summary::assumed`].
+    pub distrusts_libraries: bool,
+    /// Edits that only a doubt holds back are made too.
+    pub accepts_doubts: bool,
+    functions: Vec<Function>,
+    by_contents: FxHashMap<Symbol, FunctionId>,
+    bodies: FxHashMap<Symbol, Vec<FunctionId>>,
+    callees: FxHashMap<Symbol, Callee>,
+    types: FxHashMap<Symbol, Type>,
+    traits: BTreeSet<Symbol>,
+}
+
+/// Where the summary of a call comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis<'p> {
+    Model(&'p crate::Summary),
+    Bodies(Symbol),
+    Assumption,
+    Unknown,
+}
+
+impl Program {
+    /// Adds a unit, and says where each of its functions now is.
+    pub fn add(&mut self, unit: Unit) -> Vec<FunctionId> {
+        self.callees.extend(unit.callees);
+        self.traits.extend(unit.traits);
+        for (symbol, ty) in unit.types {
+            // Two units may each have a type of their own by one name.
+            let known = self.types.entry(symbol).or_default();
+            known.parts.extend(ty.parts);
+            known.is_opaque |= ty.is_opaque;
+            known.has_stable_parts |= ty.has_stable_parts;
+            known.is_emptied_by_move |= ty.is_emptied_by_move;
+            known.is_nullable |= ty.is_nullable;
+        }
+        let add = |function: Function| {
+            *self.by_contents.entry(Symbol::named(&function)).or_insert_with(|| {
+                let id = FunctionId(self.functions.len());
+                self.bodies.entry(function.symbol).or_default().push(id);
+                self.functions.push(function);
+                id
+            })
+        };
+        unit.functions.into_iter().map(add).collect()
+    }
+
+    /// Every body.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
+    /// One body.
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0]
+    }
+
+    /// The bodies that have `symbol`.
+    pub fn bodies(&self, symbol: Symbol) -> &[FunctionId] {
+        self.bodies.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a call's key stands for.
+    pub fn callee(&self, key: Symbol) -> Option<&Callee> {
+        self.callees.get(&key)
+    }
+
+    /// What is known of a type.
+    pub fn ty(&self, symbol: Symbol) -> Option<&Type> {
+        self.types.get(&symbol)
+    }
+
+    /// Whether pointers into an object of this type may outlast a move of it.
+    pub fn has_stable_parts(&self, ty: Symbol) -> bool {
+        self.ty(ty).is_none_or(|ty| ty.has_stable_parts)
+    }
+
+    /// Whether writing an object of one type could change or end an object of the other.
+    pub fn may_overlap(&self, written: Symbol, other: Symbol) -> bool {
+        let Some((one, two)) = self.ty(written).zip(self.ty(other)) else { return true };
+        written == other || one.is_opaque || two.is_opaque || one.parts.contains(&other) || two.parts.contains(&written)
+    }
+
+    /// The most final of a site's obstacles, now that all units are known.
+    pub fn obstacle(&self, site: &Site) -> Option<Reason> {
+        let hazards = site.hazards.iter().filter(|(symbol, _)| self.traits.contains(symbol));
+        hazards.fold(site.obstacle, |known, &(_, reason)| Some(Reason::most_final(known, reason)))
+    }
+
+    /// The symbol of the bodies whose summary a call of `key` has, if that is what it has.
+    pub fn summarised_by(&self, key: Symbol) -> Option<Symbol> {
+        if let Basis::Bodies(symbol) = self.basis(key) { Some(symbol) } else { None }
+    }
+
+    pub(crate) fn basis(&self, key: Symbol) -> Basis<'_> {
+        let library = if self.distrusts_libraries { Basis::Unknown } else { Basis::Assumption };
+        match self.callee(key).map(|callee| &callee.target) {
+            None => Basis::Unknown,
+            Some(Target::Modelled(summary)) => Basis::Model(summary),
+            Some(&Target::Registered(symbol)) => Basis::Bodies(symbol),
+            Some(Target::Overridden(_)) if !self.is_complete => Basis::Unknown,
+            Some(&(Target::Own(symbol) | Target::Library(symbol) | Target::Overridden(symbol)))
+                if self.bodies.contains_key(&symbol) =>
+            {
+                Basis::Bodies(symbol)
+            }
+            Some(Target::Own(_)) if !self.is_complete => Basis::Unknown,
+            Some(_) => library,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What a call does, in terms of its arguments. A model and an inferred summary are both this.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Argument, Call, Depth, Passing, Symbol};
+
+/// How far from an argument something lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    /// Exactly where it points.
+    Exact,
+    /// Anywhere within its object.
+    Inside,
+    /// Within what that object points to.
+    Next,
+    /// Within anything further on.
+    Beyond,
+}
+
+/// Objects as a caller knows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Node {
+    /// Those that the argument in this slot leads to.
+    Argument(u16, Level),
+    /// Those that the call makes.
+    Fresh,
+    /// [`crate::Object::WORLD`].
+    World,
+    /// [`crate::Object::UNSEEN`].
+    Unseen,
+}
+
+/// One thing that a call may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Effect {
+    /// `at` may come to hold the address of `value`.
+    Store { at: Node, value: Node },
+    /// Pointers into `from` may come to lead into `to`.
+    Move { from: Node, to: Node },
+    /// An object of this type may change.
+    Write { at: Node, ty: Symbol },
+    /// Its address may be looked at.
+    Identify(Node),
+    /// A pointer that the argument in this slot leads to may be followed to the object around it.
+    Widen(u16),
+}
+
+/// All that a call may do, besides reading what its arguments reach.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The effects.
+    pub effects: BTreeSet<Effect>,
+}
+
+impl FromIterator<Effect> for Summary {
+    fn from_iter<I: IntoIterator<Item = Effect>>(effects: I) -> Self {
+        Summary { effects: effects.into_iter().collect() }
+    }
+}
+
+const CHANGES_THE_WORLD: Effect = Effect::Write { at: Node::World, ty: Symbol::ANY };
+
+impl Summary {
+    /// The worst case: it may change and keep all that it can reach.
+    pub fn unknown(call: &Call) -> Self {
+        let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
+        for (slot, argument) in call.given() {
+            // An object that was made for the call ends with it.
+            let level = if argument.passing == Passing::Given { Level::Next } else { Level::Inside };
+            effects.insert(Effect::Store { at: Node::Unseen, value: Node::Argument(slot, level) });
+            let levels = [Level::Exact, Level::Next, Level::Beyond];
+            effects.extend(levels.map(|level| Effect::Write { at: Node::Argument(slot, level), ty: Symbol::ANY }));
+        }
+        Summary { effects }
+    }
+
+    /// The assumption about a library's function with no body and no model. It may put any pointer that it is
+    /// given into all that its arguments reach, and keeps for good only what is passed as an address.
+    pub fn assumed(call: &Call, has_stable_parts: impl Fn(Symbol) -> bool) -> Self {
+        let is_writable = |argument: &Argument| argument.passing != Passing::Constant;
+        let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
+        for (slot, argument) in call.given() {
+            let own = Node::Argument(slot, Level::Inside);
+            let mut targets = Vec::from_iter(is_writable(argument).then_some(own));
+            if argument.depth == Depth::Deep && argument.passing != Passing::Result {
+                targets.extend([Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level)));
+            }
+            effects.extend(targets.iter().map(|&at| Effect::Write { at, ty: Symbol::ANY }));
+            if argument.passing == Passing::Address {
+                effects.insert(Effect::Store { at: Node::Unseen, value: own });
+            }
+            if is_writable(argument) && argument.depth != Depth::Leaf {
+                effects.insert(Effect::Store { at: own, value: Node::World });
+            }
+            for (other, source) in
+                call.given().filter(|&(other, given)| other != slot && given.passing != Passing::Result)
+            {
+                let levels = [Level::Inside, Level::Next, Level::Beyond].into_iter();
+                let values = levels.skip((source.passing == Passing::Given).into()).map(|at| Node::Argument(other, at));
+                for value in values {
+                    effects.extend(targets.iter().map(|&at| Effect::Store { at, value }));
+                }
+                if [argument, source].iter().all(|each| is_writable(each) && has_stable_parts(each.ty)) {
+                    effects.insert(Effect::Move { from: Node::Argument(other, Level::Exact), to: own });
+                }
+            }
+        }
+        Summary { effects }
+    }
+
+    /// Whether `effect` is among its own, or is a case of one.
+    pub fn allows(&self, effect: Effect) -> bool {
+        self.effects.contains(&effect) || effect.weakened().is_some_and(|weaker| self.effects.contains(&weaker))
+    }
+}
+
+impl Effect {
+    /// The other effect that has this one as a case.
+    pub fn weakened(self) -> Option<Effect> {
+        if let Effect::Write { at, .. } = self { Some(Effect::Write { at, ty: Symbol::ANY }) } else { None }
+    }
+}

@@ -1,0 +1,224 @@
+//! Whether a copy that is only read can be a reference: no use of it may follow a change to its source.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_facts::{Certificate, Expanded, Location, Locations, Object, Pointer, Reason, SiteId, Step, Storage, Symbol};
+
+use crate::exposure::{Exposure, is_single};
+use crate::obstacles::{is_shared, most_final};
+use crate::summarise::tells_apart;
+use crate::{Obstacle, Solved};
+
+struct Alias {
+    site: SiteId,
+    op: usize,
+    variable: Object,
+    source: Locations,
+    obstacle: Option<Obstacle>,
+}
+
+/// One bit for each alias.
+#[derive(Clone, Default, PartialEq)]
+struct Set(Vec<u64>);
+
+impl Set {
+    fn insert(&mut self, alias: usize) {
+        self.0.resize(self.0.len().max(alias / 64 + 1), 0);
+        self.0[alias / 64] |= 1 << (alias % 64);
+    }
+
+    fn remove(&mut self, alias: usize) {
+        self.0.get_mut(alias / 64).into_iter().for_each(|word| *word &= !(1 << (alias % 64)));
+    }
+
+    fn contains(&self, alias: usize) -> bool {
+        self.0.get(alias / 64).is_some_and(|word| word >> (alias % 64) & 1 == 1)
+    }
+
+    fn add(&mut self, other: &Set) -> bool {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
+        let grow = |(own, other): (&mut u64, &u64)| std::mem::replace(own, *own | other) != *own;
+        self.0.iter_mut().zip(&other.0).map(grow).fold(false, |any, has_grown| any | has_grown)
+    }
+}
+
+enum Event {
+    Bound(usize),
+    Severed(Set),
+    Used(usize),
+}
+
+struct Judge<'a> {
+    solved: &'a Solved<'a>,
+    certificate: &'a Certificate,
+    exposure: Exposure<'a>,
+    aliases: Vec<Alias>,
+    by_variable: FxHashMap<Object, usize>,
+    by_source: FxHashMap<Object, Vec<(usize, Location)>>,
+    /// What a write of a type to an exposed object severs by way of other names for it.
+    exposed_to: FxHashMap<(Symbol, Object), Set>,
+}
+
+pub(crate) fn judge(
+    solved: &Solved<'_>,
+    certificate: &Certificate,
+    moves: &[SiteId],
+) -> Vec<(SiteId, Option<Obstacle>)> {
+    let (aliases, by_variable, by_source, exposed_to) = Default::default();
+    let mut judge =
+        Judge { solved, certificate, exposure: Exposure::of(solved), aliases, by_variable, by_source, exposed_to };
+    judge.find_aliases();
+    if !judge.aliases.is_empty() {
+        let moves = moves.iter().copied().collect();
+        let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| judge.events(op, &moves)).collect();
+        judge.follow_paths(&events);
+        judge.compare_operands(&events);
+    }
+    judge.aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
+}
+
+impl Judge<'_> {
+    fn find_aliases(&mut self) {
+        let Solved { program, function, solution, expanded } = self.solved;
+        for op in 0..function.ops.len() {
+            let &[Step::Alias { site, variable, source }] = expanded.of_op(op) else { continue };
+            let mut source = solution.at(source).clone();
+            // The source may become an alias itself.
+            for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.by_variable.get(&object)))
+            {
+                source.add(&self.aliases[*earlier].source);
+            }
+            let own = program.obstacle(&function.sites[site.index()]).map(Obstacle::from);
+            let obstacle = most_final(own, self.exposure.obstacle(variable));
+            for location in source.iter() {
+                self.by_source.entry(solution.object(location)).or_default().push((self.aliases.len(), location));
+            }
+            self.by_variable.insert(variable, self.aliases.len());
+            self.aliases.push(Alias { site, op, variable, source, obstacle });
+        }
+    }
+
+    fn hold_back(&mut self, alias: usize, reason: Reason, op: usize) {
+        let found = Obstacle { reason, chain: vec![self.solved.function.ops[op].1] };
+        self.aliases[alias].obstacle = most_final(self.aliases[alias].obstacle.take(), Some(found));
+    }
+
+    fn aliases_at(&self, at: Pointer) -> Vec<usize> {
+        let solution = self.solved.solution;
+        solution.objects(solution.at(at)).filter_map(|object| self.by_variable.get(&object)).copied().collect()
+    }
+
+    fn events(&mut self, op: usize, moves: &FxHashSet<SiteId>) -> Vec<Event> {
+        let (Solved { function, solution, expanded, .. }, mut events) = (self.solved, Vec::new());
+        for &step in expanded.of_op(op) {
+            match step {
+                Step::Alias { variable, .. } => events.push(Event::Bound(self.by_variable[&variable])),
+                Step::Change { at, ty } | Step::Refill { at, ty } => events.push(self.change(op, at, ty)),
+                Step::Copy { from, to, site } if moves.contains(&site) => {
+                    self.aliases_at(to).into_iter().for_each(|alias| self.hold_back(alias, Reason::Changed, op));
+                    events.push(self.change(op, from, Symbol::ANY));
+                }
+                Step::Read { at, .. } | Step::Copy { from: at, .. } => {
+                    events.extend(self.aliases_at(at).into_iter().map(Event::Used));
+                }
+                Step::Identify { at, against } if tells_apart(function, solution, at, against) => {
+                    self.aliases_at(at).into_iter().for_each(|alias| self.hold_back(alias, Reason::Identity, op));
+                }
+                _ => {}
+            }
+        }
+        events
+    }
+
+    fn is_exposed(&self, object: Object) -> bool {
+        self.exposure.is_exposed(object) || is_shared(self.solved, self.certificate, object)
+    }
+
+    fn change(&mut self, op: usize, at: Pointer, ty: Symbol) -> Event {
+        let Solved { program, function, solution, .. } = self.solved;
+        for alias in self.aliases_at(at) {
+            if self.aliases[alias].op < op {
+                self.hold_back(alias, Reason::Changed, op);
+            }
+        }
+        let mut severed = Set::default();
+        for written in solution.at(at).iter() {
+            let object = solution.object(written);
+            let fits = |alias: &Alias| program.may_overlap(ty, function.variable(alias.variable).ty);
+            let is_outside = Expanded::storage(function, object) == Storage::Outside;
+            for &(alias, source) in self.by_source.get(&object).into_iter().flatten() {
+                if solution.overlap(source.place(), written.place()) && (!is_outside || fits(&self.aliases[alias])) {
+                    severed.insert(alias);
+                }
+            }
+            if !self.is_exposed(object) {
+                continue;
+            }
+            if !self.exposed_to.contains_key(&(ty, object)) {
+                let may_be_it =
+                    |other: Object| self.is_exposed(other) && (other != object || !is_single(function, object));
+                let mut set = Set::default();
+                let met = self
+                    .aliases
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, alias)| fits(alias) && solution.objects(&alias.source).any(may_be_it));
+                met.for_each(|(index, _)| set.insert(index));
+                self.exposed_to.insert((ty, object), set);
+            }
+            severed.add(&self.exposed_to[&(ty, object)]);
+        }
+        Event::Severed(severed)
+    }
+
+    fn follow_paths(&mut self, events: &[Vec<Event>]) {
+        let blocks = &self.solved.function.blocks;
+        let mut on_entry: Vec<Option<Set>> = vec![None; blocks.len()];
+        on_entry[0] = Some(Set::default());
+        let mut pending = std::collections::BTreeSet::from([0]);
+        while let Some(block) = pending.pop_first() {
+            let mut severed = on_entry[block].clone().unwrap_or_default();
+            for op in blocks[block].ops.clone().map(|op| op as usize) {
+                for event in &events[op] {
+                    match *event {
+                        Event::Bound(alias) => severed.remove(alias),
+                        Event::Severed(ref more) => drop(severed.add(more)),
+                        Event::Used(alias) if severed.contains(alias) && self.aliases[alias].op < op => {
+                            self.hold_back(alias, Reason::SourceChanges, op);
+                        }
+                        Event::Used(_) => {}
+                    }
+                }
+            }
+            for next in blocks[block].successors.iter().map(|&next| next as usize) {
+                if on_entry[next].is_none() | on_entry[next].get_or_insert_default().add(&severed) {
+                    pending.insert(next);
+                }
+            }
+        }
+    }
+
+    /// An operand may use an alias after a later one has changed its source.
+    fn compare_operands(&mut self, events: &[Vec<Event>]) {
+        for (bounds, _) in &self.solved.function.unordered {
+            let mut later = Set::default();
+            for operand in bounds.windows(2).rev() {
+                let own = || {
+                    (operand[0] as usize..operand[1] as usize)
+                        .flat_map(|op| events[op].iter().map(move |event| (op, event)))
+                };
+                for (op, event) in own() {
+                    if let &Event::Used(alias) = event
+                        && later.contains(alias)
+                    {
+                        self.hold_back(alias, Reason::SourceChanges, op);
+                    }
+                }
+                for (_, event) in own() {
+                    if let Event::Severed(severed) = event {
+                        later.add(severed);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The parameters that a function owns only in name, since some caller can still reach the argument.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_facts::{
+    Argument, Certificate, Depth, Expanded, FunctionId, Object, Op, Passing, Program, Step, Storage, Symbol,
+};
+
+use crate::Solved;
+use crate::exposure::Exposure;
+use crate::solve::reach;
+
+type Parameter = (Symbol, usize);
+
+pub(crate) fn shared_parameters(program: &Program, certificate: &Certificate) -> FxHashSet<Parameter> {
+    let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
+    let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, id)).collect();
+    let mut followers = FxHashMap::<Option<Parameter>, Vec<Parameter>>::default();
+    found.into_iter().for_each(|(cause, parameter)| followers.entry(cause).or_default().push(parameter));
+    let (mut shared, mut pending) = (FxHashSet::default(), vec![None]);
+    while let Some(cause) = pending.pop() {
+        pending.extend(followers.remove(&cause).into_iter().flatten().filter(|&next| shared.insert(next)).map(Some));
+    }
+    shared
+}
+
+/// Each parameter that the function's calls make shared: outright, or if one of its own is.
+fn conditions(program: &Program, certificate: &Certificate, id: FunctionId) -> Vec<(Option<Parameter>, Parameter)> {
+    let function = program.function(id);
+    let mut found = Vec::new();
+    if function.is_exported && !program.is_complete {
+        let offered =
+            (0..function.slots).filter(|&slot| function.variable(Object::of_slot(slot)[0]).storage == Storage::Offered);
+        found.extend(offered.map(|slot| (None, (function.symbol, slot))));
+    }
+    let mut handovers = Vec::new();
+    for (index, (op, _)) in function.ops.iter().enumerate() {
+        let Op::Call(call) = op else { continue };
+        let Some(symbol) = program.callee(call.callee).and_then(|callee| callee.symbol()) else { continue };
+        let given = call.given().filter(|(_, argument)| matches!(argument.passing, Passing::Given | Passing::Offered));
+        handovers.extend(given.map(|(slot, argument)| (index, (symbol, slot as usize), argument)));
+    }
+    let solved = if handovers.is_empty() { None } else { Solved::of(program, certificate, id) };
+    let exposure = solved.as_ref().map(Exposure::of);
+    for (op, parameter, argument) in handovers {
+        match solved.as_ref().zip(exposure.as_ref()) {
+            Some((solved, exposure)) if !is_within_reach(solved, exposure, op, parameter.1, argument) => {
+                let objects = solved.solution.objects(solved.solution.at(argument.at));
+                let own = objects.flat_map(|object| parameters_within(solved, object));
+                found.extend(own.map(|slot| (Some((function.symbol, slot)), parameter)));
+            }
+            _ => found.push((None, parameter)),
+        }
+    }
+    found
+}
+
+/// The slots of the parameters that `object` is, or has taken over parts of.
+pub(crate) fn parameters_within(solved: &Solved<'_>, object: Object) -> Vec<usize> {
+    let Solved { program, function, solution, .. } = solved;
+    let is_within = |&slot: &usize| {
+        let parameter = Object::of_slot(slot)[0];
+        let is_inherited = solution.objects(&solution.heirs[parameter.index()]).any(|heir| heir == object);
+        parameter == object || (is_inherited && program.has_stable_parts(function.variable(parameter).ty))
+    };
+    (0..function.slots).filter(is_within).collect()
+}
+
+fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot: usize, argument: &Argument) -> bool {
+    let Solved { program, function, solution, expanded } = solved;
+    // No pointer into a text that was made for the call can be valid.
+    if argument.passing == Passing::Given && argument.depth == Depth::Leaf && !program.has_stable_parts(argument.ty) {
+        return false;
+    }
+    solution.at(argument.at).iter().any(|location| {
+        let object = solution.object(location);
+        let is_there = |other: sysm_facts::Location| solution.overlap(other.place(), location.place());
+        let others = expanded.reaches(op).iter().enumerate().filter(|&(other, _)| other != slot);
+        let is_finished = match Expanded::storage(function, object) {
+            Storage::Temporary => true,
+            Storage::Local | Storage::Given | Storage::Offered => !is_used_after(solved, op, location.place()),
+            _ => false,
+        };
+        !is_finished
+            || exposure.escape(object).is_some()
+            || others.filter_map(|(_, &reached)| reached).any(|reached| solution.at(reached).iter().any(is_there))
+            || reach(solution, &solution.holds[object.index()]).iter().any(is_there)
+    })
+}
+
+fn is_used_after(solved: &Solved<'_>, op: usize, place: usize) -> bool {
+    let Solved { function, solution, expanded, .. } = solved;
+    let meets = |at| solution.at(at).iter().any(|location| solution.overlap(location.place(), place));
+    let is_use = |step: &Step| match *step {
+        Step::Read { at, .. } | Step::Copy { from: at, .. } | Step::Refill { at, .. } => meets(at),
+        _ => false,
+    };
+    let replaces = |step: &Step| {
+        let Step::Refill { at, ty } = *step else { return false };
+        let only =
+            solution.at(at).only().filter(|only| only.is_exact() && solution.type_of(function, only.place()) == ty);
+        only.is_some_and(|only| solution.ancestry(place).any(|around| around == only.place()))
+    };
+    let op = op as u32;
+    let siblings = function.unordered.iter().filter(|(bounds, _)| (bounds[0]..bounds[bounds.len() - 1]).contains(&op));
+    let mut earlier = siblings.map(|(bounds, _)| bounds[0]..bounds[bounds.partition_point(|&bound| bound <= op) - 1]);
+    if earlier.any(|ops| expanded.of_ops(ops).iter().any(is_use)) {
+        return true;
+    }
+    let first = function.blocks.partition_point(|block| block.ops.end <= op);
+    let (mut pending, mut seen) = (vec![(first, op + 1)], FxHashSet::default());
+    while let Some((block, start)) = pending.pop() {
+        let block = &function.blocks[block];
+        match expanded.of_ops(start..block.ops.end).iter().find(|step| is_use(step)) {
+            Some(step) if replaces(step) => {}
+            Some(_) => return true,
+            None => {
+                let next = block.successors.iter().map(|&next| next as usize).filter(|&next| seen.insert(next));
+                pending.extend(next.map(|next| (next, function.blocks[next].ops.start)));
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,92 @@
+//! Which of a function's own objects other code can reach.
+
+use sysm_calculus::Span;
+use sysm_facts::{Expanded, Function, Location, Locations, Object, Reason, Step, Storage};
+
+use crate::solve::reach;
+use crate::{Obstacle, Solved};
+
+/// Whether `object` stands for just one object at a time.
+pub(crate) fn is_single(function: &Function, object: Object) -> bool {
+    function.slot_of(object).is_some()
+        || matches!(Expanded::storage(function, object), Storage::Local | Storage::Temporary)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    is_kept: bool,
+    is_given_to_unseen_code: bool,
+    /// It may have taken over parts of an object that outlasts the call.
+    is_heir: bool,
+}
+
+pub(crate) struct Exposure<'a> {
+    solved: &'a Solved<'a>,
+    marks: Vec<Marks>,
+}
+
+impl<'a> Exposure<'a> {
+    pub fn of(solved: &'a Solved<'a>) -> Self {
+        let (function, solution) = (solved.function, solved.solution);
+        let (mut marks, mut held) = (vec![Marks::default(); solution.holds.len()], Locations::default());
+        let is_outside = |&object: &Object| Expanded::storage(function, object) == Storage::Outside;
+        for object in (0..function.objects.len() as u32).map(Object).filter(is_outside) {
+            solution.objects(&solution.heirs[object.index()]).for_each(|heir| marks[heir.index()].is_heir = true);
+            if object != Object::UNSEEN {
+                held.add(&solution.holds[object.index()]);
+            }
+        }
+        solution.objects(&reach(solution, &held)).for_each(|object| marks[object.index()].is_kept = true);
+        for object in solution.objects(&solution.holds[Object::UNSEEN.index()]) {
+            marks[object.index()].is_given_to_unseen_code = true;
+        }
+        Exposure { solved, marks }
+    }
+
+    /// Whether code that isn't given its address may use `object`, or parts of it.
+    pub fn escape(&self, object: Object) -> Option<Reason> {
+        let Solved { program, function, solution, .. } = self.solved;
+        let marks = self.marks[object.index()];
+        let has_stable_parts = || program.has_stable_parts(solution.type_of(function, object.index()));
+        if marks.is_kept || (marks.is_heir && has_stable_parts()) {
+            Some(Reason::Escaped)
+        } else {
+            marks.is_given_to_unseen_code.then_some(Reason::MayEscape)
+        }
+    }
+
+    /// Whether a write to some object outside the function could be a write to `object`.
+    pub fn is_exposed(&self, object: Object) -> bool {
+        matches!(Expanded::storage(self.solved.function, object), Storage::Outside | Storage::Offered)
+            || self.escape(object).is_some()
+    }
+
+    /// The same as [`Self::escape`], with the stores that take the address from one object to the next.
+    pub fn obstacle(&self, object: Object) -> Option<Obstacle> {
+        const LONGEST_CHAIN: usize = 8;
+        let (reason, mut chain, mut passed) = (self.escape(object)?, Vec::new(), vec![object]);
+        while let Some((span, holder)) = self.next_holder(&passed).filter(|_| chain.len() < LONGEST_CHAIN) {
+            chain.push(span);
+            if Expanded::storage(self.solved.function, holder) == Storage::Outside {
+                break;
+            }
+            passed.push(holder);
+        }
+        chain.dedup();
+        Some(Obstacle { reason, chain })
+    }
+
+    fn next_holder(&self, passed: &[Object]) -> Option<(Span, Object)> {
+        let Solved { function, solution, expanded, .. } = self.solved;
+        let is_last = |location: Location| Some(&solution.object(location)) == passed.last();
+        let stores = (0..function.ops.len()).flat_map(|op| expanded.of_op(op).iter().map(move |&step| (op, step)));
+        let holders = stores.filter_map(|(op, step)| match step {
+            Step::Store { at, value } if solution.at(value).iter().any(is_last) => {
+                let onward = |holder: &Object| !passed.contains(holder) && self.is_exposed(*holder);
+                Some((function.ops[op].1, solution.objects(solution.at(at)).filter(onward).min()?))
+            }
+            _ => None,
+        });
+        holders.min_by_key(|&(_, holder)| Expanded::storage(function, holder) != Storage::Outside)
+    }
+}

@@ -1,0 +1,221 @@
+//! The part of the graph that bears only on uses after a move.
+
+use rustc_hash::FxHashMap;
+use sysm_calculus::Span;
+use sysm_calculus::flow::{self, Bid, Effect, Fact, Linear, PlaceId, Relation};
+use sysm_facts::{
+    Call, Comparison, Field, FieldId, Hint, Location, Locations, Object, Op, Passing, Path, Pointer, Sum, Symbol,
+};
+
+use super::Emitter;
+use crate::Solved;
+use crate::usage::Usage;
+
+#[derive(Default)]
+pub(super) struct Alarms {
+    /// The function may move from something.
+    are_possible: bool,
+    pub casts: Vec<(Span, Span)>,
+    /// A reference to an object with no place of its own, such as an element, stands in for it.
+    stand_ins: FxHashMap<Pointer, PlaceId>,
+    /// The pointers that are fields of others.
+    fields: FxHashMap<Pointer, (Pointer, FieldId)>,
+    /// Each number's place, and where a write makes it stale.
+    numbers: Vec<(PlaceId, Locations)>,
+    /// The number that the next write is known to assign.
+    pub assigned: Option<u32>,
+    /// The followed objects that other code may refill.
+    escaped: Vec<Object>,
+}
+
+impl Emitter<'_> {
+    pub(super) fn prepare_alarms(&mut self) {
+        let Solved { function, solution, .. } = self.solved;
+        let may_take = |op: &Op| match op {
+            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
+            _ => matches!(op, Op::Hint(Hint::Taken { .. })),
+        };
+        self.alarms.are_possible = function.ops.iter().any(|(op, _)| may_take(op));
+        if !self.alarms.are_possible {
+            return;
+        }
+        let named = (0..).map(Object).zip(&function.objects).filter(|(_, variable)| !variable.name.is_empty());
+        let may_be_taken = named.filter(|(_, variable)| {
+            self.solved.program.ty(variable.ty).is_some_and(|ty| ty.is_emptied_by_move || !ty.parts.is_empty())
+        });
+        self.followed.extend(may_be_taken.map(|(object, _)| object));
+        let has_escaped = |object: &Object| function.node(*object).is_none() && self.exposure.escape(*object).is_some();
+        self.alarms.escaped = self.followed.iter().copied().filter(has_escaped).collect();
+        self.alarms.escaped.sort();
+        for (op, _) in &function.ops {
+            if let &Op::Flow { into, from, path: Path::Field(field) } = op {
+                self.alarms.fields.insert(into, (from, field));
+            }
+        }
+        for number in &function.numbers {
+            let place = self.new_variable(&format!("<{}>", number.name), Symbol::ANY);
+            self.alarms
+                .numbers
+                .push((place, number.depends_on.iter().flat_map(|&at| solution.at(at).iter()).collect()));
+        }
+    }
+
+    pub(super) fn bind(&mut self, at: Pointer, name: &str) {
+        if self.alarms.are_possible && self.exactly(at).is_none() {
+            let place = self.new_variable(name, Symbol::ANY);
+            self.graph.push(Effect::Supply, place, self.span);
+            self.alarms.stand_ins.insert(at, place);
+        }
+    }
+
+    pub(super) fn stand_in(&mut self, at: Pointer) -> Option<PlaceId> {
+        self.alarms.stand_ins.get(&at).copied().or_else(|| {
+            let (owner, field) = *self.alarms.fields.get(&at)?;
+            let owner = self.stand_in(owner)?;
+            Some(self.field(owner, &self.solved.function.fields[field.index()]))
+        })
+    }
+
+    /// The place at `path` below `at`, if a move would leave it without a value of type `ty`. Also whether that is
+    /// all of the place, and not a base of it.
+    fn emptiable(&mut self, at: Pointer, path: &[Field], ty: Symbol) -> Option<(PlaceId, bool)> {
+        let start = if self.alarms.are_possible { self.exactly(at)? } else { return None };
+        let place = path.iter().fold(start, |place, field| self.field(place, field));
+        let own = self.places.ty(place);
+        let known = self.solved.program.ty(if own == Symbol::ANY { ty } else { own });
+        known
+            .is_none_or(|known| known.is_emptied_by_move)
+            .then_some((place, own == ty || [own, ty].contains(&Symbol::ANY)))
+    }
+
+    /// A use that needs the value.
+    pub(super) fn need(&mut self, at: Pointer, path: &[Field], ty: Symbol, span: Span) {
+        if let Some((place, is_whole)) = self.emptiable(at, path, ty) {
+            self.touch(if is_whole { Effect::Demand(flow::Need::Read) } else { Effect::DemandCell }, place, span);
+        }
+    }
+
+    pub(super) fn give_up(
+        &mut self,
+        at: Pointer,
+        path: &[Field],
+        ty: Symbol,
+        name: Span,
+        cast: Span,
+    ) -> Option<PlaceId> {
+        let (place, _) = self.emptiable(at, path, ty).filter(|&(_, is_whole)| is_whole)?;
+        if self.places.ty(place) == Symbol::ANY && self.solved.program.ty(ty).is_some_and(|ty| ty.is_nullable) {
+            self.graph.push(Effect::MaySupply, place, name);
+        }
+        self.take(flow::Site::new(place, name, Bid::Move));
+        self.alarms.casts.push((name, cast));
+        Some(place)
+    }
+
+    /// Does to each named argument what the callee is seen to do, and gives the places that it takes.
+    pub(super) fn pass_arguments(&mut self, call: &Call) -> Vec<PlaceId> {
+        let (usages, nothing, mut taken) =
+            (self.analysis.usages.get(self.solved.program, call.callee), Usage::default(), Vec::new());
+        for (slot, argument) in call.given() {
+            let (Some(name), at) = (argument.name, argument.at) else { continue };
+            let usage = usages.map(|usages| usages.get(&slot.into()).unwrap_or(&nothing));
+            let cast = argument.cast.filter(|_| argument.passing != Passing::Constant);
+            let is_offered = argument.passing == Passing::Offered;
+            let takes = match usage {
+                Some(usage) if usage.may_decline && (call.may_refuse || !is_offered) => &[][..],
+                Some(usage) => &usage.takes,
+                None if is_offered && !call.may_refuse => &[Vec::new()],
+                None => &[],
+            };
+            let takes = if cast.is_some() { takes } else { &[] };
+            match usage {
+                Some(usage) => {
+                    let reads = usage.reads.iter().filter(|(path, _)| !takes.contains(path));
+                    reads.for_each(|(path, ty)| self.need(at, path, *ty, name));
+                }
+                None if argument.passing == Passing::Constant => self.need_a_part(at, argument.ty, name),
+                None => {}
+            }
+            // A method that changes nothing has no purpose but to look at its object.
+            if slot == 1 && usage.is_some_and(|usage| !usage.writes && usage.takes.is_empty()) {
+                self.need_a_part(at, argument.ty, name);
+            }
+            for (path, cast) in takes.iter().zip(cast.into_iter().cycle()) {
+                let ty = path.last().map_or(argument.ty, |field| field.ty);
+                taken.extend(self.give_up(at, path, ty, name, cast));
+            }
+        }
+        taken
+    }
+
+    fn need_a_part(&mut self, at: Pointer, ty: Symbol, span: Span) {
+        if let Some((place, _)) =
+            self.emptiable(at, &[], ty).filter(|_| !self.solved.program.ty(ty).is_some_and(|ty| ty.is_nullable))
+        {
+            self.touch(Effect::DemandCell, place, span);
+        }
+    }
+
+    /// Something is written at `at`, but not to the places that the same call has `taken`.
+    pub(super) fn may_refill(&mut self, at: Pointer, taken: &[PlaceId]) {
+        if !self.alarms.are_possible {
+            return;
+        }
+        let solution = self.solved.solution;
+        let written = solution.at(at);
+        let mut refilled = self.places_at(at);
+        let own = self.stand_in(at);
+        refilled.extend(own);
+        let own_root = own.and_then(|own| self.places.ancestry(own).last());
+        let reaches_outside = solution.objects(written).any(Object::is_keeper);
+        for (&reference, &stand_in) in self.alarms.stand_ins.iter().filter(|&(_, &stand_in)| Some(stand_in) != own_root)
+        {
+            let mut pairs = solution.at(reference).iter().flat_map(|one| written.iter().map(move |other| (one, other)));
+            refilled.extend(pairs.any(|(one, other)| solution.overlap(one.place(), other.place())).then_some(stand_in));
+        }
+        for object in self.alarms.escaped.clone().into_iter().filter(|_| reaches_outside) {
+            refilled.push(self.place(object.index()));
+        }
+        refilled.retain(|&place| taken.iter().all(|&taken| !self.places.overlap(place, taken)));
+        refilled.sort();
+        // Writing an element leaves alone what is known of its container.
+        let outdates = |written: Location, subject: Location| {
+            solution.overlap(written.place(), subject.place())
+                && !solution.object(written).is_keeper()
+                && (written.is_exact() || !subject.is_exact() || written.place() != subject.place())
+        };
+        let numbers = (0..).zip(&self.alarms.numbers).filter(|&(number, _)| Some(number) != self.alarms.assigned);
+        let stale = numbers
+            .filter(|(_, (_, subjects))| subjects.iter().any(|subject| written.iter().any(|at| outdates(at, subject))));
+        refilled.extend(stale.map(|(_, &(place, _))| place));
+        refilled.into_iter().for_each(|place| self.graph.push(Effect::MaySupply, place, self.span));
+    }
+
+    fn linear(&self, sum: &Sum) -> Option<Linear> {
+        let term = |linear: Linear, &(number, factor): &(u32, i64)| {
+            Some(linear.add(factor, Linear::of(self.alarms.numbers.get(number as usize)?.0)))
+        };
+        sum.terms.iter().try_fold(Linear::default().plus(sum.constant), term)
+    }
+
+    pub(super) fn holds(&mut self, sum: &Sum, comparison: Comparison, truth: bool) {
+        let relation = match comparison {
+            Comparison::Equal => Relation::Equal,
+            Comparison::Unequal => Relation::Unequal,
+            Comparison::Less => Relation::Less,
+            Comparison::AtLeast => Relation::AtLeast,
+            Comparison::Greater => Relation::Greater,
+            Comparison::AtMost => Relation::AtMost,
+        };
+        if let Some(linear) = self.linear(sum) {
+            self.graph.fact(Fact::Holds(linear, if truth { relation } else { relation.negated() }));
+        }
+    }
+
+    pub(super) fn becomes(&mut self, number: u32, sum: &Sum) {
+        if let Some((&(place, _), linear)) = self.alarms.numbers.get(number as usize).zip(self.linear(sum)) {
+            self.graph.fact(Fact::Becomes(place, linear));
+            self.alarms.assigned = Some(number);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What a solved function does, as its callers see it.
+
+use std::collections::BTreeSet;
+
+use sysm_facts::{
+    Effect, Expanded, Function, Level, Location, Locations, Node, Object, Path, Pointer, Solution, Step, Summary,
+    Symbol,
+};
+
+use crate::solve::reach;
+
+/// A summary that would write more types than this at one node writes any type there.
+const MOST_WRITTEN_TYPES: usize = 12;
+
+pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Solution) -> Summary {
+    let objects = || (0..expanded.objects as u32).map(Object);
+    let arguments = objects().filter(|&object| !object.is_keeper() && function.node(object).is_some());
+    let seen = reach(solution, &arguments.map(|object| Location::inside(object.index())).collect());
+    let seen: BTreeSet<Object> = solution.objects(&seen).chain([Object::WORLD, Object::UNSEEN]).collect();
+    let node = |location: Location| {
+        let object = solution.object(location);
+        match function.node(object) {
+            Some(Node::Argument(slot, Level::Inside)) if location == Location::exactly(object.index()) => {
+                Some(Node::Argument(slot, Level::Exact))
+            }
+            None => seen.contains(&object).then_some(Node::Fresh),
+            known => known,
+        }
+    };
+    let mut effects = BTreeSet::new();
+    for &object in &seen {
+        let Some(at) = node(Location::exactly(object.index())) else { continue };
+        let held = solution.holds[object.index()].iter().filter_map(node);
+        effects.extend(held.filter(|&value| !holds_anyway(at, value)).map(|value| Effect::Store { at, value }));
+        let is_kept = |heir| {
+            [Object::WORLD, Object::UNSEEN].iter().any(|&keeper| {
+                solution.objects(&solution.holds[keeper.index()]).any(|kept| kept == solution.object(heir))
+            })
+        };
+        let heirs = solution.heirs[object.index()]
+            .iter()
+            .filter_map(|heir| node(heir).or(is_kept(heir).then_some(Node::World)));
+        effects.extend(heirs.map(|to| Effect::Move { from: at, to }));
+    }
+    // Nobody had an alias of what the call made, so a change to that is no news.
+    let outer = |at: Pointer| solution.at(at).iter().filter_map(node).filter(|&node| node != Node::Fresh);
+    for &step in &expanded.steps {
+        match step {
+            Step::Change { at, ty } | Step::Refill { at, ty } => {
+                effects.extend(outer(at).map(|at| Effect::Write { at, ty }))
+            }
+            Step::Identify { at, against } if tells_apart(function, solution, at, against) => {
+                effects.extend(outer(at).map(Effect::Identify));
+            }
+            Step::Flow { from, path: Path::Around, .. } => {
+                effects.extend(outer(from).filter_map(|node| {
+                    if let Node::Argument(slot, _) = node { Some(Effect::Widen(slot)) } else { None }
+                }))
+            }
+            _ => {}
+        }
+    }
+    effects.into_iter().collect()
+}
+
+/// What is true on entry to every function.
+fn holds_anyway(at: Node, value: Node) -> bool {
+    match (at, value) {
+        (Node::Argument(slot, from), Node::Argument(other, to)) => {
+            slot == other && matches!((from, to), (Level::Exact, Level::Next) | (Level::Next, Level::Beyond))
+        }
+        _ => matches!(at, Node::World | Node::Unseen) && value == Node::World,
+    }
+}
+
+/// Whether comparing the two pointers could tell an object from its copy. Two addresses within one object can't.
+pub(crate) fn tells_apart(function: &Function, solution: &Solution, at: Pointer, against: Option<Pointer>) -> bool {
+    let Some(against) = against else { return true };
+    let both: Locations = solution.at(at).iter().chain(solution.at(against).iter()).collect();
+    let mut objects = solution.objects(&both);
+    objects
+        .next()
+        .is_some_and(|first| !crate::exposure::is_single(function, first) || objects.any(|next| next != first))
+}
+
+/// Adds `more` to `summary`, and says whether callers have to be solved again.
+pub(crate) fn join(summary: &mut Summary, more: Summary) -> bool {
+    let mut has_grown = false;
+    for effect in more.effects {
+        if summary.allows(effect) {
+            continue;
+        }
+        has_grown = true;
+        summary.effects.insert(effect);
+        if let Effect::Write { at, ty } = effect {
+            let is_here = |other: &Effect| matches!(*other, Effect::Write { at: node, .. } if node == at);
+            if ty == Symbol::ANY || summary.effects.iter().filter(|other| is_here(other)).count() > MOST_WRITTEN_TYPES {
+                summary.effects.retain(|other| !is_here(other));
+                summary.effects.extend(effect.weakened());
+            }
+        }
+    }
+    has_grown
+}

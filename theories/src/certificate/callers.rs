@@ -1,0 +1,73 @@
+//! That a function can no longer reach an argument that it gives away, unless the parameter is listed as shared.
+
+use sysm_facts::{Argument, Call, Certificate, Depth, Function, Locations, Op, Passing, Program, Storage};
+
+use super::Subject;
+use super::bits::Claims;
+use super::paths::{Event, Holes, Timeline};
+use super::reach::whole;
+
+/// The arguments of `call` whose callee counts on having them to itself.
+fn given_away<'c>(program: &Program, certificate: &Certificate, call: &'c Call) -> Vec<(usize, &'c Argument)> {
+    let Some(symbol) = program.callee(call.callee).and_then(|callee| callee.symbol()) else { return Vec::new() };
+    let given = call.given().map(|(slot, argument)| (slot as usize, argument));
+    let given = given.filter(|(_, argument)| matches!(argument.passing, Passing::Given | Passing::Offered));
+    given.filter(|&(slot, _)| !certificate.shared.contains(&(symbol, slot))).collect()
+}
+
+/// A function with no solution may keep a way to anything.
+pub(super) fn shares_all(program: &Program, certificate: &Certificate, function: &Function) -> Result<(), String> {
+    let gives_away = |op: &Op| matches!(op, Op::Call(call) if !given_away(program, certificate, call).is_empty());
+    match function.ops.iter().any(|(op, _)| gives_away(op)) {
+        true => Err(format!("`{}` has no solution, and gives an argument away", function.name)),
+        false => Ok(()),
+    }
+}
+
+pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
+    let Subject { program, certificate, function, expanded, solution } = subject;
+    let (mut claims, mut timeline, mut holes) = (Claims::default(), Timeline::new(function), Holes::default());
+    let (mut escapes, mut spoiled) = (None, Vec::new());
+    for (index, (op, _)) in function.ops.iter().enumerate() {
+        let Op::Call(call) = op else { continue };
+        for (slot, argument) in given_away(program, certificate, call) {
+            // No pointer into a text that was made for the call can be valid.
+            if argument.passing == Passing::Given
+                && argument.depth == Depth::Leaf
+                && !program.has_stable_parts(argument.ty)
+            {
+                continue;
+            }
+            let escapes = escapes.get_or_insert_with(|| subject.escapes());
+            for location in solution.at(argument.at).iter() {
+                let object = solution.object(location);
+                let own = Locations::from_iter([whole(object)]);
+                claims.disjoint(&own, &escapes.kept);
+                claims.disjoint(&own, &escapes.doubted);
+                claims.that(!subject.is_shared(object, false));
+                let others = expanded.reaches(index).iter().enumerate().filter(|&(other, _)| other != slot);
+                let others = others.filter_map(|(_, &reached)| reached).map(|reached| solution.at(reached));
+                let holders =
+                    subject.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_keeper());
+                for reached in others.chain(holders.map(|holder| &solution.holds[holder.index()])) {
+                    claims.that(reached.iter().all(|other| !solution.overlap(other.place(), location.place())));
+                }
+                match subject.storage(object) {
+                    Storage::Temporary => {}
+                    Storage::Local | Storage::Given | Storage::Offered => {
+                        spoiled.extend(holes.add(subject, &mut timeline, location).into_iter().map(|bit| (index, bit)));
+                    }
+                    _ => claims.that(false),
+                }
+            }
+        }
+    }
+    if !spoiled.is_empty() {
+        for op in 0..function.ops.len() {
+            expanded.of_op(op).iter().for_each(|&step| holes.follow(subject, &mut timeline, op, step));
+        }
+        spoiled.into_iter().for_each(|(op, bit)| timeline.add(op, Event::Spoil, bit));
+        claims.that(timeline.misused(function)?.is_empty());
+    }
+    Ok(claims)
+}

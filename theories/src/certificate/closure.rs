@@ -1,0 +1,87 @@
+//! That a solution is closed under every step.
+
+use sysm_facts::{Location, Locations, Object, Path, Step};
+
+use super::Subject;
+use super::bits::Claims;
+
+/// Whether every index in the solution has something to name.
+pub(super) fn is_well_formed(Subject { expanded, solution, function, .. }: &Subject<'_>) -> bool {
+    let places = solution.places();
+    let fits = |(index, place): (usize, &sysm_facts::Place)| match place.parent {
+        None => index < expanded.objects,
+        Some((_, field)) => index >= expanded.objects && field.index() < function.fields.len(),
+    };
+    let mut sets = solution.pointers.iter().chain(&solution.holds).chain(&solution.heirs);
+    solution.pointers.len() == expanded.pointers
+        && [solution.holds.len(), solution.heirs.len()] == [expanded.objects; 2]
+        && places.len() >= expanded.objects
+        && places.iter().enumerate().all(fits)
+        && sets.all(|set| set.last().is_none_or(|last| last.place() < places.len()))
+}
+
+pub(super) fn claims(subject: &Subject<'_>) -> Claims {
+    let (solution, mut claims) = (subject.solution, Claims::default());
+    let world = Location::inside(Object::WORLD.index());
+    // Whatever is loaded from a keeper is itself kept, and the world stands for all of that.
+    let loaded = |claims: &mut Claims, from: &Locations, into: &Locations| {
+        for object in solution.objects(from) {
+            match object.is_keeper() {
+                true => claims.member(world, into),
+                false => claims.subset(&solution.holds[object.index()], into),
+            }
+        }
+    };
+    let inside = |claims: &mut Claims, from: &Locations, is_around: bool, into: &Locations| {
+        for (location, object) in from.iter().zip(solution.objects(from)) {
+            claims.member(Location::inside(if is_around { object.index() } else { location.place() }), into);
+            if !object.is_keeper() {
+                claims.subset(&solution.heirs[object.index()], into);
+            }
+        }
+    };
+    for &step in &subject.expanded.steps {
+        match step {
+            Step::Borrow { into, object } => claims.member(Location::exactly(object.index()), solution.at(into)),
+            Step::Flow { into, from, path } => {
+                let (into, from) = (solution.at(into), solution.at(from));
+                match path {
+                    Path::Same => claims.subset(from, into),
+                    Path::Field(field) => {
+                        for location in from.iter() {
+                            let exact = solution.field(location.place(), field).filter(|_| location.is_exact());
+                            claims.member(exact.map_or(Location::inside(location.place()), Location::exactly), into);
+                        }
+                    }
+                    Path::Inside | Path::Around => inside(&mut claims, from, path == Path::Around, into),
+                    Path::Reach => {
+                        claims.subset(from, into);
+                        loaded(&mut claims, into, into);
+                    }
+                    _ => claims.that(false),
+                }
+            }
+            Step::Load { into, from } => loaded(&mut claims, solution.at(from), solution.at(into)),
+            Step::Store { at, value } => {
+                for object in solution.objects(solution.at(at)) {
+                    claims.subset(solution.at(value), &solution.holds[object.index()]);
+                }
+            }
+            Step::Inherit { from, to } => {
+                for object in solution.objects(solution.at(from)) {
+                    inside(&mut claims, solution.at(to), false, &solution.heirs[object.index()]);
+                }
+            }
+            Step::Read { .. } | Step::Change { .. } | Step::Refill { .. } => {}
+            Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => {}
+        }
+    }
+    for kept in [Object::WORLD, Object::UNSEEN].map(|keeper| &solution.holds[keeper.index()]) {
+        for object in solution.objects(kept).filter(|object| !object.is_keeper()) {
+            claims.subset(&solution.holds[object.index()], kept);
+            claims.subset(&solution.heirs[object.index()], kept);
+            claims.member(world, &solution.holds[object.index()]);
+        }
+    }
+    claims
+}

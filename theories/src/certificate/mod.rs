@@ -1,0 +1,132 @@
+//! Checks what an analysis claims of a program with pointers, and the edits that rest on that, against the facts.
+//!
+//! Each claim becomes a formula over sets of bits, and z3 has to find its negation unsatisfiable:
+//! - each solution is closed under every step of its function;
+//! - each body keeps to its summary;
+//! - no caller can reach a parameter, unless that is listed as shared;
+//! - nothing that may reach a source is used after its move, and no alias after a change to its source.
+
+mod bits;
+mod callers;
+mod closure;
+mod edits;
+mod paths;
+mod reach;
+mod summary;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_facts::{Certificate, Expanded, Function, FunctionId, Op, Program, SiteId, Solution, Symbol};
+
+use bits::Claims;
+
+/// A certificate, with what z3 has accepted of it.
+#[derive(Debug)]
+pub struct Checker<'c> {
+    program: &'c Program,
+    certificate: &'c Certificate,
+    /// Why nothing can be proved of a function.
+    faults: FxHashMap<FunctionId, String>,
+    /// The symbols of the functions that those call, whose parameters may be shared after all.
+    called_by_faulty: FxHashSet<Symbol>,
+}
+
+/// One function, and what is claimed of it.
+struct Subject<'c> {
+    program: &'c Program,
+    certificate: &'c Certificate,
+    function: &'c Function,
+    expanded: Expanded,
+    solution: &'c Solution,
+}
+
+impl<'c> Checker<'c> {
+    /// Checks the solution and the summary of every function.
+    pub fn new(program: &'c Program, certificate: &'c Certificate) -> Self {
+        let (faults, called_by_faulty) = Default::default();
+        let mut checker = Checker { program, certificate, faults, called_by_faulty };
+        let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
+        let faults: Vec<_> = functions.filter_map(|id| Some((id, checker.check(id).err()?))).collect();
+        checker.spread(faults);
+        checker
+    }
+
+    /// Proves that the moves and references at these sites of one function, made together, change nothing that can
+    /// be observed. Gives those that it can't prove, each with the reason. The others can be made without them.
+    pub fn refusals(&self, id: FunctionId, edits: &[SiteId]) -> Vec<(SiteId, String)> {
+        let is_called_by_faulty = self.called_by_faulty.contains(&self.program.function(id).symbol);
+        let answer = match self.faults.get(&id) {
+            _ if edits.is_empty() => Ok(Vec::new()),
+            Some(fault) => Err(fault.clone()),
+            None => self.subject(id).and_then(|subject| edits::refusals(&subject, edits, is_called_by_faulty)),
+        };
+        answer.unwrap_or_else(|reason| edits.iter().map(|&site| (site, reason.clone())).collect())
+    }
+
+    fn subject(&self, id: FunctionId) -> Result<Subject<'c>, String> {
+        let (program, certificate, function) = (self.program, self.certificate, self.program.function(id));
+        let solution = certificate.solutions.get(id.0).and_then(Option::as_ref);
+        let solution = solution.ok_or_else(|| format!("`{}` has no solution", function.name))?;
+        let subject = Subject {
+            program,
+            certificate,
+            function,
+            expanded: Expanded::new(program, certificate, function),
+            solution,
+        };
+        if closure::is_well_formed(&subject) {
+            Ok(subject)
+        } else {
+            Err(format!("the solution of `{}` doesn't fit it", function.name))
+        }
+    }
+
+    fn check(&self, id: FunctionId) -> Result<(), String> {
+        let function = self.program.function(id);
+        if self.certificate.abandoned.contains(&function.symbol)
+            && self.certificate.solutions.get(id.0).is_none_or(Option::is_none)
+        {
+            return callers::shares_all(self.program, self.certificate, function);
+        }
+        let subject = self.subject(id)?;
+        let prove = |claims: Claims, complaint: &str| match claims.hold()? {
+            true => Ok(()),
+            false => Err(format!("`{}` {complaint}", function.name)),
+        };
+        prove(closure::claims(&subject), "has a pointer that may reach more than was found")?;
+        prove(summary::claims(&subject), "does more than its summary says")?;
+        prove(callers::claims(&subject)?, "can still reach an argument that it gives away")
+    }
+
+    /// A function's solution rests on the summaries of all that it calls, directly or not.
+    fn spread(&mut self, mut pending: Vec<(FunctionId, String)>) {
+        if pending.is_empty() {
+            return;
+        }
+        let program = self.program;
+        let callees = |id: FunctionId| {
+            program.function(id).ops.iter().filter_map(|(op, _)| match op {
+                Op::Call(call) => program.callee(call.callee)?.symbol(),
+                _ => None,
+            })
+        };
+        let mut callers = FxHashMap::<Symbol, Vec<FunctionId>>::default();
+        for id in (0..program.functions().len()).map(FunctionId) {
+            callees(id).for_each(|symbol| callers.entry(symbol).or_default().push(id));
+        }
+        while let Some((id, fault)) = pending.pop() {
+            let callers = callers.remove(&program.function(id).symbol).unwrap_or_default();
+            pending.extend(callers.into_iter().map(|caller| (caller, fault.clone())));
+            self.faults.entry(id).or_insert(fault);
+        }
+        // A parameter may be passed on, so the doubt goes down as well.
+        let mut below: Vec<FunctionId> = self.faults.keys().copied().collect();
+        while let Some(id) = below.pop() {
+            below.extend(
+                callees(id)
+                    .filter(|&symbol| self.called_by_faulty.insert(symbol))
+                    .flat_map(|symbol| program.bodies(symbol)),
+            );
+        }
+    }
+}

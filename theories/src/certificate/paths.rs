@@ -1,0 +1,177 @@
+//! That on no path is something used while it is stale. Each thing that can be stale is one bit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+use sysm_facts::{Function, Location, Object, Pointer, Step};
+use z3::ast::{Ast, BV};
+
+use super::Subject;
+use super::bits::{Claims, is_empty, union, word};
+use crate::solver::guarded;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Event {
+    Spoil,
+    Renew,
+    Use,
+}
+
+/// For each operation, what happens to which bits of which word, in order.
+pub(super) struct Timeline {
+    events: Vec<Vec<(Event, usize, u64)>>,
+    bits: usize,
+}
+
+impl Timeline {
+    pub fn new(function: &Function) -> Self {
+        Timeline { events: vec![Vec::new(); function.ops.len()], bits: 0 }
+    }
+
+    pub fn new_bit(&mut self) -> usize {
+        self.bits += 1;
+        self.bits - 1
+    }
+
+    pub fn add(&mut self, op: usize, event: Event, bit: usize) {
+        self.add_word(op, event, bit / 64, 1 << (bit % 64));
+    }
+
+    pub fn add_word(&mut self, op: usize, event: Event, index: usize, bits: u64) {
+        match self.events[op].last_mut() {
+            Some((last, word, known)) if (*last, *word) == (event, index) => *known |= bits,
+            _ => self.events[op].push((event, index, bits)),
+        }
+    }
+
+    /// The bits that z3 doesn't show to be fresh at every use.
+    pub fn misused(mut self, function: &Function) -> Result<BTreeSet<usize>, String> {
+        self.reorder_operands(function);
+        let (stale, mut edges) = (self.guess_invariant(function), Claims::default());
+        let misused = guarded(|| {
+            let mut faults: Vec<Vec<BV>> = vec![Vec::new(); self.bits.div_ceil(64)];
+            for (block, on_entry) in function.blocks.iter().zip(&stale) {
+                let Some(on_entry) = on_entry else { continue };
+                let mut changed = BTreeMap::<usize, BV>::new();
+                for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
+                    let state = changed.entry(index).or_insert_with(|| word(on_entry[index]));
+                    match event {
+                        Event::Spoil => *state = state.bvor(word(bits)),
+                        Event::Renew => *state = state.bvand(word(!bits)),
+                        Event::Use => faults[index].push(state.bvand(word(bits))),
+                    }
+                }
+                for next in block.successors.iter().map(|&next| &stale[next as usize]) {
+                    edges.that(next.is_some());
+                    for (index, &bound) in next.iter().flatten().enumerate() {
+                        match changed.get(&index) {
+                            Some(state) => faults[index].push(state.bvand(word(!bound))),
+                            None => edges.within(on_entry[index], bound),
+                        }
+                    }
+                }
+            }
+            let mut misused = BTreeSet::new();
+            for (index, faults) in
+                faults.iter().map(|faults| union(faults)).enumerate().filter(|(_, faults)| !is_empty(faults))
+            {
+                let bits = faults.simplify().as_u64().filter(|&bits| bits != 0).unwrap_or(u64::MAX);
+                misused.extend((0..64).filter(|bit| bits >> bit & 1 == 1).map(|bit| index * 64 + bit));
+            }
+            misused
+        })?;
+        if edges.hold()? { Ok(misused) } else { Err("the invariant doesn't hold".into()) }
+    }
+
+    /// An earlier operand may run after a later one has spoiled what it uses.
+    fn reorder_operands(&mut self, function: &Function) {
+        for (bounds, _) in &function.unordered {
+            let mut earlier = FxHashMap::<usize, u64>::default();
+            for operand in bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize) {
+                let uses: Vec<_> = self.events[operand.clone()]
+                    .iter()
+                    .flatten()
+                    .filter(|event| event.0 == Event::Use)
+                    .copied()
+                    .collect();
+                for events in &mut self.events[operand] {
+                    let with_uses = |&(event, index, bits): &(Event, usize, u64)| {
+                        let raced = earlier
+                            .get(&index)
+                            .filter(|_| event == Event::Spoil)
+                            .map(|used| (Event::Use, index, used & bits));
+                        [(event, index, bits)].into_iter().chain(raced)
+                    };
+                    *events = events.iter().flat_map(with_uses).collect();
+                }
+                uses.into_iter().for_each(|(_, index, bits)| *earlier.entry(index).or_default() |= bits);
+            }
+        }
+    }
+
+    /// What may be stale on entry to each block that can be reached. z3 checks this, so it needn't be right.
+    fn guess_invariant(&self, function: &Function) -> Vec<Option<Vec<u64>>> {
+        let mut stale = vec![None; function.blocks.len()];
+        stale[0] = Some(vec![0; self.bits.div_ceil(64)]);
+        let mut pending = BTreeSet::from([0]);
+        while let Some(block) = pending.pop_first() {
+            let (mut state, block) = (stale[block].clone().unwrap_or_default(), &function.blocks[block]);
+            for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
+                match event {
+                    Event::Spoil => state[index] |= bits,
+                    Event::Renew => state[index] &= !bits,
+                    Event::Use => {}
+                }
+            }
+            for next in block.successors.iter().map(|&next| next as usize) {
+                let joined = match &stale[next] {
+                    Some(known) => state.iter().zip(known).map(|(one, other)| one | other).collect(),
+                    None => state.clone(),
+                };
+                if stale[next].replace(joined) != stale[next] {
+                    pending.insert(next);
+                }
+            }
+        }
+        stale
+    }
+}
+
+/// The places that are moved from. Each has a bit for itself and for every place within it.
+#[derive(Default)]
+pub(super) struct Holes {
+    by_object: FxHashMap<Object, Vec<(usize, usize)>>,
+}
+
+impl Holes {
+    /// Gives the bits of a new move from `source`.
+    pub fn add(&mut self, subject: &Subject<'_>, timeline: &mut Timeline, source: Location) -> Vec<usize> {
+        let solution = subject.solution;
+        let fields = (solution.holds.len()..solution.places().len()).filter(|&place| place != source.place());
+        let within = fields.filter(|&place| solution.ancestry(place).any(|around| around == source.place()));
+        let cells: Vec<_> = within.chain([source.place()]).map(|place| (place, timeline.new_bit())).collect();
+        self.by_object.entry(solution.object(source)).or_default().extend(&cells);
+        cells.into_iter().map(|(_, bit)| bit).collect()
+    }
+
+    /// Adds what `step` does to the holes, but for making them.
+    pub fn follow(&self, subject: &Subject<'_>, timeline: &mut Timeline, op: usize, step: Step) {
+        let Subject { function, solution, .. } = subject;
+        let mut touch = |at: Pointer, event| {
+            for location in solution.at(at).iter() {
+                let cells = self.by_object.get(&solution.object(location)).into_iter().flatten();
+                let within =
+                    cells.filter(|(cell, _)| solution.ancestry(*cell).any(|around| around == location.place()));
+                within.for_each(|&(_, bit)| timeline.add(op, event, bit));
+            }
+        };
+        match step {
+            Step::Read { at, .. } | Step::Copy { from: at, .. } => touch(at, Event::Use),
+            Step::Refill { at, ty } => {
+                let is_whole = |only: Location| only.is_exact() && solution.type_of(function, only.place()) == ty;
+                touch(at, if solution.at(at).only().is_some_and(is_whole) { Event::Renew } else { Event::Use });
+            }
+            _ => {}
+        }
+    }
+}

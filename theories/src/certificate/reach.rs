@@ -1,0 +1,73 @@
+//! What follows from a closed solution about who can reach an object.
+
+use rustc_hash::FxHashSet;
+use sysm_facts::{Expanded, Location, Locations, Object, Pointer, Storage};
+
+use super::Subject;
+
+/// The objects that other code can reach, or reach parts of, each by the address of its inside.
+pub(super) struct Escapes {
+    pub kept: Locations,
+    /// Those that were only given to code that couldn't be read.
+    pub doubted: Locations,
+}
+
+pub(super) fn whole(object: Object) -> Location {
+    Location::inside(object.index())
+}
+
+impl Subject<'_> {
+    pub(super) fn storage(&self, object: Object) -> Storage {
+        Expanded::storage(self.function, object)
+    }
+
+    /// Whether `object` stands for just one object at a time.
+    pub(super) fn is_single(&self, object: Object) -> bool {
+        self.function.slot_of(object).is_some() || matches!(self.storage(object), Storage::Local | Storage::Temporary)
+    }
+
+    pub(super) fn objects_at(&self, at: Pointer) -> impl Iterator<Item = Object> + Clone {
+        self.solution.objects(self.solution.at(at))
+    }
+
+    /// The objects that the pointers in `holders` lead to, at any distance.
+    pub(super) fn held_by(&self, holders: impl IntoIterator<Item = Object>) -> FxHashSet<Object> {
+        let (mut pending, mut held) = (Vec::from_iter(holders), FxHashSet::default());
+        while let Some(holder) = pending.pop() {
+            let found = self.solution.objects(&self.solution.holds[holder.index()]);
+            pending.extend(found.filter(|&object| held.insert(object) && !object.is_keeper()));
+        }
+        held
+    }
+
+    pub(super) fn escapes(&self) -> Escapes {
+        let Subject { program, function, solution, .. } = self;
+        let outside =
+            (0..function.objects.len() as u32).map(Object).filter(|&object| self.storage(object) == Storage::Outside);
+        let heirs = outside.clone().flat_map(|object| solution.objects(&solution.heirs[object.index()]));
+        let heirs = heirs.filter(|heir| program.has_stable_parts(solution.type_of(function, heir.index())));
+        let held = self.held_by(outside.filter(|&object| object != Object::UNSEEN));
+        let doubted = solution.objects(&solution.holds[Object::UNSEEN.index()]);
+        Escapes { kept: held.into_iter().chain(heirs).map(whole).collect(), doubted: doubted.map(whole).collect() }
+    }
+
+    /// Whether `object` is a parameter, or has parts of one, that is shared or that `is_doubted` picks.
+    pub(super) fn is_shared(&self, object: Object, is_doubted: bool) -> bool {
+        let Subject { program, certificate, function, solution, .. } = self;
+        (0..function.slots).any(|slot| {
+            let parameter = Object::of_slot(slot)[0];
+            let is_heir = solution.objects(&solution.heirs[parameter.index()]).any(|heir| heir == object);
+            let has_unread_callers =
+                self.storage(parameter) == Storage::Offered && function.is_exported && !program.is_complete;
+            (parameter == object || (is_heir && program.has_stable_parts(function.variable(parameter).ty)))
+                && (is_doubted || has_unread_callers || certificate.shared.contains(&(function.symbol, slot)))
+        })
+    }
+
+    /// Whether looking at these addresses could tell an object from its copy. Two within one object can't.
+    pub(super) fn tells_apart(&self, at: Pointer, against: Option<Pointer>) -> bool {
+        let Some(against) = against else { return true };
+        let objects: FxHashSet<Object> = self.objects_at(at).chain(self.objects_at(against)).collect();
+        objects.len() > 1 || objects.into_iter().any(|object| !self.is_single(object))
+    }
+}

@@ -1,0 +1,73 @@
+//! That a body keeps to the summary of its symbol.
+
+use std::collections::BTreeSet;
+
+use sysm_facts::{Effect, Level, Location, Node, Object, Path, Pointer, Step};
+
+use super::Subject;
+use super::bits::Claims;
+
+pub(super) fn claims(subject: &Subject<'_>) -> Claims {
+    let (certificate, symbol, mut claims) = (subject.certificate, subject.function.symbol, Claims::default());
+    if certificate.abandoned.contains(&symbol) {
+        return claims;
+    }
+    let is_allowed = |effect| certificate.summaries.get(&symbol).is_some_and(|summary| summary.allows(effect));
+    for effects in Vec::from_iter(effects(subject)).chunks(64) {
+        let allowed = effects.iter().enumerate().map(|(bit, &effect)| u64::from(is_allowed(effect)) << bit).sum();
+        claims.within(u64::MAX >> (64 - effects.len()), allowed);
+    }
+    claims
+}
+
+/// All that a caller could notice.
+fn effects(subject: &Subject<'_>) -> BTreeSet<Effect> {
+    let Subject { function, solution, expanded, .. } = subject;
+    let arguments = (0..function.slots).flat_map(Object::of_slot);
+    let mut visible = subject.held_by(arguments.clone());
+    visible.extend(arguments.chain([Object::WORLD, Object::UNSEEN]));
+    let kept = subject.held_by([Object::WORLD, Object::UNSEEN]);
+    let node = |location: Location| {
+        let object = solution.object(location);
+        match function.slot_of(object) {
+            Some(slot) if location == Location::exactly(object.index()) => {
+                Some(Node::Argument(slot as u16, Level::Exact))
+            }
+            _ => function.node(object).or(visible.contains(&object).then_some(Node::Fresh)),
+        }
+    };
+    let mut effects = BTreeSet::new();
+    for (object, at) in visible.iter().filter_map(|&object| Some((object, node(Location::exactly(object.index()))?))) {
+        let is_so_on_entry = |value: &Node| match at {
+            Node::Argument(slot, Level::Exact) => *value == Node::Argument(slot, Level::Next),
+            Node::Argument(slot, Level::Next) => *value == Node::Argument(slot, Level::Beyond),
+            _ => object.is_keeper() && *value == Node::World,
+        };
+        let values = solution.holds[object.index()].iter().filter_map(node).filter(|value| !is_so_on_entry(value));
+        effects.extend(values.map(|value| Effect::Store { at, value }));
+        for heir in solution.heirs[object.index()].iter() {
+            let to = node(heir).or(kept.contains(&solution.object(heir)).then_some(Node::World));
+            effects.extend(to.map(|to| Effect::Move { from: at, to }));
+        }
+    }
+    let older = |at: Pointer| solution.at(at).iter().filter_map(node).filter(|&node| node != Node::Fresh);
+    for &step in &expanded.steps {
+        match step {
+            Step::Change { at, ty } | Step::Refill { at, ty } => {
+                effects.extend(older(at).map(|at| Effect::Write { at, ty }))
+            }
+            Step::Identify { at, against } if subject.tells_apart(at, against) => {
+                effects.extend(older(at).map(Effect::Identify))
+            }
+            Step::Flow { from, path: Path::Around, .. } => {
+                for node in older(from) {
+                    if let Node::Argument(slot, _) = node {
+                        effects.insert(Effect::Widen(slot));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    effects
+}
