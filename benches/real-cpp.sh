@@ -4,16 +4,19 @@ set -euo pipefail
 
 usage() {
     cat >&2 <<'END'
-Usage: real-cpp.sh [time] WORK [PROJECT...]
+Usage: real-cpp.sh [time | harsh] WORK [PROJECT...]
 
 Builds and tests each project in the folder WORK, runs `sysm infer --write`, then builds and tests
-it again. With `time`, times `sysm check` and `sysm infer` against clang instead, on every core.
-Each run first discards all changes to the projects in WORK.
+it again. `harsh` does so under AddressSanitizer, and has each new move free its source's storage.
+`time` times `sysm check` and `sysm infer` against clang instead, on every core.
+Each run first discards all changes to the projects in WORK. Builds are incremental, and use ccache
+if it is installed.
 
-  PROJECT     jsoncpp, ninja, muparser [default: those three], or cmake (analysed, never built)
-  SYSM        the binary to measure [default: a release build of this checkout]
-  SYSM_FLAGS  more flags for `sysm infer`, such as --unsafe-fixes
-  CLANG       the compiler that `time` compares with [default: clang++-19]
+  PROJECT      jsoncpp, ninja, muparser, timew [default: those four], or cmake (part of its tests)
+  SYSM         the binary to measure [default: a release build of this checkout]
+  SYSM_FLAGS   more flags for `sysm infer`, such as --refs or --unsafe-fixes
+  SKIP_BEFORE  if not empty, skips the first build and tests where they passed last time
+  CLANG        the compiler that `time` compares with [default: clang++-19]
 END
     exit 2
 }
@@ -45,6 +48,7 @@ describe() {
     scope=.
     targets=(all)
     options=()
+    generated=
     case $1 in
     jsoncpp)
         package=libjsoncpp
@@ -53,86 +57,91 @@ describe() {
     ninja)
         package=ninja-build
         targets=(ninja ninja_test)
+        generated=build/browse_py.h
         ;;
     muparser)
         package=muparser
         targets=(t_ParserTest)
         options=(-DENABLE_OPENMP=OFF)
         ;;
+    timew)
+        package=timew
+        targets=(timew_executable AtomicFileTest {data,Datafile,DatetimeParser,exclusion,helper}.t
+            {interval,range,rules,util,TagInfoDatabase}.t)
+        generated=generate_additional_help
+        ;;
     cmake)
         package=cmake
         scope=Source
-        targets=()
+        targets=(cmake ctest cpack CMakeLibTests testUVProcessChainHelper)
         options=(-DCMAKE_USE_OPENSSL=OFF)
         ;;
-    *) die "unknown project '$1'; choose from jsoncpp, ninja, muparser and cmake" ;;
+    *) die "unknown project '$1'; choose from jsoncpp, ninja, muparser, timew and cmake" ;;
     esac
 }
 
-# apt-get, on the private sources, lists and cache.
-# shellcheck disable=SC2317 # It is called through must.
-private_apt() {
-    apt-get -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$work/apt/sources" \
-        -o Dir::State::Lists="$work/apt/lists" -o Dir::Cache="$work/apt/cache" "$@"
+# configure FOLDER FLAGS
+configure() {
+    must "configure-$1" cmake -B "$1" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_CXX_FLAGS="$2" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" "${options[@]}"
+    echo '*' >"$1/.gitignore"
 }
-
-# Copies the machine's apt sources as deb-src ones, and gets their lists.
-prepare_apt() {
-    [ ! -e "$work/apt/ready" ] || return 0
-    mkdir -p "$work"/apt/{sources,lists/partial,cache}
-    local file
-    for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
-        [ -f "$file" ] || continue
-        sed -E 's/^Types:.*/Types: deb-src/; s/^deb[[:space:]]/deb-src /' "$file" >"$work/apt/sources/${file##*/}"
-    done
-    must apt-update private_apt update
-    touch "$work/apt/ready"
-}
-
-# Leaves the package's code in $work/$project, committed to a new repository.
-fetch() (
-    prepare_apt
-    download=$(mktemp -d "$work/download.XXXXXX")
-    trap 'rm -rf "$download"' EXIT
-    cd "$download"
-    must download private_apt source --download-only --only-source "$package"
-    must unpack dpkg-source -x ./*.dsc source
-    cd source
-    git init -q
-    git add -Af
-    git -c user.name=sysm -c user.email=sysm@localhost -c commit.gpgsign=false commit -qm Pristine
-    git update-ref refs/sysm/pristine HEAD
-    mv "$download/source" "$work/$project"
-)
 
 # Enters the project's folder, with its code pristine and configured.
 enter() {
     describe "$project"
     logs=$work/logs/$project
+    if [ "$mode" = harsh ]; then logs+=/harsh; fi
     mkdir -p "$logs"
-    [ -e "$work/$project" ] || fetch
+    # Another run would discard this one's edits, and its tests would pass on the pristine code.
+    exec 9>"$work/$project.lock"
+    flock -n 9 || { echo "$project: waiting for another run" >&2 && flock 9; }
+    [ -e "$work/$project" ] || must fetch "$root/benches/debian-source.sh" "$package" "$work/$project"
     cd "$work/$project"
     git --git-dir=.git rev-parse -q --verify refs/sysm/pristine >/dev/null 2>&1 ||
         die "$PWD wasn't made by this script; choose another work folder"
     git reset -q --hard refs/sysm/pristine
-    must configure cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O0 "${options[@]}"
-    echo '*' >build/.gitignore
-    # The one generated header that configuring doesn't write.
-    if [ "$project" = ninja ]; then must generate cmake --build build --target build/browse_py.h; fi
+    # sysm reads this one in every mode, so that it makes the same edits.
+    configure build -O0
+    # sysm needs the headers that configuring doesn't write.
+    [ -z "$generated" ] || must generate cmake --build build --target "$generated"
+    build=build
+    if [ "$mode" = harsh ]; then
+        build='build-asan'
+        configure $build "${harsh_flags[*]} -include \"$work/harsh-move.h\""
+    fi
+}
+
+# Sets up harsh mode, and checks that it catches wrong moves which pass without it.
+prepare_harsh() {
+    local project=planted logs=$work/logs/planted move length
+    mkdir -p "$logs"
+    # A copy, so that another checkout's path or file times don't rebuild everything.
+    cmp -s "$root/benches/harsh-move.h" "$work/harsh-move.h" || cp "$root/benches/harsh-move.h" "$work"
+    harsh_flags=(-O0 -g1 -fsanitize=address)
+    for move in std::move harsh_move; do
+        must "build-$move" c++ "${harsh_flags[@]}" -include "$work/harsh-move.h" -DMOVE=$move \
+            -o "$logs/$move" "$root/benches/harsh-planted.cpp"
+    done
+    for length in 8 80; do
+        must "plain-$length" "$logs/std::move" $length
+        if logged "harsh-$length" "$logs/harsh_move" $length; then die "harsh mode misses a planted wrong move"; fi
+    done
 }
 
 # build_and_test STAGE: prints the verdict.
 build_and_test() {
-    if [ ${#targets[@]} -eq 0 ]; then
-        echo 'not run'
-    elif ! logged "build-$1" cmake --build build -j "$jobs" --target "${targets[@]}"; then
-        echo 'FAIL (build)'
-    elif ! logged "test-$1" ctest --test-dir build --no-tests=error --verbose; then
-        echo FAIL
-    else
-        echo pass
+    # Reports go to files, since a test that expects a failure would hide them.
+    local reports=$logs/asan-$1 verdict=pass
+    rm -f "$reports".*
+    if ! logged "build-$1" cmake --build $build -j "$jobs" --target "${targets[@]}"; then
+        verdict='FAIL (build)'
+    elif ! ASAN_OPTIONS="$ASAN_OPTIONS:log_path='$reports'" \
+        logged "test-$1" "$root/benches/real-cpp-tests.sh" "$project" $build; then
+        verdict=FAIL
     fi
+    if compgen -G "$reports.*" >/dev/null; then verdict='FAIL (AddressSanitizer)'; fi
+    echo "$verdict"
 }
 
 # allocations STAGE: prints the malloc calls of ninja, on a manifest from ninja's own generator.
@@ -150,28 +159,41 @@ allocations() {
     sed -n 's/^malloc calls: //p' "$logs/allocations-$1"
 }
 
+counts_allocations() {
+    [ "$project" = ninja ] && [ "$mode" != harsh ]
+}
+
+# Leaves a mark in the build folder once the pristine code has passed.
+test_pristine() {
+    rm -f $build/passed-before
+    [ "$(build_and_test before)" = pass ] || die "$project fails before any edit; see $logs"
+    if counts_allocations; then allocations before >$build/calls-before; fi
+    touch $build/passed-before
+}
+
 rewrite() {
-    local before after calls_before calls_after moves files
-    before=$(build_and_test before)
-    [[ $before != FAIL* ]] || die "$project fails before any edit; see $logs"
-    if [ "$project" = ninja ]; then calls_before=$(allocations before); fi
+    local before=pass after seconds counts files calls_after flags=()
+    if [ -n "${SKIP_BEFORE-}" ] && [ -e $build/passed-before ]; then before='pass (earlier)'; else test_pristine; fi
 
     # After an alarm or a unit that doesn't compile, the other files are still edited and worth testing.
-    logged infer "$sysm" infer -p build "$scope" --write --stats "${sysm_flags[@]}" || {
+    logged infer env time -f %e -o "$logs/infer.time" \
+        "$sysm" infer -p build "$scope" --write --stats "${sysm_flags[@]}" || {
         echo "$project: sysm exited with $?; see $logs/infer" >&2
         failed=1
     }
+    seconds=$(tail -n 1 "$logs/infer.time")
     git diff >"$logs/edits.diff"
     files=$(git diff --name-only | wc -l)
-    moves=$(awk '/^[-+]/ { n += (/^\+/ ? 1 : -1) * gsub(/std::move\(/, "&") } END { print n + 0 }' "$logs/edits.diff")
+    if [ "$mode" = harsh ]; then flags=(--harsh); fi
+    counts=$("$root/benches/added-edits.py" "${flags[@]}")
 
     after=$(build_and_test after)
-    [[ $after != FAIL* ]] || failed=1
-    rows+=("| $project $(version) | $moves | $files | $before | $after |")
-    if [ "$project" = ninja ] && [ "$after" = pass ]; then
+    [ "$after" = pass ] || failed=1
+    rows+=("| $project $(version) | ${counts/ / | } | $files | $seconds s | $before | $after |")
+    if counts_allocations && [ "$after" = pass ]; then
         calls_after=$(allocations after)
         cmp -s "$logs"/checksum-{before,after} || die "the edited ninja prints other commands"
-        workload="| ninja -t commands, on a generated manifest | $calls_before | $calls_after |"
+        workload="| ninja -t commands, on a generated manifest | $(<$build/calls-before) | $calls_after |"
     fi
 }
 
@@ -204,23 +226,24 @@ compare_times() {
     }')")
 }
 
-task=rewrite
-if [ "${1-}" = time ]; then
-    task=compare_times
+mode=plain
+case ${1-} in time | harsh)
+    mode=$1
     shift
-fi
+    ;;
+esac
 case ${1-} in '' | -*) usage ;; esac
 work=$(realpath -m "$1")
 shift
-[ $# -gt 0 ] || set -- jsoncpp ninja muparser
+[ $# -gt 0 ] || set -- jsoncpp ninja muparser timew
 for project; do describe "$project"; done
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 jobs=$(nproc)
 clang=${CLANG:-clang++-19}
 read -ra sysm_flags <<<"${SYSM_FLAGS-}"
-need apt-get dpkg-source git cmake ninja cc c++ python3
-if [ $task = compare_times ]; then need jq /usr/bin/time "$clang"; fi
+need apt-get dpkg-source flock git cmake ninja cc c++ python3 /usr/bin/time
+if [ "$mode" = time ]; then need jq "$clang"; fi
 if [ -z "${SYSM-}" ]; then
     make -C "$root" build >&2
     SYSM=$(cd "$root" && realpath "${CARGO_TARGET_DIR:-target}/release/sysm")
@@ -228,16 +251,22 @@ fi
 need "$SYSM"
 sysm=$(realpath "$(command -v "$SYSM")")
 
+export CCACHE_DIR=$work/ccache CCACHE_DEPEND=1
+# Some projects leak by design.
+export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=1
+if [ "$mode" = harsh ]; then prepare_harsh; fi
+
 rows=()
 workload=
 failed=0
 for project; do
     enter
-    if [ $task = rewrite ]; then rewrite; else compare_times; fi
+    if [ "$mode" = time ]; then compare_times; else rewrite; fi
 done
 
-if [ $task = rewrite ]; then
-    printf '%s\n' '| Project | Moves | Files edited | Tests before | Tests after |' '|---|--:|--:|---|---|' "${rows[@]}"
+if [ "$mode" != time ]; then
+    printf '%s\n' "| Project | Moves | \`const&\` | Files edited | sysm infer | Tests before | Tests after |" \
+        '|---|--:|--:|--:|--:|---|---|' "${rows[@]}"
     [ -z "$workload" ] || printf '%s\n' '' '| Workload | malloc calls before | After |' '|---|--:|--:|' "$workload"
 else
     printf '%s\n' "| Project | Units | $clang -fsyntax-only | sysm check | sysm infer |" '|---|--:|--:|--:|--:|' "${rows[@]}"

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Leaves a Debian source package in a new folder, committed to a new repository as refs/sysm/pristine.
+# Needs no root: apt's sources, lists and cache are private ones, in `apt` beside the folder.
+set -euo pipefail
+
+[ $# -eq 2 ] || {
+    echo 'Usage: debian-source.sh PACKAGE FOLDER' >&2
+    exit 2
+}
+package=$1
+folder=$(realpath -m "$2")
+work=$(dirname "$folder")
+
+private_apt() {
+    apt-get -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$work/apt/sources" \
+        -o Dir::State::Lists="$work/apt/lists" -o Dir::Cache="$work/apt/cache" "$@"
+}
+
+if [ ! -e "$work/apt/ready" ]; then
+    mkdir -p "$work"/apt/{sources,lists/partial,cache}
+    for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
+        [ -f "$file" ] || continue
+        sed -E 's/^Types:.*/Types: deb-src/; s/^deb[[:space:]]/deb-src /' "$file" >"$work/apt/sources/${file##*/}"
+    done
+    private_apt update
+    touch "$work/apt/ready"
+fi
+
+download=$(mktemp -d "$work/download.XXXXXX")
+trap 'rm -rf "$download"' EXIT
+cd "$download"
+private_apt source --download-only --only-source "$package"
+dpkg-source -x ./*.dsc source
+cd source
+git init -q
+git add -Af
+git -c user.name=sysm -c user.email=sysm@localhost -c commit.gpgsign=false commit -qm Pristine
+git update-ref refs/sysm/pristine HEAD
+mv -T "$download/source" "$folder"
