@@ -5,25 +5,33 @@ set -eu
 
 # group, apt package, Homebrew formula (- where Apple's command line tools have it), proof that it is there
 PACKAGES='
-build  make             make        command -v make
-build  build-essential  -           command -v cc
-build  pkg-config       pkgconf     command -v pkg-config
-build  libz3-dev        z3          pkg-config --exists z3
-build  z3               z3          command -v z3
-build  libclang-19-dev  llvm        ls /usr/lib/llvm-19/lib/libclang.so || brew list llvm
-test   g++              -           command -v c++
-test   git              git         command -v git
-test   patch            -           command -v patch
-test   chromium         chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
-bench  clang-19         llvm        command -v clang++-19
-bench  cmake            cmake       command -v cmake
-bench  ninja-build      ninja       command -v ninja
-bench  dpkg-dev         dpkg        command -v dpkg-source
-bench  jq               jq          command -v jq
-bench  time             gnu-time    test -x /usr/bin/time
-bench  python3-venv     python      python3 -m ensurepip --version
-lint   shellcheck       shellcheck  command -v shellcheck
-lint   lua-check        luacheck    command -v luacheck
+build  make                make        command -v make
+build  build-essential     -           command -v cc
+build  pkg-config          pkgconf     command -v pkg-config
+build  libz3-dev           z3          pkg-config --exists z3
+build  z3                  z3          command -v z3
+build  libclang-19-dev     llvm        ls /usr/lib/llvm-19/lib/libclang.so || brew list llvm
+test   g++                 -           command -v c++
+test   git                 git         command -v git
+test   patch               -           command -v patch
+test   chromium            chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
+test   clang-19            llvm        command -v clang++-19 || brew list llvm
+test   libc++-19-dev       llvm        ls /usr/lib/llvm-19/include/c++/v1/vector || brew list llvm
+test   libc++abi-19-dev    llvm        ls /usr/lib/llvm-19/lib/libc++abi.so || brew list llvm
+test   libclang-rt-19-dev  llvm        ls /usr/lib/llvm-19/lib/clang/19/lib/*/libclang_rt.asan*.a || brew list llvm
+test   libsqlite3-dev      sqlite      pkg-config --exists sqlite3 || brew list sqlite
+test   libabsl-dev         abseil      pkg-config --exists absl_base || brew list abseil
+test   qtbase5-dev         qt@5        pkg-config --exists Qt5Core || brew list qt@5
+bench  clang-19            llvm        command -v clang++-19
+bench  cmake               cmake       command -v cmake
+bench  ninja-build         ninja       command -v ninja
+bench  ccache              ccache      command -v ccache
+bench  dpkg-dev            dpkg        command -v dpkg-source
+bench  jq                  jq          command -v jq
+bench  time                gnu-time    test -x /usr/bin/time
+bench  python3-venv        python      python3 -m ensurepip --version
+lint   shellcheck          shellcheck  command -v shellcheck
+lint   lua-check           luacheck    command -v luacheck
 '
 
 die() {
