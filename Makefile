@@ -41,7 +41,7 @@ lint: lint-editors
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
-	shellcheck .ci/run scripts/*.sh benches/real-cpp.sh
+	shellcheck .ci/run scripts/*.sh benches/*.sh
 
 lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint

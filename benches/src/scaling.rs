@@ -6,16 +6,18 @@ use crate::measure::{Sysm, grouped};
 use crate::shapes::Shape;
 
 const COMMANDS: [&[&str]; 3] = [&["check"], &["infer", "--no-verify"], &["infer"]];
+const CPP_COMMANDS: [&[&str]; 2] = [&["check"], &["infer", "--refs"]];
 
 pub fn table(sysm: &Sysm, shapes: &[Shape], shrink: u32) -> Result<()> {
     println!("| Shape | Size | Command | Time at 1/10 | Time | Ratio | Memory at 1/10 | Memory | Ratio |");
     println!("|---|---|---|--:|--:|--:|--:|--:|--:|");
     for &shape in shapes {
         let (name, size) = (shape.name(), shape.size(shrink));
-        let paths = ["small", "large"].map(|which| sysm.scratch(&format!("{name}-{which}.sysm")));
+        let (extension, commands) = if shape.is_cpp() { ("cpp", &CPP_COMMANDS[..]) } else { ("sysm", &COMMANDS[..]) };
+        let paths = ["small", "large"].map(|which| sysm.scratch(&format!("{name}-{which}.{extension}")));
         shape.write(size / 10, &paths[0])?;
         shape.write(size, &paths[1])?;
-        for command in COMMANDS {
+        for &command in commands {
             let exit_code = i32::from(!shape.is_safe());
             let [small, large] =
                 sysm.measure_in_turns(paths.each_ref().map(|path| sysm.command(command, path)), exit_code)?;

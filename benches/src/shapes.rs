@@ -22,6 +22,10 @@ pub enum Shape {
     Files,
     /// Uses after moves, in one body
     Findings,
+    /// C++: strings in one function, and a chain of pointers of which each may point to all before it
+    Pointers,
+    /// C++: copies that are only read, in one function
+    Readers,
 }
 
 const LOOP_DEPTH: u32 = 200;
@@ -36,6 +40,8 @@ impl Shape {
         let full = match self {
             Shape::Chain => 1_000_000,
             Shape::Files => 10_000,
+            Shape::Pointers => 2_000,
+            Shape::Readers => 20_000,
             _ => 100_000,
         };
         (full / 10 / shrink).max(1) * 10
@@ -51,7 +57,13 @@ impl Shape {
             Shape::Functions => "functions",
             Shape::Files => "files",
             Shape::Findings => "errors",
+            Shape::Pointers => "strings and pointers",
+            Shape::Readers => "copies",
         }
+    }
+
+    pub fn is_cpp(self) -> bool {
+        matches!(self, Shape::Pointers | Shape::Readers)
     }
 
     pub fn is_safe(self) -> bool {
@@ -82,8 +94,35 @@ impl Shape {
             Shape::Loops => loops(out, size),
             Shape::Functions | Shape::Files => functions(out, size),
             Shape::Findings => (0..size).try_for_each(|i| writeln!(out, "x{i} = [{i}]\ny = move x{i}\nx{i}?")),
+            Shape::Pointers => pointers(out, size),
+            Shape::Readers => readers(out, size),
         }
     }
+}
+
+const CPP_PRELUDE: &str = "#include <string>
+using std::string;
+static unsigned long total;
+static void keep(string s) { total += (s += '.').size(); }
+static void look(const string& s) { total += s.size(); }";
+
+fn pointers(out: &mut impl Write, size: u32) -> io::Result<()> {
+    writeln!(out, "{CPP_PRELUDE}\nvoid f(unsigned n) {{\n    string s0(n, 'x');\n    const string* p0 = &s0;")?;
+    (1..size).try_for_each(|i| {
+        writeln!(
+            out,
+            "    string s{i}(n, 'x');\n    const string* p{i} = n > {i} ? p{} : &s{i};\n    look(*p{i});",
+            i - 1
+        )
+    })?;
+    (0..size).try_for_each(|i| writeln!(out, "    keep(s{i});"))?;
+    writeln!(out, "}}")
+}
+
+fn readers(out: &mut impl Write, size: u32) -> io::Result<()> {
+    writeln!(out, "{CPP_PRELUDE}\nvoid f(const string& source) {{")?;
+    (0..size).try_for_each(|i| writeln!(out, "    string s{i} = source;\n    look(s{i});"))?;
+    writeln!(out, "}}")
 }
 
 fn chain(out: &mut impl Write, size: u32) -> io::Result<()> {

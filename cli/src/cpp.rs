@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use sysm_driver::cpp::{self, Command, CppFile, Database, Job, Project, Task, Verdict, Worker};
+use sysm_driver::cpp::{self, Command, CppFile, Database, Job, Models, Project, Task, Verdict, Worker};
 
 use crate::console::{self, counted};
 use crate::outcome::Reason;
@@ -22,9 +22,32 @@ pub(crate) struct CppArgs {
     #[arg(short = 'p', long, value_name = "BUILD_DIR")]
     build_dir: Option<PathBuf>,
 
+    /// A file that says what a library's types and functions do; may be repeated
+    #[arg(long = "models", value_name = "FILE")]
+    model_files: Vec<PathBuf>,
+
+    /// Take a library function with no body and no model to keep every pointer that it is given
+    #[arg(long)]
+    distrust_libraries: bool,
+
     /// Flags for the C++ compiler, such as -std=c++17 -Iinclude
     #[arg(last = true, value_name = "FLAGS")]
     flags: Vec<String>,
+}
+
+impl CppArgs {
+    /// The texts of the model files, which have no mistakes.
+    fn models(&self) -> Result<Vec<String>, Reason> {
+        let read = |path: &PathBuf| {
+            let text = std::fs::read_to_string(path)
+                .map_err(|error| format!("{}: {}", path.display(), input::unreadable(error)))?;
+            Models::default()
+                .add(&text)
+                .map_err(|mistake| format!("{}:{}: {}", path.display(), mistake.line, mistake.message))?;
+            Ok(text)
+        };
+        self.model_files.iter().map(read).collect()
+    }
 }
 
 pub(crate) fn is_cpp(path: &Path) -> bool {
@@ -82,6 +105,10 @@ impl Analysed {
 impl Plan<'_> {
     /// Reads the C++ files among `entries`, and drops those that a folder has but the build doesn't.
     pub(crate) fn analyse(&self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
+        // A C file is only read for what its functions do.
+        let is_c = |entry: &mut Entry| entry.problem.is_none() && cpp::is_c_source(&entry.path) && entry.path.is_file();
+        let c_files: Vec<PathBuf> =
+            entries.extract_if(.., is_c).filter_map(|entry| entry.path.canonicalize().ok()).collect();
         let is_readable =
             |entry: &Entry| entry.problem.is_none() && is_cpp(&entry.path) && input::check_size(&entry.path).is_ok();
         let canonical = |entry: &Entry| entry.path.canonicalize().ok().filter(|_| is_readable(entry));
@@ -90,6 +117,7 @@ impl Plan<'_> {
         if files.is_empty() {
             return Ok(Analysed::default());
         }
+        let models = self.args.models()?;
         let worker = match Worker::of_this_program(WORKER_COMMAND) {
             Ok(worker) => worker,
             Err(reason) => return Ok(Analysed { obstacle: Some(reason), ..Analysed::default() }),
@@ -97,6 +125,7 @@ impl Plan<'_> {
         let headers: BTreeSet<PathBuf> =
             files.iter().map(|(path, _)| path.clone()).filter(|path| cpp::is_header(path)).collect();
         let (mut analysed, mut databases, mut skipped) = (Analysed::default(), BTreeMap::new(), BTreeSet::new());
+        let mut read = BTreeSet::new();
         // A header is read through the sources that include it, and by itself only if none does.
         for reads_headers in [false, true] {
             let mut commands = Vec::new();
@@ -110,9 +139,26 @@ impl Plan<'_> {
                 }
                 commands.extend(found);
             }
+            for path in c_files.iter().filter(|_| !reads_headers) {
+                commands.extend(self.commands(path, false, &mut databases)?);
+            }
+            read.extend(commands.iter().map(|command| command.file.clone()));
             let others = if reads_headers { BTreeSet::new() } else { headers.clone() };
-            self.read_all(&worker, commands, &others, &mut analysed.project);
+            self.read_all(&worker, commands, &others, &models, &mut analysed.project);
         }
+        if databases.values().flat_map(Database::files).all(|file| read.contains(file)) {
+            analysed.project.cover_whole_build();
+        }
+        if entries
+            .iter()
+            .any(|entry| entry.problem.is_some() || (cpp::is_source(&entry.path) && canonical(entry).is_none()))
+        {
+            analysed.project.miss_source();
+        }
+        for (path, reason) in c_files.iter().filter_map(|path| Some((path, analysed.project.failure(path)?))) {
+            console::note(&format!("The functions of {} are unknown, since {reason}", path.display()));
+        }
+        analysed.project.settle();
         // A header that nothing includes and that doesn't stand alone is for some other build.
         skipped.extend(
             files
@@ -151,14 +197,22 @@ impl Plan<'_> {
         Ok(commands)
     }
 
-    fn read_all(&self, worker: &Worker, commands: Vec<Command>, headers: &BTreeSet<PathBuf>, project: &mut Project) {
+    fn read_all(
+        &self,
+        worker: &Worker,
+        commands: Vec<Command>,
+        headers: &BTreeSet<PathBuf>,
+        models: &[String],
+        project: &mut Project,
+    ) {
         let style = ProgressStyle::with_template("Reading C++ {wide_bar} {pos}/{len}, {eta} left")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         let (bar, project) = (ProgressBar::new(commands.len() as u64).with_style(style), Mutex::new(project));
         commands.into_iter().par_bridge().for_each(|command| {
             let mut job = Job::new(command, self.task);
             (job.headers, job.verify, job.unsafe_fixes) = (headers.clone(), self.verify, self.unsafe_fixes);
-            job.refs = self.refs;
+            (job.refs, job.models, job.distrusts_libraries) =
+                (self.refs, models.to_vec(), self.args.distrust_libraries);
             let outcome = worker.run(&job);
             project.lock().into_iter().zip([outcome]).for_each(|(mut project, outcome)| project.add(&job, outcome));
             bar.inc(1);

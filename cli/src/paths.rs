@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use sysm_driver::cpp::is_c_source;
+
 use crate::cpp::is_cpp;
 use crate::input;
 use crate::outcome::{Reason, describe_io};
@@ -31,6 +33,10 @@ pub(crate) struct Entry {
 }
 
 impl Paths {
+    pub(crate) fn of(paths: Vec<PathBuf>) -> Self {
+        Paths { paths, exclude: Vec::new() }
+    }
+
     pub(crate) fn include_stdin(&self) -> bool {
         self.paths.iter().any(|path| input::is_stdin(path))
     }
@@ -80,7 +86,7 @@ fn walk(folder: &Path, excluded: Gitignore, with_cpp: bool) -> impl Iterator<Ite
         Ok(entry) => {
             let is_source = entry.file_type().is_some_and(|kind| kind.is_file())
                 && (entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sysm"))
-                    || (with_cpp && is_cpp(entry.path())));
+                    || (with_cpp && (is_cpp(entry.path()) || is_c_source(entry.path()))));
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
             is_source.then(|| Entry { path: path.to_owned(), problem: None, is_named: false })
         }

@@ -1,45 +1,81 @@
-//! A lowered function, and the way back from its sites to edits.
+//! What the text of a function adds to its facts: the way back from its sites to edits.
 
-use std::collections::BTreeMap;
-
+use serde::{Deserialize, Serialize};
 use sysm_calculus::flow::{Graph, Site, SiteId};
 use sysm_calculus::{Edit, Source, Span};
+use sysm_facts::{Function, Reason, Symbol};
+use sysm_loans::Flow;
 
-use crate::clang::{Cursor, File};
-use crate::linkage::Reliance;
-use crate::reason::Reason;
+use crate::Reliance;
 
-/// A function before the facts of its whole translation unit are applied.
-pub(crate) struct Draft<'u> {
-    pub function: Cursor<'u>,
-    pub file: File,
-    pub graph: Graph,
-    pub sites: Vec<DraftSite>,
+/// The text behind one function's facts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct BodyText {
+    pub span: Span,
+    /// One for each of its sites.
+    pub sites: Vec<SiteText>,
     pub moves: Vec<WrittenMove>,
+    /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
     pub trivial_copies: Vec<u32>,
+    /// Which overloads it calls, if it has or had a variable that might be a reference.
+    pub overloads: Option<Symbol>,
 }
 
-#[derive(Debug)]
-pub(crate) struct DraftSite {
-    pub site: SiteId,
-    pub reason: Option<Reason>,
-    pub type_name: String,
+/// The text behind one site.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct SiteText {
     pub is_capture: bool,
     pub is_cheap: bool,
     pub is_in_macro: bool,
-    /// The source is this reference parameter.
-    pub parameter: Option<usize>,
-    pub reliances: Vec<Reliance>,
-    pub alias: Option<(Vec<Edit>, Vec<SiteId>)>,
+    pub reference: Option<Reference>,
+}
+
+/// How to declare a variable `const&`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Reference {
+    pub edits: Vec<Edit>,
+    /// It is a parameter of a function that another file could declare.
+    pub needs_whole_program: bool,
 }
 
 /// A move that the text spells.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct WrittenMove {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct WrittenMove {
     pub name: Span,
     pub cast: Span,
     /// The name alone would compile, as a copy.
     pub can_be_copy: bool,
+}
+
+impl SiteText {
+    /// The two insertions that turn the copy of the name at `span` into a move.
+    pub fn move_edits(&self, source: &Source, span: Span) -> [Edit; 2] {
+        let capture = if self.is_capture { format!("{} = ", source.slice(span)) } else { String::new() };
+        [Edit::new(Span::at(span.start), format!("{capture}std::move(")), Edit::new(Span::at(span.end), ")")]
+    }
+}
+
+impl BodyText {
+    /// The two deletions that turn the move at `site` back into a copy, where that would compile.
+    pub fn copy_edits(&self, site: &Site) -> Option<[Edit; 2]> {
+        let WrittenMove { name, cast, .. } =
+            self.moves.iter().find(|each| each.name == site.span && each.can_be_copy)?;
+        cast.covers(*name)
+            .then(|| [Edit::new(Span::new(cast.start, name.start), ""), Edit::new(Span::new(name.end, cast.end), "")])
+    }
+}
+
+#[derive(Debug)]
+struct Copy {
+    site: SiteId,
+    type_name: String,
+    obstacle: Option<Reason>,
+    text: SiteText,
+    move_edits: [Edit; 2],
 }
 
 /// One function, lambda or instantiation. The instantiations of a template have the same span.
@@ -48,76 +84,76 @@ pub(crate) struct WrittenMove {
 pub struct Body {
     /// Its flow graph. A copy that must stay whatever the analysis finds is pinned.
     pub graph: Graph,
-    copies: BTreeMap<SiteId, (DraftSite, String)>,
-    moves: Vec<WrittenMove>,
-    trivial_copies: Vec<u32>,
+    /// In the order of their sites.
+    copies: Vec<Copy>,
+    text: BodyText,
 }
 
 impl Body {
-    pub(crate) fn new(draft: Draft<'_>, source: &Source, unsafe_fixes: bool) -> Self {
-        let Draft { mut graph, sites, moves, trivial_copies, .. } = draft;
-        let mut copies = BTreeMap::new();
-        for site in sites {
-            if let Some(reason) = site.reason.filter(|reason| !(unsafe_fixes && reason.is_doubt())) {
-                graph.pin(site.site, reason.text());
-            }
-            let capture = if site.is_capture {
-                format!("{} = ", source.slice(graph.site(site.site).span))
-            } else {
-                String::new()
-            };
-            copies.insert(site.site, (site, capture));
-        }
-        Body { graph, copies, moves, trivial_copies }
+    pub(crate) fn new(function: &Function, flow: Flow, text: BodyText, source: &Source) -> Self {
+        let copy = |(index, site): (usize, &sysm_facts::Site)| {
+            Some(Copy {
+                site: flow.sites[index]?,
+                type_name: site.type_name.clone(),
+                obstacle: flow.obstacles[index].as_ref().map(|obstacle| obstacle.reason),
+                text: text.sites[index].clone(),
+                move_edits: text.sites[index].move_edits(source, site.span),
+            })
+        };
+        let mut copies: Vec<Copy> = function.sites.iter().enumerate().filter_map(copy).collect();
+        copies.sort_by_key(|copy| copy.site);
+        Body { graph: flow.graph, copies, text }
+    }
+
+    fn copy(&self, site: SiteId) -> Option<&Copy> {
+        self.copies.binary_search_by_key(&site, |copy| copy.site).ok().map(|found| &self.copies[found])
     }
 
     /// The type that a copy site copies.
     pub fn type_at(&self, site: SiteId) -> &str {
-        self.copies.get(&site).map_or("", |(copy, _)| &copy.type_name)
+        self.copy(site).map_or("", |copy| &copy.type_name)
     }
 
     /// Why a move at `site` isn't proved, where it is offered as an unsafe fix.
     pub fn doubt_at(&self, site: SiteId) -> Option<&'static str> {
-        self.copies.get(&site).and_then(|(copy, _)| copy.reason).map(Reason::text)
+        self.copy(site)?.obstacle.map(Reason::text)
     }
 
     /// Whether the type at `site` costs no more to copy than to move.
     pub fn is_cheap_at(&self, site: SiteId) -> bool {
-        self.copies.get(&site).is_some_and(|(copy, _)| copy.is_cheap)
+        self.copy(site).is_some_and(|copy| copy.text.is_cheap)
     }
 
     /// Whether `site` is in a macro, so that its span may not be a name.
     pub fn is_in_macro_at(&self, site: SiteId) -> bool {
-        self.copies.get(&site).is_some_and(|(copy, _)| copy.is_in_macro)
+        self.copy(site).is_some_and(|copy| copy.text.is_in_macro)
     }
 
     /// For a site that stands for declaring a variable `const&`: the insertions that do so, and the
     /// sites whose moves it is instead of. The declaration is safe exactly when a move at `site` is.
     pub fn alias_at(&self, site: SiteId) -> Option<(&[Edit], &[SiteId])> {
-        self.copies.get(&site)?.0.alias.as_ref().map(|(edits, rivals)| (&edits[..], &rivals[..]))
+        self.copy(site)?.text.reference.as_ref().map(|reference| (&reference.edits[..], &[][..]))
     }
 
-    /// What a move at `site` needs of functions in other translation units.
-    pub fn reliances_at(&self, site: SiteId) -> &[Reliance] {
-        self.copies.get(&site).map_or(&[], |(copy, _)| &copy.reliances)
+    /// What a move at `site` needs of functions in other translation units. That is nothing, since
+    /// [`crate::lower`] takes those to be unknown.
+    pub fn reliances_at(&self, _site: SiteId) -> &[Reliance] {
+        &[]
     }
 
     /// The two insertions that turn the copy at `site` into a move.
     pub fn move_at(&self, site: SiteId) -> [Edit; 2] {
-        let (span, capture) = (self.graph.site(site).span, self.copies.get(&site).map_or("", |(_, capture)| capture));
-        [Edit::new(Span::at(span.start), format!("{capture}std::move(")), Edit::new(Span::at(span.end), ")")]
+        let plain = || SiteText::default().move_edits(&Source::new(""), self.graph.site(site).span);
+        self.copy(site).map_or_else(plain, |copy| copy.move_edits.clone())
     }
 
     /// The two deletions that turn the move at `site` back into a copy, where that would compile.
     pub fn copy_at(&self, site: &Site) -> Option<[Edit; 2]> {
-        let WrittenMove { name, cast, .. } =
-            self.moves.iter().find(|each| each.name == site.span && each.can_be_copy)?;
-        cast.covers(*name)
-            .then(|| [Edit::new(Span::new(cast.start, name.start), ""), Edit::new(Span::new(name.end, cast.end), "")])
+        self.text.copy_edits(site)
     }
 
     /// Whether the variable at `offset` is copied bit by bit here, so that `std::move` would change nothing.
     pub fn is_trivial_copy(&self, offset: u32) -> bool {
-        self.trivial_copies.contains(&offset)
+        self.text.trivial_copies.contains(&offset)
     }
 }

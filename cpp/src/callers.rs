@@ -3,9 +3,8 @@
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::clang::{Cursor, File, Node, Unit};
-use crate::index::Index;
-use crate::syntax;
+use crate::clang::{Cursor, Node};
+use crate::context::Context;
 
 #[derive(Default)]
 pub(crate) struct Callers<'u> {
@@ -17,10 +16,10 @@ pub(crate) struct Callers<'u> {
 }
 
 impl<'u> Callers<'u> {
-    pub fn of(unit: &'u Unit, index: &Index<'u>, file: Option<File>) -> Self {
-        let mut callers = Callers::default();
+    pub fn of(context: &Context<'u>) -> Self {
+        let (mut callers, file) = (Callers::default(), context.source_file);
         let (mut library, mut pending): (Vec<_>, Vec<_>) =
-            unit.root().children().into_iter().partition(|child| child.is_in_system_header());
+            context.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
         while let Some(cursor) = library.pop() {
             match cursor.kind() {
                 CXCursor_Namespace | CXCursor_LinkageSpec => library.extend(cursor.children()),
@@ -28,8 +27,9 @@ impl<'u> Callers<'u> {
                 _ => {}
             }
         }
-        pending.retain(|cursor| cursor.location().map(|at| at.file) == file);
-        pending.extend(&index.instantiated);
+        pending.retain(|cursor| {
+            cursor.location().map(|at| at.file) == file || context.index.instantiated.contains(cursor)
+        });
         while let Some(cursor) = pending.pop() {
             let named = cursor.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef);
             match named {
@@ -47,7 +47,7 @@ impl<'u> Callers<'u> {
     }
 
     /// Whether no call counts on the argument at `position` being moved from, or copied before another operand changes it.
-    pub fn allow_reference(&self, function: Cursor<'u>, position: usize) -> bool {
+    pub fn allow_reference(&self, context: &Context<'u>, function: Cursor<'u>, position: usize) -> bool {
         self.calls.get(&function.canonical()).into_iter().flatten().all(|&call| {
             let call = Node::new(call);
             let index = call.children.len().saturating_sub(call.argument_count()) + position;
@@ -58,7 +58,46 @@ impl<'u> Callers<'u> {
                 && !argument.is_default_argument()
                 && maker.is_some_and(|maker| maker.is_function() && !maker.is_copy_constructor());
             let mut others = call.children.iter().enumerate().filter(|&(at, _)| at != index);
-            !takes && (is_temporary || others.all(|(_, other)| syntax::only_reads(other)))
+            !takes && (is_temporary || others.all(|(_, other)| context.only_reads(other, false)))
+        })
+    }
+}
+
+impl<'u> Context<'u> {
+    /// Whether evaluating `node` writes nothing, and runs none of the program's functions but, if trusted, const methods.
+    pub fn only_reads(&self, node: &Node<'u>, trusts_const: bool) -> bool {
+        !node.any(&|part| match part.kind() {
+            CXCursor_CallExpr => !part.referenced().is_some_and(|callee| {
+                (trusts_const && callee.is_const_method()) || (callee.is_function() && self.is_harmless(part, callee))
+            }),
+            CXCursor_BinaryOperator => part.binary_operator() == CXBinaryOperator_Assign,
+            CXCursor_UnaryOperator => {
+                (CXUnaryOperator_PostInc..=CXUnaryOperator_PreDec).contains(&part.unary_operator())
+            }
+            CXCursor_CompoundAssignOperator | CXCursor_CXXNewExpr | CXCursor_CXXDeleteExpr | CXCursor_StmtExpr => true,
+            _ => false,
+        })
+    }
+
+    fn is_harmless(&self, call: &Node<'u>, callee: Cursor<'u>) -> bool {
+        let parameters = callee.ty().parameters();
+        let form = crate::describe::Form::of(call);
+        let involves_program = form
+            .arguments
+            .iter()
+            .any(|argument| self.types.involved(argument.ty()).iter().any(|&ty| self.is_readable(ty)));
+        if callee.is_copy_constructor() {
+            return self.types.traits(call.ty()).obstacle.is_none();
+        }
+        self.model(callee, form.object_type(), form.arity()).is_some_and(|model| {
+            let is_quiet =
+                model.changes.is_empty() && model.fills.is_empty() && !model.refills && model.calls.is_none();
+            is_quiet
+                && model.runs.is_empty()
+                && !involves_program
+                && !callee.is_move_constructor()
+                && !(model.casts
+                    || parameters.iter().any(|ty| ty.is_rvalue_reference() && callee.kind() == CXCursor_Constructor))
         })
     }
 }

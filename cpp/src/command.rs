@@ -45,10 +45,25 @@ const BY_PREFIX: &[&str] = &[
     "-ftemplate-depth=",
 ];
 
+/// GCC lets these pass, where clang calls them errors.
+const TOLERATED: &[&str] = &[
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-implicit-function-declaration",
+    "-Wno-implicit-int",
+    "-Wno-int-conversion",
+    "-Wno-incompatible-function-pointer-types",
+];
+
 /// Whether `path` is named as a C++ source file is.
 pub fn is_source(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension == "C" || SOURCES.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Whether `path` is named as a C source file is. Such a file is read for what its functions do, and never edited.
+pub fn is_c_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "c")
 }
 
 /// Whether `path` is named as a C++ header is.
@@ -77,12 +92,24 @@ impl Command {
         Command { file: directory.join(file), directory, flags, is_alone: true }
     }
 
+    /// Whether it is of no build, so that the files given with it are all that there is.
+    pub fn is_alone(&self) -> bool {
+        self.is_alone
+    }
+
     pub(crate) fn clang_flags(&self) -> Vec<String> {
-        let language = if is_header(&self.file) { "-xc++-header" } else { "-xc++" };
+        let is_c = is_c_source(&self.file);
+        let language = match is_header(&self.file) {
+            true => "-xc++-header",
+            false if is_c => "-xc",
+            false => "-xc++",
+        };
+        let is_for_cpp =
+            |flag: &&String| flag.starts_with("-stdlib=") || (flag.contains("std=") && flag.contains("++"));
         let directory = format!("-working-directory={}", self.directory.display());
-        // GCC lets these two pass, where clang calls them errors.
-        let own = [language, &directory, "-w", "-Wno-c++11-narrowing", "-Wno-register", "-fno-spell-checking"];
-        self.flags.iter().cloned().chain(own.map(String::from)).collect()
+        let own = [language, &directory, "-fno-spell-checking", "-Wall", "-Wextra", "-Wno-error"];
+        let flags = self.flags.iter().filter(|flag| !(is_c && is_for_cpp(flag))).cloned();
+        flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).collect()
     }
 
     /// The last two digits of the standard's year, with 3 for anything before C++11.
@@ -141,7 +168,7 @@ impl Database {
                 known.push(command);
             }
         }
-        database.0.retain(|file, _| is_source(file) || is_header(file));
+        database.0.retain(|file, _| is_source(file) || is_header(file) || is_c_source(file));
         Ok(database)
     }
 
@@ -158,12 +185,22 @@ impl Database {
         self.0.get(file).map_or(&[], Vec::as_slice)
     }
 
+    /// The C and C++ files that the build compiles, by their canonical paths.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
+    }
+
     /// For a file that the build doesn't compile: the flags of its nearest neighbour.
     pub fn guess(&self, file: &Path) -> Option<Command> {
         let closeness = |other: &Path| {
             (other.file_stem() == file.file_stem(), other.iter().zip(file).take_while(|(a, b)| a == b).count())
         };
-        let (_, commands) = self.0.iter().rev().max_by_key(|(other, _)| closeness(other))?;
+        let (_, commands) = self
+            .0
+            .iter()
+            .rev()
+            .filter(|(other, _)| is_c_source(other) == is_c_source(file))
+            .max_by_key(|(other, _)| closeness(other))?;
         Some(Command { file: file.to_owned(), ..commands.first()?.clone() })
     }
 }

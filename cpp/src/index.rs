@@ -1,4 +1,4 @@
-//! The functions and classes of a translation unit, outside system headers.
+//! The code of a translation unit, outside system headers.
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,89 +7,68 @@ use crate::clang::{Cursor, Type, Unit};
 
 #[derive(Default)]
 pub(crate) struct Index<'u> {
-    /// Definitions and lambda expressions. A template is here once for each instantiation that the program's code names.
-    pub functions: Vec<Cursor<'u>>,
+    /// Definitions of functions, and variables outside any function that have an initialiser. A template is here
+    /// once for each instantiation.
+    pub definitions: Vec<Cursor<'u>>,
     pub classes: Vec<Cursor<'u>>,
-    /// Some class template has a destructor or a copy constructor.
-    pub has_loud_template: bool,
-    /// Generic lambdas, whose instantiations the tree doesn't show.
-    pub generic: Vec<Cursor<'u>>,
-    /// Function templates, and the functions and fields of class templates.
-    pub patterns: Vec<Cursor<'u>>,
-    /// The names of the virtual methods of class templates, whose instantiations the tree doesn't show.
-    pub template_overriders: FxHashSet<String>,
-    /// For each function with a `&&` parameter, how many more times it is named than called.
-    uncalled: FxHashMap<Cursor<'u>, i32>,
-    /// Virtual methods by name.
-    pub overriders: FxHashMap<String, Vec<Cursor<'u>>>,
-    /// Functions and function templates outside classes, by name.
-    free: FxHashMap<String, Vec<Cursor<'u>>>,
+    /// The definitions that are instantiations, or lie within those.
+    pub instantiated: FxHashSet<Cursor<'u>>,
     /// The lambda expression of each closure type.
     pub lambdas: FxHashMap<Type<'u>, Cursor<'u>>,
-    /// The functions that are instantiations, or lambdas within those.
-    pub instantiated: FxHashSet<Cursor<'u>>,
+    /// Functions and function templates outside classes, by name.
+    free: FxHashMap<String, Vec<Cursor<'u>>>,
+    /// The instantiated methods of each class, which are none of its children.
+    instantiated_methods: FxHashMap<Type<'u>, Vec<Cursor<'u>>>,
+    /// The instantiated constructors, the standard library's too, by the types of their parameters.
+    instantiated_constructors: FxHashMap<Vec<Type<'u>>, Vec<Cursor<'u>>>,
 }
 
 impl<'u> Index<'u> {
     pub fn of(unit: &'u Unit) -> Self {
-        let mut index = Index::default();
-        let own = unit.root().children().into_iter().filter(|child| !child.is_in_system_header());
-        let mut pending: Vec<(Cursor<'u>, bool)> = own.rev().map(|child| (child, false)).collect();
-        while let Some((cursor, is_instantiated)) = pending.pop() {
-            if matches!(cursor.kind(), CXCursor_FunctionDecl | CXCursor_FunctionTemplate) && !is_instantiated {
+        let (mut index, mut seen) = (Index::default(), FxHashSet::default());
+        let top = unit.root().children();
+        for &constructor in top.iter().filter(|each| each.kind() == CXCursor_Constructor) {
+            index.instantiated_constructors.entry(constructor.ty().parameters()).or_default().push(constructor);
+        }
+        for &method in top.iter().filter(|each| each.is_function() && !each.is_standard()) {
+            if let Some(class) = method.parent().filter(|parent| parent.is_class() && method.template().is_some()) {
+                index.instantiated_methods.entry(class.ty().plain()).or_default().push(method);
+                index.classes.extend(Some(class).filter(|&class| !class.is_in_system_header() && seen.insert(class)));
+            }
+        }
+        let mut pending: Vec<_> =
+            top.into_iter().rev().filter(|each| !each.is_in_system_header()).map(|each| (each, false)).collect();
+        while let Some((cursor, mut is_instantiated)) = pending.pop() {
+            if matches!(cursor.kind(), CXCursor_FunctionDecl | CXCursor_FunctionTemplate) && !is_instantiation(cursor) {
                 index.free.entry(cursor.name()).or_default().push(cursor);
             }
+            let mut children = cursor.children();
             match cursor.kind() {
-                CXCursor_FunctionTemplate => {
-                    index.patterns.push(cursor);
-                    continue;
-                }
-                CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization => {
-                    let is_loud =
-                        |member: &Cursor<'_>| member.kind() == CXCursor_Destructor || member.is_copy_constructor();
-                    index.add_patterns(cursor);
-                    index.has_loud_template |= cursor.children().iter().any(is_loud);
-                    continue;
-                }
+                _ if is_template(cursor) => continue,
                 CXCursor_LambdaExpr => {
-                    let is_generic = |part: &Cursor<'_>| {
-                        part.kind() == CXCursor_ParmDecl && part.ty().name().contains("type-parameter")
-                    };
-                    index.generic.extend(cursor.children().iter().any(is_generic).then_some(cursor));
                     index.lambdas.insert(cursor.ty(), cursor);
-                    index.add(cursor, is_instantiated);
+                    children = init_captures(cursor).filter_map(Cursor::initialiser).collect();
+                    children.extend(cursor.ty().declaration().into_iter().flat_map(Cursor::children));
                 }
-                CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr => {
-                    let function = cursor.referenced().filter(|named| named.is_function());
-                    if let Some(function) = function.filter(|each| {
-                        !each.is_in_system_header() && each.ty().parameters().iter().any(|ty| ty.is_rvalue_reference())
-                    }) {
-                        *index.uncalled.entry(function.canonical()).or_default() +=
-                            if cursor.kind() == CXCursor_CallExpr { -1 } else { 1 };
-                    }
-                    let named = function.filter(|&named| is_instantiation(named));
-                    if let Some(definition) =
-                        named.and_then(Cursor::definition).filter(|each| !each.is_in_system_header())
-                        && index.instantiated.insert(definition)
-                    {
-                        pending.push((definition, true));
-                    }
+                CXCursor_VarDecl
+                    if !is_in_template(cursor) && cursor.parent().is_none_or(|parent| !parent.is_function()) =>
+                {
+                    index.definitions.extend(cursor.initialiser().and(Some(cursor)));
                 }
-                _ if cursor.is_class() && cursor.is_definition() => index.classes.push(cursor),
+                _ if cursor.is_class() && cursor.is_definition() && seen.insert(cursor) => index.classes.push(cursor),
                 _ if cursor.is_function() => {
-                    if std::iter::successors(cursor.parent(), |scope| scope.parent()).any(is_template) {
+                    if is_in_template(cursor) || !seen.insert(cursor) {
                         continue;
                     }
-                    if cursor.is_virtual() {
-                        index.overriders.entry(cursor.name()).or_default().push(cursor);
-                    }
-                    if cursor.is_definition() {
-                        index.add(cursor, is_instantiated);
+                    is_instantiated |= is_instantiation(cursor);
+                    if cursor.is_definition() && !cursor.is_deleted() {
+                        index.definitions.push(cursor);
+                        index.instantiated.extend(is_instantiated.then_some(cursor));
                     }
                 }
                 _ => {}
             }
-            pending.extend(cursor.children().into_iter().rev().map(|child| (child, is_instantiated)));
+            pending.extend(children.into_iter().rev().map(|child| (child, is_instantiated)));
         }
         index
     }
@@ -98,53 +77,49 @@ impl<'u> Index<'u> {
         self.free.get(name).cloned().unwrap_or_default()
     }
 
-    /// Whether a function with a `&&` parameter may be called through a pointer.
-    pub fn has_address_taken(&self, function: Cursor<'u>) -> bool {
-        self.uncalled.get(&function.canonical()).is_some_and(|&count| count > 0)
+    /// The instantiations that `constructor` may stand for, if its class inherits it. It then has the base's name.
+    pub fn inherited_from(&self, constructor: Cursor<'u>) -> Vec<Cursor<'u>> {
+        let alike =
+            self.instantiated_constructors.get(&constructor.ty().parameters()).filter(|_| is_inherited(constructor));
+        alike.into_iter().flatten().copied().filter(|other| other.name() == constructor.name()).collect()
     }
 
-    /// Whether an operator outside any class takes this type.
-    pub fn has_free_operator(&self, ty: Type<'u>) -> bool {
-        let operators = self.free.iter().filter(|(name, _)| name.starts_with("operator")).flat_map(|(_, all)| all);
-        operators.flat_map(|operator| operator.ty().parameters()).any(|parameter| parameter.plain() == ty)
-    }
-
-    fn add_patterns(&mut self, class: Cursor<'u>) {
-        for member in class.children() {
-            if member.is_class() || member.kind() == CXCursor_ClassTemplate {
-                self.add_patterns(member);
-            } else if member.is_function() || matches!(member.kind(), CXCursor_FunctionTemplate | CXCursor_FieldDecl) {
-                self.patterns.push(member);
-                self.template_overriders.extend(may_override(member).then(|| member.name()));
-            }
-        }
-    }
-
-    fn add(&mut self, function: Cursor<'u>, is_instantiated: bool) {
-        self.functions.push(function);
-        if is_instantiated {
-            self.instantiated.insert(function);
-        }
+    /// The methods that a class declares. Of a template's, only those that something has made the compiler instantiate.
+    pub fn methods(&self, class: Type<'u>) -> Vec<Cursor<'u>> {
+        let definition = class.plain().declaration().and_then(Cursor::definition);
+        let own = definition.into_iter().flat_map(Cursor::children).filter(|member| member.is_function());
+        own.chain(self.instantiated_methods.get(&class.plain()).into_iter().flatten().copied()).collect()
     }
 }
 
-/// A method that overrides one of a dependent base isn't virtual until it is instantiated.
-pub(crate) fn may_override(method: Cursor<'_>) -> bool {
-    let says_so = |child: &Cursor<'_>| matches!(child.kind(), CXCursor_CXXOverrideAttr | CXCursor_CXXFinalAttr);
-    method.is_virtual() || (method.has_attributes() && method.children().iter().any(says_so))
+pub(crate) fn is_inherited(function: Cursor<'_>) -> bool {
+    let is_named_for_another = |class: Cursor<'_>| function.name().split('<').next() != Some(&class.name());
+    function.kind() == CXCursor_Constructor && function.parent().is_some_and(is_named_for_another)
+}
+
+/// The variables that a lambda's capture list declares.
+pub(crate) fn init_captures(lambda: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
+    let listed = lambda.children().into_iter().filter(|child| child.kind() == CXCursor_VariableRef);
+    listed.filter_map(|name| name.referenced().filter(|variable| variable.location() == name.location()))
 }
 
 fn is_template(scope: Cursor<'_>) -> bool {
     matches!(
         scope.kind(),
-        CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization | CXCursor_FunctionTemplate
+        CXCursor_ClassTemplate
+            | CXCursor_ClassTemplatePartialSpecialization
+            | CXCursor_FunctionTemplate
+            | CXCursor_TypeAliasTemplateDecl
     )
 }
 
-/// An explicit specialisation has text of its own, and a generic lambda is read once for all its uses.
+fn is_in_template(declaration: Cursor<'_>) -> bool {
+    std::iter::successors(declaration.parent(), |scope| scope.parent()).any(is_template)
+}
+
+/// An explicit specialisation has text of its own.
 fn is_instantiation(function: Cursor<'_>) -> bool {
-    let is_lambda = function.parent().is_some_and(|class| class.is_class() && class.name().starts_with("(lambda"));
-    let Some(template) = function.template().filter(|_| !is_lambda) else { return false };
+    let Some(template) = function.template() else { return false };
     let places =
         [Some(template), template.definition(), template.template(), template.template().and_then(Cursor::definition)];
     let place = function.definition().unwrap_or(function).location();

@@ -1,7 +1,7 @@
-//! Reads C++ into sysm flow graphs, through libclang.
+//! Describes C++ as [`sysm_facts`], through libclang.
 //!
-//! This crate decides nothing about moves. It says which uses may follow which copies, and pins the
-//! copies whose move it can't vouch for; the analysis and the prover that serve System M do the rest.
+//! [`extract`] says what each function does, and what C++ itself has against each move. It knows nothing of what
+//! points where, or of which copies go. [`lower`] also links the unit by itself, and gives flow graphs.
 //!
 //! ```
 //! use sysm_cpp::{Command, Request, lower};
@@ -19,22 +19,29 @@
 //! ```
 #![allow(non_upper_case_globals)]
 
+mod attributes;
 mod body;
 mod callers;
 mod clang;
+mod closure;
 mod command;
 mod context;
+mod describe;
+mod implicit;
 mod index;
-mod linkage;
-mod lower;
-mod reason;
-mod syntax;
+mod lowered;
 mod text;
 mod types;
 mod unit;
 
 pub use body::Body;
-pub use command::{Command, Database, is_header, is_source};
-pub use linkage::{Linkage, Reliance, Trust};
+pub use command::{Command, Database, is_c_source, is_header, is_source};
+pub use lowered::{Linkage, LoweredFile, LoweredUnit, Reliance, Trust, lower};
 pub use text::{include_utility, source_of};
-pub use unit::{Failure, LoweredFile, LoweredUnit, Request, find_libclang, lower};
+pub use unit::{Extracted, ExtractedFile, Failure, Request, extract, find_libclang};
+// These serve the driver of the same version.
+#[doc(hidden)]
+pub use {
+    body::{BodyText, Reference, SiteText, WrittenMove},
+    unit::include_for,
+};

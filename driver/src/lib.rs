@@ -18,6 +18,7 @@ mod errors;
 mod explain;
 mod moves;
 mod pipeline;
+pub mod pointers;
 #[doc(hidden)]
 pub mod profile;
 mod refs;

@@ -11,12 +11,15 @@ pub(crate) fn find(source: &Source, graph: &Graph, verify: bool) -> (Vec<SiteId>
 
 pub(crate) fn prove(source: &Source, graph: &Graph, proposed: &[SiteId]) -> (Vec<SiteId>, Vec<Diagnostic>) {
     let proof = sysm_theories::prove_moves(graph, proposed);
-    let warning = |(site, reason): (SiteId, String)| {
-        let span = graph.site(site).span;
-        let message = format!("`{}` stays a copy, since its move was not proved: {reason}", spell(source, span));
-        Diagnostic::new(Code::Unproved, span, message).with_label("left as it is")
-    };
-    (proof.proved, proof.unproved.into_iter().map(warning).collect())
+    let warnings =
+        proof.unproved.into_iter().map(|(site, reason)| unproved(source, graph.site(site).span, "move", &reason));
+    (proof.proved, warnings.collect())
+}
+
+/// The warning that z3 refused the `edit` at `span`.
+pub(crate) fn unproved(source: &Source, span: sysm_calculus::Span, edit: &str, reason: &str) -> Diagnostic {
+    let message = format!("`{}` stays a copy, since its {edit} was not proved: {reason}", spell(source, span));
+    Diagnostic::new(Code::Unproved, span, message).with_label("left as it is")
 }
 
 pub(crate) fn hint(source: &Source, site: &Site) -> Diagnostic {

@@ -115,6 +115,11 @@ impl Expanded {
         &self.steps[self.starts[ops.start as usize] as usize..self.starts[ops.end as usize] as usize]
     }
 
+    /// The steps of all operations, without what holds on entry.
+    pub fn body(&self) -> &[Step] {
+        &self.steps[self.starts[0] as usize..]
+    }
+
     /// The steps of one operation.
     pub fn of_op(&self, op: usize) -> &[Step] {
         self.of_ops(op as u32..op as u32 + 1)
@@ -161,11 +166,13 @@ impl Expanded {
 
     fn enter(&mut self, function: &Function) {
         for slot in 0..function.slots {
-            let ([object, next, beyond], at) = (Object::of_slot(slot), Pointer(slot as u32));
-            self.steps.push(Step::Borrow { into: at, object });
-            let [next, beyond] = [next, beyond].map(|object| self.inside(object));
-            let links = [(at, next), (next, beyond), (beyond, beyond)];
-            self.steps.extend(links.map(|(at, value)| Step::Store { at, value }));
+            let (objects, mut at) = (Object::of_slot(slot), Pointer(slot as u32));
+            self.steps.push(Step::Borrow { into: at, object: objects[0] });
+            for &object in &objects[1..] {
+                let value = self.inside(object);
+                self.steps.push(Step::Store { at: std::mem::replace(&mut at, value), value });
+            }
+            self.steps.push(Step::Store { at, value: at });
         }
     }
 
@@ -215,7 +222,7 @@ impl Expanded {
                 certificate.summaries.get(&symbol).map(Cow::Borrowed).unwrap_or_default()
             }
             Basis::Assumption => Cow::Owned(Summary::assumed(call, |ty| program.has_stable_parts(ty))),
-            Basis::Bodies(_) | Basis::Unknown => Cow::Owned(Summary::unknown(call)),
+            Basis::Bodies(_) | Basis::Unknown => Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty))),
         };
         let mut frame = Frame { arguments: vec![None; call.arguments.len()], nodes: Vec::new() };
         for (slot, argument) in call.given() {
@@ -276,10 +283,19 @@ impl Expanded {
                     Level::Inside => at,
                     _ if is_leaf => return None,
                     Level::Next => self.load(at),
-                    Level::Beyond => {
-                        let next = self.node(Node::Argument(slot, Level::Next), frame)?;
-                        let second = self.load(next);
-                        self.follow(second, Path::Reach)
+                    Level::Second | Level::Third | Level::Further | Level::Beyond => {
+                        let nearer = match level {
+                            Level::Third => Level::Second,
+                            Level::Further => Level::Third,
+                            _ => Level::Next,
+                        };
+                        let nearer = self.node(Node::Argument(slot, nearer), frame)?;
+                        let first = self.load(nearer);
+                        if matches!(level, Level::Further | Level::Beyond) {
+                            self.follow(first, Path::Reach)
+                        } else {
+                            first
+                        }
                     }
                 };
                 self.follow(further, path)

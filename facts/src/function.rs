@@ -38,11 +38,11 @@ impl Object {
     pub const WORLD: Object = Object(0);
     /// The same, as the keeper of what was given to code that couldn't be read.
     pub const UNSEEN: Object = Object(1);
-    const PER_SLOT: u32 = 3;
+    const PER_SLOT: u32 = Level::OBJECTS.len() as u32;
 
-    /// What the argument in `slot` points to, what that points to, and all that lies further on.
-    pub fn of_slot(slot: usize) -> [Object; 3] {
-        [0, 1, 2].map(|level| Object(2 + slot as u32 * Self::PER_SLOT + level))
+    /// What the argument in `slot` leads to, at each of the [`Level::OBJECTS`].
+    pub fn of_slot(slot: usize) -> [Object; Level::OBJECTS.len()] {
+        std::array::from_fn(|level| Object(2 + slot as u32 * Self::PER_SLOT + level as u32))
     }
 
     /// Whether it is one of the two that keep a pointer for good.
@@ -81,12 +81,14 @@ pub struct Variable {
     pub span: Span,
     /// Whose it is.
     pub storage: Storage,
+    /// The language forbids any change to it once it is made.
+    pub is_constant: bool,
 }
 
 impl Variable {
     /// A local variable.
     pub fn new(name: &str, ty: Symbol, span: Span) -> Self {
-        Variable { name: name.into(), ty, span, storage: Storage::Local }
+        Variable { name: name.into(), ty, span, storage: Storage::Local, is_constant: false }
     }
 
     /// The same with another storage.
@@ -231,7 +233,7 @@ pub struct Function {
     pub is_exported: bool,
     /// How many pointers it has.
     pub pointers: usize,
-    /// The two keepers, three objects for each slot, then its own.
+    /// The two keepers, the objects of each slot, then its own.
     pub objects: Vec<Variable>,
     /// The fields that it names.
     pub fields: Vec<Field>,
@@ -264,8 +266,7 @@ impl Function {
             return Some(if object == Object::WORLD { Node::World } else { Node::Unseen });
         };
         let (slot, level) = (offset / Object::PER_SLOT, offset % Object::PER_SLOT);
-        ((slot as usize) < self.slots)
-            .then(|| Node::Argument(slot as u16, [Level::Inside, Level::Next, Level::Beyond][level as usize]))
+        ((slot as usize) < self.slots).then(|| Node::Argument(slot as u16, Level::OBJECTS[level as usize]))
     }
 
     /// The slot of the argument that points to `object`.

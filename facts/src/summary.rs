@@ -15,8 +15,19 @@ pub enum Level {
     Inside,
     /// Within what that object points to.
     Next,
-    /// Within anything further on.
+    /// Within what that points to.
+    Second,
+    /// Within what that points to in turn.
+    Third,
+    /// Within anything further on than [`Level::Third`].
+    Further,
+    /// Within anything further on than [`Level::Next`].
     Beyond,
+}
+
+impl Level {
+    /// The levels that a function has an object for, nearest first. The last stands for all that is left.
+    pub const OBJECTS: [Level; 5] = [Level::Inside, Level::Next, Level::Second, Level::Third, Level::Further];
 }
 
 /// Objects as a caller knows them.
@@ -68,11 +79,16 @@ const CHANGES_THE_WORLD: Effect = Effect::Write { at: Node::World, ty: Symbol::A
 
 impl Summary {
     /// The worst case: it may change and keep all that it can reach.
-    pub fn unknown(call: &Call) -> Self {
+    pub fn unknown(call: &Call, has_stable_parts: impl Fn(Symbol) -> bool) -> Self {
         let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
         for (slot, argument) in call.given() {
-            // An object that was made for the call ends with it.
-            let level = if argument.passing == Passing::Given { Level::Next } else { Level::Inside };
+            // An object that was made for the call ends with it, and no pointer into a new text can be valid.
+            let is_text = argument.depth == Depth::Leaf && !has_stable_parts(argument.ty);
+            let level = if argument.passing == Passing::Given || (argument.passing == Passing::Result && is_text) {
+                Level::Next
+            } else {
+                Level::Inside
+            };
             effects.insert(Effect::Store { at: Node::Unseen, value: Node::Argument(slot, level) });
             let levels = [Level::Exact, Level::Next, Level::Beyond];
             effects.extend(levels.map(|level| Effect::Write { at: Node::Argument(slot, level), ty: Symbol::ANY }));
@@ -92,6 +108,9 @@ impl Summary {
                 targets.extend([Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level)));
             }
             effects.extend(targets.iter().map(|&at| Effect::Write { at, ty: Symbol::ANY }));
+            if argument.depth == Depth::Deep && argument.passing != Passing::Result {
+                effects.extend([Level::Next, Level::Beyond].map(|level| Effect::Identify(Node::Argument(slot, level))));
+            }
             if argument.passing == Passing::Address {
                 effects.insert(Effect::Store { at: Node::Unseen, value: own });
             }

@@ -63,24 +63,46 @@ pub(crate) fn judge(
     certificate: &Certificate,
     moves: &[SiteId],
 ) -> Vec<(SiteId, Option<Obstacle>)> {
+    let moves = moves.iter().copied().collect();
+    let mut aliases = judge_without(solved, certificate, &moves, &FxHashSet::default());
+    // A copy of a variable that stays a copy is as safe as that variable, whatever happens to its source.
+    let declined = aliases.iter().filter(|alias| alias.obstacle.is_some());
+    let variables: FxHashSet<Object> = declined.clone().map(|alias| alias.variable).collect();
+    let sources = declined.flat_map(|alias| solved.solution.objects(&alias.source));
+    let copied: FxHashSet<Object> = sources.filter(|source| variables.contains(source)).collect();
+    if !copied.is_empty() {
+        aliases.retain(|alias| copied.contains(&alias.variable));
+        aliases.extend(judge_without(solved, certificate, &moves, &copied));
+    }
+    aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
+}
+
+fn judge_without(
+    solved: &Solved<'_>,
+    certificate: &Certificate,
+    moves: &FxHashSet<SiteId>,
+    copies: &FxHashSet<Object>,
+) -> Vec<Alias> {
     let (aliases, by_variable, by_source, exposed_to) = Default::default();
     let mut judge =
         Judge { solved, certificate, exposure: Exposure::of(solved), aliases, by_variable, by_source, exposed_to };
-    judge.find_aliases();
+    judge.find_aliases(copies);
     if !judge.aliases.is_empty() {
-        let moves = moves.iter().copied().collect();
-        let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| judge.events(op, &moves)).collect();
+        let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| judge.events(op, moves)).collect();
         judge.follow_paths(&events);
         judge.compare_operands(&events);
     }
-    judge.aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
+    judge.aliases
 }
 
 impl Judge<'_> {
-    fn find_aliases(&mut self) {
+    fn find_aliases(&mut self, copies: &FxHashSet<Object>) {
         let Solved { program, function, solution, expanded } = self.solved;
         for op in 0..function.ops.len() {
             let &[Step::Alias { site, variable, source }] = expanded.of_op(op) else { continue };
+            if copies.contains(&variable) {
+                continue;
+            }
             let mut source = solution.at(source).clone();
             // The source may become an alias itself.
             for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.by_variable.get(&object)))
@@ -111,7 +133,9 @@ impl Judge<'_> {
         let (Solved { function, solution, expanded, .. }, mut events) = (self.solved, Vec::new());
         for &step in expanded.of_op(op) {
             match step {
-                Step::Alias { variable, .. } => events.push(Event::Bound(self.by_variable[&variable])),
+                Step::Alias { variable, .. } => {
+                    events.extend(self.by_variable.get(&variable).copied().map(Event::Bound))
+                }
                 Step::Change { at, ty } | Step::Refill { at, ty } => events.push(self.change(op, at, ty)),
                 Step::Copy { from, to, site } if moves.contains(&site) => {
                     self.aliases_at(to).into_iter().for_each(|alias| self.hold_back(alias, Reason::Changed, op));
@@ -136,7 +160,7 @@ impl Judge<'_> {
     fn change(&mut self, op: usize, at: Pointer, ty: Symbol) -> Event {
         let Solved { program, function, solution, .. } = self.solved;
         for alias in self.aliases_at(at) {
-            if self.aliases[alias].op < op {
+            if self.aliases[alias].op < op && !function.variable(self.aliases[alias].variable).is_constant {
                 self.hold_back(alias, Reason::Changed, op);
             }
         }

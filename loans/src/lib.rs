@@ -85,7 +85,7 @@ impl<'a> Solved<'a> {
 impl<'p> Analysis<'p> {
     /// Infers a summary for every function, and what each pointer may reach.
     pub fn of(program: &'p Program) -> Self {
-        Analysis::tampered(program, &|_, _| {}, &|_| {})
+        Analysis::tampered(program, &|_| {}, &|_| {})
     }
 
     /// The same, with each solution and each summary changed as it is found. This shows that the checker notices.

@@ -9,7 +9,7 @@ use sysm_facts::{Certificate, Expanded, FunctionId, Op, Program, Step, Summary, 
 use crate::solve::solve;
 use crate::summarise::{join, summarise};
 
-pub(crate) type StepFault<'f> = &'f (dyn Fn(&sysm_facts::Function, &mut Vec<Step>) + Sync);
+pub(crate) type StepFault<'f> = &'f (dyn Fn(&mut [Step]) + Sync);
 pub(crate) type SummaryFault<'f> = &'f (dyn Fn(&mut Summary) + Sync);
 
 /// Who calls whom.
@@ -79,7 +79,7 @@ pub(crate) fn link(program: &Program, order: &Order, steps: StepFault<'_>, summa
     let visit = |certificate: &Certificate, id: FunctionId| {
         let function = program.function(id);
         let mut expanded = Expanded::new(program, certificate, function);
-        steps(function, &mut expanded.steps);
+        steps(&mut expanded.steps);
         let solution = solve(&expanded)?;
         let mut summary = summarise(function, &expanded, &solution);
         summaries(&mut summary);

@@ -44,8 +44,16 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
     }
     // Nobody had an alias of what the call made, so a change to that is no news.
     let outer = |at: Pointer| solution.at(at).iter().filter_map(node).filter(|&node| node != Node::Fresh);
-    for &step in &expanded.steps {
+    for &step in expanded.body() {
         match step {
+            // A further level stands for many objects, so one may get what only another held on entry.
+            Step::Store { at, value } => {
+                for at in outer(at).filter(|at| matches!(at, Node::Argument(_, level) if *level > Level::Inside)) {
+                    effects.extend(
+                        outer(value).filter(|&value| holds_anyway(at, value)).map(|value| Effect::Store { at, value }),
+                    );
+                }
+            }
             Step::Change { at, ty } | Step::Refill { at, ty } => {
                 effects.extend(outer(at).map(|at| Effect::Write { at, ty }))
             }
@@ -67,7 +75,10 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
 fn holds_anyway(at: Node, value: Node) -> bool {
     match (at, value) {
         (Node::Argument(slot, from), Node::Argument(other, to)) => {
-            slot == other && matches!((from, to), (Level::Exact, Level::Next) | (Level::Next, Level::Beyond))
+            let nearer = if from == Level::Exact { Level::Inside } else { from };
+            slot == other
+                && (Level::OBJECTS.windows(2).any(|pair| pair == [nearer, to])
+                    || (from, to) == (Level::Further, Level::Further))
         }
         _ => matches!(at, Node::World | Node::Unseen) && value == Node::World,
     }

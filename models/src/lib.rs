@@ -79,8 +79,8 @@ impl Models {
             line: text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1,
             message: message.into(),
         };
-        let file: File =
-            toml::from_str(text).map_err(|error| mistake(error.span().map_or(0, |span| span.start), error.message()))?;
+        let file: File = toml::from_str(text)
+            .map_err(|error| mistake(error.span().map_or(0, |span| span.start), error.message()))?;
         if let Some(version) = file.version.filter(|version| *version.get_ref() > Self::VERSION) {
             return Err(mistake(version.span().start, "this version of the format needs a newer sysm"));
         }

@@ -51,14 +51,14 @@ static void case_destructor_publishes() {
     {
         Commit c{&s};
     }
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*kept);
 }
 
 static void case_temporary_publishes() {
     string s = text();
     Commit{&s};
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*kept);
 }
 
@@ -75,7 +75,7 @@ struct Keeper : Port {
 static void feed(Port& port) {
     string s = text();
     port.put(s);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     port.dump();
 }
 static void case_override_in_template() {
@@ -94,7 +94,7 @@ struct Traced {
 static void case_destructor_empty_in_this_build() {
     string s = text();
     Traced t{&s};
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
 }
 
 struct Dbg {
@@ -105,7 +105,7 @@ struct Dbg {
 };
 static void case_destructor_of_another_build() {
     Dbg d{text()};
-    sink(d.a);  // expect: keep d.a
+    sink(d.a);  // expect: keep d.a destructor
 }
 
 static void case_thrown_by_library() {
@@ -113,7 +113,7 @@ static void case_thrown_by_library() {
     try {
         std::throw_with_nested(Err{&s});
     } catch (Err& x) {
-        sink(s);  // expect: keep s
+        sink(s);  // expect: keep s escapes
         show(*x.p);
     }
 }
@@ -125,7 +125,7 @@ struct Rank {
 static void case_comparison_outlasts_clear() {
     std::set<int, Rank> s(Rank{{1}}), o;
     s.insert(1);
-    o = s;  // expect: keep s
+    o = s;  // expect: keep s used-again
     s.clear();
     s.insert(1);
     s.insert(2);
@@ -142,7 +142,7 @@ static void case_room_outlasts_clear() {
         int* p = &v[0];
         for (int j = 0; j < 50; j++) v.push_back(j);
         std::cout << *p;
-        ints(v);  // expect: keep v
+        ints(v);  // expect: keep v used-again
     }
 }
 
@@ -153,7 +153,7 @@ struct Loud {
 };
 template <class T>
 void inner(T v) {
-    T w = v;  // expect: keep v
+    T w = v;  // expect: keep v hand-written
 }
 template <class T>
 void middle(T& v) {
@@ -168,7 +168,7 @@ static void case_instantiated_by_generic_lambda() {
 
 template <class T>
 void inner2(T v) {
-    T w = v;  // expect: keep v
+    T w = v;  // expect: keep v hand-written
 }
 template <class T>
 struct Box : Port {
@@ -186,7 +186,7 @@ struct Lru {
     std::list<string>::iterator top;
 };
 static void lru(Lru a) {
-    Lru b = a;  // expect: keep a
+    Lru b = a;  // expect: keep a self-pointing
     *b.top = "changed";
     show(b.order.front());
 }
@@ -207,7 +207,7 @@ static void case_pointer_as_bytes() {
     const string* p = &s;
     char buf[8];
     std::memcpy(buf, &p, 8);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     const string* q;
     std::memcpy(&q, buf, 8);
     show(*q);
@@ -216,7 +216,7 @@ static void case_pointer_as_bytes() {
 static void case_from_field_to_object() {
     Rec r{text(), text()};
     auto* p = reinterpret_cast<Rec*>(&r.a);
-    sink(r.b);  // expect: keep r.b
+    sink(r.b);  // expect: keep r.b used-again
     show(p->b);
 }
 
@@ -229,7 +229,7 @@ static void case_pointer_to_method() {
     string s = text();
     Glob w;
     std::invoke(&Glob::see, w, s);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*kept);
 }
 
@@ -237,7 +237,7 @@ static void case_wrapped_callable() {
     string s = text();
     auto l = [](const string& x) { kept = &x; };
     std::ref(l)(s);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*kept);
 }
 
@@ -248,7 +248,7 @@ struct KeepDerived : KeepBase {};
 static void case_inherited_call_operator() {
     Strings v{text()};
     std::for_each(v.begin(), v.end(), KeepDerived{});
-    Strings w = v;  // expect: keep v
+    Strings w = v;  // expect: keep v escapes
     w[0] = "z";
     show(*kept);
 }
@@ -269,7 +269,7 @@ struct Out {
 static void case_own_output_iterator() {
     Strings v{text()};
     std::copy(v.begin(), v.end(), Out{});
-    Strings w = v;  // expect: keep v
+    Strings w = v;  // expect: keep v escapes
     w[0] = "z";
     show(*kept);
 }
@@ -281,7 +281,7 @@ static void case_converting_algorithm() {
     Strings v{text()};
     std::vector<Reg> r;
     std::copy(v.begin(), v.end(), std::back_inserter(r));
-    Strings w = v;  // expect: keep v
+    Strings w = v;  // expect: keep v escapes
     w[0] = "z";
     show(*kept);
 }
@@ -297,7 +297,7 @@ static void case_conversion_operator() {
     Conv c;
     std::vector<int> v;
     v.emplace_back(c);
-    sink(c.n);  // expect: keep c.n
+    sink(c.n);  // expect: keep c.n escapes
     show(*kept);
 }
 
@@ -311,7 +311,7 @@ struct D1 : B1 {
 };
 static void case_inherited_overloads() {
     string s = text();
-    std::make_unique<D1>(s);  // expect: keep s
+    std::make_unique<D1>(s);  // expect: keep s receiver
 }
 
 struct Hook {
@@ -323,7 +323,7 @@ static void case_default_member_initialiser() {
     {
         Hook h{s};
     }
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*kept);
 }
 
@@ -332,7 +332,7 @@ struct Hold {
 };
 static void case_share_into_temporary() {
     auto p = std::make_shared<Obj>();
-    Hold{}.p = p;  // expect: keep p
+    Hold{}.p = p;  // expect: keep p earlier-release
     std::cout << "after\n";
 }
 
@@ -350,7 +350,7 @@ static std::ostream& drop(std::ostream& o) {
 }
 static void case_own_manipulator() {
     auto p = std::make_shared<Obj>();
-    slot = p;  // expect: keep p
+    slot = p;  // expect: keep p used-again
     std::cout << drop << "after\n";
 }
 
@@ -368,7 +368,7 @@ struct Arena {
 };
 static void case_own_allocator() {
     std::vector<int, Arena<int>> a(Arena<int>(3));
-    auto b = a;  // expect: keep a
+    auto b = a;  // expect: keep a hand-written
     std::cout << b.get_allocator().id;
 }
 
@@ -381,7 +381,7 @@ struct App {
 };
 static void case_optional_assigns_in_place() {
     std::optional<std::pair<App, int>> o(std::in_place);
-    auto p = o;  // expect: keep o
+    auto p = o;  // expect: keep o used-again
     o = std::make_pair(text(), 1);
     show(o->first.s);
 }
@@ -394,7 +394,7 @@ struct R : virtual VB {};
 struct Dia : L, R {};
 static void case_virtual_base() {
     Dia a, b;
-    b = a;  // expect: keep a
+    b = a;  // expect: keep a hand-written
     show(b.n);
 }
 
@@ -402,7 +402,7 @@ static void case_elements_moved_by_algorithm() {
     std::vector<Strings> a{{text()}}, b(1);
     auto* p = &a[0][0];
     std::move(a.begin(), a.end(), b.begin());
-    auto o = b;  // expect: keep b
+    auto o = b;  // expect: keep b used-again
     o[0][0] = "z";
     show(*p);
 }
@@ -426,7 +426,7 @@ static void case_own_getter() {
     {
         auto& [a] = t;
     }
-    sink(t.n);  // expect: keep t.n
+    sink(t.n);  // expect: keep t.n escapes
     show(*kept);
 }
 
@@ -434,13 +434,13 @@ static void case_kept_by_stream() {
     string s = text();
     std::ostringstream o;
     o.pword(0) = &s;
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*(string*)o.pword(0));
 }
 
 static void case_variable_length() {
     string s = text();
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s hidden-use
     std::cout << sizeof(char[s.size() + 1]);
 }
 
@@ -454,7 +454,7 @@ static void case_one_pointee_given_another() {
     const string* p;
     Link l{&p, &s};
     l.go();
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s used-again
     show(*p);
 }
 
@@ -468,13 +468,13 @@ static void case_view_passed_between_pointees() {
     std::vector<std::string_view> o;
     Parser p{s, &o};
     p.run();
-    string t = s;  // expect: keep s
+    string t = s;  // expect: keep s used-again
     t[0] = 'q';
     show(o[0]);
 }
 
 static void viaptr2(string&& s) {
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s caller-uses
 }
 static void case_rvalue_through_pointer() {
     static string s = text();
@@ -484,7 +484,7 @@ static void case_rvalue_through_pointer() {
 }
 
 static void via4(string&& s) {
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s caller-uses
 }
 static void case_rvalue_of_static() {
     static string g = text();
@@ -493,7 +493,7 @@ static void case_rvalue_of_static() {
 }
 
 static void via6(Rec&& r) {
-    sink(r.a);  // expect: keep r.a
+    sink(r.a);  // expect: keep r.a caller-uses
     take(std::move(r.b));
 }
 struct H6 {
@@ -514,7 +514,7 @@ static void vf(int n, ...) {
 static void case_ellipsis() {
     string s = text();
     vf(1, &s);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s escapes
     show(*kept);
 }
 
@@ -526,7 +526,7 @@ struct Ctor {
 static void case_delegating_constructor() {
     string s = text();
     Ctor c(s);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s used-again
     show(*c.p);
 }
 
@@ -536,7 +536,7 @@ struct Inh : Ctor {
 static void case_inherited_constructor() {
     string s = text();
     Inh c(s);
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s used-again
     show(*c.p);
 }
 
@@ -545,7 +545,7 @@ static void case_container_passed_back() {
     Strings v{text()};
     auto* p = &v[0];
     Strings w = pass(std::move(v));
-    Strings x = w;  // expect: keep w
+    Strings x = w;  // expect: keep w used-again
     x[0] = "z";
     show(*p);
 }
@@ -557,7 +557,7 @@ static Strings made() {
 }
 static void case_returned_container() {
     Strings w = made();
-    Strings x = w;  // expect: keep w
+    Strings x = w;  // expect: keep w escapes
     x[0] = "z";
     show(*kept);
 }
@@ -565,14 +565,14 @@ static void case_returned_container() {
 static void case_captured_binding() {
     Rec r{text(), text()};
     auto& [a, b] = r;
-    sink(r.a);  // expect: keep r.a
+    sink(r.a);  // expect: keep r.a used-again
     [a] { show(a); }();
 }
 
 static void case_tuples_of_references() {
     string x = text(), o = text('o');
     std::vector<std::tuple<string&>> a{std::tie(x)}, b{std::tie(o)};
-    a = b;  // expect: keep b
+    a = b;  // expect: keep b hand-written
     show(x);
 }
 
@@ -586,7 +586,7 @@ static void case_binding_of_own_value() {
 static void case_binding_of_another() {
     Rec r = rec();
     auto&& [a, b] = r;
-    sink(a);  // expect: keep a
+    sink(a);  // expect: keep a not-owned
     show(r.a);
 }
 
@@ -604,7 +604,7 @@ struct SD : SB {
 };
 static void case_hidden_field() {
     SD d;
-    sink(d.SB::a);  // expect: keep d.SB::a
+    sink(d.SB::a);  // expect: keep d.SB::a used-again
     d.a = text();
     show(d.SB::a);
 }
@@ -614,14 +614,14 @@ struct L2 : SB {};
 struct LL : L1, L2 {};
 static void case_base_twice() {
     LL d;
-    sink(d.L1::a);  // expect: keep d.L1::a
+    sink(d.L1::a);  // expect: keep d.L1::a not-owned
     d.L2::a = text();
     show(d.L1::a);
 }
 
 static void case_unevaluated_refill() {
     string s = text();
-    sink(s);  // expect: keep s
+    sink(s);  // expect: keep s used-again
     __builtin_constant_p((s.clear(), 1));
     show(s);
 }
@@ -631,7 +631,7 @@ inline void traded_out_of_sight() {
     Strings v{text()}, w;
     const string* first = &v[0];
     trade(v, w);
-    Strings x = w;  // expect: keep w
+    Strings x = w;  // expect: keep w used-again
     x[0] = "z";
     show(*first);
 }

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use rayon::prelude::*;
-use serde_json::Value;
 
-use crate::compiler;
 use crate::sandbox::Sandbox;
+use crate::{compiler, marks};
 
 fn cases(folder: &str) -> BTreeMap<String, String> {
     let folder = fs::read_dir(format!("{}/../tests/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -15,49 +14,40 @@ fn cases(folder: &str) -> BTreeMap<String, String> {
     paths.map(|path| (path.file_name().unwrap().to_str().unwrap().into(), fs::read_to_string(path).unwrap())).collect()
 }
 
-/// The findings of `infer` on `file`, each as its line, its code and the text from there on.
-fn findings<'a>(sandbox: &Sandbox, file: &str, text: &'a str) -> Vec<(usize, String, &'a str)> {
-    let ran = sandbox.sysm(&format!("infer --output-format json {file}"));
-    assert!(ran.code < 2, "{ran:?}");
-    let findings: Vec<Value> = serde_json::from_str(&ran.stdout).unwrap();
-    let located = findings.iter().map(|finding| {
-        let [line, column] = ["line", "column"].map(|key| finding[key].as_u64().unwrap() as usize);
-        let source = text.lines().nth(line - 1).unwrap();
-        let (start, _) = source.char_indices().nth(column - 1).unwrap();
-        (line, finding["code"].as_str().unwrap().into(), &source[start..])
-    });
-    located.collect()
-}
-
-fn starts_with_name(text: &str, name: &str) -> bool {
-    text.strip_prefix(name).is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
-}
-
-#[test]
-fn every_mark_holds() {
+fn broken_marks(flags: &str) -> Vec<String> {
     let check = |(file, text): (String, String)| {
-        let found = findings(&Sandbox::with(&[(&file, &text)]), &file, &text);
-        let marks = (1..).zip(text.lines()).filter_map(|(line, source)| Some((line, source.split_once("expect: ")?.1)));
-        let verdicts = marks.map(|(line, mark)| {
-            let here = |code: &'static str| found.iter().filter(move |found| found.0 == line && found.1 == code);
-            let is_moved = |name| here("last-copy").any(|found| starts_with_name(found.2, name));
-            let holds = match mark.split_whitespace().collect::<Vec<_>>()[..] {
-                ["move", name, ..] => is_moved(name),
-                ["keep", name, ..] => !is_moved(name),
-                ["use-after-move", ..] => here("use-after-move").count() > 0,
-                ["clean", ..] => here("use-after-move").count() == 0,
-                _ => panic!("{file}:{line}: unknown mark"),
-            };
-            (holds, format!("{file}:{line}: {mark}"))
-        });
-        let verdicts: Vec<_> = verdicts.collect();
+        let verdicts = marks::check(&Sandbox::with(&[(&file, &text)]), &file, &format!("-- {flags}"));
         assert!(!verdicts.is_empty(), "{file} has no marks");
         verdicts
     };
     let verdicts: Vec<_> = cases("cpp-cases").into_par_iter().flat_map(check).collect();
     assert!(verdicts.len() > 250, "only {} marks", verdicts.len());
-    let broken: Vec<_> = verdicts.iter().filter(|(holds, _)| !holds).map(|(_, mark)| mark).collect();
-    assert!(broken.is_empty(), "{broken:#?}");
+    verdicts.into_iter().filter_map(Result::err).collect()
+}
+
+#[test]
+fn every_mark_holds_with_libstdcxx() {
+    assert_eq!(broken_marks("-stdlib=libstdc++"), [""; 0]);
+}
+
+#[test]
+fn every_mark_holds_with_libcxx() {
+    assert_eq!(broken_marks("-stdlib=libc++"), [""; 0]);
+}
+
+#[test]
+fn a_mark_with_no_site_or_another_reason_fails() {
+    let text = "#include <string>
+void sink(std::string), look(const std::string&);
+void f(std::string s) {
+    look(s);  // expect: keep s used-again
+    sink(s);  // expect: keep s escapes
+    sink(s);  // expect: keep s used-again
+    sink(s);  // expect: no-copy s
+}
+";
+    let verdicts = marks::check(&Sandbox::with(&[("a.cpp", text)]), "a.cpp", "");
+    assert_eq!(verdicts.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, false, true, false]);
 }
 
 #[test]
@@ -84,12 +74,19 @@ fn rewritten_cases_print_the_same_and_need_no_second_run() {
 
 #[test]
 fn read_only_copies_become_references_and_no_others() {
-    cases("cpp-refs").into_par_iter().for_each(|(_, text)| check_references(&text));
+    cases("cpp-refs").into_par_iter().for_each(|(_, text)| {
+        check_references(&text, "-stdlib=libstdc++");
+        check_references(&text, "-stdlib=libc++");
+    });
 }
 
-fn check_references(text: &str) {
+fn starts_with_name(text: &str, name: &str) -> bool {
+    text.strip_prefix(name).is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+}
+
+fn check_references(text: &str, library: &str) {
     let sandbox = Sandbox::with(&[("before.cpp", text), ("after.cpp", text)]);
-    let ran = sandbox.sysm("infer --refs --write after.cpp");
+    let ran = sandbox.sysm(&format!("infer --refs --write after.cpp -- {library}"));
     assert_eq!(ran.code, 0, "{ran:?}");
     let rewritten = sandbox.read("after.cpp");
     let marks: Vec<_> = rewritten.lines().filter_map(|line| line.split_once("// expect: ")).collect();
@@ -97,7 +94,7 @@ fn check_references(text: &str) {
     for (code, mark) in marks {
         let (kind, name) = mark.split_once(' ').unwrap();
         let is_reference = code.match_indices("& ").any(|(at, _)| starts_with_name(&code[at + 2..], name));
-        assert_eq!(is_reference, kind == "alias", "{code}");
+        assert_eq!(is_reference, kind == "alias", "{library}: {code}");
     }
     let [before, after] = ["before.cpp", "after.cpp"].map(|file| compiler::run(&sandbox, file, "").stdout);
     assert_eq!(before, after);

@@ -4,8 +4,11 @@ mod cases;
 mod compiler;
 mod differential;
 mod generator;
+mod libraries;
+mod marks;
 mod options;
 mod projects;
 #[allow(dead_code, reason = "its System M samples are for the other suite")]
 #[path = "../files/sandbox.rs"]
 mod sandbox;
+mod wrong_edits;

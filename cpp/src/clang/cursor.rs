@@ -1,6 +1,6 @@
 //! Cursors, and trees of them.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ptr::null_mut;
 
@@ -91,7 +91,9 @@ impl<'u> Cursor<'u> {
         is_move_assignment clang_CXXMethod_isMoveAssignmentOperator
         is_mutable_field clang_CXXField_isMutable
         is_virtual_base clang_isVirtualBase
-        has_attributes clang_Cursor_hasAttrs
+        is_inline_namespace clang_Cursor_isInlineNamespace
+        is_pure_virtual clang_CXXMethod_isPureVirtual
+        is_default_constructor clang_CXXConstructor_isDefaultConstructor
     }
 
     relatives! {
@@ -99,7 +101,6 @@ impl<'u> Cursor<'u> {
         definition clang_getCursorDefinition
         parent clang_getCursorSemanticParent
         template clang_getSpecializedCursorTemplate
-        initialiser clang_Cursor_getVarDeclInitializer
     }
 
     pub fn kind(self) -> CXCursorKind {
@@ -114,9 +115,38 @@ impl<'u> Cursor<'u> {
         string(unsafe { clang_getCursorSpelling(self.raw) })
     }
 
-    /// A number that is the same for one function in every translation unit.
-    pub fn identity(self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(string(unsafe { clang_getCursorUSR(self.raw) }))
+    /// A name that is the same for one declaration in every translation unit.
+    pub fn unique_name(self) -> String {
+        string(unsafe { clang_getCursorUSR(self.raw) })
+    }
+
+    /// Its name after those of its scopes, without template arguments and inline namespaces.
+    pub fn qualified_name(self) -> String {
+        let scopes = std::iter::successors(self.parent(), |scope| scope.parent());
+        let is_named =
+            |scope: &Self| scope.is_class() || (scope.kind() == CXCursor_Namespace && !scope.is_inline_namespace());
+        let mut names: Vec<String> = [self].into_iter().chain(scopes.filter(is_named)).map(Cursor::name).collect();
+        names.reverse();
+        names.join("::")
+    }
+
+    /// The methods that it overrides directly.
+    pub fn overridden(self) -> Vec<Self> {
+        let (mut cursors, mut count) = (null_mut(), 0);
+        // SAFETY: libclang gives `count` cursors or null, and the array is disposed of once.
+        unsafe {
+            clang_getOverriddenCursors(self.raw, &mut cursors, &mut count);
+            let found = (0..count as usize).map(|index| Cursor::new(*cursors.add(index))).collect();
+            clang_disposeOverriddenCursors(cursors);
+            found
+        }
+    }
+
+    /// The parameters of a function.
+    pub fn parameters(self) -> Vec<Self> {
+        (0..self.argument_count() as u32)
+            .map(|index| Cursor::new(unsafe { clang_Cursor_getArgument(self.raw, index) }))
+            .collect()
     }
 
     pub fn ty(self) -> Type<'u> {
@@ -149,8 +179,29 @@ impl<'u> Cursor<'u> {
         matches!(self.kind(), CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl)
     }
 
+    /// Whether it is a copy or a move, by construction or by assignment.
+    pub fn is_transfer(self) -> bool {
+        let takes_reference = || self.ty().parameters().first().is_some_and(|first| first.referent().is_some());
+        self.is_copy_constructor()
+            || self.is_move_constructor()
+            || ((self.is_copy_assignment() || self.is_move_assignment()) && takes_reference())
+    }
+
+    /// The three functions below take any cursor for a declaration, and crash on some that aren't.
+    fn is_declaration(self) -> bool {
+        unsafe { clang_isDeclaration(self.kind()) != 0 }
+    }
+
     pub fn has_global_storage(self) -> bool {
-        unsafe { clang_Cursor_hasVarDeclGlobalStorage(self.raw) == 1 }
+        self.is_declaration() && unsafe { clang_Cursor_hasVarDeclGlobalStorage(self.raw) == 1 }
+    }
+
+    pub fn has_attributes(self) -> bool {
+        self.is_declaration() && unsafe { clang_Cursor_hasAttrs(self.raw) != 0 }
+    }
+
+    pub fn initialiser(self) -> Option<Self> {
+        self.is_declaration().then(|| Cursor::valid(unsafe { clang_Cursor_getVarDeclInitializer(self.raw) }))?
     }
 
     pub fn has_internal_linkage(self) -> bool {
@@ -204,10 +255,24 @@ impl<'u> Cursor<'u> {
         Location::new(unsafe { clang_getCursorLocation(self.raw) })
     }
 
-    /// Where its first token is spelled, which may be in a macro's definition.
-    pub fn spelled_at(self) -> Option<(File, u32)> {
-        Some(resolve(unsafe { clang_getCursorLocation(self.raw) }, clang_getSpellingLocation))
-            .filter(|(file, _)| !file.0.is_null())
+    /// The rest of the file from where its name or first token is spelled, which may be in a macro's definition.
+    pub fn spelling_onwards(self) -> Option<&'u [u8]> {
+        self.spelling_around().map(|(_, rest)| rest)
+    }
+
+    /// The same, after what comes before it.
+    pub fn spelling_around(self) -> Option<(&'u [u8], &'u [u8])> {
+        let (file, offset) = resolve(unsafe { clang_getCursorLocation(self.raw) }, clang_getSpellingLocation);
+        if file.0.is_null() { None } else { self.contents(file).split_at_checked(offset as usize) }
+    }
+
+    fn contents(self, file: File) -> &'u [u8] {
+        let mut size = 0;
+        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
+        unsafe {
+            let bytes = clang_getFileContents(clang_Cursor_getTranslationUnit(self.raw), file.0, &mut size);
+            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast::<u8>(), size) }
+        }
     }
 
     pub fn start(self) -> Option<Location> {
@@ -221,13 +286,7 @@ impl<'u> Cursor<'u> {
     /// The bytes that spell it, with the `#if` branches that this build leaves out.
     pub fn bytes(self) -> Option<&'u [u8]> {
         let (start, end) = self.start().zip(self.end()).filter(|(start, end)| start.file == end.file)?;
-        let mut size = 0;
-        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
-        let contents = unsafe {
-            let bytes = clang_getFileContents(clang_Cursor_getTranslationUnit(self.raw), start.file.0, &mut size);
-            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast::<u8>(), size) }
-        };
-        contents.get(start.offset as usize..end.offset as usize)
+        self.contents(start.file).get(start.offset as usize..end.offset as usize)
     }
 
     pub fn children(self) -> Vec<Self> {
@@ -283,6 +342,10 @@ impl<'u> Node<'u> {
 
     pub fn unwrapped(&self) -> &Self {
         std::iter::successors(Some(self), |node| node.wrapped()).last().unwrap_or(self)
+    }
+
+    pub fn expressions(&self) -> impl DoubleEndedIterator<Item = &Self> + Clone {
+        self.children.iter().filter(|child| child.is_expression())
     }
 
     pub fn walk<'n>(&'n self, visit: &mut impl FnMut(&'n Self)) {

@@ -1,7 +1,7 @@
 //! The border with libclang, which is loaded at run time.
 //!
 //! Cursors and types borrow their translation unit, and libclang's accessors accept any of them,
-//! null ones too. That is what makes each `unsafe` call in this module sound.
+//! null ones too, but for the few that are guarded. That is what makes each `unsafe` call in this module sound.
 #![allow(unsafe_code)]
 
 mod cursor;
@@ -48,10 +48,11 @@ pub(crate) fn load() -> Result<PathBuf, String> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct File(CXFile);
 
-/// A compiler's error.
-pub(crate) struct CompileError {
+/// A compiler's error or warning.
+pub(crate) struct Complaint {
     pub at: Option<Location>,
     pub text: String,
+    pub is_error: bool,
 }
 
 /// A parsed translation unit.
@@ -76,7 +77,9 @@ impl Unit {
         let (path, pointers) = (c_path(path)?, flags.iter().map(|flag| flag.as_ptr()).collect::<Vec<_>>());
         // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
         unsafe {
-            let mut unit = Unit { index: clang_createIndex(0, 0), raw: null_mut() };
+            // Asked for local declarations only, libclang lists all that reached the compiler's back end. That
+            // includes each instantiated function, even a destructor or one that only a library calls.
+            let mut unit = Unit { index: clang_createIndex(1, 0), raw: null_mut() };
             let (flag_count, file_count) = (pointers.len() as _, files.len() as _);
             let (path, flags, files) = (path.as_ptr(), pointers.as_ptr(), files.as_mut_ptr());
             match clang_parseTranslationUnit2(unit.index, path, flags, flag_count, files, file_count, 0, &mut unit.raw)
@@ -92,10 +95,12 @@ impl Unit {
         Cursor::new(unsafe { clang_getTranslationUnitCursor(self.raw) })
     }
 
-    pub fn errors(&self) -> Vec<CompileError> {
+    pub fn complaints(&self) -> Vec<Complaint> {
         let error = |index| unsafe {
             let diagnostic = clang_getDiagnostic(self.raw, index);
-            let error = (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error).then(|| CompileError {
+            let severity = clang_getDiagnosticSeverity(diagnostic);
+            let error = (severity >= CXDiagnostic_Warning).then(|| Complaint {
+                is_error: severity >= CXDiagnostic_Error,
                 at: Location::new(clang_getDiagnosticLocation(diagnostic)),
                 text: string(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions())),
             });

@@ -89,6 +89,26 @@ impl<'u> Type<'u> {
             || self.is_function()
     }
 
+    /// Whether it is a pointer that may lead to an object.
+    pub fn is_data_pointer(self) -> bool {
+        self.is_pointer() && !self.target().is_function()
+    }
+
+    pub fn is_void(self) -> bool {
+        self.kind() == CXType_Void
+    }
+
+    /// Whether it is one of the types through which any object may be read and written.
+    pub fn is_byte(self) -> bool {
+        matches!(self.kind(), CXType_Char_U | CXType_UChar | CXType_Char_S | CXType_SChar)
+            || (self.kind() == CXType_Enum && self.plain().name() == "std::byte")
+    }
+
+    /// Whether it is a pointer or a reference to a function, or a pointer to a member.
+    pub fn leads_to_code(self) -> bool {
+        self.kind() == CXType_MemberPointer || self.pointee().unwrap_or(self).is_function()
+    }
+
     pub fn is_function(self) -> bool {
         matches!(self.kind(), CXType_FunctionProto | CXType_FunctionNoProto)
     }

@@ -1,7 +1,7 @@
 //! The guard against uses that the tree doesn't show.
 //!
 //! libclang skips some code silently, and another build may compile other code. So every token that
-//! spells a variable has to be one that the lowering met, outside any `#if`; otherwise that variable
+//! spells a variable has to be one that the description met, outside any `#if`; otherwise that variable
 //! and all that it can reach are left alone.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +28,7 @@ const UNMODELLED: &[&str] = &[
 ];
 const UNEVALUATED: &[&str] = &["decltype", "noexcept", "static_assert", "alignof", "typeof", "__typeof__"];
 
-/// A mention that the lowering can't be trusted with.
+/// A mention that the description can't be trusted with.
 pub(crate) enum Hidden {
     Anywhere,
     /// Only within this conditional group, which is harmless for a variable that is declared there.
@@ -40,10 +40,12 @@ pub(crate) struct Suspects<'a> {
     pub names: FxHashMap<&'a str, Vec<Hidden>>,
     /// The text may do something that bears on every variable.
     pub everything: bool,
+    /// It has code that may use any variable without naming it here.
+    pub is_unreadable: bool,
 }
 
 impl<'a> Suspects<'a> {
-    /// Scans a function. `met` has the offset of each name that the lowering dealt with.
+    /// Scans a function. `met` has the offset of each name that the description dealt with.
     pub fn of(text: &'a Text, macros: &'a Macros, function: Span, met: &FxHashSet<u32>) -> Self {
         let mut suspects = Suspects::default();
         let tokens = text.within(function);
@@ -63,13 +65,15 @@ impl<'a> Suspects<'a> {
                     ["endif" | "define" | "undef" | "error" | "warning", ..]
                     | ["pragma", "GCC" | "clang" | "warning", ..] => {}
                     ["if" | "ifdef" | "ifndef" | "else" | "elif" | "elifdef" | "elifndef", ..] => groups.push(index),
-                    _ => suspects.everything = true,
+                    ["pragma", ..] => suspects.everything = true,
+                    _ => suspects.is_unreadable = true,
                 }
             } else if is_name(text, tokens, index) && token.span.start >= unevaluated_until {
                 if UNEVALUATED.contains(&word) && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(") {
                     unevaluated_until = text.bracketed(&tokens[index..], "").map_or(0, |(_, close)| close);
                 }
-                suspects.everything |= UNMODELLED.contains(&word);
+                suspects.is_unreadable |= UNMODELLED.contains(&word) && word != "_Pragma";
+                suspects.everything |= word == "_Pragma";
                 if !met.contains(&token.span.start) {
                     suspects.names.entry(word).or_default().push(Hidden::Anywhere);
                 }
@@ -80,7 +84,7 @@ impl<'a> Suspects<'a> {
                 }
             }
         }
-        suspects.everything |= !groups.is_empty();
+        suspects.everything |= !groups.is_empty() || suspects.is_unreadable;
         suspects
     }
 

@@ -9,6 +9,11 @@ use super::lexer::{Kind, directive_words, tokenise};
 /// It goes among the standard headers in their order; failing those, after the last other header or
 /// the include guard. It never goes under an `#if`.
 pub fn include_utility(source: &Source) -> Option<Edit> {
+    include_utility_for(source, false)
+}
+
+/// The same, for a file that some C file is known to include, or not.
+pub(crate) fn include_utility_for(source: &Source, is_read_as_c: bool) -> Option<Edit> {
     let (tokens, _) = tokenise(source.text(), true);
     let directives: Vec<(Vec<&str>, Span)> = tokens
         .iter()
@@ -51,12 +56,21 @@ pub fn include_utility(source: &Source) -> Option<Edit> {
         },
     };
     // A header that asks whether it is C++ may be read as C too.
-    let serves_c = ["ifdef __cplusplus", "defined(__cplusplus)"].iter().any(|test| source.text().contains(test));
+    let mut all_directives = tokens.iter().filter(|token| token.kind == Kind::Directive);
+    let serves_c = is_read_as_c || all_directives.any(|token| asks_for_cpp(&directive_words(source.slice(token.span))));
     let lines =
         if serves_c { &["#ifdef __cplusplus", "#include <utility>", "#endif"][..] } else { &["#include <utility>"] };
     let lines = lines.join(source.line_ending());
     let parts = if is_after { [source.line_ending(), &lines] } else { [&lines, source.line_ending()] };
     (!serves_c || !source.text().contains(&lines)).then(|| Edit::new(Span::at(offset), parts.concat()))
+}
+
+/// Comparing `__cplusplus` with a year only asks which C++ it is.
+fn asks_for_cpp(words: &[&str]) -> bool {
+    let is_bare = |(index, word): (usize, &&str)| {
+        *word == "__cplusplus" && !matches!(words.get(index + 1), Some(&("<" | ">" | "=" | ">=" | "<=" | "==")))
+    };
+    words.iter().enumerate().any(is_bare)
 }
 
 fn nesting(words: &[&str]) -> i32 {

@@ -5,10 +5,14 @@ mod include;
 mod lexer;
 mod macros;
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
 use sysm_calculus::{Pragmas, Source, Span};
 
 pub(crate) use hidden::{Hidden, Suspects};
 pub use include::include_utility;
+pub(crate) use include::include_utility_for;
 pub(crate) use lexer::{Kind, Token};
 pub(crate) use macros::Macros;
 
@@ -23,6 +27,7 @@ pub(crate) struct Text {
     /// The code, with each directive as one token.
     pub tokens: Vec<Token>,
     pub pragmas: Pragmas,
+    occurrences: OnceCell<FxHashMap<String, Vec<usize>>>,
 }
 
 impl Text {
@@ -31,11 +36,28 @@ impl Text {
         let (tokens, comments) = lexer::tokenise(source.text(), true);
         let mut pragmas = Pragmas::new(&source, comments.iter().copied());
         add_nolint(&mut pragmas, &source, &comments);
-        Text { source, tokens, pragmas }
+        Text { source, tokens, pragmas, occurrences: OnceCell::new() }
     }
 
     pub fn of(&self, token: &Token) -> &str {
         self.source.slice(token.span)
+    }
+
+    /// The indices of the tokens that are `word`, and of the directives that have it.
+    pub fn occurrences(&self, word: &str) -> &[usize] {
+        let index = self.occurrences.get_or_init(|| {
+            let mut index = FxHashMap::<String, Vec<usize>>::default();
+            for (position, token) in self.tokens.iter().enumerate() {
+                let words = match token.kind {
+                    Kind::Word => vec![self.of(token)],
+                    Kind::Directive => lexer::directive_words(self.of(token)),
+                    _ => continue,
+                };
+                words.into_iter().for_each(|word| index.entry(word.into()).or_default().push(position));
+            }
+            index
+        });
+        index.get(word).map_or(&[], Vec::as_slice)
     }
 
     /// The tokens that begin within `span`.

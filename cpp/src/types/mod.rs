@@ -1,122 +1,169 @@
-//! What a type allows: whether moving it saves anything, means the same as copying it, and what it can point to.
+//! What a type allows: whether it can hold a pointer, and whether moving it saves anything and means the same.
 
 mod shape;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_facts::{Reason, Symbol};
+use sysm_models::{Kind, Models};
 
-use crate::clang::Type;
-use crate::reason::Reason;
-pub(crate) use shape::{Family, Shape, members};
+use crate::clang::{Cursor, Type};
+pub(crate) use shape::{Family, Shape, is_closure, is_written, members};
 
 /// What holds of a type with all its parts.
 #[derive(Default)]
-pub(crate) struct Facts<'u> {
+pub(crate) struct Traits<'u> {
     /// Why a move may not mean the same as a copy.
     pub obstacle: Option<Reason>,
+    /// It isn't built of types alone that are known to hold no pointer.
+    pub holds_pointers: bool,
     /// It has a share in something, whose release a move may bring forward.
     pub shares: bool,
     /// It holds a value of any type, as `std::function` does.
     pub is_erased: bool,
     /// Destroying it may run the program's own code.
     pub has_loud_destructor: bool,
-    /// It may hold a pointer of any type.
-    pub points_anywhere: bool,
-    /// It leads to an object whose fields aren't known.
-    pub points_opaquely: bool,
-    /// Itself, and everything that it owns.
-    pub parts: FxHashSet<Type<'u>>,
-    /// What its own pointers, references and views lead to.
-    near: FxHashSet<Type<'u>>,
-    /// The same, followed as far as they go.
-    far: FxHashSet<Type<'u>>,
-    has_unknown_part: bool,
+    /// It may own objects whose types aren't among its parts.
+    pub is_opaque: bool,
+    /// Itself, and everything that it owns, in a fixed order.
+    pub parts: Vec<Type<'u>>,
+    /// The same, without what lies behind a smart pointer.
+    pub direct_parts: Vec<Type<'u>>,
 }
 
-impl Facts<'_> {
-    pub fn holds_pointers(&self) -> bool {
-        self.points_anywhere || !self.far.is_empty()
-    }
-}
-
-/// Which pointers count as ways to reach an object.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Reach {
-    /// The holder's own, where their type fits.
-    Own,
-    /// Also those of the objects that it leads to.
-    Declared,
-    /// Also `void*`, pointers to base classes, and whatever else might fit.
-    Conceivable,
-}
-
-#[derive(Default)]
 pub(crate) struct Types<'u> {
+    models: &'u Models,
     shapes: RefCell<FxHashMap<Type<'u>, Rc<Shape<'u>>>>,
-    facts: RefCell<FxHashMap<Type<'u>, Rc<Facts<'u>>>>,
+    traits: RefCell<FxHashMap<Type<'u>, Rc<Traits<'u>>>>,
+    involved: RefCell<FxHashMap<Type<'u>, Rc<[Type<'u>]>>>,
+    symbols: RefCell<FxHashMap<Type<'u>, Symbol>>,
+    described: RefCell<FxHashSet<Type<'u>>>,
 }
 
 impl<'u> Types<'u> {
+    pub fn new(models: &'u Models) -> Self {
+        let (shapes, traits, involved, symbols, described) = Default::default();
+        Types { models, shapes, traits, involved, symbols, described }
+    }
+
     pub fn shape(&self, ty: Type<'u>) -> Rc<Shape<'u>> {
         let ty = ty.plain();
-        self.shapes.borrow_mut().entry(ty).or_insert_with(|| Rc::new(Shape::of(ty))).clone()
+        self.shapes.borrow_mut().entry(ty).or_insert_with(|| Rc::new(Shape::of(ty, self.models))).clone()
     }
 
-    pub fn facts(&self, ty: Type<'u>) -> Rc<Facts<'u>> {
+    pub fn traits(&self, ty: Type<'u>) -> Rc<Traits<'u>> {
         let ty = ty.plain();
-        self.facts.borrow_mut().entry(ty).or_insert_with(|| Rc::new(self.gather(ty))).clone()
+        self.traits.borrow_mut().entry(ty).or_insert_with(|| Rc::new(self.gather(ty))).clone()
     }
 
-    fn gather(&self, ty: Type<'u>) -> Facts<'u> {
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        enum Way {
-            Copied,
-            Shared,
-            PointedTo,
-        }
-        let mut facts = Facts::default();
-        let (mut pending, mut seen) = (vec![(ty, Way::Copied)], FxHashSet::default());
-        while let Some((ty, way)) = pending.pop() {
-            if !seen.insert((ty, way)) {
+    fn gather(&self, ty: Type<'u>) -> Traits<'u> {
+        let mut traits = Traits::default();
+        let (mut pending, mut seen) = (vec![(ty, true)], FxHashSet::default());
+        while let Some((ty, is_direct)) = pending.pop() {
+            if !seen.insert((ty, is_direct)) {
                 continue;
             }
             let shape = self.shape(ty);
-            let is_shared = shape.family == Family::Shared;
-            let is_unknown = matches!(shape.family, Family::Erased | Family::Unknown);
-            facts.points_anywhere |= shape.points_anywhere;
-            facts.points_opaquely |= way != Way::Copied && shape.is_open;
-            facts.far.extend(&shape.pointees);
-            pending.extend(shape.pointees.iter().map(|&pointee| (pointee, Way::PointedTo)));
-            pending.extend(
-                shape.parts.iter().map(|part| (part.plain(), if is_shared { way.max(Way::Shared) } else { way })),
-            );
-            if way != Way::PointedTo {
-                facts.parts.insert(ty);
-                facts.near.extend(&shape.pointees);
-                facts.has_unknown_part |= is_unknown || shape.is_open;
-                let owns_derived = way == Way::Shared && shape.is_open;
-                facts.has_loud_destructor |= shape.has_destructor || owns_derived;
+            pending.extend(shape.parts.iter().map(|part| (part.plain(), is_direct && !shape.is_smart_pointer())));
+            traits.parts.push(ty);
+            let is_open = shape.is_incomplete || (!is_direct && (shape.is_polymorphic || ty.is_void()));
+            traits.is_opaque |= is_open || shape.family == Family::Unknown || shape.is(Kind::Erased);
+            traits.has_loud_destructor |=
+                is_open || shape.has_destructor || shape.is(Kind::Guard) || shape.family == Family::Unknown;
+            if !is_direct {
+                continue;
             }
-            if way == Way::Copied {
-                facts.shares |= is_shared || shape.family == Family::Erased;
-                facts.is_erased |= shape.family == Family::Erased;
-                let obstacle = match shape.family {
-                    Family::Unknown => Some(Reason::UnknownType),
-                    _ => (shape.has_destructor || shape.has_written_transfer).then_some(Reason::HandWritten),
-                };
-                facts.obstacle = facts.obstacle.into_iter().chain(obstacle).min();
+            traits.direct_parts.push(ty);
+            let is_listed = match shape.family {
+                Family::Inert | Family::Array | Family::Class | Family::Closure => true,
+                Family::Modelled(kind) => matches!(kind, Kind::Plain | Kind::Text | Kind::Container | Kind::Wrapper),
+                Family::Pointer | Family::Unknown => false,
+            };
+            traits.holds_pointers |= !is_listed || shape.has_reference || shape.is_incomplete || shape.is_declared_view;
+            traits.shares |= shape.is(Kind::Shared) || shape.is(Kind::Erased);
+            traits.is_erased |= shape.is(Kind::Erased);
+            if shape.family == Family::Unknown || shape.is_incomplete {
+                traits.obstacle = Some(Reason::UnknownType);
+            } else if shape.has_destructor || shape.has_written_transfer {
+                traits.obstacle = Some(Reason::most_final(traits.obstacle, Reason::HandWritten));
             }
         }
-        facts
+        traits
+    }
+
+    pub fn holds_pointers(&self, ty: Type<'u>) -> bool {
+        self.traits(ty).holds_pointers
+    }
+
+    /// Whether no object that a reference to `ty` can name holds a pointer. One of a derived class might.
+    pub fn is_leaf(&self, ty: Type<'u>) -> bool {
+        !ty.plain().is_void() && !self.holds_pointers(ty) && self.shape(ty).family != Family::Class
+    }
+
+    /// Every type that its name or its fields lead to, through pointers too.
+    pub fn involved(&self, ty: Type<'u>) -> Rc<[Type<'u>]> {
+        let gather = || {
+            let (mut found, mut seen, mut next) = (vec![ty.plain()], FxHashSet::default(), 0);
+            while let Some(&ty) = found.get(next) {
+                let shape = self.shape(ty);
+                // What a class of the program's points to is for its own methods to use.
+                let pointees =
+                    shape.pointees.iter().filter(|_| !matches!(shape.family, Family::Class | Family::Closure));
+                let arguments = if shape.is(Kind::Plain) { ty.template_arguments() } else { Vec::new() };
+                found.extend(
+                    shape
+                        .parts
+                        .iter()
+                        .chain(pointees)
+                        .chain(&arguments)
+                        .map(|ty| ty.plain())
+                        .filter(|&ty| seen.insert(ty)),
+                );
+                next += 1;
+            }
+            found.into()
+        };
+        self.involved.borrow_mut().entry(ty.plain()).or_insert_with(gather).clone()
+    }
+
+    /// Whether an implicit conversion to `ty`, or to a part of it, may make a view of its operand.
+    pub fn may_borrow(&self, ty: Type<'u>) -> bool {
+        let (mut pending, mut seen) = (vec![ty.plain()], FxHashSet::default());
+        while let Some(shape) = pending.pop().map(|ty| self.shape(ty)) {
+            // A constructor of the program's is called, and says for itself what it keeps.
+            if shape.family == Family::Class && !shape.constructors.is_empty() && !shape.is_declared_view {
+                continue;
+            }
+            if shape.has_reference || shape.is_declared_view || shape.is(Kind::View) || shape.family == Family::Unknown
+            {
+                return true;
+            }
+            pending.extend(shape.parts.iter().map(|part| part.plain()).filter(|&part| seen.insert(part)));
+        }
+        false
     }
 
     /// Whether the class or one of its bases has a destructor that may read its fields.
     pub fn has_own_destructor(&self, ty: Type<'u>) -> bool {
-        let shape = self.shape(ty);
-        shape.has_destructor || shape.bases.iter().any(|&base| self.has_own_destructor(base))
+        self.lineage(ty)
+            .into_iter()
+            .any(|class| self.shape(class).has_destructor || self.shape(class).family == Family::Unknown)
+    }
+
+    /// The class and all its bases. One that it has twice comes twice.
+    pub fn lineage(&self, ty: Type<'u>) -> Vec<Type<'u>> {
+        let (mut classes, mut next) = (vec![ty.plain()], 0);
+        while let Some(&class) = classes.get(next) {
+            // A template may derive from another instantiation of itself, which shows the same bases.
+            if !classes[..next].contains(&class) {
+                classes.extend(self.shape(class).bases.iter().map(|base| base.plain()));
+            }
+            next += 1;
+        }
+        classes
     }
 
     /// Whether moving a value is cheaper than copying it.
@@ -124,94 +171,86 @@ impl<'u> Types<'u> {
         let shape = self.shape(ty);
         let any_part = || shape.parts.iter().any(|&part| !part.is_const() && self.gains(part));
         match shape.family {
-            Family::Owner | Family::Unique | Family::Shared | Family::Erased => true,
-            Family::Wrapper => any_part(),
+            Family::Modelled(Kind::Text | Kind::Container | Kind::Unique | Kind::Shared | Kind::Erased) => true,
+            Family::Modelled(Kind::Wrapper) | Family::Array => any_part(),
             Family::Class => shape.has_move && (shape.has_written_transfer || any_part()),
-            Family::Plain | Family::Stream | Family::Closure | Family::Unknown => false,
+            _ => false,
         }
-    }
-
-    /// Whether a `holder`, which may be a reference, could lead into an `object` of a known or unknown type.
-    pub fn may_point_into(&self, holder: Type<'u>, object: Option<Type<'u>>, reach: Reach) -> bool {
-        let (facts, target) = (self.facts(holder), holder.referent().map(Type::plain));
-        let can_point = facts.holds_pointers() || target.is_some();
-        let Some(object) = object.map(|object| self.facts(object)) else { return can_point };
-        let pointees = if reach == Reach::Own { &facts.near } else { &facts.far };
-        let is_vague = facts.points_anywhere || facts.points_opaquely || (can_point && object.has_unknown_part);
-        self.shape(holder).points_anywhere
-            || (reach == Reach::Conceivable && is_vague)
-            || target.is_some_and(|target| object.parts.contains(&target))
-            || object.parts.iter().any(|part| pointees.contains(part))
-    }
-
-    /// Whether both have a container of one type. Strings don't count: no pointer into one outlasts its move.
-    pub fn may_trade_elements(&self, one: Type<'u>, other: Type<'u>) -> bool {
-        self.facts(one).parts.intersection(&self.facts(other).parts).any(|&part| {
-            let shape = self.shape(part);
-            shape.family == Family::Owner && !matches!(shape.standard_name.as_deref(), Some("basic_string" | "path"))
-        })
-    }
-
-    /// Whether changing an object of one type could change or destroy an object of the other.
-    pub fn may_overlap(&self, changed: Type<'u>, other: Type<'u>) -> bool {
-        let facts = self.facts(changed);
-        let signed_name = |ty: Type<'u>| ty.plain().name().replace("unsigned ", "");
-        let differs_in_sign = |&part: &Type<'u>| part.is_integer() && signed_name(part) == signed_name(changed);
-        let is_byte = matches!(changed.kind(), CXType_Char_U | CXType_UChar | CXType_Char_S | CXType_SChar)
-            || (changed.kind() == CXType_Enum && changed.plain().name() == "std::byte");
-        facts.has_unknown_part
-            || is_byte
-            || (changed.is_integer() && self.facts(other).parts.iter().any(differs_in_sign))
-            || facts.parts.contains(&other.plain())
-            || self.facts(other).parts.contains(&changed.plain())
     }
 
     /// Whether a value could hold a pointer to one of its own parts, which its copy would then share.
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
-        let facts = self.facts(ty);
-        let walks_own_part = |&part: &Type<'u>| {
-            self.iterated(part).is_some_and(|range| !part.is_pointer() && facts.parts.contains(&range))
-        };
-        facts.near.iter().any(|pointee| facts.parts.contains(pointee) && !pointee.is_pointer())
-            || facts.parts.iter().any(walks_own_part)
+        let traits = self.traits(ty);
+        let pointees = traits.direct_parts.iter().flat_map(|&part| self.shape(part).pointees.clone());
+        let mut pointees = pointees.map(|pointee| pointee.pointee().unwrap_or(pointee).plain());
+        pointees.any(|pointee| {
+            traits.direct_parts.contains(&pointee)
+                && self.shape(pointee).model.is_none_or(|model| model.kind != Kind::Plain)
+        })
     }
 
-    /// The elements that a pointer or a standard iterator leads to, or their container.
-    pub fn iterated(&self, ty: Type<'u>) -> Option<Type<'u>> {
-        match ty.pointee() {
-            Some(pointee) => Some(pointee.plain()),
-            None if self.shape(ty).is_iterator() => {
-                let first = *ty.plain().template_arguments().first()?;
-                self.iterated(first).or(Some(first.plain()))
-            }
-            None => None,
-        }
-    }
-
-    /// Whether the type or any of its parts is of one of these families.
-    pub fn has_part(&self, ty: Type<'u>, families: &[Family]) -> bool {
-        self.facts(ty).parts.iter().any(|&part| families.contains(&self.shape(part).family))
+    /// Whether the type or any of its parts is of this kind.
+    pub fn has_part(&self, ty: Type<'u>, kind: Kind) -> bool {
+        self.traits(ty).parts.iter().any(|&part| self.shape(part).is(kind))
     }
 
     pub fn is_polymorphic(&self, ty: Type<'u>) -> bool {
-        let shape = self.shape(ty);
-        shape.family == Family::Class && (shape.is_open || shape.bases.iter().any(|&base| self.is_polymorphic(base)))
-    }
-
-    pub fn has_base_twice(&self, ty: Type<'u>) -> bool {
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        while let Some(class) = pending.pop() {
-            if !seen.insert(class) {
-                return true;
-            }
-            pending.extend(&self.shape(class).bases);
-        }
-        false
+        self.lineage(ty)
+            .into_iter()
+            .map(|class| self.shape(class))
+            .any(|shape| shape.is_polymorphic || shape.is(Kind::Stream))
     }
 
     pub fn has_mutable_field(&self, ty: Type<'u>) -> bool {
-        let facts = self.facts(ty);
-        let mut classes = facts.parts.iter().filter(|&&part| self.shape(part).family == Family::Class);
-        classes.any(|class| class.fields().iter().any(|field| field.is_mutable_field()))
+        let traits = self.traits(ty);
+        let mut classes = traits.parts.iter().filter(|&&part| self.shape(part).family == Family::Class);
+        classes.any(|class| class.fields().into_iter().any(Cursor::is_mutable_field))
+    }
+
+    /// Whether a move leaves an object of this type without its value.
+    pub fn is_emptied_by_move(&self, ty: Type<'u>) -> bool {
+        let is_opaque = matches!(self.shape(ty).family, Family::Modelled(Kind::Stream | Kind::Guard) | Family::Unknown);
+        self.gains(ty) || (is_opaque && ty.plain().is_class() && !ty.plain().is_plain_data())
+    }
+
+    /// What the facts call it. Types that may alias each other have one symbol.
+    pub fn symbol(&self, ty: Type<'u>) -> Symbol {
+        self.described.borrow_mut().insert(ty.plain());
+        self.name(ty.plain())
+    }
+
+    fn name(&self, ty: Type<'u>) -> Symbol {
+        *self.symbols.borrow_mut().entry(ty).or_insert_with(|| match ty.is_pointer() {
+            true => Symbol::named("*"),
+            false if ty.is_integer() => Symbol::named(ty.name().replace("unsigned ", "")),
+            false => Symbol::named(ty.name()),
+        })
+    }
+
+    /// The symbol for a write. One of bytes may be to any object.
+    pub fn written(&self, ty: Type<'u>) -> Symbol {
+        let element = std::iter::successors(Some(ty.plain()), |ty| ty.element()).last().unwrap_or(ty);
+        if element.is_byte() || element.is_void() { Symbol::ANY } else { self.symbol(ty) }
+    }
+
+    /// The facts of each type that has been given a symbol.
+    pub fn table(&self) -> BTreeMap<Symbol, sysm_facts::Type> {
+        let describe = |&ty: &Type<'u>| {
+            let (traits, mut facts) = (self.traits(ty), sysm_facts::Type::default());
+            let is_stable = |&part: &Type<'u>| {
+                let shape = self.shape(part);
+                shape.is(Kind::Container)
+                    || shape.is(Kind::Erased)
+                    || shape.is_declared_owner
+                    || shape.family == Family::Unknown
+            };
+            facts.parts = traits.parts.iter().filter(|&&part| part != ty).map(|&part| self.name(part)).collect();
+            facts.is_opaque = traits.is_opaque;
+            facts.has_stable_parts = traits.direct_parts.iter().any(is_stable);
+            facts.is_emptied_by_move = self.is_emptied_by_move(ty);
+            facts.is_nullable = self.shape(ty).is_smart_pointer();
+            (self.name(ty), facts)
+        };
+        self.described.borrow().iter().map(describe).collect()
     }
 }

@@ -1,84 +1,45 @@
-//! One type by itself. The standard library is known by name; the program's classes by their members.
+//! One type by itself. A library's is known by its model; any other class by its members.
 
 use clang_sys::*;
+use sysm_models::{Kind, Models, TypeModel};
 
+use crate::attributes;
 use crate::clang::{Cursor, Type};
-use crate::text::{Kind, Text};
+use crate::text::{self, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
-    /// Copied bit by bit: numbers, pointers, views.
-    Plain,
-    /// A standard string or container.
-    Owner,
-    /// A standard type or an array that is no more than its parts.
-    Wrapper,
-    Unique,
-    Shared,
-    Erased,
-    Stream,
+    /// A number, or something else that can't lead to an object.
+    Inert,
+    Pointer,
+    Array,
+    Modelled(Kind),
     Closure,
-    /// A class of the program's, or of a library other than the standard one.
     Class,
     Unknown,
 }
 
-const OWNERS: &[&str] = &[
-    "basic_string",
-    "vector",
-    "deque",
-    "list",
-    "forward_list",
-    "map",
-    "multimap",
-    "set",
-    "multiset",
-    "unordered_map",
-    "unordered_multimap",
-    "unordered_set",
-    "unordered_multiset",
-    "path",
-];
-const WRAPPERS: &[&str] = &["pair", "tuple", "optional", "variant", "array", "queue", "stack", "priority_queue"];
-const VIEWS: &[&str] = &["basic_string_view", "span", "reference_wrapper", "initializer_list"];
-const PLAIN: &[&str] = &[
-    "char_traits",
-    "less",
-    "greater",
-    "equal_to",
-    "hash",
-    "default_delete",
-    "monostate",
-    "duration",
-    "time_point",
-    "complex",
-    "bitset",
-    "nullopt_t",
-    "piecewise_construct_t",
-    "in_place_t",
-    "ratio",
-    "mutex",
-    "fpos",
-    "error_code",
-    "strong_ordering",
-];
-
 pub(crate) struct Shape<'u> {
     pub family: Family,
-    /// Its name, if it is the standard library's.
-    pub standard_name: Option<String>,
+    pub model: Option<&'u TypeModel>,
     /// The types that it contains or owns.
     pub parts: Vec<Type<'u>>,
+    /// What its own pointers and references lead to, as far as its type says.
     pub pointees: Vec<Type<'u>>,
-    pub points_anywhere: bool,
-    /// It is incomplete or polymorphic, so an object of this type may have more to it.
-    pub is_open: bool,
+    pub has_reference: bool,
+    pub is_incomplete: bool,
+    pub is_polymorphic: bool,
     /// It has a destructor that may do something.
     pub has_destructor: bool,
     /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
     pub has_written_transfer: bool,
     pub has_move: bool,
+    /// `gsl::Pointer` says that it is a view.
+    pub is_declared_view: bool,
+    /// `gsl::Owner` says that it owns what its methods point to.
+    pub is_declared_owner: bool,
     pub bases: Vec<Type<'u>>,
+    /// All but those for copies and moves. For an instantiation they are its template's.
     pub constructors: Vec<Cursor<'u>>,
 }
 
@@ -91,121 +52,99 @@ pub(crate) fn members(class: Cursor<'_>) -> Vec<Cursor<'_>> {
     definitions.map(Cursor::children).find(|children| children.iter().any(is_member)).unwrap_or_default()
 }
 
+/// Whether a special member has a body that a person wrote, here or in another unit.
+pub(crate) fn is_written(member: Cursor<'_>) -> bool {
+    !member.is_deleted() && !member.is_defaulted() && !member.definition().is_some_and(Cursor::is_defaulted)
+}
+
 impl<'u> Shape<'u> {
-    pub fn is_iterator(&self) -> bool {
-        self.standard_name.as_ref().is_some_and(|name| name.to_lowercase().contains("iter"))
+    pub fn is(&self, kind: Kind) -> bool {
+        self.family == Family::Modelled(kind)
     }
 
-    pub fn of(ty: Type<'u>) -> Self {
+    pub fn is_smart_pointer(&self) -> bool {
+        self.is(Kind::Unique) || self.is(Kind::Shared)
+    }
+
+    pub fn of(ty: Type<'u>, models: &'u Models) -> Self {
         let mut shape = Shape {
-            family: Family::Plain,
-            standard_name: None,
+            family: Family::Inert,
+            model: None,
             parts: Vec::new(),
             pointees: Vec::new(),
-            points_anywhere: false,
-            is_open: false,
+            has_reference: false,
+            is_incomplete: false,
+            is_polymorphic: false,
             has_destructor: false,
             has_written_transfer: false,
             has_move: false,
+            is_declared_view: false,
+            is_declared_owner: false,
             bases: Vec::new(),
             constructors: Vec::new(),
         };
         if let Some(element) = ty.element() {
-            (shape.family, shape.parts) = (Family::Wrapper, vec![element]);
-        } else if let Some(pointee) = ty.pointee() {
-            shape.point_to(pointee);
+            (shape.family, shape.parts) = (Family::Array, vec![element]);
+        } else if ty.is_data_pointer() {
+            (shape.family, shape.pointees) = (Family::Pointer, Vec::from_iter(ty.pointee()));
         } else if let Some(class) = ty.declaration().filter(|_| ty.is_class()) {
-            if class.is_standard() { shape.standard(ty, class.name()) } else { shape.class(ty, class) }
-        } else if !ty.is_inert() {
-            shape.give_up();
+            match models.type_named(&class.qualified_name()) {
+                Some(model) => shape.modelled(ty, model),
+                None if class.is_standard() => {
+                    (shape.family, shape.pointees) = (Family::Unknown, ty.template_arguments())
+                }
+                None => shape.class(ty, class),
+            }
+        } else if !ty.is_inert() && !ty.is_pointer() {
+            shape.family = Family::Unknown;
         }
         shape
     }
 
-    fn give_up(&mut self) {
-        (self.family, self.points_anywhere, self.has_destructor) = (Family::Unknown, true, true);
-    }
-
-    fn point_to(&mut self, pointee: Type<'u>) {
-        if pointee.kind() == CXType_Void {
-            self.points_anywhere = true;
-        } else if !pointee.is_function() {
-            self.pointees.push(pointee.plain());
-        }
-    }
-
     fn add_part(&mut self, part: Type<'u>) {
-        match part.referent() {
-            Some(referent) => self.point_to(referent),
-            None => self.parts.push(part),
-        }
+        self.has_reference |= part.referent().is_some();
+        if let Some(referent) = part.referent() { self.pointees.push(referent) } else { self.parts.push(part) }
     }
 
-    fn standard(&mut self, ty: Type<'u>, name: String) {
+    fn modelled(&mut self, ty: Type<'u>, model: &'u TypeModel) {
         let arguments = ty.template_arguments();
-        self.family = match &*name {
-            name if OWNERS.contains(&name) => Family::Owner,
-            name if WRAPPERS.contains(&name) => Family::Wrapper,
-            "unique_ptr" => Family::Unique,
-            "shared_ptr" | "__shared_ptr" | "__shared_ptr_access" => Family::Shared,
-            "function" => Family::Erased,
-            name if name.contains("stream") && !name.contains("iterator")
-                || matches!(name, "basic_ios" | "ios_base") =>
-            {
-                Family::Stream
-            }
-            _ => Family::Plain,
-        };
-        match self.family {
-            Family::Erased => (self.points_anywhere, self.has_destructor) = (true, false),
-            // A map's entries are named by its allocator alone.
-            Family::Plain if name == "allocator" => self.parts.extend(arguments),
-            Family::Stream => self.parts.extend(arguments.first()),
-            Family::Plain if VIEWS.contains(&&*name) => {
-                arguments.iter().take(1).for_each(|&viewed| self.point_to(viewed))
-            }
-            Family::Plain
-                if PLAIN.contains(&&*name)
-                    || (ty.is_plain_data() && ty.fields().is_empty() && !name.contains("iter")) => {}
-            Family::Plain if name.to_lowercase().contains("iter") => self.points_anywhere = true,
-            Family::Plain => self.give_up(),
-            _ => arguments.into_iter().for_each(|argument| self.add_part(argument)),
-        }
+        (self.family, self.model) = (Family::Modelled(model.kind), Some(model));
         // Another allocator has its own say in what a copy gets.
-        let is_default =
-            |allocator: &Type<'u>| allocator.declaration().is_some_and(|class| class.name() == "allocator");
-        self.has_written_transfer =
-            self.family == Family::Owner && !ty.template_arguments().last().is_none_or(is_default);
+        let allocator = arguments.last().and_then(|last| last.declaration()).map(Cursor::qualified_name);
+        let is_usual = allocator.is_some_and(|name| model.allocators.contains(&name));
+        self.has_written_transfer = !model.allocators.is_empty() && !is_usual;
+        match model.kind {
+            Kind::Plain => {}
+            Kind::Text | Kind::Container | Kind::Wrapper | Kind::Unique | Kind::Shared => {
+                arguments.iter().for_each(|&argument| self.add_part(argument));
+                // A map's entries are named by its allocator alone.
+                if is_usual && model.is_map {
+                    self.parts.extend(arguments.last().into_iter().flat_map(|last| last.template_arguments()));
+                }
+            }
+            _ => self.pointees = arguments,
+        }
         // Assigning a copy of a container of these assigns through their references, and a move doesn't.
-        self.has_written_transfer |= self.family == Family::Wrapper && !self.pointees.is_empty();
-        // A path owns characters that no template argument names.
-        self.is_open = name == "path";
-        self.standard_name = Some(name);
+        self.has_written_transfer |= self.has_reference;
     }
 
     fn class(&mut self, ty: Type<'u>, class: Cursor<'u>) {
         ty.fields().into_iter().for_each(|field| self.add_part(field.ty()));
-        if class.name().starts_with("(lambda") {
-            (self.family, self.points_anywhere) = (Family::Closure, true);
+        if is_closure(class) {
+            self.family = Family::Closure;
             return;
         }
         self.family = Family::Class;
-        self.is_open = class.definition().is_none();
-        // An instantiation that nothing needed has no definition yet.
-        if self.is_open && class.template().is_some() {
-            return self.give_up();
-        }
+        self.is_incomplete = class.definition().is_none();
         let (mut declares_move, mut declares_others) = (false, false);
         for member in members(class) {
             let is_move = member.is_move_constructor() || member.is_move_assignment();
             let is_copy = member.is_copy_constructor() || member.is_copy_assignment();
-            let is_written = || {
-                !member.is_deleted() && !member.is_defaulted() && !member.definition().is_some_and(Cursor::is_defaulted)
-            };
-            self.is_open |= member.is_virtual();
-            self.has_written_transfer |= (is_move || is_copy) && is_written();
+            self.is_polymorphic |= member.is_virtual();
+            self.has_written_transfer |= (is_move || is_copy) && is_written(member);
             declares_move |= is_move && !member.is_deleted();
             declares_others |= is_move || is_copy || member.kind() == CXCursor_Destructor;
+            let is_named_as_class = || member.name().split('<').next() == Some(&class.name());
             match member.kind() {
                 CXCursor_CXXBaseSpecifier => {
                     // An assignment may move a virtual base twice.
@@ -213,26 +152,27 @@ impl<'u> Shape<'u> {
                     self.bases.push(member.ty());
                     self.parts.push(member.ty());
                 }
-                CXCursor_Destructor => self.has_destructor = is_written() && !has_empty_body(member),
-                CXCursor_UsingDeclaration if member.name().split('<').next() == Some(&class.name()) => {
-                    self.constructors.push(member)
-                }
+                CXCursor_Destructor => self.has_destructor = is_written(member) && !has_empty_body(member),
+                CXCursor_UsingDeclaration if is_named_as_class() => self.constructors.push(member),
                 CXCursor_Constructor if !is_move && !is_copy => self.constructors.push(member),
-                CXCursor_FunctionTemplate
-                    if member.name().starts_with(&class.name()) || member.name() == "operator=" =>
-                {
+                CXCursor_FunctionTemplate if is_named_as_class() || member.name() == "operator=" => {
                     self.has_written_transfer |=
                         member.ty().parameters().first().is_some_and(|first| first.is_rvalue_reference());
-                    self.constructors.extend((member.name() != "operator=").then_some(member));
+                    self.constructors.extend(is_named_as_class().then_some(member));
+                }
+                CXCursor_UnexposedAttr => {
+                    self.is_declared_view |= attributes::is_named(member, "Pointer");
+                    self.is_declared_owner |= attributes::is_named(member, "Owner");
                 }
                 _ => {}
             }
         }
         self.has_move = declares_move || !declares_others;
-        self.add_conditional_members(class);
-        if class.kind() == CXCursor_UnionDecl && !ty.is_plain_data() {
-            self.give_up();
+        if !class.is_in_system_header() {
+            self.add_conditional_members(class);
         }
+        // Its members' own operations don't run, and only its methods know which is alive.
+        self.has_written_transfer |= class.kind() == CXCursor_UnionDecl && !ty.is_plain_data();
     }
 
     /// Another build may give the class a destructor, a copy or a move.
@@ -241,7 +181,7 @@ impl<'u> Shape<'u> {
         let (Some(text), name, mut depth) = (bytes.map(Text::new), class.name(), 0) else { return };
         for pair in text.tokens.windows(2) {
             match (text.of(&pair[0]), text.of(&pair[1])) {
-                (directive, _) if pair[0].kind == Kind::Directive => {
+                (directive, _) if pair[0].kind == text::Kind::Directive => {
                     let keyword = directive[1..].trim_start();
                     depth += i32::from(keyword.starts_with("if")) - i32::from(keyword.starts_with("endif"));
                 }
@@ -251,6 +191,11 @@ impl<'u> Shape<'u> {
             }
         }
     }
+}
+
+/// libclang has no other way to say so, and no class can be given this name.
+pub(crate) fn is_closure(class: Cursor<'_>) -> bool {
+    class.is_class() && class.name().starts_with("(lambda")
 }
 
 fn has_empty_body(function: Cursor<'_>) -> bool {

@@ -1,74 +1,139 @@
-//! Many translation units, and what they agree on.
+//! Many translation units, linked.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use sysm_calculus::{Code, Diagnostic, Source};
-use sysm_cpp::{Failure, Linkage, LoweredFile, Trust, include_utility, source_of};
+use rayon::prelude::*;
+use sysm_calculus::{Pragmas, Source};
+use sysm_cpp::{BodyText, Failure, LoweredFile, is_c_source, is_header, source_of};
+use sysm_facts::{FunctionId, Program, Reason};
+use sysm_loans::Analysis;
+use sysm_theories::Checker;
 
-use super::confirm::{edits_of, has_moves};
-use super::{CopySite, FileResult, Job, UnitResult, Verdict};
-use crate::moves::spell;
-use crate::{Explanation, Report};
+use super::decide::Decider;
+use super::job::CHANGED;
+use super::{CppFile, FileResult, Job, Task, UnitResult, Worker};
 
-const MAY_BE_KEPT: &str = "a function that sysm can't see may keep its address";
-const DISAGREEMENT: &str = "the files that include it don't all agree";
+/// Without a [`Worker`], edits are compiled in this process, and a syntax tree can be deep.
+const STACK: usize = 64 << 20;
 
-/// The results of any number of jobs. A header is edited only where every unit that includes it agrees.
+/// The functions that one or more units find in a file.
+pub(super) type Reading = Arc<[(FunctionId, BodyText)]>;
+
+/// A file that some unit has read.
+#[derive(Debug, Default)]
+pub(super) struct File {
+    pub fingerprint: u64,
+    /// Its text, if it has any function.
+    pub text: Option<(Source, Pragmas)>,
+    readings: BTreeMap<Vec<FunctionId>, Reading>,
+    pub is_read_as_c: bool,
+}
+
+/// A C++ unit that compiles.
+#[derive(Debug)]
+pub(super) struct Unit {
+    pub job: Job,
+    pub worker: Option<Worker>,
+    pub files: Vec<Included>,
+}
+
+/// A wanted file as one unit has it.
+#[derive(Debug)]
+pub(super) struct Included {
+    pub path: PathBuf,
+    pub reading: Reading,
+    pub warnings: Vec<(u32, String)>,
+}
+
+/// The results of any number of jobs, which should differ only in their commands and files.
+/// A header is edited only where every unit that includes it agrees.
 #[derive(Debug, Default)]
 pub struct Project {
-    files: BTreeMap<PathBuf, FileResult>,
+    program: Program,
+    units: Vec<Unit>,
+    files: BTreeMap<PathBuf, File>,
     failures: BTreeMap<PathBuf, String>,
-    linkage: Linkage,
-    allows_doubt: bool,
     /// The headers of units that didn't compile, whose opinion is unknown.
-    vetoed: std::collections::BTreeSet<PathBuf>,
+    vetoed: BTreeSet<PathBuf>,
+    /// How many jobs there have been, and whether any was part of a build.
+    jobs: usize,
+    has_build: bool,
+    has_whole_build: bool,
+    has_unread_source: bool,
+    results: OnceLock<BTreeMap<PathBuf, FileResult>>,
 }
 
 impl Project {
     /// Adds what came of `job`.
     pub fn add(&mut self, job: &Job, outcome: Result<UnitResult, Failure>) {
+        (self.program.accepts_doubts, self.program.distrusts_libraries) = (job.unsafe_fixes, job.distrusts_libraries);
+        self.jobs += usize::from(!is_header(&job.command.file));
+        self.has_build |= !job.command.is_alone();
         match outcome {
-            Ok(unit) => {
-                self.allows_doubt = job.unsafe_fixes;
-                self.linkage.merge(unit.linkage);
-                unit.files.into_iter().for_each(|result| self.merge(result));
-            }
+            Ok(unit) => self.add_unit(job, unit),
             Err(failure) => {
+                self.has_unread_source |= !is_header(&job.command.file);
                 self.vetoed.extend(failure.includes);
                 self.failures.entry(job.command.file.clone()).or_insert(failure.reason);
             }
         }
+        self.reopen();
     }
 
-    fn merge(&mut self, mut result: FileResult) {
-        let known = match self.files.entry(result.path.clone()) {
-            Entry::Vacant(entry) => {
-                entry.insert(result);
-                return;
+    /// Says that the jobs are all that the build compiles. A function that none defines is then a library's.
+    /// Otherwise it is unknown, unless the jobs are of no build.
+    pub fn cover_whole_build(&mut self) {
+        self.has_whole_build = true;
+        self.reopen();
+    }
+
+    /// Says that some source of the project got no job, so that what it defines is unknown.
+    pub fn miss_source(&mut self) {
+        self.has_unread_source = true;
+        self.reopen();
+    }
+
+    fn reopen(&mut self) {
+        self.program.is_complete = !self.has_unread_source && (self.has_whole_build || !self.has_build);
+        self.results.take();
+    }
+
+    fn add_unit(&mut self, job: &Job, UnitResult { extracted, worker }: UnitResult) {
+        let (ids, is_c, mut files) = (self.program.add(extracted.facts), is_c_source(&job.command.file), Vec::new());
+        for mut read in extracted.files {
+            let file = self
+                .files
+                .entry(read.path.clone())
+                .or_insert_with(|| File { fingerprint: read.fingerprint, ..File::default() });
+            if file.fingerprint != read.fingerprint {
+                self.failures.insert(read.path, CHANGED.into());
+                continue;
             }
-            Entry::Occupied(entry) => entry.into_mut(),
+            file.is_read_as_c |= is_c;
+            if file.text.is_none() && !read.bodies.is_empty() {
+                file.text = Some(read.source());
+            }
+            if !is_c {
+                let key = read.bodies.iter().map(|&(index, _)| ids[index]).collect();
+                let reading = file
+                    .readings
+                    .entry(key)
+                    .or_insert_with(|| read.bodies.drain(..).map(|(index, text)| (ids[index], text)).collect());
+                files.push(Included { path: read.path, reading: reading.clone(), warnings: read.warnings });
+            }
+        }
+        // The list of all headers is long, and a unit needs only its own from now on.
+        let job = Job {
+            headers: BTreeSet::new(),
+            command: job.command.clone(),
+            unsaved: job.unsaved.clone(),
+            models: job.models.clone(),
+            trial: Vec::new(),
+            ..*job
         };
-        if known.fingerprint != result.fingerprint {
-            self.failures.insert(result.path, "it changed while it was being read".into());
-            return;
-        }
-        result.findings.retain(|finding| !known.findings.contains(finding));
-        known.findings.extend(result.findings);
-        for (offset, copy) in &mut known.copies {
-            match result.copies.remove(offset) {
-                Some(other)
-                    if other.is_edited() == copy.is_edited()
-                        && (!copy.is_edited() || other.verdict == copy.verdict) =>
-                {
-                    copy.agree_with(&other)
-                }
-                _ => copy.keep(DISAGREEMENT),
-            }
-        }
-        result.copies.values_mut().for_each(|copy| copy.keep(DISAGREEMENT));
-        known.copies.extend(result.copies);
+        self.units.extend((!is_c).then_some(Unit { job, worker, files }));
     }
 
     /// Whether some unit has read the file at the canonical `path`.
@@ -76,119 +141,57 @@ impl Project {
         self.files.contains_key(path)
     }
 
+    /// Why the unit of the file at the canonical `path` wasn't read, if it wasn't.
+    pub fn failure(&self, path: &Path) -> Option<&str> {
+        self.failures.get(path).map(String::as_str)
+    }
+
+    /// Links the units, and proves and compiles their edits. Otherwise the first call of [`Project::file`] does.
+    pub fn settle(&self) {
+        self.results();
+    }
+
+    fn results(&self) -> &BTreeMap<PathBuf, FileResult> {
+        // Another thread of the pool may be waiting for this, and so must not be needed for it.
+        self.results.get_or_init(|| {
+            std::thread::scope(|scope| {
+                let pool =
+                    rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK).build();
+                let work = move || pool.map_or_else(|_| self.decide(), |pool| pool.install(|| self.decide()));
+                scope.spawn(work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
+    }
+
+    fn decide(&self) -> BTreeMap<PathBuf, FileResult> {
+        let (task, verify) = self.units.first().map_or((Task::Check, false), |unit| (unit.job.task, unit.job.verify));
+        let analysis = Analysis::of(&self.program);
+        let checker = (verify && task != Task::Check).then(|| Checker::new(&self.program, &analysis.certificate));
+        let is_whole_program = self.jobs == 1 && !self.has_build;
+        let decider =
+            Decider { program: &self.program, analysis: &analysis, checker: checker.as_ref(), task, is_whole_program };
+        let decide = |(path, file): (&PathBuf, &File)| {
+            let readings = file.text.iter().flat_map(|text| file.readings.values().map(move |reading| (text, reading)));
+            let results = readings.map(|((source, pragmas), reading)| decider.file(source, pragmas, reading));
+            let mut result = results.reduce(FileResult::agree).unwrap_or_default();
+            result.is_read_as_c = file.is_read_as_c;
+            if self.vetoed.contains(path) {
+                result.copies.values_mut().for_each(|copy| copy.keep(Reason::BrokenIncluder));
+            }
+            (path.clone(), result)
+        };
+        let mut results = self.files.par_iter().map(decide).collect();
+        super::confirm::by_compiling(&self.units, &self.files, &mut results);
+        results
+    }
+
     /// What is known of the file at the canonical `path`, provided that it still holds `bytes`.
     pub fn file(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, String> {
-        if let Some(reason) = self.failures.get(path) {
-            return Err(reason.clone());
+        self.failure(path).map_or(Ok(()), Err)?;
+        let file = self.files.get(path).ok_or("no translation unit has it")?;
+        if file.fingerprint != LoweredFile::fingerprint(bytes) {
+            return Err(CHANGED.into());
         }
-        let mut result = self.files.get(path).ok_or("no translation unit has it")?.clone();
-        if result.fingerprint != LoweredFile::fingerprint(bytes) {
-            return Err("it changed while it was being read".into());
-        }
-        result.findings.sort_by(|one, other| (one.span, &one.message).cmp(&(other.span, &other.message)));
-        result.findings.dedup_by_key(|finding| (finding.span, finding.code));
-        for copy in result.copies.values_mut().filter(|copy| copy.is_edited()) {
-            match self.linkage.judge(&copy.reliances) {
-                Trust::Holds => {}
-                Trust::Doubtful if self.allows_doubt => copy.doubt = Some(MAY_BE_KEPT.into()),
-                Trust::Doubtful => copy.keep(MAY_BE_KEPT),
-                Trust::Broken => copy.keep("a function in another file keeps its address"),
-            }
-        }
-        if self.vetoed.contains(path) {
-            result.copies.values_mut().for_each(|copy| copy.keep("a file that includes it doesn't compile"));
-        }
-        Ok(CppFile { source: source_of(bytes), result })
-    }
-}
-
-/// One analysed C++ file.
-#[derive(Debug)]
-pub struct CppFile {
-    source: Source,
-    result: FileResult,
-}
-
-impl CppFile {
-    /// Its text, with a `?` for each byte that isn't UTF-8. Apply edits to its bytes, not to this.
-    pub fn source(&self) -> &Source {
-        &self.source
-    }
-
-    /// Its uses after a move, and its warnings.
-    pub fn findings(&self) -> &[Diagnostic] {
-        &self.result.findings
-    }
-
-    /// Its copies, in order.
-    pub fn copies(&self) -> impl Iterator<Item = &CopySite> {
-        self.result.copies.values()
-    }
-
-    /// The edit that any move in it needs besides its own.
-    pub fn include(&self) -> Option<sysm_calculus::Edit> {
-        include_utility(&self.source)
-    }
-
-    /// Its errors, or else its moves.
-    pub fn report(&self) -> Report {
-        let mut report =
-            Report { findings: self.result.findings.clone(), sites: self.result.copies.len(), ..Report::default() };
-        if !report.has_errors() {
-            report.edits.extend(edits_of(&self.result).cloned());
-            let include = if has_moves(&self.result) { self.include() } else { None };
-            report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)).enumerate().map(
-                |(index, hint)| {
-                    // Fixes may be applied all together, so only the first brings the header.
-                    hint.with_fix(include.clone().filter(|_| index == 0))
-                },
-            ));
-            report.edits.extend(include);
-            report.findings.sort_by_key(|finding| finding.span);
-        }
-        report
-    }
-
-    fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
-        let (code, advice, label, edits) = match &copy.verdict {
-            Verdict::Move(edits) => (Code::LastCopy, "is not used again; move it", "last use", edits),
-            Verdict::Alias(edits) => (Code::NeedlessCopy, "is only read; declare it `const&`", "never changed", edits),
-            Verdict::Stays(_) => return None,
-        };
-        let (name, place) = (spell(&self.source, copy.span), if copy.in_loop { ", in a loop" } else { "" });
-        let doubt = copy.doubt.as_ref().map(|doubt| format!("; unsafe: {doubt}")).unwrap_or_default();
-        let message = format!("`{name}` {advice} (copies `{}`{place}{doubt})", copy.type_name);
-        Some(Diagnostic::new(code, copy.span, message).with_label(label).with_fix(edits.iter().cloned()))
-    }
-
-    /// The lowered form of its functions, then what becomes of each copy in the end.
-    pub fn explanation(&self) -> Explanation {
-        let verdict = |copy: &CopySite| {
-            let at = self.source.position(copy.span.start);
-            let verdict = match (&copy.verdict, &copy.keeper) {
-                (Verdict::Alias(_), _) => "can be `const&`".into(),
-                (Verdict::Move(_), _) => "can be a move".into(),
-                (Verdict::Stays(_), Some((_, reason))) | (Verdict::Stays(reason), None) => {
-                    format!("stays a copy: {reason}")
-                }
-            };
-            format!(
-                "  {}:{}: `{}` ({}) {verdict}\n",
-                at.line,
-                at.column,
-                spell(&self.source, copy.span),
-                copy.type_name
-            )
-        };
-        let copies: String = self.copies().map(verdict).collect();
-        let heading = if copies.is_empty() {
-            ""
-        } else {
-            "copies, after every instantiation and the compiler have had their say\n"
-        };
-        Explanation {
-            text: [&self.result.explanation, heading, &copies].concat(),
-            findings: self.result.findings.clone(),
-        }
+        Ok(CppFile::new(source_of(bytes), self.results().get(path).cloned().unwrap_or_default()))
     }
 }

@@ -28,12 +28,13 @@ impl Worker {
     /// Runs `job` in a new process.
     pub fn run(&self, job: &Job) -> Result<UnitResult, Failure> {
         let output = self.exchange(job).map_err(|error| format!("can't run the C++ reader: {error}"))?;
-        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+        let outcome: Result<UnitResult, Failure> = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
             let complaint = String::from_utf8_lossy(&output.stderr);
             let complaint =
                 complaint.lines().find(|line| !line.is_empty()).map(|line| format!(": {line}")).unwrap_or_default();
             Err(format!("the C++ reader crashed on it ({}){complaint}", output.status).into())
-        })
+        });
+        outcome.map(|unit| UnitResult { worker: Some(self.clone()), ..unit })
     }
 
     fn exchange(&self, job: &Job) -> io::Result<std::process::Output> {

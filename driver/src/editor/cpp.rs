@@ -33,12 +33,12 @@ impl CppDocument {
 
     fn copy_site(file: &CppFile, copy: &CopySite) -> Site {
         let (name, type_name) = (spell(file.source(), copy.span), &copy.type_name);
-        let reason = match (&copy.verdict, &copy.keeper) {
-            (Verdict::Move(_), _) => {
+        let reason = match &copy.verdict {
+            Verdict::Move(_) => {
                 format!("`{name}` is not used again, so this copy of `{type_name}` can be a move.")
             }
-            (Verdict::Alias(_), _) => format!("`{name}` is only read, so it can be `const&`."),
-            (_, Some((_, reason))) | (Verdict::Stays(reason), None) => format!("`{name}` stays a copy: {reason}."),
+            Verdict::Alias(_) => format!("`{name}` is only read, so it can be `const&`."),
+            Verdict::Stays(_) => format!("`{name}` stays a copy: {}.", file.why_it_stays(copy)),
         };
         let inferred = Some(if matches!(copy.verdict, Verdict::Move(_)) { Bid::Move } else { Bid::Copy });
         let (keeper, is_scalar) = (copy.keeper.as_ref().map(|&(span, _)| span), copy.is_cheap);

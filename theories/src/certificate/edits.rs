@@ -124,22 +124,18 @@ impl Proof<'_> {
             }
             Step::Copy { from, to, site } if let Some((_, bits)) = self.edits.get(&site) => {
                 bits.iter().for_each(|&bit| self.timeline.add(op, Event::Spoil, bit));
-                self.refuse_aliases(to, usize::MAX);
+                self.refuse_aliases(to);
                 self.change(op, from, Symbol::ANY);
             }
             Step::Change { at, ty } | Step::Refill { at, ty } => self.change(op, at, ty),
-            Step::Identify { at, against } if self.subject.tells_apart(at, against) => {
-                self.refuse_aliases(at, usize::MAX)
-            }
+            Step::Identify { at, against } if self.subject.tells_apart(at, against) => self.refuse_aliases(at),
             _ => {}
         }
     }
 
-    /// No variable at `at` that was declared before `op` can be a reference.
-    fn refuse_aliases(&mut self, at: Pointer, op: usize) {
-        for alias in
-            self.subject.objects_at(at).filter_map(|object| self.aliases.get(&object)).filter(|alias| alias.op < op)
-        {
+    /// No variable at `at` can be a reference.
+    fn refuse_aliases(&mut self, at: Pointer) {
+        for alias in self.subject.objects_at(at).filter_map(|object| self.aliases.get(&object)) {
             self.edits.entry(alias.site).or_default().0.that(false);
         }
     }
@@ -153,7 +149,12 @@ impl Proof<'_> {
 
     fn change(&mut self, op: usize, at: Pointer, ty: Symbol) {
         let Subject { program, solution, .. } = self.subject;
-        self.refuse_aliases(at, op);
+        let is_changed = |variable: &Object| {
+            !self.subject.function.objects.get(variable.index()).is_some_and(|each| each.is_constant)
+        };
+        for alias in self.subject.objects_at(at).filter(is_changed).filter_map(|variable| self.aliases.get(&variable)) {
+            self.edits.entry(alias.site).or_default().0.that(op <= alias.op);
+        }
         for written in solution.at(at).iter().filter(|_| !self.aliases.is_empty()) {
             let object = solution.object(written);
             let is_outside = self.subject.storage(object) == Storage::Outside;

@@ -38,12 +38,12 @@ fn effects(subject: &Subject<'_>) -> BTreeSet<Effect> {
     };
     let mut effects = BTreeSet::new();
     for (object, at) in visible.iter().filter_map(|&object| Some((object, node(Location::exactly(object.index()))?))) {
-        let is_so_on_entry = |value: &Node| match at {
-            Node::Argument(slot, Level::Exact) => *value == Node::Argument(slot, Level::Next),
-            Node::Argument(slot, Level::Next) => *value == Node::Argument(slot, Level::Beyond),
-            _ => object.is_keeper() && *value == Node::World,
+        // What an argument's objects hold follows from the stores, since on entry each holds the next already.
+        let is_new = |value: &Node| match (at, *value) {
+            (Node::Argument(slot, _), Node::Argument(other, _)) => slot != other,
+            _ => !object.is_keeper() || *value != Node::World,
         };
-        let values = solution.holds[object.index()].iter().filter_map(node).filter(|value| !is_so_on_entry(value));
+        let values = solution.holds[object.index()].iter().filter_map(node).filter(is_new);
         effects.extend(values.map(|value| Effect::Store { at, value }));
         for heir in solution.heirs[object.index()].iter() {
             let to = node(heir).or(kept.contains(&solution.object(heir)).then_some(Node::World));
@@ -51,8 +51,19 @@ fn effects(subject: &Subject<'_>) -> BTreeSet<Effect> {
         }
     }
     let older = |at: Pointer| solution.at(at).iter().filter_map(node).filter(|&node| node != Node::Fresh);
-    for &step in &expanded.steps {
+    for &step in expanded.body() {
         match step {
+            Step::Store { at, value } => {
+                let holders = subject.objects_at(at).filter_map(|object| function.node(object));
+                for (slot, level) in holders
+                    .filter_map(|at| if let Node::Argument(slot, level) = at { Some((slot, level)) } else { None })
+                {
+                    let at = Node::Argument(slot, if level == Level::Inside { Level::Exact } else { level });
+                    // The argument's own object is just one, so it gets nothing by what it held already.
+                    let is_new = |value: &Node| (level, *value) != (Level::Inside, Node::Argument(slot, Level::Next));
+                    effects.extend(older(value).filter(is_new).map(|value| Effect::Store { at, value }));
+                }
+            }
             Step::Change { at, ty } | Step::Refill { at, ty } => {
                 effects.extend(older(at).map(|at| Effect::Write { at, ty }))
             }

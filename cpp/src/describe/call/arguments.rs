@@ -1,0 +1,245 @@
+//! The operands of a call: the order that they run in, and how each is passed.
+
+use sysm_calculus::Span;
+use sysm_facts::{Argument, Depth, Passing, Path, Pointer};
+use sysm_models::Kind;
+
+use super::form::{self, Form};
+use super::{Call, Operand};
+use crate::clang::{Cursor, Node, Type};
+use crate::closure::Mode;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::expression::Destination;
+use crate::describe::value::Value;
+
+impl<'u> Describer<'_, 'u> {
+    /// Describes the operands, and puts them in `call`. `made` is where its result is made, if that is an object.
+    pub(super) fn operands<'n>(&mut self, call: &mut Call<'n, 'u>, form: &Form<'n, 'u>, made: Option<Destination>) {
+        let (span, parameters) = (call.span, form.parameters());
+        let blank = |node: Option<&'n Node<'u>>, parameter, this: &Self| Operand {
+            node,
+            span: node.map_or(span, |node| this.span_of(node)),
+            parameter,
+            sink: None,
+            value: Value::default(),
+            at: None,
+        };
+        call.object = match made.filter(|_| call.is_construction()) {
+            Some(made) => Some(Operand {
+                value: Value::new_object(made.at),
+                at: Some(made.at),
+                ..blank(None, call.node.ty(), self)
+            }),
+            None => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class, self)),
+        };
+        let typed = form
+            .arguments
+            .iter()
+            .enumerate()
+            .map(|(position, &node)| (node, parameters.get(position).copied().unwrap_or(node.ty())));
+        call.arguments =
+            typed.map(|(node, ty)| blank(Some(node).filter(|node| !node.is_default_argument()), ty, self)).collect();
+        self.find_sinks(call, made.map_or(Sink::Other, |made| made.sink));
+        // `None` stands for the object, or for what is called.
+        let has_head = form.object.is_some() || form.function.is_some();
+        let mut order: Vec<Option<usize>> =
+            has_head.then_some(None).into_iter().chain((0..call.arguments.len()).map(Some)).collect();
+        let name = call.callee.filter(|_| form.is_operator).map(Cursor::name).unwrap_or_default();
+        let operator = name.trim_start_matches("operator");
+        let is_assignment = operator.ends_with('=') && !["==", "!=", "<=", ">="].contains(&operator);
+        if is_assignment {
+            order.reverse();
+        }
+        let is_modern = self.context.standard >= 17;
+        let is_ordered = is_modern && (is_assignment || ["<<", ">>", "[]", ",", "&&", "||"].contains(&operator));
+        let is_braced =
+            call.is_construction() && self.text.within(span).last().is_some_and(|last| self.text.of(last) == "}");
+        // Since C++17, what is called is evaluated before any argument.
+        if is_modern && matches!(form.object, Some(form::Object::Of(_))) {
+            self.operand_of(call, form, order.remove(0));
+        }
+        self.unsequenced(order.len(), !is_braced && !is_ordered, |this, turn| this.operand_of(call, form, order[turn]));
+    }
+
+    fn operand_of<'n>(&mut self, call: &mut Call<'n, 'u>, form: &Form<'n, 'u>, position: Option<usize>) {
+        let span = call.span;
+        let Some(position) = position else {
+            match (form.object, &mut call.object, form.function) {
+                (Some(object), Some(operand), _) => {
+                    operand.value = match object {
+                        form::Object::Of(member) => self.object_of(member),
+                        form::Object::Operand(node) => self.operand(node),
+                    };
+                    operand.at = Some(self.address(operand.value, operand.parameter, operand.span));
+                }
+                // Through a pointer to a member, what is called lies in the object.
+                (.., Some(function)) => {
+                    let value = self.operand(function);
+                    let at = value.at().filter(|_| !function.ty().leads_to_code());
+                    self.rvalue(value, function.ty(), span);
+                    call.object = at.map(|at| Operand {
+                        node: None,
+                        span,
+                        parameter: function.ty(),
+                        sink: None,
+                        value,
+                        at: Some(at),
+                    });
+                }
+                _ => {}
+            }
+            return;
+        };
+        let (declared, operand) = (call.callee.filter(|_| call.model.is_none()), &mut call.arguments[position]);
+        match operand.node {
+            Some(node) if self.is_lent(declared, position, node) => {
+                // The copy is made after the call, which has the variable itself.
+                let value =
+                    node.unwrapped().expressions().next().map(|source| self.operand(source)).unwrap_or_default();
+                let (copy, payload) = (self.scratch(operand.span), value.at().map(|at| self.load(at, span)));
+                self.store(copy, payload, span);
+                (operand.value, operand.at, operand.sink) = (value, Some(copy), Some(Sink::Lent));
+            }
+            Some(node) => (operand.value, operand.at) = self.pass(node, operand.parameter),
+            None => {
+                let parameter = declared.and_then(|callee| callee.parameters().get(position).copied());
+                operand.at = parameter.and_then(|parameter| self.default_argument(parameter, operand.parameter, span));
+            }
+        }
+    }
+
+    fn is_lent(&self, callee: Option<Cursor<'u>>, position: usize, node: &Node<'u>) -> bool {
+        let copy = Some(node.unwrapped())
+            .filter(|copy| !self.quiet_shares.is_empty() && copy.referenced().is_some_and(Cursor::is_copy_constructor));
+        let source =
+            copy.and_then(|copy| self.variables.get(&copy.expressions().next()?.unwrapped().referenced()?)?.owner);
+        source.is_some_and(|source| self.quiet_shares.contains(&source))
+            && callee.is_some_and(|callee| self.only_borrows(callee, position, node.ty()))
+    }
+
+    /// Describes an argument for a parameter of type `ty`. The value is only given for a reference.
+    fn pass(&mut self, node: &Node<'u>, ty: Type<'u>) -> (Value, Option<Pointer>) {
+        let span = self.span_of(node);
+        if let Some(referent) = ty.referent() {
+            let value = self.operand(node);
+            (value, Some(self.address(value, referent, span)))
+        } else if ty.is_class() {
+            let at = self.temporary(ty, span);
+            self.initialise(at, ty, node, Sink::Other);
+            (Value::default(), Some(at))
+        } else {
+            self.note_trivial_copy(node.unwrapped());
+            (Value::default(), self.scalar(node))
+        }
+    }
+
+    /// The tree shows a default argument only where it is declared.
+    pub(in crate::describe) fn default_argument(
+        &mut self,
+        parameter: Cursor<'u>,
+        ty: Type<'u>,
+        span: Span,
+    ) -> Option<Pointer> {
+        let Some(value) = parameter.initialiser() else {
+            self.change_anything(span);
+            return Some(self.world);
+        };
+        let was_wanted = std::mem::take(&mut self.is_wanted);
+        let (_, at) = self.pass(&Node::new(value), ty);
+        self.is_wanted = was_wanted;
+        at
+    }
+
+    /// The argument for a parameter of type `ty`, unless that takes no address.
+    pub(in crate::describe) fn argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
+        let (passing, object) = match ty.pointee() {
+            Some(pointee) if pointee.is_function() => return None,
+            Some(pointee) if ty.is_pointer() => {
+                let is_text = pointee.is_const()
+                    && (pointee.is_byte()
+                        || matches!(
+                            pointee.kind(),
+                            clang_sys::CXType_WChar | clang_sys::CXType_Char16 | clang_sys::CXType_Char32
+                        ));
+                (if is_text { Passing::Constant } else { Passing::Address }, pointee)
+            }
+            Some(referent) if referent.is_const() => (Passing::Constant, referent),
+            Some(referent) => (if ty.is_rvalue_reference() { Passing::Offered } else { Passing::Mutable }, referent),
+            None if ty.is_class() => (Passing::Given, ty),
+            None => return None,
+        };
+        Some(self.passed(at, passing, object))
+    }
+
+    pub(super) fn passed(&self, at: Pointer, passing: Passing, ty: Type<'u>) -> Argument {
+        let (types, mut argument) = (&self.context.types, Argument::new(at, passing));
+        let shape = types.shape(ty);
+        let is_text_view = || {
+            ty.plain()
+                .declaration()
+                .is_some_and(|class| &*self.context.qualified_name(class) == "std::basic_string_view")
+        };
+        let is_constant_view = shape.is(Kind::View)
+            && (shape.pointees.first().is_some_and(|&viewed| viewed.is_const() && types.is_leaf(viewed))
+                || is_text_view());
+        // An exception that is taken as its library's base may be of a class that holds pointers.
+        let may_be_derived =
+            shape.is(Kind::Plain) && ty.plain().is_class() && !ty.plain().is_plain_data() && passing != Passing::Given;
+        argument.depth = match types.is_leaf(ty) && !may_be_derived {
+            true => Depth::Leaf,
+            false if is_constant_view => Depth::View,
+            false => Depth::Deep,
+        };
+        argument.ty = if ty.plain().is_void() { sysm_facts::Symbol::ANY } else { self.symbol(ty) };
+        argument
+    }
+
+    pub(in crate::describe) fn this_argument(&self, method: Cursor<'u>, at: Pointer) -> Option<Argument> {
+        let class = method.parent().filter(|class| class.is_class() && !method.is_static_method())?;
+        let mut argument =
+            self.passed(at, if method.is_const_method() { Passing::Constant } else { Passing::Mutable }, class.ty());
+        argument.depth = if method.is_virtual() { Depth::Deep } else { argument.depth };
+        Some(argument)
+    }
+
+    pub(in crate::describe) fn result_argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
+        Some(if ty.is_class() { self.passed(at, Passing::Result, ty) } else { Argument::new(at, Passing::Result) })
+    }
+
+    /// The further arguments of a closure's call operator. `name` is the call, if its uses of them are to count there.
+    pub(super) fn captures(
+        &mut self,
+        method: Cursor<'u>,
+        closure_at: Pointer,
+        is_made_here: bool,
+        name: Option<Span>,
+    ) -> Vec<Option<Argument>> {
+        let class = method.parent().map(Cursor::ty).filter(|_| method.name() == "operator()");
+        let Some((class, closure)) = class.and_then(|class| Some((class, self.context.closure(class)?))) else {
+            return Vec::new();
+        };
+        let (span, known) = (
+            name.unwrap_or(self.span),
+            self.captured.get(&class).filter(|_| is_made_here).cloned().unwrap_or_default(),
+        );
+        let (own, held) = (self.follow(closure_at, Path::Inside, span), self.load(closure_at, span));
+        let captures = closure.captures.iter().map(|capture| Some((capture.mode, Some(capture.variable.ty()))));
+        let mut arguments = Vec::new();
+        for (index, capture) in captures.chain([closure.this.map(|mode| (mode, None))]).enumerate() {
+            let exact = known.get(index).copied().flatten();
+            arguments.push(capture.map(|(mode, ty)| {
+                let at = exact.unwrap_or_else(|| match mode {
+                    Mode::Reference => held,
+                    Mode::Copy => own,
+                    Mode::Either => self.union([own, held], span),
+                });
+                let mut argument =
+                    ty.map_or(Argument::new(at, Passing::Mutable), |ty| self.passed(at, Passing::Mutable, ty));
+                (argument.name, argument.cast) = exact.and(ty).map_or((None, None), |_| (name, name));
+                argument
+            }));
+        }
+        arguments
+    }
+}

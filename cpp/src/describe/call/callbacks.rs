@@ -1,0 +1,418 @@
+//! The program's functions that a library calls, at once or at some later time.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol};
+use sysm_models::{Calls, Kind};
+
+use super::{Call, Operand};
+use crate::clang::{Cursor, Type};
+use crate::context::Work;
+use crate::describe::Describer;
+use crate::describe::copy::erases_loud_type;
+use crate::describe::entry::with_overridden;
+use crate::implicit::Special;
+use crate::types::{Family, is_written};
+
+impl<'u> Describer<'_, 'u> {
+    /// Describes what the library's function calls back, and gives an object that holds what those calls return.
+    /// `may_call_anything` says that it has no model to tell what it does with function objects.
+    pub(super) fn library_callbacks(&mut self, call: &Call<'_, 'u>, may_call_anything: bool) -> Option<Pointer> {
+        let (context, span, calls) = (self.context, call.span, call.model.and_then(|model| model.calls));
+        let types = || call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+        let involved: Vec<Type<'u>> = types().flat_map(|ty| context.types.involved(ty).to_vec()).collect();
+        let calls_objects = may_call_anything || calls.is_some();
+        let mut functions = Vec::new();
+        if involved.iter().any(|&ty| context.is_readable(ty)) {
+            functions.extend(call.callee.iter().flat_map(|&callee| context.callbacks(callee).to_vec()));
+            // An aggregate is made by no call, and its fields' own initialisers run.
+            let aggregates =
+                self.built_by(call).into_iter().filter(|&(made, _)| context.types.shape(made).constructors.is_empty());
+            functions.extend(aggregates.flat_map(|(made, _)| context.code(made, Special::Default).functions.clone()));
+            // The library may reach these by a table or a virtual call, which no name in its bodies shows.
+            let objects =
+                call.operands().filter(|_| calls_objects).flat_map(|operand| context.call_operators(operand.parameter));
+            functions.extend(objects.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
+        }
+        let (named, is_indirect) = self.function_arguments(call, calls_objects);
+        functions.extend(named);
+        if functions.is_empty() && !is_indirect {
+            return None;
+        }
+        let results = self.scratch(span);
+        let pool = self.pool(call.operands(), results, span);
+        let receivers = self.receivers(call, results);
+        for function in functions.into_iter().filter(|function| function.kind() != CXCursor_Destructor) {
+            let class = function.parent().map(|class| class.ty().plain());
+            let is_its_object = |operand: &&Operand<'_, 'u>| {
+                class.is_some_and(|class| context.types.lineage(operand.parameter).contains(&class))
+            };
+            match call.operands().find(is_its_object).filter(|_| function.name() == "operator()") {
+                Some(object) if call.operands().filter(is_its_object).count() == 1 => {
+                    let others = self.pool(call.operands().filter(|other| !is_its_object(other)), results, span);
+                    let is_made_here = object.node.is_some_and(|node| self.is_made_here(node));
+                    self.run(
+                        function,
+                        object.at.unwrap_or(pool),
+                        is_made_here,
+                        &mut |this, _, ty| this.argument_from_pool(others, ty, span),
+                        results,
+                        span,
+                    );
+                }
+                _ if function.kind() == CXCursor_Constructor && self.forward_to(call, function, receivers, results) => {
+                }
+                _ => {
+                    let makes =
+                        matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl) || function.is_transfer();
+                    self.call_back(function, if makes { receivers } else { pool }, pool, results, span);
+                }
+            }
+        }
+        if is_indirect {
+            self.push_call(
+                Symbol::ANY,
+                vec![Some(Argument::new(results, Passing::Result)), Some(Argument::new(pool, Passing::Address))],
+                span,
+            );
+        }
+        if may_call_anything {
+            let returned = self.load(results, span);
+            self.store(receivers, Some(returned), span);
+        }
+        Some(results)
+    }
+
+    pub(super) fn is_made_here(&self, node: &crate::clang::Node<'u>) -> bool {
+        let is_own_variable = |variable| self.variables.get(&variable).is_some_and(|value| value.owner.is_some());
+        node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().plain())
+            || node.unwrapped().referenced().is_some_and(is_own_variable)
+    }
+
+    /// The functions that arguments name, and whether the call may run one that none names.
+    fn function_arguments(&self, call: &Call<'_, 'u>, calls_objects: bool) -> (Vec<Cursor<'u>>, bool) {
+        let (types, mut named, mut is_indirect) = (&self.context.types, Vec::new(), false);
+        let is_erasing = call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
+        for (position, operand) in call.operands().enumerate().filter(|(_, operand)| operand.node.is_some()) {
+            let is_code = |ty: Type<'u>| ty.leads_to_code() || types.shape(ty).is(Kind::Erased);
+            let inner = operand.node.map(|node| node.unwrapped()).map(|node| match &node.children[..] {
+                [function] if node.unary_operator() == CXUnaryOperator_AddrOf => function.unwrapped(),
+                _ => node,
+            });
+            let function =
+                inner.filter(|inner| inner.kind() == CXCursor_DeclRefExpr).and_then(|inner| inner.referenced());
+            let shape = types.shape(operand.parameter);
+            // A container may keep its order or its hash as a function, and a smart pointer its deleter.
+            let keeps_function = shape.model.is_some_and(|model| {
+                shape.parts.iter().skip(1 + usize::from(model.is_map)).any(|&policy| is_code(policy))
+            }) && (shape.is(Kind::Container)
+                || shape.is(Kind::Unique)
+                || call.is(|callee| callee.name() == "push" || callee.name() == "pop"));
+            let is_wrapped = shape.family != Family::Class
+                && shape.family != Family::Closure
+                && shape.pointees.iter().any(|&pointee| is_code(pointee));
+            let is_manipulator =
+                operand.parameter.leads_to_code() && call.model.is_some_and(|model| !model.runs.is_empty());
+            match function.filter(|function| function.is_function()) {
+                Some(function) => named.extend((!function.is_standard() && !is_erasing).then_some(function)),
+                None if keeps_function && position == 0 && call.object.is_some() => is_indirect = true,
+                None => {
+                    is_indirect |= (calls_objects && !is_erasing && (is_code(operand.parameter.plain()) || is_wrapped))
+                        || is_manipulator
+                }
+            }
+        }
+        (named, is_indirect)
+    }
+
+    /// All that the operands reach, and what the library has of its own.
+    fn pool<'o>(&mut self, operands: impl Iterator<Item = &'o Operand<'o, 'u>>, own: Pointer, span: Span) -> Pointer
+    where
+        'u: 'o,
+    {
+        let mut pointers = vec![own];
+        for (operand, at) in operands.filter_map(|operand| Some((operand, operand.at?))) {
+            let inside = self.follow(at, Path::Inside, span);
+            let is_leaf = self.context.types.is_leaf(operand.parameter.pointee().unwrap_or(operand.parameter));
+            pointers.push(if is_leaf { inside } else { self.follow(inside, Path::Reach, span) });
+        }
+        let own_reach = self.follow(own, Path::Reach, span);
+        self.union(pointers.into_iter().chain([own_reach]), span)
+    }
+
+    /// Where the call may make or assign an object.
+    fn receivers(&mut self, call: &Call<'_, 'u>, own: Pointer) -> Pointer {
+        let (types, span) = (&self.context.types, call.span);
+        let owns_elements = |ty: Type<'u>| {
+            matches!(types.shape(ty).family, Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text))
+        };
+        let is_to_container = call.model.is_some() && call.object.is_some_and(|object| owns_elements(object.parameter));
+        let is_maker = call.model.is_some_and(|model| model.copies.is_some());
+        let operands = call.object.iter().chain(call.arguments.iter().filter(|_| !is_to_container && !is_maker));
+        let places = operands
+            .filter_map(|operand| Some((operand.at?, operand.parameter)))
+            .chain(call.result.map(|at| (at, call.result_type)));
+        let mut pointers = vec![own];
+        for (at, ty) in places.collect::<Vec<_>>() {
+            let inside = self.follow(at, Path::Inside, span);
+            let is_constant = ty.pointee().is_some_and(Type::is_const);
+            pointers.extend((!is_constant).then_some(inside));
+            if !owns_elements(ty) || types.shape(ty).has_reference {
+                let held = self.load(at, span);
+                pointers.push(self.follow(held, Path::Inside, span));
+            }
+        }
+        self.union(pointers, span)
+    }
+
+    /// Runs `constructor` on the very arguments that an `emplace` forwards, if it is the one that they go to.
+    fn forward_to(&mut self, call: &Call<'_, 'u>, constructor: Cursor<'u>, receivers: Pointer, own: Pointer) -> bool {
+        let (class, span) = (constructor.parent().map(|class| class.ty().plain()), call.span);
+        let built = self.built_by(call);
+        let mut targets = built.iter().filter(|(target, _)| Some(target.plain()) == class);
+        let (Some((_, given)), None) = (targets.next(), targets.next()) else { return false };
+        let parameters = constructor.ty().parameters();
+        if constructor.is_transfer() || !is_written(constructor) || parameters.len() < given.len() || given.is_empty() {
+            return false;
+        }
+        let declared = constructor.parameters();
+        let mut argument = |this: &mut Self, position: usize, ty: Type<'u>| {
+            let Some(operand) = call.arguments[given.clone()].get(position) else {
+                return this.default_argument(*declared.get(position)?, ty, span).and_then(|at| this.argument(at, ty));
+            };
+            let (at, from) = (operand.at?, operand.parameter.plain());
+            let inside = this.follow(at, Path::Inside, span);
+            if ty.referent().is_some() && this.context.types.lineage(from).contains(&ty.plain()) {
+                return this.argument(at, ty);
+            }
+            let borrows = from != ty.plain()
+                && (from.element().is_some() || this.context.types.may_borrow(ty) || this.context.is_readable(ty));
+            let held = this.context.types.holds_pointers(from).then(|| this.load(at, span));
+            let converted = (from != ty.plain() && (this.context.is_readable(from) || this.context.is_readable(ty)))
+                .then(|| this.load(own, span));
+            let contents = this.union(
+                held.into_iter().chain(converted).chain((borrows && !this.context.is_readable(ty)).then_some(inside)),
+                span,
+            );
+            if ty.is_pointer() {
+                return this.argument(contents, ty);
+            }
+            let made = this.allocate(this.symbol(ty), Storage::Temporary, span);
+            this.store(made, Some(contents), span);
+            if operand.parameter.is_rvalue_reference() {
+                this.push(Op::Move { from: at, to: made, ty: this.symbol(from), has_pointers: false }, span);
+            }
+            let at = if ty.referent().is_some() && from != ty.plain() && !this.context.types.is_leaf(from) {
+                this.union([made, inside], span)
+            } else {
+                made
+            };
+            this.argument(at, ty)
+        };
+        self.run(constructor, receivers, false, &mut argument, own, span);
+        true
+    }
+
+    /// A call of `function` on `this`, with anything in `pool` as its arguments. What it returns goes into `results`.
+    pub(in crate::describe) fn call_back(
+        &mut self,
+        function: Cursor<'u>,
+        this: Pointer,
+        pool: Pointer,
+        results: Pointer,
+        span: Span,
+    ) {
+        let class = function.parent().filter(|class| class.is_class()).map(Cursor::ty);
+        let function = class.map_or(function, |class| self.inherited(function, class));
+        match class.filter(|_| function.is_function() && !is_written(function)) {
+            Some(class) if function.is_transfer() => {
+                self.run_transfers(pool, this, &self.context.code(class, Special::Transfer), span)
+            }
+            Some(class) if function.kind() == CXCursor_Constructor => self.construct_by_default(this, class, span),
+            _ if function.is_deleted() => {}
+            _ => self.run(
+                function,
+                this,
+                false,
+                &mut |this, _, ty| this.argument_from_pool(pool, ty, span),
+                results,
+                span,
+            ),
+        }
+    }
+
+    fn run(
+        &mut self,
+        function: Cursor<'u>,
+        this: Pointer,
+        is_made_here: bool,
+        argument: &mut dyn FnMut(&mut Self, usize, Type<'u>) -> Option<Argument>,
+        results: Pointer,
+        span: Span,
+    ) {
+        let (ty, is_function) = (function.ty().result(), function.is_function());
+        let gives_pointers =
+            is_function && !ty.is_void() && (ty.referent().is_some() || ty.is_class() || ty.is_data_pointer());
+        let result = gives_pointers.then(|| self.scratch(span));
+        let mut arguments =
+            vec![result.and_then(|at| self.result_argument(at, ty)), self.this_argument(function, this)];
+        for (position, ty) in function.ty().parameters().into_iter().enumerate().filter(|_| is_function) {
+            arguments.push(argument(self, position, ty));
+        }
+        arguments.extend(self.captures(function, this, is_made_here, None));
+        self.push_call(self.context.callee(function, function.is_virtual()), arguments, span);
+        if let Some(result) = result {
+            let held = self.load(result, span);
+            self.store(results, Some(held), span);
+            if let Some(referent) = ty.referent() {
+                self.push(
+                    Op::Copy {
+                        from: held,
+                        to: results,
+                        site: None,
+                        has_pointers: self.context.types.holds_pointers(referent),
+                    },
+                    span,
+                );
+            } else if ty.is_class() {
+                self.push(Op::Move { from: result, to: results, ty: self.symbol(ty), has_pointers: false }, span);
+                self.destroy(result, ty, span);
+            }
+        }
+        if let Some(class) = function.parent().filter(|_| function.kind() == CXCursor_Constructor) {
+            self.note_construction(this, class.ty(), span);
+        }
+    }
+
+    /// An argument of type `ty` that may be anything in `pool`, or a copy or a view of that.
+    pub(in crate::describe) fn argument_from_pool(
+        &mut self,
+        pool: Pointer,
+        ty: Type<'u>,
+        span: Span,
+    ) -> Option<Argument> {
+        let types = &self.context.types;
+        if ty.is_pointer() || !ty.plain().is_class() && !ty.plain().is_pointer() {
+            return self.argument(pool, ty);
+        }
+        let needs_temporary = ty.referent().is_none() || types.may_borrow(ty) || ty.plain().is_pointer();
+        let made = needs_temporary.then(|| self.allocate(self.symbol(ty), Storage::Temporary, span));
+        if let Some(made) = made.filter(|_| types.holds_pointers(ty)) {
+            let contents = if types.may_borrow(ty) || ty.plain().is_pointer() { pool } else { self.load(pool, span) };
+            self.store(made, Some(contents), span);
+        }
+        let at = self.union(made.into_iter().chain(ty.referent().map(|_| pool)), span);
+        self.argument(at, ty)
+    }
+
+    /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
+    fn hand_over(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
+        let world = self.world;
+        self.run(
+            function,
+            this,
+            is_made_here,
+            &mut |this, _, ty| this.argument_from_pool(world, ty, span),
+            world,
+            span,
+        );
+    }
+
+    /// A function that is called through a pointer has callers that no call shows.
+    pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
+        if !function.is_in_system_header() && function.ty().parameters().into_iter().any(Type::is_rvalue_reference) {
+            self.hand_over(function, self.world, false, span);
+        }
+    }
+
+    /// A new object of a class with virtual methods. A library may call those that override its own.
+    pub(in crate::describe) fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        let context = self.context;
+        if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
+            return;
+        }
+        let lineage = context.types.lineage(class);
+        lineage
+            .iter()
+            .filter(|&&class| context.is_readable(class))
+            .for_each(|&class| context.request(Work::Overrides(class)));
+        if !lineage.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
+            return;
+        }
+        let methods = lineage
+            .into_iter()
+            .flat_map(|class| context.index.methods(class))
+            .filter(|method| !method.is_in_system_header());
+        let hooks = methods.filter(|&method| {
+            method.kind() != CXCursor_Destructor
+                && with_overridden(method).iter().any(|base| base.is_in_system_header())
+        });
+        for hook in hooks.collect::<Vec<_>>() {
+            let world = self.world;
+            let arguments = hook
+                .ty()
+                .parameters()
+                .into_iter()
+                .map(|ty| self.argument_from_pool(world, ty, span))
+                .collect::<Vec<_>>();
+            let arguments = [self.result_argument(world, hook.ty().result()), self.this_argument(hook, at)]
+                .into_iter()
+                .chain(arguments)
+                .collect();
+            self.push_call(context.callee(hook, false), arguments, span);
+        }
+    }
+
+    /// The object of type `ty` at `at` is put in `holder`, which forgets its type and may call, copy or destroy it.
+    pub(super) fn erase(&mut self, at: Pointer, ty: Type<'u>, holder: Pointer, is_made_here: bool, span: Span) {
+        let context = self.context;
+        for &class in context.types.involved(ty).iter().filter(|&&class| context.is_readable(class)) {
+            let is_itself = class == ty.plain();
+            let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
+            let this = self.union([own, holder], span);
+            context
+                .call_operators(class)
+                .into_iter()
+                .for_each(|operator| self.hand_over(operator, this, is_made_here && is_itself, span));
+        }
+        if context.types.traits(ty).obstacle.is_some() {
+            context.facts.borrow_mut().traits.insert(erases_loud_type());
+            self.run_transfers(holder, holder, &context.code(ty, Special::Transfer), span);
+        }
+        if context.code(ty, Special::Destroy).may_read() && !context.types.shape(ty).is(Kind::Erased) {
+            context.request(Work::ErasedDestructor(ty.plain()));
+            self.destroy(holder, ty, span);
+        }
+    }
+
+    /// The library makes an object of type `into` from one of type `from`, by a constructor that no call shows.
+    pub(in crate::describe) fn convert_into_library_type(
+        &mut self,
+        source: Pointer,
+        from: Type<'u>,
+        into: Type<'u>,
+        holder: Pointer,
+        span: Span,
+    ) {
+        let types = &self.context.types;
+        let involved = types.involved(into);
+        if involved.contains(&from.plain()) {
+            return;
+        }
+        let has = |test: &dyn Fn(Type<'u>) -> bool| involved.iter().any(|&ty| test(ty));
+        // A thread, for one, keeps all that it is made from.
+        let keeps = has(&|ty| types.shape(ty).is(Kind::Guard));
+        if keeps
+            || has(&|ty| {
+                types.shape(ty).is(Kind::Erased)
+                    || types.shape(ty).is(Kind::Shared)
+                    || types.shape(ty).family == Family::Unknown
+            })
+        {
+            self.erase(source, from, holder, false, span);
+        }
+        if keeps {
+            self.push(Op::Unknown { at: source }, span);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The parts of a call, which libclang lays out differently for each way of writing one.
+
+use clang_sys::*;
+
+use crate::clang::{Cursor, Node, Type};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Object<'c, 'u> {
+    /// What stands before the `.` or `->` of this member expression.
+    Of(&'c Node<'u>),
+    /// The first operand of an operator.
+    Operand(&'c Node<'u>),
+}
+
+impl<'c, 'u> Object<'c, 'u> {
+    pub fn node(self) -> Option<&'c Node<'u>> {
+        match self {
+            Object::Of(member) => member.children.iter().find(|child| child.is_expression()),
+            Object::Operand(operand) => Some(operand),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Form<'c, 'u> {
+    pub callee: Option<Cursor<'u>>,
+    /// The expression that gives the function, where it isn't named.
+    pub function: Option<&'c Node<'u>>,
+    pub object: Option<Object<'c, 'u>>,
+    pub arguments: Vec<&'c Node<'u>>,
+    pub is_operator: bool,
+}
+
+impl<'c, 'u> Form<'c, 'u> {
+    pub fn of(call: &'c Node<'u>) -> Self {
+        let mut parts: Vec<&Node<'u>> = call.children.iter().filter(|child| child.is_expression()).collect();
+        let (callee, count) = (call.referenced().filter(|callee| callee.is_function()), call.argument_count());
+        let names = |part: &Node<'u>, kind| {
+            part.unwrapped().kind() == kind && callee.is_some() && part.unwrapped().referenced() == callee
+        };
+        let is_construction = callee.is_some_and(|callee| callee.kind() == CXCursor_Constructor)
+            || (call.referenced().is_none()
+                && count == 1
+                && parts.len() == 1
+                && parts[0].ty().plain() == call.ty().plain());
+        if is_construction {
+            return Form { callee, arguments: parts.split_off(parts.len().saturating_sub(count)), ..Form::default() };
+        }
+        if let Some(&member) = parts.first().filter(|first| names(first, CXCursor_MemberRefExpr)) {
+            return Form {
+                callee,
+                object: Some(Object::Of(member.unwrapped())),
+                arguments: parts.split_off(1),
+                ..Form::default()
+            };
+        }
+        let Some(position) = parts.iter().take(2).position(|part| names(part, CXCursor_DeclRefExpr)) else {
+            let function = (!parts.is_empty()).then(|| parts.remove(0));
+            return Form { function, arguments: parts, ..Form::default() };
+        };
+        parts.remove(position);
+        let is_method = callee.is_some_and(|callee| callee.kind() == CXCursor_CXXMethod);
+        let is_operator = callee.is_some_and(|callee| callee.name().starts_with("operator"))
+            && (position == 1 || is_method || parts.len() == 1);
+        let has_object = is_method
+            && is_operator
+            && (position == 1 || !callee.is_some_and(Cursor::is_static_method))
+            && !parts.is_empty();
+        Form {
+            callee,
+            object: has_object.then(|| Object::Operand(parts.remove(0))),
+            arguments: parts,
+            is_operator,
+            function: None,
+        }
+    }
+
+    /// The class of its object as the text has it, before any conversion to a base.
+    pub fn object_type(&self) -> Option<Type<'u>> {
+        let spelled =
+            self.object?.node().map(|node| node.unwrapped().ty()).map(|ty| ty.pointee().or(ty.element()).unwrap_or(ty));
+        spelled.or(self.callee?.parent().map(Cursor::ty))
+    }
+
+    /// How many arguments the text spells.
+    pub fn arity(&self) -> usize {
+        self.arguments.iter().filter(|argument| !argument.is_default_argument()).count()
+    }
+
+    pub fn parameters(&self) -> Vec<Type<'u>> {
+        let signature = self
+            .callee
+            .map(Cursor::ty)
+            .or(self.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
+        signature.map(Type::parameters).unwrap_or_default()
+    }
+}

@@ -1,0 +1,310 @@
+//! Calls and constructions.
+
+mod arguments;
+mod callbacks;
+mod form;
+mod modelled;
+mod receiver;
+mod special;
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol};
+use sysm_models::FunctionModel;
+
+pub(crate) use form::Form;
+
+use super::Describer;
+use super::copy::Sink;
+use super::entry::{FIRST_PARAMETER, THIS};
+use super::expression::Destination;
+use super::value::Value;
+use crate::attributes;
+use crate::clang::{Cursor, Node, Type};
+use crate::types::Family;
+
+/// The built-in functions that may not evaluate their operands.
+const UNEVALUATING: &[&str] = &[
+    "__builtin_constant_p",
+    "__builtin_object_size",
+    "__builtin_dynamic_object_size",
+    "__builtin_assume",
+    "__builtin_classify_type",
+    "__assume",
+];
+
+/// The object or an argument of a call.
+#[derive(Clone, Copy)]
+struct Operand<'n, 'u> {
+    /// An implicit `this` and a default argument have none.
+    node: Option<&'n Node<'u>>,
+    span: Span,
+    /// The type of the parameter. For `this` it is the class, and for `...` the argument's own.
+    parameter: Type<'u>,
+    /// Where the callee copies it to, if it would move an rvalue there.
+    sink: Option<Sink>,
+    value: Value,
+    /// The address of its object, or its value if it is a pointer.
+    at: Option<Pointer>,
+}
+
+struct Call<'n, 'u> {
+    node: &'n Node<'u>,
+    span: Span,
+    /// `None` for a call through a pointer.
+    callee: Option<Cursor<'u>>,
+    model: Option<&'u FunctionModel>,
+    /// For a construction, this is the new object.
+    object: Option<Operand<'n, 'u>>,
+    arguments: Vec<Operand<'n, 'u>>,
+    /// Where the result goes, if it may hold a pointer or is an object.
+    result: Option<Pointer>,
+    result_type: Type<'u>,
+}
+
+impl<'n, 'u> Call<'n, 'u> {
+    fn is(&self, test: impl Fn(Cursor<'u>) -> bool) -> bool {
+        self.callee.is_some_and(test)
+    }
+
+    fn is_construction(&self) -> bool {
+        self.is(|callee| callee.kind() == CXCursor_Constructor)
+    }
+
+    fn operands(&self) -> impl Iterator<Item = &Operand<'n, 'u>> + Clone {
+        self.object.iter().chain(&self.arguments)
+    }
+}
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn call(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+        let (mut form, span) = (Form::of(node), self.span_of(node));
+        form.callee = form.callee.map(|callee| self.inherited(callee, node.ty()));
+        let model = self.model_for(&mut form, node);
+        match (form.callee, &form.arguments[..]) {
+            // Before C++17 a temporary is still moved into place, by a construction that names no constructor.
+            (None, [only]) if form.function.is_none() => return self.expression(only, destination),
+            (None, _) if form.function.is_none() => return self.opaque(node),
+            (Some(callee), [only]) if model.is_some_and(|model| model.casts) => {
+                let (value, result) = (self.operand(only), callee.ty().result());
+                let is_const = value.is_const || result.referent().is_some_and(Type::is_const);
+                return Value {
+                    cast: result.is_rvalue_reference().then_some(span),
+                    owner: None,
+                    is_new: false,
+                    is_const,
+                    ..value
+                };
+            }
+            (Some(callee), _)
+                if let Some(value) = self.special_member(node, &form, callee, model.is_some(), destination) =>
+            {
+                return value;
+            }
+            _ => {}
+        }
+        let signature = form
+            .callee
+            .map(Cursor::ty)
+            .or(form.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
+        let result_type = signature.filter(|signature| signature.is_function()).map_or(node.ty(), Type::result);
+        let mut call = Call {
+            node,
+            span,
+            callee: form.callee,
+            model,
+            object: None,
+            arguments: Vec::new(),
+            result: None,
+            result_type,
+        };
+        let made =
+            (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
+        let is_built_in = u32::from(call.is(|callee| UNEVALUATING.contains(&&*callee.name())));
+        self.opaque += is_built_in;
+        self.operands(&mut call, &form, made);
+        self.opaque -= is_built_in;
+        let may_give_pointer = result_type.referent().is_some()
+            || result_type.is_data_pointer()
+            || signature.is_none_or(|signature| !signature.is_function());
+        call.result = match made {
+            Some(made) => (!call.is_construction()).then_some(made.at),
+            None => may_give_pointer.then(|| self.scratch(span)),
+        };
+        match call.model {
+            Some(model) => self.modelled_call(&call, model),
+            None => self.plain_call(&call),
+        }
+        self.copy_arguments(&call);
+        if call.is(attributes::never_returns) {
+            self.throw_from_expression();
+        }
+        if let Some(made) = made {
+            if call.is_construction() {
+                self.finish_construction(&call, made.at);
+            }
+            return Value::new_object(made.at);
+        }
+        match call.result.map(|result| self.load(result, span)) {
+            Some(at) if result_type.referent().is_some() => Value::object(at),
+            // Through a pointer to a member, the tree doesn't say whether the result is a reference.
+            Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
+            to => Value::address(to),
+        }
+    }
+
+    fn model_for(&self, form: &mut Form<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {
+        let (context, callee) = (self.context, form.callee?);
+        // A library may offer a function as a constant object.
+        let named = form.object.and_then(|object| object.node()?.unwrapped().referenced());
+        let constant = named
+            .filter(|named| named.has_global_storage() && named.is_in_system_header() && callee.name() == "operator()");
+        let by_constant = constant
+            .and_then(|constant| context.models.function_named(&context.qualified_name(constant), form.arity()));
+        form.object = form.object.filter(|_| by_constant.is_none());
+        let class =
+            if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
+        // A model says what happens to values that it knows, and one of another library class may have more to it.
+        let is_strange =
+            |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.plain().is_plain_data();
+        let model = by_constant.or_else(|| context.model(callee, class, form.arity()))?;
+        let has_stranger =
+            form.arguments.iter().any(|argument| !argument.is_default_argument() && is_strange(argument.ty()));
+        (!has_stranger || model.casts || class.is_some_and(is_strange) || is_strange(node.ty())).then_some(model)
+    }
+
+    /// A call of a function with no model, or through a pointer.
+    fn plain_call(&mut self, call: &Call<'_, 'u>) {
+        let (span, callee) = (call.span, call.callee);
+        let is_library = call.is(|callee| callee.definition().is_none() || callee.is_standard());
+        let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type)), None];
+        if let Some((object, at)) = call.object.and_then(|object| Some((object, object.at?))) {
+            arguments[THIS] = match callee {
+                _ if call.is_construction() => self.result_argument(at, object.parameter),
+                Some(callee) => self.this_argument(callee, at).map(|argument| self.named(argument, &object, call)),
+                None => Some(Argument::new(at, Passing::Address)),
+            };
+        }
+        let declared = callee.map(Cursor::parameters).unwrap_or_default();
+        for (position, operand) in call.arguments.iter().enumerate() {
+            let mut argument = operand
+                .at
+                .and_then(|at| self.argument(at, operand.parameter))
+                .map(|argument| self.named(argument, operand, call));
+            match (declared.get(position), &mut argument) {
+                (Some(&parameter), Some(argument)) if is_library => self.apply_attributes(parameter, argument, call),
+                // The callee has no name for what `...` takes.
+                (None, Some(argument)) if !is_library => self.push(Op::Unknown { at: argument.at }, span),
+                _ => {}
+            }
+            arguments.push(argument);
+        }
+        if let Some((callee, object)) = callee.zip(call.object.filter(|_| !call.is_construction())) {
+            arguments.truncate(
+                FIRST_PARAMETER + callee.argument_count().max(if is_library { call.arguments.len() } else { 0 }),
+            );
+            let is_made_here = object.value.is_new || object.value.owner.is_some();
+            arguments
+                .extend(object.at.map(|at| self.captures(callee, at, is_made_here, Some(span))).unwrap_or_default());
+        }
+        for operand in
+            call.operands().filter(|operand| operand.parameter.referent().is_some_and(|referent| !referent.is_const()))
+        {
+            self.note_mutable_use(operand.value.owner.filter(|_| !call.is(Cursor::is_standard)));
+        }
+        let is_move = call.is(|callee| callee.is_move_constructor() || callee.is_move_assignment());
+        let taken = call.arguments.first().filter(|_| is_move);
+        taken.into_iter().for_each(|source| self.need(source.value, source.parameter, source.span));
+        let key = callee.map_or(Symbol::ANY, |callee| {
+            self.context.callee(callee, call.node.is_dynamic_call() && callee.is_virtual())
+        });
+        let mut facts = sysm_facts::Call::new(key, arguments);
+        facts.may_refuse = call.result_type.is_integer() && !call.is(Cursor::is_standard);
+        self.push(Op::Call(Box::new(facts)), span);
+        taken.into_iter().for_each(|source| self.take(source.value, source.parameter, source.span));
+        // It may throw what it is given.
+        for at in call
+            .arguments
+            .iter()
+            .filter(|operand| is_library && operand.parameter.plain().is_class())
+            .filter_map(|operand| operand.at)
+        {
+            let thrown = call.is(attributes::never_returns).then(|| self.load(at, span));
+            self.escape(thrown, span);
+        }
+        if is_library && call.is(Cursor::is_in_system_header) {
+            self.library_callbacks(call, true);
+        }
+        self.disturb_shares(span);
+        if !call.is(Cursor::is_noexcept) {
+            self.may_throw();
+        }
+    }
+
+    /// Lets what the callee is seen to do with `argument` count as done to the variable that `operand` names.
+    fn named(&mut self, mut argument: Argument, operand: &Operand<'_, 'u>, call: &Call<'_, 'u>) -> Argument {
+        let (value, types) = (operand.value, &self.context.types);
+        let is_object = call.object.is_some_and(|object| object.at == operand.at && object.span == operand.span);
+        // A class that has its own move says what is left, and such a question is how to find out.
+        let shape = types.shape(operand.parameter);
+        let asks_state = call.arguments.is_empty()
+            && call.is(|callee| callee.is_const_method() && call.result_type.kind() == CXType_Bool)
+            && (shape.family == Family::Unknown || shape.has_written_transfer);
+        let refills = call.is(|callee| {
+            attributes::has(callee, "reinitializes") || callee.is_copy_assignment() || callee.is_move_assignment()
+        });
+        if is_object && (asks_state || refills) {
+            self.push(Op::Hint(Hint::MayRefill { at: argument.at }), operand.span);
+        } else if value.at().is_some() && !call.is(Cursor::is_transfer) {
+            (argument.name, argument.cast) =
+                (Some(value.name.unwrap_or(operand.span)), value.cast.filter(|_| !value.is_const));
+            if operand.parameter.is_rvalue_reference() {
+                self.note_written_move(value, operand.parameter);
+            }
+        }
+        argument
+    }
+
+    fn apply_attributes(&mut self, parameter: Cursor<'u>, argument: &mut Argument, call: &Call<'_, 'u>) {
+        if argument.passing == Passing::Address && attributes::has(parameter, "noescape") {
+            argument.passing = Passing::Mutable;
+        }
+        // A result that is only a number may still stand for the argument.
+        let is_bound = attributes::has(parameter, "lifetimebound") && !call.is_construction();
+        if (is_bound && !self.context.types.holds_pointers(call.result_type) && call.result_type.referent().is_none())
+            || attributes::is_captured_elsewhere(parameter)
+        {
+            let kept = self.follow(argument.at, Path::Inside, call.span);
+            self.escape(Some(kept), call.span);
+        }
+    }
+
+    /// The sites of the arguments that the callee copies. It has all its other arguments while it does.
+    fn copy_arguments(&mut self, call: &Call<'_, 'u>) {
+        for (position, operand) in call.arguments.iter().enumerate() {
+            let Some((sink, node)) = operand.sink.zip(operand.node) else { continue };
+            let sites = self.facts.function().sites.len();
+            let source = if sink == Sink::Lent { node.unwrapped().expressions().next().unwrap_or(node) } else { node };
+            let own = call.object.filter(|_| call.is(Cursor::is_transfer)).and_then(|object| object.at);
+            let to = own.unwrap_or_else(|| self.scratch(operand.span));
+            self.copy(source, operand.value, to, sink);
+            if self.facts.function().sites.len() == sites {
+                continue;
+            }
+            let others =
+                call.arguments.iter().enumerate().filter(|&(other, _)| other != position).map(|(_, other)| other);
+            for (other, at) in
+                call.object.iter().filter(|_| own.is_none()).chain(others).filter_map(|other| Some((other, other.at?)))
+            {
+                let is_leaf = self.context.types.is_leaf(other.parameter.pointee().unwrap_or(other.parameter));
+                let reached = if is_leaf { at } else { self.follow(at, Path::Reach, other.span) };
+                self.may_use(reached, other.span);
+            }
+            self.may_throw();
+        }
+    }
+
+    pub(super) fn push_call(&mut self, key: Symbol, arguments: Vec<Option<Argument>>, span: Span) {
+        self.push(Op::Call(Box::new(sysm_facts::Call::new(key, arguments))), span);
+    }
+}

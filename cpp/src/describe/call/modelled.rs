@@ -1,0 +1,499 @@
+//! A call of a function that has a model. The model and the types of this call together give its summary.
+
+use sysm_facts::{Argument, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target};
+use sysm_models::{Calls, Flow, FunctionModel, Kind, Operand as Named, Reach, Term};
+
+use super::{Call, Operand};
+use crate::clang::{Cursor, Type};
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::entry::{FIRST_PARAMETER, THIS, hooks_into};
+use crate::implicit::Special;
+use crate::types::Family;
+
+/// One slot of the call, as a term sees it.
+#[derive(Clone, Copy)]
+struct Slot<'u> {
+    index: u16,
+    ty: Type<'u>,
+    /// The argument is a pointer itself, and not the address of an object that holds one.
+    is_pointer: bool,
+    is_writable: bool,
+    /// It is copied as it is.
+    is_exact: bool,
+}
+
+/// A term's operand.
+#[derive(Clone, Copy)]
+enum Subject<'u> {
+    Slot(Slot<'u>),
+    Other(Node),
+}
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+        let span = call.span;
+        if model.calls == Some(Calls::This) {
+            return self.erased_call(call);
+        }
+        self.use_operands(call, model);
+        let mut effects: Vec<Effect> = Vec::new();
+        let results = self.library_callbacks(call, false);
+        model.flows.iter().for_each(|flow| self.add_flow(call, flow, results.is_some(), &mut effects));
+        for (flow, source) in model.moves.iter().flat_map(|flow| flow.sources.iter().map(move |&source| (flow, source)))
+        {
+            let (from, to) = (self.places(call, source), self.places(call, flow.target));
+            effects.extend(from.iter().flat_map(|&(from, _)| to.iter().map(move |&(to, _)| Effect::Move { from, to })));
+        }
+        let targets = model.flows.iter().flat_map(|flow| self.places(call, flow.target)).map(|(node, _)| node);
+        self.add_takings(call, Vec::from_iter(targets), &mut effects);
+        self.add_comparisons(call, model, &mut effects);
+        let is_loud = self.add_changes(call, model, &mut effects);
+        let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
+        arguments.push(call.object.and_then(|object| {
+            // What is only made or refilled isn't read.
+            let passing = if call.is_construction() || model.refills { Passing::Result } else { Passing::Mutable };
+            Some(self.exactly_typed(self.passed(object.at?, passing, object.parameter), object.parameter))
+        }));
+        let typed = |operand: &Operand<'_, 'u>| {
+            Some(self.exactly_typed(self.argument(operand.at?, operand.parameter)?, operand.parameter))
+        };
+        arguments.extend(call.arguments.iter().map(typed));
+        arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
+        let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
+        self.push_call(self.context.key(&name, Target::Modelled(Summary::from_iter(effects))), arguments, span);
+        self.later_calls(call, model);
+        for class in &model.runs {
+            let streams: Vec<_> = call
+                .operands()
+                .filter(|operand| !self.context.types.is_leaf(operand.parameter))
+                .filter_map(|operand| operand.at)
+                .collect();
+            let streams = self.union(streams, span);
+            let reached = self.follow(streams, Path::Reach, span);
+            let key = self.context.key(class, Target::Registered(hooks_into(class)));
+            self.push_call(key, vec![None, Some(Argument::new(reached, Passing::Mutable))], span);
+        }
+        if is_loud || results.is_some() || model.counts_shares || model.calls.is_some() {
+            self.disturb_shares(span);
+        }
+        // A container that fails to take an element leaves it where it was.
+        if !call.is(Cursor::is_noexcept) {
+            self.may_throw();
+        }
+        for operand in call.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference()) {
+            if model.spares {
+                self.note_written_move(operand.value, operand.parameter)
+            } else {
+                self.take(operand.value, operand.parameter, operand.span)
+            }
+        }
+        if let Some(object) = call.object.filter(|_| model.refills) {
+            self.refill(object.value, object.parameter, call.node);
+        }
+        self.reserved.extend(call.object.and_then(|object| object.value.owner).filter(|_| model.reserves));
+    }
+
+    /// A library template knows an argument by its static type alone, so no derived class adds pointers to it.
+    fn exactly_typed(&self, mut argument: Argument, ty: Type<'u>) -> Argument {
+        let object = ty.pointee().unwrap_or(ty);
+        if !ty.is_pointer()
+            && object.is_class()
+            && !self.context.types.holds_pointers(object)
+            && !self.context.types.shape(object).is(Kind::Plain)
+        {
+            argument.depth = Depth::Leaf;
+        }
+        argument
+    }
+
+    /// The function was described where its type was forgotten, for arguments that are kept for good.
+    fn erased_call(&mut self, call: &Call<'_, 'u>) {
+        let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type)), None];
+        arguments.extend(call.arguments.iter().map(|operand| self.argument(operand.at?, operand.parameter)));
+        if let Some((object, at)) = call.object.and_then(|object| Some((object, object.at?))) {
+            self.need(object.value, object.parameter, object.span);
+            let held = self.load(at, call.span);
+            let reached = self.follow(held, Path::Reach, call.span);
+            self.push(Op::Write { at: reached, ty: Symbol::ANY }, call.span);
+        }
+        self.push_call(Symbol::ANY, arguments, call.span);
+        call.arguments
+            .iter()
+            .filter(|operand| operand.parameter.is_rvalue_reference())
+            .for_each(|operand| self.take(operand.value, operand.parameter, operand.span));
+        self.disturb_shares(call.span);
+        self.may_throw();
+    }
+
+    /// Says which operands need their values, for alarms.
+    fn use_operands(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+        let name = call.callee.map(Cursor::name).unwrap_or_default();
+        let filled: Vec<Node> =
+            model.fills.iter().flat_map(|&term| self.places(call, term)).map(|(node, _)| node).collect();
+        let objects =
+            call.object.iter().map(|object| (THIS, object)).filter(|_| !call.is_construction() && !model.refills);
+        for (slot, operand) in
+            objects.chain((FIRST_PARAMETER..).zip(&call.arguments)).filter(|(_, operand)| operand.sink.is_none())
+        {
+            let (Some(at), ty) = (operand.value.at(), operand.parameter) else { continue };
+            let (span, is_pointer) =
+                (operand.value.name.unwrap_or(operand.span), self.context.types.shape(ty).is_smart_pointer());
+            let may_be_empty = filled.contains(&Node::Argument(slot as u16, Level::Exact))
+                || (model.spares && ty.is_rvalue_reference())
+                || self.only_takes_address(call, model, slot);
+            if is_pointer && slot == THIS && matches!(&*name, "operator*" | "operator->" | "operator[]") {
+                self.push(Op::Read { at, need: Need::Certain(self.symbol(ty)) }, span);
+            } else if (model.tests && slot == THIS) || (is_pointer && !ty.is_rvalue_reference()) {
+                // Code that tests for null has provided for it.
+                self.push(Op::Hint(Hint::MayRefill { at }), span);
+            } else if !may_be_empty {
+                self.need(operand.value, ty, operand.span);
+            }
+        }
+        let Some((object, node)) =
+            call.object.and_then(|object| Some((object, object.node?))).filter(|_| self.has_moves)
+        else {
+            return;
+        };
+        let shape = self.context.types.shape(object.parameter);
+        let fills_wrapper = matches!(&*name, "operator=" | "emplace")
+            && shape.is(Kind::Wrapper)
+            && call.arguments.iter().map(|each| each.parameter.plain()).eq(shape.parts.iter().copied());
+        let next = match &*name {
+            "operator++" if shape.is(Kind::View) => self.sum(node).map(|position| position.plus(1)),
+            _ => fills_wrapper.then(|| Sum::default().plus(1)),
+        };
+        self.announce(node, next);
+    }
+
+    /// As `std::tie` does, so that the object may yet be refilled.
+    fn only_takes_address(&self, call: &Call<'_, 'u>, model: &FunctionModel, slot: usize) -> bool {
+        let is_mutable = call
+            .arguments
+            .get(slot.wrapping_sub(FIRST_PARAMETER))
+            .is_some_and(|operand| operand.parameter.referent().is_some_and(|referent| !referent.is_const()));
+        let wraps = |flow: &Flow| {
+            flow.target.operand == Named::Result && flow.sources.iter().any(|source| source.reach == Reach::Address)
+        };
+        is_mutable
+            && call.result_type.is_class()
+            && self.context.types.may_borrow(call.result_type)
+            && model.flows.iter().any(wraps)
+    }
+
+    fn subjects(&self, call: &Call<'_, 'u>, operand: Named) -> Vec<Subject<'u>> {
+        let argument = |position: usize| {
+            let operand = call.arguments.get(position).filter(|operand| operand.at.is_some())?;
+            let (ty, is_exact) = (operand.parameter, operand.sink.is_some_and(|sink| sink != Sink::Doubtful));
+            let is_writable = ty.pointee().is_some_and(|pointee| !pointee.is_const());
+            Some(Subject::Slot(Slot {
+                index: (FIRST_PARAMETER + position) as u16,
+                ty,
+                is_pointer: ty.is_pointer(),
+                is_writable,
+                is_exact,
+            }))
+        };
+        let own = |index: usize, ty, is_writable| {
+            Subject::Slot(Slot { index: index as u16, ty, is_pointer: false, is_writable, is_exact: false })
+        };
+        match operand {
+            Named::This => {
+                Vec::from_iter(call.object.map(|object| own(THIS, object.parameter, !call.is(Cursor::is_const_method))))
+            }
+            Named::Argument(position) => Vec::from_iter(argument(position)),
+            Named::Arguments => (0..call.arguments.len()).filter_map(argument).collect(),
+            Named::Last => {
+                Vec::from_iter(call.arguments.iter().rposition(|operand| operand.node.is_some()).and_then(argument))
+            }
+            Named::Result => Vec::from_iter(call.result.map(|_| own(0, call.result_type, true))),
+            Named::Calls => vec![own(FIRST_PARAMETER + call.arguments.len(), call.result_type, false)],
+            Named::New => vec![Subject::Other(Node::Fresh)],
+            _ => vec![Subject::Other(Node::World)],
+        }
+    }
+
+    /// The objects that `term` names and the call may change, each with its slot.
+    fn places(&self, call: &Call<'_, 'u>, term: Term) -> Vec<(Node, Option<Slot<'u>>)> {
+        let types = &self.context.types;
+        let of_slot = |slot: Slot<'u>| {
+            let shape = types.shape(slot.ty);
+            let owns_all = matches!(
+                shape.family,
+                Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text) | Family::Pointer | Family::Array
+            ) && !types.may_borrow(slot.ty);
+            let levels: &[Level] = match (term.reach, slot.is_pointer) {
+                (Reach::Object, false) if slot.is_writable || slot.ty.referent().is_none() => &[Level::Exact],
+                (Reach::Pointee, true) if slot.is_writable => &[Level::Inside],
+                // A pointer that is passed by reference may be an iterator, but not one that is swapped.
+                (Reach::Pointee, false) if !owns_all || (shape.family == Family::Pointer && !slot.is_writable) => {
+                    &[Level::Next]
+                }
+                (Reach::Pointee, false) if shape.family == Family::Array && slot.is_writable => &[Level::Inside],
+                (Reach::Pointee, false)
+                    if shape.family == Family::Pointer && call.model.is_some_and(|model| model.calls.is_some()) =>
+                {
+                    &[Level::Next]
+                }
+                (Reach::Beyond, true) => &[Level::Inside, Level::Next, Level::Beyond],
+                (Reach::Beyond, false) => &[Level::Next, Level::Beyond],
+                _ => &[],
+            };
+            levels.iter().map(move |&level| (Node::Argument(slot.index, level), Some(slot)))
+        };
+        let expand = |subject| match subject {
+            Subject::Slot(slot) => of_slot(slot).collect(),
+            Subject::Other(node) => vec![(node, None)],
+        };
+        self.subjects(call, term.operand).into_iter().flat_map(expand).collect()
+    }
+
+    fn add_flow(&mut self, call: &Call<'_, 'u>, flow: &Flow, has_callbacks: bool, effects: &mut Vec<Effect>) {
+        let types = &self.context.types;
+        for (at, target) in self.places(call, flow.target) {
+            let target_type = target.map_or(call.result_type, |slot| slot.ty);
+            let is_own_object = matches!(at, Node::Argument(_, Level::Exact));
+            let borrows = match at {
+                Node::World => true,
+                Node::Fresh => types.shape(target_type).parts.iter().any(|&part| types.may_borrow(part)),
+                _ if is_own_object => {
+                    target_type.pointee().is_some_and(|_| target.is_some_and(|slot| slot.index == 0))
+                        || types.may_borrow(target_type)
+                }
+                _ => {
+                    types.involved(target_type).iter().any(|&ty| {
+                        ty != target_type.plain() && !self.is_iterator(ty, target_type) && types.may_borrow(ty)
+                    }) || types.shape(target_type).has_reference
+                        && types.shape(target_type).pointees.iter().any(|&ty| types.may_borrow(ty))
+                }
+            };
+            let owns_elements = at == Node::Fresh || (is_own_object && !types.shape(target_type).is(Kind::View));
+            let parts = types.shape(target_type).parts.clone().into_iter().filter(|_| owns_elements);
+            let elements: Vec<Type<'u>> =
+                parts.flat_map(|part| types.traits(part).direct_parts.clone()).filter(|ty| ty.is_pointer()).collect();
+            let result = target.filter(|slot| slot.index == 0 && is_own_object).map(|slot| slot.ty);
+            for &source in &flow.sources {
+                for subject in self.subjects(call, source.operand) {
+                    let values = match subject {
+                        Subject::Other(node) => vec![node],
+                        // An element is taken as it is, and not as a range of others.
+                        Subject::Slot(slot)
+                            if matches!(source.reach, Reach::Pointee | Reach::Beyond)
+                                && elements.contains(&slot.ty.plain()) =>
+                        {
+                            Vec::new()
+                        }
+                        Subject::Slot(slot) => {
+                            let has_address = flow
+                                .sources
+                                .iter()
+                                .any(|other| other.operand == source.operand && other.reach == Reach::Address);
+                            let levels = source_levels(source, slot, borrows, result, has_address);
+                            levels.into_iter().map(|level| Node::Argument(slot.index, level)).collect()
+                        }
+                    };
+                    effects.extend(values.into_iter().map(|value| Effect::Store { at, value }));
+                }
+            }
+            // The library may pass on what any of the program's functions returns, such as a `begin` or a conversion.
+            let calls = (FIRST_PARAMETER + call.arguments.len()) as u16;
+            effects.extend(has_callbacks.then_some(Effect::Store { at, value: Node::Argument(calls, Level::Next) }));
+            effects.extend(has_callbacks.then_some(Effect::Move { from: Node::Argument(calls, Level::Exact), to: at }));
+        }
+    }
+
+    /// Whether `ty` is what the iterator `outer` wraps, and not what it points to.
+    fn is_iterator(&self, ty: Type<'u>, outer: Type<'u>) -> bool {
+        let name = |ty: Type<'u>| ty.plain().declaration().map(|class| self.context.qualified_name(class));
+        self.context.types.shape(ty).is(Kind::View)
+            && name(outer).as_deref() == Some("std::reverse_iterator")
+            && outer.plain().template_arguments() == [ty]
+    }
+
+    /// An rvalue argument may be moved to any target of the call, and so may the elements of a moving iterator.
+    fn add_takings(&self, call: &Call<'_, 'u>, mut targets: Vec<Node>, effects: &mut Vec<Effect>) {
+        let types = &self.context.types;
+        targets.extend(call.result.filter(|_| call.result_type.is_class()).map(|_| Node::Argument(0, Level::Exact)));
+        targets.extend(call.object.map(|_| Node::Argument(THIS as u16, Level::Exact)));
+        for (slot, operand) in (FIRST_PARAMETER as u16..).zip(&call.arguments) {
+            let ty = operand.parameter;
+            let is_taken = ty.plain().is_class()
+                && (ty.referent().is_none()
+                    || (ty.is_rvalue_reference() && !ty.referent().is_some_and(Type::is_const)))
+                && types.is_emptied_by_move(ty);
+            let moves_elements =
+                types.involved(ty).iter().any(|&ty| types.shape(ty).model.is_some_and(|model| model.moves_elements));
+            let sources = is_taken
+                .then(|| (Level::Exact, types.written(ty)))
+                .into_iter()
+                .chain(moves_elements.then_some((Level::Next, Symbol::ANY)));
+            for (from, ty) in sources.map(|(level, ty)| (Node::Argument(slot, level), ty)) {
+                effects.push(Effect::Write { at: from, ty });
+                effects.extend(targets.iter().map(|&to| Effect::Move { from, to }));
+            }
+        }
+    }
+
+    /// A library may compare, hash or print any pointer that it doesn't merely pass on.
+    fn add_comparisons(&self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) {
+        let types = &self.context.types;
+        let is_address = |ty: Type<'u>| ty.plain().is_data_pointer();
+        let has_keys = call.object.is_some_and(|object| {
+            let arguments = object.parameter.plain().template_arguments();
+            types.shape(object.parameter).is(Kind::Container)
+                && arguments.len() > 2
+                && types.holds_pointers(arguments[0])
+        });
+        let sources = model.flows.iter().flat_map(|flow| &flow.sources).filter(|_| model.calls.is_none() && !has_keys);
+        let passed: Vec<_> = sources.flat_map(|source| self.subjects(call, source.operand)).collect();
+        let operands = self
+            .subjects(call, Named::Arguments)
+            .into_iter()
+            .chain(self.subjects(call, Named::This).into_iter().filter(|_| model.calls.is_some()));
+        for subject in operands {
+            let Subject::Slot(slot) = subject else { continue };
+            // A pointer to characters is taken as the text there.
+            let is_text = slot.is_pointer && slot.ty.pointee().is_some_and(Type::is_byte);
+            let is_passed =
+                passed.iter().any(|other| matches!(other, Subject::Slot(other) if other.index == slot.index));
+            let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
+            let walks_addresses = model.calls.is_some()
+                && types.involved(slot.ty).iter().skip(1).any(|&ty| {
+                    is_address(ty)
+                        && types.involved(slot.ty).iter().any(|outer| {
+                            outer.pointee().map(Type::plain) == Some(ty) || types.shape(*outer).parts.contains(&ty)
+                        })
+                });
+            let levels: &[Level] = match slot.is_pointer {
+                true if walks_addresses => &[Level::Next],
+                true if !is_text && !is_passed && model.calls.is_none() => &[Level::Inside],
+                false if walks_addresses || (holds_addresses && !is_passed) => &[Level::Next, Level::Second],
+                _ => &[],
+            };
+            effects.extend(levels.iter().map(|&level| Effect::Identify(Node::Argument(slot.index, level))));
+        }
+    }
+
+    /// Also ends what the changed objects own. Says whether that, or anything else here, could be noticed.
+    fn add_changes(&mut self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) -> bool {
+        let (context, mut is_loud) = (self.context, false);
+        let mut changed: Vec<_> =
+            model.changes.iter().chain(&model.fills).flat_map(|&term| self.places(call, term)).collect();
+        let refilled = call.object.filter(|_| model.refills).map(|object| (object.at, object.parameter));
+        changed.retain(|&(node, slot)| {
+            slot.is_none_or(|slot| slot.is_writable || !matches!(node, Node::Argument(_, Level::Exact)))
+        });
+        for (at, slot) in changed {
+            let Some(slot) = slot else {
+                is_loud = true;
+                effects.push(Effect::Write { at, ty: Symbol::ANY });
+                continue;
+            };
+            let (shape, is_own) =
+                (context.types.shape(slot.ty), matches!(at, Node::Argument(_, Level::Exact)) || slot.is_pointer);
+            let is_typed = is_own || shape.is_smart_pointer() || shape.is(Kind::Stream);
+            let ty = slot.ty.pointee().unwrap_or(slot.ty);
+            effects.push(Effect::Write { at, ty: if is_typed { context.types.written(ty) } else { Symbol::ANY } });
+            let operand = if slot.index == THIS as u16 {
+                call.object
+            } else {
+                call.arguments.get((slot.index as usize).wrapping_sub(FIRST_PARAMETER)).copied()
+            };
+            let Some(at) =
+                operand.and_then(|operand| operand.at).filter(|_| !call.is_construction() && !shape.is(Kind::Stream))
+            else {
+                continue;
+            };
+            is_loud |= context.types.involved(slot.ty).iter().any(|&ty| context.code(ty, Special::Destroy).may_read());
+            if is_own && !shape.is(Kind::View) {
+                self.destroy(at, ty, call.span);
+            } else if !is_own {
+                let pointees = self.load(at, call.span);
+                self.destroy_all(pointees, slot.ty, call.span);
+            }
+        }
+        if let Some((Some(at), ty)) = refilled {
+            is_loud |= context.code(ty, Special::Destroy).may_read();
+            self.destroy(at, ty, call.span);
+        }
+        is_loud
+    }
+
+    /// Hands over the function objects that the call keeps, itself or by the constructor of what it makes.
+    fn later_calls(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+        let (types, span) = (&self.context.types, call.span);
+        let Some((holder, ty)) = call
+            .object
+            .and_then(|object| Some((object.at?, object.parameter)))
+            .or(call.result.map(|at| (at, call.result_type)))
+            .or((model.calls == Some(Calls::Later)).then_some((self.world, call.result_type)))
+        else {
+            return;
+        };
+        let converts = model.flows.iter().any(|flow| flow.sources.iter().any(|source| source.is_converted));
+        let may_forget_type = types.shape(ty).is(Kind::Shared);
+        if model.calls != Some(Calls::Later) && !converts && !may_forget_type {
+            return;
+        }
+        let holder = self.follow(holder, Path::Inside, span);
+        for (operand, at) in call
+            .arguments
+            .iter()
+            .filter(|operand| operand.node.is_some())
+            .filter_map(|operand| Some((operand, operand.at?)))
+        {
+            if model.calls == Some(Calls::Later) && !operand.parameter.is_pointer() {
+                let is_made_here = operand.node.is_some_and(|node| self.is_made_here(node));
+                self.erase(at, operand.parameter, holder, is_made_here, span);
+            } else if converts {
+                self.convert_into_library_type(at, operand.parameter, ty, holder, span);
+            }
+        }
+        // A share may outlive all that knows the type of its object.
+        let payloads =
+            call.operands().map(|operand| operand.parameter).chain([call.result_type]).filter(|_| may_forget_type);
+        for payload in payloads.filter_map(|ty| {
+            if ty.is_pointer() {
+                ty.pointee()
+            } else {
+                types.shape(ty).parts.first().copied().filter(|_| types.shape(ty).is_smart_pointer())
+            }
+        }) {
+            if self.context.code(payload, Special::Destroy).may_read() {
+                self.context.request(crate::context::Work::ErasedDestructor(payload.plain()));
+            }
+        }
+    }
+}
+
+/// What a source term stands for. `result` is the type of the result, if that is the target.
+fn source_levels(
+    source: Term,
+    slot: Slot<'_>,
+    borrows: bool,
+    result: Option<Type<'_>>,
+    has_address: bool,
+) -> Vec<Level> {
+    // One entry serves a form that gives the operand itself, and one that gives a copy of it.
+    let same_type =
+        result.filter(|result| result.plain() == slot.ty.plain() && !slot.is_pointer && source.operand != Named::Calls);
+    let (gives_itself, gives_copy) =
+        (same_type.is_some_and(|ty| ty.referent().is_some()), same_type.is_some_and(|ty| ty.referent().is_none()));
+    let is_viewed = (source.is_converted && borrows && !slot.is_exact) || slot.ty.plain().element().is_some();
+    match (source.reach, slot.is_pointer) {
+        (Reach::Address, true) => vec![],
+        (Reach::Address, false) if gives_copy => vec![],
+        (Reach::Address, false) => vec![if gives_itself { Level::Exact } else { Level::Inside }],
+        (Reach::Object, true) => vec![Level::Inside],
+        (Reach::Object, false) if gives_itself && has_address && source.operand == Named::This => vec![],
+        (Reach::Object, false) if is_viewed && source.operand != Named::Calls => vec![Level::Inside, Level::Next],
+        (Reach::Object, false) => vec![Level::Next],
+        (Reach::Pointee, true) if is_viewed => vec![Level::Inside, Level::Next],
+        (Reach::Pointee, true) => vec![Level::Next],
+        (Reach::Pointee, false) if is_viewed => vec![Level::Next, Level::Beyond],
+        (Reach::Pointee, false) => vec![Level::Beyond],
+        (_, true) => vec![Level::Inside, Level::Next, Level::Beyond],
+        (_, false) => vec![Level::Next, Level::Beyond],
+    }
+}

@@ -1,0 +1,261 @@
+//! Which arguments a callee copies, and would move instead if they were rvalues.
+
+use std::ops::Range;
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_models::{Copies, Kind};
+
+use super::{Call, Form};
+use crate::clang::{Cursor, Node, Type};
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::types::{Family, members};
+
+impl<'u> Describer<'_, 'u> {
+    /// `own` is the sink of the call's result.
+    pub(super) fn find_sinks(&self, call: &mut Call<'_, 'u>, own: Sink) {
+        let Some(callee) = call.callee.filter(|_| self.is_wanted) else { return };
+        let sinks = match call.model {
+            _ if callee.is_copy_constructor() => vec![Some(own)],
+            _ if callee.is_copy_assignment() => vec![Some(Sink::Stored)],
+            Some(_) => self.library_sinks(call, own),
+            None if callee.is_standard() => Vec::new(),
+            None => {
+                let is_candidate = |position: usize| {
+                    call.arguments[position].node.is_some_and(|node| self.context.types.gains(node.ty()))
+                };
+                (0..call.arguments.len())
+                    .map(|position| is_candidate(position).then(|| self.own_sink(callee, position)).flatten())
+                    .collect()
+            }
+        };
+        for (argument, sink) in call.arguments.iter_mut().zip(sinks) {
+            argument.sink = sink.filter(|_| argument.parameter.kind() == CXType_LValueReference);
+        }
+    }
+
+    fn holder(call: &Call<'_, 'u>) -> Type<'u> {
+        call.object.map_or(call.result_type, |object| object.parameter).plain()
+    }
+
+    /// The objects that a library call builds, each with the positions of the arguments that it takes.
+    pub(super) fn built_by(&self, call: &Call<'_, 'u>) -> Vec<(Type<'u>, Range<usize>)> {
+        let (holder, count) = (Self::holder(call), call.arguments.len());
+        let (shape, parts) = (self.context.types.shape(holder), holder.template_arguments());
+        let start = match call.model.and_then(|model| model.copies) {
+            Some(Copies::Each) if parts.len() == count => {
+                return parts.into_iter().zip(0..).map(|(part, at)| (part, at..at + 1)).collect();
+            }
+            Some(Copies::Emplaced) => 0,
+            Some(Copies::EmplacedAt) => 1,
+            _ => return Vec::new(),
+        };
+        // A piecewise construction, and one with a hint that the model doesn't tell of, takes other arguments.
+        let is_piecewise = call.arguments.iter().any(|argument| {
+            self.context.types.shape(argument.parameter).is(Kind::Plain)
+                && argument.parameter.plain().fields().is_empty()
+        });
+        let has_hint = call.arguments.get(start).is_some_and(|first| first.parameter.is_class());
+        match parts[..] {
+            _ if is_piecewise || has_hint || count < start => Vec::new(),
+            [key, value, ..] if shape.model.is_some_and(|model| model.is_map) && count > start + 1 => {
+                vec![(key, start..start + 1), (value, start + 1..count)]
+            }
+            _ if shape.model.is_some_and(|model| model.is_map) => Vec::new(),
+            // Which alternative of a variant is made doesn't show in its arguments.
+            [first, ..]
+                if !shape.is(Kind::Wrapper)
+                    || parts.len() == 1
+                    || self.context.types.shape(parts[1]).is(Kind::Container) =>
+            {
+                vec![(first, start..count)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn library_sinks(&self, call: &Call<'_, 'u>, own: Sink) -> Vec<Option<Sink>> {
+        let (holder, types) = (Self::holder(call), &self.context.types);
+        let given: Vec<Type<'u>> = call.arguments.iter().map(|argument| argument.parameter.plain()).collect();
+        let (shape, mut sinks) = (types.shape(holder), vec![None; given.len()]);
+        let is_element = |ty: Type<'u>| {
+            let parts: Vec<Type<'u>> = holder.template_arguments().into_iter().map(Type::plain).collect();
+            let is_entry = shape.model.is_some_and(|model| model.is_map)
+                && parts.len() > 1
+                && ty.template_arguments().into_iter().map(Type::plain).eq(parts[..2].iter().copied());
+            is_entry || if shape.is(Kind::Wrapper) { parts.contains(&ty) } else { parts.first() == Some(&ty) }
+        };
+        // A set or a map may refuse an element, and the object may be a temporary.
+        let is_lasting = match call.object.filter(|_| !call.is_construction()) {
+            Some(object) => {
+                !shape.model.is_some_and(|model| model.may_refuse)
+                    && object.node.is_none_or(|node| node.unwrapped().kind() != CXCursor_CallExpr)
+            }
+            None => own == Sink::Stored,
+        };
+        let lasting = if is_lasting { Sink::Stored } else { Sink::Other };
+        if call.model.is_some_and(|model| model.copies == Some(Copies::Last)) {
+            let last = call
+                .arguments
+                .iter()
+                .rposition(|argument| argument.node.is_some())
+                .filter(|&last| is_element(given[last]));
+            last.into_iter().for_each(|last| sinks[last] = Some(lasting));
+        }
+        for (target, positions) in self.built_by(call) {
+            for position in positions.clone() {
+                sinks[position] = match given[positions.clone()] {
+                    [only] if target.referent().is_none() && only == target.plain() => Some(lasting),
+                    _ => self.constructor_sink(target, &given[positions.clone()], position - positions.start),
+                };
+            }
+        }
+        sinks
+    }
+
+    /// An rvalue might pick another constructor, so all that might fit have to take the argument by value.
+    fn constructor_sink(&self, class: Type<'u>, given: &[Type<'u>], index: usize) -> Option<Sink> {
+        let shape = self.context.types.shape(class);
+        let slots: Vec<Option<Type<'u>>> = match shape.family {
+            _ if class.referent().is_some() || !self.context.types.gains(given[index]) => return None,
+            Family::Modelled(Kind::Wrapper)
+                if shape.parts.len() == given.len() && given.len() > 1 && !shape.has_reference =>
+            {
+                vec![Some(shape.parts[index])]
+            }
+            Family::Class if !shape.bases.is_empty() && shape.constructors.is_empty() => return None,
+            Family::Class if shape.constructors.is_empty() => {
+                vec![class.plain().fields().get(index).map(|field| field.ty())]
+            }
+            Family::Class => {
+                let parameters = shape.constructors.iter().map(|each| (each.kind(), each.ty().parameters()));
+                let fitting = parameters
+                    .filter(|(kind, parameters)| parameters.len() >= given.len() || *kind != CXCursor_Constructor);
+                let slots = fitting
+                    .map(|(kind, parameters)| parameters.get(index).copied().filter(|_| kind == CXCursor_Constructor));
+                slots.filter(|slot| !slot.is_some_and(|slot| slot.is_inert() || slot.is_pointer())).collect()
+            }
+            _ => return None,
+        };
+        let by_value = |slot: &Option<Type<'u>>| {
+            slot.is_some_and(|slot| slot.referent().is_none() && slot.plain() == given[index])
+        };
+        slots.iter().any(by_value).then(|| if slots.iter().all(by_value) { Sink::Other } else { Sink::Doubtful })
+    }
+
+    /// A function of the program's that forwards its argument, or has a twin for rvalues.
+    fn own_sink(&self, callee: Cursor<'u>, index: usize) -> Option<Sink> {
+        let parameter =
+            *callee.ty().parameters().get(index).filter(|parameter| parameter.kind() == CXType_LValueReference)?;
+        let (scope, name) = (callee.parent()?, callee.name());
+        let overloads = || {
+            let siblings = if scope.is_class() { members(scope) } else { self.context.index.named(&name) };
+            siblings.into_iter().filter(|other| {
+                (other.is_function() || other.kind() == CXCursor_FunctionTemplate)
+                    && other.name().split('<').next() == Some(&name)
+            })
+        };
+        if let Some(template) = callee.template().filter(|template| template.kind() == CXCursor_FunctionTemplate) {
+            let patterns = template.ty().parameters();
+            let pattern = patterns.get(index).or(patterns.last())?.name();
+            let is_forwarding = pattern.starts_with("type-parameter") && pattern.trim_end_matches('.').ends_with("&&");
+            let is_alone = overloads().all(|other| other.canonical() == template.canonical());
+            let is_same = is_alone && self.only_forwards(callee, index);
+            return is_forwarding
+                .then(|| self.copy_in(callee, index))
+                .flatten()
+                .map(|runs_once| if is_same && runs_once { Sink::Other } else { Sink::Doubtful });
+        }
+        let written = callee.template().unwrap_or(callee);
+        let parameters = written.ty().parameters();
+        let is_twin = |other: &Cursor<'u>| {
+            let others = other.ty().parameters();
+            let matches = |(at, (own, other)): (usize, (&Type<'u>, &Type<'u>))| {
+                if at == index { other.is_rvalue_reference() && other.plain() == own.plain() } else { own == other }
+            };
+            others.len() == parameters.len()
+                && parameters.iter().zip(&others).enumerate().all(matches)
+                && other.is_const_method() == written.is_const_method()
+        };
+        let twin = overloads().find(is_twin).filter(|_| parameter.referent().is_some_and(Type::is_const))?;
+        let is_same = !twin.is_virtual()
+            && !callee.is_virtual()
+            && twin.ty().result() == written.ty().result()
+            && self.copy_in(callee, index) == Some(true)
+            && self.differ_by_a_move(written, twin, index);
+        Some(if is_same { Sink::Other } else { Sink::Doubtful })
+    }
+
+    /// `None` unless the function names its parameter once, to copy it. Then whether that runs at most once.
+    fn copy_in(&self, function: Cursor<'u>, index: usize) -> Option<bool> {
+        let (definition, context) = (function.definition()?, self.context);
+        let (body, parameter) = (Node::new(definition), *definition.parameters().get(index)?);
+        let is_it = |node: &Node<'u>| node.kind() == CXCursor_DeclRefExpr && node.referenced() == Some(parameter);
+        let is_passed = |argument: &Node<'u>| {
+            let (inner, form) = (argument.unwrapped(), Form::of(argument.unwrapped()));
+            let casts = inner.kind() == CXCursor_CallExpr
+                && form.callee.and_then(|callee| context.model(callee, None, 1)).is_some_and(|model| model.casts);
+            is_it(inner) || (casts && form.arguments.iter().all(|only| is_it(only.unwrapped())))
+        };
+        let (mut mentions, mut copies, mut may_repeat) =
+            (0, 0, definition.bytes().is_none_or(|bytes| bytes.contains(&b'#')));
+        body.walk(&mut |node| {
+            mentions += usize::from(is_it(node));
+            may_repeat |= matches!(
+                node.kind(),
+                CXCursor_WhileStmt..=CXCursor_IndirectGotoStmt | CXCursor_CXXForRangeStmt | CXCursor_LambdaExpr
+            );
+            let form = Some(node).filter(|node| node.kind() == CXCursor_CallExpr).map(Form::of);
+            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return };
+            let Some(position) = form.arguments.iter().position(|argument| is_passed(argument)) else { return };
+            let class = form.object_type().unwrap_or(node.ty());
+            let model = context.model(callee, Some(class), form.arity()).filter(|model| model.copies.is_some());
+            let takes_as_it_is = form.arguments.len() == position + 1
+                && class.plain().template_arguments().first().map(|first| first.plain())
+                    == Some(parameter.ty().plain());
+            copies += usize::from(callee.is_transfer() || (model.is_some() && takes_as_it_is));
+        });
+        (mentions == 1 && copies == 1).then_some(!may_repeat)
+    }
+
+    /// The tokens of a definition after its parameters, with the parameter at `index` spelled as `@`.
+    fn body_words(&self, function: Cursor<'u>, index: usize) -> Option<Vec<String>> {
+        let definition = function.definition()?;
+        let parameters = definition.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl);
+        let names: Vec<String> = parameters.map(Cursor::name).collect();
+        let (file, span) = self.context.extent(definition)?;
+        let text = self.context.text(file);
+        let (_, close) = text.bracketed(text.from(definition.location()?.offset), "")?;
+        let words = text.words(Span::new(close, span.end.max(close))).skip_while(|word| !matches!(*word, "{" | ":"));
+        let own = names.get(index).or(names.last())?;
+        // A static variable would be another one in another function.
+        let words: Vec<String> = words.map(|word| if word == own { "@" } else { word }.to_owned()).collect();
+        let is_plain = !words
+            .iter()
+            .any(|word| matches!(&**word, "static" | "thread_local" | "__PRETTY_FUNCTION__" | "__LINE__" | "decltype"));
+        (is_plain && words.iter().filter(|word| *word == "@").count() == 1).then_some(words)
+    }
+
+    fn differ_by_a_move(&self, copying: Cursor<'u>, moving: Cursor<'u>, index: usize) -> bool {
+        let [copying, moving] =
+            [copying, moving].map(|function| self.body_words(function, index).map(|words| words.join(" ")));
+        copying.is_some()
+            && copying
+                == moving
+                    .filter(|words| words.contains("std :: move ( @ )"))
+                    .map(|words| words.replace("std :: move ( @ )", "@"))
+    }
+
+    /// Whether the parameter's type, which an rvalue changes, is named in `std::forward` alone.
+    fn only_forwards(&self, callee: Cursor<'u>, index: usize) -> bool {
+        self.body_words(callee, index).is_some_and(|words| {
+            let is_forward =
+                |window: &&[String]| window[0] == "forward" && window[1] == "<" && window[3] == ">" && window[5] == "@";
+            words
+                .windows(6)
+                .find(is_forward)
+                .is_some_and(|window| words.iter().filter(|word| **word == window[2]).count() == 1)
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! Constructors, assignments and destructors that the compiler writes, or that follow from a type's model.
+
+use clang_sys::*;
+use sysm_facts::{Hint, Op, Path, Pointer, Symbol};
+
+use super::form::Object;
+use super::{Call, Form};
+use crate::clang::{Cursor, Node, Type};
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::expression::Destination;
+use crate::describe::value::Value;
+use crate::implicit::{Special, field_initialiser};
+use crate::types::{Family, is_closure, is_written};
+
+impl<'u> Describer<'_, 'u> {
+    /// `None` if `callee` is a function like any other.
+    pub(super) fn special_member(
+        &mut self,
+        node: &Node<'u>,
+        form: &Form<'_, 'u>,
+        callee: Cursor<'u>,
+        has_model: bool,
+        destination: Option<Destination>,
+    ) -> Option<Value> {
+        let (class, span) = (callee.parent().filter(|class| class.is_class())?, self.span_of(node));
+        let is_partwise = match self.context.types.shape(class.ty()).family {
+            Family::Modelled(_) => true,
+            Family::Unknown => !has_model,
+            _ => !is_written(callee),
+        };
+        let is_move = callee.is_move_constructor() || callee.is_move_assignment();
+        match (callee.kind(), form.object, &form.arguments[..]) {
+            (CXCursor_Destructor, Some(object), _) => {
+                let value = self.object_value(object);
+                let at = self.address(value, class.ty(), span);
+                self.push(Op::Hint(Hint::MayRefill { at }), span);
+                self.destroy_dynamically(at, class.ty(), span);
+                Some(Value::default())
+            }
+            // A lambda with no captures turns into the address of its body.
+            (CXCursor_ConversionFunction, Some(object), _) if is_closure(class) => {
+                self.object_value(object);
+                self.context
+                    .call_operators(class.ty())
+                    .into_iter()
+                    .for_each(|body| self.note_address_taken(body, span));
+                Some(Value::default())
+            }
+            (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_transfer() => {
+                let Destination { at, sink } = self.place_for(destination, node.ty(), node);
+                let value = self
+                    .copy_each_arm(source, &mut |this, source, value| this.transfer(source, value, at, is_move, sink));
+                let is_same_class = source.unwrapped().ty().plain() == node.ty().plain();
+                self.last_copy = value
+                    .at()
+                    .filter(|_| !is_move && is_same_class && !value.is_new)
+                    .map(|from| (std::ptr::from_ref(node), from));
+                self.note_construction(at, node.ty(), span);
+                Some(Value::new_object(at))
+            }
+            (CXCursor_Constructor, _, []) if !is_written(callee) && !callee.is_standard() => {
+                let at = self.place_for(destination, node.ty(), node).at;
+                self.construct_by_default(at, class.ty(), span);
+                Some(Value::new_object(at))
+            }
+            (CXCursor_CXXMethod, Some(object), [source]) if is_partwise && callee.is_transfer() => {
+                Some(self.assign(node, object, source, class.ty(), is_move))
+            }
+            _ => None,
+        }
+    }
+
+    fn object_value(&mut self, object: Object<'_, 'u>) -> Value {
+        match object {
+            Object::Of(member) => self.object_of(member),
+            Object::Operand(node) => self.operand(node),
+        }
+    }
+
+    fn assign(
+        &mut self,
+        node: &Node<'u>,
+        object: Object<'_, 'u>,
+        source: &Node<'u>,
+        class: Type<'u>,
+        is_move: bool,
+    ) -> Value {
+        let (span, types) = (self.span_of(node), &self.context.types);
+        let values = self.unsequenced(2, self.context.standard < 17, |this, turn| {
+            if turn == 0 { this.operand(source) } else { this.object_value(object) }
+        });
+        let (value, target) = (values[0], values[1]);
+        let at = self.address(target, class, span);
+        if self.context.code(class, Special::Destroy).may_read() || types.traits(class).shares {
+            self.disturb_shares(span);
+        }
+        self.destroy_old_value(at, class, span);
+        if !is_move {
+            self.may_throw();
+        }
+        // A temporary soon ends, and takes its share with it.
+        let is_lasting = object.node().is_none_or(|node| {
+            !node.any(&|part| {
+                part.kind() == CXCursor_CXXFunctionalCastExpr
+                    || (part.kind() == CXCursor_CallExpr
+                        && part.ty().is_class()
+                        && part.referenced().is_some_and(|callee| callee.ty().result().referent().is_none()))
+            })
+        });
+        self.transfer(source, value, at, is_move, if is_lasting { Sink::Stored } else { Sink::Other });
+        if let Some(from) =
+            value.at().filter(|_| types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference))
+        {
+            // A tuple of references assigns to what they name.
+            let [from, to] = [from, at].map(|tuple| self.load(tuple, span));
+            self.push(Op::Write { at: to, ty: Symbol::ANY }, span);
+            self.push(Op::Move { from, to, ty: Symbol::ANY, has_pointers: true }, span);
+            self.destroy_all(to, class, span);
+        }
+        self.refill(Value { form: Value::object(at).form, ..target }, class, node);
+        Value::object(at)
+    }
+
+    /// The object gets another value, which may end what it owns.
+    pub(super) fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: sysm_calculus::Span) {
+        let code = self.context.code_of_parts(ty, Special::Destroy);
+        let is_class = self.context.types.shape(ty).family == Family::Class;
+        if is_class { self.run_destructors(at, ty, &code, span) } else { self.destroy(at, ty, span) }
+    }
+
+    /// The same for objects at `at` of any type that `ty` involves.
+    pub(super) fn destroy_all(&mut self, at: Pointer, ty: Type<'u>, span: sysm_calculus::Span) {
+        let shape = self.context.types.shape(ty);
+        for pointee in shape.pointees.iter().map(|pointee| pointee.pointee().unwrap_or(*pointee)) {
+            if self.context.types.shape(pointee).is(sysm_models::Kind::View) {
+                self.destroy_all(at, pointee, span)
+            } else {
+                self.destroy(at, pointee, span)
+            }
+        }
+    }
+
+    /// The constructor of a base that `callee` stands for, if the class inherits it.
+    pub(super) fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
+        let bases = if crate::index::is_inherited(callee) { self.context.types.lineage(class) } else { Vec::new() };
+        let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.context.index.methods(base));
+        let own = constructors
+            .find(|other| other.kind() == CXCursor_Constructor && other.ty().parameters() == callee.ty().parameters());
+        // A base that depends on a template's argument has no class to show.
+        own.or_else(|| {
+            <[_; 1]>::try_from(self.context.index.inherited_from(callee))
+                .ok()
+                .map(|[only]| only)
+                .filter(|_| !callee.is_standard())
+        })
+        .unwrap_or(callee)
+    }
+
+    /// What follows a constructor: the rest of a class that inherited it, and the library's hold on its overriders.
+    pub(super) fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
+        let (class, span) = (call.node.ty().plain(), call.span);
+        if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().plain() != class) {
+            let parts = self.follow(at, Path::Inside, span);
+            for field in class.fields() {
+                match field_initialiser(field) {
+                    Some(_) => self.call_back(field, at, at, at, span),
+                    None => self.construct_by_default(parts, field.ty(), span),
+                }
+            }
+        } else if call.model.is_some() {
+            self.run_initialisers(at, &self.context.code(class, Special::Default), span);
+        }
+        self.note_construction(at, class, span);
+    }
+}

@@ -1,0 +1,341 @@
+//! The kinds of code that become a function of the facts, and how each begins.
+//!
+//! Slot 0 is for the result, slot 1 for `this`, and the parameters follow. An object is passed by its address.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol, Variable};
+
+use super::copy::Sink;
+use super::value::Value;
+use super::{Described, Describer, is_body};
+use crate::clang::{Cursor, Node, Type};
+use crate::context::{Context, Work, overriders_of, symbol_of};
+use crate::implicit::{Special, field_initialiser};
+
+pub(super) const THIS: usize = 1;
+pub(super) const FIRST_PARAMETER: usize = 2;
+
+/// The symbol of every destructor that an owner of an unknown type may run.
+pub(super) fn erased_destructors() -> Symbol {
+    Symbol::named("erased destructors")
+}
+
+/// The symbol of the destructors of all classes that derive from `class`.
+pub(super) fn destructors_of(class: Type<'_>) -> Symbol {
+    Symbol::named(("destructors", class.plain().declaration().map(Cursor::unique_name)))
+}
+
+/// The symbol of the program's overriders of any method of the library's class of this name.
+pub(super) fn hooks_into(class: &str) -> Symbol {
+    Symbol::named(("hooks", class))
+}
+
+pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Described> {
+    match work {
+        Work::Definition(cursor) if cursor.is_function() => vec![function(context, &Node::new(cursor))],
+        Work::Definition(cursor) => vec![initialiser(context, &Node::new(cursor))],
+        Work::Overrides(class) => overrides(context, class),
+        Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
+    }
+}
+
+fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
+    let body = node.children.last().filter(|last| is_body(last));
+    let mut extent = body.and_then(|body| context.extent(body.cursor)).or_else(|| context.extent(node.cursor));
+    if let Some((file, span)) = &mut extent {
+        let starts =
+            node.expressions().filter(|_| node.kind() == CXCursor_Constructor).filter_map(|child| child.start());
+        span.start = starts.filter(|at| at.file == *file).map(|at| at.offset).fold(span.start, u32::min);
+    }
+    let class = node.parent().filter(|parent| parent.is_class()).map(Cursor::ty);
+    let closure = class.and_then(|class| context.closure(class));
+    let slots =
+        FIRST_PARAMETER + node.argument_count() + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
+    let mut describer = Describer::new(context, node, symbol_of(node.cursor), slots, extent);
+    class.into_iter().for_each(|class| describer.declare_this(class));
+    describer.scoped(|this| {
+        closure.into_iter().for_each(|closure| this.declare_captures(&closure));
+        this.declare_parameters();
+        match body {
+            Some(body) => this.function_body(body),
+            None if node.is_defaulted() => this.special_member_prologue(),
+            None => this.is_unreadable = true,
+        }
+    });
+    // What is left of an object ends after its destructor's body, by whichever way that is left.
+    if let Some(class) = class.filter(|_| node.kind() == CXCursor_Destructor) {
+        let (code, span) = (context.code_of_parts(class, Special::Destroy), describer.span);
+        let parts = describer.follow(Pointer(THIS as u32), Path::Inside, span);
+        describer.run_destructors(parts, class, &code, span);
+    }
+    describer.guard_against_hidden_code();
+    describer.finish()
+}
+
+/// The initialiser of a global variable, or that of a field, which is a method.
+fn initialiser<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
+    let mut describer =
+        Describer::new(context, node, symbol_of(node.cursor), FIRST_PARAMETER, context.extent(node.cursor));
+    describer.is_wanted = false;
+    let span = describer.span;
+    let target = match node.parent().filter(|_| node.kind() == CXCursor_FieldDecl) {
+        Some(class) => {
+            describer.declare_this(class.ty());
+            describer.field(Pointer(THIS as u32), node.cursor, span)
+        }
+        None => describer.world,
+    };
+    if let Some(value) = node.expressions().next_back() {
+        describer.full_expression(|this| this.initialise(target, node.ty(), value, Sink::Stored));
+    }
+    describer.finish()
+}
+
+/// For each virtual method, a function that only calls it, under the symbol of each method that it overrides.
+fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
+    let mut described = Vec::new();
+    for method in context
+        .index
+        .methods(class)
+        .into_iter()
+        .filter(|method| method.is_virtual() && method.kind() != CXCursor_Destructor)
+    {
+        let mut symbols = Vec::new();
+        for overridden in with_overridden(method) {
+            symbols.push(overriders_of(overridden));
+            let owner =
+                overridden.parent().filter(|owner| owner.is_in_system_header() && !method.is_in_system_header());
+            let hook = owner.map(|owner| hooks_into(&context.qualified_name(owner)));
+            described.extend(hook.map(|hook| relay(context, method, hook, false)));
+        }
+        // A library's own classes may override its pure methods out of sight.
+        if !method.is_pure_virtual() || method.is_in_system_header() {
+            described.extend(symbols.into_iter().map(|symbol| relay(context, method, symbol, true)));
+        }
+        if method.is_in_system_header() && method.definition().is_some() {
+            described.push(unseen_overrider(context, method));
+        }
+    }
+    let bases = context
+        .types
+        .lineage(class)
+        .into_iter()
+        .filter(|&base| context.types.is_polymorphic(base) || !context.is_readable(base));
+    described.extend(bases.filter_map(|base| destructor(context, class, destructors_of(base))));
+    described
+}
+
+/// `method`, and all that it overrides at any distance.
+pub(super) fn with_overridden(method: Cursor<'_>) -> Vec<Cursor<'_>> {
+    let (mut methods, mut next) = (vec![method], 0);
+    while let Some(method) = methods.get(next) {
+        methods.extend(method.overridden());
+        next += 1;
+    }
+    methods
+}
+
+fn relay<'u>(context: &Context<'u>, method: Cursor<'u>, symbol: Symbol, passes_arguments: bool) -> Described {
+    relay_to(context, method, context.callee(method, false), symbol, passes_arguments)
+}
+
+fn unseen_overrider<'u>(context: &Context<'u>, method: Cursor<'u>) -> Described {
+    let target = sysm_facts::Target::Library(Symbol::named(("unseen", method.unique_name())));
+    relay_to(context, method, context.key(&context.qualified_name(method), target), overriders_of(method), true)
+}
+
+fn relay_to<'u>(
+    context: &Context<'u>,
+    method: Cursor<'u>,
+    key: Symbol,
+    symbol: Symbol,
+    passes_arguments: bool,
+) -> Described {
+    let (node, span) = (Node { cursor: method, children: Vec::new() }, Span::default());
+    let parameters = method.ty().parameters();
+    let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER + parameters.len(), None);
+    let mut arguments = vec![
+        describer.result_argument(Pointer(0), method.ty().result()),
+        describer.this_argument(method, Pointer(THIS as u32)),
+    ];
+    for (slot, ty) in (FIRST_PARAMETER..).zip(parameters) {
+        let storage = storage_of(ty);
+        let (_, own) = describer.facts.parameter(slot, Variable::new("", describer.symbol(ty), span).stored(storage));
+        arguments.push(describer.argument(if passes_arguments { own } else { describer.world }, ty));
+    }
+    describer.push_call(key, arguments, span);
+    describer.finish()
+}
+
+fn destructor<'u>(context: &Context<'u>, class: Type<'u>, symbol: Symbol) -> Option<Described> {
+    let node = Node { cursor: class.declaration()?, children: Vec::new() };
+    let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER, None);
+    describer.destroy(Pointer(THIS as u32), class, Span::default());
+    Some(describer.finish())
+}
+
+fn storage_of(parameter: Type<'_>) -> Storage {
+    match parameter.referent() {
+        Some(_) if parameter.is_rvalue_reference() => Storage::Offered,
+        None if parameter.is_class() => Storage::Given,
+        _ => Storage::Outside,
+    }
+}
+
+impl<'c, 'u> Describer<'c, 'u> {
+    fn declare_this(&mut self, class: Type<'u>) {
+        let (_, at) =
+            self.facts.parameter(THIS, Variable::new("this", self.symbol(class), self.span).stored(Storage::Outside));
+        self.this = Some(Value::object(at));
+    }
+
+    fn declare_captures(&mut self, closure: &crate::closure::Closure<'u>) {
+        let first = FIRST_PARAMETER + self.subject.argument_count();
+        for (slot, capture) in (first..).zip(&closure.captures) {
+            let variable = Variable::new(&capture.variable.name(), self.symbol(capture.variable.ty()), self.span);
+            let (_, at) = self.facts.parameter(slot, variable.stored(Storage::Outside));
+            self.variables.insert(capture.variable, Value::object(at));
+        }
+        self.this = closure.this.map(|_| Value::object(Pointer((first + closure.captures.len()) as u32)));
+    }
+
+    fn declare_parameters(&mut self) {
+        let subject = self.subject;
+        let is_forwarder = subject.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
+        for (position, (parameter, ty)) in subject.parameters().into_iter().zip(subject.ty().parameters()).enumerate() {
+            let (slot, span) = (FIRST_PARAMETER + position, self.name_of(parameter));
+            if ty.referent().is_none() && !ty.is_class() {
+                let at = self.declare_local(parameter, ty);
+                self.store(at, ty.is_data_pointer().then_some(Pointer(slot as u32)), span);
+                continue;
+            }
+            let (storage, object_type) = (storage_of(ty), parameter.ty().referent().unwrap_or(parameter.ty()));
+            let (object, at) =
+                self.facts.parameter(slot, Variable::new(&parameter.name(), self.symbol(ty), span).stored(storage));
+            let owner = (storage != Storage::Outside).then_some(object);
+            let is_const = object_type.is_const() || object_type.is_volatile();
+            self.variables.insert(parameter, Value { owner, is_const, ..Value::object(at) });
+            self.lifetimes.add_parameter(object, ty, is_forwarder && storage == Storage::Offered);
+            if storage == Storage::Given {
+                self.enter_scope(at, ty, owner, span);
+                self.consider_parameter(parameter, position, object);
+            } else {
+                self.enter_share(at, ty, owner);
+            }
+        }
+    }
+
+    fn function_body(&mut self, body: &Node<'u>) {
+        let (block, handlers) = match (body.kind(), &body.children[..]) {
+            (CXCursor_CXXTryStmt, [block, handlers @ ..]) => (block, handlers),
+            _ => (body, &[][..]),
+        };
+        let run = |this: &mut Self| {
+            this.special_member_prologue();
+            this.statement(block);
+        };
+        if handlers.is_empty() {
+            run(self)
+        } else {
+            self.attempt(handlers, run)
+        }
+        self.is_confused |= !self.cases.is_empty() || self.labels.values().any(|(_, is_placed)| !is_placed);
+    }
+
+    /// What the compiler puts before the body of a constructor, or makes the body of a defaulted copy or move.
+    fn special_member_prologue(&mut self) {
+        let (subject, span, this) = (self.subject, self.span, Pointer(THIS as u32));
+        let Some(class) = subject.parent().filter(|parent| parent.is_class()).map(Cursor::ty) else { return };
+        if subject.is_defaulted() && subject.is_transfer() {
+            let (from, ty) = (Pointer(FIRST_PARAMETER as u32), self.symbol(class));
+            self.run_transfers(from, this, &self.context.code_of_parts(class, Special::Transfer), span);
+            self.run_destructors(this, class, &self.context.code_of_parts(class, Special::Destroy), span);
+            self.push(Op::Write { at: this, ty }, span);
+            let takes = subject.is_move_constructor() || subject.is_move_assignment();
+            self.push(
+                if takes {
+                    Op::Move { from, to: this, ty, has_pointers: true }
+                } else {
+                    Op::Copy { from, to: this, site: None, has_pointers: true }
+                },
+                span,
+            );
+            self.store(Pointer(0), Some(this), span);
+        } else if subject.is_defaulted()
+            && subject.kind() != CXCursor_Constructor
+            && subject.kind() != CXCursor_Destructor
+        {
+            // A comparison, which runs those of the parts.
+            self.is_unreadable |=
+                self.context.types.shape(class).parts.iter().any(|&part| {
+                    self.context.types.involved(part).iter().any(|&ty| {
+                        !self.context.methods_named(ty, &["operator==", "operator<", "operator<=>"]).is_empty()
+                    })
+                });
+        } else if subject.kind() == CXCursor_Constructor {
+            self.member_initialisers(class);
+        }
+    }
+
+    /// They run in the order that the members are declared, after the bases, whatever order they are written in.
+    fn member_initialisers(&mut self, class: Type<'u>) {
+        let (fields, this, span) = (class.fields(), Pointer(THIS as u32), self.span);
+        let (mut bases, mut members, mut member) = (Vec::new(), Vec::new(), None);
+        for child in &self.subject.children {
+            if child.kind() == CXCursor_MemberRef {
+                self.meet(child);
+                member = child.referenced();
+            } else if child.is_expression() {
+                match member.take() {
+                    Some(field) => members.push((field, child)),
+                    None => bases.push(child),
+                }
+            }
+        }
+        bases.iter().take(1).for_each(|base| self.facts.statement(self.span_of(base)));
+        self.unsequenced(bases.len(), false, |describer, index| {
+            describer
+                .full_expression(|describer| describer.initialise(this, bases[index].ty(), bases[index], Sink::Stored));
+        });
+        if bases.iter().any(|base| base.ty().plain() == class.plain()) {
+            return;
+        }
+        for &base in self
+            .context
+            .types
+            .shape(class)
+            .bases
+            .iter()
+            .filter(|base| bases.iter().all(|written| written.ty().plain() != base.plain()))
+        {
+            self.construct_by_default(this, base, span);
+        }
+        // A member of an anonymous union is no field of the class itself.
+        self.is_confused |= members.iter().any(|(field, _)| !fields.contains(field));
+        let strays = members.iter().map(|&(field, _)| field).filter(|field| !fields.contains(field));
+        for field in fields.iter().copied().chain(strays) {
+            match members.iter().find(|(written, _)| *written == field) {
+                Some(&(_, value)) => {
+                    let span = self.span_of(value);
+                    self.facts.statement(span);
+                    let at = self.field(this, field, span);
+                    self.full_expression(|describer| describer.initialise(at, field.ty(), value, Sink::Stored));
+                    self.push(Op::Hint(sysm_facts::Hint::MayRefill { at }), span);
+                }
+                None if field_initialiser(field).is_some() => {
+                    self.push_call(
+                        self.context.callee(field, false),
+                        vec![None, Some(Argument::new(this, Passing::Mutable))],
+                        span,
+                    );
+                }
+                None if field.ty().referent().is_none() => {
+                    let parts = self.follow(this, Path::Inside, span);
+                    self.construct_by_default(parts, field.ty(), span);
+                }
+                None => {}
+            }
+        }
+    }
+}

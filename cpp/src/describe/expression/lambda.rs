@@ -1,0 +1,98 @@
+//! Making a closure.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Op, Path, Pointer, Reason};
+
+use super::Destination;
+use crate::clang::Node;
+use crate::closure::{Capture, Mode};
+use crate::context::Work;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::value::Value;
+use crate::implicit::Special;
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn lambda(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+        let (span, closure) = (self.span_of(node), self.context.closure_of(node.cursor));
+        let at = self.place_for(destination, node.ty(), node).at;
+        let parts = self.follow(at, Path::Inside, span);
+        // A copy that is captured from a `const&` is const, even in a mutable lambda, and a generic one hides its calls.
+        let is_generic = node
+            .ty()
+            .declaration()
+            .is_some_and(|class| class.children().iter().any(|member| member.kind() == CXCursor_FunctionTemplate));
+        let may_tell_const = is_generic || self.text.words(span).any(|word| word == "mutable");
+        let mut addresses = self.unsequenced(closure.captures.len(), false, |this, index| {
+            this.capture(&closure.captures[index], parts, may_tell_const, span)
+        });
+        let this = closure.this.and_then(|mode| Some((self.this_object().at()?, mode)));
+        if let Some((this, mode)) = this {
+            self.store(parts, Some(this), span);
+            if mode != Mode::Reference {
+                self.push(Op::Copy { from: this, to: parts, site: None, has_pointers: true }, span);
+            }
+        }
+        addresses.push(this.filter(|&(_, mode)| mode == Mode::Reference).map(|(this, _)| this));
+        self.captured.insert(node.ty(), addresses);
+        self.may_throw();
+        // The body is a function of its own, which has a guard of its own for the names that it declares.
+        node.walk(&mut |part| self.meet(part));
+        if let Some(body) = node.children.last().filter(|_| self.is_spelled_out(node)) {
+            self.meet_all(Span::new(span.start, self.span_of(body).start.max(span.start)));
+        }
+        self.context
+            .call_operators(node.ty())
+            .into_iter()
+            .for_each(|operator| self.context.request(Work::Definition(operator)));
+        Value::new_object(at)
+    }
+
+    /// Puts one capture in the closure. Gives the address of a variable that it certainly holds by reference.
+    fn capture(
+        &mut self,
+        capture: &Capture<'u>,
+        parts: Pointer,
+        may_tell_const: bool,
+        lambda: Span,
+    ) -> Option<Pointer> {
+        let (variable, ty) = (capture.variable, capture.variable.ty());
+        if capture.is_declared {
+            match variable.initialiser() {
+                Some(initialiser) => self.initialise(parts, ty, &Node::new(initialiser), Sink::Other),
+                None => self.is_unreadable = true,
+            }
+            return None;
+        }
+        let Some((value, from)) = self.variables.get(&variable).and_then(|&value| Some((value, value.at()?))) else {
+            self.is_unreadable |= !ty.is_inert();
+            return None;
+        };
+        let span = capture.listed.unwrap_or(lambda);
+        if may_tell_const {
+            self.note_mutable_use(value.owner);
+        }
+        if capture.mode != Mode::Copy {
+            self.store(parts, Some(from), span);
+        }
+        if capture.mode == Mode::Reference {
+            return Some(from);
+        }
+        let is_class = ty.plain().is_class() && !ty.plain().is_plain_data();
+        let site = capture.listed.filter(|_| is_class).and_then(|name| self.site(value, name, variable, Sink::Other));
+        match site {
+            Some(site) => {
+                self.body.sites[site.index()].is_capture = true;
+                if self.context.standard < 14 {
+                    self.facts.site_mut(site).hold_back(Reason::OldStandard);
+                }
+            }
+            None if capture.mode == Mode::Copy => self.need(value, ty, span),
+            None => {}
+        }
+        self.run_transfers(from, parts, &self.context.code(ty, Special::Transfer), span);
+        self.push(Op::Copy { from, to: parts, site, has_pointers: self.context.types.holds_pointers(ty) }, span);
+        None
+    }
+}

@@ -1,0 +1,119 @@
+//! Variables and their fields.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Field, Path, Pointer};
+
+use crate::clang::{Cursor, Node, Type};
+use crate::closure::is_local;
+use crate::context::symbol_of;
+use crate::describe::Describer;
+use crate::describe::value::Value;
+
+impl<'u> Describer<'_, 'u> {
+    pub(in crate::describe) fn this_object(&mut self) -> Value {
+        self.this.unwrap_or_else(|| {
+            self.is_unreadable = true;
+            Value::object(self.world)
+        })
+    }
+
+    pub(super) fn name(&mut self, node: &Node<'u>) -> Value {
+        let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
+        let name = Some(self.span_of(node));
+        self.meet(node);
+        match self.variables.get(&declaration) {
+            Some(&value) => Value { name, ..value },
+            None if declaration.is_function() => {
+                self.note_address_taken(declaration, self.span_of(node));
+                Value::default()
+            }
+            None if matches!(declaration.kind(), CXCursor_EnumConstantDecl | CXCursor_NonTypeTemplateParameter) => {
+                Value::default()
+            }
+            None => {
+                // A variable that was declared where the tree doesn't show it may refer to any other.
+                let is_constant = node.ty().is_const() && node.ty().is_inert();
+                self.is_unreadable |= is_local(declaration) && !is_constant && !node.ty().is_inert();
+                Value { name, ..Value::object(self.world) }
+            }
+        }
+    }
+
+    /// The object before the `.` or `->` of a member expression, and its type if that is spelled.
+    pub(in crate::describe) fn object_of(&mut self, member: &Node<'u>) -> Value {
+        match member.expressions().next() {
+            None => Value { name: Some(self.span_of(member)), ..self.this_object() },
+            Some(base) if base.ty().is_pointer() => {
+                let is_base = base.unwrapped().ty().pointee().map(Type::plain) != base.ty().pointee().map(Type::plain);
+                let to = self.scalar(base);
+                Value { name: Some(self.span_of(base)), is_base, ..self.dereference(to) }
+            }
+            Some(base) => self.operand(base),
+        }
+    }
+
+    pub(super) fn member(&mut self, node: &Node<'u>) -> Value {
+        let span = self.span_of(node);
+        self.meet(node);
+        match node.referenced() {
+            Some(field) if field.kind() == CXCursor_FieldDecl => {
+                let object = self.object_of(node);
+                let class =
+                    node.expressions().next().map(|base| base.unwrapped().ty()).or(field.parent().map(Cursor::ty));
+                let value = self.member_of(object, class.unwrap_or(node.ty()), field, span);
+                Value { name: object.name.map(|_| span), ..value }
+            }
+            Some(other)
+                if other.kind() == CXCursor_VarDecl
+                    || other.kind() == CXCursor_EnumConstantDecl
+                    || other.is_static_method() =>
+            {
+                node.expressions().for_each(|object| self.discard(object));
+                self.anything(node.ty())
+            }
+            _ => self.opaque(node),
+        }
+    }
+
+    /// The field of `object`, which is of the class `ty`.
+    pub(in crate::describe) fn member_of(
+        &mut self,
+        object: Value,
+        ty: Type<'u>,
+        field: Cursor<'u>,
+        span: Span,
+    ) -> Value {
+        let whole = self.address(object, ty, span);
+        let at = self.field(whole, field, span);
+        if field.ty().referent().is_some() {
+            self.may_use(at, span);
+            return Value::object(self.load(at, span));
+        }
+        let is_in_union = field.parent().is_some_and(|owner| owner.kind() == CXCursor_UnionDecl);
+        // `std::move(x).a` moves the field; the text has no name for the field alone.
+        let is_direct = object.cast.is_none() && !field.is_mutable_field() && !is_in_union;
+        Value {
+            owner: object.owner.filter(|_| is_direct),
+            cast: object.cast,
+            is_const: object.is_const || field.ty().is_const() || field.ty().is_volatile(),
+            is_guarded: object.is_guarded || (ty.is_class() && self.context.types.has_own_destructor(ty)),
+            ..Value::object(at)
+        }
+    }
+
+    /// The address of `field` in the object at `whole`.
+    pub(in crate::describe) fn field(&mut self, whole: Pointer, field: Cursor<'u>, span: Span) -> Pointer {
+        let Some(union) = field.parent().filter(|owner| owner.kind() == CXCursor_UnionDecl) else {
+            let field =
+                self.facts.field(Field::new(symbol_of(field), &field.name(), self.context.types.symbol(field.ty())));
+            return self.follow(whole, Path::Field(field), span);
+        };
+        let inside = self.follow(whole, Path::Inside, span);
+        // What is stored as a pointer may be read as a number, and the other way round.
+        if !self.context.types.holds_pointers(field.ty()) && self.context.types.holds_pointers(union.ty()) {
+            self.expose_bytes(inside, span);
+        }
+        inside
+    }
+}

@@ -1,0 +1,112 @@
+//! The built-in operators.
+
+use clang_sys::*;
+use sysm_facts::{Op, Path};
+
+use crate::clang::Node;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::value::Value;
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn unary(&mut self, node: &Node<'u>, operand: &Node<'u>) -> Value {
+        let (operator, span) = (node.unary_operator(), self.span_of(node));
+        match operator {
+            CXUnaryOperator_AddrOf => {
+                Value::address(self.operand(operand).at().filter(|_| node.ty().is_data_pointer()))
+            }
+            CXUnaryOperator_Deref if node.ty().is_function() => Value::address(self.scalar(operand)),
+            CXUnaryOperator_Deref => {
+                let to = self.scalar(operand);
+                Value { name: Some(span), ..self.dereference(to) }
+            }
+            CXUnaryOperator_PostInc..=CXUnaryOperator_PreDec => {
+                let step = if matches!(operator, CXUnaryOperator_PostInc | CXUnaryOperator_PreInc) { 1 } else { -1 };
+                let target = self.operand(operand);
+                let next = self.sum(operand).map(|sum| sum.plus(step));
+                self.update(operand, target, next);
+                target.unnamed()
+            }
+            CXUnaryOperator_Extension | CXUnaryOperator_Real | CXUnaryOperator_Imag => self.operand(operand).unnamed(),
+            CXUnaryOperator_Plus => Value::address(self.scalar(operand)),
+            CXUnaryOperator_Minus | CXUnaryOperator_Not | CXUnaryOperator_LNot => {
+                self.scalar(operand);
+                Value::default()
+            }
+            _ => self.opaque(node),
+        }
+    }
+
+    /// Changes a number or a pointer by some amount.
+    fn update(&mut self, node: &Node<'u>, target: Value, next: Option<sysm_facts::Sum>) {
+        let (Some(at), span) = (target.at(), self.span_of(node)) else { return };
+        if node.ty().is_data_pointer() {
+            let before = self.load(at, span);
+            let after = self.follow(before, Path::Inside, span);
+            self.store(at, Some(after), span);
+        }
+        self.assign_number(node, target, next);
+    }
+
+    pub(super) fn binary(&mut self, node: &Node<'u>, left: &Node<'u>, right: &Node<'u>) -> Value {
+        let (operator, span) = (node.binary_operator(), self.span_of(node));
+        match operator {
+            CXBinaryOperator_LAnd | CXBinaryOperator_LOr if node.ty().is_integer() => {
+                let done = self.facts.label();
+                self.test(node, done);
+                self.facts.place(done);
+                Value::default()
+            }
+            CXBinaryOperator_Comma => {
+                self.discard(left);
+                Value { is_new: false, ..self.operand(right).unnamed() }
+            }
+            CXBinaryOperator_Assign..=CXBinaryOperator_OrAssign => {
+                self.assignment(left, right, operator == CXBinaryOperator_Assign)
+            }
+            CXBinaryOperator_PtrMemD | CXBinaryOperator_PtrMemI => {
+                let object =
+                    if operator == CXBinaryOperator_PtrMemI { self.scalar(left) } else { self.operand(left).at() };
+                self.scalar(right);
+                Value::object(object.map_or(self.world, |at| self.follow(at, Path::Inside, span)))
+            }
+            _ if [left, right].iter().any(|operand| operand.ty().is_class()) => self.opaque(node),
+            _ => {
+                let operands = self.unsequenced(2, true, |this, index| this.scalar(&node.children[index]));
+                if let [Some(one), Some(other)] = operands[..] {
+                    [(one, other), (other, one)]
+                        .into_iter()
+                        .for_each(|(at, against)| self.push(Op::Identify { at, against: Some(against) }, span));
+                }
+                let array = operands.into_iter().flatten().next().filter(|_| node.ty().is_data_pointer());
+                Value::address(array.map(|array| self.follow(array, Path::Inside, span)))
+            }
+        }
+    }
+
+    fn assignment(&mut self, left: &Node<'u>, right: &Node<'u>, is_plain: bool) -> Value {
+        let span = self.span_of(left);
+        let operands = self.unsequenced(2, false, |this, index| match index {
+            // In C, a structure is assigned without a call.
+            0 if right.ty().is_class() => this.operand(right),
+            0 => {
+                this.note_trivial_copy(right.unwrapped());
+                Value::address(this.scalar(right))
+            }
+            _ => this.operand(left),
+        });
+        let (source, target) = (operands[0], operands[1]);
+        let at = self.address(target, left.ty(), span);
+        if right.ty().is_class() {
+            self.copy(right, source.unnamed(), at, Sink::Stored);
+            self.write(at, left.ty(), span);
+        } else if is_plain {
+            let (value, next) = (self.rvalue(source, right.ty(), span), self.sum(right));
+            self.store(at, value, span);
+            self.assign_number(left, target, next);
+        } else {
+            self.update(left, target, None);
+        }
+        target.unnamed()
+    }
+}

@@ -1,0 +1,269 @@
+//! Where objects end, which the tree doesn't show: scopes, temporaries and exceptions.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::Span;
+use sysm_facts::{Argument, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Target, Variable};
+
+use super::entry::{destructors_of, erased_destructors};
+use super::value::Value;
+use super::{Describer, Exit};
+use crate::clang::{Cursor, Type};
+use crate::implicit::{Code, Special};
+
+/// An object whose end matters.
+#[derive(Clone, Copy)]
+pub(super) struct Living<'u> {
+    pub at: Pointer,
+    pub ty: Type<'u>,
+    pub owner: Option<Object>,
+    span: Span,
+    /// It ends with the scope, and isn't the caller's.
+    ends_here: bool,
+    /// Where an exception goes to destroy it.
+    cleanup: Option<Label>,
+}
+
+#[derive(Default)]
+pub(super) struct Lifetimes<'u> {
+    pub scope: Vec<Living<'u>>,
+    temporaries: Vec<Living<'u>>,
+    /// Where an exception goes, innermost last.
+    landings: Vec<Label>,
+    handlers: usize,
+    /// How many edges for exceptions there have been.
+    pub throws: usize,
+    scalars: FxHashSet<Object>,
+    /// The type of each parameter that the function owns, and whether it is a forwarding reference.
+    pub parameters: FxHashMap<Object, (Type<'u>, bool)>,
+}
+
+impl<'u> Lifetimes<'u> {
+    pub fn is_scalar(&self, variable: Object) -> bool {
+        self.scalars.contains(&variable)
+    }
+
+    pub fn add_parameter(&mut self, object: Object, ty: Type<'u>, is_forwarding: bool) {
+        self.parameters.insert(object, (ty, is_forwarding));
+    }
+}
+
+impl<'u> Describer<'_, 'u> {
+    /// A new local variable, which isn't in scope yet.
+    pub(super) fn declare_local(&mut self, variable: Cursor<'u>, ty: Type<'u>) -> Pointer {
+        let mut described = Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable));
+        described.is_constant = ty.is_const() && !self.context.types.has_mutable_field(ty);
+        let (object, at) = self.facts.local(described);
+        if !ty.is_class() && ty.element().is_none() {
+            self.lifetimes.scalars.insert(object);
+        }
+        let is_const = ty.is_const() || ty.is_volatile();
+        self.variables.insert(variable, Value { owner: Some(object), is_const, ..Value::object(at) });
+        at
+    }
+
+    /// A new temporary, which ends with the full expression.
+    pub(super) fn temporary(&mut self, ty: Type<'u>, span: Span) -> Pointer {
+        let at = self.allocate(self.symbol(ty), Storage::Temporary, span);
+        self.lifetimes.temporaries.push(Living { at, ty, owner: None, span, ends_here: true, cleanup: None });
+        at
+    }
+
+    pub(super) fn enter_scope(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) {
+        let code = self.context.code(ty, Special::Destroy);
+        let needs_cleanup = code.may_read() || (code.releases && self.lifetimes.handlers > 0);
+        if needs_cleanup || code.releases {
+            let cleanup = needs_cleanup.then(|| self.facts.label());
+            self.lifetimes.landings.extend(cleanup);
+            self.lifetimes.scope.push(Living { at, ty, owner, span, ends_here: true, cleanup });
+        }
+    }
+
+    /// An object of the caller's, which matters only if the function may move a share out of it.
+    pub(super) fn enter_share(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>) {
+        if owner.is_some() && self.context.types.traits(ty).shares {
+            self.lifetimes.scope.push(Living { at, ty, owner, span: self.span, ends_here: false, cleanup: None });
+        }
+    }
+
+    pub(super) fn scoped(&mut self, describe: impl FnOnce(&mut Self)) {
+        let depth = self.lifetimes.scope.len();
+        describe(self);
+        for living in self.lifetimes.scope.split_off(depth).into_iter().rev() {
+            if living.cleanup.is_some() {
+                self.lifetimes.landings.pop();
+            }
+            self.end(living);
+            if let Some(cleanup) = living.cleanup {
+                let after = self.facts.label();
+                self.may_throw();
+                self.facts.jump(after);
+                self.facts.place(cleanup);
+                self.end(living);
+                self.throw();
+                self.facts.place(after);
+            }
+        }
+    }
+
+    fn end(&mut self, living: Living<'u>) {
+        if living.ends_here {
+            self.destroy(living.at, living.ty, living.span);
+        }
+    }
+
+    /// Ends the objects that a jump to a scope of this depth leaves behind.
+    pub(super) fn leave(&mut self, depth: usize) {
+        let left = self.lifetimes.scope[depth..].to_vec();
+        left.into_iter().rev().for_each(|living| self.end(living));
+    }
+
+    pub(super) fn exit_to(&self, label: Label) -> Exit {
+        Exit { label, depth: self.lifetimes.scope.len() }
+    }
+
+    /// Describes something, then ends the temporaries that it made.
+    pub(super) fn full_expression<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> T {
+        let (result, temporaries) = self.with_temporaries(describe);
+        self.end_temporaries(&temporaries);
+        result
+    }
+
+    /// Describes something, and leaves it to the caller to end the temporaries that it made.
+    pub(super) fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<Living<'u>>) {
+        let outer = self.lifetimes.temporaries.len();
+        let result = describe(self);
+        (result, self.lifetimes.temporaries.split_off(outer))
+    }
+
+    pub(super) fn end_temporaries(&mut self, temporaries: &[Living<'u>]) {
+        for &temporary in temporaries.iter().rev() {
+            self.end(temporary);
+            if self.context.code(temporary.ty, Special::Destroy).may_read() {
+                self.disturb_shares(temporary.span);
+            }
+        }
+    }
+
+    /// Lets temporaries last to the end of the scope, as those that a reference is bound to do.
+    pub(super) fn extend_temporaries(&mut self, temporaries: &[Living<'u>]) {
+        temporaries.iter().for_each(|temporary| self.enter_scope(temporary.at, temporary.ty, None, temporary.span));
+    }
+
+    pub(super) fn may_throw(&mut self) {
+        if let Some(&landing) = self.lifetimes.landings.last() {
+            self.lifetimes.throws += 1;
+            self.facts.branch(landing);
+        }
+    }
+
+    pub(super) fn throw(&mut self) {
+        self.may_throw();
+        self.facts.end_path();
+    }
+
+    /// A `throw` in the text, or a call that never returns.
+    pub(super) fn throw_from_expression(&mut self) {
+        self.end_temporaries(&self.lifetimes.temporaries.clone());
+        self.throw();
+    }
+
+    /// Describes `body`, from which an exception goes to `dispatch`.
+    pub(super) fn protect(&mut self, dispatch: Label, body: impl FnOnce(&mut Self)) {
+        self.lifetimes.landings.push(dispatch);
+        self.lifetimes.handlers += 1;
+        self.scoped(body);
+        self.lifetimes.handlers -= 1;
+        self.lifetimes.landings.pop();
+    }
+
+    /// Runs the destructor of the object at `at`, or those of some of its parts.
+    pub(super) fn destroy(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        self.run_destructors(at, ty, &self.context.code(ty, Special::Destroy), span);
+    }
+
+    pub(super) fn run_destructors(&mut self, at: Pointer, ty: Type<'u>, code: &Code<'u>, span: Span) {
+        if !code.may_read() && !code.releases {
+            return;
+        }
+        let (parts, held) = (self.follow(at, Path::Inside, span), self.load(at, span));
+        let owned = self.follow(held, Path::Reach, span);
+        let on = |at| vec![None, Some(Argument::new(at, Passing::Mutable))];
+        for (destructors, at) in [(&code.functions, parts), (&code.indirect, owned)] {
+            for &destructor in destructors {
+                let deleted = destructor.ty().parameters().into_iter().map(|parameter| self.argument(owned, parameter));
+                // A deleter lies in its smart pointer, and a destructor runs on what that points to.
+                let this = if destructor.argument_count() > 0 { parts } else { at };
+                let arguments = on(this).into_iter().chain(deleted.collect::<Vec<_>>()).collect();
+                self.push_call(self.context.callee(destructor, false), arguments, span);
+            }
+        }
+        code.dispatched.iter().for_each(|&class| self.destroy_by_dispatch(owned, class, span));
+        if code.is_erased {
+            // What such a destructor keeps was said where its type was forgotten.
+            self.push_call(
+                self.context.key("a destructor", Target::Registered(erased_destructors())),
+                Vec::new(),
+                span,
+            );
+        }
+        if code.is_seen_outside {
+            self.change_anything(span);
+        }
+        if code.is_unknown {
+            self.push(Op::Unknown { at: held }, span);
+        }
+        if code.releases || code.is_erased || code.is_seen_outside {
+            let ends_any_type = code.is_erased || code.is_seen_outside;
+            self.push(Op::Destroy { at: owned, ty: if ends_any_type { Symbol::ANY } else { self.symbol(ty) } }, span);
+        }
+        if code.may_read() {
+            self.push(Op::Read { at: owned, need: Need::Destructor }, span);
+        }
+    }
+
+    pub(super) fn destroy_by_dispatch(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        self.context.request(crate::context::Work::Overrides(class.plain()));
+        let key = self.context.key("a virtual destructor", Target::Overridden(destructors_of(class)));
+        self.push_call(key, vec![None, Some(Argument::new(at, Passing::Mutable))], span);
+    }
+
+    /// Runs what makes an object of type `ty` from nothing.
+    pub(super) fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        let code = self.context.code(ty, Special::Default);
+        self.run_initialisers(at, &code, span);
+        self.note_construction(at, ty, span);
+    }
+
+    pub(super) fn run_initialisers(&mut self, at: Pointer, code: &Code<'u>, span: Span) {
+        for &function in &code.functions {
+            let parts = self.follow(at, Path::Inside, span);
+            let mut arguments = vec![None, Some(Argument::new(parts, Passing::Mutable))];
+            for (parameter, ty) in function.parameters().into_iter().zip(function.ty().parameters()) {
+                let value = self.default_argument(parameter, ty, span);
+                arguments.push(value.and_then(|at| self.argument(at, ty)));
+            }
+            self.push_call(self.context.callee(function, false), arguments, span);
+            self.may_throw();
+        }
+        if code.is_unknown {
+            self.push(Op::Unknown { at }, span);
+        }
+    }
+
+    /// Runs the copies and moves that the parts of an object have of their own.
+    pub(super) fn run_transfers(&mut self, from: Pointer, to: Pointer, code: &Code<'u>, span: Span) {
+        for &function in &code.functions {
+            let [from, to] = [from, to].map(|at| self.follow(at, Path::Inside, span));
+            let source = function.ty().parameters().first().and_then(|&ty| self.argument_from_pool(from, ty, span));
+            self.push_call(
+                self.context.callee(function, false),
+                vec![None, Some(Argument::new(to, Passing::Mutable)), source],
+                span,
+            );
+        }
+        if code.is_unknown {
+            let held = self.load(from, span);
+            self.push(Op::Unknown { at: held }, span);
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! One C++ function as facts, in one walk over its tree.
+//!
+//! This describes and never decides. A store is a store whatever the types, and what isn't recognised is `unknown`,
+//! with all that is named inside it.
+
+mod call;
+mod copy;
+mod entry;
+mod expression;
+mod guard;
+mod lifetime;
+mod references;
+mod shares;
+mod statement;
+mod value;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::Span;
+use sysm_facts::{Builder, Function, Label, Object, Op, Pointer, Reason, SiteId, Symbol};
+
+pub(crate) use call::Form;
+pub(crate) use entry::describe;
+
+use crate::body::BodyText;
+use crate::clang::{Cursor, File, Node, Type};
+use crate::context::Context;
+use crate::text::Text;
+use value::Value;
+
+/// One function's facts, and its text if it is in a wanted file.
+pub(crate) struct Described {
+    pub function: Function,
+    pub text: Option<(File, BodyText)>,
+}
+
+/// Where a `break` or a `continue` goes, and how many objects are in scope there.
+#[derive(Clone, Copy)]
+struct Exit {
+    label: Label,
+    depth: usize,
+}
+
+struct Describer<'c, 'u> {
+    context: &'c Context<'u>,
+    /// What is described: a function, or the variable or field that an initialiser is of.
+    subject: &'c Node<'u>,
+    file: Option<File>,
+    text: Rc<Text>,
+    /// The body, with any member initialisers.
+    span: Span,
+    facts: Builder,
+    /// Its copies are sites.
+    is_wanted: bool,
+    /// Its text may spell a move, so there may be alarms to dismiss.
+    has_moves: bool,
+    /// Its code depends on the exact types of its variables.
+    has_generic_code: OnceCell<bool>,
+    body: BodyText,
+    world: Pointer,
+    this: Option<Value>,
+    variables: FxHashMap<Cursor<'u>, Value>,
+    /// For each closure that was made here, the address of each variable that it holds by reference, then `this`.
+    captured: FxHashMap<Type<'u>, Vec<Option<Pointer>>>,
+    lifetimes: lifetime::Lifetimes<'u>,
+    numbers: expression::Numbers,
+    /// The shared pointers whose release nothing can notice.
+    quiet_shares: FxHashSet<Object>,
+    /// The variable that each site copies from or declares.
+    subjects: Vec<(SiteId, Object)>,
+    /// The variables that room was reserved in, and the refills that would then not be whole.
+    reserved: FxHashSet<Object>,
+    refills: Vec<(u32, Object)>,
+    /// The source of the latest copy construction, with its node.
+    last_copy: Option<(*const Node<'u>, Pointer)>,
+    /// The offsets of the names that were dealt with.
+    met: FxHashSet<u32>,
+    breaks: Vec<Exit>,
+    continues: Vec<Exit>,
+    /// Each label, and whether it has been placed.
+    labels: FxHashMap<String, (Label, bool)>,
+    cases: FxHashMap<*const Node<'u>, Label>,
+    /// How many enclosing expressions have operands in no fixed order.
+    unsequenced: u32,
+    /// How many enclosing constructs aren't understood.
+    opaque: u32,
+    /// The edges may be wrong.
+    is_confused: bool,
+    /// Some code isn't in the tree, and may use any variable.
+    is_unreadable: bool,
+}
+
+impl<'c, 'u> Describer<'c, 'u> {
+    fn new(
+        context: &'c Context<'u>,
+        subject: &'c Node<'u>,
+        symbol: Symbol,
+        slots: usize,
+        extent: Option<(File, Span)>,
+    ) -> Self {
+        let is_lambda = subject.parent().is_some_and(crate::types::is_closure);
+        let mut facts = Builder::new(symbol, &if is_lambda { "lambda".into() } else { subject.name() }, slots);
+        let (file, span) = (extent.map(|(file, _)| file), extent.map_or(Span::default(), |(_, span)| span));
+        let text = file.map_or_else(|| Rc::new(Text::new(b"")), |file| context.text(file));
+        let world = facts.borrow(Object::WORLD, span);
+        let is_wanted = file.is_some_and(|file| context.wanted.contains(&file));
+        Describer {
+            context,
+            subject,
+            file,
+            has_moves: is_wanted && text.words(span).any(|word| matches!(word, "move" | "forward")),
+            text,
+            span,
+            world: facts.follow(world, sysm_facts::Path::Inside, span),
+            facts,
+            is_wanted,
+            has_generic_code: OnceCell::new(),
+            body: BodyText::default(),
+            this: None,
+            variables: FxHashMap::default(),
+            captured: FxHashMap::default(),
+            lifetimes: lifetime::Lifetimes::default(),
+            numbers: expression::Numbers::default(),
+            quiet_shares: FxHashSet::default(),
+            subjects: Vec::new(),
+            reserved: FxHashSet::default(),
+            refills: Vec::new(),
+            last_copy: None,
+            met: FxHashSet::default(),
+            breaks: Vec::new(),
+            continues: Vec::new(),
+            labels: FxHashMap::default(),
+            cases: FxHashMap::default(),
+            unsequenced: 0,
+            opaque: 0,
+            is_confused: false,
+            is_unreadable: false,
+        }
+    }
+
+    fn finish(mut self) -> Described {
+        for &(position, variable) in &self.refills {
+            if let (Op::Refill { at, ty }, true) =
+                (&self.facts.function().ops[position as usize].0, self.reserved.contains(&variable))
+            {
+                self.facts.replace(position, Op::Write { at: *at, ty: *ty });
+            }
+        }
+        let is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);
+        let may_be_instantiated_elsewhere = is_instantiated && self.file != self.context.source_file;
+        let reasons = [
+            (self.is_confused || self.is_unreadable, Reason::UnknownCode),
+            (may_be_instantiated_elsewhere, Reason::OtherInstantiation),
+        ];
+        for site in (0..self.facts.function().sites.len() as u32).map(SiteId) {
+            reasons
+                .iter()
+                .filter(|(applies, _)| *applies)
+                .for_each(|&(_, reason)| self.facts.site_mut(site).hold_back(reason));
+        }
+        if self.subject.has_internal_linkage() {
+            self.facts.hide();
+        }
+        let span = Span::new(self.span_of(self.subject).start.min(self.span.start), self.span.end);
+        let has_references =
+            self.context.rechecks_references || self.body.sites.iter().any(|site| site.reference.is_some());
+        (self.body.span, self.body.overloads) =
+            (span, (self.is_wanted && has_references).then(|| self.context.overloads(self.subject)));
+        let text = self.file.filter(|_| self.is_wanted).map(|file| (file, self.body));
+        Described { function: self.facts.finish(span), text }
+    }
+
+    fn push(&mut self, op: Op, span: Span) {
+        self.facts.push(op, span);
+    }
+
+    /// The text of `node`, or the nearest thing to it in this function's file.
+    fn span_of(&self, node: &Cursor<'u>) -> Span {
+        match self.context.extent(*node) {
+            Some((file, span)) if Some(file) == self.file => span,
+            _ => Span::at(self.span.start),
+        }
+    }
+
+    /// The name in a declaration.
+    fn name_of(&self, declaration: Cursor<'u>) -> Span {
+        let at = declaration.location().filter(|at| Some(at.file) == self.file && !at.is_in_macro);
+        at.map_or(Span::at(self.span.start), |at| {
+            self.text.from(at.offset).first().map_or(self.span, |token| token.span)
+        })
+    }
+
+    fn meet(&mut self, name: &Cursor<'u>) {
+        self.met.extend(name.location().filter(|at| Some(at.file) == self.file).map(|at| at.offset));
+    }
+
+    fn meet_all(&mut self, span: Span) {
+        self.met.extend(self.text.within(span).iter().map(|token| token.span.start));
+    }
+
+    /// Whether the tokens at `node` are its own.
+    fn is_spelled_out(&self, node: &Cursor<'u>) -> bool {
+        [node.start(), node.location()]
+            .iter()
+            .all(|at| at.is_some_and(|at| Some(at.file) == self.file && !at.is_in_macro))
+    }
+
+    /// Describes operands that may run in any order. Unless `is_unspecified`, the standard fixes the order, and only
+    /// compilers are doubted.
+    fn unsequenced<T>(
+        &mut self,
+        count: usize,
+        is_unspecified: bool,
+        mut describe: impl FnMut(&mut Self, usize) -> T,
+    ) -> Vec<T> {
+        let (mut bounds, throws) = (vec![self.facts.position()], self.lifetimes.throws);
+        self.unsequenced += u32::from(count > 1);
+        let mut results = Vec::with_capacity(count);
+        for index in 0..count {
+            results.push(describe(self, index));
+            bounds.push(self.facts.position());
+        }
+        self.unsequenced -= u32::from(count > 1);
+        self.facts.unordered(bounds, is_unspecified);
+        // The operand that throws may be the last to run.
+        if count > 1 && self.lifetimes.throws > throws {
+            self.may_throw();
+        }
+        results
+    }
+}
+
+fn is_body(node: &Node<'_>) -> bool {
+    matches!(node.kind(), CXCursor_CompoundStmt | CXCursor_CXXTryStmt)
+}

@@ -1,0 +1,180 @@
+//! Copies that could be `const&`, as far as their text goes: local variables, loop variables and parameters.
+
+use clang_sys::*;
+use sysm_calculus::{Edit, Span};
+use sysm_facts::{Object, Op, Pointer, Reason, Site, Symbol};
+use sysm_models::Kind as Model;
+
+use super::Describer;
+use super::lifetime::Living;
+use crate::body::{Reference, SiteText};
+use crate::clang::{Cursor, Node};
+use crate::context::Context;
+use crate::text::Kind;
+use crate::types::members;
+
+impl<'u> Describer<'_, 'u> {
+    /// A variable that is the only one of its statement, and has just been initialised.
+    pub(super) fn consider_local(
+        &mut self,
+        variable: Cursor<'u>,
+        object: Object,
+        initialiser: &Node<'u>,
+        temporaries: &[Living<'u>],
+    ) {
+        let Some((_, source)) = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, initialiser.unwrapped()))
+        else {
+            return;
+        };
+        if self.is_candidate(variable)
+            && let Some(edits) = self.reference_edits(variable)
+        {
+            self.consider(variable, object, source, Reference { edits, needs_whole_program: false });
+            for temporary in temporaries {
+                self.push(Op::Destroy { at: temporary.at, ty: self.symbol(temporary.ty) }, self.span_of(initialiser));
+            }
+        }
+    }
+
+    pub(super) fn consider_parameter(&mut self, parameter: Cursor<'u>, position: usize, object: Object) {
+        let (function, context) = (self.subject.cursor, self.context);
+        let is_agreed = |_: &_| context.callers().allow_reference(context, function, position);
+        let declarations = self.is_candidate(parameter).then(|| self.own_declarations()).flatten().filter(is_agreed);
+        let edit = |declaration: Cursor<'u>| self.reference_edits(*declaration.parameters().get(position)?);
+        if let Some(edits) = declarations.and_then(|all| all.into_iter().map(edit).collect::<Option<Vec<_>>>()) {
+            let needs_whole_program =
+                !function.has_internal_linkage() && !function.parent().is_some_and(Cursor::is_class);
+            self.consider(parameter, object, self.world, Reference { edits: edits.concat(), needs_whole_program });
+        }
+    }
+
+    /// The variable is handed to something that would not take a const one.
+    pub(super) fn note_mutable_use(&mut self, owner: Option<Object>) {
+        let Some(owner) = owner.filter(|_| self.context.refs) else { return };
+        for &(site, _) in self
+            .subjects
+            .iter()
+            .filter(|&&(site, subject)| subject == owner && self.body.sites[site.index()].reference.is_some())
+        {
+            self.facts.site_mut(site).hold_back(Reason::Changed);
+        }
+    }
+
+    fn is_candidate(&self, variable: Cursor<'u>) -> bool {
+        let (ty, types) = (variable.ty(), &self.context.types);
+        if !self.context.refs || !self.is_wanted || !ty.is_class() || ty.is_volatile() {
+            return false;
+        }
+        // A copy of a polymorphic object slices it, and a `mutable` field changes even where it is const.
+        let is_copyable =
+            !types.has_part(ty, Model::Unique) && !types.is_polymorphic(ty) && !types.has_mutable_field(ty);
+        let is_worth_it = types.has_part(ty, Model::Text) || types.has_part(ty, Model::Container);
+        let has_generic_code = *self.has_generic_code.get_or_init(|| {
+            let names_a_type =
+                self.text.words(self.span).any(|word| matches!(word, "decltype" | "typeof" | "__typeof__" | "typeid"));
+            names_a_type || self.context.index.instantiated.contains(&self.subject.cursor)
+        });
+        is_copyable && is_worth_it && !has_generic_code && !types.traits(ty).shares && !variable.has_attributes()
+    }
+
+    fn consider(&mut self, variable: Cursor<'u>, object: Object, source: Pointer, reference: Reference) {
+        let mut span = self.name_of(variable);
+        // A structured binding goes by all its names.
+        if let Some((_, close)) =
+            self.text.bracketed(self.text.from(span.start), ",").filter(|_| self.text.source.slice(span) == "[")
+        {
+            span = Span::new(span.start, close + 1);
+        }
+        let mut site = Site::new(span, &variable.type_name());
+        let is_fixed = self.text.pragmas.keeps(span.start) || self.opaque > 0;
+        let reasons =
+            is_fixed.then_some(Reason::Kept).into_iter().chain(self.context.types.traits(variable.ty()).obstacle);
+        reasons.for_each(|reason| site.hold_back(reason));
+        if self.context.types.may_point_into_itself(variable.ty()) {
+            site.hold_back(Reason::SelfPointing);
+        }
+        self.body.sites.push(SiteText { reference: Some(reference), ..SiteText::default() });
+        let site = self.facts.site(site);
+        self.subjects.push((site, object));
+        self.push(Op::Alias { site, variable: object, source }, span);
+    }
+
+    /// Every declaration of this function, provided that nothing but calls in this file depends on its type.
+    fn own_declarations(&self) -> Option<Vec<Cursor<'u>>> {
+        let (function, context) = (self.subject.cursor, self.context);
+        let (name, scope) = (function.name(), function.parent()?);
+        let is_here = |declaration: &Cursor<'u>| self.is_spelled_out(declaration) && self.file == context.source_file;
+        let is_private = scope.is_class() || function.has_internal_linkage() || !context.index.named("main").is_empty();
+        let is_plain = matches!(function.kind(), CXCursor_FunctionDecl | CXCursor_CXXMethod)
+            && !function.is_virtual()
+            && name.split(|c: char| !c.is_alphanumeric() && c != '_').next() != Some("operator");
+        let mut namesakes = if scope.is_class() { members(scope) } else { context.index.named(&name) };
+        namesakes.retain(|other| other.name() == name);
+        if !namesakes.contains(&function) {
+            namesakes.push(function);
+        }
+        let is_alone = namesakes.iter().all(|other| other.canonical() == function.canonical() && is_here(other));
+        (is_private
+            && is_plain
+            && is_alone
+            && is_here(&function.canonical())
+            && self.is_only_called(&name)
+            && !self.has_rival(&name, scope))
+        .then_some(namesakes)
+    }
+
+    fn is_only_called(&self, name: &str) -> bool {
+        self.text.occurrences(name).iter().all(|&index| {
+            let (token, next) = (&self.text.tokens[index], self.text.tokens.get(index + 1));
+            token.kind != Kind::Directive
+                && next.is_some_and(|next| self.text.of(next) == "(")
+                && self.context.callers().resolved.contains(&token.span.start)
+        })
+    }
+
+    /// With another type the function might override a base's, or lose its calls to a template of the library's.
+    fn has_rival(&self, name: &str, scope: Cursor<'u>) -> bool {
+        if scope.is_class() {
+            self.context.types.shape(scope.ty()).bases.iter().any(|&base| self.context.declares(base, name))
+        } else {
+            self.context.callers().library_templates.contains(name)
+        }
+    }
+
+    /// The insertions that make a declaration of the form `T name` a `const T& name`.
+    fn reference_edits(&self, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+        let span = self.span_of(&variable);
+        let name = variable.location().filter(|_| self.is_spelled_out(&variable))?.offset;
+        let tokens = self.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
+        let is_simple = tokens
+            .iter()
+            .all(|token| token.kind != Kind::Directive && !matches!(self.text.of(token), "(" | "[" | "=" | "&" | "&&"));
+        let last = tokens.last().filter(|last| is_simple && (last.kind == Kind::Word || self.text.of(last) == ">"))?;
+        let constant = (!variable.ty().is_const()).then(|| Edit::new(Span::at(span.start), "const "));
+        Some(constant.into_iter().chain([Edit::new(Span::at(last.span.end), "&")]).collect())
+    }
+}
+
+impl<'u> Context<'u> {
+    /// A number that changes if a call in `function` goes to another overload or instantiation of the program's.
+    /// It doesn't if a parameter of a class becomes a `const&`, or a copy becomes a move.
+    pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
+        let mut calls = Vec::new();
+        function.walk(&mut |node| {
+            let callee = node.referenced().filter(|callee| node.kind() == CXCursor_CallExpr && callee.is_function());
+            let Some(callee) = callee.filter(|callee| !callee.is_standard() && !callee.is_transfer()) else { return };
+            let describe = |ty: crate::clang::Type<'u>| {
+                let is_mutable =
+                    !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
+                // A closure's name has its position, which an edit shifts.
+                (is_mutable, ty.plain().name().split("(lambda").next().map(String::from))
+            };
+            calls.push((
+                callee.name(),
+                callee.is_const_method(),
+                Vec::from_iter(callee.ty().parameters().into_iter().map(describe)),
+            ));
+        });
+        Symbol::named(calls)
+    }
+}

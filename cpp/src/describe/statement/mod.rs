@@ -1,0 +1,113 @@
+//! Statements.
+
+mod control;
+mod declaration;
+mod range;
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Path, Pointer};
+
+use super::copy::Sink;
+use super::{Describer, Exit};
+use crate::clang::Node;
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn statement(&mut self, node: &Node<'u>) {
+        let span = self.span_of(node);
+        match (node.kind(), &node.children[..]) {
+            (CXCursor_CompoundStmt, parts) => self.scoped(|this| parts.iter().for_each(|part| this.statement(part))),
+            (CXCursor_DeclStmt, parts) => {
+                self.facts.statement(span);
+                parts.iter().for_each(|part| self.declare(part, parts.len() == 1));
+            }
+            (CXCursor_VarDecl, _) => self.declare(node, false),
+            (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
+            (CXCursor_SwitchStmt, [head @ .., body]) => self.scoped(|this| this.switch(node, head, body)),
+            (CXCursor_CaseStmt | CXCursor_DefaultStmt, [.., inner]) => {
+                self.cases.remove(&std::ptr::from_ref(node)).into_iter().for_each(|case| self.facts.place(case));
+                self.statement(inner);
+            }
+            (CXCursor_WhileStmt, [head @ .., body]) => {
+                self.repeat(node, body, |this, after| this.loop_test(head, after), |_, _| {})
+            }
+            (CXCursor_DoStmt, [body, condition]) => {
+                self.repeat(
+                    node,
+                    body,
+                    |_, _| {},
+                    |this, after| this.loop_test(std::slice::from_ref(condition), after),
+                );
+            }
+            (CXCursor_ForStmt, [head @ .., body]) => self.scoped(|this| this.for_loop(node, head, body)),
+            (CXCursor_CXXForRangeStmt, [variable, range, body]) => {
+                self.scoped(|this| this.range_loop(node, variable, range, body))
+            }
+            (CXCursor_BreakStmt, _) => self.jump(self.breaks.last().copied()),
+            (CXCursor_ContinueStmt, _) => self.jump(self.continues.last().copied()),
+            (CXCursor_GotoStmt, [label]) => {
+                // It may leave any scope.
+                let label = self.label(label.name()).0;
+                self.jump(Some(Exit { label, depth: 0 }));
+            }
+            (CXCursor_LabelStmt, [.., inner]) => {
+                let label = self.label(node.name());
+                label.1 = true;
+                let label = label.0;
+                self.facts.place(label);
+                self.statement(inner);
+            }
+            (CXCursor_ReturnStmt, result) => {
+                self.facts.statement(span);
+                let ty = self.subject.ty().result();
+                result.iter().for_each(|result| {
+                    self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
+                });
+                self.leave(0);
+                self.facts.end_path();
+            }
+            (CXCursor_CXXTryStmt, [body, handlers @ ..]) => self.attempt(handlers, |this| this.statement(body)),
+            (CXCursor_NullStmt | CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl, _) => {}
+            // An attribute, such as `[[fallthrough]]`.
+            (CXCursor_UnexposedStmt, [inner]) if !inner.is_expression() || inner.kind() == CXCursor_CallExpr => {
+                self.statement(inner)
+            }
+            _ if node.is_expression() => {
+                self.facts.statement(span);
+                self.assertion(span);
+                self.full_expression(|this| this.discard(node));
+            }
+            _ => {
+                self.is_confused = true;
+                self.opaque(node);
+            }
+        }
+    }
+
+    fn jump(&mut self, exit: Option<Exit>) {
+        let Some(Exit { label, depth }) = exit else { return self.is_confused = true };
+        self.leave(depth);
+        self.facts.jump(label);
+    }
+
+    /// An `assert` reads what it names, though this build may leave it out.
+    fn assertion(&mut self, span: Span) {
+        let text = self.text.clone();
+        let tokens = text.from(span.start);
+        if tokens.first().is_some_and(|first| text.of(first) == "assert")
+            && let Some((_, close)) = text.bracketed(tokens, "")
+        {
+            let span = Span::new(span.start, close + 1);
+            self.meet_all(span);
+            let named =
+                self.variables.iter().filter(|(variable, _)| text.words(span).any(|word| word == variable.name()));
+            let mut named: Vec<Pointer> = named.filter_map(|(_, value)| value.at()).collect();
+            named.sort();
+            for at in named {
+                let reached = self.follow(at, Path::Reach, span);
+                self.may_use(reached, span);
+            }
+            self.disturb_shares(span);
+        }
+    }
+}

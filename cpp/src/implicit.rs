@@ -1,0 +1,207 @@
+//! The program's code that runs where the tree shows no call of it: special members, and what a library calls back.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_models::Kind;
+
+use crate::clang::{Cursor, Type};
+use crate::context::Context;
+use crate::index::init_captures;
+use crate::types::{Family, is_written};
+
+/// Something that the compiler does part by part, unless a class says how.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Special {
+    Default,
+    Transfer,
+    Destroy,
+}
+
+/// All that one [`Special`] of a type runs.
+#[derive(Default)]
+pub(crate) struct Code<'u> {
+    /// Functions, and fields that have an initialiser.
+    pub functions: Vec<Cursor<'u>>,
+    /// Destructors of what a smart pointer owns.
+    pub indirect: Vec<Cursor<'u>>,
+    /// Polymorphic classes that a smart pointer owns.
+    pub dispatched: Vec<Type<'u>>,
+    /// A smart pointer may end what it points to.
+    pub releases: bool,
+    /// It runs a destructor or a deleter whose type is forgotten.
+    pub is_erased: bool,
+    /// It runs a library's code that other threads or files may notice.
+    pub is_seen_outside: bool,
+    /// It runs code of the program's that can't be found.
+    pub is_unknown: bool,
+}
+
+impl Code<'_> {
+    /// Whether it may read what the object points to.
+    pub fn may_read(&self) -> bool {
+        let has_calls = !self.functions.is_empty() || !self.indirect.is_empty() || !self.dispatched.is_empty();
+        has_calls || self.is_erased || self.is_seen_outside || self.is_unknown
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Caches<'u> {
+    special: RefCell<FxHashMap<(Type<'u>, Special), Rc<Code<'u>>>>,
+    mentions: RefCell<FxHashMap<Cursor<'u>, Rc<[Cursor<'u>]>>>,
+    callbacks: RefCell<FxHashMap<Cursor<'u>, Rc<[Cursor<'u>]>>>,
+}
+
+impl<'u> Context<'u> {
+    pub fn code(&self, ty: Type<'u>, special: Special) -> Rc<Code<'u>> {
+        let gather = || Rc::new(self.gather(vec![ty.plain()], special));
+        self.implicit.special.borrow_mut().entry((ty.plain(), special)).or_insert_with(gather).clone()
+    }
+
+    /// The same for the parts of a class alone, which is what its own destructor leaves to the compiler.
+    pub fn code_of_parts(&self, class: Type<'u>, special: Special) -> Code<'u> {
+        self.gather(self.types.shape(class).parts.clone(), special)
+    }
+
+    fn gather(&self, types: Vec<Type<'u>>, special: Special) -> Code<'u> {
+        let (mut code, mut seen) = (Code::default(), FxHashSet::default());
+        let mut pending: Vec<(Type<'u>, bool)> = types.into_iter().map(|ty| (ty.plain(), true)).collect();
+        let destroys = special == Special::Destroy;
+        while let Some((ty, is_direct)) = pending.pop() {
+            let shape = self.types.shape(ty);
+            if !seen.insert((ty, is_direct)) {
+                continue;
+            }
+            let mut goes_on = true;
+            match shape.family {
+                Family::Modelled(Kind::Unique | Kind::Shared) => {
+                    goes_on = destroys;
+                    code.releases |= destroys;
+                    code.is_erased |= destroys && shape.is(Kind::Shared);
+                    for &deleter in shape.parts.iter().skip(1).filter(|_| destroys) {
+                        code.is_unknown |= deleter.leads_to_code();
+                        code.indirect.extend(self.call_operators(deleter));
+                    }
+                    code.is_unknown |= destroys && shape.has_reference;
+                }
+                Family::Modelled(Kind::Container | Kind::Text) => goes_on = special != Special::Default,
+                Family::Modelled(Kind::Erased) => code.is_erased |= special != Special::Default,
+                Family::Modelled(Kind::Guard) => code.is_seen_outside |= destroys,
+                // A base that depends on a template's argument has no class to show.
+                Family::Unknown if !ty.is_class() => code.is_unknown = true,
+                Family::Unknown if destroys && !ty.is_plain_data() => {
+                    code.is_seen_outside = true;
+                    pending.extend(shape.pointees.iter().map(|argument| (argument.plain(), false)));
+                }
+                Family::Unknown if special == Special::Transfer => {
+                    pending.extend(
+                        shape
+                            .pointees
+                            .iter()
+                            .filter(|argument| argument.is_class())
+                            .map(|argument| (argument.plain(), true)),
+                    );
+                }
+                Family::Class => goes_on = self.add_own_code(ty, special, is_direct, &mut code),
+                _ => {}
+            }
+            let parts = shape.parts.iter().filter(|_| goes_on);
+            pending.extend(parts.map(|part| (part.plain(), is_direct && !shape.is_smart_pointer())));
+        }
+        code
+    }
+
+    /// Says whether the compiler does the rest part by part.
+    fn add_own_code(&self, class: Type<'u>, special: Special, is_direct: bool, code: &mut Code<'u>) -> bool {
+        let shape = self.types.shape(class);
+        let is_wanted = |method: &Cursor<'u>| match special {
+            Special::Default => method.is_default_constructor(),
+            Special::Transfer => method.is_transfer() || method.is_copy_assignment() || method.name() == "operator=",
+            Special::Destroy => method.kind() == CXCursor_Destructor && shape.has_destructor,
+        };
+        let own: Vec<_> =
+            self.index.methods(class).into_iter().filter(|method| is_wanted(method) && is_written(*method)).collect();
+        if special == Special::Destroy {
+            code.is_unknown |= own.is_empty() && shape.has_destructor;
+            code.is_erased |= shape.is_incomplete;
+            code.dispatched.extend((!is_direct && self.types.is_polymorphic(class)).then_some(class));
+        } else if special == Special::Default && own.is_empty() {
+            code.functions.extend(class.fields().into_iter().filter(|&field| field_initialiser(field).is_some()));
+        }
+        let goes_on = own.is_empty() || special == Special::Transfer;
+        if is_direct { &mut code.functions } else { &mut code.indirect }.extend(own);
+        goes_on
+    }
+
+    /// The `operator()`s of a class of the program's and of its bases.
+    pub fn call_operators(&self, class: Type<'u>) -> Vec<Cursor<'u>> {
+        self.methods_named(class, &["operator()"])
+    }
+
+    pub fn methods_named(&self, class: Type<'u>, names: &[&str]) -> Vec<Cursor<'u>> {
+        let own = self.types.lineage(class).into_iter().filter(|&class| self.is_readable(class));
+        own.flat_map(|class| self.index.methods(class)).filter(|method| names.contains(&&*method.name())).collect()
+    }
+
+    /// Whether `ty` is a class or an enumeration whose functions are described, and not modelled.
+    pub fn is_readable(&self, ty: Type<'u>) -> bool {
+        matches!(self.types.shape(ty).family, Family::Class | Family::Closure)
+            || (ty.plain().kind() == CXType_Enum
+                && ty.plain().declaration().is_some_and(|named| !named.is_in_system_header()))
+    }
+
+    /// The functions outside the library that the instantiation `function` names, itself or by way of others.
+    pub fn callbacks(&self, function: Cursor<'u>) -> Rc<[Cursor<'u>]> {
+        let search = || {
+            let (mut pending, mut seen, mut found) = (vec![function], FxHashSet::default(), Vec::new());
+            while let Some(next) = pending.pop() {
+                for &named in self.mentions(next).iter().filter(|&&named| seen.insert(named)) {
+                    let is_own_method =
+                        named.parent().is_some_and(|class| class.is_class() && self.is_readable(class.ty()));
+                    // What the compiler writes for a library's class has no body, and may run that of a part.
+                    let special = if named.is_transfer() { Special::Transfer } else { Special::Default };
+                    let class = named
+                        .parent()
+                        .filter(|_| named.is_defaulted() && (named.is_transfer() || named.is_default_constructor()));
+                    let runs_code = class.map(|class| self.code(class.ty(), special).may_read());
+                    match named.is_function()
+                        && runs_code.unwrap_or(is_own_method || !named.is_in_system_header())
+                        && named.location().is_some()
+                    {
+                        true => found.push(named),
+                        false => pending.push(named),
+                    }
+                }
+            }
+            found.into()
+        };
+        self.implicit.callbacks.borrow_mut().entry(function).or_insert_with(search).clone()
+    }
+
+    /// The functions and the static variables that a library's definition names.
+    fn mentions(&self, declaration: Cursor<'u>) -> Rc<[Cursor<'u>]> {
+        let list = || {
+            let (mut pending, mut named) =
+                (Vec::from_iter(declaration.definition()), self.index.inherited_from(declaration));
+            while let Some(cursor) = pending.pop() {
+                if matches!(cursor.kind(), CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr) {
+                    named.extend(cursor.referenced().filter(|named| named.is_function() || named.has_global_storage()));
+                }
+                pending.extend(cursor.children());
+                if cursor.kind() == CXCursor_LambdaExpr {
+                    pending.extend(init_captures(cursor).filter_map(Cursor::initialiser));
+                }
+            }
+            named.into()
+        };
+        self.implicit.mentions.borrow_mut().entry(declaration).or_insert_with(list).clone()
+    }
+}
+
+/// The last child of a bit field or an array is its size.
+pub(crate) fn field_initialiser(field: Cursor<'_>) -> Option<Cursor<'_>> {
+    let last = field.children().pop().filter(|last| last.is_expression())?;
+    (field.ty().element().is_none() || last.ty().element().is_some()).then_some(last)
+}
