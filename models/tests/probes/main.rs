@@ -25,8 +25,6 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
 
 /// Names that no probe can call.
 const UNPROBED: &[&str] = &[
-    // It is protected.
-    "std::enable_shared_from_this::new",
     // Only a literal 0 converts to these, and a probe's arguments are variables.
     "std::__cmp_cat::__unspec::new",
     "std::_CmpUnspecifiedParam::new",
@@ -74,6 +72,8 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
     compile.args(["-std=c++23", "-w", "-fPIC", "-fsanitize=address", "-ferror-limit=0", "probes.cpp", "-o", "probes"]);
     // Otherwise the padding of a local could carry an old pointer into a result.
     compile.arg("-ftrivial-auto-var-init=zero");
+    // Some modelled methods are protected.
+    compile.arg("-fno-access-control");
     if !packages.is_empty() {
         let flags = output_of(Command::new("pkg-config").args(["--cflags", "--libs"]).args(packages)).unwrap();
         compile.args(flags.split_whitespace());

@@ -86,6 +86,7 @@ using In = std::istream;
 using Out = std::ostream;
 using Ios = std::ios;
 using Random = std::minstd_rand;
+using Ignore = std::remove_const_t<decltype(std::ignore)>;
 using Numbers = std::valarray<double>;
 using Deleted = std::unique_ptr<P, Callback<bool>&>;
 using Filter = std::ranges::filter_view<std::ranges::ref_view<Vector>, Callback<bool>>;
@@ -119,6 +120,7 @@ template <> Regex& of() { return make<Regex>("1.*"); }
 template <> Numbers& of() { return make<Numbers>(1., 4); }
 template <> Atomic& of() { return make<Atomic>(ptr()); }
 template <> std::stringstream& of() { return make<std::stringstream>(LONG_TEXT); }
+template <> std::streambuf& of() { return make<std::stringbuf>(LONG_TEXT); }
 template <> In& of() { return of<std::stringstream>(); }
 template <> Out& of() { return of<std::stringstream>(); }
 template <> Ios& of() { return of<std::stringstream>(); }
