@@ -85,6 +85,7 @@ pub struct Recipe {
 #[derive(Clone, Copy, PartialEq)]
 enum Cargo {
     ConstChars,
+    ConstBytes,
     ConstPointer,
     MutablePointer,
     Carrier,
@@ -99,8 +100,9 @@ impl Cargo {
         }
     }
 
-    fn is_const(self) -> bool {
-        matches!(self, Self::ConstChars | Self::ConstPointer)
+    /// Whether sysm assumes that a library doesn't keep it for good.
+    fn is_only_lent(self) -> bool {
+        matches!(self, Self::ConstChars | Self::ConstBytes)
     }
 }
 
@@ -221,6 +223,8 @@ impl Recipe {
             _ if !self.is_const => Cargo::MutablePointer,
             Pointee::Char => Cargo::ConstChars,
             Pointee::Element if self.source.leaf == TEXT => Cargo::ConstChars,
+            Pointee::Byte => Cargo::ConstBytes,
+            Pointee::Element if self.source.leaf.element == "unsigned char" => Cargo::ConstBytes,
             _ => Cargo::ConstPointer,
         }
     }
@@ -244,7 +248,7 @@ impl Recipe {
                     Takes::Pointer => cargo != Cargo::Carrier,
                     Takes::ConstChars => cargo == Cargo::ConstChars,
                 };
-                // sysm assumes that a library keeps nothing for good but a pointer to non-const.
+                // A library that kept a `const&` or a `const char*` for good would break sysm's one assumption.
                 let library_keeps_it = link.route.writes_to(File::LibraryUnit)
                     && link.shape != Shape::ReturnsItsArgument
                     && link.carrier.hold == Hold::ForGood;
@@ -263,22 +267,25 @@ impl Recipe {
     }
 
     fn hold(&self) -> Hold {
-        let mut hold = self.routes().map(|route| route.hold).fold(self.later_use.hold, Hold::max);
-        // A library may keep whatever it gets as non-const, and may override the virtual functions in its header.
+        let mut hold = self.routes().map(|route| route.hold).fold(self.later_use.hold.max(self.way.hold), Hold::max);
+        // A library may keep what it isn't only lent, and may override the virtual functions in its header.
         let mut library_may_keep = false;
-        for (link, cargo) in self.links_with_cargo() {
+        for (level, (link, cargo)) in self.links_with_cargo().enumerate() {
             hold = hold.max(link.carrier.hold);
             library_may_keep |=
                 self.home() == File::LibraryHeader && (link.carrier.acts || link.carrier.hold == Hold::UntilDestroyed);
             if link.route.writes_to(File::LibraryUnit) {
                 hold = hold.max(Hold::UntilDestroyed);
-                library_may_keep |= link.shape == Shape::FillsArgument || !cargo.is_const();
+                let gets_const_reference = level == 0 && self.route_takes_source && self.is_const;
+                library_may_keep |=
+                    link.shape == Shape::FillsArgument || !(gets_const_reference || cargo.is_only_lent());
             }
         }
         if self.use_route.writes_to(File::LibraryUnit) {
             let last = self.links_with_cargo().last();
-            library_may_keep |=
-                last.map_or(!self.is_const, |(link, cargo)| link.carrier.has_type() || !cargo.is_const());
+            library_may_keep |= last.map_or(!self.first_cargo().is_only_lent(), |(link, cargo)| {
+                link.carrier.has_type() || !cargo.is_only_lent()
+            });
         }
         if library_may_keep { Hold::ForGood } else { hold }
     }

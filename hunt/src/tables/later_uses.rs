@@ -26,8 +26,9 @@ pub const LATER_USES: &[LaterUse] = &[
     later("loop step", "$FIRST\nfor (int round = 0; round < 1; $USE) ++round;"),
     later("loop condition", "$FIRST\ndo {\n} while (($USE, !always()));"),
     later("after break", "for (;;) {\n$FIRST\nbreak;\n}\n$USE;"),
-    later("range-for initialiser", "$FIRST\nfor ($USE; int round : {1}) always();"),
-    later("switch initialiser", "$FIRST\nswitch ($USE; 0) { default: break; }"),
+    // libclang shows nothing of these two initialisers, so all that a name there reaches is unknown.
+    escaping("range-for initialiser", "$FIRST\nfor ($USE; int round : {1}) always();"),
+    escaping("switch initialiser", "$FIRST\nswitch ($USE; 0) { default: break; }"),
     later("fall through", "switch (int(always())) {\ncase 1:\n$FIRST\n[[fallthrough]];\ndefault:\n$USE;\n}"),
     later("goto backwards", "goto first;\nsecond:\n$USE;\ngoto done;\nfirst:\n$FIRST\ngoto second;\ndone:;"),
     later("macro argument", "$FIRST\nEVALUATE($USE);"),

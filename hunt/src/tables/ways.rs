@@ -2,6 +2,8 @@
 
 use Pointee::{Byte, Char, Element, Leaf, Whole};
 
+use super::Hold;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pointee {
     Whole,
@@ -27,6 +29,7 @@ pub struct Way {
     pub name: &'static str,
     pub pointee: Pointee,
     pub needs: Needs,
+    pub hold: Hold,
     /// Statements that declare `way`. Where there are any, `pointer` names only what they declare.
     pub setup: &'static str,
     pub pointer: &'static str,
@@ -37,12 +40,16 @@ const fn way(name: &'static str, pointee: Pointee, pointer: &'static str) -> Way
 }
 
 const fn via(name: &'static str, pointee: Pointee, setup: &'static str, pointer: &'static str) -> Way {
-    Way { name, pointee, needs: Needs::Nothing, setup, pointer }
+    Way { name, pointee, needs: Needs::Nothing, hold: Hold::UntilLastUse, setup, pointer }
 }
 
 impl Way {
     const fn needs(self, needs: Needs) -> Self {
         Self { needs, ..self }
+    }
+
+    const fn for_good(self) -> Self {
+        Self { hold: Hold::ForGood, ..self }
     }
 }
 
@@ -65,7 +72,9 @@ pub const WAYS: &[Way] = &[
     via("[&] capture", Whole, "auto way = [&] { return &$s; };", "way()"),
     via("[&r = x] capture", Leaf, "auto way = [&r = $l] { return &r; };", "way()"),
     via("if with initialiser", Leaf, "$T* way = nullptr;\nif (auto& r = $l; always()) way = &r;", "way"),
-    via("switch with initialiser", Leaf, "$T* way = nullptr;\nswitch (way = &$l; 0) { default: break; }", "way"),
+    // libclang shows nothing of this initialiser.
+    via("switch with initialiser", Leaf, "$T* way = nullptr;\nswitch (way = &$l; 0) { default: break; }", "way")
+        .for_good(),
     way("data", Element, "$l.data()"),
     way("std::data", Element, "std::data($l)"),
     way("ranges::data", Element, "std::ranges::data($l)"),

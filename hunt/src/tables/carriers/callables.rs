@@ -26,7 +26,8 @@ pub const CARRIERS: &[Carrier] = &[
     .of_pointer(),
     declared("lambda that stores", "$P $c{};\nauto $c_store = [&$c]($P given) { $c = given; };\n$c_store($p);", "$c"),
     declared("lambda that uses", "auto $c = [held = $q] { $ACT; };", "$c()").acting(),
-    copyable("std::function", "std::function<$P()>", "$c = [$q] { return $q; };", "$c()").until_destroyed(),
+    // What a type-erased callable returns may go to any caller.
+    copyable("std::function", "std::function<$P()>", "$c = [$q] { return $q; };", "$c()").for_good(),
     copyable("std::function that uses", "std::function<void()>", "$c = [held = $q] { $ACT; };", "$c()")
         .until_destroyed()
         .acting(),
@@ -36,7 +37,7 @@ pub const CARRIERS: &[Carrier] = &[
         "$c.push_back([=] { return $q; });",
         "$c[0]()",
     )
-    .until_destroyed(),
+    .for_good(),
     declared(
         "std::function that stores",
         "$P $c{};\nstd::function<void($P)> $c_store = [&$c]($P given) { $c = given; };\n$c_store($p);",
@@ -48,7 +49,7 @@ pub const CARRIERS: &[Carrier] = &[
     copyable("std::bind of a reference", "std::function<$P()>", "$c = std::bind($N(), std::ref($r));", "$c()")
         .defining("struct $N { $P operator()($T& given) const { return &given; } };")
         .of_pointer()
-        .until_destroyed(),
+        .for_good(),
     movable("packaged_task", "std::packaged_task<void()>", "$c = std::packaged_task<void()>($N{$q});", "$c()")
         .defining("struct $N { $P held; void operator()() const { $ACT; } };")
         .for_good()

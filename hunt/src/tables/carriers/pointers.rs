@@ -14,7 +14,8 @@ pub const CARRIERS: &[Carrier] = &[
     copyable("pointer past the end", "$P", "$c = $p + 1;", "($c - 1)").of_pointer(),
     copyable("exchanged variable", "$P", "std::exchange($c, $q);", "$c").of_pointer(),
     copyable("swapped variable", "$P", "std::swap($c, $q);", "$c"),
-    copyable("copied by memcpy", "$P", "std::memcpy(&$c, &$q, sizeof $q);", "$c").of_pointer(),
+    // A pointer's bytes may be read back anywhere.
+    copyable("copied by memcpy", "$P", "std::memcpy(&$c, &$q, sizeof $q);", "$c").of_pointer().for_good(),
     copyable("new", "$P*", "$c = new $P($q);", "*$c"),
     copyable("new[]", "$P*", "$c = new $P[2]();\n$c[1] = $p;", "$c[1]"),
     copyable("malloc", "$P*", "$c = static_cast<$P*>(std::malloc(sizeof($P)));\n*$c = $p;", "*$c").of_pointer(),
