@@ -106,7 +106,13 @@ impl Plan<'_> {
     /// Reads the C++ files among `entries`, and drops those that a folder has but the build doesn't.
     pub(crate) fn analyse(&self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
         // A C file is only read for what its functions do.
-        let is_c = |entry: &mut Entry| entry.problem.is_none() && cpp::is_c_source(&entry.path) && entry.path.is_file();
+        let has_cpp = entries.iter().any(|entry| is_cpp(&entry.path));
+        let is_c = |entry: &mut Entry| {
+            (has_cpp || !entry.is_named)
+                && entry.problem.is_none()
+                && cpp::is_c_source(&entry.path)
+                && entry.path.is_file()
+        };
         let c_files: Vec<PathBuf> =
             entries.extract_if(.., is_c).filter_map(|entry| entry.path.canonicalize().ok()).collect();
         let is_readable =

@@ -90,10 +90,7 @@ impl<'u> Context<'u> {
             return self.types.traits(call.ty()).obstacle.is_none();
         }
         self.model(callee, form.object_type(), form.arity()).is_some_and(|model| {
-            let is_quiet =
-                model.changes.is_empty() && model.fills.is_empty() && !model.refills && model.calls.is_none();
-            is_quiet
-                && model.runs.is_empty()
+            model.only_reads()
                 && !involves_program
                 && !callee.is_move_constructor()
                 && !(model.casts

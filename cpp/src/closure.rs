@@ -8,6 +8,7 @@ use sysm_calculus::Span;
 use crate::clang::{Cursor, Node, Type};
 use crate::context::Context;
 use crate::index::init_captures;
+use crate::types::is_closure;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
@@ -47,11 +48,26 @@ pub(crate) fn is_local(declaration: Cursor<'_>) -> bool {
     }
 }
 
+/// The lambda of a closure in a library's header, which the index doesn't go into.
+fn find_lambda(closure: Type<'_>) -> Option<Cursor<'_>> {
+    let scope =
+        closure.declaration().filter(|&class| is_closure(class))?.parent().filter(|scope| scope.is_function())?;
+    let mut pending = vec![scope.definition()?];
+    while let Some(cursor) = pending.pop() {
+        if cursor.kind() == CXCursor_LambdaExpr && cursor.ty() == closure {
+            return Some(cursor);
+        }
+        pending.extend(cursor.children());
+    }
+    None
+}
+
 impl<'u> Context<'u> {
     /// `None` for another type, and for a closure whose lambda wasn't seen.
     pub fn closure(&self, ty: Type<'u>) -> Option<Rc<Closure<'u>>> {
         let known = self.closures.borrow().get(&ty.plain()).cloned();
-        known.or_else(|| Some(self.closure_of(*self.index.lambdas.get(&ty.plain())?)))
+        let lambda = || self.index.lambdas.get(&ty.plain()).copied().or_else(|| find_lambda(ty.plain()));
+        known.or_else(|| Some(self.closure_of(lambda()?)))
     }
 
     pub fn closure_of(&self, lambda: Cursor<'u>) -> Rc<Closure<'u>> {

@@ -200,8 +200,10 @@ impl<'u> Context<'u> {
     }
 }
 
-/// The last child of a bit field or an array is its size.
+/// An expression among a field's children may also be a part of its type, or the size of a bit field or an array.
 pub(crate) fn field_initialiser(field: Cursor<'_>) -> Option<Cursor<'_>> {
-    let last = field.children().pop().filter(|last| last.is_expression())?;
+    let offset = |at: Option<crate::clang::Location>| at.map(|at| at.offset);
+    let last =
+        field.children().pop().filter(|last| last.is_expression() && offset(last.end()) >= offset(field.location()))?;
     (field.ty().element().is_none() || last.ty().element().is_some()).then_some(last)
 }

@@ -135,6 +135,15 @@ pub struct FunctionModel {
 }
 
 impl FunctionModel {
+    /// Whether it changes nothing and calls nothing.
+    pub fn only_reads(&self) -> bool {
+        self.changes.is_empty()
+            && self.fills.is_empty()
+            && !self.refills
+            && self.calls.is_none()
+            && self.runs.is_empty()
+    }
+
     /// Every name that it answers to.
     pub fn qualified_names(&self) -> Vec<String> {
         if self.of.is_empty() {

@@ -241,7 +241,7 @@ void overridden(Text s, Base& b) {
 void keep(const Text& s) { kept = &s; }
 void through_pointer(Text s, void (*f)(const Text&)) {
     f(s);
-    sink(s);  // expect: keep s escapes
+    sink(s);  // expect: keep s unseen-function
     show(*kept);
 }
 void through_function(Text s, const std::function<void(const Text&)>& f) {

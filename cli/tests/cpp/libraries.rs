@@ -14,6 +14,7 @@ struct [[gsl::Pointer]] Span { explicit Span(const std::string&); char first() c
 struct [[gsl::Owner]] Pool { Pool(); const char* data() const; std::string bytes; };
 void trade(Pool&, Pool&);
 struct Buffer { std::string text; void append(char) const; [[clang::reinitializes]] void renew() { text += "."; } };
+struct Cursor { const char* at; auto getter() { return [this] { return at; }; } };
 inline const std::string* last;
 inline void remember(const std::string& s) { last = &s; }
 }
@@ -57,6 +58,7 @@ char g(lib::Pool& out) {
     out = two;  // expect: keep two escapes
     return *first;
 }
+char i(std::string s) { lib::Cursor c{s.data()}; auto at = c.getter()(); sink(s); return *at; }  // expect: keep s used-again
 void h(lib::Buffer one, lib::Buffer two) {
     lib::Buffer taken[] = {std::move(one), std::move(two)};
     one.renew();  // expect: clean

@@ -187,8 +187,8 @@ impl<'u> Cursor<'u> {
             || ((self.is_copy_assignment() || self.is_move_assignment()) && takes_reference())
     }
 
-    /// The three functions below take any cursor for a declaration, and crash on some that aren't.
-    fn is_declaration(self) -> bool {
+    /// libclang takes any cursor for a declaration in the three functions below, and crashes on some that aren't.
+    pub fn is_declaration(self) -> bool {
         unsafe { clang_isDeclaration(self.kind()) != 0 }
     }
 

@@ -104,9 +104,14 @@ impl<'u> Type<'u> {
             || (self.kind() == CXType_Enum && self.plain().name() == "std::byte")
     }
 
-    /// Whether it is a pointer or a reference to a function, or a pointer to a member.
+    /// Whether it is a pointer or a reference to a function, or a pointer to a method.
     pub fn leads_to_code(self) -> bool {
-        self.kind() == CXType_MemberPointer || self.pointee().unwrap_or(self).is_function()
+        let member = (self.kind() == CXType_MemberPointer).then(|| self.target());
+        member.or(self.pointee()).unwrap_or(self).is_function()
+    }
+
+    pub fn is_variadic(self) -> bool {
+        self.kind() == CXType_FunctionProto && unsafe { clang_isFunctionTypeVariadic(self.raw) != 0 }
     }
 
     pub fn is_function(self) -> bool {

@@ -55,7 +55,11 @@ impl<'u> Describer<'_, 'u> {
         let (ty, span) = (node.ty(), self.span_of(node));
         let from = self.address(value, ty, span);
         self.run_transfers(from, to, &self.context.code(ty, Special::Transfer), span);
-        if is_move {
+        if is_move && value.cast.is_none() && self.context.types.shape(ty).is(Kind::Text) {
+            // No pointer into a text is valid once it has been returned, or moved from as a temporary.
+            self.may_use(from, span);
+            self.push(Op::Destroy { at: from, ty: self.symbol(ty) }, span);
+        } else if is_move {
             self.take(value, ty, span);
             let has_pointers = self.context.types.holds_pointers(ty);
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);
@@ -162,13 +166,15 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn refill(&mut self, target: Value, ty: Type<'u>, call: &Node<'u>) {
         let (Some(at), types) = (target.at(), &self.context.types) else { return };
         let (shape, span) = (types.shape(ty), target.name.unwrap_or(self.span_of(call)));
-        // A container that is cleared keeps its comparison and its hash.
-        let policies = ty
-            .plain()
-            .template_arguments()
-            .into_iter()
-            .skip(1 + usize::from(shape.model.is_some_and(|model| model.is_map)));
-        let keeps_state = shape.is(Kind::Container) && policies.into_iter().any(|policy| types.gains(policy));
+        // A container that is cleared keeps its comparison; one with a hash also its buckets, and so its order.
+        let policies = Vec::from_iter(
+            ty.plain()
+                .template_arguments()
+                .into_iter()
+                .skip(1 + usize::from(shape.model.is_some_and(|model| model.is_map))),
+        );
+        let keeps_state =
+            shape.is(Kind::Container) && (policies.len() > 2 || policies.into_iter().any(|policy| types.gains(policy)));
         let is_certain = self.unsequenced == 0 && self.opaque == 0 && self.is_spelled_out(call);
         if is_certain && !keeps_state && !target.is_base && types.traits(ty).obstacle.is_none() {
             self.refills.extend(target.owner.map(|owner| (self.facts.position(), owner)));

@@ -50,10 +50,13 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     }
     let class = node.parent().filter(|parent| parent.is_class()).map(Cursor::ty);
     let closure = class.and_then(|class| context.closure(class));
-    let slots =
-        FIRST_PARAMETER + node.argument_count() + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
+    let slots = FIRST_PARAMETER
+        + node.argument_count()
+        + usize::from(node.ty().is_variadic())
+        + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
     let mut describer = Describer::new(context, node, symbol_of(node.cursor), slots, extent);
     class.into_iter().for_each(|class| describer.declare_this(class));
+    describer.is_unreadable = closure.is_none() && node.parent().is_some_and(crate::types::is_closure);
     describer.scoped(|this| {
         closure.into_iter().for_each(|closure| this.declare_captures(&closure));
         this.declare_parameters();
@@ -154,7 +157,7 @@ fn relay_to<'u>(
 ) -> Described {
     let (node, span) = (Node { cursor: method, children: Vec::new() }, Span::default());
     let parameters = method.ty().parameters();
-    let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER + parameters.len(), None);
+    let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER + parameters.len() + 1, None);
     let mut arguments = vec![
         describer.result_argument(Pointer(0), method.ty().result()),
         describer.this_argument(method, Pointer(THIS as u32)),
@@ -164,6 +167,8 @@ fn relay_to<'u>(
         let (_, own) = describer.facts.parameter(slot, Variable::new("", describer.symbol(ty), span).stored(storage));
         arguments.push(describer.argument(if passes_arguments { own } else { describer.world }, ty));
     }
+    let rest = Pointer(arguments.len() as u32);
+    arguments.extend(method.ty().is_variadic().then(|| Some(Argument::new(rest, Passing::Address))));
     describer.push_call(key, arguments, span);
     describer.finish()
 }
@@ -191,7 +196,7 @@ impl<'c, 'u> Describer<'c, 'u> {
     }
 
     fn declare_captures(&mut self, closure: &crate::closure::Closure<'u>) {
-        let first = FIRST_PARAMETER + self.subject.argument_count();
+        let first = FIRST_PARAMETER + self.subject.argument_count() + usize::from(self.subject.ty().is_variadic());
         for (slot, capture) in (first..).zip(&closure.captures) {
             let variable = Variable::new(&capture.variable.name(), self.symbol(capture.variable.ty()), self.span);
             let (_, at) = self.facts.parameter(slot, variable.stored(Storage::Outside));
@@ -323,7 +328,11 @@ impl<'c, 'u> Describer<'c, 'u> {
                     self.full_expression(|describer| describer.initialise(at, field.ty(), value, Sink::Stored));
                     self.push(Op::Hint(sysm_facts::Hint::MayRefill { at }), span);
                 }
+                // In a macro, where a part of the type can't be told from an initialiser, the default is run too.
                 None if field_initialiser(field).is_some() => {
+                    if field.location().is_some_and(|at| at.is_in_macro) {
+                        self.construct_by_default(this, field.ty(), span);
+                    }
                     self.push_call(
                         self.context.callee(field, false),
                         vec![None, Some(Argument::new(this, Passing::Mutable))],

@@ -140,6 +140,7 @@ impl<'u> Describer<'_, 'u> {
             self.end(temporary);
             if self.context.code(temporary.ty, Special::Destroy).may_read() {
                 self.disturb_shares(temporary.span);
+                self.may_throw();
             }
         }
     }
@@ -260,6 +261,9 @@ impl<'u> Describer<'_, 'u> {
                 vec![None, Some(Argument::new(to, Passing::Mutable)), source],
                 span,
             );
+        }
+        if code.may_read() {
+            self.may_throw();
         }
         if code.is_unknown {
             let held = self.load(from, span);

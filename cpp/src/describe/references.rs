@@ -1,5 +1,7 @@
 //! Copies that could be `const&`, as far as their text goes: local variables, loop variables and parameters.
 
+use std::collections::BTreeSet;
+
 use clang_sys::*;
 use sysm_calculus::{Edit, Span};
 use sysm_facts::{Object, Op, Pointer, Reason, Site, Symbol};
@@ -8,10 +10,10 @@ use sysm_models::Kind as Model;
 use super::Describer;
 use super::lifetime::Living;
 use crate::body::{Reference, SiteText};
-use crate::clang::{Cursor, Node};
+use crate::clang::{Cursor, Node, Type};
 use crate::context::Context;
 use crate::text::Kind;
-use crate::types::members;
+use crate::types::{is_closure, members};
 
 impl<'u> Describer<'_, 'u> {
     /// A variable that is the only one of its statement, and has just been initialised.
@@ -69,12 +71,25 @@ impl<'u> Describer<'_, 'u> {
         let is_copyable =
             !types.has_part(ty, Model::Unique) && !types.is_polymorphic(ty) && !types.has_mutable_field(ty);
         let is_worth_it = types.has_part(ty, Model::Text) || types.has_part(ty, Model::Container);
-        let has_generic_code = *self.has_generic_code.get_or_init(|| {
-            let names_a_type =
-                self.text.words(self.span).any(|word| matches!(word, "decltype" | "typeof" | "__typeof__" | "typeid"));
-            names_a_type || self.context.index.instantiated.contains(&self.subject.cursor)
-        });
+        let has_generic_code = *self
+            .has_generic_code
+            .get_or_init(|| self.asks_for_a_type() || self.context.index.instantiated.contains(&self.subject.cursor));
         is_copyable && is_worth_it && !has_generic_code && !types.traits(ty).shares && !variable.has_attributes()
+    }
+
+    /// Whether the function names the type of an expression, other than that of a closure, which no edit changes.
+    fn asks_for_a_type(&self) -> bool {
+        let (words, mut closures) = (Vec::from_iter(self.text.words(self.span)), Vec::new());
+        self.subject.walk(&mut |node| {
+            if node.kind() == CXCursor_VarDecl {
+                closures.push((node.name(), node.ty().declaration().is_some_and(is_closure)));
+            }
+        });
+        let is_closure = |name: &str| {
+            closures.iter().filter(|(own, _)| own == name).map(|&(_, is_closure)| is_closure).min() == Some(true)
+        };
+        let asks = |at: &usize| matches!(words[*at], "decltype" | "typeof" | "__typeof__" | "typeid");
+        (0..words.len()).filter(asks).any(|at| !matches!(words[at + 1..], ["(", name, ")", ..] if is_closure(name)))
     }
 
     fn consider(&mut self, variable: Cursor<'u>, object: Object, source: Pointer, reference: Reference) {
@@ -162,19 +177,40 @@ impl<'u> Context<'u> {
         let mut calls = Vec::new();
         function.walk(&mut |node| {
             let callee = node.referenced().filter(|callee| node.kind() == CXCursor_CallExpr && callee.is_function());
-            let Some(callee) = callee.filter(|callee| !callee.is_standard() && !callee.is_transfer()) else { return };
-            let describe = |ty: crate::clang::Type<'u>| {
-                let is_mutable =
-                    !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
-                // A closure's name has its position, which an edit shifts.
-                (is_mutable, ty.plain().name().split("(lambda").next().map(String::from))
-            };
-            calls.push((
-                callee.name(),
-                callee.is_const_method(),
-                Vec::from_iter(callee.ty().parameters().into_iter().map(describe)),
-            ));
+            let Some(callee) = callee.filter(|callee| !callee.is_transfer()) else { return };
+            let parameters = callee.ty().parameters();
+            if !callee.is_standard() {
+                return calls.push(signature(callee));
+            }
+            // The library may tell a pointer from one to const, and may choose among the program's overloads.
+            let addresses = parameters.iter().filter(|ty| ty.referent().is_some() && ty.plain().is_data_pointer());
+            calls.extend(addresses.map(|ty| Symbol::named(ty.plain().name())));
+            if parameters
+                .into_iter()
+                .chain([node.ty()])
+                .chain(callee.parent().map(Cursor::ty))
+                .any(|ty| self.types.involved(ty).iter().any(|&ty| self.is_readable(ty)))
+            {
+                let callbacks = self.callbacks(callee);
+                calls.extend(BTreeSet::from_iter(
+                    callbacks.iter().filter(|callback| !callback.is_transfer()).map(|&callback| signature(callback)),
+                ));
+            }
         });
         Symbol::named(calls)
     }
+}
+
+fn signature(function: Cursor<'_>) -> Symbol {
+    let describe = |ty: Type<'_>| {
+        let is_mutable = !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
+        // A closure's name has its position, which an edit shifts.
+        (is_mutable, ty.plain().name().split("(lambda").next().map(String::from))
+    };
+    let name = Some(function.name()).filter(|_| !function.parent().is_some_and(is_closure));
+    Symbol::named((
+        name,
+        function.is_const_method(),
+        Vec::from_iter(function.ty().parameters().into_iter().map(describe)),
+    ))
 }

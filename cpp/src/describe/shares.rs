@@ -35,6 +35,19 @@ impl<'u> Describer<'_, 'u> {
         })
     }
 
+    /// Whether a share that is stored in `target` certainly ends later than the function's parameters. One in a
+    /// temporary or in another parameter may not.
+    pub(super) fn outlasts_parameters(&self, target: Option<&Node<'u>>) -> bool {
+        let ends_soon = |part: &Node<'u>| match (part.kind(), part.referenced()) {
+            (CXCursor_CallExpr, Some(callee)) => part.ty().is_class() && callee.ty().result().referent().is_none(),
+            (CXCursor_DeclRefExpr, Some(variable)) => variable.kind() == CXCursor_ParmDecl && variable.ty().is_class(),
+            (kind, _) => kind == CXCursor_CXXFunctionalCastExpr,
+        };
+        // A key is no part of the target.
+        let mut path = std::iter::successors(target, |node| node.expressions().next());
+        !path.any(ends_soon)
+    }
+
     /// A pointer that alone owns something with no destructor, and is only looked through, is like that thing itself.
     pub(super) fn consider_quiet_share(
         &mut self,

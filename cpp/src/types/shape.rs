@@ -45,8 +45,8 @@ pub(crate) struct Shape<'u> {
 
 /// What a class declares. An instantiation shows nothing, so this is then its template's.
 pub(crate) fn members(class: Cursor<'_>) -> Vec<Cursor<'_>> {
-    let is_member =
-        |child: &Cursor<'_>| !matches!(child.kind(), CXCursor_TypeRef | CXCursor_TemplateRef | CXCursor_NamespaceRef);
+    // An instantiation still shows its attributes and its template arguments.
+    let is_member = |child: &Cursor<'_>| child.is_declaration() || child.kind() == CXCursor_CXXBaseSpecifier;
     let definitions =
         std::iter::successors(Some(class), |class| class.template()).map(|class| class.definition().unwrap_or(class));
     definitions.map(Cursor::children).find(|children| children.iter().any(is_member)).unwrap_or_default()
@@ -152,7 +152,10 @@ impl<'u> Shape<'u> {
                     self.bases.push(member.ty());
                     self.parts.push(member.ty());
                 }
-                CXCursor_Destructor => self.has_destructor = is_written(member) && !has_empty_body(member),
+                // An instantiation may have a body of its own, where its template's is empty.
+                CXCursor_Destructor => {
+                    self.has_destructor |= is_written(member) && (class.template().is_some() || !has_empty_body(member))
+                }
                 CXCursor_UsingDeclaration if is_named_as_class() => self.constructors.push(member),
                 CXCursor_Constructor if !is_move && !is_copy => self.constructors.push(member),
                 CXCursor_FunctionTemplate if is_named_as_class() || member.name() == "operator=" => {

@@ -41,6 +41,8 @@ int connected() {
 }
 
 // A name in the test's own folder that nothing has.
+// A list that no format may read from.
+auto no_arguments() { return &(*array<va_list>(1))[0]; }
 char* absent() { return chars(("absent-" + std::to_string(watch::probe)).c_str()); }
 
 pthread_mutex_t* held() {

@@ -1,4 +1,4 @@
-//! The program's functions that a library calls, at once or at some later time.
+//! The program's functions that a library calls before it returns.
 
 use clang_sys::*;
 use sysm_calculus::Span;
@@ -7,10 +7,7 @@ use sysm_models::{Calls, Kind};
 
 use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
-use crate::context::Work;
 use crate::describe::Describer;
-use crate::describe::copy::erases_loud_type;
-use crate::describe::entry::with_overridden;
 use crate::implicit::Special;
 use crate::types::{Family, is_written};
 
@@ -33,6 +30,16 @@ impl<'u> Describer<'_, 'u> {
             let objects =
                 call.operands().filter(|_| calls_objects).flat_map(|operand| context.call_operators(operand.parameter));
             functions.extend(objects.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
+        }
+        // With no body to search, any virtual method of an argument may get what the others lead to.
+        let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
+        for operand in call.operands().filter(|_| may_call_anything && has_several) {
+            let classes = context.types.lineage(operand.parameter.pointee().unwrap_or(operand.parameter));
+            let methods = classes
+                .into_iter()
+                .filter(|&class| context.is_readable(class))
+                .flat_map(|class| context.index.methods(class));
+            functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
         }
         let (named, is_indirect) = self.function_arguments(call, calls_objects);
         functions.extend(named);
@@ -107,14 +114,26 @@ impl<'u> Describer<'_, 'u> {
                 shape.parts.iter().skip(1 + usize::from(model.is_map)).any(|&policy| is_code(policy))
             }) && (shape.is(Kind::Container)
                 || shape.is(Kind::Unique)
-                || call.is(|callee| callee.name() == "push" || callee.name() == "pop"));
+                || shape.parts.get(1).is_some_and(|&adapted| types.shape(adapted).is(Kind::Container)));
             let is_wrapped = shape.family != Family::Class
                 && shape.family != Family::Closure
                 && shape.pointees.iter().any(|&pointee| is_code(pointee));
             let is_manipulator =
                 operand.parameter.leads_to_code() && call.model.is_some_and(|model| !model.runs.is_empty());
             match function.filter(|function| function.is_function()) {
-                Some(function) => named.extend((!function.is_standard() && !is_erasing).then_some(function)),
+                Some(_) if is_erasing => {}
+                Some(function)
+                    if !function.is_standard()
+                        && self.context.model(function, None, function.argument_count()).is_none() =>
+                {
+                    named.push(function)
+                }
+                // A library's function that only looks at its arguments, or a manipulator of its own, adds nothing.
+                Some(function) => {
+                    let model = self.context.model(function, None, function.argument_count());
+                    is_indirect |=
+                        calls_objects && !model.is_some_and(|model| model.only_reads() && model.flows.is_empty());
+                }
                 None if keeps_function && position == 0 && call.object.is_some() => is_indirect = true,
                 None => {
                     is_indirect |= (calls_objects && !is_erasing && (is_code(operand.parameter.plain()) || is_wrapped))
@@ -241,7 +260,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    fn run(
+    pub(super) fn run(
         &mut self,
         function: Cursor<'u>,
         this: Pointer,
@@ -303,116 +322,5 @@ impl<'u> Describer<'_, 'u> {
         }
         let at = self.union(made.into_iter().chain(ty.referent().map(|_| pool)), span);
         self.argument(at, ty)
-    }
-
-    /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
-    fn hand_over(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
-        let world = self.world;
-        self.run(
-            function,
-            this,
-            is_made_here,
-            &mut |this, _, ty| this.argument_from_pool(world, ty, span),
-            world,
-            span,
-        );
-    }
-
-    /// A function that is called through a pointer has callers that no call shows.
-    pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
-        if !function.is_in_system_header() && function.ty().parameters().into_iter().any(Type::is_rvalue_reference) {
-            self.hand_over(function, self.world, false, span);
-        }
-    }
-
-    /// A new object of a class with virtual methods. A library may call those that override its own.
-    pub(in crate::describe) fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
-        let context = self.context;
-        if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
-            return;
-        }
-        let lineage = context.types.lineage(class);
-        lineage
-            .iter()
-            .filter(|&&class| context.is_readable(class))
-            .for_each(|&class| context.request(Work::Overrides(class)));
-        if !lineage.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
-            return;
-        }
-        let methods = lineage
-            .into_iter()
-            .flat_map(|class| context.index.methods(class))
-            .filter(|method| !method.is_in_system_header());
-        let hooks = methods.filter(|&method| {
-            method.kind() != CXCursor_Destructor
-                && with_overridden(method).iter().any(|base| base.is_in_system_header())
-        });
-        for hook in hooks.collect::<Vec<_>>() {
-            let world = self.world;
-            let arguments = hook
-                .ty()
-                .parameters()
-                .into_iter()
-                .map(|ty| self.argument_from_pool(world, ty, span))
-                .collect::<Vec<_>>();
-            let arguments = [self.result_argument(world, hook.ty().result()), self.this_argument(hook, at)]
-                .into_iter()
-                .chain(arguments)
-                .collect();
-            self.push_call(context.callee(hook, false), arguments, span);
-        }
-    }
-
-    /// The object of type `ty` at `at` is put in `holder`, which forgets its type and may call, copy or destroy it.
-    pub(super) fn erase(&mut self, at: Pointer, ty: Type<'u>, holder: Pointer, is_made_here: bool, span: Span) {
-        let context = self.context;
-        for &class in context.types.involved(ty).iter().filter(|&&class| context.is_readable(class)) {
-            let is_itself = class == ty.plain();
-            let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
-            let this = self.union([own, holder], span);
-            context
-                .call_operators(class)
-                .into_iter()
-                .for_each(|operator| self.hand_over(operator, this, is_made_here && is_itself, span));
-        }
-        if context.types.traits(ty).obstacle.is_some() {
-            context.facts.borrow_mut().traits.insert(erases_loud_type());
-            self.run_transfers(holder, holder, &context.code(ty, Special::Transfer), span);
-        }
-        if context.code(ty, Special::Destroy).may_read() && !context.types.shape(ty).is(Kind::Erased) {
-            context.request(Work::ErasedDestructor(ty.plain()));
-            self.destroy(holder, ty, span);
-        }
-    }
-
-    /// The library makes an object of type `into` from one of type `from`, by a constructor that no call shows.
-    pub(in crate::describe) fn convert_into_library_type(
-        &mut self,
-        source: Pointer,
-        from: Type<'u>,
-        into: Type<'u>,
-        holder: Pointer,
-        span: Span,
-    ) {
-        let types = &self.context.types;
-        let involved = types.involved(into);
-        if involved.contains(&from.plain()) {
-            return;
-        }
-        let has = |test: &dyn Fn(Type<'u>) -> bool| involved.iter().any(|&ty| test(ty));
-        // A thread, for one, keeps all that it is made from.
-        let keeps = has(&|ty| types.shape(ty).is(Kind::Guard));
-        if keeps
-            || has(&|ty| {
-                types.shape(ty).is(Kind::Erased)
-                    || types.shape(ty).is(Kind::Shared)
-                    || types.shape(ty).family == Family::Unknown
-            })
-        {
-            self.erase(source, from, holder, false, span);
-        }
-        if keeps {
-            self.push(Op::Unknown { at: source }, span);
-        }
     }
 }

@@ -3,9 +3,11 @@
 mod arguments;
 mod callbacks;
 mod form;
+mod handover;
 mod modelled;
 mod receiver;
 mod special;
+mod terms;
 
 use clang_sys::*;
 use sysm_calculus::Span;
@@ -53,6 +55,7 @@ struct Call<'n, 'u> {
     span: Span,
     /// `None` for a call through a pointer.
     callee: Option<Cursor<'u>>,
+    is_virtual: bool,
     model: Option<&'u FunctionModel>,
     /// For a construction, this is the new object.
     object: Option<Operand<'n, 'u>>,
@@ -85,6 +88,13 @@ impl<'u> Describer<'_, 'u> {
             // Before C++17 a temporary is still moved into place, by a construction that names no constructor.
             (None, [only]) if form.function.is_none() => return self.expression(only, destination),
             (None, _) if form.function.is_none() => return self.opaque(node),
+            (Some(callee), [list, source]) if let Some(value) = self.start_variadic(callee, list, source) => {
+                return value;
+            }
+            (Some(callee), [list]) if callee.name() == "__builtin_va_end" => {
+                self.operand(list);
+                return Value::default();
+            }
             (Some(callee), [only]) if model.is_some_and(|model| model.casts) => {
                 let (value, result) = (self.operand(only), callee.ty().result());
                 let is_const = value.is_const || result.referent().is_some_and(Type::is_const);
@@ -108,10 +118,13 @@ impl<'u> Describer<'_, 'u> {
             .map(Cursor::ty)
             .or(form.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
         let result_type = signature.filter(|signature| signature.is_function()).map_or(node.ty(), Type::result);
+        // libclang doesn't count an operator's call as dynamic.
+        let is_virtual = form.callee.is_some_and(Cursor::is_virtual) && (node.is_dynamic_call() || form.is_operator);
         let mut call = Call {
             node,
             span,
             callee: form.callee,
+            is_virtual,
             model,
             object: None,
             arguments: Vec::new(),
@@ -136,7 +149,7 @@ impl<'u> Describer<'_, 'u> {
             None => self.plain_call(&call),
         }
         self.copy_arguments(&call);
-        if call.is(attributes::never_returns) {
+        if call.is(attributes::never_returns) && !call.is_virtual {
             self.throw_from_expression();
         }
         if let Some(made) = made {
@@ -151,6 +164,30 @@ impl<'u> Describer<'_, 'u> {
             Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
             to => Value::address(to),
         }
+    }
+
+    /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.
+    fn start_variadic(&mut self, callee: Cursor<'u>, list: &Node<'u>, source: &Node<'u>) -> Option<Value> {
+        let (name, span) = (callee.name(), self.span_of(list));
+        let is_start = name == "__builtin_va_start";
+        let [list, source] = (is_start || name == "__builtin_va_copy")
+            .then(|| [list, source].map(|node| (self.operand(node), node.ty())))?;
+        let mut address = |(value, ty): (Value, Type<'u>)| {
+            value.at().filter(|_| ty.element().is_none() && !ty.is_pointer()).or_else(|| self.rvalue(value, ty, span))
+        };
+        let (at, source) = (address(list)?, address(source));
+        let rest = Pointer((FIRST_PARAMETER + self.subject.argument_count()) as u32);
+        self.is_unreadable |=
+            is_start && (rest.index() >= self.facts.function().slots || !self.subject.ty().is_variadic());
+        let value = if is_start {
+            Some(rest).filter(|_| !self.is_unreadable)
+        } else {
+            source.map(|source| self.load(source, span))
+        };
+        // Where a `va_list` is a mere pointer, the tree can't tell it from any other.
+        let is_structure = list.1.pointee().unwrap_or(list.1).is_class();
+        self.store(if is_structure { at } else { self.world }, value, span);
+        Some(Value::default())
     }
 
     fn model_for(&self, form: &mut Form<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {
@@ -191,18 +228,18 @@ impl<'u> Describer<'_, 'u> {
                 .at
                 .and_then(|at| self.argument(at, operand.parameter))
                 .map(|argument| self.named(argument, operand, call));
-            match (declared.get(position), &mut argument) {
-                (Some(&parameter), Some(argument)) if is_library => self.apply_attributes(parameter, argument, call),
-                // The callee has no name for what `...` takes.
-                (None, Some(argument)) if !is_library => self.push(Op::Unknown { at: argument.at }, span),
-                _ => {}
+            if let Some((&parameter, argument)) = declared.get(position).zip(argument.as_mut()).filter(|_| is_library) {
+                self.apply_attributes(parameter, argument, call);
             }
             arguments.push(argument);
         }
+        // A body takes all that goes to its `...` in one more slot.
+        if call.is(|callee| callee.ty().is_variadic() && !(is_library && callee.is_in_system_header())) {
+            let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + declared.len()));
+            let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), span);
+            arguments.push(Some(Argument::new(at, Passing::Address)));
+        }
         if let Some((callee, object)) = callee.zip(call.object.filter(|_| !call.is_construction())) {
-            arguments.truncate(
-                FIRST_PARAMETER + callee.argument_count().max(if is_library { call.arguments.len() } else { 0 }),
-            );
             let is_made_here = object.value.is_new || object.value.owner.is_some();
             arguments
                 .extend(object.at.map(|at| self.captures(callee, at, is_made_here, Some(span))).unwrap_or_default());
@@ -215,9 +252,7 @@ impl<'u> Describer<'_, 'u> {
         let is_move = call.is(|callee| callee.is_move_constructor() || callee.is_move_assignment());
         let taken = call.arguments.first().filter(|_| is_move);
         taken.into_iter().for_each(|source| self.need(source.value, source.parameter, source.span));
-        let key = callee.map_or(Symbol::ANY, |callee| {
-            self.context.callee(callee, call.node.is_dynamic_call() && callee.is_virtual())
-        });
+        let key = callee.map_or(Symbol::ANY, |callee| self.context.callee(callee, call.is_virtual));
         let mut facts = sysm_facts::Call::new(key, arguments);
         facts.may_refuse = call.result_type.is_integer() && !call.is(Cursor::is_standard);
         self.push(Op::Call(Box::new(facts)), span);
@@ -232,7 +267,9 @@ impl<'u> Describer<'_, 'u> {
             let thrown = call.is(attributes::never_returns).then(|| self.load(at, span));
             self.escape(thrown, span);
         }
-        if is_library && call.is(Cursor::is_in_system_header) {
+        // A function that no unit defines may turn out to be a library's, wherever it is declared.
+        let takes_code = call.arguments.iter().any(|operand| operand.parameter.leads_to_code());
+        if is_library && (takes_code || call.is(Cursor::is_in_system_header)) {
             self.library_callbacks(call, true);
         }
         self.disturb_shares(span);
@@ -281,27 +318,41 @@ impl<'u> Describer<'_, 'u> {
 
     /// The sites of the arguments that the callee copies. It has all its other arguments while it does.
     fn copy_arguments(&mut self, call: &Call<'_, 'u>) {
-        for (position, operand) in call.arguments.iter().enumerate() {
-            let Some((sink, node)) = operand.sink.zip(operand.node) else { continue };
-            let sites = self.facts.function().sites.len();
+        let copied: Vec<_> =
+            call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
+        let (sites, own) = (
+            self.facts.function().sites.len(),
+            call.object.filter(|_| call.is(Cursor::is_transfer)).and_then(|object| object.at),
+        );
+        self.unsequenced(copied.len(), false, |this, index| {
+            let (operand, sink, node) = copied[index];
             let source = if sink == Sink::Lent { node.unwrapped().expressions().next().unwrap_or(node) } else { node };
-            let own = call.object.filter(|_| call.is(Cursor::is_transfer)).and_then(|object| object.at);
-            let to = own.unwrap_or_else(|| self.scratch(operand.span));
-            self.copy(source, operand.value, to, sink);
-            if self.facts.function().sites.len() == sites {
-                continue;
-            }
-            let others =
-                call.arguments.iter().enumerate().filter(|&(other, _)| other != position).map(|(_, other)| other);
-            for (other, at) in
-                call.object.iter().filter(|_| own.is_none()).chain(others).filter_map(|other| Some((other, other.at?)))
-            {
-                let is_leaf = self.context.types.is_leaf(other.parameter.pointee().unwrap_or(other.parameter));
-                let reached = if is_leaf { at } else { self.follow(at, Path::Reach, other.span) };
-                self.may_use(reached, other.span);
-            }
-            self.may_throw();
+            let to = own.unwrap_or_else(|| this.scratch(operand.span));
+            this.copy(source, operand.value, to, sink);
+        });
+        if self.facts.function().sites.len() == sites {
+            return;
         }
+        for (other, at) in call
+            .object
+            .iter()
+            .filter(|_| own.is_none())
+            .chain(&call.arguments)
+            .filter_map(|other| Some((other, other.at?)))
+        {
+            let is_leaf = self.context.types.is_leaf(other.parameter.pointee().unwrap_or(other.parameter));
+            let reached = match other.sink {
+                None if is_leaf => at,
+                None => self.follow(at, Path::Reach, other.span),
+                Some(_) if is_leaf || copied.len() == 1 => continue,
+                Some(_) => {
+                    let held = self.load(at, other.span);
+                    self.follow(held, Path::Reach, other.span)
+                }
+            };
+            self.may_use(reached, other.span);
+        }
+        self.may_throw();
     }
 
     pub(super) fn push_call(&mut self, key: Symbol, arguments: Vec<Option<Argument>>, span: Span) {

@@ -1,34 +1,14 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
 use sysm_facts::{Argument, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target};
-use sysm_models::{Calls, Flow, FunctionModel, Kind, Operand as Named, Reach, Term};
+use sysm_models::{Calls, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
+use super::terms::Subject;
 use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
-use crate::describe::copy::Sink;
 use crate::describe::entry::{FIRST_PARAMETER, THIS, hooks_into};
 use crate::implicit::Special;
-use crate::types::Family;
-
-/// One slot of the call, as a term sees it.
-#[derive(Clone, Copy)]
-struct Slot<'u> {
-    index: u16,
-    ty: Type<'u>,
-    /// The argument is a pointer itself, and not the address of an object that holds one.
-    is_pointer: bool,
-    is_writable: bool,
-    /// It is copied as it is.
-    is_exact: bool,
-}
-
-/// A term's operand.
-#[derive(Clone, Copy)]
-enum Subject<'u> {
-    Slot(Slot<'u>),
-    Other(Node),
-}
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
@@ -182,135 +162,6 @@ impl<'u> Describer<'_, 'u> {
             && model.flows.iter().any(wraps)
     }
 
-    fn subjects(&self, call: &Call<'_, 'u>, operand: Named) -> Vec<Subject<'u>> {
-        let argument = |position: usize| {
-            let operand = call.arguments.get(position).filter(|operand| operand.at.is_some())?;
-            let (ty, is_exact) = (operand.parameter, operand.sink.is_some_and(|sink| sink != Sink::Doubtful));
-            let is_writable = ty.pointee().is_some_and(|pointee| !pointee.is_const());
-            Some(Subject::Slot(Slot {
-                index: (FIRST_PARAMETER + position) as u16,
-                ty,
-                is_pointer: ty.is_pointer(),
-                is_writable,
-                is_exact,
-            }))
-        };
-        let own = |index: usize, ty, is_writable| {
-            Subject::Slot(Slot { index: index as u16, ty, is_pointer: false, is_writable, is_exact: false })
-        };
-        match operand {
-            Named::This => {
-                Vec::from_iter(call.object.map(|object| own(THIS, object.parameter, !call.is(Cursor::is_const_method))))
-            }
-            Named::Argument(position) => Vec::from_iter(argument(position)),
-            Named::Arguments => (0..call.arguments.len()).filter_map(argument).collect(),
-            Named::Last => {
-                Vec::from_iter(call.arguments.iter().rposition(|operand| operand.node.is_some()).and_then(argument))
-            }
-            Named::Result => Vec::from_iter(call.result.map(|_| own(0, call.result_type, true))),
-            Named::Calls => vec![own(FIRST_PARAMETER + call.arguments.len(), call.result_type, false)],
-            Named::New => vec![Subject::Other(Node::Fresh)],
-            _ => vec![Subject::Other(Node::World)],
-        }
-    }
-
-    /// The objects that `term` names and the call may change, each with its slot.
-    fn places(&self, call: &Call<'_, 'u>, term: Term) -> Vec<(Node, Option<Slot<'u>>)> {
-        let types = &self.context.types;
-        let of_slot = |slot: Slot<'u>| {
-            let shape = types.shape(slot.ty);
-            let owns_all = matches!(
-                shape.family,
-                Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text) | Family::Pointer | Family::Array
-            ) && !types.may_borrow(slot.ty);
-            let levels: &[Level] = match (term.reach, slot.is_pointer) {
-                (Reach::Object, false) if slot.is_writable || slot.ty.referent().is_none() => &[Level::Exact],
-                (Reach::Pointee, true) if slot.is_writable => &[Level::Inside],
-                // A pointer that is passed by reference may be an iterator, but not one that is swapped.
-                (Reach::Pointee, false) if !owns_all || (shape.family == Family::Pointer && !slot.is_writable) => {
-                    &[Level::Next]
-                }
-                (Reach::Pointee, false) if shape.family == Family::Array && slot.is_writable => &[Level::Inside],
-                (Reach::Pointee, false)
-                    if shape.family == Family::Pointer && call.model.is_some_and(|model| model.calls.is_some()) =>
-                {
-                    &[Level::Next]
-                }
-                (Reach::Beyond, true) => &[Level::Inside, Level::Next, Level::Beyond],
-                (Reach::Beyond, false) => &[Level::Next, Level::Beyond],
-                _ => &[],
-            };
-            levels.iter().map(move |&level| (Node::Argument(slot.index, level), Some(slot)))
-        };
-        let expand = |subject| match subject {
-            Subject::Slot(slot) => of_slot(slot).collect(),
-            Subject::Other(node) => vec![(node, None)],
-        };
-        self.subjects(call, term.operand).into_iter().flat_map(expand).collect()
-    }
-
-    fn add_flow(&mut self, call: &Call<'_, 'u>, flow: &Flow, has_callbacks: bool, effects: &mut Vec<Effect>) {
-        let types = &self.context.types;
-        for (at, target) in self.places(call, flow.target) {
-            let target_type = target.map_or(call.result_type, |slot| slot.ty);
-            let is_own_object = matches!(at, Node::Argument(_, Level::Exact));
-            let borrows = match at {
-                Node::World => true,
-                Node::Fresh => types.shape(target_type).parts.iter().any(|&part| types.may_borrow(part)),
-                _ if is_own_object => {
-                    target_type.pointee().is_some_and(|_| target.is_some_and(|slot| slot.index == 0))
-                        || types.may_borrow(target_type)
-                }
-                _ => {
-                    types.involved(target_type).iter().any(|&ty| {
-                        ty != target_type.plain() && !self.is_iterator(ty, target_type) && types.may_borrow(ty)
-                    }) || types.shape(target_type).has_reference
-                        && types.shape(target_type).pointees.iter().any(|&ty| types.may_borrow(ty))
-                }
-            };
-            let owns_elements = at == Node::Fresh || (is_own_object && !types.shape(target_type).is(Kind::View));
-            let parts = types.shape(target_type).parts.clone().into_iter().filter(|_| owns_elements);
-            let elements: Vec<Type<'u>> =
-                parts.flat_map(|part| types.traits(part).direct_parts.clone()).filter(|ty| ty.is_pointer()).collect();
-            let result = target.filter(|slot| slot.index == 0 && is_own_object).map(|slot| slot.ty);
-            for &source in &flow.sources {
-                for subject in self.subjects(call, source.operand) {
-                    let values = match subject {
-                        Subject::Other(node) => vec![node],
-                        // An element is taken as it is, and not as a range of others.
-                        Subject::Slot(slot)
-                            if matches!(source.reach, Reach::Pointee | Reach::Beyond)
-                                && elements.contains(&slot.ty.plain()) =>
-                        {
-                            Vec::new()
-                        }
-                        Subject::Slot(slot) => {
-                            let has_address = flow
-                                .sources
-                                .iter()
-                                .any(|other| other.operand == source.operand && other.reach == Reach::Address);
-                            let levels = source_levels(source, slot, borrows, result, has_address);
-                            levels.into_iter().map(|level| Node::Argument(slot.index, level)).collect()
-                        }
-                    };
-                    effects.extend(values.into_iter().map(|value| Effect::Store { at, value }));
-                }
-            }
-            // The library may pass on what any of the program's functions returns, such as a `begin` or a conversion.
-            let calls = (FIRST_PARAMETER + call.arguments.len()) as u16;
-            effects.extend(has_callbacks.then_some(Effect::Store { at, value: Node::Argument(calls, Level::Next) }));
-            effects.extend(has_callbacks.then_some(Effect::Move { from: Node::Argument(calls, Level::Exact), to: at }));
-        }
-    }
-
-    /// Whether `ty` is what the iterator `outer` wraps, and not what it points to.
-    fn is_iterator(&self, ty: Type<'u>, outer: Type<'u>) -> bool {
-        let name = |ty: Type<'u>| ty.plain().declaration().map(|class| self.context.qualified_name(class));
-        self.context.types.shape(ty).is(Kind::View)
-            && name(outer).as_deref() == Some("std::reverse_iterator")
-            && outer.plain().template_arguments() == [ty]
-    }
-
     /// An rvalue argument may be moved to any target of the call, and so may the elements of a moving iterator.
     fn add_takings(&self, call: &Call<'_, 'u>, mut targets: Vec<Node>, effects: &mut Vec<Effect>) {
         let types = &self.context.types;
@@ -395,6 +246,11 @@ impl<'u> Describer<'_, 'u> {
             let is_typed = is_own || shape.is_smart_pointer() || shape.is(Kind::Stream);
             let ty = slot.ty.pointee().unwrap_or(slot.ty);
             effects.push(Effect::Write { at, ty: if is_typed { context.types.written(ty) } else { Symbol::ANY } });
+            // A stream may have been given a buffer to write to.
+            if is_own && shape.is(Kind::Stream) {
+                effects
+                    .push(Effect::Write { at: Node::Argument(slot.index, Level::Next), ty: context.types.written(ty) });
+            }
             let operand = if slot.index == THIS as u16 {
                 call.object
             } else {
@@ -464,36 +320,5 @@ impl<'u> Describer<'_, 'u> {
                 self.context.request(crate::context::Work::ErasedDestructor(payload.plain()));
             }
         }
-    }
-}
-
-/// What a source term stands for. `result` is the type of the result, if that is the target.
-fn source_levels(
-    source: Term,
-    slot: Slot<'_>,
-    borrows: bool,
-    result: Option<Type<'_>>,
-    has_address: bool,
-) -> Vec<Level> {
-    // One entry serves a form that gives the operand itself, and one that gives a copy of it.
-    let same_type =
-        result.filter(|result| result.plain() == slot.ty.plain() && !slot.is_pointer && source.operand != Named::Calls);
-    let (gives_itself, gives_copy) =
-        (same_type.is_some_and(|ty| ty.referent().is_some()), same_type.is_some_and(|ty| ty.referent().is_none()));
-    let is_viewed = (source.is_converted && borrows && !slot.is_exact) || slot.ty.plain().element().is_some();
-    match (source.reach, slot.is_pointer) {
-        (Reach::Address, true) => vec![],
-        (Reach::Address, false) if gives_copy => vec![],
-        (Reach::Address, false) => vec![if gives_itself { Level::Exact } else { Level::Inside }],
-        (Reach::Object, true) => vec![Level::Inside],
-        (Reach::Object, false) if gives_itself && has_address && source.operand == Named::This => vec![],
-        (Reach::Object, false) if is_viewed && source.operand != Named::Calls => vec![Level::Inside, Level::Next],
-        (Reach::Object, false) => vec![Level::Next],
-        (Reach::Pointee, true) if is_viewed => vec![Level::Inside, Level::Next],
-        (Reach::Pointee, true) => vec![Level::Next],
-        (Reach::Pointee, false) if is_viewed => vec![Level::Next, Level::Beyond],
-        (Reach::Pointee, false) => vec![Level::Beyond],
-        (_, true) => vec![Level::Inside, Level::Next, Level::Beyond],
-        (_, false) => vec![Level::Next, Level::Beyond],
     }
 }

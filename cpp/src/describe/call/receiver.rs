@@ -91,6 +91,7 @@ impl<'u> Describer<'_, 'u> {
             Some(object) => {
                 !shape.model.is_some_and(|model| model.may_refuse)
                     && object.node.is_none_or(|node| node.unwrapped().kind() != CXCursor_CallExpr)
+                    && self.outlasts_parameters(object.node)
             }
             None => own == Sink::Stored,
         };
@@ -181,6 +182,8 @@ impl<'u> Describer<'_, 'u> {
         let twin = overloads().find(is_twin).filter(|_| parameter.referent().is_some_and(Type::is_const))?;
         let is_same = !twin.is_virtual()
             && !callee.is_virtual()
+            // Each has default arguments of its own.
+            && !twin.parameters().into_iter().chain(written.parameters()).any(|parameter| parameter.initialiser().is_some())
             && twin.ty().result() == written.ty().result()
             && self.copy_in(callee, index) == Some(true)
             && self.differ_by_a_move(written, twin, index);

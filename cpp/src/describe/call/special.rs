@@ -99,15 +99,7 @@ impl<'u> Describer<'_, 'u> {
         if !is_move {
             self.may_throw();
         }
-        // A temporary soon ends, and takes its share with it.
-        let is_lasting = object.node().is_none_or(|node| {
-            !node.any(&|part| {
-                part.kind() == CXCursor_CXXFunctionalCastExpr
-                    || (part.kind() == CXCursor_CallExpr
-                        && part.ty().is_class()
-                        && part.referenced().is_some_and(|callee| callee.ty().result().referent().is_none()))
-            })
-        });
+        let is_lasting = self.outlasts_parameters(object.node());
         self.transfer(source, value, at, is_move, if is_lasting { Sink::Stored } else { Sink::Other });
         if let Some(from) =
             value.at().filter(|_| types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference))

@@ -33,6 +33,10 @@ impl<'u> Describer<'_, 'u> {
     ) -> Value {
         let (from, to, span) = (inner.ty(), node.ty(), self.span_of(node));
         let value = self.implicit_operand(node, inner, destination);
+        // Memory that has just been allocated has no type yet.
+        if to.is_data_pointer() && from.pointee().is_some_and(Type::is_void) && self.allocates(inner.unwrapped()) {
+            return Value::address(self.rvalue(value, from, span));
+        }
         if node.kind() == CXCursor_CXXDynamicCastExpr {
             self.may_throw();
         }
@@ -66,6 +70,14 @@ impl<'u> Describer<'_, 'u> {
         } else {
             converted.unnamed()
         }
+    }
+
+    fn allocates(&self, call: &Node<'u>) -> bool {
+        let callee = call.referenced().filter(|callee| call.kind() == CXCursor_CallExpr && callee.is_function());
+        let model = callee.and_then(|callee| self.context.model(callee, None, call.argument_count()));
+        model.is_some_and(|model| {
+            model.flows.iter().flat_map(|flow| &flow.sources).all(|source| source.operand == sysm_models::Operand::New)
+        })
     }
 
     fn implicit_operand(&mut self, node: &Node<'u>, inner: &Node<'u>, destination: Option<Destination>) -> Value {
@@ -105,7 +117,17 @@ impl<'u> Describer<'_, 'u> {
             from.pointee().and_then(Type::declaration).is_some_and(|class| class.name() == "__va_list_tag")
                 && node.kind() == CXCursor_UnexposedExpr
                 && to.pointee().map(Type::plain) != from.pointee().map(Type::plain);
-        if is_va_list || !(is_scalar(from) || from.element().is_some()) || !is_scalar(to) {
+        if is_va_list {
+            // This is `va_arg`. An object of a class is passed by its address, and so is like a pointer here.
+            let rest = self.rvalue(value, from, span).map(|list| self.load(list, span));
+            return match rest {
+                Some(rest) if to.is_class() => Value::object(rest),
+                rest => Value::address(
+                    rest.filter(|_| to.is_data_pointer()).map(|rest| self.follow(rest, Path::Around, span)),
+                ),
+            };
+        }
+        if !(is_scalar(from) || from.element().is_some()) || !is_scalar(to) {
             self.unknown(value, span);
             return self.anything(to);
         }

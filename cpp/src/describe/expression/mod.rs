@@ -116,6 +116,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_CXXDeleteExpr, [operand]) => self.delete_expression(operand, span),
             (CXCursor_CXXTypeidExpr, _) => {
                 node.expressions().for_each(|operand| self.discard(operand));
+                self.may_throw();
                 self.anything(node.ty())
             }
             // `sizeof`, `alignof` and `noexcept` evaluate nothing.

@@ -21,6 +21,14 @@ impl<'u> Describer<'_, 'u> {
         self.extend_temporaries(&temporaries);
         self.need(value, ty, span);
         let at = self.address(value, ty, span);
+        // The loop calls `begin`, `end` and more where no name shows which overloads they are.
+        if self.context.is_readable(ty) && !ty.is_const() {
+            let mut named = Vec::new();
+            range.walk(&mut |part| {
+                named.extend(part.referenced().and_then(|variable| self.variables.get(&variable)?.owner))
+            });
+            named.into_iter().for_each(|owner| self.note_mutable_use(Some(owner)));
+        }
         let mut iterator = None;
         variable.walk(&mut |part| {
             let named = part
@@ -73,21 +81,32 @@ impl<'u> Describer<'_, 'u> {
         self.full_expression(|this| {
             this.initialise(position, iterator.ty(), &begin, crate::describe::copy::Sink::Other)
         });
-        let ends = match self.context.types.shape(ty).family {
-            Family::Modelled(Kind::Text | Kind::Container | Kind::Wrapper | Kind::View) | Family::Array => Vec::new(),
-            _ => [self.context.methods_named(ty, &["end"]), self.free_functions(&["end"], ty)].concat(),
-        };
-        for end in ends {
+        self.enter_scope(position, iterator.ty(), None, span);
+        for end in self.ends_of(ty) {
             let reached = self.follow(range, Path::Reach, span);
             self.call_back(end, range, reached, position, span);
+            self.enter_scope(position, end.ty().result(), None, span);
         }
         position
+    }
+
+    /// The program's functions that may give the end of a range of this type.
+    fn ends_of(&self, range: Type<'u>) -> Vec<Cursor<'u>> {
+        match self.context.types.shape(range).family {
+            Family::Modelled(Kind::Text | Kind::Container | Kind::Wrapper | Kind::View) | Family::Array => Vec::new(),
+            _ => [self.context.methods_named(range, &["end"]), self.free_functions(&["end"], range)].concat(),
+        }
     }
 
     /// The program's functions that may step or compare an iterator, itself or within a library's.
     fn steps_of(&self, iterator: Type<'u>, range: Type<'u>) -> Vec<Cursor<'u>> {
         let (context, mut steps) = (self.context, Vec::new());
         let shape = context.types.shape(iterator);
+        for sentinel in
+            self.ends_of(range).into_iter().map(|end| end.ty().result().plain()).filter(|&end| end != iterator.plain())
+        {
+            steps.extend([context.methods_named(sentinel, STEPS), self.free_functions(STEPS, sentinel)].concat());
+        }
         if context.is_readable(iterator) {
             steps.extend([context.methods_named(iterator, STEPS), self.free_functions(STEPS, iterator)].concat());
         } else if iterator.is_class() && !context.types.shape(range).is(Kind::Container) {

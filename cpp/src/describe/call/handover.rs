@@ -1,0 +1,127 @@
+//! The program's functions that unseen code may call at any later time. Each counts as called where it is handed over.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Op, Path, Pointer};
+use sysm_models::Kind;
+
+use crate::clang::{Cursor, Type};
+use crate::context::Work;
+use crate::describe::Describer;
+use crate::describe::copy::erases_loud_type;
+use crate::describe::entry::with_overridden;
+use crate::implicit::Special;
+use crate::types::Family;
+
+impl<'u> Describer<'_, 'u> {
+    /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
+    fn hand_over(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
+        let world = self.world;
+        self.run(
+            function,
+            this,
+            is_made_here,
+            &mut |this, _, ty| this.argument_from_pool(world, ty, span),
+            world,
+            span,
+        );
+    }
+
+    /// A function that is called through a pointer has callers that no call shows.
+    pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
+        if !function.is_in_system_header() && function.ty().parameters().into_iter().any(Type::is_rvalue_reference) {
+            self.hand_over(function, self.world, false, span);
+        }
+    }
+
+    /// A new object of a class with virtual methods. A library may call those that override its own.
+    pub(in crate::describe) fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        let context = self.context;
+        if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
+            return;
+        }
+        let lineage = context.types.lineage(class);
+        lineage
+            .iter()
+            .filter(|&&class| context.is_readable(class))
+            .for_each(|&class| context.request(Work::Overrides(class)));
+        if !lineage.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
+            return;
+        }
+        let methods = lineage
+            .into_iter()
+            .flat_map(|class| context.index.methods(class))
+            .filter(|method| !method.is_in_system_header());
+        let hooks = methods.filter(|&method| {
+            method.kind() != CXCursor_Destructor
+                && with_overridden(method).iter().any(|base| base.is_in_system_header())
+        });
+        for hook in hooks.collect::<Vec<_>>() {
+            let world = self.world;
+            let arguments = hook
+                .ty()
+                .parameters()
+                .into_iter()
+                .map(|ty| self.argument_from_pool(world, ty, span))
+                .collect::<Vec<_>>();
+            let arguments = [self.result_argument(world, hook.ty().result()), self.this_argument(hook, at)]
+                .into_iter()
+                .chain(arguments)
+                .collect();
+            self.push_call(context.callee(hook, false), arguments, span);
+        }
+    }
+
+    /// The object of type `ty` at `at` is put in `holder`, which forgets its type and may call, copy or destroy it.
+    pub(super) fn erase(&mut self, at: Pointer, ty: Type<'u>, holder: Pointer, is_made_here: bool, span: Span) {
+        let context = self.context;
+        for &class in context.types.involved(ty).iter().filter(|&&class| context.is_readable(class)) {
+            let is_itself = class == ty.plain();
+            let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
+            let this = self.union([own, holder], span);
+            context
+                .call_operators(class)
+                .into_iter()
+                .for_each(|operator| self.hand_over(operator, this, is_made_here && is_itself, span));
+        }
+        if context.types.traits(ty).obstacle.is_some() {
+            context.facts.borrow_mut().traits.insert(erases_loud_type());
+            self.run_transfers(holder, holder, &context.code(ty, Special::Transfer), span);
+        }
+        if context.code(ty, Special::Destroy).may_read() && !context.types.shape(ty).is(Kind::Erased) {
+            context.request(Work::ErasedDestructor(ty.plain()));
+            self.destroy(holder, ty, span);
+        }
+    }
+
+    /// The library makes an object of type `into` from one of type `from`, by a constructor that no call shows.
+    pub(in crate::describe) fn convert_into_library_type(
+        &mut self,
+        source: Pointer,
+        from: Type<'u>,
+        into: Type<'u>,
+        holder: Pointer,
+        span: Span,
+    ) {
+        let types = &self.context.types;
+        let involved = types.involved(into);
+        if involved.contains(&from.plain()) {
+            return;
+        }
+        let has = |test: &dyn Fn(Type<'u>) -> bool| involved.iter().any(|&ty| test(ty));
+        // A thread, for one, keeps all that it is made from.
+        let keeps = has(&|ty| types.shape(ty).is(Kind::Guard));
+        if keeps
+            || has(&|ty| {
+                types.shape(ty).is(Kind::Erased)
+                    || types.shape(ty).is(Kind::Shared)
+                    || types.shape(ty).family == Family::Unknown
+            })
+        {
+            self.erase(source, from, holder, false, span);
+        }
+        if keeps {
+            self.push(Op::Unknown { at: source }, span);
+        }
+    }
+}

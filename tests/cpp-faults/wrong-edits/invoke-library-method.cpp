@@ -1,0 +1,14 @@
+// A pointer to a library's method changes the object.
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <utility>
+using Text = std::string;
+#define LONG_TEXT "a long string that lives on the heap, really"
+void show(const Text& s) { std::printf("[%s]", s.c_str()); }
+int main() {
+    Text v = LONG_TEXT;
+    Text c = v;
+    std::invoke(&Text::clear, v);
+    show(c);
+}
