@@ -2,8 +2,7 @@
 
 mod cases;
 mod compiler;
-mod differential;
-mod generator;
+mod hunt;
 mod libraries;
 mod marks;
 mod options;

@@ -1,0 +1,15 @@
+//! A seeded share of the hunt for wrong edits. The `sysm-hunt` program runs more.
+
+use clap::Parser;
+use sysm_hunt::Hunt;
+
+/// Enough to meet every carrier.
+const CASES: usize = 200;
+
+#[test]
+fn no_forbidden_edit_is_made_each_breaks_its_program_and_safe_twins_are_edited() {
+    let hunt = Hunt::parse_from(["hunt", env!("CARGO_BIN_EXE_sysm"), &format!("--cases={CASES}"), "--force-share=1"]);
+    let report = hunt.run(|_| {}).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(report.forced, CASES);
+    assert!(report.passes(), "{report}");
+}
