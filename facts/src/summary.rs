@@ -108,9 +108,6 @@ impl Summary {
                 targets.extend([Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level)));
             }
             effects.extend(targets.iter().map(|&at| Effect::Write { at, ty: Symbol::ANY }));
-            if argument.depth == Depth::Deep && argument.passing != Passing::Result {
-                effects.extend([Level::Next, Level::Beyond].map(|level| Effect::Identify(Node::Argument(slot, level))));
-            }
             if argument.passing == Passing::Address {
                 effects.insert(Effect::Store { at: Node::Unseen, value: own });
             }

@@ -9,6 +9,7 @@ use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::describe::entry::{FIRST_PARAMETER, THIS, hooks_into};
 use crate::implicit::Special;
+use crate::types::Family;
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
@@ -189,6 +190,7 @@ impl<'u> Describer<'_, 'u> {
     /// A library may compare, hash or print any pointer that it doesn't merely pass on.
     fn add_comparisons(&self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) {
         let types = &self.context.types;
+        let is_algorithm = model.calls == Some(Calls::Now);
         let is_address = |ty: Type<'u>| ty.plain().is_data_pointer();
         let has_keys = call.object.is_some_and(|object| {
             let arguments = object.parameter.plain().template_arguments();
@@ -196,12 +198,12 @@ impl<'u> Describer<'_, 'u> {
                 && arguments.len() > 2
                 && types.holds_pointers(arguments[0])
         });
-        let sources = model.flows.iter().flat_map(|flow| &flow.sources).filter(|_| model.calls.is_none() && !has_keys);
+        let sources = model.flows.iter().flat_map(|flow| &flow.sources).filter(|_| !is_algorithm && !has_keys);
         let passed: Vec<_> = sources.flat_map(|source| self.subjects(call, source.operand)).collect();
         let operands = self
             .subjects(call, Named::Arguments)
             .into_iter()
-            .chain(self.subjects(call, Named::This).into_iter().filter(|_| model.calls.is_some()));
+            .chain(self.subjects(call, Named::This).into_iter().filter(|_| is_algorithm));
         for subject in operands {
             let Subject::Slot(slot) = subject else { continue };
             // A pointer to characters is taken as the text there.
@@ -209,7 +211,8 @@ impl<'u> Describer<'_, 'u> {
             let is_passed =
                 passed.iter().any(|other| matches!(other, Subject::Slot(other) if other.index == slot.index));
             let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
-            let walks_addresses = model.calls.is_some()
+            let walks_addresses = is_algorithm
+                && types.shape(slot.ty).family != Family::Class
                 && types.involved(slot.ty).iter().skip(1).any(|&ty| {
                     is_address(ty)
                         && types.involved(slot.ty).iter().any(|outer| {
@@ -218,7 +221,7 @@ impl<'u> Describer<'_, 'u> {
                 });
             let levels: &[Level] = match slot.is_pointer {
                 true if walks_addresses => &[Level::Next],
-                true if !is_text && !is_passed && model.calls.is_none() => &[Level::Inside],
+                true if !is_text && !is_passed && !is_algorithm => &[Level::Inside],
                 false if walks_addresses || (holds_addresses && !is_passed) => &[Level::Next, Level::Second],
                 _ => &[],
             };

@@ -31,6 +31,15 @@ impl<'u> Describer<'_, 'u> {
             None if matches!(declaration.kind(), CXCursor_EnumConstantDecl | CXCursor_NonTypeTemplateParameter) => {
                 Value::default()
             }
+            // A library's tag, such as `std::ignore`, has nothing to read or to store in.
+            None if declaration.is_standard()
+                && node.ty().is_const()
+                && node.ty().is_plain_data()
+                && node.ty().is_class()
+                && node.ty().fields().is_empty() =>
+            {
+                Value::object(self.scratch(self.span_of(node)))
+            }
             None => {
                 // A variable that was declared where the tree doesn't show it may refer to any other.
                 let is_constant = node.ty().is_const() && node.ty().is_inert();
