@@ -6,7 +6,10 @@ use crate::sandbox::Sandbox;
 
 /// For each mark of `file`, whether it holds. `arguments` follow the file's name.
 pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), String>> {
-    let (text, explained) = (sandbox.read(file), sandbox.sysm(&format!("explain --refs {file} {arguments}")));
+    let text = sandbox.read(file);
+    // A parameter that becomes `const&` leaves its callers nothing to move, so references are only on where marked.
+    let refs = if text.contains("expect: copy") { "--refs" } else { "" };
+    let explained = sandbox.sysm(&format!("explain {refs} {file} {arguments}"));
     assert!(explained.code < 2, "{explained:?}");
     let alarms = if text.contains("expect: clean") || explained.code == 1 {
         alarm_lines(sandbox, file, arguments)

@@ -11,7 +11,7 @@ int main() {
     std::string text = "12345 and enough more words to be on the heap";
     MemoryBuffer buffer(text.data(), text.size());
     std::istream in(&buffer);
-    save(text);  // expect: keep text escapes
+    save(text);  // expect: keep text used-again
     int n = 0;
     in >> n;
     std::printf("%d\n", n);
