@@ -90,11 +90,8 @@ impl<'u> Context<'u> {
             return self.types.traits(call.ty()).obstacle.is_none();
         }
         self.model(callee, form.object_type(), form.arity()).is_some_and(|model| {
-            model.only_reads()
-                && !involves_program
-                && !callee.is_move_constructor()
-                && !(model.casts
-                    || parameters.iter().any(|ty| ty.is_rvalue_reference() && callee.kind() == CXCursor_Constructor))
+            let takes = callee.kind() == CXCursor_Constructor && parameters.iter().any(|ty| ty.is_rvalue_reference());
+            model.only_reads() && !(involves_program || takes || model.casts)
         })
     }
 }

@@ -29,7 +29,7 @@ pub struct Request {
     pub only_moving: bool,
     /// Leaves unpinned the copies whose move is likely to be right, and isn't proved.
     pub unsafe_fixes: bool,
-    /// Adds a site for each variable that might be declared `const&`. See [`Body::alias_at`].
+    /// Adds a site for each variable that might be declared `const&`. See [`crate::Body::alias_at`].
     pub refs: bool,
     /// The texts of model files, besides the built-in ones.
     #[serde(default)]
