@@ -125,6 +125,12 @@ impl<'u> Context<'u> {
         })
     }
 
+    /// Whether a header declares `function`, as a library other than the standard one would.
+    pub fn is_interface(&self, function: Cursor<'u>) -> bool {
+        let declared = function.canonical().location();
+        !function.is_standard() && declared.is_some_and(|at| Some(at.file) != self.source_file)
+    }
+
     pub fn key(&self, name: &str, target: Target) -> Symbol {
         self.facts.borrow_mut().callee(Callee::new(name, target))
     }

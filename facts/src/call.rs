@@ -86,6 +86,8 @@ pub struct Argument {
     pub at: Pointer,
     /// How it is passed.
     pub passing: Passing,
+    /// A library may keep its address, though it isn't passed as one.
+    pub is_keepable: bool,
     /// What its object can lead to.
     pub depth: Depth,
     /// The type of its object.
@@ -99,7 +101,7 @@ pub struct Argument {
 impl Argument {
     /// An argument that may lead anywhere.
     pub fn new(at: Pointer, passing: Passing) -> Self {
-        Argument { at, passing, depth: Depth::Deep, ty: Symbol::ANY, name: None, cast: None }
+        Argument { at, passing, is_keepable: false, depth: Depth::Deep, ty: Symbol::ANY, name: None, cast: None }
     }
 }
 

@@ -97,7 +97,7 @@ impl Summary {
     }
 
     /// The assumption about a library's function with no body and no model. It may put any pointer that it is
-    /// given into all that its arguments reach, and keeps for good only what is passed as an address.
+    /// given into all that its arguments reach, and keeps for good only what is keepable or passed as an address.
     pub fn assumed(call: &Call, has_stable_parts: impl Fn(Symbol) -> bool) -> Self {
         let is_writable = |argument: &Argument| argument.passing != Passing::Constant;
         let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
@@ -108,7 +108,7 @@ impl Summary {
                 targets.extend([Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level)));
             }
             effects.extend(targets.iter().map(|&at| Effect::Write { at, ty: Symbol::ANY }));
-            if argument.passing == Passing::Address {
+            if argument.passing == Passing::Address || argument.is_keepable {
                 effects.insert(Effect::Store { at: Node::Unseen, value: own });
             }
             if is_writable(argument) && argument.depth != Depth::Leaf {

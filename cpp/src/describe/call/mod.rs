@@ -233,6 +233,13 @@ impl<'u> Describer<'_, 'u> {
             }
             arguments.push(argument);
         }
+        if call.is(|callee| self.context.is_interface(callee)) {
+            let lent = declared.iter().map(|&parameter| attributes::has(parameter, "noescape"));
+            let lent = [false; FIRST_PARAMETER].into_iter().chain(lent);
+            for (argument, is_lent) in arguments.iter_mut().zip(lent) {
+                argument.iter_mut().for_each(|each| each.is_keepable = each.passing == Passing::Mutable && !is_lent);
+            }
+        }
         // A body takes all that goes to its `...` in one more slot.
         if call.is(|callee| callee.ty().is_variadic() && !(is_library && callee.is_in_system_header())) {
             let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + declared.len()));
