@@ -12,6 +12,7 @@ use crate::cpp::{Analysed, Plan};
 use crate::outcome::{Reason, contain_panic};
 use crate::paths::{Entry, Paths};
 use crate::render::{FINDINGS_PER_WRITE, Printer, Renderer};
+use crate::settings::Settings;
 use crate::subject::Subject;
 use crate::{Outcome, input};
 
@@ -86,18 +87,25 @@ enum Findings {
 
 type Finished = (PathBuf, Result<(Handled, Findings), Reason>);
 
-/// Runs `job` on every file of `paths`, C++ too if there is a plan for it. The error is a usage error, already reported.
+/// Runs `job` on every file of `paths`, C++ too if there is a plan for it.
 pub(crate) fn run(
     paths: &Paths,
+    settings: &Settings,
     cpp: Option<Plan<'_>>,
     renderer: Renderer,
     job: impl Fn(&Path, &Subject) -> Result<Handled, Reason> + Sync,
-) -> Result<Tally, Outcome> {
-    let mut entries: Vec<Entry> = paths.entries(cpp.is_some()).map_err(console::fail)?.collect();
-    let analysed = cpp.map(|plan| plan.analyse(&mut entries)).transpose().map_err(console::fail)?;
+) -> Result<Tally, Reason> {
+    let mut entries: Vec<Entry> = paths.entries(cpp.is_some(), settings)?.collect();
+    if entries.is_empty() && paths.has_folder() && cpp.as_ref().is_some_and(|plan| plan.args.are_given()) {
+        return Err("no C++ was checked: the given folders have none that isn't excluded or ignored".into());
+    }
+    let analysed = cpp.map(|plan| plan.analyse(&mut entries)).transpose()?;
     let (mut entries, cpp) = (entries.into_iter().peekable(), analysed.as_ref());
     let mut printer = Printer::start(renderer);
     let mut tally = Tally::default();
+    for (path, reason) in analysed.iter().flat_map(|analysed| &analysed.failures) {
+        print(&(path.clone(), Err(reason.clone())), &mut printer, &mut tally);
+    }
     let window = rayon::current_num_threads() * FILES_AHEAD_PER_THREAD;
     let job = &job;
     rayon::in_place_scope(|scope| {

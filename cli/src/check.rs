@@ -4,34 +4,46 @@ use sysm_driver::cpp::Task;
 
 use crate::Outcome;
 use crate::batch::{self, Handled};
-use crate::console::{Stream, counted};
+use crate::console::{self, Stream, counted};
 use crate::cpp::{CppArgs, Plan};
+use crate::outcome::Reason;
 use crate::paths::Paths;
 use crate::render::FormatArg;
+use crate::select::SelectArgs;
+use crate::settings::Settings;
 
 #[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("flags")))]
 pub(crate) struct Args {
     #[command(flatten)]
-    paths: Paths,
+    pub(crate) paths: Paths,
 
     #[command(flatten)]
     format: FormatArg,
 
     #[command(flatten)]
-    cpp: CppArgs,
+    select: SelectArgs,
+
+    #[command(flatten)]
+    pub(crate) cpp: CppArgs,
 }
 
-pub(crate) fn run(args: &Args) -> Outcome {
-    let plan = Plan { args: &args.cpp, task: Task::Check, verify: true, unsafe_fixes: false, refs: false };
-    let tally = batch::run(&args.paths, Some(plan), args.format.on(Stream::Stdout), |_, subject| {
-        Ok(Handled { findings: subject.check().findings, ..Handled::default() })
-    });
-    match tally {
-        Ok(tally) => {
-            let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };
-            tally.summarise(&format!("Checked {}{verdict}", counted(tally.files, "file")));
-            tally.outcome
-        }
-        Err(failed) => failed,
-    }
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
+    check(args, settings).unwrap_or_else(console::fail)
+}
+
+fn check(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
+    let plan = Plan { args: &args.cpp, settings, survey: args.cpp.survey(Task::Check, settings)? };
+    let (selection, renderer) =
+        (args.select.open(settings, args.paths.first())?, args.format.or(settings).on(Stream::Stdout));
+    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+        let mut findings = subject.errors();
+        selection.apply(path, subject.source(), &mut findings)?;
+        Ok(Handled { findings, ..Handled::default() })
+    })?;
+    Ok(selection.finish(&tally).unwrap_or_else(|| {
+        let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };
+        tally.summarise(&format!("Checked {}{verdict}", counted(tally.files, "file")));
+        tally.outcome
+    }))
 }

@@ -3,19 +3,20 @@
 use std::path::Path;
 
 use crate::batch::{self, Handled};
-use crate::console::counted;
+use crate::console::{self, counted};
 use crate::diff::Alignment;
 use crate::outcome::Reason;
 use crate::paths::Paths;
 use crate::render::FormatArg;
 use crate::rewrite::Delivery;
+use crate::settings::Settings;
 use crate::subject::Subject;
 use crate::{Outcome, input};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    paths: Paths,
+    pub(crate) paths: Paths,
 
     /// Write nothing, and exit with 1 if any file would change
     #[arg(long)]
@@ -29,20 +30,20 @@ pub(crate) struct Args {
     format: FormatArg,
 }
 
-pub(crate) fn run(args: &Args) -> Outcome {
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     let delivery = match (args.diff, args.check) {
         (true, _) => Delivery::Patch(Alignment::Search),
         (_, true) => Delivery::Withheld,
         _ => Delivery::InPlace,
     };
-    let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    match batch::run(&args.paths, None, renderer, |path, subject| format(path, subject, delivery)) {
+    let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
+    match batch::run(&args.paths, settings, None, renderer, |path, subject| format(path, subject, delivery)) {
         Ok(tally) => {
             let verb = if delivery == Delivery::InPlace { "Reformatted" } else { "Would reformat" };
             tally.summarise(&format!("{verb} {} of {}", tally.changed_files, counted(tally.files, "file")));
             tally.outcome_under(args.check)
         }
-        Err(failed) => failed,
+        Err(reason) => console::fail(reason),
     }
 }
 

@@ -1,33 +1,34 @@
 //! `sysm infer`.
 
-use std::path::Path;
-
 use sysm_calculus::apply_edits;
 use sysm_driver::InferOptions;
 use sysm_driver::cpp::Task;
 
 use crate::Outcome;
-use crate::batch::{self, Handled, Tally};
-use crate::console::counted;
-use crate::cpp::{Analysed, CppArgs, Plan};
+use crate::batch::{self, Tally};
+use crate::console::{self, counted};
+use crate::cpp::{Analysed, CppArgs, Plan, format};
 use crate::diff::Alignment;
 use crate::outcome::Reason;
 use crate::paths::Paths;
 use crate::render::FormatArg;
 use crate::rewrite::Delivery;
+use crate::select::SelectArgs;
+use crate::settings::Settings;
 use crate::subject::Subject;
 
 #[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("flags")))]
 pub(crate) struct Args {
     #[command(flatten)]
-    paths: Paths,
+    pub(crate) paths: Paths,
 
     /// Print the moves as a patch
     #[arg(long)]
     diff: bool,
 
     /// Make the moves in the files; for `-`, print the new text
-    #[arg(long, conflicts_with_all = ["diff", "check"])]
+    #[arg(long, conflicts_with_all = ["diff", "check", "write_baseline"])]
     write: bool,
 
     /// Exit with 1 if any copy can be a move
@@ -39,12 +40,20 @@ pub(crate) struct Args {
     no_verify: bool,
 
     /// Also turn copies that are only read into aliases: `ref` and `fwd`, or `const&` in C++
-    #[arg(long)]
-    refs: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    refs: Option<bool>,
 
     /// In C++, also offer the moves that are likely to be right but need more than the documented assumptions
-    #[arg(long)]
-    unsafe_fixes: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    unsafe_fixes: Option<bool>,
+
+    /// In C++, add `#include <utility>` to a file that gets a move [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    include_utility: Option<bool>,
+
+    /// In C++, have clang-format lay out the changed lines, where there is a .clang-format
+    #[arg(long = "format", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    formats: Option<bool>,
 
     /// Count the C++ copies that stay, by reason
     #[arg(long)]
@@ -54,43 +63,52 @@ pub(crate) struct Args {
     format: FormatArg,
 
     #[command(flatten)]
-    cpp: CppArgs,
+    select: SelectArgs,
+
+    #[command(flatten)]
+    pub(crate) cpp: CppArgs,
 }
 
-pub(crate) fn run(args: &Args) -> Outcome {
-    let mut options = InferOptions::default();
-    (options.verify, options.refs) = (!args.no_verify, args.refs);
-    let delivery = Delivery::chosen(args.diff.then_some(Alignment::LineForLine), args.write);
-    let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    let plan = Plan {
-        args: &args.cpp,
-        task: Task::Infer,
-        verify: options.verify,
-        unsafe_fixes: args.unsafe_fixes,
-        refs: args.refs,
-    };
-    match batch::run(&args.paths, Some(plan), renderer, |path, subject| infer(path, subject, &options, delivery)) {
-        Ok(tally) => {
-            tally.cpp.iter().filter(|_| args.stats).for_each(Analysed::print_stats);
-            tally.summarise(&headline(args, &tally));
-            tally.outcome_under(args.check)
-        }
-        Err(failed) => failed,
-    }
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
+    infer(args, settings).unwrap_or_else(console::fail)
 }
 
-fn infer(path: &Path, subject: &Subject, options: &InferOptions, delivery: Delivery) -> Result<Handled, Reason> {
-    let report = subject.infer(options);
-    delivery.deliver_hinted(path, subject.bytes(), report.findings, || apply_edits(subject.bytes(), &report.edits))
+fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
+    let (mut options, mut survey) = (InferOptions::default(), args.cpp.survey(Task::Infer, settings)?);
+    (options.verify, options.refs) = (!args.no_verify, args.refs.unwrap_or(settings.refs));
+    (survey.job.verify, survey.job.refs) = (options.verify, options.refs);
+    survey.job.unsafe_fixes = args.unsafe_fixes.unwrap_or(settings.unsafe_fixes);
+    survey.job.omits_include = args.include_utility.or(settings.include_utility) == Some(false);
+    let (formats, is_unsafe) = (args.formats.unwrap_or(settings.format), survey.job.unsafe_fixes);
+    let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };
+    let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write);
+    let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
+    let (selection, plan) =
+        (args.select.open(settings, args.paths.first())?, Plan { args: &args.cpp, settings, survey });
+    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+        let report = subject.infer(path, &options, &selection)?;
+        delivery.deliver_hinted(path, subject.bytes(), report.findings, || {
+            let edited = apply_edits(subject.bytes(), &report.edits);
+            match subject {
+                Subject::Cpp(old, _) if formats => format::changed_lines(path, old, edited),
+                _ => Ok(edited),
+            }
+        })
+    })?;
+    tally.cpp.iter().filter(|_| args.stats).for_each(Analysed::print_stats);
+    Ok(selection.finish(&tally).unwrap_or_else(|| {
+        tally.summarise(&headline(args, options.refs, is_unsafe, &tally));
+        tally.outcome_under(args.check)
+    }))
 }
 
-fn headline(args: &Args, tally: &Tally) -> String {
+fn headline(args: &Args, refs: bool, is_unsafe: bool, tally: &Tally) -> String {
     let files = counted(tally.files, "file");
-    let noun = if args.refs { "change" } else { "move" };
+    let noun = if refs { "change" } else { "move" };
     if tally.changes == 0 {
         return format!("No {noun}s to make in {files}");
     }
-    let standing = match (args.no_verify, args.unsafe_fixes) {
+    let standing = match (args.no_verify, is_unsafe) {
         (true, _) => "unproved ",
         (_, true) => "",
         _ => "proved ",

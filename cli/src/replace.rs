@@ -11,6 +11,12 @@ pub(crate) fn atomically(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Reas
     replace(path, old, new).map_err(|error| format!("not rewritten: {}", describe_io(&error)))
 }
 
+/// Writes a file that need not exist.
+pub(crate) fn create(path: &Path, contents: &[u8]) -> Result<(), Reason> {
+    let old = File::options().append(true).create(true).open(path).and_then(|_| fs::read(path));
+    old.and_then(|old| replace(path, &old, contents)).map_err(|error| format!("not written: {}", describe_io(&error)))
+}
+
 fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {

@@ -42,7 +42,7 @@ impl Delivery {
         path: &Path,
         old: &[u8],
         mut findings: Vec<Diagnostic>,
-        new: impl FnOnce() -> Vec<u8>,
+        new: impl FnOnce() -> Result<Vec<u8>, Reason>,
     ) -> Result<Handled, Reason> {
         let is_hint = |finding: &Diagnostic| finding.code.severity() == Severity::Hint;
         let changes = findings.iter().filter(|finding| is_hint(finding)).count();
@@ -51,7 +51,7 @@ impl Delivery {
         }
         // A change that is made, or shown in a patch, needs no hint.
         findings.retain(|finding| !is_hint(finding));
-        Ok(Handled { findings, product: self.deliver(path, old, new())?, changes, note: None })
+        Ok(Handled { findings, product: self.deliver(path, old, new()?)?, changes, note: None })
     }
 
     /// Delivers `new`, and returns what belongs on standard output.

@@ -4,18 +4,19 @@ use std::path::Path;
 
 use crate::Outcome;
 use crate::batch::{self, Handled, Tally};
-use crate::console::counted;
+use crate::console::{self, counted};
 use crate::diff::Alignment;
 use crate::outcome::Reason;
 use crate::paths::Paths;
 use crate::render::FormatArg;
 use crate::rewrite::Delivery;
+use crate::settings::Settings;
 use crate::subject::Subject;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    paths: Paths,
+    pub(crate) paths: Paths,
 
     /// Print the changes as a patch
     #[arg(long)]
@@ -33,22 +34,19 @@ pub(crate) struct Args {
     format: FormatArg,
 }
 
-pub(crate) fn run(args: &Args) -> Outcome {
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     let delivery = Delivery::chosen(args.diff.then_some(Alignment::Search), args.write);
-    let renderer = args.format.on(delivery.stream_for_findings(&args.paths));
-    let tally = batch::run(&args.paths, None, renderer, |path, subject| simplify(path, subject, delivery));
-    tally.map_or_else(
-        |failed| failed,
-        |tally| {
-            tally.summarise(&headline(args, &tally));
-            tally.outcome_under(args.check)
-        },
-    )
+    let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
+    let tally = batch::run(&args.paths, settings, None, renderer, |path, subject| simplify(path, subject, delivery));
+    tally.map_or_else(console::fail, |tally| {
+        tally.summarise(&headline(args, &tally));
+        tally.outcome_under(args.check)
+    })
 }
 
 fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
     let simplified = sysm_driver::simplify(subject.program()?);
-    delivery.deliver_hinted(path, subject.bytes(), simplified.findings, || simplified.text.into())
+    delivery.deliver_hinted(path, subject.bytes(), simplified.findings, || Ok(simplified.text.into()))
 }
 
 fn headline(args: &Args, tally: &Tally) -> String {

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Program, Source};
-use sysm_driver::cpp::CppFile;
-use sysm_driver::{Explanation, InferOptions, Report};
+use sysm_calculus::{Diagnostic, Program, Severity, Source};
+use sysm_driver::cpp::{CppFile, Explained};
+use sysm_driver::{InferOptions, Report};
 
 use crate::cpp::{Analysed, is_cpp};
 use crate::input;
 use crate::outcome::Reason;
+use crate::select::Selection;
 
 pub(crate) enum Subject {
     SystemM(Program),
@@ -48,24 +49,39 @@ impl Subject {
         }
     }
 
-    pub(crate) fn check(&self) -> Report {
+    /// With only the findings that `selection` leaves, and their edits.
+    pub(crate) fn infer(&self, path: &Path, options: &InferOptions, selection: &Selection) -> Result<Report, Reason> {
         match self {
-            Subject::SystemM(program) => sysm_driver::check(program),
-            Subject::Cpp(_, file) => file.report(),
+            Subject::SystemM(program) => {
+                let mut report = sysm_driver::infer(program, options);
+                let all = report.findings.len();
+                selection.apply(path, program.source(), &mut report.findings)?;
+                if report.findings.len() < all {
+                    let hints = report.findings.iter().filter(|finding| finding.code.severity() == Severity::Hint);
+                    report.edits = hints.flat_map(|hint| hint.fix.iter().cloned()).collect();
+                }
+                Ok(report)
+            }
+            Subject::Cpp(_, file) => {
+                let mut outcome = Ok(());
+                let report = file.report_only(|findings| outcome = selection.apply(path, file.source(), findings));
+                outcome.map(|()| report)
+            }
         }
     }
 
-    pub(crate) fn infer(&self, options: &InferOptions) -> Report {
+    /// Its uses after a move, and whatever else is wrong with it.
+    pub(crate) fn errors(&self) -> Vec<Diagnostic> {
         match self {
-            Subject::SystemM(program) => sysm_driver::infer(program, options),
-            Subject::Cpp(_, file) => file.report(),
+            Subject::SystemM(program) => sysm_driver::check(program).findings,
+            Subject::Cpp(_, file) => file.findings().into(),
         }
     }
 
-    pub(crate) fn explain(&self) -> Explanation {
+    pub(crate) fn explained(&self, with_cheap: bool) -> Vec<Explained> {
         match self {
-            Subject::SystemM(program) => sysm_driver::explain(program),
-            Subject::Cpp(_, file) => file.explanation(),
+            Subject::SystemM(program) => sysm_driver::explain_copies(program),
+            Subject::Cpp(_, file) => file.explained(with_cheap),
         }
     }
 }

@@ -18,6 +18,7 @@ pub struct BodyText {
     pub moves: Vec<WrittenMove>,
     /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
     pub trivial_copies: Vec<u32>,
+    pub no_references: Vec<NoReference>,
     /// Which overloads it calls, if it has or had a variable that might be a reference.
     pub overloads: Option<Symbol>,
 }
@@ -39,6 +40,19 @@ pub struct Reference {
     pub edits: Vec<Edit>,
     /// It is a parameter of a function that another file could declare.
     pub needs_whole_program: bool,
+    /// The expression that it is a copy of.
+    pub source: Option<Span>,
+}
+
+/// A variable that is a copy, and that C++ itself keeps from being `const&`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct NoReference {
+    pub name: Span,
+    pub type_name: String,
+    pub reason: Reason,
+    /// The expression that it is a copy of.
+    pub source: Option<Span>,
 }
 
 /// A move that the text spells.

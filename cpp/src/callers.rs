@@ -3,21 +3,22 @@
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::clang::{Cursor, Node};
+use crate::clang::{Cursor, File, Node};
 use crate::context::Context;
 
 #[derive(Default)]
 pub(crate) struct Callers<'u> {
     calls: FxHashMap<Cursor<'u>, Vec<Cursor<'u>>>,
-    /// The offsets in the source file of the names whose meaning is known. Those in a template or under an `#if` may not be.
-    pub resolved: FxHashSet<u32>,
+    /// The places in the source files of the names whose meaning is known. Those in a template or under an `#if` may not be.
+    pub resolved: FxHashSet<(File, u32)>,
     /// The function templates of system headers, which a call may find through its arguments.
     pub library_templates: FxHashSet<String>,
 }
 
 impl<'u> Callers<'u> {
     pub fn of(context: &Context<'u>) -> Self {
-        let (mut callers, file) = (Callers::default(), context.source_file);
+        let mut callers = Callers::default();
+        let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| context.sources.contains(&at.file));
         let (mut library, mut pending): (Vec<_>, Vec<_>) =
             context.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
         while let Some(cursor) = library.pop() {
@@ -27,18 +28,14 @@ impl<'u> Callers<'u> {
                 _ => {}
             }
         }
-        pending.retain(|cursor| {
-            cursor.location().map(|at| at.file) == file || context.index.instantiated.contains(cursor)
-        });
+        pending.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
         while let Some(cursor) = pending.pop() {
             let named = cursor.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef);
             match named {
                 Some(callee) if cursor.kind() == CXCursor_CallExpr => {
                     callers.calls.entry(callee.canonical()).or_default().push(cursor)
                 }
-                Some(_) => {
-                    callers.resolved.extend(cursor.location().filter(|at| Some(at.file) == file).map(|at| at.offset))
-                }
+                Some(_) => callers.resolved.extend(in_source(cursor).map(|at| (at.file, at.offset))),
                 None => {}
             }
             pending.extend(cursor.children());

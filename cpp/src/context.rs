@@ -16,7 +16,7 @@ use crate::implicit::Caches;
 use crate::index::Index;
 use crate::text::{Macros, Text};
 use crate::types::{Types, members};
-use crate::{Request, is_header};
+use crate::{Request, is_header, is_source};
 
 /// Something to describe as a function of the facts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,8 +38,8 @@ pub(crate) struct Context<'u> {
     pub refs: bool,
     /// Some copies have just been made `const&`, and their functions are read again to see what they now call.
     pub rechecks_references: bool,
-    /// The main file, unless it is a header.
-    pub source_file: Option<File>,
+    /// The main file, unless it is a header, and the source files that it includes, as in a unity build.
+    pub sources: Vec<File>,
     /// The files whose copies are sites.
     pub wanted: Vec<File>,
     pub index: Index<'u>,
@@ -68,13 +68,17 @@ pub(crate) fn overriders_of(method: Cursor<'_>) -> Symbol {
 impl<'u> Context<'u> {
     pub fn new(unit: &'u Unit, models: &'u Models, request: &Request, wanted: Vec<File>) -> Self {
         let (implicit, facts, closures, callers, texts, macros, keys, names, requested, pending) = Default::default();
+        let sources = unit.files().into_iter().enumerate().filter(|&(index, file)| match index {
+            0 => !is_header(request.command.path()),
+            _ => is_source(&unit.path(file)) && !unit.is_system(file),
+        });
         Context {
             unit,
             models,
             standard: request.command.standard(),
             refs: request.refs && !request.only_moving,
             rechecks_references: request.refs && request.only_moving,
-            source_file: unit.files().first().copied().filter(|_| !is_header(&request.command.file)),
+            sources: sources.map(|(_, file)| file).collect(),
             wanted,
             index: Index::of(unit),
             types: Types::new(models),
@@ -128,7 +132,7 @@ impl<'u> Context<'u> {
     /// Whether a header declares `function`, as a library other than the standard one would.
     pub fn is_interface(&self, function: Cursor<'u>) -> bool {
         let declared = function.canonical().location();
-        !function.is_standard() && declared.is_some_and(|at| Some(at.file) != self.source_file)
+        !function.is_standard() && declared.is_some_and(|at| !self.sources.contains(&at.file))
     }
 
     pub fn key(&self, name: &str, target: Target) -> Symbol {

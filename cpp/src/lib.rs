@@ -35,13 +35,14 @@ mod types;
 mod unit;
 
 pub use body::Body;
-pub use command::{Command, Database, is_c_source, is_header, is_source};
+pub use command::{Command, Compilers, Database, is_c_source, is_header, is_source};
 pub use lowered::{Linkage, LoweredFile, LoweredUnit, Reliance, Trust, lower};
 pub use text::{include_utility, source_of};
 pub use unit::{Extracted, ExtractedFile, Failure, Request, extract, find_libclang};
 // These serve the driver of the same version.
 #[doc(hidden)]
 pub use {
-    body::{BodyText, Reference, SiteText, WrittenMove},
-    unit::include_for,
+    body::{BodyText, NoReference, Reference, SiteText, WrittenMove},
+    command::takes_value,
+    unit::{Input, include_for, text_of},
 };

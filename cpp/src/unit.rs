@@ -1,6 +1,6 @@
 //! One translation unit, from its command to its facts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -9,11 +9,13 @@ use sysm_models::Models;
 
 use crate::body::BodyText;
 use crate::clang::{self, Cursor, File, Unit};
-use crate::command::is_c_source;
 use crate::context::{Context, Work};
 use crate::describe::describe;
 use crate::text::{Text, include_utility_for};
 use crate::{Command, LoweredFile};
+
+/// The places of no more errors than this are kept.
+const MOST_ERRORS: usize = 1000;
 
 /// What to read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +36,14 @@ pub struct Request {
     /// The texts of model files, besides the built-in ones.
     #[serde(default)]
     pub models: Vec<String>,
+    /// Wants every file but the system headers, whatever [`Request::headers`] has.
+    #[serde(default)]
+    pub every_header: bool,
+    /// The process is for this unit alone. So the syntax tree isn't freed, and clang lists on standard error the
+    /// folders that it searches.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub has_own_process: bool,
 }
 
 impl Request {
@@ -47,6 +57,8 @@ impl Request {
             unsafe_fixes: false,
             refs: false,
             models: Vec::new(),
+            every_header: false,
+            has_own_process: false,
         }
     }
 }
@@ -59,8 +71,28 @@ pub struct Failure {
     pub reason: String,
     /// The wanted files that it includes, as far as the compiler got.
     pub includes: Vec<PathBuf>,
-    /// The file and the offset of each compiler error.
+    /// The file and the offset of each compiler error, and of its notes.
     pub errors: Vec<(PathBuf, u32)>,
+    /// Whether it certainly includes no other wanted file. That isn't known after a crash or a missing header.
+    #[serde(default)]
+    pub has_all_includes: bool,
+    /// Whether it took longer than it was allowed.
+    #[serde(default)]
+    pub is_timeout: bool,
+    /// What the compiler read.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub inputs: Vec<Input>,
+}
+
+/// A file that the compiler read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Input {
+    /// The absolute path by which it was found.
+    pub path: PathBuf,
+    pub fingerprint: u64,
+    pub is_system: bool,
 }
 
 impl From<String> for Failure {
@@ -71,7 +103,7 @@ impl From<String> for Failure {
 
 /// The libclang that would be used, or a line on what to install.
 pub fn find_libclang() -> Result<PathBuf, String> {
-    clang::load()
+    clang::load().map(|library| library.path)
 }
 
 /// What one translation unit says.
@@ -82,6 +114,12 @@ pub struct Extracted {
     pub facts: sysm_facts::Unit,
     /// The main file, then the wanted headers that it includes.
     pub files: Vec<ExtractedFile>,
+    /// What the compiler read.
+    #[doc(hidden)]
+    pub inputs: Vec<Input>,
+    /// How many warnings each option gave, in any file.
+    #[doc(hidden)]
+    pub warning_counts: BTreeMap<String, usize>,
 }
 
 /// One wanted file of a translation unit.
@@ -104,9 +142,15 @@ pub struct ExtractedFile {
 impl ExtractedFile {
     /// Its text, and its `sysm:` and `NOLINT` comments.
     pub fn source(&self) -> (Source, Pragmas) {
-        let Text { source, pragmas, .. } = Text::new(self.text.as_bytes());
-        (source, pragmas)
+        text_of(self.text.as_bytes())
     }
+}
+
+/// The text of a file, and its `sysm:` and `NOLINT` comments.
+#[doc(hidden)]
+pub fn text_of(bytes: &[u8]) -> (Source, Pragmas) {
+    let Text { source, pragmas, .. } = Text::new(bytes);
+    (source, pragmas)
 }
 
 /// The edit that any move in a file needs besides its own. It is hidden from C, if C may include the file.
@@ -124,32 +168,57 @@ pub fn extract(request: &Request) -> Result<Extracted, Failure> {
 
 /// The same, with the bytes of each file as they were parsed.
 pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
-    clang::load()?;
-    let (command, mut models) = (&request.command, Models::built_in());
-    for text in &request.models {
-        models.add(text).map_err(|mistake| format!("a model file has a mistake on {mistake}"))?;
+    let (library, command) = (clang::load()?, &request.command);
+    let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
+    flags.extend(command.clang_flags().into_iter().chain(request.has_own_process.then(|| "-v".into())));
+    let demoted = command.demoted_headers();
+    let unit = Unit::parse(command.path(), &flags, &[&demoted[..], &request.unsaved].concat())?;
+    let outcome = describe_unit(&unit, request, &demoted);
+    if request.has_own_process {
+        std::mem::forget(unit);
     }
-    let unit = Unit::parse(&command.file, &command.clang_flags(), &request.unsaved)?;
+    outcome
+}
+
+fn describe_unit(
+    unit: &Unit,
+    request: &Request,
+    demoted: &[(PathBuf, Vec<u8>)],
+) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
+    let command = &request.command;
     let path_of = |file: File| {
         let path = command.directory.join(unit.path(file));
         path.canonicalize().unwrap_or(path)
     };
-    let own = unit.files().into_iter().enumerate().filter(|&(index, file)| index == 0 || !unit.is_system(file));
-    let wanted: Vec<(File, PathBuf)> = own
-        .map(|(index, file)| (index, file, path_of(file)))
-        .filter(|(index, _, path)| *index == 0 || request.headers.contains(path))
-        .map(|(_, file, path)| (file, path))
-        .collect();
+    let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
+    for (index, file) in unit.files().into_iter().enumerate() {
+        let path = command.directory.join(unit.path(file));
+        let original =
+            demoted.iter().find(|(_, text)| text == unit.contents(file)).and_then(|_| std::fs::read(&path).ok());
+        let is_system = index > 0 && (original.is_some() || unit.is_system(file));
+        let fingerprint = LoweredFile::fingerprint(original.as_deref().unwrap_or(unit.contents(file)));
+        inputs.push(Input { path, fingerprint, is_system });
+        let is_wanted = |path: &PathBuf| index == 0 || request.every_header || request.headers.contains(path);
+        wanted.extend((!is_system).then(|| path_of(file)).filter(is_wanted).map(|path| (file, path)));
+    }
     let (errors, warnings): (Vec<_>, Vec<_>) = unit.complaints().into_iter().partition(|complaint| complaint.is_error);
     if let Some(first) = errors.first() {
+        let places = errors.iter().take(MOST_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
         return Err(Failure {
             reason: format!("it doesn't compile: {}", first.text),
             includes: wanted.into_iter().map(|(_, path)| path).collect(),
-            errors: errors.iter().filter_map(|error| error.at).map(|at| (path_of(at.file), at.offset)).collect(),
+            errors: places.map(|at| (path_of(at.file), at.offset)).collect(),
+            has_all_includes: errors.iter().all(|error| error.at.is_some() && !error.is_from_preprocessor),
+            is_timeout: false,
+            inputs,
         });
     }
-    let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !is_c_source(&command.file));
-    let context = Context::new(&unit, &models, request, edited.collect());
+    let mut models = Models::built_in();
+    for text in &request.models {
+        models.add(text).map_err(|mistake| format!("a model file has a mistake on {mistake}"))?;
+    }
+    let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !command.is_c());
+    let context = Context::new(unit, &models, request, edited.collect());
     let (facts, mut bodies) = describe_all(&context, request.only_moving);
     let file = |(file, path): &(File, PathBuf)| {
         let bodies: Vec<_> =
@@ -161,13 +230,16 @@ pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Ve
             fingerprint: LoweredFile::fingerprint(unit.contents(*file)),
             text: if bodies.is_empty() { String::new() } else { context.text(*file).source.text().into() },
             bodies,
-            warnings: here
-                .map(|(offset, warning)| (offset, warning.text.rsplit(' ').next().unwrap_or_default().into()))
-                .collect(),
+            warnings: here.map(|(offset, warning)| (offset, warning.option().into())).collect(),
         }
     };
     let files = wanted.iter().map(file).collect();
-    Ok((Extracted { facts, files }, wanted.iter().map(|&(file, _)| unit.contents(file).into()).collect()))
+    let mut warning_counts = BTreeMap::<String, usize>::new();
+    warnings.iter().for_each(|warning| *warning_counts.entry(warning.option().into()).or_default() += 1);
+    Ok((
+        Extracted { facts, files, inputs, warning_counts },
+        wanted.iter().map(|&(file, _)| unit.contents(file).into()).collect(),
+    ))
 }
 
 fn describe_all(context: &Context<'_>, only_wanted: bool) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {

@@ -24,7 +24,7 @@ pub mod profile;
 mod refs;
 mod simplify;
 
-pub use explain::{Explanation, explain};
+pub use explain::{Explanation, explain, explain_copies};
 pub use pipeline::{InferOptions, Report, check, infer};
 pub use simplify::{Simplified, simplify};
 pub use sysm_theories::{

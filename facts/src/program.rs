@@ -109,14 +109,19 @@ impl Program {
             known.is_nullable |= ty.is_nullable;
         }
         let add = |function: Function| {
-            *self.by_contents.entry(Symbol::named(&function)).or_insert_with(|| {
-                let id = FunctionId(self.functions.len());
-                self.bodies.entry(function.symbol).or_default().push(id);
-                self.functions.push(function);
-                id
-            })
+            let contents = Symbol::named(&function);
+            let id = self.by_contents.get(&contents).copied().unwrap_or_else(|| self.add_function(function));
+            *self.by_contents.entry(contents).or_insert(id)
         };
         unit.functions.into_iter().map(add).collect()
+    }
+
+    /// Adds one body, without looking whether it is there already.
+    pub fn add_function(&mut self, function: Function) -> FunctionId {
+        let id = FunctionId(self.functions.len());
+        self.bodies.entry(function.symbol).or_default().push(id);
+        self.functions.push(function);
+        id
     }
 
     /// Every body.

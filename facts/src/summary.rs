@@ -111,6 +111,15 @@ impl Summary {
             if argument.passing == Passing::Address || argument.is_keepable {
                 effects.insert(Effect::Store { at: Node::Unseen, value: own });
             }
+            // What it leaves in a target may be an object of its own making, which leads on to any of the pointers.
+            if argument.depth != Depth::Leaf && !targets.is_empty() {
+                effects
+                    .extend(targets.iter().chain([&Node::Fresh]).map(|&at| Effect::Store { at, value: Node::Fresh }));
+                let held = [Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level));
+                let held = held.into_iter().filter(|_| argument.passing != Passing::Result).chain([Node::World]);
+                effects.extend(held.map(|value| Effect::Store { at: Node::Fresh, value }));
+                targets.push(Node::Fresh);
+            }
             if is_writable(argument) && argument.depth != Depth::Leaf {
                 effects.insert(Effect::Store { at: own, value: Node::World });
             }

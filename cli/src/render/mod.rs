@@ -15,9 +15,11 @@ use sysm_calculus::{Diagnostic, Position, Severity, Source};
 use crate::console::{Palette, Stream, printable};
 use crate::input;
 use crate::outcome::Reason;
+use crate::settings::Settings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Format {
     /// Each finding with its source lines
     Full,
     /// One line per finding
@@ -31,6 +33,10 @@ enum Format {
 }
 
 impl Format {
+    pub(crate) fn on(self, stream: Stream) -> Renderer {
+        Renderer { format: self, stream, palette: stream.palette() }
+    }
+
     /// What stands between two findings.
     fn separator(self) -> &'static str {
         match self {
@@ -42,20 +48,20 @@ impl Format {
 
 #[derive(clap::Args)]
 pub(crate) struct FormatArg {
-    /// How findings are printed
-    #[arg(long, value_name = "FORMAT", default_value = "full")]
-    output_format: Format,
+    /// How findings are printed [default: full]
+    #[arg(long, value_name = "FORMAT")]
+    output_format: Option<Format>,
 }
 
 impl FormatArg {
-    pub(crate) fn on(&self, stream: Stream) -> Renderer {
-        Renderer { format: self.output_format, stream, palette: stream.palette() }
+    pub(crate) fn or(&self, settings: &Settings) -> Format {
+        self.output_format.or(settings.output_format).unwrap_or(Format::Full)
     }
 }
 
 /// Prints the findings of a command that takes one file, with their source lines.
 pub(crate) fn print_full(stream: Stream, path: &Path, source: &Source, findings: &[Diagnostic]) {
-    stream.write(&FormatArg { output_format: Format::Full }.on(stream).render(path, source, findings));
+    stream.write(&Format::Full.on(stream).render(path, source, findings));
 }
 
 const FINDINGS_PER_TASK: usize = 128;
@@ -70,6 +76,7 @@ struct File<'a> {
     path: &'a Path,
     name: &'a str,
     source: &'a Source,
+    fingerprints: &'a sarif::Fingerprints,
 }
 
 impl File<'_> {
@@ -90,11 +97,21 @@ pub(crate) struct Renderer {
 
 impl Renderer {
     pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
-        self.pieces(path, source, findings).join(self.format.separator())
+        self.pieces(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
     }
 
-    fn pieces(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<String> {
-        let file = File { path, name: &input::name(path), source };
+    fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> sarif::Fingerprints {
+        sarif::fingerprints(source, if self.format == Format::Sarif { findings } else { &[] })
+    }
+
+    fn pieces(
+        self,
+        path: &Path,
+        source: &Source,
+        findings: &[Diagnostic],
+        fingerprints: &sarif::Fingerprints,
+    ) -> Vec<String> {
+        let file = File { path, name: &input::name(path), source, fingerprints };
         findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect()
     }
 
@@ -150,9 +167,10 @@ impl Printer {
     /// Renders and prints any number of findings, a share at a time.
     pub(crate) fn print_many(&mut self, path: &Path, source: &Source, findings: &[Diagnostic]) {
         let (renderer, mut rendered) = (self.renderer, Vec::<String>::new());
+        let fingerprints = renderer.fingerprints(source, findings);
         for share in findings.chunks(FINDINGS_PER_WRITE) {
             let print_earlier = || rendered.iter().for_each(|piece| self.print(piece));
-            rendered = rayon::join(|| renderer.pieces(path, source, share), print_earlier).0;
+            rendered = rayon::join(|| renderer.pieces(path, source, share, &fingerprints), print_earlier).0;
         }
         rendered.iter().for_each(|piece| self.print(piece));
     }

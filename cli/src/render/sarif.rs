@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sysm_calculus::{Code, Diagnostic, Severity, Source, Span};
 
@@ -10,17 +11,34 @@ use super::File;
 use super::json::on_new_line;
 use crate::input;
 use crate::outcome::Reason;
+use crate::select::mark;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
 
+/// What lets a viewer follow each finding of a file from one commit to the next.
+pub(super) type Fingerprints = FxHashMap<(Span, Code), String>;
+
+pub(super) fn fingerprints(source: &Source, findings: &[Diagnostic]) -> Fingerprints {
+    let mut seen = FxHashMap::<String, usize>::default();
+    let number = |finding: &Diagnostic| {
+        let hash = mark::fingerprint(source, finding);
+        let count = seen.entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
+        ((finding.span, finding.code), format!("{hash}:{count}"))
+    };
+    findings.iter().map(number).collect()
+}
+
 /// Everything before the first result.
 pub(super) fn opening() -> String {
     let rule = |&code: &Code| {
+        let (consequence, advice) = guidance(code);
         json!({
             "id": code.name(),
             "shortDescription": {"text": code.summary()},
+            "fullDescription": {"text": format!("{} {}", code.summary(), consequence)},
+            "help": {"text": advice},
             "defaultConfiguration": {"level": level(code)},
         })
     };
@@ -28,6 +46,42 @@ pub(super) fn opening() -> String {
     let tool = json!({"driver": {"name": "sysm", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
     let positions = r#""columnKind":"unicodeCodePoints","newlineSequences":["\r\n","\n","\r"]"#;
     format!(r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"tool":{tool},{positions},"results":["#)
+}
+
+/// Why a kind of finding matters, and what to do about it.
+fn guidance(code: Code) -> (&'static str, &'static str) {
+    match code {
+        Code::UseAfterMove => (
+            "On some path, the use finds an empty or unspecified value.",
+            "Copy the value instead of moving it, or assign it again before the use. `// sysm: allow` silences a line.",
+        ),
+        Code::LastCopy => (
+            "Nothing uses the source afterwards, so a move does the same and allocates nothing.",
+            "Run `sysm infer --write`, or apply the fix. `// sysm: keep` keeps a line's copies.",
+        ),
+        Code::NeedlessCopy => (
+            "Neither it nor its source changes while it is in use, so a reference does the same and allocates nothing.",
+            "Run `sysm infer --refs --write`, or apply the fix. `// sysm: keep` keeps a line's copies.",
+        ),
+        Code::NeedlessTemporary => ("It only passes a value on, or has no effect.", "Run `sysm simplify --write`."),
+        Code::Unproved => {
+            ("The solver didn't confirm what the analysis proposed.", "Nothing needs changing in the code.")
+        }
+        Code::Unsupplied => ("On some path it has no value there.", "Assign it on every path before the use."),
+        Code::ClosureMarket => (
+            "The next call would find a captured value missing.",
+            "Copy the captured value, or assign it again before returning.",
+        ),
+        Code::StaleAlias => (
+            "It would no longer give the value that it was made from.",
+            "Make a copy instead, or use the alias before its owner changes.",
+        ),
+        Code::AliasMisuse => ("An alias may only be read.", "Make a copy, and use that."),
+        _ if code.prevents_analysis() => {
+            ("The file can't be analysed in full until it is mended.", "Change the text as the message says.")
+        }
+        _ => ("The program stops there.", "Change the program as the message says."),
+    }
 }
 
 /// Everything after the last result.
@@ -50,6 +104,7 @@ pub(super) fn result(file: File, finding: &Diagnostic) -> String {
         "level": level(finding.code),
         "message": message(&finding.message),
         "locations": [{"physicalLocation": physical(finding.span)}],
+        "partialFingerprints": {"primaryLocationLineHash": file.fingerprints.get(&(finding.span, finding.code))},
     });
     if !finding.related.is_empty() {
         // The ids keep the locations distinct, as the schema requires.

@@ -6,7 +6,20 @@ use std::ptr::null_mut;
 
 use clang_sys::*;
 
+use super::ty::without_folders;
 use super::{File, Type, Unit, string};
+
+/// How clang spells a type, and how people do.
+const USUAL_NAMES: &[(&str, &str)] = &[
+    ("> >", ">>"),
+    ("> >", ">>"),
+    ("basic_string<char>", "string"),
+    ("basic_string<wchar_t>", "wstring"),
+    ("basic_string<char16_t>", "u16string"),
+    ("basic_string<char32_t>", "u32string"),
+    ("basic_string_view<char>", "string_view"),
+    ("(anonymous namespace)::", ""),
+];
 
 /// A byte of a file. Within a macro's expansion it is where the argument or the macro was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,11 +166,25 @@ impl<'u> Cursor<'u> {
         Type::new(unsafe { clang_getCursorType(self.raw) })
     }
 
-    /// The type as the program names it, for messages.
+    /// The type of a variable or of an expression, for messages. It is as the declaration spells it, unless that
+    /// says `auto` or is a library's, whose names for it mean nothing to the reader.
     pub fn type_name(self) -> String {
-        string(unsafe {
-            clang_getTypeSpelling(clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(self.raw))))
-        })
+        let declaration = if self.is_expression() { self.referenced().unwrap_or(self) } else { self };
+        // SAFETY: these accept any type. An invalid one isn't given to the second, which would crash.
+        let bare = |cursor: Self| unsafe {
+            let ty = clang_getNonReferenceType(clang_getCursorType(cursor.raw));
+            if ty.kind == CXType_Invalid { ty } else { clang_getUnqualifiedType(ty) }
+        };
+        let declared = bare(declaration);
+        let named = Cursor::new(unsafe { clang_getTypeDeclaration(declared) });
+        let is_written = match declared.kind {
+            _ if Type::new(declared) != self.ty().plain() || declaration.is_in_system_header() => false,
+            CXType_Auto => !named.is_class() && named.is_declaration() && !named.is_in_system_header(),
+            _ => matches!(declaration.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl),
+        };
+        let written = is_written.then(|| without_folders(string(unsafe { clang_getTypeSpelling(declared) })));
+        let name = written.unwrap_or_else(|| self.ty().plain().name());
+        USUAL_NAMES.iter().fold(name, |name, (full, usual)| name.replace(full, usual))
     }
 
     pub fn is_expression(self) -> bool {

@@ -18,6 +18,9 @@ pub(crate) use ty::Type;
 /// What this crate assumes of libclang's tree was checked against this version.
 const OLDEST_VERSION: u32 = 19;
 
+/// What clang says of a flag that it goes on without.
+const FOREIGN_FLAG: &[&str] = &["unknown argument", "unsupported option", "unsupported argument"];
+
 fn string(raw: CXString) -> String {
     // SAFETY: `raw` is fresh from libclang, and is disposed of once, after its text is copied.
     unsafe {
@@ -28,8 +31,33 @@ fn string(raw: CXString) -> String {
     }
 }
 
-/// Loads libclang for this thread, and says from which file.
-pub(crate) fn load() -> Result<PathBuf, String> {
+/// A libclang that is loaded.
+pub(crate) struct Library {
+    pub path: PathBuf,
+    major: u32,
+}
+
+impl Library {
+    /// The folder with `include/stddef.h` and the other built-in headers. libclang doesn't find it by itself, unless
+    /// its packager has seen to that. Those of an older clang will do.
+    pub fn resource_folder(&self) -> Option<PathBuf> {
+        let own = [self.path.canonicalize().unwrap_or_default(), self.path.clone()];
+        let candidates = |major: u32| {
+            let beside = own.iter().map(move |library| library.with_file_name(format!("clang/{major}")));
+            beside.chain(
+                [format!("/usr/lib/llvm-{major}/lib/clang/{major}"), format!("/usr/lib/clang/{major}")]
+                    .map(PathBuf::from),
+            )
+        };
+        (OLDEST_VERSION..=self.major)
+            .rev()
+            .flat_map(candidates)
+            .find(|folder| folder.join("include/stddef.h").is_file())
+    }
+}
+
+/// Loads libclang for this thread.
+pub(crate) fn load() -> Result<Library, String> {
     let advice = format!(
         "C++ needs libclang {OLDEST_VERSION} or later: install libclang-{OLDEST_VERSION}-dev (apt) or llvm (Homebrew), \
          or set LIBCLANG_PATH to its folder"
@@ -40,8 +68,10 @@ pub(crate) fn load() -> Result<PathBuf, String> {
     // SAFETY: every libclang has this function, which takes nothing.
     let version = string(unsafe { clang_getClangVersion() });
     let major = version.split("version ").nth(1).and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
-    let library = get_library().filter(|_| major >= Some(OLDEST_VERSION));
-    library.map(|library| library.path().to_owned()).ok_or(format!("{advice} (found {version})"))
+    let found = get_library().zip(major.filter(|&major| major >= OLDEST_VERSION));
+    found
+        .map(|(library, major)| Library { path: library.path().into(), major })
+        .ok_or(format!("{advice} (found {version})"))
 }
 
 /// A file of one translation unit.
@@ -51,8 +81,19 @@ pub(crate) struct File(CXFile);
 /// A compiler's error or warning.
 pub(crate) struct Complaint {
     pub at: Option<Location>,
+    /// The places of its notes, such as the call that instantiated the template that it is in.
+    pub notes: Vec<Location>,
     pub text: String,
     pub is_error: bool,
+    /// It is about a directive, so the unit might include more than it was seen to.
+    pub is_from_preprocessor: bool,
+}
+
+impl Complaint {
+    /// What a warning ends in, such as `[-Wunused-variable]`.
+    pub fn option(&self) -> &str {
+        self.text.rsplit(' ').next().unwrap_or_default()
+    }
 }
 
 /// A parsed translation unit.
@@ -82,8 +123,17 @@ impl Unit {
             let mut unit = Unit { index: clang_createIndex(1, 0), raw: null_mut() };
             let (flag_count, file_count) = (pointers.len() as _, files.len() as _);
             let (path, flags, files) = (path.as_ptr(), pointers.as_ptr(), files.as_mut_ptr());
-            match clang_parseTranslationUnit2(unit.index, path, flags, flag_count, files, file_count, 0, &mut unit.raw)
-            {
+            let options = CXTranslationUnit_KeepGoing;
+            match clang_parseTranslationUnit2(
+                unit.index,
+                path,
+                flags,
+                flag_count,
+                files,
+                file_count,
+                options,
+                &mut unit.raw,
+            ) {
                 CXError_Success => Ok(unit),
                 CXError_Crashed => Err("libclang crashed on it".into()),
                 _ => Err("libclang couldn't read it with these flags".into()),
@@ -99,9 +149,14 @@ impl Unit {
         let error = |index| unsafe {
             let diagnostic = clang_getDiagnostic(self.raw, index);
             let severity = clang_getDiagnosticSeverity(diagnostic);
+            let notes = clang_getChildDiagnostics(diagnostic);
+            let note = |index| Location::new(clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, index)));
             let error = (severity >= CXDiagnostic_Warning).then(|| Complaint {
                 is_error: severity >= CXDiagnostic_Error,
                 at: Location::new(clang_getDiagnosticLocation(diagnostic)),
+                notes: (0..clang_getNumDiagnosticsInSet(notes)).filter_map(note).collect(),
+                is_from_preprocessor: string(clang_getDiagnosticCategoryText(diagnostic))
+                    == "Lexical or Preprocessor Issue",
                 text: string(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions())),
             });
             clang_disposeDiagnostic(diagnostic);
@@ -109,7 +164,8 @@ impl Unit {
         };
         let errors = (0..unsafe { clang_getNumDiagnostics(self.raw) }).filter_map(error);
         // Another compiler's flags mean nothing to clang, and don't stop it.
-        errors.filter(|error| error.at.is_some() || !error.text.contains("unknown argument")).collect()
+        let is_foreign = |text: &str| FOREIGN_FLAG.iter().any(|complaint| text.contains(complaint));
+        errors.filter(|error| error.at.is_some() || !is_foreign(&error.text)).collect()
     }
 
     /// The main file, then every file that it includes.

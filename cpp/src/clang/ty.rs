@@ -37,8 +37,9 @@ impl<'u> Type<'u> {
         self.raw.kind
     }
 
+    /// The same in every unit and every checkout.
     pub fn name(self) -> String {
-        string(unsafe { clang_getTypeSpelling(self.raw) })
+        without_folders(string(unsafe { clang_getTypeSpelling(self.raw) }))
     }
 
     /// Without any reference, `const` or `volatile`.
@@ -168,4 +169,15 @@ impl<'u> Type<'u> {
         unsafe { clang_Type_visitFields(self.raw, collect, (&raw mut fields).cast()) };
         fields
     }
+}
+
+/// clang names a closure or an unnamed class by its place, as in `(lambda at /src/a.cpp:1:2)`.
+pub(super) fn without_folders(name: String) -> String {
+    let Some((before, place)) = name.split_once(" at ") else { return name };
+    let ends_place = |&(end, _): &(usize, &str)| {
+        place[..end].rsplitn(3, ':').take(2).filter(|number| number.parse::<u32>().is_ok()).count() == 2
+    };
+    let Some((end, _)) = place.match_indices(')').find(ends_place) else { return name };
+    let file = place[..end].rsplit('/').next().unwrap_or_default();
+    format!("{before} at {file}{}", without_folders(place[end..].into()))
 }

@@ -150,7 +150,8 @@ impl<'c, 'u> Describer<'c, 'u> {
             }
         }
         let is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);
-        let may_be_instantiated_elsewhere = is_instantiated && self.file != self.context.source_file;
+        let may_be_instantiated_elsewhere =
+            is_instantiated && self.file.is_none_or(|file| !self.context.sources.contains(&file));
         let reasons = [
             (self.is_confused || self.is_unreadable, Reason::UnknownCode),
             (may_be_instantiated_elsewhere, Reason::OtherInstantiation),

@@ -9,7 +9,7 @@ use sysm_models::Kind as Model;
 
 use super::Describer;
 use super::lifetime::Living;
-use crate::body::{Reference, SiteText};
+use crate::body::{NoReference, Reference, SiteText};
 use crate::clang::{Cursor, Node, Type};
 use crate::context::Context;
 use crate::text::Kind;
@@ -28,25 +28,50 @@ impl<'u> Describer<'_, 'u> {
         else {
             return;
         };
-        if self.is_candidate(variable)
-            && let Some(edits) = self.reference_edits(variable)
-        {
-            self.consider(variable, object, source, Reference { edits, needs_whole_program: false });
-            for temporary in temporaries {
-                self.push(Op::Destroy { at: temporary.at, ty: self.symbol(temporary.ty) }, self.span_of(initialiser));
+        let copied = initialiser.unwrapped().expressions().next().map(|copied| self.span_of(copied));
+        let edits = || self.reference_edits(variable).ok_or(Reason::Declaration);
+        match self.candidacy(variable).map(|candidacy| candidacy.and_then(|()| edits())) {
+            Some(Ok(edits)) => {
+                self.consider(
+                    variable,
+                    object,
+                    source,
+                    Reference { edits, needs_whole_program: false, source: copied },
+                );
+                for temporary in temporaries {
+                    let ty = self.symbol(temporary.ty);
+                    self.push(Op::Destroy { at: temporary.at, ty }, self.span_of(initialiser));
+                }
             }
+            Some(Err(reason)) => self.decline(variable, reason, copied),
+            None => {}
         }
     }
 
     pub(super) fn consider_parameter(&mut self, parameter: Cursor<'u>, position: usize, object: Object) {
         let (function, context) = (self.subject.cursor, self.context);
-        let is_agreed = |_: &_| context.callers().allow_reference(context, function, position);
-        let declarations = self.is_candidate(parameter).then(|| self.own_declarations()).flatten().filter(is_agreed);
-        let edit = |declaration: Cursor<'u>| self.reference_edits(*declaration.parameters().get(position)?);
-        if let Some(edits) = declarations.and_then(|all| all.into_iter().map(edit).collect::<Option<Vec<_>>>()) {
-            let needs_whole_program =
-                !function.has_internal_linkage() && !function.parent().is_some_and(Cursor::is_class);
-            self.consider(parameter, object, self.world, Reference { edits: edits.concat(), needs_whole_program });
+        let edits = || {
+            let declarations = self.own_declarations().ok_or(Reason::Signature)?;
+            context.callers().allow_reference(context, function, position).then_some(()).ok_or(Reason::Signature)?;
+            let edit = |declaration: Cursor<'u>| self.reference_edits(*declaration.parameters().get(position)?);
+            declarations.into_iter().map(edit).collect::<Option<Vec<_>>>().ok_or(Reason::Declaration)
+        };
+        match self.candidacy(parameter).map(|candidacy| candidacy.and_then(|()| edits())) {
+            Some(Ok(edits)) => {
+                let needs_whole_program =
+                    !function.has_internal_linkage() && !function.parent().is_some_and(Cursor::is_class);
+                let reference = Reference { edits: edits.concat(), needs_whole_program, source: None };
+                self.consider(parameter, object, self.world, reference);
+            }
+            Some(Err(reason)) => self.decline(parameter, reason, None),
+            None => {}
+        }
+    }
+
+    fn decline(&mut self, variable: Cursor<'u>, reason: Reason, source: Option<Span>) {
+        if self.is_spelled_out(&variable) && !variable.name().is_empty() {
+            let (name, type_name) = (self.declared_name(variable), variable.type_name());
+            self.body.no_references.push(NoReference { name, type_name, reason, source });
         }
     }
 
@@ -62,19 +87,27 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    fn is_candidate(&self, variable: Cursor<'u>) -> bool {
+    /// What its type and its function have against a reference. `None` if there is no costly copy to save.
+    fn candidacy(&self, variable: Cursor<'u>) -> Option<Result<(), Reason>> {
         let (ty, types) = (variable.ty(), &self.context.types);
         if !self.context.refs || !self.is_wanted || !ty.is_class() || ty.is_volatile() {
-            return false;
+            return None;
         }
-        // A copy of a polymorphic object slices it, and a `mutable` field changes even where it is const.
-        let is_copyable =
-            !types.has_part(ty, Model::Unique) && !types.is_polymorphic(ty) && !types.has_mutable_field(ty);
-        let is_worth_it = types.has_part(ty, Model::Text) || types.has_part(ty, Model::Container);
+        let allocates = types.has_part(ty, Model::Text) || types.has_part(ty, Model::Container);
+        if types.has_part(ty, Model::Unique) || !(allocates || types.traits(ty).shares) {
+            return None;
+        }
         let has_generic_code = *self
             .has_generic_code
             .get_or_init(|| self.asks_for_a_type() || self.context.index.instantiated.contains(&self.subject.cursor));
-        is_copyable && is_worth_it && !has_generic_code && !types.traits(ty).shares && !variable.has_attributes()
+        let obstacles = [
+            (types.is_polymorphic(ty), Reason::Polymorphic),
+            (types.traits(ty).shares, Reason::Release),
+            (types.has_mutable_field(ty), Reason::MutableField),
+            (has_generic_code, Reason::GenericCode),
+            (variable.has_attributes(), Reason::Declaration),
+        ];
+        Some(obstacles.into_iter().find_map(|(applies, reason)| applies.then_some(reason)).map_or(Ok(()), Err))
     }
 
     /// Whether the function names the type of an expression, other than that of a closure, which no edit changes.
@@ -92,14 +125,16 @@ impl<'u> Describer<'_, 'u> {
         (0..words.len()).filter(asks).any(|at| !matches!(words[at + 1..], ["(", name, ")", ..] if is_closure(name)))
     }
 
+    /// A structured binding goes by all its names.
+    fn declared_name(&self, variable: Cursor<'u>) -> Span {
+        let span = self.name_of(variable);
+        let is_binding = self.text.source.slice(span) == "[";
+        let names = is_binding.then(|| self.text.bracketed(self.text.from(span.start), ",")).flatten();
+        names.map_or(span, |(_, close)| Span::new(span.start, close + 1))
+    }
+
     fn consider(&mut self, variable: Cursor<'u>, object: Object, source: Pointer, reference: Reference) {
-        let mut span = self.name_of(variable);
-        // A structured binding goes by all its names.
-        if let Some((_, close)) =
-            self.text.bracketed(self.text.from(span.start), ",").filter(|_| self.text.source.slice(span) == "[")
-        {
-            span = Span::new(span.start, close + 1);
-        }
+        let span = self.declared_name(variable);
         let mut site = Site::new(span, &variable.type_name());
         let is_fixed = self.text.pragmas.keeps(span.start) || self.opaque > 0;
         let reasons =
@@ -118,7 +153,8 @@ impl<'u> Describer<'_, 'u> {
     fn own_declarations(&self) -> Option<Vec<Cursor<'u>>> {
         let (function, context) = (self.subject.cursor, self.context);
         let (name, scope) = (function.name(), function.parent()?);
-        let is_here = |declaration: &Cursor<'u>| self.is_spelled_out(declaration) && self.file == context.source_file;
+        self.file.filter(|file| context.sources.contains(file))?;
+        let is_here = |declaration: &Cursor<'u>| self.is_spelled_out(declaration);
         let is_private = scope.is_class() || function.has_internal_linkage() || !context.index.named("main").is_empty();
         let is_plain = matches!(function.kind(), CXCursor_FunctionDecl | CXCursor_CXXMethod)
             && !function.is_virtual()
@@ -139,11 +175,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn is_only_called(&self, name: &str) -> bool {
-        self.text.occurrences(name).iter().all(|&index| {
-            let (token, next) = (&self.text.tokens[index], self.text.tokens.get(index + 1));
-            token.kind != Kind::Directive
-                && next.is_some_and(|next| self.text.of(next) == "(")
-                && self.context.callers().resolved.contains(&token.span.start)
+        self.context.sources.iter().all(|&file| {
+            let text = self.context.text(file);
+            text.occurrences(name).iter().all(|&index| {
+                let (token, next) = (&text.tokens[index], text.tokens.get(index + 1));
+                token.kind != Kind::Directive
+                    && next.is_some_and(|next| text.of(next) == "(")
+                    && self.context.callers().resolved.contains(&(file, token.span.start))
+            })
         })
     }
 

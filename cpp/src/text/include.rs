@@ -4,10 +4,16 @@ use sysm_calculus::{Edit, Source, Span};
 
 use super::lexer::{Kind, directive_words, tokenise};
 
+#[rustfmt::skip]
+const FROM_C: &[&str] = &[
+    "cassert", "cctype", "cerrno", "cfenv", "cfloat", "cinttypes", "climits", "clocale", "cmath", "csetjmp", "csignal",
+    "cstdarg", "cstddef", "cstdint", "cstdio", "cstdlib", "cstring", "ctime", "cuchar", "cwchar", "cwctype",
+];
+
 /// The edit that includes `<utility>` ahead of all code, unless the file already does.
 ///
-/// It goes among the standard headers in their order; failing those, after the last other header or
-/// the include guard. It never goes under an `#if`.
+/// It goes in its sorted place in the run of lines that has the most C++ standard headers; failing those, after the
+/// last other header or the include guard. It never goes under an `#if`.
 pub fn include_utility(source: &Source) -> Option<Edit> {
     include_utility_for(source, false)
 }
@@ -26,19 +32,40 @@ pub(crate) fn include_utility_for(source: &Source, is_read_as_c: bool) -> Option
         }
         _ => false,
     };
-    let (mut depth, mut after_standard, mut after_other, mut before_standard) = (0, None, None, None);
+    let (mut depth, mut after_other, mut runs) = (0, None, Vec::<Vec<(&str, Span)>>::new());
     for (index, (words, span)) in directives.iter().enumerate() {
         depth += nesting(words);
         match words[..] {
             _ if depth != i32::from(is_guarded) => {}
             ["include", "<", "utility", ">"] => return None,
-            ["include", "<", name, ">"] if name < "utility" => after_standard = Some(*span),
-            ["include", "<", _, ">"] => before_standard = before_standard.or(Some(*span)),
+            ["include", "<", ..] => {
+                let name = source.slice(*span).split(['<', '>']).nth(1).unwrap_or_default();
+                let follows = |run: &&mut Vec<(&str, Span)>| {
+                    run.last().is_some_and(|(_, last)| source.line(last.end) + 1 == source.line(span.start))
+                };
+                match runs.last_mut().filter(follows) {
+                    Some(run) => run.push((name, *span)),
+                    None => runs.push(vec![(name, *span)]),
+                }
+                after_other = Some(*span);
+            }
             ["include", ..] | ["pragma", "once"] => after_other = Some(*span),
             _ if is_guarded && index == 1 => after_other = Some(*span),
             _ => {}
         }
     }
+    // Standard headers have no extension. Those for C's library often have a run of their own.
+    let is_standard = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    let weight = |run: &&Vec<(&str, Span)>| {
+        let standard = run.iter().filter(|(name, _)| is_standard(name));
+        (standard.clone().filter(|(name, _)| !FROM_C.contains(name)).count(), standard.count())
+    };
+    let run = runs.iter().max_by_key(weight).filter(|run| weight(run) > (0, 0)).map_or(&[][..], Vec::as_slice);
+    // Some styles sort a run as one, and others put the standard headers apart within it.
+    let is_sorted = run.is_sorted_by_key(|&(name, _)| name);
+    let peers = run.iter().filter(|(name, _)| is_sorted || is_standard(name));
+    let after_standard = peers.clone().rfind(|(name, _)| *name < "utility").map(|&(_, span)| span);
+    let before_standard = peers.clone().next().map(|&(_, span)| span);
     let line_of = |offset: u32| source.line_span(source.line(offset));
     let after = |span: Span| {
         // A block comment may run on from the directive's line.
@@ -110,6 +137,12 @@ mod tests {
         check("#include \"a.h\"\n@\n#ifdef X\n#include <map>\n#endif\nint x;");
         check("// licence\n#ifndef A_H\n#define A_H\n@\nint x;\n#endif\n");
         check("#ifndef N\n#define N\n#endif\n#include <map>\n@\nint x;");
+        check(
+            "#include <map>\n@\n#include <vector>\n\n#include <cstdio>\n#include <ctime>\n\n#include <QString>\nint x;",
+        );
+        check("#include <map>\n#include <unistd.h>\n@\n#include <vector>\nint x;");
+        check("#include <map>\n@\n#include <boost/any.hpp>\nint x;");
+        check("#include <stdio.h>\n\n@\n#include <vector>\n\n#include \"a.h\"\nint x;");
         check("\u{feff}@\nint x;");
         check("#include <utility>\nint x;");
         check("#ifdef X\n#include <utility>\n#endif\n#include <map>\n@\nint x;");

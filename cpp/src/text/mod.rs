@@ -4,6 +4,7 @@ mod hidden;
 mod include;
 mod lexer;
 mod macros;
+mod nolint;
 
 use std::cell::OnceCell;
 
@@ -35,7 +36,7 @@ impl Text {
         let source = source_of(bytes);
         let (tokens, comments) = lexer::tokenise(source.text(), true);
         let mut pragmas = Pragmas::new(&source, comments.iter().copied());
-        add_nolint(&mut pragmas, &source, &comments);
+        nolint::add(&mut pragmas, &source, &comments);
         Text { source, tokens, pragmas, occurrences: OnceCell::new() }
     }
 
@@ -95,36 +96,4 @@ impl Text {
         }
         None
     }
-}
-
-/// clang-tidy's comments pin sites whatever checks they name, and silence errors if they name none or one about moves.
-fn add_nolint(pragmas: &mut Pragmas, source: &Source, comments: &[Span]) {
-    let mut open = Vec::new();
-    let mut marks = Vec::new();
-    for &comment in comments {
-        let text = source.slice(comment);
-        for (at, _) in text.match_indices("NOLINT") {
-            let rest = &text[at + "NOLINT".len()..];
-            let (suffix, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_uppercase()).unwrap_or(rest.len()));
-            let checks = rest.strip_prefix('(').and_then(|rest| rest.split(')').next());
-            let allows = checks.is_none_or(|checks| ["move", "sysm", "*"].iter().any(|word| checks.contains(word)));
-            let line = source.line(comment.start + at as u32);
-            match suffix {
-                "" => marks.push((line, line, allows)),
-                "NEXTLINE" => marks.push((line + 1, line + 1, allows)),
-                "BEGIN" => open.push((line, allows)),
-                "END" => marks.extend(open.pop().map(|(first, allows)| (first, line, allows))),
-                _ => {}
-            }
-        }
-    }
-    marks.extend(open.into_iter().map(|(first, allows)| (first, u32::MAX, allows)));
-    let line = |line: u32| source.line_span(line.min(source.line_count()));
-    let spans = |only_allowing: bool| {
-        marks
-            .iter()
-            .filter(move |mark| mark.2 || !only_allowing)
-            .map(move |&(first, last, _)| line(first).to(line(last)))
-    };
-    pragmas.extend(spans(false), spans(true));
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use sysm_calculus::{Edit, Span};
-use sysm_cpp::{BodyText, ExtractedFile, Failure};
+use sysm_cpp::{BodyText, Failure};
 use sysm_facts::Reason;
 
-use super::project::{File, Included, Reading, Unit};
-use super::{CopySite, FileResult, Job, Verdict};
+use super::link::{Included, Linked, LinkedUnit, Reading};
+use super::packed::{Packed, decode, unpack};
+use super::{CopySite, FileResult, Job, Progress, Stage, Verdict};
 
 /// A unit is compiled at most this often. What is still wrong the last time costs all its edits.
 const ROUNDS: usize = 4;
@@ -20,34 +21,46 @@ type Results = BTreeMap<PathBuf, FileResult>;
 /// The copy at this offset of this file stays.
 type Rejection<'p> = (&'p Path, u32, Reason);
 
-pub(super) fn by_compiling(units: &[Unit], files: &BTreeMap<PathBuf, File>, results: &mut Results) {
-    let mut pending: Vec<&Unit> = units.iter().collect();
+/// Keeps the copies whose edits fail. Gives the units on which the compiler gave no answer, each with the reason.
+pub(super) fn by_compiling(
+    linked: &Linked<'_>,
+    results: &mut Results,
+    progress: &dyn Progress,
+) -> Vec<(PathBuf, String)> {
+    let (mut pending, mut unconfirmed) = (Vec::from_iter(&linked.units), Vec::new());
     for round in 1..=ROUNDS {
-        let try_unit = |&unit: &&'_ Unit| {
-            Trial::of(unit, files, results)
-                .run(round == ROUNDS)
-                .into_iter()
-                .map(|(path, offset, reason)| (path.to_owned(), offset, reason))
-                .collect()
+        let trials = pending.iter().map(|&unit| (unit, Trial::of(unit, linked, results)));
+        let trials = Vec::from_iter(trials.filter(|(_, trial)| !trial.files.is_empty()));
+        if trials.is_empty() {
+            break;
+        }
+        progress.begin(Stage::Confirming, trials.len());
+        let run = |(unit, trial): &(_, Trial<'_>)| {
+            let (rejections, trouble) = match trial.run(round == ROUNDS) {
+                Ok(rejections) => (rejections, None),
+                Err(trouble) => (trial.reject(|_| true, Reason::Unconfirmed), Some(trouble)),
+            };
+            progress.advance();
+            (
+                *unit,
+                Vec::from_iter(rejections.into_iter().map(|(path, at, reason)| (path.to_owned(), at, reason))),
+                trouble,
+            )
         };
-        let rejections: Vec<Vec<(PathBuf, u32, Reason)>> = pending.par_iter().with_max_len(1).map(try_unit).collect();
-        let is_unsettled = |rejections: &Vec<(PathBuf, u32, Reason)>| {
-            rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies)
-        };
-        pending = pending
-            .into_iter()
-            .zip(&rejections)
-            .filter(|(_, found)| is_unsettled(found))
-            .map(|(unit, _)| unit)
-            .collect();
-        for (path, offset, reason) in rejections.into_iter().flatten() {
-            results
-                .get_mut(&path)
-                .and_then(|result| result.copies.get_mut(&offset))
-                .into_iter()
-                .for_each(|copy| copy.keep(reason));
+        let answers: Vec<(&LinkedUnit<'_>, Vec<_>, Option<String>)> =
+            trials.par_iter().with_max_len(1).map(run).collect();
+        pending.clear();
+        for (unit, rejections, trouble) in answers {
+            let file = &unit.unit.job.command.file;
+            unconfirmed.extend(trouble.map(|reason| (file.clone(), format!("its edits weren't confirmed: {reason}"))));
+            pending.extend(rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies).then_some(unit));
+            for (path, offset, reason) in rejections {
+                let copy = results.get_mut(&path).and_then(|result| result.copies.get_mut(&offset));
+                copy.into_iter().for_each(|copy| copy.keep(reason));
+            }
         }
     }
+    unconfirmed
 }
 
 /// One file of a unit, with the edits that it is to get.
@@ -62,14 +75,14 @@ struct Edited<'t> {
 }
 
 struct Trial<'t> {
-    unit: &'t Unit,
+    unit: &'t LinkedUnit<'t>,
     files: Vec<Edited<'t>>,
 }
 
 impl<'t> Trial<'t> {
-    fn of(unit: &'t Unit, files: &'t BTreeMap<PathBuf, File>, results: &'t Results) -> Self {
-        let edited = |Included { path, reading, warnings }: &'t Included| {
-            let (file, result) = (files.get(path)?, results.get(path)?);
+    fn of(unit: &'t LinkedUnit<'t>, linked: &'t Linked<'t>, results: &'t Results) -> Self {
+        let edited = |Included { path, reading, warnings }: &'t Included<'t>| {
+            let (file, result) = (linked.files.get(path)?, results.get(*path).filter(|result| result.has_edits())?);
             let mut edits = result.edits(&file.text.as_ref()?.0);
             edits.sort_by_key(|edit| edit.span.start);
             let totals = edits.iter().scan(0, |total, edit| {
@@ -89,43 +102,61 @@ impl<'t> Trial<'t> {
         Trial { unit, files: unit.files.iter().filter_map(edited).collect() }
     }
 
-    fn run(&self, is_last: bool) -> Vec<Rejection<'t>> {
-        if self.files.is_empty() {
-            return Vec::new();
-        }
+    fn run(&self, is_last: bool) -> Result<Vec<Rejection<'t>>, String> {
         let trial = self.files.iter().map(|file| {
             (file.path.to_owned(), file.fingerprint, file.edits.iter().map(|(edit, _)| edit.clone()).collect())
         });
+        let unit = self.unit.unit;
         let job = Job {
             trial: trial.collect(),
+            tried_on: unit.result.identity,
             headers: self.files.iter().map(|file| file.path.to_owned()).collect(),
-            ..self.unit.job.clone()
+            refs: self.files.iter().any(|file| file.result.copies.values().any(is_reference)),
+            ..unit.job.clone()
         };
-        let rejections = match self.unit.worker.as_ref().map_or_else(|| job.run(), |worker| worker.run(&job)) {
-            Ok(unit) => {
-                let pairs = self
-                    .files
-                    .iter()
-                    .map(|file| (file, unit.extracted.files.iter().find(|after| after.path == file.path)));
-                pairs
-                    .flat_map(|(file, after)| {
-                        after.map_or_else(|| file.reject(|_| true, Reason::BreaksBuild), |after| file.compare(after))
-                    })
-                    .collect()
-            }
+        let rejections = match unit.result.worker.as_ref().map_or_else(|| job.run(), |worker| worker.run(&job)) {
+            Ok(after) => unpack(&after.packed_facts(&job)?, |packed| self.compare(&after.files, packed))
+                .ok_or("its facts can't be decoded")?,
+            Err(failure) if failure.errors.is_empty() => return Err(failure.reason),
             Err(failure) => self.blame(&failure),
         };
-        match rejections.iter().find(|&&(.., reason)| is_last && reason != Reason::StillCopies) {
-            Some(&(.., reason)) => self.files.iter().flat_map(|file| file.reject(|_| true, reason)).collect(),
+        Ok(match rejections.iter().find(|&&(.., reason)| is_last && reason != Reason::StillCopies) {
+            Some(&(.., reason)) => self.reject(|_| true, reason),
             None => rejections,
+        })
+    }
+
+    fn reject(&self, is_wrong: fn(&CopySite) -> bool, reason: Reason) -> Vec<Rejection<'t>> {
+        self.files.iter().flat_map(|file| file.reject(is_wrong, reason)).collect()
+    }
+
+    /// The references, which are the likelier cause, or else all.
+    fn reject_likeliest(&self, reason: Reason) -> Vec<Rejection<'t>> {
+        Some(self.reject(is_reference, reason))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| self.reject(|_| true, reason))
+    }
+
+    fn compare(&self, paths: &[(PathBuf, u64)], after: Packed<'_>) -> Option<Vec<Rejection<'t>>> {
+        let mut rejections = Vec::new();
+        for file in &self.files {
+            rejections.extend(match paths.iter().zip(&after.files).find(|((path, _), _)| path == file.path) {
+                Some((_, after)) => file.compare(&decode::<Vec<BodyText>>(after.texts)?, &after.warnings),
+                None => file.reject(|_| true, Reason::BreaksBuild),
+            });
         }
+        // A new warning may be far from its edit, such as in a template that now has other arguments.
+        let is_more = |(option, count): (&String, &usize)| Some(count) > self.unit.warning_counts.get(option);
+        if after.warning_counts.iter().any(is_more)
+            && rejections.iter().all(|&(.., reason)| reason == Reason::StillCopies)
+        {
+            rejections.extend(self.reject_likeliest(Reason::AddsWarning));
+        }
+        Some(rejections)
     }
 
     /// The edits in the functions that have errors, or else the references anywhere, or else all.
     fn blame(&self, failure: &Failure) -> Vec<Rejection<'t>> {
-        let each = |reject: &dyn Fn(&Edited<'t>) -> Vec<Rejection<'t>>| {
-            Some(self.files.iter().flat_map(reject).collect::<Vec<_>>()).filter(|found| !found.is_empty())
-        };
         let near_errors = |file: &Edited<'t>| {
             let has_error = |text: &&BodyText| {
                 failure
@@ -136,12 +167,10 @@ impl<'t> Trial<'t> {
             file.bodies()
                 .filter(has_error)
                 .flat_map(|text| file.reject_within(text.span, Reason::BreaksBuild))
-                .collect()
+                .collect::<Vec<_>>()
         };
-        each(&near_errors)
-            .or_else(|| each(&|file| file.reject(is_reference, Reason::BreaksBuild)))
-            .or_else(|| each(&|file| file.reject(|_| true, Reason::BreaksBuild)))
-            .unwrap_or_default()
+        let near = Vec::from_iter(self.files.iter().flat_map(near_errors));
+        if near.is_empty() { self.reject_likeliest(Reason::BreaksBuild) } else { near }
     }
 }
 
@@ -175,13 +204,13 @@ impl<'t> Edited<'t> {
         if references.is_empty() { self.reject(|copy| span.covers(copy.span), reason) } else { references }
     }
 
-    fn compare(&self, after: &ExtractedFile) -> Vec<Rejection<'t>> {
+    fn compare(&self, bodies: &[BodyText], warnings: &[(u32, String)]) -> Vec<Rejection<'t>> {
         let moved: std::collections::BTreeSet<u32> =
-            after.bodies.iter().flat_map(|(_, text)| &text.moves).map(|written| written.name.start).collect();
+            bodies.iter().flat_map(|text| &text.moves).map(|written| written.name.start).collect();
         let mut rejections = self
             .reject(|copy| !is_reference(copy) && !moved.contains(&self.shifted(copy.span.start)), Reason::StillCopies);
         let overloads: std::collections::BTreeSet<_> =
-            after.bodies.iter().map(|(_, text)| (text.span.end, text.overloads)).collect();
+            bodies.iter().map(|text| (text.span.end, text.overloads)).collect();
         for text in self.bodies().filter(|text| text.overloads.is_some()) {
             if !overloads.contains(&(self.shifted_span(text.span).end, text.overloads)) {
                 rejections
@@ -190,7 +219,7 @@ impl<'t> Edited<'t> {
         }
         let mut old: Vec<(Option<Span>, &String)> =
             self.warnings.iter().map(|(at, option)| (self.around(self.shifted(*at)), option)).collect();
-        for (at, option) in &after.warnings {
+        for (at, option) in warnings {
             let around = self.around(*at);
             match old.iter().position(|&known| known == (around, option)) {
                 Some(known) => drop(old.swap_remove(known)),

@@ -10,6 +10,7 @@ use sysm_ilcr::Choice;
 use sysm_loans::{Analysis, Flow, Obstacle};
 use sysm_theories::Checker;
 
+use super::loops::repeating_blocks;
 use super::{CopySite, FileResult, Task, Verdict};
 use crate::errors::Teller;
 use crate::pointers::{Edits, find_edits};
@@ -20,6 +21,7 @@ pub(super) struct Decider<'d> {
     pub analysis: &'d Analysis<'d>,
     pub checker: Option<&'d Checker<'d>>,
     pub task: Task,
+    pub refs: bool,
     /// No other file could declare a function of this one.
     pub is_whole_program: bool,
 }
@@ -54,8 +56,11 @@ impl Decider<'_> {
         result: &mut FileResult,
     ) -> BTreeSet<u32> {
         let function = self.program.function(id);
+        if self.task == Task::Explain {
+            result.declined.extend(text.no_references.iter().map(|it| (it.name.start, CopySite::of_variable(it))));
+        }
         let may_take = |(op, _): &(Op, Span)| matches!(op, Op::Call(call) if call.given().any(|(_, argument)| argument.cast.is_some()));
-        let has_sites = self.task != Task::Check && !text.sites.is_empty();
+        let has_sites = self.task != Task::Check && text.sites.iter().any(|site| self.refs || site.reference.is_none());
         if !has_sites && text.moves.is_empty() && !function.ops.iter().any(may_take) && self.task != Task::Explain {
             return BTreeSet::new();
         }
@@ -73,7 +78,8 @@ impl Decider<'_> {
             return BTreeSet::new();
         }
         let edits = violations.is_empty().then(|| find_edits(self.program, self.analysis, self.checker, id, &flow));
-        for (site, reason) in edits.iter().flat_map(|edits| &edits.unproved) {
+        let is_asked = |(site, _): &&(SiteId, String)| self.refs || text.sites[site.index()].reference.is_none();
+        for (site, reason) in edits.iter().flat_map(|edits| &edits.unproved).filter(is_asked) {
             let edit = if text.sites[site.index()].reference.is_some() { "reference" } else { "move" };
             result.findings.push(moves::unproved(source, function.sites[site.index()].span, edit, reason));
         }
@@ -105,6 +111,14 @@ impl Decider<'_> {
             edits.iter().flat_map(|edits| edits.moves.iter().chain(&edits.references)).copied().collect();
         let declined: BTreeMap<SiteId, &Obstacle> =
             edits.iter().flat_map(|edits| &edits.declined).map(|(site, why)| (*site, why)).collect();
+        let (repeats, mut repeated) = (repeating_blocks(function), BTreeSet::new());
+        for (block, _) in function.blocks.iter().zip(repeats).filter(|&(_, repeats)| repeats) {
+            for (op, _) in &function.ops[block.ops.start as usize..block.ops.end as usize] {
+                if let Op::Copy { site: Some(site), .. } | Op::Alias { site, .. } = op {
+                    repeated.insert(*site);
+                }
+            }
+        }
         let copy = |site: SiteId| {
             let (facts, text, own) =
                 (&function.sites[site.index()], &text.sites[site.index()], flow.sites[site.index()]?);
@@ -131,13 +145,17 @@ impl Decider<'_> {
                 (None, Some(reference)) => Verdict::Alias(reference.edits.clone()),
                 (None, None) => Verdict::Move(text.move_edits(source, facts.span).into()),
             };
-            let keeper = keeper
-                .map(|keeper| (graph.ops()[keeper.op].span, explain::keeping_use(source, graph, ops[&own], keeper)));
+            let in_loop = repeated.contains(&site) && graph.regions_around(ops[&own]).any(|(_, region)| region.is_loop);
+            let keeper = keeper.map(|keeper| match graph.ops()[keeper.op].span {
+                span if span != facts.span => (span, explain::keeping_use(source, graph, ops[&own], keeper)),
+                span if in_loop && keeper.goes_round => (span, "the next round of the loop needs it".into()),
+                span => (span, "this expression reads it more than once".into()),
+            });
             let doubt = obstacle.map(|obstacle| obstacle.reason).or(self.program.obstacle(facts));
             let copy = CopySite {
                 span: facts.span,
                 type_name: facts.type_name.clone(),
-                in_loop: graph.regions_around(ops[&own]).any(|(_, region)| region.is_loop),
+                in_loop,
                 verdict,
                 chain: keeper
                     .as_ref()
@@ -150,9 +168,12 @@ impl Decider<'_> {
                 assumptions: flow.assumptions[site.index()].clone(),
                 is_cheap: text.is_cheap,
                 is_in_macro: text.is_in_macro,
+                is_variable: text.reference.is_some(),
+                copied: text.reference.as_ref().and_then(|reference| reference.source),
             };
             Some((copy, text.reference.is_none() || reason.is_none()))
         };
-        (0..function.sites.len() as u32).map(SiteId).filter_map(copy).collect()
+        let is_asked = |site: &SiteId| self.refs || text.sites[site.index()].reference.is_none();
+        (0..function.sites.len() as u32).map(SiteId).filter(is_asked).filter_map(copy).collect()
     }
 }

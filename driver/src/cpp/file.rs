@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use sysm_calculus::{Code, Diagnostic, Edit, Source};
 use sysm_cpp::include_for;
 use sysm_facts::Reason;
@@ -11,7 +12,7 @@ use crate::moves::spell;
 use crate::{Explanation, Report};
 
 /// What one or more readings say of one file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct FileResult {
     pub findings: Vec<Diagnostic>,
     /// By the offset of their names.
@@ -20,6 +21,7 @@ pub(super) struct FileResult {
     pub declined: BTreeMap<u32, CopySite>,
     pub explanation: String,
     pub is_read_as_c: bool,
+    pub omits_include: bool,
 }
 
 impl FileResult {
@@ -37,7 +39,23 @@ impl FileResult {
         }
         other.copies.values_mut().for_each(|copy| copy.keep(Reason::Disagreement));
         self.copies.extend(other.copies);
+        self.declined.extend(other.declined);
+        self.declined.retain(|offset, _| !self.copies.contains_key(offset));
         self
+    }
+
+    /// Has only the edits of `moves`, and keeps what it found of references for an explanation.
+    pub fn make_only(&mut self, moves: FileResult) {
+        let all = std::mem::replace(&mut self.copies, moves.copies);
+        self.declined.extend(all.into_iter().filter(|(_, copy)| copy.is_variable));
+    }
+
+    pub fn has_edits(&self) -> bool {
+        self.copies.values().any(CopySite::is_edited)
+    }
+
+    fn include(&self, source: &Source) -> Option<Edit> {
+        if self.omits_include { None } else { include_for(source, self.is_read_as_c) }
     }
 
     fn has_moves(&self) -> bool {
@@ -46,7 +64,7 @@ impl FileResult {
 
     /// All that its edited copies need.
     pub fn edits(&self, source: &Source) -> Vec<Edit> {
-        let include = self.has_moves().then(|| include_for(source, self.is_read_as_c)).flatten();
+        let include = self.has_moves().then(|| self.include(source)).flatten();
         self.copies.values().flat_map(CopySite::edits).cloned().chain(include).collect()
     }
 }
@@ -82,24 +100,35 @@ impl CppFile {
 
     /// The edit that any move in it needs besides its own.
     pub fn include(&self) -> Option<Edit> {
-        include_for(&self.source, self.result.is_read_as_c)
+        self.result.include(&self.source)
+    }
+
+    /// Its copies, then the variables that aren't to be references.
+    pub(super) fn sites(&self) -> impl Iterator<Item = &CopySite> {
+        self.copies().chain(self.result.declined.values())
     }
 
     /// Its errors, or else its moves.
     pub fn report(&self) -> Report {
+        self.report_only(|_| {})
+    }
+
+    /// The same, with only the findings that `select` leaves, and their edits.
+    pub fn report_only(&self, select: impl FnOnce(&mut Vec<Diagnostic>)) -> Report {
         let mut report =
             Report { findings: self.result.findings.clone(), sites: self.result.copies.len(), ..Report::default() };
         if !report.has_errors() {
-            report.edits = self.result.edits(&self.source);
-            let include = if self.result.has_moves() { self.include() } else { None };
-            report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)).enumerate().map(
-                |(index, hint)| {
-                    // Fixes may be applied all together, so only the first brings the header.
-                    hint.with_fix(include.clone().filter(|_| index == 0))
-                },
-            ));
+            report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)));
             report.findings.sort_by_key(|finding| finding.span);
         }
+        select(&mut report.findings);
+        // Fixes may be applied all together, so only the first move brings the header.
+        if let Some(first) = report.findings.iter_mut().find(|finding| finding.code == Code::LastCopy) {
+            first.fix.extend(self.include());
+        }
+        let hints =
+            report.findings.iter().filter(|finding| matches!(finding.code, Code::LastCopy | Code::NeedlessCopy));
+        report.edits = hints.flat_map(|hint| hint.fix.iter().cloned()).collect();
         report
     }
 
@@ -130,26 +159,14 @@ impl CppFile {
         }
     }
 
+    /// Its functions as the analysis sees them, for people to read. Only [`super::Task::Explain`] gives any.
+    pub fn lowered(&self) -> &str {
+        &self.result.explanation
+    }
+
     /// The lowered form of its functions, then what becomes of each copy in the end.
     pub fn explanation(&self) -> Explanation {
-        let verdict = |copy: &CopySite| {
-            let at = self.source.position(copy.span.start);
-            let verdict = match &copy.verdict {
-                Verdict::Alias(_) => "can be `const&`".into(),
-                Verdict::Move(_) => "can be a move".into(),
-                _ => format!("stays a copy: {} [{}]", self.why_it_stays(copy), copy.reason.map_or("", Reason::name)),
-            };
-            format!(
-                "  {}:{}: `{}` ({}) {verdict}\n",
-                at.line,
-                at.column,
-                spell(&self.source, copy.span),
-                copy.type_name
-            )
-        };
-        let mut copies: Vec<&CopySite> = self.copies().chain(self.result.declined.values()).collect();
-        copies.sort_by_key(|copy| copy.span);
-        let copies: String = copies.into_iter().map(verdict).collect();
+        let copies: String = self.explained(false).iter().map(|copy| copy.text(&self.source)).collect();
         let heading = if copies.is_empty() {
             ""
         } else {

@@ -1,13 +1,16 @@
 //! One translation unit.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Edit, apply_edits};
-use sysm_cpp::{Command, Extracted, Failure, LoweredFile, Request};
+use sysm_cpp::{Command, Failure, Input, LoweredFile, Request};
 
 use super::Worker;
+use super::cache::Key;
+use super::packed::pack;
 
 /// What a [`Job`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +48,12 @@ pub struct Job {
     /// Whether a library's function with no body and no model is taken to be able to do anything.
     #[serde(default)]
     pub distrusts_libraries: bool,
+    /// Whether to leave out the `#include <utility>` that goes with a move.
+    #[serde(default)]
+    pub omits_include: bool,
+    /// The [`UnitResult::identity`] of the unit that the edits are tried on.
+    #[serde(skip)]
+    pub(super) tried_on: Option<Key>,
     /// Edits to try, each list with the file and the fingerprint of the text that it is for.
     #[serde(default)]
     pub(super) trial: Vec<(PathBuf, u64, Vec<Edit>)>,
@@ -53,10 +62,49 @@ pub struct Job {
 /// What came of a [`Job`], for [`super::Project::add`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnitResult {
-    pub(super) extracted: Extracted,
+    /// The canonical path and the fingerprint of the main file, then of the others that aren't system headers.
+    pub(super) files: Vec<(PathBuf, u64)>,
+    pub(super) inputs: Vec<Input>,
+    pub(super) facts: Facts,
+    /// A hash of all that it depends on, if the cache has it.
+    #[serde(skip)]
+    pub(super) identity: Option<Key>,
     /// What ran it, and is to compile its edits.
     #[serde(skip)]
     pub(super) worker: Option<Worker>,
+}
+
+/// Where a unit's packed facts are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Facts {
+    Held(#[serde(with = "serde_bytes")] Vec<u8>),
+    Stored(Key),
+}
+
+impl UnitResult {
+    /// If the cache has lost them, `job` is run again.
+    pub(super) fn packed_facts(&self, job: &Job) -> Result<Cow<'_, [u8]>, String> {
+        if let Some(bytes) = self.facts_at_hand() {
+            return Ok(bytes);
+        }
+        let worker = self.worker.as_ref().ok_or("its facts are in another run's cache")?;
+        let again = worker.run_afresh(job).map_err(|failure| failure.reason)?;
+        if again.files != self.files {
+            return Err(CHANGED.into());
+        }
+        // Another run may be trimming the cache as fast as this one fills it.
+        let uncached = || worker.without_cache().run_afresh(job).ok();
+        let bytes =
+            again.facts_at_hand().map(Cow::into_owned).or_else(|| Some(uncached()?.facts_at_hand()?.into_owned()));
+        bytes.map(Cow::Owned).ok_or(CHANGED.into())
+    }
+
+    fn facts_at_hand(&self) -> Option<Cow<'_, [u8]>> {
+        match &self.facts {
+            Facts::Held(bytes) => Some(bytes.into()),
+            Facts::Stored(key) => self.worker.as_ref()?.cache.as_ref()?.facts(*key).map(Cow::Owned),
+        }
+    }
 }
 
 pub(super) const CHANGED: &str = "it changed while it was being read";
@@ -74,16 +122,25 @@ impl Job {
             refs: false,
             models: Vec::new(),
             distrusts_libraries: false,
+            omits_include: false,
+            tried_on: None,
             trial: Vec::new(),
         }
     }
 
     /// Runs it in this process, which a crash of libclang would end. See [`super::Worker`].
     pub fn run(&self) -> Result<UnitResult, Failure> {
+        self.run_in(false)
+    }
+
+    /// The facts are the same whatever the task and the wanted files, so that one entry of the cache serves all.
+    pub(super) fn run_in(&self, has_own_process: bool) -> Result<UnitResult, Failure> {
         let mut request = Request::new(self.command.clone());
         (request.headers, request.unsaved, request.models) =
             (self.headers.clone(), self.unsaved.clone(), self.models.clone());
-        (request.only_moving, request.refs) = (!self.trial.is_empty(), self.refs && self.task != Task::Check);
+        let is_trial = !self.trial.is_empty();
+        (request.only_moving, request.every_header, request.refs) = (is_trial, !is_trial, !is_trial || self.refs);
+        request.has_own_process = has_own_process;
         for (path, fingerprint, edits) in &self.trial {
             let unsaved = request.unsaved.extract_if(.., |(other, _)| other == path).last().map(|(_, bytes)| bytes);
             let bytes = unsaved
@@ -95,6 +152,8 @@ impl Job {
         if request.only_moving {
             extracted.facts = sysm_facts::Unit::default();
         }
-        Ok(UnitResult { extracted, worker: None })
+        let (facts, files) = (Facts::Held(pack(&extracted)), extracted.files.into_iter());
+        let files = files.map(|file| (file.path, file.fingerprint)).collect();
+        Ok(UnitResult { files, inputs: extracted.inputs, facts, identity: None, worker: None })
     }
 }

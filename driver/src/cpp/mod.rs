@@ -1,22 +1,35 @@
 //! C++: the same analysis, ILCR and proof, with the linking, agreement and confirmation that C++ needs on top.
 //!
 //! A [`Job`] reads one translation unit. A [`Project`] links the results of many, and gives each
-//! file one [`crate::Report`].
+//! file one [`crate::Report`]. A [`Survey`] finds the jobs of a build, and runs those that the cache lacks.
 
+mod cache;
 mod confirm;
 mod decide;
+mod explain;
 mod file;
 mod job;
+mod link;
+mod loops;
+mod packed;
+mod progress;
 mod project;
 mod site;
+mod survey;
 mod worker;
 
+pub use cache::CacheOptions;
+pub use explain::{Explained, Fate};
 pub use file::CppFile;
 use file::FileResult;
 pub use job::{Job, Task, UnitResult};
+pub use progress::{Progress, Stage};
 pub use project::Project;
 pub use site::{CopySite, Verdict};
-pub use sysm_cpp::{Command, Database, Failure, find_libclang, is_c_source, is_header, is_source};
+pub use survey::{Given, Role, Survey, Surveyed};
+#[doc(hidden)]
+pub use sysm_cpp::takes_value;
+pub use sysm_cpp::{Command, Database, Failure, find_libclang, is_c_source, is_header, is_source, source_of};
 pub use sysm_facts::Reason;
 pub use sysm_models::Models;
 pub use worker::{Worker, serve};

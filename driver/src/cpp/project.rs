@@ -1,197 +1,272 @@
-//! Many translation units, linked.
+//! Many translation units, as one project.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use sysm_calculus::{Pragmas, Source};
-use sysm_cpp::{BodyText, Failure, LoweredFile, is_c_source, is_header, source_of};
-use sysm_facts::{FunctionId, Program, Reason};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use sysm_cpp::{Failure, LoweredFile, is_header, source_of};
+use sysm_facts::Reason;
 use sysm_loans::Analysis;
 use sysm_theories::Checker;
 
+use super::cache::{Cache, Key};
 use super::decide::Decider;
 use super::job::CHANGED;
-use super::{CppFile, FileResult, Job, Task, UnitResult, Worker};
+use super::link::{File, Linked};
+use super::{CppFile, FileResult, Job, Progress, Stage, Task, UnitResult, confirm};
 
-/// Without a [`Worker`], edits are compiled in this process, and a syntax tree can be deep.
+/// Without a [`super::Worker`], edits are compiled in this process, and a syntax tree can be deep.
 const STACK: usize = 64 << 20;
 
-/// The functions that one or more units find in a file.
-pub(super) type Reading = Arc<[(FunctionId, BodyText)]>;
-
-/// A file that some unit has read.
-#[derive(Debug, Default)]
-pub(super) struct File {
-    pub fingerprint: u64,
-    /// Its text, if it has any function.
-    pub text: Option<(Source, Pragmas)>,
-    readings: BTreeMap<Vec<FunctionId>, Reading>,
-    pub is_read_as_c: bool,
-}
-
-/// A C++ unit that compiles.
+/// A unit that compiles.
 #[derive(Debug)]
 pub(super) struct Unit {
     pub job: Job,
-    pub worker: Option<Worker>,
-    pub files: Vec<Included>,
+    pub result: UnitResult,
 }
 
-/// A wanted file as one unit has it.
-#[derive(Debug)]
-pub(super) struct Included {
-    pub path: PathBuf,
-    pub reading: Reading,
-    pub warnings: Vec<(u32, String)>,
+/// All that the results depend on, besides the units and the files.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Terms {
+    task: Task,
+    verify: bool,
+    refs: bool,
+    accepts_doubts: bool,
+    distrusts_libraries: bool,
+    omits_include: bool,
+    is_complete: bool,
+    is_whole_program: bool,
+}
+
+#[derive(Debug, Default)]
+struct Settled {
+    results: BTreeMap<PathBuf, FileResult>,
+    /// The units whose edits the compiler gave no answer on, each with the reason.
+    unconfirmed: Vec<(PathBuf, String)>,
 }
 
 /// The results of any number of jobs, which should differ only in their commands and files.
 /// A header is edited only where every unit that includes it agrees.
 #[derive(Debug, Default)]
 pub struct Project {
-    program: Program,
     units: Vec<Unit>,
-    files: BTreeMap<PathBuf, File>,
+    /// Each file that some unit has, other than as a system header.
+    fingerprints: BTreeMap<PathBuf, u64>,
+    system_headers: FxHashSet<OsString>,
+    wanted: BTreeSet<PathBuf>,
+    unsaved: BTreeMap<PathBuf, Vec<u8>>,
     failures: BTreeMap<PathBuf, String>,
+    changed: BTreeSet<PathBuf>,
     /// The headers of units that didn't compile, whose opinion is unknown.
     vetoed: BTreeSet<PathBuf>,
+    has_unknown_includer: bool,
     /// How many jobs there have been, and whether any was part of a build.
     jobs: usize,
     has_build: bool,
     has_whole_build: bool,
     has_unread_source: bool,
-    results: OnceLock<BTreeMap<PathBuf, FileResult>>,
+    settled: OnceLock<Result<Settled, String>>,
 }
 
 impl Project {
-    /// Adds what came of `job`.
+    /// Adds what came of `job`, and wants its file and its headers.
     pub fn add(&mut self, job: &Job, outcome: Result<UnitResult, Failure>) {
-        (self.program.accepts_doubts, self.program.distrusts_libraries) = (job.unsafe_fixes, job.distrusts_libraries);
-        self.jobs += usize::from(!is_header(&job.command.file));
+        let file = &job.command.file;
+        self.want(job.headers.iter().cloned().chain([file.canonicalize().unwrap_or_else(|_| file.clone())]));
+        self.add_context(job, outcome);
+    }
+
+    /// Adds what came of `job`, for what it says of the files that are wanted.
+    pub(super) fn add_context(&mut self, job: &Job, outcome: Result<UnitResult, Failure>) {
+        let is_source = !is_header(&job.command.file);
+        self.jobs += usize::from(is_source);
         self.has_build |= !job.command.is_alone();
         match outcome {
-            Ok(unit) => self.add_unit(job, unit),
-            Err(failure) => {
-                self.has_unread_source |= !is_header(&job.command.file);
-                self.vetoed.extend(failure.includes);
-                self.failures.entry(job.command.file.clone()).or_insert(failure.reason);
+            Ok(result) => self.add_unit(job, result),
+            Err(failure) => self.add_failure(&job.command.file, failure),
+        }
+        self.settled.take();
+    }
+
+    /// A header that doesn't compile by itself is no part of the build.
+    pub(super) fn add_failure(&mut self, file: &Path, failure: Failure) {
+        if !is_header(file) {
+            self.has_unread_source = true;
+            self.has_unknown_includer |= !failure.has_all_includes;
+            self.vetoed.extend(failure.includes);
+        }
+        self.failures.entry(file.into()).or_insert(failure.reason);
+    }
+
+    fn add_unit(&mut self, job: &Job, mut result: UnitResult) {
+        for (path, fingerprint) in &result.files {
+            match self.fingerprints.get(path) {
+                Some(known) => self.changed.extend((known != fingerprint).then(|| path.clone())),
+                None => drop(self.fingerprints.insert(path.clone(), *fingerprint)),
             }
         }
-        self.reopen();
+        let inputs = std::mem::take(&mut result.inputs).into_iter();
+        self.system_headers.extend(inputs.filter(|input| input.is_system).map(|input| input.path.into()));
+        self.unsaved
+            .extend(job.unsaved.iter().map(|(path, text)| (path.canonicalize().unwrap_or(path.clone()), text.clone())));
+        self.units.push(Unit { job: Job { headers: BTreeSet::new(), ..job.clone() }, result });
+    }
+
+    /// Has the files at these canonical paths reported on.
+    pub(super) fn want(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.wanted.extend(paths);
+        self.settled.take();
     }
 
     /// Says that the jobs are all that the build compiles. A function that none defines is then a library's.
     /// Otherwise it is unknown, unless the jobs are of no build.
     pub fn cover_whole_build(&mut self) {
         self.has_whole_build = true;
-        self.reopen();
+        self.settled.take();
     }
 
-    /// Says that some source of the project got no job, so that what it defines is unknown.
+    /// Says that some source of the project got no job, so that what it defines and includes is unknown.
     pub fn miss_source(&mut self) {
-        self.has_unread_source = true;
-        self.reopen();
-    }
-
-    fn reopen(&mut self) {
-        self.program.is_complete = !self.has_unread_source && (self.has_whole_build || !self.has_build);
-        self.results.take();
-    }
-
-    fn add_unit(&mut self, job: &Job, UnitResult { extracted, worker }: UnitResult) {
-        let (ids, is_c, mut files) = (self.program.add(extracted.facts), is_c_source(&job.command.file), Vec::new());
-        for mut read in extracted.files {
-            let file = self
-                .files
-                .entry(read.path.clone())
-                .or_insert_with(|| File { fingerprint: read.fingerprint, ..File::default() });
-            if file.fingerprint != read.fingerprint {
-                self.failures.insert(read.path, CHANGED.into());
-                continue;
-            }
-            file.is_read_as_c |= is_c;
-            if file.text.is_none() && !read.bodies.is_empty() {
-                file.text = Some(read.source());
-            }
-            if !is_c {
-                let key = read.bodies.iter().map(|&(index, _)| ids[index]).collect();
-                let reading = file
-                    .readings
-                    .entry(key)
-                    .or_insert_with(|| read.bodies.drain(..).map(|(index, text)| (ids[index], text)).collect());
-                files.push(Included { path: read.path, reading: reading.clone(), warnings: read.warnings });
-            }
-        }
-        // The list of all headers is long, and a unit needs only its own from now on.
-        let job = Job {
-            headers: BTreeSet::new(),
-            command: job.command.clone(),
-            unsaved: job.unsaved.clone(),
-            models: job.models.clone(),
-            trial: Vec::new(),
-            ..*job
-        };
-        self.units.extend((!is_c).then_some(Unit { job, worker, files }));
+        (self.has_unread_source, self.has_unknown_includer) = (true, true);
+        self.settled.take();
     }
 
     /// Whether some unit has read the file at the canonical `path`.
     pub fn has_read(&self, path: &Path) -> bool {
-        self.files.contains_key(path)
+        self.fingerprints.contains_key(path)
     }
 
     /// Why the unit of the file at the canonical `path` wasn't read, if it wasn't.
     pub fn failure(&self, path: &Path) -> Option<&str> {
-        self.failures.get(path).map(String::as_str)
+        self.failures.get(path).filter(|_| !(is_header(path) && self.has_read(path))).map(String::as_str)
     }
 
     /// Links the units, and proves and compiles their edits. Otherwise the first call of [`Project::file`] does.
     pub fn settle(&self) {
-        self.results();
+        self.settle_with(&());
     }
 
-    fn results(&self) -> &BTreeMap<PathBuf, FileResult> {
+    /// The same, and gives the units whose edits the compiler gave no answer on.
+    pub(super) fn settle_with(&self, progress: &dyn Progress) -> &[(PathBuf, String)] {
+        self.settled(progress).as_ref().map_or(&[], |settled| &settled.unconfirmed)
+    }
+
+    fn settled(&self, progress: &dyn Progress) -> &Result<Settled, String> {
         // Another thread of the pool may be waiting for this, and so must not be needed for it.
-        self.results.get_or_init(|| {
+        self.settled.get_or_init(|| {
             std::thread::scope(|scope| {
                 let pool =
                     rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK).build();
-                let work = move || pool.map_or_else(|_| self.decide(), |pool| pool.install(|| self.decide()));
+                let work = || self.recall_or_decide(progress);
+                let work = move || pool.map_or_else(|_| work(), |pool| pool.install(work));
                 scope.spawn(work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
         })
     }
 
-    fn decide(&self) -> BTreeMap<PathBuf, FileResult> {
-        let (task, verify) = self.units.first().map_or((Task::Check, false), |unit| (unit.job.task, unit.job.verify));
-        let analysis = Analysis::of(&self.program);
-        let checker = (verify && task != Task::Check).then(|| Checker::new(&self.program, &analysis.certificate));
-        let is_whole_program = self.jobs == 1 && !self.has_build;
-        let decider =
-            Decider { program: &self.program, analysis: &analysis, checker: checker.as_ref(), task, is_whole_program };
-        let decide = |(path, file): (&PathBuf, &File)| {
-            let readings = file.text.iter().flat_map(|text| file.readings.values().map(move |reading| (text, reading)));
+    fn recall_or_decide(&self, progress: &dyn Progress) -> Result<Settled, String> {
+        // The order of the units decides which of several reasons is told, and jobs end in any order.
+        let mut units = Vec::from_iter(&self.units);
+        units.sort_by_key(|unit| (&unit.job.command.file, &unit.job.command.flags));
+        let Some(Unit { job, result }) = units.first() else { return Ok(Settled::default()) };
+        let terms = Terms {
+            task: job.task,
+            verify: job.verify,
+            refs: job.refs,
+            accepts_doubts: job.unsafe_fixes,
+            distrusts_libraries: job.distrusts_libraries,
+            omits_include: job.omits_include,
+            is_complete: !self.has_unread_source && (self.has_whole_build || !self.has_build),
+            is_whole_program: self.jobs == 1 && !self.has_build,
+        };
+        let vetoes = self.vetoes();
+        let key_in = |cache: &Cache| {
+            let mut identities = units.iter().map(|unit| unit.result.identity).collect::<Option<Vec<Key>>>()?;
+            identities.sort();
+            Some(cache.results_key(&(terms, identities), vetoes.iter().map(|(&path, veto)| (path, veto))))
+        };
+        let cache = result.worker.as_ref().and_then(|worker| worker.cache.as_deref());
+        let slot = cache.and_then(|cache| Some((cache, key_in(cache)?)));
+        if let Some(results) = slot.and_then(|(cache, key)| cache.recall_results(key)) {
+            return Ok(Settled { results, unconfirmed: Vec::new() });
+        }
+        let settled = self.decide(&units, terms, &vetoes, progress)?;
+        if let Some((cache, key)) = slot.filter(|_| settled.unconfirmed.is_empty()) {
+            cache.remember_results(key, &settled.results);
+        }
+        Ok(settled)
+    }
+
+    /// Each wanted file that can be reported on, with what keeps it from being edited.
+    fn vetoes(&self) -> BTreeMap<&Path, Option<Reason>> {
+        let system: BTreeSet<PathBuf> =
+            self.system_headers.iter().filter_map(|it| Path::new(it).canonicalize().ok()).collect();
+        let compiled: BTreeSet<&PathBuf> =
+            self.units.iter().filter_map(|unit| Some(&unit.result.files.first()?.0)).collect();
+        let veto = |path: &PathBuf| match self.vetoed.contains(path) {
+            true => Some(Reason::BrokenIncluder),
+            false if system.contains(path) => Some(Reason::SystemHeader),
+            false => (self.has_unknown_includer && (is_header(path) || !compiled.contains(path)))
+                .then_some(Reason::UnreadIncluder),
+        };
+        let sound = self.wanted.iter().filter(|path| self.has_read(path) && !self.changed.contains(*path));
+        sound.map(|path| (path.as_path(), veto(path))).collect()
+    }
+
+    fn decide(
+        &self,
+        units: &[&Unit],
+        terms: Terms,
+        vetoes: &BTreeMap<&Path, Option<Reason>>,
+        progress: &dyn Progress,
+    ) -> Result<Settled, String> {
+        progress.begin(Stage::Proving, vetoes.len());
+        let mut linked = Linked::of(units, |path| vetoes.contains_key(path), &self.unsaved)?;
+        let program = &mut linked.program;
+        (program.is_complete, program.accepts_doubts, program.distrusts_libraries) =
+            (terms.is_complete, terms.accepts_doubts, terms.distrusts_libraries);
+        let (program, task) = (&linked.program, terms.task);
+        let analysis = Analysis::of(program);
+        let checker = (terms.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
+        // An explanation tells of references even where they aren't asked for.
+        let (refs, is_whole_program) = (terms.refs || task == Task::Explain, terms.is_whole_program);
+        let decider = Decider { program, analysis: &analysis, checker: checker.as_ref(), task, refs, is_whole_program };
+        let decide = |(&path, file): (&&Path, &File)| {
+            let readings = file.text.iter().flat_map(|text| file.readings.iter().map(move |reading| (text, reading)));
             let results = readings.map(|((source, pragmas), reading)| decider.file(source, pragmas, reading));
             let mut result = results.reduce(FileResult::agree).unwrap_or_default();
-            result.is_read_as_c = file.is_read_as_c;
-            if self.vetoed.contains(path) {
-                result.copies.values_mut().for_each(|copy| copy.keep(Reason::BrokenIncluder));
+            (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, terms.omits_include);
+            if let Some(veto) = vetoes[path] {
+                result.copies.values_mut().for_each(|copy| copy.keep(veto));
             }
-            (path.clone(), result)
+            progress.advance();
+            (path.to_owned(), result)
         };
-        let mut results = self.files.par_iter().map(decide).collect();
-        super::confirm::by_compiling(&self.units, &self.files, &mut results);
-        results
+        let mut results: BTreeMap<PathBuf, FileResult> = linked.files.par_iter().map(decide).collect();
+        let unasked = (refs && !terms.refs).then(|| results.clone());
+        let mut unconfirmed = confirm::by_compiling(&linked, &mut results, progress);
+        if let Some(mut moves) = unasked {
+            moves.values_mut().for_each(|result| result.copies.retain(|_, copy| !copy.is_variable));
+            unconfirmed.extend(confirm::by_compiling(&linked, &mut moves, progress));
+            results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
+        }
+        Ok(Settled { results, unconfirmed })
     }
 
     /// What is known of the file at the canonical `path`, provided that it still holds `bytes`.
     pub fn file(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, String> {
         self.failure(path).map_or(Ok(()), Err)?;
-        let file = self.files.get(path).ok_or("no translation unit has it")?;
-        if file.fingerprint != LoweredFile::fingerprint(bytes) {
+        let fingerprint = self.fingerprints.get(path).filter(|_| self.wanted.contains(path));
+        if *fingerprint.ok_or("no translation unit has it")? != LoweredFile::fingerprint(bytes)
+            || self.changed.contains(path)
+        {
             return Err(CHANGED.into());
         }
-        Ok(CppFile::new(source_of(bytes), self.results().get(path).cloned().unwrap_or_default()))
+        let settled = self.settled(&()).as_ref()?;
+        Ok(CppFile::new(source_of(bytes), settled.results.get(path).cloned().unwrap_or_default()))
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Edit, Span};
+use sysm_cpp::NoReference;
 use sysm_facts::Reason;
 
 /// What becomes of a copy.
@@ -41,9 +42,31 @@ pub struct CopySite {
     /// A move would save nothing.
     pub(crate) is_cheap: bool,
     pub(crate) is_in_macro: bool,
+    /// It names a variable that might be `const&`, and not a source.
+    pub(crate) is_variable: bool,
+    /// The expression that such a variable is a copy of.
+    pub(crate) copied: Option<Span>,
 }
 
 impl CopySite {
+    pub(super) fn of_variable(variable: &NoReference) -> Self {
+        CopySite {
+            span: variable.name,
+            type_name: variable.type_name.clone(),
+            in_loop: false,
+            verdict: Verdict::Stays(variable.reason.text().into()),
+            keeper: None,
+            doubt: None,
+            reason: Some(variable.reason),
+            chain: Vec::new(),
+            assumptions: Vec::new(),
+            is_cheap: false,
+            is_in_macro: false,
+            is_variable: true,
+            copied: variable.source,
+        }
+    }
+
     pub(super) fn is_edited(&self) -> bool {
         !matches!(self.verdict, Verdict::Stays(_))
     }
@@ -66,6 +89,7 @@ impl CopySite {
     pub(super) fn keep(&mut self, reason: Reason) {
         if self.is_edited() {
             (self.verdict, self.reason) = (Verdict::Stays(reason.text().into()), Some(reason));
+            self.chain.clear();
         }
     }
 }

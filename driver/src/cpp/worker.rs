@@ -1,13 +1,21 @@
 //! A process for each translation unit, so that a crash of libclang loses one file and its memory is always returned.
 
 use std::ffi::OsString;
-use std::io;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
 use sysm_cpp::Failure;
 
+use super::cache::{Cache, Key};
+use super::packed::{decode, encode};
 use super::{Job, UnitResult};
+
+/// The last line that clang prints of its search for headers.
+const END_OF_SEARCH: &str = "End of search list.";
 
 /// A way to start a process that calls [`serve`].
 #[derive(Clone, Debug)]
@@ -15,41 +23,133 @@ pub struct Worker {
     program: PathBuf,
     argument: OsString,
     libclang: PathBuf,
+    timeout: Duration,
+    pub(super) cache: Option<Arc<Cache>>,
+}
+
+/// What a process wrote.
+struct Answer {
+    /// `None` if it was stopped for taking too long.
+    status: Option<ExitStatus>,
+    output: Vec<u8>,
+    log: String,
 }
 
 impl Worker {
+    /// How long one translation unit may take, unless [`Worker::with_timeout`] says otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
+
     /// This very program, run with `argument`. The error says what to install.
     pub fn of_this_program(argument: impl Into<OsString>) -> Result<Self, String> {
         let program =
             std::env::current_exe().map_err(|error| format!("can't find this program to start it again: {error}"))?;
-        Ok(Worker { program, argument: argument.into(), libclang: sysm_cpp::find_libclang()? })
+        let libclang = sysm_cpp::find_libclang()?;
+        Ok(Worker { program, argument: argument.into(), libclang, timeout: Self::DEFAULT_TIMEOUT, cache: None })
+    }
+
+    /// The same, stopping any job that takes longer than `timeout`.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Worker { timeout, ..self }
     }
 
     /// Runs `job` in a new process.
     pub fn run(&self, job: &Job) -> Result<UnitResult, Failure> {
-        let output = self.exchange(job).map_err(|error| format!("can't run the C++ reader: {error}"))?;
-        let outcome: Result<UnitResult, Failure> = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            let complaint =
-                complaint.lines().find(|line| !line.is_empty()).map(|line| format!(": {line}")).unwrap_or_default();
-            Err(format!("the C++ reader crashed on it ({}){complaint}", output.status).into())
-        });
-        outcome.map(|unit| UnitResult { worker: Some(self.clone()), ..unit })
+        self.recall(job).unwrap_or_else(|| self.run_afresh(job))
     }
 
-    fn exchange(&self, job: &Job) -> io::Result<std::process::Output> {
+    /// What the cache has for `job`.
+    pub(super) fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
+        Some(self.cache.as_ref()?.recall(job)?.map(|unit| self.sign(unit)))
+    }
+
+    pub(super) fn run_afresh(&self, job: &Job) -> Result<UnitResult, Failure> {
+        let answer = self.exchange(job).map_err(|error| format!("can't run the C++ reader: {error}"))?;
+        let (search, complaints) = answer.log.split_once(END_OF_SEARCH).unwrap_or(("", &answer.log));
+        let Some(status) = answer.status else {
+            let seconds = self.timeout.as_secs_f64();
+            let mut failure = Failure::from(format!("reading it timed out after {seconds} s; --timeout allows more"));
+            failure.is_timeout = true;
+            return Err(failure);
+        };
+        let Some(mut outcome) = decode::<Result<UnitResult, Failure>>(&answer.output) else {
+            let complaint = complaints.lines().find(|line| !line.is_empty()).map(|line| format!(": {line}"));
+            return Err(format!("the C++ reader crashed on it ({status}){}", complaint.unwrap_or_default()).into());
+        };
+        if let Some(cache) = &self.cache {
+            cache.remember(job, searched_folders(search, &job.command.directory), &mut outcome);
+        }
+        outcome.map(|unit| self.sign(unit))
+    }
+
+    pub(super) fn without_cache(&self) -> Self {
+        Worker { cache: None, ..self.clone() }
+    }
+
+    fn sign(&self, unit: UnitResult) -> UnitResult {
+        UnitResult { worker: Some(self.clone()), ..unit }
+    }
+
+    /// A key for this program, and for libclang with the headers that it finds by itself.
+    pub(super) fn identity(&self) -> io::Result<Key> {
+        let root = Path::new("/");
+        let mut job = Job::new(sysm_cpp::Command::alone(&root.join("empty.cpp"), &[]), super::Task::Check);
+        (job.command.directory, job.unsaved) = (root.into(), vec![(job.command.file.clone(), Vec::new())]);
+        let (answer, program) =
+            rayon::join(|| self.exchange(&job), || std::fs::read(&self.program).map(|it| Key::of(&it)));
+        let log = answer?.log;
+        Ok(Key::of_value(&(program?, log.lines().next(), searched_folders(&log, root))))
+    }
+
+    fn exchange(&self, job: &Job) -> io::Result<Answer> {
         let mut command = Command::new(&self.program);
         // libclang would otherwise parse on a thread of its own, with a smaller stack.
         command.arg(&self.argument).env("LIBCLANG_PATH", &self.libclang).env("LIBCLANG_NOTHREADS", "1");
+        let request = serde_json::to_string(job)? + "\n";
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let sent = child.stdin.take().map_or(Ok(()), |input| serde_json::to_writer(io::BufWriter::new(input), job));
-        let output = child.wait_with_output()?;
-        sent.map(|()| output).map_err(io::Error::other)
+        // The worker ends itself when its input closes, so that stays open until it has ended.
+        let pipes = child.stdin.take().zip(child.stdout.take().zip(child.stderr.take()));
+        let (mut input, (output, log)) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (sender, receiver) = mpsc::channel();
+        thread::scope(|scope| {
+            let log = scope.spawn(|| drain(log));
+            scope.spawn(move || sender.send(drain(output)));
+            // If this fails, the worker has ended, and its status says more.
+            let _ = input.write_all(request.as_bytes());
+            let output = receiver.recv_timeout(self.timeout).ok();
+            if output.is_none() {
+                child.kill()?;
+            }
+            let status = Some(child.wait()?).filter(|_| output.is_some());
+            let log = String::from_utf8_lossy(&log.join().unwrap_or_default()).into_owned();
+            Ok(Answer { status, output: output.unwrap_or_default(), log })
+        })
     }
 }
 
+fn drain(mut pipe: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    pipe.read_to_end(&mut bytes).map_or(Vec::new(), |_| bytes)
+}
+
+/// The folders in which clang looks for headers, and those in which it would if they existed.
+fn searched_folders(log: &str, directory: &Path) -> Vec<PathBuf> {
+    let missing =
+        log.lines().filter_map(|line| line.strip_prefix("ignoring nonexistent directory \"")?.strip_suffix('"'));
+    let listed = log.lines().skip_while(|line| !line.starts_with("#include \"...\" search starts here"));
+    missing.chain(listed.filter_map(|line| line.strip_prefix(' '))).map(|folder| directory.join(folder)).collect()
+}
+
 /// Reads a job from standard input, runs it, and writes what came of it to standard output.
+/// The process ends early if standard input closes, as it does when the parent dies.
 pub fn serve() -> io::Result<()> {
-    let job: Job = serde_json::from_reader(io::stdin().lock())?;
-    io::Write::write_all(&mut io::stdout(), &serde_json::to_vec(&job.run())?)
+    let mut request = String::new();
+    io::stdin().lock().read_line(&mut request)?;
+    let job: Job = serde_json::from_str(&request)?;
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        // An orderly exit would run libclang's destructors under the thread that is parsing.
+        let _ = rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL);
+    });
+    io::stdout().write_all(&encode(&job.run_in(true)))
 }

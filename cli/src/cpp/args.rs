@@ -1,0 +1,108 @@
+//! The options that say how C++ is read.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sysm_driver::cpp::{self, CacheOptions, Models, Survey, Task, Worker};
+
+use super::{WORKER_COMMAND, is_cpp};
+use crate::input;
+use crate::outcome::Reason;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "C++")]
+pub(crate) struct CppArgs {
+    /// The folder with compile_commands.json [default: the nearest one above each C++ file]
+    #[arg(short = 'p', long, value_name = "BUILD_DIR")]
+    build_dir: Option<PathBuf>,
+
+    /// Read only the given files, and take the rest of the build as unknown
+    #[arg(long)]
+    only_given: bool,
+
+    /// Allow running the build's compilers whose paths match, to learn their headers and defaults
+    #[arg(long, value_name = "GLOB,…", value_delimiter = ',')]
+    query_driver: Vec<String>,
+
+    /// A file that says what a library's types and functions do; may be repeated
+    #[arg(long = "models", value_name = "FILE")]
+    model_files: Vec<PathBuf>,
+
+    /// Take a library function with no body and no model to keep every pointer that it is given
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    distrust_libraries: Option<bool>,
+
+    /// The limit for one translation unit [default: 300]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+
+    /// Where the cache is [default: .sysm-cache beside compile_commands.json]
+    #[arg(long, value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+
+    /// How large the cache may grow [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    cache_size: Option<u32>,
+
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+
+    /// More flags for the C++ compiler, such as -std=c++17 -Iinclude
+    #[arg(last = true, value_name = "FLAGS")]
+    flags: Vec<String>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+impl CppArgs {
+    /// Whether the command line itself says that there is C++ to read.
+    pub(crate) fn are_given(&self) -> bool {
+        self.build_dir.is_some() || !self.flags.is_empty()
+    }
+
+    /// Removes the files that end the flags. pre-commit puts them there, after a hook's arguments.
+    pub(crate) fn take_files(&mut self) -> Vec<PathBuf> {
+        let is_file =
+            |path: &Path| is_cpp(path) || cpp::is_c_source(path) || path.extension().is_some_and(|it| it == "sysm");
+        let last_flag = self.flags.iter().rposition(|word| word.starts_with(['-', '@']) || !is_file(Path::new(word)));
+        let first = last_flag.map_or(0, |last| last + 1 + usize::from(cpp::takes_value(&self.flags[last])));
+        self.flags.drain(first.min(self.flags.len())..).map(PathBuf::from).collect()
+    }
+
+    pub(crate) fn survey(&self, task: Task, settings: &Settings) -> Result<Survey, Reason> {
+        let mut survey = Survey::new(task);
+        survey.build = self.build_dir.clone().or(settings.path(&settings.build_dir));
+        (survey.flags, survey.project_flags) = (self.flags.clone(), settings.flags.clone());
+        (survey.query_drivers, survey.only_given) = (self.query_driver.clone(), self.only_given);
+        survey.job.distrusts_libraries = self.distrust_libraries.unwrap_or(settings.distrust_libraries);
+        let models = settings.models.iter().map(|path| settings.folder.join(path)).chain(self.model_files.clone());
+        survey.job.models = models.map(|path| read_models(&path)).collect::<Result<_, _>>()?;
+        let mut cache = CacheOptions::default();
+        cache.folder = self.cache_dir.clone().or(settings.path(&settings.cache_dir));
+        cache.limit = self.cache_size.or(settings.cache_size).map_or(cache.limit, |size| u64::from(size) << 20);
+        let is_on = !self.no_cache && (self.cache_dir.is_some() || settings.cache != Some(false));
+        survey.cache = is_on.then_some(cache);
+        Ok(survey)
+    }
+
+    /// The error says what to install.
+    pub(crate) fn worker(&self, settings: &Settings) -> Result<Worker, Reason> {
+        let timeout = self.timeout.or(settings.timeout.map(|seconds| Duration::from_secs(seconds.get().into())));
+        Ok(Worker::of_this_program(WORKER_COMMAND)?.with_timeout(timeout.unwrap_or(Worker::DEFAULT_TIMEOUT)))
+    }
+}
+
+/// The text of a model file that has no mistakes.
+fn read_models(path: &Path) -> Result<String, Reason> {
+    let text =
+        std::fs::read_to_string(path).map_err(|error| format!("{}: {}", path.display(), input::unreadable(error)))?;
+    Models::default()
+        .add(&text)
+        .map_err(|mistake| format!("{}:{}: {}", path.display(), mistake.line, mistake.message))?;
+    Ok(text)
+}

@@ -1,0 +1,134 @@
+//! The C++ files among the paths, which are all read before any is reported.
+
+mod args;
+pub(crate) mod format;
+pub(crate) mod progress;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use sysm_driver::cpp::{self, CppFile, Given, Project, Role, Survey, Surveyed, Verdict};
+
+pub(crate) use args::CppArgs;
+
+use crate::console::{self, counted};
+use crate::outcome::Reason;
+use crate::paths::Entry;
+use crate::settings::Settings;
+use crate::{Outcome, input};
+
+/// The hidden command that reads one translation unit.
+pub(crate) const WORKER_COMMAND: &str = "cpp-worker";
+
+/// No more units than this are named as unread.
+const MOST_NAMED: usize = 10;
+
+pub(crate) fn is_cpp(path: &Path) -> bool {
+    cpp::is_source(path) || cpp::is_header(path)
+}
+
+pub(crate) fn serve() -> Outcome {
+    cpp::serve().map_or_else(console::fail, |()| Outcome::Done)
+}
+
+/// How to read the C++ of a run.
+pub(crate) struct Plan<'a> {
+    pub(crate) args: &'a CppArgs,
+    pub(crate) settings: &'a Settings,
+    pub(crate) survey: Survey,
+}
+
+/// Every C++ file of a run, analysed.
+#[derive(Default)]
+pub(crate) struct Analysed {
+    project: Project,
+    /// Why none could be.
+    obstacle: Option<Reason>,
+    /// What went wrong besides the given files, each with the file that it is about.
+    pub(crate) failures: Vec<(PathBuf, Reason)>,
+    /// How many copies met each fate.
+    fates: Mutex<BTreeMap<String, usize>>,
+}
+
+impl Analysed {
+    pub(crate) fn open(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, Reason> {
+        self.obstacle.clone().map_or(Ok(()), Err)?;
+        let file = self.project.file(&path.canonicalize().map_err(input::unreadable)?, bytes)?;
+        if let Ok(mut fates) = self.fates.lock() {
+            for copy in file.copies() {
+                let fate = if let Verdict::Stays(reason) = &copy.verdict {
+                    format!("kept: {reason}")
+                } else {
+                    "can move".into()
+                };
+                *fates.entry(fate).or_default() += 1;
+            }
+        }
+        Ok(file)
+    }
+
+    /// Prints how many copies move, and how many stay for each reason.
+    pub(crate) fn print_stats(&self) {
+        let mut fates = Vec::from_iter(self.fates.lock().map(|fates| fates.clone()).unwrap_or_default());
+        fates.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        fates.iter().for_each(|(fate, count)| console::note(&format!("{count:>7}  {fate}")));
+    }
+}
+
+impl Plan<'_> {
+    /// Reads the C++ files among `entries`. It drops those that a folder has but the build doesn't, and those that are
+    /// only there for what their functions do.
+    pub(crate) fn analyse(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
+        let has_cpp = entries.iter().any(|entry| is_cpp(&entry.path) && entry.role != Role::Context);
+        let is_c = |entry: &Entry| {
+            cpp::is_c_source(&entry.path) && (has_cpp || entry.role != Role::Named) && entry.path.is_file()
+        };
+        let is_ours = |entry: &&Entry| entry.problem.is_none() && (is_cpp(&entry.path) || is_c(entry));
+        let given =
+            |entry: &Entry| input::check_size(&entry.path).ok().and_then(|_| Given::new(&entry.path, entry.role).ok());
+        let files = Vec::from_iter(entries.iter().filter(is_ours).filter_map(given));
+        self.survey.is_partial = entries
+            .iter()
+            .any(|entry| entry.problem.is_some() || (cpp::is_source(&entry.path) && given(entry).is_none()));
+        entries.retain(|entry| entry.problem.is_some() || !(is_c(entry) || entry.role == Role::Context));
+        if !has_cpp || files.is_empty() {
+            return Ok(Analysed::default());
+        }
+        let worker = match self.args.worker(self.settings) {
+            Ok(worker) => worker,
+            Err(reason) => return Ok(Analysed { obstacle: Some(reason), ..Analysed::default() }),
+        };
+        let surveyed = progress::showing(|progress| self.survey.run(worker, &files, progress))?;
+        tell(&surveyed);
+        let has = |entries: &[Entry], is_kind: fn(&Path) -> bool| {
+            entries.iter().find(|it| is_kind(&it.path)).map(|it| it.path.clone())
+        };
+        // Headers that happen to stand alone don't show that the build was found.
+        let is_kind: fn(&Path) -> bool = if has(entries, cpp::is_source).is_some() { cpp::is_source } else { is_cpp };
+        let first = has(entries, is_kind);
+        entries.retain(|entry| !entry.path.canonicalize().is_ok_and(|path| surveyed.skipped.contains(&path)));
+        let mut failures = Vec::from_iter(surveyed.unfinished);
+        if let Some(first) = first.filter(|_| has(entries, is_kind).is_none()) {
+            let advice = "the build compiles neither it nor any other given file; name the right build folder with -p";
+            failures.push((first, format!("no C++ was checked: {advice}")));
+        }
+        Ok(Analysed { project: surveyed.project, failures, ..Analysed::default() })
+    }
+}
+
+fn tell(Surveyed { skipped, unread, cache_trouble, .. }: &Surveyed) {
+    for (path, reason) in unread.iter().take(MOST_NAMED) {
+        console::note(&format!("The functions of {} are unknown, since {reason}", path.display()));
+    }
+    if unread.len() > MOST_NAMED {
+        console::note(&format!("So are those of {}.", counted(unread.len() - MOST_NAMED, "more file")));
+    }
+    if !skipped.is_empty() {
+        let files = counted(skipped.len(), "C++ file");
+        console::note(&format!("Skipped {files} that the build doesn't compile; name one to try it."));
+    }
+    if let Some(trouble) = cache_trouble {
+        console::note(&format!("The cache can't be written, so the next run is no faster: {trouble}"));
+    }
+}

@@ -1,0 +1,173 @@
+//! `compile_commands.json` and `compile_flags.txt`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::compiler::{Compilers, Name, without_launchers};
+use super::precompiled::Precompiled;
+use super::{Command, flags, has_extension, is_c_source, is_header, is_source, msvc};
+
+/// Sources that can include C++ headers and define C++ functions, and that sysm doesn't read.
+const FOREIGN: &[&str] = &["mm", "m", "cu", "hip", "cppm", "ccm", "cxxm", "ixx"];
+
+#[derive(Deserialize)]
+struct Entry {
+    directory: PathBuf,
+    file: PathBuf,
+    command: Option<String>,
+    arguments: Option<Vec<String>>,
+}
+
+/// A `compile_commands.json`, or a `compile_flags.txt`.
+#[derive(Debug, Default)]
+pub struct Database {
+    commands: BTreeMap<PathBuf, Vec<Command>>,
+    unusable: BTreeMap<PathBuf, String>,
+    /// What a `compile_flags.txt` says of every file.
+    common: Option<Command>,
+}
+
+impl Database {
+    const NAME: &str = "compile_commands.json";
+    const FLAGS: &str = "compile_flags.txt";
+
+    /// Reads the database at `path`, or in that folder. It runs no compiler.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        Self::open_with(path, &mut Compilers::default())
+    }
+
+    /// The same, and asks the compilers that may be run for their headers and defaults.
+    pub fn open_with(path: &Path, compilers: &mut Compilers) -> Result<Self, String> {
+        let path = Self::file_at(path);
+        let advice = "with CMake, configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON";
+        let text = std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}; {advice}", path.display()))?;
+        let text = text.trim_start_matches('\u{feff}');
+        let folder = std::path::absolute(&path).unwrap_or_default().with_file_name("");
+        if path.file_name().is_some_and(|name| name == Self::FLAGS) {
+            let mut common = Command { directory: folder, ..Command::alone(&path, &[]) };
+            common
+                .add_flags(&Vec::from_iter(text.lines().map(str::trim).filter(|it| !it.is_empty()).map(String::from)));
+            return Ok(Database { common: Some(common), ..Database::default() });
+        }
+        let entries: Vec<serde_json::Value> =
+            serde_json::from_str(text).map_err(|error| format!("{}: {error}", path.display()))?;
+        let (mut database, mut precompiled) = (Database::default(), Precompiled::default());
+        for (number, entry) in (1..).zip(entries) {
+            let named = entry["file"].as_str().map(|file| folder.join(file));
+            let (file, outcome) = match serde_json::from_value::<Entry>(entry) {
+                Ok(entry) => {
+                    let directory = folder.join(&entry.directory);
+                    let directory = directory.canonicalize().unwrap_or(directory);
+                    (directory.join(&entry.file), command_of(entry, directory, compilers, &mut precompiled))
+                }
+                Err(error) => (
+                    named.unwrap_or(path.clone()),
+                    Err(format!("entry {number} of the database is malformed: {error}")),
+                ),
+            };
+            match outcome {
+                Ok(command) => {
+                    command.into_iter().for_each(|it| database.commands.entry(it.file.clone()).or_default().push(it))
+                }
+                Err(reason) => drop(database.unusable.insert(file.canonicalize().unwrap_or(file), reason)),
+            }
+        }
+        for commands in database.commands.values_mut() {
+            for mut command in std::mem::take(commands) {
+                precompiled.resolve(&mut command.flags, &command.directory);
+                if !commands.contains(&command) {
+                    commands.push(command);
+                }
+            }
+        }
+        Ok(database)
+    }
+
+    /// The database that `path` is, or that the folder at `path` holds.
+    pub fn file_at(path: &Path) -> PathBuf {
+        let flags = Some(path.join(Self::FLAGS)).filter(|flags| flags.is_file() && !path.join(Self::NAME).exists());
+        if path.is_dir() { flags.unwrap_or(path.join(Self::NAME)) } else { path.to_owned() }
+    }
+
+    /// The database in the nearest folder above `file`, or in a `build` folder there.
+    pub fn near(file: &Path) -> Option<PathBuf> {
+        let within =
+            |folder: &Path| [folder.join(Self::NAME), folder.join("build").join(Self::NAME), folder.join(Self::FLAGS)];
+        file.ancestors().skip(1).flat_map(within).find(|path| path.is_file())
+    }
+
+    /// Each distinct way that the build compiles `file`, which is a canonical path.
+    pub fn commands(&self, file: &Path) -> &[Command] {
+        self.commands.get(file).map_or(&[], Vec::as_slice)
+    }
+
+    /// The C and C++ files that the build compiles, by their canonical paths.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.commands.keys().map(PathBuf::as_path)
+    }
+
+    /// The files that the build compiles in a way that sysm can't follow, each with the reason.
+    pub fn unusable(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.unusable.iter().map(|(file, reason)| (file.as_path(), reason.as_str()))
+    }
+
+    /// Whether it names the files of the build, as a `compile_flags.txt` doesn't.
+    pub fn lists_files(&self) -> bool {
+        self.common.is_none()
+    }
+
+    /// For a file that the build doesn't compile: the flags of its nearest neighbour.
+    pub fn guess(&self, file: &Path) -> Option<Command> {
+        let closeness = |other: &Path| {
+            (other.file_stem() == file.file_stem(), other.iter().zip(file).take_while(|(a, b)| a == b).count())
+        };
+        let alike = self.commands.iter().rev().filter(|(other, _)| is_c_source(other) == is_c_source(file));
+        let nearest = alike.max_by_key(|(other, _)| closeness(other)).and_then(|(_, commands)| commands.first());
+        Some(Command { file: file.to_owned(), link: None, ..nearest.or(self.common.as_ref())?.clone() })
+    }
+}
+
+/// `None` for an entry that has nothing to do with C or C++.
+fn command_of(
+    entry: Entry,
+    directory: PathBuf,
+    compilers: &mut Compilers,
+    precompiled: &mut Precompiled,
+) -> Result<Option<Command>, String> {
+    let file = directory.join(&entry.file);
+    if has_extension(&file, FOREIGN) {
+        return Err("sysm doesn't read its language".into());
+    }
+    let is_ours = is_source(&file) || is_header(&file) || is_c_source(&file);
+    let words = entry.arguments.or_else(|| shlex::split(&entry.command?)).unwrap_or_default();
+    let Some((compiler, words)) = without_launchers(&words).split_first() else {
+        return if is_ours { Err("its command in the database can't be split into words".into()) } else { Ok(None) };
+    };
+    let (name, mut words) = (Name::of(Path::new(compiler)), flags::expand(words, &directory));
+    let is_the_file = |word: &str| directory.join(word) == file;
+    if name.is_msvc() || words.iter().any(|word| word == "--driver-mode=cl") {
+        words = msvc::translate(&words, is_the_file);
+    }
+    words.retain(|word| word.starts_with('-') || is_header(&file) || !is_the_file(word));
+    let value_of = |flag: &str| {
+        let apart = words.windows(2).rfind(|pair| pair[0] == flag).map(|pair| pair[1].as_str());
+        apart.or_else(|| words.iter().rev().find_map(|word| word.strip_prefix(flag)))
+    };
+    let language = value_of("-x");
+    // Bear also records the compiler as it starts itself again.
+    if words.first().is_some_and(|first| first == "-cc1") || !(is_ours || language == Some("c++")) {
+        return Ok(None);
+    }
+    if let Some(output) = value_of("-o").filter(|_| is_header(&file)) {
+        precompiled.add(&file, &directory.join(output));
+    }
+    let is_forced_cpp = language.map_or(name.is_for_cpp(), |language| language.starts_with("c++"));
+    let own = flags::for_clang(&words);
+    let implied = compilers.implied(compiler, &directory, &own, is_c_source(&file) && !is_forced_cpp)?;
+    let flags = [implied.defaults, own, implied.folders].concat();
+    Ok(Some(
+        Command { file: PathBuf::new(), directory, flags, is_alone: false, link: None, is_forced_cpp }.for_file(&file),
+    ))
+}

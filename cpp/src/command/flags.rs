@@ -1,0 +1,182 @@
+//! From a command line for GCC or clang to flags for libclang. Every flag is kept unless it is listed here.
+
+use std::path::Path;
+
+/// Response files may name each other, and so themselves.
+const MOST_RESPONSE_FILES: usize = 64;
+
+/// These write files, load code, or only concern linking and messages. Each takes the next word as its value.
+#[rustfmt::skip]
+const DROPPED_WITH_VALUE: &[&str] = &[
+    "-o", "--output", "-x", "--language", "-MF", "-MT", "-MQ", "-MJ", "-dependency-file", "-dependency-dot",
+    "-header-include-file", "-module-dependency-dir", "--serialize-diagnostics", "-serialize-diagnostics",
+    "-serialize-diagnostic-file", "-diagnostic-log-file", "-gen-cdb-fragment-path", "-index-store-path", "-aux-info",
+    "-dumpbase", "-dumpbase-ext", "-dumpdir", "-load", "-plugin", "-add-plugin", "-mllvm", "--config", "-wrapper",
+    "-specs", "--specs", "--param", "-Xlinker", "-Xassembler", "-Xanalyzer", "-L", "-l", "-T", "-z", "-u", "-framework",
+    "-working-directory", "-resource-dir",
+];
+
+/// The same, with no value.
+#[rustfmt::skip]
+const DROPPED: &[&str] = &[
+    "--", "-c", "-S", "-E", "-P", "-C", "-CC", "-H", "-v", "-###", "-w", "-pipe", "-shared", "-rdynamic", "-pg",
+    "--coverage", "--analyze", "--precompile", "--verbose", "--help", "--version", "-fsyntax-only", "-ftest-coverage",
+    "-fstack-usage", "-fno-pch-timestamp", "-fpreprocessed", "-fdirectives-only", "-fdelayed-template-parsing",
+];
+
+/// The same, by how they begin.
+#[rustfmt::skip]
+const DROPPED_FAMILIES: &[&str] = &[
+    "-M", "-W", "-L", "-l", "-x", "-g", "-o", "-d", "-pedantic", "--pedantic", "--output=", "--language=", "--write-",
+    "--dependencies", "--user-dependencies", "-save-", "--save-", "-print-", "--print-", "-emit-", "-plugin-arg-",
+    "-stats-file", "--config", "-specs=", "--specs=", "--param=", "--driver-mode=", "-working-directory=",
+    "-resource-dir=", "-fplugin", "-fpass-plugin", "-fpch-", "-fmodule", "-fprebuilt-", "-fdeps-", "-fdump-", "-flto",
+    "-fuse-ld", "-fprofile-", "-fauto-profile", "-fcoverage-", "-fsanitize-", "-fno-sanitize-", "-ftime-", "-fopt-info",
+    "-fsave-optimization-record", "-foptimization-record", "-fproc-stat-report", "-fcrash-diagnostics", "-fdiagnostics-",
+    "-fno-diagnostics-", "-fcolor-", "-fansi-escape-codes", "-fmessage-length", "-fno-show-", "-fmax-errors",
+    "-ferror-limit", "-fdebug-", "-ffile-prefix-map", "-fmacro-prefix-map", "-fcallgraph-info", "-mtune=",
+];
+
+/// These are kept with the next word, whatever that looks like.
+#[rustfmt::skip]
+const KEPT_WITH_VALUE: &[&str] = &[
+    "-I", "-D", "-U", "-F", "-B", "-A", "-include", "--include", "-imacros", "--imacros", "-include-pch", "-isystem",
+    "-iquote", "-idirafter", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-iframework",
+    "-isysroot", "--sysroot", "-cxx-isystem", "-stdlib++-isystem", "-ivfsoverlay", "-target", "-arch",
+    "--include-directory", "--define-macro", "--undefine-macro", "-Xmicrosoft-windows-sys-root",
+];
+
+/// The extensions of what a compiler takes as input, besides C and C++.
+const INPUTS: &[&str] = &["o", "obj", "a", "so", "lib", "dylib", "s", "gch", "pch"];
+
+/// Whether the word after `flag` is its value.
+pub fn takes_value(flag: &str) -> bool {
+    [KEPT_WITH_VALUE, DROPPED_WITH_VALUE, &["-Xclang", "-Xpreprocessor"]].iter().any(|list| list.contains(&flag))
+}
+
+/// The standard that `flag` selects.
+pub(super) fn standard_of(flag: &str) -> Option<&str> {
+    flag.strip_prefix("-std=").or(flag.strip_prefix("--std="))
+}
+
+/// `words`, with the contents of each `@file` in its place.
+pub(super) fn expand(words: &[String], directory: &Path) -> Vec<String> {
+    let (mut pending, mut expanded, mut opened) = (Vec::from_iter(words.iter().rev().cloned()), Vec::new(), 0);
+    while let Some(word) = pending.pop() {
+        let name = word.strip_prefix('@').filter(|_| opened < MOST_RESPONSE_FILES);
+        let text = name.and_then(|name| std::fs::read_to_string(directory.join(name)).ok());
+        match text.and_then(|text| shlex::split(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))) {
+            Some(listed) => {
+                opened += 1;
+                pending.extend(listed.into_iter().rev());
+            }
+            None => expanded.push(word),
+        }
+    }
+    expanded
+}
+
+/// The flags among `words` that clang should get.
+pub(super) fn for_clang(words: &[String]) -> Vec<String> {
+    // What is handed on to the front end may span several words, so each kind is sifted by itself.
+    let (mut own, mut preprocessor, mut front_end) = (Vec::new(), Vec::new(), Vec::new());
+    let mut words = words.iter().map(String::as_str);
+    while let Some(word) = words.next() {
+        match word {
+            "-Xclang" => front_end.extend(words.next()),
+            "-Xpreprocessor" => preprocessor.extend(words.next()),
+            // GCC's flag is one that only clang's front end takes.
+            "-fcoroutines" => front_end.push(word),
+            _ if let Some(flag) = word.strip_prefix("-Xclang=") => front_end.push(flag),
+            _ if let Some(list) = word.strip_prefix("-Wp,") => preprocessor.extend(list.split(',')),
+            _ => own.extend([word].into_iter().chain(takes_value(word).then(|| words.next()).flatten())),
+        }
+    }
+    // For the preprocessor itself, these two name a file.
+    let preprocessor = preprocessor.into_iter().map(|flag| if matches!(flag, "-MD" | "-MMD") { "-MF" } else { flag });
+    let mut flags = Vec::new();
+    for flag in sift(own) {
+        // Given to the driver, `-include` would pick up GCC's precompiled header beside the file.
+        let is_raw = matches!(&*flag[0], "-include" | "-include-pch");
+        if is_raw { flags.extend(hand_on("-Xclang", flag)) } else { flags.extend(flag) }
+    }
+    flags.extend(sift(preprocessor).into_iter().flat_map(|flag| hand_on("-Xpreprocessor", flag)));
+    flags.extend(sift(front_end).into_iter().flat_map(|flag| hand_on("-Xclang", flag)));
+    flags
+}
+
+fn hand_on(to: &str, flag: Vec<String>) -> impl Iterator<Item = String> {
+    flag.into_iter().flat_map(move |word| [to.to_owned(), word])
+}
+
+/// Each flag that stays, with its value.
+fn sift<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> {
+    let (mut words, mut kept) = (words.into_iter(), Vec::<Vec<String>>::new());
+    let mut follows_kept_flag = false;
+    while let Some(word) = words.next() {
+        let count = kept.len();
+        let joined_include = word.strip_prefix("--include=").or(word.strip_prefix("-include"));
+        match word {
+            _ if DROPPED_WITH_VALUE.contains(&word) || word.starts_with("-plugin-arg-") => drop(words.next()),
+            _ if KEPT_WITH_VALUE.contains(&word) => {
+                let word = if word == "--include" { "-include" } else { word };
+                kept.extend(words.next().map(|value| vec![word.into(), value.into()]));
+            }
+            _ if let Some(file) = joined_include => kept.push(vec!["-include".into(), file.into()]),
+            "-ansi" => kept.push(vec!["-std=c++98".into()]),
+            // The warnings are sysm's own, but what the build lets pass must not be an error.
+            _ if let Some(warning) = word.strip_prefix("-Wno-").filter(|&warning| warning != "error") => {
+                kept.push(vec![format!("-Wno-error={}", warning.trim_start_matches("error="))]);
+            }
+            _ if DROPPED.contains(&word) || DROPPED_FAMILIES.iter().any(|start| word.starts_with(start)) => {}
+            // A response file that couldn't be read stays, so that clang names it.
+            _ if word.starts_with(['-', '@']) => kept.push(vec![word.into()]),
+            _ if follows_kept_flag && !is_input(Path::new(word)) => kept[count - 1].push(word.into()),
+            _ => {}
+        }
+        follows_kept_flag = kept.len() > count && !kept[count][0].contains('=') && kept[count].len() == 1;
+    }
+    kept
+}
+
+fn is_input(path: &Path) -> bool {
+    super::is_source(path) || super::is_header(path) || super::is_c_source(path) || super::has_extension(path, INPUTS)
+}
+
+/// The value of each `-include` among flags for clang.
+pub(super) fn forced_includes(flags: &[String]) -> impl Iterator<Item = &String> {
+    flags.windows(3).filter(|words| words[0] == "-include").map(|words| &words[2])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sifted(line: &str) -> String {
+        for_clang(&shlex::split(line).unwrap()).join(" ")
+    }
+
+    #[test]
+    fn flags_that_bear_on_meaning_stay_in_order() {
+        let line = "-DA=1 -I inc -mbmi2 -fopenmp --gcc-toolchain=/opt -fno-rtti -frtti -fnew-in-2030 -std=gnu++1y";
+        assert_eq!(sifted(&format!("{line} -Werror -MF -Dx.d -o a.o -c a.cpp -g3")), line);
+    }
+
+    #[test]
+    fn flags_for_the_front_end_are_sifted_too() {
+        assert_eq!(sifted("-Wp,-MD,a.d,-DX -Wl,-z,now"), "-Xpreprocessor -DX");
+        assert_eq!(sifted("--include=p.h"), "-Xclang -include -Xclang p.h");
+        assert_eq!(sifted("-Xclang -load -Xclang p.so -Xclang -add-plugin -Xclang p -fplugin=p.so --config=c"), "");
+        assert_eq!(sifted("-Xclang -target-feature -Xclang +avx"), "-Xclang -target-feature -Xclang +avx");
+    }
+
+    #[test]
+    fn a_response_file_that_names_itself_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a"), "\u{feff}-DA\r\n@b\r\n").unwrap();
+        std::fs::write(folder.path().join("b"), "'-DB=1 2'").unwrap();
+        std::fs::write(folder.path().join("c"), "@c @c").unwrap();
+        assert_eq!(expand(&["@a".into(), "-DC".into()], folder.path()), ["-DA", "-DB=1 2", "-DC"]);
+        assert!(expand(&["@c".into()], folder.path()).iter().all(|word| word == "@c"));
+    }
+}

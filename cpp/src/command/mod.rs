@@ -1,0 +1,140 @@
+//! How a file is compiled.
+
+mod compiler;
+mod database;
+mod flags;
+mod msvc;
+mod precompiled;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use compiler::Compilers;
+pub use database::Database;
+pub use flags::takes_value;
+
+const SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++"];
+const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++"];
+
+/// GCC lets these pass, where clang calls them errors.
+const TOLERATED: &[&str] = &[
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-implicit-function-declaration",
+    "-Wno-implicit-int",
+    "-Wno-int-conversion",
+    "-Wno-incompatible-function-pointer-types",
+    "-Wno-unknown-warning-option",
+];
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Whether `path` is named as a C++ source file is.
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "C") || has_extension(path, SOURCES)
+}
+
+/// Whether `path` is named as a C source file is. Such a file is read for what its functions do, and never edited.
+pub fn is_c_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "c")
+}
+
+/// Whether `path` is named as a C++ header is.
+pub fn is_header(path: &Path) -> bool {
+    has_extension(path, HEADERS)
+}
+
+/// One way to compile one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Command {
+    /// The file, by an absolute path.
+    pub file: PathBuf,
+    /// What relative paths in the flags start from.
+    pub directory: PathBuf,
+    /// The flags for clang, without the compiler's name or the file.
+    pub flags: Vec<String>,
+    pub(crate) is_alone: bool,
+    /// The symbolic link that the compiler is given for the file. Its `#include "…"` lines start from there.
+    #[serde(default)]
+    pub link: Option<PathBuf>,
+    /// It is compiled as C++, though it is named as C.
+    #[serde(default)]
+    pub(crate) is_forced_cpp: bool,
+}
+
+impl Command {
+    /// A file outside any build. It is C++20 unless `flags` say otherwise.
+    pub fn alone(file: &Path, flags: &[String]) -> Self {
+        let directory = std::env::current_dir().unwrap_or_default();
+        let flags = std::iter::once("-std=gnu++20".to_owned()).chain(flags.iter().cloned()).collect();
+        Command { file: directory.join(file), directory, flags, is_alone: true, link: None, is_forced_cpp: false }
+    }
+
+    /// The same flags for the file at the absolute `path`, which may be a symbolic link.
+    #[must_use]
+    pub fn for_file(self, path: &Path) -> Self {
+        let file = path.canonicalize().unwrap_or_else(|_| path.into());
+        let beside = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name());
+        let link = beside.map(|(folder, name)| folder.join(name)).filter(|link| *link != file);
+        Command { file, link, ..self }
+    }
+
+    /// Adds flags as another compiler takes them, less those that would write a file or load a plugin.
+    pub fn add_flags(&mut self, words: &[String]) {
+        self.flags.extend(flags::for_clang(&flags::expand(words, &self.directory)));
+    }
+
+    /// Whether it is of no build, so that the files given with it are all that there is.
+    pub fn is_alone(&self) -> bool {
+        self.is_alone
+    }
+
+    /// Whether it compiles C.
+    pub fn is_c(&self) -> bool {
+        is_c_source(self.path()) && !self.is_forced_cpp
+    }
+
+    /// What the compiler is given.
+    pub(crate) fn path(&self) -> &Path {
+        self.link.as_deref().unwrap_or(&self.file)
+    }
+
+    pub(crate) fn clang_flags(&self) -> Vec<String> {
+        let language = match is_header(self.path()) {
+            true => "-xc++-header",
+            false if self.is_c() => "-xc",
+            false => "-xc++",
+        };
+        let suits_language = |flag: &&String| match flags::standard_of(flag) {
+            Some(standard) => standard.contains("++") != self.is_c(),
+            None => !(self.is_c() && flag.starts_with("-stdlib=")),
+        };
+        let directory = format!("-working-directory={}", self.directory.display());
+        let own = [language, &directory, "-fno-spell-checking", "-ferror-limit=0", "-Wall", "-Wextra", "-Wno-error"];
+        let flags = self.flags.iter().filter(suits_language).cloned();
+        flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).collect()
+    }
+
+    /// The files that are included ahead of the source, each with its text less any pragma that would make the
+    /// project's own headers system ones. CMake writes one for a precompiled header.
+    pub(crate) fn demoted_headers(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let demote = |path: PathBuf| Some((path.clone(), precompiled::demote(&std::fs::read(path).ok()?)?));
+        flags::forced_includes(&self.flags).filter_map(|name| demote(self.directory.join(name))).collect()
+    }
+
+    /// The last two digits of the standard's year, with 3 for anything before C++11.
+    pub(crate) fn standard(&self) -> u32 {
+        let named = self.flags.iter().rev().find_map(|flag| flags::standard_of(flag)?.split("++").nth(1));
+        match named.unwrap_or("17") {
+            "98" | "03" => 3,
+            "0x" => 11,
+            "1y" => 14,
+            "1z" => 17,
+            year => year.parse().unwrap_or(20),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What a unit depends on in the file system: the contents of what it read, and which headers it could have found.
+
+use std::ffi::OsString;
+use std::fs;
+use std::hash::Hash;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, RwLock};
+use std::time::{Duration, SystemTime};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_cpp::{Input, LoweredFile};
+
+use super::includes::Includes;
+use super::{Key, Roots};
+
+/// The files as this run first saw them.
+#[derive(Debug)]
+pub(super) struct Disk {
+    pub roots: Roots,
+    started: SystemTime,
+    files: Memo<OsString, Option<Arc<File>>>,
+    /// The names in each folder, in lower case, since a file system may ignore case.
+    listings: Memo<OsString, Arc<FxHashSet<OsString>>>,
+    /// Whether each path is a file. `None` if it became one during this run.
+    presence: Memo<OsString, Option<bool>>,
+    searches: Memo<Vec<PathBuf>, Arc<Search>>,
+}
+
+#[derive(Debug)]
+struct File {
+    fingerprint: u64,
+    canonical: PathBuf,
+    includes: Includes,
+}
+
+/// One list of folders in which headers are sought.
+#[derive(Debug, Default)]
+struct Search {
+    /// What [`Disk::file_digest`] gives, by path.
+    files: Memo<OsString, Option<(u64, Key)>>,
+    /// Which folders have each name.
+    names: Memo<String, Option<Key>>,
+}
+
+#[derive(Debug)]
+struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Memo(RwLock::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    fn get<Q: Eq + Hash + ToOwned<Owned = K> + ?Sized>(&self, key: &Q, find: impl FnOnce() -> V) -> V
+    where
+        K: std::borrow::Borrow<Q>,
+    {
+        if let Some(known) = self.0.read().ok().and_then(|known| known.get(key).cloned()) {
+            return known;
+        }
+        let found = find();
+        self.0.write().map_or(found.clone(), |mut known| known.entry(key.to_owned()).or_insert(found).clone())
+    }
+}
+
+impl Disk {
+    pub fn new(roots: Roots) -> Self {
+        let (files, listings, presence, searches) = Default::default();
+        Disk { roots, started: SystemTime::now(), files, listings, presence, searches }
+    }
+
+    pub fn fingerprint(&self, path: &Path) -> Option<u64> {
+        self.file(path).map(|file| file.fingerprint)
+    }
+
+    /// A key that changes if a unit that read `inputs`, and sought them in `folders`, could now read anything else.
+    /// `None` if one of them has changed, or if a header has appeared too recently to tell whether the unit saw it.
+    pub fn digest(&self, inputs: &[Input], folders: &[PathBuf]) -> Option<Key> {
+        let search = self.searches.get(folders, Arc::default);
+        let of_input = |Input { path, fingerprint, .. }: &Input| {
+            let (now, digest) = search.files.get(path.as_os_str(), || self.file_digest(path, folders, &search))?;
+            (now == *fingerprint).then_some(digest)
+        };
+        // An edit may add this one.
+        let added = self.name_digest("utility", folders, &search)?;
+        Some(Key::of_value(&(added, inputs.iter().map(of_input).collect::<Option<Vec<_>>>()?)))
+    }
+
+    fn file_digest(&self, path: &Path, folders: &[PathBuf], search: &Search) -> Option<(u64, Key)> {
+        let (file, beside) = (self.file(path)?, path.parent()?);
+        // Whatever brought this file in, a flag or a macro, named it by a path from one of the folders.
+        let own_names = folders.iter().filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
+        let names = file.includes.names.iter().map(String::as_str).chain(own_names);
+        let found = names.map(|name| Some((self.name_digest(name, folders, search)?, self.has(beside, name)?)));
+        let headers_in = |folder: &Path| {
+            let mut names =
+                Vec::from_iter(self.listing(folder).iter().map(PathBuf::from).filter(|it| sysm_cpp::is_header(it)));
+            names.sort();
+            names
+        };
+        let unnamed = [beside].into_iter().chain(folders.iter().map(PathBuf::as_path));
+        let unnamed = Vec::from_iter(unnamed.filter(|_| file.includes.is_open_ended).map(headers_in));
+        let digest =
+            (self.roots.portable_path(&file.canonical), file.fingerprint, found.collect::<Option<Vec<_>>>()?, unnamed);
+        Some((file.fingerprint, Key::of_value(&digest)))
+    }
+
+    fn name_digest(&self, name: &str, folders: &[PathBuf], search: &Search) -> Option<Key> {
+        let find = || folders.iter().map(|folder| self.has(folder, name)).collect::<Option<Vec<bool>>>();
+        search.names.get(name, || find().map(|found| Key::of_value(&found)))
+    }
+
+    fn file(&self, path: &Path) -> Option<Arc<File>> {
+        self.files.get(path.as_os_str(), || {
+            let bytes = path.is_file().then(|| fs::read(path).ok())??;
+            let (fingerprint, includes) = (LoweredFile::fingerprint(&bytes), Includes::of(&bytes));
+            Some(Arc::new(File { fingerprint, canonical: path.canonicalize().ok()?, includes }))
+        })
+    }
+
+    fn listing(&self, folder: &Path) -> Arc<FxHashSet<OsString>> {
+        let entries = || fs::read_dir(folder).into_iter().flatten().flatten();
+        self.listings
+            .get(folder.as_os_str(), || Arc::new(entries().map(|it| it.file_name().to_ascii_lowercase()).collect()))
+    }
+
+    fn has(&self, folder: &Path, name: &str) -> Option<bool> {
+        if let Some(std::path::Component::Normal(first)) = Path::new(name).components().next()
+            && !self.listing(folder).contains(&first.to_ascii_lowercase())
+        {
+            return Some(false);
+        }
+        let path = folder.join(name);
+        self.presence.get(path.as_os_str(), || {
+            let Some(file) = path.metadata().ok().filter(|it| !it.is_dir()) else { return Some(false) };
+            // This time can only make the cache miss. Unlike that of the contents, no program can set it.
+            let changed = SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+            (changed < self.started).then_some(true)
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! What earlier runs found, under hashes of all that it depends on. Anything in it may be missing or damaged.
+//!
+//! A unit has two entries. Its manifest is under a key of the job, and lists what the compiler read. It counts only
+//! while that is unchanged. Its facts are under their own hash, and are loaded only when they have to be linked.
+
+mod disk;
+mod includes;
+mod roots;
+mod store;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use sysm_cpp::Failure;
+
+use super::job::Facts;
+use super::packed::{decode, encode};
+use super::{FileResult, Job, UnitResult};
+use disk::Disk;
+pub(super) use roots::Roots;
+pub(super) use store::Key;
+use store::Store;
+
+/// Where the cache is, and how large it may grow.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CacheOptions {
+    /// By default it lies beside the compilation database. With neither there is no cache.
+    pub folder: Option<PathBuf>,
+    /// In bytes.
+    pub limit: u64,
+}
+
+impl Default for CacheOptions {
+    fn default() -> Self {
+        CacheOptions { folder: None, limit: 2 << 30 }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Cache {
+    store: Store,
+    disk: Disk,
+    /// The key of sysm and libclang.
+    tools: Key,
+    limit: u64,
+    /// The first failure to write.
+    trouble: OnceLock<io::Error>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    /// Where headers were sought.
+    folders: Vec<PathBuf>,
+    digest: Key,
+    outcome: Result<UnitResult, Failure>,
+}
+
+impl Manifest {
+    fn relocate(&mut self, path: impl Fn(&Path) -> PathBuf, text: impl Fn(&str) -> String) {
+        let (inputs, paths): (_, Vec<&mut PathBuf>) = match &mut self.outcome {
+            Ok(unit) => (&mut unit.inputs, unit.files.iter_mut().map(|(path, _)| path).collect()),
+            Err(failure) => {
+                failure.reason = text(&failure.reason);
+                let errors = failure.errors.iter_mut().map(|(path, _)| path);
+                (&mut failure.inputs, errors.chain(&mut failure.includes).collect())
+            }
+        };
+        let inputs = inputs.iter_mut().map(|input| &mut input.path);
+        inputs.chain(paths).chain(&mut self.folders).for_each(|each| *each = path(each));
+    }
+}
+
+impl Cache {
+    pub fn open(folder: &Path, limit: u64, roots: Roots, tools: Key) -> io::Result<Self> {
+        Ok(Cache { store: Store::open(folder)?, disk: Disk::new(roots), tools, limit, trouble: OnceLock::new() })
+    }
+
+    fn roots(&self) -> &Roots {
+        &self.disk.roots
+    }
+
+    /// `None` for a job that depends on something which the cache doesn't follow.
+    fn key(&self, job: &Job) -> Option<Key> {
+        let (roots, command) = (self.roots(), &job.command);
+        if !job.trial.is_empty() {
+            let edits = Vec::from_iter(job.trial.iter().map(|(path, _, edits)| (roots.portable_path(path), edits)));
+            return Some(Key::of_value(&("trial", job.tried_on?, edits, job.refs)));
+        }
+        if !job.unsaved.is_empty()
+            || command.flags.iter().any(|flag| flag.starts_with("-ivfsoverlay") || flag.starts_with("-F"))
+        {
+            return None;
+        }
+        let paths = [&command.file, &command.directory].into_iter().chain(&command.link);
+        let paths = Vec::from_iter(paths.map(|path| roots.portable_path(path)));
+        let flags = Vec::from_iter(command.flags.iter().map(|flag| roots.portable(flag)));
+        let contents = self.disk.fingerprint(&command.file)?;
+        Some(Key::of_value(&("unit", self.tools, paths, flags, command.is_c(), contents, &job.models)))
+    }
+
+    /// A trial stands on the unit that it edits, whose inputs have been checked.
+    fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Result<UnitResult, Failure>) -> Option<Key> {
+        let inputs = outcome.as_ref().map_or_else(|failure| &failure.inputs, |unit| &unit.inputs);
+        job.tried_on.or_else(|| self.disk.digest(inputs, folders).filter(|_| !inputs.is_empty() && !folders.is_empty()))
+    }
+
+    pub fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
+        let key = self.key(job)?;
+        let mut manifest: Manifest = decode(&self.store.read(key)?)?;
+        manifest.relocate(|path| self.roots().local_path(path), |text| self.roots().local(text));
+        let Manifest { folders, digest, mut outcome } = manifest;
+        self.digest(job, &folders, &outcome).filter(|&now| now == digest)?;
+        if let Ok(unit) = &mut outcome {
+            matches!(unit.facts, Facts::Stored(facts) if self.store.touch(facts)).then_some(())?;
+            unit.identity = Some(Key::of_value(&(key, digest)));
+        }
+        Some(outcome)
+    }
+
+    /// Stores `outcome`, and leaves in it only the key of its facts.
+    pub fn remember(&self, job: &Job, mut folders: Vec<PathBuf>, outcome: &mut Result<UnitResult, Failure>) {
+        let was_compiled = outcome.as_ref().err().is_none_or(|failure| !failure.inputs.is_empty());
+        // `-include` looks in the working folder first.
+        let is_forced =
+            !folders.is_empty() && job.command.flags.iter().any(|flag| flag == "-include" || flag == "-imacros");
+        folders.extend(is_forced.then(|| job.command.directory.clone()));
+        let Some((key, digest)) = self.key(job).zip(self.digest(job, &folders, outcome)).filter(|_| was_compiled)
+        else {
+            return;
+        };
+        if let Ok(unit) = outcome {
+            let Facts::Held(bytes) = &unit.facts else { return };
+            let facts = Key::of(bytes);
+            if !self.write(facts, bytes) {
+                return;
+            }
+            (unit.facts, unit.identity) = (Facts::Stored(facts), Some(Key::of_value(&(key, digest))));
+        }
+        let mut manifest = Manifest { folders, digest, outcome: outcome.clone() };
+        if !job.trial.is_empty() {
+            manifest.outcome.as_mut().map_or_else(|failure| &mut failure.inputs, |unit| &mut unit.inputs).clear();
+        }
+        manifest.relocate(|path| self.roots().portable_path(path), |text| self.roots().portable(text));
+        self.write(key, &encode(&manifest));
+    }
+
+    pub fn facts(&self, key: Key) -> Option<Vec<u8>> {
+        self.store.read(key)
+    }
+
+    /// The key of the results of a run. `settings` has all else that they depend on but the `wanted` files.
+    pub fn results_key<'p, T: Serialize>(
+        &self,
+        settings: &impl Serialize,
+        wanted: impl Iterator<Item = (&'p Path, T)>,
+    ) -> Key {
+        let mut wanted = Vec::from_iter(wanted.map(|(path, state)| (self.roots().portable_path(path), state)));
+        wanted.sort_by(|(one, _), (other, _)| one.cmp(other));
+        Key::of_value(&("results", self.tools, settings, wanted))
+    }
+
+    pub fn recall_results(&self, key: Key) -> Option<BTreeMap<PathBuf, FileResult>> {
+        let results: Vec<(PathBuf, FileResult)> = decode(&self.store.read(key)?)?;
+        Some(results.into_iter().map(|(path, result)| (self.roots().local_path(&path), result)).collect())
+    }
+
+    pub fn remember_results(&self, key: Key, results: &BTreeMap<PathBuf, FileResult>) {
+        let results = results.iter().map(|(path, result)| (self.roots().portable_path(path), result));
+        self.write(key, &encode(&Vec::from_iter(results)));
+    }
+
+    fn write(&self, key: Key, bytes: &[u8]) -> bool {
+        self.store.write(key, bytes).map_err(|error| self.trouble.set(error)).is_ok()
+    }
+
+    /// Brings it within its limit, and says what went wrong in writing to it.
+    pub fn close(&self) -> Result<(), String> {
+        let trimmed = self.store.trim(self.limit).map_err(|error| error.to_string());
+        self.trouble.get().map_or(trimmed, |error| Err(error.to_string()))
+    }
+}

@@ -1,0 +1,163 @@
+//! From the packed facts of many units to one program. What several units have is decoded once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::{Pragmas, Source};
+use sysm_cpp::{BodyText, LoweredFile, text_of};
+use sysm_facts::{Function, FunctionId, Program, Symbol};
+
+use super::cache::Key;
+use super::job::CHANGED;
+use super::packed::{Packed, decode, unpack};
+use super::project::Unit;
+
+/// So many units are unpacked at once for each thread. They don't know of each other's items.
+const UNITS_PER_THREAD: usize = 4;
+
+/// The functions that one or more units find in a file.
+pub(super) type Reading = Arc<[(FunctionId, BodyText)]>;
+
+/// A wanted file.
+#[derive(Default)]
+pub(super) struct File {
+    pub fingerprint: u64,
+    /// Its text, if it has any function.
+    pub text: Option<(Source, Pragmas)>,
+    pub readings: Vec<Reading>,
+    pub is_read_as_c: bool,
+}
+
+/// A C++ unit, with what its edits are held against.
+pub(super) struct LinkedUnit<'p> {
+    pub unit: &'p Unit,
+    pub files: Vec<Included<'p>>,
+    pub warning_counts: BTreeMap<String, usize>,
+}
+
+/// A wanted file as one unit has it.
+pub(super) struct Included<'p> {
+    pub path: &'p Path,
+    pub reading: Reading,
+    pub warnings: Vec<(u32, String)>,
+}
+
+#[derive(Default)]
+pub(super) struct Linked<'p> {
+    pub program: Program,
+    pub units: Vec<LinkedUnit<'p>>,
+    pub files: BTreeMap<&'p Path, File>,
+    functions: FxHashMap<Key, FunctionId>,
+    types: FxHashSet<Key>,
+    readings: FxHashMap<(&'p Path, Key), Reading>,
+}
+
+/// One unit, with only its new items decoded.
+struct Unpacked<'p> {
+    functions: Vec<(Key, Option<Function>)>,
+    types: Vec<(Key, (Symbol, sysm_facts::Type))>,
+    rest: sysm_facts::Unit,
+    files: Vec<UnpackedFile<'p>>,
+    warning_counts: BTreeMap<String, usize>,
+}
+
+struct UnpackedFile<'p> {
+    path: &'p Path,
+    fingerprint: u64,
+    key: Key,
+    bodies: Option<Vec<(usize, BodyText)>>,
+    warnings: Vec<(u32, String)>,
+}
+
+impl<'p> Linked<'p> {
+    /// Links `units` in their order. `unsaved` has the files that weren't read from the disk.
+    pub fn of(
+        units: &[&'p Unit],
+        is_wanted: impl Fn(&Path) -> bool + Sync,
+        unsaved: &BTreeMap<PathBuf, Vec<u8>>,
+    ) -> Result<Self, String> {
+        let mut linked = Linked::default();
+        for batch in units.chunks(rayon::current_num_threads() * UNITS_PER_THREAD) {
+            let open = |&unit: &&'p Unit| {
+                let bytes = unit.result.packed_facts(&unit.job)?;
+                unpack(&bytes, |packed| linked.open(unit, packed, &is_wanted))
+                    .ok_or("its facts can't be decoded".to_owned())
+            };
+            let name = |unit: &Unit, reason| format!("{} can't be linked: {reason}", unit.job.command.file.display());
+            let unpacked: Result<Vec<_>, _> =
+                batch.par_iter().map(|unit| open(unit).map_err(|why| name(unit, why))).collect();
+            batch.iter().zip(unpacked?).for_each(|(unit, unpacked)| linked.add(unit, unpacked));
+        }
+        linked.files.par_iter_mut().filter(|(_, file)| file.readings.iter().any(|it| !it.is_empty())).try_for_each(
+            |(&path, file)| {
+                let bytes = unsaved.get(path).cloned().or_else(|| std::fs::read(path).ok());
+                let bytes = bytes.filter(|bytes| LoweredFile::fingerprint(bytes) == file.fingerprint);
+                file.text = Some(text_of(&bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?));
+                Ok::<(), String>(())
+            },
+        )?;
+        Ok(linked)
+    }
+
+    fn open(&self, unit: &'p Unit, packed: Packed<'_>, is_wanted: impl Fn(&Path) -> bool) -> Option<Unpacked<'p>> {
+        let (mut functions, mut types, mut rest) = (Vec::new(), Vec::new(), sysm_facts::Unit::default());
+        for bytes in packed.functions {
+            let key = Key::of(bytes);
+            functions.push((key, if self.functions.contains_key(&key) { None } else { Some(decode(bytes)?) }));
+        }
+        for (key, bytes) in
+            packed.types.into_iter().map(|it| (Key::of(it), it)).filter(|(key, _)| !self.types.contains(key))
+        {
+            types.push((key, decode(bytes)?));
+        }
+        for (symbol, bytes) in packed.callees.into_iter().filter(|&(symbol, _)| self.program.callee(symbol).is_none()) {
+            rest.callees.insert(symbol, decode(bytes)?);
+        }
+        rest.traits.extend(packed.traits);
+        let mut files = Vec::new();
+        for ((path, fingerprint), file) in
+            unit.result.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))
+        {
+            let own: Option<Vec<Key>> = file.functions.iter().map(|&index| Some(functions.get(index)?.0)).collect();
+            let key = Key::of_value(&(own?, Key::of(file.texts)));
+            let bodies = match self.readings.contains_key(&(path.as_path(), key)) {
+                true => None,
+                false => Some(file.functions.into_iter().zip(decode::<Vec<BodyText>>(file.texts)?).collect()),
+            };
+            files.push(UnpackedFile { path, fingerprint: *fingerprint, key, bodies, warnings: file.warnings });
+        }
+        Some(Unpacked { functions, types, rest, files, warning_counts: packed.warning_counts })
+    }
+
+    fn add(&mut self, unit: &'p Unit, Unpacked { functions, types, mut rest, files, warning_counts }: Unpacked<'p>) {
+        for (key, (symbol, ty)) in types {
+            rest.types.extend(self.types.insert(key).then_some((symbol, ty)));
+        }
+        self.program.add(rest);
+        let mut ids = Vec::with_capacity(functions.len());
+        for (key, function) in functions {
+            if let Some(function) = function {
+                self.functions.entry(key).or_insert_with(|| self.program.add_function(function));
+            }
+            ids.push(self.functions[&key]);
+        }
+        let (is_c, mut included) = (unit.job.command.is_c(), Vec::new());
+        for UnpackedFile { path, fingerprint, key, bodies, warnings } in files {
+            let file = self.files.entry(path).or_insert_with(|| File { fingerprint, ..File::default() });
+            file.is_read_as_c |= is_c;
+            if !is_c {
+                let reading = self.readings.entry((path, key)).or_insert_with(|| {
+                    let reading: Reading =
+                        bodies.into_iter().flatten().map(|(index, text)| (ids[index], text)).collect();
+                    file.readings.push(reading.clone());
+                    reading
+                });
+                included.push(Included { path, reading: reading.clone(), warnings });
+            }
+        }
+        self.units.extend((!is_c).then_some(LinkedUnit { unit, files: included, warning_counts }));
+    }
+}

@@ -1,0 +1,23 @@
+//! Which operations can run more than once.
+
+use sysm_facts::Function;
+
+/// For each block, whether a path leads from it back to it or to an earlier one. None does from a `return` or from a
+/// `throw` that leaves its loop.
+pub(super) fn repeating_blocks(function: &Function) -> Vec<bool> {
+    let mut predecessors = vec![Vec::new(); function.blocks.len()];
+    for (index, block) in function.blocks.iter().enumerate() {
+        block.successors.iter().for_each(|&next| predecessors[next as usize].push(index));
+    }
+    let mut earliest = vec![usize::MAX; function.blocks.len()];
+    for target in 0..function.blocks.len() {
+        let mut pending = std::mem::take(&mut predecessors[target]);
+        while let Some(block) = pending.pop() {
+            if earliest[block] == usize::MAX {
+                earliest[block] = target;
+                pending.append(&mut predecessors[block]);
+            }
+        }
+    }
+    earliest.into_iter().enumerate().map(|(block, earliest)| earliest <= block).collect()
+}

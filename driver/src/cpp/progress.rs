@@ -1,0 +1,25 @@
+//! How a long run tells of itself.
+
+/// A part of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Parsing the units that the cache lacks. Each is a step.
+    Reading,
+    /// Linking and proving. Each file is a step.
+    Proving,
+    /// Compiling the units with their edits. Each is a step.
+    Confirming,
+}
+
+/// What hears of a run's progress, from any thread.
+pub trait Progress: Sync {
+    /// A stage with this many steps begins.
+    fn begin(&self, _stage: Stage, _steps: usize) {}
+
+    /// One step is done.
+    fn advance(&self) {}
+}
+
+/// Hears nothing.
+impl Progress for () {}
