@@ -2,24 +2,23 @@
 - id: sysm-check
   name: sysm check
   description: Finds uses after a move in System M and C++.
-  entry: sysm check
+  entry: sysm check --force-exclude
   language: system
-  files: \.(sysm|cc|cpp|cxx|c\+\+|hh|hpp|hxx)$
+  files: \.(sysm|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+)$
   require_serial: true
 
 - id: sysm-infer
   name: sysm infer
-  description: Turns last copies into proved moves in System M and C++ source files.
-  entry: sysm infer --write
+  description: Turns last copies into proved moves in System M and C++.
+  entry: sysm infer --write --force-exclude
   language: system
-  # A header may be edited only when every file that includes it is read too.
-  files: \.(sysm|cc|cpp|cxx|c\+\+)$
+  files: \.(sysm|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+)$
   require_serial: true
 
 - id: sysm-fmt
   name: sysm fmt
   description: Formats System M files.
-  entry: sysm fmt
+  entry: sysm fmt --force-exclude
   language: system
   files: \.sysm$
   require_serial: true

@@ -19,6 +19,12 @@ test   clang-19            llvm        command -v clang++-19 || brew list llvm
 test   libc++-19-dev       llvm        ls /usr/lib/llvm-19/include/c++/v1/vector || brew list llvm
 test   libc++abi-19-dev    llvm        ls /usr/lib/llvm-19/lib/libc++abi.so || brew list llvm
 test   libclang-rt-19-dev  llvm        ls /usr/lib/llvm-19/lib/clang/19/lib/*/libclang_rt.asan*.a || brew list llvm
+test   clang-format-19     llvm        command -v clang-format-19 || brew list llvm
+test   cmake               cmake       command -v cmake
+test   ninja-build         ninja       command -v ninja
+test   meson               meson       command -v meson
+test   bear                bear        command -v bear
+test   g++-arm-linux-gnueabihf -       command -v arm-linux-gnueabihf-g++ || brew --version
 test   libsqlite3-dev      sqlite      pkg-config --exists sqlite3 || brew list sqlite
 test   libabsl-dev         abseil      pkg-config --exists absl_base || brew list abseil
 test   qtbase5-dev         qt@5        pkg-config --exists Qt5Core || brew list qt@5

@@ -28,7 +28,7 @@ enum Format {
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The file, or `-` for standard input; with `:LINE`, only the copies on that line
-    #[arg(value_name = "FILE[:LINE]")]
+    #[arg(index = 1, value_name = "FILE[:LINE]")]
     file: PathBuf,
 
     /// How the copies are printed

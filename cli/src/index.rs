@@ -13,7 +13,7 @@ use crate::settings::Settings;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Where to look for the build and for sysm.toml; every unit of the build is indexed
-    #[arg(value_name = "PATH", default_value = ".")]
+    #[arg(index = 1, value_name = "PATH", default_value = ".")]
     pub(crate) paths: Vec<PathBuf>,
 
     /// Read only the I-th of N shares of the units, counting from 1

@@ -17,7 +17,7 @@ use crate::settings::Settings;
 #[derive(clap::Args)]
 pub(crate) struct Paths {
     /// Files, folders, or `-` for standard input
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(index = 1, value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
     /// Skip what matches this .gitignore-style pattern when walking a folder; may be repeated

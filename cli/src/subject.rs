@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Diagnostic, Program, Severity, Source};
+use sysm_calculus::{Diagnostic, Program, Source};
 use sysm_driver::cpp::{CppFile, Explained};
 use sysm_driver::{InferOptions, Report};
 
@@ -51,23 +51,13 @@ impl Subject {
 
     /// With only the findings that `selection` leaves, and their edits.
     pub(crate) fn infer(&self, path: &Path, options: &InferOptions, selection: &Selection) -> Result<Report, Reason> {
-        match self {
-            Subject::SystemM(program) => {
-                let mut report = sysm_driver::infer(program, options);
-                let all = report.findings.len();
-                selection.apply(path, program.source(), &mut report.findings)?;
-                if report.findings.len() < all {
-                    let hints = report.findings.iter().filter(|finding| finding.code.severity() == Severity::Hint);
-                    report.edits = hints.flat_map(|hint| hint.fix.iter().cloned()).collect();
-                }
-                Ok(report)
-            }
-            Subject::Cpp(_, file) => {
-                let mut outcome = Ok(());
-                let report = file.report_only(|findings| outcome = selection.apply(path, file.source(), findings));
-                outcome.map(|()| report)
-            }
-        }
+        let mut outcome = Ok(());
+        let select = |findings: &mut _| outcome = outcome.clone().and(selection.apply(path, self.source(), findings));
+        let report = match self {
+            Subject::SystemM(program) => sysm_driver::infer_only(program, options, select),
+            Subject::Cpp(_, file) => file.report_only(select),
+        };
+        outcome.map(|()| report)
     }
 
     /// Its uses after a move, and whatever else is wrong with it.

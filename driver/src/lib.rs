@@ -25,7 +25,7 @@ mod refs;
 mod simplify;
 
 pub use explain::{Explanation, explain, explain_copies};
-pub use pipeline::{InferOptions, Report, check, infer};
+pub use pipeline::{InferOptions, Report, check, infer, infer_only};
 pub use simplify::{Simplified, simplify};
 pub use sysm_theories::{
     Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify,

@@ -81,6 +81,23 @@ pub fn infer(program: &Program, options: &InferOptions) -> Report {
     if options.refs && !plain.has_errors() { crate::refs::infer(program, options, plain) } else { plain }
 }
 
+/// The same, with only the findings that `select` leaves, and their edits.
+pub fn infer_only(program: &Program, options: &InferOptions, mut select: impl FnMut(&mut Vec<Diagnostic>)) -> Report {
+    let mut report = infer(program, options);
+    let all = report.findings.len();
+    select(&mut report.findings);
+    if report.findings.len() == all {
+        return report;
+    }
+    let hints = report.findings.iter().filter(|finding| finding.code.severity() == Severity::Hint);
+    report.edits = hints.flat_map(|hint| hint.fix.iter().cloned()).collect();
+    // Any of the moves can be made without the others, but an alias may need another edit.
+    if options.refs && !report.edits.is_empty() && !crate::refs::are_proved(program, &report.edits) {
+        return infer_only(program, &InferOptions { refs: false, ..options.clone() }, select);
+    }
+    report
+}
+
 /// Nearly always every move is proved, so all bodies are first put to z3 together.
 fn relax(program: &Program, options: &InferOptions) -> Report {
     let (bodies, errors) = program.map_graphs(|graph| {

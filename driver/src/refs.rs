@@ -85,6 +85,12 @@ fn describe(program: &Program, written: &[Graph], change: Borrow) -> (Span, Opti
     }
 }
 
+/// Whether these edits can be made, with no others.
+pub(crate) fn are_proved(program: &Program, edits: &[Edit]) -> bool {
+    let graphs = program.lower_for_aliases().graphs;
+    is_proved(program, edits, &Vec::from_iter(graphs.iter().map(|graph| sysm_analysis::violations(graph).is_empty())))
+}
+
 /// Reads the edited text afresh, and proves each body that was safe equivalent to its canonical variant.
 fn is_proved(program: &Program, edits: &[Edit], was_safe: &[bool]) -> bool {
     Program::parse(program.source().edited(edits)).is_ok_and(|edited| {

@@ -50,7 +50,7 @@ pub(crate) struct CppArgs {
     no_cache: bool,
 
     /// More flags for the C++ compiler, such as -std=c++17 -Iinclude
-    #[arg(last = true, value_name = "FLAGS")]
+    #[arg(index = 2, last = true, value_name = "FLAGS")]
     flags: Vec<String>,
 }
 

@@ -9,8 +9,9 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
     let text = sandbox.read(file);
     // A parameter that becomes `const&` leaves its callers nothing to move, so references are only on where marked.
     let refs = if text.contains("expect: copy") { "--refs" } else { "" };
-    let explained = sandbox.sysm(&format!("explain {refs} {file} {arguments}"));
+    let explained = sandbox.sysm(&format!("explain --lowered --output-format json {refs} {file} {arguments}"));
     assert!(explained.code < 2, "{explained:?}");
+    let copies: Vec<Value> = serde_json::from_str(&explained.stdout).unwrap();
     let alarms = if text.contains("expect: clean") || explained.code == 1 {
         alarm_lines(sandbox, file, arguments)
     } else {
@@ -18,20 +19,18 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
     };
     let marks = (1..).zip(text.lines()).filter_map(|(line, source)| Some((line, source.split_once("expect: ")?.1)));
     let judge = |(line, mark): (u64, &str)| {
-        let verdicts = |name: &str| {
-            let (at, name) = (format!("  {line}:"), format!(": `{name}` ("));
-            Vec::from_iter(
-                explained.stdout.lines().filter(|verdict| verdict.starts_with(&at) && verdict.contains(&name)),
-            )
+        let fates = |edit: &str, name: &str| {
+            let fates = copies.iter().map(|copy| &copy[edit]);
+            Vec::from_iter(fates.filter(|fate| fate["line"] == line && fate["name"] == name))
         };
-        let is_moved = |name| verdicts(name).iter().any(|verdict| verdict.ends_with("can be a move"));
-        let stays_for = |name, reason| verdicts(name).iter().any(|verdict| verdict.ends_with(&format!("[{reason}]")));
+        let can = |edit, name| fates(edit, name).iter().any(|fate| fate["possible"] == true);
+        let stays_for = |name, reason: &str| fates("move", name).iter().any(|fate| fate["reason"] == reason);
         let words: Vec<&str> = mark.split_whitespace().collect();
         let holds = match words[..] {
-            ["move", name, ..] => is_moved(name),
-            ["keep", name, reason] => stays_for(name, reason) && !is_moved(name),
-            ["no-copy", name] => verdicts(name).is_empty(),
-            ["copy", name] => !verdicts(name).iter().any(|verdict| verdict.ends_with("can be `const&`")),
+            ["move", name, ..] => can("move", name),
+            ["keep", name, reason] => stays_for(name, reason) && !can("move", name),
+            ["no-copy", name] => fates("move", name).is_empty(),
+            ["copy", name] => !can("reference", name),
             ["use-after-move", ..] => alarms.contains(&line),
             ["clean", ..] => !alarms.contains(&line),
             _ => panic!("{file}:{line}: unknown mark"),
@@ -39,7 +38,7 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
         if holds {
             Ok(())
         } else {
-            Err(format!("{file}:{line}: {mark}, but {:?}", words.get(1).map(|name| verdicts(name))))
+            Err(format!("{file}:{line}: {mark}, but {:?}", words.get(1).map(|name| fates("move", name))))
         }
     };
     marks.map(judge).collect()

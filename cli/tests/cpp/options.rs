@@ -69,10 +69,64 @@ fn stats_count_each_fate() {
 }
 
 #[test]
-fn explain_gives_each_copy_its_verdict() {
-    let ran = Sandbox::with(&[("a.cpp", PLAIN)]).sysm("explain a.cpp");
-    let says = |at, verdict| ran.stdout.lines().any(|line| line.contains(at) && line.contains(verdict));
-    assert!(ran.code == 0 && says("4:10: `s`", "stays a copy: ") && says("5:10: `s`", "can be a move"), "{ran:?}");
+fn utility_goes_in_its_sorted_place_unless_a_setting_leaves_it_out() {
+    let text = PLAIN.replace("<string>\n", "<string>\n#include <vector>\n");
+    let moved = text.replace("(s);\n}", "(std::move(s));\n}");
+    for (settings, include) in [("", "#include <utility>\n"), ("include-utility = false", "")] {
+        let sandbox = Sandbox::with(&[("a.cpp", &text), ("sysm.toml", settings)]);
+        assert_eq!(sandbox.sysm("infer --write a.cpp").code, 0);
+        assert_eq!(sandbox.read("a.cpp"), moved.replace("#include <vector>", &format!("{include}#include <vector>")));
+    }
+}
+
+#[test]
+fn format_lays_out_the_changed_lines_and_no_others() {
+    let start = "#include <string>\n#include <utility>\nvoid   sink(int, std::string);\nvoid f(std::string text) {\n";
+    let text = format!("{start}  sink(1234567890123 > 0, text);\n}}\n");
+    let sandbox = Sandbox::with(&[("a.cpp", &text), (".clang-format", "ColumnLimit: 36\n")]);
+    let run = |program| {
+        Ran::from(
+            sandbox.command("sysm", "infer --write --format a.cpp").env("CLANG_FORMAT", program).output().unwrap(),
+        )
+    };
+    let ran = run("no-such-program");
+    assert!(ran.code == 2 && ran.stderr.contains("CLANG_FORMAT") && sandbox.read("a.cpp") == text, "{ran:?}");
+    assert_eq!(run("clang-format-19").code, 0);
+    assert_eq!(sandbox.read("a.cpp"), format!("{start}  sink(1234567890123 > 0,\n       std::move(text));\n}}\n"));
+}
+
+#[test]
+fn nolint_counts_only_if_its_globs_name_a_check_like_ours() {
+    let comments = [
+        ("NOLINT", true),
+        ("NOLINT(*)", true),
+        ("NOLINT(sysm-*)", true),
+        ("NOLINT(performance-*, bugprone-*)", true),
+        ("NOLINT(readability-magic-numbers)", false),
+        ("NOLINT(readability-remove-braces)", false),
+    ];
+    let lines = comments
+        .iter()
+        .enumerate()
+        .map(|(index, (comment, _))| format!("void f{index}(std::string s) {{ sink(s); }} // {comment}\n"));
+    let copies = format!("#include <string>\nvoid sink(std::string);\n{}", String::from_iter(lines));
+    let alarms = copies.replace("sink(s);", "sink(std::move(s)); sink(s);");
+    let sandbox = Sandbox::with(&[("copies.cpp", &copies), ("alarms.cpp", &alarms)]);
+    for (command, file) in [("infer", "copies.cpp"), ("check", "alarms.cpp")] {
+        let ran = sandbox.sysm(&format!("{command} --output-format concise {file}"));
+        for (line, (comment, counts)) in (3..).zip(comments) {
+            assert_eq!(!ran.stdout.contains(&format!("{file}:{line}:")), counts, "{comment}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_commit_hook_may_put_its_files_after_the_flags() {
+    let header = PLAIN.replace("void twice", "inline void NAME");
+    let sandbox = Sandbox::with(&[("a.h", &header), ("skip/b.cpp", PLAIN), ("sysm.toml", "exclude = [\"skip\"]")]);
+    let ran = sandbox.sysm("infer --write --force-exclude -- -DNAME=f -include stddef.h a.h skip/b.cpp");
+    assert_eq!(ran.stderr, "Made 1 proved move in 1 file.\n");
+    assert_eq!(sandbox.read("skip/b.cpp"), PLAIN);
 }
 
 #[test]

@@ -1,30 +1,7 @@
 //! Several files and a compilation database.
 
-use serde_json::json;
-
+use crate::project::{HEADER, MOVER, USER, project};
 use crate::sandbox::Sandbox;
-
-const HEADER: &str = "#pragma once
-#include <string>
-#include <utility>
-void sink(std::string);
-inline void pass(std::string s) { sink(s); }
-";
-const USER: &str = "#include \"shared.h\"\n";
-const MOVER: &str = "#include \"shared.h\"\nvoid own(std::string t) { sink(t); }\n";
-
-/// A project in which each source is built by GCC with its own further flags.
-fn project(header: &str, sources: &[(&str, &str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::with(&[("include/shared.h", header)]);
-    let entries = sources.iter().map(|(name, flags, text)| {
-        sandbox.write(&format!("src/{name}"), text);
-        let gcc = "-Werror -Wlogical-op -Wduplicated-cond -fconserve-stack -fno-var-tracking-assignments -fipa-pta";
-        let command = format!("g++ -std=gnu++17 -I../include {gcc} {flags} -MD -MF x.d -o x.o -c ../src/{name}");
-        json!({"directory": sandbox.path("build"), "file": format!("../src/{name}"), "command": command})
-    });
-    sandbox.write("build/compile_commands.json", json!(entries.collect::<Vec<_>>()).to_string());
-    sandbox
-}
 
 #[track_caller]
 fn write(sandbox: &Sandbox, arguments: &str) {
@@ -37,7 +14,7 @@ fn a_header_seen_twice_is_edited_once() {
     let sandbox = project(HEADER, &[("a.cpp", "", USER), ("b.cpp", "", USER)]);
     write(&sandbox, "src include");
     assert_eq!(sandbox.read("include/shared.h"), HEADER.replace("sink(s)", "sink(std::move(s))"));
-    assert_eq!(std::fs::read_dir(sandbox.path("build")).unwrap().count(), 1, "the build's outputs aren't written");
+    assert!(!sandbox.path("build/x.o").exists() && !sandbox.path("build/x.d").exists());
 }
 
 #[test]
@@ -49,6 +26,18 @@ fn a_header_is_edited_only_where_its_users_agree() {
         write(&sandbox, "src include");
         assert_eq!(sandbox.read("include/shared.h").matches("std::move(").count(), moves, "{one} {other}");
     }
+}
+
+#[test]
+fn a_unit_outside_the_paths_has_its_say_on_a_header() {
+    let header = format!("{HEADER}inline void differs(Value v) {{ Value w = v; }}\n");
+    let sandbox = project(&header, &[("a.cpp", "-DValue=std::string", USER), ("b.cpp", "-DValue=int", USER)]);
+    write(&sandbox, "src/a.cpp include");
+    assert_eq!(sandbox.read("include/shared.h"), header.replace("sink(s)", "sink(std::move(s))"));
+
+    let sandbox = project(HEADER, &[("a.cpp", "", USER), ("old.cpp", "-std=c++98", USER)]);
+    write(&sandbox, "src/a.cpp include");
+    assert_eq!(sandbox.read("include/shared.h"), HEADER);
 }
 
 #[test]
@@ -85,13 +74,16 @@ fn moves_after(parameter: &str, argument: &str, body: &str, arguments: &str) -> 
 fn a_function_in_another_file_that_keeps_a_reference_vetoes_the_move() {
     assert!(moves_after("const std::string& s", "t", "total += s.size();", "src"));
     assert!(!moves_after("const std::string& s", "t", "kept = &s;", "src"));
+    assert!(!moves_after("const std::string& s", "t", "kept = &s;", "src/a.cpp"));
+    assert!(!moves_after("const std::string& s", "t", "kept = &s;", "src/a.cpp --only-given"));
     assert!(!moves_after("const std::string& s", "t", "kept = &s;", "src --unsafe-fixes"));
 }
 
 #[test]
 fn a_pointer_allows_the_move_only_if_it_is_seen_to_be_forgotten() {
     assert!(moves_after("const std::string* s", "&t", "total += s->size();", "src"));
-    assert!(!moves_after("const std::string* s", "&t", "total += s->size();", "src/a.cpp"));
+    assert!(moves_after("const std::string* s", "&t", "total += s->size();", "src/a.cpp"));
+    assert!(!moves_after("const std::string* s", "&t", "total += s->size();", "src/a.cpp --only-given"));
     assert!(!moves_after("const std::string* s", "&t", "kept = s;", "src"));
 }
 

@@ -9,4 +9,6 @@ mod messages;
 mod paths;
 mod rewriting;
 mod sandbox;
+mod selection;
+mod settings;
 mod simplify;

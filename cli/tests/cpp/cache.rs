@@ -1,0 +1,126 @@
+//! The cache changes how long a run takes, and nothing else.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use crate::project::project;
+use crate::sandbox::{Ran, Sandbox};
+
+/// A class of its own keeps the standard library out, which would take most of the time.
+const HEADER: &str = "#pragma once
+namespace std { template <class T> T&& move(T&); }
+struct Text { char* bytes = nullptr; Text(); Text(const Text&); Text(Text&&); ~Text(); };
+void sink(Text), note(const Text&);
+";
+const CALLER: &str = "#include \"shared.h\"\nvoid caller(Text t) { note(t); sink(t); }\n";
+const READER: &str = "#include \"shared.h\"\nconst Text* kept;\nvoid note(const Text& t) { KEEP; }\n";
+const INFER: &str = "infer --refs --unsafe-fixes --include-utility=false --output-format concise src include";
+
+fn two_units() -> Sandbox {
+    project(HEADER, &[("a.cpp", "", CALLER), ("b.cpp", "-DKEEP=0", READER)])
+}
+
+fn said(ran: Ran) -> (i32, String, String) {
+    (ran.code, ran.stdout, ran.stderr)
+}
+
+fn entries(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let paths = fs::read_dir(sandbox.path("build/.sysm-cache")).unwrap().map(|entry| entry.unwrap().path());
+    let mut entries = Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "sysm-cache")));
+    entries.sort();
+    entries
+}
+
+#[test]
+fn random_edits_give_the_same_results_with_and_without_it() {
+    let sandbox = two_units();
+    let database = sandbox.read("build/compile_commands.json");
+    let twice = "inline void twice(Text t) { sink(t); sink(t); }\n";
+    let model = "[[function]]\nnames = [\"note\"]\nflows = [\"world <- &1\"]\n";
+    // An empty text removes the file.
+    let versions: [(&str, &[&str]); 7] = [
+        ("src/a.cpp", &[CALLER, &CALLER.replace("note(t); sink", "sink(t); note"), &format!("\n{CALLER}")]),
+        ("src/b.cpp", &[READER, &READER.replace("KEEP", "kept = &t"), &READER.replace("KEEP", "?")]),
+        ("include/shared.h", &[HEADER, &[HEADER, twice].concat(), &format!("{HEADER}#include \"late.h\"\n")]),
+        ("include/late.h", &["", twice]),
+        ("src/shared.h", &["", &HEADER.replace("sink(Text)", "sink(const Text&)")]),
+        ("build/compile_commands.json", &[&database, &database.replace("KEEP=0", "KEEP='kept=&t'")]),
+        ("sysm.toml", &["", "models = [\"note.toml\"]", "distrust-libraries = true"]),
+    ];
+    sandbox.write("note.toml", model);
+    let (mut random, mut results) = (fastrand::Rng::with_seed(11), std::collections::BTreeSet::new());
+    for step in 0..60 {
+        let (name, texts) = versions[random.usize(..versions.len())];
+        match texts[random.usize(..texts.len() + 1) % texts.len()] {
+            "" => drop(fs::remove_file(sandbox.path(name))),
+            text => sandbox.write(name, text),
+        }
+        // Times must not matter, so every file has the same one.
+        let _ = fs::File::open(sandbox.path(name)).map(|file| file.set_modified(std::time::UNIX_EPOCH));
+        let cached = said(sandbox.sysm(INFER));
+        assert_eq!(cached, said(sandbox.sysm(&format!("{INFER} --no-cache"))), "step {step}, {name}");
+        results.insert(cached);
+    }
+    assert!(results.len() > 8, "the edits hardly matter: {results:?}");
+}
+
+#[test]
+fn damaged_and_missing_entries_do_no_harm() {
+    let sandbox = two_units();
+    let expected = said(sandbox.sysm(INFER));
+    assert!(expected.1.contains("move it"), "{expected:?}");
+    for (index, entry) in entries(&sandbox).iter().enumerate() {
+        let mut bytes = fs::read(entry).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        fs::write(entry, &bytes[..[bytes.len(), middle, 0][index % 3]]).unwrap();
+        // Another task makes it load every unit's facts.
+        assert_eq!(sandbox.sysm(&format!("check src -- -DRUN={index}")).code, 0);
+        assert_eq!(said(sandbox.sysm(INFER)), expected);
+    }
+    entries(&sandbox).iter().step_by(2).for_each(|entry| fs::remove_file(entry).unwrap());
+    assert_eq!(sandbox.sysm("check src").code, 0);
+    assert_eq!(said(sandbox.sysm(INFER)), expected);
+}
+
+#[test]
+fn runs_at_once_and_a_killed_one_do_no_harm() {
+    let sandbox = two_units();
+    let expected = said(sandbox.sysm(&format!("{INFER} --no-cache")));
+    assert!(!sandbox.path("build/.sysm-cache").exists());
+    let start = |more: &str| {
+        let mut command = sandbox.command("sysm", &format!("{INFER} {more}"));
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    let (mut killed, runs) = (start(""), ["", "", "--cache-size 0"].map(start));
+    while !sandbox.path("build/.sysm-cache").exists() {
+        std::thread::yield_now();
+    }
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+    runs.into_iter().for_each(|run| assert_eq!(said(run.wait_with_output().unwrap().into()), expected));
+    assert_eq!(said(sandbox.sysm(&format!("{INFER} --cache-size 0"))), expected);
+    assert_eq!(entries(&sandbox), [""; 0].map(PathBuf::from));
+}
+
+#[test]
+fn shards_from_other_checkouts_add_up() {
+    let linker = two_units();
+    for shard in ["1/2", "2/2"] {
+        let sandbox = two_units();
+        assert_eq!(sandbox.sysm(&format!("index --shard {shard}")).stderr, "Indexed 1 unit.\n");
+        for entry in entries(&sandbox) {
+            linker.write(
+                &format!("build/.sysm-cache/{}", entry.file_name().unwrap().display()),
+                fs::read(&entry).unwrap(),
+            );
+        }
+    }
+    let identities = || {
+        Vec::from_iter(entries(&linker).iter().map(|it| std::os::unix::fs::MetadataExt::ino(&it.metadata().unwrap())))
+    };
+    let before = identities();
+    assert_eq!(linker.sysm("index").stderr, "Indexed 2 units.\n");
+    assert_eq!(identities(), before, "a unit was read again");
+    assert_eq!(said(linker.sysm(INFER)), said(linker.sysm(&format!("{INFER} --no-cache"))));
+}

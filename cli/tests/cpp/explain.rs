@@ -1,0 +1,71 @@
+//! `sysm explain`, and the words of a hint.
+
+use serde_json::Value;
+
+use crate::project::{USER, project};
+use crate::sandbox::Sandbox;
+
+const TEXT: &str = "#include <memory>
+#include <string>
+#include <vector>
+void sink(std::string);
+struct Node { int value; };
+struct Failure { Failure(std::string); };
+void twice(std::string s, int number) {
+    sink(s);
+    int other = number;
+    sink(s);
+}
+int changed(const std::string& original) {
+    std::string own = original;
+    return (own += '.').size();
+}
+void spelled(std::vector<std::string>& all, std::string s, std::shared_ptr<Node>& out) {
+    all.push_back(s);
+    auto node = std::make_shared<Node>();
+    out = node;
+}
+void thrown(std::string s) {
+    for (int round = 0; round < 9; ++round)
+        if (round == 5) throw Failure(s);
+}
+";
+
+fn explain(arguments: &str) -> String {
+    let ran = Sandbox::with(&[("a.cpp", TEXT)]).sysm(&format!("explain {arguments}"));
+    assert_eq!(ran.code, 0, "{ran:?}");
+    ran.stdout
+}
+
+#[test]
+fn each_copy_that_costs_gets_one_short_entry() {
+    insta::assert_snapshot!(explain("a.cpp"));
+    assert!(explain("--lowered a.cpp").lines().count() > 40);
+}
+
+#[test]
+fn a_line_gets_only_its_own_entries() {
+    assert_eq!(explain("a.cpp:10"), "a.cpp:10:10: `s` (std::string) can be a move\n");
+    assert_eq!(explain("a.cpp:10:10"), explain("a.cpp:10"));
+    assert_eq!(Sandbox::with(&[("a.cpp", TEXT)]).sysm("explain a.cpp:99").code, 2);
+}
+
+#[test]
+fn json_has_the_reason_and_the_use_behind_it() {
+    let copies: Vec<Value> = serde_json::from_str(&explain("--output-format json a.cpp")).unwrap();
+    let on_line = |line: u64| copies.iter().find(|copy| copy["line"] == line).unwrap();
+    assert_eq!([&on_line(8)["verdict"], &on_line(8)["reason"]], ["stays", "used-again"]);
+    assert_eq!(on_line(8)["move"]["chain"][0]["line"], 10);
+    assert!(on_line(23)["verdict"] == "move" && on_line(23)["in_loop"] == false);
+}
+
+#[test]
+fn a_header_is_read_through_its_includers_and_has_the_reason_of_stats() {
+    let header = "inline void pass(std::string s) { keep(s); sink(s); }\n";
+    let start = "#include <string>\nconst std::string* kept;\nvoid sink(std::string);\n";
+    let source = format!("{start}void keep(const std::string& s) {{ kept = &s; }}\n{USER}");
+    let sandbox = project(header, &[("a.cpp", "", &source)]);
+    let (explained, stats) = (sandbox.sysm("explain include/shared.h:1"), sandbox.sysm("infer --stats include"));
+    let reason = stats.stderr.lines().find_map(|line| line.split_once("kept: ")).unwrap().1;
+    assert!(explained.stdout.contains(&format!("stays a copy: {reason}")), "{explained:?} {stats:?}");
+}

@@ -1,0 +1,111 @@
+//! What a command in a database means.
+
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+fn built_by(command: &str, text: &str) -> Sandbox {
+    let sandbox = Sandbox::with(&[("a.cpp", text)]);
+    let entry = json!({"directory": sandbox.path(""), "file": "a.cpp", "command": format!("{command} -c a.cpp")});
+    sandbox.write("compile_commands.json", json!([entry]).to_string());
+    sandbox
+}
+
+fn requiring(condition: &str) -> String {
+    format!("#if !({condition})\n#error the flags are lost\n#endif\n")
+}
+
+#[track_caller]
+fn compiles(sandbox: &Sandbox, arguments: &str) {
+    assert_eq!(sandbox.sysm(&format!("check a.cpp {arguments}")).stderr, "Checked 1 file; no errors.\n");
+}
+
+#[test]
+fn flags_that_bear_on_meaning_reach_the_compiler() {
+    let commands = [
+        ("g++ -Wp,-DX", "X"),
+        ("g++ --include=x.h", "X"),
+        ("g++ @outer", "X"),
+        ("ccache g++ -D X", "X"),
+        ("clang-cl /nologo /EHsc /W4 /DX /std:c++20 /Foa.obj", "X && __cplusplus == 202002"),
+        ("g++ --target=x86_64-linux-gnu -mbmi2", "__BMI2__"),
+        ("g++ -fopenmp", "_OPENMP"),
+        ("g++ -std=c++17 -fcoroutines", "__cpp_impl_coroutine"),
+        ("g++ -fno-rtti -frtti", "__cpp_rtti"),
+        ("g++ -frtti -fno-rtti", "!__cpp_rtti"),
+        ("clang++ --gcc-toolchain=/nowhere", "!__has_include(<bits/c++config.h>)"),
+        ("g++ -march=native -fno-gnu-unique -fconcepts-diagnostics-depth=2 -mno-fancy-math-387 -flto=auto -DX", "X"),
+        ("g++-9", "__cplusplus == 201402"),
+        ("aarch64-linux-gnu-g++", "__aarch64__"),
+    ];
+    commands.par_iter().for_each(|(command, condition)| {
+        let sandbox = built_by(command, &requiring(condition));
+        [("x.h", "#define X 1\n"), ("outer", "-O2 @inner"), ("inner", "-DX")]
+            .iter()
+            .for_each(|(name, text)| sandbox.write(name, text));
+        let ran = sandbox.sysm("check a.cpp");
+        assert_eq!(ran.code, 0, "{command}: {ran:?}");
+    });
+    assert_eq!(built_by("g++", &requiring("X")).sysm("check a.cpp").code, 2);
+}
+
+#[test]
+fn a_cross_compilers_own_headers_are_read() {
+    let text = format!("#include <string>\n{}", requiring("__arm__ && __WORDSIZE == 32 && __cplusplus == 201703"));
+    let sandbox = built_by("arm-linux-gnueabihf-g++", &text);
+    compiles(&sandbox, "");
+    compiles(&sandbox, "--query-driver /usr/bin/arm-*");
+}
+
+#[test]
+fn a_compiler_is_run_only_if_the_user_allows_it() {
+    let sandbox =
+        built_by("./tools/vendor-cxx", &format!("#include <vendor.h>\n{}", requiring("__cplusplus == 201103")));
+    sandbox.write("sdk/vendor.h", "");
+    sandbox.write("tools/vendor-cxx", "#!/bin/sh\ntouch ran\nexec g++ -std=c++11 -isystem \"$PWD/sdk\" \"$@\"\n");
+    std::fs::set_permissions(sandbox.path("tools/vendor-cxx"), PermissionsExt::from_mode(0o755)).unwrap();
+    assert_eq!(sandbox.sysm("check a.cpp --query-driver /usr/bin/*").code, 2);
+    sandbox.write("sysm.toml", "query-driver = [\"**\"]\n");
+    assert!(sandbox.sysm("check a.cpp").stderr.contains("only the flag"));
+    assert!(!sandbox.path("ran").exists());
+    compiles(&sandbox, "--no-config --query-driver **/vendor-cxx");
+}
+
+#[test]
+fn flags_on_the_command_line_add_to_the_databases() {
+    compiles(&built_by("g++ -std=c++11", &requiring("X && __cplusplus == 201103")), "-- -DX");
+}
+
+#[test]
+fn compile_flags_txt_serves_every_file() {
+    let text = format!("#include <x.h>\n{}", requiring("__cplusplus == 201103"));
+    let files =
+        [("a.cpp", &*text), ("my include/x.h", ""), ("compile_flags.txt", "-std=c++11\r\n-I\r\nmy include\r\n")];
+    compiles(&Sandbox::with(&files), "");
+}
+
+#[test]
+fn an_entry_that_cant_be_split_loses_only_its_own_file() {
+    let sandbox = Sandbox::with(&[("a.cpp", ""), ("b.cpp", "")]);
+    let entry = |file, command| json!({"directory": sandbox.path(""), "file": file, "command": command});
+    sandbox
+        .write("compile_commands.json", json!([entry("b.cpp", "g++ 'b.cpp"), entry("a.cpp", "g++ a.cpp")]).to_string());
+    let ran = sandbox.sysm("check a.cpp b.cpp");
+    assert!(ran.code == 2 && ran.stderr.contains("b.cpp: its command in the database can't be split"), "{ran:?}");
+    assert!(ran.stderr.ends_with("Checked 1 file; 1 file failed.\n"), "{ran:?}");
+}
+
+#[test]
+fn a_source_that_is_a_link_finds_headers_beside_the_link() {
+    let sandbox = built_by("g++", "");
+    sandbox.write("pool/real.cpp", "#include \"config.h\"\nvoid f(std::string s) { sink(s); }\n");
+    sandbox.write("pool/config.h", "#error the target's folder was searched\n");
+    sandbox.write("config.h", "#include <string>\nvoid sink(std::string);\n");
+    std::fs::remove_file(sandbox.path("a.cpp")).unwrap();
+    symlink("pool/real.cpp", sandbox.path("a.cpp")).unwrap();
+    assert_eq!(sandbox.sysm("infer --write a.cpp").stderr, "Made 1 proved move in 1 file.\n");
+    assert!(sandbox.path("a.cpp").is_symlink() && sandbox.read("pool/real.cpp").contains("std::move(s)"));
+}

@@ -1,0 +1,75 @@
+//! Baselines and `--since`.
+
+use crate::sandbox::{MOVABLE, MOVED, Sandbox, USE_AFTER_MOVE};
+
+/// The place of each finding.
+fn places(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
+    let ran = sandbox.sysm(&format!("{arguments} --output-format concise ."));
+    assert!(ran.code < 2, "{ran:?}");
+    ran.stdout.lines().filter_map(|line| Some(line.split_once(": ")?.0.into())).collect()
+}
+
+fn git(sandbox: &Sandbox, arguments: &str) {
+    let ran = sandbox.pipe("git", &format!("-c user.name=t -c user.email=t@t -c commit.gpgsign=false {arguments}"), "");
+    assert_eq!(ran.code, 0, "{ran:?}");
+}
+
+fn committed(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with(files);
+    ["init -q", "add .", "commit -qm first"].into_iter().for_each(|arguments| git(&sandbox, arguments));
+    sandbox
+}
+
+#[test]
+fn a_baseline_follows_its_findings_and_hides_no_new_one() {
+    let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", USE_AFTER_MOVE)]);
+    assert_eq!(sandbox.sysm("infer --write-baseline old.json .").stderr, "Recorded 2 findings in old.json.\n");
+    assert_eq!(sandbox.sysm("infer --check --baseline old.json .").code, 0);
+
+    sandbox
+        .write("a.sysm", format!("\u{feff}// new\r\n\r\n{}", MOVABLE.replace('\n', "\r\n").replace(" = x", "\t=\tx")));
+    std::fs::rename(sandbox.path("b.sysm"), sandbox.path("c.sysm")).unwrap();
+    assert_eq!(places(&sandbox, "infer --baseline old.json"), [""; 0]);
+
+    sandbox.write("a.sysm", format!("x = [2]\ny = x\ny[0]?\n{MOVABLE}"));
+    assert_eq!(places(&sandbox, "infer --baseline old.json"), ["a.sysm:2:5"]);
+    assert_eq!(sandbox.sysm("infer --write --baseline old.json .").code, 0);
+    assert_eq!(sandbox.read("a.sysm"), format!("x = [2]\ny = move x\ny[0]?\n{MOVABLE}"));
+}
+
+#[test]
+fn a_baseline_of_the_first_format_is_read() {
+    let baseline = include_str!("baseline-version-1.json");
+    let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", USE_AFTER_MOVE), ("old.json", baseline)]);
+    assert_eq!(places(&sandbox, "infer").len(), 2);
+    sandbox.write("sysm.toml", "baseline = \"old.json\"");
+    assert_eq!(places(&sandbox, "infer"), [""; 0]);
+}
+
+#[test]
+fn a_baseline_that_is_none_is_refused() {
+    for text in ["", "[]", "{}", "{\"version\":2,\"findings\":[]}"] {
+        let ran = Sandbox::with(&[("a.sysm", MOVABLE), ("old.json", text)]).sysm("check --baseline old.json .");
+        assert!(ran.code == 2 && ran.stderr.contains("old.json: "), "{ran:?}");
+    }
+}
+
+#[test]
+fn since_leaves_the_findings_on_changed_lines() {
+    let sandbox = committed(&[("a.sysm", MOVABLE), ("moved.sysm", USE_AFTER_MOVE)]);
+    assert_eq!(places(&sandbox, "infer --since HEAD"), [""; 0]);
+    git(&sandbox, "mv moved.sysm renamed.sysm");
+    git(&sandbox, "commit -qm second");
+    sandbox.write("a.sysm", format!("p = [1]\nq = p\nq?\n{MOVABLE}"));
+    sandbox.write("untracked.sysm", MOVABLE);
+    assert_eq!(places(&sandbox, "infer --since HEAD~"), ["a.sysm:2:5", "untracked.sysm:2:5"]);
+    let ran = sandbox.sysm("check --since nowhere .");
+    assert!(ran.code == 2 && ran.stderr.contains("`nowhere`"), "{ran:?}");
+}
+
+#[test]
+fn a_new_move_answers_for_an_old_use() {
+    let sandbox = committed(&[("a.sysm", &format!("{MOVABLE}x?\n"))]);
+    sandbox.write("a.sysm", format!("{MOVED}x?\n"));
+    assert_eq!(places(&sandbox, "check --since HEAD"), ["a.sysm:4:1"]);
+}
