@@ -52,7 +52,7 @@ lint-editors: $(NODE_MODULES)
 bench: build .tools/clang-tidy/bin/clang-tidy
 	@scripts/install-packages.sh bench
 	PATH="$$PWD/.tools/clang-tidy/bin:$$PATH" cargo run --release --locked -p sysm-benches -- peers
-	benches/real-cpp.sh time .tools/real-cpp
+	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/real-cpp.sh time .tools/real-cpp
 
 .tools/clang-tidy/bin/clang-tidy:
 	@scripts/install-packages.sh bench

@@ -8,7 +8,8 @@ Usage: real-cpp.sh [time | harsh] WORK [PROJECT...]
 
 Builds and tests each project in the folder WORK, runs `sysm infer --write`, then builds and tests
 it again. `harsh` does so under AddressSanitizer, and has each new move free its source's storage.
-`time` times `sysm check` and `sysm infer` against clang instead, on every core.
+`time` times `sysm infer --refs` against clang-tidy instead, on every core: with no cache, with nothing
+changed, and with a function added to the source file of median size.
 Each run first discards all changes to the projects in WORK. Builds are incremental, and use ccache
 if it is installed.
 
@@ -16,7 +17,7 @@ if it is installed.
   SYSM         the binary to measure [default: a release build of this checkout]
   SYSM_FLAGS   more flags for `sysm infer`, such as --refs or --unsafe-fixes
   SKIP_BEFORE  if not empty, skips the first build and tests where they passed last time
-  CLANG        the compiler that `time` compares with [default: clang++-19]
+  CLANG_TIDY   the program that `time` compares with, version 23 or later [default: clang-tidy]
 END
     exit 2
 }
@@ -209,20 +210,24 @@ timed() {
 }
 
 compare_times() {
-    local units clang_time check_time infer_time
-    # One command for each C++ source in the scope, with its own flags.
-    jq -j --arg scope "$(realpath "$scope")/" --arg build "$PWD/build/" --arg clang "$clang" '
-        map(select(.file | startswith($scope) and (startswith($build) | not) and test("\\.(cc|cpp|cxx)$")))
-        | unique_by(.file)[]
-        | "cd \(.directory | @sh) && \($clang | @sh) -fsyntax-only -w \(.command | sub("^\\S+"; ""))\u0000"
-    ' build/compile_commands.json >"$logs/commands"
-    units=$(tr -cd '\0' <"$logs/commands" | wc -c)
-    clang_time=$(timed time-clang xargs -0 -a "$logs/commands" -n 1 -P "$jobs" sh -c)
-    check_time=$(timed time-check "$sysm" check -p build "$scope")
-    infer_time=$(timed time-infer "$sysm" infer -p build "$scope" "${sysm_flags[@]}")
-    rows+=("$(echo "$project $units $clang_time $check_time $infer_time" | awk '{
-        printf "| %s | %d | %.1f s, %d MiB | %.1f s (%.2f×), %d MiB | %.1f s (%.2f×), %d MiB |",
-            $1, $2, $3, $4, $5, $5 / $3, $6, $7, $7 / $3, $8
+    local checks='-*,bugprone-use-after-move,modernize-pass-by-value,performance-use-std-move'
+    checks+=,performance-for-range-copy,performance-unnecessary-copy-initialization,performance-unnecessary-value-param
+    local sources infer=("$sysm" infer --refs -p build "$scope") tidy cold unchanged changed
+    mapfile -t sources < <(jq -r --arg scope "$(realpath "$scope")/" --arg build "$PWD/build/" '
+        map(.file | select(startswith($scope) and (startswith($build) | not) and test("\\.(cc|cpp|cxx)$"))) | unique[]
+    ' build/compile_commands.json | xargs -d '\n' ls -S)
+    printf '%s\0' "${sources[@]}" >"$logs/sources"
+    tidy=$(timed time-tidy xargs -0 -a "$logs/sources" -n 1 -P "$jobs" \
+        "$clang_tidy" -p build --quiet --config="{Checks: '$checks', HeaderFilterRegex: '.*'}")
+    rm -rf build/.sysm-cache
+    cold=$(timed time-cold "${infer[@]}")
+    unchanged=$(timed time-unchanged "${infer[@]}")
+    printf '\nint added_function(int number) { return number + 1; }\n' >>"${sources[${#sources[@]} / 2]}"
+    changed=$(timed time-changed "${infer[@]}")
+    git reset -q --hard refs/sysm/pristine
+    rows+=("$(echo "$project ${#sources[@]} $(jq length build/compile_commands.json) $tidy $cold $unchanged $changed" | awk '{
+        printf "| %s | %d of %d | %.1f s | %.1f s (%.2f) | %.2f s (%.3f) | %.1f s (%.2f) | %d MiB |",
+            $1, $2, $3, $4, $6, $6 / $4, $8, $8 / $4, $10, $10 / $4, ($7 > $11 ? $7 : $11)
     }')")
 }
 
@@ -240,10 +245,10 @@ for project; do describe "$project"; done
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 jobs=$(nproc)
-clang=${CLANG:-clang++-19}
+clang_tidy=${CLANG_TIDY:-clang-tidy}
 read -ra sysm_flags <<<"${SYSM_FLAGS-}"
 need apt-get dpkg-source flock git cmake ninja cc c++ python3 /usr/bin/time
-if [ "$mode" = time ]; then need jq "$clang"; fi
+if [ "$mode" = time ]; then need jq "$clang_tidy"; fi
 if [ -z "${SYSM-}" ]; then
     make -C "$root" build >&2
     SYSM=$(cd "$root" && realpath "${CARGO_TARGET_DIR:-target}/release/sysm")
@@ -269,8 +274,9 @@ if [ "$mode" != time ]; then
         '|---|--:|--:|--:|--:|---|---|' "${rows[@]}"
     [ -z "$workload" ] || printf '%s\n' '' '| Workload | malloc calls before | After |' '|---|--:|--:|' "$workload"
 else
-    printf '%s\n' "| Project | Units | $clang -fsyntax-only | sysm check | sysm infer |" '|---|--:|--:|--:|--:|' "${rows[@]}"
-    printf '\nWall time with %s jobs, and the peak memory of the largest process.\n' "$jobs"
+    printf '%s\n' '| Project | Units | clang-tidy | Cold | Nothing changed | One file changed | Memory |' \
+        '|---|--:|--:|--:|--:|--:|--:|' "${rows[@]}"
+    printf '\nWall time with %s jobs, its share of clang-tidy'\''s, and the peak memory of the largest process.\n' "$jobs"
 fi
 echo "The logs and edits are in $work/logs." >&2
 exit $failed

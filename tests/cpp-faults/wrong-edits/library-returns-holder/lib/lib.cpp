@@ -1,0 +1,3 @@
+#include "lib.h"
+
+Holder* hold(const char* text) { return new Holder{text}; }

@@ -1,0 +1,8 @@
+#pragma once
+#include <string>
+
+struct Holder {
+    const char* text;
+};
+
+Holder* hold(const char* text);
