@@ -13,7 +13,7 @@ use crate::select::SelectArgs;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]
-#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("flags")))]
+#[command(mut_args(Paths::allow_after_flags))]
 pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) paths: Paths,

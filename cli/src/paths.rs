@@ -41,6 +41,11 @@ impl Paths {
         Paths { paths, exclude: Vec::new(), force_exclude: false }
     }
 
+    /// Lets the paths be missing before `--`. `mut_arg` would reorder the arguments, and clap would then take none.
+    pub(crate) fn allow_after_flags(argument: clap::Arg) -> clap::Arg {
+        if argument.get_id() == "paths" { argument.required(false).required_unless_present("flags") } else { argument }
+    }
+
     /// Adds more arguments, and fails if there are still none.
     pub(crate) fn extend(&mut self, paths: Vec<PathBuf>) -> Result<(), Reason> {
         self.paths.extend(paths);
