@@ -4,7 +4,7 @@
   description: Finds uses after a move in System M and C++.
   entry: sysm check --force-exclude
   language: system
-  files: \.(sysm|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+)$
+  files: \.(sysm|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tcc|tpp|txx)$
   require_serial: true
 
 - id: sysm-infer
@@ -12,7 +12,7 @@
   description: Turns last copies into proved moves in System M and C++.
   entry: sysm infer --write --force-exclude
   language: system
-  files: \.(sysm|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+)$
+  files: \.(sysm|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tcc|tpp|txx)$
   require_serial: true
 
 - id: sysm-fmt

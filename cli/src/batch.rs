@@ -96,7 +96,7 @@ pub(crate) fn run(
     job: impl Fn(&Path, &Subject) -> Result<Handled, Reason> + Sync,
 ) -> Result<Tally, Reason> {
     let mut entries: Vec<Entry> = paths.entries(cpp.is_some(), settings)?.collect();
-    if entries.is_empty() && paths.has_folder() && cpp.as_ref().is_some_and(|plan| plan.args.are_given()) {
+    if entries.is_empty() && paths.has_folder() && cpp.as_ref().is_some_and(|plan| plan.expects_cpp(paths.first())) {
         return Err("no C++ was checked: the given folders have none that isn't excluded or ignored".into());
     }
     let analysed = cpp.map(|plan| plan.analyse(&mut entries)).transpose()?;

@@ -172,12 +172,26 @@ pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Ve
     let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
     flags.extend(command.clang_flags().into_iter().chain(request.has_own_process.then(|| "-v".into())));
     let demoted = command.demoted_headers();
-    let unit = Unit::parse(command.path(), &flags, &[&demoted[..], &request.unsaved].concat())?;
+    let mut unsaved = [&demoted[..], &request.unsaved].concat();
+    // Clang would look for headers beside the name that it was told first, and that has to be the link's.
+    unsaved.iter_mut().filter(|(path, _)| *path == command.file).for_each(|(path, _)| *path = command.path().into());
+    if !unsaved.iter().any(|(path, _)| path == command.path()) {
+        std::fs::metadata(command.path()).map_err(|error| format!("it can't be read: {error}"))?;
+    }
+    let unit = Unit::parse(command.path(), &flags, &unsaved).map_err(|reason| with_refused_flag(reason, command))?;
     let outcome = describe_unit(&unit, request, &demoted);
     if request.has_own_process {
         std::mem::forget(unit);
     }
     outcome
+}
+
+/// libclang doesn't say which flag it stopped at, so each is tried by itself on an empty file.
+fn with_refused_flag(reason: String, command: &Command) -> String {
+    let empty = [(command.path().to_owned(), Vec::new())];
+    let is_refused = |flag: &&String| Unit::parse(command.path(), &[(*flag).clone(), "-xc++".into()], &empty).is_err();
+    let refused = command.flags.iter().filter(|flag| flag.contains('=') && flag.starts_with('-')).find(is_refused);
+    refused.map_or(reason, |flag| format!("libclang refuses its flag {flag}"))
 }
 
 fn describe_unit(

@@ -42,6 +42,7 @@ reasons! {
         OfAlias "alias" "the source may be an alias, which nothing can be moved from",
         Kept "comment" "a comment says to keep it",
         Changed "changed" "the variable is changed",
+        MovedFrom "moved-from" "the variable is to be moved from, which saves a copy instead",
         InMacro "in-macro" "it is written in a macro",
         OldStandard "old-standard" "this C++ standard has no way to write the move",
         TooLarge "too-large" "the function is too large to analyse",

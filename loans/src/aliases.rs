@@ -136,10 +136,12 @@ impl Judge<'_> {
                 Step::Alias { variable, .. } => {
                     events.extend(self.by_variable.get(&variable).copied().map(Event::Bound))
                 }
-                Step::Change { at, ty } | Step::Refill { at, ty } => events.push(self.change(op, at, ty)),
+                Step::Change { at, ty } | Step::Refill { at, ty } => {
+                    events.push(self.change(op, at, ty, Reason::Changed))
+                }
                 Step::Copy { from, to, site } if moves.contains(&site) => {
                     self.aliases_at(to).into_iter().for_each(|alias| self.hold_back(alias, Reason::Changed, op));
-                    events.push(self.change(op, from, Symbol::ANY));
+                    events.push(self.change(op, from, Symbol::ANY, Reason::MovedFrom));
                 }
                 Step::Read { at, .. } | Step::Copy { from: at, .. } => {
                     events.extend(self.aliases_at(at).into_iter().map(Event::Used));
@@ -157,11 +159,11 @@ impl Judge<'_> {
         self.exposure.is_exposed(object) || is_shared(self.solved, self.certificate, object)
     }
 
-    fn change(&mut self, op: usize, at: Pointer, ty: Symbol) -> Event {
+    fn change(&mut self, op: usize, at: Pointer, ty: Symbol, reason: Reason) -> Event {
         let Solved { program, function, solution, .. } = self.solved;
         for alias in self.aliases_at(at) {
             if self.aliases[alias].op < op && !function.variable(self.aliases[alias].variable).is_constant {
-                self.hold_back(alias, Reason::Changed, op);
+                self.hold_back(alias, reason, op);
             }
         }
         let mut severed = Set::default();

@@ -60,11 +60,6 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl CppArgs {
-    /// Whether the command line itself says that there is C++ to read.
-    pub(crate) fn are_given(&self) -> bool {
-        self.build_dir.is_some() || !self.flags.is_empty()
-    }
-
     /// Removes the files that end the flags. pre-commit puts them there, after a hook's arguments.
     pub(crate) fn take_files(&mut self) -> Vec<PathBuf> {
         let is_file =

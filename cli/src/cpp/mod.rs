@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use sysm_driver::cpp::{self, CppFile, Given, Project, Role, Survey, Surveyed, Verdict};
+use sysm_driver::cpp::{self, CppFile, Database, Fate, Given, Project, Role, Survey, Surveyed};
 
 pub(crate) use args::CppArgs;
 
@@ -56,13 +56,13 @@ impl Analysed {
         self.obstacle.clone().map_or(Ok(()), Err)?;
         let file = self.project.file(&path.canonicalize().map_err(input::unreadable)?, bytes)?;
         if let Ok(mut fates) = self.fates.lock() {
-            for copy in file.copies() {
-                let fate = if let Verdict::Stays(reason) = &copy.verdict {
-                    format!("kept: {reason}")
-                } else {
-                    "can move".into()
+            for copy in file.explained(true) {
+                let tell = |fate: Fate, can: &str, cannot: &str| {
+                    fate.reason.map_or(can.into(), |reason| format!("{cannot}: {}", reason.text()))
                 };
-                *fates.entry(fate).or_default() += 1;
+                let source = copy.source.map(|fate| tell(fate, "can move", "kept"));
+                let variable = copy.variable.map(|fate| tell(fate, "can be const&", "not const&"));
+                source.into_iter().chain(variable).for_each(|fate| *fates.entry(fate).or_default() += 1);
             }
         }
         Ok(file)
@@ -77,6 +77,12 @@ impl Analysed {
 }
 
 impl Plan<'_> {
+    /// Whether the options, or a build that `folder` is in, say that there is C++ to read.
+    pub(crate) fn expects_cpp(&self, folder: &Path) -> bool {
+        let has_build = || folder.canonicalize().is_ok_and(|folder| Database::near(&folder.join("any")).is_some());
+        self.survey.build.is_some() || !self.survey.flags.is_empty() || has_build()
+    }
+
     /// Reads the C++ files among `entries`. It drops those that a folder has but the build doesn't, and those that are
     /// only there for what their functions do.
     pub(crate) fn analyse(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
@@ -124,9 +130,9 @@ fn tell(Surveyed { skipped, unread, cache_trouble, .. }: &Surveyed) {
     if unread.len() > MOST_NAMED {
         console::note(&format!("So are those of {}.", counted(unread.len() - MOST_NAMED, "more file")));
     }
-    if !skipped.is_empty() {
-        let files = counted(skipped.len(), "C++ file");
-        console::note(&format!("Skipped {files} that the build doesn't compile; name one to try it."));
+    if let Some(first) = skipped.first().and_then(|path| path.file_name()) {
+        let (files, first) = (counted(skipped.len(), "C++ file"), first.display());
+        console::note(&format!("Skipped {files} that the build doesn't compile, such as {first}; name one to try it."));
     }
     if let Some(trouble) = cache_trouble {
         console::note(&format!("The cache can't be written, so the next run is no faster: {trouble}"));

@@ -119,6 +119,12 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub fn new(path: &Path) -> Result<Self, Reason> {
+        // A path meant for the next argument must not be lost. A baseline with merge conflicts may be.
+        if std::fs::read(path)
+            .is_ok_and(|old| !old.is_empty() && !String::from_utf8_lossy(&old).contains("\"findings\""))
+        {
+            return Err(format!("{}: not written, since it isn't a baseline", path.display()));
+        }
         Ok(Recorder { path: path.into(), folder: folder_of(path)?, entries: Mutex::default() })
     }
 

@@ -21,13 +21,20 @@ pub(crate) fn name(source: &Source, finding: &Diagnostic) -> String {
     source.slice(finding.span).chars().filter(|character| !character.is_whitespace()).take(REACH as usize).collect()
 }
 
-/// A hash of its line, without blanks or a closing comment.
+/// A hash of its line and of those that it points to, such as the move's.
 pub(crate) fn line(source: &Source, finding: &Diagnostic) -> String {
-    let (at, line) = (finding.span.start, source.line_span(source.line(finding.span.start)));
+    let places = [finding.span].into_iter().chain(finding.related.iter().map(|label| label.span));
+    hash(&Vec::from_iter(places.map(|span| code_around(source, span.start))).concat())
+}
+
+/// The line that has the offset `at`, without a closing comment.
+fn code_around(source: &Source, at: u32) -> &[u8] {
+    let line = source.line_span(source.line(at));
     let start = line.start.max(at.saturating_sub(REACH)).min(at);
     let rest = bytes(source, at, line.end.min(at.saturating_add(REACH)));
     let code = rest.windows(2).position(|pair| pair == b"//").unwrap_or(rest.len());
-    hash(bytes(source, start, at + code as u32))
+    let text = bytes(source, start, at + code as u32);
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
 /// Hashes of the nearest lines that have a letter, two above it and one below.

@@ -77,7 +77,11 @@ impl Selection {
 
     /// Writes the baseline, if the run was for that, and gives its outcome.
     pub(crate) fn finish(self, tally: &Tally) -> Option<Outcome> {
-        Some(match self.recorder?.write() {
+        let recorder = self.recorder?;
+        if tally.outcome == Outcome::Failed {
+            return Some(console::fail("the baseline wasn't written, since some file couldn't be analysed"));
+        }
+        Some(match recorder.write() {
             Ok((count, path)) => {
                 tally.summarise(&format!("Recorded {} in {}", counted(count, "finding"), path.display()));
                 tally.outcome

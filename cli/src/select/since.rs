@@ -1,6 +1,6 @@
 //! The lines that changed since a git revision.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -54,20 +54,31 @@ impl Since {
         Ok(Since { root: root.canonicalize().unwrap_or(root), changed, tracked })
     }
 
-    /// A use after a move also stays if it is the move that is new.
+    /// A use after a move also stays if it is the move that is new, or if a line between them, such as a refill, has gone.
     pub fn remove_old(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
         let Some(old) = self.old_text(path, source)? else { return Ok(()) };
         let old = sysm_driver::cpp::source_of(&old);
         let [before, after] = [&old, source]
             .map(|text| Vec::from_iter((1..=text.line_count()).map(|line| text.slice(text.line_span(line)))));
         let mut is_new = vec![false; after.len() + 1];
+        let mut lines_above_removals = BTreeSet::new();
         for change in similar::capture_diff_slices(Algorithm::Myers, &before, &after) {
             is_new[1..][change.new_range()].fill(change.tag() != DiffTag::Equal);
+            if matches!(change.tag(), DiffTag::Delete | DiffTag::Replace) {
+                lines_above_removals.insert(change.new_range().start as u32);
+            }
         }
+        let lost_a_line = |one: Span, other: Span| {
+            let (first, last) = (source.line(one.start.min(other.start)), source.line(one.start.max(other.start)));
+            lines_above_removals.range(first..last).next().is_some()
+        };
         let touches = |span: Span| {
             (source.line(span.start)..=source.line(span.end)).any(|line| is_new.get(line as usize) == Some(&true))
         };
-        findings.retain(|finding| touches(finding.span) || finding.related.iter().any(|label| touches(label.span)));
+        findings.retain(|finding| {
+            touches(finding.span)
+                || finding.related.iter().any(|it| touches(it.span) || lost_a_line(it.span, finding.span))
+        });
         Ok(())
     }
 

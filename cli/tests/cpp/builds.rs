@@ -55,7 +55,7 @@ fn cmakes_precompiled_headers_are_read_as_the_projects_own() {
         let precompile = "target_precompile_headers(app PRIVATE src/shared.h)\n";
         let sandbox = cmake(precompile, &format!("-DCMAKE_CXX_COMPILER={compiler}"));
         is_read_in_full(&sandbox, ("ninja", "-C build"));
-        assert_eq!(sandbox.sysm("infer --check --no-cache src").code, 0, "after the build has precompiled it");
+        assert_eq!(sandbox.sysm("infer --check --no-cache .").code, 0, "after the build has precompiled it");
     }
 }
 
@@ -83,7 +83,7 @@ fn a_run_that_checked_no_cpp_fails() {
     let sandbox = cmake("", "");
     sandbox.write("other/b.cpp", "int b;\n");
     sandbox.write("empty/notes.txt", "");
-    for arguments in ["other", "-p build other", "-p build empty"] {
+    for arguments in ["other", "-p build other", "-p build empty", "--exclude src --exclude other --exclude build ."] {
         let ran = sandbox.sysm(&format!("check {arguments}"));
         assert!(ran.code == 2 && ran.stderr.contains("no C++ was checked"), "{ran:?}");
     }

@@ -10,7 +10,7 @@ use crate::sandbox::{Ran, Sandbox};
 /// A class of its own keeps the standard library out, which would take most of the time.
 const HEADER: &str = "#pragma once
 namespace std { template <class T> T&& move(T&); }
-struct Text { char* bytes = nullptr; Text(); Text(const Text&); Text(Text&&); ~Text(); };
+struct Text { int size = 0; Text(const Text& t) : size(t.size) {} Text(Text&& t) : size(t.size) { t.size = 0; } };
 void sink(Text), note(const Text&);
 ";
 const CALLER: &str = "#include \"shared.h\"\nvoid caller(Text t) { note(t); sink(t); }\n";
@@ -66,6 +66,22 @@ fn random_edits_give_the_same_results_with_and_without_it() {
 }
 
 #[test]
+fn a_new_header_counts_even_if_only_a_macro_names_it() {
+    let cases = [
+        ("#define HAS(name) __has_include(name)\n#if HAS(<deep/new.h>)\n#error found\n#endif\n", "include/deep/new.h"),
+        ("#define NAME \"deep/old.h\"\n#include NAME\n", "src/deep/old.h"),
+    ];
+    for (text, added) in cases {
+        let sandbox = project(HEADER, &[("a.cpp", "", text)]);
+        ["include/deep/old.h", "src/deep/other.h"].iter().for_each(|name| sandbox.write(name, ""));
+        assert_eq!(sandbox.sysm("check src/a.cpp").code, 0);
+        assert!(!entries(&sandbox).is_empty());
+        sandbox.write(added, "#error found\n");
+        assert_eq!(sandbox.sysm("check src/a.cpp").code, 2, "{added}");
+    }
+}
+
+#[test]
 fn damaged_and_missing_entries_do_no_harm() {
     let sandbox = two_units();
     let expected = said(sandbox.sysm(INFER));
@@ -75,8 +91,9 @@ fn damaged_and_missing_entries_do_no_harm() {
         let middle = bytes.len() / 2;
         bytes[middle] ^= 1;
         fs::write(entry, &bytes[..[bytes.len(), middle, 0][index % 3]]).unwrap();
-        // Another task makes it load every unit's facts.
-        assert_eq!(sandbox.sysm(&format!("check src -- -DRUN={index}")).code, 0);
+        // With one more file to report on, no earlier result fits, and every unit's facts are loaded.
+        sandbox.write(&format!("other/{index}.h"), "");
+        assert_eq!(sandbox.sysm("check src other").code, 0);
         assert_eq!(said(sandbox.sysm(INFER)), expected);
     }
     entries(&sandbox).iter().step_by(2).for_each(|entry| fs::remove_file(entry).unwrap());

@@ -60,6 +60,17 @@ fn json_has_the_reason_and_the_use_behind_it() {
 }
 
 #[test]
+fn no_reason_blames_the_copy_itself() {
+    let text = "#include <string>\n#include <utility>\nbool sink(std::string);
+void part(const std::pair<std::string, int>& pair) { auto own = pair; sink(own.first); }
+void jump() { std::string s; again: if (sink(s)) goto again; }\n";
+    let sandbox = Sandbox::with(&[("a.cpp", text)]);
+    let (told, stats) = (sandbox.sysm("explain a.cpp").stdout, sandbox.sysm("infer --refs --stats a.cpp").stderr);
+    assert!(told.contains("[moved-from]") && told.contains("the next round"), "{told}");
+    assert!(stats.contains(" 1  not const&: the variable is to be moved from"), "{stats}");
+}
+
+#[test]
 fn a_header_is_read_through_its_includers_and_has_the_reason_of_stats() {
     let header = "inline void pass(std::string s) { keep(s); sink(s); }\n";
     let start = "#include <string>\nconst std::string* kept;\nvoid sink(std::string);\n";

@@ -53,6 +53,20 @@ fn flags_that_bear_on_meaning_reach_the_compiler() {
 }
 
 #[test]
+fn a_command_that_cant_be_followed_is_refused_with_its_cause() {
+    let commands = [
+        ("g++ @missing.rsp", "missing.rsp can't be read"),
+        ("env CPATH=elsewhere g++", "sets CPATH"),
+        ("g++ -x objective-c++", "its language"),
+        ("g++ --target=x86_64-linux-gnu -mfpmath=387", "-mfpmath=387"),
+    ];
+    for (command, cause) in commands {
+        let ran = built_by(command, "").sysm("check a.cpp");
+        assert!(ran.code == 2 && ran.stderr.contains(cause), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_cross_compilers_own_headers_are_read() {
     let text = format!("#include <string>\n{}", requiring("__arm__ && __WORDSIZE == 32 && __cplusplus == 201703"));
     let sandbox = built_by("arm-linux-gnueabihf-g++", &text);
@@ -85,6 +99,17 @@ fn compile_flags_txt_serves_every_file() {
     let files =
         [("a.cpp", &*text), ("my include/x.h", ""), ("compile_flags.txt", "-std=c++11\r\n-I\r\nmy include\r\n")];
     compiles(&Sandbox::with(&files), "");
+}
+
+#[test]
+fn every_source_below_compile_flags_txt_has_a_say() {
+    let header = "#include <string>\nvoid sink(std::string);\ninline void pass(TEXT s) { sink(s); }\n";
+    let user = |text: &str| format!("#define TEXT {text}\n#include \"../in/a.ipp\"\n");
+    let files = [("compile_flags.txt", ""), ("in/a.ipp", header), ("in/a.cpp", &user("std::string"))];
+    let sandbox = Sandbox::with(&files);
+    assert_eq!(sandbox.sysm("infer --check in").code, 1);
+    sandbox.write("out/b.cpp", user("std::string&"));
+    assert_eq!(sandbox.sysm("infer --check in").code, 0);
 }
 
 #[test]

@@ -50,7 +50,7 @@ void b(std::string s) { lib::peek(&s); sink(s); }  // expect: move s
 void c(std::string s) { lib::handle(s); sink(s); }  // expect: keep s escapes
 void d(std::string s) { lib::enrol(s); sink(s); }  // expect: keep s escapes
 void e(std::string s) { lib::remember(s); sink(s); }  // expect: keep s escapes
-char f(std::string s) { lib::Span all(s); auto twin = all; sink(s); return twin.first(); }  // expect: keep s used-again
+char f(std::string s) { lib::Span all(s); auto twin = all; sink(s); return twin.first(); }  // expect: keep s escapes
 char g(lib::Pool& out) {
     lib::Pool one, two;
     const char* first = one.data();

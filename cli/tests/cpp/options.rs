@@ -148,3 +148,14 @@ fn the_readme_shows_the_real_patch_of_its_example() {
     assert!(ran.stdout.contains(shown), "{ran:?}");
     assert_eq!(ran.stderr, "Found 2 proved moves in 1 file (apply with --write).\n");
 }
+
+#[test]
+fn an_old_alarm_hides_no_new_copy() {
+    let old = "#include <string>\n#include <utility>\nvoid sink(std::string);
+void spend(std::string s) { sink(std::move(s)); sink(s); }\n";
+    let sandbox = Sandbox::with(&[("a.cpp", old)]);
+    assert_eq!(sandbox.sysm("infer --write-baseline old.json a.cpp").code, 0);
+    sandbox.write("a.cpp", format!("{old}void pass(std::string t) {{ sink(t); }}\n"));
+    let ran = sandbox.sysm("infer --check --baseline old.json --output-format concise a.cpp");
+    assert!(ran.code == 1 && ran.stdout.starts_with("a.cpp:5:") && ran.stdout.lines().count() == 1, "{ran:?}");
+}

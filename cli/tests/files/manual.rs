@@ -35,7 +35,7 @@ fn bash_completes_commands_and_flags() {
         sandbox.pipe("bash", "", &format!("{script}\n{call}\necho \"${{COMPREPLY[@]}}\"")).stdout
     };
     assert_eq!(complete("sysm c", "c", "sysm"), "check completions\n");
-    assert_eq!(complete("sysm infer --wr", "--wr", "infer"), "--write\n");
+    assert_eq!(complete("sysm infer --wr", "--wr", "infer"), "--write --write-baseline\n");
     for shell in ["zsh", "fish", "powershell", "elvish"] {
         assert!(sandbox.sysm(&format!("completions {shell}")).stdout.contains("unsafe-fixes"), "{shell}");
     }

@@ -31,10 +31,10 @@ fn a_baseline_follows_its_findings_and_hides_no_new_one() {
     std::fs::rename(sandbox.path("b.sysm"), sandbox.path("c.sysm")).unwrap();
     assert_eq!(places(&sandbox, "infer --baseline old.json"), [""; 0]);
 
-    sandbox.write("a.sysm", format!("x = [2]\ny = x\ny[0]?\n{MOVABLE}"));
+    sandbox.write("a.sysm", format!("x = [2]\ny = x\nz = len(y)\n{MOVABLE}"));
     assert_eq!(places(&sandbox, "infer --baseline old.json"), ["a.sysm:2:5"]);
     assert_eq!(sandbox.sysm("infer --write --baseline old.json .").code, 0);
-    assert_eq!(sandbox.read("a.sysm"), format!("x = [2]\ny = move x\ny[0]?\n{MOVABLE}"));
+    assert_eq!(sandbox.read("a.sysm"), format!("x = [2]\ny = move x\nz = len(y)\n{MOVABLE}"));
 }
 
 #[test]
@@ -72,4 +72,45 @@ fn a_new_move_answers_for_an_old_use() {
     let sandbox = committed(&[("a.sysm", &format!("{MOVABLE}x?\n"))]);
     sandbox.write("a.sysm", format!("{MOVED}x?\n"));
     assert_eq!(places(&sandbox, "check --since HEAD"), ["a.sysm:4:1"]);
+}
+
+#[test]
+fn only_a_changed_line_gets_its_alias() {
+    let lines = ["fn size(t) { return len(t) }", "b = [2, 3]", "c = b", "c?", "n = size(b)", "n?", "b?"];
+    let text = |lines: &[&str]| lines.join("\n") + "\n";
+    for (changed, edited) in [(2, "c = ref b"), (4, "n = size(ref b)")] {
+        let (mut old, mut new) = (lines, lines);
+        (old[changed], new[changed]) = ("// not written yet", edited);
+        let sandbox = committed(&[("a.sysm", &text(&old))]);
+        sandbox.write("a.sysm", text(&lines));
+        assert_eq!(sandbox.sysm("infer --refs --write --since HEAD .").code, 0);
+        assert_eq!(sandbox.read("a.sysm"), text(&new));
+    }
+}
+
+#[test]
+fn a_removed_refill_answers_for_an_old_use() {
+    let sandbox = committed(&[("a.sysm", "x = [1]\ny = move x\nx = [2]\nx?\n")]);
+    sandbox.write("a.sysm", USE_AFTER_MOVE);
+    assert_eq!(places(&sandbox, "check --since HEAD"), ["a.sysm:3:1"]);
+}
+
+#[test]
+fn the_same_use_after_another_move_is_new() {
+    let sandbox = Sandbox::with(&[("a.sysm", USE_AFTER_MOVE)]);
+    assert_eq!(sandbox.sysm("check --write-baseline old.json .").code, 0);
+    sandbox.write("a.sysm", USE_AFTER_MOVE.replace('y', "z"));
+    assert_eq!(places(&sandbox, "check --baseline old.json"), ["a.sysm:3:1"]);
+}
+
+#[test]
+fn writing_a_baseline_loses_nothing() {
+    let sandbox = Sandbox::with(&[("a.sysm", USE_AFTER_MOVE)]);
+    assert_eq!(sandbox.sysm("check --write-baseline a.sysm .").code, 2);
+    assert_eq!(sandbox.read("a.sysm"), USE_AFTER_MOVE);
+    sandbox.sysm("check --write-baseline old.json .");
+    let recorded = sandbox.read("old.json");
+    sandbox.write("a.sysm", "x = [");
+    assert_eq!(sandbox.sysm("check --write-baseline old.json .").code, 2);
+    assert_eq!(sandbox.read("old.json"), recorded);
 }

@@ -74,15 +74,14 @@ impl<'n> Name<'n> {
     }
 }
 
-/// `words` from the compiler's name on.
-pub(super) fn without_launchers(words: &[String]) -> &[String] {
+/// How many of `words` come before the compiler's name.
+pub(super) fn count_launchers(words: &[String]) -> usize {
     let is_launcher = |word: &String| {
         let stem = Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
         LAUNCHERS.contains(&stem) || (word.contains('=') && !word.starts_with(['-', '/']))
     };
     // A launcher may also stand in for the compiler.
-    let count = words.windows(2).take_while(|pair| is_launcher(&pair[0]) && !pair[1].starts_with('-')).count();
-    &words[count..]
+    words.windows(2).take_while(|pair| is_launcher(&pair[0]) && !pair[1].starts_with('-')).count()
 }
 
 impl Compilers {
@@ -90,6 +89,9 @@ impl Compilers {
     pub fn allowing(globs: &[String]) -> Result<Self, String> {
         let mut allowed = GlobSetBuilder::new();
         for glob in globs {
+            if !glob.starts_with('/') && !glob.starts_with("**") {
+                return Err(format!("`{glob}` can match no compiler's whole path; begin it with `/` or `**/`"));
+            }
             allowed.add(GlobBuilder::new(glob).literal_separator(true).build().map_err(|error| error.to_string())?);
         }
         Ok(Compilers { allowed: allowed.build().map_err(|error| error.to_string())?, known: BTreeMap::new() })

@@ -5,12 +5,23 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::compiler::{Compilers, Name, without_launchers};
+use super::compiler::{Compilers, Name, count_launchers};
 use super::precompiled::Precompiled;
 use super::{Command, flags, has_extension, is_c_source, is_header, is_source, msvc};
 
-/// Sources that can include C++ headers and define C++ functions, and that sysm doesn't read.
-const FOREIGN: &[&str] = &["mm", "m", "cu", "hip", "cppm", "ccm", "cxxm", "ixx"];
+/// The extensions of sources that can't include a C++ header. Any other that sysm doesn't read is an unknown unit.
+#[rustfmt::skip]
+const UNRELATED: &[&str] = &[
+    "s", "sx", "asm", "nasm", "rc", "f", "for", "ftn", "fpp", "f77", "f90", "f95", "f03", "f08", "adb", "ads", "cs", "d",
+    "go", "java", "pyx", "rs", "vala", "vapi", "ll", "o", "obj", "a", "so",
+];
+
+/// The other values of `-x` under which a file is what its name says.
+const OUR_LANGUAGES: &[&str] = &["c", "c-header", "c++-header", "none"];
+
+/// These change what a compiler reads, as a flag would.
+const SHAPING_VARIABLES: &[&str] =
+    &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "SDKROOT"];
 
 #[derive(Deserialize)]
 struct Entry {
@@ -47,8 +58,8 @@ impl Database {
         let folder = std::path::absolute(&path).unwrap_or_default().with_file_name("");
         if path.file_name().is_some_and(|name| name == Self::FLAGS) {
             let mut common = Command { directory: folder, ..Command::alone(&path, &[]) };
-            common
-                .add_flags(&Vec::from_iter(text.lines().map(str::trim).filter(|it| !it.is_empty()).map(String::from)));
+            let words = Vec::from_iter(text.lines().map(str::trim).filter(|it| !it.is_empty()).map(String::from));
+            common.add_flags(&words).map_err(|reason| format!("{}: {reason}", path.display()))?;
             return Ok(Database { common: Some(common), ..Database::default() });
         }
         let entries: Vec<serde_json::Value> =
@@ -113,9 +124,19 @@ impl Database {
         self.unusable.iter().map(|(file, reason)| (file.as_path(), reason.as_str()))
     }
 
-    /// Whether it names the files of the build, as a `compile_flags.txt` doesn't.
-    pub fn lists_files(&self) -> bool {
-        self.common.is_none()
+    /// Takes the build of a `compile_flags.txt`, which names no files, to be each source below it that git doesn't ignore.
+    pub fn find_sources(&mut self) {
+        let Some(common) = &self.common else { return };
+        for entry in ignore::WalkBuilder::new(&common.directory).require_git(false).git_global(false).build() {
+            match entry {
+                Ok(entry) if (is_source(entry.path()) || is_c_source(entry.path())) && entry.path().is_file() => {
+                    let command = common.clone().for_file(entry.path());
+                    self.commands.entry(command.file.clone()).or_default().push(command);
+                }
+                Ok(_) => {}
+                Err(error) => drop(self.unusable.insert(common.directory.clone(), format!("of an error: {error}"))),
+            }
+        }
     }
 
     /// For a file that the build doesn't compile: the flags of its nearest neighbour.
@@ -137,15 +158,17 @@ fn command_of(
     precompiled: &mut Precompiled,
 ) -> Result<Option<Command>, String> {
     let file = directory.join(&entry.file);
-    if has_extension(&file, FOREIGN) {
-        return Err("sysm doesn't read its language".into());
+    if has_extension(&file, UNRELATED) {
+        return Ok(None);
     }
-    let is_ours = is_source(&file) || is_header(&file) || is_c_source(&file);
     let words = entry.arguments.or_else(|| shlex::split(&entry.command?)).unwrap_or_default();
-    let Some((compiler, words)) = without_launchers(&words).split_first() else {
-        return if is_ours { Err("its command in the database can't be split into words".into()) } else { Ok(None) };
-    };
-    let (name, mut words) = (Name::of(Path::new(compiler)), flags::expand(words, &directory));
+    let (launchers, words) = words.split_at(count_launchers(&words));
+    let mut variables = launchers.iter().filter_map(|word| Some(word.split_once('=')?.0));
+    if let Some(variable) = variables.find(|variable| SHAPING_VARIABLES.contains(variable)) {
+        return Err(format!("its command sets {variable}, which sysm doesn't follow"));
+    }
+    let (compiler, words) = words.split_first().ok_or("its command in the database can't be split into words")?;
+    let (name, mut words) = (Name::of(Path::new(compiler)), flags::expand(words, &directory)?);
     let is_the_file = |word: &str| directory.join(word) == file;
     if name.is_msvc() || words.iter().any(|word| word == "--driver-mode=cl") {
         words = msvc::translate(&words, is_the_file);
@@ -157,8 +180,12 @@ fn command_of(
     };
     let language = value_of("-x");
     // Bear also records the compiler as it starts itself again.
-    if words.first().is_some_and(|first| first == "-cc1") || !(is_ours || language == Some("c++")) {
+    if words.first().is_some_and(|first| first == "-cc1") {
         return Ok(None);
+    }
+    let is_named_as_ours = is_source(&file) || is_header(&file) || is_c_source(&file);
+    if !language.map_or(is_named_as_ours, |it| it == "c++" || (is_named_as_ours && OUR_LANGUAGES.contains(&it))) {
+        return Err("sysm doesn't read its language".into());
     }
     if let Some(output) = value_of("-o").filter(|_| is_header(&file)) {
         precompiled.add(&file, &directory.join(output));

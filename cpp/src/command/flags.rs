@@ -35,6 +35,7 @@ const DROPPED_FAMILIES: &[&str] = &[
     "-fsave-optimization-record", "-foptimization-record", "-fproc-stat-report", "-fcrash-diagnostics", "-fdiagnostics-",
     "-fno-diagnostics-", "-fcolor-", "-fansi-escape-codes", "-fmessage-length", "-fno-show-", "-fmax-errors",
     "-ferror-limit", "-fdebug-", "-ffile-prefix-map", "-fmacro-prefix-map", "-fcallgraph-info", "-mtune=",
+    "-mfunction-return=", "-mindirect-branch",
 ];
 
 /// These are kept with the next word, whatever that looks like.
@@ -45,6 +46,9 @@ const KEPT_WITH_VALUE: &[&str] = &[
     "-isysroot", "--sysroot", "-cxx-isystem", "-stdlib++-isystem", "-ivfsoverlay", "-target", "-arch",
     "--include-directory", "--define-macro", "--undefine-macro", "-Xmicrosoft-windows-sys-root",
 ];
+
+/// Their values may begin with `@`, and name no response file.
+const LINKER_PATHS: &[&str] = &["-Xlinker", "-rpath", "-install_name"];
 
 /// The extensions of what a compiler takes as input, besides C and C++.
 const INPUTS: &[&str] = &["o", "obj", "a", "so", "lib", "dylib", "s", "gch", "pch"];
@@ -59,21 +63,29 @@ pub(super) fn standard_of(flag: &str) -> Option<&str> {
     flag.strip_prefix("-std=").or(flag.strip_prefix("--std="))
 }
 
-/// `words`, with the contents of each `@file` in its place.
-pub(super) fn expand(words: &[String], directory: &Path) -> Vec<String> {
+/// `words`, with the contents of each `@file` in its place. libclang would go on without a word of it.
+pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, String> {
     let (mut pending, mut expanded, mut opened) = (Vec::from_iter(words.iter().rev().cloned()), Vec::new(), 0);
     while let Some(word) = pending.pop() {
-        let name = word.strip_prefix('@').filter(|_| opened < MOST_RESPONSE_FILES);
-        let text = name.and_then(|name| std::fs::read_to_string(directory.join(name)).ok());
-        match text.and_then(|text| shlex::split(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))) {
-            Some(listed) => {
-                opened += 1;
-                pending.extend(listed.into_iter().rev());
-            }
-            None => expanded.push(word),
-        }
+        let is_value = expanded.last().is_some_and(|flag: &String| LINKER_PATHS.contains(&flag.as_str()));
+        let Some(name) = word.strip_prefix('@').filter(|_| !is_value) else {
+            expanded.push(word);
+            continue;
+        };
+        opened += 1;
+        let listed =
+            if opened > MOST_RESPONSE_FILES { Err("it names itself".into()) } else { words_in(directory, name) };
+        let listed = listed.map_err(|why| format!("its response file {name} can't be read: {why}"))?;
+        pending.extend(listed.into_iter().rev());
     }
-    expanded
+    Ok(expanded)
+}
+
+fn words_in(directory: &Path, name: &str) -> Result<Vec<String>, String> {
+    let text = std::fs::read_to_string(directory.join(name)).map_err(|error| error.to_string())?;
+    // Unlike in a shell, `#` starts no comment.
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('#', "\0");
+    Ok(shlex::split(&text).ok_or("a quote isn't closed")?.iter().map(|word| word.replace('\0', "#")).collect())
 }
 
 /// The flags among `words` that clang should get.
@@ -85,8 +97,8 @@ pub(super) fn for_clang(words: &[String]) -> Vec<String> {
         match word {
             "-Xclang" => front_end.extend(words.next()),
             "-Xpreprocessor" => preprocessor.extend(words.next()),
-            // GCC's flag is one that only clang's front end takes.
-            "-fcoroutines" => front_end.push(word),
+            // Only clang's front end takes GCC's flag, and before C++20 it doesn't define GCC's macro.
+            "-fcoroutines" => front_end.extend([word, "-D__cpp_impl_coroutine=201902L"]),
             _ if let Some(flag) = word.strip_prefix("-Xclang=") => front_end.push(flag),
             _ if let Some(list) = word.strip_prefix("-Wp,") => preprocessor.extend(list.split(',')),
             _ => own.extend([word].into_iter().chain(takes_value(word).then(|| words.next()).flatten())),
@@ -129,8 +141,7 @@ fn sift<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> {
                 kept.push(vec![format!("-Wno-error={}", warning.trim_start_matches("error="))]);
             }
             _ if DROPPED.contains(&word) || DROPPED_FAMILIES.iter().any(|start| word.starts_with(start)) => {}
-            // A response file that couldn't be read stays, so that clang names it.
-            _ if word.starts_with(['-', '@']) => kept.push(vec![word.into()]),
+            _ if word.starts_with('-') => kept.push(vec![word.into()]),
             _ if follows_kept_flag && !is_input(Path::new(word)) => kept[count - 1].push(word.into()),
             _ => {}
         }
@@ -171,12 +182,20 @@ mod tests {
     }
 
     #[test]
-    fn a_response_file_that_names_itself_ends() {
+    fn a_response_file_is_read_whole_or_refused() {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("a"), "\u{feff}-DA\r\n@b\r\n").unwrap();
-        std::fs::write(folder.path().join("b"), "'-DB=1 2'").unwrap();
-        std::fs::write(folder.path().join("c"), "@c @c").unwrap();
-        assert_eq!(expand(&["@a".into(), "-DC".into()], folder.path()), ["-DA", "-DB=1 2", "-DC"]);
-        assert!(expand(&["@c".into()], folder.path()).iter().all(|word| word == "@c"));
+        let files: [(&str, &[u8]); 5] = [
+            ("a", b"\xef\xbb\xbf-DA\r\n@b\r\n"),
+            ("b", b"-I #x '-DB=1 2'"),
+            ("itself", b"@itself @itself"),
+            ("latin", b"-DA=caf\xe9"),
+            ("open", b"'-DA"),
+        ];
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        let expanded = |line: &str| expand(&shlex::split(line).unwrap(), folder.path());
+        assert_eq!(expanded("@a -Xlinker @rpath").unwrap(), ["-DA", "-I", "#x", "-DB=1 2", "-Xlinker", "@rpath"]);
+        for name in ["itself", "latin", "open", "missing"] {
+            assert!(expanded(&format!("@{name}")).unwrap_err().contains(name));
+        }
     }
 }

@@ -14,8 +14,8 @@ pub use compiler::Compilers;
 pub use database::Database;
 pub use flags::takes_value;
 
-const SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++"];
-const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++"];
+const SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++", "cp"];
+const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tcc", "tpp", "txx"];
 
 /// GCC lets these pass, where clang calls them errors.
 const TOLERATED: &[&str] = &[
@@ -84,8 +84,13 @@ impl Command {
     }
 
     /// Adds flags as another compiler takes them, less those that would write a file or load a plugin.
-    pub fn add_flags(&mut self, words: &[String]) {
-        self.flags.extend(flags::for_clang(&flags::expand(words, &self.directory)));
+    pub fn add_flags(&mut self, words: &[String]) -> Result<(), String> {
+        flags::expand(words, &self.directory).map(|words| self.flags.extend(flags::for_clang(&words)))
+    }
+
+    /// Adds flags as they are, but for reading each `@file`.
+    pub fn add_trusted_flags(&mut self, words: &[String]) -> Result<(), String> {
+        flags::expand(words, &self.directory).map(|words| self.flags.extend(words))
     }
 
     /// Whether it is of no build, so that the files given with it are all that there is.
@@ -123,7 +128,8 @@ impl Command {
     /// project's own headers system ones. CMake writes one for a precompiled header.
     pub(crate) fn demoted_headers(&self) -> Vec<(PathBuf, Vec<u8>)> {
         let demote = |path: PathBuf| Some((path.clone(), precompiled::demote(&std::fs::read(path).ok()?)?));
-        flags::forced_includes(&self.flags).filter_map(|name| demote(self.directory.join(name))).collect()
+        let paths = flags::forced_includes(&self.flags).map(|name| self.directory.join(name));
+        paths.filter(|path| path.canonicalize().is_ok_and(|path| path != self.file)).filter_map(demote).collect()
     }
 
     /// The last two digits of the standard's year, with 3 for anything before C++11.

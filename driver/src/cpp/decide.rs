@@ -56,7 +56,7 @@ impl Decider<'_> {
         result: &mut FileResult,
     ) -> BTreeSet<u32> {
         let function = self.program.function(id);
-        if self.task == Task::Explain {
+        if self.refs {
             result.declined.extend(text.no_references.iter().map(|it| (it.name.start, CopySite::of_variable(it))));
         }
         let may_take = |(op, _): &(Op, Span)| matches!(op, Op::Call(call) if call.given().any(|(_, argument)| argument.cast.is_some()));
@@ -148,7 +148,9 @@ impl Decider<'_> {
             let in_loop = repeated.contains(&site) && graph.regions_around(ops[&own]).any(|(_, region)| region.is_loop);
             let keeper = keeper.map(|keeper| match graph.ops()[keeper.op].span {
                 span if span != facts.span => (span, explain::keeping_use(source, graph, ops[&own], keeper)),
-                span if in_loop && keeper.goes_round => (span, "the next round of the loop needs it".into()),
+                span if repeated.contains(&site) && keeper.goes_round => {
+                    (span, "the next round of the loop needs it".into())
+                }
                 span => (span, "this expression reads it more than once".into()),
             });
             let doubt = obstacle.map(|obstacle| obstacle.reason).or(self.program.obstacle(facts));

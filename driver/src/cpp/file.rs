@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sysm_calculus::{Code, Diagnostic, Edit, Source};
+use sysm_calculus::{Code, Diagnostic, Edit, Severity, Source};
 use sysm_cpp::include_for;
 use sysm_facts::Reason;
 
@@ -117,11 +117,13 @@ impl CppFile {
     pub fn report_only(&self, select: impl FnOnce(&mut Vec<Diagnostic>)) -> Report {
         let mut report =
             Report { findings: self.result.findings.clone(), sites: self.result.copies.len(), ..Report::default() };
-        if !report.has_errors() {
-            report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)));
-            report.findings.sort_by_key(|finding| finding.span);
-        }
+        report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)));
+        report.findings.sort_by_key(|finding| finding.span);
         select(&mut report.findings);
+        // An alarm that isn't selected must not hide a copy that is.
+        if report.has_errors() {
+            report.findings.retain(|finding| finding.code.severity() != Severity::Hint);
+        }
         // Fixes may be applied all together, so only the first move brings the header.
         if let Some(first) = report.findings.iter_mut().find(|finding| finding.code == Code::LastCopy) {
             first.fix.extend(self.include());

@@ -134,9 +134,7 @@ impl Survey {
             for (file, home) in given.iter().zip(&homes).filter(|(file, _)| is_header(&file.path) == reads_headers) {
                 let database = home.as_ref().map(|home| &databases[home]);
                 let is_known = project.has_read(&file.canonical) || tried.contains(&file.canonical);
-                let may_guess = database.is_none_or(|it| !it.lists_files())
-                    || is_foreign
-                    || (reads_headers && file.role == Role::Found);
+                let may_guess = database.is_none() || is_foreign || (reads_headers && file.role == Role::Found);
                 if !is_known && (file.role == Role::Named || may_guess) {
                     let own = database
                         .and_then(|it| it.commands(&file.canonical).first().cloned().or_else(|| it.guess(&file.path)));
@@ -183,7 +181,7 @@ impl Survey {
     ) -> Result<Vec<(PathBuf, Option<String>)>, String> {
         let inside = folder.canonicalize().map_err(|error| format!("{}: {error}", folder.display()))?.join("any");
         let databases = self.open(&self.database_for(&inside))?;
-        if !databases.values().any(Database::lists_files) {
+        if databases.is_empty() {
             return Err("there is no compile_commands.json to index; name its folder with -p".into());
         }
         let worker = self.with_cache(worker, &databases, &[]).map_err(|(_, trouble)| trouble)?;
@@ -209,7 +207,11 @@ impl Survey {
 
     fn open<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<Databases, String> {
         let mut compilers = Compilers::allowing(&self.query_drivers)?;
-        let open = |path: &PathBuf| Ok((path.clone(), Database::open_with(path, &mut compilers)?));
+        let open = |path: &PathBuf| {
+            let mut database = Database::open_with(path, &mut compilers)?;
+            database.find_sources();
+            Ok((path.clone(), database))
+        };
         BTreeSet::from_iter(paths).into_iter().map(open).collect()
     }
 
@@ -219,7 +221,7 @@ impl Survey {
         databases: &Databases,
         given: &[Given],
     ) -> Result<Worker, (Box<Worker>, String)> {
-        let listed = databases.iter().find(|(_, database)| database.lists_files());
+        let listed = databases.first_key_value();
         let build = listed.and_then(|(path, _)| Some(path.canonicalize().ok()?.parent()?.to_owned()));
         let Some(options) = &self.cache else { return Ok(worker) };
         let Some(folder) = options.folder.clone().or(build.as_ref().map(|build| build.join(CACHE_FOLDER))) else {
@@ -246,12 +248,12 @@ impl Survey {
         let take = Mutex::new(take);
         let take = |job: &Job, outcome| (take.lock().unwrap_or_else(PoisonError::into_inner))(job, outcome);
         let job = |mut command: Command| {
-            command.add_flags(&self.project_flags);
-            command.flags.extend_from_slice(&self.flags);
-            Job { command, ..self.job.clone() }
+            let added = command.add_flags(&self.project_flags).and_then(|()| command.add_trusted_flags(&self.flags));
+            let job = Job { command, ..self.job.clone() };
+            added.map_err(|reason| take(&job, Err(reason.into()))).is_ok().then_some(job)
         };
         let is_missing = |job: &Job| worker.recall(job).map(|outcome| take(job, outcome)).is_none();
-        let mut missing: Vec<Job> = commands.into_par_iter().map(job).filter(is_missing).collect();
+        let mut missing: Vec<Job> = commands.into_par_iter().filter_map(job).filter(is_missing).collect();
         if missing.is_empty() {
             return;
         }

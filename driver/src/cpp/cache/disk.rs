@@ -1,8 +1,9 @@
 //! What a unit depends on in the file system: the contents of what it read, and which headers it could have found.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::hash::Hash;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
@@ -10,6 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_cpp::{Input, LoweredFile};
+use walkdir::{DirEntry, WalkDir};
 
 use super::includes::Includes;
 use super::{Key, Roots};
@@ -24,6 +26,8 @@ pub(super) struct Disk {
     listings: Memo<OsString, Arc<FxHashSet<OsString>>>,
     /// Whether each path is a file. `None` if it became one during this run.
     presence: Memo<OsString, Option<bool>>,
+    /// What [`Disk::headers_below`] gives.
+    trees: Memo<OsString, Option<Key>>,
     searches: Memo<Vec<PathBuf>, Arc<Search>>,
 }
 
@@ -67,8 +71,8 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 
 impl Disk {
     pub fn new(roots: Roots) -> Self {
-        let (files, listings, presence, searches) = Default::default();
-        Disk { roots, started: SystemTime::now(), files, listings, presence, searches }
+        let (files, listings, presence, trees, searches) = Default::default();
+        Disk { roots, started: SystemTime::now(), files, listings, presence, trees, searches }
     }
 
     pub fn fingerprint(&self, path: &Path) -> Option<u64> {
@@ -94,17 +98,31 @@ impl Disk {
         let own_names = folders.iter().filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
         let names = file.includes.names.iter().map(String::as_str).chain(own_names);
         let found = names.map(|name| Some((self.name_digest(name, folders, search)?, self.has(beside, name)?)));
-        let headers_in = |folder: &Path| {
-            let mut names =
-                Vec::from_iter(self.listing(folder).iter().map(PathBuf::from).filter(|it| sysm_cpp::is_header(it)));
-            names.sort();
-            names
-        };
         let unnamed = [beside].into_iter().chain(folders.iter().map(PathBuf::as_path));
-        let unnamed = Vec::from_iter(unnamed.filter(|_| file.includes.is_open_ended).map(headers_in));
+        let unnamed = unnamed.filter(|_| file.includes.is_open_ended).map(|folder| self.headers_below(folder));
+        let unnamed = unnamed.collect::<Option<Vec<_>>>()?;
         let digest =
             (self.roots.portable_path(&file.canonical), file.fingerprint, found.collect::<Option<Vec<_>>>()?, unnamed);
         Some((file.fingerprint, Key::of_value(&digest)))
+    }
+
+    /// A key of the names of all headers at any depth, since a macro might name any of them.
+    fn headers_below(&self, folder: &Path) -> Option<Key> {
+        self.trees.get(folder.as_os_str(), || {
+            let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_bytes().starts_with(b".");
+            let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+            let mut names = Vec::new();
+            for entry in walk.filter_entry(is_visible).flatten().filter(may_be_header) {
+                self.is_old(&entry.metadata().ok()?).then_some(())?;
+                names.push(entry.path().strip_prefix(folder).ok()?.as_os_str().to_owned());
+            }
+            Some(Key::of_value(&names))
+        })
+    }
+
+    /// This time can only make the cache miss. Unlike that of the contents, no program can set it.
+    fn is_old(&self, file: &fs::Metadata) -> bool {
+        SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32) < self.started
     }
 
     fn name_digest(&self, name: &str, folders: &[PathBuf], search: &Search) -> Option<Key> {
@@ -135,9 +153,14 @@ impl Disk {
         let path = folder.join(name);
         self.presence.get(path.as_os_str(), || {
             let Some(file) = path.metadata().ok().filter(|it| !it.is_dir()) else { return Some(false) };
-            // This time can only make the cache miss. Unlike that of the contents, no program can set it.
-            let changed = SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
-            (changed < self.started).then_some(true)
+            self.is_old(&file).then_some(true)
         })
     }
+}
+
+/// A build folder is often searched too, and what the build writes there shouldn't count.
+fn may_be_header(entry: &DirEntry) -> bool {
+    let is_program = || entry.metadata().is_ok_and(|file| file.mode() & 0o111 != 0);
+    let is_fitting = |extension: &OsStr| sysm_cpp::is_header(entry.path()) || extension == "inc" || extension == "def";
+    entry.file_type().is_file() && entry.path().extension().map_or_else(|| !is_program(), is_fitting)
 }
