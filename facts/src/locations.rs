@@ -32,7 +32,7 @@ impl Location {
 }
 
 /// A set of addresses, as the words of a bit set that aren't zero.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Locations(Vec<(u32, u64)>);
 
 impl Locations {
@@ -75,26 +75,30 @@ impl Locations {
     /// Adds `location`, and says whether it is new.
     pub fn insert(&mut self, location: Location) -> bool {
         let (index, bit) = location.bit();
-        self.add_word(index, bit)
+        self.add_word(&mut 0, index, bit)
     }
 
     /// Adds all of `other`, and says whether any is new.
     pub fn add(&mut self, other: &Locations) -> bool {
-        other.0.iter().fold(false, |has_grown, &(index, bits)| self.add_word(index, bits) | has_grown)
+        if self.is_empty() {
+            self.0.clone_from(&other.0);
+            return !self.is_empty();
+        }
+        let mut next = 0;
+        other.0.iter().fold(false, |has_grown, &(index, bits)| self.add_word(&mut next, index, bits) | has_grown)
     }
 
-    fn add_word(&mut self, index: u32, bits: u64) -> bool {
-        match self.0.binary_search_by_key(&index, |&(index, _)| index) {
-            Ok(found) => {
-                let before = self.0[found].1;
-                self.0[found].1 |= bits;
-                self.0[found].1 != before
-            }
-            Err(position) => {
-                self.0.insert(position, (index, bits));
-                true
-            }
+    /// The word belongs at `next` or later, and `next` is left just after it.
+    fn add_word(&mut self, next: &mut usize, index: u32, bits: u64) -> bool {
+        let is_there = |at: usize| self.0.get(at).is_some_and(|word| word.0 == index);
+        let at = if is_there(*next) { *next } else { *next + self.0[*next..].partition_point(|word| word.0 < index) };
+        if !is_there(at) {
+            self.0.insert(at, (index, 0));
         }
+        *next = at + 1;
+        let before = self.0[at].1;
+        self.0[at].1 |= bits;
+        self.0[at].1 != before
     }
 
     /// Its addresses, in order.

@@ -164,3 +164,8 @@ auto& owning() {
     watch::Object object;
     return *new std::ranges::owning_view<Vector>(Vector{element});
 }
+
+template <class T> typename T::node_type& node_of() {
+    T& all = of<T>();
+    return make<typename T::node_type>(all.extract(all.begin()));
+}

@@ -1,5 +1,8 @@
 //! That a solution is closed under every step.
 
+use std::mem::discriminant;
+
+use rustc_hash::FxHashSet;
 use sysm_facts::{Location, Locations, Object, Path, Step};
 
 use super::Subject;
@@ -40,9 +43,24 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
             }
         }
     };
+    let mut seen = FxHashSet::default();
     for &step in &subject.expanded.steps {
+        // Many pointers have equal sets, and the same kind of step between equal sets claims the same.
+        let (one, other, path) = match step {
+            Step::Flow { into, from, path } => (into, from, Some(path)),
+            Step::Load { into: one, from: other } | Step::Store { at: one, value: other } => (one, other, None),
+            Step::Inherit { from, to } => (from, to, None),
+            Step::Borrow { into, object } => {
+                claims.member(Location::exactly(object.index()), solution.at(into));
+                continue;
+            }
+            Step::Read { .. } | Step::Change { .. } | Step::Refill { .. } => continue,
+            Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => continue,
+        };
+        if !seen.insert((discriminant(&step), path, solution.at(one), solution.at(other))) {
+            continue;
+        }
         match step {
-            Step::Borrow { into, object } => claims.member(Location::exactly(object.index()), solution.at(into)),
             Step::Flow { into, from, path } => {
                 let (into, from) = (solution.at(into), solution.at(from));
                 match path {
@@ -72,8 +90,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                     inside(&mut claims, solution.at(to), false, &solution.heirs[object.index()]);
                 }
             }
-            Step::Read { .. } | Step::Change { .. } | Step::Refill { .. } => {}
-            Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => {}
+            _ => claims.that(false),
         }
     }
     for kept in [Object::WORLD, Object::UNSEEN].map(|keeper| &solution.holds[keeper.index()]) {
