@@ -72,6 +72,12 @@ impl Locations {
         self.0.last().map(|&(index, bits)| Location(index * 64 + bits.ilog2()))
     }
 
+    /// Its addresses that `other` lacks.
+    pub fn without(&self, other: &Locations) -> Locations {
+        let words = self.0.iter().map(|&(index, bits)| (index, bits & !other.word(index)));
+        Locations(words.filter(|&(_, bits)| bits != 0).collect())
+    }
+
     /// Adds `location`, and says whether it is new.
     pub fn insert(&mut self, location: Location) -> bool {
         let (index, bit) = location.bit();

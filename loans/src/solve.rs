@@ -1,5 +1,6 @@
 //! The least solution of one function's steps.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Expanded, Location, Locations, Object, Path, Pointer, Solution, Step};
 
 /// How many addresses the analysis may visit in one function. Past this, the function keeps its copies, and
@@ -9,18 +10,33 @@ pub const BUDGET: usize = 200_000_000;
 /// A pointer to a field that lies deeper than this is taken to point anywhere inside the one above.
 const DEEPEST_FIELD: usize = 6;
 
+/// Many pointers of a function come to have the same large set. What is done with one this large is remembered.
+const LARGE: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Relation {
+    Holds,
+    Heirs,
+}
+
 struct Solver {
     solution: Solution,
     work: usize,
     has_grown: bool,
+    /// Where a path, or a load, led from each large set in this round. If that is out of date, another round follows.
+    led: FxHashMap<(Option<Path>, Locations), Locations>,
+    /// The additions to each object of a large set that this round has made.
+    added: FxHashSet<(Relation, Locations, Locations)>,
 }
 
 /// `None` if it takes more than the [`BUDGET`].
 pub(crate) fn solve(expanded: &Expanded) -> Option<Solution> {
-    let mut solver =
-        Solver { solution: Solution::empty(expanded.objects, expanded.pointers), work: 0, has_grown: true };
+    let (solution, (led, added)) = (Solution::empty(expanded.objects, expanded.pointers), Default::default());
+    let mut solver = Solver { solution, work: 0, has_grown: true, led, added };
     let mut goes_forward = true;
     while std::mem::take(&mut solver.has_grown) {
+        solver.led.clear();
+        solver.added.clear();
         // A statement's own steps are in order, so a backward round goes by runs that end in a store.
         let mut runs: Vec<&[Step]> =
             expanded.steps.split_inclusive(|step| matches!(step, Step::Store { .. })).collect();
@@ -50,7 +66,11 @@ pub(crate) fn reach(solution: &Solution, start: &Locations) -> Locations {
     while let Some(location) = pending.pop() {
         match solution.object(location) {
             keeper if keeper.is_keeper() => drop(reached.insert(world())),
-            object => pending.extend(solution.holds[object.index()].iter().filter(|&next| reached.insert(next))),
+            object => {
+                let new = solution.holds[object.index()].without(&reached);
+                reached.add(&new);
+                pending.extend(new.iter());
+            }
         }
     }
     reached
@@ -64,25 +84,17 @@ impl Solver {
                 self.has_grown |= self.solution.pointers[into.index()].insert(Location::exactly(object.index()));
             }
             Step::Flow { into, from, path } => {
-                let found = self.follow(from, path);
+                let found = self.lead(from, Some(path));
                 self.give(into, &found);
             }
             Step::Load { into, from } => {
-                let mut found = Locations::default();
-                for object in self.solution.objects(self.solution.at(from)) {
-                    let held = &self.solution.holds[object.index()];
-                    self.work += 1 + held.words().len();
-                    let _ = if object.is_keeper() { found.insert(world()) } else { found.add(held) };
-                }
+                let found = self.lead(from, None);
                 self.give(into, &found);
             }
-            Step::Store { at, value } => {
-                let value = self.solution.at(value).clone();
-                self.add_to_each(at, &value, |solution| &mut solution.holds);
-            }
+            Step::Store { at, value } => self.add_to_each(at, self.solution.at(value).clone(), Relation::Holds),
             Step::Inherit { from, to } => {
-                let heirs = self.follow(to, Path::Inside);
-                self.add_to_each(from, &heirs, |solution| &mut solution.heirs);
+                let heirs = self.lead(to, Some(Path::Inside));
+                self.add_to_each(from, heirs, Relation::Heirs);
             }
             _ => {}
         }
@@ -93,11 +105,43 @@ impl Solver {
         self.has_grown |= self.solution.pointers[into.index()].add(found);
     }
 
-    fn add_to_each(&mut self, at: Pointer, value: &Locations, sets: fn(&mut Solution) -> &mut Vec<Locations>) {
-        for object in Vec::from_iter(self.solution.objects(self.solution.at(at))) {
-            self.work += 1 + value.words().len();
-            self.has_grown |= sets(&mut self.solution)[object.index()].add(value);
+    fn add_to_each(&mut self, at: Pointer, value: Locations, relation: Relation) {
+        let targets = self.solution.at(at);
+        self.work += targets.words().len() + value.words().len();
+        if targets.len() >= LARGE && !self.added.insert((relation, targets.clone(), value.clone())) {
+            return;
         }
+        for object in Vec::from_iter(self.solution.objects(targets)) {
+            let sets = if relation == Relation::Holds { &mut self.solution.holds } else { &mut self.solution.heirs };
+            self.work += 1 + value.words().len();
+            self.has_grown |= sets[object.index()].add(&value);
+        }
+    }
+
+    /// Where `path` leads from a pointer. With no path, what is loaded through it.
+    fn lead(&mut self, from: Pointer, path: Option<Path>) -> Locations {
+        let start = self.solution.at(from);
+        let key = (start.len() >= LARGE).then(|| (path, start.clone()));
+        if let Some(known) = key.as_ref().and_then(|key| self.led.get(key)) {
+            self.work += start.words().len();
+            return known.clone();
+        }
+        let found = match path {
+            Some(path) => self.follow(from, path),
+            None => self.load(from),
+        };
+        self.led.extend(key.map(|key| (key, found.clone())));
+        found
+    }
+
+    fn load(&mut self, from: Pointer) -> Locations {
+        let mut found = Locations::default();
+        for object in self.solution.objects(self.solution.at(from)) {
+            let held = &self.solution.holds[object.index()];
+            self.work += 1 + held.words().len();
+            let _ = if object.is_keeper() { found.insert(world()) } else { found.add(held) };
+        }
+        found
     }
 
     fn follow(&mut self, from: Pointer, path: Path) -> Locations {
@@ -107,7 +151,8 @@ impl Solver {
             return start;
         } else if path == Path::Reach {
             found = reach(solution, &start);
-            self.work += solution.objects(&found).map(|object| 1 + solution.holds[object.index()].len()).sum::<usize>();
+            self.work +=
+                solution.objects(&found).map(|object| 1 + solution.holds[object.index()].words().len()).sum::<usize>();
             return found;
         }
         for location in start.iter() {
@@ -138,8 +183,12 @@ impl Solver {
             let object = solution.object(location);
             if !object.is_keeper() {
                 self.has_grown |= solution.holds[object.index()].insert(world());
-                let next = solution.holds[object.index()].iter().chain(solution.heirs[object.index()].iter());
-                pending.extend(next.inspect(|_| self.work += 1).filter(|&next| kept.insert(next)));
+                for next in [&solution.holds[object.index()], &solution.heirs[object.index()]] {
+                    let new = next.without(&kept);
+                    self.work += 1 + next.words().len();
+                    kept.add(&new);
+                    pending.extend(new.iter());
+                }
             }
         }
         self.has_grown |= solution.holds[keeper.index()].add(&kept);

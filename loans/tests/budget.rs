@@ -18,16 +18,14 @@ fn function(name: &str, before: impl FnOnce(&mut Builder, sysm_facts::Pointer)) 
     function.finish(AT)
 }
 
-/// `count` objects that all point to each other, and as many walks through them.
+/// `count` objects that all point to each other, and a walk through them from each.
 fn tangle(function: &mut Builder, count: usize) {
     let all = function.pointer();
-    for _ in 0..count {
-        let from = function.local(Variable::new("", Symbol::ANY, AT)).1;
-        function.push(Op::Flow { into: all, from, path: Path::Same }, AT);
-    }
+    let objects = Vec::from_iter((0..count).map(|_| function.local(Variable::new("", Symbol::ANY, AT)).1));
+    objects.iter().for_each(|&from| function.push(Op::Flow { into: all, from, path: Path::Same }, AT));
     function.push(Op::Store { at: all, value: all }, AT);
-    for _ in 0..count {
-        function.follow(all, Path::Reach, AT);
+    for object in objects {
+        function.follow(object, Path::Reach, AT);
     }
 }
 
@@ -45,5 +43,5 @@ fn reasons(count: usize) -> Vec<Option<Reason>> {
 #[test]
 fn past_the_budget_a_function_keeps_its_copies_and_its_calls_are_unknown() {
     assert_eq!(reasons(10), [None, None]);
-    assert_eq!(reasons(1000), [Some(Reason::TooLarge), Some(Reason::MayEscape)]);
+    assert_eq!(reasons(2000), [Some(Reason::TooLarge), Some(Reason::MayEscape)]);
 }
