@@ -74,6 +74,12 @@ impl Solution {
         locations.iter().map(|location| self.object(location))
     }
 
+    /// Every address in the objects that `picks` accepts.
+    pub fn all_within(&self, picks: impl Fn(Object) -> bool) -> Locations {
+        let places = (0..self.places.len()).filter(|&place| picks(self.places[place].object));
+        places.flat_map(|place| [Location::exactly(place), Location::inside(place)]).collect()
+    }
+
     /// `place`, then each place around it.
     pub fn ancestry(&self, place: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(place), |&place| Some(self.places[place].parent?.0))

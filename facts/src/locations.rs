@@ -109,11 +109,18 @@ impl Locations {
 
     /// Its addresses, in order.
     pub fn iter(&self) -> impl Iterator<Item = Location> + Clone + '_ {
-        self.0.iter().flat_map(|&(index, bits)| {
-            let rests = std::iter::successors(Some(bits), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
-            rests.map(move |rest| Location(index * 64 + rest.trailing_zeros()))
-        })
+        self.0.iter().flat_map(|&(index, bits)| members(index, bits))
     }
+
+    /// Its addresses that `other` has too, in order.
+    pub fn common<'s>(&'s self, other: &'s Locations) -> impl Iterator<Item = Location> + Clone + 's {
+        other.0.iter().flat_map(|&(index, bits)| members(index, bits & self.word(index)))
+    }
+}
+
+fn members(index: u32, bits: u64) -> impl Iterator<Item = Location> + Clone {
+    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(move |rest| Location(index * 64 + rest.trailing_zeros()))
 }
 
 impl FromIterator<Location> for Locations {

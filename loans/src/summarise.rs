@@ -1,7 +1,6 @@
 //! What a solved function does, as its callers see it.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{
     Effect, Expanded, Function, Level, Location, Locations, Node, Object, Path, Pointer, Solution, Step, Summary,
     Symbol,
@@ -16,7 +15,7 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
     let objects = || (0..expanded.objects as u32).map(Object);
     let arguments = objects().filter(|&object| !object.is_keeper() && function.node(object).is_some());
     let seen = reach(solution, &arguments.map(|object| Location::inside(object.index())).collect());
-    let seen: BTreeSet<Object> = solution.objects(&seen).chain([Object::WORLD, Object::UNSEEN]).collect();
+    let seen: FxHashSet<Object> = solution.objects(&seen).chain([Object::WORLD, Object::UNSEEN]).collect();
     let node = |location: Location| {
         let object = solution.object(location);
         match function.node(object) {
@@ -27,23 +26,26 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
             known => known,
         }
     };
-    let mut effects = BTreeSet::new();
+    let kept = [Object::WORLD, Object::UNSEEN].map(|keeper| solution.objects(&solution.holds[keeper.index()]));
+    let kept: FxHashSet<Object> = kept.into_iter().flatten().collect();
+    // The objects that the function makes are all one node, so what they hold is taken together.
+    let mut by_node = FxHashMap::<Node, (Locations, Locations)>::default();
     for &object in &seen {
         let Some(at) = node(Location::exactly(object.index())) else { continue };
-        let held = solution.holds[object.index()].iter().filter_map(node);
+        let (held, heirs) = by_node.entry(at).or_default();
+        held.add(&solution.holds[object.index()]);
+        heirs.add(&solution.heirs[object.index()]);
+    }
+    let mut effects = FxHashSet::default();
+    for (at, (held, heirs)) in by_node {
+        let held = held.iter().filter_map(node);
         effects.extend(held.filter(|&value| !holds_anyway(at, value)).map(|value| Effect::Store { at, value }));
-        let is_kept = |heir| {
-            [Object::WORLD, Object::UNSEEN].iter().any(|&keeper| {
-                solution.objects(&solution.holds[keeper.index()]).any(|kept| kept == solution.object(heir))
-            })
-        };
-        let heirs = solution.heirs[object.index()]
-            .iter()
-            .filter_map(|heir| node(heir).or(is_kept(heir).then_some(Node::World)));
-        effects.extend(heirs.map(|to| Effect::Move { from: at, to }));
+        let heir_node = |heir| node(heir).or(kept.contains(&solution.object(heir)).then_some(Node::World));
+        effects.extend(heirs.iter().filter_map(heir_node).map(|to| Effect::Move { from: at, to }));
     }
     // Nobody had an alias of what the call made, so a change to that is no news.
-    let outer = |at: Pointer| solution.at(at).iter().filter_map(node).filter(|&node| node != Node::Fresh);
+    let older = solution.all_within(|object| function.node(object).is_some());
+    let outer = |at: Pointer| solution.at(at).common(&older).filter_map(node);
     for &step in expanded.body() {
         match step {
             // A further level stands for many objects, so one may get what only another held on entry.
@@ -87,8 +89,7 @@ fn holds_anyway(at: Node, value: Node) -> bool {
 /// Whether comparing the two pointers could tell an object from its copy. Two addresses within one object can't.
 pub(crate) fn tells_apart(function: &Function, solution: &Solution, at: Pointer, against: Option<Pointer>) -> bool {
     let Some(against) = against else { return true };
-    let both: Locations = solution.at(at).iter().chain(solution.at(against).iter()).collect();
-    let mut objects = solution.objects(&both);
+    let mut objects = solution.objects(solution.at(at)).chain(solution.objects(solution.at(against)));
     objects
         .next()
         .is_some_and(|first| !crate::exposure::is_single(function, first) || objects.any(|next| next != first))

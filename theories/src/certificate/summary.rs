@@ -1,8 +1,7 @@
 //! That a body keeps to the summary of its symbol.
 
-use std::collections::BTreeSet;
-
-use sysm_facts::{Effect, Level, Location, Node, Object, Path, Pointer, Step};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_facts::{Effect, Level, Location, Locations, Node, Object, Path, Pointer, Step};
 
 use super::Subject;
 use super::bits::Claims;
@@ -21,7 +20,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
 }
 
 /// All that a caller could notice.
-fn effects(subject: &Subject<'_>) -> BTreeSet<Effect> {
+fn effects(subject: &Subject<'_>) -> FxHashSet<Effect> {
     let Subject { function, solution, expanded, .. } = subject;
     let arguments = (0..function.slots).flat_map(Object::of_slot);
     let mut visible = subject.held_by(arguments.clone());
@@ -36,25 +35,32 @@ fn effects(subject: &Subject<'_>) -> BTreeSet<Effect> {
             _ => function.node(object).or(visible.contains(&object).then_some(Node::Fresh)),
         }
     };
-    let mut effects = BTreeSet::new();
+    let mut by_node = FxHashMap::<Node, (Locations, Locations)>::default();
     for (object, at) in visible.iter().filter_map(|&object| Some((object, node(Location::exactly(object.index()))?))) {
+        let (held, heirs) = by_node.entry(at).or_default();
+        held.add(&solution.holds[object.index()]);
+        heirs.add(&solution.heirs[object.index()]);
+    }
+    let mut effects = FxHashSet::default();
+    for (at, (held, heirs)) in by_node {
         // What an argument's objects hold follows from the stores, since on entry each holds the next already.
         let is_new = |value: &Node| match (at, *value) {
             (Node::Argument(slot, _), Node::Argument(other, _)) => slot != other,
-            _ => !object.is_keeper() || *value != Node::World,
+            _ => !matches!(at, Node::World | Node::Unseen) || *value != Node::World,
         };
-        let values = solution.holds[object.index()].iter().filter_map(node).filter(is_new);
+        let values = held.iter().filter_map(node).filter(is_new);
         effects.extend(values.map(|value| Effect::Store { at, value }));
-        for heir in solution.heirs[object.index()].iter() {
+        for heir in heirs.iter() {
             let to = node(heir).or(kept.contains(&solution.object(heir)).then_some(Node::World));
             effects.extend(to.map(|to| Effect::Move { from: at, to }));
         }
     }
-    let older = |at: Pointer| solution.at(at).iter().filter_map(node).filter(|&node| node != Node::Fresh);
+    let callers_own = solution.all_within(|object| function.node(object).is_some());
+    let older = |at: Pointer| solution.at(at).common(&callers_own).filter_map(node);
     for &step in expanded.body() {
         match step {
             Step::Store { at, value } => {
-                let holders = subject.objects_at(at).filter_map(|object| function.node(object));
+                let holders = solution.at(at).common(&callers_own).filter_map(|it| function.node(solution.object(it)));
                 for (slot, level) in holders
                     .filter_map(|at| if let Node::Argument(slot, level) = at { Some((slot, level)) } else { None })
                 {
