@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Expanded, Location, Locations, Object, Path, Pointer, Solution, Step};
 
-/// How many addresses the analysis may visit in one function. Past this, the function keeps its copies, and
-/// calls of it are unknown.
+/// How many addresses, or words of a set, the analysis may visit in one function. Past this, the function keeps its
+/// copies, and calls of it are unknown.
 pub const BUDGET: usize = 200_000_000;
 
 /// A pointer to a field that lies deeper than this is taken to point anywhere inside the one above.

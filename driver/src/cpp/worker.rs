@@ -17,6 +17,9 @@ use super::{Job, UnitResult};
 /// The last line that clang prints of its search for headers.
 const END_OF_SEARCH: &str = "End of search list.";
 
+/// Has glibc's allocator, which libclang uses, grow in large pages. A tenth of a parse is page faults otherwise.
+const LARGE_PAGES: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432";
+
 /// A way to start a process that calls [`serve`].
 #[derive(Clone, Debug)]
 pub struct Worker {
@@ -105,6 +108,7 @@ impl Worker {
         let mut command = Command::new(&self.program);
         // libclang would otherwise parse on a thread of its own, with a smaller stack.
         command.arg(&self.argument).env("LIBCLANG_PATH", &self.libclang).env("LIBCLANG_NOTHREADS", "1");
+        command.env("GLIBC_TUNABLES", std::env::var_os("GLIBC_TUNABLES").unwrap_or(LARGE_PAGES.into()));
         let request = serde_json::to_string(job)? + "\n";
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         // The worker ends itself when its input closes, so that stays open until it has ended.
