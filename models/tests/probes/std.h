@@ -166,6 +166,13 @@ auto& owning() {
 }
 
 template <class T> typename T::node_type& node_of() {
-    T& all = of<T>();
-    return make<typename T::node_type>(all.extract(all.begin()));
+    P key = ptr(), value = ptr();
+    watch::Object object;
+    T all;
+    if constexpr (requires { typename T::mapped_type; }) {
+        all.emplace(key, value);
+    } else {
+        all.emplace(key);
+    }
+    return *new typename T::node_type(all.extract(all.begin()));
 }
