@@ -252,7 +252,8 @@ impl Recipe {
                 let library_keeps_it = link.route.writes_to(File::LibraryUnit)
                     && link.shape != Shape::ReturnsItsArgument
                     && link.carrier.hold == Hold::ForGood;
-                takes_it && (!library_keeps_it || cargo == Cargo::MutablePointer)
+                let is_another_threads = (link.carrier.name, self.later_use.name) == ("thread_local", "waiting thread");
+                takes_it && !is_another_threads && (!library_keeps_it || cargo == Cargo::MutablePointer)
             })
     }
 
