@@ -43,7 +43,6 @@ pub(crate) struct Tally {
     errors: usize,
     warnings: usize,
     failed_files: usize,
-    pub(crate) cpp: Option<Analysed>,
 }
 
 impl Tally {
@@ -128,7 +127,7 @@ pub(crate) fn run(
         }
     });
     printer.finish();
-    Ok(Tally { cpp: analysed, ..tally })
+    Ok(tally)
 }
 
 fn handle(

@@ -7,7 +7,7 @@ use sysm_driver::cpp::Task;
 use crate::Outcome;
 use crate::batch::{self, Tally};
 use crate::console::{self, counted};
-use crate::cpp::{Analysed, CppArgs, Plan, format};
+use crate::cpp::{CppArgs, Plan, Stats, format};
 use crate::diff::Alignment;
 use crate::outcome::Reason;
 use crate::paths::Paths;
@@ -85,7 +85,13 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
     let (selection, plan) =
         (args.select.open(settings, args.paths.first())?, Plan { args: &args.cpp, settings, survey });
+    let stats = Stats::default();
     let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+        if let Subject::Cpp(_, file) = subject
+            && args.stats
+        {
+            stats.count(file);
+        }
         let report = subject.infer(path, &options, &selection)?;
         delivery.deliver_hinted(path, subject.bytes(), report.findings, || {
             let edited = apply_edits(subject.bytes(), &report.edits);
@@ -95,7 +101,7 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
             }
         })
     })?;
-    tally.cpp.iter().filter(|_| args.stats).for_each(Analysed::print_stats);
+    stats.print();
     Ok(selection.finish(&tally).unwrap_or_else(|| {
         tally.summarise(&headline(args, options.refs, is_unsafe, &tally));
         tally.outcome_under(args.check)

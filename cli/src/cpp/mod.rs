@@ -3,14 +3,14 @@
 mod args;
 pub(crate) mod format;
 pub(crate) mod progress;
+mod stats;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use sysm_driver::cpp::{self, CppFile, Database, Fate, Given, Project, Role, Survey, Surveyed};
+use sysm_driver::cpp::{self, CppFile, Database, Given, Project, Role, Survey, Surveyed};
 
 pub(crate) use args::CppArgs;
+pub(crate) use stats::Stats;
 
 use crate::console::{self, counted};
 use crate::outcome::Reason;
@@ -47,32 +47,12 @@ pub(crate) struct Analysed {
     obstacle: Option<Reason>,
     /// What went wrong besides the given files, each with the file that it is about.
     pub(crate) failures: Vec<(PathBuf, Reason)>,
-    /// How many copies met each fate.
-    fates: Mutex<BTreeMap<String, usize>>,
 }
 
 impl Analysed {
     pub(crate) fn open(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, Reason> {
         self.obstacle.clone().map_or(Ok(()), Err)?;
-        let file = self.project.file(&path.canonicalize().map_err(input::unreadable)?, bytes)?;
-        if let Ok(mut fates) = self.fates.lock() {
-            for copy in file.explained(true) {
-                let tell = |fate: Fate, can: &str, cannot: &str| {
-                    fate.reason.map_or(can.into(), |reason| format!("{cannot}: {}", reason.text()))
-                };
-                let source = copy.source.map(|fate| tell(fate, "can move", "kept"));
-                let variable = copy.variable.map(|fate| tell(fate, "can be const&", "not const&"));
-                source.into_iter().chain(variable).for_each(|fate| *fates.entry(fate).or_default() += 1);
-            }
-        }
-        Ok(file)
-    }
-
-    /// Prints how many copies move, and how many stay for each reason.
-    pub(crate) fn print_stats(&self) {
-        let mut fates = Vec::from_iter(self.fates.lock().map(|fates| fates.clone()).unwrap_or_default());
-        fates.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        fates.iter().for_each(|(fate, count)| console::note(&format!("{count:>7}  {fate}")));
+        self.project.file(&path.canonicalize().map_err(input::unreadable)?, bytes)
     }
 }
 
