@@ -80,3 +80,13 @@ fn a_header_is_read_through_its_includers_and_has_the_reason_of_stats() {
     let reason = stats.stderr.lines().find_map(|line| line.split_once("kept: ")).unwrap().1;
     assert!(explained.stdout.contains(&format!("stays a copy: {reason}")), "{explained:?} {stats:?}");
 }
+
+#[test]
+fn a_function_whose_name_begins_with_operator_is_like_any_other() {
+    let text = "#include <string>\nvoid NAME(std::string);\nstruct Box { static void NAME(std::string); };
+void plain(std::string s) { NAME(s); }\nvoid member(std::string s) { Box::NAME(s); }\n";
+    for name in ["operands", "operators"] {
+        let ran = Sandbox::with(&[("a.cpp", &text.replace("NAME", name))]).sysm("explain a.cpp");
+        assert_eq!(ran.stdout.matches("can be a move").count(), 2, "{name}: {ran:?}");
+    }
+}

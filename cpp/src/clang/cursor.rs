@@ -202,6 +202,11 @@ impl<'u> Cursor<'u> {
         )
     }
 
+    /// Whether the first word of its name is the keyword, as that of `operator_count` isn't.
+    pub fn is_operator(self) -> bool {
+        self.name().split(|c: char| !c.is_alphanumeric() && c != '_').next() == Some("operator")
+    }
+
     pub fn is_class(self) -> bool {
         matches!(self.kind(), CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl)
     }

@@ -158,7 +158,7 @@ impl<'u> Describer<'_, 'u> {
         let is_private = scope.is_class() || function.has_internal_linkage() || !context.index.named("main").is_empty();
         let is_plain = matches!(function.kind(), CXCursor_FunctionDecl | CXCursor_CXXMethod)
             && !function.is_virtual()
-            && name.split(|c: char| !c.is_alphanumeric() && c != '_').next() != Some("operator");
+            && !function.is_operator();
         let mut namesakes = if scope.is_class() { members(scope) } else { context.index.named(&name) };
         namesakes.retain(|other| other.name() == name);
         if !namesakes.contains(&function) {

@@ -60,8 +60,7 @@ impl<'c, 'u> Form<'c, 'u> {
         };
         parts.remove(position);
         let is_method = callee.is_some_and(|callee| callee.kind() == CXCursor_CXXMethod);
-        let is_operator = callee.is_some_and(|callee| callee.name().starts_with("operator"))
-            && (position == 1 || is_method || parts.len() == 1);
+        let is_operator = callee.is_some_and(Cursor::is_operator) && (position == 1 || is_method || parts.len() == 1);
         let has_object = is_method
             && is_operator
             && (position == 1 || !callee.is_some_and(Cursor::is_static_method))
