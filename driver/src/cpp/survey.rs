@@ -250,7 +250,11 @@ impl Survey {
         let job = |mut command: Command| {
             let added = command.add_flags(&self.project_flags).and_then(|()| command.add_trusted_flags(&self.flags));
             let job = Job { command, ..self.job.clone() };
-            added.map_err(|reason| take(&job, Err(reason.into()))).is_ok().then_some(job)
+            if let Err(reason) = added {
+                take(&job, Err(reason.into()));
+                return None;
+            }
+            Some(job)
         };
         let is_missing = |job: &Job| worker.recall(job).map(|outcome| take(job, outcome)).is_none();
         let mut missing: Vec<Job> = commands.into_par_iter().filter_map(job).filter(is_missing).collect();

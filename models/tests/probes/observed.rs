@@ -153,7 +153,7 @@ impl Observed {
             Operand::New => NEW,
             Operand::World => WORLD,
             Operand::Calls => 0,
-            _ => unimplemented!("{operand:?}"),
+            _ => panic!("the format has grown an operand that no probe can judge: {operand:?}"),
         }
     }
 
@@ -165,7 +165,7 @@ impl Observed {
             Reach::Address | Reach::Object => object,
             Reach::Pointee => step(object),
             Reach::Beyond => (0..64).fold(step(object), |all, _| all | step(all)),
-            _ => unimplemented!("{term:?}"),
+            _ => panic!("the format has grown a term that no probe can judge: {term:?}"),
         }
     }
 

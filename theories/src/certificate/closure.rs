@@ -46,21 +46,14 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     let mut seen = FxHashSet::default();
     for &step in &subject.expanded.steps {
         // Many pointers have equal sets, and the same kind of step between equal sets claims the same.
-        let (one, other, path) = match step {
-            Step::Flow { into, from, path } => (into, from, Some(path)),
-            Step::Load { into: one, from: other } | Step::Store { at: one, value: other } => (one, other, None),
-            Step::Inherit { from, to } => (from, to, None),
-            Step::Borrow { into, object } => {
-                claims.member(Location::exactly(object.index()), solution.at(into));
-                continue;
-            }
-            Step::Read { .. } | Step::Change { .. } | Step::Refill { .. } => continue,
-            Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => continue,
-        };
-        if !seen.insert((discriminant(&step), path, solution.at(one), solution.at(other))) {
-            continue;
-        }
+        let mut is_repeat =
+            |one, other, path| !seen.insert((discriminant(&step), path, solution.at(one), solution.at(other)));
         match step {
+            Step::Flow { into, from, path } if is_repeat(into, from, Some(path)) => {}
+            Step::Load { into, from } if is_repeat(into, from, None) => {}
+            Step::Store { at, value } if is_repeat(at, value, None) => {}
+            Step::Inherit { from, to } if is_repeat(from, to, None) => {}
+            Step::Borrow { into, object } => claims.member(Location::exactly(object.index()), solution.at(into)),
             Step::Flow { into, from, path } => {
                 let (into, from) = (solution.at(into), solution.at(from));
                 match path {
@@ -90,7 +83,8 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                     inside(&mut claims, solution.at(to), false, &solution.heirs[object.index()]);
                 }
             }
-            _ => claims.that(false),
+            Step::Read { .. } | Step::Change { .. } | Step::Refill { .. } => {}
+            Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => {}
         }
     }
     for kept in [Object::WORLD, Object::UNSEEN].map(|keeper| &solution.holds[keeper.index()]) {
