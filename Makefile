@@ -1,4 +1,4 @@
-.PHONY: demo build install vsix test test-editors test-install lint lint-editors bench fuzz
+.PHONY: demo build install vsix test test-editors test-install lint lint-editors lint-python bench bench-tuning fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -36,7 +36,7 @@ test-install:
 	@scripts/install-packages.sh build test
 	scripts/test-install.sh
 
-lint: lint-editors
+lint: lint-editors lint-python
 	@scripts/install-packages.sh build lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
@@ -48,11 +48,28 @@ lint-editors: $(NODE_MODULES)
 	luacheck --quiet --std luajit --globals vim -- editors/neovim
 	$(NPM) run lint
 
+lint-python: .tools/python-lint/bin/mypy
+	.tools/python-lint/bin/ruff format --no-cache --check benches
+	.tools/python-lint/bin/ruff check --no-cache benches
+	.tools/python-lint/bin/mypy --config-file benches/mypy.ini --cache-dir .tools/mypy-cache benches/hand_tuning
+
+.tools/python-lint/bin/mypy:
+	@scripts/install-packages.sh lint
+	python3 -m venv .tools/python-lint
+	.tools/python-lint/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+
 # Times sysm beside its peers, on generated programs and on real C++.
 bench: build .tools/clang-tidy/bin/clang-tidy
 	@scripts/install-packages.sh bench
 	PATH="$$PWD/.tools/clang-tidy/bin:$$PATH" cargo run --release --locked -p sysm-benches -- peers
 	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/real-cpp.sh time .tools/real-cpp
+
+# Takes the hand-tuning out of real C++, and measures how much of it sysm and clang-tidy put back.
+bench-tuning: build .tools/clang-tidy/bin/clang-tidy
+	@scripts/install-packages.sh bench tuning
+	for measure in moves refs untouched; do \
+		CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/hand-tuning.py $$measure .tools/hand-tuning || exit; \
+	done
 
 .tools/clang-tidy/bin/clang-tidy:
 	@scripts/install-packages.sh bench

@@ -29,5 +29,12 @@ cmake)
     ctest --test-dir "$build" --no-tests=error --output-on-failure -j "$(nproc)" \
         -R "^(CMakeLib\\..*|RunCMake\\.($(IFS='|' && echo "${suites[*]}")))\$"
     ;;
+wabt)
+    # The others need submodules that Debian's source lacks: the specification's suite, and WASI.
+    suites=(binary decompile desugar dump interp opcodecnt parse regress roundtrip strip typecheck wasm2c wast2json)
+    mapfile -t tests < <(git ls-files "${suites[@]/#/test/}" | grep '\.txt$' | xargs grep -L third_party/)
+    # The system's Python has Debian's ply.
+    /usr/bin/python3 -B test/run-tests.py --bindir "$build" --no-roundtrip -j "$(nproc)" "${tests[@]}"
+    ;;
 *) ctest --test-dir "$build" --no-tests=error --verbose ;;
 esac

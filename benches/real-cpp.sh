@@ -2,6 +2,10 @@
 # Measures sysm on Debian's source packages, and prints Markdown tables.
 set -euo pipefail
 
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=benches/real-cpp-projects.sh
+. "$root/benches/real-cpp-projects.sh"
+
 usage() {
     cat >&2 <<'END'
 Usage: real-cpp.sh [time | harsh] WORK [PROJECT...]
@@ -13,7 +17,8 @@ changed, and with a function added to the source file of median size.
 Each run first discards all changes to the projects in WORK. Builds are incremental, and use ccache
 if it is installed.
 
-  PROJECT      jsoncpp, ninja, muparser, timew [default: those four], or cmake (part of its tests)
+  PROJECT      jsoncpp, ninja, muparser, timew [default: those four], spdlog, cli11,
+               or cmake or wabt (part of their tests)
   SYSM         the binary to measure [default: a release build of this checkout]
   SYSM_FLAGS   more flags for `sysm infer`, such as --refs or --unsafe-fixes
   SKIP_BEFORE  if not empty, skips the first build and tests where they passed last time
@@ -44,43 +49,6 @@ must() {
     logged "$@" || die "$project: $1 failed; see $logs/$1"
 }
 
-# Sets what differs between the projects.
-describe() {
-    scope=.
-    targets=(all)
-    options=()
-    generated=
-    case $1 in
-    jsoncpp)
-        package=libjsoncpp
-        options=(-DBUILD_STATIC_LIBS=OFF -DBUILD_OBJECT_LIBS=OFF -DJSONCPP_WITH_POST_BUILD_UNITTEST=OFF)
-        ;;
-    ninja)
-        package=ninja-build
-        targets=(ninja ninja_test)
-        generated=build/browse_py.h
-        ;;
-    muparser)
-        package=muparser
-        targets=(t_ParserTest)
-        options=(-DENABLE_OPENMP=OFF)
-        ;;
-    timew)
-        package=timew
-        targets=(timew_executable AtomicFileTest {data,Datafile,DatetimeParser,exclusion,helper}.t
-            {interval,range,rules,util,TagInfoDatabase}.t)
-        generated=generate_additional_help
-        ;;
-    cmake)
-        package=cmake
-        scope=Source
-        targets=(cmake ctest cpack CMakeLibTests testUVProcessChainHelper)
-        options=(-DCMAKE_USE_OPENSSL=OFF)
-        ;;
-    *) die "unknown project '$1'; choose from jsoncpp, ninja, muparser, timew and cmake" ;;
-    esac
-}
-
 # configure FOLDER FLAGS
 configure() {
     must "configure-$1" cmake -B "$1" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_BUILD_TYPE=None \
@@ -104,7 +72,7 @@ enter() {
     git reset -q --hard refs/sysm/pristine
     # sysm reads this one in every mode, so that it makes the same edits.
     configure build -O0
-    # sysm needs the headers that configuring doesn't write.
+    # sysm needs the files that configuring doesn't write.
     [ -z "$generated" ] || must generate cmake --build build --target "$generated"
     build=build
     if [ "$mode" = harsh ]; then
@@ -210,15 +178,13 @@ timed() {
 }
 
 compare_times() {
-    local checks='-*,bugprone-use-after-move,modernize-pass-by-value,performance-use-std-move'
-    checks+=,performance-for-range-copy,performance-unnecessary-copy-initialization,performance-unnecessary-value-param
     local sources infer=("$sysm" infer --refs -p build "$scope") tidy cold unchanged changed
     mapfile -t sources < <(jq -r --arg scope "$(realpath "$scope")/" --arg build "$PWD/build/" '
         map(.file | select(startswith($scope) and (startswith($build) | not) and test("\\.(cc|cpp|cxx)$"))) | unique[]
     ' build/compile_commands.json | xargs -d '\n' ls -S)
     printf '%s\0' "${sources[@]}" >"$logs/sources"
     tidy=$(timed time-tidy xargs -0 -a "$logs/sources" -n 1 -P "$jobs" \
-        "$clang_tidy" -p build --quiet --config="{Checks: '$checks', HeaderFilterRegex: '.*'}")
+        "$clang_tidy" -p build --quiet --config="{Checks: '$tidy_checks', HeaderFilterRegex: '.*'}")
     rm -rf build/.sysm-cache
     cold=$(timed time-cold "${infer[@]}")
     unchanged=$(timed time-unchanged "${infer[@]}")
@@ -243,7 +209,6 @@ shift
 [ $# -gt 0 ] || set -- jsoncpp ninja muparser timew
 for project; do describe "$project"; done
 
-root=$(cd "$(dirname "$0")/.." && pwd)
 jobs=$(nproc)
 clang_tidy=${CLANG_TIDY:-clang-tidy}
 read -ra sysm_flags <<<"${SYSM_FLAGS-}"

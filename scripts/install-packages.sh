@@ -36,6 +36,11 @@ bench  dpkg-dev            dpkg        command -v dpkg-source
 bench  jq                  jq          command -v jq
 bench  time                gnu-time    test -x /usr/bin/time
 bench  python3-venv        python      python3 -m ensurepip --version
+tuning python3-clang-19    llvm        /usr/bin/python3 -m clang.cindex
+tuning python3-ply         python      /usr/bin/python3 -m ply.lex
+tuning libfmt-dev          fmt         pkg-config --exists fmt
+tuning catch2              catch2      ls /usr/include/catch2/catch.hpp
+lint   python3-venv        python      python3 -m ensurepip --version
 lint   shellcheck          shellcheck  command -v shellcheck
 lint   lua-check           luacheck    command -v luacheck
 '
