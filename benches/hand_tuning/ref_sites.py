@@ -16,6 +16,7 @@ from .tree import JOBS, Tree, Unit
 
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD, CursorKind.CONSTRUCTOR, CursorKind.FUNCTION_TEMPLATE)
 DECLARATION = re.compile(r"(const[ \t]+)?[\w:<>,*()\s]+?(\s+const)?[ \t]*&(?!&)[ \t]*")
+BASE = re.compile(r"[:,]\s*public\s+(?:\w+::)*(\w+)")
 VIEW = re.compile(r"[*&]|iterator|string_view|StringPiece")
 
 
@@ -48,9 +49,10 @@ def referred_class(variable: Cursor) -> Type | None:
     return referred if referred.kind == TypeKind.RECORD and referred.is_const_qualified() else None
 
 
-def is_sliceable(record: Cursor) -> bool:
+def is_sliceable(record: Cursor, bases: set[str]) -> bool:
     methods = (child for child in record.get_children() if child.kind == CursorKind.CXX_METHOD)
-    return bool(record.is_abstract_record()) or any(method.is_virtual_method() for method in methods)
+    overridable = record.spelling in bases and any(method.is_virtual_method() for method in methods)
+    return overridable or bool(record.is_abstract_record())
 
 
 def may_outlive(function: Cursor, referred: Type, name: str, body: str) -> bool:
@@ -70,6 +72,7 @@ class Scanner:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.texts = {file: tree.read(file) for file in tree.cpp_files()}
+        self.bases = {name for text in self.texts.values() for name in BASE.findall(text)}
         self.files: dict[str, str] = {}
         self.seen: set[tuple[str, int, int]] = set()
         self.found: list[Declaration] = []
@@ -129,8 +132,8 @@ class Scanner:
         place = self.place(variable, function, file)
         if place is None:
             obstacle = "in a macro, or not spelled `const T&`"
-        elif is_sliceable(referred.get_declaration()):
-            obstacle = "polymorphic"
+        elif is_sliceable(referred.get_declaration(), self.bases):
+            obstacle = "a polymorphic base"
         elif may_outlive(function, referred, variable.spelling, self.text_of(function, file)):
             obstacle = "a copy might dangle"
         name = function.spelling if variable.kind == CursorKind.PARM_DECL else ""

@@ -1,5 +1,6 @@
 """Puts back the sites that a project can't do without: first by the compiler's errors, then by its tests."""
 
+import bisect
 import re
 import subprocess
 from collections.abc import Callable, Iterator
@@ -69,11 +70,16 @@ def suspects(tree: Tree, output: str, sites: set[Site]) -> Iterator[set[Site]]:
         yield blame(tree, error, sites)
 
 
-def blame_by_gcc(tree: Tree, unit: Unit, sites: set[Site]) -> set[Site]:
-    """Unlike clang, GCC says which line needed a defaulted copy constructor, such as a map's."""
-    command = ["g++", *unit.flags, "-fsyntax-only", "-w", "-ftemplate-backtrace-limit=0", unit.file]
-    done = subprocess.run(command, cwd=tree.build_folder, capture_output=True, encoding="latin-1", check=False)
-    return blame(tree, done.stderr, sites)
+def blame_by_bisection(stripper: Stripper, unit: Unit, sites: set[Site]) -> set[Site]:
+    """For errors that name no line of the project, such as those from a map's defaulted copy constructor."""
+    ordered = sorted(sites)
+
+    def fails(count: int) -> bool:
+        stripper.strip(ordered[:count])
+        return bool(ERROR.search(diagnose(stripper.tree, unit, *DANGLING)))
+
+    count = bisect.bisect_left(range(len(ordered)), True, key=fails)
+    return {ordered[count - 1]} if count else set()
 
 
 def compiling(stripper: Stripper, candidates: set[Site], units: list[Unit]) -> set[Site]:
@@ -95,7 +101,7 @@ def compiling(stripper: Stripper, candidates: set[Site], units: list[Unit]) -> s
                 # Several moves in one statement. Sites that have a type fail together, by that type.
                 doubtful |= {site: unit for site in group if len(group) > 1 and not site.type}
         if failed and not blamed:
-            blamed = blame_by_gcc(tree, failed[0][0], sites)
+            blamed = blame_by_bisection(stripper, failed[0][0], sites)
         if failed and not blamed:
             raise Failure(f"no site explains the errors in {tree.logs / 'errors'}")
         sites -= blamed
