@@ -16,6 +16,8 @@ pub enum Severity {
     Warning,
     /// The program could be cheaper.
     Hint,
+    /// The same, but a person has to decide how.
+    Advice,
 }
 
 impl Severity {
@@ -25,6 +27,7 @@ impl Severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
             Severity::Hint => "hint",
+            Severity::Advice => "advice",
         }
     }
 }
@@ -73,6 +76,9 @@ codes! {
     NeedlessTemporary "needless-temporary" Hint "An assignment can be removed.",
     NeedlessCopy "needless-copy" Hint "A copy can be an alias.",
     Unproved "unproved" Warning "A change was not proved, so it was not made.",
+    SuppressedMove "suppressed-move" Advice "A destructor leaves its class with no move operations.",
+    ThrowingMove "throwing-move" Advice "A vector copies its elements, since their move constructor may throw.",
+    CopyingMove "copying-move" Advice "A `std::move` copies.",
 }
 
 impl Code {

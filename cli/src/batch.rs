@@ -40,6 +40,7 @@ pub(crate) struct Tally {
     pub(crate) files: usize,
     pub(crate) changed_files: usize,
     pub(crate) changes: usize,
+    pub(crate) advice: usize,
     errors: usize,
     warnings: usize,
     failed_files: usize,
@@ -66,12 +67,17 @@ impl Tally {
         if check && self.changes > 0 { self.outcome.max(Outcome::Finding) } else { self.outcome }
     }
 
+    pub(crate) fn has_failed_file(&self) -> bool {
+        self.failed_files > 0
+    }
+
     fn add(&mut self, handled: &Handled) {
         let count = |severity| handled.findings.iter().filter(|finding| finding.code.severity() == severity).count();
         self.outcome = self.outcome.max(Outcome::of(&handled.findings));
         self.files += 1;
         self.changed_files += usize::from(handled.changes > 0);
         self.changes += handled.changes;
+        self.advice += count(Severity::Advice);
         self.errors += count(Severity::Error);
         self.warnings += count(Severity::Warning);
     }

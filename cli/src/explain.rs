@@ -8,7 +8,7 @@ use sysm_calculus::{Diagnostic, Source};
 use sysm_driver::cpp::{Explained, Fate, Role, Task};
 
 use crate::console::{self, Stream};
-use crate::cpp::{CppArgs, Plan};
+use crate::cpp::{CppArgs, EditArgs, Plan};
 use crate::outcome::{Reason, contain_panic};
 use crate::paths::{Entry, Paths};
 use crate::render::json::{Location, on_new_line};
@@ -39,13 +39,8 @@ pub(crate) struct Args {
     #[arg(long)]
     lowered: bool,
 
-    /// For C++, give the verdicts of `infer --refs`, where a new `const&` may leave a caller nothing to move
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    refs: Option<bool>,
-
-    /// For C++, give the verdicts of `infer --unsafe-fixes`
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    unsafe_fixes: Option<bool>,
+    #[command(flatten)]
+    edits: EditArgs,
 
     /// With no compilation database, also read this C++ file or folder for what its functions do; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -75,8 +70,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 
 fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let ((path, line), mut survey) = (args.place(), args.cpp.survey(Task::Explain, settings)?);
-    survey.job.refs = args.refs.unwrap_or(settings.refs);
-    survey.job.unsafe_fixes = args.unsafe_fixes.unwrap_or(settings.unsafe_fixes);
+    args.edits.apply(settings, &mut survey.job)?;
     survey.job.omits_include = settings.include_utility == Some(false);
     let (own, with) = (Entry { path: path.into(), problem: None, role: Role::Named }, Paths::of(args.with.clone()));
     let others = with.entries(true, settings)?.map(|entry| Entry { role: Role::Context, ..entry });

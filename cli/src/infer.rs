@@ -7,8 +7,9 @@ use sysm_driver::cpp::Task;
 use crate::Outcome;
 use crate::batch::{self, Tally};
 use crate::console::{self, counted};
-use crate::cpp::{CppArgs, Plan, Stats, format};
+use crate::cpp::{CppArgs, EditArgs, Plan, Stats, format};
 use crate::diff::Alignment;
+use crate::journal::Journal;
 use crate::outcome::Reason;
 use crate::paths::Paths;
 use crate::render::FormatArg;
@@ -39,13 +40,12 @@ pub(crate) struct Args {
     #[arg(long)]
     no_verify: bool,
 
-    /// Also turn copies that are only read into aliases: `ref` and `fwd`, or `const&` in C++
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    refs: Option<bool>,
+    #[command(flatten)]
+    edits: EditArgs,
 
-    /// In C++, also offer the moves that are likely to be right but need more than the documented assumptions
+    /// In C++, also tell of costs that have no safe edit [default: true, for people and without --check, --diff or --write]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    unsafe_fixes: Option<bool>,
+    advice: Option<bool>,
 
     /// In C++, add `#include <utility>` to a file that gets a move [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -75,36 +75,55 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 
 fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let (mut options, mut survey) = (InferOptions::default(), args.cpp.survey(Task::Infer, settings)?);
-    (options.verify, options.refs) = (!args.no_verify, args.refs.unwrap_or(settings.refs));
-    (survey.job.verify, survey.job.refs) = (options.verify, options.refs);
-    survey.job.unsafe_fixes = args.unsafe_fixes.unwrap_or(settings.unsafe_fixes);
+    args.edits.apply(settings, &mut survey.job)?;
+    (options.verify, options.refs, survey.job.verify) = (!args.no_verify, survey.job.refs, !args.no_verify);
     survey.job.omits_include = args.include_utility.or(settings.include_utility) == Some(false);
-    let (formats, is_unsafe) = (args.formats.unwrap_or(settings.format), survey.job.unsafe_fixes);
+    let (formats, is_unsafe) =
+        (args.formats.unwrap_or(settings.format), survey.job.unsafe_fixes || !survey.job.accepted.is_empty());
     let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };
     let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write);
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
-    let (selection, plan) =
-        (args.select.open(settings, args.paths.first())?, Plan { args: &args.cpp, settings, survey });
-    let stats = Stats::default();
+    let selection = args.select.open(settings, args.paths.first())?;
+    if survey.job.signatures && delivery != Delivery::Withheld && selection.leaves_some_out() {
+        return Err(
+            "the edits of --signatures depend on each other, so --since or a baseline can't pick among them".into()
+        );
+    }
+    let is_for_people =
+        delivery == Delivery::Withheld && !args.check && renderer.is_for_people() && !selection.records();
+    let advises = args.advice.or(settings.advice).unwrap_or(is_for_people);
+    let journal = (survey.job.signatures && delivery == Delivery::InPlace).then(Journal::default);
+    let (stats, plan) = (Stats::default(), Plan { args: &args.cpp, settings, survey });
     let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
-        if let Subject::Cpp(_, file) = subject
-            && args.stats
-        {
-            stats.count(file);
-        }
-        let report = subject.infer(path, &options, &selection)?;
-        delivery.deliver_hinted(path, subject.bytes(), report.findings, || {
-            let edited = apply_edits(subject.bytes(), &report.edits);
+        let mut report = subject.infer(path, &options, &selection)?;
+        let edited = |edits| {
+            let edited = apply_edits(subject.bytes(), edits);
             match subject {
                 Subject::Cpp(old, _) if formats => format::changed_lines(path, old, edited),
                 _ => Ok(edited),
             }
+        };
+        let Subject::Cpp(old, file) = subject else {
+            return delivery.deliver_hinted(path, subject.bytes(), report.findings, || edited(&report.edits));
+        };
+        if args.stats {
+            stats.count(file);
+        }
+        let mut advice = if advises { file.advice().to_vec() } else { Vec::new() };
+        selection.apply(path, subject.source(), &mut advice)?;
+        report.findings.extend(advice);
+        report.findings.sort_by_key(|finding| finding.span);
+        delivery.deliver_hinted(path, old, report.findings, || match &journal {
+            Some(journal) => journal.add(path, old, edited(&report.edits)?).map(|()| old.clone()),
+            None => edited(&report.edits),
         })
     })?;
     stats.print();
+    journal.map_or(Ok(()), |journal| journal.commit(!tally.has_failed_file()))?;
     Ok(selection.finish(&tally).unwrap_or_else(|| {
         tally.summarise(&headline(args, options.refs, is_unsafe, &tally));
-        tally.outcome_under(args.check)
+        let asks_for_advice = args.check && tally.advice > 0;
+        tally.outcome_under(args.check).max(if asks_for_advice { Outcome::Finding } else { Outcome::Done })
     }))
 }
 

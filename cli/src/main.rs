@@ -11,6 +11,7 @@ mod fmt;
 mod index;
 mod infer;
 mod input;
+mod journal;
 mod lsp;
 mod outcome;
 mod paths;

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::outcome::{Reason, describe_io};
 
@@ -17,7 +17,8 @@ pub(crate) fn create(path: &Path, contents: &[u8]) -> Result<(), Reason> {
     old.and_then(|old| replace(path, &old, contents)).map_err(|error| format!("not written: {}", describe_io(&error)))
 }
 
-fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+/// The file that `path` leads to, provided that it may be rewritten.
+pub(crate) fn writable(path: &Path) -> io::Result<(PathBuf, Metadata)> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -28,7 +29,11 @@ fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let target = path.canonicalize()?;
     // A rename needs only the folder's permission, so ask for the file's too.
     File::options().write(true).open(&target)?;
+    Ok((target, metadata))
+}
 
+fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    let (target, metadata) = writable(path)?;
     let folder = target.parent().unwrap_or(&target);
     let mut temporary = tempfile::Builder::new().prefix(".sysm-").suffix(".tmp").tempfile_in(folder)?;
     temporary.write_all(new)?;

@@ -19,25 +19,94 @@ pub struct BodyText {
     /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
     pub trivial_copies: Vec<u32>,
     pub no_references: Vec<NoReference>,
-    /// Which overloads it calls, if it has or had a variable that might be a reference.
+    /// Which overloads it calls, if an edit might change the type of something that it uses.
     pub overloads: Option<Symbol>,
+    /// It is an instantiation of a template.
+    pub is_instantiated: bool,
+    /// It only returns a copy of a field.
+    pub is_getter: bool,
+    pub stored: Vec<StoredParameter>,
+    pub crossings: Vec<Crossing>,
+}
+
+/// A const reference parameter that is named once, to be copied into something that lasts.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct StoredParameter {
+    pub slot: usize,
+    pub copy: sysm_facts::SiteId,
+    /// A reference that lasts from the entry to that copy.
+    pub unchanged: sysm_facts::SiteId,
+    /// The copy may reuse the room that its target has.
+    pub is_assigned: bool,
+}
+
+/// An argument or the result of one call, whose callee might pass it another way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Crossing {
+    pub op: u32,
+    pub slot: usize,
+    pub origin: Origin,
+}
+
+/// What a [`Crossing`] is made from. The sites are hidden references, unless they say otherwise.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub enum Origin {
+    /// Nothing is known of it.
+    Unknown,
+    /// This call needs it passed as it is.
+    Fixed,
+    /// A new object, which the function `by` may have made. As a result: it is made in its place.
+    New { by: Option<Symbol> },
+    /// A copy of an object. `during` lasts through the call, and `before` up to it, if the other operands have effects.
+    Named { copies: Vec<sysm_facts::SiteId>, during: sysm_facts::SiteId, before: Option<sysm_facts::SiteId> },
+    /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.
+    Lent { before: Option<sysm_facts::SiteId>, is_offered: bool, as_move: Option<sysm_facts::SiteId> },
+    /// A result that is used as a temporary.
+    Borrowed(sysm_facts::SiteId),
+}
+
+/// How a move is spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
+pub enum MoveForm {
+    /// `std::move(x)`.
+    #[default]
+    Cast,
+    /// `[x = std::move(x)]`.
+    Capture,
+    /// `return x`, once `x` isn't const.
+    Implied,
+    /// `std::make_move_iterator(…)` around each of these.
+    Iterators([Span; 2]),
 }
 
 /// The text behind one site.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[doc(hidden)]
 pub struct SiteText {
-    pub is_capture: bool,
+    pub form: MoveForm,
+    /// The move needs this deleted.
+    pub const_keyword: Option<Span>,
+    /// It is only there to be proved, and the user isn't told of it.
+    pub is_hidden: bool,
+    /// It is a move that only a change to a callee's signature would make.
+    pub is_supposed: bool,
     pub is_cheap: bool,
     pub is_in_macro: bool,
     pub reference: Option<Reference>,
 }
 
 /// How to declare a variable `const&`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[doc(hidden)]
 pub struct Reference {
     pub edits: Vec<Edit>,
+    /// It is the parameter in this slot, and its edits are those of all the declarations in the project.
+    pub shared_slot: Option<usize>,
+    pub is_capture: bool,
     /// It is a parameter of a function that another file could declare.
     pub needs_whole_program: bool,
     /// The expression that it is a copy of.
@@ -66,11 +135,29 @@ pub struct WrittenMove {
 }
 
 impl SiteText {
-    /// The two insertions that turn the copy of the name at `span` into a move.
-    pub fn move_edits(&self, source: &Source, span: Span) -> [Edit; 2] {
-        let capture = if self.is_capture { format!("{} = ", source.slice(span)) } else { String::new() };
-        [Edit::new(Span::at(span.start), format!("{capture}std::move(")), Edit::new(Span::at(span.end), ")")]
+    /// Whether its edit is seen, and is two insertions around its name or is a reference's.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.is_hidden && self.const_keyword.is_none() && matches!(self.form, MoveForm::Cast | MoveForm::Capture)
     }
+
+    fn cast(&self, source: &Source, span: Span) -> [Edit; 2] {
+        let capture = if self.form == MoveForm::Capture { format!("{} = ", source.slice(span)) } else { String::new() };
+        around(span, format!("{capture}std::move("))
+    }
+
+    /// The edits that turn the copy of the name at `span` into a move, but for any `#include`.
+    pub fn move_edits(&self, source: &Source, span: Span) -> Vec<Edit> {
+        let own = match self.form {
+            MoveForm::Cast | MoveForm::Capture => self.cast(source, span).into(),
+            MoveForm::Implied => Vec::new(),
+            MoveForm::Iterators(spans) => spans.map(|span| around(span, "std::make_move_iterator(".into())).concat(),
+        };
+        self.const_keyword.map(|keyword| Edit::new(keyword, "")).into_iter().chain(own).collect()
+    }
+}
+
+fn around(span: Span, opening: String) -> [Edit; 2] {
+    [Edit::new(Span::at(span.start), opening), Edit::new(Span::at(span.end), ")")]
 }
 
 impl BodyText {
@@ -111,7 +198,7 @@ impl Body {
                 type_name: site.type_name.clone(),
                 obstacle: flow.obstacles[index].as_ref().map(|obstacle| obstacle.reason),
                 text: text.sites[index].clone(),
-                move_edits: text.sites[index].move_edits(source, site.span),
+                move_edits: text.sites[index].cast(source, site.span),
             })
         };
         let mut copies: Vec<Copy> = function.sites.iter().enumerate().filter_map(copy).collect();
@@ -157,7 +244,7 @@ impl Body {
 
     /// The two insertions that turn the copy at `site` into a move.
     pub fn move_at(&self, site: SiteId) -> [Edit; 2] {
-        let plain = || SiteText::default().move_edits(&Source::new(""), self.graph.site(site).span);
+        let plain = || SiteText::default().cast(&Source::new(""), self.graph.site(site).span);
         self.copy(site).map_or_else(plain, |copy| copy.move_edits.clone())
     }
 

@@ -2,24 +2,29 @@
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_models::Calls;
 
 use crate::clang::{Cursor, File, Node};
 use crate::context::Context;
+use crate::describe::Form;
 
 #[derive(Default)]
 pub(crate) struct Callers<'u> {
+    /// The files that were searched.
+    pub files: Vec<File>,
     calls: FxHashMap<Cursor<'u>, Vec<Cursor<'u>>>,
-    /// The places in the source files of the names whose meaning is known. Those in a template or under an `#if` may not be.
+    /// The places of the names whose meaning is known, and that take no function's address. Those in a template or
+    /// under an `#if` may not be known.
     pub resolved: FxHashSet<(File, u32)>,
     /// The function templates of system headers, which a call may find through its arguments.
     pub library_templates: FxHashSet<String>,
 }
 
 impl<'u> Callers<'u> {
-    pub fn of(context: &Context<'u>) -> Self {
-        let mut callers = Callers::default();
-        let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| context.sources.contains(&at.file));
-        let (mut library, mut pending): (Vec<_>, Vec<_>) =
+    pub fn of(context: &Context<'u>, files: &[File]) -> Self {
+        let mut callers = Callers { files: files.into(), ..Callers::default() };
+        let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| files.contains(&at.file));
+        let (mut library, mut own): (Vec<_>, Vec<_>) =
             context.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
         while let Some(cursor) = library.pop() {
             match cursor.kind() {
@@ -28,17 +33,23 @@ impl<'u> Callers<'u> {
                 _ => {}
             }
         }
-        pending.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
-        while let Some(cursor) = pending.pop() {
-            let named = cursor.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef);
-            match named {
-                Some(callee) if cursor.kind() == CXCursor_CallExpr => {
-                    callers.calls.entry(callee.canonical()).or_default().push(cursor)
+        own.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
+        for top in own.into_iter().map(Node::new) {
+            let mut called = FxHashSet::default();
+            top.walk(&mut |node| {
+                called.extend(context.called_names(node).into_iter().map(std::ptr::from_ref));
+                match node.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef) {
+                    Some(callee) if node.kind() == CXCursor_CallExpr => {
+                        callers.calls.entry(callee.canonical()).or_default().push(node.cursor)
+                    }
+                    Some(named)
+                        if named.is_function()
+                            && node.is_expression()
+                            && !called.contains(&std::ptr::from_ref(node)) => {}
+                    Some(_) => callers.resolved.extend(in_source(node.cursor).map(|at| (at.file, at.offset))),
+                    None => {}
                 }
-                Some(_) => callers.resolved.extend(in_source(cursor).map(|at| (at.file, at.offset))),
-                None => {}
-            }
-            pending.extend(cursor.children());
+            });
         }
         callers
     }
@@ -47,20 +58,37 @@ impl<'u> Callers<'u> {
     pub fn allow_reference(&self, context: &Context<'u>, function: Cursor<'u>, position: usize) -> bool {
         self.calls.get(&function.canonical()).into_iter().flatten().all(|&call| {
             let call = Node::new(call);
-            let index = call.children.len().saturating_sub(call.argument_count()) + position;
-            let Some(argument) = call.children.get(index) else { return false };
+            let Some(&argument) = Form::of(&call).arguments.get(position) else { return false };
             let maker = argument.unwrapped().referenced();
             let takes = maker.is_some_and(Cursor::is_move_constructor);
             let is_temporary = !takes
                 && !argument.is_default_argument()
                 && maker.is_some_and(|maker| maker.is_function() && !maker.is_copy_constructor());
-            let mut others = call.children.iter().enumerate().filter(|&(at, _)| at != index);
-            !takes && (is_temporary || others.all(|(_, other)| context.only_reads(other, false)))
+            let mut others = call.children.iter().filter(|&other| !std::ptr::eq(other, argument));
+            !takes && (is_temporary || others.all(|other| context.only_reads(other, false)))
         })
     }
 }
 
 impl<'u> Context<'u> {
+    /// If `call` is a call: the name of its callee, and those of the functions that it gives a library to call at once.
+    pub fn called_names<'n>(&self, call: &'n Node<'u>) -> Vec<&'n Node<'u>> {
+        let form = Some(call).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of);
+        let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return Vec::new() };
+        let is_argument = |part: &Node<'u>| form.arguments.iter().any(|&argument| std::ptr::eq(argument, part));
+        let calls_now =
+            || self.model(callee, form.object_type(), form.arity()).is_some_and(|it| it.calls == Some(Calls::Now));
+        let names_function = |part: &&Node<'u>| {
+            part.unwrapped().kind() != CXCursor_CallExpr
+                && part.unwrapped().referenced().is_some_and(Cursor::is_function)
+        };
+        call.expressions()
+            .filter(names_function)
+            .filter(|part| !is_argument(part) || calls_now())
+            .map(Node::unwrapped)
+            .collect()
+    }
+
     /// Whether evaluating `node` writes nothing, and runs none of the program's functions but, if trusted, const methods.
     pub fn only_reads(&self, node: &Node<'u>, trusts_const: bool) -> bool {
         !node.any(&|part| match part.kind() {
@@ -78,7 +106,7 @@ impl<'u> Context<'u> {
 
     fn is_harmless(&self, call: &Node<'u>, callee: Cursor<'u>) -> bool {
         let parameters = callee.ty().parameters();
-        let form = crate::describe::Form::of(call);
+        let form = Form::of(call);
         let involves_program = form
             .arguments
             .iter()

@@ -1,6 +1,7 @@
 //! What all the functions of one translation unit share.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use clang_sys::*;
@@ -14,6 +15,7 @@ use crate::clang::{Cursor, File, Type, Unit};
 use crate::closure::Closure;
 use crate::implicit::Caches;
 use crate::index::Index;
+use crate::notes::Notes;
 use crate::text::{Macros, Text};
 use crate::types::{Types, members};
 use crate::{Request, is_header, is_source};
@@ -27,6 +29,8 @@ pub(crate) enum Work<'u> {
     Overrides(Type<'u>),
     /// The destruction of an object whose type its owner has forgotten.
     ErasedDestructor(Type<'u>),
+    /// The making of an object that is put in a share.
+    Adopted(Type<'u>),
 }
 
 pub(crate) struct Context<'u> {
@@ -36,7 +40,9 @@ pub(crate) struct Context<'u> {
     pub standard: u32,
     /// Whether to look for copies that could be `const&`.
     pub refs: bool,
-    /// Some copies have just been made `const&`, and their functions are read again to see what they now call.
+    /// Whether to describe what a change to a function's signature would reach.
+    pub signatures: bool,
+    /// Some variables have just got other types, and their functions are read again to see what they now call.
     pub rechecks_references: bool,
     /// The main file, unless it is a header, and the source files that it includes, as in a unity build.
     pub sources: Vec<File>,
@@ -47,7 +53,13 @@ pub(crate) struct Context<'u> {
     pub implicit: Caches<'u>,
     pub facts: RefCell<sysm_facts::Unit>,
     pub closures: RefCell<FxHashMap<Type<'u>, Rc<Closure<'u>>>>,
-    callers: OnceCell<Callers<'u>>,
+    pub notes: RefCell<FxHashMap<File, Notes>>,
+    /// The functions whose exact types something depends on.
+    pub fixed: RefCell<BTreeSet<Symbol>>,
+    /// The classes that have been looked at for advice, as elements of a vector or not.
+    pub advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
+    /// Those in the source files, and those in the headers too.
+    callers: [OnceCell<Callers<'u>>; 2],
     texts: RefCell<FxHashMap<File, Rc<Text>>>,
     macros: OnceCell<Macros>,
     keys: RefCell<FxHashMap<(Cursor<'u>, bool), Symbol>>,
@@ -68,6 +80,7 @@ pub(crate) fn overriders_of(method: Cursor<'_>) -> Symbol {
 impl<'u> Context<'u> {
     pub fn new(unit: &'u Unit, models: &'u Models, request: &Request, wanted: Vec<File>) -> Self {
         let (implicit, facts, closures, callers, texts, macros, keys, names, requested, pending) = Default::default();
+        let (notes, fixed, advised) = Default::default();
         let sources = unit.files().into_iter().enumerate().filter(|&(index, file)| match index {
             0 => !is_header(request.command.path()),
             _ => is_source(&unit.path(file)) && !unit.is_system(file),
@@ -77,6 +90,7 @@ impl<'u> Context<'u> {
             models,
             standard: request.command.standard(),
             refs: request.refs && !request.only_moving,
+            signatures: request.signatures,
             rechecks_references: request.refs && request.only_moving,
             sources: sources.map(|(_, file)| file).collect(),
             wanted,
@@ -85,6 +99,9 @@ impl<'u> Context<'u> {
             implicit,
             facts,
             closures,
+            notes,
+            fixed,
+            advised,
             callers,
             texts,
             macros,
@@ -188,7 +205,10 @@ impl<'u> Context<'u> {
         classes.flat_map(members).any(|member| member.name() == name)
     }
 
-    pub fn callers(&self) -> &Callers<'u> {
-        self.callers.get_or_init(|| Callers::of(self))
+    /// The calls that may reach a function which `file` has to itself.
+    pub fn callers(&self, file: File) -> &Callers<'u> {
+        let is_header = !self.sources.contains(&file);
+        self.callers[usize::from(is_header)]
+            .get_or_init(|| Callers::of(self, if is_header { &self.wanted } else { &self.sources }))
     }
 }

@@ -103,7 +103,7 @@ pub(crate) fn init_captures(lambda: Cursor<'_>) -> impl Iterator<Item = Cursor<'
     listed.filter_map(|name| name.referenced().filter(|variable| variable.location() == name.location()))
 }
 
-fn is_template(scope: Cursor<'_>) -> bool {
+pub(crate) fn is_template(scope: Cursor<'_>) -> bool {
     matches!(
         scope.kind(),
         CXCursor_ClassTemplate

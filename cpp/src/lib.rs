@@ -19,6 +19,7 @@
 //! ```
 #![allow(non_upper_case_globals)]
 
+mod advice;
 mod attributes;
 mod body;
 mod callers;
@@ -29,7 +30,11 @@ mod context;
 mod describe;
 mod implicit;
 mod index;
+mod interface;
 mod lowered;
+mod notes;
+mod overloads;
+mod ownership;
 mod text;
 mod types;
 mod unit;
@@ -42,7 +47,9 @@ pub use unit::{Extracted, ExtractedFile, Failure, Request, extract, find_libclan
 // These serve the driver of the same version.
 #[doc(hidden)]
 pub use {
-    body::{BodyText, NoReference, Reference, SiteText, WrittenMove},
+    body::{BodyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove},
     command::takes_value,
+    notes::{Declaration, Notes, Part},
+    text::Dormant,
     unit::{Input, include_for, text_of},
 };

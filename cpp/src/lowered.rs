@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Pragmas, Source};
-use sysm_facts::{FunctionId, Op, Program, Reason, SiteId};
+use sysm_facts::{Accepted, FunctionId, Op, Program, Reason, SiteId};
 use sysm_loans::Analysis;
 
 use crate::body::{Body, BodyText};
@@ -84,7 +84,7 @@ impl Linkage {
 /// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
 pub fn lower(request: &Request) -> Result<LoweredUnit, Failure> {
     let ((extracted, contents), mut program) = (extract_with_bytes(request)?, Program::default());
-    program.accepts_doubts = request.unsafe_fixes;
+    program.accepted = if request.unsafe_fixes { Accepted::all() } else { Accepted::default() };
     let ids = program.add(extracted.facts);
     let analysis = Analysis::of(&program);
     let file = |(file, bytes): (ExtractedFile, Vec<u8>)| {
@@ -101,11 +101,21 @@ pub fn lower(request: &Request) -> Result<LoweredUnit, Failure> {
 
 fn body(program: &Program, analysis: &Analysis<'_>, id: FunctionId, text: BodyText, source: &Source) -> Body {
     let (function, mut flow) = (program.function(id), analysis.flow(id));
+    // This interface can only spell an edit as two insertions of its own.
+    for (index, site) in text.sites.iter().enumerate().filter(|(_, site)| !site.is_plain()) {
+        let reason = if site.const_keyword.is_some() { Reason::Const } else { Reason::NotOwned };
+        flow.sites[index].into_iter().for_each(|site| flow.graph.pin(site, reason.text()));
+    }
+    for site in
+        function.sites.iter().zip(&flow.sites).filter(|(site, _)| !site.needs.is_empty()).flat_map(|(_, own)| *own)
+    {
+        flow.graph.pin(site, Reason::NotOwned.text());
+    }
     // Which moves will be made isn't known here, so a reference has to allow for all that might be.
     let copies = function.ops.iter().filter_map(|(op, _)| if let Op::Copy { site, .. } = op { *site } else { None });
     let is_free = |site: &SiteId| flow.sites[site.index()].is_some_and(|site| flow.graph.site(site).pinned.is_none());
     let moves: Vec<SiteId> = copies.filter(is_free).collect();
-    for (site, obstacle) in analysis.aliases(id, &moves) {
+    for (site, obstacle) in analysis.aliases(id, &moves, &[], &[]) {
         let is_exported =
             text.sites[site.index()].reference.as_ref().is_some_and(|reference| reference.needs_whole_program);
         let reason = obstacle.map(|obstacle| obstacle.reason).or(is_exported.then_some(Reason::CallerReads));

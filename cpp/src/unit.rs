@@ -11,7 +11,8 @@ use crate::body::BodyText;
 use crate::clang::{self, Cursor, File, Unit};
 use crate::context::{Context, Work};
 use crate::describe::describe;
-use crate::text::{Text, include_utility_for};
+use crate::notes::Notes;
+use crate::text::{Text, include};
 use crate::{Command, LoweredFile};
 
 /// The places of no more errors than this are kept.
@@ -39,6 +40,10 @@ pub struct Request {
     /// Wants every file but the system headers, whatever [`Request::headers`] has.
     #[serde(default)]
     pub every_header: bool,
+    /// Also describes what a change to a function's signature would reach.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub signatures: bool,
     /// The process is for this unit alone. So the syntax tree isn't freed, and clang lists on standard error the
     /// folders that it searches.
     #[serde(default)]
@@ -58,6 +63,7 @@ impl Request {
             refs: false,
             models: Vec::new(),
             every_header: false,
+            signatures: false,
             has_own_process: false,
         }
     }
@@ -137,6 +143,9 @@ pub struct ExtractedFile {
     pub bodies: Vec<(usize, BodyText)>,
     /// The offset and the option of each warning under `-Wall -Wextra`.
     pub warnings: Vec<(u32, String)>,
+    /// What it says besides.
+    #[doc(hidden)]
+    pub notes: Notes,
 }
 
 impl ExtractedFile {
@@ -153,10 +162,10 @@ pub fn text_of(bytes: &[u8]) -> (Source, Pragmas) {
     (source, pragmas)
 }
 
-/// The edit that any move in a file needs besides its own. It is hidden from C, if C may include the file.
+/// The edit that includes a standard header, unless the file does. It is hidden from C, if C may include the file.
 #[doc(hidden)]
-pub fn include_for(source: &Source, is_read_as_c: bool) -> Option<Edit> {
-    include_utility_for(source, is_read_as_c)
+pub fn include_for(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
+    include(header, source, is_read_as_c)
 }
 
 /// Parses a translation unit and describes it.
@@ -234,6 +243,11 @@ fn describe_unit(
     let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !command.is_c());
     let context = Context::new(unit, &models, request, edited.collect());
     let (facts, mut bodies) = describe_all(&context, request.only_moving);
+    let mut notes = context.notes.take();
+    if request.signatures {
+        context.note_interface(&mut notes);
+        notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(context.fixed.take());
+    }
     let file = |(file, path): &(File, PathBuf)| {
         let bodies: Vec<_> =
             bodies.extract_if(.., |(own, ..)| own == file).map(|(_, index, text)| (index, text)).collect();
@@ -245,6 +259,7 @@ fn describe_unit(
             text: if bodies.is_empty() { String::new() } else { context.text(*file).source.text().into() },
             bodies,
             warnings: here.map(|(offset, warning)| (offset, warning.option().into())).collect(),
+            notes: notes.remove(file).unwrap_or_default(),
         }
     };
     let files = wanted.iter().map(file).collect();

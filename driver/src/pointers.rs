@@ -1,7 +1,7 @@
 //! Edits for a program with pointers, in any language: the analysis proposes them, and z3 decides.
 
 use sysm_calculus::flow::SiteId as GraphSite;
-use sysm_facts::{FunctionId, Op, Program, SiteId};
+use sysm_facts::{Function, FunctionId, Op, Program, Reason, SiteId};
 use sysm_loans::{Analysis, Flow, Obstacle};
 use sysm_theories::Checker;
 
@@ -11,12 +11,28 @@ use sysm_theories::Checker;
 pub struct Edits {
     /// The copies that can be moves.
     pub moves: Vec<SiteId>,
+    /// The copies that could each be one, if it weren't for other sites or the wishes.
+    pub movable: Vec<SiteId>,
     /// The variables that can be references.
     pub references: Vec<SiteId>,
+    /// Those of them that rest on an accepted doubt.
+    pub doubts: Vec<(SiteId, Reason)>,
     /// The variables that can't.
     pub declined: Vec<(SiteId, Obstacle)>,
     /// The edits that were proposed and that z3 didn't prove, each with the reason.
     pub unproved: Vec<(SiteId, String)>,
+}
+
+/// What is settled before one function's edits are chosen.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Wishes {
+    /// The sites that aren't to be edited.
+    pub skipped: Vec<SiteId>,
+    /// The parameters whose arguments each caller shows to be unchanged throughout the call.
+    pub guarded: Vec<SiteId>,
+    /// A reference is made instead of the moves that it replaces.
+    pub prefers_references: bool,
 }
 
 /// Finds the edits of the function `id`, whose graph is `flow`. With no checker, they are only proposed.
@@ -24,26 +40,53 @@ pub fn find_edits(
     program: &Program,
     analysis: &Analysis<'_>,
     checker: Option<&Checker<'_>>,
-    id: FunctionId,
-    flow: &Flow,
+    (id, flow): (FunctionId, &Flow),
+    wishes: &Wishes,
 ) -> Edits {
-    let (mut edits, mut relaxed) = (Edits::default(), sysm_ilcr::relax(&flow.graph));
+    let (function, mut edits, mut relaxed) = (program.function(id), Edits::default(), sysm_ilcr::relax(&flow.graph));
     relaxed.sort();
     let is_relaxed = |site: Option<GraphSite>| site.is_some_and(|site| relaxed.binary_search(&site).is_ok());
-    let copies =
-        program.function(id).ops.iter().filter_map(|(op, _)| if let Op::Copy { site, .. } = op { *site } else { None });
-    edits.moves = copies.filter(|site| is_relaxed(flow.sites[site.index()])).collect();
-    for (site, obstacle) in analysis.aliases(id, &edits.moves) {
-        match obstacle.filter(|obstacle| !(obstacle.reason.is_doubt() && program.accepts_doubts)) {
-            Some(obstacle) => edits.declined.push((site, obstacle)),
-            None => edits.references.push(site),
+    let copies = function.ops.iter().filter_map(|(op, _)| if let Op::Copy { site, .. } = op { *site } else { None });
+    edits.movable = copies.filter(|site| is_relaxed(flow.sites[site.index()])).collect();
+    let replaces = |site: SiteId| &function.sites[site.index()].replaces;
+    let sites = (0..function.sites.len() as u32).map(SiteId).filter(|site| !wishes.skipped.contains(site));
+    let mut hopeful = Vec::from_iter(sites.filter(|&site| wishes.prefers_references && !replaces(site).is_empty()));
+    let verdicts = loop {
+        let is_free =
+            |site: &SiteId| !wishes.skipped.contains(site) && hopeful.iter().all(|&it| !replaces(it).contains(site));
+        edits.moves = with_needs_met(function, edits.movable.iter().copied().filter(is_free).collect());
+        let verdicts = analysis.aliases(id, &edits.moves, &wishes.skipped, &wishes.guarded);
+        let is_made = |site: &SiteId| {
+            verdicts.iter().any(|(own, why)| own == site && why.as_ref().is_none_or(|it| it.is_accepted))
+        };
+        if hopeful.iter().all(is_made) {
+            break verdicts;
+        }
+        hopeful.retain(is_made);
+    };
+    for (site, obstacle) in verdicts {
+        match obstacle {
+            Some(obstacle) if !obstacle.is_accepted => edits.declined.push((site, obstacle)),
+            doubt => {
+                edits.references.push(site);
+                edits.doubts.extend(doubt.map(|doubt| (site, doubt.reason)));
+            }
         }
     }
     edits.unproved = checker
-        .map(|checker| checker.refusals(id, &[&edits.moves[..], &edits.references].concat()))
+        .map(|checker| checker.refusals(id, &[&edits.moves[..], &edits.references].concat(), &wishes.guarded))
         .unwrap_or_default();
     let refused: std::collections::BTreeSet<SiteId> = edits.unproved.iter().map(|&(site, _)| site).collect();
     edits.moves.retain(|site| !refused.contains(site));
     edits.references.retain(|site| !refused.contains(site));
     edits
+}
+
+fn with_needs_met(function: &Function, mut moves: Vec<SiteId>) -> Vec<SiteId> {
+    let lacks =
+        |moves: &[SiteId], site: SiteId| function.sites[site.index()].needs.iter().any(|need| !moves.contains(need));
+    while let Some(lacking) = moves.iter().position(|&site| lacks(&moves, site)) {
+        moves.remove(lacking);
+    }
+    moves
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sysm_cpp::{Command, Request};
-use sysm_driver::pointers::find_edits;
+use sysm_driver::pointers::{Wishes, find_edits};
 use sysm_facts::{
     Certificate, Effect, FunctionId, Level, Locations, Node, Object, Path, Pointer, Program, SiteId, Solution, Step,
 };
@@ -98,7 +98,7 @@ type Sites = BTreeSet<(FunctionId, SiteId)>;
 fn edits(program: &Program, analysis: &Analysis<'_>) -> (Sites, Sites) {
     let (checker, mut made, mut unproved) = (Checker::new(program, &analysis.certificate), Sites::new(), Sites::new());
     for id in (0..program.functions().len()).map(FunctionId) {
-        let edits = find_edits(program, analysis, Some(&checker), id, &analysis.flow(id));
+        let edits = find_edits(program, analysis, Some(&checker), (id, &analysis.flow(id)), &Wishes::default());
         made.extend(edits.moves.into_iter().chain(edits.references).map(|site| (id, site)));
         unproved.extend(edits.unproved.into_iter().map(|(site, _)| (id, site)));
     }
@@ -128,7 +128,11 @@ fn each_edit_that_the_analysis_declines_is_refused_by_z3_too() {
         let id = FunctionId(index);
         let made = Vec::from_iter(right.iter().filter(|edit| edit.0 == id).map(|edit| edit.1));
         for site in (0..function.sites.len() as u32).map(SiteId).filter(|site| !made.contains(site)) {
-            assert!(!checker.refusals(id, &[&made[..], &[site]].concat()).is_empty(), "{}: {site:?}", function.name);
+            assert!(
+                !checker.refusals(id, &[&made[..], &[site]].concat(), &[]).is_empty(),
+                "{}: {site:?}",
+                function.name
+            );
             refused += 1;
         }
     }

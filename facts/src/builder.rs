@@ -66,6 +66,11 @@ impl Builder {
         (object, self.borrow(object, span))
     }
 
+    /// What is known of an object that was added before.
+    pub fn variable_mut(&mut self, object: Object) -> &mut Variable {
+        &mut self.function.objects[object.index()]
+    }
+
     /// A new pointer, which holds nothing yet.
     pub fn pointer(&mut self) -> Pointer {
         self.function.pointers += 1;

@@ -96,12 +96,15 @@ pub struct Argument {
     pub name: Option<Span>,
     /// The text that casts it to something that may be taken, such as `std::move(x)`.
     pub cast: Option<Span>,
+    /// It is a copy of the share at this address, and stands in for that unless the callee changes it.
+    pub covers: Option<Pointer>,
 }
 
 impl Argument {
     /// An argument that may lead anywhere.
     pub fn new(at: Pointer, passing: Passing) -> Self {
-        Argument { at, passing, is_keepable: false, depth: Depth::Deep, ty: Symbol::ANY, name: None, cast: None }
+        let (name, cast, covers) = Default::default();
+        Argument { at, passing, is_keepable: false, depth: Depth::Deep, ty: Symbol::ANY, name, cast, covers }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{FieldId, Function, Location, Locations, Object, Pointer, Summary, Symbol};
+use crate::{Expanded, FieldId, Function, Location, Locations, Object, Pointer, Program, Storage, Summary, Symbol};
 
 /// An object, or a field at any depth below one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +90,32 @@ impl Solution {
         self.ancestry(one).any(|place| place == other) || self.ancestry(other).any(|place| place == one)
     }
 
+    /// The objects that the pointers in `holders` lead to, at any distance.
+    pub fn held_by(&self, holders: impl IntoIterator<Item = Object>) -> FxHashSet<Object> {
+        let (mut pending, mut held) = (Vec::from_iter(holders), FxHashSet::default());
+        while let Some(holder) = pending.pop() {
+            let found = self.objects(&self.holds[holder.index()]);
+            pending.extend(found.filter(|&object| held.insert(object) && !object.is_keeper()));
+        }
+        held
+    }
+
+    /// Whether `other` lies in another object than `place` does, and callers could still have made the two overlap.
+    pub fn may_alias(&self, program: &Program, function: &Function, place: usize, other: usize) -> bool {
+        let (object, ty) = (self.places[other].object, self.type_of(function, other));
+        // A global variable lies in nothing else.
+        let mut around = self.ancestry(place).filter(|&around| around != Object::WORLD.index());
+        object != self.places[place].object
+            && matches!(Expanded::storage(function, object), Storage::Outside | Storage::Offered)
+            && (program.may_lie_in(ty, self.type_of(function, place))
+                || around.any(|around| {
+                    let own = self.type_of(function, around);
+                    let is_base = program.may_lie_in(ty, own) && program.may_lie_in(self.type_of(function, place), ty);
+                    let is_free_standing = around != place || self.places[place].parent.is_none();
+                    is_base || (is_free_standing && program.may_lie_in(own, ty))
+                }))
+    }
+
     /// The type of `place`.
     pub fn type_of(&self, function: &Function, place: usize) -> Symbol {
         let Place { object, parent } = self.places[place];
@@ -112,4 +138,6 @@ pub struct Certificate {
     pub solutions: Vec<Option<Solution>>,
     /// The given or offered parameters, by symbol and slot, that some caller still has a way to reach.
     pub shared: FxHashSet<(Symbol, usize)>,
+    /// The other parameters whose objects every caller has finished with, in a [`Program::is_closed`] program.
+    pub given_up: FxHashSet<(Symbol, usize)>,
 }

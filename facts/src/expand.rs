@@ -77,6 +77,8 @@ pub struct Expanded {
     pub objects: usize,
     starts: Vec<u32>,
     calls: Vec<CallSteps>,
+    /// The world, if some site depends on who reads it.
+    watched: Option<Pointer>,
 }
 
 /// What is kept of the expansion of one call.
@@ -97,7 +99,9 @@ impl Expanded {
             objects: function.objects.len(),
             starts: Vec::with_capacity(function.ops.len() + 1),
             calls: Vec::new(),
+            watched: None,
         };
+        expanded.watched = function.sites.iter().any(|site| site.is_brief).then(|| expanded.inside(Object::WORLD));
         expanded.enter(function);
         for (op, _) in &function.ops {
             expanded.starts.push(expanded.steps.len() as u32);
@@ -201,7 +205,7 @@ impl Expanded {
                 let (all, world) = (self.follow(at, Path::Reach), self.inside(Object::WORLD));
                 self.steps.push(Step::Store { at: world, value: all });
                 self.steps.extend([all, world].map(|at| Step::Change { at, ty: Symbol::ANY }));
-                self.steps.push(read(all));
+                self.steps.extend([all].into_iter().chain(self.watched).map(read));
             }
             Op::Call(_) | Op::Hint(_) => {}
         }
@@ -244,6 +248,16 @@ impl Expanded {
             }
             self.steps.push(Step::Read { at, need: Need::Possible });
             reaches[slot as usize] = Some(at);
+        }
+        let synchronises = summary.effects.iter().any(|effect| matches!(effect, Effect::Write { at: Node::World, .. }));
+        if let Some(at) = self.watched.filter(|_| synchronises || !matches!(basis, Basis::Model(_))) {
+            self.steps.push(Step::Read { at, need: Need::Possible });
+        }
+        for (slot, at) in call.given().filter_map(|(slot, argument)| Some((slot, argument.covers?))) {
+            let is_own = |node| matches!(node, Node::Argument(own, Level::Exact | Level::Inside) if own == slot);
+            if summary.effects.iter().any(|effect| matches!(*effect, Effect::Write { at, .. } if is_own(at))) {
+                self.steps.push(Step::Read { at, need: Need::Alive });
+            }
         }
         self.calls.push(CallSteps { op: self.starts.len() - 1, reaches, is_assumed: basis == Basis::Assumption });
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use sysm_calculus::Span;
 
-use crate::{Call, Hint, Level, Node, Number, Reason, Symbol};
+use crate::{Call, Hint, Level, Node, Number, Site, Symbol};
 
 macro_rules! indices {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
@@ -67,6 +67,8 @@ pub enum Storage {
     Offered,
     /// Objects that outlast the call, and may be the same as any other such.
     Outside,
+    /// No object, but a mark on the plain pointers that one operation gets from a share of this type.
+    Pointee,
 }
 
 /// What is known of an [`Object`].
@@ -83,12 +85,14 @@ pub struct Variable {
     pub storage: Storage,
     /// The language forbids any change to it once it is made.
     pub is_constant: bool,
+    /// It stands for something that lasts longer than it does. It has escaped if an object before this one leads to it.
+    pub floor: Option<Object>,
 }
 
 impl Variable {
     /// A local variable.
     pub fn new(name: &str, ty: Symbol, span: Span) -> Self {
-        Variable { name: name.into(), ty, span, storage: Storage::Local, is_constant: false }
+        Variable { name: name.into(), ty, span, storage: Storage::Local, is_constant: false, floor: None }
     }
 
     /// The same with another storage.
@@ -145,6 +149,8 @@ pub enum Need {
     Destructor,
     /// It keeps something alive, whose release could be noticed here.
     Alive,
+    /// It keeps something alive until here, which the source would have to do for a reference. No move minds this.
+    Scope,
 }
 
 /// One operation. The crate's front page gives their meanings.
@@ -167,32 +173,6 @@ pub enum Op {
     Call(Box<Call>),
     Unknown { at: Pointer },
     Hint(Hint),
-}
-
-/// A place in the text where an edit might remove a copy.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Site {
-    /// The name of the source, or of the variable that might be a reference.
-    pub span: Span,
-    /// The type that is copied, for messages.
-    pub type_name: String,
-    /// What the language has against the edit, whatever points where.
-    pub obstacle: Option<Reason>,
-    /// Further obstacles, each of which holds if some unit has the symbol among its [`crate::Unit::traits`].
-    pub hazards: Vec<(Symbol, Reason)>,
-}
-
-impl Site {
-    /// A site with no obstacle.
-    pub fn new(span: Span, type_name: &str) -> Self {
-        Site { span, type_name: type_name.into(), obstacle: None, hazards: Vec::new() }
-    }
-
-    /// Adds an obstacle, and keeps the more final one.
-    pub fn hold_back(&mut self, reason: Reason) {
-        self.obstacle = Some(Reason::most_final(self.obstacle, reason));
-    }
 }
 
 /// Operations that run one after another.

@@ -79,4 +79,6 @@ pub enum Hint {
     Holds(Sum, Comparison, bool),
     /// The number gets this value, by the next write or call.
     Becomes(u32, Sum),
+    /// The path ends here, with an exception.
+    Throws,
 }

@@ -19,7 +19,7 @@
 //! | `Move` | The same, and pointers into the first may now lead into the second. |
 //! | `Alias` | From here, a variable might be a reference to the object that it was copied from. |
 //! | `Identify` | An address is looked at, which tells an object from its copy. |
-//! | `Call` | All that the arguments reach may be read, and the callee's [`Summary`] happens. |
+//! | `Call` | All that the arguments reach may be read, and the callee's [`Summary`] happens. Unless that is a model, the world may be read too. |
 //! | `Unknown` | Anything: all that the pointer reaches may be read, changed and kept. |
 //! | `Hint` | Nothing. It serves to find uses after a move, and never allows an edit. |
 //!
@@ -48,8 +48,10 @@ mod expand;
 mod function;
 mod hint;
 mod locations;
+mod ownership;
 mod program;
 mod reason;
+mod site;
 mod summary;
 
 pub use builder::{Builder, Label};
@@ -57,10 +59,12 @@ pub use call::{Argument, Call, Callee, Depth, Passing, Target};
 pub use certificate::{Certificate, Place, Solution};
 pub use expand::{Expanded, Step};
 pub use function::{
-    Block, Field, FieldId, Function, Need, Object, Op, Path, Pointer, Region, Site, SiteId, Storage, Variable,
+    Block, Field, FieldId, Function, Need, Object, Op, Path, Pointer, Region, SiteId, Storage, Variable,
 };
 pub use hint::{Comparison, Hint, Number, Sum};
 pub use locations::{Location, Locations};
+pub use ownership::{Cover, Ownership, Share, Tie, Witnesses};
 pub use program::{FunctionId, Program, Symbol, Type, Unit};
 pub use reason::Reason;
+pub use site::{Accepted, Site};
 pub use summary::{Effect, Level, Node, Summary};

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Callee, Function, Reason, Site, Target};
+use crate::{Accepted, Callee, Function, Reason, Site, Target, Tie};
 
 /// A name that is the same in every unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -52,6 +52,8 @@ pub struct Unit {
     pub types: BTreeMap<Symbol, Type>,
     /// What is true of the unit and may be a hazard to a site of any other.
     pub traits: BTreeSet<Symbol>,
+    /// What follows when a value of a type ends, for the types that shares may own.
+    pub ties: BTreeSet<(Symbol, Tie)>,
 }
 
 impl Unit {
@@ -75,14 +77,17 @@ pub struct Program {
     pub is_complete: bool,
     /// A library's function with no body and no model is unknown, instead of keeping to [`crate::Summary::assumed`].
     pub distrusts_libraries: bool,
-    /// Edits that only a doubt holds back are made too.
-    pub accepts_doubts: bool,
+    /// No code but what was read calls its functions, not even through a pointer.
+    pub is_closed: bool,
+    /// Edits that only these doubts hold back are made too.
+    pub accepted: Accepted,
     functions: Vec<Function>,
     by_contents: FxHashMap<Symbol, FunctionId>,
     bodies: FxHashMap<Symbol, Vec<FunctionId>>,
     callees: FxHashMap<Symbol, Callee>,
     types: FxHashMap<Symbol, Type>,
     traits: BTreeSet<Symbol>,
+    ties: FxHashMap<Symbol, BTreeSet<Tie>>,
 }
 
 /// Where the summary of a call comes from.
@@ -99,6 +104,9 @@ impl Program {
     pub fn add(&mut self, unit: Unit) -> Vec<FunctionId> {
         self.callees.extend(unit.callees);
         self.traits.extend(unit.traits);
+        for (ty, tie) in unit.ties {
+            self.ties.entry(ty).or_default().insert(tie);
+        }
         for (symbol, ty) in unit.types {
             // Two units may each have a type of their own by one name.
             let known = self.types.entry(symbol).or_default();
@@ -160,10 +168,21 @@ impl Program {
         written == other || one.is_opaque || two.is_opaque || one.parts.contains(&other) || two.parts.contains(&written)
     }
 
-    /// The most final of a site's obstacles, now that all units are known.
-    pub fn obstacle(&self, site: &Site) -> Option<Reason> {
+    /// Whether an object of type `part` can be one of type `whole`, or lie in one.
+    pub fn may_lie_in(&self, part: Symbol, whole: Symbol) -> bool {
+        self.ty(part).is_none()
+            || part == whole
+            || self.ty(whole).is_none_or(|it| it.is_opaque || it.parts.contains(&part))
+    }
+
+    /// A site's obstacles, now that all units are known.
+    pub fn obstacles<'s>(&'s self, site: &'s Site) -> impl Iterator<Item = Reason> + 's {
         let hazards = site.hazards.iter().filter(|(symbol, _)| self.traits.contains(symbol));
-        hazards.fold(site.obstacle, |known, &(_, reason)| Some(Reason::most_final(known, reason)))
+        site.obstacles.iter().copied().chain(hazards.map(|&(_, reason)| reason))
+    }
+
+    pub(crate) fn ties(&self, ty: Symbol) -> impl Iterator<Item = &Tie> {
+        self.ties.get(&ty).into_iter().flatten()
     }
 
     /// The symbol of the bodies whose summary a call of `key` has, if that is what it has.

@@ -43,6 +43,7 @@ reasons! {
         Kept "comment" "a comment says to keep it",
         Changed "changed" "the variable is changed",
         MovedFrom "moved-from" "the variable is to be moved from, which saves a copy instead",
+        Replaced "becomes-reference" "a reference saves this copy instead",
         InMacro "in-macro" "it is written in a macro",
         OldStandard "old-standard" "this C++ standard has no way to write the move",
         TooLarge "too-large" "the function is too large to analyse",
@@ -56,7 +57,6 @@ reasons! {
         CallerReads "caller-uses" "a caller uses the argument again",
         TargetInUse "target-in-use" "a pointer into the target may be used again",
         Receiver "receiver" "the receiver isn't known to do the same with an rvalue",
-        Release "earlier-release" "an earlier release could be noticed",
         UsedAgain "used-again" "the source may be used again",
         SourceChanges "source-changes" "the source may change while the copy is in use",
         Identity "identity" "its address is looked at",
@@ -73,6 +73,7 @@ reasons! {
         BrokenIncluder "broken-includer" "a file that includes it doesn't compile",
         UnreadIncluder "unread-includer" "a file that wasn't read may include it",
         SystemHeader "system-header" "some file includes it as a system header",
+        NotGiven "not-given" "it is in a file that isn't to be edited",
         StillCopies "still-copies" "the compiler would still copy",
         BreaksBuild "breaks-build" "the edited code doesn't compile",
         AddsWarning "adds-warning" "the edited code has a new warning",
@@ -80,6 +81,7 @@ reasons! {
     }
     doubts {
         HandWritten "hand-written" "the type has a hand-written copy, move or destructor",
+        Release "earlier-release" "an earlier release could be noticed",
         SelfPointing "self-pointing" "the type may point into itself",
         MayEscape "unseen-function" "a function that sysm can't see may keep its address",
         OtherInstantiation "unseen-instantiation" "another instantiation of the template may differ",
@@ -87,8 +89,13 @@ reasons! {
 }
 
 impl Reason {
-    /// The one of the two that a site is told.
-    pub fn most_final(one: Option<Reason>, other: Reason) -> Reason {
-        Reason::ALL.iter().copied().find(|&each| Some(each) == one || each == other).unwrap_or(other)
+    /// The reasons that are doubts.
+    pub fn doubts() -> impl Iterator<Item = Reason> {
+        Reason::ALL.iter().copied().filter(|reason| reason.is_doubt())
+    }
+
+    /// Its place in [`Reason::ALL`].
+    pub fn rank(self) -> usize {
+        Reason::ALL.iter().take_while(|&&other| other != self).count()
     }
 }

@@ -1,12 +1,12 @@
 //! Whether a copy that is only read can be a reference: no use of it may follow a change to its source.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{Certificate, Expanded, Location, Locations, Object, Pointer, Reason, SiteId, Step, Storage, Symbol};
+use sysm_facts::{Expanded, Location, Locations, Object, Op, Pointer, Reason, SiteId, Step, Storage, Symbol};
 
 use crate::exposure::{Exposure, is_single};
 use crate::obstacles::{is_shared, most_final};
 use crate::summarise::tells_apart;
-use crate::{Obstacle, Solved};
+use crate::{Analysis, Obstacle, Solved};
 
 struct Alias {
     site: SiteId,
@@ -49,7 +49,7 @@ enum Event {
 
 struct Judge<'a> {
     solved: &'a Solved<'a>,
-    certificate: &'a Certificate,
+    analysis: &'a Analysis<'a>,
     exposure: Exposure<'a>,
     aliases: Vec<Alias>,
     by_variable: FxHashMap<Object, usize>,
@@ -59,34 +59,38 @@ struct Judge<'a> {
 }
 
 pub(crate) fn judge(
+    analysis: &Analysis<'_>,
     solved: &Solved<'_>,
-    certificate: &Certificate,
     moves: &[SiteId],
+    skipped: &[SiteId],
+    guarded: &[SiteId],
 ) -> Vec<(SiteId, Option<Obstacle>)> {
-    let moves = moves.iter().copied().collect();
-    let mut aliases = judge_without(solved, certificate, &moves, &FxHashSet::default());
+    let (moves, mut skipped) = (moves.iter().copied().collect(), FxHashSet::from_iter(skipped.iter().copied()));
+    let mut aliases = judge_without(analysis, solved, &moves, &skipped, guarded);
     // A copy of a variable that stays a copy is as safe as that variable, whatever happens to its source.
-    let declined = aliases.iter().filter(|alias| alias.obstacle.is_some());
+    let declined = aliases.iter().filter(|alias| alias.obstacle.as_ref().is_some_and(|each| !each.is_accepted));
     let variables: FxHashSet<Object> = declined.clone().map(|alias| alias.variable).collect();
     let sources = declined.flat_map(|alias| solved.solution.objects(&alias.source));
     let copied: FxHashSet<Object> = sources.filter(|source| variables.contains(source)).collect();
     if !copied.is_empty() {
         aliases.retain(|alias| copied.contains(&alias.variable));
-        aliases.extend(judge_without(solved, certificate, &moves, &copied));
+        skipped.extend(aliases.iter().map(|alias| alias.site));
+        aliases.extend(judge_without(analysis, solved, &moves, &skipped, guarded));
     }
     aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
 }
 
 fn judge_without(
+    analysis: &Analysis<'_>,
     solved: &Solved<'_>,
-    certificate: &Certificate,
     moves: &FxHashSet<SiteId>,
-    copies: &FxHashSet<Object>,
+    skipped: &FxHashSet<SiteId>,
+    guarded: &[SiteId],
 ) -> Vec<Alias> {
     let (aliases, by_variable, by_source, exposed_to) = Default::default();
     let mut judge =
-        Judge { solved, certificate, exposure: Exposure::of(solved), aliases, by_variable, by_source, exposed_to };
-    judge.find_aliases(copies);
+        Judge { solved, analysis, exposure: Exposure::of(solved), aliases, by_variable, by_source, exposed_to };
+    judge.find_aliases(skipped, guarded);
     if !judge.aliases.is_empty() {
         let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| judge.events(op, moves)).collect();
         judge.follow_paths(&events);
@@ -96,21 +100,23 @@ fn judge_without(
 }
 
 impl Judge<'_> {
-    fn find_aliases(&mut self, copies: &FxHashSet<Object>) {
+    fn find_aliases(&mut self, skipped: &FxHashSet<SiteId>, guarded: &[SiteId]) {
         let Solved { program, function, solution, expanded } = self.solved;
         for op in 0..function.ops.len() {
             let &[Step::Alias { site, variable, source }] = expanded.of_op(op) else { continue };
-            if copies.contains(&variable) {
+            if skipped.contains(&site) {
                 continue;
             }
-            let mut source = solution.at(source).clone();
+            let mut source = if guarded.contains(&site) { Locations::default() } else { solution.at(source).clone() };
             // The source may become an alias itself.
             for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.by_variable.get(&object)))
             {
                 source.add(&self.aliases[*earlier].source);
             }
-            let own = program.obstacle(&function.sites[site.index()]).map(Obstacle::from);
-            let obstacle = most_final(own, self.exposure.obstacle(variable));
+            let facts = &function.sites[site.index()];
+            let is_counted = facts.share.is_some_and(|share| self.analysis.ownership().is_counted(program, share.ty));
+            let own = program.obstacles(facts).chain(is_counted.then_some(Reason::Release)).map(Obstacle::from);
+            let obstacle = most_final(program, facts, own.chain(self.exposure.obstacle(variable)));
             for location in source.iter() {
                 self.by_source.entry(solution.object(location)).or_default().push((self.aliases.len(), location));
             }
@@ -120,8 +126,9 @@ impl Judge<'_> {
     }
 
     fn hold_back(&mut self, alias: usize, reason: Reason, op: usize) {
-        let found = Obstacle { reason, chain: vec![self.solved.function.ops[op].1] };
-        self.aliases[alias].obstacle = most_final(self.aliases[alias].obstacle.take(), Some(found));
+        let (Solved { program, function, .. }, alias) = (self.solved, &mut self.aliases[alias]);
+        let found = alias.obstacle.take().into_iter().chain([Obstacle::new(reason, vec![function.ops[op].1])]);
+        alias.obstacle = most_final(program, &function.sites[alias.site.index()], found);
     }
 
     fn aliases_at(&self, at: Pointer) -> Vec<usize> {
@@ -156,13 +163,15 @@ impl Judge<'_> {
     }
 
     fn is_exposed(&self, object: Object) -> bool {
-        self.exposure.is_exposed(object) || is_shared(self.solved, self.certificate, object)
+        self.exposure.is_exposed(object) || is_shared(self.solved, &self.analysis.certificate, object)
     }
 
     fn change(&mut self, op: usize, at: Pointer, ty: Symbol, reason: Reason) -> Event {
         let Solved { program, function, solution, .. } = self.solved;
         for alias in self.aliases_at(at) {
-            if self.aliases[alias].op < op && !function.variable(self.aliases[alias].variable).is_constant {
+            let variable = function.variable(self.aliases[alias].variable);
+            let only_ends = variable.storage == Storage::Temporary && matches!(function.ops[op].0, Op::Destroy { .. });
+            if reason == Reason::MovedFrom || (self.aliases[alias].op < op && !variable.is_constant && !only_ends) {
                 self.hold_back(alias, reason, op);
             }
         }
@@ -223,7 +232,7 @@ impl Judge<'_> {
         }
     }
 
-    /// An operand may use an alias after a later one has changed its source.
+    /// An operand may use an alias after a later one has changed its source, or bind it before an earlier one does.
     fn compare_operands(&mut self, events: &[Vec<Event>]) {
         for (bounds, _) in &self.solved.function.unordered {
             let mut later = Set::default();
@@ -242,6 +251,21 @@ impl Judge<'_> {
                 for (_, event) in own() {
                     if let Event::Severed(severed) = event {
                         later.add(severed);
+                    }
+                }
+            }
+            let mut earlier = Set::default();
+            for operand in bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize) {
+                for op in operand.clone() {
+                    if let [Event::Bound(alias)] = events[op][..]
+                        && earlier.contains(alias)
+                    {
+                        self.hold_back(alias, Reason::SourceChanges, op);
+                    }
+                }
+                for event in events[operand].iter().flatten() {
+                    if let Event::Severed(severed) = event {
+                        earlier.add(severed);
                     }
                 }
             }

@@ -1,5 +1,7 @@
 //! The parameters that a function owns only in name, since some caller can still reach the argument.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{
@@ -12,20 +14,50 @@ use crate::solve::reach;
 
 type Parameter = (Symbol, usize);
 
-pub(crate) fn shared_parameters(program: &Program, certificate: &Certificate) -> FxHashSet<Parameter> {
-    let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
-    let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, id)).collect();
+/// An object that is handed on is followed up through no more callers than this.
+const MOST_CALLERS: usize = 3;
+
+/// The shared parameters, and those that are given up though they are plain references.
+pub(crate) fn shared_parameters(
+    program: &Program,
+    certificate: &Certificate,
+) -> (FxHashSet<Parameter>, FxHashSet<Parameter>) {
+    let (mut wanted, mut rounds) = (FxHashSet::default(), 0);
+    let (found, unexamined) = loop {
+        let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
+        let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, &wanted, id)).collect();
+        let causes = found.iter().filter_map(|&(cause, _)| cause);
+        let unexamined = Vec::from_iter(causes.filter(|&cause| is_outside(program, cause) && !wanted.contains(&cause)));
+        rounds += 1;
+        if unexamined.is_empty() || rounds > MOST_CALLERS {
+            break (found, unexamined);
+        }
+        wanted.extend(unexamined);
+    };
     let mut followers = FxHashMap::<Option<Parameter>, Vec<Parameter>>::default();
     found.into_iter().for_each(|(cause, parameter)| followers.entry(cause).or_default().push(parameter));
+    followers.entry(None).or_default().extend(unexamined);
     let (mut shared, mut pending) = (FxHashSet::default(), vec![None]);
     while let Some(cause) = pending.pop() {
         pending.extend(followers.remove(&cause).into_iter().flatten().filter(|&next| shared.insert(next)).map(Some));
     }
-    shared
+    wanted.retain(|parameter| !shared.contains(parameter));
+    shared.retain(|&parameter| !is_outside(program, parameter));
+    (shared, wanted)
+}
+
+fn is_outside(program: &Program, (symbol, slot): Parameter) -> bool {
+    let storage = |&id: &FunctionId| Expanded::storage(program.function(id), Object::of_slot(slot)[0]);
+    program.bodies(symbol).first().map(storage) == Some(Storage::Outside)
 }
 
 /// Each parameter that the function's calls make shared: outright, or if one of its own is.
-fn conditions(program: &Program, certificate: &Certificate, id: FunctionId) -> Vec<(Option<Parameter>, Parameter)> {
+fn conditions(
+    program: &Program,
+    certificate: &Certificate,
+    wanted: &FxHashSet<Parameter>,
+    id: FunctionId,
+) -> Vec<(Option<Parameter>, Parameter)> {
     let function = program.function(id);
     let mut found = Vec::new();
     if function.is_exported && !program.is_complete {
@@ -37,7 +69,9 @@ fn conditions(program: &Program, certificate: &Certificate, id: FunctionId) -> V
     for (index, (op, _)) in function.ops.iter().enumerate() {
         let Op::Call(call) = op else { continue };
         let Some(symbol) = program.callee(call.callee).and_then(|callee| callee.symbol()) else { continue };
-        let given = call.given().filter(|(_, argument)| matches!(argument.passing, Passing::Given | Passing::Offered));
+        let given = call
+            .given()
+            .filter(|&(slot, argument)| is_handed_over(argument) || wanted.contains(&(symbol, slot.into())));
         handovers.extend(given.map(|(slot, argument)| (index, (symbol, slot as usize), argument)));
     }
     let solved = if handovers.is_empty() { None } else { Solved::of(program, certificate, id) };
@@ -46,13 +80,22 @@ fn conditions(program: &Program, certificate: &Certificate, id: FunctionId) -> V
         match solved.as_ref().zip(exposure.as_ref()) {
             Some((solved, exposure)) if !is_within_reach(solved, exposure, op, parameter.1, argument) => {
                 let objects = solved.solution.objects(solved.solution.at(argument.at));
-                let own = objects.flat_map(|object| parameters_within(solved, object));
-                found.extend(own.map(|slot| (Some((function.symbol, slot)), parameter)));
+                let is_cause = |object: Object, slot: usize| {
+                    function.slot_of(object) == Some(slot) || !is_outside(program, (function.symbol, slot))
+                };
+                for object in objects {
+                    let own = parameters_within(solved, object).into_iter().filter(|&slot| is_cause(object, slot));
+                    found.extend(own.map(|slot| (Some((function.symbol, slot)), parameter)));
+                }
             }
             _ => found.push((None, parameter)),
         }
     }
     found
+}
+
+fn is_handed_over(argument: &Argument) -> bool {
+    matches!(argument.passing, Passing::Given | Passing::Offered)
 }
 
 /// The slots of the parameters that `object` is, or has taken over parts of.
@@ -77,8 +120,13 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
         let is_there = |other: sysm_facts::Location| solution.overlap(other.place(), location.place());
         let others = expanded.reaches(op).iter().enumerate().filter(|&(other, _)| other != slot);
         let is_finished = match Expanded::storage(function, object) {
-            Storage::Temporary => true,
-            Storage::Local | Storage::Given | Storage::Offered => !is_used_after(solved, op, location.place()),
+            // A library may call back any number of times.
+            _ if !is_handed_over(argument) && argument.name.is_none() => false,
+            Storage::Temporary if is_handed_over(argument) => true,
+            Storage::Outside if !program.is_closed || function.slot_of(object).is_none() => false,
+            Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
+                !is_used_after(solved, op, location.place())
+            }
             _ => false,
         };
         !is_finished
@@ -89,36 +137,50 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
 }
 
 fn is_used_after(solved: &Solved<'_>, op: usize, place: usize) -> bool {
-    let Solved { function, solution, expanded, .. } = solved;
-    let meets = |at| solution.at(at).iter().any(|location| solution.overlap(location.place(), place));
-    let is_use = |step: &Step| match *step {
-        Step::Read { at, .. } | Step::Copy { from: at, .. } | Step::Refill { at, .. } => meets(at),
+    let solution = solved.solution;
+    let is_use = |_, step: Step| match step {
+        Step::Read { at, .. } | Step::Copy { from: at, .. } | Step::Refill { at, .. } => {
+            solution.at(at).iter().any(|location| solution.overlap(location.place(), place))
+        }
         _ => false,
     };
-    let replaces = |step: &Step| {
-        let Step::Refill { at, ty } = *step else { return false };
+    reaches_before_refill(solved, op, place, &is_use).is_some()
+}
+
+/// An operation with a step that `picks` accepts, and that may run after `op` and before `place` is refilled.
+pub(crate) fn reaches_before_refill(
+    solved: &Solved<'_>,
+    op: usize,
+    place: usize,
+    picks: &dyn Fn(usize, Step) -> bool,
+) -> Option<usize> {
+    let Solved { function, solution, expanded, .. } = solved;
+    let replaces = |step: Step| {
+        let Step::Refill { at, ty } = step else { return false };
         let only =
             solution.at(at).only().filter(|only| only.is_exact() && solution.type_of(function, only.place()) == ty);
         only.is_some_and(|only| solution.ancestry(place).any(|around| around == only.place()))
     };
+    let steps =
+        |ops: Range<u32>| ops.flat_map(|op| expanded.of_op(op as usize).iter().map(move |&step| (op as usize, step)));
     let op = op as u32;
     let siblings = function.unordered.iter().filter(|(bounds, _)| (bounds[0]..bounds[bounds.len() - 1]).contains(&op));
-    let mut earlier = siblings.map(|(bounds, _)| bounds[0]..bounds[bounds.partition_point(|&bound| bound <= op) - 1]);
-    if earlier.any(|ops| expanded.of_ops(ops).iter().any(is_use)) {
-        return true;
+    let earlier = siblings.map(|(bounds, _)| bounds[0]..bounds[bounds.partition_point(|&bound| bound <= op) - 1]);
+    if let Some((found, _)) = earlier.flat_map(steps).find(|&(op, step)| picks(op, step)) {
+        return Some(found);
     }
     let first = function.blocks.partition_point(|block| block.ops.end <= op);
     let (mut pending, mut seen) = (vec![(first, op + 1)], FxHashSet::default());
     while let Some((block, start)) = pending.pop() {
         let block = &function.blocks[block];
-        match expanded.of_ops(start..block.ops.end).iter().find(|step| is_use(step)) {
-            Some(step) if replaces(step) => {}
-            Some(_) => return true,
+        match steps(start..block.ops.end).find(|&(op, step)| replaces(step) || picks(op, step)) {
+            Some((_, step)) if replaces(step) => {}
+            Some((found, _)) => return Some(found),
             None => {
                 let next = block.successors.iter().map(|&next| next as usize).filter(|&next| seen.insert(next));
                 pending.extend(next.map(|next| (next, function.blocks[next].ops.start)));
             }
         }
     }
-    false
+    None
 }

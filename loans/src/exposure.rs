@@ -40,6 +40,9 @@ impl<'a> Exposure<'a> {
         for object in solution.objects(&solution.holds[Object::UNSEEN.index()]) {
             marks[object.index()].is_given_to_unseen_code = true;
         }
+        for (object, floor) in function.objects.iter().enumerate().filter_map(|(at, each)| Some((at, each.floor?))) {
+            marks[object].is_kept |= solution.held_by((0..floor.0).map(Object)).contains(&Object(object as u32));
+        }
         Exposure { solved, marks }
     }
 
@@ -73,7 +76,7 @@ impl<'a> Exposure<'a> {
             passed.push(holder);
         }
         chain.dedup();
-        Some(Obstacle { reason, chain })
+        Some(Obstacle::new(reason, chain))
     }
 
     fn next_holder(&self, passed: &[Object]) -> Option<(Span, Object)> {

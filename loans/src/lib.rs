@@ -33,8 +33,10 @@ mod solve;
 mod summarise;
 mod usage;
 
+use std::sync::OnceLock;
+
 use sysm_calculus::Span;
-use sysm_facts::{Certificate, Expanded, Function, FunctionId, Program, Reason, SiteId, Solution};
+use sysm_facts::{Certificate, Expanded, Function, FunctionId, Ownership, Program, Reason, SiteId, Solution};
 
 pub use flow::Flow;
 pub use solve::BUDGET;
@@ -47,11 +49,19 @@ pub struct Obstacle {
     pub reason: Reason,
     /// The places in the function's text that lead to it, in order.
     pub chain: Vec<Span>,
+    /// It is a doubt that the program accepts, and the site has no other kind of obstacle.
+    pub is_accepted: bool,
+}
+
+impl Obstacle {
+    fn new(reason: Reason, chain: Vec<Span>) -> Self {
+        Obstacle { reason, chain, is_accepted: false }
+    }
 }
 
 impl From<Reason> for Obstacle {
     fn from(reason: Reason) -> Self {
-        Obstacle { reason, chain: Vec::new() }
+        Obstacle::new(reason, Vec::new())
     }
 }
 
@@ -63,6 +73,7 @@ pub struct Analysis<'p> {
     pub certificate: Certificate,
     assumptions: assumptions::Assumptions,
     usages: usage::Usages,
+    ownership: OnceLock<Ownership>,
 }
 
 /// One function with its solution.
@@ -93,12 +104,16 @@ impl<'p> Analysis<'p> {
     pub fn tampered(program: &'p Program, steps: link::StepFault<'_>, summaries: link::SummaryFault<'_>) -> Self {
         let order = link::Order::of(program);
         let mut certificate = link::link(program, &order, steps, summaries);
-        certificate.shared = callers::shared_parameters(program, &certificate);
+        (certificate.shared, certificate.given_up) = callers::shared_parameters(program, &certificate);
         let (assumptions, usages) = rayon::join(
             || assumptions::Assumptions::of(program, &certificate, &order),
             || usage::Usages::of(program, &certificate, &order),
         );
-        Analysis { program, certificate, assumptions, usages }
+        Analysis { program, certificate, assumptions, usages, ownership: OnceLock::new() }
+    }
+
+    fn ownership(&self) -> &Ownership {
+        self.ownership.get_or_init(|| Ownership::of(self.program, &self.certificate))
     }
 
     /// The flow graph of one function, with every use through a pointer spelled out.
@@ -109,9 +124,16 @@ impl<'p> Analysis<'p> {
         }
     }
 
-    /// For each site that might make a reference, what stands in its way if `moves` are made.
-    pub fn aliases(&self, id: FunctionId, moves: &[SiteId]) -> Vec<(SiteId, Option<Obstacle>)> {
+    /// For each site that might make a reference, but the `skipped` ones, what stands in its way if `moves` are made.
+    /// The sources of the `guarded` ones are known not to change.
+    pub fn aliases(
+        &self,
+        id: FunctionId,
+        moves: &[SiteId],
+        skipped: &[SiteId],
+        guarded: &[SiteId],
+    ) -> Vec<(SiteId, Option<Obstacle>)> {
         let solved = Solved::of(self.program, &self.certificate, id);
-        solved.map(|solved| aliases::judge(&solved, &self.certificate, moves)).unwrap_or_default()
+        solved.map(|solved| aliases::judge(self, &solved, moves, skipped, guarded)).unwrap_or_default()
     }
 }

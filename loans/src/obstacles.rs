@@ -1,15 +1,21 @@
 //! What rules a move out, wherever the uses of its source are.
 
-use sysm_facts::{Certificate, Expanded, Location, Object, Op, Path, Pointer, Reason, SiteId, Step, Storage};
+use sysm_facts::{
+    Certificate, Expanded, Location, Object, Op, Path, Pointer, Program, Reason, Share, Site, SiteId, Step, Storage,
+};
 
-use crate::callers::parameters_within;
+use crate::callers::{parameters_within, reaches_before_refill};
 use crate::exposure::Exposure;
-use crate::{Obstacle, Solved};
+use crate::{Analysis, Obstacle, Solved};
 
-/// The more final of the two.
-pub(crate) fn most_final(one: Option<Obstacle>, other: Option<Obstacle>) -> Option<Obstacle> {
-    let reason = Reason::most_final(one.as_ref().map(|one| one.reason), other.as_ref().or(one.as_ref())?.reason);
-    [one, other].into_iter().flatten().find(|obstacle| obstacle.reason == reason)
+/// The one that `site` is told: the most final, and an accepted doubt only if there is no other.
+pub(crate) fn most_final(
+    program: &Program,
+    site: &Site,
+    found: impl IntoIterator<Item = Obstacle>,
+) -> Option<Obstacle> {
+    let judged = |each: Obstacle| Obstacle { is_accepted: program.accepted.covers(site, each.reason), ..each };
+    found.into_iter().map(judged).min_by_key(|each| (each.is_accepted, each.reason.rank()))
 }
 
 /// Whether a caller can still reach `object`, through a parameter that it is or has taken parts of.
@@ -19,32 +25,69 @@ pub(crate) fn is_shared(solved: &Solved<'_>, certificate: &Certificate, object: 
         .any(|slot| certificate.shared.contains(&(solved.function.symbol, slot)))
 }
 
+/// The source of a brief site, if that is a place which other code can reach.
+pub(crate) fn exposed_source(
+    solved: &Solved<'_>,
+    certificate: &Certificate,
+    site: &Site,
+    from: Pointer,
+) -> Option<Location> {
+    let is_exposed = |source: &Location| {
+        let object = solved.solution.object(*source);
+        Expanded::storage(solved.function, object) == Storage::Outside || is_shared(solved, certificate, object)
+    };
+    let is_one = |source: &Location| {
+        let object = solved.solution.object(*source);
+        source.is_exact() && (object == Object::WORLD || solved.function.slot_of(object).is_some())
+    };
+    solved.solution.at(from).only().filter(|source| site.is_brief && is_one(source) && is_exposed(source))
+}
+
 pub(crate) fn to_move(
+    analysis: &Analysis<'_>,
     solved: &Solved<'_>,
     exposure: &Exposure<'_>,
-    certificate: &Certificate,
     op: usize,
     (site, from, to): (SiteId, Pointer, Pointer),
 ) -> Option<Obstacle> {
-    let Solved { program, function, solution, .. } = solved;
-    let own = program.obstacle(&function.sites[site.index()]).map(Obstacle::from);
-    if own.as_ref().is_some_and(|own| !own.reason.is_doubt() && own.reason != Reason::Release) {
-        return own;
+    let (Solved { program, function, solution, .. }, certificate) = (solved, &analysis.certificate);
+    let site = &function.sites[site.index()];
+    let mut found = Vec::from_iter(program.obstacles(site).map(Obstacle::from));
+    if found.iter().any(|own| !own.reason.is_doubt()) {
+        return most_final(program, site, found);
     }
     let is_owned = |source: &Location| {
         let storage = Expanded::storage(function, solution.object(*source));
         source.is_exact() && matches!(storage, Storage::Local | Storage::Given | Storage::Offered)
     };
-    let Some(source) = solution.at(from).only().filter(is_owned) else { return Some(Reason::NotOwned.into()) };
-    let object = solution.object(source);
-    let overlaps = solution.at(to).iter().any(|target| solution.overlap(target.place(), source.place()));
-    let found = [
-        overlaps.then(|| Reason::Overlap.into()),
-        exposure.obstacle(object),
-        is_shared(solved, certificate, object).then(|| Reason::CallerReads.into()),
-        use_of_old_target(solved, op, to),
-    ];
-    found.into_iter().fold(own, most_final)
+    let exposed = exposed_source(solved, certificate, site, from);
+    let Some(source) = exposed.or(solution.at(from).only().filter(is_owned)) else {
+        return Some(Reason::NotOwned.into());
+    };
+    let overlaps = |target: Location| {
+        solution.overlap(target.place(), source.place())
+            || (exposed.is_some() && solution.may_alias(program, function, source.place(), target.place()))
+    };
+    found.extend(solution.at(to).iter().any(overlaps).then(|| Reason::Overlap.into()));
+    if exposed.is_none() {
+        found.extend(exposure.obstacle(solution.object(source)));
+        found.extend(is_shared(solved, certificate, solution.object(source)).then(|| Reason::CallerReads.into()));
+    }
+    found.extend(use_of_old_target(solved, op, to));
+    found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
+    most_final(program, site, found)
+}
+
+fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {
+    let (Solved { program, function, solution, expanded }, (op, source, _)) = (solved, copy);
+    let witnesses =
+        analysis.ownership().witnesses((program, &analysis.certificate), (function, expanded, solution), copy);
+    let mut chain = Vec::new();
+    for ops in [witnesses.of_pointers, witnesses.of_cover].into_iter().flatten() {
+        let first = reaches_before_refill(solved, op, source, &|later, _| ops.binary_search(&later).is_ok())?;
+        chain = vec![function.ops[first].1];
+    }
+    Some(Obstacle::new(Reason::Release, chain))
 }
 
 /// An assignment of a copy may keep the target's room, and a move never does. So a pointer that was taken into the
@@ -82,7 +125,7 @@ fn use_of_old_target(solved: &Solved<'_>, op: usize, to: Pointer) -> Option<Obst
                 Step::Read { at, .. }
                     if stale[at.index()] && is_into_target(at) && !is_same_statement(solved, op, later) =>
                 {
-                    return Some(Obstacle { reason: Reason::TargetInUse, chain: vec![function.ops[later].1] });
+                    return Some(Obstacle::new(Reason::TargetInUse, vec![function.ops[later].1]));
                 }
                 _ => {}
             }

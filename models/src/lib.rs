@@ -20,7 +20,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-pub use model::{Calls, Copies, FunctionModel, Kind, TypeModel};
+pub use model::{Calls, Copies, End, FunctionModel, Kind, TypeModel};
 pub use term::{Flow, Operand, Reach, Term};
 
 include!("library.rs");

@@ -82,6 +82,17 @@ pub enum Calls {
     This,
 }
 
+/// One end of a sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum End {
+    /// Its front.
+    First,
+    /// Its back, or the top of a stack.
+    Last,
+}
+
 /// A `[[function]]` entry. The function may read all that its arguments reach, and does nothing else but this.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -119,9 +130,22 @@ pub struct FunctionModel {
     /// It sets or tells how much room `this` has, which outlasts a refill.
     #[serde(default)]
     pub reserves: bool,
-    /// It tells how many shares there are, or whether there are any.
+    /// It tells how many shares there are.
     #[serde(default)]
     pub counts_shares: bool,
+    /// It tells whether there are any shares, or lets that be told later.
+    #[serde(default)]
+    pub watches_shares: bool,
+    /// It gives a reference to the element at this end of `this`.
+    pub gives: Option<End>,
+    /// It removes the element at this end of `this`, without reading that or throwing first.
+    pub removes: Option<End>,
+    /// Its last two arguments may be iterators, whose elements it copies or moves into `this`.
+    #[serde(default)]
+    pub takes_range: bool,
+    /// It doesn't read the text that is its second argument, and has replaced that if the stream that it gives is good.
+    #[serde(default)]
+    pub extracts: bool,
     /// Its result is its first argument as it is, or as an rvalue.
     #[serde(default)]
     pub casts: bool,

@@ -1,6 +1,7 @@
 //! The C++ files among the paths, which are all read before any is reported.
 
 mod args;
+mod edits;
 pub(crate) mod format;
 pub(crate) mod progress;
 mod stats;
@@ -10,13 +11,14 @@ use std::path::{Path, PathBuf};
 use sysm_driver::cpp::{self, CppFile, Database, Given, Project, Role, Survey, Surveyed};
 
 pub(crate) use args::CppArgs;
+pub(crate) use edits::EditArgs;
 pub(crate) use stats::Stats;
 
 use crate::console::{self, counted};
 use crate::outcome::Reason;
 use crate::paths::Entry;
 use crate::settings::Settings;
-use crate::{Outcome, input};
+use crate::{Outcome, input, journal};
 
 /// The hidden command that reads one translation unit.
 pub(crate) const WORKER_COMMAND: &str = "cpp-worker";
@@ -66,6 +68,7 @@ impl Plan<'_> {
     /// Reads the C++ files among `entries`. It drops those that a folder has but the build doesn't, and those that are
     /// only there for what their functions do.
     pub(crate) fn analyse(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
+        journal::recover(entries.iter().map(|entry| &*entry.path))?;
         let has_cpp = entries.iter().any(|entry| is_cpp(&entry.path) && entry.role != Role::Context);
         let is_c = |entry: &Entry| {
             cpp::is_c_source(&entry.path) && (has_cpp || entry.role != Role::Named) && entry.path.is_file()

@@ -96,6 +96,10 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
+    pub(crate) fn is_for_people(self) -> bool {
+        matches!(self.format, Format::Full | Format::Concise)
+    }
+
     pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
         self.pieces(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
     }

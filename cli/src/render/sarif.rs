@@ -63,6 +63,15 @@ fn guidance(code: Code) -> (&'static str, &'static str) {
             "Neither it nor its source changes while it is in use, so a reference does the same and allocates nothing.",
             "Run `sysm infer --refs --write`, or apply the fix. `// sysm: keep` keeps a line's copies.",
         ),
+        Code::SuppressedMove => (
+            "Each move of the class copies all its fields.",
+            "Remove the destructor, or declare the move constructor and the move assignment.",
+        ),
+        Code::ThrowingMove => ("It does so each time that it grows.", "Declare it `noexcept` if it can't throw."),
+        Code::CopyingMove => (
+            "Its argument is const, or its class has no move operations.",
+            "Drop the `const`, or give the class move operations.",
+        ),
         Code::NeedlessTemporary => ("It only passes a value on, or has no effect.", "Run `sysm simplify --write`."),
         Code::Unproved => {
             ("The solver didn't confirm what the analysis proposed.", "Nothing needs changing in the code.")

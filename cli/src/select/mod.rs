@@ -55,6 +55,14 @@ impl SelectArgs {
 }
 
 impl Selection {
+    pub(crate) fn leaves_some_out(&self) -> bool {
+        self.since.is_some() || self.baseline.is_some()
+    }
+
+    pub(crate) fn records(&self) -> bool {
+        self.recorder.is_some()
+    }
+
     /// Leaves the findings that the run is about. That a file can't be analysed always is one.
     pub(crate) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
         if findings.is_empty() || (self.since.is_none() && self.baseline.is_none() && self.recorder.is_none()) {

@@ -21,6 +21,10 @@ const USUAL_NAMES: &[(&str, &str)] = &[
     ("(anonymous namespace)::", ""),
 ];
 
+pub(crate) fn usual_name(name: String) -> String {
+    USUAL_NAMES.iter().fold(name, |name, (full, usual)| name.replace(full, usual))
+}
+
 /// A byte of a file. Within a macro's expansion it is where the argument or the macro was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Location {
@@ -183,8 +187,7 @@ impl<'u> Cursor<'u> {
             _ => matches!(declaration.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl),
         };
         let written = is_written.then(|| without_folders(string(unsafe { clang_getTypeSpelling(declared) })));
-        let name = written.unwrap_or_else(|| self.ty().plain().name());
-        USUAL_NAMES.iter().fold(name, |name, (full, usual)| name.replace(full, usual))
+        usual_name(written.unwrap_or_else(|| self.ty().plain().name()))
     }
 
     pub fn is_expression(self) -> bool {
@@ -250,6 +253,11 @@ impl<'u> Cursor<'u> {
             specification,
             CXCursor_ExceptionSpecificationKind_BasicNoexcept | CXCursor_ExceptionSpecificationKind_DynamicNone
         )
+    }
+
+    /// Whether it has no exception specification at all.
+    pub fn may_throw(self) -> bool {
+        unsafe { clang_getCursorExceptionSpecificationType(self.raw) == CXCursor_ExceptionSpecificationKind_None }
     }
 
     /// Whether it is declared in the standard library's namespaces.

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 
 use clang_sys::*;
-pub(crate) use cursor::{Cursor, Location, Node};
+pub(crate) use cursor::{Cursor, Location, Node, usual_name};
 pub(crate) use ty::Type;
 
 /// What this crate assumes of libclang's tree was checked against this version.

@@ -1,14 +1,14 @@
 //! Copies and moves: the sites that might be moves, and the moves that the text already has.
 
 use clang_sys::*;
-use sysm_calculus::Span;
-use sysm_facts::{Hint, Op, Pointer, Reason, Site, SiteId, Symbol};
+use sysm_calculus::{Code, Diagnostic, Span};
+use sysm_facts::{Hint, Op, Pointer, Reason, Share, Site, SiteId, Symbol};
 use sysm_models::Kind;
 
 use super::Describer;
 use super::value::Value;
 use crate::body::{SiteText, WrittenMove};
-use crate::clang::{Cursor, Node, Type};
+use crate::clang::{Cursor, Node, Type, usual_name};
 use crate::implicit::Special;
 use crate::types::Family;
 
@@ -17,8 +17,10 @@ use crate::types::Family;
 pub(super) enum Sink {
     /// Into something that lasts, with none of the program's code run on the way.
     Stored,
-    /// To a function that only looks through it.
-    Lent,
+    /// The same, over an older value.
+    Assigned,
+    /// Into a parameter.
+    Passed,
     Other,
     /// It may be no copy at all, or another one for an rvalue.
     Doubtful,
@@ -73,23 +75,45 @@ impl<'u> Describer<'_, 'u> {
         let (inner, ty, span) = (node.unwrapped(), node.ty(), self.span_of(node));
         let Some(from) = value.at() else { return };
         let is_whole = inner.ty().plain() == ty.plain() && ty.is_class() && !ty.is_plain_data();
-        let site = value
-            .name
-            .filter(|_| is_whole && value.cast.is_none())
-            .and_then(|name| self.site(value, name, inner.cursor, sink));
+        let is_brief = is_whole && self.is_wanted && value.cast.is_none() && value.name.is_some() && self.watch(inner);
+        let name = value.name.filter(|_| is_whole && value.cast.is_none());
+        let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, is_brief));
         match site {
             Some(site) if !self.is_spelled_out(inner) => {
                 self.body.sites[site.index()].is_in_macro = true;
                 self.facts.site_mut(site).hold_back(Reason::InMacro);
             }
-            Some(_) => {}
-            None => {
-                self.note_trivial_copy(inner);
-                self.need(value, ty, span);
-            }
+            Some(site) => self.note_store(inner, site, sink),
+            None => self.note_trivial_copy(inner),
         }
-        let has_pointers = sink != Sink::Lent && self.context.types.holds_pointers(ty);
-        self.push(Op::Copy { from, to, site, has_pointers }, value.name.unwrap_or(span));
+        if is_whole && (value.cast.is_some() || value.is_new) {
+            self.advise_on_copy(value, ty);
+        }
+        let (has_pointers, span) = (self.context.types.holds_pointers(ty), value.name.unwrap_or(span));
+        let shadow = value.shadow.filter(|_| site.is_some());
+        if site.is_none() || shadow.is_some() {
+            self.need(value, ty, span);
+            self.push(Op::Copy { from, to, site: None, has_pointers }, span);
+        }
+        if site.is_some() {
+            let has_pointers = has_pointers && shadow.is_none();
+            self.push(Op::Copy { from: shadow.map_or(from, |shadow| shadow.at), to, site, has_pointers }, span);
+        }
+    }
+
+    /// An rvalue is copied.
+    fn advise_on_copy(&mut self, value: Value, ty: Type<'u>) {
+        self.context.advise_on_class(ty, false);
+        let is_generic = self.context.index.instantiated.contains(&self.subject.cursor);
+        let is_move = |cast: &Span| self.text.words(*cast).take(4).eq(["std", "::", "move", "("]);
+        let Some((file, cast)) = self.file.zip(value.cast.filter(is_move)) else { return };
+        if self.is_wanted && !is_generic && self.context.types.is_costly(ty) {
+            let (name, is_const) = (usual_name(ty.plain().name()), value.is_const);
+            let why = if is_const { "its argument is const".into() } else { format!("`{name}` has no move for this") };
+            let help = if is_const { "drop the `const`, or the `std::move`" } else { "give the class move operations" };
+            let advice = Diagnostic::new(Code::CopyingMove, cast, format!("this `std::move` copies, since {why}"));
+            self.context.add_advice(file, advice.with_help(help));
+        }
     }
 
     pub(super) fn note_trivial_copy(&mut self, name: &Node<'u>) {
@@ -103,38 +127,63 @@ impl<'u> Describer<'_, 'u> {
 
     /// The site of a copy from the variable or field that is spelled at `span`, with all that C++ has against a move.
     pub(super) fn site(&mut self, value: Value, span: Span, named: Cursor<'u>, sink: Sink) -> Option<SiteId> {
+        self.site_of(value, span, named, sink, false)
+    }
+
+    fn site_of(&mut self, value: Value, span: Span, named: Cursor<'u>, sink: Sink, is_brief: bool) -> Option<SiteId> {
         if !self.is_wanted {
             return None;
         }
-        let (types, ty, mut site) = (&self.context.types, named.ty().plain(), Site::new(span, &named.type_name()));
-        let (traits, parameter) =
-            (types.traits(ty), value.owner.and_then(|owner| self.lifetimes.parameters.get(&owner)));
-        let may_release = |owner| match sink {
-            Sink::Lent => !self.quiet_shares.contains(&owner),
-            Sink::Stored => !self.dies_first(owner) || self.quiet_shares.contains(&owner),
-            _ => true,
-        };
+        let (types, ty, owner) = (&self.context.types, named.ty().plain(), value.subject());
+        let (mut site, parameter) =
+            (self.typed_site(span, named), owner.and_then(|it| self.lifetimes.parameters.get(&it)));
         let obstacles = [
-            (value.owner.is_none(), Reason::NotOwned),
-            (value.is_const || named.ty().is_const(), Reason::Const),
+            (owner.is_none() && !is_brief, Reason::NotOwned),
             (!types.gains(ty), Reason::NoGain),
             (self.text.pragmas.keeps(span.start) || self.text.pragmas.keeps(span.end), Reason::Kept),
             (self.opaque > 0, Reason::UnknownCode),
             (self.context.standard < 11, Reason::OldStandard),
-            (value.is_guarded, Reason::Destructor),
+            (value.is_guarded && owner.is_some(), Reason::Destructor),
             (sink == Sink::Doubtful, Reason::Receiver),
             (parameter.is_some_and(|&(_, is_forwarding)| is_forwarding), Reason::Forwarding),
             // A caller that wasn't read may have tied the knot.
             (parameter.is_some_and(|&(whole, _)| types.may_point_into_itself(whole)), Reason::SelfPointing),
-            (traits.shares && value.owner.is_some_and(may_release), Reason::Release),
         ];
-        let reasons = obstacles.into_iter().filter_map(|(applies, reason)| applies.then_some(reason));
-        reasons.chain(traits.obstacle).for_each(|reason| site.hold_back(reason));
-        site.hazards.extend(traits.is_erased.then(|| (erases_loud_type(), Reason::HandWritten)));
+        obstacles.into_iter().filter(|&(applies, _)| applies).for_each(|(_, reason)| site.hold_back(reason));
+        let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), sink);
+        site.share = site.share.map(|share| Share::new(share.ty, cover));
+        site.needs.extend(owner.and_then(|owner| self.wholes.get(&owner)));
+        site.is_brief = is_brief;
         self.body.sites.push(SiteText { is_cheap: !types.gains(ty), ..SiteText::default() });
         let site = self.facts.site(site);
-        self.subjects.extend(value.owner.map(|owner| (site, owner)));
+        self.subjects.extend(owner.map(|owner| (site, owner)));
+        if (value.is_const || named.ty().is_const()) && (value.is_const_field || !self.drop_constant(owner, site)) {
+            self.facts.site_mut(site).hold_back(Reason::Const);
+        }
         Some(site)
+    }
+
+    /// A site with what the type of `named` has against any edit.
+    pub(super) fn typed_site(&self, span: Span, named: Cursor<'u>) -> Site {
+        self.site_for_type(span, named.ty().plain(), &named.type_name())
+    }
+
+    pub(super) fn site_for_type(&self, span: Span, ty: Type<'u>, name: &str) -> Site {
+        let (context, traits, mut site) = (self.context, self.context.types.traits(ty), Site::new(span, name));
+        let named = |reason| move |ty: Type<'u>| (reason, usual_name(ty.name()));
+        site.obstacles.extend(traits.obstacle);
+        site.hazards.extend(traits.is_erased.then(|| (erases_loud_type(), Reason::HandWritten)));
+        site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
+        if traits.shares {
+            site.share = Some(Share::new(context.tie_parts(ty), sysm_facts::Cover::Lent));
+            let shares = traits.direct_parts.iter().map(|&part| (part, context.types.shape(part)));
+            let shares = shares.filter(|(_, shape)| shape.is(Kind::Shared) || shape.is(Kind::Erased));
+            let owned = shares.map(|(part, shape)| shape.parts.first().map_or(part, |payload| payload.plain()));
+            site.culprits.extend(owned.map(named(Reason::Release)));
+        }
+        // What is erased may be of any type.
+        site.culprits.extend(traits.is_erased.then_some(ty).map(named(Reason::HandWritten)));
+        site
     }
 
     /// An rvalue is bound to something that takes its value, as an object of type `taken`.

@@ -12,9 +12,10 @@ use super::{Described, Describer, is_body};
 use crate::clang::{Cursor, Node, Type};
 use crate::context::{Context, Work, overriders_of, symbol_of};
 use crate::implicit::{Special, field_initialiser};
+use crate::types::is_written;
 
 pub(super) const THIS: usize = 1;
-pub(super) const FIRST_PARAMETER: usize = 2;
+pub(crate) const FIRST_PARAMETER: usize = 2;
 
 /// The symbol of every destructor that an owner of an unknown type may run.
 pub(super) fn erased_destructors() -> Symbol {
@@ -37,6 +38,7 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::Definition(cursor) => vec![initialiser(context, &Node::new(cursor))],
         Work::Overrides(class) => overrides(context, class),
         Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
+        Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
     }
 }
 
@@ -130,7 +132,7 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
 }
 
 /// `method`, and all that it overrides at any distance.
-pub(super) fn with_overridden(method: Cursor<'_>) -> Vec<Cursor<'_>> {
+pub(crate) fn with_overridden(method: Cursor<'_>) -> Vec<Cursor<'_>> {
     let (mut methods, mut next) = (vec![method], 0);
     while let Some(method) = methods.get(next) {
         methods.extend(method.overridden());
@@ -180,6 +182,29 @@ fn destructor<'u>(context: &Context<'u>, class: Type<'u>, symbol: Symbol) -> Opt
     Some(describer.finish())
 }
 
+/// Runs each constructor on an object that a share is to own, which shows whether one keeps a plain pointer to it.
+fn adoption<'u>(context: &Context<'u>, class: Type<'u>) -> Option<Described> {
+    let (node, span) = (Node { cursor: class.declaration()?, children: Vec::new() }, Span::default());
+    let mut describer = Describer::new(context, &node, Symbol::named(("adopted", class.name())), 1, None);
+    let at = describer.pointer_into_share(class, span);
+    describer.construct_by_default(at, class, span);
+    for constructor in
+        context.index.methods(class).into_iter().filter(|each| each.kind() == CXCursor_Constructor && is_written(*each))
+    {
+        let (mut given, results) = (Vec::new(), describer.scratch(span));
+        let mut argument = |this: &mut Describer<'_, 'u>, _, ty| {
+            given.push(this.scratch(span));
+            this.argument(given[given.len() - 1], ty)
+        };
+        describer.run(constructor, at, false, &mut argument, results, span);
+        for argument in given {
+            let held = describer.load(argument, span);
+            describer.escape(Some(held), span);
+        }
+    }
+    Some(describer.finish())
+}
+
 fn storage_of(parameter: Type<'_>) -> Storage {
     match parameter.referent() {
         Some(_) if parameter.is_rvalue_reference() => Storage::Offered,
@@ -224,8 +249,10 @@ impl<'c, 'u> Describer<'c, 'u> {
             self.lifetimes.add_parameter(object, ty, is_forwarder && storage == Storage::Offered);
             if storage == Storage::Given {
                 self.enter_scope(at, ty, owner, span);
+                self.consider_constant(parameter, object);
                 self.consider_parameter(parameter, position, object);
             } else {
+                self.consider_storing(parameter, slot, at);
                 self.enter_share(at, ty, owner);
             }
         }
@@ -240,6 +267,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             this.special_member_prologue();
             this.statement(block);
         };
+        self.body.is_getter = self.context.signatures && handlers.is_empty() && self.only_returns_a_field(block);
         if handlers.is_empty() {
             run(self)
         } else {

@@ -51,7 +51,7 @@ impl Describer<'_, '_> {
     }
 
     /// Whether another build may have other code here.
-    fn varies_between_builds(&self) -> bool {
+    pub(super) fn varies_between_builds(&self) -> bool {
         self.text.within(self.span).iter().any(|token| {
             token.kind == Kind::Directive
                 || self.context.macros().expansion(self.text.of(token)).is_some_and(|(_, varies)| varies)

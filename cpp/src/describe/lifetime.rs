@@ -1,13 +1,14 @@
 //! Where objects end, which the tree doesn't show: scopes, temporaries and exceptions.
 
+use clang_sys::CXCursor_CallExpr;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
-use sysm_facts::{Argument, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Target, Variable};
+use sysm_facts::{Argument, Hint, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Target, Variable};
 
 use super::entry::{destructors_of, erased_destructors};
 use super::value::Value;
 use super::{Describer, Exit};
-use crate::clang::{Cursor, Type};
+use crate::clang::{Cursor, Node, Type};
 use crate::implicit::{Code, Special};
 
 /// An object whose end matters.
@@ -16,6 +17,10 @@ pub(super) struct Living<'u> {
     pub at: Pointer,
     pub ty: Type<'u>,
     pub owner: Option<Object>,
+    /// Itself, if it is a temporary.
+    pub temporary: Option<Object>,
+    /// The variable that it is a copy of, if it is an argument.
+    pub copy_of: Option<Object>,
     span: Span,
     /// It ends with the scope, and isn't the caller's.
     ends_here: bool,
@@ -26,15 +31,23 @@ pub(super) struct Living<'u> {
 #[derive(Default)]
 pub(super) struct Lifetimes<'u> {
     pub scope: Vec<Living<'u>>,
-    temporaries: Vec<Living<'u>>,
+    pub temporaries: Vec<Living<'u>>,
+    /// The variables that an argument of a call under way stands in for.
+    pub lent: Vec<Object>,
     /// Where an exception goes, innermost last.
     landings: Vec<Label>,
     handlers: usize,
-    /// How many edges for exceptions there have been.
+    /// How many places there have been where an exception may be thrown.
     pub throws: usize,
     scalars: FxHashSet<Object>,
     /// The type of each parameter that the function owns, and whether it is a forwarding reference.
     pub parameters: FxHashMap<Object, (Type<'u>, bool)>,
+}
+
+impl<'u> Living<'u> {
+    fn new(at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) -> Self {
+        Living { at, ty, owner, temporary: None, copy_of: None, span, ends_here: true, cleanup: None }
+    }
 }
 
 impl<'u> Lifetimes<'u> {
@@ -63,9 +76,14 @@ impl<'u> Describer<'_, 'u> {
 
     /// A new temporary, which ends with the full expression.
     pub(super) fn temporary(&mut self, ty: Type<'u>, span: Span) -> Pointer {
-        let at = self.allocate(self.symbol(ty), Storage::Temporary, span);
-        self.lifetimes.temporaries.push(Living { at, ty, owner: None, span, ends_here: true, cleanup: None });
+        let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
+        self.lifetimes.temporaries.push(Living { temporary: Some(object), ..Living::new(at, ty, None, span) });
         at
+    }
+
+    /// The object of `value`, if that is a whole temporary of the current full expression.
+    pub(super) fn temporary_of(&self, value: Value) -> Option<Object> {
+        self.lifetimes.temporaries.iter().rfind(|each| value.is_new && Some(each.at) == value.at())?.temporary
     }
 
     pub(super) fn enter_scope(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) {
@@ -74,14 +92,14 @@ impl<'u> Describer<'_, 'u> {
         if needs_cleanup || code.releases {
             let cleanup = needs_cleanup.then(|| self.facts.label());
             self.lifetimes.landings.extend(cleanup);
-            self.lifetimes.scope.push(Living { at, ty, owner, span, ends_here: true, cleanup });
+            self.lifetimes.scope.push(Living { cleanup, ..Living::new(at, ty, owner, span) });
         }
     }
 
     /// An object of the caller's, which matters only if the function may move a share out of it.
     pub(super) fn enter_share(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>) {
         if owner.is_some() && self.context.types.traits(ty).shares {
-            self.lifetimes.scope.push(Living { at, ty, owner, span: self.span, ends_here: false, cleanup: None });
+            self.lifetimes.scope.push(Living { ends_here: false, ..Living::new(at, ty, owner, self.span) });
         }
     }
 
@@ -107,6 +125,9 @@ impl<'u> Describer<'_, 'u> {
 
     fn end(&mut self, living: Living<'u>) {
         if living.ends_here {
+            if self.is_wanted && self.context.refs && self.context.types.traits(living.ty).shares {
+                self.push(Op::Read { at: living.at, need: Need::Scope }, living.span);
+            }
             self.destroy(living.at, living.ty, living.span);
         }
     }
@@ -139,10 +160,39 @@ impl<'u> Describer<'_, 'u> {
         for &temporary in temporaries.iter().rev() {
             self.end(temporary);
             if self.context.code(temporary.ty, Special::Destroy).may_read() {
+                // The arguments end together, in an order that the language leaves open.
+                let lent = self.lifetimes.lent.len();
+                self.lifetimes.lent.extend(temporaries.iter().filter_map(|each| temporary.copy_of.and(each.copy_of)));
                 self.disturb_shares(temporary.span);
+                self.lifetimes.lent.truncate(lent);
                 self.may_throw();
             }
         }
+        self.end_borrowed(temporaries);
+    }
+
+    /// A getter's result that became a reference into one of these would end with it.
+    pub(super) fn end_borrowed(&mut self, temporaries: &[Living<'u>]) {
+        for each in temporaries.iter().filter(|_| self.borrows_results) {
+            if each.temporary.is_some_and(|object| self.facts.function().variable(object).storage == Storage::Temporary)
+            {
+                self.facts.push(Op::Destroy { at: each.at, ty: self.context.types.symbol(each.ty) }, each.span);
+            }
+        }
+    }
+
+    /// Has the temporary that `value` is, or is a part of, count as a variable. Gives it, if `value` is all of it.
+    pub(super) fn name_temporary(
+        &mut self,
+        value: Value,
+        node: &Node<'u>,
+        temporaries: &[Living<'u>],
+    ) -> Option<Object> {
+        let is_part = !value.is_new && node.unwrapped().kind() != CXCursor_CallExpr;
+        let named = temporaries.iter().filter(|each| is_part || Some(each.at) == value.at());
+        let named = Vec::from_iter(named.filter_map(|each| each.temporary));
+        named.iter().for_each(|&object| self.facts.variable_mut(object).storage = Storage::Local);
+        named.first().copied().filter(|_| value.is_new)
     }
 
     /// Lets temporaries last to the end of the scope, as those that a reference is bound to do.
@@ -151,6 +201,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn may_throw(&mut self) {
+        self.lifetimes.throws += 1;
+        self.let_others_look(self.facts.function().statements.last().map_or(self.span, |&(_, span)| span));
+        self.may_run_out_of_memory();
+    }
+
+    /// Only an allocation can fail here. The function's own handlers and destructors may follow that, but no caller is
+    /// taken to depend on what it leaves behind.
+    pub(super) fn may_run_out_of_memory(&mut self) {
         if let Some(&landing) = self.lifetimes.landings.last() {
             self.lifetimes.throws += 1;
             self.facts.branch(landing);
@@ -159,6 +217,7 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn throw(&mut self) {
         self.may_throw();
+        self.push(Op::Hint(Hint::Throws), self.span);
         self.facts.end_path();
     }
 
@@ -179,7 +238,9 @@ impl<'u> Describer<'_, 'u> {
 
     /// Runs the destructor of the object at `at`, or those of some of its parts.
     pub(super) fn destroy(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
-        self.run_destructors(at, ty, &self.context.code(ty, Special::Destroy), span);
+        if !self.destroy_by_field(at, ty, span) {
+            self.run_destructors(at, ty, &self.context.code(ty, Special::Destroy), span);
+        }
     }
 
     pub(super) fn run_destructors(&mut self, at: Pointer, ty: Type<'u>, code: &Code<'u>, span: Span) {

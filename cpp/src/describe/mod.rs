@@ -4,14 +4,20 @@
 //! with all that is named inside it.
 
 mod call;
+mod constness;
 mod copy;
+mod destructor;
+mod elements;
 mod entry;
 mod expression;
 mod guard;
 mod lifetime;
+mod overwritten;
+mod parameters;
 mod references;
 mod shares;
 mod statement;
+mod templates;
 mod value;
 
 use std::cell::OnceCell;
@@ -23,9 +29,9 @@ use sysm_calculus::Span;
 use sysm_facts::{Builder, Function, Label, Object, Op, Pointer, Reason, SiteId, Symbol};
 
 pub(crate) use call::Form;
-pub(crate) use entry::describe;
+pub(crate) use entry::{FIRST_PARAMETER, describe, with_overridden};
 
-use crate::body::BodyText;
+use crate::body::{BodyText, SiteText};
 use crate::clang::{Cursor, File, Node, Type};
 use crate::context::Context;
 use crate::text::Text;
@@ -67,15 +73,34 @@ struct Describer<'c, 'u> {
     captured: FxHashMap<Type<'u>, Vec<Option<Pointer>>>,
     lifetimes: lifetime::Lifetimes<'u>,
     numbers: expression::Numbers,
-    /// The shared pointers whose release nothing can notice.
-    quiet_shares: FxHashSet<Object>,
+    run: overwritten::Run<'u>,
+    constants: constness::Constants,
+    /// The names that are all of what a `return` or a `throw` has.
+    bare_results: Vec<Span>,
+    /// The variables that a loop takes elements from, and for each such element the site that it needs.
+    visited: FxHashSet<Object>,
+    wholes: FxHashMap<Object, SiteId>,
+    /// The text that each call of a stream's has replaced, if the stream is good afterwards.
+    extracted: FxHashMap<*const Node<'u>, (Value, Type<'u>)>,
+    /// The const reference parameters that may be only stored.
+    storable: FxHashMap<Cursor<'u>, parameters::Storable>,
+    /// The hidden references that have to last until the next call is made.
+    due: Vec<Pointer>,
+    /// The operands that a library takes as rvalues, and would copy if they were const.
+    consumed: FxHashSet<*const Node<'u>>,
+    /// Some result might become a reference, so the end of each temporary matters.
+    borrows_results: bool,
+    /// The first object of the current statement.
+    floor: Object,
     /// The variable that each site copies from or declares.
     subjects: Vec<(SiteId, Object)>,
     /// The variables that room was reserved in, and the refills that would then not be whole.
     reserved: FxHashSet<Object>,
     refills: Vec<(u32, Object)>,
     /// The source of the latest copy construction, with its node.
-    last_copy: Option<(*const Node<'u>, Pointer)>,
+    last_copy: Option<(*const Node<'u>, Value)>,
+    /// The same for a library's constructor from one argument of another type.
+    last_conversion: Option<(*const Node<'u>, Pointer, Type<'u>)>,
     /// The offsets of the names that were dealt with.
     met: FxHashSet<u32>,
     breaks: Vec<Exit>,
@@ -124,7 +149,18 @@ impl<'c, 'u> Describer<'c, 'u> {
             captured: FxHashMap::default(),
             lifetimes: lifetime::Lifetimes::default(),
             numbers: expression::Numbers::default(),
-            quiet_shares: FxHashSet::default(),
+            run: overwritten::Run::default(),
+            constants: FxHashMap::default(),
+            bare_results: Vec::new(),
+            visited: FxHashSet::default(),
+            wholes: FxHashMap::default(),
+            extracted: FxHashMap::default(),
+            storable: FxHashMap::default(),
+            due: Vec::new(),
+            consumed: FxHashSet::default(),
+            borrows_results: false,
+            floor: Object::of_slot(slots)[0],
+            last_conversion: None,
             subjects: Vec::new(),
             reserved: FxHashSet::default(),
             refills: Vec::new(),
@@ -149,27 +185,24 @@ impl<'c, 'u> Describer<'c, 'u> {
                 self.facts.replace(position, Op::Write { at: *at, ty: *ty });
             }
         }
-        let is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);
-        let may_be_instantiated_elsewhere =
-            is_instantiated && self.file.is_none_or(|file| !self.context.sources.contains(&file));
-        let reasons = [
-            (self.is_confused || self.is_unreadable, Reason::UnknownCode),
-            (may_be_instantiated_elsewhere, Reason::OtherInstantiation),
-        ];
+        self.finish_constants();
+        self.finish_references();
+        self.body.is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);
         for site in (0..self.facts.function().sites.len() as u32).map(SiteId) {
-            reasons
-                .iter()
-                .filter(|(applies, _)| *applies)
-                .for_each(|&(_, reason)| self.facts.site_mut(site).hold_back(reason));
+            if self.is_confused || self.is_unreadable {
+                self.facts.site_mut(site).hold_back(Reason::UnknownCode);
+            }
         }
+        self.doubt_other_instantiations();
         if self.subject.has_internal_linkage() {
             self.facts.hide();
         }
         let span = Span::new(self.span_of(self.subject).start.min(self.span.start), self.span.end);
-        let has_references =
-            self.context.rechecks_references || self.body.sites.iter().any(|site| site.reference.is_some());
+        let changes_type = |site: &SiteText| site.reference.is_some() || site.const_keyword.is_some();
+        let needs_overloads =
+            self.context.signatures || self.context.rechecks_references || self.body.sites.iter().any(changes_type);
         (self.body.span, self.body.overloads) =
-            (span, (self.is_wanted && has_references).then(|| self.context.overloads(self.subject)));
+            (span, (self.is_wanted && needs_overloads).then(|| self.context.overloads(self.subject)));
         let text = self.file.filter(|_| self.is_wanted).map(|file| (file, self.body));
         Described { function: self.facts.finish(span), text }
     }

@@ -1,19 +1,15 @@
-//! Copies that could be `const&`, as far as their text goes: local variables, loop variables and parameters.
-
-use std::collections::BTreeSet;
+//! Copies that could be `const&`, as far as their text goes: local variables, loop variables and captures.
 
 use clang_sys::*;
 use sysm_calculus::{Edit, Span};
-use sysm_facts::{Object, Op, Pointer, Reason, Site, Symbol};
-use sysm_models::Kind as Model;
+use sysm_facts::{Object, Op, Pointer, Reason, Site, SiteId, Storage, Variable};
+use sysm_models::Kind;
 
-use super::Describer;
 use super::lifetime::Living;
-use crate::body::{NoReference, Reference, SiteText};
-use crate::clang::{Cursor, Node, Type};
-use crate::context::Context;
-use crate::text::Kind;
-use crate::types::{is_closure, members};
+use super::{Describer, Form};
+use crate::body::{MoveForm, NoReference, Reference, SiteText};
+use crate::clang::{Cursor, Node, Type, usual_name};
+use crate::types::is_closure;
 
 impl<'u> Describer<'_, 'u> {
     /// A variable that is the only one of its statement, and has just been initialised.
@@ -24,20 +20,17 @@ impl<'u> Describer<'_, 'u> {
         initialiser: &Node<'u>,
         temporaries: &[Living<'u>],
     ) {
-        let Some((_, source)) = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, initialiser.unwrapped()))
+        let copy = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, initialiser.unwrapped()));
+        let Some((source, node)) =
+            copy.and_then(|(_, value)| value.at().zip(initialiser.unwrapped().expressions().next()))
         else {
             return;
         };
-        let copied = initialiser.unwrapped().expressions().next().map(|copied| self.span_of(copied));
+        let (copied, is_whole) = (Some(self.span_of(node)), self.is_complete_object(node.unwrapped()));
         let edits = || self.reference_edits(variable).ok_or(Reason::Declaration);
-        match self.candidacy(variable).map(|candidacy| candidacy.and_then(|()| edits())) {
+        match self.candidacy(variable, variable.ty(), is_whole).map(|candidacy| candidacy.and_then(|()| edits())) {
             Some(Ok(edits)) => {
-                self.consider(
-                    variable,
-                    object,
-                    source,
-                    Reference { edits, needs_whole_program: false, source: copied },
-                );
+                self.consider(variable, object, source, Reference { edits, source: copied, ..Reference::default() });
                 for temporary in temporaries {
                     let ty = self.symbol(temporary.ty);
                     self.push(Op::Destroy { at: temporary.at, ty }, self.span_of(initialiser));
@@ -48,27 +41,99 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(super) fn consider_parameter(&mut self, parameter: Cursor<'u>, position: usize, object: Object) {
-        let (function, context) = (self.subject.cursor, self.context);
-        let edits = || {
-            let declarations = self.own_declarations().ok_or(Reason::Signature)?;
-            context.callers().allow_reference(context, function, position).then_some(()).ok_or(Reason::Signature)?;
-            let edit = |declaration: Cursor<'u>| self.reference_edits(*declaration.parameters().get(position)?);
-            declarations.into_iter().map(edit).collect::<Option<Vec<_>>>().ok_or(Reason::Declaration)
+    /// Whether `node` names an object of exactly its type, and not the base part of another.
+    fn is_complete_object(&self, node: &Node<'u>) -> bool {
+        let Some(named) = node.referenced() else { return false };
+        if node.kind() != CXCursor_CallExpr {
+            return matches!(named.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl)
+                && named.ty().plain() == node.ty().plain()
+                && named.ty().is_class();
+        }
+        let (form, types) = (Form::of(node), &self.context.types);
+        let holds_it =
+            |ty: Type<'u>| types.shape(ty).is(Kind::Container) && types.shape(ty).parts.contains(&node.ty().plain());
+        // A loop's hidden iterator is initialised by a call of its container's.
+        let iterator = form.object.and_then(|object| object.node()?.unwrapped().referenced()?.initialiser());
+        let is_hidden = |begin: &Node<'u>| !self.text.words(self.span_of(begin)).any(|word| word == "(");
+        let range = iterator.map(Node::new).filter(is_hidden).and_then(|begin| {
+            let mut ranges = Vec::new();
+            begin.walk(&mut |part| ranges.extend((part.kind() == CXCursor_DeclRefExpr).then(|| part.ty())));
+            ranges.pop()
+        });
+        named.is_standard() && form.object_type().into_iter().chain(range).any(holds_it)
+    }
+
+    /// A variable that converts a pair to one that differs in `const` alone. `object` is the converted pair.
+    pub(super) fn consider_conversion(&mut self, variable: Cursor<'u>, object: Object, initialiser: &Node<'u>) {
+        let conversion = self.last_conversion.take().filter(|&(node, ..)| std::ptr::eq(node, initialiser.unwrapped()));
+        let Some((_, source, from)) = conversion.filter(|_| variable.kind() == CXCursor_VarDecl) else { return };
+        let (ty, name) = (variable.ty().plain(), self.name_of(variable));
+        let parts = |ty: Type<'u>| {
+            Vec::from_iter(ty.template_arguments().into_iter().map(|part| (part.plain(), part.referent().is_some())))
         };
-        match self.candidacy(parameter).map(|candidacy| candidacy.and_then(|()| edits())) {
-            Some(Ok(edits)) => {
-                let needs_whole_program =
-                    !function.has_internal_linkage() && !function.parent().is_some_and(Cursor::is_class);
-                let reference = Reference { edits: edits.concat(), needs_whole_program, source: None };
-                self.consider(parameter, object, self.world, reference);
+        let is_lvalue =
+            Form::of(initialiser.unwrapped()).parameters().iter().all(|ty| ty.kind() == CXType_LValueReference);
+        let is_loop_variable = self.text.from(name.end).first().is_some_and(|next| self.text.of(next) == ":");
+        if !self.is_pair(ty) || !self.is_pair(from) || parts(ty) != parts(from) || !is_lvalue || !is_loop_variable {
+            return;
+        }
+        // As a whole it would have another type, which a call might convert back.
+        let rest = Vec::from_iter(self.text.words(Span::new(name.end, self.span.end.max(name.end))));
+        let is_field = |at: usize| matches!(rest[at + 1..], [".", "first" | "second", ..]);
+        let end = self.scope_end(name);
+        let uses = self.text.within(Span::new(name.end, end)).len();
+        let is_plain =
+            (0..uses).all(|at| rest[at] != variable.name() || is_field(at)) && self.is_spelled_out(&variable);
+        let edit = Edit::new(Span::new(self.span_of(&variable).start, name.start), "const auto& ");
+        let is_commented = self.text.source.slice(edit.span).contains(['/', '#', '\n']);
+        match self.candidacy(variable, ty, true) {
+            Some(Ok(())) if is_plain && !is_commented => {
+                self.facts.variable_mut(object).ty = self.symbol(from);
+                self.consider(variable, object, source, Reference { edits: vec![edit], ..Reference::default() });
             }
-            Some(Err(reason)) => self.decline(parameter, reason, None),
+            Some(candidacy) => self.decline(variable, candidacy.err().unwrap_or(Reason::Declaration), None),
             None => {}
         }
     }
 
-    fn decline(&mut self, variable: Cursor<'u>, reason: Reason, source: Option<Span>) {
+    /// The end of the innermost loop over a range that has `name`.
+    fn scope_end(&self, name: Span) -> u32 {
+        let mut end = self.span.end;
+        self.subject.walk(&mut |node| {
+            if let (CXCursor_CXXForRangeStmt, span) = (node.kind(), self.span_of(node)) {
+                end = if span.covers(name) { span.end } else { end };
+            }
+        });
+        end.max(name.end)
+    }
+
+    /// A capture by copy, at `site`, in a lambda that can't change it. Gives an object that stands for the copy.
+    pub(super) fn consider_capture(
+        &mut self,
+        variable: Cursor<'u>,
+        source: Pointer,
+        site: SiteId,
+        lambda: &Node<'u>,
+    ) -> Option<Pointer> {
+        let (ty, span) = (variable.ty().plain(), self.facts.function().sites[site.index()].span);
+        // `[&, &x]` isn't allowed.
+        let has_default = self.text.words(self.span_of(lambda)).take(3).eq(["[", "&", ","]);
+        let is_fit =
+            self.candidacy(variable, ty, variable.ty().is_class())?.is_ok() && !self.context.types.traits(ty).shares;
+        if !is_fit || has_default || self.moves_from_const(lambda) {
+            return None;
+        }
+        let mut copy = Variable::new("", self.symbol(ty), span);
+        copy.floor = Some(self.floor);
+        let (object, at) = self.facts.local(copy);
+        let edits = vec![Edit::new(Span::at(span.start), "&")];
+        let reference = Reference { edits, is_capture: true, source: Some(span), ..Reference::default() };
+        let alias = self.alias(self.typed_site(span, variable), object, ty, source, reference);
+        self.facts.site_mut(alias).replaces.push(site);
+        Some(at)
+    }
+
+    pub(super) fn decline(&mut self, variable: Cursor<'u>, reason: Reason, source: Option<Span>) {
         if self.is_spelled_out(&variable) && !variable.name().is_empty() {
             let (name, type_name) = (self.declared_name(variable), variable.type_name());
             self.body.no_references.push(NoReference { name, type_name, reason, source });
@@ -88,31 +153,29 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// What its type and its function have against a reference. `None` if there is no costly copy to save.
-    fn candidacy(&self, variable: Cursor<'u>) -> Option<Result<(), Reason>> {
-        let (ty, types) = (variable.ty(), &self.context.types);
-        if !self.context.refs || !self.is_wanted || !ty.is_class() || ty.is_volatile() {
+    /// `is_whole` says that the source is known to be of exactly this type.
+    pub(super) fn candidacy(&self, variable: Cursor<'u>, ty: Type<'u>, is_whole: bool) -> Option<Result<(), Reason>> {
+        let types = &self.context.types;
+        if !self.context.refs || !self.is_wanted || !ty.is_class() || ty.is_volatile() || !types.is_costly(ty) {
             return None;
         }
-        let allocates = types.has_part(ty, Model::Text) || types.has_part(ty, Model::Container);
-        if types.has_part(ty, Model::Unique) || !(allocates || types.traits(ty).shares) {
-            return None;
-        }
-        let has_generic_code = *self
-            .has_generic_code
-            .get_or_init(|| self.asks_for_a_type() || self.context.index.instantiated.contains(&self.subject.cursor));
         let obstacles = [
-            (types.is_polymorphic(ty), Reason::Polymorphic),
-            (types.traits(ty).shares, Reason::Release),
+            (types.is_polymorphic(ty) && !is_whole && !types.shape(ty).is_final, Reason::Polymorphic),
             (types.has_mutable_field(ty), Reason::MutableField),
-            (has_generic_code, Reason::GenericCode),
+            (self.has_generic_code(), Reason::GenericCode),
             (variable.has_attributes(), Reason::Declaration),
         ];
         Some(obstacles.into_iter().find_map(|(applies, reason)| applies.then_some(reason)).map_or(Ok(()), Err))
     }
 
+    pub(super) fn has_generic_code(&self) -> bool {
+        *self.has_generic_code.get_or_init(|| self.asks_for_a_type())
+    }
+
     /// Whether the function names the type of an expression, other than that of a closure, which no edit changes.
-    fn asks_for_a_type(&self) -> bool {
-        let (words, mut closures) = (Vec::from_iter(self.text.words(self.span)), Vec::new());
+    pub(super) fn asks_for_a_type(&self) -> bool {
+        let (words, mut closures) =
+            (Vec::from_iter(self.text.words(self.span_of(self.subject).to(self.span))), Vec::new());
         self.subject.walk(&mut |node| {
             if node.kind() == CXCursor_VarDecl {
                 closures.push((node.name(), node.ty().declaration().is_some_and(is_closure)));
@@ -133,123 +196,63 @@ impl<'u> Describer<'_, 'u> {
         names.map_or(span, |(_, close)| Span::new(span.start, close + 1))
     }
 
-    fn consider(&mut self, variable: Cursor<'u>, object: Object, source: Pointer, reference: Reference) {
-        let span = self.declared_name(variable);
-        let mut site = Site::new(span, &variable.type_name());
-        let is_fixed = self.text.pragmas.keeps(span.start) || self.opaque > 0;
-        let reasons =
-            is_fixed.then_some(Reason::Kept).into_iter().chain(self.context.types.traits(variable.ty()).obstacle);
-        reasons.for_each(|reason| site.hold_back(reason));
-        if self.context.types.may_point_into_itself(variable.ty()) {
+    pub(super) fn consider(&mut self, variable: Cursor<'u>, object: Object, source: Pointer, reference: Reference) {
+        let site = self.typed_site(self.declared_name(variable), variable);
+        self.alias(site, object, variable.ty(), source, reference);
+    }
+
+    fn alias(&mut self, mut site: Site, object: Object, ty: Type<'u>, source: Pointer, reference: Reference) -> SiteId {
+        let span = site.span;
+        if self.text.pragmas.keeps(span.start) || self.opaque > 0 {
+            site.hold_back(Reason::Kept);
+        }
+        if self.context.types.may_point_into_itself(ty) {
             site.hold_back(Reason::SelfPointing);
         }
         self.body.sites.push(SiteText { reference: Some(reference), ..SiteText::default() });
         let site = self.facts.site(site);
         self.subjects.push((site, object));
         self.push(Op::Alias { site, variable: object, source }, span);
+        site
     }
 
-    /// Every declaration of this function, provided that nothing but calls in this file depends on its type.
-    fn own_declarations(&self) -> Option<Vec<Cursor<'u>>> {
-        let (function, context) = (self.subject.cursor, self.context);
-        let (name, scope) = (function.name(), function.parent()?);
-        self.file.filter(|file| context.sources.contains(file))?;
-        let is_here = |declaration: &Cursor<'u>| self.is_spelled_out(declaration);
-        let is_private = scope.is_class() || function.has_internal_linkage() || !context.index.named("main").is_empty();
-        let is_plain = matches!(function.kind(), CXCursor_FunctionDecl | CXCursor_CXXMethod)
-            && !function.is_virtual()
-            && !function.is_operator();
-        let mut namesakes = if scope.is_class() { members(scope) } else { context.index.named(&name) };
-        namesakes.retain(|other| other.name() == name);
-        if !namesakes.contains(&function) {
-            namesakes.push(function);
+    /// A site that asks whether `object` could be a reference to `source`, and that the user isn't told of.
+    pub(super) fn hidden_alias(&mut self, object: Object, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
+        let mut site = self.site_for_type(span, ty.plain(), &usual_name(ty.plain().name()));
+        if self.context.types.has_mutable_field(ty) {
+            site.hold_back(Reason::MutableField);
         }
-        let is_alone = namesakes.iter().all(|other| other.canonical() == function.canonical() && is_here(other));
-        (is_private
-            && is_plain
-            && is_alone
-            && is_here(&function.canonical())
-            && self.is_only_called(&name)
-            && !self.has_rival(&name, scope))
-        .then_some(namesakes)
+        let site = self.alias(site, object, ty, source, Reference::default());
+        self.body.sites[site.index()].is_hidden = true;
+        site
     }
 
-    fn is_only_called(&self, name: &str) -> bool {
-        self.context.sources.iter().all(|&file| {
-            let text = self.context.text(file);
-            text.occurrences(name).iter().all(|&index| {
-                let (token, next) = (&text.tokens[index], text.tokens.get(index + 1));
-                token.kind != Kind::Directive
-                    && next.is_some_and(|next| text.of(next) == "(")
-                    && self.context.callers().resolved.contains(&(file, token.span.start))
-            })
-        })
+    /// A new hidden reference to `source`, and its address.
+    pub(super) fn momentary_alias(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> (SiteId, Pointer) {
+        let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
+        (self.hidden_alias(object, ty, source, span), at)
     }
 
-    /// With another type the function might override a base's, or lose its calls to a template of the library's.
-    fn has_rival(&self, name: &str, scope: Cursor<'u>) -> bool {
-        if scope.is_class() {
-            self.context.types.shape(scope.ty()).bases.iter().any(|&base| self.context.declares(base, name))
-        } else {
-            self.context.callers().library_templates.contains(name)
+    /// A reference saves all of a copy, so it is better than the moves that save a part, or need another declaration.
+    pub(super) fn finish_references(&mut self) {
+        let texts = &self.body.sites;
+        let is_lesser = |text: &SiteText| {
+            text.reference.is_none()
+                && !text.is_supposed
+                && (text.is_hidden || text.const_keyword.is_some() || matches!(text.form, MoveForm::Iterators(_)))
+        };
+        for &(alias, variable) in self.subjects.iter().filter(|(site, _)| texts[site.index()].reference.is_some()) {
+            let moves =
+                self.subjects.iter().filter(|&&(site, subject)| subject == variable && is_lesser(&texts[site.index()]));
+            self.facts.site_mut(alias).replaces.extend(moves.map(|&(site, _)| site));
         }
     }
 
     /// The insertions that make a declaration of the form `T name` a `const T& name`.
-    fn reference_edits(&self, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+    pub(super) fn reference_edits(&self, variable: Cursor<'u>) -> Option<Vec<Edit>> {
         let span = self.span_of(&variable);
         let name = variable.location().filter(|_| self.is_spelled_out(&variable))?.offset;
-        let tokens = self.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
-        let is_simple = tokens
-            .iter()
-            .all(|token| token.kind != Kind::Directive && !matches!(self.text.of(token), "(" | "[" | "=" | "&" | "&&"));
-        let last = tokens.last().filter(|last| is_simple && (last.kind == Kind::Word || self.text.of(last) == ">"))?;
-        let constant = (!variable.ty().is_const()).then(|| Edit::new(Span::at(span.start), "const "));
-        Some(constant.into_iter().chain([Edit::new(Span::at(last.span.end), "&")]).collect())
+        let head = self.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
+        self.text.reference_edits(head, variable.ty().is_const())
     }
-}
-
-impl<'u> Context<'u> {
-    /// A number that changes if a call in `function` goes to another overload or instantiation of the program's.
-    /// It doesn't if a parameter of a class becomes a `const&`, or a copy becomes a move.
-    pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
-        let mut calls = Vec::new();
-        function.walk(&mut |node| {
-            let callee = node.referenced().filter(|callee| node.kind() == CXCursor_CallExpr && callee.is_function());
-            let Some(callee) = callee.filter(|callee| !callee.is_transfer()) else { return };
-            let parameters = callee.ty().parameters();
-            if !callee.is_standard() {
-                return calls.push(signature(callee));
-            }
-            // The library may tell a pointer from one to const, and may choose among the program's overloads.
-            let addresses = parameters.iter().filter(|ty| ty.referent().is_some() && ty.plain().is_data_pointer());
-            calls.extend(addresses.map(|ty| Symbol::named(ty.plain().name())));
-            if parameters
-                .into_iter()
-                .chain([node.ty()])
-                .chain(callee.parent().map(Cursor::ty))
-                .any(|ty| self.types.involved(ty).iter().any(|&ty| self.is_readable(ty)))
-            {
-                let callbacks = self.callbacks(callee);
-                calls.extend(BTreeSet::from_iter(
-                    callbacks.iter().filter(|callback| !callback.is_transfer()).map(|&callback| signature(callback)),
-                ));
-            }
-        });
-        Symbol::named(calls)
-    }
-}
-
-fn signature(function: Cursor<'_>) -> Symbol {
-    let describe = |ty: Type<'_>| {
-        let is_mutable = !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
-        // A closure's name has its position, which an edit shifts.
-        (is_mutable, ty.plain().name().split("(lambda").next().map(String::from))
-    };
-    let name = Some(function.name()).filter(|_| !function.parent().is_some_and(is_closure));
-    Symbol::named((
-        name,
-        function.is_const_method(),
-        Vec::from_iter(function.ty().parameters().into_iter().map(describe)),
-    ))
 }

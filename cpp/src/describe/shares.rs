@@ -1,25 +1,37 @@
-//! Shared ownership. A copy of a share keeps its object alive to the end of the scope, and a move may not.
+//! Shared ownership within one function: what may release a share, and where plain pointers come from one.
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Need, Object, Op, Path, Pointer};
+use sysm_facts::{Cover, Need, Object, Op, Path, Pointer, Storage, Tie};
 use sysm_models::Kind;
 
-use super::{Describer, Form};
-use crate::clang::{Cursor, Node, Type};
+use super::Describer;
+use super::copy::Sink;
+use crate::clang::{Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Something happens that might release or count a shared object, which each share in scope has kept alive.
     pub(super) fn disturb_shares(&mut self, span: Span) {
         for living in if self.is_wanted { self.lifetimes.scope.clone() } else { Vec::new() } {
-            if living.owner.is_some() && self.context.types.traits(living.ty).shares {
+            let is_exposed = living.owner.is_some_and(|owner| !self.lifetimes.lent.contains(&owner));
+            if is_exposed && self.context.types.traits(living.ty).shares {
                 self.push(Op::Read { at: living.at, need: Need::Alive }, span);
             }
         }
     }
 
+    /// What stands in for the share in `owner` once it has gone to `sink`.
+    pub(super) fn cover(&self, owner: Option<Object>, sink: Sink) -> Cover {
+        match sink {
+            _ if !owner.is_some_and(|owner| self.dies_first(owner)) => Cover::Nothing,
+            Sink::Stored | Sink::Assigned => Cover::Stored,
+            Sink::Passed => Cover::Lent,
+            Sink::Other | Sink::Doubtful => Cover::Nothing,
+        }
+    }
+
     /// Whether no variable that is destroyed before `variable` could release or count what it shares.
-    pub(super) fn dies_first(&self, variable: Object) -> bool {
+    fn dies_first(&self, variable: Object) -> bool {
         let (scope, types) = (&self.lifetimes.scope, &self.context.types);
         let is_parameter =
             |owner: Option<Object>| owner.is_some_and(|owner| self.lifetimes.parameters.contains_key(&owner));
@@ -48,65 +60,41 @@ impl<'u> Describer<'_, 'u> {
         !path.any(ends_soon)
     }
 
-    /// A pointer that alone owns something with no destructor, and is only looked through, is like that thing itself.
-    pub(super) fn consider_quiet_share(
-        &mut self,
-        variable: Cursor<'u>,
-        owner: Object,
-        at: Pointer,
-        initialiser: &Node<'u>,
-    ) {
-        let (types, ty, span) = (&self.context.types, variable.ty(), self.span_of(initialiser));
-        let maker = initialiser
-            .unwrapped()
-            .referenced()
-            .filter(|maker| maker.is_function() && maker.ty().result() == ty.plain());
-        let is_quiet = self.is_wanted
-            && types.shape(ty).is(Kind::Shared)
-            && maker.is_some_and(|maker| &*self.context.qualified_name(maker) == "std::make_shared")
-            && !types.traits(ty).has_loud_destructor
-            && !types
-                .shape(ty)
-                .parts
-                .iter()
-                .any(|&payload| types.traits(payload).shares || types.has_part(payload, Kind::View))
-            && self.is_only_looked_through(self.subject, variable, true);
-        if is_quiet {
-            self.quiet_shares.insert(owner);
-            let payload = self.follow(at, Path::Inside, span);
-            self.store(at, Some(payload), span);
-        }
+    /// A mark for a plain pointer into a shared object of type `ty`. What is loaded through it has the mark too.
+    pub(super) fn pointer_into_share(&mut self, ty: Type<'u>, span: Span) -> Pointer {
+        let mark = self.allocate(self.symbol(ty), Storage::Pointee, span);
+        let inside = self.follow(mark, Path::Inside, span);
+        self.store(inside, Some(inside), span);
+        inside
     }
 
-    /// Whether `callee` only dereferences or tests the shared pointer that it takes at `position`.
-    pub(super) fn only_borrows(&self, callee: Cursor<'u>, position: usize, ty: Type<'u>) -> bool {
-        let is_plain = self.context.types.shape(ty).is(Kind::Shared) && !callee.is_virtual() && !callee.is_standard();
-        callee.definition().filter(|_| is_plain).is_some_and(|body| {
-            let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
-            let parameter = body.parameters().get(position).copied().filter(|_| !has_directive);
-            parameter.is_some_and(|parameter| self.is_only_looked_through(&Node::new(body), parameter, false))
-        })
-    }
-
-    fn is_only_looked_through(&self, function: &Node<'u>, variable: Cursor<'u>, may_lend: bool) -> bool {
-        let is_it = |node: &Node<'u>| {
-            node.unwrapped().kind() == CXCursor_DeclRefExpr && node.unwrapped().referenced() == Some(variable)
-        };
-        let (mut mentions, mut looks) = (0, 0);
-        function.walk(&mut |node| {
-            let is_mention = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_VariableRef);
-            mentions += usize::from(is_mention && node.referenced() == Some(variable));
-            let form = Some(node).filter(|node| node.kind() == CXCursor_CallExpr).map(Form::of);
-            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return };
-            let is_look = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
-            looks += usize::from(is_look && form.object.and_then(|object| object.node()).is_some_and(is_it));
-            for (position, argument) in form.arguments.iter().enumerate().filter(|_| may_lend) {
-                let copy = argument.unwrapped();
-                let is_copy =
-                    copy.referenced().is_some_and(Cursor::is_copy_constructor) && copy.expressions().all(is_it);
-                looks += usize::from(is_copy && self.only_borrows(callee, position, argument.ty()));
-            }
+    /// The library makes or assigns a `holder` from a value of type `from`, which `node` may spell. That may put an
+    /// object in a share, or make a share of one type from that of another.
+    pub(super) fn note_adoption(&self, holder: Type<'u>, from: Type<'u>, node: Option<&Node<'u>>) {
+        let (context, types) = (self.context, &self.context.types);
+        let (payloads, source) = (context.payloads(holder), node.map(Node::unwrapped));
+        let is_related = |ty: Type<'u>| payloads.iter().any(|&own| own.is_void() || types.lineage(ty).contains(&own));
+        let is_new = source.is_some_and(|source| {
+            let maker = source.referenced().filter(|maker| source.kind() == CXCursor_CallExpr && maker.is_function());
+            source.kind() == CXCursor_CXXNewExpr
+                || maker.is_some_and(|maker| &*context.qualified_name(maker) == "std::make_unique")
         });
-        mentions == looks
+        for &part in types.involved(from).iter().filter(|_| !payloads.is_empty()) {
+            let shape = types.shape(part);
+            let is_share_itself = part == from.plain() && types.shape(holder).is(Kind::Shared);
+            match (shape.parts.first().or(shape.pointees.first()), shape.is(Kind::Shared)) {
+                (Some(&other), true) if is_share_itself && !is_related(other) => {
+                    context.tie_both_ways(payloads[0], other)
+                }
+                (Some(&owned), false) if (part.is_pointer() || shape.is(Kind::Unique)) && is_related(owned) => {
+                    if is_new { context.adopt_new(owned) } else { context.tie_pointee(owned, Tie::Noticed) }
+                }
+                // Whether a weak pointer can still be made a share tells whether the object is alive.
+                (Some(&watched), false) if is_share_itself && shape.is(Kind::View) => {
+                    context.tie_watched(watched, Tie::Noticed)
+                }
+                _ => {}
+            }
+        }
     }
 }

@@ -18,6 +18,14 @@ pub(super) enum Form {
     Object(Pointer),
 }
 
+/// What a move from an element is said to be from.
+#[derive(Clone, Copy)]
+pub(super) struct Shadow {
+    pub at: Pointer,
+    /// The function's own variable that this lies in.
+    pub owner: Option<Object>,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Value {
     pub form: Form,
@@ -25,10 +33,13 @@ pub(super) struct Value {
     pub name: Option<Span>,
     /// The function's own variable that this is, or is a field of, by no other name.
     pub owner: Option<Object>,
+    pub shadow: Option<Shadow>,
     /// The text that casts it to an rvalue.
     pub cast: Option<Span>,
     /// It is const or volatile, or lies in something that is.
     pub is_const: bool,
+    /// The same, for another reason than its variable's type.
+    pub is_const_field: bool,
     /// It is a field of something whose destructor may read it.
     pub is_guarded: bool,
     /// It is only the base part of what it names.
@@ -54,6 +65,17 @@ impl Value {
         if let Form::Object(at) = self.form { Some(at) } else { None }
     }
 
+    /// The variable that a move from it would spoil.
+    pub fn subject(self) -> Option<Object> {
+        self.shadow.map_or(self.owner, |shadow| shadow.owner)
+    }
+
+    /// The same, as the text at `cast` makes it an rvalue.
+    pub fn cast_at(self, cast: Span) -> Self {
+        let own = self.at().zip(self.owner).map(|(at, owner)| Shadow { at, owner: Some(owner) });
+        Value { cast: Some(cast), owner: None, shadow: self.shadow.or(own), ..self }
+    }
+
     /// The same, as no variable's name.
     pub fn unnamed(self) -> Self {
         Value { form: self.form, is_new: self.is_new, ..Value::default() }
@@ -66,7 +88,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn allocate(&mut self, ty: Symbol, storage: Storage, span: Span) -> Pointer {
-        self.facts.local(Variable::new("", ty, span).stored(storage)).1
+        self.allocate_object(ty, storage, span).1
+    }
+
+    pub(super) fn allocate_object(&mut self, ty: Symbol, storage: Storage, span: Span) -> (Object, Pointer) {
+        self.facts.local(Variable::new("", ty, span).stored(storage))
     }
 
     /// An object to keep pointers in for a moment.

@@ -1,4 +1,4 @@
-//! Where `#include <utility>` goes.
+//! Where the `#include` of a standard header goes.
 
 use sysm_calculus::{Edit, Source, Span};
 
@@ -15,11 +15,11 @@ const FROM_C: &[&str] = &[
 /// It goes in its sorted place in the run of lines that has the most C++ standard headers; failing those, after the
 /// last other header or the include guard. It never goes under an `#if`.
 pub fn include_utility(source: &Source) -> Option<Edit> {
-    include_utility_for(source, false)
+    include("utility", source, false)
 }
 
-/// The same, for a file that some C file is known to include, or not.
-pub(crate) fn include_utility_for(source: &Source, is_read_as_c: bool) -> Option<Edit> {
+/// The same for any header, in a file that some C file is known to include, or not.
+pub(crate) fn include(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
     let (tokens, _) = tokenise(source.text(), true);
     let directives: Vec<(Vec<&str>, Span)> = tokens
         .iter()
@@ -37,7 +37,7 @@ pub(crate) fn include_utility_for(source: &Source, is_read_as_c: bool) -> Option
         depth += nesting(words);
         match words[..] {
             _ if depth != i32::from(is_guarded) => {}
-            ["include", "<", "utility", ">"] => return None,
+            ["include", "<", name, ">"] if name == header => return None,
             ["include", "<", ..] => {
                 let name = source.slice(*span).split(['<', '>']).nth(1).unwrap_or_default();
                 let follows = |run: &&mut Vec<(&str, Span)>| {
@@ -64,7 +64,7 @@ pub(crate) fn include_utility_for(source: &Source, is_read_as_c: bool) -> Option
     // Some styles sort a run as one, and others put the standard headers apart within it.
     let is_sorted = run.is_sorted_by_key(|&(name, _)| name);
     let peers = run.iter().filter(|(name, _)| is_sorted || is_standard(name));
-    let after_standard = peers.clone().rfind(|(name, _)| *name < "utility").map(|&(_, span)| span);
+    let after_standard = peers.clone().rfind(|(name, _)| *name < header).map(|&(_, span)| span);
     let before_standard = peers.clone().next().map(|&(_, span)| span);
     let line_of = |offset: u32| source.line_span(source.line(offset));
     let after = |span: Span| {
@@ -85,9 +85,8 @@ pub(crate) fn include_utility_for(source: &Source, is_read_as_c: bool) -> Option
     // A header that asks whether it is C++ may be read as C too.
     let mut all_directives = tokens.iter().filter(|token| token.kind == Kind::Directive);
     let serves_c = is_read_as_c || all_directives.any(|token| asks_for_cpp(&directive_words(source.slice(token.span))));
-    let lines =
-        if serves_c { &["#ifdef __cplusplus", "#include <utility>", "#endif"][..] } else { &["#include <utility>"] };
-    let lines = lines.join(source.line_ending());
+    let line = format!("#include <{header}>");
+    let lines = if serves_c { ["#ifdef __cplusplus", &line, "#endif"].join(source.line_ending()) } else { line };
     let parts = if is_after { [source.line_ending(), &lines] } else { [&lines, source.line_ending()] };
     (!serves_c || !source.text().contains(&lines)).then(|| Edit::new(Span::at(offset), parts.concat()))
 }

@@ -1,5 +1,7 @@
 //! What only the text of a file shows: comments, directives, and code that this build leaves out.
 
+mod declarations;
+mod dormant;
 mod hidden;
 mod include;
 mod lexer;
@@ -11,9 +13,10 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use sysm_calculus::{Pragmas, Source, Span};
 
+pub use dormant::Dormant;
 pub(crate) use hidden::{Hidden, Suspects};
+pub(crate) use include::include;
 pub use include::include_utility;
-pub(crate) use include::include_utility_for;
 pub(crate) use lexer::{Kind, Token};
 pub(crate) use macros::Macros;
 

@@ -18,6 +18,8 @@ pub(crate) use shape::{Family, Shape, is_closure, is_written, members};
 pub(crate) struct Traits<'u> {
     /// Why a move may not mean the same as a copy.
     pub obstacle: Option<Reason>,
+    /// The parts that have a hand-written copy, move or destructor.
+    pub hand_written: Vec<Type<'u>>,
     /// It isn't built of types alone that are known to hold no pointer.
     pub holds_pointers: bool,
     /// It has a share in something, whose release a move may bring forward.
@@ -78,7 +80,9 @@ impl<'u> Types<'u> {
             }
             traits.direct_parts.push(ty);
             let is_listed = match shape.family {
-                Family::Inert | Family::Array | Family::Class | Family::Closure => true,
+                Family::Inert | Family::Array | Family::Class => true,
+                // What it captures by copy might be captured by reference instead.
+                Family::Closure => shape.parts.iter().all(|part| part.is_plain_data()),
                 Family::Modelled(kind) => matches!(kind, Kind::Plain | Kind::Text | Kind::Container | Kind::Wrapper),
                 Family::Pointer | Family::Unknown => false,
             };
@@ -88,7 +92,8 @@ impl<'u> Types<'u> {
             if shape.family == Family::Unknown || shape.is_incomplete {
                 traits.obstacle = Some(Reason::UnknownType);
             } else if shape.has_destructor || shape.has_written_transfer {
-                traits.obstacle = Some(Reason::most_final(traits.obstacle, Reason::HandWritten));
+                traits.obstacle = traits.obstacle.or(Some(Reason::HandWritten));
+                traits.hand_written.push(ty);
             }
         }
         traits
@@ -176,6 +181,29 @@ impl<'u> Types<'u> {
             Family::Class => shape.has_move && (shape.has_written_transfer || any_part()),
             _ => false,
         }
+    }
+
+    /// Whether it can be copied, and that allocates or counts.
+    pub fn is_costly(&self, ty: Type<'u>) -> bool {
+        let traits = self.traits(ty);
+        let has = |kind| traits.direct_parts.iter().any(|&part| self.shape(part).is(kind));
+        ty.plain().is_class() && !has(Kind::Unique) && (has(Kind::Text) || has(Kind::Container) || traits.shares)
+    }
+
+    /// Whether the library makes a `to` from an rvalue `from` by moving, as it would from one of the same type.
+    pub fn converts_by_move(&self, from: Type<'u>, to: Type<'u>) -> bool {
+        let (one, other) = (self.shape(from), self.shape(to));
+        let template = |ty: Type<'u>| ty.plain().declaration().map(Cursor::qualified_name);
+        let has_like_parts = || {
+            one.parts.len() == other.parts.len()
+                && !one.has_reference
+                && !other.has_reference
+                && one.parts.iter().zip(&other.parts).all(|(&from, &to)| self.converts_by_move(from, to))
+        };
+        from.plain() == to.plain()
+            || (one.model.is_some()
+                && template(from) == template(to)
+                && (one.is(Kind::Shared) || (one.is(Kind::Wrapper) && has_like_parts())))
     }
 
     /// Whether a value could hold a pointer to one of its own parts, which its copy would then share.

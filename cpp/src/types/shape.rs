@@ -29,6 +29,7 @@ pub(crate) struct Shape<'u> {
     pub has_reference: bool,
     pub is_incomplete: bool,
     pub is_polymorphic: bool,
+    pub is_final: bool,
     /// It has a destructor that may do something.
     pub has_destructor: bool,
     /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
@@ -75,6 +76,7 @@ impl<'u> Shape<'u> {
             has_reference: false,
             is_incomplete: false,
             is_polymorphic: false,
+            is_final: false,
             has_destructor: false,
             has_written_transfer: false,
             has_move: false,
@@ -163,6 +165,7 @@ impl<'u> Shape<'u> {
                         member.ty().parameters().first().is_some_and(|first| first.is_rvalue_reference());
                     self.constructors.extend(is_named_as_class().then_some(member));
                 }
+                CXCursor_CXXFinalAttr => self.is_final = true,
                 CXCursor_UnexposedAttr => {
                     self.is_declared_view |= attributes::is_named(member, "Pointer");
                     self.is_declared_owner |= attributes::is_named(member, "Owner");

@@ -1,240 +1,154 @@
 //! The compiler's last word: edits count only if each unit still compiles with them and has no new warning, each
-//! move is one, and each reference leaves its function calling the same overloads.
+//! move is one, and each new type leaves every function calling the same overloads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use sysm_calculus::{Edit, Span};
-use sysm_cpp::{BodyText, Failure};
+use rustc_hash::FxHashMap;
+use sysm_calculus::Edit;
 use sysm_facts::Reason;
 
-use super::link::{Included, Linked, LinkedUnit, Reading};
-use super::packed::{Packed, decode, unpack};
-use super::{CopySite, FileResult, Job, Progress, Stage, Verdict};
+use super::cache::Key;
+use super::link::Linked;
+use super::project::Unit;
+use super::rounds::Results;
+use super::signatures::Signatures;
+use super::trial::{Rejection, Trial};
+use super::{Job, Progress, Stage, UnitResult};
 
 /// A unit is compiled at most this often. What is still wrong the last time costs all its edits.
-const ROUNDS: usize = 4;
+const ATTEMPTS: usize = 4;
 
-type Results = BTreeMap<PathBuf, FileResult>;
+/// The edits of each file that has some, with the fingerprint of its text.
+pub(super) type FileEdits<'l> = BTreeMap<&'l Path, (u64, Vec<Edit>)>;
 
-/// The copy at this offset of this file stays.
-type Rejection<'p> = (&'p Path, u32, Reason);
+pub(super) struct Confirmation<'c> {
+    linked: &'c Linked<'c>,
+    signatures: Option<&'c Signatures<'c>>,
+    progress: &'c dyn Progress,
+    /// The units on which the compiler gave no answer, each with the reason.
+    unconfirmed: Vec<(PathBuf, String)>,
+    refused: Vec<Rejection>,
+    /// What came of each job, where another round is to start from that.
+    outcomes: FxHashMap<Key, UnitResult>,
+}
 
-/// Keeps the copies whose edits fail. Gives the units on which the compiler gave no answer, each with the reason.
-pub(super) fn by_compiling(
-    linked: &Linked<'_>,
-    results: &mut Results,
-    progress: &dyn Progress,
-) -> Vec<(PathBuf, String)> {
-    let (mut pending, mut unconfirmed) = (Vec::from_iter(&linked.units), Vec::new());
-    for round in 1..=ROUNDS {
-        let trials = pending.iter().map(|&unit| (unit, Trial::of(unit, linked, results)));
-        let trials = Vec::from_iter(trials.filter(|(_, trial)| !trial.files.is_empty()));
-        if trials.is_empty() {
-            break;
-        }
-        progress.begin(Stage::Confirming, trials.len());
-        let run = |(unit, trial): &(_, Trial<'_>)| {
-            let (rejections, trouble) = match trial.run(round == ROUNDS) {
-                Ok(rejections) => (rejections, None),
-                Err(trouble) => (trial.reject(|_| true, Reason::Unconfirmed), Some(trouble)),
+impl<'c> Confirmation<'c> {
+    pub fn new(linked: &'c Linked<'c>, signatures: Option<&'c Signatures<'c>>, progress: &'c dyn Progress) -> Self {
+        let (unconfirmed, refused, outcomes) = Default::default();
+        Confirmation { linked, signatures, progress, unconfirmed, refused, outcomes }
+    }
+
+    fn file_edits(&self, results: &Results) -> FileEdits<'c> {
+        let edits = self.linked.files.iter().filter_map(|(&path, file)| {
+            let (result, (source, _)) = (results.get(path).filter(|result| result.has_edits())?, file.text.as_ref()?);
+            let mut edits = Vec::from_iter(result.edits_by_site(source).into_iter().map(|(edit, _)| edit));
+            edits.sort_by_key(|edit| edit.span);
+            Some((path, (file.fingerprint, edits)))
+        });
+        edits.collect()
+    }
+
+    /// Keeps the copies whose edits fail.
+    pub fn run(&mut self, results: &mut Results) {
+        let mut pending = Vec::from_iter(&self.linked.units);
+        for attempt in 1..=ATTEMPTS {
+            let edits = self.file_edits(results);
+            let trials =
+                pending.iter().filter_map(|unit| Trial::of(unit, self.linked, results, &edits, self.signatures));
+            let trials = Vec::from_iter(trials);
+            if trials.is_empty() {
+                break;
+            }
+            self.progress.begin(Stage::Confirming, trials.len());
+            let run = |trial: &Trial<'c, '_>| {
+                let answer =
+                    trial.run(attempt == ATTEMPTS).map_err(|trouble| (trial.reject_all(Reason::Unconfirmed), trouble));
+                self.progress.advance();
+                (trial.unit, key_of(&trial.job), answer)
             };
-            progress.advance();
-            (
-                *unit,
-                Vec::from_iter(rejections.into_iter().map(|(path, at, reason)| (path.to_owned(), at, reason))),
-                trouble,
-            )
-        };
-        let answers: Vec<(&LinkedUnit<'_>, Vec<_>, Option<String>)> =
-            trials.par_iter().with_max_len(1).map(run).collect();
-        pending.clear();
-        for (unit, rejections, trouble) in answers {
-            let file = &unit.unit.job.command.file;
-            unconfirmed.extend(trouble.map(|reason| (file.clone(), format!("its edits weren't confirmed: {reason}"))));
-            pending.extend(rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies).then_some(unit));
-            for (path, offset, reason) in rejections {
-                let copy = results.get_mut(&path).and_then(|result| result.copies.get_mut(&offset));
-                copy.into_iter().for_each(|copy| copy.keep(reason));
+            let answers: Vec<_> = trials.par_iter().with_max_len(1).map(run).collect();
+            pending.clear();
+            for (unit, key, answer) in answers {
+                let rejections = match answer {
+                    Ok((rejections, outcome)) => {
+                        self.outcomes
+                            .extend(outcome.filter(|_| self.signatures.is_some()).map(|outcome| (key, outcome)));
+                        rejections
+                    }
+                    Err((rejections, trouble)) => {
+                        self.unconfirmed.push((
+                            unit.unit.job.command.file.clone(),
+                            format!("its edits weren't confirmed: {trouble}"),
+                        ));
+                        rejections
+                    }
+                };
+                pending.extend(rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies).then_some(unit));
+                self.reject(rejections, results);
             }
         }
     }
-    unconfirmed
-}
 
-/// One file of a unit, with the edits that it is to get.
-struct Edited<'t> {
-    path: &'t Path,
-    fingerprint: u64,
-    reading: &'t Reading,
-    warnings: &'t [(u32, String)],
-    result: &'t FileResult,
-    /// All are insertions. They are in order, each with how many bytes have been inserted up to its end.
-    edits: Vec<(Edit, u32)>,
-}
-
-struct Trial<'t> {
-    unit: &'t LinkedUnit<'t>,
-    files: Vec<Edited<'t>>,
-}
-
-impl<'t> Trial<'t> {
-    fn of(unit: &'t LinkedUnit<'t>, linked: &'t Linked<'t>, results: &'t Results) -> Self {
-        let edited = |Included { path, reading, warnings }: &'t Included<'t>| {
-            let (file, result) = (linked.files.get(path)?, results.get(*path).filter(|result| result.has_edits())?);
-            let mut edits = result.edits(&file.text.as_ref()?.0);
-            edits.sort_by_key(|edit| edit.span.start);
-            let totals = edits.iter().scan(0, |total, edit| {
-                *total += edit.text.len() as u32;
-                Some(*total)
-            });
-            let edits: Vec<_> = edits.iter().cloned().zip(totals).collect();
-            (!edits.is_empty()).then_some(Edited {
-                path,
-                fingerprint: file.fingerprint,
-                reading,
-                warnings,
-                result,
-                edits,
-            })
-        };
-        Trial { unit, files: unit.files.iter().filter_map(edited).collect() }
+    /// Keeps these copies, and all that are one change with any of them.
+    pub fn reject(&mut self, rejections: Vec<Rejection>, results: &mut Results) {
+        let mut groups = BTreeMap::new();
+        for (path, offset, reason) in rejections {
+            let Some(copy) = results.get_mut(&path).and_then(|result| result.copies.get_mut(&offset)) else { continue };
+            if copy.is_edited() {
+                groups.extend(copy.group.map(|group| (group, reason)));
+                copy.keep(reason);
+                self.refused.push((path, offset, reason));
+            }
+        }
+        for (path, result) in results.iter_mut().filter(|_| !groups.is_empty()) {
+            for (&offset, copy) in &mut result.copies {
+                let Some(&reason) = copy.group.and_then(|group| groups.get(&group)) else { continue };
+                copy.keep(reason);
+                self.refused.push((path.clone(), offset, reason));
+            }
+        }
     }
 
-    fn run(&self, is_last: bool) -> Result<Vec<Rejection<'t>>, String> {
-        let trial = self.files.iter().map(|file| {
-            (file.path.to_owned(), file.fingerprint, file.edits.iter().map(|(edit, _)| edit.clone()).collect())
-        });
-        let unit = self.unit.unit;
-        let job = Job {
-            trial: trial.collect(),
-            tried_on: unit.result.identity,
-            headers: self.files.iter().map(|file| file.path.to_owned()).collect(),
-            refs: self.files.iter().any(|file| file.result.copies.values().any(is_reference)),
-            ..unit.job.clone()
+    /// Each of `units` as it is with the edits. If one doesn't compile after all, no edit is made.
+    pub fn edited_units(&mut self, units: &[&Unit], results: &mut Results) -> Vec<Unit> {
+        let edits = self.file_edits(results);
+        let edited = |&unit: &&Unit| {
+            let Some(job) = job_with(unit, &edits) else { return Ok(unit.clone()) };
+            let outcome = self.outcomes.get(&key_of(&job)).cloned().map_or_else(|| unit.run(&job), Ok);
+            let file = job.command.file.clone();
+            outcome.map(|result| Unit { job, result }).map_err(|failure| (file, failure.reason))
         };
-        let rejections = match unit.result.worker.as_ref().map_or_else(|| job.run(), |worker| worker.run(&job)) {
-            Ok(after) => unpack(&after.packed_facts(&job)?, |packed| self.compare(&after.files, packed))
-                .ok_or("its facts can't be decoded")?,
-            Err(failure) if failure.errors.is_empty() => return Err(failure.reason),
-            Err(failure) => self.blame(&failure),
-        };
-        Ok(match rejections.iter().find(|&&(.., reason)| is_last && reason != Reason::StillCopies) {
-            Some(&(.., reason)) => self.reject(|_| true, reason),
-            None => rejections,
+        units.par_iter().with_max_len(1).map(edited).collect::<Result<_, _>>().unwrap_or_else(|(file, reason)| {
+            self.unconfirmed.push((file, format!("its edits weren't confirmed: {reason}")));
+            results
+                .values_mut()
+                .flat_map(|result| result.copies.values_mut())
+                .for_each(|copy| copy.keep(Reason::Unconfirmed));
+            Vec::new()
         })
     }
 
-    fn reject(&self, is_wrong: fn(&CopySite) -> bool, reason: Reason) -> Vec<Rejection<'t>> {
-        self.files.iter().flat_map(|file| file.reject(is_wrong, reason)).collect()
-    }
-
-    /// The references, which are the likelier cause, or else all.
-    fn reject_likeliest(&self, reason: Reason) -> Vec<Rejection<'t>> {
-        Some(self.reject(is_reference, reason))
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| self.reject(|_| true, reason))
-    }
-
-    fn compare(&self, paths: &[(PathBuf, u64)], after: Packed<'_>) -> Option<Vec<Rejection<'t>>> {
-        let mut rejections = Vec::new();
-        for file in &self.files {
-            rejections.extend(match paths.iter().zip(&after.files).find(|((path, _), _)| path == file.path) {
-                Some((_, after)) => file.compare(&decode::<Vec<BodyText>>(after.texts)?, &after.warnings),
-                None => file.reject(|_| true, Reason::BreaksBuild),
-            });
-        }
-        // A new warning may be far from its edit, such as in a template that now has other arguments.
-        let is_more = |(option, count): (&String, &usize)| Some(count) > self.unit.warning_counts.get(option);
-        if after.warning_counts.iter().any(is_more)
-            && rejections.iter().all(|&(.., reason)| reason == Reason::StillCopies)
-        {
-            rejections.extend(self.reject_likeliest(Reason::AddsWarning));
-        }
-        Some(rejections)
-    }
-
-    /// The edits in the functions that have errors, or else the references anywhere, or else all.
-    fn blame(&self, failure: &Failure) -> Vec<Rejection<'t>> {
-        let near_errors = |file: &Edited<'t>| {
-            let has_error = |text: &&BodyText| {
-                failure
-                    .errors
-                    .iter()
-                    .any(|(path, at)| path == file.path && file.shifted_span(text.span).covers(Span::at(*at)))
-            };
-            file.bodies()
-                .filter(has_error)
-                .flat_map(|text| file.reject_within(text.span, Reason::BreaksBuild))
-                .collect::<Vec<_>>()
-        };
-        let near = Vec::from_iter(self.files.iter().flat_map(near_errors));
-        if near.is_empty() { self.reject_likeliest(Reason::BreaksBuild) } else { near }
+    /// The units that the compiler gave no answer on, and the edits that were taken back.
+    pub fn finish(self) -> (Vec<(PathBuf, String)>, Vec<Rejection>) {
+        (self.unconfirmed, self.refused)
     }
 }
 
-fn is_reference(copy: &CopySite) -> bool {
-    matches!(copy.verdict, Verdict::Alias(_))
+fn key_of(job: &Job) -> Key {
+    Key::of_value(&(&job.command, &job.trial))
 }
 
-impl<'t> Edited<'t> {
-    fn bodies(&self) -> impl Iterator<Item = &'t BodyText> + use<'t> {
-        self.reading.iter().map(|(_, text)| text)
-    }
-
-    /// Where the byte at `offset` is after the edits.
-    fn shifted(&self, offset: u32) -> u32 {
-        let before = self.edits.partition_point(|(edit, _)| edit.span.start <= offset);
-        offset + before.checked_sub(1).map_or(0, |last| self.edits[last].1)
-    }
-
-    fn shifted_span(&self, span: Span) -> Span {
-        Span::new(self.shifted(span.start), self.shifted(span.end.max(span.start + 1) - 1) + 1)
-    }
-
-    fn reject(&self, is_wrong: impl Fn(&CopySite) -> bool, reason: Reason) -> Vec<Rejection<'t>> {
-        let wrong = self.result.copies.values().filter(|copy| copy.is_edited() && is_wrong(copy));
-        wrong.map(|copy| (self.path, copy.span.start, reason)).collect()
-    }
-
-    /// The references within `span`, which are the likelier cause, or else its moves.
-    fn reject_within(&self, span: Span, reason: Reason) -> Vec<Rejection<'t>> {
-        let references = self.reject(|copy| span.covers(copy.span) && is_reference(copy), reason);
-        if references.is_empty() { self.reject(|copy| span.covers(copy.span), reason) } else { references }
-    }
-
-    fn compare(&self, bodies: &[BodyText], warnings: &[(u32, String)]) -> Vec<Rejection<'t>> {
-        let moved: std::collections::BTreeSet<u32> =
-            bodies.iter().flat_map(|text| &text.moves).map(|written| written.name.start).collect();
-        let mut rejections = self
-            .reject(|copy| !is_reference(copy) && !moved.contains(&self.shifted(copy.span.start)), Reason::StillCopies);
-        let overloads: std::collections::BTreeSet<_> =
-            bodies.iter().map(|text| (text.span.end, text.overloads)).collect();
-        for text in self.bodies().filter(|text| text.overloads.is_some()) {
-            if !overloads.contains(&(self.shifted_span(text.span).end, text.overloads)) {
-                rejections
-                    .extend(self.reject(|copy| text.span.covers(copy.span) && is_reference(copy), Reason::Changed));
-            }
-        }
-        let mut old: Vec<(Option<Span>, &String)> =
-            self.warnings.iter().map(|(at, option)| (self.around(self.shifted(*at)), option)).collect();
-        for (at, option) in warnings {
-            let around = self.around(*at);
-            match old.iter().position(|&known| known == (around, option)) {
-                Some(known) => drop(old.swap_remove(known)),
-                None => {
-                    rejections.extend(self.reject_within(around.unwrap_or(Span::new(0, u32::MAX)), Reason::AddsWarning))
-                }
-            }
-        }
-        rejections
-    }
-
-    /// The smallest function that has the edited text's byte at `offset`.
-    fn around(&self, offset: u32) -> Option<Span> {
-        let spans =
-            self.bodies().map(|text| text.span).filter(|&span| self.shifted_span(span).covers(Span::at(offset)));
-        spans.min_by_key(|span| span.end - span.start)
-    }
+/// The job that reads `unit` with these edits too, if any is to one of its files.
+pub(super) fn job_with(unit: &Unit, edits: &FileEdits<'_>) -> Option<Job> {
+    let own = unit.result.files.iter().filter_map(|(path, _)| Some((path, edits.get(&**path)?)));
+    let own = Vec::from_iter(own.map(|(path, (fingerprint, edits))| (path.clone(), *fingerprint, edits.clone())));
+    let headers = BTreeSet::from_iter(own.iter().map(|(path, ..)| path.clone()));
+    (!own.is_empty()).then(|| Job {
+        trial: [unit.job.trial.clone(), own].concat(),
+        tried_on: if unit.job.trial.is_empty() { unit.result.identity } else { unit.job.tried_on },
+        headers,
+        ..unit.job.clone()
+    })
 }

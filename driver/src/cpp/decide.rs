@@ -4,30 +4,65 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sysm_calculus::flow::{Effect, Site};
 use sysm_calculus::{Diagnostic, Pragmas, Source, Span};
-use sysm_cpp::BodyText;
+use sysm_cpp::{BodyText, MoveForm, SiteText};
 use sysm_facts::{FunctionId, Op, Program, Reason, SiteId};
 use sysm_ilcr::Choice;
 use sysm_loans::{Analysis, Flow, Obstacle};
 use sysm_theories::Checker;
 
+use super::link::File;
 use super::loops::repeating_blocks;
+use super::rounds::Terms;
+use super::signatures::Signatures;
+use super::site::Change;
 use super::{CopySite, FileResult, Task, Verdict};
 use crate::errors::Teller;
-use crate::pointers::{Edits, find_edits};
+use crate::pointers::{Edits, Wishes, find_edits};
 use crate::{explain, moves};
 
+/// A solved program.
+pub(super) struct Prover<'p> {
+    pub program: &'p Program,
+    pub analysis: &'p Analysis<'p>,
+    pub checker: Option<&'p Checker<'p>>,
+}
+
+impl Prover<'_> {
+    pub fn edits(&self, id: FunctionId, flow: &Flow, wishes: &Wishes) -> Edits {
+        find_edits(self.program, self.analysis, self.checker, (id, flow), wishes)
+    }
+}
+
 pub(super) struct Decider<'d> {
-    pub program: &'d Program,
-    pub analysis: &'d Analysis<'d>,
-    pub checker: Option<&'d Checker<'d>>,
-    pub task: Task,
-    pub refs: bool,
-    /// No other file could declare a function of this one.
-    pub is_whole_program: bool,
+    pub prover: Prover<'d>,
+    pub terms: &'d Terms,
+    pub signatures: Option<&'d Signatures<'d>>,
 }
 
 impl Decider<'_> {
-    pub fn file(&self, source: &Source, pragmas: &Pragmas, bodies: &[(FunctionId, BodyText)]) -> FileResult {
+    /// What all its readings agree on.
+    pub fn file(&self, file: &File) -> FileResult {
+        let readings = file.text.iter().flat_map(|text| file.readings.iter().map(move |reading| (text, reading)));
+        let results = readings.map(|((source, pragmas), reading)| self.reading(source, pragmas, reading));
+        let mut result = results.reduce(FileResult::agree).unwrap_or_default();
+        (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, self.terms.omits_include);
+        result.advice = file.notes.iter().flat_map(|notes| notes.advice.clone()).collect();
+        result.advice.sort_by_key(|advice| (advice.span, advice.code));
+        result.advice.dedup_by_key(|advice| (advice.span, advice.code));
+        (result.bodies, result.trivial_copies) = Default::default();
+        result
+    }
+
+    /// Whether the user is told of this site. An explanation tells of references even where they aren't asked for.
+    fn is_told(&self, site: &SiteText) -> bool {
+        !site.is_hidden && (site.reference.is_none() || self.tells_of_references())
+    }
+
+    fn tells_of_references(&self) -> bool {
+        self.terms.refs || self.terms.task == Task::Explain
+    }
+
+    fn reading(&self, source: &Source, pragmas: &Pragmas, bodies: &[(FunctionId, BodyText)]) -> FileResult {
         let (mut result, mut instances) =
             (FileResult::default(), BTreeMap::<Span, Vec<(&BodyText, BTreeSet<u32>)>>::new());
         for (id, text) in bodies {
@@ -42,7 +77,12 @@ impl Decider<'_> {
             for offset in bodies.iter().flat_map(|(_, offsets)| offsets).filter(is_unsuited) {
                 result.copies.entry(*offset).and_modify(|copy| copy.keep(Reason::Instantiations));
             }
+            let trivial = bodies[0].0.trivial_copies.iter();
+            result
+                .trivial_copies
+                .extend(trivial.filter(|at| bodies.iter().all(|(text, _)| text.trivial_copies.contains(at))));
         }
+        result.bodies = instances.into_keys().collect();
         result
     }
 
@@ -55,30 +95,33 @@ impl Decider<'_> {
         text: &BodyText,
         result: &mut FileResult,
     ) -> BTreeSet<u32> {
-        let function = self.program.function(id);
-        if self.refs {
+        let function = self.prover.program.function(id);
+        if self.tells_of_references() {
             result.declined.extend(text.no_references.iter().map(|it| (it.name.start, CopySite::of_variable(it))));
         }
         let may_take = |(op, _): &(Op, Span)| matches!(op, Op::Call(call) if call.given().any(|(_, argument)| argument.cast.is_some()));
-        let has_sites = self.task != Task::Check && text.sites.iter().any(|site| self.refs || site.reference.is_none());
-        if !has_sites && text.moves.is_empty() && !function.ops.iter().any(may_take) && self.task != Task::Explain {
+        let has_sites = self.terms.task != Task::Check && text.sites.iter().any(|site| self.is_told(site));
+        if !has_sites && text.moves.is_empty() && !function.ops.iter().any(may_take) && self.terms.task != Task::Explain
+        {
             return BTreeSet::new();
         }
-        let flow = self.analysis.flow(id);
+        let flow = self.prover.analysis.flow(id);
         let mut violations = sysm_analysis::violations(&flow.graph);
         violations.retain(|violation| !sysm_theories::is_ruled_out(&flow.graph, violation.demand));
         let teller = Teller { source, pragmas, graph: &flow.graph, is_cpp: true };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix(text.copy_edits(site).into_iter().flatten());
         result.findings.extend(teller.errors(&violations, &copy_instead));
-        if self.task == Task::Explain {
+        if self.terms.task == Task::Explain {
             result.explanation += &explain::body(source, &flow.graph, violations.is_empty());
             result.explanation.push('\n');
         }
         if !has_sites {
             return BTreeSet::new();
         }
-        let edits = violations.is_empty().then(|| find_edits(self.program, self.analysis, self.checker, id, &flow));
-        let is_asked = |(site, _): &&(SiteId, String)| self.refs || text.sites[site.index()].reference.is_none();
+        let plain = || Wishes { prefers_references: self.terms.refs, ..Wishes::default() };
+        let wishes = self.signatures.map_or_else(plain, |signatures| signatures.wishes(id));
+        let edits = violations.is_empty().then(|| self.prover.edits(id, &flow, &wishes));
+        let is_asked = |(site, _): &&(SiteId, String)| self.is_told(&text.sites[site.index()]);
         for (site, reason) in edits.iter().flat_map(|edits| &edits.unproved).filter(is_asked) {
             let edit = if text.sites[site.index()].reference.is_some() { "reference" } else { "move" };
             result.findings.push(moves::unproved(source, function.sites[site.index()].span, edit, reason));
@@ -102,7 +145,8 @@ impl Decider<'_> {
         flow: &Flow,
         edits: Option<&Edits>,
     ) -> Vec<(CopySite, bool)> {
-        let (function, graph, choices) = (self.program.function(id), &flow.graph, sysm_ilcr::choose(&flow.graph));
+        let (function, graph, choices) =
+            (self.prover.program.function(id), &flow.graph, sysm_ilcr::choose(&flow.graph));
         let takes = graph.ops().iter().enumerate();
         let ops: BTreeMap<_, _> = takes
             .filter_map(|(index, op)| if let Effect::Take(site) = op.effect { Some((site, index)) } else { None })
@@ -126,24 +170,25 @@ impl Decider<'_> {
             let is_held = declined.contains_key(&site) || graph.site(own).pinned.is_some();
             let keeper =
                 if let (Choice::Kept(keeper), false) = (choices[own.index()], is_held) { Some(keeper) } else { None };
-            let reason = match choices[own.index()] {
-                _ if text
-                    .reference
-                    .as_ref()
-                    .is_some_and(|reference| reference.needs_whole_program && !self.is_whole_program) =>
-                {
+            let is_refused = edits.is_some_and(|edits| edits.unproved.iter().any(|(other, _)| *other == site));
+            let reason = match (&text.reference, choices[own.index()]) {
+                (Some(reference), _) if reference.needs_whole_program && !self.terms.is_whole_program => {
                     Some(Reason::CallerReads)
+                }
+                (Some(reference), _) if let Some((signatures, slot)) = self.signatures.zip(reference.shared_slot) => {
+                    Some(signatures.reason(id, slot)?)
                 }
                 _ if made.contains(&site) => None,
                 _ if is_held => obstacle.map(|obstacle| obstacle.reason),
-                Choice::Kept(_) => Some(Reason::UsedAgain),
-                Choice::Unreachable => Some(Reason::Unreachable),
-                _ => Some(if edits.is_some() { Reason::Unproved } else { Reason::UseAfterMove }),
+                (_, Choice::Kept(_)) => Some(Reason::UsedAgain),
+                (_, Choice::Unreachable) => Some(Reason::Unreachable),
+                _ if edits.is_none() => Some(Reason::UseAfterMove),
+                _ => Some(if is_refused { Reason::Unproved } else { Reason::Replaced }),
             };
             let verdict = match (reason, &text.reference) {
                 (Some(reason), _) => Verdict::Stays(reason.text().into()),
                 (None, Some(reference)) => Verdict::Alias(reference.edits.clone()),
-                (None, None) => Verdict::Move(text.move_edits(source, facts.span).into()),
+                (None, None) => Verdict::Move(text.move_edits(source, facts.span)),
             };
             let in_loop = repeated.contains(&site) && graph.regions_around(ops[&own]).any(|(_, region)| region.is_loop);
             let keeper = keeper.map(|keeper| match graph.ops()[keeper.op].span {
@@ -153,12 +198,10 @@ impl Decider<'_> {
                 }
                 span => (span, "this expression reads it more than once".into()),
             });
-            let doubt = obstacle.map(|obstacle| obstacle.reason).or(self.program.obstacle(facts));
-            let copy = CopySite {
-                span: facts.span,
-                type_name: facts.type_name.clone(),
+            let accepted = edits.and_then(|edits| edits.doubts.iter().find(|(other, _)| *other == site));
+            let doubt = obstacle.map(|obstacle| obstacle.reason).or(accepted.map(|&(_, doubt)| doubt));
+            Some(CopySite {
                 in_loop,
-                verdict,
                 chain: keeper
                     .as_ref()
                     .map(|&(span, _)| vec![span])
@@ -170,12 +213,39 @@ impl Decider<'_> {
                 assumptions: flow.assumptions[site.index()].clone(),
                 is_cheap: text.is_cheap,
                 is_in_macro: text.is_in_macro,
-                is_variable: text.reference.is_some(),
                 copied: text.reference.as_ref().and_then(|reference| reference.source),
-            };
-            Some((copy, text.reference.is_none() || reason.is_none()))
+                ..CopySite::new(facts.span, &facts.type_name, verdict, change_of(text))
+            })
         };
-        let is_asked = |site: &SiteId| self.refs || text.sites[site.index()].reference.is_none();
-        (0..function.sites.len() as u32).map(SiteId).filter(is_asked).filter_map(copy).collect()
+        let with_needs = |site: SiteId| {
+            let mut own = copy(site)?;
+            for need in function.sites[site.index()].needs.iter().filter_map(|&need| copy(need)) {
+                own.depend_on(need);
+            }
+            Some(own)
+        };
+        let told = (0..).map(SiteId).zip(&text.sites).filter(|(_, text)| self.is_told(text));
+        let mut copies = Vec::from_iter(told.filter_map(|(site, _)| with_needs(site)));
+        // A capture by reference has the span of the copy that it replaces.
+        let captured =
+            Vec::from_iter(copies.iter().filter(|it| it.change == Change::Capture && it.is_edited()).map(|it| it.span));
+        if self.terms.refs {
+            copies.retain(|copy| copy.change == Change::Capture || !captured.contains(&copy.span));
+        }
+        let is_listed = |copy: &CopySite| {
+            !copy.is_variable() || (copy.is_edited() && (self.terms.refs || copy.change != Change::Capture))
+        };
+        copies.into_iter().map(|copy| (is_listed(&copy), copy)).map(|(is_listed, copy)| (copy, is_listed)).collect()
+    }
+}
+
+fn change_of(site: &SiteText) -> Change {
+    match (&site.reference, site.form) {
+        (Some(reference), _) if reference.is_capture => Change::Capture,
+        (Some(_), _) => Change::Reference,
+        (None, MoveForm::Implied) => Change::Constant,
+        (None, MoveForm::Iterators(_)) => Change::Iterators,
+        (None, _) if site.const_keyword.is_some() => Change::CastOfConstant,
+        (None, _) => Change::Cast,
     }
 }

@@ -72,7 +72,7 @@ impl Explained {
 impl CppFile {
     /// Its copies, in order. Those that a move wouldn't make cheaper are only there if `with_cheap`.
     pub fn explained(&self, with_cheap: bool) -> Vec<Explained> {
-        let (variables, copies): (Vec<&CopySite>, Vec<&CopySite>) = self.sites().partition(|site| site.is_variable);
+        let (variables, copies): (Vec<&CopySite>, Vec<&CopySite>) = self.sites().partition(|site| site.is_variable());
         let entry = |site: &CopySite| Explained {
             type_name: site.type_name.clone(),
             in_loop: site.in_loop,

@@ -1,12 +1,13 @@
 //! What is known of one file, and how it is told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sysm_calculus::{Code, Diagnostic, Edit, Severity, Source};
+use sysm_calculus::{Code, Diagnostic, Edit, Severity, Source, Span};
 use sysm_cpp::include_for;
 use sysm_facts::Reason;
 
+use super::site::Change;
 use super::{CopySite, Verdict};
 use crate::moves::spell;
 use crate::{Explanation, Report};
@@ -19,6 +20,10 @@ pub(super) struct FileResult {
     pub copies: BTreeMap<u32, CopySite>,
     /// The variables that might have been references, and aren't.
     pub declined: BTreeMap<u32, CopySite>,
+    pub advice: Vec<Diagnostic>,
+    /// The functions that were read in it, and the offsets where one copies bit by bit.
+    pub bodies: Vec<Span>,
+    pub trivial_copies: Vec<u32>,
     pub explanation: String,
     pub is_read_as_c: bool,
     pub omits_include: bool,
@@ -28,17 +33,27 @@ impl FileResult {
     /// What holds for both readings.
     pub fn agree(mut self, mut other: FileResult) -> Self {
         other.findings.retain(|finding| !self.findings.contains(finding));
-        self.findings.extend(other.findings);
+        self.findings.append(&mut other.findings);
+        // A unit that doesn't instantiate a template has nothing to say of it.
+        let objects = |reading: &FileResult, copy: &CopySite| {
+            reading.bodies.iter().any(|body| body.covers(copy.span))
+                && !reading.trivial_copies.contains(&copy.span.start)
+        };
         for (offset, copy) in &mut self.copies {
             match other.copies.remove(offset) {
                 Some(other) if other.verdict == copy.verdict || !(copy.is_edited() || other.is_edited()) => {
                     copy.agree_with(&other)
                 }
+                None if !objects(&other, copy) => {}
                 _ => copy.keep(Reason::Disagreement),
             }
         }
-        other.copies.values_mut().for_each(|copy| copy.keep(Reason::Disagreement));
+        other.copies.values_mut().filter(|copy| objects(&self, copy)).for_each(|copy| copy.keep(Reason::Disagreement));
         self.copies.extend(other.copies);
+        self.trivial_copies.extend(other.trivial_copies);
+        self.bodies.extend(other.bodies);
+        self.bodies.sort();
+        self.bodies.dedup();
         self.declined.extend(other.declined);
         self.declined.retain(|offset, _| !self.copies.contains_key(offset));
         self
@@ -47,7 +62,7 @@ impl FileResult {
     /// Has only the edits of `moves`, and keeps what it found of references for an explanation.
     pub fn make_only(&mut self, moves: FileResult) {
         let all = std::mem::replace(&mut self.copies, moves.copies);
-        self.declined.extend(all.into_iter().filter(|(_, copy)| copy.is_variable));
+        self.declined.extend(all.into_iter().filter(|(_, copy)| copy.is_variable()));
     }
 
     pub fn has_edits(&self) -> bool {
@@ -55,17 +70,31 @@ impl FileResult {
     }
 
     fn include(&self, source: &Source) -> Option<Edit> {
-        if self.omits_include { None } else { include_for(source, self.is_read_as_c) }
+        if self.omits_include { None } else { include_for("utility", source, self.is_read_as_c) }
     }
 
-    fn has_moves(&self) -> bool {
-        self.copies.values().any(|copy| matches!(copy.verdict, Verdict::Move(_)))
+    /// All that its edited copies need, each with the offset of the first copy that does.
+    pub fn edits_by_site(&self, source: &Source) -> Vec<(Edit, u32)> {
+        let mut fixes = Vec::from_iter(self.copies.values().map(|copy| copy.edits().to_vec()));
+        self.complete(source, fixes.iter_mut());
+        fixes
+            .into_iter()
+            .zip(self.copies.keys())
+            .flat_map(|(fix, &site)| fix.into_iter().map(move |edit| (edit, site)))
+            .collect()
     }
 
-    /// All that its edited copies need.
-    pub fn edits(&self, source: &Source) -> Vec<Edit> {
-        let include = self.has_moves().then(|| self.include(source)).flatten();
-        self.copies.values().flat_map(CopySite::edits).cloned().chain(include).collect()
+    /// Fixes may be applied all together. So only the first that needs a header brings it, and only the first that
+    /// needs a `const` gone deletes it.
+    fn complete<'f>(&self, source: &Source, fixes: impl Iterator<Item = &'f mut Vec<Edit>>) {
+        let (mut deleted, mut include) = (BTreeSet::new(), self.include(source));
+        let mut iterator = if self.omits_include { None } else { include_for("iterator", source, self.is_read_as_c) };
+        for fix in fixes {
+            fix.retain(|edit| !edit.text.is_empty() || deleted.insert(edit.span));
+            let calls = |function: &str| fix.iter().any(|edit| edit.text.ends_with(function));
+            let (casts, wraps) = (calls("std::move("), calls("std::make_move_iterator("));
+            fix.extend(include.take_if(|_| casts).into_iter().chain(iterator.take_if(|_| wraps)));
+        }
     }
 }
 
@@ -93,12 +122,24 @@ impl CppFile {
         &self.result.findings
     }
 
+    /// What costs copies and has no safe edit, in order.
+    pub fn advice(&self) -> &[Diagnostic] {
+        &self.result.advice
+    }
+
     /// Its copies, in order.
     pub fn copies(&self) -> impl Iterator<Item = &CopySite> {
         self.result.copies.values()
     }
 
-    /// The edit that any move in it needs besides its own.
+    /// The edits of one of its copies by itself, with any `#include` that they need.
+    pub fn edits_of(&self, copy: &CopySite) -> Vec<Edit> {
+        let mut edits = copy.edits().to_vec();
+        self.result.complete(&self.source, [&mut edits].into_iter());
+        edits
+    }
+
+    /// The edit that any `std::move` in it needs besides its own.
     pub fn include(&self) -> Option<Edit> {
         self.result.include(&self.source)
     }
@@ -124,21 +165,27 @@ impl CppFile {
         if report.has_errors() {
             report.findings.retain(|finding| finding.code.severity() != Severity::Hint);
         }
-        // Fixes may be applied all together, so only the first move brings the header.
-        if let Some(first) = report.findings.iter_mut().find(|finding| finding.code == Code::LastCopy) {
-            first.fix.extend(self.include());
-        }
-        let hints =
-            report.findings.iter().filter(|finding| matches!(finding.code, Code::LastCopy | Code::NeedlessCopy));
-        report.edits = hints.flat_map(|hint| hint.fix.iter().cloned()).collect();
+        let is_hint = |finding: &&mut Diagnostic| matches!(finding.code, Code::LastCopy | Code::NeedlessCopy);
+        self.result.complete(&self.source, report.findings.iter_mut().filter(is_hint).map(|hint| &mut hint.fix));
+        report.edits = report.findings.iter_mut().filter(is_hint).flat_map(|hint| hint.fix.clone()).collect();
         report
     }
 
     fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
-        let (code, advice, label, edits) = match &copy.verdict {
-            Verdict::Move(edits) => (Code::LastCopy, "is not used again; move it", "last use", edits),
-            Verdict::Alias(edits) => (Code::NeedlessCopy, "is only read; declare it `const&`", "never changed", edits),
+        let (code, label, edits) = match &copy.verdict {
+            Verdict::Move(edits) => (Code::LastCopy, "last use", edits),
+            Verdict::Alias(edits) => (Code::NeedlessCopy, "never changed", edits),
             Verdict::Stays(_) => return None,
+        };
+        let advice = match copy.change {
+            Change::Cast => "is not used again; move it",
+            Change::CastOfConstant => "is not used again; drop its `const` and move it",
+            Change::Constant => "is not used again; drop its `const`, so that it moves",
+            Change::Iterators => "is not used again; move its elements",
+            Change::Reference => "is only read; declare it `const&`",
+            Change::Capture => "is only read, and outlives the lambda; capture it by reference",
+            Change::Getter => "returns a copy of a field that its callers only read; return `const&`",
+            Change::Stored => "is only stored; take it so that it can be moved",
         };
         let (name, place) = (spell(&self.source, copy.span), if copy.in_loop { ", in a loop" } else { "" });
         let doubt = copy.doubt.as_ref().map(|doubt| format!("; unsafe: {doubt}")).unwrap_or_default();

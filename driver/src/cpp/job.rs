@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Edit, apply_edits};
 use sysm_cpp::{Command, Failure, Input, LoweredFile, Request};
+use sysm_facts::Accepted;
 
 use super::Worker;
 use super::cache::Key;
@@ -42,6 +43,12 @@ pub struct Job {
     pub unsafe_fixes: bool,
     /// Whether to declare `const&` the copies that are only read.
     pub refs: bool,
+    /// Whether to take the units as the whole program, and change declarations that they share. It needs `refs`.
+    #[serde(default)]
+    pub signatures: bool,
+    /// The doubts that hold no edit back, where `unsafe_fixes` doesn't accept them all.
+    #[serde(default)]
+    pub accepted: Accepted,
     /// The texts of model files, besides the built-in ones.
     #[serde(default)]
     pub models: Vec<String>,
@@ -120,6 +127,8 @@ impl Job {
             verify: true,
             unsafe_fixes: false,
             refs: false,
+            signatures: false,
+            accepted: Accepted::default(),
             models: Vec::new(),
             distrusts_libraries: false,
             omits_include: false,
@@ -133,14 +142,15 @@ impl Job {
         self.run_in(false)
     }
 
-    /// The facts are the same whatever the task and the wanted files, so that one entry of the cache serves all.
+    /// The facts are the same whatever the task and the wanted files, but for `signatures`, so that one entry of the cache serves all.
     pub(super) fn run_in(&self, has_own_process: bool) -> Result<UnitResult, Failure> {
         let mut request = Request::new(self.command.clone());
         (request.headers, request.unsaved, request.models) =
             (self.headers.clone(), self.unsaved.clone(), self.models.clone());
-        let is_trial = !self.trial.is_empty();
+        // Edits to signatures are followed by another round, which needs all the facts.
+        let is_trial = !self.trial.is_empty() && !self.signatures;
         (request.only_moving, request.every_header, request.refs) = (is_trial, !is_trial, !is_trial || self.refs);
-        request.has_own_process = has_own_process;
+        (request.has_own_process, request.signatures) = (has_own_process, self.signatures);
         for (path, fingerprint, edits) in &self.trial {
             let unsaved = request.unsaved.extract_if(.., |(other, _)| other == path).last().map(|(_, bytes)| bytes);
             let bytes = unsaved

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::{Pragmas, Source};
-use sysm_cpp::{BodyText, LoweredFile, text_of};
+use sysm_cpp::{BodyText, LoweredFile, Notes, text_of};
 use sysm_facts::{Function, FunctionId, Program, Symbol};
 
 use super::cache::Key;
@@ -27,7 +27,11 @@ pub(super) struct File {
     pub fingerprint: u64,
     /// Its text, if it has any function.
     pub text: Option<(Source, Pragmas)>,
+    /// The same as it is on the disk, if signatures may change.
+    pub bytes: Option<Vec<u8>>,
     pub readings: Vec<Reading>,
+    /// What the C++ units say of it besides, each way once.
+    pub notes: Vec<Notes>,
     pub is_read_as_c: bool,
 }
 
@@ -53,6 +57,7 @@ pub(super) struct Linked<'p> {
     functions: FxHashMap<Key, FunctionId>,
     types: FxHashSet<Key>,
     readings: FxHashMap<(&'p Path, Key), Reading>,
+    notes: FxHashSet<(&'p Path, Key)>,
 }
 
 /// One unit, with only its new items decoded.
@@ -69,15 +74,18 @@ struct UnpackedFile<'p> {
     fingerprint: u64,
     key: Key,
     bodies: Option<Vec<(usize, BodyText)>>,
+    notes: Option<(Key, Notes)>,
     warnings: Vec<(u32, String)>,
 }
 
 impl<'p> Linked<'p> {
-    /// Links `units` in their order. `unsaved` has the files that weren't read from the disk.
+    /// Links `units` in their order. `unsaved` has the files that weren't read from the disk. Those with no function
+    /// get a text only with `reads_all`.
     pub fn of(
         units: &[&'p Unit],
         is_wanted: impl Fn(&Path) -> bool + Sync,
         unsaved: &BTreeMap<PathBuf, Vec<u8>>,
+        reads_all: bool,
     ) -> Result<Self, String> {
         let mut linked = Linked::default();
         for batch in units.chunks(rayon::current_num_threads() * UNITS_PER_THREAD) {
@@ -91,11 +99,13 @@ impl<'p> Linked<'p> {
                 batch.par_iter().map(|unit| open(unit).map_err(|why| name(unit, why))).collect();
             batch.iter().zip(unpacked?).for_each(|(unit, unpacked)| linked.add(unit, unpacked));
         }
-        linked.files.par_iter_mut().filter(|(_, file)| file.readings.iter().any(|it| !it.is_empty())).try_for_each(
+        let has_bodies = |file: &File| file.readings.iter().any(|reading| !reading.is_empty());
+        linked.files.par_iter_mut().filter(|(_, file)| reads_all || has_bodies(file)).try_for_each(
             |(&path, file)| {
                 let bytes = unsaved.get(path).cloned().or_else(|| std::fs::read(path).ok());
                 let bytes = bytes.filter(|bytes| LoweredFile::fingerprint(bytes) == file.fingerprint);
-                file.text = Some(text_of(&bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?));
+                let bytes = bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?;
+                (file.text, file.bytes) = (Some(text_of(&bytes)), reads_all.then_some(bytes));
                 Ok::<(), String>(())
             },
         )?;
@@ -117,6 +127,7 @@ impl<'p> Linked<'p> {
             rest.callees.insert(symbol, decode(bytes)?);
         }
         rest.traits.extend(packed.traits);
+        rest.ties.extend(packed.ties);
         let mut files = Vec::new();
         for ((path, fingerprint), file) in
             unit.result.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))
@@ -127,7 +138,9 @@ impl<'p> Linked<'p> {
                 true => None,
                 false => Some(file.functions.into_iter().zip(decode::<Vec<BodyText>>(file.texts)?).collect()),
             };
-            files.push(UnpackedFile { path, fingerprint: *fingerprint, key, bodies, warnings: file.warnings });
+            let notes = Some(Key::of(file.notes)).filter(|&key| !self.notes.contains(&(path.as_path(), key)));
+            let notes = if let Some(key) = notes { Some((key, decode(file.notes)?)) } else { None };
+            files.push(UnpackedFile { path, fingerprint: *fingerprint, key, bodies, notes, warnings: file.warnings });
         }
         Some(Unpacked { functions, types, rest, files, warning_counts: packed.warning_counts })
     }
@@ -145,10 +158,11 @@ impl<'p> Linked<'p> {
             ids.push(self.functions[&key]);
         }
         let (is_c, mut included) = (unit.job.command.is_c(), Vec::new());
-        for UnpackedFile { path, fingerprint, key, bodies, warnings } in files {
+        for UnpackedFile { path, fingerprint, key, bodies, notes, warnings } in files {
             let file = self.files.entry(path).or_insert_with(|| File { fingerprint, ..File::default() });
             file.is_read_as_c |= is_c;
             if !is_c {
+                file.notes.extend(notes.filter(|&(key, _)| self.notes.insert((path, key))).map(|(_, notes)| notes));
                 let reading = self.readings.entry((path, key)).or_insert_with(|| {
                     let reading: Reading =
                         bodies.into_iter().flatten().map(|(index, text)| (ids[index], text)).collect();

@@ -8,14 +8,18 @@ mod confirm;
 mod decide;
 mod explain;
 mod file;
+mod history;
 mod job;
 mod link;
 mod loops;
 mod packed;
 mod progress;
 mod project;
+mod rounds;
+mod signatures;
 mod site;
 mod survey;
+mod trial;
 mod worker;
 
 pub use cache::CacheOptions;
@@ -30,6 +34,6 @@ pub use survey::{Given, Role, Survey, Surveyed};
 #[doc(hidden)]
 pub use sysm_cpp::takes_value;
 pub use sysm_cpp::{Command, Database, Failure, find_libclang, is_c_source, is_header, is_source, source_of};
-pub use sysm_facts::Reason;
+pub use sysm_facts::{Accepted, Reason};
 pub use sysm_models::Models;
 pub use worker::{Worker, serve};

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 use sysm_cpp::Extracted;
-use sysm_facts::Symbol;
+use sysm_facts::{Symbol, Tie};
 
 /// The items of one unit, each encoded by itself.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,7 @@ pub(super) struct Packed<'b> {
     #[serde(borrow)]
     pub types: Vec<&'b Bytes>,
     pub traits: Vec<Symbol>,
+    pub ties: Vec<(Symbol, Tie)>,
     /// One for each of [`super::UnitResult::files`].
     #[serde(borrow)]
     pub files: Vec<PackedFile<'b>>,
@@ -32,6 +33,9 @@ pub(super) struct PackedFile<'b> {
     /// The [`sysm_cpp::BodyText`] of each.
     #[serde(borrow)]
     pub texts: &'b Bytes,
+    /// Its [`sysm_cpp::Notes`].
+    #[serde(borrow)]
+    pub notes: &'b Bytes,
     pub warnings: Vec<(u32, String)>,
 }
 
@@ -50,9 +54,11 @@ pub(super) fn pack(Extracted { facts, files, warning_counts, .. }: &Extracted) -
     let types = Vec::from_iter(facts.types.iter().map(|entry| encode(&entry)));
     let texts = files.iter().map(|file| encode(&Vec::from_iter(file.bodies.iter().map(|(_, text)| text))));
     let texts = Vec::from_iter(texts);
-    let files = files.iter().zip(&texts).map(|(file, texts)| PackedFile {
+    let notes = Vec::from_iter(files.iter().map(|file| encode(&file.notes)));
+    let files = files.iter().zip(texts.iter().zip(&notes)).map(|(file, (texts, notes))| PackedFile {
         functions: file.bodies.iter().map(|&(index, _)| index).collect(),
         texts: Bytes::new(texts),
+        notes: Bytes::new(notes),
         warnings: file.warnings.clone(),
     });
     lz4_flex::compress_prepend_size(&encode(&Packed {
@@ -60,6 +66,7 @@ pub(super) fn pack(Extracted { facts, files, warning_counts, .. }: &Extracted) -
         callees: facts.callees.keys().copied().zip(callees.iter().map(|bytes| Bytes::new(bytes))).collect(),
         types: types.iter().map(|bytes| Bytes::new(bytes)).collect(),
         traits: facts.traits.iter().copied().collect(),
+        ties: facts.ties.iter().copied().collect(),
         files: files.collect(),
         warning_counts: warning_counts.clone(),
     }))

@@ -5,48 +5,30 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 use sysm_cpp::{Failure, LoweredFile, is_header, source_of};
-use sysm_facts::Reason;
-use sysm_loans::Analysis;
-use sysm_theories::Checker;
+use sysm_facts::{Accepted, Reason};
 
 use super::cache::{Cache, Key};
-use super::decide::Decider;
 use super::job::CHANGED;
-use super::link::{File, Linked};
-use super::{CppFile, FileResult, Job, Progress, Stage, Task, UnitResult, confirm};
+use super::rounds::{Rounds, Settled, Terms};
+use super::{CppFile, Job, Progress, Task, UnitResult};
 
 /// Without a [`super::Worker`], edits are compiled in this process, and a syntax tree can be deep.
 const STACK: usize = 64 << 20;
 
 /// A unit that compiles.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Unit {
     pub job: Job,
     pub result: UnitResult,
 }
 
-/// All that the results depend on, besides the units and the files.
-#[derive(Clone, Copy, Debug, Serialize)]
-struct Terms {
-    task: Task,
-    verify: bool,
-    refs: bool,
-    accepts_doubts: bool,
-    distrusts_libraries: bool,
-    omits_include: bool,
-    is_complete: bool,
-    is_whole_program: bool,
-}
-
-#[derive(Debug, Default)]
-struct Settled {
-    results: BTreeMap<PathBuf, FileResult>,
-    /// The units whose edits the compiler gave no answer on, each with the reason.
-    unconfirmed: Vec<(PathBuf, String)>,
+impl Unit {
+    /// Runs another job in the way that this one was run.
+    pub fn run(&self, job: &Job) -> Result<UnitResult, Failure> {
+        self.result.worker.as_ref().map_or_else(|| job.run(), |worker| worker.run(job))
+    }
 }
 
 /// The results of any number of jobs, which should differ only in their commands and files.
@@ -58,6 +40,8 @@ pub struct Project {
     fingerprints: BTreeMap<PathBuf, u64>,
     system_headers: FxHashSet<OsString>,
     wanted: BTreeSet<PathBuf>,
+    /// The files of the project that the build doesn't compile.
+    unbuilt: BTreeSet<PathBuf>,
     unsaved: BTreeMap<PathBuf, Vec<u8>>,
     failures: BTreeMap<PathBuf, String>,
     changed: BTreeSet<PathBuf>,
@@ -122,6 +106,12 @@ impl Project {
         self.settled.take();
     }
 
+    /// Says that another build may compile the files at these paths.
+    pub(super) fn add_unbuilt(&mut self, paths: &BTreeSet<PathBuf>) {
+        self.unbuilt.extend(paths.iter().cloned());
+        self.settled.take();
+    }
+
     /// Says that the jobs are all that the build compiles. A function that none defines is then a library's.
     /// Otherwise it is unknown, unless the jobs are of no build.
     pub fn cover_whole_build(&mut self) {
@@ -173,88 +163,57 @@ impl Project {
         let mut units = Vec::from_iter(&self.units);
         units.sort_by_key(|unit| (&unit.job.command.file, &unit.job.command.flags));
         let Some(Unit { job, result }) = units.first() else { return Ok(Settled::default()) };
+        let signatures = job.signatures && job.task != Task::Check;
         let terms = Terms {
             task: job.task,
             verify: job.verify,
-            refs: job.refs,
-            accepts_doubts: job.unsafe_fixes,
+            refs: job.refs || signatures,
+            signatures,
+            accepted: if job.unsafe_fixes { Accepted::all() } else { job.accepted.clone() },
+            unbuilt: self.unbuilt.iter().filter(|_| signatures).filter_map(|path| std::fs::read(path).ok()).collect(),
             distrusts_libraries: job.distrusts_libraries,
             omits_include: job.omits_include,
-            is_complete: !self.has_unread_source && (self.has_whole_build || !self.has_build),
+            is_complete: !self.has_unread_source
+                && (!signatures || self.changed.is_empty())
+                && (self.has_whole_build || !self.has_build),
             is_whole_program: self.jobs == 1 && !self.has_build,
         };
-        let vetoes = self.vetoes();
+        let vetoes = self.vetoes(signatures);
         let key_in = |cache: &Cache| {
             let mut identities = units.iter().map(|unit| unit.result.identity).collect::<Option<Vec<Key>>>()?;
             identities.sort();
-            Some(cache.results_key(&(terms, identities), vetoes.iter().map(|(&path, veto)| (path, veto))))
+            Some(cache.results_key(&(&terms, identities), vetoes.iter().map(|(&path, veto)| (path, veto))))
         };
         let cache = result.worker.as_ref().and_then(|worker| worker.cache.as_deref());
         let slot = cache.and_then(|cache| Some((cache, key_in(cache)?)));
         if let Some(results) = slot.and_then(|(cache, key)| cache.recall_results(key)) {
             return Ok(Settled { results, unconfirmed: Vec::new() });
         }
-        let settled = self.decide(&units, terms, &vetoes, progress)?;
+        let settled = Rounds::new(&terms, &vetoes, self.unsaved.clone(), progress).run(&units)?;
         if let Some((cache, key)) = slot.filter(|_| settled.unconfirmed.is_empty()) {
             cache.remember_results(key, &settled.results);
         }
         Ok(settled)
     }
 
-    /// Each wanted file that can be reported on, with what keeps it from being edited.
-    fn vetoes(&self) -> BTreeMap<&Path, Option<Reason>> {
+    /// Each wanted file that can be reported on, with what keeps it from being edited. With `all`, also the others.
+    fn vetoes(&self, all: bool) -> BTreeMap<&Path, Option<Reason>> {
         let system: BTreeSet<PathBuf> =
             self.system_headers.iter().filter_map(|it| Path::new(it).canonicalize().ok()).collect();
         let compiled: BTreeSet<&PathBuf> =
             self.units.iter().filter_map(|unit| Some(&unit.result.files.first()?.0)).collect();
         let veto = |path: &PathBuf| match self.vetoed.contains(path) {
+            _ if !self.wanted.contains(path) => Some(Reason::NotGiven),
             true => Some(Reason::BrokenIncluder),
             false if system.contains(path) => Some(Reason::SystemHeader),
             false => (self.has_unknown_includer && (is_header(path) || !compiled.contains(path)))
                 .then_some(Reason::UnreadIncluder),
         };
-        let sound = self.wanted.iter().filter(|path| self.has_read(path) && !self.changed.contains(*path));
+        let sound = self
+            .fingerprints
+            .keys()
+            .filter(|path| (all || self.wanted.contains(*path)) && !self.changed.contains(*path));
         sound.map(|path| (path.as_path(), veto(path))).collect()
-    }
-
-    fn decide(
-        &self,
-        units: &[&Unit],
-        terms: Terms,
-        vetoes: &BTreeMap<&Path, Option<Reason>>,
-        progress: &dyn Progress,
-    ) -> Result<Settled, String> {
-        progress.begin(Stage::Proving, vetoes.len());
-        let mut linked = Linked::of(units, |path| vetoes.contains_key(path), &self.unsaved)?;
-        let program = &mut linked.program;
-        (program.is_complete, program.accepts_doubts, program.distrusts_libraries) =
-            (terms.is_complete, terms.accepts_doubts, terms.distrusts_libraries);
-        let (program, task) = (&linked.program, terms.task);
-        let analysis = Analysis::of(program);
-        let checker = (terms.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
-        // An explanation tells of references even where they aren't asked for.
-        let (refs, is_whole_program) = (terms.refs || task == Task::Explain, terms.is_whole_program);
-        let decider = Decider { program, analysis: &analysis, checker: checker.as_ref(), task, refs, is_whole_program };
-        let decide = |(&path, file): (&&Path, &File)| {
-            let readings = file.text.iter().flat_map(|text| file.readings.iter().map(move |reading| (text, reading)));
-            let results = readings.map(|((source, pragmas), reading)| decider.file(source, pragmas, reading));
-            let mut result = results.reduce(FileResult::agree).unwrap_or_default();
-            (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, terms.omits_include);
-            if let Some(veto) = vetoes[path] {
-                result.copies.values_mut().for_each(|copy| copy.keep(veto));
-            }
-            progress.advance();
-            (path.to_owned(), result)
-        };
-        let mut results: BTreeMap<PathBuf, FileResult> = linked.files.par_iter().map(decide).collect();
-        let unasked = (refs && !terms.refs).then(|| results.clone());
-        let mut unconfirmed = confirm::by_compiling(&linked, &mut results, progress);
-        if let Some(mut moves) = unasked {
-            moves.values_mut().for_each(|result| result.copies.retain(|_, copy| !copy.is_variable));
-            unconfirmed.extend(confirm::by_compiling(&linked, &mut moves, progress));
-            results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
-        }
-        Ok(Settled { results, unconfirmed })
     }
 
     /// What is known of the file at the canonical `path`, provided that it still holds `bytes`.

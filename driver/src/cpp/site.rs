@@ -17,6 +17,27 @@ pub enum Verdict {
     Stays(String),
 }
 
+/// The kind of edit that a site is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Change {
+    /// `std::move` around its name.
+    Cast,
+    /// The same, and its variable loses its `const`.
+    CastOfConstant,
+    /// Only the latter, since it is returned or thrown.
+    Constant,
+    /// Move iterators, and perhaps the loss of a `const`.
+    Iterators,
+    /// A variable or a parameter becomes `const&`.
+    Reference,
+    /// A lambda captures it by reference.
+    Capture,
+    /// A method returns `const&`.
+    Getter,
+    /// A const reference parameter becomes one to move from.
+    Stored,
+}
+
 /// A copy from a variable or a field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -42,28 +63,51 @@ pub struct CopySite {
     /// A move would save nothing.
     pub(crate) is_cheap: bool,
     pub(crate) is_in_macro: bool,
-    /// It names a variable that might be `const&`, and not a source.
-    pub(crate) is_variable: bool,
-    /// The expression that such a variable is a copy of.
+    pub(crate) change: Change,
+    /// The change to a signature that it is a part of.
+    pub(crate) group: Option<usize>,
+    /// The expression that a variable is a copy of.
     pub(crate) copied: Option<Span>,
 }
 
 impl CopySite {
-    pub(super) fn of_variable(variable: &NoReference) -> Self {
+    pub(super) fn new(span: Span, type_name: &str, verdict: Verdict, change: Change) -> Self {
         CopySite {
-            span: variable.name,
-            type_name: variable.type_name.clone(),
+            span,
+            type_name: type_name.into(),
             in_loop: false,
-            verdict: Verdict::Stays(variable.reason.text().into()),
+            verdict,
             keeper: None,
             doubt: None,
-            reason: Some(variable.reason),
+            reason: None,
             chain: Vec::new(),
             assumptions: Vec::new(),
             is_cheap: false,
             is_in_macro: false,
-            is_variable: true,
-            copied: variable.source,
+            change,
+            group: None,
+            copied: None,
+        }
+    }
+
+    pub(super) fn of_variable(variable: &NoReference) -> Self {
+        let verdict = Verdict::Stays(variable.reason.text().into());
+        let site = CopySite::new(variable.name, &variable.type_name, verdict, Change::Reference);
+        CopySite { reason: Some(variable.reason), copied: variable.source, ..site }
+    }
+
+    /// Whether it names something that might be a reference, and not a source.
+    pub(super) fn is_variable(&self) -> bool {
+        matches!(self.change, Change::Reference | Change::Capture | Change::Getter)
+    }
+
+    pub(super) fn changes_type(&self) -> bool {
+        self.is_edited() && (self.change != Change::Cast || self.group.is_some())
+    }
+
+    pub(super) fn set_edits(&mut self, new: Vec<Edit>) {
+        if let Verdict::Move(edits) | Verdict::Alias(edits) = &mut self.verdict {
+            *edits = new;
         }
     }
 
@@ -84,6 +128,16 @@ impl CopySite {
         self.assumptions.sort();
         self.assumptions.dedup();
         self.doubt = self.doubt.take().or(other.doubt.clone());
+    }
+
+    /// Takes on the doubt of a site that it needs, or its reason if that is all that holds this one back.
+    pub(super) fn depend_on(&mut self, need: CopySite) {
+        if self.reason == Some(Reason::Replaced) && !need.is_edited() {
+            (self.verdict, self.reason, self.keeper, self.chain) = (need.verdict, need.reason, need.keeper, need.chain);
+        }
+        self.doubt = self.doubt.take().or(need.doubt);
+        self.assumptions
+            .extend(need.assumptions.into_iter().filter(|name| !self.assumptions.contains(name)).collect::<Vec<_>>());
     }
 
     pub(super) fn keep(&mut self, reason: Reason) {

@@ -165,6 +165,7 @@ impl Survey {
             list.extend(project.failure(file).map(|reason| (file.clone(), reason.to_owned())));
         }
         project.want(wanted);
+        project.add_unbuilt(&surveyed.skipped);
         surveyed.unfinished.extend(project.settle_with(progress).iter().cloned());
         surveyed.cache_trouble = surveyed.cache_trouble.or(worker.cache.and_then(|cache| cache.close().err()));
         Ok(surveyed)

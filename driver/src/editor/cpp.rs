@@ -95,8 +95,8 @@ impl Bids for CppDocument {
     fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String> {
         let file = self.0.as_ref().map_err(|_| "the file wasn't analysed")?;
         match change {
-            Change::Move => match file.copies().find(|copy| copy.span == site.span).map(|copy| &copy.verdict) {
-                Some(Verdict::Move(edits)) => Ok(file.include().into_iter().chain(edits.iter().cloned()).collect()),
+            Change::Move => match file.copies().find(|copy| copy.span == site.span) {
+                Some(copy) if matches!(copy.verdict, Verdict::Move(_)) => Ok(file.edits_of(copy)),
                 _ => Err(site.reason.clone()),
             },
             Change::Copy => {

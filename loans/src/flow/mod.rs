@@ -76,6 +76,8 @@ struct Emitter<'a> {
     sites: Vec<Option<flow::SiteId>>,
     obstacles: Vec<Option<Obstacle>>,
     subjects: Vec<Option<Object>>,
+    /// The places that are moved from though other code can reach them, and so may be read by other names.
+    exposed: Vec<usize>,
 }
 
 pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
@@ -94,6 +96,7 @@ pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
         sites: vec![None; function.sites.len()],
         obstacles: vec![None; function.sites.len()],
         subjects: vec![None; function.sites.len()],
+        exposed: Vec::new(),
     };
     emitter.find_subjects();
     emitter.prepare_alarms();
@@ -117,17 +120,23 @@ pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
     }
 }
 
+fn pin_for(obstacle: Option<&Obstacle>) -> Option<Reason> {
+    obstacle.filter(|obstacle| !obstacle.is_accepted).map(|obstacle| obstacle.reason)
+}
+
 impl Emitter<'_> {
     fn find_subjects(&mut self) {
         let Solved { function, solution, .. } = self.solved;
         for (index, (op, _)) in function.ops.iter().enumerate() {
             match *op {
                 Op::Copy { from, to, site: Some(site), .. } => {
-                    let certificate = &self.analysis.certificate;
                     let obstacle =
-                        obstacles::to_move(self.solved, &self.exposure, certificate, index, (site, from, to));
+                        obstacles::to_move(self.analysis, self.solved, &self.exposure, index, (site, from, to));
                     self.subjects[site.index()] = solution.at(from).only().map(|source| solution.object(source));
-                    if self.pin_for(obstacle.as_ref()).is_none() {
+                    if pin_for(obstacle.as_ref()).is_none() {
+                        let (certificate, facts) = (&self.analysis.certificate, &function.sites[site.index()]);
+                        let exposed = obstacles::exposed_source(self.solved, certificate, facts, from);
+                        self.exposed.extend(exposed.map(|source| source.place()));
                         self.followed.extend(self.subjects[site.index()]);
                     }
                     self.obstacles[site.index()] = obstacle;
@@ -136,12 +145,6 @@ impl Emitter<'_> {
                 _ => {}
             }
         }
-    }
-
-    fn pin_for(&self, obstacle: Option<&Obstacle>) -> Option<Reason> {
-        obstacle
-            .map(|obstacle| obstacle.reason)
-            .filter(|reason| !(reason.is_doubt() && self.solved.program.accepts_doubts))
     }
 
     fn blocks(&mut self) {
@@ -205,7 +208,8 @@ impl Emitter<'_> {
     fn read(&mut self, at: Pointer, need: Need) {
         let need = match need {
             Need::Destructor => flow::Need::Destructor,
-            Need::Alive => flow::Need::Alive,
+            // That bears on the release of a share, which has an obstacle of its own.
+            Need::Alive | Need::Scope => return,
             _ => {
                 if let Need::Certain(ty) = need {
                     self.need(at, &[], ty, self.span);
@@ -216,12 +220,24 @@ impl Emitter<'_> {
         for place in self.places_at(at) {
             self.touch(Effect::Demand(need), place, self.span);
         }
+        self.read_by_other_names(at);
+    }
+
+    fn read_by_other_names(&mut self, at: Pointer) {
+        let Solved { program, function, solution, .. } = self.solved;
+        for source in self.exposed.clone() {
+            if solution.at(at).iter().any(|other| solution.may_alias(program, function, source, other.place())) {
+                let place = self.place(source);
+                self.touch(Effect::Demand(flow::Need::Possible), place, self.span);
+            }
+        }
     }
 
     fn refill(&mut self, at: Pointer, ty: Symbol) {
         let Solved { function, solution, .. } = self.solved;
         let is_certain = solution.at(at).only().is_some_and(|only| {
-            let is_one = crate::exposure::is_single(function, solution.object(only));
+            let object = solution.object(only);
+            let is_one = object == Object::WORLD || crate::exposure::is_single(function, object);
             only.is_exact() && is_one && solution.type_of(function, only.place()) == ty
         });
         if !is_certain {
@@ -239,11 +255,12 @@ impl Emitter<'_> {
 
     fn copy(&mut self, from: Pointer, site: SiteId) {
         let (span, pin) =
-            (self.solved.function.sites[site.index()].span, self.pin_for(self.obstacles[site.index()].as_ref()));
+            (self.solved.function.sites[site.index()].span, pin_for(self.obstacles[site.index()].as_ref()));
         let place = self.exactly(from);
         if self.solved.solution.at(from).only().is_none_or(|only| !only.is_exact()) {
             self.read(from, Need::Possible);
         }
+        self.read_by_other_names(from);
         let place = place.unwrap_or_else(|| self.new_variable("<elsewhere>", Symbol::ANY));
         let mut taken = flow::Site::new(place, span, Bid::Copy);
         taken.pinned = pin.map(|reason| reason.text().into());

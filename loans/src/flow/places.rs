@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sysm_calculus::flow::PlaceId;
-use sysm_facts::{Field, Pointer, Symbol};
+use sysm_facts::{Field, Object, Place, Pointer, Symbol};
 
 use super::Emitter;
 use crate::Solved;
@@ -77,9 +77,11 @@ impl Emitter<'_> {
     /// The one place that `at` points to, or that stands in for its object.
     pub(super) fn exactly(&mut self, at: Pointer) -> Option<PlaceId> {
         let Solved { function, solution, .. } = self.solved;
-        let is_named =
-            |object: sysm_facts::Object| function.objects.get(object.index()).is_some_and(|each| !each.name.is_empty());
-        match solution.at(at).only().filter(|&only| only.is_exact() && is_named(solution.object(only))) {
+        let is_named = |place: usize| match solution.places()[place] {
+            Place { object: Object::WORLD, parent, .. } => parent.is_some(),
+            Place { object, .. } => function.objects.get(object.index()).is_some_and(|each| !each.name.is_empty()),
+        };
+        match solution.at(at).only().filter(|only| only.is_exact() && is_named(only.place())) {
             Some(only) => Some(self.place(only.place())),
             None => self.stand_in(at),
         }

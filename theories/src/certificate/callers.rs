@@ -11,8 +11,15 @@ use super::reach::whole;
 fn given_away<'c>(program: &Program, certificate: &Certificate, call: &'c Call) -> Vec<(usize, &'c Argument)> {
     let Some(symbol) = program.callee(call.callee).and_then(|callee| callee.symbol()) else { return Vec::new() };
     let given = call.given().map(|(slot, argument)| (slot as usize, argument));
-    let given = given.filter(|(_, argument)| matches!(argument.passing, Passing::Given | Passing::Offered));
-    given.filter(|&(slot, _)| !certificate.shared.contains(&(symbol, slot))).collect()
+    let counts_on = |&(slot, argument): &(usize, &Argument)| match is_handed_over(argument) {
+        true => !certificate.shared.contains(&(symbol, slot)),
+        false => certificate.given_up.contains(&(symbol, slot)),
+    };
+    given.filter(counts_on).collect()
+}
+
+fn is_handed_over(argument: &Argument) -> bool {
+    matches!(argument.passing, Passing::Given | Passing::Offered)
 }
 
 /// A function with no solution may keep a way to anything.
@@ -48,13 +55,17 @@ pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
                 let others = expanded.reaches(index).iter().enumerate().filter(|&(other, _)| other != slot);
                 let others = others.filter_map(|(_, &reached)| reached).map(|reached| solution.at(reached));
                 let holders =
-                    subject.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_keeper());
+                    solution.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_keeper());
                 for reached in others.chain(holders.map(|holder| &solution.holds[holder.index()])) {
                     claims.that(reached.iter().all(|other| !solution.overlap(other.place(), location.place())));
                 }
+                let is_given_up = |slot| program.is_closed && certificate.given_up.contains(&(function.symbol, slot));
+                // A library may call back any number of times.
+                claims.that(is_handed_over(argument) || argument.name.is_some());
                 match subject.storage(object) {
-                    Storage::Temporary => {}
-                    Storage::Local | Storage::Given | Storage::Offered => {
+                    Storage::Temporary if is_handed_over(argument) => {}
+                    Storage::Outside if !function.slot_of(object).is_some_and(is_given_up) => claims.that(false),
+                    Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
                         spoiled.extend(holes.add(subject, &mut timeline, location).into_iter().map(|bit| (index, bit)));
                     }
                     _ => claims.that(false),

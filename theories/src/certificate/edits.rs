@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use sysm_facts::{Location, Locations, Object, Pointer, SiteId, Step, Storage, Symbol};
+use sysm_facts::{Location, Locations, Need, Object, Op, Pointer, Reason, Share, SiteId, Step, Storage, Symbol};
 
-use super::Subject;
 use super::bits::Claims;
 use super::paths::{Event, Holes, Timeline};
 use super::reach::{Escapes, whole};
+use super::{Checker, Subject};
 
 struct Alias {
     site: SiteId,
@@ -18,14 +18,25 @@ struct Alias {
     source: Locations,
 }
 
+/// One way in which the release of a share goes unnoticed: none of these operations follows its move.
+struct Release {
+    site: SiteId,
+    source: usize,
+    bit: usize,
+    witnesses: Vec<usize>,
+}
+
 struct Proof<'p> {
+    checker: &'p Checker<'p>,
     subject: &'p Subject<'p>,
+    guarded: &'p [SiteId],
     escapes: Escapes,
     has_faulty_callers: bool,
     timeline: Timeline,
     holes: Holes,
     /// What each edit needs wherever the uses are, and its bits.
     edits: BTreeMap<SiteId, (Claims, Vec<usize>)>,
+    releases: Vec<Release>,
     aliases: FxHashMap<Object, Alias>,
     /// The variables that may refer to each object.
     borrowers: FxHashMap<Object, Vec<Object>>,
@@ -34,18 +45,22 @@ struct Proof<'p> {
 }
 
 pub(super) fn refusals(
+    checker: &Checker<'_>,
     subject: &Subject<'_>,
     edits: &[SiteId],
-    has_faulty_callers: bool,
+    guarded: &[SiteId],
 ) -> Result<Vec<(SiteId, String)>, String> {
     let Subject { function, expanded, .. } = subject;
     let mut proof = Proof {
+        checker,
         subject,
+        guarded,
         escapes: subject.escapes(),
-        has_faulty_callers,
+        has_faulty_callers: checker.called_by_faulty.contains(&function.symbol),
         timeline: Timeline::new(function),
         holes: Holes::default(),
         edits: edits.iter().map(|&site| (site, Default::default())).collect(),
+        releases: Vec::new(),
         aliases: FxHashMap::default(),
         borrowers: FxHashMap::default(),
         exposed_to: FxHashMap::default(),
@@ -53,64 +68,122 @@ pub(super) fn refusals(
     let steps = || (0..function.ops.len()).flat_map(|op| expanded.of_op(op).iter().map(move |&step| (op, step)));
     steps().for_each(|(op, step)| proof.declare(op, step));
     steps().for_each(|(op, step)| proof.follow(op, step));
-    let (misused, mut refused) = (proof.timeline.misused(function)?, Vec::new());
+    let (misused, mut refused) = (proof.timeline.misused(function)?, BTreeMap::new());
     for (site, (claims, bits)) in proof.edits {
+        let mut releases = proof.releases.iter().filter(|release| release.site == site).peekable();
         if bits.is_empty() || !claims.hold()? {
-            refused.push((site, "other code may reach its object".into()));
+            refused.insert(site, "other code may reach its object");
         } else if bits.iter().any(|bit| misused.contains(bit)) {
-            refused.push((site, "a later use may need the value".into()));
+            refused.insert(site, "a later use may need the value");
+        } else if releases.peek().is_some() && releases.all(|release| misused.contains(&release.bit)) {
+            refused.insert(site, "an earlier release could be noticed");
         }
     }
-    Ok(refused)
+    while let Some(&site) = edits.iter().find(|site| {
+        let is_lacking = |need: &SiteId| !edits.contains(need) || refused.contains_key(need);
+        !refused.contains_key(site) && function.sites[site.index()].needs.iter().any(is_lacking)
+    }) {
+        refused.insert(site, "it needs another edit");
+    }
+    Ok(refused.into_iter().map(|(site, reason)| (site, reason.into())).collect())
 }
 
 impl Proof<'_> {
-    /// What holds of the object that an edit moves from or makes a reference of.
-    fn claims_on(&mut self, site: SiteId, object: Object) -> Option<&mut (Claims, Vec<usize>)> {
+    fn accepts(&self, site: SiteId, reason: Reason) -> bool {
+        self.subject.program.accepted.covers(&self.subject.function.sites[site.index()], reason)
+    }
+
+    fn claim(&mut self, site: SiteId, is_true: bool) {
+        self.edits.entry(site).or_default().0.that(is_true);
+    }
+
+    /// Gives the site its bits. One piece of text that is two operations would need a proof for both.
+    fn begin(&mut self, site: SiteId, bits: Vec<usize>) {
         let Subject { program, function, .. } = self.subject;
-        let edit = self.edits.get_mut(&site)?;
-        let obstacle = program.obstacle(&function.sites[site.index()]);
-        let own = Locations::from_iter([whole(object)]);
-        // One piece of text that is two operations would need a proof for both.
-        edit.0.that(edit.1.is_empty());
-        edit.0.that(obstacle.is_none_or(|reason| reason.is_doubt() && program.accepts_doubts));
-        edit.0.that(matches!(self.subject.storage(object), Storage::Local | Storage::Given | Storage::Offered));
-        edit.0.disjoint(&own, &self.escapes.kept);
-        if !program.accepts_doubts {
-            edit.0.disjoint(&own, &self.escapes.doubted);
+        self.claim(site, program.obstacles(&function.sites[site.index()]).all(|reason| self.accepts(site, reason)));
+        let earlier = std::mem::replace(&mut self.edits.entry(site).or_default().1, bits);
+        self.claim(site, earlier.is_empty());
+    }
+
+    /// No other code can reach the object that an edit moves from or makes a reference of.
+    fn claim_private(&mut self, site: SiteId, object: Object) {
+        let (own, may_be_unseen) = (Locations::from_iter([whole(object)]), self.accepts(site, Reason::MayEscape));
+        let claims = &mut self.edits.entry(site).or_default().0;
+        claims.disjoint(&own, &self.escapes.kept);
+        if !may_be_unseen {
+            claims.disjoint(&own, &self.escapes.doubted);
         }
-        Some(edit)
     }
 
     fn declare(&mut self, op: usize, step: Step) {
-        let (subject, solution) = (self.subject, self.subject.solution);
         match step {
-            Step::Copy { from, to, site } if self.edits.contains_key(&site) => {
-                let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
-                let is_shared = subject.is_shared(solution.object(source), self.has_faulty_callers);
-                let cells = self.holes.add(subject, &mut self.timeline, source);
-                let Some((claims, bits)) = self.claims_on(site, solution.object(source)) else { return };
-                claims.that(!is_shared);
-                claims.that(solution.at(to).iter().all(|target| !solution.overlap(target.place(), source.place())));
-                bits.extend(cells);
-            }
+            Step::Copy { from, to, site } if self.edits.contains_key(&site) => self.declare_move(op, site, from, to),
             Step::Alias { site, variable, source } if self.edits.contains_key(&site) => {
-                let (bit, mut source) = (self.timeline.new_bit(), solution.at(source).clone());
-                for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.aliases.get(&object)))
-                {
-                    source.add(&earlier.source);
-                }
-                solution.objects(&source).for_each(|object| self.borrowers.entry(object).or_default().push(variable));
-                self.claims_on(site, variable).into_iter().for_each(|(_, bits)| bits.push(bit));
-                self.aliases
-                    .insert(variable, Alias { site, op, bit, ty: subject.function.variable(variable).ty, source });
+                self.declare_alias(op, site, variable, source)
             }
             _ => {}
         }
     }
 
+    fn declare_move(&mut self, op: usize, site: SiteId, from: Pointer, to: Pointer) {
+        let (subject, Subject { program, function, solution, .. }) = (self.subject, self.subject);
+        let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
+        let (object, facts) = (solution.object(source), &function.sites[site.index()]);
+        let is_owned = matches!(subject.storage(object), Storage::Local | Storage::Given | Storage::Offered)
+            && !subject.is_shared(object, self.has_faulty_callers);
+        let cells = self.holes.add(subject, &mut self.timeline, source);
+        if is_owned {
+            self.claim_private(site, object);
+        } else {
+            self.claim(site, facts.is_brief && (object == Object::WORLD || function.slot_of(object).is_some()));
+            self.holes.exposed.extend(cells.iter().map(|&bit| (source.place(), bit)));
+        }
+        self.begin(site, cells);
+        let overlaps = |target: Location| {
+            solution.overlap(target.place(), source.place())
+                || (!is_owned && solution.may_alias(program, function, source.place(), target.place()))
+        };
+        self.claim(site, !solution.at(to).iter().any(overlaps));
+        if let Some(share) = facts.share.filter(|_| !self.accepts(site, Reason::Release)) {
+            self.declare_release(site, (op, source.place(), share));
+        }
+    }
+
+    fn declare_release(&mut self, site: SiteId, copy: (usize, usize, Share)) {
+        let Subject { program, certificate, function, expanded, solution } = self.subject;
+        let found = self.checker.ownership().witnesses((program, certificate), (function, expanded, solution), copy);
+        // Where plain pointers get to follows from the solutions of all functions.
+        let ways = [found.of_cover, found.of_pointers.filter(|_| self.checker.faults.is_empty())];
+        self.claim(site, ways.iter().any(Option::is_some));
+        for witnesses in ways.into_iter().flatten() {
+            self.releases.push(Release { site, source: copy.1, bit: self.timeline.new_bit(), witnesses });
+        }
+    }
+
+    fn declare_alias(&mut self, op: usize, site: SiteId, variable: Object, source: Pointer) {
+        let Subject { program, function, solution, .. } = self.subject;
+        let bit = self.timeline.new_bit();
+        let mut source = if self.guarded.contains(&site) { Locations::default() } else { solution.at(source).clone() };
+        for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.aliases.get(&object))) {
+            source.add(&earlier.source);
+        }
+        solution.objects(&source).for_each(|object| self.borrowers.entry(object).or_default().push(variable));
+        self.begin(site, vec![bit]);
+        self.claim_private(site, variable);
+        self.claim(
+            site,
+            matches!(self.subject.storage(variable), Storage::Local | Storage::Temporary | Storage::Given),
+        );
+        let share = function.sites[site.index()].share.filter(|_| !self.accepts(site, Reason::Release));
+        self.claim(site, share.is_none_or(|share| !self.checker.ownership().is_counted(program, share.ty)));
+        self.aliases.insert(variable, Alias { site, op, bit, ty: function.variable(variable).ty, source });
+    }
+
     fn follow(&mut self, op: usize, step: Step) {
-        self.holes.follow(self.subject, &mut self.timeline, op, step);
+        if !matches!(step, Step::Read { need: Need::Alive | Need::Scope, .. }) {
+            self.holes.follow(self.subject, &mut self.timeline, op, step);
+        }
+        self.follow_releases(op, step);
         if let Step::Read { at, .. } | Step::Copy { from: at, .. } = step {
             for alias in
                 self.subject.objects_at(at).filter_map(|object| self.aliases.get(&object)).filter(|alias| alias.op < op)
@@ -120,16 +193,35 @@ impl Proof<'_> {
         }
         match step {
             Step::Alias { variable, .. } if let Some(alias) = self.aliases.get(&variable) => {
-                self.timeline.add(op, Event::Renew, alias.bit);
+                self.timeline.add(op, Event::Bind, alias.bit);
             }
             Step::Copy { from, to, site } if let Some((_, bits)) = self.edits.get(&site) => {
                 bits.iter().for_each(|&bit| self.timeline.add(op, Event::Spoil, bit));
-                self.refuse_aliases(to);
+                [from, to].into_iter().for_each(|at| self.refuse_aliases(at));
                 self.change(op, from, Symbol::ANY);
             }
             Step::Change { at, ty } | Step::Refill { at, ty } => self.change(op, at, ty),
             Step::Identify { at, against } if self.subject.tells_apart(at, against) => self.refuse_aliases(at),
             _ => {}
+        }
+    }
+
+    fn follow_releases(&mut self, op: usize, step: Step) {
+        let Subject { function, solution, .. } = self.subject;
+        for release in &self.releases {
+            let replaces = |only: Location, ty| {
+                let is_around = solution.ancestry(release.source).any(|around| around == only.place());
+                only.is_exact() && is_around && solution.type_of(function, only.place()) == ty
+            };
+            let event = match step {
+                Step::Copy { site, .. } if site == release.site => Event::Spoil,
+                Step::Refill { at, ty } if solution.at(at).only().is_some_and(|only| replaces(only, ty)) => {
+                    Event::Renew
+                }
+                _ if release.witnesses.binary_search(&op).is_ok() => Event::Use,
+                _ => continue,
+            };
+            self.timeline.add(op, event, release.bit);
         }
     }
 
@@ -148,9 +240,12 @@ impl Proof<'_> {
     }
 
     fn change(&mut self, op: usize, at: Pointer, ty: Symbol) {
-        let Subject { program, solution, .. } = self.subject;
+        let Subject { program, function, solution, .. } = self.subject;
+        let only_ends = |&variable: &Object| {
+            self.subject.storage(variable) == Storage::Temporary && matches!(function.ops[op].0, Op::Destroy { .. })
+        };
         let is_changed = |variable: &Object| {
-            !self.subject.function.objects.get(variable.index()).is_some_and(|each| each.is_constant)
+            !only_ends(variable) && !function.objects.get(variable.index()).is_some_and(|each| each.is_constant)
         };
         for alias in self.subject.objects_at(at).filter(is_changed).filter_map(|variable| self.aliases.get(&variable)) {
             self.edits.entry(alias.site).or_default().0.that(op <= alias.op);

@@ -4,7 +4,8 @@
 //! - each solution is closed under every step of its function;
 //! - each body keeps to its summary;
 //! - no caller can reach a parameter, unless that is listed as shared;
-//! - nothing that may reach a source is used after its move, and no alias after a change to its source.
+//! - nothing that may reach a source is used after its move, and no alias after a change to its source;
+//! - nothing that could notice the earlier release of a share follows its move.
 
 mod bits;
 mod callers;
@@ -14,9 +15,11 @@ mod paths;
 mod reach;
 mod summary;
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{Certificate, Expanded, Function, FunctionId, Op, Program, SiteId, Solution, Symbol};
+use sysm_facts::{Certificate, Expanded, Function, FunctionId, Op, Ownership, Program, SiteId, Solution, Symbol};
 
 use bits::Claims;
 
@@ -29,6 +32,7 @@ pub struct Checker<'c> {
     faults: FxHashMap<FunctionId, String>,
     /// The symbols of the functions that those call, whose parameters may be shared after all.
     called_by_faulty: FxHashSet<Symbol>,
+    ownership: OnceLock<Ownership>,
 }
 
 /// One function, and what is claimed of it.
@@ -43,8 +47,8 @@ struct Subject<'c> {
 impl<'c> Checker<'c> {
     /// Checks the solution and the summary of every function.
     pub fn new(program: &'c Program, certificate: &'c Certificate) -> Self {
-        let (faults, called_by_faulty) = Default::default();
-        let mut checker = Checker { program, certificate, faults, called_by_faulty };
+        let (faults, called_by_faulty, ownership) = Default::default();
+        let mut checker = Checker { program, certificate, faults, called_by_faulty, ownership };
         let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
         let faults: Vec<_> = functions.filter_map(|id| Some((id, checker.check(id).err()?))).collect();
         checker.spread(faults);
@@ -53,14 +57,18 @@ impl<'c> Checker<'c> {
 
     /// Proves that the moves and references at these sites of one function, made together, change nothing that can
     /// be observed. Gives those that it can't prove, each with the reason. The others can be made without them.
-    pub fn refusals(&self, id: FunctionId, edits: &[SiteId]) -> Vec<(SiteId, String)> {
-        let is_called_by_faulty = self.called_by_faulty.contains(&self.program.function(id).symbol);
+    /// It takes for granted that the sources of the `guarded` references don't change.
+    pub fn refusals(&self, id: FunctionId, edits: &[SiteId], guarded: &[SiteId]) -> Vec<(SiteId, String)> {
         let answer = match self.faults.get(&id) {
             _ if edits.is_empty() => Ok(Vec::new()),
             Some(fault) => Err(fault.clone()),
-            None => self.subject(id).and_then(|subject| edits::refusals(&subject, edits, is_called_by_faulty)),
+            None => self.subject(id).and_then(|subject| edits::refusals(self, &subject, edits, guarded)),
         };
         answer.unwrap_or_else(|reason| edits.iter().map(|&site| (site, reason.clone())).collect())
+    }
+
+    fn ownership(&self) -> &Ownership {
+        self.ownership.get_or_init(|| Ownership::of(self.program, self.certificate))
     }
 
     fn subject(&self, id: FunctionId) -> Result<Subject<'c>, String> {

@@ -10,10 +10,12 @@ use super::Subject;
 use super::bits::{Claims, is_empty, union, word};
 use crate::solver::guarded;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Event {
     Spoil,
     Renew,
+    /// Renews it, unless an earlier operand that may run later spoils it.
+    Bind,
     Use,
 }
 
@@ -57,7 +59,7 @@ impl Timeline {
                     let state = changed.entry(index).or_insert_with(|| word(on_entry[index]));
                     match event {
                         Event::Spoil => *state = state.bvor(word(bits)),
-                        Event::Renew => *state = state.bvand(word(!bits)),
+                        Event::Renew | Event::Bind => *state = state.bvand(word(!bits)),
                         Event::Use => faults[index].push(state.bvand(word(bits))),
                     }
                 }
@@ -83,28 +85,26 @@ impl Timeline {
         if edges.hold()? { Ok(misused) } else { Err("the invariant doesn't hold".into()) }
     }
 
-    /// An earlier operand may run after a later one has spoiled what it uses.
+    /// An earlier operand may run after a later one has spoiled what it uses, or has bound what it spoils.
     fn reorder_operands(&mut self, function: &Function) {
         for (bounds, _) in &function.unordered {
-            let mut earlier = FxHashMap::<usize, u64>::default();
+            let mut earlier = FxHashMap::<(Event, usize), u64>::default();
             for operand in bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize) {
-                let uses: Vec<_> = self.events[operand.clone()]
-                    .iter()
-                    .flatten()
-                    .filter(|event| event.0 == Event::Use)
-                    .copied()
-                    .collect();
+                let own: Vec<_> = self.events[operand.clone()].concat();
                 for events in &mut self.events[operand] {
-                    let with_uses = |&(event, index, bits): &(Event, usize, u64)| {
-                        let raced = earlier
-                            .get(&index)
-                            .filter(|_| event == Event::Spoil)
-                            .map(|used| (Event::Use, index, used & bits));
+                    let with_races = |&(event, index, bits): &(Event, usize, u64)| {
+                        let racing = match event {
+                            Event::Spoil => Some(Event::Use),
+                            Event::Bind => Some(Event::Spoil),
+                            Event::Renew | Event::Use => None,
+                        };
+                        let raced =
+                            racing.and_then(|racing| Some((racing, index, earlier.get(&(racing, index))? & bits)));
                         [(event, index, bits)].into_iter().chain(raced)
                     };
-                    *events = events.iter().flat_map(with_uses).collect();
+                    *events = events.iter().flat_map(with_races).collect();
                 }
-                uses.into_iter().for_each(|(_, index, bits)| *earlier.entry(index).or_default() |= bits);
+                own.into_iter().for_each(|(event, index, bits)| *earlier.entry((event, index)).or_default() |= bits);
             }
         }
     }
@@ -119,7 +119,7 @@ impl Timeline {
             for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
                 match event {
                     Event::Spoil => state[index] |= bits,
-                    Event::Renew => state[index] &= !bits,
+                    Event::Renew | Event::Bind => state[index] &= !bits,
                     Event::Use => {}
                 }
             }
@@ -141,6 +141,8 @@ impl Timeline {
 #[derive(Default)]
 pub(super) struct Holes {
     by_object: FxHashMap<Object, Vec<(usize, usize)>>,
+    /// The places that other code can reach, each with one of its bits.
+    pub exposed: Vec<(usize, usize)>,
 }
 
 impl Holes {
@@ -156,7 +158,13 @@ impl Holes {
 
     /// Adds what `step` does to the holes, but for making them.
     pub fn follow(&self, subject: &Subject<'_>, timeline: &mut Timeline, op: usize, step: Step) {
-        let Subject { function, solution, .. } = subject;
+        let Subject { program, function, solution, .. } = subject;
+        if let Step::Read { at, .. } | Step::Copy { from: at, .. } = step {
+            let is_met = |&&(place, _): &&(usize, usize)| {
+                solution.at(at).iter().any(|other| solution.may_alias(program, function, place, other.place()))
+            };
+            self.exposed.iter().filter(is_met).for_each(|&(_, bit)| timeline.add(op, Event::Use, bit));
+        }
         let mut touch = |at: Pointer, event| {
             for location in solution.at(at).iter() {
                 let cells = self.by_object.get(&solution.object(location)).into_iter().flatten();

@@ -1,6 +1,5 @@
 //! What follows from a closed solution about who can reach an object.
 
-use rustc_hash::FxHashSet;
 use sysm_facts::{Expanded, Location, Locations, Object, Pointer, Storage};
 
 use super::Subject;
@@ -30,23 +29,17 @@ impl Subject<'_> {
         self.solution.objects(self.solution.at(at))
     }
 
-    /// The objects that the pointers in `holders` lead to, at any distance.
-    pub(super) fn held_by(&self, holders: impl IntoIterator<Item = Object>) -> FxHashSet<Object> {
-        let (mut pending, mut held) = (Vec::from_iter(holders), FxHashSet::default());
-        while let Some(holder) = pending.pop() {
-            let found = self.solution.objects(&self.solution.holds[holder.index()]);
-            pending.extend(found.filter(|&object| held.insert(object) && !object.is_keeper()));
-        }
-        held
-    }
-
     pub(super) fn escapes(&self) -> Escapes {
         let Subject { program, function, solution, .. } = self;
         let outside =
             (0..function.objects.len() as u32).map(Object).filter(|&object| self.storage(object) == Storage::Outside);
         let heirs = outside.clone().flat_map(|object| solution.objects(&solution.heirs[object.index()]));
         let heirs = heirs.filter(|heir| program.has_stable_parts(solution.type_of(function, heir.index())));
-        let held = self.held_by(outside.filter(|&object| object != Object::UNSEEN));
+        let mut held = solution.held_by(outside.filter(|&object| object != Object::UNSEEN));
+        for (object, floor) in (0..).map(Object).zip(&function.objects).filter_map(|(at, each)| Some((at, each.floor?)))
+        {
+            held.extend(solution.held_by((0..floor.0).map(Object)).take(&object));
+        }
         let doubted = solution.objects(&solution.holds[Object::UNSEEN.index()]);
         Escapes { kept: held.into_iter().chain(heirs).map(whole).collect(), doubted: doubted.map(whole).collect() }
     }

@@ -23,9 +23,9 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
 fn effects(subject: &Subject<'_>) -> FxHashSet<Effect> {
     let Subject { function, solution, expanded, .. } = subject;
     let arguments = (0..function.slots).flat_map(Object::of_slot);
-    let mut visible = subject.held_by(arguments.clone());
+    let mut visible = solution.held_by(arguments.clone());
     visible.extend(arguments.chain([Object::WORLD, Object::UNSEEN]));
-    let kept = subject.held_by([Object::WORLD, Object::UNSEEN]);
+    let kept = solution.held_by([Object::WORLD, Object::UNSEEN]);
     let node = |location: Location| {
         let object = solution.object(location);
         match function.slot_of(object) {

@@ -1,15 +1,17 @@
 //! The operands of a call: the order that they run in, and how each is passed.
 
 use sysm_calculus::Span;
-use sysm_facts::{Argument, Depth, Passing, Path, Pointer};
+use sysm_facts::{Argument, Depth, Object, Passing, Path, Pointer};
 use sysm_models::Kind;
 
 use super::form::{self, Form};
 use super::{Call, Operand};
+use crate::body::Origin;
 use crate::clang::{Cursor, Node, Type};
 use crate::closure::Mode;
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
+use crate::describe::entry::FIRST_PARAMETER;
 use crate::describe::expression::Destination;
 use crate::describe::value::Value;
 
@@ -22,6 +24,7 @@ impl<'u> Describer<'_, 'u> {
             span: node.map_or(span, |node| this.span_of(node)),
             parameter,
             sink: None,
+            covers: None,
             value: Value::default(),
             at: None,
         };
@@ -83,6 +86,7 @@ impl<'u> Describer<'_, 'u> {
                         span,
                         parameter: function.ty(),
                         sink: None,
+                        covers: None,
                         value,
                         at: Some(at),
                     });
@@ -93,29 +97,43 @@ impl<'u> Describer<'_, 'u> {
         };
         let (declared, operand) = (call.callee.filter(|_| call.model.is_none()), &mut call.arguments[position]);
         match operand.node {
-            Some(node) if self.is_lent(declared, position, node) => {
-                // The copy is made after the call, which has the variable itself.
-                let value =
-                    node.unwrapped().expressions().next().map(|source| self.operand(source)).unwrap_or_default();
-                let (copy, payload) = (self.scratch(operand.span), value.at().map(|at| self.load(at, span)));
-                self.store(copy, payload, span);
-                (operand.value, operand.at, operand.sink) = (value, Some(copy), Some(Sink::Lent));
+            Some(node) => {
+                if call.model.is_some() && operand.parameter.is_rvalue_reference() {
+                    self.consumed.insert(node.unwrapped());
+                }
+                let first_site = self.body.sites.len();
+                (operand.value, operand.at) = self.pass(node, operand.parameter);
+                let made = operand.at.and_then(|at| self.temporary_of(Value::new_object(at)));
+                if call.model.is_none() && operand.parameter.is_class() {
+                    operand.covers = self.lend(node, made);
+                }
+                if self.may_change(call, position) {
+                    let origin = match made.filter(|_| call.arguments[position].parameter.is_class()) {
+                        Some(object) => self.origin_of_value(call, position, object, first_site),
+                        None => self.origin_of_reference(call, position),
+                    };
+                    call.origins.push((FIRST_PARAMETER + position, origin));
+                }
             }
-            Some(node) => (operand.value, operand.at) = self.pass(node, operand.parameter),
             None => {
                 let parameter = declared.and_then(|callee| callee.parameters().get(position).copied());
                 operand.at = parameter.and_then(|parameter| self.default_argument(parameter, operand.parameter, span));
+                let value = parameter.and_then(Cursor::initialiser).map(Node::new);
+                if self.may_change(call, position) && value.is_some_and(|value| self.is_new_object(&value)) {
+                    call.origins.push((FIRST_PARAMETER + position, Origin::New { by: None }));
+                }
             }
         }
     }
 
-    fn is_lent(&self, callee: Option<Cursor<'u>>, position: usize, node: &Node<'u>) -> bool {
-        let copy = Some(node.unwrapped())
-            .filter(|copy| !self.quiet_shares.is_empty() && copy.referenced().is_some_and(Cursor::is_copy_constructor));
-        let source =
-            copy.and_then(|copy| self.variables.get(&copy.expressions().next()?.unwrapped().referenced()?)?.owner);
-        source.is_some_and(|source| self.quiet_shares.contains(&source))
-            && callee.is_some_and(|callee| self.only_borrows(callee, position, node.ty()))
+    /// If the argument `made` is a copy of a share of the function's own, it stands in for that during the call.
+    fn lend(&mut self, node: &Node<'u>, made: Option<Object>) -> Option<Pointer> {
+        let (_, source) = self.last_copy.filter(|&(copy, _)| std::ptr::eq(copy, node.unwrapped()))?;
+        let owner = source.owner.filter(|_| self.context.types.traits(node.ty()).shares)?;
+        self.lifetimes.temporaries.iter_mut().rfind(|each| each.temporary == made)?.copy_of = Some(owner);
+        self.lifetimes.lent.push(owner);
+        // The other fields of the variable are left out of the call's disturbance too.
+        self.lifetimes.scope.iter().find(|living| living.owner == Some(owner)).map(|living| living.at)
     }
 
     /// Describes an argument for a parameter of type `ty`. The value is only given for a reference.
@@ -126,7 +144,7 @@ impl<'u> Describer<'_, 'u> {
             (value, Some(self.address(value, referent, span)))
         } else if ty.is_class() {
             let at = self.temporary(ty, span);
-            self.initialise(at, ty, node, Sink::Other);
+            self.initialise(at, ty, node, Sink::Passed);
             (Value::default(), Some(at))
         } else {
             self.note_trivial_copy(node.unwrapped());
@@ -231,6 +249,10 @@ impl<'u> Describer<'_, 'u> {
             arguments.push(capture.map(|(mode, ty)| {
                 let at = exact.unwrap_or_else(|| match mode {
                     Mode::Reference => held,
+                    // A copy that might become a reference is also an object that the closure points to.
+                    Mode::Copy if method.is_const_method() && ty.is_some_and(|ty| self.context.types.is_costly(ty)) => {
+                        self.union([own, held], span)
+                    }
                     Mode::Copy => own,
                     Mode::Either => self.union([own, held], span),
                 });

@@ -72,7 +72,13 @@ impl<'u> Describer<'_, 'u> {
                 _ => {
                     let makes =
                         matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl) || function.is_transfer();
-                    self.call_back(function, if makes { receivers } else { pool }, pool, results, span);
+                    let is_shared = |&class: &Type<'u>| {
+                        let payloads = call.operands().flat_map(|operand| context.payloads(operand.parameter));
+                        !makes && payloads.into_iter().any(|payload| context.types.lineage(payload).contains(&class))
+                    };
+                    let marked = class.filter(is_shared).map(|class| self.pointer_into_share(class, span));
+                    let this = self.union([if makes { receivers } else { pool }].into_iter().chain(marked), span);
+                    self.call_back(function, this, pool, results, span);
                 }
             }
         }
@@ -260,7 +266,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(super) fn run(
+    pub(in crate::describe) fn run(
         &mut self,
         function: Cursor<'u>,
         this: Pointer,

@@ -2,7 +2,7 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Op, Path, Pointer};
+use sysm_facts::{Op, Path, Pointer, Storage, Tie};
 use sysm_models::Kind;
 
 use crate::clang::{Cursor, Type};
@@ -29,7 +29,12 @@ impl<'u> Describer<'_, 'u> {
 
     /// A function that is called through a pointer has callers that no call shows.
     pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
-        if !function.is_in_system_header() && function.ty().parameters().into_iter().any(Type::is_rvalue_reference) {
+        let is_method = function.kind() == CXCursor_CXXMethod && !function.is_static_method();
+        let is_mutable = |ty: Type<'u>| ty.referent().is_some_and(|referent| !referent.is_const());
+        // In a whole program, any reference may be one that all callers give up.
+        let may_take = |ty: Type<'u>| ty.is_rvalue_reference() || (self.context.signatures && is_mutable(ty));
+        let may_take = function.ty().parameters().into_iter().any(may_take) || (self.context.signatures && is_method);
+        if !function.is_in_system_header() && may_take {
             self.hand_over(function, self.world, false, span);
         }
     }
@@ -73,12 +78,21 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The object of type `ty` at `at` is put in `holder`, which forgets its type and may call, copy or destroy it.
-    pub(super) fn erase(&mut self, at: Pointer, ty: Type<'u>, holder: Pointer, is_made_here: bool, span: Span) {
+    pub(super) fn erase(
+        &mut self,
+        at: Pointer,
+        ty: Type<'u>,
+        (holder, into): (Pointer, Type<'u>),
+        is_made_here: bool,
+        span: Span,
+    ) {
         let context = self.context;
+        context.tie_erased(into, || Tie::Owns(context.tie_parts(ty)));
         for &class in context.types.involved(ty).iter().filter(|&&class| context.is_readable(class)) {
             let is_itself = class == ty.plain();
             let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
-            let this = self.union([own, holder], span);
+            let mark = self.allocate(self.symbol(class), Storage::Pointee, span);
+            let this = self.union([own, holder, mark], span);
             context
                 .call_operators(class)
                 .into_iter()
@@ -118,7 +132,7 @@ impl<'u> Describer<'_, 'u> {
                     || types.shape(ty).family == Family::Unknown
             })
         {
-            self.erase(source, from, holder, false, span);
+            self.erase(source, from, (holder, into), false, span);
         }
         if keeps {
             self.push(Op::Unknown { at: source }, span);

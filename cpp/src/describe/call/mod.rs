@@ -5,23 +5,26 @@ mod callbacks;
 mod form;
 mod handover;
 mod modelled;
+mod origin;
 mod receiver;
 mod special;
 mod terms;
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol};
+use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol, Tie};
 use sysm_models::FunctionModel;
 
 pub(crate) use form::Form;
 
 use super::Describer;
 use super::copy::Sink;
+use super::elements::Part;
 use super::entry::{FIRST_PARAMETER, THIS};
 use super::expression::Destination;
-use super::value::Value;
+use super::value::{Shadow, Value};
 use crate::attributes;
+use crate::body::Origin;
 use crate::clang::{Cursor, Node, Type};
 use crate::types::Family;
 
@@ -45,6 +48,8 @@ struct Operand<'n, 'u> {
     parameter: Type<'u>,
     /// Where the callee copies it to, if it would move an rvalue there.
     sink: Option<Sink>,
+    /// The address of the share that it is a copy of, and stands in for.
+    covers: Option<Pointer>,
     value: Value,
     /// The address of its object, or its value if it is a pointer.
     at: Option<Pointer>,
@@ -63,6 +68,8 @@ struct Call<'n, 'u> {
     /// Where the result goes, if it may hold a pointer or is an object.
     result: Option<Pointer>,
     result_type: Type<'u>,
+    /// By slot, for the arguments that might be passed another way.
+    origins: Vec<(usize, Origin)>,
 }
 
 impl<'n, 'u> Call<'n, 'u> {
@@ -98,12 +105,10 @@ impl<'u> Describer<'_, 'u> {
             (Some(callee), [only]) if model.is_some_and(|model| model.casts) => {
                 let (value, result) = (self.operand(only), callee.ty().result());
                 let is_const = value.is_const || result.referent().is_some_and(Type::is_const);
-                return Value {
-                    cast: result.is_rvalue_reference().then_some(span),
-                    owner: None,
-                    is_new: false,
-                    is_const,
-                    ..value
+                let value = Value { is_new: false, is_const, ..value };
+                return match result.is_rvalue_reference() {
+                    true => value.cast_at(span),
+                    false => Value { cast: None, owner: None, shadow: None, ..value },
                 };
             }
             (Some(callee), _)
@@ -130,10 +135,12 @@ impl<'u> Describer<'_, 'u> {
             arguments: Vec::new(),
             result: None,
             result_type,
+            origins: Vec::new(),
         };
         let made =
             (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
         let is_built_in = u32::from(call.is(|callee| UNEVALUATING.contains(&&*callee.name())));
+        let (due, lent) = (self.due.len(), self.lifetimes.lent.len());
         self.opaque += is_built_in;
         self.operands(&mut call, &form, made);
         self.opaque -= is_built_in;
@@ -144,10 +151,19 @@ impl<'u> Describer<'_, 'u> {
             Some(made) => (!call.is_construction()).then_some(made.at),
             None => may_give_pointer.then(|| self.scratch(span)),
         };
+        self.use_due(due, span);
         match call.model {
             Some(model) => self.modelled_call(&call, model),
-            None => self.plain_call(&call),
+            None => {
+                let op = self.plain_call(&call);
+                let temporary = made
+                    .filter(|_| destination.is_none())
+                    .and_then(|made| self.temporary_of(Value::new_object(made.at)));
+                self.note_crossings(&mut call, op);
+                self.note_result_use(&call, op, temporary);
+            }
         }
+        self.lifetimes.lent.truncate(lent);
         self.copy_arguments(&call);
         if call.is(attributes::never_returns) && !call.is_virtual {
             self.throw_from_expression();
@@ -155,15 +171,37 @@ impl<'u> Describer<'_, 'u> {
         if let Some(made) = made {
             if call.is_construction() {
                 self.finish_construction(&call, made.at);
+                if let [Operand { at: Some(from), parameter, .. }] = call.arguments[..] {
+                    self.last_conversion = call.model.map(|_| (std::ptr::from_ref(node), from, parameter.plain()));
+                }
             }
             return Value::new_object(made.at);
         }
         match call.result.map(|result| self.load(result, span)) {
-            Some(at) if result_type.referent().is_some() => Value::object(at),
+            Some(at) if result_type.referent().is_some() => self.element_at_end(&call, at).unwrap_or(Value::object(at)),
             // Through a pointer to a member, the tree doesn't say whether the result is a reference.
             Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
             to => Value::address(to),
         }
+    }
+
+    /// The result of `front()` or the like, which is at `at`.
+    fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
+        let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.referent()?);
+        let is_named =
+            container.name.is_some() && container.cast.is_none() && self.is_wanted && self.context.types.gains(ty);
+        let part = self.part(container.at().filter(|_| is_named)?, Part::End(end), ty, call.span);
+        let shadow = Some(Shadow { at: part, owner: container.subject() });
+        let (name, is_guarded) = (Some(call.span), container.is_guarded);
+        // Moving from a part of an element that a loop visits would have to spoil that element.
+        container.shadow.is_none().then_some(Value {
+            name,
+            shadow,
+            is_guarded,
+            is_const: ty.is_const(),
+            is_const_field: ty.is_const(),
+            ..Value::object(at)
+        })
     }
 
     /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.
@@ -210,8 +248,8 @@ impl<'u> Describer<'_, 'u> {
         (!has_stranger || model.casts || class.is_some_and(is_strange) || is_strange(node.ty())).then_some(model)
     }
 
-    /// A call of a function with no model, or through a pointer.
-    fn plain_call(&mut self, call: &Call<'_, 'u>) {
+    /// A call of a function with no model, or through a pointer. Gives its operation.
+    fn plain_call(&mut self, call: &Call<'_, 'u>) -> u32 {
         let (span, callee) = (call.span, call.callee);
         let is_library = call.is(|callee| callee.definition().is_none() || callee.is_standard());
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type)), None];
@@ -231,6 +269,7 @@ impl<'u> Describer<'_, 'u> {
             if let Some((&parameter, argument)) = declared.get(position).zip(argument.as_mut()).filter(|_| is_library) {
                 self.apply_attributes(parameter, argument, call);
             }
+            argument.iter_mut().for_each(|argument| argument.covers = operand.covers);
             arguments.push(argument);
         }
         if call.is(|callee| self.context.is_interface(callee)) {
@@ -256,13 +295,20 @@ impl<'u> Describer<'_, 'u> {
         {
             self.note_mutable_use(operand.value.owner.filter(|_| !call.is(Cursor::is_standard)));
         }
+        let changes_object =
+            call.is(|callee| !callee.is_const_method() && !callee.is_standard()) && !call.is_construction();
+        self.note_mutable_use(call.object.and_then(|object| object.value.owner).filter(|_| changes_object));
         let is_move = call.is(|callee| callee.is_move_constructor() || callee.is_move_assignment());
         let taken = call.arguments.first().filter(|_| is_move);
         taken.into_iter().for_each(|source| self.need(source.value, source.parameter, source.span));
         let key = callee.map_or(Symbol::ANY, |callee| self.context.callee(callee, call.is_virtual));
         let mut facts = sysm_facts::Call::new(key, arguments);
         facts.may_refuse = call.result_type.is_integer() && !call.is(Cursor::is_standard);
+        let op = self.facts.position();
         self.push(Op::Call(Box::new(facts)), span);
+        if is_library && callee.is_some() {
+            self.show_shares(call, key);
+        }
         taken.into_iter().for_each(|source| self.take(source.value, source.parameter, source.span));
         // It may throw what it is given.
         for at in call
@@ -282,6 +328,19 @@ impl<'u> Describer<'_, 'u> {
         self.disturb_shares(span);
         if !call.is(Cursor::is_noexcept) {
             self.may_throw();
+        }
+        op
+    }
+
+    /// A function that turns out to have no body may watch the shares that it gets, and give any that it likes.
+    fn show_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
+        let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
+        let tie = if is_open { Tie::Noticed } else { Tie::SeenBy(key) };
+        for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
+            self.context.payloads(ty).into_iter().for_each(|payload| self.context.tie_pointee(payload, tie));
+            if ty == call.result_type || ty.pointee().is_some_and(|pointee| !pointee.is_const()) {
+                self.context.tie_erased(ty, || tie);
+            }
         }
     }
 
@@ -333,10 +392,16 @@ impl<'u> Describer<'_, 'u> {
         );
         self.unsequenced(copied.len(), false, |this, index| {
             let (operand, sink, node) = copied[index];
-            let source = if sink == Sink::Lent { node.unwrapped().expressions().next().unwrap_or(node) } else { node };
             let to = own.unwrap_or_else(|| this.scratch(operand.span));
-            this.copy(source, operand.value, to, sink);
+            this.copy(node, operand.value, to, sink);
         });
+        let takes_range = call.object.filter(|_| call.model.is_some_and(|model| model.takes_range));
+        let nodes = Vec::from_iter(call.arguments.iter().filter_map(|operand| operand.node));
+        if takes_range.and_then(|target| self.copy_range(&nodes, target.parameter)).is_some() {
+            let target = takes_range.and_then(|target| target.at).map(|at| self.follow(at, Path::Reach, call.span));
+            target.into_iter().for_each(|at| self.may_use(at, call.span));
+            return self.may_throw();
+        }
         if self.facts.function().sites.len() == sites {
             return;
         }
@@ -359,7 +424,7 @@ impl<'u> Describer<'_, 'u> {
             };
             self.may_use(reached, other.span);
         }
-        self.may_throw();
+        self.library_may_throw(call);
     }
 
     pub(super) fn push_call(&mut self, key: Symbol, arguments: Vec<Option<Argument>>, span: Span) {

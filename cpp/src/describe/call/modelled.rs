@@ -1,12 +1,16 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
-use sysm_facts::{Argument, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target};
-use sysm_models::{Calls, Flow, FunctionModel, Kind, Operand as Named, Reach};
+use sysm_facts::{
+    Argument, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target, Tie,
+};
+use sysm_models::{Calls, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
 use super::terms::Subject;
 use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::elements::Part;
 use crate::describe::entry::{FIRST_PARAMETER, THIS, hooks_into};
 use crate::implicit::Special;
 use crate::types::Family;
@@ -17,7 +21,14 @@ impl<'u> Describer<'_, 'u> {
         if model.calls == Some(Calls::This) {
             return self.erased_call(call);
         }
-        self.use_operands(call, model);
+        let popped = model.removes.and_then(|end| self.remove_end(call, end));
+        if popped.is_none() {
+            self.use_operands(call, model);
+        }
+        let extracted = call.arguments.get(1).filter(|text| {
+            let is_mutable = text.parameter.referent().is_some_and(|referent| !referent.is_const());
+            model.extracts && is_mutable && self.context.types.shape(text.parameter).is(Kind::Text)
+        });
         let mut effects: Vec<Effect> = Vec::new();
         let results = self.library_callbacks(call, false);
         model.flows.iter().for_each(|flow| self.add_flow(call, flow, results.is_some(), &mut effects));
@@ -33,17 +44,37 @@ impl<'u> Describer<'_, 'u> {
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {
             // What is only made or refilled isn't read.
-            let passing = if call.is_construction() || model.refills { Passing::Result } else { Passing::Mutable };
+            let passing = if call.is_construction() || model.refills || popped.is_some() {
+                Passing::Result
+            } else {
+                Passing::Mutable
+            };
             Some(self.exactly_typed(self.passed(object.at?, passing, object.parameter), object.parameter))
         }));
         let typed = |operand: &Operand<'_, 'u>| {
             Some(self.exactly_typed(self.argument(operand.at?, operand.parameter)?, operand.parameter))
         };
         arguments.extend(call.arguments.iter().map(typed));
+        if let Some((text, argument)) = extracted.zip(arguments.get_mut(FIRST_PARAMETER + 1).and_then(Option::as_mut)) {
+            argument.passing = Passing::Result;
+            self.extracted.insert(call.node, (text.value, text.parameter.plain()));
+        }
         arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
         let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
         self.push_call(self.context.key(&name, Target::Modelled(Summary::from_iter(effects))), arguments, span);
         self.later_calls(call, model);
+        self.note_shares(call, model);
+        if let Some(vector) = call.object.filter(|_| {
+            model.copies.is_some() && name.rsplit_once("::").is_some_and(|(class, _)| class == "std::vector")
+        }) {
+            vector
+                .parameter
+                .plain()
+                .template_arguments()
+                .into_iter()
+                .take(1)
+                .for_each(|ty| self.context.advise_on_class(ty, true));
+        }
         for class in &model.runs {
             let streams: Vec<_> = call
                 .operands()
@@ -55,12 +86,12 @@ impl<'u> Describer<'_, 'u> {
             let key = self.context.key(class, Target::Registered(hooks_into(class)));
             self.push_call(key, vec![None, Some(Argument::new(reached, Passing::Mutable))], span);
         }
-        if is_loud || results.is_some() || model.counts_shares || model.calls.is_some() {
+        if is_loud || results.is_some() || model.counts_shares || model.watches_shares || model.calls.is_some() {
             self.disturb_shares(span);
         }
         // A container that fails to take an element leaves it where it was.
         if !call.is(Cursor::is_noexcept) {
-            self.may_throw();
+            self.library_may_throw(call);
         }
         for operand in call.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference()) {
             if model.spares {
@@ -73,6 +104,62 @@ impl<'u> Describer<'_, 'u> {
             self.refill(object.value, object.parameter, call.node);
         }
         self.reserved.extend(call.object.and_then(|object| object.value.owner).filter(|_| model.reserves));
+    }
+
+    /// A call that only stores or replaces a value, and runs none of the program's code, can only fail to allocate.
+    pub(super) fn library_may_throw(&mut self, call: &Call<'_, 'u>) {
+        let types = &self.context.types;
+        let is_exact =
+            |operand: &Operand<'_, 'u>| operand.sink.is_some() && types.traits(operand.parameter).obstacle.is_none();
+        let only_stores = call.model.is_some_and(|model| match call.arguments[..] {
+            [] => model.refills || model.removes.is_some(),
+            [only] if model.refills => !self.context.is_readable(only.parameter),
+            [only] => is_exact(&only) && matches!(only.sink, Some(Sink::Stored)),
+            _ => false,
+        });
+        let runs_code = call.operands().any(|operand| types.traits(operand.parameter).obstacle.is_some());
+        if only_stores && !runs_code { self.may_run_out_of_memory() } else { self.may_throw() }
+    }
+
+    /// A pop reads all but the element that it removes, which is as good as refilled. `None` if that isn't certain.
+    fn remove_end(&mut self, call: &Call<'_, 'u>, end: End) -> Option<()> {
+        let (object, types) = (call.object?, &self.context.types);
+        let ty = *types.shape(object.parameter).parts.first().filter(|&&ty| types.gains(ty))?;
+        let is_certain = self.unsequenced == 0 && self.opaque == 0 && self.is_spelled_out(call.node);
+        let at = object.value.at().filter(|_| is_certain && self.is_wanted && object.value.name.is_some())?;
+        let [rest, removed] = [Part::Rest, Part::End(end)].map(|part| self.part(at, part, ty, call.span));
+        self.push(Op::Read { at: rest, need: Need::Certain(self.symbol(ty)) }, object.value.name.unwrap_or(call.span));
+        self.push(Op::Refill { at: removed, ty: self.symbol(ty) }, call.span);
+        Some(())
+    }
+
+    /// What the call has to do with shared ownership.
+    fn note_shares(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+        let (context, types) = (self.context, &self.context.types);
+        let holder = call.object.map_or(call.result_type, |object| object.parameter);
+        let (shape, is_pointer) = (types.shape(holder), call.result_type.pointee().is_some());
+        if model.counts_shares || model.watches_shares {
+            let watched = [holder, call.result_type]
+                .into_iter()
+                .flat_map(|ty| ty.plain().template_arguments().into_iter().take(1));
+            watched
+                .for_each(|ty| context.tie_watched(ty, if model.counts_shares { Tie::Counted } else { Tie::Noticed }));
+        }
+        let is_maker = model.flows.iter().any(|flow| flow.target.operand == Named::New);
+        for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
+            // What makes a new object passes its arguments on to that.
+            let made = shape.parts.first().copied().filter(|_| is_maker);
+            self.note_adoption(made.unwrap_or(holder), operand.parameter, operand.node);
+        }
+        let Some(&payload) = shape.parts.first().filter(|_| shape.is(Kind::Shared)) else { return };
+        if is_maker {
+            context.adopt_new(payload);
+        } else if model.calls == Some(Calls::Later) {
+            context.tie_pointee(payload, Tie::Noticed);
+        } else if let Some(result) = call.result.filter(|_| is_pointer && call.result_type.plain() != holder.plain()) {
+            let mark = self.pointer_into_share(payload, call.span);
+            self.store(result, Some(mark), call.span);
+        }
     }
 
     /// A library template knows an argument by its static type alone, so no derived class adds pointers to it.
@@ -304,7 +391,7 @@ impl<'u> Describer<'_, 'u> {
         {
             if model.calls == Some(Calls::Later) && !operand.parameter.is_pointer() {
                 let is_made_here = operand.node.is_some_and(|node| self.is_made_here(node));
-                self.erase(at, operand.parameter, holder, is_made_here, span);
+                self.erase(at, operand.parameter, (holder, ty), is_made_here, span);
             } else if converts {
                 self.convert_into_library_type(at, operand.parameter, ty, holder, span);
             }

@@ -18,7 +18,7 @@ impl<'u> Describer<'_, 'u> {
         let Some(callee) = call.callee.filter(|_| self.is_wanted) else { return };
         let sinks = match call.model {
             _ if callee.is_copy_constructor() => vec![Some(own)],
-            _ if callee.is_copy_assignment() => vec![Some(Sink::Stored)],
+            _ if callee.is_copy_assignment() => vec![Some(Sink::Assigned)],
             Some(_) => self.library_sinks(call, own),
             None if callee.is_standard() => Vec::new(),
             None => {
@@ -84,7 +84,9 @@ impl<'u> Describer<'_, 'u> {
             let is_entry = shape.model.is_some_and(|model| model.is_map)
                 && parts.len() > 1
                 && ty.template_arguments().into_iter().map(Type::plain).eq(parts[..2].iter().copied());
-            is_entry || if shape.is(Kind::Wrapper) { parts.contains(&ty) } else { parts.first() == Some(&ty) }
+            let is_first = (parts.len() == 1 || !shape.is(Kind::Wrapper))
+                && parts.first().is_some_and(|&first| types.converts_by_move(ty, first));
+            is_entry || is_first || (shape.is(Kind::Wrapper) && parts.contains(&ty))
         };
         // A set or a map may refuse an element, and the object may be a temporary.
         let is_lasting = match call.object.filter(|_| !call.is_construction()) {
@@ -104,10 +106,17 @@ impl<'u> Describer<'_, 'u> {
                 .filter(|&last| is_element(given[last]));
             last.into_iter().for_each(|last| sinks[last] = Some(lasting));
         }
+        let is_made_from = call.is_construction() || call.is(|callee| callee.name() == "operator=");
+        if let [only] = given[..]
+            && is_made_from
+            && types.converts_by_move(only, holder)
+        {
+            return vec![Some(lasting)];
+        }
         for (target, positions) in self.built_by(call) {
             for position in positions.clone() {
                 sinks[position] = match given[positions.clone()] {
-                    [only] if target.referent().is_none() && only == target.plain() => Some(lasting),
+                    [only] if target.referent().is_none() && types.converts_by_move(only, target) => Some(lasting),
                     _ => self.constructor_sink(target, &given[positions.clone()], position - positions.start),
                 };
             }
@@ -140,7 +149,9 @@ impl<'u> Describer<'_, 'u> {
             _ => return None,
         };
         let by_value = |slot: &Option<Type<'u>>| {
-            slot.is_some_and(|slot| slot.referent().is_none() && slot.plain() == given[index])
+            slot.is_some_and(|slot| {
+                slot.referent().is_none() && self.context.types.converts_by_move(given[index], slot)
+            })
         };
         slots.iter().any(by_value).then(|| if slots.iter().all(by_value) { Sink::Other } else { Sink::Doubtful })
     }

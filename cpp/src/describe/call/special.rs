@@ -52,10 +52,8 @@ impl<'u> Describer<'_, 'u> {
                 let value = self
                     .copy_each_arm(source, &mut |this, source, value| this.transfer(source, value, at, is_move, sink));
                 let is_same_class = source.unwrapped().ty().plain() == node.ty().plain();
-                self.last_copy = value
-                    .at()
-                    .filter(|_| !is_move && is_same_class && !value.is_new)
-                    .map(|from| (std::ptr::from_ref(node), from));
+                let is_copy = !is_move && is_same_class && !value.is_new && value.at().is_some();
+                self.last_copy = is_copy.then_some((std::ptr::from_ref(node), value));
                 self.note_construction(at, node.ty(), span);
                 Some(Value::new_object(at))
             }
@@ -87,20 +85,23 @@ impl<'u> Describer<'_, 'u> {
         is_move: bool,
     ) -> Value {
         let (span, types) = (self.span_of(node), &self.context.types);
+        let due = self.due.len();
+        self.consumed.insert(source.unwrapped());
         let values = self.unsequenced(2, self.context.standard < 17, |this, turn| {
             if turn == 0 { this.operand(source) } else { this.object_value(object) }
         });
         let (value, target) = (values[0], values[1]);
+        self.use_due(due, span);
         let at = self.address(target, class, span);
         if self.context.code(class, Special::Destroy).may_read() || types.traits(class).shares {
             self.disturb_shares(span);
         }
         self.destroy_old_value(at, class, span);
         if !is_move {
-            self.may_throw();
+            self.may_run_out_of_memory();
         }
         let is_lasting = self.outlasts_parameters(object.node());
-        self.transfer(source, value, at, is_move, if is_lasting { Sink::Stored } else { Sink::Other });
+        self.transfer(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
         if let Some(from) =
             value.at().filter(|_| types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference))
         {

@@ -82,7 +82,7 @@ impl<'u> Describer<'_, 'u> {
         });
     }
 
-    fn is_pair(&self, ty: Type<'u>) -> bool {
+    pub(in crate::describe) fn is_pair(&self, ty: Type<'u>) -> bool {
         ty.plain()
             .declaration()
             .is_some_and(|class| ty.plain().is_class() && &*self.context.qualified_name(class) == "std::pair")
@@ -147,6 +147,7 @@ impl<'u> Describer<'_, 'u> {
         let code: Vec<_> =
             constructors.chain(conversions.filter(|method| method.kind() == CXCursor_ConversionFunction)).collect();
         if !code.is_empty() {
+            self.need_constant(value.subject());
             let inside = self.follow(source, Path::Inside, span);
             let pool = self.follow(inside, Path::Reach, span);
             for function in code {
@@ -160,6 +161,7 @@ impl<'u> Describer<'_, 'u> {
             }
             self.disturb_shares(span);
         }
+        self.note_adoption(into, from, Some(element));
         self.convert_into_library_type(source, from, into, parts, span);
     }
 }

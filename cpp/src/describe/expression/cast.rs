@@ -65,11 +65,7 @@ impl<'u> Describer<'_, 'u> {
             }
             _ => self.convert(value, from, to, node),
         };
-        if to_rvalue && value.name.is_some() {
-            Value { cast: Some(span), owner: None, ..converted }
-        } else {
-            converted.unnamed()
-        }
+        if to_rvalue && value.name.is_some() { converted.cast_at(span) } else { converted.unnamed() }
     }
 
     fn allocates(&self, call: &Node<'u>) -> bool {

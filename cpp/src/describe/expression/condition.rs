@@ -4,7 +4,7 @@ use clang_sys::*;
 use sysm_facts::{Comparison, Hint, Label, Number, Op, Sum};
 
 use crate::clang::{Cursor, Node};
-use crate::describe::Describer;
+use crate::describe::{Describer, Form};
 
 impl<'u> Describer<'_, 'u> {
     /// A condition that is a full expression. Its temporaries end whichever way it goes.
@@ -45,10 +45,52 @@ impl<'u> Describer<'_, 'u> {
                 self.facts.place(holds);
             }
             _ => {
+                let sites = self.body.sites.len();
                 self.scalar(node);
-                let comparison = self.comparison(inner);
-                self.branch_on(comparison, otherwise);
+                let (comparison, is_good) = (self.comparison(inner), self.stream_test(inner));
+                match is_good.filter(|_| self.body.sites.len() == sites) {
+                    Some((stream, is_good)) => self.branch_on_stream(stream, is_good, otherwise),
+                    None => self.branch_on(comparison, otherwise),
+                }
             }
+        }
+    }
+
+    /// The call whose stream `test` asks about, and whether the answer is yes for a good stream.
+    fn stream_test<'n>(&self, test: &'n Node<'u>) -> Option<(&'n Node<'u>, bool)> {
+        let form =
+            Some(test).filter(|test| test.kind() == CXCursor_CallExpr && !self.extracted.is_empty()).map(Form::of)?;
+        let (callee, stream) = (form.callee.filter(|callee| callee.is_standard())?, form.object?.node()?.unwrapped());
+        let is_good = match &*callee.name() {
+            "operator bool" => true,
+            "operator!" | "fail" => false,
+            _ => return None,
+        };
+        (stream.kind() == CXCursor_CallExpr).then_some((stream, is_good))
+    }
+
+    /// A stream that has failed stays so. If it is good, each extraction of the chain that ends in `last` took place.
+    fn branch_on_stream(&mut self, last: &Node<'u>, is_good: bool, otherwise: Label) {
+        let failed = if is_good { otherwise } else { self.facts.label() };
+        self.facts.branch(failed);
+        let earlier = |call: &&'_ Node<'u>| {
+            call.kind() == CXCursor_CallExpr && call.referenced().is_some_and(Cursor::is_standard)
+        };
+        let mut next = Some(last).filter(earlier);
+        while let Some(call) = next {
+            if let Some((text, ty)) = self.extracted.remove(&std::ptr::from_ref(call)) {
+                self.refill(text, ty, call);
+            }
+            let form = Form::of(call);
+            let continues = form.callee.is_some_and(|callee| matches!(&*callee.name(), "operator>>" | "getline"));
+            let stream = form.object.and_then(|object| object.node()).or(form.arguments.first().copied());
+            // A manipulator might clear the failure.
+            let is_plain = form.arguments.iter().all(|argument| !argument.ty().leads_to_code());
+            next = stream.map(Node::unwrapped).filter(|_| continues && is_plain).filter(earlier);
+        }
+        if !is_good {
+            self.facts.jump(otherwise);
+            self.facts.place(failed);
         }
     }
 

@@ -5,6 +5,7 @@ use sysm_calculus::Span;
 use sysm_facts::{Op, Path, Pointer, Reason};
 
 use super::Destination;
+use crate::body::MoveForm;
 use crate::clang::Node;
 use crate::closure::{Capture, Mode};
 use crate::context::Work;
@@ -25,7 +26,7 @@ impl<'u> Describer<'_, 'u> {
             .is_some_and(|class| class.children().iter().any(|member| member.kind() == CXCursor_FunctionTemplate));
         let may_tell_const = is_generic || self.text.words(span).any(|word| word == "mutable");
         let mut addresses = self.unsequenced(closure.captures.len(), false, |this, index| {
-            this.capture(&closure.captures[index], parts, may_tell_const, span)
+            this.capture(&closure.captures[index], parts, may_tell_const, node)
         });
         let this = closure.this.and_then(|mode| Some((self.this_object().at()?, mode)));
         if let Some((this, mode)) = this {
@@ -55,7 +56,7 @@ impl<'u> Describer<'_, 'u> {
         capture: &Capture<'u>,
         parts: Pointer,
         may_tell_const: bool,
-        lambda: Span,
+        lambda: &Node<'u>,
     ) -> Option<Pointer> {
         let (variable, ty) = (capture.variable, capture.variable.ty());
         if capture.is_declared {
@@ -69,9 +70,10 @@ impl<'u> Describer<'_, 'u> {
             self.is_unreadable |= !ty.is_inert();
             return None;
         };
-        let span = capture.listed.unwrap_or(lambda);
+        let span = capture.listed.unwrap_or(self.span_of(lambda));
         if may_tell_const {
             self.note_mutable_use(value.owner);
+            self.need_constant(value.subject());
         }
         if capture.mode != Mode::Copy {
             self.store(parts, Some(from), span);
@@ -80,10 +82,13 @@ impl<'u> Describer<'_, 'u> {
             return Some(from);
         }
         let is_class = ty.plain().is_class() && !ty.plain().is_plain_data();
-        let site = capture.listed.filter(|_| is_class).and_then(|name| self.site(value, name, variable, Sink::Other));
+        let site = capture
+            .listed
+            .filter(|_| is_class)
+            .and_then(|name| self.site(Value { shadow: None, ..value }, name, variable, Sink::Other));
         match site {
             Some(site) => {
-                self.body.sites[site.index()].is_capture = true;
+                self.body.sites[site.index()].form = MoveForm::Capture;
                 if self.context.standard < 14 {
                     self.facts.site_mut(site).hold_back(Reason::OldStandard);
                 }
@@ -92,7 +97,11 @@ impl<'u> Describer<'_, 'u> {
             None => {}
         }
         self.run_transfers(from, parts, &self.context.code(ty, Special::Transfer), span);
-        self.push(Op::Copy { from, to: parts, site, has_pointers: self.context.types.holds_pointers(ty) }, span);
+        let copy =
+            site.filter(|_| !may_tell_const).and_then(|site| self.consider_capture(variable, from, site, lambda));
+        self.store(parts, copy, span);
+        let to = self.union([parts].into_iter().chain(copy), span);
+        self.push(Op::Copy { from, to, site, has_pointers: self.context.types.holds_pointers(ty) }, span);
         None
     }
 }

@@ -107,6 +107,7 @@ impl<'u> Describer<'_, 'u> {
                 self.explicit_cast(node, inner, destination)
             }
             (CXCursor_CXXThrowExpr, thrown) => {
+                thrown.iter().for_each(|thrown| self.note_result(thrown));
                 thrown.iter().for_each(|thrown| self.initialise(self.world, thrown.ty().plain(), thrown, Sink::Other));
                 self.disturb_shares(span);
                 self.throw_from_expression();

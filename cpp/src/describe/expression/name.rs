@@ -2,13 +2,13 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Field, Path, Pointer};
+use sysm_facts::{Field, Object, Path, Pointer};
 
 use crate::clang::{Cursor, Node, Type};
 use crate::closure::is_local;
 use crate::context::symbol_of;
 use crate::describe::Describer;
-use crate::describe::value::Value;
+use crate::describe::value::{Shadow, Value};
 
 impl<'u> Describer<'_, 'u> {
     pub(in crate::describe) fn this_object(&mut self) -> Value {
@@ -22,6 +22,11 @@ impl<'u> Describer<'_, 'u> {
         let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
         let name = Some(self.span_of(node));
         self.meet(node);
+        self.storable
+            .get(&declaration)
+            .map(|storable| storable.at)
+            .into_iter()
+            .for_each(|at| self.may_use(at, self.span_of(node)));
         match self.variables.get(&declaration) {
             Some(&value) => Value { name, ..value },
             None if declaration.is_function() => {
@@ -39,6 +44,15 @@ impl<'u> Describer<'_, 'u> {
                 && node.ty().fields().is_empty() =>
             {
                 Value::object(self.scratch(self.span_of(node)))
+            }
+            None if declaration.has_global_storage()
+                && declaration.ty().is_class()
+                && !declaration.ty().is_plain_data() =>
+            {
+                let (span, ty) = (self.span_of(node), declaration.ty());
+                let field = self.facts.field(Field::new(symbol_of(declaration), &declaration.name(), self.symbol(ty)));
+                let world = self.facts.borrow(Object::WORLD, span);
+                Value { name, is_const: ty.is_const(), ..Value::object(self.follow(world, Path::Field(field), span)) }
             }
             None => {
                 // A variable that was declared where the tree doesn't show it may refer to any other.
@@ -102,11 +116,15 @@ impl<'u> Describer<'_, 'u> {
         let is_in_union = field.parent().is_some_and(|owner| owner.kind() == CXCursor_UnionDecl);
         // `std::move(x).a` moves the field; the text has no name for the field alone.
         let is_direct = object.cast.is_none() && !field.is_mutable_field() && !is_in_union;
+        let (shadow, is_const_field) =
+            (object.shadow.filter(|_| is_direct), field.ty().is_const() || field.ty().is_volatile());
         Value {
             owner: object.owner.filter(|_| is_direct),
+            shadow: shadow.map(|shadow| Shadow { at: self.field(shadow.at, field, span), ..shadow }),
             cast: object.cast,
-            is_const: object.is_const || field.ty().is_const() || field.ty().is_volatile(),
-            is_guarded: object.is_guarded || (ty.is_class() && self.context.types.has_own_destructor(ty)),
+            is_const: object.is_const || is_const_field,
+            is_const_field: object.is_const_field || is_const_field,
+            is_guarded: object.is_guarded || (ty.is_class() && self.context.destructor_may_read(ty, field)),
             ..Value::object(at)
         }
     }

@@ -13,6 +13,11 @@ use crate::types::Family;
 impl<'u> Describer<'_, 'u> {
     /// `is_alone` says that the variable has its statement to itself.
     pub(super) fn declare(&mut self, node: &Node<'u>, is_alone: bool) {
+        self.declare_as(node, is_alone, None);
+    }
+
+    /// The same, where a reference is known to name `referent`.
+    pub(super) fn declare_as(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
         let is_decomposed = node.kind() == CXCursor_UnexposedDecl && node.expressions().next().is_some();
         if node.kind() != CXCursor_VarDecl && !is_decomposed {
             return;
@@ -36,7 +41,10 @@ impl<'u> Describer<'_, 'u> {
             return self.facts.place(skipped);
         }
         match (ty.referent(), initialiser) {
-            (Some(referent), Some(initialiser)) => self.bind_reference(node.cursor, referent, initialiser),
+            (Some(ty), _) if let Some(value) = referent => {
+                self.bind(node.cursor, Value { is_const: ty.is_const(), ..value })
+            }
+            (Some(referent), Some(initialiser)) => self.bind_reference(node.cursor, referent, initialiser, is_alone),
             // It is a handler's, and refers to the exception.
             (Some(_), None) => drop(self.variables.insert(node.cursor, Value::object(self.world))),
             (None, _) => self.define(node, initialiser, is_alone),
@@ -50,12 +58,15 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    fn bind_reference(&mut self, variable: Cursor<'u>, referent: Type<'u>, initialiser: &Node<'u>) {
+    fn bind_reference(&mut self, variable: Cursor<'u>, referent: Type<'u>, initialiser: &Node<'u>, is_alone: bool) {
         let span = self.span_of(initialiser);
         let (value, temporaries) = self.with_temporaries(|this| this.operand(initialiser));
         let at = self.address(value, referent, span);
         if !referent.is_const() {
             self.note_mutable_use(value.owner);
+        }
+        if let Some(temporary) = self.name_temporary(value, initialiser, &temporaries).filter(|_| is_alone) {
+            self.consider_conversion(variable, temporary, initialiser);
         }
         self.end_temporaries(&temporaries);
         self.extend_temporaries(&temporaries);
@@ -92,6 +103,10 @@ impl<'u> Describer<'_, 'u> {
                     self.with_temporaries(|this| this.initialise(at, ty, initialiser, Sink::Stored));
                 if is_alone {
                     self.consider_local(node.cursor, object, initialiser, &temporaries);
+                    self.consider_conversion(node.cursor, object, initialiser);
+                    if node.kind() == CXCursor_VarDecl {
+                        self.consider_constant(node.cursor, object);
+                    }
                 }
                 self.end_temporaries(&temporaries);
                 // An aggregate's references, and a list's array, keep their temporaries alive.
@@ -101,7 +116,6 @@ impl<'u> Describer<'_, 'u> {
                 {
                     self.extend_temporaries(&temporaries);
                 }
-                self.consider_quiet_share(node.cursor, object, at, initialiser);
                 self.define_number(node.cursor, initialiser);
             }
             // A handler's variable is a copy of the exception.
@@ -111,9 +125,7 @@ impl<'u> Describer<'_, 'u> {
         if traits.shares || traits.has_loud_destructor {
             self.disturb_shares(name);
         }
-        if !self.quiet_shares.contains(&object) {
-            self.enter_scope(at, ty, Some(object), name);
-        }
+        self.enter_scope(at, ty, Some(object), name);
     }
 
     fn is_handler_variable(&self, name: sysm_calculus::Span) -> bool {

@@ -6,7 +6,7 @@ mod range;
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Path, Pointer};
+use sysm_facts::{Object, Path, Pointer};
 
 use super::copy::Sink;
 use super::{Describer, Exit};
@@ -15,8 +15,9 @@ use crate::clang::Node;
 impl<'u> Describer<'_, 'u> {
     pub(super) fn statement(&mut self, node: &Node<'u>) {
         let span = self.span_of(node);
+        self.floor = Object(self.facts.function().objects.len() as u32);
         match (node.kind(), &node.children[..]) {
-            (CXCursor_CompoundStmt, parts) => self.scoped(|this| parts.iter().for_each(|part| this.statement(part))),
+            (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts)),
             (CXCursor_DeclStmt, parts) => {
                 self.facts.statement(span);
                 parts.iter().for_each(|part| self.declare(part, parts.len() == 1));
@@ -61,6 +62,7 @@ impl<'u> Describer<'_, 'u> {
                 self.facts.statement(span);
                 let ty = self.subject.ty().result();
                 result.iter().for_each(|result| {
+                    self.note_result(result);
                     self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
                 });
                 self.leave(0);

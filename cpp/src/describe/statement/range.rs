@@ -18,16 +18,20 @@ impl<'u> Describer<'_, 'u> {
         self.facts.statement(span);
         self.note_unvisited_head(node);
         let (value, temporaries) = self.with_temporaries(|this| this.operand(range));
+        let temporary = self.name_temporary(value, range, &temporaries);
+        self.end_borrowed(&temporaries);
         self.extend_temporaries(&temporaries);
         self.need(value, ty, span);
         let at = self.address(value, ty, span);
         // The loop calls `begin`, `end` and more where no name shows which overloads they are.
-        if self.context.is_readable(ty) && !ty.is_const() {
+        if self.context.is_readable(ty) {
             let mut named = Vec::new();
             range.walk(&mut |part| {
                 named.extend(part.referenced().and_then(|variable| self.variables.get(&variable)?.owner))
             });
-            named.into_iter().for_each(|owner| self.note_mutable_use(Some(owner)));
+            for owner in named.into_iter().chain(value.subject()).map(Some) {
+                if ty.is_const() { self.need_constant(owner) } else { self.note_mutable_use(owner) }
+            }
         }
         let mut iterator = None;
         variable.walk(&mut |part| {
@@ -47,7 +51,13 @@ impl<'u> Describer<'_, 'u> {
         let steps: Vec<Cursor<'u>> = iterator.map(|iterator| self.steps_of(iterator.ty(), ty)).unwrap_or_default();
         let is_modelled = |ty: Type<'u>| self.context.types.shape(ty).family != Family::Unknown;
         let is_known = iterator.is_some_and(|iterator| is_modelled(iterator.ty()));
+        let visit = self.begin_visit(range, Value { owner: value.owner.or(temporary), ..value }, variable, body);
         let begin_round = |this: &mut Self, after| {
+            if let Some(visit) = visit {
+                let element = this.visit(visit, span);
+                this.facts.branch(after);
+                return this.declare_as(variable, true, Some(element));
+            }
             let reached = this.follow(position, Path::Reach, span);
             steps.iter().for_each(|&step| this.call_back(step, reached, reached, position, span));
             if !is_known {

@@ -99,7 +99,7 @@ impl Cache {
         let paths = Vec::from_iter(paths.map(|path| roots.portable_path(path)));
         let flags = Vec::from_iter(command.flags.iter().map(|flag| roots.portable(flag)));
         let contents = self.disk.fingerprint(&command.file)?;
-        Some(Key::of_value(&("unit", self.tools, paths, flags, command.is_c(), contents, &job.models)))
+        Some(Key::of_value(&("unit", self.tools, paths, flags, command.is_c(), contents, &job.models, job.signatures)))
     }
 
     /// A trial stands on the unit that it edits, whose inputs have been checked.

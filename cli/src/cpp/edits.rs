@@ -1,0 +1,37 @@
+//! The options that say which edits are offered.
+
+use sysm_driver::cpp::Job;
+
+use crate::outcome::Reason;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub(crate) struct EditArgs {
+    /// Also turn copies that are only read into aliases: `ref` and `fwd`, or `const&` in C++
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    refs: Option<bool>,
+
+    /// In C++, take the files that are read as the whole program, and also change declarations in headers; implies --refs
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    signatures: Option<bool>,
+
+    /// In C++, also offer the edits that only this doubt holds back, such as earlier-release or hand-written:Matrix; may be repeated
+    #[arg(long, value_name = "DOUBT[:TYPE]")]
+    accept: Vec<String>,
+
+    /// In C++, accept every doubt: also offer the edits that are likely to be right but need more than the documented assumptions
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    unsafe_fixes: Option<bool>,
+}
+
+impl EditArgs {
+    pub(crate) fn apply(&self, settings: &Settings, job: &mut Job) -> Result<(), Reason> {
+        if (self.signatures, self.refs) == (Some(true), Some(false)) {
+            return Err("--signatures implies --refs, so it can't go with --refs=false".into());
+        }
+        job.signatures = self.signatures.unwrap_or(settings.signatures && self.refs != Some(false));
+        job.refs = job.signatures || self.refs.unwrap_or(settings.refs);
+        job.unsafe_fixes = self.unsafe_fixes.unwrap_or(settings.unsafe_fixes);
+        settings.accept.iter().chain(&self.accept).try_for_each(|doubt| job.accepted.add(doubt))
+    }
+}

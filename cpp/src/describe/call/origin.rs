@@ -1,0 +1,198 @@
+//! Where the arguments and the result of a call come from and go to. A change to the callee's signature needs its own
+//! proof at each call, and these hidden sites are what is proved.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Object, Op, Pointer, SiteId};
+
+use super::Call;
+use crate::body::{Crossing, Origin};
+use crate::clang::{Node, Type};
+use crate::context::symbol_of;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::entry::FIRST_PARAMETER;
+use crate::describe::value::{Shadow, Value};
+
+impl<'u> Describer<'_, 'u> {
+    /// Whether the callee's parameter at `position` might be passed another way.
+    pub(super) fn may_change(&self, call: &Call<'_, 'u>, position: usize) -> bool {
+        let ty = call.arguments[position].parameter;
+        self.context.signatures
+            && call.is(|callee| !callee.is_in_system_header() && position < callee.argument_count())
+            && (ty.is_class() || ty.referent().is_some_and(Type::is_const))
+            && self.context.types.is_costly(ty)
+    }
+
+    /// An argument that has just been made in `object`, for a parameter by value. The sites from `first` on are its own.
+    pub(super) fn origin_of_value(
+        &mut self,
+        call: &Call<'_, 'u>,
+        position: usize,
+        object: Object,
+        first: usize,
+    ) -> Origin {
+        let Some(node) = call.arguments[position].node.map(Node::unwrapped) else { return Origin::Unknown };
+        let (ty, span) = (node.ty(), self.span_of(node));
+        if let Some((_, source)) = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, node)) {
+            let is_own = |(op, _): &(Op, Span)| match *op {
+                Op::Copy { site: Some(site), to, .. }
+                    if site.index() >= first && Some(to) == call.arguments[position].at =>
+                {
+                    Some(site)
+                }
+                _ => None,
+            };
+            let copies = self
+                .facts
+                .function()
+                .ops
+                .iter()
+                .rev()
+                .take_while(|(_, own)| span.covers(*own))
+                .filter_map(is_own)
+                .collect();
+            let Some(from) = source.at() else { return Origin::Unknown };
+            let during = self.hidden_alias(object, ty, from, span);
+            return Origin::Named { copies, during, before: self.read_before_call(call, position, from) };
+        }
+        match self.new_object(node) {
+            Some(made) => Origin::New { by: made.referenced().filter(|callee| callee.is_function()).map(symbol_of) },
+            // Any other way to make it from a named object, such as a cast or a conversion to a base, isn't followed.
+            None => Origin::Fixed,
+        }
+    }
+
+    pub(super) fn is_new_object(&self, node: &Node<'u>) -> bool {
+        self.new_object(node.unwrapped()).is_some()
+    }
+
+    /// The expression that makes a temporary, which a reference would be bound to in place of `node`.
+    fn new_object<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
+        let is_transfer =
+            |part: &Node<'u>| part.referenced().is_some_and(|callee| callee.is_function() && callee.is_transfer());
+        let may_be_elided = node.kind() == CXCursor_CallExpr && (is_transfer(node) || node.referenced().is_none());
+        let made = node.expressions().next().filter(|_| may_be_elided).map_or(node, Node::unwrapped);
+        (self.is_prvalue(made, node.ty()) && !(made.kind() == CXCursor_CallExpr && is_transfer(made))).then_some(made)
+    }
+
+    fn is_prvalue(&self, node: &Node<'u>, ty: Type<'u>) -> bool {
+        let gives_value =
+            || node.referenced().is_some_and(|it| it.is_function() && it.ty().result().referent().is_none());
+        let is_copy =
+            |part: &Node<'u>| part.unwrapped().referenced().is_some_and(|it| it.is_function() && it.is_transfer());
+        node.ty().plain() == ty.plain()
+            && match node.kind() {
+                CXCursor_CallExpr => gives_value(),
+                CXCursor_InitListExpr => node.expressions().count() != 1 || node.children[0].ty().plain() != ty.plain(),
+                CXCursor_CXXFunctionalCastExpr => true,
+                // An arm that is copied is a temporary either way, since the other arm is one.
+                CXCursor_ConditionalOperator => {
+                    node.children[1..].iter().any(|arm| self.is_prvalue(arm.unwrapped(), ty) || is_copy(arm))
+                }
+                _ => false,
+            }
+    }
+
+    /// An argument for a const reference, which might become a value or lose its `const`.
+    pub(super) fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
+        let operand = call.arguments[position];
+        match operand.at.filter(|_| operand.node.is_some()) {
+            _ if operand.value.is_new => Origin::New { by: None },
+            Some(at) => Origin::Lent {
+                before: self.read_before_call(call, position, at),
+                is_offered: operand.value.cast.is_some() || operand.node.is_some_and(gives_rvalue),
+                as_move: None,
+            },
+            None => Origin::Unknown,
+        }
+    }
+
+    /// A reference to `source` that is used just before the call, if another operand may have effects.
+    fn read_before_call(&mut self, call: &Call<'_, 'u>, position: usize, source: Pointer) -> Option<SiteId> {
+        let own = call.arguments[position];
+        let others = call
+            .operands()
+            .filter_map(|other| other.node)
+            .filter(|&node| own.node.is_none_or(|own| !std::ptr::eq(own, node)));
+        let is_calm = others.into_iter().all(|node| self.context.only_reads(node, false));
+        (!is_calm).then(|| self.alias_until_call(own.parameter, source, own.span))
+    }
+
+    fn alias_until_call(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
+        let (site, at) = self.momentary_alias(ty, source, span);
+        self.due.push(at);
+        site
+    }
+
+    /// Uses the references that had to last until now, from the `first` on.
+    pub(in crate::describe) fn use_due(&mut self, first: usize, span: Span) {
+        self.due.split_off(first).into_iter().for_each(|at| self.may_use(at, span));
+    }
+
+    /// Records the origins of the arguments of the call at `op`, which has just been described.
+    pub(super) fn note_crossings(&mut self, call: &mut Call<'_, 'u>, op: u32) {
+        for (slot, mut origin) in std::mem::take(&mut call.origins) {
+            let operand = call.arguments[slot - FIRST_PARAMETER];
+            if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
+                *as_move = self.move_after_call(call, operand.value, node);
+            }
+            self.cross(call, Crossing { op, slot, origin });
+        }
+    }
+
+    fn cross(&mut self, call: &Call<'_, 'u>, crossing: Crossing) {
+        if self.is_wanted {
+            return self.body.crossings.push(crossing);
+        }
+        // Nothing is proved here, so the callee can only change if there is nothing to prove.
+        let is_plain =
+            matches!(crossing.origin, Origin::New { .. } | Origin::Named { before: None, .. } | Origin::Unknown);
+        self.context.fix(call.callee.filter(|_| !is_plain));
+    }
+
+    /// The site of the move that the callee would make, while it has all its other arguments.
+    fn move_after_call(&mut self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> Option<SiteId> {
+        let own = value.owner.zip(value.at()).map(|(owner, at)| Shadow { at, owner: Some(owner) });
+        let Shadow { at, owner } =
+            own.or(value.shadow.filter(|_| value.cast.is_some())).filter(|it| it.owner.is_some() && !value.is_const)?;
+        let span = value.name.filter(|_| !value.is_base)?;
+        let (source, to) = (Value { owner, cast: None, shadow: None, ..value }, self.scratch(span));
+        let site = self.site(source, span, node.unwrapped().cursor, Sink::Other)?;
+        let text = &mut self.body.sites[site.index()];
+        (text.is_hidden, text.is_supposed) = (true, true);
+        self.push(Op::Copy { from: at, to, site: Some(site), has_pointers: false }, span);
+        for other in call.operands().filter(|other| other.node.is_none_or(|other| !std::ptr::eq(other, node))) {
+            let reached = other.at.map(|at| self.follow(at, sysm_facts::Path::Reach, span));
+            reached.into_iter().for_each(|at| self.may_use(at, span));
+        }
+        self.may_throw();
+        Some(site)
+    }
+
+    /// Records what becomes of the result of the call at `op`, if its callee might return a reference instead.
+    /// `temporary` is the result, unless that is made in place.
+    pub(super) fn note_result_use(&mut self, call: &Call<'_, 'u>, op: u32, temporary: Option<Object>) {
+        let is_getter = self.context.signatures && call.is(|callee| self.context.may_be_getter(callee));
+        let Some(object) = call.object.and_then(|object| object.at).filter(|_| is_getter) else { return };
+        let (source, ty) = (self.follow(object, sysm_facts::Path::Inside, call.span), call.result_type);
+        let origin = match temporary {
+            _ if self.has_generic_code() => Origin::Fixed,
+            None => Origin::New { by: None },
+            Some(_) if self.consumed.contains(&std::ptr::from_ref(call.node)) => {
+                Origin::Borrowed(self.alias_until_call(ty, source, call.span))
+            }
+            Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
+        };
+        self.borrows_results = true;
+        self.cross(call, Crossing { op, slot: 0, origin });
+    }
+}
+
+fn gives_rvalue(node: &Node<'_>) -> bool {
+    let callee = node.unwrapped().referenced().filter(|callee| callee.is_function());
+    node.unwrapped().kind() != CXCursor_DeclRefExpr
+        && node.unwrapped().kind() != CXCursor_MemberRefExpr
+        && callee.is_none_or(|callee| callee.ty().result().is_rvalue_reference())
+        && !matches!(node.unwrapped().kind(), CXCursor_UnaryOperator | CXCursor_ArraySubscriptExpr)
+}

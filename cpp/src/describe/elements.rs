@@ -1,0 +1,167 @@
+//! Moves from the elements of a container. The facts know a container and its elements as one object, so these are
+//! told apart as fields that the container is said to have.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Field, Object, Op, Path, Pointer, SiteId, Symbol, Variable};
+use sysm_models::{End, Kind};
+
+use super::copy::Sink;
+use super::value::{Shadow, Value};
+use super::{Describer, Form};
+use crate::body::MoveForm;
+use crate::clang::{Node, Type};
+
+/// Parts of a container.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    End(End),
+    /// What a pop reads.
+    Rest,
+    /// The elements as one loop's variable reaches them.
+    Visited,
+    /// The elements as anything else reaches them.
+    Unvisited,
+}
+
+/// A loop whose variable may be moved from.
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    /// Stands for the element of one round.
+    pub element: Object,
+    /// Its address, and that of the elements.
+    at: [Pointer; 2],
+}
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn part(&mut self, container: Pointer, part: Part, ty: Type<'u>, span: Span) -> Pointer {
+        let name = match part {
+            Part::End(End::First) => "front()",
+            Part::End(_) => "back()",
+            Part::Rest => "size()",
+            Part::Visited => "begin()",
+            Part::Unvisited => "end()",
+        };
+        let field = self.facts.field(Field::new(Symbol::named((name, self.symbol(ty))), name, self.symbol(ty)));
+        self.follow(container, Path::Field(field), span)
+    }
+
+    /// Prepares a loop over `range`, if its variable is a reference to elements that might be moved from. A move from
+    /// one then needs a second, hidden move: that of all the elements, as far as anything but this loop can tell.
+    pub(super) fn begin_visit(
+        &mut self,
+        range: &Node<'u>,
+        value: Value,
+        variable: &Node<'u>,
+        body: &Node<'u>,
+    ) -> Option<Visit> {
+        let (types, span) = (&self.context.types, self.span_of(range));
+        let access = variable.expressions().next_back()?.unwrapped().referenced().filter(|it| it.is_standard())?;
+        let ty = access.ty().result().referent().filter(|ty| !ty.is_const() && types.gains(*ty))?;
+        let is_direct = variable.ty().referent().is_some_and(|referent| referent.plain() == ty);
+        let owner = value.owner.filter(|_| !value.is_const && !value.is_base)?;
+        let is_candidate = self.is_wanted && is_direct && types.shape(range.ty()).is(Kind::Container);
+        // The parts only tell one loop from the rest, so that has to be the same one throughout.
+        if !is_candidate
+            || !self.may_copy_from(variable, body)
+            || self.is_looped_over_later(range)
+            || !self.visited.insert(owner)
+        {
+            return None;
+        }
+        let container = value.at()?;
+        if value.is_new {
+            self.facts.variable_mut(owner).name = "<range>".into();
+        }
+        // A temporary is new in each round of an outer loop. To one that might be a reference, that would be a change.
+        if value.is_new && self.subjects.iter().all(|&(_, subject)| subject != owner) {
+            self.push(Op::Refill { at: container, ty: self.symbol(range.ty()) }, span);
+        }
+        let (from, to) = (self.part(container, Part::Unvisited, ty, span), self.scratch(span));
+        let whole = self.site(value, span, range.cursor, Sink::Other)?;
+        self.body.sites[whole.index()].is_hidden = true;
+        self.facts.site_mut(whole).share = None;
+        self.push(Op::Copy { from, to, site: Some(whole), has_pointers: false }, span);
+        let (element, at) =
+            self.facts.local(Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable.cursor)));
+        let described = self.facts.variable_mut(element);
+        described.floor = Some(element);
+        described.name.push_str(if described.name.is_empty() { "<element>" } else { "" });
+        self.wholes.insert(element, whole);
+        if variable.kind() == CXCursor_VarDecl {
+            self.consider_constant(variable.cursor, element);
+        }
+        let visited = self.part(container, Part::Visited, ty, span);
+        Some(Visit { element, at: [at, self.follow(visited, Path::Inside, span)] })
+    }
+
+    /// Whether some call or list in `body` gets `variable`, or a field of it.
+    fn may_copy_from(&self, variable: &Node<'u>, body: &Node<'u>) -> bool {
+        let is_own =
+            |named| variable.cursor == named || variable.children.iter().any(|binding| binding.cursor == named);
+        let is_given = |operand: &Node<'u>| {
+            let is_member = |node: &&Node<'u>| node.kind() == CXCursor_MemberRefExpr;
+            let path = std::iter::successors(Some(operand.unwrapped()), |node| {
+                Some(Some(*node).filter(is_member)?.expressions().next()?.unwrapped())
+            });
+            operand.ty().is_class() && path.last().and_then(|root| root.referenced()).is_some_and(is_own)
+        };
+        body.any(&|node| match node.kind() {
+            CXCursor_CallExpr => Form::of(node).arguments.into_iter().any(is_given),
+            kind => kind == CXCursor_InitListExpr && node.expressions().any(is_given),
+        })
+    }
+
+    fn is_looped_over_later(&self, range: &Node<'u>) -> bool {
+        let (start, words) = (self.span_of(range).start, || self.text.words(self.span_of(range)));
+        self.subject.any(&|node| match (node.kind(), &node.children[..]) {
+            (CXCursor_CXXForRangeStmt, [_, other, _]) => {
+                let span = self.span_of(other);
+                span.start > start && other.unwrapped().kind() != CXCursor_CallExpr && self.text.words(span).eq(words())
+            }
+            _ => false,
+        })
+    }
+
+    /// Begins a round, and gives what the loop's variable names.
+    pub(super) fn visit(&mut self, Visit { element, at }: Visit, span: Span) -> Value {
+        self.push(Op::Refill { at: at[0], ty: self.facts.function().variable(element).ty }, span);
+        self.may_use(at[1], span);
+        Value { shadow: Some(Shadow { at: at[0], owner: Some(element) }), ..Value::object(self.union(at, span)) }
+    }
+
+    /// The site of a call whose last two arguments are `x.begin(), x.end()`, and that copies those elements into
+    /// a container of type `target`.
+    pub(super) fn copy_range(&mut self, arguments: &[&Node<'u>], target: Type<'u>) -> Option<SiteId> {
+        let (types, &[.., first, last]) = (&self.context.types, arguments) else { return None };
+        let [source, other] = [(first, "begin"), (last, "end")].map(|(node, name)| self.container_of(node, name));
+        let (source, other) = source.zip(other).filter(|_| self.is_wanted)?;
+        let [span, other] = [source, other].map(|node| self.span_of(node));
+        let is_path = !source.any(&|part| !matches!(part.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr));
+        // A set or a map has more arguments, and its iterators give nothing to move from.
+        let [element, _] = source.ty().plain().template_arguments()[..] else { return None };
+        let fits = types.shape(source.ty()).is(Kind::Container)
+            && types.gains(element)
+            && target.plain().template_arguments().first() == Some(&element)
+            && [first, last].iter().all(|node| self.is_spelled_out(node))
+            && self.text.words(span).eq(self.text.words(other));
+        let value = (is_path && fits).then(|| self.operand(source)).filter(|value| value.owner.is_some())?;
+        let (site, to) = (self.site(value, span, source.cursor, Sink::Other)?, self.scratch(span));
+        self.body.sites[site.index()].form = MoveForm::Iterators([first, last].map(|node| self.span_of(node)));
+        self.push(Op::Copy { from: value.at()?, to, site: Some(site), has_pointers: false }, span);
+        Some(site)
+    }
+
+    /// The `x` of `x.name()`.
+    fn container_of<'n>(&self, node: &'n Node<'u>, name: &str) -> Option<&'n Node<'u>> {
+        let form = Some(node.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of)?;
+        match (form.callee, &form.arguments[..]) {
+            (Some(callee), []) if callee.is_standard() && callee.name() == name => {
+                Some(form.object?.node()?.unwrapped())
+            }
+            // Before C++17 the iterator is moved into the parameter.
+            (callee, [only]) if callee.is_none_or(|callee| callee.is_transfer()) => self.container_of(only, name),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Moves in a template that are right for every instantiation, since nothing about them depends on its arguments.
+
+use clang_sys::*;
+use sysm_calculus::Span;
+use sysm_facts::{Reason, SiteId};
+use sysm_models::Reach;
+
+use super::{Describer, Form};
+use crate::clang::{Cursor, Node, Type};
+
+fn is_dependent(ty: Type<'_>) -> bool {
+    match ty.pointee().or(ty.element()) {
+        Some(inner) => is_dependent(inner),
+        None => matches!(ty.kind(), CXType_Unexposed | CXType_Dependent | CXType_DependentSizedArray | CXType_Auto),
+    }
+}
+
+impl<'u> Describer<'_, 'u> {
+    /// Code that wasn't read may instantiate a template in a header, unless the project is the whole program.
+    pub(super) fn doubt_other_instantiations(&mut self) {
+        let is_open = self.file.is_none_or(|file| !self.context.sources.contains(&file)) && !self.context.signatures;
+        if !self.body.is_instantiated || !is_open || self.body.sites.is_empty() {
+            return;
+        }
+        let pattern = self.pattern();
+        for site in (0..self.body.sites.len() as u32).map(SiteId) {
+            let (function, text) = (self.facts.function(), &self.body.sites[site.index()]);
+            let variable =
+                self.subjects.iter().find(|(own, _)| *own == site).map(|&(_, object)| function.variable(object));
+            let is_same = pattern.as_ref().zip(variable).is_some_and(|(pattern, variable)| {
+                self.is_same_in_all_instantiations(pattern, variable.span, function.sites[site.index()].span)
+            });
+            if !is_same || !text.is_plain() || text.reference.is_some() {
+                self.facts.site_mut(site).hold_back(Reason::OtherInstantiation);
+            }
+        }
+    }
+
+    /// The definition that this function was instantiated from, as it is written.
+    fn pattern(&self) -> Option<Node<'u>> {
+        let templates = std::iter::successors(self.subject.template(), |template| template.template());
+        let definitions = templates.filter_map(Cursor::definition);
+        let has_body = |pattern: &Cursor<'u>| self.span_of(pattern).covers(self.span);
+        definitions.last().filter(has_body).map(Node::new)
+    }
+
+    /// Whether the copy of the variable that is declared at `declared` is its last mention in `pattern`, runs at most
+    /// once for each value, and each mention means the same for all arguments and takes no address.
+    fn is_same_in_all_instantiations(&self, pattern: &Node<'u>, declared: Span, copy: Span) -> bool {
+        let name = self.text.source.slice(declared);
+        let spelled = self.text.within(self.span).iter().filter(|token| self.text.of(token) == name);
+        let spelled = Vec::from_iter(spelled.map(|token| token.span).filter(|&span| span != declared));
+        let (mut plain, mut is_sound) = (Vec::new(), !self.varies_between_builds());
+        let is_it = |node: &Node<'u>| {
+            let variable = node.referenced().filter(|_| node.kind() == CXCursor_DeclRefExpr);
+            variable.is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
+        };
+        pattern.walk(&mut |node| match node.kind() {
+            CXCursor_WhileStmt
+            | CXCursor_DoStmt
+            | CXCursor_ForStmt
+            | CXCursor_CXXForRangeStmt
+            | CXCursor_LambdaExpr => {
+                let body = node.children.last().map_or(self.span, |body| self.span_of(body));
+                let is_involved = spelled.iter().any(|&mention| self.span_of(node).covers(mention));
+                let repeats = self.span_of(node).covers(copy) || node.kind() == CXCursor_LambdaExpr;
+                is_sound &= !(is_involved && repeats) || body.covers(declared);
+            }
+            CXCursor_GotoStmt | CXCursor_IndirectGotoStmt => is_sound = false,
+            CXCursor_CallExpr if self.lends_nothing(node) => {
+                let form = Form::of(node);
+                let operands = form.object.and_then(|object| object.node()).into_iter().chain(form.arguments);
+                plain.extend(operands.map(Node::unwrapped).filter(|&it| is_it(it)).map(|it| self.span_of(it)));
+            }
+            _ => {}
+        });
+        let statement = self.facts.function().statements.iter().map(|&(_, span)| span).rfind(|span| span.covers(copy));
+        let is_alone = |&mention: &Span| mention == copy || statement.is_some_and(|own| mention.end <= own.start);
+        is_sound
+            && spelled.contains(&copy)
+            && spelled.iter().all(|mention| plain.contains(mention) && is_alone(mention))
+    }
+
+    /// `auto` shows in a template as what its initialiser has there.
+    fn is_deduced(&self, variable: Cursor<'u>) -> bool {
+        variable.initialiser().is_some_and(|value| is_dependent(value.ty()) || value.ty().kind() == CXType_Invalid)
+            && self.text.words(self.span_of(&variable)).any(|word| word == "auto")
+    }
+
+    /// Whether `call` is a copy, or one of the library's that leaves no pointer to an operand anywhere.
+    fn lends_nothing(&self, call: &Node<'u>) -> bool {
+        let (form, types) = (Form::of(call), &self.context.types);
+        let Some(callee) = form.callee else { return false };
+        let operands = || form.object.and_then(|object| object.node()).into_iter().chain(form.arguments.clone());
+        let model = self.context.model(callee, form.object_type(), form.arity());
+        let may_view = operands().map(|operand| operand.ty()).chain([call.ty()]).any(|ty| types.may_borrow(ty));
+        let is_harmless = model.is_some_and(|model| {
+            let mut sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            !may_view && !model.casts && model.calls.is_none() && sources.all(|source| source.reach != Reach::Address)
+        });
+        operands().all(|operand| !is_dependent(operand.ty()))
+            && (is_harmless || (callee.is_transfer() && callee.parent().is_some_and(|class| !is_dependent(class.ty()))))
+    }
+}

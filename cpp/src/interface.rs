@@ -1,0 +1,162 @@
+//! The declarations of a unit's functions, and whatever depends on their exact types.
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::{Edit, Span};
+
+use crate::clang::{Cursor, File, Node};
+use crate::context::{Context, overriders_of, symbol_of};
+use crate::describe::{FIRST_PARAMETER, with_overridden};
+use crate::notes::{Declaration, Notes, Part};
+use crate::text::{Kind, Text, Token};
+use crate::types::{is_closure, members};
+
+impl<'u> Context<'u> {
+    pub fn note_interface(&self, notes: &mut FxHashMap<File, Notes>) {
+        let (mut seen, mut live) = (FxHashSet::default(), FxHashMap::<File, Vec<u32>>::default());
+        for top in self.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
+            let (top, mut called) = (Node::new(top), FxHashSet::default());
+            top.walk(&mut |node| {
+                let Some(at) = node.location() else { return };
+                live.entry(at.file).or_default().push(at.offset);
+                called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
+                let is_name = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr);
+                let named = node.referenced().filter(|named| is_name && named.is_function());
+                let mut fixed = Vec::from_iter(named.filter(|_| !called.contains(&std::ptr::from_ref(node))));
+                if node.is_function() && self.is_plain_function(node.cursor) && seen.insert(node.cursor) {
+                    fixed.extend(self.fixed_by(node.cursor));
+                    notes.entry(at.file).or_default().declarations.extend(self.declaration(node.cursor));
+                }
+                fixed.retain(|function| !function.is_standard());
+                self.fix(fixed);
+            });
+        }
+        for &file in &self.wanted {
+            let mut live = live.remove(&file).unwrap_or_default();
+            live.sort_unstable();
+            let is_dormant = |branch: &Span| {
+                live.get(live.partition_point(|&at| at < branch.start)).is_none_or(|&at| at >= branch.end)
+            };
+            notes.entry(file).or_default().dormant =
+                self.text(file).branches().into_iter().filter(is_dormant).collect();
+        }
+    }
+
+    /// Something depends on the exact types of these functions.
+    pub fn fix(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
+        self.fixed.borrow_mut().extend(functions.into_iter().map(symbol_of));
+    }
+
+    /// Whether `function` is no template, lies in none, and is no lambda.
+    pub fn is_plain_function(&self, function: Cursor<'u>) -> bool {
+        let mut scopes = std::iter::successors(Some(function), |scope| scope.parent());
+        !function.parent().is_some_and(is_closure)
+            && scopes.all(|scope| scope.template().is_none() && !crate::index::is_template(scope))
+    }
+
+    /// An overrider of a library's method can't change, and a method that hides a virtual one might come to override it.
+    fn fixed_by(&self, function: Cursor<'u>) -> Vec<Cursor<'u>> {
+        let family = with_overridden(function);
+        let is_foreign =
+            |other: &Cursor<'u>| other.canonical().is_in_system_header() || !self.is_plain_function(*other);
+        let bases = function.parent().filter(|scope| scope.is_class()).map(|class| self.types.lineage(class.ty()));
+        let inherited = bases.into_iter().flatten().skip(1).filter_map(|base| base.declaration()).flat_map(members);
+        let is_rival = |other: &Cursor<'u>| {
+            let [own, others] = [function, *other].map(|each| each.ty().parameters());
+            other.is_virtual()
+                && other.name() == function.name()
+                && own != others
+                && own.into_iter().map(|ty| ty.plain()).eq(others.into_iter().map(|ty| ty.plain()))
+        };
+        let mut fixed = Vec::from_iter(inherited.filter(is_rival));
+        let is_special = function.is_transfer() || function.is_copy_assignment() || function.is_defaulted();
+        let is_for_c = function.canonical().parent().is_some_and(|scope| scope.kind() == CXCursor_LinkageSpec);
+        if !fixed.is_empty() || is_special || is_for_c || function.is_deleted() || family.iter().any(is_foreign) {
+            fixed.push(function);
+        }
+        fixed
+    }
+
+    fn declaration(&self, function: Cursor<'u>) -> Option<Declaration> {
+        let at = function.location()?;
+        let text = self.text(at.file);
+        let parameters = (FIRST_PARAMETER..).zip(function.parameters());
+        let mut parts = Vec::from_iter(parameters.filter_map(|(slot, it)| self.parameter(&text, at.file, slot, it)));
+        parts.extend(self.result(&text, at.file, function));
+        let overridden = with_overridden(function).into_iter().filter(|method| method.is_virtual());
+        (!parts.is_empty()).then(|| Declaration {
+            function: symbol_of(function),
+            family: overridden.flat_map(|method| [symbol_of(method), overriders_of(method)]).collect(),
+            name: if function.is_operator() { "operator".into() } else { function.name() },
+            is_pure: function.is_pure_virtual(),
+            parts,
+        })
+    }
+
+    /// The tokens of a declaration before its name, if they are its own.
+    fn head<'t>(&self, text: &'t Text, file: File, declaration: Cursor<'u>) -> Option<&'t [Token]> {
+        let places = [declaration.start()?, declaration.location()?];
+        let is_own = places.iter().all(|at| at.file == file && !at.is_in_macro);
+        let end = places[1].offset.max(places[0].offset);
+        Some(text.within(Span::new(places[0].offset, end))).filter(|_| is_own && !text.pragmas.keeps(end))
+    }
+
+    fn parameter(&self, text: &Text, file: File, slot: usize, parameter: Cursor<'u>) -> Option<Part> {
+        let ty = parameter.ty();
+        let is_value = ty.is_class();
+        if !self.types.is_costly(ty) || !(is_value || ty.referent().is_some_and(|referent| referent.is_const())) {
+            return None;
+        }
+        let head = self.head(text, file, parameter).filter(|_| !parameter.has_attributes());
+        let edits = head.and_then(|head| match is_value {
+            true => text.reference_edits(head, ty.is_const()),
+            false => text.value_edits(head),
+        });
+        let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
+        let name = text.from(at).first().map(|token| token.span).filter(|_| !parameter.name().is_empty());
+        let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));
+        Some(Part { slot, span, type_word: last_word(text, tokens), type_name: parameter.type_name(), is_value, edits })
+    }
+
+    fn result(&self, text: &Text, file: File, function: Cursor<'u>) -> Option<Part> {
+        let ty = function.ty().result();
+        if !self.may_be_getter(function) {
+            return None;
+        }
+        let span = text.from(function.location()?.offset).first()?.span;
+        let edits = self.head(text, file, function).and_then(|head| result_edits(text, head, ty.is_const()));
+        let type_name = crate::clang::usual_name(ty.plain().name());
+        Some(Part { slot: 0, span, type_word: String::new(), type_name, is_value: true, edits })
+    }
+
+    /// Whether `function` is a method that takes nothing and returns a value that costs something to copy.
+    pub fn may_be_getter(&self, function: Cursor<'u>) -> bool {
+        let result = function.ty().result();
+        function.kind() == CXCursor_CXXMethod
+            && !function.is_static_method()
+            && !function.is_operator()
+            && !function.is_in_system_header()
+            && function.argument_count() == 0
+            && result.is_class()
+            && self.types.is_costly(result)
+    }
+}
+
+fn last_word(text: &Text, tokens: &[Token]) -> String {
+    let mut words = tokens.iter().filter(|token| token.kind == Kind::Word).map(|token| text.of(token));
+    words.rfind(|word| *word != "const").unwrap_or_default().into()
+}
+
+/// `head` has the specifiers, the type, and the scopes of the name.
+fn result_edits(text: &Text, mut head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
+    while let [rest @ .., scope, colons] = head
+        && text.of(colons) == "::"
+        && scope.kind == Kind::Word
+    {
+        head = rest;
+    }
+    let is_specifier = |token: &Token| matches!(text.of(token), "inline" | "virtual" | "constexpr" | "]");
+    let ty = &head[head.iter().rposition(is_specifier).map_or(0, |last| last + 1)..];
+    let is_deduced = ty.iter().any(|token| matches!(text.of(token), "auto" | "decltype"));
+    text.reference_edits(ty, is_const).filter(|_| !is_deduced)
+}

@@ -1,0 +1,47 @@
+//! What a unit says of one file besides its functions' bodies.
+
+use serde::{Deserialize, Serialize};
+use sysm_calculus::{Diagnostic, Edit, Span};
+use sysm_facts::Symbol;
+
+/// All but the advice is only there if signatures are asked for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Notes {
+    pub advice: Vec<Diagnostic>,
+    pub declarations: Vec<Declaration>,
+    /// The functions whose exact types something depends on.
+    pub fixed: Vec<Symbol>,
+    /// The branches of `#if` in which this unit has no code.
+    pub dormant: Vec<Span>,
+}
+
+/// One declaration of a function that has something which might change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Declaration {
+    pub function: Symbol,
+    /// The symbols that have to change with it: what it overrides, and what virtual calls of it name.
+    pub family: Vec<Symbol>,
+    /// The word that other code calls it by.
+    pub name: String,
+    pub is_pure: bool,
+    pub parts: Vec<Part>,
+}
+
+/// A parameter or a result that might be passed another way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Part {
+    /// Its slot, which is 0 for the result.
+    pub slot: usize,
+    /// Its name, or the function's.
+    pub span: Span,
+    /// The last word of its type.
+    pub type_word: String,
+    pub type_name: String,
+    /// It is a value that might be a `const&`, and not the other way round.
+    pub is_value: bool,
+    /// `None` if the text isn't plain enough, or a comment pins it.
+    pub edits: Option<Vec<Edit>>,
+}

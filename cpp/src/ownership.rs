@@ -1,0 +1,93 @@
+//! What may end with a share, and what could tell: the [`Tie`]s of a unit.
+//!
+//! A type has two symbols here. Its own is for an object of exactly that type, and [`Context::pointee`] is for
+//! whatever a share of it may own, which may be of a derived class.
+
+use clang_sys::*;
+use sysm_facts::{Symbol, Tie};
+use sysm_models::Kind;
+
+use crate::clang::Type;
+use crate::context::{Context, Work};
+use crate::types::Family;
+
+impl<'u> Context<'u> {
+    fn tie(&self, from: Symbol, tie: Tie) {
+        self.facts.borrow_mut().ties.insert((from, tie));
+    }
+
+    fn pointee(&self, ty: Type<'u>) -> Symbol {
+        if ty.plain().is_void() { Symbol::ANY } else { Symbol::named(("pointee", self.types.symbol(ty))) }
+    }
+
+    /// The types that the shares within `ty`, or behind it, point to.
+    pub fn payloads(&self, ty: Type<'u>) -> Vec<Type<'u>> {
+        let involved = self.types.involved(ty);
+        let shares = involved.iter().map(|&ty| self.types.shape(ty)).filter(|shape| shape.is(Kind::Shared));
+        shares.filter_map(|shape| Some(shape.parts.first()?.plain())).collect()
+    }
+
+    /// Says all that ends with a value of type `ty`, and gives its symbol.
+    pub fn tie_parts(&self, ty: Type<'u>) -> Symbol {
+        let (own, shape) = (self.types.symbol(ty), self.types.shape(ty));
+        if !self.facts.borrow_mut().ties.insert((own, Tie::Owns(own))) {
+            return own;
+        }
+        let is_noticed = match shape.family {
+            Family::Modelled(Kind::Shared) => shape.parts.first().is_none_or(|payload| payload.plain().is_void()),
+            // A plain pointer to what it owns may be older than the share.
+            Family::Modelled(Kind::Unique | Kind::Stream | Kind::Guard) => true,
+            Family::Unknown => !ty.plain().is_plain_data(),
+            _ => false,
+        };
+        if is_noticed {
+            self.tie(own, Tie::Noticed);
+        }
+        if shape.has_destructor {
+            let destructor = self.index.methods(ty).into_iter().find(|method| method.kind() == CXCursor_Destructor);
+            self.tie(own, destructor.map_or(Tie::Noticed, |destructor| Tie::Runs(self.callee(destructor, false))));
+        }
+        for &part in shape.parts.iter().filter(|part| !part.plain().is_void()) {
+            self.tie(own, Tie::Owns(self.tie_parts(part)));
+            if shape.is(Kind::Shared) {
+                self.tie(own, Tie::Owns(self.pointee(part)));
+            }
+        }
+        own
+    }
+
+    /// A new object of exactly this type is put in a share.
+    pub fn adopt_new(&self, ty: Type<'u>) {
+        let own = self.tie_parts(ty);
+        self.types.lineage(ty).into_iter().for_each(|base| self.tie(self.pointee(base), Tie::Owns(own)));
+        if self.is_readable(ty) && ty.plain().is_class() {
+            self.request(Work::Adopted(ty.plain()));
+        }
+    }
+
+    /// Says `tie` of all that a share of `ty`, or of a base, may own.
+    pub fn tie_pointee(&self, ty: Type<'u>, tie: Tie) {
+        self.types.lineage(ty).into_iter().for_each(|base| self.tie(self.pointee(base), tie));
+    }
+
+    /// Says `tie` of each object that is a `ty`.
+    pub fn tie_watched(&self, ty: Type<'u>, tie: Tie) {
+        self.tie(self.pointee(ty), tie);
+        self.tie(self.types.symbol(ty), tie);
+    }
+
+    /// A share of one type becomes a share of another, which isn't its base.
+    pub fn tie_both_ways(&self, one: Type<'u>, other: Type<'u>) {
+        for (from, to) in [(one, other), (other, one)].into_iter().filter(|(from, _)| !from.plain().is_void()) {
+            self.tie_pointee(from, Tie::Owns(self.pointee(to)));
+            self.tie_pointee(from, Tie::Owns(self.tie_parts(to)));
+        }
+    }
+
+    /// Says `tie` of each type within `holder` that forgets the type of its value.
+    pub fn tie_erased(&self, holder: Type<'u>, tie: impl Fn() -> Tie) {
+        for &erased in self.types.involved(holder).iter().filter(|&&ty| self.types.shape(ty).is(Kind::Erased)) {
+            self.tie(self.types.symbol(erased), tie());
+        }
+    }
+}

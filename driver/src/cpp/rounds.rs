@@ -1,0 +1,215 @@
+//! From linked units to confirmed edits.
+//!
+//! A change to a signature can allow further edits, so with those the edited project is read again, in memory, until a
+//! round finds nothing. Each round is proved on the text that the one before it left.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use sysm_calculus::{Edit, Severity, Span, apply_edits};
+use sysm_cpp::Dormant;
+use sysm_facts::{Accepted, Reason};
+use sysm_loans::Analysis;
+use sysm_theories::Checker;
+
+use super::confirm::Confirmation;
+use super::decide::{Decider, Prover};
+use super::history::History;
+use super::link::{File, Linked};
+use super::project::Unit;
+use super::signatures::Signatures;
+use super::{CopySite, FileResult, Progress, Stage, Task};
+
+/// Real projects take three or four.
+const MOST_ROUNDS: usize = 10;
+
+pub(super) type Results = BTreeMap<PathBuf, FileResult>;
+
+/// All that the results depend on, besides the units and the files.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Terms {
+    pub task: Task,
+    pub verify: bool,
+    pub refs: bool,
+    pub signatures: bool,
+    pub accepted: Accepted,
+    pub distrusts_libraries: bool,
+    pub omits_include: bool,
+    pub is_complete: bool,
+    pub is_whole_program: bool,
+    /// The texts of the files that the build doesn't compile.
+    pub unbuilt: Vec<Vec<u8>>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Settled {
+    pub results: Results,
+    /// The units whose edits the compiler gave no answer on, each with the reason.
+    pub unconfirmed: Vec<(PathBuf, String)>,
+}
+
+pub(super) struct Rounds<'r> {
+    terms: &'r Terms,
+    /// Each file that is reported on, with what keeps it from being edited.
+    vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
+    progress: &'r dyn Progress,
+    /// The files that aren't as on the disk.
+    texts: BTreeMap<PathBuf, Vec<u8>>,
+    histories: BTreeMap<PathBuf, History>,
+    /// The sites whose edits the compiler has refused, by their original offsets.
+    refused: BTreeMap<(PathBuf, u32), Reason>,
+}
+
+/// What one round found, and the units as they are with its edits.
+struct Round {
+    settled: Settled,
+    refused: Vec<(PathBuf, u32, Reason)>,
+    /// Each edited file's new text, and its edits with the offsets of their sites.
+    edits: BTreeMap<PathBuf, (Vec<u8>, Vec<(Edit, u32)>)>,
+    units: Vec<Unit>,
+}
+
+impl<'r> Rounds<'r> {
+    pub fn new(
+        terms: &'r Terms,
+        vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
+        texts: BTreeMap<PathBuf, Vec<u8>>,
+        progress: &'r dyn Progress,
+    ) -> Self {
+        Rounds { terms, vetoes, progress, texts, histories: BTreeMap::new(), refused: BTreeMap::new() }
+    }
+
+    pub fn run(mut self, units: &[&Unit]) -> Result<Settled, String> {
+        let mut round = self.round(units)?;
+        if !self.terms.signatures {
+            return Ok(round.settled);
+        }
+        let mut settled = Settled { results: round.settled.results.clone(), unconfirmed: Vec::new() };
+        for count in 1.. {
+            let is_last = (round.edits.is_empty() && round.refused.is_empty()) || count == MOST_ROUNDS;
+            let units = self.record(round, &mut settled);
+            if is_last || !settled.unconfirmed.is_empty() {
+                break;
+            }
+            round = self.round(&Vec::from_iter(&units))?;
+        }
+        for (path, history) in &self.histories {
+            let result = settled.results.entry(path.clone()).or_default();
+            result.copies.iter_mut().for_each(|(&offset, copy)| copy.set_edits(history.of_site(offset)));
+            // The history has it already.
+            result.omits_include = true;
+        }
+        Ok(settled)
+    }
+
+    fn original(&self, path: &Path, offset: u32) -> u32 {
+        self.histories.get(path).map_or(offset, |history| history.original(offset))
+    }
+
+    /// Adds a round to what has been settled, in terms of the original texts.
+    fn record(&mut self, round: Round, settled: &mut Settled) -> Vec<Unit> {
+        settled.unconfirmed.extend(round.settled.unconfirmed);
+        for (path, offset, reason) in round.refused {
+            let offset = self.original(&path, offset);
+            self.refused.insert((path, offset), reason);
+        }
+        for (path, (text, edits)) in round.edits {
+            let result = settled.results.entry(path.clone()).or_default();
+            for copy in round.settled.results[&path].copies.values().filter(|copy| copy.is_edited()) {
+                let span =
+                    Span::new(self.original(&path, copy.span.start), self.original(&path, copy.span.end - 1) + 1);
+                result.declined.remove(&span.start);
+                if result.copies.get(&span.start).is_none_or(|known| !known.is_edited()) {
+                    result
+                        .copies
+                        .insert(span.start, CopySite { span, chain: Vec::new(), copied: None, ..copy.clone() });
+                }
+            }
+            let edits = edits.into_iter().map(|(edit, site)| (edit, self.original(&path, site))).collect();
+            self.histories.entry(path.clone()).or_default().add(edits);
+            self.texts.insert(path, text);
+        }
+        round.units
+    }
+
+    fn ban(&self, path: &Path, offset: u32) -> Option<Reason> {
+        let refused = || self.refused.get(&(path.to_owned(), self.original(path, offset))).copied();
+        self.vetoes.get(path).copied().unwrap_or(Some(Reason::NotGiven)).or_else(refused)
+    }
+
+    fn round(&self, units: &[&Unit]) -> Result<Round, String> {
+        let Rounds { terms, vetoes, progress, .. } = *self;
+        progress.begin(Stage::Proving, vetoes.len());
+        let mut linked = Linked::of(units, |path| vetoes.contains_key(path), &self.texts, terms.signatures)?;
+        let program = &mut linked.program;
+        (program.is_complete, program.is_closed) = (terms.is_complete, terms.is_complete && terms.signatures);
+        (program.accepted, program.distrusts_libraries) = (terms.accepted.clone(), terms.distrusts_libraries);
+        let (linked, program, task) = (&linked, &linked.program, terms.task);
+        let analysis = Analysis::of(program);
+        let checker = (terms.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
+        let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
+        let ban = |path: &Path, offset| self.ban(path, offset);
+        let signatures = terms.signatures.then(|| Signatures::choose(linked, &prover, &self.dormant(linked), &ban));
+        let decider = Decider { prover, terms, signatures: signatures.as_ref() };
+        let decide = |(&path, file): (&&Path, &File)| {
+            let mut result = decider.file(file);
+            result
+                .copies
+                .iter_mut()
+                .for_each(|(&offset, copy)| ban(path, offset).into_iter().for_each(|it| copy.keep(it)));
+            progress.advance();
+            (path.to_owned(), result)
+        };
+        let mut results: Results = linked.files.par_iter().map(decide).collect();
+        let mut confirmation = Confirmation::new(linked, signatures.as_ref(), progress);
+        if let Some(signatures) = &signatures {
+            signatures.add_edits(linked, &mut results);
+            // Nothing is written to a file with an alarm, so no edit elsewhere may count on one there.
+            let has_alarm =
+                |result: &FileResult| result.findings.iter().any(|it| it.code.severity() == Severity::Error);
+            let alarmed = results.iter().filter(|(_, result)| has_alarm(result));
+            let alarmed = alarmed
+                .flat_map(|(path, result)| result.copies.keys().map(|&at| (path.clone(), at, Reason::UseAfterMove)));
+            confirmation.reject(Vec::from_iter(alarmed), &mut results);
+        }
+        // An explanation tells of references even where they aren't asked for.
+        let unasked = (task == Task::Explain && !terms.refs).then(|| results.clone());
+        confirmation.run(&mut results);
+        if let Some(mut moves) = unasked {
+            moves.values_mut().for_each(|result| result.copies.retain(|_, copy| !copy.is_variable()));
+            confirmation.run(&mut moves);
+            results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
+        }
+        let (mut edits, mut next) = (BTreeMap::new(), Vec::new());
+        if terms.signatures {
+            next = confirmation.edited_units(units, &mut results);
+            for (path, result) in results.iter().filter(|(_, result)| result.has_edits()) {
+                let ((source, _), bytes) = linked.files[&**path]
+                    .text
+                    .as_ref()
+                    .zip(linked.files[&**path].bytes.as_ref())
+                    .ok_or("an edited file wasn't read")?;
+                let own = result.edits_by_site(source);
+                edits.insert(path.clone(), (apply_edits(bytes, own.iter().map(|(edit, _)| edit)), own));
+            }
+        }
+        let (unconfirmed, refused) = confirmation.finish();
+        Ok(Round { settled: Settled { results, unconfirmed }, refused, edits, units: next })
+    }
+
+    /// The code that no unit compiles.
+    fn dormant(&self, linked: &Linked<'_>) -> Dormant {
+        let mut dormant = Dormant::default();
+        self.terms.unbuilt.iter().for_each(|bytes| dormant.add(bytes, &[Span::new(0, bytes.len() as u32)]));
+        for (file, bytes) in linked.files.values().filter_map(|file| Some((file, file.bytes.as_ref()?))) {
+            let branches = file.notes.iter().map(|notes| BTreeSet::from_iter(notes.dormant.iter().copied()));
+            let everywhere = Vec::from_iter(branches.reduce(|one, other| &one & &other).unwrap_or_default());
+            if !everywhere.is_empty() {
+                dormant.add(bytes, &everywhere);
+            }
+        }
+        dormant
+    }
+}

@@ -1,0 +1,196 @@
+//! What the changes that are still hoped for ask of one function, and whether it can be proved.
+
+use rustc_hash::FxHashSet;
+use sysm_cpp::{Crossing, Origin};
+use sysm_facts::{Function, FunctionId, Hint, Location, Object, Op, Reason, SiteId};
+
+use super::super::decide::Prover;
+use super::super::loops::repeating_blocks;
+use super::{Signatures, State};
+use crate::pointers::{Edits, Wishes};
+
+/// What one function has to say of one group.
+pub(super) struct Verdict {
+    pub group: usize,
+    pub function: FunctionId,
+    /// It is one of the group's bodies, and not a caller.
+    pub is_own: bool,
+    /// What the group has to fall back to.
+    pub state: Option<State>,
+    pub doubt: Option<Reason>,
+}
+
+/// A site that has to be proved for a group, and what is left for the group otherwise.
+struct Demand {
+    group: usize,
+    site: Option<SiteId>,
+    is_own: bool,
+    fallback: Option<State>,
+}
+
+impl Signatures<'_> {
+    fn group_of(&self, function: &Function, crossing: &Crossing) -> Option<usize> {
+        let Op::Call(call) = &function.ops[crossing.op as usize].0 else { return None };
+        self.groups.at(self.program.callee(call.callee)?.symbol()?, crossing.slot).filter(|&group| self.is_live(group))
+    }
+
+    fn demands(&self, id: FunctionId) -> Vec<Demand> {
+        let (function, (_, text), mut demands) = (self.program.function(id), self.groups.texts[&id], Vec::new());
+        for group in self.groups.of_function(function.symbol).filter(|&group| self.is_live(group)) {
+            let slot = self.groups.all[group].slot;
+            let is_parameter =
+                |site: &sysm_cpp::SiteText| site.reference.as_ref().is_some_and(|it| it.shared_slot == Some(slot));
+            let site = match self.states[group] {
+                State::Getter => continue,
+                State::Stored => text.stored.iter().find(|stored| stored.slot == slot).map(|stored| stored.unchanged),
+                _ => text.sites.iter().position(is_parameter).map(|site| SiteId(site as u32)),
+            };
+            demands.push(Demand { group, site, is_own: true, fallback: None });
+        }
+        for (crossing, group) in text.crossings.iter().filter_map(|it| Some((it, self.group_of(function, it)?))) {
+            let mut demand = |site, fallback| demands.push(Demand { group, site, is_own: false, fallback });
+            match (&crossing.origin, self.states[group]) {
+                (&Origin::Named { during, .. }, State::Guarded) => demand(Some(during), Some(State::Free)),
+                (&Origin::Borrowed(site) | &Origin::Named { before: Some(site), .. }, _) => demand(Some(site), None),
+                (&Origin::Lent { before, is_offered, as_move }, _) => {
+                    before.into_iter().for_each(|site| demand(Some(site), None));
+                    is_offered.then(|| demand(as_move, None));
+                }
+                _ => {}
+            }
+        }
+        demands
+    }
+
+    /// The moves into parameters that are to be references.
+    fn needless_moves(&self, id: FunctionId) -> Vec<SiteId> {
+        let (function, (_, text)) = (self.program.function(id), self.groups.texts[&id]);
+        let live = text.crossings.iter().filter(|crossing| self.group_of(function, crossing).is_some());
+        live.flat_map(|it| if let Origin::Named { copies, .. } = &it.origin { copies.clone() } else { Vec::new() })
+            .collect()
+    }
+
+    pub fn wishes(&self, id: FunctionId) -> Wishes {
+        let (function, (_, text), demands) = (self.program.function(id), self.groups.texts[&id], self.demands(id));
+        let mut wishes = Wishes { prefers_references: true, skipped: self.needless_moves(id), ..Wishes::default() };
+        for (site, own) in (0..).map(SiteId).zip(&text.sites) {
+            let is_asked_for =
+                own.is_supposed || own.reference.as_ref().is_some_and(|it| own.is_hidden || it.shared_slot.is_some());
+            wishes.skipped.extend((is_asked_for && demands.iter().all(|it| it.site != Some(site))).then_some(site));
+        }
+        for Demand { group, site, .. } in
+            demands.into_iter().filter(|it| it.is_own && self.states[it.group] != State::Stored)
+        {
+            wishes.guarded.extend(site.filter(|_| self.states[group] == State::Guarded));
+            let parameter = Object::of_slot(self.groups.all[group].slot)[0];
+            wishes
+                .skipped
+                .extend(copies(function).filter(|&(_, from)| self.lies_in(id, from, parameter)).map(|(site, _)| site));
+        }
+        wishes
+    }
+
+    /// Whether `at` is the address of `object` or of a field of it, as the front end spells those.
+    fn lies_in(&self, id: FunctionId, at: sysm_facts::Pointer, object: Object) -> bool {
+        let function = self.program.function(id);
+        let source = |own: &sysm_facts::Pointer| {
+            function.ops.iter().find_map(|(op, _)| {
+                if let Op::Flow { into, from, .. } = *op { (into == *own).then_some(from) } else { None }
+            })
+        };
+        let slot = function.slot_of(object);
+        std::iter::successors(Some(at), source).take(function.pointers).any(|pointer| Some(pointer.index()) == slot)
+    }
+
+    pub(super) fn judge(&self, prover: &Prover<'_>, id: FunctionId) -> Vec<Verdict> {
+        let (function, (_, text), demands) = (self.program.function(id), self.groups.texts[&id], self.demands(id));
+        let mut verdicts = Vec::new();
+        // The result would be the reference that the parameter is bound to, and no site says that this is right.
+        for crossing in text.crossings.iter().filter(|crossing| self.group_of(function, crossing).is_some()) {
+            let Origin::New { by: Some(maker) } = crossing.origin else { continue };
+            let (getter, state) =
+                (self.groups.at(maker, 0).filter(|_| crossing.slot > 0), Some(State::Stays(Reason::Signature)));
+            verdicts.extend(getter.map(|group| Verdict { group, function: id, is_own: false, state, doubt: None }));
+        }
+        if demands.is_empty() {
+            return verdicts;
+        }
+        let edits = prover.edits(id, &prover.analysis.flow(id), &self.wishes(id));
+        for Demand { group, site, is_own, fallback } in demands {
+            let is_made = site.is_some_and(|site| edits.references.contains(&site) || edits.moves.contains(&site));
+            let declined =
+                edits.declined.iter().find(|(own, _)| Some(*own) == site).map(|(_, obstacle)| obstacle.reason);
+            let state = match is_made {
+                false => fallback.or(Some(State::Stays(declined.unwrap_or(Reason::Signature)))),
+                true if is_own && self.is_better_moved(prover, id, group, &edits) => {
+                    Some(State::Stays(Reason::MovedFrom))
+                }
+                true => None,
+            };
+            let doubt = edits.doubts.iter().find(|(own, _)| Some(*own) == site).map(|&(_, doubt)| doubt);
+            verdicts.push(Verdict { group, function: id, is_own, state, doubt });
+        }
+        verdicts
+    }
+
+    /// A parameter stays a value if it is always moved from, or if it sometimes is and no caller copies into it.
+    fn is_better_moved(&self, prover: &Prover<'_>, id: FunctionId, index: usize, edits: &Edits) -> bool {
+        let (function, group, needless) = (self.program.function(id), &self.groups.all[index], self.needless_moves(id));
+        let Some(solution) = prover.analysis.certificate.solutions[id.0].as_ref().filter(|_| group.is_value) else {
+            return false;
+        };
+        let (parameter, (_, text)) = (Object::of_slot(group.slot)[0], self.groups.texts[&id]);
+        let is_captured = |site: SiteId| {
+            let captures = edits
+                .references
+                .iter()
+                .filter(|it| text.sites[it.index()].reference.as_ref().is_some_and(|it| it.is_capture));
+            captures.into_iter().any(|capture| function.sites[capture.index()].replaces.contains(&site))
+        };
+        let is_real = |site: SiteId| {
+            edits.movable.contains(&site)
+                && !needless.contains(&site)
+                && !text.sites[site.index()].is_hidden
+                && !is_captured(site)
+        };
+        let moves =
+            Vec::from_iter(copies(function).filter(|&(site, from)| is_real(site) && self.lies_in(id, from, parameter)));
+        let whole =
+            moves.iter().filter(|(_, from)| solution.at(*from).only() == Some(Location::exactly(parameter.index())));
+        let is_never_copied = || group.calls.iter().all(|(_, origin)| matches!(origin, Origin::New { .. }));
+        !moves.is_empty()
+            && (is_never_copied() || !can_end_without(function, &Vec::from_iter(whole.map(|&(site, _)| site)), false))
+    }
+}
+
+fn copies(function: &Function) -> impl Iterator<Item = (SiteId, sysm_facts::Pointer)> {
+    function
+        .ops
+        .iter()
+        .filter_map(|(op, _)| if let Op::Copy { site, from, .. } = *op { Some((site?, from)) } else { None })
+}
+
+/// Whether some path returns, or throws if that `counts`, with none of these copies.
+fn can_end_without(function: &Function, sites: &[SiteId], throwing_counts: bool) -> bool {
+    let (mut pending, mut seen) = (vec![0], FxHashSet::default());
+    while let Some(block) = pending.pop().map(|block: u32| &function.blocks[block as usize]) {
+        let is_end = |(op, _): &(Op, _)| match op {
+            Op::Copy { site: Some(site), .. } => sites.contains(site),
+            Op::Hint(Hint::Throws) => !throwing_counts,
+            _ => false,
+        };
+        if !function.ops[block.ops.start as usize..block.ops.end as usize].iter().any(is_end) {
+            if block.successors.is_empty() {
+                return true;
+            }
+            pending.extend(block.successors.iter().filter(|&&next| seen.insert(next)));
+        }
+    }
+    false
+}
+
+pub(super) fn runs_exactly_once(function: &Function, copy: SiteId) -> bool {
+    let op = function.ops.iter().position(|(op, _)| matches!(*op, Op::Copy { site, .. } if site == Some(copy)));
+    let block = function.blocks.partition_point(|block| Some(block.ops.end as usize) <= op);
+    !can_end_without(function, &[copy], true) && !repeating_blocks(function)[block]
+}

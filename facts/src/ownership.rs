@@ -1,0 +1,229 @@
+//! Shared ownership. A copy of a share keeps its object alive to the end of its scope, and a move may not.
+//!
+//! An earlier release is harmless in two cases. Either another share stands in for as long as anything could tell,
+//! or nothing could tell at all: no destructor has effects, nothing watches the object, and no plain pointer into it
+//! is used later.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::program::Basis;
+use crate::{
+    Certificate, Effect, Expanded, Function, Level, Need, Node, Object, Op, Program, Solution, Step, Storage, Symbol,
+};
+
+/// What follows when a value of some type ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Tie {
+    /// A value of this type may end too.
+    Owns(Symbol),
+    /// The callee with this key runs, with the value in slot 1.
+    Runs(Symbol),
+    /// The callee with this key deals in such values, and may watch them if it has no body.
+    SeenBy(Symbol),
+    /// Something can tell.
+    Noticed,
+    /// Something can tell how many shares there are.
+    Counted,
+}
+
+/// What stands in for a share once it has been moved from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Cover {
+    /// Nothing.
+    Nothing,
+    /// The target does, up to the next read with [`Need::Alive`].
+    Stored,
+    /// The same, but the program's code runs meanwhile, and would count one share fewer.
+    Lent,
+}
+
+/// A site's value, which has a share in something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Share {
+    /// Its type, whose [`Tie`]s say what it owns.
+    pub ty: Symbol,
+    /// What stands in for it.
+    pub cover: Cover,
+}
+
+impl Share {
+    /// A share.
+    pub fn new(ty: Symbol, cover: Cover) -> Self {
+        Share { ty, cover }
+    }
+}
+
+/// The two ways in which the move of one share is harmless. Each is a list of operations, none of which may follow
+/// the move before its source is refilled; or `None`, if that way is closed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Witnesses {
+    /// Those that may release what stands in for it.
+    pub of_cover: Option<Vec<usize>>,
+    /// Those that may use a plain pointer into what it owns.
+    pub of_pointers: Option<Vec<usize>>,
+}
+
+/// Where plain pointers into shared objects get to, in a whole program.
+#[derive(Debug, Default)]
+pub struct Ownership {
+    /// The types that such a pointer is kept into, by something that outlasts the function that made it.
+    kept: FxHashSet<Symbol>,
+    /// For each function and slot, the types that the argument may lead into by such a pointer.
+    passed: FxHashMap<(Symbol, usize), BTreeSet<Symbol>>,
+    /// Some function has no solution, or some unit wasn't read.
+    has_gaps: bool,
+}
+
+impl Ownership {
+    /// What follows from the solutions of `certificate`.
+    pub fn of(program: &Program, certificate: &Certificate) -> Self {
+        let mut ownership = Ownership { has_gaps: !program.is_complete, ..Ownership::default() };
+        let (mut onward, mut pending) = (FxHashMap::<_, BTreeSet<_>>::default(), Vec::new());
+        for (function, solution) in program.functions().iter().zip(&certificate.solutions) {
+            let pointees = Vec::from_iter(pointees(function));
+            let expanded = Expanded::new(program, certificate, function);
+            let Some(solution) = solution.as_ref().filter(|solution| solution.pointers.len() == expanded.pointers)
+            else {
+                // Its arguments count as kept by its callers.
+                ownership.kept.extend(pointees.iter().map(|&object| function.variable(object).ty));
+                continue;
+            };
+            if !pointees.is_empty() {
+                let held = solution.held_by((0..Object::of_slot(function.slots)[0].0).map(Object));
+                let kept = pointees.iter().filter(|object| held.contains(object));
+                ownership.kept.extend(kept.map(|&object| function.variable(object).ty));
+            }
+            for (op, (call, _)) in function.ops.iter().enumerate() {
+                let Op::Call(call) = call else { continue };
+                let Some(callee) = program.summarised_by(call.callee) else { continue };
+                let reaches = expanded.reaches(op).iter().enumerate();
+                for (slot, reached) in reaches.filter_map(|(slot, reached)| Some((slot, solution.at((*reached)?)))) {
+                    for object in solution.objects(reached) {
+                        if let Some(Node::Argument(own, _)) = function.node(object) {
+                            onward.entry((function.symbol, own as usize)).or_default().insert((callee, slot));
+                        } else if pointees.contains(&object) {
+                            pending.push(((callee, slot), function.variable(object).ty));
+                        }
+                    }
+                }
+            }
+        }
+        while let Some((parameter, ty)) = pending.pop() {
+            if ownership.passed.entry(parameter).or_default().insert(ty) {
+                pending.extend(onward.get(&parameter).into_iter().flatten().map(|&next| (next, ty)));
+            }
+        }
+        ownership
+    }
+
+    /// Whether the program can tell how many shares there are in something that a value of type `ty` owns.
+    pub fn is_counted(&self, program: &Program, ty: Symbol) -> bool {
+        let counts = |tie: &Tie| match *tie {
+            Tie::SeenBy(key) => program.basis(key) == Basis::Unknown,
+            _ => *tie == Tie::Counted,
+        };
+        owned(program, ty).into_iter().any(|ty| program.ties(ty).any(counts))
+    }
+
+    /// What could tell that the copy at `op`, from the place `source`, has become a move.
+    pub fn witnesses(
+        &self,
+        (program, certificate): (&Program, &Certificate),
+        (function, expanded, solution): (&Function, &Expanded, &Solution),
+        (op, source, share): (usize, usize, Share),
+    ) -> Witnesses {
+        let owned = owned(program, share.ty);
+        let notices = |tie: &Tie| match *tie {
+            Tie::Owns(_) => false,
+            Tie::Runs(key) => has_effects(program, certificate, key),
+            Tie::SeenBy(key) => program.summarised_by(key).is_none(),
+            Tie::Noticed | Tie::Counted => true,
+        };
+        let is_noticed =
+            self.has_gaps || owned.iter().any(|&ty| self.kept.contains(&ty) || program.ties(ty).any(notices));
+        let is_covered = match share.cover {
+            Cover::Nothing => false,
+            Cover::Stored => true,
+            Cover::Lent => !self.is_counted(program, share.ty),
+        };
+        let ops_that_read = |is_meant: &dyn Fn(usize, usize, Need) -> bool| {
+            let reads = |later: usize, step: &Step| match *step {
+                Step::Read { at, need } => solution.at(at).iter().any(|at| is_meant(later, at.place(), need)),
+                Step::Copy { from: at, .. } | Step::Refill { at, .. } => {
+                    solution.at(at).iter().any(|at| is_meant(later, at.place(), Need::Possible))
+                }
+                _ => false,
+            };
+            (0..function.ops.len()).filter(|&later| expanded.of_op(later).iter().any(|it| reads(later, it))).collect()
+        };
+        let statement = |op: usize| function.statements.partition_point(|&(first, _)| first as usize <= op);
+        let locals = (0..).map(Object).zip(&function.objects).filter(|(_, each)| each.storage == Storage::Local);
+        let in_variables = solution.held_by(locals.map(|(object, _)| object));
+        let mut made_in = FxHashMap::default();
+        for (index, (each, _)) in function.ops.iter().enumerate() {
+            if let Op::Borrow { object, .. } = *each {
+                made_in.insert(object, statement(index));
+            }
+        }
+        let may_dangle = |later: usize, place: usize, need: Need| {
+            let object = solution.places()[place].object;
+            match function.node(object) {
+                _ if matches!(need, Need::Alive | Need::Scope) => false,
+                Some(Node::Argument(slot, _)) => {
+                    let passed = self.passed.get(&(function.symbol, slot as usize));
+                    let is_own =
+                        function.slot_of(object).is_some() && function.variable(object).storage == Storage::Given;
+                    !is_own && passed.is_some_and(|types| types.iter().any(|ty| owned.contains(ty)))
+                }
+                // A pointer that a later statement gets for itself comes from a share that is alive then.
+                None if Expanded::storage(function, object) == Storage::Pointee => {
+                    let is_new = made_in.get(&object) == Some(&statement(later)) && statement(later) != statement(op);
+                    owned.contains(&function.variable(object).ty) && (!is_new || in_variables.contains(&object))
+                }
+                _ => false,
+            }
+        };
+        let keeps_alive = |_, place: usize, need: Need| need == Need::Alive && solution.overlap(place, source);
+        Witnesses {
+            of_cover: is_covered.then(|| ops_that_read(&keeps_alive)),
+            of_pointers: (!is_noticed).then(|| ops_that_read(&may_dangle)),
+        }
+    }
+}
+
+fn pointees(function: &Function) -> impl Iterator<Item = Object> {
+    (0..)
+        .map(Object)
+        .zip(&function.objects)
+        .filter(|(_, each)| each.storage == Storage::Pointee)
+        .map(|(object, _)| object)
+}
+
+/// `ty`, and every type that may end with it. What is tied to [`Symbol::ANY`] holds for all.
+fn owned(program: &Program, ty: Symbol) -> FxHashSet<Symbol> {
+    let (mut pending, mut owned) = (vec![ty, Symbol::ANY], FxHashSet::from_iter([ty, Symbol::ANY]));
+    while let Some(next) = pending.pop() {
+        let parts = program.ties(next).filter_map(|tie| if let Tie::Owns(part) = *tie { Some(part) } else { None });
+        pending.extend(parts.filter(|&part| owned.insert(part)));
+    }
+    owned
+}
+
+/// Whether the destructor with this key does anything but change its own object.
+fn has_effects(program: &Program, certificate: &Certificate, key: Symbol) -> bool {
+    let is_own = |node| matches!(node, Node::Argument(1, Level::Exact | Level::Inside));
+    let is_quiet = |effect: &Effect| match *effect {
+        Effect::Write { at, .. } | Effect::Store { at, .. } => is_own(at),
+        _ => matches!(effect, Effect::Identify(_)),
+    };
+    program.summarised_by(key).filter(|symbol| !certificate.abandoned.contains(symbol)).is_none_or(|symbol| {
+        !certificate.summaries.get(&symbol).is_none_or(|summary| summary.effects.iter().all(is_quiet))
+    })
+}
