@@ -10,7 +10,7 @@ use crate::recipe::Recipe;
 use crate::report::{Fault, Report};
 use crate::{Hunt, project};
 
-const UNEDITED: [Variant; 2] = [Variant::FORBIDDEN, Variant::TWIN];
+pub const UNEDITED: [Variant; 2] = [Variant::FORBIDDEN, Variant::TWIN];
 
 pub fn run(hunt: &Hunt, recipes: &[Recipe], is_forced: bool, folder: &Path) -> io::Result<Report> {
     let mut report = Report::default();
@@ -43,13 +43,8 @@ pub fn run(hunt: &Hunt, recipes: &[Recipe], is_forced: bool, folder: &Path) -> i
 fn infer(hunt: &Hunt, recipes: &[Recipe], folder: &Path, report: &mut Report) -> io::Result<()> {
     project_of(recipes, &UNEDITED).write(folder)?;
     let before = project::read_sites(folder)?;
-    let mut sysm = Command::new(std::path::absolute(&hunt.sysm)?);
-    sysm.args(["infer", "--refs", "--write", "--output-format=concise", "src", "--"]).args(judge::flags(hunt.stdlib));
-    let ran = judge::output_of(sysm.current_dir(folder))?;
-    if !ran.status.success() {
-        let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
-        let complaints: Vec<_> = said.lines().filter(|line| !line.contains("hint[")).take(20).collect();
-        report.add_batch_fault(Fault::SysmFailed, recipes, &format!("{}\n{}", ran.status, complaints.join("\n")));
+    if let Some(complaints) = run_sysm(hunt, "--refs", None, folder)? {
+        report.add_batch_fault(Fault::SysmFailed, recipes, &complaints);
     }
     let after = project::read_sites(folder)?;
     for recipe in recipes {
@@ -64,6 +59,20 @@ fn infer(hunt: &Hunt, recipes: &[Recipe], folder: &Path, report: &mut Report) ->
         report.add_twin(recipe, edit(Variant::TWIN)?.is_some());
     }
     Ok(())
+}
+
+/// Runs `infer --write` with `flag`, and gives sysm's complaints if it fails for more than the `expected` error.
+pub fn run_sysm(hunt: &Hunt, flag: &str, expected: Option<&str>, folder: &Path) -> io::Result<Option<String>> {
+    let mut sysm = Command::new(std::path::absolute(&hunt.sysm)?);
+    sysm.args(["infer", flag, "--write", "--output-format=concise", "src", "--"]).args(judge::flags(hunt.stdlib));
+    let ran = judge::output_of(sysm.current_dir(folder))?;
+    let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
+    let (alarms, rest): (Vec<_>, Vec<_>) =
+        said.lines().partition(|line| expected.is_some_and(|error| line.contains(error)));
+    let is_excused =
+        ran.status.code() == Some(1) && !alarms.is_empty() && !rest.iter().any(|line| line.contains("error["));
+    let complaints: Vec<_> = rest.into_iter().filter(|line| !line.contains("hint[")).take(20).collect();
+    Ok((!ran.status.success() && !is_excused).then(|| format!("{}\n{}", ran.status, complaints.join("\n"))))
 }
 
 fn run_forced(hunt: &Hunt, recipes: &[Recipe], folder: &Path) -> io::Result<Outcomes> {

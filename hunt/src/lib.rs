@@ -6,10 +6,13 @@
 //!
 //! The generator is checked too. For a share of the cases each edit is made by force and run under AddressSanitizer:
 //! the forbidden one must break its function, and the twin's must not.
+//!
+//! That is the family of *pointers*. The family of *idioms* tries the edits that need more than a last use.
 
 mod batch;
 mod chain;
 mod function;
+mod idioms;
 mod judge;
 mod pattern;
 mod project;
@@ -20,11 +23,12 @@ mod tables;
 mod tests;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use rayon::prelude::*;
 
+pub use idioms::IdiomReport;
 use recipe::Recipe;
 pub use report::{Fault, LEAST_TWIN_SHARE, Report};
 
@@ -39,11 +43,23 @@ pub enum Stdlib {
     Libcxx,
 }
 
+/// A family of cases.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Family {
+    /// Pointers that outlive a move or a `const&`, against `infer --refs`
+    Pointers,
+    /// Elements, pops, shares, captures, getters and the like, against `infer --signatures`; every batch is run
+    Idioms,
+}
+
 /// Hunts for wrong C++ edits in generated programs
 #[derive(clap::Parser)]
 pub struct Hunt {
     /// The path of the sysm binary
     pub sysm: PathBuf,
+    /// Which cases to generate
+    #[arg(long, default_value = "pointers")]
+    pub family: Family,
     /// How many cases to try; each is a forbidden function and its safe twin
     #[arg(long, default_value_t = 1000, value_parser = RangedU64ValueParser::<u64>::new().range(1..))]
     pub cases: u64,
@@ -75,21 +91,35 @@ fn parse_share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Hunt {
-    /// Runs the batches in parallel, and shows each one's report to `progress` as it ends.
+    /// Runs the batches of pointers in parallel, and shows each one's report to `progress` as it ends.
     ///
     /// An error means that the hunt itself went wrong: a tool is missing, say, or the cases don't compile.
     pub fn run(&self, progress: impl Fn(&Report) + Sync) -> io::Result<Report> {
+        let reports = self.each_batch(|numbers, is_forced, folder| {
+            let recipes: Vec<_> = numbers.iter().map(|&number| Recipe::new(self.seed, number)).collect();
+            batch::run(self, &recipes, is_forced, folder).inspect(&progress)
+        })?;
+        Ok(reports.into_iter().fold(Report::default(), Report::merge))
+    }
+
+    /// Like [`Self::run`], for the idioms.
+    pub fn run_idioms(&self, progress: impl Fn(&IdiomReport) + Sync) -> io::Result<IdiomReport> {
+        let reports = self.each_batch(|numbers, is_forced, folder| {
+            idioms::run(self, numbers, is_forced, folder).inspect(&progress)
+        })?;
+        Ok(reports.into_iter().fold(IdiomReport::default(), IdiomReport::merge))
+    }
+
+    /// `run` gets the numbers of a batch's cases, whether to force their edits, and a folder.
+    fn each_batch<R: Send>(&self, run: impl Fn(&[u64], bool, &Path) -> io::Result<R> + Sync) -> io::Result<Vec<R>> {
         let numbers: Vec<u64> = (self.first..self.first.saturating_add(self.cases)).collect();
         let forced_among = |batches: usize| (batches as f64 * self.force_share).ceil();
         let reports = numbers.par_chunks(self.batch_size).with_max_len(1).enumerate().map(|(index, numbers)| {
-            let recipes: Vec<_> = numbers.iter().map(|&number| Recipe::new(self.seed, number)).collect();
             let temporary = tempfile::Builder::new().prefix("sysm-hunt-").tempdir()?;
             let folder = self.keep.as_deref().unwrap_or(temporary.path()).join(format!("from-{}", numbers[0]));
-            let report = batch::run(self, &recipes, forced_among(index + 1) > forced_among(index), &folder)?;
-            progress(&report);
-            Ok(report)
+            run(numbers, forced_among(index + 1) > forced_among(index), &folder)
         });
-        reports.try_reduce(Report::default, |left, right| Ok(left.merge(right)))
+        reports.collect()
     }
 
     fn compiler(&self) -> &str {

@@ -5,20 +5,27 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use clap::Parser;
-use sysm_hunt::{Fault, Hunt};
+use sysm_hunt::{Family, Fault, Hunt};
 
 fn main() -> ExitCode {
     let hunt = Hunt::parse();
     let (start, done) = (Instant::now(), AtomicUsize::new(0));
-    let result = hunt.run(|batch| {
-        let done = done.fetch_add(batch.cases, Relaxed) + batch.cases;
-        let (seconds, wrong) = (start.elapsed().as_secs(), batch.count(Fault::WrongEdit));
+    let progress = |cases: usize, wrong: usize| {
+        let (done, seconds) = (done.fetch_add(cases, Relaxed) + cases, start.elapsed().as_secs());
         eprintln!("{done} of {} cases after {seconds} s; {wrong} wrong edits in this batch", hunt.cases);
-    });
+    };
+    let result = match hunt.family {
+        Family::Pointers => hunt
+            .run(|batch| progress(batch.cases, batch.count(Fault::WrongEdit)))
+            .map(|report| (report.to_string(), report.passes())),
+        Family::Idioms => hunt
+            .run_idioms(|batch| progress(batch.cases, batch.count(Fault::WrongEdit)))
+            .map(|report| (report.to_string(), report.passes())),
+    };
     match result {
-        Ok(report) => {
+        Ok((report, passes)) => {
             print!("{report}");
-            ExitCode::from(u8::from(!report.passes()))
+            ExitCode::from(u8::from(!passes))
         }
         Err(error) => {
             eprintln!("error: {error}");

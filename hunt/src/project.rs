@@ -29,7 +29,7 @@ impl File {
         }
     }
 
-    fn prelude(self) -> &'static str {
+    pub fn prelude(self) -> &'static str {
         match self {
             Self::LibraryHeader => include_str!("cpp/library.hpp"),
             Self::LibraryUnit => include_str!("cpp/library.cpp"),
@@ -76,13 +76,17 @@ impl Project {
     }
 
     pub fn write(&self, folder: &Path) -> io::Result<()> {
+        self.write_with(folder, File::prelude)
+    }
+
+    pub fn write_with(&self, folder: &Path, prelude: fn(File) -> &'static str) -> io::Result<()> {
         fs::create_dir_all(folder.join("src"))?;
         fs::create_dir_all(folder.join("lib"))?;
         let calls: String = self.functions.iter().map(|name| format!("    {name}();\n")).collect();
         for (file, text) in File::ALL.into_iter().zip(&self.texts) {
             let main =
                 if file == File::Cases { format!("int main() {{\n{calls}    return 0;\n}}\n") } else { "".into() };
-            fs::write(folder.join(file.path()), format!("{}\n{text}{main}", file.prelude()))?;
+            fs::write(folder.join(file.path()), format!("{}\n{text}{main}", prelude(file)))?;
         }
         let runs: String = self.functions.iter().map(|name| format!("RUN({name})\n")).collect();
         fs::write(folder.join("functions.inc"), runs)?;

@@ -11,12 +11,12 @@ pub const LEAST_TWIN_SHARE: f64 = 0.95;
 
 const LISTINGS_PER_FAULT: usize = 10;
 const ROWS_PER_DIMENSION: usize = 12;
-const LINES_PER_DETAIL: usize = 22;
+pub const LINES_PER_DETAIL: usize = 22;
 
 /// Something that must never happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
-    /// sysm edited a forbidden site.
+    /// sysm edited a forbidden site or, among the idioms, changed how a function runs.
     WrongEdit,
     /// A function runs differently after sysm's edits, wherever they are.
     ChangedBehaviour,
@@ -32,7 +32,7 @@ pub enum Fault {
     UnsafeTwin,
 }
 
-const FAULTS: [(Fault, &str); 7] = [
+pub const FAULTS: [(Fault, &str); 7] = [
     (Fault::WrongEdit, "wrong edits"),
     (Fault::ChangedBehaviour, "functions that run differently after sysm"),
     (Fault::EditsDoNotCompile, "batches that don't compile after sysm"),
@@ -42,9 +42,9 @@ const FAULTS: [(Fault, &str); 7] = [
     (Fault::UnsafeTwin, "twins that break when forced"),
 ];
 
-struct Finding {
-    summary: String,
-    listing: String,
+pub struct Finding {
+    pub summary: String,
+    pub listing: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -139,17 +139,22 @@ impl Report {
     }
 }
 
+pub fn write_findings(all: &BTreeMap<Fault, Vec<Finding>>, out: &mut fmt::Formatter) -> fmt::Result {
+    for (fault, findings) in all {
+        for (index, finding) in findings.iter().enumerate() {
+            writeln!(out, "{fault:?}: {}", finding.summary)?;
+            if index < LISTINGS_PER_FAULT {
+                writeln!(out, "{}", finding.listing)?;
+            }
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (fault, findings) in &self.findings {
-            for (index, finding) in findings.iter().enumerate() {
-                writeln!(out, "{fault:?}: {}", finding.summary)?;
-                if index < LISTINGS_PER_FAULT {
-                    writeln!(out, "{}", finding.listing)?;
-                }
-            }
-            writeln!(out)?;
-        }
+        write_findings(&self.findings, out)?;
         if !self.missed_twins.is_empty() {
             self.write_misses(out)?;
         }

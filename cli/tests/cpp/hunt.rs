@@ -13,3 +13,14 @@ fn no_forbidden_edit_is_made_each_breaks_its_program_and_safe_twins_are_edited()
     assert_eq!(report.forced, CASES);
     assert!(report.passes(), "{report}");
 }
+
+/// Four of each kind.
+const IDIOMS: usize = 68;
+
+#[test]
+fn no_idiom_runs_differently_each_hazard_is_real_and_each_kind_is_edited() {
+    let hunt = Hunt::parse_from(["hunt", env!("CARGO_BIN_EXE_sysm"), &format!("--cases={IDIOMS}"), "--force-share=1"]);
+    let report = hunt.run_idioms(|_| {}).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(report.forced, IDIOMS);
+    assert!(report.passes(), "{report}");
+}
