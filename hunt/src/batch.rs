@@ -43,7 +43,7 @@ pub fn run(hunt: &Hunt, recipes: &[Recipe], is_forced: bool, folder: &Path) -> i
 fn infer(hunt: &Hunt, recipes: &[Recipe], folder: &Path, report: &mut Report) -> io::Result<()> {
     project_of(recipes, &UNEDITED).write(folder)?;
     let before = project::read_sites(folder)?;
-    if let Some(complaints) = run_sysm(hunt, "--refs", None, folder)? {
+    if let Some(complaints) = run_sysm(hunt, "--refs", folder)? {
         report.add_batch_fault(Fault::SysmFailed, recipes, &complaints);
     }
     let after = project::read_sites(folder)?;
@@ -61,18 +61,14 @@ fn infer(hunt: &Hunt, recipes: &[Recipe], folder: &Path, report: &mut Report) ->
     Ok(())
 }
 
-/// Runs `infer --write` with `flag`, and gives sysm's complaints if it fails for more than the `expected` error.
-pub fn run_sysm(hunt: &Hunt, flag: &str, expected: Option<&str>, folder: &Path) -> io::Result<Option<String>> {
+/// Runs `infer --write` with `flag`, and gives sysm's complaints if it fails.
+pub fn run_sysm(hunt: &Hunt, flag: &str, folder: &Path) -> io::Result<Option<String>> {
     let mut sysm = Command::new(std::path::absolute(&hunt.sysm)?);
     sysm.args(["infer", flag, "--write", "--output-format=concise", "src", "--"]).args(judge::flags(hunt.stdlib));
     let ran = judge::output_of(sysm.current_dir(folder))?;
     let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
-    let (alarms, rest): (Vec<_>, Vec<_>) =
-        said.lines().partition(|line| expected.is_some_and(|error| line.contains(error)));
-    let is_excused =
-        ran.status.code() == Some(1) && !alarms.is_empty() && !rest.iter().any(|line| line.contains("error["));
-    let complaints: Vec<_> = rest.into_iter().filter(|line| !line.contains("hint[")).take(20).collect();
-    Ok((!ran.status.success() && !is_excused).then(|| format!("{}\n{}", ran.status, complaints.join("\n"))))
+    let complaints: Vec<_> = said.lines().filter(|line| !line.contains("hint[")).take(20).collect();
+    Ok((!ran.status.success()).then(|| format!("{}\n{}", ran.status, complaints.join("\n"))))
 }
 
 fn run_forced(hunt: &Hunt, recipes: &[Recipe], folder: &Path) -> io::Result<Outcomes> {

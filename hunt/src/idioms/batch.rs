@@ -58,8 +58,7 @@ pub fn run(hunt: &Hunt, numbers: &[u64], is_forced: bool, folder: &Path) -> io::
 fn infer(hunt: &Hunt, cases: &[Case], folder: &Path, report: &mut IdiomReport) -> io::Result<Sites> {
     project_of(cases, &UNEDITED).write_with(folder, prelude)?;
     let before = read_sites(folder)?;
-    // Some hazards read a vector that they have emptied.
-    if let Some(complaints) = run_sysm(hunt, "--signatures", Some("error[use-after-move]"), folder)? {
+    if let Some(complaints) = run_sysm(hunt, "--signatures", folder)? {
         report.add_batch_fault(Fault::SysmFailed, cases, &complaints);
     }
     let after = read_sites(folder)?;

@@ -80,4 +80,5 @@ pub const DEFAULTS: Fills = &[
     ("BEFORE", ""),
     ("INSIDE", ""),
     ("AFTER", ""),
+    ("ALLOW", ""),
 ];

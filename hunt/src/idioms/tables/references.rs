@@ -18,7 +18,7 @@ pub const PARAMETERS: Kind = Kind(
                 show(value);
                 };
                 print($GIVEN);
-                show(source);
+                show(source); $ALLOW
                 }",
             fills: &[CHANGE, ("GIVEN", "source")],
             hazards: &[CHANGED_NEARBY, super::signatures::EMPTIED],
@@ -34,7 +34,7 @@ pub const PARAMETERS: Kind = Kind(
                 $V spare = $MAKE(2);
                 $AIM
                 print($GIVEN, $ALSO);
-                show(source);
+                show(source); $ALLOW
                 }",
             fills: &[CHANGE, ("GIVEN", "source"), ("ALSO", "spare")],
             hazards: &[

@@ -7,8 +7,11 @@ pub const CHANGED: &[Hazard] = &[
     Hazard("argument changes through a parameter", &[("INSIDE", "change(also);"), ("ALSO", "source")]),
 ];
 
-pub const EMPTIED: &[Hazard] =
-    &[Hazard("caller reads the emptied vector", &[VECTOR, OF_NUMBERS, ("GIVEN", "std::move(source)")])];
+/// The read is a use after a move, and sysm edits no file that has an error.
+pub const EMPTIED: &[Hazard] = &[Hazard(
+    "caller reads the emptied vector",
+    &[VECTOR, OF_NUMBERS, ("GIVEN", "std::move(source)"), ("ALLOW", "// sysm: allow")],
+)];
 
 const PLAIN: super::Fills = &[("GIVEN", "source"), ("ALSO", "spare"), ("START", START)];
 const START: &str = "$V source = $MAKE(1);\n$V spare = $MAKE(2);\n$AIM";
@@ -31,7 +34,7 @@ pub const PARAMETERS: Kind = Kind(
                 $START
                 print($GIVEN, $ALSO);
                 $AFTER
-                show(source);
+                show(source); $ALLOW
                 }",
             fills: PLAIN,
             hazards: &[
@@ -98,7 +101,7 @@ pub const PARAMETERS: Kind = Kind(
                 Fancy fancy;
                 Printer& printer = fancy;
                 printer.print($GIVEN, $ALSO);
-                show(source);
+                show(source); $ALLOW
                 }",
             fills: &[("GIVEN", "source"), ("ALSO", "spare"), ("START", START), ("OVERRIDING", "$PARAMETER")],
             hazards: &[
@@ -122,7 +125,7 @@ pub const PARAMETERS: Kind = Kind(
                 static void run() {
                 $START
                 $GIVEN << $COUNT;
-                show(source);
+                show(source); $ALLOW
                 }",
             fills: &[("GIVEN", "source"), ("START", START), ("ACT", "change"), ("COUNT", "Count{1}")],
             hazards: &[EMPTIED, OPERAND_CHANGES],
@@ -144,7 +147,7 @@ pub const PARAMETERS: Kind = Kind(
                 static void run() {
                 $START
                 Printer printer{$GIVEN, $COUNT};
-                show(source);
+                show(source); $ALLOW
                 }",
             fills: &[("GIVEN", "source"), ("START", START), ("ACT", "change"), ("COUNT", "Count{1}")],
             hazards: &[EMPTIED, OPERAND_CHANGES],
