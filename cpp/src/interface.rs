@@ -4,12 +4,20 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::{Edit, Span};
 
+use sysm_facts::Symbol;
+
 use crate::clang::{Cursor, File, Node};
 use crate::context::{Context, overriders_of, symbol_of};
 use crate::describe::{FIRST_PARAMETER, with_overridden};
 use crate::notes::{Declaration, Notes, Part};
 use crate::text::{Kind, Text, Token};
 use crate::types::{is_closure, members};
+
+/// The trait of a unit that derives a class from `class`, or from a template's parameter.
+pub(crate) fn is_base(class: Option<Cursor<'_>>) -> Symbol {
+    let is_named = |class: &Cursor<'_>| class.is_class() || crate::index::is_template(*class);
+    Symbol::named(("is a base", class.filter(is_named).map(Cursor::qualified_name)))
+}
 
 impl<'u> Context<'u> {
     pub fn note_interface(&self, notes: &mut FxHashMap<File, Notes>) {
@@ -18,6 +26,9 @@ impl<'u> Context<'u> {
             let (top, mut called) = (Node::new(top), FxHashSet::default());
             top.walk(&mut |node| {
                 let Some(at) = node.location() else { return };
+                if node.kind() == CXCursor_CXXBaseSpecifier {
+                    self.facts.borrow_mut().traits.insert(is_base(node.ty().declaration()));
+                }
                 live.entry(at.file).or_default().push(at.offset);
                 called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
                 let is_name = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr);
@@ -88,6 +99,7 @@ impl<'u> Context<'u> {
             function: symbol_of(function),
             family: overridden.flat_map(|method| [symbol_of(method), overriders_of(method)]).collect(),
             name: if function.is_operator() { "operator".into() } else { function.name() },
+            class: function.parent().filter(|scope| scope.is_class()).map(Cursor::name),
             is_pure: function.is_pure_virtual(),
             parts,
         })

@@ -25,6 +25,8 @@ pub struct Declaration {
     pub family: Vec<Symbol>,
     /// The word that other code calls it by.
     pub name: String,
+    /// The class that it is a member of.
+    pub class: Option<String>,
     pub is_pure: bool,
     pub parts: Vec<Part>,
 }

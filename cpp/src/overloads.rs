@@ -7,6 +7,7 @@ use sysm_facts::Symbol;
 
 use crate::clang::{Cursor, Node, Type};
 use crate::context::Context;
+use crate::describe::Form;
 use crate::types::is_closure;
 
 impl<'u> Context<'u> {
@@ -19,7 +20,10 @@ impl<'u> Context<'u> {
             let Some(callee) = callee.filter(|callee| !callee.is_transfer()) else { return };
             let parameters = callee.ty().parameters();
             if !callee.is_standard() {
-                return calls.push(signature(callee));
+                let form = Form::of(node);
+                let casts = form.arguments.iter().map(|argument| self.cast_type(argument));
+                let object = form.object.and_then(|object| self.cast_type(object.node()?));
+                return calls.push(signature(callee, object, &Vec::from_iter(casts)));
             }
             // The library may tell a pointer from one to const, and may choose among the program's overloads.
             let addresses = parameters.iter().filter(|ty| ty.referent().is_some() && ty.plain().is_data_pointer());
@@ -32,24 +36,33 @@ impl<'u> Context<'u> {
             {
                 let callbacks = self.callbacks(callee);
                 calls.extend(BTreeSet::from_iter(
-                    callbacks.iter().filter(|callback| !callback.is_transfer()).map(|&callback| signature(callback)),
+                    callbacks.iter().filter(|callback| !callback.is_transfer()).map(|&it| signature(it, None, &[])),
                 ));
             }
         });
         Symbol::named(calls)
     }
+
+    /// The type of `operand`, if that is a `std::move` or the like.
+    fn cast_type(&self, operand: &Node<'u>) -> Option<Type<'u>> {
+        let call = Some(operand.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr)?;
+        let callee = call.referenced().filter(|callee| callee.is_function())?;
+        self.model(callee, None, call.argument_count()).filter(|model| model.casts).and(callee.ty().result().referent())
+    }
 }
 
-fn signature(function: Cursor<'_>) -> Symbol {
-    let describe = |ty: Type<'_>| {
+/// `object` and `casts` have the types of the operands that are cast to rvalues.
+fn signature(function: Cursor<'_>, object: Option<Type<'_>>, casts: &[Option<Type<'_>>]) -> Symbol {
+    // A new `std::move` is meant to pick the overload for rvalues. One that was there picks by its operand's `const`.
+    let category =
+        |takes_rvalue: bool, cast: Option<Type<'_>>| (takes_rvalue && cast.is_none(), cast.is_some_and(Type::is_const));
+    let describe = |(position, ty): (usize, Type<'_>)| {
         let is_mutable = !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
+        let category = category(ty.is_rvalue_reference(), casts.get(position).copied().flatten());
         // A closure's name has its position, which an edit shifts.
-        (is_mutable, ty.plain().name().split("(lambda").next().map(String::from))
+        (is_mutable, category, ty.plain().name().split("(lambda").next().map(String::from))
     };
     let name = Some(function.name()).filter(|_| !function.parent().is_some_and(is_closure));
-    Symbol::named((
-        name,
-        function.is_const_method(),
-        Vec::from_iter(function.ty().parameters().into_iter().map(describe)),
-    ))
+    let this = (function.is_const_method(), category(function.ty().is_for_rvalues(), object));
+    Symbol::named((name, this, Vec::from_iter(function.ty().parameters().into_iter().enumerate().map(describe))))
 }

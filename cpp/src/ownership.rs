@@ -20,6 +20,11 @@ impl<'u> Context<'u> {
         if ty.plain().is_void() { Symbol::ANY } else { Symbol::named(("pointee", self.types.symbol(ty))) }
     }
 
+    /// The type of the marks on plain pointers into a shared `ty`.
+    pub fn pointed_into(&self, ty: Type<'u>) -> Symbol {
+        Symbol::named(("pointed into", self.types.symbol(ty)))
+    }
+
     /// The types that the shares within `ty`, or behind it, point to.
     pub fn payloads(&self, ty: Type<'u>) -> Vec<Type<'u>> {
         let involved = self.types.involved(ty);
@@ -33,6 +38,7 @@ impl<'u> Context<'u> {
         if !self.facts.borrow_mut().ties.insert((own, Tie::Owns(own))) {
             return own;
         }
+        self.tie(own, Tie::Owns(self.pointed_into(ty)));
         let is_noticed = match shape.family {
             Family::Modelled(Kind::Shared) => shape.parts.first().is_none_or(|payload| payload.plain().is_void()),
             // A plain pointer to what it owns may be older than the share.

@@ -242,10 +242,11 @@ fn describe_unit(
     }
     let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !command.is_c());
     let context = Context::new(unit, &models, request, edited.collect());
-    let (facts, mut bodies) = describe_all(&context, request.only_moving);
+    let (mut facts, mut bodies) = describe_all(&context, request.only_moving);
     let mut notes = context.notes.take();
     if request.signatures {
         context.note_interface(&mut notes);
+        facts.traits.extend(context.facts.take().traits);
         notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(context.fixed.take());
     }
     let file = |(file, path): &(File, PathBuf)| {

@@ -29,12 +29,14 @@ pub struct Callee {
     pub name: String,
     /// What runs.
     pub target: Target,
+    /// It may do something that its model has no word for, such as printing or waiting.
+    pub acts_outside: bool,
 }
 
 impl Callee {
     /// A callee.
     pub fn new(name: &str, target: Target) -> Self {
-        Callee { name: name.into(), target }
+        Callee { name: name.into(), target, acts_outside: false }
     }
 
     /// The symbol of its bodies.
@@ -118,12 +120,14 @@ pub struct Call {
     pub arguments: Vec<Option<Argument>>,
     /// Its result says yes or no, so it may leave an offered argument that it refuses.
     pub may_refuse: bool,
+    /// It is made once, with exactly these arguments, and doesn't stand for the calls of unseen code.
+    pub is_spelled: bool,
 }
 
 impl Call {
     /// A call of what [`crate::Unit::callee`] gave.
     pub fn new(callee: Symbol, arguments: Vec<Option<Argument>>) -> Self {
-        Call { callee, arguments, may_refuse: false }
+        Call { callee, arguments, may_refuse: false, is_spelled: false }
     }
 
     /// The arguments that are there, each with its slot.

@@ -126,6 +126,13 @@ impl Solution {
     }
 }
 
+impl Certificate {
+    /// Whether `object` is that of a [`Certificate::private`] parameter of `function`.
+    pub fn is_private(&self, function: &Function, object: Object) -> bool {
+        function.slot_of(object).is_some_and(|slot| self.private.contains(&(function.symbol, slot)))
+    }
+}
+
 /// All that an analysis claims. Nothing in it is trusted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -140,4 +147,6 @@ pub struct Certificate {
     pub shared: FxHashSet<(Symbol, usize)>,
     /// The other parameters whose objects every caller has finished with, in a [`Program::is_closed`] program.
     pub given_up: FxHashSet<(Symbol, usize)>,
+    /// The parameters of such a program whose objects the callee can reach by no other name.
+    pub private: FxHashSet<(Symbol, usize)>,
 }

@@ -73,6 +73,10 @@ pub enum Hint {
     Taken { at: Pointer, ty: Symbol, cast: Span },
     /// The object may have a value again.
     MayRefill { at: Pointer },
+    /// The same for its fields, unless all of it was moved from.
+    MayRefillFields { at: Pointer },
+    /// The text at this address, within some object, is read.
+    Viewed { at: Pointer },
     /// A reference of this name is bound to one object, until this runs again.
     Bound { at: Pointer, name: String },
     /// Control gets here only if the comparison has this truth.

@@ -190,7 +190,20 @@ impl Ownership {
                 _ => false,
             }
         };
-        let keeps_alive = |_, place: usize, need: Need| need == Need::Alive && solution.overlap(place, source);
+        // An argument stands in while the other operands of its call are evaluated, whatever their order.
+        let covers =
+            |(each, _): &(Op, _)| matches!(each, Op::Call(call) if call.given().any(|(_, it)| it.covers.is_some()));
+        let call =
+            function.ops[op..].iter().position(covers).filter(|_| share.cover == Cover::Lent).map(|later| op + later);
+        let operands =
+            function.unordered.iter().map(|(bounds, _)| bounds[0] as usize..bounds[bounds.len() - 1] as usize);
+        let operands = operands.filter(|ops| {
+            ops.contains(&op) && call.is_some_and(|call| ops.end <= call && statement(call) == statement(op))
+        });
+        let first = operands.map(|ops| ops.start).max().unwrap_or(op);
+        let keeps_alive = |later, place: usize, need: Need| {
+            need == Need::Alive && solution.overlap(place, source) && !(first..op).contains(&later)
+        };
         Witnesses {
             of_cover: is_covered.then(|| ops_that_read(&keeps_alive)),
             of_pointers: (!is_noticed).then(|| ops_that_read(&may_dangle)),
@@ -223,7 +236,25 @@ fn has_effects(program: &Program, certificate: &Certificate, key: Symbol) -> boo
         Effect::Write { at, .. } | Effect::Store { at, .. } => is_own(at),
         _ => matches!(effect, Effect::Identify(_)),
     };
-    program.summarised_by(key).filter(|symbol| !certificate.abandoned.contains(symbol)).is_none_or(|symbol| {
+    let may_write = program.summarised_by(key).filter(|it| !certificate.abandoned.contains(it)).is_none_or(|symbol| {
         !certificate.summaries.get(&symbol).is_none_or(|summary| summary.effects.iter().all(is_quiet))
-    })
+    });
+    may_write || acts_outside(program, key)
+}
+
+/// Whether a call of `key` may do something that no summary shows.
+fn acts_outside(program: &Program, key: Symbol) -> bool {
+    let (mut pending, mut seen) = (vec![key], FxHashSet::from_iter([key]));
+    while let Some(key) = pending.pop() {
+        match program.basis(key) {
+            Basis::Model(_) if program.callee(key).is_some_and(|callee| !callee.acts_outside) => {}
+            Basis::Bodies(symbol) => {
+                let ops = program.bodies(symbol).iter().flat_map(|&id| &program.function(id).ops);
+                let calls = ops.filter_map(|(op, _)| if let Op::Call(call) = op { Some(call.callee) } else { None });
+                pending.extend(calls.filter(|&callee| seen.insert(callee)));
+            }
+            _ => return true,
+        }
+    }
+    false
 }

@@ -189,8 +189,12 @@ impl Judge<'_> {
                 continue;
             }
             if !self.exposed_to.contains_key(&(ty, object)) {
-                let may_be_it =
-                    |other: Object| self.is_exposed(other) && (other != object || !is_single(function, object));
+                // The world also stands for the argument of a parameter by value, which may lie anywhere.
+                let is_private = |object| self.analysis.certificate.is_private(function, object);
+                let may_be_it = |other: Object| {
+                    let is_apart = is_private(other) || (is_private(object) && other != Object::WORLD);
+                    self.is_exposed(other) && !is_apart && (other != object || !is_single(function, object))
+                };
                 let mut set = Set::default();
                 let met = self
                     .aliases

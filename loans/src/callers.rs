@@ -121,7 +121,9 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
         let others = expanded.reaches(op).iter().enumerate().filter(|&(other, _)| other != slot);
         let is_finished = match Expanded::storage(function, object) {
             // A library may call back any number of times.
-            _ if !is_handed_over(argument) && argument.name.is_none() => false,
+            _ if !is_handed_over(argument) && !matches!(&function.ops[op].0, Op::Call(call) if call.is_spelled) => {
+                false
+            }
             Storage::Temporary if is_handed_over(argument) => true,
             Storage::Outside if !program.is_closed || function.slot_of(object).is_none() => false,
             Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {

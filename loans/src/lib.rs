@@ -25,10 +25,12 @@
 mod aliases;
 mod assumptions;
 mod callers;
+mod conduct;
 mod exposure;
 mod flow;
 mod link;
 mod obstacles;
+mod privacy;
 mod solve;
 mod summarise;
 mod usage;
@@ -73,6 +75,7 @@ pub struct Analysis<'p> {
     pub certificate: Certificate,
     assumptions: assumptions::Assumptions,
     usages: usage::Usages,
+    conducts: conduct::Conducts,
     ownership: OnceLock<Ownership>,
 }
 
@@ -105,11 +108,13 @@ impl<'p> Analysis<'p> {
         let order = link::Order::of(program);
         let mut certificate = link::link(program, &order, steps, summaries);
         (certificate.shared, certificate.given_up) = callers::shared_parameters(program, &certificate);
+        certificate.private = privacy::private_parameters(program, &certificate);
         let (assumptions, usages) = rayon::join(
             || assumptions::Assumptions::of(program, &certificate, &order),
             || usage::Usages::of(program, &certificate, &order),
         );
-        Analysis { program, certificate, assumptions, usages, ownership: OnceLock::new() }
+        let conducts = conduct::Conducts::of(program, &certificate, &order);
+        Analysis { program, certificate, assumptions, usages, conducts, ownership: OnceLock::new() }
     }
 
     fn ownership(&self) -> &Ownership {

@@ -52,6 +52,12 @@ pub struct TypeModel {
     /// It may refuse an element, since it has an equal one.
     #[serde(default)]
     pub may_refuse: bool,
+    /// Its end does nothing but unlock.
+    #[serde(default)]
+    pub is_lock: bool,
+    /// It is a view that is counted, so that a move is cheaper than a copy and leaves it null.
+    #[serde(default)]
+    pub is_counted: bool,
 }
 
 /// The arguments that a function copies, and would move instead if they were rvalues.
@@ -91,6 +97,8 @@ pub enum End {
     First,
     /// Its back, or the top of a stack.
     Last,
+    /// Its one element, as an `optional` has.
+    Only,
 }
 
 /// A `[[function]]` entry. The function may read all that its arguments reach, and does nothing else but this.

@@ -350,7 +350,7 @@ static std::ostream& drop(std::ostream& o) {
 }
 static void case_own_manipulator() {
     auto p = std::make_shared<Obj>();
-    slot = p;  // expect: keep p used-again
+    slot = p;  // expect: keep p earlier-release
     std::cout << drop << "after\n";
 }
 

@@ -115,6 +115,11 @@ impl<'u> Type<'u> {
         self.kind() == CXType_FunctionProto && unsafe { clang_isFunctionTypeVariadic(self.raw) != 0 }
     }
 
+    /// Whether it is the type of a method that is qualified with `&&`.
+    pub fn is_for_rvalues(self) -> bool {
+        unsafe { clang_Type_getCXXRefQualifier(self.raw) == CXRefQualifier_RValue }
+    }
+
     pub fn is_function(self) -> bool {
         matches!(self.kind(), CXType_FunctionProto | CXType_FunctionNoProto)
     }

@@ -151,7 +151,9 @@ impl<'u> Describer<'_, 'u> {
         ];
         obstacles.into_iter().filter(|&(applies, _)| applies).for_each(|(_, reason)| site.hold_back(reason));
         let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), sink);
-        site.share = site.share.map(|share| Share::new(share.ty, cover));
+        let variable = named.referenced().filter(|_| site.share.is_some() && named.kind() == CXCursor_DeclRefExpr);
+        let unwatched = variable.and_then(|it| self.unwatched_payload(it)).map(|it| self.context.pointed_into(it));
+        site.share = site.share.map(|share| Share::new(unwatched.unwrap_or(share.ty), cover));
         site.needs.extend(owner.and_then(|owner| self.wholes.get(&owner)));
         site.is_brief = is_brief;
         self.body.sites.push(SiteText { is_cheap: !types.gains(ty), ..SiteText::default() });

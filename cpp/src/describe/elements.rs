@@ -37,6 +37,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn part(&mut self, container: Pointer, part: Part, ty: Type<'u>, span: Span) -> Pointer {
         let name = match part {
             Part::End(End::First) => "front()",
+            Part::End(End::Only) => "value()",
             Part::End(_) => "back()",
             Part::Rest => "size()",
             Part::Visited => "begin()",

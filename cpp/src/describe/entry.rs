@@ -171,7 +171,9 @@ fn relay_to<'u>(
     }
     let rest = Pointer(arguments.len() as u32);
     arguments.extend(method.ty().is_variadic().then(|| Some(Argument::new(rest, Passing::Address))));
-    describer.push_call(key, arguments, span);
+    let mut call = sysm_facts::Call::new(key, arguments);
+    call.is_spelled = passes_arguments;
+    describer.push(Op::Call(Box::new(call)), span);
     describer.finish()
 }
 

@@ -12,6 +12,7 @@ mod entry;
 mod expression;
 mod guard;
 mod lifetime;
+mod needs;
 mod overwritten;
 mod parameters;
 mod references;
@@ -73,6 +74,7 @@ struct Describer<'c, 'u> {
     captured: FxHashMap<Type<'u>, Vec<Option<Pointer>>>,
     lifetimes: lifetime::Lifetimes<'u>,
     numbers: expression::Numbers,
+    rounds: Vec<expression::Rounds<'u>>,
     run: overwritten::Run<'u>,
     constants: constness::Constants,
     /// The names that are all of what a `return` or a `throw` has.
@@ -132,11 +134,12 @@ impl<'c, 'u> Describer<'c, 'u> {
         let text = file.map_or_else(|| Rc::new(Text::new(b"")), |file| context.text(file));
         let world = facts.borrow(Object::WORLD, span);
         let is_wanted = file.is_some_and(|file| context.wanted.contains(&file));
+        let may_move = |word: &str| matches!(word, "move" | "forward") || context.macros().may_cast(word);
         Describer {
             context,
             subject,
             file,
-            has_moves: is_wanted && text.words(span).any(|word| matches!(word, "move" | "forward")),
+            has_moves: is_wanted && text.words(span).any(may_move),
             text,
             span,
             world: facts.follow(world, sysm_facts::Path::Inside, span),
@@ -149,6 +152,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             captured: FxHashMap::default(),
             lifetimes: lifetime::Lifetimes::default(),
             numbers: expression::Numbers::default(),
+            rounds: Vec::new(),
             run: overwritten::Run::default(),
             constants: FxHashMap::default(),
             bare_results: Vec::new(),

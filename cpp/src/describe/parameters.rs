@@ -37,7 +37,7 @@ impl<'u> Describer<'_, 'u> {
             }
         };
         match self.candidacy(parameter, parameter.ty(), false).map(|candidacy| candidacy.and_then(|()| reference())) {
-            Some(Ok(reference)) => self.consider(parameter, object, self.world, reference),
+            Some(Ok(reference)) => self.consider(parameter, object, (self.world, false), reference),
             Some(Err(reason)) => self.decline(parameter, reason, None),
             None => {}
         }

@@ -9,6 +9,7 @@ use super::lifetime::Living;
 use super::{Describer, Form};
 use crate::body::{MoveForm, NoReference, Reference, SiteText};
 use crate::clang::{Cursor, Node, Type, usual_name};
+use crate::interface::is_base;
 use crate::types::is_closure;
 
 impl<'u> Describer<'_, 'u> {
@@ -30,7 +31,12 @@ impl<'u> Describer<'_, 'u> {
         let edits = || self.reference_edits(variable).ok_or(Reason::Declaration);
         match self.candidacy(variable, variable.ty(), is_whole).map(|candidacy| candidacy.and_then(|()| edits())) {
             Some(Ok(edits)) => {
-                self.consider(variable, object, source, Reference { edits, source: copied, ..Reference::default() });
+                self.consider(
+                    variable,
+                    object,
+                    (source, is_whole),
+                    Reference { edits, source: copied, ..Reference::default() },
+                );
                 for temporary in temporaries {
                     let ty = self.symbol(temporary.ty);
                     self.push(Op::Destroy { at: temporary.at, ty }, self.span_of(initialiser));
@@ -89,7 +95,12 @@ impl<'u> Describer<'_, 'u> {
         match self.candidacy(variable, ty, true) {
             Some(Ok(())) if is_plain && !is_commented => {
                 self.facts.variable_mut(object).ty = self.symbol(from);
-                self.consider(variable, object, source, Reference { edits: vec![edit], ..Reference::default() });
+                self.consider(
+                    variable,
+                    object,
+                    (source, true),
+                    Reference { edits: vec![edit], ..Reference::default() },
+                );
             }
             Some(candidacy) => self.decline(variable, candidacy.err().unwrap_or(Reason::Declaration), None),
             None => {}
@@ -128,7 +139,9 @@ impl<'u> Describer<'_, 'u> {
         let (object, at) = self.facts.local(copy);
         let edits = vec![Edit::new(Span::at(span.start), "&")];
         let reference = Reference { edits, is_capture: true, source: Some(span), ..Reference::default() };
-        let alias = self.alias(self.typed_site(span, variable), object, ty, source, reference);
+        let mut facts = self.typed_site(span, variable);
+        self.doubt_slicing(&mut facts, ty, variable.ty().is_class());
+        let alias = self.alias(facts, object, ty, source, reference);
         self.facts.site_mut(alias).replaces.push(site);
         Some(at)
     }
@@ -160,12 +173,21 @@ impl<'u> Describer<'_, 'u> {
             return None;
         }
         let obstacles = [
-            (types.is_polymorphic(ty) && !is_whole && !types.shape(ty).is_final, Reason::Polymorphic),
+            (!is_whole && self.may_be_sliced(ty) && !self.knows_all_derived(ty), Reason::Polymorphic),
             (types.has_mutable_field(ty), Reason::MutableField),
             (self.has_generic_code(), Reason::GenericCode),
             (variable.has_attributes(), Reason::Declaration),
         ];
         Some(obstacles.into_iter().find_map(|(applies, reason)| applies.then_some(reason)).map_or(Ok(()), Err))
+    }
+
+    fn may_be_sliced(&self, ty: Type<'u>) -> bool {
+        self.context.types.is_polymorphic(ty) && !self.context.types.shape(ty).is_final
+    }
+
+    /// In a whole program, some unit has each class that derives from one of the program's own.
+    fn knows_all_derived(&self, ty: Type<'u>) -> bool {
+        self.context.signatures && ty.plain().declaration().is_some_and(|class| !class.is_in_system_header())
     }
 
     pub(super) fn has_generic_code(&self) -> bool {
@@ -196,9 +218,22 @@ impl<'u> Describer<'_, 'u> {
         names.map_or(span, |(_, close)| Span::new(span.start, close + 1))
     }
 
-    pub(super) fn consider(&mut self, variable: Cursor<'u>, object: Object, source: Pointer, reference: Reference) {
-        let site = self.typed_site(self.declared_name(variable), variable);
+    pub(super) fn consider(
+        &mut self,
+        variable: Cursor<'u>,
+        object: Object,
+        (source, is_whole): (Pointer, bool),
+        reference: Reference,
+    ) {
+        let mut site = self.typed_site(self.declared_name(variable), variable);
+        self.doubt_slicing(&mut site, variable.ty(), is_whole);
         self.alias(site, object, variable.ty(), source, reference);
+    }
+
+    fn doubt_slicing(&self, site: &mut Site, ty: Type<'u>, is_whole: bool) {
+        if !is_whole && self.may_be_sliced(ty) {
+            site.hazards.extend([ty.plain().declaration(), None].map(|class| (is_base(class), Reason::Polymorphic)));
+        }
     }
 
     fn alias(&mut self, mut site: Site, object: Object, ty: Type<'u>, source: Pointer, reference: Reference) -> SiteId {

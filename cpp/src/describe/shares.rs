@@ -5,9 +5,10 @@ use sysm_calculus::Span;
 use sysm_facts::{Cover, Need, Object, Op, Path, Pointer, Storage, Tie};
 use sysm_models::Kind;
 
-use super::Describer;
 use super::copy::Sink;
-use crate::clang::{Node, Type};
+use super::{Describer, Form};
+use crate::clang::{Cursor, Node, Type};
+use crate::closure::is_local;
 
 impl<'u> Describer<'_, 'u> {
     /// Something happens that might release or count a shared object, which each share in scope has kept alive.
@@ -40,10 +41,16 @@ impl<'u> Describer<'_, 'u> {
             other.owner != Some(variable)
                 && (at > position || (is_parameter(other.owner) && is_parameter(Some(variable))))
         });
+        let is_lock = |ty: Type<'u>| {
+            let shape = types.shape(ty);
+            shape.model.is_some_and(|it| it.is_lock)
+                && shape.pointees.iter().all(|&mutex| types.shape(mutex).is(Kind::Plain))
+        };
         // A share that a parameter holds is released at the same moment either way.
         others.all(|(_, other)| match types.traits(other.ty).shares {
             true => is_parameter(other.owner) && !types.has_own_destructor(other.ty),
-            false => !types.traits(other.ty).has_loud_destructor,
+            // Another thread may as well get the lock only after the parameter has ended.
+            false => !types.traits(other.ty).has_loud_destructor || is_lock(other.ty),
         })
     }
 
@@ -62,7 +69,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A mark for a plain pointer into a shared object of type `ty`. What is loaded through it has the mark too.
     pub(super) fn pointer_into_share(&mut self, ty: Type<'u>, span: Span) -> Pointer {
-        let mark = self.allocate(self.symbol(ty), Storage::Pointee, span);
+        let mark = self.allocate(self.context.pointed_into(ty), Storage::Pointee, span);
         let inside = self.follow(mark, Path::Inside, span);
         self.store(inside, Some(inside), span);
         inside
@@ -96,5 +103,53 @@ impl<'u> Describer<'_, 'u> {
                 _ => {}
             }
         }
+    }
+
+    /// The payload of `variable`, if that was made for it, ends quietly, and has no other share but those of callees that
+    /// only look through theirs. What watches other objects of its type then doesn't matter.
+    pub(super) fn unwatched_payload(&self, variable: Cursor<'u>) -> Option<Type<'u>> {
+        let (types, ty) = (&self.context.types, variable.ty());
+        let payload =
+            *types.shape(ty).parts.first().filter(|_| types.shape(ty).is(Kind::Shared) && is_local(variable))?;
+        let value = Node::new(variable.initialiser().filter(|_| variable.kind() == CXCursor_VarDecl)?);
+        let maker =
+            value.unwrapped().referenced().filter(|maker| maker.is_function() && maker.ty().result() == ty.plain())?;
+        let is_quiet = &*self.context.qualified_name(maker) == "std::make_shared"
+            && !types.traits(ty).has_loud_destructor
+            && !types.traits(payload).holds_pointers
+            && !types.has_part(payload, Kind::Stream);
+        (is_quiet && self.is_only_looked_through(self.subject, variable, true)).then_some(payload)
+    }
+
+    /// Whether `callee` only dereferences or tests the shared pointer that it takes at `position`.
+    fn only_borrows(&self, callee: Cursor<'u>, position: usize, ty: Type<'u>) -> bool {
+        let is_plain = self.context.types.shape(ty).is(Kind::Shared) && !callee.is_virtual() && !callee.is_standard();
+        callee.definition().filter(|_| is_plain).is_some_and(|body| {
+            let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
+            let parameter = body.parameters().get(position).copied().filter(|_| !has_directive);
+            parameter.is_some_and(|parameter| self.is_only_looked_through(&Node::new(body), parameter, false))
+        })
+    }
+
+    fn is_only_looked_through(&self, function: &Node<'u>, variable: Cursor<'u>, may_lend: bool) -> bool {
+        let is_it = |node: &Node<'u>| {
+            node.unwrapped().kind() == CXCursor_DeclRefExpr && node.unwrapped().referenced() == Some(variable)
+        };
+        let (mut mentions, mut looks) = (0, 0);
+        function.walk(&mut |node| {
+            let is_mention = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_VariableRef);
+            mentions += usize::from(is_mention && node.referenced() == Some(variable));
+            let form = Some(node).filter(|node| node.kind() == CXCursor_CallExpr).map(Form::of);
+            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return };
+            let is_look = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
+            looks += usize::from(is_look && form.object.and_then(|object| object.node()).is_some_and(is_it));
+            for (position, argument) in form.arguments.iter().enumerate().filter(|_| may_lend) {
+                let copy = argument.unwrapped();
+                let is_copy =
+                    copy.referenced().is_some_and(Cursor::is_copy_constructor) && copy.expressions().all(is_it);
+                looks += usize::from(is_copy && self.only_borrows(callee, position, argument.ty()));
+            }
+        });
+        mentions == looks
     }
 }

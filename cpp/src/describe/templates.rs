@@ -66,6 +66,19 @@ impl<'u> Describer<'_, 'u> {
                 let repeats = self.span_of(node).covers(copy) || node.kind() == CXCursor_LambdaExpr;
                 is_sound &= !(is_involved && repeats) || body.covers(declared);
             }
+            // In a class template, no constructor is chosen yet for a member.
+            CXCursor_Constructor | CXCursor_FunctionTemplate => {
+                for pair in node.children.windows(2).filter(|pair| pair[0].kind() == CXCursor_MemberRef) {
+                    let member = pair[0].referenced().map(Cursor::ty).filter(|ty| ty.is_class());
+                    let is_copy = |only: &&Node<'u>| is_it(only) && member.map(Type::plain) == Some(only.ty().plain());
+                    plain.extend(
+                        Some(&pair[1].children[..])
+                            .and_then(|all| all.first().filter(|_| all.len() == 1))
+                            .filter(is_copy)
+                            .map(|it| self.span_of(it)),
+                    );
+                }
+            }
             CXCursor_GotoStmt | CXCursor_IndirectGotoStmt => is_sound = false,
             CXCursor_CallExpr if self.lends_nothing(node) => {
                 let form = Form::of(node);

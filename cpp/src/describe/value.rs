@@ -134,7 +134,7 @@ impl<'u> Describer<'_, 'u> {
     /// A use that needs the value. A smart pointer that was moved from is null, which is a value.
     pub(super) fn need(&mut self, value: Value, ty: Type<'u>, span: Span) {
         let types = &self.context.types;
-        let is_certain = types.is_emptied_by_move(ty) && !types.shape(ty).is_smart_pointer();
+        let is_certain = types.is_emptied_by_move(ty) && !types.shape(ty).is_nullable();
         let need = if is_certain { Need::Certain(self.symbol(ty)) } else { Need::Possible };
         value.at().into_iter().for_each(|at| self.push(Op::Read { at, need }, value.name.unwrap_or(span)));
     }

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
 
 use super::lexer::directive_words;
-use super::{Kind, Text};
+use super::{Kind, Text, Token};
+use crate::notes::{Declaration, Part};
 
 impl Text {
     /// The code under each `#if`, `#elif` and `#else`.
@@ -26,40 +27,74 @@ impl Text {
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Dormant {
-    /// Each word, with those in any parentheses that follow it.
-    words: FxHashMap<String, FxHashSet<String>>,
-    /// The words whose address may be taken.
-    addressed: FxHashSet<String>,
+    /// The words under an `#if`.
+    words: FxHashSet<String>,
+    /// What may be declared: each name, with the scope that qualifies it and the words of its parameters.
+    declared: FxHashMap<String, Vec<(Option<String>, FxHashSet<String>)>>,
+    /// The same for the names whose address may be taken.
+    addressed: FxHashSet<(Option<String>, String)>,
 }
 
 impl Dormant {
-    /// Adds these parts of a file.
-    pub fn add(&mut self, bytes: &[u8], parts: &[Span]) {
+    /// Adds these branches of a file of the program.
+    pub fn add_branches(&mut self, bytes: &[u8], branches: &[Span]) {
         let text = Text::new(bytes);
-        for tokens in parts.iter().map(|&part| text.within(part)) {
-            for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
-                let word = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map(|token| text.of(token));
-                let inner = self.words.entry(text.of(token).into()).or_default();
-                if word(Some(index + 1)) == Some("(") || text.of(token) == "operator" {
-                    let operator = if text.of(token) == "operator" { 2 } else { 0 };
-                    let lists = [0, operator].map(|skip| text.bracketed(tokens.get(index + skip..)?, ""));
-                    let listed = lists.into_iter().flatten().flat_map(|(parts, _)| parts).flatten();
-                    inner.extend(listed.map(|token| text.of(token).into()));
-                } else if matches!(word(index.checked_sub(1)), Some("&" | "::"))
-                    && matches!(word(Some(index + 1)), Some(")" | "," | ";" | "}"))
-                {
-                    self.addressed.insert(text.of(token).into());
-                }
+        for &branch in branches {
+            self.words.extend(text.words(branch).map(String::from));
+            self.add(&text, text.within(branch));
+        }
+    }
+
+    /// Adds a file that is no part of the program. Its calls don't count, but it shouldn't stop compiling.
+    pub fn add_file(&mut self, bytes: &[u8]) {
+        let text = Text::new(bytes);
+        self.add(&text, &text.tokens);
+    }
+
+    fn add(&mut self, text: &Text, tokens: &[Token]) {
+        let word = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", |token| text.of(token));
+        for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+            let (name, before) = (text.of(token), |count| word(index.checked_sub(count)));
+            let scope = (before(1) == "::").then(|| before(2).to_owned());
+            let start = if scope.is_some() { 3 } else { 1 };
+            // The parameters of `operator()` come after a pair of brackets.
+            let rest = &tokens[index
+                + if name == "operator" && word(Some(index + 1)) == "(" { 3 } else { 1 }.min(tokens.len() - index)..];
+            let is_expression =
+                matches!(before(start), "." | "->" | "(" | "," | "=" | "!" | "return" | "<" | "?" | "+" | "|" | "&&");
+            if (word(Some(index + 1)) == "(" || name == "operator") && !is_expression {
+                let listed = text.bracketed(rest, "").into_iter().flat_map(|(parts, _)| parts).flatten();
+                self.declared
+                    .entry(name.into())
+                    .or_default()
+                    .push((scope, listed.map(|it| text.of(it).into()).collect()));
+            } else if before(start) == "&" && matches!(before(start + 1), "(" | "," | "=" | "{" | "return") {
+                self.addressed.insert((scope, name.into()));
             }
         }
     }
 
-    pub fn may_call(&self, function: &str) -> bool {
-        self.words.contains_key(function)
+    pub fn may_call(&self, function: &Declaration) -> bool {
+        self.words.contains(&function.name)
     }
 
-    /// Whether it may declare the function with a parameter whose type has this word, or take its address.
-    pub fn may_depend_on(&self, function: &str, type_word: &str) -> bool {
-        self.addressed.contains(function) || self.words.get(function).is_some_and(|inner| inner.contains(type_word))
+    /// Whether it may declare or override `function` with this part as it is, or take its address.
+    pub fn may_depend_on(&self, function: &Declaration, part: &Part) -> bool {
+        // Another class may have a method of this name.
+        let is_meant = |scope: &Option<String>| match &function.class {
+            Some(class) if function.family.is_empty() => {
+                scope.as_ref() == Some(class) || (scope.is_none() && self.may_call(function))
+            }
+            _ => true,
+        };
+        let has_part =
+            |words: &FxHashSet<String>| if part.slot == 0 { words.is_empty() } else { words.contains(&part.type_word) };
+        self.addressed.contains(&(function.class.clone(), function.name.clone()))
+            || self
+                .declared
+                .get(&function.name)
+                .into_iter()
+                .flatten()
+                .any(|(scope, words)| is_meant(scope) && has_part(words))
     }
 }

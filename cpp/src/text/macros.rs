@@ -10,6 +10,8 @@ struct Macro {
     definitions: usize,
     /// The tokens of all its definitions, but for parameters and members.
     words: FxHashSet<String>,
+    /// One has `std::move`, `std::forward` or a cast to `&&`.
+    casts: bool,
 }
 
 /// The macros of the project's own files, in branches that this build takes or not.
@@ -28,8 +30,14 @@ impl Macros {
             let own = body.iter().enumerate().filter(|&(index, word)| !parameters.contains(word) && !is_member(index));
             let known = self.0.entry((*name).into()).or_default();
             known.definitions += 1;
+            known.casts |= body.windows(2).any(|pair| matches!(pair, ["::", "move" | "forward"] | ["&&", ">"]));
             known.words.extend(own.map(|(_, word)| word.to_string()));
         }
+    }
+
+    /// Whether `name` is a macro that may make its argument an rvalue.
+    pub fn may_cast(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|known| known.casts)
     }
 
     /// Every token that `name` might bring in, and whether that depends on the build.

@@ -178,6 +178,7 @@ impl<'u> Types<'u> {
         match shape.family {
             Family::Modelled(Kind::Text | Kind::Container | Kind::Unique | Kind::Shared | Kind::Erased) => true,
             Family::Modelled(Kind::Wrapper) | Family::Array => any_part(),
+            Family::Modelled(Kind::View) => shape.is_nullable(),
             Family::Class => shape.has_move && (shape.has_written_transfer || any_part()),
             _ => false,
         }
@@ -276,7 +277,7 @@ impl<'u> Types<'u> {
             facts.is_opaque = traits.is_opaque;
             facts.has_stable_parts = traits.direct_parts.iter().any(is_stable);
             facts.is_emptied_by_move = self.is_emptied_by_move(ty);
-            facts.is_nullable = self.shape(ty).is_smart_pointer();
+            facts.is_nullable = self.shape(ty).is_nullable();
             (self.name(ty), facts)
         };
         self.described.borrow().iter().map(describe).collect()

@@ -67,6 +67,11 @@ impl<'u> Shape<'u> {
         self.is(Kind::Unique) || self.is(Kind::Shared)
     }
 
+    /// Whether a move leaves it null.
+    pub fn is_nullable(&self) -> bool {
+        self.is_smart_pointer() || self.model.is_some_and(|model| model.is_counted)
+    }
+
     pub fn of(ty: Type<'u>, models: &'u Models) -> Self {
         let mut shape = Shape {
             family: Family::Inert,

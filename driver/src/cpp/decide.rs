@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sysm_calculus::flow::{Effect, Site};
+use sysm_analysis::Violation;
+use sysm_calculus::flow::{Effect, Need, Site};
 use sysm_calculus::{Diagnostic, Pragmas, Source, Span};
 use sysm_cpp::{BodyText, MoveForm, SiteText};
 use sysm_facts::{FunctionId, Op, Program, Reason, SiteId};
@@ -10,7 +11,7 @@ use sysm_ilcr::Choice;
 use sysm_loans::{Analysis, Flow, Obstacle};
 use sysm_theories::Checker;
 
-use super::link::File;
+use super::link::{File, Linked};
 use super::loops::repeating_blocks;
 use super::rounds::Terms;
 use super::signatures::Signatures;
@@ -34,6 +35,7 @@ impl Prover<'_> {
 }
 
 pub(super) struct Decider<'d> {
+    pub linked: &'d Linked<'d>,
     pub prover: Prover<'d>,
     pub terms: &'d Terms,
     pub signatures: Option<&'d Signatures<'d>>,
@@ -108,6 +110,13 @@ impl Decider<'_> {
         let flow = self.prover.analysis.flow(id);
         let mut violations = sysm_analysis::violations(&flow.graph);
         violations.retain(|violation| !sysm_theories::is_ruled_out(&flow.graph, violation.demand));
+        // Two operands that move from one object are one mistake, whichever runs first.
+        let (ops, all) = (flow.graph.ops(), violations.clone());
+        violations.retain(|violation| {
+            let is_mirrored =
+                |other: &Violation| other.cause.is_some_and(|cause| ops[cause].span == ops[violation.demand].span);
+            ops[violation.demand].effect != Effect::Demand(Need::Unsequenced) || !all.iter().any(is_mirrored)
+        });
         let teller = Teller { source, pragmas, graph: &flow.graph, is_cpp: true };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix(text.copy_edits(site).into_iter().flatten());
         result.findings.extend(teller.errors(&violations, &copy_instead));
@@ -185,7 +194,10 @@ impl Decider<'_> {
                 _ if edits.is_none() => Some(Reason::UseAfterMove),
                 _ => Some(if is_refused { Reason::Unproved } else { Reason::Replaced }),
             };
+            let shared = self.signatures.zip(text.reference.as_ref().and_then(|reference| reference.shared_slot));
+            let cause = shared.and_then(|(signatures, slot)| signatures.cause(self.linked, id, slot));
             let verdict = match (reason, &text.reference) {
+                (Some(reason), _) if let Some(cause) = &cause => Verdict::Stays(format!("{} ({cause})", reason.text())),
                 (Some(reason), _) => Verdict::Stays(reason.text().into()),
                 (None, Some(reference)) => Verdict::Alias(reference.edits.clone()),
                 (None, None) => Verdict::Move(text.move_edits(source, facts.span)),

@@ -152,7 +152,7 @@ impl<'r> Rounds<'r> {
         let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
         let ban = |path: &Path, offset| self.ban(path, offset);
         let signatures = terms.signatures.then(|| Signatures::choose(linked, &prover, &self.dormant(linked), &ban));
-        let decider = Decider { prover, terms, signatures: signatures.as_ref() };
+        let decider = Decider { linked, prover, terms, signatures: signatures.as_ref() };
         let decide = |(&path, file): (&&Path, &File)| {
             let mut result = decider.file(file);
             result
@@ -202,12 +202,12 @@ impl<'r> Rounds<'r> {
     /// The code that no unit compiles.
     fn dormant(&self, linked: &Linked<'_>) -> Dormant {
         let mut dormant = Dormant::default();
-        self.terms.unbuilt.iter().for_each(|bytes| dormant.add(bytes, &[Span::new(0, bytes.len() as u32)]));
+        self.terms.unbuilt.iter().for_each(|bytes| dormant.add_file(bytes));
         for (file, bytes) in linked.files.values().filter_map(|file| Some((file, file.bytes.as_ref()?))) {
             let branches = file.notes.iter().map(|notes| BTreeSet::from_iter(notes.dormant.iter().copied()));
             let everywhere = Vec::from_iter(branches.reduce(|one, other| &one & &other).unwrap_or_default());
             if !everywhere.is_empty() {
-                dormant.add(bytes, &everywhere);
+                dormant.add_branches(bytes, &everywhere);
             }
         }
         dormant

@@ -14,10 +14,12 @@ use crate::usage::Usage;
 #[derive(Default)]
 pub(super) struct Alarms {
     /// The function may move from something.
-    are_possible: bool,
+    pub are_possible: bool,
+    /// The block before this one ended in a call that always throws.
+    pub has_thrown: bool,
     pub casts: Vec<(Span, Span)>,
     /// A reference to an object with no place of its own, such as an element, stands in for it.
-    stand_ins: FxHashMap<Pointer, PlaceId>,
+    pub stand_ins: FxHashMap<Pointer, PlaceId>,
     /// The pointers that are fields of others.
     fields: FxHashMap<Pointer, (Pointer, FieldId)>,
     /// Each number's place, and where a write makes it stale.
@@ -44,6 +46,7 @@ impl Emitter<'_> {
             self.solved.program.ty(variable.ty).is_some_and(|ty| ty.is_emptied_by_move || !ty.parts.is_empty())
         });
         self.followed.extend(may_be_taken.map(|(object, _)| object));
+        self.followed.insert(Object::WORLD);
         let has_escaped = |object: &Object| function.node(*object).is_none() && self.exposure.escape(*object).is_some();
         self.alarms.escaped = self.followed.iter().copied().filter(has_escaped).collect();
         self.alarms.escaped.sort();
@@ -51,6 +54,10 @@ impl Emitter<'_> {
             if let &Op::Flow { into, from, path: Path::Field(field) } = op {
                 self.alarms.fields.insert(into, (from, field));
             }
+        }
+        // A call earlier in the text may refill what a later operation names.
+        for place in (0..solution.places().len()).filter(|&place| solution.places()[place].object == Object::WORLD) {
+            self.place(place);
         }
         for number in &function.numbers {
             let place = self.new_variable(&format!("<{}>", number.name), Symbol::ANY);
@@ -164,6 +171,11 @@ impl Emitter<'_> {
         let solution = self.solved.solution;
         let written = solution.at(at);
         let mut refilled = self.places_at(at);
+        // Which global variables a callee writes is known better than its summary says.
+        if matches!(self.solved.function.ops[self.op].0, Op::Call(_)) {
+            let world = self.place(Object::WORLD.index());
+            refilled.retain(|&place| place != world);
+        }
         let own = self.stand_in(at);
         refilled.extend(own);
         let own_root = own.and_then(|own| self.places.ancestry(own).last());

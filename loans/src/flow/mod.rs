@@ -5,6 +5,7 @@
 //! and raises no alarm, and an uncertain write is a possible supply, which silences alarms and frees no copy.
 
 mod alarms;
+mod indirect;
 mod places;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -161,6 +162,9 @@ impl Emitter<'_> {
                 self.graph.enter_region(region.is_loop, region.head);
                 ends.push(region.blocks.end);
             }
+            if std::mem::take(&mut self.alarms.has_thrown) {
+                self.end_alarms();
+            }
             for op in block.ops.clone() {
                 while let Some(&(_, span)) = statements.next_if(|(first, _)| *first <= op) {
                     self.graph.statement(span);
@@ -198,6 +202,9 @@ impl Emitter<'_> {
         if matches!(op, Op::Write { .. } | Op::Refill { .. } | Op::Call(_)) {
             self.alarms.assigned = None;
         }
+        if let Op::Call(call) = op {
+            self.follow_conduct(call, &taken);
+        }
     }
 
     fn touch(&mut self, effect: Effect, place: PlaceId, span: Span) {
@@ -213,6 +220,7 @@ impl Emitter<'_> {
             _ => {
                 if let Need::Certain(ty) = need {
                     self.need(at, &[], ty, self.span);
+                    self.need_around_reference(at, ty);
                 }
                 flow::Need::Possible
             }
@@ -311,7 +319,12 @@ impl Emitter<'_> {
 
     fn hint(&mut self, hint: &Hint) {
         match *hint {
-            Hint::Taken { at, ty, cast } => drop(self.give_up(at, &[], ty, self.span, cast)),
+            Hint::Taken { at, ty, cast } => {
+                self.need_what_the_callee_does(at);
+                self.give_up(at, &[], ty, self.span, cast);
+            }
+            Hint::MayRefillFields { at } => self.may_refill_fields(at),
+            Hint::Viewed { at } => self.need_around(at),
             Hint::MayRefill { at } => self.may_refill(at, &[]),
             Hint::Bound { at, ref name } => self.bind(at, name),
             Hint::Holds(ref sum, comparison, truth) => self.holds(sum, comparison, truth),

@@ -25,6 +25,14 @@ impl Places {
         self.ancestry(one).any(|place| place == other) || self.ancestry(other).any(|place| place == one)
     }
 
+    /// The fields of `place` that have been named so far.
+    pub fn fields_of(&self, place: PlaceId) -> Vec<(Symbol, PlaceId)> {
+        let own = self.fields.iter().filter(|((parent, _), _)| *parent == place);
+        let mut fields = Vec::from_iter(own.map(|(&(_, symbol), &field)| (symbol, field)));
+        fields.sort();
+        fields
+    }
+
     pub fn ty(&self, place: PlaceId) -> Symbol {
         self.known[&place].1
     }

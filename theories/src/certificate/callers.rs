@@ -22,9 +22,53 @@ fn is_handed_over(argument: &Argument) -> bool {
     matches!(argument.passing, Passing::Given | Passing::Offered)
 }
 
+/// The arguments of `call` whose callee counts on having no other way to them.
+fn private<'c>(program: &Program, certificate: &Certificate, call: &'c Call) -> Vec<(usize, &'c Argument)> {
+    let (callee, given) = (program.summarised_by(call.callee), call.given().map(|(slot, it)| (usize::from(slot), it)));
+    given.filter(|&(slot, _)| callee.is_some_and(|callee| certificate.private.contains(&(callee, slot)))).collect()
+}
+
+pub(super) fn privacy_claims(subject: &Subject<'_>) -> Claims {
+    let Subject { program, certificate, function, expanded, solution } = subject;
+    let (mut claims, mut escapes) = (Claims::default(), None);
+    for (index, (op, _)) in function.ops.iter().enumerate() {
+        let Op::Call(call) = op else { continue };
+        for (slot, argument) in private(program, certificate, call) {
+            let escapes = escapes.get_or_insert_with(|| subject.escapes());
+            claims.that(program.is_closed && call.is_spelled);
+            for location in solution.at(argument.at).iter() {
+                let (object, own) =
+                    (solution.object(location), Locations::from_iter([whole(solution.object(location))]));
+                claims.disjoint(&own, &escapes.kept);
+                claims.disjoint(&own, &escapes.doubted);
+                claims.that(match subject.storage(object) {
+                    Storage::Local | Storage::Temporary | Storage::Given => !subject.is_shared(object, false),
+                    storage => storage == Storage::Outside && certificate.is_private(function, object),
+                });
+                let others =
+                    call.given().map(|(other, given)| (usize::from(other), given)).filter(|&(other, _)| other != slot);
+                let others =
+                    others.map(|(other, given)| solution.at(expanded.reaches(index)[other].unwrap_or(given.at)));
+                let holders =
+                    solution.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_keeper());
+                for reached in others.chain(holders.map(|holder| &solution.holds[holder.index()])) {
+                    claims.that(reached.iter().all(|other| !solution.overlap(other.place(), location.place())));
+                }
+            }
+        }
+    }
+    claims
+}
+
 /// A function with no solution may keep a way to anything.
-pub(super) fn shares_all(program: &Program, certificate: &Certificate, function: &Function) -> Result<(), String> {
-    let gives_away = |op: &Op| matches!(op, Op::Call(call) if !given_away(program, certificate, call).is_empty());
+pub(super) fn shares_all<'f>(
+    program: &Program,
+    certificate: &Certificate,
+    function: &'f Function,
+) -> Result<(), String> {
+    let promises =
+        |call| !given_away(program, certificate, call).is_empty() || !private(program, certificate, call).is_empty();
+    let gives_away = |op: &'f Op| matches!(op, Op::Call(call) if promises(call));
     match function.ops.iter().any(|(op, _)| gives_away(op)) {
         true => Err(format!("`{}` has no solution, and gives an argument away", function.name)),
         false => Ok(()),
@@ -61,7 +105,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
                 }
                 let is_given_up = |slot| program.is_closed && certificate.given_up.contains(&(function.symbol, slot));
                 // A library may call back any number of times.
-                claims.that(is_handed_over(argument) || argument.name.is_some());
+                claims.that(is_handed_over(argument) || call.is_spelled);
                 match subject.storage(object) {
                     Storage::Temporary if is_handed_over(argument) => {}
                     Storage::Outside if !function.slot_of(object).is_some_and(is_given_up) => claims.that(false),

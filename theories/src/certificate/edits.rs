@@ -260,8 +260,13 @@ impl Proof<'_> {
                 }
             }
             if self.is_exposed(object) && !self.exposed_to.contains_key(&(ty, object)) {
-                let may_be_it =
-                    |other: Object| self.is_exposed(other) && (other != object || !self.subject.is_single(object));
+                let is_private =
+                    |object| !self.has_faulty_callers && self.subject.certificate.is_private(function, object);
+                // The world also stands for the argument of a parameter by value, which may lie anywhere.
+                let may_be_it = |other: Object| {
+                    let is_apart = is_private(other) || (is_private(object) && other != Object::WORLD);
+                    self.is_exposed(other) && !is_apart && (other != object || !self.subject.is_single(object))
+                };
                 let mut words = BTreeMap::<usize, u64>::new();
                 for alias in self.aliases.values().filter(|alias| program.may_overlap(ty, alias.ty)) {
                     *words.entry(alias.bit / 64).or_default() |=

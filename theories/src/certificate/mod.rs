@@ -3,7 +3,7 @@
 //! Each claim becomes a formula over sets of bits, and z3 has to find its negation unsatisfiable:
 //! - each solution is closed under every step of its function;
 //! - each body keeps to its summary;
-//! - no caller can reach a parameter, unless that is listed as shared;
+//! - no caller can reach a parameter, unless that is listed as shared, nor gives a second way to a private one;
 //! - nothing that may reach a source is used after its move, and no alias after a change to its source;
 //! - nothing that could notice the earlier release of a share follows its move.
 
@@ -103,6 +103,7 @@ impl<'c> Checker<'c> {
         };
         prove(closure::claims(&subject), "has a pointer that may reach more than was found")?;
         prove(summary::claims(&subject), "does more than its summary says")?;
+        prove(callers::privacy_claims(&subject), "gives a callee two ways to one object")?;
         prove(callers::claims(&subject)?, "can still reach an argument that it gives away")
     }
 

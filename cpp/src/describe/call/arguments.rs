@@ -101,6 +101,7 @@ impl<'u> Describer<'_, 'u> {
                 if call.model.is_some() && operand.parameter.is_rvalue_reference() {
                     self.consumed.insert(node.unwrapped());
                 }
+                self.need_viewed_text(node);
                 let first_site = self.body.sites.len();
                 (operand.value, operand.at) = self.pass(node, operand.parameter);
                 let made = operand.at.and_then(|at| self.temporary_of(Value::new_object(at)));

@@ -29,11 +29,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// A function that is called through a pointer has callers that no call shows.
     pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
-        let is_method = function.kind() == CXCursor_CXXMethod && !function.is_static_method();
-        let is_mutable = |ty: Type<'u>| ty.referent().is_some_and(|referent| !referent.is_const());
-        // In a whole program, any reference may be one that all callers give up.
-        let may_take = |ty: Type<'u>| ty.is_rvalue_reference() || (self.context.signatures && is_mutable(ty));
-        let may_take = function.ty().parameters().into_iter().any(may_take) || (self.context.signatures && is_method);
+        // In a whole program, any argument may be one that all callers give up, or keep apart from the rest.
+        let may_take = self.context.signatures || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
         if !function.is_in_system_header() && may_take {
             self.hand_over(function, self.world, false, span);
         }
@@ -91,7 +88,7 @@ impl<'u> Describer<'_, 'u> {
         for &class in context.types.involved(ty).iter().filter(|&&class| context.is_readable(class)) {
             let is_itself = class == ty.plain();
             let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
-            let mark = self.allocate(self.symbol(class), Storage::Pointee, span);
+            let mark = self.allocate(context.pointed_into(class), Storage::Pointee, span);
             let this = self.union([own, holder, mark], span);
             context
                 .call_operators(class)

@@ -13,7 +13,7 @@ mod terms;
 use clang_sys::*;
 use sysm_calculus::Span;
 use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol, Tie};
-use sysm_models::FunctionModel;
+use sysm_models::{End, FunctionModel};
 
 pub(crate) use form::Form;
 
@@ -178,7 +178,8 @@ impl<'u> Describer<'_, 'u> {
             return Value::new_object(made.at);
         }
         match call.result.map(|result| self.load(result, span)) {
-            Some(at) if result_type.referent().is_some() => self.element_at_end(&call, at).unwrap_or(Value::object(at)),
+            Some(at) if let Some(element) = self.element_at_end(&call, at) => element,
+            Some(at) if result_type.referent().is_some() => Value::object(at),
             // Through a pointer to a member, the tree doesn't say whether the result is a reference.
             Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
             to => Value::address(to),
@@ -187,21 +188,20 @@ impl<'u> Describer<'_, 'u> {
 
     /// The result of `front()` or the like, which is at `at`.
     fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
-        let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.referent()?);
-        let is_named =
-            container.name.is_some() && container.cast.is_none() && self.is_wanted && self.context.types.gains(ty);
+        let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.pointee()?);
+        let is_named = container.name.is_some() && self.is_wanted && self.context.types.gains(ty);
         let part = self.part(container.at().filter(|_| is_named)?, Part::End(end), ty, call.span);
-        let shadow = Some(Shadow { at: part, owner: container.subject() });
-        let (name, is_guarded) = (Some(call.span), container.is_guarded);
-        // Moving from a part of an element that a loop visits would have to spoil that element.
-        container.shadow.is_none().then_some(Value {
-            name,
-            shadow,
-            is_guarded,
-            is_const: ty.is_const(),
-            is_const_field: ty.is_const(),
-            ..Value::object(at)
-        })
+        // Both ends may be one element, so only a move tells them from the rest.
+        let at = if end == End::Only { part } else { at };
+        if call.result_type.is_pointer() {
+            return Some(Value::address(Some(at)));
+        }
+        let cast = container.cast.filter(|_| call.result_type.is_rvalue_reference());
+        let (name, is_const) = (if cast.is_some() { container.name } else { Some(call.span) }, ty.is_const());
+        // The shadow of an element has no parts of this kind.
+        let owner = container.owner.filter(|_| container.shadow.is_none());
+        let (shadow, is_guarded) = (Some(Shadow { at: part, owner }), container.is_guarded);
+        Some(Value { name, cast, shadow, is_guarded, is_const, is_const_field: is_const, ..Value::object(at) })
     }
 
     /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.
@@ -303,6 +303,7 @@ impl<'u> Describer<'_, 'u> {
         taken.into_iter().for_each(|source| self.need(source.value, source.parameter, source.span));
         let key = callee.map_or(Symbol::ANY, |callee| self.context.callee(callee, call.is_virtual));
         let mut facts = sysm_facts::Call::new(key, arguments);
+        facts.is_spelled = true;
         facts.may_refuse = call.result_type.is_integer() && !call.is(Cursor::is_standard);
         let op = self.facts.position();
         self.push(Op::Call(Box::new(facts)), span);

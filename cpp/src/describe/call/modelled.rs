@@ -1,7 +1,8 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
+use clang_sys::CXCursor_LinkageSpec;
 use sysm_facts::{
-    Argument, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target, Tie,
+    Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target, Tie,
 };
 use sysm_models::{Calls, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
@@ -61,7 +62,10 @@ impl<'u> Describer<'_, 'u> {
         }
         arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
         let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
-        self.push_call(self.context.key(&name, Target::Modelled(Summary::from_iter(effects))), arguments, span);
+        let mut callee = Callee::new(&name, Target::Modelled(Summary::from_iter(effects)));
+        callee.acts_outside = !self.only_handles_values(call);
+        let key = self.context.facts.borrow_mut().callee(callee);
+        self.push_call(key, arguments, span);
         self.later_calls(call, model);
         self.note_shares(call, model);
         if let Some(vector) = call.object.filter(|_| {
@@ -104,6 +108,19 @@ impl<'u> Describer<'_, 'u> {
             self.refill(object.value, object.parameter, call.node);
         }
         self.reserved.extend(call.object.and_then(|object| object.value.owner).filter(|_| model.reserves));
+    }
+
+    /// Whether the call is a method or an operator of the library's classes for values, which touch only memory.
+    fn only_handles_values(&self, call: &Call<'_, 'u>) -> bool {
+        use Kind::{Container, Shared, Text, Unique, View, Wrapper};
+        let is_value = |operand: &Operand<'_, 'u>| {
+            let family = self.context.types.shape(operand.parameter).family;
+            matches!(family, Family::Modelled(Text | Container | Wrapper | View | Unique | Shared))
+        };
+        match &call.object {
+            Some(object) => is_value(object),
+            None => call.is(Cursor::is_operator) && call.arguments.iter().all(is_value),
+        }
     }
 
     /// A call that only stores or replaces a value, and runs none of the program's code, can only fail to allocate.
@@ -215,7 +232,10 @@ impl<'u> Describer<'_, 'u> {
             } else if (model.tests && slot == THIS) || (is_pointer && !ty.is_rvalue_reference()) {
                 // Code that tests for null has provided for it.
                 self.push(Op::Hint(Hint::MayRefill { at }), span);
+            } else if model.gives == Some(End::Only) {
+                // It is what is done with the value that needs it.
             } else if !may_be_empty {
+                operand.node.filter(|_| !model.runs.is_empty()).into_iter().for_each(|node| self.need_stream(node));
                 self.need(operand.value, ty, operand.span);
             }
         }
@@ -295,6 +315,11 @@ impl<'u> Describer<'_, 'u> {
             let Subject::Slot(slot) = subject else { continue };
             // A pointer to characters is taken as the text there.
             let is_text = slot.is_pointer && slot.ty.pointee().is_some_and(Type::is_byte);
+            // A C function that names the type of an object reads or writes it.
+            let is_typed = slot.ty.pointee().is_some_and(|pointee| !pointee.is_void())
+                && call.is(|callee| {
+                    callee.parent().is_some_and(|it| it.kind() == CXCursor_LinkageSpec) && !callee.ty().is_variadic()
+                });
             let is_passed =
                 passed.iter().any(|other| matches!(other, Subject::Slot(other) if other.index == slot.index));
             let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
@@ -308,7 +333,7 @@ impl<'u> Describer<'_, 'u> {
                 });
             let levels: &[Level] = match slot.is_pointer {
                 true if walks_addresses => &[Level::Next],
-                true if !is_text && !is_passed && !is_algorithm => &[Level::Inside],
+                true if !is_text && !is_typed && !is_passed && !is_algorithm => &[Level::Inside],
                 false if walks_addresses || (holds_addresses && !is_passed) => &[Level::Next, Level::Second],
                 _ => &[],
             };

@@ -117,11 +117,49 @@ impl<'u> Describer<'_, 'u> {
             for position in positions.clone() {
                 sinks[position] = match given[positions.clone()] {
                     [only] if target.referent().is_none() && types.converts_by_move(only, target) => Some(lasting),
+                    _ if self.is_taken_by_value(
+                        call,
+                        target,
+                        &given[positions.clone()],
+                        position - positions.start,
+                    ) =>
+                    {
+                        Some(Sink::Other)
+                    }
                     _ => self.constructor_sink(target, &given[positions.clone()], position - positions.start),
                 };
             }
         }
         sinks
+    }
+
+    /// Whether the constructor that the library runs takes the argument at `index` by value. An rvalue there picks the
+    /// same one, or none, unless some other takes an rvalue reference.
+    fn is_taken_by_value(&self, call: &Call<'_, 'u>, class: Type<'u>, given: &[Type<'u>], index: usize) -> bool {
+        let (types, shape) = (&self.context.types, self.context.types.shape(class));
+        let has_rival = shape.constructors.iter().any(|other| {
+            let parameters = other.ty().parameters();
+            let is_pack = |last: &Type<'u>| other.kind() == CXCursor_FunctionTemplate && last.name().ends_with("...");
+            other.kind() == CXCursor_UsingDeclaration
+                || parameters.last().is_some_and(is_pack)
+                || parameters.get(index).is_some_and(|ty| ty.is_rvalue_reference())
+        });
+        let Some(callee) =
+            call.callee.filter(|_| shape.family == Family::Class && !has_rival && class.referent().is_none())
+        else {
+            return false;
+        };
+        let is_its = |run: &&Cursor<'u>| {
+            run.kind() == CXCursor_Constructor
+                && !run.is_transfer()
+                && run.parent().is_some_and(|it| it.ty().plain() == class.plain())
+        };
+        let callbacks = self.context.callbacks(callee);
+        let [run] = Vec::from_iter(callbacks.iter().filter(is_its))[..] else { return false };
+        run.ty()
+            .parameters()
+            .get(index)
+            .is_some_and(|&ty| ty.is_class() && types.gains(ty) && types.converts_by_move(given[index], ty))
     }
 
     /// An rvalue might pick another constructor, so all that might fit have to take the argument by value.

@@ -102,6 +102,11 @@ impl<'u> Describer<'_, 'u> {
         }
         let is_lasting = self.outlasts_parameters(object.node());
         self.transfer(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
+        let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
+        if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
+            // What a move onto itself leaves is as unspecified as any other moved-from value.
+            object.node().into_iter().for_each(|node| self.need_named(node.unwrapped()));
+        }
         if let Some(from) =
             value.at().filter(|_| types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference))
         {

@@ -44,6 +44,7 @@ impl<'u> Describer<'_, 'u> {
                 self.test(right, otherwise);
                 self.facts.place(holds);
             }
+            _ if let Some(comparison) = self.exchange(node) => self.branch_on(Some(comparison), otherwise),
             _ => {
                 let sites = self.body.sites.len();
                 self.scalar(node);

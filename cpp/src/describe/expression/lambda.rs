@@ -60,8 +60,11 @@ impl<'u> Describer<'_, 'u> {
     ) -> Option<Pointer> {
         let (variable, ty) = (capture.variable, capture.variable.ty());
         if capture.is_declared {
-            match variable.initialiser() {
-                Some(initialiser) => self.initialise(parts, ty, &Node::new(initialiser), Sink::Other),
+            match variable.initialiser().map(Node::new) {
+                Some(initialiser) => {
+                    self.need_captured_fields(variable, &initialiser, lambda);
+                    self.initialise(parts, ty, &initialiser, Sink::Other);
+                }
                 None => self.is_unreadable = true,
             }
             return None;

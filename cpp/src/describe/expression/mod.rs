@@ -3,6 +3,7 @@
 mod braces;
 mod cast;
 mod condition;
+mod idiom;
 mod lambda;
 mod name;
 mod number;
@@ -15,6 +16,7 @@ use super::Describer;
 use super::copy::Sink;
 use super::value::{Form, Value};
 use crate::clang::{Node, Type};
+pub(super) use idiom::Rounds;
 pub(super) use number::Numbers;
 
 /// Where an expression that makes an object is to make it.

@@ -69,6 +69,7 @@ impl<'u> Describer<'_, 'u> {
             None => Value { name: Some(self.span_of(member)), ..self.this_object() },
             Some(base) if base.ty().is_pointer() => {
                 let is_base = base.unwrapped().ty().pointee().map(Type::plain) != base.ty().pointee().map(Type::plain);
+                self.need_owner(base);
                 let to = self.scalar(base);
                 Value { name: Some(self.span_of(base)), is_base, ..self.dereference(to) }
             }

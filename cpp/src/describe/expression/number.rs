@@ -18,7 +18,7 @@ pub(in crate::describe) struct Numbers(FxHashMap<(String, Vec<Pointer>), u32>);
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn comparison(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
-        if let Some(comparison) = self.compared_objects(node) {
+        if let Some(comparison) = self.compared_objects(node).or_else(|| self.idiom(node)) {
             return Some(comparison);
         }
         let comparison = match node.binary_operator() {
@@ -49,8 +49,18 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_BinaryOperator, [left, right], operator @ (CXBinaryOperator_Add | CXBinaryOperator_Sub)) => Some(
                 self.sum(left)?.plus_times(if operator == CXBinaryOperator_Add { 1 } else { -1 }, self.sum(right)?),
             ),
+            // The operand has had its step by now.
+            (CXCursor_UnaryOperator, [operand], _) if let Some(back) = step_back(node) => {
+                Some(self.sum(operand)?.plus(back))
+            }
             _ => self.number(node).map(Sum::of),
         }
+    }
+
+    /// A constant that is another for each `name`.
+    pub(super) fn literal(&mut self, name: String) -> i64 {
+        let literals = self.numbers.0.len() as u32;
+        i64::from(*self.numbers.0.entry((name, Vec::new())).or_insert(literals))
     }
 
     pub(in crate::describe) fn number(&mut self, node: &Node<'u>) -> Option<u32> {
@@ -99,7 +109,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The address of a variable, or of a field of one.
-    fn path(&mut self, node: &Node<'u>) -> Option<Pointer> {
+    pub(in crate::describe) fn path(&mut self, node: &Node<'u>) -> Option<Pointer> {
         let named = node.unwrapped().referenced()?;
         match node.unwrapped().kind() {
             CXCursor_DeclRefExpr => self.variables.get(&named)?.at(),
@@ -159,10 +169,7 @@ impl<'u> Describer<'_, 'u> {
         let [object, _, literal] = &node.children[..] else { return None };
         let constant = match literal.unwrapped().kind() {
             CXCursor_CXXNullPtrLiteralExpr => 0,
-            CXCursor_StringLiteral => {
-                let literals = self.numbers.0.len() as u32;
-                i64::from(*self.numbers.0.entry((literal.unwrapped().name(), Vec::new())).or_insert(literals))
-            }
+            CXCursor_StringLiteral => self.literal(literal.unwrapped().name()),
             _ if self.context.types.shape(object.ty()).is(Kind::View) => {
                 return Some((self.position(object)?.plus_times(-1, self.position(literal)?), comparison));
             }
@@ -183,5 +190,15 @@ impl<'u> Describer<'_, 'u> {
             ("operator-", [from, _, step]) => Some(self.position(from)?.plus(step.integer()?.checked_neg()?)),
             _ => self.number(iterator).map(Sum::of),
         }
+    }
+}
+
+/// What an increment's or a decrement's value is, less that of its operand afterwards.
+fn step_back(operator: &Node<'_>) -> Option<i64> {
+    match operator.unary_operator() {
+        CXUnaryOperator_PreInc | CXUnaryOperator_PreDec => Some(0),
+        CXUnaryOperator_PostInc => Some(-1),
+        CXUnaryOperator_PostDec => Some(1),
+        _ => None,
     }
 }

@@ -17,6 +17,7 @@ impl<'u> Describer<'_, 'u> {
             }
             CXUnaryOperator_Deref if node.ty().is_function() => Value::address(self.scalar(operand)),
             CXUnaryOperator_Deref => {
+                self.need_owner(operand);
                 let to = self.scalar(operand);
                 Value { name: Some(span), ..self.dereference(to) }
             }

@@ -52,10 +52,12 @@ impl<'u> Describer<'_, 'u> {
         let is_modelled = |ty: Type<'u>| self.context.types.shape(ty).family != Family::Unknown;
         let is_known = iterator.is_some_and(|iterator| is_modelled(iterator.ty()));
         let visit = self.begin_visit(range, Value { owner: value.owner.or(temporary), ..value }, variable, body);
+        let rounds = self.count_rounds(variable.cursor, span);
         let begin_round = |this: &mut Self, after| {
             if let Some(visit) = visit {
                 let element = this.visit(visit, span);
                 this.facts.branch(after);
+                rounds.into_iter().for_each(|rounds| this.next_round(rounds));
                 return this.declare_as(variable, true, Some(element));
             }
             let reached = this.follow(position, Path::Reach, span);
@@ -68,6 +70,7 @@ impl<'u> Describer<'_, 'u> {
             this.may_use(current, span);
             this.may_throw();
             this.facts.branch(after);
+            rounds.into_iter().for_each(|rounds| this.next_round(rounds));
             this.declare(variable, true);
         };
         self.repeat(node, body, begin_round, |_, _| {});

@@ -55,12 +55,12 @@ impl<'l> Groups<'l> {
                     ban(path, part.span.start),
                     (!linked.program.is_closed).then_some(Reason::UnreadIncluder),
                     (is_fixed || !is_defined).then_some(Reason::Signature),
-                    dormant.may_depend_on(&declaration.name, &part.type_word).then_some(Reason::Hidden),
+                    dormant.may_depend_on(declaration, part).then_some(Reason::Hidden),
                     part.edits.is_none().then_some(Reason::Declaration),
                 ];
                 let group = groups.entry(declaration.function, part);
                 group.obstacle = group.obstacle.or(obstacles.into_iter().flatten().next());
-                group.has_dormant_caller |= dormant.may_call(&declaration.name);
+                group.has_dormant_caller |= dormant.may_call(declaration);
                 group.bodies.extend(bodies.iter().filter(|id| !group.bodies.contains(id)).collect::<Vec<_>>());
                 match group.parts.iter().find(|(known, other)| *known == path && other.span == part.span) {
                     Some((_, other)) if other.edits != part.edits => group.obstacle = Some(Reason::Disagreement),

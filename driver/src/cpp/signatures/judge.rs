@@ -1,6 +1,7 @@
 //! What the changes that are still hoped for ask of one function, and whether it can be proved.
 
 use rustc_hash::FxHashSet;
+use sysm_calculus::Span;
 use sysm_cpp::{Crossing, Origin};
 use sysm_facts::{Function, FunctionId, Hint, Location, Object, Op, Reason, SiteId};
 
@@ -17,6 +18,8 @@ pub(super) struct Verdict {
     pub is_own: bool,
     /// What the group has to fall back to.
     pub state: Option<State>,
+    /// The text that leads to that.
+    pub cause: Option<Span>,
     pub doubt: Option<Reason>,
 }
 
@@ -110,7 +113,14 @@ impl Signatures<'_> {
             let Origin::New { by: Some(maker) } = crossing.origin else { continue };
             let (getter, state) =
                 (self.groups.at(maker, 0).filter(|_| crossing.slot > 0), Some(State::Stays(Reason::Signature)));
-            verdicts.extend(getter.map(|group| Verdict { group, function: id, is_own: false, state, doubt: None }));
+            verdicts.extend(getter.map(|group| Verdict {
+                group,
+                function: id,
+                is_own: false,
+                state,
+                cause: None,
+                doubt: None,
+            }));
         }
         if demands.is_empty() {
             return verdicts;
@@ -118,17 +128,18 @@ impl Signatures<'_> {
         let edits = prover.edits(id, &prover.analysis.flow(id), &self.wishes(id));
         for Demand { group, site, is_own, fallback } in demands {
             let is_made = site.is_some_and(|site| edits.references.contains(&site) || edits.moves.contains(&site));
-            let declined =
-                edits.declined.iter().find(|(own, _)| Some(*own) == site).map(|(_, obstacle)| obstacle.reason);
+            let declined = edits.declined.iter().find(|(own, _)| Some(*own) == site).map(|(_, obstacle)| obstacle);
+            let cause =
+                declined.and_then(|it| it.chain.first().copied()).or(site.map(|it| function.sites[it.index()].span));
             let state = match is_made {
-                false => fallback.or(Some(State::Stays(declined.unwrap_or(Reason::Signature)))),
+                false => fallback.or(Some(State::Stays(declined.map_or(Reason::Signature, |it| it.reason)))),
                 true if is_own && self.is_better_moved(prover, id, group, &edits) => {
                     Some(State::Stays(Reason::MovedFrom))
                 }
                 true => None,
             };
             let doubt = edits.doubts.iter().find(|(own, _)| Some(*own) == site).map(|&(_, doubt)| doubt);
-            verdicts.push(Verdict { group, function: id, is_own, state, doubt });
+            verdicts.push(Verdict { group, function: id, is_own, state, cause, doubt });
         }
         verdicts
     }

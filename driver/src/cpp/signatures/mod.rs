@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use sysm_calculus::Span;
 use sysm_cpp::{Dormant, Origin};
 use sysm_facts::{FunctionId, Op, Program, Reason};
 
@@ -39,6 +40,8 @@ pub(super) struct Signatures<'l> {
     states: Vec<State>,
     /// An accepted doubt that each group rests on.
     doubts: Vec<Option<Reason>>,
+    /// The function that each group was given up for, and the text there that leads to the reason.
+    causes: Vec<Option<(FunctionId, Option<Span>)>>,
 }
 
 impl<'l> Signatures<'l> {
@@ -51,7 +54,13 @@ impl<'l> Signatures<'l> {
     ) -> Self {
         let groups = Groups::of(linked, dormant, ban);
         let states = Vec::from_iter(groups.all.iter().map(|group| first_state(&linked.program, &groups, group)));
-        let mut chosen = Signatures { program: &linked.program, doubts: vec![None; states.len()], groups, states };
+        let mut chosen = Signatures {
+            program: &linked.program,
+            doubts: vec![None; states.len()],
+            causes: vec![None; states.len()],
+            groups,
+            states,
+        };
         let mut pending = chosen.functions_of((0..chosen.states.len()).filter(|&group| chosen.is_live(group)));
         while !pending.is_empty() {
             let verdicts: Vec<_> = pending.par_iter().flat_map_iter(|&id| chosen.judge(prover, id)).collect();
@@ -64,6 +73,11 @@ impl<'l> Signatures<'l> {
                     Some(_) if has_own && !verdict.is_own => waiting.extend([verdict.function]),
                     Some(state) => {
                         chosen.states[verdict.group] = state;
+                        let cause = &mut chosen.causes[verdict.group];
+                        // A call that ruled out the first way says more than the body that rules out the second.
+                        if cause.is_none() || state != State::Stays(Reason::SourceChanges) {
+                            *cause = Some((verdict.function, verdict.cause));
+                        }
                         changed.insert(verdict.group);
                     }
                     None => {}
@@ -109,6 +123,17 @@ impl<'l> Signatures<'l> {
             Some(_) => None,
             None => Some(Reason::Signature),
         }
+    }
+
+    /// Where that reason lies, as the end of a sentence.
+    pub fn cause(&self, linked: &Linked<'_>, id: FunctionId, slot: usize) -> Option<String> {
+        let (function, span) = self.causes[self.groups.at(self.program.function(id).symbol, slot)?]?;
+        let path = self.groups.texts[&function].0;
+        let line = linked.files[path].text.as_ref()?.0.line(span?.start);
+        Some(match path == self.groups.texts[&id].0 {
+            true => format!("line {line}"),
+            false => format!("{}:{line}", path.file_name()?.display()),
+        })
     }
 
     /// The changes to the functions that `id` calls.

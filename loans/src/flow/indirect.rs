@@ -1,0 +1,107 @@
+//! Alarms that are raised or dismissed by way of a view, or by what a callee is seen to do.
+
+use sysm_calculus::flow::{Effect, PlaceId};
+use sysm_facts::{Call, Hint, Location, Need, Object, Op, Pointer, Symbol};
+
+use super::Emitter;
+use crate::Solved;
+
+impl Emitter<'_> {
+    /// A read through `at`, which points into one variable. A move of that variable leaves nothing there to read,
+    /// unless its parts stay where they are.
+    pub(super) fn need_around(&mut self, at: Pointer) {
+        let Solved { program, function, solution, .. } = self.solved;
+        let is_heir = |heir: Location| {
+            let mut others = solution.objects(solution.at(at)).filter(|&other| other != solution.object(heir));
+            others.any(|other| solution.heirs[other.index()].contains(heir))
+        };
+        let mut origins = solution.at(at).iter().filter(|&location| !is_heir(location));
+        let (Some(origin), None) = (origins.next(), origins.next()) else { return };
+        let ty = solution.type_of(function, origin.place());
+        let is_emptied =
+            program.ty(ty).is_some_and(|ty| ty.is_emptied_by_move && !ty.has_stable_parts && !ty.is_nullable);
+        if self.alarms.are_possible
+            && !origin.is_exact()
+            && is_emptied
+            && self.followed.contains(&solution.object(origin))
+        {
+            let place = self.place(origin.place());
+            self.touch(Effect::DemandCell, place, self.span);
+        }
+    }
+
+    /// The same for a named reference, if a move would empty a value of its type.
+    pub(super) fn need_around_reference(&mut self, at: Pointer, ty: Symbol) {
+        if self.alarms.stand_ins.contains_key(&at) && self.solved.program.ty(ty).is_some_and(|ty| ty.is_emptied_by_move)
+        {
+            self.need_around(at);
+        }
+    }
+
+    pub(super) fn may_refill_fields(&mut self, at: Pointer) {
+        if let Some(place) = self.alarms.are_possible.then(|| self.exactly(at)).flatten() {
+            self.places
+                .fields_of(place)
+                .into_iter()
+                .for_each(|(_, field)| self.graph.push(Effect::MaySupply, field, self.span));
+        }
+    }
+
+    /// The object at `at` is about to be moved. If that is into a parameter, only what the callee uses is needed.
+    pub(super) fn need_what_the_callee_does(&mut self, at: Pointer) -> Option<()> {
+        let Solved { program, function, .. } = self.solved;
+        let mut rest = function.ops[self.op + 1..].iter().map(|(op, _)| op);
+        let &Op::Move { to, .. } = rest.next().filter(|op| matches!(op, Op::Move { from, .. } if *from == at))? else {
+            return None;
+        };
+        let statement = function.statements.iter().find(|&&(first, _)| first as usize > self.op);
+        let length = statement.map_or(usize::MAX, |&(first, _)| first as usize - self.op);
+        let (call, slot) = rest.take(length).find_map(|op| match op {
+            Op::Call(call) => Some((call, call.given().find(|(_, argument)| argument.at == to)?.0)),
+            _ => None,
+        })?;
+        let usage = self.analysis.usages.get(program, call.callee)?.get(&slot.into()).cloned().unwrap_or_default();
+        let taken = usage.takes.iter().map(|path| (path.clone(), path.last().map_or(Symbol::ANY, |field| field.ty)));
+        for (path, ty) in usage.reads.iter().cloned().chain(taken) {
+            self.need(at, &path, ty, self.span);
+        }
+        self.may_refill_fields(at);
+        Some(())
+    }
+
+    /// What `call` does to global variables, but for the places that it has `taken`; and whether it returns.
+    pub(super) fn follow_conduct(&mut self, call: &Call, taken: &[PlaceId]) {
+        if !self.alarms.are_possible {
+            return;
+        }
+        let Solved { program, function, .. } = self.solved;
+        let (conduct, world) = (self.analysis.conducts.of_call(program, call), self.place(Object::WORLD.index()));
+        for (global, place) in self.places.fields_of(world) {
+            let is_taken = taken.iter().any(|&taken| self.places.overlap(place, taken));
+            if !is_taken && conduct.globals.as_ref().is_none_or(|globals| globals.contains(&global)) {
+                self.graph.push(Effect::MaySupply, place, self.span);
+            }
+        }
+        if conduct.always_throws {
+            let block = &function.blocks[function.blocks.partition_point(|block| block.ops.end as usize <= self.op)];
+            let is_idle =
+                |(op, _): &(Op, _)| matches!(op, Op::Read { need: Need::Alive, .. } | Op::Hint(Hint::Taken { .. }));
+            // The edge to a handler follows at once, and is still a way on.
+            self.alarms.has_thrown =
+                block.successors.len() > 1 && function.ops[self.op + 1..block.ops.end as usize].iter().all(is_idle);
+            if !self.alarms.has_thrown {
+                self.end_alarms();
+            }
+        }
+    }
+
+    /// No run gets past here.
+    pub(super) fn end_alarms(&mut self) {
+        let mut followed = Vec::from_iter(self.followed.iter().copied());
+        followed.sort();
+        let mut places = Vec::from_iter(followed.into_iter().map(|object| self.place(object.index())));
+        places.extend(self.alarms.stand_ins.values());
+        places.sort();
+        places.into_iter().for_each(|place| self.graph.push(Effect::MaySupply, place, self.span));
+    }
+}
