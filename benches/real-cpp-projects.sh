@@ -64,8 +64,29 @@ describe() {
         own=(include src ':!src/test-*' ':!src/prebuilt')
         programs=(wat2wasm wasm2wat)
         ;;
+    # The rest are only read, for their alarms.
+    benchmark)
+        package=benchmark
+        options=(-DGIT_VERSION=1.7.1 -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF)
+        ;;
+    flatbuffers)
+        package=flatbuffers
+        options=(-DFLATBUFFERS_BUILD_TESTS=OFF -DFLATBUFFERS_BUILD_FLATLIB=OFF)
+        ;;
+    leveldb)
+        package=leveldb
+        options=(-DLEVELDB_BUILD_TESTS=OFF -DLEVELDB_BUILD_BENCHMARKS=OFF)
+        ;;
+    pqxx)
+        package=libpqxx
+        options=(-DSKIP_BUILD_TEST=ON)
+        ;;
+    yaml-cpp)
+        package=yaml-cpp
+        options=(-DYAML_CPP_BUILD_TESTS=OFF)
+        ;;
     *)
-        echo "error: unknown project '$1'; choose from jsoncpp, ninja, muparser, timew, cmake, spdlog, cli11 and wabt" >&2
+        echo "error: unknown project '$1'; see benches/real-cpp-projects.sh" >&2
         exit 1
         ;;
     esac

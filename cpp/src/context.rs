@@ -31,6 +31,8 @@ pub(crate) enum Work<'u> {
     ErasedDestructor(Type<'u>),
     /// The making of an object that is put in a share.
     Adopted(Type<'u>),
+    /// The end of a share of this library type, which may turn out to own some other object.
+    OpenShare(Type<'u>),
 }
 
 pub(crate) struct Context<'u> {

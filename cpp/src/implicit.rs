@@ -33,6 +33,8 @@ pub(crate) struct Code<'u> {
     pub releases: bool,
     /// It runs a destructor or a deleter whose type is forgotten.
     pub is_erased: bool,
+    /// What its shares point to, where no code of the program's comes with that type.
+    pub plain_payloads: Vec<Type<'u>>,
     /// It runs a library's code that other threads or files may notice.
     pub is_seen_outside: bool,
     /// It runs code of the program's that can't be found.
@@ -43,7 +45,7 @@ impl Code<'_> {
     /// Whether it may read what the object points to.
     pub fn may_read(&self) -> bool {
         let has_calls = !self.functions.is_empty() || !self.indirect.is_empty() || !self.dispatched.is_empty();
-        has_calls || self.is_erased || self.is_seen_outside || self.is_unknown
+        has_calls || self.is_erased || !self.plain_payloads.is_empty() || self.is_seen_outside || self.is_unknown
     }
 }
 
@@ -79,7 +81,11 @@ impl<'u> Context<'u> {
                 Family::Modelled(Kind::Unique | Kind::Shared) => {
                     goes_on = destroys;
                     code.releases |= destroys;
-                    code.is_erased |= destroys && shape.is(Kind::Shared);
+                    match shape.parts.first().filter(|&&payload| self.is_plain_payload(payload)) {
+                        _ if !destroys || !shape.is(Kind::Shared) => {}
+                        Some(payload) => code.plain_payloads.push(payload.plain()),
+                        None => code.is_erased = true,
+                    }
                     for &deleter in shape.parts.iter().skip(1).filter(|_| destroys) {
                         code.is_unknown |= deleter.leads_to_code();
                         code.indirect.extend(self.call_operators(deleter));

@@ -32,6 +32,40 @@ impl<'u> Context<'u> {
         shares.filter_map(|shape| Some(shape.parts.first()?.plain())).collect()
     }
 
+    /// Whether `ty` is a text or a container of the library's that holds only more of those, and numbers.
+    pub fn is_plain_payload(&self, ty: Type<'u>) -> bool {
+        let shape = self.types.shape(ty);
+        (shape.is(Kind::Text) || shape.is(Kind::Container))
+            && self.types.involved(ty).iter().all(|&it| self.is_plain_part(it))
+    }
+
+    fn is_plain_part(&self, ty: Type<'u>) -> bool {
+        use Kind::{Container, Plain, Text, Wrapper};
+        let family = self.types.shape(ty).family;
+        matches!(family, Family::Modelled(Text | Container | Wrapper | Plain))
+            || (family == Family::Inert && !ty.leads_to_code() && !ty.is_void())
+    }
+
+    /// A library's function deals in values of these types. If there is more to them than one plain payload and the
+    /// pointers to it, it may make a share of that own something else: by a deleter, a cast, or a derived class.
+    pub fn open_shares(&self, types: impl Iterator<Item = Type<'u>>) {
+        let involved = Vec::from_iter(types.flat_map(|ty| self.types.involved(ty).to_vec()));
+        let owners = involved.iter().map(|&ty| self.types.shape(ty)).filter(|shape| shape.is_smart_pointer());
+        let owned = Vec::from_iter(owners.filter_map(|shape| Some(shape.parts.first()?.plain())));
+        let is_known = |&ty: &Type<'u>| {
+            let shape = self.types.shape(ty);
+            self.is_plain_part(ty)
+                || shape.is_smart_pointer()
+                || shape.is(Kind::View)
+                || shape.family == Family::Pointer
+                || shape.family == Family::Array
+        };
+        if owned.iter().any(|&other| other != owned[0]) || !involved.iter().all(is_known) {
+            let bases = owned.into_iter().flat_map(|ty| self.types.lineage(ty));
+            bases.filter(|&ty| self.is_plain_payload(ty)).for_each(|ty| self.request(Work::OpenShare(ty)));
+        }
+    }
+
     /// Says all that ends with a value of type `ty`, and gives its symbol.
     pub fn tie_parts(&self, ty: Type<'u>) -> Symbol {
         let (own, shape) = (self.types.symbol(ty), self.types.shape(ty));

@@ -50,7 +50,6 @@ reasons! {
         Overlap "overlap" "the source and the target overlap",
         Destructor "destructor" "a destructor may read the field",
         Forwarding "forwarding" "a forwarding reference may name the caller's object",
-        UnknownType "unknown-type" "the type has a part that sysm doesn't understand",
         UnknownCode "unknown-code" "the function has code that sysm doesn't understand",
         Hidden "hidden-use" "a use may hide in a macro, an `#if` branch or a blind spot of libclang",
         Escaped "escapes" "its address escapes",
@@ -80,6 +79,8 @@ reasons! {
         Unconfirmed "unconfirmed" "the compiler gave no answer on the edited code",
     }
     doubts {
+        UnknownType "unknown-type" "the type has a part that sysm doesn't understand",
+        MovedFromState "moved-from-state" "a caller may look at what is left of an argument that it passes as an rvalue",
         HandWritten "hand-written" "the type has a hand-written copy, move or destructor",
         Release "earlier-release" "an earlier release could be noticed",
         SelfPointing "self-pointing" "the type may point into itself",

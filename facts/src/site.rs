@@ -6,7 +6,7 @@ use sysm_calculus::Span;
 use crate::{Reason, Share, SiteId, Symbol};
 
 /// A place in the text where an edit might remove a copy.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
     /// The name of the source, or of the variable that might be a reference.
@@ -33,8 +33,7 @@ pub struct Site {
 impl Site {
     /// A site with no obstacle.
     pub fn new(span: Span, type_name: &str) -> Self {
-        let (obstacles, hazards, culprits, needs, replaces, share, is_brief) = Default::default();
-        Site { span, type_name: type_name.into(), obstacles, hazards, culprits, needs, replaces, share, is_brief }
+        Site { span, type_name: type_name.into(), ..Site::default() }
     }
 
     /// Adds an obstacle.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{
-    Argument, Certificate, Depth, Expanded, FunctionId, Object, Op, Passing, Program, Step, Storage, Symbol,
+    Argument, Certificate, Depth, Expanded, FunctionId, Need, Object, Op, Passing, Program, Step, Storage, Symbol,
 };
 
 use crate::Solved;
@@ -17,16 +17,32 @@ type Parameter = (Symbol, usize);
 /// An object that is handed on is followed up through no more callers than this.
 const MOST_CALLERS: usize = 3;
 
-/// The shared parameters, and those that are given up though they are plain references.
-pub(crate) fn shared_parameters(
-    program: &Program,
-    certificate: &Certificate,
-) -> (FxHashSet<Parameter>, FxHashSet<Parameter>) {
+pub(crate) struct Parameters {
+    pub shared: FxHashSet<Parameter>,
+    /// The shared ones whose argument is a variable that its caller goes on to use.
+    pub reused: FxHashSet<Parameter>,
+    /// Those that are given up though they are plain references.
+    pub given_up: FxHashSet<Parameter>,
+}
+
+/// What makes a parameter shared.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cause {
+    /// Its argument is a variable that is used after the call.
+    Reuse,
+    /// Something may reach its argument.
+    Reach,
+    /// Its argument is this other parameter, if that is shared.
+    Parameter(Parameter),
+}
+
+pub(crate) fn shared_parameters(program: &Program, certificate: &Certificate) -> Parameters {
     let (mut wanted, mut rounds) = (FxHashSet::default(), 0);
     let (found, unexamined) = loop {
         let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
         let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, &wanted, id)).collect();
-        let causes = found.iter().filter_map(|&(cause, _)| cause);
+        let causes =
+            found.iter().filter_map(|&(cause, _)| if let Cause::Parameter(it) = cause { Some(it) } else { None });
         let unexamined = Vec::from_iter(causes.filter(|&cause| is_outside(program, cause) && !wanted.contains(&cause)));
         rounds += 1;
         if unexamined.is_empty() || rounds > MOST_CALLERS {
@@ -34,16 +50,21 @@ pub(crate) fn shared_parameters(
         }
         wanted.extend(unexamined);
     };
-    let mut followers = FxHashMap::<Option<Parameter>, Vec<Parameter>>::default();
+    let mut followers = FxHashMap::<Cause, Vec<Parameter>>::default();
     found.into_iter().for_each(|(cause, parameter)| followers.entry(cause).or_default().push(parameter));
-    followers.entry(None).or_default().extend(unexamined);
-    let (mut shared, mut pending) = (FxHashSet::default(), vec![None]);
-    while let Some(cause) = pending.pop() {
-        pending.extend(followers.remove(&cause).into_iter().flatten().filter(|&next| shared.insert(next)).map(Some));
-    }
+    followers.entry(Cause::Reach).or_default().extend(unexamined);
+    let following = |mut pending: Vec<Cause>| {
+        let mut found = FxHashSet::default();
+        while let Some(cause) = pending.pop() {
+            let next = followers.get(&cause).into_iter().flatten().copied();
+            pending.extend(next.filter(|&next| found.insert(next)).map(Cause::Parameter));
+        }
+        found
+    };
+    let (mut shared, reused) = (following(vec![Cause::Reuse, Cause::Reach]), following(vec![Cause::Reuse]));
     wanted.retain(|parameter| !shared.contains(parameter));
     shared.retain(|&parameter| !is_outside(program, parameter));
-    (shared, wanted)
+    Parameters { shared, reused, given_up: wanted }
 }
 
 fn is_outside(program: &Program, (symbol, slot): Parameter) -> bool {
@@ -57,13 +78,13 @@ fn conditions(
     certificate: &Certificate,
     wanted: &FxHashSet<Parameter>,
     id: FunctionId,
-) -> Vec<(Option<Parameter>, Parameter)> {
+) -> Vec<(Cause, Parameter)> {
     let function = program.function(id);
     let mut found = Vec::new();
     if function.is_exported && !program.is_complete {
         let offered =
             (0..function.slots).filter(|&slot| function.variable(Object::of_slot(slot)[0]).storage == Storage::Offered);
-        found.extend(offered.map(|slot| (None, (function.symbol, slot))));
+        found.extend(offered.map(|slot| (Cause::Reach, (function.symbol, slot))));
     }
     let mut handovers = Vec::new();
     for (index, (op, _)) in function.ops.iter().enumerate() {
@@ -85,10 +106,11 @@ fn conditions(
                 };
                 for object in objects {
                     let own = parameters_within(solved, object).into_iter().filter(|&slot| is_cause(object, slot));
-                    found.extend(own.map(|slot| (Some((function.symbol, slot)), parameter)));
+                    found.extend(own.map(|slot| (Cause::Parameter((function.symbol, slot)), parameter)));
                 }
             }
-            _ => found.push((None, parameter)),
+            Some((solved, _)) if is_reused(solved, op, argument) => found.push((Cause::Reuse, parameter)),
+            _ => found.push((Cause::Reach, parameter)),
         }
     }
     found
@@ -136,6 +158,24 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
             || others.filter_map(|(_, &reached)| reached).any(|reached| solution.at(reached).iter().any(is_there))
             || reach(solution, &solution.holds[object.index()]).iter().any(is_there)
     })
+}
+
+/// Whether the argument is one object, which outlasts the function or is read after the call for its value.
+fn is_reused(solved: &Solved<'_>, op: usize, argument: &Argument) -> bool {
+    let Solved { function, solution, .. } = solved;
+    let is_spelled = matches!(&function.ops[op].0, Op::Call(call) if call.is_spelled);
+    let Some(source) = solution.at(argument.at).only().filter(|only| only.is_exact() && is_spelled) else {
+        return false;
+    };
+    let reads_it = |_, step: Step| match step {
+        Step::Read { need: Need::Alive | Need::Scope, .. } => false,
+        Step::Read { at, .. } | Step::Copy { from: at, .. } => {
+            solution.at(at).iter().any(|location| solution.overlap(location.place(), source.place()))
+        }
+        _ => false,
+    };
+    Expanded::storage(function, solution.object(source)) == Storage::Outside
+        || reaches_before_refill(solved, op, source.place(), &reads_it).is_some()
 }
 
 fn is_used_after(solved: &Solved<'_>, op: usize, place: usize) -> bool {

@@ -76,6 +76,8 @@ pub struct Analysis<'p> {
     assumptions: assumptions::Assumptions,
     usages: usage::Usages,
     conducts: conduct::Conducts,
+    /// The shared parameters whose argument some caller is seen to use again.
+    reused: rustc_hash::FxHashSet<(sysm_facts::Symbol, usize)>,
     ownership: OnceLock<Ownership>,
 }
 
@@ -107,14 +109,15 @@ impl<'p> Analysis<'p> {
     pub fn tampered(program: &'p Program, steps: link::StepFault<'_>, summaries: link::SummaryFault<'_>) -> Self {
         let order = link::Order::of(program);
         let mut certificate = link::link(program, &order, steps, summaries);
-        (certificate.shared, certificate.given_up) = callers::shared_parameters(program, &certificate);
+        let callers::Parameters { shared, reused, given_up } = callers::shared_parameters(program, &certificate);
+        (certificate.shared, certificate.given_up) = (shared, given_up);
         certificate.private = privacy::private_parameters(program, &certificate);
         let (assumptions, usages) = rayon::join(
             || assumptions::Assumptions::of(program, &certificate, &order),
             || usage::Usages::of(program, &certificate, &order),
         );
         let conducts = conduct::Conducts::of(program, &certificate, &order);
-        Analysis { program, certificate, assumptions, usages, conducts, ownership: OnceLock::new() }
+        Analysis { program, certificate, assumptions, usages, conducts, reused, ownership: OnceLock::new() }
     }
 
     fn ownership(&self) -> &Ownership {

@@ -71,7 +71,12 @@ pub(crate) fn to_move(
     found.extend(solution.at(to).iter().any(overlaps).then(|| Reason::Overlap.into()));
     if exposed.is_none() {
         found.extend(exposure.obstacle(solution.object(source)));
-        found.extend(is_shared(solved, certificate, solution.object(source)).then(|| Reason::CallerReads.into()));
+        let is_doubt = Expanded::storage(function, solution.object(source)) == Storage::Offered
+            && parameters_within(solved, solution.object(source))
+                .into_iter()
+                .all(|slot| !analysis.reused.contains(&(function.symbol, slot)));
+        let reason = if is_doubt { Reason::MovedFromState } else { Reason::CallerReads };
+        found.extend(is_shared(solved, certificate, solution.object(source)).then(|| reason.into()));
     }
     found.extend(use_of_old_target(solved, op, to));
     found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));

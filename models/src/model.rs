@@ -126,6 +126,9 @@ pub struct FunctionModel {
     /// What it may change, or only tests, so that it may be given an object that was moved from.
     #[serde(default)]
     pub fills: Vec<Term>,
+    /// Its result points to an object of the library's, which each call overwrites.
+    #[serde(default)]
+    pub reuses_result: bool,
     /// It leaves nothing of the old value of `this`.
     #[serde(default)]
     pub refills: bool,
@@ -172,6 +175,7 @@ impl FunctionModel {
         self.changes.is_empty()
             && self.fills.is_empty()
             && !self.refills
+            && !self.reuses_result
             && self.calls.is_none()
             && self.runs.is_empty()
     }

@@ -1,10 +1,13 @@
 //! C++, end to end. These need libclang and a `c++` with AddressSanitizer.
 
+mod advice;
 mod builds;
 mod cache;
 mod cases;
 mod compiler;
+mod doubts;
 mod explain;
+mod faults;
 mod flags;
 mod hunt;
 mod libraries;
@@ -15,5 +18,5 @@ mod projects;
 #[allow(dead_code, reason = "its System M samples are for the other suite")]
 #[path = "../files/sandbox.rs"]
 mod sandbox;
+mod signatures;
 mod workers;
-mod wrong_edits;

@@ -44,7 +44,7 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
     marks.map(judge).collect()
 }
 
-fn alarm_lines(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<u64> {
+pub fn alarm_lines(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<u64> {
     let ran = sandbox.sysm(&format!("check --output-format json {file} {arguments}"));
     let findings: Vec<Value> = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
     let alarms = findings.iter().filter(|finding| finding["code"] == "use-after-move");

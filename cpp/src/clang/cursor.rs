@@ -159,6 +159,13 @@ impl<'u> Cursor<'u> {
         }
     }
 
+    /// The declarations that an unresolved name may mean.
+    pub fn overloads(self) -> Vec<Self> {
+        (0..unsafe { clang_getNumOverloadedDecls(self.raw) })
+            .map(|index| Cursor::new(unsafe { clang_getOverloadedDecl(self.raw, index) }))
+            .collect()
+    }
+
     /// The parameters of a function.
     pub fn parameters(self) -> Vec<Self> {
         (0..self.argument_count() as u32)

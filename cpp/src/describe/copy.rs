@@ -174,6 +174,10 @@ impl<'u> Describer<'_, 'u> {
         let (context, traits, mut site) = (self.context, self.context.types.traits(ty), Site::new(span, name));
         let named = |reason| move |ty: Type<'u>| (reason, usual_name(ty.name()));
         site.obstacles.extend(traits.obstacle);
+        // What is unknown may have a share in something, too.
+        if traits.obstacle == Some(Reason::UnknownType) {
+            site.obstacles.extend([Reason::HandWritten, Reason::Release]);
+        }
         site.hazards.extend(traits.is_erased.then(|| (erases_loud_type(), Reason::HandWritten)));
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         if traits.shares {

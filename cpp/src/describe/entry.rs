@@ -22,6 +22,11 @@ pub(super) fn erased_destructors() -> Symbol {
     Symbol::named("erased destructors")
 }
 
+/// The symbol of what the last share of the library's type `payload` may run, if it was made to own something else.
+pub(super) fn destructors_behind(payload: Type<'_>) -> Symbol {
+    Symbol::named(("destructors behind", payload.plain().name()))
+}
+
 /// The symbol of the destructors of all classes that derive from `class`.
 pub(super) fn destructors_of(class: Type<'_>) -> Symbol {
     Symbol::named(("destructors", class.plain().declaration().map(Cursor::unique_name)))
@@ -39,6 +44,7 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::Overrides(class) => overrides(context, class),
         Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
         Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
+        Work::OpenShare(payload) => Vec::from_iter(open_share(context, payload)),
     }
 }
 
@@ -181,6 +187,13 @@ fn destructor<'u>(context: &Context<'u>, class: Type<'u>, symbol: Symbol) -> Opt
     let node = Node { cursor: class.declaration()?, children: Vec::new() };
     let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER, None);
     describer.destroy(Pointer(THIS as u32), class, Span::default());
+    Some(describer.finish())
+}
+
+fn open_share<'u>(context: &Context<'u>, payload: Type<'u>) -> Option<Described> {
+    let node = Node { cursor: payload.declaration()?, children: Vec::new() };
+    let mut describer = Describer::new(context, &node, destructors_behind(payload), 1, None);
+    describer.run_registered_destructors(erased_destructors(), Span::default());
     Some(describer.finish())
 }
 

@@ -1,5 +1,6 @@
 //! The code that the tree doesn't show: every token that spells a variable must have been met.
 
+use sysm_calculus::Span;
 use sysm_facts::{Op, Pointer, Reason};
 
 use super::Describer;
@@ -24,7 +25,7 @@ impl Describer<'_, '_> {
                 |name: &&str| *name == "this" || class.is_some_and(|class| self.context.declares(class, name));
             let is_in_group =
                 |mentions: &[Hidden]| mentions.iter().any(|mention| matches!(mention, Hidden::InGroup(_)));
-            let varies = self.varies_between_builds();
+            let varies = self.varies_between_builds(self.span);
             let mut doubted =
                 suspects.names.iter().filter(|(_, mentions)| varies && is_in_group(mentions)).map(|(name, _)| name);
             hidden.extend(self.this.filter(|_| doubted.any(names_member)));
@@ -51,8 +52,8 @@ impl Describer<'_, '_> {
     }
 
     /// Whether another build may have other code here.
-    pub(super) fn varies_between_builds(&self) -> bool {
-        self.text.within(self.span).iter().any(|token| {
+    pub(super) fn varies_between_builds(&self, span: Span) -> bool {
+        self.text.within(span).iter().any(|token| {
             token.kind == Kind::Directive
                 || self.context.macros().expansion(self.text.of(token)).is_some_and(|(_, varies)| varies)
         })

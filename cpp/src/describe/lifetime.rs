@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
 use sysm_facts::{Argument, Hint, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Target, Variable};
 
-use super::entry::{destructors_of, erased_destructors};
+use super::entry::{destructors_behind, destructors_of, erased_destructors};
 use super::value::Value;
 use super::{Describer, Exit};
 use crate::clang::{Cursor, Node, Type};
@@ -260,13 +260,9 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         code.dispatched.iter().for_each(|&class| self.destroy_by_dispatch(owned, class, span));
-        if code.is_erased {
-            // What such a destructor keeps was said where its type was forgotten.
-            self.push_call(
-                self.context.key("a destructor", Target::Registered(erased_destructors())),
-                Vec::new(),
-                span,
-            );
+        let behind = code.plain_payloads.iter().map(|&payload| destructors_behind(payload));
+        for symbol in behind.chain(code.is_erased.then(erased_destructors)) {
+            self.run_registered_destructors(symbol, span);
         }
         if code.is_seen_outside {
             self.change_anything(span);
@@ -275,12 +271,17 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Unknown { at: held }, span);
         }
         if code.releases || code.is_erased || code.is_seen_outside {
-            let ends_any_type = code.is_erased || code.is_seen_outside;
+            let ends_any_type = code.is_erased || code.is_seen_outside || !code.plain_payloads.is_empty();
             self.push(Op::Destroy { at: owned, ty: if ends_any_type { Symbol::ANY } else { self.symbol(ty) } }, span);
         }
         if code.may_read() {
             self.push(Op::Read { at: owned, need: Need::Destructor }, span);
         }
+    }
+
+    /// What such a destructor keeps was said where its type was forgotten.
+    pub(super) fn run_registered_destructors(&mut self, symbol: Symbol, span: Span) {
+        self.push_call(self.context.key("a destructor", Target::Registered(symbol)), Vec::new(), span);
     }
 
     pub(super) fn destroy_by_dispatch(&mut self, at: Pointer, class: Type<'u>, span: Span) {

@@ -159,7 +159,7 @@ impl<'u> Describer<'_, 'u> {
             && !field.ty().is_volatile()
             && self.is_spelled_out(statement)
             && !self.text.pragmas.keeps(self.span_of(field).start)
-            && !self.varies_between_builds()
+            && !self.varies_between_builds(self.span)
             && path.all(is_own)
     }
 }

@@ -269,17 +269,31 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A reference saves all of a copy, so it is better than the moves that save a part, or need another declaration.
+    /// A local is copied on every path, so its reference is also better than a move that only some paths make.
     pub(super) fn finish_references(&mut self) {
         let texts = &self.body.sites;
+        let is_move = |text: &SiteText| text.reference.is_none() && !text.is_supposed;
         let is_lesser = |text: &SiteText| {
-            text.reference.is_none()
-                && !text.is_supposed
-                && (text.is_hidden || text.const_keyword.is_some() || matches!(text.form, MoveForm::Iterators(_)))
+            text.is_hidden || text.const_keyword.is_some() || matches!(text.form, MoveForm::Iterators(_))
         };
         for &(alias, variable) in self.subjects.iter().filter(|(site, _)| texts[site.index()].reference.is_some()) {
-            let moves =
-                self.subjects.iter().filter(|&&(site, subject)| subject == variable && is_lesser(&texts[site.index()]));
-            self.facts.site_mut(alias).replaces.extend(moves.map(|&(site, _)| site));
+            let function = self.facts.function();
+            let is_local = function.variable(variable).storage == Storage::Local && !texts[alias.index()].is_hidden;
+            let is_conditional = |site: SiteId| {
+                let (declared, moved) = (function.sites[alias.index()].span, function.sites[site.index()].span);
+                self.subject.any(&|node| {
+                    matches!(node.kind(), CXCursor_IfStmt | CXCursor_SwitchStmt | CXCursor_ConditionalOperator)
+                        && self.span_of(node).covers(moved)
+                        && !self.span_of(node).covers(declared)
+                })
+            };
+            let own =
+                self.subjects.iter().filter(|&&(site, subject)| subject == variable && is_move(&texts[site.index()]));
+            let lesser = own
+                .map(|&(site, _)| site)
+                .filter(|&it| is_lesser(&texts[it.index()]) || (is_local && is_conditional(it)));
+            let lesser = Vec::from_iter(lesser);
+            self.facts.site_mut(alias).replaces.extend(lesser);
         }
     }
 

@@ -3,7 +3,7 @@
 use clang_sys::*;
 use sysm_calculus::Span;
 use sysm_facts::{Reason, SiteId};
-use sysm_models::Reach;
+use sysm_models::{Copies, Reach};
 
 use super::{Describer, Form};
 use crate::clang::{Cursor, Node, Type};
@@ -12,6 +12,31 @@ fn is_dependent(ty: Type<'_>) -> bool {
     match ty.pointee().or(ty.element()) {
         Some(inner) => is_dependent(inner),
         None => matches!(ty.kind(), CXType_Unexposed | CXType_Dependent | CXType_DependentSizedArray | CXType_Auto),
+    }
+}
+
+/// A call in a template whose callee isn't chosen yet, though all that it may choose from are known.
+struct OpenCall<'n, 'u> {
+    candidates: Vec<Cursor<'u>>,
+    arguments: &'n [Node<'u>],
+}
+
+impl OpenCall<'_, '_> {
+    /// Whether each candidate that could be chosen takes the argument at `position` by value, as it is.
+    fn takes_by_value(&self, position: usize) -> bool {
+        let fits = |candidate: &Cursor<'_>| {
+            let parameters = candidate.ty().parameters();
+            // A dependent parameter may be a pack, which shifts those after it.
+            (candidate.is_function() || candidate.kind() == CXCursor_FunctionTemplate)
+                && !candidate.ty().is_variadic()
+                && !parameters.iter().take(position).any(|&ty| is_dependent(ty))
+                && parameters.get(position).is_none_or(|&ty| {
+                    ty.is_class() && !is_dependent(ty) && ty.plain() == self.arguments[position].ty().plain()
+                })
+        };
+        !self.candidates.is_empty()
+            && self.candidates.iter().all(fits)
+            && self.arguments[..position].iter().all(|earlier| earlier.kind() != CXCursor_PackExpansionExpr)
     }
 }
 
@@ -25,11 +50,9 @@ impl<'u> Describer<'_, 'u> {
         let pattern = self.pattern();
         for site in (0..self.body.sites.len() as u32).map(SiteId) {
             let (function, text) = (self.facts.function(), &self.body.sites[site.index()]);
-            let variable =
-                self.subjects.iter().find(|(own, _)| *own == site).map(|&(_, object)| function.variable(object));
-            let is_same = pattern.as_ref().zip(variable).is_some_and(|(pattern, variable)| {
-                self.is_same_in_all_instantiations(pattern, variable.span, function.sites[site.index()].span)
-            });
+            let copy = function.sites[site.index()].span;
+            let is_same = self.subjects.iter().any(|(own, _)| *own == site)
+                && pattern.as_ref().is_some_and(|pattern| self.is_same_in_all_instantiations(pattern, copy));
             if !is_same || !text.is_plain() || text.reference.is_some() {
                 self.facts.site_mut(site).hold_back(Reason::OtherInstantiation);
             }
@@ -44,13 +67,23 @@ impl<'u> Describer<'_, 'u> {
         definitions.last().filter(has_body).map(Node::new)
     }
 
-    /// Whether the copy of the variable that is declared at `declared` is its last mention in `pattern`, runs at most
-    /// once for each value, and each mention means the same for all arguments and takes no address.
-    fn is_same_in_all_instantiations(&self, pattern: &Node<'u>, declared: Span, copy: Span) -> bool {
+    /// Whether the copy of a variable at `copy` is its last mention in `pattern`, runs at most once for each value, and
+    /// each mention means the same for all arguments and takes no address.
+    fn is_same_in_all_instantiations(&self, pattern: &Node<'u>, copy: Span) -> bool {
+        let mut variable = None;
+        pattern.walk(&mut |node| {
+            if node.kind() == CXCursor_DeclRefExpr && self.span_of(node) == copy {
+                variable = node.referenced();
+            }
+        });
+        let Some(declared) = variable.map(|it| self.name_of(it)).filter(|&it| self.span_of(pattern).covers(it)) else {
+            return false;
+        };
         let name = self.text.source.slice(declared);
         let spelled = self.text.within(self.span).iter().filter(|token| self.text.of(token) == name);
         let spelled = Vec::from_iter(spelled.map(|token| token.span).filter(|&span| span != declared));
-        let (mut plain, mut is_sound) = (Vec::new(), !self.varies_between_builds());
+        let (mut plain, mut is_sound) =
+            (Vec::new(), !self.varies_between_builds(Span::new(declared.start, self.span.end)));
         let is_it = |node: &Node<'u>| {
             let variable = node.referenced().filter(|_| node.kind() == CXCursor_DeclRefExpr);
             variable.is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
@@ -87,11 +120,62 @@ impl<'u> Describer<'_, 'u> {
             }
             _ => {}
         });
+        pattern.walk(&mut |node| {
+            for call in self.open_calls(node) {
+                let copied = call.arguments.iter().enumerate().filter(|&(at, it)| is_it(it) && call.takes_by_value(at));
+                plain.extend(copied.map(|(_, it)| self.span_of(it)));
+            }
+        });
         let statement = self.facts.function().statements.iter().map(|&(_, span)| span).rfind(|span| span.covers(copy));
         let is_alone = |&mention: &Span| mention == copy || statement.is_some_and(|own| mention.end <= own.start);
         is_sound
             && spelled.contains(&copy)
             && spelled.iter().all(|mention| plain.contains(mention) && is_alone(mention))
+    }
+
+    /// The open call that `node` is, or those that construct its bases and members.
+    fn open_calls<'n>(&self, node: &'n Node<'u>) -> Vec<OpenCall<'n, 'u>> {
+        let constructors = |class: Type<'u>| match class.is_class() && !is_dependent(class) {
+            true => self.context.types.shape(class).constructors.clone(),
+            false => Vec::new(),
+        };
+        let [head, arguments @ ..] = &node.children[..] else { return Vec::new() };
+        if matches!(node.kind(), CXCursor_Constructor | CXCursor_FunctionTemplate) {
+            let parts = node.cursor.children();
+            let lists = node
+                .children
+                .iter()
+                .filter(|it| (it.kind(), it.ty().kind()) == (CXCursor_UnexposedExpr, CXType_Invalid));
+            let call = |list: &'n Node<'u>| {
+                let name = *parts.iter().take_while(|&&part| part != list.cursor).last()?;
+                // In `Base<Argument>(…)`, the last name before the list isn't the class's.
+                let between = Span::new(self.span_of(&name).start, self.span_of(list).start);
+                let is_class = between.start < between.end && self.text.within(between).len() == 1;
+                is_class.then(|| OpenCall { candidates: constructors(name.ty()), arguments: &list.children })
+            };
+            return lists.filter_map(call).collect();
+        }
+        let parts = if node.kind() == CXCursor_CallExpr { head.cursor.children() } else { return Vec::new() };
+        let Some(set) = parts.iter().position(|part| part.kind() == CXCursor_OverloadedDeclRef) else {
+            let method = head.referenced().filter(|it| head.kind() == CXCursor_MemberRefExpr && it.is_function());
+            let is_call_of = |method: &Cursor<'u>| node.referenced() == Some(*method);
+            return vec![OpenCall { candidates: Vec::from_iter(method.filter(is_call_of)), arguments }];
+        };
+        // The arguments of an unqualified call may bring more candidates.
+        if head.kind() != CXCursor_MemberRefExpr && set == 0 {
+            return Vec::new();
+        }
+        let candidates = parts[set].overloads();
+        let is_maker = |function: &Cursor<'u>| {
+            let model = self.context.model(*function, None, arguments.len());
+            head.kind() == CXCursor_DeclRefExpr && model.is_some_and(|model| model.copies == Some(Copies::Emplaced))
+        };
+        let given = Vec::from_iter(parts[set + 1..].iter().filter(|part| part.kind() != CXCursor_NamespaceRef));
+        let candidates = match given[..] {
+            [class] if class.kind() == CXCursor_TypeRef && candidates.iter().all(is_maker) => constructors(class.ty()),
+            _ => candidates,
+        };
+        vec![OpenCall { candidates, arguments }]
     }
 
     /// `auto` shows in a template as what its initialiser has there.

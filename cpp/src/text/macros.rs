@@ -12,6 +12,8 @@ struct Macro {
     words: FxHashSet<String>,
     /// One has `std::move`, `std::forward` or a cast to `&&`.
     casts: bool,
+    /// One has more than string literals, which do the same in every build.
+    has_code: bool,
 }
 
 /// The macros of the project's own files, in branches that this build takes or not.
@@ -30,6 +32,8 @@ impl Macros {
             let own = body.iter().enumerate().filter(|&(index, word)| !parameters.contains(word) && !is_member(index));
             let known = self.0.entry((*name).into()).or_default();
             known.definitions += 1;
+            let is_quoted = directive.split_once(name).is_some_and(|(_, text)| text.trim_start().starts_with('"'));
+            known.has_code |= !is_quoted || !rest.is_empty();
             known.casts |= body.windows(2).any(|pair| matches!(pair, ["::", "move" | "forward"] | ["&&", ">"]));
             known.words.extend(own.map(|(_, word)| word.to_string()));
         }
@@ -44,7 +48,7 @@ impl Macros {
     pub fn expansion<'a>(&'a self, name: &'a str) -> Option<(FxHashSet<&'a str>, bool)> {
         let (mut pending, mut words, mut varies) = (vec![self.0.get(name)?], FxHashSet::default(), false);
         while let Some(next) = pending.pop() {
-            varies |= next.definitions > 1;
+            varies |= next.definitions > 1 && next.has_code;
             pending.extend(
                 next.words.iter().filter(|word| words.insert(word.as_str())).filter_map(|word| self.0.get(word)),
             );

@@ -142,8 +142,9 @@ impl<'u> Types<'u> {
             if shape.family == Family::Class && !shape.constructors.is_empty() && !shape.is_declared_view {
                 continue;
             }
-            if shape.has_reference || shape.is_declared_view || shape.is(Kind::View) || shape.family == Family::Unknown
-            {
+            // A counted view leads where its operand does, and not to that.
+            let is_view = shape.is_declared_view || (shape.is(Kind::View) && !shape.is_nullable());
+            if shape.has_reference || is_view || shape.family == Family::Unknown {
                 return true;
             }
             pending.extend(shape.parts.iter().map(|part| part.plain()).filter(|&part| seen.insert(part)));

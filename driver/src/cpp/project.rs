@@ -178,7 +178,7 @@ impl Project {
                 && (self.has_whole_build || !self.has_build),
             is_whole_program: self.jobs == 1 && !self.has_build,
         };
-        let vetoes = self.vetoes(signatures);
+        let vetoes = self.vetoes(signatures, job.task);
         let key_in = |cache: &Cache| {
             let mut identities = units.iter().map(|unit| unit.result.identity).collect::<Option<Vec<Key>>>()?;
             identities.sort();
@@ -197,13 +197,14 @@ impl Project {
     }
 
     /// Each wanted file that can be reported on, with what keeps it from being edited. With `all`, also the others.
-    fn vetoes(&self, all: bool) -> BTreeMap<&Path, Option<Reason>> {
+    fn vetoes(&self, all: bool, task: Task) -> BTreeMap<&Path, Option<Reason>> {
         let system: BTreeSet<PathBuf> =
             self.system_headers.iter().filter_map(|it| Path::new(it).canonicalize().ok()).collect();
         let compiled: BTreeSet<&PathBuf> =
             self.units.iter().filter_map(|unit| Some(&unit.result.files.first()?.0)).collect();
         let veto = |path: &PathBuf| match self.vetoed.contains(path) {
-            _ if !self.wanted.contains(path) => Some(Reason::NotGiven),
+            // An explanation is of one file, and tells what a run on all of them would do.
+            _ if task != Task::Explain && !self.wanted.contains(path) => Some(Reason::NotGiven),
             true => Some(Reason::BrokenIncluder),
             false if system.contains(path) => Some(Reason::SystemHeader),
             false => (self.has_unknown_includer && (is_header(path) || !compiled.contains(path)))

@@ -129,8 +129,11 @@ impl Proof<'_> {
         let (subject, Subject { program, function, solution, .. }) = (self.subject, self.subject);
         let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
         let (object, facts) = (solution.object(source), &function.sites[site.index()]);
+        let is_waived = !facts.is_brief
+            && subject.storage(object) == Storage::Offered
+            && program.accepted.covers(facts, Reason::MovedFromState);
         let is_owned = matches!(subject.storage(object), Storage::Local | Storage::Given | Storage::Offered)
-            && !subject.is_shared(object, self.has_faulty_callers);
+            && (is_waived || !subject.is_shared(object, self.has_faulty_callers));
         let cells = self.holes.add(subject, &mut self.timeline, source);
         if is_owned {
             self.claim_private(site, object);

@@ -181,7 +181,9 @@ impl<'u> Describer<'_, 'u> {
         for (at, ty) in places.collect::<Vec<_>>() {
             let inside = self.follow(at, Path::Inside, span);
             let is_constant = ty.pointee().is_some_and(Type::is_const);
-            pointers.extend((!is_constant).then_some(inside));
+            // What `make_shared` makes lies behind its result.
+            let is_handle = is_maker && call.object.is_none() && types.shape(ty).is_smart_pointer();
+            pointers.extend((!is_constant && !is_handle).then_some(inside));
             if !owns_elements(ty) || types.shape(ty).has_reference {
                 let held = self.load(at, span);
                 pointers.push(self.follow(held, Path::Inside, span));

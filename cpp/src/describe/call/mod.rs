@@ -152,6 +152,10 @@ impl<'u> Describer<'_, 'u> {
             None => may_give_pointer.then(|| self.scratch(span)),
         };
         self.use_due(due, span);
+        if call.model.is_some() || call.is(Cursor::is_in_system_header) {
+            let types = call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+            self.context.open_shares(types.filter(|ty| !ty.is_void()));
+        }
         match call.model {
             Some(model) => self.modelled_call(&call, model),
             None => {

@@ -41,6 +41,8 @@ impl<'u> Describer<'_, 'u> {
         let targets = model.flows.iter().flat_map(|flow| self.places(call, flow.target)).map(|(node, _)| node);
         self.add_takings(call, Vec::from_iter(targets), &mut effects);
         self.add_comparisons(call, model, &mut effects);
+        let reused = call.result_type.pointee().filter(|_| model.reuses_result);
+        effects.extend(reused.map(|ty| Effect::Write { at: Node::World, ty: self.context.types.written(ty) }));
         let is_loud = self.add_changes(call, model, &mut effects);
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {

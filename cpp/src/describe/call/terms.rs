@@ -105,6 +105,10 @@ impl<'u> Describer<'_, 'u> {
         effects: &mut Vec<Effect>,
     ) {
         let types = &self.context.types;
+        // A handle gets the new object alone, and what is made for that goes into it by another flow.
+        let is_handle = flow.sources.iter().all(|source| source.operand == Named::New)
+            && call.model.is_some_and(|model| model.flows.iter().any(|other| other.target.operand == Named::New));
+        let has_callbacks = has_callbacks && !is_handle;
         for (at, target) in self.places(call, flow.target) {
             let target_type = target.map_or(call.result_type, |slot| slot.ty);
             let is_own_object = matches!(at, Node::Argument(_, Level::Exact));

@@ -8,7 +8,7 @@ use sysm_models::Kind;
 use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
 use crate::describe::value::Value;
-use crate::types::Family;
+use crate::types::{Family, members};
 
 const STEPS: &[&str] = &["operator++", "operator!=", "operator=="];
 
@@ -24,7 +24,7 @@ impl<'u> Describer<'_, 'u> {
         self.need(value, ty, span);
         let at = self.address(value, ty, span);
         // The loop calls `begin`, `end` and more where no name shows which overloads they are.
-        if self.context.is_readable(ty) {
+        if self.context.is_readable(ty) && !self.inherits_container_range(ty) {
             let mut named = Vec::new();
             range.walk(&mut |part| {
                 named.extend(part.referenced().and_then(|variable| self.variables.get(&variable)?.owner))
@@ -74,6 +74,17 @@ impl<'u> Describer<'_, 'u> {
             this.declare(variable, true);
         };
         self.repeat(node, body, begin_round, |_, _| {});
+    }
+
+    /// Whether `class` has its `begin` and `end` from a container of the library's alone.
+    fn inherits_container_range(&self, class: Type<'u>) -> bool {
+        let (types, lineage) = (&self.context.types, self.context.types.lineage(class));
+        let is_container = |&base: &Type<'u>| types.shape(base).is(Kind::Container);
+        let adds_none = |base: &Type<'u>| {
+            let mut members = base.declaration().into_iter().flat_map(members);
+            types.shape(*base).family == Family::Class && !members.any(|it| matches!(&*it.name(), "begin" | "end"))
+        };
+        lineage.iter().any(is_container) && lineage.iter().all(|base| is_container(base) || adds_none(base))
     }
 
     /// Declares the hidden iterator, and gives its address.
