@@ -21,6 +21,9 @@ pub struct BodyText {
     pub no_references: Vec<NoReference>,
     /// Which overloads it calls, if an edit might change the type of something that it uses.
     pub overloads: Option<Symbol>,
+    /// What it has learnt about types while it was compiled, and what it overrides.
+    pub constants: Option<Symbol>,
+    pub is_virtual: bool,
     /// It is an instantiation of a template.
     pub is_instantiated: bool,
     /// It only returns a copy of a field.

@@ -4,7 +4,7 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_models::Calls;
 
-use crate::clang::{Cursor, File, Node};
+use crate::clang::{Cursor, File, Node, Type};
 use crate::context::Context;
 use crate::describe::Form;
 
@@ -18,6 +18,9 @@ pub(crate) struct Callers<'u> {
     pub resolved: FxHashSet<(File, u32)>,
     /// The function templates of system headers, which a call may find through its arguments.
     pub library_templates: FxHashSet<String>,
+    /// A lambda may get its arguments from a move iterator, or have its `operator()` named for its type or to be
+    /// overloaded.
+    pub depends_on_lambdas: bool,
 }
 
 impl<'u> Callers<'u> {
@@ -26,18 +29,23 @@ impl<'u> Callers<'u> {
         let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| files.contains(&at.file));
         let (mut library, mut own): (Vec<_>, Vec<_>) =
             context.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
+        let mut foreign = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
         while let Some(cursor) = library.pop() {
+            let is_scope = matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec);
+            foreign.extend(cursor.location().filter(|_| !is_scope && !cursor.is_standard()).map(|at| at.file));
             match cursor.kind() {
                 CXCursor_Namespace | CXCursor_LinkageSpec => library.extend(cursor.children()),
                 CXCursor_FunctionTemplate => callers.library_templates.extend([cursor.name()]),
                 _ => {}
             }
         }
+        callers.depends_on_lambdas = foreign.into_iter().any(|file| names_call_operator(context.unit.contents(file)));
         own.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
         for top in own.into_iter().map(Node::new) {
             let mut called = FxHashSet::default();
             top.walk(&mut |node| {
                 called.extend(context.called_names(node).into_iter().map(std::ptr::from_ref));
+                callers.depends_on_lambdas |= node.kind() == CXCursor_CallExpr && context.moves_elements(node.ty());
                 match node.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef) {
                     Some(callee) if node.kind() == CXCursor_CallExpr => {
                         callers.calls.entry(callee.canonical()).or_default().push(node.cursor)
@@ -70,14 +78,28 @@ impl<'u> Callers<'u> {
     }
 }
 
+/// Whether `text` has `X::operator()` other than before its parameters or arguments.
+fn names_call_operator(text: &[u8]) -> bool {
+    memchr::memmem::find_iter(text, "operator").any(|at| {
+        let mut rest = text[at + "operator".len()..].iter().filter(|byte| !byte.is_ascii_whitespace());
+        text[..at].trim_ascii_end().ends_with(b"::") && rest.by_ref().take(2).eq(b"()") && rest.next() != Some(&b'(')
+    })
+}
+
 impl<'u> Context<'u> {
+    fn moves_elements(&self, ty: Type<'u>) -> bool {
+        ty.is_class() && self.types.shape(ty).model.is_some_and(|model| model.moves_elements)
+    }
+
     /// If `call` is a call: the name of its callee, and those of the functions that it gives a library to call at once.
     pub fn called_names<'n>(&self, call: &'n Node<'u>) -> Vec<&'n Node<'u>> {
         let form = Some(call).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of);
         let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return Vec::new() };
         let is_argument = |part: &Node<'u>| form.arguments.iter().any(|&argument| std::ptr::eq(argument, part));
-        let calls_now =
-            || self.model(callee, form.object_type(), form.arity()).is_some_and(|it| it.calls == Some(Calls::Now));
+        let calls_now = || {
+            self.model(callee, form.object_type(), form.arity()).is_some_and(|it| it.calls == Some(Calls::Now))
+                && !form.arguments.iter().any(|argument| self.moves_elements(argument.ty()))
+        };
         let names_function = |part: &&Node<'u>| {
             part.unwrapped().kind() != CXCursor_CallExpr
                 && part.unwrapped().referenced().is_some_and(Cursor::is_function)

@@ -58,6 +58,8 @@ pub(crate) struct Context<'u> {
     pub notes: RefCell<FxHashMap<File, Notes>>,
     /// The functions whose exact types something depends on.
     pub fixed: RefCell<BTreeSet<Symbol>>,
+    /// The names of the functions that are called where no new compilation would show another overload.
+    pub unchecked: RefCell<FxHashSet<String>>,
     /// The classes that have been looked at for advice, as elements of a vector or not.
     pub advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
     /// Those in the source files, and those in the headers too.
@@ -82,7 +84,7 @@ pub(crate) fn overriders_of(method: Cursor<'_>) -> Symbol {
 impl<'u> Context<'u> {
     pub fn new(unit: &'u Unit, models: &'u Models, request: &Request, wanted: Vec<File>) -> Self {
         let (implicit, facts, closures, callers, texts, macros, keys, names, requested, pending) = Default::default();
-        let (notes, fixed, advised) = Default::default();
+        let (notes, fixed, unchecked, advised) = Default::default();
         let sources = unit.files().into_iter().enumerate().filter(|&(index, file)| match index {
             0 => !is_header(request.command.path()),
             _ => is_source(&unit.path(file)) && !unit.is_system(file),
@@ -103,6 +105,7 @@ impl<'u> Context<'u> {
             closures,
             notes,
             fixed,
+            unchecked,
             advised,
             callers,
             texts,

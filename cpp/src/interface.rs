@@ -6,7 +6,7 @@ use sysm_calculus::{Edit, Span};
 
 use sysm_facts::Symbol;
 
-use crate::clang::{Cursor, File, Node};
+use crate::clang::{Cursor, File, Node, Type};
 use crate::context::{Context, overriders_of, symbol_of};
 use crate::describe::{FIRST_PARAMETER, with_overridden};
 use crate::notes::{Declaration, Notes, Part};
@@ -22,12 +22,18 @@ pub(crate) fn is_base(class: Option<Cursor<'_>>) -> Symbol {
 impl<'u> Context<'u> {
     pub fn note_interface(&self, notes: &mut FxHashMap<File, Notes>) {
         let (mut seen, mut live) = (FxHashSet::default(), FxHashMap::<File, Vec<u32>>::default());
+        let mut namesakes = FxHashMap::<String, FxHashSet<Cursor<'u>>>::default();
         for top in self.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
             let (top, mut called) = (Node::new(top), FxHashSet::default());
             top.walk(&mut |node| {
                 let Some(at) = node.location() else { return };
                 if node.kind() == CXCursor_CXXBaseSpecifier {
                     self.facts.borrow_mut().traits.insert(is_base(node.ty().declaration()));
+                }
+                if node.kind() == CXCursor_ParmDecl {
+                    self.note_unchecked_calls(node);
+                } else if node.is_function() || node.kind() == CXCursor_FunctionTemplate {
+                    namesakes.entry(node.name()).or_default().insert(node.canonical());
                 }
                 live.entry(at.file).or_default().push(at.offset);
                 called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
@@ -42,6 +48,7 @@ impl<'u> Context<'u> {
                 self.fix(fixed);
             });
         }
+        self.fix_by_name(namesakes);
         for &file in &self.wanted {
             let mut live = live.remove(&file).unwrap_or_default();
             live.sort_unstable();
@@ -50,6 +57,34 @@ impl<'u> Context<'u> {
             };
             notes.entry(file).or_default().dormant =
                 self.text(file).branches().into_iter().filter(is_dormant).collect();
+        }
+    }
+
+    /// `code` isn't compared with itself after the edits, so its calls have to have no choice.
+    pub fn note_unchecked_calls(&self, code: &Node<'u>) {
+        code.walk(&mut |node| {
+            let callee = node.referenced().filter(|callee| node.kind() == CXCursor_CallExpr && callee.is_function());
+            self.unchecked
+                .borrow_mut()
+                .extend(callee.filter(|it| !it.is_transfer() && !it.is_standard()).map(Cursor::name));
+        });
+    }
+
+    /// Fixes the functions whose types some code asks about, and the overloads that an unchecked call chooses among.
+    fn fix_by_name(&self, namesakes: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
+        let own = self.unit.files().into_iter().filter(|&file| !self.unit.is_system(file));
+        let inspected = FxHashSet::from_iter(own.flat_map(|file| self.text(file).inspected_names()));
+        // Only such a function can be better than another for a value and worse for a reference.
+        let is_picky = |function: &Cursor<'u>| {
+            let takes_reference = |ty: Type<'u>| ty.referent().is_some() && self.types.is_costly(ty);
+            function.kind() == CXCursor_FunctionTemplate
+                || (!function.is_transfer() && function.ty().parameters().into_iter().any(takes_reference))
+        };
+        for (name, functions) in namesakes {
+            let is_unchecked = self.unchecked.borrow().contains(&name);
+            let has_rival = |own: &Cursor<'u>| functions.iter().any(|other| other != own && is_picky(other));
+            let is_fixed = |own: &&Cursor<'u>| inspected.contains(&name) || (is_unchecked && has_rival(own));
+            self.fix(functions.iter().filter(is_fixed).copied());
         }
     }
 

@@ -1,4 +1,5 @@
-//! Which of the program's functions a function calls. An edit that changes a type must leave that as it is.
+//! Which of the program's functions a function calls, and what it learns about types. An edit that changes a type must
+//! leave both as they are.
 
 use std::collections::BTreeSet;
 
@@ -6,8 +7,9 @@ use clang_sys::*;
 use sysm_facts::Symbol;
 
 use crate::clang::{Cursor, Node, Type};
+use crate::closure::is_local;
 use crate::context::Context;
-use crate::describe::Form;
+use crate::describe::{Form, with_overridden};
 use crate::types::is_closure;
 
 impl<'u> Context<'u> {
@@ -41,6 +43,30 @@ impl<'u> Context<'u> {
             }
         });
         Symbol::named(calls)
+    }
+
+    /// A number that changes with the answer of a trait, a concept, `sizeof` or `noexcept` in `function`, or if that comes
+    /// to override something else.
+    pub(crate) fn constants(&self, function: &Node<'u>) -> Symbol {
+        let (mut values, mut tags) = (Vec::new(), Vec::new());
+        function.walk(&mut |node| match node.kind() {
+            CXCursor_UnaryExpr | CXCursor_ConceptSpecializationExpr | CXCursor_RequiresExpr => {
+                values.push(node.integer())
+            }
+            CXCursor_DeclRefExpr if node.ty().is_integer() => {
+                let is_constant = |named: &Cursor<'u>| {
+                    named.kind() == CXCursor_EnumConstantDecl || (named.ty().is_const() && !is_local(*named))
+                };
+                values.extend(node.referenced().filter(is_constant).map(|_| node.integer()))
+            }
+            CXCursor_CallExpr if node.ty().is_class() && node.ty().is_plain_data() => {
+                let is_tag = |class: Cursor<'u>| &*self.qualified_name(class) == "std::integral_constant";
+                let lineage = self.types.lineage(node.ty()).into_iter();
+                tags.extend(lineage.filter(|ty| ty.declaration().is_some_and(is_tag)).map(Type::name));
+            }
+            _ => {}
+        });
+        Symbol::named((values, tags, with_overridden(function.cursor).len()))
     }
 
     /// The type of `operand`, if that is a `std::move` or the like.

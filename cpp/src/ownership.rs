@@ -80,7 +80,7 @@ impl<'u> Context<'u> {
             Family::Unknown => !ty.plain().is_plain_data(),
             _ => false,
         };
-        if is_noticed {
+        if is_noticed || (ty.plain().is_class() && self.declares(ty, "operator delete")) {
             self.tie(own, Tie::Noticed);
         }
         if shape.has_destructor {

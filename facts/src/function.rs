@@ -149,8 +149,17 @@ pub enum Need {
     Destructor,
     /// It keeps something alive, whose release could be noticed here.
     Alive,
+    /// It keeps something alive as a new full expression begins, which an argument that it was moved into no longer does.
+    Outlasts,
     /// It keeps something alive until here, which the source would have to do for a reference. No move minds this.
     Scope,
+}
+
+impl Need {
+    /// Whether the value only has to be there, for what it has a share in, and nothing looks at it.
+    pub fn only_keeps_alive(self) -> bool {
+        matches!(self, Need::Alive | Need::Outlasts | Need::Scope)
+    }
 }
 
 /// One operation. The crate's front page gives their meanings.

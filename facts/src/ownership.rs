@@ -38,7 +38,8 @@ pub enum Cover {
     Nothing,
     /// The target does, up to the next read with [`Need::Alive`].
     Stored,
-    /// The same, but the program's code runs meanwhile, and would count one share fewer.
+    /// A parameter does, up to the next read with [`Need::Alive`] or [`Need::Outlasts`]. The program's code runs
+    /// meanwhile, and would count one share fewer.
     Lent,
 }
 
@@ -175,7 +176,7 @@ impl Ownership {
         let may_dangle = |later: usize, place: usize, need: Need| {
             let object = solution.places()[place].object;
             match function.node(object) {
-                _ if matches!(need, Need::Alive | Need::Scope) => false,
+                _ if need.only_keeps_alive() => false,
                 Some(Node::Argument(slot, _)) => {
                     let passed = self.passed.get(&(function.symbol, slot as usize));
                     let is_own =
@@ -202,7 +203,8 @@ impl Ownership {
         });
         let first = operands.map(|ops| ops.start).max().unwrap_or(op);
         let keeps_alive = |later, place: usize, need: Need| {
-            need == Need::Alive && solution.overlap(place, source) && !(first..op).contains(&later)
+            let is_end = need == Need::Alive || (need == Need::Outlasts && share.cover == Cover::Lent);
+            is_end && solution.overlap(place, source) && !(first..op).contains(&later)
         };
         Witnesses {
             of_cover: is_covered.then(|| ops_that_read(&keeps_alive)),

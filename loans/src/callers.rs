@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{
-    Argument, Certificate, Depth, Expanded, FunctionId, Need, Object, Op, Passing, Program, Step, Storage, Symbol,
+    Argument, Certificate, Depth, Expanded, FunctionId, Object, Op, Passing, Program, Step, Storage, Symbol,
 };
 
 use crate::Solved;
@@ -168,7 +168,7 @@ fn is_reused(solved: &Solved<'_>, op: usize, argument: &Argument) -> bool {
         return false;
     };
     let reads_it = |_, step: Step| match step {
-        Step::Read { need: Need::Alive | Need::Scope, .. } => false,
+        Step::Read { need, .. } if need.only_keeps_alive() => false,
         Step::Read { at, .. } | Step::Copy { from: at, .. } => {
             solution.at(at).iter().any(|location| solution.overlap(location.place(), source.place()))
         }

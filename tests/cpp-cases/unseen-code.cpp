@@ -474,7 +474,7 @@ static void case_view_passed_between_pointees() {
 }
 
 static void viaptr2(string&& s) {
-    sink(s);  // expect: keep s caller-uses
+    sink(s);  // expect: keep s moved-from-state
 }
 static void case_rvalue_through_pointer() {
     static string s = text();

@@ -6,6 +6,7 @@ use sysm_facts::{Hint, Op, Pointer, Reason, Share, Site, SiteId, Symbol};
 use sysm_models::Kind;
 
 use super::Describer;
+use super::overwritten::Overwriting;
 use super::value::Value;
 use crate::body::{SiteText, WrittenMove};
 use crate::clang::{Cursor, Node, Type, usual_name};
@@ -75,9 +76,13 @@ impl<'u> Describer<'_, 'u> {
         let (inner, ty, span) = (node.unwrapped(), node.ty(), self.span_of(node));
         let Some(from) = value.at() else { return };
         let is_whole = inner.ty().plain() == ty.plain() && ty.is_class() && !ty.is_plain_data();
-        let is_brief = is_whole && self.is_wanted && value.cast.is_none() && value.name.is_some() && self.watch(inner);
         let name = value.name.filter(|_| is_whole && value.cast.is_none());
-        let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, is_brief));
+        let overwriting = name.filter(|_| self.is_wanted).and_then(|_| self.watch(inner));
+        let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, overwriting.is_some()));
+        if let (Some(site), Some(Overwriting::InPlace), None) = (site, overwriting, value.owner) {
+            let reservations = self.reservations(inner.cursor);
+            self.facts.site_mut(site).hazards.extend(reservations.map(|it| (it, Reason::Reserved)));
+        }
         match site {
             Some(site) if !self.is_spelled_out(inner) => {
                 self.body.sites[site.index()].is_in_macro = true;
@@ -150,7 +155,7 @@ impl<'u> Describer<'_, 'u> {
             (parameter.is_some_and(|&(whole, _)| types.may_point_into_itself(whole)), Reason::SelfPointing),
         ];
         obstacles.into_iter().filter(|&(applies, _)| applies).for_each(|(_, reason)| site.hold_back(reason));
-        let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), sink);
+        let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), ty, sink);
         let variable = named.referenced().filter(|_| site.share.is_some() && named.kind() == CXCursor_DeclRefExpr);
         let unwatched = variable.and_then(|it| self.unwatched_payload(it)).map(|it| self.context.pointed_into(it));
         site.share = site.share.map(|share| Share::new(unwatched.unwrap_or(share.ty), cover));

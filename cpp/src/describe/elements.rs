@@ -65,6 +65,7 @@ impl<'u> Describer<'_, 'u> {
         // The parts only tell one loop from the rest, so that has to be the same one throughout.
         if !is_candidate
             || !self.may_copy_from(variable, body)
+            || self.takes_address(variable, body)
             || self.is_looped_over_later(range)
             || !self.visited.insert(owner)
         {
@@ -110,6 +111,14 @@ impl<'u> Describer<'_, 'u> {
         body.any(&|node| match node.kind() {
             CXCursor_CallExpr => Form::of(node).arguments.into_iter().any(is_given),
             kind => kind == CXCursor_InitListExpr && node.expressions().any(is_given),
+        })
+    }
+
+    /// The address of one element leads to its neighbours.
+    fn takes_address(&self, variable: &Node<'u>, body: &Node<'u>) -> bool {
+        let pointee = variable.ty().referent().map(Type::plain);
+        body.any(&|node| {
+            node.is_expression() && node.ty().is_data_pointer() && node.ty().pointee().map(Type::plain) == pointee
         })
     }
 

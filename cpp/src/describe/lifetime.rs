@@ -34,6 +34,8 @@ pub(super) struct Lifetimes<'u> {
     pub temporaries: Vec<Living<'u>>,
     /// The variables that an argument of a call under way stands in for.
     pub lent: Vec<Object>,
+    /// The next full expression can't tell whether anything has been released.
+    pub is_next_quiet: bool,
     /// Where an exception goes, innermost last.
     landings: Vec<Label>,
     handlers: usize,
@@ -151,6 +153,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// Describes something, and leaves it to the caller to end the temporaries that it made.
     pub(super) fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<Living<'u>>) {
+        if !std::mem::take(&mut self.lifetimes.is_next_quiet) {
+            let span = self.facts.function().statements.last().map_or(self.span, |&(_, span)| span);
+            self.need_shares(Need::Outlasts, span);
+        }
         let outer = self.lifetimes.temporaries.len();
         let result = describe(self);
         (result, self.lifetimes.temporaries.split_off(outer))

@@ -88,8 +88,9 @@ struct Describer<'c, 'u> {
     storable: FxHashMap<Cursor<'u>, parameters::Storable>,
     /// The hidden references that have to last until the next call is made.
     due: Vec<Pointer>,
-    /// The operands that a library takes as rvalues, and would copy if they were const.
-    consumed: FxHashSet<*const Node<'u>>,
+    /// The operands that a library takes as rvalues, and would copy if they were const. For each, whether the library may
+    /// keep its address instead.
+    consumed: FxHashMap<*const Node<'u>, bool>,
     /// Some result might become a reference, so the end of each temporary matters.
     borrows_results: bool,
     /// The first object of the current statement.
@@ -161,7 +162,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             extracted: FxHashMap::default(),
             storable: FxHashMap::default(),
             due: Vec::new(),
-            consumed: FxHashSet::default(),
+            consumed: FxHashMap::default(),
             borrows_results: false,
             floor: Object::of_slot(slots)[0],
             last_conversion: None,
@@ -207,6 +208,12 @@ impl<'c, 'u> Describer<'c, 'u> {
             self.context.signatures || self.context.rechecks_references || self.body.sites.iter().any(changes_type);
         (self.body.span, self.body.overloads) =
             (span, (self.is_wanted && needs_overloads).then(|| self.context.overloads(self.subject)));
+        if self.is_wanted {
+            (self.body.constants, self.body.is_virtual) =
+                (Some(self.context.constants(self.subject)), self.subject.is_virtual());
+        } else if self.context.signatures {
+            self.context.note_unchecked_calls(self.subject);
+        }
         let text = self.file.filter(|_| self.is_wanted).map(|file| (file, self.body));
         Described { function: self.facts.finish(span), text }
     }

@@ -3,9 +3,11 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
+use sysm_facts::{Object, Symbol};
 
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node};
+use crate::clang::{Cursor, Node, Type};
+use crate::context::symbol_of;
 
 /// How many statements after a copy are searched for the overwriting.
 const LONGEST_RUN: usize = 4;
@@ -18,8 +20,28 @@ pub(super) struct Run<'u> {
     is_watched: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Overwriting {
+    /// An assignment or a pop.
+    Whole,
+    /// A `clear` or the like, which keeps the room.
+    InPlace,
+}
+
 fn is_plain(statement: &Node<'_>) -> bool {
     statement.is_expression() || statement.kind() == CXCursor_DeclStmt
+}
+
+/// The symbol of a field or a global variable, but not of a reference, which may name any of them.
+fn fixed_object(named: Cursor<'_>) -> Option<Symbol> {
+    let is_fixed =
+        named.kind() == CXCursor_FieldDecl || (named.kind() == CXCursor_VarDecl && named.has_global_storage());
+    (is_fixed && named.ty().is_class()).then(|| symbol_of(named))
+}
+
+/// The trait of a unit that reserves room in a `ty`: in this one, in [`Symbol::ANY`] one, or in one that it can't name.
+fn reserved(ty: Symbol, object: Option<Symbol>) -> Symbol {
+    Symbol::named(("reserves", ty, object))
 }
 
 impl<'u> Describer<'_, 'u> {
@@ -49,20 +71,41 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Whether a site that copies `source` is to be brief. The analysis still has to show that it is the same object.
-    pub(super) fn watch(&mut self, source: &Node<'u>) -> bool {
+    /// Room is reserved in `object`, which lies in the variable `owner`. That lasts through a `clear`, and not a move.
+    pub(super) fn note_reserved(&mut self, object: Option<&Node<'u>>, owner: Option<Object>, ty: Type<'u>) {
+        let named = object.and_then(|object| object.unwrapped().referenced()).and_then(fixed_object);
+        self.reserved.extend(owner);
+        if named.is_some() || owner.is_none() {
+            let traits = [named, Some(Symbol::ANY)].map(|object| reserved(self.symbol(ty), object));
+            self.context.facts.borrow_mut().traits.extend(traits);
+        }
+    }
+
+    /// The traits of the units that may reserve room in what `name` names.
+    pub(super) fn reservations(&self, name: Cursor<'u>) -> [Symbol; 2] {
+        let (ty, named) = (self.symbol(name.ty()), name.referenced().and_then(fixed_object));
+        [reserved(ty, None), reserved(ty, named.or(Some(Symbol::ANY)))]
+    }
+
+    /// How a statement that soon follows overwrites `source`, which makes a site that copies it brief. The analysis
+    /// still has to show that it is the same object.
+    pub(super) fn watch(&mut self, source: &Node<'u>) -> Option<Overwriting> {
         let container = (source.kind() == CXCursor_CallExpr).then(|| Form::of(source).object?.node()).flatten();
-        let named = container.map_or(source, Node::unwrapped).referenced();
-        let overwrites = |&statement: &Cursor<'u>| {
+        let named = container.map_or(source, Node::unwrapped).referenced()?;
+        let overwriting = |&statement: &Cursor<'u>| {
             let statement = Node::new(statement);
-            let form = Some(statement.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of);
-            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return false };
-            let model = self.context.model(callee, form.object_type(), form.arity());
-            form.object.and_then(|object| object.node()).is_some_and(|object| object.unwrapped().referenced() == named)
-                && (callee.is_transfer() || model.is_some_and(|model| model.refills || model.removes.is_some()))
+            let form = Some(statement.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of)?;
+            let callee = form
+                .callee
+                .filter(|_| form.object.and_then(|object| object.node()?.unwrapped().referenced()) == Some(named))?;
+            match self.context.model(callee, form.object_type(), form.arity()) {
+                _ if callee.is_transfer() => Some(Overwriting::Whole),
+                Some(model) if model.refills => Some(Overwriting::InPlace),
+                model => model?.removes.map(|_| Overwriting::Whole),
+            }
         };
-        let is_brief = named.is_some() && self.run.following.iter().any(overwrites);
-        self.run.is_watched |= is_brief;
-        is_brief
+        let found = self.run.following.iter().find_map(overwriting);
+        self.run.is_watched |= found.is_some();
+        found
     }
 }

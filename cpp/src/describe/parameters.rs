@@ -51,6 +51,9 @@ impl<'u> Describer<'_, 'u> {
         if (is_lambda || function.template().is_some()) && context.types.traits(parameter.ty()).shares {
             return Err(Reason::Signature);
         }
+        if is_lambda && context.callers(file).depends_on_lambdas {
+            return Err(Reason::Signature);
+        }
         let declarations =
             if is_lambda { vec![function] } else { self.own_declarations(file).ok_or(Reason::Signature)? };
         context.callers(file).allow_reference(context, function, position).then_some(()).ok_or(Reason::Signature)?;

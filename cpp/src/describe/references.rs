@@ -206,7 +206,7 @@ impl<'u> Describer<'_, 'u> {
         let is_closure = |name: &str| {
             closures.iter().filter(|(own, _)| own == name).map(|&(_, is_closure)| is_closure).min() == Some(true)
         };
-        let asks = |at: &usize| matches!(words[*at], "decltype" | "typeof" | "__typeof__" | "typeid");
+        let asks = |at: &usize| matches!(words[*at], "decltype" | "typeof" | "__typeof__" | "typeid" | "requires");
         (0..words.len()).filter(asks).any(|at| !matches!(words[at + 1..], ["(", name, ")", ..] if is_closure(name)))
     }
 

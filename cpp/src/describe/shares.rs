@@ -13,22 +13,49 @@ use crate::closure::is_local;
 impl<'u> Describer<'_, 'u> {
     /// Something happens that might release or count a shared object, which each share in scope has kept alive.
     pub(super) fn disturb_shares(&mut self, span: Span) {
+        self.need_shares(Need::Alive, span);
+    }
+
+    pub(super) fn need_shares(&mut self, need: Need, span: Span) {
         for living in if self.is_wanted { self.lifetimes.scope.clone() } else { Vec::new() } {
             let is_exposed = living.owner.is_some_and(|owner| !self.lifetimes.lent.contains(&owner));
             if is_exposed && self.context.types.traits(living.ty).shares {
-                self.push(Op::Read { at: living.at, need: Need::Alive }, span);
+                self.push(Op::Read { at: living.at, need }, span);
             }
         }
     }
 
-    /// What stands in for the share in `owner` once it has gone to `sink`.
-    pub(super) fn cover(&self, owner: Option<Object>, sink: Sink) -> Cover {
-        match sink {
-            _ if !owner.is_some_and(|owner| self.dies_first(owner)) => Cover::Nothing,
-            Sink::Stored | Sink::Assigned => Cover::Stored,
-            Sink::Passed => Cover::Lent,
-            Sink::Other | Sink::Doubtful => Cover::Nothing,
+    /// Whether returning `result` looks at nothing but a literal or a variable of the function's own.
+    pub(super) fn is_own_result(&self, result: &Node<'u>) -> bool {
+        !result.any(&|part| match (part.kind(), part.referenced()) {
+            (CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr | CXCursor_CXXNullPtrLiteralExpr, _) => false,
+            (CXCursor_UnexposedExpr | CXCursor_ParenExpr, _) => part.wrapped().is_none(),
+            (CXCursor_CallExpr, Some(callee)) => !callee.is_move_constructor() || !callee.is_standard(),
+            (CXCursor_DeclRefExpr, Some(named)) => {
+                named.ty().referent().is_some() || self.variables.get(&named).is_none_or(|it| it.owner.is_none())
+            }
+            _ => true,
+        })
+    }
+
+    /// What stands in for a share of type `ty` in `owner`, once it has gone to `sink`.
+    pub(super) fn cover(&self, owner: Option<Object>, ty: Type<'u>, sink: Sink) -> Cover {
+        match (owner.filter(|&owner| self.dies_first(owner)), sink) {
+            (Some(_), Sink::Stored | Sink::Assigned) => Cover::Stored,
+            (Some(owner), Sink::Passed) if self.dies_alone(owner, ty) => Cover::Lent,
+            _ => Cover::Nothing,
         }
+    }
+
+    /// Whether the end of a value of type `ty` in `variable` is all that happens at that moment. Parameters end
+    /// together, and so do fields.
+    fn dies_alone(&self, variable: Object, ty: Type<'u>) -> bool {
+        let is_parameter = |object: Object| self.lifetimes.parameters.contains_key(&object);
+        self.lifetimes.scope.iter().all(|other| match other.owner {
+            Some(owner) if owner == variable => other.ty.plain() == ty.plain(),
+            Some(owner) if is_parameter(owner) && is_parameter(variable) => !self.context.types.traits(other.ty).shares,
+            _ => true,
+        })
     }
 
     /// Whether no variable that is destroyed before `variable` could release or count what it shares.

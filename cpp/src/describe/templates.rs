@@ -121,6 +121,7 @@ impl<'u> Describer<'_, 'u> {
             _ => {}
         });
         pattern.walk(&mut |node| {
+            is_sound &= !(self.span_of(node).covers(copy) && self.expands_pack(node));
             for call in self.open_calls(node) {
                 let copied = call.arguments.iter().enumerate().filter(|&(at, it)| is_it(it) && call.takes_by_value(at));
                 plain.extend(copied.map(|(_, it)| self.span_of(it)));
@@ -131,6 +132,17 @@ impl<'u> Describer<'_, 'u> {
         is_sound
             && spelled.contains(&copy)
             && spelled.iter().all(|mention| plain.contains(mention) && is_alone(mention))
+    }
+
+    /// Whether `node` is a pack expansion or a fold, which repeats its operand.
+    fn expands_pack(&self, node: &Node<'u>) -> bool {
+        let is_own = |dots: Span| node.children.iter().all(|child| !self.span_of(child).covers(dots));
+        node.is_expression()
+            && self
+                .text
+                .within(self.span_of(node))
+                .iter()
+                .any(|token| self.text.of(token) == "..." && is_own(token.span))
     }
 
     /// The open call that `node` is, or those that construct its bases and members.

@@ -57,6 +57,7 @@ pub(super) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Spa
                 length => (Some(Kind::Word), length),
             },
             [b'#', ..] if starts_line && has_directives => (Some(Kind::Directive), 1),
+            [b'.', b'.', b'.', ..] => (Some(Kind::Sign), 3),
             [b'-', b'>', ..] | [b':', b':', ..] | [b'&', b'&', ..] => (Some(Kind::Sign), 2),
             _ => ((!byte.is_ascii_whitespace() && byte != 0x0b).then_some(Kind::Sign), 1),
         };

@@ -4,6 +4,7 @@ mod declarations;
 mod dormant;
 mod hidden;
 mod include;
+mod inspected;
 mod lexer;
 mod macros;
 mod nolint;

@@ -1,6 +1,6 @@
 //! One unit, compiled with its edits, and which of them are to blame for what has gone wrong.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sysm_calculus::{Edit, Source, Span};
@@ -44,8 +44,8 @@ impl<'l: 't, 't> Trial<'l, 't> {
         signatures: Option<&'t Signatures<'t>>,
     ) -> Option<Self> {
         let edited = |included: &'t Included<'t>| {
-            // A changed signature reaches callers in any file.
-            let own = edits.get(included.path).map(|(_, edits)| &edits[..]).or(signatures.map(|_| &[][..]))?;
+            // A new type reaches callers and templates in any file.
+            let own = edits.get(included.path).map_or(&[][..], |(_, edits)| edits);
             let growth = own.iter().scan(0, |total, edit| {
                 *total += edit.text.len() as i64 - edit.span.range().len() as i64;
                 Some(*total)
@@ -141,6 +141,9 @@ impl<'l: 't, 't> Trial<'l, 't> {
                 rejections.extend(self.reject_types(file, body, Reason::Changed));
             }
         }
+        if self.job.refs {
+            rejections.extend(self.compare_constants(file, bodies));
+        }
         let span_around = |at: u32| file.around(at).map(|(_, text)| text.span);
         let mut old =
             Vec::from_iter(file.included.warnings.iter().map(|(at, option)| (span_around(file.shifted(*at)), option)));
@@ -151,6 +154,25 @@ impl<'l: 't, 't> Trial<'l, 't> {
             }
         }
         rejections
+    }
+
+    /// A new type may show wherever a template asks about it. An instantiation may come or go, unless it is virtual.
+    fn compare_constants(&self, file: &Edited<'_>, bodies: &[BodyText]) -> Vec<Rejection> {
+        let mut by_end = BTreeMap::<u32, ([BTreeSet<_>; 2], bool)>::new();
+        let before = file.included.reading.iter().map(|(_, text)| (0, file.shifted_span(text.span).end, text));
+        for (side, end, text) in before.chain(bodies.iter().map(|text| (1, text.span.end, text))) {
+            let (constants, is_virtual) = by_end.entry(end).or_default();
+            constants[side].insert(text.constants);
+            *is_virtual |= text.is_virtual;
+        }
+        let differing = by_end.into_iter().filter(|(_, ([before, after], is_virtual))| {
+            before != after && (*is_virtual || !(before.is_empty() || after.is_empty()))
+        });
+        let blame = |(end, _): (u32, _)| {
+            let near = file.around(end.saturating_sub(1)).map(|body| self.reject_types(file, body, Reason::Reflected));
+            or_else(near.unwrap_or_default(), || self.reject(CopySite::changes_type, Reason::Reflected))
+        };
+        differing.flat_map(blame).collect()
     }
 
     /// The edits that may have caused a complaint at this offset of the edited text.

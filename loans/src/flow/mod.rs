@@ -216,7 +216,7 @@ impl Emitter<'_> {
         let need = match need {
             Need::Destructor => flow::Need::Destructor,
             // That bears on the release of a share, which has an obstacle of its own.
-            Need::Alive | Need::Scope => return,
+            _ if need.only_keeps_alive() => return,
             _ => {
                 if let Need::Certain(ty) = need {
                     self.need(at, &[], ty, self.span);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use sysm_facts::{Location, Locations, Need, Object, Op, Pointer, Reason, Share, SiteId, Step, Storage, Symbol};
+use sysm_facts::{Location, Locations, Object, Op, Pointer, Reason, Share, SiteId, Step, Storage, Symbol};
 
 use super::bits::Claims;
 use super::paths::{Event, Holes, Timeline};
@@ -183,7 +183,7 @@ impl Proof<'_> {
     }
 
     fn follow(&mut self, op: usize, step: Step) {
-        if !matches!(step, Step::Read { need: Need::Alive | Need::Scope, .. }) {
+        if !matches!(step, Step::Read { need, .. } if need.only_keeps_alive()) {
             self.holes.follow(self.subject, &mut self.timeline, op, step);
         }
         self.follow_releases(op, step);

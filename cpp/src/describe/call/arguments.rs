@@ -3,6 +3,7 @@
 use sysm_calculus::Span;
 use sysm_facts::{Argument, Depth, Object, Passing, Path, Pointer};
 use sysm_models::Kind;
+use sysm_models::{Operand as Named, Reach};
 
 use super::form::{self, Form};
 use super::{Call, Operand};
@@ -95,11 +96,18 @@ impl<'u> Describer<'_, 'u> {
             }
             return;
         };
+        let is_library = call.model.is_some() || call.is(Cursor::is_standard);
+        let may_wrap = call.model.is_none_or(|model| {
+            let mut sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            sources.any(|source| {
+                source.reach == Reach::Address && source.operand != Named::This && source.operand != Named::New
+            })
+        });
         let (declared, operand) = (call.callee.filter(|_| call.model.is_none()), &mut call.arguments[position]);
         match operand.node {
             Some(node) => {
-                if call.model.is_some() && operand.parameter.is_rvalue_reference() {
-                    self.consumed.insert(node.unwrapped());
+                if operand.parameter.is_rvalue_reference() && is_library {
+                    self.consumed.insert(node.unwrapped(), may_wrap);
                 }
                 self.need_viewed_text(node);
                 let first_site = self.body.sites.len();

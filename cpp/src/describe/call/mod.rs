@@ -7,12 +7,13 @@ mod handover;
 mod modelled;
 mod origin;
 mod receiver;
+mod sharing;
 mod special;
 mod terms;
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol, Tie};
+use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol};
 use sysm_models::{End, FunctionModel};
 
 pub(crate) use form::Form;
@@ -335,18 +336,6 @@ impl<'u> Describer<'_, 'u> {
             self.may_throw();
         }
         op
-    }
-
-    /// A function that turns out to have no body may watch the shares that it gets, and give any that it likes.
-    fn show_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
-        let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
-        let tie = if is_open { Tie::Noticed } else { Tie::SeenBy(key) };
-        for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
-            self.context.payloads(ty).into_iter().for_each(|payload| self.context.tie_pointee(payload, tie));
-            if ty == call.result_type || ty.pointee().is_some_and(|pointee| !pointee.is_const()) {
-                self.context.tie_erased(ty, || tie);
-            }
-        }
     }
 
     /// Lets what the callee is seen to do with `argument` count as done to the variable that `operand` names.

@@ -2,7 +2,7 @@
 
 use clang_sys::CXCursor_LinkageSpec;
 use sysm_facts::{
-    Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target, Tie,
+    Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target,
 };
 use sysm_models::{Calls, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
@@ -109,7 +109,9 @@ impl<'u> Describer<'_, 'u> {
         if let Some(object) = call.object.filter(|_| model.refills) {
             self.refill(object.value, object.parameter, call.node);
         }
-        self.reserved.extend(call.object.and_then(|object| object.value.owner).filter(|_| model.reserves));
+        if let Some(object) = call.object.filter(|_| model.reserves) {
+            self.note_reserved(object.node, object.value.owner, object.parameter);
+        }
     }
 
     /// Whether the call is a method or an operator of the library's classes for values, which touch only memory.
@@ -150,35 +152,6 @@ impl<'u> Describer<'_, 'u> {
         self.push(Op::Read { at: rest, need: Need::Certain(self.symbol(ty)) }, object.value.name.unwrap_or(call.span));
         self.push(Op::Refill { at: removed, ty: self.symbol(ty) }, call.span);
         Some(())
-    }
-
-    /// What the call has to do with shared ownership.
-    fn note_shares(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
-        let (context, types) = (self.context, &self.context.types);
-        let holder = call.object.map_or(call.result_type, |object| object.parameter);
-        let (shape, is_pointer) = (types.shape(holder), call.result_type.pointee().is_some());
-        if model.counts_shares || model.watches_shares {
-            let watched = [holder, call.result_type]
-                .into_iter()
-                .flat_map(|ty| ty.plain().template_arguments().into_iter().take(1));
-            watched
-                .for_each(|ty| context.tie_watched(ty, if model.counts_shares { Tie::Counted } else { Tie::Noticed }));
-        }
-        let is_maker = model.flows.iter().any(|flow| flow.target.operand == Named::New);
-        for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
-            // What makes a new object passes its arguments on to that.
-            let made = shape.parts.first().copied().filter(|_| is_maker);
-            self.note_adoption(made.unwrap_or(holder), operand.parameter, operand.node);
-        }
-        let Some(&payload) = shape.parts.first().filter(|_| shape.is(Kind::Shared)) else { return };
-        if is_maker {
-            context.adopt_new(payload);
-        } else if model.calls == Some(Calls::Later) {
-            context.tie_pointee(payload, Tie::Noticed);
-        } else if let Some(result) = call.result.filter(|_| is_pointer && call.result_type.plain() != holder.plain()) {
-            let mark = self.pointer_into_share(payload, call.span);
-            self.store(result, Some(mark), call.span);
-        }
     }
 
     /// A library template knows an argument by its static type alone, so no derived class adds pointers to it.

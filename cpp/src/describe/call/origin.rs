@@ -176,12 +176,12 @@ impl<'u> Describer<'_, 'u> {
         let is_getter = self.context.signatures && call.is(|callee| self.context.may_be_getter(callee));
         let Some(object) = call.object.and_then(|object| object.at).filter(|_| is_getter) else { return };
         let (source, ty) = (self.follow(object, sysm_facts::Path::Inside, call.span), call.result_type);
+        let may_be_wrapped = self.consumed.get(&std::ptr::from_ref(call.node)).copied();
         let origin = match temporary {
-            _ if self.has_generic_code() => Origin::Fixed,
+            // A wrapper may own an rvalue and only refer to an lvalue, as the views of ranges do.
+            _ if self.has_generic_code() || may_be_wrapped == Some(true) => Origin::Fixed,
             None => Origin::New { by: None },
-            Some(_) if self.consumed.contains(&std::ptr::from_ref(call.node)) => {
-                Origin::Borrowed(self.alias_until_call(ty, source, call.span))
-            }
+            Some(_) if may_be_wrapped.is_some() => Origin::Borrowed(self.alias_until_call(ty, source, call.span)),
             Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
         };
         self.borrows_results = true;

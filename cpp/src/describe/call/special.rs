@@ -86,7 +86,7 @@ impl<'u> Describer<'_, 'u> {
     ) -> Value {
         let (span, types) = (self.span_of(node), &self.context.types);
         let due = self.due.len();
-        self.consumed.insert(source.unwrapped());
+        self.consumed.insert(source.unwrapped(), false);
         let values = self.unsequenced(2, self.context.standard < 17, |this, turn| {
             if turn == 0 { this.operand(source) } else { this.object_value(object) }
         });

@@ -63,6 +63,7 @@ impl<'u> Describer<'_, 'u> {
                 let ty = self.subject.ty().result();
                 result.iter().for_each(|result| {
                     self.note_result(result);
+                    self.lifetimes.is_next_quiet = self.is_own_result(result);
                     self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
                 });
                 self.leave(0);

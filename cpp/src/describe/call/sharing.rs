@@ -1,0 +1,63 @@
+//! What a call has to do with shared ownership.
+
+use clang_sys::CXType_MemberPointer;
+use sysm_facts::{Symbol, Tie};
+use sysm_models::{Calls, FunctionModel, Kind, Operand as Named};
+
+use super::Call;
+use crate::clang::Cursor;
+use crate::describe::Describer;
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn note_shares(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+        let (context, types) = (self.context, &self.context.types);
+        let holder = call.object.map_or(call.result_type, |object| object.parameter);
+        let (shape, operands) = (types.shape(holder), || call.operands().map(|operand| operand.parameter));
+        if model.counts_shares || model.watches_shares {
+            let watched = [holder, call.result_type]
+                .into_iter()
+                .flat_map(|ty| ty.plain().template_arguments().into_iter().take(1));
+            watched
+                .for_each(|ty| context.tie_watched(ty, if model.counts_shares { Tie::Counted } else { Tie::Noticed }));
+        }
+        let is_maker = model.flows.iter().any(|flow| flow.target.operand == Named::New);
+        for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
+            // What makes a new object passes its arguments on to that.
+            let made = shape.parts.first().copied().filter(|_| is_maker);
+            self.note_adoption(made.unwrap_or(holder), operand.parameter, operand.node);
+        }
+        // With a pointer to a member, the library looks into a share itself.
+        if operands().any(|ty| types.involved(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
+            operands().flat_map(|ty| context.payloads(ty)).for_each(|ty| context.tie_pointee(ty, Tie::Noticed));
+        }
+        match shape.parts.first().filter(|_| shape.is(Kind::Shared)) {
+            Some(&payload) if is_maker => context.adopt_new(payload),
+            Some(&payload) if model.calls == Some(Calls::Later) => context.tie_pointee(payload, Tie::Noticed),
+            _ => self.mark_result(call),
+        }
+    }
+
+    /// A plain pointer that comes of a share may point into what that owns.
+    fn mark_result(&mut self, call: &Call<'_, 'u>) {
+        let Some((result, pointee)) = call.result.zip(call.result_type.pointee()) else { return };
+        for share in call.operands().map(|operand| operand.parameter.plain()).filter(|&ty| ty != pointee.plain()) {
+            let shape = self.context.types.shape(share);
+            if let Some(&payload) = shape.parts.first().filter(|_| shape.is(Kind::Shared)) {
+                let mark = self.pointer_into_share(payload, call.span);
+                self.store(result, Some(mark), call.span);
+            }
+        }
+    }
+
+    /// A function that turns out to have no body may watch the shares that it gets, and give any that it likes.
+    pub(super) fn show_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
+        let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
+        let tie = if is_open { Tie::Noticed } else { Tie::SeenBy(key) };
+        for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
+            self.context.payloads(ty).into_iter().for_each(|payload| self.context.tie_pointee(payload, tie));
+            if ty == call.result_type || ty.pointee().is_some_and(|pointee| !pointee.is_const()) {
+                self.context.tie_erased(ty, || tie);
+            }
+        }
+    }
+}
