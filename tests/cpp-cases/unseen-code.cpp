@@ -480,7 +480,7 @@ static void case_rvalue_through_pointer() {
     static string s = text();
     auto f = viaptr2;
     f(std::move(s));
-    show(s);
+    show(s);  // sysm: allow
 }
 
 static void via4(string&& s) {

@@ -6,6 +6,11 @@ const LOUD: &str = "struct Loud { ~Loud() { show(9); } };";
 
 const RELEASE_SHOWS: &[Hazard] = &[
     Hazard("destructor", &[("MEMBER", "~Payload() { show(9); }")]),
+    // A call of the program's own counts as a possible release, and one of the library's doesn't.
+    Hazard(
+        "destructor before a library's call",
+        &[("MEMBER", "~Payload() { show(9); }"), ("AFTER", "std::puts(\"\");")],
+    ),
     Hazard(
         "destructor in another unit",
         &[("MEMBER", "~Payload();"), ("TOP", "@other\nPayload::~Payload() { show(9); }\n@cases")],
@@ -61,6 +66,15 @@ const POINTER_SHOWS: &[Hazard] = &[
     Hazard("pointer into it", &[("TARGET", "source->value"), ("AFTER", "$TOUCH")]),
     Hazard("raw pointer", &[("BEFORE", "Payload* raw = source.get();"), ("AFTER", "show(raw->value);")]),
     Hazard(
+        "raw pointer with no call",
+        &[
+            ("MEMBER", "int number = 1;"),
+            ("TOP", "int last_read;"),
+            ("BEFORE", "Payload* raw = source.get();"),
+            ("AFTER", "last_read = raw->number;"),
+        ],
+    ),
+    Hazard(
         "raw pointer from before the share",
         &[
             ("FIRST", "Payload* raw = new Payload;"),
@@ -110,7 +124,7 @@ const STORED: &str = "$PAYLOAD
     show(held[0]->value);
     $INSIDE
     held.clear();
-    show(0);
+    std::puts(\"\");
     $AFTER
     }";
 
@@ -172,7 +186,7 @@ pub const FUNCTIONS: Kind = Kind(
             held.push_back($MOVED);
             held[0](Tag());
             held.clear();
-            show(0);
+            std::puts(\"\");
             $AFTER
             }",
         fills: &[PAYLOAD, MADE, NO_PARTS, NO_FIRST, ("CLOSURE", "[share = $MADE](Tag) { show(share->value); }")],
