@@ -1,4 +1,4 @@
-.PHONY: demo build install vsix test test-editors test-install lint lint-editors lint-python bench bench-tuning fuzz
+.PHONY: demo build install vsix test test-editors test-install lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -70,6 +70,12 @@ bench-tuning: build .tools/clang-tidy/bin/clang-tidy
 	for measure in moves refs untouched; do \
 		CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/hand-tuning.py $$measure .tools/hand-tuning || exit; \
 	done
+
+# Lists the uses after a move that sysm and clang-tidy report in real C++.
+bench-alarms: build .tools/clang-tidy/bin/clang-tidy
+	@scripts/install-packages.sh bench tuning alarms
+	SYSM="$$(cd "$${CARGO_TARGET_DIR:-target}/release" && pwd)/sysm" CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" \
+		benches/alarms.sh .tools/real-cpp
 
 .tools/clang-tidy/bin/clang-tidy:
 	@scripts/install-packages.sh bench

@@ -40,6 +40,7 @@ tuning python3-clang-19    llvm        /usr/bin/python3 -m clang.cindex
 tuning python3-ply         python      /usr/bin/python3 -m ply.lex
 tuning libfmt-dev          fmt         pkg-config --exists fmt
 tuning catch2              catch2      ls /usr/include/catch2/catch.hpp
+alarms libpq-dev           libpq       pkg-config --exists libpq
 lint   python3-venv        python      python3 -m ensurepip --version
 lint   shellcheck          shellcheck  command -v shellcheck
 lint   lua-check           luacheck    command -v luacheck

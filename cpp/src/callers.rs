@@ -18,9 +18,8 @@ pub(crate) struct Callers<'u> {
     pub resolved: FxHashSet<(File, u32)>,
     /// The function templates of system headers, which a call may find through its arguments.
     pub library_templates: FxHashSet<String>,
-    /// A lambda may get its arguments from a move iterator, or have its `operator()` named for its type or to be
-    /// overloaded.
-    pub depends_on_lambdas: bool,
+    /// Some code outside the standard library names an `operator()`, for its type or to overload it.
+    names_call_operator: bool,
 }
 
 impl<'u> Callers<'u> {
@@ -39,13 +38,12 @@ impl<'u> Callers<'u> {
                 _ => {}
             }
         }
-        callers.depends_on_lambdas = foreign.into_iter().any(|file| names_call_operator(context.unit.contents(file)));
+        callers.names_call_operator = foreign.into_iter().any(|file| names_call_operator(context.unit.contents(file)));
         own.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
         for top in own.into_iter().map(Node::new) {
             let mut called = FxHashSet::default();
             top.walk(&mut |node| {
                 called.extend(context.called_names(node).into_iter().map(std::ptr::from_ref));
-                callers.depends_on_lambdas |= node.kind() == CXCursor_CallExpr && context.moves_elements(node.ty());
                 match node.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef) {
                     Some(callee) if node.kind() == CXCursor_CallExpr => {
                         callers.calls.entry(callee.canonical()).or_default().push(node.cursor)
@@ -60,6 +58,25 @@ impl<'u> Callers<'u> {
             });
         }
         callers
+    }
+
+    /// Whether `lambda` may be fed by a move iterator, or get to a template that looks at its `operator()`.
+    pub fn may_depend_on(&self, context: &Context<'u>, lambda: Cursor<'u>) -> bool {
+        let scopes = std::iter::successors(lambda.parent(), |scope| scope.parent());
+        let Some((closure, function)) = lambda.parent().zip(scopes.filter(|scope| scope.is_function()).last()) else {
+            return true;
+        };
+        let has_it = |ty: Type<'u>| context.types.involved(ty).contains(&closure.ty().plain());
+        let gives_it_away = |node: &Node<'u>| match node.referenced().filter(|named| named.is_function()) {
+            Some(callee) if callee.is_standard() || callee.parent() == Some(closure) => false,
+            Some(callee) => callee.ty().parameters().into_iter().any(has_it),
+            None => node.ty().plain() != closure.ty().plain() && context.is_readable(node.ty()) && has_it(node.ty()),
+        };
+        let asks_for_types = || function.bytes().is_none_or(|text| memchr::memmem::find(text, b"decltype").is_some());
+        let body = Node::new(function.definition().unwrap_or(function));
+        body.any(&|node| node.kind() == CXCursor_CallExpr && context.moves_elements(node.ty()))
+            || (self.names_call_operator
+                && (has_it(function.ty().result()) || asks_for_types() || body.any(&gives_it_away)))
     }
 
     /// Whether no call counts on the argument at `position` being moved from, or copied before another operand changes it.
