@@ -68,6 +68,8 @@ impl Case {
             let aimed = |text| fill(text, &[("TARGET", target)]);
             (format!("{decoy}{}", aimed(reach.aim)), aimed(reach.touch))
         });
+        let name = self.name(variant);
+        fills.push(("CASE", &name));
         if let Some((aim, touch)) = &reached {
             fills.extend([("AIM", aim.as_str()), ("TOUCH", touch), ("FAR", touch)]);
         }

@@ -2,7 +2,8 @@
 //!
 //! A form is C++ that defines `run()`, in a namespace of its own. A line `@header`, `@other` or `@cases` picks the file
 //! for what follows. `«this|that»` is the edit: the text as generated, and as edited by force. Each `$NAME` is a
-//! slot, which is filled by the hazard, else by the form, else by [`CHOICES`] or [`DEFAULTS`].
+//! slot, which is filled by the hazard, else by the form, else by [`CHOICES`] or [`DEFAULTS`]. `$CASE` is the
+//! variant's own name, for a function that a namesake in another namespace would keep from being edited.
 
 mod moves;
 mod overwritten;

@@ -25,7 +25,7 @@ pub const PARAMETERS: Kind = Kind(
         },
         Form {
             name: "template",
-            code: "template <class T> void print(«T|const T&» value, T& also) {
+            code: "template <class T> void print_$CASE(«T|const T&» value, T& also) {
                 $INSIDE
                 show(value);
                 }
@@ -33,7 +33,7 @@ pub const PARAMETERS: Kind = Kind(
                 $V source = $MAKE(1);
                 $V spare = $MAKE(2);
                 $AIM
-                print($GIVEN, $ALSO);
+                print_$CASE($GIVEN, $ALSO);
                 show(source); $ALLOW
                 }",
             fills: &[CHANGE, ("GIVEN", "source"), ("ALSO", "spare")],
