@@ -66,11 +66,22 @@ impl<'u> Callers<'u> {
         let Some((closure, function)) = lambda.parent().zip(scopes.filter(|scope| scope.is_function()).last()) else {
             return true;
         };
-        let has_it = |ty: Type<'u>| context.types.involved(ty).contains(&closure.ty().plain());
+        // A canonical type's spelling has those of all its template arguments, whatever the template does with them.
+        let (own, spelling) = (closure.ty().plain(), closure.ty().plain().name());
+        let has_it = |ty: Type<'u>| memchr::memmem::find(ty.plain().name().as_bytes(), spelling.as_bytes()).is_some();
+        let may_be_called = |ty: Type<'u>| {
+            let is_callable = |&part: &Type<'u>| !context.is_readable(part) || context.declares(part, "operator()");
+            let involved = context.types.involved(ty);
+            involved.iter().filter(|part| part.declaration().is_some_and(|it| !it.is_standard())).any(is_callable)
+        };
+        let passes_it_on = |callee: Cursor<'u>| {
+            let (given, others): (Vec<_>, Vec<_>) = callee.ty().parameters().into_iter().partition(|&ty| has_it(ty));
+            !given.is_empty() && (!callee.is_standard() || others.into_iter().any(may_be_called))
+        };
         let gives_it_away = |node: &Node<'u>| match node.referenced().filter(|named| named.is_function()) {
-            Some(callee) if callee.is_standard() || callee.parent() == Some(closure) => false,
-            Some(callee) => callee.ty().parameters().into_iter().any(has_it),
-            None => node.ty().plain() != closure.ty().plain() && context.is_readable(node.ty()) && has_it(node.ty()),
+            Some(callee) if callee.parent() == Some(closure) => false,
+            Some(callee) if node.kind() != CXCursor_CallExpr => passes_it_on(callee),
+            callee => callee.is_some_and(passes_it_on) || (node.ty().plain() != own && has_it(node.ty())),
         };
         let asks_for_types = || function.bytes().is_none_or(|text| memchr::memmem::find(text, b"decltype").is_some());
         let body = Node::new(function.definition().unwrap_or(function));

@@ -16,18 +16,27 @@ use crate::{Fault, Hunt};
 type Sites = HashMap<String, Vec<String>>;
 
 pub fn run(hunt: &Hunt, numbers: &[u64], is_forced: bool, folder: &Path) -> io::Result<IdiomReport> {
-    let cases: Vec<_> = numbers.iter().map(|&number| Case::new(hunt.seed, number)).collect();
+    let (apart, together): (Vec<_>, Vec<_>) =
+        numbers.iter().map(|&number| Case::new(hunt.seed, number)).partition(Case::holds_back_others);
+    let projects = [(together, folder.to_owned()), (apart, folder.join("apart"))];
+    let mut projects = projects.iter().filter(|(cases, _)| !cases.is_empty());
+    projects.try_fold(IdiomReport::default(), |report, (cases, folder)| {
+        Ok(report.merge(run_project(hunt, cases, is_forced, folder)?))
+    })
+}
+
+fn run_project(hunt: &Hunt, cases: &[Case], is_forced: bool, folder: &Path) -> io::Result<IdiomReport> {
     let mut report = IdiomReport::default();
     let edited_folder = folder.join("edited");
     let (edited, unedited) = rayon::join(
         || {
-            let sites = infer(hunt, &cases, &edited_folder, &mut report)?;
+            let sites = infer(hunt, cases, &edited_folder, &mut report)?;
             io::Result::Ok((sites, judge::run(&edited_folder, hunt.compiler(), hunt.stdlib)?))
         },
-        || run_unedited(hunt, &cases, is_forced, &folder.join("forced")),
+        || run_unedited(hunt, cases, is_forced, &folder.join("forced")),
     );
     let (unedited, (sites, edited)) = (unedited?, edited?);
-    for case in &cases {
+    for case in cases {
         for variant in UNEDITED {
             let name = case.name(variant);
             let before = unedited.of(&name)?;
@@ -49,7 +58,7 @@ pub fn run(hunt: &Hunt, numbers: &[u64], is_forced: bool, folder: &Path) -> io::
     }
     report.forced = if is_forced { cases.len() } else { 0 };
     if let Err(complaints) = edited {
-        report.add_batch_fault(Fault::EditsDoNotCompile, &cases, &complaints);
+        report.add_batch_fault(Fault::EditsDoNotCompile, cases, &complaints);
     }
     Ok(report)
 }

@@ -51,6 +51,11 @@ impl Case {
         }
     }
 
+    /// A `weak_ptr<void>` may watch any share of its project, so that no other hazard there would be put to the test.
+    pub fn holds_back_others(&self) -> bool {
+        self.hazard.1.iter().any(|(_, text)| text.contains("weak_ptr<void>"))
+    }
+
     /// Whether the safe form's edit writes a move. Some other edit of its line then doesn't count.
     pub fn is_move(&self) -> bool {
         let code = self.filled(Variant::TWIN);
