@@ -23,15 +23,21 @@ impl Text {
     }
 }
 
+#[derive(Debug)]
+struct Signature {
+    scope: Option<String>,
+    parameter_words: FxHashSet<String>,
+}
+
 /// The words of code that isn't compiled.
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Dormant {
     /// The words under an `#if`.
     words: FxHashSet<String>,
-    /// What may be declared: each name, with the scope that qualifies it and the words of its parameters.
-    declared: FxHashMap<String, Vec<(Option<String>, FxHashSet<String>)>>,
-    /// The same for the names whose address may be taken.
+    /// What may be declared, by name.
+    declared: FxHashMap<String, Vec<Signature>>,
+    /// The names whose address may be taken, each after the scope that qualifies it.
     addressed: FxHashSet<(Option<String>, String)>,
 }
 
@@ -64,10 +70,8 @@ impl Dormant {
                 matches!(before(start), "." | "->" | "(" | "," | "=" | "!" | "return" | "<" | "?" | "+" | "|" | "&&");
             if (word(Some(index + 1)) == "(" || name == "operator") && !is_expression {
                 let listed = text.bracketed(rest, "").into_iter().flat_map(|(parts, _)| parts).flatten();
-                self.declared
-                    .entry(name.into())
-                    .or_default()
-                    .push((scope, listed.map(|it| text.of(it).into()).collect()));
+                let parameter_words = listed.map(|it| text.of(it).into()).collect();
+                self.declared.entry(name.into()).or_default().push(Signature { scope, parameter_words });
             } else if before(start) == "&" && matches!(before(start + 1), "(" | "," | "=" | "{" | "return") {
                 self.addressed.insert((scope, name.into()));
             }
@@ -95,6 +99,6 @@ impl Dormant {
                 .get(&function.name)
                 .into_iter()
                 .flatten()
-                .any(|(scope, words)| is_meant(scope) && has_part(words))
+                .any(|declared| is_meant(&declared.scope) && has_part(&declared.parameter_words))
     }
 }

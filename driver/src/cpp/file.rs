@@ -132,10 +132,11 @@ impl CppFile {
         self.result.copies.values()
     }
 
-    /// The edits of one of its copies by itself, with any `#include` that they need.
+    /// The edits of one of its copies by itself, with any `#include` that they need, in the order of the text.
     pub fn edits_of(&self, copy: &CopySite) -> Vec<Edit> {
         let mut edits = copy.edits().to_vec();
         self.result.complete(&self.source, [&mut edits].into_iter());
+        edits.sort_by_key(|edit| edit.span.start);
         edits
     }
 

@@ -66,10 +66,12 @@ pub(super) struct Rounds<'r> {
 struct Round {
     settled: Settled,
     refused: Vec<(PathBuf, u32, Reason)>,
-    /// Each edited file's new text, and its edits with the offsets of their sites.
-    edits: BTreeMap<PathBuf, (Vec<u8>, Vec<(Edit, u32)>)>,
+    edits: BTreeMap<PathBuf, Rewritten>,
     units: Vec<Unit>,
 }
+
+/// A file's new text, and its edits with the offsets of their sites.
+type Rewritten = (Vec<u8>, Vec<(Edit, u32)>);
 
 impl<'r> Rounds<'r> {
     pub fn new(
