@@ -71,6 +71,13 @@ void jump() { std::string s; again: if (sink(s)) goto again; }\n";
 }
 
 #[test]
+fn code_that_isnt_understood_is_not_blamed_on_a_comment() {
+    let text = "#include <string>\nint f(const std::string& x) { return ({ std::string y = x; (int)y.size(); }); }\n";
+    let told = Sandbox::with(&[("a.cpp", text)]).sysm("explain --refs a.cpp").stdout;
+    assert!(told.contains("[unknown-code]") && !told.contains("[comment]"), "{told}");
+}
+
+#[test]
 fn a_header_is_read_through_its_includers_and_has_the_reason_of_stats() {
     let header = "inline void pass(std::string s) { keep(s); sink(s); }\n";
     let start = "#include <string>\nconst std::string* kept;\nvoid sink(std::string);\n";

@@ -238,8 +238,11 @@ impl<'u> Describer<'_, 'u> {
 
     fn alias(&mut self, mut site: Site, object: Object, ty: Type<'u>, source: Pointer, reference: Reference) -> SiteId {
         let span = site.span;
-        if self.text.pragmas.keeps(span.start) || self.opaque > 0 {
+        if self.text.pragmas.keeps(span.start) {
             site.hold_back(Reason::Kept);
+        }
+        if self.opaque > 0 {
+            site.hold_back(Reason::UnknownCode);
         }
         if self.context.types.may_point_into_itself(ty) {
             site.hold_back(Reason::SelfPointing);
