@@ -1,4 +1,4 @@
-.PHONY: demo build install vsix test test-editors test-install lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
+.PHONY: demo build install vsix test test-editors test-install proof lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -35,6 +35,12 @@ test-editors: $(NODE_MODULES)
 test-install:
 	@scripts/install-packages.sh build test
 	scripts/test-install.sh
+
+# Checks the theorems and their axioms, then runs the model against sysm.
+proof:
+	@scripts/install-packages.sh build
+	cd proofs && ../scripts/with-tool.sh lean lake build
+	cargo test --workspace --locked --features sysm-tests/model --test differential model::
 
 lint: lint-editors lint-python
 	@scripts/install-packages.sh build lint

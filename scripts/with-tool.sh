@@ -1,7 +1,7 @@
 #!/bin/sh
-# Runs a command with a recent enough Neovim or Node.js on the PATH, installing it if need be.
+# Runs a command with a recent enough Neovim or Node.js, or the proofs' Lean, on the PATH, installing it if need be.
 # They are not in install-packages.sh because apt's are often too old.
-# Usage: with-tool.sh nvim|node COMMAND...
+# Usage: with-tool.sh nvim|node|lean COMMAND...
 set -eu
 
 die() {
@@ -14,9 +14,10 @@ announce() {
     "$@"
 }
 
-[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node COMMAND..."
+[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|lean COMMAND..."
 tool=$1
 shift
+root=$(cd "$(dirname "$0")/.." && pwd)
 
 case $tool in
 nvim)
@@ -27,10 +28,16 @@ node)
     wanted='Node.js 20 or later, with npm' formula=node package='nodejs>=20'
     usable() { command -v npm >/dev/null && node --version 2>/dev/null | grep -Eq '^v[2-9][0-9]'; }
     ;;
+lean)
+    # Homebrew's elan fetches the version that lean-toolchain names.
+    version=$(sed 's/.*:v//' "$root/proofs/lean-toolchain")
+    wanted="Lean $version" formula=elan-init package="lean4=$version"
+    usable() { (cd "$root/proofs" && lean --version 2>/dev/null) | grep -Fq "version $version,"; }
+    ;;
 *) die "unknown tool: $tool" ;;
 esac
 
-prefix=$(cd "$(dirname "$0")/.." && pwd)/.tools/$tool
+prefix=$root/.tools/$tool
 usable || PATH=$prefix/bin:$PATH
 
 if ! usable; then

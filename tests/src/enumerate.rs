@@ -12,7 +12,7 @@ const NAMES: [(&str, &str); 3] =
     [("a", "a = [[1], [2]]; a.f = [[3]]"), ("b", "b = [[4], [5]]; b.f = [[6]]"), ("c", "c = [[7]]; c.f = [[8]]")];
 
 /// A program defines those that it calls.
-const FUNCTIONS: [(&str, &str); 5] = [
+pub(crate) const FUNCTIONS: [(&str, &str); 5] = [
     ("own(", "fn own(p) { return p }"),
     ("borrow(", "fn borrow(ref p) { return p }"),
     ("forward(", "fn forward(fwd p) { return move p }"),

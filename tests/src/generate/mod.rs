@@ -6,7 +6,7 @@
 mod alias;
 mod body;
 mod expression;
-mod random;
+pub(crate) mod random;
 mod statement;
 
 use body::{Body, Place, RECURSION_BUDGET, Signature, Type};

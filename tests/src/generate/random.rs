@@ -1,6 +1,6 @@
 //! SplitMix64. It is written out so that a seed names the same program whatever the crates' versions.
 
-pub(super) struct Random(pub u64);
+pub(crate) struct Random(pub u64);
 
 impl Random {
     pub fn below(&mut self, bound: usize) -> usize {

@@ -4,7 +4,7 @@
 
 mod frame;
 mod loans;
-mod primitive;
+pub(crate) mod primitive;
 mod value;
 
 use std::collections::BTreeMap;

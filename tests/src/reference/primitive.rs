@@ -50,7 +50,7 @@ fn equal(left: &Shallow<'_>, right: &Shallow<'_>) -> Result<bool, Fault> {
 }
 
 /// For each parameter of a built-in, whether it takes its argument rather than reading it.
-pub(super) fn takes(builtin: &str) -> Option<&'static [bool]> {
+pub(crate) fn takes(builtin: &str) -> Option<&'static [bool]> {
     match builtin {
         "len" | "range" => Some(&[false]),
         "at" => Some(&[false, false]),

@@ -8,7 +8,7 @@ use sysm_tests::reference::{self, Run, Settings};
 
 use crate::support::{Case, assert_equivalent};
 
-fn for_cases(check: impl Fn(&str, &Case, &Json)) {
+pub fn for_cases(check: impl Fn(&str, &Case, &Json)) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance");
     let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
     let results: Map<String, Json> = serde_json::from_str(&read("expected.json")).unwrap();

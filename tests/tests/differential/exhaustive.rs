@@ -25,7 +25,7 @@ const BOUNDS: &[(Context, usize, Statements, [usize; 2])] = &[
     (Context::Capture, 2, MIDDLING, [2, 3]),
 ];
 
-fn families(only_copies: bool) -> Vec<Family> {
+pub fn families(only_copies: bool) -> Vec<Family> {
     let is_thorough = setting("SYSM_THOROUGH").is_some_and(|value| value > 0);
     let family = |&(context, names, statements, lengths): &(_, _, _, [usize; 2])| Family {
         context,
@@ -38,7 +38,7 @@ fn families(only_copies: bool) -> Vec<Family> {
 }
 
 /// Checks `property` on about one in `stride` of the programs that have no static error.
-fn for_short_programs(families: &[Family], stride: u32, property: impl Fn(&Case)) {
+pub fn for_short_programs(families: &[Family], stride: u32, property: impl Fn(&Case)) {
     let (mut random, mut count) = (fastrand::Rng::with_seed(seed()), 0);
     for family in families {
         family.for_each(&mut |text| {
@@ -56,7 +56,7 @@ fn for_short_programs(families: &[Family], stride: u32, property: impl Fn(&Case)
     assert!(count > 100);
 }
 
-fn is_accepted(case: &Case) -> bool {
+pub fn is_accepted(case: &Case) -> bool {
     sysm_driver::check(&case.program).findings.is_empty()
 }
 

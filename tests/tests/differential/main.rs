@@ -9,6 +9,8 @@ mod examples;
 mod exhaustive;
 mod laws;
 mod machine;
+#[cfg(feature = "model")]
+mod model;
 mod proof;
 mod refs;
 mod relaxation;

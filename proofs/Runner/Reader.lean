@@ -1,0 +1,115 @@
+import SystemM.Model.Syntax
+
+/-! Reads a program that is written as words in prefix order. A list begins with its length, and a text is the list
+of its code points. `tests/src/export.rs` writes this form. -/
+
+namespace Runner
+
+open SystemM
+
+abbrev Reader := StateT (List String) (Except String)
+
+def word : Reader String := fun
+  | [] => .error "the line ends too soon"
+  | word :: rest => .ok (word, rest)
+
+def integer : Reader Int := do
+  let some n := (← word).toInt? | throw "expected a number"
+  return n
+
+def number : Reader Nat := Int.toNat <$> integer
+
+def many {α : Type} (item : Reader α) : Reader (List α) := do (List.range (← number)).mapM fun _ => item
+
+def text : Reader String := String.ofList <$> many (Char.ofNat <$> number)
+
+def place : Reader Place := do
+  match ← word with
+  | "variable" => return ⟨.named (← text), ← many text⟩
+  | "closure" => return ⟨.closure, ← many text⟩
+  | other => throw s!"no place begins with {other}"
+
+def atom : Reader Atom := do
+  match ← word with
+  | "unit" => return .unit
+  | "integer" => .integer <$> integer
+  | "true" => return .boolean true
+  | "false" => return .boolean false
+  | "string" => .string <$> text
+  | "code" => .code <$> number
+  | other => throw s!"no atom begins with {other}"
+
+def operator : Reader Operator := do
+  match ← word with
+  | "cell" => return .cell (← atom) (← many text)
+  | "list" => return .list
+  | "not" => return .not
+  | "negate" => return .negate
+  | "==" => return .equal
+  | "+" => return .arithmetic .add
+  | "-" => return .arithmetic .subtract
+  | "*" => return .arithmetic .multiply
+  | "/" => return .arithmetic .divide
+  | "%" => return .arithmetic .remainder
+  | "<" => return .compare .less
+  | "<=" => return .compare .lessEqual
+  | ">" => return .compare .greater
+  | ">=" => return .compare .greaterEqual
+  | "len" => return .len
+  | "at" => return .at
+  | "range" => return .range
+  | "append" => return .append
+  | "concat" => return .concat
+  | "put" => return .put
+  | other => throw s!"there is no operator {other}"
+
+partial def expr : Reader Expr := do
+  match ← word with
+  | "read" => .read <$> place
+  | "take" => return .take (← number) (← place)
+  | "apply" => return .apply (← operator) (← many expr)
+  | "&&" => return .and (← expr) (← expr)
+  | "||" => return .or (← expr) (← expr)
+  | "callFunction" => return .callFunction (← number) (← many expr)
+  | "call" => return .call (← place) (← many expr)
+  | other => throw s!"no expression begins with {other}"
+
+partial def stmt : Reader Stmt := do
+  match ← word with
+  | "block" => .block <$> many stmt
+  | "assign" => return .assign (← place) (← expr)
+  | "null" => .null <$> place
+  | "observe" => return .observe (← text) (← expr)
+  | "discard" => .discard <$> expr
+  | "if" => return .branch (← expr) (← stmt) (← stmt)
+  | "while" => return .while (← expr) (← stmt)
+  | "for" => return .forEach (← place) (← expr) (← stmt)
+  | "break" => return .break
+  | "continue" => return .continue
+  | "return" => .return <$> expr
+  | other => throw s!"no statement begins with {other}"
+
+/-- The functions, then the sites that move, alias and are marked, then the parameters that ask `ref` and `fwd`. -/
+def program : Reader Program := do
+  let functions ← many do return { parameters := ← many text, body := ← stmt }
+  let moves ← many number
+  let refs ← many number
+  let marked ← many number
+  let parameter : Reader (Nat × String) := do return (← number, ← text)
+  let borrowed ← many parameter
+  let forwarded ← many parameter
+  return {
+    functions, marked
+    bid := fun site => if site ∈ moves then .move else if site ∈ refs then .ref else .copy
+    ask := fun index name => if (index, name) ∈ borrowed then .ref else if (index, name) ∈ forwarded then .fwd else .own }
+
+/-- An input is a literal. -/
+partial def constant : Expr → Option Value
+  | .apply operator operands => do operator.apply (← operands.mapM constant)
+  | _ => none
+
+def input : Reader Value := do
+  let some value := constant (← expr) | throw "an input must be a constant"
+  return value
+
+end Runner

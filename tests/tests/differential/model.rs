@@ -1,0 +1,152 @@
+//! sysm against the Lean model, about which the theorems are. `make proof` builds the model and runs these.
+
+use std::cell::{Cell, RefCell};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use sysm_calculus::syntax::Bid;
+use sysm_tests::export::export;
+use sysm_tests::generate::Options;
+use sysm_tests::grow::grow;
+use sysm_tests::reference::Run;
+
+use crate::conformance::for_cases;
+use crate::exhaustive::{families, for_short_programs, is_accepted};
+use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, case_count, for_programs, seed, setting};
+
+const MODEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proofs/.lake/build/bin/model");
+
+/// A trace, an ending and the cells copied.
+type Seen = (Vec<String>, String, u64);
+
+fn seen(run: Run) -> Seen {
+    (run.trace, run.ending.into(), run.cells_copied)
+}
+
+/// The model's process, which ends when its input is closed.
+struct Model {
+    process: RefCell<Child>,
+    answers: RefCell<BufReader<ChildStdout>>,
+}
+
+impl Model {
+    fn start() -> Self {
+        let started = Command::new(MODEL).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut process = started.expect("`make proof` builds the model");
+        let answers = BufReader::new(process.stdout.take().expect("it is piped"));
+        Model { process: process.into(), answers: answers.into() }
+    }
+
+    fn answer(&self, line: &str) -> String {
+        writeln!(self.process.borrow_mut().stdin.as_mut().expect("it is piped"), "{line}").unwrap();
+        let mut answer = String::new();
+        self.answers.borrow_mut().read_line(&mut answer).unwrap();
+        answer
+    }
+
+    fn assert_agrees(&self, case: &Case) {
+        let exported = export(&case.program, &case.inputs);
+        let (run, canonical, is_safe, mut moves): (Seen, Seen, bool, Vec<usize>) =
+            serde_json::from_str(&self.answer(&exported.line)).unwrap_or_else(|_| panic!("no answer for {case:?}"));
+        assert_eq!(seen(case.on_machine(false)), run, "the run of {case:?}");
+        assert_eq!(seen(case.on_machine(true)), canonical, "the canonical run of {case:?}");
+        assert_eq!(is_accepted(case), is_safe, "the verdict on {case:?}");
+        if is_safe {
+            moves.extend(exported.sites_with(Bid::Move));
+            moves.sort_unstable();
+            let inferred = case.inferred();
+            assert_eq!(
+                export(&inferred.program, &case.inputs).sites_with(Bid::Move),
+                moves,
+                "the moves in {inferred:?}"
+            );
+        }
+    }
+}
+
+impl Drop for Model {
+    fn drop(&mut self) {
+        self.process.get_mut().wait().expect("it was started");
+    }
+}
+
+#[test]
+fn agrees_on_the_conformance_cases() {
+    let model = Model::start();
+    for_cases(|_, case, _| model.assert_agrees(case));
+}
+
+/// What the generator and the enumerator never write.
+#[test]
+fn agrees_on_marks_dead_code_and_odd_text() {
+    let model = Model::start();
+    for text in [
+        "a = [1]; b = [2]\nc = a // sysm: keep\nd = b",
+        "a = [1]; while true { b = a; break; c = b }; d = b",
+        "fn f(a) { while true { return a }; return a } f([1])",
+        "f = fn me[c = [1]]() { while true { d = me; e = c; z = 1 / 0 } }; f()",
+        "größe = \"\\u0001\\t\\\"é😀\"; größe.ß = len(größe); größe.Z = -9223372036854775808 % -1; größe?",
+        "x = true; x.f = 1; y = x && x; y?; z = false || 1",
+    ] {
+        model.assert_agrees(&Case::new(text, &[]));
+    }
+}
+
+#[test]
+fn agrees_on_short_programs() {
+    let model = Model::start();
+    let stride = if setting("SYSM_CASES").is_some() { 1 } else { 8 };
+    for_short_programs(&families(false), stride, |case| model.assert_agrees(case));
+}
+
+#[test]
+fn agrees_at_the_edge_of_safety() {
+    const ATTEMPTS: usize = 40;
+    let (model, mut random) = (Model::start(), fastrand::Rng::with_seed(seed()));
+    let (mut safe, mut refused) = (0, 0);
+    while safe + refused < case_count(2000) {
+        grow(random.u64(..), ATTEMPTS, |text| {
+            let case = Case::new(text, &[]);
+            if !case.program.lower().errors.is_empty() || !case.is_short() {
+                return false;
+            }
+            model.assert_agrees(&case);
+            *if case.is_safe() { &mut safe } else { &mut refused } += 1;
+            case.is_safe() && case.on_machine(false).ending == "ok"
+        });
+    }
+    println!("{safe} safe programs and {refused} refused ones");
+    assert!(refused > safe / 10 && safe > refused / 10);
+}
+
+fn agrees_on_generated(options: Options) {
+    let model = Model::start();
+    let compared = Cell::new(0);
+    for_programs(1000, options, |case| {
+        if case.is_short() {
+            model.assert_agrees(case);
+            compared.set(compared.get() + 1);
+        }
+    });
+    println!("{} generated programs", compared.get());
+}
+
+#[test]
+fn agrees_on_copies() {
+    agrees_on_generated(COPIES);
+}
+
+#[test]
+fn agrees_on_random_bids() {
+    agrees_on_generated(RANDOM_BIDS);
+}
+
+#[test]
+fn agrees_on_aliases() {
+    agrees_on_generated(ALIASES);
+}
+
+#[test]
+fn agrees_on_aliases_and_moves() {
+    agrees_on_generated(ALIASES_AND_MOVES);
+}
