@@ -1,8 +1,8 @@
 import Lean
 import SystemM.Theorems
 
-/-! Fails the build if any declaration rests on an axiom beyond Lean's own three. `sorry` and `native_decide` each
-leave one. Only this file uses the compiler's library. -/
+/-! Prints the theorems' axioms, and fails the build if any declaration rests on one beyond Lean's own three. `sorry`
+and `native_decide` each leave one. Only this file uses the compiler's library. -/
 
 open Lean
 
@@ -12,5 +12,6 @@ run_meta do
   for module in environment.header.moduleNames, data in environment.header.moduleData do
     if module.getRoot == `SystemM then
       for declaration in data.constNames do
-        for used in ← collectAxioms declaration do
-          unless allowed.contains used do throwError "{declaration} rests on the axiom {used}"
+        let axioms ← collectAxioms declaration
+        unless axioms.all allowed.contains do throwError "{declaration} rests on {axioms}"
+        if module == `SystemM.Theorems && !declaration.isInternal then logInfo m!"{declaration} rests on {axioms}"
