@@ -40,6 +40,7 @@ test-install:
 proof:
 	@scripts/install-packages.sh build
 	cd proofs && ../scripts/with-tool.sh lean lake build
+	cd proofs && ../scripts/with-tool.sh lean lake env lean Audit.lean
 	cargo test --workspace --locked --features sysm-tests/model --test differential model::
 
 lint: lint-editors lint-python

@@ -41,10 +41,11 @@ theorem ilcr_no_dearer (safe : p.partitionSafe) (values : ∀ input ∈ inputs, 
 
 open Samples
 
-/-- The published rules accept six programs that end in a hole although their canonical variants end normally.
+/-- The published rules accept six programs that meet a hole, and so print less than their canonical variants.
 Ours refuse each. -/
 theorem published_rules_unsound : departures.length = 6 ∧ ∀ p ∈ departures,
-    Published.accepts p ∧ (p.run [] 20).ending = .hole ∧ (p.canonical.run [] 20).ending = .ok ∧ ¬ p.partitionSafe := by
+    Published.accepts p ∧ ¬ p.partitionSafe ∧ (p.run [] 20).ending = .hole ∧ (p.canonical.run [] 20).ending = .ok ∧
+    (p.run [] 20).trace.length < (p.canonical.run [] 20).trace.length := by
   decide +kernel
 
 /-- The premises can be met: the manual's programs are safe and run to their ends. -/

@@ -18,7 +18,7 @@ def Effect.andThen (early late : Effect) : Effect where
   demands := early.demands ++ without late.demands early.supplies
   consumes := without early.consumes late.supplies ++ late.consumes
 
-/-- `none` for a form that the published calculus lacks. -/
+/-- Only the forms that the counterexamples use; `none` for any other. -/
 def effect (bid : Site → Bid) : Stmt → Option Effect
   | .observe _ (.read name) => some { demands := [name] }
   | .assign target (.take site source) =>

@@ -70,11 +70,11 @@ section Departures
 def copy : Place → Expr := .take 0
 def move : Place → Expr := .take 1
 
-/-- `x = 1; x.a = 2`, and then `statements`. The code of any closure is `fn(a) { return result }`. -/
-def departure (statements : List Stmt) (result : Expr := copy (name "a")) : Program where
+/-- `x = 1; x.a = 2`, and then `statements`. Any closure has the parameter `a` and the body `code`. -/
+def departure (statements : List Stmt) (code : Stmt := .return (copy (name "a"))) : Program where
   functions := [
     { body := .block (.assign (name "x") (integer 1) :: .assign (name "x" ["a"]) (integer 2) :: statements) },
-    { parameters := ["a"], body := .return result }]
+    { parameters := ["a"], body := code }]
   bid site := if site = 1 then .move else .copy
 
 def departures : List Program := [
@@ -87,11 +87,12 @@ def departures : List Program := [
   -- f = fn[move x](a) {…}; x?
   departure [.assign (name "f") (cell (.code 1) [("x", move (name "x"))]), print "x"],
   -- f = fn[x](a) { return move x }; r = f(x); f?
-  departure (result := move (capture "x"))
+  departure (code := .return (move (capture "x")))
     [.assign (name "f") (cell (.code 1) [("x", copy (name "x"))]), .assign (name "r") (.call (name "f") [copy (name "x")]),
       print "f"],
-  -- r = f(move f)
-  departure [.assign (name "f") (cell (.code 1) []), .assign (name "r") (.call (name "f") [move (name "f")])]]
+  -- f = fn[x](a) { x?; return a }; r = f(move f)
+  departure (code := .block [.observe "x" (.read (capture "x")), .return (copy (name "a"))])
+    [.assign (name "f") (cell (.code 1) [("x", copy (name "x"))]), .assign (name "r") (.call (name "f") [move (name "f")])]]
 
 end Departures
 
