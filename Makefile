@@ -74,7 +74,7 @@ bench: build .tools/clang-tidy/bin/clang-tidy
 # Takes the hand-tuning out of real C++, and measures how much of it sysm and clang-tidy put back.
 bench-tuning: build .tools/clang-tidy/bin/clang-tidy
 	@scripts/install-packages.sh bench tuning
-	for measure in moves refs untouched; do \
+	for measure in moves refs untouched profile; do \
 		CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/hand-tuning.py $$measure .tools/hand-tuning || exit; \
 	done
 

@@ -20,6 +20,7 @@ test   libc++-19-dev       llvm        ls /usr/lib/llvm-19/include/c++/v1/vector
 test   libc++abi-19-dev    llvm        ls /usr/lib/llvm-19/lib/libc++abi.so || brew list llvm
 test   libclang-rt-19-dev  llvm        ls /usr/lib/llvm-19/lib/clang/19/lib/*/libclang_rt.asan*.a || brew list llvm
 test   clang-format-19     llvm        command -v clang-format-19 || brew list llvm
+test   heaptrack           heaptrack   command -v heaptrack
 test   cmake               cmake       command -v cmake
 test   ninja-build         ninja       command -v ninja
 test   meson               meson       command -v meson
@@ -37,6 +38,7 @@ bench  jq                  jq          command -v jq
 bench  time                gnu-time    test -x /usr/bin/time
 bench  python3-venv        python      python3 -m ensurepip --version
 tuning python3-clang-19    llvm        /usr/bin/python3 -m clang.cindex
+tuning heaptrack           heaptrack   command -v heaptrack
 tuning python3-ply         python      /usr/bin/python3 -m ply.lex
 tuning libfmt-dev          fmt         pkg-config --exists fmt
 tuning catch2              catch2      ls /usr/include/catch2/catch.hpp

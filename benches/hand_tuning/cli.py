@@ -3,6 +3,7 @@
   moves      counts the `std::move`s that come back (spdlog, wabt, cli11)
   refs       counts allocations once each `const T&` is a copy, and after the fixes (ninja, timew, wabt)
   untouched  counts allocations in the authors' code, before and after sysm (ninja, timew, wabt)
+  profile    holds the saving that `sysm profile` predicts against the one that is counted (ninja, timew, wabt)
 
 Each run discards all changes to the checkouts that it uses in WORK. What doesn't depend on sysm is done once,
 and kept in WORK/prepared; delete a file there to repeat its step.
@@ -18,7 +19,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import measures
+from . import measures, prediction
 from .measures import Settings
 from .tree import BENCHES, Failure, Project
 
@@ -44,6 +45,9 @@ MEASURES = {
         measures.refs, ["ninja", "timew", "wabt"], ["Taken out", "Authors", "Stripped", "sysm", "clang-tidy"]
     ),
     "untouched": Measure(measures.untouched, ["ninja", "timew", "wabt"], ["Authors", "sysm"]),
+    "profile": Measure(
+        prediction.row, ["ninja", "timew", "wabt"], ["Allocations", "Copies", "Predicted", "Saved", "Before", "After"]
+    ),
 }
 
 

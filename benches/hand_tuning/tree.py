@@ -57,7 +57,7 @@ class Project:
         return folder
 
     @contextmanager
-    def checkout(self, role: str, ref: str) -> Iterator["Tree"]:
+    def checkout(self, role: str, ref: str, flags: str = "-O0") -> Iterator["Tree"]:
         """Locks the checkout that has this role, and leaves it configured at `ref`, with no other changes."""
         repository = self.repository()
         folder = repository if role == "authors" else self.work / role / self.name
@@ -68,7 +68,7 @@ class Project:
                 subprocess.run(["git", "-C", repository, "worktree", "add", "-qf", "--detach", folder, ref], check=True)
             tree = Tree(self, folder, self.work / "logs" / self.name / role)
             tree.reset(ref)
-            tree.configure()
+            tree.configure(flags)
             yield tree
 
 
@@ -132,11 +132,11 @@ class Tree:
         """Turns a path that the compiler printed into one from the checkout's root."""
         return os.path.relpath(self.build_folder / path, self.folder)
 
-    def configure(self) -> None:
+    def configure(self, flags: str) -> None:
         self.must(
             "configure",
             *["cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_BUILD_TYPE=None"],
-            *["-DCMAKE_CXX_FLAGS=-O0", f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}"],
+            *[f"-DCMAKE_CXX_FLAGS={flags}", f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}"],
             *self.project.options,
         )
         (self.build_folder / ".gitignore").write_text("*\n")

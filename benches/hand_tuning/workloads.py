@@ -3,16 +3,18 @@
 import hashlib
 import os
 import re
-import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TypedDict
 
 from .tree import BENCHES, Tree
 
-TIMEOUT_SECONDS = 300
+TIMEOUT_SECONDS = 1200
 Command = list[str | Path]
 
 
@@ -80,31 +82,39 @@ def wabt(tree: Tree, scratch: Path) -> list[Command]:
 WORKLOADS = {"ninja": ninja, "timew": timew, "wabt": wabt}
 
 
+@dataclass(frozen=True)
+class Workload:
+    commands: list[Command]
+    folder: Path
+
+    def run(self, command: Command, **variables: str) -> "subprocess.CompletedProcess[bytes]":
+        environment = {"PATH": os.defpath, "TZ": "UTC", "TIMEWARRIORDB": str(self.folder / "timew")} | variables
+        return subprocess.run(
+            command, cwd=self.folder, env=environment, input=b"", capture_output=True, timeout=TIMEOUT_SECONDS, check=True
+        )
+
+
+@contextmanager
+def prepared(tree: Tree) -> Iterator[Workload]:
+    """The project's workload, with its inputs in a folder of its own."""
+    folder = tree.project.work / "workload"
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        yield Workload(WORKLOADS[tree.project.name](tree, Path(scratch)), Path(scratch))
+
+
 def run(tree: Tree) -> Outcome | None:
     """Runs the workload on the built programs. Returns nothing if one of them fails."""
     counter = tree.build_folder / "count-allocations.so"
     tree.must("counter", "cc", "-O2", "-shared", "-fPIC", "-o", counter, BENCHES / "count-allocations.c")
-    folder = tree.project.work / "workload"
-    folder.mkdir(exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(dir=folder))
-    environment = {"PATH": os.defpath, "TZ": "UTC", "TIMEWARRIORDB": str(scratch / "timew"), "LD_PRELOAD": str(counter)}
     checksum, allocations = hashlib.sha256(), 0
     try:
-        for command in WORKLOADS[tree.project.name](tree, scratch):
-            done = subprocess.run(
-                command,
-                cwd=scratch,
-                env=environment,
-                input=b"",
-                capture_output=True,
-                timeout=TIMEOUT_SECONDS,
-                check=True,
-            )
-            checksum.update(done.stdout)
-            allocations += int(re.findall(rb"malloc calls: (\d+)", done.stderr)[-1])
+        with prepared(tree) as workload:
+            for command in workload.commands:
+                done = workload.run(command, LD_PRELOAD=str(counter))
+                checksum.update(done.stdout)
+                allocations += int(re.findall(rb"malloc calls: (\d+)", done.stderr)[-1])
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
         tree.note(f"{error} {(error.stderr or b'').decode(errors='replace')}")
         return None
-    finally:
-        shutil.rmtree(scratch)
     return {"allocations": allocations, "checksum": checksum.hexdigest()}

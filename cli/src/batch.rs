@@ -29,6 +29,8 @@ pub(crate) struct Handled {
     pub(crate) note: Option<String>,
     /// How many changes were made or are due.
     pub(crate) changes: usize,
+    /// One for each finding, if those of all files are to be printed together, highest first.
+    pub(crate) ranks: Option<Vec<u64>>,
 }
 
 /// The totals of a run.
@@ -86,6 +88,8 @@ impl Tally {
 /// A file's findings, on their way to the printer.
 enum Findings {
     Rendered(String),
+    /// Each by itself, with its rank.
+    Ranked(Vec<(u64, String)>),
     /// There are too many to hold as text, so the file is kept until its turn.
     Unrendered(Box<Subject>),
 }
@@ -146,6 +150,11 @@ fn handle(
     let work = || {
         let subject = Subject::open(&path, cpp)?;
         let handled = job(&path, &subject)?;
+        if let Some(ranks) = &handled.ranks {
+            let ranked =
+                ranks.iter().copied().zip(renderer.render_each(&path, subject.source(), &handled.findings)).collect();
+            return Ok((handled, Findings::Ranked(ranked)));
+        }
         if handled.findings.len() > FINDINGS_PER_WRITE {
             return Ok((handled, Findings::Unrendered(Box::new(subject))));
         }
@@ -165,6 +174,7 @@ fn print((path, result): &Finished, printer: &mut Printer, tally: &mut Tally) {
         Ok((handled, findings)) => {
             match findings {
                 Findings::Rendered(text) => printer.print(text),
+                Findings::Ranked(ranked) => printer.hold(ranked),
                 Findings::Unrendered(subject) => printer.print_many(path, subject.source(), &handled.findings),
             }
             console::print_source(&handled.product);

@@ -57,5 +57,5 @@ fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled,
     let changed = formatted != original;
     let note = (changed && delivery == Delivery::Withheld).then(|| format!("{}: not formatted", input::name(path)));
     let product = delivery.deliver(path, subject.bytes(), formatted.into())?;
-    Ok(Handled { findings, product, note, changes: usize::from(changed) })
+    Ok(Handled { findings, product, note, changes: usize::from(changed), ranks: None })
 }

@@ -1,11 +1,14 @@
 //! `sysm infer`.
 
+use std::path::Path;
+
 use sysm_calculus::apply_edits;
 use sysm_driver::InferOptions;
 use sysm_driver::cpp::Task;
+use sysm_driver::cpp::profile::Mode;
 
 use crate::Outcome;
-use crate::batch::{self, Tally};
+use crate::batch::{self, Handled, Tally};
 use crate::console::{self, counted};
 use crate::cpp::{CppArgs, EditArgs, Plan, Stats, format};
 use crate::diff::Alignment;
@@ -14,7 +17,7 @@ use crate::outcome::Reason;
 use crate::paths::Paths;
 use crate::render::FormatArg;
 use crate::rewrite::Delivery;
-use crate::select::SelectArgs;
+use crate::select::{CostArgs, SelectArgs};
 use crate::settings::Settings;
 use crate::subject::Subject;
 
@@ -66,6 +69,9 @@ pub(crate) struct Args {
     select: SelectArgs,
 
     #[command(flatten)]
+    costs: CostArgs,
+
+    #[command(flatten)]
     pub(crate) cpp: CppArgs,
 }
 
@@ -83,10 +89,12 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };
     let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write);
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
-    let selection = args.select.open(settings, args.paths.first())?;
+    let mut selection = args.select.open(settings, args.paths.first())?;
+    selection.costs = args.costs.open(&args.paths, settings, Mode::of(survey.job.refs, survey.job.signatures))?;
     if survey.job.signatures && delivery != Delivery::Withheld && selection.leaves_some_out() {
         return Err(
-            "the edits of --signatures depend on each other, so --since or a baseline can't pick among them".into()
+            "the edits of --signatures depend on each other, so --since, a baseline or a profile can't pick among them"
+                .into(),
         );
     }
     let is_for_people =
@@ -94,7 +102,7 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let advises = args.advice.or(settings.advice).unwrap_or(is_for_people);
     let journal = (survey.job.signatures && delivery == Delivery::InPlace).then(Journal::default);
     let (stats, plan) = (Stats::default(), Plan { args: &args.cpp, settings, survey });
-    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+    let handle = |path: &Path, subject: &Subject| {
         let mut report = subject.infer(path, &options, &selection)?;
         let edited = |edits| {
             let edited = apply_edits(subject.bytes(), edits);
@@ -117,6 +125,12 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
             Some(journal) => journal.add(path, old, edited(&report.edits)?).map(|()| old.clone()),
             None => edited(&report.edits),
         })
+    };
+    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+        let handled = handle(path, subject)?;
+        let ranks = (selection.costs.as_ref())
+            .map(|costs| handled.findings.iter().map(|finding| costs.rank(path, subject.source(), finding)).collect());
+        Ok(Handled { ranks, ..handled })
     })?;
     stats.print();
     journal.map_or(Ok(()), |journal| journal.commit(!tally.has_failed_file()))?;

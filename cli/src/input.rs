@@ -10,7 +10,7 @@ use sysm_calculus::{MAX_FILE_BYTES, Program, Refusal};
 use crate::outcome::{Reason, describe_io};
 use crate::{Outcome, console};
 
-pub(crate) const NOT_FOR_CPP: &str = "this command takes System M; `check`, `infer` and `explain` take C++";
+pub(crate) const NOT_FOR_CPP: &str = "this command takes System M; `check`, `infer`, `explain` and `profile` take C++";
 
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"

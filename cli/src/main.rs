@@ -86,7 +86,7 @@ enum Command {
     Index(index::Args),
     /// Remove needless temporaries, then turn last copies into moves
     Simplify(simplify::Args),
-    /// Show where a run's memory goes, as written and with its moves inferred
+    /// Measure which copies of a run cost, and what fixing them saves
     Profile(profile::Args),
     /// Format files in place
     Fmt(fmt::Args),
@@ -111,6 +111,7 @@ impl Command {
             }
             Command::Explain(args) => Some(args.place().0),
             Command::Index(args) => Some(&args.paths[0]),
+            Command::Profile(args) => args.anchor(),
             _ => None,
         })
     }
@@ -124,7 +125,7 @@ impl Command {
             Command::Explain(args) => explain::run(args, settings),
             Command::Simplify(args) => simplify::run(args, settings),
             Command::Index(args) => index::run(args, settings),
-            Command::Profile(args) => profile::run(args),
+            Command::Profile(args) => profile::run(args, settings),
             Command::CppWorker => cpp::serve(),
             Command::Fmt(args) => fmt::run(args, settings),
             Command::Lsp(args) => lsp::run(args),

@@ -52,6 +52,10 @@ impl Paths {
         if self.paths.is_empty() { Err("name a file or a folder before `--`".into()) } else { Ok(()) }
     }
 
+    pub(crate) fn all(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
     pub(crate) fn first(&self) -> &Path {
         self.paths.first().map_or(Path::new("."), PathBuf::as_path)
     }

@@ -13,8 +13,23 @@ pub(crate) fn atomically(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Reas
 
 /// Writes a file that need not exist.
 pub(crate) fn create(path: &Path, contents: &[u8]) -> Result<(), Reason> {
-    let old = File::options().append(true).create(true).open(path).and_then(|_| fs::read(path));
-    old.and_then(|old| replace(path, &old, contents)).map_err(|error| format!("not written: {}", describe_io(&error)))
+    let written = if path.exists() {
+        writable(path).and_then(|_| replace(path, &fs::read(path)?, contents))
+    } else {
+        add(path, contents)
+    };
+    written.map_err(|error| format!("can't write it: {}", describe_io(&error)))
+}
+
+fn add(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let folder = std::path::absolute(path)?.with_file_name("");
+    // The file gets the permissions that the umask leaves, as any other new one does.
+    let create = |path: &Path| File::create_new(path);
+    let mut temporary = tempfile::Builder::new().prefix(".sysm-").suffix(".tmp").make_in(folder, create)?;
+    temporary.write_all(contents)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path)?;
+    Ok(())
 }
 
 /// The file that `path` leads to, provided that it may be rewritten.

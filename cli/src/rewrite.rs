@@ -51,7 +51,7 @@ impl Delivery {
         }
         // A change that is made, or shown in a patch, needs no hint.
         findings.retain(|finding| !is_hint(finding));
-        Ok(Handled { findings, product: self.deliver(path, old, new()?)?, changes, note: None })
+        Ok(Handled { findings, product: self.deliver(path, old, new()?)?, changes, ..Handled::default() })
     }
 
     /// Delivers `new`, and returns what belongs on standard output.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sysm_calculus::flow::{Graph, Site, SiteId};
 use sysm_calculus::{Edit, Source, Span};
-use sysm_facts::{Function, Reason, Symbol};
+use sysm_facts::{Function, Pointer, Reason, Symbol};
 use sysm_loans::Flow;
 
 use crate::Reliance;
@@ -30,6 +30,23 @@ pub struct BodyText {
     pub is_getter: bool,
     pub stored: Vec<StoredParameter>,
     pub crossings: Vec<Crossing>,
+    /// It is a copy constructor or a copy assignment.
+    pub is_copy_operation: bool,
+    /// Every copy of an object that may allocate, whether or not it has a site.
+    pub copies: Vec<CopyText>,
+}
+
+/// A copy as a profile has to recognise it in a stack.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct CopyText {
+    /// Its source.
+    pub span: Span,
+    /// The source's class, with no scope or template arguments.
+    pub class: String,
+    /// The function itself runs the class's copy, and doesn't leave that to a library's function.
+    pub is_direct: bool,
+    pub to: Pointer,
 }
 
 /// A const reference parameter that is named once, to be copied into something that lasts.

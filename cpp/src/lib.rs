@@ -47,7 +47,9 @@ pub use unit::{Extracted, ExtractedFile, Failure, Request, extract, find_libclan
 // These serve the driver of the same version.
 #[doc(hidden)]
 pub use {
-    body::{BodyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove},
+    body::{
+        BodyText, CopyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove,
+    },
     command::takes_value,
     notes::{Declaration, Notes, Part},
     text::Dormant,

@@ -5,7 +5,7 @@ use sysm_driver::cpp::Job;
 use crate::outcome::Reason;
 use crate::settings::Settings;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(crate) struct EditArgs {
     /// Also turn copies that are only read into aliases: `ref` and `fwd`, or `const&` in C++
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]

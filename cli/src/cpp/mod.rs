@@ -49,6 +49,8 @@ pub(crate) struct Analysed {
     obstacle: Option<Reason>,
     /// What went wrong besides the given files, each with the file that it is about.
     pub(crate) failures: Vec<(PathBuf, Reason)>,
+    /// What the user should know of the reading, a line each.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Analysed {
@@ -67,7 +69,12 @@ impl Plan<'_> {
 
     /// Reads the C++ files among `entries`. It drops those that a folder has but the build doesn't, and those that are
     /// only there for what their functions do.
-    pub(crate) fn analyse(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
+    pub(crate) fn analyse(self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
+        self.analyse_quietly(entries).inspect(|analysed| analysed.notes.iter().for_each(|note| console::note(note)))
+    }
+
+    /// The same, and leaves the notes to the caller.
+    pub(crate) fn analyse_quietly(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
         journal::recover(entries.iter().map(|entry| &*entry.path))?;
         let has_cpp = entries.iter().any(|entry| is_cpp(&entry.path) && entry.role != Role::Context);
         let is_c = |entry: &Entry| {
@@ -89,7 +96,7 @@ impl Plan<'_> {
             Err(reason) => return Ok(Analysed { obstacle: Some(reason), ..Analysed::default() }),
         };
         let surveyed = progress::showing(|progress| self.survey.run(worker, &files, progress))?;
-        tell(&surveyed);
+        let notes = notes(&surveyed);
         let has = |entries: &[Entry], is_kind: fn(&Path) -> bool| {
             entries.iter().find(|it| is_kind(&it.path)).map(|it| it.path.clone())
         };
@@ -102,22 +109,24 @@ impl Plan<'_> {
             let advice = "the build compiles neither it nor any other given file; name the right build folder with -p";
             failures.push((first, format!("no C++ was checked: {advice}")));
         }
-        Ok(Analysed { project: surveyed.project, failures, ..Analysed::default() })
+        Ok(Analysed { project: surveyed.project, failures, notes, obstacle: None })
     }
 }
 
-fn tell(Surveyed { skipped, unread, cache_trouble, .. }: &Surveyed) {
+fn notes(Surveyed { skipped, unread, cache_trouble, .. }: &Surveyed) -> Vec<String> {
+    let mut notes = Vec::new();
     for (path, reason) in unread.iter().take(MOST_NAMED) {
-        console::note(&format!("The functions of {} are unknown, since {reason}", path.display()));
+        notes.push(format!("The functions of {} are unknown, since {reason}", path.display()));
     }
     if unread.len() > MOST_NAMED {
-        console::note(&format!("So are those of {}.", counted(unread.len() - MOST_NAMED, "more file")));
+        notes.push(format!("So are those of {}.", counted(unread.len() - MOST_NAMED, "more file")));
     }
     if let Some(first) = skipped.first().and_then(|path| path.file_name()) {
         let (files, first) = (counted(skipped.len(), "C++ file"), first.display());
-        console::note(&format!("Skipped {files} that the build doesn't compile, such as {first}; name one to try it."));
+        notes.push(format!("Skipped {files} that the build doesn't compile, such as {first}; name one to try it."));
     }
     if let Some(trouble) = cache_trouble {
-        console::note(&format!("The cache can't be written, so the next run is no faster: {trouble}"));
+        notes.push(format!("The cache can't be written, so the next run is no faster: {trouble}"));
     }
+    notes
 }

@@ -1,28 +1,35 @@
-//! `sysm profile`.
+//! `sysm profile`, for a System M program or a C++ one.
 
-mod charts;
-mod figures;
-mod json;
-mod listing;
+mod cpp;
 mod page;
-mod terminal;
+mod system_m;
 
-use std::fs;
-use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use sysm_calculus::Source;
-use sysm_driver::profile::{Error, Profile, profile};
+use thousands::Separable;
 
-use crate::console::{self, Stream};
-use crate::outcome::{Reason, describe_io};
-use crate::run_args::{RunArgs, refuse_inputs};
-use crate::{Outcome, input, render};
+use crate::cpp::{CppArgs, is_cpp};
+use crate::outcome::Reason;
+use crate::paths::Paths;
+use crate::run_args::RunArgs;
+use crate::settings::Settings;
+use crate::{Outcome, console, input, replace};
+
+/// The JSON has the rest.
+const SITES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The program, or `-` for standard input
-    file: PathBuf,
+    #[command(flatten)]
+    paths: Paths,
+
+    /// For C++: the shell command to measure, which begins with a program built with -g
+    #[arg(long, value_name = "COMMAND", conflicts_with = "RunArgs")]
+    run: Option<String>,
+
+    /// For C++: a recording that heaptrack made, instead of a command
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["run", "RunArgs"])]
+    recording: Option<PathBuf>,
 
     /// Also write the profile to this file, as one self-contained page
     #[arg(long, value_name = "OUT")]
@@ -32,81 +39,81 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FORMAT", default_value = "full")]
     output_format: Format,
 
+    #[command(flatten, next_help_heading = "System M")]
+    machine: RunArgs,
+
     #[command(flatten)]
-    run: RunArgs,
+    cpp: CppArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// Tables of the totals and the dearest sites
+    /// The totals and the dearest sites
     Full,
-    /// One object, with every site, the timelines and the lifetimes
+    /// One object, with every site
     Json,
 }
 
-/// A profile, with the file that it is of.
-#[derive(Clone, Copy)]
-struct Profiled<'a> {
-    name: &'a str,
-    source: &'a Source,
-    profile: &'a Profile,
-}
-
-pub(crate) fn run(args: &Args) -> Outcome {
-    if let Some(reason) = args.html.as_deref().and_then(|out| objection(out, &args.file)) {
-        return console::fail(reason);
+impl Args {
+    /// The path above which the settings are. Only C++ has any.
+    pub(crate) fn anchor(&self) -> Option<&Path> {
+        (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())
     }
-    // Exiting frees a big tree much faster than dropping it.
-    let program = match input::load(&args.file) {
-        Ok(program) => ManuallyDrop::new(program),
-        Err(outcome) => return outcome,
-    };
-    let (name, source) = (&*input::name(&args.file), program.source());
-    match profile(&program, &args.run.inputs, args.run.limits()) {
-        Ok(profile) => report(args, Profiled { name, source, profile: &profile }),
-        Err(Error::Input(error)) => refuse_inputs(&error),
-        Err(Error::Unrunnable(variant)) => {
-            console::fail(format!("{name}: its {} variant can't be run", variant.name()))
+
+    /// Why the page must not go where `--html` says.
+    fn check_page(&self) -> Result<(), Reason> {
+        let Some(out) = &self.html else { return Ok(()) };
+        if input::is_stdin(out) {
+            return Err("--html needs a file's name, since the profile goes to standard output".into());
         }
-        Err(Error::Program(errors)) => {
-            render::print_full(Stream::Stderr, &args.file, source, &errors);
-            Outcome::Failed
+        let is_out =
+            |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
+        if self.paths.all().iter().chain(&self.recording).any(is_out) || (is_cpp(out) && out.exists()) {
+            return Err(format!("{}: --html would overwrite the program", out.display()));
+        }
+        Ok(())
+    }
+
+    /// Gives `outcome`, unless the page is asked for and can't be written.
+    fn write_page(&self, outcome: Outcome, page: impl FnOnce() -> Result<String, Reason>) -> Outcome {
+        let Some(out) = &self.html else { return outcome };
+        match page().and_then(|page| replace::create(out, page.as_bytes())) {
+            Ok(()) => outcome,
+            Err(reason) => console::fail(format!("{}: {reason}", out.display())),
         }
     }
 }
 
-/// Why the page must not go to `out`.
-fn objection(out: &Path, program: &Path) -> Option<Reason> {
-    if input::is_stdin(out) {
-        return Some("--html needs a file's name, since the profile goes to standard output".into());
-    }
-    let is_program = out.canonicalize().is_ok_and(|out| program.canonicalize().is_ok_and(|program| program == out));
-    is_program.then(|| format!("{}: --html would overwrite the program", out.display()))
-}
-
-fn report(args: &Args, profiled: Profiled) -> Outcome {
-    Stream::Stdout.write(&match args.output_format {
-        Format::Full => terminal::render(profiled, Stream::Stdout.palette()),
-        Format::Json => json::render(profiled),
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
+    let outcome = args.check_page().and_then(|()| match args.paths.all() {
+        _ if args.anchor().is_some() => cpp::run(args, settings),
+        [file] if !is_cpp(file) && !file.is_dir() => Ok(system_m::run(args, file)),
+        _ => Err("name one System M program, or for C++ say what to measure with --run or --recording".into()),
     });
-    let outcome = report_problems(&args.file, profiled);
-    let Some(out) = &args.html else { return outcome };
-    match page::render(profiled).and_then(|page| fs::write(out, page).map_err(|error| describe_io(&error))) {
-        Ok(()) => outcome,
-        Err(reason) => console::fail(format!("{}: can't write it: {reason}", out.display())),
+    outcome.unwrap_or_else(console::fail)
+}
+
+/// `1,234,567`.
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    number.into().separate_with_commas()
+}
+
+/// `part` as a share of `whole`, which is never rounded to nothing or to everything.
+fn percent(part: u64, whole: u64) -> String {
+    let share = 100.0 * part as f64 / whole.max(1) as f64;
+    match share {
+        _ if part == 0 => "0%".into(),
+        _ if part == whole => "100%".into(),
+        ..0.1 => "under 0.1%".into(),
+        99.9.. => "over 99.9%".into(),
+        _ => format!("{share:.1}%"),
     }
 }
 
-fn report_problems(path: &Path, profiled: Profiled) -> Outcome {
-    let Profiled { source, profile, .. } = profiled;
-    let mut problems = profile.findings.clone();
-    for fault in profile.runs.iter().filter_map(|run| run.fault.as_ref()) {
-        // Equivalent variants meet the same fault, which is shown once.
-        if !problems.contains(&fault.diagnostic) {
-            problems.push(fault.diagnostic.clone());
-        }
-    }
-    render::print_full(Stream::Stderr, path, source, &problems);
-    figures::caveats(profiled).iter().for_each(|caveat| console::note(caveat));
-    Outcome::of(&problems)
+/// The sites to list, and a line about any others.
+fn dearest<T>(sites: &[T]) -> (&[T], Option<String>) {
+    let (shown, rest) = sites.split_at(sites.len().min(SITES_SHOWN));
+    let more =
+        || format!("... and {}; `--output-format json` lists them all.", console::counted(rest.len(), "more site"));
+    (shown, (!rest.is_empty()).then(more))
 }

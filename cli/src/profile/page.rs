@@ -1,106 +1,114 @@
-//! The profile as one HTML page, with no script and nothing to fetch.
+//! A profile as one HTML page, with no script and nothing to fetch. It leads with the saving and the dearest lines.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use plotters::style::RGBColor;
-use sysm_driver::profile::{Run, Variant};
-use sysm_semantics::profile::ValueKind;
+use sysm_calculus::{Source, Span};
 
-use super::figures::{NO_COPIES, TOTALS, caveats, dearest, grouped};
-use super::{Profiled, charts, listing};
-use crate::console::printable;
-use crate::outcome::Reason;
+use crate::console::{printable, printable_lines};
 
 /// Has the browser refuse every script and request, should one ever slip in.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-pub(super) fn render(profiled: Profiled) -> Result<String, Reason> {
-    let (name, runs) = (printable(profiled.name), &profiled.profile.runs[..]);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                // Without an icon, a browser asks the server for one.
-                link rel="icon" href="data:,";
-                title { "Memory profile of " (name) }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { "Memory profile of " code { (name) } }
-                @for caveat in caveats(profiled) { p.caveat { (with_code(&caveat)) } }
-                div.variants #totals { @for run in runs { (totals(run)) } }
-                h2 { "Live cells over time" }
-                p { "The clock is cells allocated, so each variant has its own. Each step of the curve is the peak of its interval." }
-                div.variants #timelines { @for run in runs { (figure(run, charts::timeline(run, runs)?)) } }
-                h2 { "Lifetimes" }
-                p { "Values by kind, counted in classes that double in length. Both scales are logarithmic." (legend()) }
-                div.variants #lifetimes { @for run in runs { (figure(run, charts::lifetimes(run, runs)?)) } }
-                h2 { "Cells copied, by site" }
-                div.wide { (sites(profiled)) }
-                h2 { "Cells copied, by line" }
-                p { "The code is shaded by its cost as written. Point at an underlined name to see why it copies." }
-                div.wide { (listing::render(profiled)) }
-            }
-        }
-    };
-    Ok(page.into_string())
+/// So many bytes of a line are shown on each side of a site.
+const CONTEXT: u32 = 160;
+
+pub(super) struct Page<'p> {
+    /// What was profiled.
+    pub name: &'p str,
+    /// The answer, a sentence each.
+    pub lead: Vec<String>,
+    /// What the figures leave out.
+    pub caveats: &'p [String],
+    pub lines: Vec<DearLine<'p>>,
+    /// About the lines that aren't listed.
+    pub more: Option<String>,
+    /// What follows the dearest lines.
+    pub details: Markup,
 }
 
-fn totals(run: &Run) -> Markup {
-    let meaning = match run.variant {
-        Variant::Written => "the program as it stands",
-        Variant::Canonical => "a copy at every site",
-        Variant::Inferred => "after `sysm infer`",
-        Variant::Refs => "after `sysm infer --refs`",
-    };
-    html! {
-        section {
-            h3 { (run.variant.name()) " " small { (with_code(meaning)) } }
-            dl { @for (label, total) in TOTALS { dt { (label) } dd { (grouped(total(run))) } } }
-        }
-    }
+pub(super) struct DearLine<'p> {
+    pub place: String,
+    /// Where the page has its line again.
+    pub link: Option<String>,
+    pub source: &'p Source,
+    pub span: Span,
+    /// Its cost in words, and as a share of 1.
+    pub cost: (String, f64),
+    /// The command that removes the copy.
+    pub command: Option<&'static str>,
+    pub advice: String,
 }
 
-fn figure(run: &Run, chart: Markup) -> Markup {
-    html! { figure { figcaption { (run.variant.name()) } (chart) } }
-}
-
-fn legend() -> Markup {
-    html! {
-        @for kind in ValueKind::ALL {
-            @let RGBColor(red, green, blue) = charts::colour(kind);
-            " " span.kind style={ "--colour:rgb(" (red) "," (green) "," (blue) ")" } { (kind.name()) }
-        }
-    }
-}
-
-fn sites(Profiled { source, profile, .. }: Profiled) -> Markup {
-    let (shown, more) = dearest(&profile.sites);
-    if shown.is_empty() {
-        return html! { p { (NO_COPIES) } };
-    }
-    html! {
-        table #sites {
-            thead { tr { @for run in &profile.runs { th { (run.variant.name()) } } th { "site" } th {} } }
-            tbody {
-                @for site in shown {
-                    @let at = source.position(site.span.start);
-                    tr {
-                        @for cost in &site.costs { td.zero[cost.cells == 0] { (grouped(cost.cells)) } }
-                        td { a href={ "#L" (at.line) } { (at.line) ":" (at.column) } }
-                        td.reason { code { (site.name) } " " (with_code(&site.reason)) }
+impl Page<'_> {
+    pub fn render(self) -> String {
+        let name = printable(self.name);
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    // Without an icon, a browser asks the server for one.
+                    link rel="icon" href="data:,";
+                    title { "Memory profile of " (name) }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    h1 { "Memory profile of " code { (name) } }
+                    div #lead { @for sentence in &self.lead { p { (with_code(sentence)) } } }
+                    @for caveat in self.caveats { p.caveat { (with_code(caveat)) } }
+                    @if !self.lines.is_empty() {
+                        h2 { "The dearest copies" }
+                        ol #sites { @for line in &self.lines { (line.render()) } }
                     }
+                    @if let Some(more) = &self.more { p.aside { (with_code(more)) } }
+                    (self.details)
+                }
+            }
+        };
+        page.into_string()
+    }
+}
+
+impl DearLine<'_> {
+    fn render(&self) -> Markup {
+        let [before, site, after] = excerpt(self.source, self.span);
+        html! {
+            li style={ "--share:" (format!("{:.1}%", 100.0 * self.cost.1)) } {
+                div.head {
+                    @match &self.link {
+                        Some(link) => a href=(link) { (printable(&self.place)) },
+                        None => span { (printable(&self.place)) },
+                    }
+                    b { (self.cost.0) }
+                }
+                pre { (before) mark { (site) } (after) }
+                p {
+                    @match self.command {
+                        Some(command) => span.fix { "sysm " (command) },
+                        None => span.stays { "stays" },
+                    }
+                    " " (with_code(&self.advice))
                 }
             }
         }
-        @if let Some(more) = more { p { (with_code(&more)) } }
     }
 }
 
+/// The line on which `span` starts, made harmless and without its indentation: before the span, the span, and after it.
+pub(super) fn excerpt(source: &Source, span: Span) -> [String; 3] {
+    let (text, line) = (source.text(), source.line_span(source.line(span.start)));
+    let indentation = source.slice(line).len() - source.slice(line).trim_start().len();
+    let first = line.start + indentation as u32;
+    let (start, end) = (span.start.max(first), span.end.clamp(first, line.end));
+    let end = end.min(start + 2 * CONTEXT);
+    let cuts = [first.max(start.saturating_sub(CONTEXT)), start, end, line.end.min(end + CONTEXT)];
+    let cuts = cuts.map(|cut| text.floor_char_boundary(cut as usize));
+    [0, 1, 2].map(|part| printable_lines(&text[cuts[part]..cuts[part + 1]]))
+}
+
 /// A message, with what it has in backticks set as code.
-fn with_code(message: &str) -> Markup {
+pub(super) fn with_code(message: &str) -> Markup {
     html! {
         @for (index, part) in printable(message).split('`').enumerate() {
             @if index % 2 == 1 { code { (part) } } @else { (part) }

@@ -104,6 +104,11 @@ impl Renderer {
         self.pieces(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
     }
 
+    pub(crate) fn render_each(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<String> {
+        let file = File { path, name: &input::name(path), source, fingerprints: &self.fingerprints(source, findings) };
+        findings.chunks(1).map(|one| self.render_some(file, one)).collect()
+    }
+
     fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> sarif::Fingerprints {
         sarif::fingerprints(source, if self.format == Format::Sarif { findings } else { &[] })
     }
@@ -145,6 +150,8 @@ pub(crate) struct Printer {
     renderer: Renderer,
     has_printed: bool,
     failures: Vec<(PathBuf, Reason)>,
+    /// Findings that wait for the end, each with its rank.
+    held: Vec<(u64, String)>,
 }
 
 impl Printer {
@@ -154,7 +161,7 @@ impl Printer {
             Format::Sarif => renderer.stream.write(&sarif::opening()),
             Format::Full | Format::Concise | Format::Github => {}
         }
-        Printer { renderer, has_printed: false, failures: Vec::new() }
+        Printer { renderer, has_printed: false, failures: Vec::new(), held: Vec::new() }
     }
 
     pub(crate) fn print(&mut self, rendered: &str) {
@@ -186,7 +193,14 @@ impl Printer {
         }
     }
 
-    pub(crate) fn finish(self) {
+    pub(crate) fn hold(&mut self, ranked: &[(u64, String)]) {
+        self.held.extend_from_slice(ranked);
+    }
+
+    pub(crate) fn finish(mut self) {
+        let mut held = std::mem::take(&mut self.held);
+        held.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
+        held.iter().for_each(|(_, rendered)| self.print(rendered));
         match self.renderer.format {
             Format::Json => self.renderer.stream.write(if self.has_printed { "\n]\n" } else { "]\n" }),
             Format::Sarif => self.renderer.stream.write(&sarif::closing(&self.failures)),

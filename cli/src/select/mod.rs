@@ -1,6 +1,7 @@
-//! Which findings a run is about: those on changed lines, and those that a baseline doesn't have.
+//! Which findings a run is about: those on changed lines, those that a baseline doesn't have, and those that cost.
 
 mod baseline;
+mod costs;
 pub(crate) mod mark;
 mod since;
 
@@ -14,6 +15,8 @@ use crate::console::{self, counted};
 use crate::outcome::Reason;
 use crate::settings::Settings;
 use baseline::{Baseline, Recorder};
+pub(crate) use costs::CostArgs;
+use costs::Costs;
 use since::Since;
 
 #[derive(clap::Args)]
@@ -39,6 +42,7 @@ pub(crate) struct Selection {
     since: Option<Since>,
     baseline: Option<Baseline>,
     recorder: Option<Recorder>,
+    pub(crate) costs: Option<Costs>,
 }
 
 impl SelectArgs {
@@ -50,13 +54,14 @@ impl SelectArgs {
             since: self.since.as_ref().map(|revision| Since::new(revision, anchor)).transpose()?,
             baseline: baseline.map(|path| Baseline::read(&path)).transpose()?,
             recorder: self.write_baseline.as_ref().map(|path| Recorder::new(path)).transpose()?,
+            costs: None,
         })
     }
 }
 
 impl Selection {
     pub(crate) fn leaves_some_out(&self) -> bool {
-        self.since.is_some() || self.baseline.is_some()
+        self.since.is_some() || self.baseline.is_some() || self.costs.as_ref().is_some_and(|costs| costs.drops_others)
     }
 
     pub(crate) fn records(&self) -> bool {
@@ -65,7 +70,9 @@ impl Selection {
 
     /// Leaves the findings that the run is about. That a file can't be analysed always is one.
     pub(crate) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
-        if findings.is_empty() || (self.since.is_none() && self.baseline.is_none() && self.recorder.is_none()) {
+        if findings.is_empty()
+            || (self.since.is_none() && self.baseline.is_none() && self.recorder.is_none() && self.costs.is_none())
+        {
             return Ok(());
         }
         let fatal = Vec::from_iter(findings.extract_if(.., |finding| finding.code.prevents_analysis()));
@@ -77,6 +84,9 @@ impl Selection {
         }
         if let Some(since) = self.since.as_ref().filter(|_| !findings.is_empty()) {
             since.remove_old(path, source, findings)?;
+        }
+        if let Some(costs) = &self.costs {
+            costs.apply(path, source, findings);
         }
         findings.extend(fatal);
         findings.sort_by_key(|finding| finding.span);

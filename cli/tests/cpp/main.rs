@@ -13,6 +13,7 @@ mod hunt;
 mod libraries;
 mod marks;
 mod options;
+mod profile;
 mod project;
 mod projects;
 #[allow(dead_code, reason = "its System M samples are for the other suite")]

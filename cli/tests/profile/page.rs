@@ -39,22 +39,30 @@ fn between<'d>(dom: &'d str, start: &str, end: &str) -> &'d str {
 }
 
 #[test]
-fn the_page_has_totals_charts_sites_and_shaded_source() {
+fn the_page_leads_with_the_saving_and_the_dearest_lines() {
     let (code, dom) = load("a.sysm", TWO_COPIES);
     assert_eq!(code, 0);
-    let loads = dom.split("<dt>memory load</dt>").skip(1).map(|rest| between(rest, "<dd>", "</dd>"));
-    assert_eq!(loads.collect::<Vec<_>>(), ["78", "78", "36", "10"]);
+    let lead = between(&dom, r#"id="lead">"#, "</div>");
+    assert!(lead.starts_with("<p><code>sysm infer</code> removes 50.0% of the copying, from 8 cells to 4."), "{lead}");
+    let dearest = between(&dom, r#"id="sites">"#, "</ol>");
+    assert!(dearest.contains("ys = <mark>xs</mark>") && dearest.contains(">sysm infer --refs<"), "{dearest}");
+    assert!(dom.find(r#"id="sites""#) < dom.find("<svg"));
+}
+
+#[test]
+fn the_page_shows_equal_variants_once_and_shades_the_source() {
+    let (_, dom) = load("a.sysm", TWO_COPIES);
+    assert!(dom.contains("<th>written, canonical</th><th>inferred</th><th>refs</th>"));
+    assert_eq!(between(&dom, "<th>memory load</th>", "</tr>"), "<td>78</td><td>36</td><td>10</td>");
 
     let timelines = between(&dom, r#"id="timelines">"#, "</div>");
-    assert_eq!((timelines.matches("<svg").count(), timelines.matches("<polygon").count()), (4, 4));
+    assert_eq!((timelines.matches("<svg").count(), timelines.matches("<polygon").count()), (3, 3));
     // The lists last 12, 8 and 4 ticks when both are copies; 8 and 4 after `infer`; and 4 with aliases.
     let lifetimes = between(&dom, r#"id="lifetimes">"#, "</div>").split("<svg").skip(1);
-    assert_eq!(lifetimes.map(|chart| chart.matches("<circle").count()).collect::<Vec<_>>(), [2, 2, 2, 1]);
+    assert_eq!(lifetimes.map(|chart| chart.matches("<circle").count()).collect::<Vec<_>>(), [2, 2, 1]);
 
-    assert!(between(&dom, r#"id="sites">"#, "</table>").contains("<code>xs</code> is used on line 3"));
-    let line = |number: u32| between(&dom, &format!(r#"<tr id="L{number}">"#), "</tr>");
-    let shades = [1, 2, 3].map(|number| line(number).matches("--heat").count());
-    assert_eq!(shades, [0, 4, 3], "a shade for each variant that copies, and one for the code");
+    let line = |number: u32| between(&dom, &format!(r#"<tr id="L{number}""#), "</tr>");
+    assert_eq!([1, 2, 3].map(|number| line(number).contains("--heat")), [false, true, true]);
     assert!(line(2).contains(">xs</mark>"));
 }
 
@@ -78,7 +86,7 @@ fn the_users_text_stays_text() {
     assert_eq!(between(&dom, "<title>", "</title>"), format!("Memory profile of {escaped}имя.sysm"));
     assert_eq!(between(&dom, "<h1>", "</h1>"), format!("Memory profile of <code>{escaped}имя.sysm</code>"));
     assert_eq!(between(&dom, r#"class="code">"#, "</td>"), format!("名前 = [\"{escaped}\"] // {escaped} &amp;amp;"));
-    assert!(between(&dom, "копия = <mark", "</td>").ends_with(">名前</mark>"));
+    assert!(between(&dom, "копия = <mark title", "</td>").ends_with(">名前</mark>"));
     assert_eq!(dom.matches(r#"<tr id="L"#).count(), 3);
 }
 
@@ -87,4 +95,6 @@ fn the_page_says_what_it_leaves_out() {
     let (code, dom) = load("a.sysm", USE_AFTER_MOVE);
     assert_eq!((code, dom.matches("<svg").count()), (1, 4));
     assert!(dom.contains("can't be inferred") && dom.contains("up to its fault on line 3"), "{dom}");
+    let (_, dom) = load("a.sysm", "x = [1]; y = x; z = 1 / 0");
+    assert_eq!(dom.matches("up to its fault").count(), 1);
 }

@@ -8,7 +8,7 @@ use sysm_models::Kind;
 use super::Describer;
 use super::overwritten::Overwriting;
 use super::value::Value;
-use crate::body::{SiteText, WrittenMove};
+use crate::body::{CopyText, SiteText, WrittenMove};
 use crate::clang::{Cursor, Node, Type, usual_name};
 use crate::implicit::Special;
 use crate::types::Family;
@@ -67,6 +67,7 @@ impl<'u> Describer<'_, 'u> {
             let has_pointers = self.context.types.holds_pointers(ty);
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);
         } else {
+            self.note_copy(value.name.unwrap_or(span), ty, to, true);
             self.copy(node, Value { form: super::value::Form::Object(from), ..value }, to, sink);
         }
     }
@@ -103,6 +104,14 @@ impl<'u> Describer<'_, 'u> {
         if site.is_some() {
             let has_pointers = has_pointers && shadow.is_none();
             self.push(Op::Copy { from: shadow.map_or(from, |shadow| shadow.at), to, site, has_pointers }, span);
+        }
+    }
+
+    /// Lists a copy for profiles.
+    pub(super) fn note_copy(&mut self, span: Span, ty: Type<'u>, to: Pointer, is_direct: bool) {
+        let ty = ty.plain();
+        if let Some(class) = ty.declaration().filter(|_| self.is_wanted && ty.is_class() && !ty.is_plain_data()) {
+            self.body.copies.push(CopyText { span, class: class.name(), is_direct, to });
         }
     }
 

@@ -158,6 +158,7 @@ impl<'u> Describer<'_, 'u> {
         let value = (is_path && fits).then(|| self.operand(source)).filter(|value| value.owner.is_some())?;
         let (site, to) = (self.site(value, span, source.cursor, Sink::Other)?, self.scratch(span));
         self.body.sites[site.index()].form = MoveForm::Iterators([first, last].map(|node| self.span_of(node)));
+        self.note_copy(span, element, to, false);
         self.push(Op::Copy { from: value.at()?, to, site: Some(site), has_pointers: false }, span);
         Some(site)
     }

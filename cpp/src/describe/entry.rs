@@ -282,6 +282,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             this.special_member_prologue();
             this.statement(block);
         };
+        self.body.is_copy_operation = self.subject.is_copy_constructor() || self.subject.is_copy_assignment();
         self.body.is_getter = self.context.signatures && handlers.is_empty() && self.only_returns_a_field(block);
         if handlers.is_empty() {
             run(self)

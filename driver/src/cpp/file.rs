@@ -7,6 +7,7 @@ use sysm_calculus::{Code, Diagnostic, Edit, Severity, Source, Span};
 use sysm_cpp::include_for;
 use sysm_facts::Reason;
 
+use super::profile::Inventory;
 use super::site::Change;
 use super::{CopySite, Verdict};
 use crate::moves::spell;
@@ -27,6 +28,7 @@ pub(super) struct FileResult {
     pub explanation: String,
     pub is_read_as_c: bool,
     pub omits_include: bool,
+    pub inventory: Inventory,
 }
 
 impl FileResult {
@@ -172,7 +174,11 @@ impl CppFile {
         report
     }
 
-    fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
+    pub(super) fn inventory(&self) -> &Inventory {
+        &self.result.inventory
+    }
+
+    pub(super) fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
         let (code, label, edits) = match &copy.verdict {
             Verdict::Move(edits) => (Code::LastCopy, "last use", edits),
             Verdict::Alias(edits) => (Code::NeedlessCopy, "never changed", edits),

@@ -23,6 +23,8 @@ pub enum Task {
     Infer,
     /// Those, and the lowered form of each function.
     Explain,
+    /// As for `Infer`, and what a profile needs to find each copy in a stack.
+    Profile,
 }
 
 /// The analysis of one translation unit.

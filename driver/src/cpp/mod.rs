@@ -13,6 +13,9 @@ mod job;
 mod link;
 mod loops;
 mod packed;
+// Follows the needs of the command line and the language server, and is shared only with them.
+#[doc(hidden)]
+pub mod profile;
 mod progress;
 mod project;
 mod rounds;

@@ -18,6 +18,7 @@ use super::confirm::Confirmation;
 use super::decide::{Decider, Prover};
 use super::history::History;
 use super::link::{File, Linked};
+use super::profile::Inventory;
 use super::project::Unit;
 use super::signatures::Signatures;
 use super::{CopySite, FileResult, Progress, Stage, Task};
@@ -91,6 +92,9 @@ impl<'r> Rounds<'r> {
         let mut settled = Settled { results: round.settled.results.clone(), unconfirmed: Vec::new() };
         for count in 1.. {
             let is_last = (round.edits.is_empty() && round.refused.is_empty()) || count == MOST_ROUNDS;
+            if is_last {
+                self.note_gained_copies(&round.settled.results, &mut settled.results);
+            }
             let units = self.record(round, &mut settled);
             if is_last || !settled.unconfirmed.is_empty() {
                 break;
@@ -108,6 +112,15 @@ impl<'r> Rounds<'r> {
 
     fn original(&self, path: &Path, offset: u32) -> u32 {
         self.histories.get(path).map_or(offset, |history| history.original(offset))
+    }
+
+    /// Tells a profile where the edits leave a copy that wasn't there, such as at the callers of a getter.
+    fn note_gained_copies(&self, last: &Results, first: &mut Results) {
+        for (path, result) in first {
+            if let Some(edited) = last.get(path) {
+                result.inventory.note_gains(&edited.inventory, |offset| self.original(path, offset));
+            }
+        }
     }
 
     /// Adds a round to what has been settled, in terms of the original texts.
@@ -165,6 +178,11 @@ impl<'r> Rounds<'r> {
             (path.to_owned(), result)
         };
         let mut results: Results = linked.files.par_iter().map(decide).collect();
+        if task == Task::Profile {
+            for (path, inventory) in Inventory::of_each_file(linked) {
+                results.entry(path.to_owned()).or_default().inventory = inventory;
+            }
+        }
         let mut confirmation = Confirmation::new(linked, signatures.as_ref(), progress);
         if let Some(signatures) = &signatures {
             signatures.add_edits(linked, &mut results);

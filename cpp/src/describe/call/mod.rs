@@ -387,6 +387,7 @@ impl<'u> Describer<'_, 'u> {
         self.unsequenced(copied.len(), false, |this, index| {
             let (operand, sink, node) = copied[index];
             let to = own.unwrap_or_else(|| this.scratch(operand.span));
+            this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
             this.copy(node, operand.value, to, sink);
         });
         let takes_range = call.object.filter(|_| call.model.is_some_and(|model| model.takes_range));

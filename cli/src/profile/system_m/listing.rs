@@ -5,17 +5,15 @@ use sysm_calculus::{Source, Span};
 use sysm_driver::profile::Site;
 
 use super::Profiled;
-use super::figures::grouped;
 use crate::console::printable_lines;
+use crate::profile::grouped;
 
 pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
-    let mut sites: Vec<&Site> = profile.sites.iter().collect();
+    let mut sites: Vec<&Site> = profile.sites.iter().filter(|site| site.costs[0].cells > 0).collect();
     sites.sort_unstable_by_key(|site| site.span);
     let line_of = |site: &Site| source.line(site.span.start);
-    let cells = |sites: &[&Site], run: usize| sites.iter().map(|site| site.costs[run].cells).sum::<u64>();
-    let runs = || 0..profile.runs.len();
-    let lines = sites.chunk_by(|one, other| line_of(one) == line_of(other));
-    let dearest = lines.flat_map(|line| runs().map(move |run| cells(line, run))).max().unwrap_or(0);
+    let cells = |sites: &[&Site]| sites.iter().map(|site| site.costs[0].cells).sum::<u64>();
+    let dearest = sites.chunk_by(|one, other| line_of(one) == line_of(other)).map(cells).max().unwrap_or(0);
 
     let ends_with_break = source.text().ends_with(['\n', '\r']);
     let mut rest = &sites[..];
@@ -26,15 +24,12 @@ pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
     });
     html! {
         table #source {
-            thead { tr { @for run in &profile.runs { th { (run.variant.name()) } } th { "line" } th {} } }
             tbody {
                 @for (line, here) in lines {
-                    tr id={ "L" (line) } {
-                        @for cells in runs().map(|run| cells(here, run)) {
-                            td style=[shade(cells, dearest)] { @if cells > 0 { (grouped(cells)) } }
-                        }
+                    tr id={ "L" (line) } style=[shade(cells(here), dearest)] {
                         td.line { (line) }
-                        td.code style=[shade(cells(here, 0), dearest)] { (code(source, line, here)) }
+                        td.code { (code(source, line, here)) }
+                        td { @if !here.is_empty() { (grouped(cells(here))) } }
                     }
                 }
             }
@@ -44,7 +39,7 @@ pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
 
 /// The square root keeps a line visible that costs a hundredth of the dearest.
 fn shade(cells: u64, dearest: u64) -> Option<String> {
-    (cells > 0).then(|| format!("--heat:{:.2}", 0.05 + 0.6 * (cells as f64 / dearest as f64).sqrt()))
+    (cells > 0).then(|| format!("--heat:{:.2}", 0.05 + 0.4 * (cells as f64 / dearest as f64).sqrt()))
 }
 
 /// The line's text, with its sites marked.

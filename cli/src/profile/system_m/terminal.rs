@@ -3,8 +3,9 @@
 use anstyle::Style;
 
 use super::Profiled;
-use super::figures::{NO_COPIES, TOTALS, dearest, grouped};
+use super::figures::TOTALS;
 use crate::console::{Palette, printable};
+use crate::profile::{dearest, grouped};
 
 /// Figures, then words. The words come last, so that their width moves no column.
 type Row = (Vec<String>, String);
@@ -34,6 +35,7 @@ pub(super) fn render(Profiled { name, source, profile }: Profiled, palette: Pale
         let heading = format!("{}\n", palette.paint(Style::new().bold(), &line(&variants, title)));
         rows.iter().fold(heading, |text, (figures, words)| text + &line(figures, words) + "\n")
     };
-    let ranking = if sites.is_empty() { format!("{NO_COPIES}\n") } else { table("cells copied, by site", &sites) };
+    let ranking =
+        if sites.is_empty() { "No variant copied anything.\n".into() } else { table("cells copied, by site", &sites) };
     format!("{}\n{ranking}{}", table("totals", &totals), more.map(|more| more + "\n").unwrap_or_default())
 }

@@ -10,6 +10,7 @@ use sysm_semantics::profile::ValueKind;
 use crate::outcome::Reason;
 
 const SIZE: (u32, u32) = (310, 220);
+// The style sheet names these three, to give each a colour for the dark theme.
 const LIVE: RGBColor = RGBColor(0x33, 0x55, 0x88);
 const GRID: RGBColor = RGBColor(0xe8, 0xea, 0xed);
 const AXIS: RGBColor = RGBColor(0x59, 0x63, 0x6e);

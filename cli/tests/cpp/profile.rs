@@ -1,0 +1,241 @@
+//! `sysm profile` on C++, and `infer --profile`. These need heaptrack.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::sandbox::{Ran, Sandbox};
+
+const SAMPLE: [(&str, &str); 3] = [
+    ("copies.cpp", include_str!("../../../tests/cpp-profile/copies.cpp")),
+    ("catalogue.cpp", include_str!("../../../tests/cpp-profile/catalogue.cpp")),
+    ("catalogue.h", include_str!("../../../tests/cpp-profile/catalogue.h")),
+];
+
+/// Its edits save 30, 20 and 10 allocations, out of the order of the text, and one never runs.
+const SMALL: &str = "#include <csignal>
+#include <cstdio>
+#include <string>
+#include <unistd.h>
+#include <utility>
+#include <vector>
+std::vector<std::string> kept;
+void rare() { std::string a(40, 'a'); kept.push_back(a); }
+void never() { std::string b(40, 'b'); kept.push_back(b); }
+void often() { std::string c(40, 'c'); kept.push_back(c); } // <b>\u{1b}
+void usual() { std::string d(40, 'd'); kept.push_back(d); }
+int main(int count, char** words) {
+    for (int i = 0; i < 30; i++) { often(); if (i < 20) usual(); if (i < 10) rare(); }
+    std::puts(\"the program's own output\");
+    if (count > 1 && words[1][0] == 'w') { for (int i = 0; i < 5000; i++) often(); std::fflush(stdout); pause(); }
+    return count - 1;
+}
+";
+
+fn build(sandbox: &Sandbox, compiler: &str, arguments: &str) {
+    let built = sandbox.pipe(compiler, &format!("-std=c++17 -w {arguments} -o app"), "");
+    assert_eq!(built.code, 0, "{}", built.stderr);
+}
+
+fn small() -> Sandbox {
+    let sandbox = Sandbox::with(&[("a.cpp", SMALL)]);
+    build(&sandbox, "g++", "-g a.cpp");
+    sandbox
+}
+
+fn profile(sandbox: &Sandbox, command: &str, arguments: &str) -> Ran {
+    let mut sysm = sandbox.command("sysm", "profile . --cache-dir cache");
+    sysm.args(["--run", command]).args(arguments.split_whitespace()).output().unwrap().into()
+}
+
+fn json(ran: &Ran) -> Value {
+    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"))
+}
+
+fn sites(profile: &Value) -> &Vec<Value> {
+    profile["sites"].as_array().unwrap()
+}
+
+fn allocations(cost: &Value) -> u64 {
+    cost["allocations"].as_u64().unwrap()
+}
+
+#[test]
+fn each_line_gets_exactly_its_copies_with_any_compiler_and_optimisation() {
+    let mut marks = BTreeMap::new();
+    for (file, text) in SAMPLE {
+        for (line, mark) in
+            (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, text.split_once("// copies ")?.1)))
+        {
+            marks.insert((file.to_owned(), line), mark.to_owned());
+        }
+    }
+    let sandbox = Sandbox::with(&SAMPLE);
+    let builds = ["g++ -O0", "g++ -O2", "clang++-19 -O0", "clang++-19 -O2", "clang++-19 -O2 -stdlib=libc++"];
+    for (compiler, flags) in builds.map(|build| build.split_once(' ').unwrap()) {
+        build(&sandbox, compiler, &format!("{flags} -g copies.cpp catalogue.cpp"));
+        let found = json(&profile(&sandbox, "./app", "--output-format json -- -std=c++17"));
+        let mark = |site: &Value| {
+            let command = site["command"].as_str().map_or("stays", |command| command.rsplit(' ').next().unwrap());
+            assert_eq!((&site["fixable"], &site["estimated"]), (&(command != "stays").into(), &Value::Null), "{site}");
+            let place = (site["file"].as_str().unwrap().to_owned(), site["line"].as_u64().unwrap());
+            (place, format!("{} {command}", allocations(site)))
+        };
+        assert_eq!(BTreeMap::from_iter(sites(&found).iter().map(mark)), marks, "{compiler} {flags}");
+        assert!(sites(&found).iter().map(allocations).rev().is_sorted());
+    }
+}
+
+/// Each copy of a getter or a stored parameter is saved for some callers, and only handed to the others.
+const SHIFTING: &str = "#include <string>
+#include <vector>
+struct Shelf {
+    std::string label() const { return label_; }
+    void add(const std::string& item) { items_.push_back(item); }
+    std::string label_ = std::string(40, 'l');
+    std::vector<std::string> items_;
+};
+int main() {
+    Shelf shelf;
+    std::string lasting(40, 'k');
+    size_t total = 0;
+    for (int i = 0; i < 7; i++) total += shelf.label().size();
+    for (int i = 0; i < 5; i++) {
+        std::string own = shelf.label();
+        own[0] = 'x';
+        total += own[1];
+    }
+    for (int i = 0; i < 3; i++) shelf.add(std::string(40, 't'));
+    for (int i = 0; i < 2; i++) shelf.add(lasting);
+    return total + lasting.size() == 0;
+}
+";
+
+#[test]
+fn the_predicted_saving_is_what_the_edits_save() {
+    for (files, sources) in [(&SAMPLE[..], "copies.cpp catalogue.cpp"), (&[("a.cpp", SHIFTING)], "a.cpp")] {
+        let sandbox = Sandbox::with(files);
+        let measure = || {
+            build(&sandbox, "g++", &format!("-g {sources}"));
+            json(&profile(&sandbox, "./app", "--output-format json -- -std=c++17"))
+        };
+        let before = measure();
+        assert_eq!(sandbox.sysm("infer . --signatures --write --cache-dir cache -- -std=c++17").code, 0);
+        let saved = allocations(&before["total"]) - allocations(&measure()["total"]);
+        assert!(saved >= 10, "{before}");
+        assert_eq!(allocations(&before["removable"]["signatures"]), saved, "{before}");
+    }
+}
+
+#[test]
+fn copies_that_cannot_be_told_apart_are_called_estimates() {
+    let text = "#include <string>
+struct Both { std::string one, other; };
+int main() {
+    std::string needed(40, 'n'), spare(40, 's');
+    Both both{needed, spare};
+    return both.one[0] + needed[0] == 0;
+}
+";
+    let sandbox = Sandbox::with(&[("a.cpp", text)]);
+    build(&sandbox, "g++", "-g a.cpp");
+    let found = json(&profile(&sandbox, "./app", "--output-format json"));
+    let told = Vec::from_iter(sites(&found).iter().map(|site| (allocations(site), site["fixable"] == true)));
+    assert_eq!(told, [(1, false), (1, true)]);
+    assert!(sites(&found).iter().all(|site| site["estimated"].as_str().unwrap().contains("can't be told apart")));
+}
+
+#[test]
+fn the_text_and_the_page_lead_with_the_saving() {
+    let sandbox = small();
+    let ran = profile(&sandbox, "./app", "--html page.html");
+    assert!(
+        ran.stdout.starts_with("Copies are 46.5% of this run's 129 allocations, and sysm can remove 46.5%."),
+        "{ran:?}"
+    );
+    let dearest = ran.stdout.split("\n\n").nth(1).unwrap();
+    assert!(
+        dearest.starts_with("a.cpp:10: 30 allocations") && dearest.contains("sysm infer: `c` is not used"),
+        "{dearest}"
+    );
+    assert_eq!((ran.code, &*ran.stderr), (0, "the program's own output\n"));
+    let page = sandbox.read("page.html");
+    assert!(page.contains("<mark>c</mark>); } // &lt;b&gt;␛") && !ran.stdout.contains('\u{1b}'), "{page}");
+}
+
+#[test]
+fn a_recording_from_another_folder_gives_the_same_sites() {
+    let (there, here) = (small(), Sandbox::with(&[("src/a.cpp", SMALL)]));
+    assert_eq!(there.pipe("heaptrack", "-o made ./app", "").code, 0);
+    let recording =
+        ["made.zst", "made.gz"].map(|name| there.path(name)).into_iter().find(|path| path.exists()).unwrap();
+    let found = json(&here.sysm(&format!("profile src --output-format json --recording {}", recording.display())));
+    assert_eq!(Vec::from_iter(sites(&found).iter().map(allocations)), [30, 20, 10]);
+}
+
+#[test]
+fn a_command_that_fails_or_is_interrupted_is_still_shown() {
+    let sandbox = small();
+    let failed = profile(&sandbox, "./app fail >/dev/null", "--output-format json");
+    assert_eq!((failed.code, allocations(&json(&failed)["copies"])), (1, 60));
+    assert!(failed.stderr.starts_with("The command failed (exit status: 1)"), "{failed:?}");
+
+    let mut sysm = sandbox.command("sysm", "profile . --cache-dir cache --output-format json --run");
+    let mut running = sysm.arg("./app wait").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut errors = BufReader::new(running.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(errors.next().unwrap(), "the program's own output");
+    assert!(sandbox.command("sh", "-c").arg(format!("kill -INT {}", running.id())).status().unwrap().success());
+    let interrupted = Ran::from(running.wait_with_output().unwrap());
+    assert!(interrupted.code == 1 && allocations(&json(&interrupted)["copies"]) > 4000, "{interrupted:?}");
+    assert!(errors.any(|line| line.starts_with("The command was interrupted")));
+}
+
+#[test]
+fn what_cannot_be_measured_is_named() {
+    let sandbox = Sandbox::with(&[("a.cpp", SMALL), ("notes.txt", "not a recording\n")]);
+    let refuses = |ran: Ran, reason: &str| assert!(ran.code == 2 && ran.stderr.contains(reason), "{reason}: {ran:?}");
+    refuses(profile(&sandbox, "./app", ""), "failed (exit status: 127) before anything was recorded");
+    build(&sandbox, "g++", "a.cpp");
+    refuses(profile(&sandbox, "./app", ""), "has no debug information; build it with -g");
+    refuses(sandbox.command("sysm", "profile . --run ./app").env("PATH", "").output().unwrap().into(), "install it");
+    build(&sandbox, "g++", "-g -static a.cpp");
+    refuses(profile(&sandbox, "./app", ""), "linked dynamically");
+    refuses(sandbox.sysm("profile a.cpp"), "--run or --recording");
+    refuses(sandbox.sysm("profile a.cpp --recording notes.txt"), "notes.txt: it isn't a recording");
+    refuses(sandbox.sysm("profile . --run ./app --html a.cpp"), "would overwrite");
+}
+
+#[test]
+fn infer_ranks_its_edits_by_a_profile_and_can_leave_out_the_cold_ones() {
+    let sandbox = small();
+    sandbox.write("costs.json", profile(&sandbox, "./app", "--output-format json").stdout);
+    let lines = |flags: &str| {
+        let found = json(
+            &sandbox.sysm(&format!("infer a.cpp --cache-dir cache --output-format json --profile costs.json {flags}")),
+        );
+        Vec::from_iter(found.as_array().unwrap().iter().map(|finding| finding["line"].as_u64().unwrap()))
+    };
+    assert_eq!(lines(""), [10, 11, 8, 9]);
+    assert_eq!(lines("--min-allocations 1"), [10, 11, 8]);
+    assert_eq!(lines("--min-allocations 21"), [10]);
+    sandbox.write("a.cpp", format!("\u{feff}{}", SMALL.replace('\n', "\r\n")));
+    assert_eq!(lines("--top 2"), [10, 11]);
+
+    let written = sandbox.sysm("infer a.cpp --profile costs.json --top 1 --write");
+    assert_eq!(written.stderr, "Made 1 proved move in 1 file.\n");
+    assert_eq!(Vec::from_iter(sandbox.read("a.cpp").split("std::move(").skip(1).map(|rest| &rest[..2])), ["c)"]);
+    let stale = sandbox.sysm("infer a.cpp --profile costs.json");
+    assert!(stale.code == 2 && stale.stderr.contains("a profile of another text of a.cpp"), "{stale:?}");
+}
+
+#[test]
+fn a_saved_profile_of_the_first_format_is_read() {
+    let sandbox = Sandbox::with(&SAMPLE);
+    sandbox.write("costs.json", include_str!("../../../tests/cpp-profile/version-1.json"));
+    let ran = sandbox.sysm("infer . --profile costs.json --top 1 --output-format concise -- -std=c++17");
+    assert!(ran.stdout.starts_with("copies.cpp:38:") && ran.stdout.ends_with("saves 30 allocations\n"), "{ran:?}");
+    sandbox.write("costs.json", r#"{"version": 2}"#);
+    assert!(sandbox.sysm("infer . --profile costs.json").stderr.contains("needs a newer sysm"));
+}

@@ -1,0 +1,159 @@
+//! The copies, calls and functions of one file, by where they are. A stack names only lines, so these say what a line does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use sysm_calculus::Span;
+use sysm_cpp::BodyText;
+use sysm_facts::{Call, Function, FunctionId, Object, Op, Passing, Pointer, Target};
+
+use crate::cpp::link::Linked;
+
+/// An offset in some file.
+pub(super) type Position = (PathBuf, u32);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::cpp) struct Inventory {
+    pub(super) bodies: BTreeSet<Body>,
+    /// By their sources, in order.
+    pub(super) copies: Vec<Copy>,
+    pub(super) calls: BTreeSet<Called>,
+    /// The statements that have a copy only once the edits are made.
+    pub(super) gains: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Body {
+    pub span: Span,
+    pub name: String,
+    pub is_copy_operation: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Copy {
+    pub span: Span,
+    pub statement: Span,
+    /// The span of its function.
+    pub body: Span,
+    /// One for each instantiation; none where the text doesn't show what is copied.
+    pub classes: BTreeSet<String>,
+    /// As for [`sysm_cpp::CopyText`].
+    pub is_direct: bool,
+    /// The names of the variable or the parameters that it makes.
+    pub targets: BTreeSet<Position>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Called {
+    pub statement: Span,
+    /// The callee's name, with no scope.
+    pub name: String,
+    /// Where each of its bodies starts, if the project has any.
+    pub bodies: Vec<Position>,
+}
+
+impl Inventory {
+    pub(in crate::cpp) fn of_each_file<'p>(linked: &Linked<'p>) -> Vec<(&'p Path, Inventory)> {
+        let bodies = |path: &Path| linked.files[path].readings.iter().flat_map(|reading| reading.iter());
+        let homes = linked.files.keys().flat_map(|&path| bodies(path).map(move |(id, _)| (*id, path))).collect();
+        let inventory = |path| {
+            let mut lister =
+                Lister { linked, homes: &homes, path, copies: BTreeMap::new(), listed: Inventory::default() };
+            bodies(path).for_each(|(id, text)| lister.body(linked.program.function(*id), text));
+            Inventory { copies: lister.copies.into_values().collect(), ..lister.listed }
+        };
+        linked.files.keys().map(|&path| (path, inventory(path))).collect()
+    }
+
+    /// `original` leads from an offset in the edited text to one in this.
+    pub(in crate::cpp) fn note_gains(&mut self, edited: &Inventory, original: impl Fn(u32) -> u32) {
+        let known = BTreeSet::from_iter(self.copies.iter().map(|copy| copy.span.start));
+        let gained = edited.copies.iter().filter(|copy| !known.contains(&original(copy.span.start)));
+        self.gains =
+            gained.map(|copy| Span::new(original(copy.statement.start), original(copy.statement.end))).collect();
+    }
+}
+
+struct Lister<'l, 'p> {
+    linked: &'l Linked<'p>,
+    homes: &'l FxHashMap<FunctionId, &'p Path>,
+    path: &'p Path,
+    copies: BTreeMap<(Span, bool), Copy>,
+    listed: Inventory,
+}
+
+impl Lister<'_, '_> {
+    fn body(&mut self, function: &Function, text: &BodyText) {
+        let name = function.name.split('<').next().unwrap_or_default().into();
+        self.listed.bodies.insert(Body { span: text.span, name, is_copy_operation: text.is_copy_operation });
+        let mut made = FxHashMap::<Pointer, Vec<Position>>::default();
+        for (op, span) in &function.ops {
+            match op {
+                Op::Borrow { into, object } => {
+                    made.entry(*into).or_default().push((self.path.into(), function.variable(*object).span.start));
+                }
+                Op::Call(call) => self.call(function, call, *span, &mut made),
+                _ => {}
+            }
+        }
+        for copy in &text.copies {
+            let listed = self.copy(function, copy.span, copy.is_direct);
+            listed.classes.insert(copy.class.clone());
+            listed.targets.extend(made.get(&copy.to).into_iter().flatten().cloned());
+        }
+        // A variable of another type than its source copies the parts, as in a loop over a map.
+        for (site, own) in function.sites.iter().zip(&text.sites) {
+            let target = (self.path.to_owned(), site.span.start);
+            let is_made = |copy: &sysm_cpp::CopyText| made.get(&copy.to).is_some_and(|made| made.contains(&target));
+            let source = own.reference.as_ref().filter(|_| !own.is_hidden).and_then(|reference| reference.source);
+            if let Some(source) = source.filter(|_| !text.copies.iter().any(is_made)) {
+                self.copy(function, source, false).targets.insert(target);
+            }
+        }
+    }
+
+    fn call(&mut self, function: &Function, call: &Call, span: Span, made: &mut FxHashMap<Pointer, Vec<Position>>) {
+        let (program, homes) = (&self.linked.program, self.homes);
+        let Some(callee) = program.callee(call.callee).filter(|it| !matches!(it.target, Target::Registered(_))) else {
+            return;
+        };
+        let bodies = callee.symbol().map_or(&[][..], |symbol| program.bodies(symbol));
+        let bodies = Vec::from_iter(bodies.iter().filter_map(|id| Some((*homes.get(id)?, program.function(*id)))));
+        for (slot, argument) in call.given().filter(|(_, argument)| argument.passing == Passing::Given) {
+            let parameter = |&(path, body): &(&Path, &Function)| {
+                (usize::from(slot) < body.slots)
+                    .then(|| (path.into(), body.variable(Object::of_slot(slot.into())[0]).span.start))
+            };
+            let parameters = bodies.iter().filter_map(parameter);
+            if call.is_spelled {
+                made.entry(argument.at).or_default().extend(parameters);
+            } else if !bodies.is_empty() {
+                // A library calls this back, and copies the argument on the way.
+                self.copy(function, span, false).targets.extend(parameters);
+            }
+        }
+        self.listed.calls.insert(Called {
+            statement: statement_around(function, span),
+            name: callee.name.rsplit("::").next().and_then(|name| name.split('<').next()).unwrap_or_default().into(),
+            bodies: bodies.iter().map(|&(path, body)| (path.into(), body.span.start)).collect(),
+        });
+    }
+
+    fn copy(&mut self, function: &Function, span: Span, is_direct: bool) -> &mut Copy {
+        self.copies.entry((span, is_direct)).or_insert_with(|| Copy {
+            span,
+            statement: statement_around(function, span),
+            body: function.span,
+            classes: BTreeSet::new(),
+            is_direct,
+            targets: BTreeSet::new(),
+        })
+    }
+}
+
+fn statement_around(function: &Function, span: Span) -> Span {
+    let around = function.statements.iter().map(|&(_, statement)| statement).filter(|statement| statement.covers(span));
+    around.min_by_key(|statement| statement.end - statement.start).unwrap_or(span)
+}

@@ -1,0 +1,152 @@
+//! What a function's name in a stack says of it.
+//!
+//! A name is demangled in full, except that GCC gives only the last part for what has no linkage.
+
+/// What the standard libraries run to make a new value from a copy.
+const MAKERS: &[&str] = &["operator+"];
+
+/// What they run to carry elements to a larger buffer, which copies those that have no safe move.
+const GROWERS: &[&str] = &[
+    "reserve",
+    "__uninitialized_move_a",
+    "__uninitialized_move_if_noexcept_a",
+    "__uninitialized_allocator_move_if_noexcept",
+    "__uninitialized_allocator_relocate",
+    "__swap_out_circular_buffer",
+];
+
+pub(super) const STRING: &str = "basic_string";
+pub(super) const ASSIGNMENT: &str = "operator=";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Name {
+    /// The class or namespace around it.
+    pub scope: String,
+    /// The last part, without template arguments.
+    pub last: String,
+    /// `None` if the name has no signature.
+    pub parameters: Option<String>,
+}
+
+impl Name {
+    pub fn parse(demangled: &str) -> Name {
+        let plain = without_decoration(demangled);
+        let (path, parameters) = match parameter_list(&plain) {
+            Some((open, close)) => (&plain[..open], Some(plain[open + 1..close].to_owned())),
+            None => (&*plain, None),
+        };
+        let mut parts = path.rsplit("::").map(last_word);
+        Name {
+            last: parts.next().unwrap_or_default().into(),
+            scope: parts.next().unwrap_or_default().into(),
+            parameters,
+        }
+    }
+
+    pub fn is_constructor_or_assignment(&self) -> bool {
+        self.last == self.scope || self.last == ASSIGNMENT
+    }
+
+    /// Whether it copies an object of the class `scope`. `caller` is the frame around it.
+    pub fn copies(&self, caller: Option<&Name>) -> bool {
+        let Some(parameters) = &self.parameters else { return false };
+        let source = parameters.strip_suffix(" const&").filter(|source| !source.contains(','));
+        let takes_own_class = source.is_some_and(|source| source.rsplit("::").next() == Some(&self.scope));
+        match (&*self.scope, &*self.last) {
+            // A string's copy operations end by jumping to these, and so leave no frame of their own.
+            (STRING, "_M_assign" | "__init_copy_ctor_external") => true,
+            (STRING, "_M_construct") => {
+                parameters.starts_with("char*, char*") && caller.is_none_or(|caller| caller.scope != STRING)
+            }
+            _ => self.is_constructor_or_assignment() && takes_own_class,
+        }
+    }
+
+    /// For a library's function: whether the copies within it only serve to make a value or to grow a container.
+    pub fn hides_copies(&self) -> bool {
+        MAKERS.contains(&&*self.last) || GROWERS.contains(&&*self.last)
+    }
+}
+
+/// Drops a result type, which stands before the name.
+fn last_word(part: &str) -> &str {
+    part.rsplit(' ').next().unwrap_or_default()
+}
+
+/// Leaves out template arguments, ABI tags, lambdas' descriptions and the mark of an unnamed namespace.
+fn without_decoration(demangled: &str) -> String {
+    let (mut plain, mut depth) = (String::new(), 0_usize);
+    for character in demangled.replace("(anonymous namespace)::", "").chars() {
+        let is_operator = depth == 0 && plain.trim_end_matches(['<', '>', '=', '-', '[']).ends_with("operator");
+        match character {
+            '<' | '>' | '[' | ']' if is_operator && !(character == '<' && plain.ends_with(['=', '>'])) => {
+                plain.push(character)
+            }
+            '<' | '[' | '{' => depth += 1,
+            '>' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ if depth == 0 => plain.push(character),
+            _ => {}
+        }
+    }
+    plain
+}
+
+/// The offsets of the parentheses around the parameters.
+fn parameter_list(plain: &str) -> Option<(usize, usize)> {
+    let close = plain.rfind(')').filter(|&close| !plain[close..].contains("::"))?;
+    let mut depth = 0;
+    let open = plain[..=close].rfind(|character| {
+        depth += i32::from(character == ')') - i32::from(character == '(');
+        depth == 0
+    })?;
+    (!plain[..open].ends_with("operator")).then_some((open, close))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_is_told_from_its_signature() {
+        let string = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+        for (name, class) in [
+            (format!("{string}::basic_string({string} const&)"), Some("basic_string")),
+            (format!("{string}::basic_string({string}&&)"), None),
+            (format!("{string}::basic_string({string} const&, unsigned long, unsigned long)"), None),
+            (
+                format!("void {string}::_M_construct<char*>(char*, char*, std::forward_iterator_tag)"),
+                Some("basic_string"),
+            ),
+            (
+                format!(
+                    "void {string}::_M_construct<char const*>(char const*, char const*, std::forward_iterator_tag)"
+                ),
+                None,
+            ),
+            ("std::__1::vector<int>::operator=[abi:ne190107](std::__1::vector<int> const&)".into(), Some("vector")),
+            ("(anonymous namespace)::Row::Row((anonymous namespace)::Row const&) [clone .isra.0]".into(), Some("Row")),
+            ("f(int)::Größe::Größe(f(int)::Größe const&)".into(), Some("Größe")),
+            ("Row::Row(Column const&)".into(), None),
+            ("Row::operator==(Row const&) const".into(), None),
+            ("Row::operator<(Row const&) const".into(), None),
+            ("Row".into(), None),
+            (")(<".into(), None),
+        ] {
+            let parsed = Name::parse(&name);
+            assert_eq!(parsed.copies(None).then_some(&*parsed.scope), class, "{name}");
+        }
+    }
+
+    #[test]
+    fn the_last_part_has_no_result_or_arguments() {
+        for (name, last) in [
+            ("std::string std::operator+<char>(std::string const&, char const*)", "operator+"),
+            ("push_back<Row>", "push_back"),
+            ("operator()", "operator()"),
+            ("main::{lambda(int)#1}::operator()(int) const", "operator()"),
+            ("std::map<int, int>::operator[](int const&)", "operator[]"),
+        ] {
+            assert_eq!(Name::parse(name).last, last);
+        }
+    }
+}
