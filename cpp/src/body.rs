@@ -46,6 +46,8 @@ pub struct CopyText {
     pub class: String,
     /// The function itself runs the class's copy, and doesn't leave that to a library's function.
     pub is_direct: bool,
+    /// It is a capture or in a braced list. GCC gives some of those the last line of their function.
+    pub is_part: bool,
     pub to: Pointer,
 }
 

@@ -1,6 +1,7 @@
 // Each mark gives a line's allocations that are copies, and the least flag that removes them.
 #include <algorithm>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -117,6 +118,29 @@ APART void members(const std::string& base) {
         catalogue.add(std::string(80, 'e'));
     }
 }
+
+struct Label { explicit Label(int) : text(40, 'l') {}
+    std::string text;
+};
+
+APART void captured() {
+    std::string kept(40, 'k');
+    std::function<size_t()> size = [kept] { return kept.size() + kept[0]; };  // copies 1 infer
+    total += size();
+}
+
+APART void converted() {
+    Label first(1);
+    Label second = first;  // copies 1 infer
+    second.text[0] = 'x';
+    use(second.text);
+    std::map<int, std::string> table;
+    table[1].assign(40, 'a');
+    table[2].assign(40, 'b');
+    for (const std::pair<int, std::string>& entry : table) {  // copies 2 --refs
+        use(entry.second);
+    }
+}
 }  // namespace
 
 int main() {
@@ -129,5 +153,7 @@ int main() {
     wrapped();
     comparators();
     members(base);
+    captured();
+    converted();
     std::printf("total %zu\n", total);
 }

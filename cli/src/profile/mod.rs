@@ -6,6 +6,7 @@ mod system_m;
 
 use std::path::{Path, PathBuf};
 
+use sysm_driver::cpp::profile::Cost;
 use thousands::Separable;
 
 use crate::cpp::{CppArgs, is_cpp};
@@ -61,14 +62,14 @@ impl Args {
     }
 
     /// Why the page must not go where `--html` says.
-    fn check_page(&self) -> Result<(), Reason> {
+    fn check_page(&self, program: Option<&PathBuf>) -> Result<(), Reason> {
         let Some(out) = &self.html else { return Ok(()) };
         if input::is_stdin(out) {
             return Err("--html needs a file's name, since the profile goes to standard output".into());
         }
         let is_out =
             |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
-        if self.paths.all().iter().chain(&self.recording).any(is_out) || (is_cpp(out) && out.exists()) {
+        if self.paths.all().iter().chain(&self.recording).chain(program).any(is_out) || (is_cpp(out) && out.exists()) {
             return Err(format!("{}: --html would overwrite the program", out.display()));
         }
         Ok(())
@@ -85,7 +86,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
-    let outcome = args.check_page().and_then(|()| match args.paths.all() {
+    let outcome = args.check_page(None).and_then(|()| match args.paths.all() {
         _ if args.anchor().is_some() => cpp::run(args, settings),
         [file] if !is_cpp(file) && !file.is_dir() => Ok(system_m::run(args, file)),
         _ => Err("name one System M program, or for C++ say what to measure with --run or --recording".into()),
@@ -94,8 +95,13 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 }
 
 /// `1,234,567`.
-pub(crate) fn grouped(number: impl Into<u128>) -> String {
+fn grouped(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
+}
+
+/// `1 allocation`, `1,234 allocations`.
+pub(crate) fn allocations(cost: Cost) -> String {
+    format!("{} allocation{}", grouped(cost.allocations), if cost.allocations == 1 { "" } else { "s" })
 }
 
 /// `part` as a share of `whole`, which is never rounded to nothing or to everything.

@@ -8,6 +8,8 @@ use crate::console::{printable, printable_lines};
 /// Has the browser refuse every script and request, should one ever slip in.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
+const LINES_UNFOLDED: usize = 6;
+
 /// So many bytes of a line are shown on each side of a site.
 const CONTEXT: u32 = 160;
 
@@ -41,6 +43,7 @@ pub(super) struct DearLine<'p> {
 impl Page<'_> {
     pub fn render(self) -> String {
         let name = printable(self.name);
+        let (first, rest) = self.lines.split_at(self.lines.len().min(LINES_UNFOLDED));
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -59,7 +62,13 @@ impl Page<'_> {
                     @for caveat in self.caveats { p.caveat { (with_code(caveat)) } }
                     @if !self.lines.is_empty() {
                         h2 { "The dearest copies" }
-                        ol #sites { @for line in &self.lines { (line.render()) } }
+                        ol.sites #sites { @for line in first { (line.render()) } }
+                    }
+                    @if !rest.is_empty() {
+                        details {
+                            summary { (rest.len()) " more" }
+                            ol.sites { @for line in rest { (line.render()) } }
+                        }
                     }
                     @if let Some(more) = &self.more { p.aside { (with_code(more)) } }
                     (self.details)

@@ -13,7 +13,7 @@ use crate::cpp::is_cpp;
 use crate::input;
 use crate::outcome::Reason;
 use crate::paths::Paths;
-use crate::profile::grouped;
+use crate::profile::allocations;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]
@@ -83,10 +83,7 @@ impl Costs {
     pub(super) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) {
         findings.retain_mut(|finding| {
             let saving = self.saving(path, source, finding);
-            if let Some(Cost { allocations, .. }) = saving {
-                let plural = if allocations == 1 { "" } else { "s" };
-                finding.message += &format!("; saves {} allocation{plural}", grouped(allocations));
-            }
+            finding.message.extend(saving.map(|saving| format!("; saves {}", allocations(saving))));
             saving.is_some() || !self.drops_others || !is_edit(finding)
         });
     }

@@ -199,6 +199,7 @@ fn what_cannot_be_measured_is_named() {
     refuses(profile(&sandbox, "./app", ""), "failed (exit status: 127) before anything was recorded");
     build(&sandbox, "g++", "a.cpp");
     refuses(profile(&sandbox, "./app", ""), "has no debug information; build it with -g");
+    refuses(profile(&sandbox, "./app", "--html app"), "would overwrite");
     refuses(sandbox.command("sysm", "profile . --run ./app").env("PATH", "").output().unwrap().into(), "install it");
     build(&sandbox, "g++", "-g -static a.cpp");
     refuses(profile(&sandbox, "./app", ""), "linked dynamically");
@@ -232,10 +233,10 @@ fn infer_ranks_its_edits_by_a_profile_and_can_leave_out_the_cold_ones() {
 
 #[test]
 fn a_saved_profile_of_the_first_format_is_read() {
-    let sandbox = Sandbox::with(&SAMPLE);
-    sandbox.write("costs.json", include_str!("../../../tests/cpp-profile/version-1.json"));
-    let ran = sandbox.sysm("infer . --profile costs.json --top 1 --output-format concise -- -std=c++17");
-    assert!(ran.stdout.starts_with("copies.cpp:38:") && ran.stdout.ends_with("saves 30 allocations\n"), "{ran:?}");
+    let sandbox =
+        Sandbox::with(&[("a.cpp", SMALL), ("costs.json", include_str!("../../../tests/cpp-profile/version-1.json"))]);
+    let ran = sandbox.sysm("infer . --profile costs.json --top 1 --output-format concise");
+    assert!(ran.stdout.starts_with("a.cpp:10:") && ran.stdout.ends_with("saves 30 allocations\n"), "{ran:?}");
     sandbox.write("costs.json", r#"{"version": 2}"#);
     assert!(sandbox.sysm("infer . --profile costs.json").stderr.contains("needs a newer sysm"));
 }

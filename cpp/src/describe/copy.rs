@@ -111,8 +111,15 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn note_copy(&mut self, span: Span, ty: Type<'u>, to: Pointer, is_direct: bool) {
         let ty = ty.plain();
         if let Some(class) = ty.declaration().filter(|_| self.is_wanted && ty.is_class() && !ty.is_plain_data()) {
-            self.body.copies.push(CopyText { span, class: class.name(), is_direct, to });
+            self.body.copies.push(CopyText { span, class: class.name(), is_direct, is_part: false, to });
         }
+    }
+
+    /// Says that the copies that `describe` lists make parts of a closure or of a braced list.
+    pub(super) fn as_parts(&mut self, describe: impl FnOnce(&mut Self)) {
+        let first = self.body.copies.len();
+        describe(self);
+        self.body.copies[first..].iter_mut().for_each(|copy| copy.is_part = true);
     }
 
     /// An rvalue is copied.

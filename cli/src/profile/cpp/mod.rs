@@ -31,6 +31,7 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
         (None, file) => (record::open(file.as_deref().ok_or("there is nothing to measure")?)?, None),
     };
     let program = recording.program();
+    args.check_page(Some(&program.into()))?;
     if recording.lacks_debug_information() && !recording.has_lines_in(&paths) {
         return Err(format!(
             "{program} has no debug information; build it with -g. If it is a shell or a wrapper, run the program itself"
@@ -46,6 +47,7 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let damage = recording.damage.as_ref().map(|why| format!("The recording ends early ({why})."));
     let outcome = if ending.is_some() || damage.is_some() { Outcome::Finding } else { Outcome::Done };
     let stale = newer_than(Path::new(program), &files)
+        .filter(|_| measurement.within.allocations > 0)
         .map(|name| format!("{name} has changed since the program was built, so its lines may not match."));
     let caveats = Vec::from_iter([ending, damage, stale].into_iter().flatten());
     let report = Report { program, measurement: &measurement, files: &files, caveats: &caveats };

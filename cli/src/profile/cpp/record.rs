@@ -5,9 +5,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -22,6 +23,9 @@ use crate::outcome::{Reason, describe_io};
 
 const MISSING: &str =
     "heaptrack isn't on the PATH; install it (on Debian, `apt install heaptrack`), or give --recording";
+
+const NOTHING_RECORDED: &str = "nothing was recorded; the command must begin with the program, which must be linked \
+                                dynamically, and must neither call `_exit` nor close files that it didn't open";
 
 const POLL: Duration = Duration::from_millis(20);
 
@@ -46,23 +50,25 @@ pub(super) fn run(command: &str) -> Result<(Recording, Option<String>), Reason> 
     let (library, interpreter) = find_heaptrack()?;
     let failed = |error: io::Error| format!("can't run the command: {}", describe_io(&error));
     let interruption = Interruption::catch().map_err(failed)?;
-    // Only the first program gets the variables. Its stacks go down descriptor 9, and its output to standard error.
-    let script = format!(
-        "exec 9>&1 1>&2; LD_PRELOAD=\"$1${{LD_PRELOAD:+:$LD_PRELOAD}}\" DUMP_HEAPTRACK_OUTPUT=/dev/fd/9 {command}"
-    );
+    // The library opens the pipe by its name, so that the programs that this one starts don't hold it open.
+    let (raw, inlet) = io::pipe().map_err(failed)?;
+    let pipe = format!("/proc/{}/fd/{}", process::id(), inlet.as_raw_fd());
+    // Only the first program of the command gets the variables.
+    let script = format!("LD_PRELOAD=\"$1${{LD_PRELOAD:+:$LD_PRELOAD}}\" DUMP_HEAPTRACK_OUTPUT={pipe} {command}");
     let mut program = Command::new("/bin/sh")
         .args(["-c", &script, "sh"])
         .arg(library)
-        .stdout(Stdio::piped())
+        .stdout(io::stderr())
         .spawn()
         .map_err(failed)?;
     let mut interpreter = Command::new(interpreter);
-    interpreter.stdin(program.stdout.take().expect("it is piped")).stdout(Stdio::piped()).stderr(Stdio::null());
+    interpreter.stdin(raw).stdout(Stdio::piped()).stderr(Stdio::null());
     // In a group of its own, it outlasts an interruption.
     let mut interpreter = interpreter.process_group(0).spawn().map_err(failed)?;
     let stacks = BufReader::new(interpreter.stdout.take().expect("it is piped"));
     let reader = thread::spawn(move || Recording::read(stacks));
     let status = interruption.wait_for(&mut program).map_err(failed)?;
+    drop(inlet);
     let was_interrupted = interruption.release();
     let recording = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     interpreter.wait().map_err(failed)?;
@@ -76,9 +82,7 @@ pub(super) fn run(command: &str) -> Result<(Recording, Option<String>), Reason> 
             Ok((recording, ending.map(|how| format!("The command {how}. This is what was recorded until then."))))
         }
         (Err(_), Some(how)) => Err(format!("the command {how} before anything was recorded")),
-        (Err(_), None) => {
-            Err("nothing was recorded; the command must begin with the program, linked dynamically".into())
-        }
+        (Err(_), None) => Err(NOTHING_RECORDED.into()),
     }
 }
 

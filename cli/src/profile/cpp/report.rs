@@ -7,7 +7,7 @@ use sysm_driver::cpp::profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFil
 
 use crate::console::{Palette, printable};
 use crate::profile::page::{DearLine, Page, excerpt};
-use crate::profile::{dearest, grouped, percent};
+use crate::profile::{allocations, dearest, grouped, percent};
 
 pub(super) struct Report<'r> {
     pub program: &'r str,
@@ -47,11 +47,11 @@ impl Report<'_> {
     fn lead(&self) -> Vec<String> {
         let Measurement { total, elsewhere, .. } = *self.measurement;
         let shares = |part: Cost| (percent(part.allocations, total.allocations), percent(part.bytes, total.bytes));
-        let (copies, all) = (shares(self.measurement.copies()), grouped(total.allocations));
+        let (copies, all) = (shares(self.measurement.copies()), allocations(total));
         let savings = Mode::ALL.map(|mode| (mode, self.measurement.saving(mode)));
         let best = savings.iter().map(|&(_, saving)| saving).max().unwrap_or_default();
         let mut sentences = vec![
-            format!("Copies are {} of this run's {all} allocations, and sysm can remove {}.", copies.0, shares(best).0),
+            format!("Copies are {} of this run's {all}, and sysm can remove {}.", copies.0, shares(best).0),
             format!(
                 "They are {} of its {}, and sysm can remove {}.",
                 copies.1,
@@ -73,11 +73,8 @@ impl Report<'_> {
     }
 
     fn cost(&self, cost: Cost) -> String {
-        let (noun, share) = (
-            if cost.allocations == 1 { "allocation" } else { "allocations" },
-            percent(cost.allocations, self.measurement.total.allocations),
-        );
-        format!("{} {noun} ({share}), {}", grouped(cost.allocations), BinaryBytes(cost.bytes))
+        let share = percent(cost.allocations, self.measurement.total.allocations);
+        format!("{} ({share}), {}", allocations(cost), BinaryBytes(cost.bytes))
     }
 
     fn dear_line(&self, site: &CostlyCopy) -> DearLine<'_> {

@@ -11,8 +11,10 @@ use crate::outcome::Reason;
 use crate::profile::page::{DearLine, Page, with_code};
 use crate::profile::{dearest, grouped, percent};
 
-const TERMS: [(&str, &str); 4] = [
-    ("Cell:", "one integer, Boolean, string, list, record or function. A list's elements are cells of their own."),
+const CELL: &str =
+    "A cell is one integer, Boolean, string, list, record or function. Each element and field is another.";
+
+const TERMS: [(&str, &str); 3] = [
     ("Peak cells:", "the most that are alive at once."),
     ("Memory load:", "each value's cells times how long it lives, summed. Time is counted in cells allocated."),
     (
@@ -73,6 +75,7 @@ fn lead(runs: &[Run]) -> Vec<String> {
             _ => format!("This run copies {} cells, and sysm can remove none of that.", grouped(written)),
         });
     }
+    sentences.push(CELL.into());
     sentences
 }
 

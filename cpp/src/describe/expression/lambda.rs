@@ -104,7 +104,7 @@ impl<'u> Describer<'_, 'u> {
             site.filter(|_| !may_tell_const).and_then(|site| self.consider_capture(variable, from, site, lambda));
         self.store(parts, copy, span);
         let to = self.union([parts].into_iter().chain(copy), span);
-        self.note_copy(capture.listed.unwrap_or(span), ty, to, true);
+        self.as_parts(|this| this.note_copy(capture.listed.unwrap_or(span), ty, to, true));
         self.push(Op::Copy { from, to, site, has_pointers: self.context.types.holds_pointers(ty) }, span);
         None
     }

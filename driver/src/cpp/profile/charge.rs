@@ -15,7 +15,8 @@ use super::name::{ASSIGNMENT, Name};
 use super::recording::Frame;
 use super::{Cost, Measurement, ProfiledFile, Recording, paths};
 
-const SHARED: &str = "this statement has several such copies, which can't be told apart, so each has an equal share";
+const SHARED: &str =
+    "several such copies have one line in the debug information and can't be told apart, so each has an equal share";
 const MIXED: &str = "this statement may also make a new value, which can't be told apart from the copy";
 
 /// A file's index and a line.
@@ -27,8 +28,8 @@ pub(super) type CopyId = (usize, usize);
 /// What some allocations are charged to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
-    /// One of these copies in the text.
-    Written(Vec<CopyId>),
+    /// One of these copies in the text. The `misplaced` only count if they weren't seen on their own lines.
+    Written { misplaced: Vec<CopyId>, copies: Vec<CopyId> },
     /// A copy that the line doesn't spell, within this function.
     Unwritten(Line, String),
 }
@@ -84,24 +85,27 @@ pub fn measure(recording: &Recording, files: &[ProfiledFile]) -> Measurement {
             Cause::Unwritten((file, line), within) => {
                 measurement.sites.push(fixer.unwritten(file, line, &within, charge))
             }
-            Cause::Written(copies) => share_out(charge, &copies, &mut written),
+            // Those with none misplaced come first.
+            Cause::Written { misplaced, mut copies } => {
+                copies.extend(misplaced.iter().filter(|copy| !written.contains_key(copy)));
+                share_out(charge, if copies.is_empty() { &misplaced } else { &copies }, &mut written);
+            }
         }
     }
     measurement.sites.extend(written.into_iter().map(|(copy, charge)| fixer.written(copy, charge)));
-    measurement.sites.retain(|site| site.cost.allocations > 0);
     measurement.sites.sort_by_key(|site| (std::cmp::Reverse(site.cost), site.file, site.span));
     measurement
 }
 
 fn share_out(charge: Charge, copies: &[CopyId], written: &mut BTreeMap<CopyId, Charge>) {
-    let count = copies.len() as u64;
-    for (&copy, index) in copies.iter().zip(0..) {
+    let count = (copies.len() as u64).min(charge.cost.allocations);
+    for (&copy, index) in copies.iter().zip(0..count) {
         let part = |whole: u64| whole / count + u64::from(index < whole % count);
         let share = |cost: Cost| Cost { allocations: part(cost.allocations), bytes: part(cost.bytes) };
         let own = written.entry(copy).or_default();
         own.cost += share(charge.cost);
         own.shifted += share(charge.shifted);
-        own.doubt = own.doubt.or(charge.doubt).or((count > 1).then_some(SHARED));
+        own.doubt = own.doubt.or(charge.doubt).or((copies.len() > 1).then_some(SHARED));
     }
 }
 
@@ -110,6 +114,8 @@ fn share_out(charge: Charge, copies: &[CopyId], written: &mut BTreeMap<CopyId, C
 struct OnLine<'c> {
     bodies: Vec<&'c Body>,
     copies: Vec<CopyId>,
+    /// The copies on other lines that GCC may give this one, since it ends their function.
+    misplaced: Vec<CopyId>,
     calls: Vec<&'c Called>,
     gains_a_copy: bool,
 }
@@ -154,7 +160,16 @@ impl<'c> Charger<'c> {
         let Inventory { bodies, copies, calls, gains } = self.files[file].signatures.inventory();
         let text = self.files[file].source().line_span(line);
         let is_here = |span: Span| span.start <= text.end && text.start < span.end;
+        let may_be_misplaced = |copy: &Copy| {
+            copy.is_part
+                && !is_here(copy.statement)
+                && is_here(Span::new(copy.body.end.saturating_sub(1), copy.body.end))
+        };
         OnLine {
+            misplaced: (0..copies.len())
+                .filter(|&copy| may_be_misplaced(&copies[copy]))
+                .map(|copy| (file, copy))
+                .collect(),
             bodies: bodies.iter().filter(|body| is_here(body.span)).collect(),
             copies: (0..copies.len())
                 .filter(|&copy| is_here(copies[copy].statement))
@@ -190,7 +205,9 @@ impl<'c> Charger<'c> {
         let (mut callers, mut entry, mut is_hidden) = (Vec::new(), 0, false);
         for (index, frame) in frames.iter().enumerate() {
             let name = &self.names[frame.function];
-            if let Some(line) = self.ordinary_line(frame) {
+            // An implicit copy has the line of its class, which may also have a written constructor.
+            let is_only_copied = |&line: &Line| self.may_be_copy(line, name) && !self.calls(line, &name.last);
+            if let Some(line) = self.ordinary_line(frame).filter(|_| !callers.last().is_some_and(is_only_copied)) {
                 callers.push(line);
                 (entry, is_hidden) = (index + 1, false);
                 continue;
@@ -213,7 +230,7 @@ impl<'c> Charger<'c> {
         let called = frames.get(entry).filter(|frame| frame.function == 0)?;
         let sighting = Sighting { class: None, entry: &self.names[called.function], is_direct: true, is_guess: true };
         let is_unnamed = frames[entry..].iter().all(|frame| matches!(&*self.names[frame.function].last, "" | "new"));
-        let is_written = matches!(self.cause(*callers.last()?, &sighting).0, Cause::Written(_));
+        let is_written = matches!(self.cause(*callers.last()?, &sighting).0, Cause::Written { .. });
         (is_unnamed && is_written).then_some((callers, sighting))
     }
 
@@ -226,7 +243,12 @@ impl<'c> Charger<'c> {
     /// Whether a function with no signature has the name of a copy operation that `line` runs.
     fn may_be_copy(&self, line: Line, name: &Name) -> bool {
         let runs_it = |copy: &Copy| copy.classes.contains(&name.last) || (name.last == ASSIGNMENT && copy.is_direct);
-        name.parameters.is_none() && self.lines[&line].copies.iter().any(|&copy| runs_it(self.copy(copy)))
+        let OnLine { copies, misplaced, .. } = &self.lines[&line];
+        name.parameters.is_none() && copies.iter().chain(misplaced).any(|&copy| runs_it(self.copy(copy)))
+    }
+
+    fn calls(&self, line: Line, name: &str) -> bool {
+        self.lines[&line].calls.iter().any(|call| call.name == name)
     }
 
     /// Whether `line` calls something else that would leave the same frames.
@@ -250,17 +272,21 @@ impl<'c> Charger<'c> {
         let in_callee = || {
             let bodies = on_line.calls.iter().flat_map(|call| &call.bodies);
             let copies = bodies.filter_map(|(path, start)| self.final_copies.get(&(path, *start))).flatten();
-            let is_called_here = on_line.calls.iter().any(|call| call.name == sighting.entry.last);
+            let is_called_here = self.calls(line, &sighting.entry.last);
             let fits = |copy: &Copy| !is_called_here && (is_class(copy) || sighting.class.is_none());
             Some((fitting(&Vec::from_iter(BTreeSet::from_iter(copies.copied())), &fits)?, true))
         };
-        let found = here(&|copy| is_class(copy) && copy.is_direct == sighting.is_direct)
+        let fits_exactly = |copy: &Copy| is_class(copy) && copy.is_direct == sighting.is_direct;
+        if let Some(misplaced) = fitting(&on_line.misplaced, &fits_exactly) {
+            return (Cause::Written { misplaced, copies: here(&fits_exactly).unwrap_or_default().0 }, false);
+        }
+        let found = here(&fits_exactly)
             .or_else(|| here(&|copy| is_class(copy) && !copy.is_direct))
             .or_else(|| here(&|copy| copy.is_direct == sighting.is_direct && !is_class(copy)))
             .or_else(in_callee)
             .or_else(|| here(&|copy| copy.classes.is_empty()));
         match found {
-            Some((copies, is_in_callee)) => (Cause::Written(copies), is_in_callee),
+            Some((copies, is_in_callee)) => (Cause::Written { misplaced: Vec::new(), copies }, is_in_callee),
             None if sighting.is_direct => (Cause::Unwritten(line, String::new()), false),
             None => (Cause::Unwritten(line, sighting.entry.last.clone()), false),
         }

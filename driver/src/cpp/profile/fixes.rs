@@ -58,7 +58,17 @@ impl<'f> Fixer<'f> {
             });
         }
         let advice = advice.unwrap_or_else(|| self.why_it_stays(file, copy));
-        CostlyCopy { file, span: copy.span, cost: charge.cost, doubt: charge.doubt, fixes, advice }
+        // The source of a loop's variable has no text but the colon.
+        let is_element = self.files[file].source().slice(copy.span) == ":";
+        let variable = self.sites(file, copy, Mode::Signatures).find(|(_, site)| is_element && site.is_variable());
+        CostlyCopy {
+            file,
+            span: variable.map_or(copy.span, |(_, site)| site.span),
+            cost: charge.cost,
+            doubt: charge.doubt,
+            fixes,
+            advice,
+        }
     }
 
     /// The sites whose edits would each remove `copy`: its source, what it makes, or its function's signature.

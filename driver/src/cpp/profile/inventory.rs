@@ -39,8 +39,9 @@ pub(super) struct Copy {
     pub body: Span,
     /// One for each instantiation; none where the text doesn't show what is copied.
     pub classes: BTreeSet<String>,
-    /// As for [`sysm_cpp::CopyText`].
+    /// These two are as for [`sysm_cpp::CopyText`].
     pub is_direct: bool,
+    pub is_part: bool,
     /// The names of the variable or the parameters that it makes.
     pub targets: BTreeSet<Position>,
 }
@@ -101,15 +102,22 @@ impl Lister<'_, '_> {
         for copy in &text.copies {
             let listed = self.copy(function, copy.span, copy.is_direct);
             listed.classes.insert(copy.class.clone());
+            listed.is_part |= copy.is_part;
             listed.targets.extend(made.get(&copy.to).into_iter().flatten().cloned());
         }
-        // A variable of another type than its source copies the parts, as in a loop over a map.
-        for (site, own) in function.sites.iter().zip(&text.sites) {
+        // A variable of another type than its source is made by a conversion, as in a loop over a map.
+        let is_parameter =
+            |name: Span| (1..function.slots).any(|slot| function.variable(Object::of_slot(slot)[0]).span == name);
+        for (site, own) in
+            function.sites.iter().zip(&text.sites).filter(|(site, own)| !own.is_hidden && !is_parameter(site.span))
+        {
+            let Some(reference) = own.reference.as_ref().filter(|reference| !reference.is_capture) else { continue };
             let target = (self.path.to_owned(), site.span.start);
-            let is_made = |copy: &sysm_cpp::CopyText| made.get(&copy.to).is_some_and(|made| made.contains(&target));
-            let source = own.reference.as_ref().filter(|_| !own.is_hidden).and_then(|reference| reference.source);
-            if let Some(source) = source.filter(|_| !text.copies.iter().any(is_made)) {
-                self.copy(function, source, false).targets.insert(target);
+            if !text.copies.iter().any(|copy| made.get(&copy.to).is_some_and(|made| made.contains(&target))) {
+                let source = reference.source.unwrap_or_else(|| up_to_next_statement(function, site.span));
+                let inner = text.copies.iter().rfind(|copy| source.covers(copy.span));
+                let (span, is_direct) = inner.map_or((source, false), |copy| (copy.span, copy.is_direct));
+                self.copy(function, span, is_direct).targets.insert(target);
             }
         }
     }
@@ -148,6 +156,7 @@ impl Lister<'_, '_> {
             body: function.span,
             classes: BTreeSet::new(),
             is_direct,
+            is_part: false,
             targets: BTreeSet::new(),
         })
     }
@@ -156,4 +165,10 @@ impl Lister<'_, '_> {
 fn statement_around(function: &Function, span: Span) -> Span {
     let around = function.statements.iter().map(|&(_, statement)| statement).filter(|statement| statement.covers(span));
     around.min_by_key(|statement| statement.end - statement.start).unwrap_or(span)
+}
+
+/// For a loop's variable, this reaches to the range.
+fn up_to_next_statement(function: &Function, name: Span) -> Span {
+    let starts = function.statements.iter().map(|(_, statement)| statement.start);
+    Span::new(name.start, starts.filter(|&start| start >= name.end).min().unwrap_or(name.end))
 }

@@ -50,7 +50,9 @@ impl Name {
     /// Whether it copies an object of the class `scope`. `caller` is the frame around it.
     pub fn copies(&self, caller: Option<&Name>) -> bool {
         let Some(parameters) = &self.parameters else { return false };
-        let source = parameters.strip_suffix(" const&").filter(|source| !source.contains(','));
+        let (first, rest) = parameters.split_once(", ").unwrap_or((parameters, ""));
+        let takes_no_more = rest.is_empty() || rest.ends_with("::allocator const&") && !rest.contains(',');
+        let source = first.strip_suffix(" const&").filter(|_| takes_no_more);
         let takes_own_class = source.is_some_and(|source| source.rsplit("::").next() == Some(&self.scope));
         match (&*self.scope, &*self.last) {
             // A string's copy operations end by jumping to these, and so leave no frame of their own.
@@ -111,6 +113,7 @@ mod tests {
         let string = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
         for (name, class) in [
             (format!("{string}::basic_string({string} const&)"), Some("basic_string")),
+            (format!("{string}::basic_string({string} const&, std::allocator<char> const&)"), Some("basic_string")),
             (format!("{string}::basic_string({string}&&)"), None),
             (format!("{string}::basic_string({string} const&, unsigned long, unsigned long)"), None),
             (

@@ -38,6 +38,7 @@ pub struct Recording {
     pub damage: Option<String>,
     pub(super) strings: Vec<String>,
     format: Option<u64>,
+    has_footer: bool,
     addresses: Vec<Address>,
     stacks: Vec<Stack>,
     /// Each size with each stack that asked for it.
@@ -48,12 +49,21 @@ impl Recording {
     /// Reads as far as the data is whole.
     pub fn read(mut data: impl BufRead) -> Result<Recording, String> {
         let (strings, addresses, stacks) = (vec![String::new()], vec![Address::default()], vec![Stack::default()]);
-        let mut recording = Recording { damage: None, strings, format: None, addresses, stacks, requests: Vec::new() };
+        let mut recording = Recording {
+            damage: None,
+            strings,
+            format: None,
+            has_footer: false,
+            addresses,
+            stacks,
+            requests: Vec::new(),
+        };
         let mut line = Vec::new();
         for number in 1_u64.. {
             line.clear();
             recording.damage = match data.read_until(b'\n', &mut line) {
-                Ok(0) => break,
+                Ok(0) if recording.has_footer => break,
+                Ok(0) => Some("its last lines are missing".into()),
                 Ok(_) => recording.add(&line).is_none().then(|| format!("line {number} is damaged")),
                 Err(error) => Some(error.to_string()),
             };
@@ -62,7 +72,10 @@ impl Recording {
             }
         }
         match recording.format {
-            None => Err("it isn't a recording of heaptrack's".into()),
+            None => {
+                Err("it isn't a recording of heaptrack's, or is cut short; a compressed one must end in .zst or .gz"
+                    .into())
+            }
             Some(format) if !(2..=NEWEST_FORMAT).contains(&format) => {
                 Err(format!("sysm can't read heaptrack's format {format}"))
             }
@@ -95,7 +108,7 @@ impl Recording {
                 let text = if format < 3 { rest } else { rest.splitn(2, |&byte| byte == b' ').nth(1)? };
                 self.strings.push(String::from_utf8_lossy(text).into());
             }
-            _ => {}
+            _ => self.has_footer |= line.starts_with(b"# ips:"),
         }
         Some(())
     }
@@ -158,7 +171,7 @@ mod tests {
     use super::*;
 
     const WHOLE: &str =
-        "v 10400 3\nX ./a\ns 2 /a\ns 4 main\ns 6 /a.cpp\ni 10 1 2 3 1f\nt 1 0\na 20 1\n+ 0\n- 0\n+ 0\n\n# end\n";
+        "v 10400 3\nX ./a\ns 2 /a\ns 4 main\ns 6 /a.cpp\ni 10 1 2 3 1f\nt 1 0\na 20 1\n+ 0\n- 0\n+ 0\n\n# ips: 1\n";
 
     #[test]
     fn allocations_are_summed_by_stack() {
@@ -175,6 +188,11 @@ mod tests {
             assert_eq!(recording.damage.as_deref(), Some("line 14 is damaged"));
             assert_eq!(recording.stacks().map(|(_, cost)| cost.allocations).sum::<u64>(), 2);
         }
+    }
+
+    #[test]
+    fn one_that_is_cut_between_lines_says_so() {
+        assert!(Recording::read(WHOLE.split_once('#').unwrap().0.as_bytes()).unwrap().damage.is_some());
     }
 
     #[test]
