@@ -49,5 +49,9 @@ def row(project: Project, settings: Settings) -> list[str]:
         predicted = sum(profile["removable"]["signatures"]["allocations"] for profile in found)
         counts = [before["allocations"], copies, predicted, before["allocations"] - after["allocations"]]
         is_same = before["checksum"] == after["checksum"]
-        tests = measures.verdict(tree, settings, "sysm", inferred=inferred) if is_same else f"{measures.FAIL} (other output)"
+        tests = (
+            measures.verdict(tree, settings, "sysm", inferred=inferred)
+            if is_same
+            else f"{measures.FAIL} (other output)"
+        )
         return [*(f"{count:,}" for count in counts), time_before, time_after, tests]

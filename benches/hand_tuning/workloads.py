@@ -90,7 +90,13 @@ class Workload:
     def run(self, command: Command, **variables: str) -> "subprocess.CompletedProcess[bytes]":
         environment = {"PATH": os.defpath, "TZ": "UTC", "TIMEWARRIORDB": str(self.folder / "timew")} | variables
         return subprocess.run(
-            command, cwd=self.folder, env=environment, input=b"", capture_output=True, timeout=TIMEOUT_SECONDS, check=True
+            command,
+            cwd=self.folder,
+            env=environment,
+            input=b"",
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+            check=True,
         )
 
 
