@@ -2,7 +2,8 @@ import Runner.Reader
 import SystemM.Model.Ilcr
 import SystemM.Model.Machine
 
-/-! Answers each line of standard input, a program and its inputs, with a line of JSON that holds the model's results. -/
+/-! Answers each line of standard input, a program and its inputs, with a line of JSON that holds the model's
+results. -/
 
 namespace Runner
 
@@ -11,7 +12,8 @@ open SystemM
 def quote (text : String) : String :=
   let escape : Char → String
     | '"' => "\\\"" | '\\' => "\\\\" | '\n' => "\\n" | '\r' => "\\r" | '\t' => "\\t" | '\x08' => "\\b" | '\x0c' => "\\f"
-    | c => if c < ' ' then "\\u00" ++ .ofList [Nat.digitChar (c.toNat / 16), Nat.digitChar (c.toNat % 16)] else c.toString
+    | c => if c < ' ' then "\\u00" ++ .ofList [Nat.digitChar (c.toNat / 16), Nat.digitChar (c.toNat % 16)]
+        else c.toString
   "\"" ++ .join (text.toList.map escape) ++ "\""
 
 def bracket (items : List String) : String := "[" ++ ", ".intercalate items ++ "]"
@@ -33,7 +35,8 @@ partial def spell : Value → String
 def report (run : Run) : String :=
   let ending := match run.ending with
     | .ok => "ok" | .hole => "hole" | .error => "error" | .limit => "limit"
-  bracket [bracket (run.trace.map fun (label, value) => quote s!"{label} = {spell value}"), quote ending, toString run.cellsCopied]
+  bracket [bracket (run.trace.map fun (label, value) => quote s!"{label} = {spell value}"), quote ending,
+    toString run.cellsCopied]
 
 def fuel : Nat := 100000
 

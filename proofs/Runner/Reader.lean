@@ -101,7 +101,8 @@ def program : Reader Program := do
   return {
     functions, marked
     bid := fun site => if site ∈ moves then .move else if site ∈ refs then .ref else .copy
-    ask := fun index name => if (index, name) ∈ borrowed then .ref else if (index, name) ∈ forwarded then .fwd else .own }
+    ask := fun index name =>
+      if (index, name) ∈ borrowed then .ref else if (index, name) ∈ forwarded then .fwd else .own }
 
 /-- An input is a literal. -/
 partial def constant : Expr → Option Value

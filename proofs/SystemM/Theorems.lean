@@ -37,7 +37,8 @@ theorem ilcr_fixed_point (safe : p.partitionSafe) : p.ilcr.ilcr = p.ilcr := p.il
 theorem ilcr_no_dearer (safe : p.partitionSafe) (values : ∀ input ∈ inputs, input.intact) (fuel : Nat) :
     (p.ilcr.run inputs fuel).Equivalent (p.run inputs fuel) ∧
     (p.ilcr.run inputs fuel).cellsCopied ≤ (p.run inputs fuel).cellsCopied :=
-  ((p.withMoves_plainer p.moves_subset_candidates).run (p.ilcr.run_ne_hole (ilcr_safe safe) values fuel)).imp_right (· rfl)
+  have noHole := p.ilcr.run_ne_hole (ilcr_safe safe) values fuel
+  ((p.withMoves_plainer p.moves_subset_candidates).run noHole).imp_right (· rfl)
 
 open Samples
 

@@ -55,7 +55,8 @@ def Operator.apply : Operator → List Value → Option Value
   | cell atom fields, operands => some (.cell atom [] (fields.zip operands))
   | list, operands => some (.cell .list operands [])
   | .at, [.cell .list xs _, .cell (.integer (.ofNat i)) _ _] => xs[i]?
-  | range, [.cell (.integer n) _ _] => some (.cell .list ((List.range n.toNat).map fun i : Nat => .ofAtom (.integer i)) [])
+  | range, [.cell (.integer n) _ _] =>
+    some (.cell .list ((List.range n.toNat).map fun i : Nat => .ofAtom (.integer i)) [])
   | append, [.cell .list xs fields, x] => some (.cell .list (xs ++ [x]) fields)
   | concat, [.cell .list xs fields, .cell .list ys _] => some (.cell .list (xs ++ ys) fields)
   | put, [.cell .list xs fields, .cell (.integer (.ofNat i)) _ _, x] =>

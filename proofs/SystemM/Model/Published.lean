@@ -28,7 +28,8 @@ def effect (bid : Site → Bid) : Stmt → Option Effect
     some { supplies := [target], demands := captures.map fun name => { root := .named name } }
   | _ => none
 
-/-- Wherever the statements are cut in two, the first part and the market supply what the second and the market demand. -/
+/-- Wherever the statements are cut in two, the first part and the market supply what the second and the market
+demand. -/
 def partitionSafe (bid : Site → Bid) (supplied demanded : List Place) (statements : List Stmt) : Bool :=
   (statements.mapM (effect bid)).any fun effects =>
     (List.range (effects.length + 1)).all fun cut =>
@@ -48,7 +49,8 @@ def wellFormed (p : Program) : Stmt → Bool
       let captures : List Place := captures.map fun name => ⟨.closure, [name]⟩
       let parameters : List Place := function.parameters.map fun name => { root := .named name }
       match (statements function.body).reverse with
-      | .return (.take _ result) :: body => partitionSafe p.bid (captures ++ parameters) (result :: captures) body.reverse
+      | .return (.take _ result) :: body =>
+        partitionSafe p.bid (captures ++ parameters) (result :: captures) body.reverse
       | _ => false
   | _ => true
 

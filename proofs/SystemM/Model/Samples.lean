@@ -8,7 +8,8 @@ def name (x : String) (path : Path := []) : Place := ⟨.named x, path⟩
 def capture (x : String) : Place := ⟨.closure, [x]⟩
 def integer (n : Int) : Expr := .constant (.integer n)
 def boolean (b : Bool) : Expr := .constant (.boolean b)
-def cell (atom : Atom) (fields : List (String × Expr)) : Expr := .apply (.cell atom (fields.map (·.1))) (fields.map (·.2))
+def cell (atom : Atom) (fields : List (String × Expr)) : Expr :=
+  .apply (.cell atom (fields.map (·.1))) (fields.map (·.2))
 def increment (place : Place) : Stmt := .assign place (.apply (.arithmetic .add) [.read place, integer 1])
 def print (x : String) (path : Path := []) : Stmt := .observe (".".intercalate (x :: path)) (.read (name x path))
 
@@ -43,7 +44,8 @@ def length : Program where
   functions := [
     { body := .block [
         .assign (name "pair") <| cell .unit
-          [("more", boolean true), ("tail", cell .unit [("more", boolean true), ("tail", cell .unit [("more", boolean false)])])],
+          [("more", boolean true),
+            ("tail", cell .unit [("more", boolean true), ("tail", cell .unit [("more", boolean false)])])],
         .assign (name "n") (.callFunction 1 [.take 4 (name "pair")]),
         print "n"] },
     { parameters := ["list"], body := .block [
@@ -83,16 +85,19 @@ def departures : List Program := [
   -- y = move x.a; x?
   departure [.assign (name "y") (move (name "x" ["a"])), print "x"],
   -- r = f(move x); x?
-  departure [.assign (name "f") (cell (.code 1) []), .assign (name "r") (.call (name "f") [move (name "x")]), print "x"],
+  departure [.assign (name "f") (cell (.code 1) []), .assign (name "r") (.call (name "f") [move (name "x")]),
+    print "x"],
   -- f = fn[move x](a) {…}; x?
   departure [.assign (name "f") (cell (.code 1) [("x", move (name "x"))]), print "x"],
   -- f = fn[x](a) { return move x }; r = f(x); f?
   departure (code := .return (move (capture "x")))
-    [.assign (name "f") (cell (.code 1) [("x", copy (name "x"))]), .assign (name "r") (.call (name "f") [copy (name "x")]),
+    [.assign (name "f") (cell (.code 1) [("x", copy (name "x"))]),
+      .assign (name "r") (.call (name "f") [copy (name "x")]),
       print "f"],
   -- f = fn[x](a) { x?; return a }; r = f(move f)
   departure (code := .block [.observe "x" (.read (capture "x")), .return (copy (name "a"))])
-    [.assign (name "f") (cell (.code 1) [("x", copy (name "x"))]), .assign (name "r") (.call (name "f") [move (name "f")])]]
+    [.assign (name "f") (cell (.code 1) [("x", copy (name "x"))]),
+      .assign (name "r") (.call (name "f") [move (name "f")])]]
 
 end Departures
 

@@ -30,7 +30,8 @@ structure State where
   trace : List (String × Value) := []
   cellsCopied : Nat := 0
 
-def State.set (state : State) (x : Variable) (slot : Slot) : State := { state with frame := setEntry x slot state.frame }
+def State.set (state : State) (x : Variable) (slot : Slot) : State :=
+  { state with frame := setEntry x slot state.frame }
 
 /-- A step either gives a result or ends the run. Both keep the state. -/
 abbrev Step := EStateM Ending State

@@ -1,6 +1,7 @@
 import SystemM.Model.Operator
 
-/-! Programs, with their names resolved. Bids and asks stand in tables, so a program shares its text with its variants. -/
+/-! Programs, with their names resolved. Bids and asks stand in tables, so a program shares its text with its
+variants. -/
 
 namespace SystemM
 

@@ -1,13 +1,15 @@
 import SystemM.Model.Value
 
-/-! One value is emptier than another if it is the same but for holes. Wherever it has none, the two can't be told apart. -/
+/-! One value is emptier than another if it is the same but for holes. Wherever it has none, the two can't be
+told apart. -/
 
 namespace SystemM.Value
 
 mutual
 inductive Emptier : Value → Value → Prop
   | hole {full} : Emptier .hole full
-  | cell {atom elements few many} : FieldsEmptier few many → Emptier (.cell atom elements few) (.cell atom elements many)
+  | cell {atom elements few many} :
+      FieldsEmptier few many → Emptier (.cell atom elements few) (.cell atom elements many)
 inductive FieldsEmptier : List (String × Value) → List (String × Value) → Prop
   | nil : FieldsEmptier [] []
   | cons {name value full few many} :
@@ -69,7 +71,8 @@ theorem FieldsEmptier.setEntry (field : String) (emptier : FieldsEmptier few man
     · exact .cons fresh rest
     · exact .cons first (ih rest)
 
-theorem Emptier.get (emptier : Emptier value full) : value.get path = .error .hole ∨ value.get path = full.get path := by
+theorem Emptier.get (emptier : Emptier value full) :
+    value.get path = .error .hole ∨ value.get path = full.get path := by
   induction path generalizing value full with
   | nil =>
     by_cases whole : value.intact
@@ -78,7 +81,8 @@ theorem Emptier.get (emptier : Emptier value full) : value.get path = .error .ho
   | cons field path ih =>
     obtain _ | ⟨fields⟩ := emptier
     · exact .inl rfl
-    rcases fields.getEntry field with ⟨left, right⟩ | ⟨_, _, left, right, part, _⟩ <;> simp only [Value.get, left, right]
+    rcases fields.getEntry field with ⟨left, right⟩ | ⟨_, _, left, right, part, _⟩ <;>
+      simp only [Value.get, left, right]
     · exact .inr trivial
     · exact ih part
 
@@ -91,7 +95,8 @@ theorem Emptier.put (emptier : Emptier value full) (fresh : Emptier new fuller) 
   | cons field path ih =>
     obtain _ | ⟨fields⟩ := emptier
     · exact .inl rfl
-    rcases fields.getEntry field with ⟨left, right⟩ | ⟨_, _, left, right, part, _⟩ <;> simp only [Value.put, left, right]
+    rcases fields.getEntry field with ⟨left, right⟩ | ⟨_, _, left, right, part, _⟩ <;>
+      simp only [Value.put, left, right]
     · split
       · exact .inr (.inr ⟨_, _, rfl, rfl, .cell (fields.setEntry _ fresh)⟩)
       · exact .inr (.inl ⟨rfl, rfl⟩)

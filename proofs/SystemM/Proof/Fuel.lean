@@ -10,7 +10,8 @@ def traceOf {α : Type} : EStateM.Result Ending State α → List (String × Val
 /-- `short` does what `full` does, or meets `limit` on the way. -/
 structure CutShort {α : Type} (short full : Step α) : Prop where
   grows : ∀ state, state.trace <:+ traceOf (full state)
-  begins : ∀ state, short state = full state ∨ ∃ cut, short state = .error .limit cut ∧ cut.trace <:+ traceOf (full state)
+  begins : ∀ state, short state = full state ∨
+      ∃ cut, short state = .error .limit cut ∧ cut.trace <:+ traceOf (full state)
 
 namespace CutShort
 
@@ -39,7 +40,8 @@ theorem bind {next fullNext : α → Step β} (early : CutShort short full)
     · exact .inl rfl
   · exact .inr ⟨cut, by rw [bind_apply, stopped], begins.trans (grows state)⟩
 
-theorem orError (option : Option α) : CutShort (orError option) (orError option) := silent fun _ => by cases option <;> rfl
+theorem orError (option : Option α) : CutShort (orError option) (orError option) :=
+  silent fun _ => by cases option <;> rfl
 
 theorem read (place : Place) : CutShort (read place) (read place) := silent fun _ => by
   unfold SystemM.read
@@ -73,10 +75,12 @@ theorem inOrder {step fullStep : α → Step β} (each : ∀ item, CutShort (ste
   | [] => pure _
   | _ :: rest => (each _).bind fun _ => (inOrder each rest).bind fun _ => pure _
 
-theorem hold {bid : Site → Bid} {eval fullEval : Expr → Step Value} (each : ∀ e, CutShort (eval e) (fullEval e)) (e : Expr) :
+theorem hold {bid : Site → Bid} {eval fullEval : Expr → Step Value} (each : ∀ e, CutShort (eval e) (fullEval e))
+    (e : Expr) :
     CutShort (hold bid eval e) (hold bid fullEval e) := (each e).bind fun _ => (write _ _ _).bind fun _ => pure _
 
-theorem round {body fullBody rest fullRest : Step Signal} (once : CutShort body fullBody) (again : CutShort rest fullRest) :
+theorem round {body fullBody rest fullRest : Step Signal} (once : CutShort body fullBody)
+    (again : CutShort rest fullRest) :
     CutShort (round body rest) (round fullBody fullRest) :=
   once.bind fun
     | .next | .continue => again
@@ -90,7 +94,8 @@ theorem eachElement {bid : Site → Bid} {target : Place} {list : Expr} {body fu
 
 theorem inFrame (frame : Frame) {body fullBody : Step Signal} (runs : CutShort body fullBody) :
     CutShort (inFrame frame body) (inFrame frame fullBody) := by
-  have same (caller : State) : traceOf (SystemM.inFrame frame fullBody caller) = traceOf (fullBody { caller with frame }) := by
+  have same (caller : State) :
+      traceOf (SystemM.inFrame frame fullBody caller) = traceOf (fullBody { caller with frame }) := by
     unfold SystemM.inFrame
     cases fullBody _ <;> rfl
   refine ⟨fun caller => same caller ▸ runs.grows { caller with frame }, fun caller => ?_⟩
@@ -99,7 +104,8 @@ theorem inFrame (frame : Frame) {body fullBody : Step Signal} (runs : CutShort b
   · exact .inr ⟨cut, by simp only [SystemM.inFrame, stopped], same caller ▸ begins⟩
 
 theorem enter (p : Program) {exec fullExec : Stmt → Step Signal} (each : ∀ s, CutShort (exec s) (fullExec s))
-    (callee : Value) (arguments : List Argument) : CutShort (enter p exec callee arguments) (enter p fullExec callee arguments) :=
+    (callee : Value) (arguments : List Argument) :
+    CutShort (enter p exec callee arguments) (enter p fullExec callee arguments) :=
   (orError _).bind fun _ => (orError _).bind fun _ => (silent fun _ => rfl).bind fun _ => inFrame _ (each _)
 
 end CutShort

@@ -24,17 +24,20 @@ def HolesIn (holes : Path → Prop) : Value → Prop
 /-- No path leads to a field that an earlier one hides. -/
 def FieldHolesIn (holes : String → Path → Prop) : List (String × Value) → Prop
   | [] => True
-  | (name, value) :: rest => HolesIn (holes name) value ∧ FieldHolesIn (fun field path => field ≠ name ∧ holes field path) rest
+  | (name, value) :: rest =>
+    HolesIn (holes name) value ∧ FieldHolesIn (fun field path => field ≠ name ∧ holes field path) rest
 end
 
 mutual
-theorem HolesIn.mono {H K : Path → Prop} (wider : ∀ path, H path → K path) : ∀ {value}, HolesIn H value → HolesIn K value
+theorem HolesIn.mono {H K : Path → Prop} (wider : ∀ path, H path → K path) :
+    ∀ {value}, HolesIn H value → HolesIn K value
   | hole, holes => wider _ holes
   | cell .., holes => ⟨holes.1, FieldHolesIn.mono (fun _ _ => wider _) holes.2⟩
 theorem FieldHolesIn.mono {H K : String → Path → Prop} (wider : ∀ field path, H field path → K field path) :
     ∀ {fields}, FieldHolesIn H fields → FieldHolesIn K fields
   | [], _ => trivial
-  | (_, _) :: _, holes => ⟨HolesIn.mono (wider _) holes.1, FieldHolesIn.mono (fun _ _ => And.imp_right (wider _ _)) holes.2⟩
+  | (_, _) :: _, holes =>
+    ⟨HolesIn.mono (wider _) holes.1, FieldHolesIn.mono (fun _ _ => And.imp_right (wider _ _)) holes.2⟩
 end
 
 mutual
@@ -63,13 +66,15 @@ theorem FieldHolesIn.getEntry {H : String → Path → Prop} {fields : List (Str
 
 theorem FieldHolesIn.setEntry {H K : String → Path → Prop} {fields : List (String × Value)} {field : String}
     (holes : FieldHolesIn H fields) (fresh : HolesIn (K field) new)
-    (others : ∀ other path, other ≠ field → H other path → K other path) : FieldHolesIn K (setEntry field new fields) := by
+    (others : ∀ other path, other ≠ field → H other path → K other path) :
+    FieldHolesIn K (setEntry field new fields) := by
   fun_induction SystemM.setEntry field new fields generalizing H K with
   | case1 => exact ⟨fresh, trivial⟩
   | case2 => exact ⟨fresh, holes.2.mono fun _ _ ⟨differs, at_⟩ => ⟨differs, others _ _ differs at_⟩⟩
   | case3 other _ _ differs ih =>
     exact ⟨holes.1.mono fun _ => others _ _ differs,
-      ih holes.2 (fresh.mono fun _ hole => ⟨Ne.symm differs, hole⟩) fun _ _ differs => And.imp_right (others _ _ differs)⟩
+      ih holes.2 (fresh.mono fun _ hole => ⟨Ne.symm differs, hole⟩) fun _ _ differs =>
+        And.imp_right (others _ _ differs)⟩
 
 theorem intact_of_get (found : value.get path = .ok result) : result.intact := by
   fun_induction get value path <;> simp_all
@@ -93,7 +98,8 @@ theorem HolesIn.put_ne_hole (holes : HolesIn H value) (apart : ∀ hole, H hole 
   | _ => simp
 
 theorem HolesIn.put (holes : HolesIn H value) (fresh : HolesIn (fun below => K (path ++ below)) new)
-    (others : ∀ hole, H hole → ¬ path <+: hole → K hole) (done : value.put new path = .ok result) : HolesIn K result := by
+    (others : ∀ hole, H hole → ¬ path <+: hole → K hole) (done : value.put new path = .ok result) :
+    HolesIn K result := by
   fun_induction Value.put value new path generalizing H K result with
   | case1 => cases done; exact fresh
   | case2 => cases done

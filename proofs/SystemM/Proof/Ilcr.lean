@@ -10,7 +10,8 @@ variable {c : Context} {Q : Post} {facts : List Fact} {flow : Flow} {moves : Lis
 theorem Flow.wp_hole {place : Place} {after : Demand} (agree : ∀ exit, Q exit (.hole place) ↔ after.at exit = false) :
     flow.wp c Q (.hole place) ↔ flow.demands place after = false := by
   induction flow generalizing Q after with
-  | op o => cases demanded : o.demands place <;> cases supplied : o.supplies place <;> simp_all [wp, demands, Op.step, Demand.at]
+  | op o => cases demanded : o.demands place <;> cases supplied :
+      o.supplies place <;> simp_all [wp, demands, Op.step, Demand.at]
   | leave exit => exact agree exit
   | seq first rest ihFirst ihRest =>
     refine ihFirst fun exit => ?_
@@ -53,7 +54,8 @@ theorem Op.wp_withMoves (copies : ∀ site ∈ moves, c.bid site = .copy) (agree
   case take =>
     simp only [take.injEq, and_imp, forall_apply_eq_imp_iff, forall_eq', ← Fact.ofMove_allowed agree]
     have := copies site
-    by_cases site ∈ moves <;> cases fact <;> simp_all [Flow.wp, step, Context.withMoves, Post.Allows, Fact.ofMove] <;> grind
+    by_cases site ∈ moves <;> cases fact <;> simp_all [Flow.wp, step, Context.withMoves, Post.Allows, Fact.ofMove] <;>
+      grind
   all_goals cases fact <;> simp only [Flow.wp, step, same] <;> simp [Context.withMoves]
 
 theorem Flow.wp_withMoves (copies : ∀ site ∈ moves, c.bid site = .copy) (roots : c.HasRoots) (names : c.Names flow)
@@ -84,7 +86,8 @@ theorem Flow.wp_withMoves (copies : ∀ site ∈ moves, c.bid site = .copy) (roo
   | loop body ih =>
     have names : c.Names body := names
     have headKnown := head_known roots names known
-    have inside {head : Fact → Prop} (holes : ∀ place, head (.hole place) ↔ (loop body).wp (c.withMoves moves) Q (.hole place)) :
+    have inside {head : Fact → Prop}
+        (holes : ∀ place, head (.hole place) ↔ (loop body).wp (c.withMoves moves) Q (.hole place)) :
         (Q.inLoop head).Agrees fun place => (after place).inLoop ((loop body).demands place (after place)) :=
       ⟨agree.noFault, fun place exit => by
         cases exit <;> first | exact (holes place).trans (wp_hole (agree.holes place)) | exact agree.holes place _⟩

@@ -1,7 +1,8 @@
 import SystemM.Proof.Emptier
 import SystemM.Proof.Steps
 
-/-! A run beside one that copies more. Until the first meets a hole they take the same steps, and its store is emptier. -/
+/-! A run beside one that copies more. Until the first meets a hole they take the same steps, and its store is
+emptier. -/
 
 namespace SystemM
 
@@ -12,7 +13,8 @@ structure Pairing where
   /-- The `fwd` parameters of the running body. -/
   forwarded : Variable → Prop
 
-def Pairing.alias (pairing : Pairing) (place : Option Place) : Option Place := if pairing.sameAliases then place else none
+def Pairing.alias (pairing : Pairing) (place : Option Place) : Option Place :=
+  if pairing.sameAliases then place else none
 
 structure Slot.Paired (pairing : Pairing) (x : Variable) (one other : Slot) : Prop where
   value : one.value.Emptier other.value
@@ -24,7 +26,8 @@ structure State.LookAlike (sameAliases : Bool) (one other : State) : Prop where
   trace : one.trace = other.trace
   cost : sameAliases → one.cellsCopied ≤ other.cellsCopied
 
-structure State.Paired (pairing : Pairing) (one other : State) : Prop extends State.LookAlike pairing.sameAliases one other where
+structure State.Paired (pairing : Pairing) (one other : State) :
+    Prop extends State.LookAlike pairing.sameAliases one other where
   slots : ∀ x, (one.frame.get x).Paired pairing x (other.frame.get x)
 
 inductive Pairing.Outcomes {α : Type} (pairing : Pairing) (related : α → α → Prop) :
@@ -56,7 +59,8 @@ theorem State.Paired.set_left (paired : one.Paired pairing other) {x : Variable}
   · subst y; exact fresh
   · exact paired.slots y
 
-theorem Slot.Paired.severed_left {x : Variable} {slot fuller : Slot} (paired : slot.Paired pairing x fuller) (changed : Place) :
+theorem Slot.Paired.severed_left {x : Variable} {slot fuller : Slot} (paired : slot.Paired pairing x fuller)
+    (changed : Place) :
     (slot.severed changed).Paired pairing x fuller := by
   unfold Slot.severed
   split
@@ -159,7 +163,8 @@ theorem claim (place : Place) : Lockstep pairing (claim place) (claim place) :=
   (own _).andThen fun _ => (sever _).andThen fun _ => read _
 
 theorem write (target : Place) {value fuller : Value} (fresh : value.Emptier fuller) {source plainer : Option Place}
-    (same : plainer = pairing.alias source) : Lockstep pairing (write target value source) (write target fuller plainer) := by
+    (same : plainer = pairing.alias source) :
+    Lockstep pairing (write target value source) (write target fuller plainer) := by
   refine andThen ?_ fun _ => (put _ fresh).andThen fun _ => sever _
   split
   · exact same ▸ rebind _ _
@@ -177,7 +182,8 @@ theorem ref_copy (place : Place) : Lockstep pairing (SystemM.take .ref place) (S
     .ok rfl ⟨⟨paired.trace, fun same => Nat.le_add_right_of_le (paired.cost same)⟩, paired.slots⟩
 
 theorem own_left {x : Variable} (free : pairing.sameAliases → ¬ pairing.forwarded x) {next plainer : Step β}
-    (late : Lockstep pairing next plainer final) : Lockstep pairing (SystemM.own x >>= fun _ => next) plainer final := by
+    (late : Lockstep pairing next plainer final) :
+    Lockstep pairing (SystemM.own x >>= fun _ => next) plainer final := by
   intro one other paired
   have slot := paired.slots x
   have paid (same : pairing.sameAliases) : (one.frame.get x).owesCopy = false := by

@@ -32,7 +32,8 @@ theorem Tracks.hold {eval : Expr → Step Value} {e : Expr} (tracks : Tracks c (
     (write (isNull := false) _ _ (Value.intact_ofAtom _)).before fun _ _ => .pure intact
 
 theorem Tracks.arguments {eval : Expr → Step Value} (each : ∀ e, Tracks c (eval e) (.ofExpr e) (·.intact)) :
-    ∀ arguments, Tracks c (inOrder (SystemM.hold c.bid eval) arguments) (.ofArguments arguments) (∀ given ∈ ·, given.value.intact)
+    ∀ arguments, Tracks c (inOrder (SystemM.hold c.bid eval) arguments) (.ofArguments arguments)
+        (∀ given ∈ ·, given.value.intact)
   | [] => .pure nofun
   | e :: rest => (each e).hold.bind fun _ head => (arguments each rest).before fun _ tail =>
     .pure (List.forall_mem_cons.mpr ⟨head, tail⟩)
@@ -45,7 +46,8 @@ theorem Tracks.holders : ∀ arguments : List Expr,
 theorem Tracks.choose {α : Type} {condition : Step Value} {ifTrue ifFalse : Step α} {test one other : Flow}
     {good : α → Prop} {exit : α → Exit} (tests : Tracks c condition test (·.intact))
     (left : Tracks c ifTrue one good exit) (right : Tracks c ifFalse other good exit) :
-    Tracks c (do if ← SystemM.orError (← condition).boolean? then ifTrue else ifFalse) (test ;; .either one other) good exit :=
+    Tracks c (do if ← SystemM.orError (← condition).boolean? then ifTrue else ifFalse)
+        (test ;; .either one other) good exit :=
   tests.bind fun _ _ => (orError _).after fun
     | true, _ => left.widen fun _ _ _ => And.left
     | false, _ => right.widen fun _ _ _ => And.right
@@ -90,9 +92,11 @@ theorem Tracks.eachElement {target : Place} {list : Expr} {body : Step Signal} {
     simpa only [SystemM.eachElement, SystemM.round, bind_assoc] using this
 
 theorem Body.entry_described {body : Body} {callee : Value} {arguments : List Argument} (closure : callee.intact)
-    (intact : ∀ given ∈ arguments, given.value.intact) (count : body.parameters.length = arguments.length) (x : Variable) :
+    (intact : ∀ given ∈ arguments, given.value.intact) (count : body.parameters.length = arguments.length)
+        (x : Variable) :
     (Frame.get ((.closure, { value := callee }) ::
-      (body.parameters.zip arguments).map fun (name, argument) => (.named name, argument.slot (body.ask name))) x).Described
+      (body.parameters.zip arguments).map fun (name, argument) =>
+        (.named name, argument.slot (body.ask name))) x).Described
       x (· ∈ body.factsOnEntry x) := by
   rw [Frame.get_cons]
   split

@@ -69,7 +69,8 @@ theorem eachElement (plainer : p.Plainer pairing.sameAliases q) {target : Place}
 theorem inFrame {inner : Pairing} (same : inner.sameAliases = pairing.sameAliases) {frame fuller : Frame}
     (slots : ∀ x, (frame.get x).Paired inner x (fuller.get x)) {body plainerBody : Step Signal}
     (runs : Lockstep inner body plainerBody) :
-    Lockstep pairing (inFrame frame body) (inFrame fuller plainerBody) fun left right => left.1 = right.1 ∧ left.2.Emptier right.2 := by
+    Lockstep pairing (inFrame frame body) (inFrame fuller plainerBody) fun left right =>
+      left.1 = right.1 ∧ left.2.Emptier right.2 := by
   intro one other paired
   have := runs { one with frame } { other with frame := fuller } ⟨⟨paired.trace, same ▸ paired.cost⟩, slots⟩
   simp only [SystemM.inFrame]
@@ -112,7 +113,8 @@ theorem enter (plainer : p.Plainer pairing.sameAliases q) {exec plainerExec : St
 
 end Lockstep
 
-theorem Flow.ops_ofOperands {o : Op} {e : Expr} {operands : List Expr} (member : e ∈ operands) (inside : o ∈ (ofExpr e).ops) :
+theorem Flow.ops_ofOperands {o : Op} {e : Expr} {operands : List Expr} (member : e ∈ operands)
+    (inside : o ∈ (ofExpr e).ops) :
     o ∈ (ofOperands operands).ops ∧ o ∈ (ofArguments operands).ops := by
   induction member <;> simp_all [ofOperands, ofArguments, ops]
 
@@ -163,7 +165,8 @@ theorem machine_lockstep (plainer : p.Plainer sameAliases q) (fuel : Nat) :
           | .next => stmt _ _ permitted.2
           | .break | .continue | .return _ => .pure rfl
       case assign =>
-        exact (expr _ _ permitted.1).andThen fun _ => (Lockstep.write _ (.refl _) (plainer.aliased _)).andThen fun _ => .pure rfl
+        exact (expr _ _ permitted.1).andThen fun _ => (Lockstep.write _ (.refl _) (plainer.aliased _)).andThen fun _ =>
+          .pure rfl
       case null => exact (Lockstep.write _ .hole (plainer.aliased none)).andThen fun _ => .pure rfl
       case observe => exact (expr _ _ permitted).andThen fun _ => (Lockstep.record _ _).andThen fun _ => .pure rfl
       case discard => exact (expr _ _ permitted).andThen fun _ => .pure rfl
@@ -184,7 +187,8 @@ theorem Program.Plainer.run (plainer : p.Plainer sameAliases q) {inputs : List V
   have := Lockstep.enter (pairing := p.pairing sameAliases 0) plainer
     (fun index function found => (machine_lockstep plainer fuel).2 index _ (plainer.sites index function found))
     (.ofAtom (.code 0)) (inputs.map fun value => { value }) {} {}
-    ⟨⟨rfl, fun _ => Nat.le_refl _⟩, fun _ => ⟨.hole, by simp [Pairing.alias, Frame.get, getEntry], by simp [Frame.get, getEntry], nofun⟩⟩
+    ⟨⟨rfl, fun _ => Nat.le_refl _⟩, fun _ =>
+      ⟨.hole, by simp [Pairing.alias, Frame.get, getEntry], by simp [Frame.get, getEntry], nofun⟩⟩
   simp only [List.map_map, Function.comp_def, Argument.plainer, Bool.and_false] at this
   unfold Program.run at noHole ⊢
   generalize enter p _ _ _ _ = left, enter q _ _ _ _ = right at this noHole
@@ -198,7 +202,8 @@ theorem Program.canonical_plainer (p : Program) : p.Plainer false p.canonical wh
   asks _ _ := rfl
   sites _ _ _ o _ := by cases o <;> simp [Pairing.Permits, canonical, Program.pairing]
 
-theorem Program.withMoves_plainer {moves : List Site} (candidates : moves ⊆ p.candidates) : (p.withMoves moves).Plainer true p := by
+theorem Program.withMoves_plainer {moves : List Site} (candidates : moves ⊆ p.candidates) :
+    (p.withMoves moves).Plainer true p := by
   have facts (site) (member : site ∈ moves) : p.bid site = .copy ∧ site ∉ p.bodies.flatMap Body.pinned := by
     have := (List.mem_filter.mp (candidates member)).2
     simp only [decide_eq_true_eq, List.mem_append, not_or] at this

@@ -38,10 +38,12 @@ theorem Context.mem_facts (roots : c.HasRoots) {fact : Fact} : fact ∈ c.facts 
   unfold HasRoots at roots
   cases fact <;> simp [facts] <;> grind
 
-theorem Fact.rebound_known (roots : c.HasRoots) {x : Variable} {source : Option Place} (target : { root := x } ∈ c.named)
+theorem Fact.rebound_known (roots : c.HasRoots) {x : Variable} {source : Option Place}
+    (target : { root := x } ∈ c.named)
     (named : ∀ place ∈ source, place ∈ c.named) {fact : Fact} (known : fact ∈ c.facts) :
     ∀ result ∈ fact.rebound c.named x source, result ∈ c.facts := by
-  have passedOn {y loan} (known : loan ∈ c.loans) : ∀ result ∈ rebound.passOn c.named x source y loan, result ∈ c.facts := by
+  have passedOn {y loan} (known : loan ∈ c.loans) :
+      ∀ result ∈ rebound.passOn c.named x source y loan, result ∈ c.facts := by
     simp only [rebound.passOn, List.forall_mem_map, c.mem_facts roots, Option.mem_toList, Option.filter_eq_some_iff]
     exact fun place member => ⟨target, c.extend_mem_loans known (named place member.1)⟩
   have parts := (c.mem_facts roots).mp known
@@ -55,7 +57,8 @@ theorem Op.step_known (roots : c.HasRoots) {o : Op} (names : ∀ place ∈ o.pla
     (known : fact ∈ c.facts) : ∀ result ∈ o.step c fact, result.2 ∈ c.facts := by
   rcases o with _ | _ | ⟨_, _ | _⟩ | _ | ⟨x, source⟩ | _
   case rebind =>
-    have := Fact.rebound_known (x := x) (source := aliased c.bid source) roots (names _ (by cases source <;> simp [places]))
+    have := Fact.rebound_known (x := x)
+        (source := aliased c.bid source) roots (names _ (by cases source <;> simp [places]))
       (by rcases source with _ | ⟨_, _⟩ <;> simp_all [aliased, places]) known
     cases fact <;> simp_all [step, demands, supplies]
   all_goals
@@ -105,7 +108,8 @@ theorem countP_lt {α : Type} {p q : α → Bool} {items : List α} (weaker : �
 theorem saturate_closed {all : List Fact} (known : ∀ fact ∈ facts, fact ∈ all)
     (stays : ∀ facts, (∀ fact ∈ facts, fact ∈ all) → ∀ result ∈ body facts, result.2 ∈ all)
     (enough : all.countP (· ∉ facts) < rounds) :
-    ∀ result ∈ body (saturate body rounds facts), result.1.outOfLoop = none → result.2 ∈ saturate body rounds facts := by
+    ∀ result ∈ body (saturate body rounds facts), result.1.outOfLoop = none →
+        result.2 ∈ saturate body rounds facts := by
   induction rounds generalizing facts with
   | zero => omega
   | succ rounds ih =>
@@ -124,7 +128,8 @@ theorem saturate_closed {all : List Fact} (known : ∀ fact ∈ facts, fact ∈ 
           simp at member ⊢ <;> grind
 end
 
-theorem Context.names_append {one other : Flow} (names : ∀ o ∈ one.ops ++ other.ops, ∀ place ∈ o.places, place ∈ c.named) :
+theorem Context.names_append {one other : Flow}
+    (names : ∀ o ∈ one.ops ++ other.ops, ∀ place ∈ o.places, place ∈ c.named) :
     c.Names one ∧ c.Names other := List.forall_mem_append.mp names
 
 theorem Flow.sweep_known (roots : c.HasRoots) (names : c.Names flow) (known : ∀ fact ∈ facts, fact ∈ c.facts) :

@@ -33,7 +33,8 @@ theorem Frame.get_severed (frame : Frame) (changed : Place) (x : Variable) :
 theorem Place.contains_iff {outer inner : Place} :
     outer.contains inner ↔ outer.root = inner.root ∧ outer.path <+: inner.path := by simp [contains]
 
-theorem Program.body_mem (p : Program) {index : Nat} {function : Function} (found : p.functions[index]? = some function) :
+theorem Program.body_mem (p : Program) {index : Nat} {function : Function}
+    (found : p.functions[index]? = some function) :
     ⟨.ofStmt function.body, function.parameters, p.ask index⟩ ∈ p.bodies :=
   List.mem_map.mpr ⟨(function, index), List.mem_zipIdx_iff_getElem?.mpr found, rfl⟩
 

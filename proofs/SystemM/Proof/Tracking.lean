@@ -25,7 +25,8 @@ def Survives {α : Type} (good : α → State → Prop) : EStateM.Result Ending 
 
 /-- `flow` accounts for `step`: unless a path leads to a fault, `step` meets no hole, and the facts still describe
 the frame where `step` leaves. -/
-def Tracks {α : Type} (c : Context) (step : Step α) (flow : Flow) (good : α → Prop) (exit : α → Exit := fun _ => .next) :
+def Tracks {α : Type} (c : Context) (step : Step α) (flow : Flow) (good : α → Prop)
+    (exit : α → Exit := fun _ => .next) :
     Prop :=
   ∀ (Q : Post) (state : State), Q.NoFault → state.frame.Described (flow.wp c Q) →
     Survives (fun result state => good result ∧ state.frame.Described (Q (exit result))) (step state)
@@ -34,7 +35,8 @@ variable {c : Context} {F G : Fact → Prop}
 
 theorem Slot.Described.mono {slot : Slot} {x : Variable} (described : slot.Described x F)
     (wider : ∀ fact, fact.IsAbout x → F fact → G fact) : slot.Described x G :=
-  ⟨described.holes.mono fun path => wider (.hole ⟨x, path⟩) rfl, fun owns => wider (.owner x) rfl (described.owner owns),
+  ⟨described.holes.mono fun path => wider (.hole ⟨x, path⟩) rfl, fun owns =>
+    wider (.owner x) rfl (described.owner owns),
     fun owner lent => (described.alias owner lent).imp fun loan => And.imp_left (wider (.alias x loan) rfl)⟩
 
 theorem Frame.Described.mono {frame : Frame} (described : frame.Described F) (wider : ∀ fact, F fact → G fact) :
@@ -78,7 +80,8 @@ theorem bind {next : α → Step β} {final : β → Prop} {exit : β → Exit} 
 
 /-- `bind`, where the first step has no operation. -/
 theorem after {next : α → Step β} {final : β → Prop} {exit : β → Exit} (early : Tracks c step (.leave .next) good)
-    (late : ∀ result, good result → Tracks c (next result) rest final exit) : Tracks c (step >>= next) rest final exit :=
+    (late : ∀ result, good result → Tracks c (next result) rest final exit) :
+    Tracks c (step >>= next) rest final exit :=
   (early.bind late).widen fun _ _ _ => id
 
 /-- `bind`, where the second step has no operation. -/
@@ -162,9 +165,11 @@ theorem own (x : Variable) : Tracks c (own x) (.op (.own x)) fun _ => True := by
   next =>
     have described := described.mono kept
     have ⟨holes, owner, alias⟩ := described.slots x
-    exact ⟨trivial, described.set (slot := { state.frame.get x with owesCopy := false }) ⟨holes, owner, alias⟩ fun _ _ => id⟩
+    exact ⟨trivial, described.set (slot := { state.frame.get x with owesCopy := false })
+        ⟨holes, owner, alias⟩ fun _ _ => id⟩
 
-theorem _root_.SystemM.Loan.Covers.extend {loan : Loan} {owner : Place} (covers : loan.Covers owner) (named : List Place)
+theorem _root_.SystemM.Loan.Covers.extend {loan : Loan} {owner : Place} (covers : loan.Covers owner)
+    (named : List Place)
     (path : Path) : (loan.extend named path).Covers (owner.extend path) := by
   have longer := @List.prefix_append _ owner.path path
   simp only [Loan.Covers, Loan.extend, Place.contains_iff, Place.extend] at covers ⊢
@@ -173,7 +178,8 @@ theorem _root_.SystemM.Loan.Covers.extend {loan : Loan} {owner : Place} (covers 
 theorem rebind (x : Variable) (source : Option (Site × Place)) :
     Tracks c (rebind x (aliased c.bid source)) (.op (.rebind x source)) fun _ => True := by
   intro Q state _ described
-  have described := described.mono (G := fun fact => ∀ result ∈ fact.rebound c.named x (aliased c.bid source), Q .next result)
+  have described := described.mono (G :=
+    fun fact => ∀ result ∈ fact.rebound c.named x (aliased c.bid source), Q .next result)
     fun fact => by cases fact <;> simp [Flow.wp, Op.step, Op.demands, Op.supplies, Fact.rebound] <;> grind
   generalize aliased c.bid source = source at described
   refine ⟨trivial, described.set ⟨(described.slots x).holes.mono fun _ allowed => allowed _ (.head _), ?_, ?_⟩ ?_⟩
@@ -225,7 +231,8 @@ theorem write (target : Place) (source : Option (Site × Place)) {value : Value}
   · exact rebind _ _
   · exact own _
 
-theorem take (site : Site) (place : Place) : Tracks c (take (c.bid site) place) (.op (.take site place)) (·.intact) := by
+theorem take (site : Site) (place : Place) :
+    Tracks c (take (c.bid site) place) (.op (.take site place)) (·.intact) := by
   have reads (other : c.bid site ≠ .move) : Tracks c (SystemM.read place) (.op (.take site place)) (·.intact) :=
     (read place).widen fun Q fact _ => by cases fact <;> simp [Flow.wp, Op.step, Op.demands, Op.supplies, other]
   cases bid : c.bid site
@@ -246,7 +253,8 @@ theorem take (site : Site) (place : Place) : Tracks c (take (c.bid site) place) 
       noFault _ (allowed (.fault, .alias x loan) (by simp [Op.step, bid, Fact.ofMove, same]))
     have apart : place.overlaps { root := x } = false := by simp [Place.overlaps, Place.contains, other, other.symm]
     cases overlap : place.overlaps loan.place <;>
-      simpa [Flow.wp, Op.step, Op.demands, Op.supplies, Post.withNext, Fact.ofMove, bid, overlap, other, other.symm, apart,
+      simpa [Flow.wp, Op.step, Op.demands, Op.supplies, Post.withNext, Fact.ofMove, bid, overlap, other, other.symm,
+        apart,
         passes apart, -Prod.forall] using allowed
   all_goals simpa [Flow.wp, Op.step, Post.withNext, Fact.ofMove, bid, -Prod.forall] using allowed
 
