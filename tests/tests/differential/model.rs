@@ -76,9 +76,9 @@ fn agrees_on_the_conformance_cases() {
     for_cases(|_, case, _| model.assert_agrees(case));
 }
 
-/// What the generator and the enumerator never write.
+/// What the generators seldom or never write.
 #[test]
-fn agrees_on_marks_dead_code_and_odd_text() {
+fn agrees_on_rare_forms() {
     let model = Model::start();
     for text in [
         "a = [1]; b = [2]\nc = a // sysm: keep\nd = b",
@@ -86,6 +86,7 @@ fn agrees_on_marks_dead_code_and_odd_text() {
         "fn f(a) { while true { return a }; return a } f([1])",
         "f = fn me[c = [1]]() { while true { d = me; e = c; z = 1 / 0 } }; f()",
         "größe = \"\\u0001\\t\\\"é😀\"; größe.ß = len(größe); größe.Z = -9223372036854775808 % -1; größe?",
+        "a = {f = [1], g = [2]}; a.f?; b = ref a; c = ref b.f; a.g = [3]; c?",
         "x = true; x.f = 1; y = x && x; y?; z = false || 1",
     ] {
         model.assert_agrees(&Case::new(text, &[]));
