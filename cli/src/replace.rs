@@ -11,12 +11,12 @@ pub(crate) fn atomically(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Reas
     replace(path, old, new).map_err(|error| format!("not rewritten: {}", describe_io(&error)))
 }
 
-/// Writes a file that need not exist.
+/// Writes a file that need not exist. What is no regular file, such as a pipe, can only be written in place.
 pub(crate) fn create(path: &Path, contents: &[u8]) -> Result<(), Reason> {
-    let written = if path.exists() {
-        writable(path).and_then(|_| replace(path, &fs::read(path)?, contents))
-    } else {
-        add(path, contents)
+    let written = match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => fs::read(path).and_then(|old| replace(path, &old, contents)),
+        Ok(_) => fs::write(path, contents),
+        Err(_) => add(path, contents),
     };
     written.map_err(|error| format!("can't write it: {}", describe_io(&error)))
 }

@@ -13,6 +13,7 @@ mod hunt;
 mod libraries;
 mod marks;
 mod options;
+#[cfg(target_os = "linux")]
 mod profile;
 mod project;
 mod projects;
