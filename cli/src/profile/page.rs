@@ -89,7 +89,7 @@ impl DearLine<'_> {
                         Some(link) => a href=(link) { (printable(&self.place)) },
                         None => span { (printable(&self.place)) },
                     }
-                    b { (self.cost.0) }
+                    strong { (self.cost.0) }
                 }
                 pre { (before) mark { (site) } (after) }
                 p {
