@@ -79,11 +79,13 @@ fn last_word(part: &str) -> &str {
 fn without_decoration(demangled: &str) -> String {
     let (mut plain, mut depth) = (String::new(), 0_usize);
     for character in demangled.replace("(anonymous namespace)::", "").chars() {
-        let is_operator = depth == 0 && plain.trim_end_matches(['<', '>', '=', '-', '[']).ends_with("operator");
+        let symbol = plain.rsplit_once("operator").map(|(_, symbol)| symbol).filter(|_| depth == 0);
+        let is_in_operator = matches!(
+            (symbol, character),
+            (Some("" | "<"), '<') | (Some("" | ">" | "-" | "<="), '>') | (Some(""), '[') | (Some("["), ']')
+        );
         match character {
-            '<' | '>' | '[' | ']' if is_operator && !(character == '<' && plain.ends_with(['=', '>'])) => {
-                plain.push(character)
-            }
+            _ if is_in_operator => plain.push(character),
             '<' | '[' | '{' => depth += 1,
             '>' | ']' | '}' => depth = depth.saturating_sub(1),
             _ if depth == 0 => plain.push(character),
@@ -145,6 +147,8 @@ mod tests {
         for (name, last) in [
             ("std::string std::operator+<char>(std::string const&, char const*)", "operator+"),
             ("push_back<Row>", "push_back"),
+            ("Row operator-<int>(Row const&)", "operator-"),
+            ("Row::operator<=>[abi:v1](Row const&) const", "operator<=>"),
             ("operator()", "operator()"),
             ("main::{lambda(int)#1}::operator()(int) const", "operator()"),
             ("std::map<int, int>::operator[](int const&)", "operator[]"),
