@@ -128,8 +128,7 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     };
     let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
         let handled = handle(path, subject)?;
-        let ranks = (selection.costs.as_ref())
-            .map(|costs| handled.findings.iter().map(|finding| costs.rank(path, subject.source(), finding)).collect());
+        let ranks = selection.costs.as_ref().map(|costs| costs.ranks(path, subject.source(), &handled.findings));
         Ok(Handled { ranks, ..handled })
     })?;
     stats.print();

@@ -74,25 +74,32 @@ fn is_edit(finding: &Diagnostic) -> bool {
 }
 
 impl Costs {
-    fn saving(&self, path: &Path, source: &Source, finding: &Diagnostic) -> Option<Cost> {
-        let at = source.position(finding.span.start);
-        self.savings.get(&(path.canonicalize().ok()?, at.line, at.column)).copied().filter(|_| is_edit(finding))
+    /// Looks up what a finding of this file saves.
+    fn savings_in(&self, path: &Path, source: &Source) -> impl Fn(&Diagnostic) -> Option<Cost> {
+        let path = path.canonicalize().ok();
+        move |finding| {
+            let at = source.position(finding.span.start);
+            self.savings.get(&(path.clone()?, at.line, at.column)).copied().filter(|_| is_edit(finding))
+        }
     }
 
     /// Leaves out the cold edits, and has the others say what they save.
     pub(super) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) {
+        let saving_of = self.savings_in(path, source);
         findings.retain_mut(|finding| {
-            let saving = self.saving(path, source, finding);
+            let saving = saving_of(finding);
             finding.message.extend(saving.map(|saving| format!("; saves {}", allocations(saving))));
             saving.is_some() || !self.drops_others || !is_edit(finding)
         });
     }
 
-    /// Where a finding comes, highest first. Errors and warnings lead.
-    pub(crate) fn rank(&self, path: &Path, source: &Source, finding: &Diagnostic) -> u64 {
-        match finding.code.severity() {
+    /// Where each finding comes, highest first. Errors and warnings lead.
+    pub(crate) fn ranks(&self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<u64> {
+        let saving_of = self.savings_in(path, source);
+        let rank = |finding: &Diagnostic| match finding.code.severity() {
             Severity::Error | Severity::Warning => u64::MAX,
-            _ => self.saving(path, source, finding).unwrap_or_default().allocations,
-        }
+            _ => saving_of(finding).unwrap_or_default().allocations,
+        };
+        findings.iter().map(rank).collect()
     }
 }

@@ -141,8 +141,8 @@ impl SavedProfile {
         let tail = |name: &str| {
             PathBuf::from_iter(Path::new(name).components().filter(|it| matches!(it, Component::Normal(_))))
         };
-        let named = Vec::from_iter(self.files.iter().filter(|(name, _)| path.ends_with(tail(name))));
-        let (name, known) = named.into_iter().max_by_key(|(name, _)| tail(name).as_os_str().len())?;
+        let named = self.files.iter().filter(|(name, _)| path.ends_with(tail(name)));
+        let (name, known) = named.max_by_key(|(name, _)| tail(name).as_os_str().len())?;
         Some(if *known == fingerprint(source) { Ok(name) } else { Err(OtherText) })
     }
 }
