@@ -1,4 +1,4 @@
-.PHONY: demo build install vsix test test-editors test-install proof lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
+.PHONY: demo build install vsix test test-editors test-vscode test-install proof lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -30,6 +30,12 @@ test-editors: $(NODE_MODULES)
 	PATH="$$(cd "$${CARGO_TARGET_DIR:-target}/debug" && pwd):$$PATH" \
 		scripts/with-tool.sh nvim nvim --headless --clean -l editors/neovim/test.lua
 	$(NPM) test
+
+# Drives the packaged extension in a real VS Code, in headless Chromium.
+test-vscode: vsix
+	@scripts/install-packages.sh build test
+	cargo test --workspace --locked --no-run
+	PATH="$$(cd "$${CARGO_TARGET_DIR:-target}/debug" && pwd):$$PATH" scripts/with-tool.sh code-server $(NPM) run test:vscode
 
 # Installs from git and from the packages, and tries each result outside the checkout.
 test-install:

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Runs a command with a recent enough Neovim or Node.js, or the proofs' Lean, on the PATH, installing it if need be.
-# They are not in install-packages.sh because apt's are often too old.
-# Usage: with-tool.sh nvim|node|lean COMMAND...
+# Runs a command with a recent enough Neovim, Node.js or VS Code, or the proofs' Lean, on the PATH, installing it if need be.
+# They are not in install-packages.sh because apt's are missing or often too old.
+# Usage: with-tool.sh nvim|node|code-server|lean COMMAND...
 set -eu
 
 die() {
@@ -14,7 +14,7 @@ announce() {
     "$@"
 }
 
-[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|lean COMMAND..."
+[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|code-server|lean COMMAND..."
 tool=$1
 shift
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -27,6 +27,10 @@ nvim)
 node)
     wanted='Node.js 20 or later, with npm' formula=node package='nodejs>=20'
     usable() { command -v npm >/dev/null && node --version 2>/dev/null | grep -Eq '^v[2-9][0-9]'; }
+    ;;
+code-server)
+    wanted='code-server, which is VS Code in a browser' formula=code-server package=code-server
+    usable() { command -v code-server >/dev/null; }
     ;;
 lean)
     # Homebrew's elan fetches the version that lean-toolchain names.

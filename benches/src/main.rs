@@ -44,6 +44,14 @@ enum Task {
     Examples,
     /// The language server's time from a keystroke to hints, and its memory over many edits
     Lsp,
+    /// The same on C++ sources, each with a compilation database above it
+    LspCpp {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// What to compare with
+        #[arg(long, default_value = "clang++-19")]
+        compiler: String,
+    },
     /// Writes a shape to a file, or `files` to a folder
     Write { shape: Shape, path: PathBuf },
 }
@@ -63,6 +71,7 @@ fn main() -> Result<()> {
         Some(Task::Peers) => peers::table(&sysm()?, shrink),
         Some(Task::Examples) => examples::table(&sysm()?),
         Some(Task::Lsp) => lsp::tables(&sysm()?, shrink),
+        Some(Task::LspCpp { files, compiler }) => lsp::cpp::tables(&sysm()?, &compiler, &files, shrink),
         Some(Task::Write { shape, path }) => {
             shape.write(shape.size(shrink), &path).with_context(|| format!("can't write {}", path.display()))
         }

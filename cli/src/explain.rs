@@ -71,7 +71,6 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let ((path, line), mut survey) = (args.place(), args.cpp.survey(Task::Explain, settings)?);
     args.edits.apply(settings, &mut survey.job)?;
-    survey.job.omits_include = settings.include_utility == Some(false);
     let (own, with) = (Entry { path: path.into(), problem: None, role: Role::Named }, Paths::of(args.with.clone()));
     let others = with.entries(true, settings)?.map(|entry| Entry { role: Role::Context, ..entry });
     let mut analysed =

@@ -83,7 +83,7 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let (mut options, mut survey) = (InferOptions::default(), args.cpp.survey(Task::Infer, settings)?);
     args.edits.apply(settings, &mut survey.job)?;
     (options.verify, options.refs, survey.job.verify) = (!args.no_verify, survey.job.refs, !args.no_verify);
-    survey.job.omits_include = args.include_utility.or(settings.include_utility) == Some(false);
+    survey.job.omits_include = args.include_utility.map_or(survey.job.omits_include, |includes| !includes);
     let (formats, is_unsafe) =
         (args.formats.unwrap_or(settings.format), survey.job.unsafe_fixes || !survey.job.accepted.is_empty());
     let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };

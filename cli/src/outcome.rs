@@ -1,11 +1,13 @@
 //! How a command ends.
 
 use std::any::Any;
+use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
-use std::{env, io};
 
 use sysm_calculus::{Code, Diagnostic, Severity};
+
+pub(crate) use sysm_driver::settings::describe_io;
 
 /// What the exit status says. The order is that of rank: over several files, the greatest stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,12 +49,6 @@ impl From<Outcome> for ExitCode {
 
 /// Why a file could not be handled, in one line and without the file's name.
 pub(crate) type Reason = String;
-
-/// The system's words for `error`, without its number.
-pub(crate) fn describe_io(error: &io::Error) -> Reason {
-    let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
-}
 
 /// Leaves the reporting of a panic to whoever catches it, unless a backtrace is wanted.
 pub(crate) fn quieten_panics() {

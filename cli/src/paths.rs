@@ -5,9 +5,10 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
 use sysm_driver::cpp::{Role, is_c_source};
+use sysm_driver::settings::patterns;
 
 use crate::cpp::is_cpp;
 use crate::input;
@@ -72,8 +73,7 @@ impl Paths {
     pub(crate) fn entries(&self, with_cpp: bool, settings: &Settings) -> Result<impl Iterator<Item = Entry>, Reason> {
         let excluded = Excluded {
             by_flags: patterns(Path::new("."), &self.exclude).map_err(|error| format!("--exclude: {error}"))?,
-            by_settings: patterns(&settings.folder, &settings.exclude)
-                .map_err(|error| format!("sysm.toml: exclude: {error}"))?,
+            by_settings: settings.excluded()?,
         };
         let entries = self.paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
             if !input::is_stdin(path) && path.is_dir() {
@@ -87,16 +87,6 @@ impl Paths {
         let mut seen = HashSet::new();
         Ok(entries.filter(move |entry| entry.problem.is_some() || seen.insert(identity(&entry.path))))
     }
-}
-
-fn patterns(root: &Path, lines: &[String]) -> Result<Gitignore, ignore::Error> {
-    let mut patterns = GitignoreBuilder::new(root);
-    for pattern in lines {
-        // `./build` is how a shell completes the path that .gitignore spells `/build`.
-        let pattern = if pattern.starts_with("./") { &pattern[1..] } else { pattern };
-        patterns.add_line(None, pattern)?;
-    }
-    patterns.build()
 }
 
 #[derive(Clone)]

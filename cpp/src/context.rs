@@ -46,6 +46,7 @@ pub(crate) struct Context<'u> {
     pub signatures: bool,
     /// Some variables have just got other types, and their functions are read again to see what they now call.
     pub rechecks_references: bool,
+    pub main_file: File,
     /// The main file, unless it is a header, and the source files that it includes, as in a unity build.
     pub sources: Vec<File>,
     /// The files whose copies are sites.
@@ -62,6 +63,8 @@ pub(crate) struct Context<'u> {
     pub unchecked: RefCell<FxHashSet<String>>,
     /// The classes that have been looked at for advice, as elements of a vector or not.
     pub advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
+    /// The definitions whose bodies were looked into to describe some other function.
+    pub consulted: RefCell<FxHashSet<Cursor<'u>>>,
     /// Those in the source files, and those in the headers too.
     callers: [OnceCell<Callers<'u>>; 2],
     texts: RefCell<FxHashMap<File, Rc<Text>>>,
@@ -84,8 +87,9 @@ pub(crate) fn overriders_of(method: Cursor<'_>) -> Symbol {
 impl<'u> Context<'u> {
     pub fn new(unit: &'u Unit, models: &'u Models, request: &Request, wanted: Vec<File>) -> Self {
         let (implicit, facts, closures, callers, texts, macros, keys, names, requested, pending) = Default::default();
-        let (notes, fixed, unchecked, advised) = Default::default();
-        let sources = unit.files().into_iter().enumerate().filter(|&(index, file)| match index {
+        let (notes, fixed, unchecked, advised, consulted) = Default::default();
+        let files = unit.files();
+        let sources = files.iter().copied().enumerate().filter(|&(index, file)| match index {
             0 => !is_header(request.command.path()),
             _ => is_source(&unit.path(file)) && !unit.is_system(file),
         });
@@ -96,6 +100,7 @@ impl<'u> Context<'u> {
             refs: request.refs && !request.only_moving,
             signatures: request.signatures,
             rechecks_references: request.refs && request.only_moving,
+            main_file: files[0],
             sources: sources.map(|(_, file)| file).collect(),
             wanted,
             index: Index::of(unit),
@@ -107,6 +112,7 @@ impl<'u> Context<'u> {
             fixed,
             unchecked,
             advised,
+            consulted,
             callers,
             texts,
             macros,
@@ -122,6 +128,16 @@ impl<'u> Context<'u> {
         if self.requested.borrow_mut().insert(work) {
             self.pending.borrow_mut().push_back(work);
         }
+    }
+
+    /// Sees to it that `work` is never described.
+    pub fn pass_over(&self, work: Work<'u>) {
+        self.requested.borrow_mut().insert(work);
+    }
+
+    /// The definition of `function`, for what its body says of a call.
+    pub fn consult(&self, function: Cursor<'u>) -> Option<Cursor<'u>> {
+        function.definition().inspect(|&definition| self.consulted.borrow_mut().extend([definition]))
     }
 
     pub fn next_work(&self) -> Option<Work<'u>> {

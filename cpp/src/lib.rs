@@ -33,6 +33,7 @@ mod index;
 mod interface;
 mod lowered;
 mod notes;
+mod outline;
 mod overloads;
 mod ownership;
 mod text;
@@ -52,6 +53,7 @@ pub use {
     },
     command::takes_value,
     notes::{Declaration, Notes, Part},
-    text::Dormant,
-    unit::{Input, include_for, text_of},
+    outline::Outlined,
+    text::{Dormant, Revision},
+    unit::{Input, Rereader, include_for, text_of},
 };

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use sysm_calculus::{Diagnostic, Edit, Span};
 use sysm_facts::Symbol;
 
-/// All but the advice is only there if signatures are asked for.
+/// All but the advice and the outline is only there if signatures are asked for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[doc(hidden)]
 pub struct Notes {
     pub advice: Vec<Diagnostic>,
+    /// Only a unit's main file has one.
+    pub outline: Vec<crate::Outlined>,
     pub declarations: Vec<Declaration>,
     /// The functions whose exact types something depends on.
     pub fixed: Vec<Symbol>,

@@ -49,6 +49,10 @@ pub struct Request {
     #[serde(default)]
     #[doc(hidden)]
     pub has_own_process: bool,
+    /// Describes only the main file's functions, less those with a skipped body, and the instantiations that they need.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub is_draft: bool,
 }
 
 impl Request {
@@ -65,6 +69,7 @@ impl Request {
             every_header: false,
             signatures: false,
             has_own_process: false,
+            is_draft: false,
         }
     }
 }
@@ -177,22 +182,59 @@ pub fn extract(request: &Request) -> Result<Extracted, Failure> {
 
 /// The same, with the bytes of each file as they were parsed.
 pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
-    let (library, command) = (clang::load()?, &request.command);
-    let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
-    flags.extend(command.clang_flags().into_iter().chain(request.has_own_process.then(|| "-v".into())));
-    let demoted = command.demoted_headers();
-    let mut unsaved = [&demoted[..], &request.unsaved].concat();
-    // Clang would look for headers beside the name that it was told first, and that has to be the link's.
-    unsaved.iter_mut().filter(|(path, _)| *path == command.file).for_each(|(path, _)| *path = command.path().into());
-    if !unsaved.iter().any(|(path, _)| path == command.path()) {
-        std::fs::metadata(command.path()).map_err(|error| format!("it can't be read: {error}"))?;
-    }
-    let unit = Unit::parse(command.path(), &flags, &unsaved).map_err(|reason| with_refused_flag(reason, command))?;
-    let outcome = describe_unit(&unit, request, &demoted);
+    let (command, arguments) = (&request.command, Arguments::of(request)?);
+    let unit = Unit::parse(command.path(), &arguments.flags, &arguments.unsaved)
+        .map_err(|reason| with_refused_flag(reason, command))?;
+    let outcome = describe_unit(&unit, request, &arguments.demoted);
     if request.has_own_process {
         std::mem::forget(unit);
     }
     outcome
+}
+
+/// Reads one unit again and again, and keeps its preamble: the headers that its main file begins by including.
+#[derive(Default)]
+#[doc(hidden)]
+pub struct Rereader(Option<Unit>);
+
+impl Rereader {
+    /// As [`extract`]. Each request must have the same command.
+    pub fn extract(&mut self, request: &Request) -> Result<Extracted, Failure> {
+        let Arguments { mut flags, unsaved, demoted } = Arguments::of(request)?;
+        // Otherwise the templates that the headers use are instantiated at each reading.
+        flags.push("-fpch-instantiate-templates".into());
+        let unit = match self.0.take() {
+            Some(unit) => unit.reparse(&unsaved)?,
+            None => Unit::parse_with_preamble(request.command.path(), &flags, &unsaved)?,
+        };
+        describe_unit(self.0.insert(unit), request, &demoted).map(|(extracted, _)| extracted)
+    }
+}
+
+/// What libclang is given.
+struct Arguments {
+    flags: Vec<String>,
+    unsaved: Vec<(PathBuf, Vec<u8>)>,
+    /// Those of the unsaved files that are [`Command::demoted_headers`].
+    demoted: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Arguments {
+    fn of(request: &Request) -> Result<Self, String> {
+        let (library, command) = (clang::load()?, &request.command);
+        let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
+        flags.extend(command.clang_flags().into_iter().chain(request.has_own_process.then(|| "-v".into())));
+        let demoted = command.demoted_headers();
+        let mut unsaved = [&demoted[..], &request.unsaved].concat();
+        // Clang would look for headers beside the name that it was told first, and that has to be the link's.
+        for (path, _) in unsaved.iter_mut().filter(|(path, _)| *path == command.file) {
+            *path = command.path().into();
+        }
+        if !unsaved.iter().any(|(path, _)| path == command.path()) {
+            std::fs::metadata(command.path()).map_err(|error| format!("it can't be read: {error}"))?;
+        }
+        Ok(Arguments { flags, unsaved, demoted })
+    }
 }
 
 /// libclang doesn't say which flag it stopped at, so each is tried by itself on an empty file.
@@ -242,8 +284,14 @@ fn describe_unit(
     }
     let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !command.is_c());
     let context = Context::new(unit, &models, request, edited.collect());
-    let (mut facts, mut bodies) = describe_all(&context, request.only_moving);
+    if request.is_draft {
+        context.pass_over_for_draft();
+    }
+    let (mut facts, mut bodies) = describe_all(&context, request);
     let mut notes = context.notes.take();
+    if !command.is_c() {
+        notes.entry(wanted[0].0).or_default().outline = context.outline();
+    }
     if request.signatures {
         context.note_interface(&mut notes);
         facts.traits.extend(context.facts.take().traits);
@@ -272,8 +320,9 @@ fn describe_unit(
     ))
 }
 
-fn describe_all(context: &Context<'_>, only_wanted: bool) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {
+fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {
     let (mut functions, mut bodies) = (Vec::new(), Vec::new());
+    let only_wanted = request.only_moving;
     let is_wanted =
         |definition: &&Cursor<'_>| definition.location().is_some_and(|at| context.wanted.contains(&at.file));
     let definitions = context.index.definitions.iter().filter(|definition| !only_wanted || is_wanted(definition));
@@ -282,6 +331,7 @@ fn describe_all(context: &Context<'_>, only_wanted: bool) -> (sysm_facts::Unit, 
         .index
         .classes
         .iter()
+        .filter(|class| !request.is_draft || class.location().is_some_and(|at| at.file == context.main_file))
         .map(|class| class.ty().plain())
         .filter(|&class| !only_wanted && context.types.is_polymorphic(class));
     polymorphic.for_each(|class| context.request(Work::Overrides(class)));

@@ -22,6 +22,9 @@ pub mod pointers;
 #[doc(hidden)]
 pub mod profile;
 mod refs;
+// Follows the needs of the command line and the language server, and is shared only with them.
+#[doc(hidden)]
+pub mod settings;
 mod simplify;
 
 pub use explain::{Explanation, explain, explain_copies};

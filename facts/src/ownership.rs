@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::program::Basis;
 use crate::{
-    Certificate, Effect, Expanded, Function, Level, Need, Node, Object, Op, Program, Solution, Step, Storage, Symbol,
+    Certificate, Effect, Expanded, Function, FunctionId, Level, Need, Node, Object, Op, Program, Solution, Step,
+    Storage, Symbol,
 };
 
 /// What follows when a value of some type ends.
@@ -78,6 +79,8 @@ pub struct Ownership {
     kept: FxHashSet<Symbol>,
     /// For each function and slot, the types that the argument may lead into by such a pointer.
     passed: FxHashMap<(Symbol, usize), BTreeSet<Symbol>>,
+    /// For each function and slot, the parameters that the argument is passed on to.
+    onward: FxHashMap<(Symbol, usize), BTreeSet<(Symbol, usize)>>,
     /// Some function has no solution, or some unit wasn't read.
     has_gaps: bool,
 }
@@ -86,20 +89,28 @@ impl Ownership {
     /// What follows from the solutions of `certificate`.
     pub fn of(program: &Program, certificate: &Certificate) -> Self {
         let mut ownership = Ownership { has_gaps: !program.is_complete, ..Ownership::default() };
-        let (mut onward, mut pending) = (FxHashMap::<_, BTreeSet<_>>::default(), Vec::new());
-        for (function, solution) in program.functions().iter().zip(&certificate.solutions) {
+        ownership.extend(program, certificate, (0..program.functions().len()).map(FunctionId));
+        ownership
+    }
+
+    /// Adds what follows from the solutions of these functions.
+    #[doc(hidden)]
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, ids: impl IntoIterator<Item = FunctionId>) {
+        let mut pending = Vec::new();
+        for (id, solution) in ids.into_iter().filter_map(|id| Some((id, certificate.solutions.get(id.0)?))) {
+            let function = program.function(id);
             let pointees = Vec::from_iter(pointees(function));
             let expanded = Expanded::new(program, certificate, function);
             let Some(solution) = solution.as_ref().filter(|solution| solution.pointers.len() == expanded.pointers)
             else {
                 // Its arguments count as kept by its callers.
-                ownership.kept.extend(pointees.iter().map(|&object| function.variable(object).ty));
+                self.kept.extend(pointees.iter().map(|&object| function.variable(object).ty));
                 continue;
             };
             if !pointees.is_empty() {
                 let held = solution.held_by((0..Object::of_slot(function.slots)[0].0).map(Object));
                 let kept = pointees.iter().filter(|object| held.contains(object));
-                ownership.kept.extend(kept.map(|&object| function.variable(object).ty));
+                self.kept.extend(kept.map(|&object| function.variable(object).ty));
             }
             for (op, (call, _)) in function.ops.iter().enumerate() {
                 let Op::Call(call) = call else { continue };
@@ -108,7 +119,12 @@ impl Ownership {
                 for (slot, reached) in reaches.filter_map(|(slot, reached)| Some((slot, solution.at((*reached)?)))) {
                     for object in solution.objects(reached) {
                         if let Some(Node::Argument(own, _)) = function.node(object) {
-                            onward.entry((function.symbol, own as usize)).or_default().insert((callee, slot));
+                            let own = (function.symbol, own as usize);
+                            if self.onward.entry(own).or_default().insert((callee, slot)) {
+                                pending.extend(
+                                    self.passed.get(&own).into_iter().flatten().map(|&ty| ((callee, slot), ty)),
+                                );
+                            }
                         } else if pointees.contains(&object) {
                             pending.push(((callee, slot), function.variable(object).ty));
                         }
@@ -117,11 +133,10 @@ impl Ownership {
             }
         }
         while let Some((parameter, ty)) = pending.pop() {
-            if ownership.passed.entry(parameter).or_default().insert(ty) {
-                pending.extend(onward.get(&parameter).into_iter().flatten().map(|&next| (next, ty)));
+            if self.passed.entry(parameter).or_default().insert(ty) {
+                pending.extend(self.onward.get(&parameter).into_iter().flatten().map(|&next| (next, ty)));
             }
         }
-        ownership
     }
 
     /// Whether the program can tell how many shares there are in something that a value of type `ty` owns.

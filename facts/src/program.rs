@@ -132,6 +132,20 @@ impl Program {
         id
     }
 
+    /// Takes a body out, and leaves an empty one with its id.
+    #[doc(hidden)]
+    pub fn retire(&mut self, id: FunctionId) {
+        let symbol = self.functions[id.0].symbol;
+        self.bodies.entry(symbol).or_default().retain(|&other| other != id);
+        self.functions[id.0] = crate::Builder::new(symbol, "", 0).finish(Default::default());
+    }
+
+    /// How many [`Unit::traits`] it has.
+    #[doc(hidden)]
+    pub fn trait_count(&self) -> usize {
+        self.traits.len()
+    }
+
     /// Every body.
     pub fn functions(&self) -> &[Function] {
         &self.functions

@@ -14,7 +14,7 @@ use crate::link::Order;
 pub(crate) struct Assumptions(FxHashMap<Symbol, BTreeMap<(u16, bool), Symbol>>);
 
 impl Assumptions {
-    pub fn of(program: &Program, certificate: &Certificate, order: &Order) -> Self {
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, order: &Order, ids: &[FunctionId]) {
         let visit = |known: &Assumptions, id: FunctionId| {
             let Some(solved) = Solved::of(program, certificate, id) else { return Vec::new() };
             let lent =
@@ -24,8 +24,7 @@ impl Assumptions {
                 });
             lent.collect()
         };
-        let mut assumptions = Assumptions::default();
-        order.settle(program, &mut assumptions, visit, |assumptions, id, found| {
+        order.settle(program, ids, self, visit, |assumptions, id, found| {
             let known = assumptions.0.entry(program.function(id).symbol).or_default();
             let before = known.len();
             for (argument, callee) in found {
@@ -33,7 +32,6 @@ impl Assumptions {
             }
             known.len() > before
         });
-        assumptions
     }
 
     /// The objects that are lent to an assumed callee, each with its key.

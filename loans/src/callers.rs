@@ -17,16 +17,16 @@ type Parameter = (Symbol, usize);
 /// An object that is handed on is followed up through no more callers than this.
 const MOST_CALLERS: usize = 3;
 
-pub(crate) struct Parameters {
-    pub shared: FxHashSet<Parameter>,
+/// Why each parameter is shared.
+#[derive(Debug, Default)]
+pub(crate) struct Sharing {
+    followers: FxHashMap<Cause, FxHashSet<Parameter>>,
     /// The shared ones whose argument is a variable that its caller goes on to use.
     pub reused: FxHashSet<Parameter>,
-    /// Those that are given up though they are plain references.
-    pub given_up: FxHashSet<Parameter>,
 }
 
 /// What makes a parameter shared.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Cause {
     /// Its argument is a variable that is used after the call.
     Reuse,
@@ -36,35 +36,41 @@ enum Cause {
     Parameter(Parameter),
 }
 
-pub(crate) fn shared_parameters(program: &Program, certificate: &Certificate) -> Parameters {
-    let (mut wanted, mut rounds) = (FxHashSet::default(), 0);
-    let (found, unexamined) = loop {
-        let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
-        let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, &wanted, id)).collect();
-        let causes =
-            found.iter().filter_map(|&(cause, _)| if let Cause::Parameter(it) = cause { Some(it) } else { None });
-        let unexamined = Vec::from_iter(causes.filter(|&cause| is_outside(program, cause) && !wanted.contains(&cause)));
-        rounds += 1;
-        if unexamined.is_empty() || rounds > MOST_CALLERS {
-            break (found, unexamined);
+impl Sharing {
+    /// Adds what the calls in these functions share to `certificate`. In a closed program, they have to be all.
+    pub fn extend(&mut self, program: &Program, certificate: &mut Certificate, ids: &[FunctionId]) {
+        let (mut wanted, mut rounds) = (FxHashSet::default(), 0);
+        let (found, unexamined) = loop {
+            let found: Vec<_> =
+                ids.par_iter().flat_map_iter(|&id| conditions(program, certificate, &wanted, id)).collect();
+            let causes =
+                found.iter().filter_map(|&(cause, _)| if let Cause::Parameter(it) = cause { Some(it) } else { None });
+            let unexamined =
+                Vec::from_iter(causes.filter(|&cause| is_outside(program, cause) && !wanted.contains(&cause)));
+            rounds += 1;
+            if unexamined.is_empty() || rounds > MOST_CALLERS {
+                break (found, unexamined);
+            }
+            wanted.extend(unexamined);
+        };
+        for (cause, parameter) in found {
+            self.followers.entry(cause).or_default().insert(parameter);
         }
-        wanted.extend(unexamined);
-    };
-    let mut followers = FxHashMap::<Cause, Vec<Parameter>>::default();
-    found.into_iter().for_each(|(cause, parameter)| followers.entry(cause).or_default().push(parameter));
-    followers.entry(Cause::Reach).or_default().extend(unexamined);
-    let following = |mut pending: Vec<Cause>| {
+        self.followers.entry(Cause::Reach).or_default().extend(unexamined);
+        let mut shared = self.following(vec![Cause::Reuse, Cause::Reach]);
+        wanted.retain(|parameter| !shared.contains(parameter));
+        shared.retain(|&parameter| !is_outside(program, parameter));
+        (certificate.shared, certificate.given_up, self.reused) = (shared, wanted, self.following(vec![Cause::Reuse]));
+    }
+
+    fn following(&self, mut pending: Vec<Cause>) -> FxHashSet<Parameter> {
         let mut found = FxHashSet::default();
         while let Some(cause) = pending.pop() {
-            let next = followers.get(&cause).into_iter().flatten().copied();
+            let next = self.followers.get(&cause).into_iter().flatten().copied();
             pending.extend(next.filter(|&next| found.insert(next)).map(Cause::Parameter));
         }
         found
-    };
-    let (mut shared, reused) = (following(vec![Cause::Reuse, Cause::Reach]), following(vec![Cause::Reuse]));
-    wanted.retain(|parameter| !shared.contains(parameter));
-    shared.retain(|&parameter| !is_outside(program, parameter));
-    Parameters { shared, reused, given_up: wanted }
+    }
 }
 
 fn is_outside(program: &Program, (symbol, slot): Parameter) -> bool {

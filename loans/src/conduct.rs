@@ -19,18 +19,16 @@ pub(crate) struct Conduct {
 pub(crate) struct Conducts(FxHashMap<Symbol, Conduct>);
 
 impl Conducts {
-    pub fn of(program: &Program, certificate: &Certificate, order: &Order) -> Self {
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, order: &Order, ids: &[FunctionId]) {
         let visit = |known: &Conducts, id: FunctionId| {
             let is_alone = program.bodies(program.function(id).symbol) == [id];
             let solved = Solved::of(program, certificate, id).filter(|_| is_alone)?;
             Some(Conduct { always_throws: known.always_throws(&solved), globals: known.globals(&solved) })
         };
-        let mut conducts = Conducts::default();
-        order.settle(program, &mut conducts, visit, |conducts, id, found| {
+        order.settle(program, ids, self, visit, |conducts, id, found| {
             conducts.0.extend(found.map(|found| (program.function(id).symbol, found)));
             false
         });
-        conducts
     }
 
     /// That of what `call` runs. A library that has a model doesn't know the program's variables.

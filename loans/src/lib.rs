@@ -31,6 +31,7 @@ mod flow;
 mod link;
 mod obstacles;
 mod privacy;
+mod resume;
 mod solve;
 mod summarise;
 mod usage;
@@ -41,6 +42,8 @@ use sysm_calculus::Span;
 use sysm_facts::{Certificate, Expanded, Function, FunctionId, Ownership, Program, Reason, SiteId, Solution};
 
 pub use flow::Flow;
+#[doc(hidden)]
+pub use resume::Suspended;
 pub use solve::BUDGET;
 
 /// Why a site isn't edited.
@@ -73,11 +76,17 @@ pub struct Analysis<'p> {
     program: &'p Program,
     /// What it claims. Changing this changes what it goes on to propose.
     pub certificate: Certificate,
+    derived: Derived,
+}
+
+/// What an analysis knows besides its certificate.
+#[derive(Debug, Default)]
+struct Derived {
+    order: link::Order,
+    sharing: callers::Sharing,
     assumptions: assumptions::Assumptions,
     usages: usage::Usages,
     conducts: conduct::Conducts,
-    /// The shared parameters whose argument some caller is seen to use again.
-    reused: rustc_hash::FxHashSet<(sysm_facts::Symbol, usize)>,
     ownership: OnceLock<Ownership>,
 }
 
@@ -107,21 +116,34 @@ impl<'p> Analysis<'p> {
     /// The same, with each solution and each summary changed as it is found. This shows that the checker notices.
     #[doc(hidden)]
     pub fn tampered(program: &'p Program, steps: link::StepFault<'_>, summaries: link::SummaryFault<'_>) -> Self {
-        let order = link::Order::of(program);
-        let mut certificate = link::link(program, &order, steps, summaries);
-        let callers::Parameters { shared, reused, given_up } = callers::shared_parameters(program, &certificate);
-        (certificate.shared, certificate.given_up) = (shared, given_up);
-        certificate.private = privacy::private_parameters(program, &certificate);
-        let (assumptions, usages) = rayon::join(
-            || assumptions::Assumptions::of(program, &certificate, &order),
-            || usage::Usages::of(program, &certificate, &order),
+        let mut analysis = Analysis { program, certificate: Certificate::default(), derived: Derived::default() };
+        let all = analysis.derived.order.extend(program);
+        analysis.solve(&all, steps, summaries);
+        analysis
+    }
+
+    /// Solves the functions `first`, and all that this affects. Gives each that it has solved.
+    fn solve(
+        &mut self,
+        first: &[FunctionId],
+        steps: link::StepFault<'_>,
+        summaries: link::SummaryFault<'_>,
+    ) -> Vec<FunctionId> {
+        let Analysis { program, certificate, derived: Derived { order, sharing, assumptions, usages, conducts, .. } } =
+            self;
+        let solved = link::link((program, order), first, certificate, (steps, summaries));
+        sharing.extend(program, certificate, &solved);
+        certificate.private = privacy::private_parameters(program, certificate);
+        rayon::join(
+            || assumptions.extend(program, certificate, order, &solved),
+            || usages.extend(program, certificate, order, &solved),
         );
-        let conducts = conduct::Conducts::of(program, &certificate, &order);
-        Analysis { program, certificate, assumptions, usages, conducts, reused, ownership: OnceLock::new() }
+        conducts.extend(program, certificate, order, &solved);
+        solved
     }
 
     fn ownership(&self) -> &Ownership {
-        self.ownership.get_or_init(|| Ownership::of(self.program, &self.certificate))
+        self.derived.ownership.get_or_init(|| Ownership::of(self.program, &self.certificate))
     }
 
     /// The flow graph of one function, with every use through a pointer spelled out.

@@ -13,6 +13,7 @@ pub(crate) type StepFault<'f> = &'f (dyn Fn(&mut [Step]) + Sync);
 pub(crate) type SummaryFault<'f> = &'f (dyn Fn(&mut Summary) + Sync);
 
 /// Who calls whom.
+#[derive(Debug, Default)]
 pub(crate) struct Order {
     /// For each function, a number above those of its callees, but for recursion.
     heights: Vec<usize>,
@@ -20,40 +21,47 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    pub fn of(program: &Program) -> Self {
-        let (mut callers, mut callees) = (FxHashMap::<Symbol, Vec<FunctionId>>::default(), Vec::new());
-        for (index, function) in program.functions().iter().enumerate() {
-            let calls =
-                function.ops.iter().filter_map(|(op, _)| if let Op::Call(call) = op { Some(call) } else { None });
-            let symbols: BTreeSet<Symbol> = calls.filter_map(|call| program.summarised_by(call.callee)).collect();
-            symbols.iter().for_each(|&symbol| callers.entry(symbol).or_default().push(FunctionId(index)));
+    /// Takes in the functions that `program` has gained, and gives them.
+    pub fn extend(&mut self, program: &Program) -> Vec<FunctionId> {
+        let (first, mut callees) = (self.heights.len(), Vec::new());
+        let added = Vec::from_iter((first..program.functions().len()).map(FunctionId));
+        for &id in &added {
+            let symbol_of = |(op, _): &(Op, _)| match op {
+                Op::Call(call) => program.callee(call.callee)?.symbol(),
+                _ => None,
+            };
+            let symbols: BTreeSet<Symbol> = program.function(id).ops.iter().filter_map(symbol_of).collect();
+            symbols.iter().for_each(|&symbol| self.callers.entry(symbol).or_default().push(id));
             callees.push(Vec::from_iter(symbols.iter().flat_map(|&symbol| program.bodies(symbol)).map(|id| id.0)));
         }
-        let (mut heights, mut is_entered) = (vec![0; callees.len()], vec![false; callees.len()]);
-        let mut pending: Vec<(usize, bool)> = (0..callees.len()).map(|function| (function, false)).collect();
+        let heights = &mut self.heights;
+        heights.resize(program.functions().len(), 0);
+        let mut is_entered = Vec::from_iter((0..heights.len()).map(|function| function < first));
+        let mut pending = Vec::from_iter(added.iter().map(|id| (id.0, false)));
         while let Some((function, is_finished)) = pending.pop() {
             if is_finished {
-                heights[function] = callees[function].iter().map(|&callee| heights[callee] + 1).max().unwrap_or(0);
+                heights[function] = callees[function - first].iter().map(|&it| heights[it] + 1).max().unwrap_or(0);
             } else if !std::mem::replace(&mut is_entered[function], true) {
                 pending.push((function, true));
-                pending.extend(callees[function].iter().map(|&callee| (callee, false)));
+                pending.extend(callees[function - first].iter().map(|&callee| (callee, false)));
             }
         }
-        Order { heights, callers }
+        added
     }
 
-    /// Runs `visit` on every function, then on the callers of each for which `update` says that something grew.
+    /// Runs `visit` on the functions `first`, then on the callers of each for which `update` says that something grew.
     /// Functions of one height are visited in parallel.
     pub fn settle<S: Sync, R: Send>(
         &self,
         program: &Program,
+        first: &[FunctionId],
         state: &mut S,
         visit: impl Fn(&S, FunctionId) -> R + Sync,
         mut update: impl FnMut(&mut S, FunctionId, R) -> bool,
     ) {
         let mut pending = BTreeMap::<usize, BTreeSet<FunctionId>>::new();
-        for (index, &height) in self.heights.iter().enumerate() {
-            pending.entry(height).or_default().insert(FunctionId(index));
+        for &id in first {
+            pending.entry(self.heights[id.0]).or_default().insert(id);
         }
         // Sweeping upwards lets many changes reach a function before it is visited again.
         let mut floor = 0;
@@ -73,8 +81,14 @@ impl Order {
     }
 }
 
-pub(crate) fn link(program: &Program, order: &Order, steps: StepFault<'_>, summaries: SummaryFault<'_>) -> Certificate {
-    let mut certificate = Certificate::default();
+/// Solves the functions `first`, and all that their summaries reach. Gives each that it has solved.
+pub(crate) fn link(
+    (program, order): (&Program, &Order),
+    first: &[FunctionId],
+    certificate: &mut Certificate,
+    (steps, summaries): (StepFault<'_>, SummaryFault<'_>),
+) -> Vec<FunctionId> {
+    let mut solved = BTreeSet::new();
     certificate.solutions.resize(program.functions().len(), None);
     let visit = |certificate: &Certificate, id: FunctionId| {
         let function = program.function(id);
@@ -85,7 +99,8 @@ pub(crate) fn link(program: &Program, order: &Order, steps: StepFault<'_>, summa
         summaries(&mut summary);
         Some((summary, solution))
     };
-    order.settle(program, &mut certificate, visit, |certificate, id, result| {
+    order.settle(program, first, certificate, visit, |certificate, id, result| {
+        solved.insert(id);
         let (symbol, (summary, solution)) = (program.function(id).symbol, result.unzip());
         certificate.solutions[id.0] = solution;
         match summary {
@@ -93,5 +108,5 @@ pub(crate) fn link(program: &Program, order: &Order, steps: StepFault<'_>, summa
             None => certificate.abandoned.insert(symbol),
         }
     });
-    certificate
+    Vec::from_iter(solved)
 }

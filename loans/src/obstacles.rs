@@ -74,7 +74,7 @@ pub(crate) fn to_move(
         let is_doubt = Expanded::storage(function, solution.object(source)) == Storage::Offered
             && parameters_within(solved, solution.object(source))
                 .into_iter()
-                .all(|slot| !analysis.reused.contains(&(function.symbol, slot)));
+                .all(|slot| !analysis.derived.sharing.reused.contains(&(function.symbol, slot)));
         let reason = if is_doubt { Reason::MovedFromState } else { Reason::CallerReads };
         found.extend(is_shared(solved, certificate, solution.object(source)).then(|| reason.into()));
     }

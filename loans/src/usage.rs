@@ -30,18 +30,16 @@ pub(crate) struct Usage {
 pub(crate) struct Usages(FxHashMap<Symbol, BTreeMap<usize, Usage>>);
 
 impl Usages {
-    pub fn of(program: &Program, certificate: &Certificate, order: &Order) -> Self {
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, order: &Order, ids: &[FunctionId]) {
         let visit = |known: &Usages, id: FunctionId| {
             let is_alone = program.bodies(program.function(id).symbol) == [id];
             Solved::of(program, certificate, id).filter(|_| is_alone).map(|solved| Reader::read(known, &solved))
         };
-        let mut usages = Usages::default();
         // A recursive call sees what was found first, which is enough for an alarm.
-        order.settle(program, &mut usages, visit, |usages, id, found| {
+        order.settle(program, ids, self, visit, |usages, id, found| {
             usages.0.extend(found.map(|found| (program.function(id).symbol, found)));
             false
         });
-        usages
     }
 
     /// `None` if what a call of `key` runs isn't one known body.

@@ -2,8 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::features::{APPLY_COMMAND, FIX_ALL, TOKEN_MODIFIERS, TOKEN_TYPES};
 use crate::text::Encoding;
+
+pub(crate) const FIX_ALL: &str = "source.fixAll.sysm";
+pub(crate) const APPLY_COMMAND: &str = "sysm.applyAction";
+pub(crate) const TOKEN_TYPES: [&str; 8] =
+    ["variable", "parameter", "property", "function", "keyword", "number", "string", "comment"];
+pub(crate) const TOKEN_MODIFIERS: [&str; 2] = ["declaration", "defaultLibrary"];
 
 /// The default is a client that declares nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,12 +20,18 @@ pub(crate) struct Client {
     pub resolves_action_edits: bool,
     /// It has no code action literals, but applies edits on request.
     pub needs_commands: bool,
+    pub applies_edits: bool,
     pub versioned_edits: bool,
     pub nested_symbols: bool,
     pub prepares_rename: bool,
     pub gives_settings: bool,
     pub registers_for_settings: bool,
     pub refreshes_hints: bool,
+    pub shows_progress: bool,
+    /// It wants `sysm/status`.
+    pub shows_status: bool,
+    /// It wants a command on each System M hint too, instead of edits that it might apply to a later text.
+    pub prefers_hint_commands: bool,
 }
 
 impl Client {
@@ -40,12 +51,16 @@ impl Client {
                 && list("/textDocument/codeAction/resolveSupport/properties").any(|name| name == "edit"),
             needs_commands: flag("/workspace/applyEdit")
                 && capabilities.pointer("/textDocument/codeAction/codeActionLiteralSupport").is_none(),
+            applies_edits: flag("/workspace/applyEdit"),
             versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
             nested_symbols: flag("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             prepares_rename: flag("/textDocument/rename/prepareSupport"),
             gives_settings: flag("/workspace/configuration"),
             registers_for_settings: flag("/workspace/didChangeConfiguration/dynamicRegistration"),
             refreshes_hints: flag("/workspace/inlayHint/refreshSupport"),
+            shows_progress: flag("/window/workDoneProgress"),
+            shows_status: flag("/experimental/sysm/status"),
+            prefers_hint_commands: flag("/experimental/sysm/hintCommands"),
         }
     }
 
@@ -73,6 +88,8 @@ impl Client {
         });
         if self.needs_commands {
             capabilities["codeActionProvider"] = json!(true);
+        }
+        if self.applies_edits {
             capabilities["executeCommandProvider"] = json!({"commands": [APPLY_COMMAND]});
         }
         json!({"capabilities": capabilities, "serverInfo": {"name": "sysm", "version": env!("CARGO_PKG_VERSION")}})

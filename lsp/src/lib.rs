@@ -1,7 +1,8 @@
 //! The sysm language server: bids as inlay hints, errors while typing, and proved fixes.
 //!
 //! One thread reads messages and one owns the documents and answers. Every request is worked out on
-//! another, against the version of its document that was current when it arrived.
+//! another, against the version of its document that was current when it arrived. C++ projects are read
+//! in the background, and a request about one waits for that.
 //!
 //! ```
 //! use sysm_lsp::{Ending, serve};
@@ -19,10 +20,12 @@
 //! ```
 
 mod capabilities;
+mod cpp;
 mod features;
 mod server;
 mod settings;
 mod snapshot;
+mod status;
 mod text;
 mod transport;
 mod workers;

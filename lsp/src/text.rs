@@ -72,6 +72,12 @@ impl Text {
         Span::new(0, self.content.len() as u32)
     }
 
+    /// The line with this number, from 0, and its ending.
+    pub fn line(&self, line: u32) -> &str {
+        let start = |line: u32| self.line_starts.get(line as usize).map_or(self.content.len(), |&start| start as usize);
+        &self.content[start(line)..start(line + 1)]
+    }
+
     /// The text after `changes`, each of which points into the result of the one before.
     pub fn changed(&self, changes: Vec<ContentChange>) -> Text {
         let mut rebuilt: Option<Text> = None;

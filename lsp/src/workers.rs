@@ -53,8 +53,12 @@ impl Workers {
     }
 }
 
+pub(crate) fn roomy_thread(name: &str) -> thread::Builder {
+    thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
+}
+
 fn builder(lane: Lane) -> thread::Builder {
-    thread::Builder::new().name(format!("{lane:?}")).stack_size(STACK_BYTES)
+    roomy_thread(&format!("{lane:?}"))
 }
 
 fn work_in_shifts(jobs: &Receiver<Job>) {
@@ -78,11 +82,16 @@ impl Drop for Workers {
 }
 
 /// Runs `work`, so that a bug costs one answer and not the session.
-pub(crate) fn contain_panic(work: impl FnOnce() -> Answer) -> Answer {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
-        Err(error(ErrorCode::InternalError, format!("a bug in sysm: {}", message.unwrap_or("no message"))))
+        format!("a bug in sysm: {}", message.unwrap_or("no message"))
     })
+}
+
+/// The same for the answer to a request.
+pub(crate) fn contain_panic(work: impl FnOnce() -> Answer) -> Answer {
+    catch_panic(work).unwrap_or_else(|bug| Err(error(ErrorCode::InternalError, bug)))
 }
 
 #[cfg(test)]

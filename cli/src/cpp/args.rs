@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sysm_driver::cpp::{self, CacheOptions, Models, Survey, Task, Worker};
+use sysm_driver::cpp::{self, Survey, Task, Worker};
+use sysm_driver::settings::read_models;
 
 use super::{WORKER_COMMAND, is_cpp};
-use crate::input;
 use crate::outcome::Reason;
 use crate::settings::Settings;
 
@@ -70,34 +70,24 @@ impl CppArgs {
     }
 
     pub(crate) fn survey(&self, task: Task, settings: &Settings) -> Result<Survey, Reason> {
-        let mut survey = Survey::new(task);
-        survey.build = self.build_dir.clone().or(settings.path(&settings.build_dir));
-        (survey.flags, survey.project_flags) = (self.flags.clone(), settings.flags.clone());
+        let mut survey = settings.survey(task)?;
+        survey.build = self.build_dir.clone().or(survey.build);
+        survey.flags = self.flags.clone();
         (survey.query_drivers, survey.only_given) = (self.query_driver.clone(), self.only_given);
-        survey.job.distrusts_libraries = self.distrust_libraries.unwrap_or(settings.distrust_libraries);
-        let models = settings.models.iter().map(|path| settings.folder.join(path)).chain(self.model_files.clone());
-        survey.job.models = models.map(|path| read_models(&path)).collect::<Result<_, _>>()?;
-        let mut cache = CacheOptions::default();
-        cache.folder = self.cache_dir.clone().or(settings.path(&settings.cache_dir));
-        cache.limit = self.cache_size.or(settings.cache_size).map_or(cache.limit, |size| u64::from(size) << 20);
-        let is_on = !self.no_cache && (self.cache_dir.is_some() || settings.cache != Some(false));
+        survey.job.distrusts_libraries = self.distrust_libraries.unwrap_or(survey.job.distrusts_libraries);
+        for path in &self.model_files {
+            survey.job.models.push(read_models(path)?);
+        }
+        let mut cache = settings.cache_options();
+        cache.folder = self.cache_dir.clone().or(cache.folder);
+        cache.limit = self.cache_size.map_or(cache.limit, |size| u64::from(size) << 20);
+        let is_on = !self.no_cache && (self.cache_dir.is_some() || survey.cache.is_some());
         survey.cache = is_on.then_some(cache);
         Ok(survey)
     }
 
     /// The error says what to install.
     pub(crate) fn worker(&self, settings: &Settings) -> Result<Worker, Reason> {
-        let timeout = self.timeout.or(settings.timeout.map(|seconds| Duration::from_secs(seconds.get().into())));
-        Ok(Worker::of_this_program(WORKER_COMMAND)?.with_timeout(timeout.unwrap_or(Worker::DEFAULT_TIMEOUT)))
+        Ok(Worker::of_this_program(WORKER_COMMAND)?.with_timeout(self.timeout.unwrap_or(settings.timeout())))
     }
-}
-
-/// The text of a model file that has no mistakes.
-fn read_models(path: &Path) -> Result<String, Reason> {
-    let text =
-        std::fs::read_to_string(path).map_err(|error| format!("{}: {}", path.display(), input::unreadable(error)))?;
-    Models::default()
-        .add(&text)
-        .map_err(|mistake| format!("{}:{}: {}", path.display(), mistake.line, mistake.message))?;
-    Ok(text)
 }

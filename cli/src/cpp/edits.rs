@@ -29,9 +29,10 @@ impl EditArgs {
         if (self.signatures, self.refs) == (Some(true), Some(false)) {
             return Err("--signatures implies --refs, so it can't go with --refs=false".into());
         }
-        job.signatures = self.signatures.unwrap_or(settings.signatures && self.refs != Some(false));
+        settings.choose_edits(job)?;
+        job.signatures = self.signatures.unwrap_or(job.signatures && self.refs != Some(false));
         job.refs = job.signatures || self.refs.unwrap_or(settings.refs);
-        job.unsafe_fixes = self.unsafe_fixes.unwrap_or(settings.unsafe_fixes);
-        settings.accept.iter().chain(&self.accept).try_for_each(|doubt| job.accepted.add(doubt))
+        job.unsafe_fixes = self.unsafe_fixes.unwrap_or(job.unsafe_fixes);
+        self.accept.iter().try_for_each(|doubt| job.accepted.add(doubt))
     }
 }

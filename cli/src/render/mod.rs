@@ -17,10 +17,11 @@ use crate::input;
 use crate::outcome::Reason;
 use crate::settings::Settings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Format {
     /// Each finding with its source lines
+    #[default]
     Full,
     /// One line per finding
     Concise,

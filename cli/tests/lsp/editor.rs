@@ -98,6 +98,13 @@ impl Editor {
         }
     }
 
+    /// Takes the messages that have been read and are `wanted`.
+    pub fn received(&mut self, wanted: impl Fn(&Value) -> bool) -> Vec<Value> {
+        let (taken, left): (Vec<_>, Vec<_>) = self.unread.drain(..).partition(wanted);
+        self.unread = left.into();
+        taken
+    }
+
     fn read(&mut self) -> Value {
         let mut header = String::new();
         (0..2).for_each(|_| assert!(self.output.read_line(&mut header).unwrap() > 0));

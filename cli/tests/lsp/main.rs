@@ -6,3 +6,6 @@ mod editor;
 mod navigation;
 mod protocol;
 mod random_edits;
+#[allow(dead_code, reason = "its System M samples are for another suite")]
+#[path = "../files/sandbox.rs"]
+mod sandbox;

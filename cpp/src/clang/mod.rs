@@ -102,43 +102,80 @@ pub(crate) struct Unit {
     raw: CXTranslationUnit,
 }
 
+fn c_string(bytes: &[u8]) -> Result<CString, String> {
+    CString::new(bytes).map_err(|_| "a path or flag has a NUL in it".to_owned())
+}
+
+/// Gives `call` the files as libclang takes them. They are valid until it returns.
+fn with_unsaved(
+    unsaved: &[(PathBuf, Vec<u8>)],
+    call: impl FnOnce(*mut CXUnsavedFile, c_uint) -> CXErrorCode,
+) -> Result<(), String> {
+    let names = unsaved.iter().map(|(path, _)| c_string(path.as_os_str().as_encoded_bytes()));
+    let names = names.collect::<Result<Vec<_>, _>>()?;
+    let in_memory = |(name, (_, bytes)): (&CString, &(PathBuf, Vec<u8>))| CXUnsavedFile {
+        Filename: name.as_ptr(),
+        Contents: bytes.as_ptr().cast(),
+        Length: bytes.len() as _,
+    };
+    let mut files: Vec<_> = names.iter().zip(unsaved).map(in_memory).collect();
+    match call(files.as_mut_ptr(), files.len() as _) {
+        CXError_Success => Ok(()),
+        CXError_Crashed => Err("libclang crashed on it".into()),
+        _ => Err("libclang couldn't read it with these flags".into()),
+    }
+}
+
+/// Asked for local declarations only, libclang lists all that reached the compiler's back end. That includes each
+/// instantiated function, even a destructor or one that only a library calls. A preamble in memory leaves no file behind.
+fn create_index() -> Result<CXIndex, String> {
+    type Create = unsafe extern "C" fn(*const CXIndexOptions) -> CXIndex;
+    let flags = CXIndexOptions_ExcludeDeclarationsFromPCH | CXIndexOptions_StorePreamblesInMemory;
+    let options = CXIndexOptions { Size: size_of::<CXIndexOptions>() as _, flags, ..CXIndexOptions::default() };
+    let create = get_library().and_then(|library| library.functions.clang_createIndexWithOptions);
+    // SAFETY: Index.h declares the function as `Create`. clang-sys has it take the options by value.
+    let index = create.map(|create| unsafe { std::mem::transmute::<*const (), Create>(create as *const ())(&options) });
+    index.filter(|index| !index.is_null()).ok_or("libclang couldn't be started".into())
+}
+
 impl Unit {
     /// Parses `path`, reading the files in `unsaved` from memory. Call [`load`] first.
     pub fn parse(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
-        let c_string = |bytes: &[u8]| CString::new(bytes).map_err(|_| "a path or flag has a NUL in it".to_owned());
-        let c_path = |path: &Path| c_string(path.as_os_str().as_encoded_bytes());
+        Unit::parse_with(path, flags, unsaved, CXTranslationUnit_None)
+    }
+
+    /// The same, and precompiles the directives at the top of the file for [`Unit::reparse`].
+    pub fn parse_with_preamble(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+        let options = CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
+        Unit::parse_with(path, flags, unsaved, options)
+    }
+
+    fn parse_with(
+        path: &Path,
+        flags: &[String],
+        unsaved: &[(PathBuf, Vec<u8>)],
+        options: CXTranslationUnit_Flags,
+    ) -> Result<Unit, String> {
         let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
-        let names = unsaved.iter().map(|(path, _)| c_path(path)).collect::<Result<Vec<_>, _>>()?;
-        let in_memory = |(name, (_, bytes)): (&CString, &(PathBuf, Vec<u8>))| CXUnsavedFile {
-            Filename: name.as_ptr(),
-            Contents: bytes.as_ptr().cast(),
-            Length: bytes.len() as _,
-        };
-        let mut files: Vec<_> = names.iter().zip(unsaved).map(in_memory).collect();
-        let (path, pointers) = (c_path(path)?, flags.iter().map(|flag| flag.as_ptr()).collect::<Vec<_>>());
+        let (path, flags) =
+            (c_string(path.as_os_str().as_encoded_bytes())?, Vec::from_iter(flags.iter().map(|flag| flag.as_ptr())));
+        let (mut unit, options) =
+            (Unit { index: create_index()?, raw: null_mut() }, options | CXTranslationUnit_KeepGoing);
         // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
-        unsafe {
-            // Asked for local declarations only, libclang lists all that reached the compiler's back end. That
-            // includes each instantiated function, even a destructor or one that only a library calls.
-            let mut unit = Unit { index: clang_createIndex(1, 0), raw: null_mut() };
-            let (flag_count, file_count) = (pointers.len() as _, files.len() as _);
-            let (path, flags, files) = (path.as_ptr(), pointers.as_ptr(), files.as_mut_ptr());
-            let options = CXTranslationUnit_KeepGoing;
-            match clang_parseTranslationUnit2(
-                unit.index,
-                path,
-                flags,
-                flag_count,
-                files,
-                file_count,
-                options,
-                &mut unit.raw,
-            ) {
-                CXError_Success => Ok(unit),
-                CXError_Crashed => Err("libclang crashed on it".into()),
-                _ => Err("libclang couldn't read it with these flags".into()),
-            }
-        }
+        with_unsaved(unsaved, |files, count| unsafe {
+            let (path, flags, flag_count) = (path.as_ptr(), flags.as_ptr(), flags.len() as _);
+            clang_parseTranslationUnit2(unit.index, path, flags, flag_count, files, count, options, &mut unit.raw)
+        })?;
+        Ok(unit)
+    }
+
+    /// Parses the same file again. libclang rebuilds the preamble if that has changed.
+    pub fn reparse(self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+        // SAFETY: nothing borrows the unit, and one that fails is dropped, which is all that it is good for.
+        with_unsaved(unsaved, |files, count| unsafe {
+            clang_reparseTranslationUnit(self.raw, count, files, CXReparse_None)
+        })?;
+        Ok(self)
     }
 
     pub fn root(&self) -> Cursor<'_> {
@@ -170,15 +207,16 @@ impl Unit {
 
     /// The main file, then every file that it includes.
     pub fn files(&self) -> Vec<File> {
-        extern "C" fn collect(file: CXFile, _: *mut CXSourceLocation, depth: c_uint, files: CXClientData) {
+        extern "C" fn collect(file: CXFile, _: *mut CXSourceLocation, _: c_uint, files: CXClientData) {
             // SAFETY: `files` is the vector below, which outlives the visit.
-            let files = unsafe { &mut *files.cast::<Vec<File>>() };
-            if !files.contains(&File(file)) {
-                files.insert(if depth == 0 { 0 } else { files.len() }, File(file));
-            }
+            unsafe { &mut *files.cast::<Vec<File>>() }.push(File(file));
         }
-        let mut files: Vec<File> = Vec::new();
+        let name =
+            c_string(string(unsafe { clang_getTranslationUnitSpelling(self.raw) }).as_bytes()).unwrap_or_default();
+        let mut files = vec![File(unsafe { clang_getFile(self.raw, name.as_ptr()) })];
         unsafe { clang_getInclusions(self.raw, collect, (&raw mut files).cast()) };
+        let mut seen = rustc_hash::FxHashSet::default();
+        files.retain(|&file| !file.0.is_null() && seen.insert(file));
         files
     }
 

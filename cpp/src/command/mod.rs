@@ -103,6 +103,16 @@ impl Command {
         is_c_source(self.path()) && !self.is_forced_cpp
     }
 
+    /// The folders that its flags add to the search for headers.
+    #[doc(hidden)]
+    pub fn include_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let named = self.flags.iter().enumerate().filter_map(|(index, flag)| {
+            let joined = ["-I", "-iquote", "-isystem", "-idirafter"].iter().find_map(|it| flag.strip_prefix(it))?;
+            if joined.is_empty() { self.flags.get(index + 1).map(String::as_str) } else { Some(joined) }
+        });
+        named.map(|folder| self.directory.join(folder))
+    }
+
     /// What the compiler is given.
     pub(crate) fn path(&self) -> &Path {
         self.link.as_deref().unwrap_or(&self.file)

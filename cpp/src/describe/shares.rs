@@ -151,7 +151,7 @@ impl<'u> Describer<'_, 'u> {
     /// Whether `callee` only dereferences or tests the shared pointer that it takes at `position`.
     fn only_borrows(&self, callee: Cursor<'u>, position: usize, ty: Type<'u>) -> bool {
         let is_plain = self.context.types.shape(ty).is(Kind::Shared) && !callee.is_virtual() && !callee.is_standard();
-        callee.definition().filter(|_| is_plain).is_some_and(|body| {
+        is_plain.then(|| self.context.consult(callee)).flatten().is_some_and(|body| {
             let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
             let parameter = body.parameters().get(position).copied().filter(|_| !has_directive);
             parameter.is_some_and(|parameter| self.is_only_looked_through(&Node::new(body), parameter, false))

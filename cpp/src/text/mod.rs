@@ -8,6 +8,7 @@ mod inspected;
 mod lexer;
 mod macros;
 mod nolint;
+mod revision;
 
 use std::cell::OnceCell;
 
@@ -20,6 +21,7 @@ pub(crate) use include::include;
 pub use include::include_utility;
 pub(crate) use lexer::{Kind, Token};
 pub(crate) use macros::Macros;
+pub use revision::Revision;
 
 /// The text of a C++ file. Each byte that isn't UTF-8 becomes a `?`, so that offsets stay true.
 pub fn source_of(bytes: &[u8]) -> Source {

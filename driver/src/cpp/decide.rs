@@ -48,6 +48,7 @@ impl Decider<'_> {
         let results = readings.map(|((source, pragmas), reading)| self.reading(source, pragmas, reading));
         let mut result = results.reduce(FileResult::agree).unwrap_or_default();
         (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, self.terms.omits_include);
+        result.outline = file.notes.first().map(|notes| notes.outline.clone()).unwrap_or_default();
         result.advice = file.notes.iter().flat_map(|notes| notes.advice.clone()).collect();
         result.advice.sort_by_key(|advice| (advice.span, advice.code));
         result.advice.dedup_by_key(|advice| (advice.span, advice.code));

@@ -93,7 +93,7 @@ impl CppFile {
         entries
     }
 
-    fn fate(&self, site: &CopySite) -> Fate {
+    pub(crate) fn fate(&self, site: &CopySite) -> Fate {
         // A macro's own copies have no name in this file.
         let name = Some(spell(self.source(), site.span)).filter(|name| !name.is_empty()).unwrap_or("(unnamed)".into());
         let sentence = match (&site.verdict, &site.keeper) {

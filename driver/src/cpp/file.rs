@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Code, Diagnostic, Edit, Severity, Source, Span};
-use sysm_cpp::include_for;
+use sysm_cpp::{Outlined, include_for};
 use sysm_facts::Reason;
 
 use super::profile::Inventory;
@@ -29,6 +29,8 @@ pub(super) struct FileResult {
     pub is_read_as_c: bool,
     pub omits_include: bool,
     pub inventory: Inventory,
+    /// Its functions whose bodies a draft can skip, if it is a main file.
+    pub outline: Vec<Outlined>,
 }
 
 impl FileResult {
@@ -136,8 +138,14 @@ impl CppFile {
 
     /// The edits of one of its copies by itself, with any `#include` that they need, in the order of the text.
     pub fn edits_of(&self, copy: &CopySite) -> Vec<Edit> {
-        let mut edits = copy.edits().to_vec();
-        self.result.complete(&self.source, [&mut edits].into_iter());
+        self.edits_of_all([copy])
+    }
+
+    /// The same for several, made together.
+    pub(crate) fn edits_of_all<'c>(&self, copies: impl IntoIterator<Item = &'c CopySite>) -> Vec<Edit> {
+        let mut fixes = Vec::from_iter(copies.into_iter().map(|copy| copy.edits().to_vec()));
+        self.result.complete(&self.source, fixes.iter_mut());
+        let mut edits = fixes.concat();
         edits.sort_by_key(|edit| edit.span.start);
         edits
     }
@@ -148,7 +156,7 @@ impl CppFile {
     }
 
     /// Its copies, then the variables that aren't to be references.
-    pub(super) fn sites(&self) -> impl Iterator<Item = &CopySite> {
+    pub(crate) fn sites(&self) -> impl Iterator<Item = &CopySite> {
         self.copies().chain(self.result.declined.values())
     }
 
@@ -178,7 +186,7 @@ impl CppFile {
         &self.result.inventory
     }
 
-    pub(super) fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
+    pub(crate) fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
         let (code, label, edits) = match &copy.verdict {
             Verdict::Move(edits) => (Code::LastCopy, "last use", edits),
             Verdict::Alias(edits) => (Code::NeedlessCopy, "never changed", edits),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Edit, apply_edits};
-use sysm_cpp::{Command, Failure, Input, LoweredFile, Request};
+use sysm_cpp::{Command, Extracted, Failure, Input, LoweredFile, Request};
 use sysm_facts::Accepted;
 
 use super::Worker;
@@ -60,6 +60,12 @@ pub struct Job {
     /// Whether to leave out the `#include <utility>` that goes with a move.
     #[serde(default)]
     pub omits_include: bool,
+    /// An editor asks. It gets one round of edits, and the solved program is kept for drafts.
+    #[serde(skip)]
+    pub(crate) is_for_editor: bool,
+    /// See [`Request::is_draft`].
+    #[serde(default)]
+    pub(super) is_draft: bool,
     /// The [`UnitResult::identity`] of the unit that the edits are tried on.
     #[serde(skip)]
     pub(super) tried_on: Option<Key>,
@@ -134,6 +140,8 @@ impl Job {
             models: Vec::new(),
             distrusts_libraries: false,
             omits_include: false,
+            is_for_editor: false,
+            is_draft: false,
             tried_on: None,
             trial: Vec::new(),
         }
@@ -141,18 +149,23 @@ impl Job {
 
     /// Runs it in this process, which a crash of libclang would end. See [`super::Worker`].
     pub fn run(&self) -> Result<UnitResult, Failure> {
-        self.run_in(false)
+        self.run_by(sysm_cpp::extract, false)
     }
 
     /// The facts are the same whatever the task and the wanted files, but for `signatures`, so that one entry of the cache serves all.
-    pub(super) fn run_in(&self, has_own_process: bool) -> Result<UnitResult, Failure> {
+    pub(super) fn run_by(
+        &self,
+        extract: impl FnOnce(&Request) -> Result<Extracted, Failure>,
+        has_own_process: bool,
+    ) -> Result<UnitResult, Failure> {
         let mut request = Request::new(self.command.clone());
         (request.headers, request.unsaved, request.models) =
             (self.headers.clone(), self.unsaved.clone(), self.models.clone());
         // Edits to signatures are followed by another round, which needs all the facts.
         let is_trial = !self.trial.is_empty() && !self.signatures;
         (request.only_moving, request.every_header, request.refs) = (is_trial, !is_trial, !is_trial || self.refs);
-        (request.has_own_process, request.signatures) = (has_own_process, self.signatures);
+        (request.has_own_process, request.signatures, request.is_draft) =
+            (has_own_process, self.signatures, self.is_draft);
         for (path, fingerprint, edits) in &self.trial {
             let unsaved = request.unsaved.extract_if(.., |(other, _)| other == path).last().map(|(_, bytes)| bytes);
             let bytes = unsaved
@@ -160,7 +173,7 @@ impl Job {
                 .filter(|bytes| LoweredFile::fingerprint(bytes) == *fingerprint);
             request.unsaved.push((path.clone(), apply_edits(&bytes.ok_or(CHANGED.to_owned())?, edits)));
         }
-        let mut extracted = sysm_cpp::extract(&request)?;
+        let mut extracted = extract(&request)?;
         if request.only_moving {
             extracted.facts = sysm_facts::Unit::default();
         }

@@ -49,13 +49,19 @@ pub(super) struct Included<'p> {
     pub warnings: Vec<(u32, String)>,
 }
 
+/// The items that a program has, by the keys of their bytes.
+#[derive(Debug, Default)]
+pub(super) struct Known {
+    pub functions: FxHashMap<Key, FunctionId>,
+    types: FxHashSet<Key>,
+}
+
 #[derive(Default)]
 pub(super) struct Linked<'p> {
     pub program: Program,
     pub units: Vec<LinkedUnit<'p>>,
     pub files: BTreeMap<&'p Path, File>,
-    functions: FxHashMap<Key, FunctionId>,
-    types: FxHashSet<Key>,
+    pub known: Known,
     readings: FxHashMap<(&'p Path, Key), Reading>,
     notes: FxHashSet<(&'p Path, Key)>,
 }
@@ -79,47 +85,49 @@ struct UnpackedFile<'p> {
 }
 
 impl<'p> Linked<'p> {
+    /// A program that more units are to be linked into.
+    pub fn onto(program: Program, known: Known) -> Self {
+        Linked { program, known, ..Linked::default() }
+    }
+
     /// Links `units` in their order. `unsaved` has the files that weren't read from the disk. Those with no function
     /// get a text only with `reads_all`.
-    pub fn of(
+    pub fn extend(
+        &mut self,
         units: &[&'p Unit],
         is_wanted: impl Fn(&Path) -> bool + Sync,
         unsaved: &BTreeMap<PathBuf, Vec<u8>>,
         reads_all: bool,
-    ) -> Result<Self, String> {
-        let mut linked = Linked::default();
+    ) -> Result<(), String> {
         for batch in units.chunks(rayon::current_num_threads() * UNITS_PER_THREAD) {
             let open = |&unit: &&'p Unit| {
                 let bytes = unit.result.packed_facts(&unit.job)?;
-                unpack(&bytes, |packed| linked.open(unit, packed, &is_wanted))
+                unpack(&bytes, |packed| self.open(unit, packed, &is_wanted))
                     .ok_or("its facts can't be decoded".to_owned())
             };
             let name = |unit: &Unit, reason| format!("{} can't be linked: {reason}", unit.job.command.file.display());
             let unpacked: Result<Vec<_>, _> =
                 batch.par_iter().map(|unit| open(unit).map_err(|why| name(unit, why))).collect();
-            batch.iter().zip(unpacked?).for_each(|(unit, unpacked)| linked.add(unit, unpacked));
+            batch.iter().zip(unpacked?).for_each(|(unit, unpacked)| self.add(unit, unpacked));
         }
         let has_bodies = |file: &File| file.readings.iter().any(|reading| !reading.is_empty());
-        linked.files.par_iter_mut().filter(|(_, file)| reads_all || has_bodies(file)).try_for_each(
-            |(&path, file)| {
-                let bytes = unsaved.get(path).cloned().or_else(|| std::fs::read(path).ok());
-                let bytes = bytes.filter(|bytes| LoweredFile::fingerprint(bytes) == file.fingerprint);
-                let bytes = bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?;
-                (file.text, file.bytes) = (Some(text_of(&bytes)), reads_all.then_some(bytes));
-                Ok::<(), String>(())
-            },
-        )?;
-        Ok(linked)
+        self.files.par_iter_mut().filter(|(_, file)| reads_all || has_bodies(file)).try_for_each(|(&path, file)| {
+            let bytes = unsaved.get(path).cloned().or_else(|| std::fs::read(path).ok());
+            let bytes = bytes.filter(|bytes| LoweredFile::fingerprint(bytes) == file.fingerprint);
+            let bytes = bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?;
+            (file.text, file.bytes) = (Some(text_of(&bytes)), reads_all.then_some(bytes));
+            Ok::<(), String>(())
+        })
     }
 
     fn open(&self, unit: &'p Unit, packed: Packed<'_>, is_wanted: impl Fn(&Path) -> bool) -> Option<Unpacked<'p>> {
         let (mut functions, mut types, mut rest) = (Vec::new(), Vec::new(), sysm_facts::Unit::default());
         for bytes in packed.functions {
             let key = Key::of(bytes);
-            functions.push((key, if self.functions.contains_key(&key) { None } else { Some(decode(bytes)?) }));
+            functions.push((key, if self.known.functions.contains_key(&key) { None } else { Some(decode(bytes)?) }));
         }
         for (key, bytes) in
-            packed.types.into_iter().map(|it| (Key::of(it), it)).filter(|(key, _)| !self.types.contains(key))
+            packed.types.into_iter().map(|it| (Key::of(it), it)).filter(|(key, _)| !self.known.types.contains(key))
         {
             types.push((key, decode(bytes)?));
         }
@@ -147,15 +155,15 @@ impl<'p> Linked<'p> {
 
     fn add(&mut self, unit: &'p Unit, Unpacked { functions, types, mut rest, files, warning_counts }: Unpacked<'p>) {
         for (key, (symbol, ty)) in types {
-            rest.types.extend(self.types.insert(key).then_some((symbol, ty)));
+            rest.types.extend(self.known.types.insert(key).then_some((symbol, ty)));
         }
         self.program.add(rest);
         let mut ids = Vec::with_capacity(functions.len());
         for (key, function) in functions {
             if let Some(function) = function {
-                self.functions.entry(key).or_insert_with(|| self.program.add_function(function));
+                self.known.functions.entry(key).or_insert_with(|| self.program.add_function(function));
             }
-            ids.push(self.functions[&key]);
+            ids.push(self.known.functions[&key]);
         }
         let (is_c, mut included) = (unit.job.command.is_c(), Vec::new());
         for UnpackedFile { path, fingerprint, key, bodies, notes, warnings } in files {

@@ -6,6 +6,7 @@
 mod cache;
 mod confirm;
 mod decide;
+mod draft;
 mod explain;
 mod file;
 mod history;
@@ -18,6 +19,7 @@ mod packed;
 pub mod profile;
 mod progress;
 mod project;
+mod resident;
 mod rounds;
 mod signatures;
 mod site;
@@ -26,12 +28,16 @@ mod trial;
 mod worker;
 
 pub use cache::CacheOptions;
+#[doc(hidden)]
+pub use draft::Preambles;
+pub(crate) use draft::{Draft, Drafter};
 pub use explain::{Explained, Fate};
 pub use file::CppFile;
 use file::FileResult;
 pub use job::{Job, Task, UnitResult};
 pub use progress::{Progress, Stage};
 pub use project::Project;
+pub(crate) use site::Change;
 pub use site::{CopySite, Verdict};
 pub use survey::{Given, Role, Survey, Surveyed};
 #[doc(hidden)]

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
+use sysm_calculus::Edit;
 use sysm_cpp::{Failure, LoweredFile, is_header, source_of};
 use sysm_facts::{Accepted, Reason};
 
 use super::cache::{Cache, Key};
+use super::draft::Solved;
 use super::job::CHANGED;
-use super::rounds::{Rounds, Settled, Terms};
-use super::{CppFile, Job, Progress, Task, UnitResult};
+use super::rounds::{Rounds, Settled, SitePlace, Terms};
+use super::{CppFile, FileResult, Job, Progress, Task, UnitResult};
 
 /// Without a [`super::Worker`], edits are compiled in this process, and a syntax tree can be deep.
 const STACK: usize = 64 << 20;
@@ -43,7 +45,9 @@ pub struct Project {
     /// The files of the project that the build doesn't compile.
     unbuilt: BTreeSet<PathBuf>,
     unsaved: BTreeMap<PathBuf, Vec<u8>>,
-    failures: BTreeMap<PathBuf, String>,
+    /// Each file that the compiler read, by the path that it found it at, with each fingerprint that it saw.
+    inputs: FxHashSet<(OsString, u64)>,
+    failures: BTreeMap<PathBuf, Failure>,
     changed: BTreeSet<PathBuf>,
     /// The headers of units that didn't compile, whose opinion is unknown.
     vetoed: BTreeSet<PathBuf>,
@@ -77,13 +81,14 @@ impl Project {
     }
 
     /// A header that doesn't compile by itself is no part of the build.
-    pub(super) fn add_failure(&mut self, file: &Path, failure: Failure) {
+    pub(super) fn add_failure(&mut self, file: &Path, mut failure: Failure) {
+        self.inputs.extend(failure.inputs.drain(..).map(|input| (input.path.into(), input.fingerprint)));
         if !is_header(file) {
             self.has_unread_source = true;
             self.has_unknown_includer |= !failure.has_all_includes;
-            self.vetoed.extend(failure.includes);
+            self.vetoed.extend(failure.includes.drain(..));
         }
-        self.failures.entry(file.into()).or_insert(failure.reason);
+        self.failures.entry(file.into()).or_insert(failure);
     }
 
     fn add_unit(&mut self, job: &Job, mut result: UnitResult) {
@@ -93,11 +98,19 @@ impl Project {
                 None => drop(self.fingerprints.insert(path.clone(), *fingerprint)),
             }
         }
-        let inputs = std::mem::take(&mut result.inputs).into_iter();
-        self.system_headers.extend(inputs.filter(|input| input.is_system).map(|input| input.path.into()));
-        self.unsaved
-            .extend(job.unsaved.iter().map(|(path, text)| (path.canonicalize().unwrap_or(path.clone()), text.clone())));
-        self.units.push(Unit { job: Job { headers: BTreeSet::new(), ..job.clone() }, result });
+        for input in std::mem::take(&mut result.inputs) {
+            self.system_headers.extend(input.is_system.then(|| input.path.clone().into()));
+            self.inputs.insert((input.path.into(), input.fingerprint));
+        }
+        // An editor gives every job all that it holds, and each keeps only its own.
+        let mut job = Job { headers: BTreeSet::new(), ..job.clone() };
+        job.unsaved.retain(|(path, text)| {
+            let path = path.canonicalize().unwrap_or(path.clone());
+            let is_own = result.files.iter().any(|(own, _)| *own == path);
+            self.unsaved.insert(path, text.clone());
+            is_own || !job.is_for_editor
+        });
+        self.units.push(Unit { job, result });
     }
 
     /// Has the files at these canonical paths reported on.
@@ -132,7 +145,15 @@ impl Project {
 
     /// Why the unit of the file at the canonical `path` wasn't read, if it wasn't.
     pub fn failure(&self, path: &Path) -> Option<&str> {
-        self.failures.get(path).filter(|_| !(is_header(path) && self.has_read(path))).map(String::as_str)
+        self.failures.get(path).filter(|_| !(is_header(path) && self.has_read(path))).map(|it| it.reason.as_str())
+    }
+
+    pub(crate) fn failures(&self) -> &BTreeMap<PathBuf, Failure> {
+        &self.failures
+    }
+
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (&Path, u64)> {
+        self.inputs.iter().map(|(path, fingerprint)| (Path::new(path), *fingerprint))
     }
 
     /// Links the units, and proves and compiles their edits. Otherwise the first call of [`Project::file`] does.
@@ -146,29 +167,24 @@ impl Project {
     }
 
     fn settled(&self, progress: &dyn Progress) -> &Result<Settled, String> {
-        // Another thread of the pool may be waiting for this, and so must not be needed for it.
-        self.settled.get_or_init(|| {
-            std::thread::scope(|scope| {
-                let pool =
-                    rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK).build();
-                let work = || self.recall_or_decide(progress);
-                let work = move || pool.map_or_else(|_| work(), |pool| pool.install(work));
-                scope.spawn(work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-        })
+        self.settled.get_or_init(|| in_own_pool(|| self.recall_or_decide(progress)))
     }
 
-    fn recall_or_decide(&self, progress: &dyn Progress) -> Result<Settled, String> {
-        // The order of the units decides which of several reasons is told, and jobs end in any order.
+    /// The order of the units decides which of several reasons is told, and jobs end in any order.
+    fn sorted_units(&self) -> Vec<&Unit> {
         let mut units = Vec::from_iter(&self.units);
         units.sort_by_key(|unit| (&unit.job.command.file, &unit.job.command.flags));
-        let Some(Unit { job, result }) = units.first() else { return Ok(Settled::default()) };
+        units
+    }
+
+    pub(super) fn terms(&self, job: &Job) -> Terms {
         let signatures = job.signatures && job.task != Task::Check;
-        let terms = Terms {
+        Terms {
             task: job.task,
             verify: job.verify,
             refs: job.refs || signatures,
             signatures,
+            repeats: signatures && !job.is_for_editor,
             accepted: if job.unsafe_fixes { Accepted::all() } else { job.accepted.clone() },
             unbuilt: self.unbuilt.iter().filter(|_| signatures).filter_map(|path| std::fs::read(path).ok()).collect(),
             distrusts_libraries: job.distrusts_libraries,
@@ -176,9 +192,63 @@ impl Project {
             is_complete: !self.has_unread_source
                 && (!signatures || self.changed.is_empty())
                 && (self.has_whole_build || !self.has_build),
-            is_whole_program: self.jobs == 1 && !self.has_build,
-        };
-        let vetoes = self.vetoes(signatures, job.task);
+            is_whole_program: self.jobs == 1 && !self.has_build && !self.has_unread_source,
+        }
+    }
+
+    /// Gives `work` the rounds that would settle it, and its units.
+    fn with_rounds<T: Send>(
+        &self,
+        work: impl FnOnce(Rounds<'_>, &[&Unit]) -> Result<T, String> + Send,
+    ) -> Result<T, String> {
+        let units = self.sorted_units();
+        let terms = self.terms(&units.first().ok_or("no unit was read")?.job);
+        let vetoes = self.vetoes(terms.signatures, terms.task);
+        in_own_pool(|| work(Rounds::new(&terms, &vetoes, self.unsaved.clone(), &()), &units))
+    }
+
+    /// The solved program, which is solved again if the results came from the cache.
+    pub(super) fn take_solved(&self) -> Result<Solved, String> {
+        let kept = self.settled(&()).as_ref()?.solved.lock().ok().and_then(|mut solved| solved.take());
+        kept.map_or_else(|| self.with_rounds(|rounds, units| rounds.solve(units)), Ok)
+    }
+
+    pub(crate) fn changes_signatures(&self) -> bool {
+        self.units.first().is_some_and(|unit| unit.job.signatures)
+    }
+
+    pub(super) fn result(&self, path: &Path) -> Option<&FileResult> {
+        self.settled(&()).as_ref().ok()?.results.get(path)
+    }
+
+    /// The edits of these sites and of all that are one change with them, proved and compiled with no others. Changes
+    /// to signatures are chosen together, so one may rest on another.
+    pub(crate) fn edits_by_themselves(&self, sites: &[SitePlace]) -> Result<BTreeMap<PathBuf, Vec<Edit>>, String> {
+        let results = &self.settled(&()).as_ref()?.results;
+        let groups =
+            BTreeSet::from_iter(sites.iter().filter_map(|(path, at)| results.get(path)?.copies.get(at)?.group));
+        let mut only = BTreeSet::from_iter(sites.iter().cloned());
+        for (path, result) in results {
+            let grouped = result.copies.iter().filter(|(_, copy)| copy.group.is_some_and(|it| groups.contains(&it)));
+            only.extend(grouped.map(|(&at, _)| (path.clone(), at)));
+        }
+        let settled = self.with_rounds(|rounds, units| rounds.restricted_to(&only).run(units))?;
+        let edited = settled.results.into_iter().filter(|(_, result)| result.has_edits());
+        let edits = edited.map(|(path, result)| {
+            let bytes = self.unsaved.get(&path).cloned().or_else(|| std::fs::read(&path).ok());
+            let bytes = bytes.filter(|bytes| self.fingerprints.get(&path) == Some(&LoweredFile::fingerprint(bytes)));
+            let mut edits = result.edits_by_site(&source_of(&bytes.ok_or(CHANGED)?));
+            edits.sort_by_key(|(edit, _)| edit.span);
+            Ok((path, edits.into_iter().map(|(edit, _)| edit).collect()))
+        });
+        edits.collect()
+    }
+
+    fn recall_or_decide(&self, progress: &dyn Progress) -> Result<Settled, String> {
+        let units = self.sorted_units();
+        let Some(Unit { job, result }) = units.first() else { return Ok(Settled::default()) };
+        let terms = self.terms(job);
+        let vetoes = self.vetoes(terms.signatures, job.task);
         let key_in = |cache: &Cache| {
             let mut identities = units.iter().map(|unit| unit.result.identity).collect::<Option<Vec<Key>>>()?;
             identities.sort();
@@ -187,9 +257,11 @@ impl Project {
         let cache = result.worker.as_ref().and_then(|worker| worker.cache.as_deref());
         let slot = cache.and_then(|cache| Some((cache, key_in(cache)?)));
         if let Some(results) = slot.and_then(|(cache, key)| cache.recall_results(key)) {
-            return Ok(Settled { results, unconfirmed: Vec::new() });
+            return Ok(Settled { results, ..Settled::default() });
         }
-        let settled = Rounds::new(&terms, &vetoes, self.unsaved.clone(), progress).run(&units)?;
+        let mut rounds = Rounds::new(&terms, &vetoes, self.unsaved.clone(), progress);
+        rounds.keeps_program = job.is_for_editor && !terms.signatures;
+        let settled = rounds.run(&units)?;
         if let Some((cache, key)) = slot.filter(|_| settled.unconfirmed.is_empty()) {
             cache.remember_results(key, &settled.results);
         }
@@ -217,6 +289,13 @@ impl Project {
         sound.map(|path| (path.as_path(), veto(path))).collect()
     }
 
+    /// The unit of the source file at `path`, if nothing else reads that file.
+    pub(super) fn sole_unit(&self, path: &Path) -> Option<&Unit> {
+        let mut readers = self.units.iter().filter(|unit| unit.result.files.iter().any(|(own, _)| own == path));
+        let is_free = !self.vetoed.contains(path) && !self.failures.contains_key(path) && !is_header(path);
+        readers.next().filter(|unit| is_free && unit.job.command.file == path && readers.next().is_none())
+    }
+
     /// What is known of the file at the canonical `path`, provided that it still holds `bytes`.
     pub fn file(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, String> {
         self.failure(path).map_or(Ok(()), Err)?;
@@ -229,4 +308,14 @@ impl Project {
         let settled = self.settled(&()).as_ref()?;
         Ok(CppFile::new(source_of(bytes), settled.results.get(path).cloned().unwrap_or_default()))
     }
+}
+
+/// A thread of the global pool may be waiting for `work`, and so must not be needed for it.
+fn in_own_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK).build();
+    let work = move || match pool {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    };
+    std::thread::scope(|scope| scope.spawn(work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,12 +17,13 @@ use sysm_theories::Checker;
 
 use super::confirm::Confirmation;
 use super::decide::{Decider, Prover};
+use super::draft::Solved;
 use super::history::History;
 use super::link::{File, Linked};
 use super::profile::Inventory;
 use super::project::Unit;
 use super::signatures::Signatures;
-use super::{CopySite, FileResult, Progress, Stage, Task};
+use super::{CopySite, FileResult, Progress, Stage, Task, Worker};
 
 /// Real projects take three or four.
 const MOST_ROUNDS: usize = 10;
@@ -40,6 +42,8 @@ pub(super) struct Terms {
     pub omits_include: bool,
     pub is_complete: bool,
     pub is_whole_program: bool,
+    /// With signatures, whether to go round until nothing is left.
+    pub repeats: bool,
     /// The texts of the files that the build doesn't compile.
     pub unbuilt: Vec<Vec<u8>>,
 }
@@ -49,7 +53,12 @@ pub(super) struct Settled {
     pub results: Results,
     /// The units whose edits the compiler gave no answer on, each with the reason.
     pub unconfirmed: Vec<(PathBuf, String)>,
+    /// The program, if it was to be kept, until drafts take it.
+    pub solved: Mutex<Option<Solved>>,
 }
+
+/// A site, by its file and the offset of its name.
+pub(crate) type SitePlace = (PathBuf, u32);
 
 pub(super) struct Rounds<'r> {
     terms: &'r Terms,
@@ -60,7 +69,10 @@ pub(super) struct Rounds<'r> {
     texts: BTreeMap<PathBuf, Vec<u8>>,
     histories: BTreeMap<PathBuf, History>,
     /// The sites whose edits the compiler has refused, by their original offsets.
-    refused: BTreeMap<(PathBuf, u32), Reason>,
+    refused: BTreeMap<SitePlace, Reason>,
+    /// The only sites that may be edited.
+    only: Option<&'r BTreeSet<SitePlace>>,
+    pub keeps_program: bool,
 }
 
 /// What one round found, and the units as they are with its edits.
@@ -81,15 +93,20 @@ impl<'r> Rounds<'r> {
         texts: BTreeMap<PathBuf, Vec<u8>>,
         progress: &'r dyn Progress,
     ) -> Self {
-        Rounds { terms, vetoes, progress, texts, histories: BTreeMap::new(), refused: BTreeMap::new() }
+        let (histories, refused) = Default::default();
+        Rounds { terms, vetoes, progress, texts, histories, refused, only: None, keeps_program: false }
+    }
+
+    pub fn restricted_to(self, only: &'r BTreeSet<SitePlace>) -> Self {
+        Rounds { only: Some(only), ..self }
     }
 
     pub fn run(mut self, units: &[&Unit]) -> Result<Settled, String> {
         let mut round = self.round(units)?;
-        if !self.terms.signatures {
+        if !self.terms.repeats {
             return Ok(round.settled);
         }
-        let mut settled = Settled { results: round.settled.results.clone(), unconfirmed: Vec::new() };
+        let mut settled = Settled { results: round.settled.results.clone(), ..Settled::default() };
         for count in 1.. {
             let is_last = (round.edits.is_empty() && round.refused.is_empty()) || count == MOST_ROUNDS;
             if is_last {
@@ -151,18 +168,36 @@ impl<'r> Rounds<'r> {
 
     fn ban(&self, path: &Path, offset: u32) -> Option<Reason> {
         let refused = || self.refused.get(&(path.to_owned(), self.original(path, offset))).copied();
-        self.vetoes.get(path).copied().unwrap_or(Some(Reason::NotGiven)).or_else(refused)
+        let is_given = self.only.is_none_or(|only| only.contains(&(path.to_owned(), offset)));
+        self.vetoes.get(path).copied().filter(|_| is_given).unwrap_or(Some(Reason::NotGiven)).or_else(refused)
+    }
+
+    fn link<'u>(&self, units: &[&'u Unit]) -> Result<Linked<'u>, String> {
+        let (terms, mut linked) = (self.terms, Linked::default());
+        linked.extend(units, |path| self.vetoes.contains_key(path), &self.texts, terms.signatures)?;
+        let program = &mut linked.program;
+        (program.is_complete, program.is_closed) = (terms.is_complete, terms.is_complete && terms.signatures);
+        (program.accepted, program.distrusts_libraries) = (terms.accepted.clone(), terms.distrusts_libraries);
+        Ok(linked)
+    }
+
+    /// Links and solves, and decides nothing.
+    pub fn solve(&self, units: &[&Unit]) -> Result<Solved, String> {
+        let linked = self.link(units)?;
+        let analysis = Analysis::of(&linked.program).suspend();
+        Ok(Solved::new(linked, analysis))
     }
 
     fn round(&self, units: &[&Unit]) -> Result<Round, String> {
         let Rounds { terms, vetoes, progress, .. } = *self;
         progress.begin(Stage::Proving, vetoes.len());
-        let mut linked = Linked::of(units, |path| vetoes.contains_key(path), &self.texts, terms.signatures)?;
-        let program = &mut linked.program;
-        (program.is_complete, program.is_closed) = (terms.is_complete, terms.is_complete && terms.signatures);
-        (program.accepted, program.distrusts_libraries) = (terms.accepted.clone(), terms.distrusts_libraries);
-        let (linked, program, task) = (&linked, &linked.program, terms.task);
+        let check_wanted =
+            || units.iter().filter_map(|unit| unit.result.worker.as_ref()).try_for_each(Worker::check_wanted);
+        let whole = self.link(units)?;
+        check_wanted()?;
+        let (linked, program, task) = (&whole, &whole.program, terms.task);
         let analysis = Analysis::of(program);
+        check_wanted()?;
         let checker = (terms.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
         let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
         let ban = |path: &Path, offset| self.ban(path, offset);
@@ -203,7 +238,7 @@ impl<'r> Rounds<'r> {
             results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
         }
         let (mut edits, mut next) = (BTreeMap::new(), Vec::new());
-        if terms.signatures {
+        if terms.repeats {
             next = confirmation.edited_units(units, &mut results);
             for (path, result) in results.iter().filter(|(_, result)| result.has_edits()) {
                 let ((source, _), bytes) = linked.files[&**path]
@@ -216,7 +251,9 @@ impl<'r> Rounds<'r> {
             }
         }
         let (unconfirmed, refused) = confirmation.finish();
-        Ok(Round { settled: Settled { results, unconfirmed }, refused, edits, units: next })
+        drop((signatures, checker));
+        let solved = self.keeps_program.then(|| analysis.suspend()).map(|analysis| Solved::new(whole, analysis));
+        Ok(Round { settled: Settled { results, unconfirmed, solved: solved.into() }, refused, edits, units: next })
     }
 
     /// The code that no unit compiles.

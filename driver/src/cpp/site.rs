@@ -97,7 +97,7 @@ impl CopySite {
     }
 
     /// Whether it names something that might be a reference, and not a source.
-    pub(super) fn is_variable(&self) -> bool {
+    pub(crate) fn is_variable(&self) -> bool {
         matches!(self.change, Change::Reference | Change::Capture | Change::Getter)
     }
 
@@ -111,7 +111,7 @@ impl CopySite {
         }
     }
 
-    pub(super) fn is_edited(&self) -> bool {
+    pub(crate) fn is_edited(&self) -> bool {
         !matches!(self.verdict, Verdict::Stays(_))
     }
 

@@ -45,6 +45,11 @@ impl Given {
             role,
         })
     }
+
+    /// A file to be reported on that is only in memory.
+    pub(crate) fn unsaved(path: &Path) -> Self {
+        Given { path: path.into(), canonical: path.into(), role: Role::Named }
+    }
 }
 
 /// How to read a project. Every unit of its build is read, so that a file gets the same answer whatever else is given.
@@ -83,6 +88,10 @@ pub struct Surveyed {
     pub unfinished: BTreeMap<PathBuf, String>,
     /// Why the cache couldn't be written.
     pub cache_trouble: Option<String>,
+    /// The given sources that the build doesn't compile, and that were read with a neighbour's flags.
+    pub(crate) guessed: BTreeSet<PathBuf>,
+    /// The folders that the flags have searched for headers.
+    pub(crate) include_folders: BTreeSet<PathBuf>,
 }
 
 /// The databases of a run, by their paths.
@@ -112,6 +121,7 @@ impl Survey {
                 timeouts.extend(
                     outcome.as_ref().is_err_and(|failure| failure.is_timeout).then(|| job.command.file.clone()),
                 );
+                surveyed.include_folders.extend(job.command.include_folders());
                 project.add_context(job, outcome);
             });
         };
@@ -140,10 +150,12 @@ impl Survey {
                         .and_then(|it| it.commands(&file.canonical).first().cloned().or_else(|| it.guess(&file.path)));
                     commands.push(own.unwrap_or_else(|| Command::alone(&file.path, &[])).for_file(&file.path));
                     tried.insert(file.canonical.clone());
+                    surveyed.guessed.extend((database.is_some() && !reads_headers).then(|| file.canonical.clone()));
                 }
             }
             read(commands, project);
         }
+        worker.check_wanted()?;
         if left.is_empty() {
             project.cover_whole_build()
         } else {
@@ -232,7 +244,7 @@ impl Survey {
             Some((build, (_, database))) => Roots::new(&build, database.files()),
             None => Roots::new(&std::env::current_dir().unwrap_or_default(), given.iter().map(|file| &*file.canonical)),
         };
-        match worker.identity().and_then(|tools| Cache::open(&folder, options.limit, roots, tools)) {
+        match worker.identity().and_then(|tools| Cache::open(&folder, options.limit, roots, tools, &self.job.unsaved)) {
             Ok(cache) => worker.cache = Some(Arc::new(cache)),
             Err(error) => return Err((Box::new(worker), format!("{}: {error}", folder.display()))),
         }

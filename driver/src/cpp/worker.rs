@@ -1,17 +1,19 @@
 //! A process for each translation unit, so that a crash of libclang loses one file and its memory is always returned.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use sysm_cpp::Failure;
+use sysm_cpp::{Failure, Rereader};
 
 use super::cache::{Cache, Key};
 use super::packed::{decode, encode};
+use super::resident::{self, Resident};
 use super::{Job, UnitResult};
 
 /// The last line that clang prints of its search for headers.
@@ -28,6 +30,10 @@ pub struct Worker {
     libclang: PathBuf,
     timeout: Duration,
     pub(super) cache: Option<Arc<Cache>>,
+    /// Runs the jobs, instead of a process for each.
+    resident: Option<Arc<Resident>>,
+    /// Once this is set, no job is started.
+    pub(crate) cancelled: Arc<AtomicBool>,
 }
 
 /// What a process wrote.
@@ -47,7 +53,9 @@ impl Worker {
         let program =
             std::env::current_exe().map_err(|error| format!("can't find this program to start it again: {error}"))?;
         let libclang = sysm_cpp::find_libclang()?;
-        Ok(Worker { program, argument: argument.into(), libclang, timeout: Self::DEFAULT_TIMEOUT, cache: None })
+        let (argument, timeout, (cache, resident, cancelled)) =
+            (argument.into(), Self::DEFAULT_TIMEOUT, Default::default());
+        Ok(Worker { program, argument, libclang, timeout, cache, resident, cancelled })
     }
 
     /// The same, stopping any job that takes longer than `timeout`.
@@ -67,6 +75,10 @@ impl Worker {
     }
 
     pub(super) fn run_afresh(&self, job: &Job) -> Result<UnitResult, Failure> {
+        self.check_wanted()?;
+        if let Some(resident) = &self.resident {
+            return resident.run(job, self.timeout).map(|unit| self.sign(unit));
+        }
         let answer = self.exchange(job).map_err(|error| format!("can't run the C++ reader: {error}"))?;
         let (search, complaints) = answer.log.split_once(END_OF_SEARCH).unwrap_or(("", &answer.log));
         let Some(status) = answer.status else {
@@ -83,6 +95,15 @@ impl Worker {
             cache.remember(job, searched_folders(search, &job.command.directory), &mut outcome);
         }
         outcome.map(|unit| self.sign(unit))
+    }
+
+    pub(super) fn check_wanted(&self) -> Result<(), String> {
+        if self.cancelled.load(Ordering::Relaxed) { Err("the run was cancelled".into()) } else { Ok(()) }
+    }
+
+    /// The same, with `resident` running its jobs.
+    pub(super) fn through(&self, resident: Arc<Resident>) -> Self {
+        Worker { resident: Some(resident), cancelled: Arc::default(), ..self.without_cache() }
     }
 
     pub(super) fn without_cache(&self) -> Self {
@@ -104,13 +125,19 @@ impl Worker {
         Ok(Key::of_value(&(program?, log.lines().next(), searched_folders(&log, root))))
     }
 
-    fn exchange(&self, job: &Job) -> io::Result<Answer> {
+    /// What starts a process, with pipes to its input and output.
+    pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         // libclang would otherwise parse on a thread of its own, with a smaller stack.
         command.arg(&self.argument).env("LIBCLANG_PATH", &self.libclang).env("LIBCLANG_NOTHREADS", "1");
         command.env("GLIBC_TUNABLES", std::env::var_os("GLIBC_TUNABLES").unwrap_or(LARGE_PAGES.into()));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+    }
+
+    fn exchange(&self, job: &Job) -> io::Result<Answer> {
         let request = serde_json::to_string(job)? + "\n";
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child = self.command().stderr(Stdio::piped()).spawn()?;
         // The worker ends itself when its input closes, so that stays open until it has ended.
         let pipes = child.stdin.take().zip(child.stdout.take().zip(child.stderr.take()));
         let (mut input, (output, log)) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -147,13 +174,19 @@ fn searched_folders(log: &str, directory: &Path) -> Vec<PathBuf> {
 /// Reads a job from standard input, runs it, and writes what came of it to standard output.
 /// The process ends early if standard input closes, as it does when the parent dies.
 pub fn serve() -> io::Result<()> {
-    let mut request = String::new();
-    io::stdin().lock().read_line(&mut request)?;
-    let job: Job = serde_json::from_str(&request)?;
-    thread::spawn(|| {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
         // An orderly exit would run libclang's destructors under the thread that is parsing.
         let _ = rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL);
     });
-    io::stdout().write_all(&encode(&job.run_in(true)))
+    let mut rereader = Rereader::default();
+    for request in requests {
+        let job: Job = serde_json::from_str(&request)?;
+        if !job.is_draft {
+            return io::stdout().write_all(&encode(&job.run_by(sysm_cpp::extract, true)));
+        }
+        resident::answer(&job.run_by(|request| rereader.extract(request), false))?;
+    }
+    Ok(())
 }

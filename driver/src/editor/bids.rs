@@ -1,7 +1,11 @@
 //! The view of a file's bids that is the same for every language.
 
+use std::path::PathBuf;
+
 use sysm_calculus::flow::Bid;
 use sysm_calculus::{Diagnostic, Edit, Span};
+
+use crate::cpp::profile::Cost;
 
 /// One analysed version of a file, in any language.
 pub trait Bids: Send + Sync {
@@ -13,6 +17,28 @@ pub trait Bids: Send + Sync {
 
     /// The edits that make `change` at `site`, or why there are none. A move is proved first, which may be slow.
     fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String>;
+
+    /// The edits that save the copies at `sites`, less any that aren't proved. If none is, the error says why.
+    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, String> {
+        let answers = Vec::from_iter(sites.iter().map(|site| self.edits(site, Change::Move)));
+        match answers.first() {
+            Some(Err(reason)) if answers.iter().all(Result::is_err) => Err(reason.clone()),
+            _ => Ok(vec![FileEdits::Own(answers.into_iter().flatten().flatten().collect())]),
+        }
+    }
+}
+
+/// The edits to one file.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub enum FileEdits {
+    Own(Vec<Edit>),
+    /// To the file at a canonical path, which holds `text`.
+    Other {
+        path: PathBuf,
+        text: String,
+        edits: Vec<Edit>,
+    },
 }
 
 /// What can be done at a site.
@@ -39,25 +65,32 @@ pub struct Site {
     pub keyword: Option<Span>,
     /// The bid as written.
     pub written: Bid,
-    /// The bid after inference; none in a body with an error.
-    pub inferred: Option<Bid>,
+    /// What it is after inference, such as `move` or `const&`. `None` if there is no hint to show.
+    pub inferred: Option<&'static str>,
+    /// What the edit that saves its copy is called, if there is one.
+    pub fix: Option<String>,
+    /// That edit rests on a doubt that the settings accept.
+    pub is_doubtful: bool,
     /// A sentence that says why, with source text between backticks.
     pub reason: String,
-    /// The later use that keeps a copy.
-    pub keeper: Option<Span>,
+    /// The places that lead to the use that keeps a copy, which is the last.
+    pub chain: Vec<Span>,
     /// Whether the value is known to cost no more to copy than to move.
     pub is_scalar: bool,
+    /// What a profile found its fix to save, or else its copy to cost.
+    pub cost: Option<Cost>,
 }
 
 impl Site {
+    /// One of which only the text is known.
+    pub(super) fn new(span: Span, name: String, written: Bid, reason: String) -> Self {
+        let (keyword, inferred, fix, is_doubtful, chain, is_scalar, cost) = Default::default();
+        Site { span, name, keyword, written, inferred, fix, is_doubtful, reason, chain, is_scalar, cost }
+    }
+
     /// The name with its keyword.
     pub fn extent(&self) -> Span {
         self.keyword.map_or(self.span, |keyword| keyword.to(self.span))
-    }
-
-    /// Whether this is a copy that can be a move.
-    pub fn can_move(&self) -> bool {
-        self.written == Bid::Copy && self.inferred == Some(Bid::Move)
     }
 }
 

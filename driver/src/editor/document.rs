@@ -100,18 +100,17 @@ impl Document {
                 Some(choice) => format!("`{name}` {}", verdict(source, graph, index, site, choice)),
                 None => format!("`{name}` is left as written: this body is not partition-safe"),
             };
+            let moves = choice == Some(Choice::Move);
             sites.push(Site {
-                span: site.span,
                 keyword: site.keyword,
-                written: site.bid,
-                inferred: choice.map(|choice| if choice == Choice::Move { Bid::Move } else { site.bid }),
-                keeper: match choice {
-                    Some(Choice::Kept(keeper)) => Some(graph.ops()[keeper.op].span),
-                    _ => None,
+                inferred: choice.map(|_| if moves { Bid::Move } else { site.bid }.keyword()),
+                fix: (moves && site.bid == Bid::Copy).then(|| format!("Move `{name}`")),
+                chain: match choice {
+                    Some(Choice::Kept(keeper)) => vec![graph.ops()[keeper.op].span],
+                    _ => Vec::new(),
                 },
                 is_scalar: scalars.holds(&name),
-                name,
-                reason,
+                ..Site::new(site.span, name, site.bid, reason)
             });
         }
     }

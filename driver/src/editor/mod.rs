@@ -5,17 +5,17 @@
 //!
 //! ```
 //! use sysm_driver::editor::{Bids, Change, Document};
-//! use sysm_calculus::{Span, flow::Bid};
+//! use sysm_calculus::Span;
 //!
 //! let document = Document::new("x = [1]\ny = x\n");
 //! let site = &document.sites(Span::new(0, 14))[0];
-//! assert_eq!(site.inferred, Some(Bid::Move));
+//! assert_eq!(site.inferred, Some("move"));
 //! assert_eq!(document.edits(site, Change::Move).unwrap()[0].text, "move ");
 //! ```
 
 mod bids;
 mod completion;
-mod cpp;
+pub mod cpp;
 mod document;
 mod highlight;
 mod market;
@@ -24,9 +24,8 @@ mod outline;
 mod rename;
 mod scalars;
 
-pub use bids::{Bids, Change, Site};
+pub use bids::{Bids, Change, FileEdits, Site};
 pub use completion::Completion;
-pub use cpp::CppDocument;
 pub use document::Document;
 pub use highlight::{Category, Highlight};
 pub use market::Market;

@@ -3,10 +3,9 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { DocumentFormattingRequest, LanguageClient, type StaticFeature } from "vscode-languageclient/node";
-
-const SYSM = { language: "sysm" };
-const CPP = { language: "cpp", scheme: "file" };
+import type { LanguageClient } from "vscode-languageclient/node";
+import { createClient } from "./client";
+import { StatusItem } from "./status";
 
 let client: LanguageClient | undefined;
 // Steps take turns, so that quick changes of settings leave one server.
@@ -14,6 +13,7 @@ let queue = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("sysm");
+  const status = new StatusItem();
   const enqueue = (step: () => Promise<void>) => {
     queue = queue.then(step).catch((error: unknown) => {
       log.appendLine(String(error));
@@ -21,11 +21,14 @@ export function activate(context: vscode.ExtensionContext): void {
   };
   const restart = () => {
     enqueue(stop);
-    enqueue(() => start(log));
+    enqueue(() => start(log, status));
   };
   context.subscriptions.push(
     log,
+    status,
     vscode.commands.registerCommand("sysm.restart", restart),
+    vscode.commands.registerCommand("sysm.showStatus", () => status.explain()),
+    vscode.commands.registerCommand("sysm.openPathSetting", openPathSetting),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("sysm.path") || change.affectsConfiguration("sysm.cpp")) restart();
@@ -42,40 +45,31 @@ function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("sysm");
 }
 
-async function start(log: vscode.OutputChannel): Promise<void> {
+async function start(log: vscode.OutputChannel, status: StatusItem): Promise<void> {
   const command = program();
+  const wantsCpp = settings().get<boolean>("cpp") ?? true;
+  status.reset(wantsCpp);
   try {
     await promisify(execFile)(command, ["lsp", "--help"], { timeout: 10_000 });
   } catch (error) {
     log.appendLine(String(error));
+    const problem =
+      (error as NodeJS.ErrnoException).code === "ENOENT"
+        ? `Cannot find the program "${command}".`
+        : `Cannot run "${command} lsp"; the sysm output channel says why.`;
+    status.stopped({
+      state: "error",
+      text: "not running",
+      detail: `${problem} Install sysm, or set sysm.path.`,
+      remedy: { title: "Open Settings", command: "sysm.openPathSetting" },
+    });
     // Not awaited: an unanswered message would hold up the next restart.
-    void explainFailure(command, error as NodeJS.ErrnoException);
+    void status.explain();
     return;
   }
-
-  // A C++ project's compile flags can load code, so they need trust.
-  const cpp = settings().get<boolean>("cpp") && vscode.workspace.isTrusted;
-  const created: LanguageClient = new LanguageClient(
-    "sysm",
-    "sysm",
-    { command, args: ["lsp"] },
-    {
-      documentSelector: cpp ? [SYSM, CPP] : [SYSM],
-      initializationOptions: () => ({ inlayHints: settings().get("inlayHints") }),
-      outputChannel: log,
-      middleware: {
-        workspace: {
-          // The server subscribes to the settings, but a change to them may be about to stop it.
-          async didChangeConfiguration(sections, next) {
-            await queue;
-            if (created.isRunning()) await next(sections);
-          },
-        },
-      },
-    },
-  );
-  client = created;
-  client.registerFeature(formatOnlySysm(client));
+  // A C++ project's flags and settings choose files to read and a cache to write, so they need trust.
+  client = createClient(command, wantsCpp && vscode.workspace.isTrusted, log, () => queue);
+  status.follow(client);
   await client.start();
 }
 
@@ -95,32 +89,8 @@ function program(): string {
   return path.resolve(folder?.uri.fsPath ?? homedir(), setting);
 }
 
-async function explainFailure(command: string, error: NodeJS.ErrnoException): Promise<void> {
-  const problem =
-    error.code === "ENOENT"
-      ? `Cannot find the program "${command}".`
-      : `Cannot run "${command} lsp"; the sysm output channel says why.`;
-  const advice = 'Run "make install" in the sysm source folder, or set sysm.path.';
-  if (await vscode.window.showErrorMessage(`${problem} ${advice}`, "Open Settings")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "sysm.path");
-  }
-}
-
-/** With a second formatter for C++, VS Code would stop formatting until the user picks one. */
-function formatOnlySysm(client: LanguageClient): StaticFeature {
-  let offered = false;
-  return {
-    fillClientCapabilities: () => undefined,
-    preInitialize(capabilities) {
-      offered = Boolean(capabilities.documentFormattingProvider);
-      capabilities.documentFormattingProvider = false;
-    },
-    initialize() {
-      if (!offered) return;
-      const registerOptions = { documentSelector: [SYSM] };
-      client.getFeature(DocumentFormattingRequest.method).register({ id: "sysm.format", registerOptions });
-    },
-    getState: () => ({ kind: "static" }),
-    clear: () => undefined,
-  };
+/** The path belongs to the machine that runs the program, so a remote window's user settings don't have it. */
+async function openPathSetting(): Promise<void> {
+  const command = vscode.env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
+  await vscode.commands.executeCommand(command, { query: "@id:sysm.path" });
 }

@@ -122,7 +122,7 @@ impl Emitter<'_> {
     /// Does to each named argument what the callee is seen to do, and gives the places that it takes.
     pub(super) fn pass_arguments(&mut self, call: &Call) -> Vec<PlaceId> {
         let (usages, nothing, mut taken) =
-            (self.analysis.usages.get(self.solved.program, call.callee), Usage::default(), Vec::new());
+            (self.analysis.derived.usages.get(self.solved.program, call.callee), Usage::default(), Vec::new());
         for (slot, argument) in call.given() {
             let (Some(name), at) = (argument.name, argument.at) else { continue };
             let usage = usages.map(|usages| usages.get(&slot.into()).unwrap_or(&nothing));

@@ -60,7 +60,8 @@ impl Emitter<'_> {
             Op::Call(call) => Some((call, call.given().find(|(_, argument)| argument.at == to)?.0)),
             _ => None,
         })?;
-        let usage = self.analysis.usages.get(program, call.callee)?.get(&slot.into()).cloned().unwrap_or_default();
+        let usage =
+            self.analysis.derived.usages.get(program, call.callee)?.get(&slot.into()).cloned().unwrap_or_default();
         let taken = usage.takes.iter().map(|path| (path.clone(), path.last().map_or(Symbol::ANY, |field| field.ty)));
         for (path, ty) in usage.reads.iter().cloned().chain(taken) {
             self.need(at, &path, ty, self.span);
@@ -75,7 +76,8 @@ impl Emitter<'_> {
             return;
         }
         let Solved { program, function, .. } = self.solved;
-        let (conduct, world) = (self.analysis.conducts.of_call(program, call), self.place(Object::WORLD.index()));
+        let (conduct, world) =
+            (self.analysis.derived.conducts.of_call(program, call), self.place(Object::WORLD.index()));
         for (global, place) in self.places.fields_of(world) {
             let is_taken = taken.iter().any(|&taken| self.places.overlap(place, taken));
             if !is_taken && conduct.globals.as_ref().is_none_or(|globals| globals.contains(&global)) {

@@ -103,7 +103,7 @@ pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
     emitter.prepare_alarms();
     emitter.blocks();
     let mut trusted = FxHashMap::<Object, Vec<String>>::default();
-    for (object, key) in analysis.assumptions.lent(solved) {
+    for (object, key) in analysis.derived.assumptions.lent(solved) {
         trusted.entry(object).or_default().extend(solved.program.callee(key).map(|callee| callee.name.clone()));
     }
     let names = |subject: &Option<Object>| {

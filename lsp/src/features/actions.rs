@@ -5,13 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sysm_calculus::flow::Bid;
 use sysm_calculus::{Diagnostic as Finding, Severity, Span};
-use sysm_driver::editor::{Change, Site};
+use sysm_driver::editor::{Change, FileEdits, Site};
 
 use super::{Context, Reply, diagnostics, refused};
-use crate::capabilities::Client;
+use crate::capabilities::{APPLY_COMMAND, Client, FIX_ALL};
 
-pub(crate) const FIX_ALL: &str = "source.fixAll.sysm";
-pub(crate) const APPLY_COMMAND: &str = "sysm.applyAction";
 const QUICK_FIX: &str = "quickfix";
 
 /// A large selection gets this many quick fixes; `FIX_ALL` does the rest.
@@ -19,61 +17,88 @@ const MOST_QUICK_FIXES: usize = 64;
 
 /// A site is known by where its name starts.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-enum Action {
-    Move(u32),
+pub(super) enum Action {
+    Fix(u32),
     Keep(u32),
     CopyInstead(u32),
-    MoveAll,
+    FixAll,
 }
 
 pub(super) fn are_put_off(client: &Client) -> bool {
     client.resolves_action_edits || client.needs_commands
 }
 
+pub(super) fn are_put_off_in_cpp(client: &Client) -> bool {
+    are_put_off(client) || has_commands_in_cpp(client)
+}
+
+/// Such a client can't tell which text an edit is for, so it gets each only at the moment that it is chosen.
+fn has_commands_in_cpp(client: &Client) -> bool {
+    client.applies_edits && !client.versioned_edits && !client.resolves_action_edits
+}
+
+/// What the fix of `site` is called, if it has one.
+pub(super) fn title(site: &Site) -> Option<String> {
+    site.fix.as_ref().map(|title| if site.is_doubtful { format!("{title} (unsafe)") } else { title.clone() })
+}
+
+pub(super) fn command(context: &Context, title: String, action: Action) -> Command {
+    Command {
+        title,
+        tooltip: None,
+        command: APPLY_COMMAND.into(),
+        arguments: Some(vec![json!(context.ticket(action))]),
+    }
+}
+
 pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Value>> {
-    let (bids, range) = (context.snapshot.bids(), context.snapshot.text.span(params.range));
+    let (bids, range) = (context.bids(), context.snapshot.text.span(params.range));
     let only = params.context.only.map(|kinds| kinds.iter().map(|kind| json!(kind)).collect::<Vec<_>>());
     let asks_for = |kind: &str| {
         only.as_ref().map(|only| only.iter().filter_map(Value::as_str).any(|wanted| is_under(kind, wanted)))
     };
-    let movable: Vec<Site> = bids.sites(range).into_iter().filter(Site::can_move).collect();
+    let fixable = Vec::from_iter(bids.sites(range).into_iter().filter(|site| site.fix.is_some()));
     let mut offers = Vec::new();
     if asks_for(QUICK_FIX).unwrap_or(true) {
-        offers = quick_fixes(context, range, &movable);
+        offers = quick_fixes(context, range, &fixable);
     }
-    if asks_for(FIX_ALL).map_or(!movable.is_empty(), |is_asked| is_asked && can_move_any(context)) {
+    let is_near_safe_fix = fixable.iter().any(|site| !site.is_doubtful);
+    if asks_for(FIX_ALL).map_or(is_near_safe_fix, |is_asked| is_asked && !safe_fixes(context).is_empty()) {
+        let title = if context.cpp.is_some() { "Make every proved edit in this file" } else { "Move every last copy" };
         let kind = Some(CodeActionKind::Custom(FIX_ALL.into()));
-        offers.push((Action::MoveAll, CodeAction { title: "Move every last copy".into(), kind, ..Default::default() }));
+        offers.push((Action::FixAll, CodeAction { title: title.into(), kind, ..Default::default() }));
     }
-    let mut actions = Vec::new();
+    let (client, mut actions) = (&context.client, Vec::new());
     for (action, mut offer) in offers {
         context.check_wanted()?;
-        let ticket = json!(context.ticket(action));
-        if context.client.needs_commands {
-            let (title, command) = (offer.title, APPLY_COMMAND.into());
-            actions.push(json!(Command { title, tooltip: None, command, arguments: Some(vec![ticket]) }));
+        if client.needs_commands {
+            actions.push(json!(command(context, offer.title, action)));
             continue;
         }
-        if !context.client.resolves_action_edits {
+        if context.cpp.is_some() && has_commands_in_cpp(client) {
+            offer.command = Some(command(context, offer.title.clone(), action));
+        } else if !client.resolves_action_edits {
             let Ok(proved) = edit(context, action) else { continue };
             offer.edit = Some(proved);
         }
-        actions.push(json!(CodeAction { data: Some(ticket), ..offer }));
+        actions.push(json!(CodeAction { data: Some(json!(context.ticket(action))), ..offer }));
     }
     Ok(actions)
 }
 
 /// Kinds are dotted paths, and asking for one asks for all below it.
-fn is_under(kind: &str, wanted: &str) -> bool {
+pub(super) fn is_under(kind: &str, wanted: &str) -> bool {
     wanted.is_empty() || kind.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-fn can_move_any(context: &Context) -> bool {
-    context.snapshot.bids().sites(context.snapshot.text.whole()).iter().any(Site::can_move)
+/// The sites of the whole file that have a fix which rests on no doubt.
+fn safe_fixes(context: &Context) -> Vec<Site> {
+    let sites = context.bids().sites(context.snapshot.text.whole()).into_iter();
+    sites.filter(|site| site.fix.is_some() && !site.is_doubtful).collect()
 }
 
-fn quick_fixes(context: &Context, range: Span, movable: &[Site]) -> Vec<(Action, CodeAction)> {
-    let findings = context.snapshot.bids().findings();
+fn quick_fixes(context: &Context, range: Span, fixable: &[Site]) -> Vec<(Action, CodeAction)> {
+    let findings = context.bids().findings();
     let offer = |title, is_preferred, finding: Option<&Finding>| CodeAction {
         title,
         kind: Some(CodeActionKind::QuickFix),
@@ -94,10 +119,10 @@ fn quick_fixes(context: &Context, range: Span, movable: &[Site]) -> Vec<(Action,
         let title = format!("Copy `{}` on line {line} instead of moving it", site.name);
         Some((Action::CopyInstead(site.span.start), offer(title, true, Some(error))))
     });
-    let choices = movable.iter().flat_map(|site| {
+    let choices = fixable.iter().flat_map(|site| {
         let hint = findings.iter().find(|finding| finding.span == site.span);
         [
-            (Action::Move(site.span.start), offer(format!("Move `{}`", site.name), true, hint)),
+            (Action::Fix(site.span.start), offer(title(site).unwrap_or_default(), !site.is_doubtful, hint)),
             (Action::Keep(site.span.start), offer(format!("Keep this copy of `{}`", site.name), false, hint)),
         ]
     });
@@ -107,29 +132,19 @@ fn quick_fixes(context: &Context, range: Span, movable: &[Site]) -> Vec<(Action,
 /// The move that an error's fix would rewrite.
 fn move_at_fault(context: &Context, error: &Finding) -> Option<Site> {
     let rewritten = error.fix.first()?.span;
-    context.snapshot.bids().sites(rewritten).into_iter().find(|site| site.written == Bid::Move)
+    context.bids().sites(rewritten).into_iter().find(|site| site.written == Bid::Move)
 }
 
 fn edit(context: &Context, action: Action) -> Reply<WorkspaceEdit> {
-    let bids = context.snapshot.bids();
-    let at = |start, change| bids.edits(&context.site(start)?, change).map_err(refused);
-    let edits = match action {
-        Action::Move(start) => at(start, Change::Move)?,
-        Action::Keep(start) => at(start, Change::Keep)?,
-        Action::CopyInstead(start) => at(start, Change::Copy)?,
-        Action::MoveAll => {
-            let mut edits = Vec::new();
-            for site in bids.sites(context.snapshot.text.whole()).iter().filter(|site| site.can_move()) {
-                context.check_wanted()?;
-                edits.extend(bids.edits(site, Change::Move).into_iter().flatten());
-            }
-            // In C++ each move brings the same `#include`.
-            edits.sort();
-            edits.dedup();
-            edits
-        }
+    let bids = context.bids();
+    let in_own_file = |start, change| Ok(bids.edits(&context.site(start)?, change).map(|it| vec![FileEdits::Own(it)]));
+    let files = match action {
+        Action::Fix(start) => bids.fixes(&[context.site(start)?]),
+        Action::FixAll => bids.fixes(&safe_fixes(context)),
+        Action::Keep(start) => in_own_file(start, Change::Keep)?,
+        Action::CopyInstead(start) => in_own_file(start, Change::Copy)?,
     };
-    Ok(context.workspace_edit(edits))
+    context.edit_of_files(files.map_err(refused)?)
 }
 
 pub(super) fn resolve(context: &Context, action: CodeAction) -> Reply<CodeAction> {

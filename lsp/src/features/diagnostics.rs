@@ -4,13 +4,37 @@ use lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message, PublishDiagnosticsParams,
 };
 use sysm_calculus::{Diagnostic as Finding, Label, Severity};
+use sysm_driver::editor::Bids;
+use sysm_driver::editor::cpp::Notice;
 
 use crate::capabilities::Client;
 use crate::snapshot::Snapshot;
 
-pub(crate) fn all(snapshot: &Snapshot, client: &Client) -> PublishDiagnosticsParams {
-    let diagnostics = snapshot.bids().findings().iter().map(|finding| one(snapshot, client, finding)).collect();
+/// Those of `bids`, after the `notices` that have a place in the text.
+pub(crate) fn all(
+    snapshot: &Snapshot,
+    client: &Client,
+    bids: &dyn Bids,
+    notices: &[Notice],
+) -> PublishDiagnosticsParams {
+    let mut diagnostics = Vec::from_iter(notices.iter().filter_map(|notice| of_notice(snapshot, notice)));
+    diagnostics.extend(bids.findings().iter().map(|finding| one(snapshot, client, finding)));
     PublishDiagnosticsParams { uri: snapshot.uri.clone(), version: Some(snapshot.version), diagnostics }
+}
+
+fn of_notice(snapshot: &Snapshot, notice: &Notice) -> Option<Diagnostic> {
+    let (severity, code) = match notice.is_blocking {
+        true => (DiagnosticSeverity::Warning, "not-analysed"),
+        false => (DiagnosticSeverity::Information, "partly-analysed"),
+    };
+    Some(Diagnostic {
+        range: snapshot.text.range(notice.span?),
+        severity: Some(severity),
+        code: Some(Code::String(code.into())),
+        source: Some("sysm".into()),
+        message: Message::String(notice.message.clone()),
+        ..Diagnostic::default()
+    })
 }
 
 pub(super) fn one(snapshot: &Snapshot, client: &Client, finding: &Finding) -> Diagnostic {
@@ -23,6 +47,7 @@ pub(super) fn one(snapshot: &Snapshot, client: &Client, finding: &Finding) -> Di
         severity: Some(match finding.code.severity() {
             Severity::Error => DiagnosticSeverity::Error,
             Severity::Hint => DiagnosticSeverity::Hint,
+            Severity::Advice => DiagnosticSeverity::Information,
             _ => DiagnosticSeverity::Warning,
         }),
         code: Some(Code::String(finding.code.name().into())),

@@ -1,11 +1,15 @@
 //! Inlay hints: the bid of each site that has no keyword.
+//!
+//! A client applies a hint's own edits to whatever text it then has. So a hint in C++, which may be seconds old, has a
+//! command instead, and the server refuses that if anything has changed.
 
-use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, Tooltip};
+use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, TextEdit, Tooltip};
 use serde::Serialize;
-use sysm_calculus::flow::Bid;
 use sysm_driver::editor::{Change, Site};
 
-use super::{Context, Reply, Ticket, refused};
+use super::actions::{self, Action};
+use super::context::Ticket;
+use super::{Context, Reply, markup};
 
 /// A file may have thousands, so the ticket is not built as a JSON tree.
 #[derive(Serialize)]
@@ -17,38 +21,29 @@ pub(super) struct Hint {
 }
 
 pub(super) fn list(context: &Context, params: InlayHintParams) -> Reply<Vec<Hint>> {
-    let (settings, range) = (context.settings, context.snapshot.text.span(params.range));
+    let (settings, range) = (&context.settings, context.snapshot.text.span(params.range));
     let is_shown = |site: &Site| {
-        let is_wanted =
-            site.inferred.is_some_and(|bid| if bid == Bid::Move { settings.moves } else { settings.copies });
-        is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || !site.is_scalar)
+        let is_wanted = site.inferred.is_some() && if site.fix.is_some() { settings.moves } else { settings.copies };
+        let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.allocations > 0);
+        is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || costs)
     };
-    let shown = context.snapshot.bids().sites(range).into_iter().filter(is_shown);
+    let shown = context.bids().sites(range).into_iter().filter(is_shown);
     shown.map(|site| context.check_wanted().map(|()| hint(context, site))).collect()
 }
 
-fn hint(context: &Context, site: Site) -> Hint {
-    let snapshot = &context.snapshot;
-    let is_put_off = site.can_move() && context.client.resolves_hint_edits;
-    let edits = (!is_put_off).then(|| snapshot.bids().edits(&site, change(&site)));
-    let (moves, text_edits, reason) = match edits.transpose() {
-        Ok(edits) => (site.can_move(), edits.map(|edits| snapshot.text.edits(edits)), site.reason),
-        Err(unproved) if site.can_move() => (false, None, unproved),
-        Err(_) => (false, None, site.reason),
-    };
-    let value = if moves { Bid::Move } else { Bid::Copy }.keyword().into();
-    let location = site.keeper.map(|keeper| snapshot.location(keeper));
+fn carries_edits(context: &Context) -> bool {
+    context.cpp.is_none() && !context.client.prefers_hint_commands
+}
+
+fn hint(context: &Context, mut site: Site) -> Hint {
+    let is_put_off = site.fix.is_some() && context.client.resolves_hint_edits;
+    let text_edits = if carries_edits(context) && !is_put_off { edits(context, &mut site) } else { None };
     let shown = InlayHint {
-        position: snapshot.text.position(site.span.start),
-        label: match location {
-            None => Label::String(value),
-            Some(_) => {
-                Label::InlayHintLabelPartList(vec![InlayHintLabelPart { value, location, ..Default::default() }])
-            }
-        },
+        position: context.snapshot.text.position(site.span.start),
+        label: label(context, &site),
         kind: None,
         text_edits,
-        tooltip: Some(Tooltip::String(reason)),
+        tooltip: Some(tooltip(context, &site)),
         padding_left: None,
         padding_right: Some(true),
         data: None,
@@ -56,13 +51,44 @@ fn hint(context: &Context, site: Site) -> Hint {
     Hint { shown, data: context.ticket(site.span.start) }
 }
 
-fn change(site: &Site) -> Change {
-    if site.can_move() { Change::Move } else { Change::Copy }
+/// What writes the site's bid. If its move isn't proved, it becomes a copy that says so.
+fn edits(context: &Context, site: &mut Site) -> Option<Vec<TextEdit>> {
+    match context.bids().edits(site, if site.fix.is_some() { Change::Move } else { Change::Copy }) {
+        Ok(edits) => Some(context.snapshot.text.edits(edits)),
+        Err(reason) => {
+            (site.inferred, site.fix, site.reason) = (Some(site.written.keyword()), None, reason);
+            None
+        }
+    }
+}
+
+fn label(context: &Context, site: &Site) -> Label {
+    let value = [site.inferred.unwrap_or_default(), if site.is_doubtful { "?" } else { "" }].concat();
+    let location = site.chain.last().map(|&keeper| context.snapshot.location(keeper));
+    let title = actions::title(site).filter(|_| !carries_edits(context) && context.client.applies_edits);
+    let command = title.map(|title| actions::command(context, title, Action::Fix(site.span.start)));
+    if location.is_none() && command.is_none() && site.cost.is_none() {
+        return Label::String(value);
+    }
+    let cost = site.cost.map(|cost| format!(" ({})", markup::allocations(cost)));
+    let cost = cost.map(|value| InlayHintLabelPart { value, ..Default::default() });
+    Label::InlayHintLabelPartList(
+        [InlayHintLabelPart { value, location, command, tooltip: None }].into_iter().chain(cost).collect(),
+    )
+}
+
+fn tooltip(context: &Context, site: &Site) -> Tooltip {
+    match context.client.markdown_hover {
+        true => Tooltip::MarkupContent(markup::content(context, &markup::reasons(site), &site.chain)),
+        false => Tooltip::String(markup::reasons(site).join("\n")),
+    }
 }
 
 pub(super) fn resolve(context: &Context, mut hint: InlayHint) -> Reply<InlayHint> {
-    let site = context.site(context.redeem(hint.data.clone())?)?;
-    let edits = context.snapshot.bids().edits(&site, change(&site)).map_err(refused)?;
-    hint.text_edits = Some(context.snapshot.text.edits(edits));
+    if carries_edits(context) {
+        let mut site = context.site(context.redeem(hint.data.clone())?)?;
+        hint.text_edits = edits(context, &mut site);
+        hint.tooltip = Some(tooltip(context, &site));
+    }
     Ok(hint)
 }

@@ -1,39 +1,29 @@
 //! The requests, each a function of one snapshot.
 
 mod actions;
+mod context;
 pub(crate) mod diagnostics;
 mod hints;
 mod hover;
+mod markup;
 mod navigation;
 mod structure;
 
-use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use lsp_server::{ErrorCode, ResponseError};
-use lsp_types::{
-    DocumentChange, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextDocumentIdentifier, Uri,
-    WorkspaceEdit,
-};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sysm_calculus::Edit;
 
-pub(crate) use actions::{APPLY_COMMAND, FIX_ALL};
-pub(crate) use structure::{TOKEN_MODIFIERS, TOKEN_TYPES};
+pub(crate) use context::{Context, CppContext};
 
-use crate::capabilities::Client;
-use crate::settings::Settings;
-use crate::snapshot::Snapshot;
+use crate::capabilities::{Client, FIX_ALL};
 use crate::transport::{Answer, error, to_json};
 use crate::workers::Lane;
 
 pub(crate) const EXECUTE_COMMAND: &str = "workspace/executeCommand";
 
 type Reply<T> = Result<T, ResponseError>;
-type Handler = Box<dyn FnOnce(&Context, Value) -> Answer + Send>;
+pub(crate) type Handler = Box<dyn FnOnce(&Context, Value) -> Answer + Send>;
 
 /// The function that answers `method`, and where it runs.
 pub(crate) fn route(method: &str, client: &Client) -> Option<(Lane, Handler)> {
@@ -59,11 +49,36 @@ pub(crate) fn route(method: &str, client: &Client) -> Option<(Lane, Handler)> {
     })
 }
 
-/// C++ gets only what concerns bids, and leaves the rest to clangd. Its analysis is slow, so it keeps off the quick lane.
-pub(crate) fn for_cpp(method: &str, handler: Handler) -> (Lane, Handler) {
-    let is_about_bids =
-        ["inlayHint", "codeAction", "hover", EXECUTE_COMMAND].iter().any(|feature| method.contains(feature));
-    if is_about_bids { (Lane::Solver, handler) } else { (Lane::Quick, Box::new(|_, _| Ok("null".into()))) }
+/// What a request about a C++ file has to wait for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    Nothing,
+    /// The file's hints, or else a short while.
+    HintsSoon,
+    /// The file's hints, however long they take.
+    Hints,
+    /// A reading of the project as it now is.
+    Proof,
+}
+
+/// `None` for a request that doesn't concern copies, which is left to clangd.
+pub(crate) fn need_in_cpp(method: &str, params: &Value, client: &Client) -> Option<Need> {
+    let mut kinds = params["context"]["only"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    Some(match method {
+        "inlayHint/resolve" => Need::Nothing,
+        "codeAction/resolve" | EXECUTE_COMMAND => Need::Proof,
+        "textDocument/codeAction" if !actions::are_put_off_in_cpp(client) => Need::Proof,
+        "textDocument/codeAction" if kinds.any(|kind| actions::is_under(FIX_ALL, kind)) => Need::Hints,
+        // A client that can't be told to ask again gets one answer.
+        "textDocument/inlayHint" | "textDocument/hover" | "textDocument/codeAction" => {
+            if client.refreshes_hints {
+                Need::HintsSoon
+            } else {
+                Need::Hints
+            }
+        }
+        _ => return None,
+    })
 }
 
 fn typed<P: DeserializeOwned + 'static, R: Serialize + 'static>(handler: fn(&Context, P) -> Reply<R>) -> Handler {
@@ -84,61 +99,4 @@ pub(crate) fn cancelled() -> ResponseError {
 
 pub(crate) fn outdated() -> ResponseError {
     error(ErrorCode::ContentModified, "the document has changed")
-}
-
-/// What a client hands back to have an edit worked out later.
-#[derive(Serialize, Deserialize)]
-struct Ticket<T> {
-    uri: Uri,
-    revision: u64,
-    subject: T,
-}
-
-/// All that a request may look at.
-pub(crate) struct Context {
-    snapshot: Arc<Snapshot>,
-    client: Client,
-    settings: Settings,
-    abandoned: Arc<AtomicBool>,
-}
-
-impl Context {
-    pub fn new(snapshot: Arc<Snapshot>, client: Client, settings: Settings, abandoned: Arc<AtomicBool>) -> Self {
-        Context { snapshot, client, settings, abandoned }
-    }
-
-    /// Fails once nobody waits for the answer. Long loops ask between proofs.
-    pub fn check_wanted(&self) -> Reply<()> {
-        if self.abandoned.load(Ordering::Relaxed) { Err(cancelled()) } else { Ok(()) }
-    }
-
-    fn ticket<T>(&self, subject: T) -> Ticket<T> {
-        Ticket { uri: self.snapshot.uri.clone(), revision: self.snapshot.revision, subject }
-    }
-
-    fn redeem<T: DeserializeOwned>(&self, ticket: Option<Value>) -> Reply<T> {
-        let ticket: Ticket<T> = parse(ticket.unwrap_or_default())?;
-        if ticket.revision == self.snapshot.revision { Ok(ticket.subject) } else { Err(outdated()) }
-    }
-
-    fn workspace_edit(&self, edits: Vec<Edit>) -> WorkspaceEdit {
-        let (uri, edits) = (self.snapshot.uri.clone(), self.snapshot.text.edits(edits));
-        if !self.client.versioned_edits {
-            return WorkspaceEdit { changes: Some(HashMap::from([(uri, edits)])), ..WorkspaceEdit::default() };
-        }
-        let text_document = OptionalVersionedTextDocumentIdentifier {
-            version: Some(self.snapshot.version),
-            text_document_identifier: TextDocumentIdentifier { uri },
-        };
-        let edits = edits.into_iter().map(lsp_types::Edit::TextEdit).collect();
-        let change = DocumentChange::TextDocumentEdit(TextDocumentEdit { text_document, edits });
-        WorkspaceEdit { document_changes: Some(vec![change]), ..WorkspaceEdit::default() }
-    }
-
-    /// The site whose name starts at `start`.
-    fn site(&self, start: u32) -> Reply<sysm_driver::editor::Site> {
-        let mut near = self.snapshot.bids().sites(sysm_calculus::Span::at(start)).into_iter();
-        near.find(|site| site.span.start == start)
-            .ok_or_else(|| error(ErrorCode::InvalidParams, "there is no site there"))
-    }
 }

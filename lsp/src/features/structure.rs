@@ -9,11 +9,8 @@ use sysm_calculus::{Edit, Span};
 use sysm_driver::editor::{Category, OutlineItem};
 
 use super::{Context, Reply};
+use crate::capabilities::TOKEN_TYPES;
 use crate::snapshot::Snapshot;
-
-pub(crate) const TOKEN_TYPES: [&str; 8] =
-    ["variable", "parameter", "property", "function", "keyword", "number", "string", "comment"];
-pub(crate) const TOKEN_MODIFIERS: [&str; 2] = ["declaration", "defaultLibrary"];
 
 pub(super) fn symbols(context: &Context, _: DocumentSymbolParams) -> Reply<Vec<Value>> {
     let (snapshot, outline) = (&*context.snapshot, context.snapshot.system_m().outline());

@@ -1,9 +1,11 @@
 //! Keeping the settings current, whether the client pushes them or waits to be asked.
 
 use std::io;
+use std::path::PathBuf;
 
 use lsp_server::Response;
 use serde_json::Value;
+use sysm_driver::editor::cpp::Look;
 
 use super::Server;
 
@@ -40,11 +42,26 @@ impl Server<'_> {
     }
 
     fn take_settings(&mut self, given: &Value) -> io::Result<bool> {
-        let before = self.settings;
+        let before = self.settings.clone();
         let were_given = self.settings.update(given);
-        if self.settings != before && self.client.refreshes_hints {
-            self.outbox.request("workspace/inlayHint/refresh", None)?;
+        if self.settings != before {
+            self.projects.profile = self.profile();
+            self.review(Look::Quick)?;
+            self.refresh_hints()?;
         }
         Ok(were_given)
+    }
+
+    /// A relative path starts at the first workspace folder.
+    pub(super) fn profile(&self) -> Option<PathBuf> {
+        let named = Some(&self.settings.profile).filter(|path| !path.is_empty())?;
+        Some(self.folders.first().map_or_else(|| named.into(), |folder| folder.join(named)))
+    }
+
+    pub(super) fn refresh_hints(&mut self) -> io::Result<()> {
+        if self.client.refreshes_hints {
+            self.outbox.request("workspace/inlayHint/refresh", None)?;
+        }
+        Ok(())
     }
 }

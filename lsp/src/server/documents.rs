@@ -17,10 +17,8 @@ use crate::workers::{Lane, contain_panic};
 
 /// Diagnostics cover the whole file, so they wait this long after a change and let the visible hints go first.
 const DIAGNOSTICS_DELAY: Duration = Duration::from_millis(50);
-/// A compiler is too dear to start between two keystrokes.
-const CPP_DIAGNOSTICS_DELAY: Duration = Duration::from_millis(400);
 
-const PUBLISH: &str = "textDocument/publishDiagnostics";
+pub(super) const PUBLISH: &str = "textDocument/publishDiagnostics";
 
 pub(super) struct OpenDocument {
     pub snapshot: Arc<Snapshot>,
@@ -39,7 +37,8 @@ pub(super) struct ChangeParams {
 impl Server<'_> {
     pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) -> io::Result<()> {
         let item = params.text_document;
-        let language = Language::of(&item.uri, json!(item.language_id).as_str().unwrap_or_default(), &self.cpp);
+        let language =
+            Language::of(&item.uri, json!(item.language_id).as_str().unwrap_or_default(), self.next_serial());
         self.replace(item.uri, item.version, Text::new(item.text, self.client.encoding), language, Duration::ZERO)
     }
 
@@ -49,14 +48,14 @@ impl Server<'_> {
             return self.outbox.log_error(&format!("{uri} was changed, but is not open"));
         };
         let text = document.snapshot.text.changed(params.content_changes);
-        let delay = if document.snapshot.is_cpp() { CPP_DIAGNOSTICS_DELAY } else { DIAGNOSTICS_DELAY };
-        self.replace(uri, params.text_document.version, text, document.snapshot.language.clone(), delay)
+        self.replace(uri, params.text_document.version, text, document.snapshot.language.clone(), DIAGNOSTICS_DELAY)
     }
 
     pub(super) fn close(&mut self, params: DidCloseTextDocumentParams) -> io::Result<()> {
         let uri = params.text_document.uri;
         self.documents.remove(&uri);
         self.outdate_requests(&uri)?;
+        self.close_cpp(&uri)?;
         self.outbox.notify(PUBLISH, &json!({"uri": uri, "diagnostics": []}).to_string())
     }
 
@@ -64,12 +63,16 @@ impl Server<'_> {
         self.outdate_requests(&uri)?;
         let snapshot = Arc::new(Snapshot::new(uri.clone(), version, self.next_serial(), text, language));
         let diagnosing = self.documents.get(&uri).and_then(|document| document.diagnosing);
-        let document = OpenDocument { snapshot, diagnostics_due: Some(Instant::now() + delay), diagnosing };
-        if let Some(old) = self.documents.insert(uri, document) {
+        let diagnostics_due = matches!(snapshot.language, Language::SystemM).then(|| Instant::now() + delay);
+        let document = OpenDocument { snapshot: snapshot.clone(), diagnostics_due, diagnosing };
+        if let Some(old) = self.documents.insert(uri.clone(), document) {
             // Freeing a large tree takes milliseconds.
             self.workers.spawn(Lane::Quick, move || drop(old));
         }
-        Ok(())
+        match &snapshot.language {
+            Language::Cpp(path) => self.hold_cpp(&uri, path, snapshot.text.as_str()),
+            Language::SystemM => self.close_cpp(&uri),
+        }
     }
 
     pub(super) fn next_diagnostics(&self) -> Option<Instant> {
@@ -85,7 +88,7 @@ impl Server<'_> {
             document.diagnosing = Some(document.snapshot.revision);
             let (snapshot, client, report) = (document.snapshot.clone(), self.client, self.report.clone());
             self.workers.spawn(Lane::Diagnostics, move || {
-                let params = contain_panic(|| to_json(&diagnostics::all(&snapshot, &client)));
+                let params = contain_panic(|| to_json(&diagnostics::all(&snapshot, &client, snapshot.system_m(), &[])));
                 let _ = report.send(Finished::Diagnostics {
                     uri: snapshot.uri.clone(),
                     revision: snapshot.revision,

@@ -1,22 +1,26 @@
 //! The main loop. It alone writes to the client, so it can tell whether an answer is still current.
 
 mod configuration;
+mod cpp;
 mod documents;
 mod requests;
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
 
 use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
 use lsp_types::Uri;
 use serde_json::{Value, from_value};
+use sysm_driver::editor::cpp::Look;
 
 use crate::Ending;
 use crate::capabilities::Client;
+use crate::cpp::{Event, Projects};
 use crate::settings::Settings;
-use crate::snapshot::CppReader;
+use crate::snapshot::path_of;
+use crate::status::Status;
 use crate::transport::{Answer, Incoming, Outbox, error};
 use crate::workers::Workers;
 use documents::OpenDocument;
@@ -47,15 +51,19 @@ pub(crate) struct Server<'a> {
     /// Numbers snapshots and requests, since a client may use its own numbers again.
     last_serial: u64,
     workers: Workers,
-    cpp: Arc<CppReader>,
+    /// The workspace's, with no symbolic links.
+    folders: Vec<PathBuf>,
+    projects: Projects,
+    status: Status,
+    cpp_events: Receiver<Event>,
     report: Sender<Finished>,
     finished: Receiver<Finished>,
 }
 
 impl<'a> Server<'a> {
     pub fn new(outbox: Outbox<'a>, cpp_worker: Option<&str>) -> io::Result<Self> {
-        let (report, finished) = unbounded();
-        let (client, settings, settings_request, documents, pending, last_serial) = Default::default();
+        let ((report, finished), (events, cpp_events)) = (unbounded(), unbounded());
+        let (client, settings, settings_request, documents, pending, last_serial, folders, status) = Default::default();
         let (phase, workers) = (Phase::Uninitialized, Workers::new()?);
         Ok(Server {
             outbox,
@@ -67,16 +75,20 @@ impl<'a> Server<'a> {
             pending,
             last_serial,
             workers,
-            cpp: Arc::new(CppReader { argument: cpp_worker.map(String::from), worker: OnceLock::new() }),
+            folders,
+            projects: Projects::new(cpp_worker, events)?,
+            status,
+            cpp_events,
             report,
             finished,
         })
     }
 
     pub fn run(mut self, inbox: &Receiver<Incoming>) -> io::Result<Ending> {
-        let finished = self.finished.clone();
+        let (finished, cpp_events) = (self.finished.clone(), self.cpp_events.clone());
         loop {
             let diagnostics_due = self.next_diagnostics().map_or_else(never, at);
+            let cpp_due = self.projects.due().into_iter().chain(self.next_impatience()).min().map_or_else(never, at);
             // Messages come first: a change or a cancellation that has arrived outdates what a worker brings.
             select_biased! {
                 recv(inbox) -> incoming => match incoming {
@@ -89,6 +101,11 @@ impl<'a> Server<'a> {
                 },
                 recv(finished) -> work => work.into_iter().try_for_each(|work| self.deliver(work))?,
                 recv(diagnostics_due) -> _ => self.start_diagnostics(),
+                recv(cpp_events) -> event => event.into_iter().try_for_each(|event| self.cpp_event(event))?,
+                recv(cpp_due) -> _ => {
+                    self.review(Look::Quick)?;
+                    self.projects.read_if_due()?;
+                }
             }
         }
         Ok(if self.phase == Phase::ShutDown { Ending::Orderly } else { Ending::Abrupt })
@@ -104,13 +121,11 @@ impl<'a> Server<'a> {
             (Phase::Running, "shutdown") => {
                 self.finish_pending()?;
                 self.documents.clear();
+                self.projects.files.clear();
                 self.phase = Phase::ShutDown;
                 Ok("null".into())
             }
-            (Phase::Running, _) => {
-                let id = request.id.clone();
-                return self.start_request(request).or_else(|error| self.outbox.respond(&id, Err(error)));
-            }
+            (Phase::Running, _) => return self.take_request(request),
             (Phase::ShutDown, _) => Err(error(ErrorCode::InvalidRequest, "the server is shut down")),
         };
         self.outbox.respond(&request.id, answer)
@@ -122,6 +137,10 @@ impl<'a> Server<'a> {
         }
         self.client = Client::new(&params["capabilities"]);
         self.settings.update(&params["initializationOptions"]);
+        let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+        let paths = listed.chain([&params["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?));
+        self.folders = paths.map(|path| path.canonicalize().unwrap_or(path)).collect();
+        self.projects.profile = self.profile();
         self.phase = Phase::Running;
         Ok(self.client.offer().to_string())
     }
@@ -136,6 +155,7 @@ impl<'a> Server<'a> {
             "textDocument/didOpen" => from_value(params).map(|params| self.open(params)),
             "textDocument/didChange" => from_value(params).map(|params| self.change(params)),
             "textDocument/didClose" => from_value(params).map(|params| self.close(params)),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => Ok(self.review(Look::Quick)),
             "$/cancelRequest" => from_value(params["id"].clone()).map(|id| self.cancel(&id)),
             _ => return Ok(()),
         };

@@ -7,14 +7,20 @@ use std::time::{Duration, Instant};
 
 use lsp_server::{ErrorCode, Request, RequestId, ResponseError};
 use lsp_types::Uri;
+use serde_json::Value;
+use sysm_driver::editor::cpp::Look;
 
 use super::{Finished, Server};
-use crate::features::{self, Context, EXECUTE_COMMAND};
+use crate::cpp::Basis;
+use crate::features::{self, Context, CppContext, EXECUTE_COMMAND, Handler, Need};
+use crate::snapshot::Language;
 use crate::transport::{Answer, error};
-use crate::workers::contain_panic;
+use crate::workers::{Lane, contain_panic};
 
 /// How long `shutdown` waits for the requests before it.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+/// An editor shows its old hints until it has an answer. After this long it is told that there are none yet.
+const HINT_PATIENCE: Duration = Duration::from_millis(1500);
 
 pub(super) struct Pending {
     serial: u64,
@@ -22,6 +28,18 @@ pub(super) struct Pending {
     /// Whether the worker's result is an edit that the client is asked to apply.
     is_command: bool,
     abandoned: Arc<AtomicBool>,
+    /// What it is to do, until a worker has that.
+    waiting: Option<Waiting>,
+    /// What its C++ edits are proved by.
+    proof: Option<Basis>,
+}
+
+struct Waiting {
+    lane: Lane,
+    handler: Handler,
+    params: Value,
+    need: Need,
+    since: Instant,
 }
 
 impl Drop for Pending {
@@ -31,8 +49,23 @@ impl Drop for Pending {
 }
 
 impl Server<'_> {
-    pub(super) fn start_request(&mut self, Request { id, method, params }: Request) -> Result<(), ResponseError> {
-        let (lane, handler) = features::route(&method, &self.client)
+    pub(super) fn take_request(&mut self, request: Request) -> io::Result<()> {
+        let id = request.id.clone();
+        match self.admit(request) {
+            Err(error) => return self.outbox.respond(&id, Err(error)),
+            Ok(Need::Nothing) => {}
+            Ok(Need::Hints | Need::HintsSoon) => self.review(Look::Quick)?,
+            Ok(Need::Proof) => {
+                self.projects.hurry();
+                self.review(Look::Thorough)?;
+            }
+        }
+        self.start_requests();
+        Ok(())
+    }
+
+    fn admit(&mut self, Request { id, method, params }: Request) -> Result<Need, ResponseError> {
+        let (mut lane, mut handler) = features::route(&method, &self.client)
             .ok_or_else(|| error(ErrorCode::MethodNotFound, format!("unknown method {method}")))?;
         if self.pending.contains_key(&id) {
             return Err(error(ErrorCode::InvalidRequest, format!("request {id} is still running")));
@@ -40,31 +73,81 @@ impl Server<'_> {
         let uri = ["/textDocument/uri", "/data/uri", "/arguments/0/uri"].into_iter().find_map(|at| params.pointer(at));
         let uri = uri.and_then(|uri| uri.as_str()).map(|uri| Uri(uri.into()));
         let uri = uri.ok_or_else(|| error(ErrorCode::InvalidParams, "the request names no document"))?;
-        let document =
-            self.documents.get(&uri).ok_or_else(|| error(ErrorCode::RequestFailed, format!("{uri} is not open")))?;
-        let (lane, handler) =
-            if document.snapshot.is_cpp() { features::for_cpp(&method, handler) } else { (lane, handler) };
-        let abandoned = Arc::new(AtomicBool::new(false));
-        let context = Context::new(document.snapshot.clone(), self.client, self.settings, abandoned.clone());
-        let (serial, report) = (self.next_serial(), self.report.clone());
-        self.pending.insert(id.clone(), Pending { serial, uri, is_command: method == EXECUTE_COMMAND, abandoned });
-        self.workers.spawn(lane, move || {
-            let answer = contain_panic(|| context.check_wanted().and_then(|()| handler(&context, params)));
-            let _ = report.send(Finished::Request { id, serial, answer });
-        });
-        Ok(())
+        let document = self.documents.get(&uri).ok_or_else(|| match params.get("textDocument") {
+            Some(_) => error(ErrorCode::RequestFailed, format!("{uri} is not open")),
+            None => features::outdated(),
+        })?;
+        let mut need = Need::Nothing;
+        if let Language::Cpp(_) = document.snapshot.language {
+            match features::need_in_cpp(&method, &params, &self.client) {
+                Some(own) => need = own,
+                None => handler = Box::new(|_, _| Ok("null".into())),
+            }
+            lane = if need == Need::Proof { Lane::Solver } else { Lane::Quick };
+        }
+        let waiting = Some(Waiting { lane, handler, params, need, since: Instant::now() });
+        let (serial, is_command) = (self.next_serial(), method == EXECUTE_COMMAND);
+        self.pending.insert(id, Pending { serial, uri, is_command, abandoned: Arc::default(), waiting, proof: None });
+        Ok(need)
     }
 
-    pub(super) fn answer(&mut self, id: &RequestId, serial: u64, answer: Answer) -> io::Result<()> {
+    /// When the next request runs out of patience.
+    pub(super) fn next_impatience(&self) -> Option<Instant> {
+        let waiting = self.pending.values().filter_map(|pending| pending.waiting.as_ref());
+        waiting.filter(|waiting| waiting.need == Need::HintsSoon).map(|waiting| waiting.since + HINT_PATIENCE).min()
+    }
+
+    /// Hands each request that has what it needs to a worker.
+    pub(super) fn start_requests(&mut self) {
+        for (id, pending) in &mut self.pending {
+            let tracked = self.projects.files.get(&pending.uri);
+            let (basis, document) = (tracked.map(|it| it.basis), tracked.and_then(|it| it.document.clone()));
+            let is_ready = |waiting: &mut Waiting| match waiting.need {
+                Need::Nothing => true,
+                Need::HintsSoon => document.is_some() || waiting.since.elapsed() >= HINT_PATIENCE,
+                Need::Hints => document.is_some(),
+                Need::Proof => matches!(basis, Some(Basis::Proof(_))),
+            };
+            let Some(Waiting { lane, handler, params, need, .. }) = pending.waiting.take_if(is_ready) else { continue };
+            pending.proof = basis.filter(|_| need == Need::Proof);
+            let open = self
+                .projects
+                .files
+                .iter()
+                .map(|(uri, it)| (it.file.canonical.clone(), self.documents[uri].snapshot.clone()));
+            let context = Context {
+                snapshot: self.documents[&pending.uri].snapshot.clone(),
+                client: self.client,
+                settings: self.settings.clone(),
+                abandoned: pending.abandoned.clone(),
+                cpp: tracked.map(|_| CppContext { document: document.unwrap_or_default(), open: open.collect() }),
+            };
+            let (id, serial, report) = (id.clone(), pending.serial, self.report.clone());
+            self.workers.spawn(lane, move || {
+                let answer = contain_panic(|| context.check_wanted().and_then(|()| handler(&context, params)));
+                let _ = report.send(Finished::Request { id, serial, answer });
+            });
+        }
+    }
+
+    pub(super) fn answer(&mut self, id: &RequestId, serial: u64, mut answer: Answer) -> io::Result<()> {
         if self.pending.get(id).is_none_or(|pending| pending.serial != serial) {
             return Ok(());
         }
-        match (self.pending.remove(id), answer) {
-            (Some(pending), Ok(edit)) if pending.is_command => {
+        let Some(pending) = self.pending.remove(id) else { return Ok(()) };
+        if pending.proof.is_some() {
+            // Another file may have changed while the edit was worked out.
+            self.review(Look::Quick)?;
+            if self.projects.files.get(&pending.uri).map(|tracked| tracked.basis) != pending.proof {
+                answer = Err(features::outdated());
+            }
+        }
+        match answer {
+            Ok(edit) if pending.is_command => {
                 self.outbox.request("workspace/applyEdit", Some(&edit))?;
                 self.outbox.respond(id, Ok("null".into()))
             }
-            (_, answer) => self.outbox.respond(id, answer),
+            answer => self.outbox.respond(id, answer),
         }
     }
 
@@ -79,7 +162,7 @@ impl Server<'_> {
 
     pub(super) fn finish_pending(&mut self) -> io::Result<()> {
         let deadline = Instant::now() + SHUTDOWN_GRACE;
-        while !self.pending.is_empty()
+        while self.pending.values().any(|pending| pending.waiting.is_none())
             && let Ok(work) = self.finished.recv_deadline(deadline)
         {
             self.deliver(work)?;

@@ -66,7 +66,6 @@ fn analyse(args: &Args, settings: &Settings) -> Result<(Vec<ProfiledFile>, Outco
         let mut survey = args.cpp.survey(if is_last { Task::Profile } else { Task::Infer }, settings)?;
         EditArgs::default().apply(settings, &mut survey.job)?;
         (survey.job.refs, survey.job.signatures) = (mode != Mode::Moves, is_last);
-        survey.job.omits_include = settings.include_utility == Some(false);
         let mut entries = args.paths.entries(true, settings)?.collect();
         let analysed = Plan { args: &args.cpp, settings, survey }.analyse_quietly(&mut entries)?;
         Ok((analysed, entries))

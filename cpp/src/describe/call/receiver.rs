@@ -241,7 +241,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// `None` unless the function names its parameter once, to copy it. Then whether that runs at most once.
     fn copy_in(&self, function: Cursor<'u>, index: usize) -> Option<bool> {
-        let (definition, context) = (function.definition()?, self.context);
+        let (definition, context) = (self.context.consult(function)?, self.context);
         let (body, parameter) = (Node::new(definition), *definition.parameters().get(index)?);
         let is_it = |node: &Node<'u>| node.kind() == CXCursor_DeclRefExpr && node.referenced() == Some(parameter);
         let is_passed = |argument: &Node<'u>| {
@@ -273,7 +273,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// The tokens of a definition after its parameters, with the parameter at `index` spelled as `@`.
     fn body_words(&self, function: Cursor<'u>, index: usize) -> Option<Vec<String>> {
-        let definition = function.definition()?;
+        let definition = self.context.consult(function)?;
         let parameters = definition.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl);
         let names: Vec<String> = parameters.map(Cursor::name).collect();
         let (file, span) = self.context.extent(definition)?;

@@ -16,10 +16,12 @@ use walkdir::{DirEntry, WalkDir};
 use super::includes::Includes;
 use super::{Key, Roots};
 
-/// The files as this run first saw them.
+/// The files as this run first saw them, or as an editor holds them.
 #[derive(Debug)]
 pub(super) struct Disk {
     pub roots: Roots,
+    /// By canonical path.
+    unsaved: FxHashMap<PathBuf, Vec<u8>>,
     started: SystemTime,
     files: Memo<OsString, Option<Arc<File>>>,
     /// The names in each folder, in lower case, since a file system may ignore case.
@@ -70,9 +72,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 }
 
 impl Disk {
-    pub fn new(roots: Roots) -> Self {
+    pub fn new(roots: Roots, unsaved: &[(PathBuf, Vec<u8>)]) -> Self {
+        let canonical = |path: &PathBuf| path.canonicalize().unwrap_or(path.clone());
+        let unsaved = unsaved.iter().map(|(path, bytes)| (canonical(path), bytes.clone())).collect();
         let (files, listings, presence, trees, searches) = Default::default();
-        Disk { roots, started: SystemTime::now(), files, listings, presence, trees, searches }
+        Disk { roots, unsaved, started: SystemTime::now(), files, listings, presence, trees, searches }
     }
 
     pub fn fingerprint(&self, path: &Path) -> Option<u64> {
@@ -132,9 +136,11 @@ impl Disk {
 
     fn file(&self, path: &Path) -> Option<Arc<File>> {
         self.files.get(path.as_os_str(), || {
-            let bytes = path.is_file().then(|| fs::read(path).ok())??;
+            let canonical = path.canonicalize().ok()?;
+            let bytes =
+                self.unsaved.get(&canonical).cloned().or_else(|| path.is_file().then(|| fs::read(path).ok())?)?;
             let (fingerprint, includes) = (LoweredFile::fingerprint(&bytes), Includes::of(&bytes));
-            Some(Arc::new(File { fingerprint, canonical: path.canonicalize().ok()?, includes }))
+            Some(Arc::new(File { fingerprint, canonical, includes }))
         })
     }
 

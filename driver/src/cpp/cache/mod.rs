@@ -75,8 +75,16 @@ impl Manifest {
 }
 
 impl Cache {
-    pub fn open(folder: &Path, limit: u64, roots: Roots, tools: Key) -> io::Result<Self> {
-        Ok(Cache { store: Store::open(folder)?, disk: Disk::new(roots), tools, limit, trouble: OnceLock::new() })
+    /// Every job must have the same `unsaved` files.
+    pub fn open(
+        folder: &Path,
+        limit: u64,
+        roots: Roots,
+        tools: Key,
+        unsaved: &[(PathBuf, Vec<u8>)],
+    ) -> io::Result<Self> {
+        let (store, disk) = (Store::open(folder)?, Disk::new(roots, unsaved));
+        Ok(Cache { store, disk, tools, limit, trouble: OnceLock::new() })
     }
 
     fn roots(&self) -> &Roots {
@@ -90,9 +98,7 @@ impl Cache {
             let edits = Vec::from_iter(job.trial.iter().map(|(path, _, edits)| (roots.portable_path(path), edits)));
             return Some(Key::of_value(&("trial", job.tried_on?, edits, job.refs)));
         }
-        if !job.unsaved.is_empty()
-            || command.flags.iter().any(|flag| flag.starts_with("-ivfsoverlay") || flag.starts_with("-F"))
-        {
+        if command.flags.iter().any(|flag| flag.starts_with("-ivfsoverlay") || flag.starts_with("-F")) {
             return None;
         }
         let paths = [&command.file, &command.directory].into_iter().chain(&command.link);

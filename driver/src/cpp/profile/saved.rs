@@ -136,6 +136,13 @@ impl SavedProfile {
         Some(self.name_of(path, source)?.map(costs))
     }
 
+    /// What each copy in that file costs.
+    pub(crate) fn costs(&self, path: &Path, source: &Source) -> Option<Result<Savings, OtherText>> {
+        let costs =
+            |name| self.sites.iter().filter(|it| it.file == name).map(|it| ((it.line, it.column), it.cost)).collect();
+        Some(self.name_of(path, source)?.map(costs))
+    }
+
     /// The file's name in the profile. That was relative to some folder, so only its end can be compared.
     fn name_of(&self, path: &Path, source: &Source) -> Option<Result<&str, OtherText>> {
         let tail = |name: &str| {

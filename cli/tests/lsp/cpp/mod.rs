@@ -1,5 +1,12 @@
 //! A C++ document, beside another server that does all but the moves.
 
+mod drafts;
+mod edits;
+mod notices;
+mod project;
+mod random_edits;
+mod workspace;
+
 use serde_json::{Value, json};
 
 use crate::editor::{Editor, URI, items};

@@ -1,0 +1,229 @@
+//! A quick reading of a source file that is being typed in, against the program as it was last solved.
+//!
+//! A draft gives hints and no edits, so z3 doesn't check it. It reads as little as the change allows: nothing for white
+//! space and comments, one function for a change within that, and else the whole file. Its headers are never read again.
+
+mod carry;
+mod preambles;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use sysm_calculus::Span;
+use sysm_cpp::{Failure, Outlined, Revision, source_of};
+use sysm_facts::{FunctionId, Program};
+use sysm_loans::Suspended;
+
+use super::confirm::Confirmation;
+use super::decide::{Decider, Prover};
+use super::link::{Known, Linked};
+use super::project::Unit;
+use super::rounds::{Results, Terms};
+use super::{CppFile, FileResult, Job, Project, Worker};
+pub use preambles::Preambles;
+
+/// The functions of one file, each with its text.
+type Bodies = Vec<(FunctionId, Span)>;
+
+/// A linked program with its analysis.
+#[derive(Debug)]
+pub(super) struct Solved {
+    program: Program,
+    known: Known,
+    analysis: Suspended,
+    bodies: BTreeMap<PathBuf, Bodies>,
+}
+
+impl Solved {
+    pub fn new(linked: Linked<'_>, analysis: Suspended) -> Self {
+        let bodies = linked.files.keys().map(|&path| (path.to_owned(), bodies_in(&linked, path))).collect();
+        Solved { program: linked.program, known: linked.known, analysis, bodies }
+    }
+}
+
+fn bodies_in(linked: &Linked<'_>, path: &Path) -> Bodies {
+    let readings = linked.files.get(path).into_iter().flat_map(|file| &file.readings);
+    readings.flat_map(|reading| reading.iter().map(|(id, text)| (*id, text.span))).collect()
+}
+
+/// What came of a draft.
+pub(crate) enum Draft {
+    Read(CppFile),
+    /// The file doesn't compile.
+    Broken(Failure),
+}
+
+/// What is known of one text of a file.
+#[derive(Clone)]
+struct Version {
+    text: String,
+    result: FileResult,
+}
+
+/// What one parse says of the bodies that it didn't skip.
+struct Reading {
+    result: FileResult,
+    /// The functions, skipped or not, whose earlier edits may no longer hold.
+    affected: Vec<Span>,
+}
+
+pub(crate) struct Drafter {
+    solved: Solved,
+    /// The last text of each file that compiled.
+    versions: BTreeMap<PathBuf, Version>,
+}
+
+/// The file of one draft, and how to read it.
+struct Subject<'s> {
+    path: &'s Path,
+    text: &'s str,
+    job: &'s Job,
+    terms: Terms,
+    worker: Worker,
+}
+
+impl Drafter {
+    /// `texts` are those of the files that `project` was read for.
+    pub fn new<'t>(project: &Project, texts: impl Iterator<Item = (&'t Path, &'t str)>) -> Result<Self, String> {
+        let mut solved = project.take_solved()?;
+        solved.analysis.shrink(&solved.program);
+        let version = |(path, text): (&Path, &str)| {
+            Some((path.to_owned(), Version { text: text.into(), result: project.result(path)?.clone() }))
+        };
+        Ok(Drafter { solved, versions: texts.filter_map(version).collect() })
+    }
+
+    /// Whether the file at `path` can have drafts: it is the source of one unit, and no part of any other.
+    pub fn suits(project: &Project, path: &Path) -> bool {
+        project.sole_unit(path).is_some_and(|unit| !unit.job.signatures && !unit.job.command.is_c())
+    }
+
+    /// Builds the preamble of the file at `path`, so that its first draft is as quick as the rest.
+    pub fn prepare(project: &Project, path: &Path, text: &str, preambles: &mut Preambles) {
+        let Some((unit, result)) = project.sole_unit(path).zip(project.result(path)) else { return };
+        if !preambles.has(unit)
+            && let Some(worker) = preambles.worker_for(unit)
+        {
+            let _ = worker.run(&draft_job(&unit.job, path, without_bodies(text, &result.outline)));
+        }
+    }
+
+    /// Reads `text` as the file at `path`. No other file may have changed since `project` was read.
+    pub fn draft(&mut self, project: &Project, path: &Path, text: &str, preambles: &mut Preambles) -> Option<Draft> {
+        let unit = project.sole_unit(path)?;
+        let (job, worker) = (&unit.job, preambles.worker_for(unit)?);
+        // Another `#include` would cost the preamble.
+        let subject = Subject { path, text, job, terms: Terms { omits_include: true, ..project.terms(job) }, worker };
+        let result = match self.revise(&subject).transpose().unwrap_or_else(|| self.read_whole(&subject)) {
+            Ok(result) => result,
+            Err(failure) => return (!failure.errors.is_empty()).then_some(Draft::Broken(failure)),
+        };
+        self.versions.insert(path.into(), Version { text: text.into(), result: result.clone() });
+        Some(Draft::Read(CppFile::new(source_of(text.as_bytes()), result)))
+    }
+
+    fn read_whole(&mut self, subject: &Subject<'_>) -> Result<FileResult, Failure> {
+        let (old, whole) = (self.bodies(subject.path), Span::new(0, u32::MAX));
+        self.read(subject, subject.text.into(), old, whole).map(|reading| reading.result)
+    }
+
+    fn bodies(&self, path: &Path) -> Bodies {
+        self.solved.bodies.get(path).cloned().unwrap_or_default()
+    }
+
+    /// What follows from the last version. `None` if the whole file has to be read.
+    fn revise(&mut self, subject: &Subject<'_>) -> Result<Option<FileResult>, Failure> {
+        let Some(last) = self.versions.get(subject.path) else { return Ok(None) };
+        let revision = Revision::between(&last.text, subject.text);
+        let focus = last.result.outline.iter().position(|it| !it.is_consulted && revision.is_within(it.body));
+        let (mut carried, mut bodies) = (last.result.clone(), self.bodies(subject.path));
+        carry::shift(&mut carried, &revision);
+        bodies.iter_mut().for_each(|(_, span)| *span = revision.shift(*span));
+        if revision.is_layout() {
+            self.solved.bodies.insert(subject.path.into(), bodies);
+            return Ok(Some(carried));
+        }
+        let Some(focus) = focus.map(|index| carried.outline[index].clone()) else { return Ok(None) };
+        let has_share = |&&(id, _): &&_| self.solved.program.function(id).sites.iter().any(|it| it.share.is_some());
+        let sharing = Vec::from_iter(bodies.iter().filter(has_share).map(|&(_, span)| span));
+        let is_needed = |other: &Outlined| {
+            let has_edit = carry::has_edit_in(&carried, other.span);
+            // Whether a parameter can be `const&` depends on its function's calls.
+            let is_by_call =
+                || revision.spells(other.body, &focus.name) || (has_edit && revision.spells(focus.body, &other.name));
+            // The earlier release of a share may be noticed anywhere.
+            let is_by_share = has_edit && sharing.iter().any(|&span| other.span.covers(span));
+            *other == focus || other.is_consulted || is_by_share || (subject.terms.refs && is_by_call())
+        };
+        let mut skipped = Vec::from_iter(carried.outline.iter().filter(|other| !is_needed(other)).cloned());
+        loop {
+            let reading = match self.read(subject, without_bodies(subject.text, &skipped), bodies, focus.span) {
+                Ok(reading) => reading,
+                Err(failure) if carry::begins_in(&failure, subject.path, focus.body) => return Err(failure),
+                Err(_) => return Ok(None),
+            };
+            let is_missed = |other: &mut Outlined| {
+                let is_consulted = |now: &Outlined| now.body == other.body && now.is_consulted;
+                reading.result.outline.iter().any(is_consulted)
+                    || (reading.affected.iter().any(|&span| other.span.covers(span))
+                        && carry::has_edit_in(&carried, other.span))
+            };
+            if skipped.extract_if(.., is_missed).count() == 0 {
+                return Ok(carry::merge(carried, reading.result, &focus, &reading.affected));
+            }
+            bodies = self.bodies(subject.path);
+        }
+    }
+
+    /// Parses `text`, and has its functions take the place of those among the `old` ones that lie in `replaced`.
+    fn read(&mut self, subject: &Subject<'_>, text: Vec<u8>, old: Bodies, replaced: Span) -> Result<Reading, Failure> {
+        let Subject { path, terms, .. } = subject;
+        let job = draft_job(subject.job, path, text.clone());
+        let unit = Unit { result: subject.worker.run(&job)?, job };
+        // From here on the program may grow in ways that the last version doesn't allow for.
+        self.versions.remove(*path);
+        let traits = self.solved.program.trait_count();
+        let mut linked = Linked::onto(take(&mut self.solved.program), take(&mut self.solved.known));
+        let outcome = linked.extend(&[&unit], |own| own == *path, &[(path.into(), text)].into(), false).map(|()| {
+            let new = bodies_in(&linked, path);
+            let bodies = replace_bodies(&mut linked, old, &new, replaced);
+            let (program, wanted) = (&linked.program, Vec::from_iter(new.iter().map(|&(id, _)| id)));
+            let (analysis, affected) = take(&mut self.solved.analysis).resume(program, &wanted);
+            let prover = Prover { program, analysis: &analysis, checker: None };
+            let decider = Decider { linked: &linked, prover, terms, signatures: None };
+            let mut results = Results::from_iter(linked.files.values().map(|file| (path.into(), decider.file(file))));
+            self.solved.analysis = analysis.suspend();
+            Confirmation::new(&linked, None, &()).run(&mut results);
+            let is_affected = |(id, _): &&(FunctionId, Span)| affected.contains(id) || program.trait_count() > traits;
+            let affected = bodies.iter().filter(is_affected).map(|&(_, span)| span).collect();
+            self.solved.bodies.insert(path.into(), bodies);
+            Reading { result: results.remove(*path).unwrap_or_default(), affected }
+        });
+        (self.solved.program, self.solved.known) = (linked.program, linked.known);
+        Ok(outcome?)
+    }
+}
+
+/// Retires the `old` bodies that the `new` ones stand for, and gives all that are left.
+fn replace_bodies(linked: &mut Linked<'_>, mut old: Bodies, new: &Bodies, replaced: Span) -> Bodies {
+    let symbols = BTreeSet::from_iter(new.iter().map(|&(id, _)| linked.program.function(id).symbol));
+    let is_replaced =
+        |&mut (id, span): &mut _| replaced.covers(span) || symbols.contains(&linked.program.function(id).symbol);
+    let mut retired = BTreeSet::from_iter(old.extract_if(.., is_replaced).map(|(id, _)| id));
+    retired.retain(|id| new.iter().all(|(kept, _)| kept != id));
+    retired.iter().for_each(|&id| linked.program.retire(id));
+    linked.known.functions.retain(|_, id| !retired.contains(id));
+    [old, new.clone()].concat()
+}
+
+fn without_bodies(text: &str, skipped: &[Outlined]) -> Vec<u8> {
+    let mut bytes = Vec::from(text);
+    skipped.iter().for_each(|function| function.skip(&mut bytes));
+    bytes
+}
+
+fn draft_job(job: &Job, path: &Path, text: Vec<u8>) -> Job {
+    let others = job.unsaved.iter().filter(|(other, _)| other != path).cloned();
+    Job { unsaved: others.chain([(path.into(), text)]).collect(), is_draft: true, ..job.clone() }
+}

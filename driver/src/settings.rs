@@ -1,0 +1,169 @@
+//! `sysm.toml`: the options that a team fixes for a project. The command line and the language server both go by it.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::cpp::{CacheOptions, Job, Models, Survey, Task, Worker};
+
+/// The name of the file.
+pub const NAME: &str = "sysm.toml";
+
+/// The newest format that this release reads.
+const VERSION: u32 = 1;
+
+/// docs/sysm.schema.json describes each key. Paths start from the file's folder.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub struct Settings<Format: Default = String> {
+    #[serde(skip)]
+    pub folder: PathBuf,
+    version: Option<u32>,
+    exclude: Vec<String>,
+    pub build_dir: Option<PathBuf>,
+    flags: Vec<String>,
+    pub models: Vec<PathBuf>,
+    distrust_libraries: bool,
+    pub refs: bool,
+    signatures: bool,
+    accept: Vec<String>,
+    unsafe_fixes: bool,
+    pub advice: Option<bool>,
+    include_utility: Option<bool>,
+    pub format: bool,
+    pub baseline: Option<PathBuf>,
+    pub profile: Option<PathBuf>,
+    pub output_format: Option<Format>,
+    pub jobs: Option<NonZero<u16>>,
+    timeout: Option<NonZero<u32>>,
+    cache: Option<bool>,
+    cache_dir: Option<PathBuf>,
+    cache_size: Option<u32>,
+}
+
+/// The settings file in `start`, or in the nearest folder above it.
+pub fn nearest(start: &Path) -> Option<PathBuf> {
+    // A symbolic link belongs to the project that has the link.
+    let folder = if start.is_dir() { start } else { start.parent().filter(|it| it.is_dir())? };
+    folder.canonicalize().ok()?.ancestors().map(|folder| folder.join(NAME)).find(|path| path.exists())
+}
+
+impl<Format: Default + DeserializeOwned> Settings<Format> {
+    /// Reads the file at `path`. The error names it.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let settings = Self::parse(&read_text(path)?).map_err(|reason| format!("{}{reason}", path.display()))?;
+        let folder = path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))?.with_file_name("");
+        Ok(Settings { folder, ..settings })
+    }
+
+    /// The error follows the file's name.
+    fn parse(text: &str) -> Result<Self, String> {
+        let describe = |error: toml::de::Error| {
+            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+            format!(
+                ":{}: {}",
+                before.filter(|&byte| byte == b'\n').count() + 1,
+                error.message().replace("field", "key")
+            )
+        };
+        let table: toml::Table = text.parse().map_err(describe)?;
+        if table.get("version").and_then(toml::Value::as_integer).is_some_and(|version| version > VERSION.into()) {
+            return Err(": this version of the settings needs a newer sysm".into());
+        }
+        if table.contains_key("query-driver") {
+            return Err(": `query-driver` runs a program, so only the flag --query-driver can allow it".into());
+        }
+        toml::from_str(text).map_err(describe)
+    }
+
+    /// Where one of its paths leads.
+    pub fn path(&self, relative: &Option<PathBuf>) -> Option<PathBuf> {
+        relative.as_ref().map(|path| self.folder.join(path))
+    }
+
+    /// The patterns of `exclude`.
+    pub fn excluded(&self) -> Result<Gitignore, String> {
+        patterns(&self.folder, &self.exclude).map_err(|error| format!("{NAME}: exclude: {error}"))
+    }
+
+    /// How it has C++ read.
+    pub fn survey(&self, task: Task) -> Result<Survey, String> {
+        let mut survey = Survey::new(task);
+        (survey.build, survey.project_flags) = (self.path(&self.build_dir), self.flags.clone());
+        survey.cache = (self.cache != Some(false)).then(|| self.cache_options());
+        let job = &mut survey.job;
+        (job.distrusts_libraries, job.omits_include) = (self.distrust_libraries, self.include_utility == Some(false));
+        job.models = self.models.iter().map(|path| read_models(&self.folder.join(path))).collect::<Result<_, _>>()?;
+        Ok(survey)
+    }
+
+    /// Has `job` offer the edits that it asks for.
+    pub fn choose_edits(&self, job: &mut Job) -> Result<(), String> {
+        (job.refs, job.signatures, job.unsafe_fixes) =
+            (self.refs || self.signatures, self.signatures, self.unsafe_fixes);
+        self.accept.iter().try_for_each(|doubt| job.accepted.add(doubt))
+    }
+
+    /// Where the cache is and how large, if there is one.
+    pub fn cache_options(&self) -> CacheOptions {
+        let limit = self.cache_size.map_or(CacheOptions::default().limit, |size| u64::from(size) << 20);
+        CacheOptions { folder: self.path(&self.cache_dir), limit }
+    }
+
+    /// The limit for one translation unit.
+    pub fn timeout(&self) -> Duration {
+        self.timeout.map_or(Worker::DEFAULT_TIMEOUT, |seconds| Duration::from_secs(seconds.get().into()))
+    }
+}
+
+/// Patterns as .gitignore has them, which start from `root`.
+pub fn patterns(root: &Path, lines: &[String]) -> Result<Gitignore, ignore::Error> {
+    let mut patterns = GitignoreBuilder::new(root);
+    for pattern in lines {
+        // `./build` is how a shell completes the path that .gitignore spells `/build`.
+        let pattern = if pattern.starts_with("./") { &pattern[1..] } else { pattern };
+        patterns.add_line(None, pattern)?;
+    }
+    patterns.build()
+}
+
+/// The text of a model file that has no mistakes.
+pub fn read_models(path: &Path) -> Result<String, String> {
+    let text = read_text(path)?;
+    Models::default()
+        .add(&text)
+        .map_err(|mistake| format!("{}:{}: {}", path.display(), mistake.line, mistake.message))?;
+    Ok(text)
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, String> {
+    std::fs::read_to_string(path).map_err(|error| format!("{}: can't read it: {}", path.display(), describe_io(&error)))
+}
+
+/// What the system says of `error`, without its number.
+pub fn describe_io(error: &std::io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_schema_has_exactly_the_keys_that_are_read() {
+        let schema: serde_json::Value = serde_json::from_str(include_str!("../../docs/sysm.schema.json")).unwrap();
+        let properties = schema["properties"].as_object().unwrap();
+        for (key, property) in properties {
+            <Settings>::parse(&format!("{key} = {}", property["examples"][0])).unwrap();
+        }
+        let complaint = <Settings>::parse("nonsense = 1").unwrap_err();
+        let mut keys = Vec::from_iter(complaint.split('`').skip(3).step_by(2));
+        keys.sort();
+        assert_eq!(keys, Vec::from_iter(properties.keys()));
+    }
+}

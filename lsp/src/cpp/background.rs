@@ -1,0 +1,134 @@
+//! The threads that read C++: one for a whole project, at low priority, and one for drafts.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use lsp_types::Uri;
+use sysm_driver::cpp::{Preambles, Progress, Stage};
+use sysm_driver::editor::cpp::{CppDocument, CppProject, Home, OpenFile, Reader};
+
+use crate::workers::{catch_panic, roomy_thread};
+
+/// The process shouldn't end while a thread is inside z3, and a client won't wait longer than this.
+const EXIT_GRACE: Duration = Duration::from_secs(2);
+
+/// What the threads report.
+pub(crate) enum Event {
+    /// A stage of the reading begins, with this many steps.
+    Began(Stage, usize),
+    Advanced,
+    /// The reading has ended. `None` if it was cancelled.
+    Read(Option<Arc<CppProject>>),
+    /// `None` if no draft could be made.
+    Drafted {
+        ticket: u64,
+        document: Option<Box<CppDocument>>,
+    },
+}
+
+struct DraftJob {
+    project: Arc<CppProject>,
+    uri: Uri,
+    file: OpenFile,
+    /// With none, the job only builds the file's preamble.
+    ticket: Option<u64>,
+}
+
+/// A reading that is under way.
+pub(super) struct Reading {
+    pub home: Home,
+    /// The files that were open when it began.
+    pub open: Vec<OpenFile>,
+    cancelled: Arc<AtomicBool>,
+    /// Closes when its thread ends.
+    ended: Receiver<()>,
+}
+
+impl Reading {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn stop(&self) {
+        self.cancel();
+        let _ = self.ended.recv_timeout(EXIT_GRACE);
+    }
+}
+
+pub(super) struct Background {
+    reader: Arc<Reader>,
+    events: Sender<Event>,
+    drafts: Sender<DraftJob>,
+}
+
+struct Reporter(Sender<Event>);
+
+impl Progress for Reporter {
+    fn begin(&self, stage: Stage, steps: usize) {
+        let _ = self.0.send(Event::Began(stage, steps));
+    }
+
+    fn advance(&self) {
+        let _ = self.0.send(Event::Advanced);
+    }
+}
+
+impl Background {
+    pub fn new(cpp_worker: Option<&str>, events: Sender<Event>) -> io::Result<Self> {
+        let ((drafts, jobs), report) = (unbounded(), events.clone());
+        roomy_thread("drafts").spawn(move || make_drafts(&jobs, &report))?;
+        Ok(Background { reader: Arc::new(Reader::new(cpp_worker)), events, drafts })
+    }
+
+    /// Starts to read the project of `files`.
+    pub fn read(&self, home: Home, files: Vec<OpenFile>, open: Vec<OpenFile>) -> io::Result<Reading> {
+        let ((running, ended), cancelled) = (bounded(0), Arc::<AtomicBool>::default());
+        let reading = Reading { home: home.clone(), open: open.clone(), cancelled: cancelled.clone(), ended };
+        let (reader, reporter) = (self.reader.clone(), Reporter(self.events.clone()));
+        roomy_thread("project").spawn(move || {
+            lower_priority();
+            let read = || CppProject::read(&reader, &home, &files, &open, cancelled, &reporter);
+            let project =
+                catch_panic(read).unwrap_or_else(|bug| Some(CppProject::failed(&reader, &home, &files, &bug)));
+            let project = project.map(Arc::new);
+            drop::<Sender<()>>(running);
+            let _ = reporter.0.send(Event::Read(project.clone()));
+            let _ = project.map(|project| catch_panic(|| project.prepare_drafts()));
+        })?;
+        Ok(reading)
+    }
+
+    pub fn draft(&self, project: &Arc<CppProject>, uri: &Uri, file: &OpenFile, ticket: Option<u64>) {
+        let _ = self.drafts.send(DraftJob { project: project.clone(), uri: uri.clone(), file: file.clone(), ticket });
+    }
+}
+
+/// On Linux a priority is one thread's, and passes to the threads and processes that it starts. Elsewhere it would
+/// slow the whole server.
+fn lower_priority() {
+    const LOWEST: i32 = 19;
+    if cfg!(target_os = "linux") {
+        let _ = rustix::process::setpriority_process(None, LOWEST);
+    }
+}
+
+fn make_drafts(jobs: &Receiver<DraftJob>, report: &Sender<Event>) {
+    let (mut preambles, mut waiting) = (Preambles::default(), Vec::<DraftJob>::new());
+    loop {
+        let first = if waiting.is_empty() { jobs.recv().ok() } else { None };
+        for job in first.into_iter().chain(jobs.try_iter()) {
+            waiting.retain(|older| older.uri != job.uri);
+            waiting.push(job);
+        }
+        let Some(DraftJob { project, file, ticket, .. }) = waiting.pop() else { return };
+        let Some(ticket) = ticket else {
+            let _ = catch_panic(|| project.prepare_preamble(&file, &mut preambles));
+            continue;
+        };
+        let document = catch_panic(|| project.draft(&file, &mut preambles)).ok().flatten();
+        let _ = report.send(Event::Drafted { ticket, document: document.map(Box::new) });
+    }
+}

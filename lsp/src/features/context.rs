@@ -1,0 +1,128 @@
+//! All that a request may look at, and the way from sysm's edits to the client's.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use lsp_types::{
+    DocumentChange, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextDocumentIdentifier, TextEdit, Uri,
+    WorkspaceEdit,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sysm_calculus::{Edit, Span};
+use sysm_driver::editor::cpp::CppDocument;
+use sysm_driver::editor::{Bids, FileEdits, Site};
+
+use super::{Reply, cancelled, outdated, parse, refused};
+use crate::capabilities::Client;
+use crate::settings::Settings;
+use crate::snapshot::Snapshot;
+use crate::text::Text;
+
+/// What a client hands back to have an edit worked out later.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ticket<T> {
+    uri: Uri,
+    revision: u64,
+    subject: T,
+}
+
+pub(crate) struct Context {
+    pub snapshot: Arc<Snapshot>,
+    pub client: Client,
+    pub settings: Settings,
+    pub abandoned: Arc<AtomicBool>,
+    pub cpp: Option<CppContext>,
+}
+
+/// What a request about a C++ file has besides.
+pub(crate) struct CppContext {
+    pub document: Arc<CppDocument>,
+    /// The open C++ files, with their canonical paths.
+    pub open: Vec<(PathBuf, Arc<Snapshot>)>,
+}
+
+impl Context {
+    /// All that hints, hover on a site and code actions know of a language.
+    pub(super) fn bids(&self) -> &dyn Bids {
+        match &self.cpp {
+            Some(cpp) => &*cpp.document,
+            None => self.snapshot.system_m(),
+        }
+    }
+
+    /// Fails once nobody waits for the answer. Long loops ask between proofs.
+    pub fn check_wanted(&self) -> Reply<()> {
+        if self.abandoned.load(Ordering::Relaxed) { Err(cancelled()) } else { Ok(()) }
+    }
+
+    pub(super) fn ticket<T>(&self, subject: T) -> Ticket<T> {
+        Ticket { uri: self.snapshot.uri.clone(), revision: self.snapshot.revision, subject }
+    }
+
+    pub(super) fn redeem<T: DeserializeOwned>(&self, ticket: Option<Value>) -> Reply<T> {
+        let ticket: Ticket<T> = parse(ticket.unwrap_or_default())?;
+        if ticket.revision == self.snapshot.revision { Ok(ticket.subject) } else { Err(outdated()) }
+    }
+
+    /// The site whose name starts at `start`.
+    pub(super) fn site(&self, start: u32) -> Reply<Site> {
+        let mut near = self.bids().sites(Span::at(start)).into_iter();
+        near.find(|site| site.span.start == start).ok_or_else(|| refused("there is no copy there any longer".into()))
+    }
+
+    pub(super) fn workspace_edit(&self, edits: Vec<Edit>) -> WorkspaceEdit {
+        self.assemble(vec![in_snapshot(&self.snapshot, edits)])
+    }
+
+    pub(super) fn edit_of_files(&self, files: Vec<FileEdits>) -> Reply<WorkspaceEdit> {
+        let convert = |file: FileEdits| {
+            let (path, text, edits) = match file {
+                FileEdits::Own(edits) => return Ok(in_snapshot(&self.snapshot, edits)),
+                FileEdits::Other { path, text, edits } => (path, text, edits),
+            };
+            if let Some((_, snapshot)) = self.cpp.iter().flat_map(|cpp| &cpp.open).find(|(own, _)| *own == path) {
+                return Ok(in_snapshot(snapshot, edits));
+            }
+            let uri =
+                url::Url::from_file_path(&path).map_err(|()| refused(format!("{} has no URI", path.display())))?;
+            Ok((Uri(uri.into()), None, in_closed_file(&text, edits, &self.client)))
+        };
+        Ok(self.assemble(files.into_iter().map(convert).collect::<Reply<_>>()?))
+    }
+
+    fn assemble(&self, files: Vec<Converted>) -> WorkspaceEdit {
+        if !self.client.versioned_edits {
+            let changes = files.into_iter().map(|(uri, _, edits)| (uri, edits)).collect();
+            return WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() };
+        }
+        let change = |(uri, version, edits): Converted| {
+            let text_document = OptionalVersionedTextDocumentIdentifier {
+                version,
+                text_document_identifier: TextDocumentIdentifier { uri },
+            };
+            let edits = edits.into_iter().map(lsp_types::Edit::TextEdit).collect();
+            DocumentChange::TextDocumentEdit(TextDocumentEdit { text_document, edits })
+        };
+        WorkspaceEdit { document_changes: Some(files.into_iter().map(change).collect()), ..WorkspaceEdit::default() }
+    }
+}
+
+/// One file's edits, with its version if it is open.
+type Converted = (Uri, Option<i32>, Vec<TextEdit>);
+
+fn in_snapshot(snapshot: &Snapshot, edits: Vec<Edit>) -> Converted {
+    (snapshot.uri.clone(), Some(snapshot.version), snapshot.text.edits(edits))
+}
+
+/// An editor that opens a file takes its byte-order mark for no part of the text.
+fn in_closed_file(text: &str, mut edits: Vec<Edit>, client: &Client) -> Vec<TextEdit> {
+    let bare = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let mark = (text.len() - bare.len()) as u32;
+    for edit in &mut edits {
+        edit.span = Span::new(edit.span.start.saturating_sub(mark), edit.span.end.saturating_sub(mark));
+    }
+    Text::new(bare.into(), client.encoding).edits(edits)
+}

@@ -1,0 +1,71 @@
+//! Telling the client what becomes of its C++ files: their diagnostics, and that their hints have changed.
+
+use std::io;
+use std::path::Path;
+
+use lsp_types::Uri;
+use sysm_driver::editor::cpp::Look;
+
+use super::Server;
+use super::documents::PUBLISH;
+use crate::cpp::Event;
+use crate::features::diagnostics;
+use crate::workers::Lane;
+
+impl Server<'_> {
+    pub(super) fn hold_cpp(&mut self, uri: &Uri, path: &Path, text: &str) -> io::Result<()> {
+        self.projects.hold(uri, path, text);
+        let mut revised = self.projects.review(Look::Quick);
+        // The client asks for the hints of a text that it has just sent.
+        revised.retain(|other| other != uri);
+        self.publish_cpp(uri)?;
+        self.announce(&revised)
+    }
+
+    pub(super) fn close_cpp(&mut self, uri: &Uri) -> io::Result<()> {
+        self.status.forget(uri);
+        self.projects.files.remove(uri).map_or(Ok(()), |_| self.review(Look::Quick))
+    }
+
+    /// Withdraws what no longer holds, and passes on what is new.
+    pub(super) fn review(&mut self, look: Look) -> io::Result<()> {
+        let revised = self.projects.review(look);
+        self.announce(&revised)
+    }
+
+    pub(super) fn cpp_event(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Began(stage, steps) => self.status.begin(stage, steps),
+            Event::Advanced => self.status.advance(),
+            Event::Read(project) => {
+                let unused = self.projects.take_reading(project);
+                self.status.end();
+                self.review(Look::Quick)?;
+                self.workers.spawn(Lane::Diagnostics, move || drop(unused));
+            }
+            Event::Drafted { ticket, document } => {
+                let revised = Vec::from_iter(self.projects.take_draft(ticket, document));
+                self.announce(&revised)?;
+            }
+        }
+        self.status.send(&mut self.outbox, &self.client, &self.projects)
+    }
+
+    fn announce(&mut self, revised: &[Uri]) -> io::Result<()> {
+        self.start_requests();
+        revised.iter().try_for_each(|uri| self.publish_cpp(uri))?;
+        self.status.send(&mut self.outbox, &self.client, &self.projects)?;
+        if revised.is_empty() { Ok(()) } else { self.refresh_hints() }
+    }
+
+    fn publish_cpp(&mut self, uri: &Uri) -> io::Result<()> {
+        let Some(tracked) = self.projects.files.get(uri) else { return Ok(()) };
+        let Some(document) = &tracked.document else { return Ok(()) };
+        // A library's header that the user has only jumped to is nothing to be warned of.
+        let is_own =
+            self.folders.is_empty() || self.folders.iter().any(|folder| tracked.file.canonical.starts_with(folder));
+        let notices = if is_own || !tracked.file.canonical.exists() { document.notices() } else { &[] };
+        let params = diagnostics::all(&self.documents[uri].snapshot, &self.client, &**document, notices);
+        self.outbox.notify(PUBLISH, &serde_json::to_string(&params)?)
+    }
+}
