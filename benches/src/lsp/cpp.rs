@@ -17,6 +17,8 @@ use crate::measure::{Sysm, grouped};
 const KEYSTROKES: usize = 30;
 /// Long enough that the server has begun to read the project again when the next keystroke comes.
 const PAUSE: Duration = Duration::from_millis(700);
+/// A statement with a copy that can be a move.
+const MOVABLE: &str = " { std::string typed(9, 't'); std::string again = typed; }";
 const EDITS: usize = 1000;
 
 /// A source file that is open, with a warm cache.
@@ -42,7 +44,6 @@ impl Typist {
         let session = Session::open(sysm, json!({}), (&format!("file://{}", file.display()), "cpp"), &text)?;
         let mut typist = Typist { session, lines: lines.len() as u32, bodies, hints: 0 };
         typist.hints = typist.session.hints(0..typist.lines)?.len();
-        ensure!(typist.hints > 0, "{} has no hints", file.display());
         Ok(typist)
     }
 
@@ -100,7 +101,8 @@ fn speed(sysm: &Sysm, compiler: &str, file: &Path) -> Result<()> {
     for keystroke in 0..KEYSTROKES {
         let share = keystroke as f64 / KEYSTROKES as f64;
         sleep(PAUSE);
-        statements.push(typist.type_in_function(share, " (void)0;")?);
+        typist.hints += 1;
+        statements.push(typist.type_in_function(share, MOVABLE)?);
         spaces.push(typist.type_in_function(share, " ")?);
         if keystroke % 10 == 0 {
             declarations.push(typist.type_at(typist.lines, 0, &format!("extern int added_{keystroke};"))?);

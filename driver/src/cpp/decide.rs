@@ -226,6 +226,7 @@ impl Decider<'_> {
                 assumptions: flow.assumptions[site.index()].clone(),
                 is_cheap: text.is_cheap,
                 is_in_macro: text.is_in_macro,
+                has_share: facts.share.is_some(),
                 copied: text.reference.as_ref().and_then(|reference| reference.source),
                 ..CopySite::new(facts.span, &facts.type_name, verdict, change_of(text))
             })

@@ -63,6 +63,8 @@ pub struct CopySite {
     /// A move would save nothing.
     pub(crate) is_cheap: bool,
     pub(crate) is_in_macro: bool,
+    /// Its value has a share in something, whose earlier release may be noticed anywhere.
+    pub(crate) has_share: bool,
     pub(crate) change: Change,
     /// The change to a signature that it is a part of.
     pub(crate) group: Option<usize>,
@@ -84,6 +86,7 @@ impl CopySite {
             assumptions: Vec::new(),
             is_cheap: false,
             is_in_macro: false,
+            has_share: false,
             change,
             group: None,
             copied: None,

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
@@ -27,6 +27,11 @@ const SETTINGS = {
   "editor.quickSuggestions": { other: "off" },
 };
 
+/** The path of the first of these that is on the PATH. VS Code itself takes the PATH of a login shell. */
+export function findProgram(...names) {
+  return execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")]).toString().trim();
+}
+
 export class Workbench {
   root = realpathSync(mkdtempSync(join(tmpdir(), "sysm-vscode-")));
   folder = join(this.root, "project");
@@ -42,18 +47,19 @@ export class Workbench {
     this.write("../data/Machine/settings.json", JSON.stringify(settings));
   }
 
-  /** `SYSM_OTHER_EXTENSION` names a second .vsix to install. */
+  configuration() {
+    return readFileSync(join(this.root, "data/Machine/settings.json"), "utf8");
+  }
+
   async start() {
     this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
     const own = (name) => join(this.root, name);
     const options = ["--config", own("config.yaml"), "--user-data-dir", own("data"), "--extensions-dir", own("extensions")];
     const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
     const vsix = fileURLToPath(new URL("../sysm.vsix", import.meta.url));
-    for (const extension of [vsix, process.env.SYSM_OTHER_EXTENSION].filter(Boolean)) {
-      execFileSync("code-server", [...options, "--install-extension", extension], { env });
-    }
+    execFileSync("code-server", [...options, "--install-extension", vsix], { env });
     options.push("--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check");
-    this.server = spawn("code-server", options, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    this.server = spawn("code-server", options, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
     let address;
     for await (const line of createInterface({ input: this.server.stdout })) {
       address = /listening on (http:\S+)/.exec(line)?.[1];
@@ -61,8 +67,7 @@ export class Workbench {
     }
     assert.ok(address, "code-server didn't start");
     this.server.stdout.resume();
-    const find = "command -v chromium || command -v chromium-browser || command -v google-chrome";
-    this.browser = await chromium.launch({ executablePath: execFileSync("sh", ["-c", find]).toString().trim() });
+    this.browser = await chromium.launch({ executablePath: findProgram("chromium", "chromium-browser", "google-chrome") });
     this.page = await this.browser.newPage({ viewport: { width: 1400, height: 800 } });
     this.page.setDefaultTimeout(PATIENCE_MS);
     await this.page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
@@ -83,6 +88,12 @@ export class Workbench {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${name}`);
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: name }).first().click();
+  }
+
+  /** Newer versions show the settings and the trust page in front of the editors. */
+  async leaveDialog() {
+    const close = this.page.locator(".monaco-modal-editor-block .codicon-close");
+    if (await close.count()) await close.first().click();
   }
 
   async open(name) {
@@ -134,8 +145,8 @@ export class Workbench {
 
   /** The place in the middle of a hint, which stays usable while the hint is redrawn. */
   async place(label, index = 0) {
-    const { x, y, width, height } = await this.hint(label, index).boundingBox();
-    return [x + width / 2, y + height / 2];
+    const box = await this.hint(label, index).boundingBox();
+    return box ? [box.x + box.width / 2, box.y + box.height / 2] : this.place(label, index);
   }
 
   async accept([x, y]) {

@@ -29,8 +29,8 @@ pub(super) fn shift(result: &mut FileResult, revision: &Revision) {
     result.outline.iter_mut().flat_map(|function| [&mut function.span, &mut function.body]).for_each(shift);
 }
 
-pub(super) fn has_edit_in(result: &FileResult, span: Span) -> bool {
-    result.copies.range(span.start..span.end).any(|(_, copy)| copy.is_edited())
+pub(super) fn edits_in(result: &FileResult, span: Span) -> impl Iterator<Item = &CopySite> {
+    result.copies.range(span.start..span.end).map(|(_, copy)| copy).filter(|copy| copy.is_edited())
 }
 
 /// Whether the compiler's first error is in this `span` of the file at `path`. One elsewhere may be for a skipped body.

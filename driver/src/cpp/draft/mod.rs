@@ -145,16 +145,12 @@ impl Drafter {
             return Ok(Some(carried));
         }
         let Some(focus) = focus.map(|index| carried.outline[index].clone()) else { return Ok(None) };
-        let has_share = |&&(id, _): &&_| self.solved.program.function(id).sites.iter().any(|it| it.share.is_some());
-        let sharing = Vec::from_iter(bodies.iter().filter(has_share).map(|&(_, span)| span));
         let is_needed = |other: &Outlined| {
-            let has_edit = carry::has_edit_in(&carried, other.span);
+            let mut edits = carry::edits_in(&carried, other.span).peekable();
             // Whether a parameter can be `const&` depends on its function's calls.
-            let is_by_call =
-                || revision.spells(other.body, &focus.name) || (has_edit && revision.spells(focus.body, &other.name));
-            // The earlier release of a share may be noticed anywhere.
-            let is_by_share = has_edit && sharing.iter().any(|&span| other.span.covers(span));
-            *other == focus || other.is_consulted || is_by_share || (subject.terms.refs && is_by_call())
+            let is_called = edits.peek().is_some() && revision.spells(focus.body, &other.name);
+            let is_by_call = subject.terms.refs && (is_called || revision.spells(other.body, &focus.name));
+            *other == focus || other.is_consulted || is_by_call || edits.any(|copy| copy.has_share)
         };
         let mut skipped = Vec::from_iter(carried.outline.iter().filter(|other| !is_needed(other)).cloned());
         loop {
@@ -165,9 +161,11 @@ impl Drafter {
             };
             let is_missed = |other: &mut Outlined| {
                 let is_consulted = |now: &Outlined| now.body == other.body && now.is_consulted;
+                // A macro may make other functions at the start of this one's text.
+                let is_affected =
+                    reading.affected.iter().any(|span| span.start < other.body.end && other.body.start < span.end);
                 reading.result.outline.iter().any(is_consulted)
-                    || (reading.affected.iter().any(|&span| other.span.covers(span))
-                        && carry::has_edit_in(&carried, other.span))
+                    || (is_affected && carry::edits_in(&carried, other.span).next().is_some())
             };
             if skipped.extract_if(.., is_missed).count() == 0 {
                 return Ok(carry::merge(carried, reading.result, &focus, &reading.affected));
@@ -194,11 +192,15 @@ impl Drafter {
             let decider = Decider { linked: &linked, prover, terms, signatures: None };
             let mut results = Results::from_iter(linked.files.values().map(|file| (path.into(), decider.file(file))));
             self.solved.analysis = analysis.suspend();
+            let mut result = results.get(*path).cloned().unwrap_or_default();
+            // The compiler has already had its say on the other edits.
+            results.values_mut().for_each(|own| own.copies.retain(|_, copy| replaced.covers(copy.span)));
             Confirmation::new(&linked, None, &()).run(&mut results);
+            result.copies.extend(results.into_values().flat_map(|own| own.copies));
             let is_affected = |(id, _): &&(FunctionId, Span)| affected.contains(id) || program.trait_count() > traits;
             let affected = bodies.iter().filter(is_affected).map(|&(_, span)| span).collect();
             self.solved.bodies.insert(path.into(), bodies);
-            Reading { result: results.remove(*path).unwrap_or_default(), affected }
+            Reading { result, affected }
         });
         (self.solved.program, self.solved.known) = (linked.program, linked.known);
         Ok(outcome?)
