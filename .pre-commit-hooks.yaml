@@ -1,4 +1,4 @@
-# These run the `sysm` on the PATH, since it needs system libraries that pre-commit can't install.
+# These run the `sysm` on the PATH, such as the one from a release's wheel.
 - id: sysm-check
   name: sysm check
   description: Finds uses after a move in System M and C++.

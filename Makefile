@@ -1,4 +1,4 @@
-.PHONY: demo build install vsix test test-editors test-vscode test-install proof lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix test test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -15,11 +15,17 @@ install:
 	@scripts/install-packages.sh build
 	cargo install --locked --path cli
 
+# Puts the wheel and the archive in dist/.
+dist: build
+	@scripts/install-packages.sh dist
+	scripts/dist.sh
+
 # Packages the VS Code extension as editors/vscode/sysm.vsix.
 vsix: $(NODE_MODULES)
 	$(NPM) run package
 
-test: test-editors
+# Needs nothing but Rust and apt or Homebrew.
+test:
 	@scripts/install-packages.sh build test
 	cargo test --workspace --locked
 
@@ -31,11 +37,15 @@ test-editors: $(NODE_MODULES)
 		scripts/with-tool.sh nvim nvim --headless --clean -l editors/neovim/test.lua
 	$(NPM) test
 
-# Drives the packaged extension in a real VS Code, in headless Chromium.
-test-vscode: vsix
-	@scripts/install-packages.sh build test
-	cargo test --workspace --locked --no-run
+# Shows the profile's page, and the packaged extension in a real VS Code, in headless Chromium.
+test-browser: vsix
+	@scripts/install-packages.sh build browser
+	cargo test --workspace --locked --test browser
 	PATH="$$(cd "$${CARGO_TARGET_DIR:-target}/debug" && pwd):$$PATH" scripts/with-tool.sh code-server $(NPM) run test:vscode
+
+# Tries the wheel and the archive on a bare Debian. It needs root.
+test-dist: dist
+	scripts/test-dist.sh
 
 # Installs from git and from the packages, and tries each result outside the checkout.
 test-install:

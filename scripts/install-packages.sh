@@ -14,7 +14,6 @@ build  libclang-19-dev     llvm        ls /usr/lib/llvm-19/lib/libclang.so || br
 test   g++                 -           command -v c++
 test   git                 git         command -v git
 test   patch               -           command -v patch
-test   chromium            chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
 test   clang-19            llvm        command -v clang++-19 || brew list llvm
 test   libc++-19-dev       llvm        ls /usr/lib/llvm-19/include/c++/v1/vector || brew list llvm
 test   libc++abi-19-dev    llvm        ls /usr/lib/llvm-19/lib/libc++abi.so || brew list llvm
@@ -29,6 +28,11 @@ test   g++-arm-linux-gnueabihf -       command -v arm-linux-gnueabihf-g++ || bre
 test   libsqlite3-dev      sqlite      pkg-config --exists sqlite3 || brew list sqlite
 test   libabsl-dev         abseil      pkg-config --exists absl_base || brew list abseil
 test   qtbase5-dev         qt@5        pkg-config --exists Qt5Core || brew list qt@5
+browser chromium           chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
+dist   patchelf            patchelf    command -v patchelf
+dist   jq                  jq          command -v jq
+dist   python3-wheel       python      /usr/bin/python3 -m wheel version
+dist   debootstrap         -           command -v debootstrap || test -x /usr/sbin/debootstrap
 bench  clang-19            llvm        command -v clang++-19
 bench  cmake               cmake       command -v cmake
 bench  ninja-build         ninja       command -v ninja

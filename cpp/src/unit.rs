@@ -52,7 +52,7 @@ pub struct Request {
     /// Describes only the main file's functions, less those with a skipped body, and the instantiations that they need.
     #[serde(default)]
     #[doc(hidden)]
-    pub is_draft: bool,
+    pub only_main_file: bool,
 }
 
 impl Request {
@@ -69,7 +69,7 @@ impl Request {
             every_header: false,
             signatures: false,
             has_own_process: false,
-            is_draft: false,
+            only_main_file: false,
         }
     }
 }
@@ -112,9 +112,15 @@ impl From<String> for Failure {
     }
 }
 
-/// The libclang that would be used, or a line on what to install.
+/// The libclang for a process that reads C++ to have as its `LIBCLANG_PATH`, or a line on what to install.
+///
+/// The one that this process is told to use comes first. Then comes one that a release has put beside the program.
 pub fn find_libclang() -> Result<PathBuf, String> {
-    clang::load().map(|library| library.path)
+    let beside = |program: PathBuf| Some(program.canonicalize().ok()?.parent()?.parent()?.join("lib/sysm/libclang.so"));
+    match std::env::current_exe().ok().and_then(beside) {
+        Some(own) if own.is_file() && std::env::var_os("LIBCLANG_PATH").is_none() => Ok(own),
+        _ => clang::load().map(|library| library.path),
+    }
 }
 
 /// What one translation unit says.
@@ -284,7 +290,7 @@ fn describe_unit(
     }
     let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !command.is_c());
     let context = Context::new(unit, &models, request, edited.collect());
-    if request.is_draft {
+    if request.only_main_file {
         context.pass_over_for_draft();
     }
     let (mut facts, mut bodies) = describe_all(&context, request);
@@ -331,7 +337,7 @@ fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, 
         .index
         .classes
         .iter()
-        .filter(|class| !request.is_draft || class.location().is_some_and(|at| at.file == context.main_file))
+        .filter(|class| !request.only_main_file || class.location().is_some_and(|at| at.file == context.main_file))
         .map(|class| class.ty().plain())
         .filter(|&class| !only_wanted && context.types.is_polymorphic(class));
     polymorphic.for_each(|class| context.request(Work::Overrides(class)));

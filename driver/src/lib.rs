@@ -30,6 +30,8 @@ mod simplify;
 pub use explain::{Explanation, explain, explain_copies};
 pub use pipeline::{InferOptions, Report, check, infer, infer_only};
 pub use simplify::{Simplified, simplify};
+#[doc(hidden)]
+pub use sysm_theories::z3_version;
 pub use sysm_theories::{
     Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify,
 };

@@ -5,9 +5,7 @@ use std::io;
 
 use lsp_types::Uri;
 use serde_json::{Value, json};
-use sysm_calculus::Span;
 use sysm_driver::cpp::Stage;
-use sysm_driver::editor::Bids;
 
 use crate::capabilities::Client;
 use crate::cpp::{Basis, Projects, Tracked};
@@ -107,9 +105,7 @@ impl Status {
         };
         let notices = document.notices();
         let detail = Vec::from_iter(notices.iter().map(|notice| notice.message.as_str())).join("\n\n");
-        let sites = document.sites(Span::new(0, u32::MAX));
-        let (fixes, doubtful) =
-            (sites.iter().filter(|it| it.fix.is_some()).count(), sites.iter().filter(|it| it.is_doubtful).count());
+        let (fixes, doubtful) = document.fix_counts();
         let mut edits = format!("{fixes} edit{}", if fixes == 1 { "" } else { "s" });
         edits.extend((doubtful > 0).then(|| format!(" ({doubtful} unsafe)")));
         match (notices.first(), tracked.basis) {

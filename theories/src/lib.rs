@@ -36,5 +36,6 @@ pub use {
     holes::{Obligation, prove_all},
     optimise::{Clause, Literal, cheapest},
     paths::is_ruled_out,
+    solver::z3_version,
     verify::same_effect,
 };

@@ -30,6 +30,11 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     }
 }
 
+/// The version of the z3 that is linked.
+pub fn z3_version() -> &'static str {
+    z3::full_version()
+}
+
 /// The settings of every solver. `effort` counts z3's own steps, so unlike a timeout it gives the
 /// same verdict on every machine; 0 is no limit.
 pub(crate) fn parameters(effort: u32) -> Params {

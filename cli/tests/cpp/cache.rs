@@ -141,3 +141,11 @@ fn shards_from_other_checkouts_add_up() {
     assert_eq!(identities(), before, "a unit was read again");
     assert_eq!(said(linker.sysm(INFER)), said(linker.sysm(&format!("{INFER} --no-cache"))));
 }
+
+#[test]
+fn a_forced_header_that_was_missing_is_found_once_it_is_there() {
+    let sandbox = project(HEADER, &[("a.cpp", "-include made/first.h", MOVER)]);
+    assert_eq!(sandbox.sysm("infer src").code, 2);
+    sandbox.write("build/made/first.h", "");
+    assert_eq!(sandbox.sysm("infer src").code, 0);
+}

@@ -1,7 +1,6 @@
 //! `sysm profile`, as a user sees it.
 
 mod figures;
-mod page;
 mod problems;
 #[allow(dead_code, reason = "shared with the tests of files, which use the rest")]
 #[path = "../files/sandbox.rs"]

@@ -1,6 +1,6 @@
 //! `compile_commands.json` and `compile_flags.txt`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -31,6 +31,12 @@ struct Entry {
     arguments: Option<Vec<String>>,
 }
 
+impl Entry {
+    fn words(&self) -> Vec<String> {
+        self.arguments.clone().or_else(|| shlex::split(self.command.as_ref()?)).unwrap_or_default()
+    }
+}
+
 /// A `compile_commands.json`, or a `compile_flags.txt`.
 #[derive(Debug, Default)]
 pub struct Database {
@@ -38,6 +44,7 @@ pub struct Database {
     unusable: BTreeMap<PathBuf, String>,
     /// What a `compile_flags.txt` says of every file.
     common: Option<Command>,
+    response_files: BTreeSet<PathBuf>,
 }
 
 impl Database {
@@ -71,6 +78,8 @@ impl Database {
                 Ok(entry) => {
                     let directory = folder.join(&entry.directory);
                     let directory = directory.canonicalize().unwrap_or(directory);
+                    let named = entry.words().into_iter().filter_map(|word| Some(directory.join(word.strip_prefix('@')?)));
+                    database.response_files.extend(named);
                     (directory.join(&entry.file), command_of(entry, directory, compilers, &mut precompiled))
                 }
                 Err(error) => (
@@ -119,6 +128,12 @@ impl Database {
         self.commands.keys().map(PathBuf::as_path)
     }
 
+    /// The files that its commands take more flags from.
+    #[doc(hidden)]
+    pub fn response_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.response_files.iter()
+    }
+
     /// The files that the build compiles in a way that sysm can't follow, each with the reason.
     pub fn unusable(&self) -> impl Iterator<Item = (&Path, &str)> {
         self.unusable.iter().map(|(file, reason)| (file.as_path(), reason.as_str()))
@@ -161,7 +176,7 @@ fn command_of(
     if has_extension(&file, UNRELATED) {
         return Ok(None);
     }
-    let words = entry.arguments.or_else(|| shlex::split(&entry.command?)).unwrap_or_default();
+    let words = entry.words();
     let (launchers, words) = words.split_at(count_launchers(&words));
     let mut variables = launchers.iter().filter_map(|word| Some(word.split_once('=')?.0));
     if let Some(variable) = variables.find(|variable| SHAPING_VARIABLES.contains(variable)) {

@@ -110,7 +110,15 @@ impl Command {
             let joined = ["-I", "-iquote", "-isystem", "-idirafter"].iter().find_map(|it| flag.strip_prefix(it))?;
             if joined.is_empty() { self.flags.get(index + 1).map(String::as_str) } else { Some(joined) }
         });
-        named.map(|folder| self.directory.join(folder))
+        // `-include` looks in the working folder first.
+        named.chain(self.forced_names().map(|_| "")).map(|folder| self.directory.join(folder))
+    }
+
+    /// The words that may name a header which its flags include ahead of the source.
+    #[doc(hidden)]
+    pub fn forced_names(&self) -> impl Iterator<Item = &str> {
+        let forcing = self.flags.iter().enumerate().filter(|(_, flag)| *flag == "-include" || *flag == "-imacros");
+        forcing.filter_map(|(at, _)| self.flags[at + 1..].iter().map(String::as_str).find(|&word| word != "-Xclang"))
     }
 
     /// What the compiler is given.

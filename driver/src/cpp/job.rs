@@ -63,9 +63,12 @@ pub struct Job {
     /// An editor asks. It gets one round of edits, and the solved program is kept for drafts.
     #[serde(skip)]
     pub(crate) is_for_editor: bool,
-    /// See [`Request::is_draft`].
+    /// Its process stays for more jobs on the same unit.
     #[serde(default)]
     pub(super) is_draft: bool,
+    /// See [`Request::only_main_file`].
+    #[serde(default)]
+    pub(super) only_main_file: bool,
     /// The [`UnitResult::identity`] of the unit that the edits are tried on.
     #[serde(skip)]
     pub(super) tried_on: Option<Key>,
@@ -142,6 +145,7 @@ impl Job {
             omits_include: false,
             is_for_editor: false,
             is_draft: false,
+            only_main_file: false,
             tried_on: None,
             trial: Vec::new(),
         }
@@ -164,8 +168,8 @@ impl Job {
         // Edits to signatures are followed by another round, which needs all the facts.
         let is_trial = !self.trial.is_empty() && !self.signatures;
         (request.only_moving, request.every_header, request.refs) = (is_trial, !is_trial, !is_trial || self.refs);
-        (request.has_own_process, request.signatures, request.is_draft) =
-            (has_own_process, self.signatures, self.is_draft);
+        (request.has_own_process, request.signatures, request.only_main_file) =
+            (has_own_process, self.signatures, self.only_main_file);
         for (path, fingerprint, edits) in &self.trial {
             let unsaved = request.unsaved.extract_if(.., |(other, _)| other == path).last().map(|(_, bytes)| bytes);
             let bytes = unsaved

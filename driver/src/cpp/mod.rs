@@ -28,6 +28,7 @@ mod trial;
 mod worker;
 
 pub use cache::CacheOptions;
+pub(crate) use cache::Includes;
 #[doc(hidden)]
 pub use draft::Preambles;
 pub(crate) use draft::{Draft, Drafter};

@@ -213,6 +213,18 @@ impl Project {
         kept.map_or_else(|| self.with_rounds(|rounds, units| rounds.solve(units)), Ok)
     }
 
+    /// Whether it is known to have read just what `other` did, and so to have the same results.
+    pub(crate) fn is_same_as(&self, other: &Project) -> bool {
+        let [own, others] = [self, other].map(|project| project.settled(&()).as_ref().ok().and_then(|it| it.key));
+        let [failed, others_failed] = [self, other].map(|it| Vec::from_iter(it.failures.iter().map(|(path, why)| (path, &why.reason))));
+        own.is_some() && own == others && failed == others_failed
+    }
+
+    /// Whether it reports on the file at the canonical `path`, if only to say why that wasn't read.
+    pub(crate) fn covers(&self, path: &Path) -> bool {
+        self.wanted.contains(path) && (self.has_read(path) || self.failures.contains_key(path))
+    }
+
     pub(crate) fn changes_signatures(&self) -> bool {
         self.units.first().is_some_and(|unit| unit.job.signatures)
     }
@@ -257,13 +269,14 @@ impl Project {
         let cache = result.worker.as_ref().and_then(|worker| worker.cache.as_deref());
         let slot = cache.and_then(|cache| Some((cache, key_in(cache)?)));
         if let Some(results) = slot.and_then(|(cache, key)| cache.recall_results(key)) {
-            return Ok(Settled { results, ..Settled::default() });
+            return Ok(Settled { results, key: slot.map(|(_, key)| key), ..Settled::default() });
         }
         let mut rounds = Rounds::new(&terms, &vetoes, self.unsaved.clone(), progress);
         rounds.keeps_program = job.is_for_editor && !terms.signatures;
-        let settled = rounds.run(&units)?;
+        let mut settled = rounds.run(&units)?;
         if let Some((cache, key)) = slot.filter(|_| settled.unconfirmed.is_empty()) {
             cache.remember_results(key, &settled.results);
+            settled.key = Some(key);
         }
         Ok(settled)
     }

@@ -15,6 +15,7 @@ use sysm_facts::{Accepted, Reason};
 use sysm_loans::Analysis;
 use sysm_theories::Checker;
 
+use super::cache::Key;
 use super::confirm::Confirmation;
 use super::decide::{Decider, Prover};
 use super::draft::Solved;
@@ -53,6 +54,8 @@ pub(super) struct Settled {
     pub results: Results,
     /// The units whose edits the compiler gave no answer on, each with the reason.
     pub unconfirmed: Vec<(PathBuf, String)>,
+    /// A hash of all that they depend on, if there is a cache.
+    pub key: Option<Key>,
     /// The program, if it was to be kept, until drafts take it.
     pub solved: Mutex<Option<Solved>>,
 }
@@ -253,7 +256,7 @@ impl<'r> Rounds<'r> {
         let (unconfirmed, refused) = confirmation.finish();
         drop((signatures, checker));
         let solved = self.keeps_program.then(|| analysis.suspend()).map(|analysis| Solved::new(whole, analysis));
-        Ok(Round { settled: Settled { results, unconfirmed, solved: solved.into() }, refused, edits, units: next })
+        Ok(Round { settled: Settled { results, unconfirmed, key: None, solved: solved.into() }, refused, edits, units: next })
     }
 
     /// The code that no unit compiles.

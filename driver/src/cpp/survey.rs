@@ -23,6 +23,9 @@ pub enum Role {
     Found,
     /// Only for what it says of the others.
     Context,
+    /// To be reported on if the build has it, and else not read at all.
+    #[doc(hidden)]
+    Built,
 }
 
 /// A C or C++ file of a run.
@@ -46,9 +49,9 @@ impl Given {
         })
     }
 
-    /// A file to be reported on that is only in memory.
-    pub(crate) fn unsaved(path: &Path) -> Self {
-        Given { path: path.into(), canonical: path.into(), role: Role::Named }
+    /// A file that is only in memory.
+    pub(crate) fn unsaved(path: &Path, role: Role) -> Self {
+        Given { path: path.into(), canonical: path.into(), role }
     }
 }
 
@@ -90,8 +93,10 @@ pub struct Surveyed {
     pub cache_trouble: Option<String>,
     /// The given sources that the build doesn't compile, and that were read with a neighbour's flags.
     pub(crate) guessed: BTreeSet<PathBuf>,
-    /// The folders that the flags have searched for headers.
+    /// The folders in which the flags have headers sought, and the headers that they include.
     pub(crate) include_folders: BTreeSet<PathBuf>,
+    pub(crate) forced_names: BTreeSet<String>,
+    pub(crate) response_files: Vec<PathBuf>,
 }
 
 /// The databases of a run, by their paths.
@@ -112,6 +117,7 @@ impl Survey {
         );
         let databases = self.open(homes.iter().flatten())?;
         let (mut surveyed, mut timeouts) = (Surveyed::default(), BTreeSet::new());
+        surveyed.response_files = databases.values().flat_map(Database::response_files).cloned().collect();
         let worker = self.with_cache(worker, &databases, given).unwrap_or_else(|(worker, trouble)| {
             surveyed.cache_trouble = Some(trouble);
             *worker
@@ -122,6 +128,7 @@ impl Survey {
                     outcome.as_ref().is_err_and(|failure| failure.is_timeout).then(|| job.command.file.clone()),
                 );
                 surveyed.include_folders.extend(job.command.include_folders());
+                surveyed.forced_names.extend(job.command.forced_names().map(String::from));
                 project.add_context(job, outcome);
             });
         };

@@ -116,13 +116,23 @@ impl Worker {
 
     /// A key for this program, and for libclang with the headers that it finds by itself.
     pub(super) fn identity(&self) -> io::Result<Key> {
+        let (log, program) = rayon::join(|| self.log_of_nothing(), || std::fs::read(&self.program).map(|it| Key::of(&it)));
+        let log = log?;
+        Ok(Key::of_value(&(program?, log.lines().next(), searched_folders(&log, Path::new("/")))))
+    }
+
+    /// The path of its libclang, and what that says its version is.
+    #[doc(hidden)]
+    pub fn libclang(&self) -> io::Result<(&Path, String)> {
+        Ok((&self.libclang, self.log_of_nothing()?.lines().next().unwrap_or("it gave no version").into()))
+    }
+
+    /// What clang says of itself as it reads an empty file.
+    fn log_of_nothing(&self) -> io::Result<String> {
         let root = Path::new("/");
         let mut job = Job::new(sysm_cpp::Command::alone(&root.join("empty.cpp"), &[]), super::Task::Check);
         (job.command.directory, job.unsaved) = (root.into(), vec![(job.command.file.clone(), Vec::new())]);
-        let (answer, program) =
-            rayon::join(|| self.exchange(&job), || std::fs::read(&self.program).map(|it| Key::of(&it)));
-        let log = answer?.log;
-        Ok(Key::of_value(&(program?, log.lines().next(), searched_folders(&log, root))))
+        self.exchange(&job).map(|answer| answer.log)
     }
 
     /// What starts a process, with pipes to its input and output.

@@ -1,11 +1,11 @@
 //! Which reading of its project each open C++ file goes by, and when a project is read again.
 //!
 //! Nothing here is told what has changed. [`Projects::review`] compares the open files and the disk with what each
-//! reading saw, and withdraws whatever no longer holds.
+//! reading saw, and withdraws whatever no longer holds. An edit needs more: a reading that began after it was asked for.
 
 mod background;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
 use lsp_types::Uri;
-use sysm_driver::editor::cpp::{CppDocument, CppProject, Home, Look, OpenFile};
+use sysm_driver::editor::cpp::{CppDocument, CppProject, Home, OpenFile};
 
 pub(crate) use background::Event;
 use background::{Background, Reading};
@@ -42,12 +42,31 @@ pub(crate) struct Tracked {
     /// The draft that it waits for.
     ticket: Option<u64>,
     touched: Instant,
+    /// Its project lacks it.
+    is_stray: bool,
+    /// When an edit was last asked for, and when the last reading that agreed with its basis began.
+    asked: Option<Instant>,
+    proved: Option<Instant>,
+}
+
+impl Tracked {
+    /// Whether a reading that began after `moment` has proved its edits.
+    pub fn is_proved_since(&self, moment: Instant) -> bool {
+        self.proved >= Some(moment)
+    }
+
+    fn home_now(&self, profile: Option<&Path>) -> Home {
+        let home = Home::of(&self.file, profile);
+        if self.is_stray { home.with_stray(&self.file) } else { home }
+    }
 }
 
 #[derive(Clone)]
 struct Numbered {
     serial: u64,
     project: Arc<CppProject>,
+    /// When the last reading that gave it began.
+    started: Instant,
 }
 
 pub(crate) struct Projects {
@@ -76,44 +95,48 @@ impl Projects {
         if let Some(running) = self.running.as_ref().filter(|it| it.open.iter().any(|old| file.outdates(old))) {
             running.cancel();
         }
-        let home = Home::of(&file, self.profile.as_deref());
-        let tracked = Tracked { file, home, basis: Basis::Missing, document: None, ticket: None, touched };
+        let (home, is_stray) = (Home::of(&file, self.profile.as_deref()), self.files.get(uri).is_some_and(|it| it.is_stray));
+        let (basis, (document, ticket, asked, proved)) = (Basis::Missing, Default::default());
+        let tracked = Tracked { file, home, basis, document, ticket, touched, is_stray, asked, proved };
         if self.files.insert(uri.clone(), tracked).is_some() {
             self.not_before = touched + TYPING_PAUSE;
         }
     }
 
-    /// Someone waits for an edit.
-    pub fn hurry(&mut self) {
+    /// Has the project of a document read again at once, since an edit is asked for.
+    pub fn ask_for_proof(&mut self, uri: &Uri) {
         self.not_before = Instant::now();
+        self.files.get_mut(uri).into_iter().for_each(|tracked| tracked.asked = Some(self.not_before));
     }
 
     /// Gives each file the best basis that holds, and says which files now have another document.
-    pub fn review(&mut self, look: Look) -> Vec<Uri> {
-        let (started, open) = (Instant::now(), self.open_files());
+    pub fn review(&mut self) -> Vec<Uri> {
+        let (started, open) = (Instant::now(), self.open_files(|_| true));
         let (mut changes, mut revised) = (HashMap::new(), Vec::new());
         for (uri, tracked) in &mut self.files {
-            tracked.home = Home::of(&tracked.file, self.profile.as_deref());
-            let basis_in = |Numbered { serial, project }: &Numbered| {
-                let changed = changes.entry(*serial).or_insert_with(|| project.changes(&open, look));
+            tracked.home = tracked.home_now(self.profile.as_deref());
+            let basis_in = |reading: &Numbered| {
+                let Numbered { serial, project, .. } = reading;
+                let changed = changes.entry(*serial).or_insert_with(|| project.changes(&open));
                 if changed.is_empty() && project.has(&tracked.file) {
-                    return Some((Basis::Proof(*serial), project.clone()));
+                    return Some((Basis::Proof(*serial), reading.clone()));
                 }
                 let is_alone = changed.iter().all(|path| *path == tracked.file.canonical);
-                (is_alone && project.can_draft(&tracked.file)).then(|| (Basis::Draft(*serial), project.clone()))
+                (is_alone && project.can_draft(&tracked.file)).then(|| (Basis::Draft(*serial), reading.clone()))
             };
             let found = self.readings.get(&tracked.home).into_iter().flatten().rev().find_map(basis_in);
             let basis = found.as_ref().map_or(Basis::Missing, |&(basis, _)| basis);
+            tracked.proved = found.as_ref().filter(|_| matches!(basis, Basis::Proof(_))).map(|(_, reading)| reading.started);
             if basis == tracked.basis {
                 continue;
             }
             (tracked.basis, tracked.document, tracked.ticket) = (basis, None, None);
             match found {
-                Some((Basis::Proof(_), project)) => tracked.document = Some(Arc::new(project.document(&tracked.file))),
-                Some((_, project)) => {
+                Some((Basis::Proof(_), reading)) => tracked.document = Some(Arc::new(reading.project.document(&tracked.file))),
+                Some((_, reading)) => {
                     self.last_serial += 1;
                     tracked.ticket = Some(self.last_serial);
-                    self.background.draft(&project, uri, &tracked.file, tracked.ticket);
+                    self.background.draft(&reading.project, uri, &tracked.file, tracked.ticket);
                 }
                 None => {}
             }
@@ -123,8 +146,13 @@ impl Projects {
         revised
     }
 
-    fn open_files(&self) -> Vec<OpenFile> {
-        self.files.values().map(|tracked| tracked.file.clone()).collect()
+    /// Those that `picks` accepts. Of a file that is open under two names, only the text that was touched last counts.
+    fn open_files(&self, picks: impl Fn(&Tracked) -> bool) -> Vec<OpenFile> {
+        let mut all = Vec::from_iter(self.files.values());
+        all.sort_by_key(|tracked| tracked.touched);
+        let latest = HashMap::<_, _>::from_iter(all.iter().map(|tracked| (&tracked.file.canonical, &tracked.file)));
+        let picked = all.into_iter().filter(|tracked| picks(tracked)).map(|tracked| &tracked.file.canonical);
+        BTreeSet::from_iter(picked).into_iter().map(|path| latest[path].clone()).collect()
     }
 
     /// The file that was touched last, among those that `picks` accepts.
@@ -134,7 +162,7 @@ impl Projects {
 
     /// The project to read next. A draft that is under way goes first.
     fn unread_home(&self) -> Option<&Home> {
-        let lacks_proof = |tracked: &Tracked| !matches!(tracked.basis, Basis::Proof(_)) && tracked.ticket.is_none();
+        let lacks_proof = |tracked: &Tracked| (tracked.proved.is_none() || tracked.proved < tracked.asked) && tracked.ticket.is_none();
         self.latest(lacks_proof).filter(|_| self.running.is_none()).map(|(_, tracked)| &tracked.home)
     }
 
@@ -147,15 +175,22 @@ impl Projects {
     /// Starts the reading that is due, if one is.
     pub fn read_if_due(&mut self) -> io::Result<()> {
         let Some(home) = self.unread_home().filter(|_| self.not_before <= Instant::now()) else { return Ok(()) };
-        let files = self.files.values().filter(|tracked| tracked.home == *home).map(|tracked| tracked.file.clone());
-        self.running = Some(self.background.read(home.clone(), files.collect(), self.open_files())?);
+        let (files, open) = (self.open_files(|tracked| tracked.home == *home), self.open_files(|_| true));
+        let last = self.readings.get(home).and_then(|readings| readings.last()).map(|last| last.project.clone());
+        self.running = Some(self.background.read(home.clone(), files, open, last)?);
         Ok(())
     }
 
     /// Takes what a reading found, and gives the readings that are no longer needed. Freeing those takes a while.
     pub fn take_reading(&mut self, project: Option<Arc<CppProject>>) -> impl Send + use<> {
         let mut dropped = Vec::new();
-        let Some((Reading { home, .. }, project)) = self.running.take().zip(project) else { return dropped };
+        let Some((Reading { home, started, .. }, project)) = self.running.take().zip(project) else { return dropped };
+        self.files.values_mut().for_each(|tracked| tracked.is_stray |= tracked.home == home && project.lacks(&tracked.file));
+        let last = self.readings.get_mut(&home).and_then(|readings| readings.last_mut());
+        if let Some(last) = last.filter(|last| Arc::ptr_eq(&last.project, &project)) {
+            last.started = started;
+            return dropped;
+        }
         let (mut readings, files) = (self.readings.remove(&home).unwrap_or_default(), self.files.values());
         let broken = Vec::from_iter(files.filter(|it| it.home == home && !project.can_draft(&it.file)));
         let spare = readings.iter().rposition(|old| broken.iter().any(|tracked| old.project.can_draft(&tracked.file)));
@@ -168,7 +203,7 @@ impl Projects {
             self.background.draft(&project, uri, &tracked.file, None);
         }
         self.last_serial += 1;
-        self.readings.insert(home, spare.into_iter().chain([Numbered { serial: self.last_serial, project }]).collect());
+        self.readings.insert(home, spare.into_iter().chain([Numbered { serial: self.last_serial, project, started }]).collect());
         dropped
     }
 

@@ -19,9 +19,17 @@ const MOST_QUICK_FIXES: usize = 64;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Action {
     Fix(u32),
+    /// The user was told that it rests on a doubt.
+    UnsafeFix(u32),
     Keep(u32),
     CopyInstead(u32),
     FixAll,
+}
+
+impl Action {
+    pub(super) fn fix(site: &Site) -> Self {
+        if site.is_doubtful { Action::UnsafeFix(site.span.start) } else { Action::Fix(site.span.start) }
+    }
 }
 
 pub(super) fn are_put_off(client: &Client) -> bool {
@@ -122,7 +130,7 @@ fn quick_fixes(context: &Context, range: Span, fixable: &[Site]) -> Vec<(Action,
     let choices = fixable.iter().flat_map(|site| {
         let hint = findings.iter().find(|finding| finding.span == site.span);
         [
-            (Action::Fix(site.span.start), offer(title(site).unwrap_or_default(), !site.is_doubtful, hint)),
+            (Action::fix(site), offer(title(site).unwrap_or_default(), !site.is_doubtful, hint)),
             (Action::Keep(site.span.start), offer(format!("Keep this copy of `{}`", site.name), false, hint)),
         ]
     });
@@ -139,7 +147,8 @@ fn edit(context: &Context, action: Action) -> Reply<WorkspaceEdit> {
     let bids = context.bids();
     let in_own_file = |start, change| Ok(bids.edits(&context.site(start)?, change).map(|it| vec![FileEdits::Own(it)]));
     let files = match action {
-        Action::Fix(start) => bids.fixes(&[context.site(start)?]),
+        Action::Fix(start) if context.site(start)?.is_doubtful => Err("this edit has become an unsafe one".into()),
+        Action::Fix(start) | Action::UnsafeFix(start) => bids.fixes(&[context.site(start)?]),
         Action::FixAll => bids.fixes(&safe_fixes(context)),
         Action::Keep(start) => in_own_file(start, Change::Keep)?,
         Action::CopyInstead(start) => in_own_file(start, Change::Copy)?,

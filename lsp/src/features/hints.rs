@@ -66,7 +66,7 @@ fn label(context: &Context, site: &Site) -> Label {
     let value = [site.inferred.unwrap_or_default(), if site.is_doubtful { "?" } else { "" }].concat();
     let location = site.chain.last().map(|&keeper| context.snapshot.location(keeper));
     let title = actions::title(site).filter(|_| !carries_edits(context) && context.client.applies_edits);
-    let command = title.map(|title| actions::command(context, title, Action::Fix(site.span.start)));
+    let command = title.map(|title| actions::command(context, title, Action::fix(site)));
     if location.is_none() && command.is_none() && site.cost.is_none() {
         return Label::String(value);
     }

@@ -57,7 +57,7 @@ pub(crate) enum Need {
     HintsSoon,
     /// The file's hints, however long they take.
     Hints,
-    /// A reading of the project as it now is.
+    /// A new reading of the project.
     Proof,
 }
 

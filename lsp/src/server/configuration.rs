@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use lsp_server::Response;
 use serde_json::Value;
-use sysm_driver::editor::cpp::Look;
 
 use super::Server;
 
@@ -46,7 +45,7 @@ impl Server<'_> {
         let were_given = self.settings.update(given);
         if self.settings != before {
             self.projects.profile = self.profile();
-            self.review(Look::Quick)?;
+            self.review()?;
             self.refresh_hints()?;
         }
         Ok(were_given)

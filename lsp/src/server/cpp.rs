@@ -4,7 +4,6 @@ use std::io;
 use std::path::Path;
 
 use lsp_types::Uri;
-use sysm_driver::editor::cpp::Look;
 
 use super::Server;
 use super::documents::PUBLISH;
@@ -15,7 +14,7 @@ use crate::workers::Lane;
 impl Server<'_> {
     pub(super) fn hold_cpp(&mut self, uri: &Uri, path: &Path, text: &str) -> io::Result<()> {
         self.projects.hold(uri, path, text);
-        let mut revised = self.projects.review(Look::Quick);
+        let mut revised = self.projects.review();
         // The client asks for the hints of a text that it has just sent.
         revised.retain(|other| other != uri);
         self.publish_cpp(uri)?;
@@ -24,12 +23,12 @@ impl Server<'_> {
 
     pub(super) fn close_cpp(&mut self, uri: &Uri) -> io::Result<()> {
         self.status.forget(uri);
-        self.projects.files.remove(uri).map_or(Ok(()), |_| self.review(Look::Quick))
+        self.projects.files.remove(uri).map_or(Ok(()), |_| self.review())
     }
 
     /// Withdraws what no longer holds, and passes on what is new.
-    pub(super) fn review(&mut self, look: Look) -> io::Result<()> {
-        let revised = self.projects.review(look);
+    pub(super) fn review(&mut self) -> io::Result<()> {
+        let revised = self.projects.review();
         self.announce(&revised)
     }
 
@@ -40,7 +39,7 @@ impl Server<'_> {
             Event::Read(project) => {
                 let unused = self.projects.take_reading(project);
                 self.status.end();
-                self.review(Look::Quick)?;
+                self.review()?;
                 self.workers.spawn(Lane::Diagnostics, move || drop(unused));
             }
             Event::Drafted { ticket, document } => {

@@ -13,7 +13,6 @@ use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
 use lsp_types::Uri;
 use serde_json::{Value, from_value};
-use sysm_driver::editor::cpp::Look;
 
 use crate::Ending;
 use crate::capabilities::Client;
@@ -103,7 +102,7 @@ impl<'a> Server<'a> {
                 recv(diagnostics_due) -> _ => self.start_diagnostics(),
                 recv(cpp_events) -> event => event.into_iter().try_for_each(|event| self.cpp_event(event))?,
                 recv(cpp_due) -> _ => {
-                    self.review(Look::Quick)?;
+                    self.review()?;
                     self.projects.read_if_due()?;
                 }
             }
@@ -155,7 +154,7 @@ impl<'a> Server<'a> {
             "textDocument/didOpen" => from_value(params).map(|params| self.open(params)),
             "textDocument/didChange" => from_value(params).map(|params| self.change(params)),
             "textDocument/didClose" => from_value(params).map(|params| self.close(params)),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => Ok(self.review(Look::Quick)),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => Ok(self.review()),
             "$/cancelRequest" => from_value(params["id"].clone()).map(|id| self.cancel(&id)),
             _ => return Ok(()),
         };

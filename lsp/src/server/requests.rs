@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use lsp_server::{ErrorCode, Request, RequestId, ResponseError};
 use lsp_types::Uri;
 use serde_json::Value;
-use sysm_driver::editor::cpp::Look;
 
 use super::{Finished, Server};
 use crate::cpp::Basis;
@@ -54,11 +53,7 @@ impl Server<'_> {
         match self.admit(request) {
             Err(error) => return self.outbox.respond(&id, Err(error)),
             Ok(Need::Nothing) => {}
-            Ok(Need::Hints | Need::HintsSoon) => self.review(Look::Quick)?,
-            Ok(Need::Proof) => {
-                self.projects.hurry();
-                self.review(Look::Thorough)?;
-            }
+            Ok(Need::Hints | Need::HintsSoon | Need::Proof) => self.review()?,
         }
         self.start_requests();
         Ok(())
@@ -86,6 +81,9 @@ impl Server<'_> {
             lane = if need == Need::Proof { Lane::Solver } else { Lane::Quick };
         }
         let waiting = Some(Waiting { lane, handler, params, need, since: Instant::now() });
+        if need == Need::Proof {
+            self.projects.ask_for_proof(&uri);
+        }
         let (serial, is_command) = (self.next_serial(), method == EXECUTE_COMMAND);
         self.pending.insert(id, Pending { serial, uri, is_command, abandoned: Arc::default(), waiting, proof: None });
         Ok(need)
@@ -106,7 +104,7 @@ impl Server<'_> {
                 Need::Nothing => true,
                 Need::HintsSoon => document.is_some() || waiting.since.elapsed() >= HINT_PATIENCE,
                 Need::Hints => document.is_some(),
-                Need::Proof => matches!(basis, Some(Basis::Proof(_))),
+                Need::Proof => tracked.is_some_and(|tracked| tracked.is_proved_since(waiting.since)),
             };
             let Some(Waiting { lane, handler, params, need, .. }) = pending.waiting.take_if(is_ready) else { continue };
             pending.proof = basis.filter(|_| need == Need::Proof);
@@ -137,7 +135,7 @@ impl Server<'_> {
         let Some(pending) = self.pending.remove(id) else { return Ok(()) };
         if pending.proof.is_some() {
             // Another file may have changed while the edit was worked out.
-            self.review(Look::Quick)?;
+            self.review()?;
             if self.projects.files.get(&pending.uri).map(|tracked| tracked.basis) != pending.proof {
                 answer = Err(features::outdated());
             }

@@ -2,16 +2,23 @@
 
 use super::workspace::Workspace;
 
+const HEADER: &str = "inline void look(const std::string& s) {
+#ifdef KEEPS
+    static const void* at; at = &s;
+#endif
+}
+";
 const SOURCE: &str = "#include <cstdio>
 #include <memory>
 #include <string>
+#include \"a.h\"
 void sink(std::string);
 const void* kept;
 struct Odd { Odd(); Odd(const Odd&); Odd(Odd&&); };
 int (*pointer)(std::string);
 void watch(const std::string& w) { (void)w; }
 void relay(const std::string& r) { watch(r); }
-void lends(std::string a) { relay(a); sink(a); }
+void lends(std::string a) { relay(a); look(a); sink(a); }
 void offered(std::string&& b) { sink(b); }
 template <class T> void generic(T c) { T made = c; (void)made; }
 static int reads(std::string d) { return d.size(); }
@@ -24,12 +31,13 @@ void shares(std::shared_ptr<File> e) { use(e); std::puts(\"\"); }
 
 #[test]
 fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
-    let mut workspace = Workspace::new(&[("a.cpp", SOURCE), ("sysm.toml", "refs = true")]);
+    let mut workspace = Workspace::new(&[("a.h", HEADER), ("a.cpp", SOURCE), ("sysm.toml", "refs = true")]);
     workspace.open("a.cpp");
     for (old, new, spoiled) in [
         ("(void)w;", "kept = &w;", "move a"),
         ("/* here */", "std::string s; offered(static_cast<std::string&&>(s)); s.size();", "move b"),
         ("/* here */", "pointer = reads;", "const& d"),
+        ("#include <cstdio>", "#define KEEPS\n#include <cstdio>", "move a"),
         ("(void)0;", "std::puts(\"closed\");", "move e"),
         ("sink(a); }", "sink(a); } // sysm: keep", "move a"),
         ("/* here */", "generic(Odd());", "const& made"),
@@ -52,7 +60,7 @@ fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
 
 #[test]
 fn drafts_go_on_after_the_project_was_read_while_the_file_did_not_compile() {
-    let mut workspace = Workspace::new(&[("a.cpp", SOURCE)]);
+    let mut workspace = Workspace::new(&[("a.h", HEADER), ("a.cpp", SOURCE)]);
     workspace.open("a.cpp");
     let before = workspace.labels("a.cpp");
     workspace.replace("a.cpp", "sink(a);", "sink(a); a.");

@@ -56,6 +56,17 @@ fn a_doubtful_edit_is_marked_and_left_out_of_fix_all() {
 }
 
 #[test]
+fn a_hint_that_was_shown_as_proved_is_refused_once_it_rests_on_a_doubt() {
+    let source = TWO.replace("void f", "#include \"a.h\"\nvoid f").replace("{ sink(a);", "{ peek(a); sink(a);");
+    let (header, settings) = ("inline void peek(std::string& s) { (void)s; }", "unsafe-fixes = true");
+    let mut workspace = Workspace::new(&[("a.cpp", &source), ("a.h", header), ("sysm.toml", settings)]);
+    workspace.open("a.cpp");
+    let hints = workspace.hints("a.cpp");
+    workspace.disk.write("a.h", header.replace("(void)s", "extern void (*hook)(void*); hook(&s)"));
+    assert!(!workspace.accept(&hints[0]) && workspace.accept(&hints[1]));
+}
+
+#[test]
 fn one_change_to_a_signature_reaches_each_of_its_files_and_nothing_else() {
     let header = "\u{feff}#include <string>\r\n/* é😀 */ int length(std::string s); int first(std::string t);\r\n";
     let source = "#include \"a.h\"\nint length(std::string s) { return s.size(); }\nint first(std::string t) { return t.empty(); }\n";

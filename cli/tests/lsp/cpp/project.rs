@@ -82,3 +82,61 @@ fn it_follows_the_settings_and_shares_the_cache() {
     workspace.fix_all("a.cpp");
     assert_eq!(workspace.text("a.cpp"), source.replace("std::string t", "const std::string& t"));
 }
+
+#[test]
+fn no_change_to_what_the_compiler_finds_leaves_an_edit_or_a_hint() {
+    let harmless = "inline void watch(const std::string&) {}\n";
+    let keeps = "inline void watch(const std::string& s) { static const void* kept; kept = &s; }\n";
+    let header = format!("#if KEEPS || __has_include(\"made/new.h\")\n{keeps}#else\n{harmless}#endif\n");
+    let source = CALLER.replace("#include \"a.h\"", "#include <string>\n#include \"lib/w.inc\"\nvoid sink(std::string);");
+    for (name, text) in [("one/lib/w.inc", keeps), ("two/made/new.h", ""), ("flags.rsp", "-DKEEPS")] {
+        let disk = Sandbox::with(&[("two/lib/w.inc", &header), ("one/lib/other", ""), ("a.cpp", &source), ("flags.rsp", "")]);
+        let entry = json!({"directory": disk.path(""), "file": "a.cpp", "command": "c++ -Ione -Itwo @flags.rsp -c a.cpp"});
+        disk.write("compile_commands.json", json!([entry]).to_string());
+        let mut workspace = Workspace::on(disk, |_| {});
+        workspace.open("a.cpp");
+        let hint = workspace.hints("a.cpp").remove(0);
+        workspace.disk.write(name, text);
+        assert_eq!(workspace.labels("a.cpp"), ["copy s"], "{name}");
+        assert!(!workspace.accept(&hint), "{name}");
+    }
+}
+
+#[test]
+fn a_file_outside_the_build_gets_hints_and_changes_no_others() {
+    let caller = "#include <string>\nvoid watch(std::string*), sink(std::string);\nvoid f(std::string s) { watch(&s); sink(s); }\n";
+    let mut workspace = Workspace::new(&[("a.cpp", caller)]);
+    workspace.disk.write("old/b.cpp", format!("{caller}void watch(std::string*) {{}}\n").replace("void f", "void g"));
+    workspace.open("old/b.cpp");
+    workspace.open("a.cpp");
+    workspace.await_status("old/b.cpp", "1 edit, not in the build");
+    assert_eq!(workspace.labels("a.cpp"), ["copy s"]);
+}
+
+#[test]
+fn a_signature_stays_for_an_ignored_header_that_is_open_and_for_a_new_file() {
+    let source = "#include \"gen/a.h\"\nint length(std::string s) { return s.size(); }\n";
+    let header = "#include <string>\nint length(std::string s);\n";
+    let files = [("a.cpp", source), ("gen/a.h", header), (".gitignore", "gen"), ("sysm.toml", "signatures = true")];
+    let mut workspace = Workspace::new(&files);
+    workspace.open("gen/a.h");
+    workspace.open("a.cpp");
+    assert_eq!(workspace.offered("a.cpp"), [0; 0]);
+    workspace.disk.write(".gitignore", "");
+    workspace.await_proof("a.cpp");
+    let hint = workspace.hints("a.cpp").remove(0);
+    workspace.disk.write("tools/new.cpp", "#include \"../gen/a.h\"\nint (*pointer)(std::string) = &length;\n");
+    assert!(!workspace.accept(&hint));
+}
+
+#[test]
+fn of_two_texts_of_one_file_only_the_later_is_analysed() {
+    let mut workspace = Workspace::new(&[("a.h", DECLARATIONS), ("a.cpp", CALLER)]);
+    std::os::unix::fs::symlink("a.cpp", workspace.disk.path("link.cpp")).unwrap();
+    workspace.open("a.cpp");
+    workspace.open("link.cpp");
+    workspace.await_proof("a.cpp");
+    workspace.replace("link.cpp", "sink(s);", "sink(s); sink(s);");
+    workspace.await_status("a.cpp", "open twice");
+    assert_eq!(workspace.labels("link.cpp"), ["copy s", "move s"]);
+}

@@ -83,16 +83,18 @@ impl Disk {
         self.file(path).map(|file| file.fingerprint)
     }
 
-    /// A key that changes if a unit that read `inputs`, and sought them in `folders`, could now read anything else.
+    /// A key that changes if a unit that read `inputs`, and sought them and the `forced` ones in `folders`,
+    /// could now read anything else.
     /// `None` if one of them has changed, or if a header has appeared too recently to tell whether the unit saw it.
-    pub fn digest(&self, inputs: &[Input], folders: &[PathBuf]) -> Option<Key> {
+    pub fn digest<'n>(&self, inputs: &[Input], forced: impl Iterator<Item = &'n str>, folders: &[PathBuf]) -> Option<Key> {
         let search = self.searches.get(folders, Arc::default);
         let of_input = |Input { path, fingerprint, .. }: &Input| {
             let (now, digest) = search.files.get(path.as_os_str(), || self.file_digest(path, folders, &search))?;
             (now == *fingerprint).then_some(digest)
         };
-        // An edit may add this one.
-        let added = self.name_digest("utility", folders, &search)?;
+        // An edit may add `<utility>`.
+        let added = forced.chain(["utility"]).map(|name| self.name_digest(name, folders, &search));
+        let added = added.collect::<Option<Vec<_>>>()?;
         Some(Key::of_value(&(added, inputs.iter().map(of_input).collect::<Option<Vec<_>>>()?)))
     }
 

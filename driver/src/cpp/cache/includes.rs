@@ -1,7 +1,7 @@
 //! The headers that a file may ask for, under any macros. Listing too many only makes the cache miss.
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Includes {
+pub(crate) struct Includes {
     pub names: Vec<String>,
     /// It also asks for one whose name comes from a macro.
     pub is_open_ended: bool,

@@ -20,6 +20,7 @@ use super::job::Facts;
 use super::packed::{decode, encode};
 use super::{FileResult, Job, UnitResult};
 use disk::Disk;
+pub(crate) use includes::Includes;
 pub(super) use roots::Roots;
 pub(super) use store::Key;
 use store::Store;
@@ -111,7 +112,7 @@ impl Cache {
     /// A trial stands on the unit that it edits, whose inputs have been checked.
     fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Result<UnitResult, Failure>) -> Option<Key> {
         let inputs = outcome.as_ref().map_or_else(|failure| &failure.inputs, |unit| &unit.inputs);
-        job.tried_on.or_else(|| self.disk.digest(inputs, folders).filter(|_| !inputs.is_empty() && !folders.is_empty()))
+        job.tried_on.or_else(|| self.disk.digest(inputs, job.command.forced_names(), folders).filter(|_| !inputs.is_empty() && !folders.is_empty()))
     }
 
     pub fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
@@ -131,8 +132,7 @@ impl Cache {
     pub fn remember(&self, job: &Job, mut folders: Vec<PathBuf>, outcome: &mut Result<UnitResult, Failure>) {
         let was_compiled = outcome.as_ref().err().is_none_or(|failure| !failure.inputs.is_empty());
         // `-include` looks in the working folder first.
-        let is_forced =
-            !folders.is_empty() && job.command.flags.iter().any(|flag| flag == "-include" || flag == "-imacros");
+        let is_forced = !folders.is_empty() && job.command.forced_names().next().is_some();
         folders.extend(is_forced.then(|| job.command.directory.clone()));
         let Some((key, digest)) = self.key(job).zip(self.digest(job, &folders, outcome)).filter(|_| was_compiled)
         else {

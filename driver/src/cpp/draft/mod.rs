@@ -1,7 +1,7 @@
 //! A quick reading of a source file that is being typed in, against the program as it was last solved.
 //!
 //! A draft gives hints and no edits, so z3 doesn't check it. It reads as little as the change allows: nothing for white
-//! space and comments, one function for a change within that, and else the whole file. Its headers are never read again.
+//! space and comments, one function for a change within that, and else the whole file. Its headers stay parsed.
 
 mod carry;
 mod preambles;
@@ -124,8 +124,7 @@ impl Drafter {
     }
 
     fn read_whole(&mut self, subject: &Subject<'_>) -> Result<FileResult, Failure> {
-        let (old, whole) = (self.bodies(subject.path), Span::new(0, u32::MAX));
-        self.read(subject, subject.text.into(), old, whole).map(|reading| reading.result)
+        self.read(subject, subject.text.into(), self.bodies(subject.path), None).map(|reading| reading.result)
     }
 
     fn bodies(&self, path: &Path) -> Bodies {
@@ -154,7 +153,7 @@ impl Drafter {
         };
         let mut skipped = Vec::from_iter(carried.outline.iter().filter(|other| !is_needed(other)).cloned());
         loop {
-            let reading = match self.read(subject, without_bodies(subject.text, &skipped), bodies, focus.span) {
+            let reading = match self.read(subject, without_bodies(subject.text, &skipped), bodies, Some(focus.span)) {
                 Ok(reading) => reading,
                 Err(failure) if carry::begins_in(&failure, subject.path, focus.body) => return Err(failure),
                 Err(_) => return Ok(None),
@@ -174,10 +173,12 @@ impl Drafter {
         }
     }
 
-    /// Parses `text`, and has its functions take the place of those among the `old` ones that lie in `replaced`.
-    fn read(&mut self, subject: &Subject<'_>, text: Vec<u8>, old: Bodies, replaced: Span) -> Result<Reading, Failure> {
+    /// Parses `text`, and has its functions take the place of those among the `old` ones that lie in `focus`.
+    /// With none they replace all, and the headers count too, since a directive may have changed what those define.
+    fn read(&mut self, subject: &Subject<'_>, text: Vec<u8>, old: Bodies, focus: Option<Span>) -> Result<Reading, Failure> {
         let Subject { path, terms, .. } = subject;
-        let job = draft_job(subject.job, path, text.clone());
+        let job = Job { only_main_file: focus.is_some(), ..draft_job(subject.job, path, text.clone()) };
+        let replaced = focus.unwrap_or(Span::new(0, u32::MAX));
         let unit = Unit { result: subject.worker.run(&job)?, job };
         // From here on the program may grow in ways that the last version doesn't allow for.
         self.versions.remove(*path);
@@ -227,5 +228,5 @@ fn without_bodies(text: &str, skipped: &[Outlined]) -> Vec<u8> {
 
 fn draft_job(job: &Job, path: &Path, text: Vec<u8>) -> Job {
     let others = job.unsaved.iter().filter(|(other, _)| other != path).cloned();
-    Job { unsaved: others.chain([(path.into(), text)]).collect(), is_draft: true, ..job.clone() }
+    Job { unsaved: others.chain([(path.into(), text)]).collect(), is_draft: true, only_main_file: true, ..job.clone() }
 }

@@ -44,9 +44,11 @@ impl CppDocument {
         &self.notices
     }
 
-    /// Whether the file was analysed.
-    pub fn is_read(&self) -> bool {
-        self.file.is_some()
+    /// How many of its sites have a fix, and how many of those rest on a doubt.
+    pub fn fix_counts(&self) -> (usize, usize) {
+        let copies = self.file.iter().filter(|file| !has_alarm(file)).flat_map(CppFile::copies);
+        let fixes = Vec::from_iter(copies.filter(|copy| copy.is_edited()));
+        (fixes.len(), fixes.iter().filter(|copy| copy.doubt.is_some()).count())
     }
 
     fn site(&self, file: &CppFile, copy: &CopySite, has_alarm: bool) -> Site {

@@ -43,6 +43,8 @@ pub struct Home {
     pub(super) settings: Option<PathBuf>,
     pub(super) build: Build,
     pub(super) profile: Option<PathBuf>,
+    /// A file that the project lacks, and is read with. What that defines must not count for any other file.
+    pub(super) stray: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +66,19 @@ impl Home {
             settings: path,
             build: database.map_or_else(|| Build::Missing(file.canonical.clone()), Build::Database),
             profile: profile.map(PathBuf::from).or(settings.path(&settings.profile)),
+            stray: None,
         }
+    }
+
+    /// The same, for a `file` that the project has turned out to lack.
+    #[must_use]
+    pub fn with_stray(self, file: &OpenFile) -> Self {
+        Home { stray: Some(file.canonical.clone()), ..self }
+    }
+
+    /// Whether it is that of one file, as if that were named on the command line.
+    pub(super) fn is_for_one_file(&self) -> bool {
+        self.stray.is_some() || self.database().is_none()
     }
 
     pub(super) fn database(&self) -> Option<&PathBuf> {

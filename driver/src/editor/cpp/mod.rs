@@ -7,6 +7,7 @@ mod costs;
 mod document;
 mod home;
 mod notice;
+mod plan;
 mod project;
 mod watch;
 
@@ -14,4 +15,3 @@ pub use document::CppDocument;
 pub use home::{Home, OpenFile};
 pub use notice::Notice;
 pub use project::{CppProject, Reader};
-pub use watch::Look;

@@ -50,16 +50,21 @@ impl Notice {
 
     /// `failure` is that of the file at `path`, or of a unit that includes it.
     pub(super) fn unread(path: &Path, failure: &Failure) -> Self {
-        if failure.errors.is_empty() {
-            let remedy = if failure.is_timeout { "In the editor, that is `timeout` in sysm.toml." } else { "" };
-            return Notice::blocking("not analysed", &failure.reason, remedy);
-        }
-        let remedy = match missing_header(failure) {
-            Some(_) => "If the build generates that header, build once. Otherwise check the file's `-I` flags.",
-            None => "Hints return once it compiles.",
+        let remedy = match failure {
+            Failure { is_timeout: true, .. } => "In the editor, that is `timeout` in sysm.toml.",
+            Failure { reason, .. } if reason.ends_with("' file not found") => {
+                "If that header is new, save it. If the build generates it, build once. Otherwise check the `-I` flags."
+            }
+            Failure { errors, .. } if errors.is_empty() => return Notice::failed(&failure.reason),
+            _ => "Hints return once it compiles.",
         };
+        let summary = if failure.is_timeout { "timed out" } else { "doesn't compile" };
         let offset = failure.errors.iter().find(|(file, _)| file == path).map_or(0, |&(_, offset)| offset);
-        Notice { span: Some(Span::at(offset)), ..Notice::blocking("doesn't compile", &failure.reason, remedy) }
+        Notice { span: Some(Span::at(offset)), ..Notice::blocking(summary, &failure.reason, remedy) }
+    }
+
+    pub(super) fn open_twice() -> Self {
+        Notice::blocking("open twice", "it is also open under another name, with other text", "Close one of the two.")
     }
 
     pub(super) fn excluded() -> Self {
@@ -101,9 +106,4 @@ impl Notice {
         let remedy = "Save the output of `sysm profile --output-format json` there.";
         Notice::aside("no measured costs", format!("The hints show no costs: {reason}. {remedy}"))
     }
-}
-
-/// The name of the header that the compiler didn't find, as the directive spells it.
-pub(super) fn missing_header(failure: &Failure) -> Option<&str> {
-    Some(failure.reason.split_once("' file not found")?.0.rsplit_once('\'')?.1)
 }

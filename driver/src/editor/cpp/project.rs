@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use ignore::WalkBuilder;
-use sysm_cpp::{Database, is_c_source, is_header, is_source};
+use sysm_cpp::{Database, is_header};
 
 use super::CppDocument;
 use super::costs::Costs;
 use super::home::{Home, OpenFile};
-use super::notice::{Notice, missing_header};
-use super::watch::{Look, Watch};
+use super::notice::Notice;
+use super::plan::Plan;
+use super::watch::Watch;
 use crate::cpp::profile::{Mode, SavedProfile};
-use crate::cpp::{CppFile, Draft, Drafter, Given, Preambles, Progress, Role, Survey, Surveyed, Task, Worker};
+use crate::cpp::{CppFile, Draft, Drafter, Preambles, Progress, Surveyed, Worker};
 use crate::settings::{Settings, read_text};
 
 /// What lasts from one reading to the next.
@@ -96,7 +96,10 @@ impl CppProject {
             .map_or(Ok(Settings::default()), Settings::read)
             .map_err(|it| Notice::bad_settings(&it))?;
         settings.models.iter().for_each(|path| self.watch.add_as_it_is(&settings.folder.join(path)));
-        let (survey, given) = self.plan(&settings, open).map_err(|reason| Notice::bad_settings(&reason))?;
+        let files = Vec::from_iter(self.files.iter().map(|(file, _)| file.clone()));
+        let Plan { survey, given, refusals } =
+            Plan::new(&self.home, &settings, &files, open).map_err(|reason| Notice::bad_settings(&reason))?;
+        self.files = files.into_iter().zip(refusals).collect();
         let mut worker =
             self.reader.worker().map_err(|reason| Notice::no_reader(&reason))?.with_timeout(settings.timeout());
         worker.cancelled = cancelled;
@@ -113,61 +116,36 @@ impl CppProject {
         Ok(Analysed { surveyed, mode, advises: settings.advice != Some(false), profile })
     }
 
-    /// What to read, and how.
-    fn plan(&mut self, settings: &Settings, open: &[OpenFile]) -> Result<(Survey, Vec<Given>), String> {
-        let (mut survey, excluded) = (settings.survey(Task::Infer)?, settings.excluded()?);
-        settings.choose_edits(&mut survey.job)?;
-        let is_unsaved = |file: &&OpenFile| !std::fs::read(&file.canonical).is_ok_and(|it| it == file.text.as_bytes());
-        let unsaved = open.iter().filter(is_unsaved).map(|file| (file.canonical.clone(), file.text.as_bytes().into()));
-        (survey.job.unsaved, survey.job.is_for_editor) = (unsaved.collect(), true);
-        // With no database, nothing says which other files define what this one calls.
-        survey.is_partial = self.home.database().is_none();
-        let is_excluded = |path: &Path| {
-            path.strip_prefix(&settings.folder)
-                .is_ok_and(|own| own.is_relative() && excluded.matched_path_or_any_parents(own, false).is_ignore())
-        };
-        let mut given = Vec::new();
-        for (OpenFile { path, canonical, .. }, refusal) in &mut self.files {
-            if !is_source(path) && !is_header(path) {
-                *refusal = Some(Notice::not_named_as_cpp());
-            } else if is_excluded(canonical) {
-                *refusal = Some(Notice::excluded());
-            } else {
-                given.push(Given::new(path, Role::Named).unwrap_or_else(|_| Given::unsaved(canonical)));
-            }
-        }
-        if survey.job.signatures && !survey.is_partial && !given.is_empty() {
-            // A signature is declared all over the project, which is what `sysm infer` in its folder would take.
-            let walk = WalkBuilder::new(&settings.folder).require_git(false).git_global(false).build().flatten();
-            let code =
-                walk.map(ignore::DirEntry::into_path).filter(|it| is_source(it) || is_header(it) || is_c_source(it));
-            given.extend(code.filter(|path| !is_excluded(path)).filter_map(|path| Given::new(&path, Role::Found).ok()));
-        }
-        Ok((survey, given))
-    }
-
     fn watching(mut self, open: &[OpenFile]) -> Self {
-        self.files.iter().for_each(|(file, _)| self.watch.add_as_seen(&file.path, Some(file.fingerprint), open));
-        let Ok(Analysed { surveyed: Surveyed { project, skipped, include_folders, .. }, .. }) = &self.outcome else {
-            return self;
-        };
-        project.inputs().for_each(|(path, fingerprint)| self.watch.add_as_seen(path, Some(fingerprint), open));
-        let folders =
-            project.inputs().filter_map(|(path, _)| path.parent()).chain(include_folders.iter().map(|it| &**it));
-        let folders = BTreeSet::from_iter(folders);
-        folders.iter().for_each(|folder| self.watch.add_folder(folder));
-        let missing = BTreeSet::from_iter(project.failures().values().filter_map(missing_header));
-        let sought = missing.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-        let unparsed = project.failures().keys().filter(|&file| project.inputs().all(|(path, _)| path != file));
-        sought.chain(unparsed.chain(skipped).cloned()).for_each(|path| self.watch.add_as_seen(&path, None, open));
+        match &self.outcome {
+            Ok(analysed) => self.watch.add_survey(&analysed.surveyed, open),
+            Err(_) => self.files.iter().for_each(|(file, _)| self.watch.add_as_seen(&file.path, Some(file.fingerprint), open)),
+        }
         // The first look reads every file, and is better taken here than by whoever waits for a hint.
-        self.watch.changes(open, Look::Quick);
+        self.watch.changes(open);
         self
     }
 
     /// The canonical paths of the files that it would now read differently.
-    pub fn changes(&self, open: &[OpenFile], look: Look) -> BTreeSet<PathBuf> {
-        self.watch.changes(open, look)
+    pub fn changes(&self, open: &[OpenFile]) -> BTreeSet<PathBuf> {
+        self.watch.changes(open)
+    }
+
+    /// Whether the `earlier` reading still says all that this one does.
+    pub fn repeats(&self, earlier: &CppProject, open: &[OpenFile]) -> bool {
+        self.project().zip(earlier.project()).is_some_and(|(own, other)| own.is_same_as(other))
+            && self.files.iter().all(|(file, _)| earlier.has(file))
+            && earlier.changes(open).is_empty()
+    }
+
+    fn refusal(&self, file: &OpenFile) -> Option<&Notice> {
+        self.files.iter().find(|(own, _)| own.canonical == file.canonical)?.1.as_ref()
+    }
+
+    /// Whether `file` has turned out to be no part of the project, and so needs [`Home::with_stray`].
+    pub fn lacks(&self, file: &OpenFile) -> bool {
+        let is_given = !self.home.is_for_one_file() && self.has(file) && self.refusal(file).is_none();
+        is_given && self.project().is_some_and(|project| !project.covers(&file.canonical))
     }
 
     /// Whether it was read for `file`.
@@ -177,12 +155,13 @@ impl CppProject {
 
     /// What it found in `file`. The edits hold as long as it has no [`CppProject::changes`].
     pub fn document(self: &Arc<Self>, file: &OpenFile) -> CppDocument {
-        let refusal = self.files.iter().find(|(own, _)| own.canonical == file.canonical).and_then(|(_, it)| it.clone());
-        let analysed = match (&self.outcome, refusal) {
+        let analysed = match (&self.outcome, self.refusal(file)) {
             (Ok(analysed), None) => analysed,
-            (_, Some(notice)) => return CppDocument::unread(vec![notice]),
-            (Err(notice), None) => return CppDocument::unread(vec![notice.clone()]),
+            (_, Some(notice)) | (Err(notice), None) => return CppDocument::unread(vec![notice.clone()]),
         };
+        if self.files.iter().any(|(own, _)| file.outdates(own)) {
+            return CppDocument::unread(vec![Notice::open_twice()]);
+        }
         let (project, path) = (&analysed.surveyed.project, &file.canonical);
         let found = project.file(path, file.text.as_bytes()).map_err(|reason| match project.failures().get(path) {
             Some(failure) if project.failure(path).is_some() => Notice::unread(path, failure),
@@ -240,9 +219,7 @@ impl CppProject {
 
     /// Whether [`CppProject::draft`] is worth trying for `file`, provided that nothing else has changed.
     pub fn can_draft(&self, file: &OpenFile) -> bool {
-        let is_refused =
-            |(own, refusal): &(OpenFile, Option<Notice>)| own.canonical == file.canonical && refusal.is_some();
-        let is_wanted = self.has(file) && !self.files.iter().any(is_refused);
+        let is_wanted = self.has(file) && self.refusal(file).is_none();
         is_wanted && self.project().is_some_and(|project| Drafter::suits(project, &file.canonical))
     }
 

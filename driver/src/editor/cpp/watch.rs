@@ -1,6 +1,9 @@
 //! Whether what a project was read from has changed since. This looks for itself, so no editor has to report it.
+//!
+//! It keeps hints current. No edit rests on it alone, since the project is read again for each.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -10,18 +13,10 @@ use std::time::{Duration, SystemTime};
 use sysm_cpp::{LoweredFile, is_c_source, is_header, is_source};
 
 use super::home::{OpenFile, canonical};
+use crate::cpp::{Includes, Surveyed};
 
 /// A file's time comes from a clock that may lag by this much.
 const CLOCK_LAG: Duration = Duration::from_millis(20);
-
-/// How closely to look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
-    /// Reads a file only if its size or its times have changed.
-    Quick,
-    /// Reads every file.
-    Thorough,
-}
 
 /// What changes when a file is written or replaced.
 type Stamp = Option<(u64, u64, SystemTime)>;
@@ -30,7 +25,7 @@ type Stamp = Option<(u64, u64, SystemTime)>;
 struct Watched {
     path: PathBuf,
     canonical: PathBuf,
-    /// Of its bytes, or of the names of a folder's C and C++ files. `None` if it is missing.
+    /// Of its bytes, or of a folder's listing. `None` if it is missing.
     fingerprint: Option<u64>,
     /// Its stamp when it was last seen to have that fingerprint.
     verified: Option<Stamp>,
@@ -40,32 +35,52 @@ struct Watched {
 pub(super) struct Watch {
     started: SystemTime,
     watched: Mutex<Vec<Watched>>,
+    /// Each part of each name that a file may ask for by `#include`.
+    sought: BTreeSet<OsString>,
 }
 
 impl Watch {
     /// For a reading that starts now.
     pub fn new() -> Self {
-        Watch { started: SystemTime::now() - CLOCK_LAG, watched: Mutex::default() }
+        Watch { started: SystemTime::now() - CLOCK_LAG, watched: Mutex::default(), sought: BTreeSet::new() }
     }
 
     /// Adds a file that is about to be read.
     pub fn add_as_it_is(&mut self, path: &Path) {
-        self.add(path, fingerprint(path, |_| true), canonical(path));
+        self.add(path, self.fingerprint(path), canonical(path));
     }
 
     /// Adds a file that was found with the fingerprint `seen` while the files `open` were.
     pub fn add_as_seen(&mut self, path: &Path, seen: Option<u64>, open: &[OpenFile]) {
         let canonical = canonical(path);
-        let held = open.iter().rfind(|file| file.canonical == canonical).map(|file| file.fingerprint);
+        let held = open.iter().find(|file| file.canonical == canonical).map(|file| file.fingerprint);
         // A compiler's overlay can make a file differ from the disk for good, and that is no change.
         let fingerprint =
-            if self.is_touched(path) { seen.or(held) } else { held.or_else(|| fingerprint(path, |_| true)) };
+            if self.is_touched(path) { seen.or(held) } else { held.or_else(|| self.fingerprint(path)) };
         self.add(path, fingerprint, canonical);
     }
 
-    /// Adds a folder in which a new header might be found before an old one.
-    pub fn add_folder(&mut self, path: &Path) {
-        self.add(path, fingerprint(path, |entry| !self.is_touched(entry)), path.into());
+    /// Adds all that went into a survey, and the folders in which a new header might be found before an old one.
+    pub fn add_survey(&mut self, surveyed: &Surveyed, open: &[OpenFile]) {
+        let Surveyed { project, skipped, include_folders, forced_names, response_files, .. } = surveyed;
+        let mut names = forced_names.clone();
+        for (path, fingerprint) in project.inputs() {
+            self.add_as_seen(path, Some(fingerprint), open);
+            let held = open.iter().find(|file| file.fingerprint == fingerprint).map(|file| file.text.as_bytes().into());
+            names.extend(Includes::of(&held.or_else(|| fs::read(path).ok()).unwrap_or_default()).names);
+        }
+        let unparsed = project.failures().keys().filter(|&file| project.inputs().all(|(path, _)| path != file));
+        unparsed.chain(skipped).chain(response_files).for_each(|path| self.add_as_seen(path, None, open));
+        self.sought = names.iter().flat_map(|name| Path::new(name).iter().map(OsString::from)).collect();
+        let within = BTreeSet::from_iter(names.iter().flat_map(|name| Path::new(name).ancestors().skip(1)));
+        let starts = project.inputs().filter_map(|(path, _)| path.parent()).chain(include_folders.iter().map(|it| &**it));
+        let starts = BTreeSet::from_iter(starts);
+        let below = starts.iter().flat_map(|start| within.iter().map(move |part| start.join(part))).filter(|it| it.is_dir());
+        for folder in BTreeSet::from_iter(below.chain(starts.iter().map(PathBuf::from))) {
+            // A file that has come since the start may have been missed.
+            let listed = self.listing(&folder, |entry| entry.is_dir() || !self.is_touched(entry));
+            self.add(&folder, listed, folder.clone());
+        }
     }
 
     fn add(&mut self, path: &Path, fingerprint: Option<u64>, canonical: PathBuf) {
@@ -80,27 +95,39 @@ impl Watch {
     }
 
     /// The canonical paths of all that has changed, where the files `open` count instead of the disk.
-    pub fn changes(&self, open: &[OpenFile], look: Look) -> BTreeSet<PathBuf> {
+    pub fn changes(&self, open: &[OpenFile]) -> BTreeSet<PathBuf> {
         let held = BTreeMap::from_iter(open.iter().map(|file| (file.canonical.as_os_str(), file.fingerprint)));
         let mut changes = BTreeSet::new();
         for watched in self.watched.lock().unwrap_or_else(PoisonError::into_inner).iter_mut() {
             let is_same = match held.get(watched.canonical.as_os_str()) {
                 Some(&now) => watched.fingerprint == Some(now),
-                None => watched.is_same_on_disk(look),
+                None => self.is_same_on_disk(watched),
             };
             changes.extend((!is_same).then(|| watched.canonical.clone()));
         }
         changes
     }
-}
 
-impl Watched {
-    fn is_same_on_disk(&mut self, look: Look) -> bool {
-        let now = stamp(&self.path);
-        if look == Look::Thorough || self.verified != Some(now) {
-            self.verified = (fingerprint(&self.path, |_| true) == self.fingerprint).then_some(now);
+    fn is_same_on_disk(&self, watched: &mut Watched) -> bool {
+        let now = stamp(&watched.path);
+        if watched.verified != Some(now) {
+            watched.verified = (self.fingerprint(&watched.path) == watched.fingerprint).then_some(now);
         }
-        self.verified.is_some()
+        watched.verified.is_some()
+    }
+
+    fn fingerprint(&self, path: &Path) -> Option<u64> {
+        if path.is_file() { fs::read(path).ok().map(|bytes| LoweredFile::fingerprint(&bytes)) } else { self.listing(path, |_| true) }
+    }
+
+    /// A fingerprint of the names in `folder` that a build might use, among those that `counts` accepts.
+    fn listing(&self, folder: &Path, counts: impl Fn(&Path) -> bool) -> Option<u64> {
+        let matters = |entry: &fs::DirEntry| {
+            let path = entry.path();
+            (self.sought.contains(&entry.file_name()) || is_header(&path) || is_source(&path) || is_c_source(&path)) && counts(&path)
+        };
+        let names = fs::read_dir(folder).ok()?.flatten().filter(matters).map(|entry| entry.file_name());
+        Some(names.map(|name| LoweredFile::fingerprint(name.as_encoded_bytes())).fold(0, u64::wrapping_add))
     }
 }
 
@@ -108,14 +135,4 @@ fn stamp(path: &Path) -> Stamp {
     let file = path.metadata().ok()?;
     let changed = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
     Some((file.ino(), file.len(), SystemTime::UNIX_EPOCH + changed))
-}
-
-/// Of a folder, only the entries that `counts` accepts count.
-fn fingerprint(path: &Path, counts: impl Fn(&Path) -> bool) -> Option<u64> {
-    let Ok(entries) = fs::read_dir(path) else {
-        return path.is_file().then(|| fs::read(path).ok())?.map(|bytes| LoweredFile::fingerprint(&bytes));
-    };
-    let is_code = |path: &PathBuf| (is_header(path) || is_source(path) || is_c_source(path)) && path.is_file();
-    let names = entries.flatten().map(|entry| entry.path()).filter(|path| is_code(path) && counts(path));
-    Some(names.map(|path| LoweredFile::fingerprint(path.as_os_str().as_encoded_bytes())).fold(0, u64::wrapping_add))
 }

@@ -1,0 +1,51 @@
+//! Which files one reading is given, and how it reads them.
+
+use std::path::Path;
+
+use ignore::WalkBuilder;
+use sysm_cpp::{is_c_source, is_header, is_source};
+
+use super::{Home, Notice, OpenFile};
+use crate::cpp::{Given, Role, Survey, Task};
+use crate::settings::Settings;
+
+pub(super) struct Plan {
+    pub survey: Survey,
+    pub given: Vec<Given>,
+    /// For each of the files, the reason if it is left out.
+    pub refusals: Vec<Option<Notice>>,
+}
+
+impl Plan {
+    /// For the `files` of `home`, with all that is `open` taken from memory.
+    pub fn new(home: &Home, settings: &Settings, files: &[OpenFile], open: &[OpenFile]) -> Result<Self, String> {
+        let (mut survey, excluded) = (settings.survey(Task::Infer)?, settings.excluded()?);
+        settings.choose_edits(&mut survey.job)?;
+        let is_unsaved = |file: &&OpenFile| !std::fs::read(&file.canonical).is_ok_and(|it| it == file.text.as_bytes());
+        let unsaved = open.iter().filter(is_unsaved).map(|file| (file.canonical.clone(), file.text.as_bytes().into()));
+        (survey.job.unsaved, survey.job.is_for_editor) = (unsaved.collect(), true);
+        // With no database, nothing says which other files define what this one calls.
+        survey.is_partial = home.database().is_none();
+        let is_excluded = |path: &Path| {
+            let own = path.strip_prefix(&settings.folder).ok().filter(|own| own.is_relative());
+            own.is_some_and(|own| excluded.matched_path_or_any_parents(own, false).is_ignore())
+        };
+        let refusal = |file: &OpenFile| match is_source(&file.path) || is_header(&file.path) {
+            true => is_excluded(&file.canonical).then(Notice::excluded),
+            false => Some(Notice::not_named_as_cpp()),
+        };
+        let refusals = Vec::from_iter(files.iter().map(refusal));
+        let role = if home.is_for_one_file() { Role::Named } else { Role::Built };
+        let own = files.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
+        let own = own.map(|(file, _)| Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
+        let mut given = Vec::from_iter(own);
+        if survey.job.signatures && !survey.is_partial && !given.is_empty() {
+            // A signature may change wherever `sysm infer` on the project's folder could change it, open or not.
+            given.retain(|_| home.is_for_one_file());
+            let walk = WalkBuilder::new(&settings.folder).require_git(false).git_global(false).build().flatten();
+            let code = walk.map(ignore::DirEntry::into_path).filter(|it| is_source(it) || is_header(it) || is_c_source(it));
+            given.extend(code.filter(|path| !is_excluded(path)).filter_map(|path| Given::new(&path, Role::Found).ok()));
+        }
+        Ok(Plan { survey, given, refusals })
+    }
+}
