@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use sysm_driver::cpp::profile::Cost;
+use thousands::Separable;
 
-use crate::Outcome;
-use crate::outcome::describe_io;
+use crate::outcome::{Outcome, describe_io};
 
 /// The first failure to write standard output. Nothing is written after it, but the work goes on,
 /// so that `sysm infer --write . | head` still rewrites every file.
@@ -147,4 +148,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
         (_, Some(stem)) => format!("{count} {stem}ies"),
         (_, None) => format!("{count} {noun}s"),
     }
+}
+
+/// `1,234,567`.
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    number.into().separate_with_commas()
+}
+
+/// `1 allocation`, `1,234 allocations`.
+pub(crate) fn allocations(cost: Cost) -> String {
+    format!("{} allocation{}", grouped(cost.allocations), if cost.allocations == 1 { "" } else { "s" })
 }

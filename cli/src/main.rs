@@ -1,42 +1,25 @@
-//! The `sysm` command.
+//! The `sysm` command. Each module here uses only those that come before it in this list:
+//! `outcome`, `console`, `settings`, `files`, `output`, `cpp`, `batch`, `commands`.
 
 mod batch;
-mod check;
-mod completions;
+mod commands;
 mod console;
 mod cpp;
-mod diff;
-mod explain;
-mod fmt;
-mod index;
-mod infer;
-mod input;
-mod journal;
-mod lsp;
+mod files;
 mod outcome;
-mod paths;
-mod profile;
-mod render;
-mod replace;
-mod rewrite;
-mod run;
-mod run_args;
-mod select;
+mod output;
 mod settings;
-mod simplify;
-mod subject;
-mod verify;
+mod version;
 
 use std::num::NonZero;
-use std::path::Path;
 use std::process::ExitCode;
 use std::thread;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser};
 
-pub(crate) use outcome::Outcome;
-use outcome::Reason;
-use settings::{Settings, SettingsArgs};
+use commands::Command;
+use outcome::{Outcome, Reason};
+use settings::SettingsArgs;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -49,7 +32,9 @@ Exit status:
   0  nothing is wrong
   1  a finding: an error in the program, a fault, a refutation, or changes due under --check
   2  the job could not be done
-  3  the solver could not decide";
+  3  the solver could not decide
+
+`sysm --version --verbose` also names the z3 and the libclang in use.";
 
 /// Finds the copies that can be moves, proves the change, and makes it.
 #[derive(Parser)]
@@ -70,76 +55,16 @@ struct Cli {
     settings: SettingsArgs,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Run a program and print its trace
-    Run(run::Args),
-    /// Report each use of a value that may be moved or unassigned
-    Check(check::Args),
-    /// Find the copies that can be moves, and prove them
-    Infer(infer::Args),
-    /// Prove a program equivalent to another, or to its canonical variant
-    Verify(verify::Args),
-    /// Show what becomes of each copy, and why
-    Explain(explain::Args),
-    /// Read a C++ build, or one share of it, into the cache
-    Index(index::Args),
-    /// Remove needless temporaries, then turn last copies into moves
-    Simplify(simplify::Args),
-    /// Measure which copies of a run cost, and what fixing them saves
-    Profile(profile::Args),
-    /// Format files in place
-    Fmt(fmt::Args),
-    /// Serve an editor over the Language Server Protocol, on standard input and output
-    Lsp(lsp::Args),
-    /// Print a script that completes sysm's arguments in a shell
-    Completions(completions::Args),
-    #[command(name = cpp::WORKER_COMMAND, hide = true)]
-    CppWorker,
-}
-
-impl Command {
-    /// Completes its paths, and gives the one above which its settings are. `None` if it has no settings.
-    fn prepare(&mut self) -> Result<Option<&Path>, Reason> {
-        Ok(match self {
-            Command::Check(check::Args { paths, cpp, .. }) | Command::Infer(infer::Args { paths, cpp, .. }) => {
-                paths.extend(cpp.take_files())?;
-                Some(paths.first())
-            }
-            Command::Simplify(simplify::Args { paths, .. }) | Command::Fmt(fmt::Args { paths, .. }) => {
-                Some(paths.first())
-            }
-            Command::Explain(args) => Some(args.place().0),
-            Command::Index(args) => Some(&args.paths[0]),
-            Command::Profile(args) => args.anchor(),
-            _ => None,
-        })
-    }
-
-    fn run(&self, settings: &Settings) -> Outcome {
-        match self {
-            Command::Run(args) => run::run(args),
-            Command::Check(args) => check::run(args, settings),
-            Command::Infer(args) => infer::run(args, settings),
-            Command::Verify(args) => verify::run(args),
-            Command::Explain(args) => explain::run(args, settings),
-            Command::Simplify(args) => simplify::run(args, settings),
-            Command::Index(args) => index::run(args, settings),
-            Command::Profile(args) => profile::run(args, settings),
-            Command::CppWorker => cpp::serve(),
-            Command::Fmt(args) => fmt::run(args, settings),
-            Command::Lsp(args) => lsp::run(args),
-            Command::Completions(args) => completions::run(args),
-        }
-    }
-}
-
 fn main() -> ExitCode {
+    // clap would print the short version at `--version`, and look no further.
+    if version::Verbose::try_parse().is_ok() {
+        return version::print().graver(console::finish()).into();
+    }
     let cli = Cli::parse();
     console::choose_colour(cli.color);
     outcome::quieten_panics();
     let outcome = run_on_roomy_stacks(cli).unwrap_or_else(console::fail);
-    outcome.max(console::finish()).into()
+    outcome.graver(console::finish()).into()
 }
 
 fn run_on_roomy_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<Outcome, Reason> {
@@ -149,6 +74,6 @@ fn run_on_roomy_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<O
         if let Command::CppWorker = command { 1 } else { jobs.or(settings.jobs).map_or(0, |jobs| jobs.get().into()) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
     pool.build_global().map_err(|error| no_threads(&error))?;
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || command.run(&settings));
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || command.run(&settings, Cli::command));
     worker.map_err(|error| no_threads(&error))?.join().map_err(|panic| outcome::describe_panic(&*panic))
 }

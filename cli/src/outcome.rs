@@ -9,8 +9,8 @@ use sysm_calculus::{Code, Diagnostic, Severity};
 
 pub(crate) use sysm_driver::settings::describe_io;
 
-/// What the exit status says. The order is that of rank: over several files, the greatest stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// What the exit status says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Outcome {
     /// Exit 0: nothing is wrong.
     #[default]
@@ -24,6 +24,12 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    /// The one of the two that stands for both.
+    pub(crate) fn graver(self, other: Outcome) -> Outcome {
+        let gravest_first = [Outcome::Failed, Outcome::Finding, Outcome::Unknown];
+        gravest_first.into_iter().find(|outcome| [self, other].contains(outcome)).unwrap_or(Outcome::Done)
+    }
+
     /// The outcome that the gravest of `findings` calls for.
     pub(crate) fn of(findings: &[Diagnostic]) -> Outcome {
         let of_code = |code: Code| match code {
@@ -32,7 +38,7 @@ impl Outcome {
             Code::Unproved => Outcome::Unknown,
             _ => Outcome::Done,
         };
-        findings.iter().map(|finding| of_code(finding.code)).max().unwrap_or_default()
+        findings.iter().map(|finding| of_code(finding.code)).fold(Outcome::Done, Outcome::graver)
     }
 }
 

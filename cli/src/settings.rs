@@ -5,9 +5,25 @@ use std::path::{Path, PathBuf};
 use sysm_driver::settings;
 
 use crate::outcome::Reason;
-use crate::render::Format;
 
 pub(crate) type Settings = settings::Settings<Format>;
+
+/// How findings are printed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Format {
+    /// Each finding with its source lines
+    #[default]
+    Full,
+    /// One line per finding
+    Concise,
+    /// One JSON array
+    Json,
+    /// One SARIF 2.1.0 log
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct SettingsArgs {

@@ -1,11 +1,14 @@
-//! The page, as headless Chromium builds it.
+//! The profile's page, as headless Chromium builds it.
+
+#[allow(dead_code, reason = "shared with the tests of files, which use the rest")]
+#[path = "files/sandbox.rs"]
+mod sandbox;
 
 use std::env;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use crate::TWO_COPIES;
-use crate::sandbox::{Ran, Sandbox, USE_AFTER_MOVE};
+use sandbox::{Ran, Sandbox, TWO_COPIES, USE_AFTER_MOVE};
 
 const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 const FLAGS: &str = "--headless --disable-gpu --no-first-run --disable-background-networking \
@@ -21,7 +24,7 @@ fn load(name: &str, text: &str) -> (i32, String) {
 
     let is_on_path =
         |name: &&str| env::split_paths(&env::var_os("PATH").unwrap()).any(|folder| folder.join(name).is_file());
-    let browser = BROWSERS.into_iter().find(is_on_path).expect("no Chromium; run scripts/install-packages.sh test");
+    let browser = BROWSERS.into_iter().find(is_on_path).expect("no Chromium; run scripts/install-packages.sh browser");
     let mut command = sandbox.command(browser, FLAGS);
     command.arg(format!("--user-data-dir={}", sandbox.path("browser").display()));
     let page = sandbox.path("page.html");

@@ -20,7 +20,8 @@ pub(crate) struct BodyErrors {
 impl BodyErrors {
     pub fn of(program: &Program, graph: &Graph) -> Self {
         let violations = sysm_analysis::violations(graph);
-        let teller = Teller { source: program.source(), pragmas: program.pragmas(), graph, is_cpp: false };
+        let teller =
+            Teller { source: program.source(), pragmas: program.pragmas(), graph, language: Language::SystemM };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix([Program::rebid(site, Bid::Copy)]);
         BodyErrors { is_safe: violations.is_empty(), findings: teller.errors(&violations, &copy_instead) }
     }
@@ -33,12 +34,18 @@ enum Mistake {
     NeverAssigned(PlaceId),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    SystemM,
+    Cpp,
+}
+
 pub(crate) struct Teller<'a> {
     pub source: &'a Source,
     pub pragmas: &'a Pragmas,
     pub graph: &'a Graph,
     /// In C++ a method call is what demands an object's own cell, and a call may stand for a name.
-    pub is_cpp: bool,
+    pub language: Language,
 }
 
 impl Teller<'_> {
@@ -100,7 +107,7 @@ impl Teller<'_> {
             if name == variable { format!("`{name}`") } else { format!("`{name}` needs `{variable}`, which") };
         let error =
             Diagnostic::new(Code::Unsupplied, demand.span, format!("{subject} is not assigned on every path to here"))
-                .with_label(use_label(demand, self.is_cpp));
+                .with_label(use_label(demand, self.language));
         let Some(supply) = violation.other_supply else {
             let help = format!(
                 "assign `{variable}` first; a body sees only its own variables, its parameters or `supply` names, and its captures"
@@ -193,14 +200,14 @@ impl Teller<'_> {
                 .with_help(help("the function returns"))
         } else {
             let used = match demand.effect {
-                Effect::DemandCell if !self.is_cpp => "written",
+                Effect::DemandCell if self.language == Language::SystemM => "written",
                 Effect::Demand(Need::Market) => "demanded at the end",
                 _ => "used",
             };
             let line = self.source.line(consumer.span.start);
             let message = format!("`{name}` is {used} after `{spent}` was {done} on line {line}");
             Diagnostic::new(if is_move { Code::UseAfterMove } else { Code::Unsupplied }, demand.span, message)
-                .with_label(use_label(demand, self.is_cpp))
+                .with_label(use_label(demand, self.language))
                 .with_related(consumer.span, how)
                 .with_help(help("this use"))
         };
@@ -240,10 +247,10 @@ fn only_when(is_loop: bool) -> &'static str {
     if is_loop { "only when this loop runs" } else { "only when this branch is taken" }
 }
 
-fn use_label(demand: &Op, is_cpp: bool) -> &'static str {
+fn use_label(demand: &Op, language: Language) -> &'static str {
     match demand.effect {
         Effect::Demand(Need::Unsequenced) => "used here, and this operand may be evaluated last",
-        Effect::DemandCell if !is_cpp => "writing a field needs the value that it belongs to",
+        Effect::DemandCell if language == Language::SystemM => "writing a field needs the value that it belongs to",
         Effect::Demand(Need::Market) => "needed when the program ends",
         _ => "used here",
     }

@@ -17,7 +17,11 @@ impl Encoding {
     pub const ALL: [Encoding; 3] = [Encoding::Utf8, Encoding::Utf16, Encoding::Utf32];
 
     pub fn name(self) -> &'static str {
-        ["utf-8", "utf-16", "utf-32"][self as usize]
+        match self {
+            Encoding::Utf8 => "utf-8",
+            Encoding::Utf16 => "utf-16",
+            Encoding::Utf32 => "utf-32",
+        }
     }
 
     fn width(self, character: char) -> usize {

@@ -1,5 +1,6 @@
 //! The threads that do everything but keep the documents.
 
+use std::collections::HashMap;
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::thread::{self, JoinHandle};
@@ -17,7 +18,7 @@ const THREADS_PER_LANE: usize = 2;
 const JOBS_PER_SOLVER_THREAD: usize = 250;
 
 /// Each has its own threads, so that a slow proof delays only other proofs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Lane {
     Quick,
     Solver,
@@ -27,16 +28,16 @@ pub(crate) enum Lane {
 type Job = Box<dyn FnOnce() + Send>;
 
 pub(crate) struct Workers {
-    queues: Vec<Sender<Job>>,
+    queues: HashMap<Lane, Sender<Job>>,
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Workers {
     pub fn new() -> io::Result<Self> {
-        let mut workers = Workers { queues: Vec::new(), threads: Vec::new() };
+        let mut workers = Workers { queues: HashMap::new(), threads: Vec::new() };
         for lane in [Lane::Quick, Lane::Solver, Lane::Diagnostics] {
             let (queue, jobs) = unbounded::<Job>();
-            workers.queues.push(queue);
+            workers.queues.insert(lane, queue);
             for jobs in std::iter::repeat_n(jobs, THREADS_PER_LANE) {
                 workers.threads.push(match lane {
                     Lane::Solver => builder(lane).spawn(move || work_in_shifts(&jobs))?,
@@ -49,7 +50,7 @@ impl Workers {
 
     pub fn spawn(&self, lane: Lane, job: impl FnOnce() + Send + 'static) {
         // The threads outlive their queue, so this can't fail.
-        let _ = self.queues[lane as usize].send(Box::new(job));
+        let _ = self.queues[&lane].send(Box::new(job));
     }
 }
 

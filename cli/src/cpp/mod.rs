@@ -15,20 +15,18 @@ pub(crate) use edits::EditArgs;
 pub(crate) use stats::Stats;
 
 use crate::console::{self, counted};
-use crate::outcome::Reason;
-use crate::paths::Entry;
+use crate::files::input;
+use crate::files::is_cpp;
+use crate::files::journal;
+use crate::files::paths::Entry;
+use crate::outcome::{Outcome, Reason};
 use crate::settings::Settings;
-use crate::{Outcome, input, journal};
 
 /// The hidden command that reads one translation unit.
 pub(crate) const WORKER_COMMAND: &str = "cpp-worker";
 
 /// No more units than this are named as unread.
 const MOST_NAMED: usize = 10;
-
-pub(crate) fn is_cpp(path: &Path) -> bool {
-    cpp::is_source(path) || cpp::is_header(path)
-}
 
 pub(crate) fn serve() -> Outcome {
     cpp::serve().map_or_else(console::fail, |()| Outcome::Done)

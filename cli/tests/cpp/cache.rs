@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use crate::project::project;
+use crate::project::{self, MOVER, project};
 use crate::sandbox::{Ran, Sandbox};
 
 /// A class of its own keeps the standard library out, which would take most of the time.
@@ -144,7 +144,7 @@ fn shards_from_other_checkouts_add_up() {
 
 #[test]
 fn a_forced_header_that_was_missing_is_found_once_it_is_there() {
-    let sandbox = project(HEADER, &[("a.cpp", "-include made/first.h", MOVER)]);
+    let sandbox = project(project::HEADER, &[("a.cpp", "-include made/first.h", MOVER)]);
     assert_eq!(sandbox.sysm("infer src").code, 2);
     sandbox.write("build/made/first.h", "");
     assert_eq!(sandbox.sysm("infer src").code, 0);

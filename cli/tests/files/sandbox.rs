@@ -10,6 +10,9 @@ use tempfile::TempDir;
 pub const MOVABLE: &str = "x = [1]\ny = x\ny?\n";
 pub const MOVED: &str = "x = [1]\ny = move x\ny?\n";
 pub const USE_AFTER_MOVE: &str = "x = [1]\ny = move x\nx?\n";
+/// A list of four cells, copied once for a later use and once needlessly.
+#[allow(dead_code, reason = "only the tests of profiles use it")]
+pub const TWO_COPIES: &str = "xs = range(3)\nys = xs\nzs = xs\nys?\nzs?\n";
 
 pub struct Sandbox {
     folder: TempDir,

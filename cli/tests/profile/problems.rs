@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::TWO_COPIES;
+use crate::sandbox::TWO_COPIES;
 use crate::sandbox::{Sandbox, USE_AFTER_MOVE};
 
 /// The exit status, the variants and standard error.

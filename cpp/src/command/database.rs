@@ -78,7 +78,8 @@ impl Database {
                 Ok(entry) => {
                     let directory = folder.join(&entry.directory);
                     let directory = directory.canonicalize().unwrap_or(directory);
-                    let named = entry.words().into_iter().filter_map(|word| Some(directory.join(word.strip_prefix('@')?)));
+                    let named =
+                        entry.words().into_iter().filter_map(|word| Some(directory.join(word.strip_prefix('@')?)));
                     database.response_files.extend(named);
                     (directory.join(&entry.file), command_of(entry, directory, compilers, &mut precompiled))
                 }

@@ -17,7 +17,7 @@ use super::rounds::Terms;
 use super::signatures::Signatures;
 use super::site::Change;
 use super::{CopySite, FileResult, Task, Verdict};
-use crate::errors::Teller;
+use crate::errors::{Language, Teller};
 use crate::pointers::{Edits, Wishes, find_edits};
 use crate::{explain, moves};
 
@@ -118,7 +118,7 @@ impl Decider<'_> {
                 |other: &Violation| other.cause.is_some_and(|cause| ops[cause].span == ops[violation.demand].span);
             ops[violation.demand].effect != Effect::Demand(Need::Unsequenced) || !all.iter().any(is_mirrored)
         });
-        let teller = Teller { source, pragmas, graph: &flow.graph, is_cpp: true };
+        let teller = Teller { source, pragmas, graph: &flow.graph, language: Language::Cpp };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix(text.copy_edits(site).into_iter().flatten());
         result.findings.extend(teller.errors(&violations, &copy_instead));
         if self.terms.task == Task::Explain {

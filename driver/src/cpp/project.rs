@@ -216,7 +216,8 @@ impl Project {
     /// Whether it is known to have read just what `other` did, and so to have the same results.
     pub(crate) fn is_same_as(&self, other: &Project) -> bool {
         let [own, others] = [self, other].map(|project| project.settled(&()).as_ref().ok().and_then(|it| it.key));
-        let [failed, others_failed] = [self, other].map(|it| Vec::from_iter(it.failures.iter().map(|(path, why)| (path, &why.reason))));
+        let [failed, others_failed] =
+            [self, other].map(|it| Vec::from_iter(it.failures.iter().map(|(path, why)| (path, &why.reason))));
         own.is_some() && own == others && failed == others_failed
     }
 

@@ -256,7 +256,12 @@ impl<'r> Rounds<'r> {
         let (unconfirmed, refused) = confirmation.finish();
         drop((signatures, checker));
         let solved = self.keeps_program.then(|| analysis.suspend()).map(|analysis| Solved::new(whole, analysis));
-        Ok(Round { settled: Settled { results, unconfirmed, key: None, solved: solved.into() }, refused, edits, units: next })
+        Ok(Round {
+            settled: Settled { results, unconfirmed, key: None, solved: solved.into() },
+            refused,
+            edits,
+            units: next,
+        })
     }
 
     /// The code that no unit compiles.

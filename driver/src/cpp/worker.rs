@@ -116,7 +116,8 @@ impl Worker {
 
     /// A key for this program, and for libclang with the headers that it finds by itself.
     pub(super) fn identity(&self) -> io::Result<Key> {
-        let (log, program) = rayon::join(|| self.log_of_nothing(), || std::fs::read(&self.program).map(|it| Key::of(&it)));
+        let (log, program) =
+            rayon::join(|| self.log_of_nothing(), || std::fs::read(&self.program).map(|it| Key::of(&it)));
         let log = log?;
         Ok(Key::of_value(&(program?, log.lines().next(), searched_folders(&log, Path::new("/")))))
     }

@@ -85,16 +85,29 @@ impl Background {
     }
 
     /// Starts to read the project of `files`. If nothing has changed, it reports the `last` reading, whose drafts are ready.
-    pub fn read(&self, home: Home, files: Vec<OpenFile>, open: Vec<OpenFile>, last: Option<Arc<CppProject>>) -> io::Result<Reading> {
+    pub fn read(
+        &self,
+        home: Home,
+        files: Vec<OpenFile>,
+        open: Vec<OpenFile>,
+        last: Option<Arc<CppProject>>,
+    ) -> io::Result<Reading> {
         let ((running, ended), cancelled) = (bounded(0), Arc::<AtomicBool>::default());
-        let reading = Reading { home: home.clone(), open: open.clone(), started: Instant::now(), cancelled: cancelled.clone(), ended };
+        let reading = Reading {
+            home: home.clone(),
+            open: open.clone(),
+            started: Instant::now(),
+            cancelled: cancelled.clone(),
+            ended,
+        };
         let (reader, reporter) = (self.reader.clone(), Reporter(self.events.clone()));
         roomy_thread("project").spawn(move || {
             lower_priority();
             let read = || CppProject::read(&reader, &home, &files, &open, cancelled, &reporter);
             let project =
                 catch_panic(read).unwrap_or_else(|bug| Some(CppProject::failed(&reader, &home, &files, &bug)));
-            let project = project.map(|new| last.filter(|last| new.repeats(last, &open)).unwrap_or_else(|| Arc::new(new)));
+            let project =
+                project.map(|new| last.filter(|last| new.repeats(last, &open)).unwrap_or_else(|| Arc::new(new)));
             drop::<Sender<()>>(running);
             let _ = reporter.0.send(Event::Read(project.clone()));
             let _ = project.map(|project| catch_panic(|| project.prepare_drafts()));

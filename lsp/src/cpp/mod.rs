@@ -95,7 +95,8 @@ impl Projects {
         if let Some(running) = self.running.as_ref().filter(|it| it.open.iter().any(|old| file.outdates(old))) {
             running.cancel();
         }
-        let (home, is_stray) = (Home::of(&file, self.profile.as_deref()), self.files.get(uri).is_some_and(|it| it.is_stray));
+        let (home, is_stray) =
+            (Home::of(&file, self.profile.as_deref()), self.files.get(uri).is_some_and(|it| it.is_stray));
         let (basis, (document, ticket, asked, proved)) = (Basis::Missing, Default::default());
         let tracked = Tracked { file, home, basis, document, ticket, touched, is_stray, asked, proved };
         if self.files.insert(uri.clone(), tracked).is_some() {
@@ -126,13 +127,16 @@ impl Projects {
             };
             let found = self.readings.get(&tracked.home).into_iter().flatten().rev().find_map(basis_in);
             let basis = found.as_ref().map_or(Basis::Missing, |&(basis, _)| basis);
-            tracked.proved = found.as_ref().filter(|_| matches!(basis, Basis::Proof(_))).map(|(_, reading)| reading.started);
+            tracked.proved =
+                found.as_ref().filter(|_| matches!(basis, Basis::Proof(_))).map(|(_, reading)| reading.started);
             if basis == tracked.basis {
                 continue;
             }
             (tracked.basis, tracked.document, tracked.ticket) = (basis, None, None);
             match found {
-                Some((Basis::Proof(_), reading)) => tracked.document = Some(Arc::new(reading.project.document(&tracked.file))),
+                Some((Basis::Proof(_), reading)) => {
+                    tracked.document = Some(Arc::new(reading.project.document(&tracked.file)))
+                }
                 Some((_, reading)) => {
                     self.last_serial += 1;
                     tracked.ticket = Some(self.last_serial);
@@ -162,7 +166,9 @@ impl Projects {
 
     /// The project to read next. A draft that is under way goes first.
     fn unread_home(&self) -> Option<&Home> {
-        let lacks_proof = |tracked: &Tracked| (tracked.proved.is_none() || tracked.proved < tracked.asked) && tracked.ticket.is_none();
+        let lacks_proof = |tracked: &Tracked| {
+            (tracked.proved.is_none() || tracked.proved < tracked.asked) && tracked.ticket.is_none()
+        };
         self.latest(lacks_proof).filter(|_| self.running.is_none()).map(|(_, tracked)| &tracked.home)
     }
 
@@ -185,7 +191,9 @@ impl Projects {
     pub fn take_reading(&mut self, project: Option<Arc<CppProject>>) -> impl Send + use<> {
         let mut dropped = Vec::new();
         let Some((Reading { home, started, .. }, project)) = self.running.take().zip(project) else { return dropped };
-        self.files.values_mut().for_each(|tracked| tracked.is_stray |= tracked.home == home && project.lacks(&tracked.file));
+        self.files
+            .values_mut()
+            .for_each(|tracked| tracked.is_stray |= tracked.home == home && project.lacks(&tracked.file));
         let last = self.readings.get_mut(&home).and_then(|readings| readings.last_mut());
         if let Some(last) = last.filter(|last| Arc::ptr_eq(&last.project, &project)) {
             last.started = started;
@@ -203,7 +211,8 @@ impl Projects {
             self.background.draft(&project, uri, &tracked.file, None);
         }
         self.last_serial += 1;
-        self.readings.insert(home, spare.into_iter().chain([Numbered { serial: self.last_serial, project, started }]).collect());
+        self.readings
+            .insert(home, spare.into_iter().chain([Numbered { serial: self.last_serial, project, started }]).collect());
         dropped
     }
 

@@ -2,12 +2,7 @@
 
 use super::workspace::Workspace;
 
-const HEADER: &str = "inline void look(const std::string& s) {
-#ifdef KEEPS
-    static const void* at; at = &s;
-#endif
-}
-";
+const HEADER: &str = "inline void look(const std::string& s) { (void)s; }\n";
 const SOURCE: &str = "#include <cstdio>
 #include <memory>
 #include <string>
@@ -32,12 +27,13 @@ void shares(std::shared_ptr<File> e) { use(e); std::puts(\"\"); }
 #[test]
 fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
     let mut workspace = Workspace::new(&[("a.h", HEADER), ("a.cpp", SOURCE), ("sysm.toml", "refs = true")]);
+    workspace.disk.write("keeps.h", HEADER.replace("(void)s", "static const void* at; at = &s"));
     workspace.open("a.cpp");
     for (old, new, spoiled) in [
         ("(void)w;", "kept = &w;", "move a"),
         ("/* here */", "std::string s; offered(static_cast<std::string&&>(s)); s.size();", "move b"),
         ("/* here */", "pointer = reads;", "const& d"),
-        ("#include <cstdio>", "#define KEEPS\n#include <cstdio>", "move a"),
+        ("a.h", "keeps.h", "move a"),
         ("(void)0;", "std::puts(\"closed\");", "move e"),
         ("sink(a); }", "sink(a); } // sysm: keep", "move a"),
         ("/* here */", "generic(Odd());", "const& made"),

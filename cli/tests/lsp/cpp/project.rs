@@ -77,8 +77,8 @@ fn it_follows_the_settings_and_shares_the_cache() {
     workspace.disk.write("sysm.toml", "refs = true\n");
     assert_eq!(workspace.labels("a.cpp"), ["const& t"]);
     assert_eq!(workspace.editor.received(|message| message["method"] == "$/progress"), [json!(0); 0], "all was cached");
-    // A unit that had to be read would run out of time.
-    assert_eq!(workspace.disk.sysm("infer . --timeout 0.000001").code, 0);
+    let entries = || workspace.disk.path("build/.sysm-cache").read_dir().unwrap().count();
+    assert_eq!((entries(), workspace.disk.sysm("index").code), (entries(), 0), "the command line had nothing to read");
     workspace.fix_all("a.cpp");
     assert_eq!(workspace.text("a.cpp"), source.replace("std::string t", "const std::string& t"));
 }
@@ -88,10 +88,13 @@ fn no_change_to_what_the_compiler_finds_leaves_an_edit_or_a_hint() {
     let harmless = "inline void watch(const std::string&) {}\n";
     let keeps = "inline void watch(const std::string& s) { static const void* kept; kept = &s; }\n";
     let header = format!("#if KEEPS || __has_include(\"made/new.h\")\n{keeps}#else\n{harmless}#endif\n");
-    let source = CALLER.replace("#include \"a.h\"", "#include <string>\n#include \"lib/w.inc\"\nvoid sink(std::string);");
+    let source =
+        CALLER.replace("#include \"a.h\"", "#include <string>\n#include \"lib/w.inc\"\nvoid sink(std::string);");
     for (name, text) in [("one/lib/w.inc", keeps), ("two/made/new.h", ""), ("flags.rsp", "-DKEEPS")] {
-        let disk = Sandbox::with(&[("two/lib/w.inc", &header), ("one/lib/other", ""), ("a.cpp", &source), ("flags.rsp", "")]);
-        let entry = json!({"directory": disk.path(""), "file": "a.cpp", "command": "c++ -Ione -Itwo @flags.rsp -c a.cpp"});
+        let disk =
+            Sandbox::with(&[("two/lib/w.inc", &header), ("one/lib/other", ""), ("a.cpp", &source), ("flags.rsp", "")]);
+        let entry =
+            json!({"directory": disk.path(""), "file": "a.cpp", "command": "c++ -Ione -Itwo @flags.rsp -c a.cpp"});
         disk.write("compile_commands.json", json!([entry]).to_string());
         let mut workspace = Workspace::on(disk, |_| {});
         workspace.open("a.cpp");

@@ -86,7 +86,12 @@ impl Disk {
     /// A key that changes if a unit that read `inputs`, and sought them and the `forced` ones in `folders`,
     /// could now read anything else.
     /// `None` if one of them has changed, or if a header has appeared too recently to tell whether the unit saw it.
-    pub fn digest<'n>(&self, inputs: &[Input], forced: impl Iterator<Item = &'n str>, folders: &[PathBuf]) -> Option<Key> {
+    pub fn digest<'n>(
+        &self,
+        inputs: &[Input],
+        forced: impl Iterator<Item = &'n str>,
+        folders: &[PathBuf],
+    ) -> Option<Key> {
         let search = self.searches.get(folders, Arc::default);
         let of_input = |Input { path, fingerprint, .. }: &Input| {
             let (now, digest) = search.files.get(path.as_os_str(), || self.file_digest(path, folders, &search))?;

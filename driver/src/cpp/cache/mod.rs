@@ -112,7 +112,11 @@ impl Cache {
     /// A trial stands on the unit that it edits, whose inputs have been checked.
     fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Result<UnitResult, Failure>) -> Option<Key> {
         let inputs = outcome.as_ref().map_or_else(|failure| &failure.inputs, |unit| &unit.inputs);
-        job.tried_on.or_else(|| self.disk.digest(inputs, job.command.forced_names(), folders).filter(|_| !inputs.is_empty() && !folders.is_empty()))
+        job.tried_on.or_else(|| {
+            self.disk
+                .digest(inputs, job.command.forced_names(), folders)
+                .filter(|_| !inputs.is_empty() && !folders.is_empty())
+        })
     }
 
     pub fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {

@@ -175,7 +175,13 @@ impl Drafter {
 
     /// Parses `text`, and has its functions take the place of those among the `old` ones that lie in `focus`.
     /// With none they replace all, and the headers count too, since a directive may have changed what those define.
-    fn read(&mut self, subject: &Subject<'_>, text: Vec<u8>, old: Bodies, focus: Option<Span>) -> Result<Reading, Failure> {
+    fn read(
+        &mut self,
+        subject: &Subject<'_>,
+        text: Vec<u8>,
+        old: Bodies,
+        focus: Option<Span>,
+    ) -> Result<Reading, Failure> {
         let Subject { path, terms, .. } = subject;
         let job = Job { only_main_file: focus.is_some(), ..draft_job(subject.job, path, text.clone()) };
         let replaced = focus.unwrap_or(Span::new(0, u32::MAX));

@@ -37,13 +37,15 @@ impl Plan {
         let refusals = Vec::from_iter(files.iter().map(refusal));
         let role = if home.is_for_one_file() { Role::Named } else { Role::Built };
         let own = files.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
-        let own = own.map(|(file, _)| Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
+        let own =
+            own.map(|(file, _)| Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
         let mut given = Vec::from_iter(own);
         if survey.job.signatures && !survey.is_partial && !given.is_empty() {
             // A signature may change wherever `sysm infer` on the project's folder could change it, open or not.
             given.retain(|_| home.is_for_one_file());
             let walk = WalkBuilder::new(&settings.folder).require_git(false).git_global(false).build().flatten();
-            let code = walk.map(ignore::DirEntry::into_path).filter(|it| is_source(it) || is_header(it) || is_c_source(it));
+            let code =
+                walk.map(ignore::DirEntry::into_path).filter(|it| is_source(it) || is_header(it) || is_c_source(it));
             given.extend(code.filter(|path| !is_excluded(path)).filter_map(|path| Given::new(&path, Role::Found).ok()));
         }
         Ok(Plan { survey, given, refusals })

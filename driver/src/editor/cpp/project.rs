@@ -119,7 +119,9 @@ impl CppProject {
     fn watching(mut self, open: &[OpenFile]) -> Self {
         match &self.outcome {
             Ok(analysed) => self.watch.add_survey(&analysed.surveyed, open),
-            Err(_) => self.files.iter().for_each(|(file, _)| self.watch.add_as_seen(&file.path, Some(file.fingerprint), open)),
+            Err(_) => {
+                self.files.iter().for_each(|(file, _)| self.watch.add_as_seen(&file.path, Some(file.fingerprint), open))
+            }
         }
         // The first look reads every file, and is better taken here than by whoever waits for a hint.
         self.watch.changes(open);

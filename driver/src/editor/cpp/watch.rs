@@ -55,8 +55,7 @@ impl Watch {
         let canonical = canonical(path);
         let held = open.iter().find(|file| file.canonical == canonical).map(|file| file.fingerprint);
         // A compiler's overlay can make a file differ from the disk for good, and that is no change.
-        let fingerprint =
-            if self.is_touched(path) { seen.or(held) } else { held.or_else(|| self.fingerprint(path)) };
+        let fingerprint = if self.is_touched(path) { seen.or(held) } else { held.or_else(|| self.fingerprint(path)) };
         self.add(path, fingerprint, canonical);
     }
 
@@ -73,9 +72,11 @@ impl Watch {
         unparsed.chain(skipped).chain(response_files).for_each(|path| self.add_as_seen(path, None, open));
         self.sought = names.iter().flat_map(|name| Path::new(name).iter().map(OsString::from)).collect();
         let within = BTreeSet::from_iter(names.iter().flat_map(|name| Path::new(name).ancestors().skip(1)));
-        let starts = project.inputs().filter_map(|(path, _)| path.parent()).chain(include_folders.iter().map(|it| &**it));
+        let starts =
+            project.inputs().filter_map(|(path, _)| path.parent()).chain(include_folders.iter().map(|it| &**it));
         let starts = BTreeSet::from_iter(starts);
-        let below = starts.iter().flat_map(|start| within.iter().map(move |part| start.join(part))).filter(|it| it.is_dir());
+        let below =
+            starts.iter().flat_map(|start| within.iter().map(move |part| start.join(part))).filter(|it| it.is_dir());
         for folder in BTreeSet::from_iter(below.chain(starts.iter().map(PathBuf::from))) {
             // A file that has come since the start may have been missed.
             let listed = self.listing(&folder, |entry| entry.is_dir() || !self.is_touched(entry));
@@ -117,14 +118,19 @@ impl Watch {
     }
 
     fn fingerprint(&self, path: &Path) -> Option<u64> {
-        if path.is_file() { fs::read(path).ok().map(|bytes| LoweredFile::fingerprint(&bytes)) } else { self.listing(path, |_| true) }
+        if path.is_file() {
+            fs::read(path).ok().map(|bytes| LoweredFile::fingerprint(&bytes))
+        } else {
+            self.listing(path, |_| true)
+        }
     }
 
     /// A fingerprint of the names in `folder` that a build might use, among those that `counts` accepts.
     fn listing(&self, folder: &Path, counts: impl Fn(&Path) -> bool) -> Option<u64> {
         let matters = |entry: &fs::DirEntry| {
             let path = entry.path();
-            (self.sought.contains(&entry.file_name()) || is_header(&path) || is_source(&path) || is_c_source(&path)) && counts(&path)
+            (self.sought.contains(&entry.file_name()) || is_header(&path) || is_source(&path) || is_c_source(&path))
+                && counts(&path)
         };
         let names = fs::read_dir(folder).ok()?.flatten().filter(matters).map(|entry| entry.file_name());
         Some(names.map(|name| LoweredFile::fingerprint(name.as_encoded_bytes())).fold(0, u64::wrapping_add))

@@ -1,0 +1,69 @@
+//! What becomes of a file's new text.
+
+use std::path::Path;
+
+use sysm_calculus::{Diagnostic, Severity};
+
+use crate::batch::Handled;
+use crate::console::Stream;
+use crate::files::input;
+use crate::files::paths::Paths;
+use crate::files::replace;
+use crate::outcome::Reason;
+use crate::output::diff::{self, Alignment};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    /// Nothing: the user only hears of it.
+    Withheld,
+    /// It is printed as a patch.
+    Patch(Alignment),
+    /// It replaces the file, or is printed where the file is standard input.
+    InPlace,
+}
+
+impl Delivery {
+    /// What `--diff` and `--write` ask for.
+    pub(crate) fn chosen(diff: Option<Alignment>, write: bool) -> Delivery {
+        diff.map_or(if write { Delivery::InPlace } else { Delivery::Withheld }, Delivery::Patch)
+    }
+
+    /// Findings give way where standard output carries a patch or a program.
+    pub(crate) fn stream_for_findings(self, paths: &Paths) -> Stream {
+        match self {
+            Delivery::Patch(_) => Stream::Stderr,
+            Delivery::InPlace if paths.include_stdin() => Stream::Stderr,
+            _ => Stream::Stdout,
+        }
+    }
+
+    /// Counts each hint as a change, and delivers the text that has them all.
+    pub(crate) fn deliver_hinted(
+        self,
+        path: &Path,
+        old: &[u8],
+        mut findings: Vec<Diagnostic>,
+        new: impl FnOnce() -> Result<Vec<u8>, Reason>,
+    ) -> Result<Handled, Reason> {
+        let is_hint = |finding: &Diagnostic| finding.code.severity() == Severity::Hint;
+        let changes = findings.iter().filter(|finding| is_hint(finding)).count();
+        if self == Delivery::Withheld {
+            return Ok(Handled { findings, changes, ..Handled::default() });
+        }
+        // A change that is made, or shown in a patch, needs no hint.
+        findings.retain(|finding| !is_hint(finding));
+        Ok(Handled { findings, product: self.deliver(path, old, new()?)?, changes, ..Handled::default() })
+    }
+
+    /// Delivers `new`, and returns what belongs on standard output.
+    pub(crate) fn deliver(self, path: &Path, old: &[u8], new: Vec<u8>) -> Result<Vec<u8>, Reason> {
+        match self {
+            // Even when unchanged: an editor replaces its buffer with this.
+            Delivery::InPlace if input::is_stdin(path) => Ok(new),
+            _ if old == new => Ok(Vec::new()),
+            Delivery::Withheld => Ok(Vec::new()),
+            Delivery::Patch(alignment) => Ok(diff::unified(path, old, &new, alignment)),
+            Delivery::InPlace => replace::atomically(path, old, &new).map(|()| Vec::new()),
+        }
+    }
+}

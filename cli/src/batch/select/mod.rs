@@ -1,0 +1,108 @@
+//! Which findings a run is about: those on changed lines, those that a baseline doesn't have, and those that cost.
+
+mod baseline;
+mod costs;
+mod since;
+
+use std::path::{Path, PathBuf};
+
+use sysm_calculus::{Diagnostic, Source};
+
+use crate::batch::Tally;
+use crate::console::{self, counted};
+use crate::outcome::{Outcome, Reason};
+use crate::settings::Settings;
+use baseline::{Baseline, Recorder};
+pub(crate) use costs::CostArgs;
+use costs::Costs;
+use since::Since;
+
+#[derive(clap::Args)]
+pub(crate) struct SelectArgs {
+    /// Only findings on lines that changed since this git revision, uncommitted changes included
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+
+    /// Leave out the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// Ignore the baseline that sysm.toml names
+    #[arg(long, conflicts_with = "baseline")]
+    no_baseline: bool,
+
+    /// Record today's findings in this file, instead of reporting them
+    #[arg(long, value_name = "FILE", conflicts_with = "since")]
+    write_baseline: Option<PathBuf>,
+}
+
+pub(crate) struct Selection {
+    since: Option<Since>,
+    baseline: Option<Baseline>,
+    recorder: Option<Recorder>,
+    pub(crate) costs: Option<Costs>,
+}
+
+impl SelectArgs {
+    /// `anchor` is a path in the repository.
+    pub(crate) fn open(&self, settings: &Settings, anchor: &Path) -> Result<Selection, Reason> {
+        let baseline = self.baseline.clone().or(settings.path(&settings.baseline));
+        let baseline = baseline.filter(|_| !self.no_baseline && self.write_baseline.is_none());
+        Ok(Selection {
+            since: self.since.as_ref().map(|revision| Since::new(revision, anchor)).transpose()?,
+            baseline: baseline.map(|path| Baseline::read(&path)).transpose()?,
+            recorder: self.write_baseline.as_ref().map(|path| Recorder::new(path)).transpose()?,
+            costs: None,
+        })
+    }
+}
+
+impl Selection {
+    pub(crate) fn leaves_some_out(&self) -> bool {
+        self.since.is_some() || self.baseline.is_some() || self.costs.as_ref().is_some_and(|costs| costs.drops_others)
+    }
+
+    pub(crate) fn records(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    /// Leaves the findings that the run is about. That a file can't be analysed always is one.
+    pub(crate) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
+        if findings.is_empty()
+            || (self.since.is_none() && self.baseline.is_none() && self.recorder.is_none() && self.costs.is_none())
+        {
+            return Ok(());
+        }
+        let fatal = Vec::from_iter(findings.extract_if(.., |finding| finding.code.prevents_analysis()));
+        if let Some(recorder) = &self.recorder {
+            recorder.record(path, source, &std::mem::take(findings));
+        }
+        if let Some(baseline) = &self.baseline {
+            baseline.remove_known(path, source, findings);
+        }
+        if let Some(since) = self.since.as_ref().filter(|_| !findings.is_empty()) {
+            since.remove_old(path, source, findings)?;
+        }
+        if let Some(costs) = &self.costs {
+            costs.apply(path, source, findings);
+        }
+        findings.extend(fatal);
+        findings.sort_by_key(|finding| finding.span);
+        Ok(())
+    }
+
+    /// Writes the baseline, if the run was for that, and gives its outcome.
+    pub(crate) fn finish(self, tally: &Tally) -> Option<Outcome> {
+        let recorder = self.recorder?;
+        if tally.outcome == Outcome::Failed {
+            return Some(console::fail("the baseline wasn't written, since some file couldn't be analysed"));
+        }
+        Some(match recorder.write() {
+            Ok((count, path)) => {
+                tally.summarise(&format!("Recorded {} in {}", counted(count, "finding"), path.display()));
+                tally.outcome
+            }
+            Err(reason) => console::fail(reason),
+        })
+    }
+}

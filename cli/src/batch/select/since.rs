@@ -1,0 +1,100 @@
+//! The lines that changed since a git revision.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use similar::{Algorithm, DiffTag};
+use sysm_calculus::{Diagnostic, Source, Span};
+
+use crate::files::input;
+use crate::outcome::{Reason, describe_io};
+
+pub(super) struct Since {
+    root: PathBuf,
+    /// For each file that differs, the name of its old text, if it had any. Paths start from the root.
+    changed: BTreeMap<PathBuf, Option<String>>,
+    /// The files and submodules that git follows.
+    tracked: Vec<PathBuf>,
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Reason> {
+    let output = Command::new("git").arg("-C").arg(folder).args(arguments).output();
+    let output = output.map_err(|error| format!("--since: can't run git: {}", describe_io(&error)))?;
+    let complaint =
+        || format!("--since: {}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default());
+    if output.status.success() { Ok(output.stdout) } else { Err(complaint()) }
+}
+
+fn path_of(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+impl Since {
+    pub fn new(revision: &str, anchor: &Path) -> Result<Self, Reason> {
+        let anchor = Path::new(".").join(anchor);
+        let folder = anchor.ancestors().find(|folder| folder.is_dir()).unwrap_or(&anchor);
+        let root = path_of(git(folder, &["rev-parse", "--show-toplevel"])?.trim_ascii_end());
+        let unknown = format!("--since: git doesn't know the revision `{revision}`; a shallow clone may lack it");
+        let tree = git(&root, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")])
+            .or(Err(unknown))?;
+        let tree = String::from_utf8_lossy(tree.trim_ascii_end()).into_owned();
+        let listing = git(&root, &["diff", "--raw", "-z", "--no-abbrev", "--find-renames", &tree, "--"])?;
+        let (mut fields, mut changed) = (listing.split(|&byte| byte == 0), BTreeMap::new());
+        while let Some(head) = fields.next().map(String::from_utf8_lossy) {
+            let [.., old, _, status] = Vec::from_iter(head.split(' '))[..] else { break };
+            let path = fields.nth(usize::from(status.starts_with(['R', 'C']))).unwrap_or_default();
+            changed.insert(path_of(path), (status != "A" && status != "U").then(|| old.to_owned()));
+        }
+        let mut tracked = Vec::from_iter(git(&root, &["ls-files", "-z"])?.split(|&byte| byte == 0).map(path_of));
+        tracked.retain(|path| !path.as_os_str().is_empty());
+        tracked.sort();
+        Ok(Since { root: root.canonicalize().unwrap_or(root), changed, tracked })
+    }
+
+    /// A use after a move also stays if it is the move that is new, or if a line between them, such as a refill, has gone.
+    pub fn remove_old(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
+        let Some(old) = self.old_text(path, source)? else { return Ok(()) };
+        let old = sysm_driver::cpp::source_of(&old);
+        let [before, after] = [&old, source]
+            .map(|text| Vec::from_iter((1..=text.line_count()).map(|line| text.slice(text.line_span(line)))));
+        let mut is_new = vec![false; after.len() + 1];
+        let mut lines_above_removals = BTreeSet::new();
+        for change in similar::capture_diff_slices(Algorithm::Myers, &before, &after) {
+            is_new[1..][change.new_range()].fill(change.tag() != DiffTag::Equal);
+            if matches!(change.tag(), DiffTag::Delete | DiffTag::Replace) {
+                lines_above_removals.insert(change.new_range().start as u32);
+            }
+        }
+        let lost_a_line = |one: Span, other: Span| {
+            let (first, last) = (source.line(one.start.min(other.start)), source.line(one.start.max(other.start)));
+            lines_above_removals.range(first..last).next().is_some()
+        };
+        let touches = |span: Span| {
+            (source.line(span.start)..=source.line(span.end)).any(|line| is_new.get(line as usize) == Some(&true))
+        };
+        findings.retain(|finding| {
+            touches(finding.span)
+                || finding.related.iter().any(|it| touches(it.span) || lost_a_line(it.span, finding.span))
+        });
+        Ok(())
+    }
+
+    /// `None` if the file is all new.
+    fn old_text(&self, path: &Path, source: &Source) -> Result<Option<Vec<u8>>, Reason> {
+        let real = path.canonicalize().ok().filter(|_| !input::is_stdin(path));
+        let Some(own) = real.as_ref().and_then(|path| path.strip_prefix(&self.root).ok()) else { return Ok(None) };
+        let is_tracked = |path: &Path| self.tracked.binary_search_by(|other| other.as_path().cmp(path)).is_ok();
+        match own.ancestors().find(|path| is_tracked(path)).map(|tracked| (tracked, self.changed.get(tracked))) {
+            None | Some((_, Some(None))) => Ok(None),
+            Some((_, None)) => Ok(Some(source.text().into())),
+            Some((file, Some(Some(blob)))) if file == own => git(&self.root, &["cat-file", "blob", blob]).map(Some),
+            Some((module, Some(Some(commit)))) => {
+                let inner = own.strip_prefix(module).unwrap_or(own).display();
+                Ok(git(&self.root.join(module), &["cat-file", "blob", &format!("{commit}:{inner}")]).ok())
+            }
+        }
+    }
+}

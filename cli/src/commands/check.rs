@@ -1,0 +1,48 @@
+//! `sysm check`.
+
+use sysm_driver::cpp::Task;
+
+use crate::batch::select::SelectArgs;
+use crate::batch::{self, Handled};
+use crate::console::{self, Stream, counted};
+use crate::cpp::{CppArgs, Plan};
+use crate::files::paths::Paths;
+use crate::outcome::{Outcome, Reason};
+use crate::output::render::FormatArg;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+#[command(mut_args(Paths::allow_after_flags))]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pub(crate) paths: Paths,
+
+    #[command(flatten)]
+    format: FormatArg,
+
+    #[command(flatten)]
+    select: SelectArgs,
+
+    #[command(flatten)]
+    pub(crate) cpp: CppArgs,
+}
+
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
+    check(args, settings).unwrap_or_else(console::fail)
+}
+
+fn check(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
+    let plan = Plan { args: &args.cpp, settings, survey: args.cpp.survey(Task::Check, settings)? };
+    let (selection, renderer) =
+        (args.select.open(settings, args.paths.first())?, args.format.or(settings).on(Stream::Stdout));
+    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+        let mut findings = subject.errors();
+        selection.apply(path, subject.source(), &mut findings)?;
+        Ok(Handled { findings, ..Handled::default() })
+    })?;
+    Ok(selection.finish(&tally).unwrap_or_else(|| {
+        let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };
+        tally.summarise(&format!("Checked {}{verdict}", counted(tally.files, "file")));
+        tally.outcome
+    }))
+}

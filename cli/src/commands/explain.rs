@@ -1,0 +1,198 @@
+//! `sysm explain`.
+
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use sysm_calculus::{Diagnostic, Source};
+use sysm_driver::cpp::{Explained, Fate, Role, Task};
+
+use crate::batch::subject::Subject;
+use crate::console::{self, Stream};
+use crate::cpp::{CppArgs, EditArgs, Plan};
+use crate::files::input;
+use crate::files::paths::{Entry, Paths};
+use crate::outcome::{Outcome, Reason, contain_panic};
+use crate::output::render;
+use crate::output::render::json::{Location, on_new_line};
+use crate::settings::Settings;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For people
+    #[value(alias = "full")]
+    Text,
+    /// One JSON array, with an element for each copy
+    Json,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The file, or `-` for standard input; with `:LINE`, only the copies on that line
+    #[arg(index = 1, value_name = "FILE[:LINE]")]
+    file: PathBuf,
+
+    /// How the copies are printed
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    output_format: Format,
+
+    /// For C++, also print each function as the analysis sees it, and the copies that cost nothing
+    #[arg(long)]
+    lowered: bool,
+
+    #[command(flatten)]
+    edits: EditArgs,
+
+    /// With no compilation database, also read this C++ file or folder for what its functions do; may be repeated
+    #[arg(long, value_name = "PATH")]
+    with: Vec<PathBuf>,
+
+    #[command(flatten)]
+    cpp: CppArgs,
+}
+
+impl Args {
+    /// The file and the line. A column may follow, as in a finding. A file that has such a name is taken as it is.
+    pub(crate) fn place(&self) -> (&Path, Option<u32>) {
+        fn split(text: &str) -> Option<(&str, u32)> {
+            text.rsplit_once(':').and_then(|(rest, number)| Some((rest, number.parse().ok()?)))
+        }
+        let place =
+            self.file.to_str().filter(|_| !self.file.exists()).and_then(|text| split(text.trim_end_matches(':')));
+        let place = place.map(|(rest, number)| split(rest).unwrap_or((rest, number)));
+        place.map_or((&self.file, None), |(file, line)| (Path::new(file), Some(line)))
+    }
+}
+
+pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
+    contain_panic(|| explain(args, settings))
+        .unwrap_or_else(|reason| console::fail(format!("{}: {reason}", input::name(args.place().0))))
+}
+
+fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
+    let ((path, line), mut survey) = (args.place(), args.cpp.survey(Task::Explain, settings)?);
+    args.edits.apply(settings, &mut survey.job)?;
+    let (own, with) = (Entry { path: path.into(), problem: None, role: Role::Named }, Paths::of(args.with.clone()));
+    let others = with.entries(true, settings)?.map(|entry| Entry { role: Role::Context, ..entry });
+    let mut analysed =
+        Plan { args: &args.cpp, settings, survey }.analyse(&mut [own].into_iter().chain(others).collect())?;
+    let failures = std::mem::take(&mut analysed.failures).into_iter();
+    let outcome =
+        failures.map(|(path, reason)| console::fail(format!("{}: {reason}", path.display()))).reduce(Outcome::graver);
+    // Exiting frees a big tree much faster than dropping it.
+    let subject = ManuallyDrop::new(Subject::open(path, Some(&analysed))?);
+    let source = subject.source();
+    if line.is_some_and(|line| !(1..=source.line_count()).contains(&line)) {
+        return Err(format!("it has no line {}", line.unwrap_or_default()));
+    }
+    let is_here = |offset: u32| line.is_none_or(|line| source.line(offset) == line);
+    let is_whole = line.is_none() && args.output_format == Format::Text;
+    let mut findings: Vec<Diagnostic> = match &*subject {
+        Subject::SystemM(program) if is_whole => {
+            let explanation = sysm_driver::explain(program);
+            Stream::Stdout.write(&console::printable_lines(&explanation.text));
+            Stream::Stdout.write(if explanation.text.is_empty() || explanation.findings.is_empty() {
+                ""
+            } else {
+                "\n"
+            });
+            explanation.findings
+        }
+        _ => {
+            if let (Subject::Cpp(_, file), true) = (&*subject, args.lowered && args.output_format == Format::Text) {
+                Stream::Stdout.write(&console::printable_lines(file.lowered()));
+            }
+            let mut copies = subject.explained(args.lowered || line.is_some());
+            copies.retain(|copy| copy.fates().any(|fate| is_here(fate.span.start)));
+            print_copies(&input::name(path), source, &copies, args.output_format, line);
+            subject.errors()
+        }
+    };
+    findings.retain(|finding| finding.code.prevents_analysis() || is_here(finding.span.start));
+    let stream = if args.output_format == Format::Json { Stream::Stderr } else { Stream::Stdout };
+    render::print_full(stream, path, source, &findings);
+    Ok(Outcome::of(&findings).graver(outcome.unwrap_or_default()))
+}
+
+fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Format, line: Option<u32>) {
+    if format == Format::Json {
+        let elements =
+            Vec::from_iter(copies.iter().filter_map(|copy| Some(on_new_line(&CopyJson::new(file, source, copy)?))));
+        return Stream::Stdout.write(&format!(
+            "[{}{}]\n",
+            elements.join(","),
+            if copies.is_empty() { "" } else { "\n" }
+        ));
+    }
+    let entries: String =
+        copies.iter().map(|copy| format!("{}:{}", console::printable(file), copy.text(source))).collect();
+    Stream::Stdout.write(&console::printable_lines(&entries));
+    if copies.is_empty() {
+        console::note(
+            &line.map_or("No copy here costs anything.".into(), |line| {
+                format!("Line {line} has no copy of a variable.")
+            }),
+        );
+    }
+}
+
+#[derive(Serialize)]
+struct CopyJson<'a> {
+    file: &'a str,
+    name: &'a str,
+    #[serde(flatten)]
+    location: Location,
+    #[serde(rename = "type")]
+    type_name: Option<&'a str>,
+    in_loop: bool,
+    verdict: &'static str,
+    reason: Option<&'static str>,
+    #[serde(rename = "move")]
+    source: Option<FateJson<'a>>,
+    #[serde(rename = "reference")]
+    variable: Option<FateJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct FateJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    location: Location,
+    possible: bool,
+    reason: Option<&'static str>,
+    message: &'a str,
+    chain: Vec<Location>,
+    assumptions: &'a [String],
+}
+
+impl<'a> CopyJson<'a> {
+    fn new(file: &'a str, source: &Source, copy: &'a Explained) -> Option<Self> {
+        let describe = |fate: &'a Fate| FateJson {
+            name: &fate.name,
+            location: Location::new(source, fate.span),
+            possible: fate.reason.is_none(),
+            reason: fate.reason.map(|reason| reason.name()),
+            message: &fate.sentence,
+            chain: fate.chain.iter().map(|&span| Location::new(source, span)).collect(),
+            assumptions: &fate.assumptions,
+        };
+        let (first, is_possible) =
+            (copy.fates().next()?, |fate: &Option<Fate>| fate.as_ref().is_some_and(|it| it.reason.is_none()));
+        let (verdict, reason) = match first.reason {
+            _ if is_possible(&copy.source) => ("move", None),
+            _ if is_possible(&copy.variable) => ("reference", None),
+            reason => ("stays", reason.map(|reason| reason.name())),
+        };
+        Some(CopyJson {
+            file,
+            name: &first.name,
+            location: Location::new(source, first.span),
+            type_name: Some(copy.type_name.as_str()).filter(|name| !name.is_empty()),
+            in_loop: copy.in_loop,
+            verdict,
+            reason,
+            source: copy.source.as_ref().map(describe),
+            variable: copy.variable.as_ref().map(describe),
+        })
+    }
+}

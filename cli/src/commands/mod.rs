@@ -1,0 +1,87 @@
+//! One module for each command.
+
+mod check;
+mod completions;
+mod explain;
+mod fmt;
+mod index;
+mod infer;
+mod lsp;
+mod profile;
+mod run;
+mod run_args;
+mod simplify;
+mod verify;
+
+use std::path::Path;
+
+use clap::Subcommand;
+
+use crate::cpp;
+use crate::outcome::{Outcome, Reason};
+use crate::settings::Settings;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run a program and print its trace
+    Run(run::Args),
+    /// Report each use of a value that may be moved or unassigned
+    Check(check::Args),
+    /// Find the copies that can be moves, and prove them
+    Infer(infer::Args),
+    /// Prove a program equivalent to another, or to its canonical variant
+    Verify(verify::Args),
+    /// Show what becomes of each copy, and why
+    Explain(explain::Args),
+    /// Read a C++ build, or one share of it, into the cache
+    Index(index::Args),
+    /// Remove needless temporaries, then turn last copies into moves
+    Simplify(simplify::Args),
+    /// Measure which copies of a run cost, and what fixing them saves
+    Profile(profile::Args),
+    /// Format files in place
+    Fmt(fmt::Args),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp(lsp::Args),
+    /// Print a script that completes sysm's arguments in a shell
+    Completions(completions::Args),
+    #[command(name = cpp::WORKER_COMMAND, hide = true)]
+    CppWorker,
+}
+
+impl Command {
+    /// Completes its paths, and gives the one above which its settings are. `None` if it has no settings.
+    pub(crate) fn prepare(&mut self) -> Result<Option<&Path>, Reason> {
+        Ok(match self {
+            Command::Check(check::Args { paths, cpp, .. }) | Command::Infer(infer::Args { paths, cpp, .. }) => {
+                paths.extend(cpp.take_files())?;
+                Some(paths.first())
+            }
+            Command::Simplify(simplify::Args { paths, .. }) | Command::Fmt(fmt::Args { paths, .. }) => {
+                Some(paths.first())
+            }
+            Command::Explain(args) => Some(args.place().0),
+            Command::Index(args) => Some(&args.paths[0]),
+            Command::Profile(args) => args.anchor(),
+            _ => None,
+        })
+    }
+
+    /// `grammar` gives the whole command line's.
+    pub(crate) fn run(&self, settings: &Settings, grammar: fn() -> clap::Command) -> Outcome {
+        match self {
+            Command::Run(args) => run::run(args),
+            Command::Check(args) => check::run(args, settings),
+            Command::Infer(args) => infer::run(args, settings),
+            Command::Verify(args) => verify::run(args),
+            Command::Explain(args) => explain::run(args, settings),
+            Command::Simplify(args) => simplify::run(args, settings),
+            Command::Index(args) => index::run(args, settings),
+            Command::Profile(args) => profile::run(args, settings),
+            Command::CppWorker => cpp::serve(),
+            Command::Fmt(args) => fmt::run(args, settings),
+            Command::Lsp(args) => lsp::run(args),
+            Command::Completions(args) => completions::run(args, &grammar()),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `sysm profile` for C++: a recording of the program's allocations, joined with what `infer` finds in its text.
+
+mod record;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use sysm_driver::cpp::Task;
+use sysm_driver::cpp::profile::{Mode, ProfiledFile, SavedProfile, measure};
+
+use super::{Args, Format};
+use crate::console::{self, Stream};
+use crate::cpp::{Analysed, EditArgs, Plan};
+use crate::files::input;
+use crate::files::is_cpp;
+use crate::files::paths::Entry;
+use crate::outcome::{Outcome, Reason};
+use crate::output::render::json::on_new_line;
+use crate::settings::Settings;
+use report::Report;
+
+pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
+    let paths = Vec::from_iter(args.paths.entries(true, settings)?.map(|entry| entry.path));
+    if let Some(missing) = paths.iter().find(|path| !path.exists()) {
+        input::check_size(missing).map_err(|reason| format!("{}: {reason}", missing.display()))?;
+    }
+    if !paths.iter().any(|path| is_cpp(path)) {
+        return Err("--run and --recording measure C++, and the given paths have none".into());
+    }
+    let (recording, ending) = match (&args.run, &args.recording) {
+        (Some(command), _) => record::run(command)?,
+        (None, file) => (record::open(file.as_deref().ok_or("there is nothing to measure")?)?, None),
+    };
+    let program = recording.program();
+    args.check_page(Some(&program.into()))?;
+    if recording.lacks_debug_information() && !recording.has_lines_in(&paths) {
+        return Err(format!(
+            "{program} has no debug information; build it with -g. If it is a shell or a wrapper, run the program itself"
+        ));
+    }
+    let (files, analysed) = analyse(args, settings)?;
+    let measurement = measure(&recording, &files);
+    if measurement.within.allocations == 0 {
+        console::note(&format!(
+            "No allocation of {program} was made in the given files. Were they built into it, with -g?"
+        ));
+    }
+    let damage = recording.damage.as_ref().map(|why| format!("The recording ends early ({why})."));
+    let outcome = if ending.is_some() || damage.is_some() { Outcome::Finding } else { Outcome::Done };
+    let stale = newer_than(Path::new(program), &files)
+        .filter(|_| measurement.within.allocations > 0)
+        .map(|name| format!("{name} has changed since the program was built, so its lines may not match."));
+    let caveats = Vec::from_iter([ending, damage, stale].into_iter().flatten());
+    let report = Report { program, measurement: &measurement, files: &files, caveats: &caveats };
+    Stream::Stdout.write(&match args.output_format {
+        Format::Full => report.text(Stream::Stdout.palette()),
+        Format::Json => format!("{}\n", on_new_line(&SavedProfile::new(&measurement, &files, &caveats)).trim_start()),
+    });
+    caveats.iter().for_each(|caveat| console::note(caveat));
+    Ok(args.write_page(outcome.graver(analysed), || Ok(report.page())))
+}
+
+/// What each mode of `infer` finds in each file. One that can't be analysed is reported and left out.
+fn analyse(args: &Args, settings: &Settings) -> Result<(Vec<ProfiledFile>, Outcome), Reason> {
+    let in_mode = |mode: Mode| -> Result<(Analysed, Vec<Entry>), Reason> {
+        let is_last = mode == Mode::Signatures;
+        let mut survey = args.cpp.survey(if is_last { Task::Profile } else { Task::Infer }, settings)?;
+        EditArgs::default().apply(settings, &mut survey.job)?;
+        (survey.job.refs, survey.job.signatures) = (mode != Mode::Moves, is_last);
+        let mut entries = args.paths.entries(true, settings)?.collect();
+        let analysed = Plan { args: &args.cpp, settings, survey }.analyse_quietly(&mut entries)?;
+        Ok((analysed, entries))
+    };
+    let ((moves, _), (refs, _)) = (in_mode(Mode::Moves)?, in_mode(Mode::Refs)?);
+    let (signatures, entries) = in_mode(Mode::Signatures)?;
+    signatures.notes.iter().for_each(|note| console::note(note));
+    let open = |entry: &Entry| {
+        let (path, bytes) = (&entry.path, entry.problem.clone().map_or_else(|| input::read(&entry.path), Err)?);
+        Ok(ProfiledFile {
+            path: path.canonicalize().map_err(input::unreadable)?,
+            name: path.display().to_string(),
+            moves: moves.open(path, &bytes)?,
+            refs: refs.open(path, &bytes)?,
+            signatures: signatures.open(path, &bytes)?,
+        })
+    };
+    let (mut files, mut failures): (_, Vec<(PathBuf, Reason)>) = (Vec::new(), signatures.failures.clone());
+    for entry in entries.iter().filter(|entry| is_cpp(&entry.path) || entry.problem.is_some()) {
+        open(entry).map_or_else(|reason| failures.push((entry.path.clone(), reason)), |file| files.push(file));
+    }
+    let outcome = failures
+        .iter()
+        .map(|(path, reason)| console::fail(format!("{}: {reason}", path.display())))
+        .reduce(Outcome::graver);
+    if files.is_empty() {
+        return Err("none of the given files could be analysed".into());
+    }
+    Ok((files, outcome.unwrap_or_default()))
+}
+
+/// The name of a file that was written after `program`, if that is on this machine.
+fn newer_than<'f>(program: &Path, files: &'f [ProfiledFile]) -> Option<&'f str> {
+    let written = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    let built = written(program)?;
+    files.iter().find(|file| written(&file.path) > Some(built)).map(|file| &*file.name)
+}

@@ -1,0 +1,59 @@
+//! The page's source listing, shaded by cells copied.
+
+use maud::{Markup, html};
+use sysm_calculus::{Source, Span};
+use sysm_driver::profile::Site;
+
+use super::Profiled;
+use crate::commands::profile::grouped;
+use crate::console::printable_lines;
+
+pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
+    let mut sites: Vec<&Site> = profile.sites.iter().filter(|site| site.costs[0].cells > 0).collect();
+    sites.sort_unstable_by_key(|site| site.span);
+    let line_of = |site: &Site| source.line(site.span.start);
+    let cells = |sites: &[&Site]| sites.iter().map(|site| site.costs[0].cells).sum::<u64>();
+    let dearest = sites.chunk_by(|one, other| line_of(one) == line_of(other)).map(cells).max().unwrap_or(0);
+
+    let ends_with_break = source.text().ends_with(['\n', '\r']);
+    let mut rest = &sites[..];
+    let lines = (1..=source.line_count() - u32::from(ends_with_break)).map(|line| {
+        let here;
+        (here, rest) = rest.split_at(rest.partition_point(|site| line_of(site) <= line));
+        (line, here)
+    });
+    html! {
+        table #source {
+            tbody {
+                @for (line, here) in lines {
+                    tr id={ "L" (line) } style=[shade(cells(here), dearest)] {
+                        td.line { (line) }
+                        td.code { (code(source, line, here)) }
+                        td { @if !here.is_empty() { (grouped(cells(here))) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The square root keeps a line visible that costs a hundredth of the dearest.
+fn shade(cells: u64, dearest: u64) -> Option<String> {
+    (cells > 0).then(|| format!("--heat:{:.2}", 0.05 + 0.4 * (cells as f64 / dearest as f64).sqrt()))
+}
+
+/// The line's text, with its sites marked.
+fn code(source: &Source, line: u32, sites: &[&Site]) -> Markup {
+    let Span { start, end } = source.line_span(line);
+    let text = |from, to| printable_lines(source.slice(Span::new(from, to)));
+    // A name may go on to the next line.
+    let end_of = |site: &&Site| site.span.end.min(end);
+    let gaps = std::iter::once(start).chain(sites.iter().map(end_of));
+    html! {
+        @for (site, gap) in sites.iter().zip(gaps) {
+            (text(gap, site.span.start))
+            mark title={ "`" (site.name) "` " (site.reason) } { (text(site.span.start, end_of(site))) }
+        }
+        (text(sites.last().map_or(start, end_of), end))
+    }
+}

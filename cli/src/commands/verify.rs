@@ -1,0 +1,153 @@
+//! `sysm verify`.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sysm_calculus::Program;
+use sysm_driver::{Counterexample, Side, Verdict, VerifyError, VerifyOptions};
+use sysm_semantics::Ending;
+
+use crate::console::{self, Stream};
+use crate::files::input;
+use crate::outcome::{Outcome, describe_io};
+use crate::output::render;
+
+/// How much of the traces is shown before the point where they part.
+const AGREED_LINES: usize = 10;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The program, or `-` for standard input
+    #[arg(value_name = "A")]
+    first: PathBuf,
+
+    /// The program to compare it with [default: its canonical variant]
+    #[arg(value_name = "B")]
+    second: Option<PathBuf>,
+
+    /// Give the solver and the machine N times their usual steps
+    #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().budget, value_parser = clap::value_parser!(u32).range(1..))]
+    budget: u32,
+
+    /// Search this many rounds of each loop for a counterexample
+    #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().rounds)]
+    rounds: u32,
+
+    /// Write each query to this folder, as SMT-LIB
+    #[arg(long, value_name = "DIR")]
+    emit_smt: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Outcome {
+    verify(args).unwrap_or_else(|failure| failure)
+}
+
+fn verify(args: &Args) -> Result<Outcome, Outcome> {
+    let first = input::load(&args.first)?;
+    let second = args.second.as_deref().map(input::load).transpose()?;
+    let files =
+        [(&*args.first, &first), (args.second.as_deref().unwrap_or(&args.first), second.as_ref().unwrap_or(&first))];
+    let mut options = VerifyOptions::default();
+    (options.budget, options.rounds, options.keep_queries) = (args.budget, args.rounds, args.emit_smt.is_some());
+    let verification = match &second {
+        None => sysm_driver::verify(&first, &options),
+        Some(second) => sysm_driver::compare(&first, second, &options),
+    };
+    let verification = verification.map_err(|error| match error {
+        VerifyError::Invalid(side, errors) => {
+            render::print_full(Stream::Stderr, files[side].0, files[side].1.source(), &errors);
+            Outcome::Failed
+        }
+        other => console::fail(other),
+    })?;
+    if let Some(folder) = &args.emit_smt {
+        emit(folder, &verification.queries)
+            .map_err(|error| console::fail(format!("{}: {}", folder.display(), describe_io(&error))))?;
+    }
+    let other = args.second.as_deref().map_or("its canonical variant".into(), input::name);
+    let names = [&*input::name(&args.first), &*other];
+    let say = |text: String| Stream::Stdout.write(&console::printable_lines(&text));
+    Ok(match verification.verdict {
+        Verdict::Proved(method) => {
+            say(format!("proved\n{} behaves as {} on every input: {method}.\n", names[0], names[1]));
+            Outcome::Done
+        }
+        Verdict::Refuted(example) => {
+            say(refutation(&example, names));
+            show_faults(&example, files);
+            Outcome::Finding
+        }
+        Verdict::Unknown(reason) => {
+            let (budget, rounds) = (args.budget.saturating_mul(10), args.rounds.saturating_mul(4).max(2));
+            say(format!(
+                "unknown\n{reason}.\n`--budget {budget}` allows more steps, and `--rounds {rounds}` a deeper search.\n"
+            ));
+            Outcome::Unknown
+        }
+    })
+}
+
+fn emit(folder: &Path, queries: &[(String, String)]) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    queries
+        .iter()
+        .zip(1..)
+        .try_for_each(|((purpose, text), n)| fs::write(folder.join(format!("{n:03}-{purpose}.smt2")), text))
+}
+
+fn refutation(example: &Counterexample, names: [&str; 2]) -> String {
+    let mut text = format!("refuted\n{} and {} behave differently", names[0], names[1]);
+    if !example.inputs.is_empty() {
+        text += " with\n ";
+    }
+    for (name, value) in &example.inputs {
+        let _ = write!(text, " --input {}", quote(&format!("{name}={}", escaped(&value.to_string()))));
+    }
+    text += "\n";
+    let skipped = example.agreed.saturating_sub(AGREED_LINES);
+    for (name, side) in names.iter().zip(&example.sides) {
+        let _ = writeln!(text, "\n{name}:");
+        if skipped > 0 {
+            let _ = writeln!(text, "    … {}", console::counted(skipped, "equal observation"));
+        }
+        for line in &side.trace[skipped..example.agreed] {
+            let _ = writeln!(text, "    {line}");
+        }
+        let _ = writeln!(text, "  > {}", side.trace.get(example.agreed).map_or_else(|| ending(side), String::as_str));
+    }
+    text
+}
+
+fn ending<'a>(side: &Side) -> &'a str {
+    match side.fault.as_ref().map(|fault| fault.ending) {
+        None => "(ends normally)",
+        Some(Ending::Hole) => "(ends in a hole fault)",
+        Some(_) => "(ends in an error)",
+    }
+}
+
+/// Shows each fault at the point where the runs part, with the move behind it.
+fn show_faults(example: &Counterexample, files: [(&Path, &Program); 2]) {
+    for (side, (path, program)) in example.sides.iter().zip(files) {
+        if let Some(fault) = side.fault.as_ref().filter(|_| side.trace.len() == example.agreed) {
+            Stream::Stdout.write("\n");
+            render::print_full(Stream::Stdout, path, program.source(), std::slice::from_ref(&fault.diagnostic));
+        }
+    }
+}
+
+/// `value` with JSON escapes for the characters that the console would replace, so that it can be pasted.
+fn escaped(value: &str) -> String {
+    let escape = |each: char| match each.to_string() {
+        text if console::printable(&text) == text => text,
+        text => text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect(),
+    };
+    value.chars().map(escape).collect()
+}
+
+/// `word` as a POSIX shell takes it.
+fn quote(word: &str) -> String {
+    let is_plain = word.chars().all(|each| each.is_alphanumeric() || matches!(each, '=' | '-' | '_'));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,149 @@
+//! From PATH arguments to files, in a fixed order.
+
+use std::collections::HashSet;
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+use ignore::gitignore::Gitignore;
+
+use sysm_driver::cpp::{Role, is_c_source};
+use sysm_driver::settings::patterns;
+
+use crate::files::input;
+use crate::files::is_cpp;
+use crate::outcome::{Reason, describe_io};
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub(crate) struct Paths {
+    /// Files, folders, or `-` for standard input
+    #[arg(index = 1, value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Skip what matches this .gitignore-style pattern when walking a folder; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Also skip an excluded file that is named as an argument, as a commit hook should
+    #[arg(long)]
+    force_exclude: bool,
+}
+
+/// A file to handle, or a place where the walk failed.
+pub(crate) struct Entry {
+    pub(crate) path: PathBuf,
+    pub(crate) problem: Option<Reason>,
+    pub(crate) role: Role,
+}
+
+impl Paths {
+    pub(crate) fn of(paths: Vec<PathBuf>) -> Self {
+        Paths { paths, exclude: Vec::new(), force_exclude: false }
+    }
+
+    /// Lets the paths be missing before `--`. `mut_arg` would reorder the arguments, and clap would then take none.
+    pub(crate) fn allow_after_flags(argument: clap::Arg) -> clap::Arg {
+        if argument.get_id() == "paths" { argument.required(false).required_unless_present("flags") } else { argument }
+    }
+
+    /// Adds more arguments, and fails if there are still none.
+    pub(crate) fn extend(&mut self, paths: Vec<PathBuf>) -> Result<(), Reason> {
+        self.paths.extend(paths);
+        if self.paths.is_empty() { Err("name a file or a folder before `--`".into()) } else { Ok(()) }
+    }
+
+    pub(crate) fn all(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    pub(crate) fn first(&self) -> &Path {
+        self.paths.first().map_or(Path::new("."), PathBuf::as_path)
+    }
+
+    pub(crate) fn has_folder(&self) -> bool {
+        self.paths.iter().any(|path| path.is_dir())
+    }
+
+    pub(crate) fn include_stdin(&self) -> bool {
+        self.paths.iter().any(|path| input::is_stdin(path))
+    }
+
+    /// The arguments in order, with each folder's files by name, and no file twice.
+    pub(crate) fn entries(&self, with_cpp: bool, settings: &Settings) -> Result<impl Iterator<Item = Entry>, Reason> {
+        let excluded = Excluded {
+            by_flags: patterns(Path::new("."), &self.exclude).map_err(|error| format!("--exclude: {error}"))?,
+            by_settings: settings.excluded()?,
+        };
+        let entries = self.paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
+            if !input::is_stdin(path) && path.is_dir() {
+                Box::new(walk(path, excluded.clone(), with_cpp))
+            } else if self.force_exclude && excluded.has_named(path) {
+                Box::new(iter::empty())
+            } else {
+                Box::new(iter::once(Entry { path: path.clone(), problem: None, role: Role::Named }))
+            }
+        });
+        let mut seen = HashSet::new();
+        Ok(entries.filter(move |entry| entry.problem.is_some() || seen.insert(identity(&entry.path))))
+    }
+}
+
+#[derive(Clone)]
+struct Excluded {
+    by_flags: Gitignore,
+    /// These start from the folder of the settings, and a flag's `!pattern` outranks them.
+    by_settings: Gitignore,
+}
+
+impl Excluded {
+    /// `spellings` are the path as it is printed, and from the searched folder. `real` has no links in its folders.
+    fn has(&self, spellings: [&Path; 2], real: &Path, is_folder: bool) -> bool {
+        let matches = spellings.map(|path| self.by_flags.matched(path, is_folder));
+        let own = real.strip_prefix(self.by_settings.path());
+        matches.iter().any(ignore::Match::is_ignore)
+            || (matches.iter().all(ignore::Match::is_none)
+                && own.is_ok_and(|own| self.by_settings.matched(own, is_folder).is_ignore()))
+    }
+
+    fn has_named(&self, file: &Path) -> bool {
+        let real = identity(&Path::new(".").join(file).with_file_name("")).join(file.file_name().unwrap_or_default());
+        let printed = file.ancestors().chain(iter::repeat(Path::new("")));
+        printed
+            .zip(real.ancestors())
+            .enumerate()
+            .any(|(depth, (printed, real))| self.has([printed; 2], real, depth > 0))
+    }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    let resolved = if input::is_stdin(path) { None } else { path.canonicalize().ok() };
+    resolved.unwrap_or_else(|| path.to_owned())
+}
+
+fn walk(folder: &Path, excluded: Excluded, with_cpp: bool) -> impl Iterator<Item = Entry> {
+    let (root, real) = (folder.to_owned(), identity(folder));
+    let is_wanted = move |entry: &ignore::DirEntry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let within = entry.path().strip_prefix(&root).unwrap_or(entry.path());
+        !excluded.has([entry.path(), within], &real.join(within), is_folder)
+    };
+    // In a repository, the .gitignore files above its root must not count.
+    let in_repository = identity(folder).ancestors().any(|ancestor| ancestor.join(".git").exists());
+    let mut walker = WalkBuilder::new(folder);
+    walker.require_git(in_repository).git_global(false).sort_by_file_name(Ord::cmp).filter_entry(is_wanted);
+    walker.build().filter_map(move |found| match found {
+        Ok(entry) => {
+            let is_source = entry.file_type().is_some_and(|kind| kind.is_file())
+                && (entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sysm"))
+                    || (with_cpp && (is_cpp(entry.path()) || is_c_source(entry.path()))));
+            let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+            is_source.then(|| Entry { path: path.to_owned(), problem: None, role: Role::Found })
+        }
+        Err(error) => {
+            let path = if let ignore::Error::WithPath { path, .. } = &error { path } else { folder };
+            let cause = error.io_error().map_or_else(|| error.to_string(), |error| describe_io(&error.kind().into()));
+            Some(Entry { path: path.to_owned(), problem: Some(format!("can't read it: {cause}")), role: Role::Found })
+        }
+    })
+}

@@ -1,0 +1,5 @@
+//! Findings and patches, in each output format.
+
+pub(crate) mod diff;
+pub(crate) mod mark;
+pub(crate) mod render;

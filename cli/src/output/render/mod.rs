@@ -1,0 +1,213 @@
+//! Findings as text, in each output format.
+
+mod excerpt;
+mod full;
+mod github;
+pub(crate) mod json;
+mod sarif;
+
+use std::path::{Path, PathBuf};
+
+use anstyle::{AnsiColor, Style};
+use rayon::prelude::*;
+use sysm_calculus::{Diagnostic, Position, Severity, Source};
+
+use crate::console::{Palette, Stream, printable};
+use crate::files::input;
+use crate::outcome::Reason;
+pub(crate) use crate::settings::Format;
+use crate::settings::Settings;
+
+impl Format {
+    pub(crate) fn on(self, stream: Stream) -> Renderer {
+        Renderer { format: self, stream, palette: stream.palette() }
+    }
+
+    /// What stands between two findings.
+    fn separator(self) -> &'static str {
+        match self {
+            Format::Json | Format::Sarif => ",",
+            Format::Full | Format::Concise | Format::Github => "",
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FormatArg {
+    /// How findings are printed [default: full]
+    #[arg(long, value_name = "FORMAT")]
+    output_format: Option<Format>,
+}
+
+impl FormatArg {
+    pub(crate) fn or(&self, settings: &Settings) -> Format {
+        self.output_format.or(settings.output_format).unwrap_or(Format::Full)
+    }
+}
+
+/// Prints the findings of a command that takes one file, with their source lines.
+pub(crate) fn print_full(stream: Stream, path: &Path, source: &Source, findings: &[Diagnostic]) {
+    stream.write(&Format::Full.on(stream).render(path, source, findings));
+}
+
+const FINDINGS_PER_TASK: usize = 128;
+const USUAL_FINDING_BYTES: usize = 256;
+
+/// The text of more findings than this is never held at once.
+pub(crate) const FINDINGS_PER_WRITE: usize = 32 * FINDINGS_PER_TASK;
+
+/// The file that findings are about.
+#[derive(Clone, Copy)]
+struct File<'a> {
+    path: &'a Path,
+    name: &'a str,
+    source: &'a Source,
+    fingerprints: &'a sarif::Fingerprints,
+}
+
+impl File<'_> {
+    /// `name:line:column`.
+    fn locate(&self, finding: &Diagnostic) -> String {
+        let Position { line, column } = self.source.position(finding.span.start);
+        format!("{}:{line}:{column}", printable(self.name))
+    }
+}
+
+/// Renders one file's findings, on any thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Renderer {
+    format: Format,
+    stream: Stream,
+    palette: Palette,
+}
+
+impl Renderer {
+    pub(crate) fn is_for_people(self) -> bool {
+        matches!(self.format, Format::Full | Format::Concise)
+    }
+
+    pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
+        self.pieces(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
+    }
+
+    pub(crate) fn render_each(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<String> {
+        let file = File { path, name: &input::name(path), source, fingerprints: &self.fingerprints(source, findings) };
+        findings.chunks(1).map(|one| self.render_some(file, one)).collect()
+    }
+
+    fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> sarif::Fingerprints {
+        sarif::fingerprints(source, if self.format == Format::Sarif { findings } else { &[] })
+    }
+
+    fn pieces(
+        self,
+        path: &Path,
+        source: &Source,
+        findings: &[Diagnostic],
+        fingerprints: &sarif::Fingerprints,
+    ) -> Vec<String> {
+        let file = File { path, name: &input::name(path), source, fingerprints };
+        findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect()
+    }
+
+    fn render_some(self, file: File, findings: &[Diagnostic]) -> String {
+        let mut text = String::with_capacity(findings.len() * USUAL_FINDING_BYTES);
+        for finding in findings {
+            if !text.is_empty() {
+                text += self.format.separator();
+            }
+            match self.format {
+                Format::Full => full::push_finding(&mut text, file, finding, self.palette),
+                Format::Concise => {
+                    text.extend([&file.locate(finding), ": "]);
+                    push_headline(&mut text, finding, self.palette);
+                }
+                Format::Json => text += &json::finding(file, finding),
+                Format::Sarif => text += &sarif::result(file, finding),
+                Format::Github => text += &github::annotation(file, finding),
+            }
+        }
+        text
+    }
+}
+
+/// Joins the rendered findings of all files into one document, as they come.
+pub(crate) struct Printer {
+    renderer: Renderer,
+    has_printed: bool,
+    failures: Vec<(PathBuf, Reason)>,
+    /// Findings that wait for the end, each with its rank.
+    held: Vec<(u64, String)>,
+}
+
+impl Printer {
+    pub(crate) fn start(renderer: Renderer) -> Printer {
+        match renderer.format {
+            Format::Json => renderer.stream.write("["),
+            Format::Sarif => renderer.stream.write(&sarif::opening()),
+            Format::Full | Format::Concise | Format::Github => {}
+        }
+        Printer { renderer, has_printed: false, failures: Vec::new(), held: Vec::new() }
+    }
+
+    pub(crate) fn print(&mut self, rendered: &str) {
+        if rendered.is_empty() {
+            return;
+        }
+        if self.has_printed {
+            self.renderer.stream.write(self.renderer.format.separator());
+        }
+        self.renderer.stream.write(rendered);
+        self.has_printed = true;
+    }
+
+    /// Renders and prints any number of findings, a share at a time.
+    pub(crate) fn print_many(&mut self, path: &Path, source: &Source, findings: &[Diagnostic]) {
+        let (renderer, mut rendered) = (self.renderer, Vec::<String>::new());
+        let fingerprints = renderer.fingerprints(source, findings);
+        for share in findings.chunks(FINDINGS_PER_WRITE) {
+            let print_earlier = || rendered.iter().for_each(|piece| self.print(piece));
+            rendered = rayon::join(|| renderer.pieces(path, source, share, &fingerprints), print_earlier).0;
+        }
+        rendered.iter().for_each(|piece| self.print(piece));
+    }
+
+    /// Keeps a failure for the format that has a place for it.
+    pub(crate) fn record_failure(&mut self, path: PathBuf, reason: Reason) {
+        if self.renderer.format == Format::Sarif {
+            self.failures.push((path, reason));
+        }
+    }
+
+    pub(crate) fn hold(&mut self, ranked: &[(u64, String)]) {
+        self.held.extend_from_slice(ranked);
+    }
+
+    pub(crate) fn finish(mut self) {
+        let mut held = std::mem::take(&mut self.held);
+        held.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
+        held.iter().for_each(|(_, rendered)| self.print(rendered));
+        match self.renderer.format {
+            Format::Json => self.renderer.stream.write(if self.has_printed { "\n]\n" } else { "]\n" }),
+            Format::Sarif => self.renderer.stream.write(&sarif::closing(&self.failures)),
+            Format::Full | Format::Concise | Format::Github => {}
+        }
+    }
+}
+
+fn severity_style(finding: &Diagnostic) -> Style {
+    let colour = match finding.code.severity() {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        _ => AnsiColor::Green,
+    };
+    colour.on_default().bold()
+}
+
+/// Adds the line `error[code]: message`.
+fn push_headline(text: &mut String, finding: &Diagnostic, palette: Palette) {
+    palette.push(text, severity_style(finding), &[finding.code.severity().name(), "[", finding.code.name(), "]"]);
+    *text += ": ";
+    palette.push(text, Style::new().bold(), &[&printable(&finding.message)]);
+    *text += "\n";
+}
