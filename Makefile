@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix test test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix test test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -86,6 +86,11 @@ bench: build .tools/clang-tidy/bin/clang-tidy
 	@scripts/install-packages.sh bench
 	PATH="$$PWD/.tools/clang-tidy/bin:$$PATH" cargo run --release --locked -p sysm-benches -- peers
 	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/real-cpp.sh time .tools/real-cpp
+
+# Times the language server on the largest sources of ninja and CMake, and watches its memory.
+bench-editor: build
+	@scripts/install-packages.sh bench
+	benches/real-cpp.sh largest .tools/real-cpp ninja cmake | xargs -d '\n' cargo run --release --locked -p sysm-benches -- lsp-cpp
 
 # Takes the hand-tuning out of real C++, and measures how much of it sysm and clang-tidy put back.
 bench-tuning: build .tools/clang-tidy/bin/clang-tidy

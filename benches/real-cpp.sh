@@ -8,12 +8,13 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 
 usage() {
     cat >&2 <<'END'
-Usage: real-cpp.sh [time | harsh] WORK [PROJECT...]
+Usage: real-cpp.sh [time | harsh | largest] WORK [PROJECT...]
 
 Builds and tests each project in the folder WORK, runs `sysm infer --write`, then builds and tests
 it again. `harsh` does so under AddressSanitizer, and has each new move free its source's storage.
 `time` times `sysm infer --refs` against clang-tidy instead, on every core: with no cache, with nothing
-changed, and with a function added to the source file of median size.
+changed, and with a function added to the source file of median size. `largest` only configures each
+project, and prints the path of its largest source.
 Each run first discards all changes to the projects in WORK. Builds are incremental, and use ccache
 if it is installed.
 
@@ -177,11 +178,16 @@ timed() {
     tail -n 1 "$logs/$1.time" | awk '{ printf "%s %.0f\n", $1, $2 / 1024 }'
 }
 
+# The C++ sources in scope that the build compiles, largest first.
+built_sources() {
+    jq -r --arg scope "$(realpath "$scope")/" --arg build "$PWD/build/" '
+        map(.file | select(startswith($scope) and (startswith($build) | not) and test("\\.(cc|cpp|cxx)$"))) | unique[]
+    ' build/compile_commands.json | xargs -d '\n' ls -S
+}
+
 compare_times() {
     local sources infer=("$sysm" infer --refs -p build "$scope") tidy cold unchanged changed
-    mapfile -t sources < <(jq -r --arg scope "$(realpath "$scope")/" --arg build "$PWD/build/" '
-        map(.file | select(startswith($scope) and (startswith($build) | not) and test("\\.(cc|cpp|cxx)$"))) | unique[]
-    ' build/compile_commands.json | xargs -d '\n' ls -S)
+    mapfile -t sources < <(built_sources)
     printf '%s\0' "${sources[@]}" >"$logs/sources"
     tidy=$(timed time-tidy xargs -0 -a "$logs/sources" -n 1 -P "$jobs" \
         "$clang_tidy" -p build --quiet --config="{Checks: '$tidy_checks', HeaderFilterRegex: '.*'}")
@@ -198,7 +204,7 @@ compare_times() {
 }
 
 mode=plain
-case ${1-} in time | harsh)
+case ${1-} in time | harsh | largest)
     mode=$1
     shift
     ;;
@@ -231,8 +237,13 @@ workload=
 failed=0
 for project; do
     enter
-    if [ "$mode" = time ]; then compare_times; else rewrite; fi
+    case $mode in
+    time) compare_times ;;
+    largest) built_sources | sed -n 1p ;;
+    *) rewrite ;;
+    esac
 done
+[ "$mode" != largest ] || exit 0
 
 if [ "$mode" != time ]; then
     printf '%s\n' "| Project | Moves | \`const&\` | Files edited | sysm infer | Tests before | Tests after |" \

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Packs the release binary with z3, libclang and clang's built-in headers, as a wheel and an archive in dist/.
 # It needs Debian or Ubuntu, whose packages it takes those from. The results need that system's glibc or a later one.
-set -eu
+set -euo pipefail
 cd "$(dirname "$0")/.."
 
 binary=${CARGO_TARGET_DIR:-target}/release/sysm
@@ -18,7 +18,7 @@ mkdir -p "$root/bin" "$libraries/clang/19" "$licences" dist
 
 # Copies the licence of the package that has this file.
 credit() {
-    package=$(dpkg-query --search "*/$(basename "$(realpath "$1")")" | head -n 1 | cut -d: -f1)
+    package=$(dpkg-query --search "*/$(basename "$(realpath "$1")")" | sed -n '1s/:.*//p')
     cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
 }
 

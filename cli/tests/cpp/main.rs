@@ -11,6 +11,7 @@ mod faults;
 mod flags;
 mod hunt;
 mod libraries;
+mod manual;
 mod marks;
 mod options;
 #[cfg(target_os = "linux")]

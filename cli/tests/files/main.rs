@@ -7,6 +7,7 @@ mod formats;
 mod manual;
 mod messages;
 mod paths;
+mod release;
 mod rewriting;
 mod sandbox;
 mod selection;

@@ -36,7 +36,7 @@ fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
         ("a.h", "keeps.h", "move a"),
         ("(void)0;", "std::puts(\"closed\");", "move e"),
         ("sink(a); }", "sink(a); } // sysm: keep", "move a"),
-        ("/* here */", "generic(Odd());", "const& made"),
+        ("/* here */", "generic(Odd());", "move c"),
     ] {
         workspace.set_text("a.cpp", SOURCE.into());
         workspace.await_proof("a.cpp");

@@ -1,0 +1,64 @@
+//! The examples in `docs/reasons.md` and `docs/edits.md`.
+
+use std::collections::BTreeSet;
+
+use sysm_driver::cpp::Reason;
+
+use crate::sandbox::Sandbox;
+
+/// No short program gets these.
+const WITHOUT_EXAMPLE: [&str; 3] = ["too-large", "unconfirmed", "unproved"];
+
+/// The language and the text of each fenced block.
+fn blocks(text: &str) -> Vec<(&str, &str)> {
+    text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
+}
+
+/// The name and the blocks of each section, with a folder that has the page's prelude.
+fn examples(page: &str) -> impl Iterator<Item = (&str, Vec<(&str, &str)>, Sandbox)> {
+    let (_, prelude) = blocks(page).into_iter().find(|&(language, _)| language == "cpp").unwrap();
+    page.split("\n### ").skip(1).map(move |section| {
+        let flags = ("compile_flags.txt", "-std=c++20\n-include\nprelude.h\n");
+        (section.lines().next().unwrap(), blocks(section), Sandbox::with(&[("prelude.h", prelude), flags]))
+    })
+}
+
+fn file_name(text: &str) -> &str {
+    let named = text.lines().next().and_then(|line| line.trim_start().strip_prefix("// "));
+    named.filter(|name| name.contains('.') && !name.contains(' ')).unwrap_or("a.cpp")
+}
+
+#[test]
+fn each_reason_has_an_example_that_gets_it() {
+    let mut shown = BTreeSet::from(WITHOUT_EXAMPLE);
+    for (name, blocks, sandbox) in examples(include_str!("../../../docs/reasons.md")) {
+        let Some(((_, session), files)) = blocks.split_last() else { continue };
+        files.iter().for_each(|(_, text)| sandbox.write(file_name(text), format!("{text}\n")));
+        let (command, expected) = session.split_once('\n').unwrap();
+        let ran = sandbox.sysm(command.strip_prefix("$ sysm ").unwrap());
+        let is_printed = |line: &str| ran.stdout.contains(line.trim()) || ran.stderr.contains(line.trim());
+        assert!(expected.contains(name) && expected.lines().all(is_printed), "{name}: {ran:?}");
+        shown.insert(name);
+    }
+    assert_eq!(shown, BTreeSet::from_iter(Reason::ALL.iter().map(|reason| reason.name())));
+}
+
+#[test]
+fn each_edit_is_made_as_it_is_shown() {
+    let side = |diff: &str, other: char| {
+        let lines = diff.lines().filter(|line| !line.starts_with(other));
+        String::from_iter(lines.flat_map(|line| [line.get(1..).unwrap_or_default(), "\n"]))
+    };
+    let mut count = 0;
+    for (name, blocks, sandbox) in examples(include_str!("../../../docs/edits.md")) {
+        let ((_, command), files) = blocks.split_last().unwrap();
+        files.iter().for_each(|(_, diff)| sandbox.write(file_name(diff), side(diff, '+')));
+        sandbox.write("sysm.toml", "include-utility = false\n");
+        let ran = sandbox.sysm(command.strip_prefix("sysm ").unwrap());
+        files
+            .iter()
+            .for_each(|(_, diff)| assert_eq!(sandbox.read(file_name(diff)), side(diff, '-'), "{name}: {ran:?}"));
+        count += 1;
+    }
+    assert!(count >= 20, "only {count} examples were found");
+}
