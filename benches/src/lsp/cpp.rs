@@ -33,16 +33,10 @@ struct Typist {
 impl Typist {
     fn open(sysm: &Sysm, file: &Path) -> Result<Self> {
         let text = fs::read_to_string(file).with_context(|| format!("can't read {}", file.display()))?;
-        let opens_body = |line: &str| line == "{" || (line.ends_with(") {") && !line.starts_with([' ', '\t', '/']));
-        let lines = Vec::from_iter(text.lines());
-        let is_function = |index: usize| {
-            lines[index] != "{" || lines[index - 1].ends_with([')']) || lines[index - 1].ends_with("const")
-        };
-        let bodies = (1..lines.len()).filter(|&index| opens_body(lines[index]) && is_function(index));
-        let bodies = Vec::from_iter(bodies.map(|index| (index as u32, lines[index].len() as u32)));
+        let bodies = bodies_in(&text);
         ensure!(!bodies.is_empty(), "{} has no function to type in", file.display());
         let session = Session::open(sysm, json!({}), (&format!("file://{}", file.display()), "cpp"), &text)?;
-        let mut typist = Typist { session, lines: lines.len() as u32, bodies, hints: 0 };
+        let mut typist = Typist { session, lines: text.lines().count() as u32, bodies, hints: 0 };
         typist.hints = typist.session.hints(0..typist.lines)?.len();
         Ok(typist)
     }
@@ -66,6 +60,20 @@ impl Typist {
         let start = Instant::now();
         self.session.ask_of("textDocument/codeAction", 0..0).map(|_| start.elapsed().as_secs_f64())
     }
+}
+
+/// Goes by the layout, and leaves out what is under an `#if`, which this build may not compile.
+fn bodies_in(text: &str) -> Vec<(u32, u32)> {
+    let (mut bodies, mut depth, mut before) = (Vec::new(), 0, "");
+    for (number, line) in (0..).zip(text.lines()) {
+        let directive = line.strip_prefix('#').unwrap_or_default().trim_start();
+        depth += i32::from(directive.starts_with("if")) - i32::from(directive.starts_with("endif"));
+        let is_below_head = line == "{" && (before.ends_with(')') || before.ends_with("const"));
+        let is_after_head = line.ends_with(") {") && !line.starts_with([' ', '\t', '/']);
+        bodies.extend((depth == 0 && (is_below_head || is_after_head)).then_some((number, line.len() as u32)));
+        before = line;
+    }
+    bodies
 }
 
 pub fn tables(sysm: &Sysm, compiler: &str, files: &[PathBuf], shrink: u32) -> Result<()> {

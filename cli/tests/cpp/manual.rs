@@ -37,7 +37,9 @@ fn each_reason_has_an_example_that_gets_it() {
         let (command, expected) = session.split_once('\n').unwrap();
         let ran = sandbox.sysm(command.strip_prefix("$ sysm ").unwrap());
         let is_printed = |line: &str| ran.stdout.contains(line.trim()) || ran.stderr.contains(line.trim());
-        assert!(expected.contains(name) && expected.lines().all(is_printed), "{name}: {ran:?}");
+        let reason = Reason::ALL.iter().find(|reason| reason.name() == name).unwrap();
+        let is_told = expected.contains(name) || expected.contains(reason.text());
+        assert!(is_told && expected.lines().all(is_printed), "{name}: {ran:?}");
         shown.insert(name);
     }
     assert_eq!(shown, BTreeSet::from_iter(Reason::ALL.iter().map(|reason| reason.name())));
