@@ -62,7 +62,7 @@ proof:
 lint: lint-editors lint-python
 	@scripts/install-packages.sh build lint
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
+	cargo clippy --workspace --all-targets --test browser --all-features --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh benches/*.sh
 

@@ -110,7 +110,7 @@ fn executable_run<'p>(
     it: &sysm_semantics::Executable<'_>,
     inputs: &[(String, sysm_semantics::Value)],
     options: &sysm_semantics::Options,
-    observe: &mut (dyn FnMut(&str) -> ControlFlow<()>),
+    observe: &mut (dyn FnMut(&str) -> std::ops::ControlFlow<()>),
 ) {
     let _: Result<sysm_semantics::Outcome, sysm_semantics::InputError> =
         sysm_semantics::Executable::run(it, inputs, options, observe);
@@ -120,8 +120,8 @@ fn executable_run_steps<'p>(
     it: &sysm_semantics::Executable<'_>,
     inputs: &[(String, sysm_semantics::Value)],
     options: &sysm_semantics::Options,
-    observe: &mut (dyn FnMut(&str) -> ControlFlow<()>),
-    report: &mut (dyn FnMut(&sysm_semantics::Step) -> ControlFlow<()>),
+    observe: &mut (dyn FnMut(&str) -> std::ops::ControlFlow<()>),
+    report: &mut (dyn FnMut(&sysm_semantics::Step) -> std::ops::ControlFlow<()>),
 ) {
     let _: Result<sysm_semantics::Outcome, sysm_semantics::InputError> =
         sysm_semantics::Executable::run_steps(it, inputs, options, observe, report);
