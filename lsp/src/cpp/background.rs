@@ -1,4 +1,4 @@
-//! The threads that read C++: one for a whole project, at low priority, and one for drafts.
+//! The threads that read C++: one for a whole project, at low priority unless an edit waits for it, and one for drafts.
 
 use std::io;
 use std::sync::Arc;
@@ -91,6 +91,7 @@ impl Background {
         files: Vec<OpenFile>,
         open: Vec<OpenFile>,
         last: Option<Arc<CppProject>>,
+        is_awaited: bool,
     ) -> io::Result<Reading> {
         let ((running, ended), cancelled) = (bounded(0), Arc::<AtomicBool>::default());
         let reading = Reading {
@@ -102,7 +103,9 @@ impl Background {
         };
         let (reader, reporter) = (self.reader.clone(), Reporter(self.events.clone()));
         roomy_thread("project").spawn(move || {
-            lower_priority();
+            if !is_awaited {
+                lower_priority();
+            }
             let read = || CppProject::read(&reader, &home, &files, &open, cancelled, &reporter);
             let project =
                 catch_panic(read).unwrap_or_else(|bug| Some(CppProject::failed(&reader, &home, &files, &bug)));
@@ -123,9 +126,10 @@ impl Background {
 /// On Linux a priority is one thread's, and passes to the threads and processes that it starts. Elsewhere it would
 /// slow the whole server.
 fn lower_priority() {
-    const LOWEST: i32 = 19;
+    // The lowest would all but stop a reading for as long as a build runs.
+    const LOW: i32 = 10;
     if cfg!(target_os = "linux") {
-        let _ = rustix::process::setpriority_process(None, LOWEST);
+        let _ = rustix::process::setpriority_process(None, LOW);
     }
 }
 

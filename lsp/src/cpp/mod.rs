@@ -44,7 +44,7 @@ pub(crate) struct Tracked {
     touched: Instant,
     /// Its project lacks it.
     is_stray: bool,
-    /// When an edit was last asked for, and when the last reading that agreed with its basis began.
+    /// When an edit that isn't yet proved was asked for, and when the last reading that agreed with its basis began.
     asked: Option<Instant>,
     proved: Option<Instant>,
 }
@@ -53,6 +53,11 @@ impl Tracked {
     /// Whether a reading that began after `moment` has proved its edits.
     pub fn is_proved_since(&self, moment: Instant) -> bool {
         self.proved >= Some(moment)
+    }
+
+    /// Whether an edit has been asked for since its last proof.
+    fn is_awaited(&self) -> bool {
+        self.asked.is_some()
     }
 
     fn home_now(&self, profile: Option<&Path>) -> Home {
@@ -129,6 +134,7 @@ impl Projects {
             let basis = found.as_ref().map_or(Basis::Missing, |&(basis, _)| basis);
             tracked.proved =
                 found.as_ref().filter(|_| matches!(basis, Basis::Proof(_))).map(|(_, reading)| reading.started);
+            tracked.asked.take_if(|asked| tracked.proved >= Some(*asked));
             if basis == tracked.basis {
                 continue;
             }
@@ -166,9 +172,8 @@ impl Projects {
 
     /// The project to read next. A draft that is under way goes first.
     fn unread_home(&self) -> Option<&Home> {
-        let lacks_proof = |tracked: &Tracked| {
-            (tracked.proved.is_none() || tracked.proved < tracked.asked) && tracked.ticket.is_none()
-        };
+        let lacks_proof =
+            |tracked: &Tracked| (tracked.proved.is_none() || tracked.is_awaited()) && tracked.ticket.is_none();
         self.latest(lacks_proof).filter(|_| self.running.is_none()).map(|(_, tracked)| &tracked.home)
     }
 
@@ -183,7 +188,8 @@ impl Projects {
         let Some(home) = self.unread_home().filter(|_| self.not_before <= Instant::now()) else { return Ok(()) };
         let (files, open) = (self.open_files(|tracked| tracked.home == *home), self.open_files(|_| true));
         let last = self.readings.get(home).and_then(|readings| readings.last()).map(|last| last.project.clone());
-        self.running = Some(self.background.read(home.clone(), files, open, last)?);
+        let is_awaited = self.files.values().any(|tracked| tracked.home == *home && tracked.is_awaited());
+        self.running = Some(self.background.read(home.clone(), files, open, last, is_awaited)?);
         Ok(())
     }
 
