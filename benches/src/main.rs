@@ -51,6 +51,9 @@ enum Task {
         /// What to compare with
         #[arg(long, default_value = "clang++-19")]
         compiler: String,
+        /// Only watches the memory
+        #[arg(long)]
+        only_memory: bool,
     },
     /// Writes a shape to a file, or `files` to a folder
     Write { shape: Shape, path: PathBuf },
@@ -71,7 +74,13 @@ fn main() -> Result<()> {
         Some(Task::Peers) => peers::table(&sysm()?, shrink),
         Some(Task::Examples) => examples::table(&sysm()?),
         Some(Task::Lsp) => lsp::tables(&sysm()?, shrink),
-        Some(Task::LspCpp { files, compiler }) => lsp::cpp::tables(&sysm()?, &compiler, &files, shrink),
+        Some(Task::LspCpp { files, compiler, only_memory }) => {
+            let (sysm, files) = (sysm()?, files.iter().map(std::fs::canonicalize).collect::<Result<Vec<_>, _>>()?);
+            if !only_memory {
+                lsp::cpp::speed_table(&sysm, &compiler, &files)?;
+            }
+            lsp::cpp::memory_table(&sysm, &files, shrink)
+        }
         Some(Task::Write { shape, path }) => {
             shape.write(shape.size(shrink), &path).with_context(|| format!("can't write {}", path.display()))
         }

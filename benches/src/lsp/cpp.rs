@@ -76,14 +76,15 @@ fn bodies_in(text: &str) -> Vec<(u32, u32)> {
     bodies
 }
 
-pub fn tables(sysm: &Sysm, compiler: &str, files: &[PathBuf], shrink: u32) -> Result<()> {
-    let files = files.iter().map(|file| file.canonicalize().with_context(|| format!("can't find {}", file.display())));
-    let files = files.collect::<Result<Vec<_>>>()?;
+pub fn speed_table(sysm: &Sysm, compiler: &str, files: &[PathBuf]) -> Result<()> {
     println!(
         "| File | `-fsyntax-only` | Opening | In a function | 95th percentile | White space | Elsewhere | Proof |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    files.iter().try_for_each(|file| speed(sysm, compiler, file))?;
+    files.iter().try_for_each(|file| speed(sysm, compiler, file))
+}
+
+pub fn memory_table(sysm: &Sysm, files: &[PathBuf], shrink: u32) -> Result<()> {
     println!("\n| File | Edits | Server | Its preambles |\n|---|--:|--:|--:|");
     files.iter().try_for_each(|file| memory(sysm, file, (EDITS / shrink as usize).max(10)))
 }

@@ -29,9 +29,9 @@ mod worker;
 
 pub use cache::CacheOptions;
 pub(crate) use cache::Includes;
+pub(crate) use draft::Drafter;
 #[doc(hidden)]
 pub use draft::Preambles;
-pub(crate) use draft::{Draft, Drafter};
 pub use explain::{Explained, Fate};
 pub use file::CppFile;
 use file::FileResult;

@@ -1,6 +1,6 @@
 //! The editor goes by the whole project, as it now is.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::workspace::{Workspace, write_database};
 use crate::sandbox::Sandbox;
@@ -14,7 +14,7 @@ fn a_function_in_another_file_keeps_the_copy_for_as_long_as_it_keeps_the_pointer
     let mut workspace = Workspace::new(&[("a.h", DECLARATIONS), ("a.cpp", CALLER), ("b.cpp", KEEPS)]);
     workspace.open("a.cpp");
     assert_eq!(workspace.labels("a.cpp"), ["copy s"]);
-    assert_eq!(workspace.actions("a.cpp", None), [json!(0); 0]);
+    assert_eq!(workspace.actions("a.cpp", None), Vec::<Value>::new());
 
     workspace.open("b.cpp");
     workspace.replace("b.cpp", "kept = &s;", "(void)s;");
@@ -76,7 +76,11 @@ fn it_follows_the_settings_and_shares_the_cache() {
 
     workspace.disk.write("sysm.toml", "refs = true\n");
     assert_eq!(workspace.labels("a.cpp"), ["const& t"]);
-    assert_eq!(workspace.editor.received(|message| message["method"] == "$/progress"), [json!(0); 0], "all was cached");
+    assert_eq!(
+        workspace.editor.received(|message| message["method"] == "$/progress"),
+        Vec::<Value>::new(),
+        "all was cached"
+    );
     let entries = || workspace.disk.path("build/.sysm-cache").read_dir().unwrap().count();
     assert_eq!((entries(), workspace.disk.sysm("index").code), (entries(), 0), "the command line had nothing to read");
     workspace.fix_all("a.cpp");

@@ -47,13 +47,6 @@ fn bodies_in(linked: &Linked<'_>, path: &Path) -> Bodies {
     readings.flat_map(|reading| reading.iter().map(|(id, text)| (*id, text.span))).collect()
 }
 
-/// What came of a draft.
-pub(crate) enum Draft {
-    Read(CppFile),
-    /// The file doesn't compile.
-    Broken(Failure),
-}
-
 /// What is known of one text of a file.
 #[derive(Clone)]
 struct Version {
@@ -110,17 +103,24 @@ impl Drafter {
     }
 
     /// Reads `text` as the file at `path`. No other file may have changed since `project` was read.
-    pub fn draft(&mut self, project: &Project, path: &Path, text: &str, preambles: &mut Preambles) -> Option<Draft> {
+    /// The error is the compiler's; `None` means that there is no draft to be had.
+    pub fn draft(
+        &mut self,
+        project: &Project,
+        path: &Path,
+        text: &str,
+        preambles: &mut Preambles,
+    ) -> Option<Result<CppFile, Failure>> {
         let unit = project.sole_unit(path)?;
         let (job, worker) = (&unit.job, preambles.worker_for(unit)?);
         // Another `#include` would cost the preamble.
         let subject = Subject { path, text, job, terms: Terms { omits_include: true, ..project.terms(job) }, worker };
         let result = match self.revise(&subject).transpose().unwrap_or_else(|| self.read_whole(&subject)) {
             Ok(result) => result,
-            Err(failure) => return (!failure.errors.is_empty()).then_some(Draft::Broken(failure)),
+            Err(failure) => return (!failure.errors.is_empty()).then_some(Err(failure)),
         };
         self.versions.insert(path.into(), Version { text: text.into(), result: result.clone() });
-        Some(Draft::Read(CppFile::new(source_of(text.as_bytes()), result)))
+        Some(Ok(CppFile::new(source_of(text.as_bytes()), result)))
     }
 
     fn read_whole(&mut self, subject: &Subject<'_>) -> Result<FileResult, Failure> {

@@ -14,7 +14,7 @@ use super::notice::Notice;
 use super::plan::Plan;
 use super::watch::Watch;
 use crate::cpp::profile::{Mode, SavedProfile};
-use crate::cpp::{CppFile, Draft, Drafter, Preambles, Progress, Surveyed, Worker};
+use crate::cpp::{CppFile, Drafter, Preambles, Progress, Surveyed, Worker};
 use crate::settings::{Settings, read_text};
 
 /// What lasts from one reading to the next.
@@ -247,10 +247,7 @@ impl CppProject {
     /// The hints for a newer text of `file`, which give no edits.
     pub fn draft(&self, file: &OpenFile, preambles: &mut Preambles) -> Option<CppDocument> {
         let (analysed, path) = (self.outcome.as_ref().ok()?, &file.canonical);
-        let found = match self.drafter()?.lock().ok()?.draft(&analysed.surveyed.project, path, &file.text, preambles)? {
-            Draft::Read(found) => Ok(found),
-            Draft::Broken(failure) => Err(Notice::unread(path, &failure)),
-        };
-        Some(self.describe(analysed, file, found))
+        let found = self.drafter()?.lock().ok()?.draft(&analysed.surveyed.project, path, &file.text, preambles)?;
+        Some(self.describe(analysed, file, found.map_err(|failure| Notice::unread(path, &failure))))
     }
 }
