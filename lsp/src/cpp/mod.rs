@@ -225,6 +225,10 @@ impl Projects {
     /// Takes a draft, and gives its document if that still waits for it.
     pub fn take_draft(&mut self, ticket: u64, document: Option<Box<CppDocument>>) -> Option<Uri> {
         let (uri, tracked) = self.files.iter_mut().find(|(_, tracked)| tracked.ticket == Some(ticket))?;
+        if document.is_some() && !tracked.is_awaited() {
+            // A draft can take longer than the pause, and the typist may be waiting for it.
+            self.not_before = Instant::now() + TYPING_PAUSE;
+        }
         (tracked.document, tracked.ticket) = (document.map(Arc::from), None);
         Some(uri.clone())
     }
