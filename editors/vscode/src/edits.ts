@@ -40,13 +40,22 @@ async function accept(client: LanguageClient, ticket: unknown): Promise<string |
   const ask = () => client.sendRequest(CodeActionResolveRequest.type, { title: "", data: ticket });
   try {
     const { edit = {} } = await vscode.window.withProgress(options, ask);
-    const converted = await client.protocol2CodeConverter.asWorkspaceEdit(edit);
+    const converted = labelled(await client.protocol2CodeConverter.asWorkspaceEdit(edit));
     // Nothing may be awaited between this check and the edit.
     return isCurrent(client, edit) && (await vscode.workspace.applyEdit(converted)) ? undefined : CHANGED;
   } catch (error) {
     if (!(error instanceof ResponseError)) throw error;
     return error.code === LSPErrorCodes.ContentModified ? CHANGED : error.message;
   }
+}
+
+/** VS Code trims an edit that has no label, and then makes it even if the text has changed in the meantime. */
+function labelled(plain: vscode.WorkspaceEdit): vscode.WorkspaceEdit {
+  const edit = new vscode.WorkspaceEdit();
+  for (const [uri, changes] of plain.entries()) {
+    for (const { range, newText } of changes) edit.replace(uri, range, newText, { label: "sysm", needsConfirmation: false });
+  }
+  return edit;
 }
 
 /** An edit with no version is for the text on the disk. */

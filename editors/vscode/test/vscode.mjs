@@ -99,9 +99,11 @@ step("a header has the hints of its includers, and a saved change to it reaches 
 });
 
 step("two hints that are accepted at once leave the file whole", async () => {
+  await code.slowWorkers(1000);
   for (const place of [await code.place("move", 1), await code.place("move", 0)]) await code.accept(place);
   // The first edit has added a line, and for a moment VS Code still shows the other hint as it was.
   await code.shows("#include <utility>");
+  await code.slowWorkers(0);
   if (await code.hint("move").count()) await code.accept(await code.place("move"));
   await code.status("edit");
   const text = (await code.shows("std::move(")).replaceAll(/«.*?»/g, "").replaceAll(/std::move\(([ab])\)/g, "$1");

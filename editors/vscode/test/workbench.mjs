@@ -156,6 +156,17 @@ export class Workbench {
     await this.page.keyboard.up("ControlOrMeta");
   }
 
+  /** Holds back the page's messages to its workers, as a busy machine would. VS Code waits for one in each edit. */
+  async slowWorkers(milliseconds) {
+    await this.page.evaluate((delay) => {
+      const { Worker, setTimeout } = globalThis;
+      const post = (Worker.promptPost ??= Worker.prototype.postMessage);
+      Worker.prototype.postMessage = function (...message) {
+        setTimeout(() => post.apply(this, message), delay);
+      };
+    }, milliseconds);
+  }
+
   /** The text of the hover on a hint, once it has `wanted`. */
   async hover(label, wanted) {
     const [x, y] = await this.place(label);
