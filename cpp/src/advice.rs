@@ -22,8 +22,10 @@ impl<'u> Context<'u> {
         let is_move = |member: &&Cursor<'u>| member.is_move_constructor() || member.is_move_assignment();
         let destructor = members.iter().find(|member| member.kind() == CXCursor_Destructor);
         let could_gain = self.types.shape(ty).parts.iter().any(|&part| self.types.gains(part));
-        if let Some(&destructor) =
-            destructor.filter(|_| could_gain && !members.iter().any(|it| is_copy(&it) || is_move(&it)))
+        let declares_copy_or_move = members.iter().any(|it| is_copy(&it) || is_move(&it));
+        if could_gain
+            && !declares_copy_or_move
+            && let Some(&destructor) = destructor
         {
             let message = format!("this destructor leaves `{name}` with no move operations, so its moves are copies");
             let help = "remove the destructor, or declare the move constructor and the move assignment";
@@ -32,7 +34,10 @@ impl<'u> Context<'u> {
         let can_copy = members.iter().any(|member| member.is_copy_constructor() && !member.is_deleted());
         let may_throw =
             |member: &&Cursor<'u>| member.is_move_constructor() && is_written(**member) && member.may_throw();
-        if let Some(&constructor) = members.iter().find(may_throw).filter(|_| is_in_vector && can_copy) {
+        if is_in_vector
+            && can_copy
+            && let Some(&constructor) = members.iter().find(may_throw)
+        {
             let message =
                 format!("this move constructor may throw, so a growing `std::vector<{name}>` copies its elements");
             self.advise(constructor, Code::ThrowingMove, message, "declare it `noexcept` if it can't throw");
@@ -49,7 +54,9 @@ impl<'u> Context<'u> {
         if self.wanted.contains(&file) && !self.text(file).pragmas.keeps(advice.span.start) {
             let mut notes = self.notes.borrow_mut();
             let known = &mut notes.entry(file).or_default().advice;
-            known.extend((!known.contains(&advice)).then_some(advice));
+            if !known.contains(&advice) {
+                known.push(advice);
+            }
         }
     }
 }

@@ -10,9 +10,10 @@ const LONGEST_SPELLING: usize = 96;
 
 /// Whether `attribute` has exactly this name, with or without its scope and the underscores that GCC allows.
 pub(crate) fn is_named(attribute: Cursor<'_>, name: &str) -> bool {
-    let Some(spelling) = attribute.spelling_onwards().filter(|_| attribute.kind() == CXCursor_UnexposedAttr) else {
+    if attribute.kind() != CXCursor_UnexposedAttr {
         return false;
-    };
+    }
+    let Some(spelling) = attribute.spelling_onwards() else { return false };
     let text = Text::new(&spelling[..spelling.len().min(LONGEST_SPELLING)]);
     let words: Vec<&str> = text.tokens.iter().take(3).map(|token| text.of(token)).collect();
     matches!(words[..], [_, "::", own] | [own, ..] if own.trim_matches('_') == name)

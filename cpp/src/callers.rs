@@ -31,7 +31,9 @@ impl<'u> Callers<'u> {
         let mut foreign = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
         while let Some(cursor) = library.pop() {
             let is_scope = matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec);
-            foreign.extend(cursor.location().filter(|_| !is_scope && !cursor.is_standard()).map(|at| at.file));
+            if !is_scope && !cursor.is_standard() {
+                foreign.extend(cursor.location().map(|at| at.file));
+            }
             match cursor.kind() {
                 CXCursor_Namespace | CXCursor_LinkageSpec => library.extend(cursor.children()),
                 CXCursor_FunctionTemplate => callers.library_templates.extend([cursor.name()]),
@@ -121,8 +123,7 @@ impl<'u> Context<'u> {
 
     /// If `call` is a call: the name of its callee, and those of the functions that it gives a library to call at once.
     pub fn called_names<'n>(&self, call: &'n Node<'u>) -> Vec<&'n Node<'u>> {
-        let form = Some(call).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of);
-        let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return Vec::new() };
+        let Some((callee, form)) = Form::of_direct_call(call) else { return Vec::new() };
         let is_argument = |part: &Node<'u>| form.arguments.iter().any(|&argument| std::ptr::eq(argument, part));
         let calls_now = || {
             self.model(callee, form.object_type(), form.arity()).is_some_and(|it| it.calls == Some(Calls::Now))

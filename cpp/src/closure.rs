@@ -77,15 +77,18 @@ impl<'u> Context<'u> {
     fn read_captures(&self, lambda: Cursor<'u>) -> Closure<'u> {
         let (node, mut closure) = (Node::new(lambda), Closure::default());
         let is_spelled_out = lambda.start().is_some_and(|start| !start.is_in_macro);
-        let text = self.extent(lambda).filter(|_| is_spelled_out).map(|(file, span)| (self.text(file), span));
+        let extent = if is_spelled_out { self.extent(lambda) } else { None };
+        let text = extent.map(|(file, span)| (self.text(file), span));
         let list =
             text.as_ref().and_then(|(text, span)| text.bracketed(text.within(*span), ",")).map(|(entries, _)| entries);
-        let entries = list.iter().flatten().filter(|entry| !entry.is_empty()).flat_map(|entry| {
-            text.as_ref().map(|(text, _)| {
-                (entry.iter().map(|token| text.of(token)).collect::<Vec<_>>(), entry[entry.len() - 1].span)
-            })
-        });
-        let entries: Vec<(Vec<&str>, Span)> = entries.collect();
+        let mut entries: Vec<(Vec<&str>, Span)> = Vec::new();
+        if let (Some((text, _)), Some(list)) = (&text, &list) {
+            for entry in list {
+                if let Some(last) = entry.last() {
+                    entries.push((entry.iter().map(|token| text.of(token)).collect(), last.span));
+                }
+            }
+        }
         let has = |words: &[&str]| entries.iter().any(|(entry, _)| entry == words);
         let mode_of = |name: &str| match list {
             _ if has(&[name]) => Mode::Copy,
@@ -128,7 +131,7 @@ impl<'u> Context<'u> {
         }
         // The compiler's own variables for a loop are declared nowhere in the tree.
         let is_within = |variable: Cursor<'u>| {
-            let inside = self.extent(lambda).zip(variable.location()).filter(|_| is_spelled_out);
+            let inside = extent.zip(variable.location());
             declared.contains(&variable)
                 || inside.is_some_and(|((file, span), at)| file == at.file && span.covers(Span::at(at.offset)))
         };
@@ -140,8 +143,9 @@ impl<'u> Context<'u> {
             }
         }
         let may_copy = has(&["*", "this"]) || list.is_none();
-        closure.this =
-            (uses_this || has(&["*", "this"])).then_some(if may_copy { Mode::Either } else { Mode::Reference });
+        if uses_this || has(&["*", "this"]) {
+            closure.this = Some(if may_copy { Mode::Either } else { Mode::Reference });
+        }
         closure
     }
 }

@@ -65,8 +65,10 @@ pub(crate) struct Context<'u> {
     pub advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
     /// The definitions whose bodies were looked into to describe some other function.
     pub consulted: RefCell<FxHashSet<Cursor<'u>>>,
-    /// Those in the source files, and those in the headers too.
-    callers: [OnceCell<Callers<'u>>; 2],
+    /// The calls in the source files.
+    source_callers: OnceCell<Callers<'u>>,
+    /// The calls in the headers too.
+    header_callers: OnceCell<Callers<'u>>,
     texts: RefCell<FxHashMap<File, Rc<Text>>>,
     macros: OnceCell<Macros>,
     keys: RefCell<FxHashMap<(Cursor<'u>, bool), Symbol>>,
@@ -86,8 +88,6 @@ pub(crate) fn overriders_of(method: Cursor<'_>) -> Symbol {
 
 impl<'u> Context<'u> {
     pub fn new(unit: &'u Unit, models: &'u Models, request: &Request, wanted: Vec<File>) -> Self {
-        let (implicit, facts, closures, callers, texts, macros, keys, names, requested, pending) = Default::default();
-        let (notes, fixed, unchecked, advised, consulted) = Default::default();
         let files = unit.files();
         let sources = files.iter().copied().enumerate().filter(|&(index, file)| match index {
             0 => !is_header(request.command.path()),
@@ -105,21 +105,22 @@ impl<'u> Context<'u> {
             wanted,
             index: Index::of(unit),
             types: Types::new(models),
-            implicit,
-            facts,
-            closures,
-            notes,
-            fixed,
-            unchecked,
-            advised,
-            consulted,
-            callers,
-            texts,
-            macros,
-            keys,
-            names,
-            requested,
-            pending,
+            implicit: Default::default(),
+            facts: Default::default(),
+            closures: Default::default(),
+            notes: Default::default(),
+            fixed: Default::default(),
+            unchecked: Default::default(),
+            advised: Default::default(),
+            consulted: Default::default(),
+            source_callers: Default::default(),
+            header_callers: Default::default(),
+            texts: Default::default(),
+            macros: Default::default(),
+            keys: Default::default(),
+            names: Default::default(),
+            requested: Default::default(),
+            pending: Default::default(),
         }
     }
 
@@ -137,7 +138,9 @@ impl<'u> Context<'u> {
 
     /// The definition of `function`, for what its body says of a call.
     pub fn consult(&self, function: Cursor<'u>) -> Option<Cursor<'u>> {
-        function.definition().inspect(|&definition| self.consulted.borrow_mut().extend([definition]))
+        let definition = function.definition()?;
+        self.consulted.borrow_mut().insert(definition);
+        Some(definition)
     }
 
     pub fn next_work(&self) -> Option<Work<'u>> {
@@ -149,18 +152,19 @@ impl<'u> Context<'u> {
         *self.keys.borrow_mut().entry((function, is_virtual)).or_insert_with(|| {
             // The standard library's bodies look into its classes, where the models see no fields.
             let definition = if function.kind() == CXCursor_FieldDecl { Some(function) } else { function.definition() };
-            definition
-                .filter(|_| !function.is_standard())
-                .into_iter()
-                .for_each(|body| self.request(Work::Definition(body)));
-            let target = match is_virtual {
-                true => Target::Overridden(overriders_of(function)),
-                false if function.canonical().is_in_system_header() || function.location().is_none() => {
-                    Target::Library(symbol_of(function))
-                }
-                false => Target::Own(symbol_of(function)),
+            if let Some(body) = definition
+                && !function.is_standard()
+            {
+                self.request(Work::Definition(body));
+            }
+            let target = if is_virtual {
+                Target::Overridden(overriders_of(function))
+            } else if function.canonical().is_in_system_header() || function.location().is_none() {
+                Target::Library(symbol_of(function))
+            } else {
+                Target::Own(symbol_of(function))
             };
-            if let Some(class) = function.parent().filter(|_| is_virtual) {
+            if is_virtual && let Some(class) = function.parent() {
                 self.request(Work::Overrides(class.ty().plain()));
             }
             self.key(&self.qualified_name(function), target)
@@ -186,7 +190,7 @@ impl<'u> Context<'u> {
         let Some(class) = function.parent().filter(|parent| parent.is_class()) else {
             // The program may have a function of its own by a library's name.
             let is_own = function.definition().is_some_and(|body| !body.is_in_system_header());
-            return self.models.function_named(&self.qualified_name(function), arity).filter(|_| !is_own);
+            return if is_own { None } else { self.models.function_named(&self.qualified_name(function), arity) };
         };
         let name = match function.kind() {
             CXCursor_Constructor => "new".into(),
@@ -196,7 +200,10 @@ impl<'u> Context<'u> {
         let is_own = function
             .definition()
             .is_some_and(|body| !body.is_in_system_header() && self.types.shape(class.ty()).model.is_none());
-        let mut classes = object.and_then(|ty| ty.plain().declaration()).into_iter().chain([class]).filter(|_| !is_own);
+        if is_own {
+            return None;
+        }
+        let mut classes = object.and_then(|ty| ty.plain().declaration()).into_iter().chain([class]);
         classes.find_map(|class| self.models.function_named(&format!("{}::{name}", self.qualified_name(class)), arity))
     }
 
@@ -228,8 +235,10 @@ impl<'u> Context<'u> {
 
     /// The calls that may reach a function which `file` has to itself.
     pub fn callers(&self, file: File) -> &Callers<'u> {
-        let is_header = !self.sources.contains(&file);
-        self.callers[usize::from(is_header)]
-            .get_or_init(|| Callers::of(self, if is_header { &self.wanted } else { &self.sources }))
+        if self.sources.contains(&file) {
+            self.source_callers.get_or_init(|| Callers::of(self, &self.sources))
+        } else {
+            self.header_callers.get_or_init(|| Callers::of(self, &self.wanted))
+        }
     }
 }

@@ -10,7 +10,7 @@ use sysm_models::Kind;
 use crate::clang::{Cursor, Type};
 use crate::context::Context;
 use crate::index::init_captures;
-use crate::types::{Family, is_written};
+use crate::types::{Family, Shape, is_written};
 
 /// Something that the compiler does part by part, unless a class says how.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -80,17 +80,9 @@ impl<'u> Context<'u> {
             match shape.family {
                 Family::Modelled(Kind::Unique | Kind::Shared) => {
                     goes_on = destroys;
-                    code.releases |= destroys;
-                    match shape.parts.first().filter(|&&payload| self.is_plain_payload(payload)) {
-                        _ if !destroys || !shape.is(Kind::Shared) => {}
-                        Some(payload) => code.plain_payloads.push(payload.plain()),
-                        None => code.is_erased = true,
+                    if destroys {
+                        self.add_release(&shape, &mut code);
                     }
-                    for &deleter in shape.parts.iter().skip(1).filter(|_| destroys) {
-                        code.is_unknown |= deleter.leads_to_code();
-                        code.indirect.extend(self.call_operators(deleter));
-                    }
-                    code.is_unknown |= destroys && shape.has_reference;
                 }
                 Family::Modelled(Kind::Container | Kind::Text) => goes_on = special != Special::Default,
                 Family::Modelled(Kind::Erased) => code.is_erased |= special != Special::Default,
@@ -113,13 +105,30 @@ impl<'u> Context<'u> {
                 Family::Class => goes_on = self.add_own_code(ty, special, is_direct, &mut code),
                 _ => {}
             }
-            let parts = shape.parts.iter().filter(|_| goes_on);
-            pending.extend(parts.map(|part| (part.plain(), is_direct && !shape.is_smart_pointer())));
+            if goes_on {
+                pending.extend(shape.parts.iter().map(|part| (part.plain(), is_direct && !shape.is_smart_pointer())));
+            }
         }
         code
     }
 
-    /// Says whether the compiler does the rest part by part.
+    /// What the destructor of a smart pointer may run, besides that of its payload.
+    fn add_release(&self, pointer: &Shape<'u>, code: &mut Code<'u>) {
+        code.releases = true;
+        if pointer.is(Kind::Shared) {
+            match pointer.parts.first() {
+                Some(&payload) if self.is_plain_payload(payload) => code.plain_payloads.push(payload.plain()),
+                _ => code.is_erased = true,
+            }
+        }
+        for &deleter in pointer.parts.iter().skip(1) {
+            code.is_unknown |= deleter.leads_to_code();
+            code.indirect.extend(self.call_operators(deleter));
+        }
+        code.is_unknown |= pointer.has_reference;
+    }
+
+    /// Adds the class's own special member. Returns whether those of its parts run too.
     fn add_own_code(&self, class: Type<'u>, special: Special, is_direct: bool, code: &mut Code<'u>) -> bool {
         let shape = self.types.shape(class);
         let is_wanted = |method: &Cursor<'u>| match special {
@@ -132,12 +141,18 @@ impl<'u> Context<'u> {
         if special == Special::Destroy {
             code.is_unknown |= own.is_empty() && shape.has_destructor;
             code.is_erased |= shape.is_incomplete;
-            code.dispatched.extend((!is_direct && self.types.is_polymorphic(class)).then_some(class));
+            if !is_direct && self.types.is_polymorphic(class) {
+                code.dispatched.push(class);
+            }
         } else if special == Special::Default && own.is_empty() {
             code.functions.extend(class.fields().into_iter().filter(|&field| field_initialiser(field).is_some()));
         }
         let goes_on = own.is_empty() || special == Special::Transfer;
-        if is_direct { &mut code.functions } else { &mut code.indirect }.extend(own);
+        if is_direct {
+            code.functions.extend(own);
+        } else {
+            code.indirect.extend(own);
+        }
         goes_on
     }
 
@@ -168,16 +183,15 @@ impl<'u> Context<'u> {
                         named.parent().is_some_and(|class| class.is_class() && self.is_readable(class.ty()));
                     // What the compiler writes for a library's class has no body, and may run that of a part.
                     let special = if named.is_transfer() { Special::Transfer } else { Special::Default };
-                    let class = named
-                        .parent()
-                        .filter(|_| named.is_defaulted() && (named.is_transfer() || named.is_default_constructor()));
-                    let runs_code = class.map(|class| self.code(class.ty(), special).may_read());
-                    match named.is_function()
-                        && runs_code.unwrap_or(is_own_method || !named.is_in_system_header())
-                        && named.location().is_some()
-                    {
-                        true => found.push(named),
-                        false => pending.push(named),
+                    let is_defaulted = named.is_defaulted() && (named.is_transfer() || named.is_default_constructor());
+                    let runs_own_code = match named.parent() {
+                        Some(class) if is_defaulted => self.code(class.ty(), special).may_read(),
+                        _ => is_own_method || !named.is_in_system_header(),
+                    };
+                    if named.is_function() && runs_own_code && named.location().is_some() {
+                        found.push(named);
+                    } else {
+                        pending.push(named);
                     }
                 }
             }
@@ -189,8 +203,8 @@ impl<'u> Context<'u> {
     /// The functions and the static variables that a library's definition names.
     fn mentions(&self, declaration: Cursor<'u>) -> Rc<[Cursor<'u>]> {
         let list = || {
-            let (mut pending, mut named) =
-                (Vec::from_iter(declaration.definition()), self.index.inherited_from(declaration));
+            let mut pending = Vec::from_iter(declaration.definition());
+            let mut named = self.index.inherited_from(declaration);
             while let Some(cursor) = pending.pop() {
                 if matches!(cursor.kind(), CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr) {
                     named.extend(cursor.referenced().filter(|named| named.is_function() || named.has_global_storage()));

@@ -33,7 +33,9 @@ impl<'u> Index<'u> {
         for &method in top.iter().filter(|each| each.is_function() && !each.is_standard()) {
             if let Some(class) = method.parent().filter(|parent| parent.is_class() && method.template().is_some()) {
                 index.instantiated_methods.entry(class.ty().plain()).or_default().push(method);
-                index.classes.extend(Some(class).filter(|&class| !class.is_in_system_header() && seen.insert(class)));
+                if !class.is_in_system_header() && seen.insert(class) {
+                    index.classes.push(class);
+                }
             }
         }
         let mut pending: Vec<_> =
@@ -63,7 +65,9 @@ impl<'u> Index<'u> {
                     is_instantiated |= is_instantiation(cursor);
                     if cursor.is_definition() && !cursor.is_deleted() {
                         index.definitions.push(cursor);
-                        index.instantiated.extend(is_instantiated.then_some(cursor));
+                        if is_instantiated {
+                            index.instantiated.insert(cursor);
+                        }
                     }
                 }
                 _ => {}
@@ -79,8 +83,10 @@ impl<'u> Index<'u> {
 
     /// The instantiations that `constructor` may stand for, if its class inherits it. It then has the base's name.
     pub fn inherited_from(&self, constructor: Cursor<'u>) -> Vec<Cursor<'u>> {
-        let alike =
-            self.instantiated_constructors.get(&constructor.ty().parameters()).filter(|_| is_inherited(constructor));
+        if !is_inherited(constructor) {
+            return Vec::new();
+        }
+        let alike = self.instantiated_constructors.get(&constructor.ty().parameters());
         alike.into_iter().flatten().copied().filter(|other| other.name() == constructor.name()).collect()
     }
 

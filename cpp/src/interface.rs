@@ -38,8 +38,10 @@ impl<'u> Context<'u> {
                 live.entry(at.file).or_default().push(at.offset);
                 called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
                 let is_name = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr);
-                let named = node.referenced().filter(|named| is_name && named.is_function());
-                let mut fixed = Vec::from_iter(named.filter(|_| !called.contains(&std::ptr::from_ref(node))));
+                let mut fixed = Vec::new();
+                if is_name && !called.contains(&std::ptr::from_ref(node)) {
+                    fixed.extend(node.referenced().filter(|named| named.is_function()));
+                }
                 if node.is_function() && self.is_plain_function(node.cursor) && seen.insert(node.cursor) {
                     fixed.extend(self.fixed_by(node.cursor));
                     notes.entry(at.file).or_default().declarations.extend(self.declaration(node.cursor));
@@ -63,10 +65,12 @@ impl<'u> Context<'u> {
     /// `code` isn't compared with itself after the edits, so its calls have to have no choice.
     pub fn note_unchecked_calls(&self, code: &Node<'u>) {
         code.walk(&mut |node| {
-            let callee = node.referenced().filter(|callee| node.kind() == CXCursor_CallExpr && callee.is_function());
-            self.unchecked
-                .borrow_mut()
-                .extend(callee.filter(|it| !it.is_transfer() && !it.is_standard()).map(Cursor::name));
+            if let Some(callee) = node.callee()
+                && !callee.is_transfer()
+                && !callee.is_standard()
+            {
+                self.unchecked.borrow_mut().insert(callee.name());
+            }
         });
     }
 
@@ -142,10 +146,10 @@ impl<'u> Context<'u> {
 
     /// The tokens of a declaration before its name, if they are its own.
     fn head<'t>(&self, text: &'t Text, file: File, declaration: Cursor<'u>) -> Option<&'t [Token]> {
-        let places = [declaration.start()?, declaration.location()?];
-        let is_own = places.iter().all(|at| at.file == file && !at.is_in_macro);
-        let end = places[1].offset.max(places[0].offset);
-        Some(text.within(Span::new(places[0].offset, end))).filter(|_| is_own && !text.pragmas.keeps(end))
+        let (start, name) = (declaration.start()?, declaration.location()?);
+        let is_own = [start, name].iter().all(|at| at.file == file && !at.is_in_macro);
+        let end = name.offset.max(start.offset);
+        (is_own && !text.pragmas.keeps(end)).then(|| text.within(Span::new(start.offset, end)))
     }
 
     fn parameter(&self, text: &Text, file: File, slot: usize, parameter: Cursor<'u>) -> Option<Part> {
@@ -154,13 +158,13 @@ impl<'u> Context<'u> {
         if !self.types.is_costly(ty) || !(is_value || ty.referent().is_some_and(|referent| referent.is_const())) {
             return None;
         }
-        let head = self.head(text, file, parameter).filter(|_| !parameter.has_attributes());
+        let head = if parameter.has_attributes() { None } else { self.head(text, file, parameter) };
         let edits = head.and_then(|head| match is_value {
             true => text.reference_edits(head, ty.is_const()),
             false => text.value_edits(head),
         });
         let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
-        let name = text.from(at).first().map(|token| token.span).filter(|_| !parameter.name().is_empty());
+        let name = if parameter.name().is_empty() { None } else { text.from(at).first().map(|token| token.span) };
         let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));
         Some(Part { slot, span, type_word: last_word(text, tokens), type_name: parameter.type_name(), is_value, edits })
     }
@@ -205,5 +209,5 @@ fn result_edits(text: &Text, mut head: &[Token], is_const: bool) -> Option<Vec<E
     let is_specifier = |token: &Token| matches!(text.of(token), "inline" | "virtual" | "constexpr" | "]");
     let ty = &head[head.iter().rposition(is_specifier).map_or(0, |last| last + 1)..];
     let is_deduced = ty.iter().any(|token| matches!(text.of(token), "auto" | "decltype"));
-    text.reference_edits(ty, is_const).filter(|_| !is_deduced)
+    if is_deduced { None } else { text.reference_edits(ty, is_const) }
 }

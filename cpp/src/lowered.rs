@@ -83,7 +83,8 @@ impl Linkage {
 ///
 /// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
 pub fn lower(request: &Request) -> Result<LoweredUnit, Failure> {
-    let ((extracted, contents), mut program) = (extract_with_bytes(request)?, Program::default());
+    let (extracted, contents) = extract_with_bytes(request)?;
+    let mut program = Program::default();
     program.accepted = if request.unsafe_fixes { Accepted::all() } else { Accepted::default() };
     let ids = program.add(extracted.facts);
     let analysis = Analysis::of(&program);
@@ -104,7 +105,9 @@ fn body(program: &Program, analysis: &Analysis<'_>, id: FunctionId, text: BodyTe
     // This interface can only spell an edit as two insertions of its own.
     for (index, site) in text.sites.iter().enumerate().filter(|(_, site)| !site.is_plain()) {
         let reason = if site.const_keyword.is_some() { Reason::Const } else { Reason::NotOwned };
-        flow.sites[index].into_iter().for_each(|site| flow.graph.pin(site, reason.text()));
+        if let Some(site) = flow.sites[index] {
+            flow.graph.pin(site, reason.text());
+        }
     }
     for site in
         function.sites.iter().zip(&flow.sites).filter(|(site, _)| !site.needs.is_empty()).flat_map(|(_, own)| *own)
@@ -119,7 +122,9 @@ fn body(program: &Program, analysis: &Analysis<'_>, id: FunctionId, text: BodyTe
         let is_exported =
             text.sites[site.index()].reference.as_ref().is_some_and(|reference| reference.needs_whole_program);
         let reason = obstacle.map(|obstacle| obstacle.reason).or(is_exported.then_some(Reason::CallerReads));
-        reason.zip(flow.sites[site.index()]).into_iter().for_each(|(reason, site)| flow.graph.pin(site, reason.text()));
+        if let (Some(reason), Some(site)) = (reason, flow.sites[site.index()]) {
+            flow.graph.pin(site, reason.text());
+        }
     }
     Body::new(function, flow, text, source)
 }

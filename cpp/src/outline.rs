@@ -55,8 +55,12 @@ impl<'u> Context<'u> {
             && function.kind() != CXCursor_Destructor
             && !self.index.instantiated.contains(&function)
             && !scopes.any(|scope| scope.is_function() || crate::types::is_closure(scope));
-        let body = function.children().pop().filter(|body| is_plain && body.kind() == CXCursor_CompoundStmt)?;
-        let (text, (_, body)) = (self.text(file), self.extent(body).filter(|&(own, _)| own == file)?);
+        if !is_plain {
+            return None;
+        }
+        let body = function.children().pop().filter(|body| body.kind() == CXCursor_CompoundStmt)?;
+        let text = self.text(file);
+        let (_, body) = self.extent(body).filter(|&(own, _)| own == file)?;
         let (tokens, mut head) = (text.within(body), text.words(Span::new(span.start, body.start)));
         let is_spelled = tokens.first().zip(tokens.last()).is_some_and(|(open, close)| {
             (text.of(open), text.of(close)) == ("{", "}") && open.span.to(close.span) == body

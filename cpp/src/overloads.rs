@@ -18,8 +18,7 @@ impl<'u> Context<'u> {
     pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
         let mut calls = Vec::new();
         function.walk(&mut |node| {
-            let callee = node.referenced().filter(|callee| node.kind() == CXCursor_CallExpr && callee.is_function());
-            let Some(callee) = callee.filter(|callee| !callee.is_transfer()) else { return };
+            let Some(callee) = node.callee().filter(|callee| !callee.is_transfer()) else { return };
             let parameters = callee.ty().parameters();
             if !callee.is_standard() {
                 let form = Form::of(node);
@@ -57,7 +56,9 @@ impl<'u> Context<'u> {
                 let is_constant = |named: &Cursor<'u>| {
                     named.kind() == CXCursor_EnumConstantDecl || (named.ty().is_const() && !is_local(*named))
                 };
-                values.extend(node.referenced().filter(is_constant).map(|_| node.integer()))
+                if node.referenced().as_ref().is_some_and(is_constant) {
+                    values.push(node.integer());
+                }
             }
             CXCursor_CallExpr if node.ty().is_class() && node.ty().is_plain_data() => {
                 let is_tag = |class: Cursor<'u>| &*self.qualified_name(class) == "std::integral_constant";
@@ -71,9 +72,10 @@ impl<'u> Context<'u> {
 
     /// The type of `operand`, if that is a `std::move` or the like.
     fn cast_type(&self, operand: &Node<'u>) -> Option<Type<'u>> {
-        let call = Some(operand.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr)?;
-        let callee = call.referenced().filter(|callee| callee.is_function())?;
-        self.model(callee, None, call.argument_count()).filter(|model| model.casts).and(callee.ty().result().referent())
+        let call = operand.unwrapped();
+        let callee = call.callee()?;
+        let model = self.model(callee, None, call.argument_count())?;
+        if model.casts { callee.ty().result().referent() } else { None }
     }
 }
 
@@ -88,7 +90,7 @@ fn signature(function: Cursor<'_>, object: Option<Type<'_>>, casts: &[Option<Typ
         // A closure's name has its position, which an edit shifts.
         (is_mutable, category, ty.plain().name().split("(lambda").next().map(String::from))
     };
-    let name = Some(function.name()).filter(|_| !function.parent().is_some_and(is_closure));
+    let name = if function.parent().is_some_and(is_closure) { None } else { Some(function.name()) };
     let this = (function.is_const_method(), category(function.ty().is_for_rvalues(), object));
     Symbol::named((name, this, Vec::from_iter(function.ty().parameters().into_iter().enumerate().map(describe))))
 }

@@ -229,7 +229,10 @@ impl Arguments {
     fn of(request: &Request) -> Result<Self, String> {
         let (library, command) = (clang::load()?, &request.command);
         let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
-        flags.extend(command.clang_flags().into_iter().chain(request.has_own_process.then(|| "-v".into())));
+        flags.extend(command.clang_flags());
+        if request.has_own_process {
+            flags.push("-v".into());
+        }
         let demoted = command.demoted_headers();
         let mut unsaved = [&demoted[..], &request.unsaved].concat();
         // Clang would look for headers beside the name that it was told first, and that has to be the link's.
@@ -264,13 +267,17 @@ fn describe_unit(
     let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
     for (index, file) in unit.files().into_iter().enumerate() {
         let path = command.directory.join(unit.path(file));
-        let original =
-            demoted.iter().find(|(_, text)| text == unit.contents(file)).and_then(|_| std::fs::read(&path).ok());
+        let is_demoted = demoted.iter().any(|(_, text)| text == unit.contents(file));
+        let original = if is_demoted { std::fs::read(&path).ok() } else { None };
         let is_system = index > 0 && (original.is_some() || unit.is_system(file));
         let fingerprint = LoweredFile::fingerprint(original.as_deref().unwrap_or(unit.contents(file)));
         inputs.push(Input { path, fingerprint, is_system });
-        let is_wanted = |path: &PathBuf| index == 0 || request.every_header || request.headers.contains(path);
-        wanted.extend((!is_system).then(|| path_of(file)).filter(is_wanted).map(|path| (file, path)));
+        if !is_system {
+            let path = path_of(file);
+            if index == 0 || request.every_header || request.headers.contains(&path) {
+                wanted.push((file, path));
+            }
+        }
     }
     let (errors, warnings): (Vec<_>, Vec<_>) = unit.complaints().into_iter().partition(|complaint| complaint.is_error);
     if let Some(first) = errors.first() {
@@ -288,8 +295,8 @@ fn describe_unit(
     for text in &request.models {
         models.add(text).map_err(|mistake| format!("a model file has a mistake on {mistake}"))?;
     }
-    let edited = wanted.iter().map(|&(file, _)| file).filter(|_| !command.is_c());
-    let context = Context::new(unit, &models, request, edited.collect());
+    let edited = if command.is_c() { Vec::new() } else { wanted.iter().map(|&(file, _)| file).collect() };
+    let context = Context::new(unit, &models, request, edited);
     if request.only_main_file {
         context.pass_over_for_draft();
     }

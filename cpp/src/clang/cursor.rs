@@ -193,8 +193,11 @@ impl<'u> Cursor<'u> {
             CXType_Auto => !named.is_class() && named.is_declaration() && !named.is_in_system_header(),
             _ => matches!(declaration.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl),
         };
-        let written = is_written.then(|| without_folders(string(unsafe { clang_getTypeSpelling(declared) })));
-        usual_name(written.unwrap_or_else(|| self.ty().plain().name()))
+        if is_written {
+            usual_name(without_folders(string(unsafe { clang_getTypeSpelling(declared) })))
+        } else {
+            usual_name(self.ty().plain().name())
+        }
     }
 
     pub fn is_expression(self) -> bool {
@@ -215,6 +218,14 @@ impl<'u> Cursor<'u> {
     /// Whether the first word of its name is the keyword, as that of `operator_count` isn't.
     pub fn is_operator(self) -> bool {
         self.name().split(|c: char| !c.is_alphanumeric() && c != '_').next() == Some("operator")
+    }
+
+    /// The function that it calls, if it is a direct call.
+    pub fn callee(self) -> Option<Self> {
+        if self.kind() != CXCursor_CallExpr {
+            return None;
+        }
+        self.referenced().filter(|callee| callee.is_function())
     }
 
     pub fn is_class(self) -> bool {
@@ -243,7 +254,10 @@ impl<'u> Cursor<'u> {
     }
 
     pub fn initialiser(self) -> Option<Self> {
-        self.is_declaration().then(|| Cursor::valid(unsafe { clang_Cursor_getVarDeclInitializer(self.raw) }))?
+        if !self.is_declaration() {
+            return None;
+        }
+        Cursor::valid(unsafe { clang_Cursor_getVarDeclInitializer(self.raw) })
     }
 
     pub fn has_internal_linkage(self) -> bool {

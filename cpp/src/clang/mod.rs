@@ -157,10 +157,10 @@ impl Unit {
         options: CXTranslationUnit_Flags,
     ) -> Result<Unit, String> {
         let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
-        let (path, flags) =
-            (c_string(path.as_os_str().as_encoded_bytes())?, Vec::from_iter(flags.iter().map(|flag| flag.as_ptr())));
-        let (mut unit, options) =
-            (Unit { index: create_index()?, raw: null_mut() }, options | CXTranslationUnit_KeepGoing);
+        let path = c_string(path.as_os_str().as_encoded_bytes())?;
+        let flags = Vec::from_iter(flags.iter().map(|flag| flag.as_ptr()));
+        let mut unit = Unit { index: create_index()?, raw: null_mut() };
+        let options = options | CXTranslationUnit_KeepGoing;
         // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
         with_unsaved(unsaved, |files, count| unsafe {
             let (path, flags, flag_count) = (path.as_ptr(), flags.as_ptr(), flags.len() as _);

@@ -107,8 +107,8 @@ impl<'u> Type<'u> {
 
     /// Whether it is a pointer or a reference to a function, or a pointer to a method.
     pub fn leads_to_code(self) -> bool {
-        let member = (self.kind() == CXType_MemberPointer).then(|| self.target());
-        member.or(self.pointee()).unwrap_or(self).is_function()
+        let target = if self.kind() == CXType_MemberPointer { self.target() } else { self.pointee().unwrap_or(self) };
+        target.is_function()
     }
 
     pub fn is_variadic(self) -> bool {

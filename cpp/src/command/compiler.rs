@@ -133,8 +133,11 @@ fn from_name(program: &Path, shaping: &[String]) -> Implied {
     let name = Name { target: given.target.or(name.target), version: name.version.or(folder_version), ..*name };
     let mut defaults = Vec::from_iter(name.default_standard().map(|year| format!("-std=gnu++{year}")));
     defaults.extend(name.target.map(|target| format!("--target={target}")));
-    let prefix = real.parent().and_then(Path::parent).filter(|_| real.is_absolute() && shaping.is_empty());
-    if let Some(prefix) = prefix.filter(|_| matches!(name.driver, "gcc" | "g++")) {
+    if real.is_absolute()
+        && shaping.is_empty()
+        && matches!(name.driver, "gcc" | "g++")
+        && let Some(prefix) = real.parent().and_then(Path::parent)
+    {
         let installation = |folder: &str| Some(prefix.join(folder).join(name.target?).join(name.version?.to_string()));
         match ["lib/gcc", "lib/gcc-cross"]
             .into_iter()
@@ -183,7 +186,9 @@ fn ask(program: &Path, directory: &Path, shaping: &[String], is_c: bool) -> Resu
         };
         implied.folders.extend([flag, folder].map(String::from));
     }
-    implied.defaults.extend((!implied.folders.is_empty()).then(|| "-nostdlibinc".into()));
+    if !implied.folders.is_empty() {
+        implied.defaults.push("-nostdlibinc".into());
+    }
     Ok(implied)
 }
 

@@ -89,9 +89,8 @@ impl Database {
                 ),
             };
             match outcome {
-                Ok(command) => {
-                    command.into_iter().for_each(|it| database.commands.entry(it.file.clone()).or_default().push(it))
-                }
+                Ok(Some(command)) => database.commands.entry(command.file.clone()).or_default().push(command),
+                Ok(None) => {}
                 Err(reason) => drop(database.unusable.insert(file.canonicalize().unwrap_or(file), reason)),
             }
         }
@@ -108,8 +107,11 @@ impl Database {
 
     /// The database that `path` is, or that the folder at `path` holds.
     pub fn file_at(path: &Path) -> PathBuf {
-        let flags = Some(path.join(Self::FLAGS)).filter(|flags| flags.is_file() && !path.join(Self::NAME).exists());
-        if path.is_dir() { flags.unwrap_or(path.join(Self::NAME)) } else { path.to_owned() }
+        if !path.is_dir() {
+            return path.to_owned();
+        }
+        let (commands, flags) = (path.join(Self::NAME), path.join(Self::FLAGS));
+        if flags.is_file() && !commands.exists() { flags } else { commands }
     }
 
     /// The database in the nearest folder above `file`, or in a `build` folder there.
@@ -203,7 +205,9 @@ fn command_of(
     if !language.map_or(is_named_as_ours, |it| it == "c++" || (is_named_as_ours && OUR_LANGUAGES.contains(&it))) {
         return Err("sysm doesn't read its language".into());
     }
-    if let Some(output) = value_of("-o").filter(|_| is_header(&file)) {
+    if is_header(&file)
+        && let Some(output) = value_of("-o")
+    {
         precompiled.add(&file, &directory.join(output));
     }
     let is_forced_cpp = language.map_or(name.is_for_cpp(), |language| language.starts_with("c++"));

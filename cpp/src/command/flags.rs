@@ -101,7 +101,12 @@ pub(super) fn for_clang(words: &[String]) -> Vec<String> {
             "-fcoroutines" => front_end.extend([word, "-D__cpp_impl_coroutine=201902L"]),
             _ if let Some(flag) = word.strip_prefix("-Xclang=") => front_end.push(flag),
             _ if let Some(list) = word.strip_prefix("-Wp,") => preprocessor.extend(list.split(',')),
-            _ => own.extend([word].into_iter().chain(takes_value(word).then(|| words.next()).flatten())),
+            _ => {
+                own.push(word);
+                if takes_value(word) {
+                    own.extend(words.next());
+                }
+            }
         }
     }
     // For the preprocessor itself, these two name a file.

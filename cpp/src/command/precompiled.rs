@@ -27,10 +27,9 @@ impl Precompiled {
                 _ => None,
             };
             let is_useless = |header: &PathBuf| flag == "-include-pch" && !header.is_file();
-            let (is_dropped, found) =
-                (found.as_ref().is_some_and(is_useless), found.map(|it| it.display().to_string()));
+            let is_dropped = found.as_ref().is_some_and(is_useless);
             if let Some(header) = found {
-                (*flag, *name) = ("-include".into(), header);
+                (*flag, *name) = ("-include".into(), header.display().to_string());
             }
             let (this, earlier) = (&flags[index..index + 4], &flags[..index]);
             // CMake names the header both ways, and it need have no include guard.

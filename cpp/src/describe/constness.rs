@@ -32,20 +32,28 @@ impl<'u> Describer<'_, 'u> {
         if !self.is_wanted || !ty.is_const() || ty.is_volatile() || !self.context.types.gains(ty) {
             return;
         }
-        let keyword = self.is_spelled_out(&variable).then(|| self.const_keyword(variable)).flatten();
-        let constant = |keyword| Constant { keyword, is_needed: false, results: Vec::new(), sites: Vec::new() };
-        self.constants.extend(keyword.map(|keyword| (object, constant(keyword))));
+        if self.is_spelled_out(&variable)
+            && let Some(keyword) = self.const_keyword(variable)
+        {
+            let constant = Constant { keyword, is_needed: false, results: Vec::new(), sites: Vec::new() };
+            self.constants.insert(object, constant);
+        }
     }
 
     fn const_keyword(&self, variable: Cursor<'u>) -> Option<Span> {
         let head = Span::new(self.span_of(&variable).start, variable.location()?.offset);
         let tokens = self.text.within(head);
-        tokens.iter().all(|token| token.kind != Kind::Directive).then(|| self.text.outer_const(tokens))?
+        if tokens.iter().any(|token| token.kind == Kind::Directive) {
+            return None;
+        }
+        self.text.outer_const(tokens)
     }
 
     /// The variable goes where the tree doesn't show which overloads its `const` picks.
     pub(super) fn need_constant(&mut self, owner: Option<Object>) {
-        owner.and_then(|owner| self.constants.get_mut(&owner)).into_iter().for_each(|each| each.is_needed = true);
+        if let Some(constant) = owner.and_then(|owner| self.constants.get_mut(&owner)) {
+            constant.is_needed = true;
+        }
     }
 
     /// `result` is returned or thrown.
@@ -53,14 +61,16 @@ impl<'u> Describer<'_, 'u> {
         let is_construction = |node: &Node<'u>| node.kind() == CXCursor_CallExpr && Form::of(node).function.is_none();
         let path = std::iter::successors(Some(result.unwrapped()), |&node| {
             let is_implicit = node.referenced().is_none_or(|callee| callee.kind() == CXCursor_Constructor);
-            node.expressions().next().filter(|_| is_construction(node) && is_implicit).map(Node::unwrapped)
+            if is_construction(node) && is_implicit { node.expressions().next().map(Node::unwrapped) } else { None }
         });
         let Some(name) = path.last().filter(|name| name.kind() == CXCursor_DeclRefExpr) else { return };
         let (owner, span) = (name.referenced().and_then(|it| self.variables.get(&it)?.owner), self.span_of(name));
         let is_bare = self.text.words(self.span_of(result)).filter(|word| !matches!(*word, "(" | ")")).count() == 1;
         if let Some(constant) = owner.and_then(|owner| self.constants.get_mut(&owner)) {
             constant.results.push(span);
-            self.bare_results.extend(is_bare.then_some(span));
+            if is_bare {
+                self.bare_results.push(span);
+            }
         }
     }
 
@@ -110,8 +120,7 @@ impl<'u> Describer<'_, 'u> {
             !ty.plain().is_pointer() || pointees.into_iter().any(Type::is_const)
         };
         code.any(&|node| {
-            let form = Some(node).filter(|node| node.kind() == CXCursor_CallExpr).map(Form::of);
-            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return false };
+            let Some((callee, form)) = Form::of_direct_call(node) else { return false };
             let moves_elements = |ty: &Type<'u>| types.shape(*ty).model.is_some_and(|model| model.moves_elements);
             types.involved(node.ty()).iter().any(moves_elements)
                 || self.context.model(callee, form.object_type(), form.arity()).is_some_and(|model| {

@@ -77,8 +77,8 @@ impl<'u> Describer<'_, 'u> {
         let (inner, ty, span) = (node.unwrapped(), node.ty(), self.span_of(node));
         let Some(from) = value.at() else { return };
         let is_whole = inner.ty().plain() == ty.plain() && ty.is_class() && !ty.is_plain_data();
-        let name = value.name.filter(|_| is_whole && value.cast.is_none());
-        let overwriting = name.filter(|_| self.is_wanted).and_then(|_| self.watch(inner));
+        let name = if is_whole && value.cast.is_none() { value.name } else { None };
+        let overwriting = if name.is_some() && self.is_wanted { self.watch(inner) } else { None };
         let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, overwriting.is_some()));
         if let (Some(site), Some(Overwriting::InPlace), None) = (site, overwriting, value.owner) {
             let reservations = self.reservations(inner.cursor);
@@ -96,7 +96,7 @@ impl<'u> Describer<'_, 'u> {
             self.advise_on_copy(value, ty);
         }
         let (has_pointers, span) = (self.context.types.holds_pointers(ty), value.name.unwrap_or(span));
-        let shadow = value.shadow.filter(|_| site.is_some());
+        let shadow = if site.is_some() { value.shadow } else { None };
         if site.is_none() || shadow.is_some() {
             self.need(value, ty, span);
             self.push(Op::Copy { from, to, site: None, has_pointers }, span);
@@ -110,7 +110,11 @@ impl<'u> Describer<'_, 'u> {
     /// Lists a copy for profiles.
     pub(super) fn note_copy(&mut self, span: Span, ty: Type<'u>, to: Pointer, is_direct: bool) {
         let ty = ty.plain();
-        if let Some(class) = ty.declaration().filter(|_| self.is_wanted && ty.is_class() && !ty.is_plain_data()) {
+        if self.is_wanted
+            && ty.is_class()
+            && !ty.is_plain_data()
+            && let Some(class) = ty.declaration()
+        {
             self.body.copies.push(CopyText { span, class: class.name(), is_direct, is_part: false, to });
         }
     }
@@ -138,9 +142,13 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn note_trivial_copy(&mut self, name: &Node<'u>) {
-        let variable = name.referenced().filter(|_| name.kind() == CXCursor_DeclRefExpr && self.is_wanted);
-        let is_owned =
-            variable.and_then(|variable| self.variables.get(&variable)).is_some_and(|value| value.owner.is_some());
+        if name.kind() != CXCursor_DeclRefExpr || !self.is_wanted {
+            return;
+        }
+        let is_owned = name
+            .referenced()
+            .and_then(|variable| self.variables.get(&variable))
+            .is_some_and(|value| value.owner.is_some());
         if is_owned && name.ty().is_plain_data() && self.context.index.instantiated.contains(&self.subject.cursor) {
             self.body.trivial_copies.push(self.span_of(name).start);
         }
@@ -171,10 +179,12 @@ impl<'u> Describer<'_, 'u> {
             (parameter.is_some_and(|&(whole, _)| types.may_point_into_itself(whole)), Reason::SelfPointing),
         ];
         obstacles.into_iter().filter(|&(applies, _)| applies).for_each(|(_, reason)| site.hold_back(reason));
-        let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), ty, sink);
-        let variable = named.referenced().filter(|_| site.share.is_some() && named.kind() == CXCursor_DeclRefExpr);
-        let unwatched = variable.and_then(|it| self.unwatched_payload(it)).map(|it| self.context.pointed_into(it));
-        site.share = site.share.map(|share| Share::new(unwatched.unwrap_or(share.ty), cover));
+        let cover = self.cover(if value.shadow.is_none() { value.owner } else { None }, ty, sink);
+        if let Some(share) = site.share {
+            let variable = if named.kind() == CXCursor_DeclRefExpr { named.referenced() } else { None };
+            let unwatched = variable.and_then(|it| self.unwatched_payload(it)).map(|it| self.context.pointed_into(it));
+            site.share = Some(Share::new(unwatched.unwrap_or(share.ty), cover));
+        }
         site.needs.extend(owner.and_then(|owner| self.wholes.get(&owner)));
         site.is_brief = is_brief;
         self.body.sites.push(SiteText { is_cheap: !types.gains(ty), ..SiteText::default() });
@@ -199,7 +209,9 @@ impl<'u> Describer<'_, 'u> {
         if traits.obstacle == Some(Reason::UnknownType) {
             site.obstacles.extend([Reason::HandWritten, Reason::Release]);
         }
-        site.hazards.extend(traits.is_erased.then(|| (erases_loud_type(), Reason::HandWritten)));
+        if traits.is_erased {
+            site.hazards.push((erases_loud_type(), Reason::HandWritten));
+        }
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         if traits.shares {
             site.share = Some(Share::new(context.tie_parts(ty), sysm_facts::Cover::Lent));
@@ -209,7 +221,9 @@ impl<'u> Describer<'_, 'u> {
             site.culprits.extend(owned.map(named(Reason::Release)));
         }
         // What is erased may be of any type.
-        site.culprits.extend(traits.is_erased.then_some(ty).map(named(Reason::HandWritten)));
+        if traits.is_erased {
+            site.culprits.push((Reason::HandWritten, usual_name(ty.name())));
+        }
         site
     }
 
@@ -230,7 +244,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn note_written_move(&mut self, value: Value, ty: Type<'u>) {
-        let Some((cast, name)) = value.cast.zip(value.name).filter(|_| self.is_wanted) else { return };
+        if !self.is_wanted {
+            return;
+        }
+        let (Some(cast), Some(name)) = (value.cast, value.name) else { return };
         let types = &self.context.types;
         let can_be_copy = types.traits(ty).obstacle.is_none()
             && ![Kind::Unique, Kind::Stream, Kind::Guard].into_iter().any(|kind| types.has_part(ty, kind))

@@ -23,9 +23,11 @@ impl<'u> Context<'u> {
         let parts = self.code_of_parts(class, Special::Destroy);
         let is_plain = shape.has_destructor && shape.bases.is_empty() && !shape.is_polymorphic && !parts.may_read();
         let &[destructor] = &code.functions[..] else { return None };
-        let body =
-            destructor.definition().filter(|_| is_plain && !code.is_unknown && !self.types.holds_pointers(class))?;
-        let ((file, span), mut fields) = (self.extent(body)?, Vec::new());
+        let body = destructor.definition()?;
+        if !is_plain || code.is_unknown || self.types.holds_pointers(class) {
+            return None;
+        }
+        let (file, span) = self.extent(body)?;
         let text = self.text(file);
         let may_hide =
             |token| self.macros().expansion(text.of(token)).is_some() || matches!(text.of(token), "this" | "[");
@@ -33,9 +35,8 @@ impl<'u> Context<'u> {
             return None;
         }
         // libclang skips some code, so a field counts wherever its name is spelled.
-        fields.extend(
-            class.plain().fields().into_iter().filter(|field| text.words(span).any(|word| word == field.name())),
-        );
+        let mut fields = class.plain().fields();
+        fields.retain(|field| text.words(span).any(|word| word == field.name()));
         let mut members = crate::types::members(class.plain().declaration()?).into_iter();
         let is_called = |member: Cursor<'u>| {
             !matches!(
@@ -51,10 +52,10 @@ impl<'u> Context<'u> {
 impl<'u> Describer<'_, 'u> {
     /// Ends the object at `at` and says so, if its destructor reads only some fields.
     pub(super) fn destroy_by_field(&mut self, at: Pointer, ty: Type<'u>, span: Span) -> bool {
-        let has_destructor = self.is_wanted && self.context.types.shape(ty).has_destructor;
-        let Some((destructor, fields)) = has_destructor.then(|| self.context.plain_destructor(ty)).flatten() else {
+        if !self.is_wanted || !self.context.types.shape(ty).has_destructor {
             return false;
-        };
+        }
+        let Some((destructor, fields)) = self.context.plain_destructor(ty) else { return false };
         for field in fields {
             let field = self.field(at, field, span);
             self.may_use(field, span);

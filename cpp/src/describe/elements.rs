@@ -29,8 +29,10 @@ pub(super) enum Part {
 pub(super) struct Visit {
     /// Stands for the element of one round.
     pub element: Object,
-    /// Its address, and that of the elements.
-    at: [Pointer; 2],
+    /// Its address.
+    at: Pointer,
+    /// The address of the container's elements.
+    elements: Pointer,
 }
 
 impl<'u> Describer<'_, 'u> {
@@ -60,7 +62,10 @@ impl<'u> Describer<'_, 'u> {
         let access = variable.expressions().next_back()?.unwrapped().referenced().filter(|it| it.is_standard())?;
         let ty = access.ty().result().referent().filter(|ty| !ty.is_const() && types.gains(*ty))?;
         let is_direct = variable.ty().referent().is_some_and(|referent| referent.plain() == ty);
-        let owner = value.owner.filter(|_| !value.is_const && !value.is_base)?;
+        if value.is_const || value.is_base {
+            return None;
+        }
+        let owner = value.owner?;
         let is_candidate = self.is_wanted && is_direct && types.shape(range.ty()).is(Kind::Container);
         // The parts only tell one loop from the rest, so that has to be the same one throughout.
         if !is_candidate
@@ -88,13 +93,15 @@ impl<'u> Describer<'_, 'u> {
             self.facts.local(Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable.cursor)));
         let described = self.facts.variable_mut(element);
         described.floor = Some(element);
-        described.name.push_str(if described.name.is_empty() { "<element>" } else { "" });
+        if described.name.is_empty() {
+            described.name.push_str("<element>");
+        }
         self.wholes.insert(element, whole);
         if variable.kind() == CXCursor_VarDecl {
             self.consider_constant(variable.cursor, element);
         }
         let visited = self.part(container, Part::Visited, ty, span);
-        Some(Visit { element, at: [at, self.follow(visited, Path::Inside, span)] })
+        Some(Visit { element, at, elements: self.follow(visited, Path::Inside, span) })
     }
 
     /// Whether some call or list in `body` gets `variable`, or a field of it.
@@ -102,9 +109,9 @@ impl<'u> Describer<'_, 'u> {
         let is_own =
             |named| variable.cursor == named || variable.children.iter().any(|binding| binding.cursor == named);
         let is_given = |operand: &Node<'u>| {
-            let is_member = |node: &&Node<'u>| node.kind() == CXCursor_MemberRefExpr;
-            let path = std::iter::successors(Some(operand.unwrapped()), |node| {
-                Some(Some(*node).filter(is_member)?.expressions().next()?.unwrapped())
+            let path = std::iter::successors(Some(operand.unwrapped()), |node| match node.kind() {
+                CXCursor_MemberRefExpr => node.expressions().next().map(Node::unwrapped),
+                _ => None,
             });
             operand.ty().is_class() && path.last().and_then(|root| root.referenced()).is_some_and(is_own)
         };
@@ -134,18 +141,21 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Begins a round, and gives what the loop's variable names.
-    pub(super) fn visit(&mut self, Visit { element, at }: Visit, span: Span) -> Value {
-        self.push(Op::Refill { at: at[0], ty: self.facts.function().variable(element).ty }, span);
-        self.may_use(at[1], span);
-        Value { shadow: Some(Shadow { at: at[0], owner: Some(element) }), ..Value::object(self.union(at, span)) }
+    pub(super) fn visit(&mut self, Visit { element, at, elements }: Visit, span: Span) -> Value {
+        self.push(Op::Refill { at, ty: self.facts.function().variable(element).ty }, span);
+        self.may_use(elements, span);
+        Value { shadow: Some(Shadow { at, owner: Some(element) }), ..Value::object(self.union([at, elements], span)) }
     }
 
     /// The site of a call whose last two arguments are `x.begin(), x.end()`, and that copies those elements into
     /// a container of type `target`.
     pub(super) fn copy_range(&mut self, arguments: &[&Node<'u>], target: Type<'u>) -> Option<SiteId> {
-        let (types, &[.., first, last]) = (&self.context.types, arguments) else { return None };
-        let [source, other] = [(first, "begin"), (last, "end")].map(|(node, name)| self.container_of(node, name));
-        let (source, other) = source.zip(other).filter(|_| self.is_wanted)?;
+        let &[.., first, last] = arguments else { return None };
+        if !self.is_wanted {
+            return None;
+        }
+        let types = &self.context.types;
+        let (source, other) = (self.container_of(first, "begin")?, self.container_of(last, "end")?);
         let [span, other] = [source, other].map(|node| self.span_of(node));
         let is_path = !source.any(&|part| !matches!(part.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr));
         // A set or a map has more arguments, and its iterators give nothing to move from.
@@ -155,7 +165,10 @@ impl<'u> Describer<'_, 'u> {
             && target.plain().template_arguments().first() == Some(&element)
             && [first, last].iter().all(|node| self.is_spelled_out(node))
             && self.text.words(span).eq(self.text.words(other));
-        let value = (is_path && fits).then(|| self.operand(source)).filter(|value| value.owner.is_some())?;
+        if !is_path || !fits {
+            return None;
+        }
+        let value = Some(self.operand(source)).filter(|value| value.owner.is_some())?;
         let (site, to) = (self.site(value, span, source.cursor, Sink::Other)?, self.scratch(span));
         self.body.sites[site.index()].form = MoveForm::Iterators([first, last].map(|node| self.span_of(node)));
         self.note_copy(span, element, to, false);
@@ -165,7 +178,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// The `x` of `x.name()`.
     fn container_of<'n>(&self, node: &'n Node<'u>, name: &str) -> Option<&'n Node<'u>> {
-        let form = Some(node.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of)?;
+        let form = Form::of_call(node.unwrapped())?;
         match (form.callee, &form.arguments[..]) {
             (Some(callee), []) if callee.is_standard() && callee.name() == name => {
                 Some(form.object?.node()?.unwrapped())

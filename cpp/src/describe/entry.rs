@@ -51,9 +51,10 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
 fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     let body = node.children.last().filter(|last| is_body(last));
     let mut extent = body.and_then(|body| context.extent(body.cursor)).or_else(|| context.extent(node.cursor));
-    if let Some((file, span)) = &mut extent {
-        let starts =
-            node.expressions().filter(|_| node.kind() == CXCursor_Constructor).filter_map(|child| child.start());
+    if node.kind() == CXCursor_Constructor
+        && let Some((file, span)) = &mut extent
+    {
+        let starts = node.expressions().filter_map(|child| child.start());
         span.start = starts.filter(|at| at.file == *file).map(|at| at.offset).fold(span.start, u32::min);
     }
     let class = node.parent().filter(|parent| parent.is_class()).map(Cursor::ty);
@@ -63,10 +64,14 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         + usize::from(node.ty().is_variadic())
         + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
     let mut describer = Describer::new(context, node, symbol_of(node.cursor), slots, extent);
-    class.into_iter().for_each(|class| describer.declare_this(class));
+    if let Some(class) = class {
+        describer.declare_this(class);
+    }
     describer.is_unreadable = closure.is_none() && node.parent().is_some_and(crate::types::is_closure);
     describer.scoped(|this| {
-        closure.into_iter().for_each(|closure| this.declare_captures(&closure));
+        if let Some(closure) = closure {
+            this.declare_captures(&closure);
+        }
         this.declare_parameters();
         match body {
             Some(body) => this.function_body(body),
@@ -75,7 +80,9 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         }
     });
     // What is left of an object ends after its destructor's body, by whichever way that is left.
-    if let Some(class) = class.filter(|_| node.kind() == CXCursor_Destructor) {
+    if node.kind() == CXCursor_Destructor
+        && let Some(class) = class
+    {
         let (code, span) = (context.code_of_parts(class, Special::Destroy), describer.span);
         let parts = describer.follow(Pointer(THIS as u32), Path::Inside, span);
         describer.run_destructors(parts, class, &code, span);
@@ -90,12 +97,12 @@ fn initialiser<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         Describer::new(context, node, symbol_of(node.cursor), FIRST_PARAMETER, context.extent(node.cursor));
     describer.is_wanted = false;
     let span = describer.span;
-    let target = match node.parent().filter(|_| node.kind() == CXCursor_FieldDecl) {
-        Some(class) => {
+    let target = match node.parent() {
+        Some(class) if node.kind() == CXCursor_FieldDecl => {
             describer.declare_this(class.ty());
             describer.field(Pointer(THIS as u32), node.cursor, span)
         }
-        None => describer.world,
+        _ => describer.world,
     };
     if let Some(value) = node.expressions().next_back() {
         describer.full_expression(|this| this.initialise(target, node.ty(), value, Sink::Stored));
@@ -115,10 +122,12 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
         let mut symbols = Vec::new();
         for overridden in with_overridden(method) {
             symbols.push(overriders_of(overridden));
-            let owner =
-                overridden.parent().filter(|owner| owner.is_in_system_header() && !method.is_in_system_header());
-            let hook = owner.map(|owner| hooks_into(&context.qualified_name(owner)));
-            described.extend(hook.map(|hook| relay(context, method, hook, false)));
+            if let Some(owner) = overridden.parent()
+                && owner.is_in_system_header()
+                && !method.is_in_system_header()
+            {
+                described.push(relay(context, method, hooks_into(&context.qualified_name(owner)), false));
+            }
         }
         // A library's own classes may override its pure methods out of sight.
         if !method.is_pure_virtual() || method.is_in_system_header() {
@@ -176,7 +185,9 @@ fn relay_to<'u>(
         arguments.push(describer.argument(if passes_arguments { own } else { describer.world }, ty));
     }
     let rest = Pointer(arguments.len() as u32);
-    arguments.extend(method.ty().is_variadic().then(|| Some(Argument::new(rest, Passing::Address))));
+    if method.ty().is_variadic() {
+        arguments.push(Some(Argument::new(rest, Passing::Address)));
+    }
     let mut call = sysm_facts::Call::new(key, arguments);
     call.is_spelled = passes_arguments;
     describer.push(Op::Call(Box::new(call)), span);
@@ -342,7 +353,9 @@ impl<'c, 'u> Describer<'c, 'u> {
                 }
             }
         }
-        bases.iter().take(1).for_each(|base| self.facts.statement(self.span_of(base)));
+        if let Some(first) = bases.first() {
+            self.facts.statement(self.span_of(first));
+        }
         self.unsequenced(bases.len(), false, |describer, index| {
             describer
                 .full_expression(|describer| describer.initialise(this, bases[index].ty(), bases[index], Sink::Stored));

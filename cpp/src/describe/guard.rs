@@ -18,7 +18,9 @@ impl Describer<'_, '_> {
             self.is_unreadable |= suspects.is_unreadable;
             for (&variable, &value) in &self.variables {
                 let hides = |mention: &Hidden| !matches!(mention, Hidden::InGroup(group) if group.covers(self.name_of(variable)));
-                hidden.extend(suspects.names.get(&*variable.name()).into_iter().flatten().any(hides).then_some(value));
+                if suspects.names.get(&*variable.name()).is_some_and(|mentions| mentions.iter().any(hides)) {
+                    hidden.push(value);
+                }
             }
             let class = self.subject.parent().map(|class| class.ty());
             let names_member =
@@ -28,7 +30,11 @@ impl Describer<'_, '_> {
             let varies = self.varies_between_builds(self.span);
             let mut doubted =
                 suspects.names.iter().filter(|(_, mentions)| varies && is_in_group(mentions)).map(|(name, _)| name);
-            hidden.extend(self.this.filter(|_| doubted.any(names_member)));
+            if let Some(this) = self.this
+                && doubted.any(names_member)
+            {
+                hidden.push(this);
+            }
             if varies {
                 self.change_anything(span);
                 let aliases = self.body.sites.iter().enumerate().filter(|(_, site)| site.reference.is_some());

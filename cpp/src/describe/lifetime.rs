@@ -179,7 +179,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// A getter's result that became a reference into one of these would end with it.
     pub(super) fn end_borrowed(&mut self, temporaries: &[Living<'u>]) {
-        for each in temporaries.iter().filter(|_| self.borrows_results) {
+        if !self.borrows_results {
+            return;
+        }
+        for each in temporaries {
             if each.temporary.is_some_and(|object| self.facts.function().variable(object).storage == Storage::Temporary)
             {
                 self.facts.push(Op::Destroy { at: each.at, ty: self.context.types.symbol(each.ty) }, each.span);
@@ -198,7 +201,7 @@ impl<'u> Describer<'_, 'u> {
         let named = temporaries.iter().filter(|each| is_part || Some(each.at) == value.at());
         let named = Vec::from_iter(named.filter_map(|each| each.temporary));
         named.iter().for_each(|&object| self.facts.variable_mut(object).storage = Storage::Local);
-        named.first().copied().filter(|_| value.is_new)
+        if value.is_new { named.first().copied() } else { None }
     }
 
     /// Lets temporaries last to the end of the scope, as those that a reference is bound to do.

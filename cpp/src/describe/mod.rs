@@ -184,8 +184,8 @@ impl<'c, 'u> Describer<'c, 'u> {
 
     fn finish(mut self) -> Described {
         for &(position, variable) in &self.refills {
-            if let (Op::Refill { at, ty }, true) =
-                (&self.facts.function().ops[position as usize].0, self.reserved.contains(&variable))
+            if self.reserved.contains(&variable)
+                && let Op::Refill { at, ty } = &self.facts.function().ops[position as usize].0
             {
                 self.facts.replace(position, Op::Write { at: *at, ty: *ty });
             }
@@ -193,8 +193,8 @@ impl<'c, 'u> Describer<'c, 'u> {
         self.finish_constants();
         self.finish_references();
         self.body.is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);
-        for site in (0..self.facts.function().sites.len() as u32).map(SiteId) {
-            if self.is_confused || self.is_unreadable {
+        if self.is_confused || self.is_unreadable {
+            for site in (0..self.facts.function().sites.len() as u32).map(SiteId) {
                 self.facts.site_mut(site).hold_back(Reason::UnknownCode);
             }
         }
@@ -206,15 +206,15 @@ impl<'c, 'u> Describer<'c, 'u> {
         let changes_type = |site: &SiteText| site.reference.is_some() || site.const_keyword.is_some();
         let needs_overloads =
             self.context.signatures || self.context.rechecks_references || self.body.sites.iter().any(changes_type);
-        (self.body.span, self.body.overloads) =
-            (span, (self.is_wanted && needs_overloads).then(|| self.context.overloads(self.subject)));
+        self.body.span = span;
+        self.body.overloads = (self.is_wanted && needs_overloads).then(|| self.context.overloads(self.subject));
         if self.is_wanted {
-            (self.body.constants, self.body.is_virtual) =
-                (Some(self.context.constants(self.subject)), self.subject.is_virtual());
+            self.body.constants = Some(self.context.constants(self.subject));
+            self.body.is_virtual = self.subject.is_virtual();
         } else if self.context.signatures {
             self.context.note_unchecked_calls(self.subject);
         }
-        let text = self.file.filter(|_| self.is_wanted).map(|file| (file, self.body));
+        let text = if self.is_wanted { self.file.map(|file| (file, self.body)) } else { None };
         Described { function: self.facts.finish(span), text }
     }
 

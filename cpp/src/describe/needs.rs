@@ -1,7 +1,7 @@
 //! Uses that need a value by way of something else: a view, a base, or a plain pointer. These only raise alarms.
 
 use clang_sys::*;
-use sysm_calculus::Span;
+
 use sysm_facts::{Hint, Need, Op};
 use sysm_models::Kind;
 
@@ -42,8 +42,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// `pointer` is dereferenced. If it is `p.get()`, the smart pointer must have a value.
     pub(super) fn need_owner(&mut self, pointer: &Node<'u>) {
-        let form =
-            Some(pointer.unwrapped()).filter(|call| self.has_moves && call.kind() == CXCursor_CallExpr).map(Form::of);
+        if !self.has_moves {
+            return;
+        }
+        let form = Form::of_call(pointer.unwrapped());
         let owner =
             form.filter(|form| form.callee.is_some_and(|it| it.name() == "get")).and_then(|form| form.object?.node());
         if let Some(owner) = owner.filter(|owner| self.context.types.shape(owner.ty()).is_smart_pointer()) {
@@ -64,9 +66,12 @@ impl<'u> Describer<'_, 'u> {
         initialiser: &Node<'u>,
         lambda: &Node<'u>,
     ) -> Option<()> {
-        let body = self.span_of(lambda.children.last().filter(|_| self.has_moves)?);
+        if !self.has_moves {
+            return None;
+        }
+        let body = self.span_of(lambda.children.last()?);
         let cast = initialiser.unwrapped().expressions().next()?.unwrapped();
-        let source = *Form::of(Some(cast).filter(|cast| cast.kind() == CXCursor_CallExpr)?).arguments.first()?;
+        let source = *Form::of_call(cast)?.arguments.first()?;
         let (text, name, fields) = (self.text.clone(), capture.name(), capture.ty().plain().fields());
         let words = Vec::from_iter(text.words(body));
         let field_at = |at: usize| match words[at + 1..] {
@@ -74,8 +79,10 @@ impl<'u> Describer<'_, 'u> {
             _ => None,
         };
         let used = (0..words.len()).filter(|&at| words[at] == name).map(field_at).collect::<Option<Vec<_>>>()?;
-        let (whole, span): (_, Span) =
-            (self.path(source).filter(|_| self.context.is_readable(source.ty()))?, self.span_of(source));
+        let (whole, span) = (self.path(source)?, self.span_of(source));
+        if !self.context.is_readable(source.ty()) {
+            return None;
+        }
         let used =
             Vec::from_iter(used.into_iter().map(|field| (self.field(whole, field, span), self.symbol(field.ty()))));
         used.into_iter().for_each(|(at, ty)| self.push(Op::Read { at, need: Need::Certain(ty) }, span));

@@ -90,14 +90,14 @@ impl<'u> Describer<'_, 'u> {
     /// How a statement that soon follows overwrites `source`, which makes a site that copies it brief. The analysis
     /// still has to show that it is the same object.
     pub(super) fn watch(&mut self, source: &Node<'u>) -> Option<Overwriting> {
-        let container = (source.kind() == CXCursor_CallExpr).then(|| Form::of(source).object?.node()).flatten();
+        let container = Form::of_call(source).and_then(|form| form.object?.node());
         let named = container.map_or(source, Node::unwrapped).referenced()?;
         let overwriting = |&statement: &Cursor<'u>| {
             let statement = Node::new(statement);
-            let form = Some(statement.unwrapped()).filter(|call| call.kind() == CXCursor_CallExpr).map(Form::of)?;
-            let callee = form
-                .callee
-                .filter(|_| form.object.and_then(|object| object.node()?.unwrapped().referenced()) == Some(named))?;
+            let (callee, form) = Form::of_direct_call(statement.unwrapped())?;
+            if form.object?.node()?.unwrapped().referenced()? != named {
+                return None;
+            }
             match self.context.model(callee, form.object_type(), form.arity()) {
                 _ if callee.is_transfer() => Some(Overwriting::Whole),
                 Some(model) if model.refills => Some(Overwriting::InPlace),

@@ -56,11 +56,16 @@ impl<'u> Describer<'_, 'u> {
         }
         let declarations =
             if is_lambda { vec![function] } else { self.own_declarations(file).ok_or(Reason::Signature)? };
-        context.callers(file).allow_reference(context, function, position).then_some(()).ok_or(Reason::Signature)?;
+        if !context.callers(file).allow_reference(context, function, position) {
+            return Err(Reason::Signature);
+        }
         let edit = |declaration: Cursor<'u>| {
             let declared =
                 Vec::from_iter(declaration.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl));
-            self.reference_edits(*declared.get(position).filter(|_| declared.len() == function.argument_count())?)
+            if declared.len() != function.argument_count() {
+                return None;
+            }
+            self.reference_edits(*declared.get(position)?)
         };
         Ok(declarations.into_iter().map(edit).collect::<Option<Vec<_>>>().ok_or(Reason::Declaration)?.concat())
     }
@@ -69,8 +74,11 @@ impl<'u> Describer<'_, 'u> {
     fn own_declarations(&self, file: File) -> Option<Vec<Cursor<'u>>> {
         let (function, context) = (self.subject.cursor, self.context);
         let is_instantiated = context.index.instantiated.contains(&function);
-        let templates = std::iter::successors(Some(function), |each| each.template().filter(|_| is_instantiated));
-        let written = templates.last()?;
+        let written = if is_instantiated {
+            std::iter::successors(Some(function), |each| each.template()).last()?
+        } else {
+            function
+        };
         let (name, scope) = (function.name(), written.parent()?);
         let is_member = function.parent()?.is_class();
         let is_here = |declaration: &Cursor<'u>| self.is_spelled_out(declaration);
@@ -83,7 +91,9 @@ impl<'u> Describer<'_, 'u> {
         let mut namesakes = if is_member { members(scope) } else { context.index.named(&name) };
         namesakes.retain(|other| other.name() == name);
         for own in [written].into_iter().chain(written.definition()) {
-            namesakes.extend((!namesakes.contains(&own)).then_some(own));
+            if !namesakes.contains(&own) {
+                namesakes.push(own);
+            }
         }
         let is_alone = namesakes.iter().all(|other| other.canonical() == written.canonical() && is_here(other));
         let has_rival = || self.has_rival(&name, function.parent().filter(|_| is_member).map(Cursor::ty), file);
@@ -134,12 +144,15 @@ impl<'u> Describer<'_, 'u> {
 
     /// The copy at `site` takes `source` to `sink`.
     pub(super) fn note_store(&mut self, source: &Node<'u>, copy: SiteId, sink: Sink) {
-        let storable =
-            source.referenced().filter(|_| source.kind() == CXCursor_DeclRefExpr).and_then(|it| self.storable.get(&it));
+        if source.kind() != CXCursor_DeclRefExpr {
+            return;
+        }
+        let storable = source.referenced().and_then(|it| self.storable.get(&it));
         let obstacles = &self.facts.function().sites[copy.index()].obstacles;
         let is_movable = obstacles.iter().all(|reason| matches!(reason, Reason::NotOwned | Reason::Const));
-        if let Some(&Storable { slot, unchanged, .. }) =
-            storable.filter(|_| is_movable && matches!(sink, Sink::Stored | Sink::Assigned))
+        if is_movable
+            && matches!(sink, Sink::Stored | Sink::Assigned)
+            && let Some(&Storable { slot, unchanged, .. }) = storable
         {
             self.body.stored.push(StoredParameter { slot, copy, unchanged, is_assigned: sink == Sink::Assigned });
         }

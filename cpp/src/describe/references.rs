@@ -63,7 +63,11 @@ impl<'u> Describer<'_, 'u> {
         let is_hidden = |begin: &Node<'u>| !self.text.words(self.span_of(begin)).any(|word| word == "(");
         let range = iterator.map(Node::new).filter(is_hidden).and_then(|begin| {
             let mut ranges = Vec::new();
-            begin.walk(&mut |part| ranges.extend((part.kind() == CXCursor_DeclRefExpr).then(|| part.ty())));
+            begin.walk(&mut |part| {
+                if part.kind() == CXCursor_DeclRefExpr {
+                    ranges.push(part.ty());
+                }
+            });
             ranges.pop()
         });
         named.is_standard() && form.object_type().into_iter().chain(range).any(holds_it)
@@ -72,7 +76,10 @@ impl<'u> Describer<'_, 'u> {
     /// A variable that converts a pair to one that differs in `const` alone. `object` is the converted pair.
     pub(super) fn consider_conversion(&mut self, variable: Cursor<'u>, object: Object, initialiser: &Node<'u>) {
         let conversion = self.last_conversion.take().filter(|&(node, ..)| std::ptr::eq(node, initialiser.unwrapped()));
-        let Some((_, source, from)) = conversion.filter(|_| variable.kind() == CXCursor_VarDecl) else { return };
+        let Some((_, source, from)) = conversion else { return };
+        if variable.kind() != CXCursor_VarDecl {
+            return;
+        }
         let (ty, name) = (variable.ty().plain(), self.name_of(variable));
         let parts = |ty: Type<'u>| {
             Vec::from_iter(ty.template_arguments().into_iter().map(|part| (part.plain(), part.referent().is_some())))
@@ -111,8 +118,8 @@ impl<'u> Describer<'_, 'u> {
     fn scope_end(&self, name: Span) -> u32 {
         let mut end = self.span.end;
         self.subject.walk(&mut |node| {
-            if let (CXCursor_CXXForRangeStmt, span) = (node.kind(), self.span_of(node)) {
-                end = if span.covers(name) { span.end } else { end };
+            if node.kind() == CXCursor_CXXForRangeStmt && self.span_of(node).covers(name) {
+                end = self.span_of(node).end;
             }
         });
         end.max(name.end)
@@ -155,7 +162,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// The variable is handed to something that would not take a const one.
     pub(super) fn note_mutable_use(&mut self, owner: Option<Object>) {
-        let Some(owner) = owner.filter(|_| self.context.refs) else { return };
+        if !self.context.refs {
+            return;
+        }
+        let Some(owner) = owner else { return };
         for &(site, _) in self
             .subjects
             .iter()
@@ -178,7 +188,10 @@ impl<'u> Describer<'_, 'u> {
             (self.has_generic_code(), Reason::GenericCode),
             (variable.has_attributes(), Reason::Declaration),
         ];
-        Some(obstacles.into_iter().find_map(|(applies, reason)| applies.then_some(reason)).map_or(Ok(()), Err))
+        match obstacles.into_iter().find(|&(applies, _)| applies) {
+            Some((_, reason)) => Some(Err(reason)),
+            None => Some(Ok(())),
+        }
     }
 
     fn may_be_sliced(&self, ty: Type<'u>) -> bool {
@@ -204,7 +217,8 @@ impl<'u> Describer<'_, 'u> {
             }
         });
         let is_closure = |name: &str| {
-            closures.iter().filter(|(own, _)| own == name).map(|&(_, is_closure)| is_closure).min() == Some(true)
+            let mut same_named = closures.iter().filter(|(own, _)| own == name).peekable();
+            same_named.peek().is_some() && same_named.all(|&(_, is_closure)| is_closure)
         };
         let asks = |at: &usize| matches!(words[*at], "decltype" | "typeof" | "__typeof__" | "typeid" | "requires");
         (0..words.len()).filter(asks).any(|at| !matches!(words[at + 1..], ["(", name, ")", ..] if is_closure(name)))
@@ -214,8 +228,10 @@ impl<'u> Describer<'_, 'u> {
     fn declared_name(&self, variable: Cursor<'u>) -> Span {
         let span = self.name_of(variable);
         let is_binding = self.text.source.slice(span) == "[";
-        let names = is_binding.then(|| self.text.bracketed(self.text.from(span.start), ",")).flatten();
-        names.map_or(span, |(_, close)| Span::new(span.start, close + 1))
+        if is_binding && let Some((_, close)) = self.text.bracketed(self.text.from(span.start), ",") {
+            return Span::new(span.start, close + 1);
+        }
+        span
     }
 
     pub(super) fn consider(
@@ -303,7 +319,10 @@ impl<'u> Describer<'_, 'u> {
     /// The insertions that make a declaration of the form `T name` a `const T& name`.
     pub(super) fn reference_edits(&self, variable: Cursor<'u>) -> Option<Vec<Edit>> {
         let span = self.span_of(&variable);
-        let name = variable.location().filter(|_| self.is_spelled_out(&variable))?.offset;
+        if !self.is_spelled_out(&variable) {
+            return None;
+        }
+        let name = variable.location()?.offset;
         let head = self.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
         self.text.reference_edits(head, variable.ty().is_const())
     }

@@ -17,7 +17,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn need_shares(&mut self, need: Need, span: Span) {
-        for living in if self.is_wanted { self.lifetimes.scope.clone() } else { Vec::new() } {
+        if !self.is_wanted {
+            return;
+        }
+        for living in self.lifetimes.scope.clone() {
             let is_exposed = living.owner.is_some_and(|owner| !self.lifetimes.lent.contains(&owner));
             if is_exposed && self.context.types.traits(living.ty).shares {
                 self.push(Op::Read { at: living.at, need }, span);
@@ -109,11 +112,13 @@ impl<'u> Describer<'_, 'u> {
         let (payloads, source) = (context.payloads(holder), node.map(Node::unwrapped));
         let is_related = |ty: Type<'u>| payloads.iter().any(|&own| own.is_void() || types.lineage(ty).contains(&own));
         let is_new = source.is_some_and(|source| {
-            let maker = source.referenced().filter(|maker| source.kind() == CXCursor_CallExpr && maker.is_function());
             source.kind() == CXCursor_CXXNewExpr
-                || maker.is_some_and(|maker| &*context.qualified_name(maker) == "std::make_unique")
+                || source.callee().is_some_and(|maker| &*context.qualified_name(maker) == "std::make_unique")
         });
-        for &part in types.involved(from).iter().filter(|_| !payloads.is_empty()) {
+        if payloads.is_empty() {
+            return;
+        }
+        for &part in types.involved(from).iter() {
             let shape = types.shape(part);
             let is_share_itself = part == from.plain() && types.shape(holder).is(Kind::Shared);
             match (shape.parts.first().or(shape.pointees.first()), shape.is(Kind::Shared)) {
@@ -136,9 +141,11 @@ impl<'u> Describer<'_, 'u> {
     /// only look through theirs. What watches other objects of its type then doesn't matter.
     pub(super) fn unwatched_payload(&self, variable: Cursor<'u>) -> Option<Type<'u>> {
         let (types, ty) = (&self.context.types, variable.ty());
-        let payload =
-            *types.shape(ty).parts.first().filter(|_| types.shape(ty).is(Kind::Shared) && is_local(variable))?;
-        let value = Node::new(variable.initialiser().filter(|_| variable.kind() == CXCursor_VarDecl)?);
+        if !types.shape(ty).is(Kind::Shared) || !is_local(variable) || variable.kind() != CXCursor_VarDecl {
+            return None;
+        }
+        let payload = *types.shape(ty).parts.first()?;
+        let value = Node::new(variable.initialiser()?);
         let maker =
             value.unwrapped().referenced().filter(|maker| maker.is_function() && maker.ty().result() == ty.plain())?;
         let is_quiet = &*self.context.qualified_name(maker) == "std::make_shared"
@@ -150,12 +157,13 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `callee` only dereferences or tests the shared pointer that it takes at `position`.
     fn only_borrows(&self, callee: Cursor<'u>, position: usize, ty: Type<'u>) -> bool {
-        let is_plain = self.context.types.shape(ty).is(Kind::Shared) && !callee.is_virtual() && !callee.is_standard();
-        is_plain.then(|| self.context.consult(callee)).flatten().is_some_and(|body| {
-            let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
-            let parameter = body.parameters().get(position).copied().filter(|_| !has_directive);
-            parameter.is_some_and(|parameter| self.is_only_looked_through(&Node::new(body), parameter, false))
-        })
+        if !self.context.types.shape(ty).is(Kind::Shared) || callee.is_virtual() || callee.is_standard() {
+            return false;
+        }
+        let Some(body) = self.context.consult(callee) else { return false };
+        let Some(&parameter) = body.parameters().get(position) else { return false };
+        let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
+        !has_directive && self.is_only_looked_through(&Node::new(body), parameter, false)
     }
 
     fn is_only_looked_through(&self, function: &Node<'u>, variable: Cursor<'u>, may_lend: bool) -> bool {
@@ -166,11 +174,13 @@ impl<'u> Describer<'_, 'u> {
         function.walk(&mut |node| {
             let is_mention = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_VariableRef);
             mentions += usize::from(is_mention && node.referenced() == Some(variable));
-            let form = Some(node).filter(|node| node.kind() == CXCursor_CallExpr).map(Form::of);
-            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return };
+            let Some((callee, form)) = Form::of_direct_call(node) else { return };
             let is_look = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
             looks += usize::from(is_look && form.object.and_then(|object| object.node()).is_some_and(is_it));
-            for (position, argument) in form.arguments.iter().enumerate().filter(|_| may_lend) {
+            if !may_lend {
+                return;
+            }
+            for (position, argument) in form.arguments.iter().enumerate() {
                 let copy = argument.unwrapped();
                 let is_copy =
                     copy.referenced().is_some_and(Cursor::is_copy_constructor) && copy.expressions().all(is_it);

@@ -104,12 +104,11 @@ impl<'u> Describer<'_, 'u> {
                 for pair in node.children.windows(2).filter(|pair| pair[0].kind() == CXCursor_MemberRef) {
                     let member = pair[0].referenced().map(Cursor::ty).filter(|ty| ty.is_class());
                     let is_copy = |only: &&Node<'u>| is_it(only) && member.map(Type::plain) == Some(only.ty().plain());
-                    plain.extend(
-                        Some(&pair[1].children[..])
-                            .and_then(|all| all.first().filter(|_| all.len() == 1))
-                            .filter(is_copy)
-                            .map(|it| self.span_of(it)),
-                    );
+                    if let [only] = &pair[1].children[..]
+                        && is_copy(&only)
+                    {
+                        plain.push(self.span_of(only));
+                    }
                 }
             }
             CXCursor_GotoStmt | CXCursor_IndirectGotoStmt => is_sound = false,
@@ -167,7 +166,10 @@ impl<'u> Describer<'_, 'u> {
             };
             return lists.filter_map(call).collect();
         }
-        let parts = if node.kind() == CXCursor_CallExpr { head.cursor.children() } else { return Vec::new() };
+        if node.kind() != CXCursor_CallExpr {
+            return Vec::new();
+        }
+        let parts = head.cursor.children();
         let Some(set) = parts.iter().position(|part| part.kind() == CXCursor_OverloadedDeclRef) else {
             let method = head.referenced().filter(|it| head.kind() == CXCursor_MemberRefExpr && it.is_function());
             let is_call_of = |method: &Cursor<'u>| node.referenced() == Some(*method);

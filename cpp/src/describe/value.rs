@@ -109,7 +109,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn store(&mut self, at: Pointer, value: Option<Pointer>, span: Span) {
-        value.into_iter().for_each(|value| self.push(Op::Store { at, value }, span));
+        if let Some(value) = value {
+            self.push(Op::Store { at, value }, span);
+        }
     }
 
     /// A pointer that may be any of these.
@@ -136,7 +138,9 @@ impl<'u> Describer<'_, 'u> {
         let types = &self.context.types;
         let is_certain = types.is_emptied_by_move(ty) && !types.shape(ty).is_nullable();
         let need = if is_certain { Need::Certain(self.symbol(ty)) } else { Need::Possible };
-        value.at().into_iter().for_each(|at| self.push(Op::Read { at, need }, value.name.unwrap_or(span)));
+        if let Some(at) = value.at() {
+            self.push(Op::Read { at, need }, value.name.unwrap_or(span));
+        }
     }
 
     pub(super) fn write(&mut self, at: Pointer, ty: Type<'u>, span: Span) {

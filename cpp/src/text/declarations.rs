@@ -48,9 +48,15 @@ impl Text {
     fn outermost(&self, head: &[Token]) -> Option<Vec<Token>> {
         let (mut depth, mut outer) = (0, Vec::new());
         for &token in head {
-            depth += i32::from(self.of(&token) == "<");
-            outer.extend((depth == 0).then_some(token));
-            depth -= i32::from(self.of(&token) == ">");
+            if self.of(&token) == "<" {
+                depth += 1;
+            }
+            if depth == 0 {
+                outer.push(token);
+            }
+            if self.of(&token) == ">" {
+                depth -= 1;
+            }
         }
         (depth == 0 && head.iter().all(|token| token.kind != Kind::Directive)).then_some(outer)
     }

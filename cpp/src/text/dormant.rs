@@ -17,7 +17,9 @@ impl Text {
             if is_between || keyword == "endif" {
                 branches.extend(open.pop().map(|start| Span::new(start, directive.span.start)));
             }
-            open.extend((is_between || matches!(keyword, "if" | "ifdef" | "ifndef")).then_some(directive.span.end));
+            if is_between || matches!(keyword, "if" | "ifdef" | "ifndef") {
+                open.push(directive.span.end);
+            }
         }
         branches
     }
@@ -64,8 +66,8 @@ impl Dormant {
             let scope = (before(1) == "::").then(|| before(2).to_owned());
             let start = if scope.is_some() { 3 } else { 1 };
             // The parameters of `operator()` come after a pair of brackets.
-            let rest = &tokens[index
-                + if name == "operator" && word(Some(index + 1)) == "(" { 3 } else { 1 }.min(tokens.len() - index)..];
+            let name_length = if name == "operator" && word(Some(index + 1)) == "(" { 3 } else { 1 };
+            let rest = &tokens[(index + name_length).min(tokens.len())..];
             let is_expression =
                 matches!(before(start), "." | "->" | "(" | "," | "=" | "!" | "return" | "<" | "?" | "+" | "|" | "&&");
             if (word(Some(index + 1)) == "(" || name == "operator") && !is_expression {

@@ -13,6 +13,8 @@ use super::{Kind, Macros, Text, Token};
 /// Words that could send control somewhere that the graph doesn't know about.
 const JUMPS: &[&str] =
     &["goto", "continue", "break", "while", "for", "do", "try", "catch", "switch", "case", "default", "else"];
+/// Those that can leave the braces that they are in.
+const OUTWARD_JUMPS: &[&str] = &["goto", "continue", "break"];
 const UNMODELLED: &[&str] = &[
     "co_await",
     "co_yield",
@@ -102,7 +104,7 @@ impl<'a> Suspects<'a> {
                 if depth == 0 {
                     JUMPS.contains(&word) || matches!(word, "return" | "throw")
                 } else {
-                    JUMPS[..3].contains(&word)
+                    OUTWARD_JUMPS.contains(&word)
                 }
             };
             self.everything |= depth < 0 || words.any(leaves);

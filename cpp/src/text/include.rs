@@ -71,14 +71,14 @@ pub(crate) fn include(header: &str, source: &Source, is_read_as_c: bool) -> Opti
         // A block comment may run on from the directive's line.
         let tail = source.slice(Span::new(span.end, line_of(span.end).end));
         let is_clear = tail.matches("/*").count() == tail.matches("*/").count() && !tail.ends_with('\\');
-        if is_clear { (line_of(span.end).end, true) } else { (span.end, true) }
+        if is_clear { line_of(span.end).end } else { span.end }
     };
     let (offset, is_after) = match (after_standard, before_standard, after_other) {
-        (Some(span), ..) | (None, None, Some(span)) => after(span),
+        (Some(span), ..) | (None, None, Some(span)) => (after(span), true),
         (None, Some(span), _) => (span.start, false),
         // Macros such as `_GNU_SOURCE` have to come before any standard header.
         (None, None, None) => match directives.last().filter(|_| depth == 0) {
-            Some(&(_, span)) => after(span),
+            Some(&(_, span)) => (after(span), true),
             None => (directives.first().map_or(line_of(0).start, |(_, span)| span.start), false),
         },
     };

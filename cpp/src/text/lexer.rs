@@ -25,8 +25,8 @@ fn is_word(byte: u8) -> bool {
 pub(super) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Span>) {
     let bytes = text.as_bytes();
     let (mut tokens, mut comments) = (Vec::<Token>::new(), Vec::new());
-    let (mut at, mut starts_line, mut in_directive) =
-        (text.len() - text.trim_start_matches('\u{feff}').len(), true, false);
+    let mut at = text.len() - text.trim_start_matches('\u{feff}').len();
+    let (mut starts_line, mut in_directive) = (true, false);
     while let Some(&byte) = bytes.get(at) {
         let rest = &bytes[at..];
         let (kind, length) = match rest {

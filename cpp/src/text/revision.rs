@@ -7,7 +7,8 @@ use super::Text;
 /// One replacement that turns the old text into the new.
 #[doc(hidden)]
 pub struct Revision {
-    texts: [Text; 2],
+    old: Text,
+    new: Text,
     /// What was replaced, in the old text.
     replaced: Span,
     growth: i32,
@@ -21,7 +22,7 @@ impl Revision {
         let ends = old[before..].iter().rev().zip(new[before..].iter().rev());
         let after = ends.take_while(|(one, other)| one == other).count();
         let replaced = Span::new(before as u32, (old.len() - after) as u32);
-        Revision { texts: [Text::new(old), Text::new(new)], replaced, growth: new.len() as i32 - old.len() as i32 }
+        Revision { old: Text::new(old), new: Text::new(new), replaced, growth: new.len() as i32 - old.len() as i32 }
     }
 
     /// Where a span of the old text is in the new, if neither of its ends was replaced.
@@ -33,7 +34,7 @@ impl Revision {
 
     /// Whether any text is now on a line with another number.
     pub fn moves_lines(&self) -> bool {
-        self.texts[0].source.line_count() != self.texts[1].source.line_count()
+        self.old.source.line_count() != self.new.source.line_count()
     }
 
     /// Whether only white space and comments have changed, and no comment that sysm obeys.
@@ -49,14 +50,12 @@ impl Revision {
 
     /// Whether this `span` of the new text has `word`.
     pub fn spells(&self, span: Span, word: &str) -> bool {
-        let new = &self.texts[1];
-        new.occurrences(word).iter().any(|&token| span.covers(new.tokens[token].span))
+        self.new.occurrences(word).iter().any(|&token| span.covers(self.new.tokens[token].span))
     }
 
     fn keeps_tokens_outside(&self, body: Option<Span>) -> bool {
-        let [old, new] = &self.texts;
-        let old_tokens = outside(old, body).map(|(span, rest)| (self.shift(span), rest));
-        old_tokens.eq(outside(new, body.map(|body| self.shift(body))))
+        let old_tokens = outside(&self.old, body).map(|(span, rest)| (self.shift(span), rest));
+        old_tokens.eq(outside(&self.new, body.map(|body| self.shift(body))))
     }
 }
 

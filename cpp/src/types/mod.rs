@@ -116,7 +116,7 @@ impl<'u> Types<'u> {
                 let shape = self.shape(ty);
                 // What a class of the program's points to is for its own methods to use.
                 let pointees =
-                    shape.pointees.iter().filter(|_| !matches!(shape.family, Family::Class | Family::Closure));
+                    if matches!(shape.family, Family::Class | Family::Closure) { &[][..] } else { &shape.pointees };
                 let arguments = if shape.is(Kind::Plain) { ty.template_arguments() } else { Vec::new() };
                 found.extend(
                     shape

@@ -94,7 +94,9 @@ impl<'u> Shape<'u> {
             (shape.family, shape.parts) = (Family::Array, vec![element]);
         } else if ty.is_data_pointer() {
             (shape.family, shape.pointees) = (Family::Pointer, Vec::from_iter(ty.pointee()));
-        } else if let Some(class) = ty.declaration().filter(|_| ty.is_class()) {
+        } else if ty.is_class()
+            && let Some(class) = ty.declaration()
+        {
             match models.type_named(&class.qualified_name()) {
                 Some(model) => shape.modelled(ty, model),
                 None if class.is_standard() => {
@@ -168,7 +170,9 @@ impl<'u> Shape<'u> {
                 CXCursor_FunctionTemplate if is_named_as_class() || member.name() == "operator=" => {
                     self.has_written_transfer |=
                         member.ty().parameters().first().is_some_and(|first| first.is_rvalue_reference());
-                    self.constructors.extend(is_named_as_class().then_some(member));
+                    if is_named_as_class() {
+                        self.constructors.push(member);
+                    }
                 }
                 CXCursor_CXXFinalAttr => self.is_final = true,
                 CXCursor_UnexposedAttr => {
@@ -189,7 +193,8 @@ impl<'u> Shape<'u> {
     /// Another build may give the class a destructor, a copy or a move.
     fn add_conditional_members(&mut self, class: Cursor<'u>) {
         let bytes = class.definition().and_then(Cursor::bytes).filter(|bytes| bytes.contains(&b'#'));
-        let (Some(text), name, mut depth) = (bytes.map(Text::new), class.name(), 0) else { return };
+        let Some(text) = bytes.map(Text::new) else { return };
+        let (name, mut depth) = (class.name(), 0);
         for pair in text.tokens.windows(2) {
             match (text.of(&pair[0]), text.of(&pair[1])) {
                 (directive, _) if pair[0].kind == text::Kind::Directive => {

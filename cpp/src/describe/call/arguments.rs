@@ -29,13 +29,13 @@ impl<'u> Describer<'_, 'u> {
             value: Value::default(),
             at: None,
         };
-        call.object = match made.filter(|_| call.is_construction()) {
-            Some(made) => Some(Operand {
+        call.object = match made {
+            Some(made) if call.is_construction() => Some(Operand {
                 value: Value::new_object(made.at),
                 at: Some(made.at),
                 ..blank(None, call.node.ty(), self)
             }),
-            None => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class, self)),
+            _ => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class, self)),
         };
         let typed = form
             .arguments
@@ -47,9 +47,14 @@ impl<'u> Describer<'_, 'u> {
         self.find_sinks(call, made.map_or(Sink::Other, |made| made.sink));
         // `None` stands for the object, or for what is called.
         let has_head = form.object.is_some() || form.function.is_some();
-        let mut order: Vec<Option<usize>> =
-            has_head.then_some(None).into_iter().chain((0..call.arguments.len()).map(Some)).collect();
-        let name = call.callee.filter(|_| form.is_operator).map(Cursor::name).unwrap_or_default();
+        let mut order: Vec<Option<usize>> = (0..call.arguments.len()).map(Some).collect();
+        if has_head {
+            order.insert(0, None);
+        }
+        let name = match call.callee {
+            Some(callee) if form.is_operator => callee.name(),
+            _ => String::new(),
+        };
         let operator = name.trim_start_matches("operator");
         let is_assignment = operator.ends_with('=') && !["==", "!=", "<=", ">="].contains(&operator);
         if is_assignment {
@@ -80,7 +85,7 @@ impl<'u> Describer<'_, 'u> {
                 // Through a pointer to a member, what is called lies in the object.
                 (.., Some(function)) => {
                     let value = self.operand(function);
-                    let at = value.at().filter(|_| !function.ty().leads_to_code());
+                    let at = if function.ty().leads_to_code() { None } else { value.at() };
                     self.rvalue(value, function.ty(), span);
                     call.object = at.map(|at| Operand {
                         node: None,
@@ -103,7 +108,8 @@ impl<'u> Describer<'_, 'u> {
                 source.reach == Reach::Address && source.operand != Named::This && source.operand != Named::New
             })
         });
-        let (declared, operand) = (call.callee.filter(|_| call.model.is_none()), &mut call.arguments[position]);
+        let declared = if call.model.is_none() { call.callee } else { None };
+        let operand = &mut call.arguments[position];
         match operand.node {
             Some(node) => {
                 if operand.parameter.is_rvalue_reference() && is_library {
@@ -117,9 +123,11 @@ impl<'u> Describer<'_, 'u> {
                     operand.covers = self.lend(node, made);
                 }
                 if self.may_change(call, position) {
-                    let origin = match made.filter(|_| call.arguments[position].parameter.is_class()) {
-                        Some(object) => self.origin_of_value(call, position, object, first_site),
-                        None => self.origin_of_reference(call, position),
+                    let origin = match made {
+                        Some(object) if call.arguments[position].parameter.is_class() => {
+                            self.origin_of_value(call, position, object, first_site)
+                        }
+                        _ => self.origin_of_reference(call, position),
                     };
                     call.origins.push((FIRST_PARAMETER + position, origin));
                 }
@@ -138,7 +146,10 @@ impl<'u> Describer<'_, 'u> {
     /// If the argument `made` is a copy of a share of the function's own, it stands in for that during the call.
     fn lend(&mut self, node: &Node<'u>, made: Option<Object>) -> Option<Pointer> {
         let (_, source) = self.last_copy.filter(|&(copy, _)| std::ptr::eq(copy, node.unwrapped()))?;
-        let owner = source.owner.filter(|_| self.context.types.traits(node.ty()).shares)?;
+        let owner = source.owner?;
+        if !self.context.types.traits(node.ty()).shares {
+            return None;
+        }
         self.lifetimes.temporaries.iter_mut().rfind(|each| each.temporary == made)?.copy_of = Some(owner);
         self.lifetimes.lent.push(owner);
         // The other fields of the variable are left out of the call's disturbance too.
@@ -213,10 +224,12 @@ impl<'u> Describer<'_, 'u> {
         // An exception that is taken as its library's base may be of a class that holds pointers.
         let may_be_derived =
             shape.is(Kind::Plain) && ty.plain().is_class() && !ty.plain().is_plain_data() && passing != Passing::Given;
-        argument.depth = match types.is_leaf(ty) && !may_be_derived {
-            true => Depth::Leaf,
-            false if is_constant_view => Depth::View,
-            false => Depth::Deep,
+        argument.depth = if types.is_leaf(ty) && !may_be_derived {
+            Depth::Leaf
+        } else if is_constant_view {
+            Depth::View
+        } else {
+            Depth::Deep
         };
         argument.ty = if ty.plain().is_void() { sysm_facts::Symbol::ANY } else { self.symbol(ty) };
         argument
@@ -226,7 +239,9 @@ impl<'u> Describer<'_, 'u> {
         let class = method.parent().filter(|class| class.is_class() && !method.is_static_method())?;
         let mut argument =
             self.passed(at, if method.is_const_method() { Passing::Constant } else { Passing::Mutable }, class.ty());
-        argument.depth = if method.is_virtual() { Depth::Deep } else { argument.depth };
+        if method.is_virtual() {
+            argument.depth = Depth::Deep;
+        }
         Some(argument)
     }
 
@@ -242,14 +257,13 @@ impl<'u> Describer<'_, 'u> {
         is_made_here: bool,
         name: Option<Span>,
     ) -> Vec<Option<Argument>> {
-        let class = method.parent().map(Cursor::ty).filter(|_| method.name() == "operator()");
-        let Some((class, closure)) = class.and_then(|class| Some((class, self.context.closure(class)?))) else {
+        if method.name() != "operator()" {
             return Vec::new();
-        };
-        let (span, known) = (
-            name.unwrap_or(self.span),
-            self.captured.get(&class).filter(|_| is_made_here).cloned().unwrap_or_default(),
-        );
+        }
+        let Some(class) = method.parent().map(Cursor::ty) else { return Vec::new() };
+        let Some(closure) = self.context.closure(class) else { return Vec::new() };
+        let span = name.unwrap_or(self.span);
+        let known = if is_made_here { self.captured.get(&class).cloned().unwrap_or_default() } else { Vec::new() };
         let (own, held) = (self.follow(closure_at, Path::Inside, span), self.load(closure_at, span));
         let captures = closure.captures.iter().map(|capture| Some((capture.mode, Some(capture.variable.ty()))));
         let mut arguments = Vec::new();
@@ -267,7 +281,8 @@ impl<'u> Describer<'_, 'u> {
                 });
                 let mut argument =
                     ty.map_or(Argument::new(at, Passing::Mutable), |ty| self.passed(at, Passing::Mutable, ty));
-                (argument.name, argument.cast) = exact.and(ty).map_or((None, None), |_| (name, name));
+                let name = if exact.is_some() && ty.is_some() { name } else { None };
+                (argument.name, argument.cast) = (name, name);
                 argument
             }));
         }

@@ -27,19 +27,22 @@ impl<'u> Describer<'_, 'u> {
                 self.built_by(call).into_iter().filter(|&(made, _)| context.types.shape(made).constructors.is_empty());
             functions.extend(aggregates.flat_map(|(made, _)| context.code(made, Special::Default).functions.clone()));
             // The library may reach these by a table or a virtual call, which no name in its bodies shows.
-            let objects =
-                call.operands().filter(|_| calls_objects).flat_map(|operand| context.call_operators(operand.parameter));
-            functions.extend(objects.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
+            if calls_objects {
+                let operators = call.operands().flat_map(|operand| context.call_operators(operand.parameter));
+                functions.extend(operators.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
+            }
         }
         // With no body to search, any virtual method of an argument may get what the others lead to.
         let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
-        for operand in call.operands().filter(|_| may_call_anything && has_several) {
-            let classes = context.types.lineage(operand.parameter.pointee().unwrap_or(operand.parameter));
-            let methods = classes
-                .into_iter()
-                .filter(|&class| context.is_readable(class))
-                .flat_map(|class| context.index.methods(class));
-            functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
+        if may_call_anything && has_several {
+            for operand in call.operands() {
+                let classes = context.types.lineage(operand.parameter.pointee().unwrap_or(operand.parameter));
+                let methods = classes
+                    .into_iter()
+                    .filter(|&class| context.is_readable(class))
+                    .flat_map(|class| context.index.methods(class));
+                functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
+            }
         }
         let (named, is_indirect) = self.function_arguments(call, calls_objects);
         functions.extend(named);
@@ -54,8 +57,10 @@ impl<'u> Describer<'_, 'u> {
             let is_its_object = |operand: &&Operand<'_, 'u>| {
                 class.is_some_and(|class| context.types.lineage(operand.parameter).contains(&class))
             };
-            match call.operands().find(is_its_object).filter(|_| function.name() == "operator()") {
-                Some(object) if call.operands().filter(is_its_object).count() == 1 => {
+            match call.operands().find(is_its_object) {
+                Some(object)
+                    if function.name() == "operator()" && call.operands().filter(is_its_object).count() == 1 =>
+                {
                     let others = self.pool(call.operands().filter(|other| !is_its_object(other)), results, span);
                     let is_made_here = object.node.is_some_and(|node| self.is_made_here(node));
                     self.run(
@@ -173,7 +178,8 @@ impl<'u> Describer<'_, 'u> {
         };
         let is_to_container = call.model.is_some() && call.object.is_some_and(|object| owns_elements(object.parameter));
         let is_maker = call.model.is_some_and(|model| model.copies.is_some());
-        let operands = call.object.iter().chain(call.arguments.iter().filter(|_| !is_to_container && !is_maker));
+        let arguments = if is_to_container || is_maker { &[][..] } else { &call.arguments };
+        let operands = call.object.iter().chain(arguments);
         let places = operands
             .filter_map(|operand| Some((operand.at?, operand.parameter)))
             .chain(call.result.map(|at| (at, call.result_type)));
@@ -183,7 +189,9 @@ impl<'u> Describer<'_, 'u> {
             let is_constant = ty.pointee().is_some_and(Type::is_const);
             // What `make_shared` makes lies behind its result.
             let is_handle = is_maker && call.object.is_none() && types.shape(ty).is_smart_pointer();
-            pointers.extend((!is_constant && !is_handle).then_some(inside));
+            if !is_constant && !is_handle {
+                pointers.push(inside);
+            }
             if !owns_elements(ty) || types.shape(ty).has_reference {
                 let held = self.load(at, span);
                 pointers.push(self.follow(held, Path::Inside, span));
@@ -214,13 +222,17 @@ impl<'u> Describer<'_, 'u> {
             }
             let borrows = from != ty.plain()
                 && (from.element().is_some() || this.context.types.may_borrow(ty) || this.context.is_readable(ty));
-            let held = this.context.types.holds_pointers(from).then(|| this.load(at, span));
-            let converted = (from != ty.plain() && (this.context.is_readable(from) || this.context.is_readable(ty)))
-                .then(|| this.load(own, span));
-            let contents = this.union(
-                held.into_iter().chain(converted).chain((borrows && !this.context.is_readable(ty)).then_some(inside)),
-                span,
-            );
+            let mut pointers = Vec::new();
+            if this.context.types.holds_pointers(from) {
+                pointers.push(this.load(at, span));
+            }
+            if from != ty.plain() && (this.context.is_readable(from) || this.context.is_readable(ty)) {
+                pointers.push(this.load(own, span));
+            }
+            if borrows && !this.context.is_readable(ty) {
+                pointers.push(inside);
+            }
+            let contents = this.union(pointers, span);
             if ty.is_pointer() {
                 return this.argument(contents, ty);
             }
@@ -251,11 +263,14 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let class = function.parent().filter(|class| class.is_class()).map(Cursor::ty);
         let function = class.map_or(function, |class| self.inherited(function, class));
-        match class.filter(|_| function.is_function() && !is_written(function)) {
-            Some(class) if function.is_transfer() => {
+        let is_compiler_written = function.is_function() && !is_written(function);
+        match class {
+            Some(class) if is_compiler_written && function.is_transfer() => {
                 self.run_transfers(pool, this, &self.context.code(class, Special::Transfer), span)
             }
-            Some(class) if function.kind() == CXCursor_Constructor => self.construct_by_default(this, class, span),
+            Some(class) if is_compiler_written && function.kind() == CXCursor_Constructor => {
+                self.construct_by_default(this, class, span)
+            }
             _ if function.is_deleted() => {}
             _ => self.run(
                 function,
@@ -283,8 +298,10 @@ impl<'u> Describer<'_, 'u> {
         let result = gives_pointers.then(|| self.scratch(span));
         let mut arguments =
             vec![result.and_then(|at| self.result_argument(at, ty)), self.this_argument(function, this)];
-        for (position, ty) in function.ty().parameters().into_iter().enumerate().filter(|_| is_function) {
-            arguments.push(argument(self, position, ty));
+        if is_function {
+            for (position, ty) in function.ty().parameters().into_iter().enumerate() {
+                arguments.push(argument(self, position, ty));
+            }
         }
         arguments.extend(self.captures(function, this, is_made_here, None));
         self.push_call(self.context.callee(function, function.is_virtual()), arguments, span);
@@ -306,7 +323,9 @@ impl<'u> Describer<'_, 'u> {
                 self.destroy(result, ty, span);
             }
         }
-        if let Some(class) = function.parent().filter(|_| function.kind() == CXCursor_Constructor) {
+        if function.kind() == CXCursor_Constructor
+            && let Some(class) = function.parent()
+        {
             self.note_construction(this, class.ty(), span);
         }
     }
@@ -324,7 +343,9 @@ impl<'u> Describer<'_, 'u> {
         }
         let needs_temporary = ty.referent().is_none() || types.may_borrow(ty) || ty.plain().is_pointer();
         let made = needs_temporary.then(|| self.allocate(self.symbol(ty), Storage::Temporary, span));
-        if let Some(made) = made.filter(|_| types.holds_pointers(ty)) {
+        if let Some(made) = made
+            && types.holds_pointers(ty)
+        {
             let contents = if types.may_borrow(ty) || ty.plain().is_pointer() { pool } else { self.load(pool, span) };
             self.store(made, Some(contents), span);
         }

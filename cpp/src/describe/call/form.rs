@@ -32,6 +32,17 @@ pub(crate) struct Form<'c, 'u> {
 }
 
 impl<'c, 'u> Form<'c, 'u> {
+    /// `None` if `node` is no call.
+    pub fn of_call(node: &'c Node<'u>) -> Option<Self> {
+        (node.kind() == CXCursor_CallExpr).then(|| Form::of(node))
+    }
+
+    /// The same with the callee. `None` for an indirect call too.
+    pub fn of_direct_call(node: &'c Node<'u>) -> Option<(Cursor<'u>, Self)> {
+        let form = Form::of_call(node)?;
+        Some((form.callee?, form))
+    }
+
     pub fn of(call: &'c Node<'u>) -> Self {
         let mut parts: Vec<&Node<'u>> = call.children.iter().filter(|child| child.is_expression()).collect();
         let (callee, count) = (call.referenced().filter(|callee| callee.is_function()), call.argument_count());

@@ -140,11 +140,11 @@ impl<'u> Describer<'_, 'u> {
         };
         let made =
             (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
-        let is_built_in = u32::from(call.is(|callee| UNEVALUATING.contains(&&*callee.name())));
+        let may_be_unevaluated = call.is(|callee| UNEVALUATING.contains(&&*callee.name()));
         let (due, lent) = (self.due.len(), self.lifetimes.lent.len());
-        self.opaque += is_built_in;
+        self.opaque += u32::from(may_be_unevaluated);
         self.operands(&mut call, &form, made);
-        self.opaque -= is_built_in;
+        self.opaque -= u32::from(may_be_unevaluated);
         let may_give_pointer = result_type.referent().is_some()
             || result_type.is_data_pointer()
             || signature.is_none_or(|signature| !signature.is_function());
@@ -161,9 +161,10 @@ impl<'u> Describer<'_, 'u> {
             Some(model) => self.modelled_call(&call, model),
             None => {
                 let op = self.plain_call(&call);
-                let temporary = made
-                    .filter(|_| destination.is_none())
-                    .and_then(|made| self.temporary_of(Value::new_object(made.at)));
+                let temporary = match (made, destination) {
+                    (Some(made), None) => self.temporary_of(Value::new_object(made.at)),
+                    _ => None,
+                };
                 self.note_crossings(&mut call, op);
                 self.note_result_use(&call, op, temporary);
             }
@@ -194,17 +195,19 @@ impl<'u> Describer<'_, 'u> {
     /// The result of `front()` or the like, which is at `at`.
     fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
         let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.pointee()?);
-        let is_named = container.name.is_some() && self.is_wanted && self.context.types.gains(ty);
-        let part = self.part(container.at().filter(|_| is_named)?, Part::End(end), ty, call.span);
+        if container.name.is_none() || !self.is_wanted || !self.context.types.gains(ty) {
+            return None;
+        }
+        let part = self.part(container.at()?, Part::End(end), ty, call.span);
         // Both ends may be one element, so only a move tells them from the rest.
         let at = if end == End::Only { part } else { at };
         if call.result_type.is_pointer() {
             return Some(Value::address(Some(at)));
         }
-        let cast = container.cast.filter(|_| call.result_type.is_rvalue_reference());
+        let cast = if call.result_type.is_rvalue_reference() { container.cast } else { None };
         let (name, is_const) = (if cast.is_some() { container.name } else { Some(call.span) }, ty.is_const());
         // The shadow of an element has no parts of this kind.
-        let owner = container.owner.filter(|_| container.shadow.is_none());
+        let owner = if container.shadow.is_none() { container.owner } else { None };
         let (shadow, is_guarded) = (Some(Shadow { at: part, owner }), container.is_guarded);
         Some(Value { name, cast, shadow, is_guarded, is_const, is_const_field: is_const, ..Value::object(at) })
     }
@@ -213,20 +216,20 @@ impl<'u> Describer<'_, 'u> {
     fn start_variadic(&mut self, callee: Cursor<'u>, list: &Node<'u>, source: &Node<'u>) -> Option<Value> {
         let (name, span) = (callee.name(), self.span_of(list));
         let is_start = name == "__builtin_va_start";
-        let [list, source] = (is_start || name == "__builtin_va_copy")
-            .then(|| [list, source].map(|node| (self.operand(node), node.ty())))?;
-        let mut address = |(value, ty): (Value, Type<'u>)| {
-            value.at().filter(|_| ty.element().is_none() && !ty.is_pointer()).or_else(|| self.rvalue(value, ty, span))
+        if !is_start && name != "__builtin_va_copy" {
+            return None;
+        }
+        let [list, source] = [list, source].map(|node| (self.operand(node), node.ty()));
+        let mut address = |(value, ty): (Value, Type<'u>)| match value.at() {
+            Some(at) if ty.element().is_none() && !ty.is_pointer() => Some(at),
+            _ => self.rvalue(value, ty, span),
         };
         let (at, source) = (address(list)?, address(source));
         let rest = Pointer((FIRST_PARAMETER + self.subject.argument_count()) as u32);
         self.is_unreadable |=
             is_start && (rest.index() >= self.facts.function().slots || !self.subject.ty().is_variadic());
-        let value = if is_start {
-            Some(rest).filter(|_| !self.is_unreadable)
-        } else {
-            source.map(|source| self.load(source, span))
-        };
+        let value =
+            if is_start { (!self.is_unreadable).then_some(rest) } else { source.map(|source| self.load(source, span)) };
         // Where a `va_list` is a mere pointer, the tree can't tell it from any other.
         let is_structure = list.1.pointee().unwrap_or(list.1).is_class();
         self.store(if is_structure { at } else { self.world }, value, span);
@@ -241,7 +244,9 @@ impl<'u> Describer<'_, 'u> {
             .filter(|named| named.has_global_storage() && named.is_in_system_header() && callee.name() == "operator()");
         let by_constant = constant
             .and_then(|constant| context.models.function_named(&context.qualified_name(constant), form.arity()));
-        form.object = form.object.filter(|_| by_constant.is_none());
+        if by_constant.is_some() {
+            form.object = None;
+        }
         let class =
             if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
         // A model says what happens to values that it knows, and one of another library class may have more to it.
@@ -271,17 +276,21 @@ impl<'u> Describer<'_, 'u> {
                 .at
                 .and_then(|at| self.argument(at, operand.parameter))
                 .map(|argument| self.named(argument, operand, call));
-            if let Some((&parameter, argument)) = declared.get(position).zip(argument.as_mut()).filter(|_| is_library) {
-                self.apply_attributes(parameter, argument, call);
+            if let Some(argument) = &mut argument {
+                if is_library && let Some(&parameter) = declared.get(position) {
+                    self.apply_attributes(parameter, argument, call);
+                }
+                argument.covers = operand.covers;
             }
-            argument.iter_mut().for_each(|argument| argument.covers = operand.covers);
             arguments.push(argument);
         }
         if call.is(|callee| self.context.is_interface(callee)) {
             let lent = declared.iter().map(|&parameter| attributes::has(parameter, "noescape"));
             let lent = [false; FIRST_PARAMETER].into_iter().chain(lent);
             for (argument, is_lent) in arguments.iter_mut().zip(lent) {
-                argument.iter_mut().for_each(|each| each.is_keepable = each.passing == Passing::Mutable && !is_lent);
+                if let Some(argument) = argument {
+                    argument.is_keepable = argument.passing == Passing::Mutable && !is_lent;
+                }
             }
         }
         // A body takes all that goes to its `...` in one more slot.
@@ -290,22 +299,31 @@ impl<'u> Describer<'_, 'u> {
             let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), span);
             arguments.push(Some(Argument::new(at, Passing::Address)));
         }
-        if let Some((callee, object)) = callee.zip(call.object.filter(|_| !call.is_construction())) {
+        if !call.is_construction()
+            && let Some(callee) = callee
+            && let Some(object) = call.object
+            && let Some(at) = object.at
+        {
             let is_made_here = object.value.is_new || object.value.owner.is_some();
-            arguments
-                .extend(object.at.map(|at| self.captures(callee, at, is_made_here, Some(span))).unwrap_or_default());
+            arguments.extend(self.captures(callee, at, is_made_here, Some(span)));
         }
         for operand in
             call.operands().filter(|operand| operand.parameter.referent().is_some_and(|referent| !referent.is_const()))
         {
-            self.note_mutable_use(operand.value.owner.filter(|_| !call.is(Cursor::is_standard)));
+            if !call.is(Cursor::is_standard) {
+                self.note_mutable_use(operand.value.owner);
+            }
         }
         let changes_object =
             call.is(|callee| !callee.is_const_method() && !callee.is_standard()) && !call.is_construction();
-        self.note_mutable_use(call.object.and_then(|object| object.value.owner).filter(|_| changes_object));
+        if changes_object && let Some(object) = call.object {
+            self.note_mutable_use(object.value.owner);
+        }
         let is_move = call.is(|callee| callee.is_move_constructor() || callee.is_move_assignment());
-        let taken = call.arguments.first().filter(|_| is_move);
-        taken.into_iter().for_each(|source| self.need(source.value, source.parameter, source.span));
+        let taken = if is_move { call.arguments.first() } else { None };
+        if let Some(source) = taken {
+            self.need(source.value, source.parameter, source.span);
+        }
         let key = callee.map_or(Symbol::ANY, |callee| self.context.callee(callee, call.is_virtual));
         let mut facts = sysm_facts::Call::new(key, arguments);
         facts.is_spelled = true;
@@ -315,16 +333,16 @@ impl<'u> Describer<'_, 'u> {
         if is_library && callee.is_some() {
             self.show_shares(call, key);
         }
-        taken.into_iter().for_each(|source| self.take(source.value, source.parameter, source.span));
+        if let Some(source) = taken {
+            self.take(source.value, source.parameter, source.span);
+        }
         // It may throw what it is given.
-        for at in call
-            .arguments
-            .iter()
-            .filter(|operand| is_library && operand.parameter.plain().is_class())
-            .filter_map(|operand| operand.at)
-        {
-            let thrown = call.is(attributes::never_returns).then(|| self.load(at, span));
-            self.escape(thrown, span);
+        if is_library && call.is(attributes::never_returns) {
+            let objects = call.arguments.iter().filter(|operand| operand.parameter.plain().is_class());
+            for at in objects.filter_map(|operand| operand.at) {
+                let thrown = self.load(at, span);
+                self.escape(Some(thrown), span);
+            }
         }
         // A function that no unit defines may turn out to be a library's, wherever it is declared.
         let takes_code = call.arguments.iter().any(|operand| operand.parameter.leads_to_code());
@@ -353,8 +371,8 @@ impl<'u> Describer<'_, 'u> {
         if is_object && (asks_state || refills) {
             self.push(Op::Hint(Hint::MayRefill { at: argument.at }), operand.span);
         } else if value.at().is_some() && !call.is(Cursor::is_transfer) {
-            (argument.name, argument.cast) =
-                (Some(value.name.unwrap_or(operand.span)), value.cast.filter(|_| !value.is_const));
+            argument.name = Some(value.name.unwrap_or(operand.span));
+            argument.cast = if value.is_const { None } else { value.cast };
             if operand.parameter.is_rvalue_reference() {
                 self.note_written_move(value, operand.parameter);
             }
@@ -380,33 +398,31 @@ impl<'u> Describer<'_, 'u> {
     fn copy_arguments(&mut self, call: &Call<'_, 'u>) {
         let copied: Vec<_> =
             call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
-        let (sites, own) = (
-            self.facts.function().sites.len(),
-            call.object.filter(|_| call.is(Cursor::is_transfer)).and_then(|object| object.at),
-        );
+        let sites = self.facts.function().sites.len();
+        let own = if call.is(Cursor::is_transfer) { call.object.and_then(|object| object.at) } else { None };
         self.unsequenced(copied.len(), false, |this, index| {
             let (operand, sink, node) = copied[index];
             let to = own.unwrap_or_else(|| this.scratch(operand.span));
             this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
             this.copy(node, operand.value, to, sink);
         });
-        let takes_range = call.object.filter(|_| call.model.is_some_and(|model| model.takes_range));
         let nodes = Vec::from_iter(call.arguments.iter().filter_map(|operand| operand.node));
-        if takes_range.and_then(|target| self.copy_range(&nodes, target.parameter)).is_some() {
-            let target = takes_range.and_then(|target| target.at).map(|at| self.follow(at, Path::Reach, call.span));
-            target.into_iter().for_each(|at| self.may_use(at, call.span));
+        if call.model.is_some_and(|model| model.takes_range)
+            && let Some(target) = call.object
+            && self.copy_range(&nodes, target.parameter).is_some()
+        {
+            if let Some(at) = target.at {
+                let reached = self.follow(at, Path::Reach, call.span);
+                self.may_use(reached, call.span);
+            }
             return self.may_throw();
         }
         if self.facts.function().sites.len() == sites {
             return;
         }
-        for (other, at) in call
-            .object
-            .iter()
-            .filter(|_| own.is_none())
-            .chain(&call.arguments)
-            .filter_map(|other| Some((other, other.at?)))
-        {
+        let object = if own.is_none() { call.object } else { None };
+        for other in object.iter().chain(&call.arguments) {
+            let Some(at) = other.at else { continue };
             let is_leaf = self.context.types.is_leaf(other.parameter.pointee().unwrap_or(other.parameter));
             let reached = match other.sink {
                 None if is_leaf => at,

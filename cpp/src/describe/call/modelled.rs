@@ -41,8 +41,11 @@ impl<'u> Describer<'_, 'u> {
         let targets = model.flows.iter().flat_map(|flow| self.places(call, flow.target)).map(|(node, _)| node);
         self.add_takings(call, Vec::from_iter(targets), &mut effects);
         self.add_comparisons(call, model, &mut effects);
-        let reused = call.result_type.pointee().filter(|_| model.reuses_result);
-        effects.extend(reused.map(|ty| Effect::Write { at: Node::World, ty: self.context.types.written(ty) }));
+        if model.reuses_result
+            && let Some(ty) = call.result_type.pointee()
+        {
+            effects.push(Effect::Write { at: Node::World, ty: self.context.types.written(ty) });
+        }
         let is_loud = self.add_changes(call, model, &mut effects);
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {
@@ -70,16 +73,12 @@ impl<'u> Describer<'_, 'u> {
         self.push_call(key, arguments, span);
         self.later_calls(call, model);
         self.note_shares(call, model);
-        if let Some(vector) = call.object.filter(|_| {
-            model.copies.is_some() && name.rsplit_once("::").is_some_and(|(class, _)| class == "std::vector")
-        }) {
-            vector
-                .parameter
-                .plain()
-                .template_arguments()
-                .into_iter()
-                .take(1)
-                .for_each(|ty| self.context.advise_on_class(ty, true));
+        if model.copies.is_some()
+            && name.rsplit_once("::").is_some_and(|(class, _)| class == "std::vector")
+            && let Some(vector) = call.object
+            && let Some(&element) = vector.parameter.plain().template_arguments().first()
+        {
+            self.context.advise_on_class(element, true);
         }
         for class in &model.runs {
             let streams: Vec<_> = call
@@ -106,10 +105,14 @@ impl<'u> Describer<'_, 'u> {
                 self.take(operand.value, operand.parameter, operand.span)
             }
         }
-        if let Some(object) = call.object.filter(|_| model.refills) {
+        if model.refills
+            && let Some(object) = call.object
+        {
             self.refill(object.value, object.parameter, call.node);
         }
-        if let Some(object) = call.object.filter(|_| model.reserves) {
+        if model.reserves
+            && let Some(object) = call.object
+        {
             self.note_reserved(object.node, object.value.owner, object.parameter);
         }
     }
@@ -147,7 +150,10 @@ impl<'u> Describer<'_, 'u> {
         let (object, types) = (call.object?, &self.context.types);
         let ty = *types.shape(object.parameter).parts.first().filter(|&&ty| types.gains(ty))?;
         let is_certain = self.unsequenced == 0 && self.opaque == 0 && self.is_spelled_out(call.node);
-        let at = object.value.at().filter(|_| is_certain && self.is_wanted && object.value.name.is_some())?;
+        if !is_certain || !self.is_wanted || object.value.name.is_none() {
+            return None;
+        }
+        let at = object.value.at()?;
         let [rest, removed] = [Part::Rest, Part::End(end)].map(|part| self.part(at, part, ty, call.span));
         self.push(Op::Read { at: rest, need: Need::Certain(self.symbol(ty)) }, object.value.name.unwrap_or(call.span));
         self.push(Op::Refill { at: removed, ty: self.symbol(ty) }, call.span);
@@ -191,8 +197,8 @@ impl<'u> Describer<'_, 'u> {
         let name = call.callee.map(Cursor::name).unwrap_or_default();
         let filled: Vec<Node> =
             model.fills.iter().flat_map(|&term| self.places(call, term)).map(|(node, _)| node).collect();
-        let objects =
-            call.object.iter().map(|object| (THIS, object)).filter(|_| !call.is_construction() && !model.refills);
+        let object = if call.is_construction() || model.refills { None } else { call.object };
+        let objects = object.iter().map(|object| (THIS, object));
         for (slot, operand) in
             objects.chain((FIRST_PARAMETER..).zip(&call.arguments)).filter(|(_, operand)| operand.sink.is_none())
         {
@@ -210,15 +216,19 @@ impl<'u> Describer<'_, 'u> {
             } else if model.gives == Some(End::Only) {
                 // It is what is done with the value that needs it.
             } else if !may_be_empty {
-                operand.node.filter(|_| !model.runs.is_empty()).into_iter().for_each(|node| self.need_stream(node));
+                if !model.runs.is_empty()
+                    && let Some(node) = operand.node
+                {
+                    self.need_stream(node);
+                }
                 self.need(operand.value, ty, operand.span);
             }
         }
-        let Some((object, node)) =
-            call.object.and_then(|object| Some((object, object.node?))).filter(|_| self.has_moves)
-        else {
+        if !self.has_moves {
             return;
-        };
+        }
+        let Some(object) = call.object else { return };
+        let Some(node) = object.node else { return };
         let shape = self.context.types.shape(object.parameter);
         let fills_wrapper = matches!(&*name, "operator=" | "emplace")
             && shape.is(Kind::Wrapper)
@@ -248,8 +258,12 @@ impl<'u> Describer<'_, 'u> {
     /// An rvalue argument may be moved to any target of the call, and so may the elements of a moving iterator.
     fn add_takings(&self, call: &Call<'_, 'u>, mut targets: Vec<Node>, effects: &mut Vec<Effect>) {
         let types = &self.context.types;
-        targets.extend(call.result.filter(|_| call.result_type.is_class()).map(|_| Node::Argument(0, Level::Exact)));
-        targets.extend(call.object.map(|_| Node::Argument(THIS as u16, Level::Exact)));
+        if call.result.is_some() && call.result_type.is_class() {
+            targets.push(Node::Argument(0, Level::Exact));
+        }
+        if call.object.is_some() {
+            targets.push(Node::Argument(THIS as u16, Level::Exact));
+        }
         for (slot, operand) in (FIRST_PARAMETER as u16..).zip(&call.arguments) {
             let ty = operand.parameter;
             let is_taken = ty.plain().is_class()
@@ -258,13 +272,16 @@ impl<'u> Describer<'_, 'u> {
                 && types.is_emptied_by_move(ty);
             let moves_elements =
                 types.involved(ty).iter().any(|&ty| types.shape(ty).model.is_some_and(|model| model.moves_elements));
-            let sources = is_taken
-                .then(|| (Level::Exact, types.written(ty)))
-                .into_iter()
-                .chain(moves_elements.then_some((Level::Next, Symbol::ANY)));
-            for (from, ty) in sources.map(|(level, ty)| (Node::Argument(slot, level), ty)) {
+            let mut move_from = |level, ty| {
+                let from = Node::Argument(slot, level);
                 effects.push(Effect::Write { at: from, ty });
                 effects.extend(targets.iter().map(|&to| Effect::Move { from, to }));
+            };
+            if is_taken {
+                move_from(Level::Exact, types.written(ty));
+            }
+            if moves_elements {
+                move_from(Level::Next, Symbol::ANY);
             }
         }
     }
@@ -280,12 +297,15 @@ impl<'u> Describer<'_, 'u> {
                 && arguments.len() > 2
                 && types.holds_pointers(arguments[0])
         });
-        let sources = model.flows.iter().flat_map(|flow| &flow.sources).filter(|_| !is_algorithm && !has_keys);
-        let passed: Vec<_> = sources.flat_map(|source| self.subjects(call, source.operand)).collect();
-        let operands = self
-            .subjects(call, Named::Arguments)
-            .into_iter()
-            .chain(self.subjects(call, Named::This).into_iter().filter(|_| is_algorithm));
+        let mut passed = Vec::new();
+        if !is_algorithm && !has_keys {
+            let sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            passed.extend(sources.flat_map(|source| self.subjects(call, source.operand)));
+        }
+        let mut operands = self.subjects(call, Named::Arguments);
+        if is_algorithm {
+            operands.extend(self.subjects(call, Named::This));
+        }
         for subject in operands {
             let Subject::Slot(slot) = subject else { continue };
             // A pointer to characters is taken as the text there.
@@ -321,7 +341,7 @@ impl<'u> Describer<'_, 'u> {
         let (context, mut is_loud) = (self.context, false);
         let mut changed: Vec<_> =
             model.changes.iter().chain(&model.fills).flat_map(|&term| self.places(call, term)).collect();
-        let refilled = call.object.filter(|_| model.refills).map(|object| (object.at, object.parameter));
+
         changed.retain(|&(node, slot)| {
             slot.is_none_or(|slot| slot.is_writable || !matches!(node, Node::Argument(_, Level::Exact)))
         });
@@ -346,11 +366,10 @@ impl<'u> Describer<'_, 'u> {
             } else {
                 call.arguments.get((slot.index as usize).wrapping_sub(FIRST_PARAMETER)).copied()
             };
-            let Some(at) =
-                operand.and_then(|operand| operand.at).filter(|_| !call.is_construction() && !shape.is(Kind::Stream))
-            else {
+            if call.is_construction() || shape.is(Kind::Stream) {
                 continue;
-            };
+            }
+            let Some(at) = operand.and_then(|operand| operand.at) else { continue };
             is_loud |= context.types.involved(slot.ty).iter().any(|&ty| context.code(ty, Special::Destroy).may_read());
             if is_own && !shape.is(Kind::View) {
                 self.destroy(at, ty, call.span);
@@ -359,7 +378,9 @@ impl<'u> Describer<'_, 'u> {
                 self.destroy_all(pointees, slot.ty, call.span);
             }
         }
-        if let Some((Some(at), ty)) = refilled {
+        if model.refills
+            && let Some(Operand { at: Some(at), parameter: ty, .. }) = call.object
+        {
             is_loud |= context.code(ty, Special::Destroy).may_read();
             self.destroy(at, ty, call.span);
         }
@@ -369,12 +390,13 @@ impl<'u> Describer<'_, 'u> {
     /// Hands over the function objects that the call keeps, itself or by the constructor of what it makes.
     fn later_calls(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
         let (types, span) = (&self.context.types, call.span);
-        let Some((holder, ty)) = call
-            .object
-            .and_then(|object| Some((object.at?, object.parameter)))
-            .or(call.result.map(|at| (at, call.result_type)))
-            .or((model.calls == Some(Calls::Later)).then_some((self.world, call.result_type)))
-        else {
+        let (holder, ty) = if let Some(Operand { at: Some(at), parameter, .. }) = call.object {
+            (at, parameter)
+        } else if let Some(at) = call.result {
+            (at, call.result_type)
+        } else if model.calls == Some(Calls::Later) {
+            (self.world, call.result_type)
+        } else {
             return;
         };
         let converts = model.flows.iter().any(|flow| flow.sources.iter().any(|source| source.is_converted));
@@ -396,16 +418,19 @@ impl<'u> Describer<'_, 'u> {
                 self.convert_into_library_type(at, operand.parameter, ty, holder, span);
             }
         }
-        // A share may outlive all that knows the type of its object.
-        let payloads =
-            call.operands().map(|operand| operand.parameter).chain([call.result_type]).filter(|_| may_forget_type);
-        for payload in payloads.filter_map(|ty| {
-            if ty.is_pointer() {
+        if !may_forget_type {
+            return;
+        }
+        // The last share may be destroyed by code that doesn't know the type of its object.
+        for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
+            let payload = if ty.is_pointer() {
                 ty.pointee()
+            } else if types.shape(ty).is_smart_pointer() {
+                types.shape(ty).parts.first().copied()
             } else {
-                types.shape(ty).parts.first().copied().filter(|_| types.shape(ty).is_smart_pointer())
-            }
-        }) {
+                None
+            };
+            let Some(payload) = payload else { continue };
             if self.context.code(payload, Special::Destroy).may_read() {
                 self.context.request(crate::context::Work::ErasedDestructor(payload.plain()));
             }

@@ -12,7 +12,7 @@ use crate::context::symbol_of;
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::entry::FIRST_PARAMETER;
-use crate::describe::value::{Shadow, Value};
+use crate::describe::value::Value;
 
 impl<'u> Describer<'_, 'u> {
     /// Whether the callee's parameter at `position` might be passed another way.
@@ -72,7 +72,10 @@ impl<'u> Describer<'_, 'u> {
         let is_transfer =
             |part: &Node<'u>| part.referenced().is_some_and(|callee| callee.is_function() && callee.is_transfer());
         let may_be_elided = node.kind() == CXCursor_CallExpr && (is_transfer(node) || node.referenced().is_none());
-        let made = node.expressions().next().filter(|_| may_be_elided).map_or(node, Node::unwrapped);
+        let made = match node.expressions().next() {
+            Some(source) if may_be_elided => source.unwrapped(),
+            _ => node,
+        };
         (self.is_prvalue(made, node.ty()) && !(made.kind() == CXCursor_CallExpr && is_transfer(made))).then_some(made)
     }
 
@@ -97,14 +100,14 @@ impl<'u> Describer<'_, 'u> {
     /// An argument for a const reference, which might become a value or lose its `const`.
     pub(super) fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
         let operand = call.arguments[position];
-        match operand.at.filter(|_| operand.node.is_some()) {
+        match operand.at {
             _ if operand.value.is_new => Origin::New { by: None },
-            Some(at) => Origin::Lent {
+            Some(at) if operand.node.is_some() => Origin::Lent {
                 before: self.read_before_call(call, position, at),
                 is_offered: operand.value.cast.is_some() || operand.node.is_some_and(gives_rvalue),
                 as_move: None,
             },
-            None => Origin::Unknown,
+            _ => Origin::Unknown,
         }
     }
 
@@ -148,23 +151,32 @@ impl<'u> Describer<'_, 'u> {
         // Nothing is proved here, so the callee can only change if there is nothing to prove.
         let is_plain =
             matches!(crossing.origin, Origin::New { .. } | Origin::Named { before: None, .. } | Origin::Unknown);
-        self.context.fix(call.callee.filter(|_| !is_plain));
+        if !is_plain {
+            self.context.fix(call.callee);
+        }
     }
 
     /// The site of the move that the callee would make, while it has all its other arguments.
     fn move_after_call(&mut self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> Option<SiteId> {
-        let own = value.owner.zip(value.at()).map(|(owner, at)| Shadow { at, owner: Some(owner) });
-        let Shadow { at, owner } =
-            own.or(value.shadow.filter(|_| value.cast.is_some())).filter(|it| it.owner.is_some() && !value.is_const)?;
-        let span = value.name.filter(|_| !value.is_base)?;
-        let (source, to) = (Value { owner, cast: None, shadow: None, ..value }, self.scratch(span));
+        if value.is_const || value.is_base {
+            return None;
+        }
+        let (at, owner) = match (value.at(), value.owner, value.shadow) {
+            (Some(at), Some(owner), _) => (at, owner),
+            (_, _, Some(shadow)) if value.cast.is_some() => (shadow.at, shadow.owner?),
+            _ => return None,
+        };
+        let span = value.name?;
+        let (source, to) = (Value { owner: Some(owner), cast: None, shadow: None, ..value }, self.scratch(span));
         let site = self.site(source, span, node.unwrapped().cursor, Sink::Other)?;
         let text = &mut self.body.sites[site.index()];
         (text.is_hidden, text.is_supposed) = (true, true);
         self.push(Op::Copy { from: at, to, site: Some(site), has_pointers: false }, span);
         for other in call.operands().filter(|other| other.node.is_none_or(|other| !std::ptr::eq(other, node))) {
-            let reached = other.at.map(|at| self.follow(at, sysm_facts::Path::Reach, span));
-            reached.into_iter().for_each(|at| self.may_use(at, span));
+            if let Some(at) = other.at {
+                let reached = self.follow(at, sysm_facts::Path::Reach, span);
+                self.may_use(reached, span);
+            }
         }
         self.may_throw();
         Some(site)
@@ -174,7 +186,10 @@ impl<'u> Describer<'_, 'u> {
     /// `temporary` is the result, unless that is made in place.
     pub(super) fn note_result_use(&mut self, call: &Call<'_, 'u>, op: u32, temporary: Option<Object>) {
         let is_getter = self.context.signatures && call.is(|callee| self.context.may_be_getter(callee));
-        let Some(object) = call.object.and_then(|object| object.at).filter(|_| is_getter) else { return };
+        if !is_getter {
+            return;
+        }
+        let Some(object) = call.object.and_then(|object| object.at) else { return };
         let (source, ty) = (self.follow(object, sysm_facts::Path::Inside, call.span), call.result_type);
         let may_be_wrapped = self.consumed.get(&std::ptr::from_ref(call.node)).copied();
         let origin = match temporary {

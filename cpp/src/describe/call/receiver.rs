@@ -15,7 +15,10 @@ use crate::types::{Family, members};
 impl<'u> Describer<'_, 'u> {
     /// `own` is the sink of the call's result.
     pub(super) fn find_sinks(&self, call: &mut Call<'_, 'u>, own: Sink) {
-        let Some(callee) = call.callee.filter(|_| self.is_wanted) else { return };
+        if !self.is_wanted {
+            return;
+        }
+        let Some(callee) = call.callee else { return };
         let sinks = match call.model {
             _ if callee.is_copy_constructor() => vec![Some(own)],
             _ if callee.is_copy_assignment() => vec![Some(Sink::Assigned)],
@@ -26,12 +29,12 @@ impl<'u> Describer<'_, 'u> {
                     call.arguments[position].node.is_some_and(|node| self.context.types.gains(node.ty()))
                 };
                 (0..call.arguments.len())
-                    .map(|position| is_candidate(position).then(|| self.own_sink(callee, position)).flatten())
+                    .map(|position| if is_candidate(position) { self.own_sink(callee, position) } else { None })
                     .collect()
             }
         };
         for (argument, sink) in call.arguments.iter_mut().zip(sinks) {
-            argument.sink = sink.filter(|_| argument.parameter.kind() == CXType_LValueReference);
+            argument.sink = if argument.parameter.kind() == CXType_LValueReference { sink } else { None };
         }
     }
 
@@ -89,22 +92,20 @@ impl<'u> Describer<'_, 'u> {
             is_entry || is_first || (shape.is(Kind::Wrapper) && parts.contains(&ty))
         };
         // A set or a map may refuse an element, and the object may be a temporary.
-        let is_lasting = match call.object.filter(|_| !call.is_construction()) {
-            Some(object) => {
+        let is_lasting = match call.object {
+            Some(object) if !call.is_construction() => {
                 !shape.model.is_some_and(|model| model.may_refuse)
                     && object.node.is_none_or(|node| node.unwrapped().kind() != CXCursor_CallExpr)
                     && self.outlasts_parameters(object.node)
             }
-            None => own == Sink::Stored,
+            _ => own == Sink::Stored,
         };
         let lasting = if is_lasting { Sink::Stored } else { Sink::Other };
-        if call.model.is_some_and(|model| model.copies == Some(Copies::Last)) {
-            let last = call
-                .arguments
-                .iter()
-                .rposition(|argument| argument.node.is_some())
-                .filter(|&last| is_element(given[last]));
-            last.into_iter().for_each(|last| sinks[last] = Some(lasting));
+        if call.model.is_some_and(|model| model.copies == Some(Copies::Last))
+            && let Some(last) = call.arguments.iter().rposition(|argument| argument.node.is_some())
+            && is_element(given[last])
+        {
+            sinks[last] = Some(lasting);
         }
         let is_made_from = call.is_construction() || call.is(|callee| callee.name() == "operator=");
         if let [only] = given[..]
@@ -144,11 +145,10 @@ impl<'u> Describer<'_, 'u> {
                 || parameters.last().is_some_and(is_pack)
                 || parameters.get(index).is_some_and(|ty| ty.is_rvalue_reference())
         });
-        let Some(callee) =
-            call.callee.filter(|_| shape.family == Family::Class && !has_rival && class.referent().is_none())
-        else {
+        if shape.family != Family::Class || has_rival || class.referent().is_some() {
             return false;
-        };
+        }
+        let Some(callee) = call.callee else { return false };
         let is_its = |run: &&Cursor<'u>| {
             run.kind() == CXCursor_Constructor
                 && !run.is_transfer()
@@ -180,8 +180,12 @@ impl<'u> Describer<'_, 'u> {
                 let parameters = shape.constructors.iter().map(|each| (each.kind(), each.ty().parameters()));
                 let fitting = parameters
                     .filter(|(kind, parameters)| parameters.len() >= given.len() || *kind != CXCursor_Constructor);
-                let slots = fitting
-                    .map(|(kind, parameters)| parameters.get(index).copied().filter(|_| kind == CXCursor_Constructor));
+                let slots =
+                    fitting.map(
+                        |(kind, parameters)| {
+                            if kind == CXCursor_Constructor { parameters.get(index).copied() } else { None }
+                        },
+                    );
                 slots.filter(|slot| !slot.is_some_and(|slot| slot.is_inert() || slot.is_pointer())).collect()
             }
             _ => return None,
@@ -212,10 +216,11 @@ impl<'u> Describer<'_, 'u> {
             let is_forwarding = pattern.starts_with("type-parameter") && pattern.trim_end_matches('.').ends_with("&&");
             let is_alone = overloads().all(|other| other.canonical() == template.canonical());
             let is_same = is_alone && self.only_forwards(callee, index);
-            return is_forwarding
-                .then(|| self.copy_in(callee, index))
-                .flatten()
-                .map(|runs_once| if is_same && runs_once { Sink::Other } else { Sink::Doubtful });
+            if !is_forwarding {
+                return None;
+            }
+            let runs_once = self.copy_in(callee, index)?;
+            return Some(if is_same && runs_once { Sink::Other } else { Sink::Doubtful });
         }
         let written = callee.template().unwrap_or(callee);
         let parameters = written.ty().parameters();
@@ -228,7 +233,10 @@ impl<'u> Describer<'_, 'u> {
                 && parameters.iter().zip(&others).enumerate().all(matches)
                 && other.is_const_method() == written.is_const_method()
         };
-        let twin = overloads().find(is_twin).filter(|_| parameter.referent().is_some_and(Type::is_const))?;
+        let twin = overloads().find(is_twin)?;
+        if !parameter.referent().is_some_and(Type::is_const) {
+            return None;
+        }
         let is_same = !twin.is_virtual()
             && !callee.is_virtual()
             // Each has default arguments of its own.
@@ -250,16 +258,15 @@ impl<'u> Describer<'_, 'u> {
                 && form.callee.and_then(|callee| context.model(callee, None, 1)).is_some_and(|model| model.casts);
             is_it(inner) || (casts && form.arguments.iter().all(|only| is_it(only.unwrapped())))
         };
-        let (mut mentions, mut copies, mut may_repeat) =
-            (0, 0, definition.bytes().is_none_or(|bytes| bytes.contains(&b'#')));
+        let (mut mentions, mut copies) = (0, 0);
+        let mut may_repeat = definition.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
         body.walk(&mut |node| {
             mentions += usize::from(is_it(node));
             may_repeat |= matches!(
                 node.kind(),
                 CXCursor_WhileStmt..=CXCursor_IndirectGotoStmt | CXCursor_CXXForRangeStmt | CXCursor_LambdaExpr
             );
-            let form = Some(node).filter(|node| node.kind() == CXCursor_CallExpr).map(Form::of);
-            let Some((callee, form)) = form.and_then(|form| Some((form.callee?, form))) else { return };
+            let Some((callee, form)) = Form::of_direct_call(node) else { return };
             let Some(position) = form.arguments.iter().position(|argument| is_passed(argument)) else { return };
             let class = form.object_type().unwrap_or(node.ty());
             let model = context.model(callee, Some(class), form.arity()).filter(|model| model.copies.is_some());
@@ -292,11 +299,8 @@ impl<'u> Describer<'_, 'u> {
     fn differ_by_a_move(&self, copying: Cursor<'u>, moving: Cursor<'u>, index: usize) -> bool {
         let [copying, moving] =
             [copying, moving].map(|function| self.body_words(function, index).map(|words| words.join(" ")));
-        copying.is_some()
-            && copying
-                == moving
-                    .filter(|words| words.contains("std :: move ( @ )"))
-                    .map(|words| words.replace("std :: move ( @ )", "@"))
+        let (Some(copying), Some(moving)) = (copying, moving) else { return false };
+        moving.contains("std :: move ( @ )") && copying == moving.replace("std :: move ( @ )", "@")
     }
 
     /// Whether the parameter's type, which an rvalue changes, is named in `std::forward` alone.

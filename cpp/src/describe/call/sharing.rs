@@ -23,16 +23,21 @@ impl<'u> Describer<'_, 'u> {
         let is_maker = model.flows.iter().any(|flow| flow.target.operand == Named::New);
         for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
             // What makes a new object passes its arguments on to that.
-            let made = shape.parts.first().copied().filter(|_| is_maker);
-            self.note_adoption(made.unwrap_or(holder), operand.parameter, operand.node);
+            let made = match shape.parts.first() {
+                Some(&payload) if is_maker => payload,
+                _ => holder,
+            };
+            self.note_adoption(made, operand.parameter, operand.node);
         }
         // With a pointer to a member, the library looks into a share itself.
         if operands().any(|ty| types.involved(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
             operands().flat_map(|ty| context.payloads(ty)).for_each(|ty| context.tie_pointee(ty, Tie::Noticed));
         }
-        match shape.parts.first().filter(|_| shape.is(Kind::Shared)) {
-            Some(&payload) if is_maker => context.adopt_new(payload),
-            Some(&payload) if model.calls == Some(Calls::Later) => context.tie_pointee(payload, Tie::Noticed),
+        match shape.parts.first() {
+            Some(&payload) if shape.is(Kind::Shared) && is_maker => context.adopt_new(payload),
+            Some(&payload) if shape.is(Kind::Shared) && model.calls == Some(Calls::Later) => {
+                context.tie_pointee(payload, Tie::Noticed)
+            }
             _ => self.mark_result(call),
         }
     }
@@ -42,7 +47,9 @@ impl<'u> Describer<'_, 'u> {
         let Some((result, pointee)) = call.result.zip(call.result_type.pointee()) else { return };
         for share in call.operands().map(|operand| operand.parameter.plain()).filter(|&ty| ty != pointee.plain()) {
             let shape = self.context.types.shape(share);
-            if let Some(&payload) = shape.parts.first().filter(|_| shape.is(Kind::Shared)) {
+            if shape.is(Kind::Shared)
+                && let Some(&payload) = shape.parts.first()
+            {
                 let mark = self.pointer_into_share(payload, call.span);
                 self.store(result, Some(mark), call.span);
             }

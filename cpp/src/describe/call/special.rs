@@ -105,10 +105,12 @@ impl<'u> Describer<'_, 'u> {
         let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
         if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
             // What a move onto itself leaves is as unspecified as any other moved-from value.
-            object.node().into_iter().for_each(|node| self.need_named(node.unwrapped()));
+            if let Some(node) = object.node() {
+                self.need_named(node.unwrapped());
+            }
         }
-        if let Some(from) =
-            value.at().filter(|_| types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference))
+        if let Some(from) = value.at()
+            && types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference)
         {
             // A tuple of references assigns to what they name.
             let [from, to] = [from, at].map(|tuple| self.load(tuple, span));
@@ -145,14 +147,14 @@ impl<'u> Describer<'_, 'u> {
         let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.context.index.methods(base));
         let own = constructors
             .find(|other| other.kind() == CXCursor_Constructor && other.ty().parameters() == callee.ty().parameters());
-        // A base that depends on a template's argument has no class to show.
-        own.or_else(|| {
-            <[_; 1]>::try_from(self.context.index.inherited_from(callee))
-                .ok()
-                .map(|[only]| only)
-                .filter(|_| !callee.is_standard())
-        })
-        .unwrap_or(callee)
+        if let Some(constructor) = own {
+            return constructor;
+        }
+        // libclang shows no class for a dependent base.
+        match self.context.index.inherited_from(callee)[..] {
+            [only] if !callee.is_standard() => only,
+            _ => callee,
+        }
     }
 
     /// What follows a constructor: the rest of a class that inherited it, and the library's hold on its overriders.

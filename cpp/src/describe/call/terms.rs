@@ -116,7 +116,7 @@ impl<'u> Describer<'_, 'u> {
                 Node::World => true,
                 Node::Fresh => types.shape(target_type).parts.iter().any(|&part| types.may_borrow(part)),
                 _ if is_own_object => {
-                    target_type.pointee().is_some_and(|_| target.is_some_and(|slot| slot.index == 0))
+                    (target_type.pointee().is_some() && target.is_some_and(|slot| slot.index == 0))
                         || types.may_borrow(target_type)
                 }
                 _ => {
@@ -127,9 +127,12 @@ impl<'u> Describer<'_, 'u> {
                 }
             };
             let owns_elements = at == Node::Fresh || (is_own_object && !types.shape(target_type).is(Kind::View));
-            let parts = types.shape(target_type).parts.clone().into_iter().filter(|_| owns_elements);
-            let elements: Vec<Type<'u>> =
-                parts.flat_map(|part| types.traits(part).direct_parts.clone()).filter(|ty| ty.is_pointer()).collect();
+            let parts = if owns_elements { types.shape(target_type).parts.clone() } else { Vec::new() };
+            let elements: Vec<Type<'u>> = parts
+                .into_iter()
+                .flat_map(|part| types.traits(part).direct_parts.clone())
+                .filter(|ty| ty.is_pointer())
+                .collect();
             let result = target.filter(|slot| slot.index == 0 && is_own_object).map(|slot| slot.ty);
             for &source in &flow.sources {
                 for subject in self.subjects(call, source.operand) {
@@ -156,8 +159,10 @@ impl<'u> Describer<'_, 'u> {
             }
             // The library may pass on what any of the program's functions returns, such as a `begin` or a conversion.
             let calls = (FIRST_PARAMETER + call.arguments.len()) as u16;
-            effects.extend(has_callbacks.then_some(Effect::Store { at, value: Node::Argument(calls, Level::Next) }));
-            effects.extend(has_callbacks.then_some(Effect::Move { from: Node::Argument(calls, Level::Exact), to: at }));
+            if has_callbacks {
+                effects.push(Effect::Store { at, value: Node::Argument(calls, Level::Next) });
+                effects.push(Effect::Move { from: Node::Argument(calls, Level::Exact), to: at });
+            }
         }
     }
 

@@ -32,8 +32,10 @@ impl<'u> Describer<'_, 'u> {
             _ => {}
         }
         let (Destination { at, sink }, span) = (self.place_for(destination, ty, node), self.span_of(node));
-        let (parts, slots, mut is_aligned) =
-            (self.follow(at, Path::Inside, span), self.slots(ty, elements.len()), true);
+        let parts = self.follow(at, Path::Inside, span);
+        let slots = self.slots(ty, elements.len());
+        // Whether each element so far initialises the slot that has its index.
+        let mut is_aligned = true;
         for (index, &element) in elements.iter().enumerate() {
             let (slot, element) = match (element.kind(), &element.children[..]) {
                 (CXCursor_UnexposedExpr, [field, value]) if field.kind() == CXCursor_MemberRef => {
@@ -44,7 +46,8 @@ impl<'u> Describer<'_, 'u> {
                 (CXCursor_UnexposedExpr, [.., value]) if element.children.len() > 1 && element.ty().is_void() => {
                     (None, value)
                 }
-                _ => (slots.get(index).copied().filter(|_| is_aligned), element),
+                _ if is_aligned => (slots.get(index).copied(), element),
+                _ => (None, element),
             };
             let fits = slot.is_some_and(|slot| slot.plain() == element.ty().plain());
             match slot {
@@ -119,15 +122,13 @@ impl<'u> Describer<'_, 'u> {
         if borrows {
             let inside = self.follow(source, Path::Inside, span);
             self.store(parts, Some(inside), span);
-            self.note_mutable_use(
-                value
-                    .owner
-                    .filter(|_| !value.is_const && involved.iter().any(|&ty| context.types.shape(ty).has_reference)),
-            );
+            if !value.is_const && involved.iter().any(|&ty| context.types.shape(ty).has_reference) {
+                self.note_mutable_use(value.owner);
+            }
         }
         if held.is_some() && context.types.holds_pointers(into) {
-            let (first, reached) = (self.load(source, span), held);
-            let contents = if from.element().is_some() { reached } else { Some(self.follow(first, Path::Reach, span)) };
+            let first = self.load(source, span);
+            let contents = if from.element().is_some() { held } else { Some(self.follow(first, Path::Reach, span)) };
             self.store(parts, contents, span);
         }
         if from.is_class() && (value.cast.is_some() || gives_rvalue(element) || value.is_new) {

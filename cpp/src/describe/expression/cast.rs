@@ -54,12 +54,13 @@ impl<'u> Describer<'_, 'u> {
                 && node.kind() == CXCursor_CXXReinterpretCastExpr
                 && !from.is_pointer()
                 && !to.is_pointer());
-        let converted = match value.at().filter(|_| from.plain() != to.plain() && !to.is_void()) {
-            Some(at)
-                if may_be_reference
-                    || (from.is_class() && to.is_class())
-                    || (from.is_class() != to.is_class() && from.element().is_none()) =>
-            {
+        let is_reinterpreted = from.plain() != to.plain()
+            && !to.is_void()
+            && (may_be_reference
+                || (from.is_class() && to.is_class())
+                || (from.is_class() != to.is_class() && from.element().is_none()));
+        let converted = match value.at() {
+            Some(at) if is_reinterpreted => {
                 let at = self.reinterpret(at, from, to, span);
                 Value { form: Form::Object(at), is_base: true, ..value }
             }
@@ -69,8 +70,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn allocates(&self, call: &Node<'u>) -> bool {
-        let callee = call.referenced().filter(|callee| call.kind() == CXCursor_CallExpr && callee.is_function());
-        let model = callee.and_then(|callee| self.context.model(callee, None, call.argument_count()));
+        let model = call.callee().and_then(|callee| self.context.model(callee, None, call.argument_count()));
         model.is_some_and(|model| {
             model.flows.iter().flat_map(|flow| &flow.sources).all(|source| source.operand == sysm_models::Operand::New)
         })
@@ -105,7 +105,11 @@ impl<'u> Describer<'_, 'u> {
             };
         }
         if to.is_void() || (from.is_class() && to.kind() == CXType_Bool) {
-            value.at().filter(|_| !self.is_own_scalar(value)).into_iter().for_each(|at| self.may_use(at, span));
+            if let Some(at) = value.at()
+                && !self.is_own_scalar(value)
+            {
+                self.may_use(at, span);
+            }
             return Value::default();
         }
         let is_scalar = |ty: Type<'u>| matches!(self.context.types.shape(ty).family, Family::Inert | Family::Pointer);
@@ -118,9 +122,8 @@ impl<'u> Describer<'_, 'u> {
             let rest = self.rvalue(value, from, span).map(|list| self.load(list, span));
             return match rest {
                 Some(rest) if to.is_class() => Value::object(rest),
-                rest => Value::address(
-                    rest.filter(|_| to.is_data_pointer()).map(|rest| self.follow(rest, Path::Around, span)),
-                ),
+                Some(rest) if to.is_data_pointer() => Value::address(Some(self.follow(rest, Path::Around, span))),
+                _ => Value::address(None),
             };
         }
         if !(is_scalar(from) || from.element().is_some()) || !is_scalar(to) {
@@ -128,10 +131,9 @@ impl<'u> Describer<'_, 'u> {
             return self.anything(to);
         }
         let address = self.rvalue(value, from, span);
-        match (
-            from.element().or(from.pointee()).filter(|pointee| !pointee.is_function()),
-            to.pointee().filter(|_| to.is_data_pointer()),
-        ) {
+        let old = from.element().or(from.pointee()).filter(|pointee| !pointee.is_function());
+        let new = if to.is_data_pointer() { to.pointee() } else { None };
+        match (old, new) {
             (Some(old), Some(new)) => Value::address(address.map(|at| self.reinterpret(at, old, new, span))),
             (Some(_), None) if to.kind() != CXType_Bool => {
                 // A number carries no pointer, so the object is kept for good.

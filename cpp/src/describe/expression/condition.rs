@@ -49,9 +49,11 @@ impl<'u> Describer<'_, 'u> {
                 let sites = self.body.sites.len();
                 self.scalar(node);
                 let (comparison, is_good) = (self.comparison(inner), self.stream_test(inner));
-                match is_good.filter(|_| self.body.sites.len() == sites) {
-                    Some((stream, is_good)) => self.branch_on_stream(stream, is_good, otherwise),
-                    None => self.branch_on(comparison, otherwise),
+                match is_good {
+                    Some((stream, is_good)) if self.body.sites.len() == sites => {
+                        self.branch_on_stream(stream, is_good, otherwise)
+                    }
+                    _ => self.branch_on(comparison, otherwise),
                 }
             }
         }
@@ -59,8 +61,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// The call whose stream `test` asks about, and whether the answer is yes for a good stream.
     fn stream_test<'n>(&self, test: &'n Node<'u>) -> Option<(&'n Node<'u>, bool)> {
-        let form =
-            Some(test).filter(|test| test.kind() == CXCursor_CallExpr && !self.extracted.is_empty()).map(Form::of)?;
+        if self.extracted.is_empty() {
+            return None;
+        }
+        let form = Form::of_call(test)?;
         let (callee, stream) = (form.callee.filter(|callee| callee.is_standard())?, form.object?.node()?.unwrapped());
         let is_good = match &*callee.name() {
             "operator bool" => true,
@@ -87,7 +91,10 @@ impl<'u> Describer<'_, 'u> {
             let stream = form.object.and_then(|object| object.node()).or(form.arguments.first().copied());
             // A manipulator might clear the failure.
             let is_plain = form.arguments.iter().all(|argument| !argument.ty().leads_to_code());
-            next = stream.map(Node::unwrapped).filter(|_| continues && is_plain).filter(earlier);
+            if !continues || !is_plain {
+                break;
+            }
+            next = stream.map(Node::unwrapped).filter(earlier);
         }
         if !is_good {
             self.facts.jump(otherwise);

@@ -23,12 +23,17 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn set_number(&mut self, (number, at): (u32, Pointer), value: Option<Sum>, span: Span) {
-        value.into_iter().for_each(|value| self.push(Op::Hint(Hint::Becomes(number, value)), span));
+        if let Some(value) = value {
+            self.push(Op::Hint(Hint::Becomes(number, value)), span);
+        }
         self.push(Op::Write { at, ty: Symbol::ANY }, span);
     }
 
     pub(in crate::describe) fn count_rounds(&mut self, variable: Cursor<'u>, range: Span) -> Option<Rounds<'u>> {
-        let is_last = self.has_moves.then(|| self.hidden_number("last round", range))?;
+        if !self.has_moves {
+            return None;
+        }
+        let is_last = self.hidden_number("last round", range);
         self.set_number(is_last, Some(Sum::default()), range);
         self.rounds.push(Rounds { variable, range, is_last });
         self.rounds.last().copied()
@@ -63,7 +68,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn arguments_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<Vec<&'n Node<'u>>> {
-        let form = Some(call).filter(|call| self.has_moves && call.kind() == CXCursor_CallExpr).map(Form::of)?;
+        if !self.has_moves {
+            return None;
+        }
+        let form = Form::of_call(call)?;
         (&*self.context.qualified_name(form.callee?) == name).then_some(form.arguments)
     }
 

@@ -40,7 +40,9 @@ impl<'u> Describer<'_, 'u> {
         self.may_throw();
         // The body is a function of its own, which has a guard of its own for the names that it declares.
         node.walk(&mut |part| self.meet(part));
-        if let Some(body) = node.children.last().filter(|_| self.is_spelled_out(node)) {
+        if self.is_spelled_out(node)
+            && let Some(body) = node.children.last()
+        {
             self.meet_all(Span::new(span.start, self.span_of(body).start.max(span.start)));
         }
         self.context
@@ -85,10 +87,10 @@ impl<'u> Describer<'_, 'u> {
             return Some(from);
         }
         let is_class = ty.plain().is_class() && !ty.plain().is_plain_data();
-        let site = capture
-            .listed
-            .filter(|_| is_class)
-            .and_then(|name| self.site(Value { shadow: None, ..value }, name, variable, Sink::Other));
+        let site = match capture.listed {
+            Some(name) if is_class => self.site(Value { shadow: None, ..value }, name, variable, Sink::Other),
+            _ => None,
+        };
         match site {
             Some(site) => {
                 self.body.sites[site.index()].form = MoveForm::Capture;
@@ -100,8 +102,10 @@ impl<'u> Describer<'_, 'u> {
             None => {}
         }
         self.run_transfers(from, parts, &self.context.code(ty, Special::Transfer), span);
-        let copy =
-            site.filter(|_| !may_tell_const).and_then(|site| self.consider_capture(variable, from, site, lambda));
+        let copy = match site {
+            Some(site) if !may_tell_const => self.consider_capture(variable, from, site, lambda),
+            _ => None,
+        };
         self.store(parts, copy, span);
         let to = self.union([parts].into_iter().chain(copy), span);
         self.as_parts(|this| this.note_copy(capture.listed.unwrap_or(span), ty, to, true));

@@ -40,7 +40,10 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn discard(&mut self, node: &Node<'u>) {
         let value = self.operand(node);
-        if let Some(at) = value.at().filter(|_| value.name.is_some() && !self.is_own_scalar(value)) {
+        if let Some(at) = value.at()
+            && value.name.is_some()
+            && !self.is_own_scalar(value)
+        {
             self.may_use(at, self.span_of(node));
         }
     }
@@ -162,10 +165,12 @@ impl<'u> Describer<'_, 'u> {
                 this.is_confused = true;
                 this.statement(child);
                 // The value of a statement expression is that of its last statement.
-                child.children.last().filter(|last| last.is_expression()).into_iter().for_each(|last| {
+                if let Some(last) = child.children.last()
+                    && last.is_expression()
+                {
                     let value = this.operand(last);
                     this.unknown(value, span);
-                });
+                }
             }
         });
         self.opaque -= 1;
@@ -250,9 +255,10 @@ impl<'u> Describer<'_, 'u> {
         let at = self.union(places, span);
         self.may_throw();
         // Written in parentheses, a pointer could as well be the placement.
-        initialiser.into_iter().for_each(|value| {
-            self.initialise(at, if value.ty().is_void() { made } else { value.ty().plain() }, value, Sink::Other)
-        });
+        if let Some(value) = initialiser {
+            let ty = if value.ty().is_void() { made } else { value.ty().plain() };
+            self.initialise(at, ty, value, Sink::Other);
+        }
         if initialiser.is_some() && made.is_data_pointer() && made.pointee().is_some_and(Type::is_void) {
             self.push(Op::Unknown { at }, span);
         }

@@ -22,11 +22,9 @@ impl<'u> Describer<'_, 'u> {
         let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
         let name = Some(self.span_of(node));
         self.meet(node);
-        self.storable
-            .get(&declaration)
-            .map(|storable| storable.at)
-            .into_iter()
-            .for_each(|at| self.may_use(at, self.span_of(node)));
+        if let Some(storable) = self.storable.get(&declaration) {
+            self.may_use(storable.at, self.span_of(node));
+        }
         match self.variables.get(&declaration) {
             Some(&value) => Value { name, ..value },
             None if declaration.is_function() => {
@@ -117,10 +115,10 @@ impl<'u> Describer<'_, 'u> {
         let is_in_union = field.parent().is_some_and(|owner| owner.kind() == CXCursor_UnionDecl);
         // `std::move(x).a` moves the field; the text has no name for the field alone.
         let is_direct = object.cast.is_none() && !field.is_mutable_field() && !is_in_union;
-        let (shadow, is_const_field) =
-            (object.shadow.filter(|_| is_direct), field.ty().is_const() || field.ty().is_volatile());
+        let (owner, shadow) = if is_direct { (object.owner, object.shadow) } else { (None, None) };
+        let is_const_field = field.ty().is_const() || field.ty().is_volatile();
         Value {
-            owner: object.owner.filter(|_| is_direct),
+            owner,
             shadow: shadow.map(|shadow| Shadow { at: self.field(shadow.at, field, span), ..shadow }),
             cast: object.cast,
             is_const: object.is_const || is_const_field,

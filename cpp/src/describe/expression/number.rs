@@ -36,7 +36,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// `node` as a sum of numbers and a constant, where it is one and the function may have alarms.
     pub(in crate::describe) fn sum(&mut self, node: &Node<'u>) -> Option<Sum> {
-        let node = Some(node.unwrapped()).filter(|_| self.has_moves)?;
+        if !self.has_moves {
+            return None;
+        }
+        let node = node.unwrapped();
         let is_constant = node.referenced().is_some_and(|named| {
             named.kind() == CXCursor_EnumConstantDecl || (named.has_global_storage() && named.ty().is_const())
         });
@@ -127,7 +130,9 @@ impl<'u> Describer<'_, 'u> {
     /// Writes the number or the pointer `target`, which `node` spells.
     pub(super) fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
         self.announce(node, next);
-        if let Some(at) = target.at().filter(|_| self.has_moves || !self.is_own_scalar(target)) {
+        if let Some(at) = target.at()
+            && (self.has_moves || !self.is_own_scalar(target))
+        {
             self.write(at, node.ty(), self.span_of(node));
         }
     }

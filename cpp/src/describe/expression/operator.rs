@@ -13,7 +13,8 @@ impl<'u> Describer<'_, 'u> {
         let (operator, span) = (node.unary_operator(), self.span_of(node));
         match operator {
             CXUnaryOperator_AddrOf => {
-                Value::address(self.operand(operand).at().filter(|_| node.ty().is_data_pointer()))
+                let at = self.operand(operand).at();
+                Value::address(if node.ty().is_data_pointer() { at } else { None })
             }
             CXUnaryOperator_Deref if node.ty().is_function() => Value::address(self.scalar(operand)),
             CXUnaryOperator_Deref => {
@@ -75,11 +76,10 @@ impl<'u> Describer<'_, 'u> {
             _ => {
                 let operands = self.unsequenced(2, true, |this, index| this.scalar(&node.children[index]));
                 if let [Some(one), Some(other)] = operands[..] {
-                    [(one, other), (other, one)]
-                        .into_iter()
-                        .for_each(|(at, against)| self.push(Op::Identify { at, against: Some(against) }, span));
+                    self.push(Op::Identify { at: one, against: Some(other) }, span);
+                    self.push(Op::Identify { at: other, against: Some(one) }, span);
                 }
-                let array = operands.into_iter().flatten().next().filter(|_| node.ty().is_data_pointer());
+                let array = if node.ty().is_data_pointer() { operands.into_iter().flatten().next() } else { None };
                 Value::address(array.map(|array| self.follow(array, Path::Inside, span)))
             }
         }

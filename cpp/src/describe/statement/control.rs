@@ -16,7 +16,10 @@ impl<'u> Describer<'_, 'u> {
     /// The text from a statement's keyword to the bracket that closes its head, and the offset of each `;` in there.
     fn head_of(&self, node: &Node<'u>) -> Option<(Span, Vec<u32>)> {
         let span = self.span_of(node);
-        let (parts, close) = self.text.bracketed(self.text.within(span), ";").filter(|_| self.is_spelled_out(node))?;
+        if !self.is_spelled_out(node) {
+            return None;
+        }
+        let (parts, close) = self.text.bracketed(self.text.within(span), ";")?;
         let mut tokens = self.text.within(span).iter().skip_while(|token| self.text.of(token) != "(");
         let semicolons =
             parts.iter().filter_map(|part| tokens.nth(part.len() + usize::from(std::ptr::eq(part, &parts[0]))));
@@ -24,10 +27,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn begin(&mut self, node: &Node<'u>) -> Span {
-        let head = self
-            .head_of(node)
-            .filter(|_| node.kind() != CXCursor_DoStmt)
-            .map_or(Span::at(self.span_of(node).start), |(head, _)| head);
+        let head = match self.head_of(node) {
+            Some((head, _)) if node.kind() != CXCursor_DoStmt => head,
+            _ => Span::at(self.span_of(node).start),
+        };
         self.facts.statement(head);
         head
     }
@@ -75,7 +78,7 @@ impl<'u> Describer<'_, 'u> {
         self.note_unvisited_head(node);
         head.iter().for_each(|part| self.statement(part));
         let (after, mut pending) = (self.facts.label(), vec![body]);
-        let subject = head.last().filter(|_| self.has_moves).and_then(|subject| self.sum(subject));
+        let subject = head.last().and_then(|subject| self.sum(subject));
         let mut default = None;
         while let Some(part) = pending.pop() {
             if matches!(part.kind(), CXCursor_CaseStmt | CXCursor_DefaultStmt) {
@@ -141,7 +144,11 @@ impl<'u> Describer<'_, 'u> {
             before.trim_ascii_end().ends_with(b"(")
                 && matches!(rest, [b'0' | b'1', ..] | [b't', b'r', b'u', b'e', ..] | [b'f', b'a', b'l', b's', b'e', ..])
         };
-        match literal.filter(|_| spelling.as_ref().is_some_and(is_bare)).and_then(|literal| literal.integer()) {
+        let value = match literal {
+            Some(literal) if spelling.as_ref().is_some_and(is_bare) => literal.integer(),
+            _ => None,
+        };
+        match value {
             Some(0) => self.facts.jump(after),
             Some(_) => {}
             None => self.head(head, after),

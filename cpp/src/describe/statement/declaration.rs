@@ -35,9 +35,9 @@ impl<'u> Describer<'_, 'u> {
             // A static variable is initialised only once.
             let skipped = self.facts.label();
             self.facts.branch(skipped);
-            initialiser
-                .into_iter()
-                .for_each(|value| self.full_expression(|this| this.initialise(this.world, ty, value, Sink::Stored)));
+            if let Some(value) = initialiser {
+                self.full_expression(|this| this.initialise(this.world, ty, value, Sink::Stored));
+            }
             return self.facts.place(skipped);
         }
         match (ty.referent(), initialiser) {
@@ -65,7 +65,8 @@ impl<'u> Describer<'_, 'u> {
         if !referent.is_const() {
             self.note_mutable_use(value.owner);
         }
-        if let Some(temporary) = self.name_temporary(value, initialiser, &temporaries).filter(|_| is_alone) {
+        let temporary = self.name_temporary(value, initialiser, &temporaries);
+        if is_alone && let Some(temporary) = temporary {
             self.consider_conversion(variable, temporary, initialiser);
         }
         self.end_temporaries(&temporaries);
@@ -75,7 +76,9 @@ impl<'u> Describer<'_, 'u> {
 
     fn bind(&mut self, variable: Cursor<'u>, mut value: Value) {
         let span = self.name_of(variable);
-        if let Some(from) = value.at().filter(|_| self.has_moves) {
+        if self.has_moves
+            && let Some(from) = value.at()
+        {
             let at = self.follow(from, Path::Same, span);
             // A second name for what already has one is no other object.
             if self.variables.values().all(|known| known.at() != Some(from)) {

@@ -26,7 +26,9 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
             (CXCursor_SwitchStmt, [head @ .., body]) => self.scoped(|this| this.switch(node, head, body)),
             (CXCursor_CaseStmt | CXCursor_DefaultStmt, [.., inner]) => {
-                self.cases.remove(&std::ptr::from_ref(node)).into_iter().for_each(|case| self.facts.place(case));
+                if let Some(case) = self.cases.remove(&std::ptr::from_ref(node)) {
+                    self.facts.place(case);
+                }
                 self.statement(inner);
             }
             (CXCursor_WhileStmt, [head @ .., body]) => {
@@ -52,9 +54,9 @@ impl<'u> Describer<'_, 'u> {
                 self.jump(Some(Exit { label, depth: 0 }));
             }
             (CXCursor_LabelStmt, [.., inner]) => {
-                let label = self.label(node.name());
-                label.1 = true;
-                let label = label.0;
+                let (label, is_placed) = self.label(node.name());
+                *is_placed = true;
+                let label = *label;
                 self.facts.place(label);
                 self.statement(inner);
             }
@@ -88,7 +90,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn jump(&mut self, exit: Option<Exit>) {
-        let Some(Exit { label, depth }) = exit else { return self.is_confused = true };
+        let Some(Exit { label, depth }) = exit else {
+            self.is_confused = true;
+            return;
+        };
         self.leave(depth);
         self.facts.jump(label);
     }

@@ -57,7 +57,9 @@ impl<'u> Describer<'_, 'u> {
             if let Some(visit) = visit {
                 let element = this.visit(visit, span);
                 this.facts.branch(after);
-                rounds.into_iter().for_each(|rounds| this.next_round(rounds));
+                if let Some(rounds) = rounds {
+                    this.next_round(rounds);
+                }
                 return this.declare_as(variable, true, Some(element));
             }
             let reached = this.follow(position, Path::Reach, span);
@@ -70,7 +72,9 @@ impl<'u> Describer<'_, 'u> {
             this.may_use(current, span);
             this.may_throw();
             this.facts.branch(after);
-            rounds.into_iter().for_each(|rounds| this.next_round(rounds));
+            if let Some(rounds) = rounds {
+                this.next_round(rounds);
+            }
             this.declare(variable, true);
         };
         self.repeat(node, body, begin_round, |_, _| {});
