@@ -6,6 +6,8 @@ use std::process::Stdio;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::Language;
+
 /// Programs that run the compiler which is named after them.
 const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache", "gomacc", "env"];
 
@@ -16,7 +18,7 @@ const SHAPING: &[&str] = &["--sysroot=", "--target=", "--gcc-toolchain=", "-stdl
 #[derive(Debug, Default)]
 pub struct Compilers {
     allowed: GlobSet,
-    known: BTreeMap<(PathBuf, Vec<String>, bool), Result<Implied, String>>,
+    known: BTreeMap<(PathBuf, Vec<String>, Language), Result<Implied, String>>,
 }
 
 /// The flags that make clang act as another compiler does by itself.
@@ -102,20 +104,20 @@ impl Compilers {
         word: &str,
         directory: &Path,
         flags: &[String],
-        is_c: bool,
+        language: Language,
     ) -> Result<Implied, String> {
         let program = if word.contains('/') { directory.join(word) } else { word.into() };
         let apart = flags.windows(2).filter(|pair| matches!(&*pair[0], "--sysroot" | "-isysroot" | "-target"));
         let joined = flags.iter().filter(|flag| SHAPING.iter().any(|start| flag.starts_with(start)));
-        let key = (program, apart.flatten().chain(joined).cloned().collect(), is_c);
-        let find = |(program, shaping, _): &(PathBuf, Vec<String>, bool)| {
+        let key = (program, apart.flatten().chain(joined).cloned().collect(), language);
+        let find = |(program, shaping, _): &(PathBuf, Vec<String>, Language)| {
             let found = which::which(program).ok();
             // `/usr/bin/../../tmp/x` must not pass for something in `/usr/bin`.
             let plain =
                 found.as_ref().and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)));
             let is_direct = |path: &&PathBuf| path.components().all(|part| part != std::path::Component::ParentDir);
             match plain.iter().chain(found.iter().filter(is_direct)).find(|path| self.allowed.is_match(path)) {
-                Some(path) => ask(path, directory, shaping, is_c),
+                Some(path) => ask(path, directory, shaping, language),
                 None => Ok(from_name(found.as_ref().unwrap_or(program), shaping)),
             }
         };
@@ -152,7 +154,7 @@ fn from_name(program: &Path, shaping: &[String]) -> Implied {
     Implied { defaults, folders: Vec::new() }
 }
 
-fn ask(program: &Path, directory: &Path, shaping: &[String], is_c: bool) -> Result<Implied, String> {
+fn ask(program: &Path, directory: &Path, shaping: &[String], language: Language) -> Result<Implied, String> {
     let run = |arguments: &[&str]| {
         let mut command = std::process::Command::new(program);
         command.args(shaping).args(arguments).current_dir(directory).env("LC_ALL", "C").stdin(Stdio::null());
@@ -164,7 +166,7 @@ fn ask(program: &Path, directory: &Path, shaping: &[String], is_c: bool) -> Resu
             Err(format!("{} failed when asked for its headers", program.display()))
         }
     };
-    let [macros, said] = run(&["-E", "-dM", "-v", "-x", if is_c { "c" } else { "c++" }, "-"])?;
+    let [macros, said] = run(&["-E", "-dM", "-v", "-x", language.name(), "-"])?;
     let built_in =
         run(&["-print-file-name=include"]).ok().and_then(|[folder, _]| Path::new(folder.trim()).canonicalize().ok());
     let target = said.lines().find_map(|line| line.strip_prefix("Target: "));

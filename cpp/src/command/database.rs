@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::compiler::{Compilers, Name, count_launchers};
 use super::precompiled::Precompiled;
-use super::{Command, flags, has_extension, is_c_source, is_header, is_source, msvc};
+use super::{Command, Language, flags, has_extension, is_c_source, is_header, is_source, msvc};
 
 /// The extensions of sources that can't include a C++ header. Any other that sysm doesn't read is an unknown unit.
 #[rustfmt::skip]
@@ -212,7 +212,7 @@ fn command_of(
     }
     let is_forced_cpp = language.map_or(name.is_for_cpp(), |language| language.starts_with("c++"));
     let own = flags::for_clang(&words);
-    let implied = compilers.implied(compiler, &directory, &own, is_c_source(&file) && !is_forced_cpp)?;
+    let implied = compilers.implied(compiler, &directory, &own, Language::of(&file, is_forced_cpp))?;
     let flags = [implied.defaults, own, implied.folders].concat();
     Ok(Some(
         Command { file: PathBuf::new(), directory, flags, is_alone: false, link: None, is_forced_cpp }.for_file(&file),

@@ -47,6 +47,27 @@ pub fn is_header(path: &Path) -> bool {
     has_extension(path, HEADERS)
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Language {
+    C,
+    Cpp,
+}
+
+impl Language {
+    /// The language that `path` is compiled as.
+    fn of(path: &Path, is_forced_cpp: bool) -> Self {
+        if is_c_source(path) && !is_forced_cpp { Language::C } else { Language::Cpp }
+    }
+
+    /// Its value of `-x`.
+    fn name(self) -> &'static str {
+        match self {
+            Language::C => "c",
+            Language::Cpp => "c++",
+        }
+    }
+}
+
 /// One way to compile one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -100,7 +121,11 @@ impl Command {
 
     /// Whether it compiles C.
     pub fn is_c(&self) -> bool {
-        is_c_source(self.path()) && !self.is_forced_cpp
+        self.language() == Language::C
+    }
+
+    fn language(&self) -> Language {
+        Language::of(self.path(), self.is_forced_cpp)
     }
 
     /// The folders that its flags add to the search for headers.
@@ -127,17 +152,14 @@ impl Command {
     }
 
     pub(crate) fn clang_flags(&self) -> Vec<String> {
-        let language = match is_header(self.path()) {
-            true => "-xc++-header",
-            false if self.is_c() => "-xc",
-            false => "-xc++",
-        };
+        let language =
+            if is_header(self.path()) { "-xc++-header".into() } else { format!("-x{}", self.language().name()) };
         let suits_language = |flag: &&String| match flags::standard_of(flag) {
             Some(standard) => standard.contains("++") != self.is_c(),
             None => !(self.is_c() && flag.starts_with("-stdlib=")),
         };
         let directory = format!("-working-directory={}", self.directory.display());
-        let own = [language, &directory, "-fno-spell-checking", "-ferror-limit=0", "-Wall", "-Wextra", "-Wno-error"];
+        let own = [&*language, &directory, "-fno-spell-checking", "-ferror-limit=0", "-Wall", "-Wextra", "-Wno-error"];
         let flags = self.flags.iter().filter(suits_language).cloned();
         flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).collect()
     }
