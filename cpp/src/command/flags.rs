@@ -159,9 +159,11 @@ fn is_input(path: &Path) -> bool {
     super::is_source(path) || super::is_header(path) || super::is_c_source(path) || super::has_extension(path, INPUTS)
 }
 
-/// The value of each `-include` among flags for clang.
-pub(super) fn forced_includes(flags: &[String]) -> impl Iterator<Item = &String> {
-    flags.windows(3).filter(|words| words[0] == "-include").map(|words| &words[2])
+/// The value of each of these `options` among flags for clang, even if it is passed through to the front end.
+pub(super) fn values_of<'f>(options: &[&str], flags: &'f [String]) -> impl Iterator<Item = &'f str> {
+    let is_value = |word: &&str| !matches!(*word, "-Xclang" | "-Xpreprocessor");
+    let found = flags.iter().enumerate().filter(|(_, flag)| options.contains(&flag.as_str()));
+    found.filter_map(move |(at, _)| flags[at + 1..].iter().map(String::as_str).find(is_value))
 }
 
 #[cfg(test)]
@@ -184,6 +186,12 @@ mod tests {
         assert_eq!(sifted("--include=p.h"), "-Xclang -include -Xclang p.h");
         assert_eq!(sifted("-Xclang -load -Xclang p.so -Xclang -add-plugin -Xclang p -fplugin=p.so --config=c"), "");
         assert_eq!(sifted("-Xclang -target-feature -Xclang +avx"), "-Xclang -target-feature -Xclang +avx");
+    }
+
+    #[test]
+    fn a_forced_include_is_found_however_it_is_passed() {
+        let flags = shlex::split("-include a -Xclang -include -Xclang b -Xpreprocessor -include -Xpreprocessor c -I d");
+        assert_eq!(Vec::from_iter(values_of(&["-include"], &flags.unwrap())), ["a", "b", "c"]);
     }
 
     #[test]

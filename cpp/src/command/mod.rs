@@ -142,8 +142,7 @@ impl Command {
     /// The words that may name a header which its flags include ahead of the source.
     #[doc(hidden)]
     pub fn forced_names(&self) -> impl Iterator<Item = &str> {
-        let forcing = self.flags.iter().enumerate().filter(|(_, flag)| *flag == "-include" || *flag == "-imacros");
-        forcing.filter_map(|(at, _)| self.flags[at + 1..].iter().map(String::as_str).find(|&word| word != "-Xclang"))
+        flags::values_of(&["-include", "-imacros"], &self.flags)
     }
 
     /// What the compiler is given.
@@ -168,7 +167,7 @@ impl Command {
     /// project's own headers system ones. CMake writes one for a precompiled header.
     pub(crate) fn demoted_headers(&self) -> Vec<(PathBuf, Vec<u8>)> {
         let demote = |path: PathBuf| Some((path.clone(), precompiled::demote(&std::fs::read(path).ok()?)?));
-        let paths = flags::forced_includes(&self.flags).map(|name| self.directory.join(name));
+        let paths = flags::values_of(&["-include"], &self.flags).map(|name| self.directory.join(name));
         paths.filter(|path| path.canonicalize().is_ok_and(|path| path != self.file)).filter_map(demote).collect()
     }
 
