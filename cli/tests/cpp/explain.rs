@@ -71,6 +71,15 @@ void jump() { std::string s; again: if (sink(s)) goto again; }\n";
 }
 
 #[test]
+fn the_colon_of_a_loop_is_not_named_as_a_source() {
+    let text = "#include <string>
+int list(const std::string& name) { int n = 0; for (auto s : {name}) n += s.size(); return n; }
+int array(const std::string (&names)[2]) { int n = 0; for (auto s : names) n += s.size(); return n; }\n";
+    let told = Sandbox::with(&[("a.cpp", text)]).sysm("explain a.cpp").stdout;
+    assert!(!told.contains("`:`") && told.matches("`s` (std::string) can be `const&`").count() == 2, "{told}");
+}
+
+#[test]
 fn code_that_isnt_understood_is_not_blamed_on_a_comment() {
     let text = "#include <string>\nint f(const std::string& x) { return ({ std::string y = x; (int)y.size(); }); }\n";
     let told = Sandbox::with(&[("a.cpp", text)]).sysm("explain --refs a.cpp").stdout;

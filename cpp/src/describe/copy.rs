@@ -89,6 +89,10 @@ impl<'u> Describer<'_, 'u> {
                 self.body.sites[site.index()].is_in_macro = true;
                 self.facts.site_mut(site).hold_back(Reason::InMacro);
             }
+            // A range-based `for` over an array or a list dereferences a pointer whose only text is the colon.
+            Some(site) if name.is_some_and(|name| self.text.source.slice(name) == ":") => {
+                self.body.sites[site.index()].is_hidden = true;
+            }
             Some(site) => self.note_store(inner, site, sink),
             None => self.note_trivial_copy(inner),
         }
