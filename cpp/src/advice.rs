@@ -1,4 +1,4 @@
-//! Classes that are copied where their authors expect a move. No edit is safe there, so this only tells of them.
+//! Classes that are copied where their authors expect a move. No edit is safe there, so this only reports them.
 
 use clang_sys::*;
 use sysm_calculus::{Code, Diagnostic, Span};

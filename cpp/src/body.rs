@@ -21,7 +21,7 @@ pub struct BodyText {
     pub no_references: Vec<NoReference>,
     /// Which overloads it calls, if an edit might change the type of something that it uses.
     pub overloads: Option<Symbol>,
-    /// What it has learnt about types while it was compiled, and what it overrides.
+    /// A hash of the type traits and constants that it evaluates, and of what it overrides.
     pub constants: Option<Symbol>,
     pub is_virtual: bool,
     /// It is an instantiation of a template.
@@ -59,7 +59,7 @@ pub struct StoredParameter {
     pub copy: sysm_facts::SiteId,
     /// A reference that lasts from the entry to that copy.
     pub unchanged: sysm_facts::SiteId,
-    /// The copy may reuse the room that its target has.
+    /// The copy is an assignment, which may reuse its target's capacity.
     pub is_assigned: bool,
 }
 
@@ -112,7 +112,7 @@ pub struct SiteText {
     pub form: MoveForm,
     /// The move needs this deleted.
     pub const_keyword: Option<Span>,
-    /// It is only there to be proved, and the user isn't told of it.
+    /// It exists only for the analysis, and isn't reported to the user.
     pub is_hidden: bool,
     /// It is a move that only a change to a callee's signature would make.
     pub is_supposed: bool,
@@ -157,7 +157,7 @@ pub struct WrittenMove {
 }
 
 impl SiteText {
-    /// Whether its edit is seen, and is two insertions around its name or is a reference's.
+    /// Whether it is reported, and its edit is a `std::move` around its name or a `const&`.
     pub(crate) fn is_plain(&self) -> bool {
         !self.is_hidden && self.const_keyword.is_none() && matches!(self.form, MoveForm::Cast | MoveForm::Capture)
     }

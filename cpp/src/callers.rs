@@ -13,10 +13,10 @@ pub(crate) struct Callers<'u> {
     /// The files that were searched.
     pub files: Vec<File>,
     calls: FxHashMap<Cursor<'u>, Vec<Cursor<'u>>>,
-    /// The places of the names whose meaning is known, and that take no function's address. Those in a template or
-    /// under an `#if` may not be known.
+    /// The locations of the names that clang has resolved, and that take no function's address. Names in a template or
+    /// under an `#if` may be unresolved.
     pub resolved: FxHashSet<(File, u32)>,
-    /// The function templates of system headers, which a call may find through its arguments.
+    /// The function templates of system headers, which argument-dependent lookup may find.
     pub library_templates: FxHashSet<String>,
     /// Some code outside the standard library names an `operator()`, for its type or to overload it.
     names_call_operator: bool,
@@ -62,7 +62,8 @@ impl<'u> Callers<'u> {
         callers
     }
 
-    /// Whether `lambda` may be fed by a move iterator, or get to a template that looks at its `operator()`.
+    /// Whether other code may depend on the parameter types of `lambda`: it may be called with the elements of a move
+    /// iterator, or be passed to a template that inspects its `operator()`.
     pub fn may_depend_on(&self, context: &Context<'u>, lambda: Cursor<'u>) -> bool {
         let scopes = std::iter::successors(lambda.parent(), |scope| scope.parent());
         let Some((closure, function)) = lambda.parent().zip(scopes.filter(|scope| scope.is_function()).last()) else {
@@ -92,7 +93,8 @@ impl<'u> Callers<'u> {
                 && (has_it(function.ty().result()) || asks_for_types() || body.any(&gives_it_away)))
     }
 
-    /// Whether no call counts on the argument at `position` being moved from, or copied before another operand changes it.
+    /// Whether no call relies on the argument at `position` being moved from, or copied before another operand changes
+    /// it.
     pub fn allow_reference(&self, context: &Context<'u>, function: Cursor<'u>, position: usize) -> bool {
         self.calls.get(&function.canonical()).into_iter().flatten().all(|&call| {
             let call = Node::new(call);

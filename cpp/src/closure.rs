@@ -21,9 +21,9 @@ pub(crate) enum Mode {
 pub(crate) struct Capture<'u> {
     pub variable: Cursor<'u>,
     pub mode: Mode,
-    /// Its name in the capture list, if that is all of its entry.
+    /// Its name in the capture list, if it is a simple capture by copy.
     pub listed: Option<Span>,
-    /// The capture list declares it.
+    /// It is an init-capture.
     pub is_declared: bool,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Capture<'u> {
 #[derive(Default)]
 pub(crate) struct Closure<'u> {
     pub captures: Vec<Capture<'u>>,
-    /// How it has the enclosing object, if it has it.
+    /// How it captures `this`, if it does.
     pub this: Option<Mode>,
 }
 
@@ -129,7 +129,7 @@ impl<'u> Context<'u> {
                 _ => {}
             });
         }
-        // The compiler's own variables for a loop are declared nowhere in the tree.
+        // The implicit variables of a range-based `for` are declared nowhere in the tree.
         let is_within = |variable: Cursor<'u>| {
             let inside = extent.zip(variable.location());
             declared.contains(&variable)

@@ -25,13 +25,13 @@ use crate::{Request, is_header, is_source};
 pub(crate) enum Work<'u> {
     /// A function's definition, or the initialiser of a global variable or of a field.
     Definition(Cursor<'u>),
-    /// The ways into a class's virtual methods.
+    /// The thunks by which virtual calls reach a class's methods.
     Overrides(Type<'u>),
-    /// The destruction of an object whose type its owner has forgotten.
+    /// The destruction of a type-erased object.
     ErasedDestructor(Type<'u>),
-    /// The making of an object that is put in a share.
+    /// The construction of an object that a share will own.
     Adopted(Type<'u>),
-    /// The end of a share of this library type, which may turn out to own some other object.
+    /// The release of a share of this library type, which may in fact own some other object.
     OpenShare(Type<'u>),
 }
 
@@ -44,7 +44,8 @@ pub(crate) struct Context<'u> {
     pub refs: bool,
     /// Whether to describe what a change to a function's signature would reach.
     pub signatures: bool,
-    /// Some variables have just got other types, and their functions are read again to see what they now call.
+    /// Edits have changed the types of some variables, so their functions are read again to see which overloads they
+    /// now call.
     pub rechecks_references: bool,
     pub main_file: File,
     /// The main file, unless it is a header, and the source files that it includes, as in a unity build.
@@ -59,7 +60,8 @@ pub(crate) struct Context<'u> {
     pub notes: RefCell<FxHashMap<File, Notes>>,
     /// The functions whose exact types something depends on.
     pub fixed: RefCell<BTreeSet<Symbol>>,
-    /// The names of the functions that are called where no new compilation would show another overload.
+    /// The names of the functions that are called from code whose overload resolution isn't checked again after the
+    /// edits.
     pub unchecked: RefCell<FxHashSet<String>>,
     /// The classes that have been looked at for advice, as elements of a vector or not.
     pub advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
@@ -124,19 +126,19 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Has `work` described, unless it has been.
+    /// Queues `work`, unless it has been requested before.
     pub fn request(&self, work: Work<'u>) {
         if self.requested.borrow_mut().insert(work) {
             self.pending.borrow_mut().push_back(work);
         }
     }
 
-    /// Sees to it that `work` is never described.
+    /// Ensures that `work` is never described.
     pub fn pass_over(&self, work: Work<'u>) {
         self.requested.borrow_mut().insert(work);
     }
 
-    /// The definition of `function`, for what its body says of a call.
+    /// The definition of `function`. Records that the description of a caller depends on its body.
     pub fn consult(&self, function: Cursor<'u>) -> Option<Cursor<'u>> {
         let definition = function.definition()?;
         self.consulted.borrow_mut().insert(definition);
@@ -150,7 +152,7 @@ impl<'u> Context<'u> {
     /// The key for a call of `function`, which has no model.
     pub fn callee(&self, function: Cursor<'u>, is_virtual: bool) -> Symbol {
         *self.keys.borrow_mut().entry((function, is_virtual)).or_insert_with(|| {
-            // The standard library's bodies look into its classes, where the models see no fields.
+            // The standard library's bodies aren't described, since they use fields that the models don't have.
             let definition = if function.kind() == CXCursor_FieldDecl { Some(function) } else { function.definition() };
             if let Some(body) = definition
                 && !function.is_standard()
@@ -233,7 +235,7 @@ impl<'u> Context<'u> {
         classes.flat_map(members).any(|member| member.name() == name)
     }
 
-    /// The calls that may reach a function which `file` has to itself.
+    /// The calls that may reach a function that is declared only in `file`.
     pub fn callers(&self, file: File) -> &Callers<'u> {
         if self.sources.contains(&file) {
             self.source_callers.get_or_init(|| Callers::of(self, &self.sources))

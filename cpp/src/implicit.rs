@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::index::init_captures;
 use crate::types::{Family, Shape, is_written};
 
-/// Something that the compiler does part by part, unless a class says how.
+/// A special member function, which the compiler defines memberwise unless the class has its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Special {
     Default,
@@ -29,13 +29,13 @@ pub(crate) struct Code<'u> {
     pub indirect: Vec<Cursor<'u>>,
     /// Polymorphic classes that a smart pointer owns.
     pub dispatched: Vec<Type<'u>>,
-    /// A smart pointer may end what it points to.
+    /// A smart pointer may destroy its pointee.
     pub releases: bool,
-    /// It runs a destructor or a deleter whose type is forgotten.
+    /// It runs a type-erased destructor or deleter.
     pub is_erased: bool,
-    /// What its shares point to, where no code of the program's comes with that type.
+    /// The pointee types of its shares that have none of the program's code.
     pub plain_payloads: Vec<Type<'u>>,
-    /// It runs a library's code that other threads or files may notice.
+    /// It runs library code with side effects, such as on a lock or a file.
     pub is_seen_outside: bool,
     /// It runs code of the program's that can't be found.
     pub is_unknown: bool,
@@ -62,7 +62,7 @@ impl<'u> Context<'u> {
         self.implicit.special.borrow_mut().entry((ty.plain(), special)).or_insert_with(gather).clone()
     }
 
-    /// The same for the parts of a class alone, which is what its own destructor leaves to the compiler.
+    /// The same for the bases and members alone, which are destroyed after the body of the class's destructor.
     pub fn code_of_parts(&self, class: Type<'u>, special: Special) -> Code<'u> {
         self.gather(self.types.shape(class).parts.clone(), special)
     }
@@ -87,7 +87,7 @@ impl<'u> Context<'u> {
                 Family::Modelled(Kind::Container | Kind::Text) => goes_on = special != Special::Default,
                 Family::Modelled(Kind::Erased) => code.is_erased |= special != Special::Default,
                 Family::Modelled(Kind::Guard) => code.is_seen_outside |= destroys,
-                // A base that depends on a template's argument has no class to show.
+                // libclang shows no class for a dependent base.
                 Family::Unknown if !ty.is_class() => code.is_unknown = true,
                 Family::Unknown if destroys && !ty.is_plain_data() => {
                     code.is_seen_outside = true;
@@ -181,7 +181,8 @@ impl<'u> Context<'u> {
                 for &named in self.mentions(next).iter().filter(|&&named| seen.insert(named)) {
                     let is_own_method =
                         named.parent().is_some_and(|class| class.is_class() && self.is_readable(class.ty()));
-                    // What the compiler writes for a library's class has no body, and may run that of a part.
+                    // A defaulted member of a library class has no body to search, but may run the program's code for a
+                    // base or a member.
                     let special = if named.is_transfer() { Special::Transfer } else { Special::Default };
                     let is_defaulted = named.is_defaulted() && (named.is_transfer() || named.is_default_constructor());
                     let runs_own_code = match named.parent() {

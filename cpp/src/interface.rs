@@ -62,7 +62,7 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// `code` isn't compared with itself after the edits, so its calls have to have no choice.
+    /// Overload resolution in `code` isn't checked again after the edits, so this records the names that it calls.
     pub fn note_unchecked_calls(&self, code: &Node<'u>) {
         code.walk(&mut |node| {
             if let Some(callee) = node.callee()
@@ -74,11 +74,12 @@ impl<'u> Context<'u> {
         });
     }
 
-    /// Fixes the functions whose types some code asks about, and the overloads that an unchecked call chooses among.
+    /// Keeps the signatures of the functions whose types some code inspects, and of the overloads that an unchecked
+    /// call chooses among.
     fn fix_by_name(&self, namesakes: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
         let own = self.unit.files().into_iter().filter(|&file| !self.unit.is_system(file));
         let inspected = FxHashSet::from_iter(own.flat_map(|file| self.text(file).inspected_names()));
-        // Only such a function can be better than another for a value and worse for a reference.
+        // Only such an overload can be the better match for an rvalue and the worse one for a const lvalue.
         let is_picky = |function: &Cursor<'u>| {
             let takes_reference = |ty: Type<'u>| ty.referent().is_some() && self.types.is_costly(ty);
             function.kind() == CXCursor_FunctionTemplate
@@ -92,7 +93,7 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Something depends on the exact types of these functions.
+    /// Keeps the signatures of these functions, since something depends on their exact types.
     pub fn fix(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
         self.fixed.borrow_mut().extend(functions.into_iter().map(symbol_of));
     }

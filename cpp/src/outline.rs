@@ -1,5 +1,5 @@
-//! The functions of a main file whose bodies the rest of the file compiles the same without. While one is being typed
-//! in, the others can be skipped.
+//! The functions of a main file whose bodies don't affect how the rest of it compiles. While the user types in one, the
+//! others can be skipped.
 
 use clang_sys::*;
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,7 @@ impl<'u> Context<'u> {
     }
 }
 
-/// Whether a directive may reach past the function that it is in.
+/// Whether a directive may affect code after the function that it is in.
 fn defines(directive: &str) -> bool {
     let word = directive[1..].split(|it: char| !it.is_ascii_alphabetic()).find(|word| !word.is_empty());
     !matches!(word, Some("if" | "ifdef" | "ifndef" | "elif" | "else" | "endif"))

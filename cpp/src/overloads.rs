@@ -1,5 +1,5 @@
-//! Which of the program's functions a function calls, and what it learns about types. An edit that changes a type must
-//! leave both as they are.
+//! Which overloads a function calls, and which type traits it evaluates. An edit that changes a type must leave both as
+//! they are.
 
 use std::collections::BTreeSet;
 
@@ -13,8 +13,8 @@ use crate::describe::{Form, with_overridden};
 use crate::types::is_closure;
 
 impl<'u> Context<'u> {
-    /// A number that changes if a call in `function` goes to another overload or instantiation of the program's.
-    /// It doesn't if a parameter of a class becomes a `const&`, or a copy becomes a move.
+    /// A hash that changes if a call in `function` resolves to another overload or instantiation of the program's. It
+    /// stays the same if a parameter of class type becomes a `const&`, or a copy becomes a move.
     pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
         let mut calls = Vec::new();
         function.walk(&mut |node| {
@@ -26,7 +26,7 @@ impl<'u> Context<'u> {
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
                 return calls.push(signature(callee, object, &Vec::from_iter(casts)));
             }
-            // The library may tell a pointer from one to const, and may choose among the program's overloads.
+            // The library may overload on the constness of a pointee, and may choose among the program's overloads.
             let addresses = parameters.iter().filter(|ty| ty.referent().is_some() && ty.plain().is_data_pointer());
             calls.extend(addresses.map(|ty| Symbol::named(ty.plain().name())));
             if parameters
@@ -44,8 +44,8 @@ impl<'u> Context<'u> {
         Symbol::named(calls)
     }
 
-    /// A number that changes with the answer of a trait, a concept, `sizeof` or `noexcept` in `function`, or if that comes
-    /// to override something else.
+    /// A hash that changes with the value of a trait, a concept, `sizeof` or `noexcept` in `function`, or with how many
+    /// methods that overrides.
     pub(crate) fn constants(&self, function: &Node<'u>) -> Symbol {
         let (mut values, mut tags) = (Vec::new(), Vec::new());
         function.walk(&mut |node| match node.kind() {

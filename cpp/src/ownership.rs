@@ -1,4 +1,4 @@
-//! What may end with a share, and what could tell: the [`Tie`]s of a unit.
+//! What releasing a share may destroy, and what could observe that: the [`Tie`]s of a unit.
 //!
 //! A type has two symbols here. Its own is for an object of exactly that type, and [`Context::pointee`] is for
 //! whatever a share of it may own, which may be of a derived class.
@@ -46,8 +46,8 @@ impl<'u> Context<'u> {
             || (family == Family::Inert && !ty.leads_to_code() && !ty.is_void())
     }
 
-    /// A library's function deals in values of these types. If there is more to them than one plain payload and the
-    /// pointers to it, it may make a share of that own something else: by a deleter, a cast, or a derived class.
+    /// A library function takes or returns these types. Unless they are just one plain payload and pointers to it, it
+    /// may make a share of that payload own something else: by a deleter, a cast, or a derived class.
     pub fn open_shares(&self, types: impl Iterator<Item = Type<'u>>) {
         let involved = Vec::from_iter(types.flat_map(|ty| self.types.involved(ty).to_vec()));
         let owners = involved.iter().map(|&ty| self.types.shape(ty)).filter(|shape| shape.is_smart_pointer());
@@ -66,7 +66,7 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Says all that ends with a value of type `ty`, and gives its symbol.
+    /// Records all that is destroyed with a value of type `ty`, and returns its symbol.
     pub fn tie_parts(&self, ty: Type<'u>) -> Symbol {
         let (own, shape) = (self.types.symbol(ty), self.types.shape(ty));
         if !self.facts.borrow_mut().ties.insert((own, Tie::Owns(own))) {
@@ -105,12 +105,12 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Says `tie` of all that a share of `ty`, or of a base, may own.
+    /// Adds `tie` to all that a share of `ty`, or of one of its bases, may own.
     pub fn tie_pointee(&self, ty: Type<'u>, tie: Tie) {
         self.types.lineage(ty).into_iter().for_each(|base| self.tie(self.pointee(base), tie));
     }
 
-    /// Says `tie` of each object that is a `ty`.
+    /// Adds `tie` to each object that is a `ty`.
     pub fn tie_watched(&self, ty: Type<'u>, tie: Tie) {
         self.tie(self.pointee(ty), tie);
         self.tie(self.types.symbol(ty), tie);
@@ -124,7 +124,7 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Says `tie` of each type within `holder` that forgets the type of its value.
+    /// Adds `tie` to each type-erasing type within `holder`.
     pub fn tie_erased(&self, holder: Type<'u>, tie: impl Fn() -> Tie) {
         for &erased in self.types.involved(holder).iter().filter(|&&ty| self.types.shape(ty).is(Kind::Erased)) {
             self.tie(self.types.symbol(erased), tie());

@@ -15,7 +15,7 @@ use crate::notes::Notes;
 use crate::text::{Text, include};
 use crate::{Command, LoweredFile};
 
-/// The places of no more errors than this are kept.
+/// The most errors whose locations are kept.
 const MOST_ERRORS: usize = 1000;
 
 /// What to read.
@@ -154,7 +154,7 @@ pub struct ExtractedFile {
     pub bodies: Vec<(usize, BodyText)>,
     /// The offset and the option of each warning under `-Wall -Wextra`.
     pub warnings: Vec<(u32, String)>,
-    /// What it says besides.
+    /// All that isn't about a function's body.
     #[doc(hidden)]
     pub notes: Notes,
 }

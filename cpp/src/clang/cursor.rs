@@ -9,7 +9,7 @@ use clang_sys::*;
 use super::ty::without_folders;
 use super::{File, Type, Unit, string};
 
-/// How clang spells a type, and how people do.
+/// How clang spells a type, and how people do. `> >` comes twice since matches of it can overlap.
 const USUAL_NAMES: &[(&str, &str)] = &[
     ("> >", ">>"),
     ("> >", ">>"),
@@ -321,7 +321,7 @@ impl<'u> Cursor<'u> {
         self.spelling_around().map(|(_, rest)| rest)
     }
 
-    /// The same, after what comes before it.
+    /// The whole file, split at that point.
     pub fn spelling_around(self) -> Option<(&'u [u8], &'u [u8])> {
         let (file, offset) = resolve(unsafe { clang_getCursorLocation(self.raw) }, clang_getSpellingLocation);
         if file.0.is_null() { None } else { self.contents(file).split_at_checked(offset as usize) }

@@ -1,4 +1,4 @@
-//! The border with libclang, which is loaded at run time.
+//! The interface to libclang, which is loaded at run time.
 //!
 //! Cursors and types borrow their translation unit, and libclang's accessors accept any of them,
 //! null ones too, but for the few that are guarded. That is what makes each `unsafe` call in this module sound.
@@ -18,7 +18,7 @@ pub(crate) use ty::Type;
 /// What this crate assumes of libclang's tree was checked against this version.
 const OLDEST_VERSION: u32 = 19;
 
-/// What clang says of a flag that it goes on without.
+/// Parts of clang's diagnostics for a flag that it ignores.
 const FOREIGN_FLAG: &[&str] = &["unknown argument", "unsupported option", "unsupported argument"];
 
 fn string(raw: CXString) -> String {

@@ -80,7 +80,8 @@ impl<'u> Type<'u> {
         (CXType_Bool..=CXType_Int128).contains(&self.kind()) || self.kind() == CXType_Enum
     }
 
-    /// Whether it is a number, an enumeration or something else that can't lead to an object.
+    /// Whether it is a number, an enumeration or another type that can't point to an object, such as `void` or a
+    /// function.
     pub fn is_inert(self) -> bool {
         (CXType_Void..=CXType_NullPtr).contains(&self.kind())
             || matches!(
@@ -99,13 +100,13 @@ impl<'u> Type<'u> {
         self.kind() == CXType_Void
     }
 
-    /// Whether it is one of the types through which any object may be read and written.
+    /// Whether it is a character type or `std::byte`, which may alias any object.
     pub fn is_byte(self) -> bool {
         matches!(self.kind(), CXType_Char_U | CXType_UChar | CXType_Char_S | CXType_SChar)
             || (self.kind() == CXType_Enum && self.plain().name() == "std::byte")
     }
 
-    /// Whether it is a pointer or a reference to a function, or a pointer to a method.
+    /// Whether it is a function, a pointer or a reference to one, or a pointer to a member function.
     pub fn leads_to_code(self) -> bool {
         let target = if self.kind() == CXType_MemberPointer { self.target() } else { self.pointee().unwrap_or(self) };
         target.is_function()

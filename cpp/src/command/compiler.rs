@@ -11,7 +11,8 @@ use super::Language;
 /// Programs that run the compiler which is named after them.
 const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache", "gomacc", "env"];
 
-/// The flags that change a compiler's own headers. Nothing else of a database's is given to one that is run.
+/// The flags that change which system headers a compiler uses. No other flag from a database is passed to a compiler
+/// that is run.
 const SHAPING: &[&str] = &["--sysroot=", "--target=", "--gcc-toolchain=", "-stdlib=", "-nostdinc", "-m32", "-m64"];
 
 /// The compilers of a build. One is run only if the user allows it, since a database may name any program.
@@ -24,7 +25,7 @@ pub struct Compilers {
 /// The flags that make clang act as another compiler does by itself.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Implied {
-    /// These go first, so that the command's own outrank them.
+    /// These go first, so that the command's own flags override them.
     pub defaults: Vec<String>,
     /// These go last, as system folders do.
     pub folders: Vec<String>,

@@ -197,7 +197,7 @@ fn command_of(
         apart.or_else(|| words.iter().rev().find_map(|word| word.strip_prefix(flag)))
     };
     let language = value_of("-x");
-    // Bear also records the compiler as it starts itself again.
+    // Bear also records the `-cc1` process that clang's driver starts.
     if words.first().is_some_and(|first| first == "-cc1") {
         return Ok(None);
     }

@@ -63,7 +63,7 @@ pub(super) fn standard_of(flag: &str) -> Option<&str> {
     flag.strip_prefix("-std=").or(flag.strip_prefix("--std="))
 }
 
-/// `words`, with the contents of each `@file` in its place. libclang would go on without a word of it.
+/// `words`, with the contents of each `@file` in its place. libclang would silently ignore those.
 pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, String> {
     let (mut pending, mut expanded, mut opened) = (Vec::from_iter(words.iter().rev().cloned()), Vec::new(), 0);
     while let Some(word) = pending.pop() {
@@ -90,7 +90,7 @@ fn words_in(directory: &Path, name: &str) -> Result<Vec<String>, String> {
 
 /// The flags among `words` that clang should get.
 pub(super) fn for_clang(words: &[String]) -> Vec<String> {
-    // What is handed on to the front end may span several words, so each kind is sifted by itself.
+    // A flag that is passed through to the front end may span several words, so each group is filtered by itself.
     let (mut own, mut preprocessor, mut front_end) = (Vec::new(), Vec::new(), Vec::new());
     let mut words = words.iter().map(String::as_str);
     while let Some(word) = words.next() {
@@ -141,7 +141,7 @@ fn sift<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> {
             }
             _ if let Some(file) = joined_include => kept.push(vec!["-include".into(), file.into()]),
             "-ansi" => kept.push(vec!["-std=c++98".into()]),
-            // The warnings are sysm's own, but what the build lets pass must not be an error.
+            // sysm chooses its own warnings, but one that the build disables must not be an error.
             _ if let Some(warning) = word.strip_prefix("-Wno-").filter(|&warning| warning != "error") => {
                 kept.push(vec![format!("-Wno-error={}", warning.trim_start_matches("error="))]);
             }

@@ -49,7 +49,7 @@ impl<'u> Describer<'_, 'u> {
         self.text.outer_const(tokens)
     }
 
-    /// The variable goes where the tree doesn't show which overloads its `const` picks.
+    /// Keeps the variable's `const`, since the tree doesn't show which overloads that selects here.
     pub(super) fn need_constant(&mut self, owner: Option<Object>) {
         if let Some(constant) = owner.and_then(|owner| self.constants.get_mut(&owner)) {
             constant.is_needed = true;
@@ -103,7 +103,7 @@ impl<'u> Describer<'_, 'u> {
                         .iter()
                         .any(|(own, it)| *own == site && self.lifetimes.parameters.contains_key(it));
                     let text = &mut self.body.sites[site.index()];
-                    // The compiler makes a variable in place if the function returns nothing else.
+                    // The compiler elides the copy (NRVO) if the function returns no other value.
                     (text.form, text.is_hidden) = (MoveForm::Implied, implied.len() == returns && !is_parameter);
                 }
             }

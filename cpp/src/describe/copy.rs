@@ -13,7 +13,7 @@ use crate::clang::{Cursor, Node, Type, usual_name};
 use crate::implicit::Special;
 use crate::types::Family;
 
-/// Where a copy goes. That matters to a value with a share in something.
+/// Where a copy goes. For a share, that decides when a move would release it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sink {
     /// Into something that lasts, with none of the program's code run on the way.
@@ -59,7 +59,7 @@ impl<'u> Describer<'_, 'u> {
         let from = self.address(value, ty, span);
         self.run_transfers(from, to, &self.context.code(ty, Special::Transfer), span);
         if is_move && value.cast.is_none() && self.context.types.shape(ty).is(Kind::Text) {
-            // No pointer into a text is valid once it has been returned, or moved from as a temporary.
+            // No pointer into a string is valid once it has been returned, or moved from as a temporary.
             self.may_use(from, span);
             self.push(Op::Destroy { at: from, ty: self.symbol(ty) }, span);
         } else if is_move {
@@ -158,7 +158,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The site of a copy from the variable or field that is spelled at `span`, with all that C++ has against a move.
+    /// The site of a copy from the variable or field that is spelled at `span`, with each obstacle that C++ puts to a
+    /// move.
     pub(super) fn site(&mut self, value: Value, span: Span, named: Cursor<'u>, sink: Sink) -> Option<SiteId> {
         self.site_of(value, span, named, sink, false)
     }
@@ -179,7 +180,7 @@ impl<'u> Describer<'_, 'u> {
             (value.is_guarded && owner.is_some(), Reason::Destructor),
             (sink == Sink::Doubtful, Reason::Receiver),
             (parameter.is_some_and(|&(_, is_forwarding)| is_forwarding), Reason::Forwarding),
-            // A caller that wasn't read may have tied the knot.
+            // A caller that wasn't read may have made the argument point into itself.
             (parameter.is_some_and(|&(whole, _)| types.may_point_into_itself(whole)), Reason::SelfPointing),
         ];
         obstacles.into_iter().filter(|&(applies, _)| applies).for_each(|(_, reason)| site.hold_back(reason));
@@ -200,7 +201,7 @@ impl<'u> Describer<'_, 'u> {
         Some(site)
     }
 
-    /// A site with what the type of `named` has against any edit.
+    /// A site with the obstacles that the type of `named` puts to any edit.
     pub(super) fn typed_site(&self, span: Span, named: Cursor<'u>) -> Site {
         self.site_for_type(span, named.ty().plain(), &named.type_name())
     }

@@ -50,7 +50,7 @@ impl<'u> Context<'u> {
 }
 
 impl<'u> Describer<'_, 'u> {
-    /// Ends the object at `at` and says so, if its destructor reads only some fields.
+    /// Destroys the object at `at` if its destructor reads only some fields, and returns whether it did.
     pub(super) fn destroy_by_field(&mut self, at: Pointer, ty: Type<'u>, span: Span) -> bool {
         if !self.is_wanted || !self.context.types.shape(ty).has_destructor {
             return false;

@@ -67,7 +67,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let owner = value.owner?;
         let is_candidate = self.is_wanted && is_direct && types.shape(range.ty()).is(Kind::Container);
-        // The parts only tell one loop from the rest, so that has to be the same one throughout.
+        // The parts only tell one loop from all other code, so only one loop over each container can move from it.
         if !is_candidate
             || !self.may_copy_from(variable, body)
             || self.takes_address(variable, body)
@@ -80,7 +80,8 @@ impl<'u> Describer<'_, 'u> {
         if value.is_new {
             self.facts.variable_mut(owner).name = "<range>".into();
         }
-        // A temporary is new in each round of an outer loop. To one that might be a reference, that would be a change.
+        // A temporary is new in each round of an outer loop. If it might become a reference, a refill would count as a
+        // change.
         if value.is_new && self.subjects.iter().all(|&(_, subject)| subject != owner) {
             self.push(Op::Refill { at: container, ty: self.symbol(range.ty()) }, span);
         }
@@ -121,7 +122,7 @@ impl<'u> Describer<'_, 'u> {
         })
     }
 
-    /// The address of one element leads to its neighbours.
+    /// Whether `body` may have a pointer to an element, from which pointer arithmetic reaches the others.
     fn takes_address(&self, variable: &Node<'u>, body: &Node<'u>) -> bool {
         let pointee = variable.ty().referent().map(Type::plain);
         body.any(&|node| {

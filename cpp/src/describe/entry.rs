@@ -17,7 +17,7 @@ use crate::types::is_written;
 pub(super) const THIS: usize = 1;
 pub(crate) const FIRST_PARAMETER: usize = 2;
 
-/// The symbol of every destructor that an owner of an unknown type may run.
+/// The symbol of every destructor that a type-erased owner may run.
 pub(super) fn erased_destructors() -> Symbol {
     Symbol::named("erased destructors")
 }
@@ -79,7 +79,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
             None => this.is_unreadable = true,
         }
     });
-    // What is left of an object ends after its destructor's body, by whichever way that is left.
+    // The members and bases are destroyed after the destructor's body, however that exits.
     if node.kind() == CXCursor_Destructor
         && let Some(class) = class
     {
@@ -110,7 +110,7 @@ fn initialiser<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     describer.finish()
 }
 
-/// For each virtual method, a function that only calls it, under the symbol of each method that it overrides.
+/// A thunk for each virtual method, under the symbol of each method that it overrides.
 fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
     let mut described = Vec::new();
     for method in context
@@ -129,7 +129,7 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
                 described.push(relay(context, method, hooks_into(&context.qualified_name(owner)), false));
             }
         }
-        // A library's own classes may override its pure methods out of sight.
+        // The library may override its pure virtual methods in code that isn't seen.
         if !method.is_pure_virtual() || method.is_in_system_header() {
             described.extend(symbols.into_iter().map(|symbol| relay(context, method, symbol, true)));
         }
@@ -326,7 +326,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             && subject.kind() != CXCursor_Constructor
             && subject.kind() != CXCursor_Destructor
         {
-            // A comparison, which runs those of the parts.
+            // A defaulted comparison calls those of the bases and members.
             self.is_unreadable |=
                 self.context.types.shape(class).parts.iter().any(|&part| {
                     self.context.types.involved(part).iter().any(|&ty| {
@@ -385,7 +385,8 @@ impl<'c, 'u> Describer<'c, 'u> {
                     self.full_expression(|describer| describer.initialise(at, field.ty(), value, Sink::Stored));
                     self.push(Op::Hint(sysm_facts::Hint::MayRefill { at }), span);
                 }
-                // In a macro, where a part of the type can't be told from an initialiser, the default is run too.
+                // In a macro, an initialiser can't be told from a part of the type, so the default constructor is
+                // described too.
                 None if field_initialiser(field).is_some() => {
                     if field.location().is_some_and(|at| at.is_in_macro) {
                         self.construct_by_default(this, field.ty(), span);

@@ -1,4 +1,4 @@
-//! The code that the tree doesn't show: every token that spells a variable must have been met.
+//! Code that the tree doesn't show: every token that spells a variable must have been visited.
 
 use sysm_calculus::Span;
 use sysm_facts::{Op, Pointer, Reason};

@@ -1,4 +1,4 @@
-//! Where objects end, which the tree doesn't show: scopes, temporaries and exceptions.
+//! Where objects are destroyed, which the tree doesn't show: scopes, temporaries and exceptions.
 
 use clang_sys::CXCursor_CallExpr;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ use super::{Describer, Exit};
 use crate::clang::{Cursor, Node, Type};
 use crate::implicit::{Code, Special};
 
-/// An object whose end matters.
+/// An object whose destruction has to be described.
 #[derive(Clone, Copy)]
 pub(super) struct Living<'u> {
     pub at: Pointer,
@@ -32,9 +32,9 @@ pub(super) struct Living<'u> {
 pub(super) struct Lifetimes<'u> {
     pub scope: Vec<Living<'u>>,
     pub temporaries: Vec<Living<'u>>,
-    /// The variables that an argument of a call under way stands in for.
+    /// The variables whose shares are kept alive by a copy that is an argument of the current call.
     pub lent: Vec<Object>,
-    /// The next full expression can't tell whether anything has been released.
+    /// The next full expression can't observe whether a share has been released.
     pub is_next_quiet: bool,
     /// Where an exception goes, innermost last.
     landings: Vec<Label>,
@@ -190,7 +190,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Has the temporary that `value` is, or is a part of, count as a variable. Gives it, if `value` is all of it.
+    /// Treats the temporary that `value` is, or is a part of, as a local variable. Returns it if `value` is all of it.
     pub(super) fn name_temporary(
         &mut self,
         value: Value,
@@ -204,7 +204,7 @@ impl<'u> Describer<'_, 'u> {
         if value.is_new { named.first().copied() } else { None }
     }
 
-    /// Lets temporaries last to the end of the scope, as those that a reference is bound to do.
+    /// Extends the lifetimes of temporaries to the end of the scope, as binding a reference does.
     pub(super) fn extend_temporaries(&mut self, temporaries: &[Living<'u>]) {
         temporaries.iter().for_each(|temporary| self.enter_scope(temporary.at, temporary.ty, None, temporary.span));
     }
@@ -215,8 +215,8 @@ impl<'u> Describer<'_, 'u> {
         self.may_run_out_of_memory();
     }
 
-    /// Only an allocation can fail here. The function's own handlers and destructors may follow that, but no caller is
-    /// taken to depend on what it leaves behind.
+    /// Only an allocation can fail here. That leads to the function's own handlers and destructors, but callers are
+    /// assumed not to depend on the state that it leaves.
     pub(super) fn may_run_out_of_memory(&mut self) {
         if let Some(&landing) = self.lifetimes.landings.last() {
             self.lifetimes.throws += 1;
@@ -288,7 +288,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// What such a destructor keeps was said where its type was forgotten.
+    /// Calls type-erased destructors. What they let escape was described where their types were erased.
     pub(super) fn run_registered_destructors(&mut self, symbol: Symbol, span: Span) {
         self.push_call(self.context.key("a destructor", Target::Registered(symbol)), Vec::new(), span);
     }
@@ -299,7 +299,7 @@ impl<'u> Describer<'_, 'u> {
         self.push_call(key, vec![None, Some(Argument::new(at, Passing::Mutable))], span);
     }
 
-    /// Runs what makes an object of type `ty` from nothing.
+    /// Default-constructs an object of type `ty`.
     pub(super) fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
         let code = self.context.code(ty, Special::Default);
         self.run_initialisers(at, &code, span);

@@ -62,7 +62,7 @@ struct Describer<'c, 'u> {
     facts: Builder,
     /// Its copies are sites.
     is_wanted: bool,
-    /// Its text may spell a move, so there may be alarms to dismiss.
+    /// Its text may have a `std::move` or the like, so there may be alarms to dismiss.
     has_moves: bool,
     /// Its code depends on the exact types of its variables.
     has_generic_code: OnceCell<bool>,
@@ -77,12 +77,13 @@ struct Describer<'c, 'u> {
     rounds: Vec<expression::Rounds<'u>>,
     run: overwritten::Run<'u>,
     constants: constness::Constants,
-    /// The names that are all of what a `return` or a `throw` has.
+    /// The names that are the whole operand of a `return` or a `throw`.
     bare_results: Vec<Span>,
-    /// The variables that a loop takes elements from, and for each such element the site that it needs.
+    /// The containers whose elements a loop may move from.
     visited: FxHashSet<Object>,
+    /// For each such loop's element, the hidden site of its container, which a move from the element needs.
     wholes: FxHashMap<Object, SiteId>,
-    /// The text that each call of a stream's has replaced, if the stream is good afterwards.
+    /// The string that each extraction from a stream has replaced, if the stream is good afterwards.
     extracted: FxHashMap<*const Node<'u>, (Value, Type<'u>)>,
     /// The const reference parameters that may be only stored.
     storable: FxHashMap<Cursor<'u>, parameters::Storable>,
@@ -91,20 +92,21 @@ struct Describer<'c, 'u> {
     /// The operands that a library takes as rvalues, and would copy if they were const. For each, whether the library may
     /// keep its address instead.
     consumed: FxHashMap<*const Node<'u>, bool>,
-    /// Some result might become a reference, so the end of each temporary matters.
+    /// Some call's result might become a reference, so the lifetime of each temporary matters.
     borrows_results: bool,
     /// The first object of the current statement.
     floor: Object,
     /// The variable that each site copies from or declares.
     subjects: Vec<(SiteId, Object)>,
-    /// The variables that room was reserved in, and the refills that would then not be whole.
+    /// The variables that capacity was reserved in. A refill keeps that, so it doesn't replace their whole value.
     reserved: FxHashSet<Object>,
+    /// The index of each refill's operation, and its variable.
     refills: Vec<(u32, Object)>,
     /// The source of the latest copy construction, with its node.
     last_copy: Option<(*const Node<'u>, Value)>,
     /// The same for a library's constructor from one argument of another type.
     last_conversion: Option<(*const Node<'u>, Pointer, Type<'u>)>,
-    /// The offsets of the names that were dealt with.
+    /// The offsets of the names that the walk has visited.
     met: FxHashSet<u32>,
     breaks: Vec<Exit>,
     continues: Vec<Exit>,
@@ -115,7 +117,7 @@ struct Describer<'c, 'u> {
     unsequenced: u32,
     /// How many enclosing constructs aren't understood.
     opaque: u32,
-    /// The edges may be wrong.
+    /// The edges of the control-flow graph may be wrong.
     is_confused: bool,
     /// Some code isn't in the tree, and may use any variable.
     is_unreadable: bool,
@@ -246,15 +248,15 @@ impl<'c, 'u> Describer<'c, 'u> {
         self.met.extend(self.text.within(span).iter().map(|token| token.span.start));
     }
 
-    /// Whether the tokens at `node` are its own.
+    /// Whether `node` is written in this function's file, outside any macro.
     fn is_spelled_out(&self, node: &Cursor<'u>) -> bool {
         [node.start(), node.location()]
             .iter()
             .all(|at| at.is_some_and(|at| Some(at.file) == self.file && !at.is_in_macro))
     }
 
-    /// Describes operands that may run in any order. Unless `is_unspecified`, the standard fixes the order, and only
-    /// compilers are doubted.
+    /// Describes operands that may be evaluated in any order. Unless `is_unspecified`, the standard fixes the order,
+    /// but compilers aren't trusted to keep to it.
     fn unsequenced<T>(
         &mut self,
         count: usize,

@@ -24,7 +24,7 @@ pub(super) struct Run<'u> {
 pub(super) enum Overwriting {
     /// An assignment or a pop.
     Whole,
-    /// A `clear` or the like, which keeps the room.
+    /// A `clear` or the like, which keeps the capacity.
     InPlace,
 }
 
@@ -39,7 +39,8 @@ fn fixed_object(named: Cursor<'_>) -> Option<Symbol> {
     (is_fixed && named.ty().is_class()).then(|| symbol_of(named))
 }
 
-/// The trait of a unit that reserves room in a `ty`: in this one, in [`Symbol::ANY`] one, or in one that it can't name.
+/// The trait of a unit that reserves capacity in a `ty`: in this object, in [`Symbol::ANY`] named one, or in one that
+/// it can't name.
 fn reserved(ty: Symbol, object: Option<Symbol>) -> Symbol {
     Symbol::named(("reserves", ty, object))
 }
@@ -64,14 +65,14 @@ impl<'u> Describer<'_, 'u> {
         self.run = Run::default();
     }
 
-    /// Control may leave the run here.
+    /// Control may leave the run here, and other code may then read what was moved from.
     pub(super) fn let_others_look(&mut self, span: Span) {
         if self.run.is_watched {
             self.may_use(self.world, span);
         }
     }
 
-    /// Room is reserved in `object`, which lies in the variable `owner`. That lasts through a `clear`, and not a move.
+    /// Capacity is reserved in `object`, which lies in the variable `owner`. It survives a `clear`, but not a move.
     pub(super) fn note_reserved(&mut self, object: Option<&Node<'u>>, owner: Option<Object>, ty: Type<'u>) {
         let named = object.and_then(|object| object.unwrapped().referenced()).and_then(fixed_object);
         self.reserved.extend(owner);
@@ -81,14 +82,14 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The traits of the units that may reserve room in what `name` names.
+    /// The traits of the units that may reserve capacity in what `name` names.
     pub(super) fn reservations(&self, name: Cursor<'u>) -> [Symbol; 2] {
         let (ty, named) = (self.symbol(name.ty()), name.referenced().and_then(fixed_object));
         [reserved(ty, None), reserved(ty, named.or(Some(Symbol::ANY)))]
     }
 
-    /// How a statement that soon follows overwrites `source`, which makes a site that copies it brief. The analysis
-    /// still has to show that it is the same object.
+    /// How one of the next few statements overwrites `source`, if any does. A site that copies it is then brief. The
+    /// analysis still has to show that it is the same object.
     pub(super) fn watch(&mut self, source: &Node<'u>) -> Option<Overwriting> {
         let container = Form::of_call(source).and_then(|form| form.object?.node());
         let named = container.map_or(source, Node::unwrapped).referenced()?;

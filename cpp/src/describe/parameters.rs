@@ -47,7 +47,7 @@ impl<'u> Describer<'_, 'u> {
     fn own_edits(&self, parameter: Cursor<'u>, position: usize) -> Result<Vec<Edit>, Reason> {
         let (function, context, file) = (self.subject.cursor, self.context, self.file.ok_or(Reason::Signature)?);
         let is_lambda = function.parent().is_some_and(is_closure);
-        // A library may hand a share over for good, and what it calls isn't seen.
+        // A library may move a share into the parameter, in a call that isn't seen.
         if (is_lambda || function.template().is_some()) && context.types.traits(parameter.ty()).shares {
             return Err(Reason::Signature);
         }
@@ -117,7 +117,7 @@ impl<'u> Describer<'_, 'u> {
         })
     }
 
-    /// With another type the function might override a base's, or lose its calls to a template of the library's.
+    /// With another signature the function might override a base's, or lose overload resolution to a library template.
     fn has_rival(&self, name: &str, class: Option<Type<'u>>, file: File) -> bool {
         match class {
             Some(class) => self.context.types.shape(class).bases.iter().any(|&base| self.context.declares(base, name)),

@@ -47,7 +47,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Whether `node` names an object of exactly its type, and not the base part of another.
+    /// Whether `node` names a complete object of its type, and not a base-class subobject.
     fn is_complete_object(&self, node: &Node<'u>) -> bool {
         let Some(named) = node.referenced() else { return false };
         if node.kind() != CXCursor_CallExpr {
@@ -90,7 +90,7 @@ impl<'u> Describer<'_, 'u> {
         if !self.is_pair(ty) || !self.is_pair(from) || parts(ty) != parts(from) || !is_lvalue || !is_loop_variable {
             return;
         }
-        // As a whole it would have another type, which a call might convert back.
+        // Only its fields may be used. The whole pair would have another type, which a call might convert back.
         let rest = Vec::from_iter(self.text.words(Span::new(name.end, self.span.end.max(name.end))));
         let is_field = |at: usize| matches!(rest[at + 1..], [".", "first" | "second", ..]);
         let end = self.scope_end(name);
@@ -175,8 +175,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// What its type and its function have against a reference. `None` if there is no costly copy to save.
-    /// `is_whole` says that the source is known to be of exactly this type.
+    /// Whether its type and its function allow a reference. `None` if there is no costly copy to save. `is_whole` says
+    /// that the source is known to be of exactly this type.
     pub(super) fn candidacy(&self, variable: Cursor<'u>, ty: Type<'u>, is_whole: bool) -> Option<Result<(), Reason>> {
         let types = &self.context.types;
         if !self.context.refs || !self.is_wanted || !ty.is_class() || ty.is_volatile() || !types.is_costly(ty) {
@@ -224,7 +224,7 @@ impl<'u> Describer<'_, 'u> {
         (0..words.len()).filter(asks).any(|at| !matches!(words[at + 1..], ["(", name, ")", ..] if is_closure(name)))
     }
 
-    /// A structured binding goes by all its names.
+    /// The variable's name, or the whole `[a, b]` of a structured binding.
     fn declared_name(&self, variable: Cursor<'u>) -> Span {
         let span = self.name_of(variable);
         let is_binding = self.text.source.slice(span) == "[";

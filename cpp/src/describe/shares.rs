@@ -11,7 +11,7 @@ use crate::clang::{Cursor, Node, Type};
 use crate::closure::is_local;
 
 impl<'u> Describer<'_, 'u> {
-    /// Something happens that might release or count a shared object, which each share in scope has kept alive.
+    /// Code runs that might release a share or read its count, and so could observe that one in scope was moved from.
     pub(super) fn disturb_shares(&mut self, span: Span) {
         self.need_shares(Need::Alive, span);
     }
@@ -41,7 +41,7 @@ impl<'u> Describer<'_, 'u> {
         })
     }
 
-    /// What stands in for a share of type `ty` in `owner`, once it has gone to `sink`.
+    /// What keeps the pointee of a share of type `ty` in `owner` alive, once that has been moved to `sink`.
     pub(super) fn cover(&self, owner: Option<Object>, ty: Type<'u>, sink: Sink) -> Cover {
         match (owner.filter(|&owner| self.dies_first(owner)), sink) {
             (Some(_), Sink::Stored | Sink::Assigned) => Cover::Stored,
@@ -50,8 +50,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Whether the end of a value of type `ty` in `variable` is all that happens at that moment. Parameters end
-    /// together, and so do fields.
+    /// Whether `variable` is just a `ty`, and no other share is destroyed along with it. Parameters are destroyed
+    /// together, and so are fields.
     fn dies_alone(&self, variable: Object, ty: Type<'u>) -> bool {
         let is_parameter = |object: Object| self.lifetimes.parameters.contains_key(&object);
         self.lifetimes.scope.iter().all(|other| match other.owner {
@@ -79,7 +79,8 @@ impl<'u> Describer<'_, 'u> {
         // A share that a parameter holds is released at the same moment either way.
         others.all(|(_, other)| match types.traits(other.ty).shares {
             true => is_parameter(other.owner) && !types.has_own_destructor(other.ty),
-            // Another thread may as well get the lock only after the parameter has ended.
+            // An unlock is harmless, since another thread could as well have got the lock after the parameter was
+            // destroyed.
             false => !types.traits(other.ty).has_loud_destructor || is_lock(other.ty),
         })
     }
@@ -92,7 +93,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_DeclRefExpr, Some(variable)) => variable.kind() == CXCursor_ParmDecl && variable.ty().is_class(),
             (kind, _) => kind == CXCursor_CXXFunctionalCastExpr,
         };
-        // A key is no part of the target.
+        // Only the first operand leads to the target. The key in `map[key]` doesn't.
         let mut path = std::iter::successors(target, |node| node.expressions().next());
         !path.any(ends_soon)
     }
@@ -137,8 +138,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The payload of `variable`, if that was made for it, ends quietly, and has no other share but those of callees that
-    /// only look through theirs. What watches other objects of its type then doesn't matter.
+    /// The payload of `variable`, if `make_shared` made it, its destructor has no side effects, and it is shared only
+    /// with callees that just dereference it. What observes other objects of its type then doesn't matter.
     pub(super) fn unwatched_payload(&self, variable: Cursor<'u>) -> Option<Type<'u>> {
         let (types, ty) = (&self.context.types, variable.ty());
         if !types.shape(ty).is(Kind::Shared) || !is_local(variable) || variable.kind() != CXCursor_VarDecl {

@@ -15,7 +15,7 @@ fn is_dependent(ty: Type<'_>) -> bool {
     }
 }
 
-/// A call in a template whose callee isn't chosen yet, though all that it may choose from are known.
+/// A call in a template whose overload resolution waits for instantiation, though its overload set is known.
 struct OpenCall<'n, 'u> {
     candidates: Vec<Cursor<'u>>,
     arguments: &'n [Node<'u>],
@@ -144,7 +144,7 @@ impl<'u> Describer<'_, 'u> {
                 .any(|token| self.text.of(token) == "..." && is_own(token.span))
     }
 
-    /// The open call that `node` is, or those that construct its bases and members.
+    /// The dependent call that `node` is, or those that construct its bases and members.
     fn open_calls<'n>(&self, node: &'n Node<'u>) -> Vec<OpenCall<'n, 'u>> {
         let constructors = |class: Type<'u>| match class.is_class() && !is_dependent(class) {
             true => self.context.types.shape(class).constructors.clone(),
@@ -175,7 +175,7 @@ impl<'u> Describer<'_, 'u> {
             let is_call_of = |method: &Cursor<'u>| node.referenced() == Some(*method);
             return vec![OpenCall { candidates: Vec::from_iter(method.filter(is_call_of)), arguments }];
         };
-        // The arguments of an unqualified call may bring more candidates.
+        // Argument-dependent lookup may add candidates to an unqualified call.
         if head.kind() != CXCursor_MemberRefExpr && set == 0 {
             return Vec::new();
         }
@@ -192,7 +192,7 @@ impl<'u> Describer<'_, 'u> {
         vec![OpenCall { candidates, arguments }]
     }
 
-    /// `auto` shows in a template as what its initialiser has there.
+    /// Whether `variable` is `auto` with a dependent initialiser. Its own type doesn't show that.
     fn is_deduced(&self, variable: Cursor<'u>) -> bool {
         variable.initialiser().is_some_and(|value| is_dependent(value.ty()) || value.ty().kind() == CXType_Invalid)
             && self.text.words(self.span_of(&variable)).any(|word| word == "auto")

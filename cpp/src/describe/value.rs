@@ -6,7 +6,7 @@ use sysm_facts::{Need, Object, Op, Path, Pointer, Storage, Symbol, Variable};
 use super::Describer;
 use crate::clang::Type;
 
-/// libclang doesn't tell an lvalue from its value, so an object is only read once something needs its value.
+/// libclang doesn't show lvalue-to-rvalue conversions, so an object is only read once something needs its value.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Form {
     /// A value that leads to no object.
@@ -18,7 +18,7 @@ pub(super) enum Form {
     Object(Pointer),
 }
 
-/// What a move from an element is said to be from.
+/// The stand-in for an object, such as one element of a container, that a move from it is recorded against.
 #[derive(Clone, Copy)]
 pub(super) struct Shadow {
     pub at: Pointer,
@@ -31,7 +31,7 @@ pub(super) struct Value {
     pub form: Form,
     /// The text that names it, if that is a variable or a field.
     pub name: Option<Span>,
-    /// The function's own variable that this is, or is a field of, by no other name.
+    /// The local variable or owned parameter that this directly names, or is a field of.
     pub owner: Option<Object>,
     pub shadow: Option<Shadow>,
     /// The text that casts it to an rvalue.
@@ -42,7 +42,7 @@ pub(super) struct Value {
     pub is_const_field: bool,
     /// It is a field of something whose destructor may read it.
     pub is_guarded: bool,
-    /// It is only the base part of what it names.
+    /// It is only a base-class subobject of what it names.
     pub is_base: bool,
     /// It was made by this very expression.
     pub is_new: bool,
@@ -65,18 +65,18 @@ impl Value {
         if let Form::Object(at) = self.form { Some(at) } else { None }
     }
 
-    /// The variable that a move from it would spoil.
+    /// The variable that a move from it would leave moved-from.
     pub fn subject(self) -> Option<Object> {
         self.shadow.map_or(self.owner, |shadow| shadow.owner)
     }
 
-    /// The same, as the text at `cast` makes it an rvalue.
+    /// The same value, cast to an rvalue by the text at `cast`.
     pub fn cast_at(self, cast: Span) -> Self {
         let own = self.at().zip(self.owner).map(|(at, owner)| Shadow { at, owner: Some(owner) });
         Value { cast: Some(cast), owner: None, shadow: self.shadow.or(own), ..self }
     }
 
-    /// The same, as no variable's name.
+    /// The same value, without what says which variable it is.
     pub fn unnamed(self) -> Self {
         Value { form: self.form, is_new: self.is_new, ..Value::default() }
     }
@@ -171,7 +171,7 @@ impl<'u> Describer<'_, 'u> {
         value.owner.is_some_and(|owner| self.lifetimes.is_scalar(owner))
     }
 
-    /// The address of the object, which is a new temporary for a mere value.
+    /// The address of the object. A prvalue is materialised as a temporary.
     pub(super) fn address(&mut self, value: Value, ty: Type<'u>, span: Span) -> Pointer {
         match value.form {
             Form::Object(at) => at,

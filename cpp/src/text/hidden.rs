@@ -1,8 +1,8 @@
 //! The guard against uses that the tree doesn't show.
 //!
-//! libclang skips some code silently, and another build may compile other code. So every token that
-//! spells a variable has to be one that the description met, outside any `#if`; otherwise that variable
-//! and all that it can reach are left alone.
+//! libclang skips some code silently, and another build may compile other code. So every token that spells a variable
+//! has to be one that the description visited, outside any `#if`; otherwise that variable and all that it can reach are
+//! left alone.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
@@ -30,7 +30,7 @@ const UNMODELLED: &[&str] = &[
 ];
 const UNEVALUATED: &[&str] = &["decltype", "noexcept", "static_assert", "alignof", "typeof", "__typeof__"];
 
-/// A mention that the description can't be trusted with.
+/// A use of a name that the description may have missed.
 pub(crate) enum Hidden {
     Anywhere,
     /// Only within this conditional group, which is harmless for a variable that is declared there.
@@ -40,14 +40,14 @@ pub(crate) enum Hidden {
 #[derive(Default)]
 pub(crate) struct Suspects<'a> {
     pub names: FxHashMap<&'a str, Vec<Hidden>>,
-    /// The text may do something that bears on every variable.
+    /// The text may have control flow, or other effects on every variable, that the description missed.
     pub everything: bool,
     /// It has code that may use any variable without naming it here.
     pub is_unreadable: bool,
 }
 
 impl<'a> Suspects<'a> {
-    /// Scans a function. `met` has the offset of each name that the description dealt with.
+    /// Scans a function. `visited_names` has the offset of each name that the description visited.
     pub fn of(text: &'a Text, macros: &'a Macros, function: Span, met: &FxHashSet<u32>) -> Self {
         let mut suspects = Suspects::default();
         let tokens = text.within(function);
@@ -99,7 +99,7 @@ impl<'a> Suspects<'a> {
             depth += i32::from(matches!(word, "{" | "(")) - i32::from(matches!(word, "}" | ")"));
             let expansion = macros.expansion(word).into_iter().flat_map(|(words, _)| words);
             let mut words = std::iter::once(word).chain(expansion);
-            // Within braces of the group's own, only a jump out of them matters.
+            // Within braces that open in this branch, only a jump out of them matters.
             let leaves = |word: &str| {
                 if depth == 0 {
                     JUMPS.contains(&word) || matches!(word, "return" | "throw")

@@ -10,9 +10,9 @@ struct Macro {
     definitions: usize,
     /// The tokens of all its definitions, but for parameters and members.
     words: FxHashSet<String>,
-    /// One has `std::move`, `std::forward` or a cast to `&&`.
+    /// Some definition has `std::move`, `std::forward` or a cast to `&&`.
     casts: bool,
-    /// One has more than string literals, which do the same in every build.
+    /// Some definition is more than string literals, which have the same effects in every build.
     has_code: bool,
 }
 

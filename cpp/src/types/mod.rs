@@ -26,7 +26,7 @@ pub(crate) struct Traits<'u> {
     pub shares: bool,
     /// It holds a value of any type, as `std::function` does.
     pub is_erased: bool,
-    /// Destroying it may run the program's own code.
+    /// Its destructor may have side effects: it runs the program's code, unknown code, or a guard's.
     pub has_loud_destructor: bool,
     /// It may own objects whose types aren't among its parts.
     pub is_opaque: bool,
@@ -114,7 +114,7 @@ impl<'u> Types<'u> {
             let (mut found, mut seen, mut next) = (vec![ty.plain()], FxHashSet::default(), 0);
             while let Some(&ty) = found.get(next) {
                 let shape = self.shape(ty);
-                // What a class of the program's points to is for its own methods to use.
+                // Only a user-defined class's own methods follow its pointers, and those are described by themselves.
                 let pointees =
                     if matches!(shape.family, Family::Class | Family::Closure) { &[][..] } else { &shape.pointees };
                 let arguments = if shape.is(Kind::Plain) { ty.template_arguments() } else { Vec::new() };
@@ -138,11 +138,11 @@ impl<'u> Types<'u> {
     pub fn may_borrow(&self, ty: Type<'u>) -> bool {
         let (mut pending, mut seen) = (vec![ty.plain()], FxHashSet::default());
         while let Some(shape) = pending.pop().map(|ty| self.shape(ty)) {
-            // A constructor of the program's is called, and says for itself what it keeps.
+            // A user-defined constructor is described as a call, whose summary says what it keeps.
             if shape.family == Family::Class && !shape.constructors.is_empty() && !shape.is_declared_view {
                 continue;
             }
-            // A counted view leads where its operand does, and not to that.
+            // A reference-counted view points where its operand points, and not to the operand.
             let is_view = shape.is_declared_view || (shape.is(Kind::View) && !shape.is_nullable());
             if shape.has_reference || is_view || shape.family == Family::Unknown {
                 return true;
@@ -185,7 +185,7 @@ impl<'u> Types<'u> {
         }
     }
 
-    /// Whether it can be copied, and that allocates or counts.
+    /// Whether it is copyable, and a copy allocates or updates a reference count.
     pub fn is_costly(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
         let has = |kind| traits.direct_parts.iter().any(|&part| self.shape(part).is(kind));
@@ -257,7 +257,7 @@ impl<'u> Types<'u> {
         })
     }
 
-    /// The symbol for a write. One of bytes may be to any object.
+    /// The symbol for the type of a write. A write of bytes may alias any object.
     pub fn written(&self, ty: Type<'u>) -> Symbol {
         let element = std::iter::successors(Some(ty.plain()), |ty| ty.element()).last().unwrap_or(ty);
         if element.is_byte() || element.is_void() { Symbol::ANY } else { self.symbol(ty) }

@@ -9,7 +9,7 @@ use crate::text::{self, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
-    /// A number, or something else that can't lead to an object.
+    /// A number, or another type that can't point to an object.
     Inert,
     Pointer,
     Array,
@@ -118,7 +118,7 @@ impl<'u> Shape<'u> {
     fn modelled(&mut self, ty: Type<'u>, model: &'u TypeModel) {
         let arguments = ty.template_arguments();
         (self.family, self.model) = (Family::Modelled(model.kind), Some(model));
-        // Another allocator has its own say in what a copy gets.
+        // A custom allocator may make a copy differ from a move.
         let allocator = arguments.last().and_then(|last| last.declaration()).map(Cursor::qualified_name);
         let is_usual = allocator.is_some_and(|name| model.allocators.contains(&name));
         self.has_written_transfer = !model.allocators.is_empty() && !is_usual;
@@ -133,7 +133,7 @@ impl<'u> Shape<'u> {
             }
             _ => self.pointees = arguments,
         }
-        // Assigning a copy of a container of these assigns through their references, and a move doesn't.
+        // Copy-assigning a container of these assigns through their references, and move-assigning it doesn't.
         self.has_written_transfer |= self.has_reference;
     }
 
@@ -186,7 +186,7 @@ impl<'u> Shape<'u> {
         if !class.is_in_system_header() {
             self.add_conditional_members(class);
         }
-        // Its members' own operations don't run, and only its methods know which is alive.
+        // A union's members aren't copied or moved by their own operations, and only its methods know which is active.
         self.has_written_transfer |= class.kind() == CXCursor_UnionDecl && !ty.is_plain_data();
     }
 
@@ -209,7 +209,7 @@ impl<'u> Shape<'u> {
     }
 }
 
-/// libclang has no other way to say so, and no class can be given this name.
+/// Whether `class` is a closure type. libclang shows that only in its name, which no other class can have.
 pub(crate) fn is_closure(class: Cursor<'_>) -> bool {
     class.is_class() && class.name().starts_with("(lambda")
 }

@@ -143,7 +143,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// If the argument `made` is a copy of a share of the function's own, it stands in for that during the call.
+    /// If the argument `made` is a copy of a share that the function owns, it keeps the pointee alive during the call.
     fn lend(&mut self, node: &Node<'u>, made: Option<Object>) -> Option<Pointer> {
         let (_, source) = self.last_copy.filter(|&(copy, _)| std::ptr::eq(copy, node.unwrapped()))?;
         let owner = source.owner?;
@@ -152,7 +152,7 @@ impl<'u> Describer<'_, 'u> {
         }
         self.lifetimes.temporaries.iter_mut().rfind(|each| each.temporary == made)?.copy_of = Some(owner);
         self.lifetimes.lent.push(owner);
-        // The other fields of the variable are left out of the call's disturbance too.
+        // The variable's other fields aren't needed during the call either.
         self.lifetimes.scope.iter().find(|living| living.owner == Some(owner)).map(|living| living.at)
     }
 
@@ -221,7 +221,7 @@ impl<'u> Describer<'_, 'u> {
         let is_constant_view = shape.is(Kind::View)
             && (shape.pointees.first().is_some_and(|&viewed| viewed.is_const() && types.is_leaf(viewed))
                 || is_text_view());
-        // An exception that is taken as its library's base may be of a class that holds pointers.
+        // An exception that is passed as its library base class may be of a derived class that holds pointers.
         let may_be_derived =
             shape.is(Kind::Plain) && ty.plain().is_class() && !ty.plain().is_plain_data() && passing != Passing::Given;
         argument.depth = if types.is_leaf(ty) && !may_be_derived {

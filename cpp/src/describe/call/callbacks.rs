@@ -22,7 +22,7 @@ impl<'u> Describer<'_, 'u> {
         let mut functions = Vec::new();
         if involved.iter().any(|&ty| context.is_readable(ty)) {
             functions.extend(call.callee.iter().flat_map(|&callee| context.callbacks(callee).to_vec()));
-            // An aggregate is made by no call, and its fields' own initialisers run.
+            // An aggregate is initialised with no constructor call, but its default member initialisers run.
             let aggregates =
                 self.built_by(call).into_iter().filter(|&(made, _)| context.types.shape(made).constructors.is_empty());
             functions.extend(aggregates.flat_map(|(made, _)| context.code(made, Special::Default).functions.clone()));
@@ -32,7 +32,8 @@ impl<'u> Describer<'_, 'u> {
                 functions.extend(operators.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
             }
         }
-        // With no body to search, any virtual method of an argument may get what the others lead to.
+        // With no body to search, assume that any virtual method of an argument is called with what the others point
+        // to.
         let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
         if may_call_anything && has_several {
             for operand in call.operands() {
@@ -120,7 +121,7 @@ impl<'u> Describer<'_, 'u> {
             let function =
                 inner.filter(|inner| inner.kind() == CXCursor_DeclRefExpr).and_then(|inner| inner.referenced());
             let shape = types.shape(operand.parameter);
-            // A container may keep its order or its hash as a function, and a smart pointer its deleter.
+            // A container may store its comparator or its hash as a function, and a smart pointer its deleter.
             let keeps_function = shape.model.is_some_and(|model| {
                 shape.parts.iter().skip(1 + usize::from(model.is_map)).any(|&policy| is_code(policy))
             }) && (shape.is(Kind::Container)
@@ -155,7 +156,7 @@ impl<'u> Describer<'_, 'u> {
         (named, is_indirect)
     }
 
-    /// All that the operands reach, and what the library has of its own.
+    /// A pointer to all that is reachable from the operands, or from the library's `own` storage.
     fn pool<'o>(&mut self, operands: impl Iterator<Item = &'o Operand<'o, 'u>>, own: Pointer, span: Span) -> Pointer
     where
         'u: 'o,
@@ -170,7 +171,7 @@ impl<'u> Describer<'_, 'u> {
         self.union(pointers.into_iter().chain([own_reach]), span)
     }
 
-    /// Where the call may make or assign an object.
+    /// A pointer to each place where the call may construct or assign an object.
     fn receivers(&mut self, call: &Call<'_, 'u>, own: Pointer) -> Pointer {
         let (types, span) = (&self.context.types, call.span);
         let owns_elements = |ty: Type<'u>| {

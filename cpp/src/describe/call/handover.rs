@@ -1,4 +1,5 @@
-//! The program's functions that unseen code may call at any later time. Each counts as called where it is handed over.
+//! The program's functions that escape to unseen code, which may call them at any later time. Each counts as called
+//! where it escapes.
 
 use clang_sys::*;
 use sysm_calculus::Span;
@@ -29,7 +30,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// A function that is called through a pointer has callers that no call shows.
     pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
-        // In a whole program, any argument may be one that all callers give up, or keep apart from the rest.
+        // The edits assume things of all callers: that they give up an rvalue, or with `--signatures`, that arguments
+        // don't alias.
         let may_take = self.context.signatures || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
         if !function.is_in_system_header() && may_take {
             self.hand_over(function, self.world, false, span);
@@ -74,7 +76,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The object of type `ty` at `at` is put in `holder`, which forgets its type and may call, copy or destroy it.
+    /// The object of type `ty` at `at` is put in `holder`, which erases its type and may call, copy or destroy it.
     pub(super) fn erase(
         &mut self,
         at: Pointer,

@@ -199,7 +199,7 @@ impl<'u> Describer<'_, 'u> {
             return None;
         }
         let part = self.part(container.at()?, Part::End(end), ty, call.span);
-        // Both ends may be one element, so only a move tells them from the rest.
+        // The front and the back may be the same element, so only a move uses the separate part.
         let at = if end == End::Only { part } else { at };
         if call.result_type.is_pointer() {
             return Some(Value::address(Some(at)));
@@ -238,7 +238,7 @@ impl<'u> Describer<'_, 'u> {
 
     fn model_for(&self, form: &mut Form<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {
         let (context, callee) = (self.context, form.callee?);
-        // A library may offer a function as a constant object.
+        // A library function may be a constant function object, as the algorithms of `std::ranges` are.
         let named = form.object.and_then(|object| object.node()?.unwrapped().referenced());
         let constant = named
             .filter(|named| named.has_global_storage() && named.is_in_system_header() && callee.name() == "operator()");
@@ -249,7 +249,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let class =
             if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
-        // A model says what happens to values that it knows, and one of another library class may have more to it.
+        // A model doesn't cover an argument of an unmodelled library class, which may have behaviour of its own.
         let is_strange =
             |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.plain().is_plain_data();
         let model = by_constant.or_else(|| context.model(callee, class, form.arity()))?;
@@ -258,7 +258,7 @@ impl<'u> Describer<'_, 'u> {
         (!has_stranger || model.casts || class.is_some_and(is_strange) || is_strange(node.ty())).then_some(model)
     }
 
-    /// A call of a function with no model, or through a pointer. Gives its operation.
+    /// A call of a function with no model, or through a pointer. Returns the index of its operation.
     fn plain_call(&mut self, call: &Call<'_, 'u>) -> u32 {
         let (span, callee) = (call.span, call.callee);
         let is_library = call.is(|callee| callee.definition().is_none() || callee.is_standard());
@@ -360,7 +360,8 @@ impl<'u> Describer<'_, 'u> {
     fn named(&mut self, mut argument: Argument, operand: &Operand<'_, 'u>, call: &Call<'_, 'u>) -> Argument {
         let (value, types) = (operand.value, &self.context.types);
         let is_object = call.object.is_some_and(|object| object.at == operand.at && object.span == operand.span);
-        // A class that has its own move says what is left, and such a question is how to find out.
+        // A class with its own move defines its moved-from state, and a const method that returns `bool` may be testing
+        // for that.
         let shape = types.shape(operand.parameter);
         let asks_state = call.arguments.is_empty()
             && call.is(|callee| callee.is_const_method() && call.result_type.kind() == CXType_Bool)
@@ -384,7 +385,7 @@ impl<'u> Describer<'_, 'u> {
         if argument.passing == Passing::Address && attributes::has(parameter, "noescape") {
             argument.passing = Passing::Mutable;
         }
-        // A result that is only a number may still stand for the argument.
+        // A `lifetimebound` argument escapes if the result has no pointer to carry it, as an integer handle hasn't.
         let is_bound = attributes::has(parameter, "lifetimebound") && !call.is_construction();
         if (is_bound && !self.context.types.holds_pointers(call.result_type) && call.result_type.referent().is_none())
             || attributes::is_captured_elsewhere(parameter)
@@ -394,7 +395,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The sites of the arguments that the callee copies. It has all its other arguments while it does.
+    /// Adds the sites of the arguments that the callee copies. Its other arguments are live during those copies.
     fn copy_arguments(&mut self, call: &Call<'_, 'u>) {
         let copied: Vec<_> =
             call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();

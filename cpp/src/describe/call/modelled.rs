@@ -117,7 +117,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Whether the call is a method or an operator of the library's classes for values, which touch only memory.
+    /// Whether the call is a method or an operator of a library value type, which has no side effects beyond memory.
     fn only_handles_values(&self, call: &Call<'_, 'u>) -> bool {
         use Kind::{Container, Shared, Text, Unique, View, Wrapper};
         let is_value = |operand: &Operand<'_, 'u>| {
@@ -145,7 +145,7 @@ impl<'u> Describer<'_, 'u> {
         if only_stores && !runs_code { self.may_run_out_of_memory() } else { self.may_throw() }
     }
 
-    /// A pop reads all but the element that it removes, which is as good as refilled. `None` if that isn't certain.
+    /// A pop reads all but the element that it removes, which counts as refilled. `None` if that isn't certain.
     fn remove_end(&mut self, call: &Call<'_, 'u>, end: End) -> Option<()> {
         let (object, types) = (call.object?, &self.context.types);
         let ty = *types.shape(object.parameter).parts.first().filter(|&&ty| types.gains(ty))?;
@@ -173,7 +173,7 @@ impl<'u> Describer<'_, 'u> {
         argument
     }
 
-    /// The function was described where its type was forgotten, for arguments that are kept for good.
+    /// A call of a type-erased function. That was described where it was erased, for arguments that have escaped.
     fn erased_call(&mut self, call: &Call<'_, 'u>) {
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type)), None];
         arguments.extend(call.arguments.iter().map(|operand| self.argument(operand.at?, operand.parameter)));
@@ -211,10 +211,10 @@ impl<'u> Describer<'_, 'u> {
             if is_pointer && slot == THIS && matches!(&*name, "operator*" | "operator->" | "operator[]") {
                 self.push(Op::Read { at, need: Need::Certain(self.symbol(ty)) }, span);
             } else if (model.tests && slot == THIS) || (is_pointer && !ty.is_rvalue_reference()) {
-                // Code that tests for null has provided for it.
+                // Code that tests for null allows for a moved-from value.
                 self.push(Op::Hint(Hint::MayRefill { at }), span);
             } else if model.gives == Some(End::Only) {
-                // It is what is done with the value that needs it.
+                // Taking the value doesn't need it. A later use of the result does.
             } else if !may_be_empty {
                 if !model.runs.is_empty()
                     && let Some(node) = operand.node
@@ -240,7 +240,8 @@ impl<'u> Describer<'_, 'u> {
         self.announce(node, next);
     }
 
-    /// As `std::tie` does, so that the object may yet be refilled.
+    /// Whether the call only takes the address of the argument in `slot`, as `std::tie` does, so that it may yet be
+    /// refilled.
     fn only_takes_address(&self, call: &Call<'_, 'u>, model: &FunctionModel, slot: usize) -> bool {
         let is_mutable = call
             .arguments
@@ -336,7 +337,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Also ends what the changed objects own. Says whether that, or anything else here, could be noticed.
+    /// Adds the model's writes, and destroys what the changed objects own. Returns whether that may have side effects.
     fn add_changes(&mut self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) -> bool {
         let (context, mut is_loud) = (self.context, false);
         let mut changed: Vec<_> =
@@ -387,7 +388,7 @@ impl<'u> Describer<'_, 'u> {
         is_loud
     }
 
-    /// Hands over the function objects that the call keeps, itself or by the constructor of what it makes.
+    /// Lets the function objects escape that the call keeps, itself or by the constructor of what it makes.
     fn later_calls(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
         let (types, span) = (&self.context.types, call.span);
         let (holder, ty) = if let Some(Operand { at: Some(at), parameter, .. }) = call.object {

@@ -58,7 +58,7 @@ impl<'u> Describer<'_, 'u> {
         }
         match self.new_object(node) {
             Some(made) => Origin::New { by: made.referenced().filter(|callee| callee.is_function()).map(symbol_of) },
-            // Any other way to make it from a named object, such as a cast or a conversion to a base, isn't followed.
+            // Any other way to make it from a named object, such as a cast or a conversion to a base, isn't analysed.
             None => Origin::Fixed,
         }
     }
@@ -128,7 +128,7 @@ impl<'u> Describer<'_, 'u> {
         site
     }
 
-    /// Uses the references that had to last until now, from the `first` on.
+    /// Uses the hidden references that have to stay valid until the call, from the `first` on.
     pub(in crate::describe) fn use_due(&mut self, first: usize, span: Span) {
         self.due.split_off(first).into_iter().for_each(|at| self.may_use(at, span));
     }
@@ -156,7 +156,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The site of the move that the callee would make, while it has all its other arguments.
+    /// The site of the move that the callee would make, while its other arguments are live.
     fn move_after_call(&mut self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> Option<SiteId> {
         if value.is_const || value.is_base {
             return None;

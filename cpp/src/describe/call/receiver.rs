@@ -54,7 +54,8 @@ impl<'u> Describer<'_, 'u> {
             Some(Copies::EmplacedAt) => 1,
             _ => return Vec::new(),
         };
-        // A piecewise construction, and one with a hint that the model doesn't tell of, takes other arguments.
+        // In a piecewise construction, or with a hint that the model doesn't mention, the arguments don't line up with
+        // the parts.
         let is_piecewise = call.arguments.iter().any(|argument| {
             self.context.types.shape(argument.parameter).is(Kind::Plain)
                 && argument.parameter.plain().fields().is_empty()
@@ -198,7 +199,7 @@ impl<'u> Describer<'_, 'u> {
         slots.iter().any(by_value).then(|| if slots.iter().all(by_value) { Sink::Other } else { Sink::Doubtful })
     }
 
-    /// A function of the program's that forwards its argument, or has a twin for rvalues.
+    /// The sink of an argument to a user-defined function that forwards it, or has an overload for rvalues.
     fn own_sink(&self, callee: Cursor<'u>, index: usize) -> Option<Sink> {
         let parameter =
             *callee.ty().parameters().get(index).filter(|parameter| parameter.kind() == CXType_LValueReference)?;
@@ -247,7 +248,7 @@ impl<'u> Describer<'_, 'u> {
         Some(if is_same { Sink::Other } else { Sink::Doubtful })
     }
 
-    /// `None` unless the function names its parameter once, to copy it. Then whether that runs at most once.
+    /// Whether the function's copy of its parameter runs at most once. `None` unless that copy is its only use.
     fn copy_in(&self, function: Cursor<'u>, index: usize) -> Option<bool> {
         let (definition, context) = (self.context.consult(function)?, self.context);
         let (body, parameter) = (Node::new(definition), *definition.parameters().get(index)?);
@@ -288,7 +289,7 @@ impl<'u> Describer<'_, 'u> {
         let (_, close) = text.bracketed(text.from(definition.location()?.offset), "")?;
         let words = text.words(Span::new(close, span.end.max(close))).skip_while(|word| !matches!(*word, "{" | ":"));
         let own = names.get(index).or(names.last())?;
-        // A static variable would be another one in another function.
+        // Each overload or instantiation has static variables of its own.
         let words: Vec<String> = words.map(|word| if word == own { "@" } else { word }.to_owned()).collect();
         let is_plain = !words
             .iter()

@@ -22,7 +22,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let is_maker = model.flows.iter().any(|flow| flow.target.operand == Named::New);
         for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
-            // What makes a new object passes its arguments on to that.
+            // A factory such as `make_shared` forwards its arguments to the new object.
             let made = match shape.parts.first() {
                 Some(&payload) if is_maker => payload,
                 _ => holder,
@@ -42,7 +42,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// A plain pointer that comes of a share may point into what that owns.
+    /// A raw pointer that is obtained from a share may point into what that owns.
     fn mark_result(&mut self, call: &Call<'_, 'u>) {
         let Some((result, pointee)) = call.result.zip(call.result_type.pointee()) else { return };
         for share in call.operands().map(|operand| operand.parameter.plain()).filter(|&ty| ty != pointee.plain()) {
@@ -56,7 +56,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// A function that turns out to have no body may watch the shares that it gets, and give any that it likes.
+    /// A function that no unit defines may observe the shares that it is passed, and may return any share.
     pub(super) fn show_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
         let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
         let tie = if is_open { Tie::Noticed } else { Tie::SeenBy(key) };

@@ -38,7 +38,7 @@ impl<'u> Describer<'_, 'u> {
                 self.destroy_dynamically(at, class.ty(), span);
                 Some(Value::default())
             }
-            // A lambda with no captures turns into the address of its body.
+            // A lambda with no captures converts to a function pointer.
             (CXCursor_ConversionFunction, Some(object), _) if is_closure(class) => {
                 self.object_value(object);
                 self.context
@@ -104,7 +104,7 @@ impl<'u> Describer<'_, 'u> {
         self.transfer(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
         let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
         if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
-            // What a move onto itself leaves is as unspecified as any other moved-from value.
+            // A self-move leaves an unspecified value, as any other move does.
             if let Some(node) = object.node() {
                 self.need_named(node.unwrapped());
             }
@@ -122,7 +122,7 @@ impl<'u> Describer<'_, 'u> {
         Value::object(at)
     }
 
-    /// The object gets another value, which may end what it owns.
+    /// The object is assigned to, which may destroy what it owns.
     pub(super) fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: sysm_calculus::Span) {
         let code = self.context.code_of_parts(ty, Special::Destroy);
         let is_class = self.context.types.shape(ty).family == Family::Class;
@@ -157,7 +157,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// What follows a constructor: the rest of a class that inherited it, and the library's hold on its overriders.
+    /// What follows a constructor call: the other members are initialised if it was inherited, and the object's
+    /// overriders escape to any library base.
     pub(super) fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
         let (class, span) = (call.node.ty().plain(), call.span);
         if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().plain() != class) {

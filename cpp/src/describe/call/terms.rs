@@ -105,7 +105,7 @@ impl<'u> Describer<'_, 'u> {
         effects: &mut Vec<Effect>,
     ) {
         let types = &self.context.types;
-        // A handle gets the new object alone, and what is made for that goes into it by another flow.
+        // A smart pointer receives only the new object. The callbacks' results go into that object by another flow.
         let is_handle = flow.sources.iter().all(|source| source.operand == Named::New)
             && call.model.is_some_and(|model| model.flows.iter().any(|other| other.target.operand == Named::New));
         let has_callbacks = has_callbacks && !is_handle;
@@ -183,7 +183,7 @@ fn source_levels(
     result: Option<Type<'_>>,
     has_address: bool,
 ) -> Vec<Level> {
-    // One entry serves a form that gives the operand itself, and one that gives a copy of it.
+    // One model serves both the overload that returns the operand itself, and the one that returns a copy.
     let same_type =
         result.filter(|result| result.plain() == slot.ty.plain() && !slot.is_pointer && source.operand != Named::Calls);
     let (gives_itself, gives_copy) =

@@ -57,14 +57,14 @@ impl<'u> Describer<'_, 'u> {
                 Some(slot) if fits && slot.is_class() => self.copy_element(element, parts, sink),
                 Some(slot) if fits => self.initialise(parts, slot, element, sink),
                 _ => {
-                    // An inner aggregate without braces of its own takes any number of elements.
+                    // With brace elision, an inner aggregate takes any number of elements.
                     is_aligned &= slot.is_some_and(|slot| self.slots(slot, 1).is_empty() || self.is_pair(slot));
                     self.converted(element, slot.filter(|_| is_aligned).unwrap_or(ty), parts);
                 }
             }
             self.may_throw();
         }
-        // What the list leaves out is made by default.
+        // The members that the list leaves out are default-initialised.
         if !is_aligned
             || elements.len() < slots.len()
             || slots.is_empty()

@@ -136,7 +136,7 @@ impl<'u> Describer<'_, 'u> {
         match (old, new) {
             (Some(old), Some(new)) => Value::address(address.map(|at| self.reinterpret(at, old, new, span))),
             (Some(_), None) if to.kind() != CXType_Bool => {
-                // A number carries no pointer, so the object is kept for good.
+                // Points-to sets don't follow integers, so the object escapes.
                 self.escape(address, span);
                 Value::default()
             }
@@ -162,7 +162,7 @@ impl<'u> Describer<'_, 'u> {
         }
         if from.is_class() && to.is_class() {
             let (up, down) = (types.lineage(from), types.lineage(to));
-            // A field doesn't say which of two bases of one class it is in.
+            // If a base class occurs twice, a field doesn't identify its subobject.
             let has_base_twice =
                 |lineage: &[Type<'u>]| (1..lineage.len()).any(|index| lineage[..index].contains(&lineage[index]));
             let is_library = |ty: Type<'u>| !self.context.is_readable(ty);
@@ -178,12 +178,12 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         let (held, holds) = (from.is_void() || !types.is_leaf(from), !types.is_leaf(to));
-        // It may lead from a field to the object around it.
+        // The cast may lead from a field to its enclosing object.
         let at = self.follow(at, if to.is_class() { Path::Around } else { Path::Inside }, span);
         if held && !holds && !to.is_class() {
             self.expose_bytes(at, span);
         }
-        // Bytes are copied without the pointers in them, so what is stored in some is kept for good.
+        // Points-to sets don't follow copies of raw bytes, so a pointer that is stored in them escapes.
         let is_raw = from.is_void() || !types.holds_pointers(from) && !from.is_class();
         if is_raw && holds && types.holds_pointers(to) { self.union([at, self.world], span) } else { at }
     }

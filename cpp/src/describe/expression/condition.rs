@@ -106,7 +106,7 @@ impl<'u> Describer<'_, 'u> {
     pub(in crate::describe) fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, otherwise: Label) {
         let Some((mut sum, comparison)) = comparison else { return self.facts.branch(otherwise) };
         let (holds, span) = (self.facts.label(), self.span);
-        // z3 is asked only about conditions that test a number.
+        // z3 is asked only about conditions that test a number, so a constant is put in one.
         if sum.terms.is_empty() {
             let constant = self.facts.number(Number::new("constant".into(), Vec::new()));
             self.push(Op::Hint(Hint::Becomes(constant, std::mem::replace(&mut sum, Sum::of(constant)))), span);

@@ -16,7 +16,7 @@ pub(in crate::describe) struct Rounds<'u> {
 }
 
 impl<'u> Describer<'_, 'u> {
-    /// A number that no text spells, and where a write makes it arbitrary.
+    /// A synthetic number, and the address where a write makes its value unknown.
     fn hidden_number(&mut self, name: &str, span: Span) -> (u32, Pointer) {
         let at = self.scratch(span);
         (self.facts.number(Number::new(name.into(), vec![at])), at)

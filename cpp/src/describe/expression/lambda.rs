@@ -38,7 +38,7 @@ impl<'u> Describer<'_, 'u> {
         addresses.push(this.filter(|&(_, mode)| mode == Mode::Reference).map(|(this, _)| this));
         self.captured.insert(node.ty(), addresses);
         self.may_throw();
-        // The body is a function of its own, which has a guard of its own for the names that it declares.
+        // The body is described as a function of its own, and is checked for hidden uses then.
         node.walk(&mut |part| self.meet(part));
         if self.is_spelled_out(node)
             && let Some(body) = node.children.last()

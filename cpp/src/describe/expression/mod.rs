@@ -183,7 +183,7 @@ impl<'u> Describer<'_, 'u> {
     fn conditional(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
         let (ty, span) = (node.ty(), self.span_of(node));
         let arms = self.choice(node, |this, arm| match this.expression(arm, destination) {
-            // Which arm is taken from isn't known afterwards, so the move is said here.
+            // Afterwards it isn't known which arm was moved from, so the move is recorded here.
             value if value.cast.is_some() && destination.is_some() => {
                 this.take(value, ty, span);
                 value
@@ -240,7 +240,7 @@ impl<'u> Describer<'_, 'u> {
                     self.push(Op::Write { at: storage, ty: sysm_facts::Symbol::ANY }, span);
                     places.push(self.reinterpret(storage, part.ty().pointee().unwrap_or(made), made, span));
                 }
-                // It goes to an allocation function of the program's.
+                // It is passed to a user-defined `operator new`.
                 _ if part.ty().is_class() && self.context.is_readable(part.ty()) => {
                     self.unknown(value, span);
                     places.push(self.world);
@@ -254,7 +254,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let at = self.union(places, span);
         self.may_throw();
-        // Written in parentheses, a pointer could as well be the placement.
+        // A pointer in parentheses may be the initialiser or the placement argument.
         if let Some(value) = initialiser {
             let ty = if value.ty().is_void() { made } else { value.ty().plain() };
             self.initialise(at, ty, value, Sink::Other);
@@ -275,7 +275,7 @@ impl<'u> Describer<'_, 'u> {
         Value::default()
     }
 
-    /// Ends the object at `at`, which may be of a class that derives from `ty`.
+    /// Destroys the object at `at`, whose dynamic type may derive from `ty`.
     pub(super) fn destroy_dynamically(&mut self, at: Pointer, ty: Type<'u>, span: sysm_calculus::Span) {
         let is_polymorphic = self.context.types.is_polymorphic(ty);
         self.destroy(at, ty, span);

@@ -52,7 +52,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_BinaryOperator, [left, right], operator @ (CXBinaryOperator_Add | CXBinaryOperator_Sub)) => Some(
                 self.sum(left)?.plus_times(if operator == CXBinaryOperator_Add { 1 } else { -1 }, self.sum(right)?),
             ),
-            // The operand has had its step by now.
+            // The operand has been incremented or decremented by now.
             (CXCursor_UnaryOperator, [operand], _) if let Some(back) = step_back(node) => {
                 Some(self.sum(operand)?.plus(back))
             }
@@ -60,7 +60,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// A constant that is another for each `name`.
+    /// A distinct constant for each `name`.
     pub(super) fn literal(&mut self, name: String) -> i64 {
         let literals = self.numbers.0.len() as u32;
         i64::from(*self.numbers.0.entry((name, Vec::new())).or_insert(literals))
@@ -137,7 +137,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Says what the next write or call makes of the number that `node` spells.
+    /// Records the value that the next write or call gives to the number that `node` spells.
     pub(in crate::describe) fn announce(&mut self, node: &Node<'u>, next: Option<Sum>) {
         if let Some((next, number)) = next.and_then(|next| Some((next, self.number(node)?))) {
             self.push(Op::Hint(Hint::Becomes(number, next)), self.span_of(node));
@@ -198,7 +198,7 @@ impl<'u> Describer<'_, 'u> {
     }
 }
 
-/// What an increment's or a decrement's value is, less that of its operand afterwards.
+/// The value of an increment or a decrement, minus the new value of its operand.
 fn step_back(operator: &Node<'_>) -> Option<i64> {
     match operator.unary_operator() {
         CXUnaryOperator_PreInc | CXUnaryOperator_PreDec => Some(0),

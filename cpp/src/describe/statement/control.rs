@@ -132,7 +132,7 @@ impl<'u> Describer<'_, 'u> {
         self.facts.place(after);
     }
 
-    /// `while (true)` and `while (0)` are taken at their word. A constant with a name may differ in another build.
+    /// `while (true)` and `while (0)` are folded. A named constant isn't, since it may differ in another build.
     pub(super) fn loop_test(&mut self, head: &[Node<'u>], after: Label) {
         let literal = match head {
             [only] => Some(only.unwrapped())

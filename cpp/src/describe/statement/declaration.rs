@@ -80,7 +80,7 @@ impl<'u> Describer<'_, 'u> {
             && let Some(from) = value.at()
         {
             let at = self.follow(from, Path::Same, span);
-            // A second name for what already has one is no other object.
+            // A reference to an object that already has a name is the same object.
             if self.variables.values().all(|known| known.at() != Some(from)) {
                 self.push(Op::Hint(Hint::Bound { at, name: variable.name() }), span);
                 value.form = Value::object(at).form;
