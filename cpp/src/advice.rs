@@ -5,25 +5,26 @@ use sysm_calculus::{Code, Diagnostic, Span};
 
 use crate::clang::{Cursor, File, Type};
 use crate::context::Context;
-use crate::types::{is_written, members};
+use crate::types::{has_user_body, members};
 
 impl<'u> Context<'u> {
     /// `ty` is copied from an rvalue, or is the element of a vector.
     pub fn advise_on_class(&self, ty: Type<'u>, is_in_vector: bool) {
-        let Some(class) = ty.plain().declaration().filter(|class| class.is_class() && !class.is_in_system_header())
+        let Some(class) =
+            ty.remove_cvref().declaration().filter(|class| class.is_class() && !class.is_in_system_header())
         else {
             return;
         };
-        if !self.advised.borrow_mut().insert((ty.plain(), is_in_vector)) {
+        if !self.advised.borrow_mut().insert((ty.remove_cvref(), is_in_vector)) {
             return;
         }
         let (members, name) = (members(class), class.name());
         let is_copy = |member: &&Cursor<'u>| member.is_copy_constructor() || member.is_copy_assignment();
         let is_move = |member: &&Cursor<'u>| member.is_move_constructor() || member.is_move_assignment();
         let destructor = members.iter().find(|member| member.kind() == CXCursor_Destructor);
-        let could_gain = self.types.shape(ty).parts.iter().any(|&part| self.types.gains(part));
+        let has_movable_part = self.types.shape(ty).parts.iter().any(|&part| self.types.is_cheaper_to_move(part));
         let declares_copy_or_move = members.iter().any(|it| is_copy(&it) || is_move(&it));
-        if could_gain
+        if has_movable_part
             && !declares_copy_or_move
             && let Some(&destructor) = destructor
         {
@@ -33,7 +34,7 @@ impl<'u> Context<'u> {
         }
         let can_copy = members.iter().any(|member| member.is_copy_constructor() && !member.is_deleted());
         let may_throw =
-            |member: &&Cursor<'u>| member.is_move_constructor() && is_written(**member) && member.may_throw();
+            |member: &&Cursor<'u>| member.is_move_constructor() && has_user_body(**member) && member.may_throw();
         if is_in_vector
             && can_copy
             && let Some(&constructor) = members.iter().find(may_throw)

@@ -70,12 +70,13 @@ impl<'u> Callers<'u> {
             return true;
         };
         // A canonical type's spelling has those of all its template arguments, whatever the template does with them.
-        let (own, spelling) = (closure.ty().plain(), closure.ty().plain().name());
-        let has_it = |ty: Type<'u>| memchr::memmem::find(ty.plain().name().as_bytes(), spelling.as_bytes()).is_some();
+        let (own, spelling) = (closure.ty().remove_cvref(), closure.ty().remove_cvref().name());
+        let has_it =
+            |ty: Type<'u>| memchr::memmem::find(ty.remove_cvref().name().as_bytes(), spelling.as_bytes()).is_some();
         let may_be_called = |ty: Type<'u>| {
-            let is_callable = |&part: &Type<'u>| !context.is_readable(part) || context.declares(part, "operator()");
-            let involved = context.types.involved(ty);
-            involved.iter().filter(|part| part.declaration().is_some_and(|it| !it.is_standard())).any(is_callable)
+            let is_callable = |&part: &Type<'u>| !context.is_described(part) || context.declares(part, "operator()");
+            let reachable = context.types.reachable(ty);
+            reachable.iter().filter(|part| part.declaration().is_some_and(|it| !it.is_standard())).any(is_callable)
         };
         let passes_it_on = |callee: Cursor<'u>| {
             let (given, others): (Vec<_>, Vec<_>) = callee.ty().parameters().into_iter().partition(|&ty| has_it(ty));
@@ -84,7 +85,7 @@ impl<'u> Callers<'u> {
         let gives_it_away = |node: &Node<'u>| match node.referenced().filter(|named| named.is_function()) {
             Some(callee) if callee.parent() == Some(closure) => false,
             Some(callee) if node.kind() != CXCursor_CallExpr => passes_it_on(callee),
-            callee => callee.is_some_and(passes_it_on) || (node.ty().plain() != own && has_it(node.ty())),
+            callee => callee.is_some_and(passes_it_on) || (node.ty().remove_cvref() != own && has_it(node.ty())),
         };
         let asks_for_types = || function.bytes().is_none_or(|text| memchr::memmem::find(text, b"decltype").is_some());
         let body = Node::new(function.definition().unwrap_or(function));
@@ -163,7 +164,7 @@ impl<'u> Context<'u> {
         let involves_program = form
             .arguments
             .iter()
-            .any(|argument| self.types.involved(argument.ty()).iter().any(|&ty| self.is_readable(ty)));
+            .any(|argument| self.types.reachable(argument.ty()).iter().any(|&ty| self.is_described(ty)));
         if callee.is_copy_constructor() {
             return self.types.traits(call.ty()).obstacle.is_none();
         }

@@ -65,8 +65,8 @@ fn find_lambda(closure: Type<'_>) -> Option<Cursor<'_>> {
 impl<'u> Context<'u> {
     /// `None` for another type, and for a closure whose lambda wasn't seen.
     pub fn closure(&self, ty: Type<'u>) -> Option<Rc<Closure<'u>>> {
-        let known = self.closures.borrow().get(&ty.plain()).cloned();
-        let lambda = || self.index.lambdas.get(&ty.plain()).copied().or_else(|| find_lambda(ty.plain()));
+        let known = self.closures.borrow().get(&ty.remove_cvref()).cloned();
+        let lambda = || self.index.lambdas.get(&ty.remove_cvref()).copied().or_else(|| find_lambda(ty.remove_cvref()));
         known.or_else(|| Some(self.closure_of(lambda()?)))
     }
 

@@ -32,7 +32,7 @@ pub(crate) enum Work<'u> {
     /// The construction of an object that a share will own.
     Adopted(Type<'u>),
     /// The release of a share of this library type, which may in fact own some other object.
-    OpenShare(Type<'u>),
+    AliasingShare(Type<'u>),
 }
 
 pub(crate) struct Context<'u> {
@@ -134,7 +134,7 @@ impl<'u> Context<'u> {
     }
 
     /// Ensures that `work` is never described.
-    pub fn pass_over(&self, work: Work<'u>) {
+    pub fn skip(&self, work: Work<'u>) {
         self.requested.borrow_mut().insert(work);
     }
 
@@ -167,7 +167,7 @@ impl<'u> Context<'u> {
                 Target::Own(symbol_of(function))
             };
             if is_virtual && let Some(class) = function.parent() {
-                self.request(Work::Overrides(class.ty().plain()));
+                self.request(Work::Overrides(class.ty().remove_cvref()));
             }
             self.key(&self.qualified_name(function), target)
         })
@@ -205,7 +205,7 @@ impl<'u> Context<'u> {
         if is_own {
             return None;
         }
-        let mut classes = object.and_then(|ty| ty.plain().declaration()).into_iter().chain([class]);
+        let mut classes = object.and_then(|ty| ty.remove_cvref().declaration()).into_iter().chain([class]);
         classes.find_map(|class| self.models.function_named(&format!("{}::{name}", self.qualified_name(class)), arity))
     }
 
@@ -231,7 +231,7 @@ impl<'u> Context<'u> {
 
     /// Whether the class or one of its bases has a member with this name.
     pub fn declares(&self, class: Type<'u>, name: &str) -> bool {
-        let classes = self.types.lineage(class).into_iter().filter_map(Type::declaration);
+        let classes = self.types.class_and_bases(class).into_iter().filter_map(Type::declaration);
         classes.flat_map(members).any(|member| member.name() == name)
     }
 

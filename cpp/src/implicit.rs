@@ -10,13 +10,13 @@ use sysm_models::Kind;
 use crate::clang::{Cursor, Type};
 use crate::context::Context;
 use crate::index::init_captures;
-use crate::types::{Family, Shape, is_written};
+use crate::types::{Family, Shape, has_user_body};
 
 /// A special member function, which the compiler defines memberwise unless the class has its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Special {
     Default,
-    Transfer,
+    CopyOrMove,
     Destroy,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct Code<'u> {
     /// The pointee types of its shares that have none of the program's code.
     pub plain_payloads: Vec<Type<'u>>,
     /// It runs library code with side effects, such as on a lock or a file.
-    pub is_seen_outside: bool,
+    pub has_side_effects: bool,
     /// It runs code of the program's that can't be found.
     pub is_unknown: bool,
 }
@@ -45,7 +45,7 @@ impl Code<'_> {
     /// Whether it may read what the object points to.
     pub fn may_read(&self) -> bool {
         let has_calls = !self.functions.is_empty() || !self.indirect.is_empty() || !self.dispatched.is_empty();
-        has_calls || self.is_erased || !self.plain_payloads.is_empty() || self.is_seen_outside || self.is_unknown
+        has_calls || self.is_erased || !self.plain_payloads.is_empty() || self.has_side_effects || self.is_unknown
     }
 }
 
@@ -58,8 +58,8 @@ pub(crate) struct Caches<'u> {
 
 impl<'u> Context<'u> {
     pub fn code(&self, ty: Type<'u>, special: Special) -> Rc<Code<'u>> {
-        let gather = || Rc::new(self.gather(vec![ty.plain()], special));
-        self.implicit.special.borrow_mut().entry((ty.plain(), special)).or_insert_with(gather).clone()
+        let gather = || Rc::new(self.gather(vec![ty.remove_cvref()], special));
+        self.implicit.special.borrow_mut().entry((ty.remove_cvref(), special)).or_insert_with(gather).clone()
     }
 
     /// The same for the bases and members alone, which are destroyed after the body of the class's destructor.
@@ -69,44 +69,46 @@ impl<'u> Context<'u> {
 
     fn gather(&self, types: Vec<Type<'u>>, special: Special) -> Code<'u> {
         let (mut code, mut seen) = (Code::default(), FxHashSet::default());
-        let mut pending: Vec<(Type<'u>, bool)> = types.into_iter().map(|ty| (ty.plain(), true)).collect();
+        let mut pending: Vec<(Type<'u>, bool)> = types.into_iter().map(|ty| (ty.remove_cvref(), true)).collect();
         let destroys = special == Special::Destroy;
         while let Some((ty, is_direct)) = pending.pop() {
             let shape = self.types.shape(ty);
             if !seen.insert((ty, is_direct)) {
                 continue;
             }
-            let mut goes_on = true;
+            let mut visits_parts = true;
             match shape.family {
                 Family::Modelled(Kind::Unique | Kind::Shared) => {
-                    goes_on = destroys;
+                    visits_parts = destroys;
                     if destroys {
                         self.add_release(&shape, &mut code);
                     }
                 }
-                Family::Modelled(Kind::Container | Kind::Text) => goes_on = special != Special::Default,
+                Family::Modelled(Kind::Container | Kind::Text) => visits_parts = special != Special::Default,
                 Family::Modelled(Kind::Erased) => code.is_erased |= special != Special::Default,
-                Family::Modelled(Kind::Guard) => code.is_seen_outside |= destroys,
+                Family::Modelled(Kind::Guard) => code.has_side_effects |= destroys,
                 // libclang shows no class for a dependent base.
                 Family::Unknown if !ty.is_class() => code.is_unknown = true,
-                Family::Unknown if destroys && !ty.is_plain_data() => {
-                    code.is_seen_outside = true;
-                    pending.extend(shape.pointees.iter().map(|argument| (argument.plain(), false)));
+                Family::Unknown if destroys && !ty.is_pod() => {
+                    code.has_side_effects = true;
+                    pending.extend(shape.pointees.iter().map(|argument| (argument.remove_cvref(), false)));
                 }
-                Family::Unknown if special == Special::Transfer => {
+                Family::Unknown if special == Special::CopyOrMove => {
                     pending.extend(
                         shape
                             .pointees
                             .iter()
                             .filter(|argument| argument.is_class())
-                            .map(|argument| (argument.plain(), true)),
+                            .map(|argument| (argument.remove_cvref(), true)),
                     );
                 }
-                Family::Class => goes_on = self.add_own_code(ty, special, is_direct, &mut code),
+                Family::Class => visits_parts = self.add_own_code(ty, special, is_direct, &mut code),
                 _ => {}
             }
-            if goes_on {
-                pending.extend(shape.parts.iter().map(|part| (part.plain(), is_direct && !shape.is_smart_pointer())));
+            if visits_parts {
+                pending.extend(
+                    shape.parts.iter().map(|part| (part.remove_cvref(), is_direct && !shape.is_smart_pointer())),
+                );
             }
         }
         code
@@ -117,12 +119,12 @@ impl<'u> Context<'u> {
         code.releases = true;
         if pointer.is(Kind::Shared) {
             match pointer.parts.first() {
-                Some(&payload) if self.is_plain_payload(payload) => code.plain_payloads.push(payload.plain()),
+                Some(&payload) if self.is_plain_payload(payload) => code.plain_payloads.push(payload.remove_cvref()),
                 _ => code.is_erased = true,
             }
         }
         for &deleter in pointer.parts.iter().skip(1) {
-            code.is_unknown |= deleter.leads_to_code();
+            code.is_unknown |= deleter.refers_to_function();
             code.indirect.extend(self.call_operators(deleter));
         }
         code.is_unknown |= pointer.has_reference;
@@ -133,11 +135,17 @@ impl<'u> Context<'u> {
         let shape = self.types.shape(class);
         let is_wanted = |method: &Cursor<'u>| match special {
             Special::Default => method.is_default_constructor(),
-            Special::Transfer => method.is_transfer() || method.is_copy_assignment() || method.name() == "operator=",
+            Special::CopyOrMove => {
+                method.is_copy_or_move() || method.is_copy_assignment() || method.name() == "operator="
+            }
             Special::Destroy => method.kind() == CXCursor_Destructor && shape.has_destructor,
         };
-        let own: Vec<_> =
-            self.index.methods(class).into_iter().filter(|method| is_wanted(method) && is_written(*method)).collect();
+        let own: Vec<_> = self
+            .index
+            .methods(class)
+            .into_iter()
+            .filter(|method| is_wanted(method) && has_user_body(*method))
+            .collect();
         if special == Special::Destroy {
             code.is_unknown |= own.is_empty() && shape.has_destructor;
             code.is_erased |= shape.is_incomplete;
@@ -147,13 +155,13 @@ impl<'u> Context<'u> {
         } else if special == Special::Default && own.is_empty() {
             code.functions.extend(class.fields().into_iter().filter(|&field| field_initialiser(field).is_some()));
         }
-        let goes_on = own.is_empty() || special == Special::Transfer;
+        let visits_parts = own.is_empty() || special == Special::CopyOrMove;
         if is_direct {
             code.functions.extend(own);
         } else {
             code.indirect.extend(own);
         }
-        goes_on
+        visits_parts
     }
 
     /// The `operator()`s of a class of the program's and of its bases.
@@ -162,15 +170,15 @@ impl<'u> Context<'u> {
     }
 
     pub fn methods_named(&self, class: Type<'u>, names: &[&str]) -> Vec<Cursor<'u>> {
-        let own = self.types.lineage(class).into_iter().filter(|&class| self.is_readable(class));
+        let own = self.types.class_and_bases(class).into_iter().filter(|&class| self.is_described(class));
         own.flat_map(|class| self.index.methods(class)).filter(|method| names.contains(&&*method.name())).collect()
     }
 
     /// Whether `ty` is a class or an enumeration whose functions are described, and not modelled.
-    pub fn is_readable(&self, ty: Type<'u>) -> bool {
+    pub fn is_described(&self, ty: Type<'u>) -> bool {
         matches!(self.types.shape(ty).family, Family::Class | Family::Closure)
-            || (ty.plain().kind() == CXType_Enum
-                && ty.plain().declaration().is_some_and(|named| !named.is_in_system_header()))
+            || (ty.remove_cvref().kind() == CXType_Enum
+                && ty.remove_cvref().declaration().is_some_and(|named| !named.is_in_system_header()))
     }
 
     /// The functions outside the library that the instantiation `function` names, itself or by way of others.
@@ -180,11 +188,12 @@ impl<'u> Context<'u> {
             while let Some(next) = pending.pop() {
                 for &named in self.mentions(next).iter().filter(|&&named| seen.insert(named)) {
                     let is_own_method =
-                        named.parent().is_some_and(|class| class.is_class() && self.is_readable(class.ty()));
+                        named.parent().is_some_and(|class| class.is_class() && self.is_described(class.ty()));
                     // A defaulted member of a library class has no body to search, but may run the program's code for a
                     // base or a member.
-                    let special = if named.is_transfer() { Special::Transfer } else { Special::Default };
-                    let is_defaulted = named.is_defaulted() && (named.is_transfer() || named.is_default_constructor());
+                    let special = if named.is_copy_or_move() { Special::CopyOrMove } else { Special::Default };
+                    let is_defaulted =
+                        named.is_defaulted() && (named.is_copy_or_move() || named.is_default_constructor());
                     let runs_own_code = match named.parent() {
                         Some(class) if is_defaulted => self.code(class.ty(), special).may_read(),
                         _ => is_own_method || !named.is_in_system_header(),

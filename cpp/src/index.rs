@@ -32,7 +32,7 @@ impl<'u> Index<'u> {
         }
         for &method in top.iter().filter(|each| each.is_function() && !each.is_standard()) {
             if let Some(class) = method.parent().filter(|parent| parent.is_class() && method.template().is_some()) {
-                index.instantiated_methods.entry(class.ty().plain()).or_default().push(method);
+                index.instantiated_methods.entry(class.ty().remove_cvref()).or_default().push(method);
                 if !class.is_in_system_header() && seen.insert(class) {
                     index.classes.push(class);
                 }
@@ -92,9 +92,9 @@ impl<'u> Index<'u> {
 
     /// The methods that a class declares. Of a template's, only those that something has made the compiler instantiate.
     pub fn methods(&self, class: Type<'u>) -> Vec<Cursor<'u>> {
-        let definition = class.plain().declaration().and_then(Cursor::definition);
+        let definition = class.remove_cvref().declaration().and_then(Cursor::definition);
         let own = definition.into_iter().flat_map(Cursor::children).filter(|member| member.is_function());
-        own.chain(self.instantiated_methods.get(&class.plain()).into_iter().flatten().copied()).collect()
+        own.chain(self.instantiated_methods.get(&class.remove_cvref()).into_iter().flatten().copied()).collect()
     }
 }
 

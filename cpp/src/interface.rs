@@ -22,7 +22,7 @@ pub(crate) fn is_base(class: Option<Cursor<'_>>) -> Symbol {
 impl<'u> Context<'u> {
     pub fn note_interface(&self, notes: &mut FxHashMap<File, Notes>) {
         let (mut seen, mut live) = (FxHashSet::default(), FxHashMap::<File, Vec<u32>>::default());
-        let mut namesakes = FxHashMap::<String, FxHashSet<Cursor<'u>>>::default();
+        let mut functions_by_name = FxHashMap::<String, FxHashSet<Cursor<'u>>>::default();
         for top in self.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
             let (top, mut called) = (Node::new(top), FxHashSet::default());
             top.walk(&mut |node| {
@@ -33,7 +33,7 @@ impl<'u> Context<'u> {
                 if node.kind() == CXCursor_ParmDecl {
                     self.note_unchecked_calls(node);
                 } else if node.is_function() || node.kind() == CXCursor_FunctionTemplate {
-                    namesakes.entry(node.name()).or_default().insert(node.canonical());
+                    functions_by_name.entry(node.name()).or_default().insert(node.canonical());
                 }
                 live.entry(at.file).or_default().push(at.offset);
                 called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
@@ -47,10 +47,10 @@ impl<'u> Context<'u> {
                     notes.entry(at.file).or_default().declarations.extend(self.declaration(node.cursor));
                 }
                 fixed.retain(|function| !function.is_standard());
-                self.fix(fixed);
+                self.keep_signatures(fixed);
             });
         }
-        self.fix_by_name(namesakes);
+        self.keep_signatures_by_name(functions_by_name);
         for &file in &self.wanted {
             let mut live = live.remove(&file).unwrap_or_default();
             live.sort_unstable();
@@ -66,7 +66,7 @@ impl<'u> Context<'u> {
     pub fn note_unchecked_calls(&self, code: &Node<'u>) {
         code.walk(&mut |node| {
             if let Some(callee) = node.callee()
-                && !callee.is_transfer()
+                && !callee.is_copy_or_move()
                 && !callee.is_standard()
             {
                 self.unchecked.borrow_mut().insert(callee.name());
@@ -76,25 +76,27 @@ impl<'u> Context<'u> {
 
     /// Keeps the signatures of the functions whose types some code inspects, and of the overloads that an unchecked
     /// call chooses among.
-    fn fix_by_name(&self, namesakes: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
+    fn keep_signatures_by_name(&self, functions_by_name: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
         let own = self.unit.files().into_iter().filter(|&file| !self.unit.is_system(file));
         let inspected = FxHashSet::from_iter(own.flat_map(|file| self.text(file).inspected_names()));
         // Only such an overload can be the better match for an rvalue and the worse one for a const lvalue.
-        let is_picky = |function: &Cursor<'u>| {
+        let depends_on_value_category = |function: &Cursor<'u>| {
             let takes_reference = |ty: Type<'u>| ty.referent().is_some() && self.types.is_costly(ty);
             function.kind() == CXCursor_FunctionTemplate
-                || (!function.is_transfer() && function.ty().parameters().into_iter().any(takes_reference))
+                || (!function.is_copy_or_move() && function.ty().parameters().into_iter().any(takes_reference))
         };
-        for (name, functions) in namesakes {
+        for (name, functions) in functions_by_name {
             let is_unchecked = self.unchecked.borrow().contains(&name);
-            let has_rival = |own: &Cursor<'u>| functions.iter().any(|other| other != own && is_picky(other));
-            let is_fixed = |own: &&Cursor<'u>| inspected.contains(&name) || (is_unchecked && has_rival(own));
-            self.fix(functions.iter().filter(is_fixed).copied());
+            let has_competing_overload =
+                |own: &Cursor<'u>| functions.iter().any(|other| other != own && depends_on_value_category(other));
+            let is_fixed =
+                |own: &&Cursor<'u>| inspected.contains(&name) || (is_unchecked && has_competing_overload(own));
+            self.keep_signatures(functions.iter().filter(is_fixed).copied());
         }
     }
 
     /// Keeps the signatures of these functions, since something depends on their exact types.
-    pub fn fix(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
+    pub fn keep_signatures(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
         self.fixed.borrow_mut().extend(functions.into_iter().map(symbol_of));
     }
 
@@ -110,17 +112,18 @@ impl<'u> Context<'u> {
         let family = with_overridden(function);
         let is_foreign =
             |other: &Cursor<'u>| other.canonical().is_in_system_header() || !self.is_plain_function(*other);
-        let bases = function.parent().filter(|scope| scope.is_class()).map(|class| self.types.lineage(class.ty()));
+        let bases =
+            function.parent().filter(|scope| scope.is_class()).map(|class| self.types.class_and_bases(class.ty()));
         let inherited = bases.into_iter().flatten().skip(1).filter_map(|base| base.declaration()).flat_map(members);
-        let is_rival = |other: &Cursor<'u>| {
+        let is_hidden_virtual = |other: &Cursor<'u>| {
             let [own, others] = [function, *other].map(|each| each.ty().parameters());
             other.is_virtual()
                 && other.name() == function.name()
                 && own != others
-                && own.into_iter().map(|ty| ty.plain()).eq(others.into_iter().map(|ty| ty.plain()))
+                && own.into_iter().map(|ty| ty.remove_cvref()).eq(others.into_iter().map(|ty| ty.remove_cvref()))
         };
-        let mut fixed = Vec::from_iter(inherited.filter(is_rival));
-        let is_special = function.is_transfer() || function.is_copy_assignment() || function.is_defaulted();
+        let mut fixed = Vec::from_iter(inherited.filter(is_hidden_virtual));
+        let is_special = function.is_copy_or_move() || function.is_copy_assignment() || function.is_defaulted();
         let is_for_c = function.canonical().parent().is_some_and(|scope| scope.kind() == CXCursor_LinkageSpec);
         if !fixed.is_empty() || is_special || is_for_c || function.is_deleted() || family.iter().any(is_foreign) {
             fixed.push(function);
@@ -177,7 +180,7 @@ impl<'u> Context<'u> {
         }
         let span = text.from(function.location()?.offset).first()?.span;
         let edits = self.head(text, file, function).and_then(|head| result_edits(text, head, ty.is_const()));
-        let type_name = crate::clang::usual_name(ty.plain().name());
+        let type_name = crate::clang::usual_name(ty.remove_cvref().name());
         Some(Part { slot: 0, span, type_word: String::new(), type_name, is_value: true, edits })
     }
 

@@ -75,12 +75,12 @@ impl<'u> Context<'u> {
     }
 
     /// Leaves out the skipped bodies, and the headers' own functions, which are as they were.
-    pub fn pass_over_for_draft(&self) {
+    pub fn skip_for_draft(&self) {
         for &definition in self.index.definitions.iter().filter(|each| !self.index.instantiated.contains(each)) {
             let is_skipped =
                 || definition.children().pop().and_then(Cursor::bytes).is_some_and(|it| it.starts_with(SKIPPED));
             if definition.location().is_some_and(|at| at.file != self.main_file || is_skipped()) {
-                self.pass_over(Work::Definition(definition));
+                self.skip(Work::Definition(definition));
             }
         }
     }

@@ -18,7 +18,7 @@ impl<'u> Context<'u> {
     pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
         let mut calls = Vec::new();
         function.walk(&mut |node| {
-            let Some(callee) = node.callee().filter(|callee| !callee.is_transfer()) else { return };
+            let Some(callee) = node.callee().filter(|callee| !callee.is_copy_or_move()) else { return };
             let parameters = callee.ty().parameters();
             if !callee.is_standard() {
                 let form = Form::of(node);
@@ -27,17 +27,18 @@ impl<'u> Context<'u> {
                 return calls.push(signature(callee, object, &Vec::from_iter(casts)));
             }
             // The library may overload on the constness of a pointee, and may choose among the program's overloads.
-            let addresses = parameters.iter().filter(|ty| ty.referent().is_some() && ty.plain().is_data_pointer());
-            calls.extend(addresses.map(|ty| Symbol::named(ty.plain().name())));
+            let addresses =
+                parameters.iter().filter(|ty| ty.referent().is_some() && ty.remove_cvref().is_data_pointer());
+            calls.extend(addresses.map(|ty| Symbol::named(ty.remove_cvref().name())));
             if parameters
                 .into_iter()
                 .chain([node.ty()])
                 .chain(callee.parent().map(Cursor::ty))
-                .any(|ty| self.types.involved(ty).iter().any(|&ty| self.is_readable(ty)))
+                .any(|ty| self.types.reachable(ty).iter().any(|&ty| self.is_described(ty)))
             {
                 let callbacks = self.callbacks(callee);
                 calls.extend(BTreeSet::from_iter(
-                    callbacks.iter().filter(|callback| !callback.is_transfer()).map(|&it| signature(it, None, &[])),
+                    callbacks.iter().filter(|callback| !callback.is_copy_or_move()).map(|&it| signature(it, None, &[])),
                 ));
             }
         });
@@ -60,10 +61,10 @@ impl<'u> Context<'u> {
                     values.push(node.integer());
                 }
             }
-            CXCursor_CallExpr if node.ty().is_class() && node.ty().is_plain_data() => {
+            CXCursor_CallExpr if node.ty().is_class() && node.ty().is_pod() => {
                 let is_tag = |class: Cursor<'u>| &*self.qualified_name(class) == "std::integral_constant";
-                let lineage = self.types.lineage(node.ty()).into_iter();
-                tags.extend(lineage.filter(|ty| ty.declaration().is_some_and(is_tag)).map(Type::name));
+                let class_and_bases = self.types.class_and_bases(node.ty()).into_iter();
+                tags.extend(class_and_bases.filter(|ty| ty.declaration().is_some_and(is_tag)).map(Type::name));
             }
             _ => {}
         });
@@ -88,9 +89,9 @@ fn signature(function: Cursor<'_>, object: Option<Type<'_>>, casts: &[Option<Typ
         let is_mutable = !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
         let category = category(ty.is_rvalue_reference(), casts.get(position).copied().flatten());
         // A closure's name has its position, which an edit shifts.
-        (is_mutable, category, ty.plain().name().split("(lambda").next().map(String::from))
+        (is_mutable, category, ty.remove_cvref().name().split("(lambda").next().map(String::from))
     };
     let name = if function.parent().is_some_and(is_closure) { None } else { Some(function.name()) };
-    let this = (function.is_const_method(), category(function.ty().is_for_rvalues(), object));
+    let this = (function.is_const_method(), category(function.ty().is_rvalue_qualified(), object));
     Symbol::named((name, this, Vec::from_iter(function.ty().parameters().into_iter().enumerate().map(describe))))
 }

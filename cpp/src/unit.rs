@@ -16,7 +16,7 @@ use crate::text::{Text, include};
 use crate::{Command, LoweredFile};
 
 /// The most errors whose locations are kept.
-const MOST_ERRORS: usize = 1000;
+const MAX_ERRORS: usize = 1000;
 
 /// What to read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -191,7 +191,7 @@ pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Ve
     let (command, arguments) = (&request.command, Arguments::of(request)?);
     let unit = Unit::parse(command.path(), &arguments.flags, &arguments.unsaved)
         .map_err(|reason| with_refused_flag(reason, command))?;
-    let outcome = describe_unit(&unit, request, &arguments.demoted);
+    let outcome = describe_unit(&unit, request, &arguments.patched);
     if request.has_own_process {
         std::mem::forget(unit);
     }
@@ -206,14 +206,14 @@ pub struct Rereader(Option<Unit>);
 impl Rereader {
     /// As [`extract`]. Each request must have the same command.
     pub fn extract(&mut self, request: &Request) -> Result<Extracted, Failure> {
-        let Arguments { mut flags, unsaved, demoted } = Arguments::of(request)?;
+        let Arguments { mut flags, unsaved, patched } = Arguments::of(request)?;
         // Otherwise the templates that the headers use are instantiated at each reading.
         flags.push("-fpch-instantiate-templates".into());
         let unit = match self.0.take() {
             Some(unit) => unit.reparse(&unsaved)?,
             None => Unit::parse_with_preamble(request.command.path(), &flags, &unsaved)?,
         };
-        describe_unit(self.0.insert(unit), request, &demoted).map(|(extracted, _)| extracted)
+        describe_unit(self.0.insert(unit), request, &patched).map(|(extracted, _)| extracted)
     }
 }
 
@@ -221,8 +221,8 @@ impl Rereader {
 struct Arguments {
     flags: Vec<String>,
     unsaved: Vec<(PathBuf, Vec<u8>)>,
-    /// Those of the unsaved files that are [`Command::demoted_headers`].
-    demoted: Vec<(PathBuf, Vec<u8>)>,
+    /// Those of the unsaved files that are [`Command::patched_headers`].
+    patched: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl Arguments {
@@ -233,8 +233,8 @@ impl Arguments {
         if request.has_own_process {
             flags.push("-v".into());
         }
-        let demoted = command.demoted_headers();
-        let mut unsaved = [&demoted[..], &request.unsaved].concat();
+        let patched = command.patched_headers();
+        let mut unsaved = [&patched[..], &request.unsaved].concat();
         // Clang would look for headers beside the name that it was told first, and that has to be the link's.
         for (path, _) in unsaved.iter_mut().filter(|(path, _)| *path == command.file) {
             *path = command.path().into();
@@ -242,7 +242,7 @@ impl Arguments {
         if !unsaved.iter().any(|(path, _)| path == command.path()) {
             std::fs::metadata(command.path()).map_err(|error| format!("it can't be read: {error}"))?;
         }
-        Ok(Arguments { flags, unsaved, demoted })
+        Ok(Arguments { flags, unsaved, patched })
     }
 }
 
@@ -257,7 +257,7 @@ fn with_refused_flag(reason: String, command: &Command) -> String {
 fn describe_unit(
     unit: &Unit,
     request: &Request,
-    demoted: &[(PathBuf, Vec<u8>)],
+    patched: &[(PathBuf, Vec<u8>)],
 ) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
     let command = &request.command;
     let path_of = |file: File| {
@@ -267,8 +267,8 @@ fn describe_unit(
     let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
     for (index, file) in unit.files().into_iter().enumerate() {
         let path = command.directory.join(unit.path(file));
-        let is_demoted = demoted.iter().any(|(_, text)| text == unit.contents(file));
-        let original = if is_demoted { std::fs::read(&path).ok() } else { None };
+        let is_patched = patched.iter().any(|(_, text)| text == unit.contents(file));
+        let original = if is_patched { std::fs::read(&path).ok() } else { None };
         let is_system = index > 0 && (original.is_some() || unit.is_system(file));
         let fingerprint = LoweredFile::fingerprint(original.as_deref().unwrap_or(unit.contents(file)));
         inputs.push(Input { path, fingerprint, is_system });
@@ -279,9 +279,10 @@ fn describe_unit(
             }
         }
     }
-    let (errors, warnings): (Vec<_>, Vec<_>) = unit.complaints().into_iter().partition(|complaint| complaint.is_error);
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        unit.diagnostics().into_iter().partition(|diagnostic| diagnostic.is_error);
     if let Some(first) = errors.first() {
-        let places = errors.iter().take(MOST_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
+        let places = errors.iter().take(MAX_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
         return Err(Failure {
             reason: format!("it doesn't compile: {}", first.text),
             includes: wanted.into_iter().map(|(_, path)| path).collect(),
@@ -298,7 +299,7 @@ fn describe_unit(
     let edited = if command.is_c() { Vec::new() } else { wanted.iter().map(|&(file, _)| file).collect() };
     let context = Context::new(unit, &models, request, edited);
     if request.only_main_file {
-        context.pass_over_for_draft();
+        context.skip_for_draft();
     }
     let (mut facts, mut bodies) = describe_all(&context, request);
     let mut notes = context.notes.take();
@@ -345,7 +346,7 @@ fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, 
         .classes
         .iter()
         .filter(|class| !request.only_main_file || class.location().is_some_and(|at| at.file == context.main_file))
-        .map(|class| class.ty().plain())
+        .map(|class| class.ty().remove_cvref())
         .filter(|&class| !only_wanted && context.types.is_polymorphic(class));
     polymorphic.for_each(|class| context.request(Work::Overrides(class)));
     while let Some(work) = context.next_work() {

@@ -189,14 +189,14 @@ impl<'u> Cursor<'u> {
         let declared = bare(declaration);
         let named = Cursor::new(unsafe { clang_getTypeDeclaration(declared) });
         let is_written = match declared.kind {
-            _ if Type::new(declared) != self.ty().plain() || declaration.is_in_system_header() => false,
+            _ if Type::new(declared) != self.ty().remove_cvref() || declaration.is_in_system_header() => false,
             CXType_Auto => !named.is_class() && named.is_declaration() && !named.is_in_system_header(),
             _ => matches!(declaration.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl),
         };
         if is_written {
             usual_name(without_folders(string(unsafe { clang_getTypeSpelling(declared) })))
         } else {
-            usual_name(self.ty().plain().name())
+            usual_name(self.ty().remove_cvref().name())
         }
     }
 
@@ -233,7 +233,7 @@ impl<'u> Cursor<'u> {
     }
 
     /// Whether it is a copy or a move, by construction or by assignment.
-    pub fn is_transfer(self) -> bool {
+    pub fn is_copy_or_move(self) -> bool {
         let takes_reference = || self.ty().parameters().first().is_some_and(|first| first.referent().is_some());
         self.is_copy_constructor()
             || self.is_move_constructor()

@@ -79,7 +79,7 @@ pub(crate) fn load() -> Result<Library, String> {
 pub(crate) struct File(CXFile);
 
 /// A compiler's error or warning.
-pub(crate) struct Complaint {
+pub(crate) struct ClangDiagnostic {
     pub at: Option<Location>,
     /// The places of its notes, such as the call that instantiated the template that it is in.
     pub notes: Vec<Location>,
@@ -89,7 +89,7 @@ pub(crate) struct Complaint {
     pub is_from_preprocessor: bool,
 }
 
-impl Complaint {
+impl ClangDiagnostic {
     /// What a warning ends in, such as `[-Wunused-variable]`.
     pub fn option(&self) -> &str {
         self.text.rsplit(' ').next().unwrap_or_default()
@@ -182,13 +182,13 @@ impl Unit {
         Cursor::new(unsafe { clang_getTranslationUnitCursor(self.raw) })
     }
 
-    pub fn complaints(&self) -> Vec<Complaint> {
+    pub fn diagnostics(&self) -> Vec<ClangDiagnostic> {
         let error = |index| unsafe {
             let diagnostic = clang_getDiagnostic(self.raw, index);
             let severity = clang_getDiagnosticSeverity(diagnostic);
             let notes = clang_getChildDiagnostics(diagnostic);
             let note = |index| Location::new(clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, index)));
-            let error = (severity >= CXDiagnostic_Warning).then(|| Complaint {
+            let error = (severity >= CXDiagnostic_Warning).then(|| ClangDiagnostic {
                 is_error: severity >= CXDiagnostic_Error,
                 at: Location::new(clang_getDiagnosticLocation(diagnostic)),
                 notes: (0..clang_getNumDiagnosticsInSet(notes)).filter_map(note).collect(),
@@ -201,7 +201,7 @@ impl Unit {
         };
         let errors = (0..unsafe { clang_getNumDiagnostics(self.raw) }).filter_map(error);
         // Another compiler's flags mean nothing to clang, and don't stop it.
-        let is_foreign = |text: &str| FOREIGN_FLAG.iter().any(|complaint| text.contains(complaint));
+        let is_foreign = |text: &str| FOREIGN_FLAG.iter().any(|message| text.contains(message));
         errors.filter(|error| error.at.is_some() || !is_foreign(&error.text)).collect()
     }
 

@@ -43,7 +43,7 @@ impl<'u> Type<'u> {
     }
 
     /// Without any reference, `const` or `volatile`.
-    pub fn plain(self) -> Self {
+    pub fn remove_cvref(self) -> Self {
         let object = self.referent().unwrap_or(self);
         if object.kind() == CXType_Invalid {
             object
@@ -60,7 +60,7 @@ impl<'u> Type<'u> {
         unsafe { clang_isVolatileQualifiedType(self.raw) != 0 }
     }
 
-    pub fn is_plain_data(self) -> bool {
+    pub fn is_pod(self) -> bool {
         self.kind() != CXType_Invalid && unsafe { clang_isPODType(self.raw) != 0 }
     }
 
@@ -82,7 +82,7 @@ impl<'u> Type<'u> {
 
     /// Whether it is a number, an enumeration or another type that can't point to an object, such as `void` or a
     /// function.
-    pub fn is_inert(self) -> bool {
+    pub fn is_non_pointer_scalar(self) -> bool {
         (CXType_Void..=CXType_NullPtr).contains(&self.kind())
             || matches!(
                 self.kind(),
@@ -103,11 +103,11 @@ impl<'u> Type<'u> {
     /// Whether it is a character type or `std::byte`, which may alias any object.
     pub fn is_byte(self) -> bool {
         matches!(self.kind(), CXType_Char_U | CXType_UChar | CXType_Char_S | CXType_SChar)
-            || (self.kind() == CXType_Enum && self.plain().name() == "std::byte")
+            || (self.kind() == CXType_Enum && self.remove_cvref().name() == "std::byte")
     }
 
     /// Whether it is a function, a pointer or a reference to one, or a pointer to a member function.
-    pub fn leads_to_code(self) -> bool {
+    pub fn refers_to_function(self) -> bool {
         let target = if self.kind() == CXType_MemberPointer { self.target() } else { self.pointee().unwrap_or(self) };
         target.is_function()
     }
@@ -117,7 +117,7 @@ impl<'u> Type<'u> {
     }
 
     /// Whether it is the type of a method that is qualified with `&&`.
-    pub fn is_for_rvalues(self) -> bool {
+    pub fn is_rvalue_qualified(self) -> bool {
         unsafe { clang_Type_getCXXRefQualifier(self.raw) == CXRefQualifier_RValue }
     }
 

@@ -13,7 +13,8 @@ const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache
 
 /// The flags that change which system headers a compiler uses. No other flag from a database is passed to a compiler
 /// that is run.
-const SHAPING: &[&str] = &["--sysroot=", "--target=", "--gcc-toolchain=", "-stdlib=", "-nostdinc", "-m32", "-m64"];
+const HEADER_SEARCH_FLAGS: &[&str] =
+    &["--sysroot=", "--target=", "--gcc-toolchain=", "-stdlib=", "-nostdinc", "-m32", "-m64"];
 
 /// The compilers of a build. One is run only if the user allows it, since a database may name any program.
 #[derive(Debug, Default)]
@@ -108,18 +109,18 @@ impl Compilers {
         language: Language,
     ) -> Result<Implied, String> {
         let program = if word.contains('/') { directory.join(word) } else { word.into() };
-        let apart = flags.windows(2).filter(|pair| matches!(&*pair[0], "--sysroot" | "-isysroot" | "-target"));
-        let joined = flags.iter().filter(|flag| SHAPING.iter().any(|start| flag.starts_with(start)));
-        let key = (program, apart.flatten().chain(joined).cloned().collect(), language);
-        let find = |(program, shaping, _): &(PathBuf, Vec<String>, Language)| {
+        let separate = flags.windows(2).filter(|pair| matches!(&*pair[0], "--sysroot" | "-isysroot" | "-target"));
+        let joined = flags.iter().filter(|flag| HEADER_SEARCH_FLAGS.iter().any(|start| flag.starts_with(start)));
+        let key = (program, separate.flatten().chain(joined).cloned().collect(), language);
+        let find = |(program, search_flags, _): &(PathBuf, Vec<String>, Language)| {
             let found = which::which(program).ok();
             // `/usr/bin/../../tmp/x` must not pass for something in `/usr/bin`.
             let plain =
                 found.as_ref().and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)));
             let is_direct = |path: &&PathBuf| path.components().all(|part| part != std::path::Component::ParentDir);
             match plain.iter().chain(found.iter().filter(is_direct)).find(|path| self.allowed.is_match(path)) {
-                Some(path) => ask(path, directory, shaping, language),
-                None => Ok(from_name(found.as_ref().unwrap_or(program), shaping)),
+                Some(path) => ask(path, directory, search_flags, language),
+                None => Ok(from_name(found.as_ref().unwrap_or(program), search_flags)),
             }
         };
         self.known.entry(key).or_insert_with_key(find).clone()
@@ -127,7 +128,7 @@ impl Compilers {
 }
 
 /// What can be told without running it. `c++` is usually a link to a name that says more.
-fn from_name(program: &Path, shaping: &[String]) -> Implied {
+fn from_name(program: &Path, search_flags: &[String]) -> Implied {
     let real = program.canonicalize().unwrap_or_else(|_| program.into());
     let (given, linked) = (Name::of(program), Name::of(&real));
     let name = if given.version.is_none() && !linked.driver.is_empty() { &linked } else { &given };
@@ -137,7 +138,7 @@ fn from_name(program: &Path, shaping: &[String]) -> Implied {
     let mut defaults = Vec::from_iter(name.default_standard().map(|year| format!("-std=gnu++{year}")));
     defaults.extend(name.target.map(|target| format!("--target={target}")));
     if real.is_absolute()
-        && shaping.is_empty()
+        && search_flags.is_empty()
         && matches!(name.driver, "gcc" | "g++")
         && let Some(prefix) = real.parent().and_then(Path::parent)
     {
@@ -155,10 +156,10 @@ fn from_name(program: &Path, shaping: &[String]) -> Implied {
     Implied { defaults, folders: Vec::new() }
 }
 
-fn ask(program: &Path, directory: &Path, shaping: &[String], language: Language) -> Result<Implied, String> {
+fn ask(program: &Path, directory: &Path, search_flags: &[String], language: Language) -> Result<Implied, String> {
     let run = |arguments: &[&str]| {
         let mut command = std::process::Command::new(program);
-        command.args(shaping).args(arguments).current_dir(directory).env("LC_ALL", "C").stdin(Stdio::null());
+        command.args(search_flags).args(arguments).current_dir(directory).env("LC_ALL", "C").stdin(Stdio::null());
         let output = command.output().map_err(|error| format!("{} can't be run: {error}", program.display()))?;
         let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         if output.status.success() {
@@ -167,10 +168,10 @@ fn ask(program: &Path, directory: &Path, shaping: &[String], language: Language)
             Err(format!("{} failed when asked for its headers", program.display()))
         }
     };
-    let [macros, said] = run(&["-E", "-dM", "-v", "-x", language.name(), "-"])?;
+    let [macros, stderr] = run(&["-E", "-dM", "-v", "-x", language.name(), "-"])?;
     let built_in =
         run(&["-print-file-name=include"]).ok().and_then(|[folder, _]| Path::new(folder.trim()).canonicalize().ok());
-    let target = said.lines().find_map(|line| line.strip_prefix("Target: "));
+    let target = stderr.lines().find_map(|line| line.strip_prefix("Target: "));
     let mut implied =
         Implied { defaults: Vec::from_iter(target.map(|it| format!("--target={it}"))), folders: Vec::new() };
     if let Some(date) = macros.lines().find_map(|line| line.strip_prefix("#define __cplusplus ")) {
@@ -179,7 +180,7 @@ fn ask(program: &Path, directory: &Path, shaping: &[String], language: Language)
         let dialect = if macros.contains("#define __STRICT_ANSI__") { "c" } else { "gnu" };
         implied.defaults.push(format!("-std={dialect}++{year}"));
     }
-    let listed = said.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
+    let listed = stderr.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
     for folder in listed.take_while(|line| line.starts_with(' ')).map(str::trim) {
         // Another compiler's `stddef.h` and intrinsics are only for what clang's own lack.
         let is_built_in = built_in.is_some() && Path::new(folder).canonicalize().ok() == built_in;

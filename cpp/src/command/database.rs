@@ -20,7 +20,7 @@ const UNRELATED: &[&str] = &[
 const OUR_LANGUAGES: &[&str] = &["c", "c-header", "c++-header", "none"];
 
 /// These change what a compiler reads, as a flag would.
-const SHAPING_VARIABLES: &[&str] =
+const ENVIRONMENT_VARIABLES: &[&str] =
     &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "SDKROOT"];
 
 #[derive(Deserialize)]
@@ -182,7 +182,7 @@ fn command_of(
     let words = entry.words();
     let (launchers, words) = words.split_at(count_launchers(&words));
     let mut variables = launchers.iter().filter_map(|word| Some(word.split_once('=')?.0));
-    if let Some(variable) = variables.find(|variable| SHAPING_VARIABLES.contains(variable)) {
+    if let Some(variable) = variables.find(|variable| ENVIRONMENT_VARIABLES.contains(variable)) {
         return Err(format!("its command sets {variable}, which sysm doesn't follow"));
     }
     let (compiler, words) = words.split_first().ok_or("its command in the database can't be split into words")?;
@@ -193,8 +193,8 @@ fn command_of(
     }
     words.retain(|word| word.starts_with('-') || is_header(&file) || !is_the_file(word));
     let value_of = |flag: &str| {
-        let apart = words.windows(2).rfind(|pair| pair[0] == flag).map(|pair| pair[1].as_str());
-        apart.or_else(|| words.iter().rev().find_map(|word| word.strip_prefix(flag)))
+        let separate = words.windows(2).rfind(|pair| pair[0] == flag).map(|pair| pair[1].as_str());
+        separate.or_else(|| words.iter().rev().find_map(|word| word.strip_prefix(flag)))
     };
     let language = value_of("-x");
     // Bear also records the `-cc1` process that clang's driver starts.

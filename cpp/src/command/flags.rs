@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Response files may name each other, and so themselves.
-const MOST_RESPONSE_FILES: usize = 64;
+const MAX_RESPONSE_FILES: usize = 64;
 
 /// These write files, load code, or only concern linking and messages. Each takes the next word as its value.
 #[rustfmt::skip]
@@ -74,7 +74,7 @@ pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, 
         };
         opened += 1;
         let listed =
-            if opened > MOST_RESPONSE_FILES { Err("it names itself".into()) } else { words_in(directory, name) };
+            if opened > MAX_RESPONSE_FILES { Err("it names itself".into()) } else { words_in(directory, name) };
         let listed = listed.map_err(|why| format!("its response file {name} can't be read: {why}"))?;
         pending.extend(listed.into_iter().rev());
     }
@@ -112,22 +112,22 @@ pub(super) fn for_clang(words: &[String]) -> Vec<String> {
     // For the preprocessor itself, these two name a file.
     let preprocessor = preprocessor.into_iter().map(|flag| if matches!(flag, "-MD" | "-MMD") { "-MF" } else { flag });
     let mut flags = Vec::new();
-    for flag in sift(own) {
+    for flag in kept_flags(own) {
         // Given to the driver, `-include` would pick up GCC's precompiled header beside the file.
         let is_raw = matches!(&*flag[0], "-include" | "-include-pch");
-        if is_raw { flags.extend(hand_on("-Xclang", flag)) } else { flags.extend(flag) }
+        if is_raw { flags.extend(pass_through("-Xclang", flag)) } else { flags.extend(flag) }
     }
-    flags.extend(sift(preprocessor).into_iter().flat_map(|flag| hand_on("-Xpreprocessor", flag)));
-    flags.extend(sift(front_end).into_iter().flat_map(|flag| hand_on("-Xclang", flag)));
+    flags.extend(kept_flags(preprocessor).into_iter().flat_map(|flag| pass_through("-Xpreprocessor", flag)));
+    flags.extend(kept_flags(front_end).into_iter().flat_map(|flag| pass_through("-Xclang", flag)));
     flags
 }
 
-fn hand_on(to: &str, flag: Vec<String>) -> impl Iterator<Item = String> {
+fn pass_through(to: &str, flag: Vec<String>) -> impl Iterator<Item = String> {
     flag.into_iter().flat_map(move |word| [to.to_owned(), word])
 }
 
 /// Each flag that stays, with its value.
-fn sift<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> {
+fn kept_flags<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> {
     let (mut words, mut kept) = (words.into_iter(), Vec::<Vec<String>>::new());
     let mut follows_kept_flag = false;
     while let Some(word) = words.next() {
@@ -170,22 +170,22 @@ pub(super) fn values_of<'f>(options: &[&str], flags: &'f [String]) -> impl Itera
 mod tests {
     use super::*;
 
-    fn sifted(line: &str) -> String {
+    fn filtered(line: &str) -> String {
         for_clang(&shlex::split(line).unwrap()).join(" ")
     }
 
     #[test]
     fn flags_that_bear_on_meaning_stay_in_order() {
         let line = "-DA=1 -I inc -mbmi2 -fopenmp --gcc-toolchain=/opt -fno-rtti -frtti -fnew-in-2030 -std=gnu++1y";
-        assert_eq!(sifted(&format!("{line} -Werror -MF -Dx.d -o a.o -c a.cpp -g3")), line);
+        assert_eq!(filtered(&format!("{line} -Werror -MF -Dx.d -o a.o -c a.cpp -g3")), line);
     }
 
     #[test]
-    fn flags_for_the_front_end_are_sifted_too() {
-        assert_eq!(sifted("-Wp,-MD,a.d,-DX -Wl,-z,now"), "-Xpreprocessor -DX");
-        assert_eq!(sifted("--include=p.h"), "-Xclang -include -Xclang p.h");
-        assert_eq!(sifted("-Xclang -load -Xclang p.so -Xclang -add-plugin -Xclang p -fplugin=p.so --config=c"), "");
-        assert_eq!(sifted("-Xclang -target-feature -Xclang +avx"), "-Xclang -target-feature -Xclang +avx");
+    fn flags_for_the_front_end_are_filtered_too() {
+        assert_eq!(filtered("-Wp,-MD,a.d,-DX -Wl,-z,now"), "-Xpreprocessor -DX");
+        assert_eq!(filtered("--include=p.h"), "-Xclang -include -Xclang p.h");
+        assert_eq!(filtered("-Xclang -load -Xclang p.so -Xclang -add-plugin -Xclang p -fplugin=p.so --config=c"), "");
+        assert_eq!(filtered("-Xclang -target-feature -Xclang +avx"), "-Xclang -target-feature -Xclang +avx");
     }
 
     #[test]

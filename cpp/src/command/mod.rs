@@ -165,10 +165,11 @@ impl Command {
 
     /// The files that are included ahead of the source, each with its text less any pragma that would make the
     /// project's own headers system ones. CMake writes one for a precompiled header.
-    pub(crate) fn demoted_headers(&self) -> Vec<(PathBuf, Vec<u8>)> {
-        let demote = |path: PathBuf| Some((path.clone(), precompiled::demote(&std::fs::read(path).ok()?)?));
+    pub(crate) fn patched_headers(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let patch =
+            |path: PathBuf| Some((path.clone(), precompiled::without_system_pragmas(&std::fs::read(path).ok()?)?));
         let paths = flags::values_of(&["-include"], &self.flags).map(|name| self.directory.join(name));
-        paths.filter(|path| path.canonicalize().is_ok_and(|path| path != self.file)).filter_map(demote).collect()
+        paths.filter(|path| path.canonicalize().is_ok_and(|path| path != self.file)).filter_map(patch).collect()
     }
 
     /// The last two digits of the standard's year, with 3 for anything before C++11.

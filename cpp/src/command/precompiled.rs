@@ -43,13 +43,13 @@ impl Precompiled {
 }
 
 fn include_folders(flags: &[String], directory: &Path) -> Vec<PathBuf> {
-    let apart = flags.windows(2).filter(|pair| pair[0] == "-I").map(|pair| pair[1].as_str());
+    let separate = flags.windows(2).filter(|pair| pair[0] == "-I").map(|pair| pair[1].as_str());
     let joined = flags.iter().filter_map(|flag| flag.strip_prefix("-I"));
-    [""].into_iter().chain(apart).chain(joined).map(|folder| directory.join(folder)).collect()
+    [""].into_iter().chain(separate).chain(joined).map(|folder| directory.join(folder)).collect()
 }
 
 /// `text` with each `#pragma … system_header` blanked, if it has any.
-pub(super) fn demote(text: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn without_system_pragmas(text: &[u8]) -> Option<Vec<u8>> {
     let is_pragma = |line: &[u8]| {
         let line = String::from_utf8_lossy(line);
         let words = line.trim_start().strip_prefix('#').map(|rest| Vec::from_iter(rest.split_whitespace()));
@@ -57,5 +57,5 @@ pub(super) fn demote(text: &[u8]) -> Option<Vec<u8>> {
     };
     let lines = text.split(|&byte| byte == b'\n');
     let blank = |line: &[u8]| if is_pragma(line) { vec![b' '; line.len()] } else { line.to_vec() };
-    Some(Vec::from_iter(lines.map(blank)).join(&b'\n')).filter(|demoted| demoted != text)
+    Some(Vec::from_iter(lines.map(blank)).join(&b'\n')).filter(|patched| patched != text)
 }

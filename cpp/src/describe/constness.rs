@@ -29,7 +29,7 @@ impl<'u> Describer<'_, 'u> {
     /// `variable` has its declaration to itself. For a reference, `object` stands for what it names.
     pub(super) fn consider_constant(&mut self, variable: Cursor<'u>, object: Object) {
         let ty = variable.ty().referent().unwrap_or(variable.ty());
-        if !self.is_wanted || !ty.is_const() || ty.is_volatile() || !self.context.types.gains(ty) {
+        if !self.is_wanted || !ty.is_const() || ty.is_volatile() || !self.context.types.is_cheaper_to_move(ty) {
             return;
         }
         if self.is_spelled_out(&variable)
@@ -50,7 +50,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Keeps the variable's `const`, since the tree doesn't show which overloads that selects here.
-    pub(super) fn need_constant(&mut self, owner: Option<Object>) {
+    pub(super) fn keep_const(&mut self, owner: Option<Object>) {
         if let Some(constant) = owner.and_then(|owner| self.constants.get_mut(&owner)) {
             constant.is_needed = true;
         }
@@ -75,7 +75,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Has the move at `site` drop the `const` of `owner`, and says whether it can.
-    pub(super) fn drop_constant(&mut self, owner: Option<Object>, site: SiteId) -> bool {
+    pub(super) fn drop_const(&mut self, owner: Option<Object>, site: SiteId) -> bool {
         let Some(constant) = owner.and_then(|owner| self.constants.get_mut(&owner)) else { return false };
         constant.sites.push(site);
         self.body.sites[site.index()].const_keyword = Some(constant.keyword);
@@ -115,19 +115,20 @@ impl<'u> Describer<'_, 'u> {
         let types = &self.context.types;
         let leads_to_const = |ty: Type<'u>| {
             let pointees =
-                types.involved(ty).iter().flat_map(|&ty| types.shape(ty).pointees.clone()).collect::<Vec<_>>();
+                types.reachable(ty).iter().flat_map(|&ty| types.shape(ty).pointees.clone()).collect::<Vec<_>>();
             // Not every library's iterators show that in their template arguments.
-            !ty.plain().is_pointer() || pointees.into_iter().any(Type::is_const)
+            !ty.remove_cvref().is_pointer() || pointees.into_iter().any(Type::is_const)
         };
         code.any(&|node| {
             let Some((callee, form)) = Form::of_direct_call(node) else { return false };
             let moves_elements = |ty: &Type<'u>| types.shape(*ty).model.is_some_and(|model| model.moves_elements);
-            types.involved(node.ty()).iter().any(moves_elements)
+            types.reachable(node.ty()).iter().any(moves_elements)
                 || self.context.model(callee, form.object_type(), form.arity()).is_some_and(|model| {
                     let result = callee.ty().result();
-                    let drains = model.moves.iter().flat_map(|flow| &flow.sources).any(|it| it.reach == Reach::Pointee);
+                    let moves_from_range =
+                        model.moves.iter().flat_map(|flow| &flow.sources).any(|it| it.reach == Reach::Pointee);
                     (model.casts && result.is_rvalue_reference() && result.referent().is_some_and(Type::is_const))
-                        || (drains && form.arguments.iter().any(|argument| leads_to_const(argument.ty())))
+                        || (moves_from_range && form.arguments.iter().any(|argument| leads_to_const(argument.ty())))
                 })
         })
     }

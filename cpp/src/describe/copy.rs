@@ -28,7 +28,7 @@ pub(super) enum Sink {
 }
 
 /// The trait of a unit that puts an object with a hand-written copy, move or destructor in a `std::function` or the like.
-pub(super) fn erases_loud_type() -> Symbol {
+pub(super) fn erases_hand_written_type() -> Symbol {
     Symbol::named("erases a loud type")
 }
 
@@ -40,12 +40,12 @@ impl<'u> Describer<'_, 'u> {
         copy: &mut dyn FnMut(&mut Self, &Node<'u>, Value),
     ) -> Value {
         let inner = node.unwrapped();
-        let is_plain = |arm: &Node<'u>| !arm.ty().is_const() && arm.ty() == node.ty().plain();
+        let is_plain = |arm: &Node<'u>| !arm.ty().is_const() && arm.ty() == node.ty().remove_cvref();
         if inner.kind() == CXCursor_ConditionalOperator
             && inner.children.len() == 3
             && inner.children[1..].iter().all(is_plain)
         {
-            let [one, other] = self.choice(inner, |this, arm| this.copy_each_arm(arm, copy));
+            let [one, other] = self.conditional_arms(inner, |this, arm| this.copy_each_arm(arm, copy));
             return Value::object(self.union(one.at().into_iter().chain(other.at()), self.span_of(node)));
         }
         let value = self.operand(node);
@@ -54,10 +54,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Initialises or assigns the object at `to` from `value`, which `node` gave, as the compiler does it.
-    pub(super) fn transfer(&mut self, node: &Node<'u>, value: Value, to: Pointer, is_move: bool, sink: Sink) {
+    pub(super) fn copy_or_move(&mut self, node: &Node<'u>, value: Value, to: Pointer, is_move: bool, sink: Sink) {
         let (ty, span) = (node.ty(), self.span_of(node));
         let from = self.address(value, ty, span);
-        self.run_transfers(from, to, &self.context.code(ty, Special::Transfer), span);
+        self.run_copies_and_moves(from, to, &self.context.code(ty, Special::CopyOrMove), span);
         if is_move && value.cast.is_none() && self.context.types.shape(ty).is(Kind::Text) {
             // No pointer into a string is valid once it has been returned, or moved from as a temporary.
             self.may_use(from, span);
@@ -76,9 +76,9 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn copy(&mut self, node: &Node<'u>, value: Value, to: Pointer, sink: Sink) {
         let (inner, ty, span) = (node.unwrapped(), node.ty(), self.span_of(node));
         let Some(from) = value.at() else { return };
-        let is_whole = inner.ty().plain() == ty.plain() && ty.is_class() && !ty.is_plain_data();
+        let is_whole = inner.ty().remove_cvref() == ty.remove_cvref() && ty.is_class() && !ty.is_pod();
         let name = if is_whole && value.cast.is_none() { value.name } else { None };
-        let overwriting = if name.is_some() && self.is_wanted { self.watch(inner) } else { None };
+        let overwriting = if name.is_some() && self.is_wanted { self.find_overwriting(inner) } else { None };
         let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, overwriting.is_some()));
         if let (Some(site), Some(Overwriting::InPlace), None) = (site, overwriting, value.owner) {
             let reservations = self.reservations(inner.cursor);
@@ -113,10 +113,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// Lists a copy for profiles.
     pub(super) fn note_copy(&mut self, span: Span, ty: Type<'u>, to: Pointer, is_direct: bool) {
-        let ty = ty.plain();
+        let ty = ty.remove_cvref();
         if self.is_wanted
             && ty.is_class()
-            && !ty.is_plain_data()
+            && !ty.is_pod()
             && let Some(class) = ty.declaration()
         {
             self.body.copies.push(CopyText { span, class: class.name(), is_direct, is_part: false, to });
@@ -137,7 +137,7 @@ impl<'u> Describer<'_, 'u> {
         let is_move = |cast: &Span| self.text.words(*cast).take(4).eq(["std", "::", "move", "("]);
         let Some((file, cast)) = self.file.zip(value.cast.filter(is_move)) else { return };
         if self.is_wanted && !is_generic && self.context.types.is_costly(ty) {
-            let (name, is_const) = (usual_name(ty.plain().name()), value.is_const);
+            let (name, is_const) = (usual_name(ty.remove_cvref().name()), value.is_const);
             let why = if is_const { "its argument is const".into() } else { format!("`{name}` has no move for this") };
             let help = if is_const { "drop the `const`, or the `std::move`" } else { "give the class move operations" };
             let advice = Diagnostic::new(Code::CopyingMove, cast, format!("this `std::move` copies, since {why}"));
@@ -153,7 +153,7 @@ impl<'u> Describer<'_, 'u> {
             .referenced()
             .and_then(|variable| self.variables.get(&variable))
             .is_some_and(|value| value.owner.is_some());
-        if is_owned && name.ty().is_plain_data() && self.context.index.instantiated.contains(&self.subject.cursor) {
+        if is_owned && name.ty().is_pod() && self.context.index.instantiated.contains(&self.subject.cursor) {
             self.body.trivial_copies.push(self.span_of(name).start);
         }
     }
@@ -168,16 +168,16 @@ impl<'u> Describer<'_, 'u> {
         if !self.is_wanted {
             return None;
         }
-        let (types, ty, owner) = (&self.context.types, named.ty().plain(), value.subject());
+        let (types, ty, owner) = (&self.context.types, named.ty().remove_cvref(), value.subject());
         let (mut site, parameter) =
             (self.typed_site(span, named), owner.and_then(|it| self.lifetimes.parameters.get(&it)));
         let obstacles = [
             (owner.is_none() && !is_brief, Reason::NotOwned),
-            (!types.gains(ty), Reason::NoGain),
+            (!types.is_cheaper_to_move(ty), Reason::NoGain),
             (self.text.pragmas.keeps(span.start) || self.text.pragmas.keeps(span.end), Reason::Kept),
-            (self.opaque > 0, Reason::UnknownCode),
+            (self.opaque_depth > 0, Reason::UnknownCode),
             (self.context.standard < 11, Reason::OldStandard),
-            (value.is_guarded && owner.is_some(), Reason::Destructor),
+            (value.is_read_by_destructor && owner.is_some(), Reason::Destructor),
             (sink == Sink::Doubtful, Reason::Receiver),
             (parameter.is_some_and(|&(_, is_forwarding)| is_forwarding), Reason::Forwarding),
             // A caller that wasn't read may have made the argument point into itself.
@@ -190,12 +190,12 @@ impl<'u> Describer<'_, 'u> {
             let unwatched = variable.and_then(|it| self.unwatched_payload(it)).map(|it| self.context.pointed_into(it));
             site.share = Some(Share::new(unwatched.unwrap_or(share.ty), cover));
         }
-        site.needs.extend(owner.and_then(|owner| self.wholes.get(&owner)));
+        site.needs.extend(owner.and_then(|owner| self.container_sites.get(&owner)));
         site.is_brief = is_brief;
-        self.body.sites.push(SiteText { is_cheap: !types.gains(ty), ..SiteText::default() });
+        self.body.sites.push(SiteText { is_cheap: !types.is_cheaper_to_move(ty), ..SiteText::default() });
         let site = self.facts.site(site);
         self.subjects.extend(owner.map(|owner| (site, owner)));
-        if (value.is_const || named.ty().is_const()) && (value.is_const_field || !self.drop_constant(owner, site)) {
+        if (value.is_const || named.ty().is_const()) && (value.is_const_field || !self.drop_const(owner, site)) {
             self.facts.site_mut(site).hold_back(Reason::Const);
         }
         Some(site)
@@ -203,7 +203,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A site with the obstacles that the type of `named` puts to any edit.
     pub(super) fn typed_site(&self, span: Span, named: Cursor<'u>) -> Site {
-        self.site_for_type(span, named.ty().plain(), &named.type_name())
+        self.site_for_type(span, named.ty().remove_cvref(), &named.type_name())
     }
 
     pub(super) fn site_for_type(&self, span: Span, ty: Type<'u>, name: &str) -> Site {
@@ -215,14 +215,14 @@ impl<'u> Describer<'_, 'u> {
             site.obstacles.extend([Reason::HandWritten, Reason::Release]);
         }
         if traits.is_erased {
-            site.hazards.push((erases_loud_type(), Reason::HandWritten));
+            site.hazards.push((erases_hand_written_type(), Reason::HandWritten));
         }
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         if traits.shares {
             site.share = Some(Share::new(context.tie_parts(ty), sysm_facts::Cover::Lent));
             let shares = traits.direct_parts.iter().map(|&part| (part, context.types.shape(part)));
             let shares = shares.filter(|(_, shape)| shape.is(Kind::Shared) || shape.is(Kind::Erased));
-            let owned = shares.map(|(part, shape)| shape.parts.first().map_or(part, |payload| payload.plain()));
+            let owned = shares.map(|(part, shape)| shape.parts.first().map_or(part, |payload| payload.remove_cvref()));
             site.culprits.extend(owned.map(named(Reason::Release)));
         }
         // What is erased may be of any type.
@@ -237,8 +237,13 @@ impl<'u> Describer<'_, 'u> {
         let (Some(at), Some(cast), Some(name)) = (value.at(), value.cast, value.name) else { return };
         self.note_written_move(value, taken);
         let parts = match value.is_base && self.context.types.shape(taken).family == Family::Class {
-            true => taken.plain().fields().into_iter().map(|field| (self.field(at, field, span), field.ty())).collect(),
-            false => vec![(at, taken.plain())],
+            true => taken
+                .remove_cvref()
+                .fields()
+                .into_iter()
+                .map(|field| (self.field(at, field, span), field.ty()))
+                .collect(),
+            false => vec![(at, taken.remove_cvref())],
         };
         for (at, ty) in parts
             .into_iter()
@@ -266,14 +271,14 @@ impl<'u> Describer<'_, 'u> {
         let (shape, span) = (types.shape(ty), target.name.unwrap_or(self.span_of(call)));
         // A container that is cleared keeps its comparison; one with a hash also its buckets, and so its order.
         let policies = Vec::from_iter(
-            ty.plain()
+            ty.remove_cvref()
                 .template_arguments()
                 .into_iter()
                 .skip(1 + usize::from(shape.model.is_some_and(|model| model.is_map))),
         );
-        let keeps_state =
-            shape.is(Kind::Container) && (policies.len() > 2 || policies.into_iter().any(|policy| types.gains(policy)));
-        let is_certain = self.unsequenced == 0 && self.opaque == 0 && self.is_spelled_out(call);
+        let keeps_state = shape.is(Kind::Container)
+            && (policies.len() > 2 || policies.into_iter().any(|policy| types.is_cheaper_to_move(policy)));
+        let is_certain = self.unsequenced_depth == 0 && self.opaque_depth == 0 && self.is_spelled_out(call);
         if is_certain && !keeps_state && !target.is_base && types.traits(ty).obstacle.is_none() {
             self.refills.extend(target.owner.map(|owner| (self.facts.position(), owner)));
             self.push(Op::Refill { at, ty: self.symbol(ty) }, span);

@@ -35,9 +35,9 @@ impl<'u> Context<'u> {
             return None;
         }
         // libclang skips some code, so a field counts wherever its name is spelled.
-        let mut fields = class.plain().fields();
+        let mut fields = class.remove_cvref().fields();
         fields.retain(|field| text.words(span).any(|word| word == field.name()));
-        let mut members = crate::types::members(class.plain().declaration()?).into_iter();
+        let mut members = crate::types::members(class.remove_cvref().declaration()?).into_iter();
         let is_called = |member: Cursor<'u>| {
             !matches!(
                 member.kind(),

@@ -60,8 +60,8 @@ impl<'u> Describer<'_, 'u> {
     ) -> Option<Visit> {
         let (types, span) = (&self.context.types, self.span_of(range));
         let access = variable.expressions().next_back()?.unwrapped().referenced().filter(|it| it.is_standard())?;
-        let ty = access.ty().result().referent().filter(|ty| !ty.is_const() && types.gains(*ty))?;
-        let is_direct = variable.ty().referent().is_some_and(|referent| referent.plain() == ty);
+        let ty = access.ty().result().referent().filter(|ty| !ty.is_const() && types.is_cheaper_to_move(*ty))?;
+        let is_direct = variable.ty().referent().is_some_and(|referent| referent.remove_cvref() == ty);
         if value.is_const || value.is_base {
             return None;
         }
@@ -72,7 +72,7 @@ impl<'u> Describer<'_, 'u> {
             || !self.may_copy_from(variable, body)
             || self.takes_address(variable, body)
             || self.is_looped_over_later(range)
-            || !self.visited.insert(owner)
+            || !self.iterated_containers.insert(owner)
         {
             return None;
         }
@@ -97,7 +97,7 @@ impl<'u> Describer<'_, 'u> {
         if described.name.is_empty() {
             described.name.push_str("<element>");
         }
-        self.wholes.insert(element, whole);
+        self.container_sites.insert(element, whole);
         if variable.kind() == CXCursor_VarDecl {
             self.consider_constant(variable.cursor, element);
         }
@@ -124,9 +124,11 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `body` may have a pointer to an element, from which pointer arithmetic reaches the others.
     fn takes_address(&self, variable: &Node<'u>, body: &Node<'u>) -> bool {
-        let pointee = variable.ty().referent().map(Type::plain);
+        let pointee = variable.ty().referent().map(Type::remove_cvref);
         body.any(&|node| {
-            node.is_expression() && node.ty().is_data_pointer() && node.ty().pointee().map(Type::plain) == pointee
+            node.is_expression()
+                && node.ty().is_data_pointer()
+                && node.ty().pointee().map(Type::remove_cvref) == pointee
         })
     }
 
@@ -160,10 +162,10 @@ impl<'u> Describer<'_, 'u> {
         let [span, other] = [source, other].map(|node| self.span_of(node));
         let is_path = !source.any(&|part| !matches!(part.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr));
         // A set or a map has more arguments, and its iterators give nothing to move from.
-        let [element, _] = source.ty().plain().template_arguments()[..] else { return None };
+        let [element, _] = source.ty().remove_cvref().template_arguments()[..] else { return None };
         let fits = types.shape(source.ty()).is(Kind::Container)
-            && types.gains(element)
-            && target.plain().template_arguments().first() == Some(&element)
+            && types.is_cheaper_to_move(element)
+            && target.remove_cvref().template_arguments().first() == Some(&element)
             && [first, last].iter().all(|node| self.is_spelled_out(node))
             && self.text.words(span).eq(self.text.words(other));
         if !is_path || !fits {
@@ -185,7 +187,7 @@ impl<'u> Describer<'_, 'u> {
                 Some(form.object?.node()?.unwrapped())
             }
             // Before C++17 the iterator is moved into the parameter.
-            (callee, [only]) if callee.is_none_or(|callee| callee.is_transfer()) => self.container_of(only, name),
+            (callee, [only]) if callee.is_none_or(|callee| callee.is_copy_or_move()) => self.container_of(only, name),
             _ => None,
         }
     }

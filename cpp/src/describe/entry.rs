@@ -12,7 +12,7 @@ use super::{Described, Describer, is_body};
 use crate::clang::{Cursor, Node, Type};
 use crate::context::{Context, Work, overriders_of, symbol_of};
 use crate::implicit::{Special, field_initialiser};
-use crate::types::is_written;
+use crate::types::has_user_body;
 
 pub(super) const THIS: usize = 1;
 pub(crate) const FIRST_PARAMETER: usize = 2;
@@ -24,16 +24,16 @@ pub(super) fn erased_destructors() -> Symbol {
 
 /// The symbol of what the last share of the library's type `payload` may run, if it was made to own something else.
 pub(super) fn destructors_behind(payload: Type<'_>) -> Symbol {
-    Symbol::named(("destructors behind", payload.plain().name()))
+    Symbol::named(("destructors behind", payload.remove_cvref().name()))
 }
 
 /// The symbol of the destructors of all classes that derive from `class`.
 pub(super) fn destructors_of(class: Type<'_>) -> Symbol {
-    Symbol::named(("destructors", class.plain().declaration().map(Cursor::unique_name)))
+    Symbol::named(("destructors", class.remove_cvref().declaration().map(Cursor::unique_name)))
 }
 
 /// The symbol of the program's overriders of any method of the library's class of this name.
-pub(super) fn hooks_into(class: &str) -> Symbol {
+pub(super) fn library_overriders(class: &str) -> Symbol {
     Symbol::named(("hooks", class))
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::Overrides(class) => overrides(context, class),
         Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
         Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
-        Work::OpenShare(payload) => Vec::from_iter(open_share(context, payload)),
+        Work::AliasingShare(payload) => Vec::from_iter(aliasing_share(context, payload)),
     }
 }
 
@@ -67,7 +67,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     if let Some(class) = class {
         describer.declare_this(class);
     }
-    describer.is_unreadable = closure.is_none() && node.parent().is_some_and(crate::types::is_closure);
+    describer.has_unknown_code = closure.is_none() && node.parent().is_some_and(crate::types::is_closure);
     describer.scoped(|this| {
         if let Some(closure) = closure {
             this.declare_captures(&closure);
@@ -76,7 +76,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         match body {
             Some(body) => this.function_body(body),
             None if node.is_defaulted() => this.special_member_prologue(),
-            None => this.is_unreadable = true,
+            None => this.has_unknown_code = true,
         }
     });
     // The members and bases are destroyed after the destructor's body, however that exits.
@@ -126,12 +126,12 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
                 && owner.is_in_system_header()
                 && !method.is_in_system_header()
             {
-                described.push(relay(context, method, hooks_into(&context.qualified_name(owner)), false));
+                described.push(thunk(context, method, library_overriders(&context.qualified_name(owner)), false));
             }
         }
         // The library may override its pure virtual methods in code that isn't seen.
         if !method.is_pure_virtual() || method.is_in_system_header() {
-            described.extend(symbols.into_iter().map(|symbol| relay(context, method, symbol, true)));
+            described.extend(symbols.into_iter().map(|symbol| thunk(context, method, symbol, true)));
         }
         if method.is_in_system_header() && method.definition().is_some() {
             described.push(unseen_overrider(context, method));
@@ -139,9 +139,9 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
     }
     let bases = context
         .types
-        .lineage(class)
+        .class_and_bases(class)
         .into_iter()
-        .filter(|&base| context.types.is_polymorphic(base) || !context.is_readable(base));
+        .filter(|&base| context.types.is_polymorphic(base) || !context.is_described(base));
     described.extend(bases.filter_map(|base| destructor(context, class, destructors_of(base))));
     described
 }
@@ -156,16 +156,16 @@ pub(crate) fn with_overridden(method: Cursor<'_>) -> Vec<Cursor<'_>> {
     methods
 }
 
-fn relay<'u>(context: &Context<'u>, method: Cursor<'u>, symbol: Symbol, passes_arguments: bool) -> Described {
-    relay_to(context, method, context.callee(method, false), symbol, passes_arguments)
+fn thunk<'u>(context: &Context<'u>, method: Cursor<'u>, symbol: Symbol, passes_arguments: bool) -> Described {
+    thunk_to(context, method, context.callee(method, false), symbol, passes_arguments)
 }
 
 fn unseen_overrider<'u>(context: &Context<'u>, method: Cursor<'u>) -> Described {
     let target = sysm_facts::Target::Library(Symbol::named(("unseen", method.unique_name())));
-    relay_to(context, method, context.key(&context.qualified_name(method), target), overriders_of(method), true)
+    thunk_to(context, method, context.key(&context.qualified_name(method), target), overriders_of(method), true)
 }
 
-fn relay_to<'u>(
+fn thunk_to<'u>(
     context: &Context<'u>,
     method: Cursor<'u>,
     key: Symbol,
@@ -201,7 +201,7 @@ fn destructor<'u>(context: &Context<'u>, class: Type<'u>, symbol: Symbol) -> Opt
     Some(describer.finish())
 }
 
-fn open_share<'u>(context: &Context<'u>, payload: Type<'u>) -> Option<Described> {
+fn aliasing_share<'u>(context: &Context<'u>, payload: Type<'u>) -> Option<Described> {
     let node = Node { cursor: payload.declaration()?, children: Vec::new() };
     let mut describer = Describer::new(context, &node, destructors_behind(payload), 1, None);
     describer.run_registered_destructors(erased_destructors(), Span::default());
@@ -214,8 +214,11 @@ fn adoption<'u>(context: &Context<'u>, class: Type<'u>) -> Option<Described> {
     let mut describer = Describer::new(context, &node, Symbol::named(("adopted", class.name())), 1, None);
     let at = describer.pointer_into_share(class, span);
     describer.construct_by_default(at, class, span);
-    for constructor in
-        context.index.methods(class).into_iter().filter(|each| each.kind() == CXCursor_Constructor && is_written(*each))
+    for constructor in context
+        .index
+        .methods(class)
+        .into_iter()
+        .filter(|each| each.kind() == CXCursor_Constructor && has_user_body(*each))
     {
         let (mut given, results) = (Vec::new(), describer.scratch(span));
         let mut argument = |this: &mut Describer<'_, 'u>, _, ty| {
@@ -298,18 +301,19 @@ impl<'c, 'u> Describer<'c, 'u> {
         if handlers.is_empty() {
             run(self)
         } else {
-            self.attempt(handlers, run)
+            self.try_block(handlers, run)
         }
-        self.is_confused |= !self.cases.is_empty() || self.labels.values().any(|(_, is_placed)| !is_placed);
+        self.has_unknown_control_flow |=
+            !self.cases.is_empty() || self.labels.values().any(|(_, is_placed)| !is_placed);
     }
 
     /// What the compiler puts before the body of a constructor, or makes the body of a defaulted copy or move.
     fn special_member_prologue(&mut self) {
         let (subject, span, this) = (self.subject, self.span, Pointer(THIS as u32));
         let Some(class) = subject.parent().filter(|parent| parent.is_class()).map(Cursor::ty) else { return };
-        if subject.is_defaulted() && subject.is_transfer() {
+        if subject.is_defaulted() && subject.is_copy_or_move() {
             let (from, ty) = (Pointer(FIRST_PARAMETER as u32), self.symbol(class));
-            self.run_transfers(from, this, &self.context.code_of_parts(class, Special::Transfer), span);
+            self.run_copies_and_moves(from, this, &self.context.code_of_parts(class, Special::CopyOrMove), span);
             self.run_destructors(this, class, &self.context.code_of_parts(class, Special::Destroy), span);
             self.push(Op::Write { at: this, ty }, span);
             let takes = subject.is_move_constructor() || subject.is_move_assignment();
@@ -327,9 +331,9 @@ impl<'c, 'u> Describer<'c, 'u> {
             && subject.kind() != CXCursor_Destructor
         {
             // A defaulted comparison calls those of the bases and members.
-            self.is_unreadable |=
+            self.has_unknown_code |=
                 self.context.types.shape(class).parts.iter().any(|&part| {
-                    self.context.types.involved(part).iter().any(|&ty| {
+                    self.context.types.reachable(part).iter().any(|&ty| {
                         !self.context.methods_named(ty, &["operator==", "operator<", "operator<=>"]).is_empty()
                     })
                 });
@@ -344,7 +348,7 @@ impl<'c, 'u> Describer<'c, 'u> {
         let (mut bases, mut members, mut member) = (Vec::new(), Vec::new(), None);
         for child in &self.subject.children {
             if child.kind() == CXCursor_MemberRef {
-                self.meet(child);
+                self.mark_visited(child);
                 member = child.referenced();
             } else if child.is_expression() {
                 match member.take() {
@@ -360,7 +364,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             describer
                 .full_expression(|describer| describer.initialise(this, bases[index].ty(), bases[index], Sink::Stored));
         });
-        if bases.iter().any(|base| base.ty().plain() == class.plain()) {
+        if bases.iter().any(|base| base.ty().remove_cvref() == class.remove_cvref()) {
             return;
         }
         for &base in self
@@ -369,14 +373,14 @@ impl<'c, 'u> Describer<'c, 'u> {
             .shape(class)
             .bases
             .iter()
-            .filter(|base| bases.iter().all(|written| written.ty().plain() != base.plain()))
+            .filter(|base| bases.iter().all(|written| written.ty().remove_cvref() != base.remove_cvref()))
         {
             self.construct_by_default(this, base, span);
         }
         // A member of an anonymous union is no field of the class itself.
-        self.is_confused |= members.iter().any(|(field, _)| !fields.contains(field));
-        let strays = members.iter().map(|&(field, _)| field).filter(|field| !fields.contains(field));
-        for field in fields.iter().copied().chain(strays) {
+        self.has_unknown_control_flow |= members.iter().any(|(field, _)| !fields.contains(field));
+        let indirect_fields = members.iter().map(|&(field, _)| field).filter(|field| !fields.contains(field));
+        for field in fields.iter().copied().chain(indirect_fields) {
             match members.iter().find(|(written, _)| *written == field) {
                 Some(&(_, value)) => {
                     let span = self.span_of(value);

@@ -5,7 +5,7 @@ use sysm_facts::{Op, Pointer, Reason};
 
 use super::Describer;
 use super::value::Value;
-use crate::text::{Hidden, Kind, Suspects};
+use crate::text::{Hidden, HiddenUses, Kind};
 
 impl Describer<'_, '_> {
     /// Makes unknown all that is named where the walk didn't go, or where another build may have other code.
@@ -13,12 +13,12 @@ impl Describer<'_, '_> {
         let (text, span, mut hidden) = (self.text.clone(), self.span, Vec::<Value>::new());
         // Other builds of a library are not the project's concern.
         if !self.subject.is_in_system_header() {
-            let suspects = Suspects::of(&text, self.context.macros(), span, &self.met);
-            self.is_confused |= suspects.everything;
-            self.is_unreadable |= suspects.is_unreadable;
+            let hidden_uses = HiddenUses::of(&text, self.context.macros(), span, &self.visited_names);
+            self.has_unknown_control_flow |= hidden_uses.affects_everything;
+            self.has_unknown_code |= hidden_uses.has_unknown_code;
             for (&variable, &value) in &self.variables {
                 let hides = |mention: &Hidden| !matches!(mention, Hidden::InGroup(group) if group.covers(self.name_of(variable)));
-                if suspects.names.get(&*variable.name()).is_some_and(|mentions| mentions.iter().any(hides)) {
+                if hidden_uses.names.get(&*variable.name()).is_some_and(|mentions| mentions.iter().any(hides)) {
                     hidden.push(value);
                 }
             }
@@ -29,7 +29,7 @@ impl Describer<'_, '_> {
                 |mentions: &[Hidden]| mentions.iter().any(|mention| matches!(mention, Hidden::InGroup(_)));
             let varies = self.varies_between_builds(self.span);
             let mut doubted =
-                suspects.names.iter().filter(|(_, mentions)| varies && is_in_group(mentions)).map(|(name, _)| name);
+                hidden_uses.names.iter().filter(|(_, mentions)| varies && is_in_group(mentions)).map(|(name, _)| name);
             if let Some(this) = self.this
                 && doubted.any(names_member)
             {
@@ -43,12 +43,12 @@ impl Describer<'_, '_> {
                 });
             }
         }
-        if self.is_unreadable {
+        if self.has_unknown_code {
             hidden.extend(self.variables.values().chain(&self.this));
             hidden.extend((0..self.facts.function().slots as u32).map(|slot| Value::object(Pointer(slot))));
         }
         for &(site, subject) in &self.subjects {
-            if hidden.iter().any(|value| value.owner == Some(subject)) && !self.is_unreadable {
+            if hidden.iter().any(|value| value.owner == Some(subject)) && !self.has_unknown_code {
                 self.facts.site_mut(site).hold_back(Reason::Hidden);
             }
         }

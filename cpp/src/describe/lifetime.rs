@@ -13,7 +13,7 @@ use crate::implicit::{Code, Special};
 
 /// An object whose destruction has to be described.
 #[derive(Clone, Copy)]
-pub(super) struct Living<'u> {
+pub(super) struct ScopedObject<'u> {
     pub at: Pointer,
     pub ty: Type<'u>,
     pub owner: Option<Object>,
@@ -30,14 +30,14 @@ pub(super) struct Living<'u> {
 
 #[derive(Default)]
 pub(super) struct Lifetimes<'u> {
-    pub scope: Vec<Living<'u>>,
-    pub temporaries: Vec<Living<'u>>,
+    pub scope: Vec<ScopedObject<'u>>,
+    pub temporaries: Vec<ScopedObject<'u>>,
     /// The variables whose shares are kept alive by a copy that is an argument of the current call.
     pub lent: Vec<Object>,
     /// The next full expression can't observe whether a share has been released.
-    pub is_next_quiet: bool,
+    pub next_cannot_observe_releases: bool,
     /// Where an exception goes, innermost last.
-    landings: Vec<Label>,
+    landing_pads: Vec<Label>,
     handlers: usize,
     /// How many places there have been where an exception may be thrown.
     pub throws: usize,
@@ -46,9 +46,9 @@ pub(super) struct Lifetimes<'u> {
     pub parameters: FxHashMap<Object, (Type<'u>, bool)>,
 }
 
-impl<'u> Living<'u> {
+impl<'u> ScopedObject<'u> {
     fn new(at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) -> Self {
-        Living { at, ty, owner, temporary: None, copy_of: None, span, ends_here: true, cleanup: None }
+        ScopedObject { at, ty, owner, temporary: None, copy_of: None, span, ends_here: true, cleanup: None }
     }
 }
 
@@ -79,7 +79,9 @@ impl<'u> Describer<'_, 'u> {
     /// A new temporary, which ends with the full expression.
     pub(super) fn temporary(&mut self, ty: Type<'u>, span: Span) -> Pointer {
         let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
-        self.lifetimes.temporaries.push(Living { temporary: Some(object), ..Living::new(at, ty, None, span) });
+        self.lifetimes
+            .temporaries
+            .push(ScopedObject { temporary: Some(object), ..ScopedObject::new(at, ty, None, span) });
         at
     }
 
@@ -93,51 +95,51 @@ impl<'u> Describer<'_, 'u> {
         let needs_cleanup = code.may_read() || (code.releases && self.lifetimes.handlers > 0);
         if needs_cleanup || code.releases {
             let cleanup = needs_cleanup.then(|| self.facts.label());
-            self.lifetimes.landings.extend(cleanup);
-            self.lifetimes.scope.push(Living { cleanup, ..Living::new(at, ty, owner, span) });
+            self.lifetimes.landing_pads.extend(cleanup);
+            self.lifetimes.scope.push(ScopedObject { cleanup, ..ScopedObject::new(at, ty, owner, span) });
         }
     }
 
     /// An object of the caller's, which matters only if the function may move a share out of it.
     pub(super) fn enter_share(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>) {
         if owner.is_some() && self.context.types.traits(ty).shares {
-            self.lifetimes.scope.push(Living { ends_here: false, ..Living::new(at, ty, owner, self.span) });
+            self.lifetimes.scope.push(ScopedObject { ends_here: false, ..ScopedObject::new(at, ty, owner, self.span) });
         }
     }
 
     pub(super) fn scoped(&mut self, describe: impl FnOnce(&mut Self)) {
         let depth = self.lifetimes.scope.len();
         describe(self);
-        for living in self.lifetimes.scope.split_off(depth).into_iter().rev() {
-            if living.cleanup.is_some() {
-                self.lifetimes.landings.pop();
+        for in_scope in self.lifetimes.scope.split_off(depth).into_iter().rev() {
+            if in_scope.cleanup.is_some() {
+                self.lifetimes.landing_pads.pop();
             }
-            self.end(living);
-            if let Some(cleanup) = living.cleanup {
+            self.end(in_scope);
+            if let Some(cleanup) = in_scope.cleanup {
                 let after = self.facts.label();
                 self.may_throw();
                 self.facts.jump(after);
                 self.facts.place(cleanup);
-                self.end(living);
+                self.end(in_scope);
                 self.throw();
                 self.facts.place(after);
             }
         }
     }
 
-    fn end(&mut self, living: Living<'u>) {
-        if living.ends_here {
-            if self.is_wanted && self.context.refs && self.context.types.traits(living.ty).shares {
-                self.push(Op::Read { at: living.at, need: Need::Scope }, living.span);
+    fn end(&mut self, in_scope: ScopedObject<'u>) {
+        if in_scope.ends_here {
+            if self.is_wanted && self.context.refs && self.context.types.traits(in_scope.ty).shares {
+                self.push(Op::Read { at: in_scope.at, need: Need::Scope }, in_scope.span);
             }
-            self.destroy(living.at, living.ty, living.span);
+            self.destroy(in_scope.at, in_scope.ty, in_scope.span);
         }
     }
 
     /// Ends the objects that a jump to a scope of this depth leaves behind.
     pub(super) fn leave(&mut self, depth: usize) {
         let left = self.lifetimes.scope[depth..].to_vec();
-        left.into_iter().rev().for_each(|living| self.end(living));
+        left.into_iter().rev().for_each(|in_scope| self.end(in_scope));
     }
 
     pub(super) fn exit_to(&self, label: Label) -> Exit {
@@ -152,8 +154,8 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Describes something, and leaves it to the caller to end the temporaries that it made.
-    pub(super) fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<Living<'u>>) {
-        if !std::mem::take(&mut self.lifetimes.is_next_quiet) {
+    pub(super) fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<ScopedObject<'u>>) {
+        if !std::mem::take(&mut self.lifetimes.next_cannot_observe_releases) {
             let span = self.facts.function().statements.last().map_or(self.span, |&(_, span)| span);
             self.need_shares(Need::Outlasts, span);
         }
@@ -162,14 +164,14 @@ impl<'u> Describer<'_, 'u> {
         (result, self.lifetimes.temporaries.split_off(outer))
     }
 
-    pub(super) fn end_temporaries(&mut self, temporaries: &[Living<'u>]) {
+    pub(super) fn end_temporaries(&mut self, temporaries: &[ScopedObject<'u>]) {
         for &temporary in temporaries.iter().rev() {
             self.end(temporary);
             if self.context.code(temporary.ty, Special::Destroy).may_read() {
                 // The arguments end together, in an order that the language leaves open.
                 let lent = self.lifetimes.lent.len();
                 self.lifetimes.lent.extend(temporaries.iter().filter_map(|each| temporary.copy_of.and(each.copy_of)));
-                self.disturb_shares(temporary.span);
+                self.may_observe_shares(temporary.span);
                 self.lifetimes.lent.truncate(lent);
                 self.may_throw();
             }
@@ -178,7 +180,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A getter's result that became a reference into one of these would end with it.
-    pub(super) fn end_borrowed(&mut self, temporaries: &[Living<'u>]) {
+    pub(super) fn end_borrowed(&mut self, temporaries: &[ScopedObject<'u>]) {
         if !self.borrows_results {
             return;
         }
@@ -195,7 +197,7 @@ impl<'u> Describer<'_, 'u> {
         &mut self,
         value: Value,
         node: &Node<'u>,
-        temporaries: &[Living<'u>],
+        temporaries: &[ScopedObject<'u>],
     ) -> Option<Object> {
         let is_part = !value.is_new && node.unwrapped().kind() != CXCursor_CallExpr;
         let named = temporaries.iter().filter(|each| is_part || Some(each.at) == value.at());
@@ -205,22 +207,22 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Extends the lifetimes of temporaries to the end of the scope, as binding a reference does.
-    pub(super) fn extend_temporaries(&mut self, temporaries: &[Living<'u>]) {
+    pub(super) fn extend_temporaries(&mut self, temporaries: &[ScopedObject<'u>]) {
         temporaries.iter().for_each(|temporary| self.enter_scope(temporary.at, temporary.ty, None, temporary.span));
     }
 
     pub(super) fn may_throw(&mut self) {
         self.lifetimes.throws += 1;
-        self.let_others_look(self.facts.function().statements.last().map_or(self.span, |&(_, span)| span));
+        self.may_leave_run(self.facts.function().statements.last().map_or(self.span, |&(_, span)| span));
         self.may_run_out_of_memory();
     }
 
     /// Only an allocation can fail here. That leads to the function's own handlers and destructors, but callers are
     /// assumed not to depend on the state that it leaves.
     pub(super) fn may_run_out_of_memory(&mut self) {
-        if let Some(&landing) = self.lifetimes.landings.last() {
+        if let Some(&landing_pad) = self.lifetimes.landing_pads.last() {
             self.lifetimes.throws += 1;
-            self.facts.branch(landing);
+            self.facts.branch(landing_pad);
         }
     }
 
@@ -237,12 +239,12 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Describes `body`, from which an exception goes to `dispatch`.
-    pub(super) fn protect(&mut self, dispatch: Label, body: impl FnOnce(&mut Self)) {
-        self.lifetimes.landings.push(dispatch);
+    pub(super) fn with_handler(&mut self, dispatch: Label, body: impl FnOnce(&mut Self)) {
+        self.lifetimes.landing_pads.push(dispatch);
         self.lifetimes.handlers += 1;
         self.scoped(body);
         self.lifetimes.handlers -= 1;
-        self.lifetimes.landings.pop();
+        self.lifetimes.landing_pads.pop();
     }
 
     /// Runs the destructor of the object at `at`, or those of some of its parts.
@@ -273,14 +275,14 @@ impl<'u> Describer<'_, 'u> {
         for symbol in behind.chain(code.is_erased.then(erased_destructors)) {
             self.run_registered_destructors(symbol, span);
         }
-        if code.is_seen_outside {
+        if code.has_side_effects {
             self.change_anything(span);
         }
         if code.is_unknown {
             self.push(Op::Unknown { at: held }, span);
         }
-        if code.releases || code.is_erased || code.is_seen_outside {
-            let ends_any_type = code.is_erased || code.is_seen_outside || !code.plain_payloads.is_empty();
+        if code.releases || code.is_erased || code.has_side_effects {
+            let ends_any_type = code.is_erased || code.has_side_effects || !code.plain_payloads.is_empty();
             self.push(Op::Destroy { at: owned, ty: if ends_any_type { Symbol::ANY } else { self.symbol(ty) } }, span);
         }
         if code.may_read() {
@@ -294,7 +296,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn destroy_by_dispatch(&mut self, at: Pointer, class: Type<'u>, span: Span) {
-        self.context.request(crate::context::Work::Overrides(class.plain()));
+        self.context.request(crate::context::Work::Overrides(class.remove_cvref()));
         let key = self.context.key("a virtual destructor", Target::Overridden(destructors_of(class)));
         self.push_call(key, vec![None, Some(Argument::new(at, Passing::Mutable))], span);
     }
@@ -323,7 +325,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Runs the copies and moves that the parts of an object have of their own.
-    pub(super) fn run_transfers(&mut self, from: Pointer, to: Pointer, code: &Code<'u>, span: Span) {
+    pub(super) fn run_copies_and_moves(&mut self, from: Pointer, to: Pointer, code: &Code<'u>, span: Span) {
         for &function in &code.functions {
             let [from, to] = [from, to].map(|at| self.follow(at, Path::Inside, span));
             let source = function.ty().parameters().first().and_then(|&ty| self.argument_from_pool(from, ty, span));

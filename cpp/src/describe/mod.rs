@@ -80,15 +80,15 @@ struct Describer<'c, 'u> {
     /// The names that are the whole operand of a `return` or a `throw`.
     bare_results: Vec<Span>,
     /// The containers whose elements a loop may move from.
-    visited: FxHashSet<Object>,
+    iterated_containers: FxHashSet<Object>,
     /// For each such loop's element, the hidden site of its container, which a move from the element needs.
-    wholes: FxHashMap<Object, SiteId>,
+    container_sites: FxHashMap<Object, SiteId>,
     /// The string that each extraction from a stream has replaced, if the stream is good afterwards.
     extracted: FxHashMap<*const Node<'u>, (Value, Type<'u>)>,
     /// The const reference parameters that may be only stored.
     storable: FxHashMap<Cursor<'u>, parameters::Storable>,
     /// The hidden references that have to last until the next call is made.
-    due: Vec<Pointer>,
+    pending_aliases: Vec<Pointer>,
     /// The operands that a library takes as rvalues, and would copy if they were const. For each, whether the library may
     /// keep its address instead.
     consumed: FxHashMap<*const Node<'u>, bool>,
@@ -107,20 +107,20 @@ struct Describer<'c, 'u> {
     /// The same for a library's constructor from one argument of another type.
     last_conversion: Option<(*const Node<'u>, Pointer, Type<'u>)>,
     /// The offsets of the names that the walk has visited.
-    met: FxHashSet<u32>,
+    visited_names: FxHashSet<u32>,
     breaks: Vec<Exit>,
     continues: Vec<Exit>,
     /// Each label, and whether it has been placed.
     labels: FxHashMap<String, (Label, bool)>,
     cases: FxHashMap<*const Node<'u>, Label>,
     /// How many enclosing expressions have operands in no fixed order.
-    unsequenced: u32,
+    unsequenced_depth: u32,
     /// How many enclosing constructs aren't understood.
-    opaque: u32,
+    opaque_depth: u32,
     /// The edges of the control-flow graph may be wrong.
-    is_confused: bool,
+    has_unknown_control_flow: bool,
     /// Some code isn't in the tree, and may use any variable.
-    is_unreadable: bool,
+    has_unknown_code: bool,
 }
 
 impl<'c, 'u> Describer<'c, 'u> {
@@ -159,11 +159,11 @@ impl<'c, 'u> Describer<'c, 'u> {
             run: overwritten::Run::default(),
             constants: FxHashMap::default(),
             bare_results: Vec::new(),
-            visited: FxHashSet::default(),
-            wholes: FxHashMap::default(),
+            iterated_containers: FxHashSet::default(),
+            container_sites: FxHashMap::default(),
             extracted: FxHashMap::default(),
             storable: FxHashMap::default(),
-            due: Vec::new(),
+            pending_aliases: Vec::new(),
             consumed: FxHashMap::default(),
             borrows_results: false,
             floor: Object::of_slot(slots)[0],
@@ -172,15 +172,15 @@ impl<'c, 'u> Describer<'c, 'u> {
             reserved: FxHashSet::default(),
             refills: Vec::new(),
             last_copy: None,
-            met: FxHashSet::default(),
+            visited_names: FxHashSet::default(),
             breaks: Vec::new(),
             continues: Vec::new(),
             labels: FxHashMap::default(),
             cases: FxHashMap::default(),
-            unsequenced: 0,
-            opaque: 0,
-            is_confused: false,
-            is_unreadable: false,
+            unsequenced_depth: 0,
+            opaque_depth: 0,
+            has_unknown_control_flow: false,
+            has_unknown_code: false,
         }
     }
 
@@ -195,7 +195,7 @@ impl<'c, 'u> Describer<'c, 'u> {
         self.finish_constants();
         self.finish_references();
         self.body.is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);
-        if self.is_confused || self.is_unreadable {
+        if self.has_unknown_control_flow || self.has_unknown_code {
             for site in (0..self.facts.function().sites.len() as u32).map(SiteId) {
                 self.facts.site_mut(site).hold_back(Reason::UnknownCode);
             }
@@ -240,12 +240,12 @@ impl<'c, 'u> Describer<'c, 'u> {
         })
     }
 
-    fn meet(&mut self, name: &Cursor<'u>) {
-        self.met.extend(name.location().filter(|at| Some(at.file) == self.file).map(|at| at.offset));
+    fn mark_visited(&mut self, name: &Cursor<'u>) {
+        self.visited_names.extend(name.location().filter(|at| Some(at.file) == self.file).map(|at| at.offset));
     }
 
-    fn meet_all(&mut self, span: Span) {
-        self.met.extend(self.text.within(span).iter().map(|token| token.span.start));
+    fn mark_all_visited(&mut self, span: Span) {
+        self.visited_names.extend(self.text.within(span).iter().map(|token| token.span.start));
     }
 
     /// Whether `node` is written in this function's file, outside any macro.
@@ -264,13 +264,13 @@ impl<'c, 'u> Describer<'c, 'u> {
         mut describe: impl FnMut(&mut Self, usize) -> T,
     ) -> Vec<T> {
         let (mut bounds, throws) = (vec![self.facts.position()], self.lifetimes.throws);
-        self.unsequenced += u32::from(count > 1);
+        self.unsequenced_depth += u32::from(count > 1);
         let mut results = Vec::with_capacity(count);
         for index in 0..count {
             results.push(describe(self, index));
             bounds.push(self.facts.position());
         }
-        self.unsequenced -= u32::from(count > 1);
+        self.unsequenced_depth -= u32::from(count > 1);
         self.facts.unordered(bounds, is_unspecified);
         // The operand that throws may be the last to run.
         if count > 1 && self.lifetimes.throws > throws {

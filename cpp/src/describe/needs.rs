@@ -11,7 +11,7 @@ use crate::clang::{Cursor, Node};
 impl<'u> Describer<'_, 'u> {
     /// `node` is given to a call. If it is a view of text that always points to one place, that text is read.
     pub(super) fn need_viewed_text(&mut self, node: &Node<'u>) {
-        let ty = node.ty().plain();
+        let ty = node.ty().remove_cvref();
         let is_view =
             || ty.declaration().is_some_and(|class| &*self.context.qualified_name(class) == "std::basic_string_view");
         if !self.has_moves || !(ty.pointee().is_some_and(|pointee| pointee.is_byte()) || is_view()) {
@@ -72,7 +72,7 @@ impl<'u> Describer<'_, 'u> {
         let body = self.span_of(lambda.children.last()?);
         let cast = initialiser.unwrapped().expressions().next()?.unwrapped();
         let source = *Form::of_call(cast)?.arguments.first()?;
-        let (text, name, fields) = (self.text.clone(), capture.name(), capture.ty().plain().fields());
+        let (text, name, fields) = (self.text.clone(), capture.name(), capture.ty().remove_cvref().fields());
         let words = Vec::from_iter(text.words(body));
         let field_at = |at: usize| match words[at + 1..] {
             [".", field, ..] => fields.iter().copied().find(|each| each.name() == field),
@@ -80,7 +80,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let used = (0..words.len()).filter(|&at| words[at] == name).map(field_at).collect::<Option<Vec<_>>>()?;
         let (whole, span) = (self.path(source)?, self.span_of(source));
-        if !self.context.is_readable(source.ty()) {
+        if !self.context.is_described(source.ty()) {
             return None;
         }
         let used =

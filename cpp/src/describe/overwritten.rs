@@ -17,7 +17,7 @@ pub(super) struct Run<'u> {
     /// The plain statements that follow the current one, if that is plain too.
     following: Vec<Cursor<'u>>,
     /// It has a brief site.
-    is_watched: bool,
+    has_brief_site: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,13 +61,13 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn end_run(&mut self, span: Span) {
-        self.let_others_look(span);
+        self.may_leave_run(span);
         self.run = Run::default();
     }
 
     /// Control may leave the run here, and other code may then read what was moved from.
-    pub(super) fn let_others_look(&mut self, span: Span) {
-        if self.run.is_watched {
+    pub(super) fn may_leave_run(&mut self, span: Span) {
+        if self.run.has_brief_site {
             self.may_use(self.world, span);
         }
     }
@@ -90,7 +90,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// How one of the next few statements overwrites `source`, if any does. A site that copies it is then brief. The
     /// analysis still has to show that it is the same object.
-    pub(super) fn watch(&mut self, source: &Node<'u>) -> Option<Overwriting> {
+    pub(super) fn find_overwriting(&mut self, source: &Node<'u>) -> Option<Overwriting> {
         let container = Form::of_call(source).and_then(|form| form.object?.node());
         let named = container.map_or(source, Node::unwrapped).referenced()?;
         let overwriting = |&statement: &Cursor<'u>| {
@@ -100,13 +100,13 @@ impl<'u> Describer<'_, 'u> {
                 return None;
             }
             match self.context.model(callee, form.object_type(), form.arity()) {
-                _ if callee.is_transfer() => Some(Overwriting::Whole),
+                _ if callee.is_copy_or_move() => Some(Overwriting::Whole),
                 Some(model) if model.refills => Some(Overwriting::InPlace),
                 model => model?.removes.map(|_| Overwriting::Whole),
             }
         };
         let found = self.run.following.iter().find_map(overwriting);
-        self.run.is_watched |= found.is_some();
+        self.run.has_brief_site |= found.is_some();
         found
     }
 }

@@ -36,7 +36,7 @@ impl<'u> Describer<'_, 'u> {
                 })
             }
         };
-        match self.candidacy(parameter, parameter.ty(), false).map(|candidacy| candidacy.and_then(|()| reference())) {
+        match self.check_reference(parameter, parameter.ty(), false).map(|verdict| verdict.and_then(|()| reference())) {
             Some(Ok(reference)) => self.consider(parameter, object, (self.world, false), reference),
             Some(Err(reason)) => self.decline(parameter, reason, None),
             None => {}
@@ -88,22 +88,23 @@ impl<'u> Describer<'_, 'u> {
             && !function.is_virtual()
             && !function.is_operator()
             && (is_instantiated || function.template().is_none());
-        let mut namesakes = if is_member { members(scope) } else { context.index.named(&name) };
-        namesakes.retain(|other| other.name() == name);
+        let mut overload_set = if is_member { members(scope) } else { context.index.named(&name) };
+        overload_set.retain(|other| other.name() == name);
         for own in [written].into_iter().chain(written.definition()) {
-            if !namesakes.contains(&own) {
-                namesakes.push(own);
+            if !overload_set.contains(&own) {
+                overload_set.push(own);
             }
         }
-        let is_alone = namesakes.iter().all(|other| other.canonical() == written.canonical() && is_here(other));
-        let has_rival = || self.has_rival(&name, function.parent().filter(|_| is_member).map(Cursor::ty), file);
+        let is_alone = overload_set.iter().all(|other| other.canonical() == written.canonical() && is_here(other));
+        let has_competing_overload =
+            || self.has_competing_overload(&name, function.parent().filter(|_| is_member).map(Cursor::ty), file);
         (is_closed
             && is_plain
             && is_alone
             && is_here(&written.canonical())
             && self.is_only_called(&name, file)
-            && !has_rival())
-        .then_some(namesakes)
+            && !has_competing_overload())
+        .then_some(overload_set)
     }
 
     fn is_only_called(&self, name: &str, own: File) -> bool {
@@ -118,7 +119,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// With another signature the function might override a base's, or lose overload resolution to a library template.
-    fn has_rival(&self, name: &str, class: Option<Type<'u>>, file: File) -> bool {
+    fn has_competing_overload(&self, name: &str, class: Option<Type<'u>>, file: File) -> bool {
         match class {
             Some(class) => self.context.types.shape(class).bases.iter().any(|&base| self.context.declares(base, name)),
             None => self.context.callers(file).library_templates.contains(name),
@@ -171,7 +172,7 @@ impl<'u> Describer<'_, 'u> {
         };
         statement.kind() == CXCursor_ReturnStmt
             && field.kind() == CXCursor_MemberRefExpr
-            && field.ty().plain() == self.subject.ty().result().plain()
+            && field.ty().remove_cvref() == self.subject.ty().result().remove_cvref()
             && !field.ty().is_volatile()
             && self.is_spelled_out(statement)
             && !self.text.pragmas.keeps(self.span_of(field).start)

@@ -5,7 +5,7 @@ use sysm_calculus::{Edit, Span};
 use sysm_facts::{Object, Op, Pointer, Reason, Site, SiteId, Storage, Variable};
 use sysm_models::Kind;
 
-use super::lifetime::Living;
+use super::lifetime::ScopedObject;
 use super::{Describer, Form};
 use crate::body::{MoveForm, NoReference, Reference, SiteText};
 use crate::clang::{Cursor, Node, Type, usual_name};
@@ -19,7 +19,7 @@ impl<'u> Describer<'_, 'u> {
         variable: Cursor<'u>,
         object: Object,
         initialiser: &Node<'u>,
-        temporaries: &[Living<'u>],
+        temporaries: &[ScopedObject<'u>],
     ) {
         let copy = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, initialiser.unwrapped()));
         let Some((source, node)) =
@@ -29,7 +29,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let (copied, is_whole) = (Some(self.span_of(node)), self.is_complete_object(node.unwrapped()));
         let edits = || self.reference_edits(variable).ok_or(Reason::Declaration);
-        match self.candidacy(variable, variable.ty(), is_whole).map(|candidacy| candidacy.and_then(|()| edits())) {
+        match self.check_reference(variable, variable.ty(), is_whole).map(|verdict| verdict.and_then(|()| edits())) {
             Some(Ok(edits)) => {
                 self.consider(
                     variable,
@@ -52,12 +52,13 @@ impl<'u> Describer<'_, 'u> {
         let Some(named) = node.referenced() else { return false };
         if node.kind() != CXCursor_CallExpr {
             return matches!(named.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl)
-                && named.ty().plain() == node.ty().plain()
+                && named.ty().remove_cvref() == node.ty().remove_cvref()
                 && named.ty().is_class();
         }
         let (form, types) = (Form::of(node), &self.context.types);
-        let holds_it =
-            |ty: Type<'u>| types.shape(ty).is(Kind::Container) && types.shape(ty).parts.contains(&node.ty().plain());
+        let holds_it = |ty: Type<'u>| {
+            types.shape(ty).is(Kind::Container) && types.shape(ty).parts.contains(&node.ty().remove_cvref())
+        };
         // A loop's hidden iterator is initialised by a call of its container's.
         let iterator = form.object.and_then(|object| object.node()?.unwrapped().referenced()?.initialiser());
         let is_hidden = |begin: &Node<'u>| !self.text.words(self.span_of(begin)).any(|word| word == "(");
@@ -80,9 +81,11 @@ impl<'u> Describer<'_, 'u> {
         if variable.kind() != CXCursor_VarDecl {
             return;
         }
-        let (ty, name) = (variable.ty().plain(), self.name_of(variable));
+        let (ty, name) = (variable.ty().remove_cvref(), self.name_of(variable));
         let parts = |ty: Type<'u>| {
-            Vec::from_iter(ty.template_arguments().into_iter().map(|part| (part.plain(), part.referent().is_some())))
+            Vec::from_iter(
+                ty.template_arguments().into_iter().map(|part| (part.remove_cvref(), part.referent().is_some())),
+            )
         };
         let is_lvalue =
             Form::of(initialiser.unwrapped()).parameters().iter().all(|ty| ty.kind() == CXType_LValueReference);
@@ -99,7 +102,7 @@ impl<'u> Describer<'_, 'u> {
             (0..uses).all(|at| rest[at] != variable.name() || is_field(at)) && self.is_spelled_out(&variable);
         let edit = Edit::new(Span::new(self.span_of(&variable).start, name.start), "const auto& ");
         let is_commented = self.text.source.slice(edit.span).contains(['/', '#', '\n']);
-        match self.candidacy(variable, ty, true) {
+        match self.check_reference(variable, ty, true) {
             Some(Ok(())) if is_plain && !is_commented => {
                 self.facts.variable_mut(object).ty = self.symbol(from);
                 self.consider(
@@ -109,7 +112,7 @@ impl<'u> Describer<'_, 'u> {
                     Reference { edits: vec![edit], ..Reference::default() },
                 );
             }
-            Some(candidacy) => self.decline(variable, candidacy.err().unwrap_or(Reason::Declaration), None),
+            Some(verdict) => self.decline(variable, verdict.err().unwrap_or(Reason::Declaration), None),
             None => {}
         }
     }
@@ -133,11 +136,11 @@ impl<'u> Describer<'_, 'u> {
         site: SiteId,
         lambda: &Node<'u>,
     ) -> Option<Pointer> {
-        let (ty, span) = (variable.ty().plain(), self.facts.function().sites[site.index()].span);
+        let (ty, span) = (variable.ty().remove_cvref(), self.facts.function().sites[site.index()].span);
         // `[&, &x]` isn't allowed.
         let has_default = self.text.words(self.span_of(lambda)).take(3).eq(["[", "&", ","]);
-        let is_fit =
-            self.candidacy(variable, ty, variable.ty().is_class())?.is_ok() && !self.context.types.traits(ty).shares;
+        let is_fit = self.check_reference(variable, ty, variable.ty().is_class())?.is_ok()
+            && !self.context.types.traits(ty).shares;
         if !is_fit || has_default || self.moves_from_const(lambda) {
             return None;
         }
@@ -147,7 +150,7 @@ impl<'u> Describer<'_, 'u> {
         let edits = vec![Edit::new(Span::at(span.start), "&")];
         let reference = Reference { edits, is_capture: true, source: Some(span), ..Reference::default() };
         let mut facts = self.typed_site(span, variable);
-        self.doubt_slicing(&mut facts, ty, variable.ty().is_class());
+        self.add_slicing_hazards(&mut facts, ty, variable.ty().is_class());
         let alias = self.alias(facts, object, ty, source, reference);
         self.facts.site_mut(alias).replaces.push(site);
         Some(at)
@@ -177,7 +180,12 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether its type and its function allow a reference. `None` if there is no costly copy to save. `is_whole` says
     /// that the source is known to be of exactly this type.
-    pub(super) fn candidacy(&self, variable: Cursor<'u>, ty: Type<'u>, is_whole: bool) -> Option<Result<(), Reason>> {
+    pub(super) fn check_reference(
+        &self,
+        variable: Cursor<'u>,
+        ty: Type<'u>,
+        is_whole: bool,
+    ) -> Option<Result<(), Reason>> {
         let types = &self.context.types;
         if !self.context.refs || !self.is_wanted || !ty.is_class() || ty.is_volatile() || !types.is_costly(ty) {
             return None;
@@ -200,7 +208,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// In a whole program, some unit has each class that derives from one of the program's own.
     fn knows_all_derived(&self, ty: Type<'u>) -> bool {
-        self.context.signatures && ty.plain().declaration().is_some_and(|class| !class.is_in_system_header())
+        self.context.signatures && ty.remove_cvref().declaration().is_some_and(|class| !class.is_in_system_header())
     }
 
     pub(super) fn has_generic_code(&self) -> bool {
@@ -242,13 +250,14 @@ impl<'u> Describer<'_, 'u> {
         reference: Reference,
     ) {
         let mut site = self.typed_site(self.declared_name(variable), variable);
-        self.doubt_slicing(&mut site, variable.ty(), is_whole);
+        self.add_slicing_hazards(&mut site, variable.ty(), is_whole);
         self.alias(site, object, variable.ty(), source, reference);
     }
 
-    fn doubt_slicing(&self, site: &mut Site, ty: Type<'u>, is_whole: bool) {
+    fn add_slicing_hazards(&self, site: &mut Site, ty: Type<'u>, is_whole: bool) {
         if !is_whole && self.may_be_sliced(ty) {
-            site.hazards.extend([ty.plain().declaration(), None].map(|class| (is_base(class), Reason::Polymorphic)));
+            site.hazards
+                .extend([ty.remove_cvref().declaration(), None].map(|class| (is_base(class), Reason::Polymorphic)));
         }
     }
 
@@ -257,7 +266,7 @@ impl<'u> Describer<'_, 'u> {
         if self.text.pragmas.keeps(span.start) {
             site.hold_back(Reason::Kept);
         }
-        if self.opaque > 0 {
+        if self.opaque_depth > 0 {
             site.hold_back(Reason::UnknownCode);
         }
         if self.context.types.may_point_into_itself(ty) {
@@ -272,7 +281,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A site that asks whether `object` could be a reference to `source`, and that the user isn't told of.
     pub(super) fn hidden_alias(&mut self, object: Object, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
-        let mut site = self.site_for_type(span, ty.plain(), &usual_name(ty.plain().name()));
+        let mut site = self.site_for_type(span, ty.remove_cvref(), &usual_name(ty.remove_cvref().name()));
         if self.context.types.has_mutable_field(ty) {
             site.hold_back(Reason::MutableField);
         }
@@ -292,7 +301,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn finish_references(&mut self) {
         let texts = &self.body.sites;
         let is_move = |text: &SiteText| text.reference.is_none() && !text.is_supposed;
-        let is_lesser = |text: &SiteText| {
+        let saves_less = |text: &SiteText| {
             text.is_hidden || text.const_keyword.is_some() || matches!(text.form, MoveForm::Iterators(_))
         };
         for &(alias, variable) in self.subjects.iter().filter(|(site, _)| texts[site.index()].reference.is_some()) {
@@ -308,11 +317,11 @@ impl<'u> Describer<'_, 'u> {
             };
             let own =
                 self.subjects.iter().filter(|&&(site, subject)| subject == variable && is_move(&texts[site.index()]));
-            let lesser = own
+            let replaced = own
                 .map(|&(site, _)| site)
-                .filter(|&it| is_lesser(&texts[it.index()]) || (is_local && is_conditional(it)));
-            let lesser = Vec::from_iter(lesser);
-            self.facts.site_mut(alias).replaces.extend(lesser);
+                .filter(|&it| saves_less(&texts[it.index()]) || (is_local && is_conditional(it)));
+            let replaced = Vec::from_iter(replaced);
+            self.facts.site_mut(alias).replaces.extend(replaced);
         }
     }
 

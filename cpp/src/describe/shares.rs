@@ -12,7 +12,7 @@ use crate::closure::is_local;
 
 impl<'u> Describer<'_, 'u> {
     /// Code runs that might release a share or read its count, and so could observe that one in scope was moved from.
-    pub(super) fn disturb_shares(&mut self, span: Span) {
+    pub(super) fn may_observe_shares(&mut self, span: Span) {
         self.need_shares(Need::Alive, span);
     }
 
@@ -20,10 +20,10 @@ impl<'u> Describer<'_, 'u> {
         if !self.is_wanted {
             return;
         }
-        for living in self.lifetimes.scope.clone() {
-            let is_exposed = living.owner.is_some_and(|owner| !self.lifetimes.lent.contains(&owner));
-            if is_exposed && self.context.types.traits(living.ty).shares {
-                self.push(Op::Read { at: living.at, need }, span);
+        for in_scope in self.lifetimes.scope.clone() {
+            let is_exposed = in_scope.owner.is_some_and(|owner| !self.lifetimes.lent.contains(&owner));
+            if is_exposed && self.context.types.traits(in_scope.ty).shares {
+                self.push(Op::Read { at: in_scope.at, need }, span);
             }
         }
     }
@@ -43,30 +43,30 @@ impl<'u> Describer<'_, 'u> {
 
     /// What keeps the pointee of a share of type `ty` in `owner` alive, once that has been moved to `sink`.
     pub(super) fn cover(&self, owner: Option<Object>, ty: Type<'u>, sink: Sink) -> Cover {
-        match (owner.filter(|&owner| self.dies_first(owner)), sink) {
+        match (owner.filter(|&owner| self.is_destroyed_first(owner)), sink) {
             (Some(_), Sink::Stored | Sink::Assigned) => Cover::Stored,
-            (Some(owner), Sink::Passed) if self.dies_alone(owner, ty) => Cover::Lent,
+            (Some(owner), Sink::Passed) if self.is_destroyed_alone(owner, ty) => Cover::Lent,
             _ => Cover::Nothing,
         }
     }
 
     /// Whether `variable` is just a `ty`, and no other share is destroyed along with it. Parameters are destroyed
     /// together, and so are fields.
-    fn dies_alone(&self, variable: Object, ty: Type<'u>) -> bool {
+    fn is_destroyed_alone(&self, variable: Object, ty: Type<'u>) -> bool {
         let is_parameter = |object: Object| self.lifetimes.parameters.contains_key(&object);
         self.lifetimes.scope.iter().all(|other| match other.owner {
-            Some(owner) if owner == variable => other.ty.plain() == ty.plain(),
+            Some(owner) if owner == variable => other.ty.remove_cvref() == ty.remove_cvref(),
             Some(owner) if is_parameter(owner) && is_parameter(variable) => !self.context.types.traits(other.ty).shares,
             _ => true,
         })
     }
 
     /// Whether no variable that is destroyed before `variable` could release or count what it shares.
-    fn dies_first(&self, variable: Object) -> bool {
+    fn is_destroyed_first(&self, variable: Object) -> bool {
         let (scope, types) = (&self.lifetimes.scope, &self.context.types);
         let is_parameter =
             |owner: Option<Object>| owner.is_some_and(|owner| self.lifetimes.parameters.contains_key(&owner));
-        let position = scope.iter().position(|living| living.owner == Some(variable)).unwrap_or(0);
+        let position = scope.iter().position(|in_scope| in_scope.owner == Some(variable)).unwrap_or(0);
         let mut others = scope.iter().enumerate().filter(|&(at, other)| {
             other.owner != Some(variable)
                 && (at > position || (is_parameter(other.owner) && is_parameter(Some(variable))))
@@ -81,7 +81,7 @@ impl<'u> Describer<'_, 'u> {
             true => is_parameter(other.owner) && !types.has_own_destructor(other.ty),
             // An unlock is harmless, since another thread could as well have got the lock after the parameter was
             // destroyed.
-            false => !types.traits(other.ty).has_loud_destructor || is_lock(other.ty),
+            false => !types.traits(other.ty).destructor_has_side_effects || is_lock(other.ty),
         })
     }
 
@@ -111,7 +111,8 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn note_adoption(&self, holder: Type<'u>, from: Type<'u>, node: Option<&Node<'u>>) {
         let (context, types) = (self.context, &self.context.types);
         let (payloads, source) = (context.payloads(holder), node.map(Node::unwrapped));
-        let is_related = |ty: Type<'u>| payloads.iter().any(|&own| own.is_void() || types.lineage(ty).contains(&own));
+        let is_related =
+            |ty: Type<'u>| payloads.iter().any(|&own| own.is_void() || types.class_and_bases(ty).contains(&own));
         let is_new = source.is_some_and(|source| {
             source.kind() == CXCursor_CXXNewExpr
                 || source.callee().is_some_and(|maker| &*context.qualified_name(maker) == "std::make_unique")
@@ -119,9 +120,9 @@ impl<'u> Describer<'_, 'u> {
         if payloads.is_empty() {
             return;
         }
-        for &part in types.involved(from).iter() {
+        for &part in types.reachable(from).iter() {
             let shape = types.shape(part);
-            let is_share_itself = part == from.plain() && types.shape(holder).is(Kind::Shared);
+            let is_share_itself = part == from.remove_cvref() && types.shape(holder).is(Kind::Shared);
             match (shape.parts.first().or(shape.pointees.first()), shape.is(Kind::Shared)) {
                 (Some(&other), true) if is_share_itself && !is_related(other) => {
                     context.tie_both_ways(payloads[0], other)
@@ -147,13 +148,15 @@ impl<'u> Describer<'_, 'u> {
         }
         let payload = *types.shape(ty).parts.first()?;
         let value = Node::new(variable.initialiser()?);
-        let maker =
-            value.unwrapped().referenced().filter(|maker| maker.is_function() && maker.ty().result() == ty.plain())?;
-        let is_quiet = &*self.context.qualified_name(maker) == "std::make_shared"
-            && !types.traits(ty).has_loud_destructor
+        let maker = value
+            .unwrapped()
+            .referenced()
+            .filter(|maker| maker.is_function() && maker.ty().result() == ty.remove_cvref())?;
+        let is_unobservable = &*self.context.qualified_name(maker) == "std::make_shared"
+            && !types.traits(ty).destructor_has_side_effects
             && !types.traits(payload).holds_pointers
             && !types.has_part(payload, Kind::Stream);
-        (is_quiet && self.is_only_looked_through(self.subject, variable, true)).then_some(payload)
+        (is_unobservable && self.is_only_dereferenced(self.subject, variable, true)).then_some(payload)
     }
 
     /// Whether `callee` only dereferences or tests the shared pointer that it takes at `position`.
@@ -164,30 +167,31 @@ impl<'u> Describer<'_, 'u> {
         let Some(body) = self.context.consult(callee) else { return false };
         let Some(&parameter) = body.parameters().get(position) else { return false };
         let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
-        !has_directive && self.is_only_looked_through(&Node::new(body), parameter, false)
+        !has_directive && self.is_only_dereferenced(&Node::new(body), parameter, false)
     }
 
-    fn is_only_looked_through(&self, function: &Node<'u>, variable: Cursor<'u>, may_lend: bool) -> bool {
-        let is_it = |node: &Node<'u>| {
+    fn is_only_dereferenced(&self, function: &Node<'u>, variable: Cursor<'u>, may_lend: bool) -> bool {
+        let is_variable = |node: &Node<'u>| {
             node.unwrapped().kind() == CXCursor_DeclRefExpr && node.unwrapped().referenced() == Some(variable)
         };
-        let (mut mentions, mut looks) = (0, 0);
+        let (mut mentions, mut dereferences) = (0, 0);
         function.walk(&mut |node| {
             let is_mention = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_VariableRef);
             mentions += usize::from(is_mention && node.referenced() == Some(variable));
             let Some((callee, form)) = Form::of_direct_call(node) else { return };
-            let is_look = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
-            looks += usize::from(is_look && form.object.and_then(|object| object.node()).is_some_and(is_it));
+            let is_dereference = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
+            dereferences +=
+                usize::from(is_dereference && form.object.and_then(|object| object.node()).is_some_and(is_variable));
             if !may_lend {
                 return;
             }
             for (position, argument) in form.arguments.iter().enumerate() {
                 let copy = argument.unwrapped();
                 let is_copy =
-                    copy.referenced().is_some_and(Cursor::is_copy_constructor) && copy.expressions().all(is_it);
-                looks += usize::from(is_copy && self.only_borrows(callee, position, argument.ty()));
+                    copy.referenced().is_some_and(Cursor::is_copy_constructor) && copy.expressions().all(is_variable);
+                dereferences += usize::from(is_copy && self.only_borrows(callee, position, argument.ty()));
             }
         });
-        mentions == looks
+        mentions == dereferences
     }
 }

@@ -16,12 +16,12 @@ fn is_dependent(ty: Type<'_>) -> bool {
 }
 
 /// A call in a template whose overload resolution waits for instantiation, though its overload set is known.
-struct OpenCall<'n, 'u> {
+struct DependentCall<'n, 'u> {
     candidates: Vec<Cursor<'u>>,
     arguments: &'n [Node<'u>],
 }
 
-impl OpenCall<'_, '_> {
+impl DependentCall<'_, '_> {
     /// Whether each candidate that could be chosen takes the argument at `position` by value, as it is.
     fn takes_by_value(&self, position: usize) -> bool {
         let fits = |candidate: &Cursor<'_>| {
@@ -31,7 +31,9 @@ impl OpenCall<'_, '_> {
                 && !candidate.ty().is_variadic()
                 && !parameters.iter().take(position).any(|&ty| is_dependent(ty))
                 && parameters.get(position).is_none_or(|&ty| {
-                    ty.is_class() && !is_dependent(ty) && ty.plain() == self.arguments[position].ty().plain()
+                    ty.is_class()
+                        && !is_dependent(ty)
+                        && ty.remove_cvref() == self.arguments[position].ty().remove_cvref()
                 })
         };
         !self.candidates.is_empty()
@@ -84,7 +86,7 @@ impl<'u> Describer<'_, 'u> {
         let spelled = Vec::from_iter(spelled.map(|token| token.span).filter(|&span| span != declared));
         let (mut plain, mut is_sound) =
             (Vec::new(), !self.varies_between_builds(Span::new(declared.start, self.span.end)));
-        let is_it = |node: &Node<'u>| {
+        let is_variable = |node: &Node<'u>| {
             let variable = node.referenced().filter(|_| node.kind() == CXCursor_DeclRefExpr);
             variable.is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
         };
@@ -103,7 +105,9 @@ impl<'u> Describer<'_, 'u> {
             CXCursor_Constructor | CXCursor_FunctionTemplate => {
                 for pair in node.children.windows(2).filter(|pair| pair[0].kind() == CXCursor_MemberRef) {
                     let member = pair[0].referenced().map(Cursor::ty).filter(|ty| ty.is_class());
-                    let is_copy = |only: &&Node<'u>| is_it(only) && member.map(Type::plain) == Some(only.ty().plain());
+                    let is_copy = |only: &&Node<'u>| {
+                        is_variable(only) && member.map(Type::remove_cvref) == Some(only.ty().remove_cvref())
+                    };
                     if let [only] = &pair[1].children[..]
                         && is_copy(&only)
                     {
@@ -115,14 +119,15 @@ impl<'u> Describer<'_, 'u> {
             CXCursor_CallExpr if self.lends_nothing(node) => {
                 let form = Form::of(node);
                 let operands = form.object.and_then(|object| object.node()).into_iter().chain(form.arguments);
-                plain.extend(operands.map(Node::unwrapped).filter(|&it| is_it(it)).map(|it| self.span_of(it)));
+                plain.extend(operands.map(Node::unwrapped).filter(|&it| is_variable(it)).map(|it| self.span_of(it)));
             }
             _ => {}
         });
         pattern.walk(&mut |node| {
             is_sound &= !(self.span_of(node).covers(copy) && self.expands_pack(node));
-            for call in self.open_calls(node) {
-                let copied = call.arguments.iter().enumerate().filter(|&(at, it)| is_it(it) && call.takes_by_value(at));
+            for call in self.dependent_calls(node) {
+                let copied =
+                    call.arguments.iter().enumerate().filter(|&(at, it)| is_variable(it) && call.takes_by_value(at));
                 plain.extend(copied.map(|(_, it)| self.span_of(it)));
             }
         });
@@ -145,7 +150,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The dependent call that `node` is, or those that construct its bases and members.
-    fn open_calls<'n>(&self, node: &'n Node<'u>) -> Vec<OpenCall<'n, 'u>> {
+    fn dependent_calls<'n>(&self, node: &'n Node<'u>) -> Vec<DependentCall<'n, 'u>> {
         let constructors = |class: Type<'u>| match class.is_class() && !is_dependent(class) {
             true => self.context.types.shape(class).constructors.clone(),
             false => Vec::new(),
@@ -162,7 +167,7 @@ impl<'u> Describer<'_, 'u> {
                 // In `Base<Argument>(…)`, the last name before the list isn't the class's.
                 let between = Span::new(self.span_of(&name).start, self.span_of(list).start);
                 let is_class = between.start < between.end && self.text.within(between).len() == 1;
-                is_class.then(|| OpenCall { candidates: constructors(name.ty()), arguments: &list.children })
+                is_class.then(|| DependentCall { candidates: constructors(name.ty()), arguments: &list.children })
             };
             return lists.filter_map(call).collect();
         }
@@ -173,23 +178,25 @@ impl<'u> Describer<'_, 'u> {
         let Some(set) = parts.iter().position(|part| part.kind() == CXCursor_OverloadedDeclRef) else {
             let method = head.referenced().filter(|it| head.kind() == CXCursor_MemberRefExpr && it.is_function());
             let is_call_of = |method: &Cursor<'u>| node.referenced() == Some(*method);
-            return vec![OpenCall { candidates: Vec::from_iter(method.filter(is_call_of)), arguments }];
+            return vec![DependentCall { candidates: Vec::from_iter(method.filter(is_call_of)), arguments }];
         };
         // Argument-dependent lookup may add candidates to an unqualified call.
         if head.kind() != CXCursor_MemberRefExpr && set == 0 {
             return Vec::new();
         }
         let candidates = parts[set].overloads();
-        let is_maker = |function: &Cursor<'u>| {
+        let is_factory = |function: &Cursor<'u>| {
             let model = self.context.model(*function, None, arguments.len());
             head.kind() == CXCursor_DeclRefExpr && model.is_some_and(|model| model.copies == Some(Copies::Emplaced))
         };
         let given = Vec::from_iter(parts[set + 1..].iter().filter(|part| part.kind() != CXCursor_NamespaceRef));
         let candidates = match given[..] {
-            [class] if class.kind() == CXCursor_TypeRef && candidates.iter().all(is_maker) => constructors(class.ty()),
+            [class] if class.kind() == CXCursor_TypeRef && candidates.iter().all(is_factory) => {
+                constructors(class.ty())
+            }
             _ => candidates,
         };
-        vec![OpenCall { candidates, arguments }]
+        vec![DependentCall { candidates, arguments }]
     }
 
     /// Whether `variable` is `auto` with a dependent initialiser. Its own type doesn't show that.
@@ -210,6 +217,7 @@ impl<'u> Describer<'_, 'u> {
             !may_view && !model.casts && model.calls.is_none() && sources.all(|source| source.reach != Reach::Address)
         });
         operands().all(|operand| !is_dependent(operand.ty()))
-            && (is_harmless || (callee.is_transfer() && callee.parent().is_some_and(|class| !is_dependent(class.ty()))))
+            && (is_harmless
+                || (callee.is_copy_or_move() && callee.parent().is_some_and(|class| !is_dependent(class.ty()))))
     }
 }

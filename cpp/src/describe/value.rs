@@ -11,7 +11,7 @@ use crate::clang::Type;
 pub(super) enum Form {
     /// A value that leads to no object.
     #[default]
-    Inert,
+    NoPointee,
     /// The value of a pointer.
     Address(Pointer),
     /// The object at this address.
@@ -41,7 +41,7 @@ pub(super) struct Value {
     /// The same, for another reason than its variable's type.
     pub is_const_field: bool,
     /// It is a field of something whose destructor may read it.
-    pub is_guarded: bool,
+    pub is_read_by_destructor: bool,
     /// It is only a base-class subobject of what it names.
     pub is_base: bool,
     /// It was made by this very expression.
@@ -58,7 +58,7 @@ impl Value {
     }
 
     pub fn address(to: Option<Pointer>) -> Self {
-        Value { form: to.map_or(Form::Inert, Form::Address), ..Value::default() }
+        Value { form: to.map_or(Form::NoPointee, Form::Address), ..Value::default() }
     }
 
     pub fn at(self) -> Option<Pointer> {
@@ -154,7 +154,7 @@ impl<'u> Describer<'_, 'u> {
     /// Reads a value of type `ty` that is no class, and gives where it points.
     pub(super) fn rvalue(&mut self, value: Value, ty: Type<'u>, span: Span) -> Option<Pointer> {
         match value.form {
-            Form::Inert => None,
+            Form::NoPointee => None,
             Form::Address(to) => Some(to),
             Form::Object(at) if ty.element().is_some() => Some(self.follow(at, Path::Inside, span)),
             Form::Object(at) => {
@@ -175,7 +175,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn address(&mut self, value: Value, ty: Type<'u>, span: Span) -> Pointer {
         match value.form {
             Form::Object(at) => at,
-            Form::Inert => self.allocate(self.symbol(ty), Storage::Temporary, span),
+            Form::NoPointee => self.allocate(self.symbol(ty), Storage::Temporary, span),
             Form::Address(to) => {
                 let at = self.allocate(self.symbol(ty), Storage::Temporary, span);
                 self.store(at, Some(to), span);
@@ -192,7 +192,7 @@ impl<'u> Describer<'_, 'u> {
     /// Anything may be done to the value, and to all that it leads to.
     pub(super) fn unknown(&mut self, value: Value, span: Span) {
         match value.form {
-            Form::Inert => self.change_anything(span),
+            Form::NoPointee => self.change_anything(span),
             Form::Address(at) | Form::Object(at) => self.push(Op::Unknown { at }, span),
         }
     }

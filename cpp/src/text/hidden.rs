@@ -38,18 +38,18 @@ pub(crate) enum Hidden {
 }
 
 #[derive(Default)]
-pub(crate) struct Suspects<'a> {
+pub(crate) struct HiddenUses<'a> {
     pub names: FxHashMap<&'a str, Vec<Hidden>>,
     /// The text may have control flow, or other effects on every variable, that the description missed.
-    pub everything: bool,
+    pub affects_everything: bool,
     /// It has code that may use any variable without naming it here.
-    pub is_unreadable: bool,
+    pub has_unknown_code: bool,
 }
 
-impl<'a> Suspects<'a> {
+impl<'a> HiddenUses<'a> {
     /// Scans a function. `visited_names` has the offset of each name that the description visited.
-    pub fn of(text: &'a Text, macros: &'a Macros, function: Span, met: &FxHashSet<u32>) -> Self {
-        let mut suspects = Suspects::default();
+    pub fn of(text: &'a Text, macros: &'a Macros, function: Span, visited_names: &FxHashSet<u32>) -> Self {
+        let mut hidden_uses = HiddenUses::default();
         let tokens = text.within(function);
         let mut groups: Vec<usize> = Vec::new();
         let mut unevaluated_until = 0;
@@ -59,35 +59,38 @@ impl<'a> Suspects<'a> {
                 let words = directive_words(word);
                 if matches!(words.first(), Some(&("else" | "elif" | "elifdef" | "elifndef" | "endif"))) {
                     match groups.pop() {
-                        Some(open) => suspects.group(text, macros, &tokens[open..=index]),
-                        None => suspects.everything = true,
+                        Some(open) => hidden_uses.group(text, macros, &tokens[open..=index]),
+                        None => hidden_uses.affects_everything = true,
                     }
                 }
                 match words[..] {
                     ["endif" | "define" | "undef" | "error" | "warning", ..]
                     | ["pragma", "GCC" | "clang" | "warning", ..] => {}
                     ["if" | "ifdef" | "ifndef" | "else" | "elif" | "elifdef" | "elifndef", ..] => groups.push(index),
-                    ["pragma", ..] => suspects.everything = true,
-                    _ => suspects.is_unreadable = true,
+                    ["pragma", ..] => hidden_uses.affects_everything = true,
+                    _ => hidden_uses.has_unknown_code = true,
                 }
             } else if is_name(text, tokens, index) && token.span.start >= unevaluated_until {
                 if UNEVALUATED.contains(&word) && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(") {
                     unevaluated_until = text.bracketed(&tokens[index..], "").map_or(0, |(_, close)| close);
                 }
-                suspects.is_unreadable |= UNMODELLED.contains(&word) && word != "_Pragma";
-                suspects.everything |= word == "_Pragma";
-                if !met.contains(&token.span.start) {
-                    suspects.names.entry(word).or_default().push(Hidden::Anywhere);
+                hidden_uses.has_unknown_code |= UNMODELLED.contains(&word) && word != "_Pragma";
+                hidden_uses.affects_everything |= word == "_Pragma";
+                if !visited_names.contains(&token.span.start) {
+                    hidden_uses.names.entry(word).or_default().push(Hidden::Anywhere);
                 }
                 if let Some((words, varies)) = macros.expansion(word) {
                     let jumps = ["goto", "continue", "break", "catch"].iter().any(|jump| words.contains(jump));
-                    suspects.everything |= (varies && jumps) || UNMODELLED.iter().any(|word| words.contains(word));
-                    words.into_iter().for_each(|word| suspects.names.entry(word).or_default().push(Hidden::Anywhere));
+                    hidden_uses.affects_everything |=
+                        (varies && jumps) || UNMODELLED.iter().any(|word| words.contains(word));
+                    words
+                        .into_iter()
+                        .for_each(|word| hidden_uses.names.entry(word).or_default().push(Hidden::Anywhere));
                 }
             }
         }
-        suspects.everything |= !groups.is_empty() || suspects.is_unreadable;
-        suspects
+        hidden_uses.affects_everything |= !groups.is_empty() || hidden_uses.has_unknown_code;
+        hidden_uses
     }
 
     /// One branch of an `#if`, with the directives at both ends.
@@ -107,18 +110,18 @@ impl<'a> Suspects<'a> {
                     OUTWARD_JUMPS.contains(&word)
                 }
             };
-            self.everything |= depth < 0 || words.any(leaves);
+            self.affects_everything |= depth < 0 || words.any(leaves);
             if is_name(text, tokens, index) {
                 self.names.entry(word).or_default().push(Hidden::InGroup(span));
             }
         }
         let last = tokens.iter().rev().find(|token| token.kind != Kind::Directive).map(|token| text.of(token));
-        self.everything |= depth != 0 || last == Some(")");
+        self.affects_everything |= depth != 0 || last == Some(")");
     }
 }
 
 fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
-    let follows = |signs: &[&str]| index > 0 && signs.contains(&text.of(&tokens[index - 1]));
+    let follows = |punctuators: &[&str]| index > 0 && punctuators.contains(&text.of(&tokens[index - 1]));
     let is_pack = index > 1 && text.of(&tokens[index - 2]) == ".";
     tokens[index].kind == Kind::Word && !follows(&["->", "::"]) && (!follows(&["."]) || is_pack)
 }

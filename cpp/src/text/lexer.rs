@@ -6,7 +6,7 @@ use sysm_calculus::Span;
 pub(crate) enum Kind {
     Word,
     Literal,
-    Sign,
+    Punctuator,
     /// From a `#` to the end of its logical line.
     Directive,
 }
@@ -57,9 +57,9 @@ pub(super) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Spa
                 length => (Some(Kind::Word), length),
             },
             [b'#', ..] if starts_line && has_directives => (Some(Kind::Directive), 1),
-            [b'.', b'.', b'.', ..] => (Some(Kind::Sign), 3),
-            [b'-', b'>', ..] | [b':', b':', ..] | [b'&', b'&', ..] => (Some(Kind::Sign), 2),
-            _ => ((!byte.is_ascii_whitespace() && byte != 0x0b).then_some(Kind::Sign), 1),
+            [b'.', b'.', b'.', ..] => (Some(Kind::Punctuator), 3),
+            [b'-', b'>', ..] | [b':', b':', ..] | [b'&', b'&', ..] => (Some(Kind::Punctuator), 2),
+            _ => ((!byte.is_ascii_whitespace() && byte != 0x0b).then_some(Kind::Punctuator), 1),
         };
         let span = Span::new(at as u32, (at + length) as u32);
         at += length;

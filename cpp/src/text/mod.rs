@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use sysm_calculus::{Pragmas, Source, Span};
 
 pub use dormant::Dormant;
-pub(crate) use hidden::{Hidden, Suspects};
+pub(crate) use hidden::{Hidden, HiddenUses};
 pub(crate) use include::include;
 pub use include::include_utility;
 pub(crate) use lexer::{Kind, Token};

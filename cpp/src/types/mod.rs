@@ -11,7 +11,7 @@ use sysm_facts::{Reason, Symbol};
 use sysm_models::{Kind, Models};
 
 use crate::clang::{Cursor, Type};
-pub(crate) use shape::{Family, Shape, is_closure, is_written, members};
+pub(crate) use shape::{Family, Shape, has_user_body, is_closure, members};
 
 /// What holds of a type with all its parts.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(crate) struct Traits<'u> {
     /// It holds a value of any type, as `std::function` does.
     pub is_erased: bool,
     /// Its destructor may have side effects: it runs the program's code, unknown code, or a guard's.
-    pub has_loud_destructor: bool,
+    pub destructor_has_side_effects: bool,
     /// It may own objects whose types aren't among its parts.
     pub is_opaque: bool,
     /// Itself, and everything that it owns, in a fixed order.
@@ -40,24 +40,24 @@ pub(crate) struct Types<'u> {
     models: &'u Models,
     shapes: RefCell<FxHashMap<Type<'u>, Rc<Shape<'u>>>>,
     traits: RefCell<FxHashMap<Type<'u>, Rc<Traits<'u>>>>,
-    involved: RefCell<FxHashMap<Type<'u>, Rc<[Type<'u>]>>>,
+    reachable: RefCell<FxHashMap<Type<'u>, Rc<[Type<'u>]>>>,
     symbols: RefCell<FxHashMap<Type<'u>, Symbol>>,
     described: RefCell<FxHashSet<Type<'u>>>,
 }
 
 impl<'u> Types<'u> {
     pub fn new(models: &'u Models) -> Self {
-        let (shapes, traits, involved, symbols, described) = Default::default();
-        Types { models, shapes, traits, involved, symbols, described }
+        let (shapes, traits, reachable, symbols, described) = Default::default();
+        Types { models, shapes, traits, reachable, symbols, described }
     }
 
     pub fn shape(&self, ty: Type<'u>) -> Rc<Shape<'u>> {
-        let ty = ty.plain();
+        let ty = ty.remove_cvref();
         self.shapes.borrow_mut().entry(ty).or_insert_with(|| Rc::new(Shape::of(ty, self.models))).clone()
     }
 
     pub fn traits(&self, ty: Type<'u>) -> Rc<Traits<'u>> {
-        let ty = ty.plain();
+        let ty = ty.remove_cvref();
         self.traits.borrow_mut().entry(ty).or_insert_with(|| Rc::new(self.gather(ty))).clone()
     }
 
@@ -69,29 +69,31 @@ impl<'u> Types<'u> {
                 continue;
             }
             let shape = self.shape(ty);
-            pending.extend(shape.parts.iter().map(|part| (part.plain(), is_direct && !shape.is_smart_pointer())));
+            pending
+                .extend(shape.parts.iter().map(|part| (part.remove_cvref(), is_direct && !shape.is_smart_pointer())));
             traits.parts.push(ty);
             let is_open = shape.is_incomplete || (!is_direct && (shape.is_polymorphic || ty.is_void()));
             traits.is_opaque |= is_open || shape.family == Family::Unknown || shape.is(Kind::Erased);
-            traits.has_loud_destructor |=
+            traits.destructor_has_side_effects |=
                 is_open || shape.has_destructor || shape.is(Kind::Guard) || shape.family == Family::Unknown;
             if !is_direct {
                 continue;
             }
             traits.direct_parts.push(ty);
-            let is_listed = match shape.family {
-                Family::Inert | Family::Array | Family::Class => true,
+            let is_pointer_free = match shape.family {
+                Family::NoPointee | Family::Array | Family::Class => true,
                 // What it captures by copy might be captured by reference instead.
-                Family::Closure => shape.parts.iter().all(|part| part.is_plain_data()),
+                Family::Closure => shape.parts.iter().all(|part| part.is_pod()),
                 Family::Modelled(kind) => matches!(kind, Kind::Plain | Kind::Text | Kind::Container | Kind::Wrapper),
                 Family::Pointer | Family::Unknown => false,
             };
-            traits.holds_pointers |= !is_listed || shape.has_reference || shape.is_incomplete || shape.is_declared_view;
+            traits.holds_pointers |=
+                !is_pointer_free || shape.has_reference || shape.is_incomplete || shape.is_declared_view;
             traits.shares |= shape.is(Kind::Shared) || shape.is(Kind::Erased);
             traits.is_erased |= shape.is(Kind::Erased);
             if shape.family == Family::Unknown || shape.is_incomplete {
                 traits.obstacle = Some(Reason::UnknownType);
-            } else if shape.has_destructor || shape.has_written_transfer {
+            } else if shape.has_destructor || shape.has_user_copy_or_move {
                 traits.obstacle = traits.obstacle.or(Some(Reason::HandWritten));
                 traits.hand_written.push(ty);
             }
@@ -105,13 +107,13 @@ impl<'u> Types<'u> {
 
     /// Whether no object that a reference to `ty` can name holds a pointer. One of a derived class might.
     pub fn is_leaf(&self, ty: Type<'u>) -> bool {
-        !ty.plain().is_void() && !self.holds_pointers(ty) && self.shape(ty).family != Family::Class
+        !ty.remove_cvref().is_void() && !self.holds_pointers(ty) && self.shape(ty).family != Family::Class
     }
 
     /// Every type that its name or its fields lead to, through pointers too.
-    pub fn involved(&self, ty: Type<'u>) -> Rc<[Type<'u>]> {
+    pub fn reachable(&self, ty: Type<'u>) -> Rc<[Type<'u>]> {
         let gather = || {
-            let (mut found, mut seen, mut next) = (vec![ty.plain()], FxHashSet::default(), 0);
+            let (mut found, mut seen, mut next) = (vec![ty.remove_cvref()], FxHashSet::default(), 0);
             while let Some(&ty) = found.get(next) {
                 let shape = self.shape(ty);
                 // Only a user-defined class's own methods follow its pointers, and those are described by themselves.
@@ -124,19 +126,19 @@ impl<'u> Types<'u> {
                         .iter()
                         .chain(pointees)
                         .chain(&arguments)
-                        .map(|ty| ty.plain())
+                        .map(|ty| ty.remove_cvref())
                         .filter(|&ty| seen.insert(ty)),
                 );
                 next += 1;
             }
             found.into()
         };
-        self.involved.borrow_mut().entry(ty.plain()).or_insert_with(gather).clone()
+        self.reachable.borrow_mut().entry(ty.remove_cvref()).or_insert_with(gather).clone()
     }
 
     /// Whether an implicit conversion to `ty`, or to a part of it, may make a view of its operand.
     pub fn may_borrow(&self, ty: Type<'u>) -> bool {
-        let (mut pending, mut seen) = (vec![ty.plain()], FxHashSet::default());
+        let (mut pending, mut seen) = (vec![ty.remove_cvref()], FxHashSet::default());
         while let Some(shape) = pending.pop().map(|ty| self.shape(ty)) {
             // A user-defined constructor is described as a call, whose summary says what it keeps.
             if shape.family == Family::Class && !shape.constructors.is_empty() && !shape.is_declared_view {
@@ -147,25 +149,25 @@ impl<'u> Types<'u> {
             if shape.has_reference || is_view || shape.family == Family::Unknown {
                 return true;
             }
-            pending.extend(shape.parts.iter().map(|part| part.plain()).filter(|&part| seen.insert(part)));
+            pending.extend(shape.parts.iter().map(|part| part.remove_cvref()).filter(|&part| seen.insert(part)));
         }
         false
     }
 
     /// Whether the class or one of its bases has a destructor that may read its fields.
     pub fn has_own_destructor(&self, ty: Type<'u>) -> bool {
-        self.lineage(ty)
+        self.class_and_bases(ty)
             .into_iter()
             .any(|class| self.shape(class).has_destructor || self.shape(class).family == Family::Unknown)
     }
 
     /// The class and all its bases. One that it has twice comes twice.
-    pub fn lineage(&self, ty: Type<'u>) -> Vec<Type<'u>> {
-        let (mut classes, mut next) = (vec![ty.plain()], 0);
+    pub fn class_and_bases(&self, ty: Type<'u>) -> Vec<Type<'u>> {
+        let (mut classes, mut next) = (vec![ty.remove_cvref()], 0);
         while let Some(&class) = classes.get(next) {
             // A template may derive from another instantiation of itself, which shows the same bases.
             if !classes[..next].contains(&class) {
-                classes.extend(self.shape(class).bases.iter().map(|base| base.plain()));
+                classes.extend(self.shape(class).bases.iter().map(|base| base.remove_cvref()));
             }
             next += 1;
         }
@@ -173,14 +175,14 @@ impl<'u> Types<'u> {
     }
 
     /// Whether moving a value is cheaper than copying it.
-    pub fn gains(&self, ty: Type<'u>) -> bool {
+    pub fn is_cheaper_to_move(&self, ty: Type<'u>) -> bool {
         let shape = self.shape(ty);
-        let any_part = || shape.parts.iter().any(|&part| !part.is_const() && self.gains(part));
+        let any_part = || shape.parts.iter().any(|&part| !part.is_const() && self.is_cheaper_to_move(part));
         match shape.family {
             Family::Modelled(Kind::Text | Kind::Container | Kind::Unique | Kind::Shared | Kind::Erased) => true,
             Family::Modelled(Kind::Wrapper) | Family::Array => any_part(),
             Family::Modelled(Kind::View) => shape.is_nullable(),
-            Family::Class => shape.has_move && (shape.has_written_transfer || any_part()),
+            Family::Class => shape.has_move && (shape.has_user_copy_or_move || any_part()),
             _ => false,
         }
     }
@@ -189,20 +191,20 @@ impl<'u> Types<'u> {
     pub fn is_costly(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
         let has = |kind| traits.direct_parts.iter().any(|&part| self.shape(part).is(kind));
-        ty.plain().is_class() && !has(Kind::Unique) && (has(Kind::Text) || has(Kind::Container) || traits.shares)
+        ty.remove_cvref().is_class() && !has(Kind::Unique) && (has(Kind::Text) || has(Kind::Container) || traits.shares)
     }
 
     /// Whether the library makes a `to` from an rvalue `from` by moving, as it would from one of the same type.
     pub fn converts_by_move(&self, from: Type<'u>, to: Type<'u>) -> bool {
         let (one, other) = (self.shape(from), self.shape(to));
-        let template = |ty: Type<'u>| ty.plain().declaration().map(Cursor::qualified_name);
+        let template = |ty: Type<'u>| ty.remove_cvref().declaration().map(Cursor::qualified_name);
         let has_like_parts = || {
             one.parts.len() == other.parts.len()
                 && !one.has_reference
                 && !other.has_reference
                 && one.parts.iter().zip(&other.parts).all(|(&from, &to)| self.converts_by_move(from, to))
         };
-        from.plain() == to.plain()
+        from.remove_cvref() == to.remove_cvref()
             || (one.model.is_some()
                 && template(from) == template(to)
                 && (one.is(Kind::Shared) || (one.is(Kind::Wrapper) && has_like_parts())))
@@ -212,7 +214,7 @@ impl<'u> Types<'u> {
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
         let pointees = traits.direct_parts.iter().flat_map(|&part| self.shape(part).pointees.clone());
-        let mut pointees = pointees.map(|pointee| pointee.pointee().unwrap_or(pointee).plain());
+        let mut pointees = pointees.map(|pointee| pointee.pointee().unwrap_or(pointee).remove_cvref());
         pointees.any(|pointee| {
             traits.direct_parts.contains(&pointee)
                 && self.shape(pointee).model.is_none_or(|model| model.kind != Kind::Plain)
@@ -225,7 +227,7 @@ impl<'u> Types<'u> {
     }
 
     pub fn is_polymorphic(&self, ty: Type<'u>) -> bool {
-        self.lineage(ty)
+        self.class_and_bases(ty)
             .into_iter()
             .map(|class| self.shape(class))
             .any(|shape| shape.is_polymorphic || shape.is(Kind::Stream))
@@ -240,13 +242,13 @@ impl<'u> Types<'u> {
     /// Whether a move leaves an object of this type without its value.
     pub fn is_emptied_by_move(&self, ty: Type<'u>) -> bool {
         let is_opaque = matches!(self.shape(ty).family, Family::Modelled(Kind::Stream | Kind::Guard) | Family::Unknown);
-        self.gains(ty) || (is_opaque && ty.plain().is_class() && !ty.plain().is_plain_data())
+        self.is_cheaper_to_move(ty) || (is_opaque && ty.remove_cvref().is_class() && !ty.remove_cvref().is_pod())
     }
 
     /// What the facts call it. Types that may alias each other have one symbol.
     pub fn symbol(&self, ty: Type<'u>) -> Symbol {
-        self.described.borrow_mut().insert(ty.plain());
-        self.name(ty.plain())
+        self.described.borrow_mut().insert(ty.remove_cvref());
+        self.name(ty.remove_cvref())
     }
 
     fn name(&self, ty: Type<'u>) -> Symbol {
@@ -259,7 +261,7 @@ impl<'u> Types<'u> {
 
     /// The symbol for the type of a write. A write of bytes may alias any object.
     pub fn written(&self, ty: Type<'u>) -> Symbol {
-        let element = std::iter::successors(Some(ty.plain()), |ty| ty.element()).last().unwrap_or(ty);
+        let element = std::iter::successors(Some(ty.remove_cvref()), |ty| ty.element()).last().unwrap_or(ty);
         if element.is_byte() || element.is_void() { Symbol::ANY } else { self.symbol(ty) }
     }
 

@@ -10,7 +10,7 @@ use crate::text::{self, Text};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     /// A number, or another type that can't point to an object.
-    Inert,
+    NoPointee,
     Pointer,
     Array,
     Modelled(Kind),
@@ -33,7 +33,7 @@ pub(crate) struct Shape<'u> {
     /// It has a destructor that may do something.
     pub has_destructor: bool,
     /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
-    pub has_written_transfer: bool,
+    pub has_user_copy_or_move: bool,
     pub has_move: bool,
     /// `gsl::Pointer` says that it is a view.
     pub is_declared_view: bool,
@@ -54,7 +54,7 @@ pub(crate) fn members(class: Cursor<'_>) -> Vec<Cursor<'_>> {
 }
 
 /// Whether a special member has a body that a person wrote, here or in another unit.
-pub(crate) fn is_written(member: Cursor<'_>) -> bool {
+pub(crate) fn has_user_body(member: Cursor<'_>) -> bool {
     !member.is_deleted() && !member.is_defaulted() && !member.definition().is_some_and(Cursor::is_defaulted)
 }
 
@@ -74,7 +74,7 @@ impl<'u> Shape<'u> {
 
     pub fn of(ty: Type<'u>, models: &'u Models) -> Self {
         let mut shape = Shape {
-            family: Family::Inert,
+            family: Family::NoPointee,
             model: None,
             parts: Vec::new(),
             pointees: Vec::new(),
@@ -83,7 +83,7 @@ impl<'u> Shape<'u> {
             is_polymorphic: false,
             is_final: false,
             has_destructor: false,
-            has_written_transfer: false,
+            has_user_copy_or_move: false,
             has_move: false,
             is_declared_view: false,
             is_declared_owner: false,
@@ -104,7 +104,7 @@ impl<'u> Shape<'u> {
                 }
                 None => shape.class(ty, class),
             }
-        } else if !ty.is_inert() && !ty.is_pointer() {
+        } else if !ty.is_non_pointer_scalar() && !ty.is_pointer() {
             shape.family = Family::Unknown;
         }
         shape
@@ -121,7 +121,7 @@ impl<'u> Shape<'u> {
         // A custom allocator may make a copy differ from a move.
         let allocator = arguments.last().and_then(|last| last.declaration()).map(Cursor::qualified_name);
         let is_usual = allocator.is_some_and(|name| model.allocators.contains(&name));
-        self.has_written_transfer = !model.allocators.is_empty() && !is_usual;
+        self.has_user_copy_or_move = !model.allocators.is_empty() && !is_usual;
         match model.kind {
             Kind::Plain => {}
             Kind::Text | Kind::Container | Kind::Wrapper | Kind::Unique | Kind::Shared => {
@@ -134,7 +134,7 @@ impl<'u> Shape<'u> {
             _ => self.pointees = arguments,
         }
         // Copy-assigning a container of these assigns through their references, and move-assigning it doesn't.
-        self.has_written_transfer |= self.has_reference;
+        self.has_user_copy_or_move |= self.has_reference;
     }
 
     fn class(&mut self, ty: Type<'u>, class: Cursor<'u>) {
@@ -150,25 +150,26 @@ impl<'u> Shape<'u> {
             let is_move = member.is_move_constructor() || member.is_move_assignment();
             let is_copy = member.is_copy_constructor() || member.is_copy_assignment();
             self.is_polymorphic |= member.is_virtual();
-            self.has_written_transfer |= (is_move || is_copy) && is_written(member);
+            self.has_user_copy_or_move |= (is_move || is_copy) && has_user_body(member);
             declares_move |= is_move && !member.is_deleted();
             declares_others |= is_move || is_copy || member.kind() == CXCursor_Destructor;
             let is_named_as_class = || member.name().split('<').next() == Some(&class.name());
             match member.kind() {
                 CXCursor_CXXBaseSpecifier => {
                     // An assignment may move a virtual base twice.
-                    self.has_written_transfer |= member.is_virtual_base();
+                    self.has_user_copy_or_move |= member.is_virtual_base();
                     self.bases.push(member.ty());
                     self.parts.push(member.ty());
                 }
                 // An instantiation may have a body of its own, where its template's is empty.
                 CXCursor_Destructor => {
-                    self.has_destructor |= is_written(member) && (class.template().is_some() || !has_empty_body(member))
+                    self.has_destructor |=
+                        has_user_body(member) && (class.template().is_some() || !has_empty_body(member))
                 }
                 CXCursor_UsingDeclaration if is_named_as_class() => self.constructors.push(member),
                 CXCursor_Constructor if !is_move && !is_copy => self.constructors.push(member),
                 CXCursor_FunctionTemplate if is_named_as_class() || member.name() == "operator=" => {
-                    self.has_written_transfer |=
+                    self.has_user_copy_or_move |=
                         member.ty().parameters().first().is_some_and(|first| first.is_rvalue_reference());
                     if is_named_as_class() {
                         self.constructors.push(member);
@@ -187,7 +188,7 @@ impl<'u> Shape<'u> {
             self.add_conditional_members(class);
         }
         // A union's members aren't copied or moved by their own operations, and only its methods know which is active.
-        self.has_written_transfer |= class.kind() == CXCursor_UnionDecl && !ty.is_plain_data();
+        self.has_user_copy_or_move |= class.kind() == CXCursor_UnionDecl && !ty.is_pod();
     }
 
     /// Another build may give the class a destructor, a copy or a move.
@@ -202,7 +203,7 @@ impl<'u> Shape<'u> {
                     depth += i32::from(keyword.starts_with("if")) - i32::from(keyword.starts_with("endif"));
                 }
                 ("~", word) => self.has_destructor |= depth > 0 && word == name,
-                (word, "&" | "&&") => self.has_written_transfer |= depth > 0 && word == name,
+                (word, "&" | "&&") => self.has_user_copy_or_move |= depth > 0 && word == name,
                 _ => {}
             }
         }

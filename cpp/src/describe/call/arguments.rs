@@ -60,12 +60,12 @@ impl<'u> Describer<'_, 'u> {
         if is_assignment {
             order.reverse();
         }
-        let is_modern = self.context.standard >= 17;
-        let is_ordered = is_modern && (is_assignment || ["<<", ">>", "[]", ",", "&&", "||"].contains(&operator));
+        let is_cpp17 = self.context.standard >= 17;
+        let is_ordered = is_cpp17 && (is_assignment || ["<<", ">>", "[]", ",", "&&", "||"].contains(&operator));
         let is_braced =
             call.is_construction() && self.text.within(span).last().is_some_and(|last| self.text.of(last) == "}");
         // Since C++17, what is called is evaluated before any argument.
-        if is_modern && matches!(form.object, Some(form::Object::Of(_))) {
+        if is_cpp17 && matches!(form.object, Some(form::Object::Of(_))) {
             self.operand_of(call, form, order.remove(0));
         }
         self.unsequenced(order.len(), !is_braced && !is_ordered, |this, turn| this.operand_of(call, form, order[turn]));
@@ -85,7 +85,7 @@ impl<'u> Describer<'_, 'u> {
                 // Through a pointer to a member, what is called lies in the object.
                 (.., Some(function)) => {
                     let value = self.operand(function);
-                    let at = if function.ty().leads_to_code() { None } else { value.at() };
+                    let at = if function.ty().refers_to_function() { None } else { value.at() };
                     self.rvalue(value, function.ty(), span);
                     call.object = at.map(|at| Operand {
                         node: None,
@@ -153,7 +153,7 @@ impl<'u> Describer<'_, 'u> {
         self.lifetimes.temporaries.iter_mut().rfind(|each| each.temporary == made)?.copy_of = Some(owner);
         self.lifetimes.lent.push(owner);
         // The variable's other fields aren't needed during the call either.
-        self.lifetimes.scope.iter().find(|living| living.owner == Some(owner)).map(|living| living.at)
+        self.lifetimes.scope.iter().find(|in_scope| in_scope.owner == Some(owner)).map(|in_scope| in_scope.at)
     }
 
     /// Describes an argument for a parameter of type `ty`. The value is only given for a reference.
@@ -214,7 +214,7 @@ impl<'u> Describer<'_, 'u> {
         let (types, mut argument) = (&self.context.types, Argument::new(at, passing));
         let shape = types.shape(ty);
         let is_text_view = || {
-            ty.plain()
+            ty.remove_cvref()
                 .declaration()
                 .is_some_and(|class| &*self.context.qualified_name(class) == "std::basic_string_view")
         };
@@ -222,8 +222,10 @@ impl<'u> Describer<'_, 'u> {
             && (shape.pointees.first().is_some_and(|&viewed| viewed.is_const() && types.is_leaf(viewed))
                 || is_text_view());
         // An exception that is passed as its library base class may be of a derived class that holds pointers.
-        let may_be_derived =
-            shape.is(Kind::Plain) && ty.plain().is_class() && !ty.plain().is_plain_data() && passing != Passing::Given;
+        let may_be_derived = shape.is(Kind::Plain)
+            && ty.remove_cvref().is_class()
+            && !ty.remove_cvref().is_pod()
+            && passing != Passing::Given;
         argument.depth = if types.is_leaf(ty) && !may_be_derived {
             Depth::Leaf
         } else if is_constant_view {
@@ -231,7 +233,7 @@ impl<'u> Describer<'_, 'u> {
         } else {
             Depth::Deep
         };
-        argument.ty = if ty.plain().is_void() { sysm_facts::Symbol::ANY } else { self.symbol(ty) };
+        argument.ty = if ty.remove_cvref().is_void() { sysm_facts::Symbol::ANY } else { self.symbol(ty) };
         argument
     }
 

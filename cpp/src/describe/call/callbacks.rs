@@ -9,7 +9,7 @@ use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::implicit::Special;
-use crate::types::{Family, is_written};
+use crate::types::{Family, has_user_body};
 
 impl<'u> Describer<'_, 'u> {
     /// Describes what the library's function calls back, and gives an object that holds what those calls return.
@@ -17,10 +17,10 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn library_callbacks(&mut self, call: &Call<'_, 'u>, may_call_anything: bool) -> Option<Pointer> {
         let (context, span, calls) = (self.context, call.span, call.model.and_then(|model| model.calls));
         let types = || call.operands().map(|operand| operand.parameter).chain([call.result_type]);
-        let involved: Vec<Type<'u>> = types().flat_map(|ty| context.types.involved(ty).to_vec()).collect();
+        let reachable: Vec<Type<'u>> = types().flat_map(|ty| context.types.reachable(ty).to_vec()).collect();
         let calls_objects = may_call_anything || calls.is_some();
         let mut functions = Vec::new();
-        if involved.iter().any(|&ty| context.is_readable(ty)) {
+        if reachable.iter().any(|&ty| context.is_described(ty)) {
             functions.extend(call.callee.iter().flat_map(|&callee| context.callbacks(callee).to_vec()));
             // An aggregate is initialised with no constructor call, but its default member initialisers run.
             let aggregates =
@@ -37,10 +37,10 @@ impl<'u> Describer<'_, 'u> {
         let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
         if may_call_anything && has_several {
             for operand in call.operands() {
-                let classes = context.types.lineage(operand.parameter.pointee().unwrap_or(operand.parameter));
+                let classes = context.types.class_and_bases(operand.parameter.pointee().unwrap_or(operand.parameter));
                 let methods = classes
                     .into_iter()
-                    .filter(|&class| context.is_readable(class))
+                    .filter(|&class| context.is_described(class))
                     .flat_map(|class| context.index.methods(class));
                 functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
             }
@@ -54,9 +54,9 @@ impl<'u> Describer<'_, 'u> {
         let pool = self.pool(call.operands(), results, span);
         let receivers = self.receivers(call, results);
         for function in functions.into_iter().filter(|function| function.kind() != CXCursor_Destructor) {
-            let class = function.parent().map(|class| class.ty().plain());
+            let class = function.parent().map(|class| class.ty().remove_cvref());
             let is_its_object = |operand: &&Operand<'_, 'u>| {
-                class.is_some_and(|class| context.types.lineage(operand.parameter).contains(&class))
+                class.is_some_and(|class| context.types.class_and_bases(operand.parameter).contains(&class))
             };
             match call.operands().find(is_its_object) {
                 Some(object)
@@ -76,11 +76,14 @@ impl<'u> Describer<'_, 'u> {
                 _ if function.kind() == CXCursor_Constructor && self.forward_to(call, function, receivers, results) => {
                 }
                 _ => {
-                    let makes =
-                        matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl) || function.is_transfer();
+                    let makes = matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl)
+                        || function.is_copy_or_move();
                     let is_shared = |&class: &Type<'u>| {
                         let payloads = call.operands().flat_map(|operand| context.payloads(operand.parameter));
-                        !makes && payloads.into_iter().any(|payload| context.types.lineage(payload).contains(&class))
+                        !makes
+                            && payloads
+                                .into_iter()
+                                .any(|payload| context.types.class_and_bases(payload).contains(&class))
                     };
                     let marked = class.filter(is_shared).map(|class| self.pointer_into_share(class, span));
                     let this = self.union([if makes { receivers } else { pool }].into_iter().chain(marked), span);
@@ -104,7 +107,7 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn is_made_here(&self, node: &crate::clang::Node<'u>) -> bool {
         let is_own_variable = |variable| self.variables.get(&variable).is_some_and(|value| value.owner.is_some());
-        node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().plain())
+        node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().remove_cvref())
             || node.unwrapped().referenced().is_some_and(is_own_variable)
     }
 
@@ -113,7 +116,7 @@ impl<'u> Describer<'_, 'u> {
         let (types, mut named, mut is_indirect) = (&self.context.types, Vec::new(), false);
         let is_erasing = call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
         for (position, operand) in call.operands().enumerate().filter(|(_, operand)| operand.node.is_some()) {
-            let is_code = |ty: Type<'u>| ty.leads_to_code() || types.shape(ty).is(Kind::Erased);
+            let is_code = |ty: Type<'u>| ty.refers_to_function() || types.shape(ty).is(Kind::Erased);
             let inner = operand.node.map(|node| node.unwrapped()).map(|node| match &node.children[..] {
                 [function] if node.unary_operator() == CXUnaryOperator_AddrOf => function.unwrapped(),
                 _ => node,
@@ -131,7 +134,7 @@ impl<'u> Describer<'_, 'u> {
                 && shape.family != Family::Closure
                 && shape.pointees.iter().any(|&pointee| is_code(pointee));
             let is_manipulator =
-                operand.parameter.leads_to_code() && call.model.is_some_and(|model| !model.runs.is_empty());
+                operand.parameter.refers_to_function() && call.model.is_some_and(|model| !model.runs.is_empty());
             match function.filter(|function| function.is_function()) {
                 Some(_) if is_erasing => {}
                 Some(function)
@@ -148,8 +151,9 @@ impl<'u> Describer<'_, 'u> {
                 }
                 None if keeps_function && position == 0 && call.object.is_some() => is_indirect = true,
                 None => {
-                    is_indirect |= (calls_objects && !is_erasing && (is_code(operand.parameter.plain()) || is_wrapped))
-                        || is_manipulator
+                    is_indirect |=
+                        (calls_objects && !is_erasing && (is_code(operand.parameter.remove_cvref()) || is_wrapped))
+                            || is_manipulator
                 }
             }
         }
@@ -178,8 +182,8 @@ impl<'u> Describer<'_, 'u> {
             matches!(types.shape(ty).family, Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text))
         };
         let is_to_container = call.model.is_some() && call.object.is_some_and(|object| owns_elements(object.parameter));
-        let is_maker = call.model.is_some_and(|model| model.copies.is_some());
-        let arguments = if is_to_container || is_maker { &[][..] } else { &call.arguments };
+        let is_factory = call.model.is_some_and(|model| model.copies.is_some());
+        let arguments = if is_to_container || is_factory { &[][..] } else { &call.arguments };
         let operands = call.object.iter().chain(arguments);
         let places = operands
             .filter_map(|operand| Some((operand.at?, operand.parameter)))
@@ -189,7 +193,7 @@ impl<'u> Describer<'_, 'u> {
             let inside = self.follow(at, Path::Inside, span);
             let is_constant = ty.pointee().is_some_and(Type::is_const);
             // What `make_shared` makes lies behind its result.
-            let is_handle = is_maker && call.object.is_none() && types.shape(ty).is_smart_pointer();
+            let is_handle = is_factory && call.object.is_none() && types.shape(ty).is_smart_pointer();
             if !is_constant && !is_handle {
                 pointers.push(inside);
             }
@@ -203,12 +207,16 @@ impl<'u> Describer<'_, 'u> {
 
     /// Runs `constructor` on the very arguments that an `emplace` forwards, if it is the one that they go to.
     fn forward_to(&mut self, call: &Call<'_, 'u>, constructor: Cursor<'u>, receivers: Pointer, own: Pointer) -> bool {
-        let (class, span) = (constructor.parent().map(|class| class.ty().plain()), call.span);
+        let (class, span) = (constructor.parent().map(|class| class.ty().remove_cvref()), call.span);
         let built = self.built_by(call);
-        let mut targets = built.iter().filter(|(target, _)| Some(target.plain()) == class);
+        let mut targets = built.iter().filter(|(target, _)| Some(target.remove_cvref()) == class);
         let (Some((_, given)), None) = (targets.next(), targets.next()) else { return false };
         let parameters = constructor.ty().parameters();
-        if constructor.is_transfer() || !is_written(constructor) || parameters.len() < given.len() || given.is_empty() {
+        if constructor.is_copy_or_move()
+            || !has_user_body(constructor)
+            || parameters.len() < given.len()
+            || given.is_empty()
+        {
             return false;
         }
         let declared = constructor.parameters();
@@ -216,21 +224,21 @@ impl<'u> Describer<'_, 'u> {
             let Some(operand) = call.arguments[given.clone()].get(position) else {
                 return this.default_argument(*declared.get(position)?, ty, span).and_then(|at| this.argument(at, ty));
             };
-            let (at, from) = (operand.at?, operand.parameter.plain());
+            let (at, from) = (operand.at?, operand.parameter.remove_cvref());
             let inside = this.follow(at, Path::Inside, span);
-            if ty.referent().is_some() && this.context.types.lineage(from).contains(&ty.plain()) {
+            if ty.referent().is_some() && this.context.types.class_and_bases(from).contains(&ty.remove_cvref()) {
                 return this.argument(at, ty);
             }
-            let borrows = from != ty.plain()
-                && (from.element().is_some() || this.context.types.may_borrow(ty) || this.context.is_readable(ty));
+            let borrows = from != ty.remove_cvref()
+                && (from.element().is_some() || this.context.types.may_borrow(ty) || this.context.is_described(ty));
             let mut pointers = Vec::new();
             if this.context.types.holds_pointers(from) {
                 pointers.push(this.load(at, span));
             }
-            if from != ty.plain() && (this.context.is_readable(from) || this.context.is_readable(ty)) {
+            if from != ty.remove_cvref() && (this.context.is_described(from) || this.context.is_described(ty)) {
                 pointers.push(this.load(own, span));
             }
-            if borrows && !this.context.is_readable(ty) {
+            if borrows && !this.context.is_described(ty) {
                 pointers.push(inside);
             }
             let contents = this.union(pointers, span);
@@ -242,7 +250,7 @@ impl<'u> Describer<'_, 'u> {
             if operand.parameter.is_rvalue_reference() {
                 this.push(Op::Move { from: at, to: made, ty: this.symbol(from), has_pointers: false }, span);
             }
-            let at = if ty.referent().is_some() && from != ty.plain() && !this.context.types.is_leaf(from) {
+            let at = if ty.referent().is_some() && from != ty.remove_cvref() && !this.context.types.is_leaf(from) {
                 this.union([made, inside], span)
             } else {
                 made
@@ -264,10 +272,10 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let class = function.parent().filter(|class| class.is_class()).map(Cursor::ty);
         let function = class.map_or(function, |class| self.inherited(function, class));
-        let is_compiler_written = function.is_function() && !is_written(function);
+        let is_compiler_written = function.is_function() && !has_user_body(function);
         match class {
-            Some(class) if is_compiler_written && function.is_transfer() => {
-                self.run_transfers(pool, this, &self.context.code(class, Special::Transfer), span)
+            Some(class) if is_compiler_written && function.is_copy_or_move() => {
+                self.run_copies_and_moves(pool, this, &self.context.code(class, Special::CopyOrMove), span)
             }
             Some(class) if is_compiler_written && function.kind() == CXCursor_Constructor => {
                 self.construct_by_default(this, class, span)
@@ -339,15 +347,16 @@ impl<'u> Describer<'_, 'u> {
         span: Span,
     ) -> Option<Argument> {
         let types = &self.context.types;
-        if ty.is_pointer() || !ty.plain().is_class() && !ty.plain().is_pointer() {
+        if ty.is_pointer() || !ty.remove_cvref().is_class() && !ty.remove_cvref().is_pointer() {
             return self.argument(pool, ty);
         }
-        let needs_temporary = ty.referent().is_none() || types.may_borrow(ty) || ty.plain().is_pointer();
+        let needs_temporary = ty.referent().is_none() || types.may_borrow(ty) || ty.remove_cvref().is_pointer();
         let made = needs_temporary.then(|| self.allocate(self.symbol(ty), Storage::Temporary, span));
         if let Some(made) = made
             && types.holds_pointers(ty)
         {
-            let contents = if types.may_borrow(ty) || ty.plain().is_pointer() { pool } else { self.load(pool, span) };
+            let contents =
+                if types.may_borrow(ty) || ty.remove_cvref().is_pointer() { pool } else { self.load(pool, span) };
             self.store(made, Some(contents), span);
         }
         let at = self.union(made.into_iter().chain(ty.referent().map(|_| pool)), span);

@@ -53,7 +53,7 @@ impl<'c, 'u> Form<'c, 'u> {
             || (call.referenced().is_none()
                 && count == 1
                 && parts.len() == 1
-                && parts[0].ty().plain() == call.ty().plain());
+                && parts[0].ty().remove_cvref() == call.ty().remove_cvref());
         if is_construction {
             return Form { callee, arguments: parts.split_off(parts.len().saturating_sub(count)), ..Form::default() };
         }

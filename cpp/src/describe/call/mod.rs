@@ -2,8 +2,8 @@
 
 mod arguments;
 mod callbacks;
+mod escape;
 mod form;
-mod handover;
 mod modelled;
 mod origin;
 mod receiver;
@@ -141,10 +141,10 @@ impl<'u> Describer<'_, 'u> {
         let made =
             (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
         let may_be_unevaluated = call.is(|callee| UNEVALUATING.contains(&&*callee.name()));
-        let (due, lent) = (self.due.len(), self.lifetimes.lent.len());
-        self.opaque += u32::from(may_be_unevaluated);
+        let (first_alias, lent) = (self.pending_aliases.len(), self.lifetimes.lent.len());
+        self.opaque_depth += u32::from(may_be_unevaluated);
         self.operands(&mut call, &form, made);
-        self.opaque -= u32::from(may_be_unevaluated);
+        self.opaque_depth -= u32::from(may_be_unevaluated);
         let may_give_pointer = result_type.referent().is_some()
             || result_type.is_data_pointer()
             || signature.is_none_or(|signature| !signature.is_function());
@@ -152,10 +152,10 @@ impl<'u> Describer<'_, 'u> {
             Some(made) => (!call.is_construction()).then_some(made.at),
             None => may_give_pointer.then(|| self.scratch(span)),
         };
-        self.use_due(due, span);
+        self.use_pending_aliases(first_alias, span);
         if call.model.is_some() || call.is(Cursor::is_in_system_header) {
             let types = call.operands().map(|operand| operand.parameter).chain([call.result_type]);
-            self.context.open_shares(types.filter(|ty| !ty.is_void()));
+            self.context.note_aliasing_shares(types.filter(|ty| !ty.is_void()));
         }
         match call.model {
             Some(model) => self.modelled_call(&call, model),
@@ -178,7 +178,8 @@ impl<'u> Describer<'_, 'u> {
             if call.is_construction() {
                 self.finish_construction(&call, made.at);
                 if let [Operand { at: Some(from), parameter, .. }] = call.arguments[..] {
-                    self.last_conversion = call.model.map(|_| (std::ptr::from_ref(node), from, parameter.plain()));
+                    self.last_conversion =
+                        call.model.map(|_| (std::ptr::from_ref(node), from, parameter.remove_cvref()));
                 }
             }
             return Value::new_object(made.at);
@@ -195,7 +196,7 @@ impl<'u> Describer<'_, 'u> {
     /// The result of `front()` or the like, which is at `at`.
     fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
         let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.pointee()?);
-        if container.name.is_none() || !self.is_wanted || !self.context.types.gains(ty) {
+        if container.name.is_none() || !self.is_wanted || !self.context.types.is_cheaper_to_move(ty) {
             return None;
         }
         let part = self.part(container.at()?, Part::End(end), ty, call.span);
@@ -208,8 +209,16 @@ impl<'u> Describer<'_, 'u> {
         let (name, is_const) = (if cast.is_some() { container.name } else { Some(call.span) }, ty.is_const());
         // The shadow of an element has no parts of this kind.
         let owner = if container.shadow.is_none() { container.owner } else { None };
-        let (shadow, is_guarded) = (Some(Shadow { at: part, owner }), container.is_guarded);
-        Some(Value { name, cast, shadow, is_guarded, is_const, is_const_field: is_const, ..Value::object(at) })
+        let (shadow, is_read_by_destructor) = (Some(Shadow { at: part, owner }), container.is_read_by_destructor);
+        Some(Value {
+            name,
+            cast,
+            shadow,
+            is_read_by_destructor,
+            is_const,
+            is_const_field: is_const,
+            ..Value::object(at)
+        })
     }
 
     /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.
@@ -226,10 +235,13 @@ impl<'u> Describer<'_, 'u> {
         };
         let (at, source) = (address(list)?, address(source));
         let rest = Pointer((FIRST_PARAMETER + self.subject.argument_count()) as u32);
-        self.is_unreadable |=
+        self.has_unknown_code |=
             is_start && (rest.index() >= self.facts.function().slots || !self.subject.ty().is_variadic());
-        let value =
-            if is_start { (!self.is_unreadable).then_some(rest) } else { source.map(|source| self.load(source, span)) };
+        let value = if is_start {
+            (!self.has_unknown_code).then_some(rest)
+        } else {
+            source.map(|source| self.load(source, span))
+        };
         // Where a `va_list` is a mere pointer, the tree can't tell it from any other.
         let is_structure = list.1.pointee().unwrap_or(list.1).is_class();
         self.store(if is_structure { at } else { self.world }, value, span);
@@ -250,12 +262,13 @@ impl<'u> Describer<'_, 'u> {
         let class =
             if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
         // A model doesn't cover an argument of an unmodelled library class, which may have behaviour of its own.
-        let is_strange =
-            |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.plain().is_plain_data();
+        let is_unmodelled =
+            |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.remove_cvref().is_pod();
         let model = by_constant.or_else(|| context.model(callee, class, form.arity()))?;
-        let has_stranger =
-            form.arguments.iter().any(|argument| !argument.is_default_argument() && is_strange(argument.ty()));
-        (!has_stranger || model.casts || class.is_some_and(is_strange) || is_strange(node.ty())).then_some(model)
+        let has_unmodelled_argument =
+            form.arguments.iter().any(|argument| !argument.is_default_argument() && is_unmodelled(argument.ty()));
+        (!has_unmodelled_argument || model.casts || class.is_some_and(is_unmodelled) || is_unmodelled(node.ty()))
+            .then_some(model)
     }
 
     /// A call of a function with no model, or through a pointer. Returns the index of its operation.
@@ -331,25 +344,25 @@ impl<'u> Describer<'_, 'u> {
         let op = self.facts.position();
         self.push(Op::Call(Box::new(facts)), span);
         if is_library && callee.is_some() {
-            self.show_shares(call, key);
+            self.expose_shares(call, key);
         }
         if let Some(source) = taken {
             self.take(source.value, source.parameter, source.span);
         }
         // It may throw what it is given.
         if is_library && call.is(attributes::never_returns) {
-            let objects = call.arguments.iter().filter(|operand| operand.parameter.plain().is_class());
+            let objects = call.arguments.iter().filter(|operand| operand.parameter.remove_cvref().is_class());
             for at in objects.filter_map(|operand| operand.at) {
                 let thrown = self.load(at, span);
                 self.escape(Some(thrown), span);
             }
         }
         // A function that no unit defines may turn out to be a library's, wherever it is declared.
-        let takes_code = call.arguments.iter().any(|operand| operand.parameter.leads_to_code());
+        let takes_code = call.arguments.iter().any(|operand| operand.parameter.refers_to_function());
         if is_library && (takes_code || call.is(Cursor::is_in_system_header)) {
             self.library_callbacks(call, true);
         }
-        self.disturb_shares(span);
+        self.may_observe_shares(span);
         if !call.is(Cursor::is_noexcept) {
             self.may_throw();
         }
@@ -365,13 +378,13 @@ impl<'u> Describer<'_, 'u> {
         let shape = types.shape(operand.parameter);
         let asks_state = call.arguments.is_empty()
             && call.is(|callee| callee.is_const_method() && call.result_type.kind() == CXType_Bool)
-            && (shape.family == Family::Unknown || shape.has_written_transfer);
+            && (shape.family == Family::Unknown || shape.has_user_copy_or_move);
         let refills = call.is(|callee| {
             attributes::has(callee, "reinitializes") || callee.is_copy_assignment() || callee.is_move_assignment()
         });
         if is_object && (asks_state || refills) {
             self.push(Op::Hint(Hint::MayRefill { at: argument.at }), operand.span);
-        } else if value.at().is_some() && !call.is(Cursor::is_transfer) {
+        } else if value.at().is_some() && !call.is(Cursor::is_copy_or_move) {
             argument.name = Some(value.name.unwrap_or(operand.span));
             argument.cast = if value.is_const { None } else { value.cast };
             if operand.parameter.is_rvalue_reference() {
@@ -400,7 +413,7 @@ impl<'u> Describer<'_, 'u> {
         let copied: Vec<_> =
             call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
         let sites = self.facts.function().sites.len();
-        let own = if call.is(Cursor::is_transfer) { call.object.and_then(|object| object.at) } else { None };
+        let own = if call.is(Cursor::is_copy_or_move) { call.object.and_then(|object| object.at) } else { None };
         self.unsequenced(copied.len(), false, |this, index| {
             let (operand, sink, node) = copied[index];
             let to = own.unwrap_or_else(|| this.scratch(operand.span));

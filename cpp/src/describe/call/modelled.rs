@@ -12,7 +12,7 @@ use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::elements::Part;
-use crate::describe::entry::{FIRST_PARAMETER, THIS, hooks_into};
+use crate::describe::entry::{FIRST_PARAMETER, THIS, library_overriders};
 use crate::implicit::Special;
 use crate::types::Family;
 
@@ -39,14 +39,14 @@ impl<'u> Describer<'_, 'u> {
             effects.extend(from.iter().flat_map(|&(from, _)| to.iter().map(move |&(to, _)| Effect::Move { from, to })));
         }
         let targets = model.flows.iter().flat_map(|flow| self.places(call, flow.target)).map(|(node, _)| node);
-        self.add_takings(call, Vec::from_iter(targets), &mut effects);
+        self.add_moves_from_arguments(call, Vec::from_iter(targets), &mut effects);
         self.add_comparisons(call, model, &mut effects);
         if model.reuses_result
             && let Some(ty) = call.result_type.pointee()
         {
             effects.push(Effect::Write { at: Node::World, ty: self.context.types.written(ty) });
         }
-        let is_loud = self.add_changes(call, model, &mut effects);
+        let has_side_effects = self.add_changes(call, model, &mut effects);
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {
             // What is only made or refilled isn't read.
@@ -63,7 +63,7 @@ impl<'u> Describer<'_, 'u> {
         arguments.extend(call.arguments.iter().map(typed));
         if let Some((text, argument)) = extracted.zip(arguments.get_mut(FIRST_PARAMETER + 1).and_then(Option::as_mut)) {
             argument.passing = Passing::Result;
-            self.extracted.insert(call.node, (text.value, text.parameter.plain()));
+            self.extracted.insert(call.node, (text.value, text.parameter.remove_cvref()));
         }
         arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
         let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
@@ -71,12 +71,12 @@ impl<'u> Describer<'_, 'u> {
         callee.acts_outside = !self.only_handles_values(call);
         let key = self.context.facts.borrow_mut().callee(callee);
         self.push_call(key, arguments, span);
-        self.later_calls(call, model);
+        self.escape_kept_functions(call, model);
         self.note_shares(call, model);
         if model.copies.is_some()
             && name.rsplit_once("::").is_some_and(|(class, _)| class == "std::vector")
             && let Some(vector) = call.object
-            && let Some(&element) = vector.parameter.plain().template_arguments().first()
+            && let Some(&element) = vector.parameter.remove_cvref().template_arguments().first()
         {
             self.context.advise_on_class(element, true);
         }
@@ -88,11 +88,12 @@ impl<'u> Describer<'_, 'u> {
                 .collect();
             let streams = self.union(streams, span);
             let reached = self.follow(streams, Path::Reach, span);
-            let key = self.context.key(class, Target::Registered(hooks_into(class)));
+            let key = self.context.key(class, Target::Registered(library_overriders(class)));
             self.push_call(key, vec![None, Some(Argument::new(reached, Passing::Mutable))], span);
         }
-        if is_loud || results.is_some() || model.counts_shares || model.watches_shares || model.calls.is_some() {
-            self.disturb_shares(span);
+        if has_side_effects || results.is_some() || model.counts_shares || model.watches_shares || model.calls.is_some()
+        {
+            self.may_observe_shares(span);
         }
         // A container that fails to take an element leaves it where it was.
         if !call.is(Cursor::is_noexcept) {
@@ -137,7 +138,7 @@ impl<'u> Describer<'_, 'u> {
             |operand: &Operand<'_, 'u>| operand.sink.is_some() && types.traits(operand.parameter).obstacle.is_none();
         let only_stores = call.model.is_some_and(|model| match call.arguments[..] {
             [] => model.refills || model.removes.is_some(),
-            [only] if model.refills => !self.context.is_readable(only.parameter),
+            [only] if model.refills => !self.context.is_described(only.parameter),
             [only] => is_exact(&only) && matches!(only.sink, Some(Sink::Stored)),
             _ => false,
         });
@@ -148,8 +149,8 @@ impl<'u> Describer<'_, 'u> {
     /// A pop reads all but the element that it removes, which counts as refilled. `None` if that isn't certain.
     fn remove_end(&mut self, call: &Call<'_, 'u>, end: End) -> Option<()> {
         let (object, types) = (call.object?, &self.context.types);
-        let ty = *types.shape(object.parameter).parts.first().filter(|&&ty| types.gains(ty))?;
-        let is_certain = self.unsequenced == 0 && self.opaque == 0 && self.is_spelled_out(call.node);
+        let ty = *types.shape(object.parameter).parts.first().filter(|&&ty| types.is_cheaper_to_move(ty))?;
+        let is_certain = self.unsequenced_depth == 0 && self.opaque_depth == 0 && self.is_spelled_out(call.node);
         if !is_certain || !self.is_wanted || object.value.name.is_none() {
             return None;
         }
@@ -188,7 +189,7 @@ impl<'u> Describer<'_, 'u> {
             .iter()
             .filter(|operand| operand.parameter.is_rvalue_reference())
             .for_each(|operand| self.take(operand.value, operand.parameter, operand.span));
-        self.disturb_shares(call.span);
+        self.may_observe_shares(call.span);
         self.may_throw();
     }
 
@@ -232,12 +233,12 @@ impl<'u> Describer<'_, 'u> {
         let shape = self.context.types.shape(object.parameter);
         let fills_wrapper = matches!(&*name, "operator=" | "emplace")
             && shape.is(Kind::Wrapper)
-            && call.arguments.iter().map(|each| each.parameter.plain()).eq(shape.parts.iter().copied());
+            && call.arguments.iter().map(|each| each.parameter.remove_cvref()).eq(shape.parts.iter().copied());
         let next = match &*name {
             "operator++" if shape.is(Kind::View) => self.sum(node).map(|position| position.plus(1)),
             _ => fills_wrapper.then(|| Sum::default().plus(1)),
         };
-        self.announce(node, next);
+        self.hint_next_value(node, next);
     }
 
     /// Whether the call only takes the address of the argument in `slot`, as `std::tie` does, so that it may yet be
@@ -257,7 +258,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// An rvalue argument may be moved to any target of the call, and so may the elements of a moving iterator.
-    fn add_takings(&self, call: &Call<'_, 'u>, mut targets: Vec<Node>, effects: &mut Vec<Effect>) {
+    fn add_moves_from_arguments(&self, call: &Call<'_, 'u>, mut targets: Vec<Node>, effects: &mut Vec<Effect>) {
         let types = &self.context.types;
         if call.result.is_some() && call.result_type.is_class() {
             targets.push(Node::Argument(0, Level::Exact));
@@ -267,12 +268,12 @@ impl<'u> Describer<'_, 'u> {
         }
         for (slot, operand) in (FIRST_PARAMETER as u16..).zip(&call.arguments) {
             let ty = operand.parameter;
-            let is_taken = ty.plain().is_class()
+            let is_taken = ty.remove_cvref().is_class()
                 && (ty.referent().is_none()
                     || (ty.is_rvalue_reference() && !ty.referent().is_some_and(Type::is_const)))
                 && types.is_emptied_by_move(ty);
             let moves_elements =
-                types.involved(ty).iter().any(|&ty| types.shape(ty).model.is_some_and(|model| model.moves_elements));
+                types.reachable(ty).iter().any(|&ty| types.shape(ty).model.is_some_and(|model| model.moves_elements));
             let mut move_from = |level, ty| {
                 let from = Node::Argument(slot, level);
                 effects.push(Effect::Write { at: from, ty });
@@ -291,9 +292,9 @@ impl<'u> Describer<'_, 'u> {
     fn add_comparisons(&self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) {
         let types = &self.context.types;
         let is_algorithm = model.calls == Some(Calls::Now);
-        let is_address = |ty: Type<'u>| ty.plain().is_data_pointer();
+        let is_address = |ty: Type<'u>| ty.remove_cvref().is_data_pointer();
         let has_keys = call.object.is_some_and(|object| {
-            let arguments = object.parameter.plain().template_arguments();
+            let arguments = object.parameter.remove_cvref().template_arguments();
             types.shape(object.parameter).is(Kind::Container)
                 && arguments.len() > 2
                 && types.holds_pointers(arguments[0])
@@ -321,10 +322,11 @@ impl<'u> Describer<'_, 'u> {
             let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
             let walks_addresses = is_algorithm
                 && types.shape(slot.ty).family != Family::Class
-                && types.involved(slot.ty).iter().skip(1).any(|&ty| {
+                && types.reachable(slot.ty).iter().skip(1).any(|&ty| {
                     is_address(ty)
-                        && types.involved(slot.ty).iter().any(|outer| {
-                            outer.pointee().map(Type::plain) == Some(ty) || types.shape(*outer).parts.contains(&ty)
+                        && types.reachable(slot.ty).iter().any(|outer| {
+                            outer.pointee().map(Type::remove_cvref) == Some(ty)
+                                || types.shape(*outer).parts.contains(&ty)
                         })
                 });
             let levels: &[Level] = match slot.is_pointer {
@@ -339,7 +341,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Adds the model's writes, and destroys what the changed objects own. Returns whether that may have side effects.
     fn add_changes(&mut self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) -> bool {
-        let (context, mut is_loud) = (self.context, false);
+        let (context, mut has_side_effects) = (self.context, false);
         let mut changed: Vec<_> =
             model.changes.iter().chain(&model.fills).flat_map(|&term| self.places(call, term)).collect();
 
@@ -348,7 +350,7 @@ impl<'u> Describer<'_, 'u> {
         });
         for (at, slot) in changed {
             let Some(slot) = slot else {
-                is_loud = true;
+                has_side_effects = true;
                 effects.push(Effect::Write { at, ty: Symbol::ANY });
                 continue;
             };
@@ -371,7 +373,8 @@ impl<'u> Describer<'_, 'u> {
                 continue;
             }
             let Some(at) = operand.and_then(|operand| operand.at) else { continue };
-            is_loud |= context.types.involved(slot.ty).iter().any(|&ty| context.code(ty, Special::Destroy).may_read());
+            has_side_effects |=
+                context.types.reachable(slot.ty).iter().any(|&ty| context.code(ty, Special::Destroy).may_read());
             if is_own && !shape.is(Kind::View) {
                 self.destroy(at, ty, call.span);
             } else if !is_own {
@@ -382,14 +385,14 @@ impl<'u> Describer<'_, 'u> {
         if model.refills
             && let Some(Operand { at: Some(at), parameter: ty, .. }) = call.object
         {
-            is_loud |= context.code(ty, Special::Destroy).may_read();
+            has_side_effects |= context.code(ty, Special::Destroy).may_read();
             self.destroy(at, ty, call.span);
         }
-        is_loud
+        has_side_effects
     }
 
     /// Lets the function objects escape that the call keeps, itself or by the constructor of what it makes.
-    fn later_calls(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+    fn escape_kept_functions(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
         let (types, span) = (&self.context.types, call.span);
         let (holder, ty) = if let Some(Operand { at: Some(at), parameter, .. }) = call.object {
             (at, parameter)
@@ -433,7 +436,7 @@ impl<'u> Describer<'_, 'u> {
             };
             let Some(payload) = payload else { continue };
             if self.context.code(payload, Special::Destroy).may_read() {
-                self.context.request(crate::context::Work::ErasedDestructor(payload.plain()));
+                self.context.request(crate::context::Work::ErasedDestructor(payload.remove_cvref()));
             }
         }
     }

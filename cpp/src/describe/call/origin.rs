@@ -69,25 +69,28 @@ impl<'u> Describer<'_, 'u> {
 
     /// The expression that makes a temporary, which a reference would be bound to in place of `node`.
     fn new_object<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
-        let is_transfer =
-            |part: &Node<'u>| part.referenced().is_some_and(|callee| callee.is_function() && callee.is_transfer());
-        let may_be_elided = node.kind() == CXCursor_CallExpr && (is_transfer(node) || node.referenced().is_none());
+        let is_copy_or_move =
+            |part: &Node<'u>| part.referenced().is_some_and(|callee| callee.is_function() && callee.is_copy_or_move());
+        let may_be_elided = node.kind() == CXCursor_CallExpr && (is_copy_or_move(node) || node.referenced().is_none());
         let made = match node.expressions().next() {
             Some(source) if may_be_elided => source.unwrapped(),
             _ => node,
         };
-        (self.is_prvalue(made, node.ty()) && !(made.kind() == CXCursor_CallExpr && is_transfer(made))).then_some(made)
+        (self.is_prvalue(made, node.ty()) && !(made.kind() == CXCursor_CallExpr && is_copy_or_move(made)))
+            .then_some(made)
     }
 
     fn is_prvalue(&self, node: &Node<'u>, ty: Type<'u>) -> bool {
         let gives_value =
             || node.referenced().is_some_and(|it| it.is_function() && it.ty().result().referent().is_none());
         let is_copy =
-            |part: &Node<'u>| part.unwrapped().referenced().is_some_and(|it| it.is_function() && it.is_transfer());
-        node.ty().plain() == ty.plain()
+            |part: &Node<'u>| part.unwrapped().referenced().is_some_and(|it| it.is_function() && it.is_copy_or_move());
+        node.ty().remove_cvref() == ty.remove_cvref()
             && match node.kind() {
                 CXCursor_CallExpr => gives_value(),
-                CXCursor_InitListExpr => node.expressions().count() != 1 || node.children[0].ty().plain() != ty.plain(),
+                CXCursor_InitListExpr => {
+                    node.expressions().count() != 1 || node.children[0].ty().remove_cvref() != ty.remove_cvref()
+                }
                 CXCursor_CXXFunctionalCastExpr => true,
                 // An arm that is copied is a temporary either way, since the other arm is one.
                 CXCursor_ConditionalOperator => {
@@ -118,19 +121,19 @@ impl<'u> Describer<'_, 'u> {
             .operands()
             .filter_map(|other| other.node)
             .filter(|&node| own.node.is_none_or(|own| !std::ptr::eq(own, node)));
-        let is_calm = others.into_iter().all(|node| self.context.only_reads(node, false));
-        (!is_calm).then(|| self.alias_until_call(own.parameter, source, own.span))
+        let others_only_read = others.into_iter().all(|node| self.context.only_reads(node, false));
+        (!others_only_read).then(|| self.alias_until_call(own.parameter, source, own.span))
     }
 
     fn alias_until_call(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
         let (site, at) = self.momentary_alias(ty, source, span);
-        self.due.push(at);
+        self.pending_aliases.push(at);
         site
     }
 
     /// Uses the hidden references that have to stay valid until the call, from the `first` on.
-    pub(in crate::describe) fn use_due(&mut self, first: usize, span: Span) {
-        self.due.split_off(first).into_iter().for_each(|at| self.may_use(at, span));
+    pub(in crate::describe) fn use_pending_aliases(&mut self, first: usize, span: Span) {
+        self.pending_aliases.split_off(first).into_iter().for_each(|at| self.may_use(at, span));
     }
 
     /// Records the origins of the arguments of the call at `op`, which has just been described.
@@ -140,11 +143,11 @@ impl<'u> Describer<'_, 'u> {
             if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
                 *as_move = self.move_after_call(call, operand.value, node);
             }
-            self.cross(call, Crossing { op, slot, origin });
+            self.record_crossing(call, Crossing { op, slot, origin });
         }
     }
 
-    fn cross(&mut self, call: &Call<'_, 'u>, crossing: Crossing) {
+    fn record_crossing(&mut self, call: &Call<'_, 'u>, crossing: Crossing) {
         if self.is_wanted {
             return self.body.crossings.push(crossing);
         }
@@ -152,7 +155,7 @@ impl<'u> Describer<'_, 'u> {
         let is_plain =
             matches!(crossing.origin, Origin::New { .. } | Origin::Named { before: None, .. } | Origin::Unknown);
         if !is_plain {
-            self.context.fix(call.callee);
+            self.context.keep_signatures(call.callee);
         }
     }
 
@@ -200,7 +203,7 @@ impl<'u> Describer<'_, 'u> {
             Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
         };
         self.borrows_results = true;
-        self.cross(call, Crossing { op, slot: 0, origin });
+        self.record_crossing(call, Crossing { op, slot: 0, origin });
     }
 }
 

@@ -26,10 +26,14 @@ impl<'u> Describer<'_, 'u> {
             None if callee.is_standard() => Vec::new(),
             None => {
                 let is_candidate = |position: usize| {
-                    call.arguments[position].node.is_some_and(|node| self.context.types.gains(node.ty()))
+                    call.arguments[position].node.is_some_and(|node| self.context.types.is_cheaper_to_move(node.ty()))
                 };
                 (0..call.arguments.len())
-                    .map(|position| if is_candidate(position) { self.own_sink(callee, position) } else { None })
+                    .map(
+                        |position| {
+                            if is_candidate(position) { self.user_function_sink(callee, position) } else { None }
+                        },
+                    )
                     .collect()
             }
         };
@@ -39,7 +43,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn holder(call: &Call<'_, 'u>) -> Type<'u> {
-        call.object.map_or(call.result_type, |object| object.parameter).plain()
+        call.object.map_or(call.result_type, |object| object.parameter).remove_cvref()
     }
 
     /// The objects that a library call builds, each with the positions of the arguments that it takes.
@@ -58,7 +62,7 @@ impl<'u> Describer<'_, 'u> {
         // the parts.
         let is_piecewise = call.arguments.iter().any(|argument| {
             self.context.types.shape(argument.parameter).is(Kind::Plain)
-                && argument.parameter.plain().fields().is_empty()
+                && argument.parameter.remove_cvref().fields().is_empty()
         });
         let has_hint = call.arguments.get(start).is_some_and(|first| first.parameter.is_class());
         match parts[..] {
@@ -81,13 +85,13 @@ impl<'u> Describer<'_, 'u> {
 
     fn library_sinks(&self, call: &Call<'_, 'u>, own: Sink) -> Vec<Option<Sink>> {
         let (holder, types) = (Self::holder(call), &self.context.types);
-        let given: Vec<Type<'u>> = call.arguments.iter().map(|argument| argument.parameter.plain()).collect();
+        let given: Vec<Type<'u>> = call.arguments.iter().map(|argument| argument.parameter.remove_cvref()).collect();
         let (shape, mut sinks) = (types.shape(holder), vec![None; given.len()]);
         let is_element = |ty: Type<'u>| {
-            let parts: Vec<Type<'u>> = holder.template_arguments().into_iter().map(Type::plain).collect();
+            let parts: Vec<Type<'u>> = holder.template_arguments().into_iter().map(Type::remove_cvref).collect();
             let is_entry = shape.model.is_some_and(|model| model.is_map)
                 && parts.len() > 1
-                && ty.template_arguments().into_iter().map(Type::plain).eq(parts[..2].iter().copied());
+                && ty.template_arguments().into_iter().map(Type::remove_cvref).eq(parts[..2].iter().copied());
             let is_first = (parts.len() == 1 || !shape.is(Kind::Wrapper))
                 && parts.first().is_some_and(|&first| types.converts_by_move(ty, first));
             is_entry || is_first || (shape.is(Kind::Wrapper) && parts.contains(&ty))
@@ -139,35 +143,34 @@ impl<'u> Describer<'_, 'u> {
     /// same one, or none, unless some other takes an rvalue reference.
     fn is_taken_by_value(&self, call: &Call<'_, 'u>, class: Type<'u>, given: &[Type<'u>], index: usize) -> bool {
         let (types, shape) = (&self.context.types, self.context.types.shape(class));
-        let has_rival = shape.constructors.iter().any(|other| {
+        let has_competing_overload = shape.constructors.iter().any(|other| {
             let parameters = other.ty().parameters();
             let is_pack = |last: &Type<'u>| other.kind() == CXCursor_FunctionTemplate && last.name().ends_with("...");
             other.kind() == CXCursor_UsingDeclaration
                 || parameters.last().is_some_and(is_pack)
                 || parameters.get(index).is_some_and(|ty| ty.is_rvalue_reference())
         });
-        if shape.family != Family::Class || has_rival || class.referent().is_some() {
+        if shape.family != Family::Class || has_competing_overload || class.referent().is_some() {
             return false;
         }
         let Some(callee) = call.callee else { return false };
-        let is_its = |run: &&Cursor<'u>| {
+        let is_its_constructor = |run: &&Cursor<'u>| {
             run.kind() == CXCursor_Constructor
-                && !run.is_transfer()
-                && run.parent().is_some_and(|it| it.ty().plain() == class.plain())
+                && !run.is_copy_or_move()
+                && run.parent().is_some_and(|it| it.ty().remove_cvref() == class.remove_cvref())
         };
         let callbacks = self.context.callbacks(callee);
-        let [run] = Vec::from_iter(callbacks.iter().filter(is_its))[..] else { return false };
-        run.ty()
-            .parameters()
-            .get(index)
-            .is_some_and(|&ty| ty.is_class() && types.gains(ty) && types.converts_by_move(given[index], ty))
+        let [run] = Vec::from_iter(callbacks.iter().filter(is_its_constructor))[..] else { return false };
+        run.ty().parameters().get(index).is_some_and(|&ty| {
+            ty.is_class() && types.is_cheaper_to_move(ty) && types.converts_by_move(given[index], ty)
+        })
     }
 
     /// An rvalue might pick another constructor, so all that might fit have to take the argument by value.
     fn constructor_sink(&self, class: Type<'u>, given: &[Type<'u>], index: usize) -> Option<Sink> {
         let shape = self.context.types.shape(class);
         let slots: Vec<Option<Type<'u>>> = match shape.family {
-            _ if class.referent().is_some() || !self.context.types.gains(given[index]) => return None,
+            _ if class.referent().is_some() || !self.context.types.is_cheaper_to_move(given[index]) => return None,
             Family::Modelled(Kind::Wrapper)
                 if shape.parts.len() == given.len() && given.len() > 1 && !shape.has_reference =>
             {
@@ -175,7 +178,7 @@ impl<'u> Describer<'_, 'u> {
             }
             Family::Class if !shape.bases.is_empty() && shape.constructors.is_empty() => return None,
             Family::Class if shape.constructors.is_empty() => {
-                vec![class.plain().fields().get(index).map(|field| field.ty())]
+                vec![class.remove_cvref().fields().get(index).map(|field| field.ty())]
             }
             Family::Class => {
                 let parameters = shape.constructors.iter().map(|each| (each.kind(), each.ty().parameters()));
@@ -187,7 +190,9 @@ impl<'u> Describer<'_, 'u> {
                             if kind == CXCursor_Constructor { parameters.get(index).copied() } else { None }
                         },
                     );
-                slots.filter(|slot| !slot.is_some_and(|slot| slot.is_inert() || slot.is_pointer())).collect()
+                slots
+                    .filter(|slot| !slot.is_some_and(|slot| slot.is_non_pointer_scalar() || slot.is_pointer()))
+                    .collect()
             }
             _ => return None,
         };
@@ -200,7 +205,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The sink of an argument to a user-defined function that forwards it, or has an overload for rvalues.
-    fn own_sink(&self, callee: Cursor<'u>, index: usize) -> Option<Sink> {
+    fn user_function_sink(&self, callee: Cursor<'u>, index: usize) -> Option<Sink> {
         let parameter =
             *callee.ty().parameters().get(index).filter(|parameter| parameter.kind() == CXType_LValueReference)?;
         let (scope, name) = (callee.parent()?, callee.name());
@@ -220,49 +225,53 @@ impl<'u> Describer<'_, 'u> {
             if !is_forwarding {
                 return None;
             }
-            let runs_once = self.copy_in(callee, index)?;
+            let runs_once = self.copies_at_most_once(callee, index)?;
             return Some(if is_same && runs_once { Sink::Other } else { Sink::Doubtful });
         }
         let written = callee.template().unwrap_or(callee);
         let parameters = written.ty().parameters();
-        let is_twin = |other: &Cursor<'u>| {
+        let is_rvalue_overload = |other: &Cursor<'u>| {
             let others = other.ty().parameters();
             let matches = |(at, (own, other)): (usize, (&Type<'u>, &Type<'u>))| {
-                if at == index { other.is_rvalue_reference() && other.plain() == own.plain() } else { own == other }
+                if at == index {
+                    other.is_rvalue_reference() && other.remove_cvref() == own.remove_cvref()
+                } else {
+                    own == other
+                }
             };
             others.len() == parameters.len()
                 && parameters.iter().zip(&others).enumerate().all(matches)
                 && other.is_const_method() == written.is_const_method()
         };
-        let twin = overloads().find(is_twin)?;
+        let rvalue_overload = overloads().find(is_rvalue_overload)?;
         if !parameter.referent().is_some_and(Type::is_const) {
             return None;
         }
-        let is_same = !twin.is_virtual()
+        let is_same = !rvalue_overload.is_virtual()
             && !callee.is_virtual()
             // Each has default arguments of its own.
-            && !twin.parameters().into_iter().chain(written.parameters()).any(|parameter| parameter.initialiser().is_some())
-            && twin.ty().result() == written.ty().result()
-            && self.copy_in(callee, index) == Some(true)
-            && self.differ_by_a_move(written, twin, index);
+            && !rvalue_overload.parameters().into_iter().chain(written.parameters()).any(|parameter| parameter.initialiser().is_some())
+            && rvalue_overload.ty().result() == written.ty().result()
+            && self.copies_at_most_once(callee, index) == Some(true)
+            && self.differ_by_a_move(written, rvalue_overload, index);
         Some(if is_same { Sink::Other } else { Sink::Doubtful })
     }
 
     /// Whether the function's copy of its parameter runs at most once. `None` unless that copy is its only use.
-    fn copy_in(&self, function: Cursor<'u>, index: usize) -> Option<bool> {
+    fn copies_at_most_once(&self, function: Cursor<'u>, index: usize) -> Option<bool> {
         let (definition, context) = (self.context.consult(function)?, self.context);
         let (body, parameter) = (Node::new(definition), *definition.parameters().get(index)?);
-        let is_it = |node: &Node<'u>| node.kind() == CXCursor_DeclRefExpr && node.referenced() == Some(parameter);
+        let is_variable = |node: &Node<'u>| node.kind() == CXCursor_DeclRefExpr && node.referenced() == Some(parameter);
         let is_passed = |argument: &Node<'u>| {
             let (inner, form) = (argument.unwrapped(), Form::of(argument.unwrapped()));
             let casts = inner.kind() == CXCursor_CallExpr
                 && form.callee.and_then(|callee| context.model(callee, None, 1)).is_some_and(|model| model.casts);
-            is_it(inner) || (casts && form.arguments.iter().all(|only| is_it(only.unwrapped())))
+            is_variable(inner) || (casts && form.arguments.iter().all(|only| is_variable(only.unwrapped())))
         };
         let (mut mentions, mut copies) = (0, 0);
         let mut may_repeat = definition.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
         body.walk(&mut |node| {
-            mentions += usize::from(is_it(node));
+            mentions += usize::from(is_variable(node));
             may_repeat |= matches!(
                 node.kind(),
                 CXCursor_WhileStmt..=CXCursor_IndirectGotoStmt | CXCursor_CXXForRangeStmt | CXCursor_LambdaExpr
@@ -272,9 +281,9 @@ impl<'u> Describer<'_, 'u> {
             let class = form.object_type().unwrap_or(node.ty());
             let model = context.model(callee, Some(class), form.arity()).filter(|model| model.copies.is_some());
             let takes_as_it_is = form.arguments.len() == position + 1
-                && class.plain().template_arguments().first().map(|first| first.plain())
-                    == Some(parameter.ty().plain());
-            copies += usize::from(callee.is_transfer() || (model.is_some() && takes_as_it_is));
+                && class.remove_cvref().template_arguments().first().map(|first| first.remove_cvref())
+                    == Some(parameter.ty().remove_cvref());
+            copies += usize::from(callee.is_copy_or_move() || (model.is_some() && takes_as_it_is));
         });
         (mentions == 1 && copies == 1).then_some(!may_repeat)
     }

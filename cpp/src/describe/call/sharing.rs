@@ -16,25 +16,25 @@ impl<'u> Describer<'_, 'u> {
         if model.counts_shares || model.watches_shares {
             let watched = [holder, call.result_type]
                 .into_iter()
-                .flat_map(|ty| ty.plain().template_arguments().into_iter().take(1));
+                .flat_map(|ty| ty.remove_cvref().template_arguments().into_iter().take(1));
             watched
                 .for_each(|ty| context.tie_watched(ty, if model.counts_shares { Tie::Counted } else { Tie::Noticed }));
         }
-        let is_maker = model.flows.iter().any(|flow| flow.target.operand == Named::New);
+        let is_factory = model.flows.iter().any(|flow| flow.target.operand == Named::New);
         for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
             // A factory such as `make_shared` forwards its arguments to the new object.
             let made = match shape.parts.first() {
-                Some(&payload) if is_maker => payload,
+                Some(&payload) if is_factory => payload,
                 _ => holder,
             };
             self.note_adoption(made, operand.parameter, operand.node);
         }
         // With a pointer to a member, the library looks into a share itself.
-        if operands().any(|ty| types.involved(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
+        if operands().any(|ty| types.reachable(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
             operands().flat_map(|ty| context.payloads(ty)).for_each(|ty| context.tie_pointee(ty, Tie::Noticed));
         }
         match shape.parts.first() {
-            Some(&payload) if shape.is(Kind::Shared) && is_maker => context.adopt_new(payload),
+            Some(&payload) if shape.is(Kind::Shared) && is_factory => context.adopt_new(payload),
             Some(&payload) if shape.is(Kind::Shared) && model.calls == Some(Calls::Later) => {
                 context.tie_pointee(payload, Tie::Noticed)
             }
@@ -45,7 +45,9 @@ impl<'u> Describer<'_, 'u> {
     /// A raw pointer that is obtained from a share may point into what that owns.
     fn mark_result(&mut self, call: &Call<'_, 'u>) {
         let Some((result, pointee)) = call.result.zip(call.result_type.pointee()) else { return };
-        for share in call.operands().map(|operand| operand.parameter.plain()).filter(|&ty| ty != pointee.plain()) {
+        for share in
+            call.operands().map(|operand| operand.parameter.remove_cvref()).filter(|&ty| ty != pointee.remove_cvref())
+        {
             let shape = self.context.types.shape(share);
             if shape.is(Kind::Shared)
                 && let Some(&payload) = shape.parts.first()
@@ -57,7 +59,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A function that no unit defines may observe the shares that it is passed, and may return any share.
-    pub(super) fn show_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
+    pub(super) fn expose_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
         let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
         let tie = if is_open { Tie::Noticed } else { Tie::SeenBy(key) };
         for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {

@@ -11,7 +11,7 @@ use crate::describe::copy::Sink;
 use crate::describe::expression::Destination;
 use crate::describe::value::Value;
 use crate::implicit::{Special, field_initialiser};
-use crate::types::{Family, is_closure, is_written};
+use crate::types::{Family, has_user_body, is_closure};
 
 impl<'u> Describer<'_, 'u> {
     /// `None` if `callee` is a function like any other.
@@ -27,7 +27,7 @@ impl<'u> Describer<'_, 'u> {
         let is_partwise = match self.context.types.shape(class.ty()).family {
             Family::Modelled(_) => true,
             Family::Unknown => !has_model,
-            _ => !is_written(callee),
+            _ => !has_user_body(callee),
         };
         let is_move = callee.is_move_constructor() || callee.is_move_assignment();
         match (callee.kind(), form.object, &form.arguments[..]) {
@@ -47,22 +47,23 @@ impl<'u> Describer<'_, 'u> {
                     .for_each(|body| self.note_address_taken(body, span));
                 Some(Value::default())
             }
-            (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_transfer() => {
+            (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_copy_or_move() => {
                 let Destination { at, sink } = self.place_for(destination, node.ty(), node);
-                let value = self
-                    .copy_each_arm(source, &mut |this, source, value| this.transfer(source, value, at, is_move, sink));
-                let is_same_class = source.unwrapped().ty().plain() == node.ty().plain();
+                let value = self.copy_each_arm(source, &mut |this, source, value| {
+                    this.copy_or_move(source, value, at, is_move, sink)
+                });
+                let is_same_class = source.unwrapped().ty().remove_cvref() == node.ty().remove_cvref();
                 let is_copy = !is_move && is_same_class && !value.is_new && value.at().is_some();
                 self.last_copy = is_copy.then_some((std::ptr::from_ref(node), value));
                 self.note_construction(at, node.ty(), span);
                 Some(Value::new_object(at))
             }
-            (CXCursor_Constructor, _, []) if !is_written(callee) && !callee.is_standard() => {
+            (CXCursor_Constructor, _, []) if !has_user_body(callee) && !callee.is_standard() => {
                 let at = self.place_for(destination, node.ty(), node).at;
                 self.construct_by_default(at, class.ty(), span);
                 Some(Value::new_object(at))
             }
-            (CXCursor_CXXMethod, Some(object), [source]) if is_partwise && callee.is_transfer() => {
+            (CXCursor_CXXMethod, Some(object), [source]) if is_partwise && callee.is_copy_or_move() => {
                 Some(self.assign(node, object, source, class.ty(), is_move))
             }
             _ => None,
@@ -85,23 +86,23 @@ impl<'u> Describer<'_, 'u> {
         is_move: bool,
     ) -> Value {
         let (span, types) = (self.span_of(node), &self.context.types);
-        let due = self.due.len();
+        let first_alias = self.pending_aliases.len();
         self.consumed.insert(source.unwrapped(), false);
         let values = self.unsequenced(2, self.context.standard < 17, |this, turn| {
             if turn == 0 { this.operand(source) } else { this.object_value(object) }
         });
         let (value, target) = (values[0], values[1]);
-        self.use_due(due, span);
+        self.use_pending_aliases(first_alias, span);
         let at = self.address(target, class, span);
         if self.context.code(class, Special::Destroy).may_read() || types.traits(class).shares {
-            self.disturb_shares(span);
+            self.may_observe_shares(span);
         }
         self.destroy_old_value(at, class, span);
         if !is_move {
             self.may_run_out_of_memory();
         }
         let is_lasting = self.outlasts_parameters(object.node());
-        self.transfer(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
+        self.copy_or_move(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
         let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
         if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
             // A self-move leaves an unspecified value, as any other move does.
@@ -143,7 +144,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// The constructor of a base that `callee` stands for, if the class inherits it.
     pub(super) fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
-        let bases = if crate::index::is_inherited(callee) { self.context.types.lineage(class) } else { Vec::new() };
+        let bases =
+            if crate::index::is_inherited(callee) { self.context.types.class_and_bases(class) } else { Vec::new() };
         let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.context.index.methods(base));
         let own = constructors
             .find(|other| other.kind() == CXCursor_Constructor && other.ty().parameters() == callee.ty().parameters());
@@ -160,8 +162,8 @@ impl<'u> Describer<'_, 'u> {
     /// What follows a constructor call: the other members are initialised if it was inherited, and the object's
     /// overriders escape to any library base.
     pub(super) fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
-        let (class, span) = (call.node.ty().plain(), call.span);
-        if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().plain() != class) {
+        let (class, span) = (call.node.ty().remove_cvref(), call.span);
+        if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().remove_cvref() != class) {
             let parts = self.follow(at, Path::Inside, span);
             for field in class.fields() {
                 match field_initialiser(field) {

@@ -120,8 +120,8 @@ impl<'u> Describer<'_, 'u> {
                         || types.may_borrow(target_type)
                 }
                 _ => {
-                    types.involved(target_type).iter().any(|&ty| {
-                        ty != target_type.plain() && !self.is_iterator(ty, target_type) && types.may_borrow(ty)
+                    types.reachable(target_type).iter().any(|&ty| {
+                        ty != target_type.remove_cvref() && !self.is_iterator(ty, target_type) && types.may_borrow(ty)
                     }) || types.shape(target_type).has_reference
                         && types.shape(target_type).pointees.iter().any(|&ty| types.may_borrow(ty))
                 }
@@ -141,7 +141,7 @@ impl<'u> Describer<'_, 'u> {
                         // An element is taken as it is, and not as a range of others.
                         Subject::Slot(slot)
                             if matches!(source.reach, Reach::Pointee | Reach::Beyond)
-                                && elements.contains(&slot.ty.plain()) =>
+                                && elements.contains(&slot.ty.remove_cvref()) =>
                         {
                             Vec::new()
                         }
@@ -168,10 +168,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `ty` is what the iterator `outer` wraps, and not what it points to.
     fn is_iterator(&self, ty: Type<'u>, outer: Type<'u>) -> bool {
-        let name = |ty: Type<'u>| ty.plain().declaration().map(|class| self.context.qualified_name(class));
+        let name = |ty: Type<'u>| ty.remove_cvref().declaration().map(|class| self.context.qualified_name(class));
         self.context.types.shape(ty).is(Kind::View)
             && name(outer).as_deref() == Some("std::reverse_iterator")
-            && outer.plain().template_arguments() == [ty]
+            && outer.remove_cvref().template_arguments() == [ty]
     }
 }
 
@@ -184,11 +184,12 @@ fn source_levels(
     has_address: bool,
 ) -> Vec<Level> {
     // One model serves both the overload that returns the operand itself, and the one that returns a copy.
-    let same_type =
-        result.filter(|result| result.plain() == slot.ty.plain() && !slot.is_pointer && source.operand != Named::Calls);
+    let same_type = result.filter(|result| {
+        result.remove_cvref() == slot.ty.remove_cvref() && !slot.is_pointer && source.operand != Named::Calls
+    });
     let (gives_itself, gives_copy) =
         (same_type.is_some_and(|ty| ty.referent().is_some()), same_type.is_some_and(|ty| ty.referent().is_none()));
-    let is_viewed = (source.is_converted && borrows && !slot.is_exact) || slot.ty.plain().element().is_some();
+    let is_viewed = (source.is_converted && borrows && !slot.is_exact) || slot.ty.remove_cvref().element().is_some();
     match (source.reach, slot.is_pointer) {
         (Reach::Address, true) => vec![],
         (Reach::Address, false) if gives_copy => vec![],

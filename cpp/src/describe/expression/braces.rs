@@ -25,7 +25,7 @@ impl<'u> Describer<'_, 'u> {
         match elements[..] {
             _ if ty.is_void() => return self.opaque(node),
             [] if !is_aggregate => return Value::default(),
-            [only] if ty.plain() == only.ty().plain() && only.kind() != CXCursor_InitListExpr => {
+            [only] if ty.remove_cvref() == only.ty().remove_cvref() && only.kind() != CXCursor_InitListExpr => {
                 return self.expression(only, destination).unnamed();
             }
             [only] if !is_aggregate && !only.ty().is_class() => return Value::address(self.scalar(only)),
@@ -39,7 +39,7 @@ impl<'u> Describer<'_, 'u> {
         for (index, &element) in elements.iter().enumerate() {
             let (slot, element) = match (element.kind(), &element.children[..]) {
                 (CXCursor_UnexposedExpr, [field, value]) if field.kind() == CXCursor_MemberRef => {
-                    self.meet(field);
+                    self.mark_visited(field);
                     is_aligned = false;
                     (field.referenced().map(Cursor::ty), value)
                 }
@@ -49,7 +49,7 @@ impl<'u> Describer<'_, 'u> {
                 _ if is_aligned => (slots.get(index).copied(), element),
                 _ => (None, element),
             };
-            let fits = slot.is_some_and(|slot| slot.plain() == element.ty().plain());
+            let fits = slot.is_some_and(|slot| slot.remove_cvref() == element.ty().remove_cvref());
             match slot {
                 Some(slot) if element.kind() == CXCursor_InitListExpr && slot.referent().is_none() => {
                     self.initialise(parts, slot, element, sink)
@@ -81,27 +81,28 @@ impl<'u> Describer<'_, 'u> {
     fn copy_element(&mut self, element: &Node<'u>, to: Pointer, sink: Sink) {
         self.copy_each_arm(element, &mut |this, source, value| {
             let is_rvalue = value.is_new || value.cast.is_some() || gives_rvalue(source);
-            this.as_parts(|this| this.transfer(source, value, to, is_rvalue && !value.is_const, sink));
+            this.as_parts(|this| this.copy_or_move(source, value, to, is_rvalue && !value.is_const, sink));
         });
     }
 
     pub(in crate::describe) fn is_pair(&self, ty: Type<'u>) -> bool {
-        ty.plain()
+        ty.remove_cvref()
             .declaration()
-            .is_some_and(|class| ty.plain().is_class() && &*self.context.qualified_name(class) == "std::pair")
+            .is_some_and(|class| ty.remove_cvref().is_class() && &*self.context.qualified_name(class) == "std::pair")
     }
 
     /// The types of the first `count` things that a list initialises, where that is plain from the type.
     fn slots(&self, ty: Type<'u>, count: usize) -> Vec<Type<'u>> {
         let shape = self.context.types.shape(ty);
-        let is_array =
-            || ty.plain().declaration().is_some_and(|class| &*self.context.qualified_name(class) == "std::array");
+        let is_array = || {
+            ty.remove_cvref().declaration().is_some_and(|class| &*self.context.qualified_name(class) == "std::array")
+        };
         match shape.family {
             Family::Array => shape.parts.repeat(count),
-            Family::Modelled(Kind::Wrapper) if self.is_pair(ty) => ty.plain().template_arguments(),
+            Family::Modelled(Kind::Wrapper) if self.is_pair(ty) => ty.remove_cvref().template_arguments(),
             Family::Modelled(Kind::Wrapper) if is_array() => shape.parts.repeat(count),
             Family::Class if shape.bases.is_empty() && shape.constructors.is_empty() => {
-                ty.plain().fields().into_iter().map(Cursor::ty).collect()
+                ty.remove_cvref().fields().into_iter().map(Cursor::ty).collect()
             }
             _ => Vec::new(),
         }
@@ -117,12 +118,12 @@ impl<'u> Describer<'_, 'u> {
         let source = self.address(value, from, span);
         let held = (context.types.holds_pointers(from) || from.element().is_some())
             .then(|| self.follow(source, if from.element().is_some() { Path::Inside } else { Path::Reach }, span));
-        let involved = context.types.involved(into);
+        let reachable = context.types.reachable(into);
         let borrows = into.referent().is_some() || context.types.may_borrow(into);
         if borrows {
             let inside = self.follow(source, Path::Inside, span);
             self.store(parts, Some(inside), span);
-            if !value.is_const && involved.iter().any(|&ty| context.types.shape(ty).has_reference) {
+            if !value.is_const && reachable.iter().any(|&ty| context.types.shape(ty).has_reference) {
                 self.note_mutable_use(value.owner);
             }
         }
@@ -137,18 +138,18 @@ impl<'u> Describer<'_, 'u> {
         // Any constructor of the target's parts may run, and any conversion of the element's.
         let made = context.types.traits(into).direct_parts.clone();
         let constructors =
-            made.iter().filter(|&&part| context.is_readable(part)).flat_map(|&part| context.index.methods(part));
+            made.iter().filter(|&&part| context.is_described(part)).flat_map(|&part| context.index.methods(part));
         let constructors = constructors.filter(|method| method.kind() == CXCursor_Constructor && !method.is_deleted());
         let conversions = context
             .types
-            .lineage(from)
+            .class_and_bases(from)
             .into_iter()
-            .filter(|&class| context.is_readable(class))
+            .filter(|&class| context.is_described(class))
             .flat_map(|class| context.index.methods(class));
         let code: Vec<_> =
             constructors.chain(conversions.filter(|method| method.kind() == CXCursor_ConversionFunction)).collect();
         if !code.is_empty() {
-            self.need_constant(value.subject());
+            self.keep_const(value.subject());
             let inside = self.follow(source, Path::Inside, span);
             let pool = self.follow(inside, Path::Reach, span);
             for function in code {
@@ -160,7 +161,7 @@ impl<'u> Describer<'_, 'u> {
                     span,
                 );
             }
-            self.disturb_shares(span);
+            self.may_observe_shares(span);
         }
         self.note_adoption(into, from, Some(element));
         self.convert_into_library_type(source, from, into, parts, span);

@@ -21,7 +21,7 @@ impl<'u> Describer<'_, 'u> {
         if inner.kind() == CXCursor_InitListExpr && from.is_void() {
             return self.braces(inner, to, destination);
         }
-        let value = self.expression(inner, destination.filter(|_| from.plain() == to.plain()));
+        let value = self.expression(inner, destination.filter(|_| from.remove_cvref() == to.remove_cvref()));
         self.convert(value, from, to, node)
     }
 
@@ -54,7 +54,7 @@ impl<'u> Describer<'_, 'u> {
                 && node.kind() == CXCursor_CXXReinterpretCastExpr
                 && !from.is_pointer()
                 && !to.is_pointer());
-        let is_reinterpreted = from.plain() != to.plain()
+        let is_reinterpreted = from.remove_cvref() != to.remove_cvref()
             && !to.is_void()
             && (may_be_reference
                 || (from.is_class() && to.is_class())
@@ -79,13 +79,16 @@ impl<'u> Describer<'_, 'u> {
     fn implicit_operand(&mut self, node: &Node<'u>, inner: &Node<'u>, destination: Option<Destination>) -> Value {
         match inner.kind() {
             CXCursor_InitListExpr if inner.ty().is_void() => self.braces(inner, node.ty(), destination),
-            _ => self.expression(inner, destination.filter(|_| inner.ty().plain() == node.ty().plain())),
+            _ => self.expression(inner, destination.filter(|_| inner.ty().remove_cvref() == node.ty().remove_cvref())),
         }
     }
 
     fn convert(&mut self, value: Value, from: Type<'u>, to: Type<'u>, node: &Node<'u>) -> Value {
         let span = self.span_of(node);
-        if from.plain() == to.plain() || from.is_void() || (from.element().is_some() && to.element().is_some()) {
+        if from.remove_cvref() == to.remove_cvref()
+            || from.is_void()
+            || (from.element().is_some() && to.element().is_some())
+        {
             return value;
         }
         if from.element().is_some() && to.is_class() {
@@ -112,11 +115,12 @@ impl<'u> Describer<'_, 'u> {
             }
             return Value::default();
         }
-        let is_scalar = |ty: Type<'u>| matches!(self.context.types.shape(ty).family, Family::Inert | Family::Pointer);
+        let is_scalar =
+            |ty: Type<'u>| matches!(self.context.types.shape(ty).family, Family::NoPointee | Family::Pointer);
         let is_va_list =
             from.pointee().and_then(Type::declaration).is_some_and(|class| class.name() == "__va_list_tag")
                 && node.kind() == CXCursor_UnexposedExpr
-                && to.pointee().map(Type::plain) != from.pointee().map(Type::plain);
+                && to.pointee().map(Type::remove_cvref) != from.pointee().map(Type::remove_cvref);
         if is_va_list {
             // This is `va_arg`. An object of a class is passed by its address, and so is like a pointer here.
             let rest = self.rvalue(value, from, span).map(|list| self.load(list, span));
@@ -155,17 +159,18 @@ impl<'u> Describer<'_, 'u> {
         to: Type<'u>,
         span: Span,
     ) -> Pointer {
-        let (types, from, to) = (&self.context.types, from.plain(), to.plain());
+        let (types, from, to) = (&self.context.types, from.remove_cvref(), to.remove_cvref());
         let is_alike = |one: Type<'u>, other: Type<'u>| one == other || (one.is_pointer() && other.is_pointer());
         if is_alike(from, to) || to.is_void() {
             return at;
         }
         if from.is_class() && to.is_class() {
-            let (up, down) = (types.lineage(from), types.lineage(to));
+            let (up, down) = (types.class_and_bases(from), types.class_and_bases(to));
             // If a base class occurs twice, a field doesn't identify its subobject.
-            let has_base_twice =
-                |lineage: &[Type<'u>]| (1..lineage.len()).any(|index| lineage[..index].contains(&lineage[index]));
-            let is_library = |ty: Type<'u>| !self.context.is_readable(ty);
+            let has_base_twice = |class_and_bases: &[Type<'u>]| {
+                (1..class_and_bases.len()).any(|index| class_and_bases[..index].contains(&class_and_bases[index]))
+            };
+            let is_library = |ty: Type<'u>| !self.context.is_described(ty);
             if up.contains(&to) || (down.contains(&from) && !is_library(from)) {
                 return if has_base_twice(&up) || has_base_twice(&down) {
                     self.follow(at, Path::Inside, span)

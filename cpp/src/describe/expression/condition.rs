@@ -90,7 +90,7 @@ impl<'u> Describer<'_, 'u> {
             let continues = form.callee.is_some_and(|callee| matches!(&*callee.name(), "operator>>" | "getline"));
             let stream = form.object.and_then(|object| object.node()).or(form.arguments.first().copied());
             // A manipulator might clear the failure.
-            let is_plain = form.arguments.iter().all(|argument| !argument.ty().leads_to_code());
+            let is_plain = form.arguments.iter().all(|argument| !argument.ty().refers_to_function());
             if !continues || !is_plain {
                 break;
             }

@@ -24,9 +24,9 @@ impl<'u> Describer<'_, 'u> {
             .ty()
             .declaration()
             .is_some_and(|class| class.children().iter().any(|member| member.kind() == CXCursor_FunctionTemplate));
-        let may_tell_const = is_generic || self.text.words(span).any(|word| word == "mutable");
+        let may_depend_on_const = is_generic || self.text.words(span).any(|word| word == "mutable");
         let mut addresses = self.unsequenced(closure.captures.len(), false, |this, index| {
-            this.capture(&closure.captures[index], parts, may_tell_const, node)
+            this.capture(&closure.captures[index], parts, may_depend_on_const, node)
         });
         let this = closure.this.and_then(|mode| Some((self.this_object().at()?, mode)));
         if let Some((this, mode)) = this {
@@ -39,11 +39,11 @@ impl<'u> Describer<'_, 'u> {
         self.captured.insert(node.ty(), addresses);
         self.may_throw();
         // The body is described as a function of its own, and is checked for hidden uses then.
-        node.walk(&mut |part| self.meet(part));
+        node.walk(&mut |part| self.mark_visited(part));
         if self.is_spelled_out(node)
             && let Some(body) = node.children.last()
         {
-            self.meet_all(Span::new(span.start, self.span_of(body).start.max(span.start)));
+            self.mark_all_visited(Span::new(span.start, self.span_of(body).start.max(span.start)));
         }
         self.context
             .call_operators(node.ty())
@@ -57,7 +57,7 @@ impl<'u> Describer<'_, 'u> {
         &mut self,
         capture: &Capture<'u>,
         parts: Pointer,
-        may_tell_const: bool,
+        may_depend_on_const: bool,
         lambda: &Node<'u>,
     ) -> Option<Pointer> {
         let (variable, ty) = (capture.variable, capture.variable.ty());
@@ -67,18 +67,18 @@ impl<'u> Describer<'_, 'u> {
                     self.need_captured_fields(variable, &initialiser, lambda);
                     self.initialise(parts, ty, &initialiser, Sink::Other);
                 }
-                None => self.is_unreadable = true,
+                None => self.has_unknown_code = true,
             }
             return None;
         }
         let Some((value, from)) = self.variables.get(&variable).and_then(|&value| Some((value, value.at()?))) else {
-            self.is_unreadable |= !ty.is_inert();
+            self.has_unknown_code |= !ty.is_non_pointer_scalar();
             return None;
         };
         let span = capture.listed.unwrap_or(self.span_of(lambda));
-        if may_tell_const {
+        if may_depend_on_const {
             self.note_mutable_use(value.owner);
-            self.need_constant(value.subject());
+            self.keep_const(value.subject());
         }
         if capture.mode != Mode::Copy {
             self.store(parts, Some(from), span);
@@ -86,7 +86,7 @@ impl<'u> Describer<'_, 'u> {
         if capture.mode == Mode::Reference {
             return Some(from);
         }
-        let is_class = ty.plain().is_class() && !ty.plain().is_plain_data();
+        let is_class = ty.remove_cvref().is_class() && !ty.remove_cvref().is_pod();
         let site = match capture.listed {
             Some(name) if is_class => self.site(Value { shadow: None, ..value }, name, variable, Sink::Other),
             _ => None,
@@ -101,9 +101,9 @@ impl<'u> Describer<'_, 'u> {
             None if capture.mode == Mode::Copy => self.need(value, ty, span),
             None => {}
         }
-        self.run_transfers(from, parts, &self.context.code(ty, Special::Transfer), span);
+        self.run_copies_and_moves(from, parts, &self.context.code(ty, Special::CopyOrMove), span);
         let copy = match site {
-            Some(site) if !may_tell_const => self.consider_capture(variable, from, site, lambda),
+            Some(site) if !may_depend_on_const => self.consider_capture(variable, from, site, lambda),
             _ => None,
         };
         self.store(parts, copy, span);

@@ -64,7 +64,7 @@ impl<'u> Describer<'_, 'u> {
                 _ => self.expression(node, Some(Destination { at, sink })),
             };
             if !value.is_new || value.at() != Some(at) {
-                self.transfer(node, value, at, value.is_new, sink);
+                self.copy_or_move(node, value, at, value.is_new, sink);
             }
         } else {
             self.note_trivial_copy(node.unwrapped());
@@ -87,7 +87,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_DeclRefExpr, _) => self.name(node),
             (CXCursor_MemberRefExpr, _) => self.member(node),
             (CXCursor_CXXThisExpr, _) => {
-                self.meet(node);
+                self.mark_visited(node);
                 Value::address(self.this_object().at())
             }
             (CXCursor_CallExpr, _) => self.call(node, destination),
@@ -113,8 +113,10 @@ impl<'u> Describer<'_, 'u> {
             }
             (CXCursor_CXXThrowExpr, thrown) => {
                 thrown.iter().for_each(|thrown| self.note_result(thrown));
-                thrown.iter().for_each(|thrown| self.initialise(self.world, thrown.ty().plain(), thrown, Sink::Other));
-                self.disturb_shares(span);
+                thrown
+                    .iter()
+                    .for_each(|thrown| self.initialise(self.world, thrown.ty().remove_cvref(), thrown, Sink::Other));
+                self.may_observe_shares(span);
                 self.throw_from_expression();
                 Value::default()
             }
@@ -136,15 +138,15 @@ impl<'u> Describer<'_, 'u> {
                 if !node.children.iter().any(|operand| operand.ty().kind() == CXType_VariableArray)
                     && node.integer().is_some()
                 {
-                    node.walk(&mut |part| self.meet(part));
+                    node.walk(&mut |part| self.mark_visited(part));
                     if self.is_spelled_out(node) {
-                        self.meet_all(span);
+                        self.mark_all_visited(span);
                     }
                 }
                 Value::default()
             }
             (CXCursor_StringLiteral, _) => self.dereference(None),
-            (_, []) if node.ty().is_inert() => Value::default(),
+            (_, []) if node.ty().is_non_pointer_scalar() => Value::default(),
             (CXCursor_GNUNullExpr, []) => Value::default(),
             (_, []) => self.anything(node.ty()),
             _ => self.opaque(node),
@@ -154,7 +156,7 @@ impl<'u> Describer<'_, 'u> {
     /// Something that isn't understood. It may do anything with its operands, any number of times.
     pub(super) fn opaque(&mut self, node: &Node<'u>) -> Value {
         let span = self.span_of(node);
-        self.opaque += 1;
+        self.opaque_depth += 1;
         self.unsequenced(node.children.len(), false, |this, index| match &node.children[index] {
             child if child.is_expression() => {
                 let value = this.operand(child);
@@ -162,7 +164,7 @@ impl<'u> Describer<'_, 'u> {
             }
             child if matches!(child.kind(), CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl) => {}
             child => {
-                this.is_confused = true;
+                this.has_unknown_control_flow = true;
                 this.statement(child);
                 // The value of a statement expression is that of its last statement.
                 if let Some(last) = child.children.last()
@@ -173,16 +175,16 @@ impl<'u> Describer<'_, 'u> {
                 }
             }
         });
-        self.opaque -= 1;
+        self.opaque_depth -= 1;
         self.change_anything(span);
-        self.disturb_shares(span);
+        self.may_observe_shares(span);
         self.may_throw();
         self.anything(node.ty())
     }
 
     fn conditional(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
         let (ty, span) = (node.ty(), self.span_of(node));
-        let arms = self.choice(node, |this, arm| match this.expression(arm, destination) {
+        let arms = self.conditional_arms(node, |this, arm| match this.expression(arm, destination) {
             // Afterwards it isn't known which arm was moved from, so the move is recorded here.
             value if value.cast.is_some() && destination.is_some() => {
                 this.take(value, ty, span);
@@ -190,7 +192,7 @@ impl<'u> Describer<'_, 'u> {
             }
             value => value,
         });
-        let arms = arms.into_iter().filter(|arm| arm.form != Form::Inert).collect::<Vec<_>>();
+        let arms = arms.into_iter().filter(|arm| arm.form != Form::NoPointee).collect::<Vec<_>>();
         if arms.iter().all(|arm| arm.at().is_some()) && (arms.len() == 2 || ty.is_class()) {
             let mut places: Vec<Pointer> = arms.iter().filter_map(|arm| arm.at()).collect();
             places.dedup();
@@ -207,7 +209,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A `?:`, whose arms `describe` describes.
-    pub(super) fn choice(
+    pub(super) fn conditional_arms(
         &mut self,
         node: &Node<'u>,
         mut describe: impl FnMut(&mut Self, &Node<'u>) -> Value,
@@ -228,7 +230,8 @@ impl<'u> Describer<'_, 'u> {
     fn new_expression(&mut self, node: &Node<'u>) -> Value {
         let (span, made) = (self.span_of(node), node.ty().pointee().unwrap_or(node.ty()));
         let mut parts: Vec<&Node<'u>> = node.expressions().collect();
-        let element = |ty: Type<'u>| std::iter::successors(Some(ty), |ty| ty.element()).last().unwrap_or(ty).plain();
+        let element =
+            |ty: Type<'u>| std::iter::successors(Some(ty), |ty| ty.element()).last().unwrap_or(ty).remove_cvref();
         let initialiser =
             parts.pop_if(|last| element(last.ty()) == element(made) || last.kind() == CXCursor_InitListExpr);
         let allocation = self.allocate(self.symbol(made), Storage::Heap, span);
@@ -241,7 +244,7 @@ impl<'u> Describer<'_, 'u> {
                     places.push(self.reinterpret(storage, part.ty().pointee().unwrap_or(made), made, span));
                 }
                 // It is passed to a user-defined `operator new`.
-                _ if part.ty().is_class() && self.context.is_readable(part.ty()) => {
+                _ if part.ty().is_class() && self.context.is_described(part.ty()) => {
                     self.unknown(value, span);
                     places.push(self.world);
                 }
@@ -256,13 +259,13 @@ impl<'u> Describer<'_, 'u> {
         self.may_throw();
         // A pointer in parentheses may be the initialiser or the placement argument.
         if let Some(value) = initialiser {
-            let ty = if value.ty().is_void() { made } else { value.ty().plain() };
+            let ty = if value.ty().is_void() { made } else { value.ty().remove_cvref() };
             self.initialise(at, ty, value, Sink::Other);
         }
         if initialiser.is_some() && made.is_data_pointer() && made.pointee().is_some_and(Type::is_void) {
             self.push(Op::Unknown { at }, span);
         }
-        self.disturb_shares(span);
+        self.may_observe_shares(span);
         Value::address(Some(at))
     }
 
@@ -286,6 +289,6 @@ impl<'u> Describer<'_, 'u> {
             Op::Write { at, ty: if is_polymorphic { sysm_facts::Symbol::ANY } else { self.context.types.written(ty) } },
             span,
         );
-        self.disturb_shares(span);
+        self.may_observe_shares(span);
     }
 }

@@ -13,7 +13,7 @@ use crate::describe::value::{Shadow, Value};
 impl<'u> Describer<'_, 'u> {
     pub(in crate::describe) fn this_object(&mut self) -> Value {
         self.this.unwrap_or_else(|| {
-            self.is_unreadable = true;
+            self.has_unknown_code = true;
             Value::object(self.world)
         })
     }
@@ -21,7 +21,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn name(&mut self, node: &Node<'u>) -> Value {
         let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
         let name = Some(self.span_of(node));
-        self.meet(node);
+        self.mark_visited(node);
         if let Some(storable) = self.storable.get(&declaration) {
             self.may_use(storable.at, self.span_of(node));
         }
@@ -37,16 +37,13 @@ impl<'u> Describer<'_, 'u> {
             // A library's tag, such as `std::ignore`, has nothing to read or to store in.
             None if declaration.is_standard()
                 && node.ty().is_const()
-                && node.ty().is_plain_data()
+                && node.ty().is_pod()
                 && node.ty().is_class()
                 && node.ty().fields().is_empty() =>
             {
                 Value::object(self.scratch(self.span_of(node)))
             }
-            None if declaration.has_global_storage()
-                && declaration.ty().is_class()
-                && !declaration.ty().is_plain_data() =>
-            {
+            None if declaration.has_global_storage() && declaration.ty().is_class() && !declaration.ty().is_pod() => {
                 let (span, ty) = (self.span_of(node), declaration.ty());
                 let field = self.facts.field(Field::new(symbol_of(declaration), &declaration.name(), self.symbol(ty)));
                 let world = self.facts.borrow(Object::WORLD, span);
@@ -54,8 +51,8 @@ impl<'u> Describer<'_, 'u> {
             }
             None => {
                 // A variable that was declared where the tree doesn't show it may refer to any other.
-                let is_constant = node.ty().is_const() && node.ty().is_inert();
-                self.is_unreadable |= is_local(declaration) && !is_constant && !node.ty().is_inert();
+                let is_constant = node.ty().is_const() && node.ty().is_non_pointer_scalar();
+                self.has_unknown_code |= is_local(declaration) && !is_constant && !node.ty().is_non_pointer_scalar();
                 Value { name, ..Value::object(self.world) }
             }
         }
@@ -66,7 +63,8 @@ impl<'u> Describer<'_, 'u> {
         match member.expressions().next() {
             None => Value { name: Some(self.span_of(member)), ..self.this_object() },
             Some(base) if base.ty().is_pointer() => {
-                let is_base = base.unwrapped().ty().pointee().map(Type::plain) != base.ty().pointee().map(Type::plain);
+                let is_base = base.unwrapped().ty().pointee().map(Type::remove_cvref)
+                    != base.ty().pointee().map(Type::remove_cvref);
                 self.need_owner(base);
                 let to = self.scalar(base);
                 Value { name: Some(self.span_of(base)), is_base, ..self.dereference(to) }
@@ -77,7 +75,7 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn member(&mut self, node: &Node<'u>) -> Value {
         let span = self.span_of(node);
-        self.meet(node);
+        self.mark_visited(node);
         match node.referenced() {
             Some(field) if field.kind() == CXCursor_FieldDecl => {
                 let object = self.object_of(node);
@@ -123,7 +121,8 @@ impl<'u> Describer<'_, 'u> {
             cast: object.cast,
             is_const: object.is_const || is_const_field,
             is_const_field: object.is_const_field || is_const_field,
-            is_guarded: object.is_guarded || (ty.is_class() && self.context.destructor_may_read(ty, field)),
+            is_read_by_destructor: object.is_read_by_destructor
+                || (ty.is_class() && self.context.destructor_may_read(ty, field)),
             ..Value::object(at)
         }
     }

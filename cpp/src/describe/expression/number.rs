@@ -81,7 +81,7 @@ impl<'u> Describer<'_, 'u> {
                 if let Some(at) = self.variables.get(&variable).and_then(|value| value.at()) =>
             {
                 let shape = self.context.types.shape(variable.ty());
-                named.push((at, variable.ty().plain().is_pointer() || shape.is_smart_pointer()));
+                named.push((at, variable.ty().remove_cvref().is_pointer() || shape.is_smart_pointer()));
             }
             (CXCursor_DeclRefExpr, Some(other)) => {
                 is_followed &= other.kind() != CXCursor_VarDecl || other.ty().is_const()
@@ -129,7 +129,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Writes the number or the pointer `target`, which `node` spells.
     pub(super) fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
-        self.announce(node, next);
+        self.hint_next_value(node, next);
         if let Some(at) = target.at()
             && (self.has_moves || !self.is_own_scalar(target))
         {
@@ -138,7 +138,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Records the value that the next write or call gives to the number that `node` spells.
-    pub(in crate::describe) fn announce(&mut self, node: &Node<'u>, next: Option<Sum>) {
+    pub(in crate::describe) fn hint_next_value(&mut self, node: &Node<'u>, next: Option<Sum>) {
         if let Some((next, number)) = next.and_then(|next| Some((next, self.number(node)?))) {
             self.push(Op::Hint(Hint::Becomes(number, next)), self.span_of(node));
         }

@@ -52,12 +52,12 @@ impl<'u> Describer<'_, 'u> {
             None => {
                 let first = parts.iter().position(|part| part.is_expression()).unwrap_or(0);
                 // In a macro, `if (a; b) c;` looks like `if (a) b; else c;`.
-                self.is_confused |= parts.len() > first + 2 && parts[first + 1].ty().kind() == CXType_Bool;
+                self.has_unknown_control_flow |= parts.len() > first + 2 && parts[first + 1].ty().kind() == CXType_Bool;
                 first + 1
             }
         };
         let (head, arms) = parts.split_at(in_head.min(parts.len()));
-        self.is_confused |= head.is_empty() || arms.len() > 2;
+        self.has_unknown_control_flow |= head.is_empty() || arms.len() > 2;
         let (span, otherwise, after) = (self.begin(node), self.facts.label(), self.facts.label());
         self.head(head, otherwise);
         let arm = |this: &mut Self, parts: &[Node<'u>], span: Span| {
@@ -161,7 +161,7 @@ impl<'u> Describer<'_, 'u> {
             Some(&[first, second, _]) => (before(first), before(second)),
             _ if head.len() == 3 && head[1].is_expression() => (1, 2),
             _ => {
-                self.is_confused |= !head.is_empty();
+                self.has_unknown_control_flow |= !head.is_empty();
                 (head.len(), head.len())
             }
         };
@@ -179,7 +179,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn note_unvisited_head(&mut self, node: &Node<'u>) {
         match self.head_of(node) {
             Some((head, semicolons)) if semicolons.len() > 1 => {
-                self.is_unreadable |= self.subject.is_in_system_header();
+                self.has_unknown_code |= self.subject.is_in_system_header();
                 self.change_anything(head);
             }
             _ => {}
@@ -187,9 +187,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A `try` block. Whatever may throw within `body` has an edge to the handlers.
-    pub(in crate::describe) fn attempt(&mut self, handlers: &[Node<'u>], body: impl FnOnce(&mut Self)) {
+    pub(in crate::describe) fn try_block(&mut self, handlers: &[Node<'u>], body: impl FnOnce(&mut Self)) {
         let (dispatch, after) = (self.facts.label(), self.facts.label());
-        self.protect(dispatch, body);
+        self.with_handler(dispatch, body);
         self.facts.jump(after);
         self.facts.place(dispatch);
         for handler in handlers {

@@ -22,7 +22,7 @@ impl<'u> Describer<'_, 'u> {
         if node.kind() != CXCursor_VarDecl && !is_decomposed {
             return;
         }
-        self.meet(node);
+        self.mark_visited(node);
         let initialiser = node.expressions().next_back().filter(|_| is_decomposed || node.initialiser().is_some());
         let (ty, span) = (node.ty(), self.span_of(node));
         // The length of an array may be any expression.
@@ -125,8 +125,8 @@ impl<'u> Describer<'_, 'u> {
             None if traits.holds_pointers && self.is_handler_variable(name) => self.store(at, Some(self.world), name),
             None => {}
         }
-        if traits.shares || traits.has_loud_destructor {
-            self.disturb_shares(name);
+        if traits.shares || traits.destructor_has_side_effects {
+            self.may_observe_shares(name);
         }
         self.enter_scope(at, ty, Some(object), name);
     }
@@ -138,7 +138,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// The names of a structured binding.
     fn bind_parts(&mut self, node: &Node<'u>) {
-        let (context, ty, span) = (self.context, node.ty().plain(), self.span_of(node));
+        let (context, ty, span) = (self.context, node.ty().remove_cvref(), self.span_of(node));
         let bindings: Vec<_> = node.children.iter().filter(|child| child.kind() == CXCursor_UnexposedDecl).collect();
         let (whole, shape, fields) = (self.variables[&node.cursor], context.types.shape(ty), ty.fields());
         let Some(at) = whole.at() else { return };
@@ -156,7 +156,7 @@ impl<'u> Describer<'_, 'u> {
             && ty.declaration().is_some_and(|class| &*context.qualified_name(class) == "std::pair");
         let is_by_field = (is_pair || (shape.family == Family::Class && !has_getter)) && fields.len() == bindings.len();
         for (index, binding) in bindings.into_iter().enumerate() {
-            self.meet(binding);
+            self.mark_visited(binding);
             let value = match is_by_field {
                 true => self.member_of(whole, ty, fields[index], span),
                 false => Value::object(self.any_part(at, ty, span)),

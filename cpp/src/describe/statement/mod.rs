@@ -65,13 +65,13 @@ impl<'u> Describer<'_, 'u> {
                 let ty = self.subject.ty().result();
                 result.iter().for_each(|result| {
                     self.note_result(result);
-                    self.lifetimes.is_next_quiet = self.is_own_result(result);
+                    self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
                     self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
                 });
                 self.leave(0);
                 self.facts.end_path();
             }
-            (CXCursor_CXXTryStmt, [body, handlers @ ..]) => self.attempt(handlers, |this| this.statement(body)),
+            (CXCursor_CXXTryStmt, [body, handlers @ ..]) => self.try_block(handlers, |this| this.statement(body)),
             (CXCursor_NullStmt | CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl, _) => {}
             // An attribute, such as `[[fallthrough]]`.
             (CXCursor_UnexposedStmt, [inner]) if !inner.is_expression() || inner.kind() == CXCursor_CallExpr => {
@@ -83,7 +83,7 @@ impl<'u> Describer<'_, 'u> {
                 self.full_expression(|this| this.discard(node));
             }
             _ => {
-                self.is_confused = true;
+                self.has_unknown_control_flow = true;
                 self.opaque(node);
             }
         }
@@ -91,7 +91,7 @@ impl<'u> Describer<'_, 'u> {
 
     fn jump(&mut self, exit: Option<Exit>) {
         let Some(Exit { label, depth }) = exit else {
-            self.is_confused = true;
+            self.has_unknown_control_flow = true;
             return;
         };
         self.leave(depth);
@@ -106,7 +106,7 @@ impl<'u> Describer<'_, 'u> {
             && let Some((_, close)) = text.bracketed(tokens, "")
         {
             let span = Span::new(span.start, close + 1);
-            self.meet_all(span);
+            self.mark_all_visited(span);
             let named =
                 self.variables.iter().filter(|(variable, _)| text.words(span).any(|word| word == variable.name()));
             let mut named: Vec<Pointer> = named.filter_map(|(_, value)| value.at()).collect();
@@ -115,7 +115,7 @@ impl<'u> Describer<'_, 'u> {
                 let reached = self.follow(at, Path::Reach, span);
                 self.may_use(reached, span);
             }
-            self.disturb_shares(span);
+            self.may_observe_shares(span);
         }
     }
 }

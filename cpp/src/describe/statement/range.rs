@@ -24,13 +24,13 @@ impl<'u> Describer<'_, 'u> {
         self.need(value, ty, span);
         let at = self.address(value, ty, span);
         // The loop calls `begin`, `end` and more where no name shows which overloads they are.
-        if self.context.is_readable(ty) && !self.inherits_container_range(ty) {
+        if self.context.is_described(ty) && !self.inherits_container_range(ty) {
             let mut named = Vec::new();
             range.walk(&mut |part| {
                 named.extend(part.referenced().and_then(|variable| self.variables.get(&variable)?.owner))
             });
             for owner in named.into_iter().chain(value.subject()).map(Some) {
-                if ty.is_const() { self.need_constant(owner) } else { self.note_mutable_use(owner) }
+                if ty.is_const() { self.keep_const(owner) } else { self.note_mutable_use(owner) }
             }
         }
         let mut iterator = None;
@@ -82,13 +82,14 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `class` has its `begin` and `end` from a container of the library's alone.
     fn inherits_container_range(&self, class: Type<'u>) -> bool {
-        let (types, lineage) = (&self.context.types, self.context.types.lineage(class));
+        let (types, class_and_bases) = (&self.context.types, self.context.types.class_and_bases(class));
         let is_container = |&base: &Type<'u>| types.shape(base).is(Kind::Container);
         let adds_none = |base: &Type<'u>| {
             let mut members = base.declaration().into_iter().flat_map(members);
             types.shape(*base).family == Family::Class && !members.any(|it| matches!(&*it.name(), "begin" | "end"))
         };
-        lineage.iter().any(is_container) && lineage.iter().all(|base| is_container(base) || adds_none(base))
+        class_and_bases.iter().any(is_container)
+            && class_and_bases.iter().all(|base| is_container(base) || adds_none(base))
     }
 
     /// Declares the hidden iterator, and gives its address.
@@ -130,16 +131,19 @@ impl<'u> Describer<'_, 'u> {
     fn steps_of(&self, iterator: Type<'u>, range: Type<'u>) -> Vec<Cursor<'u>> {
         let (context, mut steps) = (self.context, Vec::new());
         let shape = context.types.shape(iterator);
-        for sentinel in
-            self.ends_of(range).into_iter().map(|end| end.ty().result().plain()).filter(|&end| end != iterator.plain())
+        for sentinel in self
+            .ends_of(range)
+            .into_iter()
+            .map(|end| end.ty().result().remove_cvref())
+            .filter(|&end| end != iterator.remove_cvref())
         {
             steps.extend([context.methods_named(sentinel, STEPS), self.free_functions(STEPS, sentinel)].concat());
         }
-        if context.is_readable(iterator) {
+        if context.is_described(iterator) {
             steps.extend([context.methods_named(iterator, STEPS), self.free_functions(STEPS, iterator)].concat());
         } else if iterator.is_class() && !context.types.shape(range).is(Kind::Container) {
             for &ty in
-                context.types.involved(iterator).iter().chain(&shape.pointees).filter(|&&ty| context.is_readable(ty))
+                context.types.reachable(iterator).iter().chain(&shape.pointees).filter(|&&ty| context.is_described(ty))
             {
                 steps.extend(context.methods_named(ty, &[STEPS, &["operator()", "operator*"]].concat()));
             }
@@ -148,9 +152,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn free_functions(&self, names: &[&str], operand: Type<'u>) -> Vec<Cursor<'u>> {
-        let lineage = self.context.types.lineage(operand);
+        let class_and_bases = self.context.types.class_and_bases(operand);
         let takes_it = |function: &&Cursor<'u>| {
-            function.ty().parameters().iter().any(|parameter| lineage.contains(&parameter.plain()))
+            function.ty().parameters().iter().any(|parameter| class_and_bases.contains(&parameter.remove_cvref()))
         };
         let declared: Vec<_> = names.iter().flat_map(|name| self.context.index.named(name)).collect();
         let instantiated = self.context.index.definitions.iter().filter(|each| {

@@ -9,14 +9,14 @@ use sysm_models::Kind;
 use crate::clang::{Cursor, Type};
 use crate::context::Work;
 use crate::describe::Describer;
-use crate::describe::copy::erases_loud_type;
+use crate::describe::copy::erases_hand_written_type;
 use crate::describe::entry::with_overridden;
 use crate::implicit::Special;
 use crate::types::Family;
 
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
-    fn hand_over(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
+    fn escape_function(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
         let world = self.world;
         self.run(
             function,
@@ -34,7 +34,7 @@ impl<'u> Describer<'_, 'u> {
         // don't alias.
         let may_take = self.context.signatures || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
         if !function.is_in_system_header() && may_take {
-            self.hand_over(function, self.world, false, span);
+            self.escape_function(function, self.world, false, span);
         }
     }
 
@@ -44,35 +44,35 @@ impl<'u> Describer<'_, 'u> {
         if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
             return;
         }
-        let lineage = context.types.lineage(class);
-        lineage
+        let class_and_bases = context.types.class_and_bases(class);
+        class_and_bases
             .iter()
-            .filter(|&&class| context.is_readable(class))
+            .filter(|&&class| context.is_described(class))
             .for_each(|&class| context.request(Work::Overrides(class)));
-        if !lineage.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
+        if !class_and_bases.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
             return;
         }
-        let methods = lineage
+        let methods = class_and_bases
             .into_iter()
             .flat_map(|class| context.index.methods(class))
             .filter(|method| !method.is_in_system_header());
-        let hooks = methods.filter(|&method| {
+        let overriders = methods.filter(|&method| {
             method.kind() != CXCursor_Destructor
                 && with_overridden(method).iter().any(|base| base.is_in_system_header())
         });
-        for hook in hooks.collect::<Vec<_>>() {
+        for overrider in overriders.collect::<Vec<_>>() {
             let world = self.world;
-            let arguments = hook
+            let arguments = overrider
                 .ty()
                 .parameters()
                 .into_iter()
                 .map(|ty| self.argument_from_pool(world, ty, span))
                 .collect::<Vec<_>>();
-            let arguments = [self.result_argument(world, hook.ty().result()), self.this_argument(hook, at)]
+            let arguments = [self.result_argument(world, overrider.ty().result()), self.this_argument(overrider, at)]
                 .into_iter()
                 .chain(arguments)
                 .collect();
-            self.push_call(context.callee(hook, false), arguments, span);
+            self.push_call(context.callee(overrider, false), arguments, span);
         }
     }
 
@@ -87,22 +87,22 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let context = self.context;
         context.tie_erased(into, || Tie::Owns(context.tie_parts(ty)));
-        for &class in context.types.involved(ty).iter().filter(|&&class| context.is_readable(class)) {
-            let is_itself = class == ty.plain();
+        for &class in context.types.reachable(ty).iter().filter(|&&class| context.is_described(class)) {
+            let is_itself = class == ty.remove_cvref();
             let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
             let mark = self.allocate(context.pointed_into(class), Storage::Pointee, span);
             let this = self.union([own, holder, mark], span);
             context
                 .call_operators(class)
                 .into_iter()
-                .for_each(|operator| self.hand_over(operator, this, is_made_here && is_itself, span));
+                .for_each(|operator| self.escape_function(operator, this, is_made_here && is_itself, span));
         }
         if context.types.traits(ty).obstacle.is_some() {
-            context.facts.borrow_mut().traits.insert(erases_loud_type());
-            self.run_transfers(holder, holder, &context.code(ty, Special::Transfer), span);
+            context.facts.borrow_mut().traits.insert(erases_hand_written_type());
+            self.run_copies_and_moves(holder, holder, &context.code(ty, Special::CopyOrMove), span);
         }
         if context.code(ty, Special::Destroy).may_read() && !context.types.shape(ty).is(Kind::Erased) {
-            context.request(Work::ErasedDestructor(ty.plain()));
+            context.request(Work::ErasedDestructor(ty.remove_cvref()));
             self.destroy(holder, ty, span);
         }
     }
@@ -117,11 +117,11 @@ impl<'u> Describer<'_, 'u> {
         span: Span,
     ) {
         let types = &self.context.types;
-        let involved = types.involved(into);
-        if involved.contains(&from.plain()) {
+        let reachable = types.reachable(into);
+        if reachable.contains(&from.remove_cvref()) {
             return;
         }
-        let has = |test: &dyn Fn(Type<'u>) -> bool| involved.iter().any(|&ty| test(ty));
+        let has = |test: &dyn Fn(Type<'u>) -> bool| reachable.iter().any(|&ty| test(ty));
         // A thread, for one, keeps all that it is made from.
         let keeps = has(&|ty| types.shape(ty).is(Kind::Guard));
         if keeps
