@@ -143,7 +143,7 @@ impl<'u> Context<'u> {
             .collect()
     }
 
-    /// Whether evaluating `node` writes nothing, and runs none of the program's functions but, if trusted, const methods.
+    /// Whether evaluating `node` has no side effects. It may call the program's const methods only if `trusts_const`.
     pub fn only_reads(&self, node: &Node<'u>, trusts_const: bool) -> bool {
         !node.any(&|part| match part.kind() {
             CXCursor_CallExpr => !part.referenced().is_some_and(|callee| {

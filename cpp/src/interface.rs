@@ -163,10 +163,8 @@ impl<'u> Context<'u> {
             return None;
         }
         let head = if parameter.has_attributes() { None } else { self.head(text, file, parameter) };
-        let edits = head.and_then(|head| match is_value {
-            true => text.reference_edits(head, ty.is_const()),
-            false => text.value_edits(head),
-        });
+        let edits = head
+            .and_then(|head| if is_value { text.reference_edits(head, ty.is_const()) } else { text.value_edits(head) });
         let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
         let name = if parameter.name().is_empty() { None } else { text.from(at).first().map(|token| token.span) };
         let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));

@@ -53,7 +53,7 @@ struct File {
     functions: Vec<FunctionModel>,
 }
 
-/// The models of any number of files. A later entry outranks an earlier one.
+/// The models of any number of files. A later entry overrides an earlier one.
 #[derive(Clone, Debug, Default)]
 pub struct Models {
     types: FxHashMap<String, Arc<TypeModel>>,

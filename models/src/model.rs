@@ -15,7 +15,7 @@ pub enum Kind {
     Text,
     /// It owns values of its template arguments. Pointers to them stay valid through a move or a swap.
     Container,
-    /// It is no more than values of its template arguments.
+    /// It holds only values of its template arguments.
     Wrapper,
     /// It points to something that it doesn't own, as an iterator does.
     View,
@@ -27,7 +27,7 @@ pub enum Kind {
     Erased,
     /// It may point anywhere, and is never copied.
     Stream,
-    /// It may point anywhere, and its end is seen from outside, as that of a lock or a thread is.
+    /// It may point anywhere, and its destructor has side effects, as that of a lock or a thread has.
     Guard,
 }
 
@@ -52,10 +52,10 @@ pub struct TypeModel {
     /// It may refuse an element, since it has an equal one.
     #[serde(default)]
     pub may_refuse: bool,
-    /// Its end does nothing but unlock.
+    /// Its destructor only unlocks.
     #[serde(default)]
     pub is_lock: bool,
-    /// It is a view that is counted, so that a move is cheaper than a copy and leaves it null.
+    /// It is a reference-counted view, so a move is cheaper than a copy and leaves it null.
     #[serde(default)]
     pub is_counted: bool,
 }
@@ -84,7 +84,7 @@ pub enum Calls {
     Now,
     /// They may be called, copied or destroyed at any later time.
     Later,
-    /// `this` holds some function that is no longer known, and it calls that with the arguments.
+    /// `this` holds a type-erased function, and it calls that with the arguments.
     This,
 }
 
@@ -138,13 +138,13 @@ pub struct FunctionModel {
     /// It leaves an rvalue argument usable.
     #[serde(default)]
     pub spares: bool,
-    /// It sets or tells how much room `this` has, which outlasts a refill.
+    /// It sets or returns the capacity of `this`, which outlasts a refill.
     #[serde(default)]
     pub reserves: bool,
-    /// It tells how many shares there are.
+    /// It returns the reference count.
     #[serde(default)]
     pub counts_shares: bool,
-    /// It tells whether there are any shares, or lets that be told later.
+    /// It reveals whether the shared object is alive, now or through a weak pointer later.
     #[serde(default)]
     pub watches_shares: bool,
     /// It gives a reference to the element at this end of `this`.
@@ -180,7 +180,7 @@ impl FunctionModel {
             && self.runs.is_empty()
     }
 
-    /// Every name that it answers to.
+    /// Every qualified name that the entry is for.
     pub fn qualified_names(&self) -> Vec<String> {
         if self.of.is_empty() {
             return self.names.clone();

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-/// Something that a call has to do with.
+/// An operand of a call, or another object that the call can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Operand {

@@ -68,10 +68,11 @@ pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, 
     let (mut pending, mut expanded, mut opened) = (Vec::from_iter(words.iter().rev().cloned()), Vec::new(), 0);
     while let Some(word) = pending.pop() {
         let is_value = expanded.last().is_some_and(|flag: &String| LINKER_PATHS.contains(&flag.as_str()));
-        let Some(name) = word.strip_prefix('@').filter(|_| !is_value) else {
+        if is_value || !word.starts_with('@') {
             expanded.push(word);
             continue;
-        };
+        }
+        let name = &word[1..];
         opened += 1;
         let listed =
             if opened > MAX_RESPONSE_FILES { Err("it names itself".into()) } else { words_in(directory, name) };

@@ -32,7 +32,10 @@ pub(super) fn translate(words: &[String], source: impl Fn(&str) -> bool) -> Vec<
     let mut words = words.iter().take_while(|word| !matches!(word.as_str(), "--" | "/link" | "-link"));
     let mut has_windows_headers = false;
     while let Some(word) = words.next() {
-        let Some(name) = word.strip_prefix(['/', '-']).filter(|_| !source(word)) else { continue };
+        if source(word) {
+            continue;
+        }
+        let Some(name) = word.strip_prefix(['/', '-']) else { continue };
         let with_value = WITH_VALUE.iter().find_map(|&(start, flag)| Some((start, flag, name.strip_prefix(start)?)));
         match name {
             "Xclang" | "target" => flags.extend([format!("-{name}")].into_iter().chain(words.next().cloned())),

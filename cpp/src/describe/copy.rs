@@ -27,7 +27,7 @@ pub(super) enum Sink {
     Doubtful,
 }
 
-/// The trait of a unit that puts an object with a hand-written copy, move or destructor in a `std::function` or the like.
+/// The trait of a unit that type-erases an object with a hand-written copy, move or destructor.
 pub(super) fn erases_hand_written_type() -> Symbol {
     Symbol::named("erases a loud type")
 }
@@ -236,14 +236,11 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn take(&mut self, value: Value, taken: Type<'u>, span: Span) {
         let (Some(at), Some(cast), Some(name)) = (value.at(), value.cast, value.name) else { return };
         self.note_written_move(value, taken);
-        let parts = match value.is_base && self.context.types.shape(taken).family == Family::Class {
-            true => taken
-                .remove_cvref()
-                .fields()
-                .into_iter()
-                .map(|field| (self.field(at, field, span), field.ty()))
-                .collect(),
-            false => vec![(at, taken.remove_cvref())],
+        let parts = if value.is_base && self.context.types.shape(taken).family == Family::Class {
+            let fields = taken.remove_cvref().fields();
+            fields.into_iter().map(|field| (self.field(at, field, span), field.ty())).collect()
+        } else {
+            vec![(at, taken.remove_cvref())]
         };
         for (at, ty) in parts
             .into_iter()

@@ -17,7 +17,10 @@ impl Describer<'_, '_> {
             self.has_unknown_control_flow |= hidden_uses.affects_everything;
             self.has_unknown_code |= hidden_uses.has_unknown_code;
             for (&variable, &value) in &self.variables {
-                let hides = |mention: &Hidden| !matches!(mention, Hidden::InGroup(group) if group.covers(self.name_of(variable)));
+                let hides = |mention: &Hidden| match mention {
+                    Hidden::Anywhere => true,
+                    Hidden::InGroup(group) => !group.covers(self.name_of(variable)),
+                };
                 if hidden_uses.names.get(&*variable.name()).is_some_and(|mentions| mentions.iter().any(hides)) {
                     hidden.push(value);
                 }

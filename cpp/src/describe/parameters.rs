@@ -24,17 +24,13 @@ pub(super) struct Storable {
 impl<'u> Describer<'_, 'u> {
     pub(super) fn consider_parameter(&mut self, parameter: Cursor<'u>, position: usize, object: Object) {
         let (function, context) = (self.subject.cursor, self.context);
-        let reference = || match context.signatures && context.is_plain_function(function) {
-            true => Ok(Reference { shared_slot: Some(FIRST_PARAMETER + position), ..Reference::default() }),
-            false => {
-                let is_exported = !function.has_internal_linkage() && !function.parent().is_some_and(Cursor::is_class);
-                let needs_whole_program = is_exported && !context.signatures;
-                Ok(Reference {
-                    edits: self.own_edits(parameter, position)?,
-                    needs_whole_program,
-                    ..Reference::default()
-                })
+        let reference = || {
+            if context.signatures && context.is_plain_function(function) {
+                return Ok(Reference { shared_slot: Some(FIRST_PARAMETER + position), ..Reference::default() });
             }
+            let is_exported = !function.has_internal_linkage() && !function.parent().is_some_and(Cursor::is_class);
+            let needs_whole_program = is_exported && !context.signatures;
+            Ok(Reference { edits: self.own_edits(parameter, position)?, needs_whole_program, ..Reference::default() })
         };
         match self.check_reference(parameter, parameter.ty(), false).map(|verdict| verdict.and_then(|()| reference())) {
             Some(Ok(reference)) => self.consider(parameter, object, (self.world, false), reference),
@@ -96,14 +92,13 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         let is_alone = overload_set.iter().all(|other| other.canonical() == written.canonical() && is_here(other));
-        let has_competing_overload =
-            || self.has_competing_overload(&name, function.parent().filter(|_| is_member).map(Cursor::ty), file);
+        let class = if is_member { function.parent().map(Cursor::ty) } else { None };
         (is_closed
             && is_plain
             && is_alone
             && is_here(&written.canonical())
             && self.is_only_called(&name, file)
-            && !has_competing_overload())
+            && !self.has_competing_overload(&name, class, file))
         .then_some(overload_set)
     }
 

@@ -279,7 +279,7 @@ impl<'u> Describer<'_, 'u> {
         site
     }
 
-    /// A site that asks whether `object` could be a reference to `source`, and that the user isn't told of.
+    /// An unreported site that asks whether `object` could be a reference to `source`.
     pub(super) fn hidden_alias(&mut self, object: Object, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
         let mut site = self.site_for_type(span, ty.remove_cvref(), &usual_name(ty.remove_cvref().name()));
         if self.context.types.has_mutable_field(ty) {

@@ -77,11 +77,13 @@ impl<'u> Describer<'_, 'u> {
                 && shape.pointees.iter().all(|&mutex| types.shape(mutex).is(Kind::Plain))
         };
         // A share that a parameter holds is released at the same moment either way.
-        others.all(|(_, other)| match types.traits(other.ty).shares {
-            true => is_parameter(other.owner) && !types.has_own_destructor(other.ty),
-            // An unlock is harmless, since another thread could as well have got the lock after the parameter was
-            // destroyed.
-            false => !types.traits(other.ty).destructor_has_side_effects || is_lock(other.ty),
+        others.all(|(_, other)| {
+            let traits = types.traits(other.ty);
+            if traits.shares {
+                return is_parameter(other.owner) && !types.has_own_destructor(other.ty);
+            }
+            // An unlock is harmless: another thread could as well have got the lock after the parameter was destroyed.
+            !traits.destructor_has_side_effects || is_lock(other.ty)
         })
     }
 

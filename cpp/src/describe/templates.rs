@@ -87,8 +87,10 @@ impl<'u> Describer<'_, 'u> {
         let (mut plain, mut is_sound) =
             (Vec::new(), !self.varies_between_builds(Span::new(declared.start, self.span.end)));
         let is_variable = |node: &Node<'u>| {
-            let variable = node.referenced().filter(|_| node.kind() == CXCursor_DeclRefExpr);
-            variable.is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
+            node.kind() == CXCursor_DeclRefExpr
+                && node
+                    .referenced()
+                    .is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
         };
         pattern.walk(&mut |node| match node.kind() {
             CXCursor_WhileStmt
@@ -151,9 +153,12 @@ impl<'u> Describer<'_, 'u> {
 
     /// The dependent call that `node` is, or those that construct its bases and members.
     fn dependent_calls<'n>(&self, node: &'n Node<'u>) -> Vec<DependentCall<'n, 'u>> {
-        let constructors = |class: Type<'u>| match class.is_class() && !is_dependent(class) {
-            true => self.context.types.shape(class).constructors.clone(),
-            false => Vec::new(),
+        let constructors = |class: Type<'u>| {
+            if class.is_class() && !is_dependent(class) {
+                self.context.types.shape(class).constructors.clone()
+            } else {
+                Vec::new()
+            }
         };
         let [head, arguments @ ..] = &node.children[..] else { return Vec::new() };
         if matches!(node.kind(), CXCursor_Constructor | CXCursor_FunctionTemplate) {

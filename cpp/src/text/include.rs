@@ -77,9 +77,9 @@ pub(crate) fn include(header: &str, source: &Source, is_read_as_c: bool) -> Opti
         (Some(span), ..) | (None, None, Some(span)) => (after(span), true),
         (None, Some(span), _) => (span.start, false),
         // Macros such as `_GNU_SOURCE` have to come before any standard header.
-        (None, None, None) => match directives.last().filter(|_| depth == 0) {
-            Some(&(_, span)) => (after(span), true),
-            None => (directives.first().map_or(line_of(0).start, |(_, span)| span.start), false),
+        (None, None, None) => match directives.last() {
+            Some(&(_, span)) if depth == 0 => (after(span), true),
+            _ => (directives.first().map_or(line_of(0).start, |(_, span)| span.start), false),
         },
     };
     // A header that asks whether it is C++ may be read as C too.

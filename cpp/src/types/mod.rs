@@ -252,10 +252,14 @@ impl<'u> Types<'u> {
     }
 
     fn name(&self, ty: Type<'u>) -> Symbol {
-        *self.symbols.borrow_mut().entry(ty).or_insert_with(|| match ty.is_pointer() {
-            true => Symbol::named("*"),
-            false if ty.is_integer() => Symbol::named(ty.name().replace("unsigned ", "")),
-            false => Symbol::named(ty.name()),
+        *self.symbols.borrow_mut().entry(ty).or_insert_with(|| {
+            if ty.is_pointer() {
+                Symbol::named("*")
+            } else if ty.is_integer() {
+                Symbol::named(ty.name().replace("unsigned ", ""))
+            } else {
+                Symbol::named(ty.name())
+            }
         })
     }
 

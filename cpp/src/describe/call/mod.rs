@@ -107,9 +107,10 @@ impl<'u> Describer<'_, 'u> {
                 let (value, result) = (self.operand(only), callee.ty().result());
                 let is_const = value.is_const || result.referent().is_some_and(Type::is_const);
                 let value = Value { is_new: false, is_const, ..value };
-                return match result.is_rvalue_reference() {
-                    true => value.cast_at(span),
-                    false => Value { cast: None, owner: None, shadow: None, ..value },
+                return if result.is_rvalue_reference() {
+                    value.cast_at(span)
+                } else {
+                    Value { cast: None, owner: None, shadow: None, ..value }
                 };
             }
             (Some(callee), _)

@@ -247,10 +247,12 @@ impl<'u> Describer<'_, 'u> {
         if !parameter.referent().is_some_and(Type::is_const) {
             return None;
         }
+        // Each has default arguments of its own.
+        let mut parameters = rvalue_overload.parameters().into_iter().chain(written.parameters());
+        let has_default_argument = parameters.any(|parameter| parameter.initialiser().is_some());
         let is_same = !rvalue_overload.is_virtual()
             && !callee.is_virtual()
-            // Each has default arguments of its own.
-            && !rvalue_overload.parameters().into_iter().chain(written.parameters()).any(|parameter| parameter.initialiser().is_some())
+            && !has_default_argument
             && rvalue_overload.ty().result() == written.ty().result()
             && self.copies_at_most_once(callee, index) == Some(true)
             && self.differ_by_a_move(written, rvalue_overload, index);

@@ -59,7 +59,11 @@ impl<'u> Describer<'_, 'u> {
                 _ => {
                     // With brace elision, an inner aggregate takes any number of elements.
                     is_aligned &= slot.is_some_and(|slot| self.slots(slot, 1).is_empty() || self.is_pair(slot));
-                    self.converted(element, slot.filter(|_| is_aligned).unwrap_or(ty), parts);
+                    let into = match slot {
+                        Some(slot) if is_aligned => slot,
+                        _ => ty,
+                    };
+                    self.converted(element, into, parts);
                 }
             }
             self.may_throw();

@@ -21,7 +21,7 @@ impl<'u> Describer<'_, 'u> {
         if inner.kind() == CXCursor_InitListExpr && from.is_void() {
             return self.braces(inner, to, destination);
         }
-        let value = self.expression(inner, destination.filter(|_| from.remove_cvref() == to.remove_cvref()));
+        let value = self.implicit_operand(node, inner, destination);
         self.convert(value, from, to, node)
     }
 
@@ -42,12 +42,11 @@ impl<'u> Describer<'_, 'u> {
         }
         // An expression's type never shows that it is a reference.
         let target = Span::new(span.start, self.span_of(inner).start.max(span.start));
-        let ending = self
-            .text
-            .words(target)
-            .filter(|word| !matches!(*word, "(" | ")" | ">"))
-            .last()
-            .filter(|_| self.is_spelled_out(node));
+        let ending = if self.is_spelled_out(node) {
+            self.text.words(target).filter(|word| !matches!(*word, "(" | ")" | ">")).last()
+        } else {
+            None
+        };
         let (to_rvalue, to_reference) = (ending == Some("&&"), matches!(ending, Some("&" | "&&")));
         let may_be_reference = to_reference
             || (ending.is_none_or(|last| last != "*")
@@ -79,7 +78,8 @@ impl<'u> Describer<'_, 'u> {
     fn implicit_operand(&mut self, node: &Node<'u>, inner: &Node<'u>, destination: Option<Destination>) -> Value {
         match inner.kind() {
             CXCursor_InitListExpr if inner.ty().is_void() => self.braces(inner, node.ty(), destination),
-            _ => self.expression(inner, destination.filter(|_| inner.ty().remove_cvref() == node.ty().remove_cvref())),
+            _ if inner.ty().remove_cvref() == node.ty().remove_cvref() => self.expression(inner, destination),
+            _ => self.operand(inner),
         }
     }
 

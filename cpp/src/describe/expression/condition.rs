@@ -118,7 +118,7 @@ impl<'u> Describer<'_, 'u> {
         self.push(Op::Hint(Hint::Holds(sum, comparison, true)), span);
     }
 
-    /// Initialises a Boolean variable by branching, so that a later test of it tells of `condition` too.
+    /// Initialises a Boolean variable by branching, so that a later test of it says whether `condition` held.
     pub(in crate::describe) fn initialise_flag(&mut self, variable: Cursor<'u>, condition: &Node<'u>) {
         let [otherwise, done] = [(); 2].map(|()| self.facts.label());
         self.condition(condition, otherwise);

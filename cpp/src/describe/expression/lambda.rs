@@ -19,7 +19,8 @@ impl<'u> Describer<'_, 'u> {
         let (span, closure) = (self.span_of(node), self.context.closure_of(node.cursor));
         let at = self.place_for(destination, node.ty(), node).at;
         let parts = self.follow(at, Path::Inside, span);
-        // A copy that is captured from a `const&` is const, even in a mutable lambda, and a generic one hides its calls.
+        // A copy that is captured from a `const&` is const even in a mutable lambda, and the tree doesn't show the
+        // calls in a generic one.
         let is_generic = node
             .ty()
             .declaration()

@@ -23,7 +23,8 @@ impl<'u> Describer<'_, 'u> {
             return;
         }
         self.mark_visited(node);
-        let initialiser = node.expressions().next_back().filter(|_| is_decomposed || node.initialiser().is_some());
+        let has_initialiser = is_decomposed || node.initialiser().is_some();
+        let initialiser = if has_initialiser { node.expressions().next_back() } else { None };
         let (ty, span) = (node.ty(), self.span_of(node));
         // The length of an array may be any expression.
         for length in node.expressions().filter(|&length| {
@@ -157,9 +158,10 @@ impl<'u> Describer<'_, 'u> {
         let is_by_field = (is_pair || (shape.family == Family::Class && !has_getter)) && fields.len() == bindings.len();
         for (index, binding) in bindings.into_iter().enumerate() {
             self.mark_visited(binding);
-            let value = match is_by_field {
-                true => self.member_of(whole, ty, fields[index], span),
-                false => Value::object(self.any_part(at, ty, span)),
+            let value = if is_by_field {
+                self.member_of(whole, ty, fields[index], span)
+            } else {
+                Value::object(self.any_part(at, ty, span))
             };
             self.bind(binding.cursor, value);
         }
