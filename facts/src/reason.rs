@@ -3,27 +3,35 @@
 use serde::{Deserialize, Serialize};
 
 macro_rules! reasons {
-    (final { $($variant:ident $name:literal $text:literal,)* } doubts { $($doubt:ident $id:literal $says:literal,)* }) => {
+    (
+        final { $($rank:literal $variant:ident $name:literal $text:literal,)* }
+        doubts { $($doubt_rank:literal $doubt:ident $doubt_name:literal $doubt_text:literal,)* }
+    ) => {
         /// Why a copy stays. Each has a name that never changes, and a sentence that may.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Reason {
             $(#[doc = $text] $variant,)*
-            $(#[doc = $says] $doubt,)*
+            $(#[doc = $doubt_text] $doubt,)*
         }
 
         impl Reason {
-            /// All of them, from the most to the least final.
+            /// All of them.
             pub const ALL: &[Reason] = &[$(Reason::$variant,)* $(Reason::$doubt,)*];
 
             /// Its stable name, such as `used-again`.
             pub fn name(self) -> &'static str {
-                match self { $(Reason::$variant => $name,)* $(Reason::$doubt => $id,)* }
+                match self { $(Reason::$variant => $name,)* $(Reason::$doubt => $doubt_name,)* }
             }
 
             /// The end of a sentence that begins "It stays a copy, since".
             pub fn text(self) -> &'static str {
-                match self { $(Reason::$variant => $text,)* $(Reason::$doubt => $says,)* }
+                match self { $(Reason::$variant => $text,)* $(Reason::$doubt => $doubt_text,)* }
+            }
+
+            /// Where a copy has several reasons, the one with the lowest rank is reported.
+            pub fn rank(self) -> usize {
+                match self { $(Reason::$variant => $rank,)* $(Reason::$doubt => $doubt_rank,)* }
             }
 
             /// Whether the edit is merely unproved, so that it may be offered as an unsafe fix.
@@ -34,60 +42,61 @@ macro_rules! reasons {
     };
 }
 
+// Each row has a rank, a variant, a name and a text.
 reasons! {
     final {
-        NotOwned "not-owned" "the function doesn't own the source",
-        Const "const" "the source is const",
-        NoGain "no-gain" "moving this type saves nothing",
-        OfAlias "alias" "the source may be an alias, which nothing can be moved from",
-        Kept "comment" "a comment says to keep it",
-        Changed "changed" "the variable is changed",
-        MovedFrom "moved-from" "the variable is to be moved from, which saves a copy instead",
-        Replaced "becomes-reference" "a reference saves this copy instead",
-        InMacro "in-macro" "it is written in a macro",
-        OldStandard "old-standard" "this C++ standard has no way to write the move",
-        TooLarge "too-large" "the function is too large to analyse",
-        Overlap "overlap" "the source and the target overlap",
-        Destructor "destructor" "a destructor may read the field",
-        Forwarding "forwarding" "a forwarding reference may name the caller's object",
-        UnknownCode "unknown-code" "the function has code that sysm doesn't understand",
-        Hidden "hidden-use" "a use may hide in a macro, an `#if` branch or a blind spot of libclang",
-        Escaped "escapes" "its address escapes",
-        CallerReads "caller-uses" "a caller uses the argument again",
-        TargetInUse "target-in-use" "a pointer into the target may be used again",
-        Reserved "reserved" "the source would lose the room that was reserved in it",
-        Receiver "receiver" "the receiver isn't known to do the same with an rvalue",
-        UsedAgain "used-again" "the source may be used again",
-        SourceChanges "source-changes" "the source may change while the copy is in use",
-        Identity "identity" "its address is looked at",
-        Polymorphic "polymorphic" "a reference would act as the derived class that the copy cuts off",
-        MutableField "mutable-field" "the type has a `mutable` field, which may change even where it is const",
-        GenericCode "generic-code" "the function is a template or names the type of an expression",
-        Signature "signature" "other code may depend on the function's signature",
-        Declaration "declaration" "the declaration isn't of the plain form `T name`",
-        Unreachable "unreachable" "no path reaches it",
-        UseAfterMove "use-after-move" "the function has a use after a move",
-        Unproved "unproved" "z3 didn't prove the move",
-        Instantiations "instantiations" "another instantiation of the template differs",
-        Disagreement "disagreement" "the files that include it don't all agree",
-        BrokenIncluder "broken-includer" "a file that includes it doesn't compile",
-        UnreadIncluder "unread-includer" "a file that wasn't read may include it",
-        SystemHeader "system-header" "some file includes it as a system header",
-        NotGiven "not-given" "it is in a file that isn't to be edited",
-        StillCopies "still-copies" "the compiler would still copy",
-        Reflected "type-shows" "with the new type, a trait, a concept or an override would come out differently",
-        BreaksBuild "breaks-build" "the edited code doesn't compile",
-        AddsWarning "adds-warning" "the edited code has a new warning",
-        Unconfirmed "unconfirmed" "the compiler gave no answer on the edited code",
+        0 NotOwned "not-owned" "the function doesn't own the source",
+        1 Const "const" "the source is const",
+        2 NoGain "no-gain" "moving this type saves nothing",
+        3 OfAlias "alias" "the source may be an alias, which nothing can be moved from",
+        4 Kept "comment" "a comment says to keep it",
+        5 Changed "changed" "the variable is changed",
+        6 MovedFrom "moved-from" "the variable is to be moved from, which saves a copy instead",
+        7 Replaced "becomes-reference" "a reference saves this copy instead",
+        8 InMacro "in-macro" "it is written in a macro",
+        9 OldStandard "old-standard" "this C++ standard has no way to write the move",
+        10 TooLarge "too-large" "the function is too large to analyse",
+        11 Overlap "overlap" "the source and the target overlap",
+        12 Destructor "destructor" "a destructor may read the field",
+        13 Forwarding "forwarding" "a forwarding reference may name the caller's object",
+        14 UnknownCode "unknown-code" "the function has code that sysm doesn't understand",
+        15 Hidden "hidden-use" "a use may hide in a macro, an `#if` branch or a blind spot of libclang",
+        16 Escaped "escapes" "its address escapes",
+        17 CallerReads "caller-uses" "a caller uses the argument again",
+        18 TargetInUse "target-in-use" "a pointer into the target may be used again",
+        19 Reserved "reserved" "the source would lose the room that was reserved in it",
+        20 Receiver "receiver" "the receiver isn't known to do the same with an rvalue",
+        21 UsedAgain "used-again" "the source may be used again",
+        22 SourceChanges "source-changes" "the source may change while the copy is in use",
+        23 Identity "identity" "its address is looked at",
+        24 Polymorphic "polymorphic" "a reference would act as the derived class that the copy cuts off",
+        25 MutableField "mutable-field" "the type has a `mutable` field, which may change even where it is const",
+        26 GenericCode "generic-code" "the function is a template or names the type of an expression",
+        27 Signature "signature" "other code may depend on the function's signature",
+        28 Declaration "declaration" "the declaration isn't of the plain form `T name`",
+        29 Unreachable "unreachable" "no path reaches it",
+        30 UseAfterMove "use-after-move" "the function has a use after a move",
+        31 Unproved "unproved" "z3 didn't prove the move",
+        32 Instantiations "instantiations" "another instantiation of the template differs",
+        33 Disagreement "disagreement" "the files that include it don't all agree",
+        34 BrokenIncluder "broken-includer" "a file that includes it doesn't compile",
+        35 UnreadIncluder "unread-includer" "a file that wasn't read may include it",
+        36 SystemHeader "system-header" "some file includes it as a system header",
+        37 NotGiven "not-given" "it is in a file that isn't to be edited",
+        38 StillCopies "still-copies" "the compiler would still copy",
+        39 Reflected "type-shows" "with the new type, a trait, a concept or an override would come out differently",
+        40 BreaksBuild "breaks-build" "the edited code doesn't compile",
+        41 AddsWarning "adds-warning" "the edited code has a new warning",
+        42 Unconfirmed "unconfirmed" "the compiler gave no answer on the edited code",
     }
     doubts {
-        UnknownType "unknown-type" "the type has a part that sysm doesn't understand",
-        MovedFromState "moved-from-state" "a caller may look at what is left of an argument that it passes as an rvalue",
-        HandWritten "hand-written" "the type has a hand-written copy, move or destructor",
-        Release "earlier-release" "an earlier release could be noticed",
-        SelfPointing "self-pointing" "the type may point into itself",
-        MayEscape "unseen-function" "a function that sysm can't see may keep its address",
-        OtherInstantiation "unseen-instantiation" "another instantiation of the template may differ",
+        43 UnknownType "unknown-type" "the type has a part that sysm doesn't understand",
+        44 MovedFromState "moved-from-state" "a caller may look at what is left of an argument that it passes as an rvalue",
+        45 HandWritten "hand-written" "the type has a hand-written copy, move or destructor",
+        46 Release "earlier-release" "an earlier release could be noticed",
+        47 SelfPointing "self-pointing" "the type may point into itself",
+        48 MayEscape "unseen-function" "a function that sysm can't see may keep its address",
+        49 OtherInstantiation "unseen-instantiation" "another instantiation of the template may differ",
     }
 }
 
@@ -95,10 +104,5 @@ impl Reason {
     /// The reasons that are doubts.
     pub fn doubts() -> impl Iterator<Item = Reason> {
         Reason::ALL.iter().copied().filter(|reason| reason.is_doubt())
-    }
-
-    /// Its place in [`Reason::ALL`].
-    pub fn rank(self) -> usize {
-        Reason::ALL.iter().take_while(|&&other| other != self).count()
     }
 }

@@ -28,6 +28,14 @@ pub enum Level {
 impl Level {
     /// The levels that a function has an object for, nearest first. The last stands for all that is left.
     pub const OBJECTS: [Level; 5] = [Level::Inside, Level::Next, Level::Second, Level::Third, Level::Further];
+
+    /// Whether it is reached through a pointer that the argument's object holds.
+    pub fn is_indirect(self) -> bool {
+        match self {
+            Level::Exact | Level::Inside => false,
+            Level::Next | Level::Second | Level::Third | Level::Further | Level::Beyond => true,
+        }
+    }
 }
 
 /// Objects as a caller knows them.

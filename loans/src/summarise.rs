@@ -50,7 +50,7 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
         match step {
             // A further level stands for many objects, so one may get what only another held on entry.
             Step::Store { at, value } => {
-                for at in outer(at).filter(|at| matches!(at, Node::Argument(_, level) if *level > Level::Inside)) {
+                for at in outer(at).filter(|at| matches!(at, Node::Argument(_, level) if level.is_indirect())) {
                     effects.extend(
                         outer(value).filter(|&value| holds_anyway(at, value)).map(|value| Effect::Store { at, value }),
                     );

@@ -22,6 +22,22 @@ pub(crate) enum Tag {
     Call,
 }
 
+impl Tag {
+    /// The integer that stands for it in formulas. An unknown value's tag is bounded by a range of these, so the
+    /// tags of inputs must come first, then `Function`.
+    pub fn code(self) -> i64 {
+        match self {
+            Tag::Unit => 0,
+            Tag::Integer => 1,
+            Tag::Boolean => 2,
+            Tag::String => 3,
+            Tag::List => 4,
+            Tag::Function => 5,
+            Tag::Call => 6,
+        }
+    }
+}
+
 /// The cell exists; otherwise it is a field that its parent lacks.
 pub(super) const PRESENT: usize = 0;
 pub(super) const HOLE: usize = 1;
@@ -77,7 +93,7 @@ impl Values<'_> {
 
     pub(super) fn plain(self, tag: Tag) -> Cell {
         let zero = self.terms.int(0);
-        let slots = [TRUE, FALSE, FALSE, self.terms.int(tag as u8), zero, FALSE, self.terms.text(""), zero];
+        let slots = [TRUE, FALSE, FALSE, self.terms.int(tag.code()), zero, FALSE, self.terms.text(""), zero];
         Cell { slots, items: Items::Unknown(zero), fields: BTreeMap::new(), depth: 1 }
     }
 
@@ -98,7 +114,7 @@ impl Values<'_> {
     }
 
     pub(super) fn is(self, cell: &Cell, tag: Tag) -> Term {
-        self.terms.equal(cell.slots[TAG], self.terms.int(tag as u8))
+        self.terms.equal(cell.slots[TAG], self.terms.int(tag.code()))
     }
 
     /// The input called `name`.
@@ -115,7 +131,8 @@ impl Values<'_> {
         let (tag, number) = (part("tag", Sort::Int), part("number", Sort::Int));
         let slots = [TRUE, FALSE, FALSE, tag, number, part("truth", Sort::Bool), part("text", Sort::Text), id];
         let cell = Cell { slots, items: Items::Unknown(id), fields: BTreeMap::new(), depth: 1 };
-        terms.know(tag, terms.between(0, tag, if self.only_inputs { Tag::List } else { Tag::Function } as u8));
+        let highest = if self.only_inputs { Tag::List } else { Tag::Function };
+        terms.know(tag, terms.between(0, tag, highest.code()));
         let is_length = terms.implies(self.is(&cell, Tag::List), terms.at_most(terms.int(0), number));
         terms.know(number, terms.and(terms.between(i64::MIN, number, i64::MAX), is_length));
         cell

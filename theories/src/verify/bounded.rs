@@ -91,7 +91,7 @@ impl Search<'_> {
                 let node = terms.node(term);
                 let Op::Apply(function) = node.op else { return None };
                 let tag = || terms.apply("tag", None, &node.arguments, crate::logic::Sort::Int);
-                let is = |kind: Tag| terms.equal(tag(), terms.int(kind as u8));
+                let is = |kind: Tag| terms.equal(tag(), terms.int(kind.code()));
                 match function.name {
                     "number" => Some(terms.and(
                         terms.between(-largest, term, largest),

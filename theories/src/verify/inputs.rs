@@ -98,16 +98,16 @@ impl<'a> Reader<'a> {
         let number = part("number").and_then(|term| model.int(term)).unwrap_or(0);
         let has = || all("has").filter(|(.., term)| model.truth(*term) == Some(true));
         let plainest = if has().next().is_some() { Tag::Unit } else { Tag::Integer };
-        let shallow = match part("tag").and_then(|term| model.int(term)).unwrap_or(plainest as i64) {
-            tag if tag == Tag::Integer as i64 => Shallow::Integer(number),
-            tag if tag == Tag::Boolean as i64 => {
+        let shallow = match part("tag").and_then(|term| model.int(term)).unwrap_or(plainest.code()) {
+            tag if tag == Tag::Integer.code() => Shallow::Integer(number),
+            tag if tag == Tag::Boolean.code() => {
                 Shallow::Boolean(part("truth").and_then(|term| model.truth(term)) == Some(true))
             }
-            tag if tag == Tag::String as i64 => {
+            tag if tag == Tag::String.code() => {
                 let points = part("text").map_or(Some(Vec::new()), |term| model.code_points(term))?;
                 Shallow::String(points.into_iter().map(|point| self.character(point)).collect())
             }
-            tag if tag == Tag::List as i64 => {
+            tag if tag == Tag::List.code() => {
                 self.cells += usize::try_from(number).ok().filter(|&length| length <= MOST_CELLS)?;
                 let mut items = vec![Input::from(Shallow::Integer(0)); number as usize];
                 for (index, term) in

@@ -159,7 +159,7 @@ impl<'a> Executor<'a> {
         }
         if strings != FALSE {
             sum.slots[TEXT] = terms.concat(left.slots[TEXT], right.slots[TEXT]);
-            sum.slots[TAG] = terms.ite(integers, sum.slots[TAG], terms.int(Tag::String as u8));
+            sum.slots[TAG] = terms.ite(integers, sum.slots[TAG], terms.int(Tag::String.code()));
         }
         self.require(terms.or(strings, terms.and(integers, terms.between(i64::MIN, sum.slots[NUMBER], i64::MAX))));
         Rc::new(sum)

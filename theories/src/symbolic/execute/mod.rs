@@ -62,6 +62,13 @@ struct State {
     variables: Vec<Value>,
 }
 
+/// The paths that have left the body of one loop early.
+#[derive(Default)]
+struct Jumps {
+    continuing: Vec<State>,
+    breaking: Vec<State>,
+}
+
 /// A variable and a path of fields below it.
 struct Place {
     variable: usize,
@@ -80,8 +87,8 @@ pub(crate) struct Executor<'a> {
     frames: Vec<(usize, Term)>,
     /// The paths that have left by `return`, with the value as one more variable.
     returned: Vec<State>,
-    /// For each enclosing loop, the paths that have left by `continue` and by `break`.
-    jumps: Vec<[Vec<State>; 2]>,
+    /// One for each enclosing loop.
+    jumps: Vec<Jumps>,
     /// What each field of a ledger stands for.
     loans: FxHashMap<Rc<str>, (alias::Holder, alias::Owner)>,
 }

@@ -4,7 +4,7 @@ use sysm_calculus::scope::Binding;
 use sysm_calculus::syntax::{Arm, Block, Expr, ExprKind, Name, Stmt, StmtKind};
 
 use super::alias::Holder;
-use super::{Executor, Loops, State};
+use super::{Executor, Jumps, Loops, State};
 use crate::logic::{FALSE, Loop, TRUE};
 use crate::symbolic::cell::{NUMBER, Tag, Value};
 use crate::symbolic::widen::Shape;
@@ -55,7 +55,10 @@ impl<'a> Executor<'a> {
             StmtKind::Continue | StmtKind::Break => {
                 let leaving = self.fork(TRUE);
                 if let Some(jumps) = self.jumps.last_mut() {
-                    jumps[usize::from(matches!(statement.kind, StmtKind::Break))].push(leaving);
+                    match statement.kind {
+                        StmtKind::Break => jumps.breaking.push(leaving),
+                        _ => jumps.continuing.push(leaving),
+                    }
                 }
             }
             StmtKind::Return(value) => {
@@ -114,7 +117,7 @@ impl<'a> Executor<'a> {
     fn finish_round(&mut self, block: &'a Block) -> Vec<State> {
         self.jumps.push(Default::default());
         self.statements(&block.statements);
-        let [continuing, breaking] = self.jumps.pop().unwrap_or_default();
+        let Jumps { continuing, breaking } = self.jumps.pop().unwrap_or_default();
         self.join(continuing);
         breaking
     }
