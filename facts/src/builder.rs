@@ -129,7 +129,9 @@ impl Builder {
     pub fn push(&mut self, op: Op, span: Span) {
         self.function.ops.push((op, span));
         let end = self.position();
-        self.function.blocks.last_mut().into_iter().for_each(|block| block.ops.end = end);
+        if let Some(block) = self.function.blocks.last_mut() {
+            block.ops.end = end;
+        }
     }
 
     /// Puts `op` instead of the one at `position`.

@@ -29,7 +29,7 @@ pub struct Callee {
     pub name: String,
     /// What runs.
     pub target: Target,
-    /// It may do something that its model has no word for, such as printing or waiting.
+    /// It may have a side effect that a summary can't express, such as printing or waiting.
     pub acts_outside: bool,
 }
 
@@ -105,8 +105,16 @@ pub struct Argument {
 impl Argument {
     /// An argument that may lead anywhere.
     pub fn new(at: Pointer, passing: Passing) -> Self {
-        let (name, cast, covers) = Default::default();
-        Argument { at, passing, is_keepable: false, depth: Depth::Deep, ty: Symbol::ANY, name, cast, covers }
+        Argument {
+            at,
+            passing,
+            is_keepable: false,
+            depth: Depth::Deep,
+            ty: Symbol::ANY,
+            name: None,
+            cast: None,
+            covers: None,
+        }
     }
 }
 
@@ -118,9 +126,9 @@ pub struct Call {
     pub callee: Symbol,
     /// One for each slot, or none where no pointer is passed. The first is for the result.
     pub arguments: Vec<Option<Argument>>,
-    /// Its result says yes or no, so it may leave an offered argument that it refuses.
+    /// Its result reports success, so on failure it may leave an offered argument as it was.
     pub may_refuse: bool,
-    /// It is made once, with exactly these arguments, and doesn't stand for the calls of unseen code.
+    /// It is made once, with exactly these arguments, unlike a callback that unseen code may make at will.
     pub is_spelled: bool,
 }
 

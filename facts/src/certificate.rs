@@ -22,7 +22,7 @@ pub struct Solution {
     fields: FxHashMap<(usize, FieldId), usize>,
     /// For each pointer, where it may point.
     pub pointers: Vec<Locations>,
-    /// For each object, where the pointers that are stored in it may point. A keeper has all that it can reach.
+    /// For each object, where the pointers that are stored in it may point. An escape root's set is transitively closed.
     pub holds: Vec<Locations>,
     /// For each object, where its parts may have been moved to.
     pub heirs: Vec<Locations>,
@@ -51,7 +51,7 @@ impl Solution {
         self.fields.get(&(parent, field)).copied()
     }
 
-    /// The same, which it gets if it has none.
+    /// The place that is `field` of `parent`, which is added if it is new.
     pub fn add_field(&mut self, parent: usize, field: FieldId) -> usize {
         *self.fields.entry((parent, field)).or_insert_with(|| {
             self.places.push(Place { object: self.places[parent].object, parent: Some((parent, field)) });
@@ -95,7 +95,7 @@ impl Solution {
         let (mut pending, mut held) = (Vec::from_iter(holders), FxHashSet::default());
         while let Some(holder) = pending.pop() {
             let found = self.objects(&self.holds[holder.index()]);
-            pending.extend(found.filter(|&object| held.insert(object) && !object.is_keeper()));
+            pending.extend(found.filter(|&object| held.insert(object) && !object.is_escape_root()));
         }
         held
     }
@@ -137,7 +137,7 @@ impl Certificate {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Certificate {
-    /// What the bodies of each symbol keep to. One that isn't here does nothing.
+    /// The summary of each symbol's bodies. A symbol that isn't here has no effects.
     pub summaries: FxHashMap<Symbol, Summary>,
     /// The symbols that it makes no claim about, whose calls are unknown.
     pub abandoned: FxHashSet<Symbol>,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::program::Basis;
+use crate::program::SummarySource;
 use crate::{
     Call, Certificate, Depth, Effect, Function, Level, Need, Node, Object, Op, Passing, Path, Pointer, Program, SiteId,
     Storage, Summary, Symbol,
@@ -77,8 +77,8 @@ pub struct Expanded {
     pub objects: usize,
     starts: Vec<u32>,
     calls: Vec<CallSteps>,
-    /// The world, if some site depends on who reads it.
-    watched: Option<Pointer>,
+    /// A pointer to the world, if the function has a brief site. Only such a site is affected by reads of the world.
+    world: Option<Pointer>,
 }
 
 /// What is kept of the expansion of one call.
@@ -99,9 +99,11 @@ impl Expanded {
             objects: function.objects.len(),
             starts: Vec::with_capacity(function.ops.len() + 1),
             calls: Vec::new(),
-            watched: None,
+            world: None,
         };
-        expanded.watched = function.sites.iter().any(|site| site.is_brief).then(|| expanded.inside(Object::WORLD));
+        if function.sites.iter().any(|site| site.is_brief) {
+            expanded.world = Some(expanded.inside(Object::WORLD));
+        }
         expanded.enter(function);
         for (op, _) in &function.ops {
             expanded.starts.push(expanded.steps.len() as u32);
@@ -143,7 +145,7 @@ impl Expanded {
         self.call_at(op).is_some_and(|call| call.is_assumed)
     }
 
-    /// Whose `object` is.
+    /// The storage of `object`. One that a call makes is on the heap.
     pub fn storage(function: &Function, object: Object) -> Storage {
         function.objects.get(object.index()).map_or(Storage::Heap, |variable| variable.storage)
     }
@@ -174,7 +176,8 @@ impl Expanded {
             self.steps.push(Step::Borrow { into: at, object: objects[0] });
             for &object in &objects[1..] {
                 let value = self.inside(object);
-                self.steps.push(Step::Store { at: std::mem::replace(&mut at, value), value });
+                self.steps.push(Step::Store { at, value });
+                at = value;
             }
             self.steps.push(Step::Store { at, value: at });
         }
@@ -193,11 +196,11 @@ impl Expanded {
             Op::Destroy { at, ty } => self.steps.push(Step::Change { at, ty }),
             Op::Copy { from, to, site, has_pointers } => {
                 self.steps.push(site.map_or(read(from), |site| Step::Copy { from, to, site }));
-                self.carry(from, to, has_pointers);
+                self.copy_pointers(from, to, has_pointers);
             }
             Op::Move { from, to, ty, has_pointers } => {
                 self.steps.extend([read(from), Step::Change { at: from, ty }, Step::Inherit { from, to }]);
-                self.carry(from, to, has_pointers);
+                self.copy_pointers(from, to, has_pointers);
             }
             Op::Alias { site, variable, source } => self.steps.push(Step::Alias { site, variable, source }),
             Op::Identify { at, against } => self.steps.push(Step::Identify { at, against }),
@@ -205,13 +208,14 @@ impl Expanded {
                 let (all, world) = (self.follow(at, Path::Reach), self.inside(Object::WORLD));
                 self.steps.push(Step::Store { at: world, value: all });
                 self.steps.extend([all, world].map(|at| Step::Change { at, ty: Symbol::ANY }));
-                self.steps.extend([all].into_iter().chain(self.watched).map(read));
+                self.steps.push(read(all));
+                self.steps.extend(self.world.map(read));
             }
             Op::Call(_) | Op::Hint(_) => {}
         }
     }
 
-    fn carry(&mut self, from: Pointer, to: Pointer, has_pointers: bool) {
+    fn copy_pointers(&mut self, from: Pointer, to: Pointer, has_pointers: bool) {
         if has_pointers {
             let value = self.load(from);
             self.steps.push(Step::Store { at: to, value });
@@ -219,14 +223,16 @@ impl Expanded {
     }
 
     fn call(&mut self, program: &Program, certificate: &Certificate, call: &Call) {
-        let basis = program.basis(call.callee);
-        let summary = match basis {
-            Basis::Model(summary) => Cow::Borrowed(summary),
-            Basis::Bodies(symbol) if !certificate.abandoned.contains(&symbol) => {
+        let summary_source = program.summary_source(call.callee);
+        let summary = match summary_source {
+            SummarySource::Model(summary) => Cow::Borrowed(summary),
+            SummarySource::Bodies(symbol) if !certificate.abandoned.contains(&symbol) => {
                 certificate.summaries.get(&symbol).map(Cow::Borrowed).unwrap_or_default()
             }
-            Basis::Assumption => Cow::Owned(Summary::assumed(call, |ty| program.has_stable_parts(ty))),
-            Basis::Bodies(_) | Basis::Unknown => Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty))),
+            SummarySource::Assumption => Cow::Owned(Summary::assumed(call, |ty| program.has_stable_parts(ty))),
+            SummarySource::Bodies(_) | SummarySource::Unknown => {
+                Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty)))
+            }
         };
         let mut frame = Frame { arguments: vec![None; call.arguments.len()], nodes: Vec::new() };
         for (slot, argument) in call.given() {
@@ -250,7 +256,8 @@ impl Expanded {
             reaches[slot as usize] = Some(at);
         }
         let synchronises = summary.effects.iter().any(|effect| matches!(effect, Effect::Write { at: Node::World, .. }));
-        if let Some(at) = self.watched.filter(|_| synchronises || !matches!(basis, Basis::Model(_))) {
+        let may_read_world = synchronises || !matches!(summary_source, SummarySource::Model(_));
+        if may_read_world && let Some(at) = self.world {
             self.steps.push(Step::Read { at, need: Need::Possible });
         }
         for (slot, at) in call.given().filter_map(|(slot, argument)| Some((slot, argument.covers?))) {
@@ -259,7 +266,11 @@ impl Expanded {
                 self.steps.push(Step::Read { at, need: Need::Alive });
             }
         }
-        self.calls.push(CallSteps { op: self.starts.len() - 1, reaches, is_assumed: basis == Basis::Assumption });
+        self.calls.push(CallSteps {
+            op: self.starts.len() - 1,
+            reaches,
+            is_assumed: summary_source == SummarySource::Assumption,
+        });
     }
 
     fn apply(&mut self, effect: Effect, frame: &mut Frame) {
@@ -325,7 +336,7 @@ impl Expanded {
 struct Actual {
     at: Pointer,
     is_leaf: bool,
-    /// How far the callee may stray from an address that it finds.
+    /// What the callee may reach from an address: its parts, or the whole object around it.
     path: Path,
 }
 

@@ -36,7 +36,7 @@ indices! {
 impl Object {
     /// Every object that other code can reach.
     pub const WORLD: Object = Object(0);
-    /// The same, as the keeper of what was given to code that couldn't be read.
+    /// The same, as the holder of the pointers that were given to code that couldn't be read.
     pub const UNSEEN: Object = Object(1);
     const PER_SLOT: u32 = Level::OBJECTS.len() as u32;
 
@@ -45,13 +45,13 @@ impl Object {
         std::array::from_fn(|level| Object(2 + slot as u32 * Self::PER_SLOT + level as u32))
     }
 
-    /// Whether it is one of the two that keep a pointer for good.
-    pub fn is_keeper(self) -> bool {
+    /// Whether it is [`Object::WORLD`] or [`Object::UNSEEN`]. A pointer that is stored in either has escaped for good.
+    pub fn is_escape_root(self) -> bool {
         self <= Object::UNSEEN
     }
 }
 
-/// Whose an object is.
+/// Who owns an object, and how long it lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Storage {
@@ -81,7 +81,7 @@ pub struct Variable {
     pub ty: Symbol,
     /// Its name in the text.
     pub span: Span,
-    /// Whose it is.
+    /// Who owns it.
     pub storage: Storage,
     /// The language forbids any change to it once it is made.
     pub is_constant: bool,
@@ -149,9 +149,9 @@ pub enum Need {
     Destructor,
     /// It keeps something alive, whose release could be noticed here.
     Alive,
-    /// It keeps something alive as a new full expression begins, which an argument that it was moved into no longer does.
+    /// It keeps something alive into a new full-expression, by when a parameter that it was moved into is destroyed.
     Outlasts,
-    /// It keeps something alive until here, which the source would have to do for a reference. No move minds this.
+    /// It keeps something alive until here, which the source would have to do for a reference. This blocks no move.
     Scope,
 }
 
@@ -222,7 +222,7 @@ pub struct Function {
     pub is_exported: bool,
     /// How many pointers it has.
     pub pointers: usize,
-    /// The two keepers, the objects of each slot, then its own.
+    /// The two escape roots, the objects of each slot, then its own.
     pub objects: Vec<Variable>,
     /// The fields that it names.
     pub fields: Vec<Field>,

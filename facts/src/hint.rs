@@ -11,7 +11,7 @@ use crate::{Pointer, Symbol};
 pub struct Number {
     /// Its spelling.
     pub name: String,
-    /// It stands until something is written at one of these.
+    /// A write through one of these invalidates what is known of it.
     pub depends_on: Vec<Pointer>,
 }
 

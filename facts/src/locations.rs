@@ -64,7 +64,7 @@ impl Locations {
 
     /// Its one address, if it has exactly one.
     pub fn only(&self) -> Option<Location> {
-        self.iter().next().filter(|_| self.len() == 1)
+        if self.len() == 1 { self.iter().next() } else { None }
     }
 
     /// Its address with the highest place.
@@ -91,7 +91,11 @@ impl Locations {
             return !self.is_empty();
         }
         let mut next = 0;
-        other.0.iter().fold(false, |has_grown, &(index, bits)| self.add_word(&mut next, index, bits) | has_grown)
+        let mut has_grown = false;
+        for &(index, bits) in &other.0 {
+            has_grown |= self.add_word(&mut next, index, bits);
+        }
+        has_grown
     }
 
     /// The word belongs at `next` or later, and `next` is left just after it.

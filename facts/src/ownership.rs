@@ -9,13 +9,13 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::program::Basis;
+use crate::program::SummarySource;
 use crate::{
     Certificate, Effect, Expanded, Function, FunctionId, Level, Need, Node, Object, Op, Program, Solution, Step,
     Storage, Symbol,
 };
 
-/// What follows when a value of some type ends.
+/// A consequence of destroying a value of some type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Tie {
@@ -23,11 +23,11 @@ pub enum Tie {
     Owns(Symbol),
     /// The callee with this key runs, with the value in slot 1.
     Runs(Symbol),
-    /// The callee with this key deals in such values, and may watch them if it has no body.
+    /// The callee with this key takes or returns such values, and may observe their lifetime if it has no body.
     SeenBy(Symbol),
-    /// Something can tell.
+    /// The program can observe when it ends.
     Noticed,
-    /// Something can tell how many shares there are.
+    /// The program can observe the reference count.
     Counted,
 }
 
@@ -62,7 +62,7 @@ impl Share {
 }
 
 /// The two ways in which the move of one share is harmless. Each is a list of operations, none of which may follow
-/// the move before its source is refilled; or `None`, if that way is closed.
+/// the move before its source is refilled; or `None`, if that way doesn't apply.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Witnesses {
@@ -75,20 +75,20 @@ pub struct Witnesses {
 /// Where plain pointers into shared objects get to, in a whole program.
 #[derive(Debug, Default)]
 pub struct Ownership {
-    /// The types that such a pointer is kept into, by something that outlasts the function that made it.
+    /// The pointee types of such pointers that escape the function that made them.
     kept: FxHashSet<Symbol>,
     /// For each function and slot, the types that the argument may lead into by such a pointer.
     passed: FxHashMap<(Symbol, usize), BTreeSet<Symbol>>,
     /// For each function and slot, the parameters that the argument is passed on to.
     onward: FxHashMap<(Symbol, usize), BTreeSet<(Symbol, usize)>>,
-    /// Some function has no solution, or some unit wasn't read.
-    has_gaps: bool,
+    /// Some unit wasn't read.
+    is_incomplete: bool,
 }
 
 impl Ownership {
     /// What follows from the solutions of `certificate`.
     pub fn of(program: &Program, certificate: &Certificate) -> Self {
-        let mut ownership = Ownership { has_gaps: !program.is_complete, ..Ownership::default() };
+        let mut ownership = Ownership { is_incomplete: !program.is_complete, ..Ownership::default() };
         ownership.extend(program, certificate, (0..program.functions().len()).map(FunctionId));
         ownership
     }
@@ -142,7 +142,7 @@ impl Ownership {
     /// Whether the program can tell how many shares there are in something that a value of type `ty` owns.
     pub fn is_counted(&self, program: &Program, ty: Symbol) -> bool {
         let counts = |tie: &Tie| match *tie {
-            Tie::SeenBy(key) => program.basis(key) == Basis::Unknown,
+            Tie::SeenBy(key) => program.summary_source(key) == SummarySource::Unknown,
             _ => *tie == Tie::Counted,
         };
         owned(program, ty).into_iter().any(|ty| program.ties(ty).any(counts))
@@ -158,22 +158,22 @@ impl Ownership {
         let owned = owned(program, share.ty);
         let notices = |tie: &Tie| match *tie {
             Tie::Owns(_) => false,
-            Tie::Runs(key) => has_effects(program, certificate, key),
+            Tie::Runs(key) => has_side_effects(program, certificate, key),
             Tie::SeenBy(key) => program.summarised_by(key).is_none(),
             Tie::Noticed | Tie::Counted => true,
         };
         let is_noticed =
-            self.has_gaps || owned.iter().any(|&ty| self.kept.contains(&ty) || program.ties(ty).any(notices));
+            self.is_incomplete || owned.iter().any(|&ty| self.kept.contains(&ty) || program.ties(ty).any(notices));
         let is_covered = match share.cover {
             Cover::Nothing => false,
             Cover::Stored => true,
             Cover::Lent => !self.is_counted(program, share.ty),
         };
-        let ops_that_read = |is_meant: &dyn Fn(usize, usize, Need) -> bool| {
+        let ops_that_read = |is_relevant: &dyn Fn(usize, usize, Need) -> bool| {
             let reads = |later: usize, step: &Step| match *step {
-                Step::Read { at, need } => solution.at(at).iter().any(|at| is_meant(later, at.place(), need)),
+                Step::Read { at, need } => solution.at(at).iter().any(|at| is_relevant(later, at.place(), need)),
                 Step::Copy { from: at, .. } | Step::Refill { at, .. } => {
-                    solution.at(at).iter().any(|at| is_meant(later, at.place(), Need::Possible))
+                    solution.at(at).iter().any(|at| is_relevant(later, at.place(), Need::Possible))
                 }
                 _ => false,
             };
@@ -209,8 +209,10 @@ impl Ownership {
         // An argument stands in while the other operands of its call are evaluated, whatever their order.
         let covers =
             |(each, _): &(Op, _)| matches!(each, Op::Call(call) if call.given().any(|(_, it)| it.covers.is_some()));
-        let call =
-            function.ops[op..].iter().position(covers).filter(|_| share.cover == Cover::Lent).map(|later| op + later);
+        let call = match share.cover {
+            Cover::Lent => function.ops[op..].iter().position(covers).map(|later| op + later),
+            Cover::Nothing | Cover::Stored => None,
+        };
         let operands =
             function.unordered.iter().map(|(bounds, _)| bounds[0] as usize..bounds[bounds.len() - 1] as usize);
         let operands = operands.filter(|ops| {
@@ -247,25 +249,28 @@ fn owned(program: &Program, ty: Symbol) -> FxHashSet<Symbol> {
 }
 
 /// Whether the destructor with this key does anything but change its own object.
-fn has_effects(program: &Program, certificate: &Certificate, key: Symbol) -> bool {
+fn has_side_effects(program: &Program, certificate: &Certificate, key: Symbol) -> bool {
     let is_own = |node| matches!(node, Node::Argument(1, Level::Exact | Level::Inside));
-    let is_quiet = |effect: &Effect| match *effect {
+    let is_local = |effect: &Effect| match *effect {
         Effect::Write { at, .. } | Effect::Store { at, .. } => is_own(at),
         _ => matches!(effect, Effect::Identify(_)),
     };
-    let may_write = program.summarised_by(key).filter(|it| !certificate.abandoned.contains(it)).is_none_or(|symbol| {
-        !certificate.summaries.get(&symbol).is_none_or(|summary| summary.effects.iter().all(is_quiet))
-    });
-    may_write || acts_outside(program, key)
+    let may_write = match program.summarised_by(key) {
+        Some(symbol) if !certificate.abandoned.contains(&symbol) => {
+            certificate.summaries.get(&symbol).is_some_and(|summary| !summary.effects.iter().all(is_local))
+        }
+        _ => true,
+    };
+    may_write || has_external_effects(program, key)
 }
 
-/// Whether a call of `key` may do something that no summary shows.
-fn acts_outside(program: &Program, key: Symbol) -> bool {
+/// Whether a call of `key` may have a side effect that no summary shows, such as output.
+fn has_external_effects(program: &Program, key: Symbol) -> bool {
     let (mut pending, mut seen) = (vec![key], FxHashSet::from_iter([key]));
     while let Some(key) = pending.pop() {
-        match program.basis(key) {
-            Basis::Model(_) if program.callee(key).is_some_and(|callee| !callee.acts_outside) => {}
-            Basis::Bodies(symbol) => {
+        match program.summary_source(key) {
+            SummarySource::Model(_) if program.callee(key).is_some_and(|callee| !callee.acts_outside) => {}
+            SummarySource::Bodies(symbol) => {
                 let ops = program.bodies(symbol).iter().flat_map(|&id| &program.function(id).ops);
                 let calls = ops.filter_map(|(op, _)| if let Op::Call(call) = op { Some(call.callee) } else { None });
                 pending.extend(calls.filter(|&callee| seen.insert(callee)));

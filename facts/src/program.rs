@@ -92,7 +92,7 @@ pub struct Program {
 
 /// Where the summary of a call comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Basis<'p> {
+pub(crate) enum SummarySource<'p> {
     Model(&'p crate::Summary),
     Bodies(Symbol),
     Assumption,
@@ -201,22 +201,22 @@ impl Program {
 
     /// The symbol of the bodies whose summary a call of `key` has, if that is what it has.
     pub fn summarised_by(&self, key: Symbol) -> Option<Symbol> {
-        if let Basis::Bodies(symbol) = self.basis(key) { Some(symbol) } else { None }
+        if let SummarySource::Bodies(symbol) = self.summary_source(key) { Some(symbol) } else { None }
     }
 
-    pub(crate) fn basis(&self, key: Symbol) -> Basis<'_> {
-        let library = if self.distrusts_libraries { Basis::Unknown } else { Basis::Assumption };
+    pub(crate) fn summary_source(&self, key: Symbol) -> SummarySource<'_> {
+        let library = if self.distrusts_libraries { SummarySource::Unknown } else { SummarySource::Assumption };
         match self.callee(key).map(|callee| &callee.target) {
-            None => Basis::Unknown,
-            Some(Target::Modelled(summary)) => Basis::Model(summary),
-            Some(&Target::Registered(symbol)) => Basis::Bodies(symbol),
-            Some(Target::Overridden(_)) if !self.is_complete => Basis::Unknown,
+            None => SummarySource::Unknown,
+            Some(Target::Modelled(summary)) => SummarySource::Model(summary),
+            Some(&Target::Registered(symbol)) => SummarySource::Bodies(symbol),
+            Some(Target::Overridden(_)) if !self.is_complete => SummarySource::Unknown,
             Some(&(Target::Own(symbol) | Target::Library(symbol) | Target::Overridden(symbol)))
                 if self.bodies.contains_key(&symbol) =>
             {
-                Basis::Bodies(symbol)
+                SummarySource::Bodies(symbol)
             }
-            Some(Target::Own(_)) if !self.is_complete => Basis::Unknown,
+            Some(Target::Own(_)) if !self.is_complete => SummarySource::Unknown,
             Some(_) => library,
         }
     }

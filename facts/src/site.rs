@@ -13,7 +13,7 @@ pub struct Site {
     pub span: Span,
     /// The type that is copied, for messages.
     pub type_name: String,
-    /// What the language has against the edit, whatever points where.
+    /// The language's own reasons against the edit, which hold whatever the points-to sets are.
     pub obstacles: Vec<Reason>,
     /// Further obstacles, each of which holds if some unit has the symbol among its [`crate::Unit::traits`].
     pub hazards: Vec<(Symbol, Reason)>,

@@ -90,9 +90,9 @@ impl Summary {
     pub fn unknown(call: &Call, has_stable_parts: impl Fn(Symbol) -> bool) -> Self {
         let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
         for (slot, argument) in call.given() {
-            // An object that was made for the call ends with it, and no pointer into a new text can be valid.
-            let is_text = argument.depth == Depth::Leaf && !has_stable_parts(argument.ty);
-            let level = if argument.passing == Passing::Given || (argument.passing == Passing::Result && is_text) {
+            // An object that was made for the call ends with it, and no pointer into a new string can be valid.
+            let is_string = argument.depth == Depth::Leaf && !has_stable_parts(argument.ty);
+            let level = if argument.passing == Passing::Given || (argument.passing == Passing::Result && is_string) {
                 Level::Next
             } else {
                 Level::Inside
@@ -123,9 +123,11 @@ impl Summary {
             if argument.depth != Depth::Leaf && !targets.is_empty() {
                 effects
                     .extend(targets.iter().chain([&Node::Fresh]).map(|&at| Effect::Store { at, value: Node::Fresh }));
-                let held = [Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level));
-                let held = held.into_iter().filter(|_| argument.passing != Passing::Result).chain([Node::World]);
-                effects.extend(held.map(|value| Effect::Store { at: Node::Fresh, value }));
+                effects.insert(Effect::Store { at: Node::Fresh, value: Node::World });
+                if argument.passing != Passing::Result {
+                    let held = [Level::Next, Level::Beyond].map(|level| Node::Argument(slot, level));
+                    effects.extend(held.map(|value| Effect::Store { at: Node::Fresh, value }));
+                }
                 targets.push(Node::Fresh);
             }
             if is_writable(argument) && argument.depth != Depth::Leaf {
@@ -134,9 +136,13 @@ impl Summary {
             for (other, source) in
                 call.given().filter(|&(other, given)| other != slot && given.passing != Passing::Result)
             {
-                let levels = [Level::Inside, Level::Next, Level::Beyond].into_iter();
-                let values = levels.skip((source.passing == Passing::Given).into()).map(|at| Node::Argument(other, at));
-                for value in values {
+                // An object that was made for the call ends with it, so its own address isn't kept.
+                let levels: &[Level] = match source.passing {
+                    Passing::Given => &[Level::Next, Level::Beyond],
+                    _ => &[Level::Inside, Level::Next, Level::Beyond],
+                };
+                for &level in levels {
+                    let value = Node::Argument(other, level);
                     effects.extend(targets.iter().map(|&at| Effect::Store { at, value }));
                 }
                 if [argument, source].iter().all(|each| is_writable(each) && has_stable_parts(each.ty)) {
@@ -147,14 +153,14 @@ impl Summary {
         Summary { effects }
     }
 
-    /// Whether `effect` is among its own, or is a case of one.
+    /// Whether `effect` is among its own, or is subsumed by one.
     pub fn allows(&self, effect: Effect) -> bool {
         self.effects.contains(&effect) || effect.weakened().is_some_and(|weaker| self.effects.contains(&weaker))
     }
 }
 
 impl Effect {
-    /// The other effect that has this one as a case.
+    /// The more general effect that subsumes this one.
     pub fn weakened(self) -> Option<Effect> {
         if let Effect::Write { at, .. } = self { Some(Effect::Write { at, ty: Symbol::ANY }) } else { None }
     }

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Expanded, Location, Locations, Object, Op, Pointer, Reason, SiteId, Step, Storage, Symbol};
 
 use crate::exposure::{Exposure, is_single};
-use crate::obstacles::{is_shared, most_final};
-use crate::summarise::tells_apart;
+use crate::obstacles::{is_shared, strongest_obstacle};
+use crate::summarise::observes_identity;
 use crate::{Analysis, Obstacle, Solved};
 
 struct Alias {
@@ -18,47 +18,53 @@ struct Alias {
 
 /// One bit for each alias.
 #[derive(Clone, Default, PartialEq)]
-struct Set(Vec<u64>);
+struct BitSet(Vec<u64>);
 
-impl Set {
+impl BitSet {
     fn insert(&mut self, alias: usize) {
         self.0.resize(self.0.len().max(alias / 64 + 1), 0);
         self.0[alias / 64] |= 1 << (alias % 64);
     }
 
     fn remove(&mut self, alias: usize) {
-        self.0.get_mut(alias / 64).into_iter().for_each(|word| *word &= !(1 << (alias % 64)));
+        if let Some(word) = self.0.get_mut(alias / 64) {
+            *word &= !(1 << (alias % 64));
+        }
     }
 
     fn contains(&self, alias: usize) -> bool {
         self.0.get(alias / 64).is_some_and(|word| word >> (alias % 64) & 1 == 1)
     }
 
-    fn add(&mut self, other: &Set) -> bool {
+    fn add(&mut self, other: &BitSet) -> bool {
         self.0.resize(self.0.len().max(other.0.len()), 0);
-        let grow = |(own, other): (&mut u64, &u64)| std::mem::replace(own, *own | other) != *own;
-        self.0.iter_mut().zip(&other.0).map(grow).fold(false, |any, has_grown| any | has_grown)
+        let mut has_grown = false;
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            has_grown |= other & !*own != 0;
+            *own |= other;
+        }
+        has_grown
     }
 }
 
 enum Event {
     Bound(usize),
-    Severed(Set),
+    Invalidated(BitSet),
     Used(usize),
 }
 
-struct Judge<'a> {
+struct AliasCheck<'a> {
     solved: &'a Solved<'a>,
     analysis: &'a Analysis<'a>,
     exposure: Exposure<'a>,
     aliases: Vec<Alias>,
     by_variable: FxHashMap<Object, usize>,
     by_source: FxHashMap<Object, Vec<(usize, Location)>>,
-    /// What a write of a type to an exposed object severs by way of other names for it.
-    exposed_to: FxHashMap<(Symbol, Object), Set>,
+    /// For a write of a type to an exposed object, the references whose sources may alias that object.
+    exposed_to: FxHashMap<(Symbol, Object), BitSet>,
 }
 
-pub(crate) fn judge(
+pub(crate) fn check(
     analysis: &Analysis<'_>,
     solved: &Solved<'_>,
     moves: &[SiteId],
@@ -66,7 +72,7 @@ pub(crate) fn judge(
     guarded: &[SiteId],
 ) -> Vec<(SiteId, Option<Obstacle>)> {
     let (moves, mut skipped) = (moves.iter().copied().collect(), FxHashSet::from_iter(skipped.iter().copied()));
-    let mut aliases = judge_without(analysis, solved, &moves, &skipped, guarded);
+    let mut aliases = check_without(analysis, solved, &moves, &skipped, guarded);
     // A copy of a variable that stays a copy is as safe as that variable, whatever happens to its source.
     let declined = aliases.iter().filter(|alias| alias.obstacle.as_ref().is_some_and(|each| !each.is_accepted));
     let variables: FxHashSet<Object> = declined.clone().map(|alias| alias.variable).collect();
@@ -75,31 +81,37 @@ pub(crate) fn judge(
     if !copied.is_empty() {
         aliases.retain(|alias| copied.contains(&alias.variable));
         skipped.extend(aliases.iter().map(|alias| alias.site));
-        aliases.extend(judge_without(analysis, solved, &moves, &skipped, guarded));
+        aliases.extend(check_without(analysis, solved, &moves, &skipped, guarded));
     }
     aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
 }
 
-fn judge_without(
+fn check_without(
     analysis: &Analysis<'_>,
     solved: &Solved<'_>,
     moves: &FxHashSet<SiteId>,
     skipped: &FxHashSet<SiteId>,
     guarded: &[SiteId],
 ) -> Vec<Alias> {
-    let (aliases, by_variable, by_source, exposed_to) = Default::default();
-    let mut judge =
-        Judge { solved, analysis, exposure: Exposure::of(solved), aliases, by_variable, by_source, exposed_to };
-    judge.find_aliases(skipped, guarded);
-    if !judge.aliases.is_empty() {
-        let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| judge.events(op, moves)).collect();
-        judge.follow_paths(&events);
-        judge.compare_operands(&events);
+    let mut check = AliasCheck {
+        solved,
+        analysis,
+        exposure: Exposure::of(solved),
+        aliases: Vec::new(),
+        by_variable: FxHashMap::default(),
+        by_source: FxHashMap::default(),
+        exposed_to: FxHashMap::default(),
+    };
+    check.find_aliases(skipped, guarded);
+    if !check.aliases.is_empty() {
+        let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| check.events(op, moves)).collect();
+        check.follow_paths(&events);
+        check.compare_operands(&events);
     }
-    judge.aliases
+    check.aliases
 }
 
-impl Judge<'_> {
+impl AliasCheck<'_> {
     fn find_aliases(&mut self, skipped: &FxHashSet<SiteId>, guarded: &[SiteId]) {
         let Solved { program, function, solution, expanded } = self.solved;
         for op in 0..function.ops.len() {
@@ -116,7 +128,7 @@ impl Judge<'_> {
             let facts = &function.sites[site.index()];
             let is_counted = facts.share.is_some_and(|share| self.analysis.ownership().is_counted(program, share.ty));
             let own = program.obstacles(facts).chain(is_counted.then_some(Reason::Release)).map(Obstacle::from);
-            let obstacle = most_final(program, facts, own.chain(self.exposure.obstacle(variable)));
+            let obstacle = strongest_obstacle(program, facts, own.chain(self.exposure.obstacle(variable)));
             for location in source.iter() {
                 self.by_source.entry(solution.object(location)).or_default().push((self.aliases.len(), location));
             }
@@ -128,7 +140,7 @@ impl Judge<'_> {
     fn hold_back(&mut self, alias: usize, reason: Reason, op: usize) {
         let (Solved { program, function, .. }, alias) = (self.solved, &mut self.aliases[alias]);
         let found = alias.obstacle.take().into_iter().chain([Obstacle::new(reason, vec![function.ops[op].1])]);
-        alias.obstacle = most_final(program, &function.sites[alias.site.index()], found);
+        alias.obstacle = strongest_obstacle(program, &function.sites[alias.site.index()], found);
     }
 
     fn aliases_at(&self, at: Pointer) -> Vec<usize> {
@@ -147,14 +159,18 @@ impl Judge<'_> {
                     events.push(self.change(op, at, ty, Reason::Changed))
                 }
                 Step::Copy { from, to, site } if moves.contains(&site) => {
-                    self.aliases_at(to).into_iter().for_each(|alias| self.hold_back(alias, Reason::Changed, op));
+                    for alias in self.aliases_at(to) {
+                        self.hold_back(alias, Reason::Changed, op);
+                    }
                     events.push(self.change(op, from, Symbol::ANY, Reason::MovedFrom));
                 }
                 Step::Read { at, .. } | Step::Copy { from: at, .. } => {
                     events.extend(self.aliases_at(at).into_iter().map(Event::Used));
                 }
-                Step::Identify { at, against } if tells_apart(function, solution, at, against) => {
-                    self.aliases_at(at).into_iter().for_each(|alias| self.hold_back(alias, Reason::Identity, op));
+                Step::Identify { at, against } if observes_identity(function, solution, at, against) => {
+                    for alias in self.aliases_at(at) {
+                        self.hold_back(alias, Reason::Identity, op);
+                    }
                 }
                 _ => {}
             }
@@ -175,14 +191,16 @@ impl Judge<'_> {
                 self.hold_back(alias, reason, op);
             }
         }
-        let mut severed = Set::default();
+        let mut invalidated = BitSet::default();
         for written in solution.at(at).iter() {
             let object = solution.object(written);
-            let fits = |alias: &Alias| program.may_overlap(ty, function.variable(alias.variable).ty);
+            let types_may_overlap = |alias: &Alias| program.may_overlap(ty, function.variable(alias.variable).ty);
             let is_outside = Expanded::storage(function, object) == Storage::Outside;
             for &(alias, source) in self.by_source.get(&object).into_iter().flatten() {
-                if solution.overlap(source.place(), written.place()) && (!is_outside || fits(&self.aliases[alias])) {
-                    severed.insert(alias);
+                if solution.overlap(source.place(), written.place())
+                    && (!is_outside || types_may_overlap(&self.aliases[alias]))
+                {
+                    invalidated.insert(alias);
                 }
             }
             if !self.is_exposed(object) {
@@ -191,37 +209,36 @@ impl Judge<'_> {
             if !self.exposed_to.contains_key(&(ty, object)) {
                 // The world also stands for the argument of a parameter by value, which may lie anywhere.
                 let is_private = |object| self.analysis.certificate.is_private(function, object);
-                let may_be_it = |other: Object| {
-                    let is_apart = is_private(other) || (is_private(object) && other != Object::WORLD);
-                    self.is_exposed(other) && !is_apart && (other != object || !is_single(function, object))
+                let may_alias = |other: Object| {
+                    let is_disjoint = is_private(other) || (is_private(object) && other != Object::WORLD);
+                    self.is_exposed(other) && !is_disjoint && (other != object || !is_single(function, object))
                 };
-                let mut set = Set::default();
-                let met = self
-                    .aliases
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, alias)| fits(alias) && solution.objects(&alias.source).any(may_be_it));
-                met.for_each(|(index, _)| set.insert(index));
+                let mut set = BitSet::default();
+                for (index, alias) in self.aliases.iter().enumerate() {
+                    if types_may_overlap(alias) && solution.objects(&alias.source).any(may_alias) {
+                        set.insert(index);
+                    }
+                }
                 self.exposed_to.insert((ty, object), set);
             }
-            severed.add(&self.exposed_to[&(ty, object)]);
+            invalidated.add(&self.exposed_to[&(ty, object)]);
         }
-        Event::Severed(severed)
+        Event::Invalidated(invalidated)
     }
 
     fn follow_paths(&mut self, events: &[Vec<Event>]) {
         let blocks = &self.solved.function.blocks;
-        let mut on_entry: Vec<Option<Set>> = vec![None; blocks.len()];
-        on_entry[0] = Some(Set::default());
+        let mut on_entry: Vec<Option<BitSet>> = vec![None; blocks.len()];
+        on_entry[0] = Some(BitSet::default());
         let mut pending = std::collections::BTreeSet::from([0]);
         while let Some(block) = pending.pop_first() {
-            let mut severed = on_entry[block].clone().unwrap_or_default();
+            let mut invalidated = on_entry[block].clone().unwrap_or_default();
             for op in blocks[block].ops.clone().map(|op| op as usize) {
                 for event in &events[op] {
                     match *event {
-                        Event::Bound(alias) => severed.remove(alias),
-                        Event::Severed(ref more) => drop(severed.add(more)),
-                        Event::Used(alias) if severed.contains(alias) && self.aliases[alias].op < op => {
+                        Event::Bound(alias) => invalidated.remove(alias),
+                        Event::Invalidated(ref more) => drop(invalidated.add(more)),
+                        Event::Used(alias) if invalidated.contains(alias) && self.aliases[alias].op < op => {
                             self.hold_back(alias, Reason::SourceChanges, op);
                         }
                         Event::Used(_) => {}
@@ -229,7 +246,9 @@ impl Judge<'_> {
                 }
             }
             for next in blocks[block].successors.iter().map(|&next| next as usize) {
-                if on_entry[next].is_none() | on_entry[next].get_or_insert_default().add(&severed) {
+                let is_first_visit = on_entry[next].is_none();
+                let has_grown = on_entry[next].get_or_insert_default().add(&invalidated);
+                if is_first_visit || has_grown {
                     pending.insert(next);
                 }
             }
@@ -239,7 +258,7 @@ impl Judge<'_> {
     /// An operand may use an alias after a later one has changed its source, or bind it before an earlier one does.
     fn compare_operands(&mut self, events: &[Vec<Event>]) {
         for (bounds, _) in &self.solved.function.unordered {
-            let mut later = Set::default();
+            let mut later = BitSet::default();
             for operand in bounds.windows(2).rev() {
                 let own = || {
                     (operand[0] as usize..operand[1] as usize)
@@ -253,12 +272,12 @@ impl Judge<'_> {
                     }
                 }
                 for (_, event) in own() {
-                    if let Event::Severed(severed) = event {
-                        later.add(severed);
+                    if let Event::Invalidated(invalidated) = event {
+                        later.add(invalidated);
                     }
                 }
             }
-            let mut earlier = Set::default();
+            let mut earlier = BitSet::default();
             for operand in bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize) {
                 for op in operand.clone() {
                     if let [Event::Bound(alias)] = events[op][..]
@@ -268,8 +287,8 @@ impl Judge<'_> {
                     }
                 }
                 for event in events[operand].iter().flatten() {
-                    if let Event::Severed(severed) = event {
-                        earlier.add(severed);
+                    if let Event::Invalidated(invalidated) = event {
+                        earlier.add(invalidated);
                     }
                 }
             }

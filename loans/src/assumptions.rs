@@ -6,15 +6,15 @@ use rustc_hash::FxHashMap;
 use sysm_facts::{Certificate, FunctionId, Node, Object, Op, Passing, Program, Symbol};
 
 use crate::Solved;
-use crate::link::Order;
+use crate::link::CallGraph;
 
-/// For each symbol, the keys of assumed callees that its arguments reach. Each is with the slot, and whether only
-/// what the argument points on to gets there.
+/// For each symbol, the assumed callee that each argument reaches. The inner key is the slot, and whether it is
+/// what the argument's object points to, rather than that object, that gets there.
 #[derive(Debug, Default)]
 pub(crate) struct Assumptions(FxHashMap<Symbol, BTreeMap<(u16, bool), Symbol>>);
 
 impl Assumptions {
-    pub fn extend(&mut self, program: &Program, certificate: &Certificate, order: &Order, ids: &[FunctionId]) {
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
         let visit = |known: &Assumptions, id: FunctionId| {
             let Some(solved) = Solved::of(program, certificate, id) else { return Vec::new() };
             let lent =
@@ -24,7 +24,7 @@ impl Assumptions {
                 });
             lent.collect()
         };
-        order.settle(program, ids, self, visit, |assumptions, id, found| {
+        call_graph.run_to_fixpoint(program, ids, self, visit, |assumptions, id, found| {
             let known = assumptions.0.entry(program.function(id).symbol).or_default();
             let before = known.len();
             for (argument, callee) in found {

@@ -14,13 +14,13 @@ use crate::solve::reach;
 
 type Parameter = (Symbol, usize);
 
-/// An object that is handed on is followed up through no more callers than this.
+/// An argument that is passed on is traced back through at most this many callers.
 const MOST_CALLERS: usize = 3;
 
-/// Why each parameter is shared.
+/// Why each parameter is shared, as a graph from each cause to the parameters that it makes shared.
 #[derive(Debug, Default)]
 pub(crate) struct Sharing {
-    followers: FxHashMap<Cause, FxHashSet<Parameter>>,
+    dependents: FxHashMap<Cause, FxHashSet<Parameter>>,
     /// The shared ones whose argument is a variable that its caller goes on to use.
     pub reused: FxHashSet<Parameter>,
 }
@@ -54,19 +54,20 @@ impl Sharing {
             wanted.extend(unexamined);
         };
         for (cause, parameter) in found {
-            self.followers.entry(cause).or_default().insert(parameter);
+            self.dependents.entry(cause).or_default().insert(parameter);
         }
-        self.followers.entry(Cause::Reach).or_default().extend(unexamined);
-        let mut shared = self.following(vec![Cause::Reuse, Cause::Reach]);
+        self.dependents.entry(Cause::Reach).or_default().extend(unexamined);
+        let mut shared = self.shared_because_of(vec![Cause::Reuse, Cause::Reach]);
         wanted.retain(|parameter| !shared.contains(parameter));
         shared.retain(|&parameter| !is_outside(program, parameter));
-        (certificate.shared, certificate.given_up, self.reused) = (shared, wanted, self.following(vec![Cause::Reuse]));
+        (certificate.shared, certificate.given_up, self.reused) =
+            (shared, wanted, self.shared_because_of(vec![Cause::Reuse]));
     }
 
-    fn following(&self, mut pending: Vec<Cause>) -> FxHashSet<Parameter> {
+    fn shared_because_of(&self, mut pending: Vec<Cause>) -> FxHashSet<Parameter> {
         let mut found = FxHashSet::default();
         while let Some(cause) = pending.pop() {
-            let next = self.followers.get(&cause).into_iter().flatten().copied();
+            let next = self.dependents.get(&cause).into_iter().flatten().copied();
             pending.extend(next.filter(|&next| found.insert(next)).map(Cause::Parameter));
         }
         found
@@ -78,7 +79,7 @@ fn is_outside(program: &Program, (symbol, slot): Parameter) -> bool {
     program.bodies(symbol).first().map(storage) == Some(Storage::Outside)
 }
 
-/// Each parameter that the function's calls make shared: outright, or if one of its own is.
+/// The parameters that the function's calls make shared, each with the cause.
 fn conditions(
     program: &Program,
     certificate: &Certificate,
@@ -122,6 +123,10 @@ fn conditions(
     found
 }
 
+fn is_spelled_call(solved: &Solved<'_>, op: usize) -> bool {
+    matches!(&solved.function.ops[op].0, Op::Call(call) if call.is_spelled)
+}
+
 fn is_handed_over(argument: &Argument) -> bool {
     matches!(argument.passing, Passing::Given | Passing::Offered)
 }
@@ -139,19 +144,17 @@ pub(crate) fn parameters_within(solved: &Solved<'_>, object: Object) -> Vec<usiz
 
 fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot: usize, argument: &Argument) -> bool {
     let Solved { program, function, solution, expanded } = solved;
-    // No pointer into a text that was made for the call can be valid.
+    // No pointer into a string that was made for the call can be valid.
     if argument.passing == Passing::Given && argument.depth == Depth::Leaf && !program.has_stable_parts(argument.ty) {
         return false;
     }
     solution.at(argument.at).iter().any(|location| {
         let object = solution.object(location);
-        let is_there = |other: sysm_facts::Location| solution.overlap(other.place(), location.place());
+        let overlaps = |other: sysm_facts::Location| solution.overlap(other.place(), location.place());
         let others = expanded.reaches(op).iter().enumerate().filter(|&(other, _)| other != slot);
-        let is_finished = match Expanded::storage(function, object) {
+        let is_dead = match Expanded::storage(function, object) {
             // A library may call back any number of times.
-            _ if !is_handed_over(argument) && !matches!(&function.ops[op].0, Op::Call(call) if call.is_spelled) => {
-                false
-            }
+            _ if !is_handed_over(argument) && !is_spelled_call(solved, op) => false,
             Storage::Temporary if is_handed_over(argument) => true,
             Storage::Outside if !program.is_closed || function.slot_of(object).is_none() => false,
             Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
@@ -159,20 +162,20 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
             }
             _ => false,
         };
-        !is_finished
+        !is_dead
             || exposure.escape(object).is_some()
-            || others.filter_map(|(_, &reached)| reached).any(|reached| solution.at(reached).iter().any(is_there))
-            || reach(solution, &solution.holds[object.index()]).iter().any(is_there)
+            || others.filter_map(|(_, &reached)| reached).any(|reached| solution.at(reached).iter().any(overlaps))
+            || reach(solution, &solution.holds[object.index()]).iter().any(overlaps)
     })
 }
 
 /// Whether the argument is one object, which outlasts the function or is read after the call for its value.
 fn is_reused(solved: &Solved<'_>, op: usize, argument: &Argument) -> bool {
     let Solved { function, solution, .. } = solved;
-    let is_spelled = matches!(&function.ops[op].0, Op::Call(call) if call.is_spelled);
-    let Some(source) = solution.at(argument.at).only().filter(|only| only.is_exact() && is_spelled) else {
+    let Some(source) = solution.at(argument.at).only() else { return false };
+    if !source.is_exact() || !is_spelled_call(solved, op) {
         return false;
-    };
+    }
     let reads_it = |_, step: Step| match step {
         Step::Read { need, .. } if need.only_keeps_alive() => false,
         Step::Read { at, .. } | Step::Copy { from: at, .. } => {

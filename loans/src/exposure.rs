@@ -13,8 +13,8 @@ pub(crate) fn is_single(function: &Function, object: Object) -> bool {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Marks {
-    is_kept: bool,
+struct EscapeState {
+    has_escaped: bool,
     is_given_to_unseen_code: bool,
     /// It may have taken over parts of an object that outlasts the call.
     is_heir: bool,
@@ -22,39 +22,43 @@ struct Marks {
 
 pub(crate) struct Exposure<'a> {
     solved: &'a Solved<'a>,
-    marks: Vec<Marks>,
+    states: Vec<EscapeState>,
 }
 
 impl<'a> Exposure<'a> {
     pub fn of(solved: &'a Solved<'a>) -> Self {
         let (function, solution) = (solved.function, solved.solution);
-        let (mut marks, mut held) = (vec![Marks::default(); solution.holds.len()], Locations::default());
+        let (mut states, mut held) = (vec![EscapeState::default(); solution.holds.len()], Locations::default());
         let is_outside = |&object: &Object| Expanded::storage(function, object) == Storage::Outside;
         for object in (0..function.objects.len() as u32).map(Object).filter(is_outside) {
-            solution.objects(&solution.heirs[object.index()]).for_each(|heir| marks[heir.index()].is_heir = true);
+            for heir in solution.objects(&solution.heirs[object.index()]) {
+                states[heir.index()].is_heir = true;
+            }
             if object != Object::UNSEEN {
                 held.add(&solution.holds[object.index()]);
             }
         }
-        solution.objects(&reach(solution, &held)).for_each(|object| marks[object.index()].is_kept = true);
+        for object in solution.objects(&reach(solution, &held)) {
+            states[object.index()].has_escaped = true;
+        }
         for object in solution.objects(&solution.holds[Object::UNSEEN.index()]) {
-            marks[object.index()].is_given_to_unseen_code = true;
+            states[object.index()].is_given_to_unseen_code = true;
         }
         for (object, floor) in function.objects.iter().enumerate().filter_map(|(at, each)| Some((at, each.floor?))) {
-            marks[object].is_kept |= solution.held_by((0..floor.0).map(Object)).contains(&Object(object as u32));
+            states[object].has_escaped |= solution.held_by((0..floor.0).map(Object)).contains(&Object(object as u32));
         }
-        Exposure { solved, marks }
+        Exposure { solved, states }
     }
 
-    /// Whether code that isn't given its address may use `object`, or parts of it.
+    /// How `object` escapes, if code that isn't given its address may use it or its parts.
     pub fn escape(&self, object: Object) -> Option<Reason> {
         let Solved { program, function, solution, .. } = self.solved;
-        let marks = self.marks[object.index()];
+        let state = self.states[object.index()];
         let has_stable_parts = || program.has_stable_parts(solution.type_of(function, object.index()));
-        if marks.is_kept || (marks.is_heir && has_stable_parts()) {
+        if state.has_escaped || (state.is_heir && has_stable_parts()) {
             Some(Reason::Escaped)
         } else {
-            marks.is_given_to_unseen_code.then_some(Reason::MayEscape)
+            state.is_given_to_unseen_code.then_some(Reason::MayEscape)
         }
     }
 
@@ -68,7 +72,9 @@ impl<'a> Exposure<'a> {
     pub fn obstacle(&self, object: Object) -> Option<Obstacle> {
         const LONGEST_CHAIN: usize = 8;
         let (reason, mut chain, mut passed) = (self.escape(object)?, Vec::new(), vec![object]);
-        while let Some((span, holder)) = self.next_holder(&passed).filter(|_| chain.len() < LONGEST_CHAIN) {
+        while chain.len() < LONGEST_CHAIN
+            && let Some((span, holder)) = self.next_holder(&passed)
+        {
             chain.push(span);
             if Expanded::storage(self.solved.function, holder) == Storage::Outside {
                 break;

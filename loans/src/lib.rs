@@ -25,13 +25,13 @@
 mod aliases;
 mod assumptions;
 mod callers;
-mod conduct;
 mod exposure;
 mod flow;
 mod link;
 mod obstacles;
 mod privacy;
 mod resume;
+mod side_effects;
 mod solve;
 mod summarise;
 mod usage;
@@ -82,11 +82,11 @@ pub struct Analysis<'p> {
 /// What an analysis knows besides its certificate.
 #[derive(Debug, Default)]
 struct Derived {
-    order: link::Order,
+    call_graph: link::CallGraph,
     sharing: callers::Sharing,
     assumptions: assumptions::Assumptions,
     usages: usage::Usages,
-    conducts: conduct::Conducts,
+    side_effects: side_effects::SideEffectTable,
     ownership: OnceLock<Ownership>,
 }
 
@@ -117,7 +117,7 @@ impl<'p> Analysis<'p> {
     #[doc(hidden)]
     pub fn tampered(program: &'p Program, steps: link::StepFault<'_>, summaries: link::SummaryFault<'_>) -> Self {
         let mut analysis = Analysis { program, certificate: Certificate::default(), derived: Derived::default() };
-        let all = analysis.derived.order.extend(program);
+        let all = analysis.derived.call_graph.extend(program);
         analysis.solve(&all, steps, summaries);
         analysis
     }
@@ -129,16 +129,19 @@ impl<'p> Analysis<'p> {
         steps: link::StepFault<'_>,
         summaries: link::SummaryFault<'_>,
     ) -> Vec<FunctionId> {
-        let Analysis { program, certificate, derived: Derived { order, sharing, assumptions, usages, conducts, .. } } =
-            self;
-        let solved = link::link((program, order), first, certificate, (steps, summaries));
+        let Analysis {
+            program,
+            certificate,
+            derived: Derived { call_graph, sharing, assumptions, usages, side_effects, .. },
+        } = self;
+        let solved = link::link((program, call_graph), first, certificate, (steps, summaries));
         sharing.extend(program, certificate, &solved);
         certificate.private = privacy::private_parameters(program, certificate);
         rayon::join(
-            || assumptions.extend(program, certificate, order, &solved),
-            || usages.extend(program, certificate, order, &solved),
+            || assumptions.extend(program, certificate, call_graph, &solved),
+            || usages.extend(program, certificate, call_graph, &solved),
         );
-        conducts.extend(program, certificate, order, &solved);
+        side_effects.extend(program, certificate, call_graph, &solved);
         solved
     }
 
@@ -164,6 +167,6 @@ impl<'p> Analysis<'p> {
         guarded: &[SiteId],
     ) -> Vec<(SiteId, Option<Obstacle>)> {
         let solved = Solved::of(self.program, &self.certificate, id);
-        solved.map(|solved| aliases::judge(self, &solved, moves, skipped, guarded)).unwrap_or_default()
+        solved.map(|solved| aliases::check(self, &solved, moves, skipped, guarded)).unwrap_or_default()
     }
 }

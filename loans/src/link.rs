@@ -14,14 +14,14 @@ pub(crate) type SummaryFault<'f> = &'f (dyn Fn(&mut Summary) + Sync);
 
 /// Who calls whom.
 #[derive(Debug, Default)]
-pub(crate) struct Order {
+pub(crate) struct CallGraph {
     /// For each function, a number above those of its callees, but for recursion.
     heights: Vec<usize>,
     callers: FxHashMap<Symbol, Vec<FunctionId>>,
 }
 
-impl Order {
-    /// Takes in the functions that `program` has gained, and gives them.
+impl CallGraph {
+    /// Adds the functions that `program` has gained, and returns their ids.
     pub fn extend(&mut self, program: &Program) -> Vec<FunctionId> {
         let (first, mut callees) = (self.heights.len(), Vec::new());
         let added = Vec::from_iter((first..program.functions().len()).map(FunctionId));
@@ -41,7 +41,8 @@ impl Order {
         while let Some((function, is_finished)) = pending.pop() {
             if is_finished {
                 heights[function] = callees[function - first].iter().map(|&it| heights[it] + 1).max().unwrap_or(0);
-            } else if !std::mem::replace(&mut is_entered[function], true) {
+            } else if !is_entered[function] {
+                is_entered[function] = true;
                 pending.push((function, true));
                 pending.extend(callees[function - first].iter().map(|&callee| (callee, false)));
             }
@@ -51,7 +52,7 @@ impl Order {
 
     /// Runs `visit` on the functions `first`, then on the callers of each for which `update` says that something grew.
     /// Functions of one height are visited in parallel.
-    pub fn settle<S: Sync, R: Send>(
+    pub fn run_to_fixpoint<S: Sync, R: Send>(
         &self,
         program: &Program,
         first: &[FunctionId],
@@ -81,9 +82,9 @@ impl Order {
     }
 }
 
-/// Solves the functions `first`, and all that their summaries reach. Gives each that it has solved.
+/// Solves the functions `first`, then the callers of any whose summary grew. Returns each that it has solved.
 pub(crate) fn link(
-    (program, order): (&Program, &Order),
+    (program, call_graph): (&Program, &CallGraph),
     first: &[FunctionId],
     certificate: &mut Certificate,
     (steps, summaries): (StepFault<'_>, SummaryFault<'_>),
@@ -99,9 +100,10 @@ pub(crate) fn link(
         summaries(&mut summary);
         Some((summary, solution))
     };
-    order.settle(program, first, certificate, visit, |certificate, id, result| {
+    call_graph.run_to_fixpoint(program, first, certificate, visit, |certificate, id, result| {
         solved.insert(id);
-        let (symbol, (summary, solution)) = (program.function(id).symbol, result.unzip());
+        let symbol = program.function(id).symbol;
+        let (summary, solution) = result.unzip();
         certificate.solutions[id.0] = solution;
         match summary {
             Some(summary) => join(certificate.summaries.entry(symbol).or_default(), summary),

@@ -8,8 +8,8 @@ use crate::callers::{parameters_within, reaches_before_refill};
 use crate::exposure::Exposure;
 use crate::{Analysis, Obstacle, Solved};
 
-/// The one that `site` is told: the most final, and an accepted doubt only if there is no other.
-pub(crate) fn most_final(
+/// The obstacle to report at `site`: the one of lowest rank, and an accepted doubt only if there is no other.
+pub(crate) fn strongest_obstacle(
     program: &Program,
     site: &Site,
     found: impl IntoIterator<Item = Obstacle>,
@@ -40,7 +40,10 @@ pub(crate) fn exposed_source(
         let object = solved.solution.object(*source);
         source.is_exact() && (object == Object::WORLD || solved.function.slot_of(object).is_some())
     };
-    solved.solution.at(from).only().filter(|source| site.is_brief && is_one(source) && is_exposed(source))
+    if !site.is_brief {
+        return None;
+    }
+    solved.solution.at(from).only().filter(|source| is_one(source) && is_exposed(source))
 }
 
 pub(crate) fn to_move(
@@ -54,7 +57,7 @@ pub(crate) fn to_move(
     let site = &function.sites[site.index()];
     let mut found = Vec::from_iter(program.obstacles(site).map(Obstacle::from));
     if found.iter().any(|own| !own.reason.is_doubt()) {
-        return most_final(program, site, found);
+        return strongest_obstacle(program, site, found);
     }
     let is_owned = |source: &Location| {
         let storage = Expanded::storage(function, solution.object(*source));
@@ -68,7 +71,9 @@ pub(crate) fn to_move(
         solution.overlap(target.place(), source.place())
             || (exposed.is_some() && solution.may_alias(program, function, source.place(), target.place()))
     };
-    found.extend(solution.at(to).iter().any(overlaps).then(|| Reason::Overlap.into()));
+    if solution.at(to).iter().any(overlaps) {
+        found.push(Reason::Overlap.into());
+    }
     if exposed.is_none() {
         found.extend(exposure.obstacle(solution.object(source)));
         let is_doubt = Expanded::storage(function, solution.object(source)) == Storage::Offered
@@ -76,11 +81,13 @@ pub(crate) fn to_move(
                 .into_iter()
                 .all(|slot| !analysis.derived.sharing.reused.contains(&(function.symbol, slot)));
         let reason = if is_doubt { Reason::MovedFromState } else { Reason::CallerReads };
-        found.extend(is_shared(solved, certificate, solution.object(source)).then(|| reason.into()));
+        if is_shared(solved, certificate, solution.object(source)) {
+            found.push(reason.into());
+        }
     }
     found.extend(use_of_old_target(solved, op, to));
     found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
-    most_final(program, site, found)
+    strongest_obstacle(program, site, found)
 }
 
 fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {
@@ -95,7 +102,7 @@ fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, u
     Some(Obstacle::new(Reason::Release, chain))
 }
 
-/// An assignment of a copy may keep the target's room, and a move never does. So a pointer that was taken into the
+/// A copy assignment may reuse the target's buffer, and a move never does. So a pointer that was taken into the
 /// target before it, and is used after it, keeps the copy.
 fn use_of_old_target(solved: &Solved<'_>, op: usize, to: Pointer) -> Option<Obstacle> {
     let Solved { function, solution, expanded, .. } = solved;

@@ -12,25 +12,34 @@ use crate::solve::reach;
 type Parameter = (Symbol, usize);
 
 pub(crate) fn private_parameters(program: &Program, certificate: &Certificate) -> FxHashSet<Parameter> {
-    let functions = (0..if program.is_closed { program.functions().len() } else { 0 }).into_par_iter().map(FunctionId);
+    if !program.is_closed {
+        return FxHashSet::default();
+    }
+    let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
     let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, id)).collect();
-    let (mut private, mut followers) = (FxHashSet::default(), FxHashMap::<Parameter, Vec<Parameter>>::default());
+    let (mut private, mut dependents) = (FxHashSet::default(), FxHashMap::<Parameter, Vec<Parameter>>::default());
     let mut exposed = Vec::new();
     for (parameter, causes) in found {
         private.insert(parameter);
-        exposed.extend(causes.is_none().then_some(parameter));
-        causes.into_iter().flatten().for_each(|cause| followers.entry(cause).or_default().push(parameter));
+        let Some(causes) = causes else {
+            exposed.push(parameter);
+            continue;
+        };
+        for cause in causes {
+            dependents.entry(cause).or_default().push(parameter);
+        }
     }
     // A function that nothing calls is called from outside.
-    exposed.extend(followers.keys().filter(|cause| !private.contains(cause)));
+    exposed.extend(dependents.keys().filter(|cause| !private.contains(cause)));
     while let Some(parameter) = exposed.pop() {
         private.remove(&parameter);
-        exposed.extend(followers.remove(&parameter).into_iter().flatten());
+        exposed.extend(dependents.remove(&parameter).into_iter().flatten());
     }
     private
 }
 
-/// For each argument of each call, the function's own parameters that have to be private for it to be. `None` if it isn't.
+/// For each argument of each call, which of the caller's parameters must be private for the callee's to be.
+/// `None` if it can't be private.
 fn conditions(
     program: &Program,
     certificate: &Certificate,
@@ -42,9 +51,12 @@ fn conditions(
         let Op::Call(call) = call else { continue };
         let Some(callee) = program.summarised_by(call.callee) else { continue };
         for (slot, _) in call.given() {
-            let known = solved.as_ref().zip(exposure.as_ref()).filter(|_| call.is_spelled);
-            let causes =
-                known.and_then(|(solved, exposure)| causes(solved, certificate, exposure, (op, call), slot.into()));
+            let causes = match (&solved, &exposure) {
+                (Some(solved), Some(exposure)) if call.is_spelled => {
+                    causes(solved, certificate, exposure, (op, call), slot.into())
+                }
+                _ => None,
+            };
             found.push(((callee, slot.into()), causes));
         }
     }
@@ -64,14 +76,14 @@ fn causes(
         Vec::from_iter(others.map(|(other, argument)| expanded.reaches(op)[usize::from(other)].unwrap_or(argument.at)));
     for location in solution.at(call.arguments[slot].as_ref()?.at).iter() {
         let object = solution.object(location);
-        let is_there = |other: Location| solution.overlap(other.place(), location.place());
+        let overlaps = |other: Location| solution.overlap(other.place(), location.place());
         match Expanded::storage(function, object) {
             Storage::Local | Storage::Temporary | Storage::Given if !is_shared(solved, certificate, object) => {}
             Storage::Outside => causes.push((function.symbol, function.slot_of(object)?)),
             _ => return None,
         }
-        let is_reached = others.iter().any(|&reached| solution.at(reached).iter().any(is_there))
-            || reach(solution, &solution.holds[object.index()]).iter().any(is_there);
+        let is_reached = others.iter().any(|&reached| solution.at(reached).iter().any(overlaps))
+            || reach(solution, &solution.holds[object.index()]).iter().any(overlaps);
         if is_reached || exposure.escape(object).is_some() {
             return None;
         }

@@ -33,7 +33,7 @@ impl Suspended {
     /// Solves the functions that `program` has gained, and the `wanted` ones. Also gives the other functions whose
     /// edits may no longer hold, since a callee does more or a caller shares more.
     pub fn resume<'p>(mut self, program: &'p Program, wanted: &[FunctionId]) -> (Analysis<'p>, BTreeSet<FunctionId>) {
-        let first = [&self.derived.order.extend(program), wanted].concat();
+        let first = [&self.derived.call_graph.extend(program), wanted].concat();
         let shared = self.certificate.shared.clone();
         let mut analysis = Analysis { program, certificate: self.certificate, derived: self.derived };
         let solved = analysis.solve(&first, &|_| {}, &|_| {});

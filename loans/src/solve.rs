@@ -1,4 +1,4 @@
-//! The least solution of one function's steps.
+//! The points-to analysis of one function: the least fixpoint of its steps, ignoring their order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Expanded, Location, Locations, Object, Path, Pointer, Solution, Step};
@@ -10,7 +10,7 @@ pub const BUDGET: usize = 200_000_000;
 /// A pointer to a field that lies deeper than this is taken to point anywhere inside the one above.
 const DEEPEST_FIELD: usize = 6;
 
-/// Many pointers of a function come to have the same large set. What is done with one this large is remembered.
+/// Many pointers of a function come to have the same large set, so work on sets of this size is memoised.
 const LARGE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,19 +23,20 @@ struct Solver {
     solution: Solution,
     work: usize,
     has_grown: bool,
-    /// Where a path, or a load, led from each large set in this round. If that is out of date, another round follows.
-    led: FxHashMap<(Option<Path>, Locations), Locations>,
+    /// The result of each path or load from a large set in this round. If one is out of date, another round follows.
+    memo: FxHashMap<(Option<Path>, Locations), Locations>,
     /// The additions to each object of a large set that this round has made.
     added: FxHashSet<(Relation, Locations, Locations)>,
 }
 
 /// `None` if it takes more than the [`BUDGET`].
 pub(crate) fn solve(expanded: &Expanded) -> Option<Solution> {
-    let (solution, (led, added)) = (Solution::empty(expanded.objects, expanded.pointers), Default::default());
-    let mut solver = Solver { solution, work: 0, has_grown: true, led, added };
+    let solution = Solution::empty(expanded.objects, expanded.pointers);
+    let mut solver =
+        Solver { solution, work: 0, has_grown: true, memo: FxHashMap::default(), added: FxHashSet::default() };
     let mut goes_forward = true;
     while std::mem::take(&mut solver.has_grown) {
-        solver.led.clear();
+        solver.memo.clear();
         solver.added.clear();
         // A statement's own steps are in order, so a backward round goes by runs that end in a store.
         let mut runs: Vec<&[Step]> =
@@ -49,8 +50,8 @@ pub(crate) fn solve(expanded: &Expanded) -> Option<Solution> {
                 return None;
             }
         }
-        solver.close_keeper(Object::WORLD);
-        solver.close_keeper(Object::UNSEEN);
+        solver.close_escape_root(Object::WORLD);
+        solver.close_escape_root(Object::UNSEEN);
         goes_forward = !goes_forward;
     }
     Some(solver.solution)
@@ -64,13 +65,13 @@ fn world() -> Location {
 pub(crate) fn reach(solution: &Solution, start: &Locations) -> Locations {
     let (mut reached, mut pending) = (start.clone(), Vec::from_iter(start.iter()));
     while let Some(location) = pending.pop() {
-        match solution.object(location) {
-            keeper if keeper.is_keeper() => drop(reached.insert(world())),
-            object => {
-                let new = solution.holds[object.index()].without(&reached);
-                reached.add(&new);
-                pending.extend(new.iter());
-            }
+        let object = solution.object(location);
+        if object.is_escape_root() {
+            reached.insert(world());
+        } else {
+            let new = solution.holds[object.index()].without(&reached);
+            reached.add(&new);
+            pending.extend(new.iter());
         }
     }
     reached
@@ -84,23 +85,23 @@ impl Solver {
                 self.has_grown |= self.solution.pointers[into.index()].insert(Location::exactly(object.index()));
             }
             Step::Flow { into, from, path } => {
-                let found = self.lead(from, Some(path));
-                self.give(into, &found);
+                let found = self.evaluate(from, Some(path));
+                self.add_to_pointer(into, &found);
             }
             Step::Load { into, from } => {
-                let found = self.lead(from, None);
-                self.give(into, &found);
+                let found = self.evaluate(from, None);
+                self.add_to_pointer(into, &found);
             }
             Step::Store { at, value } => self.add_to_each(at, self.solution.at(value).clone(), Relation::Holds),
             Step::Inherit { from, to } => {
-                let heirs = self.lead(to, Some(Path::Inside));
+                let heirs = self.evaluate(to, Some(Path::Inside));
                 self.add_to_each(from, heirs, Relation::Heirs);
             }
             _ => {}
         }
     }
 
-    fn give(&mut self, into: Pointer, found: &Locations) {
+    fn add_to_pointer(&mut self, into: Pointer, found: &Locations) {
         self.work += found.words().len();
         self.has_grown |= self.solution.pointers[into.index()].add(found);
     }
@@ -112,17 +113,20 @@ impl Solver {
             return;
         }
         for object in Vec::from_iter(self.solution.objects(targets)) {
-            let sets = if relation == Relation::Holds { &mut self.solution.holds } else { &mut self.solution.heirs };
+            let sets = match relation {
+                Relation::Holds => &mut self.solution.holds,
+                Relation::Heirs => &mut self.solution.heirs,
+            };
             self.work += 1 + value.words().len();
             self.has_grown |= sets[object.index()].add(&value);
         }
     }
 
     /// Where `path` leads from a pointer. With no path, what is loaded through it.
-    fn lead(&mut self, from: Pointer, path: Option<Path>) -> Locations {
+    fn evaluate(&mut self, from: Pointer, path: Option<Path>) -> Locations {
         let start = self.solution.at(from);
         let key = (start.len() >= LARGE).then(|| (path, start.clone()));
-        if let Some(known) = key.as_ref().and_then(|key| self.led.get(key)) {
+        if let Some(known) = key.as_ref().and_then(|key| self.memo.get(key)) {
             self.work += start.words().len();
             return known.clone();
         }
@@ -130,7 +134,7 @@ impl Solver {
             Some(path) => self.follow(from, path),
             None => self.load(from),
         };
-        self.led.extend(key.map(|key| (key, found.clone())));
+        self.memo.extend(key.map(|key| (key, found.clone())));
         found
     }
 
@@ -139,7 +143,11 @@ impl Solver {
         for object in self.solution.objects(self.solution.at(from)) {
             let held = &self.solution.holds[object.index()];
             self.work += 1 + held.words().len();
-            let _ = if object.is_keeper() { found.insert(world()) } else { found.add(held) };
+            if object.is_escape_root() {
+                found.insert(world());
+            } else {
+                found.add(held);
+            }
         }
         found
     }
@@ -165,7 +173,7 @@ impl Solver {
                 Path::Field(_) => drop(found.insert(Location::inside(place))),
                 _ => {
                     found.insert(Location::inside(if path == Path::Around { object.index() } else { place }));
-                    if !object.is_keeper() {
+                    if !object.is_escape_root() {
                         found.add(&solution.heirs[object.index()]);
                     }
                 }
@@ -174,23 +182,23 @@ impl Solver {
         found
     }
 
-    /// A keeper reaches all that its objects hold or have become part of, and may store anything in them.
-    fn close_keeper(&mut self, keeper: Object) {
+    /// An escape root reaches all that its objects hold or have become part of, and may store anything in them.
+    fn close_escape_root(&mut self, root: Object) {
         let solution = &mut self.solution;
-        let mut kept = solution.holds[keeper.index()].clone();
-        let mut pending = Vec::from_iter(kept.iter());
+        let mut escaped = solution.holds[root.index()].clone();
+        let mut pending = Vec::from_iter(escaped.iter());
         while let Some(location) = pending.pop() {
             let object = solution.object(location);
-            if !object.is_keeper() {
+            if !object.is_escape_root() {
                 self.has_grown |= solution.holds[object.index()].insert(world());
                 for next in [&solution.holds[object.index()], &solution.heirs[object.index()]] {
-                    let new = next.without(&kept);
+                    let new = next.without(&escaped);
                     self.work += 1 + next.words().len();
-                    kept.add(&new);
+                    escaped.add(&new);
                     pending.extend(new.iter());
                 }
             }
         }
-        self.has_grown |= solution.holds[keeper.index()].add(&kept);
+        self.has_grown |= solution.holds[root.index()].add(&escaped);
     }
 }

@@ -13,24 +13,24 @@ const MOST_WRITTEN_TYPES: usize = 12;
 
 pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Solution) -> Summary {
     let objects = || (0..expanded.objects as u32).map(Object);
-    let arguments = objects().filter(|&object| !object.is_keeper() && function.node(object).is_some());
-    let seen = reach(solution, &arguments.map(|object| Location::inside(object.index())).collect());
-    let seen: FxHashSet<Object> = solution.objects(&seen).chain([Object::WORLD, Object::UNSEEN]).collect();
+    let arguments = objects().filter(|&object| !object.is_escape_root() && function.node(object).is_some());
+    let visible = reach(solution, &arguments.map(|object| Location::inside(object.index())).collect());
+    let visible: FxHashSet<Object> = solution.objects(&visible).chain([Object::WORLD, Object::UNSEEN]).collect();
     let node = |location: Location| {
         let object = solution.object(location);
         match function.node(object) {
             Some(Node::Argument(slot, Level::Inside)) if location == Location::exactly(object.index()) => {
                 Some(Node::Argument(slot, Level::Exact))
             }
-            None => seen.contains(&object).then_some(Node::Fresh),
+            None => visible.contains(&object).then_some(Node::Fresh),
             known => known,
         }
     };
-    let kept = [Object::WORLD, Object::UNSEEN].map(|keeper| solution.objects(&solution.holds[keeper.index()]));
-    let kept: FxHashSet<Object> = kept.into_iter().flatten().collect();
+    let escaped = [Object::WORLD, Object::UNSEEN].map(|root| solution.objects(&solution.holds[root.index()]));
+    let escaped: FxHashSet<Object> = escaped.into_iter().flatten().collect();
     // The objects that the function makes are all one node, so what they hold is taken together.
     let mut by_node = FxHashMap::<Node, (Locations, Locations)>::default();
-    for &object in &seen {
+    for &object in &visible {
         let Some(at) = node(Location::exactly(object.index())) else { continue };
         let (held, heirs) = by_node.entry(at).or_default();
         held.add(&solution.holds[object.index()]);
@@ -39,33 +39,34 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
     let mut effects = FxHashSet::default();
     for (at, (held, heirs)) in by_node {
         let held = held.iter().filter_map(node);
-        effects.extend(held.filter(|&value| !holds_anyway(at, value)).map(|value| Effect::Store { at, value }));
-        let heir_node = |heir| node(heir).or(kept.contains(&solution.object(heir)).then_some(Node::World));
+        effects.extend(held.filter(|&value| !holds_on_entry(at, value)).map(|value| Effect::Store { at, value }));
+        let heir_node = |heir| node(heir).or(escaped.contains(&solution.object(heir)).then_some(Node::World));
         effects.extend(heirs.iter().filter_map(heir_node).map(|to| Effect::Move { from: at, to }));
     }
-    // Nobody had an alias of what the call made, so a change to that is no news.
-    let older = solution.all_within(|object| function.node(object).is_some());
-    let outer = |at: Pointer| solution.at(at).common(&older).filter_map(node);
+    // The caller had no pointer to what the call made, so it can't observe a change to that.
+    let preexisting = solution.all_within(|object| function.node(object).is_some());
+    let outer = |at: Pointer| solution.at(at).common(&preexisting).filter_map(node);
     for &step in expanded.body() {
         match step {
             // A further level stands for many objects, so one may get what only another held on entry.
             Step::Store { at, value } => {
                 for at in outer(at).filter(|at| matches!(at, Node::Argument(_, level) if level.is_indirect())) {
-                    effects.extend(
-                        outer(value).filter(|&value| holds_anyway(at, value)).map(|value| Effect::Store { at, value }),
-                    );
+                    let values = outer(value).filter(|&value| holds_on_entry(at, value));
+                    effects.extend(values.map(|value| Effect::Store { at, value }));
                 }
             }
             Step::Change { at, ty } | Step::Refill { at, ty } => {
                 effects.extend(outer(at).map(|at| Effect::Write { at, ty }))
             }
-            Step::Identify { at, against } if tells_apart(function, solution, at, against) => {
+            Step::Identify { at, against } if observes_identity(function, solution, at, against) => {
                 effects.extend(outer(at).map(Effect::Identify));
             }
             Step::Flow { from, path: Path::Around, .. } => {
-                effects.extend(outer(from).filter_map(|node| {
-                    if let Node::Argument(slot, _) = node { Some(Effect::Widen(slot)) } else { None }
-                }))
+                for node in outer(from) {
+                    if let Node::Argument(slot, _) = node {
+                        effects.insert(Effect::Widen(slot));
+                    }
+                }
             }
             _ => {}
         }
@@ -73,8 +74,8 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
     effects.into_iter().collect()
 }
 
-/// What is true on entry to every function.
-fn holds_anyway(at: Node, value: Node) -> bool {
+/// Whether `at` already points to `value` on entry to every function.
+fn holds_on_entry(at: Node, value: Node) -> bool {
     match (at, value) {
         (Node::Argument(slot, from), Node::Argument(other, to)) => {
             let nearer = if from == Level::Exact { Level::Inside } else { from };
@@ -87,7 +88,12 @@ fn holds_anyway(at: Node, value: Node) -> bool {
 }
 
 /// Whether comparing the two pointers could tell an object from its copy. Two addresses within one object can't.
-pub(crate) fn tells_apart(function: &Function, solution: &Solution, at: Pointer, against: Option<Pointer>) -> bool {
+pub(crate) fn observes_identity(
+    function: &Function,
+    solution: &Solution,
+    at: Pointer,
+    against: Option<Pointer>,
+) -> bool {
     let Some(against) = against else { return true };
     let mut objects = solution.objects(solution.at(at)).chain(solution.objects(solution.at(against)));
     objects

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Certificate, Field, FunctionId, Hint, Need, Op, Passing, Pointer, Program, Step, Symbol};
 
 use crate::Solved;
-use crate::link::Order;
+use crate::link::CallGraph;
 
 /// Fields, each within the one before.
 pub(crate) type FieldPath = Vec<Field>;
@@ -30,13 +30,16 @@ pub(crate) struct Usage {
 pub(crate) struct Usages(FxHashMap<Symbol, BTreeMap<usize, Usage>>);
 
 impl Usages {
-    pub fn extend(&mut self, program: &Program, certificate: &Certificate, order: &Order, ids: &[FunctionId]) {
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
         let visit = |known: &Usages, id: FunctionId| {
-            let is_alone = program.bodies(program.function(id).symbol) == [id];
-            Solved::of(program, certificate, id).filter(|_| is_alone).map(|solved| Reader::read(known, &solved))
+            let is_only_body = program.bodies(program.function(id).symbol) == [id];
+            if !is_only_body {
+                return None;
+            }
+            Solved::of(program, certificate, id).map(|solved| Reader::read(known, &solved))
         };
         // A recursive call sees what was found first, which is enough for an alarm.
-        order.settle(program, ids, self, visit, |usages, id, found| {
+        call_graph.run_to_fixpoint(program, ids, self, visit, |usages, id, found| {
             usages.0.extend(found.map(|found| (program.function(id).symbol, found)));
             false
         });
@@ -73,14 +76,15 @@ impl<'a> Reader<'a> {
                     let callee = known.get(solved.program, call.callee);
                     for (slot, argument) in call.given().filter(|(_, argument)| argument.name.is_some()) {
                         let usage = callee.and_then(|usages| usages.get(&slot.into()));
-                        usage
-                            .iter()
-                            .flat_map(|usage| &usage.reads)
-                            .for_each(|(path, ty)| reader.need(argument.at, path, *ty));
+                        for (path, ty) in usage.iter().flat_map(|usage| &usage.reads) {
+                            reader.need(argument.at, path, *ty);
+                        }
                         if argument.cast.is_some() && argument.passing == Passing::Offered {
-                            let whole = callee.is_none().then(Vec::new);
-                            let paths = usage.iter().flat_map(|usage| &usage.takes).chain(&whole);
-                            taken.extend(paths.map(|path| (argument.at, path.clone())));
+                            if callee.is_none() {
+                                taken.push((argument.at, FieldPath::new()));
+                            } else if let Some(usage) = usage {
+                                taken.extend(usage.takes.iter().map(|path| (argument.at, path.clone())));
+                            }
                         }
                     }
                 }
@@ -93,7 +97,9 @@ impl<'a> Reader<'a> {
                     }
                 }
             }
-            taken.into_iter().for_each(|(at, path)| reader.take(index, at, &path));
+            for (at, path) in taken {
+                reader.take(index, at, &path);
+            }
         }
         for (&slot, usage) in &mut reader.usages {
             let takes: Vec<usize> =

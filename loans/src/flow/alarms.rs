@@ -18,15 +18,15 @@ pub(super) struct Alarms {
     /// The block before this one ended in a call that always throws.
     pub has_thrown: bool,
     pub casts: Vec<(Span, Span)>,
-    /// A reference to an object with no place of its own, such as an element, stands in for it.
-    pub stand_ins: FxHashMap<Pointer, PlaceId>,
+    /// For each named reference to an object with no place of its own, such as an element, a place that acts as one.
+    pub proxies: FxHashMap<Pointer, PlaceId>,
     /// The pointers that are fields of others.
     fields: FxHashMap<Pointer, (Pointer, FieldId)>,
     /// Each number's place, and where a write makes it stale.
     numbers: Vec<(PlaceId, Locations)>,
     /// The number that the next write is known to assign.
     pub assigned: Option<u32>,
-    /// The followed objects that other code may refill.
+    /// The tracked objects that other code may refill.
     escaped: Vec<Object>,
 }
 
@@ -45,10 +45,10 @@ impl Emitter<'_> {
         let may_be_taken = named.filter(|(_, variable)| {
             self.solved.program.ty(variable.ty).is_some_and(|ty| ty.is_emptied_by_move || !ty.parts.is_empty())
         });
-        self.followed.extend(may_be_taken.map(|(object, _)| object));
-        self.followed.insert(Object::WORLD);
+        self.tracked.extend(may_be_taken.map(|(object, _)| object));
+        self.tracked.insert(Object::WORLD);
         let has_escaped = |object: &Object| function.node(*object).is_none() && self.exposure.escape(*object).is_some();
-        self.alarms.escaped = self.followed.iter().copied().filter(has_escaped).collect();
+        self.alarms.escaped = self.tracked.iter().copied().filter(has_escaped).collect();
         self.alarms.escaped.sort();
         for (op, _) in &function.ops {
             if let &Op::Flow { into, from, path: Path::Field(field) } = op {
@@ -71,14 +71,14 @@ impl Emitter<'_> {
         if self.alarms.are_possible && self.exactly(at).is_none() {
             let place = self.new_variable(name, Symbol::ANY);
             self.graph.push(Effect::Supply, place, self.span);
-            self.alarms.stand_ins.insert(at, place);
+            self.alarms.proxies.insert(at, place);
         }
     }
 
-    pub(super) fn stand_in(&mut self, at: Pointer) -> Option<PlaceId> {
-        self.alarms.stand_ins.get(&at).copied().or_else(|| {
+    pub(super) fn proxy(&mut self, at: Pointer) -> Option<PlaceId> {
+        self.alarms.proxies.get(&at).copied().or_else(|| {
             let (owner, field) = *self.alarms.fields.get(&at)?;
-            let owner = self.stand_in(owner)?;
+            let owner = self.proxy(owner)?;
             Some(self.field(owner, &self.solved.function.fields[field.index()]))
         })
     }
@@ -86,23 +86,29 @@ impl Emitter<'_> {
     /// The place at `path` below `at`, if a move would leave it without a value of type `ty`. Also whether that is
     /// all of the place, and not a base of it.
     fn emptiable(&mut self, at: Pointer, path: &[Field], ty: Symbol) -> Option<(PlaceId, bool)> {
-        let start = if self.alarms.are_possible { self.exactly(at)? } else { return None };
+        if !self.alarms.are_possible {
+            return None;
+        }
+        let start = self.exactly(at)?;
         let place = path.iter().fold(start, |place, field| self.field(place, field));
         let own = self.places.ty(place);
         let known = self.solved.program.ty(if own == Symbol::ANY { ty } else { own });
-        known
-            .is_none_or(|known| known.is_emptied_by_move)
-            .then_some((place, own == ty || [own, ty].contains(&Symbol::ANY)))
+        if known.is_some_and(|known| !known.is_emptied_by_move) {
+            return None;
+        }
+        let is_whole = own == ty || own == Symbol::ANY || ty == Symbol::ANY;
+        Some((place, is_whole))
     }
 
     /// A use that needs the value.
     pub(super) fn need(&mut self, at: Pointer, path: &[Field], ty: Symbol, span: Span) {
         if let Some((place, is_whole)) = self.emptiable(at, path, ty) {
-            self.touch(if is_whole { Effect::Demand(flow::Need::Read) } else { Effect::DemandCell }, place, span);
+            let effect = if is_whole { Effect::Demand(flow::Need::Read) } else { Effect::DemandCell };
+            self.record_access(effect, place, span);
         }
     }
 
-    pub(super) fn give_up(
+    pub(super) fn move_from(
         &mut self,
         at: Pointer,
         path: &[Field],
@@ -121,12 +127,12 @@ impl Emitter<'_> {
 
     /// Does to each named argument what the callee is seen to do, and gives the places that it takes.
     pub(super) fn pass_arguments(&mut self, call: &Call) -> Vec<PlaceId> {
-        let (usages, nothing, mut taken) =
-            (self.analysis.derived.usages.get(self.solved.program, call.callee), Usage::default(), Vec::new());
+        let usages = self.analysis.derived.usages.get(self.solved.program, call.callee);
+        let (nothing, mut taken) = (Usage::default(), Vec::new());
         for (slot, argument) in call.given() {
             let (Some(name), at) = (argument.name, argument.at) else { continue };
             let usage = usages.map(|usages| usages.get(&slot.into()).unwrap_or(&nothing));
-            let cast = argument.cast.filter(|_| argument.passing != Passing::Constant);
+            let cast = if argument.passing == Passing::Constant { None } else { argument.cast };
             let is_offered = argument.passing == Passing::Offered;
             let takes = match usage {
                 Some(usage) if usage.may_decline && (call.may_refuse || !is_offered) => &[][..],
@@ -143,23 +149,24 @@ impl Emitter<'_> {
                 None if argument.passing == Passing::Constant => self.need_a_part(at, argument.ty, name),
                 None => {}
             }
-            // A method that changes nothing has no purpose but to look at its object.
+            // A method with no side effect on its object is only called to read it.
             if slot == 1 && usage.is_some_and(|usage| !usage.writes && usage.takes.is_empty()) {
                 self.need_a_part(at, argument.ty, name);
             }
-            for (path, cast) in takes.iter().zip(cast.into_iter().cycle()) {
+            let Some(cast) = cast else { continue };
+            for path in takes {
                 let ty = path.last().map_or(argument.ty, |field| field.ty);
-                taken.extend(self.give_up(at, path, ty, name, cast));
+                taken.extend(self.move_from(at, path, ty, name, cast));
             }
         }
         taken
     }
 
     fn need_a_part(&mut self, at: Pointer, ty: Symbol, span: Span) {
-        if let Some((place, _)) =
-            self.emptiable(at, &[], ty).filter(|_| !self.solved.program.ty(ty).is_some_and(|ty| ty.is_nullable))
+        if let Some((place, _)) = self.emptiable(at, &[], ty)
+            && !self.solved.program.ty(ty).is_some_and(|ty| ty.is_nullable)
         {
-            self.touch(Effect::DemandCell, place, span);
+            self.record_access(Effect::DemandCell, place, span);
         }
     }
 
@@ -176,31 +183,37 @@ impl Emitter<'_> {
             let world = self.place(Object::WORLD.index());
             refilled.retain(|&place| place != world);
         }
-        let own = self.stand_in(at);
+        let own = self.proxy(at);
         refilled.extend(own);
         let own_root = own.and_then(|own| self.places.ancestry(own).last());
-        let reaches_outside = solution.objects(written).any(Object::is_keeper);
-        for (&reference, &stand_in) in self.alarms.stand_ins.iter().filter(|&(_, &stand_in)| Some(stand_in) != own_root)
-        {
+        let reaches_outside = solution.objects(written).any(Object::is_escape_root);
+        for (&reference, &proxy) in self.alarms.proxies.iter().filter(|&(_, &proxy)| Some(proxy) != own_root) {
             let mut pairs = solution.at(reference).iter().flat_map(|one| written.iter().map(move |other| (one, other)));
-            refilled.extend(pairs.any(|(one, other)| solution.overlap(one.place(), other.place())).then_some(stand_in));
+            if pairs.any(|(one, other)| solution.overlap(one.place(), other.place())) {
+                refilled.push(proxy);
+            }
         }
-        for object in self.alarms.escaped.clone().into_iter().filter(|_| reaches_outside) {
-            refilled.push(self.place(object.index()));
+        if reaches_outside {
+            for object in self.alarms.escaped.clone() {
+                refilled.push(self.place(object.index()));
+            }
         }
         refilled.retain(|&place| taken.iter().all(|&taken| !self.places.overlap(place, taken)));
         refilled.sort();
         // Writing an element leaves alone what is known of its container.
-        let outdates = |written: Location, subject: Location| {
+        let invalidates = |written: Location, subject: Location| {
             solution.overlap(written.place(), subject.place())
-                && !solution.object(written).is_keeper()
+                && !solution.object(written).is_escape_root()
                 && (written.is_exact() || !subject.is_exact() || written.place() != subject.place())
         };
         let numbers = (0..).zip(&self.alarms.numbers).filter(|&(number, _)| Some(number) != self.alarms.assigned);
-        let stale = numbers
-            .filter(|(_, (_, subjects))| subjects.iter().any(|subject| written.iter().any(|at| outdates(at, subject))));
+        let stale = numbers.filter(|(_, (_, subjects))| {
+            subjects.iter().any(|subject| written.iter().any(|at| invalidates(at, subject)))
+        });
         refilled.extend(stale.map(|(_, &(place, _))| place));
-        refilled.into_iter().for_each(|place| self.graph.push(Effect::MaySupply, place, self.span));
+        for place in refilled {
+            self.graph.push(Effect::MaySupply, place, self.span);
+        }
     }
 
     fn linear(&self, sum: &Sum) -> Option<Linear> {

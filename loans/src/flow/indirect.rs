@@ -9,7 +9,7 @@ use crate::Solved;
 impl Emitter<'_> {
     /// A read through `at`, which points into one variable. A move of that variable leaves nothing there to read,
     /// unless its parts stay where they are.
-    pub(super) fn need_around(&mut self, at: Pointer) {
+    pub(super) fn need_owner(&mut self, at: Pointer) {
         let Solved { program, function, solution, .. } = self.solved;
         let is_heir = |heir: Location| {
             let mut others = solution.objects(solution.at(at)).filter(|&other| other != solution.object(heir));
@@ -23,27 +23,27 @@ impl Emitter<'_> {
         if self.alarms.are_possible
             && !origin.is_exact()
             && is_emptied
-            && self.followed.contains(&solution.object(origin))
+            && self.tracked.contains(&solution.object(origin))
         {
             let place = self.place(origin.place());
-            self.touch(Effect::DemandCell, place, self.span);
+            self.record_access(Effect::DemandCell, place, self.span);
         }
     }
 
     /// The same for a named reference, if a move would empty a value of its type.
-    pub(super) fn need_around_reference(&mut self, at: Pointer, ty: Symbol) {
-        if self.alarms.stand_ins.contains_key(&at) && self.solved.program.ty(ty).is_some_and(|ty| ty.is_emptied_by_move)
-        {
-            self.need_around(at);
+    pub(super) fn need_owner_of_reference(&mut self, at: Pointer, ty: Symbol) {
+        if self.alarms.proxies.contains_key(&at) && self.solved.program.ty(ty).is_some_and(|ty| ty.is_emptied_by_move) {
+            self.need_owner(at);
         }
     }
 
     pub(super) fn may_refill_fields(&mut self, at: Pointer) {
-        if let Some(place) = self.alarms.are_possible.then(|| self.exactly(at)).flatten() {
-            self.places
-                .fields_of(place)
-                .into_iter()
-                .for_each(|(_, field)| self.graph.push(Effect::MaySupply, field, self.span));
+        if self.alarms.are_possible
+            && let Some(place) = self.exactly(at)
+        {
+            for (_, field) in self.places.fields_of(place) {
+                self.graph.push(Effect::MaySupply, field, self.span);
+            }
         }
     }
 
@@ -51,8 +51,9 @@ impl Emitter<'_> {
     pub(super) fn need_what_the_callee_does(&mut self, at: Pointer) -> Option<()> {
         let Solved { program, function, .. } = self.solved;
         let mut rest = function.ops[self.op + 1..].iter().map(|(op, _)| op);
-        let &Op::Move { to, .. } = rest.next().filter(|op| matches!(op, Op::Move { from, .. } if *from == at))? else {
-            return None;
+        let to = match *rest.next()? {
+            Op::Move { from, to, .. } if from == at => to,
+            _ => return None,
         };
         let statement = function.statements.iter().find(|&&(first, _)| first as usize > self.op);
         let length = statement.map_or(usize::MAX, |&(first, _)| first as usize - self.op);
@@ -70,40 +71,42 @@ impl Emitter<'_> {
         Some(())
     }
 
-    /// What `call` does to global variables, but for the places that it has `taken`; and whether it returns.
-    pub(super) fn follow_conduct(&mut self, call: &Call, taken: &[PlaceId]) {
+    /// Applies what `call` writes to global variables, except the places that it has `taken`, and whether it throws.
+    pub(super) fn apply_side_effects(&mut self, call: &Call, taken: &[PlaceId]) {
         if !self.alarms.are_possible {
             return;
         }
         let Solved { program, function, .. } = self.solved;
-        let (conduct, world) =
-            (self.analysis.derived.conducts.of_call(program, call), self.place(Object::WORLD.index()));
+        let side_effects = self.analysis.derived.side_effects.of_call(program, call);
+        let world = self.place(Object::WORLD.index());
         for (global, place) in self.places.fields_of(world) {
             let is_taken = taken.iter().any(|&taken| self.places.overlap(place, taken));
-            if !is_taken && conduct.globals.as_ref().is_none_or(|globals| globals.contains(&global)) {
+            if !is_taken && side_effects.globals.as_ref().is_none_or(|globals| globals.contains(&global)) {
                 self.graph.push(Effect::MaySupply, place, self.span);
             }
         }
-        if conduct.always_throws {
+        if side_effects.always_throws {
             let block = &function.blocks[function.blocks.partition_point(|block| block.ops.end as usize <= self.op)];
-            let is_idle =
+            let is_no_op =
                 |(op, _): &(Op, _)| matches!(op, Op::Read { need: Need::Alive, .. } | Op::Hint(Hint::Taken { .. }));
-            // The edge to a handler follows at once, and is still a way on.
+            // If the edge to a handler follows at once, only the block that falls through is unreachable.
             self.alarms.has_thrown =
-                block.successors.len() > 1 && function.ops[self.op + 1..block.ops.end as usize].iter().all(is_idle);
+                block.successors.len() > 1 && function.ops[self.op + 1..block.ops.end as usize].iter().all(is_no_op);
             if !self.alarms.has_thrown {
                 self.end_alarms();
             }
         }
     }
 
-    /// No run gets past here.
+    /// No run gets past here, so every place may as well be refilled, which silences later alarms.
     pub(super) fn end_alarms(&mut self) {
-        let mut followed = Vec::from_iter(self.followed.iter().copied());
-        followed.sort();
-        let mut places = Vec::from_iter(followed.into_iter().map(|object| self.place(object.index())));
-        places.extend(self.alarms.stand_ins.values());
+        let mut tracked = Vec::from_iter(self.tracked.iter().copied());
+        tracked.sort();
+        let mut places = Vec::from_iter(tracked.into_iter().map(|object| self.place(object.index())));
+        places.extend(self.alarms.proxies.values());
         places.sort();
-        places.into_iter().for_each(|place| self.graph.push(Effect::MaySupply, place, self.span));
+        for place in places {
+            self.graph.push(Effect::MaySupply, place, self.span);
+        }
     }
 }

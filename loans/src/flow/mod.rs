@@ -54,7 +54,7 @@ impl Flow {
 
 /// An operation of the graph, with the index of the operation that it came from.
 #[derive(Clone, Copy)]
-struct Touch {
+struct Access {
     op: u32,
     effect: Effect,
     place: PlaceId,
@@ -68,15 +68,16 @@ struct Emitter<'a> {
     graph: Builder,
     places: places::Places,
     alarms: alarms::Alarms,
-    /// The objects that the graph follows.
-    followed: FxHashSet<Object>,
-    touches: Vec<Touch>,
+    /// The objects whose uses go into the graph.
+    tracked: FxHashSet<Object>,
+    accesses: Vec<Access>,
     /// The operation being emitted, and its text.
     op: usize,
     span: Span,
     sites: Vec<Option<flow::SiteId>>,
     obstacles: Vec<Option<Obstacle>>,
-    subjects: Vec<Option<Object>>,
+    /// For each site, the object that its edit would move from or turn into a reference.
+    edited_objects: Vec<Option<Object>>,
     /// The places that are moved from though other code can reach them, and so may be read by other names.
     exposed: Vec<usize>,
 }
@@ -90,24 +91,24 @@ pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
         graph: Builder::default(),
         places: places::Places::default(),
         alarms: alarms::Alarms::default(),
-        followed: FxHashSet::default(),
-        touches: Vec::new(),
+        tracked: FxHashSet::default(),
+        accesses: Vec::new(),
         op: 0,
         span: function.span,
         sites: vec![None; function.sites.len()],
         obstacles: vec![None; function.sites.len()],
-        subjects: vec![None; function.sites.len()],
+        edited_objects: vec![None; function.sites.len()],
         exposed: Vec::new(),
     };
-    emitter.find_subjects();
+    emitter.find_edited_objects();
     emitter.prepare_alarms();
     emitter.blocks();
     let mut trusted = FxHashMap::<Object, Vec<String>>::default();
     for (object, key) in analysis.derived.assumptions.lent(solved) {
         trusted.entry(object).or_default().extend(solved.program.callee(key).map(|callee| callee.name.clone()));
     }
-    let names = |subject: &Option<Object>| {
-        let mut names = subject.and_then(|object| trusted.get(&object)).cloned().unwrap_or_default();
+    let names = |edited: &Option<Object>| {
+        let mut names = edited.and_then(|object| trusted.get(&object)).cloned().unwrap_or_default();
         names.sort();
         names.dedup();
         names
@@ -116,7 +117,7 @@ pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
         graph: emitter.graph.finish(function.name.clone(), function.span),
         sites: emitter.sites,
         obstacles: emitter.obstacles,
-        assumptions: emitter.subjects.iter().map(names).collect(),
+        assumptions: emitter.edited_objects.iter().map(names).collect(),
         casts: emitter.alarms.casts,
     }
 }
@@ -126,23 +127,23 @@ fn pin_for(obstacle: Option<&Obstacle>) -> Option<Reason> {
 }
 
 impl Emitter<'_> {
-    fn find_subjects(&mut self) {
+    fn find_edited_objects(&mut self) {
         let Solved { function, solution, .. } = self.solved;
         for (index, (op, _)) in function.ops.iter().enumerate() {
             match *op {
                 Op::Copy { from, to, site: Some(site), .. } => {
                     let obstacle =
                         obstacles::to_move(self.analysis, self.solved, &self.exposure, index, (site, from, to));
-                    self.subjects[site.index()] = solution.at(from).only().map(|source| solution.object(source));
+                    self.edited_objects[site.index()] = solution.at(from).only().map(|source| solution.object(source));
                     if pin_for(obstacle.as_ref()).is_none() {
                         let (certificate, facts) = (&self.analysis.certificate, &function.sites[site.index()]);
                         let exposed = obstacles::exposed_source(self.solved, certificate, facts, from);
                         self.exposed.extend(exposed.map(|source| source.place()));
-                        self.followed.extend(self.subjects[site.index()]);
+                        self.tracked.extend(self.edited_objects[site.index()]);
                     }
                     self.obstacles[site.index()] = obstacle;
                 }
-                Op::Alias { site, variable, .. } => self.subjects[site.index()] = Some(variable),
+                Op::Alias { site, variable, .. } => self.edited_objects[site.index()] = Some(variable),
                 _ => {}
             }
         }
@@ -203,30 +204,30 @@ impl Emitter<'_> {
             self.alarms.assigned = None;
         }
         if let Op::Call(call) = op {
-            self.follow_conduct(call, &taken);
+            self.apply_side_effects(call, &taken);
         }
     }
 
-    fn touch(&mut self, effect: Effect, place: PlaceId, span: Span) {
+    fn record_access(&mut self, effect: Effect, place: PlaceId, span: Span) {
         self.graph.push(effect, place, span);
-        self.touches.push(Touch { op: self.op as u32, effect, place, span });
+        self.accesses.push(Access { op: self.op as u32, effect, place, span });
     }
 
     fn read(&mut self, at: Pointer, need: Need) {
         let need = match need {
             Need::Destructor => flow::Need::Destructor,
-            // That bears on the release of a share, which has an obstacle of its own.
+            // The release of a share is checked separately, as an obstacle.
             _ if need.only_keeps_alive() => return,
             _ => {
                 if let Need::Certain(ty) = need {
                     self.need(at, &[], ty, self.span);
-                    self.need_around_reference(at, ty);
+                    self.need_owner_of_reference(at, ty);
                 }
                 flow::Need::Possible
             }
         };
         for place in self.places_at(at) {
-            self.touch(Effect::Demand(need), place, self.span);
+            self.record_access(Effect::Demand(need), place, self.span);
         }
         self.read_by_other_names(at);
     }
@@ -236,7 +237,7 @@ impl Emitter<'_> {
         for source in self.exposed.clone() {
             if solution.at(at).iter().any(|other| solution.may_alias(program, function, source, other.place())) {
                 let place = self.place(source);
-                self.touch(Effect::Demand(flow::Need::Possible), place, self.span);
+                self.record_access(Effect::Demand(flow::Need::Possible), place, self.span);
             }
         }
     }
@@ -252,7 +253,10 @@ impl Emitter<'_> {
             self.read(at, Need::Possible);
         }
         self.may_refill(at, &[]);
-        for place in self.places_at(at).into_iter().filter(|_| is_certain) {
+        if !is_certain {
+            return;
+        }
+        for place in self.places_at(at) {
             // An object that was moved from can be refilled field by field.
             for owner in self.places.ancestry(place).skip(1).collect::<Vec<_>>() {
                 self.graph.push(Effect::MaySupplyCell, owner, self.span);
@@ -262,8 +266,8 @@ impl Emitter<'_> {
     }
 
     fn copy(&mut self, from: Pointer, site: SiteId) {
-        let (span, pin) =
-            (self.solved.function.sites[site.index()].span, pin_for(self.obstacles[site.index()].as_ref()));
+        let span = self.solved.function.sites[site.index()].span;
+        let pin = pin_for(self.obstacles[site.index()].as_ref());
         let place = self.exactly(from);
         if self.solved.solution.at(from).only().is_none_or(|only| !only.is_exact()) {
             self.read(from, Need::Possible);
@@ -284,7 +288,7 @@ impl Emitter<'_> {
         }
         let id = self.graph.take(site);
         self.repeat_earlier_operands(place, is_nullable);
-        self.touches.push(Touch { op: self.op as u32, effect: Effect::Take(id), place, span });
+        self.accesses.push(Access { op: self.op as u32, effect: Effect::Take(id), place, span });
         id
     }
 
@@ -296,15 +300,15 @@ impl Emitter<'_> {
                 continue;
             }
             let own_start = bounds[bounds.partition_point(|&bound| bound <= op) - 1];
-            let [from, to] = [bounds[0], own_start].map(|op| self.touches.partition_point(|touch| touch.op < op));
-            for touch in self.touches[from..to].iter().filter(|touch| self.places.overlap(touch.place, taken)) {
-                let is_certain = match touch.effect {
+            let [from, to] = [bounds[0], own_start].map(|op| self.accesses.partition_point(|access| access.op < op));
+            for access in self.accesses[from..to].iter().filter(|access| self.places.overlap(access.place, taken)) {
+                let is_certain = match access.effect {
                     Effect::Demand(need) => need == flow::Need::Read,
                     Effect::Take(_) => !is_nullable,
                     _ => false,
                 };
                 let need = if is_certain && *is_unspecified { flow::Need::Unsequenced } else { flow::Need::Possible };
-                self.graph.push(Effect::Demand(need), touch.place, touch.span);
+                self.graph.push(Effect::Demand(need), access.place, access.span);
             }
         }
     }
@@ -321,10 +325,10 @@ impl Emitter<'_> {
         match *hint {
             Hint::Taken { at, ty, cast } => {
                 self.need_what_the_callee_does(at);
-                self.give_up(at, &[], ty, self.span, cast);
+                self.move_from(at, &[], ty, self.span, cast);
             }
             Hint::MayRefillFields { at } => self.may_refill_fields(at),
-            Hint::Viewed { at } => self.need_around(at),
+            Hint::Viewed { at } => self.need_owner(at),
             Hint::MayRefill { at } => self.may_refill(at, &[]),
             Hint::Bound { at, ref name } => self.bind(at, name),
             Hint::Holds(ref sum, comparison, truth) => self.holds(sum, comparison, truth),

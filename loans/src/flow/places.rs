@@ -73,16 +73,16 @@ impl Emitter<'_> {
         named
     }
 
-    /// The followed places that `at` may point to or into.
+    /// The tracked places that `at` may point to or into.
     pub(super) fn places_at(&mut self, at: Pointer) -> Vec<PlaceId> {
         let solution = self.solved.solution;
-        let followed = solution.at(at).iter().filter(|&location| self.followed.contains(&solution.object(location)));
-        let mut places: Vec<usize> = followed.map(|location| location.place()).collect();
+        let tracked = solution.at(at).iter().filter(|&location| self.tracked.contains(&solution.object(location)));
+        let mut places: Vec<usize> = tracked.map(|location| location.place()).collect();
         places.dedup();
         places.into_iter().map(|place| self.place(place)).collect()
     }
 
-    /// The one place that `at` points to, or that stands in for its object.
+    /// The one place that `at` points to, or its proxy.
     pub(super) fn exactly(&mut self, at: Pointer) -> Option<PlaceId> {
         let Solved { function, solution, .. } = self.solved;
         let is_named = |place: usize| match solution.places()[place] {
@@ -91,7 +91,7 @@ impl Emitter<'_> {
         };
         match solution.at(at).only().filter(|only| only.is_exact() && is_named(only.place())) {
             Some(only) => Some(self.place(only.place())),
-            None => self.stand_in(at),
+            None => self.proxy(at),
         }
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn privacy_claims(subject: &Subject<'_>) -> Claims {
                 let others =
                     others.map(|(other, given)| solution.at(expanded.reaches(index)[other].unwrap_or(given.at)));
                 let holders =
-                    solution.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_keeper());
+                    solution.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_escape_root());
                 for reached in others.chain(holders.map(|holder| &solution.holds[holder.index()])) {
                     claims.that(reached.iter().all(|other| !solution.overlap(other.place(), location.place())));
                 }
@@ -99,7 +99,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
                 let others = expanded.reaches(index).iter().enumerate().filter(|&(other, _)| other != slot);
                 let others = others.filter_map(|(_, &reached)| reached).map(|reached| solution.at(reached));
                 let holders =
-                    solution.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_keeper());
+                    solution.held_by([object]).into_iter().chain([object]).filter(|holder| !holder.is_escape_root());
                 for reached in others.chain(holders.map(|holder| &solution.holds[holder.index()])) {
                     claims.that(reached.iter().all(|other| !solution.overlap(other.place(), location.place())));
                 }

@@ -29,7 +29,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     // Whatever is loaded from a keeper is itself kept, and the world stands for all of that.
     let loaded = |claims: &mut Claims, from: &Locations, into: &Locations| {
         for object in solution.objects(from) {
-            match object.is_keeper() {
+            match object.is_escape_root() {
                 true => claims.member(world, into),
                 false => claims.subset(&solution.holds[object.index()], into),
             }
@@ -38,7 +38,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     let inside = |claims: &mut Claims, from: &Locations, is_around: bool, into: &Locations| {
         for (location, object) in from.iter().zip(solution.objects(from)) {
             claims.member(Location::inside(if is_around { object.index() } else { location.place() }), into);
-            if !object.is_keeper() {
+            if !object.is_escape_root() {
                 claims.subset(&solution.heirs[object.index()], into);
             }
         }
@@ -88,7 +88,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
         }
     }
     for kept in [Object::WORLD, Object::UNSEEN].map(|keeper| &solution.holds[keeper.index()]) {
-        for object in solution.objects(kept).filter(|object| !object.is_keeper()) {
+        for object in solution.objects(kept).filter(|object| !object.is_escape_root()) {
             claims.subset(&solution.holds[object.index()], kept);
             claims.subset(&solution.heirs[object.index()], kept);
             claims.member(world, &solution.holds[object.index()]);

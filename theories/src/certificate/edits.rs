@@ -204,7 +204,7 @@ impl Proof<'_> {
                 self.change(op, from, Symbol::ANY);
             }
             Step::Change { at, ty } | Step::Refill { at, ty } => self.change(op, at, ty),
-            Step::Identify { at, against } if self.subject.tells_apart(at, against) => self.refuse_aliases(at),
+            Step::Identify { at, against } if self.subject.observes_identity(at, against) => self.refuse_aliases(at),
             _ => {}
         }
     }

@@ -58,7 +58,7 @@ impl Subject<'_> {
     }
 
     /// Whether looking at these addresses could tell an object from its copy. Two within one object can't.
-    pub(super) fn tells_apart(&self, at: Pointer, against: Option<Pointer>) -> bool {
+    pub(super) fn observes_identity(&self, at: Pointer, against: Option<Pointer>) -> bool {
         let Some(against) = against else { return true };
         let mut objects = self.objects_at(at).chain(self.objects_at(against));
         objects.next().is_some_and(|first| !self.is_single(first) || objects.any(|other| other != first))

@@ -73,7 +73,7 @@ fn effects(subject: &Subject<'_>) -> FxHashSet<Effect> {
             Step::Change { at, ty } | Step::Refill { at, ty } => {
                 effects.extend(older(at).map(|at| Effect::Write { at, ty }))
             }
-            Step::Identify { at, against } if subject.tells_apart(at, against) => {
+            Step::Identify { at, against } if subject.observes_identity(at, against) => {
                 effects.extend(older(at).map(Effect::Identify))
             }
             Step::Flow { from, path: Path::Around, .. } => {

@@ -6,36 +6,39 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Call, Certificate, FunctionId, Hint, Object, Op, Program, Step, Symbol, Target};
 
 use crate::Solved;
-use crate::link::Order;
+use crate::link::CallGraph;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Conduct {
+pub(crate) struct SideEffects {
     pub always_throws: bool,
     /// The symbols of the global variables that it may write. `None` for any.
     pub globals: Option<BTreeSet<Symbol>>,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Conducts(FxHashMap<Symbol, Conduct>);
+pub(crate) struct SideEffectTable(FxHashMap<Symbol, SideEffects>);
 
-impl Conducts {
-    pub fn extend(&mut self, program: &Program, certificate: &Certificate, order: &Order, ids: &[FunctionId]) {
-        let visit = |known: &Conducts, id: FunctionId| {
-            let is_alone = program.bodies(program.function(id).symbol) == [id];
-            let solved = Solved::of(program, certificate, id).filter(|_| is_alone)?;
-            Some(Conduct { always_throws: known.always_throws(&solved), globals: known.globals(&solved) })
+impl SideEffectTable {
+    pub fn extend(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
+        let visit = |known: &SideEffectTable, id: FunctionId| {
+            let is_only_body = program.bodies(program.function(id).symbol) == [id];
+            if !is_only_body {
+                return None;
+            }
+            let solved = Solved::of(program, certificate, id)?;
+            Some(SideEffects { always_throws: known.always_throws(&solved), globals: known.globals(&solved) })
         };
-        order.settle(program, ids, self, visit, |conducts, id, found| {
-            conducts.0.extend(found.map(|found| (program.function(id).symbol, found)));
+        call_graph.run_to_fixpoint(program, ids, self, visit, |side_effects, id, found| {
+            side_effects.0.extend(found.map(|found| (program.function(id).symbol, found)));
             false
         });
     }
 
-    /// That of what `call` runs. A library that has a model doesn't know the program's variables.
-    pub fn of_call(&self, program: &Program, call: &Call) -> Conduct {
+    /// The side effects of `call`. A library that has a model doesn't know the program's variables.
+    pub fn of_call(&self, program: &Program, call: &Call) -> SideEffects {
         match program.callee(call.callee).map(|callee| &callee.target) {
             Some(Target::Modelled(_) | Target::Registered(_)) => {
-                Conduct { always_throws: false, globals: Some(BTreeSet::new()) }
+                SideEffects { always_throws: false, globals: Some(BTreeSet::new()) }
             }
             _ => program.summarised_by(call.callee).and_then(|symbol| self.0.get(&symbol)).cloned().unwrap_or_default(),
         }
