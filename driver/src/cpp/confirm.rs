@@ -1,4 +1,4 @@
-//! The compiler's last word: edits count only if each unit still compiles with them and has no new warning, each
+//! Confirmation by the compiler: edits count only if each unit still compiles with them and has no new warning, each
 //! move is one, and each new type leaves every function calling the same overloads.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,8 +36,14 @@ pub(super) struct Confirmation<'c> {
 
 impl<'c> Confirmation<'c> {
     pub fn new(linked: &'c Linked<'c>, signatures: Option<&'c Signatures<'c>>, progress: &'c dyn Progress) -> Self {
-        let (unconfirmed, refused, outcomes) = Default::default();
-        Confirmation { linked, signatures, progress, unconfirmed, refused, outcomes }
+        Confirmation {
+            linked,
+            signatures,
+            progress,
+            unconfirmed: Vec::new(),
+            refused: Vec::new(),
+            outcomes: FxHashMap::default(),
+        }
     }
 
     fn file_edits(&self, results: &Results) -> FileEdits<'c> {
@@ -73,8 +79,11 @@ impl<'c> Confirmation<'c> {
             for (unit, key, answer) in answers {
                 let rejections = match answer {
                     Ok((rejections, outcome)) => {
-                        self.outcomes
-                            .extend(outcome.filter(|_| self.signatures.is_some()).map(|outcome| (key, outcome)));
+                        if self.signatures.is_some()
+                            && let Some(outcome) = outcome
+                        {
+                            self.outcomes.insert(key, outcome);
+                        }
                         rejections
                     }
                     Err((rejections, trouble)) => {
@@ -85,7 +94,9 @@ impl<'c> Confirmation<'c> {
                         rejections
                     }
                 };
-                pending.extend(rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies).then_some(unit));
+                if rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies) {
+                    pending.push(unit);
+                }
                 self.reject(rejections, results);
             }
         }
@@ -102,7 +113,10 @@ impl<'c> Confirmation<'c> {
                 self.refused.push((path, offset, reason));
             }
         }
-        for (path, result) in results.iter_mut().filter(|_| !groups.is_empty()) {
+        if groups.is_empty() {
+            return;
+        }
+        for (path, result) in results {
             for (&offset, copy) in &mut result.copies {
                 let Some(&reason) = copy.group.and_then(|group| groups.get(&group)) else { continue };
                 copy.keep(reason);
@@ -122,10 +136,9 @@ impl<'c> Confirmation<'c> {
         };
         units.par_iter().with_max_len(1).map(edited).collect::<Result<_, _>>().unwrap_or_else(|(file, reason)| {
             self.unconfirmed.push((file, format!("its edits weren't confirmed: {reason}")));
-            results
-                .values_mut()
-                .flat_map(|result| result.copies.values_mut())
-                .for_each(|copy| copy.keep(Reason::Unconfirmed));
+            for copy in results.values_mut().flat_map(|result| result.copies.values_mut()) {
+                copy.keep(Reason::Unconfirmed);
+            }
             Vec::new()
         })
     }

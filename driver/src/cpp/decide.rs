@@ -13,7 +13,7 @@ use sysm_theories::Checker;
 
 use super::link::{File, Linked};
 use super::loops::repeating_blocks;
-use super::rounds::Terms;
+use super::rounds::RunOptions;
 use super::signatures::Signatures;
 use super::site::Change;
 use super::{CopySite, FileResult, Task, Verdict};
@@ -37,7 +37,7 @@ impl Prover<'_> {
 pub(super) struct Decider<'d> {
     pub linked: &'d Linked<'d>,
     pub prover: Prover<'d>,
-    pub terms: &'d Terms,
+    pub options: &'d RunOptions,
     pub signatures: Option<&'d Signatures<'d>>,
 }
 
@@ -47,7 +47,7 @@ impl Decider<'_> {
         let readings = file.text.iter().flat_map(|text| file.readings.iter().map(move |reading| (text, reading)));
         let results = readings.map(|((source, pragmas), reading)| self.reading(source, pragmas, reading));
         let mut result = results.reduce(FileResult::agree).unwrap_or_default();
-        (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, self.terms.omits_include);
+        (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, self.options.omits_include);
         result.outline = file.notes.first().map(|notes| notes.outline.clone()).unwrap_or_default();
         result.advice = file.notes.iter().flat_map(|notes| notes.advice.clone()).collect();
         result.advice.sort_by_key(|advice| (advice.span, advice.code));
@@ -56,13 +56,13 @@ impl Decider<'_> {
         result
     }
 
-    /// Whether the user is told of this site. An explanation tells of references even where they aren't asked for.
-    fn is_told(&self, site: &SiteText) -> bool {
-        !site.is_hidden && (site.reference.is_none() || self.tells_of_references())
+    /// An explanation reports references even where they aren't asked for.
+    fn is_reported(&self, site: &SiteText) -> bool {
+        !site.is_hidden && (site.reference.is_none() || self.reports_references())
     }
 
-    fn tells_of_references(&self) -> bool {
-        self.terms.refs || self.terms.task == Task::Explain
+    fn reports_references(&self) -> bool {
+        self.options.refs || self.options.task == Task::Explain
     }
 
     fn reading(&self, source: &Source, pragmas: &Pragmas, bodies: &[(FunctionId, BodyText)]) -> FileResult {
@@ -99,12 +99,15 @@ impl Decider<'_> {
         result: &mut FileResult,
     ) -> BTreeSet<u32> {
         let function = self.prover.program.function(id);
-        if self.tells_of_references() {
+        if self.reports_references() {
             result.declined.extend(text.no_references.iter().map(|it| (it.name.start, CopySite::of_variable(it))));
         }
         let may_take = |(op, _): &(Op, Span)| matches!(op, Op::Call(call) if call.given().any(|(_, argument)| argument.cast.is_some()));
-        let has_sites = self.terms.task != Task::Check && text.sites.iter().any(|site| self.is_told(site));
-        if !has_sites && text.moves.is_empty() && !function.ops.iter().any(may_take) && self.terms.task != Task::Explain
+        let has_sites = self.options.task != Task::Check && text.sites.iter().any(|site| self.is_reported(site));
+        if !has_sites
+            && text.moves.is_empty()
+            && !function.ops.iter().any(may_take)
+            && self.options.task != Task::Explain
         {
             return BTreeSet::new();
         }
@@ -121,24 +124,26 @@ impl Decider<'_> {
         let teller = Teller { source, pragmas, graph: &flow.graph, language: Language::Cpp };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix(text.copy_edits(site).into_iter().flatten());
         result.findings.extend(teller.errors(&violations, &copy_instead));
-        if self.terms.task == Task::Explain {
+        if self.options.task == Task::Explain {
             result.explanation += &explain::body(source, &flow.graph, violations.is_empty());
             result.explanation.push('\n');
         }
         if !has_sites {
             return BTreeSet::new();
         }
-        let plain = || Wishes { prefers_references: self.terms.refs, ..Wishes::default() };
+        let plain = || Wishes { prefers_references: self.options.refs, ..Wishes::default() };
         let wishes = self.signatures.map_or_else(plain, |signatures| signatures.wishes(id));
         let edits = violations.is_empty().then(|| self.prover.edits(id, &flow, &wishes));
-        let is_asked = |(site, _): &&(SiteId, String)| self.is_told(&text.sites[site.index()]);
+        let is_asked = |(site, _): &&(SiteId, String)| self.is_reported(&text.sites[site.index()]);
         for (site, reason) in edits.iter().flat_map(|edits| &edits.unproved).filter(is_asked) {
             let edit = if text.sites[site.index()].reference.is_some() { "reference" } else { "move" };
             result.findings.push(moves::unproved(source, function.sites[site.index()].span, edit, reason));
         }
         let mut offsets = BTreeSet::new();
-        for (copy, is_listed) in self.copies(source, id, text, &flow, edits.as_ref()) {
-            offsets.extend(is_listed.then_some(copy.span.start));
+        for (is_listed, copy) in self.copies(source, id, text, &flow, edits.as_ref()) {
+            if is_listed {
+                offsets.insert(copy.span.start);
+            }
             // A fold or a template can run one piece of text twice, and a move has to suit both.
             let copies = if is_listed { &mut result.copies } else { &mut result.declined };
             copies.entry(copy.span.start).and_modify(|known| known.agree_with(&copy)).or_insert(copy);
@@ -146,7 +151,7 @@ impl Decider<'_> {
         offsets
     }
 
-    /// Each site, and whether it is a copy or an edit rather than a variable that stays as it is.
+    /// Each site, after whether it is a copy or an edit rather than a variable that stays as it is.
     fn copies(
         &self,
         source: &Source,
@@ -154,9 +159,9 @@ impl Decider<'_> {
         text: &BodyText,
         flow: &Flow,
         edits: Option<&Edits>,
-    ) -> Vec<(CopySite, bool)> {
-        let (function, graph, choices) =
-            (self.prover.program.function(id), &flow.graph, sysm_ilcr::choose(&flow.graph));
+    ) -> Vec<(bool, CopySite)> {
+        let (function, graph) = (self.prover.program.function(id), &flow.graph);
+        let choices = sysm_ilcr::choose(graph);
         let takes = graph.ops().iter().enumerate();
         let ops: BTreeMap<_, _> = takes
             .filter_map(|(index, op)| if let Effect::Take(site) = op.effect { Some((site, index)) } else { None })
@@ -178,11 +183,13 @@ impl Decider<'_> {
                 (&function.sites[site.index()], &text.sites[site.index()], flow.sites[site.index()]?);
             let obstacle = declined.get(&site).copied().or(flow.obstacles[site.index()].as_ref());
             let is_held = declined.contains_key(&site) || graph.site(own).pinned.is_some();
-            let keeper =
-                if let (Choice::Kept(keeper), false) = (choices[own.index()], is_held) { Some(keeper) } else { None };
+            let keeper = match choices[own.index()] {
+                Choice::Kept(keeper) if !is_held => Some(keeper),
+                _ => None,
+            };
             let is_refused = edits.is_some_and(|edits| edits.unproved.iter().any(|(other, _)| *other == site));
             let reason = match (&text.reference, choices[own.index()]) {
-                (Some(reference), _) if reference.needs_whole_program && !self.terms.is_whole_program => {
+                (Some(reference), _) if reference.needs_whole_program && !self.options.is_whole_program => {
                     Some(Reason::CallerReads)
                 }
                 (Some(reference), _) if let Some((signatures, slot)) = self.signatures.zip(reference.shared_slot) => {
@@ -213,13 +220,14 @@ impl Decider<'_> {
             });
             let accepted = edits.and_then(|edits| edits.doubts.iter().find(|(other, _)| *other == site));
             let doubt = obstacle.map(|obstacle| obstacle.reason).or(accepted.map(|&(_, doubt)| doubt));
+            let chain = match (&keeper, obstacle) {
+                (Some((span, _)), _) => vec![*span],
+                (None, Some(obstacle)) => obstacle.chain.clone(),
+                (None, None) => Vec::new(),
+            };
             Some(CopySite {
                 in_loop,
-                chain: keeper
-                    .as_ref()
-                    .map(|&(span, _)| vec![span])
-                    .or(obstacle.map(|obstacle| obstacle.chain.clone()))
-                    .unwrap_or_default(),
+                chain,
                 keeper,
                 doubt: doubt.map(|doubt| doubt.text().into()),
                 reason,
@@ -238,18 +246,18 @@ impl Decider<'_> {
             }
             Some(own)
         };
-        let told = (0..).map(SiteId).zip(&text.sites).filter(|(_, text)| self.is_told(text));
-        let mut copies = Vec::from_iter(told.filter_map(|(site, _)| with_needs(site)));
+        let reported = (0..).map(SiteId).zip(&text.sites).filter(|(_, text)| self.is_reported(text));
+        let mut copies = Vec::from_iter(reported.filter_map(|(site, _)| with_needs(site)));
         // A capture by reference has the span of the copy that it replaces.
         let captured =
             Vec::from_iter(copies.iter().filter(|it| it.change == Change::Capture && it.is_edited()).map(|it| it.span));
-        if self.terms.refs {
+        if self.options.refs {
             copies.retain(|copy| copy.change == Change::Capture || !captured.contains(&copy.span));
         }
         let is_listed = |copy: &CopySite| {
-            !copy.is_variable() || (copy.is_edited() && (self.terms.refs || copy.change != Change::Capture))
+            !copy.is_variable() || (copy.is_edited() && (self.options.refs || copy.change != Change::Capture))
         };
-        copies.into_iter().map(|copy| (is_listed(&copy), copy)).map(|(is_listed, copy)| (copy, is_listed)).collect()
+        copies.into_iter().map(|copy| (is_listed(&copy), copy)).collect()
     }
 }
 

@@ -95,7 +95,8 @@ impl CppFile {
 
     pub(crate) fn fate(&self, site: &CopySite) -> Fate {
         // A macro's own copies have no name in this file.
-        let name = Some(spell(self.source(), site.span)).filter(|name| !name.is_empty()).unwrap_or("(unnamed)".into());
+        let name = spell(self.source(), site.span);
+        let name = if name.is_empty() { "(unnamed)".into() } else { name };
         let sentence = match (&site.verdict, &site.keeper) {
             (Verdict::Stays(reason), Some((_, keeper))) => format!("{reason}: {keeper}"),
             _ => self.why_it_stays(site),

@@ -1,4 +1,4 @@
-//! What is known of one file, and how it is told.
+//! What is known of one file, and how it is reported.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,6 +26,7 @@ pub(super) struct FileResult {
     pub bodies: Vec<Span>,
     pub trivial_copies: Vec<u32>,
     pub explanation: String,
+    /// Some C unit includes it, whether or not a C++ unit does too.
     pub is_read_as_c: bool,
     pub omits_include: bool,
     pub inventory: Inventory,
@@ -38,8 +39,8 @@ impl FileResult {
     pub fn agree(mut self, mut other: FileResult) -> Self {
         other.findings.retain(|finding| !self.findings.contains(finding));
         self.findings.append(&mut other.findings);
-        // A unit that doesn't instantiate a template has nothing to say of it.
-        let objects = |reading: &FileResult, copy: &CopySite| {
+        // A reading that lacks the site disagrees only if it has the function. It may not instantiate that template.
+        let disagrees = |reading: &FileResult, copy: &CopySite| {
             reading.bodies.iter().any(|body| body.covers(copy.span))
                 && !reading.trivial_copies.contains(&copy.span.start)
         };
@@ -48,11 +49,13 @@ impl FileResult {
                 Some(other) if other.verdict == copy.verdict || !(copy.is_edited() || other.is_edited()) => {
                     copy.agree_with(&other)
                 }
-                None if !objects(&other, copy) => {}
+                None if !disagrees(&other, copy) => {}
                 _ => copy.keep(Reason::Disagreement),
             }
         }
-        other.copies.values_mut().filter(|copy| objects(&self, copy)).for_each(|copy| copy.keep(Reason::Disagreement));
+        for copy in other.copies.values_mut().filter(|copy| disagrees(&self, copy)) {
+            copy.keep(Reason::Disagreement);
+        }
         self.copies.extend(other.copies);
         self.trivial_copies.extend(other.trivial_copies);
         self.bodies.extend(other.bodies);
@@ -97,7 +100,12 @@ impl FileResult {
             fix.retain(|edit| !edit.text.is_empty() || deleted.insert(edit.span));
             let calls = |function: &str| fix.iter().any(|edit| edit.text.ends_with(function));
             let (casts, wraps) = (calls("std::move("), calls("std::make_move_iterator("));
-            fix.extend(include.take_if(|_| casts).into_iter().chain(iterator.take_if(|_| wraps)));
+            if casts {
+                fix.extend(include.take());
+            }
+            if wraps {
+                fix.extend(iterator.take());
+            }
         }
     }
 }
@@ -204,9 +212,12 @@ impl CppFile {
         };
         let (name, place) = (spell(&self.source, copy.span), if copy.in_loop { ", in a loop" } else { "" });
         let doubt = copy.doubt.as_ref().map(|doubt| format!("; unsafe: {doubt}")).unwrap_or_default();
-        let trusted = Some(copy.assumptions.join("`, `")).filter(|names| !names.is_empty());
-        let trusted =
-            trusted.map(|names| format!("; assumes that no pointer to it is kept by `{names}`")).unwrap_or_default();
+        let names = copy.assumptions.join("`, `");
+        let trusted = if names.is_empty() {
+            String::new()
+        } else {
+            format!("; assumes that no pointer to it is kept by `{names}`")
+        };
         let message = format!("`{name}` {advice} (copies `{}`{place}{doubt}{trusted})", copy.type_name);
         Some(Diagnostic::new(code, copy.span, message).with_label(label).with_fix(edits.iter().cloned()))
     }

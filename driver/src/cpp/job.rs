@@ -156,20 +156,24 @@ impl Job {
         self.run_by(sysm_cpp::extract, false)
     }
 
-    /// The facts are the same whatever the task and the wanted files, but for `signatures`, so that one entry of the cache serves all.
+    /// The facts depend on `signatures`, but not on the task or the wanted files, so one cache entry serves all runs.
     pub(super) fn run_by(
         &self,
         extract: impl FnOnce(&Request) -> Result<Extracted, Failure>,
         has_own_process: bool,
     ) -> Result<UnitResult, Failure> {
         let mut request = Request::new(self.command.clone());
-        (request.headers, request.unsaved, request.models) =
-            (self.headers.clone(), self.unsaved.clone(), self.models.clone());
+        request.headers = self.headers.clone();
+        request.unsaved = self.unsaved.clone();
+        request.models = self.models.clone();
         // Edits to signatures are followed by another round, which needs all the facts.
         let is_trial = !self.trial.is_empty() && !self.signatures;
-        (request.only_moving, request.every_header, request.refs) = (is_trial, !is_trial, !is_trial || self.refs);
-        (request.has_own_process, request.signatures, request.only_main_file) =
-            (has_own_process, self.signatures, self.only_main_file);
+        request.only_moving = is_trial;
+        request.every_header = !is_trial;
+        request.refs = !is_trial || self.refs;
+        request.has_own_process = has_own_process;
+        request.signatures = self.signatures;
+        request.only_main_file = self.only_main_file;
         for (path, fingerprint, edits) in &self.trial {
             let unsaved = request.unsaved.extract_if(.., |(other, _)| other == path).last().map(|(_, bytes)| bytes);
             let bytes = unsaved

@@ -32,10 +32,11 @@ pub(super) struct File {
     pub readings: Vec<Reading>,
     /// What the C++ units say of it besides, each way once.
     pub notes: Vec<Notes>,
+    /// Some C unit includes it, whether or not a C++ unit does too.
     pub is_read_as_c: bool,
 }
 
-/// A C++ unit, with what its edits are held against.
+/// A C++ unit, with the baseline that it is compared with once it is edited.
 pub(super) struct LinkedUnit<'p> {
     pub unit: &'p Unit,
     pub files: Vec<Included<'p>>,
@@ -146,8 +147,9 @@ impl<'p> Linked<'p> {
                 true => None,
                 false => Some(file.functions.into_iter().zip(decode::<Vec<BodyText>>(file.texts)?).collect()),
             };
-            let notes = Some(Key::of(file.notes)).filter(|&key| !self.notes.contains(&(path.as_path(), key)));
-            let notes = if let Some(key) = notes { Some((key, decode(file.notes)?)) } else { None };
+            let notes_key = Key::of(file.notes);
+            let is_known = self.notes.contains(&(path.as_path(), notes_key));
+            let notes = if is_known { None } else { Some((notes_key, decode(file.notes)?)) };
             files.push(UnpackedFile { path, fingerprint: *fingerprint, key, bodies, notes, warnings: file.warnings });
         }
         Some(Unpacked { functions, types, rest, files, warning_counts: packed.warning_counts })
@@ -155,7 +157,9 @@ impl<'p> Linked<'p> {
 
     fn add(&mut self, unit: &'p Unit, Unpacked { functions, types, mut rest, files, warning_counts }: Unpacked<'p>) {
         for (key, (symbol, ty)) in types {
-            rest.types.extend(self.known.types.insert(key).then_some((symbol, ty)));
+            if self.known.types.insert(key) {
+                rest.types.insert(symbol, ty);
+            }
         }
         self.program.add(rest);
         let mut ids = Vec::with_capacity(functions.len());
@@ -170,7 +174,11 @@ impl<'p> Linked<'p> {
             let file = self.files.entry(path).or_insert_with(|| File { fingerprint, ..File::default() });
             file.is_read_as_c |= is_c;
             if !is_c {
-                file.notes.extend(notes.filter(|&(key, _)| self.notes.insert((path, key))).map(|(_, notes)| notes));
+                if let Some((key, notes)) = notes
+                    && self.notes.insert((path, key))
+                {
+                    file.notes.push(notes);
+                }
                 let reading = self.readings.entry((path, key)).or_insert_with(|| {
                     let reading: Reading =
                         bodies.into_iter().flatten().map(|(index, text)| (ids[index], text)).collect();
@@ -180,6 +188,8 @@ impl<'p> Linked<'p> {
                 included.push(Included { path, reading: reading.clone(), warnings });
             }
         }
-        self.units.extend((!is_c).then_some(LinkedUnit { unit, files: included, warning_counts }));
+        if !is_c {
+            self.units.push(LinkedUnit { unit, files: included, warning_counts });
+        }
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct PackedFile<'b> {
 }
 
 pub(super) fn encode(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
-    // Only a path that isn't Unicode can fail, and no bytes decode as nothing.
+    // Only a path that isn't Unicode can fail, and the empty result then fails to decode.
     postcard::to_stdvec(value).unwrap_or_default()
 }
 

@@ -1,4 +1,4 @@
-//! How a long run tells of itself.
+//! Progress reports from a long run.
 
 /// A part of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub enum Stage {
     Confirming,
 }
 
-/// What hears of a run's progress, from any thread.
+/// Receives a run's progress, from any thread.
 pub trait Progress: Sync {
     /// A stage with this many steps begins.
     fn begin(&self, _stage: Stage, _steps: usize) {}
@@ -21,5 +21,5 @@ pub trait Progress: Sync {
     fn advance(&self) {}
 }
 
-/// Hears nothing.
+/// Ignores all progress.
 impl Progress for () {}

@@ -13,7 +13,7 @@ use sysm_facts::{Accepted, Reason};
 use super::cache::{Cache, Key};
 use super::draft::Solved;
 use super::job::CHANGED;
-use super::rounds::{Rounds, Settled, SitePlace, Terms};
+use super::rounds::{Rounds, RunOptions, Settled, SitePlace};
 use super::{CppFile, FileResult, Job, Progress, Task, UnitResult};
 
 /// Without a [`super::Worker`], edits are compiled in this process, and a syntax tree can be deep.
@@ -49,7 +49,7 @@ pub struct Project {
     inputs: FxHashSet<(OsString, u64)>,
     failures: BTreeMap<PathBuf, Failure>,
     changed: BTreeSet<PathBuf>,
-    /// The headers of units that didn't compile, whose opinion is unknown.
+    /// The headers of units that didn't compile. An edit to one can't be checked against those units.
     vetoed: BTreeSet<PathBuf>,
     has_unknown_includer: bool,
     /// How many jobs there have been, and whether any was part of a build.
@@ -94,12 +94,19 @@ impl Project {
     fn add_unit(&mut self, job: &Job, mut result: UnitResult) {
         for (path, fingerprint) in &result.files {
             match self.fingerprints.get(path) {
-                Some(known) => self.changed.extend((known != fingerprint).then(|| path.clone())),
-                None => drop(self.fingerprints.insert(path.clone(), *fingerprint)),
+                Some(known) if known == fingerprint => {}
+                Some(_) => {
+                    self.changed.insert(path.clone());
+                }
+                None => {
+                    self.fingerprints.insert(path.clone(), *fingerprint);
+                }
             }
         }
         for input in std::mem::take(&mut result.inputs) {
-            self.system_headers.extend(input.is_system.then(|| input.path.clone().into()));
+            if input.is_system {
+                self.system_headers.insert(input.path.clone().into());
+            }
             self.inputs.insert((input.path.into(), input.fingerprint));
         }
         // An editor gives every job all that it holds, and each keeps only its own.
@@ -145,7 +152,10 @@ impl Project {
 
     /// Why the unit of the file at the canonical `path` wasn't read, if it wasn't.
     pub fn failure(&self, path: &Path) -> Option<&str> {
-        self.failures.get(path).filter(|_| !(is_header(path) && self.has_read(path))).map(|it| it.reason.as_str())
+        if is_header(path) && self.has_read(path) {
+            return None;
+        }
+        self.failures.get(path).map(|failure| failure.reason.as_str())
     }
 
     pub(crate) fn failures(&self) -> &BTreeMap<PathBuf, Failure> {
@@ -170,23 +180,28 @@ impl Project {
         self.settled.get_or_init(|| in_own_pool(|| self.recall_or_decide(progress)))
     }
 
-    /// The order of the units decides which of several reasons is told, and jobs end in any order.
+    /// The order of the units decides which of several reasons is reported, and jobs end in any order.
     fn sorted_units(&self) -> Vec<&Unit> {
         let mut units = Vec::from_iter(&self.units);
         units.sort_by_key(|unit| (&unit.job.command.file, &unit.job.command.flags));
         units
     }
 
-    pub(super) fn terms(&self, job: &Job) -> Terms {
+    pub(super) fn options(&self, job: &Job) -> RunOptions {
         let signatures = job.signatures && job.task != Task::Check;
-        Terms {
+        let unbuilt = if signatures {
+            self.unbuilt.iter().filter_map(|path| std::fs::read(path).ok()).collect()
+        } else {
+            Vec::new()
+        };
+        RunOptions {
             task: job.task,
             verify: job.verify,
             refs: job.refs || signatures,
             signatures,
             repeats: signatures && !job.is_for_editor,
             accepted: if job.unsafe_fixes { Accepted::all() } else { job.accepted.clone() },
-            unbuilt: self.unbuilt.iter().filter(|_| signatures).filter_map(|path| std::fs::read(path).ok()).collect(),
+            unbuilt,
             distrusts_libraries: job.distrusts_libraries,
             omits_include: job.omits_include,
             is_complete: !self.has_unread_source
@@ -202,9 +217,9 @@ impl Project {
         work: impl FnOnce(Rounds<'_>, &[&Unit]) -> Result<T, String> + Send,
     ) -> Result<T, String> {
         let units = self.sorted_units();
-        let terms = self.terms(&units.first().ok_or("no unit was read")?.job);
-        let vetoes = self.vetoes(terms.signatures, terms.task);
-        in_own_pool(|| work(Rounds::new(&terms, &vetoes, self.unsaved.clone(), &()), &units))
+        let options = self.options(&units.first().ok_or("no unit was read")?.job);
+        let vetoes = self.vetoes(options.signatures, options.task);
+        in_own_pool(|| work(Rounds::new(&options, &vetoes, self.unsaved.clone(), &()), &units))
     }
 
     /// The solved program, which is solved again if the results came from the cache.
@@ -260,22 +275,24 @@ impl Project {
     fn recall_or_decide(&self, progress: &dyn Progress) -> Result<Settled, String> {
         let units = self.sorted_units();
         let Some(Unit { job, result }) = units.first() else { return Ok(Settled::default()) };
-        let terms = self.terms(job);
-        let vetoes = self.vetoes(terms.signatures, job.task);
+        let options = self.options(job);
+        let vetoes = self.vetoes(options.signatures, job.task);
         let key_in = |cache: &Cache| {
             let mut identities = units.iter().map(|unit| unit.result.identity).collect::<Option<Vec<Key>>>()?;
             identities.sort();
-            Some(cache.results_key(&(&terms, identities), vetoes.iter().map(|(&path, veto)| (path, veto))))
+            Some(cache.results_key(&(&options, identities), vetoes.iter().map(|(&path, veto)| (path, veto))))
         };
         let cache = result.worker.as_ref().and_then(|worker| worker.cache.as_deref());
         let slot = cache.and_then(|cache| Some((cache, key_in(cache)?)));
         if let Some(results) = slot.and_then(|(cache, key)| cache.recall_results(key)) {
             return Ok(Settled { results, key: slot.map(|(_, key)| key), ..Settled::default() });
         }
-        let mut rounds = Rounds::new(&terms, &vetoes, self.unsaved.clone(), progress);
-        rounds.keeps_program = job.is_for_editor && !terms.signatures;
+        let mut rounds = Rounds::new(&options, &vetoes, self.unsaved.clone(), progress);
+        rounds.keeps_program = job.is_for_editor && !options.signatures;
         let mut settled = rounds.run(&units)?;
-        if let Some((cache, key)) = slot.filter(|_| settled.unconfirmed.is_empty()) {
+        if settled.unconfirmed.is_empty()
+            && let Some((cache, key)) = slot
+        {
             cache.remember_results(key, &settled.results);
             settled.key = Some(key);
         }
@@ -288,13 +305,19 @@ impl Project {
             self.system_headers.iter().filter_map(|it| Path::new(it).canonicalize().ok()).collect();
         let compiled: BTreeSet<&PathBuf> =
             self.units.iter().filter_map(|unit| Some(&unit.result.files.first()?.0)).collect();
-        let veto = |path: &PathBuf| match self.vetoed.contains(path) {
-            // An explanation is of one file, and tells what a run on all of them would do.
-            _ if task != Task::Explain && !self.wanted.contains(path) => Some(Reason::NotGiven),
-            true => Some(Reason::BrokenIncluder),
-            false if system.contains(path) => Some(Reason::SystemHeader),
-            false => (self.has_unknown_includer && (is_header(path) || !compiled.contains(path)))
-                .then_some(Reason::UnreadIncluder),
+        let veto = |path: &PathBuf| {
+            // An explanation is of one file, and shows what a run on all of them would do.
+            if task != Task::Explain && !self.wanted.contains(path) {
+                Some(Reason::NotGiven)
+            } else if self.vetoed.contains(path) {
+                Some(Reason::BrokenIncluder)
+            } else if system.contains(path) {
+                Some(Reason::SystemHeader)
+            } else if self.has_unknown_includer && (is_header(path) || !compiled.contains(path)) {
+                Some(Reason::UnreadIncluder)
+            } else {
+                None
+            }
         };
         let sound = self
             .fingerprints
@@ -312,11 +335,14 @@ impl Project {
 
     /// What is known of the file at the canonical `path`, provided that it still holds `bytes`.
     pub fn file(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, String> {
-        self.failure(path).map_or(Ok(()), Err)?;
-        let fingerprint = self.fingerprints.get(path).filter(|_| self.wanted.contains(path));
-        if *fingerprint.ok_or("no translation unit has it")? != LoweredFile::fingerprint(bytes)
-            || self.changed.contains(path)
-        {
+        if let Some(reason) = self.failure(path) {
+            return Err(reason.into());
+        }
+        let fingerprint = match self.fingerprints.get(path) {
+            Some(&fingerprint) if self.wanted.contains(path) => fingerprint,
+            _ => return Err("no translation unit has it".into()),
+        };
+        if fingerprint != LoweredFile::fingerprint(bytes) || self.changed.contains(path) {
             return Err(CHANGED.into());
         }
         let settled = self.settled(&()).as_ref()?;

@@ -25,7 +25,13 @@ impl Resident {
     pub fn start(worker: &Worker) -> io::Result<Self> {
         let mut child = worker.command().stderr(Stdio::null()).spawn()?;
         let (mut output, (sender, answers)) = (child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?, mpsc::channel());
-        thread::spawn(move || while read_answer(&mut output).is_ok_and(|answer| sender.send(answer).is_ok()) {});
+        thread::spawn(move || {
+            while let Ok(answer) = read_answer(&mut output) {
+                if sender.send(answer).is_err() {
+                    break;
+                }
+            }
+        });
         Ok(Resident(Mutex::new(Process { child, answers })))
     }
 
@@ -37,7 +43,7 @@ impl Resident {
         let mut process = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let request = serde_json::to_string(job).map_err(|error| error.to_string())? + "\n";
         let is_sent = process.child.stdin.as_mut().is_some_and(|input| input.write_all(request.as_bytes()).is_ok());
-        let answer = is_sent.then(|| process.answers.recv_timeout(timeout).ok()).flatten();
+        let answer = if is_sent { process.answers.recv_timeout(timeout).ok() } else { None };
         answer.and_then(|answer| decode(&answer)).unwrap_or_else(|| {
             // A late answer would be taken for the next job's.
             process.stop();

@@ -33,7 +33,7 @@ pub(super) type Results = BTreeMap<PathBuf, FileResult>;
 
 /// All that the results depend on, besides the units and the files.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Terms {
+pub(super) struct RunOptions {
     pub task: Task,
     pub verify: bool,
     pub refs: bool,
@@ -64,7 +64,7 @@ pub(super) struct Settled {
 pub(crate) type SitePlace = (PathBuf, u32);
 
 pub(super) struct Rounds<'r> {
-    terms: &'r Terms,
+    options: &'r RunOptions,
     /// Each file that is reported on, with what keeps it from being edited.
     vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
     progress: &'r dyn Progress,
@@ -91,13 +91,13 @@ type Rewritten = (Vec<u8>, Vec<(Edit, u32)>);
 
 impl<'r> Rounds<'r> {
     pub fn new(
-        terms: &'r Terms,
+        options: &'r RunOptions,
         vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
         texts: BTreeMap<PathBuf, Vec<u8>>,
         progress: &'r dyn Progress,
     ) -> Self {
         let (histories, refused) = Default::default();
-        Rounds { terms, vetoes, progress, texts, histories, refused, only: None, keeps_program: false }
+        Rounds { options, vetoes, progress, texts, histories, refused, only: None, keeps_program: false }
     }
 
     pub fn restricted_to(self, only: &'r BTreeSet<SitePlace>) -> Self {
@@ -106,7 +106,7 @@ impl<'r> Rounds<'r> {
 
     pub fn run(mut self, units: &[&Unit]) -> Result<Settled, String> {
         let mut round = self.round(units)?;
-        if !self.terms.repeats {
+        if !self.options.repeats {
             return Ok(round.settled);
         }
         let mut settled = Settled { results: round.settled.results.clone(), ..Settled::default() };
@@ -169,18 +169,27 @@ impl<'r> Rounds<'r> {
         round.units
     }
 
+    /// Why the site at `offset` may not be edited, whatever the analysis finds.
     fn ban(&self, path: &Path, offset: u32) -> Option<Reason> {
-        let refused = || self.refused.get(&(path.to_owned(), self.original(path, offset))).copied();
         let is_given = self.only.is_none_or(|only| only.contains(&(path.to_owned(), offset)));
-        self.vetoes.get(path).copied().filter(|_| is_given).unwrap_or(Some(Reason::NotGiven)).or_else(refused)
+        if !is_given {
+            return Some(Reason::NotGiven);
+        }
+        match self.vetoes.get(path) {
+            None => Some(Reason::NotGiven),
+            Some(&Some(veto)) => Some(veto),
+            Some(None) => self.refused.get(&(path.to_owned(), self.original(path, offset))).copied(),
+        }
     }
 
     fn link<'u>(&self, units: &[&'u Unit]) -> Result<Linked<'u>, String> {
-        let (terms, mut linked) = (self.terms, Linked::default());
-        linked.extend(units, |path| self.vetoes.contains_key(path), &self.texts, terms.signatures)?;
+        let (options, mut linked) = (self.options, Linked::default());
+        linked.extend(units, |path| self.vetoes.contains_key(path), &self.texts, options.signatures)?;
         let program = &mut linked.program;
-        (program.is_complete, program.is_closed) = (terms.is_complete, terms.is_complete && terms.signatures);
-        (program.accepted, program.distrusts_libraries) = (terms.accepted.clone(), terms.distrusts_libraries);
+        program.is_complete = options.is_complete;
+        program.is_closed = options.is_complete && options.signatures;
+        program.accepted = options.accepted.clone();
+        program.distrusts_libraries = options.distrusts_libraries;
         Ok(linked)
     }
 
@@ -192,26 +201,27 @@ impl<'r> Rounds<'r> {
     }
 
     fn round(&self, units: &[&Unit]) -> Result<Round, String> {
-        let Rounds { terms, vetoes, progress, .. } = *self;
+        let Rounds { options, vetoes, progress, .. } = *self;
         progress.begin(Stage::Proving, vetoes.len());
-        let check_wanted =
-            || units.iter().filter_map(|unit| unit.result.worker.as_ref()).try_for_each(Worker::check_wanted);
+        let check_not_cancelled =
+            || units.iter().filter_map(|unit| unit.result.worker.as_ref()).try_for_each(Worker::check_not_cancelled);
         let whole = self.link(units)?;
-        check_wanted()?;
-        let (linked, program, task) = (&whole, &whole.program, terms.task);
+        check_not_cancelled()?;
+        let (linked, program, task) = (&whole, &whole.program, options.task);
         let analysis = Analysis::of(program);
-        check_wanted()?;
-        let checker = (terms.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
+        check_not_cancelled()?;
+        let checker = (options.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
         let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
         let ban = |path: &Path, offset| self.ban(path, offset);
-        let signatures = terms.signatures.then(|| Signatures::choose(linked, &prover, &self.dormant(linked), &ban));
-        let decider = Decider { linked, prover, terms, signatures: signatures.as_ref() };
+        let signatures = options.signatures.then(|| Signatures::choose(linked, &prover, &self.dormant(linked), &ban));
+        let decider = Decider { linked, prover, options, signatures: signatures.as_ref() };
         let decide = |(&path, file): (&&Path, &File)| {
             let mut result = decider.file(file);
-            result
-                .copies
-                .iter_mut()
-                .for_each(|(&offset, copy)| ban(path, offset).into_iter().for_each(|it| copy.keep(it)));
+            for (&offset, copy) in &mut result.copies {
+                if let Some(reason) = ban(path, offset) {
+                    copy.keep(reason);
+                }
+            }
             progress.advance();
             (path.to_owned(), result)
         };
@@ -232,8 +242,8 @@ impl<'r> Rounds<'r> {
                 .flat_map(|(path, result)| result.copies.keys().map(|&at| (path.clone(), at, Reason::UseAfterMove)));
             confirmation.reject(Vec::from_iter(alarmed), &mut results);
         }
-        // An explanation tells of references even where they aren't asked for.
-        let unasked = (task == Task::Explain && !terms.refs).then(|| results.clone());
+        // An explanation reports references even where they aren't asked for.
+        let unasked = (task == Task::Explain && !options.refs).then(|| results.clone());
         confirmation.run(&mut results);
         if let Some(mut moves) = unasked {
             moves.values_mut().for_each(|result| result.copies.retain(|_, copy| !copy.is_variable()));
@@ -241,21 +251,25 @@ impl<'r> Rounds<'r> {
             results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
         }
         let (mut edits, mut next) = (BTreeMap::new(), Vec::new());
-        if terms.repeats {
+        if options.repeats {
             next = confirmation.edited_units(units, &mut results);
             for (path, result) in results.iter().filter(|(_, result)| result.has_edits()) {
-                let ((source, _), bytes) = linked.files[&**path]
-                    .text
-                    .as_ref()
-                    .zip(linked.files[&**path].bytes.as_ref())
-                    .ok_or("an edited file wasn't read")?;
+                let file = &linked.files[&**path];
+                let (Some((source, _)), Some(bytes)) = (&file.text, &file.bytes) else {
+                    return Err("an edited file wasn't read".into());
+                };
                 let own = result.edits_by_site(source);
                 edits.insert(path.clone(), (apply_edits(bytes, own.iter().map(|(edit, _)| edit)), own));
             }
         }
         let (unconfirmed, refused) = confirmation.finish();
         drop((signatures, checker));
-        let solved = self.keeps_program.then(|| analysis.suspend()).map(|analysis| Solved::new(whole, analysis));
+        let solved = if self.keeps_program {
+            let analysis = analysis.suspend();
+            Some(Solved::new(whole, analysis))
+        } else {
+            None
+        };
         Ok(Round {
             settled: Settled { results, unconfirmed, key: None, solved: solved.into() },
             refused,
@@ -267,7 +281,7 @@ impl<'r> Rounds<'r> {
     /// The code that no unit compiles.
     fn dormant(&self, linked: &Linked<'_>) -> Dormant {
         let mut dormant = Dormant::default();
-        self.terms.unbuilt.iter().for_each(|bytes| dormant.add_file(bytes));
+        self.options.unbuilt.iter().for_each(|bytes| dormant.add_file(bytes));
         for (file, bytes) in linked.files.values().filter_map(|file| Some((file, file.bytes.as_ref()?))) {
             let branches = file.notes.iter().map(|notes| BTreeSet::from_iter(notes.dormant.iter().copied()));
             let everywhere = Vec::from_iter(branches.reduce(|one, other| &one & &other).unwrap_or_default());

@@ -139,8 +139,8 @@ impl CopySite {
             (self.verdict, self.reason, self.keeper, self.chain) = (need.verdict, need.reason, need.keeper, need.chain);
         }
         self.doubt = self.doubt.take().or(need.doubt);
-        self.assumptions
-            .extend(need.assumptions.into_iter().filter(|name| !self.assumptions.contains(name)).collect::<Vec<_>>());
+        let new = Vec::from_iter(need.assumptions.into_iter().filter(|name| !self.assumptions.contains(name)));
+        self.assumptions.extend(new);
     }
 
     pub(super) fn keep(&mut self, reason: Reason) {

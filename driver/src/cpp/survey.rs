@@ -112,10 +112,10 @@ impl Survey {
 
     /// Reads, links and proves.
     pub fn run(&self, worker: Worker, given: &[Given], progress: &dyn Progress) -> Result<Surveyed, String> {
-        let homes = Vec::from_iter(
+        let database_paths = Vec::from_iter(
             given.iter().map(|file| self.database_for(&file.path).or_else(|| self.database_for(&file.canonical))),
         );
-        let databases = self.open(homes.iter().flatten())?;
+        let databases = self.open(database_paths.iter().flatten())?;
         let (mut surveyed, mut timeouts) = (Surveyed::default(), BTreeSet::new());
         surveyed.response_files = databases.values().flat_map(Database::response_files).cloned().collect();
         let worker = self.with_cache(worker, &databases, given).unwrap_or_else(|(worker, trouble)| {
@@ -124,9 +124,9 @@ impl Survey {
         });
         let mut read = |commands: Vec<Command>, project: &mut Project| {
             self.read(&worker, commands, progress, |job, outcome| {
-                timeouts.extend(
-                    outcome.as_ref().is_err_and(|failure| failure.is_timeout).then(|| job.command.file.clone()),
-                );
+                if outcome.as_ref().is_err_and(|failure| failure.is_timeout) {
+                    timeouts.insert(job.command.file.clone());
+                }
                 surveyed.include_folders.extend(job.command.include_folders());
                 surveyed.forced_names.extend(job.command.forced_names().map(String::from));
                 project.add_context(job, outcome);
@@ -142,14 +142,16 @@ impl Survey {
             project.add_failure(file, Failure::from(reason.to_owned()));
             tried.insert(file.into());
         }
-        // Flags for a folder that the nearest database knows nothing of are all that there is to go by.
+        // If the nearest database covers none of the given files, they are read with the given flags.
         let is_foreign =
             self.build.is_none() && !self.flags.is_empty() && paths.iter().all(|path| !project.has_read(path));
         // A header is read through the sources that include it, and by itself only if none does.
         for reads_headers in [false, true] {
             let mut commands = Vec::new();
-            for (file, home) in given.iter().zip(&homes).filter(|(file, _)| is_header(&file.path) == reads_headers) {
-                let database = home.as_ref().map(|home| &databases[home]);
+            for (file, database_path) in
+                given.iter().zip(&database_paths).filter(|(file, _)| is_header(&file.path) == reads_headers)
+            {
+                let database = database_path.as_ref().map(|database_path| &databases[database_path]);
                 let is_known = project.has_read(&file.canonical) || tried.contains(&file.canonical);
                 let may_guess = database.is_none() || is_foreign || (reads_headers && file.role == Role::Found);
                 if !is_known && (file.role == Role::Named || may_guess) {
@@ -157,12 +159,14 @@ impl Survey {
                         .and_then(|it| it.commands(&file.canonical).first().cloned().or_else(|| it.guess(&file.path)));
                     commands.push(own.unwrap_or_else(|| Command::alone(&file.path, &[])).for_file(&file.path));
                     tried.insert(file.canonical.clone());
-                    surveyed.guessed.extend((database.is_some() && !reads_headers).then(|| file.canonical.clone()));
+                    if database.is_some() && !reads_headers {
+                        surveyed.guessed.insert(file.canonical.clone());
+                    }
                 }
             }
             read(commands, project);
         }
-        worker.check_wanted()?;
+        worker.check_not_cancelled()?;
         if left.is_empty() {
             project.cover_whole_build()
         } else {
@@ -276,7 +280,13 @@ impl Survey {
             }
             Some(job)
         };
-        let is_missing = |job: &Job| worker.recall(job).map(|outcome| take(job, outcome)).is_none();
+        let is_missing = |job: &Job| match worker.recall(job) {
+            Some(outcome) => {
+                take(job, outcome);
+                false
+            }
+            None => true,
+        };
         let mut missing: Vec<Job> = commands.into_par_iter().filter_map(job).filter(is_missing).collect();
         if missing.is_empty() {
             return;

@@ -69,10 +69,10 @@ impl<'l: 't, 't> Trial<'l, 't> {
             Err(failure) if failure.errors.is_empty() => return Err(failure.reason),
             Err(failure) => (self.blame(&failure), None),
         };
-        Ok(match rejections.iter().find(|&&(.., reason)| is_last && reason != Reason::StillCopies) {
-            Some(&(.., reason)) => (self.reject_all(reason), None),
-            None => (rejections, outcome),
-        })
+        if is_last && let Some(&(.., reason)) = rejections.iter().find(|&&(.., reason)| reason != Reason::StillCopies) {
+            return Ok((self.reject_all(reason), None));
+        }
+        Ok((rejections, outcome))
     }
 
     pub fn reject_all(&self, reason: Reason) -> Vec<Rejection> {
@@ -158,14 +158,18 @@ impl<'l: 't, 't> Trial<'l, 't> {
 
     /// A new type may show wherever a template asks about it. An instantiation may come or go, unless it is virtual.
     fn compare_constants(&self, file: &Edited<'_>, bodies: &[BodyText]) -> Vec<Rejection> {
-        let mut by_end = BTreeMap::<u32, ([BTreeSet<_>; 2], bool)>::new();
-        let before = file.included.reading.iter().map(|(_, text)| (0, file.shifted_span(text.span).end, text));
-        for (side, end, text) in before.chain(bodies.iter().map(|text| (1, text.span.end, text))) {
-            let (constants, is_virtual) = by_end.entry(end).or_default();
-            constants[side].insert(text.constants);
+        let mut by_end = BTreeMap::<u32, (BTreeSet<_>, BTreeSet<_>, bool)>::new();
+        for (_, text) in file.included.reading.iter() {
+            let (before, _, is_virtual) = by_end.entry(file.shifted_span(text.span).end).or_default();
+            before.insert(text.constants);
             *is_virtual |= text.is_virtual;
         }
-        let differing = by_end.into_iter().filter(|(_, ([before, after], is_virtual))| {
+        for text in bodies {
+            let (_, after, is_virtual) = by_end.entry(text.span.end).or_default();
+            after.insert(text.constants);
+            *is_virtual |= text.is_virtual;
+        }
+        let differing = by_end.into_iter().filter(|(_, (before, after, is_virtual))| {
             before != after && (*is_virtual || !(before.is_empty() || after.is_empty()))
         });
         let blame = |(end, _): (u32, _)| {
@@ -175,7 +179,7 @@ impl<'l: 't, 't> Trial<'l, 't> {
         differing.flat_map(blame).collect()
     }
 
-    /// The edits that may have caused a complaint at this offset of the edited text.
+    /// The edits that may have caused a diagnostic at this offset of the edited text.
     fn reject_at(&self, file: &Edited<'_>, offset: u32, reason: Reason) -> Vec<Rejection> {
         let is_on_line = |copy: &CopySite| {
             let line = file.source.line_span(file.source.line(copy.span.start));

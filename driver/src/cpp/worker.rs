@@ -53,9 +53,15 @@ impl Worker {
         let program =
             std::env::current_exe().map_err(|error| format!("can't find this program to start it again: {error}"))?;
         let libclang = sysm_cpp::find_libclang()?;
-        let (argument, timeout, (cache, resident, cancelled)) =
-            (argument.into(), Self::DEFAULT_TIMEOUT, Default::default());
-        Ok(Worker { program, argument, libclang, timeout, cache, resident, cancelled })
+        Ok(Worker {
+            program,
+            argument: argument.into(),
+            libclang,
+            timeout: Self::DEFAULT_TIMEOUT,
+            cache: None,
+            resident: None,
+            cancelled: Arc::default(),
+        })
     }
 
     /// The same, stopping any job that takes longer than `timeout`.
@@ -71,13 +77,13 @@ impl Worker {
 
     /// What the cache has for `job`.
     pub(super) fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
-        Some(self.cache.as_ref()?.recall(job)?.map(|unit| self.sign(unit)))
+        Some(self.cache.as_ref()?.recall(job)?.map(|unit| self.attach_to(unit)))
     }
 
     pub(super) fn run_afresh(&self, job: &Job) -> Result<UnitResult, Failure> {
-        self.check_wanted()?;
+        self.check_not_cancelled()?;
         if let Some(resident) = &self.resident {
-            return resident.run(job, self.timeout).map(|unit| self.sign(unit));
+            return resident.run(job, self.timeout).map(|unit| self.attach_to(unit));
         }
         let answer = self.exchange(job).map_err(|error| format!("can't run the C++ reader: {error}"))?;
         let (search, complaints) = answer.log.split_once(END_OF_SEARCH).unwrap_or(("", &answer.log));
@@ -94,10 +100,10 @@ impl Worker {
         if let Some(cache) = &self.cache {
             cache.remember(job, searched_folders(search, &job.command.directory), &mut outcome);
         }
-        outcome.map(|unit| self.sign(unit))
+        outcome.map(|unit| self.attach_to(unit))
     }
 
-    pub(super) fn check_wanted(&self) -> Result<(), String> {
+    pub(super) fn check_not_cancelled(&self) -> Result<(), String> {
         if self.cancelled.load(Ordering::Relaxed) { Err("the run was cancelled".into()) } else { Ok(()) }
     }
 
@@ -110,14 +116,14 @@ impl Worker {
         Worker { cache: None, ..self.clone() }
     }
 
-    fn sign(&self, unit: UnitResult) -> UnitResult {
+    fn attach_to(&self, unit: UnitResult) -> UnitResult {
         UnitResult { worker: Some(self.clone()), ..unit }
     }
 
     /// A key for this program, and for libclang with the headers that it finds by itself.
     pub(super) fn identity(&self) -> io::Result<Key> {
         let (log, program) =
-            rayon::join(|| self.log_of_nothing(), || std::fs::read(&self.program).map(|it| Key::of(&it)));
+            rayon::join(|| self.log_of_empty_file(), || std::fs::read(&self.program).map(|it| Key::of(&it)));
         let log = log?;
         Ok(Key::of_value(&(program?, log.lines().next(), searched_folders(&log, Path::new("/")))))
     }
@@ -125,11 +131,11 @@ impl Worker {
     /// The path of its libclang, and what that says its version is.
     #[doc(hidden)]
     pub fn libclang(&self) -> io::Result<(&Path, String)> {
-        Ok((&self.libclang, self.log_of_nothing()?.lines().next().unwrap_or("it gave no version").into()))
+        Ok((&self.libclang, self.log_of_empty_file()?.lines().next().unwrap_or("it gave no version").into()))
     }
 
-    /// What clang says of itself as it reads an empty file.
-    fn log_of_nothing(&self) -> io::Result<String> {
+    /// Clang's verbose output for an empty file, which has its version and its search path.
+    fn log_of_empty_file(&self) -> io::Result<String> {
         let root = Path::new("/");
         let mut job = Job::new(sysm_cpp::Command::alone(&root.join("empty.cpp"), &[]), super::Task::Check);
         (job.command.directory, job.unsaved) = (root.into(), vec![(job.command.file.clone(), Vec::new())]);
@@ -162,7 +168,8 @@ impl Worker {
             if output.is_none() {
                 child.kill()?;
             }
-            let status = Some(child.wait()?).filter(|_| output.is_some());
+            let status = child.wait()?;
+            let status = if output.is_some() { Some(status) } else { None };
             let log = String::from_utf8_lossy(&log.join().unwrap_or_default()).into_owned();
             Ok(Answer { status, output: output.unwrap_or_default(), log })
         })

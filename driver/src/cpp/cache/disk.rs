@@ -109,9 +109,12 @@ impl Disk {
         let own_names = folders.iter().filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
         let names = file.includes.names.iter().map(String::as_str).chain(own_names);
         let found = names.map(|name| Some((self.name_digest(name, folders, search)?, self.has(beside, name)?)));
-        let unnamed = [beside].into_iter().chain(folders.iter().map(PathBuf::as_path));
-        let unnamed = unnamed.filter(|_| file.includes.is_open_ended).map(|folder| self.headers_below(folder));
-        let unnamed = unnamed.collect::<Option<Vec<_>>>()?;
+        let mut unnamed = Vec::new();
+        if file.includes.is_open_ended {
+            for folder in [beside].into_iter().chain(folders.iter().map(PathBuf::as_path)) {
+                unnamed.push(self.headers_below(folder)?);
+            }
+        }
         let digest =
             (self.roots.portable_path(&file.canonical), file.fingerprint, found.collect::<Option<Vec<_>>>()?, unnamed);
         Some((file.fingerprint, Key::of_value(&digest)))
@@ -124,15 +127,17 @@ impl Disk {
             let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
             let mut names = Vec::new();
             for entry in walk.filter_entry(is_visible).flatten().filter(may_be_header) {
-                self.is_old(&entry.metadata().ok()?).then_some(())?;
+                if !self.predates_run(&entry.metadata().ok()?) {
+                    return None;
+                }
                 names.push(entry.path().strip_prefix(folder).ok()?.as_os_str().to_owned());
             }
             Some(Key::of_value(&names))
         })
     }
 
-    /// This time can only make the cache miss. Unlike that of the contents, no program can set it.
-    fn is_old(&self, file: &fs::Metadata) -> bool {
+    /// Goes by `ctime`, which no program can set as it can `mtime`. A recent time only makes the cache miss.
+    fn predates_run(&self, file: &fs::Metadata) -> bool {
         SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32) < self.started
     }
 
@@ -144,8 +149,11 @@ impl Disk {
     fn file(&self, path: &Path) -> Option<Arc<File>> {
         self.files.get(path.as_os_str(), || {
             let canonical = path.canonicalize().ok()?;
-            let bytes =
-                self.unsaved.get(&canonical).cloned().or_else(|| path.is_file().then(|| fs::read(path).ok())?)?;
+            let bytes = match self.unsaved.get(&canonical) {
+                Some(bytes) => bytes.clone(),
+                None if path.is_file() => fs::read(path).ok()?,
+                None => return None,
+            };
             let (fingerprint, includes) = (LoweredFile::fingerprint(&bytes), Includes::of(&bytes));
             Some(Arc::new(File { fingerprint, canonical, includes }))
         })
@@ -166,7 +174,7 @@ impl Disk {
         let path = folder.join(name);
         self.presence.get(path.as_os_str(), || {
             let Some(file) = path.metadata().ok().filter(|it| !it.is_dir()) else { return Some(false) };
-            self.is_old(&file).then_some(true)
+            self.predates_run(&file).then_some(true)
         })
     }
 }

@@ -49,7 +49,7 @@ pub(super) struct Cache {
     tools: Key,
     limit: u64,
     /// The first failure to write.
-    trouble: OnceLock<io::Error>,
+    write_error: OnceLock<io::Error>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,7 +85,7 @@ impl Cache {
         unsaved: &[(PathBuf, Vec<u8>)],
     ) -> io::Result<Self> {
         let (store, disk) = (Store::open(folder)?, Disk::new(roots, unsaved));
-        Ok(Cache { store, disk, tools, limit, trouble: OnceLock::new() })
+        Ok(Cache { store, disk, tools, limit, write_error: OnceLock::new() })
     }
 
     fn roots(&self) -> &Roots {
@@ -109,14 +109,14 @@ impl Cache {
         Some(Key::of_value(&("unit", self.tools, paths, flags, command.is_c(), contents, &job.models, job.signatures)))
     }
 
-    /// A trial stands on the unit that it edits, whose inputs have been checked.
+    /// A trial reuses the identity of the unit that it edits, whose inputs have been checked.
     fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Result<UnitResult, Failure>) -> Option<Key> {
         let inputs = outcome.as_ref().map_or_else(|failure| &failure.inputs, |unit| &unit.inputs);
-        job.tried_on.or_else(|| {
-            self.disk
-                .digest(inputs, job.command.forced_names(), folders)
-                .filter(|_| !inputs.is_empty() && !folders.is_empty())
-        })
+        if job.tried_on.is_some() {
+            return job.tried_on;
+        }
+        let digest = self.disk.digest(inputs, job.command.forced_names(), folders);
+        if inputs.is_empty() || folders.is_empty() { None } else { digest }
     }
 
     pub fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
@@ -124,9 +124,14 @@ impl Cache {
         let mut manifest: Manifest = decode(&self.store.read(key)?)?;
         manifest.relocate(|path| self.roots().local_path(path), |text| self.roots().local(text));
         let Manifest { folders, digest, mut outcome } = manifest;
-        self.digest(job, &folders, &outcome).filter(|&now| now == digest)?;
+        if self.digest(job, &folders, &outcome) != Some(digest) {
+            return None;
+        }
         if let Ok(unit) = &mut outcome {
-            matches!(unit.facts, Facts::Stored(facts) if self.store.touch(facts)).then_some(())?;
+            let Facts::Stored(facts) = unit.facts else { return None };
+            if !self.store.touch(facts) {
+                return None;
+            }
             unit.identity = Some(Key::of_value(&(key, digest)));
         }
         Some(outcome)
@@ -136,12 +141,13 @@ impl Cache {
     pub fn remember(&self, job: &Job, mut folders: Vec<PathBuf>, outcome: &mut Result<UnitResult, Failure>) {
         let was_compiled = outcome.as_ref().err().is_none_or(|failure| !failure.inputs.is_empty());
         // `-include` looks in the working folder first.
-        let is_forced = !folders.is_empty() && job.command.forced_names().next().is_some();
-        folders.extend(is_forced.then(|| job.command.directory.clone()));
-        let Some((key, digest)) = self.key(job).zip(self.digest(job, &folders, outcome)).filter(|_| was_compiled)
-        else {
+        if !folders.is_empty() && job.command.forced_names().next().is_some() {
+            folders.push(job.command.directory.clone());
+        }
+        let (Some(key), Some(digest)) = (self.key(job), self.digest(job, &folders, outcome)) else { return };
+        if !was_compiled {
             return;
-        };
+        }
         if let Ok(unit) = outcome {
             let Facts::Held(bytes) = &unit.facts else { return };
             let facts = Key::of(bytes);
@@ -152,7 +158,10 @@ impl Cache {
         }
         let mut manifest = Manifest { folders, digest, outcome: outcome.clone() };
         if !job.trial.is_empty() {
-            manifest.outcome.as_mut().map_or_else(|failure| &mut failure.inputs, |unit| &mut unit.inputs).clear();
+            match &mut manifest.outcome {
+                Ok(unit) => unit.inputs.clear(),
+                Err(failure) => failure.inputs.clear(),
+            }
         }
         manifest.relocate(|path| self.roots().portable_path(path), |text| self.roots().portable(text));
         self.write(key, &encode(&manifest));
@@ -184,12 +193,12 @@ impl Cache {
     }
 
     fn write(&self, key: Key, bytes: &[u8]) -> bool {
-        self.store.write(key, bytes).map_err(|error| self.trouble.set(error)).is_ok()
+        self.store.write(key, bytes).map_err(|error| self.write_error.set(error)).is_ok()
     }
 
     /// Brings it within its limit, and says what went wrong in writing to it.
     pub fn close(&self) -> Result<(), String> {
         let trimmed = self.store.trim(self.limit).map_err(|error| error.to_string());
-        self.trouble.get().map_or(trimmed, |error| Err(error.to_string()))
+        self.write_error.get().map_or(trimmed, |error| Err(error.to_string()))
     }
 }

@@ -56,7 +56,10 @@ impl Store {
     }
 
     pub fn read(&self, key: Key) -> Option<Vec<u8>> {
-        let mut bytes = self.touch(key).then(|| fs::read(self.path(key)).ok())??;
+        if !self.touch(key) {
+            return None;
+        }
+        let mut bytes = fs::read(self.path(key)).ok()?;
         let checksum = bytes.split_off(bytes.len().checked_sub(size_of::<Key>())?);
         (checksum == checksum_of(key, &bytes).0).then_some(bytes)
     }
@@ -71,7 +74,7 @@ impl Store {
         Ok(file.persist(self.path(key)).map(drop)?)
     }
 
-    /// Removes what was used longest ago until at most `limit` bytes are left. That takes in what a killed run left.
+    /// Removes the least recently used files, a killed run's temporary ones too, until at most `limit` bytes are left.
     pub fn trim(&self, limit: u64) -> io::Result<()> {
         let own = fs::read_dir(&self.folder)?.flatten().filter(|it| it.file_name().to_string_lossy().ends_with(SUFFIX));
         let describe = |entry: fs::DirEntry| {

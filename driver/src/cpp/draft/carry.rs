@@ -15,8 +15,10 @@ pub(super) fn shift(result: &mut FileResult, revision: &Revision) {
     for sites in [&mut result.copies, &mut result.declined] {
         for (_, mut site) in take(sites) {
             site.set_edits(Vec::new());
-            // Its sentence names a line, and its chain says the same.
-            site.keeper.take_if(|_| revision.moves_lines());
+            // The keeper's sentence has a line number that may now be wrong. The chain still gives the place.
+            if revision.moves_lines() {
+                site.keeper = None;
+            }
             let keeper = site.keeper.iter_mut().map(|(span, _)| span);
             keeper.chain([&mut site.span]).chain(&mut site.chain).chain(&mut site.copied).for_each(shift);
             sites.insert(site.span.start, site);

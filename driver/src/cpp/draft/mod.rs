@@ -19,7 +19,7 @@ use super::confirm::Confirmation;
 use super::decide::{Decider, Prover};
 use super::link::{Known, Linked};
 use super::project::Unit;
-use super::rounds::{Results, Terms};
+use super::rounds::{Results, RunOptions};
 use super::{CppFile, FileResult, Job, Project, Worker};
 pub use preambles::Preambles;
 
@@ -72,7 +72,7 @@ struct Subject<'s> {
     path: &'s Path,
     text: &'s str,
     job: &'s Job,
-    terms: Terms,
+    options: RunOptions,
     worker: Worker,
 }
 
@@ -113,11 +113,18 @@ impl Drafter {
     ) -> Option<Result<CppFile, Failure>> {
         let unit = project.sole_unit(path)?;
         let (job, worker) = (&unit.job, preambles.worker_for(unit)?);
-        // Another `#include` would cost the preamble.
-        let subject = Subject { path, text, job, terms: Terms { omits_include: true, ..project.terms(job) }, worker };
-        let result = match self.revise(&subject).transpose().unwrap_or_else(|| self.read_whole(&subject)) {
+        // Another `#include` would invalidate the preamble.
+        let subject =
+            Subject { path, text, job, options: RunOptions { omits_include: true, ..project.options(job) }, worker };
+        let outcome = match self.revise(&subject) {
+            Ok(Some(result)) => Ok(result),
+            Ok(None) => self.read_whole(&subject),
+            Err(failure) => Err(failure),
+        };
+        let result = match outcome {
             Ok(result) => result,
-            Err(failure) => return (!failure.errors.is_empty()).then_some(Err(failure)),
+            Err(failure) if failure.errors.is_empty() => return None,
+            Err(failure) => return Some(Err(failure)),
         };
         self.versions.insert(path.into(), Version { text: text.into(), result: result.clone() });
         Some(Ok(CppFile::new(source_of(text.as_bytes()), result)))
@@ -148,7 +155,7 @@ impl Drafter {
             let mut edits = carry::edits_in(&carried, other.span).peekable();
             // Whether a parameter can be `const&` depends on its function's calls.
             let is_called = edits.peek().is_some() && revision.spells(focus.body, &other.name);
-            let is_by_call = subject.terms.refs && (is_called || revision.spells(other.body, &focus.name));
+            let is_by_call = subject.options.refs && (is_called || revision.spells(other.body, &focus.name));
             *other == focus || other.is_consulted || is_by_call || edits.any(|copy| copy.has_share)
         };
         let mut skipped = Vec::from_iter(carried.outline.iter().filter(|other| !is_needed(other)).cloned());
@@ -182,7 +189,7 @@ impl Drafter {
         old: Bodies,
         focus: Option<Span>,
     ) -> Result<Reading, Failure> {
-        let Subject { path, terms, .. } = subject;
+        let Subject { path, options, .. } = subject;
         let job = Job { only_main_file: focus.is_some(), ..draft_job(subject.job, path, text.clone()) };
         let replaced = focus.unwrap_or(Span::new(0, u32::MAX));
         let unit = Unit { result: subject.worker.run(&job)?, job };
@@ -196,11 +203,11 @@ impl Drafter {
             let (program, wanted) = (&linked.program, Vec::from_iter(new.iter().map(|&(id, _)| id)));
             let (analysis, affected) = take(&mut self.solved.analysis).resume(program, &wanted);
             let prover = Prover { program, analysis: &analysis, checker: None };
-            let decider = Decider { linked: &linked, prover, terms, signatures: None };
+            let decider = Decider { linked: &linked, prover, options, signatures: None };
             let mut results = Results::from_iter(linked.files.values().map(|file| (path.into(), decider.file(file))));
             self.solved.analysis = analysis.suspend();
             let mut result = results.get(*path).cloned().unwrap_or_default();
-            // The compiler has already had its say on the other edits.
+            // The compiler has already confirmed the other edits.
             results.values_mut().for_each(|own| own.copies.retain(|_, copy| replaced.covers(copy.span)));
             Confirmation::new(&linked, None, &()).run(&mut results);
             result.copies.extend(results.into_values().flat_map(|own| own.copies));

@@ -44,7 +44,7 @@ pub(super) struct Charge {
 }
 
 /// A copy operation that was found in a stack.
-struct Sighting<'s> {
+struct StackCopy<'s> {
     /// `None` where the frames don't say.
     class: Option<&'s str>,
     /// The function that the project's line called.
@@ -64,18 +64,19 @@ pub fn measure(recording: &Recording, files: &[ProfiledFile]) -> Measurement {
         if frames.iter().any(|frame| charger.line_of(frame).is_some()) {
             measurement.within += cost;
         }
-        let Some((callers, sighting)) = charger.find_copy(&frames) else { continue };
+        let Some((callers, stack_copy)) = charger.find_copy(&frames) else { continue };
         let Some(&line) = callers.last() else {
             measurement.elsewhere += cost;
             continue;
         };
-        let (cause, is_in_callee) = charger.cause(line, &sighting);
+        let (cause, is_in_callee) = charger.cause(line, &stack_copy);
         let charge = causes.entry(cause).or_default();
         charge.cost += cost;
-        if charger.is_shifted(&callers[..callers.len() - usize::from(!is_in_callee)]) {
+        let outer_callers = if is_in_callee { &callers[..] } else { &callers[..callers.len() - 1] };
+        if charger.is_shifted(outer_callers) {
             charge.shifted += cost;
         }
-        if sighting.is_guess && charger.may_make_values(line, &sighting) {
+        if stack_copy.is_guess && charger.may_make_values(line, &stack_copy) {
             charge.doubt = Some(MIXED);
         }
     }
@@ -85,7 +86,7 @@ pub fn measure(recording: &Recording, files: &[ProfiledFile]) -> Measurement {
             Cause::Unwritten((file, line), within) => {
                 measurement.sites.push(fixer.unwritten(file, line, &within, charge))
             }
-            // Those with none misplaced come first.
+            // `misplaced` is the first sort key, so causes with none are already in `written`.
             Cause::Written { misplaced, mut copies } => {
                 copies.extend(misplaced.iter().filter(|copy| !written.contains_key(copy)));
                 share_out(charge, if copies.is_empty() { &misplaced } else { &copies }, &mut written);
@@ -143,7 +144,7 @@ impl<'c> Charger<'c> {
         let (lines, classes, final_copies) = Default::default();
         let mut charger = Charger { files, names, located, lines, classes, final_copies };
         let seen = FxHashSet::from_iter(recording.frames().filter_map(|frame| charger.line_of(frame)));
-        charger.lines = seen.into_iter().map(|line| (line, charger.look_at(line))).collect();
+        charger.lines = seen.into_iter().map(|line| (line, charger.index_line(line))).collect();
         for (index, file) in files.iter().enumerate() {
             let copies = &file.signatures.inventory().copies;
             charger.classes.extend(copies.iter().flat_map(|copy| &copy.classes).map(String::as_str));
@@ -156,7 +157,7 @@ impl<'c> Charger<'c> {
         charger
     }
 
-    fn look_at(&self, (file, line): Line) -> OnLine<'c> {
+    fn index_line(&self, (file, line): Line) -> OnLine<'c> {
         let Inventory { bodies, copies, calls, gains } = self.files[file].signatures.inventory();
         let text = self.files[file].source().line_span(line);
         let is_here = |span: Span| span.start <= text.end && text.start < span.end;
@@ -201,13 +202,15 @@ impl<'c> Charger<'c> {
     }
 
     /// The outermost copy in a stack, and the project's lines around it.
-    fn find_copy(&self, frames: &[Frame]) -> Option<(Vec<Line>, Sighting<'_>)> {
+    fn find_copy(&self, frames: &[Frame]) -> Option<(Vec<Line>, StackCopy<'_>)> {
         let (mut callers, mut entry, mut is_hidden) = (Vec::new(), 0, false);
         for (index, frame) in frames.iter().enumerate() {
             let name = &self.names[frame.function];
             // An implicit copy has the line of its class, which may also have a written constructor.
             let is_only_copied = |&line: &Line| self.may_be_copy(line, name) && !self.calls(line, &name.last);
-            if let Some(line) = self.ordinary_line(frame).filter(|_| !callers.last().is_some_and(is_only_copied)) {
+            if let Some(line) = self.ordinary_line(frame)
+                && !callers.last().is_some_and(is_only_copied)
+            {
                 callers.push(line);
                 (entry, is_hidden) = (index + 1, false);
                 continue;
@@ -217,21 +220,22 @@ impl<'c> Charger<'c> {
             let is_certain = name.copies(caller) || self.is_in_copy_operation(frame);
             if !is_hidden && (is_certain || callers.last().is_some_and(|&line| self.may_be_copy(line, name))) {
                 let class = if name.parameters.is_some() { &name.scope } else { &name.last };
-                let sighting = Sighting {
+                let stack_copy = StackCopy {
                     class: Some(&**class).filter(|&class| class != ASSIGNMENT),
                     entry: &self.names[frames[entry].function],
                     is_direct: index == entry,
                     is_guess: !is_certain,
                 };
-                return Some((callers, sighting));
+                return Some((callers, stack_copy));
             }
         }
         // A library may have no names for what its copy operations jump to.
         let called = frames.get(entry).filter(|frame| frame.function == 0)?;
-        let sighting = Sighting { class: None, entry: &self.names[called.function], is_direct: true, is_guess: true };
+        let stack_copy =
+            StackCopy { class: None, entry: &self.names[called.function], is_direct: true, is_guess: true };
         let is_unnamed = frames[entry..].iter().all(|frame| matches!(&*self.names[frame.function].last, "" | "new"));
-        let is_written = matches!(self.cause(*callers.last()?, &sighting).0, Cause::Written { .. });
-        (is_unnamed && is_written).then_some((callers, sighting))
+        let is_written = matches!(self.cause(*callers.last()?, &stack_copy).0, Cause::Written { .. });
+        (is_unnamed && is_written).then_some((callers, stack_copy))
     }
 
     fn is_in_copy_operation(&self, frame: &Frame) -> bool {
@@ -252,43 +256,43 @@ impl<'c> Charger<'c> {
     }
 
     /// Whether `line` calls something else that would leave the same frames.
-    fn may_make_values(&self, line: Line, sighting: &Sighting<'_>) -> bool {
-        self.lines[&line].calls.iter().any(|call| match sighting.class {
+    fn may_make_values(&self, line: Line, stack_copy: &StackCopy<'_>) -> bool {
+        self.lines[&line].calls.iter().any(|call| match stack_copy.class {
             Some(class) => call.name == class,
-            None => sighting.entry.last.is_empty() && call.bodies.is_empty(),
+            None => stack_copy.entry.last.is_empty() && call.bodies.is_empty(),
         })
     }
 
     /// What a copy at `line` is charged to, and whether that is in a function that the line calls.
-    fn cause(&self, line: Line, sighting: &Sighting<'_>) -> (Cause, bool) {
+    fn cause(&self, line: Line, stack_copy: &StackCopy<'_>) -> (Cause, bool) {
         let on_line = &self.lines[&line];
-        let is_class = |copy: &Copy| sighting.class.is_some_and(|class| copy.classes.contains(class));
+        let is_class = |copy: &Copy| stack_copy.class.is_some_and(|class| copy.classes.contains(class));
         let fitting = |copies: &[CopyId], fits: &dyn Fn(&Copy) -> bool| {
-            Some(Vec::from_iter(copies.iter().copied().filter(|&copy| fits(self.copy(copy)))))
-                .filter(|it| !it.is_empty())
+            let found = Vec::from_iter(copies.iter().copied().filter(|&copy| fits(self.copy(copy))));
+            if found.is_empty() { None } else { Some(found) }
         };
         let here = |fits: &dyn Fn(&Copy) -> bool| Some((self.nearest(line, fitting(&on_line.copies, fits)?), false));
         // A function that ends by calling a library leaves no frame, once it is optimised.
         let in_callee = || {
             let bodies = on_line.calls.iter().flat_map(|call| &call.bodies);
             let copies = bodies.filter_map(|(path, start)| self.final_copies.get(&(path, *start))).flatten();
-            let is_called_here = self.calls(line, &sighting.entry.last);
-            let fits = |copy: &Copy| !is_called_here && (is_class(copy) || sighting.class.is_none());
+            let is_called_here = self.calls(line, &stack_copy.entry.last);
+            let fits = |copy: &Copy| !is_called_here && (is_class(copy) || stack_copy.class.is_none());
             Some((fitting(&Vec::from_iter(BTreeSet::from_iter(copies.copied())), &fits)?, true))
         };
-        let fits_exactly = |copy: &Copy| is_class(copy) && copy.is_direct == sighting.is_direct;
+        let fits_exactly = |copy: &Copy| is_class(copy) && copy.is_direct == stack_copy.is_direct;
         if let Some(misplaced) = fitting(&on_line.misplaced, &fits_exactly) {
             return (Cause::Written { misplaced, copies: here(&fits_exactly).unwrap_or_default().0 }, false);
         }
         let found = here(&fits_exactly)
             .or_else(|| here(&|copy| is_class(copy) && !copy.is_direct))
-            .or_else(|| here(&|copy| copy.is_direct == sighting.is_direct && !is_class(copy)))
+            .or_else(|| here(&|copy| copy.is_direct == stack_copy.is_direct && !is_class(copy)))
             .or_else(in_callee)
             .or_else(|| here(&|copy| copy.classes.is_empty()));
         match found {
             Some((copies, is_in_callee)) => (Cause::Written { misplaced: Vec::new(), copies }, is_in_callee),
-            None if sighting.is_direct => (Cause::Unwritten(line, String::new()), false),
-            None => (Cause::Unwritten(line, sighting.entry.last.clone()), false),
+            None if stack_copy.is_direct => (Cause::Unwritten(line, String::new()), false),
+            None => (Cause::Unwritten(line, stack_copy.entry.last.clone()), false),
         }
     }
 

@@ -46,11 +46,11 @@ impl<'f> Fixer<'f> {
         let (mut fixes, mut advice) = (Vec::new(), None);
         for mode in Mode::ALL {
             let edits = Vec::from_iter(self.sites(file, copy, mode).filter(|&found| self.is_offered(found, mode)));
-            let Some(&(home, first)) = edits.first() else { continue };
-            let hint = self.files[home].reading(mode).hint(first);
-            advice = advice.or(hint.map(|hint| self.placed(hint.message, (home, first), (file, copy))));
+            let Some(&(site_file, first)) = edits.first() else { continue };
+            let hint = self.files[site_file].reading(mode).hint(first);
+            advice = advice.or(hint.map(|hint| self.placed(hint.message, (site_file, first), (file, copy))));
             let may_shift = mode == Mode::Signatures && changes_passing(&self.files[file].signatures, copy.body);
-            let findings = edits.iter().map(|&(home, site)| (home, site.span)).collect();
+            let findings = edits.iter().map(|&(site_file, site)| (site_file, site.span)).collect();
             fixes.push(Fix {
                 mode,
                 findings,
@@ -82,8 +82,8 @@ impl<'f> Fixer<'f> {
             _ => site.span == copy.span,
         };
         let targets = copy.targets.iter().filter_map(|(path, offset)| Some((*self.indices.get(&**path)?, *offset)));
-        let made = targets.flat_map(move |(home, offset)| {
-            of_file(home).filter(move |(_, site)| site.change == Change::Reference && site.span.start == offset)
+        let made = targets.flat_map(move |(site_file, offset)| {
+            of_file(site_file).filter(move |(_, site)| site.change == Change::Reference && site.span.start == offset)
         });
         of_file(file).filter(move |(_, site)| is_own(site)).chain(made)
     }
@@ -97,14 +97,14 @@ impl<'f> Fixer<'f> {
     }
 
     fn why_it_stays(&self, file: usize, copy: &'f Copy) -> String {
-        let reasons = Vec::from_iter(self.sites(file, copy, Mode::Signatures).take(2).map(|(home, site)| {
-            let reading = &self.files[home].signatures;
+        let reasons = Vec::from_iter(self.sites(file, copy, Mode::Signatures).take(2).map(|(site_file, site)| {
+            let reading = &self.files[site_file].signatures;
             let why =
                 if site.is_edited() { "the file has a use after a move".into() } else { reading.why_it_stays(site) };
             let verdict = if site.is_variable() { "can't be `const&`" } else { "stays a copy" };
             self.placed(
                 format!("`{}` {verdict}: {why}", spell(reading.source(), site.span)),
-                (home, site),
+                (site_file, site),
                 (file, copy),
             )
         }));
@@ -116,14 +116,14 @@ impl<'f> Fixer<'f> {
     }
 
     /// Says where a sentence's site is, unless that is in the copy's own statement.
-    fn placed(&self, sentence: String, (home, site): Found<'f>, (file, copy): (usize, &Copy)) -> String {
-        let source = self.files[home].source();
+    fn placed(&self, sentence: String, (site_file, site): Found<'f>, (file, copy): (usize, &Copy)) -> String {
+        let source = self.files[site_file].source();
         let lines = source.line(copy.statement.start)..=source.line(copy.statement.end);
         let line = source.line(site.span.start);
-        if home == file && lines.contains(&line) {
+        if site_file == file && lines.contains(&line) {
             sentence
         } else {
-            format!("at {}:{line}, {sentence}", self.files[home].name)
+            format!("at {}:{line}, {sentence}", self.files[site_file].name)
         }
     }
 }

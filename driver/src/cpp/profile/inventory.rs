@@ -58,10 +58,16 @@ pub(super) struct Called {
 impl Inventory {
     pub(in crate::cpp) fn of_each_file<'p>(linked: &Linked<'p>) -> Vec<(&'p Path, Inventory)> {
         let bodies = |path: &Path| linked.files[path].readings.iter().flat_map(|reading| reading.iter());
-        let homes = linked.files.keys().flat_map(|&path| bodies(path).map(move |(id, _)| (*id, path))).collect();
+        let defining_files =
+            linked.files.keys().flat_map(|&path| bodies(path).map(move |(id, _)| (*id, path))).collect();
         let inventory = |path| {
-            let mut lister =
-                Lister { linked, homes: &homes, path, copies: BTreeMap::new(), listed: Inventory::default() };
+            let mut lister = Lister {
+                linked,
+                defining_files: &defining_files,
+                path,
+                copies: BTreeMap::new(),
+                listed: Inventory::default(),
+            };
             bodies(path).for_each(|(id, text)| lister.body(linked.program.function(*id), text));
             Inventory { copies: lister.copies.into_values().collect(), ..lister.listed }
         };
@@ -79,7 +85,7 @@ impl Inventory {
 
 struct Lister<'l, 'p> {
     linked: &'l Linked<'p>,
-    homes: &'l FxHashMap<FunctionId, &'p Path>,
+    defining_files: &'l FxHashMap<FunctionId, &'p Path>,
     path: &'p Path,
     copies: BTreeMap<(Span, bool), Copy>,
     listed: Inventory,
@@ -123,12 +129,13 @@ impl Lister<'_, '_> {
     }
 
     fn call(&mut self, function: &Function, call: &Call, span: Span, made: &mut FxHashMap<Pointer, Vec<Position>>) {
-        let (program, homes) = (&self.linked.program, self.homes);
+        let (program, defining_files) = (&self.linked.program, self.defining_files);
         let Some(callee) = program.callee(call.callee).filter(|it| !matches!(it.target, Target::Registered(_))) else {
             return;
         };
         let bodies = callee.symbol().map_or(&[][..], |symbol| program.bodies(symbol));
-        let bodies = Vec::from_iter(bodies.iter().filter_map(|id| Some((*homes.get(id)?, program.function(*id)))));
+        let bodies =
+            Vec::from_iter(bodies.iter().filter_map(|id| Some((*defining_files.get(id)?, program.function(*id)))));
         for (slot, argument) in call.given().filter(|(_, argument)| argument.passing == Passing::Given) {
             let parameter = |&(path, body): &(&Path, &Function)| {
                 (usize::from(slot) < body.slots)

@@ -114,7 +114,7 @@ pub struct Measurement {
     pub total: Cost,
     /// What was allocated while a function of the profiled files was running.
     pub within: Cost,
-    /// Dearest first.
+    /// The most costly first.
     pub sites: Vec<CostlyCopy>,
     /// The copies that no line of the profiled files asked for.
     pub elsewhere: Cost,

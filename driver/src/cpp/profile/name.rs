@@ -3,10 +3,10 @@
 //! A name is demangled in full, except that GCC gives only the last part for what has no linkage.
 
 /// What the standard libraries run to make a new value from a copy.
-const MAKERS: &[&str] = &["operator+"];
+const VALUE_BUILDERS: &[&str] = &["operator+"];
 
 /// What they run to carry elements to a larger buffer, which copies those that have no safe move.
-const GROWERS: &[&str] = &[
+const REALLOCATORS: &[&str] = &[
     "reserve",
     "__uninitialized_move_a",
     "__uninitialized_move_if_noexcept_a",
@@ -52,8 +52,8 @@ impl Name {
         let Some(parameters) = &self.parameters else { return false };
         let (first, rest) = parameters.split_once(", ").unwrap_or((parameters, ""));
         let takes_no_more = rest.is_empty() || rest.ends_with("::allocator const&") && !rest.contains(',');
-        let source = first.strip_suffix(" const&").filter(|_| takes_no_more);
-        let takes_own_class = source.is_some_and(|source| source.rsplit("::").next() == Some(&self.scope));
+        let takes_own_class = takes_no_more
+            && first.strip_suffix(" const&").is_some_and(|source| source.rsplit("::").next() == Some(&self.scope));
         match (&*self.scope, &*self.last) {
             // A string's copy operations end by jumping to these, and so leave no frame of their own.
             (STRING, "_M_assign" | "__init_copy_ctor_external") => true,
@@ -66,7 +66,7 @@ impl Name {
 
     /// For a library's function: whether the copies within it only serve to make a value or to grow a container.
     pub fn hides_copies(&self) -> bool {
-        MAKERS.contains(&&*self.last) || GROWERS.contains(&&*self.last)
+        VALUE_BUILDERS.contains(&&*self.last) || REALLOCATORS.contains(&&*self.last)
     }
 }
 
@@ -79,11 +79,12 @@ fn last_word(part: &str) -> &str {
 fn without_decoration(demangled: &str) -> String {
     let (mut plain, mut depth) = (String::new(), 0_usize);
     for character in demangled.replace("(anonymous namespace)::", "").chars() {
-        let symbol = plain.rsplit_once("operator").map(|(_, symbol)| symbol).filter(|_| depth == 0);
-        let is_in_operator = matches!(
-            (symbol, character),
-            (Some("" | "<"), '<') | (Some("" | ">" | "-" | "<="), '>') | (Some(""), '[') | (Some("["), ']')
-        );
+        let symbol = plain.rsplit_once("operator").map(|(_, symbol)| symbol);
+        let is_in_operator = depth == 0
+            && matches!(
+                (symbol, character),
+                (Some("" | "<"), '<') | (Some("" | ">" | "-" | "<="), '>') | (Some(""), '[') | (Some("["), ']')
+            );
         match character {
             _ if is_in_operator => plain.push(character),
             '<' | '[' | '{' => depth += 1,

@@ -16,19 +16,23 @@ pub(super) fn locate(recorded: &[&str], files: &[&Path]) -> Vec<Option<usize>> {
         false => {
             let mut ending =
                 (0..files.len()).filter(|&index| path.file_name().is_some() && files[index].ends_with(path));
-            ending.next().filter(|_| ending.next().is_none())
+            match (ending.next(), ending.next()) {
+                (Some(only), None) => Some(only),
+                _ => None,
+            }
         }
     };
     let here = Vec::from_iter(recorded.iter().map(find));
     let is_built_here = here.iter().flatten().any(|&index| is_source(files[index]));
-    let Some((there, root)) = (!is_built_here).then(|| likeliest_roots(&recorded, files)).flatten() else {
+    if is_built_here {
         return here;
-    };
+    }
+    let Some((there, root)) = likeliest_roots(&recorded, files) else { return here };
     let moved = |path: &PathBuf| indices.get(&*root.join(path.strip_prefix(there).ok()?)).copied();
     recorded.iter().zip(here).map(|(path, here)| moved(path).or(here)).collect()
 }
 
-/// The folder there and the folder here under which the most sources have the same paths. Headers have no say, since
+/// The recorded folder and the local one under which the most sources have the same paths. Headers don't count, since
 /// the system has many with ordinary names.
 fn likeliest_roots<'p>(recorded: &'p [PathBuf], files: &[&'p Path]) -> Option<(&'p Path, &'p Path)> {
     let mut votes = BTreeMap::<(&Path, &Path), BTreeSet<&Path>>::new();

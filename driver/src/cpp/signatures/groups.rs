@@ -19,7 +19,7 @@ pub(super) struct Group<'l> {
     pub bodies: Vec<FunctionId>,
     /// Each call, by its caller.
     pub calls: Vec<(FunctionId, &'l Origin)>,
-    /// What the declarations have against a change, whatever the bodies do.
+    /// Why the declarations rule out a change, whatever the bodies do.
     pub obstacle: Option<Reason>,
     /// Code that no unit compiles may call it.
     pub has_dormant_caller: bool,
@@ -28,7 +28,7 @@ pub(super) struct Group<'l> {
 pub(super) struct Groups<'l> {
     pub all: Vec<Group<'l>>,
     pub texts: FxHashMap<FunctionId, (&'l Path, &'l BodyText)>,
-    /// For each symbol of a family, the one that stands for them all.
+    /// For each function, the representative of its family: all that it overrides or that override it.
     families: FxHashMap<Symbol, Symbol>,
     by_slot: BTreeMap<(Symbol, usize), usize>,
 }
@@ -77,15 +77,14 @@ impl<'l> Groups<'l> {
     fn entry(&mut self, function: Symbol, part: &Part) -> &mut Group<'l> {
         let index = *self.by_slot.entry((self.families[&function], part.slot)).or_insert(self.all.len());
         if index == self.all.len() {
-            let (parts, bodies, calls, obstacle, has_dormant_caller) = Default::default();
             self.all.push(Group {
                 slot: part.slot,
                 is_value: part.is_value,
-                parts,
-                bodies,
-                calls,
-                obstacle,
-                has_dormant_caller,
+                parts: Vec::new(),
+                bodies: Vec::new(),
+                calls: Vec::new(),
+                obstacle: None,
+                has_dormant_caller: false,
             });
         }
         &mut self.all[index]

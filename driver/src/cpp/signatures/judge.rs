@@ -1,4 +1,4 @@
-//! What the changes that are still hoped for ask of one function, and whether it can be proved.
+//! The proof obligations that the remaining candidate changes put on one function, and whether they hold.
 
 use rustc_hash::FxHashSet;
 use sysm_calculus::Span;
@@ -10,8 +10,8 @@ use super::super::loops::repeating_blocks;
 use super::{Signatures, State};
 use crate::pointers::{Edits, Wishes};
 
-/// What one function has to say of one group.
-pub(super) struct Verdict {
+/// The outcome of checking one function for one group.
+pub(super) struct Outcome {
     pub group: usize,
     pub function: FunctionId,
     /// It is one of the group's bodies, and not a caller.
@@ -23,8 +23,8 @@ pub(super) struct Verdict {
     pub doubt: Option<Reason>,
 }
 
-/// A site that has to be proved for a group, and what is left for the group otherwise.
-struct Demand {
+/// A site that has to be proved for a group, and the state that the group falls back to otherwise.
+struct Obligation {
     group: usize,
     site: Option<SiteId>,
     is_own: bool,
@@ -37,8 +37,8 @@ impl Signatures<'_> {
         self.groups.at(self.program.callee(call.callee)?.symbol()?, crossing.slot).filter(|&group| self.is_live(group))
     }
 
-    fn demands(&self, id: FunctionId) -> Vec<Demand> {
-        let (function, (_, text), mut demands) = (self.program.function(id), self.groups.texts[&id], Vec::new());
+    fn obligations(&self, id: FunctionId) -> Vec<Obligation> {
+        let (function, (_, text), mut obligations) = (self.program.function(id), self.groups.texts[&id], Vec::new());
         for group in self.groups.of_function(function.symbol).filter(|&group| self.is_live(group)) {
             let slot = self.groups.all[group].slot;
             let is_parameter =
@@ -48,21 +48,25 @@ impl Signatures<'_> {
                 State::Stored => text.stored.iter().find(|stored| stored.slot == slot).map(|stored| stored.unchanged),
                 _ => text.sites.iter().position(is_parameter).map(|site| SiteId(site as u32)),
             };
-            demands.push(Demand { group, site, is_own: true, fallback: None });
+            obligations.push(Obligation { group, site, is_own: true, fallback: None });
         }
         for (crossing, group) in text.crossings.iter().filter_map(|it| Some((it, self.group_of(function, it)?))) {
-            let mut demand = |site, fallback| demands.push(Demand { group, site, is_own: false, fallback });
+            let mut require = |site, fallback| obligations.push(Obligation { group, site, is_own: false, fallback });
             match (&crossing.origin, self.states[group]) {
-                (&Origin::Named { during, .. }, State::Guarded) => demand(Some(during), Some(State::Free)),
-                (&Origin::Borrowed(site) | &Origin::Named { before: Some(site), .. }, _) => demand(Some(site), None),
+                (&Origin::Named { during, .. }, State::Guarded) => require(Some(during), Some(State::Free)),
+                (&Origin::Borrowed(site) | &Origin::Named { before: Some(site), .. }, _) => require(Some(site), None),
                 (&Origin::Lent { before, is_offered, as_move }, _) => {
-                    before.into_iter().for_each(|site| demand(Some(site), None));
-                    is_offered.then(|| demand(as_move, None));
+                    if before.is_some() {
+                        require(before, None);
+                    }
+                    if is_offered {
+                        require(as_move, None);
+                    }
                 }
                 _ => {}
             }
         }
-        demands
+        obligations
     }
 
     /// The moves into parameters that are to be references.
@@ -74,17 +78,22 @@ impl Signatures<'_> {
     }
 
     pub fn wishes(&self, id: FunctionId) -> Wishes {
-        let (function, (_, text), demands) = (self.program.function(id), self.groups.texts[&id], self.demands(id));
+        let (function, (_, text), obligations) =
+            (self.program.function(id), self.groups.texts[&id], self.obligations(id));
         let mut wishes = Wishes { prefers_references: true, skipped: self.needless_moves(id), ..Wishes::default() };
         for (site, own) in (0..).map(SiteId).zip(&text.sites) {
             let is_asked_for =
                 own.is_supposed || own.reference.as_ref().is_some_and(|it| own.is_hidden || it.shared_slot.is_some());
-            wishes.skipped.extend((is_asked_for && demands.iter().all(|it| it.site != Some(site))).then_some(site));
+            if is_asked_for && obligations.iter().all(|it| it.site != Some(site)) {
+                wishes.skipped.push(site);
+            }
         }
-        for Demand { group, site, .. } in
-            demands.into_iter().filter(|it| it.is_own && self.states[it.group] != State::Stored)
+        for Obligation { group, site, .. } in
+            obligations.into_iter().filter(|it| it.is_own && self.states[it.group] != State::Stored)
         {
-            wishes.guarded.extend(site.filter(|_| self.states[group] == State::Guarded));
+            if self.states[group] == State::Guarded {
+                wishes.guarded.extend(site);
+            }
             let parameter = Object::of_slot(self.groups.all[group].slot)[0];
             wishes
                 .skipped
@@ -105,28 +114,25 @@ impl Signatures<'_> {
         std::iter::successors(Some(at), source).take(function.pointers).any(|pointer| Some(pointer.index()) == slot)
     }
 
-    pub(super) fn judge(&self, prover: &Prover<'_>, id: FunctionId) -> Vec<Verdict> {
-        let (function, (_, text), demands) = (self.program.function(id), self.groups.texts[&id], self.demands(id));
-        let mut verdicts = Vec::new();
+    pub(super) fn judge(&self, prover: &Prover<'_>, id: FunctionId) -> Vec<Outcome> {
+        let (function, (_, text), obligations) =
+            (self.program.function(id), self.groups.texts[&id], self.obligations(id));
+        let mut outcomes = Vec::new();
         // The result would be the reference that the parameter is bound to, and no site says that this is right.
         for crossing in text.crossings.iter().filter(|crossing| self.group_of(function, crossing).is_some()) {
             let Origin::New { by: Some(maker) } = crossing.origin else { continue };
-            let (getter, state) =
-                (self.groups.at(maker, 0).filter(|_| crossing.slot > 0), Some(State::Stays(Reason::Signature)));
-            verdicts.extend(getter.map(|group| Verdict {
-                group,
-                function: id,
-                is_own: false,
-                state,
-                cause: None,
-                doubt: None,
-            }));
+            if crossing.slot > 0
+                && let Some(group) = self.groups.at(maker, 0)
+            {
+                let state = Some(State::Stays(Reason::Signature));
+                outcomes.push(Outcome { group, function: id, is_own: false, state, cause: None, doubt: None });
+            }
         }
-        if demands.is_empty() {
-            return verdicts;
+        if obligations.is_empty() {
+            return outcomes;
         }
         let edits = prover.edits(id, &prover.analysis.flow(id), &self.wishes(id));
-        for Demand { group, site, is_own, fallback } in demands {
+        for Obligation { group, site, is_own, fallback } in obligations {
             let is_made = site.is_some_and(|site| edits.references.contains(&site) || edits.moves.contains(&site));
             let declined = edits.declined.iter().find(|(own, _)| Some(*own) == site).map(|(_, obstacle)| obstacle);
             let cause =
@@ -139,17 +145,18 @@ impl Signatures<'_> {
                 true => None,
             };
             let doubt = edits.doubts.iter().find(|(own, _)| Some(*own) == site).map(|&(_, doubt)| doubt);
-            verdicts.push(Verdict { group, function: id, is_own, state, cause, doubt });
+            outcomes.push(Outcome { group, function: id, is_own, state, cause, doubt });
         }
-        verdicts
+        outcomes
     }
 
     /// A parameter stays a value if it is always moved from, or if it sometimes is and no caller copies into it.
     fn is_better_moved(&self, prover: &Prover<'_>, id: FunctionId, index: usize, edits: &Edits) -> bool {
         let (function, group, needless) = (self.program.function(id), &self.groups.all[index], self.needless_moves(id));
-        let Some(solution) = prover.analysis.certificate.solutions[id.0].as_ref().filter(|_| group.is_value) else {
+        if !group.is_value {
             return false;
-        };
+        }
+        let Some(solution) = &prover.analysis.certificate.solutions[id.0] else { return false };
         let (parameter, (_, text)) = (Object::of_slot(group.slot)[0], self.groups.texts[&id]);
         let is_captured = |site: SiteId| {
             let captures = edits
@@ -181,7 +188,7 @@ fn copies(function: &Function) -> impl Iterator<Item = (SiteId, sysm_facts::Poin
         .filter_map(|(op, _)| if let Op::Copy { site, from, .. } = *op { Some((site?, from)) } else { None })
 }
 
-/// Whether some path returns, or throws if that `counts`, with none of these copies.
+/// Whether some path returns, or throws if `throwing_counts`, with none of these copies.
 fn can_end_without(function: &Function, sites: &[SiteId], throwing_counts: bool) -> bool {
     let (mut pending, mut seen) = (vec![0], FxHashSet::default());
     while let Some(block) = pending.pop().map(|block: u32| &function.blocks[block as usize]) {

@@ -1,7 +1,7 @@
 //! Chooses, for a whole program, which parameters and results are to be passed another way.
 //!
-//! Each change starts out as hoped for, and is given up as soon as a body or a call can't be proved with it. The
-//! functions that this touches are then judged again.
+//! This is an optimistic fixpoint: each change starts as a candidate, and is dropped as soon as a body or a call can't
+//! be proved with it. The functions that this affects are then checked again.
 
 mod groups;
 mod judge;
@@ -63,25 +63,27 @@ impl<'l> Signatures<'l> {
         };
         let mut pending = chosen.functions_of((0..chosen.states.len()).filter(|&group| chosen.is_live(group)));
         while !pending.is_empty() {
-            let verdicts: Vec<_> = pending.par_iter().flat_map_iter(|&id| chosen.judge(prover, id)).collect();
+            let outcomes: Vec<_> = pending.par_iter().flat_map_iter(|&id| chosen.judge(prover, id)).collect();
             // A body that keeps its copy gives its own calls a source that nothing else can change, so those wait.
-            let has_own = verdicts.iter().any(|verdict| verdict.is_own && verdict.state.is_some());
+            let has_own = outcomes.iter().any(|outcome| outcome.is_own && outcome.state.is_some());
             let (mut changed, mut waiting) = (BTreeSet::new(), BTreeSet::new());
-            for verdict in verdicts {
-                chosen.doubts[verdict.group] = chosen.doubts[verdict.group].or(verdict.doubt);
-                match verdict.state.filter(|_| chosen.is_live(verdict.group)) {
-                    Some(_) if has_own && !verdict.is_own => waiting.extend([verdict.function]),
-                    Some(state) => {
-                        chosen.states[verdict.group] = state;
-                        let cause = &mut chosen.causes[verdict.group];
-                        // A call that ruled out the first way says more than the body that rules out the second.
-                        if cause.is_none() || state != State::Stays(Reason::SourceChanges) {
-                            *cause = Some((verdict.function, verdict.cause));
-                        }
-                        changed.insert(verdict.group);
-                    }
-                    None => {}
+            for outcome in outcomes {
+                chosen.doubts[outcome.group] = chosen.doubts[outcome.group].or(outcome.doubt);
+                let Some(state) = outcome.state else { continue };
+                if !chosen.is_live(outcome.group) {
+                    continue;
                 }
+                if has_own && !outcome.is_own {
+                    waiting.insert(outcome.function);
+                    continue;
+                }
+                chosen.states[outcome.group] = state;
+                let cause = &mut chosen.causes[outcome.group];
+                // The call that ruled out `Guarded` explains more than the body that then rules out `Free`.
+                if cause.is_none() || state != State::Stays(Reason::SourceChanges) {
+                    *cause = Some((outcome.function, outcome.cause));
+                }
+                changed.insert(outcome.group);
             }
             pending = &chosen.functions_of(changed) | &waiting;
             if pending.is_empty() {
@@ -185,7 +187,7 @@ fn first_state(program: &Program, groups: &Groups<'_>, group: &Group<'_>) -> Sta
                 && texts.all(|(_, text)| text.is_some_and(|it| it.is_getter))
         }
         (_, true) => true,
-        // An assignment from a reference can reuse its target's room, and one from a new copy can't.
+        // An assignment from a reference can reuse its target's buffer, and one from a new copy can't.
         (slot, false) => texts.all(|(function, text)| {
             let stored = text.and_then(|text| text.stored.iter().find(|stored| stored.slot == slot));
             let lends = || has(|origin| matches!(origin, Origin::Lent { is_offered: false, .. }));
@@ -205,12 +207,7 @@ fn first_state(program: &Program, groups: &Groups<'_>, group: &Group<'_>) -> Sta
             }
         }
         None if has_unknown_call => State::Stays(Reason::Signature),
-        None => {
-            if group.slot == 0 {
-                State::Getter
-            } else {
-                State::Stored
-            }
-        }
+        None if group.slot == 0 => State::Getter,
+        None => State::Stored,
     }
 }
