@@ -15,8 +15,8 @@ pub type Literal = (usize, bool);
 /// A disjunction with the cost of breaking it, or `None` if it must hold.
 pub type Clause = (Vec<Literal>, Option<u64>);
 
-/// How often the greedy search gives up a wish before it gives up altogether.
-const MOST_CONCESSIONS: usize = 2000;
+/// How many soft clauses the greedy search drops before it gives up.
+const MOST_DROPPED: usize = 2000;
 
 /// An assignment that keeps the hard clauses and breaks the least weight, as far as `effort` of z3's
 /// steps for each group can find one. A group that yields nothing better keeps its values in `fallback`.
@@ -29,23 +29,24 @@ pub fn cheapest(clauses: &[Clause], fallback: &[bool], effort: u32) -> Vec<bool>
 }
 
 fn groups(clauses: &[Clause], variables: usize) -> Vec<Vec<&Clause>> {
-    fn leader(leaders: &mut [usize], mut variable: usize) -> usize {
-        while leaders[variable] != variable {
-            leaders[variable] = leaders[leaders[variable]];
-            variable = leaders[variable];
+    fn find_root(parents: &mut [usize], mut variable: usize) -> usize {
+        while parents[variable] != variable {
+            parents[variable] = parents[parents[variable]];
+            variable = parents[variable];
         }
         variable
     }
-    let mut leaders: Vec<usize> = (0..variables).collect();
+    let mut parents: Vec<usize> = (0..variables).collect();
     for pair in clauses.iter().flat_map(|(literals, _)| literals.windows(2)) {
-        let (one, other) = (leader(&mut leaders, pair[0].0), leader(&mut leaders, pair[1].0));
-        leaders[one] = other;
+        let (one, other) = (find_root(&mut parents, pair[0].0), find_root(&mut parents, pair[1].0));
+        parents[one] = other;
     }
     let mut groups = vec![Vec::new(); variables];
-    clauses
-        .iter()
-        .filter(|(literals, _)| !literals.is_empty())
-        .for_each(|clause| groups[leader(&mut leaders, clause.0[0].0)].push(clause));
+    for clause in clauses {
+        if let Some(&(variable, _)) = clause.0.first() {
+            groups[find_root(&mut parents, variable)].push(clause);
+        }
+    }
     groups.retain(|group| !group.is_empty());
     groups
 }
@@ -57,7 +58,10 @@ fn cost(group: &[&Clause], value: impl Fn(usize) -> bool) -> u64 {
 }
 
 fn improve(group: &[&Clause], fallback: &[bool], effort: u32) -> Option<Vec<Literal>> {
-    let before = Some(cost(group, |variable| fallback[variable])).filter(|&cost| cost > 0)?;
+    let before = cost(group, |variable| fallback[variable]);
+    if before == 0 {
+        return None;
+    }
     let mut variables: Vec<usize> =
         group.iter().flat_map(|(literals, _)| literals).map(|&(variable, _)| variable).collect();
     variables.sort_unstable();
@@ -88,28 +92,30 @@ fn optimal(formulas: &[(Bool, Option<u64>)], effort: u32) -> Option<Model> {
             None => optimiser.assert(formula),
         }
     }
-    (optimiser.check(&[]) == SatResult::Sat).then(|| optimiser.get_model())?
+    if optimiser.check(&[]) == SatResult::Sat { optimiser.get_model() } else { None }
 }
 
-/// Asks for every wish at once, and gives up the lightest of each set that can't be had together.
+/// Assumes every soft clause, and drops the lightest of each unsatisfiable core.
 fn greedy(formulas: &[(Bool, Option<u64>)]) -> Option<Model> {
     let solver = Solver::new_for_logic("QF_FD")?;
     solver.set_params(&parameters(0));
-    let mut wishes = Vec::new();
+    let mut selectors = Vec::new();
     for (formula, weight) in formulas {
-        let wish = weight.map(|weight| (Bool::new_const(format!("wish{}", wishes.len())), weight));
-        solver.assert(wish.as_ref().map_or(formula.clone(), |(wish, _)| wish.implies(formula)));
-        wishes.extend(wish);
+        let selector = weight.map(|weight| (Bool::new_const(format!("wish{}", selectors.len())), weight));
+        solver.assert(selector.as_ref().map_or(formula.clone(), |(selector, _)| selector.implies(formula)));
+        selectors.extend(selector);
     }
-    for _ in 0..MOST_CONCESSIONS.min(50_000_000 / formulas.len()) {
-        if solver.check_assumptions(&wishes.iter().map(|(wish, _)| wish.clone()).collect::<Vec<_>>()) == SatResult::Sat
+    for _ in 0..MOST_DROPPED.min(50_000_000 / formulas.len()) {
+        if solver.check_assumptions(&selectors.iter().map(|(selector, _)| selector.clone()).collect::<Vec<_>>())
+            == SatResult::Sat
         {
             return solver.get_model();
         }
         let core = solver.get_unsat_core();
-        let lightest =
-            (0..wishes.len()).filter(|&index| core.contains(&wishes[index].0)).min_by_key(|&index| wishes[index].1)?;
-        wishes.swap_remove(lightest);
+        let lightest = (0..selectors.len())
+            .filter(|&index| core.contains(&selectors[index].0))
+            .min_by_key(|&index| selectors[index].1)?;
+        selectors.swap_remove(lightest);
     }
     None
 }

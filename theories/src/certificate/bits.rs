@@ -76,13 +76,15 @@ impl Claims {
     /// Whether z3 shows them all.
     pub fn hold(mut self) -> Result<bool, String> {
         PROVED.with_borrow(|proved| self.0.retain(|claim| !proved.contains(claim)));
-        let strays = || Vec::from_iter(self.0.iter().map(|&(bits, bound)| word(bits).bvand(word(bound).bvnot())));
-        let all_hold = self.0.is_empty() || guarded(|| is_empty(&union(&strays())))?;
+        let excess = || Vec::from_iter(self.0.iter().map(|&(bits, bound)| word(bits).bvand(word(bound).bvnot())));
+        let all_hold = self.0.is_empty() || guarded(|| is_empty(&union(&excess())))?;
         PROVED.with_borrow_mut(|proved| {
             if proved.len() > MOST_REMEMBERED {
                 proved.clear();
             }
-            proved.extend(self.0.into_iter().filter(|_| all_hold));
+            if all_hold {
+                proved.extend(self.0);
+            }
         });
         Ok(all_hold)
     }

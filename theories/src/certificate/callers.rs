@@ -22,7 +22,7 @@ fn is_handed_over(argument: &Argument) -> bool {
     matches!(argument.passing, Passing::Given | Passing::Offered)
 }
 
-/// The arguments of `call` whose callee counts on having no other way to them.
+/// The arguments of `call` whose callee counts on having no other pointer to them.
 fn private<'c>(program: &Program, certificate: &Certificate, call: &'c Call) -> Vec<(usize, &'c Argument)> {
     let (callee, given) = (program.summarised_by(call.callee), call.given().map(|(slot, it)| (usize::from(slot), it)));
     given.filter(|&(slot, _)| callee.is_some_and(|callee| certificate.private.contains(&(callee, slot)))).collect()
@@ -40,7 +40,7 @@ pub(super) fn privacy_claims(subject: &Subject<'_>) -> Claims {
                 let (object, own) =
                     (solution.object(location), Locations::from_iter([whole(solution.object(location))]));
                 claims.disjoint(&own, &escapes.kept);
-                claims.disjoint(&own, &escapes.doubted);
+                claims.disjoint(&own, &escapes.given_to_unseen_code);
                 claims.that(match subject.storage(object) {
                     Storage::Local | Storage::Temporary | Storage::Given => !subject.is_shared(object, false),
                     storage => storage == Storage::Outside && certificate.is_private(function, object),
@@ -60,7 +60,7 @@ pub(super) fn privacy_claims(subject: &Subject<'_>) -> Claims {
     claims
 }
 
-/// A function with no solution may keep a way to anything.
+/// A function with no solution may keep a pointer to anything, so no callee may count on it not to.
 pub(super) fn shares_all<'f>(
     program: &Program,
     certificate: &Certificate,
@@ -78,11 +78,11 @@ pub(super) fn shares_all<'f>(
 pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
     let Subject { program, certificate, function, expanded, solution } = subject;
     let (mut claims, mut timeline, mut holes) = (Claims::default(), Timeline::new(function), Holes::default());
-    let (mut escapes, mut spoiled) = (None, Vec::new());
+    let (mut escapes, mut invalidated) = (None, Vec::new());
     for (index, (op, _)) in function.ops.iter().enumerate() {
         let Op::Call(call) = op else { continue };
         for (slot, argument) in given_away(program, certificate, call) {
-            // No pointer into a text that was made for the call can be valid.
+            // No pointer into a string that was made for the call can be valid.
             if argument.passing == Passing::Given
                 && argument.depth == Depth::Leaf
                 && !program.has_stable_parts(argument.ty)
@@ -94,7 +94,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
                 let object = solution.object(location);
                 let own = Locations::from_iter([whole(object)]);
                 claims.disjoint(&own, &escapes.kept);
-                claims.disjoint(&own, &escapes.doubted);
+                claims.disjoint(&own, &escapes.given_to_unseen_code);
                 claims.that(!subject.is_shared(object, false));
                 let others = expanded.reaches(index).iter().enumerate().filter(|&(other, _)| other != slot);
                 let others = others.filter_map(|(_, &reached)| reached).map(|reached| solution.at(reached));
@@ -110,18 +110,21 @@ pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
                     Storage::Temporary if is_handed_over(argument) => {}
                     Storage::Outside if !function.slot_of(object).is_some_and(is_given_up) => claims.that(false),
                     Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
-                        spoiled.extend(holes.add(subject, &mut timeline, location).into_iter().map(|bit| (index, bit)));
+                        invalidated
+                            .extend(holes.add(subject, &mut timeline, location).into_iter().map(|bit| (index, bit)));
                     }
                     _ => claims.that(false),
                 }
             }
         }
     }
-    if !spoiled.is_empty() {
+    if !invalidated.is_empty() {
         for op in 0..function.ops.len() {
             expanded.of_op(op).iter().for_each(|&step| holes.follow(subject, &mut timeline, op, step));
         }
-        spoiled.into_iter().for_each(|(op, bit)| timeline.add(op, Event::Spoil, bit));
+        for (op, bit) in invalidated {
+            timeline.add(op, Event::Invalidate, bit);
+        }
         claims.that(timeline.misused(function)?.is_empty());
     }
     Ok(claims)

@@ -26,7 +26,7 @@ pub(super) fn is_well_formed(Subject { expanded, solution, function, .. }: &Subj
 pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     let (solution, mut claims) = (subject.solution, Claims::default());
     let world = Location::inside(Object::WORLD.index());
-    // Whatever is loaded from a keeper is itself kept, and the world stands for all of that.
+    // Whatever is loaded from an escape root has itself escaped, and the world stands for all of that.
     let loaded = |claims: &mut Claims, from: &Locations, into: &Locations| {
         for object in solution.objects(from) {
             match object.is_escape_root() {
@@ -60,8 +60,11 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                     Path::Same => claims.subset(from, into),
                     Path::Field(field) => {
                         for location in from.iter() {
-                            let exact = solution.field(location.place(), field).filter(|_| location.is_exact());
-                            claims.member(exact.map_or(Location::inside(location.place()), Location::exactly), into);
+                            let target = match solution.field(location.place(), field) {
+                                Some(place) if location.is_exact() => Location::exactly(place),
+                                _ => Location::inside(location.place()),
+                            };
+                            claims.member(target, into);
                         }
                     }
                     Path::Inside | Path::Around => inside(&mut claims, from, path == Path::Around, into),
@@ -87,7 +90,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
             Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => {}
         }
     }
-    for kept in [Object::WORLD, Object::UNSEEN].map(|keeper| &solution.holds[keeper.index()]) {
+    for kept in [Object::WORLD, Object::UNSEEN].map(|root| &solution.holds[root.index()]) {
         for object in solution.objects(kept).filter(|object| !object.is_escape_root()) {
             claims.subset(&solution.holds[object.index()], kept);
             claims.subset(&solution.heirs[object.index()], kept);

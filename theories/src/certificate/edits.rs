@@ -111,7 +111,7 @@ impl Proof<'_> {
         let claims = &mut self.edits.entry(site).or_default().0;
         claims.disjoint(&own, &self.escapes.kept);
         if !may_be_unseen {
-            claims.disjoint(&own, &self.escapes.doubted);
+            claims.disjoint(&own, &self.escapes.given_to_unseen_code);
         }
     }
 
@@ -147,7 +147,9 @@ impl Proof<'_> {
                 || (!is_owned && solution.may_alias(program, function, source.place(), target.place()))
         };
         self.claim(site, !solution.at(to).iter().any(overlaps));
-        if let Some(share) = facts.share.filter(|_| !self.accepts(site, Reason::Release)) {
+        if let Some(share) = facts.share
+            && !self.accepts(site, Reason::Release)
+        {
             self.declare_release(site, (op, source.place(), share));
         }
     }
@@ -156,7 +158,8 @@ impl Proof<'_> {
         let Subject { program, certificate, function, expanded, solution } = self.subject;
         let found = self.checker.ownership().witnesses((program, certificate), (function, expanded, solution), copy);
         // Where plain pointers get to follows from the solutions of all functions.
-        let ways = [found.of_cover, found.of_pointers.filter(|_| self.checker.faults.is_empty())];
+        let of_pointers = if self.checker.faults.is_empty() { found.of_pointers } else { None };
+        let ways = [found.of_cover, of_pointers];
         self.claim(site, ways.iter().any(Option::is_some));
         for witnesses in ways.into_iter().flatten() {
             self.releases.push(Release { site, source: copy.1, bit: self.timeline.new_bit(), witnesses });
@@ -177,8 +180,13 @@ impl Proof<'_> {
             site,
             matches!(self.subject.storage(variable), Storage::Local | Storage::Temporary | Storage::Given),
         );
-        let share = function.sites[site.index()].share.filter(|_| !self.accepts(site, Reason::Release));
-        self.claim(site, share.is_none_or(|share| !self.checker.ownership().is_counted(program, share.ty)));
+        let is_count_unobserved = match function.sites[site.index()].share {
+            Some(share) if !self.accepts(site, Reason::Release) => {
+                !self.checker.ownership().is_counted(program, share.ty)
+            }
+            _ => true,
+        };
+        self.claim(site, is_count_unobserved);
         self.aliases.insert(variable, Alias { site, op, bit, ty: function.variable(variable).ty, source });
     }
 
@@ -199,8 +207,9 @@ impl Proof<'_> {
                 self.timeline.add(op, Event::Bind, alias.bit);
             }
             Step::Copy { from, to, site } if let Some((_, bits)) = self.edits.get(&site) => {
-                bits.iter().for_each(|&bit| self.timeline.add(op, Event::Spoil, bit));
-                [from, to].into_iter().for_each(|at| self.refuse_aliases(at));
+                bits.iter().for_each(|&bit| self.timeline.add(op, Event::Invalidate, bit));
+                self.refuse_aliases(from);
+                self.refuse_aliases(to);
                 self.change(op, from, Symbol::ANY);
             }
             Step::Change { at, ty } | Step::Refill { at, ty } => self.change(op, at, ty),
@@ -217,9 +226,9 @@ impl Proof<'_> {
                 only.is_exact() && is_around && solution.type_of(function, only.place()) == ty
             };
             let event = match step {
-                Step::Copy { site, .. } if site == release.site => Event::Spoil,
+                Step::Copy { site, .. } if site == release.site => Event::Invalidate,
                 Step::Refill { at, ty } if solution.at(at).only().is_some_and(|only| replaces(only, ty)) => {
-                    Event::Renew
+                    Event::Revalidate
                 }
                 _ if release.witnesses.binary_search(&op).is_ok() => Event::Use,
                 _ => continue,
@@ -238,7 +247,9 @@ impl Proof<'_> {
     /// Whether `object` may have another name outside the function.
     fn is_exposed(&self, object: Object) -> bool {
         matches!(self.subject.storage(object), Storage::Outside | Storage::Offered)
-            || [&self.escapes.kept, &self.escapes.doubted].iter().any(|escaped| escaped.contains(whole(object)))
+            || [&self.escapes.kept, &self.escapes.given_to_unseen_code]
+                .iter()
+                .any(|escaped| escaped.contains(whole(object)))
             || self.subject.is_shared(object, self.has_faulty_callers)
     }
 
@@ -253,32 +264,37 @@ impl Proof<'_> {
         for alias in self.subject.objects_at(at).filter(is_changed).filter_map(|variable| self.aliases.get(&variable)) {
             self.edits.entry(alias.site).or_default().0.that(op <= alias.op);
         }
-        for written in solution.at(at).iter().filter(|_| !self.aliases.is_empty()) {
+        if self.aliases.is_empty() {
+            return;
+        }
+        for written in solution.at(at).iter() {
             let object = solution.object(written);
             let is_outside = self.subject.storage(object) == Storage::Outside;
             for alias in self.borrowers.get(&object).into_iter().flatten().map(|variable| &self.aliases[variable]) {
                 let meets = |source: Location| solution.overlap(source.place(), written.place());
                 if alias.source.iter().any(meets) && (!is_outside || program.may_overlap(ty, alias.ty)) {
-                    self.timeline.add(op, Event::Spoil, alias.bit);
+                    self.timeline.add(op, Event::Invalidate, alias.bit);
                 }
             }
             if self.is_exposed(object) && !self.exposed_to.contains_key(&(ty, object)) {
                 let is_private =
                     |object| !self.has_faulty_callers && self.subject.certificate.is_private(function, object);
                 // The world also stands for the argument of a parameter by value, which may lie anywhere.
-                let may_be_it = |other: Object| {
-                    let is_apart = is_private(other) || (is_private(object) && other != Object::WORLD);
-                    self.is_exposed(other) && !is_apart && (other != object || !self.subject.is_single(object))
+                let may_alias = |other: Object| {
+                    let is_disjoint = is_private(other) || (is_private(object) && other != Object::WORLD);
+                    self.is_exposed(other) && !is_disjoint && (other != object || !self.subject.is_single(object))
                 };
                 let mut words = BTreeMap::<usize, u64>::new();
                 for alias in self.aliases.values().filter(|alias| program.may_overlap(ty, alias.ty)) {
-                    *words.entry(alias.bit / 64).or_default() |=
-                        u64::from(solution.objects(&alias.source).any(may_be_it)) << (alias.bit % 64);
+                    let word = words.entry(alias.bit / 64).or_default();
+                    if solution.objects(&alias.source).any(may_alias) {
+                        *word |= 1 << (alias.bit % 64);
+                    }
                 }
                 self.exposed_to.insert((ty, object), words);
             }
             for (&index, &bits) in self.exposed_to.get(&(ty, object)).into_iter().flatten() {
-                self.timeline.add_word(op, Event::Spoil, index, bits);
+                self.timeline.add_word(op, Event::Invalidate, index, bits);
             }
         }
     }

@@ -3,7 +3,7 @@
 //! Each claim becomes a formula over sets of bits, and z3 has to find its negation unsatisfiable:
 //! - each solution is closed under every step of its function;
 //! - each body keeps to its summary;
-//! - no caller can reach a parameter, unless that is listed as shared, nor gives a second way to a private one;
+//! - no caller can reach a parameter, unless that is listed as shared, nor passes a second pointer to a private one;
 //! - nothing that may reach a source is used after its move, and no alias after a change to its source;
 //! - nothing that could notice the earlier release of a share follows its move.
 
@@ -51,7 +51,7 @@ impl<'c> Checker<'c> {
         let mut checker = Checker { program, certificate, faults, called_by_faulty, ownership };
         let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
         let faults: Vec<_> = functions.filter_map(|id| Some((id, checker.check(id).err()?))).collect();
-        checker.spread(faults);
+        checker.propagate(faults);
         checker
     }
 
@@ -59,8 +59,10 @@ impl<'c> Checker<'c> {
     /// be observed. Gives those that it can't prove, each with the reason. The others can be made without them.
     /// It takes for granted that the sources of the `guarded` references don't change.
     pub fn refusals(&self, id: FunctionId, edits: &[SiteId], guarded: &[SiteId]) -> Vec<(SiteId, String)> {
+        if edits.is_empty() {
+            return Vec::new();
+        }
         let answer = match self.faults.get(&id) {
-            _ if edits.is_empty() => Ok(Vec::new()),
             Some(fault) => Err(fault.clone()),
             None => self.subject(id).and_then(|subject| edits::refusals(self, &subject, edits, guarded)),
         };
@@ -108,7 +110,7 @@ impl<'c> Checker<'c> {
     }
 
     /// A function's solution rests on the summaries of all that it calls, directly or not.
-    fn spread(&mut self, mut pending: Vec<(FunctionId, String)>) {
+    fn propagate(&mut self, mut pending: Vec<(FunctionId, String)>) {
         if pending.is_empty() {
             return;
         }
@@ -128,7 +130,7 @@ impl<'c> Checker<'c> {
             pending.extend(callers.into_iter().map(|caller| (caller, fault.clone())));
             self.faults.entry(id).or_insert(fault);
         }
-        // A parameter may be passed on, so the doubt goes down as well.
+        // A faulty caller may share a parameter after all, and that may be passed on to any callee below it.
         let mut below: Vec<FunctionId> = self.faults.keys().copied().collect();
         while let Some(id) = below.pop() {
             below.extend(

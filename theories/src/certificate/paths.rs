@@ -12,9 +12,9 @@ use crate::solver::guarded;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Event {
-    Spoil,
-    Renew,
-    /// Renews it, unless an earlier operand that may run later spoils it.
+    Invalidate,
+    Revalidate,
+    /// Revalidates it, unless an earlier operand that may run later invalidates it.
     Bind,
     Use,
 }
@@ -58,8 +58,8 @@ impl Timeline {
                 for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
                     let state = changed.entry(index).or_insert_with(|| word(on_entry[index]));
                     match event {
-                        Event::Spoil => *state = state.bvor(word(bits)),
-                        Event::Renew | Event::Bind => *state = state.bvand(word(!bits)),
+                        Event::Invalidate => *state = state.bvor(word(bits)),
+                        Event::Revalidate | Event::Bind => *state = state.bvand(word(!bits)),
                         Event::Use => faults[index].push(state.bvand(word(bits))),
                     }
                 }
@@ -85,7 +85,7 @@ impl Timeline {
         if edges.hold()? { Ok(misused) } else { Err("the invariant doesn't hold".into()) }
     }
 
-    /// An earlier operand may run after a later one has spoiled what it uses, or has bound what it spoils.
+    /// An earlier operand may run after a later one has invalidated what it uses, or has bound what it invalidates.
     fn reorder_operands(&mut self, function: &Function) {
         for (bounds, _) in &function.unordered {
             let mut earlier = FxHashMap::<(Event, usize), u64>::default();
@@ -94,9 +94,9 @@ impl Timeline {
                 for events in &mut self.events[operand] {
                     let with_races = |&(event, index, bits): &(Event, usize, u64)| {
                         let racing = match event {
-                            Event::Spoil => Some(Event::Use),
-                            Event::Bind => Some(Event::Spoil),
-                            Event::Renew | Event::Use => None,
+                            Event::Invalidate => Some(Event::Use),
+                            Event::Bind => Some(Event::Invalidate),
+                            Event::Revalidate | Event::Use => None,
                         };
                         let raced =
                             racing.and_then(|racing| Some((racing, index, earlier.get(&(racing, index))? & bits)));
@@ -104,7 +104,9 @@ impl Timeline {
                     };
                     *events = events.iter().flat_map(with_races).collect();
                 }
-                own.into_iter().for_each(|(event, index, bits)| *earlier.entry((event, index)).or_default() |= bits);
+                for (event, index, bits) in own {
+                    *earlier.entry((event, index)).or_default() |= bits;
+                }
             }
         }
     }
@@ -118,8 +120,8 @@ impl Timeline {
             let (mut state, block) = (stale[block].clone().unwrap_or_default(), &function.blocks[block]);
             for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
                 match event {
-                    Event::Spoil => state[index] |= bits,
-                    Event::Renew | Event::Bind => state[index] &= !bits,
+                    Event::Invalidate => state[index] |= bits,
+                    Event::Revalidate | Event::Bind => state[index] &= !bits,
                     Event::Use => {}
                 }
             }
@@ -128,7 +130,8 @@ impl Timeline {
                     Some(known) => state.iter().zip(known).map(|(one, other)| one | other).collect(),
                     None => state.clone(),
                 };
-                if stale[next].replace(joined) != stale[next] {
+                if stale[next].as_ref() != Some(&joined) {
+                    stale[next] = Some(joined);
                     pending.insert(next);
                 }
             }
@@ -177,7 +180,7 @@ impl Holes {
             Step::Read { at, .. } | Step::Copy { from: at, .. } => touch(at, Event::Use),
             Step::Refill { at, ty } => {
                 let is_whole = |only: Location| only.is_exact() && solution.type_of(function, only.place()) == ty;
-                touch(at, if solution.at(at).only().is_some_and(is_whole) { Event::Renew } else { Event::Use });
+                touch(at, if solution.at(at).only().is_some_and(is_whole) { Event::Revalidate } else { Event::Use });
             }
             _ => {}
         }

@@ -8,7 +8,7 @@ use super::Subject;
 pub(super) struct Escapes {
     pub kept: Locations,
     /// Those that were only given to code that couldn't be read.
-    pub doubted: Locations,
+    pub given_to_unseen_code: Locations,
 }
 
 pub(super) fn whole(object: Object) -> Location {
@@ -40,12 +40,15 @@ impl Subject<'_> {
         {
             held.extend(solution.held_by((0..floor.0).map(Object)).take(&object));
         }
-        let doubted = solution.objects(&solution.holds[Object::UNSEEN.index()]);
-        Escapes { kept: held.into_iter().chain(heirs).map(whole).collect(), doubted: doubted.map(whole).collect() }
+        let given_to_unseen_code = solution.objects(&solution.holds[Object::UNSEEN.index()]);
+        Escapes {
+            kept: held.into_iter().chain(heirs).map(whole).collect(),
+            given_to_unseen_code: given_to_unseen_code.map(whole).collect(),
+        }
     }
 
-    /// Whether `object` is a parameter, or has parts of one, that is shared or that `is_doubted` picks.
-    pub(super) fn is_shared(&self, object: Object, is_doubted: bool) -> bool {
+    /// Whether `object` is a shared parameter, or has parts of one. With `has_faulty_callers`, each counts as shared.
+    pub(super) fn is_shared(&self, object: Object, has_faulty_callers: bool) -> bool {
         let Subject { program, certificate, function, solution, .. } = self;
         (0..function.slots).any(|slot| {
             let parameter = Object::of_slot(slot)[0];
@@ -53,7 +56,7 @@ impl Subject<'_> {
             let has_unread_callers =
                 self.storage(parameter) == Storage::Offered && function.is_exported && !program.is_complete;
             (parameter == object || (is_heir && program.has_stable_parts(function.variable(parameter).ty)))
-                && (is_doubted || has_unread_callers || certificate.shared.contains(&(function.symbol, slot)))
+                && (has_faulty_callers || has_unread_callers || certificate.shared.contains(&(function.symbol, slot)))
         })
     }
 

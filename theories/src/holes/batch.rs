@@ -33,8 +33,10 @@ impl Obligation {
 pub fn prove_all(obligations: Vec<Obligation>) -> bool {
     let mut batches: Vec<Query> = Vec::new();
     for Obligation { query, moves_an_alias } in obligations {
+        if moves_an_alias {
+            return false;
+        }
         match batches.last_mut() {
-            _ if moves_an_alias => return false,
             Some(batch) if batch.variables + query.variables <= BATCH_VARIABLES => batch.append(query),
             _ => batches.push(query),
         }

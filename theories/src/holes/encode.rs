@@ -140,10 +140,10 @@ impl Encoder<'_> {
     fn changed_by_loop_at(&self, head: usize) -> Vec<(u32, u32)> {
         let graph = self.graph;
         let Some(last) = graph.predecessors(head).filter(|&block| block >= head).max() else { return Vec::new() };
-        let has_side_door =
+        let has_other_entry =
             (head + 1..=last).any(|block| graph.predecessors(block).any(|from| from < head || from > last));
         let mut changed = Vec::new();
-        for block in if has_side_door { 0..graph.block_count() } else { head..last + 1 } {
+        for block in if has_other_entry { 0..graph.block_count() } else { head..last + 1 } {
             let ops = &graph.ops()[graph.block_ops(block)];
             for (index, op) in ops.iter().enumerate() {
                 let refills = |later: &Op| later.effect == Effect::Supply && later.place == op.place;

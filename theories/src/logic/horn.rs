@@ -26,7 +26,7 @@ pub(crate) fn prove_by_horn_clauses(
     let linear = Linear::of(terms, &roots);
     // Each loop has clauses of its own, and each of those may repeat most of the system.
     let cone = terms.cone(&roots);
-    loops.iter().try_for_each(|_| prover.admit(&cone))?;
+    loops.iter().try_for_each(|_| prover.charge_for(&cone))?;
     guarded(|| {
         let solver = Solver::new_for_logic("HORN").ok_or("z3 has no Horn clause engine")?;
         let invariants = (0..loops.len()).map(|index| Invariant::new(&linear, loops, index)).collect();

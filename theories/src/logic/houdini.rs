@@ -13,7 +13,7 @@ const MOST_PAIRED: usize = 96;
 /// How many of a loop's own comparisons are tried as conditions of its marks.
 const MOST_COMPARISONS: usize = 16;
 
-/// A guess, said of the current, the first and the next round.
+/// A candidate invariant, over the values of the current, the first and the next round.
 type Guess = [Term; 3];
 
 /// For each loop, something that holds at the start of its every round.
@@ -28,7 +28,8 @@ pub(crate) fn guess_invariants(prover: &Prover<'_>, loops: &[Loop]) -> Vec<Term>
         terms.implies(loops[index].entered, terms.all(guesses[index].iter().map(|guess| guess[0])))
     };
     let mut is_stable = false;
-    while !std::mem::replace(&mut is_stable, true) {
+    while !is_stable {
+        is_stable = true;
         for (index, each) in loops.iter().enumerate() {
             // On the way in, only earlier loops may be relied on; more would be circular.
             for (round, reached, known) in [(1, each.entered, index), (2, each.repeats, loops.len())] {
@@ -124,7 +125,9 @@ fn conditions_of_marks(terms: &Terms, each: &Loop, index: usize) -> Vec<Guess> {
                 };
                 let substituted = [0, 1, 2].map(in_round);
                 rounds.insert(term, substituted);
-                comparisons.extend(matches!(node.op, Op::Equal | Op::Less).then_some(substituted));
+                if matches!(node.op, Op::Equal | Op::Less) {
+                    comparisons.push(substituted);
+                }
             }
         }
         for comparison in comparisons.into_iter().take(MOST_COMPARISONS) {

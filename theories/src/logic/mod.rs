@@ -50,11 +50,12 @@ pub(crate) fn slice(terms: &Terms, loops: &[Loop], goal: Term) -> Vec<Loop> {
         let cone = terms.cone(&roots);
         let matters = |variable: &&Carried| cone.binary_search(&variable.current).is_ok();
         let needed: Vec<_> = loops.iter().flat_map(|each| &each.variables).filter(matters).collect();
-        if std::mem::replace(&mut kept, needed.len()) == needed.len() || !terms.spend(cone.len() as u64 / 4) {
+        if needed.len() == kept || !terms.spend(cone.len() as u64 / 4) {
             let sliced =
                 |each: &Loop| Loop { variables: each.variables.iter().filter(matters).copied().collect(), ..*each };
             return loops.iter().map(sliced).collect();
         }
+        kept = needed.len();
         roots.extend(needed.iter().flat_map(|variable| [variable.first, variable.next]));
     }
 }

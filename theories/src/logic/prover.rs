@@ -63,7 +63,7 @@ impl<'a> Prover<'a> {
             return Answer::Impossible;
         }
         let cone = if self.is_spent() { Vec::new() } else { self.terms.cone(&[formula]) };
-        if let Err(reason) = self.admit(&cone) {
+        if let Err(reason) = self.charge_for(&cone) {
             return Answer::Unknown(reason);
         }
         let answer = guarded(|| {
@@ -76,12 +76,12 @@ impl<'a> Prover<'a> {
                 solver.assert(self.formula(assertion));
             }
             let price = if cone.iter().any(|&term| self.is_nonlinear(term)) { NONLINEAR_PRICE } else { 1 };
-            match self.check(purpose, "", &solver, price).map(|is_possible| is_possible.then(|| solver.get_model())) {
-                Ok(Some(Some(model))) => {
-                    Answer::Possible(Model { prover: self, model, cone, values: RefCell::default() })
-                }
-                Ok(Some(None)) => Answer::Unknown("z3 gave no model".into()),
-                Ok(None) => Answer::Impossible,
+            match self.check(purpose, "", &solver, price) {
+                Ok(true) => match solver.get_model() {
+                    Some(model) => Answer::Possible(Model { prover: self, model, cone, values: RefCell::default() }),
+                    None => Answer::Unknown("z3 gave no model".into()),
+                },
+                Ok(false) => Answer::Impossible,
                 Err(reason) => Answer::Unknown(reason),
             }
         });
@@ -99,16 +99,18 @@ impl<'a> Prover<'a> {
         self.steps.get() < 2 * STEPS_PER_QUERY || self.terms.is_exhausted()
     }
 
-    /// Pays for handing `cone` to z3.
-    pub fn admit(&self, cone: &[Term]) -> Result<(), String> {
+    /// Takes the cost of handing `cone` to z3 out of the budget.
+    pub fn charge_for(&self, cone: &[Term]) -> Result<(), String> {
         let size = |&term: &Term| if let Op::Text(text) = self.terms.node(term).op { 1 + text.len() * 8 } else { 1 };
         let cost = STEPS_PER_QUERY + STEPS_PER_TERM * cone.iter().map(size).sum::<usize>() as u64;
         let (left, was_spent) = (self.steps.get(), self.is_spent());
         self.steps.set(left - cost.min(left / 2));
-        match cost > left / 2 {
-            _ if was_spent => Err(OUT_OF_STEPS.into()),
-            true => Err("the formula outgrew the budget".into()),
-            false => Ok(()),
+        if was_spent {
+            Err(OUT_OF_STEPS.into())
+        } else if cost > left / 2 {
+            Err("the formula outgrew the budget".into())
+        } else {
+            Ok(())
         }
     }
 

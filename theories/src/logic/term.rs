@@ -136,7 +136,7 @@ impl Terms {
         self.make(Op::Apply(Function { name, field: field.cloned() }), arguments, sort)
     }
 
-    pub fn know(&self, term: Term, fact: Term) {
+    pub fn add_fact(&self, term: Term, fact: Term) {
         self.facts.borrow_mut().insert(term, fact);
     }
 
@@ -337,7 +337,7 @@ impl Terms {
             return self.int(known.chars().count() as u64);
         }
         let length = self.make(Op::Length, &[text], Sort::Int);
-        self.know(length, self.at_most(self.int(0), length));
+        self.add_fact(length, self.at_most(self.int(0), length));
         length
     }
 }

@@ -134,9 +134,13 @@ impl<'p> Block<'p> {
         let mut places = Vec::new();
         for statement in &self.statements {
             places.extend(statement.target.clone());
-            statement.value.iter().for_each(|value| {
-                value.walk(&mut |part| places.extend(part.place().filter(|_| part.usage == Use::Take).cloned()));
-            });
+            if let Some(value) = &statement.value {
+                value.walk(&mut |part| {
+                    if part.usage == Use::Take {
+                        places.extend(part.place().cloned());
+                    }
+                });
+            }
         }
         places.sort_unstable();
         places.dedup();
@@ -173,12 +177,12 @@ fn read_statement<'p>(
         _ => return None,
     };
     let (mut parts, mut uses_self) = (name.map_or(0, |name| name.fields.len()), false);
-    value.iter().for_each(|value| {
+    if let Some(value) = &value {
         value.walk(&mut |part| {
             parts += 1 + part.place().map_or(0, |place| place.fields.len());
             uses_self |= part.place().is_some_and(|place| role(scope, place.root) == Some(Role::SelfName));
         });
-    });
+    }
     // The self name overlaps every capture, which places here can't express.
     if uses_self || parts > MOST_PARTS {
         return None;

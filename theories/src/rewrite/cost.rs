@@ -8,7 +8,7 @@ use super::Place;
 use super::run::{Condition, Run, Site, Step};
 use super::values::Values;
 
-/// The steps that a run has got past without a fault. All faults look alike, so their order is of no account.
+/// The steps that a run has got past without a fault. All faults look alike, so their order doesn't matter.
 type Passed = BTreeSet<(Id, Condition)>;
 
 /// A site that is still a copy after ILCR.
@@ -86,7 +86,8 @@ fn pays_for(values: &Values<'_>, old: &[Copy<'_, '_>], new: &[Copy<'_, '_>]) -> 
                 old.passed.is_subset(&new.passed) && old.condition.is_none_or(|_| old.condition == new.condition);
             (is_free && is_made).then_some((index, share))
         };
-        let found = old.iter().enumerate().find_map(share_of);
-        found.inspect(|&(index, share)| spent[index].push(share)).is_some()
+        let Some((index, share)) = old.iter().enumerate().find_map(share_of) else { return false };
+        spent[index].push(share);
+        true
     })
 }

@@ -122,7 +122,9 @@ impl<'p> Expression<'p> {
     /// Its text. For the prover, bids are left out, and a closure is a record of its captures and its
     /// position: z3 would take one with a rewritten capture for different code.
     pub fn text(&self, program: &Program, for_prover: bool) -> String {
-        if let Some(place) = self.place().filter(|_| for_prover || self.is_replacement) {
+        if (for_prover || self.is_replacement)
+            && let Some(place) = self.place()
+        {
             return place.to_string();
         }
         if for_prover && let Form::Closure(captures) = &self.form {
@@ -143,7 +145,9 @@ impl<'p> Expression<'p> {
 
     fn text_in_slot(&self, program: &Program, for_prover: bool) -> String {
         let mut text = self.text(program, for_prover);
-        if let Some(name) = self.capture.filter(|_| self.is_replacement) {
+        if self.is_replacement
+            && let Some(name) = self.capture
+        {
             text = format!("{name} = {text}");
         }
         // `copy(x)` may touch the next statement.

@@ -17,18 +17,20 @@ impl Rewrite<'_, '_> {
         let (mut variables, mut functions) = (BTreeSet::new(), BTreeSet::new());
         for statement in self.before.statements.iter().chain(&self.after) {
             variables.extend(statement.target.as_ref().map(|place| place.root));
-            statement.value.iter().for_each(|value| {
+            if let Some(value) = &statement.value {
                 value.walk(&mut |part| match &part.form {
                     Form::Name { place, .. } => variables.extend([place.root]),
                     Form::Function(name) => functions.extend([*name]),
                     _ => {}
                 });
-            });
+            }
         }
         let supplied: Vec<&str> = variables.union(&functions).copied().collect();
         // Stands for a hole, since demanding a real one would end both programs alike and hide a difference.
         let spare = "_".repeat(1 + supplied.iter().map(|name| name.len()).max().unwrap_or(0));
-        self.dead.iter().filter(|place| place.fields.is_empty()).for_each(|place| _ = variables.remove(place.root));
+        for place in self.dead.iter().filter(|place| place.fields.is_empty()) {
+            variables.remove(place.root);
+        }
         let market = format!(
             "supply {}\ndemand {}\n",
             [&supplied[..], &[&spare]].concat().join(", "),

@@ -120,7 +120,7 @@ impl Values<'_> {
     /// The input called `name`.
     pub fn input(self, name: &str) -> Term {
         let id = self.terms.apply("input", Some(&name.into()), &[], Sort::Int);
-        self.terms.know(id, self.terms.less(self.terms.int(0), id));
+        self.terms.add_fact(id, self.terms.less(self.terms.int(0), id));
         id
     }
 
@@ -132,9 +132,9 @@ impl Values<'_> {
         let slots = [TRUE, FALSE, FALSE, tag, number, part("truth", Sort::Bool), part("text", Sort::Text), id];
         let cell = Cell { slots, items: Items::Unknown(id), fields: BTreeMap::new(), depth: 1 };
         let highest = if self.only_inputs { Tag::List } else { Tag::Function };
-        terms.know(tag, terms.between(0, tag, highest.code()));
+        terms.add_fact(tag, terms.between(0, tag, highest.code()));
         let is_length = terms.implies(self.is(&cell, Tag::List), terms.at_most(terms.int(0), number));
-        terms.know(number, terms.and(terms.between(i64::MIN, number, i64::MAX), is_length));
+        terms.add_fact(number, terms.and(terms.between(i64::MIN, number, i64::MAX), is_length));
         cell
     }
 
@@ -143,7 +143,7 @@ impl Values<'_> {
         let id = self.terms.apply(name, field, arguments, Sort::Int);
         if self.only_inputs {
             // Numbering the parts of an input after the whole keeps models finite.
-            self.terms.know(id, self.terms.less(arguments[0], id));
+            self.terms.add_fact(id, self.terms.less(arguments[0], id));
         }
         self.unknown(id)
     }

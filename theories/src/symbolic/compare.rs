@@ -17,8 +17,10 @@ impl Values<'_> {
         let unmatched = |run: &Run, partner: &Run, with_values: bool| {
             terms.any(run.trace.iter().take_while(|_| terms.spend(partner.trace.len() as u64 / 8)).map(|seen| {
                 let mismatches = partner.trace.iter().filter_map(|candidate| {
-                    let aligned =
-                        Some(terms.equal(seen.position, candidate.position)).filter(|&aligned| aligned != FALSE)?;
+                    let aligned = terms.equal(seen.position, candidate.position);
+                    if aligned == FALSE {
+                        return None;
+                    }
                     let differ = if with_values { self.differ(&seen.value, &candidate.value) } else { FALSE };
                     Some(terms.implies(terms.and(candidate.reached, aligned), differ))
                 });

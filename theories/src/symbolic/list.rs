@@ -94,7 +94,8 @@ impl Values<'_> {
         };
         let element = match (then, otherwise) {
             (Some(then), Some(otherwise)) => Some(self.merge(condition, &then, &otherwise)),
-            (then, otherwise) => then.filter(|_| condition != FALSE).or(otherwise),
+            (Some(then), None) if condition != FALSE => Some(then),
+            (_, otherwise) => otherwise,
         };
         found.insert((Rc::as_ptr(made), index), element.clone());
         element

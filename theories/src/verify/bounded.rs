@@ -31,8 +31,8 @@ impl Problem<'_> {
         };
         let (one, other) = (run(0, false), run(1, self.is_against_canonical()));
         let differ = values.runs_differ(&one, &other);
-        // A run that doesn't stray is its canonical variant's, which spares z3 the comparison.
-        let differ = if self.is_against_canonical() { terms.and(one.strays, differ) } else { differ };
+        // A run with no use after a move is its canonical variant's, which spares z3 the comparison.
+        let differ = if self.is_against_canonical() { terms.and(one.uses_moved, differ) } else { differ };
         let cut = terms.or(one.cut, other.cut);
         let search = Search { problem: self, values, prover: &Prover::new(terms, steps, self.transcript), replayer };
 

@@ -14,16 +14,16 @@ const OUTGREW: &str = "the formula outgrew the budget";
 impl Problem<'_> {
     pub(super) fn inductive(&self) -> Result<(), String> {
         match &self.against {
-            Against::Canonical(risky) => self.never_strays(risky),
+            Against::Canonical(risky) => self.never_uses_moved(risky),
             Against::Other(_) => self.in_step(Loops::Summarise),
         }
     }
 
     /// No run needs a place that was moved from, so each is also a run of the canonical variant.
     ///
-    /// A call that isn't followed is taken not to stray. That is then shown, for any arguments, of
+    /// The same is assumed of a call that isn't followed. It is then shown, for any arguments, of
     /// each risky function that it might run, which is induction on the depth of calls.
-    fn never_strays(&self, risky: &[usize]) -> Result<(), String> {
+    fn never_uses_moved(&self, risky: &[usize]) -> Result<(), String> {
         let functions = &self.functions[0];
         let (mut pending, mut seen) = (vec![0], BTreeSet::new());
         let (terms, steps) = (&Terms::new(self.fuel()), self.solver_steps());
@@ -31,7 +31,7 @@ impl Problem<'_> {
         while let Some(body) = pending.pop() {
             let executor = Executor::new(Values { terms, only_inputs: false }, functions, false, Loops::Summarise);
             let run = if body == 0 { executor.program() } else { executor.function(body) };
-            self.never(terms, &steps, &run.loops, terms.or(run.strays, run.escapes)).map_err(|reason| {
+            self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled)).map_err(|reason| {
                 let line = functions.program.source().line(functions.bodies[body].0.span().start);
                 if body == 0 {
                     reason
@@ -65,7 +65,7 @@ impl Problem<'_> {
         if skips_calls && loops != Loops::SummariseCalls && !self.calls_mean_the_same() {
             return Err("the programs recurse or call unknown functions, and their functions differ".into());
         }
-        let mut bad = terms.any([values.runs_differ(&one, &other), one.escapes, other.escapes]);
+        let mut bad = terms.any([values.runs_differ(&one, &other), one.unmodelled, other.unmodelled]);
         let mut joint = Vec::new();
         for (one, other) in one.loops.iter().zip(&other.loops) {
             bad =

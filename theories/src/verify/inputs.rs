@@ -91,7 +91,10 @@ impl<'a> Reader<'a> {
         }
         let model = self.model;
         let is_mentioned = model.cone.binary_search(&id).is_ok();
-        let Some(id) = model.int(id).filter(|_| is_mentioned) else { return Some(Shallow::Integer(0).into()) };
+        let id = match model.int(id) {
+            Some(id) if is_mentioned => id,
+            _ => return Some(Shallow::Integer(0).into()),
+        };
         let known = self.applications.get(&id).cloned().unwrap_or_default();
         let all = |name: &'static str| known.iter().filter(move |(function, ..)| function.name == name);
         let part = |name| all(name).next().map(|&(.., term)| term);

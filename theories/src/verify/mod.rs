@@ -1,4 +1,4 @@
-//! `verify`: from the cheapest argument to the dearest, until one decides.
+//! `verify`: from the cheapest method to the most expensive, until one decides.
 
 mod bounded;
 mod induction;
@@ -49,7 +49,7 @@ pub fn compare(one: &Program, other: &Program, options: &VerifyOptions) -> Resul
     let verdict = if without_bids(one) == without_bids(other) && is_proved(one) && is_proved(other) {
         Verdict::Proved(Method::SameCanonicalVariant)
     } else {
-        apart(|| Problem::new([one, other], Against::Other(risky), options, &transcript).decide())
+        on_own_thread(|| Problem::new([one, other], Against::Other(risky), options, &transcript).decide())
     };
     Ok(Verification { verdict, queries: transcript.into_queries() })
 }
@@ -78,7 +78,7 @@ fn against_canonical(
     if risky.is_empty() {
         return Ok(Verdict::Proved(Method::EveryPath));
     }
-    Ok(apart(|| Problem::new([program; 2], Against::Canonical(risky), options, transcript).decide()))
+    Ok(on_own_thread(|| Problem::new([program; 2], Against::Canonical(risky), options, transcript).decide()))
 }
 
 /// The bodies whose moves the cheap proof doesn't cover, by index in source order.
@@ -97,8 +97,8 @@ fn risky_bodies(program: &Program, transcript: &Transcript) -> Result<Vec<usize>
     Ok(verdicts.enumerate().filter(|(_, is_safe)| !is_safe).map(|(index, _)| index).collect())
 }
 
-/// Runs `work` with a large stack and a z3 context of its own, so that no earlier query sways it.
-fn apart(work: impl FnOnce() -> Verdict + Send) -> Verdict {
+/// Runs `work` with a large stack and a z3 context of its own, so that no earlier query affects it.
+fn on_own_thread(work: impl FnOnce() -> Verdict + Send) -> Verdict {
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Verdict::Unknown(format!("no thread could be started for the solver: {error}")),
@@ -125,7 +125,7 @@ fn without_bids(program: &Program) -> Vec<&str> {
     (0..tokens.len()).filter(|&at| !is_bid(at)).map(|at| tokens[at]).collect()
 }
 
-/// What the first program is held against, with the bodies that the cheap proof doesn't cover.
+/// What the first program is compared with, with the bodies that the cheap proof doesn't cover.
 enum Against {
     Canonical(Vec<usize>),
     Other([Vec<usize>; 2]),

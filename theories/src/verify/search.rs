@@ -32,7 +32,8 @@ pub(super) fn near(
     let trials = (0..TRIALS.saturating_mul(budget) as usize).map(|trial| {
         let mut inputs = seeds[trial % seeds.len()].clone();
         // At first every number is the same one, in rising order, so that a counterexample is small.
-        let uniform = dictionary.integers.get(trial / seeds.len()).copied().filter(|_| trial < TRIALS as usize / 2);
+        let is_early = trial < TRIALS as usize / 2;
+        let uniform = if is_early { dictionary.integers.get(trial / seeds.len()).copied() } else { None };
         inputs.iter_mut().for_each(|input| dictionary.vary(input, uniform, 0));
         replayer.replay(&inputs, SHARE * u64::from(budget.max(1)))
     });

@@ -1,6 +1,6 @@
-//! Aliases. One holds a copy of the value, and a ledger says under what condition it refers to what.
+//! Aliases. One holds a copy of the value, and a loan table says under what condition it refers to what.
 //!
-//! The ledger is a record in a hidden variable of each frame, with a field for each loan that is
+//! The table is a record in a hidden variable of each frame, with a field for each loan that is
 //! present while the loan holds. So it is merged at joins and generalised in loops like any value.
 
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use super::{Executor, Place};
 use crate::logic::{FALSE, TRUE, Term};
 use crate::symbolic::cell::{PRESENT, Tag};
 
-/// A cursor's path is followed this deep, and is vague beyond.
+/// The path of an alias is truncated at this depth, since a loop may keep extending it.
 const LONGEST_PATH: usize = 4;
 
 /// Leads from a list to any of its elements. No name has this field.
@@ -36,9 +36,9 @@ pub(super) enum Owner {
 
 impl Owner {
     fn descend(&mut self, fields: &[Rc<str>]) {
-        if let Owner::Place(_, path, is_vague @ false) = self {
+        if let Owner::Place(_, path, is_truncated @ false) = self {
             path.extend_from_slice(fields);
-            *is_vague = path.len() > LONGEST_PATH;
+            *is_truncated = path.len() > LONGEST_PATH;
             path.truncate(LONGEST_PATH);
         }
     }
@@ -48,22 +48,22 @@ impl Owner {
 pub(super) type Loans = Vec<(Owner, Term)>;
 
 impl Executor<'_> {
-    fn ledger(&self) -> usize {
+    fn loan_table(&self) -> usize {
         self.scope().variables.len() + 1
     }
 
     fn entries(&self) -> Vec<(Holder, Owner, Term)> {
-        let fields = self.state.variables[self.ledger()].fields.iter();
+        let fields = self.state.variables[self.loan_table()].fields.iter();
         let holding = fields.filter(|(_, field)| field.slots[PRESENT] != FALSE);
         holding.map(|(key, field)| (self.loans[key].0, self.loans[key].1.clone(), field.slots[PRESENT])).collect()
     }
 
-    fn enter(&mut self, holder: Holder, owner: &Owner, holds: Term) {
+    fn set_loan(&mut self, holder: Holder, owner: &Owner, holds: Term) {
         let key: Rc<str> = format!("{holder:?} {owner:?}").into();
         self.loans.entry(key.clone()).or_insert_with(|| (holder, owner.clone()));
         let mut field = self.values.plain(Tag::Unit);
         field.slots[PRESENT] = holds;
-        self.store(&Place { variable: self.ledger(), path: vec![key] }, Rc::new(field));
+        self.store(&Place { variable: self.loan_table(), path: vec![key] }, Rc::new(field));
     }
 
     pub(super) fn loans_of(&self, wanted: Holder) -> Loans {
@@ -76,12 +76,12 @@ impl Executor<'_> {
 
     /// Makes `holder` an alias for `loans`, or with none an owner.
     pub(super) fn bind(&mut self, holder: Holder, loans: Loans) {
-        self.loans_of(holder).iter().for_each(|(owner, _)| self.enter(holder, owner, FALSE));
+        self.loans_of(holder).iter().for_each(|(owner, _)| self.set_loan(holder, owner, FALSE));
         for (owner, holds) in loans {
             let same =
                 self.loans_of(holder).into_iter().filter(|(other, _)| format!("{other:?}") == format!("{owner:?}"));
             let holds = self.terms.any(same.map(|(_, holds)| holds).chain([holds]));
-            self.enter(holder, &owner, holds);
+            self.set_loan(holder, &owner, holds);
         }
     }
 
@@ -113,16 +113,16 @@ impl Executor<'_> {
     /// Makes a hole of every alias that overlaps `place`.
     pub(super) fn sever(&mut self, place: &Place) {
         for (holder, owner, holds) in self.entries() {
-            let Owner::Place(variable, path, is_vague) = &owner else { continue };
+            let Owner::Place(variable, path, is_truncated) = &owner else { continue };
             if *variable != place.variable || path.iter().zip(&place.path).any(|(one, other)| one != other) {
                 continue;
             }
-            if *is_vague && place.path.len() > path.len() {
+            if *is_truncated && place.path.len() > path.len() {
                 let unsure = self.terms.and(self.state.reached, holds);
-                (self.run.escapes, self.run.cut) =
-                    (self.terms.or(self.run.escapes, unsure), self.terms.or(self.run.cut, unsure));
+                self.run.unmodelled = self.terms.or(self.run.unmodelled, unsure);
+                self.run.cut = self.terms.or(self.run.cut, unsure);
             }
-            self.enter(holder, &owner, FALSE);
+            self.set_loan(holder, &owner, FALSE);
             match holder {
                 Holder::Variable(alias) => {
                     self.state.variables[alias] =
@@ -130,7 +130,7 @@ impl Executor<'_> {
                 }
                 Holder::Site(_) => {
                     let gone = self.terms.or(self.is_gone(holder), holds);
-                    self.enter(holder, &Owner::Gone, gone);
+                    self.set_loan(holder, &Owner::Gone, gone);
                 }
             }
         }
@@ -157,7 +157,9 @@ impl Executor<'_> {
 
     /// Makes the variable `name`, which has just been written, an alias.
     pub(super) fn bind_variable(&mut self, name: &Name, loans: Loans) {
-        if let Some(place) = self.place(name).filter(|_| !loans.is_empty()) {
+        if let Some(place) = self.place(name)
+            && !loans.is_empty()
+        {
             self.bind(Holder::Variable(place.variable), loans);
             // The write was to its own owner, if that is the same variable.
             self.sever(&place);

@@ -16,7 +16,7 @@ const DEEPEST_UNROLLED: usize = 200;
 const DEEPEST_SUMMARISED: usize = 8;
 
 impl<'a> Executor<'a> {
-    /// Runs one function on any closure and any arguments. Leaving a moved hole in the closure strays.
+    /// Runs one function on any closure and any arguments. A hole that a move leaves in the closure counts as used.
     pub fn function(mut self, index: usize) -> Run {
         let values = self.values;
         let unknown = || values.unknown(values.terms.variable(Sort::Int, None));
@@ -64,7 +64,9 @@ impl<'a> Executor<'a> {
             let others = self.fork(terms.not(is_it));
             if !self.is_dead() {
                 let (result, closure) = self.invoke(target, &callee, &arguments);
-                place.iter().for_each(|place| self.store(place, closure.clone()));
+                if let Some(place) = &place {
+                    self.store(place, closure);
+                }
                 self.state.variables.push(result);
                 done.push((is_it, self.state.clone()));
             }
@@ -78,7 +80,9 @@ impl<'a> Executor<'a> {
     /// The functions whose codes are among the values that `code` chooses from.
     fn possible_callees(&self, code: Term) -> BTreeSet<usize> {
         let (mut pending, mut seen, mut callees) = (vec![code], BTreeSet::new(), BTreeSet::new());
-        while let Some(term) = pending.pop().filter(|_| self.terms.spend(1)) {
+        while let Some(term) = pending.pop()
+            && self.terms.spend(1)
+        {
             match self.terms.parts(term, &Op::Ite) {
                 Some([_, one, other]) => pending.extend([one, other].into_iter().filter(|&part| seen.insert(part))),
                 None => callees.extend(self.terms.as_int(term).and_then(|code| self.functions.with_code(code))),

@@ -42,12 +42,12 @@ pub(crate) struct Run {
     pub ends: Term,
     pub hole: Term,
     pub error: Term,
-    /// The run needs a place that its canonical variant still has.
-    pub strays: Term,
+    /// The run needs a place that was moved from, and that its canonical variant still has.
+    pub uses_moved: Term,
     /// The run goes on beyond what was unrolled.
     pub cut: Term,
     /// The run does something that these terms don't describe.
-    pub escapes: Term,
+    pub unmodelled: Term,
     pub loops: Vec<Loop>,
     /// The callees of the calls that weren't followed; `None` for an unknown one.
     pub skipped_calls: BTreeSet<Option<usize>>,
@@ -58,7 +58,7 @@ pub(crate) struct Run {
 struct State {
     reached: Term,
     position: Term,
-    /// The scope's variables, then the closure and the ledger of aliases, then any that loops need.
+    /// The scope's variables, then the closure and the loan table, then any that loops need.
     variables: Vec<Value>,
 }
 
@@ -89,15 +89,15 @@ pub(crate) struct Executor<'a> {
     returned: Vec<State>,
     /// One for each enclosing loop.
     jumps: Vec<Jumps>,
-    /// What each field of a ledger stands for.
+    /// What each field of a loan table stands for.
     loans: FxHashMap<Rc<str>, (alias::Holder, alias::Owner)>,
 }
 
 impl<'a> Executor<'a> {
     pub fn new(values: Values<'a>, functions: &'a Functions<'a>, canonical: bool, loops: Loops) -> Self {
-        let [ends, hole, error, strays, cut, escapes] = [FALSE; 6];
+        let [ends, hole, error, uses_moved, cut, unmodelled] = [FALSE; 6];
         let (trace, skipped_calls, returned, jumps) = Default::default();
-        let run = Run { trace, ends, hole, error, strays, cut, escapes, loops: Vec::new(), skipped_calls };
+        let run = Run { trace, ends, hole, error, uses_moved, cut, unmodelled, loops: Vec::new(), skipped_calls };
         let state = State { reached: TRUE, position: values.terms.int(0), variables: Vec::new() };
         Executor {
             values,
@@ -175,7 +175,7 @@ impl<'a> Executor<'a> {
     }
 
     fn refuse_hole(&mut self, hole: Term, moved: Term) {
-        self.run.strays = self.terms.or(self.run.strays, self.terms.and(self.state.reached, moved));
+        self.run.uses_moved = self.terms.or(self.run.uses_moved, self.terms.and(self.state.reached, moved));
         let fails = self.divert(hole);
         self.run.hole = self.terms.or(self.run.hole, fails);
     }
@@ -238,9 +238,13 @@ impl<'a> Executor<'a> {
     fn read_to_change(&mut self, name: &Name) -> (Value, Option<Place>) {
         let place = self.place(name);
         // This comes first: an alias ends the run in a hole even where the field is missing.
-        place.iter().for_each(|place| self.need_owner(place));
+        if let Some(place) = &place {
+            self.need_owner(place);
+        }
         let value = self.read(name);
-        place.iter().for_each(|place| self.sever(place));
+        if let Some(place) = &place {
+            self.sever(place);
+        }
         (value, place)
     }
 

@@ -80,7 +80,9 @@ impl<'a> Executor<'a> {
             self.statements(&arm.block.statements);
             done.push((condition, std::mem::replace(&mut self.state, skipping)));
         }
-        otherwise.iter().for_each(|block| self.statements(&block.statements));
+        if let Some(block) = otherwise {
+            self.statements(&block.statements);
+        }
         done.into_iter().rev().for_each(|(condition, state)| self.join_by(condition, state));
     }
 
@@ -127,7 +129,10 @@ impl<'a> Executor<'a> {
         let mut allowance = u64::from(rounds) * u64::from(CONCRETE_ROUNDS);
         while !self.is_dead() {
             let before = (exits.len(), self.returned.len());
-            exits.extend(Some(self.enter_round(head)).filter(|exit| exit.reached != FALSE));
+            let exit = self.enter_round(head);
+            if exit.reached != FALSE {
+                exits.push(exit);
+            }
             if allowance == 0 {
                 self.cut_off();
             }
@@ -149,7 +154,7 @@ impl<'a> Executor<'a> {
     /// That puts a `for` in step with its `while`, and often makes the invariant trivial.
     fn summarise(&mut self, head: &Head<'a>, block: &'a Block) -> Vec<State> {
         let looks_ahead = !matches!(head, Head::While(condition) if self.calls_a_function(condition));
-        let mut exits: Vec<State> = looks_ahead.then(|| self.look_ahead(head)).into_iter().collect();
+        let mut exits = if looks_ahead { vec![self.look_ahead(head)] } else { Vec::new() };
         if self.is_dead() {
             return exits;
         }
@@ -172,20 +177,26 @@ impl<'a> Executor<'a> {
             let mut leaving = vec![self.enter_round(head)];
             if looks_ahead {
                 leaving.clear();
-                (self.run.hole, self.run.error, self.run.strays) = (before.hole, before.error, before.strays);
+                (self.run.hole, self.run.error, self.run.uses_moved) = (before.hole, before.error, before.uses_moved);
             }
             leaving.extend(self.finish_round(block));
-            leaving.extend(looks_ahead.then(|| self.look_ahead(head)));
+            if looks_ahead {
+                leaving.push(self.look_ahead(head));
+            }
 
             let next = if self.is_dead() { &current } else { &self.state.variables };
-            let widened = (0..shapes.len()).filter(|&at| shapes[at].widen(values, &current[at], &next[at], 0)).count();
-            if widened == 0 || self.terms.is_exhausted() {
+            let mut has_widened = false;
+            for (at, shape) in shapes.iter_mut().enumerate() {
+                has_widened |= shape.widen(values, &current[at], &next[at], 0);
+            }
+            if !has_widened || self.terms.is_exhausted() {
                 let mut carried = Default::default();
                 for (at, shape) in shapes.iter().enumerate() {
                     shape.carry(values, [&current[at], &first.variables[at], &next[at]], &mut carried);
                 }
                 let repeats = self.divert(TRUE);
-                self.run.escapes = self.terms.or(self.run.escapes, self.terms.and(repeats, self.terms.any(carried.1)));
+                self.run.unmodelled =
+                    self.terms.or(self.run.unmodelled, self.terms.and(repeats, self.terms.any(carried.1)));
                 self.run.loops[index] = Loop { entered: first.reached, repeats, variables: carried.0 };
                 exits.extend(leaving);
                 return exits;
