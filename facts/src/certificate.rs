@@ -20,9 +20,9 @@ pub struct Place {
 pub struct Solution {
     places: Vec<Place>,
     fields: FxHashMap<(usize, FieldId), usize>,
-    /// For each pointer, where it may point.
+    /// The points-to set of each pointer.
     pub pointers: Vec<Locations>,
-    /// For each object, where the pointers that are stored in it may point. An escape root's set is transitively closed.
+    /// For each object, where the pointers that are stored in it may point. For an escape root, that is transitive.
     pub holds: Vec<Locations>,
     /// For each object, where its parts may have been moved to.
     pub heirs: Vec<Locations>,

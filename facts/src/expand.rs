@@ -236,10 +236,12 @@ impl Expanded {
         };
         let mut frame = Frame { arguments: vec![None; call.arguments.len()], nodes: Vec::new() };
         for (slot, argument) in call.given() {
-            frame.arguments[slot as usize] = Some(match summary.effects.contains(&Effect::Widen(slot)) {
-                true => Actual { at: self.follow(argument.at, Path::Around), is_leaf: false, path: Path::Around },
-                false => Actual { at: argument.at, is_leaf: argument.depth == Depth::Leaf, path: Path::Inside },
-            });
+            let actual = if summary.effects.contains(&Effect::Widen(slot)) {
+                Actual { at: self.follow(argument.at, Path::Around), is_leaf: false, path: Path::Around }
+            } else {
+                Actual { at: argument.at, is_leaf: argument.depth == Depth::Leaf, path: Path::Inside }
+            };
+            frame.arguments[slot as usize] = Some(actual);
         }
         summary.effects.iter().for_each(|&effect| self.apply(effect, &mut frame));
         // The callee has its arguments all the while, so it may read them after any of its changes.

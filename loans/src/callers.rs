@@ -60,8 +60,9 @@ impl Sharing {
         let mut shared = self.shared_because_of(vec![Cause::Reuse, Cause::Reach]);
         wanted.retain(|parameter| !shared.contains(parameter));
         shared.retain(|&parameter| !is_outside(program, parameter));
-        (certificate.shared, certificate.given_up, self.reused) =
-            (shared, wanted, self.shared_because_of(vec![Cause::Reuse]));
+        certificate.shared = shared;
+        certificate.given_up = wanted;
+        self.reused = self.shared_because_of(vec![Cause::Reuse]);
     }
 
     fn shared_because_of(&self, mut pending: Vec<Cause>) -> FxHashSet<Parameter> {

@@ -66,8 +66,7 @@ impl CallGraph {
         }
         // Sweeping upwards lets many changes reach a function before it is visited again.
         let mut floor = 0;
-        while let Some(&height) = pending.range(floor..).next().or(pending.first_key_value()).map(|(height, _)| height)
-        {
+        while let Some((&height, _)) = pending.range(floor..).next().or(pending.first_key_value()) {
             let batch = Vec::from_iter(pending.remove(&height).unwrap_or_default());
             let results: Vec<R> = batch.par_iter().map(|&id| visit(state, id)).collect();
             for (id, result) in batch.into_iter().zip(results) {

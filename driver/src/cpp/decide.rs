@@ -47,12 +47,15 @@ impl Decider<'_> {
         let readings = file.text.iter().flat_map(|text| file.readings.iter().map(move |reading| (text, reading)));
         let results = readings.map(|((source, pragmas), reading)| self.reading(source, pragmas, reading));
         let mut result = results.reduce(FileResult::agree).unwrap_or_default();
-        (result.is_read_as_c, result.omits_include) = (file.is_read_as_c, self.options.omits_include);
+        result.is_read_as_c = file.is_read_as_c;
+        result.omits_include = self.options.omits_include;
         result.outline = file.notes.first().map(|notes| notes.outline.clone()).unwrap_or_default();
         result.advice = file.notes.iter().flat_map(|notes| notes.advice.clone()).collect();
         result.advice.sort_by_key(|advice| (advice.span, advice.code));
         result.advice.dedup_by_key(|advice| (advice.span, advice.code));
-        (result.bodies, result.trivial_copies) = Default::default();
+        // Only `agree` needs these, and the result is cached.
+        result.bodies = Vec::new();
+        result.trivial_copies = Vec::new();
         result
     }
 
@@ -102,7 +105,10 @@ impl Decider<'_> {
         if self.reports_references() {
             result.declined.extend(text.no_references.iter().map(|it| (it.name.start, CopySite::of_variable(it))));
         }
-        let may_take = |(op, _): &(Op, Span)| matches!(op, Op::Call(call) if call.given().any(|(_, argument)| argument.cast.is_some()));
+        let may_take = |(op, _): &(Op, Span)| match op {
+            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
+            _ => false,
+        };
         let has_sites = self.options.task != Task::Check && text.sites.iter().any(|site| self.is_reported(site));
         if !has_sites
             && text.moves.is_empty()
@@ -151,7 +157,7 @@ impl Decider<'_> {
         offsets
     }
 
-    /// Each site, after whether it is a copy or an edit rather than a variable that stays as it is.
+    /// Each site, with a flag that is false for a variable that stays as it is.
     fn copies(
         &self,
         source: &Source,

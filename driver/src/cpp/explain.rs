@@ -52,9 +52,8 @@ impl Explained {
         let ty = if self.type_name.is_empty() { String::new() } else { format!("({}) ", self.type_name) };
         let words =
             [(&self.source, "can be a move", "stays a copy"), (&self.variable, "can be `const&`", "can't be `const&`")];
-        for (fate, can, cannot) in
-            words.into_iter().filter_map(|(fate, can, cannot)| Some((fate.as_ref()?, can, cannot)))
-        {
+        for (fate, can, cannot) in words {
+            let Some(fate) = fate else { continue };
             let (at, name) = (source.position(fate.span.start), &fate.name);
             let _ = match text.is_empty() {
                 true => write!(text, "{}:{}: `{name}` {ty}", at.line, at.column),

@@ -127,10 +127,11 @@ impl<'p> Linked<'p> {
             let key = Key::of(bytes);
             functions.push((key, if self.known.functions.contains_key(&key) { None } else { Some(decode(bytes)?) }));
         }
-        for (key, bytes) in
-            packed.types.into_iter().map(|it| (Key::of(it), it)).filter(|(key, _)| !self.known.types.contains(key))
-        {
-            types.push((key, decode(bytes)?));
+        for bytes in packed.types {
+            let key = Key::of(bytes);
+            if !self.known.types.contains(&key) {
+                types.push((key, decode(bytes)?));
+            }
         }
         for (symbol, bytes) in packed.callees.into_iter().filter(|&(symbol, _)| self.program.callee(symbol).is_none()) {
             rest.callees.insert(symbol, decode(bytes)?);

@@ -60,7 +60,7 @@ pub(super) fn privacy_claims(subject: &Subject<'_>) -> Claims {
     claims
 }
 
-/// A function with no solution may keep a pointer to anything, so no callee may count on it not to.
+/// A function with no solution may keep a pointer to anything, so none of its arguments may count as unshared.
 pub(super) fn shares_all<'f>(
     program: &Program,
     certificate: &Certificate,

@@ -61,9 +61,8 @@ fn effects(subject: &Subject<'_>) -> FxHashSet<Effect> {
         match step {
             Step::Store { at, value } => {
                 let holders = solution.at(at).common(&callers_own).filter_map(|it| function.node(solution.object(it)));
-                for (slot, level) in holders
-                    .filter_map(|at| if let Node::Argument(slot, level) = at { Some((slot, level)) } else { None })
-                {
+                for holder in holders {
+                    let Node::Argument(slot, level) = holder else { continue };
                     let at = Node::Argument(slot, if level == Level::Inside { Level::Exact } else { level });
                     // The argument's own object is just one, so it gets nothing by what it held already.
                     let is_new = |value: &Node| (level, *value) != (Level::Inside, Node::Argument(slot, Level::Next));

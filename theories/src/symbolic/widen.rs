@@ -19,6 +19,14 @@ pub(super) struct Shape {
     fields: BTreeMap<Rc<str>, Shape>,
 }
 
+/// What one loop carries from round to round.
+#[derive(Default)]
+pub(super) struct LoopState {
+    pub variables: Vec<Carried>,
+    /// The conditions under which folding a field into an unknown value would hide a hole.
+    pub hidden_holes: Vec<Term>,
+}
+
 impl Shape {
     /// Adds whatever differs between the start of a round and its end. Says whether anything did.
     pub fn widen(&mut self, values: Values<'_>, start: &Value, end: &Value, depth: usize) -> bool {
@@ -26,8 +34,14 @@ impl Shape {
             return false;
         }
         let mut grew = false;
-        let mut free = |flag: &mut bool, differs: bool| grew |= differs && !std::mem::replace(flag, true);
-        for slot in 0..if end.is_void() { MOVED + 1 } else { SLOTS } {
+        let mut free = |flag: &mut bool, differs: bool| {
+            if differs && !*flag {
+                *flag = true;
+                grew = true;
+            }
+        };
+        let meaningful_slots = if end.is_void() { MOVED + 1 } else { SLOTS };
+        for slot in 0..meaningful_slots {
             free(&mut self.slots[slot], start.slots[slot] != end.slots[slot]);
         }
         if end.is_void() {
@@ -66,9 +80,8 @@ impl Shape {
         values.seal(cell)
     }
 
-    /// Lists the variables of `current` with their values in the `first` and `next` rounds, and the
-    /// conditions under which folding would hide a hole.
-    pub fn carry(&self, values: Values<'_>, [current, first, next]: [&Value; 3], out: &mut (Vec<Carried>, Vec<Term>)) {
+    /// Adds the variables of `current` to `out`, with their values in the `first` and `next` rounds.
+    pub fn carry(&self, values: Values<'_>, [current, first, next]: [&Value; 3], out: &mut LoopState) {
         let terms = values.terms;
         let mut next_slots = next.slots;
         // What lies under a hole is never read, so it may as well stay as it was.
@@ -76,7 +89,7 @@ impl Shape {
         next_slots[MOVED + 1..].copy_from_slice(&content.slots[MOVED + 1..]);
         for (name, field) in content.fields.iter().filter(|(name, _)| !current.fields.contains_key(*name)) {
             next_slots[BASE] = values.with_field(next_slots[BASE], name, field);
-            out.1.push(terms.and(field.slots[PRESENT], values.marked(field, HOLE)));
+            out.hidden_holes.push(terms.and(field.slots[PRESENT], values.marked(field, HOLE)));
         }
         for slot in (0..SLOTS).filter(|&slot| self.slots[slot]) {
             let role = match slot {
@@ -85,7 +98,7 @@ impl Shape {
                 NUMBER => Role::Number,
                 _ => Role::Other(slot),
             };
-            out.0.push(Carried {
+            out.variables.push(Carried {
                 current: current.slots[slot],
                 first: first.slots[slot],
                 next: next_slots[slot],
@@ -94,7 +107,7 @@ impl Shape {
         }
         if self.items {
             let [current, first, next] = [current, first, content].map(|cell| values.name_of_items(&cell.items));
-            out.0.push(Carried { current, first, next, role: Role::Other(SLOTS) });
+            out.variables.push(Carried { current, first, next, role: Role::Other(SLOTS) });
         }
         for (name, shape) in &self.fields {
             let [current, first, next] = [current, first, content].map(|cell| values.field(cell, name));

@@ -125,7 +125,7 @@ fn without_bids(program: &Program) -> Vec<&str> {
     (0..tokens.len()).filter(|&at| !is_bid(at)).map(|at| tokens[at]).collect()
 }
 
-/// What the first program is compared with, with the bodies that the cheap proof doesn't cover.
+/// What the first program is compared with. Each list has the bodies that the cheap proof doesn't cover.
 enum Against {
     Canonical(Vec<usize>),
     Other([Vec<usize>; 2]),

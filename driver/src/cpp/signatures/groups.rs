@@ -61,7 +61,8 @@ impl<'l> Groups<'l> {
                 let group = groups.entry(declaration.function, part);
                 group.obstacle = group.obstacle.or(obstacles.into_iter().flatten().next());
                 group.has_dormant_caller |= dormant.may_call(declaration);
-                group.bodies.extend(bodies.iter().filter(|id| !group.bodies.contains(id)).collect::<Vec<_>>());
+                let new = Vec::from_iter(bodies.iter().filter(|id| !group.bodies.contains(id)));
+                group.bodies.extend(new);
                 match group.parts.iter().find(|(known, other)| *known == path && other.span == part.span) {
                     Some((_, other)) if other.edits != part.edits => group.obstacle = Some(Reason::Disagreement),
                     Some(_) => {}

@@ -7,7 +7,7 @@ use super::alias::Holder;
 use super::{Executor, Jumps, Loops, State};
 use crate::logic::{FALSE, Loop, TRUE};
 use crate::symbolic::cell::{NUMBER, Tag, Value};
-use crate::symbolic::widen::Shape;
+use crate::symbolic::widen::{LoopState, Shape};
 
 /// Rounds that don't depend on the inputs are cheap, so this many more of them are followed.
 const CONCRETE_ROUNDS: u32 = 256;
@@ -190,14 +190,14 @@ impl<'a> Executor<'a> {
                 has_widened |= shape.widen(values, &current[at], &next[at], 0);
             }
             if !has_widened || self.terms.is_exhausted() {
-                let mut carried = Default::default();
+                let mut carried = LoopState::default();
                 for (at, shape) in shapes.iter().enumerate() {
                     shape.carry(values, [&current[at], &first.variables[at], &next[at]], &mut carried);
                 }
                 let repeats = self.divert(TRUE);
-                self.run.unmodelled =
-                    self.terms.or(self.run.unmodelled, self.terms.and(repeats, self.terms.any(carried.1)));
-                self.run.loops[index] = Loop { entered: first.reached, repeats, variables: carried.0 };
+                let hides_hole = self.terms.and(repeats, self.terms.any(carried.hidden_holes));
+                self.run.unmodelled = self.terms.or(self.run.unmodelled, hides_hole);
+                self.run.loops[index] = Loop { entered: first.reached, repeats, variables: carried.variables };
                 exits.extend(leaving);
                 return exits;
             }
