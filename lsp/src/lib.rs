@@ -32,15 +32,7 @@ mod workers;
 
 use std::io::{self, Read, Write};
 
-/// How a session ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The client asked for `shutdown` first. The protocol wants exit status 0.
-    Orderly,
-    /// It didn't. The protocol wants exit status 1.
-    Abrupt,
-}
+pub use server::Ending;
 
 /// Serves one client until it sends `exit` or `input` ends.
 ///

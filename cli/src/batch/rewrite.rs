@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sysm_calculus::{Diagnostic, Severity};
 
-use crate::batch::Handled;
+use crate::batch::tally::Handled;
 use crate::console::Stream;
 use crate::files::input;
 use crate::files::paths::Paths;

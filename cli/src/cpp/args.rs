@@ -6,7 +6,7 @@ use std::time::Duration;
 use sysm_driver::cpp::{self, Survey, Task, Worker};
 use sysm_driver::settings::read_models;
 
-use super::WORKER_COMMAND;
+use super::worker::WORKER_COMMAND;
 use crate::files::is_cpp;
 use crate::outcome::Reason;
 use crate::settings::Settings;

@@ -5,6 +5,7 @@ mod edits;
 pub(crate) mod format;
 pub(crate) mod progress;
 mod stats;
+mod worker;
 
 use std::path::{Path, PathBuf};
 
@@ -13,24 +14,18 @@ use sysm_driver::cpp::{self, CppFile, Database, Given, Project, Role, Survey, Su
 pub(crate) use args::CppArgs;
 pub(crate) use edits::EditArgs;
 pub(crate) use stats::Stats;
+pub(crate) use worker::{WORKER_COMMAND, serve};
 
 use crate::console::{self, counted};
 use crate::files::input;
 use crate::files::is_cpp;
 use crate::files::journal;
 use crate::files::paths::Entry;
-use crate::outcome::{Outcome, Reason};
+use crate::outcome::Reason;
 use crate::settings::Settings;
-
-/// The hidden command that reads one translation unit.
-pub(crate) const WORKER_COMMAND: &str = "cpp-worker";
 
 /// No more units than this are named as unread.
 const MOST_NAMED: usize = 10;
-
-pub(crate) fn serve() -> Outcome {
-    cpp::serve().map_or_else(console::fail, |()| Outcome::Done)
-}
 
 /// How to read the C++ of a run.
 pub(crate) struct Plan<'a> {

@@ -7,7 +7,9 @@ use sysm_calculus::flow::Bid;
 use sysm_calculus::{Diagnostic as Finding, Severity, Span};
 use sysm_driver::editor::{Change, FileEdits, Site};
 
-use super::{Context, Reply, diagnostics, refused};
+use super::context::Context;
+use super::diagnostics;
+use super::reply::{Reply, refused};
 use crate::capabilities::{APPLY_COMMAND, Client, FIX_ALL};
 
 const QUICK_FIX: &str = "quickfix";

@@ -15,7 +15,7 @@ use sysm_calculus::{Edit, Span};
 use sysm_driver::editor::cpp::CppDocument;
 use sysm_driver::editor::{Bids, FileEdits, Site};
 
-use super::{Reply, cancelled, outdated, parse, refused};
+use super::reply::{Reply, cancelled, outdated, parse, refused};
 use crate::capabilities::Client;
 use crate::settings::Settings;
 use crate::snapshot::Snapshot;

@@ -8,8 +8,9 @@ use serde::Serialize;
 use sysm_driver::editor::{Change, Site};
 
 use super::actions::{self, Action};
-use super::context::Ticket;
-use super::{Context, Reply, markup};
+use super::context::{Context, Ticket};
+use super::markup;
+use super::reply::Reply;
 
 /// A file may have thousands, so the ticket is not built as a JSON tree.
 #[derive(Serialize)]

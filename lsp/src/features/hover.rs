@@ -4,7 +4,9 @@ use lsp_types::{Contents, Hover, HoverParams};
 use sysm_calculus::Span;
 use sysm_driver::editor::{Market, Site};
 
-use super::{Context, Reply, markup};
+use super::context::Context;
+use super::markup;
+use super::reply::Reply;
 
 pub(super) fn hover(context: &Context, params: HoverParams) -> Reply<Option<Hover>> {
     let snapshot = &context.snapshot;

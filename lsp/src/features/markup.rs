@@ -6,7 +6,7 @@ use sysm_driver::cpp::profile::Cost;
 use sysm_driver::editor::Site;
 use thousands::Separable;
 
-use super::Context;
+use super::context::Context;
 
 /// A link shows no more characters of its line than this.
 const LONGEST_EXCERPT: usize = 80;

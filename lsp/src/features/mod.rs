@@ -7,22 +7,23 @@ mod hints;
 mod hover;
 mod markup;
 mod navigation;
+mod reply;
 mod structure;
 
-use lsp_server::{ErrorCode, ResponseError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) use context::{Context, CppContext};
+pub(crate) use reply::{cancelled, outdated};
 
 use crate::capabilities::{Client, FIX_ALL};
-use crate::transport::{Answer, error, to_json};
+use crate::transport::{Answer, to_json};
 use crate::workers::Lane;
+use reply::{Reply, parse};
 
 pub(crate) const EXECUTE_COMMAND: &str = "workspace/executeCommand";
 
-type Reply<T> = Result<T, ResponseError>;
 pub(crate) type Handler = Box<dyn FnOnce(&Context, Value) -> Answer + Send>;
 
 /// The function that answers `method`, and where it runs.
@@ -83,20 +84,4 @@ pub(crate) fn need_in_cpp(method: &str, params: &Value, client: &Client) -> Opti
 
 fn typed<P: DeserializeOwned + 'static, R: Serialize + 'static>(handler: fn(&Context, P) -> Reply<R>) -> Handler {
     Box::new(move |context, params| to_json(&handler(context, parse(params)?)?))
-}
-
-fn parse<T: DeserializeOwned>(params: Value) -> Reply<T> {
-    serde_json::from_value(params).map_err(|reason| error(ErrorCode::InvalidParams, reason))
-}
-
-fn refused(reason: String) -> ResponseError {
-    error(ErrorCode::RequestFailed, reason)
-}
-
-pub(crate) fn cancelled() -> ResponseError {
-    error(ErrorCode::RequestCanceled, "the request was cancelled")
-}
-
-pub(crate) fn outdated() -> ResponseError {
-    error(ErrorCode::ContentModified, "the document has changed")
 }

@@ -6,7 +6,8 @@ use lsp_types::{
 };
 use sysm_driver::editor::{Category, Reference};
 
-use super::{Context, Reply, refused};
+use super::context::Context;
+use super::reply::{Reply, refused};
 
 fn mentions(context: &Context, cursor: &Cursor) -> impl Iterator<Item = Reference> + use<> {
     context.snapshot.system_m().references(context.snapshot.text.offset(cursor.position)).into_iter()

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use sysm_calculus::{Edit, Span};
 use sysm_driver::editor::{Category, OutlineItem};
 
-use super::{Context, Reply};
+use super::context::Context;
+use super::reply::Reply;
 use crate::capabilities::TOKEN_TYPES;
 use crate::snapshot::Snapshot;
 

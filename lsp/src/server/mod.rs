@@ -14,7 +14,6 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
 use lsp_types::Uri;
 use serde_json::{Value, from_value};
 
-use crate::Ending;
 use crate::capabilities::Client;
 use crate::cpp::{Event, Projects};
 use crate::settings::Settings;
@@ -24,6 +23,16 @@ use crate::transport::{Answer, Incoming, Outbox, error};
 use crate::workers::Workers;
 use documents::OpenDocument;
 use requests::Pending;
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The client asked for `shutdown` first. The protocol wants exit status 0.
+    Orderly,
+    /// It didn't. The protocol wants exit status 1.
+    Abrupt,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {

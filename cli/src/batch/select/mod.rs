@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use sysm_calculus::{Diagnostic, Source};
 
-use crate::batch::Tally;
+use crate::batch::tally::Tally;
 use crate::console::{self, counted};
 use crate::outcome::{Outcome, Reason};
 use crate::settings::Settings;

@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 use sysm_calculus::Diagnostic;
 
 use super::excerpt::{Excerpt, Mark, excerpts};
-use super::{File, push_headline, severity_style};
+use super::file::File;
+use super::headline::{push_headline, severity_style};
 use crate::console::{Palette, printable};
 
 const FRAME: Style = Style::new().dimmed();

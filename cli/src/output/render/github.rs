@@ -2,7 +2,7 @@
 
 use sysm_calculus::{Diagnostic, Severity};
 
-use super::File;
+use super::file::File;
 use crate::console::printable;
 
 pub(super) fn annotation(file: File, finding: &Diagnostic) -> String {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use sysm_calculus::{Diagnostic, Position, Source, Span};
 
-use super::File;
+use super::file::File;
 use crate::console::is_unprintable;
 
 #[derive(Serialize)]

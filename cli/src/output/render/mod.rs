@@ -1,22 +1,25 @@
 //! Findings as text, in each output format.
 
 mod excerpt;
+mod file;
 mod full;
 mod github;
+mod headline;
 pub(crate) mod json;
 mod sarif;
 
 use std::path::{Path, PathBuf};
 
-use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
-use sysm_calculus::{Diagnostic, Position, Severity, Source};
+use sysm_calculus::{Diagnostic, Source};
 
-use crate::console::{Palette, Stream, printable};
+use crate::console::{Palette, Stream};
 use crate::files::input;
 use crate::outcome::Reason;
 pub(crate) use crate::settings::Format;
 use crate::settings::Settings;
+use file::{File, Fingerprints};
+use headline::push_headline;
 
 impl Format {
     pub(crate) fn on(self, stream: Stream) -> Renderer {
@@ -56,23 +59,6 @@ const USUAL_FINDING_BYTES: usize = 256;
 /// The text of more findings than this is never held at once.
 pub(crate) const FINDINGS_PER_WRITE: usize = 32 * FINDINGS_PER_TASK;
 
-/// The file that findings are about.
-#[derive(Clone, Copy)]
-struct File<'a> {
-    path: &'a Path,
-    name: &'a str,
-    source: &'a Source,
-    fingerprints: &'a sarif::Fingerprints,
-}
-
-impl File<'_> {
-    /// `name:line:column`.
-    fn locate(&self, finding: &Diagnostic) -> String {
-        let Position { line, column } = self.source.position(finding.span.start);
-        format!("{}:{line}:{column}", printable(self.name))
-    }
-}
-
 /// Renders one file's findings, on any thread.
 #[derive(Clone, Copy)]
 pub(crate) struct Renderer {
@@ -95,17 +81,11 @@ impl Renderer {
         findings.chunks(1).map(|one| self.render_some(file, one)).collect()
     }
 
-    fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> sarif::Fingerprints {
+    fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> Fingerprints {
         sarif::fingerprints(source, if self.format == Format::Sarif { findings } else { &[] })
     }
 
-    fn pieces(
-        self,
-        path: &Path,
-        source: &Source,
-        findings: &[Diagnostic],
-        fingerprints: &sarif::Fingerprints,
-    ) -> Vec<String> {
+    fn pieces(self, path: &Path, source: &Source, findings: &[Diagnostic], fingerprints: &Fingerprints) -> Vec<String> {
         let file = File { path, name: &input::name(path), source, fingerprints };
         findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect()
     }
@@ -193,21 +173,4 @@ impl Printer {
             Format::Full | Format::Concise | Format::Github => {}
         }
     }
-}
-
-fn severity_style(finding: &Diagnostic) -> Style {
-    let colour = match finding.code.severity() {
-        Severity::Error => AnsiColor::Red,
-        Severity::Warning => AnsiColor::Yellow,
-        _ => AnsiColor::Green,
-    };
-    colour.on_default().bold()
-}
-
-/// Adds the line `error[code]: message`.
-fn push_headline(text: &mut String, finding: &Diagnostic, palette: Palette) {
-    palette.push(text, severity_style(finding), &[finding.code.severity().name(), "[", finding.code.name(), "]"]);
-    *text += ": ";
-    palette.push(text, Style::new().bold(), &[&printable(&finding.message)]);
-    *text += "\n";
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sysm_calculus::{Code, Diagnostic, Severity, Source, Span};
 
-use super::File;
+use super::file::{File, Fingerprints};
 use super::json::on_new_line;
 use crate::files::input;
 use crate::outcome::Reason;
@@ -16,9 +16,6 @@ use crate::output::mark;
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
-
-/// What lets a viewer follow each finding of a file from one commit to the next.
-pub(super) type Fingerprints = FxHashMap<(Span, Code), String>;
 
 pub(super) fn fingerprints(source: &Source, findings: &[Diagnostic]) -> Fingerprints {
     let mut seen = FxHashMap::<String, usize>::default();

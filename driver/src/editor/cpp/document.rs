@@ -8,7 +8,8 @@ use sysm_calculus::{Diagnostic, Edit, Severity, Span};
 use sysm_facts::Reason;
 
 use super::costs::Costs;
-use super::{CppProject, Notice};
+use super::notice::Notice;
+use super::project::CppProject;
 use crate::cpp::{self, CopySite, CppFile};
 use crate::editor::bids::touches;
 use crate::editor::{Bids, Change, FileEdits, Site};

@@ -5,7 +5,8 @@ use std::path::Path;
 use ignore::WalkBuilder;
 use sysm_cpp::{is_c_source, is_header, is_source};
 
-use super::{Home, Notice, OpenFile};
+use super::home::{Home, OpenFile};
+use super::notice::Notice;
 use crate::cpp::{Given, Role, Survey, Task};
 use crate::settings::Settings;
 

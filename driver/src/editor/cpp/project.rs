@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use sysm_cpp::{Database, is_header};
 
-use super::CppDocument;
 use super::costs::Costs;
+use super::document::CppDocument;
 use super::home::{Home, OpenFile};
 use super::notice::Notice;
 use super::plan::Plan;

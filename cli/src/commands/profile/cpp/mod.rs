@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use sysm_driver::cpp::Task;
 use sysm_driver::cpp::profile::{Mode, ProfiledFile, SavedProfile, measure};
 
-use super::{Args, Format};
+use super::args::{Args, Format};
 use crate::console::{self, Stream};
 use crate::cpp::{Analysed, EditArgs, Plan};
 use crate::files::input;

@@ -6,8 +6,8 @@ use maud::html;
 use sysm_driver::cpp::profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFile};
 
 use crate::commands::profile::page::{DearLine, Page, excerpt};
-use crate::commands::profile::{allocations, dearest, grouped, percent};
-use crate::console::{Palette, printable};
+use crate::commands::profile::wording::{dearest, percent};
+use crate::console::{Palette, allocations, grouped, printable};
 
 pub(super) struct Report<'r> {
     pub program: &'r str,

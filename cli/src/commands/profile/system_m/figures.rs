@@ -3,7 +3,7 @@
 use sysm_calculus::Severity;
 use sysm_driver::profile::Run;
 
-use super::Profiled;
+use super::profiled::Profiled;
 use crate::console::counted;
 
 /// Reads one of a run's totals.

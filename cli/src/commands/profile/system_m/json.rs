@@ -6,7 +6,7 @@ use serde::Serialize;
 use sysm_driver::profile::Run;
 use sysm_semantics::profile::ValueKind;
 
-use super::Profiled;
+use super::profiled::Profiled;
 use crate::output::render::json::{Location, on_new_line};
 
 #[derive(Serialize)]

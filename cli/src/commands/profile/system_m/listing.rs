@@ -4,9 +4,8 @@ use maud::{Markup, html};
 use sysm_calculus::{Source, Span};
 use sysm_driver::profile::Site;
 
-use super::Profiled;
-use crate::commands::profile::grouped;
-use crate::console::printable_lines;
+use super::profiled::Profiled;
+use crate::console::{grouped, printable_lines};
 
 pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
     let mut sites: Vec<&Site> = profile.sites.iter().filter(|site| site.costs[0].cells > 0).collect();

@@ -5,28 +5,21 @@ mod figures;
 mod json;
 mod listing;
 mod page;
+mod profiled;
 mod terminal;
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use sysm_calculus::Source;
-use sysm_driver::profile::{Error, Profile, profile};
+use sysm_driver::profile::{Error, profile};
 
-use super::{Args, Format};
+use super::args::{Args, Format};
 use crate::commands::run_args::refuse_inputs;
 use crate::console::{self, Stream};
 use crate::files::input;
 use crate::outcome::Outcome;
 use crate::output::render;
-
-/// A profile, with the file that it is of.
-#[derive(Clone, Copy)]
-struct Profiled<'a> {
-    name: &'a str,
-    source: &'a Source,
-    profile: &'a Profile,
-}
+use profiled::Profiled;
 
 pub(super) fn run(args: &Args, file: &Path) -> Outcome {
     // Exiting frees a big tree much faster than dropping it.

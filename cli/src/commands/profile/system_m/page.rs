@@ -6,9 +6,11 @@ use sysm_driver::profile::{Run, Site, Variant};
 use sysm_semantics::profile::ValueKind;
 
 use super::figures::{TOTALS, caveats};
-use super::{Profiled, charts, listing};
+use super::profiled::Profiled;
+use super::{charts, listing};
 use crate::commands::profile::page::{DearLine, Page, with_code};
-use crate::commands::profile::{dearest, grouped, percent};
+use crate::commands::profile::wording::{dearest, percent};
+use crate::console::grouped;
 use crate::outcome::Reason;
 
 const CELL: &str =

@@ -2,10 +2,10 @@
 
 use anstyle::Style;
 
-use super::Profiled;
 use super::figures::TOTALS;
-use crate::commands::profile::{dearest, grouped};
-use crate::console::{Palette, printable};
+use super::profiled::Profiled;
+use crate::commands::profile::wording::dearest;
+use crate::console::{Palette, grouped, printable};
 
 /// Figures, then words. The words come last, so that their width moves no column.
 type Row = (Vec<String>, String);

@@ -1,0 +1,77 @@
+//! The result for one file, and the totals over all of them.
+
+use sysm_calculus::{Diagnostic, Severity};
+
+use crate::console::{self, counted};
+use crate::outcome::Outcome;
+
+/// What a job made of one file.
+#[derive(Default)]
+pub(crate) struct Handled {
+    pub(crate) findings: Vec<Diagnostic>,
+    /// A patch or the new text, for standard output.
+    pub(crate) product: Vec<u8>,
+    /// A line for standard error.
+    pub(crate) note: Option<String>,
+    /// How many changes were made or are due.
+    pub(crate) changes: usize,
+    /// One for each finding, if those of all files are to be printed together, highest first.
+    pub(crate) ranks: Option<Vec<u64>>,
+}
+
+/// The totals of a run.
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// The outcome that findings and failures call for.
+    pub(crate) outcome: Outcome,
+    /// The files that were handled, which leaves out the failed ones.
+    pub(crate) files: usize,
+    pub(crate) changed_files: usize,
+    pub(crate) changes: usize,
+    pub(crate) advice: usize,
+    errors: usize,
+    warnings: usize,
+    failed_files: usize,
+}
+
+impl Tally {
+    /// Ends standard error with `headline`, and whatever went wrong.
+    pub(crate) fn summarise(&self, headline: &str) {
+        match (self.files, self.failed_files) {
+            (0, 0) => return console::note("No source files found."),
+            (0, _) => return,
+            _ => {}
+        }
+        let troubles =
+            [(self.errors, "error", ""), (self.warnings, "warning", ""), (self.failed_files, "file", " failed")];
+        let troubles = troubles.iter().filter(|(count, ..)| *count > 0);
+        let troubles: String =
+            troubles.map(|(count, noun, rest)| format!("; {}{rest}", counted(*count, noun))).collect();
+        console::note(&format!("{headline}{troubles}."));
+    }
+
+    /// The outcome, where `--check` makes a finding of any change that is due.
+    pub(crate) fn outcome_under(&self, check: bool) -> Outcome {
+        if check && self.changes > 0 { self.outcome.graver(Outcome::Finding) } else { self.outcome }
+    }
+
+    pub(crate) fn has_failed_file(&self) -> bool {
+        self.failed_files > 0
+    }
+
+    pub(super) fn add_failed_file(&mut self) {
+        self.outcome = Outcome::Failed;
+        self.failed_files += 1;
+    }
+
+    pub(super) fn add(&mut self, handled: &Handled) {
+        let count = |severity| handled.findings.iter().filter(|finding| finding.code.severity() == severity).count();
+        self.outcome = self.outcome.graver(Outcome::of(&handled.findings));
+        self.files += 1;
+        self.changed_files += usize::from(handled.changes > 0);
+        self.changes += handled.changes;
+        self.advice += count(Severity::Advice);
+        self.errors += count(Severity::Error);
+        self.warnings += count(Severity::Warning);
+    }
+}

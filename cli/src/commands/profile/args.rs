@@ -1,0 +1,76 @@
+//! The options of `sysm profile`.
+
+use std::path::{Path, PathBuf};
+
+use crate::commands::run_args::RunArgs;
+use crate::console;
+use crate::cpp::CppArgs;
+use crate::files::paths::Paths;
+use crate::files::{input, is_cpp, replace};
+use crate::outcome::{Outcome, Reason};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pub(super) paths: Paths,
+
+    /// For C++: the shell command to measure, which begins with a program built with -g
+    #[arg(long, value_name = "COMMAND", conflicts_with = "RunArgs")]
+    pub(super) run: Option<String>,
+
+    /// For C++: a recording that heaptrack made, instead of a command
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["run", "RunArgs"])]
+    pub(super) recording: Option<PathBuf>,
+
+    /// Also write the profile to this file, as one self-contained page
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+
+    /// How to print the profile
+    #[arg(long, value_name = "FORMAT", default_value = "full")]
+    pub(super) output_format: Format,
+
+    #[command(flatten, next_help_heading = "System M")]
+    pub(super) machine: RunArgs,
+
+    #[command(flatten)]
+    pub(super) cpp: CppArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Format {
+    /// The totals and the dearest sites
+    Full,
+    /// One object, with every site
+    Json,
+}
+
+impl Args {
+    /// The path above which the settings are. Only C++ has any.
+    pub(crate) fn anchor(&self) -> Option<&Path> {
+        (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())
+    }
+
+    /// Why the page must not go where `--html` says.
+    pub(super) fn check_page(&self, program: Option<&PathBuf>) -> Result<(), Reason> {
+        let Some(out) = &self.html else { return Ok(()) };
+        if input::is_stdin(out) {
+            return Err("--html needs a file's name, since the profile goes to standard output".into());
+        }
+        let is_out =
+            |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
+        if self.paths.all().iter().chain(&self.recording).chain(program).any(is_out) || (is_cpp(out) && out.exists()) {
+            return Err(format!("{}: --html would overwrite the program", out.display()));
+        }
+        Ok(())
+    }
+
+    /// Gives `outcome`, unless the page is asked for and can't be written.
+    pub(super) fn write_page(&self, outcome: Outcome, page: impl FnOnce() -> Result<String, Reason>) -> Outcome {
+        let Some(out) = &self.html else { return outcome };
+        match page().and_then(|page| replace::create(out, page.as_bytes())) {
+            Ok(()) => outcome,
+            Err(reason) => console::fail(format!("{}: {reason}", out.display())),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! What every output format knows of the file that findings are about.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use sysm_calculus::{Code, Diagnostic, Position, Source, Span};
+
+use crate::console::printable;
+
+/// SARIF's `partialFingerprints`, by which a viewer follows a finding from one commit to the next.
+pub(super) type Fingerprints = FxHashMap<(Span, Code), String>;
+
+#[derive(Clone, Copy)]
+pub(super) struct File<'a> {
+    pub path: &'a Path,
+    pub name: &'a str,
+    pub source: &'a Source,
+    /// Empty unless the format is SARIF.
+    pub fingerprints: &'a Fingerprints,
+}
+
+impl File<'_> {
+    /// `name:line:column`.
+    pub fn locate(&self, finding: &Diagnostic) -> String {
+        let Position { line, column } = self.source.position(finding.span.start);
+        format!("{}:{line}:{column}", printable(self.name))
+    }
+}
