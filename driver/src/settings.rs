@@ -4,9 +4,11 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use sysm_cpp::{is_c_source, is_header, is_source};
 
 use crate::cpp::{CacheOptions, Job, Models, Survey, Task, Worker};
 
@@ -130,6 +132,22 @@ pub fn patterns(root: &Path, lines: &[String]) -> Result<Gitignore, ignore::Erro
         patterns.add_line(None, pattern)?;
     }
     patterns.build()
+}
+
+/// A walk of `folder` in order of name, which skips what is hidden or in a .gitignore.
+pub fn walker(folder: &Path) -> WalkBuilder {
+    let canonical = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    // In a repository, the .gitignore files above its root must not count.
+    let in_repository = canonical.ancestors().any(|ancestor| ancestor.join(".git").exists());
+    let mut walker = WalkBuilder::new(folder);
+    walker.require_git(in_repository).git_global(false).sort_by_file_name(Ord::cmp);
+    walker
+}
+
+/// Whether a walk has found a C or C++ source or header. A symbolic link to one doesn't count.
+pub fn is_c_or_cpp_file(entry: &ignore::DirEntry) -> bool {
+    let path = entry.path();
+    entry.file_type().is_some_and(|kind| kind.is_file()) && (is_source(path) || is_header(path) || is_c_source(path))
 }
 
 /// The text of a model file that has no mistakes.

@@ -16,7 +16,7 @@ use crate::batch::subject::Subject;
 use crate::console;
 use crate::cpp::{Analysed, Plan};
 use crate::files::input;
-use crate::files::paths::{Entry, Paths};
+use crate::files::paths::{Entry, Languages, Paths};
 use crate::outcome::{Reason, contain_panic};
 use crate::output::render::{FINDINGS_PER_WRITE, Printer, Renderer};
 use crate::settings::Settings;
@@ -43,7 +43,8 @@ pub(crate) fn run(
     renderer: Renderer,
     job: impl Fn(&Path, &Subject) -> Result<Handled, Reason> + Sync,
 ) -> Result<Tally, Reason> {
-    let mut entries: Vec<Entry> = paths.entries(cpp.is_some(), settings)?.collect();
+    let languages = if cpp.is_some() { Languages::All } else { Languages::SystemM };
+    let mut entries: Vec<Entry> = paths.entries(languages, settings)?.collect();
     if entries.is_empty() && paths.has_folder() && cpp.as_ref().is_some_and(|plan| plan.expects_cpp(paths.first())) {
         return Err("no C++ was checked: the given folders have none that isn't excluded or ignored".into());
     }

@@ -11,7 +11,7 @@ use crate::batch::subject::Subject;
 use crate::console::{self, Stream};
 use crate::cpp::{CppArgs, EditArgs, Plan};
 use crate::files::input;
-use crate::files::paths::{Entry, Paths};
+use crate::files::paths::{Entry, Languages, Paths};
 use crate::outcome::{Outcome, Reason, contain_panic};
 use crate::output::render;
 use crate::output::render::json::{Location, on_new_line};
@@ -73,7 +73,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let ((path, line), mut survey) = (args.place(), args.cpp.survey(Task::Explain, settings)?);
     args.edits.apply(settings, &mut survey.job)?;
     let (own, with) = (Entry { path: path.into(), problem: None, role: Role::Named }, Paths::of(args.with.clone()));
-    let others = with.entries(true, settings)?.map(|entry| Entry { role: Role::Context, ..entry });
+    let others = with.entries(Languages::All, settings)?.map(|entry| Entry { role: Role::Context, ..entry });
     let mut analysed =
         Plan { args: &args.cpp, settings, survey }.analyse(&mut [own].into_iter().chain(others).collect())?;
     let failures = std::mem::take(&mut analysed.failures).into_iter();

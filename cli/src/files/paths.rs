@@ -4,14 +4,12 @@ use std::collections::HashSet;
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
 use ignore::gitignore::Gitignore;
 
-use sysm_driver::cpp::{Role, is_c_source};
-use sysm_driver::settings::patterns;
+use sysm_driver::cpp::Role;
+use sysm_driver::settings::{is_c_or_cpp_file, patterns, walker};
 
 use crate::files::input;
-use crate::files::is_cpp;
 use crate::outcome::{Reason, describe_io};
 use crate::settings::Settings;
 
@@ -28,6 +26,14 @@ pub(crate) struct Paths {
     /// Also skip an excluded file that is named as an argument, as a commit hook should
     #[arg(long)]
     force_exclude: bool,
+}
+
+/// Which files a folder is searched for.
+#[derive(Clone, Copy)]
+pub(crate) enum Languages {
+    SystemM,
+    /// System M, C++ and C.
+    All,
 }
 
 /// A file to handle, or a place where the walk failed.
@@ -70,14 +76,18 @@ impl Paths {
     }
 
     /// The arguments in order, with each folder's files by name, and no file twice.
-    pub(crate) fn entries(&self, with_cpp: bool, settings: &Settings) -> Result<impl Iterator<Item = Entry>, Reason> {
+    pub(crate) fn entries(
+        &self,
+        languages: Languages,
+        settings: &Settings,
+    ) -> Result<impl Iterator<Item = Entry>, Reason> {
         let excluded = Excluded {
             by_flags: patterns(Path::new("."), &self.exclude).map_err(|error| format!("--exclude: {error}"))?,
             by_settings: settings.excluded()?,
         };
         let entries = self.paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
             if !input::is_stdin(path) && path.is_dir() {
-                Box::new(walk(path, excluded.clone(), with_cpp))
+                Box::new(walk(path, excluded.clone(), languages))
             } else if self.force_exclude && excluded.has_named(path) {
                 Box::new(iter::empty())
             } else {
@@ -121,22 +131,24 @@ fn identity(path: &Path) -> PathBuf {
     resolved.unwrap_or_else(|| path.to_owned())
 }
 
-fn walk(folder: &Path, excluded: Excluded, with_cpp: bool) -> impl Iterator<Item = Entry> {
+fn is_system_m_file(entry: &ignore::DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file())
+        && entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sysm"))
+}
+
+fn walk(folder: &Path, excluded: Excluded, languages: Languages) -> impl Iterator<Item = Entry> {
     let (root, real) = (folder.to_owned(), identity(folder));
     let is_wanted = move |entry: &ignore::DirEntry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
         let within = entry.path().strip_prefix(&root).unwrap_or(entry.path());
         !excluded.has([entry.path(), within], &real.join(within), is_folder)
     };
-    // In a repository, the .gitignore files above its root must not count.
-    let in_repository = identity(folder).ancestors().any(|ancestor| ancestor.join(".git").exists());
-    let mut walker = WalkBuilder::new(folder);
-    walker.require_git(in_repository).git_global(false).sort_by_file_name(Ord::cmp).filter_entry(is_wanted);
-    walker.build().filter_map(move |found| match found {
+    walker(folder).filter_entry(is_wanted).build().filter_map(move |found| match found {
         Ok(entry) => {
-            let is_source = entry.file_type().is_some_and(|kind| kind.is_file())
-                && (entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sysm"))
-                    || (with_cpp && (is_cpp(entry.path()) || is_c_source(entry.path()))));
+            let is_source = match languages {
+                Languages::SystemM => is_system_m_file(&entry),
+                Languages::All => is_system_m_file(&entry) || is_c_or_cpp_file(&entry),
+            };
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
             is_source.then(|| Entry { path: path.to_owned(), problem: None, role: Role::Found })
         }

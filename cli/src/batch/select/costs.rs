@@ -12,7 +12,7 @@ use sysm_driver::cpp::source_of;
 use crate::console::allocations;
 use crate::files::input;
 use crate::files::is_cpp;
-use crate::files::paths::Paths;
+use crate::files::paths::{Languages, Paths};
 use crate::outcome::Reason;
 use crate::settings::Settings;
 
@@ -46,7 +46,7 @@ impl CostArgs {
         let json = std::fs::read_to_string(file).map_err(|error| about(input::unreadable(error)))?;
         let profile = SavedProfile::parse(&json).map_err(about)?;
         let (mut savings, mut is_covered) = (Vec::new(), false);
-        for entry in paths.entries(true, settings)?.filter(|entry| is_cpp(&entry.path)) {
+        for entry in paths.entries(Languages::All, settings)?.filter(|entry| is_cpp(&entry.path)) {
             // The run itself reports a file that can't be read.
             let (Ok(path), Ok(bytes)) = (entry.path.canonicalize(), input::read(&entry.path)) else { continue };
             let Some(own) = profile.savings(&path, &source_of(&bytes), mode) else { continue };

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use ignore::WalkBuilder;
-use sysm_cpp::{is_c_source, is_header, is_source};
+use sysm_cpp::{is_header, is_source};
 
 use super::home::{Home, OpenFile};
 use super::notice::Notice;
 use crate::cpp::{Given, Role, Survey, Task};
-use crate::settings::Settings;
+use crate::settings::{Settings, is_c_or_cpp_file, walker};
 
 pub(super) struct Plan {
     pub survey: Survey,
@@ -43,11 +42,14 @@ impl Plan {
         let mut given = Vec::from_iter(own);
         if survey.job.signatures && !survey.is_partial && !given.is_empty() {
             // A signature may change wherever `sysm infer` on the project's folder could change it, open or not.
-            given.retain(|_| home.is_for_one_file());
-            let walk = WalkBuilder::new(&settings.folder).require_git(false).git_global(false).build().flatten();
-            let code =
-                walk.map(ignore::DirEntry::into_path).filter(|it| is_source(it) || is_header(it) || is_c_source(it));
-            given.extend(code.filter(|path| !is_excluded(path)).filter_map(|path| Given::new(&path, Role::Found).ok()));
+            if !home.is_for_one_file() {
+                given.clear();
+            }
+            for entry in walker(&settings.folder).build().flatten() {
+                if is_c_or_cpp_file(&entry) && !is_excluded(entry.path()) {
+                    given.extend(Given::new(entry.path(), Role::Found).ok());
+                }
+            }
         }
         Ok(Plan { survey, given, refusals })
     }

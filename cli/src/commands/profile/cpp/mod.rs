@@ -13,14 +13,14 @@ use crate::console::{self, Stream};
 use crate::cpp::{Analysed, EditArgs, Plan};
 use crate::files::input;
 use crate::files::is_cpp;
-use crate::files::paths::Entry;
+use crate::files::paths::{Entry, Languages};
 use crate::outcome::{Outcome, Reason};
 use crate::output::render::json::on_new_line;
 use crate::settings::Settings;
 use report::Report;
 
 pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
-    let paths = Vec::from_iter(args.paths.entries(true, settings)?.map(|entry| entry.path));
+    let paths = Vec::from_iter(args.paths.entries(Languages::All, settings)?.map(|entry| entry.path));
     if let Some(missing) = paths.iter().find(|path| !path.exists()) {
         input::check_size(missing).map_err(|reason| format!("{}: {reason}", missing.display()))?;
     }
@@ -67,7 +67,7 @@ fn analyse(args: &Args, settings: &Settings) -> Result<(Vec<ProfiledFile>, Outco
         let mut survey = args.cpp.survey(if is_last { Task::Profile } else { Task::Infer }, settings)?;
         EditArgs::default().apply(settings, &mut survey.job)?;
         (survey.job.refs, survey.job.signatures) = (mode != Mode::Moves, is_last);
-        let mut entries = args.paths.entries(true, settings)?.collect();
+        let mut entries = args.paths.entries(Languages::All, settings)?.collect();
         let analysed = Plan { args: &args.cpp, settings, survey }.analyse_quietly(&mut entries)?;
         Ok((analysed, entries))
     };
