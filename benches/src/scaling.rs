@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::measure::{Sysm, grouped};
-use crate::shapes::Shape;
+use crate::shapes::{Language, Shape};
 
-const COMMANDS: [&[&str]; 3] = [&["check"], &["infer", "--no-verify"], &["infer"]];
+const SYSTEM_M_COMMANDS: [&[&str]; 3] = [&["check"], &["infer", "--no-verify"], &["infer"]];
 const CPP_COMMANDS: [&[&str]; 2] = [&["check"], &["infer", "--refs"]];
 
 pub fn table(sysm: &Sysm, shapes: &[Shape], shrink: u32) -> Result<()> {
@@ -13,12 +13,15 @@ pub fn table(sysm: &Sysm, shapes: &[Shape], shrink: u32) -> Result<()> {
     println!("|---|---|---|--:|--:|--:|--:|--:|--:|");
     for &shape in shapes {
         let (name, size) = (shape.name(), shape.size(shrink));
-        let (extension, commands) = if shape.is_cpp() { ("cpp", &CPP_COMMANDS[..]) } else { ("sysm", &COMMANDS[..]) };
+        let (extension, commands) = match shape.language() {
+            Language::SystemM => ("sysm", &SYSTEM_M_COMMANDS[..]),
+            Language::Cpp => ("cpp", &CPP_COMMANDS[..]),
+        };
         let paths = ["small", "large"].map(|which| sysm.scratch(&format!("{name}-{which}.{extension}")));
         shape.write(size / 10, &paths[0])?;
         shape.write(size, &paths[1])?;
         for &command in commands {
-            let exit_code = i32::from(!shape.is_safe());
+            let exit_code = if shape.is_safe() { 0 } else { 1 };
             let [small, large] =
                 sysm.measure_in_turns(paths.each_ref().map(|path| sysm.command(command, path)), exit_code)?;
             println!(

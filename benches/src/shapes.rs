@@ -28,6 +28,12 @@ pub enum Shape {
     Readers,
 }
 
+#[derive(Clone, Copy)]
+pub enum Language {
+    SystemM,
+    Cpp,
+}
+
 const LOOP_DEPTH: u32 = 200;
 
 impl Shape {
@@ -62,8 +68,11 @@ impl Shape {
         }
     }
 
-    pub fn is_cpp(self) -> bool {
-        matches!(self, Shape::Pointers | Shape::Readers)
+    pub fn language(self) -> Language {
+        match self {
+            Shape::Pointers | Shape::Readers => Language::Cpp,
+            _ => Language::SystemM,
+        }
     }
 
     pub fn is_safe(self) -> bool {

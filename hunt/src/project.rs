@@ -7,7 +7,7 @@ use std::{fs, io};
 use crate::pattern::{fill, indent};
 
 /// Each header is included by the files after it, and the library's unit sees only the library's header.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum File {
     LibraryHeader,
     LibraryUnit,
@@ -18,6 +18,17 @@ pub enum File {
 
 impl File {
     const ALL: [Self; 5] = [Self::LibraryHeader, Self::LibraryUnit, Self::OtherHeader, Self::OtherUnit, Self::Cases];
+
+    /// A file sees the headers with a lower number.
+    pub fn include_order(self) -> u8 {
+        match self {
+            Self::LibraryHeader => 0,
+            Self::LibraryUnit => 1,
+            Self::OtherHeader => 2,
+            Self::OtherUnit => 3,
+            Self::Cases => 4,
+        }
+    }
 
     pub fn path(self) -> &'static str {
         match self {
@@ -44,7 +55,7 @@ pub const SITE_MARK: &str = " // site of ";
 
 #[derive(Default)]
 pub struct Project {
-    texts: [String; File::ALL.len()],
+    texts: HashMap<File, String>,
     names: HashMap<Vec<(File, String)>, String>,
     functions: Vec<String>,
 }
@@ -56,7 +67,7 @@ impl Project {
         let fresh = format!("{stem}{}", self.names.len());
         let name = self.names.entry(definitions).or_insert_with_key(|definitions| {
             for (file, text) in definitions {
-                self.texts[*file as usize] += &indent(&fill(text, &[("N", &fresh)]));
+                *self.texts.entry(*file).or_default() += &indent(&fill(text, &[("N", &fresh)]));
             }
             fresh
         });
@@ -65,14 +76,18 @@ impl Project {
 
     /// Adds code that defines `void name()`, for `main` to call.
     pub fn add_function(&mut self, name: String, code: &str) {
-        self.texts[File::Cases as usize] += &indent(code);
+        *self.texts.entry(File::Cases).or_default() += &indent(code);
         self.functions.push(name);
     }
 
     /// The generated code, without the preludes.
     pub fn listing(&self) -> String {
-        let files = File::ALL.iter().zip(&self.texts).filter(|(_, text)| !text.is_empty());
-        files.map(|(file, text)| format!("// {}\n{text}", file.path())).collect()
+        let files = File::ALL.into_iter().filter(|&file| !self.text(file).is_empty());
+        files.map(|file| format!("// {}\n{}", file.path(), self.text(file))).collect()
+    }
+
+    fn text(&self, file: File) -> &str {
+        self.texts.get(&file).map_or("", String::as_str)
     }
 
     pub fn write(&self, folder: &Path) -> io::Result<()> {
@@ -83,7 +98,8 @@ impl Project {
         fs::create_dir_all(folder.join("src"))?;
         fs::create_dir_all(folder.join("lib"))?;
         let calls: String = self.functions.iter().map(|name| format!("    {name}();\n")).collect();
-        for (file, text) in File::ALL.into_iter().zip(&self.texts) {
+        for file in File::ALL {
+            let text = self.text(file);
             let main =
                 if file == File::Cases { format!("int main() {{\n{calls}    return 0;\n}}\n") } else { "".into() };
             fs::write(folder.join(file.path()), format!("{}\n{text}{main}", prelude(file)))?;

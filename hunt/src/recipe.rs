@@ -264,19 +264,20 @@ impl Recipe {
     /// The file for the case's types, which all its routes must see.
     pub fn home(&self) -> File {
         let definitions = self.routes().flat_map(|route| route.definitions).chain(self.site.definitions);
-        definitions.map(|definition| definition.0).min().unwrap_or(File::Cases)
+        definitions.map(|definition| definition.0).min_by_key(|file| file.include_order()).unwrap_or(File::Cases)
     }
 
     fn hold(&self) -> Hold {
-        let mut hold = self.routes().map(|route| route.hold).fold(self.later_use.hold.max(self.way.hold), Hold::max);
+        let mut hold =
+            self.routes().map(|route| route.hold).fold(self.later_use.hold.longer(self.way.hold), Hold::longer);
         // A library may keep what it isn't only lent, and may override the virtual functions in its header.
         let mut library_may_keep = false;
         for (level, (link, cargo)) in self.links_with_cargo().enumerate() {
-            hold = hold.max(link.carrier.hold);
+            hold = hold.longer(link.carrier.hold);
             library_may_keep |=
                 self.home() == File::LibraryHeader && (link.carrier.acts || link.carrier.hold == Hold::UntilDestroyed);
             if link.route.writes_to(File::LibraryUnit) {
-                hold = hold.max(Hold::UntilDestroyed);
+                hold = hold.longer(Hold::UntilDestroyed);
                 let gets_const_reference = level == 0 && self.route_takes_source && self.is_const;
                 library_may_keep |=
                     link.shape == Shape::FillsArgument || !(gets_const_reference || cargo.is_only_lent());

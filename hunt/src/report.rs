@@ -1,6 +1,6 @@
 //! What a hunt found.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use crate::function::{Variant, project_of};
@@ -14,7 +14,7 @@ const ROWS_PER_DIMENSION: usize = 12;
 pub const LINES_PER_DETAIL: usize = 22;
 
 /// Something that must never happen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
     /// sysm edited a forbidden site or, among the idioms, changed how a function runs.
     WrongEdit,
@@ -32,6 +32,7 @@ pub enum Fault {
     UnsafeTwin,
 }
 
+/// In the order of a report.
 pub const FAULTS: [(Fault, &str); 7] = [
     (Fault::WrongEdit, "wrong edits"),
     (Fault::ChangedBehaviour, "functions that run differently after sysm"),
@@ -61,7 +62,7 @@ pub struct Report {
     /// How many of them were also compiled and run, with and without each edit.
     pub forced: usize,
     missed_twins: Vec<u64>,
-    findings: BTreeMap<Fault, Vec<Finding>>,
+    findings: HashMap<Fault, Vec<Finding>>,
     tallies: BTreeMap<&'static str, BTreeMap<&'static str, Tally>>,
 }
 
@@ -139,8 +140,9 @@ impl Report {
     }
 }
 
-pub fn write_findings(all: &BTreeMap<Fault, Vec<Finding>>, out: &mut fmt::Formatter) -> fmt::Result {
-    for (fault, findings) in all {
+pub fn write_findings(all: &HashMap<Fault, Vec<Finding>>, out: &mut fmt::Formatter) -> fmt::Result {
+    for (fault, _) in FAULTS {
+        let Some(findings) = all.get(&fault) else { continue };
         for (index, finding) in findings.iter().enumerate() {
             writeln!(out, "{fault:?}: {}", finding.summary)?;
             if index < LISTINGS_PER_FAULT {

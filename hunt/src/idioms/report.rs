@@ -1,6 +1,6 @@
 //! What a hunt among the idioms found, by kind of edit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use super::case::{Case, project_of};
@@ -24,7 +24,7 @@ pub struct IdiomReport {
     pub forced: usize,
     kinds: BTreeMap<&'static str, Tally>,
     missed: BTreeMap<String, Vec<u64>>,
-    findings: BTreeMap<Fault, Vec<Finding>>,
+    findings: HashMap<Fault, Vec<Finding>>,
 }
 
 impl IdiomReport {

@@ -12,11 +12,21 @@ pub mod sources;
 pub mod ways;
 
 /// How long a sound analysis may take a pointer to be held. It decides which twins are fair.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hold {
     UntilLastUse,
     /// Its destructor is code that might read the pointer.
     UntilDestroyed,
     /// It went to a global, an integer, a thread or code that can't be followed.
     ForGood,
+}
+
+impl Hold {
+    pub fn longer(self, other: Hold) -> Hold {
+        match (self, other) {
+            (Hold::ForGood, _) | (_, Hold::ForGood) => Hold::ForGood,
+            (Hold::UntilDestroyed, _) | (_, Hold::UntilDestroyed) => Hold::UntilDestroyed,
+            (Hold::UntilLastUse, Hold::UntilLastUse) => Hold::UntilLastUse,
+        }
+    }
 }
