@@ -35,14 +35,14 @@ impl Stream {
     pub(crate) fn write(self, text: &str) {
         match self {
             Stream::Stdout if STDOUT_ERROR.get().is_some() => {}
-            Stream::Stdout => note_stdout(io::stdout().write_all(text.as_bytes())),
+            Stream::Stdout => record_stdout_error(io::stdout().write_all(text.as_bytes())),
             // There is nowhere left to report a failure.
             Stream::Stderr => drop(io::stderr().write_all(text.as_bytes())),
         }
     }
 }
 
-fn note_stdout(result: io::Result<()>) {
+fn record_stdout_error(result: io::Result<()>) {
     if let Err(error) = result {
         STDOUT_ERROR.get_or_init(|| error);
     }
@@ -56,7 +56,7 @@ pub(crate) fn print_source(bytes: &[u8]) {
     if io::stdout().is_terminal() {
         Stream::Stdout.write(&printable_lines(&String::from_utf8_lossy(bytes)));
     } else {
-        note_stdout(io::stdout().write_all(bytes));
+        record_stdout_error(io::stdout().write_all(bytes));
     }
 }
 
@@ -74,7 +74,7 @@ pub(crate) fn note(line: &str) {
 
 /// Flushes standard output. A reader that left early is no failure; a full disk is.
 pub(crate) fn finish() -> Outcome {
-    note_stdout(io::stdout().flush());
+    record_stdout_error(io::stdout().flush());
     match STDOUT_ERROR.get() {
         Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             fail(format!("can't write to standard output: {}", describe_io(error)))

@@ -19,7 +19,7 @@ use clap::{ColorChoice, CommandFactory, Parser};
 
 use commands::Command;
 use outcome::{Outcome, Reason};
-use settings::SettingsArgs;
+use settings::{Settings, SettingsArgs};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -62,13 +62,16 @@ fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     console::choose_colour(cli.color);
-    outcome::quieten_panics();
-    let outcome = run_on_roomy_stacks(cli).unwrap_or_else(console::fail);
+    outcome::silence_panic_hook();
+    let outcome = run_on_large_stacks(cli).unwrap_or_else(console::fail);
     outcome.graver(console::finish()).into()
 }
 
-fn run_on_roomy_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<Outcome, Reason> {
-    let settings = command.prepare()?.map(|anchor| settings.load(anchor)).transpose()?.unwrap_or_default();
+fn run_on_large_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<Outcome, Reason> {
+    let settings = match command.prepare()? {
+        Some(anchor) => settings.load(anchor)?,
+        None => Settings::default(),
+    };
     let no_threads = |error: &dyn std::error::Error| format!("can't start a thread: {error}");
     let jobs =
         if let Command::CppWorker = command { 1 } else { jobs.or(settings.jobs).map_or(0, |jobs| jobs.get().into()) };

@@ -24,13 +24,17 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
-    /// The one of the two that stands for both.
+    /// The worse of the two.
     pub(crate) fn graver(self, other: Outcome) -> Outcome {
-        let gravest_first = [Outcome::Failed, Outcome::Finding, Outcome::Unknown];
-        gravest_first.into_iter().find(|outcome| [self, other].contains(outcome)).unwrap_or(Outcome::Done)
+        match (self, other) {
+            (Outcome::Failed, _) | (_, Outcome::Failed) => Outcome::Failed,
+            (Outcome::Finding, _) | (_, Outcome::Finding) => Outcome::Finding,
+            (Outcome::Unknown, _) | (_, Outcome::Unknown) => Outcome::Unknown,
+            (Outcome::Done, Outcome::Done) => Outcome::Done,
+        }
     }
 
-    /// The outcome that the gravest of `findings` calls for.
+    /// The outcome that the worst of `findings` calls for.
     pub(crate) fn of(findings: &[Diagnostic]) -> Outcome {
         let of_code = |code: Code| match code {
             _ if code.prevents_analysis() => Outcome::Failed,
@@ -57,7 +61,7 @@ impl From<Outcome> for ExitCode {
 pub(crate) type Reason = String;
 
 /// Leaves the reporting of a panic to whoever catches it, unless a backtrace is wanted.
-pub(crate) fn quieten_panics() {
+pub(crate) fn silence_panic_hook() {
     if env::var_os("RUST_BACKTRACE").is_none_or(|setting| setting == "0") {
         panic::set_hook(Box::new(|_| {}));
     }
@@ -69,7 +73,7 @@ pub(crate) fn describe_panic(payload: &(dyn Any + Send)) -> Reason {
 }
 
 /// Runs `work`, so that a bug met on one file spares the others.
-pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T, Reason>) -> Result<T, Reason> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Reason>) -> Result<T, Reason> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| Err(describe_panic(&*payload)))
 }
 
@@ -80,7 +84,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_gravest_finding_decides() {
+    fn the_worst_finding_decides() {
         let of = |codes: &[Code]| {
             Outcome::of(&codes.iter().map(|&code| Diagnostic::new(code, Span::at(0), "")).collect::<Vec<_>>())
         };
@@ -92,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_reason() {
-        let reason = contain_panic::<()>(|| panic!("out of step")).unwrap_err();
+        let reason = catch_panic::<()>(|| panic!("out of step")).unwrap_err();
         assert!(reason.starts_with("internal error: out of step"), "{reason}");
     }
 }

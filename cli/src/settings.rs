@@ -1,4 +1,4 @@
-//! Which `sysm.toml` a command goes by.
+//! Which `sysm.toml` a command uses.
 
 use std::path::{Path, PathBuf};
 

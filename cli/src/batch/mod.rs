@@ -17,7 +17,7 @@ use crate::console;
 use crate::cpp::{Analysed, Plan};
 use crate::files::input;
 use crate::files::paths::{Entry, Languages, Paths};
-use crate::outcome::{Reason, contain_panic};
+use crate::outcome::{Reason, catch_panic};
 use crate::output::render::{FINDINGS_PER_WRITE, Printer, Renderer};
 use crate::settings::Settings;
 
@@ -49,7 +49,8 @@ pub(crate) fn run(
         return Err("no C++ was checked: the given folders have none that isn't excluded or ignored".into());
     }
     let analysed = cpp.map(|plan| plan.analyse(&mut entries)).transpose()?;
-    let (mut entries, cpp) = (entries.into_iter().peekable(), analysed.as_ref());
+    let cpp = analysed.as_ref();
+    let mut entries = entries.into_iter().peekable();
     let mut printer = Printer::start(renderer);
     let mut tally = Tally::default();
     for (path, reason) in analysed.iter().flat_map(|analysed| &analysed.failures) {
@@ -72,6 +73,7 @@ pub(crate) fn run(
             let finished = next.recv().expect("every job sends its result");
             print(&finished, &mut printer, &mut tally);
             if pending.is_empty() && entries.peek().is_none() {
+                // Exiting frees the last result faster than dropping it.
                 mem::forget(finished);
             }
         }
@@ -105,7 +107,10 @@ fn handle(
         }
         Ok((handled, Findings::Rendered(rendered)))
     };
-    let result = problem.map_or_else(|| contain_panic(work), Err);
+    let result = match problem {
+        Some(reason) => Err(reason),
+        None => catch_panic(work),
+    };
     (path, result)
 }
 
@@ -117,7 +122,7 @@ fn print((path, result): &Finished, printer: &mut Printer, tally: &mut Tally) {
                 Findings::Ranked(ranked) => printer.hold(ranked),
                 Findings::Unrendered(subject) => printer.print_many(path, subject.source(), &handled.findings),
             }
-            console::print_source(&handled.product);
+            console::print_source(&handled.stdout);
             if let Some(note) = &handled.note {
                 console::note(note);
             }

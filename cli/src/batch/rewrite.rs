@@ -1,4 +1,4 @@
-//! What becomes of a file's new text.
+//! Whether a file's new text is written, printed as a patch, or only reported.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ use crate::output::diff::{self, Alignment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Delivery {
-    /// Nothing: the user only hears of it.
+    /// The changes are only reported.
     Withheld,
     /// It is printed as a patch.
     Patch(Alignment),
@@ -25,10 +25,14 @@ pub(crate) enum Delivery {
 impl Delivery {
     /// What `--diff` and `--write` ask for.
     pub(crate) fn chosen(diff: Option<Alignment>, write: bool) -> Delivery {
-        diff.map_or(if write { Delivery::InPlace } else { Delivery::Withheld }, Delivery::Patch)
+        match diff {
+            Some(alignment) => Delivery::Patch(alignment),
+            None if write => Delivery::InPlace,
+            None => Delivery::Withheld,
+        }
     }
 
-    /// Findings give way where standard output carries a patch or a program.
+    /// Findings go to standard error if standard output carries a patch or a program.
     pub(crate) fn stream_for_findings(self, paths: &Paths) -> Stream {
         match self {
             Delivery::Patch(_) => Stream::Stderr,
@@ -52,7 +56,7 @@ impl Delivery {
         }
         // A change that is made, or shown in a patch, needs no hint.
         findings.retain(|finding| !is_hint(finding));
-        Ok(Handled { findings, product: self.deliver(path, old, new()?)?, changes, ..Handled::default() })
+        Ok(Handled { findings, stdout: self.deliver(path, old, new()?)?, changes, ..Handled::default() })
     }
 
     /// Delivers `new`, and returns what belongs on standard output.

@@ -1,4 +1,4 @@
-//! One file under analysis. Only this module knows which language a file is in.
+//! One file under analysis, in either language.
 
 use std::path::Path;
 

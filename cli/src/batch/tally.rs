@@ -5,17 +5,17 @@ use sysm_calculus::{Diagnostic, Severity};
 use crate::console::{self, counted};
 use crate::outcome::Outcome;
 
-/// What a job made of one file.
+/// The result of a job on one file.
 #[derive(Default)]
 pub(crate) struct Handled {
     pub(crate) findings: Vec<Diagnostic>,
-    /// A patch or the new text, for standard output.
-    pub(crate) product: Vec<u8>,
+    /// A patch or the new text.
+    pub(crate) stdout: Vec<u8>,
     /// A line for standard error.
     pub(crate) note: Option<String>,
     /// How many changes were made or are due.
     pub(crate) changes: usize,
-    /// One for each finding, if those of all files are to be printed together, highest first.
+    /// A sort key for each finding. With these, the findings of all files are printed together, highest first.
     pub(crate) ranks: Option<Vec<u64>>,
 }
 
@@ -42,15 +42,20 @@ impl Tally {
             (0, _) => return,
             _ => {}
         }
-        let troubles =
-            [(self.errors, "error", ""), (self.warnings, "warning", ""), (self.failed_files, "file", " failed")];
-        let troubles = troubles.iter().filter(|(count, ..)| *count > 0);
-        let troubles: String =
-            troubles.map(|(count, noun, rest)| format!("; {}{rest}", counted(*count, noun))).collect();
-        console::note(&format!("{headline}{troubles}."));
+        let mut line = headline.to_owned();
+        if self.errors > 0 {
+            line += &format!("; {}", counted(self.errors, "error"));
+        }
+        if self.warnings > 0 {
+            line += &format!("; {}", counted(self.warnings, "warning"));
+        }
+        if self.failed_files > 0 {
+            line += &format!("; {} failed", counted(self.failed_files, "file"));
+        }
+        console::note(&format!("{line}."));
     }
 
-    /// The outcome, where `--check` makes a finding of any change that is due.
+    /// The outcome. With `--check`, any change that is due counts as a finding.
     pub(crate) fn outcome_under(&self, check: bool) -> Outcome {
         if check && self.changes > 0 { self.outcome.graver(Outcome::Finding) } else { self.outcome }
     }

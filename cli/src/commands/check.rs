@@ -33,16 +33,17 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 
 fn check(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let plan = Plan { args: &args.cpp, settings, survey: args.cpp.survey(Task::Check, settings)? };
-    let (selection, renderer) =
-        (args.select.open(settings, args.paths.first())?, args.format.or(settings).on(Stream::Stdout));
+    let selection = args.select.open(settings, args.paths.first())?;
+    let renderer = args.format.or(settings).on(Stream::Stdout);
     let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
         let mut findings = subject.errors();
         selection.apply(path, subject.source(), &mut findings)?;
         Ok(Handled { findings, ..Handled::default() })
     })?;
-    Ok(selection.finish(&tally).unwrap_or_else(|| {
-        let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };
-        tally.summarise(&format!("Checked {}{verdict}", counted(tally.files, "file")));
-        tally.outcome
-    }))
+    if let Some(outcome) = selection.finish(&tally) {
+        return Ok(outcome);
+    }
+    let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };
+    tally.summarise(&format!("Checked {}{verdict}", counted(tally.files, "file")));
+    Ok(tally.outcome)
 }

@@ -12,7 +12,7 @@ use crate::console::{self, Stream};
 use crate::cpp::{CppArgs, EditArgs, Plan};
 use crate::files::input;
 use crate::files::paths::{Entry, Languages, Paths};
-use crate::outcome::{Outcome, Reason, contain_panic};
+use crate::outcome::{Outcome, Reason, catch_panic};
 use crate::output::render;
 use crate::output::render::json::{Location, on_new_line};
 use crate::settings::Settings;
@@ -53,37 +53,45 @@ pub(crate) struct Args {
 
 impl Args {
     /// The file and the line. A column may follow, as in a finding. A file that has such a name is taken as it is.
-    pub(crate) fn place(&self) -> (&Path, Option<u32>) {
+    pub(crate) fn file_and_line(&self) -> (&Path, Option<u32>) {
         fn split(text: &str) -> Option<(&str, u32)> {
             text.rsplit_once(':').and_then(|(rest, number)| Some((rest, number.parse().ok()?)))
         }
-        let place =
-            self.file.to_str().filter(|_| !self.file.exists()).and_then(|text| split(text.trim_end_matches(':')));
-        let place = place.map(|(rest, number)| split(rest).unwrap_or((rest, number)));
-        place.map_or((&self.file, None), |(file, line)| (Path::new(file), Some(line)))
+        if !self.file.exists()
+            && let Some(text) = self.file.to_str()
+            && let Some((rest, last_number)) = split(text.trim_end_matches(':'))
+        {
+            let (file, line) = split(rest).unwrap_or((rest, last_number));
+            return (Path::new(file), Some(line));
+        }
+        (&self.file, None)
     }
 }
 
 pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
-    contain_panic(|| explain(args, settings))
-        .unwrap_or_else(|reason| console::fail(format!("{}: {reason}", input::name(args.place().0))))
+    catch_panic(|| explain(args, settings))
+        .unwrap_or_else(|reason| console::fail(format!("{}: {reason}", input::name(args.file_and_line().0))))
 }
 
 fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
-    let ((path, line), mut survey) = (args.place(), args.cpp.survey(Task::Explain, settings)?);
+    let (path, line) = args.file_and_line();
+    let mut survey = args.cpp.survey(Task::Explain, settings)?;
     args.edits.apply(settings, &mut survey.job)?;
-    let (own, with) = (Entry { path: path.into(), problem: None, role: Role::Named }, Paths::of(args.with.clone()));
-    let others = with.entries(Languages::All, settings)?.map(|entry| Entry { role: Role::Context, ..entry });
-    let mut analysed =
-        Plan { args: &args.cpp, settings, survey }.analyse(&mut [own].into_iter().chain(others).collect())?;
-    let failures = std::mem::take(&mut analysed.failures).into_iter();
-    let outcome =
-        failures.map(|(path, reason)| console::fail(format!("{}: {reason}", path.display()))).reduce(Outcome::graver);
+    let mut entries = vec![Entry { path: path.into(), problem: None, role: Role::Named }];
+    let with = Paths::of(args.with.clone());
+    entries.extend(with.entries(Languages::All, settings)?.map(|entry| Entry { role: Role::Context, ..entry }));
+    let analysed = Plan { args: &args.cpp, settings, survey }.analyse(&mut entries)?;
+    let mut outcome = Outcome::Done;
+    for (path, reason) in &analysed.failures {
+        outcome = console::fail(format!("{}: {reason}", path.display()));
+    }
     // Exiting frees a big tree much faster than dropping it.
     let subject = ManuallyDrop::new(Subject::open(path, Some(&analysed))?);
     let source = subject.source();
-    if line.is_some_and(|line| !(1..=source.line_count()).contains(&line)) {
-        return Err(format!("it has no line {}", line.unwrap_or_default()));
+    if let Some(line) = line
+        && !(1..=source.line_count()).contains(&line)
+    {
+        return Err(format!("it has no line {line}"));
     }
     let is_here = |offset: u32| line.is_none_or(|line| source.line(offset) == line);
     let is_whole = line.is_none() && args.output_format == Format::Text;
@@ -91,15 +99,16 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
         Subject::SystemM(program) if is_whole => {
             let explanation = sysm_driver::explain(program);
             Stream::Stdout.write(&console::printable_lines(&explanation.text));
-            Stream::Stdout.write(if explanation.text.is_empty() || explanation.findings.is_empty() {
-                ""
-            } else {
-                "\n"
-            });
+            if !explanation.text.is_empty() && !explanation.findings.is_empty() {
+                Stream::Stdout.write("\n");
+            }
             explanation.findings
         }
         _ => {
-            if let (Subject::Cpp(_, file), true) = (&*subject, args.lowered && args.output_format == Format::Text) {
+            if let Subject::Cpp(_, file) = &*subject
+                && args.lowered
+                && args.output_format == Format::Text
+            {
                 Stream::Stdout.write(&console::printable_lines(file.lowered()));
             }
             let mut copies = subject.explained(args.lowered || line.is_some());
@@ -111,7 +120,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     findings.retain(|finding| finding.code.prevents_analysis() || is_here(finding.span.start));
     let stream = if args.output_format == Format::Json { Stream::Stderr } else { Stream::Stdout };
     render::print_full(stream, path, source, &findings);
-    Ok(Outcome::of(&findings).graver(outcome.unwrap_or_default()))
+    Ok(Outcome::of(&findings).graver(outcome))
 }
 
 fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Format, line: Option<u32>) {
@@ -128,11 +137,10 @@ fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Forma
         copies.iter().map(|copy| format!("{}:{}", console::printable(file), copy.text(source))).collect();
     Stream::Stdout.write(&console::printable_lines(&entries));
     if copies.is_empty() {
-        console::note(
-            &line.map_or("No copy here costs anything.".into(), |line| {
-                format!("Line {line} has no copy of a variable.")
-            }),
-        );
+        match line {
+            Some(line) => console::note(&format!("Line {line} has no copy of a variable.")),
+            None => console::note("No copy here costs anything."),
+        }
     }
 }
 
@@ -176,8 +184,8 @@ impl<'a> CopyJson<'a> {
             chain: fate.chain.iter().map(|&span| Location::new(source, span)).collect(),
             assumptions: &fate.assumptions,
         };
-        let (first, is_possible) =
-            (copy.fates().next()?, |fate: &Option<Fate>| fate.as_ref().is_some_and(|it| it.reason.is_none()));
+        let first = copy.fates().next()?;
+        let is_possible = |fate: &Option<Fate>| fate.as_ref().is_some_and(|it| it.reason.is_none());
         let (verdict, reason) = match first.reason {
             _ if is_possible(&copy.source) => ("move", None),
             _ if is_possible(&copy.variable) => ("reference", None),

@@ -50,12 +50,12 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
     let program = subject.program()?;
     let original = program.source().text();
-    let (formatted, findings) = match program.formatted().ok_or(program.parse_errors()) {
-        Ok(formatted) => (formatted, Vec::new()),
-        Err(errors) => (original.to_owned(), errors.to_vec()),
+    let (formatted, findings) = match program.formatted() {
+        Some(formatted) => (formatted, Vec::new()),
+        None => (original.to_owned(), program.parse_errors().to_vec()),
     };
     let changed = formatted != original;
     let note = (changed && delivery == Delivery::Withheld).then(|| format!("{}: not formatted", input::name(path)));
-    let product = delivery.deliver(path, subject.bytes(), formatted.into())?;
-    Ok(Handled { findings, product, note, changes: usize::from(changed), ranks: None })
+    let stdout = delivery.deliver(path, subject.bytes(), formatted.into())?;
+    Ok(Handled { findings, stdout, note, changes: usize::from(changed), ranks: None })
 }

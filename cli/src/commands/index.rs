@@ -33,13 +33,17 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 }
 
 fn index(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
-    let (survey, worker) = (args.cpp.survey(Task::Infer, settings)?, args.cpp.worker(settings)?);
+    let survey = args.cpp.survey(Task::Infer, settings)?;
+    let worker = args.cpp.worker(settings)?;
     let (index, count) = args.shard;
-    let units = progress::showing(|progress| survey.index(worker, &args.paths[0], (index - 1, count), progress))?;
-    let fail = |(path, reason): &(PathBuf, Option<Reason>)| {
-        Some(console::fail(format!("{}: {}", path.display(), reason.as_ref()?)))
-    };
-    let failed = units.iter().filter_map(fail).count();
+    let units = progress::show_during(|progress| survey.index(worker, &args.paths[0], (index - 1, count), progress))?;
+    let mut failed = 0;
+    for (path, failure) in &units {
+        if let Some(reason) = failure {
+            console::fail(format!("{}: {reason}", path.display()));
+            failed += 1;
+        }
+    }
     console::note(&format!("Indexed {}.", counted(units.len() - failed, "unit")));
     Ok(if failed > 0 { Outcome::Failed } else { Outcome::Done })
 }

@@ -50,7 +50,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// Completes its paths, and gives the one above which its settings are. `None` if it has no settings.
+    /// Adds the files after `--` to its paths, and gives the path from which to look for sysm.toml, if it reads one.
     pub(crate) fn prepare(&mut self) -> Result<Option<&Path>, Reason> {
         Ok(match self {
             Command::Check(check::Args { paths, cpp, .. }) | Command::Infer(infer::Args { paths, cpp, .. }) => {
@@ -60,15 +60,15 @@ impl Command {
             Command::Simplify(simplify::Args { paths, .. }) | Command::Fmt(fmt::Args { paths, .. }) => {
                 Some(paths.first())
             }
-            Command::Explain(args) => Some(args.place().0),
+            Command::Explain(args) => Some(args.file_and_line().0),
             Command::Index(args) => Some(&args.paths[0]),
             Command::Profile(args) => args.anchor(),
             _ => None,
         })
     }
 
-    /// `grammar` gives the whole command line's.
-    pub(crate) fn run(&self, settings: &Settings, grammar: fn() -> clap::Command) -> Outcome {
+    /// `cli` builds the definition of the whole command line, for completions.
+    pub(crate) fn run(&self, settings: &Settings, cli: fn() -> clap::Command) -> Outcome {
         match self {
             Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args, settings),
@@ -81,7 +81,7 @@ impl Command {
             Command::CppWorker => cpp::serve(),
             Command::Fmt(args) => fmt::run(args, settings),
             Command::Lsp(args) => lsp::run(args),
-            Command::Completions(args) => completions::run(args, &grammar()),
+            Command::Completions(args) => completions::run(args, &cli()),
         }
     }
 }

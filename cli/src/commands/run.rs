@@ -60,11 +60,11 @@ fn execute(args: &Args, executable: &Executable, source: &Source) -> Outcome {
     let options = Options { canonical: args.canonical, limits: args.run.limits() };
     let mut trace = TraceWriter::new(args.steps);
     let mut observe = |line: &str| trace.write(line);
-    let mut steps_unread = false;
+    let mut stderr_is_closed = false;
     let result = if args.steps {
         executable.run_steps(&args.run.inputs, &options, &mut observe, &mut |step| {
-            steps_unread = io::stderr().write_all(describe_step(step, source).as_bytes()).is_err();
-            if steps_unread { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            stderr_is_closed = io::stderr().write_all(describe_step(step, source).as_bytes()).is_err();
+            if stderr_is_closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
     } else {
         executable.run(&args.run.inputs, &options, &mut observe)
@@ -73,9 +73,11 @@ fn execute(args: &Args, executable: &Executable, source: &Source) -> Outcome {
         Ok(ended) => ended,
         Err(error) => return refuse_inputs(&error),
     };
-    let was_stopped = steps_unread || trace.error.is_some();
+    let was_stopped = stderr_is_closed || trace.error.is_some();
     let mut outcome = trace.finish();
-    if let Some(fault) = ended.fault.filter(|_| !was_stopped) {
+    if let Some(fault) = ended.fault
+        && !was_stopped
+    {
         render::print_full(Stream::Stderr, &args.file, source, &[fault.diagnostic]);
         print_stack(&fault.stack, &args.file, source);
         outcome = outcome.graver(Outcome::Finding);

@@ -13,7 +13,7 @@ use crate::files::input;
 use crate::outcome::{Outcome, describe_io};
 use crate::output::render;
 
-/// How much of the traces is shown before the point where they part.
+/// How much of the traces is shown before the point where they diverge.
 const AGREED_LINES: usize = 10;
 
 #[derive(clap::Args)]
@@ -49,7 +49,9 @@ fn verify(args: &Args) -> Result<Outcome, Outcome> {
     let files =
         [(&*args.first, &first), (args.second.as_deref().unwrap_or(&args.first), second.as_ref().unwrap_or(&first))];
     let mut options = VerifyOptions::default();
-    (options.budget, options.rounds, options.keep_queries) = (args.budget, args.rounds, args.emit_smt.is_some());
+    options.budget = args.budget;
+    options.rounds = args.rounds;
+    options.keep_queries = args.emit_smt.is_some();
     let verification = match &second {
         None => sysm_driver::verify(&first, &options),
         Some(second) => sysm_driver::compare(&first, second, &options),
@@ -90,10 +92,10 @@ fn verify(args: &Args) -> Result<Outcome, Outcome> {
 
 fn emit(folder: &Path, queries: &[(String, String)]) -> std::io::Result<()> {
     fs::create_dir_all(folder)?;
-    queries
-        .iter()
-        .zip(1..)
-        .try_for_each(|((purpose, text), n)| fs::write(folder.join(format!("{n:03}-{purpose}.smt2")), text))
+    for ((purpose, text), number) in queries.iter().zip(1..) {
+        fs::write(folder.join(format!("{number:03}-{purpose}.smt2")), text)?;
+    }
+    Ok(())
 }
 
 fn refutation(example: &Counterexample, names: [&str; 2]) -> String {
@@ -127,10 +129,12 @@ fn ending<'a>(side: &Side) -> &'a str {
     }
 }
 
-/// Shows each fault at the point where the runs part, with the move behind it.
+/// Shows each fault at the point where the runs diverge, with the move behind it.
 fn show_faults(example: &Counterexample, files: [(&Path, &Program); 2]) {
     for (side, (path, program)) in example.sides.iter().zip(files) {
-        if let Some(fault) = side.fault.as_ref().filter(|_| side.trace.len() == example.agreed) {
+        if let Some(fault) = &side.fault
+            && side.trace.len() == example.agreed
+        {
             Stream::Stdout.write("\n");
             render::print_full(Stream::Stdout, path, program.source(), std::slice::from_ref(&fault.diagnostic));
         }

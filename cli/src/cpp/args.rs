@@ -74,7 +74,8 @@ impl CppArgs {
         let mut survey = settings.survey(task)?;
         survey.build = self.build_dir.clone().or(survey.build);
         survey.flags = self.flags.clone();
-        (survey.query_drivers, survey.only_given) = (self.query_driver.clone(), self.only_given);
+        survey.query_drivers = self.query_driver.clone();
+        survey.only_given = self.only_given;
         survey.job.distrusts_libraries = self.distrust_libraries.unwrap_or(survey.job.distrusts_libraries);
         for path in &self.model_files {
             survey.job.models.push(read_models(path)?);

@@ -1,4 +1,4 @@
-//! The project's own layout, on the lines that an edit changed.
+//! Runs clang-format on the lines that an edit changed.
 
 use std::io::Write;
 use std::path::Path;
@@ -26,15 +26,17 @@ pub(crate) fn changed_lines(path: &Path, old: &[u8], new: Vec<u8>) -> Result<Vec
     let output =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().and_then(|mut child| {
             // It reads all before it writes. If it ends early, its status says why.
-            let _ = child.stdin.take().map(|mut input| input.write_all(&new));
+            if let Some(mut input) = child.stdin.take() {
+                let _ = input.write_all(&new);
+            }
             child.wait_with_output()
         });
     match output {
         // It prints nothing for a file that `.clang-format-ignore` lists.
         Ok(output) if output.status.success() => Ok(if output.stdout.is_empty() { new } else { output.stdout }),
         Ok(output) => {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            Err(format!("not rewritten: clang-format failed: {}", complaint.lines().next().unwrap_or_default()))
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            Err(format!("not rewritten: clang-format failed: {}", stderr.lines().next().unwrap_or_default()))
         }
         Err(error) => Err(format!(
             "not rewritten: can't run {}: {}; install it, or name it in CLANG_FORMAT",

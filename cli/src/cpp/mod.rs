@@ -38,17 +38,19 @@ pub(crate) struct Plan<'a> {
 #[derive(Default)]
 pub(crate) struct Analysed {
     project: Project,
-    /// Why none could be.
-    obstacle: Option<Reason>,
+    /// Why no file could be analysed, such as a missing libclang.
+    worker_error: Option<Reason>,
     /// What went wrong besides the given files, each with the file that it is about.
     pub(crate) failures: Vec<(PathBuf, Reason)>,
-    /// What the user should know of the reading, a line each.
+    /// Lines for standard error, about skipped files and the like.
     pub(crate) notes: Vec<String>,
 }
 
 impl Analysed {
     pub(crate) fn open(&self, path: &Path, bytes: &[u8]) -> Result<CppFile, Reason> {
-        self.obstacle.clone().map_or(Ok(()), Err)?;
+        if let Some(reason) = &self.worker_error {
+            return Err(reason.clone());
+        }
         self.project.file(&path.canonicalize().map_err(input::unreadable)?, bytes)
     }
 }
@@ -63,7 +65,11 @@ impl Plan<'_> {
     /// Reads the C++ files among `entries`. It drops those that a folder has but the build doesn't, and those that are
     /// only there for what their functions do.
     pub(crate) fn analyse(self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
-        self.analyse_quietly(entries).inspect(|analysed| analysed.notes.iter().for_each(|note| console::note(note)))
+        let analysed = self.analyse_quietly(entries)?;
+        for note in &analysed.notes {
+            console::note(note);
+        }
+        Ok(analysed)
     }
 
     /// The same, and leaves the notes to the caller.
@@ -86,23 +92,23 @@ impl Plan<'_> {
         }
         let worker = match self.args.worker(self.settings) {
             Ok(worker) => worker,
-            Err(reason) => return Ok(Analysed { obstacle: Some(reason), ..Analysed::default() }),
+            Err(reason) => return Ok(Analysed { worker_error: Some(reason), ..Analysed::default() }),
         };
-        let surveyed = progress::showing(|progress| self.survey.run(worker, &files, progress))?;
+        let surveyed = progress::show_during(|progress| self.survey.run(worker, &files, progress))?;
         let notes = notes(&surveyed);
-        let has = |entries: &[Entry], is_kind: fn(&Path) -> bool| {
-            entries.iter().find(|it| is_kind(&it.path)).map(|it| it.path.clone())
-        };
+        let has_source = entries.iter().any(|entry| cpp::is_source(&entry.path));
         // Headers that happen to stand alone don't show that the build was found.
-        let is_kind: fn(&Path) -> bool = if has(entries, cpp::is_source).is_some() { cpp::is_source } else { is_cpp };
-        let first = has(entries, is_kind);
+        let shows_build: fn(&Path) -> bool = if has_source { cpp::is_source } else { is_cpp };
+        let first = entries.iter().find(|entry| shows_build(&entry.path)).map(|entry| entry.path.clone());
         entries.retain(|entry| !entry.path.canonicalize().is_ok_and(|path| surveyed.skipped.contains(&path)));
         let mut failures = Vec::from_iter(surveyed.unfinished);
-        if let Some(first) = first.filter(|_| has(entries, is_kind).is_none()) {
+        if let Some(first) = first
+            && !entries.iter().any(|entry| shows_build(&entry.path))
+        {
             let advice = "the build compiles neither it nor any other given file; name the right build folder with -p";
             failures.push((first, format!("no C++ was checked: {advice}")));
         }
-        Ok(Analysed { project: surveyed.project, failures, notes, obstacle: None })
+        Ok(Analysed { project: surveyed.project, failures, notes, worker_error: None })
     }
 }
 

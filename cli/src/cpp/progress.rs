@@ -15,20 +15,22 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// With this many units to read, a log says so at once.
 const MANY_UNITS: usize = 20;
 
-struct Shown {
+struct Reporter {
     bar: ProgressBar,
     is_log: bool,
 }
 
-impl Shown {
+impl Reporter {
     fn log(&self) {
-        if let Some(steps) = self.bar.length().filter(|_| self.is_log) {
+        if self.is_log
+            && let Some(steps) = self.bar.length()
+        {
             console::note(&format!("{}: {}/{steps}", self.bar.message(), self.bar.position()));
         }
     }
 }
 
-impl Progress for Shown {
+impl Progress for Reporter {
     fn begin(&self, stage: Stage, steps: usize) {
         self.bar.reset();
         self.bar.set_length(steps as u64);
@@ -48,19 +50,21 @@ impl Progress for Shown {
 }
 
 /// Shows the progress of `work` while it runs.
-pub(crate) fn showing<T>(work: impl FnOnce(&dyn Progress) -> T) -> T {
+pub(crate) fn show_during<T>(work: impl FnOnce(&dyn Progress) -> T) -> T {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let (shown, (running, ended)) = (&Shown { bar, is_log: !io::stderr().is_terminal() }, mpsc::channel::<()>());
+    let reporter = &Reporter { bar, is_log: !io::stderr().is_terminal() };
+    let (running, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(LOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                shown.log();
+                reporter.log();
             }
         });
+        // Dropping this ends the logging thread, also if `work` panics.
         let _running = running;
-        let result = work(shown);
-        shown.bar.finish_and_clear();
+        let result = work(reporter);
+        reporter.bar.finish_and_clear();
         result
     })
 }

@@ -12,15 +12,17 @@ pub(crate) struct Stats(Mutex<BTreeMap<String, usize>>);
 
 impl Stats {
     pub(crate) fn count(&self, file: &CppFile) {
-        let tell = |fate: Fate, can: &str, cannot: &str| {
+        let describe = |fate: Fate, can: &str, cannot: &str| {
             fate.reason.map_or(can.into(), |reason| format!("{cannot}: {}", reason.text()))
         };
         let copies = file.explained(true);
         let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for copy in copies {
-            let source = copy.source.map(|fate| tell(fate, "can move", "kept"));
-            let variable = copy.variable.map(|fate| tell(fate, "can be const&", "not const&"));
-            source.into_iter().chain(variable).for_each(|fate| *counts.entry(fate).or_default() += 1);
+            let source = copy.source.map(|fate| describe(fate, "can move", "kept"));
+            let variable = copy.variable.map(|fate| describe(fate, "can be const&", "not const&"));
+            for fate in source.into_iter().chain(variable) {
+                *counts.entry(fate).or_default() += 1;
+            }
         }
     }
 

@@ -44,7 +44,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Makes the changes. `is_complete` says that no file's are missing.
+    /// Makes the changes. `is_complete` says that every file was analysed.
     pub(crate) fn commit(self, is_complete: bool) -> Result<(), Reason> {
         let changes = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let Some(first) = changes.keys().next().cloned() else { return Ok(()) };
@@ -64,11 +64,11 @@ impl Journal {
                 describe_io(&error)
             )
         })?;
-        settle(folder, &record)?.map_err(|reason| format!("no C++ was rewritten: {reason}"))
+        apply_or_roll_back(folder, &record)?.map_err(|reason| format!("no C++ was rewritten: {reason}"))
     }
 }
 
-/// The journal appears whole, and is locked for as long as the result lives.
+/// The journal is written atomically, and is locked for as long as the result lives.
 fn write(folder: &Path, record: &Record) -> io::Result<File> {
     let mut temporary = tempfile::Builder::new().prefix(".sysm-").suffix(".tmp").tempfile_in(folder)?;
     temporary.write_all(&serde_json::to_vec(record)?)?;
@@ -77,19 +77,22 @@ fn write(folder: &Path, record: &Record) -> io::Result<File> {
     Ok(temporary.persist_noclobber(folder.join(NAME))?)
 }
 
-/// Makes every file new or, failing that, old, and removes the journal. The inner error says why they are old.
-fn settle(folder: &Path, record: &Record) -> Result<Result<(), Reason>, Reason> {
-    let bring = |path: &Path, from: &[u8], to: &[u8]| {
+/// Makes all the changes or undoes them all, and removes the journal. The inner error says why they were undone.
+fn apply_or_roll_back(folder: &Path, record: &Record) -> Result<Result<(), Reason>, Reason> {
+    let rewrite = |path: &Path, from: &[u8], to: &[u8]| {
         let path = folder.join(path);
         let is_done = fs::read(&path).is_ok_and(|text| text == to);
         let outcome = if is_done { Ok(()) } else { replace::atomically(&path, from, to) };
         outcome.map_err(|reason| format!("{}: {reason}", path.display()))
     };
-    let outcome = record.changes.iter().try_for_each(|(path, change)| bring(path, &change.old, &change.new));
-    for (path, change) in record.changes.iter().filter(|_| outcome.is_err()) {
-        // One that somebody has changed meanwhile is theirs.
-        if fs::read(folder.join(path)).is_ok_and(|text| text == change.new) {
-            bring(path, &change.new, &change.old).map_err(|reason| format!("{reason}; the next run will try again"))?;
+    let outcome = record.changes.iter().try_for_each(|(path, change)| rewrite(path, &change.old, &change.new));
+    if outcome.is_err() {
+        for (path, change) in &record.changes {
+            // A file that somebody else has changed meanwhile is left alone.
+            if fs::read(folder.join(path)).is_ok_and(|text| text == change.new) {
+                rewrite(path, &change.new, &change.old)
+                    .map_err(|reason| format!("{reason}; the next run will try again"))?;
+            }
         }
     }
     let journal = folder.join(NAME);
@@ -104,24 +107,24 @@ pub(crate) fn recover<'p>(files: impl Iterator<Item = &'p Path>) -> Result<(), R
     for folder in BTreeSet::from_iter(folders.iter().flat_map(|folder| folder.ancestors())) {
         let (path, mut bytes) = (folder.join(NAME), Vec::new());
         let Ok(mut file) = File::open(&path) else { continue };
-        let complain =
+        let journal_error =
             |reason: String| format!("{}: {reason}; if no run of sysm was stopped here, remove it", path.display());
         // A run that is still at work holds the lock, and removes the journal itself.
-        file.lock().and_then(|()| file.read_to_end(&mut bytes)).map_err(|error| complain(describe_io(&error)))?;
+        file.lock().and_then(|()| file.read_to_end(&mut bytes)).map_err(|error| journal_error(describe_io(&error)))?;
         if !path.exists() {
             continue;
         }
         let record: Record =
-            serde_json::from_slice(&bytes).map_err(|_| complain("it can't be read as a journal".into()))?;
+            serde_json::from_slice(&bytes).map_err(|_| journal_error("it can't be read as a journal".into()))?;
         let is_source_within = |file: &PathBuf| {
             let target = folder.join(file).canonicalize();
             target.map_or(file.is_relative(), |target| target.starts_with(folder) && crate::files::is_cpp(&target))
         };
         if record.version != 1 || !record.changes.keys().all(is_source_within) {
-            return Err(complain("it isn't a journal that this sysm can follow".into()));
+            return Err(journal_error("it isn't a journal that this sysm can follow".into()));
         }
         let files = counted(record.changes.len(), "file");
-        console::note(&match settle(folder, &record)? {
+        console::note(&match apply_or_roll_back(folder, &record)? {
             Ok(()) => format!("Finished the edits to {files} that a stopped run had begun."),
             Err(reason) => format!("Undid the edits to {files} that a stopped run had begun, since {reason}."),
         });

@@ -88,14 +88,14 @@ impl Paths {
         let entries = self.paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
             if !input::is_stdin(path) && path.is_dir() {
                 Box::new(walk(path, excluded.clone(), languages))
-            } else if self.force_exclude && excluded.has_named(path) {
+            } else if self.force_exclude && excluded.matches_argument(path) {
                 Box::new(iter::empty())
             } else {
                 Box::new(iter::once(Entry { path: path.clone(), problem: None, role: Role::Named }))
             }
         });
         let mut seen = HashSet::new();
-        Ok(entries.filter(move |entry| entry.problem.is_some() || seen.insert(identity(&entry.path))))
+        Ok(entries.filter(move |entry| entry.problem.is_some() || seen.insert(canonical(&entry.path))))
     }
 }
 
@@ -108,7 +108,7 @@ struct Excluded {
 
 impl Excluded {
     /// `spellings` are the path as it is printed, and from the searched folder. `real` has no links in its folders.
-    fn has(&self, spellings: [&Path; 2], real: &Path, is_folder: bool) -> bool {
+    fn matches(&self, spellings: [&Path; 2], real: &Path, is_folder: bool) -> bool {
         let matches = spellings.map(|path| self.by_flags.matched(path, is_folder));
         let own = real.strip_prefix(self.by_settings.path());
         matches.iter().any(ignore::Match::is_ignore)
@@ -116,17 +116,18 @@ impl Excluded {
                 && own.is_ok_and(|own| self.by_settings.matched(own, is_folder).is_ignore()))
     }
 
-    fn has_named(&self, file: &Path) -> bool {
-        let real = identity(&Path::new(".").join(file).with_file_name("")).join(file.file_name().unwrap_or_default());
+    /// Whether `file`, or a folder above it, is excluded.
+    fn matches_argument(&self, file: &Path) -> bool {
+        let real = canonical(&Path::new(".").join(file).with_file_name("")).join(file.file_name().unwrap_or_default());
         let printed = file.ancestors().chain(iter::repeat(Path::new("")));
         printed
             .zip(real.ancestors())
             .enumerate()
-            .any(|(depth, (printed, real))| self.has([printed; 2], real, depth > 0))
+            .any(|(depth, (printed, real))| self.matches([printed; 2], real, depth > 0))
     }
 }
 
-fn identity(path: &Path) -> PathBuf {
+fn canonical(path: &Path) -> PathBuf {
     let resolved = if input::is_stdin(path) { None } else { path.canonicalize().ok() };
     resolved.unwrap_or_else(|| path.to_owned())
 }
@@ -137,11 +138,11 @@ fn is_system_m_file(entry: &ignore::DirEntry) -> bool {
 }
 
 fn walk(folder: &Path, excluded: Excluded, languages: Languages) -> impl Iterator<Item = Entry> {
-    let (root, real) = (folder.to_owned(), identity(folder));
+    let (root, real) = (folder.to_owned(), canonical(folder));
     let is_wanted = move |entry: &ignore::DirEntry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
         let within = entry.path().strip_prefix(&root).unwrap_or(entry.path());
-        !excluded.has([entry.path(), within], &real.join(within), is_folder)
+        !excluded.matches([entry.path(), within], &real.join(within), is_folder)
     };
     walker(folder).filter_entry(is_wanted).build().filter_map(move |found| match found {
         Ok(entry) => {

@@ -16,12 +16,12 @@ pub(crate) fn create(path: &Path, contents: &[u8]) -> Result<(), Reason> {
     let written = match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() => fs::read(path).and_then(|old| replace(path, &old, contents)),
         Ok(_) => fs::write(path, contents),
-        Err(_) => add(path, contents),
+        Err(_) => create_new(path, contents),
     };
     written.map_err(|error| format!("can't write it: {}", describe_io(&error)))
 }
 
-fn add(path: &Path, contents: &[u8]) -> io::Result<()> {
+fn create_new(path: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = std::path::absolute(path)?.with_file_name("");
     // The file gets the permissions that the umask leaves, as any other new one does.
     let create = |path: &Path| File::create_new(path);
@@ -57,14 +57,14 @@ fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     temporary.as_file().sync_all()?;
 
     // Checked last, to leave another writer the shortest time in which to go unnoticed.
-    if !holds(&target, old)? {
+    if !has_contents(&target, old)? {
         return Err(io::Error::other("it has changed since it was read"));
     }
     temporary.persist(&target)?;
     Ok(())
 }
 
-fn holds(path: &Path, expected: &[u8]) -> io::Result<bool> {
+fn has_contents(path: &Path, expected: &[u8]) -> io::Result<bool> {
     let mut contents = Vec::with_capacity(expected.len());
     File::open(path)?.take(expected.len() as u64 + 1).read_to_end(&mut contents)?;
     Ok(contents == expected)

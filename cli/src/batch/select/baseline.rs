@@ -10,15 +10,18 @@ use sysm_calculus::{Diagnostic, Source};
 use crate::files::input;
 use crate::files::replace;
 use crate::outcome::{Reason, describe_io};
-use crate::output::mark;
+use crate::output::fingerprint;
 use crate::output::render::json::on_new_line;
 
 /// The newest format that this release reads. Members that it doesn't know are ignored.
 const VERSION: u64 = 1;
 
-/// Findings with equal ones are told apart only by their neighbours.
+/// Which of `Entry::neighbours` must agree in each round of matching, from the strictest round to the loosest.
+const NEIGHBOURS_BY_ROUND: &[&[usize]] = &[&[0, 1, 2], &[0, 1], &[0, 2], &[0], &[2], &[1], &[]];
+
+/// Findings with equal keys are told apart only by their neighbours.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Likeness {
+struct Key {
     code: String,
     name: String,
     line_hash: String,
@@ -29,19 +32,18 @@ struct Entry {
     /// From the baseline's folder.
     file: String,
     #[serde(flatten)]
-    likeness: Likeness,
+    key: Key,
     neighbours: [String; 3],
 }
 
 impl Entry {
     fn new(file: &str, source: &Source, finding: &Diagnostic) -> Self {
-        let (code, name, line_hash) =
-            (finding.code.name().into(), mark::name(source, finding), mark::line(source, finding));
-        Entry {
-            file: file.into(),
-            likeness: Likeness { code, name, line_hash },
-            neighbours: mark::neighbours(source, finding),
-        }
+        let key = Key {
+            code: finding.code.name().into(),
+            name: fingerprint::name(source, finding),
+            line_hash: fingerprint::line_hash(source, finding),
+        };
+        Entry { file: file.into(), key, neighbours: fingerprint::neighbours(source, finding) }
     }
 }
 
@@ -52,8 +54,9 @@ fn folder_of(baseline: &Path) -> Result<PathBuf, Reason> {
 
 /// A file is named from the baseline's folder. One outside that is named from its repository or the current folder.
 fn name_of(path: &Path, folder: &Path) -> String {
-    let Some(path) = path.canonicalize().ok().filter(|_| !input::is_stdin(path)) else {
-        return input::name(path).into();
+    let path = match path.canonicalize() {
+        Ok(canonical) if !input::is_stdin(path) => canonical,
+        _ => return input::name(path).into(),
     };
     let current = std::env::current_dir().unwrap_or_default();
     let repository = path.ancestors().find(|folder| folder.join(".git").exists());
@@ -71,16 +74,18 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Self, Reason> {
         let fail = |reason: &dyn std::fmt::Display| format!("{}: {reason}", path.display());
         let text = std::fs::read_to_string(path).map_err(|error| fail(&input::unreadable(error)))?;
-        let not_one = |error: serde_json::Error| fail(&format!("it isn't a baseline: {error}"));
+        let malformed = |error: serde_json::Error| fail(&format!("it isn't a baseline: {error}"));
         let mut json: BTreeMap<String, serde_json::Value> =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(not_one)?;
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(malformed)?;
         if json.get("version").and_then(serde_json::Value::as_u64) > Some(VERSION) {
             return Err(fail(&"this version of the baseline needs a newer sysm"));
         }
         let entries: Vec<Entry> =
-            serde_json::from_value(json.remove("findings").unwrap_or_default()).map_err(not_one)?;
+            serde_json::from_value(json.remove("findings").unwrap_or_default()).map_err(malformed)?;
         let mut files = BTreeMap::<String, Vec<Entry>>::new();
-        entries.into_iter().for_each(|entry| files.entry(entry.file.clone()).or_default().push(entry));
+        for entry in entries {
+            files.entry(entry.file.clone()).or_default().push(entry);
+        }
         Ok(Baseline { folder: folder_of(path)?, files })
     }
 
@@ -93,18 +98,24 @@ impl Baseline {
         let renamed = || self.files.iter().filter(|(file, _)| is_gone(file)).flat_map(|(_, entries)| entries).collect();
         let mut known: Vec<&Entry> = self.files.get(&name).map_or_else(renamed, |entries| entries.iter().collect());
         let mut is_known = vec![false; found.len()];
-        let rounds = [&[0, 1, 2][..], &[0, 1], &[0, 2], &[0], &[2], &[1], &[]];
-        for compared in rounds.iter().filter(|compared| !compared.is_empty() || self.files.contains_key(&name)) {
+        for &compared in NEIGHBOURS_BY_ROUND {
+            // A key alone is too little to take this file for a renamed one.
+            if compared.is_empty() && !self.files.contains_key(&name) {
+                continue;
+            }
             let key = |entry: &Entry| {
-                (entry.likeness.clone(), Vec::from_iter(compared.iter().map(|&at| entry.neighbours[at].clone())))
+                (entry.key.clone(), Vec::from_iter(compared.iter().map(|&at| entry.neighbours[at].clone())))
             };
-            let mut waiting = BTreeMap::<_, Vec<usize>>::new();
-            (0..found.len())
-                .rev()
-                .filter(|&at| !is_known[at])
-                .for_each(|at| waiting.entry(key(&found[at])).or_default().push(at));
-            known.retain(|entry| {
-                waiting.get_mut(&key(entry)).and_then(Vec::pop).map(|at| is_known[at] = true).is_none()
+            let mut unmatched = BTreeMap::<_, Vec<usize>>::new();
+            for at in (0..found.len()).rev().filter(|&at| !is_known[at]) {
+                unmatched.entry(key(&found[at])).or_default().push(at);
+            }
+            known.retain(|entry| match unmatched.get_mut(&key(entry)).and_then(Vec::pop) {
+                Some(at) => {
+                    is_known[at] = true;
+                    false
+                }
+                None => true,
             });
         }
         let mut is_known = is_known.into_iter();
@@ -120,7 +131,7 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub fn new(path: &Path) -> Result<Self, Reason> {
-        // A path meant for the next argument must not be lost. A baseline with merge conflicts may be.
+        // A source file given here by mistake must not be overwritten. The test is loose, to allow merge conflicts.
         if std::fs::read(path)
             .is_ok_and(|old| !old.is_empty() && !String::from_utf8_lossy(&old).contains("\"findings\""))
         {

@@ -45,7 +45,8 @@ impl CostArgs {
         let about = |reason: Reason| format!("{}: {reason}", file.display());
         let json = std::fs::read_to_string(file).map_err(|error| about(input::unreadable(error)))?;
         let profile = SavedProfile::parse(&json).map_err(about)?;
-        let (mut savings, mut is_covered) = (Vec::new(), false);
+        let mut savings = Vec::new();
+        let mut is_covered = false;
         for entry in paths.entries(Languages::All, settings)?.filter(|entry| is_cpp(&entry.path)) {
             // The run itself reports a file that can't be read.
             let (Ok(path), Ok(bytes)) = (entry.path.canonicalize(), input::read(&entry.path)) else { continue };
@@ -53,9 +54,9 @@ impl CostArgs {
             let changed = |OtherText| {
                 about(format!("it is a profile of another text of {}; make it again", entry.path.display()))
             };
-            savings.extend(
-                own.map_err(changed)?.into_iter().map(|((line, column), cost)| ((path.clone(), line, column), cost)),
-            );
+            for ((line, column), cost) in own.map_err(changed)? {
+                savings.push(((path.clone(), line, column), cost));
+            }
             is_covered = true;
         }
         if !is_covered {
@@ -78,22 +79,27 @@ impl Costs {
     fn savings_in(&self, path: &Path, source: &Source) -> impl Fn(&Diagnostic) -> Option<Cost> {
         let path = path.canonicalize().ok();
         move |finding| {
+            if !is_edit(finding) {
+                return None;
+            }
             let at = source.position(finding.span.start);
-            self.savings.get(&(path.clone()?, at.line, at.column)).copied().filter(|_| is_edit(finding))
+            self.savings.get(&(path.clone()?, at.line, at.column)).copied()
         }
     }
 
-    /// Leaves out the cold edits, and has the others say what they save.
+    /// Drops the edits that save too little, and adds its saving to the message of each other one.
     pub(super) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) {
         let saving_of = self.savings_in(path, source);
         findings.retain_mut(|finding| {
             let saving = saving_of(finding);
-            finding.message.extend(saving.map(|saving| format!("; saves {}", allocations(saving))));
+            if let Some(saving) = saving {
+                finding.message += &format!("; saves {}", allocations(saving));
+            }
             saving.is_some() || !self.drops_others || !is_edit(finding)
         });
     }
 
-    /// Where each finding comes, highest first. Errors and warnings lead.
+    /// A sort key for each finding, highest first. Errors and warnings come before all edits.
     pub(crate) fn ranks(&self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<u64> {
         let saving_of = self.savings_in(path, source);
         let rank = |finding: &Diagnostic| match finding.code.severity() {

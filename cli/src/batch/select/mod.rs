@@ -46,8 +46,11 @@ pub(crate) struct Selection {
 impl SelectArgs {
     /// `anchor` is a path in the repository.
     pub(crate) fn open(&self, settings: &Settings, anchor: &Path) -> Result<Selection, Reason> {
-        let baseline = self.baseline.clone().or(settings.path(&settings.baseline));
-        let baseline = baseline.filter(|_| !self.no_baseline && self.write_baseline.is_none());
+        let baseline = if self.no_baseline || self.write_baseline.is_some() {
+            None
+        } else {
+            self.baseline.clone().or(settings.path(&settings.baseline))
+        };
         Ok(Selection {
             since: self.since.as_ref().map(|revision| Since::new(revision, anchor)).transpose()?,
             baseline: baseline.map(|path| Baseline::read(&path)).transpose()?,
@@ -66,7 +69,7 @@ impl Selection {
         self.recorder.is_some()
     }
 
-    /// Leaves the findings that the run is about. That a file can't be analysed always is one.
+    /// Keeps only the selected findings, and any that say that the file can't be analysed.
     pub(crate) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
         if findings.is_empty()
             || (self.since.is_none() && self.baseline.is_none() && self.recorder.is_none() && self.costs.is_none())
@@ -80,7 +83,9 @@ impl Selection {
         if let Some(baseline) = &self.baseline {
             baseline.remove_known(path, source, findings);
         }
-        if let Some(since) = self.since.as_ref().filter(|_| !findings.is_empty()) {
+        if let Some(since) = &self.since
+            && !findings.is_empty()
+        {
             since.remove_old(path, source, findings)?;
         }
         if let Some(costs) = &self.costs {

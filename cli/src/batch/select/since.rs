@@ -14,18 +14,19 @@ use crate::outcome::{Reason, describe_io};
 
 pub(super) struct Since {
     root: PathBuf,
-    /// For each file that differs, the name of its old text, if it had any. Paths start from the root.
+    /// For each file that differs, the git object id of its old text, if it had any. Paths start from the root.
     changed: BTreeMap<PathBuf, Option<String>>,
-    /// The files and submodules that git follows.
+    /// The files and submodules that git tracks.
     tracked: Vec<PathBuf>,
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Reason> {
     let output = Command::new("git").arg("-C").arg(folder).args(arguments).output();
     let output = output.map_err(|error| format!("--since: can't run git: {}", describe_io(&error)))?;
-    let complaint =
-        || format!("--since: {}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default());
-    if output.status.success() { Ok(output.stdout) } else { Err(complaint()) }
+    if !output.status.success() {
+        return Err(format!("--since: {}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default()));
+    }
+    Ok(output.stdout)
 }
 
 fn path_of(bytes: &[u8]) -> PathBuf {
@@ -42,10 +43,15 @@ impl Since {
             .or(Err(unknown))?;
         let tree = String::from_utf8_lossy(tree.trim_ascii_end()).into_owned();
         let listing = git(&root, &["diff", "--raw", "-z", "--no-abbrev", "--find-renames", &tree, "--"])?;
-        let (mut fields, mut changed) = (listing.split(|&byte| byte == 0), BTreeMap::new());
+        let mut fields = listing.split(|&byte| byte == 0);
+        let mut changed = BTreeMap::new();
         while let Some(head) = fields.next().map(String::from_utf8_lossy) {
             let [.., old, _, status] = Vec::from_iter(head.split(' '))[..] else { break };
-            let path = fields.nth(usize::from(status.starts_with(['R', 'C']))).unwrap_or_default();
+            if status.starts_with(['R', 'C']) {
+                // A rename or a copy lists the old path first.
+                fields.next();
+            }
+            let path = fields.next().unwrap_or_default();
             changed.insert(path_of(path), (status != "A" && status != "U").then(|| old.to_owned()));
         }
         let mut tracked = Vec::from_iter(git(&root, &["ls-files", "-z"])?.split(|&byte| byte == 0).map(path_of));
@@ -84,17 +90,20 @@ impl Since {
 
     /// `None` if the file is all new.
     fn old_text(&self, path: &Path, source: &Source) -> Result<Option<Vec<u8>>, Reason> {
-        let real = path.canonicalize().ok().filter(|_| !input::is_stdin(path));
-        let Some(own) = real.as_ref().and_then(|path| path.strip_prefix(&self.root).ok()) else { return Ok(None) };
-        let is_tracked = |path: &Path| self.tracked.binary_search_by(|other| other.as_path().cmp(path)).is_ok();
-        match own.ancestors().find(|path| is_tracked(path)).map(|tracked| (tracked, self.changed.get(tracked))) {
-            None | Some((_, Some(None))) => Ok(None),
-            Some((_, None)) => Ok(Some(source.text().into())),
-            Some((file, Some(Some(blob)))) if file == own => git(&self.root, &["cat-file", "blob", blob]).map(Some),
-            Some((module, Some(Some(commit)))) => {
-                let inner = own.strip_prefix(module).unwrap_or(own).display();
-                Ok(git(&self.root.join(module), &["cat-file", "blob", &format!("{commit}:{inner}")]).ok())
-            }
+        if input::is_stdin(path) {
+            return Ok(None);
         }
+        let Ok(real) = path.canonicalize() else { return Ok(None) };
+        let Ok(own) = real.strip_prefix(&self.root) else { return Ok(None) };
+        let is_tracked = |path: &Path| self.tracked.binary_search_by(|other| other.as_path().cmp(path)).is_ok();
+        let Some(tracked) = own.ancestors().find(|path| is_tracked(path)) else { return Ok(None) };
+        let Some(change) = self.changed.get(tracked) else { return Ok(Some(source.text().into())) };
+        let Some(object) = change else { return Ok(None) };
+        if tracked == own {
+            return git(&self.root, &["cat-file", "blob", object]).map(Some);
+        }
+        // The file is in a submodule, and the object is its old commit.
+        let inner = own.strip_prefix(tracked).unwrap_or(own).display();
+        Ok(git(&self.root.join(tracked), &["cat-file", "blob", &format!("{object}:{inner}")]).ok())
     }
 }

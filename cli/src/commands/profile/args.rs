@@ -46,12 +46,12 @@ pub(super) enum Format {
 }
 
 impl Args {
-    /// The path above which the settings are. Only C++ has any.
+    /// The path from which to look for sysm.toml. `None` unless C++ is measured.
     pub(crate) fn anchor(&self) -> Option<&Path> {
         (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())
     }
 
-    /// Why the page must not go where `--html` says.
+    /// Fails if `--html` names standard output, or would overwrite an input.
     pub(super) fn check_page(&self, program: Option<&PathBuf>) -> Result<(), Reason> {
         let Some(out) = &self.html else { return Ok(()) };
         if input::is_stdin(out) {

@@ -1,4 +1,4 @@
-//! A profile as one HTML page, with no script and nothing to fetch. It leads with the saving and the dearest lines.
+//! A profile as one HTML page, with no script and nothing to fetch. It leads with the saving and the costliest lines.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sysm_calculus::{Source, Span};
@@ -10,31 +10,32 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 const LINES_UNFOLDED: usize = 6;
 
-/// So many bytes of a line are shown on each side of a site.
+/// This many bytes of a line are shown on each side of a site.
 const CONTEXT: u32 = 160;
 
 pub(super) struct Page<'p> {
     /// What was profiled.
     pub name: &'p str,
-    /// The answer, a sentence each.
+    /// The sentences that sum up the profile.
     pub lead: Vec<String>,
     /// What the figures leave out.
     pub caveats: &'p [String],
-    pub lines: Vec<DearLine<'p>>,
+    pub lines: Vec<HotLine<'p>>,
     /// About the lines that aren't listed.
     pub more: Option<String>,
-    /// What follows the dearest lines.
+    /// What follows the costliest lines.
     pub details: Markup,
 }
 
-pub(super) struct DearLine<'p> {
+pub(super) struct HotLine<'p> {
     pub place: String,
-    /// Where the page has its line again.
+    /// The anchor of its line in the source listing.
     pub link: Option<String>,
     pub source: &'p Source,
     pub span: Span,
-    /// Its cost in words, and as a share of 1.
-    pub cost: (String, f64),
+    pub cost: String,
+    /// Its part of the total cost, from 0 to 1.
+    pub share: f64,
     /// The command that removes the copy.
     pub command: Option<&'static str>,
     pub advice: String,
@@ -79,17 +80,17 @@ impl Page<'_> {
     }
 }
 
-impl DearLine<'_> {
+impl HotLine<'_> {
     fn render(&self) -> Markup {
         let [before, site, after] = excerpt(self.source, self.span);
         html! {
-            li style={ "--share:" (format!("{:.1}%", 100.0 * self.cost.1)) } {
+            li style={ "--share:" (format!("{:.1}%", 100.0 * self.share)) } {
                 div.head {
                     @match &self.link {
                         Some(link) => a href=(link) { (printable(&self.place)) },
                         None => span { (printable(&self.place)) },
                     }
-                    strong { (self.cost.0) }
+                    strong { (self.cost) }
                 }
                 pre { (before) mark { (site) } (after) }
                 p {

@@ -2,10 +2,10 @@
 
 use crate::console;
 
-/// The JSON has the rest.
+/// Only the JSON lists more sites than this.
 const SITES_SHOWN: usize = 20;
 
-/// `part` as a share of `whole`, which is never rounded to nothing or to everything.
+/// `part` as a share of `whole`, which is never rounded to 0% or 100%.
 pub(super) fn percent(part: u64, whole: u64) -> String {
     let share = 100.0 * part as f64 / whole.max(1) as f64;
     match share {
@@ -18,7 +18,7 @@ pub(super) fn percent(part: u64, whole: u64) -> String {
 }
 
 /// The sites to list, and a line about any others.
-pub(super) fn dearest<T>(sites: &[T]) -> (&[T], Option<String>) {
+pub(super) fn top_sites<T>(sites: &[T]) -> (&[T], Option<String>) {
     let (shown, rest) = sites.split_at(sites.len().min(SITES_SHOWN));
     let more =
         || format!("... and {}; `--output-format json` lists them all.", console::counted(rest.len(), "more site"));

@@ -13,7 +13,7 @@ const WHOLE_LINE: usize = 160;
 /// Of a longer line, this many characters are shown before the first mark, and twice as many from it on.
 const LEAD: usize = 40;
 const TAB: &str = "    ";
-const CUT: char = '…';
+const ELLIPSIS: char = '…';
 
 /// Something to point at.
 #[derive(Clone, Copy)]
@@ -69,7 +69,12 @@ fn excerpt<'a>(source: &Source, line: u32, window: Span, marks: &[Mark<'a>]) -> 
             return Cow::Borrowed(text);
         }
         let text = text.replace('\t', TAB);
-        (window.start > whole.start).then_some(CUT).into_iter().chain(text.chars().map(visible)).collect::<Cow<str>>()
+        let mut shown = String::new();
+        if window.start > whole.start {
+            shown.push(ELLIPSIS);
+        }
+        shown.extend(text.chars().map(visible));
+        Cow::Owned(shown)
     };
     let marks = marks.iter().map(|&mark| {
         let [start, end] = [mark.span.start, mark.span.end].map(|offset| shown_up_to(offset).chars().count());
@@ -77,9 +82,9 @@ fn excerpt<'a>(source: &Source, line: u32, window: Span, marks: &[Mark<'a>]) -> 
     });
     let mut text = shown_up_to(window.end).into_owned();
     // The space gives a mark at the line's end something to stand under.
-    text.push(if window.end < whole.end { CUT } else { ' ' });
+    text.push(if window.end < whole.end { ELLIPSIS } else { ' ' });
     let mut marks: Vec<_> = marks.collect();
-    // With the rightmost message first, no two pointers cross.
+    // With the rightmost message first, no two arrows cross.
     marks.sort_by_key(|(characters, _)| Reverse(characters.start + characters.end));
     Excerpt { line, text, marks }
 }

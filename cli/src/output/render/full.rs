@@ -45,8 +45,8 @@ pub(super) fn push_finding(text: &mut String, file: File, finding: &Diagnostic, 
             Some(_) => {}
         }
         row(&excerpt.line.to_string(), "│", excerpt.text.trim_end());
-        for (pointer, is_primary) in remembered_pointers(excerpt).iter() {
-            row("", "│", &palette.paint(if *is_primary { severity_style(finding) } else { RELATED }, pointer));
+        for (label_row, is_primary) in cached_label_rows(excerpt).iter() {
+            row("", "│", &palette.paint(if *is_primary { severity_style(finding) } else { RELATED }, label_row));
         }
     }
     match &finding.help {
@@ -59,29 +59,30 @@ pub(super) fn push_finding(text: &mut String, file: File, finding: &Diagnostic, 
     *text += "\n";
 }
 
-type Pointers = Rc<[(String, bool)]>;
+type LabelRows = Rc<[(String, bool)]>;
 
 /// Most findings have one short mark on a line of ASCII, and those differ only in where the mark is.
-fn remembered_pointers(excerpt: &Excerpt) -> Pointers {
-    type Drawings = FxHashMap<(Range<usize>, bool), (String, Pointers)>;
+fn cached_label_rows(excerpt: &Excerpt) -> LabelRows {
+    type Drawings = FxHashMap<(Range<usize>, bool), (String, LabelRows)>;
     thread_local! {
         static DRAWN: RefCell<Drawings> = RefCell::default();
     }
-    let ([(characters, mark)], true) = (&excerpt.marks[..], excerpt.text.is_ascii()) else {
-        return pointers(excerpt).into();
+    let (characters, mark) = match &excerpt.marks[..] {
+        [only] if excerpt.text.is_ascii() => only,
+        _ => return label_rows(excerpt).into(),
     };
     DRAWN.with_borrow_mut(|drawn| {
         let known =
             drawn.entry((characters.clone(), mark.is_primary)).or_insert_with(|| (String::new(), Rc::default()));
         if known.0 != mark.message || known.1.is_empty() {
-            *known = (mark.message.into(), pointers(excerpt).into());
+            *known = (mark.message.into(), label_rows(excerpt).into());
         }
         known.1.clone()
     })
 }
 
 /// The underlines, then a row for each mark's message; each says whether it shows the primary mark.
-fn pointers(excerpt: &Excerpt) -> Vec<(String, bool)> {
+fn label_rows(excerpt: &Excerpt) -> Vec<(String, bool)> {
     let rows = draw(excerpt);
     let underlines = rows.first().map(|row| (row.clone(), excerpt.marks.iter().any(|(_, mark)| mark.is_primary)));
     // ariadne puts a row of bare stems between two messages.

@@ -73,24 +73,30 @@ impl Renderer {
     }
 
     pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
-        self.pieces(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
+        self.render_chunks(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
     }
 
     pub(crate) fn render_each(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<String> {
         let file = File { path, name: &input::name(path), source, fingerprints: &self.fingerprints(source, findings) };
-        findings.chunks(1).map(|one| self.render_some(file, one)).collect()
+        findings.chunks(1).map(|one| self.render_chunk(file, one)).collect()
     }
 
     fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> Fingerprints {
-        sarif::fingerprints(source, if self.format == Format::Sarif { findings } else { &[] })
+        if self.format == Format::Sarif { sarif::fingerprints(source, findings) } else { Fingerprints::default() }
     }
 
-    fn pieces(self, path: &Path, source: &Source, findings: &[Diagnostic], fingerprints: &Fingerprints) -> Vec<String> {
+    fn render_chunks(
+        self,
+        path: &Path,
+        source: &Source,
+        findings: &[Diagnostic],
+        fingerprints: &Fingerprints,
+    ) -> Vec<String> {
         let file = File { path, name: &input::name(path), source, fingerprints };
-        findings.par_chunks(FINDINGS_PER_TASK).map(|some| self.render_some(file, some)).collect()
+        findings.par_chunks(FINDINGS_PER_TASK).map(|chunk| self.render_chunk(file, chunk)).collect()
     }
 
-    fn render_some(self, file: File, findings: &[Diagnostic]) -> String {
+    fn render_chunk(self, file: File, findings: &[Diagnostic]) -> String {
         let mut text = String::with_capacity(findings.len() * USUAL_FINDING_BYTES);
         for finding in findings {
             if !text.is_empty() {
@@ -141,18 +147,18 @@ impl Printer {
         self.has_printed = true;
     }
 
-    /// Renders and prints any number of findings, a share at a time.
+    /// Renders and prints any number of findings, a chunk at a time.
     pub(crate) fn print_many(&mut self, path: &Path, source: &Source, findings: &[Diagnostic]) {
         let (renderer, mut rendered) = (self.renderer, Vec::<String>::new());
         let fingerprints = renderer.fingerprints(source, findings);
-        for share in findings.chunks(FINDINGS_PER_WRITE) {
+        for chunk in findings.chunks(FINDINGS_PER_WRITE) {
             let print_earlier = || rendered.iter().for_each(|piece| self.print(piece));
-            rendered = rayon::join(|| renderer.pieces(path, source, share, &fingerprints), print_earlier).0;
+            rendered = rayon::join(|| renderer.render_chunks(path, source, chunk, &fingerprints), print_earlier).0;
         }
         rendered.iter().for_each(|piece| self.print(piece));
     }
 
-    /// Keeps a failure for the format that has a place for it.
+    /// Only SARIF reports failures in its output.
     pub(crate) fn record_failure(&mut self, path: PathBuf, reason: Reason) {
         if self.renderer.format == Format::Sarif {
             self.failures.push((path, reason));

@@ -11,7 +11,7 @@ use super::file::{File, Fingerprints};
 use super::json::on_new_line;
 use crate::files::input;
 use crate::outcome::Reason;
-use crate::output::mark;
+use crate::output::fingerprint;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -20,7 +20,7 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').re
 pub(super) fn fingerprints(source: &Source, findings: &[Diagnostic]) -> Fingerprints {
     let mut seen = FxHashMap::<String, usize>::default();
     let number = |finding: &Diagnostic| {
-        let hash = mark::fingerprint(source, finding);
+        let hash = fingerprint::of(source, finding);
         let count = seen.entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
         ((finding.span, finding.code), format!("{hash}:{count}"))
     };

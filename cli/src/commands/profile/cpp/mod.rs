@@ -3,7 +3,7 @@
 mod record;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use sysm_driver::cpp::Task;
 use sysm_driver::cpp::profile::{Mode, ProfiledFile, SavedProfile, measure};
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
             "{program} has no debug information; build it with -g. If it is a shell or a wrapper, run the program itself"
         ));
     }
-    let (files, analysed) = analyse(args, settings)?;
+    let (files, analysis_outcome) = analyse(args, settings)?;
     let measurement = measure(&recording, &files);
     if measurement.within.allocations == 0 {
         console::note(&format!(
@@ -47,35 +47,42 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     }
     let damage = recording.damage.as_ref().map(|why| format!("The recording ends early ({why})."));
     let outcome = if ending.is_some() || damage.is_some() { Outcome::Finding } else { Outcome::Done };
-    let stale = newer_than(Path::new(program), &files)
-        .filter(|_| measurement.within.allocations > 0)
-        .map(|name| format!("{name} has changed since the program was built, so its lines may not match."));
-    let caveats = Vec::from_iter([ending, damage, stale].into_iter().flatten());
+    let mut caveats = Vec::from_iter([ending, damage].into_iter().flatten());
+    if measurement.within.allocations > 0
+        && let Some(name) = newer_than(Path::new(program), &files)
+    {
+        caveats.push(format!("{name} has changed since the program was built, so its lines may not match."));
+    }
     let report = Report { program, measurement: &measurement, files: &files, caveats: &caveats };
     Stream::Stdout.write(&match args.output_format {
         Format::Full => report.text(Stream::Stdout.palette()),
         Format::Json => format!("{}\n", on_new_line(&SavedProfile::new(&measurement, &files, &caveats)).trim_start()),
     });
     caveats.iter().for_each(|caveat| console::note(caveat));
-    Ok(args.write_page(outcome.graver(analysed), || Ok(report.page())))
+    Ok(args.write_page(outcome.graver(analysis_outcome), || Ok(report.page())))
 }
 
 /// What each mode of `infer` finds in each file. One that can't be analysed is reported and left out.
 fn analyse(args: &Args, settings: &Settings) -> Result<(Vec<ProfiledFile>, Outcome), Reason> {
     let in_mode = |mode: Mode| -> Result<(Analysed, Vec<Entry>), Reason> {
-        let is_last = mode == Mode::Signatures;
-        let mut survey = args.cpp.survey(if is_last { Task::Profile } else { Task::Infer }, settings)?;
+        let task = if mode == Mode::Signatures { Task::Profile } else { Task::Infer };
+        let mut survey = args.cpp.survey(task, settings)?;
         EditArgs::default().apply(settings, &mut survey.job)?;
-        (survey.job.refs, survey.job.signatures) = (mode != Mode::Moves, is_last);
+        survey.job.refs = mode != Mode::Moves;
+        survey.job.signatures = mode == Mode::Signatures;
         let mut entries = args.paths.entries(Languages::All, settings)?.collect();
         let analysed = Plan { args: &args.cpp, settings, survey }.analyse_quietly(&mut entries)?;
         Ok((analysed, entries))
     };
-    let ((moves, _), (refs, _)) = (in_mode(Mode::Moves)?, in_mode(Mode::Refs)?);
+    let (moves, _) = in_mode(Mode::Moves)?;
+    let (refs, _) = in_mode(Mode::Refs)?;
     let (signatures, entries) = in_mode(Mode::Signatures)?;
     signatures.notes.iter().for_each(|note| console::note(note));
-    let open = |entry: &Entry| {
-        let (path, bytes) = (&entry.path, entry.problem.clone().map_or_else(|| input::read(&entry.path), Err)?);
+    let open = |Entry { path, problem, .. }: &Entry| {
+        if let Some(reason) = problem {
+            return Err(reason.clone());
+        }
+        let bytes = input::read(path)?;
         Ok(ProfiledFile {
             path: path.canonicalize().map_err(input::unreadable)?,
             name: path.display().to_string(),
@@ -84,18 +91,22 @@ fn analyse(args: &Args, settings: &Settings) -> Result<(Vec<ProfiledFile>, Outco
             signatures: signatures.open(path, &bytes)?,
         })
     };
-    let (mut files, mut failures): (_, Vec<(PathBuf, Reason)>) = (Vec::new(), signatures.failures.clone());
+    let mut files = Vec::new();
+    let mut failures = signatures.failures.clone();
     for entry in entries.iter().filter(|entry| is_cpp(&entry.path) || entry.problem.is_some()) {
-        open(entry).map_or_else(|reason| failures.push((entry.path.clone(), reason)), |file| files.push(file));
+        match open(entry) {
+            Ok(file) => files.push(file),
+            Err(reason) => failures.push((entry.path.clone(), reason)),
+        }
     }
-    let outcome = failures
-        .iter()
-        .map(|(path, reason)| console::fail(format!("{}: {reason}", path.display())))
-        .reduce(Outcome::graver);
+    let mut outcome = Outcome::Done;
+    for (path, reason) in failures {
+        outcome = console::fail(format!("{}: {reason}", path.display()));
+    }
     if files.is_empty() {
         return Err("none of the given files could be analysed".into());
     }
-    Ok((files, outcome.unwrap_or_default()))
+    Ok((files, outcome))
 }
 
 /// The name of a file that was written after `program`, if that is on this machine.

@@ -29,7 +29,7 @@ const NOTHING_RECORDED: &str = "nothing was recorded; the command must begin wit
 
 const POLL: Duration = Duration::from_millis(20);
 
-/// A terminal interrupts the program too. One that is still running after this long is taken not to have been told.
+/// A terminal sends SIGINT to the program too. If it is still running after this long, sysm sends the signal itself.
 const GRACE: Duration = Duration::from_secs(2);
 
 pub(super) fn open(path: &Path) -> Result<Recording, Reason> {
@@ -51,8 +51,8 @@ pub(super) fn run(command: &str) -> Result<(Recording, Option<String>), Reason> 
     let failed = |error: io::Error| format!("can't run the command: {}", describe_io(&error));
     let interruption = Interruption::catch().map_err(failed)?;
     // The library opens the pipe by its name, so that the programs that this one starts don't hold it open.
-    let (raw, inlet) = io::pipe().map_err(failed)?;
-    let pipe = format!("/proc/{}/fd/{}", process::id(), inlet.as_raw_fd());
+    let (pipe_reader, pipe_writer) = io::pipe().map_err(failed)?;
+    let pipe = format!("/proc/{}/fd/{}", process::id(), pipe_writer.as_raw_fd());
     // Only the first program of the command gets the variables.
     let script = format!("LD_PRELOAD=\"$1${{LD_PRELOAD:+:$LD_PRELOAD}}\" DUMP_HEAPTRACK_OUTPUT={pipe} {command}");
     let mut program = Command::new("/bin/sh")
@@ -62,13 +62,13 @@ pub(super) fn run(command: &str) -> Result<(Recording, Option<String>), Reason> 
         .spawn()
         .map_err(failed)?;
     let mut interpreter = Command::new(interpreter);
-    interpreter.stdin(raw).stdout(Stdio::piped()).stderr(Stdio::null());
-    // In a group of its own, it outlasts an interruption.
+    interpreter.stdin(pipe_reader).stdout(Stdio::piped()).stderr(Stdio::null());
+    // In a process group of its own, it doesn't get the terminal's SIGINT.
     let mut interpreter = interpreter.process_group(0).spawn().map_err(failed)?;
     let stacks = BufReader::new(interpreter.stdout.take().expect("it is piped"));
     let reader = thread::spawn(move || Recording::read(stacks));
     let status = interruption.wait_for(&mut program).map_err(failed)?;
-    drop(inlet);
+    drop(pipe_writer);
     let was_interrupted = interruption.release();
     let recording = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     interpreter.wait().map_err(failed)?;
@@ -103,16 +103,16 @@ fn find_heaptrack() -> Result<(PathBuf, PathBuf), Reason> {
 
 /// Makes Ctrl-C end the program and not sysm, for as long as the program runs.
 struct Interruption {
-    has_come: Arc<AtomicBool>,
+    was_received: Arc<AtomicBool>,
     is_released: Arc<AtomicBool>,
 }
 
 impl Interruption {
     fn catch() -> io::Result<Self> {
-        let (has_come, is_released) = <(Arc<AtomicBool>, Arc<AtomicBool>)>::default();
+        let (was_received, is_released) = <(Arc<AtomicBool>, Arc<AtomicBool>)>::default();
         signal_hook::flag::register_conditional_default(SIGINT, is_released.clone())?;
-        signal_hook::flag::register(SIGINT, has_come.clone())?;
-        Ok(Interruption { has_come, is_released })
+        signal_hook::flag::register(SIGINT, was_received.clone())?;
+        Ok(Interruption { was_received, is_released })
     }
 
     fn wait_for(&self, program: &mut Child) -> io::Result<ExitStatus> {
@@ -122,7 +122,9 @@ impl Interruption {
                 return Ok(status);
             }
             thread::sleep(POLL);
-            waited += if self.has_come.load(Ordering::Relaxed) { POLL } else { Duration::ZERO };
+            if self.was_received.load(Ordering::Relaxed) {
+                waited += POLL;
+            }
             if waited == GRACE {
                 interrupt(program);
                 // If the program ignores that too, the next Ctrl-C ends sysm.
@@ -131,10 +133,10 @@ impl Interruption {
         }
     }
 
-    /// Whether one came.
+    /// Lets Ctrl-C end sysm again, and says whether it was pressed.
     fn release(self) -> bool {
         self.is_released.store(true, Ordering::Relaxed);
-        self.has_come.load(Ordering::Relaxed)
+        self.was_received.load(Ordering::Relaxed)
     }
 }
 
@@ -142,6 +144,8 @@ impl Interruption {
 fn interrupt(shell: &Child) {
     let children = fs::read_to_string(format!("/proc/{0}/task/{0}/children", shell.id())).unwrap_or_default();
     let children = children.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?));
-    // One that has ended meanwhile needs no signal.
-    children.chain([Pid::from_child(shell)]).for_each(|process| _ = kill_process(process, Signal::INT));
+    for process in children.chain([Pid::from_child(shell)]) {
+        // One that has ended meanwhile needs no signal.
+        let _ = kill_process(process, Signal::INT);
+    }
 }

@@ -5,8 +5,8 @@ use indicatif::BinaryBytes;
 use maud::html;
 use sysm_driver::cpp::profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFile};
 
-use crate::commands::profile::page::{DearLine, Page, excerpt};
-use crate::commands::profile::wording::{dearest, percent};
+use crate::commands::profile::page::{HotLine, Page, excerpt};
+use crate::commands::profile::wording::{percent, top_sites};
 use crate::console::{Palette, allocations, grouped, printable};
 
 pub(super) struct Report<'r> {
@@ -19,9 +19,9 @@ pub(super) struct Report<'r> {
 impl Report<'_> {
     pub fn text(&self, palette: Palette) -> String {
         let mut text: String = self.lead().iter().map(|sentence| format!("{sentence}\n")).collect();
-        let (shown, more) = dearest(&self.measurement.sites);
-        for line in shown.iter().map(|site| self.dear_line(site)) {
-            let heading = format!("{}: {}", printable(&line.place), line.cost.0);
+        let (shown, more) = top_sites(&self.measurement.sites);
+        for line in shown.iter().map(|site| self.hot_line(site)) {
+            let heading = format!("{}: {}", printable(&line.place), line.cost);
             let verdict = line.command.map_or("stays".into(), |command| format!("sysm {command}"));
             let (code, advice) = (excerpt(line.source, line.span).concat(), printable(&line.advice));
             text +=
@@ -31,7 +31,7 @@ impl Report<'_> {
     }
 
     pub fn page(&self) -> String {
-        let (shown, more) = dearest(&self.measurement.sites);
+        let (shown, more) = top_sites(&self.measurement.sites);
         let details = html! {
             h2 { "What is counted" }
             p.aside {
@@ -39,7 +39,7 @@ impl Report<'_> {
                 "if a copy constructor or a copy assignment made it. Making a new value or growing a container is no copy."
             }
         };
-        let lines = shown.iter().map(|site| self.dear_line(site)).collect();
+        let lines = shown.iter().map(|site| self.hot_line(site)).collect();
         let name = self.program.rsplit('/').next().unwrap_or_default();
         Page { name, lead: self.lead(), caveats: self.caveats, lines, more, details }.render()
     }
@@ -77,19 +77,22 @@ impl Report<'_> {
         format!("{} ({share}), {}", allocations(cost), BinaryBytes(cost.bytes))
     }
 
-    fn dear_line(&self, site: &CostlyCopy) -> DearLine<'_> {
+    fn hot_line(&self, site: &CostlyCopy) -> HotLine<'_> {
         let (file, fix) = (&self.files[site.file], site.fixes.first());
         let mut advice = site.advice.clone();
         if let Some(fix) = fix.filter(|fix| fix.saving < site.cost) {
             advice += &format!(". That saves {}, since some callers need a copy", grouped(fix.saving.allocations));
         }
-        advice.extend(site.doubt.map(|doubt| format!(". The count is an estimate: {doubt}")));
-        DearLine {
+        if let Some(doubt) = site.doubt {
+            advice += &format!(". The count is an estimate: {doubt}");
+        }
+        HotLine {
             place: format!("{}:{}", file.name, file.source().line(site.span.start)),
             link: None,
             source: file.source(),
             span: site.span,
-            cost: (self.cost(site.cost), site.cost.allocations as f64 / self.measurement.total.allocations as f64),
+            cost: self.cost(site.cost),
+            share: site.cost.allocations as f64 / self.measurement.total.allocations as f64,
             command: fix.map(|fix| fix.mode.command()),
             advice,
         }

@@ -23,7 +23,7 @@ pub(super) fn caveats(Profiled { source, profile, .. }: Profiled) -> Vec<String>
     let errors = profile.findings.iter().filter(|finding| finding.code.severity() == Severity::Error).count();
     let uninferred = (errors > 0)
         .then(|| format!("The file can't be inferred, since `sysm check` finds {} in it.", counted(errors, "error")));
-    // Equivalent variants meet the same fault, which is told once.
+    // Equivalent variants meet the same fault, which is reported once.
     let mut faults = Vec::<(Vec<&str>, String)>::new();
     for (run, fault) in profile.runs.iter().filter_map(|run| Some((run, &run.fault.as_ref()?.diagnostic))) {
         let what = format!("fault on line {}: {}", source.line(fault.span.start), fault.message);

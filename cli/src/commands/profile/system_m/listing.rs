@@ -12,7 +12,7 @@ pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
     sites.sort_unstable_by_key(|site| site.span);
     let line_of = |site: &Site| source.line(site.span.start);
     let cells = |sites: &[&Site]| sites.iter().map(|site| site.costs[0].cells).sum::<u64>();
-    let dearest = sites.chunk_by(|one, other| line_of(one) == line_of(other)).map(cells).max().unwrap_or(0);
+    let maximum = sites.chunk_by(|one, other| line_of(one) == line_of(other)).map(cells).max().unwrap_or(0);
 
     let ends_with_break = source.text().ends_with(['\n', '\r']);
     let mut rest = &sites[..];
@@ -25,7 +25,7 @@ pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
         table #source {
             tbody {
                 @for (line, here) in lines {
-                    tr id={ "L" (line) } style=[shade(cells(here), dearest)] {
+                    tr id={ "L" (line) } style=[shade(cells(here), maximum)] {
                         td.line { (line) }
                         td.code { (code(source, line, here)) }
                         td { @if !here.is_empty() { (grouped(cells(here))) } }
@@ -36,9 +36,9 @@ pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
     }
 }
 
-/// The square root keeps a line visible that costs a hundredth of the dearest.
-fn shade(cells: u64, dearest: u64) -> Option<String> {
-    (cells > 0).then(|| format!("--heat:{:.2}", 0.05 + 0.4 * (cells as f64 / dearest as f64).sqrt()))
+/// The square root keeps a line visible that costs a hundredth of the maximum.
+fn shade(cells: u64, maximum: u64) -> Option<String> {
+    (cells > 0).then(|| format!("--heat:{:.2}", 0.05 + 0.4 * (cells as f64 / maximum as f64).sqrt()))
 }
 
 /// The line's text, with its sites marked.

@@ -8,8 +8,8 @@ use sysm_semantics::profile::ValueKind;
 use super::figures::{TOTALS, caveats};
 use super::profiled::Profiled;
 use super::{charts, listing};
-use crate::commands::profile::page::{DearLine, Page, with_code};
-use crate::commands::profile::wording::{dearest, percent};
+use crate::commands::profile::page::{HotLine, Page, with_code};
+use crate::commands::profile::wording::{percent, top_sites};
 use crate::console::grouped;
 use crate::outcome::Reason;
 
@@ -32,7 +32,7 @@ type Column<'p> = (String, &'p Run);
 pub(super) fn render(profiled: Profiled) -> Result<String, Reason> {
     let runs = &profiled.profile.runs[..];
     let (columns, sites) = (columns(runs), &profiled.profile.sites);
-    let (shown, more) = dearest(&sites[..sites.partition_point(|site| site.costs[0].cells > 0)]);
+    let (shown, more) = top_sites(&sites[..sites.partition_point(|site| site.costs[0].cells > 0)]);
     let details = html! {
         h2 { "Totals" }
         div.wide { (totals(&columns)) }
@@ -47,7 +47,7 @@ pub(super) fn render(profiled: Profiled) -> Result<String, Reason> {
         p.aside { "Each line is shaded by the cells that it copies as written." }
         (listing::render(profiled))
     };
-    let lines = shown.iter().map(|site| dear_line(profiled, site)).collect();
+    let lines = shown.iter().map(|site| hot_line(profiled, site)).collect();
     Ok(Page { name: profiled.name, lead: lead(runs), caveats: &caveats(profiled), lines, more, details }.render())
 }
 
@@ -81,17 +81,18 @@ fn lead(runs: &[Run]) -> Vec<String> {
     sentences
 }
 
-fn dear_line<'p>(Profiled { source, profile, .. }: Profiled<'p>, site: &Site) -> DearLine<'p> {
+fn hot_line<'p>(Profiled { source, profile, .. }: Profiled<'p>, site: &Site) -> HotLine<'p> {
     let (cells, all, line) = (site.costs[0].cells, profile.runs[0].stats.cells_copied, source.line(site.span.start));
     let mut removing = profile.runs.iter().zip(&site.costs).filter(|(_, cost)| cost.cells == 0);
     let remover = removing.find(|(run, _)| command(run.variant).is_some()).map(|(run, _)| run.variant);
     let reason = if remover == Some(Variant::Refs) { "needs no copy, since it can be an alias" } else { &site.reason };
-    DearLine {
+    HotLine {
         place: format!("line {line}"),
         link: Some(format!("#L{line}")),
         source,
         span: site.span,
-        cost: (format!("{} cells, {}", grouped(cells), percent(cells, all)), cells as f64 / all as f64),
+        cost: format!("{} cells, {}", grouped(cells), percent(cells, all)),
+        share: cells as f64 / all as f64,
         command: remover.and_then(command),
         advice: format!("`{}` {reason}", site.name),
     }

@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::figures::TOTALS;
 use super::profiled::Profiled;
-use crate::commands::profile::wording::dearest;
+use crate::commands::profile::wording::top_sites;
 use crate::console::{Palette, grouped, printable};
 
 /// Figures, then words. The words come last, so that their width moves no column.
@@ -15,7 +15,7 @@ pub(super) fn render(Profiled { name, source, profile }: Profiled, palette: Pale
     let totals: Vec<Row> = (TOTALS.iter())
         .map(|&(label, total)| (profile.runs.iter().map(|run| grouped(total(run))).collect(), label.into()))
         .collect();
-    let (shown, more) = dearest(&profile.sites);
+    let (shown, more) = top_sites(&profile.sites);
     let sites: Vec<Row> = (shown.iter())
         .map(|site| {
             let at = source.position(site.span.start);
