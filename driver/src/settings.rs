@@ -1,4 +1,4 @@
-//! `sysm.toml`: the options that a team fixes for a project. The command line and the language server both go by it.
+//! `sysm.toml`: the options that a team fixes for a project. The command line and the language server both use it.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -63,7 +63,7 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
         Ok(Settings { folder, ..settings })
     }
 
-    /// The error follows the file's name.
+    /// The error starts with `:`, to be put after the file's name.
     fn parse(text: &str) -> Result<Self, String> {
         let describe = |error: toml::de::Error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
@@ -83,7 +83,7 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
         toml::from_str(text).map_err(describe)
     }
 
-    /// Where one of its paths leads.
+    /// Resolves one of its paths against the file's folder.
     pub fn path(&self, relative: &Option<PathBuf>) -> Option<PathBuf> {
         relative.as_ref().map(|path| self.folder.join(path))
     }
@@ -93,21 +93,24 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
         patterns(&self.folder, &self.exclude).map_err(|error| format!("{NAME}: exclude: {error}"))
     }
 
-    /// How it has C++ read.
+    /// The options for reading C++ that these settings give.
     pub fn survey(&self, task: Task) -> Result<Survey, String> {
         let mut survey = Survey::new(task);
-        (survey.build, survey.project_flags) = (self.path(&self.build_dir), self.flags.clone());
+        survey.build = self.path(&self.build_dir);
+        survey.project_flags = self.flags.clone();
         survey.cache = (self.cache != Some(false)).then(|| self.cache_options());
         let job = &mut survey.job;
-        (job.distrusts_libraries, job.omits_include) = (self.distrust_libraries, self.include_utility == Some(false));
+        job.distrusts_libraries = self.distrust_libraries;
+        job.omits_include = self.include_utility == Some(false);
         job.models = self.models.iter().map(|path| read_models(&self.folder.join(path))).collect::<Result<_, _>>()?;
         Ok(survey)
     }
 
-    /// Has `job` offer the edits that it asks for.
+    /// Sets which edits `job` offers.
     pub fn choose_edits(&self, job: &mut Job) -> Result<(), String> {
-        (job.refs, job.signatures, job.unsafe_fixes) =
-            (self.refs || self.signatures, self.signatures, self.unsafe_fixes);
+        job.refs = self.refs || self.signatures;
+        job.signatures = self.signatures;
+        job.unsafe_fixes = self.unsafe_fixes;
         self.accept.iter().try_for_each(|doubt| job.accepted.add(doubt))
     }
 

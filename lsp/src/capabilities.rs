@@ -64,8 +64,7 @@ impl Client {
         }
     }
 
-    /// The result of `initialize`.
-    pub fn offer(&self) -> Value {
+    pub fn initialize_result(&self) -> Value {
         const INCREMENTAL: u8 = 2;
         let mut capabilities = json!({
             "positionEncoding": self.encoding.name(),

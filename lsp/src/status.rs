@@ -32,7 +32,7 @@ impl Work {
 #[derive(Default)]
 pub(crate) struct Status {
     work: Option<Work>,
-    /// The reading is of more than the one unit that a keystroke changes.
+    /// The run reads more than the one unit that a keystroke changes.
     is_long: bool,
     /// The token of the progress that the client shows, and its last message.
     shown: Option<(String, String)>,
@@ -47,7 +47,9 @@ impl Status {
     }
 
     pub fn advance(&mut self) {
-        self.work.iter_mut().for_each(|work| work.done += 1);
+        if let Some(work) = &mut self.work {
+            work.done += 1;
+        }
     }
 
     pub fn end(&mut self) {
@@ -63,7 +65,10 @@ impl Status {
         if client.shows_progress {
             self.send_progress(outbox)?;
         }
-        for (uri, tracked) in projects.files.iter().filter(|_| client.shows_status) {
+        if !client.shows_status {
+            return Ok(());
+        }
+        for (uri, tracked) in &projects.files {
             let (state, text, detail) = self.of_file(tracked);
             let status = json!({"uri": uri, "state": state, "text": text, "detail": detail});
             if self.sent.get(uri) != Some(&status) {
@@ -75,7 +80,8 @@ impl Status {
     }
 
     fn send_progress(&mut self, outbox: &mut Outbox<'_>) -> io::Result<()> {
-        let (token, mut value) = match (self.work.filter(|_| self.is_long), self.shown.take()) {
+        let work = if self.is_long { self.work } else { None };
+        let (token, mut value) = match (work, self.shown.take()) {
             (None, None) => return Ok(()),
             (None, Some((token, _))) => (token, json!({"kind": "end"})),
             (Some(work), Some(shown)) if shown.1 == work.text() => {
@@ -90,14 +96,15 @@ impl Status {
                 (token, json!({"kind": "begin", "title": "sysm"}))
             }
         };
-        if let Some(work) = self.work.filter(|_| self.is_long) {
-            (value["message"], value["percentage"]) = (json!(work.text()), json!(100 * work.done / work.steps.max(1)));
+        if let Some(work) = work {
+            value["message"] = json!(work.text());
+            value["percentage"] = json!(100 * work.done / work.steps.max(1));
             self.shown = Some((token.clone(), work.text()));
         }
         outbox.notify("$/progress", &json!({"token": token, "value": value}).to_string())
     }
 
-    /// Its state, a few words, and the whole story.
+    /// The `state`, `text` and `detail` of its `sysm/status`.
     fn of_file(&self, tracked: &Tracked) -> (&'static str, String, String) {
         let Some(document) = &tracked.document else {
             let detail = "sysm is reading this file with the rest of its project. Hints follow.";
@@ -107,7 +114,9 @@ impl Status {
         let detail = Vec::from_iter(notices.iter().map(|notice| notice.message.as_str())).join("\n\n");
         let (fixes, doubtful) = document.fix_counts();
         let mut edits = format!("{fixes} edit{}", if fixes == 1 { "" } else { "s" });
-        edits.extend((doubtful > 0).then(|| format!(" ({doubtful} unsafe)")));
+        if doubtful > 0 {
+            edits += &format!(" ({doubtful} unsafe)");
+        }
         match (notices.first(), tracked.basis) {
             (Some(notice), _) if notice.is_blocking => ("error", notice.summary.into(), detail),
             (_, Basis::Draft(_)) => {

@@ -1,4 +1,4 @@
-//! The threads that do everything but keep the documents.
+//! The thread pools that work out requests and diagnostics.
 
 use std::collections::HashMap;
 use std::io;
@@ -17,7 +17,7 @@ const THREADS_PER_LANE: usize = 2;
 /// z3 keeps a little of every query until its thread ends, so a solver thread is replaced after this many jobs.
 const JOBS_PER_SOLVER_THREAD: usize = 250;
 
-/// Each has its own threads, so that a slow proof delays only other proofs.
+/// A thread pool. They are separate so that a slow proof delays only other proofs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Lane {
     Quick,
@@ -40,7 +40,7 @@ impl Workers {
             workers.queues.insert(lane, queue);
             for jobs in std::iter::repeat_n(jobs, THREADS_PER_LANE) {
                 workers.threads.push(match lane {
-                    Lane::Solver => builder(lane).spawn(move || work_in_shifts(&jobs))?,
+                    Lane::Solver => builder(lane).spawn(move || work_on_fresh_threads(&jobs))?,
                     _ => builder(lane).spawn(move || jobs.iter().for_each(|job| job()))?,
                 });
             }
@@ -54,21 +54,21 @@ impl Workers {
     }
 }
 
-pub(crate) fn roomy_thread(name: &str) -> thread::Builder {
+pub(crate) fn large_stack_thread(name: &str) -> thread::Builder {
     thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
 }
 
 fn builder(lane: Lane) -> thread::Builder {
-    roomy_thread(&format!("{lane:?}"))
+    large_stack_thread(&format!("{lane:?}"))
 }
 
-fn work_in_shifts(jobs: &Receiver<Job>) {
+fn work_on_fresh_threads(jobs: &Receiver<Job>) {
     loop {
         let shift = jobs.clone();
         let work = move || shift.iter().take(JOBS_PER_SOLVER_THREAD).map(|job| job()).count();
         match builder(Lane::Solver).spawn(work).map(JoinHandle::join) {
             Ok(Ok(JOBS_PER_SOLVER_THREAD)) => {}
-            // The queue has closed, or no thread was to be had and this one takes over.
+            // The queue has closed, or no thread could be started and this one takes over.
             _ => return jobs.iter().for_each(|job| job()),
         }
     }
@@ -123,7 +123,9 @@ mod tests {
         for lane in [Lane::Solver; 8].into_iter().chain([Lane::Quick]) {
             let (held, report) = (held.clone(), report.clone());
             workers.spawn(lane, move || {
-                let _ = (lane == Lane::Solver).then(|| held.recv());
+                if lane == Lane::Solver {
+                    let _ = held.recv();
+                }
                 let _ = report.send(lane);
             });
         }

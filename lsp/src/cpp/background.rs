@@ -8,23 +8,23 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use lsp_types::Uri;
 use sysm_driver::cpp::{Preambles, Progress, Stage};
-use sysm_driver::editor::cpp::{CppDocument, CppProject, Home, OpenFile, Reader};
+use sysm_driver::editor::cpp::{CppDocument, CppProject, OpenFile, ProjectKey, Session};
 
-use crate::workers::{catch_panic, roomy_thread};
+use crate::workers::{catch_panic, large_stack_thread};
 
 /// The process shouldn't end while a thread is inside z3, and a client won't wait longer than this.
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 /// What the threads report.
 pub(crate) enum Event {
-    /// A stage of the reading begins, with this many steps.
+    /// A stage of the run begins, with this many steps.
     Began(Stage, usize),
     Advanced,
-    /// The reading has ended. `None` if it was cancelled.
+    /// The run has ended. `None` if it was cancelled.
     Read(Option<Arc<CppProject>>),
     /// `None` if no draft could be made.
     Drafted {
-        ticket: u64,
+        draft_id: u64,
         document: Option<Box<CppDocument>>,
     },
 }
@@ -34,12 +34,12 @@ struct DraftJob {
     uri: Uri,
     file: OpenFile,
     /// With none, the job only builds the file's preamble.
-    ticket: Option<u64>,
+    draft_id: Option<u64>,
 }
 
-/// A reading that is under way.
-pub(super) struct Reading {
-    pub home: Home,
+/// A run that is under way.
+pub(super) struct Run {
+    pub key: ProjectKey,
     /// The files that were open when it began.
     pub open: Vec<OpenFile>,
     pub started: Instant,
@@ -48,7 +48,7 @@ pub(super) struct Reading {
     ended: Receiver<()>,
 }
 
-impl Reading {
+impl Run {
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
@@ -60,7 +60,7 @@ impl Reading {
 }
 
 pub(super) struct Background {
-    reader: Arc<Reader>,
+    session: Arc<Session>,
     events: Sender<Event>,
     drafts: Sender<DraftJob>,
 }
@@ -79,54 +79,55 @@ impl Progress for Reporter {
 
 impl Background {
     pub fn new(cpp_worker: Option<&str>, events: Sender<Event>) -> io::Result<Self> {
-        let ((drafts, jobs), report) = (unbounded(), events.clone());
-        roomy_thread("drafts").spawn(move || make_drafts(&jobs, &report))?;
-        Ok(Background { reader: Arc::new(Reader::new(cpp_worker)), events, drafts })
+        let (drafts, jobs) = unbounded();
+        let report = events.clone();
+        large_stack_thread("drafts").spawn(move || make_drafts(&jobs, &report))?;
+        Ok(Background { session: Arc::new(Session::new(cpp_worker)), events, drafts })
     }
 
-    /// Starts to read the project of `files`. If nothing has changed, it reports the `last` reading, whose drafts are ready.
+    /// Starts a run on the project of `files`. If nothing has changed, it reports `last`, whose drafts are ready.
     pub fn read(
         &self,
-        home: Home,
+        key: ProjectKey,
         files: Vec<OpenFile>,
         open: Vec<OpenFile>,
         last: Option<Arc<CppProject>>,
         is_awaited: bool,
-    ) -> io::Result<Reading> {
-        let ((running, ended), cancelled) = (bounded(0), Arc::<AtomicBool>::default());
-        let reading = Reading {
-            home: home.clone(),
-            open: open.clone(),
-            started: Instant::now(),
-            cancelled: cancelled.clone(),
-            ended,
-        };
-        let (reader, reporter) = (self.reader.clone(), Reporter(self.events.clone()));
-        roomy_thread("project").spawn(move || {
+    ) -> io::Result<Run> {
+        let (running, ended) = bounded::<()>(0);
+        let cancelled = Arc::<AtomicBool>::default();
+        let run =
+            Run { key: key.clone(), open: open.clone(), started: Instant::now(), cancelled: cancelled.clone(), ended };
+        let (session, reporter) = (self.session.clone(), Reporter(self.events.clone()));
+        large_stack_thread("project").spawn(move || {
             if !is_awaited {
                 lower_priority();
             }
-            let read = || CppProject::read(&reader, &home, &files, &open, cancelled, &reporter);
+            let read = || CppProject::read(&session, &key, &files, &open, cancelled, &reporter);
             let project =
-                catch_panic(read).unwrap_or_else(|bug| Some(CppProject::failed(&reader, &home, &files, &bug)));
-            let project =
-                project.map(|new| last.filter(|last| new.repeats(last, &open)).unwrap_or_else(|| Arc::new(new)));
-            drop::<Sender<()>>(running);
+                catch_panic(read).unwrap_or_else(|bug| Some(CppProject::failed(&session, &key, &files, &bug)));
+            let project = project.map(|new| match last {
+                Some(last) if new.is_same_as(&last, &open) => last,
+                _ => Arc::new(new),
+            });
+            drop(running);
             let _ = reporter.0.send(Event::Read(project.clone()));
-            let _ = project.map(|project| catch_panic(|| project.prepare_drafts()));
+            if let Some(project) = project {
+                let _ = catch_panic(|| project.prepare_drafts());
+            }
         })?;
-        Ok(reading)
+        Ok(run)
     }
 
-    pub fn draft(&self, project: &Arc<CppProject>, uri: &Uri, file: &OpenFile, ticket: Option<u64>) {
-        let _ = self.drafts.send(DraftJob { project: project.clone(), uri: uri.clone(), file: file.clone(), ticket });
+    pub fn draft(&self, project: &Arc<CppProject>, uri: &Uri, file: &OpenFile, draft_id: Option<u64>) {
+        let _ = self.drafts.send(DraftJob { project: project.clone(), uri: uri.clone(), file: file.clone(), draft_id });
     }
 }
 
 /// On Linux a priority is one thread's, and passes to the threads and processes that it starts. Elsewhere it would
 /// slow the whole server.
 fn lower_priority() {
-    // The lowest would all but stop a reading for as long as a build runs.
+    // The lowest would all but stop a run for as long as a build runs.
     const LOW: i32 = 10;
     if cfg!(target_os = "linux") {
         let _ = rustix::process::setpriority_process(None, LOW);
@@ -141,12 +142,12 @@ fn make_drafts(jobs: &Receiver<DraftJob>, report: &Sender<Event>) {
             waiting.retain(|older| older.uri != job.uri);
             waiting.push(job);
         }
-        let Some(DraftJob { project, file, ticket, .. }) = waiting.pop() else { return };
-        let Some(ticket) = ticket else {
+        let Some(DraftJob { project, file, draft_id, .. }) = waiting.pop() else { return };
+        let Some(draft_id) = draft_id else {
             let _ = catch_panic(|| project.prepare_preamble(&file, &mut preambles));
             continue;
         };
         let document = catch_panic(|| project.draft(&file, &mut preambles)).ok().flatten();
-        let _ = report.send(Event::Drafted { ticket, document: document.map(Box::new) });
+        let _ = report.send(Event::Drafted { draft_id, document: document.map(Box::new) });
     }
 }

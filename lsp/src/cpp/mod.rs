@@ -1,7 +1,7 @@
-//! Which reading of its project each open C++ file goes by, and when a project is read again.
+//! Which run of the analysis each open C++ file gets its results from, and when the next run starts.
 //!
 //! Nothing here is told what has changed. [`Projects::review`] compares the open files and the disk with what each
-//! reading saw, and withdraws whatever no longer holds. An edit needs more: a reading that began after it was asked for.
+//! run saw, and withdraws whatever no longer holds. An edit needs more: a run that began after it was asked for.
 
 mod background;
 
@@ -13,20 +13,20 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
 use lsp_types::Uri;
-use sysm_driver::editor::cpp::{CppDocument, CppProject, Home, OpenFile};
+use sysm_driver::editor::cpp::{CppDocument, CppProject, OpenFile, ProjectKey};
 
 pub(crate) use background::Event;
-use background::{Background, Reading};
+use background::{Background, Run};
 
-/// A project is too dear to read between two keystrokes.
+/// A run costs too much to start between two keystrokes.
 const TYPING_PAUSE: Duration = Duration::from_millis(500);
-/// The disk is looked at this often, or less if that would take more than a fiftieth of the time.
-const LOOK_INTERVAL: Duration = Duration::from_secs(1);
+/// The disk is polled this often, or less if that would take more than a fiftieth of the time.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What is known of an open file comes from a reading, which has a serial number.
+/// The run that an open file's results come from, by its serial number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
-    /// No reading holds.
+    /// No run is current.
     Missing,
     /// Only this file has changed since, so it has hints.
     Draft(u64),
@@ -36,21 +36,21 @@ pub(crate) enum Basis {
 
 pub(crate) struct Tracked {
     pub file: OpenFile,
-    home: Home,
+    key: ProjectKey,
     pub basis: Basis,
     pub document: Option<Arc<CppDocument>>,
     /// The draft that it waits for.
-    ticket: Option<u64>,
+    draft_id: Option<u64>,
     touched: Instant,
-    /// Its project lacks it.
-    is_stray: bool,
-    /// When an edit that isn't yet proved was asked for, and when the last reading that agreed with its basis began.
+    is_outside_project: bool,
+    /// When an edit that isn't yet proved was asked for.
     asked: Option<Instant>,
+    /// When the last run that confirmed its basis began.
     proved: Option<Instant>,
 }
 
 impl Tracked {
-    /// Whether a reading that began after `moment` has proved its edits.
+    /// Whether a run that began after `moment` has proved its edits.
     pub fn is_proved_since(&self, moment: Instant) -> bool {
         self.proved >= Some(moment)
     }
@@ -60,50 +60,70 @@ impl Tracked {
         self.asked.is_some()
     }
 
-    fn home_now(&self, profile: Option<&Path>) -> Home {
-        let home = Home::of(&self.file, profile);
-        if self.is_stray { home.with_stray(&self.file) } else { home }
+    fn current_key(&self, profile: Option<&Path>) -> ProjectKey {
+        let key = ProjectKey::of(&self.file, profile);
+        if self.is_outside_project { key.with_extra_file(&self.file) } else { key }
     }
 }
 
 #[derive(Clone)]
-struct Numbered {
+struct FinishedRun {
     serial: u64,
     project: Arc<CppProject>,
-    /// When the last reading that gave it began.
+    /// When the last run that gave it began.
     started: Instant,
 }
 
 pub(crate) struct Projects {
     background: Background,
     pub files: HashMap<Uri, Tracked>,
-    /// The latest reading of each project. Before it comes one that a file still compiled in, if it no longer does.
-    readings: HashMap<Home, Vec<Numbered>>,
-    running: Option<Reading>,
+    /// The latest run of each project. While a file doesn't compile, the last run in which it did comes first.
+    runs: HashMap<ProjectKey, Vec<FinishedRun>>,
+    running: Option<Run>,
     /// The profile that the client's settings name.
     pub profile: Option<PathBuf>,
     last_serial: u64,
+    /// The next run starts no earlier than this.
     not_before: Instant,
-    next_look: Instant,
+    next_poll: Instant,
 }
 
 impl Projects {
     pub fn new(cpp_worker: Option<&str>, events: Sender<Event>) -> io::Result<Self> {
-        let (background, now) = (Background::new(cpp_worker, events)?, Instant::now());
-        let (files, readings, running, profile, last_serial) = Default::default();
-        Ok(Projects { background, files, readings, running, profile, last_serial, not_before: now, next_look: now })
+        let background = Background::new(cpp_worker, events)?;
+        let now = Instant::now();
+        Ok(Projects {
+            background,
+            files: HashMap::new(),
+            runs: HashMap::new(),
+            running: None,
+            profile: None,
+            last_serial: 0,
+            not_before: now,
+            next_poll: now,
+        })
     }
 
     /// Takes the newest text of a document.
-    pub fn hold(&mut self, uri: &Uri, path: &Path, text: &str) {
-        let (file, touched) = (OpenFile::new(path, text), Instant::now());
-        if let Some(running) = self.running.as_ref().filter(|it| it.open.iter().any(|old| file.outdates(old))) {
+    pub fn update_file(&mut self, uri: &Uri, path: &Path, text: &str) {
+        let file = OpenFile::new(path, text);
+        let touched = Instant::now();
+        if let Some(running) = &self.running
+            && running.open.iter().any(|old| file.outdates(old))
+        {
             running.cancel();
         }
-        let (home, is_stray) =
-            (Home::of(&file, self.profile.as_deref()), self.files.get(uri).is_some_and(|it| it.is_stray));
-        let (basis, (document, ticket, asked, proved)) = (Basis::Missing, Default::default());
-        let tracked = Tracked { file, home, basis, document, ticket, touched, is_stray, asked, proved };
+        let tracked = Tracked {
+            key: ProjectKey::of(&file, self.profile.as_deref()),
+            file,
+            basis: Basis::Missing,
+            document: None,
+            draft_id: None,
+            touched,
+            is_outside_project: self.files.get(uri).is_some_and(|old| old.is_outside_project),
+            asked: None,
+            proved: None,
+        };
         if self.files.insert(uri.clone(), tracked).is_some() {
             self.not_before = touched + TYPING_PAUSE;
         }
@@ -112,7 +132,9 @@ impl Projects {
     /// Has the project of a document read again at once, since an edit is asked for.
     pub fn ask_for_proof(&mut self, uri: &Uri) {
         self.not_before = Instant::now();
-        self.files.get_mut(uri).into_iter().for_each(|tracked| tracked.asked = Some(self.not_before));
+        if let Some(tracked) = self.files.get_mut(uri) {
+            tracked.asked = Some(self.not_before);
+        }
     }
 
     /// Gives each file the best basis that holds, and says which files now have another document.
@@ -120,39 +142,41 @@ impl Projects {
         let (started, open) = (Instant::now(), self.open_files(|_| true));
         let (mut changes, mut revised) = (HashMap::new(), Vec::new());
         for (uri, tracked) in &mut self.files {
-            tracked.home = tracked.home_now(self.profile.as_deref());
-            let basis_in = |reading: &Numbered| {
-                let Numbered { serial, project, .. } = reading;
+            tracked.key = tracked.current_key(self.profile.as_deref());
+            let basis_in = |run: &FinishedRun| {
+                let FinishedRun { serial, project, .. } = run;
                 let changed = changes.entry(*serial).or_insert_with(|| project.changes(&open));
                 if changed.is_empty() && project.has(&tracked.file) {
-                    return Some((Basis::Proof(*serial), reading.clone()));
+                    return Some((Basis::Proof(*serial), run.clone()));
                 }
                 let is_alone = changed.iter().all(|path| *path == tracked.file.canonical);
-                (is_alone && project.can_draft(&tracked.file)).then(|| (Basis::Draft(*serial), reading.clone()))
+                (is_alone && project.can_draft(&tracked.file)).then(|| (Basis::Draft(*serial), run.clone()))
             };
-            let found = self.readings.get(&tracked.home).into_iter().flatten().rev().find_map(basis_in);
+            let found = self.runs.get(&tracked.key).into_iter().flatten().rev().find_map(basis_in);
             let basis = found.as_ref().map_or(Basis::Missing, |&(basis, _)| basis);
-            tracked.proved =
-                found.as_ref().filter(|_| matches!(basis, Basis::Proof(_))).map(|(_, reading)| reading.started);
+            tracked.proved = match &found {
+                Some((Basis::Proof(_), run)) => Some(run.started),
+                _ => None,
+            };
             tracked.asked.take_if(|asked| tracked.proved >= Some(*asked));
             if basis == tracked.basis {
                 continue;
             }
-            (tracked.basis, tracked.document, tracked.ticket) = (basis, None, None);
+            tracked.basis = basis;
+            tracked.document = None;
+            tracked.draft_id = None;
             match found {
-                Some((Basis::Proof(_), reading)) => {
-                    tracked.document = Some(Arc::new(reading.project.document(&tracked.file)))
-                }
-                Some((_, reading)) => {
+                Some((Basis::Proof(_), run)) => tracked.document = Some(Arc::new(run.project.document(&tracked.file))),
+                Some((_, run)) => {
                     self.last_serial += 1;
-                    tracked.ticket = Some(self.last_serial);
-                    self.background.draft(&reading.project, uri, &tracked.file, tracked.ticket);
+                    tracked.draft_id = Some(self.last_serial);
+                    self.background.draft(&run.project, uri, &tracked.file, tracked.draft_id);
                 }
                 None => {}
             }
             revised.push(uri.clone());
         }
-        self.next_look = Instant::now() + LOOK_INTERVAL.max(50 * started.elapsed());
+        self.next_poll = Instant::now() + POLL_INTERVAL.max(50 * started.elapsed());
         revised
     }
 
@@ -171,71 +195,88 @@ impl Projects {
     }
 
     /// The project to read next. A draft that is under way goes first.
-    fn unread_home(&self) -> Option<&Home> {
+    fn next_to_run(&self) -> Option<&ProjectKey> {
+        if self.running.is_some() {
+            return None;
+        }
         let lacks_proof =
-            |tracked: &Tracked| (tracked.proved.is_none() || tracked.is_awaited()) && tracked.ticket.is_none();
-        self.latest(lacks_proof).filter(|_| self.running.is_none()).map(|(_, tracked)| &tracked.home)
+            |tracked: &Tracked| (tracked.proved.is_none() || tracked.is_awaited()) && tracked.draft_id.is_none();
+        self.latest(lacks_proof).map(|(_, tracked)| &tracked.key)
     }
 
     /// When there is next something to do, if no message comes first.
     pub fn due(&self) -> Option<Instant> {
-        let look = (!self.files.is_empty()).then_some(self.next_look);
-        look.into_iter().chain(self.unread_home().map(|_| self.not_before)).min()
+        if self.files.is_empty() {
+            None
+        } else if self.next_to_run().is_some() {
+            Some(self.next_poll.min(self.not_before))
+        } else {
+            Some(self.next_poll)
+        }
     }
 
-    /// Starts the reading that is due, if one is.
-    pub fn read_if_due(&mut self) -> io::Result<()> {
-        let Some(home) = self.unread_home().filter(|_| self.not_before <= Instant::now()) else { return Ok(()) };
-        let (files, open) = (self.open_files(|tracked| tracked.home == *home), self.open_files(|_| true));
-        let last = self.readings.get(home).and_then(|readings| readings.last()).map(|last| last.project.clone());
-        let is_awaited = self.files.values().any(|tracked| tracked.home == *home && tracked.is_awaited());
-        self.running = Some(self.background.read(home.clone(), files, open, last, is_awaited)?);
+    /// Starts the run that is due, if one is.
+    pub fn start_run_if_due(&mut self) -> io::Result<()> {
+        let Some(key) = self.next_to_run() else { return Ok(()) };
+        if Instant::now() < self.not_before {
+            return Ok(());
+        }
+        let (files, open) = (self.open_files(|tracked| tracked.key == *key), self.open_files(|_| true));
+        let last = self.runs.get(key).and_then(|runs| runs.last()).map(|last| last.project.clone());
+        let is_awaited = self.files.values().any(|tracked| tracked.key == *key && tracked.is_awaited());
+        self.running = Some(self.background.read(key.clone(), files, open, last, is_awaited)?);
         Ok(())
     }
 
-    /// Takes what a reading found, and gives the readings that are no longer needed. Freeing those takes a while.
-    pub fn take_reading(&mut self, project: Option<Arc<CppProject>>) -> impl Send + use<> {
+    /// Takes what a run found, and gives the runs that are no longer needed. Freeing those takes a while.
+    pub fn finish_run(&mut self, project: Option<Arc<CppProject>>) -> impl Send + use<> {
         let mut dropped = Vec::new();
-        let Some((Reading { home, started, .. }, project)) = self.running.take().zip(project) else { return dropped };
-        self.files
-            .values_mut()
-            .for_each(|tracked| tracked.is_stray |= tracked.home == home && project.lacks(&tracked.file));
-        let last = self.readings.get_mut(&home).and_then(|readings| readings.last_mut());
+        let Some((Run { key, started, .. }, project)) = self.running.take().zip(project) else { return dropped };
+        for tracked in self.files.values_mut() {
+            if tracked.key == key && project.lacks(&tracked.file) {
+                tracked.is_outside_project = true;
+            }
+        }
+        let last = self.runs.get_mut(&key).and_then(|runs| runs.last_mut());
         if let Some(last) = last.filter(|last| Arc::ptr_eq(&last.project, &project)) {
             last.started = started;
             return dropped;
         }
-        let (mut readings, files) = (self.readings.remove(&home).unwrap_or_default(), self.files.values());
-        let broken = Vec::from_iter(files.filter(|it| it.home == home && !project.can_draft(&it.file)));
-        let spare = readings.iter().rposition(|old| broken.iter().any(|tracked| old.project.can_draft(&tracked.file)));
-        let spare = spare.map(|index| readings.remove(index));
-        let unused = self.readings.extract_if(|other, _| self.files.values().all(|tracked| tracked.home != *other));
-        dropped.extend(unused.flat_map(|(_, readings)| readings).chain(readings));
+        let mut runs = self.runs.remove(&key).unwrap_or_default();
+        let broken = Vec::from_iter(self.files.values().filter(|it| it.key == key && !project.can_draft(&it.file)));
+        let fallback = runs.iter().rposition(|old| broken.iter().any(|tracked| old.project.can_draft(&tracked.file)));
+        let fallback = fallback.map(|index| runs.remove(index));
+        let unused = self.runs.extract_if(|other, _| self.files.values().all(|tracked| tracked.key != *other));
+        dropped.extend(unused.flat_map(|(_, runs)| runs).chain(runs));
         if let Some((uri, tracked)) =
-            self.latest(|it| it.home == home && it.ticket.is_none() && project.can_draft(&it.file))
+            self.latest(|it| it.key == key && it.draft_id.is_none() && project.can_draft(&it.file))
         {
             self.background.draft(&project, uri, &tracked.file, None);
         }
         self.last_serial += 1;
-        self.readings
-            .insert(home, spare.into_iter().chain([Numbered { serial: self.last_serial, project, started }]).collect());
+        let mut kept = Vec::from_iter(fallback);
+        kept.push(FinishedRun { serial: self.last_serial, project, started });
+        self.runs.insert(key, kept);
         dropped
     }
 
-    /// Takes a draft, and gives its document if that still waits for it.
-    pub fn take_draft(&mut self, ticket: u64, document: Option<Box<CppDocument>>) -> Option<Uri> {
-        let (uri, tracked) = self.files.iter_mut().find(|(_, tracked)| tracked.ticket == Some(ticket))?;
+    /// Stores a draft, and gives the URI of its file, unless that no longer waits for it.
+    pub fn finish_draft(&mut self, draft_id: u64, document: Option<Box<CppDocument>>) -> Option<Uri> {
+        let (uri, tracked) = self.files.iter_mut().find(|(_, tracked)| tracked.draft_id == Some(draft_id))?;
         if document.is_some() && !tracked.is_awaited() {
             // A draft can take longer than the pause, and the typist may be waiting for it.
             self.not_before = Instant::now() + TYPING_PAUSE;
         }
-        (tracked.document, tracked.ticket) = (document.map(Arc::from), None);
+        tracked.document = document.map(Arc::from);
+        tracked.draft_id = None;
         Some(uri.clone())
     }
 }
 
 impl Drop for Projects {
     fn drop(&mut self) {
-        self.running.iter().for_each(Reading::stop);
+        if let Some(running) = &self.running {
+            running.stop();
+        }
     }
 }

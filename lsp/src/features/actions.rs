@@ -34,12 +34,13 @@ impl Action {
     }
 }
 
-pub(super) fn are_put_off(client: &Client) -> bool {
+/// Whether the client can fetch an edit after it has listed the actions.
+pub(super) fn edits_are_deferred(client: &Client) -> bool {
     client.resolves_action_edits || client.needs_commands
 }
 
-pub(super) fn are_put_off_in_cpp(client: &Client) -> bool {
-    are_put_off(client) || has_commands_in_cpp(client)
+pub(super) fn edits_are_deferred_in_cpp(client: &Client) -> bool {
+    edits_are_deferred(client) || has_commands_in_cpp(client)
 }
 
 /// Such a client can't tell which text an edit is for, so it gets each only at the moment that it is chosen.
@@ -64,16 +65,17 @@ pub(super) fn command(context: &Context, title: String, action: Action) -> Comma
 pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Value>> {
     let (bids, range) = (context.bids(), context.snapshot.text.span(params.range));
     let only = params.context.only.map(|kinds| kinds.iter().map(|kind| json!(kind)).collect::<Vec<_>>());
-    let asks_for = |kind: &str| {
-        only.as_ref().map(|only| only.iter().filter_map(Value::as_str).any(|wanted| is_under(kind, wanted)))
-    };
+    let asks_for = |kind: &str| only.iter().flatten().filter_map(Value::as_str).any(|wanted| is_under(kind, wanted));
     let fixable = Vec::from_iter(bids.sites(range).into_iter().filter(|site| site.fix.is_some()));
     let mut offers = Vec::new();
-    if asks_for(QUICK_FIX).unwrap_or(true) {
+    if only.is_none() || asks_for(QUICK_FIX) {
         offers = quick_fixes(context, range, &fixable);
     }
-    let is_near_safe_fix = fixable.iter().any(|site| !site.is_doubtful);
-    if asks_for(FIX_ALL).map_or(is_near_safe_fix, |is_asked| is_asked && !safe_fixes(context).is_empty()) {
+    let offers_fix_all = match only {
+        Some(_) => asks_for(FIX_ALL) && !safe_fixes(context).is_empty(),
+        None => fixable.iter().any(|site| !site.is_doubtful),
+    };
+    if offers_fix_all {
         let title = if context.cpp.is_some() { "Make every proved edit in this file" } else { "Move every last copy" };
         let kind = Some(CodeActionKind::Custom(FIX_ALL.into()));
         offers.push((Action::FixAll, CodeAction { title: title.into(), kind, ..Default::default() }));

@@ -1,4 +1,4 @@
-//! All that a request may look at, and the way from sysm's edits to the client's.
+//! The state that a request can read, and the conversion of sysm's edits to the protocol's.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ use crate::settings::Settings;
 use crate::snapshot::Snapshot;
 use crate::text::Text;
 
-/// What a client hands back to have an edit worked out later.
+/// The `data` of a hint or an action, which the client sends back to have its edit resolved.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Ticket<T> {
     uri: Uri,
@@ -53,7 +53,7 @@ impl Context {
         }
     }
 
-    /// Fails once nobody waits for the answer. Long loops ask between proofs.
+    /// Fails once the request is cancelled or outdated. Long loops call it between proofs.
     pub fn check_wanted(&self) -> Reply<()> {
         if self.abandoned.load(Ordering::Relaxed) { Err(cancelled()) } else { Ok(()) }
     }
@@ -117,7 +117,7 @@ fn in_snapshot(snapshot: &Snapshot, edits: Vec<Edit>) -> Converted {
     (snapshot.uri.clone(), Some(snapshot.version), snapshot.text.edits(edits))
 }
 
-/// An editor that opens a file takes its byte-order mark for no part of the text.
+/// An editor drops a file's byte-order mark when it opens it, so positions must not count that.
 fn in_closed_file(text: &str, mut edits: Vec<Edit>, client: &Client) -> Vec<TextEdit> {
     let bare = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mark = (text.len() - bare.len()) as u32;

@@ -13,8 +13,11 @@ pub(super) fn hover(context: &Context, params: HoverParams) -> Reply<Option<Hove
     let offset = snapshot.text.offset(params.text_document_position_params.position);
     let site = context.bids().sites(Span::at(offset)).pop();
     let found = site.as_ref().map(describe_site).or_else(|| snapshot.system_m().market(offset).map(describe_market));
-    // System M's reason names its one use.
-    let chain = site.as_ref().filter(|_| context.cpp.is_some()).map_or(&[][..], |site| &site.chain);
+    // In System M the reason already names the later use, so it needs no links.
+    let chain: &[Span] = match &site {
+        Some(site) if context.cpp.is_some() => &site.chain,
+        _ => &[],
+    };
     Ok(found.map(|(span, paragraphs)| Hover {
         contents: Contents::MarkupContent(markup::content(context, &paragraphs, chain)),
         range: Some(snapshot.text.range(span)),

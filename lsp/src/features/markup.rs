@@ -33,7 +33,9 @@ pub(super) fn content(context: &Context, paragraphs: &[String], chain: &[Span]) 
     let mut places = chain.to_vec();
     places.dedup_by_key(|span| context.snapshot.text.position(span.start).line);
     let links = Vec::from_iter(places.into_iter().map(|span| format!("1. {}", link(context, span))));
-    blocks.extend((!links.is_empty()).then(|| links.join("\n")));
+    if !links.is_empty() {
+        blocks.push(links.join("\n"));
+    }
     MarkupContent { kind: MarkupKind::Markdown, value: blocks.join("\n\n") }
 }
 

@@ -28,11 +28,11 @@ pub(crate) type Handler = Box<dyn FnOnce(&Context, Value) -> Answer + Send>;
 
 /// The function that answers `method`, and where it runs.
 pub(crate) fn route(method: &str, client: &Client) -> Option<(Lane, Handler)> {
-    let proves_unless = |is_put_off| if is_put_off { Lane::Quick } else { Lane::Solver };
+    let lane_for = |defers_edits| if defers_edits { Lane::Quick } else { Lane::Solver };
     Some(match method {
-        "textDocument/inlayHint" => (proves_unless(client.resolves_hint_edits), typed(hints::list)),
+        "textDocument/inlayHint" => (lane_for(client.resolves_hint_edits), typed(hints::list)),
         "inlayHint/resolve" => (Lane::Solver, typed(hints::resolve)),
-        "textDocument/codeAction" => (proves_unless(actions::are_put_off(client)), typed(actions::list)),
+        "textDocument/codeAction" => (lane_for(actions::edits_are_deferred(client)), typed(actions::list)),
         "codeAction/resolve" => (Lane::Solver, typed(actions::resolve)),
         EXECUTE_COMMAND => (Lane::Solver, typed(actions::execute)),
         "textDocument/hover" => (Lane::Quick, typed(hover::hover)),
@@ -54,11 +54,11 @@ pub(crate) fn route(method: &str, client: &Client) -> Option<(Lane, Handler)> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Need {
     Nothing,
-    /// The file's hints, or else a short while.
+    /// The file's hints, with a short timeout.
     HintsSoon,
     /// The file's hints, however long they take.
     Hints,
-    /// A new reading of the project.
+    /// A new run on the project.
     Proof,
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn need_in_cpp(method: &str, params: &Value, client: &Client) -> Opti
     Some(match method {
         "inlayHint/resolve" => Need::Nothing,
         "codeAction/resolve" | EXECUTE_COMMAND => Need::Proof,
-        "textDocument/codeAction" if !actions::are_put_off_in_cpp(client) => Need::Proof,
+        "textDocument/codeAction" if !actions::edits_are_deferred_in_cpp(client) => Need::Proof,
         "textDocument/codeAction" if kinds.any(|kind| actions::is_under(FIX_ALL, kind)) => Need::Hints,
         // A client that can't be told to ask again gets one answer.
         "textDocument/inlayHint" | "textDocument/hover" | "textDocument/codeAction" => {

@@ -17,7 +17,7 @@ impl Server<'_> {
         self.pull_settings()
     }
 
-    /// A client that expects to be asked sends no settings with its notice.
+    /// A client that expects to be asked sends no settings with its notification.
     pub(super) fn settings_changed(&mut self, given: &Value) -> io::Result<()> {
         self.settings_request = None;
         if self.take_settings(given)? { Ok(()) } else { self.pull_settings() }
@@ -53,7 +53,10 @@ impl Server<'_> {
 
     /// A relative path starts at the first workspace folder.
     pub(super) fn profile(&self) -> Option<PathBuf> {
-        let named = Some(&self.settings.profile).filter(|path| !path.is_empty())?;
+        let named = &self.settings.profile;
+        if named.is_empty() {
+            return None;
+        }
         Some(self.folders.first().map_or_else(|| named.into(), |folder| folder.join(named)))
     }
 

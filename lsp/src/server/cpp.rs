@@ -13,7 +13,7 @@ use crate::workers::Lane;
 
 impl Server<'_> {
     pub(super) fn hold_cpp(&mut self, uri: &Uri, path: &Path, text: &str) -> io::Result<()> {
-        self.projects.hold(uri, path, text);
+        self.projects.update_file(uri, path, text);
         let mut revised = self.projects.review();
         // The client asks for the hints of a text that it has just sent.
         revised.retain(|other| other != uri);
@@ -23,7 +23,7 @@ impl Server<'_> {
 
     pub(super) fn close_cpp(&mut self, uri: &Uri) -> io::Result<()> {
         self.status.forget(uri);
-        self.projects.files.remove(uri).map_or(Ok(()), |_| self.review())
+        if self.projects.files.remove(uri).is_some() { self.review() } else { Ok(()) }
     }
 
     /// Withdraws what no longer holds, and passes on what is new.
@@ -37,13 +37,13 @@ impl Server<'_> {
             Event::Began(stage, steps) => self.status.begin(stage, steps),
             Event::Advanced => self.status.advance(),
             Event::Read(project) => {
-                let unused = self.projects.take_reading(project);
+                let unused = self.projects.finish_run(project);
                 self.status.end();
                 self.review()?;
                 self.workers.spawn(Lane::Diagnostics, move || drop(unused));
             }
-            Event::Drafted { ticket, document } => {
-                let revised = Vec::from_iter(self.projects.take_draft(ticket, document));
+            Event::Drafted { draft_id, document } => {
+                let revised = Vec::from_iter(self.projects.finish_draft(draft_id, document));
                 self.announce(&revised)?;
             }
         }
@@ -60,7 +60,7 @@ impl Server<'_> {
     fn publish_cpp(&mut self, uri: &Uri) -> io::Result<()> {
         let Some(tracked) = self.projects.files.get(uri) else { return Ok(()) };
         let Some(document) = &tracked.document else { return Ok(()) };
-        // A library's header that the user has only jumped to is nothing to be warned of.
+        // A file outside the workspace, such as a library's header, gets no notices.
         let is_own =
             self.folders.is_empty() || self.folders.iter().any(|folder| tracked.file.canonical.starts_with(folder));
         let notices = if is_own || !tracked.file.canonical.exists() { document.notices() } else { &[] };

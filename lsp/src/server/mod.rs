@@ -70,22 +70,21 @@ pub(crate) struct Server<'a> {
 
 impl<'a> Server<'a> {
     pub fn new(outbox: Outbox<'a>, cpp_worker: Option<&str>) -> io::Result<Self> {
-        let ((report, finished), (events, cpp_events)) = (unbounded(), unbounded());
-        let (client, settings, settings_request, documents, pending, last_serial, folders, status) = Default::default();
-        let (phase, workers) = (Phase::Uninitialized, Workers::new()?);
+        let (report, finished) = unbounded();
+        let (events, cpp_events) = unbounded();
         Ok(Server {
             outbox,
-            phase,
-            client,
-            settings,
-            settings_request,
-            documents,
-            pending,
-            last_serial,
-            workers,
-            folders,
+            phase: Phase::Uninitialized,
+            client: Client::default(),
+            settings: Settings::default(),
+            settings_request: None,
+            documents: HashMap::new(),
+            pending: HashMap::new(),
+            last_serial: 0,
+            workers: Workers::new()?,
+            folders: Vec::new(),
             projects: Projects::new(cpp_worker, events)?,
-            status,
+            status: Status::default(),
             cpp_events,
             report,
             finished,
@@ -107,12 +106,16 @@ impl<'a> Server<'a> {
                     Ok(Ok(Message::Response(response))) => self.response(response)?,
                     Ok(Err((id, error))) => self.outbox.respond(&id, Err(error))?,
                 },
-                recv(finished) -> work => work.into_iter().try_for_each(|work| self.deliver(work))?,
+                recv(finished) -> work => if let Ok(work) = work {
+                    self.deliver(work)?;
+                },
                 recv(diagnostics_due) -> _ => self.start_diagnostics(),
-                recv(cpp_events) -> event => event.into_iter().try_for_each(|event| self.cpp_event(event))?,
+                recv(cpp_events) -> event => if let Ok(event) = event {
+                    self.cpp_event(event)?;
+                },
                 recv(cpp_due) -> _ => {
                     self.review()?;
-                    self.projects.read_if_due()?;
+                    self.projects.start_run_if_due()?;
                 }
             }
         }
@@ -150,7 +153,7 @@ impl<'a> Server<'a> {
         self.folders = paths.map(|path| path.canonicalize().unwrap_or(path)).collect();
         self.projects.profile = self.profile();
         self.phase = Phase::Running;
-        Ok(self.client.offer().to_string())
+        Ok(self.client.initialize_result().to_string())
     }
 
     fn notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {

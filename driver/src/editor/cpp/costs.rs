@@ -22,7 +22,7 @@ pub(super) struct Costs {
 }
 
 impl Costs {
-    /// For the text `now` of the file at `path`, if `then` is what was profiled. `None` if the file wasn't.
+    /// The costs for the text `now`, given that `then` was profiled. `None` if the profile lacks the file at `path`.
     pub fn of(
         profile: &SavedProfile,
         mode: Mode,
@@ -38,8 +38,8 @@ impl Costs {
     /// What the edit of `copy` saves, or else what it costs. `None` if that wasn't measured.
     pub fn at(&self, source: &Source, copy: &CopySite) -> Option<Cost> {
         let at = source.position(copy.span.start);
-        let (line, measured) =
-            (*self.lines.get(&at.line)?, if copy.is_edited() { &self.savings } else { &self.copies });
+        let line = *self.lines.get(&at.line)?;
+        let measured = if copy.is_edited() { &self.savings } else { &self.copies };
         // A profile may charge a copy to another column of its statement.
         let is_free = copy.is_edited() || measured.range((line, 0)..(line + 1, 0)).next().is_none();
         measured.get(&(line, at.column)).copied().or(is_free.then(Cost::default))

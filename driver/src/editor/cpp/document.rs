@@ -23,7 +23,7 @@ pub struct CppDocument {
     advises: bool,
     costs: Option<Costs>,
     notices: Vec<Notice>,
-    /// The reading that has proved and compiled its edits. A draft has none, and gives none.
+    /// The run that has proved and compiled its edits. A draft has none, and gives none.
     proof: Option<Arc<CppProject>>,
 }
 
@@ -40,7 +40,7 @@ impl CppDocument {
         CppDocument { proof: Some(project), ..self }
     }
 
-    /// Why it has fewer hints than it might, the gravest first.
+    /// Why it has fewer hints than it might, the most serious first.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
     }
@@ -77,7 +77,7 @@ impl CppDocument {
             _ => ("move", format!("Move `{name}`")),
         };
         let has_fix = copy.is_edited() && !has_alarm;
-        // The hint of the variable that it makes tells of this copy.
+        // A copy into a variable that becomes a reference needs no hint of its own.
         let replaces_it =
             |other: &CopySite| other.is_edited() && other.copied.is_some_and(|it| it.end == copy.span.end);
         let is_quiet = copy.is_variable() || copy.reason == Some(Reason::Replaced) || file.copies().any(replaces_it);
@@ -102,7 +102,7 @@ fn move_site(file: &CppFile, error: &Diagnostic) -> Option<Site> {
     Some(Site { keyword: Some(open.span), ..Site::new(span, name, Bid::Move, reason) })
 }
 
-/// The command line doesn't edit such a file.
+/// Whether it has a use after a move. The command line doesn't edit such a file, so the editor offers no fix.
 fn has_alarm(file: &CppFile) -> bool {
     file.findings().iter().any(|finding| finding.code.severity() == Severity::Error)
 }

@@ -5,13 +5,15 @@
 
 mod costs;
 mod document;
-mod home;
+mod key;
 mod notice;
+mod open_file;
 mod plan;
 mod project;
 mod watch;
 
 pub use document::CppDocument;
-pub use home::{Home, OpenFile};
+pub use key::ProjectKey;
 pub use notice::Notice;
-pub use project::{CppProject, Reader};
+pub use open_file::OpenFile;
+pub use project::{CppProject, Session};

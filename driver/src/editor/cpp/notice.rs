@@ -27,11 +27,11 @@ impl Notice {
         Notice { summary, message: message.trim_end().into(), is_blocking: true, span: Some(Span::at(0)) }
     }
 
-    fn aside(summary: &'static str, message: String) -> Self {
+    fn non_blocking(summary: &'static str, message: String) -> Self {
         Notice { summary, message, is_blocking: false, span: None }
     }
 
-    pub(super) fn no_reader(reason: &str) -> Self {
+    pub(super) fn no_worker(reason: &str) -> Self {
         Notice::blocking("can't read C++", reason, "Then restart the server.")
     }
 
@@ -81,29 +81,29 @@ impl Notice {
         let cause = "sysm found no compile_commands.json, so it reads this file alone, as C++20. \
             Functions in other files are unknown, and more copies stay.";
         let message = format!("{cause} {HOW_TO_GET_A_DATABASE}");
-        Notice { span: Some(Span::at(0)), ..Notice::aside("no compilation database", message) }
+        Notice { span: Some(Span::at(0)), ..Notice::non_blocking("no compilation database", message) }
     }
 
     pub(super) fn not_in_build() -> Self {
         let message = "The build doesn't compile this file, so sysm reads it with a neighbour's flags. \
             Add it to the build, and configure again.";
-        Notice::aside("not in the build", message.into())
+        Notice::non_blocking("not in the build", message.into())
     }
 
     pub(super) fn unread_units(count: usize, first: &Path, reason: &str) -> Self {
         let others = if count > 1 { format!(" The same goes for {} more.", count - 1) } else { String::new() };
         let cause = format!("The functions of {} are unknown, since {reason}.{others}", first.display());
-        Notice::aside("part of the build is unread", format!("{cause} More copies stay until that is mended."))
+        Notice::non_blocking("part of the build is unread", format!("{cause} More copies stay until that is mended."))
     }
 
     pub(super) fn no_cache(trouble: &str) -> Self {
         let message =
             format!("The cache can't be written, so each change is slow: {trouble}. Set `cache-dir` in sysm.toml.");
-        Notice::aside("no cache", message)
+        Notice::non_blocking("no cache", message)
     }
 
     pub(super) fn no_costs(reason: &str) -> Self {
         let remedy = "Save the output of `sysm profile --output-format json` there.";
-        Notice::aside("no measured costs", format!("The hints show no costs: {reason}. {remedy}"))
+        Notice::non_blocking("no measured costs", format!("The hints show no costs: {reason}. {remedy}"))
     }
 }

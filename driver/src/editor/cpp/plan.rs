@@ -1,11 +1,12 @@
-//! Which files one reading is given, and how it reads them.
+//! The files and the options of one run.
 
 use std::path::Path;
 
 use sysm_cpp::{is_header, is_source};
 
-use super::home::{Home, OpenFile};
+use super::key::ProjectKey;
 use super::notice::Notice;
+use super::open_file::OpenFile;
 use crate::cpp::{Given, Role, Survey, Task};
 use crate::settings::{Settings, is_c_or_cpp_file, walker};
 
@@ -13,36 +14,40 @@ pub(super) struct Plan {
     pub survey: Survey,
     pub given: Vec<Given>,
     /// For each of the files, the reason if it is left out.
-    pub refusals: Vec<Option<Notice>>,
+    pub skip_reasons: Vec<Option<Notice>>,
 }
 
 impl Plan {
-    /// For the `files` of `home`, with all that is `open` taken from memory.
-    pub fn new(home: &Home, settings: &Settings, files: &[OpenFile], open: &[OpenFile]) -> Result<Self, String> {
-        let (mut survey, excluded) = (settings.survey(Task::Infer)?, settings.excluded()?);
+    /// For the `files` of `key`, with all that is `open` taken from memory.
+    pub fn new(key: &ProjectKey, settings: &Settings, files: &[OpenFile], open: &[OpenFile]) -> Result<Self, String> {
+        let mut survey = settings.survey(Task::Infer)?;
+        let excluded = settings.excluded()?;
         settings.choose_edits(&mut survey.job)?;
         let is_unsaved = |file: &&OpenFile| !std::fs::read(&file.canonical).is_ok_and(|it| it == file.text.as_bytes());
         let unsaved = open.iter().filter(is_unsaved).map(|file| (file.canonical.clone(), file.text.as_bytes().into()));
-        (survey.job.unsaved, survey.job.is_for_editor) = (unsaved.collect(), true);
+        survey.job.unsaved = unsaved.collect();
+        survey.job.is_for_editor = true;
         // With no database, nothing says which other files define what this one calls.
-        survey.is_partial = home.database().is_none();
+        survey.is_partial = key.database().is_none();
         let is_excluded = |path: &Path| {
             let own = path.strip_prefix(&settings.folder).ok().filter(|own| own.is_relative());
             own.is_some_and(|own| excluded.matched_path_or_any_parents(own, false).is_ignore())
         };
-        let refusal = |file: &OpenFile| match is_source(&file.path) || is_header(&file.path) {
+        let skip_reason = |file: &OpenFile| match is_source(&file.path) || is_header(&file.path) {
             true => is_excluded(&file.canonical).then(Notice::excluded),
             false => Some(Notice::not_named_as_cpp()),
         };
-        let refusals = Vec::from_iter(files.iter().map(refusal));
-        let role = if home.is_for_one_file() { Role::Named } else { Role::Built };
-        let own = files.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
-        let own =
-            own.map(|(file, _)| Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
-        let mut given = Vec::from_iter(own);
+        let skip_reasons = Vec::from_iter(files.iter().map(skip_reason));
+        let role = if key.is_for_one_file() { Role::Named } else { Role::Built };
+        let mut given = Vec::new();
+        for (file, skip_reason) in files.iter().zip(&skip_reasons) {
+            if skip_reason.is_none() {
+                given.push(Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
+            }
+        }
         if survey.job.signatures && !survey.is_partial && !given.is_empty() {
             // A signature may change wherever `sysm infer` on the project's folder could change it, open or not.
-            if !home.is_for_one_file() {
+            if !key.is_for_one_file() {
                 given.clear();
             }
             for entry in walker(&settings.folder).build().flatten() {
@@ -51,6 +56,6 @@ impl Plan {
                 }
             }
         }
-        Ok(Plan { survey, given, refusals })
+        Ok(Plan { survey, given, skip_reasons })
     }
 }

@@ -1,4 +1,4 @@
-//! One reading of a project, for the files that are open in it.
+//! One run of the analysis on a project, for the files that are open in it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,17 +9,19 @@ use sysm_cpp::{Database, is_header};
 
 use super::costs::Costs;
 use super::document::CppDocument;
-use super::home::{Home, OpenFile};
+use super::key::ProjectKey;
 use super::notice::Notice;
+use super::open_file::OpenFile;
 use super::plan::Plan;
 use super::watch::Watch;
 use crate::cpp::profile::{Mode, SavedProfile};
 use crate::cpp::{CppFile, Drafter, Preambles, Progress, Surveyed, Worker};
 use crate::settings::{Settings, read_text};
 
-/// What lasts from one reading to the next.
+/// What lasts from one run to the next.
 #[derive(Debug, Default)]
-pub struct Reader {
+pub struct Session {
+    /// The argument that starts this program as a worker.
     argument: Option<String>,
     /// libclang is looked for only once a C++ file is opened.
     worker: OnceLock<Result<Worker, String>>,
@@ -27,10 +29,10 @@ pub struct Reader {
     profiled: Mutex<BTreeMap<PathBuf, Arc<str>>>,
 }
 
-impl Reader {
+impl Session {
     /// One that reads C++ by running this program with `argument`.
     pub fn new(argument: Option<&str>) -> Self {
-        Reader { argument: argument.map(String::from), ..Reader::default() }
+        Session { argument: argument.map(String::from), ..Session::default() }
     }
 
     fn worker(&self) -> Result<Worker, String> {
@@ -41,8 +43,8 @@ impl Reader {
 
 /// What the command line would find in some files.
 pub struct CppProject {
-    reader: Arc<Reader>,
-    home: Home,
+    session: Arc<Session>,
+    key: ProjectKey,
     /// The files that it was read for, each with the reason if it was left out.
     files: Vec<(OpenFile, Option<Notice>)>,
     outcome: Result<Analysed, Notice>,
@@ -60,27 +62,33 @@ struct Analysed {
 impl CppProject {
     /// Reads the project of `files`, with all that is `open` taken from memory. `None` if it was cancelled.
     pub fn read(
-        reader: &Arc<Reader>,
-        home: &Home,
+        session: &Arc<Session>,
+        key: &ProjectKey,
         files: &[OpenFile],
         open: &[OpenFile],
         cancelled: Arc<AtomicBool>,
         progress: &dyn Progress,
     ) -> Option<Self> {
-        let mut project = CppProject::unread(reader, home, files, "");
+        let mut project = CppProject::unread(session, key, files, "");
         project.outcome = project.analyse(open, cancelled.clone(), progress);
         (!cancelled.load(Ordering::Relaxed)).then(|| project.watching(open))
     }
 
-    /// One whose reading met a bug. It is read again once one of `files` changes.
-    pub fn failed(reader: &Arc<Reader>, home: &Home, files: &[OpenFile], reason: &str) -> Self {
-        CppProject::unread(reader, home, files, reason).watching(files)
+    /// The result of a run that panicked. It is read again once one of `files` changes.
+    pub fn failed(session: &Arc<Session>, key: &ProjectKey, files: &[OpenFile], reason: &str) -> Self {
+        CppProject::unread(session, key, files, reason).watching(files)
     }
 
-    fn unread(reader: &Arc<Reader>, home: &Home, files: &[OpenFile], reason: &str) -> Self {
+    fn unread(session: &Arc<Session>, key: &ProjectKey, files: &[OpenFile], reason: &str) -> Self {
         let files = files.iter().map(|file| (file.clone(), None)).collect();
-        let (outcome, watch, drafter) = (Err(Notice::failed(reason)), Watch::new(), OnceLock::new());
-        CppProject { reader: reader.clone(), home: home.clone(), files, outcome, watch, drafter }
+        CppProject {
+            session: session.clone(),
+            key: key.clone(),
+            files,
+            outcome: Err(Notice::failed(reason)),
+            watch: Watch::new(),
+            drafter: OnceLock::new(),
+        }
     }
 
     fn analyse(
@@ -89,30 +97,35 @@ impl CppProject {
         cancelled: Arc<AtomicBool>,
         progress: &dyn Progress,
     ) -> Result<Analysed, Notice> {
-        let Home { settings, profile, .. } = &self.home;
-        settings.iter().chain(self.home.database()).chain(profile).for_each(|path| self.watch.add_as_it_is(path));
-        let settings: Settings = settings
-            .as_deref()
-            .map_or(Ok(Settings::default()), Settings::read)
-            .map_err(|it| Notice::bad_settings(&it))?;
-        settings.models.iter().for_each(|path| self.watch.add_as_it_is(&settings.folder.join(path)));
+        let ProjectKey { settings, profile, .. } = &self.key;
+        for path in settings.iter().chain(self.key.database()).chain(profile) {
+            self.watch.add_from_disk(path);
+        }
+        let settings: Settings = match settings {
+            Some(path) => Settings::read(path).map_err(|reason| Notice::bad_settings(&reason))?,
+            None => Settings::default(),
+        };
+        for path in &settings.models {
+            self.watch.add_from_disk(&settings.folder.join(path));
+        }
         let files = Vec::from_iter(self.files.iter().map(|(file, _)| file.clone()));
-        let Plan { survey, given, refusals } =
-            Plan::new(&self.home, &settings, &files, open).map_err(|reason| Notice::bad_settings(&reason))?;
-        self.files = files.into_iter().zip(refusals).collect();
+        let Plan { survey, given, skip_reasons } =
+            Plan::new(&self.key, &settings, &files, open).map_err(|reason| Notice::bad_settings(&reason))?;
+        self.files = files.into_iter().zip(skip_reasons).collect();
         let mut worker =
-            self.reader.worker().map_err(|reason| Notice::no_reader(&reason))?.with_timeout(settings.timeout());
+            self.session.worker().map_err(|reason| Notice::no_worker(&reason))?.with_timeout(settings.timeout());
         worker.cancelled = cancelled;
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(settings.jobs.map_or(0, |jobs| jobs.get().into())).build();
         let pool = pool.map_err(|error| Notice::failed(&error.to_string()))?;
         let surveyed = pool.install(|| survey.run(worker, &given, progress)).map_err(|reason| {
-            let is_unreadable = self.home.database().is_some_and(|path| Database::open(path).is_err());
+            let is_unreadable = self.key.database().is_some_and(|path| Database::open(path).is_err());
             if is_unreadable { Notice::bad_database(&reason) } else { Notice::failed(&reason) }
         })?;
         let parse =
             |path: &PathBuf| SavedProfile::parse(&read_text(path)?).map_err(|why| format!("{}: {why}", path.display()));
-        let (mode, profile) = (Mode::of(survey.job.refs, survey.job.signatures), self.home.profile.as_ref().map(parse));
+        let mode = Mode::of(survey.job.refs, survey.job.signatures);
+        let profile = self.key.profile.as_ref().map(parse);
         Ok(Analysed { surveyed, mode, advises: settings.advice != Some(false), profile })
     }
 
@@ -120,10 +133,12 @@ impl CppProject {
         match &self.outcome {
             Ok(analysed) => self.watch.add_survey(&analysed.surveyed, open),
             Err(_) => {
-                self.files.iter().for_each(|(file, _)| self.watch.add_as_seen(&file.path, Some(file.fingerprint), open))
+                for (file, _) in &self.files {
+                    self.watch.add_as_seen(&file.path, Some(file.fingerprint), open);
+                }
             }
         }
-        // The first look reads every file, and is better taken here than by whoever waits for a hint.
+        // The first check reads every file. Doing it here keeps that off the server's main thread.
         self.watch.changes(open);
         self
     }
@@ -133,20 +148,20 @@ impl CppProject {
         self.watch.changes(open)
     }
 
-    /// Whether the `earlier` reading still says all that this one does.
-    pub fn repeats(&self, earlier: &CppProject, open: &[OpenFile]) -> bool {
+    /// Whether the `earlier` run still says all that this one does.
+    pub fn is_same_as(&self, earlier: &CppProject, open: &[OpenFile]) -> bool {
         self.project().zip(earlier.project()).is_some_and(|(own, other)| own.is_same_as(other))
             && self.files.iter().all(|(file, _)| earlier.has(file))
             && earlier.changes(open).is_empty()
     }
 
-    fn refusal(&self, file: &OpenFile) -> Option<&Notice> {
+    fn skip_reason(&self, file: &OpenFile) -> Option<&Notice> {
         self.files.iter().find(|(own, _)| own.canonical == file.canonical)?.1.as_ref()
     }
 
-    /// Whether `file` has turned out to be no part of the project, and so needs [`Home::with_stray`].
+    /// Whether `file` has turned out to be no part of the project, and so needs [`ProjectKey::with_extra_file`].
     pub fn lacks(&self, file: &OpenFile) -> bool {
-        let is_given = !self.home.is_for_one_file() && self.has(file) && self.refusal(file).is_none();
+        let is_given = !self.key.is_for_one_file() && self.has(file) && self.skip_reason(file).is_none();
         is_given && self.project().is_some_and(|project| !project.covers(&file.canonical))
     }
 
@@ -157,7 +172,7 @@ impl CppProject {
 
     /// What it found in `file`. The edits hold as long as it has no [`CppProject::changes`].
     pub fn document(self: &Arc<Self>, file: &OpenFile) -> CppDocument {
-        let analysed = match (&self.outcome, self.refusal(file)) {
+        let analysed = match (&self.outcome, self.skip_reason(file)) {
             (Ok(analysed), None) => analysed,
             (_, Some(notice)) | (Err(notice), None) => return CppDocument::unread(vec![notice.clone()]),
         };
@@ -173,14 +188,25 @@ impl CppProject {
     }
 
     fn describe(&self, analysed: &Analysed, file: &OpenFile, found: Result<CppFile, Notice>) -> CppDocument {
-        let (Surveyed { project, guessed, cache_trouble, .. }, path) = (&analysed.surveyed, &file.canonical);
-        let mut notices = Vec::from_iter(found.as_ref().err().cloned());
-        notices.extend((self.home.database().is_none() && file.path.exists()).then(Notice::no_database));
-        notices.extend(guessed.contains(path).then(Notice::not_in_build));
+        let Surveyed { project, guessed, cache_trouble, .. } = &analysed.surveyed;
+        let path = &file.canonical;
+        let mut notices = Vec::new();
+        if let Err(notice) = &found {
+            notices.push(notice.clone());
+        }
+        if self.key.database().is_none() && file.path.exists() {
+            notices.push(Notice::no_database());
+        }
+        if guessed.contains(path) {
+            notices.push(Notice::not_in_build());
+        }
         let unread = Vec::from_iter(project.failures().iter().filter(|(other, _)| *other != path && !is_header(other)));
-        notices
-            .extend(unread.first().map(|(first, failure)| Notice::unread_units(unread.len(), first, &failure.reason)));
-        notices.extend(cache_trouble.as_deref().map(Notice::no_cache));
+        if let Some((first, failure)) = unread.first() {
+            notices.push(Notice::unread_units(unread.len(), first, &failure.reason));
+        }
+        if let Some(trouble) = cache_trouble {
+            notices.push(Notice::no_cache(trouble));
+        }
         let Ok(found) = found else { return CppDocument::unread(notices) };
         let costs = self.costs(analysed, file).unwrap_or_else(|reason| {
             notices.push(Notice::no_costs(&reason));
@@ -192,7 +218,8 @@ impl CppProject {
     fn costs(&self, analysed: &Analysed, file: &OpenFile) -> Result<Option<Costs>, String> {
         let Some(profile) = &analysed.profile else { return Ok(None) };
         let (profile, path) = (profile.as_ref()?, &file.canonical);
-        let mut profiled = self.reader.profiled.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut profiled = self.session.profiled.lock().unwrap_or_else(PoisonError::into_inner);
+        // The profiled text may be the current one, the one that matched last time, or the one on disk.
         let on_disk = std::iter::once_with(|| read_text(path).ok().map(Arc::from));
         for then in [Some(file.text.clone()), profiled.get(path).cloned()].into_iter().chain(on_disk).flatten() {
             match Costs::of(profile, analysed.mode, path, &then, &file.text) {
@@ -221,7 +248,7 @@ impl CppProject {
 
     /// Whether [`CppProject::draft`] is worth trying for `file`, provided that nothing else has changed.
     pub fn can_draft(&self, file: &OpenFile) -> bool {
-        let is_wanted = self.has(file) && self.refusal(file).is_none();
+        let is_wanted = self.has(file) && self.skip_reason(file).is_none();
         is_wanted && self.project().is_some_and(|project| Drafter::suits(project, &file.canonical))
     }
 

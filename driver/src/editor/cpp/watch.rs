@@ -1,4 +1,4 @@
-//! Whether what a project was read from has changed since. This looks for itself, so no editor has to report it.
+//! Detects changes to a run's inputs. It polls the disk, so no editor has to report them.
 //!
 //! It keeps hints current. No edit rests on it alone, since the project is read again for each.
 
@@ -12,7 +12,7 @@ use std::time::{Duration, SystemTime};
 
 use sysm_cpp::{LoweredFile, is_c_source, is_header, is_source};
 
-use super::home::{OpenFile, canonical};
+use super::open_file::{OpenFile, canonical};
 use crate::cpp::{Includes, Surveyed};
 
 /// A file's time comes from a clock that may lag by this much.
@@ -36,26 +36,27 @@ pub(super) struct Watch {
     started: SystemTime,
     watched: Mutex<Vec<Watched>>,
     /// Each part of each name that a file may ask for by `#include`.
-    sought: BTreeSet<OsString>,
+    included_names: BTreeSet<OsString>,
 }
 
 impl Watch {
-    /// For a reading that starts now.
+    /// For a run that starts now.
     pub fn new() -> Self {
-        Watch { started: SystemTime::now() - CLOCK_LAG, watched: Mutex::default(), sought: BTreeSet::new() }
+        Watch { started: SystemTime::now() - CLOCK_LAG, watched: Mutex::default(), included_names: BTreeSet::new() }
     }
 
     /// Adds a file that is about to be read.
-    pub fn add_as_it_is(&mut self, path: &Path) {
+    pub fn add_from_disk(&mut self, path: &Path) {
         self.add(path, self.fingerprint(path), canonical(path));
     }
 
-    /// Adds a file that was found with the fingerprint `seen` while the files `open` were.
+    /// Adds a file that had the fingerprint `seen` in the run. `open` are the files that were open then.
     pub fn add_as_seen(&mut self, path: &Path, seen: Option<u64>, open: &[OpenFile]) {
         let canonical = canonical(path);
-        let held = open.iter().find(|file| file.canonical == canonical).map(|file| file.fingerprint);
+        let in_memory = open.iter().find(|file| file.canonical == canonical).map(|file| file.fingerprint);
         // A compiler's overlay can make a file differ from the disk for good, and that is no change.
-        let fingerprint = if self.is_touched(path) { seen.or(held) } else { held.or_else(|| self.fingerprint(path)) };
+        let fingerprint =
+            if self.is_touched(path) { seen.or(in_memory) } else { in_memory.or_else(|| self.fingerprint(path)) };
         self.add(path, fingerprint, canonical);
     }
 
@@ -65,12 +66,15 @@ impl Watch {
         let mut names = forced_names.clone();
         for (path, fingerprint) in project.inputs() {
             self.add_as_seen(path, Some(fingerprint), open);
-            let held = open.iter().find(|file| file.fingerprint == fingerprint).map(|file| file.text.as_bytes().into());
-            names.extend(Includes::of(&held.or_else(|| fs::read(path).ok()).unwrap_or_default()).names);
+            let in_memory =
+                open.iter().find(|file| file.fingerprint == fingerprint).map(|file| file.text.as_bytes().into());
+            names.extend(Includes::of(&in_memory.or_else(|| fs::read(path).ok()).unwrap_or_default()).names);
         }
         let unparsed = project.failures().keys().filter(|&file| project.inputs().all(|(path, _)| path != file));
-        unparsed.chain(skipped).chain(response_files).for_each(|path| self.add_as_seen(path, None, open));
-        self.sought = names.iter().flat_map(|name| Path::new(name).iter().map(OsString::from)).collect();
+        for path in unparsed.chain(skipped).chain(response_files) {
+            self.add_as_seen(path, None, open);
+        }
+        self.included_names = names.iter().flat_map(|name| Path::new(name).iter().map(OsString::from)).collect();
         let within = BTreeSet::from_iter(names.iter().flat_map(|name| Path::new(name).ancestors().skip(1)));
         let starts =
             project.inputs().filter_map(|(path, _)| path.parent()).chain(include_folders.iter().map(|it| &**it));
@@ -89,7 +93,7 @@ impl Watch {
         watched.push(Watched { path: path.into(), canonical, fingerprint, verified: None });
     }
 
-    /// Whether the file, or the folder that lacks it, has changed since the reading started.
+    /// Whether the file, or the folder that lacks it, has changed since the run started.
     fn is_touched(&self, path: &Path) -> bool {
         let changed = path.ancestors().find_map(stamp).map(|(.., changed)| changed);
         changed.is_some_and(|changed| (self.started..=SystemTime::now()).contains(&changed))
@@ -97,14 +101,16 @@ impl Watch {
 
     /// The canonical paths of all that has changed, where the files `open` count instead of the disk.
     pub fn changes(&self, open: &[OpenFile]) -> BTreeSet<PathBuf> {
-        let held = BTreeMap::from_iter(open.iter().map(|file| (file.canonical.as_os_str(), file.fingerprint)));
+        let in_memory = BTreeMap::from_iter(open.iter().map(|file| (file.canonical.as_os_str(), file.fingerprint)));
         let mut changes = BTreeSet::new();
         for watched in self.watched.lock().unwrap_or_else(PoisonError::into_inner).iter_mut() {
-            let is_same = match held.get(watched.canonical.as_os_str()) {
+            let is_same = match in_memory.get(watched.canonical.as_os_str()) {
                 Some(&now) => watched.fingerprint == Some(now),
                 None => self.is_same_on_disk(watched),
             };
-            changes.extend((!is_same).then(|| watched.canonical.clone()));
+            if !is_same {
+                changes.insert(watched.canonical.clone());
+            }
         }
         changes
     }
@@ -129,7 +135,10 @@ impl Watch {
     fn listing(&self, folder: &Path, counts: impl Fn(&Path) -> bool) -> Option<u64> {
         let matters = |entry: &fs::DirEntry| {
             let path = entry.path();
-            (self.sought.contains(&entry.file_name()) || is_header(&path) || is_source(&path) || is_c_source(&path))
+            (self.included_names.contains(&entry.file_name())
+                || is_header(&path)
+                || is_source(&path)
+                || is_c_source(&path))
                 && counts(&path)
         };
         let names = fs::read_dir(folder).ok()?.flatten().filter(matters).map(|entry| entry.file_name());
