@@ -85,15 +85,18 @@ pub fn write(recipe: &Recipe, project: &mut Project, origin: &Origin) -> Chain {
     }
     let mut last: Option<Held> = None;
     for (level, link) in recipe.links.iter().enumerate() {
-        let mut put_off = String::new();
+        let mut deferred = String::new();
         if let Some(previous) = last {
             cargo = join(&cargo, &previous, link.joint);
-            *(if link.joint == Joint::EarlyAddress { &mut put_off } else { &mut writer.statements }) +=
-                &previous.filling;
+            if link.joint == Joint::EarlyAddress {
+                deferred = previous.filling;
+            } else {
+                writer.statements += &previous.filling;
+            }
         }
         let supply = way.take().unwrap_or_else(|| Supply::of(&cargo));
         let mut held = writer.carry(level + 1, link, &cargo, supply);
-        held.filling += &put_off;
+        held.filling += &deferred;
         last = Some(held);
     }
     writer.statements += last.as_ref().map_or("", |held| &held.filling);

@@ -24,8 +24,11 @@ impl Outcomes {
 
 /// The flags that sysm and the compiler both get.
 pub fn flags(stdlib: Stdlib) -> Vec<&'static str> {
-    let library = (stdlib == Stdlib::Libcxx).then_some("-stdlib=libc++");
-    ["-std=c++20", "-isystem", "lib"].into_iter().chain(library).collect()
+    let mut flags = vec!["-std=c++20", "-isystem", "lib"];
+    if stdlib == Stdlib::Libcxx {
+        flags.push("-stdlib=libc++");
+    }
+    flags
 }
 
 /// The inner error holds the compiler's complaints.

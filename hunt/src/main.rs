@@ -25,7 +25,7 @@ fn main() -> ExitCode {
     match result {
         Ok((report, passes)) => {
             print!("{report}");
-            ExitCode::from(u8::from(!passes))
+            if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE }
         }
         Err(error) => {
             eprintln!("error: {error}");

@@ -155,7 +155,10 @@ impl Recipe {
             let mut recipe = Self::draw(&mut rng, number, hazard);
             let position = rng.usize(..depth.max(1));
             for level in 0..depth {
-                let carrier = featured.filter(|_| level == position).unwrap_or_else(|| pick(&mut rng, &carriers));
+                let carrier = match featured {
+                    Some(featured) if level == position => featured,
+                    _ => pick(&mut rng, &carriers),
+                };
                 recipe.links.push(pick_link(&mut rng, carrier, recipe.links.last()));
             }
             if recipe.site_fits() && recipe.way_fits() && recipe.links_fit() {
@@ -326,7 +329,9 @@ impl Recipe {
                 Joint::Address => "address",
                 Joint::EarlyAddress => "address before filling",
             };
-            parts.extend((level > 0).then_some(("joint", joint)));
+            if level > 0 {
+                parts.push(("joint", joint));
+            }
             parts.extend([("route", link.route.name), ("carrier", link.carrier.name)]);
         }
         let twin = match self.twin.order {

@@ -99,7 +99,9 @@ impl Report {
 
     pub(crate) fn add_twin(&mut self, recipe: &Recipe, is_edited: bool) {
         self.cases += 1;
-        self.missed_twins.extend((!is_edited).then_some(recipe.number));
+        if !is_edited {
+            self.missed_twins.push(recipe.number);
+        }
         for (dimension, name) in recipe.parts().into_iter().collect::<BTreeSet<_>>() {
             self.add_tally(dimension, name, Tally { twins: 1, missed: usize::from(!is_edited) });
         }

@@ -73,6 +73,7 @@ struct Writer<'p> {
     /// Every body but the top level, which has the index 0.
     functions: Vec<&'p Function>,
     scope: BTreeMap<&'p str, Role>,
+    /// The sites under `// sysm: keep`.
     marked: Vec<usize>,
     out: Exported,
 }
@@ -133,8 +134,11 @@ impl<'p> Writer<'p> {
         let parameters = function.parameters.iter().map(|parameter| program.text(parameter.name)).collect();
         self.open_scope(parameters, &function.body.statements);
         self.scope.extend(function.captures.iter().map(|capture| (program.text(capture.name), Role::Capture)));
-        let self_name = function.name.filter(|_| function.is_closure);
-        self.scope.extend(self_name.map(|name| (program.text(name), Role::SelfName)));
+        if function.is_closure
+            && let Some(name) = function.name
+        {
+            self.scope.insert(program.text(name), Role::SelfName);
+        }
         self.block(&function.body.statements);
     }
 
@@ -209,7 +213,10 @@ impl<'p> Writer<'p> {
 
     /// The index of the top-level function that `name` stands for, unless a variable hides it.
     fn constant(&self, name: &Name) -> Option<usize> {
-        let root = Some(self.program.text(name.root)).filter(|root| !self.scope.contains_key(root))?;
+        let root = self.program.text(name.root);
+        if self.scope.contains_key(root) {
+            return None;
+        }
         let is_it = |function: &&&Function| {
             !function.is_closure && function.name.is_some_and(|name| self.program.text(name) == root)
         };
@@ -235,7 +242,9 @@ impl<'p> Writer<'p> {
         let site = self.out.bids.len();
         self.out.bids.push(keyword.map_or(Bid::Copy, |keyword| keyword.bid));
         let mut spans = keyword.map(|keyword| keyword.span).into_iter().chain([name.root]);
-        self.marked.extend(spans.any(|span| self.program.pragmas().keeps(span.start)).then_some(site));
+        if spans.any(|span| self.program.pragmas().keeps(span.start)) {
+            self.marked.push(site);
+        }
         self.word(format_args!("take {site}"));
         self.place(name);
     }
@@ -288,7 +297,9 @@ impl<'p> Writer<'p> {
         let root = self.program.text(call.callee.root);
         if let Some(index) = self.constant(&call.callee) {
             self.word(format_args!("callFunction {index}"));
-        } else if let Some(takes) = primitive::takes(root).filter(|_| !self.scope.contains_key(root)) {
+        } else if let Some(takes) = primitive::takes(root)
+            && !self.scope.contains_key(root)
+        {
             self.word(format_args!("apply {root}"));
             return self.many(call.arguments.iter().zip(takes), |writer, (argument, &is_taken)| {
                 if is_taken { writer.take(argument) } else { writer.read(argument) }

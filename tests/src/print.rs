@@ -38,7 +38,10 @@ impl Printer<'_> {
             StmtKind::If(arms, otherwise) => {
                 let arms =
                     joined(arms, " else ", |arm| format!("if {} {}", self.expr(&arm.head), self.block(&arm.block)));
-                otherwise.iter().fold(arms, |arms, block| format!("{arms} else {}", self.block(block)))
+                match otherwise {
+                    Some(block) => format!("{arms} else {}", self.block(block)),
+                    None => arms,
+                }
             }
             StmtKind::While(arm) => format!("while {} {}", self.expr(&arm.head), self.block(&arm.block)),
             StmtKind::For(variable, arm) => {

@@ -58,7 +58,7 @@ impl Typist {
     /// This client can't resolve a code action, so it gets none before the whole project is proved. Gives the seconds.
     fn await_proof(&mut self) -> Result<f64> {
         let start = Instant::now();
-        self.session.ask_of("textDocument/codeAction", 0..0).map(|_| start.elapsed().as_secs_f64())
+        self.session.request_for_lines("textDocument/codeAction", 0..0).map(|_| start.elapsed().as_secs_f64())
     }
 }
 
@@ -70,7 +70,9 @@ fn bodies_in(text: &str) -> Vec<(u32, u32)> {
         depth += i32::from(directive.starts_with("if")) - i32::from(directive.starts_with("endif"));
         let is_below_head = line == "{" && (before.ends_with(')') || before.ends_with("const"));
         let is_after_head = line.ends_with(") {") && !line.starts_with([' ', '\t', '/']);
-        bodies.extend((depth == 0 && (is_below_head || is_after_head)).then_some((number, line.len() as u32)));
+        if depth == 0 && (is_below_head || is_after_head) {
+            bodies.push((number, line.len() as u32));
+        }
         before = line;
     }
     bodies
@@ -118,16 +120,16 @@ fn speed(sysm: &Sysm, compiler: &str, file: &Path) -> Result<()> {
             proofs.push(typist.await_proof()?);
         }
     }
-    let share = |samples| {
-        let seconds = percentile(samples);
+    let cell = |samples: &[f64], percent| {
+        let seconds = percentile(samples, percent);
         format!("{seconds:.3} s ({:.2})", seconds / parse)
     };
-    let shares = [(&statements, 50), (&statements, 95), (&spaces, 50), (&declarations, 50)].map(share).join(" | ");
-    println!("| {} | {parse:.2} s | {opening:.1} s | {shares} | {:.1} s |", name(file), percentile((&proofs, 50)));
+    let cells = [cell(&statements, 50), cell(&statements, 95), cell(&spaces, 50), cell(&declarations, 50)].join(" | ");
+    println!("| {} | {parse:.2} s | {opening:.1} s | {cells} | {:.1} s |", name(file), percentile(&proofs, 50));
     Ok(())
 }
 
-/// Every hundredth edit is followed by a proof.
+/// A proof follows each tenth of the edits.
 fn memory(sysm: &Sysm, file: &Path, edits: usize) -> Result<()> {
     let mut typist = Typist::open(sysm, file)?;
     for edit in 1..=edits {

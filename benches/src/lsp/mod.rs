@@ -42,7 +42,7 @@ pub fn tables(sysm: &Sysm, shrink: u32) -> Result<()> {
                 keystroke(&mut session, (lines - shown) / 2, shown)?;
                 times.push((session.last_arrival - start).as_secs_f64() * 1e3);
             }
-            let [median, worst, check] = [(&times, 50), (&times, 95), (&checks, 50)].map(percentile);
+            let (median, worst, check) = (percentile(&times, 50), percentile(&times, 95), percentile(&checks, 50));
             let (name, shown) = (shape.name(), grouped(shown.into()));
             let proved = if is_lazy { "on demand" } else { "at once" };
             println!("| {name} | {shown} lines | {proved} | {median:.1} ms | {worst:.1} ms | {check:.1} ms |");
@@ -52,8 +52,8 @@ pub fn tables(sysm: &Sysm, shrink: u32) -> Result<()> {
     memory(sysm, (EDITS / shrink).max(10))
 }
 
-fn percentile((samples, percent): (&Vec<f64>, usize)) -> f64 {
-    let mut sorted = samples.clone();
+fn percentile(samples: &[f64], percent: usize) -> f64 {
+    let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted[sorted.len() * percent / 100]
 }

@@ -50,11 +50,10 @@ impl Session {
     }
 
     pub fn hints(&mut self, lines: Range<u32>) -> Result<Vec<Value>> {
-        Ok(serde_json::from_value(self.ask_of("textDocument/inlayHint", lines)?)?)
+        Ok(serde_json::from_value(self.request_for_lines("textDocument/inlayHint", lines)?)?)
     }
 
-    /// A request about some lines of the document.
-    pub fn ask_of(&mut self, method: &str, lines: Range<u32>) -> Result<Value> {
+    pub fn request_for_lines(&mut self, method: &str, lines: Range<u32>) -> Result<Value> {
         let at = |line| json!({"line": line, "character": 0});
         let range = json!({"start": at(lines.start), "end": at(lines.end)});
         self.request(method, json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": []}}))

@@ -18,11 +18,13 @@ type Sites = HashMap<String, Vec<String>>;
 pub fn run(hunt: &Hunt, numbers: &[u64], is_forced: bool, folder: &Path) -> io::Result<IdiomReport> {
     let (apart, together): (Vec<_>, Vec<_>) =
         numbers.iter().map(|&number| Case::new(hunt.seed, number)).partition(Case::holds_back_others);
-    let projects = [(together, folder.to_owned()), (apart, folder.join("apart"))];
-    let mut projects = projects.iter().filter(|(cases, _)| !cases.is_empty());
-    projects.try_fold(IdiomReport::default(), |report, (cases, folder)| {
-        Ok(report.merge(run_project(hunt, cases, is_forced, folder)?))
-    })
+    let mut report = IdiomReport::default();
+    for (cases, folder) in [(together, folder.to_owned()), (apart, folder.join("apart"))] {
+        if !cases.is_empty() {
+            report = report.merge(run_project(hunt, &cases, is_forced, &folder)?);
+        }
+    }
+    Ok(report)
 }
 
 fn run_project(hunt: &Hunt, cases: &[Case], is_forced: bool, folder: &Path) -> io::Result<IdiomReport> {
@@ -92,8 +94,11 @@ fn read_sites(folder: &Path) -> io::Result<Sites> {
 }
 
 fn run_unedited(hunt: &Hunt, cases: &[Case], is_forced: bool, folder: &Path) -> io::Result<Outcomes> {
-    let forced = UNEDITED.map(Variant::forced).into_iter().filter(|_| is_forced);
-    project_of(cases, &UNEDITED.into_iter().chain(forced).collect::<Vec<_>>()).write_with(folder, prelude)?;
+    let mut variants = UNEDITED.to_vec();
+    if is_forced {
+        variants.extend(UNEDITED.map(Variant::forced));
+    }
+    project_of(cases, &variants).write_with(folder, prelude)?;
     judge::run(folder, hunt.compiler(), hunt.stdlib)?.map_err(|complaints| {
         io::Error::other(format!("the cases in {} don't compile:\n{complaints}", folder.display()))
     })

@@ -29,8 +29,13 @@ impl Case {
 
         let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number);
         let needs = |slot| hazard.1.iter().any(|(_, text)| mentions(text, slot));
-        let near = NEAR.iter().filter(|_| needs("TOUCH"));
-        let reaches: Vec<_> = near.chain(FAR.iter().filter(|_| needs("TOUCH") || needs("FAR"))).collect();
+        let mut reaches = Vec::new();
+        if needs("TOUCH") {
+            reaches.extend(NEAR);
+        }
+        if needs("TOUCH") || needs("FAR") {
+            reaches.extend(FAR);
+        }
         let reach = random.choice(reaches);
         let choices = CHOICES.iter().map(|rows| rows[random.usize(..rows.len())]).collect();
         Self { number, kind: kind.0, form, hazard, reach, has_decoy: reach.is_some() && random.bool(), choices }
@@ -111,7 +116,13 @@ impl Case {
 /// Takes one side of each `«this|that»`.
 fn decide(line: &str, is_forced: bool) -> String {
     let pieces = line.split(['«', '»']).enumerate().map(|(index, piece)| match piece.split_once('|') {
-        Some((written, forced)) if index % 2 == 1 => [written, forced][usize::from(is_forced)],
+        Some((written, forced)) if index % 2 == 1 => {
+            if is_forced {
+                forced
+            } else {
+                written
+            }
+        }
         _ => piece,
     });
     pieces.collect()

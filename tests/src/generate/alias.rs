@@ -18,10 +18,12 @@ impl Generator {
     }
 
     pub(super) fn take_or_alias(&mut self, of: Type, depth: usize) -> String {
-        match self.wants_alias().then(|| self.name_or_not(of, 0)).flatten() {
-            Some(name) => format!("ref {name}"),
-            None => self.take(of, depth),
+        if self.wants_alias()
+            && let Some(name) = self.name_or_not(of, 0)
+        {
+            return format!("ref {name}");
         }
+        self.take(of, depth)
     }
 
     /// An alias that is used after other statements have run.

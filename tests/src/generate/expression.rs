@@ -18,7 +18,10 @@ impl Generator {
 
     pub(super) fn name_or_not(&mut self, of: Type, depth: usize) -> Option<String> {
         let wanted = self.random.percent(if depth == 0 { 90 } else { 50 });
-        wanted.then(|| self.place(|place| place.of == of))?.map(|place| place.name)
+        if !wanted {
+            return None;
+        }
+        self.place(|place| place.of == of).map(|place| place.name)
     }
 
     fn bid(&mut self) -> &'static str {
@@ -133,7 +136,9 @@ impl Generator {
         let mut captures = format!("c = {}", self.take(Type::List, depth));
         // `xs` is the parameter, and only the types' own variables are sure to be free in the new body.
         let capturable = |place: &Place| place.name != "xs" && place.of.variables().contains(&&*place.name);
-        if let Some(place) = self.place(capturable).filter(|_| self.random.percent(50)) {
+        if let Some(place) = self.place(capturable)
+            && self.random.percent(50)
+        {
             captures += &format!(", {}{}", self.bid(), place.name);
             body.captures.push(place.name.clone());
             body.define(place);

@@ -39,8 +39,17 @@ pub fn generate(seed: u64, options: Options) -> Generated {
     let mut random = Random(seed);
     let move_percent = if options.random_bids { random.pick(&[4, 10, 30]) } else { 0 };
     let alias_percent = if options.aliases { random.pick(&[5, 20, 60]) } else { 0 };
-    let (body, functions, statements_left, counters) = Default::default();
-    Generator { random, options, move_percent, alias_percent, body, functions, statements_left, counters }.program()
+    Generator {
+        random,
+        options,
+        move_percent,
+        alias_percent,
+        body: Body::default(),
+        functions: Vec::new(),
+        statements_left: 0,
+        counters: 0,
+    }
+    .program()
 }
 
 struct Generator {
@@ -68,7 +77,8 @@ impl Generator {
         for name in ["first", "second", "third"].into_iter().take(self.options.size.div_ceil(8)) {
             if self.random.percent(70) {
                 let function = self.top_level_function(name);
-                *if self.random.percent(70) { &mut before } else { &mut after } += &function;
+                let part = if self.random.percent(70) { &mut before } else { &mut after };
+                *part += &function;
             }
         }
         self.body.shadowed = self.name_to_shadow();
@@ -76,7 +86,8 @@ impl Generator {
         let statements = self.statements(usize::MAX);
         for _ in 0..self.random.below(3) {
             if let Some(place) = self.place(|_| true) {
-                *if self.random.percent(50) { &mut before } else { &mut after } += &format!("demand {}\n", place.name);
+                let part = if self.random.percent(50) { &mut before } else { &mut after };
+                *part += &format!("demand {}\n", place.name);
             }
         }
         Generated { text: before + &statements + &after, inputs }

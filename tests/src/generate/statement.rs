@@ -148,7 +148,9 @@ impl Generator {
         if assigned_in_all.is_some() || self.random.percent(30) {
             arms.push(block(self));
         }
-        assigned_in_all.into_iter().for_each(|target| self.body.define(target));
+        if let Some(target) = assigned_in_all {
+            self.body.define(target);
+        }
         Some(arms.join(" else ") + "\n")
     }
 
@@ -208,7 +210,10 @@ impl Generator {
     }
 
     fn recursion(&mut self) -> Option<String> {
-        let itself = self.body.itself.filter(|_| self.body.closure_is_intact())?;
+        let itself = self.body.itself?;
+        if !self.body.closure_is_intact() {
+            return None;
+        }
         let target = self.variable(itself.result)?.name;
         let through_copy = self.random.percent(25);
         let prelude = if through_copy { format!("twin = {}\n", itself.name) } else { "".into() };

@@ -26,8 +26,13 @@ pub(super) struct Frame<'p> {
 impl<'p> Frame<'p> {
     /// A frame in which every variable that `body` assigns is a hole.
     pub fn new(program: &'p Program, body: &'p [Stmt]) -> Self {
-        let (paths, loans, cells_copied) = Default::default();
-        let mut frame = Frame { program, paths, store: Shallow::Unit.into(), loans, cells_copied };
+        let mut frame = Frame {
+            program,
+            paths: BTreeMap::new(),
+            store: Shallow::Unit.into(),
+            loans: Loans::default(),
+            cells_copied: 0,
+        };
         frame.declare_assigned(body);
         frame
     }
@@ -85,7 +90,7 @@ impl<'p> Frame<'p> {
     pub fn owned(&mut self, name: &Name) -> Result<&mut Value<'p>, Fault> {
         let path = self.path(name)?;
         self.own(path[0])?;
-        self.sever(&path);
+        self.invalidate_aliases(&path);
         self.intact(name)
     }
 
@@ -96,8 +101,8 @@ impl<'p> Frame<'p> {
         if self.loans.aliases.contains_key(variable) { Err(Fault::Hole) } else { Ok(()) }
     }
 
-    fn sever(&mut self, changed: &[&'p str]) {
-        for alias in self.loans.sever(changed) {
+    fn invalidate_aliases(&mut self, changed: &[&'p str]) {
+        for alias in self.loans.invalidate_aliases(changed) {
             self.store.dependents.insert(alias, Shallow::Hole.into());
         }
     }
@@ -108,7 +113,9 @@ impl<'p> Frame<'p> {
         if let [variable] = path[..] {
             self.loans.forwarded.remove(variable);
             self.loans.aliases.remove(variable);
-            self.loans.aliases.extend(loan.map(|loan| (variable, loan)));
+            if let Some(loan) = loan {
+                self.loans.aliases.insert(variable, loan);
+            }
         } else {
             self.own(path[0])?;
         }
@@ -118,7 +125,7 @@ impl<'p> Frame<'p> {
             return Err(Fault::Hole);
         }
         owner.dependents.insert(last, value);
-        self.sever(&path);
+        self.invalidate_aliases(&path);
         Ok(())
     }
 }

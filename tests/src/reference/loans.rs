@@ -59,12 +59,14 @@ impl<'p> Loans<'p> {
 
     pub fn hold(&mut self, loan: Option<&Loan<'p>>) -> Held {
         let held = Held::default();
-        self.held.extend(loan.map(|loan| (loan.clone(), held.clone())));
+        if let Some(loan) = loan {
+            self.held.push((loan.clone(), held.clone()));
+        }
         held
     }
 
     /// Ends every alias that overlaps `changed`, and gives the variables among them.
-    pub fn sever(&mut self, changed: &[&str]) -> Vec<&'p str> {
+    pub fn invalidate_aliases(&mut self, changed: &[&str]) -> Vec<&'p str> {
         self.held.extract_if(.., |(loan, _)| loan.overlaps(changed)).for_each(|(_, held)| held.is_stale.set(true));
         let stale: Vec<_> =
             self.aliases.iter().filter(|(_, loan)| loan.overlaps(changed)).map(|(&alias, _)| alias).collect();

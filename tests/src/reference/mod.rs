@@ -171,7 +171,10 @@ impl<'p> Interpreter<'p> {
     /// The top-level function that `name` stands for, unless a variable hides it.
     fn constant(&self, frame: &Frame<'p>, name: &Name) -> Option<Value<'p>> {
         let root = self.program.text(name.root);
-        self.functions.get(root).filter(|_| !frame.has(root)).map(|function| Shallow::Code(function).into())
+        if frame.has(root) {
+            return None;
+        }
+        self.functions.get(root).map(|function| Shallow::Code(function).into())
     }
 
     fn read_name(&mut self, frame: &mut Frame<'p>, name: &Name) -> Result<Value<'p>, Fault> {
@@ -258,7 +261,10 @@ impl<'p> Interpreter<'p> {
 
     fn call(&mut self, frame: &mut Frame<'p>, call: &'p Call) -> Result<Value<'p>, Fault> {
         let root = self.program.text(call.callee.root);
-        if let Some(takes) = primitive::takes(root).filter(|_| !frame.has(root) && !self.functions.contains_key(root)) {
+        if let Some(takes) = primitive::takes(root)
+            && !frame.has(root)
+            && !self.functions.contains_key(root)
+        {
             let arguments = (call.arguments.iter().zip(takes))
                 .map(|(argument, &taken)| if taken { self.take(frame, argument) } else { self.read(frame, argument) });
             return primitive::builtin(root, &mut arguments.collect::<Result<Vec<_>, _>>()?);
@@ -303,7 +309,9 @@ impl<'p> Interpreter<'p> {
         for capture in function.captures.iter().map(|capture| program.text(capture.name)) {
             frame.bind(capture, vec![CLOSURE, capture]);
         }
-        if let Some(self_name) = function.name.filter(|_| function.is_closure) {
+        if let Some(self_name) = function.name
+            && function.is_closure
+        {
             frame.bind(program.text(self_name), vec![CLOSURE]);
         }
         self.call_depth += 1;
