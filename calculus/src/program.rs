@@ -4,6 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
+use crate::parse::Parsed;
 use crate::scope::Body;
 use crate::syntax::{ExprKind, Stmt, StmtKind, walk_statements};
 use crate::{Code, Diagnostic, Pragmas, Source, Span, parse};
@@ -42,35 +43,51 @@ impl std::error::Error for Refusal {}
 #[derive(Debug)]
 pub struct Program {
     source: Source,
-    statements: Vec<Stmt>,
+    parsed: Parsed,
     pragmas: Pragmas,
     /// Each top-level function's name, with the index of its statement.
     functions: FxHashMap<Box<str>, usize>,
+    /// The syntax errors, and each top-level function that is defined again.
     errors: Vec<Diagnostic>,
-    /// Whether `ref` or `fwd` appears anywhere.
-    pub(crate) has_aliases: bool,
 }
 
 impl Program {
     /// Parses `text`. Syntax errors don't fail: they are kept beside what did parse.
     pub fn parse(text: impl Into<String>) -> Result<Program, Refusal> {
-        let source = Source::new(text);
-        if source.text().len() as u64 > MAX_FILE_BYTES {
-            return Err(Refusal::TooLarge);
-        }
-        let parse::Parsed { statements, comments, mut errors, has_aliases } = parse::parse(&source)?;
-        let mut functions = FxHashMap::default();
-        for (index, statement) in statements.iter().enumerate() {
+        let source = within_limit(text.into())?;
+        let parsed = parse::parse(&source)?;
+        Ok(Program::new(source, parsed))
+    }
+
+    /// Gives what [`Program::parse`] would, but keeps the trees of the top-level statements that haven't changed.
+    #[doc(hidden)]
+    pub fn reparse(self, text: impl Into<String>) -> Result<Program, Refusal> {
+        let source = within_limit(text.into())?;
+        let parsed = match parse::reparse(self.parsed, self.source.text(), &source) {
+            Some(parsed) => parsed,
+            None => parse::parse(&source)?,
+        };
+        Ok(Program::new(source, parsed))
+    }
+
+    fn new(source: Source, parsed: Parsed) -> Program {
+        let (mut functions, mut errors) = (FxHashMap::default(), parsed.errors.clone());
+        for (index, statement) in parsed.statements.iter().enumerate() {
             let Some(name) = function_name(statement) else { continue };
             let first = *functions.entry(source.slice(name).into()).or_insert(index);
             if first != index {
                 let message = format!("`{}` is already a top-level function", source.slice(name));
-                let earlier = function_name(&statements[first]).unwrap_or(name);
+                let earlier = function_name(&parsed.statements[first]).unwrap_or(name);
                 errors.push(Diagnostic::new(Code::Static, name, message).with_related(earlier, "first defined here"));
             }
         }
-        let pragmas = Pragmas::new(&source, comments);
-        Ok(Program { source, statements, pragmas, functions, errors, has_aliases })
+        let pragmas = Pragmas::new(&source, parsed.comments.iter().copied());
+        Program { source, parsed, pragmas, functions, errors }
+    }
+
+    /// Whether `ref` or `fwd` appears anywhere.
+    pub(crate) fn has_aliases(&self) -> bool {
+        !self.parsed.alias_keywords.is_empty()
     }
 
     /// The text.
@@ -90,7 +107,7 @@ impl Program {
 
     /// The `supply` names, in source order.
     pub fn supplied(&self) -> Vec<&str> {
-        let lists = self.statements.iter().filter_map(|statement| match &statement.kind {
+        let lists = self.statements().iter().filter_map(|statement| match &statement.kind {
             StmtKind::Supply(names) => Some(names),
             _ => None,
         });
@@ -99,7 +116,7 @@ impl Program {
 
     #[doc(hidden)]
     pub fn demanded(&self) -> impl Iterator<Item = &crate::syntax::Name> {
-        self.statements.iter().flat_map(|statement| match &statement.kind {
+        self.statements().iter().flat_map(|statement| match &statement.kind {
             StmtKind::Demand(names) => &names[..],
             _ => &[],
         })
@@ -118,12 +135,12 @@ impl Program {
 
     #[doc(hidden)]
     pub fn statements(&self) -> &[Stmt] {
-        &self.statements
+        &self.parsed.statements
     }
 
     /// The statement that defines the top-level function `name`.
     pub(crate) fn function(&self, name: &str) -> Option<&Stmt> {
-        self.functions.get(name).map(|&index| &self.statements[index])
+        self.functions.get(name).map(|&index| &self.statements()[index])
     }
 
     /// The top level, then every function, in source order.
@@ -133,6 +150,10 @@ impl Program {
         let mut next = 0;
         while let Some(body) = bodies.get(next).copied() {
             next += 1;
+            // Most functions hold no other, and their text is much quicker to search than their tree.
+            if body.function.is_some_and(|function| !self.text(function.body.span).contains("fn")) {
+                continue;
+            }
             walk_statements(body.statements(), &mut |statement| {
                 if let StmtKind::Function(function) = &statement.kind {
                     bodies.push(Body { program: self, function: Some(function) });
@@ -147,6 +168,10 @@ impl Program {
         bodies.sort_by_key(|body| body.function.map(|function| function.span.start));
         bodies
     }
+}
+
+fn within_limit(text: String) -> Result<Source, Refusal> {
+    if text.len() as u64 > MAX_FILE_BYTES { Err(Refusal::TooLarge) } else { Ok(Source::new(text)) }
 }
 
 pub(crate) fn function_name(statement: &Stmt) -> Option<Span> {

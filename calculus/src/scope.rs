@@ -76,7 +76,14 @@ impl Builtin {
         [Builtin::Len, Builtin::At, Builtin::Range, Builtin::Append, Builtin::Concat, Builtin::Put];
 
     pub fn name(self) -> &'static str {
-        ["len", "at", "range", "append", "concat", "put"][self as usize]
+        match self {
+            Builtin::Len => "len",
+            Builtin::At => "at",
+            Builtin::Range => "range",
+            Builtin::Append => "append",
+            Builtin::Concat => "concat",
+            Builtin::Put => "put",
+        }
     }
 
     pub fn parameters(self) -> &'static [Access] {

@@ -160,7 +160,22 @@ impl BinaryOp {
     }
 
     pub fn spelling(self) -> &'static str {
-        ["||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"][self as usize]
+        use BinaryOp::*;
+        match self {
+            Or => "||",
+            And => "&&",
+            Equal => "==",
+            NotEqual => "!=",
+            Less => "<",
+            LessEqual => "<=",
+            Greater => ">",
+            GreaterEqual => ">=",
+            Add => "+",
+            Subtract => "-",
+            Multiply => "*",
+            Divide => "/",
+            Remainder => "%",
+        }
     }
 }
 

@@ -92,9 +92,17 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(text: &str) -> Self {
-        let mut tokens = Tokens::default();
-        let mut lexer = Kind::lexer(text);
-        if text.starts_with(BYTE_ORDER_MARK) {
+        Tokens::within(text, Span::new(0, text.len() as u32))
+    }
+
+    pub(crate) fn within(text: &str, range: Span) -> Self {
+        // Few texts have more tokens than this, and growing a large list would copy it.
+        let expected = range.range().len() / 2;
+        let mut tokens =
+            Tokens { kinds: Vec::with_capacity(expected), spans: Vec::with_capacity(expected), comments: Vec::new() };
+        let mut lexer = Kind::lexer(&text[..range.end as usize]);
+        lexer.bump(range.start as usize);
+        if range.start == 0 && lexer.remainder().starts_with(BYTE_ORDER_MARK) {
             lexer.bump(BYTE_ORDER_MARK.len());
         }
         while let Some(found) = lexer.next() {

@@ -7,7 +7,6 @@ use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use sysm_driver::cpp::profile::Cost;
 use thousands::Separable;
 
 use crate::outcome::{Outcome, describe_io};
@@ -104,7 +103,8 @@ impl Palette {
     }
 
     /// Adds `parts` to `text`, in one style.
-    pub(crate) fn push(self, text: &mut String, style: Style, parts: &[&str]) {
+    #[inline(always)]
+    pub(crate) fn push<const N: usize>(self, text: &mut String, style: Style, parts: &[&str; N]) {
         if self.coloured {
             *text += &self.paint(style, &parts.concat());
         } else {
@@ -128,11 +128,18 @@ pub(crate) fn visible(character: char) -> char {
     }
 }
 
+pub(crate) fn is_printable_ascii(text: &str) -> bool {
+    // Folding over every byte lets the compiler use vector instructions.
+    text.bytes().fold(true, |so_far, byte| so_far & (b' '..=b'~').contains(&byte))
+}
+
 /// `text` as one harmless line.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    // Folding over every byte lets the compiler use vector instructions.
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte));
-    if !is_plain && text.contains(is_unprintable) { text.chars().map(visible).collect() } else { text.into() }
+    if is_printable_ascii(text) || !text.contains(is_unprintable) {
+        text.into()
+    } else {
+        text.chars().map(visible).collect()
+    }
 }
 
 /// `text` made harmless, with its tabs and line breaks.
@@ -153,9 +160,4 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// `1,234,567`.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
-}
-
-/// `1 allocation`, `1,234 allocations`.
-pub(crate) fn allocations(cost: Cost) -> String {
-    format!("{} allocation{}", grouped(cost.allocations), if cost.allocations == 1 { "" } else { "s" })
 }

@@ -58,13 +58,13 @@ struct Cli {
 fn main() -> ExitCode {
     // clap would print the short version at `--version`, and look no further.
     if version::Verbose::try_parse().is_ok() {
-        return version::print().graver(console::finish()).into();
+        return version::print().worse(console::finish()).into();
     }
     let cli = Cli::parse();
     console::choose_colour(cli.color);
     outcome::silence_panic_hook();
     let outcome = run_on_large_stacks(cli).unwrap_or_else(console::fail);
-    outcome.graver(console::finish()).into()
+    outcome.worse(console::finish()).into()
 }
 
 fn run_on_large_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<Outcome, Reason> {

@@ -25,7 +25,7 @@ pub(crate) enum Outcome {
 
 impl Outcome {
     /// The worse of the two.
-    pub(crate) fn graver(self, other: Outcome) -> Outcome {
+    pub(crate) fn worse(self, other: Outcome) -> Outcome {
         match (self, other) {
             (Outcome::Failed, _) | (_, Outcome::Failed) => Outcome::Failed,
             (Outcome::Finding, _) | (_, Outcome::Finding) => Outcome::Finding,
@@ -42,7 +42,7 @@ impl Outcome {
             Code::Unproved => Outcome::Unknown,
             _ => Outcome::Done,
         };
-        findings.iter().map(|finding| of_code(finding.code)).fold(Outcome::Done, Outcome::graver)
+        findings.iter().map(|finding| of_code(finding.code)).fold(Outcome::Done, Outcome::worse)
     }
 }
 

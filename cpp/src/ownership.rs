@@ -1,10 +1,10 @@
-//! What releasing a share may destroy, and what could observe that: the [`Tie`]s of a unit.
+//! What releasing a share may destroy, and what could observe that: the [`OwnershipFact`]s of a unit.
 //!
 //! A type has two symbols here. Its own is for an object of exactly that type, and [`Context::pointee`] is for
 //! whatever a share of it may own, which may be of a derived class.
 
 use clang_sys::*;
-use sysm_facts::{Symbol, Tie};
+use sysm_facts::{OwnershipFact, Symbol};
 use sysm_models::Kind;
 
 use crate::clang::Type;
@@ -12,8 +12,8 @@ use crate::context::{Context, Work};
 use crate::types::Family;
 
 impl<'u> Context<'u> {
-    fn tie(&self, from: Symbol, tie: Tie) {
-        self.facts.borrow_mut().ties.insert((from, tie));
+    fn add_fact(&self, from: Symbol, fact: OwnershipFact) {
+        self.facts.borrow_mut().ownership_facts.insert((from, fact));
     }
 
     fn pointee(&self, ty: Type<'u>) -> Symbol {
@@ -67,12 +67,12 @@ impl<'u> Context<'u> {
     }
 
     /// Records all that is destroyed with a value of type `ty`, and returns its symbol.
-    pub fn tie_parts(&self, ty: Type<'u>) -> Symbol {
+    pub fn add_part_facts(&self, ty: Type<'u>) -> Symbol {
         let (own, shape) = (self.types.symbol(ty), self.types.shape(ty));
-        if !self.facts.borrow_mut().ties.insert((own, Tie::Owns(own))) {
+        if !self.facts.borrow_mut().ownership_facts.insert((own, OwnershipFact::Owns(own))) {
             return own;
         }
-        self.tie(own, Tie::Owns(self.pointed_into(ty)));
+        self.add_fact(own, OwnershipFact::Owns(self.pointed_into(ty)));
         let is_noticed = match shape.family {
             Family::Modelled(Kind::Shared) => {
                 shape.parts.first().is_none_or(|payload| payload.remove_cvref().is_void())
@@ -83,16 +83,20 @@ impl<'u> Context<'u> {
             _ => false,
         };
         if is_noticed || (ty.remove_cvref().is_class() && self.declares(ty, "operator delete")) {
-            self.tie(own, Tie::Noticed);
+            self.add_fact(own, OwnershipFact::Noticed);
         }
         if shape.has_destructor {
             let destructor = self.index.methods(ty).into_iter().find(|method| method.kind() == CXCursor_Destructor);
-            self.tie(own, destructor.map_or(Tie::Noticed, |destructor| Tie::Runs(self.callee(destructor, false))));
+            self.add_fact(
+                own,
+                destructor
+                    .map_or(OwnershipFact::Noticed, |destructor| OwnershipFact::Runs(self.callee(destructor, false))),
+            );
         }
         for &part in shape.parts.iter().filter(|part| !part.remove_cvref().is_void()) {
-            self.tie(own, Tie::Owns(self.tie_parts(part)));
+            self.add_fact(own, OwnershipFact::Owns(self.add_part_facts(part)));
             if shape.is(Kind::Shared) {
-                self.tie(own, Tie::Owns(self.pointee(part)));
+                self.add_fact(own, OwnershipFact::Owns(self.pointee(part)));
             }
         }
         own
@@ -100,36 +104,39 @@ impl<'u> Context<'u> {
 
     /// A new object of exactly this type is put in a share.
     pub fn adopt_new(&self, ty: Type<'u>) {
-        let own = self.tie_parts(ty);
-        self.types.class_and_bases(ty).into_iter().for_each(|base| self.tie(self.pointee(base), Tie::Owns(own)));
+        let own = self.add_part_facts(ty);
+        self.types
+            .class_and_bases(ty)
+            .into_iter()
+            .for_each(|base| self.add_fact(self.pointee(base), OwnershipFact::Owns(own)));
         if self.is_described(ty) && ty.remove_cvref().is_class() {
             self.request(Work::Adopted(ty.remove_cvref()));
         }
     }
 
-    /// Adds `tie` to all that a share of `ty`, or of one of its bases, may own.
-    pub fn tie_pointee(&self, ty: Type<'u>, tie: Tie) {
-        self.types.class_and_bases(ty).into_iter().for_each(|base| self.tie(self.pointee(base), tie));
+    /// Adds `fact` to all that a share of `ty`, or of one of its bases, may own.
+    pub fn add_pointee_fact(&self, ty: Type<'u>, fact: OwnershipFact) {
+        self.types.class_and_bases(ty).into_iter().for_each(|base| self.add_fact(self.pointee(base), fact));
     }
 
-    /// Adds `tie` to each object that is a `ty`.
-    pub fn tie_watched(&self, ty: Type<'u>, tie: Tie) {
-        self.tie(self.pointee(ty), tie);
-        self.tie(self.types.symbol(ty), tie);
+    /// Adds `fact` to each object that is a `ty`.
+    pub fn add_object_fact(&self, ty: Type<'u>, fact: OwnershipFact) {
+        self.add_fact(self.pointee(ty), fact);
+        self.add_fact(self.types.symbol(ty), fact);
     }
 
     /// A share of one type becomes a share of another, which isn't its base.
     pub fn tie_both_ways(&self, one: Type<'u>, other: Type<'u>) {
         for (from, to) in [(one, other), (other, one)].into_iter().filter(|(from, _)| !from.remove_cvref().is_void()) {
-            self.tie_pointee(from, Tie::Owns(self.pointee(to)));
-            self.tie_pointee(from, Tie::Owns(self.tie_parts(to)));
+            self.add_pointee_fact(from, OwnershipFact::Owns(self.pointee(to)));
+            self.add_pointee_fact(from, OwnershipFact::Owns(self.add_part_facts(to)));
         }
     }
 
-    /// Adds `tie` to each type-erasing type within `holder`.
-    pub fn tie_erased(&self, holder: Type<'u>, tie: impl Fn() -> Tie) {
+    /// Adds `fact` to each type-erasing type within `holder`.
+    pub fn add_erased_fact(&self, holder: Type<'u>, fact: impl Fn() -> OwnershipFact) {
         for &erased in self.types.reachable(holder).iter().filter(|&&ty| self.types.shape(ty).is(Kind::Erased)) {
-            self.tie(self.types.symbol(erased), tie());
+            self.add_fact(self.types.symbol(erased), fact());
         }
     }
 }

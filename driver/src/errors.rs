@@ -20,10 +20,10 @@ pub(crate) struct BodyErrors {
 impl BodyErrors {
     pub fn of(program: &Program, graph: &Graph) -> Self {
         let violations = sysm_analysis::violations(graph);
-        let teller =
-            Teller { source: program.source(), pragmas: program.pragmas(), graph, language: Language::SystemM };
+        let reporter =
+            ErrorReporter { source: program.source(), pragmas: program.pragmas(), graph, language: Language::SystemM };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix([Program::rebid(site, Bid::Copy)]);
-        BodyErrors { is_safe: violations.is_empty(), findings: teller.errors(&violations, &copy_instead) }
+        BodyErrors { is_safe: violations.is_empty(), findings: reporter.errors(&violations, &copy_instead) }
     }
 }
 
@@ -40,7 +40,7 @@ pub(crate) enum Language {
     Cpp,
 }
 
-pub(crate) struct Teller<'a> {
+pub(crate) struct ErrorReporter<'a> {
     pub source: &'a Source,
     pub pragmas: &'a Pragmas,
     pub graph: &'a Graph,
@@ -48,7 +48,7 @@ pub(crate) struct Teller<'a> {
     pub language: Language,
 }
 
-impl Teller<'_> {
+impl ErrorReporter<'_> {
     /// One error for each mistake. `with_fix` adds the language's own edit for a move at fault.
     pub fn errors(
         &self,

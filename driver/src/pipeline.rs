@@ -111,9 +111,12 @@ fn relax(program: &Program, options: &InferOptions) -> Report {
         });
         (report, obligation)
     });
-    let (bodies, obligations) = bodies.into_iter().unzip();
-    let report = Report::of_file((bodies, errors));
-    if !options.verify || report.edits.is_empty() || sysm_theories::prove_all(obligations) {
+    let (bodies, obligations): (Vec<Report>, _) = bodies.into_iter().unzip();
+    let has_errors = !errors.is_empty() || bodies.iter().any(Report::has_errors);
+    let needs_proof = options.verify && !has_errors && bodies.iter().any(|body| !body.edits.is_empty());
+    let (is_settled, report) =
+        rayon::join(|| !needs_proof || sysm_theories::prove_all(obligations), || Report::of_file((bodies, errors)));
+    if is_settled {
         return report;
     }
     Report::of_file(

@@ -30,13 +30,13 @@ pub struct Callee {
     /// What runs.
     pub target: Target,
     /// It may have a side effect that a summary can't express, such as printing or waiting.
-    pub acts_outside: bool,
+    pub has_external_effects: bool,
 }
 
 impl Callee {
     /// A callee.
     pub fn new(name: &str, target: Target) -> Self {
-        Callee { name: name.into(), target, acts_outside: false }
+        Callee { name: name.into(), target, has_external_effects: false }
     }
 
     /// The symbol of its bodies.

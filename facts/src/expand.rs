@@ -77,7 +77,7 @@ pub struct Expanded {
     pub objects: usize,
     starts: Vec<u32>,
     calls: Vec<CallSteps>,
-    /// A pointer to the world, if the function has a brief site. Only such a site is affected by reads of the world.
+    /// A pointer to the world, if a site has `is_refilled_unobserved`. Reads of the world affect no other site.
     world: Option<Pointer>,
 }
 
@@ -101,7 +101,7 @@ impl Expanded {
             calls: Vec::new(),
             world: None,
         };
-        if function.sites.iter().any(|site| site.is_brief) {
+        if function.sites.iter().any(|site| site.is_refilled_unobserved) {
             expanded.world = Some(expanded.inside(Object::WORLD));
         }
         expanded.enter(function);

@@ -63,7 +63,7 @@ pub use function::{
 };
 pub use hint::{Comparison, Hint, Number, Sum};
 pub use locations::{Location, Locations};
-pub use ownership::{Cover, Ownership, Share, Tie, Witnesses};
+pub use ownership::{Cover, Ownership, OwnershipFact, Share, Witnesses};
 pub use program::{FunctionId, Program, Symbol, Type, Unit};
 pub use reason::Reason;
 pub use site::{Accepted, Site};

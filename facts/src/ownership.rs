@@ -18,7 +18,7 @@ use crate::{
 /// A consequence of destroying a value of some type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Tie {
+pub enum OwnershipFact {
     /// A value of this type may end too.
     Owns(Symbol),
     /// The callee with this key runs, with the value in slot 1.
@@ -48,7 +48,7 @@ pub enum Cover {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Share {
-    /// Its type, whose [`Tie`]s say what it owns.
+    /// Its type, whose [`OwnershipFact`]s say what it owns.
     pub ty: Symbol,
     /// What stands in for it.
     pub cover: Cover,
@@ -141,11 +141,11 @@ impl Ownership {
 
     /// Whether the program can tell how many shares there are in something that a value of type `ty` owns.
     pub fn is_counted(&self, program: &Program, ty: Symbol) -> bool {
-        let counts = |tie: &Tie| match *tie {
-            Tie::SeenBy(key) => program.summary_source(key) == SummarySource::Unknown,
-            _ => *tie == Tie::Counted,
+        let counts = |fact: &OwnershipFact| match *fact {
+            OwnershipFact::SeenBy(key) => program.summary_source(key) == SummarySource::Unknown,
+            _ => *fact == OwnershipFact::Counted,
         };
-        owned(program, ty).into_iter().any(|ty| program.ties(ty).any(counts))
+        owned(program, ty).into_iter().any(|ty| program.ownership_facts(ty).any(counts))
     }
 
     /// What could tell that the copy at `op`, from the place `source`, has become a move.
@@ -156,14 +156,14 @@ impl Ownership {
         (op, source, share): (usize, usize, Share),
     ) -> Witnesses {
         let owned = owned(program, share.ty);
-        let notices = |tie: &Tie| match *tie {
-            Tie::Owns(_) => false,
-            Tie::Runs(key) => has_side_effects(program, certificate, key),
-            Tie::SeenBy(key) => program.summarised_by(key).is_none(),
-            Tie::Noticed | Tie::Counted => true,
+        let notices = |fact: &OwnershipFact| match *fact {
+            OwnershipFact::Owns(_) => false,
+            OwnershipFact::Runs(key) => has_side_effects(program, certificate, key),
+            OwnershipFact::SeenBy(key) => program.summarised_by(key).is_none(),
+            OwnershipFact::Noticed | OwnershipFact::Counted => true,
         };
-        let is_noticed =
-            self.is_incomplete || owned.iter().any(|&ty| self.kept.contains(&ty) || program.ties(ty).any(notices));
+        let is_noticed = self.is_incomplete
+            || owned.iter().any(|&ty| self.kept.contains(&ty) || program.ownership_facts(ty).any(notices));
         let is_covered = match share.cover {
             Cover::Nothing => false,
             Cover::Stored => true,
@@ -242,7 +242,9 @@ fn pointees(function: &Function) -> impl Iterator<Item = Object> {
 fn owned(program: &Program, ty: Symbol) -> FxHashSet<Symbol> {
     let (mut pending, mut owned) = (vec![ty, Symbol::ANY], FxHashSet::from_iter([ty, Symbol::ANY]));
     while let Some(next) = pending.pop() {
-        let parts = program.ties(next).filter_map(|tie| if let Tie::Owns(part) = *tie { Some(part) } else { None });
+        let parts = program
+            .ownership_facts(next)
+            .filter_map(|fact| if let OwnershipFact::Owns(part) = *fact { Some(part) } else { None });
         pending.extend(parts.filter(|&part| owned.insert(part)));
     }
     owned
@@ -269,7 +271,7 @@ fn has_external_effects(program: &Program, key: Symbol) -> bool {
     let (mut pending, mut seen) = (vec![key], FxHashSet::from_iter([key]));
     while let Some(key) = pending.pop() {
         match program.summary_source(key) {
-            SummarySource::Model(_) if program.callee(key).is_some_and(|callee| !callee.acts_outside) => {}
+            SummarySource::Model(_) if program.callee(key).is_some_and(|callee| !callee.has_external_effects) => {}
             SummarySource::Bodies(symbol) => {
                 let ops = program.bodies(symbol).iter().flat_map(|&id| &program.function(id).ops);
                 let calls = ops.filter_map(|(op, _)| if let Op::Call(call) = op { Some(call.callee) } else { None });

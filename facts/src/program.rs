@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Accepted, Callee, Function, Reason, Site, Target, Tie};
+use crate::{Accepted, Callee, Function, OwnershipFact, Reason, Site, Target};
 
 /// A name that is the same in every unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub struct Unit {
     /// What is true of the unit and may be a hazard to a site of any other.
     pub traits: BTreeSet<Symbol>,
     /// What follows when a value of a type ends, for the types that shares may own.
-    pub ties: BTreeSet<(Symbol, Tie)>,
+    pub ownership_facts: BTreeSet<(Symbol, OwnershipFact)>,
 }
 
 impl Unit {
@@ -87,7 +87,7 @@ pub struct Program {
     callees: FxHashMap<Symbol, Callee>,
     types: FxHashMap<Symbol, Type>,
     traits: BTreeSet<Symbol>,
-    ties: FxHashMap<Symbol, BTreeSet<Tie>>,
+    ownership_facts: FxHashMap<Symbol, BTreeSet<OwnershipFact>>,
 }
 
 /// Where the summary of a call comes from.
@@ -104,8 +104,8 @@ impl Program {
     pub fn add(&mut self, unit: Unit) -> Vec<FunctionId> {
         self.callees.extend(unit.callees);
         self.traits.extend(unit.traits);
-        for (ty, tie) in unit.ties {
-            self.ties.entry(ty).or_default().insert(tie);
+        for (ty, fact) in unit.ownership_facts {
+            self.ownership_facts.entry(ty).or_default().insert(fact);
         }
         for (symbol, ty) in unit.types {
             // Two units may each have a type of their own by one name.
@@ -195,8 +195,8 @@ impl Program {
         site.obstacles.iter().copied().chain(hazards.map(|&(_, reason)| reason))
     }
 
-    pub(crate) fn ties(&self, ty: Symbol) -> impl Iterator<Item = &Tie> {
-        self.ties.get(&ty).into_iter().flatten()
+    pub(crate) fn ownership_facts(&self, ty: Symbol) -> impl Iterator<Item = &OwnershipFact> {
+        self.ownership_facts.get(&ty).into_iter().flatten()
     }
 
     /// The symbol of the bodies whose summary a call of `key` has, if that is what it has.

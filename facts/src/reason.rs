@@ -71,7 +71,7 @@ reasons! {
         23 Identity "identity" "its address is looked at",
         24 Polymorphic "polymorphic" "a reference would act as the derived class that the copy cuts off",
         25 MutableField "mutable-field" "the type has a `mutable` field, which may change even where it is const",
-        26 GenericCode "generic-code" "the function is a template or names the type of an expression",
+        26 GenericCode "generic-code" "the function asks for the type of an expression",
         27 Signature "signature" "other code may depend on the function's signature",
         28 Declaration "declaration" "the declaration isn't of the plain form `T name`",
         29 Unreachable "unreachable" "no path reaches it",

@@ -27,7 +27,7 @@ pub struct Site {
     pub share: Option<Share>,
     /// The source may be one that other code can reach, provided that it is refilled before any can look. The
     /// function reads [`crate::Object::WORLD`] on each way out that comes before the refill.
-    pub is_brief: bool,
+    pub is_refilled_unobserved: bool,
 }
 
 impl Site {

@@ -34,6 +34,7 @@ mod resume;
 mod side_effects;
 mod solve;
 mod summarise;
+mod target;
 mod usage;
 
 use std::sync::OnceLock;

@@ -1,11 +1,10 @@
 //! What rules a move out, wherever the uses of its source are.
 
-use sysm_facts::{
-    Certificate, Expanded, Location, Object, Op, Path, Pointer, Program, Reason, Share, Site, SiteId, Step, Storage,
-};
+use sysm_facts::{Certificate, Expanded, Location, Object, Pointer, Program, Reason, Share, Site, SiteId, Storage};
 
 use crate::callers::{parameters_within, reaches_before_refill};
 use crate::exposure::Exposure;
+use crate::target::use_of_old_target;
 use crate::{Analysis, Obstacle, Solved};
 
 /// The obstacle to report at `site`: the one of lowest rank, and an accepted doubt only if there is no other.
@@ -25,7 +24,7 @@ pub(crate) fn is_shared(solved: &Solved<'_>, certificate: &Certificate, object: 
         .any(|slot| certificate.shared.contains(&(solved.function.symbol, slot)))
 }
 
-/// The source of a brief site, if that is a place which other code can reach.
+/// The source of a site that is refilled before anything can look at it, if other code can reach that source.
 pub(crate) fn exposed_source(
     solved: &Solved<'_>,
     certificate: &Certificate,
@@ -40,7 +39,7 @@ pub(crate) fn exposed_source(
         let object = solved.solution.object(*source);
         source.is_exact() && (object == Object::WORLD || solved.function.slot_of(object).is_some())
     };
-    if !site.is_brief {
+    if !site.is_refilled_unobserved {
         return None;
     }
     solved.solution.at(from).only().filter(|source| is_one(source) && is_exposed(source))
@@ -100,53 +99,4 @@ fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, u
         chain = vec![function.ops[first].1];
     }
     Some(Obstacle::new(Reason::Release, chain))
-}
-
-/// A copy assignment may reuse the target's buffer, and a move never does. So a pointer that was taken into the
-/// target before it, and is used after it, keeps the copy.
-fn use_of_old_target(solved: &Solved<'_>, op: usize, to: Pointer) -> Option<Obstacle> {
-    let Solved { function, solution, expanded, .. } = solved;
-    let is_local = |target: &Location| {
-        target.is_exact() && Expanded::storage(function, solution.object(*target)) != Storage::Temporary
-    };
-    let target = solution.at(to).only().filter(is_local)?;
-    let is_into_target = |at: Pointer| {
-        let is_part =
-            |part: Location| !part.is_exact() && solution.ancestry(part.place()).any(|at| at == target.place());
-        solution.at(at).iter().any(is_part)
-    };
-    let (before, after) = (expanded.of_ops(0..op as u32), op + 1..function.ops.len());
-    let mut stale = vec![false; expanded.pointers];
-    let mut holders = Vec::new();
-    for &step in before {
-        match step {
-            Step::Flow { into, .. } | Step::Load { into, .. } => stale[into.index()] = is_into_target(into),
-            Step::Store { at, value } if is_into_target(value) => holders.extend(solution.objects(solution.at(at))),
-            _ => {}
-        }
-    }
-    holders.retain(|&holder| Expanded::storage(function, holder) == Storage::Local);
-    for later in after {
-        for &step in expanded.of_op(later) {
-            let is_held = |from: Pointer| solution.objects(solution.at(from)).any(|object| holders.contains(&object));
-            match step {
-                Step::Load { into, from } | Step::Flow { into, from, path: Path::Reach } if is_held(from) => {
-                    stale[into.index()] = true
-                }
-                Step::Flow { into, from, .. } => stale[into.index()] |= stale[from.index()],
-                Step::Read { at, .. }
-                    if stale[at.index()] && is_into_target(at) && !is_same_statement(solved, op, later) =>
-                {
-                    return Some(Obstacle::new(Reason::TargetInUse, vec![function.ops[later].1]));
-                }
-                _ => {}
-            }
-        }
-    }
-    None
-}
-
-fn is_same_statement(solved: &Solved<'_>, one: usize, other: usize) -> bool {
-    let statement = |op: usize| solved.function.statements.partition_point(|&(first, _)| first as usize <= op);
-    statement(one) == statement(other) && !matches!(solved.function.ops[other].0, Op::Unknown { .. })
 }

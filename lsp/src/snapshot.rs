@@ -1,7 +1,7 @@
 //! One version of an open document. It never changes. System M is analysed by the first worker that needs it.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use lsp_types::{Location, Uri};
 use sysm_calculus::Span;
@@ -44,18 +44,36 @@ pub(crate) struct Snapshot {
     pub text: Text,
     pub language: Language,
     document: OnceLock<Document>,
+    /// The last version that was parsed. Its tree is taken over, unless a worker still reads it.
+    earlier: Mutex<Option<Arc<Snapshot>>>,
 }
 
 impl Snapshot {
     pub fn new(uri: Uri, version: i32, revision: u64, text: Text, language: Language) -> Self {
-        Snapshot { uri, version, revision, text, language, document: OnceLock::new() }
+        Snapshot { uri, version, revision, text, language, document: OnceLock::new(), earlier: Mutex::default() }
+    }
+
+    /// Makes this the version after `previous`.
+    pub fn after(self, previous: Arc<Snapshot>) -> Self {
+        let earlier = if previous.document.get().is_some() { Some(previous) } else { previous.take_earlier() };
+        Snapshot { earlier: Mutex::new(earlier), ..self }
+    }
+
+    fn take_earlier(&self) -> Option<Arc<Snapshot>> {
+        self.earlier.lock().ok()?.take()
     }
 
     /// Empty for C++.
     pub fn system_m(&self) -> &Document {
-        self.document.get_or_init(|| match self.language {
-            Language::SystemM => Document::new(self.text.as_str()),
-            Language::Cpp(_) => Document::new(""),
+        self.document.get_or_init(|| {
+            let text = match self.language {
+                Language::SystemM => self.text.as_str(),
+                Language::Cpp(_) => "",
+            };
+            match self.take_earlier().and_then(Arc::into_inner).and_then(|earlier| earlier.document.into_inner()) {
+                Some(earlier) => earlier.revised(text),
+                None => Document::new(text),
+            }
         })
     }
 

@@ -21,8 +21,12 @@ pub(crate) fn error(code: ErrorCode, message: impl ToString) -> ResponseError {
     ResponseError { code: code as i32, message: message.to_string(), data: None }
 }
 
+pub(crate) fn internal_error(reason: impl ToString) -> ResponseError {
+    error(ErrorCode::InternalError, reason)
+}
+
 pub(crate) fn to_json(value: &impl Serialize) -> Answer {
-    serde_json::to_string(value).map_err(|reason| error(ErrorCode::InternalError, reason))
+    serde_json::to_string(value).map_err(internal_error)
 }
 
 /// The messages of `input`, read on a thread of their own. The channel closes when the input does.
@@ -109,7 +113,7 @@ impl<'a> Outbox<'a> {
     pub fn respond(&mut self, id: &impl Serialize, answer: Answer) -> io::Result<()> {
         let id = json!(id);
         match answer {
-            Ok(result) => self.send(&format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#)),
+            Ok(result) => self.send_parts(&[&format!(r#"{{"jsonrpc":"2.0","id":{id},"result":"#), &result, "}"]),
             Err(error) => self.send(&json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()),
         }
     }
@@ -134,7 +138,13 @@ impl<'a> Outbox<'a> {
     }
 
     fn send(&mut self, json: &str) -> io::Result<()> {
-        self.output.write_all(format!("Content-Length: {}\r\n\r\n{json}", json.len()).as_bytes())?;
+        self.send_parts(&[json])
+    }
+
+    /// A result may be megabytes long, so it is written from where it is.
+    fn send_parts(&mut self, json: &[&str]) -> io::Result<()> {
+        write!(self.output, "Content-Length: {}\r\n\r\n", json.iter().map(|part| part.len()).sum::<usize>())?;
+        json.iter().try_for_each(|part| self.output.write_all(part.as_bytes()))?;
         self.output.flush()
     }
 }

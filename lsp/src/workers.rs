@@ -12,14 +12,14 @@ use crate::transport::{Answer, error};
 
 /// Room for the recursive passes over the most deeply nested file that is accepted.
 const STACK_BYTES: usize = 64 << 20;
-const THREADS_PER_LANE: usize = 2;
+const THREADS_PER_POOL: usize = 2;
 
 /// z3 keeps a little of every query until its thread ends, so a solver thread is replaced after this many jobs.
 const JOBS_PER_SOLVER_THREAD: usize = 250;
 
 /// A thread pool. They are separate so that a slow proof delays only other proofs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Lane {
+pub(crate) enum Pool {
     Quick,
     Solver,
     Diagnostics,
@@ -28,29 +28,29 @@ pub(crate) enum Lane {
 type Job = Box<dyn FnOnce() + Send>;
 
 pub(crate) struct Workers {
-    queues: HashMap<Lane, Sender<Job>>,
+    queues: HashMap<Pool, Sender<Job>>,
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Workers {
     pub fn new() -> io::Result<Self> {
         let mut workers = Workers { queues: HashMap::new(), threads: Vec::new() };
-        for lane in [Lane::Quick, Lane::Solver, Lane::Diagnostics] {
+        for pool in [Pool::Quick, Pool::Solver, Pool::Diagnostics] {
             let (queue, jobs) = unbounded::<Job>();
-            workers.queues.insert(lane, queue);
-            for jobs in std::iter::repeat_n(jobs, THREADS_PER_LANE) {
-                workers.threads.push(match lane {
-                    Lane::Solver => builder(lane).spawn(move || work_on_fresh_threads(&jobs))?,
-                    _ => builder(lane).spawn(move || jobs.iter().for_each(|job| job()))?,
+            workers.queues.insert(pool, queue);
+            for jobs in std::iter::repeat_n(jobs, THREADS_PER_POOL) {
+                workers.threads.push(match pool {
+                    Pool::Solver => builder(pool).spawn(move || work_on_fresh_threads(&jobs))?,
+                    _ => builder(pool).spawn(move || jobs.iter().for_each(|job| job()))?,
                 });
             }
         }
         Ok(workers)
     }
 
-    pub fn spawn(&self, lane: Lane, job: impl FnOnce() + Send + 'static) {
+    pub fn spawn(&self, pool: Pool, job: impl FnOnce() + Send + 'static) {
         // The threads outlive their queue, so this can't fail.
-        let _ = self.queues[&lane].send(Box::new(job));
+        let _ = self.queues[&pool].send(Box::new(job));
     }
 }
 
@@ -58,15 +58,15 @@ pub(crate) fn large_stack_thread(name: &str) -> thread::Builder {
     thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
 }
 
-fn builder(lane: Lane) -> thread::Builder {
-    large_stack_thread(&format!("{lane:?}"))
+fn builder(pool: Pool) -> thread::Builder {
+    large_stack_thread(&format!("{pool:?}"))
 }
 
 fn work_on_fresh_threads(jobs: &Receiver<Job>) {
     loop {
         let shift = jobs.clone();
         let work = move || shift.iter().take(JOBS_PER_SOLVER_THREAD).map(|job| job()).count();
-        match builder(Lane::Solver).spawn(work).map(JoinHandle::join) {
+        match builder(Pool::Solver).spawn(work).map(JoinHandle::join) {
             Ok(Ok(JOBS_PER_SOLVER_THREAD)) => {}
             // The queue has closed, or no thread could be started and this one takes over.
             _ => return jobs.iter().for_each(|job| job()),
@@ -109,7 +109,7 @@ mod tests {
     fn solver_threads_are_replaced_without_losing_a_job() {
         let (workers, (report, ran_on)) = (Workers::new().unwrap(), unbounded());
         for report in std::iter::repeat_n(report, 5 * JOBS_PER_SOLVER_THREAD) {
-            workers.spawn(Lane::Solver, move || report.send(thread::current().id()).unwrap());
+            workers.spawn(Pool::Solver, move || report.send(thread::current().id()).unwrap());
         }
         let threads: Vec<_> = ran_on.iter().collect();
         assert_eq!(threads.len(), 5 * JOBS_PER_SOLVER_THREAD);
@@ -120,16 +120,16 @@ mod tests {
     fn a_busy_solver_leaves_the_other_lanes_free() {
         let workers = Workers::new().unwrap();
         let ((release, held), (report, finished)) = (unbounded::<()>(), unbounded());
-        for lane in [Lane::Solver; 8].into_iter().chain([Lane::Quick]) {
+        for pool in [Pool::Solver; 8].into_iter().chain([Pool::Quick]) {
             let (held, report) = (held.clone(), report.clone());
-            workers.spawn(lane, move || {
-                if lane == Lane::Solver {
+            workers.spawn(pool, move || {
+                if pool == Pool::Solver {
                     let _ = held.recv();
                 }
-                let _ = report.send(lane);
+                let _ = report.send(pool);
             });
         }
-        assert_eq!(finished.recv(), Ok(Lane::Quick));
+        assert_eq!(finished.recv(), Ok(Pool::Quick));
         drop(release);
     }
 }

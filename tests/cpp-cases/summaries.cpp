@@ -49,6 +49,50 @@ static void pointer_into_target() {
     std::cout << *first;
 }
 
+static void pointer_into_target_in_the_next_round() {
+    Numbers target{1};
+    const int* first = target.data();
+    for (int round = 0; round < 2; ++round) {
+        std::cout << *first;
+        Numbers source{round};
+        target = source;  // expect: keep source target-in-use
+    }
+}
+
+static void pointer_into_target_from_the_round_before() {
+    Numbers target{1};
+    const int* first = nullptr;
+    for (int round = 0; round < 2; ++round) {
+        Numbers source{round};
+        target = source;  // expect: keep source target-in-use
+        if (first) std::cout << *first;
+        first = target.data();
+    }
+}
+
+static void pointer_into_target_taken_in_each_round() {
+    Numbers target{1};
+    for (int round = 0; round < 2; ++round) {
+        const int* first = target.data();
+        std::cout << *first;
+        for (int each : target) std::cout << each;
+        Numbers source{round};
+        target = source;  // expect: move source
+    }
+}
+
+static void caught_by_the_inner_handler() {
+    string s = text();
+    try {
+        try {
+            sink(s);  // expect: move s
+        } catch (...) {
+        }
+    } catch (...) {
+        show(s);
+    }
+}
+
 struct Two {
     const string** from;
     const string** to;
@@ -133,6 +177,10 @@ int main() {
     callers();
     Cursor().drain();
     pointer_into_target();
+    pointer_into_target_in_the_next_round();
+    pointer_into_target_from_the_round_before();
+    pointer_into_target_taken_in_each_round();
+    caught_by_the_inner_handler();
     from_one_pointee_to_another();
     two_copies_in_one_call();
     returned_text();

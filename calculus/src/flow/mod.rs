@@ -37,7 +37,11 @@ pub enum Bid {
 impl Bid {
     /// System M's keyword.
     pub fn keyword(self) -> &'static str {
-        ["copy", "move", "ref"][self as usize]
+        match self {
+            Bid::Copy => "copy",
+            Bid::Move => "move",
+            Bid::Ref => "ref",
+        }
     }
 }
 

@@ -31,7 +31,7 @@ impl Program {
     /// Lowers every body in parallel and keeps only what `each` makes of its graph, in source order.
     /// Also gives the syntax and static errors.
     pub fn map_graphs<T: Send>(&self, each: impl Fn(Graph) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
-        self.map_bodies(self.has_aliases, each)
+        self.map_bodies(self.has_aliases(), each)
     }
 
     /// Lowers every body with the detail that choosing aliases needs, whether or not it has any yet.

@@ -3,6 +3,8 @@
 mod grammar;
 mod mistake;
 mod recovery;
+mod reparse;
+mod shift;
 
 use rayon::prelude::*;
 
@@ -10,11 +12,15 @@ use crate::syntax::{Stmt, StmtKind};
 use crate::token::{Kind, Tokens};
 use crate::{Diagnostic, MAX_NESTING, Refusal, Source, Span};
 
+pub(crate) use reparse::reparse;
+
+#[derive(Debug)]
 pub(crate) struct Parsed {
     pub statements: Vec<Stmt>,
     pub comments: Vec<Span>,
     pub errors: Vec<Diagnostic>,
-    pub has_aliases: bool,
+    /// Each `ref` and `fwd`.
+    pub alias_keywords: Vec<Span>,
 }
 
 /// A run of whole top-level statements, which parses by itself.
@@ -36,7 +42,12 @@ impl Piece<'_> {
 const PIECE_TOKENS: usize = 8192;
 
 pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
-    let tokens = Tokens::of(source.text());
+    parse_within(source, Span::new(0, source.text().len() as u32))
+}
+
+/// `range` must begin at the top level, between two statements.
+fn parse_within(source: &Source, range: Span) -> Result<Parsed, Refusal> {
+    let tokens = Tokens::within(source.text(), range);
     let cuts = cuts(source, &tokens)?;
     let pieces: Vec<_> = cuts
         .par_windows(2)
@@ -60,8 +71,9 @@ pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
         statements.extend(more_statements);
         errors.extend(more_errors);
     }
-    let has_aliases = tokens.kinds.iter().any(|kind| matches!(kind, Kind::Ref | Kind::Fwd));
-    Ok(Parsed { statements, comments: tokens.comments, errors, has_aliases })
+    let aliases = tokens.kinds.iter().zip(&tokens.spans).filter(|(kind, _)| matches!(kind, Kind::Ref | Kind::Fwd));
+    let alias_keywords = aliases.map(|(_, &span)| span).collect();
+    Ok(Parsed { statements, comments: tokens.comments, errors, alias_keywords })
 }
 
 /// Checks the nesting limit, and finds the tokens at which pieces begin and end.

@@ -10,7 +10,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-pub(crate) use tally::{Handled, Tally};
+pub(crate) use tally::{FileResult, Tally};
 
 use crate::batch::subject::Subject;
 use crate::console;
@@ -33,7 +33,7 @@ enum Findings {
     Unrendered(Box<Subject>),
 }
 
-type Finished = (PathBuf, Result<(Handled, Findings), Reason>);
+type Finished = (PathBuf, Result<(FileResult, Findings), Reason>);
 
 /// Runs `job` on every file of `paths`, C++ too if there is a plan for it.
 pub(crate) fn run(
@@ -41,7 +41,7 @@ pub(crate) fn run(
     settings: &Settings,
     cpp: Option<Plan<'_>>,
     renderer: Renderer,
-    job: impl Fn(&Path, &Subject) -> Result<Handled, Reason> + Sync,
+    job: impl Fn(&Path, &Subject) -> Result<FileResult, Reason> + Sync,
 ) -> Result<Tally, Reason> {
     let languages = if cpp.is_some() { Languages::All } else { Languages::SystemM };
     let mut entries: Vec<Entry> = paths.entries(languages, settings)?.collect();
@@ -87,7 +87,7 @@ fn handle(
     cpp: Option<&Analysed>,
     is_last: bool,
     renderer: Renderer,
-    job: impl Fn(&Path, &Subject) -> Result<Handled, Reason>,
+    job: impl Fn(&Path, &Subject) -> Result<FileResult, Reason>,
 ) -> Finished {
     let work = || {
         let subject = Subject::open(&path, cpp)?;

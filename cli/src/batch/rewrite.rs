@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sysm_calculus::{Diagnostic, Severity};
 
-use crate::batch::tally::Handled;
+use crate::batch::tally::FileResult;
 use crate::console::Stream;
 use crate::files::input;
 use crate::files::paths::Paths;
@@ -15,7 +15,7 @@ use crate::output::diff::{self, Alignment};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Delivery {
     /// The changes are only reported.
-    Withheld,
+    ReportOnly,
     /// It is printed as a patch.
     Patch(Alignment),
     /// It replaces the file, or is printed where the file is standard input.
@@ -28,7 +28,7 @@ impl Delivery {
         match diff {
             Some(alignment) => Delivery::Patch(alignment),
             None if write => Delivery::InPlace,
-            None => Delivery::Withheld,
+            None => Delivery::ReportOnly,
         }
     }
 
@@ -48,15 +48,15 @@ impl Delivery {
         old: &[u8],
         mut findings: Vec<Diagnostic>,
         new: impl FnOnce() -> Result<Vec<u8>, Reason>,
-    ) -> Result<Handled, Reason> {
+    ) -> Result<FileResult, Reason> {
         let is_hint = |finding: &Diagnostic| finding.code.severity() == Severity::Hint;
         let changes = findings.iter().filter(|finding| is_hint(finding)).count();
-        if self == Delivery::Withheld {
-            return Ok(Handled { findings, changes, ..Handled::default() });
+        if self == Delivery::ReportOnly {
+            return Ok(FileResult { findings, changes, ..FileResult::default() });
         }
         // A change that is made, or shown in a patch, needs no hint.
         findings.retain(|finding| !is_hint(finding));
-        Ok(Handled { findings, stdout: self.deliver(path, old, new()?)?, changes, ..Handled::default() })
+        Ok(FileResult { findings, stdout: self.deliver(path, old, new()?)?, changes, ..FileResult::default() })
     }
 
     /// Delivers `new`, and returns what belongs on standard output.
@@ -65,7 +65,7 @@ impl Delivery {
             // Even when unchanged: an editor replaces its buffer with this.
             Delivery::InPlace if input::is_stdin(path) => Ok(new),
             _ if old == new => Ok(Vec::new()),
-            Delivery::Withheld => Ok(Vec::new()),
+            Delivery::ReportOnly => Ok(Vec::new()),
             Delivery::Patch(alignment) => Ok(diff::unified(path, old, &new, alignment)),
             Delivery::InPlace => replace::atomically(path, old, &new).map(|()| Vec::new()),
         }

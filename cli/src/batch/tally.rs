@@ -7,7 +7,7 @@ use crate::outcome::Outcome;
 
 /// The result of a job on one file.
 #[derive(Default)]
-pub(crate) struct Handled {
+pub(crate) struct FileResult {
     pub(crate) findings: Vec<Diagnostic>,
     /// A patch or the new text.
     pub(crate) stdout: Vec<u8>,
@@ -57,7 +57,7 @@ impl Tally {
 
     /// The outcome. With `--check`, any change that is due counts as a finding.
     pub(crate) fn outcome_under(&self, check: bool) -> Outcome {
-        if check && self.changes > 0 { self.outcome.graver(Outcome::Finding) } else { self.outcome }
+        if check && self.changes > 0 { self.outcome.worse(Outcome::Finding) } else { self.outcome }
     }
 
     pub(crate) fn has_failed_file(&self) -> bool {
@@ -69,9 +69,9 @@ impl Tally {
         self.failed_files += 1;
     }
 
-    pub(super) fn add(&mut self, handled: &Handled) {
+    pub(super) fn add(&mut self, handled: &FileResult) {
         let count = |severity| handled.findings.iter().filter(|finding| finding.code.severity() == severity).count();
-        self.outcome = self.outcome.graver(Outcome::of(&handled.findings));
+        self.outcome = self.outcome.worse(Outcome::of(&handled.findings));
         self.files += 1;
         self.changed_files += usize::from(handled.changes > 0);
         self.changes += handled.changes;

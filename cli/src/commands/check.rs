@@ -3,7 +3,7 @@
 use sysm_driver::cpp::Task;
 
 use crate::batch::select::SelectArgs;
-use crate::batch::{self, Handled};
+use crate::batch::{self, FileResult};
 use crate::console::{self, Stream, counted};
 use crate::cpp::{CppArgs, Plan};
 use crate::files::paths::Paths;
@@ -38,7 +38,7 @@ fn check(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
         let mut findings = subject.errors();
         selection.apply(path, subject.source(), &mut findings)?;
-        Ok(Handled { findings, ..Handled::default() })
+        Ok(FileResult { findings, ..FileResult::default() })
     })?;
     if let Some(outcome) = selection.finish(&tally) {
         return Ok(outcome);

@@ -120,7 +120,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     findings.retain(|finding| finding.code.prevents_analysis() || is_here(finding.span.start));
     let stream = if args.output_format == Format::Json { Stream::Stderr } else { Stream::Stdout };
     render::print_full(stream, path, source, &findings);
-    Ok(Outcome::of(&findings).graver(outcome))
+    Ok(Outcome::of(&findings).worse(outcome))
 }
 
 fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Format, line: Option<u32>) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::batch::rewrite::Delivery;
 use crate::batch::subject::Subject;
-use crate::batch::{self, Handled};
+use crate::batch::{self, FileResult};
 use crate::console::{self, counted};
 use crate::files::input;
 use crate::files::paths::Paths;
@@ -33,7 +33,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     let delivery = match (args.diff, args.check) {
         (true, _) => Delivery::Patch(Alignment::Search),
-        (_, true) => Delivery::Withheld,
+        (_, true) => Delivery::ReportOnly,
         _ => Delivery::InPlace,
     };
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     }
 }
 
-fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
+fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<FileResult, Reason> {
     let program = subject.program()?;
     let original = program.source().text();
     let (formatted, findings) = match program.formatted() {
@@ -55,7 +55,7 @@ fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled,
         None => (original.to_owned(), program.parse_errors().to_vec()),
     };
     let changed = formatted != original;
-    let note = (changed && delivery == Delivery::Withheld).then(|| format!("{}: not formatted", input::name(path)));
+    let note = (changed && delivery == Delivery::ReportOnly).then(|| format!("{}: not formatted", input::name(path)));
     let stdout = delivery.deliver(path, subject.bytes(), formatted.into())?;
-    Ok(Handled { findings, stdout, note, changes: usize::from(changed), ranks: None })
+    Ok(FileResult { findings, stdout, note, changes: usize::from(changed), ranks: None })
 }

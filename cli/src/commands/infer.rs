@@ -10,7 +10,7 @@ use sysm_driver::cpp::profile::Mode;
 use crate::batch::rewrite::Delivery;
 use crate::batch::select::{CostArgs, SelectArgs};
 use crate::batch::subject::Subject;
-use crate::batch::{self, Handled, Tally};
+use crate::batch::{self, FileResult, Tally};
 use crate::console::{self, counted};
 use crate::cpp::{CppArgs, EditArgs, Plan, Stats, format};
 use crate::files::journal::Journal;
@@ -90,14 +90,14 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
     let mut selection = args.select.open(settings, args.paths.first())?;
     selection.costs = args.costs.open(&args.paths, settings, Mode::of(survey.job.refs, survey.job.signatures))?;
-    if survey.job.signatures && delivery != Delivery::Withheld && selection.leaves_some_out() {
+    if survey.job.signatures && delivery != Delivery::ReportOnly && selection.filters_findings() {
         return Err(
             "the edits of --signatures depend on each other, so --since, a baseline or a profile can't pick among them"
                 .into(),
         );
     }
     let is_for_people =
-        delivery == Delivery::Withheld && !args.check && renderer.is_for_people() && !selection.records();
+        delivery == Delivery::ReportOnly && !args.check && renderer.is_for_people() && !selection.records();
     let advises = args.advice.or(settings.advice).unwrap_or(is_for_people);
     let journal = (survey.job.signatures && delivery == Delivery::InPlace).then(Journal::default);
     let (stats, plan) = (Stats::default(), Plan { args: &args.cpp, settings, survey });
@@ -128,14 +128,14 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
         let handled = handle(path, subject)?;
         let ranks = selection.costs.as_ref().map(|costs| costs.ranks(path, subject.source(), &handled.findings));
-        Ok(Handled { ranks, ..handled })
+        Ok(FileResult { ranks, ..handled })
     })?;
     stats.print();
     journal.map_or(Ok(()), |journal| journal.commit(!tally.has_failed_file()))?;
     Ok(selection.finish(&tally).unwrap_or_else(|| {
         tally.summarise(&headline(args, options.refs, is_unsafe, &tally));
         let asks_for_advice = args.check && tally.advice > 0;
-        tally.outcome_under(args.check).graver(if asks_for_advice { Outcome::Finding } else { Outcome::Done })
+        tally.outcome_under(args.check).worse(if asks_for_advice { Outcome::Finding } else { Outcome::Done })
     }))
 }
 

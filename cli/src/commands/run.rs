@@ -80,7 +80,7 @@ fn execute(args: &Args, executable: &Executable, source: &Source) -> Outcome {
     {
         render::print_full(Stream::Stderr, &args.file, source, &[fault.diagnostic]);
         print_stack(&fault.stack, &args.file, source);
-        outcome = outcome.graver(Outcome::Finding);
+        outcome = outcome.worse(Outcome::Finding);
     }
     if args.stats {
         let Stats { steps, copies, moves, cells_copied, peak_cells, .. } = ended.stats;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::batch::rewrite::Delivery;
 use crate::batch::subject::Subject;
-use crate::batch::{self, Handled, Tally};
+use crate::batch::{self, FileResult, Tally};
 use crate::console::{self, counted};
 use crate::files::paths::Paths;
 use crate::outcome::{Outcome, Reason};
@@ -43,7 +43,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     })
 }
 
-fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<Handled, Reason> {
+fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<FileResult, Reason> {
     let simplified = sysm_driver::simplify(subject.program()?);
     delivery.deliver_hinted(path, subject.bytes(), simplified.findings, || Ok(simplified.text.into()))
 }

@@ -112,7 +112,7 @@ impl Plan<'_> {
     }
 }
 
-fn notes(Surveyed { skipped, unread, cache_trouble, .. }: &Surveyed) -> Vec<String> {
+fn notes(Surveyed { skipped, unread, cache_error, .. }: &Surveyed) -> Vec<String> {
     let mut notes = Vec::new();
     for (path, reason) in unread.iter().take(MOST_NAMED) {
         notes.push(format!("The functions of {} are unknown, since {reason}", path.display()));
@@ -124,7 +124,7 @@ fn notes(Surveyed { skipped, unread, cache_trouble, .. }: &Surveyed) -> Vec<Stri
         let (files, first) = (counted(skipped.len(), "C++ file"), first.display());
         notes.push(format!("Skipped {files} that the build doesn't compile, such as {first}; name one to try it."));
     }
-    if let Some(trouble) = cache_trouble {
+    if let Some(trouble) = cache_error {
         notes.push(format!("The cache can't be written, so the next run is no faster: {trouble}"));
     }
     notes

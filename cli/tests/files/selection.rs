@@ -108,6 +108,8 @@ fn writing_a_baseline_loses_nothing() {
     let sandbox = Sandbox::with(&[("a.sysm", USE_AFTER_MOVE)]);
     assert_eq!(sandbox.sysm("check --write-baseline a.sysm .").code, 2);
     assert_eq!(sandbox.read("a.sysm"), USE_AFTER_MOVE);
+    sandbox.write("b.sysm", "key = \"findings\"\n");
+    assert_eq!(sandbox.sysm("check --write-baseline b.sysm .").code, 2);
     sandbox.sysm("check --write-baseline old.json .");
     let recorded = sandbox.read("old.json");
     sandbox.write("a.sysm", "x = [");

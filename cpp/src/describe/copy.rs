@@ -164,7 +164,14 @@ impl<'u> Describer<'_, 'u> {
         self.site_of(value, span, named, sink, false)
     }
 
-    fn site_of(&mut self, value: Value, span: Span, named: Cursor<'u>, sink: Sink, is_brief: bool) -> Option<SiteId> {
+    fn site_of(
+        &mut self,
+        value: Value,
+        span: Span,
+        named: Cursor<'u>,
+        sink: Sink,
+        is_refilled_unobserved: bool,
+    ) -> Option<SiteId> {
         if !self.is_wanted {
             return None;
         }
@@ -172,7 +179,7 @@ impl<'u> Describer<'_, 'u> {
         let (mut site, parameter) =
             (self.typed_site(span, named), owner.and_then(|it| self.lifetimes.parameters.get(&it)));
         let obstacles = [
-            (owner.is_none() && !is_brief, Reason::NotOwned),
+            (owner.is_none() && !is_refilled_unobserved, Reason::NotOwned),
             (!types.is_cheaper_to_move(ty), Reason::NoGain),
             (self.text.pragmas.keeps(span.start) || self.text.pragmas.keeps(span.end), Reason::Kept),
             (self.opaque_depth > 0, Reason::UnknownCode),
@@ -191,7 +198,7 @@ impl<'u> Describer<'_, 'u> {
             site.share = Some(Share::new(unwatched.unwrap_or(share.ty), cover));
         }
         site.needs.extend(owner.and_then(|owner| self.container_sites.get(&owner)));
-        site.is_brief = is_brief;
+        site.is_refilled_unobserved = is_refilled_unobserved;
         self.body.sites.push(SiteText { is_cheap: !types.is_cheaper_to_move(ty), ..SiteText::default() });
         let site = self.facts.site(site);
         self.subjects.extend(owner.map(|owner| (site, owner)));
@@ -219,7 +226,7 @@ impl<'u> Describer<'_, 'u> {
         }
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         if traits.shares {
-            site.share = Some(Share::new(context.tie_parts(ty), sysm_facts::Cover::Lent));
+            site.share = Some(Share::new(context.add_part_facts(ty), sysm_facts::Cover::Lent));
             let shares = traits.direct_parts.iter().map(|&part| (part, context.types.shape(part)));
             let shares = shares.filter(|(_, shape)| shape.is(Kind::Shared) || shape.is(Kind::Erased));
             let owned = shares.map(|(part, shape)| shape.parts.first().map_or(part, |payload| payload.remove_cvref()));

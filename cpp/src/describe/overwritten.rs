@@ -16,7 +16,7 @@ const LONGEST_RUN: usize = 4;
 pub(super) struct Run<'u> {
     /// The plain statements that follow the current one, if that is plain too.
     following: Vec<Cursor<'u>>,
-    /// It has a brief site.
+    /// Some site of it has `is_refilled_unobserved`.
     has_brief_site: bool,
 }
 
@@ -88,8 +88,8 @@ impl<'u> Describer<'_, 'u> {
         [reserved(ty, None), reserved(ty, named.or(Some(Symbol::ANY)))]
     }
 
-    /// How one of the next few statements overwrites `source`, if any does. A site that copies it is then brief. The
-    /// analysis still has to show that it is the same object.
+    /// How one of the next few statements overwrites `source`, if any does. The analysis still has to show
+    /// that it is the same object.
     pub(super) fn find_overwriting(&mut self, source: &Node<'u>) -> Option<Overwriting> {
         let container = Form::of_call(source).and_then(|form| form.object?.node());
         let named = container.map_or(source, Node::unwrapped).referenced()?;

@@ -2,7 +2,7 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Cover, Need, Object, Op, Path, Pointer, Storage, Tie};
+use sysm_facts::{Cover, Need, Object, Op, OwnershipFact, Path, Pointer, Storage};
 use sysm_models::Kind;
 
 use super::copy::Sink;
@@ -130,11 +130,15 @@ impl<'u> Describer<'_, 'u> {
                     context.tie_both_ways(payloads[0], other)
                 }
                 (Some(&owned), false) if (part.is_pointer() || shape.is(Kind::Unique)) && is_related(owned) => {
-                    if is_new { context.adopt_new(owned) } else { context.tie_pointee(owned, Tie::Noticed) }
+                    if is_new {
+                        context.adopt_new(owned)
+                    } else {
+                        context.add_pointee_fact(owned, OwnershipFact::Noticed)
+                    }
                 }
                 // Whether a weak pointer can still be made a share tells whether the object is alive.
                 (Some(&watched), false) if is_share_itself && shape.is(Kind::View) => {
-                    context.tie_watched(watched, Tie::Noticed)
+                    context.add_object_fact(watched, OwnershipFact::Noticed)
                 }
                 _ => {}
             }

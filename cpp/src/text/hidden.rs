@@ -122,6 +122,5 @@ impl<'a> HiddenUses<'a> {
 
 fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
     let follows = |punctuators: &[&str]| index > 0 && punctuators.contains(&text.of(&tokens[index - 1]));
-    let is_pack = index > 1 && text.of(&tokens[index - 2]) == ".";
-    tokens[index].kind == Kind::Word && !follows(&["->", "::"]) && (!follows(&["."]) || is_pack)
+    tokens[index].kind == Kind::Word && !follows(&["->", "::", "."])
 }

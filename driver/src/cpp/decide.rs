@@ -17,7 +17,7 @@ use super::rounds::RunOptions;
 use super::signatures::Signatures;
 use super::site::Change;
 use super::{CopySite, FileResult, Task, Verdict};
-use crate::errors::{Language, Teller};
+use crate::errors::{ErrorReporter, Language};
 use crate::pointers::{Edits, Wishes, find_edits};
 use crate::{explain, moves};
 
@@ -127,9 +127,9 @@ impl Decider<'_> {
                 |other: &Violation| other.cause.is_some_and(|cause| ops[cause].span == ops[violation.demand].span);
             ops[violation.demand].effect != Effect::Demand(Need::Unsequenced) || !all.iter().any(is_mirrored)
         });
-        let teller = Teller { source, pragmas, graph: &flow.graph, language: Language::Cpp };
+        let reporter = ErrorReporter { source, pragmas, graph: &flow.graph, language: Language::Cpp };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix(text.copy_edits(site).into_iter().flatten());
-        result.findings.extend(teller.errors(&violations, &copy_instead));
+        result.findings.extend(reporter.errors(&violations, &copy_instead));
         if self.options.task == Task::Explain {
             result.explanation += &explain::body(source, &flow.graph, violations.is_empty());
             result.explanation.push('\n');

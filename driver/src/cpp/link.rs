@@ -137,7 +137,7 @@ impl<'p> Linked<'p> {
             rest.callees.insert(symbol, decode(bytes)?);
         }
         rest.traits.extend(packed.traits);
-        rest.ties.extend(packed.ties);
+        rest.ownership_facts.extend(packed.ownership_facts);
         let mut files = Vec::new();
         for ((path, fingerprint), file) in
             unit.result.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))

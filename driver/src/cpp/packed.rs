@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 use sysm_cpp::Extracted;
-use sysm_facts::{Symbol, Tie};
+use sysm_facts::{OwnershipFact, Symbol};
 
 /// The items of one unit, each encoded by itself.
 #[derive(Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub(super) struct Packed<'b> {
     #[serde(borrow)]
     pub types: Vec<&'b Bytes>,
     pub traits: Vec<Symbol>,
-    pub ties: Vec<(Symbol, Tie)>,
+    pub ownership_facts: Vec<(Symbol, OwnershipFact)>,
     /// One for each of [`super::UnitResult::files`].
     #[serde(borrow)]
     pub files: Vec<PackedFile<'b>>,
@@ -66,7 +66,7 @@ pub(super) fn pack(Extracted { facts, files, warning_counts, .. }: &Extracted) -
         callees: facts.callees.keys().copied().zip(callees.iter().map(|bytes| Bytes::new(bytes))).collect(),
         types: types.iter().map(|bytes| Bytes::new(bytes)).collect(),
         traits: facts.traits.iter().copied().collect(),
-        ties: facts.ties.iter().copied().collect(),
+        ownership_facts: facts.ownership_facts.iter().copied().collect(),
         files: files.collect(),
         warning_counts: warning_counts.clone(),
     }))

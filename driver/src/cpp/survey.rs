@@ -90,7 +90,7 @@ pub struct Surveyed {
     /// The units that aren't reported on and that ran out of time, or whose edits the compiler gave no answer on.
     pub unfinished: BTreeMap<PathBuf, String>,
     /// Why the cache couldn't be written.
-    pub cache_trouble: Option<String>,
+    pub cache_error: Option<String>,
     /// The given sources that the build doesn't compile, and that were read with a neighbour's flags.
     pub(crate) guessed: BTreeSet<PathBuf>,
     /// The folders in which the flags have headers sought, and the headers that they include.
@@ -119,7 +119,7 @@ impl Survey {
         let (mut surveyed, mut timeouts) = (Surveyed::default(), BTreeSet::new());
         surveyed.response_files = databases.values().flat_map(Database::response_files).cloned().collect();
         let worker = self.with_cache(worker, &databases, given).unwrap_or_else(|(worker, trouble)| {
-            surveyed.cache_trouble = Some(trouble);
+            surveyed.cache_error = Some(trouble);
             *worker
         });
         let mut read = |commands: Vec<Command>, project: &mut Project| {
@@ -190,7 +190,7 @@ impl Survey {
         project.want(wanted);
         project.add_unbuilt(&surveyed.skipped);
         surveyed.unfinished.extend(project.settle_with(progress).iter().cloned());
-        surveyed.cache_trouble = surveyed.cache_trouble.or(worker.cache.and_then(|cache| cache.close().err()));
+        surveyed.cache_error = surveyed.cache_error.or(worker.cache.and_then(|cache| cache.close().err()));
         Ok(surveyed)
     }
 

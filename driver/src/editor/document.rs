@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sysm_calculus::flow::{self, Bid, Effect, Graph, SiteId};
+use sysm_calculus::flow::{self, Bid, Graph, SiteId};
 use sysm_calculus::scope::Body;
 use sysm_calculus::syntax::Function;
 use sysm_calculus::{Code, Diagnostic, Edit, Program, Refusal, Source, Span};
@@ -18,6 +19,8 @@ use crate::moves;
 
 /// Enough operations to be worth a second thread.
 const LARGE_BODY_OPS: usize = 4096;
+const BODIES_PER_TASK: usize = 64;
+const SITES_PER_TASK: usize = 512;
 
 /// A System M file as an editor sees it.
 pub struct Document {
@@ -46,7 +49,17 @@ pub(super) struct Analysis {
 impl Document {
     /// Parses `text`. Whatever is wrong with it becomes a finding.
     pub fn new(text: &str) -> Self {
-        let (program, refusal) = match Program::parse(text) {
+        Document::of(Program::parse(text), text)
+    }
+
+    /// The same as [`Document::new`], but only the top-level statements that differ from this one's are parsed.
+    #[must_use]
+    pub fn revised(self, text: &str) -> Self {
+        Document::of(self.program.reparse(text), text)
+    }
+
+    fn of(parsed: Result<Program, Refusal>, text: &str) -> Self {
+        let (program, refusal) = match parsed {
             Ok(program) => (program, None),
             Err(refusal) => {
                 let span = match refusal {
@@ -76,43 +89,41 @@ impl Document {
         alike.find(|body| (body.graph.name() == "top level") == function.is_none())
     }
 
-    fn sites_of(&self, body: Body<'_>, range: Span, sites: &mut Vec<Site>) {
-        let Some(lowered) = self.lowered(body.function) else { return };
+    fn sites_of(&self, body: Body<'_>, range: Span) -> Vec<Site> {
+        let Some(lowered) = self.lowered(body.function) else { return Vec::new() };
         let (graph, source) = (&lowered.graph, self.program.source());
-        let wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
-        if !graph.sites().iter().any(wanted) {
-            return;
+        let is_wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
+        let wanted = Vec::from_iter(graph.site_ids().filter(|(_, site)| is_wanted(site)));
+        if wanted.is_empty() {
+            return Vec::new();
         }
         let (analyse, infer_scalars) = (|| lowered.analysis(&self.program).choices.as_ref(), || Scalars::of(body));
         let (choices, scalars) = match graph.ops().len() {
             LARGE_BODY_OPS.. => rayon::join(analyse, infer_scalars),
             _ => (analyse(), infer_scalars()),
         };
-        for (index, op) in graph.ops().iter().enumerate() {
-            let Effect::Take(id) = op.effect else { continue };
-            let site = graph.site(id);
-            if !wanted(site) {
-                continue;
-            }
+        let describe = |(id, site): (SiteId, &flow::Site)| {
             let choice = choices.map(|choices| choices[id.index()]);
             let name = moves::spell(source, site.span).into_owned();
-            let reason = match choice {
-                Some(choice) => format!("`{name}` {}", verdict(source, graph, index, site, choice)),
-                None => format!("`{name}` is left as written: this body is not partition-safe"),
+            let verdict = match choice {
+                Some(choice) => verdict(source, graph, graph.op_of(id), site, choice),
+                None => "is left as written: this body is not partition-safe".into(),
             };
+            let reason = ["`", &name, "` ", &verdict].concat();
             let moves = choice == Some(Choice::Move);
-            sites.push(Site {
+            Site {
                 keyword: site.keyword,
                 inferred: choice.map(|_| if moves { Bid::Move } else { site.bid }.keyword()),
-                fix: (moves && site.bid == Bid::Copy).then(|| format!("Move `{name}`")),
+                fix: (moves && site.bid == Bid::Copy).then(|| ["Move `", &name, "`"].concat()),
                 chain: match choice {
                     Some(Choice::Kept(keeper)) => vec![graph.ops()[keeper.op].span],
                     _ => Vec::new(),
                 },
                 is_scalar: scalars.holds(&name),
                 ..Site::new(site.span, name, site.bid, reason)
-            });
-        }
+            }
+        };
+        wanted.into_par_iter().with_min_len(SITES_PER_TASK).map(describe).collect()
     }
 
     fn proved_move(&self, site: &Site) -> Result<Edit, String> {
@@ -168,10 +179,12 @@ impl Bids for Document {
     }
 
     fn sites(&self, range: Span) -> Vec<Site> {
-        let mut sites = Vec::new();
-        for body in self.program.bodies().into_iter().filter(|body| touches(body.span(), range)) {
-            self.sites_of(body, range, &mut sites);
-        }
+        let mut bodies = self.program.bodies();
+        bodies.retain(|body| touches(body.span(), range));
+        let tasks = bodies.into_par_iter().with_min_len(BODIES_PER_TASK);
+        let by_body: Vec<_> = tasks.map(|body| self.sites_of(body, range)).collect();
+        let mut sites = Vec::with_capacity(by_body.iter().map(Vec::len).sum());
+        by_body.into_iter().for_each(|some| sites.extend(some));
         sites.sort_by_key(|site| site.span);
         sites
     }

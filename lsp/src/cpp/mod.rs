@@ -1,6 +1,6 @@
 //! Which run of the analysis each open C++ file gets its results from, and when the next run starts.
 //!
-//! Nothing here is told what has changed. [`Projects::review`] compares the open files and the disk with what each
+//! Nothing here is told what has changed. [`Projects::revalidate`] compares the open files and the disk with what each
 //! run saw, and withdraws whatever no longer holds. An edit needs more: a run that began after it was asked for.
 
 mod background;
@@ -138,7 +138,7 @@ impl Projects {
     }
 
     /// Gives each file the best basis that holds, and says which files now have another document.
-    pub fn review(&mut self) -> Vec<Uri> {
+    pub fn revalidate(&mut self) -> Vec<Uri> {
         let (started, open) = (Instant::now(), self.open_files(|_| true));
         let (mut changes, mut revised) = (HashMap::new(), Vec::new());
         for (uri, tracked) in &mut self.files {

@@ -58,7 +58,7 @@ pub(super) fn command(context: &Context, title: String, action: Action) -> Comma
         title,
         tooltip: None,
         command: APPLY_COMMAND.into(),
-        arguments: Some(vec![json!(context.ticket(action))]),
+        arguments: Some(vec![json!(context.resolve_data(action))]),
     }
 }
 
@@ -82,7 +82,7 @@ pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Val
     }
     let (client, mut actions) = (&context.client, Vec::new());
     for (action, mut offer) in offers {
-        context.check_wanted()?;
+        context.check_cancelled()?;
         if client.needs_commands {
             actions.push(json!(command(context, offer.title, action)));
             continue;
@@ -93,7 +93,7 @@ pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Val
             let Ok(proved) = edit(context, action) else { continue };
             offer.edit = Some(proved);
         }
-        actions.push(json!(CodeAction { data: Some(json!(context.ticket(action))), ..offer }));
+        actions.push(json!(CodeAction { data: Some(json!(context.resolve_data(action))), ..offer }));
     }
     Ok(actions)
 }
@@ -161,7 +161,7 @@ fn edit(context: &Context, action: Action) -> Reply<WorkspaceEdit> {
 }
 
 pub(super) fn resolve(context: &Context, action: CodeAction) -> Reply<CodeAction> {
-    Ok(CodeAction { edit: Some(edit(context, context.redeem(action.data.clone())?)?), ..action })
+    Ok(CodeAction { edit: Some(edit(context, context.parse_resolve_data(action.data.clone())?)?), ..action })
 }
 
 /// Gives the parameters of `workspace/applyEdit`.
@@ -169,6 +169,6 @@ pub(super) fn execute(context: &Context, params: ExecuteCommandParams) -> Reply<
     if params.command != APPLY_COMMAND {
         return Err(refused(format!("unknown command {}", params.command)));
     }
-    let ticket = params.arguments.into_iter().flatten().next();
-    Ok(json!({"edit": edit(context, context.redeem(ticket)?)?}))
+    let resolve_data = params.arguments.into_iter().flatten().next();
+    Ok(json!({"edit": edit(context, context.parse_resolve_data(resolve_data)?)?}))
 }

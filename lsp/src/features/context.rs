@@ -23,7 +23,7 @@ use crate::text::Text;
 
 /// The `data` of a hint or an action, which the client sends back to have its edit resolved.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Ticket<T> {
+pub(super) struct ResolveData<T> {
     uri: Uri,
     revision: u64,
     subject: T,
@@ -54,17 +54,17 @@ impl Context {
     }
 
     /// Fails once the request is cancelled or outdated. Long loops call it between proofs.
-    pub fn check_wanted(&self) -> Reply<()> {
+    pub fn check_cancelled(&self) -> Reply<()> {
         if self.abandoned.load(Ordering::Relaxed) { Err(cancelled()) } else { Ok(()) }
     }
 
-    pub(super) fn ticket<T>(&self, subject: T) -> Ticket<T> {
-        Ticket { uri: self.snapshot.uri.clone(), revision: self.snapshot.revision, subject }
+    pub(super) fn resolve_data<T>(&self, subject: T) -> ResolveData<T> {
+        ResolveData { uri: self.snapshot.uri.clone(), revision: self.snapshot.revision, subject }
     }
 
-    pub(super) fn redeem<T: DeserializeOwned>(&self, ticket: Option<Value>) -> Reply<T> {
-        let ticket: Ticket<T> = parse(ticket.unwrap_or_default())?;
-        if ticket.revision == self.snapshot.revision { Ok(ticket.subject) } else { Err(outdated()) }
+    pub(super) fn parse_resolve_data<T: DeserializeOwned>(&self, resolve_data: Option<Value>) -> Reply<T> {
+        let resolve_data: ResolveData<T> = parse(resolve_data.unwrap_or_default())?;
+        if resolve_data.revision == self.snapshot.revision { Ok(resolve_data.subject) } else { Err(outdated()) }
     }
 
     /// The site whose name starts at `start`.

@@ -4,52 +4,76 @@
 //! command instead, and the server refuses that if anything has changed.
 
 use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, TextEdit, Tooltip};
+use rayon::prelude::*;
 use serde::Serialize;
 use sysm_driver::editor::{Change, Site};
 
 use super::actions::{self, Action};
-use super::context::{Context, Ticket};
+use super::context::{Context, ResolveData};
 use super::markup;
 use super::reply::Reply;
+use crate::transport::{Answer, internal_error};
 
-/// A file may have thousands, so the ticket is not built as a JSON tree.
+/// A file may have thousands, so `data` is not built as a JSON tree.
 #[derive(Serialize)]
-pub(super) struct Hint {
+struct Hint {
     #[serde(flatten)]
     shown: InlayHint,
     /// Clients resolve every hint, and this is what names the document.
-    data: Ticket<u32>,
+    data: ResolveData<u32>,
 }
 
-pub(super) fn list(context: &Context, params: InlayHintParams) -> Reply<Vec<Hint>> {
+const HINTS_PER_TASK: usize = 256;
+
+/// A file's hints cost more to write than to find, so they are written in parallel, straight to JSON.
+pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
     let (settings, range) = (&context.settings, context.snapshot.text.span(params.range));
     let is_shown = |site: &Site| {
         let is_wanted = site.inferred.is_some() && if site.fix.is_some() { settings.moves } else { settings.copies };
         let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.allocations > 0);
         is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || costs)
     };
-    let shown = context.bids().sites(range).into_iter().filter(is_shown);
-    shown.map(|site| context.check_wanted().map(|()| hint(context, site))).collect()
+    let to_json = |sites: &mut [Site]| {
+        let mut json = Vec::new();
+        for site in sites.iter_mut().filter(|site| is_shown(site)) {
+            context.check_cancelled()?;
+            if !json.is_empty() {
+                json.push(b',');
+            }
+            serde_json::to_writer(&mut json, &hint(context, site)).map_err(internal_error)?;
+        }
+        String::from_utf8(json).map_err(internal_error)
+    };
+    let mut sites = context.bids().sites(range);
+    // Proofs stay on the solver's threads, and in C++ the shared threads may be busy with the project for minutes.
+    let is_quick = context.cpp.is_none() && (context.client.resolves_hint_edits || !carries_edits(context));
+    let parts: Vec<String> = if is_quick {
+        sites.par_chunks_mut(HINTS_PER_TASK).map(to_json).collect::<Reply<_>>()?
+    } else {
+        vec![to_json(&mut sites)?]
+    };
+    let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
+    Ok(["[", &parts.join(","), "]"].concat())
 }
 
 fn carries_edits(context: &Context) -> bool {
     context.cpp.is_none() && !context.client.prefers_hint_commands
 }
 
-fn hint(context: &Context, mut site: Site) -> Hint {
+fn hint(context: &Context, site: &mut Site) -> Hint {
     let is_put_off = site.fix.is_some() && context.client.resolves_hint_edits;
-    let text_edits = if carries_edits(context) && !is_put_off { edits(context, &mut site) } else { None };
+    let text_edits = if carries_edits(context) && !is_put_off { edits(context, site) } else { None };
     let shown = InlayHint {
         position: context.snapshot.text.position(site.span.start),
-        label: label(context, &site),
+        label: label(context, site),
         kind: None,
         text_edits,
-        tooltip: Some(tooltip(context, &site)),
+        tooltip: Some(tooltip(context, site)),
         padding_left: None,
         padding_right: Some(true),
         data: None,
     };
-    Hint { shown, data: context.ticket(site.span.start) }
+    Hint { shown, data: context.resolve_data(site.span.start) }
 }
 
 /// What writes the site's bid. If its move isn't proved, it becomes a copy that says so.
@@ -71,7 +95,7 @@ fn label(context: &Context, site: &Site) -> Label {
     if location.is_none() && command.is_none() && site.cost.is_none() {
         return Label::String(value);
     }
-    let cost = site.cost.map(|cost| format!(" ({})", markup::allocations(cost)));
+    let cost = site.cost.map(|cost| format!(" ({})", cost.allocations_in_words()));
     let cost = cost.map(|value| InlayHintLabelPart { value, ..Default::default() });
     Label::InlayHintLabelPartList(
         [InlayHintLabelPart { value, location, command, tooltip: None }].into_iter().chain(cost).collect(),
@@ -87,7 +111,7 @@ fn tooltip(context: &Context, site: &Site) -> Tooltip {
 
 pub(super) fn resolve(context: &Context, mut hint: InlayHint) -> Reply<InlayHint> {
     if carries_edits(context) {
-        let mut site = context.site(context.redeem(hint.data.clone())?)?;
+        let mut site = context.site(context.parse_resolve_data(hint.data.clone())?)?;
         hint.text_edits = edits(context, &mut site);
         hint.tooltip = Some(tooltip(context, &site));
     }

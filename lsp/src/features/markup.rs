@@ -2,7 +2,6 @@
 
 use lsp_types::{MarkupContent, MarkupKind};
 use sysm_calculus::Span;
-use sysm_driver::cpp::profile::Cost;
 use sysm_driver::editor::Site;
 use thousands::Separable;
 
@@ -15,13 +14,13 @@ const LONGEST_EXCERPT: usize = 80;
 pub(super) fn reasons(site: &Site) -> Vec<String> {
     let verb = if site.fix.is_some() { "this edit saves" } else { "this copy costs" };
     let measured = site.cost.map(|cost| {
-        format!("In the profiled run, {verb} {}, {} bytes.", allocations(cost), cost.bytes.separate_with_commas())
+        format!(
+            "In the profiled run, {verb} {}, {} bytes.",
+            cost.allocations_in_words(),
+            cost.bytes.separate_with_commas()
+        )
     });
     [site.reason.clone()].into_iter().chain(measured).collect()
-}
-
-pub(super) fn allocations(cost: Cost) -> String {
-    format!("{} allocation{}", cost.allocations.separate_with_commas(), if cost.allocations == 1 { "" } else { "s" })
 }
 
 /// `paragraphs`, and where the client can show them, a list of links to the places in `chain`.

@@ -19,7 +19,7 @@ pub(crate) use reply::{cancelled, outdated};
 
 use crate::capabilities::{Client, FIX_ALL};
 use crate::transport::{Answer, to_json};
-use crate::workers::Lane;
+use crate::workers::Pool;
 use reply::{Reply, parse};
 
 pub(crate) const EXECUTE_COMMAND: &str = "workspace/executeCommand";
@@ -27,25 +27,27 @@ pub(crate) const EXECUTE_COMMAND: &str = "workspace/executeCommand";
 pub(crate) type Handler = Box<dyn FnOnce(&Context, Value) -> Answer + Send>;
 
 /// The function that answers `method`, and where it runs.
-pub(crate) fn route(method: &str, client: &Client) -> Option<(Lane, Handler)> {
-    let lane_for = |defers_edits| if defers_edits { Lane::Quick } else { Lane::Solver };
+pub(crate) fn route(method: &str, client: &Client) -> Option<(Pool, Handler)> {
+    let pool_for = |defers_edits| if defers_edits { Pool::Quick } else { Pool::Solver };
     Some(match method {
-        "textDocument/inlayHint" => (lane_for(client.resolves_hint_edits), typed(hints::list)),
-        "inlayHint/resolve" => (Lane::Solver, typed(hints::resolve)),
-        "textDocument/codeAction" => (lane_for(actions::edits_are_deferred(client)), typed(actions::list)),
-        "codeAction/resolve" => (Lane::Solver, typed(actions::resolve)),
-        EXECUTE_COMMAND => (Lane::Solver, typed(actions::execute)),
-        "textDocument/hover" => (Lane::Quick, typed(hover::hover)),
-        "textDocument/definition" => (Lane::Quick, typed(navigation::definition)),
-        "textDocument/references" => (Lane::Quick, typed(navigation::references)),
-        "textDocument/documentHighlight" => (Lane::Quick, typed(navigation::highlights)),
-        "textDocument/prepareRename" => (Lane::Quick, typed(navigation::prepare_rename)),
-        "textDocument/rename" => (Lane::Quick, typed(navigation::rename)),
-        "textDocument/completion" => (Lane::Quick, typed(navigation::completion)),
-        "textDocument/documentSymbol" => (Lane::Quick, typed(structure::symbols)),
-        "textDocument/semanticTokens/full" => (Lane::Quick, typed(structure::all_tokens)),
-        "textDocument/semanticTokens/range" => (Lane::Quick, typed(structure::tokens_in_range)),
-        "textDocument/formatting" => (Lane::Quick, typed(structure::formatting)),
+        "textDocument/inlayHint" => {
+            (pool_for(client.resolves_hint_edits), Box::new(|context, params| hints::list(context, parse(params)?)))
+        }
+        "inlayHint/resolve" => (Pool::Solver, typed(hints::resolve)),
+        "textDocument/codeAction" => (pool_for(actions::edits_are_deferred(client)), typed(actions::list)),
+        "codeAction/resolve" => (Pool::Solver, typed(actions::resolve)),
+        EXECUTE_COMMAND => (Pool::Solver, typed(actions::execute)),
+        "textDocument/hover" => (Pool::Quick, typed(hover::hover)),
+        "textDocument/definition" => (Pool::Quick, typed(navigation::definition)),
+        "textDocument/references" => (Pool::Quick, typed(navigation::references)),
+        "textDocument/documentHighlight" => (Pool::Quick, typed(navigation::highlights)),
+        "textDocument/prepareRename" => (Pool::Quick, typed(navigation::prepare_rename)),
+        "textDocument/rename" => (Pool::Quick, typed(navigation::rename)),
+        "textDocument/completion" => (Pool::Quick, typed(navigation::completion)),
+        "textDocument/documentSymbol" => (Pool::Quick, typed(structure::symbols)),
+        "textDocument/semanticTokens/full" => (Pool::Quick, typed(structure::all_tokens)),
+        "textDocument/semanticTokens/range" => (Pool::Quick, typed(structure::tokens_in_range)),
+        "textDocument/formatting" => (Pool::Quick, typed(structure::formatting)),
         _ => return None,
     })
 }

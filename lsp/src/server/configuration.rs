@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lsp_server::Response;
 use serde_json::Value;
 
-use super::Server;
+use super::state::Server;
 
 impl Server<'_> {
     pub(super) fn subscribe_to_settings(&mut self) -> io::Result<()> {
@@ -45,7 +45,7 @@ impl Server<'_> {
         let were_given = self.settings.update(given);
         if self.settings != before {
             self.projects.profile = self.profile();
-            self.review()?;
+            self.revalidate()?;
             self.refresh_hints()?;
         }
         Ok(were_given)

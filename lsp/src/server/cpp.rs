@@ -5,16 +5,16 @@ use std::path::Path;
 
 use lsp_types::Uri;
 
-use super::Server;
 use super::documents::PUBLISH;
+use super::state::Server;
 use crate::cpp::Event;
 use crate::features::diagnostics;
-use crate::workers::Lane;
+use crate::workers::Pool;
 
 impl Server<'_> {
-    pub(super) fn hold_cpp(&mut self, uri: &Uri, path: &Path, text: &str) -> io::Result<()> {
+    pub(super) fn update_cpp(&mut self, uri: &Uri, path: &Path, text: &str) -> io::Result<()> {
         self.projects.update_file(uri, path, text);
-        let mut revised = self.projects.review();
+        let mut revised = self.projects.revalidate();
         // The client asks for the hints of a text that it has just sent.
         revised.retain(|other| other != uri);
         self.publish_cpp(uri)?;
@@ -23,12 +23,12 @@ impl Server<'_> {
 
     pub(super) fn close_cpp(&mut self, uri: &Uri) -> io::Result<()> {
         self.status.forget(uri);
-        if self.projects.files.remove(uri).is_some() { self.review() } else { Ok(()) }
+        if self.projects.files.remove(uri).is_some() { self.revalidate() } else { Ok(()) }
     }
 
     /// Withdraws what no longer holds, and passes on what is new.
-    pub(super) fn review(&mut self) -> io::Result<()> {
-        let revised = self.projects.review();
+    pub(super) fn revalidate(&mut self) -> io::Result<()> {
+        let revised = self.projects.revalidate();
         self.announce(&revised)
     }
 
@@ -39,8 +39,8 @@ impl Server<'_> {
             Event::Read(project) => {
                 let unused = self.projects.finish_run(project);
                 self.status.end();
-                self.review()?;
-                self.workers.spawn(Lane::Diagnostics, move || drop(unused));
+                self.revalidate()?;
+                self.workers.spawn(Pool::Diagnostics, move || drop(unused));
             }
             Event::Drafted { draft_id, document } => {
                 let revised = Vec::from_iter(self.projects.finish_draft(draft_id, document));

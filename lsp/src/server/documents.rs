@@ -8,24 +8,17 @@ use lsp_types::{DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri, Vers
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Finished, Server};
+use super::state::{Finished, OpenDocument, Server};
 use crate::features::diagnostics;
 use crate::snapshot::{Language, Snapshot};
 use crate::text::{ContentChange, Text};
 use crate::transport::{Answer, to_json};
-use crate::workers::{Lane, contain_panic};
+use crate::workers::{Pool, contain_panic};
 
 /// Diagnostics cover the whole file, so they wait this long after a change and let the visible hints go first.
 const DIAGNOSTICS_DELAY: Duration = Duration::from_millis(50);
 
 pub(super) const PUBLISH: &str = "textDocument/publishDiagnostics";
-
-pub(super) struct OpenDocument {
-    pub snapshot: Arc<Snapshot>,
-    diagnostics_due: Option<Instant>,
-    /// The revision whose diagnostics are being worked out. One at a time, so slow ones don't pile up.
-    diagnosing: Option<u64>,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -61,16 +54,16 @@ impl Server<'_> {
 
     fn replace(&mut self, uri: Uri, version: i32, text: Text, language: Language, delay: Duration) -> io::Result<()> {
         self.outdate_requests(&uri)?;
-        let snapshot = Arc::new(Snapshot::new(uri.clone(), version, self.next_serial(), text, language));
-        let diagnosing = self.documents.get(&uri).and_then(|document| document.diagnosing);
-        let diagnostics_due = matches!(snapshot.language, Language::SystemM).then(|| Instant::now() + delay);
-        let document = OpenDocument { snapshot: snapshot.clone(), diagnostics_due, diagnosing };
-        if let Some(old) = self.documents.insert(uri.clone(), document) {
-            // Freeing a large tree takes milliseconds.
-            self.workers.spawn(Lane::Quick, move || drop(old));
+        let mut snapshot = Snapshot::new(uri.clone(), version, self.next_serial(), text, language);
+        let mut diagnosing = None;
+        if let Some(old) = self.documents.remove(&uri) {
+            (snapshot, diagnosing) = (snapshot.after(old.snapshot), old.diagnosing);
         }
+        let snapshot = Arc::new(snapshot);
+        let diagnostics_due = matches!(snapshot.language, Language::SystemM).then(|| Instant::now() + delay);
+        self.documents.insert(uri.clone(), OpenDocument { snapshot: snapshot.clone(), diagnostics_due, diagnosing });
         match &snapshot.language {
-            Language::Cpp(path) => self.hold_cpp(&uri, path, snapshot.text.as_str()),
+            Language::Cpp(path) => self.update_cpp(&uri, path, snapshot.text.as_str()),
             Language::SystemM => self.close_cpp(&uri),
         }
     }
@@ -87,7 +80,7 @@ impl Server<'_> {
             }
             document.diagnosing = Some(document.snapshot.revision);
             let (snapshot, client, report) = (document.snapshot.clone(), self.client, self.report.clone());
-            self.workers.spawn(Lane::Diagnostics, move || {
+            self.workers.spawn(Pool::Diagnostics, move || {
                 let params = contain_panic(|| to_json(&diagnostics::all(&snapshot, &client, snapshot.system_m(), &[])));
                 let _ = report.send(Finished::Diagnostics {
                     uri: snapshot.uri.clone(),

@@ -4,25 +4,24 @@ mod configuration;
 mod cpp;
 mod documents;
 mod requests;
+mod state;
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
 
-use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
-use lsp_types::Uri;
+use crossbeam_channel::{Receiver, at, never, select_biased, unbounded};
+use lsp_server::{ErrorCode, Message, Notification, Request};
 use serde_json::{Value, from_value};
 
 use crate::capabilities::Client;
-use crate::cpp::{Event, Projects};
+use crate::cpp::Projects;
 use crate::settings::Settings;
 use crate::snapshot::path_of;
 use crate::status::Status;
 use crate::transport::{Answer, Incoming, Outbox, error};
 use crate::workers::Workers;
-use documents::OpenDocument;
-use requests::Pending;
+pub(crate) use state::Server;
+use state::{Finished, Phase};
 
 /// How a session ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,40 +31,6 @@ pub enum Ending {
     Orderly,
     /// It didn't. The protocol wants exit status 1.
     Abrupt,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    Uninitialized,
-    Running,
-    ShutDown,
-}
-
-/// What a worker hands back.
-enum Finished {
-    Request { id: RequestId, serial: u64, answer: Answer },
-    Diagnostics { uri: Uri, revision: u64, params: Answer },
-}
-
-pub(crate) struct Server<'a> {
-    outbox: Outbox<'a>,
-    phase: Phase,
-    client: Client,
-    settings: Settings,
-    /// The latest request for the client's settings.
-    settings_request: Option<RequestId>,
-    documents: HashMap<Uri, OpenDocument>,
-    pending: HashMap<RequestId, Pending>,
-    /// Numbers snapshots and requests, since a client may use its own numbers again.
-    last_serial: u64,
-    workers: Workers,
-    /// The workspace's, with no symbolic links.
-    folders: Vec<PathBuf>,
-    projects: Projects,
-    status: Status,
-    cpp_events: Receiver<Event>,
-    report: Sender<Finished>,
-    finished: Receiver<Finished>,
 }
 
 impl<'a> Server<'a> {
@@ -95,7 +60,7 @@ impl<'a> Server<'a> {
         let (finished, cpp_events) = (self.finished.clone(), self.cpp_events.clone());
         loop {
             let diagnostics_due = self.next_diagnostics().map_or_else(never, at);
-            let cpp_due = self.projects.due().into_iter().chain(self.next_impatience()).min().map_or_else(never, at);
+            let cpp_due = self.projects.due().into_iter().chain(self.next_hint_timeout()).min().map_or_else(never, at);
             // Messages come first: a change or a cancellation that has arrived outdates what a worker brings.
             select_biased! {
                 recv(inbox) -> incoming => match incoming {
@@ -114,7 +79,7 @@ impl<'a> Server<'a> {
                     self.cpp_event(event)?;
                 },
                 recv(cpp_due) -> _ => {
-                    self.review()?;
+                    self.revalidate()?;
                     self.projects.start_run_if_due()?;
                 }
             }
@@ -166,7 +131,7 @@ impl<'a> Server<'a> {
             "textDocument/didOpen" => from_value(params).map(|params| self.open(params)),
             "textDocument/didChange" => from_value(params).map(|params| self.change(params)),
             "textDocument/didClose" => from_value(params).map(|params| self.close(params)),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => Ok(self.review()),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => Ok(self.revalidate()),
             "$/cancelRequest" => from_value(params["id"].clone()).map(|id| self.cancel(&id)),
             _ => return Ok(()),
         };

@@ -2,50 +2,21 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use lsp_server::{ErrorCode, Request, RequestId, ResponseError};
 use lsp_types::Uri;
-use serde_json::Value;
 
-use super::{Finished, Server};
-use crate::cpp::Basis;
-use crate::features::{self, Context, CppContext, EXECUTE_COMMAND, Handler, Need};
+use super::state::{Finished, Pending, Server, Waiting};
+use crate::features::{self, Context, CppContext, EXECUTE_COMMAND, Need};
 use crate::snapshot::Language;
 use crate::transport::{Answer, error};
-use crate::workers::{Lane, contain_panic};
+use crate::workers::{Pool, contain_panic};
 
 /// How long `shutdown` waits for the requests before it.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 /// An editor shows its old hints until it has an answer. After this long it is told that there are none yet.
 const HINT_PATIENCE: Duration = Duration::from_millis(1500);
-
-pub(super) struct Pending {
-    serial: u64,
-    uri: Uri,
-    /// Whether the worker's result is an edit that the client is asked to apply.
-    is_command: bool,
-    abandoned: Arc<AtomicBool>,
-    /// What it is to do, until a worker has that.
-    waiting: Option<Waiting>,
-    /// What its C++ edits are proved by.
-    proof: Option<Basis>,
-}
-
-struct Waiting {
-    lane: Lane,
-    handler: Handler,
-    params: Value,
-    need: Need,
-    since: Instant,
-}
-
-impl Drop for Pending {
-    fn drop(&mut self) {
-        self.abandoned.store(true, Ordering::Relaxed);
-    }
-}
 
 impl Server<'_> {
     pub(super) fn take_request(&mut self, request: Request) -> io::Result<()> {
@@ -53,14 +24,14 @@ impl Server<'_> {
         match self.admit(request) {
             Err(error) => return self.outbox.respond(&id, Err(error)),
             Ok(Need::Nothing) => {}
-            Ok(Need::Hints | Need::HintsSoon | Need::Proof) => self.review()?,
+            Ok(Need::Hints | Need::HintsSoon | Need::Proof) => self.revalidate()?,
         }
         self.start_requests();
         Ok(())
     }
 
     fn admit(&mut self, Request { id, method, params }: Request) -> Result<Need, ResponseError> {
-        let (mut lane, mut handler) = features::route(&method, &self.client)
+        let (mut pool, mut handler) = features::route(&method, &self.client)
             .ok_or_else(|| error(ErrorCode::MethodNotFound, format!("unknown method {method}")))?;
         if self.pending.contains_key(&id) {
             return Err(error(ErrorCode::InvalidRequest, format!("request {id} is still running")));
@@ -78,9 +49,9 @@ impl Server<'_> {
                 Some(own) => need = own,
                 None => handler = Box::new(|_, _| Ok("null".into())),
             }
-            lane = if need == Need::Proof { Lane::Solver } else { Lane::Quick };
+            pool = if need == Need::Proof { Pool::Solver } else { Pool::Quick };
         }
-        let waiting = Some(Waiting { lane, handler, params, need, since: Instant::now() });
+        let waiting = Some(Waiting { pool, handler, params, need, since: Instant::now() });
         if need == Need::Proof {
             self.projects.ask_for_proof(&uri);
         }
@@ -90,7 +61,7 @@ impl Server<'_> {
     }
 
     /// When the next request runs out of patience.
-    pub(super) fn next_impatience(&self) -> Option<Instant> {
+    pub(super) fn next_hint_timeout(&self) -> Option<Instant> {
         let waiting = self.pending.values().filter_map(|pending| pending.waiting.as_ref());
         waiting.filter(|waiting| waiting.need == Need::HintsSoon).map(|waiting| waiting.since + HINT_PATIENCE).min()
     }
@@ -106,7 +77,7 @@ impl Server<'_> {
                 Need::Hints => document.is_some(),
                 Need::Proof => tracked.is_some_and(|tracked| tracked.is_proved_since(waiting.since)),
             };
-            let Some(Waiting { lane, handler, params, need, .. }) = pending.waiting.take_if(is_ready) else { continue };
+            let Some(Waiting { pool, handler, params, need, .. }) = pending.waiting.take_if(is_ready) else { continue };
             pending.proof = basis.filter(|_| need == Need::Proof);
             let open = self
                 .projects
@@ -121,8 +92,8 @@ impl Server<'_> {
                 cpp: tracked.map(|_| CppContext { document: document.unwrap_or_default(), open: open.collect() }),
             };
             let (id, serial, report) = (id.clone(), pending.serial, self.report.clone());
-            self.workers.spawn(lane, move || {
-                let answer = contain_panic(|| context.check_wanted().and_then(|()| handler(&context, params)));
+            self.workers.spawn(pool, move || {
+                let answer = contain_panic(|| context.check_cancelled().and_then(|()| handler(&context, params)));
                 let _ = report.send(Finished::Request { id, serial, answer });
             });
         }
@@ -135,7 +106,7 @@ impl Server<'_> {
         let Some(pending) = self.pending.remove(id) else { return Ok(()) };
         if pending.proof.is_some() {
             // Another file may have changed while the edit was worked out.
-            self.review()?;
+            self.revalidate()?;
             if self.projects.files.get(&pending.uri).map(|tracked| tracked.basis) != pending.proof {
                 answer = Err(features::outdated());
             }

@@ -19,6 +19,7 @@ impl<L: Ledger> Machine<'_, L> {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn record(&mut self, to: Register, first: Register, names: Fields, routine: Option<u32>) -> Attempt {
         let shallow = routine.map_or(Word::Unit, |routine| Word::Function(routine as usize));
         let words = &mut self.registers[self.base + first as usize..];

@@ -45,16 +45,13 @@ impl<L: Ledger> Machine<'_, L> {
         let (call, callee) = (self.address as Address, callee as u32);
         self.callers.push(Caller { base: self.base, variables: self.variables, call, result: to, callee });
         (self.base, self.variables) = (base, routine.variables);
-        let mut scalars = 0;
-        for (register, word) in (0..).zip(&mut self.registers[base..][..routine.variables as usize]) {
-            if register < arguments.count {
-                scalars += u64::from(word.is_scalar());
-            } else {
-                *word = Word::UNASSIGNED;
-            }
+        let frame = &mut self.registers[base..=base + routine.variables as usize];
+        let (given, rest) = frame.split_at_mut(arguments.count as usize);
+        if let Some((closure_register, locals)) = rest.split_last_mut() {
+            locals.fill(Word::UNASSIGNED);
+            *closure_register = closure;
         }
-        self.store.gain(scalars);
-        self.swap(routine.variables, closure);
+        self.store.gain(given.iter().filter(|word| word.is_scalar()).count() as u64);
         Ok(routine.entry as usize)
     }
 

@@ -8,6 +8,7 @@ mod input;
 mod narrate;
 mod operator;
 mod place;
+mod shortcut;
 
 use std::fmt::Write;
 use std::ops::ControlFlow;
@@ -23,6 +24,9 @@ use crate::{Options, Outcome, Stats, Value};
 
 /// Looks on at each step. The loop is compiled once per watcher, so an empty hook costs nothing.
 pub(crate) trait Watcher<L = Unrecorded> {
+    /// Whether the hooks must be called at every step.
+    const SEES_EVERY_STEP: bool = true;
+
     fn before_step(&mut self, _machine: &Machine<L>) {}
 
     fn after_step(&mut self, _machine: &Machine<L>) -> ControlFlow<()> {
@@ -32,7 +36,9 @@ pub(crate) trait Watcher<L = Unrecorded> {
 
 pub(crate) struct Unwatched;
 
-impl<L> Watcher<L> for Unwatched {}
+impl<L> Watcher<L> for Unwatched {
+    const SEES_EVERY_STEP: bool = false;
+}
 
 pub(crate) struct Machine<'r, L = Unrecorded> {
     code: &'r Compiled<'r>,
@@ -78,9 +84,9 @@ pub(crate) fn run<'r, L: Ledger>(
     };
     let result = machine.supply(&inputs).and_then(|()| {
         if code.has_aliases && !options.canonical {
-            machine.execute::<true>(observe, watcher)
+            machine.execute::<true, _>(observe, watcher)
         } else {
-            machine.execute::<false>(observe, watcher)
+            machine.execute::<false, _>(observe, watcher)
         }
     });
     let fault = result.err().map(|trap| machine.fault(*trap));
@@ -90,23 +96,28 @@ pub(crate) fn run<'r, L: Ledger>(
 
 impl<'r, L: Ledger> Machine<'r, L> {
     /// The loop is compiled with and without `ALIASES`, so only programs that have them pay for them.
-    fn execute<const ALIASES: bool>(
+    fn execute<const ALIASES: bool, W: Watcher<L>>(
         &mut self,
         observe: &mut dyn FnMut(&str) -> ControlFlow<()>,
-        watcher: &mut impl Watcher<L>,
+        watcher: &mut W,
     ) -> Attempt {
         let ops = &self.code.ops[..];
         let max_steps = self.options.limits.steps.unwrap_or(u64::MAX);
         // Counting in a local keeps a load from memory out of every step.
-        let (mut next, mut steps) = (0, 0);
+        let (mut next, mut budget) = (0, max_steps);
         loop {
+            if !ALIASES && !W::SEES_EVERY_STEP {
+                (next, budget) = self.take_scalar_steps(next, budget);
+            }
             self.address = next;
             let op = &ops[next];
-            if steps == max_steps && !matches!(op, Op::Halt) {
-                return Trap::Steps.raise();
+            if budget == 0 || matches!(op, Op::Halt) {
+                // Reaching the end is not a step.
+                self.stats.steps = max_steps - budget;
+                return if matches!(op, Op::Halt) { Ok(()) } else { Trap::Steps.raise() };
             }
-            steps += 1;
-            self.stats.steps = steps;
+            budget -= 1;
+            self.stats.steps = max_steps - budget;
             next += 1;
             watcher.before_step(self);
             let result = if ALIASES { self.prepare_aliases(op)? } else { None };
@@ -164,11 +175,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
                     next = self.call(to, routine as usize, Word::Unit, arguments)?;
                 }
                 Op::Return { from } => next = self.finish_call(from)?,
-                Op::Halt => {
-                    // Reaching the end is not a step.
-                    self.stats.steps -= 1;
-                    return Ok(());
-                }
+                Op::Halt => {}
             }
             if ALIASES {
                 self.settle_aliases(op, result)?;

@@ -9,7 +9,7 @@ use crate::trap::{Attempt, Trap};
 
 /// `None` on overflow or division by zero.
 #[inline(always)]
-fn on_integers(operator: BinaryOp, left: i64, right: i64) -> Option<Word> {
+pub(super) fn on_integers(operator: BinaryOp, left: i64, right: i64) -> Option<Word> {
     match operator {
         BinaryOp::Add => left.checked_add(right).map(Word::Integer),
         BinaryOp::Subtract => left.checked_sub(right).map(Word::Integer),
@@ -23,7 +23,7 @@ fn on_integers(operator: BinaryOp, left: i64, right: i64) -> Option<Word> {
 
 /// Looks the answer up rather than branching on the operator.
 #[inline(always)]
-fn holds(comparison: BinaryOp, left: i64, right: i64) -> bool {
+pub(super) fn holds(comparison: BinaryOp, left: i64, right: i64) -> bool {
     // One bit each for greater, equal and less.
     let accepted: u8 = match comparison {
         BinaryOp::Less => 0b001,

@@ -103,6 +103,14 @@ impl Cell {
         Cell::BYTES + shallow + self.dependents.len() as u64 * Cell::DEPENDENT_BYTES
     }
 
+    /// Whether it is a small record of scalars, which is copied and freed with no work list.
+    #[inline(always)]
+    pub(super) fn is_flat_record(&self) -> bool {
+        matches!(self.shallow, Shallow::Scalar(Word::Unit))
+            && self.index.is_none()
+            && self.dependents.iter().all(|(_, word)| word.is_scalar())
+    }
+
     #[inline(always)]
     pub(super) fn position(&self, name: Symbol) -> Option<usize> {
         match &self.index {
@@ -116,6 +124,19 @@ impl Cell {
     pub(super) fn add(&mut self, name: Symbol, word: Word) {
         self.dependents.push((name, word));
         if self.dependents.len() > SCANNED {
+            self.extend_index();
+        }
+    }
+
+    /// Gives dependents with distinct names to a cell that has none.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, dependents: impl ExactSizeIterator<Item = (Symbol, Word)>) {
+        let count = dependents.len();
+        if self.dependents.capacity() < count {
+            self.dependents.reserve_exact(count);
+        }
+        self.dependents.extend(dependents);
+        if count > SCANNED {
             self.extend_index();
         }
     }

@@ -103,7 +103,7 @@ impl<L: Ledger> Store<L> {
     }
 
     /// A cell for `shallow`, whose own bytes are already charged for.
-    #[inline]
+    #[inline(always)]
     fn allocate(&mut self, shallow: Shallow) -> Attempt<Identity> {
         self.charge(Cell::BYTES)?;
         let identity = self.vacant();
@@ -118,7 +118,7 @@ impl<L: Ledger> Store<L> {
     }
 
     /// Gives `base`, which has no dependents, some intact ones with distinct names.
-    #[inline]
+    #[inline(always)]
     pub fn with_dependents(&mut self, base: Word, names: &[Symbol], words: &mut [Word]) -> Attempt<Word> {
         self.charge(names.len() as u64 * Cell::DEPENDENT_BYTES)?;
         let identity = match base {
@@ -126,12 +126,11 @@ impl<L: Ledger> Store<L> {
             scalar => self.allocate(Shallow::Scalar(scalar))?,
         };
         let cell = &mut self.pool[identity];
-        cell.dependents.reserve_exact(names.len());
         let mut scalars = 0;
-        for (&name, word) in names.iter().zip(words) {
+        cell.fill(names.iter().zip(words).map(|(&name, word)| {
             scalars += u64::from(word.is_scalar());
-            cell.add(name, std::mem::replace(word, Word::UNASSIGNED));
-        }
+            (name, std::mem::replace(word, Word::UNASSIGNED))
+        }));
         self.gain(scalars);
         Ok(Word::Cell(identity))
     }

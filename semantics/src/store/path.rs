@@ -28,6 +28,13 @@ impl<L: Ledger> Store<L> {
         }
     }
 
+    /// The dependent `name` of `parent`, if it has one.
+    #[inline(always)]
+    pub fn dependent(&self, parent: Word, name: Symbol) -> Option<Word> {
+        let cell = &self.pool[parent.identity()?];
+        Some(cell.dependents[cell.position(name)?].1)
+    }
+
     #[inline(always)]
     fn follow(&self, mut word: Word, path: &[Symbol]) -> Attempt<Word> {
         for &name in path {

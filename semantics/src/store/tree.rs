@@ -1,6 +1,6 @@
 //! Duplicating and freeing whole values, with a work list in place of recursion.
 
-use super::{Identity, Ledger, Shallow, Store, Word};
+use super::{Cell, Identity, Ledger, Shallow, Store, Word};
 use crate::trap::Attempt;
 
 impl<L: Ledger> Store<L> {
@@ -9,10 +9,25 @@ impl<L: Ledger> Store<L> {
     pub fn duplicate(&mut self, word: Word) -> Attempt<(Word, u64)> {
         match word.identity() {
             None => Ok((word, 1)),
+            Some(identity) if self.pool[identity].is_flat_record() => {
+                self.duplicate_flat_record(identity).map(|(root, cells)| (Word::Cell(root), cells))
+            }
             Some(identity) => self.duplicate_tree(identity).map(|(root, cells)| (Word::Cell(root), cells)),
         }
     }
 
+    #[inline(always)]
+    fn duplicate_flat_record(&mut self, original: Identity) -> Attempt<(Identity, u64)> {
+        let dependents = self.pool[original].dependents.len() as u64;
+        self.charge(Cell::BYTES + dependents * Cell::DEPENDENT_BYTES)?;
+        let identity = self.vacant();
+        let [cell, original] = self.pool.get_disjoint_mut([identity, original]).expect("a vacant cell is not in use");
+        cell.fill(original.dependents.iter().copied());
+        self.gain(1 + dependents);
+        Ok((identity, 1 + dependents))
+    }
+
+    #[inline(never)]
     fn duplicate_tree(&mut self, original: Identity) -> Attempt<(Identity, u64)> {
         let root = self.duplicate_cell(original)?;
         let mut cells = 1;
@@ -60,10 +75,25 @@ impl<L: Ledger> Store<L> {
     #[inline(always)]
     pub fn release(&mut self, word: Word) {
         if let Word::Cell(identity) = word {
-            self.release_tree(identity);
+            self.release_cell(identity);
         }
     }
 
+    #[inline(never)]
+    fn release_cell(&mut self, identity: Identity) {
+        let cell = &mut self.pool[identity];
+        if !cell.is_flat_record() {
+            return self.release_tree(identity);
+        }
+        let dependents = cell.dependents.len() as u64;
+        self.bytes_left += Cell::BYTES + dependents * Cell::DEPENDENT_BYTES;
+        self.ledger.died(identity, cell);
+        cell.dependents.clear();
+        self.free.push(identity);
+        self.lose(1 + dependents);
+    }
+
+    #[inline(never)]
     fn release_tree(&mut self, root: Identity) {
         let mut cells = 0;
         let mut next = Some(root);

@@ -1,7 +1,10 @@
 //! The machine against the reference interpreter, and the soundness of partition-safety.
 
+use std::ops::ControlFlow::Continue;
+
 use sysm_calculus::Program;
 use sysm_calculus::flow::Bid;
+use sysm_semantics::{Executable, Options};
 
 use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
 
@@ -28,6 +31,22 @@ fn the_machine_agrees_with_the_reference_on_random_bids() {
 fn the_machine_agrees_with_the_reference_on_aliases() {
     for_programs(5000, ALIASES, agrees_with_the_reference);
     for_programs(5000, ALIASES_AND_MOVES, agrees_with_the_reference);
+}
+
+/// Only a run whose steps nobody watches takes short cuts.
+#[test]
+fn a_run_costs_and_ends_the_same_step_by_step() {
+    for_programs(600, RANDOM_BIDS, |case| {
+        let (executable, inputs) = (Executable::compile(&case.program).unwrap(), case.input_values());
+        let mut options = Options::default();
+        for limit in [case.text().len() as u64 % 40, 200] {
+            options.limits.steps = Some(limit);
+            let plain = executable.run(&inputs, &options, &mut |_| Continue(())).unwrap();
+            let watched =
+                executable.run_steps(&inputs, &options, &mut |_| Continue(()), &mut |_| Continue(())).unwrap();
+            assert_eq!(format!("{plain:?}"), format!("{watched:?}"));
+        }
+    });
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod model;
 mod proof;
 mod refs;
 mod relaxation;
+mod reparse;
 mod round_trip;
 mod simplify;
 mod support;

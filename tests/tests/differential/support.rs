@@ -93,12 +93,16 @@ impl Case {
         self.on_reference(true).ending != "limit"
     }
 
-    pub fn on_machine(&self, canonical: bool) -> Run {
+    pub fn input_values(&self) -> Vec<(String, Value)> {
         let input = |input: &String| {
             let (name, value) = input.split_once('=').expect("an input is `name = value`");
             (name.trim().to_string(), value.trim().parse::<Value>().expect("an input is a constant"))
         };
-        let inputs: Vec<_> = self.inputs.iter().map(input).collect();
+        self.inputs.iter().map(input).collect()
+    }
+
+    pub fn on_machine(&self, canonical: bool) -> Run {
+        let inputs = self.input_values();
         let mut options = sysm_semantics::Options { canonical, ..Default::default() };
         // A machine that loops should fail the test, not hang it.
         options.limits.steps = Some(200_000_000);

@@ -129,7 +129,7 @@ impl Proof<'_> {
         let (subject, Subject { program, function, solution, .. }) = (self.subject, self.subject);
         let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
         let (object, facts) = (solution.object(source), &function.sites[site.index()]);
-        let is_waived = !facts.is_brief
+        let is_waived = !facts.is_refilled_unobserved
             && subject.storage(object) == Storage::Offered
             && program.accepted.covers(facts, Reason::MovedFromState);
         let is_owned = matches!(subject.storage(object), Storage::Local | Storage::Given | Storage::Offered)
@@ -138,7 +138,10 @@ impl Proof<'_> {
         if is_owned {
             self.claim_private(site, object);
         } else {
-            self.claim(site, facts.is_brief && (object == Object::WORLD || function.slot_of(object).is_some()));
+            self.claim(
+                site,
+                facts.is_refilled_unobserved && (object == Object::WORLD || function.slot_of(object).is_some()),
+            );
             self.holes.exposed.extend(cells.iter().map(|&bit| (source.place(), bit)));
         }
         self.begin(site, cells);

@@ -132,9 +132,10 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn new(path: &Path) -> Result<Self, Reason> {
         // A source file given here by mistake must not be overwritten. The test is loose, to allow merge conflicts.
-        if std::fs::read(path)
-            .is_ok_and(|old| !old.is_empty() && !String::from_utf8_lossy(&old).contains("\"findings\""))
-        {
+        let is_baseline = |text: &str| {
+            text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '<']) && text.contains("\"findings\"")
+        };
+        if std::fs::read(path).is_ok_and(|old| !old.is_empty() && !is_baseline(&String::from_utf8_lossy(&old))) {
             return Err(format!("{}: not written, since it isn't a baseline", path.display()));
         }
         Ok(Recorder { path: path.into(), folder: folder_of(path)?, entries: Mutex::default() })

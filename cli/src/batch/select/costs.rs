@@ -9,7 +9,6 @@ use sysm_calculus::{Code, Diagnostic, Severity, Source};
 use sysm_driver::cpp::profile::{Cost, Mode, OtherText, SavedProfile};
 use sysm_driver::cpp::source_of;
 
-use crate::console::allocations;
 use crate::files::input;
 use crate::files::is_cpp;
 use crate::files::paths::{Languages, Paths};
@@ -93,7 +92,7 @@ impl Costs {
         findings.retain_mut(|finding| {
             let saving = saving_of(finding);
             if let Some(saving) = saving {
-                finding.message += &format!("; saves {}", allocations(saving));
+                finding.message += &format!("; saves {}", saving.allocations_in_words());
             }
             saving.is_some() || !self.drops_others || !is_edit(finding)
         });

@@ -61,7 +61,7 @@ impl SelectArgs {
 }
 
 impl Selection {
-    pub(crate) fn leaves_some_out(&self) -> bool {
+    pub(crate) fn filters_findings(&self) -> bool {
         self.since.is_some() || self.baseline.is_some() || self.costs.as_ref().is_some_and(|costs| costs.drops_others)
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use sysm_calculus::{Source, Span};
 
-use crate::console::visible;
+use crate::console::{is_printable_ascii, visible};
 
 /// A line of up to this many characters is shown whole.
 const WHOLE_LINE: usize = 160;
@@ -44,7 +44,7 @@ pub(super) fn excerpts<'a>(source: &Source, mut marks: Vec<Mark<'a>>) -> Vec<Exc
             source.line(mark.span.start) == line && (mark.span.end <= window.end || window.end == whole.end)
         };
         let (shown, later) = rest.split_at(1 + rest[1..].iter().take_while(fits).count());
-        excerpts.push(excerpt(source, line, window, shown));
+        excerpts.push(excerpt(source, (line, whole), window, shown));
         rest = later;
     }
     excerpts
@@ -61,11 +61,11 @@ fn window(source: &Source, line: Span, offset: u32) -> Span {
     Span::new(offset - before, offset + after)
 }
 
-fn excerpt<'a>(source: &Source, line: u32, window: Span, marks: &[Mark<'a>]) -> Excerpt<'a> {
-    let whole = source.line_span(line);
+fn excerpt<'a>(source: &Source, (line, whole): (u32, Span), window: Span, marks: &[Mark<'a>]) -> Excerpt<'a> {
+    let is_verbatim = window.start == whole.start && is_printable_ascii(source.slice(window));
     let shown_up_to = |offset: u32| {
         let text = source.slice(Span::new(window.start, offset.clamp(window.start, window.end)));
-        if window.start == whole.start && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        if is_verbatim {
             return Cow::Borrowed(text);
         }
         let text = text.replace('\t', TAB);
@@ -80,7 +80,8 @@ fn excerpt<'a>(source: &Source, line: u32, window: Span, marks: &[Mark<'a>]) -> 
         let [start, end] = [mark.span.start, mark.span.end].map(|offset| shown_up_to(offset).chars().count());
         (start..end.max(start + 1), mark)
     });
-    let mut text = shown_up_to(window.end).into_owned();
+    let mut text = String::with_capacity(window.range().len() + ELLIPSIS.len_utf8());
+    text += &shown_up_to(window.end);
     // The space gives a mark at the line's end something to stand under.
     text.push(if window.end < whole.end { ELLIPSIS } else { ' ' });
     let mut marks: Vec<_> = marks.collect();

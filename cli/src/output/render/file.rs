@@ -23,6 +23,6 @@ impl File<'_> {
     /// `name:line:column`.
     pub fn locate(&self, finding: &Diagnostic) -> String {
         let Position { line, column } = self.source.position(finding.span.start);
-        format!("{}:{line}:{column}", printable(self.name))
+        [&printable(self.name), ":", itoa::Buffer::new().format(line), ":", itoa::Buffer::new().format(column)].concat()
     }
 }

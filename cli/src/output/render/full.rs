@@ -32,31 +32,53 @@ pub(super) fn push_finding(text: &mut String, file: File, finding: &Diagnostic, 
 
     let width = excerpts.last().map_or(1, |last| last.line.ilog10() as usize + 1);
     push_headline(text, finding, palette);
-    let mut row = |number: &str, frame: &str, content: &str| {
-        palette.push(text, FRAME, &[&SPACES[..1 + width.saturating_sub(number.len())], number, " ", frame]);
-        text.extend([if content.is_empty() { "" } else { " " }, content, "\n"]);
-    };
-    row("", "╭─", &file.locate(finding));
+    let rows = Rows { width, palette };
+    rows.push(text, "", "╭─", &file.locate(finding));
     let mut previous_line = None;
     for excerpt in &excerpts {
         match previous_line.replace(excerpt.line) {
-            None => row("", "│", ""),
-            Some(previous) if previous + 1 != excerpt.line => row("", "┆", ""),
+            None => rows.push(text, "", "│", ""),
+            Some(previous) if previous + 1 != excerpt.line => rows.push(text, "", "┆", ""),
             Some(_) => {}
         }
-        row(&excerpt.line.to_string(), "│", excerpt.text.trim_end());
+        rows.push(text, itoa::Buffer::new().format(excerpt.line), "│", excerpt.text.trim_end());
         for (label_row, is_primary) in cached_label_rows(excerpt).iter() {
-            row("", "│", &palette.paint(if *is_primary { severity_style(finding) } else { RELATED }, label_row));
+            rows.push(
+                text,
+                "",
+                "│",
+                &palette.paint(if *is_primary { severity_style(finding) } else { RELATED }, label_row),
+            );
         }
     }
     match &finding.help {
         Some(help) => {
-            row("", "│", "");
-            row("", "╰─", &format!("{}: {}", palette.paint(HELP, "help"), printable(help)));
+            rows.push(text, "", "│", "");
+            rows.push(text, "", "╰─", &format!("{}: {}", palette.paint(HELP, "help"), printable(help)));
         }
-        None => row("", "╰─", ""),
+        None => rows.push(text, "", "╰─", ""),
     }
     *text += "\n";
+}
+
+/// The rows of one finding, whose line numbers take `width` columns.
+#[derive(Clone, Copy)]
+struct Rows {
+    width: usize,
+    palette: Palette,
+}
+
+impl Rows {
+    /// Most arguments are constants, and once this is inlined they are written with no call.
+    #[inline(always)]
+    fn push(self, text: &mut String, number: &str, frame: &str, content: &str) {
+        self.palette.push(text, FRAME, &[&SPACES[..1 + self.width.saturating_sub(number.len())], number, " ", frame]);
+        if !content.is_empty() {
+            text.push(' ');
+            text.push_str(content);
+        }
+        text.push('\n');
+    }
 }
 
 type LabelRows = Rc<[(String, bool)]>;

@@ -3,7 +3,7 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Op, Path, Pointer, Storage, Tie};
+use sysm_facts::{Op, OwnershipFact, Path, Pointer, Storage};
 use sysm_models::Kind;
 
 use crate::clang::{Cursor, Type};
@@ -86,7 +86,7 @@ impl<'u> Describer<'_, 'u> {
         span: Span,
     ) {
         let context = self.context;
-        context.tie_erased(into, || Tie::Owns(context.tie_parts(ty)));
+        context.add_erased_fact(into, || OwnershipFact::Owns(context.add_part_facts(ty)));
         for &class in context.types.reachable(ty).iter().filter(|&&class| context.is_described(class)) {
             let is_itself = class == ty.remove_cvref();
             let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };

@@ -68,7 +68,7 @@ impl<'u> Describer<'_, 'u> {
         arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
         let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
         let mut callee = Callee::new(&name, Target::Modelled(Summary::from_iter(effects)));
-        callee.acts_outside = !self.only_handles_values(call);
+        callee.has_external_effects = !self.only_handles_values(call);
         let key = self.context.facts.borrow_mut().callee(callee);
         self.push_call(key, arguments, span);
         self.escape_kept_functions(call, model);

@@ -1,7 +1,7 @@
 //! What a call has to do with shared ownership.
 
 use clang_sys::CXType_MemberPointer;
-use sysm_facts::{Symbol, Tie};
+use sysm_facts::{OwnershipFact, Symbol};
 use sysm_models::{Calls, FunctionModel, Kind, Operand as Named};
 
 use super::Call;
@@ -17,8 +17,12 @@ impl<'u> Describer<'_, 'u> {
             let watched = [holder, call.result_type]
                 .into_iter()
                 .flat_map(|ty| ty.remove_cvref().template_arguments().into_iter().take(1));
-            watched
-                .for_each(|ty| context.tie_watched(ty, if model.counts_shares { Tie::Counted } else { Tie::Noticed }));
+            watched.for_each(|ty| {
+                context.add_object_fact(
+                    ty,
+                    if model.counts_shares { OwnershipFact::Counted } else { OwnershipFact::Noticed },
+                )
+            });
         }
         let is_factory = model.flows.iter().any(|flow| flow.target.operand == Named::New);
         for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
@@ -31,12 +35,14 @@ impl<'u> Describer<'_, 'u> {
         }
         // With a pointer to a member, the library looks into a share itself.
         if operands().any(|ty| types.reachable(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
-            operands().flat_map(|ty| context.payloads(ty)).for_each(|ty| context.tie_pointee(ty, Tie::Noticed));
+            operands()
+                .flat_map(|ty| context.payloads(ty))
+                .for_each(|ty| context.add_pointee_fact(ty, OwnershipFact::Noticed));
         }
         match shape.parts.first() {
             Some(&payload) if shape.is(Kind::Shared) && is_factory => context.adopt_new(payload),
             Some(&payload) if shape.is(Kind::Shared) && model.calls == Some(Calls::Later) => {
-                context.tie_pointee(payload, Tie::Noticed)
+                context.add_pointee_fact(payload, OwnershipFact::Noticed)
             }
             _ => self.mark_result(call),
         }
@@ -61,11 +67,11 @@ impl<'u> Describer<'_, 'u> {
     /// A function that no unit defines may observe the shares that it is passed, and may return any share.
     pub(super) fn expose_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
         let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
-        let tie = if is_open { Tie::Noticed } else { Tie::SeenBy(key) };
+        let fact = if is_open { OwnershipFact::Noticed } else { OwnershipFact::SeenBy(key) };
         for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
-            self.context.payloads(ty).into_iter().for_each(|payload| self.context.tie_pointee(payload, tie));
+            self.context.payloads(ty).into_iter().for_each(|payload| self.context.add_pointee_fact(payload, fact));
             if ty == call.result_type || ty.pointee().is_some_and(|pointee| !pointee.is_const()) {
-                self.context.tie_erased(ty, || tie);
+                self.context.add_erased_fact(ty, || fact);
             }
         }
     }

@@ -194,7 +194,7 @@ impl<'u> Describer<'_, 'u> {
         self.facts.place(dispatch);
         for handler in handlers {
             let (next, span) = (self.facts.label(), self.begin(handler));
-            let catches_all = self.text.words(span).eq(["catch", "(", ".", ".", ".", ")"]);
+            let catches_all = self.text.words(span).eq(["catch", "(", "...", ")"]);
             if !catches_all {
                 self.facts.branch(next);
             }

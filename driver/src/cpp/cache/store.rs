@@ -1,14 +1,13 @@
 //! Files of bytes, by key. Each is written whole or not at all, and has a checksum, so no lock is needed.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
-
-use crate::cpp::packed::encode;
 
 /// Only files whose names end so are ever removed, whatever folder the user chose.
 const SUFFIX: &str = ".sysm-cache";
@@ -25,8 +24,10 @@ impl Key {
         Key(xxh3_128(bytes).to_le_bytes())
     }
 
+    /// A value with a path that isn't Unicode can't be encoded. Its key is random, so that it matches nothing.
     pub fn of_value(value: &impl Serialize) -> Self {
-        Key::of(&encode(value))
+        let random = |_| RandomState::new().hash_one(()).to_le_bytes().to_vec();
+        Key::of(&postcard::to_stdvec(value).unwrap_or_else(random))
     }
 }
 
@@ -98,4 +99,18 @@ impl Store {
 /// It covers the key too, so that one entry can't pass for another.
 fn checksum_of(key: Key, bytes: &[u8]) -> Key {
     Key::of_value(&(key, Key::of(bytes)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn values_with_a_path_that_is_not_unicode_share_no_key() {
+        let path = Path::new(OsStr::from_bytes(b"caf\xe9.h"));
+        assert_ne!(Key::of_value(&(path, 1)), Key::of_value(&(path, 2)));
+    }
 }

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::{Source, Span};
+use thousands::Separable;
 
 use super::CppFile;
 pub use charge::measure;
@@ -26,6 +27,14 @@ pub use saved::{OtherText, SavedProfile, Savings};
 pub struct Cost {
     pub allocations: u64,
     pub bytes: u64,
+}
+
+impl Cost {
+    /// `1 allocation`, `1,234 allocations`.
+    pub fn allocations_in_words(self) -> String {
+        let plural = if self.allocations == 1 { "" } else { "s" };
+        format!("{} allocation{plural}", self.allocations.separate_with_commas())
+    }
 }
 
 impl AddAssign for Cost {

@@ -50,9 +50,17 @@ impl Plan {
             if !key.is_for_one_file() {
                 given.clear();
             }
-            for entry in walker(&settings.folder).build().flatten() {
+            for entry in walker(&settings.folder).build() {
+                // What can't be read may hold a caller.
+                let Ok(entry) = entry else {
+                    survey.is_partial = true;
+                    continue;
+                };
                 if is_c_or_cpp_file(&entry) && !is_excluded(entry.path()) {
-                    given.extend(Given::new(entry.path(), Role::Found).ok());
+                    match Given::new(entry.path(), Role::Found) {
+                        Ok(found) => given.push(found),
+                        Err(_) => survey.is_partial |= is_source(entry.path()),
+                    }
                 }
             }
         }

@@ -188,7 +188,7 @@ impl CppProject {
     }
 
     fn describe(&self, analysed: &Analysed, file: &OpenFile, found: Result<CppFile, Notice>) -> CppDocument {
-        let Surveyed { project, guessed, cache_trouble, .. } = &analysed.surveyed;
+        let Surveyed { project, guessed, cache_error, .. } = &analysed.surveyed;
         let path = &file.canonical;
         let mut notices = Vec::new();
         if let Err(notice) = &found {
@@ -204,7 +204,7 @@ impl CppProject {
         if let Some((first, failure)) = unread.first() {
             notices.push(Notice::unread_units(unread.len(), first, &failure.reason));
         }
-        if let Some(trouble) = cache_trouble {
+        if let Some(trouble) = cache_error {
             notices.push(Notice::no_cache(trouble));
         }
         let Ok(found) = found else { return CppDocument::unread(notices) };

@@ -59,7 +59,7 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
         Format::Json => format!("{}\n", on_new_line(&SavedProfile::new(&measurement, &files, &caveats)).trim_start()),
     });
     caveats.iter().for_each(|caveat| console::note(caveat));
-    Ok(args.write_page(outcome.graver(analysis_outcome), || Ok(report.page())))
+    Ok(args.write_page(outcome.worse(analysis_outcome), || Ok(report.page())))
 }
 
 /// What each mode of `infer` finds in each file. One that can't be analysed is reported and left out.

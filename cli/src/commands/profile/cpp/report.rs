@@ -7,7 +7,7 @@ use sysm_driver::cpp::profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFil
 
 use crate::commands::profile::page::{HotLine, Page, excerpt};
 use crate::commands::profile::wording::{percent, top_sites};
-use crate::console::{Palette, allocations, grouped, printable};
+use crate::console::{Palette, grouped, printable};
 
 pub(super) struct Report<'r> {
     pub program: &'r str,
@@ -47,7 +47,7 @@ impl Report<'_> {
     fn lead(&self) -> Vec<String> {
         let Measurement { total, elsewhere, .. } = *self.measurement;
         let shares = |part: Cost| (percent(part.allocations, total.allocations), percent(part.bytes, total.bytes));
-        let (copies, all) = (shares(self.measurement.copies()), allocations(total));
+        let (copies, all) = (shares(self.measurement.copies()), total.allocations_in_words());
         let savings = Mode::ALL.map(|mode| (mode, self.measurement.saving(mode)));
         let best = savings.iter().map(|&(_, saving)| saving).max().unwrap_or_default();
         let mut sentences = vec![
@@ -74,7 +74,7 @@ impl Report<'_> {
 
     fn cost(&self, cost: Cost) -> String {
         let share = percent(cost.allocations, self.measurement.total.allocations);
-        format!("{} ({share}), {}", allocations(cost), BinaryBytes(cost.bytes))
+        format!("{} ({share}), {}", cost.allocations_in_words(), BinaryBytes(cost.bytes))
     }
 
     fn hot_line(&self, site: &CostlyCopy) -> HotLine<'_> {
