@@ -33,6 +33,9 @@ private_apt source --download-only --only-source "$package"
 dpkg-source -x ./*.dsc source
 cd source
 git init -q
+# After a large commit git would pack in the background, and hold locks that the next command needs.
+git config gc.auto 0
+git config maintenance.auto false
 git add -Af
 git -c user.name=sysm -c user.email=sysm@localhost -c commit.gpgsign=false commit -qm Pristine
 git update-ref refs/sysm/pristine HEAD
