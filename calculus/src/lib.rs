@@ -34,6 +34,8 @@ pub mod token;
 
 pub use diagnostic::{Code, Diagnostic, Label, Severity};
 pub use lower::Lowered;
+#[doc(hidden)]
+pub use parse::Revision;
 pub use pragma::Pragmas;
 pub use program::{MAX_FILE_BYTES, MAX_NESTING, Program, Refusal};
 pub use text::{Edit, Position, Source, Span, apply_edits};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::parse::Parsed;
+use crate::parse::{Parsed, Revision};
 use crate::scope::Body;
 use crate::syntax::{ExprKind, Stmt, StmtKind, walk_statements};
 use crate::{Code, Diagnostic, Pragmas, Source, Span, parse};
@@ -61,23 +61,23 @@ impl Program {
 
     /// Gives what [`Program::parse`] would, but keeps the trees of the top-level statements that haven't changed.
     #[doc(hidden)]
-    pub fn reparse(self, text: impl Into<String>) -> Result<Program, Refusal> {
+    pub fn reparse(self, text: impl Into<String>) -> Result<(Program, Option<Revision>), Refusal> {
         let source = within_limit(text.into())?;
-        let parsed = match parse::reparse(self.parsed, self.source.text(), &source) {
-            Some(parsed) => parsed,
-            None => parse::parse(&source)?,
+        let (parsed, revision) = match parse::reparse(self.parsed, self.source.text(), &source) {
+            Some(reparsed) => reparsed,
+            None => (parse::parse(&source)?, None),
         };
-        Ok(Program::new(source, parsed))
+        Ok((Program::new(source, parsed), revision))
     }
 
     fn new(source: Source, parsed: Parsed) -> Program {
         let (mut functions, mut errors) = (FxHashMap::default(), parsed.errors.clone());
         for (index, statement) in parsed.statements.iter().enumerate() {
-            let Some(name) = function_name(statement) else { continue };
+            let Some(name) = statement.function_name() else { continue };
             let first = *functions.entry(source.slice(name).into()).or_insert(index);
             if first != index {
                 let message = format!("`{}` is already a top-level function", source.slice(name));
-                let earlier = function_name(&parsed.statements[first]).unwrap_or(name);
+                let earlier = parsed.statements[first].function_name().unwrap_or(name);
                 errors.push(Diagnostic::new(Code::Static, name, message).with_related(earlier, "first defined here"));
             }
         }
@@ -172,12 +172,4 @@ impl Program {
 
 fn within_limit(text: String) -> Result<Source, Refusal> {
     if text.len() as u64 > MAX_FILE_BYTES { Err(Refusal::TooLarge) } else { Ok(Source::new(text)) }
-}
-
-pub(crate) fn function_name(statement: &Stmt) -> Option<Span> {
-    match &statement.kind {
-        StmtKind::Function(function) => function.name,
-        StmtKind::Error(name) => *name,
-        _ => None,
-    }
 }

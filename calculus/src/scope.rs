@@ -198,7 +198,7 @@ impl<'p> Scope<'p> {
                 StmtKind::Function(function) => Some(&**function),
                 _ => None,
             };
-            return Binding::Function(crate::program::function_name(statement).unwrap_or(statement.span), tree);
+            return Binding::Function(statement.function_name().unwrap_or(statement.span), tree);
         }
         Builtin::ALL.into_iter().find(|builtin| builtin.name() == name).map_or(Binding::Unbound, Binding::Builtin)
     }

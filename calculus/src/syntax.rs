@@ -211,6 +211,15 @@ impl Expr {
 }
 
 impl Stmt {
+    /// The name of the top-level function that it defines, or set out to.
+    pub(crate) fn function_name(&self) -> Option<Span> {
+        match &self.kind {
+            StmtKind::Function(function) => function.name,
+            StmtKind::Error(name) => *name,
+            _ => None,
+        }
+    }
+
     /// Visits the expressions of this statement, but not those in its blocks.
     pub fn walk_expressions<'p>(&'p self, visit: &mut impl FnMut(&'p Expr)) {
         match &self.kind {

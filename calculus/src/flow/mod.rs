@@ -349,6 +349,21 @@ impl Graph {
         }
     }
 
+    pub(crate) fn for_each_span(&mut self, mut visit: impl FnMut(&mut Span)) {
+        visit(&mut self.span);
+        for site in &mut self.sites {
+            visit(&mut site.span);
+            site.keyword.iter_mut().for_each(&mut visit);
+        }
+        self.ops.iter_mut().for_each(|op| visit(&mut op.span));
+        self.regions.iter_mut().for_each(|region| visit(&mut region.head));
+        self.statements.iter_mut().for_each(|(span, _)| visit(span));
+        self.parameters.iter_mut().for_each(|parameter| visit(&mut parameter.span));
+        self.calls.iter_mut().flat_map(|call| &mut call.callee).for_each(&mut visit);
+        self.function_values.iter_mut().for_each(&mut visit);
+        self.alias_spans.iter_mut().for_each(|(_, span)| visit(span));
+    }
+
     /// What is known about its integers.
     #[doc(hidden)]
     pub fn facts(&self) -> &[Fact] {

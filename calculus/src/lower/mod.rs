@@ -31,18 +31,33 @@ impl Program {
     /// Lowers every body in parallel and keeps only what `each` makes of its graph, in source order.
     /// Also gives the syntax and static errors.
     pub fn map_graphs<T: Send>(&self, each: impl Fn(Graph) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
-        self.map_bodies(self.has_aliases(), each)
+        self.map_graphs_of(self.bodies(), each)
+    }
+
+    /// The same for some of its bodies.
+    #[doc(hidden)]
+    pub fn map_graphs_of<T: Send>(
+        &self,
+        bodies: Vec<Body<'_>>,
+        each: impl Fn(Graph) -> T + Sync,
+    ) -> (Vec<T>, Vec<Diagnostic>) {
+        self.map_bodies(bodies, self.has_aliases(), each)
     }
 
     /// Lowers every body with the detail that choosing aliases needs, whether or not it has any yet.
     pub fn lower_for_aliases(&self) -> Lowered {
-        let (graphs, errors) = self.map_bodies(true, |graph| graph);
+        let (graphs, errors) = self.map_bodies(self.bodies(), true, |graph| graph);
         Lowered { graphs, errors }
     }
 
-    fn map_bodies<T: Send>(&self, for_aliases: bool, each: impl Fn(Graph) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
+    fn map_bodies<T: Send>(
+        &self,
+        bodies: Vec<Body<'_>>,
+        for_aliases: bool,
+        each: impl Fn(Graph) -> T + Sync,
+    ) -> (Vec<T>, Vec<Diagnostic>) {
         let bodies: Vec<_> =
-            self.bodies().into_par_iter().with_min_len(16).map(|body| lower(body, for_aliases).map(&each)).collect();
+            bodies.into_par_iter().with_min_len(16).map(|body| lower(body, for_aliases).map(&each)).collect();
         let (mut results, mut errors) = (Vec::with_capacity(bodies.len()), self.parse_errors().to_vec());
         for body in bodies {
             match body {

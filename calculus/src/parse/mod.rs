@@ -12,6 +12,7 @@ use crate::syntax::{Stmt, StmtKind};
 use crate::token::{Kind, Tokens};
 use crate::{Diagnostic, MAX_NESTING, Refusal, Source, Span};
 
+pub use reparse::Revision;
 pub(crate) use reparse::reparse;
 
 #[derive(Debug)]

@@ -5,11 +5,33 @@
 
 use super::shift::Shift;
 use super::{Parsed, parse_within};
+use crate::flow::Graph;
+use crate::syntax::Stmt;
 use crate::{Source, Span};
+
+/// How a program differs from the one before it, where that leaves the graphs of its other functions as they were.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Revision {
+    /// The old lines that were parsed again. A comment may speak for any function on its line.
+    lines: Span,
+    shift: Shift,
+}
+
+impl Revision {
+    /// Makes a graph of the old program one of the new. `false` if its body has to be lowered again.
+    pub fn carry_over(self, graph: &mut Graph) -> bool {
+        let is_later = graph.span().start > self.lines.end;
+        if is_later {
+            graph.for_each_span(|span| self.shift.span(span));
+        }
+        is_later || graph.span().end < self.lines.start
+    }
+}
 
 /// What `new` parses to, given that `old` parsed to `parsed`. `None` if either has a syntax error, since how much an
 /// error spoils depends on text that is far from it.
-pub(crate) fn reparse(mut parsed: Parsed, old: &str, new: &Source) -> Option<Parsed> {
+pub(crate) fn reparse(mut parsed: Parsed, old: &str, new: &Source) -> Option<(Parsed, Option<Revision>)> {
     if !parsed.errors.is_empty() {
         return None;
     }
@@ -28,11 +50,23 @@ pub(crate) fn reparse(mut parsed: Parsed, old: &str, new: &Source) -> Option<Par
         return None;
     }
     let replaced = before.unwrap_or(0)..statements.len().min(after + 1);
+    // A graph depends on the names of the other functions, and where there are aliases, on their parameters too.
+    let keeps_graphs = function_names(&statements[replaced.clone()], old)
+        .eq(function_names(&fresh.statements, new.text()))
+        && parsed.alias_keywords.is_empty()
+        && fresh.alias_keywords.is_empty();
     statements[replaced.end..].iter_mut().for_each(|statement| shift.statement(statement));
     statements.splice(replaced, fresh.statements);
     splice_spans(&mut parsed.comments, window, fresh.comments, shift);
     splice_spans(&mut parsed.alias_keywords, window, fresh.alias_keywords, shift);
-    Some(parsed)
+
+    let [first, last] = [window.start, shift.offset(window.end)].map(|offset| new.line_span(new.line(offset)));
+    let lines = Span::new(first.start, Shift(-shift.0).offset(last.end));
+    Some((parsed, keeps_graphs.then_some(Revision { lines, shift })))
+}
+
+fn function_names<'t>(statements: &'t [Stmt], text: &'t str) -> impl Iterator<Item = &'t str> {
+    statements.iter().filter_map(Stmt::function_name).map(|name| &text[name.range()])
 }
 
 /// The bytes of `old` between what it has in common with `new` at the start and at the end.

@@ -4,7 +4,7 @@ use crate::Span;
 use crate::syntax::{Arm, Block, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
 
 /// A distance in bytes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Shift(pub i32);
 
 impl Shift {

@@ -70,13 +70,17 @@ impl Tally {
     }
 
     pub(super) fn add(&mut self, handled: &FileResult) {
-        let count = |severity| handled.findings.iter().filter(|finding| finding.code.severity() == severity).count();
         self.outcome = self.outcome.worse(Outcome::of(&handled.findings));
         self.files += 1;
         self.changed_files += usize::from(handled.changes > 0);
         self.changes += handled.changes;
-        self.advice += count(Severity::Advice);
-        self.errors += count(Severity::Error);
-        self.warnings += count(Severity::Warning);
+        for finding in &handled.findings {
+            match finding.code.severity() {
+                Severity::Error => self.errors += 1,
+                Severity::Warning => self.warnings += 1,
+                Severity::Advice => self.advice += 1,
+                _ => {}
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use sysm_calculus::flow::{self, Bid, Graph, SiteId};
 use sysm_calculus::scope::Body;
 use sysm_calculus::syntax::Function;
-use sysm_calculus::{Code, Diagnostic, Edit, Program, Refusal, Source, Span};
+use sysm_calculus::{Code, Diagnostic, Edit, Program, Refusal, Revision, Source, Span};
 use sysm_ilcr::Choice;
 
 use super::bids::{Bids, Change, Site, touches};
@@ -35,44 +35,51 @@ pub struct Document {
 
 pub(super) struct LoweredBody {
     pub graph: Graph,
-    analysis: OnceLock<Analysis>,
+    errors: OnceLock<BodyErrors>,
+    /// What ILCR makes of each site. That only counts if the body is partition-safe.
+    choices: OnceLock<Vec<Choice>>,
     /// For each move that ILCR chose, by the span of its name, z3's answer.
     proofs: OnceLock<FxHashMap<Span, Result<SiteId, String>>>,
-}
-
-pub(super) struct Analysis {
-    errors: Vec<Diagnostic>,
-    /// The choice for each site, if the body is partition-safe.
-    pub choices: Option<Vec<Choice>>,
 }
 
 impl Document {
     /// Parses `text`. Whatever is wrong with it becomes a finding.
     pub fn new(text: &str) -> Self {
-        Document::of(Program::parse(text), text)
+        match Program::parse(text) {
+            Ok(program) => Document::of(program, Vec::new()),
+            Err(refusal) => Document::refused(text, &refusal),
+        }
     }
 
-    /// The same as [`Document::new`], but only the top-level statements that differ from this one's are parsed.
+    /// The same as [`Document::new`], but the functions that are as in this one aren't parsed or analysed again.
     #[must_use]
     pub fn revised(self, text: &str) -> Self {
-        Document::of(self.program.reparse(text), text)
+        match self.program.reparse(text) {
+            Ok((program, None)) => Document::of(program, Vec::new()),
+            Ok((program, Some(revision))) => {
+                Document::of(program, self.bodies.into_iter().filter_map(|body| body.carried_over(revision)).collect())
+            }
+            Err(refusal) => Document::refused(text, &refusal),
+        }
     }
 
-    fn of(parsed: Result<Program, Refusal>, text: &str) -> Self {
-        let (program, refusal) = match parsed {
-            Ok(program) => (program, None),
-            Err(refusal) => {
-                let span = match refusal {
-                    Refusal::TooDeep { line } => Source::new(text).line_span(line),
-                    _ => Span::at(0),
-                };
-                let empty = Program::parse("").expect("the empty file is within every limit");
-                (empty, Some(Diagnostic::new(Code::Syntax, span, refusal.to_string())))
-            }
+    /// `known` are some of the program's functions, in source order.
+    fn of(program: Program, known: Vec<LoweredBody>) -> Self {
+        let is_known = |function: &Function| known.binary_search_by_key(&function.span, |it| it.graph.span()).is_ok();
+        let mut unknown = program.bodies();
+        unknown.retain(|body| !body.function.is_some_and(is_known));
+        let (mut bodies, static_errors) = program.map_graphs_of(unknown, LoweredBody::new);
+        bodies.extend(known);
+        bodies.sort_by_key(|body| body.graph.span().start);
+        Document { program, refusal: None, static_errors, bodies, occurrences: OnceLock::new() }
+    }
+
+    fn refused(text: &str, refusal: &Refusal) -> Self {
+        let span = match *refusal {
+            Refusal::TooDeep { line } => Source::new(text).line_span(line),
+            _ => Span::at(0),
         };
-        let (bodies, static_errors) =
-            program.map_graphs(|graph| LoweredBody { graph, analysis: OnceLock::new(), proofs: OnceLock::new() });
-        Document { program, refusal, static_errors, bodies, occurrences: OnceLock::new() }
+        Document { refusal: Some(Diagnostic::new(Code::Syntax, span, refusal.to_string())), ..Document::new("") }
     }
 
     /// The text in the standard layout, unless it has a syntax error.
@@ -97,11 +104,14 @@ impl Document {
         if wanted.is_empty() {
             return Vec::new();
         }
-        let (analyse, infer_scalars) = (|| lowered.analysis(&self.program).choices.as_ref(), || Scalars::of(body));
-        let (choices, scalars) = match graph.ops().len() {
-            LARGE_BODY_OPS.. => rayon::join(analyse, infer_scalars),
-            _ => (analyse(), infer_scalars()),
+        let scalars = if graph.ops().len() >= LARGE_BODY_OPS {
+            let check = || (lowered.errors(&self.program), Scalars::of(body));
+            let ((_, scalars), _) = rayon::join(check, || lowered.unchecked_choices());
+            scalars
+        } else {
+            Scalars::of(body)
         };
+        let choices = lowered.choices(&self.program);
         let describe = |(id, site): (SiteId, &flow::Site)| {
             let choice = choices.map(|choices| choices[id.index()]);
             let name = moves::spell(source, site.span).into_owned();
@@ -142,16 +152,35 @@ impl Document {
 }
 
 impl LoweredBody {
-    pub fn analysis(&self, program: &Program) -> &Analysis {
-        self.analysis.get_or_init(|| {
-            let errors = BodyErrors::of(program, &self.graph);
-            Analysis { choices: errors.is_safe.then(|| sysm_ilcr::choose(&self.graph)), errors: errors.findings }
-        })
+    fn new(graph: Graph) -> Self {
+        LoweredBody { graph, errors: OnceLock::new(), choices: OnceLock::new(), proofs: OnceLock::new() }
+    }
+
+    /// Findings and proofs name places in the old text, so they are dropped.
+    fn carried_over(mut self, revision: Revision) -> Option<Self> {
+        if self.errors.get().is_some_and(|errors| !errors.findings.is_empty()) {
+            self.errors.take();
+        }
+        self.proofs.take();
+        revision.carry_over(&mut self.graph).then_some(self)
+    }
+
+    fn errors(&self, program: &Program) -> &BodyErrors {
+        self.errors.get_or_init(|| BodyErrors::of(program, &self.graph))
+    }
+
+    fn unchecked_choices(&self) -> &[Choice] {
+        self.choices.get_or_init(|| sysm_ilcr::choose(&self.graph))
+    }
+
+    /// The choice for each site, if the body is partition-safe.
+    fn choices(&self, program: &Program) -> Option<&[Choice]> {
+        self.errors(program).is_safe.then(|| self.unchecked_choices())
     }
 
     /// The sites that ILCR would turn into moves.
     pub fn proposed<'a>(&'a self, program: &Program) -> impl Iterator<Item = (SiteId, &'a flow::Site)> + use<'a> {
-        let choices = self.analysis(program).choices.iter().flatten();
+        let choices = self.choices(program).unwrap_or_default();
         self.graph.site_ids().zip(choices).filter(|(_, choice)| **choice == Choice::Move).map(|(site, _)| site)
     }
 
@@ -170,7 +199,7 @@ impl Bids for Document {
     fn findings(&self) -> Vec<Diagnostic> {
         let mut findings: Vec<_> = self.refusal.iter().chain(&self.static_errors).cloned().collect();
         for body in &self.bodies {
-            findings.extend(body.analysis(&self.program).errors.iter().cloned());
+            findings.extend(body.errors(&self.program).findings.iter().cloned());
             let explicit = body.proposed(&self.program).filter(|(_, site)| site.keyword.is_some());
             findings.extend(explicit.map(|(_, site)| moves::hint(self.program.source(), site)));
         }

@@ -33,27 +33,27 @@ pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
         let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.allocations > 0);
         is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || costs)
     };
-    let to_json = |sites: &mut [Site]| {
-        let mut json = Vec::new();
-        for site in sites.iter_mut().filter(|site| is_shown(site)) {
+    let write = |mut json: Vec<u8>, mut site: Site| -> Reply<Vec<u8>> {
+        if is_shown(&site) {
             context.check_cancelled()?;
-            if !json.is_empty() {
-                json.push(b',');
-            }
-            serde_json::to_writer(&mut json, &hint(context, site)).map_err(internal_error)?;
+            serde_json::to_writer(&mut json, &hint(context, &mut site)).map_err(internal_error)?;
+            json.push(b',');
         }
-        String::from_utf8(json).map_err(internal_error)
+        Ok(json)
     };
-    let mut sites = context.bids().sites(range);
+    let sites = context.bids().sites(range);
     // Proofs stay on the solver's threads, and in C++ the shared threads may be busy with the project for minutes.
     let is_quick = context.cpp.is_none() && (context.client.resolves_hint_edits || !carries_edits(context));
-    let parts: Vec<String> = if is_quick {
-        sites.par_chunks_mut(HINTS_PER_TASK).map(to_json).collect::<Reply<_>>()?
+    let mut parts: Vec<Vec<u8>> = if is_quick {
+        sites.into_par_iter().with_min_len(HINTS_PER_TASK).try_fold(Vec::new, write).collect::<Reply<_>>()?
     } else {
-        vec![to_json(&mut sites)?]
+        vec![sites.into_iter().try_fold(Vec::new(), write)?]
     };
-    let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
-    Ok(["[", &parts.join(","), "]"].concat())
+    parts.insert(0, b"[".into());
+    let mut json = parts.concat();
+    json.pop_if(|last| *last == b',');
+    json.push(b']');
+    String::from_utf8(json).map_err(internal_error)
 }
 
 fn carries_edits(context: &Context) -> bool {
@@ -90,7 +90,7 @@ fn edits(context: &Context, site: &mut Site) -> Option<Vec<TextEdit>> {
 fn label(context: &Context, site: &Site) -> Label {
     let value = [site.inferred.unwrap_or_default(), if site.is_doubtful { "?" } else { "" }].concat();
     let location = site.chain.last().map(|&keeper| context.snapshot.location(keeper));
-    let title = actions::title(site).filter(|_| !carries_edits(context) && context.client.applies_edits);
+    let title = if !carries_edits(context) && context.client.applies_edits { actions::title(site) } else { None };
     let command = title.map(|title| actions::command(context, title, Action::fix(site)));
     if location.is_none() && command.is_none() && site.cost.is_none() {
         return Label::String(value);
@@ -103,9 +103,12 @@ fn label(context: &Context, site: &Site) -> Label {
 }
 
 fn tooltip(context: &Context, site: &Site) -> Tooltip {
-    match context.client.markdown_hover {
-        true => Tooltip::MarkupContent(markup::content(context, &markup::reasons(site), &site.chain)),
-        false => Tooltip::String(markup::reasons(site).join("\n")),
+    if context.client.markdown_hover {
+        Tooltip::MarkupContent(markup::content(context, &markup::reasons(site), &site.chain))
+    } else if site.cost.is_some() {
+        Tooltip::String(markup::reasons(site).join("\n"))
+    } else {
+        Tooltip::String(site.reason.clone())
     }
 }
 
