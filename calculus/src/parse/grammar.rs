@@ -2,47 +2,47 @@
 
 use chumsky::prelude::*;
 
-use super::mistake::{Mistake, Phrase};
-use super::{Piece, recovery};
+use super::error::{Phrase, SyntaxError};
+use super::{Chunk, recovery};
 use crate::Span;
 use crate::syntax::*;
 use crate::token::{Kind, string_value};
 
-pub(super) type Extra = extra::Err<Mistake>;
+pub(super) type Extra = extra::Err<SyntaxError>;
 pub(super) type Rule<'t, O> = Boxed<'t, 't, &'t [Kind], O, Extra>;
 
 trait Grammar<'t, O>: Parser<'t, &'t [Kind], O, Extra> + Clone + 't {}
 impl<'t, O, P: Parser<'t, &'t [Kind], O, Extra> + Clone + 't> Grammar<'t, O> for P {}
 
-pub(super) fn parse(piece: Piece<'_>) -> (Vec<Stmt>, Vec<Mistake>) {
+pub(super) fn parse(chunk: Chunk<'_>) -> (Vec<Stmt>, Vec<SyntaxError>) {
     let block = recursive(|block| {
         let block = block.boxed();
-        recovery::block(piece, statement(piece, block.clone(), false), block)
+        recovery::block(chunk, statement(chunk, block.clone(), false), block)
     })
     .boxed();
-    let file = recovery::top_level(piece, statement(piece, block.clone(), true), block);
-    let (statements, mut mistakes) = file.parse(piece.kinds).into_output_errors();
-    mistakes.sort_by_key(|mistake| mistake.at);
-    (statements.unwrap_or_default(), mistakes)
+    let file = recovery::top_level(chunk, statement(chunk, block.clone(), true), block);
+    let (statements, mut errors) = file.parse(chunk.kinds).into_output_errors();
+    errors.sort_by_key(|error| error.at);
+    (statements.unwrap_or_default(), errors)
 }
 
-fn spanned<'t, O: 't>(piece: Piece<'t>, rule: impl Grammar<'t, O>) -> impl Grammar<'t, (O, Span)> {
-    rule.map_with(move |output, extra| (output, piece.span(extra.span().into_range())))
+fn spanned<'t, O: 't>(chunk: Chunk<'t>, rule: impl Grammar<'t, O>) -> impl Grammar<'t, (O, Span)> {
+    rule.map_with(move |output, extra| (output, chunk.span(extra.span().into_range())))
 }
 
-fn token<'t>(piece: Piece<'t>, accepts: impl Fn(Kind) -> bool + Clone + 't) -> impl Grammar<'t, Span> {
+fn token<'t>(chunk: Chunk<'t>, accepts: impl Fn(Kind) -> bool + Clone + 't) -> impl Grammar<'t, Span> {
     chumsky::primitive::select(move |kind, extra: &mut chumsky::input::MapExtra<'t, '_, &'t [Kind], Extra>| {
-        accepts(kind).then(|| piece.spans[extra.span().start])
+        accepts(kind).then(|| chunk.spans[extra.span().start])
     })
 }
 
-fn ident<'t>(piece: Piece<'t>) -> impl Grammar<'t, Span> {
-    token(piece, |kind| kind == Kind::Ident).labelled(Phrase::Name)
+fn ident<'t>(chunk: Chunk<'t>) -> impl Grammar<'t, Span> {
+    token(chunk, |kind| kind == Kind::Ident).labelled(Phrase::Name)
 }
 
-fn name<'t>(piece: Piece<'t>) -> impl Grammar<'t, Name> {
-    let fields = just(Kind::Dot).ignore_then(ident(piece)).repeated().collect::<Vec<_>>();
-    ident(piece).then(fields).map(|(root, fields)| Name { root, fields: fields.into() })
+fn name<'t>(chunk: Chunk<'t>) -> impl Grammar<'t, Name> {
+    let fields = just(Kind::Dot).ignore_then(ident(chunk)).repeated().collect::<Vec<_>>();
+    ident(chunk).then(fields).map(|(root, fields)| Name { root, fields: fields.into() })
 }
 
 fn list<'t, O: 't>(open: Kind, item: impl Grammar<'t, O>, close: Kind) -> impl Grammar<'t, Box<[O]>> {
@@ -50,54 +50,54 @@ fn list<'t, O: 't>(open: Kind, item: impl Grammar<'t, O>, close: Kind) -> impl G
     items.delimited_by(just(open), just(close)).map(Box::from)
 }
 
-fn parameters<'t>(piece: Piece<'t>) -> Rule<'t, Box<[Parameter]>> {
+fn parameters<'t>(chunk: Chunk<'t>) -> Rule<'t, Box<[Parameter]>> {
     let ask = select! { Kind::Ref => Ask::Ref, Kind::Fwd => Ask::Fwd };
-    let parameter = ask.or_not().then(ident(piece)).map(|(ask, name)| Parameter { ask: ask.unwrap_or(Ask::Own), name });
+    let parameter = ask.or_not().then(ident(chunk)).map(|(ask, name)| Parameter { ask: ask.unwrap_or(Ask::Own), name });
     list(Kind::OpenParen, parameter, Kind::CloseParen).boxed()
 }
 
-fn keyword<'t>(piece: Piece<'t>) -> impl Grammar<'t, Keyword> {
+fn keyword<'t>(chunk: Chunk<'t>) -> impl Grammar<'t, Keyword> {
     let bid = select! { Kind::Copy => Bid::Copy, Kind::Move => Bid::Move, Kind::Ref => Bid::Ref };
-    spanned(piece, bid).map(|(bid, span)| Keyword { bid, span })
+    spanned(chunk, bid).map(|(bid, span)| Keyword { bid, span })
 }
 
-fn closure<'t>(piece: Piece<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> Rule<'t, ExprKind> {
+fn closure<'t>(chunk: Chunk<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> Rule<'t, ExprKind> {
     let short = |keyword: Option<Keyword>, name: Span| {
         let span = keyword.map_or(name, |keyword| keyword.span.to(name));
         Expr { kind: ExprKind::Name(keyword, Name::bare(name)), span }
     };
     let capture = choice((
-        ident(piece)
+        ident(chunk)
             .then(just(Kind::Assign).ignore_then(expr).or_not())
             .map(move |(name, value)| Field { name, value: value.unwrap_or_else(|| short(None, name)) }),
-        keyword(piece).then(ident(piece)).map(move |(keyword, name)| Field { name, value: short(Some(keyword), name) }),
+        keyword(chunk).then(ident(chunk)).map(move |(keyword, name)| Field { name, value: short(Some(keyword), name) }),
     ));
     let captures = list(Kind::OpenBracket, capture, Kind::CloseBracket).or_not().map(Option::unwrap_or_default);
-    let parts = just(Kind::Fn).ignore_then(group((ident(piece).or_not(), captures, parameters(piece), block)));
-    spanned(piece, parts)
+    let parts = just(Kind::Fn).ignore_then(group((ident(chunk).or_not(), captures, parameters(chunk), block)));
+    spanned(chunk, parts)
         .map(|((name, captures, parameters, body), span)| {
             ExprKind::Closure(Box::new(Function { name, is_closure: true, captures, parameters, body, span }))
         })
         .boxed()
 }
 
-fn atom<'t>(piece: Piece<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
+fn atom<'t>(chunk: Chunk<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
     let arguments = list(Kind::OpenParen, expr.clone(), Kind::CloseParen);
-    let name_or_call = name(piece).then(arguments.or_not()).map(|(name, arguments)| match arguments {
+    let name_or_call = name(chunk).then(arguments.or_not()).map(|(name, arguments)| match arguments {
         Some(arguments) => ExprKind::Call(Box::new(Call { callee: name, arguments })),
         None => ExprKind::Name(None, name),
     });
     // The lexer has checked both kinds of literal.
-    let integer = token(piece, |kind| kind == Kind::Integer)
-        .map(move |span| ExprKind::Integer(piece.source.slice(span).parse().unwrap_or_default()));
-    let string = token(piece, |kind| kind == Kind::String)
-        .map(move |span| ExprKind::String(string_value(piece.source.slice(span)).unwrap_or_default().into()));
+    let integer = token(chunk, |kind| kind == Kind::Integer)
+        .map(move |span| ExprKind::Integer(chunk.source.slice(span).parse().unwrap_or_default()));
+    let string = token(chunk, |kind| kind == Kind::String)
+        .map(move |span| ExprKind::String(string_value(chunk.source.slice(span)).unwrap_or_default().into()));
     let boolean = select! { Kind::True => ExprKind::Boolean(true), Kind::False => ExprKind::Boolean(false) };
-    let bid = keyword(piece)
-        .then(name(piece).or(name(piece).delimited_by(just(Kind::OpenParen), just(Kind::CloseParen))))
+    let bid = keyword(chunk)
+        .then(name(chunk).or(name(chunk).delimited_by(just(Kind::OpenParen), just(Kind::CloseParen))))
         .map(|(keyword, name)| ExprKind::Name(Some(keyword), name));
     let paren = expr.clone().delimited_by(just(Kind::OpenParen), just(Kind::CloseParen));
-    let field = token(piece, |kind| kind == Kind::Ident || kind.is_reserved())
+    let field = token(chunk, |kind| kind == Kind::Ident || kind.is_reserved())
         .labelled(Phrase::Name)
         .then_ignore(just(Kind::Assign))
         .then(expr.clone())
@@ -109,24 +109,24 @@ fn atom<'t>(piece: Piece<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> R
         paren.map(|inner| ExprKind::Paren(Box::new(inner))),
         string,
         boolean,
-        closure(piece, expr, block),
+        closure(chunk, expr, block),
     ));
-    spanned(piece, choice((name_or_call, integer, rarer.boxed()))).map(|(kind, span)| Expr { kind, span }).boxed()
+    spanned(chunk, choice((name_or_call, integer, rarer.boxed()))).map(|(kind, span)| Expr { kind, span }).boxed()
 }
 
-fn expression<'t>(piece: Piece<'t>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
+fn expression<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
     recursive(|expr| {
         let prefix = select! { Kind::Bang => UnaryOp::Not, Kind::Minus => UnaryOp::Negate };
         let operand = prefix
             .repeated()
             .collect::<Vec<_>>()
-            .then(atom(piece, expr.boxed(), block).labelled(Phrase::Expression))
-            .map_with(move |(operators, operand), extra| match operators.is_empty() {
-                true => operand,
-                false => Expr {
-                    kind: ExprKind::Unary(operators.into(), Box::new(operand)),
-                    span: piece.span(extra.span().into_range()),
-                },
+            .then(atom(chunk, expr.boxed(), block).labelled(Phrase::Expression))
+            .map_with(move |(operators, operand), extra| {
+                if operators.is_empty() {
+                    return operand;
+                }
+                let span = chunk.span(extra.span().into_range());
+                Expr { kind: ExprKind::Unary(operators.into(), Box::new(operand)), span }
             });
         let infix = select! {
             Kind::Or => BinaryOp::Or, Kind::And => BinaryOp::And,
@@ -161,7 +161,7 @@ fn chain(mut first: Expr, rest: &mut Operands, loosest: u8) -> Expr {
     first
 }
 
-fn statement<'t>(piece: Piece<'t>, block: Rule<'t, Block>, top_level: bool) -> Rule<'t, Stmt> {
+fn statement<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>, top_level: bool) -> Rule<'t, Stmt> {
     #[derive(Clone)]
     enum Tail {
         Value(Expr),
@@ -169,13 +169,13 @@ fn statement<'t>(piece: Piece<'t>, block: Rule<'t, Block>, top_level: bool) -> R
         Observe,
         Arguments(Box<[Expr]>),
     }
-    let expr = expression(piece, block.clone());
+    let expr = expression(chunk, block.clone());
     let tail = choice((
         just(Kind::Assign).ignore_then(expr.clone().map(Tail::Value).or(just(Kind::Null).to(Tail::Null))),
         just(Kind::Question).to(Tail::Observe),
         list(Kind::OpenParen, expr.clone(), Kind::CloseParen).map(Tail::Arguments),
     ));
-    let simple = name(piece).then(tail).map(|(name, tail)| match tail {
+    let simple = name(chunk).then(tail).map(|(name, tail)| match tail {
         Tail::Value(value) => StmtKind::Assign(name, value),
         Tail::Null => StmtKind::Null(name),
         Tail::Observe => StmtKind::Observe(name),
@@ -185,7 +185,7 @@ fn statement<'t>(piece: Piece<'t>, block: Rule<'t, Block>, top_level: bool) -> R
     let arm = expr.clone().then(block.clone()).map(|(head, block)| Arm { head, block }).boxed();
     let arms = just(Kind::If).ignore_then(arm.clone()).separated_by(just(Kind::Else)).at_least(1).collect::<Vec<_>>();
     let otherwise = just(Kind::Else).ignore_then(block.clone()).or_not();
-    let nothing = token(piece, |kind| matches!(kind, Kind::CloseBrace | Kind::Semicolon)).rewind();
+    let nothing = token(chunk, |kind| matches!(kind, Kind::CloseBrace | Kind::Semicolon)).rewind();
     let control = choice((
         arms.then(otherwise).map(|(mut arms, otherwise)| {
             arms.shrink_to_fit();
@@ -194,21 +194,21 @@ fn statement<'t>(piece: Piece<'t>, block: Rule<'t, Block>, top_level: bool) -> R
         just(Kind::Return).ignore_then(expr.map(Some).or(nothing.to(None))).map(StmtKind::Return),
         just(Kind::While).ignore_then(arm.clone()).map(|arm| StmtKind::While(Box::new(arm))),
         just(Kind::For)
-            .ignore_then(ident(piece))
+            .ignore_then(ident(chunk))
             .then_ignore(just(Kind::In))
             .then(arm)
             .map(|(variable, arm)| StmtKind::For(variable, Box::new(arm))),
         select! { Kind::Break => StmtKind::Break, Kind::Continue => StmtKind::Continue },
     ))
     .boxed();
-    let others = if top_level { control.or(declaration(piece, block)).boxed() } else { control };
-    spanned(piece, simple.or(others)).map(|(kind, span)| Stmt { kind, span }).labelled(Phrase::Statement).boxed()
+    let others = if top_level { control.or(declaration(chunk, block)).boxed() } else { control };
+    spanned(chunk, simple.or(others)).map(|(kind, span)| Stmt { kind, span }).labelled(Phrase::Statement).boxed()
 }
 
-fn declaration<'t>(piece: Piece<'t>, block: Rule<'t, Block>) -> Rule<'t, StmtKind> {
-    let function = just(Kind::Fn).ignore_then(group((ident(piece), parameters(piece), block)));
+fn declaration<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>) -> Rule<'t, StmtKind> {
+    let function = just(Kind::Fn).ignore_then(group((ident(chunk), parameters(chunk), block)));
     choice((
-        spanned(piece, function).map(|((name, parameters, body), span)| {
+        spanned(chunk, function).map(|((name, parameters, body), span)| {
             let captures = Box::default();
             StmtKind::Function(Box::new(Function {
                 name: Some(name),
@@ -220,10 +220,10 @@ fn declaration<'t>(piece: Piece<'t>, block: Rule<'t, Block>) -> Rule<'t, StmtKin
             }))
         }),
         just(Kind::Supply)
-            .ignore_then(ident(piece).separated_by(just(Kind::Comma)).at_least(1).collect())
+            .ignore_then(ident(chunk).separated_by(just(Kind::Comma)).at_least(1).collect())
             .map(StmtKind::Supply),
         just(Kind::Demand)
-            .ignore_then(name(piece).separated_by(just(Kind::Comma)).at_least(1).collect())
+            .ignore_then(name(chunk).separated_by(just(Kind::Comma)).at_least(1).collect())
             .map(StmtKind::Demand),
     ))
     .boxed()

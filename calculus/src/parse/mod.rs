@@ -1,7 +1,7 @@
 //! Text to tree.
 
+mod error;
 mod grammar;
-mod mistake;
 mod recovery;
 mod reparse;
 mod shift;
@@ -26,13 +26,13 @@ pub(crate) struct Parsed {
 
 /// A run of whole top-level statements, which parses by itself.
 #[derive(Clone, Copy)]
-struct Piece<'t> {
+struct Chunk<'t> {
     source: &'t Source,
     kinds: &'t [Kind],
     spans: &'t [Span],
 }
 
-impl Piece<'_> {
+impl Chunk<'_> {
     /// The bytes of a range of tokens.
     fn span(self, tokens: std::ops::Range<usize>) -> Span {
         self.spans[tokens.start].to(self.spans[tokens.end - 1])
@@ -40,7 +40,7 @@ impl Piece<'_> {
 }
 
 /// Enough tokens to be worth a thread.
-const PIECE_TOKENS: usize = 8192;
+const CHUNK_TOKENS: usize = 8192;
 
 pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
     parse_within(source, Span::new(0, source.text().len() as u32))
@@ -49,26 +49,26 @@ pub(crate) fn parse(source: &Source) -> Result<Parsed, Refusal> {
 /// `range` must begin at the top level, between two statements.
 fn parse_within(source: &Source, range: Span) -> Result<Parsed, Refusal> {
     let tokens = Tokens::within(source.text(), range);
-    let cuts = cuts(source, &tokens)?;
-    let pieces: Vec<_> = cuts
+    let cuts = chunk_boundaries(source, &tokens)?;
+    let chunks: Vec<_> = cuts
         .par_windows(2)
         .map(|cut| {
-            let piece = Piece { source, kinds: &tokens.kinds[cut[0]..cut[1]], spans: &tokens.spans[cut[0]..cut[1]] };
-            let (mut statements, mut mistakes) = grammar::parse(piece);
-            mistakes.dedup_by_key(|mistake| mistake.at);
-            let unclosed = mistakes.last().and_then(|mistake| mistake.unclosed);
-            if unclosed.is_some_and(|open| recovery::has_unindented_statement(piece, open as usize + 1)) {
+            let chunk = Chunk { source, kinds: &tokens.kinds[cut[0]..cut[1]], spans: &tokens.spans[cut[0]..cut[1]] };
+            let (mut statements, mut errors) = grammar::parse(chunk);
+            errors.dedup_by_key(|error| error.at);
+            let unclosed = errors.last().and_then(|error| error.unclosed);
+            if unclosed.is_some_and(|open| recovery::has_unindented_statement(chunk, open as usize + 1)) {
                 // The open block may have swallowed statements of the top level.
-                let span = Span::at(piece.span(0..piece.spans.len()).end);
+                let span = Span::at(chunk.span(0..chunk.spans.len()).end);
                 statements.push(Stmt { kind: StmtKind::Error(None), span });
             }
-            let errors: Vec<_> = mistakes.iter().map(|mistake| mistake.describe(piece)).collect();
-            (statements, errors)
+            let diagnostics: Vec<_> = errors.iter().map(|error| error.describe(chunk)).collect();
+            (statements, diagnostics)
         })
         .collect();
-    let mut pieces = pieces.into_iter();
-    let (mut statements, mut errors) = pieces.next().unwrap_or_default();
-    for (more_statements, more_errors) in pieces {
+    let mut chunks = chunks.into_iter();
+    let (mut statements, mut errors) = chunks.next().unwrap_or_default();
+    for (more_statements, more_errors) in chunks {
         statements.extend(more_statements);
         errors.extend(more_errors);
     }
@@ -77,10 +77,10 @@ fn parse_within(source: &Source, range: Span) -> Result<Parsed, Refusal> {
     Ok(Parsed { statements, comments: tokens.comments, errors, alias_keywords })
 }
 
-/// Checks the nesting limit, and finds the tokens at which pieces begin and end.
+/// Checks the nesting limit, and finds the tokens at which chunks begin and end.
 ///
 /// A function at the left margin ends any brackets still open, so a missing `}` spoils one body only.
-fn cuts(source: &Source, tokens: &Tokens) -> Result<Vec<usize>, Refusal> {
+fn chunk_boundaries(source: &Source, tokens: &Tokens) -> Result<Vec<usize>, Refusal> {
     let mut cuts = vec![0];
     let mut open = Vec::new();
     for (at, &kind) in tokens.kinds.iter().enumerate() {
@@ -96,7 +96,7 @@ fn cuts(source: &Source, tokens: &Tokens) -> Result<Vec<usize>, Refusal> {
             }
         } else if kind == Kind::Fn && at > 0 && starts_top_level_function(&tokens.kinds[at - 1..]) {
             let cut = if open.is_empty() {
-                at - cuts[cuts.len() - 1] >= PIECE_TOKENS
+                at - cuts[cuts.len() - 1] >= CHUNK_TOKENS
             } else {
                 source.text()[..tokens.spans[at].start as usize].ends_with(['\n', '\r'])
             };
@@ -110,7 +110,7 @@ fn cuts(source: &Source, tokens: &Tokens) -> Result<Vec<usize>, Refusal> {
     Ok(cuts)
 }
 
-/// No closure can stand where a statement has just ended or a block has just begun.
+/// `fn name` after the end of a statement or the start of a block can't be a closure, so it declares a function.
 fn starts_top_level_function(from_previous: &[Kind]) -> bool {
     use Kind::*;
     let [previous, Fn, Ident, ..] = *from_previous else { return false };

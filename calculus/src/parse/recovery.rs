@@ -1,11 +1,11 @@
-//! Sequences of statements, and where to go on after one that doesn't parse.
+//! Sequences of statements, and recovery from syntax errors in them.
 
 use chumsky::input::InputRef;
 use chumsky::prelude::*;
 
-use super::Piece;
+use super::Chunk;
+use super::error::SyntaxError;
 use super::grammar::{Extra, Rule};
-use super::mistake::Mistake;
 use crate::syntax::{Block, Stmt, StmtKind};
 use crate::token::Kind;
 
@@ -15,38 +15,38 @@ fn index(input: &Cursor<'_, '_>) -> usize {
     *input.cursor().inner()
 }
 
-/// All the statements of a piece.
+/// All the statements of a chunk.
 pub(super) fn top_level<'t>(
-    piece: Piece<'t>,
+    chunk: Chunk<'t>,
     statement: Rule<'t, Stmt>,
     block: Rule<'t, Block>,
 ) -> Rule<'t, Vec<Stmt>> {
-    custom(move |input| Ok(statements(piece, input, &statement, &block, false))).boxed()
+    custom(move |input| Ok(statements(chunk, input, &statement, &block, false))).boxed()
 }
 
-/// A block never fails once it has opened, so no text is parsed twice however deep the mistake.
-pub(super) fn block<'t>(piece: Piece<'t>, statement: Rule<'t, Stmt>, block: Rule<'t, Block>) -> Rule<'t, Block> {
+/// A block never fails once it has opened, so no text is parsed twice however deep the error.
+pub(super) fn block<'t>(chunk: Chunk<'t>, statement: Rule<'t, Stmt>, block: Rule<'t, Block>) -> Rule<'t, Block> {
     let rest = custom(move |input: &mut Cursor<'t, '_>| {
         let open = index(input) - 1;
-        let mut statements = statements(piece, input, &statement, &block, true);
+        let mut statements = statements(chunk, input, &statement, &block, true);
         if input.next().is_none() {
-            input.emit(Mistake::unclosed(open, index(input)));
-            statements.push(Stmt { kind: StmtKind::Error(None), span: crate::Span::at(piece.spans[open].end) });
+            input.emit(SyntaxError::unclosed(open, index(input)));
+            statements.push(Stmt { kind: StmtKind::Error(None), span: crate::Span::at(chunk.spans[open].end) });
         }
-        Ok(Block { statements: statements.into(), span: piece.span(open..index(input)) })
+        Ok(Block { statements: statements.into(), span: chunk.span(open..index(input)) })
     });
     just(Kind::OpenBrace).ignore_then(rest).boxed()
 }
 
 fn statements<'t>(
-    piece: Piece<'t>,
+    chunk: Chunk<'t>,
     input: &mut Cursor<'t, '_>,
     statement: &Rule<'t, Stmt>,
     block: &Rule<'t, Block>,
     in_block: bool,
 ) -> Vec<Stmt> {
     let mut statements = Vec::new();
-    let mut mistakes = Vec::new();
+    let mut errors = Vec::new();
     loop {
         match input.peek() {
             None => break,
@@ -56,28 +56,30 @@ fn statements<'t>(
                 let (start, checkpoint) = (index(input), input.save());
                 match input.parse(statement) {
                     Ok(parsed) => statements.push(parsed),
-                    Err(mistake) => {
+                    Err(error) => {
                         input.rewind(checkpoint);
-                        mistakes.push(mistake);
-                        skip_statement(piece, input, block, mistake.at as usize, in_block);
-                        let defines = !in_block && piece.kinds[start..].starts_with(&[Kind::Fn, Kind::Ident]);
-                        let kind = StmtKind::Error(defines.then(|| piece.spans[start + 1]));
-                        statements.push(Stmt { kind, span: piece.span(start..index(input)) });
+                        errors.push(error);
+                        skip_statement(chunk, input, block, error.at as usize, in_block);
+                        let defines = !in_block && chunk.kinds[start..].starts_with(&[Kind::Fn, Kind::Ident]);
+                        let kind = StmtKind::Error(defines.then(|| chunk.spans[start + 1]));
+                        statements.push(Stmt { kind, span: chunk.span(start..index(input)) });
                     }
                 }
             }
         }
     }
-    mistakes.into_iter().for_each(|mistake| input.emit(mistake));
+    for error in errors {
+        input.emit(error);
+    }
     statements
 }
 
-/// Skips to what the layout suggests is the next statement. Blocks on the way are parsed for their own mistakes.
+/// Skips to what the layout suggests is the next statement. Blocks on the way are parsed for their own errors.
 fn skip_statement<'t>(
-    piece: Piece<'t>,
+    chunk: Chunk<'t>,
     input: &mut Cursor<'t, '_>,
     block: &Rule<'t, Block>,
-    mistake: usize,
+    error_at: usize,
     in_block: bool,
 ) {
     let start = index(input);
@@ -85,21 +87,21 @@ fn skip_statement<'t>(
     let mut open_braces = 0_usize;
     while let Some(kind) = input.peek() {
         let at = index(input);
-        if at > start && at >= mistake {
-            let layout = starts_line(piece, at)
-                .then(|| indentation(piece, at).cmp(margin.get_or_insert_with(|| indentation(piece, start))));
+        if at > start && at >= error_at {
+            let layout = starts_line(chunk, at)
+                .then(|| indentation(chunk, at).cmp(margin.get_or_insert_with(|| indentation(chunk, start))));
             let resumes = match kind {
-                Kind::CloseBrace if layout.is_some_and(|order| order.is_eq()) && ends_own_block(piece, start, at) => {
+                Kind::CloseBrace if layout.is_some_and(|order| order.is_eq()) && ends_own_block(chunk, start, at) => {
                     false
                 }
                 Kind::CloseBrace => in_block && (open_braces == 0 || layout.is_some_and(|order| order.is_lt())),
                 Kind::Semicolon => open_braces == 0,
-                _ => layout.is_some_and(|order| order.is_le()) && starts_statement(&piece.kinds[at..]),
+                _ => layout.is_some_and(|order| order.is_le()) && starts_statement(&chunk.kinds[at..]),
             };
             if resumes {
                 return;
             }
-            let previous = piece.kinds[at - 1];
+            let previous = chunk.kinds[at - 1];
             if kind == Kind::OpenBrace && (previous.ends_operand() || previous == Kind::Else) {
                 if input.check(block).is_err() {
                     return;
@@ -117,15 +119,15 @@ fn skip_statement<'t>(
 }
 
 /// Whether a `}` in line with the statement at `start` ends a block of it whose `{` is missing.
-fn ends_own_block(piece: Piece<'_>, start: usize, brace: usize) -> bool {
-    matches!(piece.kinds[start], Kind::If | Kind::Else | Kind::While | Kind::For)
-        && indentation(piece, brace - 1) > indentation(piece, brace)
+fn ends_own_block(chunk: Chunk<'_>, start: usize, brace: usize) -> bool {
+    matches!(chunk.kinds[start], Kind::If | Kind::Else | Kind::While | Kind::For)
+        && indentation(chunk, brace - 1) > indentation(chunk, brace)
 }
 
 /// Whether a statement seems to begin at the left margin, at token `from` or later.
-pub(super) fn has_unindented_statement(piece: Piece<'_>, from: usize) -> bool {
-    (from..piece.kinds.len())
-        .any(|at| starts_statement(&piece.kinds[at..]) && starts_line(piece, at) && indentation(piece, at) == 0)
+pub(super) fn has_unindented_statement(chunk: Chunk<'_>, from: usize) -> bool {
+    (from..chunk.kinds.len())
+        .any(|at| starts_statement(&chunk.kinds[at..]) && starts_line(chunk, at) && indentation(chunk, at) == 0)
 }
 
 fn starts_statement(kinds: &[Kind]) -> bool {
@@ -134,11 +136,11 @@ fn starts_statement(kinds: &[Kind]) -> bool {
         || matches!(kinds[0], If | While | For | Break | Continue | Return | Supply | Demand)
 }
 
-fn starts_line(piece: Piece<'_>, token: usize) -> bool {
-    piece.source.line(piece.spans[token - 1].start) != piece.source.line(piece.spans[token].start)
+fn starts_line(chunk: Chunk<'_>, token: usize) -> bool {
+    chunk.source.line(chunk.spans[token - 1].start) != chunk.source.line(chunk.spans[token].start)
 }
 
-fn indentation(piece: Piece<'_>, token: usize) -> usize {
-    let line = piece.source.slice(piece.source.line_span(piece.source.line(piece.spans[token].start)));
+fn indentation(chunk: Chunk<'_>, token: usize) -> usize {
+    let line = chunk.source.slice(chunk.source.line_span(chunk.source.line(chunk.spans[token].start)));
     line.len() - line.trim_start().len()
 }

@@ -1,53 +1,54 @@
-//! A syntax error while parsing, and its message afterwards.
+//! Syntax errors and their messages.
 //!
-//! Every alternative that the parser passes over makes one, so it is a few plain bits.
+//! The parser makes an error for every alternative that fails, so errors are small and get their text only at the end.
 
 use chumsky::DefaultExpected;
 use chumsky::label::LabelError;
 use chumsky::span::SimpleSpan;
 use chumsky::util::MaybeRef;
 
-use super::Piece;
+use super::Chunk;
 use crate::token::Kind;
 use crate::{Code, Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mistake {
+pub(super) struct SyntaxError {
     /// The index of the token that didn't fit.
     pub at: u32,
-    /// One bit for each [`Kind`] or [`Phrase`] that would have.
+    /// One bit for each [`Kind`] or [`Phrase`] that was expected there.
     expected: u64,
     /// The `{` whose block ran to the end.
     pub unclosed: Option<u32>,
 }
 
+/// A nonterminal that messages name. Its value is its bit in `SyntaxError::expected`, above those of the tokens.
 #[derive(Clone, Copy)]
 pub(super) enum Phrase {
     Expression = 61,
-    Statement,
-    Name,
+    Statement = 62,
+    Name = 63,
 }
 
-impl Mistake {
+impl SyntaxError {
     pub fn unclosed(open: usize, end: usize) -> Self {
-        Mistake { at: end as u32, expected: 0, unclosed: Some(open as u32) }
+        SyntaxError { at: end as u32, expected: 0, unclosed: Some(open as u32) }
     }
 
-    pub fn describe(&self, piece: Piece<'_>) -> Diagnostic {
+    pub fn describe(&self, chunk: Chunk<'_>) -> Diagnostic {
         let at = self.at as usize;
         if let Some(open) = self.unclosed {
-            return Diagnostic::new(Code::Syntax, piece.spans[open as usize], "`{` is never closed")
+            return Diagnostic::new(Code::Syntax, chunk.spans[open as usize], "`{` is never closed")
                 .with_help("add a `}` where the block ends");
         }
         let expected = self.expectation();
-        let Some(&span) = piece.spans.get(at) else {
-            let last = piece.spans[at - 1];
-            let message = format!("expected {expected} after `{}`", excerpt(piece, last));
+        let Some(&span) = chunk.spans.get(at) else {
+            let last = chunk.spans[at - 1];
+            let message = format!("expected {expected} after `{}`", excerpt(chunk, last));
             return Diagnostic::new(Code::Syntax, last, message);
         };
-        let found = excerpt(piece, span);
+        let found = excerpt(chunk, span);
         let error = |message: String| Diagnostic::new(Code::Syntax, span, message);
-        match piece.kinds[at] {
+        match chunk.kinds[at] {
             Kind::OpenString => error("this string has no closing quote on its line".into()),
             Kind::BadString => error("this string has a bad escape or a control character".into())
                 .with_help(r#"the escapes are JSON's: \" \\ \/ \b \f \n \r \t \uXXXX"#),
@@ -68,8 +69,8 @@ impl Mistake {
                 if kind.is_reserved() && self.expects(Phrase::Name as u8) {
                     diagnostic = diagnostic.with_help(format!("`{found}` is a reserved word; choose another name"));
                 }
-                match at.checked_sub(1).map(|previous| piece.spans[previous]) {
-                    Some(previous) if piece.source.line(previous.start) != piece.source.line(span.start) => {
+                match at.checked_sub(1).map(|previous| chunk.spans[previous]) {
+                    Some(previous) if chunk.source.line(previous.start) != chunk.source.line(span.start) => {
                         diagnostic.with_related(previous, "what comes before it ends here")
                     }
                     _ => diagnostic,
@@ -87,7 +88,7 @@ impl Mistake {
             [(Phrase::Expression, "an expression"), (Phrase::Statement, "a statement"), (Phrase::Name, "a name")];
         let mut choices: Vec<String> =
             phrases.iter().filter(|(phrase, _)| self.expects(*phrase as u8)).map(|(_, text)| (*text).into()).collect();
-        // Signs that merely go on with what came before would bury the one that is missing.
+        // Tokens that could only continue the previous construct are left out, so that the missing one stands out.
         let closers = [Kind::CloseParen, Kind::CloseBracket, Kind::CloseBrace, Kind::OpenBrace];
         let in_brackets = !choices.is_empty() || closers.iter().any(|&kind| self.expects(kind as u8));
         let noise = |kind| matches!(kind, Kind::Dot | Kind::Semicolon) || (in_brackets && kind == Kind::OpenParen);
@@ -104,35 +105,35 @@ impl Mistake {
     }
 }
 
-fn excerpt(piece: Piece<'_>, token: Span) -> String {
-    let text = piece.source.slice(token);
+fn excerpt(chunk: Chunk<'_>, token: Span) -> String {
+    let text = chunk.source.slice(token);
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }
 }
 
-impl<'t> chumsky::error::Error<'t, &'t [Kind]> for Mistake {
+impl<'t> chumsky::error::Error<'t, &'t [Kind]> for SyntaxError {
     fn merge(mut self, other: Self) -> Self {
         self.expected |= other.expected;
         self
     }
 }
 
-impl<'t> LabelError<'t, &'t [Kind], DefaultExpected<'t, Kind>> for Mistake {
+impl<'t> LabelError<'t, &'t [Kind], DefaultExpected<'t, Kind>> for SyntaxError {
     fn expected_found<E>(expected: E, _: Option<MaybeRef<'t, Kind>>, span: SimpleSpan) -> Self
     where
         E: IntoIterator<Item = DefaultExpected<'t, Kind>>,
     {
         let bit = |each| if let DefaultExpected::Token(kind) = each { 1 << (*kind as Kind) as u8 } else { 0 };
-        Mistake { at: span.start as u32, expected: expected.into_iter().map(bit).sum(), unclosed: None }
+        SyntaxError { at: span.start as u32, expected: expected.into_iter().map(bit).sum(), unclosed: None }
     }
 }
 
-impl<'t> LabelError<'t, &'t [Kind], Phrase> for Mistake {
+impl<'t> LabelError<'t, &'t [Kind], Phrase> for SyntaxError {
     fn expected_found<E: IntoIterator<Item = Phrase>>(all: E, _: Option<MaybeRef<'t, Kind>>, span: SimpleSpan) -> Self {
         let expected = all.into_iter().map(|phrase| 1 << phrase as u8).sum();
-        Mistake { at: span.start as u32, expected, unclosed: None }
+        SyntaxError { at: span.start as u32, expected, unclosed: None }
     }
 
     fn label_with(&mut self, phrase: Phrase) {
