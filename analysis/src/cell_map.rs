@@ -2,7 +2,7 @@
 //!
 //! A dense set per block would be quadratic in a body with many variables and many branches. These
 //! are binary trees over the cell numbers. An update copies one path, and a union skips the subtrees
-//! that its operands share and remembers the pairs that it has met, so both are about logarithmic.
+//! that its operands share and is memoised, so both are about logarithmic.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ const FULL: u32 = 1 << 30;
 pub(crate) const ENTRY: usize = (UNIFORM - 1) as usize;
 
 /// Below this many cells a union is quicker to redo than to look up.
-const SMALLEST_REMEMBERED: u32 = 64;
+const SMALLEST_MEMOISED: u32 = 64;
 
 impl CellMap {
     pub const EMPTY: CellMap = CellMap(0);
@@ -99,7 +99,7 @@ impl CellMaps {
 
     /// The members of either. The result is `old` itself exactly when `new` adds none.
     pub fn union(&mut self, old: CellMap, new: CellMap) -> CellMap {
-        // Only recent pairs come again, and one union adds at most two for every `SMALLEST_REMEMBERED` cells.
+        // Only recent pairs come again, and one union adds at most two for every `SMALLEST_MEMOISED` cells.
         if self.unions.len() > self.cells as usize / 8 + 1024 {
             self.unions.clear();
         }
@@ -115,8 +115,8 @@ impl CellMaps {
         if old == CellMap::EMPTY || new.is_full() {
             return new;
         }
-        let remember = size >= SMALLEST_REMEMBERED;
-        if remember && let Some(&known) = self.unions.get(&(old, new)) {
+        let memoise = size >= SMALLEST_MEMOISED;
+        if memoise && let Some(&known) = self.unions.get(&(old, new)) {
             return known;
         }
         let (olds, news) = (self.halves(old), self.halves(new));
@@ -125,7 +125,7 @@ impl CellMaps {
             halves if halves == news => new,
             halves => self.join(halves, None),
         };
-        if remember {
+        if memoise {
             self.unions.insert((old, new), union);
         }
         union
@@ -152,7 +152,7 @@ impl CellMaps {
 mod tests {
     use super::*;
 
-    /// Generated programs have too few cells for a union to be remembered.
+    /// Generated programs have too few cells for a union to be memoised.
     #[test]
     fn wide_sets_behave_as_plain_ones() {
         const CELLS: u32 = 300;

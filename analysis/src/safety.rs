@@ -39,7 +39,7 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
             .unwrap_or_default();
         while let Some((run, witness)) = holes.first(unchecked.clone()) {
             let cause = (witness != ENTRY).then_some(witness);
-            // A closure is demanded once for all its captures, and each hole in it is a mistake of its own.
+            // A closure is demanded once for all its captures, and each hole in it is a separate violation.
             let is_exit = op.effect == Effect::Demand(Need::Closure);
             found.entry((index, cause.filter(|_| is_exit))).or_insert(Violation {
                 demand: index,
@@ -49,7 +49,7 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
                 other_supply: None,
                 cell: run.start,
             });
-            // Moving what is already a hole is the same mistake again.
+            // Moving what is already a hole keeps the blame on whatever made that hole.
             if cause.is_none_or(|cause| places.contains(graph.ops()[cause].place, op.place)) {
                 blame = witness;
             }

@@ -1,4 +1,4 @@
-//! Runs a pass over a graph until nothing changes.
+//! Iterates a data-flow pass to its fixed point.
 //!
 //! Blocks are swept in the order of the text, so whatever only a later sweep finds was carried round
 //! a loop. The head of a loop is run out of turn, to link the loop's block with what follows the loop;
@@ -8,7 +8,7 @@ use sysm_calculus::flow::Graph;
 
 use crate::cell_map::{CellMap, CellMaps};
 
-/// A longer head waits its turn, since each `continue` could run it again.
+/// A longer loop head is not run out of turn, since each `continue` could run it again.
 const LONGEST_EAGER_HEAD: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]

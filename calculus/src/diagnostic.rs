@@ -121,8 +121,15 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A finding with only a message.
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
-        let (label, related, help, fix) = Default::default();
-        Diagnostic { code, message: message.into(), span, label, related, help, fix }
+        Diagnostic {
+            code,
+            message: message.into(),
+            span,
+            label: Cow::default(),
+            related: Vec::new(),
+            help: None,
+            fix: Vec::new(),
+        }
     }
 
     /// Sets the words under the main span.

@@ -51,7 +51,7 @@ struct Written {
 struct Open {
     is_block: bool,
     /// Whether it is a block with one statement to a line.
-    is_tall: bool,
+    is_multiline: bool,
     /// The indentation of its closing bracket. Its content gets one more.
     level: usize,
     /// The indentation of the statement that it is part of.
@@ -85,8 +85,16 @@ impl<'p> Formatter<'p> {
             });
         }
         let output = if source.text().starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.into() } else { String::new() };
-        let (previous, open, line_level, statement_level) = Default::default();
-        Formatter { program, statement_starts, blocks, output, previous, open, line_level, statement_level }
+        Formatter {
+            program,
+            statement_starts,
+            blocks,
+            output,
+            previous: None,
+            open: Vec::new(),
+            line_level: 0,
+            statement_level: 0,
+        }
     }
 
     fn token(&mut self, kind: Kind, span: Span) {
@@ -126,7 +134,12 @@ impl<'p> Formatter<'p> {
             let in_statement = block.is_some() && self.open.last().is_none_or(|open| open.is_block);
             let level = if in_statement { self.statement_level } else { self.line_level };
             let statement_level = self.statement_level;
-            self.open.push(Open { is_block: block.is_some(), is_tall: block == Some(true), level, statement_level });
+            self.open.push(Open {
+                is_block: block.is_some(),
+                is_multiline: block == Some(true),
+                level,
+                statement_level,
+            });
         }
         let after_operand = self.previous.is_some_and(|previous| previous.ends_operand);
         let ends_operand = if kind == Kind::Comment { after_operand } else { kind.ends_operand() };
@@ -144,8 +157,8 @@ impl<'p> Formatter<'p> {
         if kind == Kind::Comment || previous.kind == Kind::Comment || has_pragma(previous.span) || has_pragma(span) {
             return kept;
         }
-        let in_tall = self.open.last().is_some_and(|open| open.is_tall);
-        if closed.map_or(previous.kind == Kind::OpenBrace && in_tall, |closed| closed.is_tall) {
+        let in_multiline = self.open.last().is_some_and(|open| open.is_multiline);
+        if closed.map_or(previous.kind == Kind::OpenBrace && in_multiline, |closed| closed.is_multiline) {
             1
         } else if self.statement_starts.contains(&span.start) {
             kept

@@ -1,4 +1,4 @@
-//! The comments that speak to sysm: `// sysm: keep` and `// sysm: allow`.
+//! Directives in comments: `// sysm: keep` and `// sysm: allow`.
 
 use crate::{Source, Span};
 
@@ -35,7 +35,9 @@ impl Pragmas {
             lines.sort_unstable();
             lines.dedup_by(|later, earlier| {
                 let overlaps = later.start <= earlier.end;
-                earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+                if overlaps {
+                    earlier.end = earlier.end.max(later.end);
+                }
                 overlaps
             });
         }

@@ -104,7 +104,7 @@ fn hash(name: &str) -> u32 {
     FxBuildHasher.hash_one(name) as u32
 }
 
-/// The table takes bits from both ends of a hash.
+/// Repeats the hash in both halves, since `HashTable` uses the high bits as well as the low ones.
 fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
@@ -134,7 +134,9 @@ impl<'p> Scope<'p> {
         if let Some(function) = body.function {
             function.parameters.iter().for_each(|each| scope.declare(each.name, Role::Parameter(each.ask)));
             function.captures.iter().for_each(|capture| scope.declare(capture.name, Role::Capture));
-            if let Some(name) = function.name.filter(|_| function.is_closure) {
+            if let Some(name) = function.name
+                && function.is_closure
+            {
                 scope.declare(name, Role::SelfName);
             }
         } else {
@@ -173,8 +175,8 @@ impl<'p> Scope<'p> {
 
     fn find(&self, name: &str) -> Option<usize> {
         let wanted = hash(name);
-        let is_it = |&(hash, index): &(u32, u32)| hash == wanted && self.is_named(index as usize, name);
-        self.by_name.find(widened(wanted), is_it).map(|&(_, index)| index as usize)
+        let is_match = |&(hash, index): &(u32, u32)| hash == wanted && self.is_named(index as usize, name);
+        self.by_name.find(widened(wanted), is_match).map(|&(_, index)| index as usize)
     }
 
     /// Code tends to name variables in the order that it first assigned them, so neighbours are tried first.

@@ -1,4 +1,4 @@
-//! Violations, told as errors: the use, the move, the way from one to the other, and what to change.
+//! Turns violations into diagnostics: the use, the move, the way from one to the other, and what to change.
 
 use std::collections::BTreeMap;
 
@@ -27,13 +27,6 @@ impl BodyErrors {
     }
 }
 
-/// What several violations can have in common.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Mistake {
-    Consumption(usize),
-    NeverAssigned(PlaceId),
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
     SystemM,
@@ -49,17 +42,22 @@ pub(crate) struct ErrorReporter<'a> {
 }
 
 impl ErrorReporter<'_> {
-    /// One error for each mistake. `with_fix` adds the language's own edit for a move at fault.
+    /// One error for each operation that made a hole, then one for each unassigned variable.
+    /// `with_fix` adds the language's own edit for a move at fault.
     pub fn errors(
         &self,
         violations: &[Violation],
         with_fix: &dyn Fn(&Site, Diagnostic) -> Diagnostic,
     ) -> Vec<Diagnostic> {
-        let mut mistakes: BTreeMap<Mistake, Vec<&Violation>> = BTreeMap::new();
+        let mut by_cause: BTreeMap<usize, Vec<&Violation>> = BTreeMap::new();
+        let mut by_unassigned_variable: BTreeMap<PlaceId, Vec<&Violation>> = BTreeMap::new();
         for violation in violations.iter().filter(|violation| !self.pragmas.allows(self.span_of(violation).start)) {
-            let variable = || self.graph.places().root(self.op(violation.demand).place);
-            let mistake = violation.cause.map_or_else(|| Mistake::NeverAssigned(variable()), Mistake::Consumption);
-            mistakes.entry(mistake).or_default().push(violation);
+            if let Some(cause) = violation.cause {
+                by_cause.entry(cause).or_default().push(violation);
+            } else {
+                let variable = self.graph.places().root(self.op(violation.demand).place);
+                by_unassigned_variable.entry(variable).or_default().push(violation);
+            }
         }
         let error = |uses: Vec<&Violation>| {
             let first = uses[0];
@@ -84,7 +82,7 @@ impl ErrorReporter<'_> {
             }
             error
         };
-        mistakes.into_values().map(error).collect()
+        by_cause.into_values().chain(by_unassigned_variable.into_values()).map(error).collect()
     }
 
     fn op(&self, index: usize) -> &Op {
@@ -120,13 +118,13 @@ impl ErrorReporter<'_> {
         error.with_related(self.op(supply).span, label).with_help(help)
     }
 
-    /// The operation of the program's own that the one at `index`, about an alias, follows.
-    fn behind(&self, index: usize) -> &Op {
+    /// The operation that caused the sever or misuse at `index`.
+    fn trigger_of(&self, index: usize) -> &Op {
         self.op((0..index).rev().find(|&earlier| self.graph.alias_made_at(earlier).is_none()).unwrap_or(index))
     }
 
     fn misused(&self, misuse: usize, made: Span) -> Diagnostic {
-        let (op, alias) = (self.behind(misuse), self.graph.places().name(self.op(misuse).place));
+        let (op, alias) = (self.trigger_of(misuse), self.graph.places().name(self.op(misuse).place));
         let (verb, label) = match op.effect {
             Effect::Take(_) => ("moved", "moved here"),
             Effect::DemandCell => ("written", "written here"),
@@ -145,7 +143,7 @@ impl ErrorReporter<'_> {
     }
 
     fn stale(&self, violation: &Violation, sever: usize, made: Span) -> Diagnostic {
-        let (demand, change) = (self.op(violation.demand), self.behind(sever));
+        let (demand, change) = (self.op(violation.demand), self.trigger_of(sever));
         let done = match change.effect {
             Effect::Take(_) => "moved",
             Effect::Null => "set to null",
@@ -162,9 +160,9 @@ impl ErrorReporter<'_> {
             "<list>" => "the loop needs this to advance",
             _ => "used here",
         };
-        let round = shared_loop(self.graph, sever, violation.demand)
-            .filter(|_| violation.from_previous_round)
-            .map_or("", |_| ", in the previous round of the loop");
+        let is_loop_carried =
+            violation.from_previous_round && shared_loop(self.graph, sever, violation.demand).is_some();
+        let round = if is_loop_carried { ", in the previous round of the loop" } else { "" };
         let error = Diagnostic::new(Code::StaleAlias, demand.span, message)
             .with_label(label)
             .with_related(change.span, format!("{done} here{round}"));
@@ -177,16 +175,20 @@ impl ErrorReporter<'_> {
         let (name, spent) = (name_of(self.source, self.graph, demand), name_of(self.source, self.graph, consumer));
         let is_move = consumer.effect != Effect::Null;
         let done = if is_move { "moved" } else { "set to null" };
-        let shared_loop = shared_loop(self.graph, cause, violation.demand).filter(|_| violation.from_previous_round);
-        let branch = self.region_around(cause, violation.demand).filter(|_| violation.on_some_paths_only);
+        let shared_loop =
+            if violation.from_previous_round { shared_loop(self.graph, cause, violation.demand) } else { None };
+        let branch = if violation.on_some_paths_only { self.region_around(cause, violation.demand) } else { None };
         let how = match (shared_loop, branch) {
             (Some(_), _) => format!("{done} here, in the previous round of this loop"),
             (None, Some((is_loop, _))) => format!("{done} here, {}", only_when(is_loop)),
             (None, None) => format!("{done} here"),
         };
-        let help = |when: &str| match is_move {
-            true => format!("copy `{spent}` instead of moving it, or assign it again before {when}"),
-            false => format!("assign `{spent}` again before {when}"),
+        let help = |when: &str| {
+            if is_move {
+                format!("copy `{spent}` instead of moving it, or assign it again before {when}")
+            } else {
+                format!("assign `{spent}` again before {when}")
+            }
         };
         let error = if demand.effect == Effect::Demand(Need::Closure) {
             let places = self.graph.places();

@@ -25,7 +25,7 @@ impl Report {
         self.findings.iter().any(|finding| finding.code.severity() == Severity::Error)
     }
 
-    /// Joins the reports of a file's bodies. Errors drive out everything else.
+    /// Joins the reports of a file's bodies. If there are errors, only bodies with errors contribute findings.
     fn of_file((bodies, errors): (Vec<Report>, Vec<Diagnostic>)) -> Report {
         let mut file = Report { findings: errors, ..Report::default() };
         let has_errors = file.has_errors() || bodies.iter().any(Report::has_errors);

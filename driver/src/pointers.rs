@@ -43,26 +43,28 @@ pub fn find_edits(
     (id, flow): (FunctionId, &Flow),
     wishes: &Wishes,
 ) -> Edits {
-    let (function, mut edits, mut relaxed) = (program.function(id), Edits::default(), sysm_ilcr::relax(&flow.graph));
+    let function = program.function(id);
+    let mut edits = Edits::default();
+    let mut relaxed = sysm_ilcr::relax(&flow.graph);
     relaxed.sort();
     let is_relaxed = |site: Option<GraphSite>| site.is_some_and(|site| relaxed.binary_search(&site).is_ok());
     let copies = function.ops.iter().filter_map(|(op, _)| if let Op::Copy { site, .. } = op { *site } else { None });
     edits.movable = copies.filter(|site| is_relaxed(flow.sites[site.index()])).collect();
     let replaces = |site: SiteId| &function.sites[site.index()].replaces;
     let sites = (0..function.sites.len() as u32).map(SiteId).filter(|site| !wishes.skipped.contains(site));
-    let mut hopeful = Vec::from_iter(sites.filter(|&site| wishes.prefers_references && !replaces(site).is_empty()));
+    let mut candidates = Vec::from_iter(sites.filter(|&site| wishes.prefers_references && !replaces(site).is_empty()));
     let verdicts = loop {
         let is_free =
-            |site: &SiteId| !wishes.skipped.contains(site) && hopeful.iter().all(|&it| !replaces(it).contains(site));
+            |site: &SiteId| !wishes.skipped.contains(site) && candidates.iter().all(|&it| !replaces(it).contains(site));
         edits.moves = with_needs_met(function, edits.movable.iter().copied().filter(is_free).collect());
         let verdicts = analysis.aliases(id, &edits.moves, &wishes.skipped, &wishes.guarded);
         let is_made = |site: &SiteId| {
             verdicts.iter().any(|(own, why)| own == site && why.as_ref().is_none_or(|it| it.is_accepted))
         };
-        if hopeful.iter().all(is_made) {
+        if candidates.iter().all(is_made) {
             break verdicts;
         }
-        hopeful.retain(is_made);
+        candidates.retain(is_made);
     };
     for (site, obstacle) in verdicts {
         match obstacle {

@@ -153,12 +153,10 @@ pub fn is_c_or_cpp_file(entry: &ignore::DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_file()) && (is_source(path) || is_header(path) || is_c_source(path))
 }
 
-/// The text of a model file that has no mistakes.
+/// The text of a model file that has no errors.
 pub fn read_models(path: &Path) -> Result<String, String> {
     let text = read_text(path)?;
-    Models::default()
-        .add(&text)
-        .map_err(|mistake| format!("{}:{}: {}", path.display(), mistake.line, mistake.message))?;
+    Models::default().add(&text).map_err(|error| format!("{}:{}: {}", path.display(), error.line, error.message))?;
     Ok(text)
 }
 

@@ -116,7 +116,7 @@ impl System<'_> {
             }
             self.graph.successors(block).for_each(|next| solver.assert(state.implies(state.at(&relations[next]))));
         }
-        // In this logic a model is the invariants.
+        // A model of the Horn clauses is a set of invariants, so `Sat` means safe.
         solver.check() == SatResult::Sat
     }
 
@@ -153,18 +153,16 @@ impl System<'_> {
             Effect::Supply | Effect::MaySupply => {
                 let is_refilled =
                     |moved: PlaceId| places.contains(op.place, moved) || places.contains(op.place, needed);
-                self.moved
-                    .iter()
-                    .zip(&mut state.holes)
-                    .filter(|(moved, _)| is_refilled(**moved))
-                    .for_each(|(_, hole)| *hole = Bool::from_bool(false));
+                for (&moved, hole) in self.moved.iter().zip(&mut state.holes) {
+                    if is_refilled(moved) {
+                        *hole = Bool::from_bool(false);
+                    }
+                }
             }
             Effect::Take(site) if self.graph.site(site).bid == Bid::Move => {
-                self.moved
-                    .iter()
-                    .position(|&moved| moved == op.place)
-                    .into_iter()
-                    .for_each(|index| state.holes[index] = Bool::from_bool(true));
+                if let Some(index) = self.moved.iter().position(|&moved| moved == op.place) {
+                    state.holes[index] = Bool::from_bool(true);
+                }
             }
             _ => return,
         }

@@ -1,4 +1,4 @@
-//! The border with z3.
+//! Error handling and settings for z3.
 //!
 //! z3 reports misuse through a handler and then carries on, so a dropped assertion could pass for a
 //! proof. Every use of z3 goes through [`guarded`], which turns any such report into an error.

@@ -66,10 +66,9 @@ impl Graph {
     fn misuses(&self, aliases: &[Definition], additions: &mut Additions) -> Vec<SiteId> {
         let mut sources = Vec::new();
         for (alias, &op) in aliases.iter().flat_map(|alias| alias.uses.iter().map(move |op| (alias, op))) {
-            let is_move = self
-                .site_at(op)
-                .inspect(|&site| sources.push(site))
-                .is_some_and(|site| self.site(site).bid == Bid::Move);
+            let site = self.site_at(op);
+            sources.extend(site);
+            let is_move = site.is_some_and(|site| self.site(site).bid == Bid::Move);
             if is_move || matches!(self.ops[op].effect, Effect::DemandCell | Effect::Demand(Need::Call)) {
                 additions.insert((op, alias.variable), (Effect::Misuse, self.made_at(alias)));
             }
@@ -100,7 +99,7 @@ impl Graph {
             for alias in made_by[&site].iter().map(|&number| &aliases[number]) {
                 let loan = if matches!(alias.origin, Origin::Element(_)) { loan.element() } else { loan };
                 // `y = ref y.a` overwrites the owner with its own alias.
-                let own_write = alias.op.filter(|_| index.root(loan.place) == alias.variable);
+                let own_write = if index.root(loan.place) == alias.variable { alias.op } else { None };
                 for change in index.changes(loan, &alias.reach).chain(own_write) {
                     let effect = self.site_at(change).map_or(Effect::Sever, Effect::SeverIfMoved);
                     additions.entry((change, alias.variable)).or_insert((effect, self.made_at(alias)));

@@ -138,13 +138,18 @@ impl<'g> Definitions<'g> {
         let (mut stretches, mut entered) = (Vec::<Stretch>::new(), FxHashMap::<usize, usize>::default());
         let mut pending = vec![(op.map_or(0, |op| graph.block_of(op)), None)];
         while let Some((block, from)) = pending.pop() {
-            if let Some(&known) = entered.get(&block).filter(|_| from.is_some()) {
-                stretches[known].before.extend(from);
+            if let Some(from) = from
+                && let Some(&known) = entered.get(&block)
+            {
+                stretches[known].before.push(from);
                 continue;
             }
-            entered.extend(from.map(|_| (block, stretches.len())));
             let mut ops = graph.block_ops(block);
-            ops.start = op.filter(|_| from.is_none()).map_or(ops.start, |op| op + 1);
+            if from.is_some() {
+                entered.insert(block, stretches.len());
+            } else if let Some(op) = op {
+                ops.start = op + 1;
+            }
             let own = self.within(variable, &ops);
             let end = own.iter().position(|&op| self.ends_value(op));
             let uses = own[..end.unwrap_or(own.len())]

@@ -49,7 +49,14 @@ impl Relation {
     #[must_use]
     pub fn negated(self) -> Self {
         use Relation::*;
-        [Unequal, Equal, AtLeast, Less, AtMost, Greater][self as usize]
+        match self {
+            Equal => Unequal,
+            Unequal => Equal,
+            Less => AtLeast,
+            AtLeast => Less,
+            Greater => AtMost,
+            AtMost => Greater,
+        }
     }
 }
 

@@ -209,7 +209,7 @@ struct Block {
     reachable: bool,
 }
 
-/// Adjacency lists, end to end.
+/// Adjacency lists in compressed sparse row form.
 #[derive(Clone, Debug, Default)]
 struct Edges {
     starts: Vec<u32>,

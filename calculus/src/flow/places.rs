@@ -95,7 +95,7 @@ impl Places {
         let mut next = Some(place);
         while let Some(place) = next.map(|place| &self.places[place.index()]) {
             segments.push(&self.names[place.name.start as usize..place.name.end as usize]);
-            next = place.parent.filter(|_| !place.spelled_alone);
+            next = if place.spelled_alone { None } else { place.parent };
         }
         segments.reverse();
         segments.join(".")

@@ -27,7 +27,8 @@ impl<'p> Lowering<'p> {
             let allowed = "only a variable that isn't a capture, an argument of a function that isn't built in, or a `for` loop can";
             self.error(name.span(), &format!("can't be aliased here; {allowed}"));
         }
-        self.site(*keyword, name).filter(|_| may_alias && self.for_aliases)
+        let site = self.site(*keyword, name);
+        if may_alias && self.for_aliases { site } else { None }
     }
 
     /// A variable that holds what `site` took until a call or a loop uses it.
@@ -55,7 +56,9 @@ impl<'p> Lowering<'p> {
             ExprKind::Record(fields) => self.record(fields),
             ExprKind::List(elements) => elements.iter().for_each(|element| self.take(element)),
             ExprKind::Closure(closure) => {
-                self.graph.function_values.extend(self.for_aliases.then_some(closure.span));
+                if self.for_aliases {
+                    self.graph.function_values.push(closure.span);
+                }
                 closure.captures.iter().for_each(|capture| self.take(&capture.value));
             }
         }
@@ -100,7 +103,9 @@ impl<'p> Lowering<'p> {
         let (mut arguments, mut held) = (Vec::new(), Vec::new());
         for argument in &call.arguments {
             let site = self.take_into(argument, true);
-            arguments.extend(self.for_aliases.then_some(site));
+            if self.for_aliases {
+                arguments.push(site);
+            }
             if let (Some(site), ExprKind::Name(_, name)) = (site, &argument.without_parens().kind) {
                 held.push((self.hold(site, "<argument>", name.span()), name.span()));
             }
@@ -115,7 +120,9 @@ impl<'p> Lowering<'p> {
             }
         };
         held.into_iter().for_each(|(holder, span)| self.graph.read(holder, span));
-        self.graph.calls.extend(self.for_aliases.then_some(flow::Call { callee, arguments }));
+        if self.for_aliases {
+            self.graph.calls.push(flow::Call { callee, arguments });
+        }
     }
 
     fn site(&mut self, keyword: Option<Keyword>, name: &Name) -> Option<SiteId> {

@@ -149,18 +149,17 @@ impl<'p> Lowering<'p> {
             errors.push(Diagnostic::new(Code::Static, repeat, message).with_related(first, "first declared here"));
         }
         let exit = body.function.map(|_| graph.target());
-        let (unbound, loops, has_syntax_error) = Default::default();
         Lowering {
             program,
             scope,
             graph,
             variables,
-            unbound,
+            unbound: FxHashMap::default(),
             closure,
             exit,
-            loops,
+            loops: Vec::new(),
             errors,
-            has_syntax_error,
+            has_syntax_error: false,
             for_aliases,
             span: body.span(),
         }
@@ -201,7 +200,11 @@ impl<'p> Lowering<'p> {
                 *self.unbound.entry(text).or_insert_with(|| self.graph.variable(text))
             }
             Binding::Function(_, function) if name.fields.is_empty() => {
-                self.graph.function_values.extend(function.filter(|_| self.for_aliases).map(|function| function.span));
+                if self.for_aliases
+                    && let Some(function) = function
+                {
+                    self.graph.function_values.push(function.span);
+                }
                 return None;
             }
             Binding::Function(..) => {

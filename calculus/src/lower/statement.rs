@@ -52,7 +52,9 @@ impl<'p> Lowering<'p> {
                 let site = self.take_into(&arm.head, variable.is_some());
                 let list = site.map(|site| self.hold(site, "<list>", source));
                 self.repeat(span, arm, |lowering, after| {
-                    list.into_iter().for_each(|list| lowering.graph.read(list, source));
+                    if let Some(list) = list {
+                        lowering.graph.read(list, source);
+                    }
                     lowering.graph.branch(after);
                     match site.zip(variable) {
                         Some((site, variable)) => lowering.graph.bind(variable, Origin::Element(site), name.root),
@@ -64,7 +66,9 @@ impl<'p> Lowering<'p> {
             StmtKind::Continue => self.leave(span, self.loops.last().map(|&(next, _)| next), "is outside any loop"),
             StmtKind::Return(value) => {
                 self.graph.statement(span);
-                value.iter().for_each(|value| self.take(value));
+                if let Some(value) = value {
+                    self.take(value);
+                }
                 let keyword = Span::new(span.start, span.start + "return".len() as u32);
                 self.leave(keyword, self.exit, "is outside any function");
             }
@@ -75,12 +79,10 @@ impl<'p> Lowering<'p> {
 
     /// The variable that `target` is, if that can be an alias.
     fn alias_holder(&self, target: &Name) -> Option<PlaceId> {
-        let Binding::Variable(index) = Some(target.root)
-            .filter(|_| self.for_aliases && target.fields.is_empty())
-            .map(|root| self.scope.resolve(root))?
-        else {
+        if !self.for_aliases || !target.fields.is_empty() {
             return None;
-        };
+        }
+        let Binding::Variable(index) = self.scope.resolve(target.root) else { return None };
         matches!(self.scope.variables[index].role, Role::Local | Role::Parameter(_)).then(|| self.variables[index])
     }
 

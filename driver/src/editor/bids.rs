@@ -82,10 +82,21 @@ pub struct Site {
 }
 
 impl Site {
-    /// One of which only the text is known.
+    /// A site with no results of the analysis yet.
     pub(super) fn new(span: Span, name: String, written: Bid, reason: String) -> Self {
-        let (keyword, inferred, fix, is_doubtful, chain, is_scalar, cost) = Default::default();
-        Site { span, name, keyword, written, inferred, fix, is_doubtful, reason, chain, is_scalar, cost }
+        Site {
+            span,
+            name,
+            keyword: None,
+            written,
+            inferred: None,
+            fix: None,
+            is_doubtful: false,
+            reason,
+            chain: Vec::new(),
+            is_scalar: false,
+            cost: None,
+        }
     }
 
     /// The name with its keyword.

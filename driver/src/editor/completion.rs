@@ -28,7 +28,8 @@ impl Document {
         let names = if path.is_empty() { self.in_scope(body) } else { self.fields(body, &path, offset) };
         let mut found: Vec<_> =
             names.into_iter().map(|(name, category)| Completion { name: name.into(), category }).collect();
-        found.sort();
+        // The sort is stable, so of two equal names the one that shadows the other is kept.
+        found.sort_by(|one, other| one.name.cmp(&other.name));
         found.dedup_by(|later, earlier| later.name == earlier.name);
         found
     }
@@ -56,6 +57,7 @@ impl Document {
         (!tokens.kinds[..count].ends_with(&[Kind::Dot])).then_some(path)
     }
 
+    /// From the innermost scope to the outermost.
     fn in_scope(&self, body: Body<'_>) -> Vec<(&str, Category)> {
         let variables = Scope::of(body).variables.into_iter().map(|each| (each.span, Category::of_role(each.role)));
         let functions = self.program.statements().iter().filter_map(|statement| match &statement.kind {
@@ -109,7 +111,7 @@ impl Document {
     fn field_after(&self, path: &[&str], name: &Name) -> Option<Span> {
         let mut segments = name.segments();
         let is_under = path.iter().all(|&part| segments.next().is_some_and(|each| self.program.text(each) == part));
-        segments.next().filter(|_| is_under)
+        if is_under { segments.next() } else { None }
     }
 
     /// What is left of `path` after `name`.

@@ -110,7 +110,11 @@ struct Collector<'a, 'p> {
 impl Collector<'_, '_> {
     fn body(&mut self, body: Body<'_>) {
         if let Some(function) = body.function {
-            function.name.filter(|_| function.is_closure).into_iter().for_each(|name| self.root(name, Form::Write));
+            if function.is_closure
+                && let Some(name) = function.name
+            {
+                self.root(name, Form::Write);
+            }
             function.parameters.iter().for_each(|parameter| self.root(parameter.name, Form::Write));
             for capture in &function.captures {
                 let is_short = capture.value.span.covers(capture.name);

@@ -1,6 +1,6 @@
-//! What nothing needs after each block.
+//! The places that are dead after each block.
 //!
-//! A copy of each place is planted after the block. The place is dead if the analysis would make
+//! A copy of each place is inserted as a probe after the block. The place is dead if the analysis would make
 //! that copy a move, and z3 proves the move by its own means.
 
 use std::collections::{HashMap, HashSet};
@@ -32,9 +32,9 @@ fn dead_by<'p>(
     let known =
         |block: &Block<'p>| Dead { places: block.dead_after_return().unwrap_or_default().into(), proof: Ok(()) };
     let mut dead: Vec<_> = blocks.iter().map(known).collect();
-    let (planted, probes) = plant(program, blocks);
-    let Some(planted) = planted else { return dead };
-    let (verdicts, _) = planted.map_graphs(|graph| {
+    let (probed, probes) = insert_probes(program, blocks);
+    let Some(probed) = probed else { return dead };
+    let (verdicts, _) = probed.map_graphs(|graph| {
         let start = |site: SiteId| graph.site(site).span.start;
         let own = graph.site_ids().map(|(site, _)| site).filter(|&site| probes.contains_key(&start(site)));
         let proof = sysm_theories::prove_moves(&graph, &propose(&graph, own.collect()));
@@ -51,8 +51,8 @@ fn dead_by<'p>(
     dead
 }
 
-/// The program with the copies planted, and the block and place of each, by its offset there.
-fn plant<'p>(program: &Program, blocks: &[Block<'p>]) -> (Option<Program>, HashMap<u32, (usize, Place<'p>)>) {
+/// The program with the probes inserted, and the block and place of each, by its offset there.
+fn insert_probes<'p>(program: &Program, blocks: &[Block<'p>]) -> (Option<Program>, HashMap<u32, (usize, Place<'p>)>) {
     let open = blocks.iter().enumerate().filter(|(_, block)| block.dead_after_return().is_none());
     let mut ends: Vec<_> = open.filter_map(|(index, block)| Some((block.statements().last()?.end, index))).collect();
     ends.sort_unstable();
@@ -69,8 +69,8 @@ fn plant<'p>(program: &Program, blocks: &[Block<'p>]) -> (Option<Program>, HashM
         growth += text.len() as u32;
         edits.push(Edit::new(Span::at(end), text));
     }
-    let planted = (!edits.is_empty()).then(|| Program::parse(program.source().edited(&edits)).ok());
-    (planted.flatten(), probes)
+    let probed = if edits.is_empty() { None } else { Program::parse(program.source().edited(&edits)).ok() };
+    (probed, probes)
 }
 
 fn unused_name(program: &Program) -> String {

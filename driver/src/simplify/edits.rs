@@ -1,4 +1,4 @@
-//! Deleting statements tidily, and finding the way back through rounds of edits.
+//! Deleting statements tidily, and mapping spans back through rounds of edits.
 
 use sysm_calculus::{Diagnostic, Edit, Source, Span};
 

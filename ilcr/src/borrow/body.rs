@@ -25,7 +25,7 @@ pub(super) fn weight(graph: &Graph, site: SiteId) -> u64 {
 
 pub(super) fn encode(graph: &Graph, is_free: bool, clauses: &mut Clauses) -> (Vec<Bids>, Vec<Port>) {
     let (variables, count) = (clauses.plain.len(), clauses.all.len());
-    if let Some(encoded) = is_free.then(|| Encoder::run(graph, clauses)).flatten() {
+    if is_free && let Some(encoded) = Encoder::run(graph, clauses) {
         return encoded;
     }
     clauses.plain.truncate(variables);
@@ -63,8 +63,9 @@ struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     fn run(graph: &'a Graph, clauses: &'a mut Clauses) -> Option<(Vec<Bids>, Vec<Port>)> {
-        let (index, (bids, ports), lists) =
-            (Definitions::of(graph), as_written(graph), vec![Vec::new(); graph.sites().len()]);
+        let index = Definitions::of(graph);
+        let (bids, ports) = as_written(graph);
+        let lists = vec![Vec::new(); graph.sites().len()];
         let steps_left = STEPS_FOR_ANY_BODY + STEPS_PER_OP * graph.ops().len();
         let mut encoder = Encoder {
             graph,
@@ -81,7 +82,7 @@ impl<'a> Encoder<'a> {
         encoder.free_parameters();
         encoder.free_sites();
         encoder.keep_aliases_read_only();
-        graph.site_ids().for_each(|(site, _)| encoder.price(site));
+        graph.site_ids().for_each(|(site, _)| encoder.add_costs(site));
         encoder.keep_owners_unchanged()?;
         Some((encoder.bids, encoder.ports))
     }
@@ -95,9 +96,9 @@ impl<'a> Encoder<'a> {
             for definition in self.index.list(variable) {
                 self.steps_left = self.steps_left.checked_sub(definition.reach.len() + definition.uses.len())?;
                 for &op in &definition.uses {
-                    self.site_at(op)
-                        .into_iter()
-                        .for_each(|site| self.sources[site.index()].push(self.definitions.len()));
+                    if let Some(site) = self.site_at(op) {
+                        self.sources[site.index()].push(self.definitions.len());
+                    }
                 }
                 if let Origin::Site(site) | Origin::Element(site) = definition.origin {
                     self.made[site.index()].push(self.definitions.len());
@@ -183,7 +184,10 @@ impl<'a> Encoder<'a> {
     fn keep_aliases_read_only(&mut self) {
         for (number, definition) in self.definitions.iter().enumerate() {
             let (is_alias, _) = self.literals(number);
-            for &op in definition.uses.iter().filter(|_| is_alias != FALSE) {
+            if is_alias == FALSE {
+                continue;
+            }
+            for &op in &definition.uses {
                 let owns = self
                     .site_at(op)
                     .map_or(Literal::constant(self.needs_to_own(op)), |site| self.bids[site.index()].moves);
@@ -192,7 +196,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn price(&mut self, id: SiteId) {
+    fn add_costs(&mut self, id: SiteId) {
         let (Bids { aliases, moves, credit }, site) = (self.bids[id.index()], self.graph.site(id));
         if site.bid != Bid::Move {
             return self.clauses.prefer([aliases], weight(self.graph, id));
@@ -211,9 +215,13 @@ impl<'a> Encoder<'a> {
         let is_element = |&source: &usize| matches!(self.definitions[source].origin, Origin::Element(_));
         let is_in_branch =
             self.graph.regions_around(self.graph.op_of(id)).next().is_some_and(|(_, region)| !region.is_loop);
-        let cost = match self.index.root(site.place) != site.place || sources.iter().any(is_element) {
-            true => COPY_OF_PART,
-            false => weight(self.graph, id) / if is_in_branch { 2 } else { 1 },
+        let is_part = self.index.root(site.place) != site.place || sources.iter().any(is_element);
+        let cost = if is_part {
+            COPY_OF_PART
+        } else if is_in_branch {
+            weight(self.graph, id) / 2
+        } else {
+            weight(self.graph, id)
         };
         self.clauses.prefer([moves, aliases], cost);
         self.clauses.prefer([moves], EDIT);

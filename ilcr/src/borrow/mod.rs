@@ -75,7 +75,8 @@ impl<'g> Problem<'g> {
 
     /// The changes that an assignment of the variables stands for.
     pub fn changes(&self, assignment: &[bool]) -> Vec<Borrow> {
-        let (holds, mut changes) = (|literal: Literal| literal.holds(assignment), Vec::new());
+        let holds = |literal: Literal| literal.holds(assignment);
+        let mut changes = Vec::new();
         for (index, graph) in self.graphs.iter().enumerate() {
             for ((id, site), bids) in graph.site_ids().zip(&self.bids[index]) {
                 let bid = if holds(bids.aliases) {
@@ -85,7 +86,9 @@ impl<'g> Problem<'g> {
                 } else {
                     Bid::Copy
                 };
-                changes.extend((bid != site.bid).then_some(Borrow::Site(index, id, bid)));
+                if bid != site.bid {
+                    changes.push(Borrow::Site(index, id, bid));
+                }
             }
             for (position, (parameter, port)) in graph.parameters().iter().zip(&self.ports[index]).enumerate() {
                 let ask = if holds(port.aliases) {
@@ -95,7 +98,9 @@ impl<'g> Problem<'g> {
                 } else {
                     Ask::Own
                 };
-                changes.extend((ask != parameter.ask).then_some(Borrow::Parameter(index, position, ask)));
+                if ask != parameter.ask {
+                    changes.push(Borrow::Parameter(index, position, ask));
+                }
             }
         }
         changes

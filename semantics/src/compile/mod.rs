@@ -16,17 +16,16 @@ pub(crate) fn compile(program: &Program) -> Compiled<'_> {
     let bodies = program.bodies();
     let starts = bodies.iter().zip(0..).filter_map(|(body, index)| Some((body.function?.span.start, index)));
     let routines = starts.collect();
-    let (ops, origins, fields, field_names, symbols, literals, observed_names) = Default::default();
     let mut code = Compiled {
         program,
-        ops,
-        origins,
+        ops: Vec::new(),
+        origins: Vec::new(),
         routines: Vec::new(),
-        fields,
-        field_names,
-        symbols,
-        literals,
-        observed_names,
+        fields: Vec::new(),
+        field_names: Vec::new(),
+        symbols: FxHashMap::default(),
+        literals: Vec::new(),
+        observed_names: Vec::new(),
         has_aliases: false,
         longest_path: 0,
     };
@@ -69,8 +68,17 @@ impl<'c, 'p> Compiler<'c, 'p> {
         // One more variable, never assigned, stands for all the names that nothing binds.
         let closure = scope.variables.len() as Register + 1;
         let top = closure + 1;
-        let (labels, loops, lending) = Default::default();
-        Compiler { code, routines, scope, closure, top, registers: top, labels, loops, lending }
+        Compiler {
+            code,
+            routines,
+            scope,
+            closure,
+            top,
+            registers: top,
+            labels: Vec::new(),
+            loops: Vec::new(),
+            lending: alias::Lending::default(),
+        }
     }
 
     fn routine(mut self, body: Body<'p>) -> Routine<'p> {

@@ -84,7 +84,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
     pub(super) fn settle_aliases(&mut self, op: &Op, result: Option<(Register, usize)>) -> Attempt {
         match *op {
             Op::Move { to, from } => {
-                // `to` holds its new value by now, which must not fall with its old loan.
+                // `to` holds its new value by now, so its old loan ends first, or severing would overwrite that value.
                 self.end_loan(to);
                 self.sever(from);
             }
@@ -135,7 +135,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
         self.aliases.loans.binary_search_by_key(&holder, |loan| loan.holder).is_ok()
     }
 
-    /// The story of a hole, if it was an alias.
+    /// Why a hole was made, if it was an alias.
     pub(super) fn severing(&self, made_by: usize) -> Option<Severing<'r>> {
         self.aliases.severings.get(made_by.checked_sub(self.code.ops.len())?).copied()
     }

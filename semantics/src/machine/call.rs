@@ -88,7 +88,7 @@ impl<L: Ledger> Machine<'_, L> {
         self.store.lose(scalars);
         let caller = self.callers.pop().expect("`return` outside a function is a static error");
         (self.base, self.variables) = (caller.base, caller.variables);
-        // The closure was intact when it was called, so all its holes are news to the cells above it.
+        // The closure was intact when it was called, so the cells above it have counted none of its holes yet.
         if holes_left != 0
             && let Op::Call { callee, .. } = self.code.ops[caller.call as usize]
         {

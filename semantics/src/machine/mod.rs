@@ -22,7 +22,7 @@ use crate::store::{Bounded, Ledger, Store, Unrecorded, Word};
 use crate::trap::{Attempt, Trap};
 use crate::{Options, Outcome, Stats, Value};
 
-/// Looks on at each step. The loop is compiled once per watcher, so an empty hook costs nothing.
+/// Hooks that run before and after each step. The loop is compiled once per watcher, so an empty hook costs nothing.
 pub(crate) trait Watcher<L = Unrecorded> {
     /// Whether the hooks must be called at every step.
     const SEES_EVERY_STEP: bool = true;

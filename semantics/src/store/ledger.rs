@@ -5,7 +5,7 @@ use sysm_calculus::Span;
 use super::{Cell, Identity};
 use crate::profile::CopyKind;
 
-/// Hears of each change in the store. The machine is compiled once per ledger, so an empty hook costs nothing.
+/// Hooks that run at each change in the store. The machine is compiled once per ledger, so an empty hook costs nothing.
 pub(crate) trait Ledger {
     /// `cells` were allocated, while `live` others were alive.
     fn allocated(&mut self, _cells: u64, _live: u64) {}

@@ -1,4 +1,4 @@
-//! Following field names from a root, and keeping the hole counts on the way true.
+//! Following field names from a root, and updating the hole counts along the path.
 
 use super::{Cell, Identity, Ledger, Shallow, Store, Word};
 use crate::code::Symbol;
