@@ -26,7 +26,7 @@ struct Search<'s, 'p> {
 
 impl Search<'_, '_> {
     fn in_the_rest_of_the_function(&self) -> Option<usize> {
-        self.first_use(0..self.op, &self.holders(0..self.op), self.op + 1..self.solved.function.ops.len())
+        self.first_use(0..self.op, self.holders(0..self.op), self.op + 1..self.solved.function.ops.len())
     }
 
     /// A variable that is first named inside the loop is made afresh in each round, so it carries no pointer over.
@@ -37,7 +37,7 @@ impl Search<'_, '_> {
         let before = &function.ops[..repeated.start];
         holders
             .retain(|holder| before.iter().any(|(op, _)| matches!(op, Op::Borrow { object, .. } if object == holder)));
-        self.first_use(0..repeated.start, &holders, repeated)
+        self.first_use(0..repeated.start, holders, repeated)
     }
 
     fn leads_into_target(&self, pointer: Pointer) -> bool {
@@ -63,22 +63,28 @@ impl Search<'_, '_> {
     }
 
     /// The first of `later` that reads the target through a pointer from `earlier` or from one of `holders`.
-    fn first_use(&self, earlier: Range<usize>, holders: &[Object], later: Range<usize>) -> Option<usize> {
-        let Solved { solution, expanded, .. } = self.solved;
+    fn first_use(&self, earlier: Range<usize>, mut holders: Vec<Object>, later: Range<usize>) -> Option<usize> {
+        let Solved { function, solution, expanded, .. } = self.solved;
         let mut stale = vec![false; expanded.pointers];
         for &step in expanded.of_ops(earlier.start as u32..earlier.end as u32) {
             if let Step::Flow { into, .. } | Step::Load { into, .. } = step {
                 stale[into.index()] = self.leads_into_target(into);
             }
         }
-        let is_held = |from: Pointer| solution.objects(solution.at(from)).any(|object| holders.contains(&object));
         for op in later {
             for &step in expanded.of_op(op) {
+                let is_held = |from: Pointer| solution.objects(solution.at(from)).any(|it| holders.contains(&it));
                 match step {
                     Step::Load { into, from } | Step::Flow { into, from, path: Path::Reach } if is_held(from) => {
                         stale[into.index()] = true
                     }
                     Step::Flow { into, from, .. } => stale[into.index()] |= stale[from.index()],
+                    Step::Store { at, value }
+                        if stale[value.index()] && self.leads_into_target(value) && !self.is_part_of_the_copy(op) =>
+                    {
+                        let is_local = |&holder: &Object| Expanded::storage(function, holder) == Storage::Local;
+                        holders.extend(solution.objects(solution.at(at)).filter(is_local));
+                    }
                     Step::Read { at, .. }
                         if stale[at.index()] && self.leads_into_target(at) && !self.is_part_of_the_copy(op) =>
                     {

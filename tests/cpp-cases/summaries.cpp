@@ -49,6 +49,14 @@ static void pointer_into_target() {
     std::cout << *first;
 }
 
+static void pointer_into_target_passed_on() {
+    Numbers target{1}, source{2};
+    const int* first = target.data();
+    target = source;  // expect: keep source target-in-use
+    const int* same = first;
+    std::cout << *same;
+}
+
 static void pointer_into_target_in_the_next_round() {
     Numbers target{1};
     const int* first = target.data();
@@ -177,6 +185,7 @@ int main() {
     callers();
     Cursor().drain();
     pointer_into_target();
+    pointer_into_target_passed_on();
     pointer_into_target_in_the_next_round();
     pointer_into_target_from_the_round_before();
     pointer_into_target_taken_in_each_round();

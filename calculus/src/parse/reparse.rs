@@ -61,7 +61,8 @@ pub(crate) fn reparse(mut parsed: Parsed, old: &str, new: &Source) -> Option<(Pa
     splice_spans(&mut parsed.alias_keywords, window, fresh.alias_keywords, shift);
 
     let [first, last] = [window.start, shift.offset(window.end)].map(|offset| new.line_span(new.line(offset)));
-    let lines = Span::new(first.start, Shift(-shift.0).offset(last.end));
+    // The first line starts after a byte-order mark.
+    let lines = Span::new(first.start.min(window.start), Shift(-shift.0).offset(last.end));
     Some((parsed, keeps_graphs.then_some(Revision { lines, shift })))
 }
 

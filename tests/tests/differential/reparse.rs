@@ -69,6 +69,7 @@ fn a_revised_document_has_the_hints_and_findings_of_a_new_one() {
     for (old, new) in [
         ("fn d() {", "\n\nfn d() {"),
         ("fn d()", "fn other()"),
+        ("fn a(", "\u{feff}fn a("),
         ("fn d() {", "fn d(ref r) {"),
         ("fn i() { }", "fn i() { } // sysm: keep"),
         ("fn a(x) { y = x;", "fn a(x) {\ny = x; x?"),
@@ -80,4 +81,9 @@ fn a_revised_document_has_the_hints_and_findings_of_a_new_one() {
             assert_eq!(described(&document.revised(to)), described(&Document::new(to)), "{to}");
         }
     }
+}
+
+#[test]
+fn a_text_that_is_shorter_than_a_new_byte_order_mark_is_analysed_again() {
+    assert_eq!(Document::new("a?").revised("\u{feff}a?").findings(), Document::new("\u{feff}a?").findings());
 }
