@@ -45,9 +45,10 @@ impl Assumptions {
                 let Some(reached) = expanded.reaches(index)[slot as usize] else { continue };
                 for location in solution.at(reached).iter() {
                     let is_further = !solution.at(argument.at).contains(location);
-                    let callee = match expanded.is_assumed(index) {
-                        true => (is_further || argument.passing != Passing::Given).then_some(call.callee),
-                        false => further.and_then(|known| known.get(&(slot, is_further))).copied(),
+                    let callee = if expanded.is_assumed(index) {
+                        (is_further || argument.passing != Passing::Given).then_some(call.callee)
+                    } else {
+                        further.and_then(|known| known.get(&(slot, is_further))).copied()
                     };
                     lent.extend(callee.map(|callee| (solution.object(location), callee)));
                 }

@@ -55,9 +55,10 @@ impl Explained {
         for (fate, can, cannot) in words {
             let Some(fate) = fate else { continue };
             let (at, name) = (source.position(fate.span.start), &fate.name);
-            let _ = match text.is_empty() {
-                true => write!(text, "{}:{}: `{name}` {ty}", at.line, at.column),
-                false => write!(text, "    `{name}` "),
+            let _ = if text.is_empty() {
+                write!(text, "{}:{}: `{name}` {ty}", at.line, at.column)
+            } else {
+                write!(text, "    `{name}` ")
             };
             let _ = match fate.reason {
                 Some(reason) => writeln!(text, "{cannot}: {} [{}]", fate.sentence, reason.name()),

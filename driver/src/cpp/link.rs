@@ -144,9 +144,10 @@ impl<'p> Linked<'p> {
         {
             let own: Option<Vec<Key>> = file.functions.iter().map(|&index| Some(functions.get(index)?.0)).collect();
             let key = Key::of_value(&(own?, Key::of(file.texts)));
-            let bodies = match self.readings.contains_key(&(path.as_path(), key)) {
-                true => None,
-                false => Some(file.functions.into_iter().zip(decode::<Vec<BodyText>>(file.texts)?).collect()),
+            let bodies = if self.readings.contains_key(&(path.as_path(), key)) {
+                None
+            } else {
+                Some(file.functions.into_iter().zip(decode::<Vec<BodyText>>(file.texts)?).collect())
             };
             let notes_key = Key::of(file.notes);
             let is_known = self.notes.contains(&(path.as_path(), notes_key));

@@ -23,9 +23,10 @@ pub(crate) fn all(
 }
 
 fn of_notice(snapshot: &Snapshot, notice: &Notice) -> Option<Diagnostic> {
-    let (severity, code) = match notice.is_blocking {
-        true => (DiagnosticSeverity::Warning, "not-analysed"),
-        false => (DiagnosticSeverity::Information, "partly-analysed"),
+    let (severity, code) = if notice.is_blocking {
+        (DiagnosticSeverity::Warning, "not-analysed")
+    } else {
+        (DiagnosticSeverity::Information, "partly-analysed")
     };
     Some(Diagnostic {
         range: snapshot.text.range(notice.span?),

@@ -78,7 +78,7 @@ impl Server<'_> {
                 Need::Proof => tracked.is_some_and(|tracked| tracked.is_proved_since(waiting.since)),
             };
             let Some(Waiting { pool, handler, params, need, .. }) = pending.waiting.take_if(is_ready) else { continue };
-            pending.proof = basis.filter(|_| need == Need::Proof);
+            pending.proof = if need == Need::Proof { basis } else { None };
             let open = self
                 .projects
                 .files

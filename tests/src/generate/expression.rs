@@ -102,9 +102,10 @@ impl Generator {
             Some(callee) => format!("{callee}(0, {taken})"),
             None => format!("append({taken}, 7)"),
         };
-        match self.random.percent(50) {
-            true => format!("at({}, len({later}) * 0)", list.name),
-            false => format!("len({}) + len({later})", list.name),
+        if self.random.percent(50) {
+            format!("at({}, len({later}) * 0)", list.name)
+        } else {
+            format!("len({}) + len({later})", list.name)
         }
     }
 

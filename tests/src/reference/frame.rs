@@ -70,9 +70,8 @@ impl<'p> Frame<'p> {
 
     /// The value at `path`, which may be a hole but may not lie below one.
     pub fn find(&mut self, path: &[&'p str]) -> Result<&mut Value<'p>, Fault> {
-        path.iter().try_fold(&mut self.store, |owner, segment| match owner.is_hole() {
-            true => Err(Fault::Hole),
-            false => owner.dependents.get_mut(segment).ok_or(Fault::Error),
+        path.iter().try_fold(&mut self.store, |owner, segment| {
+            if owner.is_hole() { Err(Fault::Hole) } else { owner.dependents.get_mut(segment).ok_or(Fault::Error) }
         })
     }
 

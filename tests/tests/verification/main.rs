@@ -43,9 +43,8 @@ fn planted_moves_are_never_proved_if_wrong() {
     for mut random in randoms(300) {
         // Only programs that `check` rejects, since the cheap proof settles the others.
         let is_general = random.u8(..3) == 0;
-        let subjects = std::iter::repeat_with(|| match is_general {
-            true => general(&mut random, true),
-            false => guarded::program(&mut random, true),
+        let subjects = std::iter::repeat_with(|| {
+            if is_general { general(&mut random, true) } else { guarded::program(&mut random, true) }
         });
         let subject = { subjects }.find(|subject| !support::Case::new(&subject.text, &[]).is_safe()).unwrap();
         tally.judge(&subject, None, &mut random);

@@ -11,9 +11,12 @@ use super::reach::whole;
 fn given_away<'c>(program: &Program, certificate: &Certificate, call: &'c Call) -> Vec<(usize, &'c Argument)> {
     let Some(symbol) = program.callee(call.callee).and_then(|callee| callee.symbol()) else { return Vec::new() };
     let given = call.given().map(|(slot, argument)| (slot as usize, argument));
-    let counts_on = |&(slot, argument): &(usize, &Argument)| match is_handed_over(argument) {
-        true => !certificate.shared.contains(&(symbol, slot)),
-        false => certificate.given_up.contains(&(symbol, slot)),
+    let counts_on = |&(slot, argument): &(usize, &Argument)| {
+        if is_handed_over(argument) {
+            !certificate.shared.contains(&(symbol, slot))
+        } else {
+            certificate.given_up.contains(&(symbol, slot))
+        }
     };
     given.filter(counts_on).collect()
 }
@@ -69,9 +72,10 @@ pub(super) fn shares_all<'f>(
     let promises =
         |call| !given_away(program, certificate, call).is_empty() || !private(program, certificate, call).is_empty();
     let gives_away = |op: &'f Op| matches!(op, Op::Call(call) if promises(call));
-    match function.ops.iter().any(|(op, _)| gives_away(op)) {
-        true => Err(format!("`{}` has no solution, and gives an argument away", function.name)),
-        false => Ok(()),
+    if function.ops.iter().any(|(op, _)| gives_away(op)) {
+        Err(format!("`{}` has no solution, and gives an argument away", function.name))
+    } else {
+        Ok(())
     }
 }
 

@@ -29,9 +29,10 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     // Whatever is loaded from an escape root has itself escaped, and the world stands for all of that.
     let loaded = |claims: &mut Claims, from: &Locations, into: &Locations| {
         for object in solution.objects(from) {
-            match object.is_escape_root() {
-                true => claims.member(world, into),
-                false => claims.subset(&solution.holds[object.index()], into),
+            if object.is_escape_root() {
+                claims.member(world, into)
+            } else {
+                claims.subset(&solution.holds[object.index()], into)
             }
         }
     };

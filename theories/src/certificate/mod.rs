@@ -99,9 +99,8 @@ impl<'c> Checker<'c> {
             return callers::shares_all(self.program, self.certificate, function);
         }
         let subject = self.subject(id)?;
-        let prove = |claims: Claims, complaint: &str| match claims.hold()? {
-            true => Ok(()),
-            false => Err(format!("`{}` {complaint}", function.name)),
+        let prove = |claims: Claims, complaint: &str| {
+            if claims.hold()? { Ok(()) } else { Err(format!("`{}` {complaint}", function.name)) }
         };
         prove(closure::claims(&subject), "has a pointer that may reach more than was found")?;
         prove(summary::claims(&subject), "does more than its summary says")?;

@@ -19,9 +19,12 @@ type Guess = [Term; 3];
 /// For each loop, something that holds at the start of its every round.
 pub(crate) fn guess_invariants(prover: &Prover<'_>, loops: &[Loop]) -> Vec<Term> {
     let terms = prover.terms;
-    let first_guesses = |(index, each): (usize, &Loop)| match terms.is_exhausted() {
-        true => Vec::new(),
-        false => [guesses(terms, &each.variables), conditions_of_marks(terms, each, index)].concat(),
+    let first_guesses = |(index, each): (usize, &Loop)| {
+        if terms.is_exhausted() {
+            Vec::new()
+        } else {
+            [guesses(terms, &each.variables), conditions_of_marks(terms, each, index)].concat()
+        }
     };
     let mut guesses: Vec<Vec<Guess>> = loops.iter().enumerate().map(first_guesses).collect();
     let invariant = |index: usize, guesses: &[Vec<Guess>]| {

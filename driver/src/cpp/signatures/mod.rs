@@ -132,9 +132,10 @@ impl<'l> Signatures<'l> {
         let (function, span) = self.causes[self.groups.at(self.program.function(id).symbol, slot)?]?;
         let path = self.groups.texts[&function].0;
         let line = linked.files[path].text.as_ref()?.0.line(span?.start);
-        Some(match path == self.groups.texts[&id].0 {
-            true => format!("line {line}"),
-            false => format!("{}:{line}", path.file_name()?.display()),
+        Some(if path == self.groups.texts[&id].0 {
+            format!("line {line}")
+        } else {
+            format!("{}:{line}", path.file_name()?.display())
         })
     }
 

@@ -168,9 +168,12 @@ impl Bids for CppDocument {
         if edits.is_empty() && !sites.is_empty() {
             return Err("this edit is only proved together with others; `sysm infer --write` makes them all".into());
         }
-        let locate = |(path, edits): (PathBuf, _)| match path == self.path {
-            true => Ok(FileEdits::Own(edits)),
-            false => Ok(FileEdits::Other { text: proof.text_of(&path)?, path, edits }),
+        let locate = |(path, edits): (PathBuf, _)| {
+            if path == self.path {
+                Ok(FileEdits::Own(edits))
+            } else {
+                Ok(FileEdits::Other { text: proof.text_of(&path)?, path, edits })
+            }
         };
         edits.into_iter().map(locate).collect()
     }

@@ -33,9 +33,12 @@ impl Plan {
             let own = path.strip_prefix(&settings.folder).ok().filter(|own| own.is_relative());
             own.is_some_and(|own| excluded.matched_path_or_any_parents(own, false).is_ignore())
         };
-        let skip_reason = |file: &OpenFile| match is_source(&file.path) || is_header(&file.path) {
-            true => is_excluded(&file.canonical).then(Notice::excluded),
-            false => Some(Notice::not_named_as_cpp()),
+        let skip_reason = |file: &OpenFile| {
+            if is_source(&file.path) || is_header(&file.path) {
+                is_excluded(&file.canonical).then(Notice::excluded)
+            } else {
+                Some(Notice::not_named_as_cpp())
+            }
         };
         let skip_reasons = Vec::from_iter(files.iter().map(skip_reason));
         let role = if key.is_for_one_file() { Role::Named } else { Role::Built };
