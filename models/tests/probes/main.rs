@@ -72,6 +72,8 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
     compile.args(["-std=c++23", "-w", "-fPIC", "-fsanitize=address", "-ferror-limit=0", "probes.cpp", "-o", "probes"]);
     // Otherwise the padding of a local could carry an old pointer into a result.
     compile.arg("-ftrivial-auto-var-init=zero");
+    // Under a sanitizer, Abseil's headers would lay out a hash table differently from its compiled library.
+    compile.arg("-DNDEBUG_SANITIZER");
     // Some modelled methods are protected.
     compile.arg("-fno-access-control");
     if !packages.is_empty() {

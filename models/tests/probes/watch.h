@@ -170,4 +170,7 @@ extern "C" void __sanitizer_free_hook(const volatile void* start) {
 }
 
 // Probes free nothing, so that no address comes back.
-extern "C" const char* __asan_default_options() { return "detect_leaks=0:max_malloc_fill_size=1048576"; }
+// Abseil's headers poison empty slots, and its compiled library, which has no sanitizer, doesn't undo that.
+extern "C" const char* __asan_default_options() {
+    return "detect_leaks=0:max_malloc_fill_size=1048576:allow_user_poisoning=0";
+}
