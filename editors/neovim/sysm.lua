@@ -14,3 +14,13 @@ vim.api.nvim_create_autocmd("FileType", {
     })
   end,
 })
+
+-- Given hints by two servers, Neovim draws the slower one's at their old places after an edit, and fails.
+vim.api.nvim_create_autocmd("LspAttach", {
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client.name == "clangd" then
+      client.server_capabilities.inlayHintProvider = nil
+    end
+  end,
+})

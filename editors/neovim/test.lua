@@ -40,6 +40,20 @@ local function apply(kind, line, text)
   vim.lsp.buf.code_action({ context = { only = { kind } }, apply = true })
 end
 
+-- Stands in for clangd, with a hint at the start of any file.
+local function other_server()
+  local answers = {
+    initialize = { capabilities = { inlayHintProvider = true } },
+    ["textDocument/inlayHint"] = { { label = "other", position = { line = 0, character = 0 } } },
+  }
+  local function nothing() end
+  local function request(method, _, reply)
+    vim.schedule(function() reply(nil, answers[method]) end)
+    return true, 1
+  end
+  return { request = request, notify = nothing, is_closing = nothing, terminate = nothing }
+end
+
 -- The emoji makes byte, UTF-16 and UTF-32 columns differ.
 local path = vim.fn.tempname() .. ".sysm"
 vim.fn.writefile({
@@ -50,6 +64,8 @@ vim.fn.writefile({
 }, path)
 vim.o.swapfile = false
 vim.cmd.edit(vim.fn.fnameescape(path))
+vim.lsp.start({ name = "clangd", cmd = other_server })
+expect("both servers attach", 2, function() return #vim.lsp.get_clients({ bufnr = 0 }) end)
 expect("hints on opening", { "2: copy|rows", "3: move|rows}" }, hints)
 
 vim.api.nvim_buf_set_text(0, 1, 9, 1, 9, { "move " })
