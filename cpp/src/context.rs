@@ -8,7 +8,7 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
 use sysm_facts::{Callee, Symbol, Target};
-use sysm_models::{FunctionModel, Models};
+use sysm_models::Models;
 
 use crate::callers::Callers;
 use crate::clang::{Cursor, File, Type, Unit};
@@ -185,28 +185,6 @@ impl<'u> Context<'u> {
 
     pub fn qualified_name(&self, declaration: Cursor<'u>) -> Rc<str> {
         self.names.borrow_mut().entry(declaration).or_insert_with(|| declaration.qualified_name().into()).clone()
-    }
-
-    /// The model for a call of `function` with `arity` arguments. A method goes by the class of its object first.
-    pub fn model(&self, function: Cursor<'u>, object: Option<Type<'u>>, arity: usize) -> Option<&'u FunctionModel> {
-        let Some(class) = function.parent().filter(|parent| parent.is_class()) else {
-            // The program may have a function of its own by a library's name.
-            let is_own = function.definition().is_some_and(|body| !body.is_in_system_header());
-            return if is_own { None } else { self.models.function_named(&self.qualified_name(function), arity) };
-        };
-        let name = match function.kind() {
-            CXCursor_Constructor => "new".into(),
-            CXCursor_ConversionFunction if function.ty().result().kind() != CXType_Bool => "operator T".into(),
-            _ => function.name(),
-        };
-        let is_own = function
-            .definition()
-            .is_some_and(|body| !body.is_in_system_header() && self.types.shape(class.ty()).model.is_none());
-        if is_own {
-            return None;
-        }
-        let mut classes = object.and_then(|ty| ty.remove_cvref().declaration()).into_iter().chain([class]);
-        classes.find_map(|class| self.models.function_named(&format!("{}::{name}", self.qualified_name(class)), arity))
     }
 
     pub fn text(&self, file: File) -> Rc<Text> {

@@ -31,6 +31,7 @@ mod describe;
 mod implicit;
 mod index;
 mod interface;
+mod library;
 mod lowered;
 mod notes;
 mod outline;

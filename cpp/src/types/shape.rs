@@ -97,7 +97,7 @@ impl<'u> Shape<'u> {
         } else if ty.is_class()
             && let Some(class) = ty.declaration()
         {
-            match models.type_named(&class.qualified_name()) {
+            match crate::library::type_model(models, class) {
                 Some(model) => shape.modelled(ty, model),
                 None if class.is_standard() => {
                     (shape.family, shape.pointees) = (Family::Unknown, ty.template_arguments())

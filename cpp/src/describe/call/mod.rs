@@ -249,29 +249,6 @@ impl<'u> Describer<'_, 'u> {
         Some(Value::default())
     }
 
-    fn model_for(&self, form: &mut Form<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {
-        let (context, callee) = (self.context, form.callee?);
-        // A library function may be a constant function object, as the algorithms of `std::ranges` are.
-        let named = form.object.and_then(|object| object.node()?.unwrapped().referenced());
-        let constant = named
-            .filter(|named| named.has_global_storage() && named.is_in_system_header() && callee.name() == "operator()");
-        let by_constant = constant
-            .and_then(|constant| context.models.function_named(&context.qualified_name(constant), form.arity()));
-        if by_constant.is_some() {
-            form.object = None;
-        }
-        let class =
-            if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
-        // A model doesn't cover an argument of an unmodelled library class, which may have behaviour of its own.
-        let is_unmodelled =
-            |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.remove_cvref().is_pod();
-        let model = by_constant.or_else(|| context.model(callee, class, form.arity()))?;
-        let has_unmodelled_argument =
-            form.arguments.iter().any(|argument| !argument.is_default_argument() && is_unmodelled(argument.ty()));
-        (!has_unmodelled_argument || model.casts || class.is_some_and(is_unmodelled) || is_unmodelled(node.ty()))
-            .then_some(model)
-    }
-
     /// A call of a function with no model, or through a pointer. Returns the index of its operation.
     fn plain_call(&mut self, call: &Call<'_, 'u>) -> u32 {
         let (span, callee) = (call.span, call.callee);

@@ -1,13 +1,13 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
-use clang_sys::CXCursor_LinkageSpec;
+use clang_sys::{CXCursor_Constructor, CXCursor_LinkageSpec};
 use sysm_facts::{
     Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target,
 };
 use sysm_models::{Calls, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
 use super::terms::Subject;
-use super::{Call, Operand};
+use super::{Call, Form, Operand};
 use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
@@ -17,6 +17,33 @@ use crate::implicit::Special;
 use crate::types::Family;
 
 impl<'u> Describer<'_, 'u> {
+    pub(super) fn model_for(
+        &self,
+        form: &mut Form<'_, 'u>,
+        node: &crate::clang::Node<'u>,
+    ) -> Option<&'u FunctionModel> {
+        let (context, callee) = (self.context, form.callee?);
+        // A library function may be a constant function object, as the algorithms of `std::ranges` are.
+        let named = form.object.and_then(|object| object.node()?.unwrapped().referenced());
+        let constant = named
+            .filter(|named| named.has_global_storage() && named.is_in_system_header() && callee.name() == "operator()");
+        let by_constant = constant
+            .and_then(|constant| context.models.function_named(&context.qualified_name(constant), form.arity()));
+        if by_constant.is_some() {
+            form.object = None;
+        }
+        let class =
+            if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
+        // A model doesn't cover an argument of an unmodelled library class, which may have behaviour of its own.
+        let is_unmodelled =
+            |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.remove_cvref().is_pod();
+        let model = by_constant.or_else(|| context.model(callee, class, form.arity()))?;
+        let has_unmodelled_argument =
+            form.arguments.iter().any(|argument| !argument.is_default_argument() && is_unmodelled(argument.ty()));
+        (!has_unmodelled_argument || model.casts || class.is_some_and(is_unmodelled) || is_unmodelled(node.ty()))
+            .then_some(model)
+    }
+
     pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
         let span = call.span;
         if model.calls == Some(Calls::This) {
