@@ -30,7 +30,7 @@ pub struct Settings<Format: Default = String> {
     pub build_dir: Option<PathBuf>,
     flags: Vec<String>,
     pub models: Vec<PathBuf>,
-    distrust_libraries: bool,
+    distrust_libraries: Option<bool>,
     pub refs: bool,
     signatures: bool,
     accept: Vec<String>,
@@ -100,7 +100,7 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
         survey.project_flags = self.flags.clone();
         survey.cache = (self.cache != Some(false)).then(|| self.cache_options());
         let job = &mut survey.job;
-        job.distrusts_libraries = self.distrust_libraries;
+        job.distrusts_libraries = self.distrust_libraries.unwrap_or(true);
         job.omits_include = self.include_utility == Some(false);
         job.models = self.models.iter().map(|path| read_models(&self.folder.join(path))).collect::<Result<_, _>>()?;
         Ok(survey)

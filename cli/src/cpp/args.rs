@@ -30,7 +30,7 @@ pub(crate) struct CppArgs {
     #[arg(long = "models", value_name = "FILE")]
     model_files: Vec<PathBuf>,
 
-    /// Take a library function with no body and no model to keep every pointer that it is given
+    /// Take a library function with no body and no model to keep every pointer that it is given [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     distrust_libraries: Option<bool>,
 

@@ -46,7 +46,7 @@ fn random_edits_give_the_same_results_with_and_without_it() {
         ("include/late.h", &["", twice]),
         ("src/shared.h", &["", &HEADER.replace("sink(Text)", "sink(const Text&)")]),
         ("build/compile_commands.json", &[&database, &database.replace("KEEP=0", "KEEP='kept=&t'")]),
-        ("sysm.toml", &["", "models = [\"note.toml\"]", "distrust-libraries = true"]),
+        ("sysm.toml", &["", "models = [\"note.toml\"]", "distrust-libraries = false"]),
     ];
     sandbox.write("note.toml", model);
     let (mut random, mut results) = (fastrand::Rng::with_seed(11), std::collections::BTreeSet::new());
