@@ -1,4 +1,4 @@
-//! Edits for a program with pointers, in any language: the analysis proposes them, and z3 decides.
+//! Edits for a program with pointers, in any language: the analysis proposes them, and the checker decides.
 
 use sysm_calculus::flow::SiteId as GraphSite;
 use sysm_facts::{Function, FunctionId, Op, Program, Reason, SiteId};
@@ -19,7 +19,7 @@ pub struct Edits {
     pub doubts: Vec<(SiteId, Reason)>,
     /// The variables that can't.
     pub declined: Vec<(SiteId, Obstacle)>,
-    /// The edits that were proposed and that z3 didn't prove, each with the reason.
+    /// The edits that were proposed and that the checker refused, each with the reason.
     pub unproved: Vec<(SiteId, String)>,
 }
 

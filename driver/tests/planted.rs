@@ -1,4 +1,4 @@
-//! Faults planted in the pointer analysis. Each makes it propose a wrong edit, and z3 must refuse them all.
+//! Faults planted in the pointer analysis. Each makes it propose a wrong edit, and the checker must refuse them all.
 
 use std::collections::BTreeSet;
 
@@ -119,7 +119,7 @@ fn each_fault_ends_in_unproved_and_never_in_an_edit() {
 }
 
 #[test]
-fn each_edit_that_the_analysis_declines_is_refused_by_z3_too() {
+fn each_edit_that_the_analysis_declines_is_refused_by_the_checker_too() {
     let program = program();
     let analysis = Analysis::of(&program);
     let ((right, _), checker, mut refused) =

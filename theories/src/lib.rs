@@ -1,4 +1,4 @@
-//! Equivalence proofs for sysm, checked by z3.
+//! Equivalence proofs for sysm: with z3 for System M, and with a [`Checker`] for programs with pointers.
 //!
 //! This crate never uses the analysis that proposes the changes, so that a fault in one is caught
 //! by the other.

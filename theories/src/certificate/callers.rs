@@ -3,7 +3,7 @@
 use sysm_facts::{Argument, Call, Certificate, Depth, Function, Locations, Op, Passing, Program, Storage};
 
 use super::Subject;
-use super::bits::Claims;
+use super::claims::Claims;
 use super::paths::{Event, Holes, Timeline};
 use super::reach::whole;
 
@@ -79,7 +79,7 @@ pub(super) fn shares_all<'f>(
     }
 }
 
-pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
+pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     let Subject { program, certificate, function, expanded, solution } = subject;
     let (mut claims, mut timeline, mut holes) = (Claims::default(), Timeline::new(function), Holes::default());
     let (mut escapes, mut invalidated) = (None, Vec::new());
@@ -129,7 +129,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Result<Claims, String> {
         for (op, bit) in invalidated {
             timeline.add(op, Event::Invalidate, bit);
         }
-        claims.that(timeline.misused(function)?.is_empty());
+        claims.that(timeline.misused(function).is_empty());
     }
-    Ok(claims)
+    claims
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use sysm_facts::{Location, Locations, Object, Path, Step};
 
 use super::Subject;
-use super::bits::Claims;
+use super::claims::Claims;
 
 /// Whether every index in the solution has something to name.
 pub(super) fn is_well_formed(Subject { expanded, solution, function, .. }: &Subject<'_>) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use sysm_facts::{Location, Locations, Object, Op, Pointer, Reason, Share, SiteId, Step, Storage, Symbol};
 
-use super::bits::Claims;
+use super::claims::Claims;
 use super::paths::{Event, Holes, Timeline};
 use super::reach::{Escapes, whole};
 use super::{Checker, Subject};
@@ -49,7 +49,7 @@ pub(super) fn refusals(
     subject: &Subject<'_>,
     edits: &[SiteId],
     guarded: &[SiteId],
-) -> Result<Vec<(SiteId, String)>, String> {
+) -> Vec<(SiteId, String)> {
     let Subject { function, expanded, .. } = subject;
     let mut proof = Proof {
         checker,
@@ -68,10 +68,10 @@ pub(super) fn refusals(
     let steps = || (0..function.ops.len()).flat_map(|op| expanded.of_op(op).iter().map(move |&step| (op, step)));
     steps().for_each(|(op, step)| proof.declare(op, step));
     steps().for_each(|(op, step)| proof.follow(op, step));
-    let (misused, mut refused) = (proof.timeline.misused(function)?, BTreeMap::new());
+    let (misused, mut refused) = (proof.timeline.misused(function), BTreeMap::new());
     for (site, (claims, bits)) in proof.edits {
         let mut releases = proof.releases.iter().filter(|release| release.site == site).peekable();
-        if bits.is_empty() || !claims.hold()? {
+        if bits.is_empty() || !claims.hold() {
             refused.insert(site, "other code may reach its object");
         } else if bits.iter().any(|bit| misused.contains(bit)) {
             refused.insert(site, "a later use may need the value");
@@ -85,7 +85,7 @@ pub(super) fn refusals(
     }) {
         refused.insert(site, "it needs another edit");
     }
-    Ok(refused.into_iter().map(|(site, reason)| (site, reason.into())).collect())
+    refused.into_iter().map(|(site, reason)| (site, reason.into())).collect()
 }
 
 impl Proof<'_> {

@@ -1,14 +1,14 @@
 //! Checks what an analysis claims of a program with pointers, and the edits that rest on that, against the facts.
 //!
-//! Each claim becomes a formula over sets of bits, and z3 has to find its negation unsatisfiable:
+//! The checker is plain Rust, and shares no code with the analysis. It confirms that:
 //! - each solution is closed under every step of its function;
 //! - each body keeps to its summary;
 //! - no caller can reach a parameter, unless that is listed as shared, nor passes a second pointer to a private one;
 //! - nothing that may reach a source is used after its move, and no alias after a change to its source;
 //! - nothing that could notice the earlier release of a share follows its move.
 
-mod bits;
 mod callers;
+mod claims;
 mod closure;
 mod edits;
 mod paths;
@@ -21,9 +21,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Certificate, Expanded, Function, FunctionId, Op, Ownership, Program, SiteId, Solution, Symbol};
 
-use bits::Claims;
-
-/// A certificate, with what z3 has accepted of it.
+/// A certificate, with what the checker has accepted of it.
 #[derive(Debug)]
 pub struct Checker<'c> {
     program: &'c Program,
@@ -64,7 +62,7 @@ impl<'c> Checker<'c> {
         }
         let answer = match self.faults.get(&id) {
             Some(fault) => Err(fault.clone()),
-            None => self.subject(id).and_then(|subject| edits::refusals(self, &subject, edits, guarded)),
+            None => self.subject(id).map(|subject| edits::refusals(self, &subject, edits, guarded)),
         };
         answer.unwrap_or_else(|reason| edits.iter().map(|&site| (site, reason.clone())).collect())
     }
@@ -99,13 +97,13 @@ impl<'c> Checker<'c> {
             return callers::shares_all(self.program, self.certificate, function);
         }
         let subject = self.subject(id)?;
-        let prove = |claims: Claims, complaint: &str| {
-            if claims.hold()? { Ok(()) } else { Err(format!("`{}` {complaint}", function.name)) }
+        let prove = |holds: bool, complaint: &str| {
+            if holds { Ok(()) } else { Err(format!("`{}` {complaint}", function.name)) }
         };
-        prove(closure::claims(&subject), "has a pointer that may reach more than was found")?;
-        prove(summary::claims(&subject), "does more than its summary says")?;
-        prove(callers::privacy_claims(&subject), "gives a callee two ways to one object")?;
-        prove(callers::claims(&subject)?, "can still reach an argument that it gives away")
+        prove(closure::claims(&subject).hold(), "has a pointer that may reach more than was found")?;
+        prove(summary::is_kept(&subject), "does more than its summary says")?;
+        prove(callers::privacy_claims(&subject).hold(), "gives a callee two ways to one object")?;
+        prove(callers::claims(&subject).hold(), "can still reach an argument that it gives away")
     }
 
     /// A function's solution rests on the summaries of all that it calls, directly or not.

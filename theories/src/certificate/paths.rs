@@ -1,14 +1,11 @@
 //! That on no path is something used while it is stale. Each thing that can be stale is one bit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use sysm_facts::{Function, Location, Object, Pointer, Step};
-use z3::ast::{Ast, BV};
 
 use super::Subject;
-use super::bits::{Claims, is_empty, union, word};
-use crate::solver::guarded;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Event {
@@ -46,43 +43,35 @@ impl Timeline {
         }
     }
 
-    /// The bits that z3 doesn't show to be fresh at every use.
-    pub fn misused(mut self, function: &Function) -> Result<BTreeSet<usize>, String> {
+    /// The bits that are stale at a use on some path.
+    pub fn misused(mut self, function: &Function) -> BTreeSet<usize> {
         self.reorder_operands(function);
-        let (stale, mut edges) = (self.guess_invariant(function), Claims::default());
-        let misused = guarded(|| {
-            let mut faults: Vec<Vec<BV>> = vec![Vec::new(); self.bits.div_ceil(64)];
-            for (block, on_entry) in function.blocks.iter().zip(&stale) {
-                let Some(on_entry) = on_entry else { continue };
-                let mut changed = BTreeMap::<usize, BV>::new();
-                for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
-                    let state = changed.entry(index).or_insert_with(|| word(on_entry[index]));
-                    match event {
-                        Event::Invalidate => *state = state.bvor(word(bits)),
-                        Event::Revalidate | Event::Bind => *state = state.bvand(word(!bits)),
-                        Event::Use => faults[index].push(state.bvand(word(bits))),
-                    }
-                }
-                for next in block.successors.iter().map(|&next| &stale[next as usize]) {
-                    edges.that(next.is_some());
-                    for (index, &bound) in next.iter().flatten().enumerate() {
-                        match changed.get(&index) {
-                            Some(state) => faults[index].push(state.bvand(word(!bound))),
-                            None => edges.within(on_entry[index], bound),
-                        }
-                    }
+        let none = vec![0u64; self.bits.div_ceil(64)];
+        // What may be stale on entry to each block that has been reached.
+        let mut stale = vec![None; function.blocks.len()];
+        stale[0] = Some(none.clone());
+        let (mut misused, mut pending) = (none, BTreeSet::from([0]));
+        while let Some(block) = pending.pop_first() {
+            let (mut state, block) = (stale[block].clone().unwrap_or_default(), &function.blocks[block]);
+            for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
+                match event {
+                    Event::Invalidate => state[index] |= bits,
+                    Event::Revalidate | Event::Bind => state[index] &= !bits,
+                    Event::Use => misused[index] |= state[index] & bits,
                 }
             }
-            let mut misused = BTreeSet::new();
-            for (index, faults) in
-                faults.iter().map(|faults| union(faults)).enumerate().filter(|(_, faults)| !is_empty(faults))
-            {
-                let bits = faults.simplify().as_u64().filter(|&bits| bits != 0).unwrap_or(u64::MAX);
-                misused.extend((0..64).filter(|bit| bits >> bit & 1 == 1).map(|bit| index * 64 + bit));
+            for next in block.successors.iter().map(|&next| next as usize) {
+                let joined = match &stale[next] {
+                    Some(known) => state.iter().zip(known).map(|(one, other)| one | other).collect(),
+                    None => state.clone(),
+                };
+                if stale[next].as_ref() != Some(&joined) {
+                    stale[next] = Some(joined);
+                    pending.insert(next);
+                }
             }
-            misused
-        })?;
-        if edges.hold()? { Ok(misused) } else { Err("the invariant doesn't hold".into()) }
+        }
+        (0..self.bits).filter(|bit| misused[bit / 64] >> (bit % 64) & 1 == 1).collect()
     }
 
     /// An earlier operand may run after a later one has invalidated what it uses, or has bound what it invalidates.
@@ -109,34 +98,6 @@ impl Timeline {
                 }
             }
         }
-    }
-
-    /// What may be stale on entry to each block that can be reached. z3 checks this, so it needn't be right.
-    fn guess_invariant(&self, function: &Function) -> Vec<Option<Vec<u64>>> {
-        let mut stale = vec![None; function.blocks.len()];
-        stale[0] = Some(vec![0; self.bits.div_ceil(64)]);
-        let mut pending = BTreeSet::from([0]);
-        while let Some(block) = pending.pop_first() {
-            let (mut state, block) = (stale[block].clone().unwrap_or_default(), &function.blocks[block]);
-            for &(event, index, bits) in block.ops.clone().flat_map(|op| &self.events[op as usize]) {
-                match event {
-                    Event::Invalidate => state[index] |= bits,
-                    Event::Revalidate | Event::Bind => state[index] &= !bits,
-                    Event::Use => {}
-                }
-            }
-            for next in block.successors.iter().map(|&next| next as usize) {
-                let joined = match &stale[next] {
-                    Some(known) => state.iter().zip(known).map(|(one, other)| one | other).collect(),
-                    None => state.clone(),
-                };
-                if stale[next].as_ref() != Some(&joined) {
-                    stale[next] = Some(joined);
-                    pending.insert(next);
-                }
-            }
-        }
-        stale
     }
 }
 

@@ -4,19 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Effect, Level, Location, Locations, Node, Object, Path, Pointer, Step};
 
 use super::Subject;
-use super::bits::Claims;
 
-pub(super) fn claims(subject: &Subject<'_>) -> Claims {
-    let (certificate, symbol, mut claims) = (subject.certificate, subject.function.symbol, Claims::default());
-    if certificate.abandoned.contains(&symbol) {
-        return claims;
-    }
+pub(super) fn is_kept(subject: &Subject<'_>) -> bool {
+    let (certificate, symbol) = (subject.certificate, subject.function.symbol);
     let is_allowed = |effect| certificate.summaries.get(&symbol).is_some_and(|summary| summary.allows(effect));
-    for effects in Vec::from_iter(effects(subject)).chunks(64) {
-        let allowed = effects.iter().enumerate().map(|(bit, &effect)| u64::from(is_allowed(effect)) << bit).sum();
-        claims.within(u64::MAX >> (64 - effects.len()), allowed);
-    }
-    claims
+    certificate.abandoned.contains(&symbol) || effects(subject).into_iter().all(is_allowed)
 }
 
 /// All that a caller could notice.
