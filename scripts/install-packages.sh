@@ -28,6 +28,7 @@ test   g++-arm-linux-gnueabihf -       command -v arm-linux-gnueabihf-g++ || bre
 test   libsqlite3-dev      sqlite      pkg-config --exists sqlite3 || brew list sqlite
 test   libabsl-dev         abseil      pkg-config --exists absl_base || brew list abseil
 test   qtbase5-dev         qt@5        pkg-config --exists Qt5Core || brew list qt@5
+test   libgmock-dev        googletest  ls /usr/include/gmock/gmock.h || brew list googletest
 browser chromium           chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
 dist   patchelf            patchelf    command -v patchelf
 dist   jq                  jq          command -v jq

@@ -1,10 +1,14 @@
 //! The system's compiler, as a judge that shares nothing with sysm.
 
+use crate::precompiled;
 use crate::sandbox::{Ran, Sandbox};
 
 /// Compiles `file` and runs it. Both must succeed.
 pub fn run(sandbox: &Sandbox, file: &str, flags: &str) -> Ran {
-    let compiled = sandbox.pipe("c++", &format!("-std=c++20 -O0 -w {flags} {file} -o {file}.exe"), "");
+    let flags = format!("-std=c++20 -O0 -w {flags}");
+    let mut compile = sandbox.command("c++", &format!("{flags} {file} -o {file}.exe"));
+    compile.args(precompiled::header(sandbox, "c++", &flags).iter().flat_map(|header| ["-include", header]));
+    let compiled = Ran::from(compile.output().unwrap());
     assert_eq!(compiled.code, 0, "{file}: {}", compiled.stderr);
     let mut program = sandbox.command(sandbox.path(&format!("{file}.exe")).to_str().unwrap(), "");
     // The leak checker needs ptrace, which containers often refuse.

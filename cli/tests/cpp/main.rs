@@ -4,6 +4,7 @@ mod advice;
 mod builds;
 mod cache;
 mod cases;
+mod chosen;
 mod compiler;
 mod doubts;
 mod explain;
@@ -14,6 +15,7 @@ mod libraries;
 mod manual;
 mod marks;
 mod options;
+mod precompiled;
 #[cfg(target_os = "linux")]
 mod profile;
 mod project;

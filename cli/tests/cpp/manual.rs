@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use sysm_driver::cpp::Reason;
 
 use crate::sandbox::Sandbox;
+use crate::{chosen, precompiled};
 
 /// No short program gets these.
 const WITHOUT_EXAMPLE: [&str; 3] = ["too-large", "unconfirmed", "unproved"];
@@ -15,11 +16,11 @@ fn blocks(text: &str) -> Vec<(&str, &str)> {
 }
 
 /// The name and the blocks of each section, with a folder that has the page's prelude.
-fn examples(page: &str) -> impl Iterator<Item = (&str, Vec<(&str, &str)>, Sandbox)> {
+fn examples(page: &str) -> impl Iterator<Item = (String, (Vec<(&str, &str)>, Sandbox))> {
     let (_, prelude) = blocks(page).into_iter().find(|&(language, _)| language == "cpp").unwrap();
     page.split("\n### ").skip(1).map(move |section| {
         let flags = ("compile_flags.txt", "-std=c++20\n-include\nprelude.h\n");
-        (section.lines().next().unwrap(), blocks(section), Sandbox::with(&[("prelude.h", prelude), flags]))
+        (section.lines().next().unwrap().into(), (blocks(section), Sandbox::with(&[("prelude.h", prelude), flags])))
     })
 }
 
@@ -30,19 +31,21 @@ fn file_name(text: &str) -> &str {
 
 #[test]
 fn each_reason_has_an_example_that_gets_it() {
-    let mut shown = BTreeSet::from(WITHOUT_EXAMPLE);
-    for (name, blocks, sandbox) in examples(include_str!("../../../docs/reasons.md")) {
-        let Some(((_, session), files)) = blocks.split_last() else { continue };
+    let shown = chosen::each(examples(include_str!("../../../docs/reasons.md")), |name, (blocks, sandbox)| {
+        let ((_, session), files) = blocks.split_last()?;
         files.iter().for_each(|(_, text)| sandbox.write(file_name(text), format!("{text}\n")));
         let (command, expected) = session.split_once('\n').unwrap();
-        let ran = sandbox.sysm(command.strip_prefix("$ sysm ").unwrap());
+        let ran = precompiled::sysm(&sandbox, command.strip_prefix("$ sysm ").unwrap());
         let is_printed = |line: &str| ran.stdout.contains(line.trim()) || ran.stderr.contains(line.trim());
         let reason = Reason::ALL.iter().find(|reason| reason.name() == name).unwrap();
         let is_told = expected.contains(name) || expected.contains(reason.text());
         assert!(is_told && expected.lines().all(is_printed), "{name}: {ran:?}");
-        shown.insert(name);
+        Some(reason.name())
+    });
+    if chosen::are_all() {
+        let shown = BTreeSet::from_iter(shown.into_iter().flatten().chain(WITHOUT_EXAMPLE));
+        assert_eq!(shown, BTreeSet::from_iter(Reason::ALL.iter().map(|reason| reason.name())));
     }
-    assert_eq!(shown, BTreeSet::from_iter(Reason::ALL.iter().map(|reason| reason.name())));
 }
 
 #[test]
@@ -51,16 +54,14 @@ fn each_edit_is_made_as_it_is_shown() {
         let lines = diff.lines().filter(|line| !line.starts_with(other));
         String::from_iter(lines.flat_map(|line| [line.get(1..).unwrap_or_default(), "\n"]))
     };
-    let mut count = 0;
-    for (name, blocks, sandbox) in examples(include_str!("../../../docs/edits.md")) {
+    let made = chosen::each(examples(include_str!("../../../docs/edits.md")), |name, (blocks, sandbox)| {
         let ((_, command), files) = blocks.split_last().unwrap();
         files.iter().for_each(|(_, diff)| sandbox.write(file_name(diff), side(diff, '+')));
         sandbox.write("sysm.toml", "include-utility = false\n");
-        let ran = sandbox.sysm(command.strip_prefix("sysm ").unwrap());
+        let ran = precompiled::sysm(&sandbox, command.strip_prefix("sysm ").unwrap());
         files
             .iter()
             .for_each(|(_, diff)| assert_eq!(sandbox.read(file_name(diff)), side(diff, '-'), "{name}: {ran:?}"));
-        count += 1;
-    }
-    assert!(count >= 20, "only {count} examples were found");
+    });
+    assert!(made.len() >= 20 || !chosen::are_all(), "only {} examples were found", made.len());
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::precompiled;
 use crate::sandbox::Sandbox;
 
 /// For each mark of `file`, whether it holds. `arguments` follow the file's name.
@@ -9,7 +10,8 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
     let text = sandbox.read(file);
     // A parameter that becomes `const&` leaves its callers nothing to move, so references are only on where marked.
     let refs = if text.contains("expect: copy") { "--refs" } else { "" };
-    let explained = sandbox.sysm(&format!("explain --lowered --output-format json {refs} {file} {arguments}"));
+    let explained =
+        precompiled::sysm(sandbox, &format!("explain --lowered --output-format json {refs} {file} {arguments}"));
     assert!(explained.code < 2, "{explained:?}");
     let copies: Vec<Value> = serde_json::from_str(&explained.stdout).unwrap();
     let alarms = if text.contains("expect: clean") || explained.code == 1 {
@@ -30,7 +32,7 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
             ["move", name, ..] => can("move", name),
             ["keep", name, reason] => stays_for(name, reason) && !can("move", name),
             ["no-copy", name] => fates("move", name).is_empty(),
-            ["copy", name] => !can("reference", name),
+            ["copy", name] => !fates("reference", name).is_empty() && !can("reference", name),
             ["use-after-move", ..] => alarms.contains(&line),
             ["clean", ..] => !alarms.contains(&line),
             _ => panic!("{file}:{line}: unknown mark"),
@@ -38,14 +40,23 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
         if holds {
             Ok(())
         } else {
-            Err(format!("{file}:{line}: {mark}, but {:?}", words.get(1).map(|name| fates("move", name))))
+            let edit = if words[0] == "copy" { "reference" } else { "move" };
+            let found = words.get(1).map(|name| fates(edit, name)).unwrap_or_default();
+            let told = Vec::from_iter(found.iter().map(|fate| format!("{} {}", fate["reason"], fate["message"])));
+            Err(format!("{file}:{line}: {mark}, but [{}]", told.join(", ")))
         }
     };
     marks.map(judge).collect()
 }
 
+#[track_caller]
+pub fn assert_all(verdicts: &[Result<(), String>]) {
+    let broken = Vec::from_iter(verdicts.iter().filter_map(|verdict| verdict.clone().err()));
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
+
 pub fn alarm_lines(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<u64> {
-    let ran = sandbox.sysm(&format!("check --output-format json {file} {arguments}"));
+    let ran = precompiled::sysm(sandbox, &format!("check --output-format json {file} {arguments}"));
     let findings: Vec<Value> = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
     let alarms = findings.iter().filter(|finding| finding["code"] == "use-after-move");
     alarms.map(|finding| finding["line"].as_u64().unwrap()).collect()
