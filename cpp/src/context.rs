@@ -16,6 +16,7 @@ use crate::closure::Closure;
 use crate::implicit::Caches;
 use crate::index::Index;
 use crate::notes::Notes;
+use crate::other_builds::OtherBuilds;
 use crate::text::{Macros, Text};
 use crate::types::{Types, members};
 use crate::{Request, is_header, is_source};
@@ -72,7 +73,10 @@ pub(crate) struct Context<'u> {
     /// The calls in the headers too.
     header_callers: OnceCell<Callers<'u>>,
     texts: RefCell<FxHashMap<File, Rc<Text>>>,
-    macros: OnceCell<Macros>,
+    other_builds: OnceCell<OtherBuilds<'u>>,
+    member_names: RefCell<FxHashMap<Type<'u>, Rc<FxHashSet<String>>>>,
+    /// The fields and global variables that have each of libclang's names.
+    namesakes: RefCell<FxHashMap<Symbol, Vec<Cursor<'u>>>>,
     keys: RefCell<FxHashMap<(Cursor<'u>, bool), Symbol>>,
     names: RefCell<FxHashMap<Cursor<'u>, Rc<str>>>,
     requested: RefCell<FxHashSet<Work<'u>>>,
@@ -118,7 +122,9 @@ impl<'u> Context<'u> {
             source_callers: Default::default(),
             header_callers: Default::default(),
             texts: Default::default(),
-            macros: Default::default(),
+            other_builds: Default::default(),
+            member_names: Default::default(),
+            namesakes: Default::default(),
             keys: Default::default(),
             names: Default::default(),
             requested: Default::default(),
@@ -151,6 +157,30 @@ impl<'u> Context<'u> {
 
     /// The key for a call of `function`, which has no model.
     pub fn callee(&self, function: Cursor<'u>, is_virtual: bool) -> Symbol {
+        let key = self.spelled_callee(function, is_virtual);
+        // Only a call in the text shows which argument is the object.
+        if self.has_explicit_object(function) { Symbol::ANY } else { key }
+    }
+
+    /// Whether a method takes its object as its first parameter, which libclang shows only in the text.
+    pub fn has_explicit_object(&self, method: Cursor<'u>) -> bool {
+        let is_marked = |first: Cursor<'u>| {
+            let Some((start, name)) = method.location().zip(first.location()) else { return false };
+            let text = self.text(name.file);
+            let head = Span::new(start.offset.min(name.offset), name.offset + 1);
+            let may_be_this = |word: &str| {
+                word == "this" || self.macros().expansion(word).is_some_and(|(words, _)| words.contains("this"))
+            };
+            text.words(head).any(may_be_this)
+        };
+        self.standard >= 23
+            && method.is_function()
+            && method.parent().is_some_and(Cursor::is_class)
+            && method.parameters().first().copied().is_some_and(is_marked)
+    }
+
+    /// The same as [`Self::callee`], for a call whose arguments are all in the text.
+    pub fn spelled_callee(&self, function: Cursor<'u>, is_virtual: bool) -> Symbol {
         *self.keys.borrow_mut().entry((function, is_virtual)).or_insert_with(|| {
             // The standard library's bodies aren't described, since they use fields that the models don't have.
             let definition = if function.kind() == CXCursor_FieldDecl { Some(function) } else { function.definition() };
@@ -169,7 +199,7 @@ impl<'u> Context<'u> {
             if is_virtual && let Some(class) = function.parent() {
                 self.request(Work::Overrides(class.ty().remove_cvref()));
             }
-            self.key(&self.qualified_name(function), target)
+            self.key_unless(&self.qualified_name(function), target, self.unread_bodies(function, is_virtual))
         })
     }
 
@@ -180,7 +210,14 @@ impl<'u> Context<'u> {
     }
 
     pub fn key(&self, name: &str, target: Target) -> Symbol {
-        self.facts.borrow_mut().callee(Callee::new(name, target))
+        self.key_unless(name, target, Vec::new())
+    }
+
+    /// The key of a callee that is unknown if the program has any of the traits `unread_bodies`.
+    pub fn key_unless(&self, name: &str, target: Target, unread_bodies: Vec<Symbol>) -> Symbol {
+        let mut callee = Callee::new(name, target);
+        callee.unread_bodies = unread_bodies;
+        self.facts.borrow_mut().callee(callee)
     }
 
     pub fn qualified_name(&self, declaration: Cursor<'u>) -> Rc<str> {
@@ -191,13 +228,46 @@ impl<'u> Context<'u> {
         self.texts.borrow_mut().entry(file).or_insert_with(|| Rc::new(Text::new(self.unit.contents(file)))).clone()
     }
 
-    pub fn macros(&self) -> &Macros {
-        self.macros.get_or_init(|| {
-            let mut macros = Macros::default();
+    pub fn other_builds(&self) -> &OtherBuilds<'u> {
+        self.other_builds.get_or_init(|| {
             let own = self.unit.files().into_iter().filter(|&file| !self.unit.is_system(file));
-            own.for_each(|file| macros.add(&self.text(file)));
-            macros
+            let texts = Vec::from_iter(own.map(|file| (file, self.text(file))));
+            OtherBuilds::of(self.unit, &Vec::from_iter(texts.iter().map(|(file, text)| (*file, &**text))))
         })
+    }
+
+    pub fn macros(&self) -> &Macros {
+        &self.other_builds().macros
+    }
+
+    /// The symbol of a field or a global variable. libclang's name for one leaves out some of a template's arguments.
+    pub fn object_symbol(&self, object: Cursor<'u>) -> Symbol {
+        let (object, name, mut namesakes) = (object.canonical(), symbol_of(object), self.namesakes.borrow_mut());
+        let known = namesakes.entry(name).or_default();
+        if !known.contains(&object) {
+            known.push(object);
+        }
+        Symbol::named((name, known.iter().position(|&other| other == object)))
+    }
+
+    /// The names by which a method of `class` uses its object in any build: its fields and its methods.
+    pub fn member_names(&self, class: Type<'u>) -> Rc<FxHashSet<String>> {
+        let gather = || {
+            let mut names = FxHashSet::default();
+            for class in self.types.class_and_bases(class).into_iter().filter_map(Type::declaration) {
+                let is_member = |it: &Cursor<'u>| {
+                    matches!(
+                        it.kind(),
+                        CXCursor_FieldDecl | CXCursor_CXXMethod | CXCursor_FunctionTemplate | CXCursor_UsingDeclaration
+                    )
+                };
+                names.extend(members(class).into_iter().filter(is_member).map(Cursor::name));
+                names.extend(crate::types::conditional_members(class).into_iter().map(|(name, _)| name));
+                names.remove(&class.name());
+            }
+            Rc::new(names)
+        };
+        self.member_names.borrow_mut().entry(class.remove_cvref()).or_insert_with(gather).clone()
     }
 
     /// The file and the bytes of a declaration.

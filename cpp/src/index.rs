@@ -15,6 +15,8 @@ pub(crate) struct Index<'u> {
     pub instantiated: FxHashSet<Cursor<'u>>,
     /// The lambda expression of each closure type.
     pub lambdas: FxHashMap<Type<'u>, Cursor<'u>>,
+    /// The names of the functions outside classes, and of the global variables that aren't constant numbers.
+    pub usable_names: FxHashSet<String>,
     /// Functions and function templates outside classes, by name.
     free: FxHashMap<String, Vec<Cursor<'u>>>,
     /// The instantiated methods of each class, which are none of its children.
@@ -43,6 +45,7 @@ impl<'u> Index<'u> {
         while let Some((cursor, mut is_instantiated)) = pending.pop() {
             if matches!(cursor.kind(), CXCursor_FunctionDecl | CXCursor_FunctionTemplate) && !is_instantiation(cursor) {
                 index.free.entry(cursor.name()).or_default().push(cursor);
+                index.usable_names.insert(cursor.name());
             }
             let mut children = cursor.children();
             match cursor.kind() {
@@ -56,6 +59,8 @@ impl<'u> Index<'u> {
                     if !is_in_template(cursor) && cursor.parent().is_none_or(|parent| !parent.is_function()) =>
                 {
                     index.definitions.extend(cursor.initialiser().and(Some(cursor)));
+                    let is_constant = cursor.ty().is_const() && cursor.ty().is_non_pointer_scalar();
+                    index.usable_names.extend((!is_constant).then(|| cursor.name()));
                 }
                 _ if cursor.is_class() && cursor.is_definition() && seen.insert(cursor) => index.classes.push(cursor),
                 _ if cursor.is_function() => {

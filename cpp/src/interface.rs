@@ -21,7 +21,7 @@ pub(crate) fn is_base(class: Option<Cursor<'_>>) -> Symbol {
 
 impl<'u> Context<'u> {
     pub fn note_interface(&self, notes: &mut FxHashMap<File, Notes>) {
-        let (mut seen, mut live) = (FxHashSet::default(), FxHashMap::<File, Vec<u32>>::default());
+        let mut seen = FxHashSet::default();
         let mut functions_by_name = FxHashMap::<String, FxHashSet<Cursor<'u>>>::default();
         for top in self.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
             let (top, mut called) = (Node::new(top), FxHashSet::default());
@@ -35,7 +35,7 @@ impl<'u> Context<'u> {
                 } else if node.is_function() || node.kind() == CXCursor_FunctionTemplate {
                     functions_by_name.entry(node.name()).or_default().insert(node.canonical());
                 }
-                live.entry(at.file).or_default().push(at.offset);
+
                 called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
                 let is_name = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr);
                 let mut fixed = Vec::new();
@@ -51,15 +51,6 @@ impl<'u> Context<'u> {
             });
         }
         self.keep_signatures_by_name(functions_by_name);
-        for &file in &self.wanted {
-            let mut live = live.remove(&file).unwrap_or_default();
-            live.sort_unstable();
-            let is_dormant = |branch: &Span| {
-                live.get(live.partition_point(|&at| at < branch.start)).is_none_or(|&at| at >= branch.end)
-            };
-            notes.entry(file).or_default().dormant =
-                self.text(file).branches().into_iter().filter(is_dormant).collect();
-        }
     }
 
     /// Overload resolution in `code` isn't checked again after the edits, so this records the names that it calls.
@@ -125,7 +116,13 @@ impl<'u> Context<'u> {
         let mut fixed = Vec::from_iter(inherited.filter(is_hidden_virtual));
         let is_special = function.is_copy_or_move() || function.is_copy_assignment() || function.is_defaulted();
         let is_for_c = function.canonical().parent().is_some_and(|scope| scope.kind() == CXCursor_LinkageSpec);
-        if !fixed.is_empty() || is_special || is_for_c || function.is_deleted() || family.iter().any(is_foreign) {
+        if !fixed.is_empty()
+            || is_special
+            || is_for_c
+            || self.has_explicit_object(function)
+            || function.is_deleted()
+            || family.iter().any(is_foreign)
+        {
             fixed.push(function);
         }
         fixed
@@ -138,11 +135,15 @@ impl<'u> Context<'u> {
         let mut parts = Vec::from_iter(parameters.filter_map(|(slot, it)| self.parameter(&text, at.file, slot, it)));
         parts.extend(self.result(&text, at.file, function));
         let overridden = with_overridden(function).into_iter().filter(|method| method.is_virtual());
-        (!parts.is_empty()).then(|| Declaration {
+        let types = function.ty().parameters();
+        let bare = Vec::from_iter(types.iter().map(|&ty| self.types.symbol(ty)));
+        let is_shared = !function.has_internal_linkage() && types.iter().any(|&ty| self.types.is_costly(ty));
+        (is_shared || !parts.is_empty()).then(|| Declaration {
             function: symbol_of(function),
             family: overridden.flat_map(|method| [symbol_of(method), overriders_of(method)]).collect(),
-            name: if function.is_operator() { "operator".into() } else { function.name() },
-            class: function.parent().filter(|scope| scope.is_class()).map(Cursor::name),
+            overload: is_shared
+                .then(|| Symbol::named((self.qualified_name(function), bare, function.is_const_method()))),
+            unread_mentions: self.unread_mentions(function),
             is_pure: function.is_pure_virtual(),
             parts,
         })
@@ -168,7 +169,7 @@ impl<'u> Context<'u> {
         let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
         let name = if parameter.name().is_empty() { None } else { text.from(at).first().map(|token| token.span) };
         let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));
-        Some(Part { slot, span, type_word: last_word(text, tokens), type_name: parameter.type_name(), is_value, edits })
+        Some(Part { slot, span, type_name: parameter.type_name(), is_value, edits })
     }
 
     fn result(&self, text: &Text, file: File, function: Cursor<'u>) -> Option<Part> {
@@ -179,7 +180,7 @@ impl<'u> Context<'u> {
         let span = text.from(function.location()?.offset).first()?.span;
         let edits = self.head(text, file, function).and_then(|head| result_edits(text, head, ty.is_const()));
         let type_name = crate::clang::usual_name(ty.remove_cvref().name());
-        Some(Part { slot: 0, span, type_word: String::new(), type_name, is_value: true, edits })
+        Some(Part { slot: 0, span, type_name, is_value: true, edits })
     }
 
     /// Whether `function` is a method that takes nothing and returns a value that costs something to copy.
@@ -193,11 +194,6 @@ impl<'u> Context<'u> {
             && result.is_class()
             && self.types.is_costly(result)
     }
-}
-
-fn last_word(text: &Text, tokens: &[Token]) -> String {
-    let mut words = tokens.iter().filter(|token| token.kind == Kind::Word).map(|token| text.of(token));
-    words.rfind(|word| *word != "const").unwrap_or_default().into()
 }
 
 /// `head` has the specifiers, the type, and the scopes of the name.

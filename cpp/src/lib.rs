@@ -34,12 +34,14 @@ mod interface;
 mod library;
 mod lowered;
 mod notes;
+mod other_builds;
 mod outline;
 mod overloads;
 mod ownership;
 mod text;
 mod types;
 mod unit;
+mod unread;
 
 pub use body::Body;
 pub use command::{Command, Compilers, Database, is_c_source, is_header, is_source};
@@ -55,6 +57,7 @@ pub use {
     command::takes_value,
     notes::{Declaration, Notes, Part},
     outline::Outlined,
-    text::{Dormant, Revision},
+    text::Revision,
     unit::{Input, Rereader, include_for, text_of},
+    unread::{add_unread_users, included_names, traits_of_branches, traits_of_file},
 };

@@ -14,8 +14,6 @@ pub struct Notes {
     pub declarations: Vec<Declaration>,
     /// The functions whose exact types something depends on.
     pub fixed: Vec<Symbol>,
-    /// The branches of `#if` in which this unit has no code.
-    pub dormant: Vec<Span>,
 }
 
 /// One declaration of a function that has something which might change.
@@ -25,10 +23,10 @@ pub struct Declaration {
     pub function: Symbol,
     /// The symbols that have to change with it: what it overrides, and what virtual calls of it name.
     pub family: Vec<Symbol>,
-    /// The word that other code calls it by.
-    pub name: String,
-    /// The class that it is a member of.
-    pub class: Option<String>,
+    /// What it has in common with the functions of any unit that differ from it only in how they take their arguments.
+    pub overload: Option<Symbol>,
+    /// The traits by which text that wasn't read may call, declare or override it.
+    pub unread_mentions: Vec<Symbol>,
     pub is_pure: bool,
     pub parts: Vec<Part>,
 }
@@ -41,8 +39,7 @@ pub struct Part {
     pub slot: usize,
     /// Its name, or the function's.
     pub span: Span,
-    /// The last word of its type.
-    pub type_word: String,
+
     pub type_name: String,
     /// It is a value that might be a `const&`, and not the other way round.
     pub is_value: bool,

@@ -26,6 +26,10 @@ impl<'u> Context<'u> {
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
                 return calls.push(signature(callee, object, &Vec::from_iter(casts)));
             }
+            // Without `const`, a method may give a proxy that points into its object, as those of `vector<bool>` do.
+            if callee.ty().result().is_class() && self.types.holds_pointers(callee.ty().result()) {
+                calls.push(Symbol::named(callee.name()));
+            }
             // The library may overload on the constness of a pointee, and may choose among the program's overloads.
             let addresses =
                 parameters.iter().filter(|ty| ty.referent().is_some() && ty.remove_cvref().is_data_pointer());

@@ -10,6 +10,7 @@ use sysm_models::Kind;
 use crate::clang::Type;
 use crate::context::{Context, Work};
 use crate::types::Family;
+use crate::unread::Unread;
 
 impl<'u> Context<'u> {
     fn add_fact(&self, from: Symbol, fact: OwnershipFact) {
@@ -84,6 +85,12 @@ impl<'u> Context<'u> {
         };
         if is_noticed || (ty.remove_cvref().is_class() && self.declares(ty, "operator delete")) {
             self.add_fact(own, OwnershipFact::Noticed);
+        }
+        let watchers = [Unread::UsesHeaders, Unread::Names("weak_ptr"), Unread::Names("use_count")];
+        if shape.is(Kind::Shared) || shape.is(Kind::Erased) {
+            watchers.into_iter().for_each(|unread| self.add_fact(own, OwnershipFact::NoticedIf(unread.symbol())));
+        } else if let Some(class) = ty.remove_cvref().declaration().filter(|_| shape.family == Family::Class) {
+            self.add_fact(self.pointee(ty), OwnershipFact::NoticedIf(Unread::Names(&class.name()).symbol()));
         }
         if shape.has_destructor {
             let destructor = self.index.methods(ty).into_iter().find(|method| method.kind() == CXCursor_Destructor);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use sysm_calculus::{Edit, Pragmas, Source};
+use sysm_calculus::{Edit, Pragmas, Source, Span};
 use sysm_models::Models;
 
 use crate::body::BodyText;
@@ -53,6 +53,10 @@ pub struct Request {
     #[serde(default)]
     #[doc(hidden)]
     pub only_main_file: bool,
+    /// The text has edits on trial, which have to compile with its asserts.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub is_edited: bool,
 }
 
 impl Request {
@@ -70,6 +74,7 @@ impl Request {
             signatures: false,
             has_own_process: false,
             only_main_file: false,
+            is_edited: false,
         }
     }
 }
@@ -157,6 +162,9 @@ pub struct ExtractedFile {
     /// All that isn't about a function's body.
     #[doc(hidden)]
     pub notes: Notes,
+    /// The branches of `#if` in which the unit has no code.
+    #[doc(hidden)]
+    pub dormant: Vec<Span>,
 }
 
 impl ExtractedFile {
@@ -189,13 +197,28 @@ pub fn extract(request: &Request) -> Result<Extracted, Failure> {
 /// The same, with the bytes of each file as they were parsed.
 pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
     let (command, arguments) = (&request.command, Arguments::of(request)?);
-    let unit = Unit::parse(command.path(), &arguments.flags, &arguments.unsaved)
-        .map_err(|reason| with_refused_flag(reason, command))?;
+    let parse = |flags: &[String]| {
+        Unit::parse(command.path(), flags, &arguments.unsaved).map_err(|reason| with_refused_flag(reason, command))
+    };
+    let mut unit = parse(&with_asserts(&arguments.flags))?;
+    // Some projects only compile without their asserts, which are then hidden text.
+    if !request.is_edited && has_no_asserts(&arguments.flags) && unit.diagnostics().iter().any(|it| it.is_error) {
+        unit = parse(&arguments.flags)?;
+    }
     let outcome = describe_unit(&unit, request, &arguments.patched);
     if request.has_own_process {
         std::mem::forget(unit);
     }
     outcome
+}
+
+fn has_no_asserts(flags: &[String]) -> bool {
+    flags.iter().any(|flag| flag.contains("NDEBUG"))
+}
+
+/// The flags of the debug build, which has all the code of the other and the asserts besides.
+fn with_asserts(flags: &[String]) -> Vec<String> {
+    flags.iter().cloned().chain(has_no_asserts(flags).then(|| "-UNDEBUG".into())).collect()
 }
 
 /// Reads one unit again and again, and keeps its preamble: the headers that its main file begins by including.
@@ -211,7 +234,7 @@ impl Rereader {
         flags.push("-fpch-instantiate-templates".into());
         let unit = match self.0.take() {
             Some(unit) => unit.reparse(&unsaved)?,
-            None => Unit::parse_with_preamble(request.command.path(), &flags, &unsaved)?,
+            None => Unit::parse_with_preamble(request.command.path(), &with_asserts(&flags), &unsaved)?,
         };
         describe_unit(self.0.insert(unit), request, &patched).map(|(extracted, _)| extracted)
     }
@@ -311,6 +334,9 @@ fn describe_unit(
         facts.traits.extend(context.facts.take().traits);
         notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(context.fixed.take());
     }
+    let is_linked = !request.only_moving && !request.only_main_file;
+    let files = Vec::from_iter(wanted.iter().map(|&(file, _)| file).filter(|_| is_linked));
+    let mut dormant = context.dormant_branches(&files);
     let file = |(file, path): &(File, PathBuf)| {
         let bodies: Vec<_> =
             bodies.extract_if(.., |(own, ..)| own == file).map(|(_, index, text)| (index, text)).collect();
@@ -323,6 +349,7 @@ fn describe_unit(
             bodies,
             warnings: here.map(|(offset, warning)| (offset, warning.option().into())).collect(),
             notes: notes.remove(file).unwrap_or_default(),
+            dormant: dormant.remove(file).unwrap_or_default(),
         }
     };
     let files = wanted.iter().map(file).collect();

@@ -30,6 +30,7 @@ impl Builder {
             span: Span::default(),
             slots,
             is_exported: true,
+            unread_callers: Vec::new(),
             pointers: slots,
             objects: vec![outside; Object::of_slot(slots)[0].index()],
             fields: Vec::new(),
@@ -211,6 +212,11 @@ impl Builder {
     /// Says that no other unit can call the function.
     pub fn hide(&mut self) {
         self.function.is_exported = false;
+    }
+
+    /// Says that code that wasn't read may call the function, if the program has any of these traits.
+    pub fn expose(&mut self, traits: impl IntoIterator<Item = Symbol>) {
+        self.function.unread_callers.extend(traits);
     }
 
     /// The function, whose text is `span`. A jump to a label that was never placed leaves it.

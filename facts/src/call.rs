@@ -31,12 +31,14 @@ pub struct Callee {
     pub target: Target,
     /// It may have a side effect that a summary can't express, such as printing or waiting.
     pub has_external_effects: bool,
+    /// It may run code that wasn't read, if the program has any of these [`crate::Unit::traits`].
+    pub unread_bodies: Vec<Symbol>,
 }
 
 impl Callee {
     /// A callee.
     pub fn new(name: &str, target: Target) -> Self {
-        Callee { name: name.into(), target, has_external_effects: false }
+        Callee { name: name.into(), target, has_external_effects: false, unread_bodies: Vec::new() }
     }
 
     /// The symbol of its bodies.

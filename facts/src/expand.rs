@@ -48,6 +48,9 @@ pub enum Step {
         at: Pointer,
         ty: Symbol,
     },
+    End {
+        at: Pointer,
+    },
     /// The copy of a site, which reads `from`.
     Copy {
         from: Pointer,
@@ -77,7 +80,7 @@ pub struct Expanded {
     pub objects: usize,
     starts: Vec<u32>,
     calls: Vec<CallSteps>,
-    /// A pointer to the world, if a site has `is_refilled_unobserved`. Reads of the world affect no other site.
+    /// A pointer to the world, if there are sites. Reads of the world matter to nothing else.
     world: Option<Pointer>,
 }
 
@@ -101,7 +104,7 @@ impl Expanded {
             calls: Vec::new(),
             world: None,
         };
-        if function.sites.iter().any(|site| site.is_refilled_unobserved) {
+        if !function.sites.is_empty() {
             expanded.world = Some(expanded.inside(Object::WORLD));
         }
         expanded.enter(function);
@@ -194,6 +197,7 @@ impl Expanded {
             Op::Write { at, ty } => self.steps.extend([read(at), Step::Change { at, ty }]),
             Op::Refill { at, ty } => self.steps.push(Step::Refill { at, ty }),
             Op::Destroy { at, ty } => self.steps.push(Step::Change { at, ty }),
+            Op::End { at } => self.steps.push(Step::End { at }),
             Op::Copy { from, to, site, has_pointers } => {
                 self.steps.push(site.map_or(read(from), |site| Step::Copy { from, to, site }));
                 self.copy_pointers(from, to, has_pointers);
@@ -230,9 +234,7 @@ impl Expanded {
                 certificate.summaries.get(&symbol).map(Cow::Borrowed).unwrap_or_default()
             }
             SummarySource::Assumption => Cow::Owned(Summary::assumed(call, |ty| program.has_stable_parts(ty))),
-            SummarySource::Bodies(_) | SummarySource::Unknown => {
-                Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty)))
-            }
+            SummarySource::Bodies(_) | SummarySource::Unknown => Cow::Owned(Summary::unknown(call)),
         };
         let mut frame = Frame { arguments: vec![None; call.arguments.len()], nodes: Vec::new() };
         for (slot, argument) in call.given() {
@@ -258,7 +260,9 @@ impl Expanded {
             reaches[slot as usize] = Some(at);
         }
         let synchronises = summary.effects.iter().any(|effect| matches!(effect, Effect::Write { at: Node::World, .. }));
-        let may_read_world = synchronises || !matches!(summary_source, SummarySource::Model(_));
+        // A library may follow a pointer that it has kept from an earlier call.
+        let has_state = program.callee(call.callee).is_some_and(|callee| callee.has_external_effects);
+        let may_read_world = synchronises || has_state || !matches!(summary_source, SummarySource::Model(_));
         if may_read_world && let Some(at) = self.world {
             self.steps.push(Step::Read { at, need: Need::Possible });
         }

@@ -175,6 +175,7 @@ pub enum Op {
     Write { at: Pointer, ty: Symbol },
     Refill { at: Pointer, ty: Symbol },
     Destroy { at: Pointer, ty: Symbol },
+    End { at: Pointer },
     Copy { from: Pointer, to: Pointer, site: Option<SiteId>, has_pointers: bool },
     Move { from: Pointer, to: Pointer, ty: Symbol, has_pointers: bool },
     Alias { site: SiteId, variable: Object, source: Pointer },
@@ -220,6 +221,8 @@ pub struct Function {
     pub slots: usize,
     /// Whether another unit could call it.
     pub is_exported: bool,
+    /// Code that wasn't read may call it, if the program has any of these [`crate::Unit::traits`].
+    pub unread_callers: Vec<Symbol>,
     /// How many pointers it has.
     pub pointers: usize,
     /// The two escape roots, the objects of each slot, then its own.

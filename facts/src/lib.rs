@@ -15,6 +15,7 @@
 //! | `Write` | It may be needed, and may change. |
 //! | `Refill` | It is replaced, and nothing of the old value is needed. |
 //! | `Destroy` | It ends. |
+//! | `End` | A variable has gone out of scope, so no pointer to it is used again. |
 //! | `Copy` | One object gets the value of another. With a [`Site`], this might become a move. |
 //! | `Move` | The same, and pointers into the first may now lead into the second. |
 //! | `Alias` | From here, a variable might be a reference to the object that it was copied from. |
@@ -48,6 +49,7 @@ mod expand;
 mod function;
 mod hint;
 mod locations;
+mod observers;
 mod ownership;
 mod program;
 mod reason;
@@ -66,5 +68,5 @@ pub use locations::{Location, Locations};
 pub use ownership::{Cover, Ownership, OwnershipFact, Share, Witnesses};
 pub use program::{FunctionId, Program, Symbol, Type, Unit};
 pub use reason::Reason;
-pub use site::{Accepted, Site};
+pub use site::{Accepted, Hazard, Site};
 pub use summary::{Effect, Level, Node, Summary};

@@ -27,6 +27,8 @@ pub enum OwnershipFact {
     SeenBy(Symbol),
     /// The program can observe when it ends.
     Noticed,
+    /// Code that wasn't read may, if the program has this trait.
+    NoticedIf(Symbol),
     /// The program can observe the reference count.
     Counted,
 }
@@ -160,6 +162,7 @@ impl Ownership {
             OwnershipFact::Owns(_) => false,
             OwnershipFact::Runs(key) => has_side_effects(program, certificate, key),
             OwnershipFact::SeenBy(key) => program.summarised_by(key).is_none(),
+            OwnershipFact::NoticedIf(symbol) => program.has_any(&[symbol]),
             OwnershipFact::Noticed | OwnershipFact::Counted => true,
         };
         let is_noticed = self.is_incomplete

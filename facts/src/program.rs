@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::{Accepted, Callee, Function, OwnershipFact, Reason, Site, Target};
+use crate::{Accepted, Callee, Function, Object, OwnershipFact, Reason, Site, Storage, Target};
 
 /// A name that is the same in every unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,12 +32,23 @@ pub struct Type {
     pub parts: BTreeSet<Symbol>,
     /// It may own objects of other types too.
     pub is_opaque: bool,
-    /// Pointers to some of its parts stay valid when it is moved from.
+    /// The language promises that pointers to some of its parts stay valid when it is moved from.
     pub has_stable_parts: bool,
     /// A move leaves it without its value.
     pub is_emptied_by_move: bool,
     /// A move leaves it null, which may be tested and passed on.
     pub is_nullable: bool,
+}
+
+impl Type {
+    /// Makes it hold for `other` too, which has the same symbol.
+    pub fn merge(&mut self, other: Type) {
+        self.parts.extend(other.parts);
+        self.is_opaque |= other.is_opaque;
+        self.has_stable_parts |= other.has_stable_parts;
+        self.is_emptied_by_move |= other.is_emptied_by_move;
+        self.is_nullable |= other.is_nullable;
+    }
 }
 
 /// What a front end gives for one translation unit.
@@ -86,7 +97,7 @@ pub struct Program {
     bodies: FxHashMap<Symbol, Vec<FunctionId>>,
     callees: FxHashMap<Symbol, Callee>,
     types: FxHashMap<Symbol, Type>,
-    traits: BTreeSet<Symbol>,
+    traits: FxHashSet<Symbol>,
     ownership_facts: FxHashMap<Symbol, BTreeSet<OwnershipFact>>,
 }
 
@@ -108,13 +119,7 @@ impl Program {
             self.ownership_facts.entry(ty).or_default().insert(fact);
         }
         for (symbol, ty) in unit.types {
-            // Two units may each have a type of their own by one name.
-            let known = self.types.entry(symbol).or_default();
-            known.parts.extend(ty.parts);
-            known.is_opaque |= ty.is_opaque;
-            known.has_stable_parts |= ty.has_stable_parts;
-            known.is_emptied_by_move |= ty.is_emptied_by_move;
-            known.is_nullable |= ty.is_nullable;
+            self.types.entry(symbol).or_default().merge(ty);
         }
         let add = |function: Function| {
             let contents = Symbol::named(&function);
@@ -138,6 +143,32 @@ impl Program {
         let symbol = self.functions[id.0].symbol;
         self.bodies.entry(symbol).or_default().retain(|&other| other != id);
         self.functions[id.0] = crate::Builder::new(symbol, "", 0).finish(Default::default());
+    }
+
+    /// Adds what is true of the program and of none of its units, such as of the code that wasn't read.
+    pub fn add_traits(&mut self, traits: impl IntoIterator<Item = Symbol>) {
+        self.traits.extend(traits);
+    }
+
+    /// Whether it has any of these [`Unit::traits`].
+    pub fn has_any(&self, traits: &[Symbol]) -> bool {
+        traits.iter().any(|symbol| self.traits.contains(symbol))
+    }
+
+    /// Whether code that wasn't read may call `function`.
+    pub fn has_unread_callers(&self, function: &Function) -> bool {
+        (function.is_exported && !self.is_complete) || self.has_any(&function.unread_callers)
+    }
+
+    /// Whether such a caller may still reach the parameter in `slot`, though the function owns it.
+    pub fn is_shared_with_unread_callers(&self, function: &Function, slot: usize) -> bool {
+        let parameter = function.variable(Object::of_slot(slot)[0]);
+        let is_reachable = match parameter.storage {
+            Storage::Offered => true,
+            Storage::Given => self.has_stable_parts(parameter.ty),
+            _ => false,
+        };
+        is_reachable && self.has_unread_callers(function)
     }
 
     /// How many [`Unit::traits`] it has.
@@ -191,8 +222,8 @@ impl Program {
 
     /// A site's obstacles, now that all units are known.
     pub fn obstacles<'s>(&'s self, site: &'s Site) -> impl Iterator<Item = Reason> + 's {
-        let hazards = site.hazards.iter().filter(|(symbol, _)| self.traits.contains(symbol));
-        site.obstacles.iter().copied().chain(hazards.map(|&(_, reason)| reason))
+        let hazards = site.hazards.iter().filter(|hazard| hazard.traits.iter().all(|it| self.traits.contains(it)));
+        site.obstacles.iter().copied().chain(hazards.map(|hazard| hazard.reason))
     }
 
     pub(crate) fn ownership_facts(&self, ty: Symbol) -> impl Iterator<Item = &OwnershipFact> {
@@ -206,7 +237,7 @@ impl Program {
 
     pub(crate) fn summary_source(&self, key: Symbol) -> SummarySource<'_> {
         let library = if self.distrusts_libraries { SummarySource::Unknown } else { SummarySource::Assumption };
-        match self.callee(key).map(|callee| &callee.target) {
+        match self.callee(key).filter(|callee| !self.has_any(&callee.unread_bodies)).map(|callee| &callee.target) {
             None => SummarySource::Unknown,
             Some(Target::Modelled(summary)) => SummarySource::Model(summary),
             Some(&Target::Registered(symbol)) => SummarySource::Bodies(symbol),

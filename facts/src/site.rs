@@ -15,8 +15,8 @@ pub struct Site {
     pub type_name: String,
     /// The language's own reasons against the edit, which hold whatever the points-to sets are.
     pub obstacles: Vec<Reason>,
-    /// Further obstacles, each of which holds if some unit has the symbol among its [`crate::Unit::traits`].
-    pub hazards: Vec<(Symbol, Reason)>,
+    /// Further obstacles, which depend on the rest of the program.
+    pub hazards: Vec<Hazard>,
     /// The names of the types that a doubt is about, where those are parts of the copied one.
     pub culprits: Vec<(Reason, String)>,
     /// The edit is only right together with those at these sites.
@@ -28,6 +28,18 @@ pub struct Site {
     /// The source may be one that other code can reach, provided that it is refilled before any can look. The
     /// function reads [`crate::Object::WORLD`] on each way out that comes before the refill.
     pub is_refilled_unobserved: bool,
+    /// All that may run between the copy and the end of its source is described, and in its place. Other code may then
+    /// have a pointer to the source, provided that none of it runs meanwhile.
+    pub is_described_to_its_end: bool,
+}
+
+/// An obstacle that holds if the program has all of some [`crate::Unit::traits`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hazard {
+    /// Each may come from another unit.
+    pub traits: Vec<Symbol>,
+    /// The obstacle.
+    pub reason: Reason,
 }
 
 impl Site {
@@ -41,6 +53,11 @@ impl Site {
         if !self.obstacles.contains(&reason) {
             self.obstacles.push(reason);
         }
+    }
+
+    /// Adds an obstacle that holds if the program has all of these traits.
+    pub fn hold_back_if(&mut self, traits: impl Into<Vec<Symbol>>, reason: Reason) {
+        self.hazards.push(Hazard { traits: traits.into(), reason });
     }
 }
 

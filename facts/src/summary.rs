@@ -87,16 +87,11 @@ const CHANGES_THE_WORLD: Effect = Effect::Write { at: Node::World, ty: Symbol::A
 
 impl Summary {
     /// The worst case: it may change and keep all that it can reach.
-    pub fn unknown(call: &Call, has_stable_parts: impl Fn(Symbol) -> bool) -> Self {
+    pub fn unknown(call: &Call) -> Self {
         let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
         for (slot, argument) in call.given() {
-            // An object that was made for the call ends with it, and no pointer into a new string can be valid.
-            let is_string = argument.depth == Depth::Leaf && !has_stable_parts(argument.ty);
-            let level = if argument.passing == Passing::Given || (argument.passing == Passing::Result && is_string) {
-                Level::Next
-            } else {
-                Level::Inside
-            };
+            // An object that was made for the call ends with it.
+            let level = if argument.passing == Passing::Given { Level::Next } else { Level::Inside };
             effects.insert(Effect::Store { at: Node::Unseen, value: Node::Argument(slot, level) });
             let levels = [Level::Exact, Level::Next, Level::Beyond];
             effects.extend(levels.map(|level| Effect::Write { at: Node::Argument(slot, level), ty: Symbol::ANY }));

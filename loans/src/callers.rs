@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{
-    Argument, Certificate, Depth, Expanded, FunctionId, Object, Op, Passing, Program, Step, Storage, Symbol,
-};
+use sysm_facts::{Argument, Certificate, Expanded, FunctionId, Object, Op, Passing, Program, Step, Storage, Symbol};
 
 use crate::Solved;
 use crate::exposure::Exposure;
@@ -23,6 +21,8 @@ pub(crate) struct Sharing {
     dependents: FxHashMap<Cause, FxHashSet<Parameter>>,
     /// The shared ones whose argument is a variable that its caller goes on to use.
     pub reused: FxHashSet<Parameter>,
+    /// The shared ones whose argument can be reached by a caller that was read.
+    pub reached: FxHashSet<Parameter>,
 }
 
 /// What makes a parameter shared.
@@ -32,6 +32,8 @@ enum Cause {
     Reuse,
     /// Something may reach its argument.
     Reach,
+    /// It has a caller that wasn't read.
+    Unread,
     /// Its argument is this other parameter, if that is shared.
     Parameter(Parameter),
 }
@@ -57,12 +59,13 @@ impl Sharing {
             self.dependents.entry(cause).or_default().insert(parameter);
         }
         self.dependents.entry(Cause::Reach).or_default().extend(unexamined);
-        let mut shared = self.shared_because_of(vec![Cause::Reuse, Cause::Reach]);
+        let mut shared = self.shared_because_of(vec![Cause::Reuse, Cause::Reach, Cause::Unread]);
         wanted.retain(|parameter| !shared.contains(parameter));
         shared.retain(|&parameter| !is_outside(program, parameter));
         certificate.shared = shared;
         certificate.given_up = wanted;
         self.reused = self.shared_because_of(vec![Cause::Reuse]);
+        self.reached = self.shared_because_of(vec![Cause::Reuse, Cause::Reach]);
     }
 
     fn shared_because_of(&self, mut pending: Vec<Cause>) -> FxHashSet<Parameter> {
@@ -88,12 +91,12 @@ fn conditions(
     id: FunctionId,
 ) -> Vec<(Cause, Parameter)> {
     let function = program.function(id);
-    let mut found = Vec::new();
-    if function.is_exported && !program.is_complete {
-        let offered =
-            (0..function.slots).filter(|&slot| function.variable(Object::of_slot(slot)[0]).storage == Storage::Offered);
-        found.extend(offered.map(|slot| (Cause::Reach, (function.symbol, slot))));
-    }
+    let is_shared = |&slot: &usize| {
+        program.is_shared_with_unread_callers(function, slot)
+            || (wanted.contains(&(function.symbol, slot)) && program.has_unread_callers(function))
+    };
+    let mut found =
+        Vec::from_iter((0..function.slots).filter(is_shared).map(|slot| (Cause::Unread, (function.symbol, slot))));
     let mut handovers = Vec::new();
     for (index, (op, _)) in function.ops.iter().enumerate() {
         let Op::Call(call) = op else { continue };
@@ -134,21 +137,17 @@ fn is_handed_over(argument: &Argument) -> bool {
 
 /// The slots of the parameters that `object` is, or has taken over parts of.
 pub(crate) fn parameters_within(solved: &Solved<'_>, object: Object) -> Vec<usize> {
-    let Solved { program, function, solution, .. } = solved;
+    let Solved { function, solution, .. } = solved;
     let is_within = |&slot: &usize| {
         let parameter = Object::of_slot(slot)[0];
         let is_inherited = solution.objects(&solution.heirs[parameter.index()]).any(|heir| heir == object);
-        parameter == object || (is_inherited && program.has_stable_parts(function.variable(parameter).ty))
+        parameter == object || is_inherited
     };
     (0..function.slots).filter(is_within).collect()
 }
 
 fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot: usize, argument: &Argument) -> bool {
     let Solved { program, function, solution, expanded } = solved;
-    // No pointer into a string that was made for the call can be valid.
-    if argument.passing == Passing::Given && argument.depth == Depth::Leaf && !program.has_stable_parts(argument.ty) {
-        return false;
-    }
     solution.at(argument.at).iter().any(|location| {
         let object = solution.object(location);
         let overlaps = |other: sysm_facts::Location| solution.overlap(other.place(), location.place());
@@ -199,7 +198,7 @@ fn is_used_after(solved: &Solved<'_>, op: usize, place: usize) -> bool {
     reaches_before_refill(solved, op, place, &is_use).is_some()
 }
 
-/// An operation with a step that `picks` accepts, and that may run after `op` and before `place` is refilled.
+/// An operation with a step that `picks` accepts, and that may run after `op` and before `place` is refilled or ends.
 pub(crate) fn reaches_before_refill(
     solved: &Solved<'_>,
     op: usize,
@@ -208,6 +207,9 @@ pub(crate) fn reaches_before_refill(
 ) -> Option<usize> {
     let Solved { function, solution, expanded, .. } = solved;
     let replaces = |step: Step| {
+        if let Step::End { at } = step {
+            return solution.at(at).only().is_some_and(|only| solution.object(only) == solution.places()[place].object);
+        }
         let Step::Refill { at, ty } = step else { return false };
         let only =
             solution.at(at).only().filter(|only| only.is_exact() && solution.type_of(function, only.place()) == ty);

@@ -52,10 +52,8 @@ impl<'a> Exposure<'a> {
 
     /// How `object` escapes, if code that isn't given its address may use it or its parts.
     pub fn escape(&self, object: Object) -> Option<Reason> {
-        let Solved { program, function, solution, .. } = self.solved;
         let state = self.states[object.index()];
-        let has_stable_parts = || program.has_stable_parts(solution.type_of(function, object.index()));
-        if state.has_escaped || (state.is_heir && has_stable_parts()) {
+        if state.has_escaped || state.is_heir {
             Some(Reason::Escaped)
         } else {
             state.is_given_to_unseen_code.then_some(Reason::MayEscape)

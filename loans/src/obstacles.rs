@@ -1,5 +1,6 @@
 //! What rules a move out, wherever the uses of its source are.
 
+use rustc_hash::FxHashSet;
 use sysm_facts::{Certificate, Expanded, Location, Object, Pointer, Program, Reason, Share, Site, SiteId, Storage};
 
 use crate::callers::{parameters_within, reaches_before_refill};
@@ -74,19 +75,46 @@ pub(crate) fn to_move(
         found.push(Reason::Overlap.into());
     }
     if exposed.is_none() {
-        found.extend(exposure.obstacle(solution.object(source)));
-        let is_doubt = Expanded::storage(function, solution.object(source)) == Storage::Offered
-            && parameters_within(solved, solution.object(source))
-                .into_iter()
-                .all(|slot| !analysis.derived.sharing.reused.contains(&(function.symbol, slot)));
-        let reason = if is_doubt { Reason::MovedFromState } else { Reason::CallerReads };
-        if is_shared(solved, certificate, solution.object(source)) {
-            found.push(reason.into());
-        }
+        found.extend(other_names(analysis, solved, exposure, (op, site), source));
     }
     found.extend(use_of_old_target(solved, op, to));
     found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
     strongest_obstacle(program, site, found)
+}
+
+/// The ways in which other code has a pointer to `source`, unless none of that code runs before the source ends.
+fn other_names(
+    analysis: &Analysis<'_>,
+    solved: &Solved<'_>,
+    exposure: &Exposure<'_>,
+    (op, site): (usize, &Site),
+    source: Location,
+) -> Vec<Obstacle> {
+    let Solved { program, function, solution, expanded } = solved;
+    let (object, sharing) = (solution.object(source), &analysis.derived.sharing);
+    let mut found = Vec::from_iter(exposure.obstacle(object));
+    if is_shared(solved, &analysis.certificate, object) {
+        let is_among = |parameters: &FxHashSet<_>| {
+            parameters_within(solved, object).into_iter().any(|slot| parameters.contains(&(function.symbol, slot)))
+        };
+        found.push(Obstacle::from(match Expanded::storage(function, object) {
+            Storage::Offered if !is_among(&sharing.reused) => Reason::MovedFromState,
+            Storage::Given | Storage::Local if !is_among(&sharing.reached) => Reason::UnreadCaller,
+            _ => Reason::CallerReads,
+        }));
+    }
+    if !found.is_empty()
+        && let Some(observers) = solution.observers((program, function, expanded), site, object)
+        && reaches_before_refill(solved, op, source.place(), &|later, _| observers.binary_search(&later).is_ok())
+            .is_none()
+    {
+        found.clear();
+    }
+    // Most compilers keep a parameter until the end of the caller's statement, where a result that points into it works.
+    if function.slot_of(object).is_some() && solution.held_by([Object::of_slot(0)[0]]).contains(&object) {
+        found.push(Reason::Escaped.into());
+    }
+    found
 }
 
 fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {

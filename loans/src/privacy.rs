@@ -47,7 +47,11 @@ fn conditions(
 ) -> Vec<(Parameter, Option<Vec<Parameter>>)> {
     let (solved, mut found) = (Solved::of(program, certificate, id), Vec::new());
     let exposure = solved.as_ref().map(Exposure::of);
-    for (op, (call, _)) in program.function(id).ops.iter().enumerate() {
+    let function = program.function(id);
+    if program.has_unread_callers(function) {
+        found.extend((0..function.slots).map(|slot| ((function.symbol, slot), None)));
+    }
+    for (op, (call, _)) in function.ops.iter().enumerate() {
         let Op::Call(call) = call else { continue };
         let Some(callee) = program.summarised_by(call.callee) else { continue };
         for (slot, _) in call.given() {

@@ -264,6 +264,10 @@ impl<'u> Cursor<'u> {
         matches!(unsafe { clang_getCursorLinkage(self.raw) }, CXLinkage_Internal | CXLinkage_UniqueExternal)
     }
 
+    pub fn is_private(self) -> bool {
+        unsafe { clang_getCXXAccessSpecifier(self.raw) == CX_CXXPrivate }
+    }
+
     pub fn is_in_system_header(self) -> bool {
         unsafe { clang_Location_isInSystemHeader(clang_getCursorLocation(self.raw)) != 0 }
     }

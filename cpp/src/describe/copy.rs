@@ -6,12 +6,13 @@ use sysm_facts::{Hint, Op, Pointer, Reason, Share, Site, SiteId, Symbol};
 use sysm_models::Kind;
 
 use super::Describer;
-use super::overwritten::Overwriting;
+
 use super::value::Value;
 use crate::body::{CopyText, SiteText, WrittenMove};
 use crate::clang::{Cursor, Node, Type, usual_name};
 use crate::implicit::Special;
 use crate::types::Family;
+use crate::unread::Unread;
 
 /// Where a copy goes. For a share, that decides when a move would release it.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +31,11 @@ pub(super) enum Sink {
 /// The trait of a unit that type-erases an object with a hand-written copy, move or destructor.
 pub(super) fn erases_hand_written_type() -> Symbol {
     Symbol::named("erases a loud type")
+}
+
+/// The trait of a unit that puts in a `holder` a function object that a call may change.
+pub(super) fn erases_state(holder: Symbol) -> Symbol {
+    Symbol::named(("erases state", holder))
 }
 
 impl<'u> Describer<'_, 'u> {
@@ -58,11 +64,7 @@ impl<'u> Describer<'_, 'u> {
         let (ty, span) = (node.ty(), self.span_of(node));
         let from = self.address(value, ty, span);
         self.run_copies_and_moves(from, to, &self.context.code(ty, Special::CopyOrMove), span);
-        if is_move && value.cast.is_none() && self.context.types.shape(ty).is(Kind::Text) {
-            // No pointer into a string is valid once it has been returned, or moved from as a temporary.
-            self.may_use(from, span);
-            self.push(Op::Destroy { at: from, ty: self.symbol(ty) }, span);
-        } else if is_move {
+        if is_move {
             self.take(value, ty, span);
             let has_pointers = self.context.types.holds_pointers(ty);
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);
@@ -78,11 +80,10 @@ impl<'u> Describer<'_, 'u> {
         let Some(from) = value.at() else { return };
         let is_whole = inner.ty().remove_cvref() == ty.remove_cvref() && ty.is_class() && !ty.is_pod();
         let name = if is_whole && value.cast.is_none() { value.name } else { None };
-        let overwriting = if name.is_some() && self.is_wanted { self.find_overwriting(inner) } else { None };
-        let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, overwriting.is_some()));
-        if let (Some(site), Some(Overwriting::InPlace), None) = (site, overwriting, value.owner) {
-            let reservations = self.reservations(inner.cursor);
-            self.facts.site_mut(site).hazards.extend(reservations.map(|it| (it, Reason::Reserved)));
+        let is_overwritten = name.is_some() && self.is_wanted && self.is_overwritten_soon(inner);
+        let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, is_overwritten));
+        if let Some(site) = site.filter(|_| value.shadow.is_none()) {
+            self.note_room_at_stake(site, ty, Some(inner), value.owner);
         }
         match site {
             Some(site) if !self.is_spelled_out(inner) => {
@@ -208,6 +209,16 @@ impl<'u> Describer<'_, 'u> {
         Some(site)
     }
 
+    /// A reference shares whatever a call of a `const` function object changes, and a copy doesn't.
+    pub(super) fn doubt_callable_state(&self, site: &mut Site, ty: Type<'u>) {
+        let types = &self.context.types;
+        for &holder in types.traits(ty).direct_parts.iter().filter(|&&part| types.shape(part).is(Kind::Erased)) {
+            site.hold_back_if([erases_state(self.symbol(holder))], Reason::CallableState);
+            site.hold_back_if([Unread::UsesHeaders.symbol()], Reason::CallableState);
+            site.hold_back_if([Unread::Names("mutable").symbol()], Reason::CallableState);
+        }
+    }
+
     /// A site with the obstacles that the type of `named` puts to any edit.
     pub(super) fn typed_site(&self, span: Span, named: Cursor<'u>) -> Site {
         self.site_for_type(span, named.ty().remove_cvref(), &named.type_name())
@@ -222,7 +233,10 @@ impl<'u> Describer<'_, 'u> {
             site.obstacles.extend([Reason::HandWritten, Reason::Release]);
         }
         if traits.is_erased {
-            site.hazards.push((erases_hand_written_type(), Reason::HandWritten));
+            site.hold_back_if([erases_hand_written_type()], Reason::HandWritten);
+        }
+        if context.types.is_reordered_by_copy(ty) {
+            site.hold_back(Reason::HashOrder);
         }
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         if traits.shares {
@@ -284,7 +298,7 @@ impl<'u> Describer<'_, 'u> {
             && (policies.len() > 2 || policies.into_iter().any(|policy| types.is_cheaper_to_move(policy)));
         let is_certain = self.unsequenced_depth == 0 && self.opaque_depth == 0 && self.is_spelled_out(call);
         if is_certain && !keeps_state && !target.is_base && types.traits(ty).obstacle.is_none() {
-            self.refills.extend(target.owner.map(|owner| (self.facts.position(), owner)));
+            self.rooms.refilled.extend(target.owner);
             self.push(Op::Refill { at, ty: self.symbol(ty) }, span);
         } else {
             self.write(at, ty, span);

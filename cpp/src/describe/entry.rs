@@ -13,6 +13,7 @@ use crate::clang::{Cursor, Node, Type};
 use crate::context::{Context, Work, overriders_of, symbol_of};
 use crate::implicit::{Special, field_initialiser};
 use crate::types::has_user_body;
+use crate::unread::Unread;
 
 pub(super) const THIS: usize = 1;
 pub(crate) const FIRST_PARAMETER: usize = 2;
@@ -76,9 +77,16 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         match body {
             Some(body) => this.function_body(body),
             None if node.is_defaulted() => this.special_member_prologue(),
-            None => this.has_unknown_code = true,
+            // A coroutine runs in an order that isn't described, but its calls and what it makes still count.
+            None => {
+                this.has_unknown_code = true;
+                for body in node.children.iter().filter(|it| it.kind() == CXCursor_UnexposedStmt) {
+                    this.opaque(body);
+                }
+            }
         }
     });
+    describer.note_callers();
     // The members and bases are destroyed after the destructor's body, however that exits.
     if node.kind() == CXCursor_Destructor
         && let Some(class) = class
@@ -198,6 +206,17 @@ fn destructor<'u>(context: &Context<'u>, class: Type<'u>, symbol: Symbol) -> Opt
     let node = Node { cursor: class.declaration()?, children: Vec::new() };
     let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER, None);
     describer.destroy(Pointer(THIS as u32), class, Span::default());
+    if context.types.is_polymorphic(class) && !context.types.shape(class).is_final && !node.is_in_system_header() {
+        let name = node.name();
+        let subclassers = context.subclassers_of(node.cursor).into_iter().chain([Unread::Derives(&name)]);
+        let target = sysm_facts::Target::Registered(Symbol::named("no destructor"));
+        let key = context.key_unless("a virtual destructor", target, subclassers.map(Unread::symbol).collect());
+        describer.push_call(
+            key,
+            vec![None, Some(Argument::new(Pointer(THIS as u32), Passing::Mutable))],
+            Span::default(),
+        );
+    }
     Some(describer.finish())
 }
 
@@ -243,6 +262,20 @@ fn storage_of(parameter: Type<'_>) -> Storage {
 }
 
 impl<'c, 'u> Describer<'c, 'u> {
+    /// Says which code that wasn't read may call the function.
+    fn note_callers(&mut self) {
+        let (context, function) = (self.context, self.subject.cursor);
+        self.facts.expose(context.unread_callers(function));
+        if context.has_explicit_object(function) {
+            context.add_trait(Unread::PointsTo(symbol_of(function)));
+        }
+        if function.name() == "main" && function.parent().is_none_or(|scope| scope.kind() == CXCursor_TranslationUnit) {
+            context.add_trait(Unread::HasMain);
+        } else if matches!(context.users_of(function), Some(Unread::UsesHeaders)) {
+            context.add_trait(Unread::HasInterface);
+        }
+    }
+
     fn declare_this(&mut self, class: Type<'u>) {
         let (_, at) =
             self.facts.parameter(THIS, Variable::new("this", self.symbol(class), self.span).stored(Storage::Outside));

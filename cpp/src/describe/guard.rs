@@ -1,70 +1,196 @@
-//! Code that the tree doesn't show: every token that spells a variable must have been visited.
+//! Hidden text: code that the tree doesn't show, or that another build has otherwise. It may read, change and keep all
+//! that it can reach, and call whatever it names.
 
+use rustc_hash::FxHashSet;
 use sysm_calculus::Span;
-use sysm_facts::{Op, Pointer, Reason};
+use sysm_facts::{Op, OwnershipFact, Pointer, Reason, SiteId};
 
 use super::Describer;
 use super::value::Value;
+use crate::clang::{Cursor, Type};
 use crate::text::{Hidden, HiddenUses, Kind};
+use crate::types::is_closure;
+use crate::unread::{Unread, mentions};
 
-impl Describer<'_, '_> {
-    /// Makes unknown all that is named where the walk didn't go, or where another build may have other code.
+impl<'u> Describer<'_, 'u> {
+    /// Makes unknown all that hidden text can reach.
     pub(super) fn guard_against_hidden_code(&mut self) {
-        let (text, span, mut hidden) = (self.text.clone(), self.span, Vec::<Value>::new());
+        let (text, span, mut hidden) = (self.text.clone(), self.span, Vec::<(Value, Type<'u>)>::new());
+        let mut stretches = Vec::new();
         // Other builds of a library are not the project's concern.
         if !self.subject.is_in_system_header() {
-            let hidden_uses = HiddenUses::of(&text, self.context.macros(), span, &self.visited_names);
-            self.has_unknown_control_flow |= hidden_uses.affects_everything;
-            self.has_unknown_code |= hidden_uses.has_unknown_code;
+            let uses = HiddenUses::of(&text, self.context.macros(), span, &self.visited_names);
+            self.has_unknown_control_flow |= uses.affects_everything;
+            self.has_unknown_code |= uses.has_unknown_code;
+            let unread = self.unread_stretches(&uses);
+            stretches = [&unread[..], &self.statements_with_other_types()].concat();
+            let words = self.words_of(&stretches);
             for (&variable, &value) in &self.variables {
                 let hides = |mention: &Hidden| match mention {
                     Hidden::Anywhere => true,
                     Hidden::InGroup(group) => !group.covers(self.name_of(variable)),
                 };
-                if hidden_uses.names.get(&*variable.name()).is_some_and(|mentions| mentions.iter().any(hides)) {
-                    hidden.push(value);
+                let name = variable.name();
+                if words.contains(&name) || uses.names.get(&*name).is_some_and(|mentions| mentions.iter().any(hides)) {
+                    hidden.push((value, variable.ty()));
                 }
             }
-            let class = self.subject.parent().map(|class| class.ty());
-            let names_member =
-                |name: &&str| *name == "this" || class.is_some_and(|class| self.context.declares(class, name));
-            let is_in_group =
-                |mentions: &[Hidden]| mentions.iter().any(|mention| matches!(mention, Hidden::InGroup(_)));
-            let varies = self.varies_between_builds(self.span);
-            let mut doubted =
-                hidden_uses.names.iter().filter(|(_, mentions)| varies && is_in_group(mentions)).map(|(name, _)| name);
-            if let Some(this) = self.this
-                && doubted.any(names_member)
+            stretches.extend(&uses.groups);
+            if let Some((this, class)) = self.this.zip(self.enclosing_class())
+                && self
+                    .words_of(&stretches)
+                    .iter()
+                    .any(|word| word == "this" || self.context.member_names(class).contains(word))
             {
-                hidden.push(this);
+                hidden.push((this, class));
             }
-            if varies {
-                self.change_anything(span);
-                let aliases = self.body.sites.iter().enumerate().filter(|(_, site)| site.reference.is_some());
-                aliases.for_each(|(site, _)| {
-                    self.facts.site_mut(sysm_facts::SiteId(site as u32)).hold_back(Reason::Hidden)
-                });
-            }
+            // Whether a branch is compiled by no unit is only known once all are linked.
+            self.add_mentions(if self.has_unknown_code { std::slice::from_ref(&span) } else { &unread });
         }
         if self.has_unknown_code {
-            hidden.extend(self.variables.values().chain(&self.this));
-            hidden.extend((0..self.facts.function().slots as u32).map(|slot| Value::object(Pointer(slot))));
+            hidden.extend(self.variables.iter().map(|(variable, &value)| (value, variable.ty())));
         }
-        for &(site, subject) in &self.subjects {
-            if hidden.iter().any(|value| value.owner == Some(subject)) && !self.has_unknown_code {
-                self.facts.site_mut(site).hold_back(Reason::Hidden);
-            }
+        self.hold_sites_back(&hidden, &stretches);
+        for payload in hidden.iter().flat_map(|&(_, ty)| self.context.payloads(ty)) {
+            self.context.add_pointee_fact(payload, OwnershipFact::Noticed);
         }
-        let mut hidden: Vec<Pointer> = hidden.into_iter().filter_map(Value::at).collect();
+        let mut hidden = Vec::from_iter(hidden.into_iter().filter_map(|(value, _)| value.at()));
+        if self.has_unknown_code {
+            hidden.extend(self.this.and_then(Value::at));
+            hidden.extend((0..self.facts.function().slots as u32).map(Pointer));
+        }
+        if !stretches.is_empty() {
+            self.change_anything(span);
+        }
         hidden.sort();
         hidden.into_iter().for_each(|at| self.push(Op::Unknown { at }, span));
     }
 
+    /// The hidden text that is no branch of an `#if`.
+    fn unread_stretches(&self, uses: &HiddenUses<'_>) -> Vec<Span> {
+        let (context, class) = (self.context, self.this.and(self.enclosing_class()));
+        // Only a variable that may lead to an object matters here, and a constant may be the length of an array.
+        let leading = self.variables.keys().filter(|variable| !variable.ty().is_non_pointer_scalar());
+        let variables = FxHashSet::from_iter(leading.map(|variable| variable.name()));
+        let is_use = |word: &str| {
+            variables.contains(word)
+                || context.index.usable_names.contains(word)
+                || class.is_some_and(|it| context.member_names(it).contains(word))
+        };
+        let is_grouped = |span: Span| uses.groups.iter().any(|group| group.covers(span));
+        let unvisited = uses.unvisited.iter().filter(|&&(word, span)| is_use(word) && !is_grouped(span));
+        // A macro with no arguments may stand for a type or a function, and so do anything with what is around it.
+        let widened = |&span: &Span| {
+            if self.text.within(span).len() == 1 { self.statement_around(span).unwrap_or(span) } else { span }
+        };
+        // A branch that has no statement here isn't compiled.
+        let invocations =
+            uses.invocations.iter().filter(|&&span| !is_grouped(span) || self.statement_around(span).is_some());
+        self.skipped_heads
+            .iter()
+            .copied()
+            .chain(unvisited.map(|&(_, span)| span))
+            .chain(invocations.map(widened))
+            .collect()
+    }
+
+    fn statements_with_other_types(&self) -> Vec<Span> {
+        let mut statements = Vec::new();
+        self.subject.walk(&mut |node| {
+            if self.context.names_other_type(node) && self.span.covers(self.span_of(node)) {
+                statements.push(self.statement_around(self.span_of(node)).unwrap_or(self.span));
+            }
+        });
+        statements
+    }
+
+    fn statement_around(&self, span: Span) -> Option<Span> {
+        let statements = self.facts.function().statements.iter().map(|&(_, statement)| statement);
+        statements.filter(|statement| statement.start <= span.start && span.start < statement.end).reduce(Span::to)
+    }
+
+    /// The names in these stretches, and in the macros that they use.
+    fn words_of(&self, stretches: &[Span]) -> FxHashSet<String> {
+        let mut words = FxHashSet::default();
+        for tokens in stretches.iter().map(|&stretch| self.text.within(stretch)) {
+            for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+                let word = self.text.of(token);
+                if index == 0 || !matches!(self.text.of(&tokens[index - 1]), "." | "->") {
+                    words.insert(word.into());
+                }
+                words.extend(
+                    self.context
+                        .macros()
+                        .expansion(word)
+                        .into_iter()
+                        .flat_map(|(brought, _)| brought)
+                        .map(String::from),
+                );
+            }
+        }
+        words
+    }
+
+    fn add_mentions(&self, stretches: &[Span]) {
+        let macros = self.context.macros();
+        for &stretch in stretches {
+            self.context.facts.borrow_mut().traits.extend(mentions(&self.text, stretch));
+            for word in self.text.words(stretch) {
+                for brought in
+                    macros.expansion(word).into_iter().flat_map(|(brought, _)| brought).chain(macros.members(word))
+                {
+                    self.context.add_trait(Unread::Names(brought));
+                    self.context.add_trait(Unread::Calls(brought));
+                }
+            }
+        }
+    }
+
+    /// The class of `this`, which for a lambda is that of the method around it.
+    fn enclosing_class(&self) -> Option<Type<'u>> {
+        let mut scopes = std::iter::successors(self.subject.parent(), |scope| scope.parent());
+        scopes.find(|scope| scope.is_class() && !is_closure(*scope)).map(Cursor::ty)
+    }
+
+    /// Hidden text has no place among the operations, so no proof may rest on what runs when.
+    fn hold_sites_back(&mut self, hidden: &[(Value, Type<'u>)], stretches: &[Span]) {
+        for site in (0..self.body.sites.len() as u32).map(SiteId) {
+            let subject = self.subjects.iter().find(|(own, _)| *own == site).map(|&(_, subject)| subject);
+            let is_named =
+                subject.is_some() && !self.has_unknown_code && hidden.iter().any(|(value, _)| value.owner == subject);
+            let scope = subject
+                .filter(|_| !stretches.is_empty())
+                .map(|it| self.scope_of(self.facts.function().variable(it).span));
+            let is_near =
+                scope.is_some_and(|scope| stretches.iter().any(|it| it.start < scope.end && scope.start < it.end));
+            let is_reference = self.body.sites[site.index()].reference.is_some();
+            let facts = self.facts.site_mut(site);
+            if is_named
+                || (!stretches.is_empty() && (is_reference || (facts.is_refilled_unobserved && subject.is_none())))
+            {
+                facts.hold_back(Reason::Hidden);
+            }
+            facts.is_refilled_unobserved &= stretches.is_empty() || subject.is_none();
+            facts.is_described_to_its_end = subject.is_some() && !is_near;
+        }
+    }
+
+    /// From a variable's name to the end of its block. For a parameter, that is all of the function.
+    fn scope_of(&self, name: Span) -> Span {
+        let mut depth = 0;
+        let closes = |token: &&crate::text::Token| {
+            depth += i32::from(self.text.of(token) == "{") - i32::from(self.text.of(token) == "}");
+            depth < 0
+        };
+        let rest = Span::new(name.start.min(self.span.end), self.span.end);
+        Span::new(rest.start, self.text.within(rest).iter().find(closes).map_or(rest.end, |close| close.span.end))
+    }
+
     /// Whether another build may have other code here.
     pub(super) fn varies_between_builds(&self, span: Span) -> bool {
-        self.text.within(span).iter().any(|token| {
-            token.kind == Kind::Directive
-                || self.context.macros().expansion(self.text.of(token)).is_some_and(|(_, varies)| varies)
-        })
+        self.text
+            .within(span)
+            .iter()
+            .any(|token| token.kind == Kind::Directive || self.context.macros().has_other_code(self.text.of(token)))
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct ScopedObject<'u> {
     span: Span,
     /// It ends with the scope, and isn't the caller's.
     ends_here: bool,
+    /// It is a variable that might be moved from, so the facts say where it ends.
+    marks_end: bool,
     /// Where an exception goes to destroy it.
     cleanup: Option<Label>,
 }
@@ -48,7 +50,17 @@ pub(super) struct Lifetimes<'u> {
 
 impl<'u> ScopedObject<'u> {
     fn new(at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) -> Self {
-        ScopedObject { at, ty, owner, temporary: None, copy_of: None, span, ends_here: true, cleanup: None }
+        ScopedObject {
+            at,
+            ty,
+            owner,
+            temporary: None,
+            copy_of: None,
+            span,
+            ends_here: true,
+            marks_end: false,
+            cleanup: None,
+        }
     }
 }
 
@@ -92,11 +104,15 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn enter_scope(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) {
         let code = self.context.code(ty, Special::Destroy);
-        let needs_cleanup = code.may_read() || (code.releases && self.lifetimes.handlers > 0);
-        if needs_cleanup || code.releases {
+        let is_variable = owner.filter(|owner| !self.lifetimes.parameters.contains_key(owner)).is_some();
+        let marks_end = is_variable && self.is_wanted && self.context.types.is_cheaper_to_move(ty);
+        let needs_cleanup = code.may_read()
+            || (code.releases && self.lifetimes.handlers > 0)
+            || (marks_end && !self.lifetimes.landing_pads.is_empty());
+        if needs_cleanup || code.releases || marks_end {
             let cleanup = needs_cleanup.then(|| self.facts.label());
             self.lifetimes.landing_pads.extend(cleanup);
-            self.lifetimes.scope.push(ScopedObject { cleanup, ..ScopedObject::new(at, ty, owner, span) });
+            self.lifetimes.scope.push(ScopedObject { cleanup, marks_end, ..ScopedObject::new(at, ty, owner, span) });
         }
     }
 
@@ -117,7 +133,9 @@ impl<'u> Describer<'_, 'u> {
             self.end(in_scope);
             if let Some(cleanup) = in_scope.cleanup {
                 let after = self.facts.label();
-                self.may_throw();
+                if self.context.code(in_scope.ty, Special::Destroy).may_read() {
+                    self.may_throw();
+                }
                 self.facts.jump(after);
                 self.facts.place(cleanup);
                 self.end(in_scope);
@@ -134,6 +152,15 @@ impl<'u> Describer<'_, 'u> {
             }
             self.destroy(in_scope.at, in_scope.ty, in_scope.span);
         }
+        if in_scope.marks_end {
+            self.push(Op::End { at: in_scope.at }, in_scope.span);
+        }
+    }
+
+    /// Runs the destructors that a `goto` may run. No variable certainly ends.
+    pub(super) fn may_leave_any_scope(&mut self) {
+        let left = self.lifetimes.scope.clone();
+        left.into_iter().rev().for_each(|in_scope| self.end(ScopedObject { marks_end: false, ..in_scope }));
     }
 
     /// Ends the objects that a jump to a scope of this depth leaves behind.

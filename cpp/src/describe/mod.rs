@@ -16,6 +16,7 @@ mod needs;
 mod overwritten;
 mod parameters;
 mod references;
+mod room;
 mod shares;
 mod statement;
 mod templates;
@@ -98,10 +99,9 @@ struct Describer<'c, 'u> {
     floor: Object,
     /// The variable that each site copies from or declares.
     subjects: Vec<(SiteId, Object)>,
-    /// The variables that capacity was reserved in. A refill keeps that, so it doesn't replace their whole value.
-    reserved: FxHashSet<Object>,
-    /// The index of each refill's operation, and its variable.
-    refills: Vec<(u32, Object)>,
+    rooms: room::Rooms<'u>,
+    /// The heads of loops and switches that have a statement which libclang skips.
+    skipped_heads: Vec<Span>,
     /// The source of the latest copy construction, with its node.
     last_copy: Option<(*const Node<'u>, Value)>,
     /// The same for a library's constructor from one argument of another type.
@@ -169,8 +169,8 @@ impl<'c, 'u> Describer<'c, 'u> {
             floor: Object::of_slot(slots)[0],
             last_conversion: None,
             subjects: Vec::new(),
-            reserved: FxHashSet::default(),
-            refills: Vec::new(),
+            rooms: room::Rooms::default(),
+            skipped_heads: Vec::new(),
             last_copy: None,
             visited_names: FxHashSet::default(),
             breaks: Vec::new(),
@@ -185,13 +185,7 @@ impl<'c, 'u> Describer<'c, 'u> {
     }
 
     fn finish(mut self) -> Described {
-        for &(position, variable) in &self.refills {
-            if self.reserved.contains(&variable)
-                && let Op::Refill { at, ty } = &self.facts.function().ops[position as usize].0
-            {
-                self.facts.replace(position, Op::Write { at: *at, ty: *ty });
-            }
-        }
+        self.finish_rooms();
         self.finish_constants();
         self.finish_references();
         self.body.is_instantiated = self.context.index.instantiated.contains(&self.subject.cursor);

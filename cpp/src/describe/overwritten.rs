@@ -1,13 +1,11 @@
 //! Moves from what the function doesn't own, but overwrites or pops a few statements later. From such a site to the
 //! end of its run of plain statements, each way out is described as a read of the world.
 
-use clang_sys::*;
+use clang_sys::CXCursor_DeclStmt;
 use sysm_calculus::Span;
-use sysm_facts::{Object, Symbol};
 
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node, Type};
-use crate::context::symbol_of;
+use crate::clang::{Cursor, Node};
 
 /// How many statements after a copy are searched for the overwriting.
 const LONGEST_RUN: usize = 4;
@@ -20,29 +18,8 @@ pub(super) struct Run<'u> {
     has_brief_site: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Overwriting {
-    /// An assignment or a pop.
-    Whole,
-    /// A `clear` or the like, which keeps the capacity.
-    InPlace,
-}
-
 fn is_plain(statement: &Node<'_>) -> bool {
     statement.is_expression() || statement.kind() == CXCursor_DeclStmt
-}
-
-/// The symbol of a field or a global variable, but not of a reference, which may name any of them.
-fn fixed_object(named: Cursor<'_>) -> Option<Symbol> {
-    let is_fixed =
-        named.kind() == CXCursor_FieldDecl || (named.kind() == CXCursor_VarDecl && named.has_global_storage());
-    (is_fixed && named.ty().is_class()).then(|| symbol_of(named))
-}
-
-/// The trait of a unit that reserves capacity in a `ty`: in this object, in [`Symbol::ANY`] named one, or in one that
-/// it can't name.
-fn reserved(ty: Symbol, object: Option<Symbol>) -> Symbol {
-    Symbol::named(("reserves", ty, object))
 }
 
 impl<'u> Describer<'_, 'u> {
@@ -72,41 +49,20 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Capacity is reserved in `object`, which lies in the variable `owner`. It survives a `clear`, but not a move.
-    pub(super) fn note_reserved(&mut self, object: Option<&Node<'u>>, owner: Option<Object>, ty: Type<'u>) {
-        let named = object.and_then(|object| object.unwrapped().referenced()).and_then(fixed_object);
-        self.reserved.extend(owner);
-        if named.is_some() || owner.is_none() {
-            let traits = [named, Some(Symbol::ANY)].map(|object| reserved(self.symbol(ty), object));
-            self.context.facts.borrow_mut().traits.extend(traits);
-        }
-    }
-
-    /// The traits of the units that may reserve capacity in what `name` names.
-    pub(super) fn reservations(&self, name: Cursor<'u>) -> [Symbol; 2] {
-        let (ty, named) = (self.symbol(name.ty()), name.referenced().and_then(fixed_object));
-        [reserved(ty, None), reserved(ty, named.or(Some(Symbol::ANY)))]
-    }
-
-    /// How one of the next few statements overwrites `source`, if any does. The analysis still has to show
-    /// that it is the same object.
-    pub(super) fn find_overwriting(&mut self, source: &Node<'u>) -> Option<Overwriting> {
+    /// Whether one of the next few statements overwrites or pops `source`. The analysis still has to show that it is
+    /// the same object.
+    pub(super) fn is_overwritten_soon(&mut self, source: &Node<'u>) -> bool {
         let container = Form::of_call(source).and_then(|form| form.object?.node());
-        let named = container.map_or(source, Node::unwrapped).referenced()?;
-        let overwriting = |&statement: &Cursor<'u>| {
+        let Some(named) = container.map_or(source, Node::unwrapped).referenced() else { return false };
+        let overwrites = |&statement: &Cursor<'u>| {
             let statement = Node::new(statement);
-            let (callee, form) = Form::of_direct_call(statement.unwrapped())?;
-            if form.object?.node()?.unwrapped().referenced()? != named {
-                return None;
-            }
-            match self.context.model(callee, form.object_type(), form.arity()) {
-                _ if callee.is_copy_or_move() => Some(Overwriting::Whole),
-                Some(model) if model.refills => Some(Overwriting::InPlace),
-                model => model?.removes.map(|_| Overwriting::Whole),
-            }
+            let Some((callee, form)) = Form::of_direct_call(statement.unwrapped()) else { return false };
+            let model = || self.context.model(callee, form.object_type(), form.arity());
+            form.object.and_then(|object| object.node()?.unwrapped().referenced()) == Some(named)
+                && (callee.is_copy_or_move() || model().is_some_and(|model| model.refills || model.removes.is_some()))
         };
-        let found = self.run.following.iter().find_map(overwriting);
-        self.run.has_brief_site |= found.is_some();
-        found
+        let is_found = self.run.following.iter().any(overwrites);
+        self.run.has_brief_site |= is_found;
+        is_found
     }
 }

@@ -144,10 +144,7 @@ impl<'u> Describer<'_, 'u> {
             return;
         }
         let storable = source.referenced().and_then(|it| self.storable.get(&it));
-        let obstacles = &self.facts.function().sites[copy.index()].obstacles;
-        let is_movable = obstacles.iter().all(|reason| matches!(reason, Reason::NotOwned | Reason::Const));
-        if is_movable
-            && matches!(sink, Sink::Stored | Sink::Assigned)
+        if matches!(sink, Sink::Stored | Sink::Assigned)
             && let Some(&Storable { slot, unchanged, .. }) = storable
         {
             self.body.stored.push(StoredParameter { slot, copy, unchanged, is_assigned: sink == Sink::Assigned });

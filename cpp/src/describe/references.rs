@@ -6,11 +6,13 @@ use sysm_facts::{Object, Op, Pointer, Reason, Site, SiteId, Storage, Variable};
 use sysm_models::Kind;
 
 use super::lifetime::ScopedObject;
-use super::{Describer, Form};
+use super::{Describer, Form, with_overridden};
 use crate::body::{MoveForm, NoReference, Reference, SiteText};
 use crate::clang::{Cursor, Node, Type, usual_name};
+use crate::context::{overriders_of, symbol_of};
 use crate::interface::is_base;
 use crate::types::is_closure;
+use crate::unread::Unread;
 
 impl<'u> Describer<'_, 'u> {
     /// A variable that is the only one of its statement, and has just been initialised.
@@ -251,13 +253,38 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let mut site = self.typed_site(self.declared_name(variable), variable);
         self.add_slicing_hazards(&mut site, variable.ty(), is_whole);
+        if variable.kind() == CXCursor_ParmDecl {
+            // A reference would leave the caller's object as it was.
+            for symbol in
+                with_overridden(self.subject.cursor).into_iter().flat_map(|it| [symbol_of(it), overriders_of(it)])
+            {
+                site.hold_back_if([Unread::MovesInto(symbol).symbol()], Reason::Signature);
+            }
+        } else if self.is_only_asserted(variable) {
+            site.hold_back(Reason::AddsWarning);
+        }
         self.alias(site, object, variable.ty(), source, reference);
+    }
+
+    /// Whether each use of `variable` is in an `assert`. Without those, a reference would be unused.
+    fn is_only_asserted(&self, variable: Cursor<'u>) -> bool {
+        let (rest, name) = (Span::new(self.name_of(variable).end.min(self.span.end), self.span.end), variable.name());
+        let tokens = self.text.within(rest);
+        let starts = (0..tokens.len()).filter(|&at| self.text.of(&tokens[at]) == "assert");
+        let asserts = Vec::from_iter(
+            starts.filter_map(|at| Some(Span::new(tokens[at].span.start, self.text.bracketed(&tokens[at..], "")?.1))),
+        );
+        let mut uses = tokens.iter().filter(|token| self.text.of(token) == name);
+        !asserts.is_empty() && uses.all(|token| asserts.iter().any(|it| it.covers(token.span)))
     }
 
     fn add_slicing_hazards(&self, site: &mut Site, ty: Type<'u>, is_whole: bool) {
         if !is_whole && self.may_be_sliced(ty) {
-            site.hazards
-                .extend([ty.remove_cvref().declaration(), None].map(|class| (is_base(class), Reason::Polymorphic)));
+            let class = ty.remove_cvref().declaration();
+            let unread = class.map(|class| Unread::Derives(&class.name()).symbol());
+            for derived in [is_base(class), is_base(None)].into_iter().chain(unread) {
+                site.hold_back_if([derived], Reason::Polymorphic);
+            }
         }
     }
 
@@ -272,6 +299,7 @@ impl<'u> Describer<'_, 'u> {
         if self.context.types.may_point_into_itself(ty) {
             site.hold_back(Reason::SelfPointing);
         }
+        self.doubt_callable_state(&mut site, ty);
         self.body.sites.push(SiteText { reference: Some(reference), ..SiteText::default() });
         let site = self.facts.site(site);
         self.subjects.push((site, object));

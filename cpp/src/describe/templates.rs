@@ -7,6 +7,7 @@ use sysm_models::{Copies, Reach};
 
 use super::{Describer, Form};
 use crate::clang::{Cursor, Node, Type};
+use crate::unread::Unread;
 
 fn is_dependent(ty: Type<'_>) -> bool {
     match ty.pointee().or(ty.element()) {
@@ -43,12 +44,16 @@ impl DependentCall<'_, '_> {
 }
 
 impl<'u> Describer<'_, 'u> {
-    /// Code that wasn't read may instantiate a template in a header, unless the project is the whole program.
+    /// Code that wasn't read may instantiate a template: one in a header, or in a source file that it includes.
     pub(super) fn doubt_other_instantiations(&mut self) {
-        let is_open = self.file.is_none_or(|file| !self.context.sources.contains(&file)) && !self.context.signatures;
-        if !self.body.is_instantiated || !is_open || self.body.sites.is_empty() {
+        if !self.body.is_instantiated || self.body.sites.is_empty() {
             return;
         }
+        let is_in_source = self.file.is_some_and(|file| self.context.sources.contains(&file));
+        let scopes = std::iter::successors(Some(self.subject.cursor), |scope| scope.parent());
+        let mut users =
+            Vec::from_iter(scopes.filter(|it| it.is_function()).flat_map(|it| self.context.unread_mentions(it)));
+        users.push(if is_in_source { Unread::UsesSources } else { Unread::UsesTemplates }.symbol());
         let pattern = self.pattern();
         for site in (0..self.body.sites.len() as u32).map(SiteId) {
             let (function, text) = (self.facts.function(), &self.body.sites[site.index()]);
@@ -56,7 +61,9 @@ impl<'u> Describer<'_, 'u> {
             let is_same = self.subjects.iter().any(|(own, _)| *own == site)
                 && pattern.as_ref().is_some_and(|pattern| self.is_same_in_all_instantiations(pattern, copy));
             if !is_same || !text.is_plain() || text.reference.is_some() {
-                self.facts.site_mut(site).hold_back(Reason::OtherInstantiation);
+                users
+                    .iter()
+                    .for_each(|&user| self.facts.site_mut(site).hold_back_if([user], Reason::OtherInstantiation));
             }
         }
     }

@@ -44,6 +44,12 @@ pub(crate) struct HiddenUses<'a> {
     pub affects_everything: bool,
     /// It has code that may use any variable without naming it here.
     pub has_unknown_code: bool,
+    /// The branches of its `#if`s.
+    pub groups: Vec<Span>,
+    /// The calls of macros that vary between builds, or that drop a call in this one.
+    pub invocations: Vec<Span>,
+    /// The names that weren't visited, each with its place.
+    pub unvisited: Vec<(&'a str, Span)>,
 }
 
 impl<'a> HiddenUses<'a> {
@@ -70,14 +76,29 @@ impl<'a> HiddenUses<'a> {
                     ["pragma", ..] => hidden_uses.affects_everything = true,
                     _ => hidden_uses.has_unknown_code = true,
                 }
-            } else if is_name(text, tokens, index) && token.span.start >= unevaluated_until {
+            } else if token.span.start < unevaluated_until || token.kind != Kind::Word {
+                continue;
+            } else if !is_name(text, tokens, index) {
+                let is_qualified =
+                    index > 1 && text.of(&tokens[index - 1]) == "::" && text.of(&tokens[index - 2]) != "std";
+                if is_qualified && !visited_names.contains(&token.span.start) {
+                    hidden_uses.unvisited.push((word, token.span));
+                }
+            } else {
                 if UNEVALUATED.contains(&word) && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(") {
                     unevaluated_until = text.bracketed(&tokens[index..], "").map_or(0, |(_, close)| close);
                 }
                 hidden_uses.has_unknown_code |= UNMODELLED.contains(&word) && word != "_Pragma";
                 hidden_uses.affects_everything |= word == "_Pragma";
-                if !visited_names.contains(&token.span.start) {
+                let is_visited = visited_names.contains(&token.span.start);
+                if !is_visited {
                     hidden_uses.names.entry(word).or_default().push(Hidden::Anywhere);
+                    hidden_uses.unvisited.push((word, token.span));
+                }
+                if macros.has_other_code(word) {
+                    hidden_uses.invocations.push(with_arguments(text, &tokens[index..]));
+                } else if !is_visited && token.span.start >= unevaluated_until {
+                    hidden_uses.invocations.extend(dropped_call(text, &tokens[index..], visited_names));
                 }
                 if let Some((words, varies)) = macros.expansion(word) {
                     let jumps = ["goto", "continue", "break", "catch"].iter().any(|jump| words.contains(jump));
@@ -96,6 +117,7 @@ impl<'a> HiddenUses<'a> {
     /// One branch of an `#if`, with the directives at both ends.
     fn group(&mut self, text: &'a Text, macros: &'a Macros, tokens: &'a [Token]) {
         let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+        self.groups.push(span);
         let mut depth = 0;
         for (index, token) in tokens.iter().enumerate() {
             let word = text.of(token);
@@ -123,4 +145,23 @@ impl<'a> HiddenUses<'a> {
 fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
     let follows = |punctuators: &[&str]| index > 0 && punctuators.contains(&text.of(&tokens[index - 1]));
     tokens[index].kind == Kind::Word && !follows(&["->", "::", "."])
+}
+
+/// The first of `tokens`, with any arguments in brackets.
+fn with_arguments(text: &Text, tokens: &[Token]) -> Span {
+    let is_call = tokens.get(1).is_some_and(|next| text.of(next) == "(");
+    let close = if is_call { text.bracketed(tokens, "") } else { None };
+    close.map_or(tokens[0].span, |(_, close)| Span::new(tokens[0].span.start, close + 1))
+}
+
+/// `name(… other(…) …)` at the start of `tokens`, if nothing in it was visited. That is how an `assert` is left out.
+fn dropped_call(text: &Text, tokens: &[Token], visited_names: &FxHashSet<u32>) -> Option<Span> {
+    let span = with_arguments(text, tokens);
+    let inner = &text.within(span)[1..];
+    let has_call = inner.windows(2).any(|pair| pair[0].kind == Kind::Word && text.of(&pair[1]) == "(");
+    let is_keyword = matches!(
+        text.of(&tokens[0]),
+        "__attribute__" | "alignas" | "sizeof" | "return" | "if" | "for" | "while" | "switch"
+    );
+    (has_call && !is_keyword && inner.iter().all(|token| !visited_names.contains(&token.span.start))).then_some(span)
 }

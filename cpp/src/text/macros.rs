@@ -8,12 +8,22 @@ use super::{Kind, Text};
 #[derive(Default)]
 struct Macro {
     definitions: usize,
+    /// Some build may lack one of its definitions, and so have one that wasn't read, or none.
+    is_conditional: bool,
     /// The tokens of all its definitions, but for parameters and members.
     words: FxHashSet<String>,
+    /// The members that they name.
+    members: FxHashSet<String>,
     /// Some definition has `std::move`, `std::forward` or a cast to `&&`.
     casts: bool,
-    /// Some definition is more than string literals, which have the same effects in every build.
+    /// Some definition has a parameter or a name. Literals have the same effects in every build.
     has_code: bool,
+}
+
+impl Macro {
+    fn has_other_code(&self) -> bool {
+        self.has_code && (self.definitions > 1 || self.is_conditional)
+    }
 }
 
 /// The macros of the project's own files, in branches that this build takes or not.
@@ -21,21 +31,27 @@ struct Macro {
 pub(crate) struct Macros(FxHashMap<String, Macro>);
 
 impl Macros {
-    pub fn add(&mut self, text: &Text) {
-        for directive in text.tokens.iter().filter(|token| token.kind == Kind::Directive).map(|token| text.of(token)) {
-            let words = directive_words(directive);
+    /// `is_alternative` says that another build includes another file instead.
+    pub fn add(&mut self, text: &Text, is_alternative: bool) {
+        for token in text.tokens.iter().filter(|token| token.kind == Kind::Directive) {
+            let (directive, words) = (text.of(token), directive_words(text.of(token)));
             let ["define", name, rest @ ..] = &words[..] else { continue };
             let has_parameters = rest.first() == Some(&"(") && directive.contains(&format!("{name}("));
             let header = if has_parameters { rest.iter().position(|&word| word == ")").unwrap_or(0) } else { 0 };
             let (parameters, body) = rest.split_at(header);
-            let is_member = |index: usize| index > 0 && matches!(body[index - 1], "." | "->" | "::");
-            let own = body.iter().enumerate().filter(|&(index, word)| !parameters.contains(word) && !is_member(index));
+            let is_name = |word: &&str| {
+                word.starts_with(|it: char| it.is_alphabetic() || it == '_')
+                    && !matches!(*word, "true" | "false" | "nullptr" | "NULL")
+            };
             let known = self.0.entry((*name).into()).or_default();
             known.definitions += 1;
-            let is_quoted = directive.split_once(name).is_some_and(|(_, text)| text.trim_start().starts_with('"'));
-            known.has_code |= !is_quoted || !rest.is_empty();
+            known.is_conditional |= is_alternative || text.is_conditional(token.span.start);
+            known.has_code |= has_parameters || body.iter().any(is_name);
             known.casts |= body.windows(2).any(|pair| matches!(pair, ["::", "move" | "forward"] | ["&&", ">"]));
-            known.words.extend(own.map(|(_, word)| word.to_string()));
+            for (index, word) in body.iter().enumerate().filter(|(_, word)| !parameters.contains(word)) {
+                let is_member = index > 0 && matches!(body[index - 1], "." | "->" | "::");
+                if is_member { &mut known.members } else { &mut known.words }.insert((*word).into());
+            }
         }
     }
 
@@ -44,15 +60,39 @@ impl Macros {
         self.0.get(name).is_some_and(|known| known.casts)
     }
 
+    /// Whether `name` is a macro that another build may define otherwise, if only as another literal.
+    pub fn is_conditional(&self, name: &str) -> bool {
+        self.involved(name).iter().any(|known| known.is_conditional || known.definitions > 1)
+    }
+
+    /// Whether `name` is a macro that may expand to other code in another build.
+    pub fn has_other_code(&self, name: &str) -> bool {
+        self.involved(name).into_iter().any(Macro::has_other_code)
+    }
+
     /// Every token that `name` might bring in, and whether that depends on the build.
-    pub fn expansion<'a>(&'a self, name: &'a str) -> Option<(FxHashSet<&'a str>, bool)> {
-        let (mut pending, mut words, mut varies) = (vec![self.0.get(name)?], FxHashSet::default(), false);
-        while let Some(next) = pending.pop() {
-            varies |= next.definitions > 1 && next.has_code;
-            pending.extend(
-                next.words.iter().filter(|word| words.insert(word.as_str())).filter_map(|word| self.0.get(word)),
-            );
+    pub fn expansion(&self, name: &str) -> Option<(FxHashSet<&str>, bool)> {
+        self.0.get(name)?;
+        let words = self.involved(name).into_iter().flat_map(|known| &known.words).map(String::as_str);
+        Some((words.collect(), self.has_other_code(name)))
+    }
+
+    /// The members and the qualified names that `name` might bring in.
+    pub fn members(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.involved(name).into_iter().flat_map(|known| &known.members).map(String::as_str)
+    }
+
+    /// The macro `name`, and all that its definitions use.
+    fn involved(&self, name: &str) -> Vec<&Macro> {
+        let (mut found, mut next) = (Vec::from_iter(self.0.get(name)), 0);
+        while let Some(&known) = found.get(next) {
+            for used in known.words.iter().filter_map(|word| self.0.get(word)) {
+                if !found.iter().any(|&other| std::ptr::eq(other, used)) {
+                    found.push(used);
+                }
+            }
+            next += 1;
         }
-        Some((words, varies))
+        found
     }
 }

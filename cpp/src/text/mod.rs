@@ -1,7 +1,8 @@
 //! What only the text of a file shows: comments, directives, and code that this build leaves out.
 
+mod branches;
 mod declarations;
-mod dormant;
+mod declared;
 mod hidden;
 mod include;
 mod inspected;
@@ -15,7 +16,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use sysm_calculus::{Pragmas, Source, Span};
 
-pub use dormant::Dormant;
+pub(crate) use declared::{Declared, Entity};
 pub(crate) use hidden::{Hidden, HiddenUses};
 pub(crate) use include::include;
 pub use include::include_utility;
@@ -35,6 +36,7 @@ pub(crate) struct Text {
     pub tokens: Vec<Token>,
     pub pragmas: Pragmas,
     occurrences: OnceCell<FxHashMap<String, Vec<usize>>>,
+    branches: OnceCell<Vec<branches::Branch>>,
 }
 
 impl Text {
@@ -43,7 +45,7 @@ impl Text {
         let (tokens, comments) = lexer::tokenise(source.text(), true);
         let mut pragmas = Pragmas::new(&source, comments.iter().copied());
         nolint::add(&mut pragmas, &source, &comments);
-        Text { source, tokens, pragmas, occurrences: OnceCell::new() }
+        Text { source, tokens, pragmas, occurrences: OnceCell::new(), branches: OnceCell::new() }
     }
 
     pub fn of(&self, token: &Token) -> &str {
@@ -65,6 +67,14 @@ impl Text {
             index
         });
         index.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// The tokens after the name in a `#define`. Any other directive has none.
+    pub fn definition_words(&self, directive: &Token) -> Vec<&str> {
+        match &lexer::directive_words(self.of(directive))[..] {
+            ["define", _, rest @ ..] => rest.into(),
+            _ => Vec::new(),
+        }
     }
 
     /// The tokens that begin within `span`.

@@ -11,7 +11,7 @@ use sysm_facts::{Reason, Symbol};
 use sysm_models::{Kind, Models};
 
 use crate::clang::{Cursor, Type};
-pub(crate) use shape::{Family, Shape, has_user_body, is_closure, members};
+pub(crate) use shape::{Family, Shape, conditional_members, has_user_body, is_closure, members};
 
 /// What holds of a type with all its parts.
 #[derive(Default)]
@@ -239,6 +239,22 @@ impl<'u> Types<'u> {
         classes.any(|class| class.fields().into_iter().any(Cursor::is_mutable_field))
     }
 
+    /// Whether it has a hash table whose copy may be in another order. Only libstdc++ is known to keep the order.
+    pub fn is_reordered_by_copy(&self, ty: Type<'u>) -> bool {
+        let is_reordered = |class: Cursor<'u>| {
+            class.is_standard()
+                && class.name().starts_with("unordered_")
+                && class.parent().is_some_and(Cursor::is_inline_namespace)
+        };
+        self.traits(ty).direct_parts.iter().filter_map(|part| part.declaration()).any(is_reordered)
+    }
+
+    /// Whether an object of this type may own another, so that one may be assigned a part of itself.
+    pub fn may_own_its_like(&self, ty: Type<'u>) -> bool {
+        self.traits(ty).is_opaque
+            || self.shape(ty).parts.iter().any(|&part| self.traits(part).parts.contains(&ty.remove_cvref()))
+    }
+
     /// Whether a move leaves an object of this type without its value.
     pub fn is_emptied_by_move(&self, ty: Type<'u>) -> bool {
         let is_opaque = matches!(self.shape(ty).family, Family::Modelled(Kind::Stream | Kind::Guard) | Family::Unknown);
@@ -258,7 +274,9 @@ impl<'u> Types<'u> {
             } else if ty.is_integer() {
                 Symbol::named(ty.name().replace("unsigned ", ""))
             } else {
-                Symbol::named(ty.name())
+                // Local classes may have one name, and libclang's unique name leaves out some of a template's arguments.
+                let element = std::iter::successors(Some(ty), |ty| ty.element()).last().unwrap_or(ty);
+                Symbol::named((ty.name(), element.declaration().map(Cursor::unique_name)))
             }
         })
     }
@@ -287,6 +305,10 @@ impl<'u> Types<'u> {
             facts.is_nullable = self.shape(ty).is_nullable();
             (self.name(ty), facts)
         };
-        self.described.borrow().iter().map(describe).collect()
+        let mut table = BTreeMap::<Symbol, sysm_facts::Type>::new();
+        for (symbol, facts) in self.described.borrow().iter().map(describe) {
+            table.entry(symbol).or_default().merge(facts);
+        }
+        table
     }
 }

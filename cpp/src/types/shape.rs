@@ -195,6 +195,10 @@ impl<'u> Shape<'u> {
     fn add_conditional_members(&mut self, class: Cursor<'u>) {
         let bytes = class.definition().and_then(Cursor::bytes).filter(|bytes| bytes.contains(&b'#'));
         let Some(text) = bytes.map(Text::new) else { return };
+        let fields = Vec::from_iter(members(class).into_iter().map(Cursor::name));
+        // Nothing is known of the type of a field that this build leaves out.
+        self.has_user_copy_or_move |=
+            conditional_members(class).iter().any(|(name, is_value)| *is_value && !fields.contains(name));
         let (name, mut depth) = (class.name(), 0);
         for pair in text.tokens.windows(2) {
             match (text.of(&pair[0]), text.of(&pair[1])) {
@@ -208,6 +212,14 @@ impl<'u> Shape<'u> {
             }
         }
     }
+}
+
+/// The names that one of the project's classes declares under an `#if`, each with whether it is no function's.
+pub(crate) fn conditional_members(class: Cursor<'_>) -> Vec<(String, bool)> {
+    let bytes = class.definition().filter(|it| !it.is_in_system_header()).and_then(Cursor::bytes);
+    let Some(text) = bytes.filter(|bytes| bytes.contains(&b'#')).map(Text::new) else { return Vec::new() };
+    let own = text.declared().into_iter().filter(|it| it.scope == class.name() && text.is_conditional(it.offset));
+    own.map(|it| (it.name.into(), it.entity == text::Entity::Value)).collect()
 }
 
 /// Whether `class` is a closure type. libclang shows that only in its name, which no other class can have.

@@ -225,7 +225,11 @@ impl Decider<'_> {
                 span => (span, "this expression reads it more than once".into()),
             });
             let accepted = edits.and_then(|edits| edits.doubts.iter().find(|(other, _)| *other == site));
-            let doubt = obstacle.map(|obstacle| obstacle.reason).or(accepted.map(|&(_, doubt)| doubt));
+            let is_trusting = reason.is_none() && !flow.assumptions[site.index()].is_empty();
+            let doubt = obstacle
+                .map(|obstacle| obstacle.reason)
+                .or(accepted.map(|&(_, doubt)| doubt))
+                .or(is_trusting.then_some(Reason::MayEscape));
             let chain = match (&keeper, obstacle) {
                 (Some((span, _)), _) => vec![*span],
                 (None, Some(obstacle)) => obstacle.chain.clone(),

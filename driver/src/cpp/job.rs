@@ -174,6 +174,7 @@ impl Job {
         request.has_own_process = has_own_process;
         request.signatures = self.signatures;
         request.only_main_file = self.only_main_file;
+        request.is_edited = !self.trial.is_empty();
         for (path, fingerprint, edits) in &self.trial {
             let unsaved = request.unsaved.extract_if(.., |(other, _)| other == path).last().map(|(_, bytes)| bytes);
             let bytes = unsaved

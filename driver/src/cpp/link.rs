@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_calculus::{Pragmas, Source};
+use sysm_calculus::{Pragmas, Source, Span};
 use sysm_cpp::{BodyText, LoweredFile, Notes, text_of};
 use sysm_facts::{Function, FunctionId, Program, Symbol};
 
@@ -63,6 +63,8 @@ pub(super) struct Linked<'p> {
     pub units: Vec<LinkedUnit<'p>>,
     pub files: BTreeMap<&'p Path, File>,
     pub known: Known,
+    /// Each file of any unit, with its fingerprint and the branches of `#if` that no unit compiles.
+    pub dormant: BTreeMap<&'p Path, (u64, Vec<Span>)>,
     readings: FxHashMap<(&'p Path, Key), Reading>,
     notes: FxHashSet<(&'p Path, Key)>,
 }
@@ -73,6 +75,8 @@ struct Unpacked<'p> {
     types: Vec<(Key, (Symbol, sysm_facts::Type))>,
     rest: sysm_facts::Unit,
     files: Vec<UnpackedFile<'p>>,
+    /// For each file, wanted or not.
+    dormant: Vec<Vec<Span>>,
     warning_counts: BTreeMap<String, usize>,
 }
 
@@ -138,7 +142,7 @@ impl<'p> Linked<'p> {
         }
         rest.traits.extend(packed.traits);
         rest.ownership_facts.extend(packed.ownership_facts);
-        let mut files = Vec::new();
+        let (mut files, dormant) = (Vec::new(), packed.files.iter().map(|file| file.dormant.clone()).collect());
         for ((path, fingerprint), file) in
             unit.result.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))
         {
@@ -154,10 +158,18 @@ impl<'p> Linked<'p> {
             let notes = if is_known { None } else { Some((notes_key, decode(file.notes)?)) };
             files.push(UnpackedFile { path, fingerprint: *fingerprint, key, bodies, notes, warnings: file.warnings });
         }
-        Some(Unpacked { functions, types, rest, files, warning_counts: packed.warning_counts })
+        Some(Unpacked { functions, types, rest, files, dormant, warning_counts: packed.warning_counts })
     }
 
-    fn add(&mut self, unit: &'p Unit, Unpacked { functions, types, mut rest, files, warning_counts }: Unpacked<'p>) {
+    fn add(
+        &mut self,
+        unit: &'p Unit,
+        Unpacked { functions, types, mut rest, files, dormant, warning_counts }: Unpacked<'p>,
+    ) {
+        for ((path, fingerprint), own) in unit.result.files.iter().zip(dormant) {
+            let (_, branches) = self.dormant.entry(path).or_insert_with(|| (*fingerprint, own.clone()));
+            branches.retain(|branch| own.contains(branch));
+        }
         for (key, (symbol, ty)) in types {
             if self.known.types.insert(key) {
                 rest.types.insert(symbol, ty);

@@ -25,6 +25,7 @@ mod signatures;
 mod site;
 mod survey;
 mod trial;
+mod unread;
 mod worker;
 
 pub use cache::CacheOptions;

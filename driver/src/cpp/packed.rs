@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
+use sysm_calculus::Span;
 use sysm_cpp::Extracted;
 use sysm_facts::{OwnershipFact, Symbol};
 
@@ -37,6 +38,7 @@ pub(super) struct PackedFile<'b> {
     #[serde(borrow)]
     pub notes: &'b Bytes,
     pub warnings: Vec<(u32, String)>,
+    pub dormant: Vec<Span>,
 }
 
 pub(super) fn encode(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
@@ -60,6 +62,7 @@ pub(super) fn pack(Extracted { facts, files, warning_counts, .. }: &Extracted) -
         texts: Bytes::new(texts),
         notes: Bytes::new(notes),
         warnings: file.warnings.clone(),
+        dormant: file.dormant.clone(),
     });
     lz4_flex::compress_prepend_size(&encode(&Packed {
         functions: functions.iter().map(|bytes| Bytes::new(bytes)).collect(),

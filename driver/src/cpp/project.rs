@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use sysm_calculus::Edit;
@@ -14,6 +14,7 @@ use super::cache::{Cache, Key};
 use super::draft::Solved;
 use super::job::CHANGED;
 use super::rounds::{Rounds, RunOptions, Settled, SitePlace};
+use super::unread::Unbuilt;
 use super::{CppFile, FileResult, Job, Progress, Task, UnitResult};
 
 /// Without a [`super::Worker`], edits are compiled in this process, and a syntax tree can be deep.
@@ -43,7 +44,7 @@ pub struct Project {
     system_headers: FxHashSet<OsString>,
     wanted: BTreeSet<PathBuf>,
     /// The files of the project that the build doesn't compile.
-    unbuilt: BTreeSet<PathBuf>,
+    unbuilt: Arc<[Unbuilt]>,
     unsaved: BTreeMap<PathBuf, Vec<u8>>,
     /// Each file that the compiler read, by the path that it found it at, with each fingerprint that it saw.
     inputs: FxHashSet<(OsString, u64)>,
@@ -126,9 +127,9 @@ impl Project {
         self.settled.take();
     }
 
-    /// Says that another build may compile the files at these paths.
-    pub(super) fn add_unbuilt(&mut self, paths: &BTreeSet<PathBuf>) {
-        self.unbuilt.extend(paths.iter().cloned());
+    /// Says that another build may compile these files.
+    pub(super) fn set_unbuilt(&mut self, files: Vec<Unbuilt>) {
+        self.unbuilt = files.into();
         self.settled.take();
     }
 
@@ -189,11 +190,6 @@ impl Project {
 
     pub(super) fn options(&self, job: &Job) -> RunOptions {
         let signatures = job.signatures && job.task != Task::Check;
-        let unbuilt = if signatures {
-            self.unbuilt.iter().filter_map(|path| std::fs::read(path).ok()).collect()
-        } else {
-            Vec::new()
-        };
         RunOptions {
             task: job.task,
             verify: job.verify,
@@ -201,7 +197,7 @@ impl Project {
             signatures,
             repeats: signatures && !job.is_for_editor,
             accepted: if job.unsafe_fixes { Accepted::all() } else { job.accepted.clone() },
-            unbuilt,
+            unbuilt: self.unbuilt.clone(),
             distrusts_libraries: job.distrusts_libraries,
             omits_include: job.omits_include,
             is_complete: !self.has_unread_source

@@ -5,12 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use serde::Serialize;
 use sysm_calculus::{Edit, Severity, Span, apply_edits};
-use sysm_cpp::Dormant;
+
 use sysm_facts::{Accepted, Reason};
 use sysm_loans::Analysis;
 use sysm_theories::Checker;
@@ -24,6 +24,7 @@ use super::link::{File, Linked};
 use super::profile::Inventory;
 use super::project::Unit;
 use super::signatures::Signatures;
+use super::unread::{self, Unbuilt};
 use super::{CopySite, FileResult, Progress, Stage, Task, Worker};
 
 /// Real projects take three or four.
@@ -45,8 +46,8 @@ pub(super) struct RunOptions {
     pub is_whole_program: bool,
     /// With signatures, whether to go round until nothing is left.
     pub repeats: bool,
-    /// The texts of the files that the build doesn't compile.
-    pub unbuilt: Vec<Vec<u8>>,
+    #[serde(serialize_with = "unread::serialize")]
+    pub unbuilt: Arc<[Unbuilt]>,
 }
 
 #[derive(Debug, Default)]
@@ -190,6 +191,12 @@ impl<'r> Rounds<'r> {
         program.is_closed = options.is_complete && options.signatures;
         program.accepted = options.accepted.clone();
         program.distrusts_libraries = options.distrusts_libraries;
+        // A use after a move is a mistake in the build that was read, whatever the others do.
+        if options.task != Task::Check {
+            sysm_cpp::add_unread_users(program, options.signatures);
+            let traits = unread::traits(&linked, &options.unbuilt, &self.texts)?;
+            linked.program.add_traits(traits.into_iter().flatten());
+        }
         Ok(linked)
     }
 
@@ -213,7 +220,7 @@ impl<'r> Rounds<'r> {
         let checker = (options.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
         let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
         let ban = |path: &Path, offset| self.ban(path, offset);
-        let signatures = options.signatures.then(|| Signatures::choose(linked, &prover, &self.dormant(linked), &ban));
+        let signatures = options.signatures.then(|| Signatures::choose(linked, &prover, &ban));
         let decider = Decider { linked, prover, options, signatures: signatures.as_ref() };
         let decide = |(&path, file): (&&Path, &File)| {
             let mut result = decider.file(file);
@@ -276,19 +283,5 @@ impl<'r> Rounds<'r> {
             edits,
             units: next,
         })
-    }
-
-    /// The code that no unit compiles.
-    fn dormant(&self, linked: &Linked<'_>) -> Dormant {
-        let mut dormant = Dormant::default();
-        self.options.unbuilt.iter().for_each(|bytes| dormant.add_file(bytes));
-        for (file, bytes) in linked.files.values().filter_map(|file| Some((file, file.bytes.as_ref()?))) {
-            let branches = file.notes.iter().map(|notes| BTreeSet::from_iter(notes.dormant.iter().copied()));
-            let everywhere = Vec::from_iter(branches.reduce(|one, other| &one & &other).unwrap_or_default());
-            if !everywhere.is_empty() {
-                dormant.add_branches(bytes, &everywhere);
-            }
-        }
-        dormant
     }
 }

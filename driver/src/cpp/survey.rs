@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use sysm_cpp::{Command, Compilers, Database, Failure, is_c_source, is_header};
 
 use super::cache::{Cache, Roots};
+use super::unread::{self, Unbuilt};
 use super::{CacheOptions, Job, Progress, Project, Stage, Task, UnitResult, Worker};
 
 /// The default cache, within the folder of the database.
@@ -188,7 +189,12 @@ impl Survey {
             list.extend(project.failure(file).map(|reason| (file.clone(), reason.to_owned())));
         }
         project.want(wanted);
-        project.add_unbuilt(&surveyed.skipped);
+        if self.job.task != Task::Check {
+            let mut unbuilt = unread::files_beside(databases.values().flat_map(Database::files));
+            unbuilt.extend(surveyed.skipped.iter().cloned());
+            unbuilt.retain(|path| !project.has_read(path));
+            project.set_unbuilt(unbuilt.iter().filter_map(|path| Unbuilt::read(path, &self.job.unsaved)).collect());
+        }
         surveyed.unfinished.extend(project.settle_with(progress).iter().cloned());
         surveyed.cache_error = surveyed.cache_error.or(worker.cache.and_then(|cache| cache.close().err()));
         Ok(surveyed)

@@ -1,6 +1,6 @@
 //! That a function can no longer reach an argument that it gives away, unless the parameter is listed as shared.
 
-use sysm_facts::{Argument, Call, Certificate, Depth, Function, Locations, Op, Passing, Program, Storage};
+use sysm_facts::{Argument, Call, Certificate, Function, Locations, Op, Passing, Program, Storage};
 
 use super::Subject;
 use super::claims::Claims;
@@ -46,7 +46,11 @@ pub(super) fn privacy_claims(subject: &Subject<'_>) -> Claims {
                 claims.disjoint(&own, &escapes.given_to_unseen_code);
                 claims.that(match subject.storage(object) {
                     Storage::Local | Storage::Temporary | Storage::Given => !subject.is_shared(object, false),
-                    storage => storage == Storage::Outside && certificate.is_private(function, object),
+                    storage => {
+                        storage == Storage::Outside
+                            && !program.has_unread_callers(function)
+                            && certificate.is_private(function, object)
+                    }
                 });
                 let others =
                     call.given().map(|(other, given)| (usize::from(other), given)).filter(|&(other, _)| other != slot);
@@ -86,13 +90,6 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     for (index, (op, _)) in function.ops.iter().enumerate() {
         let Op::Call(call) = op else { continue };
         for (slot, argument) in given_away(program, certificate, call) {
-            // No pointer into a string that was made for the call can be valid.
-            if argument.passing == Passing::Given
-                && argument.depth == Depth::Leaf
-                && !program.has_stable_parts(argument.ty)
-            {
-                continue;
-            }
             let escapes = escapes.get_or_insert_with(|| subject.escapes());
             for location in solution.at(argument.at).iter() {
                 let object = solution.object(location);
@@ -107,7 +104,11 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                 for reached in others.chain(holders.map(|holder| &solution.holds[holder.index()])) {
                     claims.that(reached.iter().all(|other| !solution.overlap(other.place(), location.place())));
                 }
-                let is_given_up = |slot| program.is_closed && certificate.given_up.contains(&(function.symbol, slot));
+                let is_given_up = |slot| {
+                    program.is_closed
+                        && !program.has_unread_callers(function)
+                        && certificate.given_up.contains(&(function.symbol, slot))
+                };
                 // A library may call back any number of times.
                 claims.that(is_handed_over(argument) || call.is_spelled);
                 match subject.storage(object) {

@@ -87,7 +87,7 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                     inside(&mut claims, solution.at(to), false, &solution.heirs[object.index()]);
                 }
             }
-            Step::Read { .. } | Step::Change { .. } | Step::Refill { .. } => {}
+            Step::Read { .. } | Step::End { .. } | Step::Change { .. } | Step::Refill { .. } => {}
             Step::Copy { .. } | Step::Alias { .. } | Step::Identify { .. } => {}
         }
     }

@@ -18,8 +18,8 @@ struct Alias {
     source: Locations,
 }
 
-/// One way in which the release of a share goes unnoticed: none of these operations follows its move.
-struct Release {
+/// One way in which a move goes unnoticed: none of these operations follows it.
+struct Unnoticed {
     site: SiteId,
     source: usize,
     bit: usize,
@@ -36,7 +36,9 @@ struct Proof<'p> {
     holes: Holes,
     /// What each edit needs wherever the uses are, and its bits.
     edits: BTreeMap<SiteId, (Claims, Vec<usize>)>,
-    releases: Vec<Release>,
+    releases: Vec<Unnoticed>,
+    /// The sources that other code has a pointer to, each with the operations that may use it.
+    escaped: Vec<Unnoticed>,
     aliases: FxHashMap<Object, Alias>,
     /// The variables that may refer to each object.
     borrowers: FxHashMap<Object, Vec<Object>>,
@@ -61,6 +63,7 @@ pub(super) fn refusals(
         holes: Holes::default(),
         edits: edits.iter().map(|&site| (site, Default::default())).collect(),
         releases: Vec::new(),
+        escaped: Vec::new(),
         aliases: FxHashMap::default(),
         borrowers: FxHashMap::default(),
         exposed_to: FxHashMap::default(),
@@ -105,14 +108,10 @@ impl Proof<'_> {
         self.claim(site, earlier.is_empty());
     }
 
-    /// No other code can reach the object that an edit moves from or makes a reference of.
-    fn claim_private(&mut self, site: SiteId, object: Object) {
-        let (own, may_be_unseen) = (Locations::from_iter([whole(object)]), self.accepts(site, Reason::MayEscape));
-        let claims = &mut self.edits.entry(site).or_default().0;
-        claims.disjoint(&own, &self.escapes.kept);
-        if !may_be_unseen {
-            claims.disjoint(&own, &self.escapes.given_to_unseen_code);
-        }
+    /// Whether no other code can reach the object that an edit moves from or makes a reference of.
+    fn is_private(&self, site: SiteId, object: Object) -> bool {
+        !self.escapes.kept.contains(whole(object))
+            && (self.accepts(site, Reason::MayEscape) || !self.escapes.given_to_unseen_code.contains(whole(object)))
     }
 
     fn declare(&mut self, op: usize, step: Step) {
@@ -129,25 +128,27 @@ impl Proof<'_> {
         let (subject, Subject { program, function, solution, .. }) = (self.subject, self.subject);
         let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
         let (object, facts) = (solution.object(source), &function.sites[site.index()]);
-        let is_waived = !facts.is_refilled_unobserved
-            && subject.storage(object) == Storage::Offered
-            && program.accepted.covers(facts, Reason::MovedFromState);
+        let is_brief = facts.is_refilled_unobserved && (object == Object::WORLD || function.slot_of(object).is_some());
+        let doubt =
+            if subject.storage(object) == Storage::Offered { Reason::MovedFromState } else { Reason::UnreadCaller };
+        let is_waived = !is_brief && self.accepts(site, doubt);
         let is_owned = matches!(subject.storage(object), Storage::Local | Storage::Given | Storage::Offered)
             && (is_waived || !subject.is_shared(object, self.has_faulty_callers));
-        let cells = self.holes.add(subject, &mut self.timeline, source);
-        if is_owned {
-            self.claim_private(site, object);
-        } else {
-            self.claim(
-                site,
-                facts.is_refilled_unobserved && (object == Object::WORLD || function.slot_of(object).is_some()),
-            );
+        let is_exposed = is_brief && !is_owned;
+        let mut cells = self.holes.add(subject, &mut self.timeline, source);
+        if is_exposed {
             self.holes.exposed.extend(cells.iter().map(|&bit| (source.place(), bit)));
+        } else if !is_owned || !self.is_private(site, object) {
+            let observers = solution.observers((program, function, &subject.expanded), facts, object);
+            self.claim(site, observers.is_some());
+            let (bit, witnesses) = (self.timeline.new_bit(), observers.unwrap_or_default());
+            self.escaped.push(Unnoticed { site, source: source.place(), bit, witnesses });
+            cells.push(bit);
         }
         self.begin(site, cells);
         let overlaps = |target: Location| {
             solution.overlap(target.place(), source.place())
-                || (!is_owned && solution.may_alias(program, function, source.place(), target.place()))
+                || (is_exposed && solution.may_alias(program, function, source.place(), target.place()))
         };
         self.claim(site, !solution.at(to).iter().any(overlaps));
         if let Some(share) = facts.share
@@ -165,7 +166,7 @@ impl Proof<'_> {
         let ways = [found.of_cover, of_pointers];
         self.claim(site, ways.iter().any(Option::is_some));
         for witnesses in ways.into_iter().flatten() {
-            self.releases.push(Release { site, source: copy.1, bit: self.timeline.new_bit(), witnesses });
+            self.releases.push(Unnoticed { site, source: copy.1, bit: self.timeline.new_bit(), witnesses });
         }
     }
 
@@ -178,7 +179,7 @@ impl Proof<'_> {
         }
         solution.objects(&source).for_each(|object| self.borrowers.entry(object).or_default().push(variable));
         self.begin(site, vec![bit]);
-        self.claim_private(site, variable);
+        self.claim(site, self.is_private(site, variable));
         self.claim(
             site,
             matches!(self.subject.storage(variable), Storage::Local | Storage::Temporary | Storage::Given),
@@ -223,7 +224,7 @@ impl Proof<'_> {
 
     fn follow_releases(&mut self, op: usize, step: Step) {
         let Subject { function, solution, .. } = self.subject;
-        for release in &self.releases {
+        for release in self.releases.iter().chain(&self.escaped) {
             let replaces = |only: Location, ty| {
                 let is_around = solution.ancestry(release.source).any(|around| around == only.place());
                 only.is_exact() && is_around && solution.type_of(function, only.place()) == ty
@@ -231,6 +232,12 @@ impl Proof<'_> {
             let event = match step {
                 Step::Copy { site, .. } if site == release.site => Event::Invalidate,
                 Step::Refill { at, ty } if solution.at(at).only().is_some_and(|only| replaces(only, ty)) => {
+                    Event::Revalidate
+                }
+                Step::End { at }
+                    if solution.at(at).only().map(|only| solution.object(only))
+                        == Some(solution.places()[release.source].object) =>
+                {
                     Event::Revalidate
                 }
                 _ if release.witnesses.binary_search(&op).is_ok() => Event::Use,
@@ -280,8 +287,11 @@ impl Proof<'_> {
                 }
             }
             if self.is_exposed(object) && !self.exposed_to.contains_key(&(ty, object)) {
-                let is_private =
-                    |object| !self.has_faulty_callers && self.subject.certificate.is_private(function, object);
+                let is_private = |object| {
+                    !self.has_faulty_callers
+                        && !program.has_unread_callers(function)
+                        && self.subject.certificate.is_private(function, object)
+                };
                 // The world also stands for the argument of a parameter by value, which may lie anywhere.
                 let may_alias = |other: Object| {
                     let is_disjoint = is_private(other) || (is_private(object) && other != Object::WORLD);

@@ -30,11 +30,11 @@ impl Subject<'_> {
     }
 
     pub(super) fn escapes(&self) -> Escapes {
-        let Subject { program, function, solution, .. } = self;
+        let Subject { function, solution, .. } = self;
         let outside =
             (0..function.objects.len() as u32).map(Object).filter(|&object| self.storage(object) == Storage::Outside);
         let heirs = outside.clone().flat_map(|object| solution.objects(&solution.heirs[object.index()]));
-        let heirs = heirs.filter(|heir| program.has_stable_parts(solution.type_of(function, heir.index())));
+
         let mut held = solution.held_by(outside.filter(|&object| object != Object::UNSEEN));
         for (object, floor) in (0..).map(Object).zip(&function.objects).filter_map(|(at, each)| Some((at, each.floor?)))
         {
@@ -53,10 +53,10 @@ impl Subject<'_> {
         (0..function.slots).any(|slot| {
             let parameter = Object::of_slot(slot)[0];
             let is_heir = solution.objects(&solution.heirs[parameter.index()]).any(|heir| heir == object);
-            let has_unread_callers =
-                self.storage(parameter) == Storage::Offered && function.is_exported && !program.is_complete;
-            (parameter == object || (is_heir && program.has_stable_parts(function.variable(parameter).ty)))
-                && (has_faulty_callers || has_unread_callers || certificate.shared.contains(&(function.symbol, slot)))
+            (parameter == object || is_heir)
+                && (has_faulty_callers
+                    || program.is_shared_with_unread_callers(function, slot)
+                    || certificate.shared.contains(&(function.symbol, slot)))
         })
     }
 

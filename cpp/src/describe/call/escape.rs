@@ -6,18 +6,20 @@ use sysm_calculus::Span;
 use sysm_facts::{Op, OwnershipFact, Path, Pointer, Storage};
 use sysm_models::Kind;
 
-use crate::clang::{Cursor, Type};
-use crate::context::Work;
+use crate::clang::{Cursor, Node, Type};
+use crate::context::{Work, overriders_of, symbol_of};
 use crate::describe::Describer;
-use crate::describe::copy::erases_hand_written_type;
+use crate::describe::copy::{erases_hand_written_type, erases_state};
 use crate::describe::entry::with_overridden;
 use crate::implicit::Special;
 use crate::types::Family;
+use crate::unread::Unread;
 
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
     fn escape_function(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
         let world = self.world;
+        self.context.add_trait(Unread::PointsTo(symbol_of(function)));
         self.run(
             function,
             this,
@@ -30,6 +32,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A function that is called through a pointer has callers that no call shows.
     pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
+        self.context.add_trait(Unread::PointsTo(symbol_of(function)));
         // The edits assume things of all callers: that they give up an rvalue, or with `--signatures`, that arguments
         // don't alias.
         let may_take = self.context.signatures || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
@@ -87,15 +90,28 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let context = self.context;
         context.add_erased_fact(into, || OwnershipFact::Owns(context.add_part_facts(ty)));
+        let holders = Vec::from_iter(
+            context.types.reachable(into).iter().copied().filter(|&it| context.types.shape(it).is(Kind::Erased)),
+        );
+        if !holders.contains(&ty.remove_cvref()) && self.may_change_when_called(ty) {
+            context.facts.borrow_mut().traits.extend(holders.iter().map(|&holder| erases_state(self.symbol(holder))));
+        }
+        // With `&&` in its signature, a `std::function` passes on its caller's object.
+        let signatures = holders.iter().flat_map(|holder| holder.template_arguments());
+        let offers = signatures.flat_map(Type::parameters).any(Type::is_rvalue_reference);
         for &class in context.types.reachable(ty).iter().filter(|&&class| context.is_described(class)) {
             let is_itself = class == ty.remove_cvref();
             let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
             let mark = self.allocate(context.pointed_into(class), Storage::Pointee, span);
             let this = self.union([own, holder, mark], span);
-            context
-                .call_operators(class)
-                .into_iter()
-                .for_each(|operator| self.escape_function(operator, this, is_made_here && is_itself, span));
+            for operator in context.call_operators(class) {
+                self.escape_function(operator, this, is_made_here && is_itself, span);
+                if offers {
+                    [symbol_of(operator), overriders_of(operator)]
+                        .into_iter()
+                        .for_each(|it| context.add_trait(Unread::MovesInto(it)));
+                }
+            }
         }
         if context.types.traits(ty).obstacle.is_some() {
             context.facts.borrow_mut().traits.insert(erases_hand_written_type());
@@ -105,6 +121,28 @@ impl<'u> Describer<'_, 'u> {
             context.request(Work::ErasedDestructor(ty.remove_cvref()));
             self.destroy(holder, ty, span);
         }
+    }
+
+    /// Whether calling a function object of type `ty` may change it, even through a `const` owner.
+    fn may_change_when_called(&self, ty: Type<'u>) -> bool {
+        let (context, types) = (self.context, &self.context.types);
+        let casts_const_away = |operator: Cursor<'u>| {
+            let is_cast = |node: &Node<'u>| {
+                matches!(node.kind(), CXCursor_CXXConstCastExpr | CXCursor_CStyleCastExpr)
+                    && !node.ty().is_non_pointer_scalar()
+            };
+            operator.definition().is_none_or(|body| Node::new(body).any(&is_cast))
+        };
+        let changes = |operator: Cursor<'u>| {
+            !operator.is_static_method() && (!operator.is_const_method() || casts_const_away(operator))
+        };
+        let (traits, mut classes) = (types.traits(ty), types.class_and_bases(ty).into_iter());
+        ty.remove_cvref().is_class()
+            && (classes.any(|class| !context.is_described(class))
+                || traits.is_erased
+                || traits.obstacle.is_some()
+                || types.has_mutable_field(ty)
+                || context.call_operators(ty).into_iter().any(changes))
     }
 
     /// The library makes an object of type `into` from one of type `from`, by a constructor that no call shows.

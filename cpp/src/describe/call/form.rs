@@ -75,6 +75,8 @@ impl<'c, 'u> Form<'c, 'u> {
         let has_object = is_method
             && is_operator
             && (position == 1 || !callee.is_some_and(Cursor::is_static_method))
+// With `this T& self`, the object is an argument like the others.
+&& callee.is_some_and(|callee| callee.ty().is_variadic() || parts.len() != callee.argument_count())
             && !parts.is_empty();
         Form {
             callee,

@@ -4,6 +4,7 @@ mod arguments;
 mod callbacks;
 mod escape;
 mod form;
+mod inner;
 mod modelled;
 mod origin;
 mod receiver;
@@ -13,7 +14,7 @@ mod terms;
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, Symbol};
+use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, SiteId, Symbol};
 use sysm_models::{End, FunctionModel};
 
 pub(crate) use form::Form;
@@ -91,6 +92,9 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn call(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
         let (mut form, span) = (Form::of(node), self.span_of(node));
         form.callee = form.callee.map(|callee| self.inherited(callee, node.ty()));
+        let callees =
+            node.expressions().map(Node::unwrapped).filter(|it| it.referenced().is_some_and(Cursor::is_function));
+        callees.chain([node]).for_each(|name| self.mark_visited(name));
         let model = self.model_for(&mut form, node);
         match (form.callee, &form.arguments[..]) {
             // Before C++17 a temporary is still moved into place, by a construction that names no constructor.
@@ -158,6 +162,8 @@ impl<'u> Describer<'_, 'u> {
             let types = call.operands().map(|operand| operand.parameter).chain([call.result_type]);
             self.context.note_aliasing_shares(types.filter(|ty| !ty.is_void()));
         }
+        let first_op = self.facts.position() as usize;
+        self.overwrite_while_reading(&call);
         match call.model {
             Some(model) => self.modelled_call(&call, model),
             None => {
@@ -171,7 +177,8 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         self.lifetimes.lent.truncate(lent);
-        self.copy_arguments(&call);
+        let runs_program = self.note_inner_calls(&call, first_op);
+        self.copy_arguments(&call, runs_program);
         if call.is(attributes::never_returns) && !call.is_virtual {
             self.throw_from_expression();
         }
@@ -315,7 +322,14 @@ impl<'u> Describer<'_, 'u> {
         if let Some(source) = taken {
             self.need(source.value, source.parameter, source.span);
         }
-        let key = callee.map_or(Symbol::ANY, |callee| self.context.callee(callee, call.is_virtual));
+        let key = match callee {
+            // A closure's captures are passed along with its object.
+            Some(callee) if callee.parent().is_some_and(crate::types::is_closure) => {
+                self.context.callee(callee, call.is_virtual)
+            }
+            Some(callee) => self.context.spelled_callee(callee, call.is_virtual),
+            None => Symbol::ANY,
+        };
         let mut facts = sysm_facts::Call::new(key, arguments);
         facts.is_spelled = true;
         facts.may_refuse = call.result_type.is_integer() && !call.is(Cursor::is_standard);
@@ -386,8 +400,9 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Adds the sites of the arguments that the callee copies. Its other arguments are live during those copies.
-    fn copy_arguments(&mut self, call: &Call<'_, 'u>) {
+    /// Adds the sites of the arguments that the callee copies. Its other arguments are live during those copies, and
+    /// so is the world if it `runs_program` code.
+    fn copy_arguments(&mut self, call: &Call<'_, 'u>, runs_program: bool) {
         let copied: Vec<_> =
             call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
         let sites = self.facts.function().sites.len();
@@ -396,8 +411,15 @@ impl<'u> Describer<'_, 'u> {
             let (operand, sink, node) = copied[index];
             let to = own.unwrap_or_else(|| this.scratch(operand.span));
             this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
+            let site = this.facts.function().sites.len();
             this.copy(node, operand.value, to, sink);
+            if site < this.facts.function().sites.len() && may_assign(call) {
+                this.note_room_at_stake(SiteId(site as u32), node.ty(), None, None);
+            }
         });
+        if runs_program && self.is_wanted {
+            self.may_use(self.world, call.span);
+        }
         let nodes = Vec::from_iter(call.arguments.iter().filter_map(|operand| operand.node));
         if call.model.is_some_and(|model| model.takes_range)
             && let Some(target) = call.object
@@ -433,4 +455,10 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn push_call(&mut self, key: Symbol, arguments: Vec<Option<Argument>>, span: Span) {
         self.push(Op::Call(Box::new(sysm_facts::Call::new(key, arguments))), span);
     }
+}
+
+/// Whether the callee may copy an argument over an older value.
+fn may_assign(call: &Call<'_, '_>) -> bool {
+    let assigns = |callee: Cursor<'_>| matches!(&*callee.name(), "operator=" | "assign" | "insert_or_assign");
+    !call.is_construction() && (call.model.is_none() || call.is(assigns))
 }

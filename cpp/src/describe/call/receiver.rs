@@ -12,6 +12,16 @@ use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::types::{Family, members};
 
+/// What a name stands for, in terms that two overloads have in common.
+#[derive(PartialEq)]
+enum Meaning<'u> {
+    /// A parameter or a local variable, by its position.
+    Own(usize, Type<'u>),
+    /// Any overload of a library's function, or a copy or a move.
+    Library(std::rc::Rc<str>),
+    Other(Cursor<'u>),
+}
+
 impl<'u> Describer<'_, 'u> {
     /// `own` is the sink of the call's result.
     pub(super) fn find_sinks(&self, call: &mut Call<'_, 'u>, own: Sink) {
@@ -309,21 +319,51 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn differ_by_a_move(&self, copying: Cursor<'u>, moving: Cursor<'u>, index: usize) -> bool {
+        let are_alike = self.meanings(copying).is_some_and(|own| Some(own) == self.meanings(moving))
+            && copying.is_noexcept() == moving.is_noexcept();
         let [copying, moving] =
             [copying, moving].map(|function| self.body_words(function, index).map(|words| words.join(" ")));
         let (Some(copying), Some(moving)) = (copying, moving) else { return false };
-        moving.contains("std :: move ( @ )") && copying == moving.replace("std :: move ( @ )", "@")
+        moving.contains("std :: move ( @ )") && copying == moving.replace("std :: move ( @ )", "@") && are_alike
+    }
+
+    /// What the body of `function` names, in order, but for how it copies or moves. `None` if it uses a macro.
+    fn meanings(&self, function: Cursor<'u>) -> Option<Vec<Meaning<'u>>> {
+        let definition = Node::new(self.context.consult(function)?);
+        let (mut own, mut meanings, mut has_macro) = (definition.parameters(), Vec::new(), false);
+        for part in definition.children.iter().filter(|part| part.kind() != CXCursor_ParmDecl) {
+            part.walk(&mut |node| {
+                has_macro |= node.location().is_some_and(|at| at.is_in_macro);
+                own.extend(node.is_declaration().then_some(node.cursor));
+                let is_name = node.is_declaration()
+                    || matches!(
+                        node.kind(),
+                        CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr | CXCursor_MemberRef
+                    );
+                let Some(named) = node.referenced().filter(|_| is_name) else { return };
+                let is_library = named.is_function() && (named.is_standard() || named.is_copy_or_move());
+                meanings.extend(match own.iter().position(|&variable| variable == named) {
+                    Some(index) => Some(Meaning::Own(index, named.ty().remove_cvref())),
+                    None if is_library && self.context.model(named, None, 1).is_some_and(|model| model.casts) => None,
+                    None if is_library => Some(Meaning::Library(self.context.qualified_name(named))),
+                    None => Some(Meaning::Other(named.canonical())),
+                });
+            });
+        }
+        (!has_macro).then_some(meanings)
     }
 
     /// Whether the parameter's type, which an rvalue changes, is named in `std::forward` alone.
     fn only_forwards(&self, callee: Cursor<'u>, index: usize) -> bool {
-        self.body_words(callee, index).is_some_and(|words| {
-            let is_forward =
-                |window: &&[String]| window[0] == "forward" && window[1] == "<" && window[3] == ">" && window[5] == "@";
-            words
-                .windows(6)
-                .find(is_forward)
-                .is_some_and(|window| words.iter().filter(|word| **word == window[2]).count() == 1)
-        })
+        self.meanings(callee).is_some()
+            && self.body_words(callee, index).is_some_and(|words| {
+                let is_forward = |window: &&[String]| {
+                    window[0] == "forward" && window[1] == "<" && window[3] == ">" && window[5] == "@"
+                };
+                words
+                    .windows(6)
+                    .find(is_forward)
+                    .is_some_and(|window| words.iter().filter(|word| **word == window[2]).count() == 1)
+            })
     }
 }

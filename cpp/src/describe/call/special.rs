@@ -1,7 +1,7 @@
 //! Constructors, assignments and destructors that the compiler writes, or that follow from a type's model.
 
 use clang_sys::*;
-use sysm_facts::{Hint, Op, Path, Pointer, Symbol};
+use sysm_facts::{Hint, Op, Path, Pointer, SiteId, Symbol};
 
 use super::form::Object;
 use super::{Call, Form};
@@ -102,7 +102,19 @@ impl<'u> Describer<'_, 'u> {
             self.may_run_out_of_memory();
         }
         let is_lasting = self.outlasts_parameters(object.node());
+        // The source is read while the target changes, which matters if the one may lie in the other.
+        if types.may_own_its_like(class) || types.traits(class).obstacle.is_some() {
+            self.push(Op::Destroy { at, ty: self.symbol(class) }, span);
+        }
+        let site = self.facts.function().sites.len();
         self.copy_or_move(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
+        if site < self.facts.function().sites.len() {
+            self.note_room_at_stake(SiteId(site as u32), class, object.node(), None);
+            // The old value may be destroyed after the move.
+            if self.context.code(class, Special::Destroy).may_read() {
+                self.may_use(self.world, span);
+            }
+        }
         let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
         if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
             // A self-move leaves an unspecified value, as any other move does.

@@ -103,6 +103,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_ConditionalOperator, [_, _, _]) => self.conditional(node, destination),
             (CXCursor_ArraySubscriptExpr, [_, _]) => {
                 let operands = self.unsequenced(2, false, |this, index| this.scalar(&node.children[index]));
+                node.expressions().for_each(|operand| self.note_step(operand.unwrapped().ty()));
                 let array = self.union(operands.into_iter().flatten(), span);
                 Value::object(self.follow(array, sysm_facts::Path::Inside, span))
             }
@@ -138,7 +139,7 @@ impl<'u> Describer<'_, 'u> {
                 if !node.children.iter().any(|operand| operand.ty().kind() == CXType_VariableArray)
                     && node.integer().is_some()
                 {
-                    node.walk(&mut |part| self.mark_visited(part));
+                    // A macro may put its argument in a `sizeof` so as to leave it out of this build.
                     if self.is_spelled_out(node) {
                         self.mark_all_visited(span);
                     }

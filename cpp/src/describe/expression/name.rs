@@ -6,7 +6,7 @@ use sysm_facts::{Field, Object, Path, Pointer};
 
 use crate::clang::{Cursor, Node, Type};
 use crate::closure::is_local;
-use crate::context::symbol_of;
+
 use crate::describe::Describer;
 use crate::describe::value::{Shadow, Value};
 
@@ -45,7 +45,11 @@ impl<'u> Describer<'_, 'u> {
             }
             None if declaration.has_global_storage() && declaration.ty().is_class() && !declaration.ty().is_pod() => {
                 let (span, ty) = (self.span_of(node), declaration.ty());
-                let field = self.facts.field(Field::new(symbol_of(declaration), &declaration.name(), self.symbol(ty)));
+                let field = self.facts.field(Field::new(
+                    self.context.object_symbol(declaration),
+                    &declaration.name(),
+                    self.symbol(ty),
+                ));
                 let world = self.facts.borrow(Object::WORLD, span);
                 Value { name, is_const: ty.is_const(), ..Value::object(self.follow(world, Path::Field(field), span)) }
             }
@@ -53,7 +57,10 @@ impl<'u> Describer<'_, 'u> {
                 // A variable that was declared where the tree doesn't show it may refer to any other.
                 let is_constant = node.ty().is_const() && node.ty().is_non_pointer_scalar();
                 self.has_unknown_code |= is_local(declaration) && !is_constant && !node.ty().is_non_pointer_scalar();
-                Value { name, ..Value::object(self.world) }
+                let is_fixed =
+                    is_constant && declaration.ty().referent().is_none() && declaration.initialiser().is_some();
+                let at = if is_fixed { self.scratch(self.span_of(node)) } else { self.world };
+                Value { name, ..Value::object(at) }
             }
         }
     }
@@ -130,8 +137,11 @@ impl<'u> Describer<'_, 'u> {
     /// The address of `field` in the object at `whole`.
     pub(in crate::describe) fn field(&mut self, whole: Pointer, field: Cursor<'u>, span: Span) -> Pointer {
         let Some(union) = field.parent().filter(|owner| owner.kind() == CXCursor_UnionDecl) else {
-            let field =
-                self.facts.field(Field::new(symbol_of(field), &field.name(), self.context.types.symbol(field.ty())));
+            let field = self.facts.field(Field::new(
+                self.context.object_symbol(field),
+                &field.name(),
+                self.context.types.symbol(field.ty()),
+            ));
             return self.follow(whole, Path::Field(field), span);
         };
         let inside = self.follow(whole, Path::Inside, span);

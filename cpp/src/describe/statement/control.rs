@@ -57,7 +57,8 @@ impl<'u> Describer<'_, 'u> {
             }
         };
         let (head, arms) = parts.split_at(in_head.min(parts.len()));
-        self.has_unknown_control_flow |= head.is_empty() || arms.len() > 2;
+        // `if consteval` has no condition.
+        self.has_unknown_control_flow |= head.last().is_none_or(|it| !it.is_expression()) || arms.len() > 2;
         let (span, otherwise, after) = (self.begin(node), self.facts.label(), self.facts.label());
         self.head(head, otherwise);
         let arm = |this: &mut Self, parts: &[Node<'u>], span: Span| {
@@ -132,8 +133,8 @@ impl<'u> Describer<'_, 'u> {
         self.facts.place(after);
     }
 
-    /// `while (true)` and `while (0)` are folded. A named constant isn't, since it may differ in another build.
-    pub(super) fn loop_test(&mut self, head: &[Node<'u>], after: Label) {
+    /// `while (true)` and `do … while (0)` are folded. A named constant isn't, since it may differ in another build.
+    pub(super) fn loop_test(&mut self, head: &[Node<'u>], is_after_body: bool, after: Label) {
         let literal = match head {
             [only] => Some(only.unwrapped())
                 .filter(|only| matches!(only.kind(), CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr)),
@@ -149,9 +150,10 @@ impl<'u> Describer<'_, 'u> {
             _ => None,
         };
         match value {
-            Some(0) => self.facts.jump(after),
-            Some(_) => {}
-            None => self.head(head, after),
+            // A macro may put its argument under `while (false)` so as to leave it out of this build.
+            Some(0) if is_after_body => self.facts.jump(after),
+            Some(1..) => {}
+            _ => self.head(head, after),
         }
     }
 
@@ -170,7 +172,7 @@ impl<'u> Describer<'_, 'u> {
         self.repeat(
             node,
             body,
-            |this, after| this.loop_test(test, after),
+            |this, after| this.loop_test(test, false, after),
             |this, _| step.iter().for_each(|part| this.statement(part)),
         );
     }
@@ -181,6 +183,7 @@ impl<'u> Describer<'_, 'u> {
             Some((head, semicolons)) if semicolons.len() > 1 => {
                 self.has_unknown_code |= self.subject.is_in_system_header();
                 self.change_anything(head);
+                self.skipped_heads.push(Span::new(head.start, semicolons[0]));
             }
             _ => {}
         }

@@ -5,8 +5,8 @@ mod declaration;
 mod range;
 
 use clang_sys::*;
-use sysm_calculus::Span;
-use sysm_facts::{Object, Path, Pointer};
+
+use sysm_facts::{Object, Pointer};
 
 use super::copy::Sink;
 use super::{Describer, Exit};
@@ -32,14 +32,14 @@ impl<'u> Describer<'_, 'u> {
                 self.statement(inner);
             }
             (CXCursor_WhileStmt, [head @ .., body]) => {
-                self.repeat(node, body, |this, after| this.loop_test(head, after), |_, _| {})
+                self.repeat(node, body, |this, after| this.loop_test(head, false, after), |_, _| {})
             }
             (CXCursor_DoStmt, [body, condition]) => {
                 self.repeat(
                     node,
                     body,
                     |_, _| {},
-                    |this, after| this.loop_test(std::slice::from_ref(condition), after),
+                    |this, after| this.loop_test(std::slice::from_ref(condition), true, after),
                 );
             }
             (CXCursor_ForStmt, [head @ .., body]) => self.scoped(|this| this.for_loop(node, head, body)),
@@ -49,9 +49,9 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_BreakStmt, _) => self.jump(self.breaks.last().copied()),
             (CXCursor_ContinueStmt, _) => self.jump(self.continues.last().copied()),
             (CXCursor_GotoStmt, [label]) => {
-                // It may leave any scope.
                 let label = self.label(label.name()).0;
-                self.jump(Some(Exit { label, depth: 0 }));
+                self.may_leave_any_scope();
+                self.facts.jump(label);
             }
             (CXCursor_LabelStmt, [.., inner]) => {
                 let (label, is_placed) = self.label(node.name());
@@ -79,7 +79,7 @@ impl<'u> Describer<'_, 'u> {
             }
             _ if node.is_expression() => {
                 self.facts.statement(span);
-                self.assertion(span);
+
                 self.full_expression(|this| this.discard(node));
             }
             _ => {
@@ -96,26 +96,5 @@ impl<'u> Describer<'_, 'u> {
         };
         self.leave(depth);
         self.facts.jump(label);
-    }
-
-    /// An `assert` reads what it names, though this build may leave it out.
-    fn assertion(&mut self, span: Span) {
-        let text = self.text.clone();
-        let tokens = text.from(span.start);
-        if tokens.first().is_some_and(|first| text.of(first) == "assert")
-            && let Some((_, close)) = text.bracketed(tokens, "")
-        {
-            let span = Span::new(span.start, close + 1);
-            self.mark_all_visited(span);
-            let named =
-                self.variables.iter().filter(|(variable, _)| text.words(span).any(|word| word == variable.name()));
-            let mut named: Vec<Pointer> = named.filter_map(|(_, value)| value.at()).collect();
-            named.sort();
-            for at in named {
-                let reached = self.follow(at, Path::Reach, span);
-                self.may_use(reached, span);
-            }
-            self.may_observe_shares(span);
-        }
     }
 }

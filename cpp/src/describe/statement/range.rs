@@ -19,7 +19,10 @@ impl<'u> Describer<'_, 'u> {
         self.note_unvisited_head(node);
         let (value, temporaries) = self.with_temporaries(|this| this.operand(range));
         let temporary = self.name_temporary(value, range, &temporaries);
-        self.end_borrowed(&temporaries);
+        // Only the range itself lasts through the loop, until C++23 makes all last.
+        let (own, others): (Vec<_>, Vec<_>) = temporaries.iter().partition(|each| Some(each.at) == value.at());
+        self.end_temporaries(&others);
+        self.end_borrowed(&own);
         self.extend_temporaries(&temporaries);
         self.need(value, ty, span);
         let at = self.address(value, ty, span);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_cpp::{BodyText, Declaration, Dormant, Origin, Part};
+use sysm_cpp::{BodyText, Declaration, Origin, Part};
 use sysm_facts::{FunctionId, Op, Reason, Symbol};
 
 use super::super::link::Linked;
@@ -21,8 +21,6 @@ pub(super) struct Group<'l> {
     pub calls: Vec<(FunctionId, &'l Origin)>,
     /// Why the declarations rule out a change, whatever the bodies do.
     pub obstacle: Option<Reason>,
-    /// Code that no unit compiles may call it.
-    pub has_dormant_caller: bool,
 }
 
 pub(super) struct Groups<'l> {
@@ -35,7 +33,7 @@ pub(super) struct Groups<'l> {
 
 impl<'l> Groups<'l> {
     /// `ban` says why the text at an offset of a file can't be edited.
-    pub fn of(linked: &'l Linked<'l>, dormant: &Dormant, ban: &dyn Fn(&Path, u32) -> Option<Reason>) -> Self {
+    pub fn of(linked: &'l Linked<'l>, ban: &dyn Fn(&Path, u32) -> Option<Reason>) -> Self {
         let notes = || linked.files.iter().flat_map(|(&path, file)| file.notes.iter().map(move |notes| (path, notes)));
         let declarations =
             Vec::from_iter(notes().flat_map(|(path, notes)| notes.declarations.iter().map(move |it| (path, it))));
@@ -44,6 +42,7 @@ impl<'l> Groups<'l> {
         let texts =
             readings.flat_map(|(path, reading)| reading.iter().map(move |(id, text)| (*id, (path, text)))).collect();
         let mut groups = Groups { all: Vec::new(), texts, families: families(&declarations), by_slot: BTreeMap::new() };
+        let clashing = clashing(&declarations);
         for &(path, declaration) in &declarations {
             let bodies = linked.program.bodies(declaration.function);
             let is_read = |id: &FunctionId| groups.texts.contains_key(id);
@@ -54,13 +53,14 @@ impl<'l> Groups<'l> {
                 let obstacles = [
                     ban(path, part.span.start),
                     (!linked.program.is_closed).then_some(Reason::UnreadIncluder),
-                    (is_fixed || !is_defined).then_some(Reason::Signature),
-                    dormant.may_depend_on(declaration, part).then_some(Reason::Hidden),
+                    (is_fixed || !is_defined || (part.slot > 0 && clashing.contains(&declaration.function)))
+                        .then_some(Reason::Signature),
+                    linked.program.has_any(&declaration.unread_mentions).then_some(Reason::Hidden),
                     part.edits.is_none().then_some(Reason::Declaration),
                 ];
                 let group = groups.entry(declaration.function, part);
                 group.obstacle = group.obstacle.or(obstacles.into_iter().flatten().next());
-                group.has_dormant_caller |= dormant.may_call(declaration);
+
                 let new = Vec::from_iter(bodies.iter().filter(|id| !group.bodies.contains(id)));
                 group.bodies.extend(new);
                 match group.parts.iter().find(|(known, other)| *known == path && other.span == part.span) {
@@ -85,7 +85,6 @@ impl<'l> Groups<'l> {
                 bodies: Vec::new(),
                 calls: Vec::new(),
                 obstacle: None,
-                has_dormant_caller: false,
             });
         }
         &mut self.all[index]
@@ -154,4 +153,13 @@ fn families(declarations: &[(&Path, &Declaration)]) -> FxHashMap<Symbol, Symbol>
         }
     }
     families
+}
+
+/// The functions that a new signature might make one with another, which no single unit need declare too.
+fn clashing(declarations: &[(&Path, &Declaration)]) -> FxHashSet<Symbol> {
+    let mut alike = FxHashMap::<Symbol, FxHashSet<Symbol>>::default();
+    for (overload, declaration) in declarations.iter().filter_map(|(_, it)| Some((it.overload?, it))) {
+        alike.entry(overload).or_default().insert(declaration.function);
+    }
+    alike.into_values().filter(|functions| functions.len() > 1).flatten().collect()
 }

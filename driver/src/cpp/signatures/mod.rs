@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use sysm_calculus::Span;
-use sysm_cpp::{Dormant, Origin};
-use sysm_facts::{FunctionId, Op, Program, Reason};
+use sysm_cpp::Origin;
+use sysm_facts::{FunctionId, Op, Program, Reason, SiteId};
 
 use super::decide::Prover;
 use super::link::Linked;
@@ -46,13 +46,8 @@ pub(super) struct Signatures<'l> {
 
 impl<'l> Signatures<'l> {
     /// `ban` says why the text at an offset of a file can't be edited.
-    pub fn choose(
-        linked: &'l Linked<'l>,
-        prover: &Prover<'_>,
-        dormant: &Dormant,
-        ban: &dyn Fn(&Path, u32) -> Option<Reason>,
-    ) -> Self {
-        let groups = Groups::of(linked, dormant, ban);
+    pub fn choose(linked: &'l Linked<'l>, prover: &Prover<'_>, ban: &dyn Fn(&Path, u32) -> Option<Reason>) -> Self {
+        let groups = Groups::of(linked, ban);
         let states = Vec::from_iter(groups.all.iter().map(|group| first_state(&linked.program, &groups, group)));
         let mut chosen = Signatures {
             program: &linked.program,
@@ -181,7 +176,7 @@ impl<'l> Signatures<'l> {
 fn first_state(program: &Program, groups: &Groups<'_>, group: &Group<'_>) -> State {
     let has = |test: fn(&Origin) -> bool| group.calls.iter().any(|(_, origin)| test(origin));
     let mut texts = group.bodies.iter().map(|&id| (program.function(id), groups.texts.get(&id).map(|&(_, text)| text)));
-    let has_unknown_call = group.has_dormant_caller || has(|origin| matches!(origin, Origin::Unknown));
+    let has_unknown_call = has(|origin| matches!(origin, Origin::Unknown));
     let is_possible = match (group.slot, group.is_value) {
         (0, _) => {
             has(|origin| matches!(origin, Origin::Borrowed(_)))
@@ -192,7 +187,15 @@ fn first_state(program: &Program, groups: &Groups<'_>, group: &Group<'_>) -> Sta
         (slot, false) => texts.all(|(function, text)| {
             let stored = text.and_then(|text| text.stored.iter().find(|stored| stored.slot == slot));
             let lends = || has(|origin| matches!(origin, Origin::Lent { is_offered: false, .. }));
-            stored.is_some_and(|it| judge::runs_exactly_once(function, it.copy) && !(it.is_assigned && lends()))
+            // The copy is of what the function doesn't own yet. Any other obstacle would stay.
+            let is_movable = |copy: SiteId| {
+                program
+                    .obstacles(&function.sites[copy.index()])
+                    .all(|it| matches!(it, Reason::NotOwned | Reason::Const))
+            };
+            stored.is_some_and(|it| {
+                is_movable(it.copy) && judge::runs_exactly_once(function, it.copy) && !(it.is_assigned && lends())
+            })
         }),
     };
     match group.obstacle {

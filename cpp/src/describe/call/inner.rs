@@ -1,0 +1,56 @@
+//! What happens within a call, in an order that its operations don't show.
+
+use sysm_facts::{Op, Target};
+
+use super::{Call, Operand};
+use crate::describe::Describer;
+use crate::unread::Unread;
+
+impl<'u> Describer<'_, 'u> {
+    /// `assign` and the like may begin to overwrite their object before they have read their arguments.
+    pub(super) fn overwrite_while_reading(&mut self, call: &Call<'_, 'u>) {
+        if call.model.is_some_and(|model| model.refills)
+            && !call.arguments.is_empty()
+            && let Some(Operand { at: Some(at), parameter, .. }) = call.object
+        {
+            self.push(Op::Destroy { at, ty: self.context.types.written(parameter) }, call.span);
+        }
+    }
+
+    /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
+    pub(super) fn note_inner_calls(&self, call: &Call<'_, 'u>, first: usize) -> bool {
+        if call.model.is_some() {
+            call.arguments.iter().for_each(|operand| self.note_step(operand.parameter));
+        }
+        let (mut runs_program, mut called_back) = (false, Vec::new());
+        for (op, _) in &self.facts.function().ops[first..] {
+            let Op::Call(inner) = op else { continue };
+            let facts = self.context.facts.borrow();
+            let callee = facts.callees.get(&inner.callee);
+            runs_program |= callee.is_none_or(|callee| !matches!(callee.target, Target::Modelled(_)));
+            called_back.extend(callee.filter(|_| !inner.is_spelled).and_then(|callee| callee.symbol()));
+        }
+        if !called_back.is_empty() && self.offers_named_object(call) {
+            for function in called_back {
+                self.context.add_trait(Unread::MovesInto(function));
+                self.context.add_trait(Unread::PointsTo(function));
+            }
+        }
+        runs_program
+    }
+
+    /// Whether a library may pass on as an rvalue some object that the program can look at afterwards.
+    fn offers_named_object(&self, call: &Call<'_, 'u>) -> bool {
+        let types = &self.context.types;
+        let is_offered = |operand: &Operand<'_, 'u>| {
+            let is_rvalue =
+                operand.value.cast.is_some() || (operand.parameter.is_rvalue_reference() && !operand.value.is_new);
+            let leads_to_rvalues = types.reachable(operand.parameter).iter().any(|&ty| {
+                types.shape(ty).model.is_some_and(|model| model.moves_elements)
+                    || ty.template_arguments().into_iter().any(|part| part.is_rvalue_reference())
+            });
+            (is_rvalue && types.is_cheaper_to_move(operand.parameter)) || leads_to_rvalues
+        };
+        call.operands().any(is_offered)
+    }
+}

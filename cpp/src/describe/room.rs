@@ -1,0 +1,159 @@
+//! Room that a program has reserved in a container, so that pointers into it last while it grows. A copy leaves that
+//! room in its source and its target, and a move takes it from both.
+
+use clang_sys::*;
+use rustc_hash::FxHashSet;
+use sysm_facts::{Object, Reason, SiteId, Symbol};
+use sysm_models::Kind;
+
+use super::{Describer, Form};
+use crate::clang::{Cursor, Node, Type};
+use crate::context::symbol_of;
+use crate::types::Family;
+
+#[derive(Default)]
+pub(super) struct Rooms<'u> {
+    at_stake: Vec<Stake<'u>>,
+    /// The function's own variables that get a new value after their first.
+    pub refilled: FxHashSet<Object>,
+    /// The variables and fields that may grow in place.
+    growing: FxHashSet<Cursor<'u>>,
+    /// Those that may have got room: here, or with a value from elsewhere.
+    roomy: FxHashSet<Cursor<'u>>,
+}
+
+/// An object that would lose its room to the move at `site`.
+struct Stake<'u> {
+    site: SiteId,
+    ty: Type<'u>,
+    /// The variable or the field that it is.
+    object: Option<Cursor<'u>>,
+    /// It is a source in this variable, and so needs room only if that is refilled.
+    owner: Option<Object>,
+}
+
+/// The trait of a unit that reserves room in some `ty`.
+fn reserves(ty: Symbol) -> Symbol {
+    Symbol::named(("reserves", ty))
+}
+
+/// The trait of a unit in which this field or global variable may grow in place.
+fn grows(object: Cursor<'_>) -> Symbol {
+    Symbol::named(("grows", symbol_of(object)))
+}
+
+fn is_local(variable: Cursor<'_>) -> bool {
+    variable.kind() != CXCursor_FieldDecl && !variable.has_global_storage()
+}
+
+/// The variable or the field that `node` names, unless that is a reference.
+fn object_named<'u>(node: &Node<'u>) -> Option<Cursor<'u>> {
+    let node = node.unwrapped();
+    let named = node.referenced().filter(|_| matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))?;
+    named.ty().is_class().then_some(named)
+}
+
+impl<'u> Describer<'_, 'u> {
+    pub(in crate::describe) fn note_reserved(&self, ty: Type<'u>) {
+        self.context.facts.borrow_mut().traits.insert(reserves(self.symbol(ty)));
+    }
+
+    /// With a move at `site`, the object of type `ty` that `node` names would lose its room.
+    pub(super) fn note_room_at_stake(
+        &mut self,
+        site: SiteId,
+        ty: Type<'u>,
+        node: Option<&Node<'u>>,
+        owner: Option<Object>,
+    ) {
+        self.rooms.at_stake.push(Stake { site, ty: ty.remove_cvref(), object: node.and_then(object_named), owner });
+    }
+
+    fn has_room(&self, ty: Type<'u>) -> bool {
+        matches!(self.context.types.shape(ty).family, Family::Modelled(Kind::Text | Kind::Container))
+    }
+
+    pub(super) fn finish_rooms(&mut self) {
+        self.find_growth(self.subject);
+        let lasting = self.rooms.growing.iter().filter(|&&object| !is_local(object));
+        self.context.facts.borrow_mut().traits.extend(lasting.map(|&object| grows(object)));
+        for Stake { site, ty, object, owner } in std::mem::take(&mut self.rooms.at_stake) {
+            if owner.is_some_and(|owner| !self.rooms.refilled.contains(&owner)) {
+                continue;
+            }
+            for traits in self.ways_to_count_on_room(ty, object) {
+                self.facts.site_mut(site).hold_back_if(traits, Reason::Reserved);
+            }
+        }
+    }
+
+    /// Each set of traits with which the program may count on room in `object`, or in a part of it.
+    fn ways_to_count_on_room(&self, ty: Type<'u>, object: Option<Cursor<'u>>) -> Vec<Vec<Symbol>> {
+        let (shape, reserved) = (self.context.types.shape(ty), || reserves(self.symbol(ty)));
+        let mut ways = Vec::new();
+        match object {
+            _ if shape.family == Family::Class => {
+                ways.extend(
+                    ty.fields().into_iter().flat_map(|it| self.ways_to_count_on_room(it.ty().remove_cvref(), Some(it))),
+                );
+                ways.extend(shape.bases.iter().flat_map(|base| self.ways_to_count_on_room(base.remove_cvref(), None)));
+            }
+            _ if matches!(shape.family, Family::Array | Family::Modelled(Kind::Wrapper)) => {
+                ways.extend(shape.parts.iter().flat_map(|part| self.ways_to_count_on_room(part.remove_cvref(), None)));
+            }
+            _ if !self.has_room(ty) => {}
+            Some(local) if is_local(local) => {
+                let is_roomy = local.kind() == CXCursor_ParmDecl || self.rooms.roomy.contains(&local);
+                ways.extend((is_roomy && self.rooms.growing.contains(&local)).then(|| vec![reserved()]));
+            }
+            Some(lasting) => ways.push(vec![reserved(), grows(lasting)]),
+            // The language lets any growth of a string end the pointers into it, whatever room it has.
+            None => ways.extend(shape.is(Kind::Container).then(|| vec![reserved()])),
+        }
+        // An element that is assigned over keeps its room too.
+        if shape.is(Kind::Container) {
+            let inner = shape
+                .parts
+                .iter()
+                .map(|part| part.remove_cvref())
+                .filter(|&it| self.context.types.shape(it).is(Kind::Container));
+            ways.extend(inner.map(|element| vec![reserves(self.symbol(element))]));
+        }
+        ways
+    }
+
+    /// Sorts each mention of a container by what is done with it. Any that isn't recognised may do anything.
+    fn find_growth(&mut self, node: &Node<'u>) {
+        let form = Form::of_call(node);
+        let callee = form.as_ref().and_then(|form| form.callee);
+        let object = form.as_ref().and_then(|form| form.object?.node());
+        let model = || self.context.model(callee?, form.as_ref()?.object_type(), form.as_ref()?.arity());
+        if let Some(named) = object.and_then(object_named).filter(|named| self.has_room(named.ty())) {
+            let is_assignment = callee.is_some_and(|it| it.is_copy_or_move());
+            let (grows, gains) = match model() {
+                _ if is_assignment => (false, callee.is_some_and(Cursor::is_move_assignment)),
+                Some(model) => (
+                    !model.refills && !model.changes.is_empty() && !model.reserves,
+                    model.reserves || !model.moves.is_empty(),
+                ),
+                None => (true, true),
+            };
+            self.rooms.growing.extend(grows.then_some(named));
+            self.rooms.roomy.extend(gains.then_some(named));
+            return form.into_iter().flat_map(|form| form.arguments).for_each(|argument| self.find_growth(argument));
+        }
+        if let Some(named) = object_named(node).filter(|named| self.has_room(named.ty())) {
+            if !node.ty().is_const() {
+                self.rooms.growing.insert(named);
+                self.rooms.roomy.insert(named);
+            }
+            return node.unwrapped().children.iter().for_each(|child| self.find_growth(child));
+        }
+        if node.kind() == CXCursor_VarDecl && node.ty().is_class() && self.has_room(node.ty()) {
+            let maker = node.expressions().next_back().and_then(|value| value.unwrapped().callee());
+            let is_new = maker.is_some_and(|it| it.kind() == CXCursor_Constructor && !it.is_move_constructor());
+            self.rooms.roomy.extend((!is_new).then_some(node.cursor));
+        }
+        node.children.iter().for_each(|child| self.find_growth(child));
+    }
+}

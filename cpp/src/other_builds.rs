@@ -1,0 +1,174 @@
+//! The names that may mean something else in another of the project's builds, such as an alias with two definitions.
+
+use std::cell::RefCell;
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::clang::{Cursor, File, Node, Unit};
+use crate::context::Context;
+use crate::text::{Entity, Macros, Text};
+
+/// What the text of a unit's own files says of all its builds.
+#[derive(Default)]
+pub(crate) struct OtherBuilds<'u> {
+    pub macros: Macros,
+    /// The scope and the name of each class, alias, variable and field that several branches declare.
+    redeclared: FxHashSet<(String, String)>,
+    /// The headers that another branch includes some other header for.
+    alternatives: FxHashSet<File>,
+    verdicts: RefCell<FxHashMap<Cursor<'u>, bool>>,
+}
+
+impl OtherBuilds<'_> {
+    pub fn of(unit: &Unit, own: &[(File, &Text)]) -> Self {
+        let (mut builds, mut seen) = (OtherBuilds::default(), FxHashSet::default());
+        let alternatives = FxHashSet::from_iter(own.iter().flat_map(|(_, text)| text.alternative_headers()));
+        for &(file, text) in own {
+            let is_alternative = unit
+                .path(file)
+                .file_name()
+                .and_then(|name| name.to_str())
+                .is_some_and(|name| alternatives.contains(name));
+            builds.alternatives.extend(is_alternative.then_some(file));
+            builds.macros.add(text, is_alternative);
+            let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
+            for each in declared.iter().filter(|it| it.entity == Entity::Value && text.is_conditional(it.offset)) {
+                if !seen.insert((each.scope, each.name)) {
+                    builds.redeclared.insert((each.scope.into(), each.name.into()));
+                }
+            }
+        }
+        builds
+    }
+}
+
+impl<'u> Context<'u> {
+    /// Whether `node` itself declares or names something whose class may be another in another build. A number or a
+    /// pointer can't become a view of an object that it didn't already lead to.
+    pub fn names_other_type(&self, node: &Node<'u>) -> bool {
+        match node.kind() {
+            CXCursor_VarDecl => self.has_other_type(node.cursor),
+            CXCursor_DeclRefExpr | CXCursor_MemberRefExpr | CXCursor_MemberRef => {
+                node.referenced().is_some_and(|it| self.has_other_type(it))
+            }
+            CXCursor_CallExpr
+            | CXCursor_CStyleCastExpr
+            | CXCursor_CXXStaticCastExpr
+            | CXCursor_CXXFunctionalCastExpr
+            | CXCursor_CXXNewExpr => {
+                node.callee().is_some_and(|it| self.has_other_type(it)) || self.spells_other_type(node.cursor)
+            }
+            _ => false,
+        }
+    }
+
+    fn has_other_type(&self, declaration: Cursor<'u>) -> bool {
+        let verdicts = &self.other_builds().verdicts;
+        if let Some(&known) = verdicts.borrow().get(&declaration) {
+            return known;
+        }
+        // A declaration may lead back to itself.
+        verdicts.borrow_mut().insert(declaration, false);
+        let verdict =
+            declaration.is_declaration() && !declaration.is_in_system_header() && self.finds_other_type(declaration);
+        verdicts.borrow_mut().insert(declaration, verdict);
+        verdict
+    }
+
+    fn finds_other_type(&self, declaration: Cursor<'u>) -> bool {
+        let ty = declaration.ty().remove_cvref();
+        let is_redeclared = || self.is_redeclared(declaration);
+        let is_alternative =
+            || declaration.location().is_some_and(|at| self.other_builds().alternatives.contains(&at.file));
+        match declaration.kind() {
+            _ if declaration.is_function() => {
+                self.spells_other_type(declaration)
+                    || declaration.parameters().into_iter().any(|it| self.has_other_type(it))
+            }
+            // The constructors of any other class are described, and each says what it does with such a field.
+            _ if declaration.is_class() => {
+                let is_aggregate = self.types.shape(ty).constructors.is_empty();
+                is_redeclared()
+                    || is_alternative()
+                    || (is_aggregate && ty.fields().into_iter().any(|it| self.has_other_type(it)))
+            }
+            CXCursor_ClassTemplate => is_redeclared() || is_alternative(),
+            CXCursor_TypeAliasTemplateDecl => {
+                is_redeclared()
+                    || is_alternative()
+                    || declaration.children().into_iter().any(|it| self.has_other_type(it))
+            }
+            CXCursor_TypedefDecl | CXCursor_TypeAliasDecl => {
+                let is_root = || is_redeclared() || is_alternative() || self.depends_on_setting(declaration);
+                (ty.is_class() && is_root()) || self.spells_other_type(declaration)
+            }
+            CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_ParmDecl => {
+                let is_deduced = || {
+                    declaration.initialiser().is_some_and(|value| Node::new(value).any(&|it| self.names_other_type(it)))
+                };
+                self.spells_other_type(declaration) || (ty.is_class() && (is_redeclared() || is_deduced()))
+            }
+            _ => false,
+        }
+    }
+
+    fn is_redeclared(&self, declaration: Cursor<'u>) -> bool {
+        let Some(at) = declaration.location().filter(|at| self.text(at.file).is_conditional(at.offset)) else {
+            return false;
+        };
+        match declaration.parent() {
+            // A local variable that is named beyond its branch needs another declaration where that is left out.
+            Some(function) if function.is_function() && declaration.kind() != CXCursor_ParmDecl => {
+                let (text, end) = (self.text(at.file), function.end().map_or(u32::MAX, |end| end.offset));
+                let branches = text.branches().iter().filter(|it| it.span.covers(sysm_calculus::Span::at(at.offset)));
+                let own_end = branches.map(|it| it.span.end).min().unwrap_or(end).min(end);
+                let start = function.start().map_or(0, |start| start.offset);
+                let own_start = text
+                    .branches()
+                    .iter()
+                    .find(|it| it.span.end == own_end)
+                    .map_or(start, |it| it.span.start)
+                    .max(start);
+                let elsewhere =
+                    [(start, own_start), (own_end, end)].map(|(from, to)| sysm_calculus::Span::new(from, to));
+                elsewhere.into_iter().flat_map(|span| text.words(span)).any(|word| word == declaration.name())
+            }
+            scope => {
+                let class = scope
+                    .filter(|scope| scope.is_class() || crate::index::is_template(*scope))
+                    .filter(|it| it.kind() != CXCursor_TypeAliasTemplateDecl);
+                self.other_builds()
+                    .redeclared
+                    .contains(&(class.map(Cursor::name).unwrap_or_default(), declaration.name()))
+            }
+        }
+    }
+
+    /// Whether an alias chooses its type by a macro or a constant that has several definitions.
+    fn depends_on_setting(&self, alias: Cursor<'u>) -> bool {
+        let is_macro = self
+            .extent(alias)
+            .is_some_and(|(file, span)| self.text(file).words(span).any(|word| self.macros().is_conditional(word)));
+        is_macro
+            || Node::new(alias).any(&|part| {
+                part.kind() == CXCursor_DeclRefExpr
+                    && part.referenced().is_some_and(|it| !it.is_in_system_header() && self.is_redeclared(it))
+            })
+    }
+
+    /// Whether the type in a declaration or a cast is written with such a name, or by a macro that varies.
+    fn spells_other_type(&self, cursor: Cursor<'u>) -> bool {
+        let is_varying_macro = |name: Cursor<'u>| {
+            let Some(at) = name.location().filter(|at| at.is_in_macro && !self.unit.is_system(at.file)) else {
+                return false;
+            };
+            let text = self.text(at.file);
+            let is_class = name.kind() == CXCursor_TemplateRef || name.ty().is_class();
+            is_class && text.from(at.offset).first().is_some_and(|token| self.macros().has_other_code(text.of(token)))
+        };
+        let mut names =
+            cursor.children().into_iter().filter(|it| matches!(it.kind(), CXCursor_TypeRef | CXCursor_TemplateRef));
+        names.any(|name| name.referenced().is_some_and(|it| self.has_other_type(it)) || is_varying_macro(name))
+    }
+}

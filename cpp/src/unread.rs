@@ -1,0 +1,266 @@
+//! Code that sysm hasn't read: the branches and the files that no unit compiles, the text that libclang skips, and the
+//! users of a library. What it may do is a set of traits, which the functions that it could affect look for.
+
+use std::path::Path;
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_calculus::Span;
+use sysm_facts::{Program, Symbol};
+
+use crate::clang::{Cursor, File};
+use crate::context::{Context, symbol_of};
+use crate::text::{Declared, Entity, Kind, Text};
+use crate::types::is_closure;
+use crate::{is_c_source, is_header};
+
+/// A trait that has to do with unread code.
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Unread<'n> {
+    /// It has this word.
+    Names(&'n str),
+    /// It may call a method of this name, or take its address.
+    Calls(&'n str),
+    /// It has a function of its own with this scope and name.
+    Defines(&'n str, &'n str),
+    /// Such a function is in another file, and so stands in only for one with external linkage.
+    Exports(&'n str, &'n str),
+    /// It may override a method of this name.
+    Overrides(&'n str),
+    /// It derives a class from one of this name.
+    Derives(&'n str),
+    /// It has a pointer to this function.
+    PointsTo(Symbol),
+    /// It may give this function a named object to move from.
+    MovesInto(Symbol),
+    /// It may use all that has external linkage, since what was read is no whole program.
+    UsesSources,
+    /// It may use all that the headers declare.
+    UsesHeaders,
+    /// It may instantiate the headers' templates.
+    UsesTemplates,
+    /// Some unit has a `main`.
+    HasMain,
+    /// Some unit defines a function that a header declares.
+    HasInterface,
+}
+
+impl Unread<'_> {
+    pub fn symbol(self) -> Symbol {
+        Symbol::named(("unread", self))
+    }
+}
+
+/// Tells `program`, which has all its units, who else may use it. With `is_whole`, its headers have no other users.
+#[doc(hidden)]
+pub fn add_unread_users(program: &mut Program, is_whole: bool) {
+    let has = |unread: Unread<'_>| program.has_any(&[unread.symbol()]);
+    let is_library = !program.is_complete || !has(Unread::HasMain);
+    let traits = [
+        (is_library, Unread::UsesSources),
+        (is_library || (!is_whole && has(Unread::HasInterface)), Unread::UsesHeaders),
+        (!is_whole, Unread::UsesTemplates),
+    ];
+    program.add_traits(traits.into_iter().filter(|&(holds, _)| holds).map(|(_, unread)| unread.symbol()));
+}
+
+/// The traits of these branches of a file, which no unit compiles.
+#[doc(hidden)]
+pub fn traits_of_branches(path: &Path, bytes: &[u8], branches: &[Span]) -> FxHashSet<Symbol> {
+    let (text, mut traits) = (Text::new(bytes), FxHashSet::default());
+    for declared in text.declared().iter().filter(|it| branches.iter().any(|branch| branch.covers(Span::at(it.offset))))
+    {
+        let Declared { scope, name, .. } = *declared;
+        traits.extend(match declared.entity {
+            Entity::Function { .. } => Some(Unread::Defines(scope, name).symbol()),
+            _ => subclass_trait(declared),
+        });
+    }
+    // C can call no function that takes or gives a class.
+    if !is_c_source(path) {
+        branches.iter().for_each(|&branch| traits.extend(mentions(&text, branch)));
+    }
+    traits
+}
+
+/// The traits of a file that no unit compiles or includes. It can use only what it declares, unless it includes a file
+/// whose name `is_known`.
+#[doc(hidden)]
+pub fn traits_of_file(path: &Path, bytes: &[u8], is_known: impl Fn(&str) -> bool) -> FxHashSet<Symbol> {
+    let (text, mut traits) = (Text::new(bytes), FxHashSet::default());
+    let all = Span::new(0, bytes.len() as u32);
+    let is_user = !is_c_source(path) && text.includes(all).any(|(name, _)| is_known(name));
+    for declared in &text.declared() {
+        let Declared { scope, name, is_internal, .. } = *declared;
+        match declared.entity {
+            // A header may be included instead of one that was read.
+            Entity::Function { has_body: true } if is_header(path) => {
+                traits.extend([Unread::Defines(scope, name).symbol()])
+            }
+            Entity::Function { has_body: true } if !is_internal => {
+                traits.extend([Unread::Exports(scope, name).symbol()])
+            }
+            Entity::Function { has_body: false } if !is_internal && scope.is_empty() => {
+                traits.extend([Unread::Names(name).symbol()])
+            }
+            _ if is_user => traits.extend(subclass_trait(declared)),
+            _ => {}
+        }
+    }
+    if is_user {
+        traits.extend(mentions(&text, all));
+    }
+    traits
+}
+
+/// The names of the files that these bytes include.
+#[doc(hidden)]
+pub fn included_names(bytes: &[u8]) -> Vec<String> {
+    Text::new(bytes).includes(Span::new(0, bytes.len() as u32)).map(|(name, _)| name.into()).collect()
+}
+
+fn subclass_trait(declared: &Declared<'_>) -> Option<Symbol> {
+    match declared.entity {
+        Entity::Overrider => Some(Unread::Overrides(declared.name).symbol()),
+        Entity::Base => Some(Unread::Derives(declared.name).symbol()),
+        _ => None,
+    }
+}
+
+/// The traits of the names in `span`, those in its macros' definitions too.
+pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
+    let mut words = Vec::new();
+    for token in text.within(span) {
+        match token.kind {
+            Kind::Directive => words.extend(text.definition_words(token)),
+            _ => words.push(text.of(token)),
+        }
+    }
+    let mut traits = Vec::new();
+    for (index, &word) in
+        words.iter().enumerate().filter(|(_, word)| word.starts_with(|it: char| it.is_alphabetic() || it == '_'))
+    {
+        let (before, after) = (index.checked_sub(1).map(|at| words[at]), words.get(index + 1).copied());
+        if !matches!(before, Some("." | "->")) {
+            traits.push(Unread::Names(word).symbol());
+        }
+        if before == Some("::") || matches!(after, None | Some("(" | "<")) {
+            traits.push(Unread::Calls(word).symbol());
+        }
+    }
+    traits
+}
+
+/// The word that a function is declared by.
+fn word_of(function: Cursor<'_>) -> String {
+    let name = function.name();
+    if function.is_operator() {
+        "operator".into()
+    } else {
+        name.trim_start_matches('~').split('<').next().unwrap_or_default().into()
+    }
+}
+
+fn class_of(function: Cursor<'_>) -> Option<Cursor<'_>> {
+    function.parent().filter(|scope| scope.is_class())
+}
+
+impl<'u> Context<'u> {
+    pub fn add_trait(&self, unread: Unread<'_>) {
+        self.facts.borrow_mut().traits.insert(unread.symbol());
+    }
+
+    /// For each of these files, the branches of `#if` in which this unit has no code.
+    pub fn dormant_branches(&self, files: &[File]) -> FxHashMap<File, Vec<Span>> {
+        let all = |&file: &File| (file, Vec::from_iter(self.text(file).branches().iter().map(|branch| branch.span)));
+        let mut dormant = FxHashMap::from_iter(files.iter().map(all));
+        let mut pending = self.unit.root().children();
+        while let Some(cursor) = pending.pop() {
+            let is_scope =
+                matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec) && !cursor.is_in_system_header();
+            let branches = cursor.location().and_then(|at| Some((at, dormant.get_mut(&at.file)?)));
+            let has_branch = branches.is_some_and(|(at, branches)| {
+                branches.retain(|branch| !branch.covers(Span::at(at.offset)));
+                !branches.is_empty()
+                    && self.extent(cursor).is_some_and(|(_, span)| branches.iter().any(|&it| span.covers(it)))
+            });
+            if is_scope || has_branch {
+                pending.extend(cursor.children());
+            }
+        }
+        dormant
+    }
+
+    /// The trait by which code that wasn't read can name `declaration`, if any can.
+    pub fn users_of(&self, declaration: Cursor<'u>) -> Option<Unread<'static>> {
+        let scopes = std::iter::successors(Some(declaration), |scope| scope.parent());
+        let is_local = scopes.skip(1).any(Cursor::is_function);
+        let file = declaration.canonical().location()?.file;
+        match self.sources.contains(&file) {
+            _ if is_local || declaration.is_in_system_header() => None,
+            // Each includer has a static function of its own, and calls it.
+            false => Some(Unread::UsesHeaders),
+            true => (!declaration.has_internal_linkage()).then_some(Unread::UsesSources),
+        }
+    }
+
+    /// The traits by which unread code has a body that runs instead of that of `function`.
+    pub fn unread_bodies(&self, function: Cursor<'u>, is_virtual: bool) -> Vec<Symbol> {
+        if !function.is_function() || function.is_in_system_header() || class_of(function).is_some_and(is_closure) {
+            return Vec::new();
+        }
+        let (name, class) = (word_of(function), class_of(function));
+        let parent = function.parent().filter(|scope| scope.is_class() || scope.kind() == CXCursor_Namespace);
+        // A function in a namespace is declared within it, or qualified by it.
+        let scopes = Vec::from_iter(parent.map(Cursor::name).into_iter().chain(class.is_none().then(String::new)));
+        let mut traits = Vec::from_iter(scopes.iter().map(|scope| Unread::Defines(scope, &name)));
+        if !function.has_internal_linkage() && name != "main" {
+            traits.extend(scopes.iter().map(|scope| Unread::Exports(scope, &name)));
+        }
+        let is_final = |it: Cursor<'u>| it.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr);
+        if is_virtual && !is_final(function) && !class.is_some_and(is_final) {
+            traits.push(Unread::Overrides(&name));
+            traits.extend(class.and_then(|class| self.subclassers_of(class)));
+        }
+        traits.into_iter().map(Unread::symbol).collect()
+    }
+
+    /// Only a class in a header can be derived from elsewhere.
+    pub fn subclassers_of(&self, class: Cursor<'u>) -> Option<Unread<'static>> {
+        let file = class.definition()?.location()?.file;
+        (!class.is_in_system_header() && !self.sources.contains(&file)).then_some(Unread::UsesHeaders)
+    }
+
+    /// The traits by which unread text may call, declare or override `function`.
+    pub fn unread_mentions(&self, function: Cursor<'u>) -> Vec<Symbol> {
+        let (name, class) = (word_of(function), class_of(function));
+        if class.is_some_and(is_closure) || name == "main" {
+            return Vec::new();
+        }
+        let mut traits = self.unread_bodies(function, false);
+        match function.kind() {
+            // An operator is called with no name, on operands whose class is named somewhere.
+            _ if function.is_operator() => {
+                let operands = function.ty().parameters().into_iter().filter_map(|ty| ty.remove_cvref().declaration());
+                let own = operands.chain(class).filter(|class| !class.is_in_system_header());
+                traits.extend(own.map(|class| Unread::Names(&class.name()).symbol()));
+            }
+            CXCursor_CXXMethod => traits.push(Unread::Calls(&name).symbol()),
+            _ => traits.push(Unread::Names(&name).symbol()),
+        }
+        if function.is_virtual() {
+            traits.push(Unread::Overrides(&name).symbol());
+        }
+        traits
+    }
+
+    /// The traits by which `function` has callers that no call shows.
+    pub fn unread_callers(&self, function: Cursor<'u>) -> Vec<Symbol> {
+        let mut traits = self.unread_mentions(function);
+        traits.push(Unread::PointsTo(symbol_of(function)).symbol());
+        if !function.is_private() || function.is_virtual() {
+            traits.extend(self.users_of(function).map(Unread::symbol));
+        }
+        traits
+    }
+}
