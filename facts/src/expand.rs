@@ -68,6 +68,19 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// The address whose value it reads or changes.
+    pub fn accessed(&self) -> Option<Pointer> {
+        match *self {
+            Step::Read { need, .. } if need.only_keeps_alive() => None,
+            Step::Read { at, .. } | Step::Copy { from: at, .. } | Step::Change { at, .. } | Step::Refill { at, .. } => {
+                Some(at)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// A function with each operation replaced by its steps, and each call by its summary.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -80,7 +93,7 @@ pub struct Expanded {
     pub objects: usize,
     starts: Vec<u32>,
     calls: Vec<CallSteps>,
-    /// A pointer to the world, if there are sites. Reads of the world matter to nothing else.
+    /// A pointer to the world, if a site has `is_refilled_unobserved`. Any callee may name the source of such a site.
     world: Option<Pointer>,
 }
 
@@ -104,7 +117,7 @@ impl Expanded {
             calls: Vec::new(),
             world: None,
         };
-        if !function.sites.is_empty() {
+        if function.sites.iter().any(|site| site.is_refilled_unobserved) {
             expanded.world = Some(expanded.inside(Object::WORLD));
         }
         expanded.enter(function);
@@ -234,7 +247,9 @@ impl Expanded {
                 certificate.summaries.get(&symbol).map(Cow::Borrowed).unwrap_or_default()
             }
             SummarySource::Assumption => Cow::Owned(Summary::assumed(call, |ty| program.has_stable_parts(ty))),
-            SummarySource::Bodies(_) | SummarySource::Unknown => Cow::Owned(Summary::unknown(call)),
+            SummarySource::Bodies(_) | SummarySource::Unknown => {
+                Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty)))
+            }
         };
         let mut frame = Frame { arguments: vec![None; call.arguments.len()], nodes: Vec::new() };
         for (slot, argument) in call.given() {
@@ -260,9 +275,7 @@ impl Expanded {
             reaches[slot as usize] = Some(at);
         }
         let synchronises = summary.effects.iter().any(|effect| matches!(effect, Effect::Write { at: Node::World, .. }));
-        // A library may follow a pointer that it has kept from an earlier call.
-        let has_state = program.callee(call.callee).is_some_and(|callee| callee.has_external_effects);
-        let may_read_world = synchronises || has_state || !matches!(summary_source, SummarySource::Model(_));
+        let may_read_world = synchronises || !matches!(summary_source, SummarySource::Model(_));
         if may_read_world && let Some(at) = self.world {
             self.steps.push(Step::Read { at, need: Need::Possible });
         }
@@ -286,6 +299,7 @@ impl Expanded {
             Effect::Move { from, to } => self.both(from, to, frame).map(|(from, to)| Step::Inherit { from, to }),
             Effect::Write { at, ty } => self.node(at, frame).map(|at| Step::Change { at, ty }),
             Effect::Identify(at) => self.node(at, frame).map(|at| Step::Identify { at, against: None }),
+            Effect::FollowsEscaped => self.node(Node::World, frame).map(|at| Step::Read { at, need: Need::Possible }),
             Effect::Widen(_) => None,
         };
         self.steps.extend(step);

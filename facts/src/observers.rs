@@ -4,6 +4,16 @@
 use crate::{Expanded, Function, Level, Location, Node, Object, Program, Site, Solution, Step, Storage};
 
 impl Solution {
+    /// Whether `location` stands for any object that has escaped. A global variable that is named is just itself.
+    pub fn may_be_escaped(&self, location: Location) -> bool {
+        self.object(location).is_escape_root() && self.places()[location.place()].parent.is_none()
+    }
+
+    /// Whether `step` follows a pointer that has escaped.
+    pub fn follows_escaped(&self, step: &Step) -> bool {
+        step.accessed().is_some_and(|at| self.at(at).iter().any(|location| self.may_be_escaped(location)))
+    }
+
     /// The operations that may reach `object` by a pointer that isn't known to lead there, in order. `None` unless it
     /// ends with the call, and `site` has all described until then.
     pub fn observers(
@@ -21,23 +31,16 @@ impl Solution {
         let has_older_parts =
             (0..Object::of_slot(function.slots)[0].0).map(Object).any(|it| it == object || is_heir(it));
         let may_be_it = |other: Location| match function.node(self.object(other)) {
-            // A global variable that is named lies in nothing else.
-            Some(Node::World | Node::Unseen) => self.places()[other.place()].parent.is_none(),
+            Some(Node::World | Node::Unseen) => self.may_be_escaped(other),
             Some(Node::Argument(_, Level::Inside)) => {
                 let argument = function.variable(self.object(other));
                 has_older_parts
                     && matches!(argument.storage, Storage::Outside | Storage::Offered)
-                    && program.may_lie_in(argument.ty, variable.ty)
+                    && program.may_own(variable.ty, argument.ty)
             }
             node => node.is_some(),
         };
-        let observes = |step: &Step| match *step {
-            Step::Read { need, .. } if need.only_keeps_alive() => false,
-            Step::Read { at, .. } | Step::Copy { from: at, .. } | Step::Change { at, .. } | Step::Refill { at, .. } => {
-                self.at(at).iter().any(may_be_it)
-            }
-            _ => false,
-        };
+        let observes = |step: &Step| step.accessed().is_some_and(|at| self.at(at).iter().any(may_be_it));
         Some((0..function.ops.len()).filter(|&op| expanded.of_op(op).iter().any(observes)).collect())
     }
 }

@@ -215,9 +215,12 @@ impl Program {
 
     /// Whether an object of type `part` can be one of type `whole`, or lie in one.
     pub fn may_lie_in(&self, part: Symbol, whole: Symbol) -> bool {
-        self.ty(part).is_none()
-            || part == whole
-            || self.ty(whole).is_none_or(|it| it.is_opaque || it.parts.contains(&part))
+        part == whole || self.may_own(whole, part)
+    }
+
+    /// Whether an object of type `whole` can contain or own another of type `part`.
+    pub fn may_own(&self, whole: Symbol, part: Symbol) -> bool {
+        self.ty(part).is_none() || self.ty(whole).is_none_or(|it| it.is_opaque || it.parts.contains(&part))
     }
 
     /// A site's obstacles, now that all units are known.

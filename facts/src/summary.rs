@@ -67,6 +67,8 @@ pub enum Effect {
     Identify(Node),
     /// A pointer that the argument in this slot leads to may be followed to the object around it.
     Widen(u16),
+    /// A pointer that has escaped may be followed.
+    FollowsEscaped,
 }
 
 /// All that a call may do, besides reading what its arguments reach.
@@ -87,11 +89,16 @@ const CHANGES_THE_WORLD: Effect = Effect::Write { at: Node::World, ty: Symbol::A
 
 impl Summary {
     /// The worst case: it may change and keep all that it can reach.
-    pub fn unknown(call: &Call) -> Self {
+    pub fn unknown(call: &Call, has_stable_parts: impl Fn(Symbol) -> bool) -> Self {
         let mut effects = BTreeSet::from([CHANGES_THE_WORLD]);
         for (slot, argument) in call.given() {
             // An object that was made for the call ends with it.
-            let level = if argument.passing == Passing::Given { Level::Next } else { Level::Inside };
+            let mut level = if argument.passing == Passing::Given { Level::Next } else { Level::Inside };
+            // A pointer into a string that is returned lasts only by a compiler's choice. It is told apart as an heir.
+            if argument.passing == Passing::Result && argument.depth == Depth::Leaf && !has_stable_parts(argument.ty) {
+                effects.insert(Effect::Move { from: Node::Unseen, to: Node::Argument(slot, Level::Exact) });
+                level = Level::Next;
+            }
             effects.insert(Effect::Store { at: Node::Unseen, value: Node::Argument(slot, level) });
             let levels = [Level::Exact, Level::Next, Level::Beyond];
             effects.extend(levels.map(|level| Effect::Write { at: Node::Argument(slot, level), ty: Symbol::ANY }));

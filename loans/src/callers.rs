@@ -158,7 +158,7 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
             Storage::Temporary if is_handed_over(argument) => true,
             Storage::Outside if !program.is_closed || function.slot_of(object).is_none() => false,
             Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
-                !is_used_after(solved, op, location.place())
+                use_after(solved, op, location.place()).is_none()
             }
             _ => false,
         };
@@ -187,7 +187,8 @@ fn is_reused(solved: &Solved<'_>, op: usize, argument: &Argument) -> bool {
         || reaches_before_refill(solved, op, source.place(), &reads_it).is_some()
 }
 
-fn is_used_after(solved: &Solved<'_>, op: usize, place: usize) -> bool {
+/// An operation after `op` that may use the value in `place`.
+pub(crate) fn use_after(solved: &Solved<'_>, op: usize, place: usize) -> Option<usize> {
     let solution = solved.solution;
     let is_use = |_, step: Step| match step {
         Step::Read { at, .. } | Step::Copy { from: at, .. } | Step::Refill { at, .. } => {
@@ -195,7 +196,7 @@ fn is_used_after(solved: &Solved<'_>, op: usize, place: usize) -> bool {
         }
         _ => false,
     };
-    reaches_before_refill(solved, op, place, &is_use).is_some()
+    reaches_before_refill(solved, op, place, &is_use)
 }
 
 /// An operation with a step that `picks` accepts, and that may run after `op` and before `place` is refilled or ends.

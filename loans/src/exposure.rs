@@ -31,10 +31,8 @@ impl<'a> Exposure<'a> {
         let (mut states, mut held) = (vec![EscapeState::default(); solution.holds.len()], Locations::default());
         let is_outside = |&object: &Object| Expanded::storage(function, object) == Storage::Outside;
         for object in (0..function.objects.len() as u32).map(Object).filter(is_outside) {
-            for heir in solution.objects(&solution.heirs[object.index()]) {
-                states[heir.index()].is_heir = true;
-            }
             if object != Object::UNSEEN {
+                solution.objects(&solution.heirs[object.index()]).for_each(|heir| states[heir.index()].is_heir = true);
                 held.add(&solution.holds[object.index()]);
             }
         }

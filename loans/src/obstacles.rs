@@ -1,9 +1,9 @@
 //! What rules a move out, wherever the uses of its source are.
 
 use rustc_hash::FxHashSet;
-use sysm_facts::{Certificate, Expanded, Location, Object, Pointer, Program, Reason, Share, Site, SiteId, Storage};
+use sysm_facts::{Certificate, Expanded, Location, Object, Op, Pointer, Program, Reason, Share, Site, SiteId, Storage};
 
-use crate::callers::{parameters_within, reaches_before_refill};
+use crate::callers::{parameters_within, reaches_before_refill, use_after};
 use crate::exposure::Exposure;
 use crate::target::use_of_old_target;
 use crate::{Analysis, Obstacle, Solved};
@@ -79,7 +79,12 @@ pub(crate) fn to_move(
     }
     found.extend(use_of_old_target(solved, op, to));
     found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
-    strongest_obstacle(program, site, found)
+    let strongest = strongest_obstacle(program, site, found)?;
+    // These doubts are so common that they would hide the plain reason, which no acceptance overcomes.
+    let is_common = matches!(strongest.reason, Reason::MayEscape | Reason::UnreadCaller | Reason::Reserved)
+        && !strongest.is_accepted;
+    let later_use = if is_common { use_after(solved, op, source.place()) } else { None };
+    Some(later_use.map_or(strongest, |later| Obstacle::new(Reason::UsedAgain, vec![function.ops[later].1])))
 }
 
 /// The ways in which other code has a pointer to `source`, unless none of that code runs before the source ends.
@@ -103,18 +108,34 @@ fn other_names(
             _ => Reason::CallerReads,
         }));
     }
-    if !found.is_empty()
-        && let Some(observers) = solution.observers((program, function, expanded), site, object)
-        && reaches_before_refill(solved, op, source.place(), &|later, _| observers.binary_search(&later).is_ok())
-            .is_none()
-    {
-        found.clear();
+    let is_returned = solution.objects(&solution.heirs[Object::UNSEEN.index()]).any(|heir| heir == object);
+    if is_returned || !found.is_empty() {
+        let observers = solution.observers((program, function, expanded), site, object);
+        let is_observed = |spared: Option<usize>| {
+            observers.as_ref().is_none_or(|observers| {
+                let observes = |later, _| Some(later) != spared && observers.binary_search(&later).is_ok();
+                reaches_before_refill(solved, op, source.place(), &observes).is_some()
+            })
+        };
+        if !is_observed(None) {
+            found.clear();
+        } else if is_returned && is_observed(receiving_call(solved, op)) {
+            found.push(Reason::MayEscape.into());
+        }
     }
     // Most compilers keep a parameter until the end of the caller's statement, where a result that points into it works.
     if function.slot_of(object).is_some() && solution.held_by([Object::of_slot(0)[0]]).contains(&object) {
         found.push(Reason::Escaped.into());
     }
     found
+}
+
+/// The call that gets the copy at `op` as an argument.
+fn receiving_call(Solved { function, .. }: &Solved<'_>, op: usize) -> Option<usize> {
+    let Op::Copy { to, .. } = function.ops[op].0 else { return None };
+    let receives =
+        |later: &usize| matches!(&function.ops[*later].0, Op::Call(call) if call.given().any(|(_, it)| it.at == to));
+    (op + 1..function.ops.len()).find(receives)
 }
 
 fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {

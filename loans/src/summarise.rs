@@ -46,6 +46,7 @@ pub(crate) fn summarise(function: &Function, expanded: &Expanded, solution: &Sol
     // The caller had no pointer to what the call made, so it can't observe a change to that.
     let preexisting = solution.all_within(|object| function.node(object).is_some());
     let outer = |at: Pointer| solution.at(at).common(&preexisting).filter_map(node);
+    effects.extend(expanded.body().iter().any(|step| solution.follows_escaped(step)).then_some(Effect::FollowsEscaped));
     for &step in expanded.body() {
         match step {
             // A further level stands for many objects, so one may get what only another held on entry.

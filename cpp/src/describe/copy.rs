@@ -298,7 +298,7 @@ impl<'u> Describer<'_, 'u> {
             && (policies.len() > 2 || policies.into_iter().any(|policy| types.is_cheaper_to_move(policy)));
         let is_certain = self.unsequenced_depth == 0 && self.opaque_depth == 0 && self.is_spelled_out(call);
         if is_certain && !keeps_state && !target.is_base && types.traits(ty).obstacle.is_none() {
-            self.rooms.refilled.extend(target.owner);
+            self.rooms.refills.extend(target.owner.map(|owner| (owner, self.facts.position())));
             self.push(Op::Refill { at, ty: self.symbol(ty) }, span);
         } else {
             self.write(at, ty, span);

@@ -2,7 +2,7 @@
 //! room in its source and its target, and a move takes it from both.
 
 use clang_sys::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Object, Reason, SiteId, Symbol};
 use sysm_models::Kind;
 
@@ -14,11 +14,15 @@ use crate::types::Family;
 #[derive(Default)]
 pub(super) struct Rooms<'u> {
     at_stake: Vec<Stake<'u>>,
-    /// The function's own variables that get a new value after their first.
-    pub refilled: FxHashSet<Object>,
+    /// The position of the last refill of each of the function's own variables.
+    pub refills: FxHashMap<Object, u32>,
+    /// The variables and fields that room is reserved in by name.
+    reserved: FxHashSet<Cursor<'u>>,
+    /// Those that other code gets to change.
+    lent: FxHashSet<Cursor<'u>>,
     /// The variables and fields that may grow in place.
     growing: FxHashSet<Cursor<'u>>,
-    /// Those that may have got room: here, or with a value from elsewhere.
+    /// Those that may have got room with a value from elsewhere.
     roomy: FxHashSet<Cursor<'u>>,
 }
 
@@ -28,18 +32,26 @@ struct Stake<'u> {
     ty: Type<'u>,
     /// The variable or the field that it is.
     object: Option<Cursor<'u>>,
-    /// It is a source in this variable, and so needs room only if that is refilled.
-    owner: Option<Object>,
+    /// It is a source in this variable, and so needs room only if that is refilled from this position on.
+    owner: Option<(Object, u32)>,
 }
 
-/// The trait of a unit that reserves room in some `ty`.
-fn reserves(ty: Symbol) -> Symbol {
-    Symbol::named(("reserves", ty))
+/// A trait of a unit. Each names a type, or a field or a global variable.
+#[derive(Hash)]
+enum Room {
+    /// It reserves room in some object of this type.
+    Somewhere(Symbol),
+    /// It does so through a reference or a pointer.
+    Indirectly(Symbol),
+    Reserved(Symbol),
+    Lent(Symbol),
+    Grows(Symbol),
 }
 
-/// The trait of a unit in which this field or global variable may grow in place.
-fn grows(object: Cursor<'_>) -> Symbol {
-    Symbol::named(("grows", symbol_of(object)))
+impl Room {
+    fn symbol(self) -> Symbol {
+        Symbol::named(("room", self))
+    }
 }
 
 fn is_local(variable: Cursor<'_>) -> bool {
@@ -54,8 +66,11 @@ fn object_named<'u>(node: &Node<'u>) -> Option<Cursor<'u>> {
 }
 
 impl<'u> Describer<'_, 'u> {
-    pub(in crate::describe) fn note_reserved(&self, ty: Type<'u>) {
-        self.context.facts.borrow_mut().traits.insert(reserves(self.symbol(ty)));
+    pub(in crate::describe) fn note_reserved(&mut self, object: Option<&Node<'u>>, ty: Type<'u>) {
+        let (named, ty) = (object.and_then(object_named), self.symbol(ty));
+        let traits = [Room::Somewhere(ty)].into_iter().chain(named.is_none().then_some(Room::Indirectly(ty)));
+        self.context.facts.borrow_mut().traits.extend(traits.map(Room::symbol));
+        self.rooms.reserved.extend(named);
     }
 
     /// With a move at `site`, the object of type `ty` that `node` names would lose its room.
@@ -66,6 +81,13 @@ impl<'u> Describer<'_, 'u> {
         node: Option<&Node<'u>>,
         owner: Option<Object>,
     ) {
+        let function = self.facts.function();
+        let innermost_loop = function.regions.iter().rfind(|region| region.is_loop && !self.continues.is_empty());
+        let comes_round = |owner| {
+            !self.labels.is_empty()
+                || innermost_loop.is_some_and(|it| function.variable(owner).span.start < it.head.start)
+        };
+        let owner = owner.map(|owner| (owner, if comes_round(owner) { 0 } else { self.facts.position() }));
         self.rooms.at_stake.push(Stake { site, ty: ty.remove_cvref(), object: node.and_then(object_named), owner });
     }
 
@@ -75,10 +97,13 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn finish_rooms(&mut self) {
         self.find_growth(self.subject);
-        let lasting = self.rooms.growing.iter().filter(|&&object| !is_local(object));
-        self.context.facts.borrow_mut().traits.extend(lasting.map(|&object| grows(object)));
+        let Rooms { reserved, lent, growing, .. } = &self.rooms;
+        for (objects, room) in [(reserved, Room::Reserved as fn(_) -> _), (lent, Room::Lent), (growing, Room::Grows)] {
+            let lasting = objects.iter().filter(|&&object| !is_local(object));
+            self.context.facts.borrow_mut().traits.extend(lasting.map(|&object| room(symbol_of(object)).symbol()));
+        }
         for Stake { site, ty, object, owner } in std::mem::take(&mut self.rooms.at_stake) {
-            if owner.is_some_and(|owner| !self.rooms.refilled.contains(&owner)) {
+            if owner.is_some_and(|(owner, from)| self.rooms.refills.get(&owner).is_none_or(|&last| last < from)) {
                 continue;
             }
             for traits in self.ways_to_count_on_room(ty, object) {
@@ -89,7 +114,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Each set of traits with which the program may count on room in `object`, or in a part of it.
     fn ways_to_count_on_room(&self, ty: Type<'u>, object: Option<Cursor<'u>>) -> Vec<Vec<Symbol>> {
-        let (shape, reserved) = (self.context.types.shape(ty), || reserves(self.symbol(ty)));
+        let (shape, reserved) = (self.context.types.shape(ty), || Room::Somewhere(self.symbol(ty)).symbol());
         let mut ways = Vec::new();
         match object {
             _ if shape.family == Family::Class => {
@@ -104,10 +129,19 @@ impl<'u> Describer<'_, 'u> {
             _ if !self.has_room(ty) => {}
             Some(local) if is_local(local) => {
                 let is_roomy = local.kind() == CXCursor_ParmDecl || self.rooms.roomy.contains(&local);
+                ways.extend(self.rooms.reserved.contains(&local).then(Vec::new));
                 ways.extend((is_roomy && self.rooms.growing.contains(&local)).then(|| vec![reserved()]));
             }
-            Some(lasting) => ways.push(vec![reserved(), grows(lasting)]),
-            // The language lets any growth of a string end the pointers into it, whatever room it has.
+            // The language lets any growth of a string end the pointers into it, so less is taken to count on its room.
+            Some(lasting) => {
+                let (own, indirectly) = (symbol_of(lasting), Room::Indirectly(self.symbol(ty)));
+                let both = if shape.is(Kind::Text) {
+                    [indirectly, Room::Lent(own)]
+                } else {
+                    [Room::Somewhere(self.symbol(ty)), Room::Grows(own)]
+                };
+                ways.extend([vec![Room::Reserved(own).symbol()], both.map(Room::symbol).into()]);
+            }
             None => ways.extend(shape.is(Kind::Container).then(|| vec![reserved()])),
         }
         // An element that is assigned over keeps its room too.
@@ -117,7 +151,7 @@ impl<'u> Describer<'_, 'u> {
                 .iter()
                 .map(|part| part.remove_cvref())
                 .filter(|&it| self.context.types.shape(it).is(Kind::Container));
-            ways.extend(inner.map(|element| vec![reserves(self.symbol(element))]));
+            ways.extend(inner.map(|element| vec![Room::Somewhere(self.symbol(element)).symbol()]));
         }
         ways
     }
@@ -132,10 +166,9 @@ impl<'u> Describer<'_, 'u> {
             let is_assignment = callee.is_some_and(|it| it.is_copy_or_move());
             let (grows, gains) = match model() {
                 _ if is_assignment => (false, callee.is_some_and(Cursor::is_move_assignment)),
-                Some(model) => (
-                    !model.refills && !model.changes.is_empty() && !model.reserves,
-                    model.reserves || !model.moves.is_empty(),
-                ),
+                Some(model) => {
+                    (!model.refills && !model.changes.is_empty() && !model.reserves, !model.moves.is_empty())
+                }
                 None => (true, true),
             };
             self.rooms.growing.extend(grows.then_some(named));
@@ -146,6 +179,7 @@ impl<'u> Describer<'_, 'u> {
             if !node.ty().is_const() {
                 self.rooms.growing.insert(named);
                 self.rooms.roomy.insert(named);
+                self.rooms.lent.insert(named);
             }
             return node.unwrapped().children.iter().for_each(|child| self.find_growth(child));
         }

@@ -298,7 +298,12 @@ impl<'u> Types<'u> {
                     || shape.is_declared_owner
                     || shape.family == Family::Unknown
             };
-            facts.parts = traits.parts.iter().filter(|&&part| part != ty).map(|&part| self.name(part)).collect();
+            facts.parts = traits
+                .parts
+                .iter()
+                .filter(|&&part| part != ty || self.may_own_its_like(ty))
+                .map(|&part| self.name(part))
+                .collect();
             facts.is_opaque = traits.is_opaque;
             facts.has_stable_parts = traits.direct_parts.iter().any(is_stable);
             facts.is_emptied_by_move = self.is_emptied_by_move(ty);

@@ -33,7 +33,10 @@ impl Subject<'_> {
         let Subject { function, solution, .. } = self;
         let outside =
             (0..function.objects.len() as u32).map(Object).filter(|&object| self.storage(object) == Storage::Outside);
-        let heirs = outside.clone().flat_map(|object| solution.objects(&solution.heirs[object.index()]));
+        let heirs = outside
+            .clone()
+            .filter(|&object| object != Object::UNSEEN)
+            .flat_map(|object| solution.objects(&solution.heirs[object.index()]));
 
         let mut held = solution.held_by(outside.filter(|&object| object != Object::UNSEEN));
         for (object, floor) in (0..).map(Object).zip(&function.objects).filter_map(|(at, each)| Some((at, each.floor?)))

@@ -49,6 +49,7 @@ fn effects(subject: &Subject<'_>) -> FxHashSet<Effect> {
     }
     let callers_own = solution.all_within(|object| function.node(object).is_some());
     let older = |at: Pointer| solution.at(at).common(&callers_own).filter_map(node);
+    effects.extend(expanded.body().iter().any(|step| solution.follows_escaped(step)).then_some(Effect::FollowsEscaped));
     for &step in expanded.body() {
         match step {
             Step::Store { at, value } => {

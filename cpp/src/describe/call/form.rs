@@ -94,6 +94,21 @@ impl<'c, 'u> Form<'c, 'u> {
         spelled.or(self.callee?.parent().map(Cursor::ty))
     }
 
+    /// Whether its object is a variable or a field of the very class that declares its callee, which nothing overrides.
+    pub fn has_exact_object(&self) -> bool {
+        let object = self.object.and_then(Object::node).map(Node::unwrapped);
+        let named = object
+            .filter(|it| matches!(it.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))
+            .and_then(|it| it.referenced());
+        let ty = named
+            .filter(|it| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl))
+            .map(Cursor::ty)
+            .filter(|ty| ty.is_class());
+        ty.is_some_and(|ty| {
+            Some(ty.remove_cvref()) == self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref())
+        })
+    }
+
     /// How many arguments the text spells.
     pub fn arity(&self) -> usize {
         self.arguments.iter().filter(|argument| !argument.is_default_argument()).count()

@@ -3,6 +3,7 @@
 use sysm_facts::{Op, Target};
 
 use super::{Call, Operand};
+use crate::clang::Cursor;
 use crate::describe::Describer;
 use crate::unread::Unread;
 
@@ -18,9 +19,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
-    pub(super) fn note_inner_calls(&self, call: &Call<'_, 'u>, first: usize) -> bool {
+    pub(super) fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
         if call.model.is_some() {
             call.arguments.iter().for_each(|operand| self.note_step(operand.parameter));
+        }
+        // C's library keeps pointers to itself, as `strtok` does. C++'s keeps them in objects that a call has to be given.
+        let has_state = call.model.is_some() && !call.is(Cursor::is_standard);
+        if has_state {
+            self.may_use(self.world, call.span);
         }
         let (mut runs_program, mut called_back) = (false, Vec::new());
         for (op, _) in &self.facts.function().ops[first..] {

@@ -130,7 +130,9 @@ impl<'u> Describer<'_, 'u> {
             .or(form.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
         let result_type = signature.filter(|signature| signature.is_function()).map_or(node.ty(), Type::result);
         // libclang doesn't count an operator's call as dynamic.
-        let is_virtual = form.callee.is_some_and(Cursor::is_virtual) && (node.is_dynamic_call() || form.is_operator);
+        let is_virtual = form.callee.is_some_and(Cursor::is_virtual)
+            && (node.is_dynamic_call() || form.is_operator)
+            && !form.has_exact_object();
         let mut call = Call {
             node,
             span,

@@ -141,7 +141,7 @@ impl<'u> Describer<'_, 'u> {
         if model.reserves
             && let Some(object) = call.object
         {
-            self.note_reserved(object.parameter);
+            self.note_reserved(object.node, object.parameter);
         }
     }
 
