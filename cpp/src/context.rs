@@ -8,13 +8,14 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
 use sysm_facts::{Callee, Symbol, Target};
-use sysm_models::Models;
+use sysm_models::{FunctionModel, Models};
 
 use crate::callers::Callers;
 use crate::clang::{Cursor, File, Type, Unit};
 use crate::closure::Closure;
 use crate::implicit::Caches;
 use crate::index::Index;
+use crate::library::Called;
 use crate::notes::Notes;
 use crate::other_builds::OtherBuilds;
 use crate::text::{Macros, Text};
@@ -34,6 +35,10 @@ pub(crate) enum Work<'u> {
     Adopted(Type<'u>),
     /// The release of a share of this library type, which may in fact own some other object.
     AliasingShare(Type<'u>),
+    /// What other threads may change while this one waits for them.
+    Thread,
+    /// A use of a file or a stream that may have another thread at its other end, under this symbol.
+    Channel(Symbol),
 }
 
 pub(crate) struct Context<'u> {
@@ -68,6 +73,8 @@ pub(crate) struct Context<'u> {
     pub advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
     /// The definitions whose bodies were looked into to describe some other function.
     pub consulted: RefCell<FxHashSet<Cursor<'u>>>,
+    /// The model of each call that has been looked up.
+    pub fitting: RefCell<FxHashMap<Called<'u>, Option<&'u FunctionModel>>>,
     /// The calls in the source files.
     source_callers: OnceCell<Callers<'u>>,
     /// The calls in the headers too.
@@ -119,6 +126,7 @@ impl<'u> Context<'u> {
             unchecked: Default::default(),
             advised: Default::default(),
             consulted: Default::default(),
+            fitting: Default::default(),
             source_callers: Default::default(),
             header_callers: Default::default(),
             texts: Default::default(),

@@ -170,8 +170,13 @@ impl<'u> Context<'u> {
     }
 
     pub fn methods_named(&self, class: Type<'u>, names: &[&str]) -> Vec<Cursor<'u>> {
-        let own = self.types.class_and_bases(class).into_iter().filter(|&class| self.is_described(class));
-        own.flat_map(|class| self.index.methods(class)).filter(|method| names.contains(&&*method.name())).collect()
+        let own = |class: Type<'u>| {
+            // The program may specialise a single method of a library's template.
+            let is_described = self.is_described(class);
+            self.index.methods(class).into_iter().filter(move |method| is_described || !method.is_in_system_header())
+        };
+        let methods = self.types.class_and_bases(class).into_iter().flat_map(own);
+        methods.filter(|method| names.contains(&&*method.name())).collect()
     }
 
     /// Whether `ty` is a class or an enumeration whose functions are described, and not modelled.

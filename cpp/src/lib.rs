@@ -55,6 +55,7 @@ pub use {
         BodyText, CopyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove,
     },
     command::takes_value,
+    library::survey::{Matched, OverloadSurvey, survey_overloads},
     notes::{Declaration, Notes, Part},
     outline::Outlined,
     text::Revision,

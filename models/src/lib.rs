@@ -12,6 +12,7 @@
 //! ```
 
 mod model;
+mod overload;
 mod term;
 
 use std::fmt;
@@ -20,7 +21,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-pub use model::{Calls, Copies, End, FunctionModel, Kind, TypeModel};
+pub use model::{Calls, Copies, End, FunctionModel, Home, Kind, TypeModel};
+pub use overload::{Overload, Parameter};
 pub use term::{Flow, Operand, Reach, Term};
 
 include!("library.rs");
@@ -67,14 +69,18 @@ impl Models {
     /// The models that come with sysm.
     pub fn built_in() -> Self {
         let mut models = Models::default();
-        for (name, text) in LIBRARY {
-            models.add(text).unwrap_or_else(|mistake| panic!("the built-in {name}, {mistake}"));
+        for &(name, home, text) in LIBRARY {
+            models.add_from(text, Some(home)).unwrap_or_else(|mistake| panic!("the built-in {name}, {mistake}"));
         }
         models
     }
 
     /// Adds the entries of one file, or none if it has a mistake.
     pub fn add(&mut self, text: &str) -> Result<(), Mistake> {
+        self.add_from(text, None)
+    }
+
+    fn add_from(&mut self, text: &str, home: Option<Home>) -> Result<(), Mistake> {
         let mistake = |offset: usize, message: &str| Mistake {
             line: text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1,
             message: message.into(),
@@ -84,10 +90,10 @@ impl Models {
         if let Some(version) = file.version.filter(|version| *version.get_ref() > Self::VERSION) {
             return Err(mistake(version.span().start, "this version of the format needs a newer sysm"));
         }
-        for model in file.types.into_iter().map(Arc::new) {
+        for model in file.types.into_iter().map(|model| Arc::new(TypeModel { home, ..model })) {
             self.types.extend(model.names.iter().map(|name| (name.clone(), model.clone())));
         }
-        for model in file.functions.into_iter().map(Arc::new) {
+        for model in file.functions.into_iter().map(|model| Arc::new(FunctionModel { home, ..model })) {
             for name in model.qualified_names() {
                 self.functions.entry(name).or_default().push(model.clone());
             }
@@ -98,6 +104,11 @@ impl Models {
     /// The model of the class with this qualified name, which has no template arguments or inline namespaces.
     pub fn type_named(&self, name: &str) -> Option<&TypeModel> {
         self.types.get(name).map(Arc::as_ref)
+    }
+
+    /// Whether any entry is for the function with this qualified name.
+    pub fn has_function(&self, name: &str) -> bool {
+        self.functions.contains_key(name)
     }
 
     /// The model of a call of the function with this qualified name that spells `arity` arguments.

@@ -31,6 +31,15 @@ pub enum Kind {
     Guard,
 }
 
+/// Where a library's declarations are. A built-in entry fits no others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// In system headers.
+    System,
+    /// In the headers under a folder of this name.
+    Folder(&'static str),
+}
+
 /// A `[[type]]` entry.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -58,6 +67,15 @@ pub struct TypeModel {
     /// It is a reference-counted view, so a move is cheaper than a copy and leaves it null.
     #[serde(default)]
     pub is_counted: bool,
+    /// Its template arguments may be references. A built-in entry for a container or a wrapper doesn't hold otherwise.
+    #[serde(default)]
+    pub takes_references: bool,
+    /// It steps through its first template argument, so a built-in entry holds only if that is understood too.
+    #[serde(default)]
+    pub adapts: bool,
+    /// Where its library is, if it is built in.
+    #[serde(skip)]
+    pub home: Option<Home>,
 }
 
 /// The arguments that a function copies, and would move instead if they were rvalues.
@@ -167,6 +185,18 @@ pub struct FunctionModel {
     /// Library classes whose virtual methods it calls.
     #[serde(default)]
     pub runs: Vec<String>,
+    /// It reads or writes a file, at whose other end another thread may be.
+    #[serde(default)]
+    pub uses_file: bool,
+    /// What it can lead to another thread: `FILE` for those calls, or a class that calls have in `runs`.
+    #[serde(default)]
+    pub connects: Vec<String>,
+    /// It starts a thread.
+    #[serde(default)]
+    pub starts_thread: bool,
+    /// Where its library is, if it is built in.
+    #[serde(skip)]
+    pub home: Option<Home>,
 }
 
 impl FunctionModel {
@@ -178,6 +208,7 @@ impl FunctionModel {
             && !self.reuses_result
             && self.calls.is_none()
             && self.runs.is_empty()
+            && !self.uses_file
     }
 
     /// Every qualified name that the entry is for.

@@ -89,6 +89,8 @@ fn every_built_in_entry_is_in_force() {
         let list = |key| entries.get(key).and_then(toml::Value::as_array).into_iter().flatten().cloned();
         for entry in list("type").map(|entry| entry.try_into::<sysm_models::TypeModel>().unwrap()) {
             for name in &entry.names {
+                let mut entry = entry.clone();
+                entry.home = built_in.type_named(name).and_then(|found| found.home);
                 assert_eq!(format!("{:?}", built_in.type_named(name)), format!("{:?}", Some(&entry)), "{name}");
             }
         }
@@ -98,6 +100,8 @@ fn every_built_in_entry_is_in_force() {
             for name in entry.qualified_names() {
                 for &arity in arities {
                     let found = built_in.function_named(&name, arity);
+                    let mut entry = entry.clone();
+                    entry.home = found.and_then(|found| found.home);
                     assert_eq!(format!("{found:?}"), format!("{:?}", Some(&entry)), "{name}");
                 }
             }

@@ -78,6 +78,12 @@ pub(crate) fn load() -> Result<Library, String> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct File(CXFile);
 
+impl File {
+    pub fn path(self) -> PathBuf {
+        string(unsafe { clang_getFileName(self.0) }).into()
+    }
+}
+
 /// A compiler's error or warning.
 pub(crate) struct ClangDiagnostic {
     pub at: Option<Location>,
@@ -148,6 +154,11 @@ impl Unit {
     pub fn parse_with_preamble(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
         let options = CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
         Unit::parse_with(path, flags, unsaved, options)
+    }
+
+    /// Parses `path`, but for the bodies of the function templates that it calls.
+    pub fn parse_without_instantiating(path: &Path, flags: &[String]) -> Result<Unit, String> {
+        Unit::parse_with(path, flags, &[], CXTranslationUnit_Incomplete)
     }
 
     fn parse_with(
@@ -221,7 +232,7 @@ impl Unit {
     }
 
     pub fn path(&self, file: File) -> PathBuf {
-        string(unsafe { clang_getFileName(file.0) }).into()
+        file.path()
     }
 
     pub fn is_system(&self, file: File) -> bool {

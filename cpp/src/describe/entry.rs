@@ -46,6 +46,8 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
         Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
         Work::AliasingShare(payload) => Vec::from_iter(aliasing_share(context, payload)),
+        Work::Thread => vec![super::threads::other_thread()],
+        Work::Channel(symbol) => vec![super::threads::channel(context, symbol)],
     }
 }
 

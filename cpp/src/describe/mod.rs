@@ -20,6 +20,7 @@ mod room;
 mod shares;
 mod statement;
 mod templates;
+mod threads;
 mod value;
 
 use std::cell::OnceCell;

@@ -5,6 +5,7 @@ use sysm_models::{Kind, Models, TypeModel};
 
 use crate::attributes;
 use crate::clang::{Cursor, Type};
+use crate::library;
 use crate::text::{self, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,9 +98,9 @@ impl<'u> Shape<'u> {
         } else if ty.is_class()
             && let Some(class) = ty.declaration()
         {
-            match crate::library::type_model(models, class) {
-                Some(model) => shape.modelled(ty, model),
-                None if class.is_standard() => {
+            match library::type_model(models, class) {
+                Some(model) => shape.modelled(ty, model, models),
+                None if library::is_standard_class(class) => {
                     (shape.family, shape.pointees) = (Family::Unknown, ty.template_arguments())
                 }
                 None => shape.class(ty, class),
@@ -115,12 +116,14 @@ impl<'u> Shape<'u> {
         if let Some(referent) = part.referent() { self.pointees.push(referent) } else { self.parts.push(part) }
     }
 
-    fn modelled(&mut self, ty: Type<'u>, model: &'u TypeModel) {
+    fn modelled(&mut self, ty: Type<'u>, model: &'u TypeModel, models: &'u Models) {
         let arguments = ty.template_arguments();
         (self.family, self.model) = (Family::Modelled(model.kind), Some(model));
         // A custom allocator may make a copy differ from a move.
-        let allocator = arguments.last().and_then(|last| last.declaration()).map(Cursor::qualified_name);
-        let is_usual = allocator.is_some_and(|name| model.allocators.contains(&name));
+        let allocator = arguments.last().and_then(|last| last.declaration());
+        let is_usual = allocator.is_some_and(|allocator| {
+            model.allocators.contains(&allocator.qualified_name()) && !library::is_foreign_specialisation(allocator)
+        });
         self.has_user_copy_or_move = !model.allocators.is_empty() && !is_usual;
         match model.kind {
             Kind::Plain => {}
@@ -130,8 +133,17 @@ impl<'u> Shape<'u> {
                 if is_usual && model.is_map {
                     self.parts.extend(arguments.last().into_iter().flat_map(|last| last.template_arguments()));
                 }
+                // A class that is no template may still hand out a reference to a member, as a path does to its string.
+                if arguments.is_empty() {
+                    self.parts.extend(library::held_by(models, ty));
+                }
             }
-            _ => self.pointees = arguments,
+            _ => {
+                // An iterator that is nested in a template works on what that is made of.
+                let outer = ty.declaration().and_then(Cursor::parent).filter(|outer| outer.is_class()).map(Cursor::ty);
+                self.pointees =
+                    arguments.into_iter().chain(outer.into_iter().flat_map(Type::template_arguments)).collect();
+            }
         }
         // Copy-assigning a container of these assigns through their references, and move-assigning it doesn't.
         self.has_user_copy_or_move |= self.has_reference;

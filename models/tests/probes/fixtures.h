@@ -51,6 +51,9 @@ template <class T> std::initializer_list<T>& list_of(T element) {
 
 // `#T` in a table. A container has three elements.
 template <class T> T& of() {
+#if __cplusplus < 202002L
+    return make<T>();
+#else
     P key = ptr(), value = ptr();
     if constexpr (requires { typename T::mapped_type; }) {
         const T filled{{key, value}, {key + 1, value}, {key + 2, value}};
@@ -65,6 +68,7 @@ template <class T> T& of() {
     } else {
         return make<T>();
     }
+#endif
 }
 
 // Function objects that hold a pointer, and tell when they are called.

@@ -2,15 +2,17 @@
 #![cfg(target_os = "linux")]
 
 mod observed;
+mod overloads;
 mod table;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use observed::Observed;
+use sysm_cpp::Matched;
 use sysm_models::{FunctionModel, Models, TypeModel};
 use table::{Form, Probe};
 
@@ -18,16 +20,10 @@ use table::{Form, Probe};
 const PROGRAMS: &[(&str, &str, &[&str])] = &[
     ("std", "libstdc++", &[]),
     ("std", "libc++", &[]),
+    ("std17", "libstdc++", &[]),
     ("c", "libstdc++", &[]),
     ("abseil", "libstdc++", &["absl_strings", "absl_flat_hash_map", "absl_btree"]),
     ("qt", "libstdc++", &["Qt5Core"]),
-];
-
-/// Names that no probe can call.
-const UNPROBED: &[&str] = &[
-    // Only a literal 0 converts to these, and a probe's arguments are variables.
-    "std::__cmp_cat::__unspec::new",
-    "std::_CmpUnspecifiedParam::new",
 ];
 
 #[derive(Default)]
@@ -35,6 +31,10 @@ struct Outcome {
     calls: Vec<Observed>,
     unrun: Vec<Probe>,
     types: BTreeSet<String>,
+    /// The overloads in the headers that have the name of an entry.
+    declared: BTreeSet<Matched>,
+    /// Those that a probe calls.
+    probed: BTreeSet<Matched>,
 }
 
 static OUTCOME: LazyLock<Outcome> = LazyLock::new(|| {
@@ -48,6 +48,8 @@ static OUTCOME: LazyLock<Outcome> = LazyLock::new(|| {
         all.calls.extend(outcome.calls);
         all.unrun.extend(outcome.unrun);
         all.types.extend(outcome.types);
+        all.declared.extend(outcome.declared);
+        all.probed.extend(outcome.probed);
     }
     all
 });
@@ -67,20 +69,27 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
     let probes = table::read(&fs::read_to_string(sources.join(format!("{table}.txt"))).unwrap(), library);
     fs::write(folder.join("probes.cpp"), table::program(&format!("{table}.h"), &probes)).unwrap();
 
-    let mut compile = Command::new("clang++-19");
-    compile.current_dir(&folder).arg(format!("-stdlib={library}")).arg("-I").arg(&sources);
-    compile.args(["-std=c++23", "-w", "-fPIC", "-fsanitize=address", "-ferror-limit=0", "probes.cpp", "-o", "probes"]);
-    // Otherwise the padding of a local could carry an old pointer into a result.
-    compile.arg("-ftrivial-auto-var-init=zero");
-    // Under a sanitizer, Abseil's headers would lay out a hash table differently from its compiled library.
-    compile.arg("-DNDEBUG_SANITIZER");
+    let standard = if table == "std17" { "-std=c++17" } else { "-std=c++23" };
+    let mut flags = vec![standard.to_owned(), format!("-stdlib={library}"), format!("-I{}", sources.display())];
     // Some modelled methods are protected.
-    compile.arg("-fno-access-control");
-    if !packages.is_empty() {
-        let flags = output_of(Command::new("pkg-config").args(["--cflags", "--libs"]).args(packages)).unwrap();
-        compile.args(flags.split_whitespace());
+    flags.extend(["-w", "-fPIC", "-fno-access-control"].map(String::from));
+    let ask = |question| match packages {
+        [] => Vec::new(),
+        _ => {
+            let answer = output_of(Command::new("pkg-config").arg(question).args(packages)).unwrap();
+            answer.split_whitespace().map(String::from).collect()
+        }
+    };
+    flags.extend(ask("--cflags"));
+    let mut compile = Command::new("clang++-19");
+    // Otherwise the padding of a local could carry an old pointer into a result.
+    compile.args(&flags).args(["-ftrivial-auto-var-init=zero", "-ferror-limit=0", "-c", "probes.cpp"]);
+    // Only the sanitizer's allocator is needed. Its checks in each function would take half as long again to compile.
+    let mut link = Command::new("clang++-19");
+    link.args(&flags).args(["-fsanitize=address", "probes.o", "-o", "probes"]).args(ask("--libs"));
+    for mut step in [compile, link] {
+        output_of(step.current_dir(&folder)).unwrap_or_else(|errors| panic!("in {}:\n{errors}", folder.display()));
     }
-    output_of(&mut compile).unwrap_or_else(|errors| panic!("in {}:\n{errors}", folder.display()));
     let ending = output_of(Command::new(folder.join("probes")).current_dir(&folder));
     let report = fs::read_to_string(folder.join("report")).unwrap_or_default();
     if let Err(errors) = ending {
@@ -90,12 +99,21 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
             last.map_or("before any probe", |last| &probes[last].text)
         );
     }
+    let survey = sysm_cpp::survey_overloads(&folder.join("probes.cpp"), &flags).unwrap();
     fs::remove_dir_all(folder).unwrap();
 
-    let mut outcome = Outcome::default();
-    let mut lines = report.lines();
-    for mut probe in probes {
+    let mut outcome = Outcome { declared: survey.declared.into_iter().collect(), ..Outcome::default() };
+    let (models, mut lines) = (Models::built_in(), report.lines());
+    let mut called = BTreeMap::from_iter(survey.called);
+    for (index, mut probe) in probes.into_iter().enumerate() {
+        let (calls, arity) = (called.remove(&format!("probe{index}")).unwrap(), probe.arity);
+        // A probe speaks only for the entry that it is judged by.
+        let judged_as = |name: &str| {
+            let entry = |name: &str| models.function_named(name, arity).map(std::ptr::from_ref);
+            Vec::from_iter(calls.into_iter().filter(|call| entry(&call.name).is_some_and(|it| Some(it) == entry(name))))
+        };
         if probe.is_unrun {
+            outcome.probed.extend(judged_as(&probe.name));
             outcome.unrun.push(probe);
             continue;
         }
@@ -103,6 +121,7 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
         let observed = Observed::new(probe, lines.next().unwrap());
         outcome.types.extend(observed.types.iter().cloned());
         if observed.probe.form != Form::Type {
+            outcome.probed.extend(judged_as(&observed.name()));
             outcome.calls.push(observed);
         }
     }
@@ -155,10 +174,7 @@ fn no_call_does_more_than_its_entry_says() {
 #[test]
 fn every_function_has_a_probe() {
     let entries = entries().function;
-    assert_eq!(
-        Vec::from_iter(unprobed(&Models::built_in(), &entries)),
-        Vec::from_iter(BTreeSet::from_iter(UNPROBED.iter().copied()))
-    );
+    assert_eq!(unprobed(&Models::built_in(), &entries), BTreeSet::new());
     let names: BTreeSet<_> = entries.iter().flat_map(FunctionModel::qualified_names).collect();
     let (run, unrun) = (OUTCOME.calls.len(), OUTCOME.unrun.len());
     println!("{} entries, {} names, {run} calls run, {unrun} only compiled", entries.len(), names.len());

@@ -30,7 +30,8 @@ pub struct Observed {
 }
 
 fn members(objects: Objects) -> impl Iterator<Item = usize> {
-    (0..64).filter(move |object| objects >> object & 1 == 1)
+    let sets = std::iter::successors(Some(objects), |rest| Some(rest & rest.wrapping_sub(1)));
+    sets.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 fn targets(graph: &Graph, objects: Objects) -> Objects {
@@ -83,11 +84,14 @@ impl Observed {
         let mut faults = Vec::new();
         let listed = model.changes.iter().chain(&model.fills).fold(0, |all, term| all | self.place(&self.before, term));
         let refilled = if model.refills { self.operand(Operand::This) } else { 0 };
-        for object in members(self.changed & !listed & !refilled) {
+        for object in members(self.changed & !listed & !refilled & !self.moved()) {
             faults.push(format!("it changes {}", self.term_for(object)));
         }
         let allowed = self.allowed(model, models);
-        for (holder, allowed) in allowed.into_iter().enumerate() {
+        for (holder, mut allowed) in allowed.into_iter().enumerate() {
+            if 1 << holder & (RESULT | self.operand(Operand::This)) != 0 {
+                allowed |= self.moved();
+            }
             for object in members(self.after[holder] & !allowed & !(1 << holder)) {
                 faults.push(format!("{} keeps a pointer to {}", self.term_for(holder), self.term_for(object)));
             }
@@ -137,6 +141,11 @@ impl Observed {
         let kind = models.type_named(self.types.last().unwrap()).map(|model| model.kind);
         let is_value = !self.returns_reference || self.probe.form == Form::Constructor;
         is_value && matches!(kind, Some(Kind::Plain | Kind::Text))
+    }
+
+    /// Whatever the entry says, sysm takes it that an rvalue may be moved into the object or the result.
+    fn moved(&self) -> Objects {
+        self.probe.moved.iter().fold(0, |all, &position| all | self.arguments()[position])
     }
 
     fn arguments(&self) -> &[Objects] {

@@ -36,6 +36,11 @@
 #include <valarray>
 #include <variant>
 
+#ifdef _LIBCPP_VERSION
+#include <format>
+#include <print>
+#endif
+
 #include "fixtures.h"
 
 using View = std::string_view;
@@ -89,6 +94,11 @@ using Random = std::minstd_rand;
 using Ignore = std::remove_const_t<decltype(std::ignore)>;
 using Numbers = std::valarray<double>;
 using Deleted = std::unique_ptr<P, Callback<bool>&>;
+using Item = std::pair<const P, P>;
+using Named = std::pair<String, P>;
+using Names = std::map<String, P, std::less<>>;
+using NameSet = std::set<String, std::less<>>;
+using Lock = std::unique_lock<Mutex>;
 using Filter = std::ranges::filter_view<std::ranges::ref_view<Vector>, Callback<bool>>;
 struct Self : std::enable_shared_from_this<Self> {};
 using FromThis = std::enable_shared_from_this<Self>;
@@ -100,6 +110,8 @@ const size_t SharedCounts = sizeof(void*) + 2 * sizeof(int);
 const size_t SharedCounts = sizeof(void*) + 2 * sizeof(long);
 #endif
 
+template <> Names& of() { return make<Names>(); }
+template <> NameSet& of() { return make<NameSet>(); }
 template <> View& of() { return make<View>(cchars()); }
 template <> Span& of() { return make<Span>(ptrs(), 4); }
 template <> Bits& of() { return make<Bits>(8, true); }
@@ -175,4 +187,26 @@ template <class T> typename T::node_type& node_of() {
         all.emplace(key);
     }
     return *new typename T::node_type(all.extract(all.begin()));
+}
+
+// The manipulators are templates, so their names alone are no values.
+auto ending() { return &std::endl<char, std::char_traits<char>>; }
+auto skipping() { return &std::ws<char, std::char_traits<char>>; }
+auto& pair_of() { return *(P(*)[2])ptrs(); }
+#define BRACES "{}"
+
+// A file in the test's own folder, and a name there that nothing has.
+Path& present() {
+    std::ofstream("a-file-that-is-there") << LONG_TEXT;
+    return make<Path>("a-file-that-is-there");
+}
+Path& absent() { return make<Path>("absent-" + std::to_string(watch::probe)); }
+Path& linked() { return std::filesystem::create_symlink("nowhere", absent()), absent(); }
+
+// A lock that another thread takes as soon as it is free, in order to notify.
+Lock& notified(std::condition_variable& condition) {
+    Mutex& mutex = *new Mutex;
+    Lock& lock = make<Lock>(mutex);
+    std::thread([&] { mutex.lock(), condition.notify_one(), mutex.unlock(); }).detach();
+    return lock;
 }

@@ -21,6 +21,8 @@ pub struct Probe {
     pub name: String,
     /// Without `this`.
     pub arity: usize,
+    /// The positions, from 0, of the arguments that are passed as rvalues.
+    pub moved: Vec<usize>,
     /// It is only compiled, since it wouldn't return.
     pub is_unrun: bool,
     code: String,
@@ -84,12 +86,11 @@ impl Probe {
         let (text, is_unrun) = (format!("line {line}, `{call}`"), tags.contains(&"unrun"));
         if tags.contains(&"type") {
             let code = format!("watch::print_type(typeid({call})); WATCH(void());");
-            return Probe { text, form: Form::Type, name: String::new(), arity: 0, is_unrun, code };
+            return Probe { text, form: Form::Type, name: String::new(), arity: 0, moved: Vec::new(), is_unrun, code };
         }
         let call = with_fixtures(call);
         let open = outermost(&call, '(').pop().unwrap_or_else(|| panic!("{text} is no call"));
         let (head, arguments) = (&call[..open], split(&call[open + 1..call.len() - 1], ','));
-        let names: Vec<String> = (1..=arguments.len()).map(|position| format!("a{position}")).collect();
         let mut code = String::new();
         let (form, name, callee) = if head.starts_with("new ") {
             (Form::Constructor, "new", format!("*{head}"))
@@ -99,18 +100,27 @@ impl Probe {
         } else {
             (Form::Function, head, head.to_owned())
         };
-        for (name, argument) in names.iter().zip(&arguments) {
-            write!(code, "auto& {name} = operand({argument}); ").unwrap();
+        let mut passed = Vec::new();
+        for (position, argument) in (1..).zip(&arguments) {
+            let (moved, constant) = (argument.strip_prefix("&&"), argument.strip_prefix('='));
+            let value = moved.or(constant).unwrap_or(argument);
+            write!(code, "auto& a{position} = operand({value}); ").unwrap();
+            passed.push(match (moved, constant) {
+                (Some(_), _) => format!("static_cast<std::remove_reference_t<decltype(a{position})>&&>(a{position})"),
+                (_, Some(constant)) => constant.into(),
+                _ => format!("a{position}"),
+            });
         }
         // A hidden friend can't be called by its qualified name.
         let symbol = name.split_once("operator").map(|(_, symbol)| symbol);
         match symbol.filter(|symbol| form == Form::Function && !symbol.starts_with('"')) {
-            Some(symbol) if names.len() == 1 => write!(code, "WATCH({symbol}a1);"),
-            Some(symbol) => write!(code, "WATCH(a1 {symbol} a2);"),
-            None => write!(code, "WATCH({callee}({}));", names.join(", ")),
+            Some(symbol) if passed.len() == 1 => write!(code, "WATCH({symbol}{});", passed[0]),
+            Some(symbol) => write!(code, "WATCH({} {symbol} {});", passed[0], passed[1]),
+            None => write!(code, "WATCH({callee}({}));", passed.join(", ")),
         }
         .unwrap();
-        Probe { text, form, name: plain_name(name), arity: arguments.len(), is_unrun, code }
+        let moved = Vec::from_iter((0..arguments.len()).filter(|&position| arguments[position].starts_with("&&")));
+        Probe { text, form, name: plain_name(name), arity: arguments.len(), moved, is_unrun, code }
     }
 }
 

@@ -11,9 +11,6 @@
 #include <type_traits>
 #include <typeinfo>
 
-// Containers poison their spare room, which is read here too.
-#define UNCHECKED __attribute__((no_sanitize("address")))
-
 namespace watch {
 
 // Two objects have fixed numbers: the call's result, and what the callbacks return pointers to.
@@ -51,7 +48,7 @@ Block* block_at(const void* pointer) {
 }
 
 // Adds to `targets` the objects that a block points to. Blocks that the call allocated become part of its object.
-UNCHECKED void scan(const Block& block, uint64_t& targets) {
+void scan(const Block& block, uint64_t& targets) {
     for (size_t word = 0; word < block.size / sizeof(void*); ++word) {
         uintptr_t value = reinterpret_cast<const uintptr_t*>(block.start)[word];
         Block* target = block_at(reinterpret_cast<void*>(value));
@@ -91,7 +88,7 @@ void start(int number) {
 
 template <class T> T& operand(T& value) {
     print_type(typeid(T));
-    operands[operand_count++] = __builtin_addressof(value);
+    operands[operand_count++] = (const void*)__builtin_addressof(value);
     return value;
 }
 
@@ -104,7 +101,7 @@ template <class T> T& operand(T&& value) {
     return operand(*held);
 }
 
-UNCHECKED void before_call() {
+void before_call() {
     fputc('\t', report);
     for (int index = 0; index < operand_count; ++index) {
         Block* block = block_at(operands[index]);
@@ -135,7 +132,7 @@ template <class T> Value operator,(T&& result, Value) {
     return {(const void*)__builtin_addressof(result), sizeof(T), &typeid(T)};
 }
 
-UNCHECKED void after_call(Value result, bool is_reference) {
+void after_call(Value result, bool is_reference) {
     current = Untracked;
     if (is_reference) print_targets({reinterpret_cast<const char*>(&result.start), sizeof(void*), Result});
     else print_targets({static_cast<const char*>(result.start), result.size, Result});
@@ -170,7 +167,6 @@ extern "C" void __sanitizer_free_hook(const volatile void* start) {
 }
 
 // Probes free nothing, so that no address comes back.
-// Abseil's headers poison empty slots, and its compiled library, which has no sanitizer, doesn't undo that.
 extern "C" const char* __asan_default_options() {
-    return "detect_leaks=0:max_malloc_fill_size=1048576:allow_user_poisoning=0";
+    return "detect_leaks=0:max_malloc_fill_size=1048576";
 }

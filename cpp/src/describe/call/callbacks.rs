@@ -3,13 +3,22 @@
 use clang_sys::*;
 use sysm_calculus::Span;
 use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol};
-use sysm_models::{Calls, Kind};
+use sysm_models::{Calls, Kind, Operand as Named};
 
 use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::implicit::Special;
 use crate::types::{Family, has_user_body};
+
+/// What a call of a library's function object does, besides reading.
+#[derive(Clone, Copy, PartialEq)]
+enum Does {
+    /// It gives a part of an argument, or what that points to.
+    GivePart,
+    ChangeItself,
+    Anything,
+}
 
 impl<'u> Describer<'_, 'u> {
     /// Describes what the library's function calls back, and gives an object that holds what those calls return.
@@ -47,12 +56,22 @@ impl<'u> Describer<'_, 'u> {
         }
         let (named, is_indirect) = self.function_arguments(call, calls_objects);
         functions.extend(named);
-        if functions.is_empty() && !is_indirect {
+        let objects = if calls == Some(Calls::Now) { self.library_function_objects(call) } else { Vec::new() };
+        if functions.is_empty() && !is_indirect && objects.is_empty() {
             return None;
         }
         let results = self.scratch(span);
         let pool = self.pool(call.operands(), results, span);
         let receivers = self.receivers(call, results);
+        for &(operand, ty, does) in &objects {
+            if let (Does::ChangeItself, Some(at)) = (does, operand.at) {
+                let at = self.follow(at, Path::Reach, span);
+                self.push(Op::Write { at, ty: context.types.written(ty) }, span);
+            } else {
+                self.store(results, Some(pool), span);
+            }
+        }
+        let is_indirect = is_indirect || objects.iter().any(|&(.., does)| does == Does::Anything);
         for function in functions.into_iter().filter(|function| function.kind() != CXCursor_Destructor) {
             let class = function.parent().map(|class| class.ty().remove_cvref());
             let is_its_object = |operand: &&Operand<'_, 'u>| {
@@ -105,6 +124,62 @@ impl<'u> Describer<'_, 'u> {
         Some(results)
     }
 
+    /// The arguments that the library can call, but whose bodies are its own and so aren't among the callbacks.
+    fn library_function_objects<'n>(&self, call: &Call<'n, 'u>) -> Vec<(Operand<'n, 'u>, Type<'u>, Does)> {
+        let (context, mut found) = (self.context, Vec::new());
+        for &operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
+            let mut pending = vec![operand.parameter.remove_cvref()];
+            while let Some(ty) = pending.pop() {
+                let (shape, class) = (context.types.shape(ty), ty.declaration().filter(|_| ty.is_class()));
+                let entry = |method: &str| {
+                    context.models.function_named(&format!("{}::{method}", context.qualified_name(class?)), 1)
+                };
+                let does = match (shape.family, entry("operator()")) {
+                    _ if ty.kind() == CXType_MemberPointer && !ty.refers_to_function() => Does::GivePart,
+                    // A class of the program's may inherit its call operator.
+                    (Family::Class, _) => {
+                        pending.extend(
+                            context.types.class_and_bases(ty).into_iter().filter(|&it| !context.is_described(it)),
+                        );
+                        continue;
+                    }
+                    (Family::Modelled(Kind::Erased), _) => continue,
+                    (Family::Modelled(_), Some(model)) => {
+                        let mut changed = model.changes.iter().chain(&model.fills);
+                        match (changed.clone().next(), model.flows.is_empty()) {
+                            (None, true) => continue,
+                            (None, false) => Does::GivePart,
+                            (_, true) if changed.all(|term| term.operand == Named::This) => Does::ChangeItself,
+                            _ => Does::Anything,
+                        }
+                    }
+                    (Family::Modelled(_), None) if !context.declares(ty, "operator()") => continue,
+                    // `std::ref` of a function object.
+                    (Family::Modelled(Kind::View), None) => {
+                        pending.extend(shape.pointees.iter().map(|it| it.remove_cvref()));
+                        continue;
+                    }
+                    (Family::Modelled(_), None) => Does::Anything,
+                    (Family::Unknown, _) if entry("operator*").is_none() => Does::Anything,
+                    _ => continue,
+                };
+                found.push((operand, ty, does));
+            }
+        }
+        found
+    }
+
+    /// Whether the object stores its comparator, its hash or its deleter as a function.
+    pub(super) fn keeps_function(&self, call: &Call<'_, 'u>) -> bool {
+        let types = &self.context.types;
+        let Some(shape) = call.object.map(|object| types.shape(object.parameter)) else { return false };
+        let is_code = |ty: &Type<'u>| ty.refers_to_function() || types.shape(*ty).is(Kind::Erased);
+        shape.model.is_some_and(|model| shape.parts.iter().skip(1 + usize::from(model.is_map)).any(is_code))
+            && (shape.is(Kind::Container)
+                || shape.is(Kind::Unique)
+                || shape.parts.get(1).is_some_and(|&adapted| types.shape(adapted).is(Kind::Container)))
+    }
+
     pub(super) fn is_made_here(&self, node: &crate::clang::Node<'u>) -> bool {
         let is_own_variable = |variable| self.variables.get(&variable).is_some_and(|value| value.owner.is_some());
         node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().remove_cvref())
@@ -124,12 +199,6 @@ impl<'u> Describer<'_, 'u> {
             let function =
                 inner.filter(|inner| inner.kind() == CXCursor_DeclRefExpr).and_then(|inner| inner.referenced());
             let shape = types.shape(operand.parameter);
-            // A container may store its comparator or its hash as a function, and a smart pointer its deleter.
-            let keeps_function = shape.model.is_some_and(|model| {
-                shape.parts.iter().skip(1 + usize::from(model.is_map)).any(|&policy| is_code(policy))
-            }) && (shape.is(Kind::Container)
-                || shape.is(Kind::Unique)
-                || shape.parts.get(1).is_some_and(|&adapted| types.shape(adapted).is(Kind::Container)));
             let is_wrapped = shape.family != Family::Class
                 && shape.family != Family::Closure
                 && shape.pointees.iter().any(|&pointee| is_code(pointee));
@@ -149,7 +218,7 @@ impl<'u> Describer<'_, 'u> {
                     is_indirect |=
                         calls_objects && !model.is_some_and(|model| model.only_reads() && model.flows.is_empty());
                 }
-                None if keeps_function && position == 0 && call.object.is_some() => is_indirect = true,
+                None if position == 0 && self.keeps_function(call) => is_indirect = true,
                 None => {
                     is_indirect |=
                         (calls_objects && !is_erasing && (is_code(operand.parameter.remove_cvref()) || is_wrapped))

@@ -3,6 +3,7 @@
 mod arguments;
 mod callbacks;
 mod escape;
+mod fit;
 mod form;
 mod inner;
 mod modelled;

@@ -1,49 +1,22 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
-use clang_sys::{CXCursor_Constructor, CXCursor_LinkageSpec};
+use clang_sys::CXCursor_LinkageSpec;
 use sysm_facts::{
     Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target,
 };
-use sysm_models::{Calls, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
+use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
 use super::terms::Subject;
-use super::{Call, Form, Operand};
+use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::elements::Part;
 use crate::describe::entry::{FIRST_PARAMETER, THIS, library_overriders};
 use crate::implicit::Special;
-use crate::types::Family;
+use crate::types::{Family, has_user_body};
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn model_for(
-        &self,
-        form: &mut Form<'_, 'u>,
-        node: &crate::clang::Node<'u>,
-    ) -> Option<&'u FunctionModel> {
-        let (context, callee) = (self.context, form.callee?);
-        // A library function may be a constant function object, as the algorithms of `std::ranges` are.
-        let named = form.object.and_then(|object| object.node()?.unwrapped().referenced());
-        let constant = named
-            .filter(|named| named.has_global_storage() && named.is_in_system_header() && callee.name() == "operator()");
-        let by_constant = constant
-            .and_then(|constant| context.models.function_named(&context.qualified_name(constant), form.arity()));
-        if by_constant.is_some() {
-            form.object = None;
-        }
-        let class =
-            if callee.kind() == CXCursor_Constructor { callee.parent().map(Cursor::ty) } else { form.object_type() };
-        // A model doesn't cover an argument of an unmodelled library class, which may have behaviour of its own.
-        let is_unmodelled =
-            |ty: Type<'u>| context.types.shape(ty).family == Family::Unknown && !ty.remove_cvref().is_pod();
-        let model = by_constant.or_else(|| context.model(callee, class, form.arity()))?;
-        let has_unmodelled_argument =
-            form.arguments.iter().any(|argument| !argument.is_default_argument() && is_unmodelled(argument.ty()));
-        (!has_unmodelled_argument || model.casts || class.is_some_and(is_unmodelled) || is_unmodelled(node.ty()))
-            .then_some(model)
-    }
-
     pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
         let span = call.span;
         if model.calls == Some(Calls::This) {
@@ -73,7 +46,7 @@ impl<'u> Describer<'_, 'u> {
         {
             effects.push(Effect::Write { at: Node::World, ty: self.context.types.written(ty) });
         }
-        let has_side_effects = self.add_changes(call, model, &mut effects);
+        let has_side_effects = self.add_changes(call, model, &mut effects) | self.add_unknown_steps(call, &mut effects);
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {
             // What is only made or refilled isn't read.
@@ -118,6 +91,7 @@ impl<'u> Describer<'_, 'u> {
             let key = self.context.key(class, Target::Registered(library_overriders(class)));
             self.push_call(key, vec![None, Some(Argument::new(reached, Passing::Mutable))], span);
         }
+        self.meet_threads(call.node, model, span);
         if has_side_effects || results.is_some() || model.counts_shares || model.watches_shares || model.calls.is_some()
         {
             self.may_observe_shares(span);
@@ -161,15 +135,47 @@ impl<'u> Describer<'_, 'u> {
     /// A call that only stores or replaces a value, and runs none of the program's code, can only fail to allocate.
     pub(super) fn library_may_throw(&mut self, call: &Call<'_, 'u>) {
         let types = &self.context.types;
-        let is_exact =
-            |operand: &Operand<'_, 'u>| operand.sink.is_some() && types.traits(operand.parameter).obstacle.is_none();
-        let only_stores = call.model.is_some_and(|model| match call.arguments[..] {
-            [] => model.refills || model.removes.is_some(),
-            [only] if model.refills => !self.context.is_described(only.parameter),
-            [only] => is_exact(&only) && matches!(only.sink, Some(Sink::Stored)),
-            _ => false,
+        // Any other conversion is a constructor's, which may reject its argument, as that of a regex does.
+        let is_copied = |value: Type<'u>| {
+            let holder = call.object.map_or(call.result_type, |object| object.parameter);
+            let is_letter =
+                |ty: Type<'u>| holder.remove_cvref().template_arguments().first() == Some(&ty.remove_cvref());
+            let letters = value
+                .remove_cvref()
+                .template_arguments()
+                .first()
+                .copied()
+                .filter(|_| types.shape(value).is(Kind::View) || types.shape(value).is(Kind::Text));
+            let letters = letters.or(value.remove_cvref().element()).or(value.pointee()).unwrap_or(value);
+            let mut parts = types.shape(holder).parts.clone().into_iter().chain([holder]);
+            (types.shape(holder).is(Kind::Text) && is_letter(letters))
+                || parts.any(|part| types.converts_by_move(value, part))
+        };
+        let only_stores = call.model.is_some_and(|model| {
+            // `emplace` may be told to make any of several types.
+            let is_made = |value: Type<'u>| {
+                let made = call.result_type.referent().filter(|_| model.copies == Some(Copies::Emplaced));
+                made.is_none_or(|made| types.converts_by_move(value, made)) && model.calls.is_none()
+            };
+            match call.arguments[..] {
+                [] => (model.refills && model.copies.is_none() && model.calls.is_none()) || model.removes.is_some(),
+                [only] if model.refills || only.sink == Some(Sink::Stored) => {
+                    is_copied(only.parameter) && is_made(only.parameter)
+                }
+                _ => false,
+            }
         });
-        let runs_code = call.operands().any(|operand| types.traits(operand.parameter).obstacle.is_some());
+        // A set runs its comparison, which may be the program's.
+        let calls_back = || {
+            let reachable = Vec::from_iter(call.operands().map(|operand| types.reachable(operand.parameter)));
+            let mut reachable = reachable.iter().flat_map(|types| types.iter().copied());
+            let is_written = |function: &Cursor<'u>| !function.is_function() || has_user_body(*function);
+            self.keeps_function(call)
+                || (reachable.any(|ty| self.context.is_described(ty))
+                    && call.callee.is_some_and(|callee| self.context.callbacks(callee).iter().any(is_written)))
+        };
+        let has_obstacle = call.operands().any(|operand| types.traits(operand.parameter).obstacle.is_some());
+        let runs_code = has_obstacle || (only_stores && !call.arguments.is_empty() && calls_back());
         if only_stores && !runs_code { self.may_run_out_of_memory() } else { self.may_throw() }
     }
 
@@ -292,6 +298,15 @@ impl<'u> Describer<'_, 'u> {
         }
         if call.object.is_some() {
             targets.push(Node::Argument(THIS as u16, Level::Exact));
+        }
+        // The overload of a method for rvalues may give away what its object holds.
+        if let Some(object) = call.object
+            && call.result_type.is_class()
+            && call.is(|callee| callee.ty().is_rvalue_qualified() && !callee.is_const_method())
+        {
+            let from = Node::Argument(THIS as u16, Level::Exact);
+            effects.push(Effect::Write { at: from, ty: types.written(object.parameter) });
+            effects.push(Effect::Move { from, to: Node::Argument(0, Level::Exact) });
         }
         for (slot, operand) in (FIRST_PARAMETER as u16..).zip(&call.arguments) {
             let ty = operand.parameter;
