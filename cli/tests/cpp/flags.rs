@@ -38,6 +38,13 @@ fn flags_that_bear_on_meaning_reach_the_compiler() {
         ("g++ -frtti -fno-rtti", "!__cpp_rtti"),
         ("clang++ --gcc-toolchain=/nowhere", "!__has_include(<bits/c++config.h>)"),
         ("g++ -march=native -fno-gnu-unique -fconcepts-diagnostics-depth=2 -mno-fancy-math-387 -flto=auto -DX", "X"),
+        ("clang++ -std=c++20 @a.cpp.o.modmap -DX", "X"),
+        ("clang++ -flto -fwhole-program-vtables -fsanitize=cfi,address", "__has_feature(address_sanitizer)"),
+        ("icpx -xHost -qopenmp -fp-model precise", "_OPENMP"),
+        ("icpx --target=x86_64-linux-gnu -x c++ -xCORE-AVX2", "__AVX2__"),
+        ("cl /std:c++23preview", "__cplusplus == 202302"),
+        ("g++ -target x86_64-linux-gnu -fexec-charset=GBK -finput-charset=cp1252 -mfpmath=both", "__x86_64__"),
+        ("g++ --target=x86_64-linux-gnu -mfpmath=sse,387 -mfpmath=387 -fcf-protection=check", "!__SSE_MATH__"),
         ("g++-9", "__cplusplus == 201402"),
         ("aarch64-linux-gnu-g++", "__aarch64__"),
     ];
@@ -58,12 +65,20 @@ fn a_command_that_cant_be_followed_is_refused_with_its_cause() {
         ("g++ @missing.rsp", "missing.rsp can't be read"),
         ("env CPATH=elsewhere g++", "sets CPATH"),
         ("g++ -x objective-c++", "its language"),
-        ("g++ --target=x86_64-linux-gnu -mfpmath=387", "-mfpmath=387"),
+        ("g++ -march=no-such-processor", "-march=no-such-processor"),
     ];
     for (command, cause) in commands {
         let ran = built_by(command, "").sysm("check a.cpp");
         assert!(ran.code == 2 && ran.stderr.contains(cause), "{ran:?}");
     }
+}
+
+#[test]
+fn a_character_that_would_hide_a_line_from_libclang_is_refused() {
+    let sandbox = built_by("g++ -finput-charset=SJIS", "");
+    sandbox.write("a.cpp", b"// \x95\\\nint hidden;\n");
+    let ran = sandbox.sysm("check a.cpp");
+    assert!(ran.code == 2 && ran.stderr.contains("would misread"), "{ran:?}");
 }
 
 #[test]
@@ -90,7 +105,7 @@ fn a_compiler_is_run_only_if_the_user_allows_it() {
 
 #[test]
 fn flags_on_the_command_line_add_to_the_databases() {
-    compiles(&built_by("g++ -std=c++11", &requiring("X && __cplusplus == 201103")), "-- -DX");
+    compiles(&built_by("g++ -std=c++11", &requiring("X && __cplusplus == 201103")), "-- -DX -MMD -MP -MF a.d");
 }
 
 #[test]

@@ -7,14 +7,15 @@ use std::process::Stdio;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::Language;
+use super::flags::{names_file_as_target, takes_value};
 
 /// Programs that run the compiler which is named after them.
 const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache", "gomacc", "env"];
 
-/// The flags that change which system headers a compiler uses. No other flag from a database is passed to a compiler
-/// that is run.
+/// The flags that change which system headers a compiler uses, by how they begin. No other flag from a database is
+/// passed to a compiler that is run.
 const HEADER_SEARCH_FLAGS: &[&str] =
-    &["--sysroot=", "--target=", "--gcc-toolchain=", "-stdlib=", "-nostdinc", "-m32", "-m64"];
+    &["--sysroot=", "-isysroot", "--target=", "--gcc-toolchain=", "-stdlib=", "-nostdinc", "-m32", "-m64"];
 
 /// The compilers of a build. One is run only if the user allows it, since a database may name any program.
 #[derive(Debug, Default)]
@@ -109,9 +110,7 @@ impl Compilers {
         language: Language,
     ) -> Result<Implied, String> {
         let program = if word.contains('/') { directory.join(word) } else { word.into() };
-        let separate = flags.windows(2).filter(|pair| matches!(&*pair[0], "--sysroot" | "-isysroot" | "-target"));
-        let joined = flags.iter().filter(|flag| HEADER_SEARCH_FLAGS.iter().any(|start| flag.starts_with(start)));
-        let key = (program, separate.flatten().chain(joined).cloned().collect(), language);
+        let key = (program, search_flags(flags), language);
         let find = |(program, search_flags, _): &(PathBuf, Vec<String>, Language)| {
             let found = which::which(program).ok();
             // `/usr/bin/../../tmp/x` must not pass for something in `/usr/bin`.
@@ -125,6 +124,23 @@ impl Compilers {
         };
         self.known.entry(key).or_insert_with_key(find).clone()
     }
+}
+
+/// Each is one word, so that no compiler takes a value for a flag or a response file.
+fn search_flags(flags: &[String]) -> Vec<String> {
+    let (mut words, mut found) = (flags.iter(), Vec::new());
+    while let Some(word) = words.next() {
+        let value = if takes_value(word) { words.next() } else { None };
+        found.push(match (word.as_str(), value) {
+            ("--sysroot", Some(value)) => format!("--sysroot={value}"),
+            ("-target", Some(value)) => format!("--target={value}"),
+            ("-isysroot", Some(value)) if !value.is_empty() && !value.starts_with('@') => format!("-isysroot{value}"),
+            (_, None) if !word.starts_with("-isysroot@") => word.clone(),
+            _ => continue,
+        });
+    }
+    found.retain(|flag| HEADER_SEARCH_FLAGS.iter().any(|start| flag.starts_with(start)) && !names_file_as_target(flag));
+    found
 }
 
 /// What can be told without running it. `c++` is usually a link to a name that says more.
@@ -175,7 +191,7 @@ fn ask(program: &Path, directory: &Path, search_flags: &[String], language: Lang
     let mut implied =
         Implied { defaults: Vec::from_iter(target.map(|it| format!("--target={it}"))), folders: Vec::new() };
     if let Some(date) = macros.lines().find_map(|line| line.strip_prefix("#define __cplusplus ")) {
-        let years = [("2026", 26), ("2021", 23), ("201704", 20), ("201403", 17), ("201104", 14), ("2011", 11)];
+        let years = [("202303", 26), ("2021", 23), ("201704", 20), ("201403", 17), ("201104", 14), ("2011", 11)];
         let year = years.iter().find(|(first, _)| date >= *first && date.len() > 1).map_or(98, |&(_, year)| year);
         let dialect = if macros.contains("#define __STRICT_ANSI__") { "c" } else { "gnu" };
         implied.defaults.push(format!("-std={dialect}++{year}"));
@@ -199,6 +215,13 @@ fn ask(program: &Path, directory: &Path, search_flags: &[String], language: Lang
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_compiler_that_is_run_gets_nothing_that_leads_to_more_flags() {
+        let line = "-target -specs=x --sysroot @x -isysroot @x -isysroot sdk --target=./evil -D -m32 -Bbin -m64";
+        let flags = search_flags(&shlex::split(line).unwrap());
+        assert_eq!(flags, ["--target=-specs=x", "--sysroot=@x", "-isysrootsdk", "-m64"]);
+    }
 
     #[test]
     fn a_name_gives_the_target_and_the_standard() {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::compiler::{Compilers, Name, count_launchers};
 use super::precompiled::Precompiled;
-use super::{Command, Language, flags, has_extension, is_c_source, is_header, is_source, msvc};
+use super::{Command, Language, flags, has_extension, is_c_source, is_header, is_source, msvc, read_regular_file};
 
 /// The extensions of sources that can't include a C++ header. Any other that sysm doesn't read is an unknown unit.
 #[rustfmt::skip]
@@ -18,6 +18,13 @@ const UNRELATED: &[&str] = &[
 
 /// The other values of `-x` under which a file is what its name says.
 const OUR_LANGUAGES: &[&str] = &["c", "c-header", "c++-header", "none"];
+
+/// How the names of languages begin. Other compilers use `-x` for other things, as in Intel's `-xHost`.
+#[rustfmt::skip]
+const LANGUAGES: &[&str] = &[
+    "c", "c++", "cpp", "objective", "objc", "objc++", "cu", "cuda", "hip", "cl", "clcpp", "hlsl", "renderscript",
+    "assembler", "ir", "ast", "pcm", "lto", "f77", "f95", "ada", "d", "go", "java", "modula", "rust", "none",
+];
 
 /// These change what a compiler reads, as a flag would.
 const ENVIRONMENT_VARIABLES: &[&str] =
@@ -60,7 +67,7 @@ impl Database {
     pub fn open_with(path: &Path, compilers: &mut Compilers) -> Result<Self, String> {
         let path = Self::file_at(path);
         let advice = "with CMake, configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON";
-        let text = std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}; {advice}", path.display()))?;
+        let text = read_regular_file(&path).map_err(|error| format!("{}: {error}; {advice}", path.display()))?;
         let text = text.trim_start_matches('\u{feff}');
         let folder = std::path::absolute(&path).unwrap_or_default().with_file_name("");
         if path.file_name().is_some_and(|name| name == Self::FLAGS) {
@@ -168,6 +175,12 @@ impl Database {
     }
 }
 
+/// The values of `flag`, the last first, with those that follow it before those that are joined to it.
+fn values_of<'w>(flag: &'w str, words: &'w [String]) -> impl Iterator<Item = &'w str> {
+    let separate = words.windows(2).rev().filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str());
+    separate.chain(words.iter().rev().filter_map(move |word| word.strip_prefix(flag)))
+}
+
 /// `None` for an entry that has nothing to do with C or C++.
 fn command_of(
     entry: Entry,
@@ -192,11 +205,8 @@ fn command_of(
         words = msvc::translate(&words, is_the_file);
     }
     words.retain(|word| word.starts_with('-') || is_header(&file) || !is_the_file(word));
-    let value_of = |flag: &str| {
-        let separate = words.windows(2).rfind(|pair| pair[0] == flag).map(|pair| pair[1].as_str());
-        separate.or_else(|| words.iter().rev().find_map(|word| word.strip_prefix(flag)))
-    };
-    let language = value_of("-x");
+    let is_language = |value: &&str| value.split('-').next().is_some_and(|start| LANGUAGES.contains(&start));
+    let language = values_of("-x", &words).find(is_language);
     // Bear also records the `-cc1` process that clang's driver starts.
     if words.first().is_some_and(|first| first == "-cc1") {
         return Ok(None);
@@ -206,7 +216,7 @@ fn command_of(
         return Err("sysm doesn't read its language".into());
     }
     if is_header(&file)
-        && let Some(output) = value_of("-o")
+        && let Some(output) = values_of("-o", &words).next()
     {
         precompiled.add(&file, &directory.join(output));
     }

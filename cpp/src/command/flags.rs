@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::intel;
+
 /// Response files may name each other, and so themselves.
 const MAX_RESPONSE_FILES: usize = 64;
 
-/// These write files, load code, or only concern linking and messages. Each takes the next word as its value.
+/// These write files, run or load code, or only concern linking and messages. Each takes the next word as its value.
 #[rustfmt::skip]
 const DROPPED_WITH_VALUE: &[&str] = &[
     "-o", "--output", "-x", "--language", "-MF", "-MT", "-MQ", "-MJ", "-dependency-file", "-dependency-dot",
@@ -13,7 +15,10 @@ const DROPPED_WITH_VALUE: &[&str] = &[
     "-serialize-diagnostic-file", "-diagnostic-log-file", "-gen-cdb-fragment-path", "-index-store-path", "-aux-info",
     "-dumpbase", "-dumpbase-ext", "-dumpdir", "-load", "-plugin", "-add-plugin", "-mllvm", "--config", "-wrapper",
     "-specs", "--specs", "--param", "-Xlinker", "-Xassembler", "-Xanalyzer", "-L", "-l", "-T", "-z", "-u", "-framework",
-    "-working-directory", "-resource-dir",
+    "-working-directory", "-resource-dir", "-B", "--prefix", "-ccc-install-dir", "-ccc-gcc-name", "-ccc-arcmt-migrate",
+    "-ccc-objcmt-migrate", "-arcmt-migrate-report-output", "-mt-migrate-directory", "-fmodules-user-build-path",
+    "-fmodule-implementation-of", "-fdebug-compilation-dir", "-Xarch_device", "-Xopenmp-target", "-Xcuda-ptxas",
+    "-Xcuda-fatbinary", "-mmlir", "-fp-model",
 ];
 
 /// The same, with no value.
@@ -22,6 +27,9 @@ const DROPPED: &[&str] = &[
     "--", "-c", "-S", "-E", "-P", "-C", "-CC", "-H", "-v", "-###", "-w", "-pipe", "-shared", "-rdynamic", "-pg",
     "--coverage", "--analyze", "--precompile", "--verbose", "--help", "--version", "-fsyntax-only", "-ftest-coverage",
     "-fstack-usage", "-fno-pch-timestamp", "-fpreprocessed", "-fdirectives-only", "-fdelayed-template-parsing",
+    "-Xarch_host", "-fdriver-only", "-fkeep-system-includes", "-fminimize-whitespace", "-fimplicit-modules",
+    // These need `-flto`.
+    "-fwhole-program-vtables", "-fvirtual-function-elimination",
 ];
 
 /// The same, by how they begin.
@@ -35,15 +43,23 @@ const DROPPED_FAMILIES: &[&str] = &[
     "-fsave-optimization-record", "-foptimization-record", "-fproc-stat-report", "-fcrash-diagnostics", "-fdiagnostics-",
     "-fno-diagnostics-", "-fcolor-", "-fansi-escape-codes", "-fmessage-length", "-fno-show-", "-fmax-errors",
     "-ferror-limit", "-fdebug-", "-ffile-prefix-map", "-fmacro-prefix-map", "-fcallgraph-info", "-mtune=",
-    "-mfunction-return=", "-mindirect-branch",
+    "-mfunction-return=", "-mindirect-branch", "-fcf-protection=check", "-mstack-protector-guard", "-fxray-",
+    "-fmemory-profile", "-fcs-profile-", "-fcreate-profile", "-fexperimental-sanitize-", "-fthinlto-", "-fthin-link-",
+    "--print", "--serialize-", "--migrate", "-ccc-", "-arcmt-", "-objcmt-", "-fixit", "-index-",
+    // To find a device, the driver runs a program. Only the host's side of the code is read.
+    "-B", "--prefix=", "--offload", "--no-offload", "-foffload", "-fopenmp-targets", "-Xopenmp-target", "--amdgpu-",
+    "--nvptx-", "--cuda-gpu-arch", "--hipstdpar", "--hipspv-", "--ptxas-path", "--dxv-path", "--ld-path",
 ];
+
+/// Sanitizers that need `-flto` or another flag, and that no code can test for.
+const DROPPED_SANITIZERS: &[&str] = &["cfi", "pointer-compare", "pointer-subtract"];
 
 /// These are kept with the next word, whatever that looks like.
 #[rustfmt::skip]
 const KEPT_WITH_VALUE: &[&str] = &[
-    "-I", "-D", "-U", "-F", "-B", "-A", "-include", "--include", "-imacros", "--imacros", "-include-pch", "-isystem",
+    "-I", "-D", "-U", "-F", "-A", "-include", "--include", "-imacros", "--imacros", "-include-pch", "-isystem",
     "-iquote", "-idirafter", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-iframework",
-    "-isysroot", "--sysroot", "-cxx-isystem", "-stdlib++-isystem", "-ivfsoverlay", "-target", "-arch",
+    "-isysroot", "--sysroot", "-cxx-isystem", "-stdlib++-isystem", "-ivfsoverlay", "-arch",
     "--include-directory", "--define-macro", "--undefine-macro", "-Xmicrosoft-windows-sys-root",
 ];
 
@@ -55,12 +71,9 @@ const INPUTS: &[&str] = &["o", "obj", "a", "so", "lib", "dylib", "s", "gch", "pc
 
 /// Whether the word after `flag` is its value.
 pub fn takes_value(flag: &str) -> bool {
-    [KEPT_WITH_VALUE, DROPPED_WITH_VALUE, &["-Xclang", "-Xpreprocessor"]].iter().any(|list| list.contains(&flag))
-}
-
-/// The standard that `flag` selects.
-pub(super) fn standard_of(flag: &str) -> Option<&str> {
-    flag.strip_prefix("-std=").or(flag.strip_prefix("--std="))
+    [KEPT_WITH_VALUE, DROPPED_WITH_VALUE, &["-Xclang", "-Xpreprocessor", "-target"]]
+        .iter()
+        .any(|list| list.contains(&flag))
 }
 
 /// `words`, with the contents of each `@file` in its place. libclang would silently ignore those.
@@ -73,6 +86,10 @@ pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, 
             continue;
         }
         let name = &word[1..];
+        // CMake's build writes this list of a unit's modules, which is empty for a unit that has none.
+        if name.ends_with(".modmap") && !directory.join(name).exists() {
+            continue;
+        }
         opened += 1;
         let listed =
             if opened > MAX_RESPONSE_FILES { Err("it names itself".into()) } else { words_in(directory, name) };
@@ -83,7 +100,7 @@ pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, 
 }
 
 fn words_in(directory: &Path, name: &str) -> Result<Vec<String>, String> {
-    let text = std::fs::read_to_string(directory.join(name)).map_err(|error| error.to_string())?;
+    let text = super::read_regular_file(&directory.join(name)).map_err(|error| error.to_string())?;
     // Unlike in a shell, `#` starts no comment.
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('#', "\0");
     Ok(shlex::split(&text).ok_or("a quote isn't closed")?.iter().map(|word| word.replace('\0', "#")).collect())
@@ -102,6 +119,7 @@ pub(super) fn for_clang(words: &[String]) -> Vec<String> {
             "-fcoroutines" => front_end.extend([word, "-D__cpp_impl_coroutine=201902L"]),
             _ if let Some(flag) = word.strip_prefix("-Xclang=") => front_end.push(flag),
             _ if let Some(list) = word.strip_prefix("-Wp,") => preprocessor.extend(list.split(',')),
+            _ if let Some(flag) = intel::translate(word) => own.push(flag),
             _ => {
                 own.push(word);
                 if takes_value(word) {
@@ -123,6 +141,30 @@ pub(super) fn for_clang(words: &[String]) -> Vec<String> {
     flags
 }
 
+/// `words`, less the flags that ask for a dependency file, which a build's `CXXFLAGS` often have.
+pub(super) fn without_dependency_files(words: Vec<String>) -> Vec<String> {
+    let (mut words, mut kept) = (words.into_iter(), Vec::new());
+    while let Some(word) = words.next() {
+        let value = if takes_value(&word) { words.next() } else { None };
+        if !word.starts_with("-M") && !word.starts_with("-Wp,-M") {
+            kept.extend([word].into_iter().chain(value));
+        }
+    }
+    kept
+}
+
+/// clang reads more flags from a file that is named after the target, and takes a name with a `/` as that file's path.
+pub(super) fn names_file_as_target(flag: &str) -> bool {
+    flag.starts_with("--target=") && flag.contains('/')
+}
+
+fn is_dropped(word: &str) -> bool {
+    DROPPED_WITH_VALUE.contains(&word)
+        || DROPPED.contains(&word)
+        || names_file_as_target(word)
+        || DROPPED_FAMILIES.iter().any(|start| word.starts_with(start))
+}
+
 fn pass_through(to: &str, flag: Vec<String>) -> impl Iterator<Item = String> {
     flag.into_iter().flat_map(move |word| [to.to_owned(), word])
 }
@@ -138,7 +180,18 @@ fn kept_flags<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> 
             _ if DROPPED_WITH_VALUE.contains(&word) || word.starts_with("-plugin-arg-") => drop(words.next()),
             _ if KEPT_WITH_VALUE.contains(&word) => {
                 let word = if word == "--include" { "-include" } else { word };
-                kept.extend(words.next().map(|value| vec![word.into(), value.into()]));
+                // If clang takes the flag as the value of an earlier one, it takes this value as a flag.
+                let value = words.next().filter(|value| !is_dropped(value));
+                kept.extend(value.map(|value| vec![word.into(), value.into()]));
+            }
+            "-target" => {
+                let flag = words.next().map(|target| format!("--target={target}"));
+                kept.extend(flag.filter(|flag| !is_dropped(flag)).map(|flag| vec![flag]));
+            }
+            "--std" => kept.extend(words.next().map(|standard| vec![format!("-std={standard}")])),
+            _ if let Some(list) = word.strip_prefix("-fsanitize=") => {
+                let is_kept = |name: &&str| !DROPPED_SANITIZERS.iter().any(|start| name.starts_with(start));
+                kept.extend(list.split(',').filter(is_kept).map(|name| vec![format!("-fsanitize={name}")]));
             }
             _ if let Some(file) = joined_include => kept.push(vec!["-include".into(), file.into()]),
             "-ansi" => kept.push(vec!["-std=c++98".into()]),
@@ -146,7 +199,7 @@ fn kept_flags<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> 
             _ if let Some(warning) = word.strip_prefix("-Wno-").filter(|&warning| warning != "error") => {
                 kept.push(vec![format!("-Wno-error={}", warning.trim_start_matches("error="))]);
             }
-            _ if DROPPED.contains(&word) || DROPPED_FAMILIES.iter().any(|start| word.starts_with(start)) => {}
+            _ if is_dropped(word) => {}
             _ if word.starts_with('-') => kept.push(vec![word.into()]),
             _ if follows_kept_flag && !is_input(Path::new(word)) => kept[count - 1].push(word.into()),
             _ => {}
@@ -190,6 +243,24 @@ mod tests {
     }
 
     #[test]
+    fn no_spelling_of_a_flag_that_writes_or_runs_stays() {
+        let lines = [
+            "--offload-arch=native --amdgpu-arch-tool=./x --nvptx-arch-tool=./x -fopenmp-targets=nvptx64 -Bbin -B bin",
+            "--prefix=bin --prefix bin -ccc-install-dir bin --config x --config-user-dir=. -fpass-plugin=x",
+            "-fmodules -fmodules-cache-path=x -Xclang=-fmodules -MJx -MJ x -Xarch_host -MD -gen-cdb-fragment-path x",
+            "-Wp,-dependency-file,x -Xpreprocessor -header-include-file -Xpreprocessor x --serialize-diagnostics=x",
+            "-I -MJx -Xclang -D -Xclang -stats-file=x --target=./x -target ../x",
+        ];
+        assert_eq!(lines.map(filtered), [""; 5]);
+    }
+
+    #[test]
+    fn flags_that_need_a_dropped_one_go_with_it() {
+        let line = "-flto -fwhole-program-vtables -fsanitize=cfi -fsanitize=cfi-vcall,address -fno-sanitize-trap=cfi";
+        assert_eq!(filtered(line), "-fsanitize=address");
+    }
+
+    #[test]
     fn a_forced_include_is_found_however_it_is_passed() {
         let flags = shlex::split("-include a -Xclang -include -Xclang b -Xpreprocessor -include -Xpreprocessor c -I d");
         assert_eq!(Vec::from_iter(values_of(&["-include"], &flags.unwrap())), ["a", "b", "c"]);
@@ -207,8 +278,11 @@ mod tests {
         ];
         files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
         let expanded = |line: &str| expand(&shlex::split(line).unwrap(), folder.path());
-        assert_eq!(expanded("@a -Xlinker @rpath").unwrap(), ["-DA", "-I", "#x", "-DB=1 2", "-Xlinker", "@rpath"]);
-        for name in ["itself", "latin", "open", "missing"] {
+        assert_eq!(
+            expanded("@a.o.modmap @a -Xlinker @rpath").unwrap(),
+            ["-DA", "-I", "#x", "-DB=1 2", "-Xlinker", "@rpath"]
+        );
+        for name in ["itself", "latin", "open", "missing", "/dev/null"] {
             assert!(expanded(&format!("@{name}")).unwrap_err().contains(name));
         }
     }

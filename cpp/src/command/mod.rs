@@ -1,10 +1,13 @@
 //! How a file is compiled.
 
+mod charset;
 mod compiler;
 mod database;
 mod flags;
+mod intel;
 mod msvc;
 mod precompiled;
+mod standard;
 
 use std::path::{Path, PathBuf};
 
@@ -27,6 +30,14 @@ const TOLERATED: &[&str] = &[
     "-Wno-incompatible-function-pointer-types",
     "-Wno-unknown-warning-option",
 ];
+
+/// A project may name a pipe or a device, which need never end.
+fn read_regular_file(path: &Path) -> std::io::Result<String> {
+    if !path.metadata()?.is_file() {
+        return Err(std::io::Error::other("it is not a regular file"));
+    }
+    std::fs::read_to_string(path)
+}
 
 fn has_extension(path: &Path, known: &[&str]) -> bool {
     path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
@@ -104,14 +115,14 @@ impl Command {
         Command { file, link, ..self }
     }
 
-    /// Adds flags as another compiler takes them, less those that would write a file or load a plugin.
+    /// Adds flags as another compiler takes them, less those that would write a file, run a program or load a plugin.
     pub fn add_flags(&mut self, words: &[String]) -> Result<(), String> {
         flags::expand(words, &self.directory).map(|words| self.flags.extend(flags::for_clang(&words)))
     }
 
-    /// Adds flags as they are, but for reading each `@file`.
+    /// Adds flags as they are, but for reading each `@file` and asking for no dependency file.
     pub fn add_trusted_flags(&mut self, words: &[String]) -> Result<(), String> {
-        flags::expand(words, &self.directory).map(|words| self.flags.extend(words))
+        flags::expand(words, &self.directory).map(|words| self.flags.extend(flags::without_dependency_files(words)))
     }
 
     /// Whether it is of no build, so that the files given with it are all that there is.
@@ -153,13 +164,13 @@ impl Command {
     pub(crate) fn clang_flags(&self) -> Vec<String> {
         let language =
             if is_header(self.path()) { "-xc++-header".into() } else { format!("-x{}", self.language().name()) };
-        let suits_language = |flag: &&String| match flags::standard_of(flag) {
+        let suits_language = |flag: &&String| match standard::named_by(flag) {
             Some(standard) => standard.contains("++") != self.is_c(),
             None => !(self.is_c() && flag.starts_with("-stdlib=")),
         };
         let directory = format!("-working-directory={}", self.directory.display());
         let own = [&*language, &directory, "-fno-spell-checking", "-ferror-limit=0", "-Wall", "-Wextra", "-Wno-error"];
-        let flags = self.flags.iter().filter(suits_language).cloned();
+        let flags = self.flags.iter().filter(suits_language).flat_map(|flag| for_libclang(flag));
         flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).collect()
     }
 
@@ -174,13 +185,31 @@ impl Command {
 
     /// The last two digits of the standard's year, with 3 for anything before C++11.
     pub(crate) fn standard(&self) -> u32 {
-        let named = self.flags.iter().rev().find_map(|flag| flags::standard_of(flag)?.split("++").nth(1));
-        match named.unwrap_or("17") {
-            "98" | "03" => 3,
-            "0x" => 11,
-            "1y" => 14,
-            "1z" => 17,
-            year => year.parse().unwrap_or(20),
+        standard::selected_by(&self.flags)
+    }
+
+    /// Whether it compiles a C++ later than C++23, whose library has overloads that no model describes.
+    pub fn has_newer_standard(&self) -> bool {
+        !self.is_c() && self.standard() > standard::NEWEST_EDITED
+    }
+
+    /// Fails if libclang, which knows only UTF-8, may take the `text` of the file at `path` for other code than it is.
+    pub(crate) fn check_charset(&self, path: &Path, text: &[u8]) -> Result<(), String> {
+        match charset::ambiguous_input(&self.flags) {
+            Some(name) if charset::is_misread(text, name) => {
+                Err(format!("libclang would misread a character of {name} in {}; save it as UTF-8", path.display()))
+            }
+            _ => Ok(()),
         }
+    }
+}
+
+/// What libclang gets in the place of `flag`, which it may refuse though another compiler takes it.
+fn for_libclang(flag: &str) -> Vec<String> {
+    match flag.strip_prefix("-mfpmath=") {
+        _ if charset::is_flag(flag) => Vec::new(),
+        Some("387") => vec!["-U__SSE_MATH__".into(), "-U__SSE2_MATH__".into()],
+        Some(units) if units == "both" || units.contains("387") => Vec::new(),
+        _ => vec![standard::within_reach(flag)],
     }
 }

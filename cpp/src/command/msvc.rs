@@ -18,6 +18,8 @@ const PLAIN: &[(&str, &str)] = &[
     ("TP", "-xc++"),
     ("openmp", "-fopenmp"),
     ("std:c++latest", "-std=c++26"),
+    ("std:clatest", "-std=c23"),
+    ("utf-8", "-finput-charset=utf-8"),
     ("Zc:char8_t", "-fchar8_t"),
     ("Zc:char8_t-", "-fno-char8_t"),
     ("arch:AVX", "-mavx"),
@@ -41,7 +43,10 @@ pub(super) fn translate(words: &[String], source: impl Fn(&str) -> bool) -> Vec<
             "Xclang" | "target" => flags.extend([format!("-{name}")].into_iter().chain(words.next().cloned())),
             _ if let Some(&(_, flag)) = PLAIN.iter().find(|(own, _)| *own == name) => flags.push(flag.into()),
             _ if let Some(flag) = name.strip_prefix("clang:") => flags.push(flag.into()),
-            _ if let Some(standard) = name.strip_prefix("std:") => flags.push(format!("-std={standard}")),
+            _ if let Some(standard) = name.strip_prefix("std:") => {
+                flags.push(format!("-std={}", standard.trim_end_matches("preview")));
+            }
+            _ if let Some(set) = name.strip_prefix("source-charset:") => flags.push(format!("-finput-charset={set}")),
             _ if let Some((start, flag, joined)) = with_value => {
                 has_windows_headers |= matches!(start, "imsvc" | "winsysroot");
                 let value = if joined.is_empty() { words.next().cloned() } else { Some(joined.into()) };
