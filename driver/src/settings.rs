@@ -52,7 +52,7 @@ pub struct Settings<Format: Default = String> {
 pub fn nearest(start: &Path) -> Option<PathBuf> {
     // A symbolic link belongs to the project that has the link.
     let folder = if start.is_dir() { start } else { start.parent().filter(|it| it.is_dir())? };
-    folder.canonicalize().ok()?.ancestors().map(|folder| folder.join(NAME)).find(|path| path.exists())
+    folder.canonicalize().ok()?.ancestors().map(|folder| folder.join(NAME)).find(|path| path.is_file())
 }
 
 impl<Format: Default + DeserializeOwned> Settings<Format> {
@@ -60,6 +60,11 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
     pub fn read(path: &Path) -> Result<Self, String> {
         let settings = Self::parse(&read_text(path)?).map_err(|reason| format!("{}{reason}", path.display()))?;
         let folder = path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))?.with_file_name("");
+        // A pipe or a device need never end.
+        let mut inputs = settings.models.iter().chain(&settings.baseline).chain(&settings.profile);
+        if let Some(odd) = inputs.find(|input| folder.join(input).metadata().is_ok_and(|it| !it.is_file())) {
+            return Err(format!("{}: {} is not a regular file", path.display(), odd.display()));
+        }
         Ok(Settings { folder, ..settings })
     }
 
@@ -114,10 +119,16 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
         self.accept.iter().try_for_each(|doubt| job.accepted.add(doubt))
     }
 
-    /// Where the cache is and how large, if there is one.
+    /// Where the cache is and how large, if there is one. `SYSM_CACHE_DIR` outranks the file.
     pub fn cache_options(&self) -> CacheOptions {
         let limit = self.cache_size.map_or(CacheOptions::default().limit, |size| u64::from(size) << 20);
-        CacheOptions { folder: self.path(&self.cache_dir), limit }
+        CacheOptions {
+            folder: std::env::var_os("SYSM_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from),
+            limit,
+            project: self.folder.clone(),
+            cache_setting: self.path(&self.cache_dir),
+            build_setting: self.path(&self.build_dir),
+        }
     }
 
     /// The limit for one translation unit.

@@ -32,6 +32,11 @@ fn entries(sandbox: &Sandbox) -> Vec<PathBuf> {
     entries
 }
 
+/// An entry that is written again gets this folder's seal.
+fn contents(sandbox: &Sandbox) -> Vec<Vec<u8>> {
+    entries(sandbox).iter().map(|entry| fs::read(entry).unwrap()).collect()
+}
+
 #[test]
 fn random_edits_give_the_same_results_with_and_without_it() {
     let sandbox = two_units();
@@ -69,6 +74,11 @@ fn random_edits_give_the_same_results_with_and_without_it() {
 fn a_new_header_counts_even_if_only_a_macro_names_it() {
     let cases = [
         ("#define HAS(name) __has_include(name)\n#if HAS(<deep/new.h>)\n#error found\n#endif\n", "include/deep/new.h"),
+        (
+            "#define HAS __has_include\n#define N(x) <x.h>\n#if HAS(N(deep/new))\n#error found\n#endif\n",
+            "include/deep/new.h",
+        ),
+        ("#define JOIN(a, b) a##b\n#if JOIN(__has_, include)(<new.cfg>)\n#error found\n#endif\n", "include/new.cfg"),
         ("#define NAME \"deep/old.h\"\n#include NAME\n", "src/deep/old.h"),
     ];
     for (text, added) in cases {
@@ -133,13 +143,55 @@ fn shards_from_other_checkouts_add_up() {
             );
         }
     }
-    let identities = || {
-        Vec::from_iter(entries(&linker).iter().map(|it| std::os::unix::fs::MetadataExt::ino(&it.metadata().unwrap())))
-    };
-    let before = identities();
-    assert_eq!(linker.sysm("index").stderr, "Indexed 2 units.\n");
-    assert_eq!(identities(), before, "a unit was read again");
-    assert_eq!(said(linker.sysm(INFER)), said(linker.sysm(&format!("{INFER} --no-cache"))));
+    let (before, named) = (contents(&linker), "--cache-dir build/.sysm-cache");
+    assert_eq!(linker.sysm(&format!("index {named}")).stderr, "Indexed 2 units.\n");
+    assert!(contents(&linker) == before, "a unit was read again");
+    assert_eq!(said(linker.sysm(&format!("{INFER} {named}"))), said(linker.sysm(&format!("{INFER} --no-cache"))));
+}
+
+#[test]
+fn a_cache_that_came_with_the_checkout_is_not_used() {
+    // The cache doesn't notice `__FILE__`, so the other checkout's entry says that this compiles.
+    let text = "static_assert(sizeof(__FILE__) == sizeof(HERE));\n";
+    let sandbox = Sandbox::with(&[("one/a.cpp", text), ("one/sysm.toml", "")]);
+    let size = sandbox.path("one/a.cpp").canonicalize().unwrap().as_os_str().len() + 1;
+    sandbox.write("one/compile_flags.txt", format!("-DHERE=char[{size}]\n"));
+    assert_eq!(sandbox.sysm("check one").code, 0);
+    assert_eq!(sandbox.pipe("cp", "-a one other", "").code, 0);
+    let named = "check other --cache-dir other/.sysm-cache";
+    assert_eq!(sandbox.sysm(named).code, 0, "the user may vouch for it");
+    ["init -q", "add -f ."]
+        .iter()
+        .for_each(|it| assert_eq!(sandbox.pipe("git", &format!("-C other {it}"), "").code, 0));
+    assert!(sandbox.sysm(named).stderr.contains("came with the checkout"));
+    assert_eq!(sandbox.sysm("check other").code, 2);
+    assert_eq!(sandbox.pipe("cp", "-a one third", "").code, 0);
+    sandbox.write("third/sysm.toml", "cache-dir = \".sysm-cache\"");
+    assert_eq!(sandbox.sysm("check third").code, 2);
+}
+
+#[test]
+fn a_project_cannot_put_it_outside_itself() {
+    let cases = [
+        ("cache-dir = \"../outside/new\"", None),
+        ("cache-dir = \"missing/../../outside\"", None),
+        ("cache-dir = \"link/new\"", Some(("link", "../outside"))),
+        ("build-dir = \"../outside\"", None),
+        ("build-dir = \".\"", Some((".sysm-cache", "../outside"))),
+        ("", Some(("build", "../outside"))),
+        ("", Some(("compile_commands.json", "../outside/compile_commands.json"))),
+    ];
+    for (settings, link) in cases {
+        let database = r#"[{"directory": "../app", "file": "a.cpp", "command": "c++ a.cpp"}]"#;
+        let sandbox = Sandbox::with(&[("app/a.cpp", ""), ("app/sysm.toml", settings)]);
+        sandbox.write("outside/compile_commands.json", database);
+        if !settings.is_empty() {
+            sandbox.write("app/compile_commands.json", database);
+        }
+        link.inspect(|(name, target)| std::os::unix::fs::symlink(target, sandbox.path("app").join(name)).unwrap());
+        assert_eq!(sandbox.sysm("check app").code, 0);
+        assert_eq!(fs::read_dir(sandbox.path("outside")).unwrap().count(), 1, "{settings} {link:?}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use crate::project::{HEADER, MOVER, project};
@@ -46,4 +47,37 @@ fn a_log_hears_of_progress_on_a_large_project() {
     let names = Vec::from_iter((0..20).map(|index| format!("{index}.cpp")));
     let sandbox = project("", &Vec::from_iter(names.iter().map(|name| (name.as_str(), "", ""))));
     assert!(sandbox.sysm("check src").stderr.starts_with("Reading C++: 0/20\n"));
+}
+
+/// Flags that have clang run `tool`, or write `made`, which is all that the tool does.
+const HARMFUL_FLAGS: [&str; 4] = [
+    "-fopenmp --offload-arch=native --amdgpu-arch-tool=./tool --nvptx-arch-tool=./tool",
+    "-Xclang -dependency-file -Xclang made -Xclang -MT -Xclang a",
+    "-Xclang -header-include-file -Xclang made",
+    "--target=./more",
+];
+
+fn does_harm(settings: &str, arguments: &str, sandbox_setting: &str) -> bool {
+    let files = [("a.cpp", ""), ("tool", "#!/bin/sh\ntouch made\n"), ("more.cfg", "-MJ made"), ("sysm.toml", settings)];
+    let sandbox = Sandbox::with(&files);
+    std::fs::set_permissions(sandbox.path("tool"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = sandbox.command("sysm", &format!("check a.cpp {arguments}"));
+    command.env("SYSM_SANDBOX", sandbox_setting).output().unwrap();
+    sandbox.path("made").exists()
+}
+
+/// The user's own flags aren't filtered.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_sandbox_holds_by_itself() {
+    for flags in HARMFUL_FLAGS {
+        assert_eq!(["off", ""].map(|setting| does_harm("", &format!("-- {flags}"), setting)), [true, false], "{flags}");
+    }
+}
+
+#[test]
+fn the_filter_of_flags_holds_by_itself() {
+    for flags in HARMFUL_FLAGS {
+        assert!(!does_harm(&format!("flags = {:?}", Vec::from_iter(flags.split(' '))), "", "off"), "{flags}");
+    }
 }

@@ -11,9 +11,6 @@ use super::cache::{Cache, Roots};
 use super::unread::{self, Unbuilt};
 use super::{CacheOptions, Job, Progress, Project, Stage, Task, UnitResult, Worker};
 
-/// The default cache, within the folder of the database.
-const CACHE_FOLDER: &str = ".sysm-cache";
-
 /// Why a file is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -254,14 +251,16 @@ impl Survey {
         let listed = databases.first_key_value();
         let build = listed.and_then(|(path, _)| Some(path.canonicalize().ok()?.parent()?.to_owned()));
         let Some(options) = &self.cache else { return Ok(worker) };
-        let Some(folder) = options.folder.clone().or(build.as_ref().map(|build| build.join(CACHE_FOLDER))) else {
-            return Ok(worker);
+        let folder = match options.place(self.build.as_deref(), listed.map(|(path, _)| path.as_path())) {
+            Ok(Some(folder)) => folder,
+            Ok(None) => return Ok(worker),
+            Err(reason) => return Err((Box::new(worker), reason)),
         };
         let roots = match build.zip(listed) {
             Some((build, (_, database))) => Roots::new(&build, database.files()),
             None => Roots::new(&std::env::current_dir().unwrap_or_default(), given.iter().map(|file| &*file.canonical)),
         };
-        match worker.identity().and_then(|tools| Cache::open(&folder, options.limit, roots, tools, &self.job.unsaved)) {
+        match worker.identity().and_then(|tools| Cache::open(&folder, options, roots, tools, &self.job.unsaved)) {
             Ok(cache) => worker.cache = Some(Arc::new(cache)),
             Err(error) => return Err((Box::new(worker), format!("{}: {error}", folder.display()))),
         }

@@ -1,5 +1,8 @@
 //! A process for each translation unit, so that a crash of libclang loses one file and its memory is always returned.
 
+#[cfg(target_os = "linux")]
+mod sandbox;
+
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -191,7 +194,19 @@ fn searched_folders(log: &str, directory: &Path) -> Vec<PathBuf> {
 
 /// Reads a job from standard input, runs it, and writes what came of it to standard output.
 /// The process ends early if standard input closes, as it does when the parent dies.
+///
+/// On Linux, this first leaves the whole process unable to start a program or write a file.
 pub fn serve() -> io::Result<()> {
+    // The sandbox lets no library be loaded.
+    sysm_cpp::find_libclang().map_err(io::Error::other)?;
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("SYSM_SANDBOX").is_none_or(|setting| setting != "off") {
+        sandbox::enter().map_err(|error| {
+            io::Error::other(format!(
+                "no sandbox can be set up ({error}); for code that you trust, set SYSM_SANDBOX=off"
+            ))
+        })?;
+    }
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));

@@ -5,6 +5,7 @@
 
 mod disk;
 mod includes;
+mod options;
 mod roots;
 mod store;
 
@@ -21,25 +22,10 @@ use super::packed::{decode, encode};
 use super::{FileResult, Job, UnitResult};
 use disk::Disk;
 pub(crate) use includes::Includes;
+pub use options::CacheOptions;
 pub(super) use roots::Roots;
 pub(super) use store::Key;
 use store::Store;
-
-/// Where the cache is, and how large it may grow.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CacheOptions {
-    /// By default it lies beside the compilation database. With neither there is no cache.
-    pub folder: Option<PathBuf>,
-    /// In bytes.
-    pub limit: u64,
-}
-
-impl Default for CacheOptions {
-    fn default() -> Self {
-        CacheOptions { folder: None, limit: 2 << 30 }
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Cache {
@@ -79,13 +65,13 @@ impl Cache {
     /// Every job must have the same `unsaved` files.
     pub fn open(
         folder: &Path,
-        limit: u64,
+        options: &CacheOptions,
         roots: Roots,
         tools: Key,
         unsaved: &[(PathBuf, Vec<u8>)],
     ) -> io::Result<Self> {
-        let (store, disk) = (Store::open(folder)?, Disk::new(roots, unsaved));
-        Ok(Cache { store, disk, tools, limit, write_error: OnceLock::new() })
+        let (store, disk) = (Store::open(folder, options.folder.is_some())?, Disk::new(roots, unsaved));
+        Ok(Cache { store, disk, tools, limit: options.limit, write_error: OnceLock::new() })
     }
 
     fn roots(&self) -> &Roots {
@@ -99,7 +85,9 @@ impl Cache {
             let edits = Vec::from_iter(job.trial.iter().map(|(path, _, edits)| (roots.portable_path(path), edits)));
             return Some(Key::of_value(&("trial", job.tried_on?, edits, job.refs)));
         }
-        if command.flags.iter().any(|flag| flag.starts_with("-ivfsoverlay") || flag.starts_with("-F")) {
+        let hides_headers =
+            |flag: &String| flag.contains("vfsoverlay") || flag.starts_with("-F") || flag.contains("__has_include");
+        if command.flags.iter().any(hides_headers) {
             return None;
         }
         let paths = [&command.file, &command.directory].into_iter().chain(&command.link);
