@@ -5,8 +5,8 @@ inputs:
     description: The tag of a release. By default it is the ref that this action is used at, which must then be one.
     default: ""
   cache-dir:
-    description: The folder of sysm's cache, which is `.sysm-cache` beside the compilation database. Empty for none.
-    default: build/.sysm-cache
+    description: The folder of sysm's cache, which later steps get as SYSM_CACHE_DIR. Keep it outside the checkout. Empty for none.
+    default: ${{ runner.temp }}/sysm-cache
 runs:
   using: composite
   steps:
@@ -15,10 +15,12 @@ runs:
       env:
         GH_TOKEN: ${{ github.token }}
         REPOSITORY: ${{ github.action_repository || github.repository }}
+        CACHE_DIR: ${{ inputs.cache-dir }}
         TAG: ${{ inputs.version || github.action_ref }}
       run: |
         "$GITHUB_ACTION_PATH/scripts/install-release.sh" "$REPOSITORY" "$TAG" "$RUNNER_TEMP/sysm"
         echo "$RUNNER_TEMP/sysm/bin" >>"$GITHUB_PATH"
+        if [ -n "$CACHE_DIR" ]; then echo "SYSM_CACHE_DIR=$(realpath -m "$CACHE_DIR")" >>"$GITHUB_ENV"; fi
         echo "tag=$TAG" >>"$GITHUB_OUTPUT"
     - if: inputs.cache-dir != ''
       uses: actions/cache@v4

@@ -47,6 +47,11 @@ fn record_stdout_error(result: io::Result<()>) {
     }
 }
 
+/// Whether writing to standard output has failed.
+pub(crate) fn is_stdout_lost() -> bool {
+    STDOUT_ERROR.get().is_some()
+}
+
 /// Prints text that holds source: byte for byte into a file or pipe, and made harmless on a terminal.
 pub(crate) fn print_source(bytes: &[u8]) {
     if bytes.is_empty() || STDOUT_ERROR.get().is_some() {

@@ -63,7 +63,11 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     console::choose_colour(cli.color);
     outcome::silence_panic_hook();
+    if cli.command.is_filter() {
+        files::filter::begin();
+    }
     let outcome = run_on_large_stacks(cli).unwrap_or_else(console::fail);
+    files::filter::finish();
     outcome.worse(console::finish()).into()
 }
 

@@ -12,11 +12,12 @@ use std::sync::mpsc::{self, Receiver};
 
 pub(crate) use tally::{FileResult, Tally};
 
+use crate::batch::rewrite::Delivery;
 use crate::batch::subject::Subject;
 use crate::console;
 use crate::cpp::{Analysed, Plan};
-use crate::files::input;
 use crate::files::paths::{Entry, Languages, Paths};
+use crate::files::{filter, input, journal};
 use crate::outcome::{Reason, catch_panic};
 use crate::output::render::{FINDINGS_PER_WRITE, Printer, Renderer};
 use crate::settings::Settings;
@@ -40,6 +41,7 @@ pub(crate) fn run(
     paths: &Paths,
     settings: &Settings,
     cpp: Option<Plan<'_>>,
+    delivery: Delivery<'_>,
     renderer: Renderer,
     job: impl Fn(&Path, &Subject) -> Result<FileResult, Reason> + Sync,
 ) -> Result<Tally, Reason> {
@@ -48,7 +50,17 @@ pub(crate) fn run(
     if entries.is_empty() && paths.has_folder() && cpp.as_ref().is_some_and(|plan| plan.expects_cpp(paths.first())) {
         return Err("no C++ was checked: the given folders have none that isn't excluded or ignored".into());
     }
+    let files = || entries.iter().map(|entry| &*entry.path);
+    if delivery.is_in_place() {
+        journal::refuse_if_interrupted(files())?;
+    } else {
+        journal::report(files());
+    }
     let analysed = cpp.map(|plan| plan.analyse(&mut entries)).transpose()?;
+    // A commit hook may name only files that are excluded, but a folder is given for what it has.
+    if entries.is_empty() && paths.has_folder() && analysed.as_ref().is_none_or(|it| it.failures.is_empty()) {
+        return Err("nothing was checked: the given folders have no source that isn't excluded or ignored".into());
+    }
     let cpp = analysed.as_ref();
     let mut entries = entries.into_iter().peekable();
     let mut printer = Printer::start(renderer);
@@ -79,6 +91,12 @@ pub(crate) fn run(
         }
     });
     printer.finish();
+    if let Delivery::Patch(..) = delivery
+        && tally.changes > 0
+        && Path::new(".").canonicalize().is_ok_and(|here| here != paths.patch_root())
+    {
+        console::note(&format!("Apply the patch in {}.", paths.patch_root().display()));
+    }
     Ok(tally)
 }
 
@@ -123,6 +141,9 @@ fn print((path, result): &Finished, printer: &mut Printer, tally: &mut Tally) {
                 Findings::Unrendered(subject) => printer.print_many(path, subject.source(), &handled.findings),
             }
             console::print_source(&handled.stdout);
+            if input::is_stdin(path) {
+                filter::note_printed();
+            }
             if let Some(note) = &handled.note {
                 console::note(note);
             }

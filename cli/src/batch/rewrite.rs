@@ -7,35 +7,44 @@ use sysm_calculus::{Diagnostic, Severity};
 use crate::batch::tally::FileResult;
 use crate::console::Stream;
 use crate::files::input;
+use crate::files::interrupt::Uninterrupted;
 use crate::files::paths::Paths;
 use crate::files::replace;
 use crate::outcome::Reason;
 use crate::output::diff::{self, Alignment};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Delivery {
+#[derive(Clone, Copy)]
+pub(crate) enum Delivery<'p> {
     /// The changes are only reported.
     ReportOnly,
-    /// It is printed as a patch.
-    Patch(Alignment),
+    /// It is printed as part of one patch for all these paths.
+    Patch(Alignment, &'p Paths),
     /// It replaces the file, or is printed where the file is standard input.
     InPlace,
 }
 
-impl Delivery {
+impl<'p> Delivery<'p> {
     /// What `--diff` and `--write` ask for.
-    pub(crate) fn chosen(diff: Option<Alignment>, write: bool) -> Delivery {
+    pub(crate) fn chosen(diff: Option<Alignment>, write: bool, paths: &'p Paths) -> Self {
         match diff {
-            Some(alignment) => Delivery::Patch(alignment),
+            Some(alignment) => Delivery::Patch(alignment, paths),
             None if write => Delivery::InPlace,
             None => Delivery::ReportOnly,
         }
     }
 
+    pub(crate) fn only_reports(self) -> bool {
+        matches!(self, Delivery::ReportOnly)
+    }
+
+    pub(crate) fn is_in_place(self) -> bool {
+        matches!(self, Delivery::InPlace)
+    }
+
     /// Findings go to standard error if standard output carries a patch or a program.
     pub(crate) fn stream_for_findings(self, paths: &Paths) -> Stream {
         match self {
-            Delivery::Patch(_) => Stream::Stderr,
+            Delivery::Patch(..) => Stream::Stderr,
             Delivery::InPlace if paths.include_stdin() => Stream::Stderr,
             _ => Stream::Stdout,
         }
@@ -51,7 +60,7 @@ impl Delivery {
     ) -> Result<FileResult, Reason> {
         let is_hint = |finding: &Diagnostic| finding.code.severity() == Severity::Hint;
         let changes = findings.iter().filter(|finding| is_hint(finding)).count();
-        if self == Delivery::ReportOnly {
+        if self.only_reports() {
             return Ok(FileResult { findings, changes, ..FileResult::default() });
         }
         // A change that is made, or shown in a patch, needs no hint.
@@ -66,8 +75,8 @@ impl Delivery {
             Delivery::InPlace if input::is_stdin(path) => Ok(new),
             _ if old == new => Ok(Vec::new()),
             Delivery::ReportOnly => Ok(Vec::new()),
-            Delivery::Patch(alignment) => Ok(diff::unified(path, old, &new, alignment)),
-            Delivery::InPlace => replace::atomically(path, old, &new).map(|()| Vec::new()),
+            Delivery::Patch(alignment, paths) => Ok(diff::unified(path, paths.patch_root(), old, &new, alignment)),
+            Delivery::InPlace => replace::atomically(path, old, &new, &Uninterrupted::begin()).map(|()| Vec::new()),
         }
     }
 }

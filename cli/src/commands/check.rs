@@ -1,7 +1,9 @@
 //! `sysm check`.
 
+use sysm_calculus::Severity;
 use sysm_driver::cpp::Task;
 
+use crate::batch::rewrite::Delivery;
 use crate::batch::select::SelectArgs;
 use crate::batch::{self, FileResult};
 use crate::console::{self, Stream, counted};
@@ -35,12 +37,12 @@ fn check(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let plan = Plan { args: &args.cpp, settings, survey: args.cpp.survey(Task::Check, settings)? };
     let selection = args.select.open(settings, args.paths.first())?;
     let renderer = args.format.or(settings).on(Stream::Stdout);
-    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+    let tally = batch::run(&args.paths, settings, Some(plan), Delivery::ReportOnly, renderer, |path, subject| {
         let mut findings = subject.errors();
         selection.apply(path, subject.source(), &mut findings)?;
         Ok(FileResult { findings, ..FileResult::default() })
     })?;
-    if let Some(outcome) = selection.finish(&tally) {
+    if let Some(outcome) = selection.finish(&tally, &args.paths, |code| code.severity() == Severity::Error) {
         return Ok(outcome);
     }
     let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };

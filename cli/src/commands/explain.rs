@@ -10,8 +10,8 @@ use sysm_driver::cpp::{Explained, Fate, Role, Task};
 use crate::batch::subject::Subject;
 use crate::console::{self, Stream};
 use crate::cpp::{CppArgs, EditArgs, Plan};
-use crate::files::input;
 use crate::files::paths::{Entry, Languages, Paths};
+use crate::files::{input, journal};
 use crate::outcome::{Outcome, Reason, catch_panic};
 use crate::output::render;
 use crate::output::render::json::{Location, on_new_line};
@@ -80,6 +80,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let mut entries = vec![Entry { path: path.into(), problem: None, role: Role::Named }];
     let with = Paths::of(args.with.clone());
     entries.extend(with.entries(Languages::All, settings)?.map(|entry| Entry { role: Role::Context, ..entry }));
+    journal::report(entries.iter().map(|entry| &*entry.path));
     let analysed = Plan { args: &args.cpp, settings, survey }.analyse(&mut entries)?;
     let mut outcome = Outcome::Done;
     for (path, reason) in &analysed.failures {

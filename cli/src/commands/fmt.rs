@@ -20,11 +20,11 @@ pub(crate) struct Args {
 
     /// Write nothing, and exit with 1 if any file would change
     #[arg(long)]
-    check: bool,
+    pub(crate) check: bool,
 
     /// Write nothing, and print the changes as a patch
     #[arg(long)]
-    diff: bool,
+    pub(crate) diff: bool,
 
     #[command(flatten)]
     format: FormatArg,
@@ -32,14 +32,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     let delivery = match (args.diff, args.check) {
-        (true, _) => Delivery::Patch(Alignment::Search),
+        (true, _) => Delivery::Patch(Alignment::Search, &args.paths),
         (_, true) => Delivery::ReportOnly,
         _ => Delivery::InPlace,
     };
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
-    match batch::run(&args.paths, settings, None, renderer, |path, subject| format(path, subject, delivery)) {
+    match batch::run(&args.paths, settings, None, delivery, renderer, |path, subject| format(path, subject, delivery)) {
         Ok(tally) => {
-            let verb = if delivery == Delivery::InPlace { "Reformatted" } else { "Would reformat" };
+            let verb = if delivery.is_in_place() { "Reformatted" } else { "Would reformat" };
             tally.summarise(&format!("{verb} {} of {}", tally.changed_files, counted(tally.files, "file")));
             tally.outcome_under(args.check)
         }
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
     }
 }
 
-fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<FileResult, Reason> {
+fn format(path: &Path, subject: &Subject, delivery: Delivery<'_>) -> Result<FileResult, Reason> {
     let program = subject.program()?;
     let original = program.source().text();
     let (formatted, findings) = match program.formatted() {
@@ -55,7 +55,7 @@ fn format(path: &Path, subject: &Subject, delivery: Delivery) -> Result<FileResu
         None => (original.to_owned(), program.parse_errors().to_vec()),
     };
     let changed = formatted != original;
-    let note = (changed && delivery == Delivery::ReportOnly).then(|| format!("{}: not formatted", input::name(path)));
+    let note = (changed && delivery.only_reports()).then(|| format!("{}: not formatted", input::name(path)));
     let stdout = delivery.deliver(path, subject.bytes(), formatted.into())?;
     Ok(FileResult { findings, stdout, note, changes: usize::from(changed), ranks: None })
 }

@@ -6,6 +6,7 @@ use sysm_driver::cpp::Task;
 
 use crate::console::{self, counted};
 use crate::cpp::{CppArgs, progress};
+use crate::files::journal;
 use crate::outcome::{Outcome, Reason};
 use crate::settings::Settings;
 
@@ -35,6 +36,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 fn index(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let survey = args.cpp.survey(Task::Infer, settings)?;
     let worker = args.cpp.worker(settings)?;
+    journal::report(args.paths.iter().map(PathBuf::as_path));
     let (index, count) = args.shard;
     let units = progress::show_during(|progress| survey.index(worker, &args.paths[0], (index - 1, count), progress))?;
     let mut failed = 0;

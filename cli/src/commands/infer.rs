@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sysm_calculus::apply_edits;
+use sysm_calculus::{Code, Severity, apply_edits};
 use sysm_driver::InferOptions;
 use sysm_driver::cpp::Task;
 use sysm_driver::cpp::profile::Mode;
@@ -32,7 +32,7 @@ pub(crate) struct Args {
 
     /// Make the moves in the files; for `-`, print the new text
     #[arg(long, conflicts_with_all = ["diff", "check", "write_baseline"])]
-    write: bool,
+    pub(crate) write: bool,
 
     /// Exit with 1 if any copy can be a move
     #[arg(long)]
@@ -86,20 +86,19 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let (formats, is_unsafe) =
         (args.formats.unwrap_or(settings.format), survey.job.unsafe_fixes || !survey.job.accepted.is_empty());
     let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };
-    let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write);
+    let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write, &args.paths);
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
     let mut selection = args.select.open(settings, args.paths.first())?;
     selection.costs = args.costs.open(&args.paths, settings, Mode::of(survey.job.refs, survey.job.signatures))?;
-    if survey.job.signatures && delivery != Delivery::ReportOnly && selection.filters_findings() {
+    if survey.job.signatures && !delivery.only_reports() && selection.filters_findings() {
         return Err(
             "the edits of --signatures depend on each other, so --since, a baseline or a profile can't pick among them"
                 .into(),
         );
     }
-    let is_for_people =
-        delivery == Delivery::ReportOnly && !args.check && renderer.is_for_people() && !selection.records();
+    let is_for_people = delivery.only_reports() && !args.check && renderer.is_for_people() && !selection.records();
     let advises = args.advice.or(settings.advice).unwrap_or(is_for_people);
-    let journal = (survey.job.signatures && delivery == Delivery::InPlace).then(Journal::default);
+    let journal = (survey.job.signatures && delivery.is_in_place()).then(Journal::default);
     let (stats, plan) = (Stats::default(), Plan { args: &args.cpp, settings, survey });
     let handle = |path: &Path, subject: &Subject| {
         let mut report = subject.infer(path, &options, &selection)?;
@@ -125,14 +124,18 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
             None => edited(&report.edits),
         })
     };
-    let tally = batch::run(&args.paths, settings, Some(plan), renderer, |path, subject| {
+    let tally = batch::run(&args.paths, settings, Some(plan), delivery, renderer, |path, subject| {
         let handled = handle(path, subject)?;
         let ranks = selection.costs.as_ref().map(|costs| costs.ranks(path, subject.source(), &handled.findings));
         Ok(FileResult { ranks, ..handled })
     })?;
     stats.print();
     journal.map_or(Ok(()), |journal| journal.commit(!tally.has_failed_file()))?;
-    Ok(selection.finish(&tally).unwrap_or_else(|| {
+    let is_sought = |code: Code| match code.severity() {
+        Severity::Advice => advises,
+        _ => code != Code::NeedlessCopy || options.refs,
+    };
+    Ok(selection.finish(&tally, &args.paths, is_sought).unwrap_or_else(|| {
         tally.summarise(&headline(args, options.refs, is_unsafe, &tally));
         let asks_for_advice = args.check && tally.advice > 0;
         tally.outcome_under(args.check).worse(if asks_for_advice { Outcome::Finding } else { Outcome::Done })

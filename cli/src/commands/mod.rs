@@ -8,6 +8,7 @@ mod index;
 mod infer;
 mod lsp;
 mod profile;
+mod recover;
 mod run;
 mod run_args;
 mod simplify;
@@ -41,6 +42,8 @@ pub(crate) enum Command {
     Profile(profile::Args),
     /// Format files in place
     Fmt(fmt::Args),
+    /// Finish or undo an interrupted edit of several files
+    Recover(recover::Args),
     /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp(lsp::Args),
     /// Print a script that completes sysm's arguments in a shell
@@ -67,6 +70,16 @@ impl Command {
         })
     }
 
+    /// Whether it is to print standard input, rewritten.
+    pub(crate) fn is_filter(&self) -> bool {
+        match self {
+            Command::Infer(infer::Args { paths, write, .. })
+            | Command::Simplify(simplify::Args { paths, write, .. }) => *write && paths.include_stdin(),
+            Command::Fmt(fmt::Args { paths, check, diff, .. }) => !check && !diff && paths.include_stdin(),
+            _ => false,
+        }
+    }
+
     /// `cli` builds the definition of the whole command line, for completions.
     pub(crate) fn run(&self, settings: &Settings, cli: fn() -> clap::Command) -> Outcome {
         match self {
@@ -80,6 +93,7 @@ impl Command {
             Command::Profile(args) => profile::run(args, settings),
             Command::CppWorker => cpp::serve(),
             Command::Fmt(args) => fmt::run(args, settings),
+            Command::Recover(args) => recover::run(args),
             Command::Lsp(args) => lsp::run(args),
             Command::Completions(args) => completions::run(args, &cli()),
         }

@@ -23,7 +23,7 @@ pub(crate) struct Args {
 
     /// Make the changes in the files; for `-`, print the new text
     #[arg(long, conflicts_with_all = ["diff", "check"])]
-    write: bool,
+    pub(crate) write: bool,
 
     /// Exit with 1 if there is anything to change
     #[arg(long)]
@@ -34,16 +34,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
-    let delivery = Delivery::chosen(args.diff.then_some(Alignment::Search), args.write);
+    let delivery = Delivery::chosen(args.diff.then_some(Alignment::Search), args.write, &args.paths);
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
-    let tally = batch::run(&args.paths, settings, None, renderer, |path, subject| simplify(path, subject, delivery));
+    let tally =
+        batch::run(&args.paths, settings, None, delivery, renderer, |path, subject| simplify(path, subject, delivery));
     tally.map_or_else(console::fail, |tally| {
         tally.summarise(&headline(args, &tally));
         tally.outcome_under(args.check)
     })
 }
 
-fn simplify(path: &Path, subject: &Subject, delivery: Delivery) -> Result<FileResult, Reason> {
+fn simplify(path: &Path, subject: &Subject, delivery: Delivery<'_>) -> Result<FileResult, Reason> {
     let simplified = sysm_driver::simplify(subject.program()?);
     delivery.deliver_hinted(path, subject.bytes(), simplified.findings, || Ok(simplified.text.into()))
 }

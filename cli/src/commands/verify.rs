@@ -10,7 +10,8 @@ use sysm_semantics::Ending;
 
 use crate::console::{self, Stream};
 use crate::files::input;
-use crate::outcome::{Outcome, describe_io};
+use crate::files::replace::Output;
+use crate::outcome::{Outcome, Reason, describe_io};
 use crate::output::render;
 
 /// How much of the traces is shown before the point where they diverge.
@@ -64,8 +65,7 @@ fn verify(args: &Args) -> Result<Outcome, Outcome> {
         other => console::fail(other),
     })?;
     if let Some(folder) = &args.emit_smt {
-        emit(folder, &verification.queries)
-            .map_err(|error| console::fail(format!("{}: {}", folder.display(), describe_io(&error))))?;
+        emit(folder, &verification.queries).map_err(console::fail)?;
     }
     let other = args.second.as_deref().map_or("its canonical variant".into(), input::name);
     let names = [&*input::name(&args.first), &*other];
@@ -90,10 +90,12 @@ fn verify(args: &Args) -> Result<Outcome, Outcome> {
     })
 }
 
-fn emit(folder: &Path, queries: &[(String, String)]) -> std::io::Result<()> {
-    fs::create_dir_all(folder)?;
+fn emit(folder: &Path, queries: &[(String, String)]) -> Result<(), Reason> {
+    const QUERY: Output =
+        Output { name: "a query", recognises: |path, _| path.extension().is_some_and(|it| it == "smt2") };
+    fs::create_dir_all(folder).map_err(|error| format!("{}: {}", folder.display(), describe_io(&error)))?;
     for ((purpose, text), number) in queries.iter().zip(1..) {
-        fs::write(folder.join(format!("{number:03}-{purpose}.smt2")), text)?;
+        QUERY.write(&folder.join(format!("{number:03}-{purpose}.smt2")), text.as_bytes())?;
     }
     Ok(())
 }

@@ -7,7 +7,8 @@ use sysm_driver::cpp::{self, Survey, Task, Worker};
 use sysm_driver::settings::read_models;
 
 use super::worker::WORKER_COMMAND;
-use crate::files::is_cpp;
+use crate::console;
+use crate::files::{git, is_source};
 use crate::outcome::Reason;
 use crate::settings::Settings;
 
@@ -38,7 +39,7 @@ pub(crate) struct CppArgs {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
 
-    /// Where the cache is [default: .sysm-cache beside compile_commands.json]
+    /// Where the cache is [default: SYSM_CACHE_DIR, or .sysm-cache beside compile_commands.json]
     #[arg(long, value_name = "DIR")]
     cache_dir: Option<PathBuf>,
 
@@ -63,9 +64,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 impl CppArgs {
     /// Removes the files that end the flags. pre-commit puts them there, after a hook's arguments.
     pub(crate) fn take_files(&mut self) -> Vec<PathBuf> {
-        let is_file =
-            |path: &Path| is_cpp(path) || cpp::is_c_source(path) || path.extension().is_some_and(|it| it == "sysm");
-        let last_flag = self.flags.iter().rposition(|word| word.starts_with(['-', '@']) || !is_file(Path::new(word)));
+        let last_flag = self.flags.iter().rposition(|word| word.starts_with(['-', '@']) || !is_source(Path::new(word)));
         let first = last_flag.map_or(0, |last| last + 1 + usize::from(cpp::takes_value(&self.flags[last])));
         self.flags.drain(first.min(self.flags.len())..).map(PathBuf::from).collect()
     }
@@ -83,7 +82,11 @@ impl CppArgs {
         let mut cache = settings.cache_options();
         cache.folder = self.cache_dir.clone().or(cache.folder);
         cache.limit = self.cache_size.map_or(cache.limit, |size| u64::from(size) << 20);
-        let is_on = !self.no_cache && (self.cache_dir.is_some() || survey.cache.is_some());
+        let mut is_on = !self.no_cache && (self.cache_dir.is_some() || survey.cache.is_some());
+        if let Some(folder) = cache.folder.as_ref().filter(|folder| is_on && git::tracks(folder, "*.sysm-cache")) {
+            console::note(&format!("The cache in {} isn't used, since it came with the checkout.", folder.display()));
+            is_on = false;
+        }
         survey.cache = is_on.then_some(cache);
         Ok(survey)
     }

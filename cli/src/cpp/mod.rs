@@ -19,7 +19,6 @@ pub(crate) use worker::{WORKER_COMMAND, serve};
 use crate::console::{self, counted};
 use crate::files::input;
 use crate::files::is_cpp;
-use crate::files::journal;
 use crate::files::paths::Entry;
 use crate::outcome::Reason;
 use crate::settings::Settings;
@@ -74,7 +73,6 @@ impl Plan<'_> {
 
     /// The same, and leaves the notes to the caller.
     pub(crate) fn analyse_quietly(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
-        journal::recover(entries.iter().map(|entry| &*entry.path))?;
         let has_cpp = entries.iter().any(|entry| is_cpp(&entry.path) && entry.role != Role::Context);
         let is_c = |entry: &Entry| {
             cpp::is_c_source(&entry.path) && (has_cpp || entry.role != Role::Named) && entry.path.is_file()

@@ -8,6 +8,7 @@ use std::path::Path;
 use sysm_calculus::{MAX_FILE_BYTES, Program, Refusal};
 
 use crate::console;
+use crate::files::filter;
 use crate::outcome::{Outcome, Reason, describe_io};
 
 pub(crate) const NOT_FOR_CPP: &str = "this command takes System M; `check`, `infer`, `explain` and `profile` take C++";
@@ -29,10 +30,10 @@ pub(crate) fn load(path: &Path) -> Result<Program, Outcome> {
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Reason> {
     if is_stdin(path) {
-        return read_capped(io::stdin().lock(), 0);
+        return read_capped(io::stdin().lock(), 0, filter::note_read);
     }
     let size = check_size(path)?;
-    read_capped(File::open(path).map_err(unreadable)?, size)
+    read_capped(File::open(path).map_err(unreadable)?, size, |_| {})
 }
 
 /// The size of a file that isn't past the limit.
@@ -41,10 +42,12 @@ pub(crate) fn check_size(path: &Path) -> Result<u64, Reason> {
     if size > MAX_FILE_BYTES { Err(Refusal::TooLarge.to_string()) } else { Ok(size) }
 }
 
-/// A pipe has no size and a file may grow, so the limit holds while reading too.
-fn read_capped(reader: impl Read, expected_size: u64) -> Result<Vec<u8>, Reason> {
+/// A pipe has no size and a file may grow, so the limit holds while reading too. `keep` sees even what is refused.
+fn read_capped(reader: impl Read, expected_size: u64, keep: fn(&[u8])) -> Result<Vec<u8>, Reason> {
     let mut bytes = Vec::with_capacity(expected_size as usize);
-    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    let outcome = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    keep(&bytes);
+    outcome.map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(Refusal::TooLarge.to_string()) } else { Ok(bytes) }
 }
 
@@ -67,6 +70,6 @@ mod tests {
 
     #[test]
     fn an_endless_stream_is_refused() {
-        assert_eq!(read_capped(io::repeat(b' '), 0).err(), Some(Refusal::TooLarge.to_string()));
+        assert_eq!(read_capped(io::repeat(b' '), 0, |_| {}).err(), Some(Refusal::TooLarge.to_string()));
     }
 }

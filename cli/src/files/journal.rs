@@ -1,18 +1,21 @@
 //! Edits to several files, made all or not at all.
 //!
 //! The old and the new texts first go into a journal, in the deepest folder that has all the files. It is removed once
-//! each file is wholly one or the other, so a run that finds one knows that another was stopped.
+//! each file is wholly one or the other, so a run that finds one knows that another was killed. A journal may also have
+//! come with a checkout, or its edits may have been reverted since, so only `sysm recover` acts on one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
 use crate::console::{self, counted};
-use crate::files::replace;
+use crate::files::interrupt::Uninterrupted;
+use crate::files::{common_folder, git, input, is_cpp, replace};
 use crate::outcome::{Reason, describe_io};
 
 const NAME: &str = ".sysm-journal";
@@ -47,16 +50,19 @@ impl Journal {
     /// Makes the changes. `is_complete` says that every file was analysed.
     pub(crate) fn commit(self, is_complete: bool) -> Result<(), Reason> {
         let changes = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let Some(first) = changes.keys().next().cloned() else { return Ok(()) };
+        if changes.is_empty() {
+            return Ok(());
+        }
         if !is_complete {
             return Err(
                 "no C++ was rewritten, since the edits of --signatures are made all together or not at all".into()
             );
         }
-        let folder = first.ancestors().skip(1).find(|folder| changes.keys().all(|path| path.starts_with(folder)));
-        let folder = folder.ok_or("no C++ was rewritten, since the files have no folder in common")?;
+        let folder = common_folder(changes.keys().map(PathBuf::as_path)).map(PathBuf::from);
+        let folder = &folder.ok_or("no C++ was rewritten, since the files have no folder in common")?;
         let relative = |(path, change): (PathBuf, Change)| (path.strip_prefix(folder).unwrap_or(&path).into(), change);
         let record = Record { version: 1, changes: changes.into_iter().map(relative).collect() };
+        let whole = Uninterrupted::begin();
         let _lock = write(folder, &record).map_err(|error| {
             format!(
                 "no C++ was rewritten, since {} can't be written: {}",
@@ -64,70 +70,153 @@ impl Journal {
                 describe_io(&error)
             )
         })?;
-        apply_or_roll_back(folder, &record)?.map_err(|reason| format!("no C++ was rewritten: {reason}"))
+        let outcome = record.finish(folder, &whole);
+        if outcome.is_err() {
+            record.undo(folder, &whole).map_err(|reason| format!("{reason}; mend that, then run `sysm recover`"))?;
+        }
+        remove(folder)?;
+        outcome.map_err(|reason| format!("no C++ was rewritten: {reason}"))
     }
+}
+
+impl Record {
+    /// Stops at the first file that has neither text, or that can't be written.
+    fn finish(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), Reason> {
+        self.changes.iter().try_for_each(|(path, Change { old, new })| {
+            let path = folder.join(path);
+            if has_text(&path, new) { Ok(()) } else { rewrite(&path, old, new, whole) }
+        })
+    }
+
+    /// A file that somebody else has changed meanwhile is left alone.
+    fn undo(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), Reason> {
+        self.changes.iter().try_for_each(|(path, Change { old, new })| {
+            let path = folder.join(path);
+            if has_text(&path, new) { rewrite(&path, new, old, whole) } else { Ok(()) }
+        })
+    }
+}
+
+fn has_text(path: &Path, text: &[u8]) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|own| own == text)
+}
+
+fn rewrite(path: &Path, from: &[u8], to: &[u8], whole: &Uninterrupted) -> Result<(), Reason> {
+    replace::atomically(path, from, to, whole).map_err(|reason| format!("{}: {reason}", path.display()))
+}
+
+fn remove(folder: &Path) -> Result<(), Reason> {
+    let journal = folder.join(NAME);
+    fs::remove_file(&journal).map_err(|error| format!("{}: {}", journal.display(), describe_io(&error)))
 }
 
 /// The journal is written atomically, and is locked for as long as the result lives.
 fn write(folder: &Path, record: &Record) -> io::Result<File> {
-    let mut temporary = tempfile::Builder::new().prefix(".sysm-").suffix(".tmp").tempfile_in(folder)?;
+    let mut temporary = replace::temporary_in(folder)?;
     temporary.write_all(&serde_json::to_vec(record)?)?;
     temporary.as_file().sync_all()?;
     temporary.as_file().lock()?;
     Ok(temporary.persist_noclobber(folder.join(NAME))?)
 }
 
-/// Makes all the changes or undoes them all, and removes the journal. The inner error says why they were undone.
-fn apply_or_roll_back(folder: &Path, record: &Record) -> Result<Result<(), Reason>, Reason> {
-    let rewrite = |path: &Path, from: &[u8], to: &[u8]| {
-        let path = folder.join(path);
-        let is_done = fs::read(&path).is_ok_and(|text| text == to);
-        let outcome = if is_done { Ok(()) } else { replace::atomically(&path, from, to) };
-        outcome.map_err(|reason| format!("{}: {reason}", path.display()))
-    };
-    let outcome = record.changes.iter().try_for_each(|(path, change)| rewrite(path, &change.old, &change.new));
-    if outcome.is_err() {
-        for (path, change) in &record.changes {
-            // A file that somebody else has changed meanwhile is left alone.
-            if fs::read(folder.join(path)).is_ok_and(|text| text == change.new) {
-                rewrite(path, &change.new, &change.old)
-                    .map_err(|reason| format!("{reason}; the next run will try again"))?;
-            }
-        }
-    }
-    let journal = folder.join(NAME);
-    fs::remove_file(&journal).map_err(|error| format!("{}: {}", journal.display(), describe_io(&error)))?;
-    Ok(outcome)
+fn is_own(file: &fs::Metadata) -> bool {
+    file.uid() == rustix::process::geteuid().as_raw()
 }
 
-/// Finishes or undoes what a stopped run began in any folder above one of `files`.
-pub(crate) fn recover<'p>(files: impl Iterator<Item = &'p Path>) -> Result<(), Reason> {
-    let folders = BTreeSet::from_iter(files.filter_map(|file| Some(Path::new(".").join(file.parent()?))));
-    let folders = Vec::from_iter(folders.iter().filter_map(|folder| folder.canonicalize().ok()));
-    for folder in BTreeSet::from_iter(folders.iter().flat_map(|folder| folder.ancestors())) {
-        let (path, mut bytes) = (folder.join(NAME), Vec::new());
-        let Ok(mut file) = File::open(&path) else { continue };
-        let journal_error =
-            |reason: String| format!("{}: {reason}; if no run of sysm was stopped here, remove it", path.display());
-        // A run that is still at work holds the lock, and removes the journal itself.
-        file.lock().and_then(|()| file.read_to_end(&mut bytes)).map_err(|error| journal_error(describe_io(&error)))?;
-        if !path.exists() {
-            continue;
-        }
-        let record: Record =
-            serde_json::from_slice(&bytes).map_err(|_| journal_error("it can't be read as a journal".into()))?;
-        let is_source_within = |file: &PathBuf| {
-            let target = folder.join(file).canonicalize();
-            target.map_or(file.is_relative(), |target| target.starts_with(folder) && crate::files::is_cpp(&target))
-        };
-        if record.version != 1 || !record.changes.keys().all(is_source_within) {
-            return Err(journal_error("it isn't a journal that this sysm can follow".into()));
-        }
-        let files = counted(record.changes.len(), "file");
-        console::note(&match apply_or_roll_back(folder, &record)? {
-            Ok(()) => format!("Finished the edits to {files} that a stopped run had begun."),
-            Err(reason) => format!("Undid the edits to {files} that a stopped run had begun, since {reason}."),
-        });
+/// Whether the canonical `folder` has the journal of a run that is no longer at work.
+fn is_interrupted(folder: &Path) -> bool {
+    const STICKY: u32 = 0o1000;
+    let path = folder.join(NAME);
+    let Ok(journal) = path.symlink_metadata() else { return false };
+    // Anybody can put a file in a folder such as /tmp, and nobody else can remove it.
+    if !is_own(&journal) && folder.metadata().is_ok_and(|folder| folder.mode() & STICKY != 0) {
+        return false;
     }
-    Ok(())
+    // A run that is still at work holds the lock, and removes the journal itself.
+    let _waited = journal.is_file().then(|| File::open(&path).and_then(|file| file.lock_shared()));
+    path.symlink_metadata().is_ok()
+}
+
+/// The folders with an interrupted edit that are, or are above, one of these `paths`.
+fn interrupted_above<'p>(paths: impl Iterator<Item = &'p Path>) -> BTreeSet<PathBuf> {
+    let paths = Vec::from_iter(paths.filter(|path| !input::is_stdin(path)).filter_map(|path| path.canonicalize().ok()));
+    let folders = BTreeSet::from_iter(paths.iter().flat_map(|path| path.ancestors().skip(usize::from(!path.is_dir()))));
+    folders.into_iter().filter(|folder| is_interrupted(folder)).map(PathBuf::from).collect()
+}
+
+/// The same, and those below. Edits may be in a folder that is hidden or ignored.
+pub(crate) fn interrupted_around(paths: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let walk = |path| {
+        let mut walker = ignore::WalkBuilder::new(path);
+        walker.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git").build().flatten()
+    };
+    let below = paths.iter().flat_map(walk).filter(|entry| entry.file_name() == NAME);
+    let below = Vec::from_iter(below.map(|entry| Path::new(".").join(entry.path()).with_file_name("")));
+    interrupted_above(paths.iter().chain(&below).map(PathBuf::as_path))
+}
+
+fn describe(folder: &Path) -> String {
+    let (journal, folder) = (folder.join(NAME), folder.display());
+    let advice = format!("`sysm recover {folder}` finishes it, and with --undo takes it back");
+    format!("{} records an interrupted edit; {advice}", journal.display())
+}
+
+/// Tells of each interrupted edit above one of `files`.
+pub(crate) fn report<'p>(files: impl Iterator<Item = &'p Path>) {
+    interrupted_above(files).iter().for_each(|folder| console::note(&format!("{}.", describe(folder))));
+}
+
+/// Fails if there is an interrupted edit above one of `files`, which more edits would make impossible to finish.
+pub(crate) fn refuse_if_interrupted<'p>(files: impl Iterator<Item = &'p Path>) -> Result<(), Reason> {
+    interrupted_above(files).first().map_or(Ok(()), |folder| Err(format!("nothing was written: {}", describe(folder))))
+}
+
+/// The journal in `folder`, which is locked for as long as the file lives.
+fn read(folder: &Path) -> Result<(Record, File), Reason> {
+    let (path, mut bytes) = (folder.join(NAME), Vec::new());
+    let metadata = path.symlink_metadata().map_err(input::unreadable)?;
+    if !metadata.is_file() {
+        return Err("it is not a regular file".into());
+    }
+    if !is_own(&metadata) {
+        return Err("it belongs to another user".into());
+    }
+    if git::tracks(folder, NAME) {
+        return Err("git tracks it, so it may have come with the checkout".into());
+    }
+    let mut file = File::open(&path).map_err(input::unreadable)?;
+    file.lock().and_then(|()| file.read_to_end(&mut bytes)).and_then(|_| path.metadata()).map_err(input::unreadable)?;
+    let record: Record = serde_json::from_slice(&bytes).map_err(|_| "it can't be read as a journal")?;
+    let is_source_within = |file: &PathBuf| {
+        let target = folder.join(file).canonicalize().unwrap_or_else(|_| folder.join(file));
+        file.components().all(|part| matches!(part, Component::Normal(_)))
+            && target.starts_with(folder)
+            && is_cpp(&target)
+    };
+    if record.version != 1 || !record.changes.keys().all(is_source_within) {
+        return Err("it isn't a journal that this sysm can follow".into());
+    }
+    Ok((record, file))
+}
+
+/// Finishes or undoes the interrupted edit in `folder`, and says which it did. After an error, the journal is still there.
+pub(crate) fn recover(folder: &Path, undoes: bool) -> Result<String, Reason> {
+    let (record, _lock) = read(folder).map_err(|reason| {
+        format!("{}: {reason}; if no run of sysm was stopped here, remove it", folder.join(NAME).display())
+    })?;
+    let files = record.changes.iter().map(|(path, change)| (folder.join(path), change));
+    let changed = files.clone().filter(|(path, change)| !has_text(path, &change.old) && !has_text(path, &change.new));
+    let changed = Vec::from_iter(changed.map(|(path, _)| path.display().to_string()));
+    // The edits depend on each other, so those to the other files can't stand without these.
+    let (undoes, whole) = (undoes || !changed.is_empty(), Uninterrupted::begin());
+    if undoes { record.undo(folder, &whole) } else { record.finish(folder, &whole) }?;
+    let folders = BTreeSet::from_iter(files.map(|(path, _)| path.with_file_name("")));
+    folders.iter().for_each(|folder| replace::remove_temporaries(folder));
+    remove(folder)?;
+    let (verb, files) = (if undoes { "Undid" } else { "Finished" }, counted(record.changes.len(), "file"));
+    let mut summary = format!("{verb} the edits to {files} in {}", folder.display());
+    if !changed.is_empty() {
+        summary += &format!(", but left alone what has been changed since: {}", changed.join(", "));
+    }
+    Ok(summary + ".")
 }

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::iter;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use ignore::gitignore::Gitignore;
 
 use sysm_driver::cpp::Role;
 use sysm_driver::settings::{is_c_or_cpp_file, patterns, walker};
 
-use crate::files::input;
+use crate::files::{common_folder, git, input, is_system_m};
 use crate::outcome::{Reason, describe_io};
 use crate::settings::Settings;
 
@@ -26,6 +27,9 @@ pub(crate) struct Paths {
     /// Also skip an excluded file that is named as an argument, as a commit hook should
     #[arg(long)]
     force_exclude: bool,
+
+    #[arg(skip)]
+    patch_root: OnceLock<PathBuf>,
 }
 
 /// Which files a folder is searched for.
@@ -45,7 +49,7 @@ pub(crate) struct Entry {
 
 impl Paths {
     pub(crate) fn of(paths: Vec<PathBuf>) -> Self {
-        Paths { paths, exclude: Vec::new(), force_exclude: false }
+        Paths { paths, exclude: Vec::new(), force_exclude: false, patch_root: OnceLock::new() }
     }
 
     /// Lets the paths be missing before `--`. `mut_arg` would reorder the arguments, and clap would then take none.
@@ -73,6 +77,18 @@ impl Paths {
 
     pub(crate) fn include_stdin(&self) -> bool {
         self.paths.iter().any(|path| input::is_stdin(path))
+    }
+
+    /// The folder in which a patch applies: the current one if that has all the paths, or else their repository's root,
+    /// or else the deepest folder that has them and the current one.
+    pub(crate) fn patch_root(&self) -> &Path {
+        self.patch_root.get_or_init(|| {
+            let here = canonical(Path::new("."));
+            let paths = Vec::from_iter(self.paths.iter().map(|path| canonical(path)).filter(|path| path.is_absolute()));
+            let outside = common_folder(paths.iter().map(PathBuf::as_path)).filter(|it| !it.starts_with(&here));
+            let root = outside.and_then(|it| git::root_above(it).or_else(|| common_folder([it, &here].into_iter())));
+            root.unwrap_or(&here).into()
+        })
     }
 
     /// The arguments in order, with each folder's files by name, and no file twice.
@@ -133,8 +149,7 @@ fn canonical(path: &Path) -> PathBuf {
 }
 
 fn is_system_m_file(entry: &ignore::DirEntry) -> bool {
-    entry.file_type().is_some_and(|kind| kind.is_file())
-        && entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sysm"))
+    entry.file_type().is_some_and(|kind| kind.is_file()) && is_system_m(entry.path())
 }
 
 fn walk(folder: &Path, excluded: Excluded, languages: Languages) -> impl Iterator<Item = Entry> {

@@ -1,6 +1,5 @@
 //! Patches for `git apply` and `patch -p1`.
 
-use std::env;
 use std::ops::Range;
 use std::path::{Component, Path};
 
@@ -19,14 +18,15 @@ pub(crate) enum Alignment {
     Search,
 }
 
-pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8], alignment: Alignment) -> Vec<u8> {
+/// The file is named from the canonical folder `root`.
+pub(crate) fn unified(path: &Path, root: &Path, old: &[u8], new: &[u8], alignment: Alignment) -> Vec<u8> {
     // Patch tools end a line at LF only; a CR is part of its text.
     let [old, new] = [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
     let operations = match alignment {
         Alignment::LineForLine if old.len() == new.len() => line_for_line(&old, &new),
         _ => similar::capture_diff_slices(Algorithm::Myers, &old, &new),
     };
-    let name = patch_name(path);
+    let name = patch_name(path, root);
     let mut patch = format!("--- {}\n+++ {}\n", header_name("a/", &name), header_name("b/", &name)).into_bytes();
     for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
         let (old_lines, new_lines) = (extent(&hunk, DiffOp::old_range), extent(&hunk, DiffOp::new_range));
@@ -75,14 +75,13 @@ fn push_lines(patch: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
     }
 }
 
-/// The file's path from the current folder, or else from the root: patch tools refuse links and `..`.
-fn patch_name(path: &Path) -> Vec<u8> {
+/// Patch tools refuse links and `..`.
+fn patch_name(path: &Path, root: &Path) -> Vec<u8> {
     if input::is_stdin(path) {
         return input::name(path).as_bytes().to_vec();
     }
     let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let here = env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
-    let parts = resolved.strip_prefix(here).unwrap_or(&resolved).components();
+    let parts = resolved.strip_prefix(root).unwrap_or(&resolved).components();
     let parts = parts.filter(|part| matches!(part, Component::Normal(_)));
     parts.map(|part| part.as_os_str().as_encoded_bytes()).collect::<Vec<_>>().join(&b'/')
 }

@@ -32,6 +32,11 @@ pub(crate) fn line_hash(source: &Source, finding: &Diagnostic) -> String {
     hash(&Vec::from_iter(places.map(|span| code_around(source, span.start))).concat())
 }
 
+/// For each line of ordinary length, the [`line_hash`] of a finding on it that points to no other.
+pub(crate) fn line_hashes(source: &Source) -> impl Iterator<Item = String> {
+    (1..=source.line_count()).map(|line| hash(code_around(source, source.line_span(line).start)))
+}
+
 /// The line that has the offset `at`, without a trailing comment.
 fn code_around(source: &Source, at: u32) -> &[u8] {
     let line = source.line_span(source.line(at));

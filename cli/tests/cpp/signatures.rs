@@ -1,6 +1,6 @@
 //! Edits that span files.
 
-use serde_json::json;
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::project::project;
 use crate::sandbox::Sandbox;
@@ -69,39 +69,27 @@ bool run_{name}(const std::string& word) {{ const Base& base = {name}(); return 
     }
 }
 
-/// As a run leaves the project if it is killed after writing the header.
-fn stopped_run() -> Sandbox {
-    let sandbox = with_caller(CALLER);
-    let change = |old: &str| json!({"old": old.as_bytes(), "new": by_reference(old).as_bytes()});
-    let journal = json!({"version": 1, "changes": {FILES[0]: change(HEADER), FILES[1]: change(BODY)}});
-    sandbox.write(".sysm-journal", journal.to_string());
-    sandbox.write(FILES[0], by_reference(HEADER));
-    sandbox
-}
-
 #[test]
-fn the_next_run_finishes_what_a_killed_one_began() {
-    let sandbox = stopped_run();
-    let ran = sandbox.sysm("check -p build .");
-    assert!(ran.code == 0 && ran.stderr.contains("Finished the edits to 2 files"), "{ran:?}");
-    assert_eq!(texts(&sandbox), [HEADER, BODY, CALLER].map(by_reference));
-    assert!(!sandbox.path(".sysm-journal").exists());
-}
-
-#[test]
-fn the_next_run_undoes_it_if_a_person_has_changed_a_file_since() {
-    let (sandbox, changed) = (stopped_run(), format!("{BODY}// mine\n"));
-    sandbox.write(FILES[1], &changed);
-    let ran = sandbox.sysm("check -p build .");
-    assert!(ran.code == 0 && ran.stderr.contains("Undid the edits to 2 files"), "{ran:?}");
-    assert_eq!(texts(&sandbox), [HEADER, &changed, CALLER]);
-}
-
-#[test]
-fn a_damaged_journal_is_named_and_nothing_is_written() {
-    let sandbox = with_caller(CALLER);
-    sandbox.write(".sysm-journal", "{\"version\":");
-    let ran = sandbox.sysm("infer -p build --signatures --write .");
-    assert!(ran.code == 2 && ran.stderr.contains(".sysm-journal"), "{ran:?}");
-    assert_eq!(texts(&sandbox), [HEADER, BODY, CALLER]);
+fn a_signal_among_the_writes_leaves_all_edits_and_nothing_else() {
+    const COUNT: usize = 40;
+    let text = "#pragma once\n#include <string>\n";
+    let declaration = |index| format!("int size{index}(std::string text)");
+    let definition = |index| format!("#include \"{index}.h\"\n{} {{ return text.size(); }}\n", declaration(index));
+    let source = format!("#include \"shared.h\"\n{}", String::from_iter((0..COUNT).map(definition)));
+    let sandbox = project(text, &[("a.cpp", "", &source)]);
+    for signal in [Signal::INT, Signal::TERM] {
+        sandbox.write("src/a.cpp", &source);
+        (0..COUNT).for_each(|index| sandbox.write(&format!("src/{index}.h"), declaration(index) + ";\n"));
+        let mut run = sandbox.command("sysm", "infer --signatures --write src").spawn().unwrap();
+        while run.try_wait().unwrap().is_none() && !sandbox.read("src/0.h").contains('&') {
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+        if run.try_wait().unwrap().is_none() {
+            kill_process(Pid::from_child(&run), signal).unwrap();
+        }
+        run.wait().unwrap();
+        let files = Vec::from_iter(std::fs::read_dir(sandbox.path("src")).unwrap().map(|entry| entry.unwrap().path()));
+        assert_eq!(files.len(), COUNT + 1, "{files:?}");
+        assert!(files.iter().all(|file| std::fs::read_to_string(file).unwrap().contains("const std::string&")));
+    }
 }

@@ -49,7 +49,11 @@ fn no_file_is_handled_twice() {
 }
 
 #[test]
-fn a_folder_without_sources_is_mentioned() {
-    let ran = Sandbox::with(&[]).sysm("check .");
-    assert_eq!((ran.code, ran.stderr.as_str()), (0, "No source files found.\n"));
+fn checking_nothing_is_no_pass() {
+    let sandbox = sandbox(&["only/a.c", "old/a.sysm"]);
+    for arguments in ["check only", "infer --check . --exclude old", "fmt --check only", "simplify --check only"] {
+        let ran = sandbox.sysm(arguments);
+        assert!(ran.code == 2 && ran.stderr.contains("nothing was checked"), "{arguments}: {ran:?}");
+    }
+    assert_eq!(sandbox.sysm("check --force-exclude --exclude old old/a.sysm").code, 0, "as a commit hook runs it");
 }

@@ -72,6 +72,36 @@ fn a_filter_gives_faulty_text_back() {
     }
 }
 
+#[test]
+fn a_filter_gives_back_what_it_refuses_or_never_reads() {
+    let sandbox = Sandbox::with(&[("wrong.toml", "nonsense")]);
+    let (latin, deep, plain) = (b"// caf\xe9\nx = 1\n", "[".repeat(300), MOVABLE.as_bytes());
+    for (arguments, text) in [
+        ("fmt -", &latin[..]),
+        ("infer --write -", latin),
+        ("simplify --write -", deep.as_bytes()),
+        ("fmt --config wrong.toml -", plain),
+        ("infer --write --baseline missing.json -", plain),
+    ] {
+        let ran = assert_cmd::Command::from_std(sandbox.command("sysm", arguments)).write_stdin(text).output().unwrap();
+        assert_eq!((ran.status.code(), &*ran.stdout), (Some(2), text), "{arguments}");
+    }
+}
+
+#[test]
+fn a_patch_from_a_build_folder_applies_where_sysm_says() {
+    for is_repository in [false, true] {
+        let sandbox = Sandbox::with(&[("app/src/a.sysm", MOVABLE), ("app/build/made.sysm", MOVABLE)]);
+        assert!(!is_repository || sandbox.pipe("git", "init -q", "").code == 0);
+        let ran = sandbox.command("sysm", "infer --diff ../src .").current_dir(sandbox.path("app/build")).output();
+        let ran = crate::sandbox::Ran::from(ran.unwrap());
+        let root = sandbox.path(if is_repository { "" } else { "app" }).canonicalize().unwrap();
+        assert!(ran.stderr.contains(&format!("Apply the patch in {}.\n", root.display())), "{ran:?}");
+        assert_eq!(sandbox.pipe("git", &format!("-C {} apply", root.display()), &ran.stdout).code, 0);
+        assert_eq!([sandbox.read("app/src/a.sysm"), sandbox.read("app/build/made.sysm")], [MOVED; 2]);
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, Permissions};
@@ -89,6 +119,25 @@ mod unix {
         assert!(sandbox.path("link.sysm").is_symlink());
         assert_eq!(sandbox.read("real/a.sysm"), MOVED);
         assert_eq!(fs::metadata(sandbox.path("real/a.sysm")).unwrap().permissions().mode() & 0o777, 0o750);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_keeps_its_acl_and_attributes_and_gains_none() {
+        const ACL: &str = "system.posix_acl_access";
+        // The tag, the permissions and the user of each entry, as Linux stores them after a version.
+        let entries = [(1u16, 6u16, !0u32), (2, 6, 1234), (4, 0, !0), (16, 6, !0), (32, 0, !0)];
+        let bytes = |(tag, may, user): (u16, u16, u32)| {
+            [&tag.to_le_bytes()[..], &may.to_le_bytes(), &user.to_le_bytes()].concat()
+        };
+        let acl = [vec![2, 0, 0, 0], entries.map(bytes).concat()].concat();
+        let sandbox = Sandbox::with(&[("a.sysm", MOVABLE), ("b.sysm", MOVABLE)]);
+        for (name, attribute) in [("a.sysm", ACL), ("a.sysm", "user.note"), ("", "system.posix_acl_default")] {
+            xattr::set(sandbox.path(name), attribute, &acl).unwrap();
+        }
+        assert_eq!(sandbox.sysm("infer --write .").stderr, "Made 2 proved moves in 2 files.\n");
+        let of = |name| [ACL, "user.note"].map(|attribute| xattr::get(sandbox.path(name), attribute).unwrap());
+        assert_eq!([of("a.sysm"), of("b.sysm")], [[Some(acl.clone()), Some(acl)], [None, None]]);
     }
 
     #[test]

@@ -116,3 +116,47 @@ fn writing_a_baseline_loses_nothing() {
     assert_eq!(sandbox.sysm("check --write-baseline old.json .").code, 2);
     assert_eq!(sandbox.read("old.json"), recorded);
 }
+
+#[test]
+fn a_baseline_keeps_the_entries_that_a_run_does_not_cover() {
+    let sandbox = Sandbox::with(&[("one/a.sysm", MOVABLE), ("two/b.sysm", MOVABLE), ("two/c.sysm", USE_AFTER_MOVE)]);
+    let record = |arguments: &str| sandbox.sysm(&format!("{arguments} --write-baseline old.json")).stderr;
+    record("infer .");
+    let whole = sandbox.read("old.json");
+    for arguments in ["infer one", "infer two/b.sysm", "check .", "infer . --exclude two"] {
+        assert!(record(arguments).contains("; kept "), "{arguments}");
+        assert_eq!(sandbox.read("old.json"), whole, "{arguments}");
+    }
+    sandbox.write("old.json", format!("<<<<<<< ours\n{whole}=======\n{whole}>>>>>>> theirs\n"));
+    sandbox.write("one/a.sysm", MOVED);
+    std::fs::remove_file(sandbox.path("two/b.sysm")).unwrap();
+    assert!(record("infer one").ends_with("kept 2 that this run doesn't cover; removed 1 that it no longer finds.\n"));
+    assert_eq!(record("infer ."), "Recorded 1 finding in old.json; removed 1 that it no longer finds.\n");
+}
+
+#[test]
+fn a_baseline_keeps_a_hint_that_other_options_find_until_its_line_changes() {
+    let text = "#include <string>\nbool is_long(std::string text);\nbool is_long(std::string text) { return text.size() > 9; }\n";
+    let sandbox = Sandbox::with(&[("a.cpp", text)]);
+    let record = |option: &str| sandbox.sysm(&format!("infer a.cpp {option} --write-baseline old.json")).stderr;
+    record("--signatures");
+    let whole = sandbox.read("old.json");
+    record("--refs");
+    assert!(whole.contains("needless-copy") && sandbox.read("old.json") == whole, "{whole}");
+    sandbox.write("a.cpp", "");
+    record("--refs");
+    assert!(!sandbox.read("old.json").contains("needless-copy"));
+}
+
+#[test]
+fn since_runs_no_program_that_a_repository_names() {
+    let sandbox = committed(&[("a.sysm", MOVABLE), (".gitattributes", "* filter=own\n")]);
+    let command = format!("touch {}", sandbox.path("ran").display());
+    let settings = format!("[core]\nfsmonitor = {command}\n[filter \"own\"]\nclean = {command}\n");
+    sandbox.write(".git/config", sandbox.read(".git/config") + &settings);
+    sandbox.write("a.sysm", MOVABLE.replace('y', "z"));
+    assert_eq!(places(&sandbox, "infer --since HEAD"), ["a.sysm:2:5"]);
+    assert!(!sandbox.path("ran").exists());
+    git(&sandbox, "diff");
+    assert!(sandbox.path("ran").exists(), "git by itself runs it");
+}

@@ -22,6 +22,7 @@ fn a_mistake_is_named_with_its_line() {
         ("refs = true\nexlude = []", "sysm.toml:2: unknown key `exlude`"),
         ("jobs = 0", "sysm.toml:1: invalid value"),
         ("exclude = [", "sysm.toml:1: "),
+        ("models = [\"/dev/zero\"]", "not a regular file"),
         ("version = 2\nlater = 1", "needs a newer sysm"),
     ] {
         let ran = Sandbox::with(&[("sysm.toml", text), ("a.sysm", MOVABLE)]).sysm("check a.sysm");

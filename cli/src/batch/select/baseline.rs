@@ -1,14 +1,16 @@
 //! Baselines: the findings that a project has chosen to live with for now.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use sysm_calculus::{Diagnostic, Source};
+use sysm_calculus::{Code, Diagnostic, Severity, Source};
 
-use crate::files::input;
-use crate::files::replace;
+use crate::console::counted;
+use crate::files::paths::Paths;
+use crate::files::replace::Output;
+use crate::files::{git, input, is_cpp};
 use crate::outcome::{Reason, describe_io};
 use crate::output::fingerprint;
 use crate::output::render::json::on_new_line;
@@ -59,10 +61,25 @@ fn name_of(path: &Path, folder: &Path) -> String {
         _ => return input::name(path).into(),
     };
     let current = std::env::current_dir().unwrap_or_default();
-    let repository = path.ancestors().find(|folder| folder.join(".git").exists());
+    let repository = git::root_above(&path);
     let within =
         [folder].into_iter().chain(repository).chain([&*current]).find_map(|root| path.strip_prefix(root).ok());
     within.unwrap_or(&path).to_string_lossy().into()
+}
+
+/// Whether no file has the name that a baseline in `folder` gives it.
+fn is_gone(file: &str, folder: &Path) -> bool {
+    !folder.join(file).exists() && !Path::new(file).exists()
+}
+
+fn parse(text: &str) -> Result<Vec<Entry>, Reason> {
+    let malformed = |error: serde_json::Error| format!("it isn't a baseline: {error}");
+    let mut json: BTreeMap<String, serde_json::Value> =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(malformed)?;
+    if json.get("version").and_then(serde_json::Value::as_u64) > Some(VERSION) {
+        return Err("this version of the baseline needs a newer sysm".into());
+    }
+    serde_json::from_value(json.remove("findings").unwrap_or_default()).map_err(malformed)
 }
 
 pub(super) struct Baseline {
@@ -74,14 +91,7 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Self, Reason> {
         let fail = |reason: &dyn std::fmt::Display| format!("{}: {reason}", path.display());
         let text = std::fs::read_to_string(path).map_err(|error| fail(&input::unreadable(error)))?;
-        let malformed = |error: serde_json::Error| fail(&format!("it isn't a baseline: {error}"));
-        let mut json: BTreeMap<String, serde_json::Value> =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(malformed)?;
-        if json.get("version").and_then(serde_json::Value::as_u64) > Some(VERSION) {
-            return Err(fail(&"this version of the baseline needs a newer sysm"));
-        }
-        let entries: Vec<Entry> =
-            serde_json::from_value(json.remove("findings").unwrap_or_default()).map_err(malformed)?;
+        let entries = parse(&text).map_err(|reason| fail(&reason))?;
         let mut files = BTreeMap::<String, Vec<Entry>>::new();
         for entry in entries {
             files.entry(entry.file.clone()).or_default().push(entry);
@@ -94,8 +104,8 @@ impl Baseline {
         let name = name_of(path, &self.folder);
         let found = Vec::from_iter(findings.iter().map(|finding| Entry::new(&name, source, finding)));
         // A file that the baseline lacks may be one that was renamed.
-        let is_gone = |file: &String| !self.folder.join(file).exists() && !Path::new(file).exists();
-        let renamed = || self.files.iter().filter(|(file, _)| is_gone(file)).flat_map(|(_, entries)| entries).collect();
+        let gone = self.files.iter().filter(|(file, _)| is_gone(file, &self.folder));
+        let renamed = || gone.flat_map(|(_, entries)| entries).collect();
         let mut known: Vec<&Entry> = self.files.get(&name).map_or_else(renamed, |entries| entries.iter().collect());
         let mut is_known = vec![false; found.len()];
         for &compared in NEIGHBOURS_BY_ROUND {
@@ -123,37 +133,96 @@ impl Baseline {
     }
 }
 
+/// The test is loose, to allow merge conflicts.
+const BASELINE: Output = Output {
+    name: "a baseline",
+    recognises: |_, text| {
+        text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '<']) && text.contains("\"findings\"")
+    },
+};
+
+/// Rewrites a baseline. An old entry goes only if this run shows that its finding has.
 pub(super) struct Recorder {
     path: PathBuf,
     folder: PathBuf,
-    entries: Mutex<Vec<Entry>>,
+    old: Vec<Entry>,
+    /// The files of this run, by name.
+    files: Mutex<BTreeMap<String, Recorded>>,
+}
+
+#[derive(Default)]
+struct Recorded {
+    entries: Vec<Entry>,
+    /// For C++, the hashes that a hint on each of its lines would have.
+    lines: Option<BTreeSet<String>>,
 }
 
 impl Recorder {
     pub fn new(path: &Path) -> Result<Self, Reason> {
-        // A source file given here by mistake must not be overwritten. The test is loose, to allow merge conflicts.
-        let is_baseline = |text: &str| {
-            text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '<']) && text.contains("\"findings\"")
+        let text = String::from_utf8_lossy(&BASELINE.replaceable(path)?.unwrap_or_default()).into_owned();
+        let old = if text.is_empty() || text.lines().any(|line| line.starts_with("<<<<<<<")) {
+            // Both sides of a merge conflict count.
+            let entries =
+                text.lines().filter_map(|line| serde_json::from_str(line.trim_end().trim_end_matches(',')).ok());
+            Vec::from_iter(BTreeSet::from_iter(entries))
+        } else {
+            parse(&text).map_err(|reason| format!("{}: {reason}", path.display()))?
         };
-        if std::fs::read(path).is_ok_and(|old| !old.is_empty() && !is_baseline(&String::from_utf8_lossy(&old))) {
-            return Err(format!("{}: not written, since it isn't a baseline", path.display()));
-        }
-        Ok(Recorder { path: path.into(), folder: folder_of(path)?, entries: Mutex::default() })
+        Ok(Recorder { path: path.into(), folder: folder_of(path)?, old, files: Mutex::default() })
     }
 
     pub fn record(&self, path: &Path, source: &Source, findings: &[Diagnostic]) {
         let name = name_of(path, &self.folder);
-        let entries = findings.iter().map(|finding| Entry::new(&name, source, finding));
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner).extend(entries);
+        let entries = Vec::from_iter(findings.iter().map(|finding| Entry::new(&name, source, finding)));
+        let lines = (is_cpp(path) && !self.old.is_empty()).then(|| fingerprint::line_hashes(source).collect());
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = files.entry(name).or_default();
+        file.entries.extend(entries);
+        file.lines = lines;
     }
 
-    /// One finding on each line, in an order that moved code doesn't change. Gives their number and the file.
-    pub fn write(self) -> Result<(usize, PathBuf), Reason> {
-        let mut entries = self.entries.into_inner().unwrap_or_else(PoisonError::into_inner);
+    /// One finding on each line, in an order that moved code doesn't change. Gives a line on what it did.
+    pub fn write(self, paths: &Paths, is_sought: impl Fn(Code) -> bool) -> Result<String, Reason> {
+        let files = self.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let folders = paths.all().iter().filter(|path| path.is_dir());
+        let folders = Vec::from_iter(folders.map(|path| (path, name_of(path, &self.folder))));
+        let is_removed = |file: &str| {
+            let lacks_it = |(path, name): &(&PathBuf, String)| {
+                Path::new(file).strip_prefix(name).is_ok_and(|own| own.is_relative() && !path.join(own).exists())
+            };
+            is_gone(file, &self.folder) && folders.iter().any(lacks_it)
+        };
+        let is_covered = |entry: &Entry| {
+            let code = Code::ALL.iter().find(|code| code.name() == entry.key.code).filter(|&&code| is_sought(code));
+            code.is_some_and(|code| match files.get(&entry.file) {
+                // Other options, such as --signatures, may still find it for as long as its line stands.
+                Some(Recorded { lines: Some(lines), .. }) if code.severity() == Severity::Hint => {
+                    !lines.contains(&entry.key.line_hash)
+                }
+                Some(_) => true,
+                None => is_removed(&entry.file),
+            })
+        };
+        let mut entries = Vec::from_iter(files.values().flat_map(|file| &file.entries));
+        let (found, mut unmatched, mut removed) = (entries.len(), BTreeMap::<_, usize>::new(), 0);
+        entries.iter().for_each(|entry| *unmatched.entry((&entry.file, &entry.key)).or_default() += 1);
+        for entry in &self.old {
+            match unmatched.get_mut(&(&entry.file, &entry.key)) {
+                Some(count @ 1..) => *count -= 1,
+                _ if is_covered(entry) => removed += 1,
+                _ => entries.push(entry),
+            }
+        }
         entries.sort();
         let lines = Vec::from_iter(entries.iter().map(on_new_line)).join(",");
-        let text = format!("{{\"version\":{VERSION},\"findings\":[{lines}\n]}}\n");
-        replace::create(&self.path, text.as_bytes()).map_err(|reason| format!("{}: {reason}", self.path.display()))?;
-        Ok((entries.len(), self.path))
+        BASELINE.write(&self.path, format!("{{\"version\":{VERSION},\"findings\":[{lines}\n]}}\n").as_bytes())?;
+        let mut headline = format!("Recorded {} in {}", counted(found, "finding"), self.path.display());
+        if entries.len() > found {
+            headline += &format!("; kept {} that this run doesn't cover", entries.len() - found);
+        }
+        if removed > 0 {
+            headline += &format!("; removed {removed} that it no longer finds");
+        }
+        Ok(headline)
     }
 }

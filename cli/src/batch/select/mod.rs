@@ -6,10 +6,11 @@ mod since;
 
 use std::path::{Path, PathBuf};
 
-use sysm_calculus::{Diagnostic, Source};
+use sysm_calculus::{Code, Diagnostic, Source};
 
 use crate::batch::tally::Tally;
-use crate::console::{self, counted};
+use crate::console;
+use crate::files::paths::Paths;
 use crate::outcome::{Outcome, Reason};
 use crate::settings::Settings;
 use baseline::{Baseline, Recorder};
@@ -71,9 +72,7 @@ impl Selection {
 
     /// Keeps only the selected findings, and any that say that the file can't be analysed.
     pub(crate) fn apply(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
-        if findings.is_empty()
-            || (self.since.is_none() && self.baseline.is_none() && self.recorder.is_none() && self.costs.is_none())
-        {
+        if self.recorder.is_none() && (findings.is_empty() || !(self.filters_findings() || self.costs.is_some())) {
             return Ok(());
         }
         let fatal = Vec::from_iter(findings.extract_if(.., |finding| finding.code.prevents_analysis()));
@@ -96,15 +95,15 @@ impl Selection {
         Ok(())
     }
 
-    /// Writes the baseline, if the run was for that, and gives its outcome.
-    pub(crate) fn finish(self, tally: &Tally) -> Option<Outcome> {
+    /// Writes the baseline, if the run was for that, and gives its outcome. `is_sought` says what the run looked for.
+    pub(crate) fn finish(self, tally: &Tally, paths: &Paths, is_sought: impl Fn(Code) -> bool) -> Option<Outcome> {
         let recorder = self.recorder?;
         if tally.outcome == Outcome::Failed {
             return Some(console::fail("the baseline wasn't written, since some file couldn't be analysed"));
         }
-        Some(match recorder.write() {
-            Ok((count, path)) => {
-                tally.summarise(&format!("Recorded {} in {}", counted(count, "finding"), path.display()));
+        Some(match recorder.write(paths, is_sought) {
+            Ok(headline) => {
+                tally.summarise(&headline);
                 tally.outcome
             }
             Err(reason) => console::fail(reason),

@@ -4,29 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use similar::{Algorithm, DiffTag};
 use sysm_calculus::{Diagnostic, Source, Span};
 
-use crate::files::input;
-use crate::outcome::{Reason, describe_io};
+use crate::files::{git, input};
+use crate::outcome::Reason;
 
 pub(super) struct Since {
     root: PathBuf,
-    /// For each file that differs, the git object id of its old text, if it had any. Paths start from the root.
-    changed: BTreeMap<PathBuf, Option<String>>,
-    /// The files and submodules that git tracks.
-    tracked: Vec<PathBuf>,
+    /// The files and submodules that git tracks, each with the id of the object that it was, if it was any.
+    /// Paths start from the root.
+    tracked: BTreeMap<PathBuf, Option<String>>,
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Reason> {
-    let output = Command::new("git").arg("-C").arg(folder).args(arguments).output();
-    let output = output.map_err(|error| format!("--since: can't run git: {}", describe_io(&error)))?;
-    if !output.status.success() {
-        return Err(format!("--since: {}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default()));
-    }
-    Ok(output.stdout)
+    git::run(folder, arguments).map_err(|reason| format!("--since: {reason}"))
 }
 
 fn path_of(bytes: &[u8]) -> PathBuf {
@@ -42,9 +35,15 @@ impl Since {
         let tree = git(&root, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")])
             .or(Err(unknown))?;
         let tree = String::from_utf8_lossy(tree.trim_ascii_end()).into_owned();
-        let listing = git(&root, &["diff", "--raw", "-z", "--no-abbrev", "--find-renames", &tree, "--"])?;
+        let mut tracked = BTreeMap::new();
+        for line in git(&root, &["ls-files", "--stage", "-z"])?.split(|&byte| byte == 0) {
+            let Some(tab) = line.iter().position(|&byte| byte == b'\t') else { continue };
+            let object = String::from_utf8_lossy(&line[..tab]).split(' ').nth(1).map(String::from);
+            tracked.insert(path_of(&line[tab + 1..]), object);
+        }
+        let options = ["--cached", "--raw", "-z", "--no-abbrev", "--find-renames", "--ignore-submodules=dirty"];
+        let listing = git(&root, &[&["diff-index"], &options[..], &[&tree, "--"]].concat())?;
         let mut fields = listing.split(|&byte| byte == 0);
-        let mut changed = BTreeMap::new();
         while let Some(head) = fields.next().map(String::from_utf8_lossy) {
             let [.., old, _, status] = Vec::from_iter(head.split(' '))[..] else { break };
             if status.starts_with(['R', 'C']) {
@@ -52,17 +51,14 @@ impl Since {
                 fields.next();
             }
             let path = fields.next().unwrap_or_default();
-            changed.insert(path_of(path), (status != "A" && status != "U").then(|| old.to_owned()));
+            tracked.insert(path_of(path), (status != "A" && status != "U").then(|| old.to_owned()));
         }
-        let mut tracked = Vec::from_iter(git(&root, &["ls-files", "-z"])?.split(|&byte| byte == 0).map(path_of));
-        tracked.retain(|path| !path.as_os_str().is_empty());
-        tracked.sort();
-        Ok(Since { root: root.canonicalize().unwrap_or(root), changed, tracked })
+        Ok(Since { root: root.canonicalize().unwrap_or(root), tracked })
     }
 
     /// A use after a move also stays if it is the move that is new, or if a line between them, such as a refill, has gone.
     pub fn remove_old(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
-        let Some(old) = self.old_text(path, source)? else { return Ok(()) };
+        let Some(old) = self.old_text(path)? else { return Ok(()) };
         let old = sysm_driver::cpp::source_of(&old);
         let [before, after] = [&old, source]
             .map(|text| Vec::from_iter((1..=text.line_count()).map(|line| text.slice(text.line_span(line)))));
@@ -89,16 +85,14 @@ impl Since {
     }
 
     /// `None` if the file is all new.
-    fn old_text(&self, path: &Path, source: &Source) -> Result<Option<Vec<u8>>, Reason> {
+    fn old_text(&self, path: &Path) -> Result<Option<Vec<u8>>, Reason> {
         if input::is_stdin(path) {
             return Ok(None);
         }
         let Ok(real) = path.canonicalize() else { return Ok(None) };
         let Ok(own) = real.strip_prefix(&self.root) else { return Ok(None) };
-        let is_tracked = |path: &Path| self.tracked.binary_search_by(|other| other.as_path().cmp(path)).is_ok();
-        let Some(tracked) = own.ancestors().find(|path| is_tracked(path)) else { return Ok(None) };
-        let Some(change) = self.changed.get(tracked) else { return Ok(Some(source.text().into())) };
-        let Some(object) = change else { return Ok(None) };
+        let tracked = own.ancestors().find_map(|path| self.tracked.get_key_value(path));
+        let Some((tracked, Some(object))) = tracked else { return Ok(None) };
         if tracked == own {
             return git(&self.root, &["cat-file", "blob", object]).map(Some);
         }

@@ -5,9 +5,17 @@ use std::path::{Path, PathBuf};
 use crate::commands::run_args::RunArgs;
 use crate::console;
 use crate::cpp::CppArgs;
+use crate::files::input;
 use crate::files::paths::Paths;
-use crate::files::{input, is_cpp, replace};
+use crate::files::replace::Output;
 use crate::outcome::{Outcome, Reason};
+
+const PAGE: Output = Output {
+    name: "a web page",
+    recognises: |path, text| {
+        path.extension().is_some_and(|it| it == "html" || it == "htm") || text.starts_with("<!DOCTYPE html>")
+    },
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -51,7 +59,7 @@ impl Args {
         (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())
     }
 
-    /// Fails if `--html` names standard output, or would overwrite an input.
+    /// Fails if `--html` names standard output, or would overwrite anything but a page.
     pub(super) fn check_page(&self, program: Option<&PathBuf>) -> Result<(), Reason> {
         let Some(out) = &self.html else { return Ok(()) };
         if input::is_stdin(out) {
@@ -59,18 +67,18 @@ impl Args {
         }
         let is_out =
             |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
-        if self.paths.all().iter().chain(&self.recording).chain(program).any(is_out) || (is_cpp(out) && out.exists()) {
+        if self.paths.all().iter().chain(&self.recording).chain(program).any(is_out) {
             return Err(format!("{}: --html would overwrite the program", out.display()));
         }
-        Ok(())
+        PAGE.replaceable(out).map(drop)
     }
 
     /// Gives `outcome`, unless the page is asked for and can't be written.
     pub(super) fn write_page(&self, outcome: Outcome, page: impl FnOnce() -> Result<String, Reason>) -> Outcome {
         let Some(out) = &self.html else { return outcome };
-        match page().and_then(|page| replace::create(out, page.as_bytes())) {
+        match page().and_then(|page| PAGE.write(out, page.as_bytes())) {
             Ok(()) => outcome,
-            Err(reason) => console::fail(format!("{}: {reason}", out.display())),
+            Err(reason) => console::fail(reason),
         }
     }
 }

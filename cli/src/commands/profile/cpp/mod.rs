@@ -12,8 +12,8 @@ use super::args::{Args, Format};
 use crate::console::{self, Stream};
 use crate::cpp::{Analysed, EditArgs, Plan};
 use crate::files::input;
-use crate::files::is_cpp;
 use crate::files::paths::{Entry, Languages};
+use crate::files::{is_cpp, journal};
 use crate::outcome::{Outcome, Reason};
 use crate::output::render::json::on_new_line;
 use crate::settings::Settings;
@@ -27,6 +27,7 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     if !paths.iter().any(|path| is_cpp(path)) {
         return Err("--run and --recording measure C++, and the given paths have none".into());
     }
+    journal::report(paths.iter().map(|path| &**path));
     let (recording, ending) = match (&args.run, &args.recording) {
         (Some(command), _) => record::run(command)?,
         (None, file) => (record::open(file.as_deref().ok_or("there is nothing to measure")?)?, None),

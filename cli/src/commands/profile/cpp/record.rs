@@ -15,6 +15,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::SigId;
 use signal_hook::consts::SIGINT;
 use sysm_driver::cpp::profile::Recording;
 
@@ -105,14 +106,16 @@ fn find_heaptrack() -> Result<(PathBuf, PathBuf), Reason> {
 struct Interruption {
     was_received: Arc<AtomicBool>,
     is_released: Arc<AtomicBool>,
+    /// What ends sysm once it is released.
+    ending: SigId,
 }
 
 impl Interruption {
     fn catch() -> io::Result<Self> {
         let (was_received, is_released) = <(Arc<AtomicBool>, Arc<AtomicBool>)>::default();
-        signal_hook::flag::register_conditional_default(SIGINT, is_released.clone())?;
+        let ending = signal_hook::flag::register_conditional_default(SIGINT, is_released.clone())?;
         signal_hook::flag::register(SIGINT, was_received.clone())?;
-        Ok(Interruption { was_received, is_released })
+        Ok(Interruption { was_received, is_released, ending })
     }
 
     fn wait_for(&self, program: &mut Child) -> io::Result<ExitStatus> {
@@ -135,7 +138,8 @@ impl Interruption {
 
     /// Lets Ctrl-C end sysm again, and says whether it was pressed.
     fn release(self) -> bool {
-        self.is_released.store(true, Ordering::Relaxed);
+        crate::files::interrupt::watch();
+        signal_hook::low_level::unregister(self.ending);
         self.was_received.load(Ordering::Relaxed)
     }
 }

@@ -1,0 +1,48 @@
+//! Has Ctrl-C and the like wait until a write is complete. At any other time they end sysm at once.
+
+use std::sync::{Once, PoisonError, RwLock, RwLockReadGuard};
+use std::thread;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
+
+static WRITES: RwLock<()> = RwLock::new(());
+
+/// While one lives, no signal that can be caught ends sysm. A thread must not ask for a second.
+pub(crate) struct Uninterrupted {
+    _write: RwLockReadGuard<'static, ()>,
+}
+
+impl Uninterrupted {
+    pub(crate) fn begin() -> Self {
+        watch();
+        Uninterrupted { _write: WRITES.read().unwrap_or_else(PoisonError::into_inner) }
+    }
+}
+
+/// From now on, these signals wait for the writes that have begun.
+pub(crate) fn watch() {
+    static WATCHER: Once = Once::new();
+    WATCHER.call_once(|| {
+        let fatal = [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
+        // Without this, a signal acts as a kill does, which loses nothing either.
+        let Ok(mut signals) = Signals::new(fatal) else { return };
+        thread::spawn(move || {
+            for signal in signals.forever() {
+                let _no_write = WRITES.write();
+                let _ = emulate_default_handler(signal);
+            }
+        });
+    });
+}
+
+/// As under `nohup`. A handler would undo that.
+#[allow(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: a `sigaction` may be all zeros, and with no new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
