@@ -9,7 +9,7 @@ mod worker;
 
 use std::path::{Path, PathBuf};
 
-use sysm_driver::cpp::{self, CppFile, Database, Given, Project, Role, Survey, Surveyed};
+use sysm_driver::cpp::{self, CppFile, Database, Given, Project, Role, Survey, Surveyed, Task};
 
 pub(crate) use args::CppArgs;
 pub(crate) use edits::EditArgs;
@@ -93,7 +93,10 @@ impl Plan<'_> {
             Err(reason) => return Ok(Analysed { worker_error: Some(reason), ..Analysed::default() }),
         };
         let surveyed = progress::show_during(|progress| self.survey.run(worker, &files, progress))?;
-        let notes = notes(&surveyed);
+        let mut notes = notes(&surveyed);
+        if self.survey.job.task != Task::Check {
+            notes.extend(note_on_newer_standard(&surveyed.project, entries));
+        }
         let has_source = entries.iter().any(|entry| cpp::is_source(&entry.path));
         // Headers that happen to stand alone don't show that the build was found.
         let shows_build: fn(&Path) -> bool = if has_source { cpp::is_source } else { is_cpp };
@@ -126,4 +129,13 @@ fn notes(Surveyed { skipped, unread, cache_error, .. }: &Surveyed) -> Vec<String
         notes.push(format!("The cache can't be written, so the next run is no faster: {trouble}"));
     }
     notes
+}
+
+fn note_on_newer_standard(project: &Project, entries: &[Entry]) -> Option<String> {
+    let is_newer = |entry: &&Entry| entry.path.canonicalize().is_ok_and(|path| project.has_newer_standard(&path));
+    let newer = Vec::from_iter(entries.iter().filter(is_newer));
+    let (files, first) = (counted(newer.len(), "file"), newer.first()?.path.display());
+    Some(format!(
+        "No edits are made in {files}, such as {first}: sysm doesn't know the library of a standard later than C++23."
+    ))
 }

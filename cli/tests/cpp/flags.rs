@@ -5,6 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::project::project;
 use crate::sandbox::Sandbox;
 
 fn built_by(command: &str, text: &str) -> Sandbox {
@@ -148,4 +149,24 @@ fn a_source_that_is_a_link_finds_headers_beside_the_link() {
     symlink("pool/real.cpp", sandbox.path("a.cpp")).unwrap();
     assert_eq!(sandbox.sysm("infer --write a.cpp").stderr, "Made 1 proved move in 1 file.\n");
     assert!(sandbox.path("a.cpp").is_symlink() && sandbox.read("pool/real.cpp").contains("std::move(s)"));
+}
+
+#[test]
+fn a_standard_later_than_cpp23_gets_no_edit_and_vouches_for_none() {
+    let header = "#include <string>
+using Text = std::string;
+void sink(Text), look(const Text&);
+inline void shared(Text h) { sink(h); }
+";
+    let new = "#include \"shared.h\"\nvoid look(const Text&) {}\nvoid own(Text n) { sink(n); }\n";
+    let old = "#include \"shared.h\"\nvoid alone(Text a) { sink(a); }\nvoid lends(Text l) { look(l); sink(l); }\n";
+    let infer = "infer --advice=false --output-format concise src include";
+    for (standard, moved) in [("-std=c++2b", "nalh"), ("-std=gnu++2c", "a")] {
+        let sandbox = project(header, &[("new.cpp", standard, new), ("old.cpp", "", old)]);
+        let ran = sandbox.sysm(infer);
+        assert_eq!(String::from_iter(ran.stdout.lines().filter_map(|line| line.split('`').nth(1))), moved, "{ran:?}");
+        assert_eq!(ran.stderr.contains("No edits are made in 2 files"), moved == "a", "{ran:?}");
+    }
+    let spender = format!("{header}void spends(Text t) {{ sink(std::move(t)); sink(t); }}\n");
+    assert_eq!(built_by("cl /std:c++latest", &spender).sysm("check a.cpp").code, 1);
 }

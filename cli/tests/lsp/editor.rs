@@ -1,12 +1,17 @@
 //! A client of the real binary, with its own copy of one document and its own way of counting positions.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 pub const URI: &str = "untitled:Untitled-1";
+
+/// A test that waits for a message which never comes fails after this long, and doesn't hang.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A client that has everything, and counts in `encoding`.
 pub fn capable(encoding: &str) -> Value {
@@ -41,9 +46,17 @@ pub fn strings<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
     items(list).iter().map(|item| item[key].as_str().unwrap()).collect()
 }
 
+fn read_message(pipe: &mut impl BufRead) -> Option<Value> {
+    let mut header = String::new();
+    (0..2).try_for_each(|_| pipe.read_line(&mut header).ok().filter(|&length| length > 0).map(drop))?;
+    let mut body = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+    pipe.read_exact(&mut body).ok()?;
+    Some(serde_json::from_slice(&body).unwrap())
+}
+
 pub struct Editor {
     server: Child,
-    output: BufReader<ChildStdout>,
+    output: Receiver<Value>,
     unread: VecDeque<Value>,
     last_id: i32,
     pub offer: Value,
@@ -55,7 +68,8 @@ impl Editor {
     pub fn uninitialized() -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sysm"));
         let mut server = command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let output = BufReader::new(server.stdout.take().unwrap());
+        let (mut pipe, (sender, output)) = (BufReader::new(server.stdout.take().unwrap()), mpsc::sync_channel(0));
+        std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut pipe)).try_for_each(|it| sender.send(it)));
         let (unread, last_id, offer, text, version) = Default::default();
         Editor { server, output, unread, last_id, offer, text, version }
     }
@@ -106,12 +120,7 @@ impl Editor {
     }
 
     fn read(&mut self) -> Value {
-        let mut header = String::new();
-        (0..2).for_each(|_| assert!(self.output.read_line(&mut header).unwrap() > 0));
-        let length = header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
-        let mut body = vec![0; length];
-        self.output.read_exact(&mut body).unwrap();
-        serde_json::from_slice(&body).unwrap()
+        self.output.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("{error}, after {:?}", self.unread.back()))
     }
 
     pub fn response(&mut self, id: i32) -> Value {

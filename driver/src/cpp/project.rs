@@ -53,6 +53,8 @@ pub struct Project {
     /// The headers of units that didn't compile. An edit to one can't be checked against those units.
     vetoed: BTreeSet<PathBuf>,
     has_unknown_includer: bool,
+    /// The files of units with a standard later than C++23.
+    newer: BTreeSet<PathBuf>,
     /// How many jobs there have been, and whether any was part of a build.
     jobs: usize,
     has_build: bool,
@@ -104,6 +106,9 @@ impl Project {
                 }
             }
         }
+        if job.command.has_newer_standard() {
+            self.newer.extend(result.files.iter().map(|(path, _)| path.clone()));
+        }
         for input in std::mem::take(&mut result.inputs) {
             if input.is_system {
                 self.system_headers.insert(input.path.clone().into());
@@ -149,6 +154,18 @@ impl Project {
     /// Whether some unit has read the file at the canonical `path`.
     pub fn has_read(&self, path: &Path) -> bool {
         self.fingerprints.contains_key(path)
+    }
+
+    /// Whether the file at the canonical `path` is compiled under a standard later than C++23, and so gets no edits.
+    pub fn has_newer_standard(&self, path: &Path) -> bool {
+        self.newer.contains(path)
+    }
+
+    /// The files that only such units read, if there are others, whose edits must not rest on these files' functions.
+    pub(super) fn only_newer_files(&self) -> Vec<PathBuf> {
+        let older = self.units.iter().filter(|unit| !self.newer.is_empty() && !unit.job.command.has_newer_standard());
+        let older = BTreeSet::from_iter(older.flat_map(|unit| &unit.result.files).map(|(path, _)| path));
+        self.newer.iter().filter(|path| !older.is_empty() && !older.contains(path)).cloned().collect()
     }
 
     /// Why the unit of the file at the canonical `path` wasn't read, if it wasn't.
@@ -307,6 +324,8 @@ impl Project {
                 Some(Reason::NotGiven)
             } else if self.vetoed.contains(path) {
                 Some(Reason::BrokenIncluder)
+            } else if self.newer.contains(path) {
+                Some(Reason::NewStandard)
             } else if system.contains(path) {
                 Some(Reason::SystemHeader)
             } else if self.has_unknown_includer && (is_header(path) || !compiled.contains(path)) {

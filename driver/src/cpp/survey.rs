@@ -190,6 +190,7 @@ impl Survey {
             let mut unbuilt = unread::files_beside(databases.values().flat_map(Database::files));
             unbuilt.extend(surveyed.skipped.iter().cloned());
             unbuilt.retain(|path| !project.has_read(path));
+            unbuilt.extend(project.only_newer_files());
             project.set_unbuilt(unbuilt.iter().filter_map(|path| Unbuilt::read(path, &self.job.unsaved)).collect());
         }
         surveyed.unfinished.extend(project.settle_with(progress).iter().cloned());

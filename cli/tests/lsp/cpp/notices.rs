@@ -45,6 +45,15 @@ fn a_file_that_does_not_compile_and_a_header_that_is_generated_later() {
 }
 
 #[test]
+fn a_standard_later_than_cpp23_and_flags_that_would_write() {
+    let flags = "flags = [\"-std=c++26\", \"-MJ\", \"made\"]";
+    let mut workspace = Workspace::new(&[("a.cpp", SOURCE), ("sysm.toml", flags)]);
+    workspace.open("a.cpp");
+    workspace.await_status("a.cpp", "0 edits, later than C++23");
+    assert!(!workspace.disk.path("made").exists());
+}
+
+#[test]
 fn settings_with_a_mistake_an_excluded_file_and_another_unit_that_is_broken() {
     let mut workspace = Workspace::new(&[("a.cpp", SOURCE), ("b.cpp", "oops"), ("sysm.toml", "refz = true")]);
     workspace.open("a.cpp");

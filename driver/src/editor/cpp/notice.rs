@@ -90,6 +90,12 @@ impl Notice {
         Notice::non_blocking("not in the build", message.into())
     }
 
+    pub(super) fn newer_standard() -> Self {
+        let message = "This file is compiled under a standard later than C++23, whose library sysm doesn't know. \
+            It gets no edits, but uses after a move are reported.";
+        Notice::non_blocking("later than C++23", message.into())
+    }
+
     pub(super) fn unread_units(count: usize, first: &Path, reason: &str) -> Self {
         let others = if count > 1 { format!(" The same goes for {} more.", count - 1) } else { String::new() };
         let cause = format!("The functions of {} are unknown, since {reason}.{others}", first.display());

@@ -200,6 +200,9 @@ impl CppProject {
         if guessed.contains(path) {
             notices.push(Notice::not_in_build());
         }
+        if project.has_newer_standard(path) {
+            notices.push(Notice::newer_standard());
+        }
         let unread = Vec::from_iter(project.failures().iter().filter(|(other, _)| *other != path && !is_header(other)));
         if let Some((first, failure)) = unread.first() {
             notices.push(Notice::unread_units(unread.len(), first, &failure.reason));
