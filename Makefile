@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix test test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -28,6 +28,11 @@ vsix: $(NODE_MODULES)
 test:
 	@scripts/install-packages.sh build test
 	cargo test --workspace --locked
+
+# Asks GCC 13 whether any edit gives it a new warning.
+test-gcc:
+	@scripts/install-packages.sh build test
+	SYSM_GCC=g++-13 scripts/with-tool.sh gcc cargo test --workspace --locked --test cpp warnings:: -- --ignored
 
 # Builds the binary as the tests do: other features would compile it twice.
 test-editors: $(NODE_MODULES)

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Runs a command with a recent enough Neovim, Node.js or VS Code, or the proofs' Lean, on the PATH, installing it if need be.
+# Runs a command with a recent enough Neovim, Node.js or VS Code, the proofs' Lean, or g++-13 on the PATH,
+# installing it if need be.
 # They are not in install-packages.sh because apt's are missing or often too old.
-# Usage: with-tool.sh nvim|node|code-server|lean COMMAND...
+# Usage: with-tool.sh nvim|node|code-server|lean|gcc COMMAND...
 set -eu
 
 die() {
@@ -14,7 +15,7 @@ announce() {
     "$@"
 }
 
-[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|code-server|lean COMMAND..."
+[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|code-server|lean|gcc COMMAND..."
 tool=$1
 shift
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -38,6 +39,12 @@ lean)
     wanted="Lean $version" formula=elan-init package="lean4=$version"
     usable() { (cd "$root/proofs" && lean --version 2>/dev/null) | grep -Fq "version $version,"; }
     ;;
+gcc)
+    # No release warns of more references as dangling.
+    wanted='GCC 13' formula=gcc@13 package='gxx_impl_linux-64=13'
+    [ "$(uname -m)" != aarch64 ] || package='gxx_impl_linux-aarch64=13'
+    usable() { command -v g++-13 >/dev/null; }
+    ;;
 *) die "unknown tool: $tool" ;;
 esac
 
@@ -52,6 +59,7 @@ if ! usable; then
     elif command -v micromamba >/dev/null; then
         echo "Installing $wanted from conda-forge."
         announce micromamba create -q -y -p "$prefix" -c conda-forge "$package"
+        [ "$tool" != gcc ] || ln -sf "$prefix"/bin/*-g++ "$prefix/bin/g++-13"
     else
         die "this needs $wanted; put it on the PATH, or install Homebrew or micromamba and try again"
     fi

@@ -4,6 +4,7 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clang::{Cursor, Type, Unit};
+use crate::dangling::binds_reference;
 
 #[derive(Default)]
 pub(crate) struct Index<'u> {
@@ -17,6 +18,8 @@ pub(crate) struct Index<'u> {
     pub lambdas: FxHashMap<Type<'u>, Cursor<'u>>,
     /// The names of the functions outside classes, and of the global variables that aren't constant numbers.
     pub usable_names: FxHashSet<String>,
+    /// The variables that are references, and the loops over a range.
+    pub reference_bindings: Vec<Cursor<'u>>,
     /// Functions and function templates outside classes, by name.
     free: FxHashMap<String, Vec<Cursor<'u>>>,
     /// The instantiated methods of each class, which are none of its children.
@@ -47,6 +50,7 @@ impl<'u> Index<'u> {
                 index.free.entry(cursor.name()).or_default().push(cursor);
                 index.usable_names.insert(cursor.name());
             }
+            index.reference_bindings.extend(binds_reference(cursor).then_some(cursor));
             let mut children = cursor.children();
             match cursor.kind() {
                 _ if is_template(cursor) => continue,

@@ -27,6 +27,7 @@ mod clang;
 mod closure;
 mod command;
 mod context;
+mod dangling;
 mod describe;
 mod implicit;
 mod index;

@@ -13,7 +13,7 @@ use crate::context::{Context, Work};
 use crate::describe::describe;
 use crate::notes::Notes;
 use crate::text::{Text, include};
-use crate::{Command, LoweredFile};
+use crate::{Command, LoweredFile, dangling};
 
 /// The most errors whose locations are kept.
 const MAX_ERRORS: usize = 1000;
@@ -303,7 +303,7 @@ fn describe_unit(
             }
         }
     }
-    let (errors, warnings): (Vec<_>, Vec<_>) =
+    let (errors, mut warnings): (Vec<_>, Vec<_>) =
         unit.diagnostics().into_iter().partition(|diagnostic| diagnostic.is_error);
     if let Some(first) = errors.first() {
         let places = errors.iter().take(MAX_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
@@ -324,6 +324,9 @@ fn describe_unit(
     let context = Context::new(unit, &models, request, edited);
     if request.only_main_file {
         context.skip_for_draft();
+    }
+    if !request.only_main_file && !dangling::is_tolerated(&command.flags) {
+        warnings.extend(context.dangling_references());
     }
     let (mut facts, mut bodies) = describe_all(&context, request);
     let mut notes = context.notes.take();

@@ -42,7 +42,7 @@ impl Case {
         Sandbox::with(&Vec::from_iter(self.files.iter().map(|(name, text)| (&name[..], &text[..]))))
     }
 
-    fn infer(&self, sandbox: &Sandbox, options: &str, library: &str) -> Ran {
+    pub fn infer(&self, sandbox: &Sandbox, options: &str, library: &str) -> Ran {
         let (own, flags) = self.arguments();
         precompiled::sysm(sandbox, &format!("infer {options} {own} -- {flags} {library}"))
     }

@@ -24,4 +24,5 @@ mod projects;
 #[path = "../files/sandbox.rs"]
 mod sandbox;
 mod signatures;
+mod warnings;
 mod workers;

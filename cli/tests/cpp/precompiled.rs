@@ -38,7 +38,7 @@ pub fn header(sandbox: &Sandbox, compiler: &str, flags: &str) -> Option<String> 
             "-include" => forced += &format!("#include \"{}\"\n", words.next()?),
             "-isystem" => drop(words.next()),
             _ if word.starts_with("-I") => {}
-            _ if ["-std", "-O", "-w", "-fsanitize="].iter().any(|it| word.starts_with(it)) => kept.push(word),
+            _ if ["-std", "-O", "-w", "-W", "-fsanitize="].iter().any(|it| word.starts_with(it)) => kept.push(word),
             _ => return None,
         }
     }

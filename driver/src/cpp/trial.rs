@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sysm_calculus::{Edit, Source, Span};
 use sysm_cpp::{BodyText, Failure};
-use sysm_facts::{FunctionId, Reason};
+use sysm_facts::{FunctionId, Program, Reason};
 
 use super::confirm::{FileEdits, job_with};
 use super::link::{Included, Linked, LinkedUnit};
@@ -31,6 +31,7 @@ pub(super) struct Trial<'l, 't> {
     pub unit: &'l LinkedUnit<'l>,
     pub job: Job,
     files: Vec<Edited<'t>>,
+    program: &'l Program,
     signatures: Option<&'t Signatures<'t>>,
 }
 
@@ -56,7 +57,7 @@ impl<'l: 't, 't> Trial<'l, 't> {
         let (job, files) = (job_with(unit.unit, edits)?, Vec::from_iter(unit.files.iter().filter_map(edited)));
         let refs =
             signatures.is_some() || files.iter().any(|file| file.result.copies.values().any(CopySite::changes_type));
-        Some(Trial { unit, job: Job { refs, ..job }, files, signatures })
+        Some(Trial { unit, job: Job { refs, ..job }, files, program: &linked.program, signatures })
     }
 
     /// Gives the edits that fail, and the unit if it compiles. The error says why the compiler gave no answer.
@@ -91,8 +92,23 @@ impl<'l: 't, 't> Trial<'l, 't> {
     /// The new types in one function, or else those of the functions that it calls.
     fn reject_types(&self, file: &Edited<'_>, (id, text): &(FunctionId, BodyText), reason: Reason) -> Vec<Rejection> {
         or_else(file.reject(|copy| text.span.covers(copy.span) && copy.changes_type(), reason), || {
-            let called = self.signatures.map(|signatures| signatures.called_by(*id)).unwrap_or_default();
-            self.reject(|copy| copy.group.is_some_and(|group| called.contains(&group)), reason)
+            self.reject_callees(*id, Span::new(0, u32::MAX), reason)
+        })
+    }
+
+    fn reject_callees(&self, id: FunctionId, part: Span, reason: Reason) -> Vec<Rejection> {
+        let called = self.signatures.map(|signatures| signatures.called_by(id, part)).unwrap_or_default();
+        self.reject(|copy| copy.group.is_some_and(|group| called.contains(&group)), reason)
+    }
+
+    /// The new types in the statement that has a new warning, or else those of the functions that it calls.
+    fn reject_statement(&self, file: &Edited<'_>, offset: u32) -> Vec<Rejection> {
+        let Some(&(id, _)) = file.around(offset) else { return Vec::new() };
+        let statements = self.program.function(id).statements.iter().map(|&(_, span)| span);
+        let around = statements.filter(|&span| file.shifted_span(span).covers(Span::at(offset)));
+        let Some(statement) = around.min_by_key(|span| span.end - span.start) else { return Vec::new() };
+        or_else(file.reject(|copy| statement.covers(copy.span) && copy.changes_type(), Reason::AddsWarning), || {
+            self.reject_callees(id, statement, Reason::AddsWarning)
         })
     }
 
@@ -150,7 +166,9 @@ impl<'l: 't, 't> Trial<'l, 't> {
         for (at, option) in warnings {
             match old.iter().position(|&known| known == (span_around(*at), option)) {
                 Some(known) => drop(old.swap_remove(known)),
-                None => rejections.extend(self.reject_at(file, *at, Reason::AddsWarning)),
+                None => rejections.extend(or_else(self.reject_statement(file, *at), || {
+                    self.reject_at(file, *at, Reason::AddsWarning)
+                })),
             }
         }
         rejections

@@ -134,10 +134,10 @@ impl<'l> Signatures<'l> {
         })
     }
 
-    /// The changes to the functions that `id` calls.
-    pub fn called_by(&self, id: FunctionId) -> Vec<usize> {
-        let callees = self.program.function(id).ops.iter().filter_map(|(op, _)| match op {
-            Op::Call(call) => self.program.callee(call.callee)?.symbol(),
+    /// The changes to the functions that `id` calls in this part of its text.
+    pub fn called_by(&self, id: FunctionId, part: Span) -> Vec<usize> {
+        let callees = self.program.function(id).ops.iter().filter_map(|(op, span)| match op {
+            Op::Call(call) if part.covers(*span) => self.program.callee(call.callee)?.symbol(),
             _ => None,
         });
         callees.flat_map(|callee| self.groups.of_function(callee)).filter(|&group| self.is_live(group)).collect()
