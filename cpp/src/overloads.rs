@@ -10,7 +10,7 @@ use crate::clang::{Cursor, Node, Type};
 use crate::closure::is_local;
 use crate::context::Context;
 use crate::describe::{Form, with_overridden};
-use crate::types::is_closure;
+use crate::types::{is_closure, members};
 
 impl<'u> Context<'u> {
     /// A hash that changes if a call in `function` resolves to another overload or instantiation of the program's. It
@@ -24,7 +24,10 @@ impl<'u> Context<'u> {
                 let form = Form::of(node);
                 let casts = form.arguments.iter().map(|argument| self.cast_type(argument));
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
-                return calls.push(signature(callee, object, &Vec::from_iter(casts)));
+                return calls.push(Symbol::named((
+                    signature(callee, object, &Vec::from_iter(casts)),
+                    self.template_rank(callee),
+                )));
             }
             // Without `const`, a method may give a proxy that points into its object, as those of `vector<bool>` do.
             if callee.ty().result().is_class() && self.types.holds_pointers(callee.ty().result()) {
@@ -73,6 +76,20 @@ impl<'u> Context<'u> {
             _ => {}
         });
         Symbol::named((values, tags, with_overridden(function.cursor).len()))
+    }
+
+    /// Which of the templates of its name `function` comes from. They may differ in their constraints alone.
+    fn template_rank(&self, function: Cursor<'u>) -> Option<usize> {
+        let template = function.template().filter(|it| it.kind() == CXCursor_FunctionTemplate)?;
+        let offset = template.canonical().location()?.offset;
+        let scope = function.parent().filter(|scope| scope.is_class());
+        let namesakes = scope.map_or_else(|| self.index.named(&template.name()), members);
+        Some(
+            namesakes
+                .iter()
+                .filter(|it| it.name() == template.name() && it.location().is_some_and(|at| at.offset < offset))
+                .count(),
+        )
     }
 
     /// The type of `operand`, if that is a `std::move` or the like.

@@ -420,7 +420,7 @@ impl<'u> Describer<'_, 'u> {
                 this.note_room_at_stake(SiteId(site as u32), node.ty(), None, None);
             }
         });
-        if runs_program && self.is_wanted {
+        if runs_program && self.facts.function().sites.len() > sites {
             self.may_use(self.world, call.span);
         }
         let nodes = Vec::from_iter(call.arguments.iter().filter_map(|operand| operand.node));

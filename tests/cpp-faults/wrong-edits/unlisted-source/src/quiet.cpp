@@ -1,0 +1,3 @@
+#include "notes.h"
+void note(const std::string&) {}
+void flush() {}
