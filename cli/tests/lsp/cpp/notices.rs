@@ -6,6 +6,8 @@ use crate::sandbox::Sandbox;
 const SOURCE: &str = "#include <string>\nvoid watch(const std::string&), sink(std::string);
 void f(std::string a, std::string b) { watch(a); sink(a); sink(b); }\n";
 
+const WATCH: &str = "#include <string>\nvoid watch(const std::string&) {}\n";
+
 fn assert_notice(workspace: &mut Workspace, code: &str, words: [&str; 2]) {
     let diagnostics = workspace.diagnostics("a.cpp");
     let message = diagnostics[0]["message"].as_str().unwrap();
@@ -19,7 +21,7 @@ fn assert_mended(workspace: &mut Workspace) {
 
 #[test]
 fn a_database_that_is_missing_then_damaged_then_whole() {
-    let mut workspace = Workspace::on(Sandbox::with(&[("a.cpp", SOURCE)]), |_| {});
+    let mut workspace = Workspace::on(Sandbox::with(&[("a.cpp", SOURCE), ("b.cpp", WATCH)]), |_| {});
     workspace.open("a.cpp");
     assert_notice(&mut workspace, "partly-analysed", ["no compile_commands.json", "CMAKE_EXPORT_COMPILE_COMMANDS"]);
     assert_eq!(workspace.labels("a.cpp"), ["copy a", "move b"], "another file may define `watch`");
@@ -29,13 +31,13 @@ fn a_database_that_is_missing_then_damaged_then_whole() {
     assert_notice(&mut workspace, "not-analysed", ["compile_commands.json: EOF", "Have the build write"]);
     assert!(workspace.hints("a.cpp").is_empty());
 
-    write_database(&workspace.disk, ["a.cpp"]);
+    write_database(&workspace.disk, ["a.cpp", "b.cpp"]);
     assert_mended(&mut workspace);
 }
 
 #[test]
 fn a_file_that_does_not_compile_and_a_header_that_is_generated_later() {
-    let mut workspace = Workspace::new(&[("a.cpp", &format!("{SOURCE}int broken = ;\n"))]);
+    let mut workspace = Workspace::new(&[("a.cpp", &format!("{SOURCE}int broken = ;\n")), ("b.cpp", WATCH)]);
     workspace.open("a.cpp");
     assert_eq!(workspace.diagnostics("a.cpp")[0]["range"]["start"]["line"], 3);
     workspace.replace("a.cpp", "int broken = ;", "#include \"made/later.h\"");
@@ -64,6 +66,6 @@ fn settings_with_a_mistake_an_excluded_file_and_another_unit_that_is_broken() {
     workspace.disk.write("sysm.toml", "");
     let status = workspace.await_status("a.cpp", "1 edit, part of the build is unread");
     assert!(status["detail"].as_str().unwrap().contains("b.cpp are unknown, since it doesn't compile"), "{status}");
-    workspace.disk.write("b.cpp", "");
+    workspace.disk.write("b.cpp", WATCH);
     assert_mended(&mut workspace);
 }
