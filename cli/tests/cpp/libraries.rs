@@ -33,13 +33,13 @@ fn check(sandbox: &Sandbox, arguments: &str) {
 }
 
 #[test]
-fn an_edit_names_the_function_that_it_trusts_and_a_flag_ends_the_trust() {
+fn a_library_is_trusted_only_on_request_and_the_edit_then_names_the_function() {
     let sandbox = sandbox(
         "static void relay(const std::string& s) { lib::look(s); }\nvoid f(std::string s) { relay(s); sink(s); }\n",
     );
-    let ran = sandbox.sysm("infer --output-format concise a.cpp -- -isystem include");
+    let ran = sandbox.sysm("infer --distrust-libraries=false --output-format concise a.cpp -- -isystem include");
     assert!(ran.stdout.contains("assumes that no pointer to it is kept by `lib::look`"), "{ran:?}");
-    assert_eq!(sandbox.sysm("infer --check --distrust-libraries a.cpp -- -isystem include").code, 0);
+    assert_eq!(sandbox.sysm("infer --check a.cpp -- -isystem include").code, 0);
 }
 
 #[test]
@@ -65,7 +65,7 @@ void h(lib::Buffer one, lib::Buffer two) {
     two.append('x');  // expect: use-after-move two
 }
 ";
-    check(&sandbox(body), "-- -isystem include");
+    check(&sandbox(body), "--distrust-libraries=false -- -isystem include");
 }
 
 #[test]
@@ -73,11 +73,14 @@ fn a_model_file_says_what_a_function_keeps() {
     let body = "
 void a(std::string s) { lib::hold(&s); sink(s); }  // expect: move s
 void b(std::string s) { lib::look(s); sink(s); }  // expect: keep s escapes
+// An entry also fits what the project itself only declares, and outranks a built-in one for all its overloads.
+void rename(std::string& s, const char* to);
+void c(std::string s) { rename(s, \"b\"); sink(s); }  // expect: move s
 ";
     let sandbox = sandbox(body);
     sandbox.write(
         "lib.toml",
-        "[[function]]\nnames = [\"lib::hold\"]\n\n[[function]]\nnames = [\"lib::look\"]\nflows = [\"world <- &1\"]\n",
+        "[[function]]\nnames = [\"lib::hold\", \"rename\"]\n\n[[function]]\nnames = [\"lib::look\"]\nflows = [\"world <- &1\"]\n",
     );
     check(&sandbox, "--models lib.toml -- -isystem include");
 }
@@ -93,6 +96,7 @@ fn a_mistake_in_a_model_file_is_told_with_its_line() {
 #[test]
 fn the_models_of_abseil_and_qt_follow_pointers_into_their_containers() {
     let text = "#include <QByteArray>
+#include <QString>
 #include <QVector>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
@@ -105,8 +109,56 @@ void c(std::string s, absl::flat_hash_map<int, std::string>& all) { all[1] = s; 
 char d(std::string s) { QVector<const char*> all; all.append(s.c_str()); sink(s); return *all.at(0); }  // expect: keep s used-again
 char e(std::string s) { auto raw = QByteArray::fromRawData(s.data(), 1); sink(s); return raw.at(0); }  // expect: keep s used-again
 char f(std::string s) { QByteArray own(s.data(), 1); sink(s); return own.at(0); }  // expect: move s
+static void sink(std::u16string s) { s += u'.'; }
+QChar g(std::u16string s) { QStringView view(s); sink(s); return *view.data(); }  // expect: keep s used-again
 ";
     let sandbox = Sandbox::with(&[("a.cpp", text)]);
     let flags = sandbox.pipe("pkg-config", "--cflags Qt5Core", "").stdout.replace("-I/", "-isystem/");
-    check(&sandbox, &format!("--distrust-libraries -- -fPIC {flags}"));
+    check(&sandbox, &format!("-- -fPIC {flags}"));
+}
+
+/// Declarations that newer versions of the libraries have, and other libraries that use their names.
+#[test]
+fn a_built_in_model_fits_no_other_declaration_of_its_name() {
+    let header = "#include <functional>
+#include <memory>
+#include <string>
+namespace std {
+template <class T> class optional;
+template <class T> class optional<T&> {
+    T* at;
+public:
+    template <class U> optional(U&& to) : at(&to) {}
+    T& operator*() const { return *at; }
+    template <class U> optional& operator=(U&& to) { return at = &to, *this; }
+};
+}
+int puts(const std::string* s);
+struct Trace { const char* label; };
+void end(Trace*);
+template <> struct std::default_delete<Trace> { void operator()(Trace* trace) const { ::end(trace); } };
+template <class T> struct QList { void append(const T& item) { last = &item; } const T* last; };
+";
+    let abseil = "namespace absl {
+struct string_view { const char* at; };
+bool HexStringToBytes(string_view hex, std::string* bytes);
+}
+";
+    let text = "#include <other.h>
+#include <absl/escaping.h>
+#include <syslog.h>
+static void sink(std::string s) { s += '.'; }
+static char a(std::string s) { std::optional<std::string&> o(s); char& c = (*o)[0]; sink(s); return c; }  // expect: keep s unseen-function
+static void b(std::string s) { puts(&s); sink(s); ::end(nullptr); }  // expect: keep s unseen-function
+static void c(std::string s) { std::unique_ptr<Trace> t(new Trace{s.c_str()}); sink(s); }  // expect: keep s used-again
+static char d(std::string s) { QList<std::string> all; all.append(s); sink(s); return all.last->at(0); }  // expect: keep s used-again
+static void e(std::string s) { openlog(s.c_str(), 0, 0); sink(s); syslog(0, \"up\"); }  // expect: keep s escapes
+static char f(std::string s) {
+    std::string old = s;  // expect: copy old
+    absl::HexStringToBytes({}, &s);
+    return old[0];
+}
+";
+    let files = [("include/other.h", header), ("include/absl/escaping.h", abseil), ("a.cpp", text)];
+    check(&Sandbox::with(&files), "-- -std=c++14 -isystem include");
 }

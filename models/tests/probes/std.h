@@ -39,6 +39,8 @@
 #ifdef _LIBCPP_VERSION
 #include <format>
 #include <print>
+#else
+#include <ext/stdio_filebuf.h>
 #endif
 
 #include "fixtures.h"

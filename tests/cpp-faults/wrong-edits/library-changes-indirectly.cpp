@@ -66,8 +66,21 @@ static void rvalue_method() {
     std::move(name).value_or("");
     std::puts(before.c_str());
 }
+static void rvalue_result() {
+    std::vector<std::string> words{"a"}, taken(1);
+    std::string first = words[0];  // expect: copy first
+    std::transform(words.begin(), words.end(), taken.begin(), [](std::string& it) -> auto&& { return std::move(it); });
+    std::puts(first.c_str());
+}
+static void rvalue_tie() {
+    std::string a = "a";
+    auto tied = std::forward_as_tuple(std::move(a));
+    std::string first = a;  // expect: copy first
+    std::tuple<std::string> taken(std::move(tied));
+    std::puts(first.c_str());
+}
 int main() {
     std::filesystem::path folder = "project";
     reversed_ties(), exchanged_tie(), optional_tie(), taken_words(), found_word(), filtered(), descend(folder);
-    rvalue_method();
+    rvalue_method(), rvalue_result(), rvalue_tie();
 }

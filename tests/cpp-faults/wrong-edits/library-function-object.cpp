@@ -27,7 +27,7 @@ static void data() {
     std::vector<std::string> words{"ls"};
     char* argv[1];
     std::ranges::transform(words, argv, std::ranges::data);
-    save(words);  // expect: keep words unseen-function
+    save(words);  // expect: keep words used-again
     std::puts(argv[0]);
 }
 static void identity() {

@@ -396,6 +396,10 @@ impl<'u> Describer<'_, 'u> {
                     },
                     span,
                 );
+                // The library moves from a result that is an rvalue.
+                if ty.is_rvalue_reference() && !referent.is_const() {
+                    self.push(Op::Move { from: held, to: results, ty: self.symbol(ty), has_pointers: false }, span);
+                }
             } else if ty.is_class() {
                 self.push(Op::Move { from: result, to: results, ty: self.symbol(ty), has_pointers: false }, span);
                 self.destroy(result, ty, span);

@@ -65,6 +65,7 @@ impl<'u> Describer<'_, 'u> {
             argument.passing = Passing::Result;
             self.extracted.insert(call.node, (text.value, text.parameter.remove_cvref()));
         }
+        self.call_replacement(call, &arguments);
         arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
         let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
         let mut callee = Callee::new(&name, Target::Modelled(Summary::from_iter(effects)));
@@ -117,6 +118,25 @@ impl<'u> Describer<'_, 'u> {
         {
             self.note_reserved(object.node, object.parameter);
         }
+    }
+
+    /// Another unit may define a C function itself, as a test does to fake `time`, and the linker then takes that one.
+    fn call_replacement(&mut self, call: &Call<'_, 'u>, arguments: &[Option<Argument>]) {
+        let is_c = |callee: &Cursor<'u>| {
+            callee.parent().is_some_and(|it| it.kind() == CXCursor_LinkageSpec)
+                && call.model.is_some_and(|model| model.home.is_some())
+                && callee.definition().is_none()
+                && !callee.is_standard()
+        };
+        let Some(callee) = call.callee.filter(is_c) else { return };
+        let mut arguments = arguments.to_vec();
+        if callee.ty().is_variadic() {
+            let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + callee.argument_count()));
+            let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), call.span);
+            arguments.push(Some(Argument::new(at, Passing::Address)));
+        }
+        let key = self.context.key(&callee.name(), Target::Registered(crate::context::symbol_of(callee)));
+        self.push_call(key, arguments, call.span);
     }
 
     /// Whether the call is a method or an operator of a library value type, which has no side effects beyond memory.
@@ -314,8 +334,13 @@ impl<'u> Describer<'_, 'u> {
                 && (ty.referent().is_none()
                     || (ty.is_rvalue_reference() && !ty.referent().is_some_and(Type::is_const)))
                 && types.is_emptied_by_move(ty);
-            let moves_elements =
-                types.reachable(ty).iter().any(|&ty| types.shape(ty).model.is_some_and(|model| model.moves_elements));
+            // A tuple of rvalue references gives up what they name, as a moving iterator does.
+            let gives_up = |&ty: &Type<'u>| {
+                let shape = types.shape(ty);
+                shape.model.is_some_and(|model| model.moves_elements)
+                    || (shape.is(Kind::Wrapper) && ty.template_arguments().into_iter().any(Type::is_rvalue_reference))
+            };
+            let reachable = types.reachable(ty);
             let mut move_from = |level, ty| {
                 let from = Node::Argument(slot, level);
                 effects.push(Effect::Write { at: from, ty });
@@ -324,8 +349,11 @@ impl<'u> Describer<'_, 'u> {
             if is_taken {
                 move_from(Level::Exact, types.written(ty));
             }
-            if moves_elements {
+            if reachable.iter().any(gives_up) {
                 move_from(Level::Next, Symbol::ANY);
+            }
+            if reachable.iter().skip(1).any(gives_up) {
+                move_from(Level::Beyond, Symbol::ANY);
             }
         }
     }

@@ -1,5 +1,6 @@
 // The program's own function, defined in another file, has the name of a library's.
 #include <cstdio>
+#include <unistd.h>
 #include "user.h"
 static void save(User user) { user.name += '.'; }
 static void renamed() {
@@ -20,4 +21,10 @@ static void specialised() {
     save(one);  // expect: keep one escapes
     std::puts(watched->name.c_str());
 }
-int main() { renamed(), overloaded(), specialised(); }
+static void replaced() {
+    User user{"home"};
+    chdir(user.name.c_str());
+    save(user);  // expect: keep user escapes
+    std::puts(folder);
+}
+int main() { renamed(), overloaded(), specialised(), replaced(); }

@@ -7,3 +7,4 @@ void rename(User& user, const std::string& to);
 int atoi(const User* user);
 template <> void std::swap<User>(User& one, User& other) noexcept;
 extern const User* watched;
+extern const char* folder;
