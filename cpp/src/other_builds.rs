@@ -63,6 +63,11 @@ impl<'u> Context<'u> {
         }
     }
 
+    /// Whether another branch includes some other header instead of `file`.
+    pub fn has_alternative(&self, file: File) -> bool {
+        self.other_builds().alternatives.contains(&file)
+    }
+
     fn has_other_type(&self, declaration: Cursor<'u>) -> bool {
         let verdicts = &self.other_builds().verdicts;
         if let Some(&known) = verdicts.borrow().get(&declaration) {

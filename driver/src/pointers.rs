@@ -1,7 +1,8 @@
 //! Edits for a program with pointers, in any language: the analysis proposes them, and the checker decides.
 
-use sysm_calculus::flow::SiteId as GraphSite;
+use sysm_calculus::flow::Fact;
 use sysm_facts::{Function, FunctionId, Op, Program, Reason, SiteId};
+use sysm_ilcr::Choice;
 use sysm_loans::{Analysis, Flow, Obstacle};
 use sysm_theories::Checker;
 
@@ -45,11 +46,7 @@ pub fn find_edits(
 ) -> Edits {
     let function = program.function(id);
     let mut edits = Edits::default();
-    let mut relaxed = sysm_ilcr::relax(&flow.graph);
-    relaxed.sort();
-    let is_relaxed = |site: Option<GraphSite>| site.is_some_and(|site| relaxed.binary_search(&site).is_ok());
-    let copies = function.ops.iter().filter_map(|(op, _)| if let Op::Copy { site, .. } = op { *site } else { None });
-    edits.movable = copies.filter(|site| is_relaxed(flow.sites[site.index()])).collect();
+    edits.movable = movable(function, checker, (id, flow));
     let replaces = |site: SiteId| &function.sites[site.index()].replaces;
     let sites = (0..function.sites.len() as u32).map(SiteId).filter(|site| !wishes.skipped.contains(site));
     let mut candidates = Vec::from_iter(sites.filter(|&site| wishes.prefers_references && !replaces(site).is_empty()));
@@ -82,6 +79,29 @@ pub fn find_edits(
     edits.moves.retain(|site| !refused.contains(site));
     edits.references.retain(|site| !refused.contains(site));
     edits
+}
+
+/// The copies that no use follows, and those that one follows only on paths that the checker shows to be impossible.
+fn movable(function: &Function, checker: Option<&Checker<'_>>, (id, flow): (FunctionId, &Flow)) -> Vec<SiteId> {
+    let has_conditions =
+        function.ops.iter().any(|(op, _)| matches!(op, Op::Fact(it) if matches!(**it, Fact::Holds(..))));
+    let (checker, choices) = (checker.filter(|_| has_conditions), sysm_ilcr::choose(&flow.graph));
+    let (mut sites, mut kept) = (Vec::new(), Vec::new());
+    for site in function.ops.iter().filter_map(|(op, _)| if let Op::Copy { site, .. } = op { *site } else { None }) {
+        match flow.sites[site.index()].map(|own| (choices[own.index()], &flow.graph.site(own).pinned)) {
+            Some((Choice::Move, _)) => sites.push(site),
+            Some((Choice::Kept(_), None)) if checker.is_some() => {
+                sites.push(site);
+                kept.push(site);
+            }
+            _ => {}
+        }
+    }
+    if let Some(checker) = checker.filter(|_| !kept.is_empty()) {
+        let refused = checker.refusals(id, &sites, &[]);
+        sites.retain(|site| !kept.contains(site) || refused.iter().all(|(other, _)| other != site));
+    }
+    sites
 }
 
 fn with_needs_met(function: &Function, mut moves: Vec<SiteId>) -> Vec<SiteId> {

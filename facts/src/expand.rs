@@ -228,7 +228,7 @@ impl Expanded {
                 self.steps.push(read(all));
                 self.steps.extend(self.world.map(read));
             }
-            Op::Call(_) | Op::Hint(_) => {}
+            Op::Call(_) | Op::Fact(_) | Op::Hint(_) => {}
         }
     }
 

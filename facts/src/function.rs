@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::Span;
+use sysm_calculus::flow::Fact;
 
 use crate::{Call, Hint, Level, Node, Number, Site, Symbol};
 
@@ -182,6 +183,7 @@ pub enum Op {
     Identify { at: Pointer, against: Option<Pointer> },
     Call(Box<Call>),
     Unknown { at: Pointer },
+    Fact(Box<Fact>),
     Hint(Hint),
 }
 

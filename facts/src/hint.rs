@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use sysm_calculus::Span;
+pub use sysm_calculus::flow::Comparison;
 
-use crate::{Pointer, Symbol};
+use crate::{Call, Function, Op, Pointer, Symbol};
 
 /// An integer that conditions test: a variable, or an expression such as `list.size()`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,12 +14,14 @@ pub struct Number {
     pub name: String,
     /// A write through one of these invalidates what is known of it.
     pub depends_on: Vec<Pointer>,
+    /// It says how many values an object holds.
+    pub is_count: bool,
 }
 
 impl Number {
     /// A number.
     pub fn new(name: String, depends_on: Vec<Pointer>) -> Self {
-        Number { name, depends_on }
+        Number { name, depends_on, is_count: false }
     }
 }
 
@@ -52,16 +55,15 @@ impl Sum {
     }
 }
 
-/// How a sum compares with zero.
+/// What calls a function object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtLeast,
-    Greater,
-    AtMost,
+pub enum Invoker {
+    /// This function, once.
+    Once,
+    /// A library, for each element of a range.
+    Often,
+    /// The callee with this key, which gets it in this slot.
+    Callee(Symbol, u16),
 }
 
 /// One hint.
@@ -75,7 +77,7 @@ pub enum Hint {
     MayRefill { at: Pointer },
     /// The same for its fields, unless all of it was moved from.
     MayRefillFields { at: Pointer },
-    /// The text at this address, within some object, is read.
+    /// The text or the element at this address, within some object, is read.
     Viewed { at: Pointer },
     /// A reference of this name is bound to one object, until this runs again.
     Bound { at: Pointer, name: String },
@@ -83,6 +85,22 @@ pub enum Hint {
     Holds(Sum, Comparison, bool),
     /// The number gets this value, by the next write or call.
     Becomes(u32, Sum),
+    /// The number has this value from here on.
+    Is(u32, Sum),
+    /// The function object at this address is called.
+    Invokes { at: Pointer, invoker: Invoker },
+    /// A closure is called, and each time does to its captures what this call would.
+    Runs { call: Box<Call>, invoker: Invoker },
     /// The path ends here, with an exception.
     Throws,
+}
+
+impl Function {
+    /// Whether it may move from something, itself or by a call.
+    pub fn may_take(&self) -> bool {
+        self.ops.iter().any(|(op, _)| match op {
+            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
+            _ => matches!(op, Op::Hint(Hint::Taken { .. } | Hint::Runs { .. })),
+        })
+    }
 }

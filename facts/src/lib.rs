@@ -22,6 +22,7 @@
 //! | `Identify` | An address is looked at, which tells an object from its copy. |
 //! | `Call` | All that the arguments reach may be read, and the callee's [`Summary`] happens. Unless that is a model, the world may be read too. |
 //! | `Unknown` | Anything: all that the pointer reaches may be read, changed and kept. |
+//! | `Fact` | Every run that gets here meets a condition, or gives an integer a value. No other operation changes one. |
 //! | `Hint` | Nothing. It serves to find uses after a move, and never allows an edit. |
 //!
 //! `sysm-loans` finds what each pointer may reach, and `sysm-theories` checks that [`Certificate`].
@@ -63,7 +64,7 @@ pub use expand::{Expanded, Step};
 pub use function::{
     Block, Field, FieldId, Function, Need, Object, Op, Path, Pointer, Region, SiteId, Storage, Variable,
 };
-pub use hint::{Comparison, Hint, Number, Sum};
+pub use hint::{Comparison, Hint, Invoker, Number, Sum};
 pub use locations::{Location, Locations};
 pub use ownership::{Cover, Ownership, OwnershipFact, Share, Witnesses};
 pub use program::{FunctionId, Program, Symbol, Type, Unit};

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{Certificate, Field, FunctionId, Hint, Need, Op, Passing, Pointer, Program, Step, Symbol};
+use sysm_facts::{
+    Certificate, Field, FunctionId, Hint, Invoker, Need, Op, Passing, Pointer, Program, Step, Symbol, Target,
+};
 
 use crate::Solved;
 use crate::link::CallGraph;
@@ -21,9 +23,15 @@ pub(crate) struct Usage {
     pub reads: Vec<(FieldPath, Symbol)>,
     /// The parts that it moves from and doesn't refill.
     pub takes: Vec<FieldPath>,
+    /// Those of them that it gives a value first, so that it doesn't need the one they had.
+    pub renews: Vec<FieldPath>,
     pub writes: bool,
-    /// Some path through it takes nothing.
+    /// It may return without taking anything.
     pub may_decline: bool,
+    /// It may throw before it has taken anything.
+    pub may_throw_first: bool,
+    /// The argument is a function object, and it may call that more than once.
+    pub is_called_again: bool,
 }
 
 #[derive(Debug, Default)]
@@ -49,14 +57,25 @@ impl Usages {
     pub fn get(&self, program: &Program, key: Symbol) -> Option<&BTreeMap<usize, Usage>> {
         self.0.get(&program.summarised_by(key)?)
     }
+
+    /// Whether `invoker` may call its function object more than once.
+    pub fn is_repeated(&self, program: &Program, invoker: Invoker) -> bool {
+        let Invoker::Callee(key, slot) = invoker else { return invoker == Invoker::Often };
+        self.get(program, key).and_then(|usages| usages.get(&slot.into())).is_some_and(|usage| usage.is_called_again)
+    }
 }
 
 struct Reader<'a> {
     solved: &'a Solved<'a>,
     usages: BTreeMap<usize, Usage>,
-    written: Vec<(usize, FieldPath)>,
+    /// The operation being read.
+    op: usize,
+    /// The slot and the path of each part that is written, and the first operation that does so.
+    written: Vec<(usize, FieldPath, usize)>,
     /// The slots and the operations of the moves.
     taken_at: Vec<(usize, usize)>,
+    /// The same for the calls of function objects.
+    invoked_at: Vec<(usize, usize)>,
 }
 
 fn overlap(one: &FieldPath, other: &FieldPath) -> bool {
@@ -65,13 +84,16 @@ fn overlap(one: &FieldPath, other: &FieldPath) -> bool {
 
 impl<'a> Reader<'a> {
     fn read(known: &Usages, solved: &'a Solved<'a>) -> BTreeMap<usize, Usage> {
-        let mut reader = Reader { solved, usages: BTreeMap::new(), written: Vec::new(), taken_at: Vec::new() };
+        let (usages, written, taken_at, invoked_at) = Default::default();
+        let mut reader = Reader { solved, usages, op: 0, written, taken_at, invoked_at };
         for (index, (op, _)) in solved.function.ops.iter().enumerate() {
             let mut taken = Vec::new();
+            reader.op = index;
             match op {
                 &Op::Read { at, need: Need::Certain(ty) } => reader.need(at, &[], ty),
                 &Op::Copy { from, .. } => reader.need(from, &[], Symbol::ANY),
-                &Op::Hint(Hint::Taken { at, .. }) => reader.take(index, at, &[]),
+                &Op::Hint(Hint::Taken { at, .. }) => reader.take(at, &[], false),
+                &Op::Hint(Hint::Invokes { at, invoker }) => reader.invoke(known, at, invoker),
                 Op::Call(call) => {
                     let callee = known.get(solved.program, call.callee);
                     for (slot, argument) in call.given().filter(|(_, argument)| argument.name.is_some()) {
@@ -81,9 +103,11 @@ impl<'a> Reader<'a> {
                         }
                         if argument.cast.is_some() && argument.passing == Passing::Offered {
                             if callee.is_none() {
-                                taken.push((argument.at, FieldPath::new()));
+                                taken.push((argument.at, FieldPath::new(), false));
                             } else if let Some(usage) = usage {
-                                taken.extend(usage.takes.iter().map(|path| (argument.at, path.clone())));
+                                taken.extend(
+                                    usage.takes.iter().map(|path| (argument.at, path.clone(), usage.may_throw_first)),
+                                );
                             }
                         }
                     }
@@ -97,14 +121,20 @@ impl<'a> Reader<'a> {
                     }
                 }
             }
-            for (at, path) in taken {
-                reader.take(index, at, &path);
+            for (at, path, may_throw_first) in taken {
+                reader.take(at, &path, may_throw_first);
             }
         }
         for (&slot, usage) in &mut reader.usages {
-            let takes: Vec<usize> =
-                reader.taken_at.iter().filter(|taken| taken.0 == slot).map(|taken| taken.1).collect();
-            usage.may_decline = !takes.is_empty() && can_end_without(solved, &takes);
+            let own = |all: &[(usize, usize)]| Vec::from_iter(all.iter().filter(|it| it.0 == slot).map(|it| it.1));
+            let (takes, calls) = (own(&reader.taken_at), own(&reader.invoked_at));
+            if !takes.is_empty() {
+                let (ops, returns) = reachable(solved, 0, &takes);
+                usage.may_decline = returns;
+                usage.may_throw_first |= ops.into_iter().any(|op| may_throw(solved, op));
+            }
+            usage.is_called_again |=
+                calls.iter().any(|&call| reachable(solved, call + 1, &[]).0.iter().any(|op| calls.contains(op)));
         }
         reader.usages
     }
@@ -128,18 +158,35 @@ impl<'a> Reader<'a> {
     fn need(&mut self, at: Pointer, below: &[Field], ty: Symbol) {
         let Some((slot, path)) = self.exactly(at, below) else { return };
         let reads = &mut self.usages.entry(slot).or_default().reads;
-        let is_written = self.written.iter().any(|(other, written)| *other == slot && overlap(written, &path));
+        let is_written = self.written.iter().any(|(other, written, _)| *other == slot && overlap(written, &path));
         if !is_written && reads.iter().all(|(known, _)| *known != path) {
             reads.push((path, ty));
         }
     }
 
-    fn take(&mut self, op: usize, at: Pointer, below: &[Field]) {
+    fn take(&mut self, at: Pointer, below: &[Field], may_throw_first: bool) {
         let Some((slot, path)) = self.exactly(at, below) else { return };
-        self.taken_at.push((slot, op));
-        let takes = &mut self.usages.entry(slot).or_default().takes;
-        if !takes.contains(&path) {
-            takes.push(path);
+        self.taken_at.push((slot, self.op));
+        let usage = self.usages.entry(slot).or_default();
+        usage.may_throw_first |= may_throw_first;
+        // The move itself counts as a write, so only an earlier statement can have refilled the part.
+        let statement = self.solved.function.statements.iter().rfind(|&&(first, _)| first as usize <= self.op);
+        let is_refill = |(other, written, op): &(usize, FieldPath, usize)| {
+            *other == slot && overlap(written, &path) && statement.is_some_and(|&(first, _)| *op < first as usize)
+        };
+        if self.written.iter().any(is_refill) && usage.reads.iter().all(|(read, _)| !overlap(read, &path)) {
+            usage.renews.push(path.clone());
+        }
+        if !usage.takes.contains(&path) {
+            usage.takes.push(path);
+        }
+    }
+
+    fn invoke(&mut self, known: &Usages, at: Pointer, invoker: Invoker) {
+        let Some((slot, _)) = self.exactly(at, &[]) else { return };
+        self.usages.entry(slot).or_default().is_called_again |= known.is_repeated(self.solved.program, invoker);
+        if invoker == Invoker::Once {
+            self.invoked_at.push((slot, self.op));
         }
     }
 
@@ -149,23 +196,37 @@ impl<'a> Reader<'a> {
             let usage = self.usages.entry(slot).or_default();
             usage.writes = true;
             usage.takes.retain(|taken| !overlap(taken, &path));
-            if !self.written.contains(&(slot, path.clone())) {
-                self.written.push((slot, path));
+            if self.written.iter().all(|(other, written, _)| (*other, written) != (slot, &path)) {
+                self.written.push((slot, path, self.op));
             }
         }
     }
 }
 
-/// Whether some path reaches the end without any of these operations.
-fn can_end_without(solved: &Solved<'_>, ops: &[usize]) -> bool {
-    let (mut pending, mut seen) = (vec![0], FxHashSet::default());
-    while let Some(block) = pending.pop().map(|block: u32| &solved.function.blocks[block as usize]) {
-        if ops.iter().all(|&op| !block.ops.contains(&(op as u32))) {
-            if block.successors.is_empty() {
-                return true;
-            }
-            pending.extend(block.successors.iter().filter(|&&next| seen.insert(next)));
+/// The operations on the paths that start at `first` and stop short of `stops`, and whether one of those paths returns.
+fn reachable(Solved { function, .. }: &Solved<'_>, first: usize, stops: &[usize]) -> (Vec<usize>, bool) {
+    let start = function.blocks.partition_point(|block| (block.ops.end as usize) < first);
+    let (mut pending, mut seen) = (vec![(start, first)], FxHashSet::default());
+    let (mut ops, mut returns) = (Vec::new(), false);
+    while let Some((block, first)) = pending.pop() {
+        let block = &function.blocks[block];
+        let stop = (first..block.ops.end as usize).find(|op| stops.contains(op));
+        ops.extend(first..stop.unwrap_or(block.ops.end as usize));
+        if stop.is_none() {
+            let throws =
+                function.ops[first..block.ops.end as usize].iter().any(|(op, _)| *op == Op::Hint(Hint::Throws));
+            returns |= block.successors.is_empty() && !throws;
+            let next = block.successors.iter().map(|&next| next as usize).filter(|&next| seen.insert(next));
+            pending.extend(next.map(|next| (next, function.blocks[next].ops.start as usize)));
         }
     }
-    false
+    (ops, returns)
+}
+
+/// Whether the operation is a `throw`, or a call of something other than a modelled library.
+fn may_throw(Solved { program, function, .. }: &Solved<'_>, op: usize) -> bool {
+    match &function.ops[op].0 {
+        Op::Call(call) => !matches!(program.callee(call.callee).map(|it| &it.target), Some(Target::Modelled(_))),
+        op => *op == Op::Hint(Hint::Throws),
+    }
 }

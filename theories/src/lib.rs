@@ -35,7 +35,7 @@ pub use verify::{Counterexample, Method, Side, Verdict, Verification, VerifyErro
 pub use {
     holes::{Obligation, prove_all},
     optimise::{Clause, Literal, cheapest},
-    paths::is_ruled_out,
+    paths::possible_demands,
     solver::z3_version,
     verify::same_effect,
 };

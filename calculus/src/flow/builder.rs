@@ -89,16 +89,10 @@ impl Builder {
         self.ops.push(Op { effect, place, span });
     }
 
-    /// Says what holds here.
-    pub fn fact(&mut self, fact: Fact) {
-        let subject = match &fact {
-            Fact::Holds(linear, _) => linear.terms.first().map(|&(place, _)| place),
-            Fact::Becomes(place, _) => Some(*place),
-        };
-        if let Some(place) = subject {
-            self.push(Effect::Fact(self.facts.len() as u32), place, Span::default());
-            self.facts.push(fact);
-        }
+    /// Says what is known here. Every operation has a place, and any will do for this one.
+    pub fn fact(&mut self, fact: Fact, place: PlaceId) {
+        self.push(Effect::Fact(self.facts.len() as u32), place, Span::default());
+        self.facts.push(fact);
     }
 
     /// Reads `place`.

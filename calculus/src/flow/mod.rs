@@ -18,7 +18,7 @@ pub use places::{PlaceId, Places};
 pub use {
     builder::{Builder, Target},
     definitions::{Definition, Definitions, Loan, Origin},
-    fact::{Fact, Linear, Relation},
+    fact::{Bounds, Comparison, Fact, Scalar, Term},
 };
 
 use crate::Span;

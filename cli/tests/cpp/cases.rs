@@ -106,3 +106,22 @@ fn with_references(text: &str, library: &str) -> String {
     }
     rewritten
 }
+
+/// Each function has a twin with a real use after its move, so giving up on both would show.
+#[test]
+fn the_length_of_a_function_changes_no_alarm() {
+    let repeated =
+        |count: usize, text: &str| String::from_iter((0..count).map(|it| text.replace('#', &it.to_string())));
+    let between = repeated(500, "if (ask(#)) ask(0);") + &repeated(150, "for (int i = 0; i < #; ++i) ask(i);");
+    let exclusive = repeated(150, "if (x == #) take(std::move(s));");
+    let text = format!(
+        "#include <string>
+void take(std::string); int ask(int);
+void a(std::string s, const bool give) {{ if (give) take(std::move(s)); {between} if (!give) take(s); }}
+void b(std::string s, const bool give) {{ if (give) take(std::move(s)); {between} if (give) take(s); }}
+void c(std::string s, int x) {{ {exclusive} }}
+void d(std::string s, int x) {{ {exclusive} if (x == 77) take(s); }}
+"
+    );
+    assert_eq!(marks::alarm_lines(&Sandbox::with(&[("a.cpp", &text)]), "a.cpp", ""), [4, 6]);
+}

@@ -316,6 +316,18 @@ impl<'u> Cursor<'u> {
         }
     }
 
+    /// The value of a floating-point constant expression.
+    pub fn real(self) -> Option<f64> {
+        // SAFETY: as above.
+        unsafe {
+            let result = Some(clang_Cursor_Evaluate(self.raw)).filter(|result| !result.is_null())?;
+            let value =
+                (clang_EvalResult_getKind(result) == CXEval_Float).then(|| clang_EvalResult_getAsDouble(result));
+            clang_EvalResult_dispose(result);
+            value
+        }
+    }
+
     pub fn location(self) -> Option<Location> {
         Location::new(unsafe { clang_getCursorLocation(self.raw) })
     }

@@ -80,6 +80,15 @@ impl<'u> Type<'u> {
         (CXType_Bool..=CXType_Int128).contains(&self.kind()) || self.kind() == CXType_Enum
     }
 
+    pub fn is_floating(self) -> bool {
+        matches!(self.kind(), CXType_Float | CXType_Double | CXType_LongDouble)
+    }
+
+    /// Its size in bytes.
+    pub fn size(self) -> Option<u32> {
+        u32::try_from(unsafe { clang_Type_getSizeOf(self.raw) }).ok()
+    }
+
     /// Whether it is a number, an enumeration or another type that can't point to an object, such as `void` or a
     /// function.
     pub fn is_non_pointer_scalar(self) -> bool {

@@ -65,6 +65,10 @@ impl<'u> Describer<'_, 'u> {
         let from = self.address(value, ty, span);
         self.run_copies_and_moves(from, to, &self.context.code(ty, Special::CopyOrMove), span);
         if is_move {
+            // A `return` or a `throw` moves from a variable with no cast.
+            if value.cast.is_none() && value.name.is_some() {
+                self.need(value, ty, span);
+            }
             self.take(value, ty, span);
             let has_pointers = self.context.types.holds_pointers(ty);
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);

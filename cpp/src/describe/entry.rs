@@ -71,6 +71,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         describer.declare_this(class);
     }
     describer.has_unknown_code = closure.is_none() && node.parent().is_some_and(crate::types::is_closure);
+    describer.track_variables();
     describer.scoped(|this| {
         if let Some(closure) = closure {
             this.declare_captures(&closure);
@@ -97,6 +98,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         let parts = describer.follow(Pointer(THIS as u32), Path::Inside, span);
         describer.run_destructors(parts, class, &code, span);
     }
+    describer.finish_tracking();
     describer.guard_against_hidden_code();
     describer.finish()
 }

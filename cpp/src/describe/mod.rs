@@ -75,7 +75,7 @@ struct Describer<'c, 'u> {
     /// For each closure that was made here, the address of each variable that it holds by reference, then `this`.
     captured: FxHashMap<Type<'u>, Vec<Option<Pointer>>>,
     lifetimes: lifetime::Lifetimes<'u>,
-    numbers: expression::Numbers,
+    numbers: expression::Numbers<'u>,
     rounds: Vec<expression::Rounds<'u>>,
     run: overwritten::Run<'u>,
     constants: constness::Constants,

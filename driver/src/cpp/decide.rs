@@ -105,21 +105,14 @@ impl Decider<'_> {
         if self.reports_references() {
             result.declined.extend(text.no_references.iter().map(|it| (it.name.start, CopySite::of_variable(it))));
         }
-        let may_take = |(op, _): &(Op, Span)| match op {
-            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
-            _ => false,
-        };
         let has_sites = self.options.task != Task::Check && text.sites.iter().any(|site| self.is_reported(site));
-        if !has_sites
-            && text.moves.is_empty()
-            && !function.ops.iter().any(may_take)
-            && self.options.task != Task::Explain
-        {
+        if !has_sites && text.moves.is_empty() && !function.may_take() && self.options.task != Task::Explain {
             return BTreeSet::new();
         }
         let flow = self.prover.analysis.flow(id);
         let mut violations = sysm_analysis::violations(&flow.graph);
-        violations.retain(|violation| !sysm_theories::is_ruled_out(&flow.graph, violation.demand));
+        let possible = sysm_theories::possible_demands(&flow.graph, violations.iter().map(|it| it.demand));
+        violations.retain(|violation| possible.contains(&violation.demand));
         // Two operands that move from one object are one mistake, whichever runs first.
         let (ops, all) = (flow.graph.ops(), violations.clone());
         violations.retain(|violation| {
@@ -190,7 +183,7 @@ impl Decider<'_> {
             let obstacle = declined.get(&site).copied().or(flow.obstacles[site.index()].as_ref());
             let is_held = declined.contains_key(&site) || graph.site(own).pinned.is_some();
             let keeper = match choices[own.index()] {
-                Choice::Kept(keeper) if !is_held => Some(keeper),
+                Choice::Kept(keeper) if !is_held && !made.contains(&site) => Some(keeper),
                 _ => None,
             };
             let is_refused = edits.is_some_and(|edits| edits.unproved.iter().any(|(other, _)| *other == site));

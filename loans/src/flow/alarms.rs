@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use sysm_calculus::Span;
-use sysm_calculus::flow::{self, Bid, Effect, Fact, Linear, PlaceId, Relation};
+use sysm_calculus::flow::{self, Bid, Bounds, Effect, Fact, PlaceId, Scalar, Term};
 use sysm_facts::{
-    Call, Comparison, Field, FieldId, Hint, Location, Locations, Object, Op, Passing, Path, Pointer, Sum, Symbol,
+    Call, Comparison, Field, FieldId, Invoker, Locations, Number, Object, Op, Passing, Path, Pointer, Sum, Symbol,
 };
 
 use super::Emitter;
@@ -17,13 +17,15 @@ pub(super) struct Alarms {
     pub are_possible: bool,
     /// The block before this one ended in a call that always throws.
     pub has_thrown: bool,
+    /// The same block ended in a call that takes these places unless it throws, each with a type, a name and a cast.
+    taken_on_return: Vec<(PlaceId, Symbol, Span, Span)>,
     pub casts: Vec<(Span, Span)>,
     /// For each named reference to an object with no place of its own, such as an element, a place that acts as one.
     pub proxies: FxHashMap<Pointer, PlaceId>,
     /// The pointers that are fields of others.
     fields: FxHashMap<Pointer, (Pointer, FieldId)>,
-    /// Each number's place, and where a write makes it stale.
-    numbers: Vec<(PlaceId, Locations)>,
+    /// For each number, where a write makes it stale.
+    numbers: Vec<Locations>,
     /// The number that the next write is known to assign.
     pub assigned: Option<u32>,
     /// The tracked objects that other code may refill.
@@ -33,11 +35,7 @@ pub(super) struct Alarms {
 impl Emitter<'_> {
     pub(super) fn prepare_alarms(&mut self) {
         let Solved { function, solution, .. } = self.solved;
-        let may_take = |op: &Op| match op {
-            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
-            _ => matches!(op, Op::Hint(Hint::Taken { .. })),
-        };
-        self.alarms.are_possible = function.ops.iter().any(|(op, _)| may_take(op));
+        self.alarms.are_possible = function.may_take();
         if !self.alarms.are_possible {
             return;
         }
@@ -59,12 +57,8 @@ impl Emitter<'_> {
         for place in (0..solution.places().len()).filter(|&place| solution.places()[place].object == Object::WORLD) {
             self.place(place);
         }
-        for number in &function.numbers {
-            let place = self.new_variable(&format!("<{}>", number.name), Symbol::ANY);
-            self.alarms
-                .numbers
-                .push((place, number.depends_on.iter().flat_map(|&at| solution.at(at).iter()).collect()));
-        }
+        let subjects = |number: &Number| number.depends_on.iter().flat_map(|&at| solution.at(at).iter()).collect();
+        self.alarms.numbers = function.numbers.iter().map(subjects).collect();
     }
 
     pub(super) fn bind(&mut self, at: Pointer, name: &str) {
@@ -108,21 +102,18 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn move_from(
-        &mut self,
-        at: Pointer,
-        path: &[Field],
-        ty: Symbol,
-        name: Span,
-        cast: Span,
-    ) -> Option<PlaceId> {
-        let (place, _) = self.emptiable(at, path, ty).filter(|&(_, is_whole)| is_whole)?;
+    pub(super) fn move_from(&mut self, at: Pointer, ty: Symbol, cast: Span) {
+        if let Some((place, true)) = self.emptiable(at, &[], ty) {
+            self.consume(place, ty, self.span, cast);
+        }
+    }
+
+    fn consume(&mut self, place: PlaceId, ty: Symbol, name: Span, cast: Span) {
         if self.places.ty(place) == Symbol::ANY && self.solved.program.ty(ty).is_some_and(|ty| ty.is_nullable) {
             self.graph.push(Effect::MaySupply, place, name);
         }
         self.take(flow::Site::new(place, name, Bid::Move));
         self.alarms.casts.push((name, cast));
-        Some(place)
     }
 
     /// Does to each named argument what the callee is seen to do, and gives the places that it takes.
@@ -156,10 +147,41 @@ impl Emitter<'_> {
             let Some(cast) = cast else { continue };
             for path in takes {
                 let ty = path.last().map_or(argument.ty, |field| field.ty);
-                taken.extend(self.move_from(at, path, ty, name, cast));
+                let Some((place, true)) = self.emptiable(at, path, ty) else { continue };
+                if usage.is_some_and(|usage| usage.renews.contains(path)) {
+                    self.graph.push(Effect::MaySupply, place, name);
+                }
+                taken.push(place);
+                if is_offered && usage.is_some_and(|usage| usage.may_throw_first) && self.is_before_handler() {
+                    self.alarms.taken_on_return.push((place, ty, name, cast));
+                } else {
+                    self.consume(place, ty, name, cast);
+                }
             }
         }
         taken
+    }
+
+    /// A closure is run by `invoker`. Twice is enough to show what a further round would.
+    pub(super) fn run_closure(&mut self, call: &Call, invoker: Invoker) {
+        if self.analysis.derived.usages.is_repeated(self.solved.program, invoker) {
+            let mut first = call.clone();
+            first.arguments.iter_mut().flatten().for_each(|argument| argument.name = Some(self.span));
+            self.pass_arguments(&first);
+        } else if invoker != Invoker::Once {
+            return;
+        }
+        self.pass_arguments(call);
+    }
+
+    /// What the call at the end of the block before does only if it doesn't throw.
+    pub(super) fn return_from_call(&mut self) {
+        for (place, ty, name, cast) in std::mem::take(&mut self.alarms.taken_on_return) {
+            self.consume(place, ty, name, cast);
+        }
+        if std::mem::take(&mut self.alarms.has_thrown) {
+            self.end_alarms();
+        }
     }
 
     fn need_a_part(&mut self, at: Pointer, ty: Symbol, span: Span) {
@@ -200,47 +222,62 @@ impl Emitter<'_> {
         }
         refilled.retain(|&place| taken.iter().all(|&taken| !self.places.overlap(place, taken)));
         refilled.sort();
-        // Writing an element leaves alone what is known of its container.
-        let invalidates = |written: Location, subject: Location| {
-            solution.overlap(written.place(), subject.place())
-                && !solution.object(written).is_escape_root()
-                && (written.is_exact() || !subject.is_exact() || written.place() != subject.place())
-        };
-        let numbers = (0..).zip(&self.alarms.numbers).filter(|&(number, _)| Some(number) != self.alarms.assigned);
-        let stale = numbers.filter(|(_, (_, subjects))| {
-            subjects.iter().any(|subject| written.iter().any(|at| invalidates(at, subject)))
-        });
-        refilled.extend(stale.map(|(_, &(place, _))| place));
         for place in refilled {
             self.graph.push(Effect::MaySupply, place, self.span);
         }
+        // A hint excuses a later use, and changes nothing.
+        if !matches!(self.solved.function.ops[self.op].0, Op::Hint(_)) {
+            self.forget_numbers(written);
+        }
     }
 
-    fn linear(&self, sum: &Sum) -> Option<Linear> {
-        let term = |linear: Linear, &(number, factor): &(u32, i64)| {
-            Some(linear.add(factor, Linear::of(self.alarms.numbers.get(number as usize)?.0)))
-        };
-        sum.terms.iter().try_fold(Linear::default().plus(sum.constant), term)
+    fn forget_numbers(&mut self, written: &Locations) {
+        let Solved { function, solution, .. } = self.solved;
+        for (index, number) in (0..).zip(&function.numbers) {
+            let (mut meets_subject, mut meets_element) = (false, false);
+            for subject in self.alarms.numbers[index as usize].iter() {
+                let met = written.iter().filter(|at| solution.overlap(at.place(), subject.place()));
+                for at in met.filter(|&at| !solution.object(at).is_escape_root()) {
+                    let is_element = subject.is_exact() && !at.is_exact() && at.place() == subject.place();
+                    *(if is_element { &mut meets_element } else { &mut meets_subject }) = true;
+                }
+            }
+            let scalar = self.scalar(index);
+            let value = if meets_subject && Some(index) != self.alarms.assigned {
+                Term::Unknown
+            } else if meets_element && number.is_count {
+                // Writing an element leaves alone what is known of its container, but an empty one has no element.
+                Term::If(Box::new([Term::Scalar(scalar), Term::Scalar(scalar), Term::Unknown]))
+            } else {
+                continue;
+            };
+            self.know(Fact::Becomes(scalar, value));
+        }
+    }
+
+    /// These count down, so that none is a variable of the function's own facts.
+    fn scalar(&self, number: u32) -> Scalar {
+        let is_count = self.solved.function.numbers[number as usize].is_count;
+        Scalar { index: u32::MAX - number, bounds: is_count.then_some(Bounds { least: 0, greatest: u64::MAX }) }
+    }
+
+    fn term(&self, sum: &Sum) -> Term {
+        let multiples = sum.terms.iter().map(|&(number, factor)| (factor, Term::Scalar(self.scalar(number))));
+        Term::Sum(multiples.chain([(1, Term::Constant(sum.constant))]).collect())
+    }
+
+    pub(super) fn know(&mut self, fact: Fact) {
+        if self.alarms.are_possible {
+            let world = self.place(Object::WORLD.index());
+            self.graph.fact(fact, world);
+        }
     }
 
     pub(super) fn holds(&mut self, sum: &Sum, comparison: Comparison, truth: bool) {
-        let relation = match comparison {
-            Comparison::Equal => Relation::Equal,
-            Comparison::Unequal => Relation::Unequal,
-            Comparison::Less => Relation::Less,
-            Comparison::AtLeast => Relation::AtLeast,
-            Comparison::Greater => Relation::Greater,
-            Comparison::AtMost => Relation::AtMost,
-        };
-        if let Some(linear) = self.linear(sum) {
-            self.graph.fact(Fact::Holds(linear, if truth { relation } else { relation.negated() }));
-        }
+        self.know(Fact::Holds(Term::Compare(comparison, Box::new(self.term(sum))), truth));
     }
 
     pub(super) fn becomes(&mut self, number: u32, sum: &Sum) {
-        if let Some((&(place, _), linear)) = self.alarms.numbers.get(number as usize).zip(self.linear(sum)) {
-            self.graph.fact(Fact::Becomes(place, linear));
-            self.alarms.assigned = Some(number);
-        }
+        self.know(Fact::Becomes(self.scalar(number), self.term(sum)));
     }
 }

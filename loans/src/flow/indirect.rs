@@ -1,14 +1,14 @@
 //! Alarms that are raised or dismissed by way of a view, or by what a callee is seen to do.
 
 use sysm_calculus::flow::{Effect, PlaceId};
-use sysm_facts::{Call, Hint, Location, Need, Object, Op, Pointer, Symbol};
+use sysm_facts::{Call, Expanded, Hint, Location, Need, Object, Op, Pointer, Storage, Symbol};
 
 use super::Emitter;
 use crate::Solved;
 
 impl Emitter<'_> {
     /// A read through `at`, which points into one variable. A move of that variable leaves nothing there to read,
-    /// unless its parts stay where they are.
+    /// unless its parts stay where they are, and their new owner lasts.
     pub(super) fn need_owner(&mut self, at: Pointer) {
         let Solved { program, function, solution, .. } = self.solved;
         let is_heir = |heir: Location| {
@@ -18,8 +18,11 @@ impl Emitter<'_> {
         let mut origins = solution.at(at).iter().filter(|&location| !is_heir(location));
         let (Some(origin), None) = (origins.next(), origins.next()) else { return };
         let ty = solution.type_of(function, origin.place());
-        let is_emptied =
-            program.ty(ty).is_some_and(|ty| ty.is_emptied_by_move && !ty.has_stable_parts && !ty.is_nullable);
+        let is_emptied = program.ty(ty).is_some_and(|ty| {
+            ty.is_emptied_by_move
+                && !ty.is_nullable
+                && (!ty.has_stable_parts || self.are_parts_lost(solution.object(origin)))
+        });
         if self.alarms.are_possible
             && !origin.is_exact()
             && is_emptied
@@ -76,8 +79,7 @@ impl Emitter<'_> {
         if !self.alarms.are_possible {
             return;
         }
-        let Solved { program, function, .. } = self.solved;
-        let side_effects = self.analysis.derived.side_effects.of_call(program, call);
+        let side_effects = self.analysis.derived.side_effects.of_call(self.solved.program, call);
         let world = self.place(Object::WORLD.index());
         for (global, place) in self.places.fields_of(world) {
             let is_taken = taken.iter().any(|&taken| self.places.overlap(place, taken));
@@ -86,16 +88,37 @@ impl Emitter<'_> {
             }
         }
         if side_effects.always_throws {
-            let block = &function.blocks[function.blocks.partition_point(|block| block.ops.end as usize <= self.op)];
-            let is_no_op =
-                |(op, _): &(Op, _)| matches!(op, Op::Read { need: Need::Alive, .. } | Op::Hint(Hint::Taken { .. }));
             // If the edge to a handler follows at once, only the block that falls through is unreachable.
-            self.alarms.has_thrown =
-                block.successors.len() > 1 && function.ops[self.op + 1..block.ops.end as usize].iter().all(is_no_op);
+            self.alarms.has_thrown = self.is_before_handler();
             if !self.alarms.has_thrown {
                 self.end_alarms();
             }
         }
+    }
+
+    /// Whether the edge that an exception takes follows this operation at once.
+    pub(super) fn is_before_handler(&self) -> bool {
+        let function = self.solved.function;
+        let block = &function.blocks[function.blocks.partition_point(|block| block.ops.end as usize <= self.op)];
+        let is_no_op =
+            |(op, _): &(Op, _)| matches!(op, Op::Read { need: Need::Alive, .. } | Op::Hint(Hint::Taken { .. }));
+        block.successors.len() > 1 && function.ops[self.op + 1..block.ops.end as usize].iter().all(is_no_op)
+    }
+
+    /// Whether the parts of `object` end with the statement that moves from it, and this is another one.
+    fn are_parts_lost(&self, object: Object) -> bool {
+        let Solved { function, solution, .. } = self.solved;
+        let is_passing = |heir: Object| {
+            function.node(heir).is_none()
+                && Expanded::storage(function, heir) == Storage::Temporary
+                && self.exposure.escape(heir).is_none()
+        };
+        let statement = function.statements.iter().rfind(|&&(first, _)| first as usize <= self.op);
+        let earlier = &function.ops[statement.map_or(0, |&(first, _)| first as usize)..self.op];
+        let mut heirs = solution.objects(&solution.heirs[object.index()]).peekable();
+        heirs.peek().is_some()
+            && heirs.all(is_passing)
+            && !earlier.iter().any(|(op, _)| matches!(op, Op::Hint(Hint::Taken { .. })))
     }
 
     /// No run gets past here, so every place may as well be refilled, which silences later alarms.

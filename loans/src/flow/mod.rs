@@ -163,9 +163,7 @@ impl Emitter<'_> {
                 self.graph.enter_region(region.is_loop, region.head);
                 ends.push(region.blocks.end);
             }
-            if std::mem::take(&mut self.alarms.has_thrown) {
-                self.end_alarms();
-            }
+            self.return_from_call();
             for op in block.ops.clone() {
                 while let Some(&(_, span)) = statements.next_if(|(first, _)| *first <= op) {
                     self.graph.statement(span);
@@ -186,6 +184,7 @@ impl Emitter<'_> {
         (self.op, self.span) = (index, *span);
         let taken = match op {
             Op::Hint(hint) => return self.hint(hint),
+            Op::Fact(fact) => return self.know((**fact).clone()),
             Op::Call(call) => self.pass_arguments(call),
             _ => Vec::new(),
         };
@@ -325,14 +324,19 @@ impl Emitter<'_> {
         match *hint {
             Hint::Taken { at, ty, cast } => {
                 self.need_what_the_callee_does(at);
-                self.move_from(at, &[], ty, self.span, cast);
+                self.move_from(at, ty, cast);
             }
             Hint::MayRefillFields { at } => self.may_refill_fields(at),
             Hint::Viewed { at } => self.need_owner(at),
             Hint::MayRefill { at } => self.may_refill(at, &[]),
             Hint::Bound { at, ref name } => self.bind(at, name),
             Hint::Holds(ref sum, comparison, truth) => self.holds(sum, comparison, truth),
-            Hint::Becomes(number, ref sum) => self.becomes(number, sum),
+            Hint::Becomes(number, ref sum) => {
+                self.becomes(number, sum);
+                self.alarms.assigned = Some(number);
+            }
+            Hint::Is(number, ref sum) => self.becomes(number, sum),
+            Hint::Runs { ref call, invoker } => self.run_closure(call, invoker),
             _ => {}
         }
     }

@@ -76,7 +76,10 @@ pub(super) fn refusals(
         let mut releases = proof.releases.iter().filter(|release| release.site == site).peekable();
         if bits.is_empty() || !claims.hold() {
             refused.insert(site, "other code may reach its object");
-        } else if bits.iter().any(|bit| misused.contains(bit)) {
+        } else if bits
+            .iter()
+            .any(|&bit| misused.contains(&bit) && !proof.timeline.is_saved_by_conditions(function, bit))
+        {
             refused.insert(site, "a later use may need the value");
         } else if releases.peek().is_some() && releases.all(|release| misused.contains(&release.bit)) {
             refused.insert(site, "an earlier release could be noticed");

@@ -6,6 +6,8 @@
 //! - no caller can reach a parameter, unless that is listed as shared, nor passes a second pointer to a private one;
 //! - nothing that may reach a source is used after its move, and no alias after a change to its source;
 //! - nothing that could notice the earlier release of a share follows its move.
+//!
+//! Where the blocks do lead from an edit to such a use, z3 is asked whether their conditions allow it.
 
 mod callers;
 mod claims;

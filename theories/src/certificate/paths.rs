@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use sysm_facts::{Function, Location, Object, Pointer, Step};
+use sysm_facts::{Function, Location, Object, Op, Pointer, Step};
 
 use super::Subject;
+use crate::paths::{Action, Paths};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Event {
@@ -44,7 +45,7 @@ impl Timeline {
     }
 
     /// The bits that are stale at a use on some path.
-    pub fn misused(mut self, function: &Function) -> BTreeSet<usize> {
+    pub fn misused(&mut self, function: &Function) -> BTreeSet<usize> {
         self.reorder_operands(function);
         let none = vec![0u64; self.bits.div_ceil(64)];
         // What may be stale on entry to each block that has been reached.
@@ -72,6 +73,27 @@ impl Timeline {
             }
         }
         (0..self.bits).filter(|bit| misused[bit / 64] >> (bit % 64) & 1 == 1).collect()
+    }
+
+    /// Whether z3 shows that the conditions rule out each path on which `bit` is [`Timeline::misused`].
+    pub fn is_saved_by_conditions(&self, function: &Function, bit: usize) -> bool {
+        let actions = |op: u32| {
+            let own =
+                self.events[op as usize].iter().filter(|event| event.1 == bit / 64 && event.2 >> (bit % 64) & 1 == 1);
+            let fact = if let Op::Fact(fact) = &function.ops[op as usize].0 { Some(Action::Know(fact)) } else { None };
+            fact.into_iter().chain(own.map(move |(event, ..)| match event {
+                Event::Invalidate => Action::Invalidate,
+                Event::Revalidate | Event::Bind => Action::Revalidate,
+                Event::Use => Action::Use(op as usize),
+            }))
+        };
+        let blocks = function.blocks.iter().map(|block| {
+            (
+                block.ops.clone().flat_map(actions).collect(),
+                block.successors.iter().map(|&next| next as usize).collect(),
+            )
+        });
+        Paths::new(&Vec::from_iter(blocks)).are_all_safe()
     }
 
     /// An earlier operand may run after a later one has invalidated what it uses, or has bound what it invalidates.

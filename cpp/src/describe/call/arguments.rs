@@ -81,6 +81,7 @@ impl<'u> Describer<'_, 'u> {
                         form::Object::Operand(node) => self.operand(node),
                     };
                     operand.at = Some(self.address(operand.value, operand.parameter, operand.span));
+                    self.need_viewed_object(call.callee, operand.node);
                 }
                 // Through a pointer to a member, what is called lies in the object.
                 (.., Some(function)) => {
@@ -115,7 +116,7 @@ impl<'u> Describer<'_, 'u> {
                 if operand.parameter.is_rvalue_reference() && is_library {
                     self.consumed.insert(node.unwrapped(), may_wrap);
                 }
-                self.need_viewed_text(node);
+                self.need_viewed_argument(node);
                 let first_site = self.body.sites.len();
                 (operand.value, operand.at) = self.pass(node, operand.parameter);
                 let made = operand.at.and_then(|at| self.temporary_of(Value::new_object(at)));

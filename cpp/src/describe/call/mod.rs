@@ -6,6 +6,7 @@ mod escape;
 mod fit;
 mod form;
 mod inner;
+mod invocations;
 mod modelled;
 mod origin;
 mod receiver;
@@ -19,6 +20,7 @@ use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, SiteId, Symbol};
 use sysm_models::{End, FunctionModel};
 
 pub(crate) use form::Form;
+pub(super) use invocations::Held;
 
 use super::Describer;
 use super::copy::Sink;
@@ -182,6 +184,7 @@ impl<'u> Describer<'_, 'u> {
         self.lifetimes.lent.truncate(lent);
         let runs_program = self.note_inner_calls(&call, first_op);
         self.copy_arguments(&call, runs_program);
+        self.note_invocations(&call);
         if call.is(attributes::never_returns) && !call.is_virtual {
             self.throw_from_expression();
         }
@@ -335,7 +338,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let mut facts = sysm_facts::Call::new(key, arguments);
         facts.is_spelled = true;
-        facts.may_refuse = call.result_type.is_integer() && !call.is(Cursor::is_standard);
+        facts.may_refuse = self.may_report_refusal(call.node, call.callee, call.result_type);
         let op = self.facts.position();
         self.push(Op::Call(Box::new(facts)), span);
         if is_library && callee.is_some() {

@@ -263,7 +263,9 @@ impl<'u> Describer<'_, 'u> {
                 || (model.spares && ty.is_rvalue_reference())
                 || self.only_takes_address(call, model, slot);
             if is_pointer && slot == THIS && matches!(&*name, "operator*" | "operator->" | "operator[]") {
-                self.push(Op::Read { at, need: Need::Certain(self.symbol(ty)) }, span);
+                self.need_pointer(operand.value, ty, span);
+            } else if self.only_asks_state(call.node, &name, ty) {
+                // A move changes neither whether a wrapper has a value, nor which.
             } else if (model.tests && slot == THIS) || (is_pointer && !ty.is_rvalue_reference()) {
                 // Code that tests for null allows for a moved-from value.
                 self.push(Op::Hint(Hint::MayRefill { at }), span);

@@ -1,8 +1,10 @@
 //! Conditions, as branches.
 
 use clang_sys::*;
-use sysm_facts::{Comparison, Hint, Label, Number, Op, Sum};
+use sysm_calculus::flow::{Fact, Term};
+use sysm_facts::{Comparison, Hint, Label, Op, Sum};
 
+use super::term::compare;
 use crate::clang::{Cursor, Node};
 use crate::describe::{Describer, Form};
 
@@ -44,7 +46,7 @@ impl<'u> Describer<'_, 'u> {
                 self.test(right, otherwise);
                 self.facts.place(holds);
             }
-            _ if let Some(comparison) = self.exchange(node) => self.branch_on(Some(comparison), otherwise),
+            _ if let Some(comparison) = self.exchange(node) => self.branch_on(Some(comparison), None, otherwise),
             _ => {
                 let sites = self.body.sites.len();
                 self.scalar(node);
@@ -53,7 +55,7 @@ impl<'u> Describer<'_, 'u> {
                     Some((stream, is_good)) if self.body.sites.len() == sites => {
                         self.branch_on_stream(stream, is_good, otherwise)
                     }
-                    _ => self.branch_on(comparison, otherwise),
+                    _ => self.branch_on(comparison, self.tested(|| self.term(node)), otherwise),
                 }
             }
         }
@@ -102,20 +104,39 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Goes on where the comparison holds, and to `otherwise` where it doesn't.
-    pub(in crate::describe) fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, otherwise: Label) {
-        let Some((mut sum, comparison)) = comparison else { return self.facts.branch(otherwise) };
-        let (holds, span) = (self.facts.label(), self.span);
-        // z3 is asked only about conditions that test a number, so a constant is put in one.
-        if sum.terms.is_empty() {
-            let constant = self.facts.number(Number::new("constant".into(), Vec::new()));
-            self.push(Op::Hint(Hint::Becomes(constant, std::mem::replace(&mut sum, Sum::of(constant)))), span);
+    /// Goes on where a condition holds, and to `otherwise` where it doesn't. For alarms it is the `comparison`, which is
+    /// taken to keep its value, and for edits the `exact` term.
+    pub(super) fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, exact: Option<Term>, otherwise: Label) {
+        if comparison.is_none() && exact.is_none() {
+            return self.facts.branch(otherwise);
         }
+        let (holds, span) = (self.facts.label(), self.span);
+        let assume = |this: &mut Self, truth| {
+            let hint = comparison.clone().map(|(sum, comparison)| Op::Hint(Hint::Holds(sum, comparison, truth)));
+            let fact = exact.clone().map(|term| Op::Fact(Box::new(Fact::Holds(term, truth))));
+            hint.into_iter().chain(fact).for_each(|op| this.push(op, span));
+        };
         self.facts.branch(holds);
-        self.push(Op::Hint(Hint::Holds(sum.clone(), comparison, false)), span);
+        assume(self, false);
         self.facts.jump(otherwise);
         self.facts.place(holds);
-        self.push(Op::Hint(Hint::Holds(sum, comparison, true)), span);
+        assume(self, true);
+    }
+
+    /// Goes to `case` where the `subject` of a `switch`, whose value is `sum`, equals `label`.
+    pub(in crate::describe) fn branch_to_case(
+        &mut self,
+        subject: Option<&Node<'u>>,
+        sum: Option<Sum>,
+        label: &Node<'u>,
+        case: Label,
+    ) {
+        let comparison = sum.and_then(|sum| Some((sum.plus(label.integer()?.checked_neg()?), Comparison::Unequal)));
+        let exact = self.tested(|| {
+            let subject = subject.filter(|subject| subject.ty().remove_cvref() == label.ty().remove_cvref())?;
+            Some(compare(Comparison::Unequal, self.term(subject)?, self.term(label)?))
+        });
+        self.branch_on(comparison, exact, case);
     }
 
     /// Initialises a Boolean variable by branching, so that a later test of it says whether `condition` held.
@@ -127,5 +148,6 @@ impl<'u> Describer<'_, 'u> {
         self.facts.place(otherwise);
         self.set_variable(variable, Some(Sum::default()));
         self.facts.place(done);
+        self.note_change(variable);
     }
 }

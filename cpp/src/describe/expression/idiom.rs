@@ -7,42 +7,46 @@ use sysm_facts::{Comparison, Hint, Number, Op, Pointer, Sum, Symbol};
 use crate::clang::{Cursor, Node};
 use crate::describe::{Describer, Form};
 
-/// A loop over a range, with a number that isn't 0 in its last round.
+/// A loop over a range, with the number of rounds that are still to come.
 #[derive(Clone, Copy)]
 pub(in crate::describe) struct Rounds<'u> {
     variable: Cursor<'u>,
     range: Span,
-    is_last: (u32, Pointer),
+    remaining: (u32, Pointer),
 }
 
 impl<'u> Describer<'_, 'u> {
     /// A synthetic number, and the address where a write makes its value unknown.
-    fn hidden_number(&mut self, name: &str, span: Span) -> (u32, Pointer) {
+    pub(super) fn hidden_number(&mut self, name: &str, span: Span) -> (u32, Pointer) {
         let at = self.scratch(span);
         (self.facts.number(Number::new(name.into(), vec![at])), at)
     }
 
-    fn set_number(&mut self, (number, at): (u32, Pointer), value: Option<Sum>, span: Span) {
+    pub(super) fn set_number(&mut self, (number, at): (u32, Pointer), value: Option<Sum>, span: Span) {
         if let Some(value) = value {
             self.push(Op::Hint(Hint::Becomes(number, value)), span);
         }
         self.push(Op::Write { at, ty: Symbol::ANY }, span);
     }
 
-    pub(in crate::describe) fn count_rounds(&mut self, variable: Cursor<'u>, range: Span) -> Option<Rounds<'u>> {
+    pub(in crate::describe) fn count_rounds(&mut self, variable: Cursor<'u>, node: &Node<'u>) -> Option<Rounds<'u>> {
         if !self.has_moves {
             return None;
         }
-        let is_last = self.hidden_number("last round", range);
-        self.set_number(is_last, Some(Sum::default()), range);
-        self.rounds.push(Rounds { variable, range, is_last });
+        let range = self.span_of(node);
+        let measure = Vec::from_iter(self.text.words(range).chain([".", "size"]));
+        let is_measured = Vec::from_iter(self.text.words(self.span)).windows(measure.len()).any(|it| it == measure);
+        let size = if is_measured { self.count_of(node.unwrapped()) } else { None };
+        let remaining = self.hidden_number("rounds", range);
+        self.set_number(remaining, size.map(Sum::of), range);
+        self.rounds.push(Rounds { variable, range, remaining });
         self.rounds.last().copied()
     }
 
-    /// Another round begins, so the one before wasn't the last.
-    pub(in crate::describe) fn next_round(&mut self, Rounds { range, is_last, .. }: Rounds<'u>) {
-        self.push(Op::Hint(Hint::Holds(Sum::of(is_last.0), Comparison::Equal, true)), range);
-        self.set_number(is_last, None, range);
+    /// Another round begins.
+    pub(in crate::describe) fn next_round(&mut self, Rounds { range, remaining, .. }: Rounds<'u>) {
+        self.push(Op::Hint(Hint::Holds(Sum::of(remaining.0), Comparison::Greater, true)), range);
+        self.set_number(remaining, Some(Sum::of(remaining.0).plus(-1)), range);
     }
 
     /// `&each == &range.back()`, or `std::holds_alternative<T>(v)`.
@@ -52,8 +56,8 @@ impl<'u> Describer<'_, 'u> {
             return Some((Sum::of(self.number(variant)?).plus(-self.literal(name)), Comparison::Equal));
         }
         let comparison = match node.binary_operator() {
-            CXBinaryOperator_EQ => Comparison::Unequal,
-            CXBinaryOperator_NE => Comparison::Equal,
+            CXBinaryOperator_EQ => Comparison::Equal,
+            CXBinaryOperator_NE => Comparison::Unequal,
             _ => return None,
         };
         let addressed =
@@ -64,7 +68,7 @@ impl<'u> Describer<'_, 'u> {
             addressed.iter().any(|it| it.referenced() == Some(rounds.variable))
                 && addressed.iter().any(|it| self.text.words(self.span_of(it)).eq(last()))
         };
-        Some((Sum::of(self.rounds.iter().find(is_last_round)?.is_last.0), comparison))
+        Some((Sum::of(self.rounds.iter().find(is_last_round)?.remaining.0), comparison))
     }
 
     fn arguments_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<Vec<&'n Node<'u>>> {

@@ -3,11 +3,14 @@
 mod braces;
 mod cast;
 mod condition;
+mod count;
 mod idiom;
 mod lambda;
 mod name;
 mod number;
 mod operator;
+mod term;
+mod tracked;
 
 use clang_sys::*;
 use sysm_facts::{Op, Pointer, Storage};
@@ -90,7 +93,11 @@ impl<'u> Describer<'_, 'u> {
                 self.mark_visited(node);
                 Value::address(self.this_object().at())
             }
-            (CXCursor_CallExpr, _) => self.call(node, destination),
+            (CXCursor_CallExpr, _) => {
+                let value = self.call(node, destination);
+                self.note_count(node);
+                value
+            }
             (CXCursor_InitListExpr | CXCursor_CXXParenListInitExpr, _) => self.braces(node, node.ty(), destination),
             (CXCursor_CompoundLiteralExpr, [.., list]) if list.kind() == CXCursor_InitListExpr => {
                 self.braces(list, node.ty(), destination)
@@ -102,6 +109,7 @@ impl<'u> Describer<'_, 'u> {
             }
             (CXCursor_ConditionalOperator, [_, _, _]) => self.conditional(node, destination),
             (CXCursor_ArraySubscriptExpr, [_, _]) => {
+                self.need_owner(&node.children[0]);
                 let operands = self.unsequenced(2, false, |this, index| this.scalar(&node.children[index]));
                 node.expressions().for_each(|operand| self.note_step(operand.unwrapped().ty()));
                 let array = self.union(operands.into_iter().flatten(), span);

@@ -8,27 +8,40 @@ use rustc_hash::FxHashMap;
 use sysm_facts::{Comparison, Hint, Number, Op, Path, Pointer, Sum, Symbol};
 use sysm_models::Kind;
 
+use super::tracked::Tracked;
 use crate::clang::{Cursor, Node};
 use crate::describe::Describer;
+use crate::describe::call::Held;
 use crate::describe::value::Value;
 
-/// By their spellings and the variables that they name.
+/// What is known of a function's variables, for conditions and alarms.
 #[derive(Default)]
-pub(in crate::describe) struct Numbers(FxHashMap<(String, Vec<Pointer>), u32>);
+pub(in crate::describe) struct Numbers<'u> {
+    /// By their spellings, the variables that they name, and whether they are counts.
+    known: FxHashMap<(String, Vec<Pointer>, bool), u32>,
+    pub(super) tracked: Tracked<'u>,
+    pub lambdas: FxHashMap<Cursor<'u>, Held<'u>>,
+}
+
+pub(super) fn comparison_of(operator: CXBinaryOperatorKind) -> Option<Comparison> {
+    Some(match operator {
+        CXBinaryOperator_EQ => Comparison::Equal,
+        CXBinaryOperator_NE => Comparison::Unequal,
+        CXBinaryOperator_LT => Comparison::Less,
+        CXBinaryOperator_LE => Comparison::AtMost,
+        CXBinaryOperator_GT => Comparison::Greater,
+        CXBinaryOperator_GE => Comparison::AtLeast,
+        _ => return None,
+    })
+}
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn comparison(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
         if let Some(comparison) = self.compared_objects(node).or_else(|| self.idiom(node)) {
             return Some(comparison);
         }
-        let comparison = match node.binary_operator() {
-            CXBinaryOperator_EQ => Comparison::Equal,
-            CXBinaryOperator_NE => Comparison::Unequal,
-            CXBinaryOperator_LT => Comparison::Less,
-            CXBinaryOperator_LE => Comparison::AtMost,
-            CXBinaryOperator_GT => Comparison::Greater,
-            CXBinaryOperator_GE => Comparison::AtLeast,
-            _ => return Some((self.sum(node)?, Comparison::Unequal)),
+        let Some(comparison) = comparison_of(node.binary_operator()) else {
+            return Some((self.sum(node)?, Comparison::Unequal));
         };
         let [left, right] = &node.children[..] else { return None };
         Some((self.sum(left)?.plus_times(-1, self.sum(right)?), comparison))
@@ -38,6 +51,10 @@ impl<'u> Describer<'_, 'u> {
     pub(in crate::describe) fn sum(&mut self, node: &Node<'u>) -> Option<Sum> {
         if !self.has_moves {
             return None;
+        }
+        if node.ty().is_floating() {
+            let variable = Some(node.unwrapped()).filter(|it| it.ty().is_floating());
+            return node.real().map(|it| Sum::default().plus(rank(it))).or_else(|| self.number(variable?).map(Sum::of));
         }
         let node = node.unwrapped();
         let is_constant = node.referenced().is_some_and(|named| {
@@ -56,18 +73,30 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_UnaryOperator, [operand], _) if let Some(back) = step_back(node) => {
                 Some(self.sum(operand)?.plus(back))
             }
-            _ => self.number(node).map(Sum::of),
+            (CXCursor_CXXNewExpr, ..) => Some(Sum::default().plus(1)),
+            _ => self.emptiness(node).or_else(|| self.number(node).map(Sum::of)),
         }
     }
 
     /// A distinct constant for each `name`.
     pub(super) fn literal(&mut self, name: String) -> i64 {
-        let literals = self.numbers.0.len() as u32;
-        i64::from(*self.numbers.0.entry((name, Vec::new())).or_insert(literals))
+        let literals = self.numbers.known.len() as u32;
+        i64::from(*self.numbers.known.entry((name, Vec::new(), false)).or_insert(literals))
     }
 
     pub(in crate::describe) fn number(&mut self, node: &Node<'u>) -> Option<u32> {
-        let node = node.unwrapped();
+        match self.counted_by(node.unwrapped()) {
+            Some(object) => self.count_of(object),
+            None => self.spelled_number(node.unwrapped(), false),
+        }
+    }
+
+    /// How many values `object` holds.
+    pub(super) fn count_of(&mut self, object: &Node<'u>) -> Option<u32> {
+        self.spelled_number(object, true)
+    }
+
+    fn spelled_number(&mut self, node: &Node<'u>, is_count: bool) -> Option<u32> {
         if !self.has_moves
             || !self.is_spelled_out(node)
             || node.ty().is_volatile()
@@ -92,10 +121,10 @@ impl<'u> Describer<'_, 'u> {
             _ => {}
         });
         let words: String = self.text.words(self.span_of(node)).collect();
-        let key = (words.trim_end_matches(".has_value()").to_owned(), Vec::from_iter(named.iter().map(|&(at, _)| at)));
+        let key = (words, Vec::from_iter(named.iter().map(|&(at, _)| at)), is_count);
         if !is_followed || named.is_empty() {
             return None;
-        } else if let Some(&known) = self.numbers.0.get(&key) {
+        } else if let Some(&known) = self.numbers.known.get(&key) {
             return Some(known);
         }
         let span = self.span_of(node);
@@ -106,9 +135,7 @@ impl<'u> Describer<'_, 'u> {
                 .map(|(at, is_pointer)| if is_pointer { self.follow(at, Path::Reach, span) } else { at })
                 .collect(),
         };
-        let number = self.facts.number(Number::new(key.0.clone(), depends_on));
-        self.numbers.0.insert(key, number);
-        Some(number)
+        Some(self.new_number(key, depends_on))
     }
 
     /// The address of a variable, or of a field of one.
@@ -129,6 +156,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Writes the number or the pointer `target`, which `node` spells.
     pub(super) fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
+        self.note_change(node.cursor);
         self.hint_next_value(node, next);
         if let Some(at) = target.at()
             && (self.has_moves || !self.is_own_scalar(target))
@@ -145,7 +173,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(in crate::describe) fn define_number(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) {
-        if self.has_moves && !variable.ty().is_class() {
+        self.note_change(variable);
+        if self.has_moves && variable.ty().is_class() {
+            self.define_count(variable, initialiser);
+            self.hold_lambda(variable, initialiser);
+        } else if self.has_moves {
             let value = self.sum(initialiser).filter(|_| variable.ty().is_integer() || variable.ty().is_pointer());
             self.set_variable(variable, value);
         }
@@ -153,12 +185,23 @@ impl<'u> Describer<'_, 'u> {
 
     pub(super) fn set_variable(&mut self, variable: Cursor<'u>, value: Option<Sum>) {
         let (Some(at), span) = (self.variables[&variable].at(), self.name_of(variable)) else { return };
-        if let Some(value) = value {
-            let new = || self.facts.number(Number::new(variable.name(), vec![at]));
-            let number = *self.numbers.0.entry((variable.name(), vec![at])).or_insert_with(new);
+        if let Some((value, number)) = value.and_then(|value| Some((value, self.number_of_variable(variable, false)?)))
+        {
             self.push(Op::Hint(Hint::Becomes(number, value)), span);
         }
         self.push(Op::Write { at, ty: Symbol::ANY }, span);
+    }
+
+    pub(super) fn number_of_variable(&mut self, variable: Cursor<'u>, is_count: bool) -> Option<u32> {
+        let at = self.variables.get(&variable)?.at()?;
+        let key = (variable.name(), vec![at], is_count);
+        Some(self.numbers.known.get(&key).copied().unwrap_or_else(|| self.new_number(key, vec![at])))
+    }
+
+    fn new_number(&mut self, key: (String, Vec<Pointer>, bool), depends_on: Vec<Pointer>) -> u32 {
+        let mut number = Number::new(key.0.clone(), depends_on);
+        number.is_count = key.2;
+        *self.numbers.known.entry(key).or_insert(self.facts.number(number))
     }
 
     /// An `==` or a `!=` of the library's between an object and null, a string and a literal, or two iterators.
@@ -173,7 +216,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let [object, _, literal] = &node.children[..] else { return None };
         let constant = match literal.unwrapped().kind() {
-            CXCursor_CXXNullPtrLiteralExpr => 0,
+            _ if self.is_null(literal) => 0,
             CXCursor_StringLiteral => self.literal(literal.unwrapped().name()),
             _ if self.context.types.shape(object.ty()).is(Kind::View) => {
                 return Some((self.position(object)?.plus_times(-1, self.position(literal)?), comparison));
@@ -196,6 +239,12 @@ impl<'u> Describer<'_, 'u> {
             _ => self.number(iterator).map(Sum::of),
         }
     }
+}
+
+/// An integer that is in the same order among others as `real` is among floating-point numbers.
+fn rank(real: f64) -> i64 {
+    let size = (real.abs().to_bits() >> 2) as i64;
+    if real < 0.0 { -size } else { size }
 }
 
 /// The value of an increment or a decrement, minus the new value of its operand.

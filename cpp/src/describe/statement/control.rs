@@ -3,7 +3,7 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Comparison, Label};
+use sysm_facts::Label;
 
 use crate::clang::Node;
 use crate::describe::Describer;
@@ -85,11 +85,9 @@ impl<'u> Describer<'_, 'u> {
             if matches!(part.kind(), CXCursor_CaseStmt | CXCursor_DefaultStmt) {
                 let case = self.facts.label();
                 self.cases.insert(part, case);
-                match (&part.children[..], &subject) {
+                match &part.children[..] {
                     _ if part.kind() == CXCursor_DefaultStmt => default = Some(case),
-                    ([label, _], Some(subject)) if let Some(label) = label.integer().and_then(i64::checked_neg) => {
-                        self.branch_on(Some((subject.clone().plus(label), Comparison::Unequal)), case);
-                    }
+                    [label, _] => self.branch_to_case(head.last(), subject.clone(), label, case),
                     _ => self.facts.branch(case),
                 }
             }
@@ -184,6 +182,7 @@ impl<'u> Describer<'_, 'u> {
                 self.has_unknown_code |= self.subject.is_in_system_header();
                 self.change_anything(head);
                 self.skipped_heads.push(Span::new(head.start, semicolons[0]));
+                self.may_refill_named(Span::new(head.start, semicolons[0]));
             }
             _ => {}
         }

@@ -25,6 +25,7 @@ impl<'u> Describer<'_, 'u> {
         self.end_borrowed(&own);
         self.extend_temporaries(&temporaries);
         self.need(value, ty, span);
+        self.need_viewed(range);
         let at = self.address(value, ty, span);
         // The loop calls `begin`, `end` and more where no name shows which overloads they are.
         if self.context.is_described(ty) && !self.inherits_container_range(ty) {
@@ -55,7 +56,7 @@ impl<'u> Describer<'_, 'u> {
         let is_modelled = |ty: Type<'u>| self.context.types.shape(ty).family != Family::Unknown;
         let is_known = iterator.is_some_and(|iterator| is_modelled(iterator.ty()));
         let visit = self.begin_visit(range, Value { owner: value.owner.or(temporary), ..value }, variable, body);
-        let rounds = self.count_rounds(variable.cursor, span);
+        let rounds = self.count_rounds(variable.cursor, range);
         let begin_round = |this: &mut Self, after| {
             if let Some(visit) = visit {
                 let element = this.visit(visit, span);
