@@ -15,6 +15,10 @@ use crate::cpp::{CacheOptions, Job, Models, Survey, Task, Worker};
 /// The name of the file.
 pub const NAME: &str = "sysm.toml";
 
+/// The name of the file that an edit of several files leaves behind if it is interrupted.
+#[doc(hidden)]
+pub const JOURNAL: &str = ".sysm-journal";
+
 /// The newest format that this release reads.
 const VERSION: u32 = 1;
 

@@ -12,13 +12,12 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
+use sysm_driver::settings::JOURNAL as NAME;
 
 use crate::console::{self, counted};
 use crate::files::interrupt::Uninterrupted;
 use crate::files::{common_folder, git, input, is_cpp, replace};
 use crate::outcome::{Reason, describe_io};
-
-const NAME: &str = ".sysm-journal";
 
 #[derive(Serialize, Deserialize)]
 struct Change {
@@ -139,8 +138,13 @@ fn is_interrupted(folder: &Path) -> bool {
 
 /// The folders with an interrupted edit that are, or are above, one of these `paths`.
 fn interrupted_above<'p>(paths: impl Iterator<Item = &'p Path>) -> BTreeSet<PathBuf> {
-    let paths = Vec::from_iter(paths.filter(|path| !input::is_stdin(path)).filter_map(|path| path.canonicalize().ok()));
-    let folders = BTreeSet::from_iter(paths.iter().flat_map(|path| path.ancestors().skip(usize::from(!path.is_dir()))));
+    let start = |path: &'p Path| match path.symlink_metadata() {
+        Ok(file) if file.is_file() => Path::new(".").join(path).with_file_name(""),
+        _ => path.into(),
+    };
+    let starts = BTreeSet::from_iter(paths.filter(|path| !input::is_stdin(path)).map(start));
+    let starts = Vec::from_iter(starts.iter().filter_map(|path| path.canonicalize().ok()));
+    let folders = BTreeSet::from_iter(starts.iter().flat_map(|path| path.ancestors()));
     folders.into_iter().filter(|folder| is_interrupted(folder)).map(PathBuf::from).collect()
 }
 

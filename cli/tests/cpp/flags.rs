@@ -47,7 +47,7 @@ fn flags_that_bear_on_meaning_reach_the_compiler() {
         ("g++ -target x86_64-linux-gnu -fexec-charset=GBK -finput-charset=cp1252 -mfpmath=both", "__x86_64__"),
         ("g++ --target=x86_64-linux-gnu -mfpmath=sse,387 -mfpmath=387 -fcf-protection=check", "!__SSE_MATH__"),
         ("g++-9", "__cplusplus == 201402"),
-        ("aarch64-linux-gnu-g++", "__aarch64__"),
+        ("aarch64-linux-gnu-g++ -mcpu=cortex-a76.cortex-a55+crypto -fzero-call-used-regs=leafy", "__ARM_FEATURE_AES"),
     ];
     commands.par_iter().for_each(|(command, condition)| {
         let sandbox = built_by(command, &requiring(condition));

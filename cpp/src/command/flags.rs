@@ -44,6 +44,7 @@ const DROPPED_FAMILIES: &[&str] = &[
     "-fno-diagnostics-", "-fcolor-", "-fansi-escape-codes", "-fmessage-length", "-fno-show-", "-fmax-errors",
     "-ferror-limit", "-fdebug-", "-ffile-prefix-map", "-fmacro-prefix-map", "-fcallgraph-info", "-mtune=",
     "-mfunction-return=", "-mindirect-branch", "-fcf-protection=check", "-mstack-protector-guard", "-fxray-",
+    "-fzero-call-used-regs", "-ftls-model", "-mfpu=auto",
     "-fmemory-profile", "-fcs-profile-", "-fcreate-profile", "-fexperimental-sanitize-", "-fthinlto-", "-fthin-link-",
     "--print", "--serialize-", "--migrate", "-ccc-", "-arcmt-", "-objcmt-", "-fixit", "-index-",
     // To find a device, the driver runs a program. Only the host's side of the code is read.
@@ -187,6 +188,10 @@ fn kept_flags<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> 
             "-target" => {
                 let flag = words.next().map(|target| format!("--target={target}"));
                 kept.extend(flag.filter(|flag| !is_dropped(flag)).map(|flag| vec![flag]));
+            }
+            // GCC names both cores of a big.LITTLE processor, which have the same instructions.
+            _ if let Some((big, little)) = word.split_once(".cortex-").filter(|_| word.starts_with("-mcpu=")) => {
+                kept.push(vec![format!("{big}{}", little.find('+').map_or("", |at| &little[at..]))]);
             }
             "--std" => kept.extend(words.next().map(|standard| vec![format!("-std={standard}")])),
             _ if let Some(list) = word.strip_prefix("-fsanitize=") => {

@@ -1,7 +1,17 @@
 //! A process for each translation unit, so that a crash of libclang loses one file and its memory is always returned.
 
-#[cfg(target_os = "linux")]
-mod sandbox;
+cfg_select! {
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")) => {
+        mod sandbox;
+        use sandbox::enter as enter_sandbox;
+    }
+    _ => {
+        /// There is none on this system.
+        fn enter_sandbox() -> io::Result<()> {
+            Ok(())
+        }
+    }
+}
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -199,9 +209,8 @@ fn searched_folders(log: &str, directory: &Path) -> Vec<PathBuf> {
 pub fn serve() -> io::Result<()> {
     // The sandbox lets no library be loaded.
     sysm_cpp::find_libclang().map_err(io::Error::other)?;
-    #[cfg(target_os = "linux")]
     if std::env::var_os("SYSM_SANDBOX").is_none_or(|setting| setting != "off") {
-        sandbox::enter().map_err(|error| {
+        enter_sandbox().map_err(|error| {
             io::Error::other(format!(
                 "no sandbox can be set up ({error}); for code that you trust, set SYSM_SANDBOX=off"
             ))

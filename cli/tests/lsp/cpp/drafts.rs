@@ -14,7 +14,7 @@ int (*pointer)(std::string);
 void watch(const std::string& w) { (void)w; }
 void relay(const std::string& r) { watch(r); }
 void lends(std::string a) { relay(a); look(a); sink(a); }
-void offered(std::string&& b) { sink(b); }
+static void offered(std::string&& b) { sink(b); }
 template <class T> void generic(T c) { T made = c; (void)made; }
 static int reads(std::string d) { return d.size(); }
 void calls() { offered(\"\"); generic(std::string()); reads(\"\"); /* here */ }
@@ -27,13 +27,13 @@ void shares(std::shared_ptr<File> e) { use(e); std::puts(\"\"); }
 #[test]
 fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
     let mut workspace = Workspace::new(&[("a.h", HEADER), ("a.cpp", SOURCE), ("sysm.toml", "refs = true")]);
-    workspace.disk.write("keeps.h", HEADER.replace("(void)s", "static const void* at; at = &s"));
+    workspace.disk.write("keeps.inc", HEADER.replace("(void)s", "static const void* at; at = &s"));
     workspace.open("a.cpp");
     for (old, new, spoiled) in [
         ("(void)w;", "kept = &w;", "move a"),
         ("/* here */", "std::string s; offered(static_cast<std::string&&>(s)); s.size();", "move b"),
         ("/* here */", "pointer = reads;", "const& d"),
-        ("a.h", "keeps.h", "move a"),
+        ("a.h", "keeps.inc", "move a"),
         ("(void)0;", "std::puts(\"closed\");", "move e"),
         ("sink(a); }", "sink(a); } // sysm: keep", "move a"),
         ("/* here */", "generic(Odd());", "move c"),

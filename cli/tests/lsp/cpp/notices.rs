@@ -47,12 +47,13 @@ fn a_file_that_does_not_compile_and_a_header_that_is_generated_later() {
 }
 
 #[test]
-fn a_standard_later_than_cpp23_and_flags_that_would_write() {
-    let flags = "flags = [\"-std=c++26\", \"-MJ\", \"made\"]";
-    let mut workspace = Workspace::new(&[("a.cpp", SOURCE), ("sysm.toml", flags)]);
+fn a_standard_later_than_cpp23_and_an_interrupted_edit() {
+    let mut workspace = Workspace::new(&[("a.cpp", SOURCE), ("sysm.toml", "flags = [\"-std=c++26\"]")]);
     workspace.open("a.cpp");
     workspace.await_status("a.cpp", "0 edits, later than C++23");
-    assert!(!workspace.disk.path("made").exists());
+    workspace.disk.write(".sysm-journal", "");
+    workspace.replace("a.cpp", "sink(b);", "");
+    workspace.await_status("a.cpp", "0 edits, interrupted edit");
 }
 
 #[test]

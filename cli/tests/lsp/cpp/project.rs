@@ -138,7 +138,7 @@ fn a_signature_stays_for_an_ignored_header_that_is_open_and_for_a_new_file() {
 
 #[test]
 fn of_two_texts_of_one_file_only_the_later_is_analysed() {
-    let mut workspace = Workspace::new(&[("a.h", DECLARATIONS), ("a.cpp", CALLER)]);
+    let mut workspace = Workspace::new(&[("a.h", DECLARATIONS), ("a.cpp", &CALLER.replace("watch(s); ", ""))]);
     std::os::unix::fs::symlink("a.cpp", workspace.disk.path("link.cpp")).unwrap();
     workspace.open("a.cpp");
     workspace.open("link.cpp");

@@ -96,6 +96,13 @@ impl Notice {
         Notice::non_blocking("later than C++23", message.into())
     }
 
+    pub(super) fn interrupted_edit(folder: &Path) -> Self {
+        let folder = folder.display();
+        let message =
+            format!("An edit was interrupted. `sysm recover {folder}` finishes it, and with --undo takes it back.");
+        Notice::non_blocking("interrupted edit", message)
+    }
+
     pub(super) fn unread_units(count: usize, first: &Path, reason: &str) -> Self {
         let others = if count > 1 { format!(" The same goes for {} more.", count - 1) } else { String::new() };
         let cause = format!("The functions of {} are unknown, since {reason}.{others}", first.display());

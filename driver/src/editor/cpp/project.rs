@@ -16,7 +16,7 @@ use super::plan::Plan;
 use super::watch::Watch;
 use crate::cpp::profile::{Mode, SavedProfile};
 use crate::cpp::{CppFile, Drafter, Preambles, Progress, Surveyed, Worker};
-use crate::settings::{Settings, read_text};
+use crate::settings::{JOURNAL, Settings, read_text};
 
 /// What lasts from one run to the next.
 #[derive(Debug, Default)]
@@ -200,6 +200,7 @@ impl CppProject {
         if guessed.contains(path) {
             notices.push(Notice::not_in_build());
         }
+        notices.extend(path.ancestors().find(|folder| folder.join(JOURNAL).is_file()).map(Notice::interrupted_edit));
         if project.has_newer_standard(path) {
             notices.push(Notice::newer_standard());
         }
