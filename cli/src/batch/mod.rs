@@ -17,7 +17,7 @@ use crate::batch::subject::Subject;
 use crate::console;
 use crate::cpp::{Analysed, Plan};
 use crate::files::paths::{Entry, Languages, Paths};
-use crate::files::{filter, input, journal};
+use crate::files::{filter, input, interrupt, journal};
 use crate::outcome::{Reason, catch_panic};
 use crate::output::render::{FINDINGS_PER_WRITE, Printer, Renderer};
 use crate::settings::Settings;
@@ -90,6 +90,7 @@ pub(crate) fn run(
             }
         }
     });
+    interrupt::keep_edits();
     printer.finish();
     if let Delivery::Patch(..) = delivery
         && tally.changes > 0

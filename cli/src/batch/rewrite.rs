@@ -76,7 +76,14 @@ impl<'p> Delivery<'p> {
             _ if old == new => Ok(Vec::new()),
             Delivery::ReportOnly => Ok(Vec::new()),
             Delivery::Patch(alignment, paths) => Ok(diff::unified(path, paths.patch_root(), old, &new, alignment)),
-            Delivery::InPlace => replace::atomically(path, old, &new, &Uninterrupted::begin()).map(|()| Vec::new()),
+            Delivery::InPlace => {
+                let whole = Uninterrupted::begin();
+                replace::atomically(path, old, &new, &whole)?;
+                let (path, old) = (path.to_owned(), old.to_owned());
+                // If that fails, the file keeps an edit that stands by itself.
+                whole.undo_on_signal(move |whole| drop(replace::atomically(&path, &new, &old, whole)));
+                Ok(Vec::new())
+            }
         }
     }
 }

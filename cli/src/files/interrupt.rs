@@ -1,6 +1,6 @@
-//! Has Ctrl-C and the like wait until a write is complete. At any other time they end sysm at once.
+//! Has Ctrl-C and the like wait until a write is complete, and take back the edits of a run that hasn't made them all.
 
-use std::sync::{Once, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -9,16 +9,35 @@ use signal_hook::low_level::emulate_default_handler;
 
 static WRITES: RwLock<()> = RwLock::new(());
 
+type Undo = Box<dyn FnOnce(&Uninterrupted) + Send>;
+
+fn undos() -> MutexGuard<'static, Vec<Undo>> {
+    static UNDOS: Mutex<Vec<Undo>> = Mutex::new(Vec::new());
+    UNDOS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// While one lives, no signal that can be caught ends sysm. A thread must not ask for a second.
 pub(crate) struct Uninterrupted {
-    _write: RwLockReadGuard<'static, ()>,
+    /// The thread that handles signals needs none.
+    _write: Option<RwLockReadGuard<'static, ()>>,
 }
 
 impl Uninterrupted {
     pub(crate) fn begin() -> Self {
         watch();
-        Uninterrupted { _write: WRITES.read().unwrap_or_else(PoisonError::into_inner) }
+        Uninterrupted { _write: Some(WRITES.read().unwrap_or_else(PoisonError::into_inner)) }
     }
+
+    /// Has a signal run `undo`, unless [`keep_edits`] comes first.
+    pub(crate) fn undo_on_signal(&self, undo: impl FnOnce(&Uninterrupted) + Send + 'static) {
+        undos().push(Box::new(undo));
+    }
+}
+
+/// Says that the run has made all its edits.
+pub(crate) fn keep_edits() {
+    let _no_signal = WRITES.read();
+    undos().clear();
 }
 
 /// From now on, these signals wait for the writes that have begun.
@@ -31,6 +50,7 @@ pub(crate) fn watch() {
         thread::spawn(move || {
             for signal in signals.forever() {
                 let _no_write = WRITES.write();
+                undos().drain(..).for_each(|undo| undo(&Uninterrupted { _write: None }));
                 let _ = emulate_default_handler(signal);
             }
         });

@@ -107,6 +107,8 @@ mod unix {
     use std::fs::{self, Permissions};
     use std::os::unix::fs::{PermissionsExt, symlink};
 
+    use rustix::process::{Pid, Signal, kill_process};
+
     use super::*;
     use crate::sandbox::Ran;
 
@@ -147,6 +149,21 @@ mod unix {
         let ran = sandbox.sysm("infer --write .");
         assert!(ran.code == 2 && ran.stderr.starts_with("error: a.sysm: not rewritten: it is read-only\n"), "{ran:?}");
         assert_eq!([sandbox.read("a.sysm"), sandbox.read("b.sysm")], [MOVABLE, MOVED]);
+    }
+
+    /// The second argument is a pipe, so the run waits for it with the first file written.
+    #[test]
+    fn a_signal_takes_back_the_edits_of_an_unfinished_run() {
+        let sandbox = Sandbox::with(&[("a.sysm", MOVABLE)]);
+        let mut command = sandbox.command("sysm", "infer --write -j 2 a.sysm -");
+        let mut run = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let _input = run.stdin.take();
+        while run.try_wait().unwrap().is_none() && sandbox.read("a.sysm") != MOVED {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        kill_process(Pid::from_child(&run), Signal::TERM).unwrap();
+        assert_eq!((run.wait().unwrap().code(), &*sandbox.read("a.sysm")), (None, MOVABLE));
+        assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
     }
 
     /// A file past the quota gets the process killed, in the middle of the write.
