@@ -16,7 +16,7 @@ pub(crate) fn prove(source: &Source, graph: &Graph, proposed: &[SiteId]) -> (Vec
     (proof.proved, warnings.collect())
 }
 
-/// The warning that z3 refused the `edit` at `span`.
+/// The warning that the proof refused the `edit` at `span`.
 pub(crate) fn unproved(source: &Source, span: sysm_calculus::Span, edit: &str, reason: &str) -> Diagnostic {
     let message = format!("`{}` stays a copy, since its {edit} was not proved: {reason}", spell(source, span));
     Diagnostic::new(Code::Unproved, span, message).with_label("left as it is")

@@ -45,4 +45,6 @@ void by_caller() { string s = "a"; take(std::move(s)); show(s); }
 void by_global_write() { string copy = global; edit(); show(copy); }
 void by_argument_write() { string s = "a"; string copy = s; edit(s); show(copy); show(s); }
 void by_identity() { string s = "a"; string copy = s; std::printf("%d", same(copy, s)); }
+void by_condition(string s, bool c) { const string* p = &s; if (c) sink(s); if (c) show(*p); }
+void free_by_condition(string s, bool c) { const string* p = &s; if (c) sink(s); if (!c) show(*p); }
 void free_to_go(string s) { string copy = global; show(copy); sink(s += '.'); sink(s); }

@@ -110,7 +110,10 @@ fn each_fault_ends_in_unproved_and_never_in_an_edit() {
     let program = program();
     let (right, unproved) = edits(&program, &Analysis::of(&program));
     let names: BTreeSet<&str> = right.iter().map(|&(id, _)| &*program.function(id).name).collect();
-    assert!(names.contains("free_to_go") && unproved.is_empty(), "{names:?} {unproved:?}");
+    assert!(
+        names.contains("free_to_go") && names.contains("free_by_condition") && unproved.is_empty(),
+        "{names:?} {unproved:?}"
+    );
     for (name, fault) in FAULTS {
         let (made, unproved) = edits(&program, &analyse(&program, fault));
         assert!(made.is_subset(&right), "an analysis that {name} got a wrong edit through");

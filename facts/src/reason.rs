@@ -75,7 +75,7 @@ reasons! {
         27 Declaration "declaration" "the declaration isn't of the plain form `T name`",
         28 Unreachable "unreachable" "no path reaches it",
         29 UseAfterMove "use-after-move" "the function has a use after a move",
-        30 Unproved "unproved" "z3 didn't prove the move",
+        30 Unproved "unproved" "the checker didn't prove the edit",
         31 Instantiations "instantiations" "another instantiation of the template differs",
         32 Disagreement "disagreement" "the files that include it don't all agree",
         33 BrokenIncluder "broken-includer" "a file that includes it doesn't compile",

@@ -39,7 +39,7 @@ pub struct Job {
     pub headers: BTreeSet<PathBuf>,
     /// Files to read from memory instead of the disk.
     pub unsaved: Vec<(PathBuf, Vec<u8>)>,
-    /// Whether z3 must prove each move.
+    /// Whether the checker must prove each edit.
     pub verify: bool,
     /// Whether to offer moves that rest on more than the documented assumptions.
     pub unsafe_fixes: bool,

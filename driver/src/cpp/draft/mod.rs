@@ -1,6 +1,6 @@
 //! A quick reading of a source file that is being typed in, against the program as it was last solved.
 //!
-//! A draft gives hints and no edits, so z3 doesn't check it. It reads as little as the change allows: nothing for white
+//! A draft gives hints and no edits, so it isn't checked. It reads as little as the change allows: nothing for white
 //! space and comments, one function for a change within that, and else the whole file. Its headers stay parsed.
 
 mod carry;
