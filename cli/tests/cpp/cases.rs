@@ -125,3 +125,37 @@ void d(std::string s, int x) {{ {exclusive} if (x == 77) take(s); }}
     );
     assert_eq!(marks::alarm_lines(&Sandbox::with(&[("a.cpp", &text)]), "a.cpp", ""), [4, 6]);
 }
+
+/// Each library spells these with bases and overloads of its own, so one type or one use can't stand for the others.
+#[test]
+fn each_plain_use_of_each_common_type_after_its_move_is_an_alarm() {
+    let whole = ["return x;", "throw x;", "auto y = x;", "look(x);", "take(x);", "auto f = [x] {};"];
+    let range = [&whole[..], &["x.size();", "x.begin();", "for (auto& each : x) {}"]].concat();
+    let pointer = ["*x;", "x->size();", "look(*x);", "if (coin()) x->size();"];
+    let types: [(&str, &[&str]); 8] = [
+        ("std::string", &range),
+        ("std::vector<int>", &range),
+        ("std::map<int, int>", &range),
+        ("Record", &[&whole[..], &["x.name.size();"]].concat()),
+        ("std::optional<std::string>", &[&whole[..], &pointer[1..]].concat()),
+        ("std::function<void()>", &["x();"]),
+        ("std::unique_ptr<std::string>", &pointer),
+        ("std::shared_ptr<std::string>", &pointer),
+    ];
+    let headers = ["functional", "map", "memory", "optional", "string", "vector"].map(|it| format!("#include <{it}>"));
+    let mut lines = Vec::from(headers);
+    lines.push("struct Record { std::string name; }; bool coin();".into());
+    lines.push("template <class T> void look(const T&); template <class T> void take(T);".into());
+    let start = lines.len();
+    for (ty, uses) in types {
+        for using in uses {
+            lines.push(format!("{ty} f{}({ty} x) {{ auto z = std::move(x); {using} return z; }}", lines.len()));
+        }
+    }
+    let sandbox = Sandbox::with(&[("a.cpp", &lines.join("\n"))]);
+    for library in ["libstdc++", "libc++"] {
+        let alarms = marks::alarm_lines(&sandbox, "a.cpp", &format!("-- -std=c++20 -stdlib={library}"));
+        let missed = (start..lines.len()).filter(|&index| !alarms.contains(&(index as u64 + 1)));
+        assert_eq!(Vec::from_iter(missed.map(|index| &lines[index])), [""; 0], "{library}");
+    }
+}
