@@ -161,6 +161,11 @@ impl<'u> Called<'u> {
     fn entries(self, models: &'u Models) -> Vec<(String, &'u FunctionModel)> {
         let function = self.function;
         let own_class = function.parent().filter(|parent| parent.is_class());
+        // A body in the project is read instead, unless it uses the fields of a modelled class.
+        let is_own = function.definition().is_some_and(|body| !body.is_in_system_header());
+        if is_own && own_class.is_none_or(|class| type_model(models, class).is_none()) {
+            return Vec::new();
+        }
         let names: Vec<(String, Option<Cursor<'u>>)> = match (self.constant, own_class) {
             (Some(constant), _) => vec![(constant.qualified_name(), None)],
             (None, None) => vec![(function.qualified_name(), None)],
@@ -176,18 +181,12 @@ impl<'u> Called<'u> {
         };
         let entry = |(name, class): (String, Option<Cursor<'u>>)| {
             let model = models.function_named(&name, self.arity)?;
-            let fits = match model.home {
-                Some(home) => {
-                    is_function_of(home, function)
-                        && self.constant.is_none_or(|constant| is_in(home, constant))
-                        && class.is_none_or(|class| is_class_of(home, class) && !is_misfit(models, class))
-                }
-                // A user's entry is for whatever has its name, unless the program's own body can be read instead.
-                None => {
-                    function.definition().is_none_or(Cursor::is_in_system_header)
-                        || own_class.is_some_and(|class| type_model(models, class).is_some())
-                }
-            };
+            // A user's entry is for whatever has its name.
+            let fits = model.home.is_none_or(|home| {
+                is_function_of(home, function)
+                    && self.constant.is_none_or(|constant| is_in(home, constant))
+                    && class.is_none_or(|class| is_class_of(home, class) && !is_misfit(models, class))
+            });
             fits.then_some((name, model))
         };
         names.into_iter().filter_map(entry).collect()

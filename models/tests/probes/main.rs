@@ -80,7 +80,7 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
             answer.split_whitespace().map(String::from).collect()
         }
     };
-    flags.extend(ask("--cflags"));
+    flags.extend(ask("--cflags").iter().map(|flag| flag.replace("-I/", "-isystem/")));
     let mut compile = Command::new("clang++-19");
     // Otherwise the padding of a local could carry an old pointer into a result.
     compile.args(&flags).args(["-ftrivial-auto-var-init=zero", "-ferror-limit=0", "-c", "probes.cpp"]);
