@@ -7,9 +7,9 @@ use std::process::Stdio;
 use crate::project::{self, MOVER, project};
 use crate::sandbox::{Ran, Sandbox};
 
-/// A class of its own keeps the standard library out, which would take most of the time.
+/// A class of its own keeps `<string>` out, which would take most of the time.
 const HEADER: &str = "#pragma once
-namespace std { template <class T> T&& move(T&); }
+#include <utility>
 struct Text { int size = 0; Text(const Text& t) : size(t.size) {} Text(Text&& t) : size(t.size) { t.size = 0; } };
 void sink(Text), note(const Text&);
 ";
