@@ -45,8 +45,7 @@ pub fn find_edits(
     wishes: &Wishes,
 ) -> Edits {
     let function = program.function(id);
-    let mut edits = Edits::default();
-    edits.movable = movable(function, checker, (id, flow));
+    let mut edits = Edits { movable: movable(function, checker, (id, flow)), ..Edits::default() };
     let replaces = |site: SiteId| &function.sites[site.index()].replaces;
     let sites = (0..function.sites.len() as u32).map(SiteId).filter(|site| !wishes.skipped.contains(site));
     let mut candidates = Vec::from_iter(sites.filter(|&site| wishes.prefers_references && !replaces(site).is_empty()));

@@ -75,7 +75,7 @@ impl<'p> Question<'p> {
     }
 
     /// `None` if the budget runs out.
-    pub fn is_any_use_reached(mut self) -> Option<bool> {
+    pub fn reaches_any_use(mut self) -> Option<bool> {
         self.settle_guesses()?;
         Some(!self.some_that_hold(&Vec::from_iter(self.uses.iter().map(|(_, goal)| goal)), &[])?.is_empty())
     }

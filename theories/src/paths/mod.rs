@@ -100,7 +100,7 @@ impl<'f> Paths<'f> {
     /// Whether z3 shows that no path reaches a use with the value stale.
     pub fn are_all_safe(&self) -> bool {
         let scalars = if self.is_use_unavoidable() { Vec::new() } else { self.deciding_scalars() };
-        !scalars.is_empty() && guarded(|| Question::new(self, scalars).is_any_use_reached()) == Ok(Some(false))
+        !scalars.is_empty() && guarded(|| Question::new(self, scalars).reaches_any_use()) == Ok(Some(false))
     }
 
     /// The uses that z3 finds a path to with the value stale, before its budget runs out.
