@@ -6,6 +6,7 @@ use crate::sandbox::Sandbox;
 const LIBRARY: &str = r#"#include <string>
 namespace lib {
 void look(const std::string& s);
+void flush();
 void hold(std::string* s);
 void peek(__attribute__((noescape)) std::string* s);
 long handle(const std::string& s [[clang::lifetimebound]]);
@@ -35,7 +36,7 @@ fn check(sandbox: &Sandbox, arguments: &str) {
 #[test]
 fn a_library_is_trusted_only_on_request_and_the_edit_then_names_the_function() {
     let sandbox = sandbox(
-        "static void relay(const std::string& s) { lib::look(s); }\nvoid f(std::string s) { relay(s); sink(s); }\n",
+        "static void relay(const std::string& s) { lib::look(s); }\nvoid f(std::string s) { relay(s); sink(s); lib::flush(); }\n",
     );
     let ran = sandbox.sysm("infer --distrust-libraries=false --output-format concise a.cpp -- -isystem include");
     assert!(ran.stdout.contains("assumes that no pointer to it is kept by `lib::look`"), "{ran:?}");
@@ -45,11 +46,11 @@ fn a_library_is_trusted_only_on_request_and_the_edit_then_names_the_function() {
 #[test]
 fn attributes_and_visible_bodies_outrank_the_assumption() {
     let body = "
-void a(std::string s) { lib::hold(&s); sink(s); }  // expect: keep s unseen-function
-void b(std::string s) { lib::peek(&s); sink(s); }  // expect: move s
-void c(std::string s) { lib::handle(s); sink(s); }  // expect: keep s escapes
-void d(std::string s) { lib::enrol(s); sink(s); }  // expect: keep s escapes
-void e(std::string s) { lib::remember(s); sink(s); }  // expect: keep s escapes
+void a(std::string s) { lib::hold(&s); sink(s); lib::flush(); }  // expect: keep s unseen-function
+void b(std::string s) { lib::peek(&s); sink(s); lib::flush(); }  // expect: move s
+void c(std::string s) { lib::handle(s); sink(s); lib::flush(); }  // expect: keep s escapes
+void d(std::string s) { lib::enrol(s); sink(s); lib::flush(); }  // expect: keep s escapes
+void e(std::string s) { lib::remember(s); sink(s); lib::flush(); }  // expect: keep s escapes
 char f(std::string s) { lib::Span all(s); auto twin = all; sink(s); return twin.first(); }  // expect: keep s escapes
 char g(lib::Pool& out) {
     lib::Pool one, two;
@@ -71,11 +72,11 @@ void h(lib::Buffer one, lib::Buffer two) {
 #[test]
 fn a_model_file_says_what_a_function_keeps() {
     let body = "
-void a(std::string s) { lib::hold(&s); sink(s); }  // expect: move s
-void b(std::string s) { lib::look(s); sink(s); }  // expect: keep s escapes
+void a(std::string s) { lib::hold(&s); sink(s); lib::flush(); }  // expect: move s
+void b(std::string s) { lib::look(s); sink(s); lib::flush(); }  // expect: keep s escapes
 // An entry also fits what the project itself only declares, and outranks a built-in one for all its overloads.
 void rename(std::string& s, const char* to);
-void c(std::string s) { rename(s, \"b\"); sink(s); }  // expect: move s
+void c(std::string s) { rename(s, \"b\"); sink(s); lib::flush(); }  // expect: move s
 ";
     let sandbox = sandbox(body);
     sandbox.write(
