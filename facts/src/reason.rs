@@ -101,7 +101,7 @@ reasons! {
         51 Reserved "reserved" "the program may count on room that was reserved in the source or the target",
         52 HashOrder "hash-order" "a copy of this hash table has another order than the original",
         53 CallableState "callable-state" "a call may change the function object, and a reference would share that change",
-        54 Neighbours "neighbours" "the program steps from one element of this type to another",
+        54 Neighbours "neighbours" "its address may be used to reach other elements",
     }
 }
 

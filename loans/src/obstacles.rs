@@ -1,7 +1,9 @@
 //! What rules a move out, wherever the uses of its source are.
 
 use rustc_hash::FxHashSet;
-use sysm_facts::{Certificate, Expanded, Location, Object, Op, Pointer, Program, Reason, Share, Site, SiteId, Storage};
+use sysm_facts::{
+    Certificate, Expanded, Location, Object, Op, Pointer, Program, Reason, Share, Site, SiteId, Step, Storage,
+};
 
 use crate::callers::{parameters_within, reaches_before_refill, use_after};
 use crate::exposure::Exposure;
@@ -122,6 +124,11 @@ fn other_names(
         } else if is_returned && is_observed(receiving_call(solved, op)) {
             found.push(Reason::MayEscape.into());
         }
+    }
+    // An element stands apart from its container here, though its address leads to the others.
+    let is_identified = |step: &Step| matches!(*step, Step::Identify { at, against: None } if solution.objects(solution.at(at)).any(|it| it == object));
+    if function.variable(object).floor.is_some() && expanded.body().iter().any(is_identified) {
+        found.push(Reason::Neighbours.into());
     }
     // Most compilers keep a parameter until the end of the caller's statement, where a result that points into it works.
     if function.slot_of(object).is_some() && solution.held_by([Object::of_slot(0)[0]]).contains(&object) {

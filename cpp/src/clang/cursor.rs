@@ -264,6 +264,14 @@ impl<'u> Cursor<'u> {
         matches!(unsafe { clang_getCursorLinkage(self.raw) }, CXLinkage_Internal | CXLinkage_UniqueExternal)
     }
 
+    /// Whether a variable's type is deduced from its initialiser, by `auto` or from a template's name.
+    pub fn is_deduced(self) -> bool {
+        // SAFETY: these accept any type.
+        let declared = unsafe { clang_getNonReferenceType(clang_getCursorType(self.raw)) };
+        matches!(declared.kind, CXType_Auto | CXType_Unexposed)
+            || !self.children().iter().any(|it| it.kind() == CXCursor_TypeRef)
+    }
+
     pub fn is_private(self) -> bool {
         unsafe { clang_getCXXAccessSpecifier(self.raw) == CX_CXXPrivate }
     }

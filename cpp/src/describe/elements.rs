@@ -3,7 +3,7 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Field, Object, Op, Path, Pointer, Reason, SiteId, Symbol, Variable};
+use sysm_facts::{Field, Object, Op, Path, Pointer, SiteId, Symbol, Variable};
 use sysm_models::{End, Kind};
 
 use super::copy::Sink;
@@ -35,16 +35,11 @@ pub(super) struct Visit {
     elements: Pointer,
 }
 
-/// The trait of a unit that takes a pointer from one `ty` to another beside it.
-fn steps_through(ty: Symbol) -> Symbol {
-    Symbol::named(("steps through", ty))
-}
-
 impl<'u> Describer<'_, 'u> {
-    /// Arithmetic is done on a value of type `ty`, which may be a pointer.
-    pub(super) fn note_step(&self, ty: Type<'u>) {
-        if let Some(element) = ty.remove_cvref().pointee().filter(|element| element.is_class()) {
-            self.context.facts.borrow_mut().traits.insert(steps_through(self.symbol(element)));
+    /// Arithmetic may be done on `value`. That tells an element from a copy of it, which has no neighbours.
+    pub(super) fn note_step(&mut self, value: Option<Pointer>, ty: Type<'u>, span: Span) {
+        if let Some(at) = value.filter(|_| ty.is_pointer() && ty.pointee().is_some_and(Type::is_class)) {
+            self.push(Op::Identify { at, against: None }, span);
         }
     }
 
@@ -101,9 +96,6 @@ impl<'u> Describer<'_, 'u> {
         let whole = self.site(value, span, range.cursor, Sink::Other)?;
         self.body.sites[whole.index()].is_hidden = true;
         self.facts.site_mut(whole).share = None;
-        for class in types.class_and_bases(ty) {
-            self.facts.site_mut(whole).hold_back_if([steps_through(types.symbol(class))], Reason::Neighbours);
-        }
         self.push(Op::Copy { from, to, site: Some(whole), has_pointers: false }, span);
         let (element, at) =
             self.facts.local(Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable.cursor)));

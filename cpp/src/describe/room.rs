@@ -18,6 +18,8 @@ pub(super) struct Rooms<'u> {
     pub refills: FxHashMap<Object, u32>,
     /// The variables and fields that room is reserved in by name.
     reserved: FxHashSet<Cursor<'u>>,
+    /// Those that a pointer into may outlast its statement.
+    viewed: FxHashSet<Cursor<'u>>,
     /// Those that other code gets to change.
     lent: FxHashSet<Cursor<'u>>,
     /// The variables and fields that may grow in place.
@@ -46,6 +48,7 @@ enum Room {
     Reserved(Symbol),
     Lent(Symbol),
     Grows(Symbol),
+    Viewed(Symbol),
 }
 
 impl Room {
@@ -96,9 +99,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn finish_rooms(&mut self) {
-        self.find_growth(self.subject);
-        let Rooms { reserved, lent, growing, .. } = &self.rooms;
-        for (objects, room) in [(reserved, Room::Reserved as fn(_) -> _), (lent, Room::Lent), (growing, Room::Grows)] {
+        self.find_growth(self.subject, false);
+        let Rooms { reserved, lent, growing, viewed, .. } = &self.rooms;
+        for (objects, room) in [
+            (reserved, Room::Reserved as fn(_) -> _),
+            (lent, Room::Lent),
+            (growing, Room::Grows),
+            (viewed, Room::Viewed),
+        ] {
             let lasting = objects.iter().filter(|&&object| !is_local(object));
             self.context.facts.borrow_mut().traits.extend(lasting.map(|&object| room(symbol_of(object)).symbol()));
         }
@@ -112,7 +120,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Each set of traits with which the program may count on room in `object`, or in a part of it.
+    /// Each set of traits with which the program may count on room in `object`, or in a part of it. The language lets any
+    /// growth of a string end the pointers into it, so it takes more to show that a program counts on room there.
     fn ways_to_count_on_room(&self, ty: Type<'u>, object: Option<Cursor<'u>>) -> Vec<Vec<Symbol>> {
         let (shape, reserved) = (self.context.types.shape(ty), || Room::Somewhere(self.symbol(ty)).symbol());
         let mut ways = Vec::new();
@@ -130,9 +139,12 @@ impl<'u> Describer<'_, 'u> {
             Some(local) if is_local(local) => {
                 let is_roomy = local.kind() == CXCursor_ParmDecl || self.rooms.roomy.contains(&local);
                 ways.extend(self.rooms.reserved.contains(&local).then(Vec::new));
-                ways.extend((is_roomy && self.rooms.growing.contains(&local)).then(|| vec![reserved()]));
+                ways.extend(
+                    (is_roomy && self.rooms.growing.contains(&local) && self.rooms.viewed.contains(&local))
+                        .then(|| vec![reserved()]),
+                );
             }
-            // The language lets any growth of a string end the pointers into it, so less is taken to count on its room.
+
             Some(lasting) => {
                 let (own, indirectly) = (symbol_of(lasting), Room::Indirectly(self.symbol(ty)));
                 let both = if shape.is(Kind::Text) {
@@ -140,7 +152,10 @@ impl<'u> Describer<'_, 'u> {
                 } else {
                     [Room::Somewhere(self.symbol(ty)), Room::Grows(own)]
                 };
-                ways.extend([vec![Room::Reserved(own).symbol()], both.map(Room::symbol).into()]);
+                ways.extend([
+                    vec![Room::Reserved(own).symbol()],
+                    both.into_iter().chain([Room::Viewed(own)]).map(Room::symbol).collect(),
+                ]);
             }
             None => ways.extend(shape.is(Kind::Container).then(|| vec![reserved()])),
         }
@@ -157,37 +172,63 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Sorts each mention of a container by what is done with it. Any that isn't recognised may do anything.
-    fn find_growth(&mut self, node: &Node<'u>) {
-        let form = Form::of_call(node);
+    /// `is_kept` says that a pointer which `node` gives may be stored.
+    fn find_growth(&mut self, node: &Node<'u>, is_kept: bool) {
+        let (types, form) = (&self.context.types, Form::of_call(node));
         let callee = form.as_ref().and_then(|form| form.callee);
         let object = form.as_ref().and_then(|form| form.object?.node());
-        let model = || self.context.model(callee?, form.as_ref()?.object_type(), form.as_ref()?.arity());
         if let Some(named) = object.and_then(object_named).filter(|named| self.has_room(named.ty())) {
-            let is_assignment = callee.is_some_and(|it| it.is_copy_or_move());
+            let model = || self.context.model(callee?, form.as_ref()?.object_type(), form.as_ref()?.arity());
             let (grows, gains) = match model() {
-                _ if is_assignment => (false, callee.is_some_and(Cursor::is_move_assignment)),
+                _ if callee.is_some_and(Cursor::is_copy_or_move) => {
+                    (false, callee.is_some_and(Cursor::is_move_assignment))
+                }
                 Some(model) => {
                     (!model.refills && !model.changes.is_empty() && !model.reserves, !model.moves.is_empty())
                 }
                 None => (true, true),
             };
+            let gives_pointer = callee.is_none_or(|it| self.may_point(it.ty().result()));
             self.rooms.growing.extend(grows.then_some(named));
             self.rooms.roomy.extend(gains.then_some(named));
-            return form.into_iter().flat_map(|form| form.arguments).for_each(|argument| self.find_growth(argument));
+            self.rooms.viewed.extend((is_kept && gives_pointer).then_some(named));
+            let (arguments, is_kept) =
+                (form.into_iter().flat_map(|form| form.arguments), types.holds_pointers(named.ty()));
+            return arguments.for_each(|argument| self.find_growth(argument, is_kept));
         }
         if let Some(named) = object_named(node).filter(|named| self.has_room(named.ty())) {
-            if !node.ty().is_const() {
-                self.rooms.growing.insert(named);
-                self.rooms.roomy.insert(named);
-                self.rooms.lent.insert(named);
+            let is_lent = !node.ty().is_const();
+            for objects in [&mut self.rooms.growing, &mut self.rooms.roomy, &mut self.rooms.lent] {
+                objects.extend(is_lent.then_some(named));
             }
-            return node.unwrapped().children.iter().for_each(|child| self.find_growth(child));
+            self.rooms
+                .viewed
+                .extend((is_kept || (is_lent && types.shape(named.ty()).is(Kind::Container))).then_some(named));
+            return node.unwrapped().children.iter().for_each(|child| self.find_growth(child, false));
         }
         if node.kind() == CXCursor_VarDecl && node.ty().is_class() && self.has_room(node.ty()) {
             let maker = node.expressions().next_back().and_then(|value| value.unwrapped().callee());
             let is_new = maker.is_some_and(|it| it.kind() == CXCursor_Constructor && !it.is_move_constructor());
             self.rooms.roomy.extend((!is_new).then_some(node.cursor));
         }
-        node.children.iter().for_each(|child| self.find_growth(child));
+        let is_kept = match node.kind() {
+            CXCursor_VarDecl => self.may_point(node.ty()),
+            CXCursor_ReturnStmt => self.may_point(self.subject.ty().result()),
+            CXCursor_CXXForRangeStmt | CXCursor_Constructor => true,
+            CXCursor_BinaryOperator if node.binary_operator() == CXBinaryOperator_Assign => self.may_point(node.ty()),
+            CXCursor_CallExpr => {
+                let stores =
+                    |object: &Node<'u>| self.may_point(object.ty()) && !types.shape(object.ty()).is(Kind::Stream);
+                (is_kept && callee.is_none_or(|it| self.may_point(it.ty().result()) || self.may_point(node.ty())))
+                    || (callee.is_some_and(|it| it.is_standard() && !it.is_const_method())
+                        && object.is_some_and(stores))
+            }
+            _ => is_kept && node.is_expression(),
+        };
+        node.children.iter().for_each(|child| self.find_growth(child, is_kept));
+    }
+
+    fn may_point(&self, ty: Type<'u>) -> bool {
+        ty.referent().is_some() || (!ty.is_non_pointer_scalar() && self.context.types.holds_pointers(ty))
     }
 }

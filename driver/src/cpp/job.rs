@@ -141,7 +141,7 @@ impl Job {
             signatures: false,
             accepted: Accepted::default(),
             models: Vec::new(),
-            distrusts_libraries: false,
+            distrusts_libraries: true,
             omits_include: false,
             is_for_editor: false,
             is_draft: false,

@@ -20,8 +20,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
     pub(super) fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
-        if call.model.is_some() {
-            call.arguments.iter().for_each(|operand| self.note_step(operand.parameter));
+        if call.model.is_some() && call.is(Cursor::is_standard) {
+            call.arguments.iter().for_each(|operand| self.note_step(operand.at, operand.parameter, call.span));
         }
         // C's library keeps pointers to itself, as `strtok` does. C++'s keeps them in objects that a call has to be given.
         let has_state = call.model.is_some() && !call.is(Cursor::is_standard);

@@ -111,7 +111,9 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_ArraySubscriptExpr, [_, _]) => {
                 self.need_owner(&node.children[0]);
                 let operands = self.unsequenced(2, false, |this, index| this.scalar(&node.children[index]));
-                node.expressions().for_each(|operand| self.note_step(operand.unwrapped().ty()));
+                for (&value, operand) in operands.iter().zip(&node.children) {
+                    self.note_step(value, operand.unwrapped().ty(), span);
+                }
                 let array = self.union(operands.into_iter().flatten(), span);
                 Value::object(self.follow(array, sysm_facts::Path::Inside, span))
             }

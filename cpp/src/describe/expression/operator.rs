@@ -43,8 +43,8 @@ impl<'u> Describer<'_, 'u> {
     fn update(&mut self, node: &Node<'u>, target: Value, next: Option<sysm_facts::Sum>) {
         let (Some(at), span) = (target.at(), self.span_of(node)) else { return };
         if node.ty().is_data_pointer() {
-            self.note_step(node.ty());
             let before = self.load(at, span);
+            self.note_step(Some(before), node.ty(), span);
             let after = self.follow(before, Path::Inside, span);
             self.store(at, Some(after), span);
         }
@@ -80,8 +80,8 @@ impl<'u> Describer<'_, 'u> {
                     self.push(Op::Identify { at: one, against: Some(other) }, span);
                     self.push(Op::Identify { at: other, against: Some(one) }, span);
                 }
-                self.note_step(node.ty());
                 let array = if node.ty().is_data_pointer() { operands.into_iter().flatten().next() } else { None };
+                self.note_step(array, node.ty(), span);
                 Value::address(array.map(|array| self.follow(array, Path::Inside, span)))
             }
         }
