@@ -9,8 +9,10 @@ use sysm_models::Kind;
 
 use crate::clang::{Cursor, Type};
 use crate::context::Context;
-use crate::index::init_captures;
-use crate::types::{Family, Shape, has_user_body};
+use crate::index::{init_captures, is_inherited};
+use crate::types::{Family, Shape, has_user_body, members};
+
+const ALLOCATORS: [&str; 4] = ["operator new", "operator new[]", "operator delete", "operator delete[]"];
 
 /// A special member function, which the compiler defines memberwise unless the class has its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,7 +86,17 @@ impl<'u> Context<'u> {
                         self.add_release(&shape, &mut code);
                     }
                 }
-                Family::Modelled(Kind::Container | Kind::Text) => visits_parts = special != Special::Default,
+                Family::Modelled(Kind::Container | Kind::Text) => {
+                    visits_parts = special != Special::Default;
+                    // It calls its allocator through another instantiation, and a copy may hash each element again.
+                    let runs = |part: Type<'u>, name: &str| self.is_described(part) && self.declares(part, name);
+                    let keys = 1 + usize::from(shape.model.is_some_and(|model| model.is_map));
+                    let is_hashed = self.declares(ty, "rehash") && special == Special::CopyOrMove;
+                    for policy in ty.template_arguments().into_iter().skip(keys).filter(|_| visits_parts) {
+                        code.is_unknown |= runs(policy, "allocate");
+                        code.functions.extend(is_hashed.then(|| self.call_operators(policy)).into_iter().flatten());
+                    }
+                }
                 Family::Modelled(Kind::Erased) => code.is_erased |= special != Special::Default,
                 Family::Modelled(Kind::Guard) => code.has_side_effects |= destroys,
                 // libclang shows no class for a dependent base.
@@ -146,9 +158,20 @@ impl<'u> Context<'u> {
             .into_iter()
             .filter(|method| is_wanted(method) && has_user_body(*method))
             .collect();
+        // An instantiation lists no member that is left to another unit.
+        let template = class.declaration().filter(|it| it.template().is_some() && special != Special::Destroy);
+        code.is_unknown |= template.into_iter().flat_map(members).any(|member| {
+            let is_apart =
+                member.is_function() && is_wanted(&member) && !member.is_definition() && !member.is_deleted();
+            is_apart
+                && !member.is_defaulted()
+                && (own.is_empty() || member.definition().is_none())
+                && !own.contains(&member)
+        });
         if special == Special::Destroy {
             code.is_unknown |= own.is_empty() && shape.has_destructor;
             code.is_erased |= shape.is_incomplete;
+            code.is_unknown |= !is_direct && ALLOCATORS[2..].iter().any(|name| self.declares(class, name));
             if !is_direct && self.types.is_polymorphic(class) {
                 code.dispatched.push(class);
             }
@@ -205,6 +228,7 @@ impl<'u> Context<'u> {
                     };
                     if named.is_function() && runs_own_code && named.location().is_some() {
                         found.push(named);
+                        found.extend(self.run_by_inherited(named));
                     } else {
                         pending.push(named);
                     }
@@ -215,6 +239,19 @@ impl<'u> Context<'u> {
         self.implicit.callbacks.borrow_mut().entry(function).or_insert_with(search).clone()
     }
 
+    /// If a class inherits `constructor`, the base's that it stands for, and what makes the class's other parts.
+    fn run_by_inherited(&self, constructor: Cursor<'u>) -> Vec<Cursor<'u>> {
+        let Some(class) = constructor.parent().filter(|_| is_inherited(constructor)).map(Cursor::ty) else {
+            return Vec::new();
+        };
+        let methods = self.types.class_and_bases(class).into_iter().skip(1).flat_map(|base| self.index.methods(base));
+        let is_alike = |it: &Cursor<'u>| {
+            it.kind() == CXCursor_Constructor && it.ty().parameters() == constructor.ty().parameters()
+        };
+        let fields = class.fields().into_iter().filter(|&field| field_initialiser(field).is_some());
+        methods.filter(is_alike).chain(fields).chain(self.code_of_parts(class, Special::Default).functions).collect()
+    }
+
     /// The functions and the static variables that a library's definition names.
     fn mentions(&self, declaration: Cursor<'u>) -> Rc<[Cursor<'u>]> {
         let list = || {
@@ -223,6 +260,9 @@ impl<'u> Context<'u> {
             while let Some(cursor) = pending.pop() {
                 if matches!(cursor.kind(), CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr) {
                     named.extend(cursor.referenced().filter(|named| named.is_function() || named.has_global_storage()));
+                }
+                if let Some(made) = cursor.ty().pointee().filter(|_| cursor.kind() == CXCursor_CXXNewExpr) {
+                    named.extend(self.methods_named(made, &ALLOCATORS));
                 }
                 pending.extend(cursor.children());
                 if cursor.kind() == CXCursor_LambdaExpr {

@@ -20,6 +20,8 @@ pub(crate) struct Index<'u> {
     pub usable_names: FxHashSet<String>,
     /// The variables that are references, and the loops over a range.
     pub reference_bindings: Vec<Cursor<'u>>,
+    /// The variables of templates. The tree lists none of their instantiations.
+    pub template_variables: Vec<Cursor<'u>>,
     /// Functions and function templates outside classes, by name.
     free: FxHashMap<String, Vec<Cursor<'u>>>,
     /// The instantiated methods of each class, which are none of its children.
@@ -53,7 +55,17 @@ impl<'u> Index<'u> {
             index.reference_bindings.extend(binds_reference(cursor).then_some(cursor));
             let mut children = cursor.children();
             match cursor.kind() {
-                _ if is_template(cursor) => continue,
+                _ if is_template(cursor) => {
+                    index.template_variables.extend(static_members(cursor));
+                    continue;
+                }
+                // A variable template is of no kind that libclang names.
+                CXCursor_VarDecl | CXCursor_UnexposedDecl
+                    if (is_in_template(cursor) || cursor.kind() == CXCursor_UnexposedDecl)
+                        && cursor.parent().is_some_and(|parent| !parent.is_function()) =>
+                {
+                    index.template_variables.push(cursor);
+                }
                 CXCursor_LambdaExpr => {
                     index.lambdas.insert(cursor.ty(), cursor);
                     children = init_captures(cursor).filter_map(Cursor::initialiser).collect();
@@ -105,6 +117,13 @@ impl<'u> Index<'u> {
         let own = definition.into_iter().flat_map(Cursor::children).filter(|member| member.is_function());
         own.chain(self.instantiated_methods.get(&class.remove_cvref()).into_iter().flatten().copied()).collect()
     }
+}
+
+fn static_members(scope: Cursor<'_>) -> Vec<Cursor<'_>> {
+    let own = |member: Cursor<'_>| matches!(member.kind(), CXCursor_VarDecl | CXCursor_UnexposedDecl);
+    let (mut found, others): (Vec<_>, Vec<_>) = scope.children().into_iter().partition(|&member| own(member));
+    found.extend(others.into_iter().filter(|&it| it.is_class() || is_template(it)).flat_map(static_members));
+    found
 }
 
 pub(crate) fn is_inherited(function: Cursor<'_>) -> bool {

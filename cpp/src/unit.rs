@@ -328,6 +328,7 @@ fn describe_unit(
     if !request.only_main_file && !dangling::is_tolerated(&command.flags) {
         warnings.extend(context.dangling_references());
     }
+    context.note_template_variables();
     let (mut facts, mut bodies) = describe_all(&context, request);
     let mut notes = context.notes.take();
     if !command.is_c() {

@@ -170,6 +170,17 @@ impl<'u> Context<'u> {
         self.facts.borrow_mut().traits.insert(unread.symbol());
     }
 
+    /// The initialiser of a template's variable may run for arguments that nothing here shows.
+    pub fn note_template_variables(&self) {
+        for &variable in &self.index.template_variables {
+            let Some(((file, span), name)) = self.extent(variable).zip(variable.location()) else { continue };
+            let text = self.text(file);
+            let value = text.within(span).iter().find(|token| token.span.start > name.offset);
+            let value = value.map_or(span, |token| Span::new(token.span.start, span.end));
+            self.facts.borrow_mut().traits.extend(mentions(&text, value));
+        }
+    }
+
     /// For each of these files, the branches of `#if` in which this unit has no code.
     pub fn dormant_branches(&self, files: &[File]) -> FxHashMap<File, Vec<Span>> {
         let all = |&file: &File| (file, Vec::from_iter(self.text(file).branches().iter().map(|branch| branch.span)));

@@ -1,5 +1,7 @@
 //! Where objects are destroyed, which the tree doesn't show: scopes, temporaries and exceptions.
 
+use std::rc::Rc;
+
 use clang_sys::CXCursor_CallExpr;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
@@ -10,6 +12,7 @@ use super::value::Value;
 use super::{Describer, Exit};
 use crate::clang::{Cursor, Node, Type};
 use crate::implicit::{Code, Special};
+use crate::types::Family;
 
 /// An object whose destruction has to be described.
 #[derive(Clone, Copy)]
@@ -326,6 +329,28 @@ impl<'u> Describer<'_, 'u> {
         self.context.request(crate::context::Work::Overrides(class.remove_cvref()));
         let key = self.context.key("a virtual destructor", Target::Overridden(destructors_of(class)));
         self.push_call(key, vec![None, Some(Argument::new(at, Passing::Mutable))], span);
+    }
+
+    /// A construction that throws destroys the bases, members and elements that it has made so far. With `is_whole`,
+    /// the class's own destructor runs too.
+    pub(super) fn may_abandon(&mut self, at: Pointer, class: Type<'u>, is_whole: bool, span: Span) {
+        let (shape, whole) = (self.context.types.shape(class), self.context.code(class, Special::Destroy));
+        if shape.is_smart_pointer() || !whole.may_read() {
+            return;
+        }
+        let is_partial = !is_whole && shape.family == Family::Class;
+        let all = if is_partial { Rc::new(self.context.code_of_parts(class, Special::Destroy)) } else { whole };
+        // Only the calls are added. What its parts release is described where a whole object ends.
+        let (functions, indirect, dispatched) = (all.functions.clone(), all.indirect.clone(), all.dispatched.clone());
+        let code = Code { functions, indirect, dispatched, is_unknown: all.is_unknown, ..Code::default() };
+        if code.may_read() {
+            let made = self.facts.label();
+            self.facts.branch(made);
+            self.run_destructors(at, class, &code, span);
+            self.may_run_out_of_memory();
+            self.facts.end_path();
+            self.facts.place(made);
+        }
     }
 
     /// Default-constructs an object of type `ty`.

@@ -43,6 +43,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A new object of a class with virtual methods. A library may call those that override its own.
     pub(in crate::describe) fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        self.may_abandon(at, class, false, span);
         let context = self.context;
         if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
             return;

@@ -171,20 +171,33 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// An inherited constructor also initialises the members and the other bases of the class that inherits it.
+    fn finish_inherited(&mut self, at: Pointer, class: Type<'u>, span: sysm_calculus::Span) {
+        let (parts, bases) = (self.follow(at, Path::Inside, span), self.context.types.shape(class).bases.clone());
+        if bases.len() > 1 {
+            bases.into_iter().for_each(|base| self.construct_by_default(at, base, span));
+        }
+        for field in class.fields() {
+            match field_initialiser(field) {
+                Some(_) => self.call_back(field, at, at, at, span),
+                None => self.construct_by_default(parts, field.ty(), span),
+            }
+        }
+    }
+
     /// What follows a constructor call: the other members are initialised if it was inherited, and the object's
     /// overriders escape to any library base.
     pub(super) fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
         let (class, span) = (call.node.ty().remove_cvref(), call.span);
         if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().remove_cvref() != class) {
-            let parts = self.follow(at, Path::Inside, span);
-            for field in class.fields() {
-                match field_initialiser(field) {
-                    Some(_) => self.call_back(field, at, at, at, span),
-                    None => self.construct_by_default(parts, field.ty(), span),
-                }
-            }
+            self.finish_inherited(at, class, span);
         } else if call.model.is_some() {
             self.run_initialisers(at, &self.context.code(class, Special::Default), span);
+        }
+        // Once the constructor that this one delegates to has returned, the object counts as made.
+        let own = self.subject.parent().filter(|_| self.subject.kind() == CXCursor_Constructor);
+        if own.is_some_and(|own| own.ty().remove_cvref() == class) && self.this.and_then(Value::at) == Some(at) {
+            self.may_abandon(at, class, true, span);
         }
         self.note_construction(at, class, span);
     }

@@ -70,6 +70,7 @@ impl<'u> Describer<'_, 'u> {
         }
         // The members that the list leaves out are default-initialised.
         if !is_aligned
+            || node.kind() == CXCursor_CXXParenListInitExpr
             || elements.len() < slots.len()
             || slots.is_empty()
             || ty.element().is_some()

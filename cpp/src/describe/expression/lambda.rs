@@ -38,6 +38,7 @@ impl<'u> Describer<'_, 'u> {
         }
         addresses.push(this.filter(|&(_, mode)| mode == Mode::Reference).map(|(this, _)| this));
         self.captured.insert(node.ty(), addresses);
+        self.may_abandon(at, node.ty(), false, span);
         self.may_throw();
         // The body is described as a function of its own, and is checked for hidden uses then.
         node.walk(&mut |part| self.mark_visited(part));

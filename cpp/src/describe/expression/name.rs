@@ -6,7 +6,7 @@ use sysm_facts::{Field, Object, Path, Pointer};
 
 use crate::clang::{Cursor, Node, Type};
 use crate::closure::is_local;
-
+use crate::context::Work;
 use crate::describe::Describer;
 use crate::describe::value::{Shadow, Value};
 
@@ -24,6 +24,14 @@ impl<'u> Describer<'_, 'u> {
         self.mark_visited(node);
         if let Some(storable) = self.storable.get(&declaration) {
             self.may_use(storable.at, self.span_of(node));
+        }
+        // The tree lists no instantiation of a template's variable.
+        if let Some(variable) =
+            declaration.definition().filter(|it| it.has_global_storage() && !it.is_in_system_header())
+            && variable.initialiser().is_some_and(|value| value.integer().is_none())
+            && !variable.parent().is_some_and(Cursor::is_function)
+        {
+            self.context.request(Work::Definition(variable));
         }
         match self.variables.get(&declaration) {
             Some(&value) => Value { name, ..value },
