@@ -18,6 +18,7 @@ test   clang-19            llvm        command -v clang++-19 || brew list llvm
 test   libc++-19-dev       llvm        ls /usr/lib/llvm-19/include/c++/v1/vector || brew list llvm
 test   libc++abi-19-dev    llvm        ls /usr/lib/llvm-19/lib/libc++abi.so || brew list llvm
 test   libclang-rt-19-dev  llvm        ls /usr/lib/llvm-19/lib/clang/19/lib/*/libclang_rt.asan*.a || brew list llvm
+test   llvm-19             llvm        command -v llvm-cxxfilt-19 || brew list llvm
 test   clang-format-19     llvm        command -v clang-format-19 || brew list llvm
 test   heaptrack           heaptrack   command -v heaptrack || uname | grep Darwin
 test   cmake               cmake       command -v cmake

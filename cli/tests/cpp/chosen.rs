@@ -2,10 +2,15 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, catch_unwind};
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
 use rayon::iter::Either::{Left, Right};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Describing C++ recurses deeply, and a thread that has done so keeps libclang loaded.
+pub static POOL: LazyLock<ThreadPool> =
+    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(64 << 20).build().unwrap());
 
 /// Words with commas between them. A case runs if its name has one of them.
 fn words() -> Option<String> {
@@ -52,7 +57,7 @@ pub fn each<C: Send, R: Send>(
     let count = cases.len();
     let run = |(name, case): (String, C)| caught(|| check(&name, case)).map_err(|why| format!("FAILED {name}: {why}"));
     let (results, failures): (Vec<_>, Vec<_>) =
-        cases.into_par_iter().with_max_len(1).partition_map(|case| run(case).map_or_else(Right, Left));
+        POOL.install(|| cases.into_par_iter().with_max_len(1).partition_map(|case| run(case).map_or_else(Right, Left)));
     assert!(failures.is_empty(), "{} of {count} cases failed\n\n{}", failures.len(), failures.join("\n\n"));
     results
 }

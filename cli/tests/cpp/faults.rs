@@ -16,16 +16,21 @@ pub struct Case {
 }
 
 impl Case {
-    /// Each by its name.
-    pub fn all_in(folder: &str) -> Vec<(String, Case)> {
+    fn all_in(folder: &str) -> Vec<(String, Case)> {
+        Case::all_below(&format!("cpp-faults/{folder}"))
+    }
+
+    /// The cases in a folder of `tests`, each by its name.
+    pub fn all_below(folder: &str) -> Vec<(String, Case)> {
         let case = |path: &Path| {
             let name = path.file_name().unwrap().to_str().unwrap();
             let files =
                 if path.is_dir() { files_in(path) } else { vec![(name.into(), fs::read_to_string(path).unwrap())] };
             (format!("{folder}/{name}"), Case { files })
         };
-        let entries = fs::read_dir(format!("{}/../tests/cpp-faults/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        entries.map(|entry| case(&entry.unwrap().path())).collect()
+        let entries = fs::read_dir(format!("{}/../tests/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let paths = entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("README.md"));
+        paths.map(|path| case(&path)).collect()
     }
 
     fn setting(&self, key: &str) -> Option<&str> {

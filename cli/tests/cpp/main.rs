@@ -3,6 +3,7 @@
 mod advice;
 mod builds;
 mod cache;
+mod calls;
 mod cases;
 mod chosen;
 mod compiler;

@@ -79,9 +79,8 @@ fn gcc_13_warns_of_each_withheld_reference() {
 #[test]
 #[ignore = "needs GCC 13 or later"]
 fn a_newer_gcc_has_no_new_warning_for_an_edited_case() {
-    let single = |(name, text): (String, String)| (name.clone(), Case { files: vec![(name, text)] });
-    let marked = ["cpp-cases", "cpp-refs", "cpp-warnings"].into_iter().flat_map(cases).map(single);
-    let edited = chosen::each(marked.chain(Case::all_in("missed-edits")), |_, case| {
+    let folders = ["cpp-cases", "cpp-refs", "cpp-warnings", "cpp-faults/missed-edits"];
+    let edited = chosen::each(folders.into_iter().flat_map(Case::all_below), |_, case| {
         let (sandbox, (_, flags)) = (case.sandbox(), case.arguments());
         let counts = |sandbox: &Sandbox| {
             let mut counts = BTreeMap::<String, Vec<usize>>::new();
