@@ -88,15 +88,18 @@ impl<'u> Describer<'_, 'u> {
         if callee.is_some_and(Cursor::is_standard) || statement.is_some_and(|it| it.1 == self.span_of(call)) {
             return false;
         }
-        // Most functions that give a pointer have made its object from their arguments, so only a body can tell.
+        // Most functions that give a pointer or a record have made it from their arguments, so only a body can tell.
+        let has_body = callee.and_then(Cursor::definition).is_some();
         if result.is_pointer() || self.context.types.shape(result).is_smart_pointer() {
-            return callee.and_then(Cursor::definition).is_some();
+            return has_body;
         }
+        let is_flag = |field: Cursor<'u>| matches!(field.ty().kind(), CXType_Bool | CXType_Enum);
+        let has_flag = || has_body && result.fields().into_iter().any(is_flag);
         let name = result.declaration().map(|class| self.context.qualified_name(class)).unwrap_or_default();
         let is_tested = || ["operator bool", "ok"].iter().any(|test| self.context.declares(result, test));
         result.is_integer()
             || matches!(&*name, "std::optional" | "std::expected" | "std::error_code" | "std::error_condition")
-            || (result.is_class() && is_tested())
+            || (result.is_class() && (is_tested() || has_flag()))
     }
 
     /// The tree doesn't show the statement at `span`, which may refill each variable that it names.

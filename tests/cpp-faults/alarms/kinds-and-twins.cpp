@@ -257,3 +257,30 @@ void refilled_for_each(string s, const Numbers& peers) {
 void moved_for_each(string s, const Numbers& peers) {
     std::ranges::for_each(peers, [&](int) { sink(std::move(s)); });  // expect: use-after-move s
 }
+
+void plain_pointer_of_the_flag(string s) {
+    std::unique_ptr<string> boxed;
+    if (coin()) boxed.reset(new string(std::move(s)));
+    if (boxed.get() == nullptr) show(s);  // expect: clean
+}
+void text_is_the_flag(string s) {
+    string note;
+    if (coin()) sink(std::move(s)), note = "sent";
+    if (note.empty()) show(s);  // expect: clean
+}
+void countdown_by_other_spellings(string s, const Numbers& all) {
+    int left = static_cast<int>(std::size(all));
+    for (int each : all) {
+        left -= 1;
+        if (left) show(s);        // expect: clean
+        else sink(std::move(s));  // expect: clean
+    }
+}
+static std::pair<bool, int> put(string&& s) {
+    if (coin()) return {false, 0};
+    sink(std::move(s));
+    return {true, 1};
+}
+void refused_with_a_pair(string s) {
+    if (!put(std::move(s)).first) show(s);  // expect: clean
+}

@@ -35,7 +35,8 @@ impl<'u> Describer<'_, 'u> {
 
     fn has_count(&self, ty: Type<'u>) -> bool {
         let shape = self.context.types.shape(ty);
-        self.may_be_null(ty) || shape.is(Kind::Container) || shape.is(Kind::Text)
+        let is_adaptor = ["std::queue", "std::stack", "std::priority_queue"].map(|it| self.is_standard_class(ty, it));
+        self.may_be_null(ty) || shape.is(Kind::Container) || shape.is(Kind::Text) || is_adaptor.contains(&true)
     }
 
     /// The name of the library's method that `call` calls on an object with a count, and that object.
@@ -47,13 +48,16 @@ impl<'u> Describer<'_, 'u> {
 
     /// The object whose count `node` stands for.
     pub(super) fn counted_by<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
-        match self.method_of(node) {
-            _ if self.may_be_null(node.ty()) => Some(node),
-            Some((name, object, _)) if matches!(&*name, "size" | "length" | "has_value" | "operator bool") => {
-                Some(object)
-            }
-            _ => None,
+        if self.may_be_null(node.ty()) {
+            return Some(node);
         }
+        let (callee, form) = Form::of_direct_call(node).filter(|(callee, _)| callee.is_standard())?;
+        let object = form.object.and_then(|object| object.node()).or(form.arguments.first().copied())?.unwrapped();
+        let is_count = match &*callee.name() {
+            "get" => self.context.types.shape(object.ty()).is_smart_pointer(),
+            name => matches!(name, "size" | "ssize" | "length" | "has_value" | "operator bool"),
+        };
+        (is_count && self.has_count(object.ty())).then_some(object)
     }
 
     /// `node` as a number, if it is a call of `empty`.
@@ -115,6 +119,7 @@ impl<'u> Describer<'_, 'u> {
                 }
             }
             (_, Some((callee, _))) if MAKING.contains(&&*callee.name()) => Some(true),
+            (CXCursor_StringLiteral, _) if !is_optional => Some(!value.name().ends_with("\"\"")),
             (CXCursor_CXXNewExpr | CXCursor_LambdaExpr, _) => Some(true),
             _ => (is_optional && !self.may_be_null(value.ty()) && !value.ty().is_void()).then_some(true),
         }

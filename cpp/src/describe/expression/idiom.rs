@@ -34,8 +34,10 @@ impl<'u> Describer<'_, 'u> {
             return None;
         }
         let range = self.span_of(node);
-        let measure = Vec::from_iter(self.text.words(range).chain([".", "size"]));
-        let is_measured = Vec::from_iter(self.text.words(self.span)).windows(measure.len()).any(|it| it == measure);
+        let is_measured = self.subject.any(&|part| {
+            part.kind() == CXCursor_CallExpr
+                && self.counted_by(part).is_some_and(|it| self.text.words(self.span_of(it)).eq(self.text.words(range)))
+        });
         let size = if is_measured { self.count_of(node.unwrapped()) } else { None };
         let remaining = self.hidden_number("rounds", range);
         self.set_number(remaining, size.map(Sum::of), range);

@@ -73,6 +73,11 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_UnaryOperator, [operand], _) if let Some(back) = step_back(node) => {
                 Some(self.sum(operand)?.plus(back))
             }
+            (CXCursor_CXXStaticCastExpr | CXCursor_CStyleCastExpr | CXCursor_CXXFunctionalCastExpr, [.., inner], _)
+                if [node, inner].iter().all(|it| it.ty().is_integer() && it.ty().kind() != CXType_Bool) =>
+            {
+                self.sum(inner)
+            }
             (CXCursor_CXXNewExpr, ..) => Some(Sum::default().plus(1)),
             _ => self.emptiness(node).or_else(|| self.number(node).map(Sum::of)),
         }
@@ -152,6 +157,16 @@ impl<'u> Describer<'_, 'u> {
             }
             _ => None,
         }
+    }
+
+    /// The value that a compound assignment by `operator` gives to `left`.
+    pub(super) fn updated(&mut self, left: &Node<'u>, operator: CXBinaryOperatorKind, right: &Node<'u>) -> Option<Sum> {
+        let sign = match operator {
+            CXBinaryOperator_AddAssign => 1,
+            CXBinaryOperator_SubAssign => -1,
+            _ => return None,
+        };
+        Some(self.sum(left).filter(|_| right.ty().is_integer())?.plus_times(sign, self.sum(right)?))
     }
 
     /// Writes the number or the pointer `target`, which `node` spells.

@@ -64,9 +64,7 @@ impl<'u> Describer<'_, 'u> {
                 self.discard(left);
                 Value { is_new: false, ..self.operand(right).unnamed() }
             }
-            CXBinaryOperator_Assign..=CXBinaryOperator_OrAssign => {
-                self.assignment(left, right, operator == CXBinaryOperator_Assign)
-            }
+            CXBinaryOperator_Assign..=CXBinaryOperator_OrAssign => self.assignment(left, right, operator),
             CXBinaryOperator_PtrMemD | CXBinaryOperator_PtrMemI => {
                 let object =
                     if operator == CXBinaryOperator_PtrMemI { self.scalar(left) } else { self.operand(left).at() };
@@ -87,7 +85,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    fn assignment(&mut self, left: &Node<'u>, right: &Node<'u>, is_plain: bool) -> Value {
+    fn assignment(&mut self, left: &Node<'u>, right: &Node<'u>, operator: CXBinaryOperatorKind) -> Value {
         let span = self.span_of(left);
         let operands = self.unsequenced(2, false, |this, index| match index {
             // In C, a structure is assigned without a call.
@@ -103,12 +101,13 @@ impl<'u> Describer<'_, 'u> {
         if right.ty().is_class() {
             self.copy(right, source.unnamed(), at, Sink::Stored);
             self.write(at, left.ty(), span);
-        } else if is_plain {
+        } else if operator == CXBinaryOperator_Assign {
             let (value, next) = (self.rvalue(source, right.ty(), span), self.sum(right));
             self.store(at, value, span);
             self.assign_number(left, target, next);
         } else {
-            self.update(left, target, None);
+            let next = self.updated(left, operator, right);
+            self.update(left, target, next);
         }
         target.unnamed()
     }
