@@ -134,6 +134,7 @@ fn is_temporary(value: &Node<'_>) -> bool {
     match value.kind() {
         CXCursor_DeclRefExpr => named.is_none_or(|named| named.kind() == CXCursor_EnumConstantDecl),
         CXCursor_MemberRefExpr => named.is_none_or(|member| match member.kind() {
+            CXCursor_FieldDecl if member.is_bit_field() => true,
             CXCursor_FieldDecl if member.ty().referent().is_none() => {
                 first.is_some_and(|object| !object.ty().is_pointer() && is_temporary(object))
             }

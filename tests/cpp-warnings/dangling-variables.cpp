@@ -11,6 +11,7 @@ struct Entry {
     const Text& name() const { return key; }
     const Text& name_or(const Text&) const { return key; }
     static const Text& key_of(const Entry& entry, const Text&) { return entry.key; }
+    unsigned bits : 3;
 };
 struct Derived : Entry {};
 struct Handle {
@@ -25,6 +26,7 @@ const Text& by_value(const Table& table, const char* key) { return table.at(key)
 const Text& by_copy(const Table& table, Text key) { return table.at(key += "."); }
 const Text& by_view(const Table& table, std::string_view key) { return table.at(Text(key)); }
 const Text& pick(const Entry& entry, const long&) { return entry.key; }
+const Text& mask(const Entry& entry, const unsigned&) { return entry.key; }
 const Text& paint(const Entry& entry, const Colour&) { return entry.key; }
 const Text& defaulted(const Entry& entry, const Text& = "none") { return entry.key; }
 const Entry& same(const Entry& entry, const Text&) { return entry; }
@@ -53,6 +55,7 @@ size_t arguments(const Table& table, const Text& key, const Entry& entry, int sm
     { Text v = pick(entry, large); total += v.size(); }  // quiet: const Text& v
     { Text v = pick(entry, small); total += v.size(); }  // warns: const Text& v
     { Text v = pick(entry, large + 1); total += v.size(); }  // warns: const Text& v
+    { Text v = mask(entry, entry.bits); total += v.size(); }  // warns: const Text& v
     { Text v = paint(entry, red); total += v.size(); }  // warns: const Text& v
     { Text v = defaulted(entry); total += v.size(); }  // warns: const Text& v
     { Text v = defaulted(entry, key); total += v.size(); }  // quiet: const Text& v

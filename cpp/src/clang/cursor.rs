@@ -107,6 +107,7 @@ impl<'u> Cursor<'u> {
         is_copy_assignment clang_CXXMethod_isCopyAssignmentOperator
         is_move_assignment clang_CXXMethod_isMoveAssignmentOperator
         is_mutable_field clang_CXXField_isMutable
+        is_bit_field clang_Cursor_isBitField
         is_virtual_base clang_isVirtualBase
         is_inline_namespace clang_Cursor_isInlineNamespace
         is_pure_virtual clang_CXXMethod_isPureVirtual
