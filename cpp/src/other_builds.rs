@@ -110,7 +110,10 @@ impl<'u> Context<'u> {
             }
             CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_ParmDecl => {
                 let is_deduced = || {
-                    declaration.initialiser().is_some_and(|value| Node::new(value).any(&|it| self.names_other_type(it)))
+                    declaration
+                        .initialiser()
+                        .filter(|_| declaration.is_deduced())
+                        .is_some_and(|value| Node::new(value).any(&|it| self.names_other_type(it)))
                 };
                 self.spells_other_type(declaration) || (ty.is_class() && (is_redeclared() || is_deduced()))
             }

@@ -30,7 +30,10 @@ impl<'u> Context<'u> {
                 )));
             }
             // Without `const`, a method may give a proxy that points into its object, as those of `vector<bool>` do.
-            if callee.ty().result().is_class() && self.types.holds_pointers(callee.ty().result()) {
+            if callee.kind() == CXCursor_CXXMethod
+                && callee.ty().result().is_class()
+                && self.types.holds_pointers(callee.ty().result())
+            {
                 calls.push(Symbol::named(callee.name()));
             }
             // The library may overload on the constness of a pointee, and may choose among the program's overloads.

@@ -1,7 +1,11 @@
 //! A pointer that has escaped is dead once its object is. So the object can still be moved from, if nothing that could
 //! use the pointer runs between the move and its end.
 
-use crate::{Expanded, Function, Level, Location, Node, Object, Program, Site, Solution, Step, Storage};
+use crate::program::SummarySource;
+use crate::{
+    Argument, Call, Depth, Expanded, Function, Level, Location, Node, Object, Op, Passing, Program, Site, Solution,
+    Step, Storage,
+};
 
 impl Solution {
     /// Whether `location` stands for any object that has escaped. A global variable that is named is just itself.
@@ -12,6 +16,21 @@ impl Solution {
     /// Whether `step` follows a pointer that has escaped.
     pub fn follows_escaped(&self, step: &Step) -> bool {
         step.accessed().is_some_and(|at| self.at(at).iter().any(|location| self.may_be_escaped(location)))
+    }
+
+    /// Whether `argument` is a plain value that a copy or a library has just made, so that no pointer into it is older
+    /// than its call.
+    pub fn is_untouched(&self, (program, function): (&Program, &Function), argument: &Argument) -> bool {
+        let Some(object) = self.at(argument.at).only().map(|only| self.object(only)) else { return false };
+        let is_made_by = |call: &Call| {
+            call.given()
+                .any(|(_, it)| it.passing == Passing::Result && self.objects(self.at(it.at)).any(|made| made == object))
+        };
+        let is_own = |call: &Call| !matches!(program.summary_source(call.callee), SummarySource::Model(_));
+        (argument.passing, argument.depth) == (Passing::Given, Depth::Leaf)
+            && Expanded::storage(function, object) == Storage::Temporary
+            && !self.heirs.iter().any(|heirs| self.objects(heirs).any(|heir| heir == object))
+            && !function.ops.iter().any(|(op, _)| matches!(op, Op::Call(call) if is_made_by(call) && is_own(call)))
     }
 
     /// The operations that may reach `object` by a pointer that isn't known to lead there, in order. `None` unless it

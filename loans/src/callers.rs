@@ -148,7 +148,7 @@ pub(crate) fn parameters_within(solved: &Solved<'_>, object: Object) -> Vec<usiz
 
 fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot: usize, argument: &Argument) -> bool {
     let Solved { program, function, solution, expanded } = solved;
-    solution.at(argument.at).iter().any(|location| {
+    let may_be_reached = solution.at(argument.at).iter().any(|location| {
         let object = solution.object(location);
         let overlaps = |other: sysm_facts::Location| solution.overlap(other.place(), location.place());
         let others = expanded.reaches(op).iter().enumerate().filter(|&(other, _)| other != slot);
@@ -166,7 +166,8 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
             || exposure.escape(object).is_some()
             || others.filter_map(|(_, &reached)| reached).any(|reached| solution.at(reached).iter().any(overlaps))
             || reach(solution, &solution.holds[object.index()]).iter().any(overlaps)
-    })
+    });
+    may_be_reached && !solution.is_untouched((program, function), argument)
 }
 
 /// Whether the argument is one object, which outlasts the function or is read after the call for its value.

@@ -91,7 +91,7 @@ void traded_in_callee(List v, List w) {
     sink_all(w);  // expect: keep w used-again
     show(*first);
 }
-void nothing_points_in(List v, List w) {
+static void nothing_points_in(List v, List w) {
     v.swap(w);
     sink_all(w);  // expect: move w
 }

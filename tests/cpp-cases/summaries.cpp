@@ -133,7 +133,7 @@ static string logged() {
 static void returned_text() {
     string s;
     s = logged();
-    sink(s);  // expect: move s
+    sink(s);  // expect: keep s escapes
 }
 
 struct Task {

@@ -142,7 +142,7 @@ static void case_room_outlasts_clear() {
         int* p = &v[0];
         for (int j = 0; j < 50; j++) v.push_back(j);
         std::cout << *p;
-        ints(v);  // expect: keep v used-again
+        ints(v);  // expect: keep v reserved
     }
 }
 
@@ -631,7 +631,7 @@ inline void traded_out_of_sight() {
     Strings v{text()}, w;
     const string* first = &v[0];
     trade(v, w);
-    Strings x = w;  // expect: keep w used-again
+    Strings x = w;  // expect: keep w unseen-function
     x[0] = "z";
     show(*first);
 }

@@ -90,6 +90,9 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
     for (index, (op, _)) in function.ops.iter().enumerate() {
         let Op::Call(call) = op else { continue };
         for (slot, argument) in given_away(program, certificate, call) {
+            if solution.is_untouched((program, function), argument) {
+                continue;
+            }
             let escapes = escapes.get_or_insert_with(|| subject.escapes());
             for location in solution.at(argument.at).iter() {
                 let object = solution.object(location);

@@ -22,6 +22,7 @@ void log() { (void)0; }
 struct File { ~File() { log(); } };
 void use(std::shared_ptr<File>) {}
 void shares(std::shared_ptr<File> e) { use(e); std::puts(\"\"); }
+int main() {}
 ";
 
 #[test]
@@ -38,7 +39,9 @@ fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
         ("sink(a); }", "sink(a); } // sysm: keep", "move a"),
         ("/* here */", "generic(Odd());", "move c"),
     ] {
-        workspace.set_text("a.cpp", SOURCE.into());
+        // The other users of a header could notice a share's release.
+        let source = if spoiled == "move e" { SOURCE.replace("#include \"a.h\"\n", HEADER) } else { SOURCE.into() };
+        workspace.set_text("a.cpp", source);
         workspace.await_proof("a.cpp");
         let before = workspace.labels("a.cpp");
         assert!(before.contains(&spoiled.into()), "{spoiled} isn't among {before:?}");

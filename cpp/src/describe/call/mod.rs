@@ -432,7 +432,11 @@ impl<'u> Describer<'_, 'u> {
             && self.copy_range(&nodes, target.parameter).is_some()
         {
             if let Some(at) = target.at {
-                let reached = self.follow(at, Path::Reach, call.span);
+                let reached = if self.context.types.is_leaf(target.parameter) {
+                    at
+                } else {
+                    self.follow(at, Path::Reach, call.span)
+                };
                 self.may_use(reached, call.span);
             }
             return self.may_throw();

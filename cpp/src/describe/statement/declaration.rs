@@ -19,6 +19,10 @@ impl<'u> Describer<'_, 'u> {
     /// The same, where a reference is known to name `referent`.
     pub(super) fn declare_as(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
         let is_decomposed = node.kind() == CXCursor_UnexposedDecl && node.expressions().next().is_some();
+        // A local class's functions are described by themselves.
+        if node.is_class() {
+            self.mark_all_visited(self.span_of(node));
+        }
         if node.kind() != CXCursor_VarDecl && !is_decomposed {
             return;
         }
