@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -23,6 +23,11 @@ dist: build
 # Packages the VS Code extension as editors/vscode/sysm.vsix.
 vsix: $(NODE_MODULES)
 	$(NPM) run package
+
+# Installs what the targets after `test` would install by themselves.
+tools: $(NODE_MODULES) .tools/python-lint/bin/mypy
+	@scripts/install-packages.sh browser
+	for tool in gcc nvim lean code-server; do scripts/with-tool.sh $$tool true || exit; done
 
 # Needs nothing but Rust and apt or Homebrew.
 test:

@@ -14,7 +14,7 @@ pub fn cases(folder: &str) -> BTreeMap<String, String> {
 
 fn check_marks(flags: &str) {
     let counts = chosen::each(cases("cpp-cases"), |file, text| {
-        let verdicts = marks::check(&Sandbox::with(&[(file, &text)]), file, &format!("-- {flags}"));
+        let verdicts = marks::check(&Sandbox::with(&[(file, &text)]), file, &format!("-- -std=c++20 {flags}"));
         assert!(!verdicts.is_empty(), "it has no marks");
         marks::assert_all(&verdicts);
         verdicts.len()
@@ -25,7 +25,7 @@ fn check_marks(flags: &str) {
 
 #[test]
 fn every_mark_holds_with_libstdcxx() {
-    check_marks("-stdlib=libstdc++");
+    check_marks("");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn rewritten_cases_print_the_same_and_need_no_second_run() {
         }
         let sandbox = Sandbox::with(&[(file, &text), ("before.cpp", &text)]);
         let write = || {
-            let ran = precompiled::sysm(&sandbox, &format!("infer --write {file} -- -stdlib=libstdc++"));
+            let ran = precompiled::sysm(&sandbox, &format!("infer --write {file} -- -std=c++20"));
             assert_eq!(ran.code, 0, "{ran:?}");
             sandbox.read(file)
         };
@@ -80,7 +80,7 @@ fn rewritten_cases_print_the_same_and_need_no_second_run() {
 #[test]
 fn read_only_copies_become_references_and_no_others() {
     chosen::each(cases("cpp-refs"), |_, text| {
-        let rewritten = ["-stdlib=libstdc++", "-stdlib=libc++"].map(|library| with_references(&text, library));
+        let rewritten = ["", "-stdlib=libc++"].map(|library| with_references(&text, library));
         let output = |text: &str| compiler::run(&Sandbox::with(&[("a.cpp", text)]), "a.cpp", "").stdout;
         let expected = output(&text);
         BTreeSet::from(rewritten).iter().for_each(|text| assert_eq!(output(text), expected));
@@ -94,7 +94,7 @@ fn starts_with_name(text: &str, name: &str) -> bool {
 /// What `--refs` makes of `text`, whose marks must hold.
 fn with_references(text: &str, library: &str) -> String {
     let sandbox = Sandbox::with(&[("after.cpp", text)]);
-    let ran = precompiled::sysm(&sandbox, &format!("infer --refs --write after.cpp -- {library}"));
+    let ran = precompiled::sysm(&sandbox, &format!("infer --refs --write after.cpp -- -std=c++20 {library}"));
     assert_eq!(ran.code, 0, "{ran:?}");
     let rewritten = sandbox.read("after.cpp");
     let marks: Vec<_> = rewritten.lines().filter_map(|line| line.split_once("// expect: ")).collect();

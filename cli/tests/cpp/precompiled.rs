@@ -37,8 +37,12 @@ pub fn header(sandbox: &Sandbox, compiler: &str, flags: &str) -> Option<String> 
         match word {
             "-include" => forced += &format!("#include \"{}\"\n", words.next()?),
             "-isystem" => drop(words.next()),
-            _ if word.starts_with("-I") => {}
-            _ if ["-std", "-O", "-w", "-W", "-fsanitize="].iter().any(|it| word.starts_with(it)) => kept.push(word),
+            _ if ["-I", "-W", "-w", "-O0"].iter().any(|start| word.starts_with(start)) => {}
+            _ if word.starts_with("-std=") => {
+                kept.retain(|earlier: &&str| !earlier.starts_with("-std="));
+                kept.push(word);
+            }
+            _ if word.starts_with("-stdlib=") || word.starts_with("-fsanitize=") => kept.push(word),
             _ => return None,
         }
     }
