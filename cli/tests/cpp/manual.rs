@@ -11,12 +11,14 @@ use crate::{chosen, precompiled};
 const WITHOUT_EXAMPLE: [&str; 3] = ["too-large", "unconfirmed", "unproved"];
 
 /// The language and the text of each fenced block.
-fn blocks(text: &str) -> Vec<(&str, &str)> {
+type Blocks<'t> = Vec<(&'t str, &'t str)>;
+
+fn blocks(text: &str) -> Blocks<'_> {
     text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
 }
 
 /// The name and the blocks of each section, with a folder that has the page's prelude.
-fn examples(page: &str) -> impl Iterator<Item = (String, (Vec<(&str, &str)>, Sandbox))> {
+fn examples(page: &str) -> impl Iterator<Item = (String, (Blocks<'_>, Sandbox))> {
     let (_, prelude) = blocks(page).into_iter().find(|&(language, _)| language == "cpp").unwrap();
     page.split("\n### ").skip(1).map(move |section| {
         let flags = ("compile_flags.txt", "-std=c++20\n-include\nprelude.h\n");
