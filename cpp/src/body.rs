@@ -80,8 +80,8 @@ pub enum Origin {
     Unknown,
     /// This call needs it passed as it is.
     Fixed,
-    /// A new object, which the function `by` may have made. As a result: it is made in its place.
-    New { by: Option<Symbol> },
+    /// A new object, which one of the functions `by` may have made. As a result: it is made in its place.
+    New { by: Vec<Symbol> },
     /// A copy of an object. `during` lasts through the call, and `before` up to it, if the other operands have effects.
     Named { copies: Vec<sysm_facts::SiteId>, during: sysm_facts::SiteId, before: Option<sysm_facts::SiteId> },
     /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.

@@ -35,8 +35,10 @@ pub(crate) enum Work<'u> {
     Adopted(Type<'u>),
     /// The release of a share of this library type, which may in fact own some other object.
     AliasingShare(Type<'u>),
-    /// What other threads may change while this one waits for them.
-    Thread,
+    /// The destruction of an exception.
+    ThrownDestructor(Type<'u>),
+    /// Something under this symbol that may change anything, such as another thread or a deleter.
+    ChangesAnything(Symbol),
     /// A use of a file or a stream that may have another thread at its other end, under this symbol.
     Channel(Symbol),
 }

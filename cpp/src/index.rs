@@ -40,7 +40,10 @@ impl<'u> Index<'u> {
         for &method in top.iter().filter(|each| each.is_function() && !each.is_standard()) {
             if let Some(class) = method.parent().filter(|parent| parent.is_class() && method.template().is_some()) {
                 index.instantiated_methods.entry(class.ty().remove_cvref()).or_default().push(method);
-                if !class.is_in_system_header() && seen.insert(class) {
+                // A library's template may derive from its argument, and override a method of that.
+                let is_own =
+                    !class.is_in_system_header() || method.overridden().iter().any(|it| !it.is_in_system_header());
+                if is_own && seen.insert(class) {
                     index.classes.push(class);
                 }
             }

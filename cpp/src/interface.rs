@@ -144,6 +144,7 @@ impl<'u> Context<'u> {
             overload: is_shared
                 .then(|| Symbol::named((self.qualified_name(function), bare, function.is_const_method()))),
             unread_mentions: self.unread_mentions(function),
+            nameless_calls: crate::unread::nameless_calls(function).map(|it| it.symbol()),
             is_pure: function.is_pure_virtual(),
             parts,
         })

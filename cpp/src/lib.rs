@@ -43,6 +43,7 @@ mod text;
 mod types;
 mod unit;
 mod unread;
+mod unread_text;
 
 pub use body::Body;
 pub use command::{Command, Compilers, Database, is_c_source, is_header, is_source};
@@ -61,5 +62,6 @@ pub use {
     outline::Outlined,
     text::Revision,
     unit::{Input, Rereader, include_for, text_of},
-    unread::{add_unread_users, included_names, traits_of_branches, traits_of_file},
+    unread::add_unread_users,
+    unread_text::Skimmed,
 };

@@ -27,6 +27,8 @@ pub struct Declaration {
     pub overload: Option<Symbol>,
     /// The traits by which text that wasn't read may call, declare or override it.
     pub unread_mentions: Vec<Symbol>,
+    /// The trait by which such text may call it with no name.
+    pub nameless_calls: Option<Symbol>,
     pub is_pure: bool,
     pub parts: Vec<Part>,
 }

@@ -5,9 +5,12 @@ use std::cell::RefCell;
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use sysm_facts::Symbol;
+
 use crate::clang::{Cursor, File, Node, Unit};
 use crate::context::Context;
-use crate::text::{Entity, Macros, Text};
+use crate::text::{Entity, Kind, Macros, Text};
+use crate::unread::Unread;
 
 /// What the text of a unit's own files says of all its builds.
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub(crate) struct OtherBuilds<'u> {
     redeclared: FxHashSet<(String, String)>,
     /// The headers that another branch includes some other header for.
     alternatives: FxHashSet<File>,
+    /// The namespaces that another branch uses some other namespace for.
+    namespaces: FxHashSet<String>,
     verdicts: RefCell<FxHashMap<Cursor<'u>, bool>>,
 }
 
@@ -32,8 +37,12 @@ impl OtherBuilds<'_> {
                 .is_some_and(|name| alternatives.contains(name));
             builds.alternatives.extend(is_alternative.then_some(file));
             builds.macros.add(text, is_alternative);
+            builds.namespaces.extend(text.alternative_namespaces().map(String::from));
             let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
-            for each in declared.iter().filter(|it| it.entity == Entity::Value && text.is_conditional(it.offset)) {
+            for each in declared
+                .iter()
+                .filter(|it| matches!(it.entity, Entity::Value | Entity::Class) && text.is_conditional(it.offset))
+            {
                 if !seen.insert((each.scope, each.name)) {
                     builds.redeclared.insert((each.scope.into(), each.name.into()));
                 }
@@ -44,13 +53,19 @@ impl OtherBuilds<'_> {
 }
 
 impl<'u> Context<'u> {
+    /// Whether a function of the project's is declared in a branch, so that another build may say otherwise of it.
+    pub fn is_conditional(&self, function: Cursor<'u>) -> bool {
+        let first = function.canonical();
+        !first.is_in_system_header() && first.location().is_some_and(|at| self.text(at.file).is_conditional(at.offset))
+    }
+
     /// Whether `node` itself declares or names something whose class may be another in another build. A number or a
     /// pointer can't become a view of an object that it didn't already lead to.
     pub fn names_other_type(&self, node: &Node<'u>) -> bool {
         match node.kind() {
             CXCursor_VarDecl => self.has_other_type(node.cursor),
             CXCursor_DeclRefExpr | CXCursor_MemberRefExpr | CXCursor_MemberRef => {
-                node.referenced().is_some_and(|it| self.has_other_type(it))
+                node.referenced().is_some_and(|it| self.has_other_type(it)) || self.spells_other_type(node.cursor)
             }
             CXCursor_CallExpr
             | CXCursor_CStyleCastExpr
@@ -66,6 +81,29 @@ impl<'u> Context<'u> {
     /// Whether another branch includes some other header instead of `file`.
     pub fn has_alternative(&self, file: File) -> bool {
         self.other_builds().alternatives.contains(&file)
+    }
+
+    /// Whether `class` may derive from another class in another build.
+    pub fn has_other_base(&self, class: Cursor<'u>) -> bool {
+        let Some(class) =
+            class.definition().filter(|it| !it.is_in_system_header() && !self.types.shape(it.ty()).bases.is_empty())
+        else {
+            return false;
+        };
+        let varies = |base: Cursor<'u>| {
+            let (Some(own), Some(at)) = (class.location(), base.location()) else { return false };
+            let text = self.text(at.file);
+            let head = text.within(sysm_calculus::Span::new(own.offset.min(at.offset), at.offset));
+            head.iter().any(|token| token.kind == Kind::Directive) || self.spells_other_type(base)
+        };
+        class.children().into_iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).any(varies)
+    }
+
+    /// The traits by which a header that wasn't read gives another meaning to a name in the type of `variable`.
+    pub fn replaceable_types(&self, variable: Cursor<'u>) -> Vec<Symbol> {
+        let names = variable.children().into_iter().filter(|it| it.kind() == CXCursor_TypeRef && it.ty().is_class());
+        let own = names.filter_map(Cursor::referenced).filter(|it| !it.is_in_system_header());
+        own.map(|named| Unread::Replaces(&named.name()).symbol()).collect()
     }
 
     fn has_other_type(&self, declaration: Cursor<'u>) -> bool {
@@ -86,7 +124,11 @@ impl<'u> Context<'u> {
         let is_redeclared = || self.is_redeclared(declaration);
         let is_alternative =
             || declaration.location().is_some_and(|at| self.other_builds().alternatives.contains(&at.file));
+        let is_imported = |scope: Cursor<'u>| {
+            scope.kind() == CXCursor_Namespace && self.other_builds().namespaces.contains(&scope.name())
+        };
         match declaration.kind() {
+            _ if declaration.parent().is_some_and(is_imported) => true,
             _ if declaration.is_function() => {
                 self.spells_other_type(declaration)
                     || declaration.parameters().into_iter().any(|it| self.has_other_type(it))
@@ -96,6 +138,7 @@ impl<'u> Context<'u> {
                 let is_aggregate = self.types.shape(ty).constructors.is_empty();
                 is_redeclared()
                     || is_alternative()
+                    || self.has_other_base(declaration)
                     || (is_aggregate && ty.fields().into_iter().any(|it| self.has_other_type(it)))
             }
             CXCursor_ClassTemplate => is_redeclared() || is_alternative(),

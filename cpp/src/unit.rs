@@ -379,7 +379,11 @@ fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, 
         .iter()
         .filter(|class| !request.only_main_file || class.location().is_some_and(|at| at.file == context.main_file))
         .map(|class| class.ty().remove_cvref())
-        .filter(|&class| !only_wanted && context.types.is_polymorphic(class));
+        .filter(|&class| {
+            !only_wanted
+                && (context.types.is_polymorphic(class)
+                    || context.index.methods(class).iter().any(|it| it.is_virtual()))
+        });
     polymorphic.for_each(|class| context.request(Work::Overrides(class)));
     while let Some(work) = context.next_work() {
         for described in describe(context, work) {

@@ -1,18 +1,16 @@
 //! Code that sysm hasn't read: the branches and the files that no unit compiles, the text that libclang skips, and the
 //! users of a library. What it may do is a set of traits, which the functions that it could affect look for.
 
-use std::path::Path;
-
 use clang_sys::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use sysm_calculus::Span;
 use sysm_facts::{Program, Symbol};
 
 use crate::clang::{Cursor, File};
 use crate::context::{Context, symbol_of};
-use crate::text::{Declared, Entity, Kind, Text};
+
 use crate::types::is_closure;
-use crate::{is_c_source, is_header};
+use crate::unread_text::mentions;
 
 /// A trait that has to do with unread code.
 #[derive(Clone, Copy, Hash)]
@@ -25,6 +23,14 @@ pub(crate) enum Unread<'n> {
     Defines(&'n str, &'n str),
     /// Such a function is in another file, and so stands in only for one with external linkage.
     Exports(&'n str, &'n str),
+    /// It may declare a function of this name for itself, and call it.
+    Declares(&'n str),
+    /// It has a header that may stand in for one that was read, and gives this name another meaning.
+    Replaces(&'n str),
+    /// It includes a file of this name.
+    Includes(&'n str),
+    /// It has some call, and so may have those that have no name, of a constructor or an operator.
+    HasCalls,
     /// It may override a method of this name.
     Overrides(&'n str),
     /// It derives a class from one of this name.
@@ -64,93 +70,6 @@ pub fn add_unread_users(program: &mut Program, is_whole: bool) {
     program.add_traits(traits.into_iter().filter(|&(holds, _)| holds).map(|(_, unread)| unread.symbol()));
 }
 
-/// The traits of these branches of a file, which no unit compiles.
-#[doc(hidden)]
-pub fn traits_of_branches(path: &Path, bytes: &[u8], branches: &[Span]) -> FxHashSet<Symbol> {
-    let (text, mut traits) = (Text::new(bytes), FxHashSet::default());
-    for declared in text.declared().iter().filter(|it| branches.iter().any(|branch| branch.covers(Span::at(it.offset))))
-    {
-        let Declared { scope, name, .. } = *declared;
-        traits.extend(match declared.entity {
-            Entity::Function { .. } => Some(Unread::Defines(scope, name).symbol()),
-            _ => subclass_trait(declared),
-        });
-    }
-    // C can call no function that takes or gives a class.
-    if !is_c_source(path) {
-        branches.iter().for_each(|&branch| traits.extend(mentions(&text, branch)));
-    }
-    traits
-}
-
-/// The traits of a file that no unit compiles or includes. It can use only what it declares, unless it includes a file
-/// whose name `is_known`.
-#[doc(hidden)]
-pub fn traits_of_file(path: &Path, bytes: &[u8], is_known: impl Fn(&str) -> bool) -> FxHashSet<Symbol> {
-    let (text, mut traits) = (Text::new(bytes), FxHashSet::default());
-    let all = Span::new(0, bytes.len() as u32);
-    let is_user = !is_c_source(path) && text.includes(all).any(|(name, _)| is_known(name));
-    for declared in &text.declared() {
-        let Declared { scope, name, is_internal, .. } = *declared;
-        match declared.entity {
-            // A header may be included instead of one that was read.
-            Entity::Function { has_body: true } if is_header(path) => {
-                traits.extend([Unread::Defines(scope, name).symbol()])
-            }
-            Entity::Function { has_body: true } if !is_internal => {
-                traits.extend([Unread::Exports(scope, name).symbol()])
-            }
-            Entity::Function { has_body: false } if !is_internal && scope.is_empty() => {
-                traits.extend([Unread::Names(name).symbol()])
-            }
-            _ if is_user => traits.extend(subclass_trait(declared)),
-            _ => {}
-        }
-    }
-    if is_user {
-        traits.extend(mentions(&text, all));
-    }
-    traits
-}
-
-/// The names of the files that these bytes include.
-#[doc(hidden)]
-pub fn included_names(bytes: &[u8]) -> Vec<String> {
-    Text::new(bytes).includes(Span::new(0, bytes.len() as u32)).map(|(name, _)| name.into()).collect()
-}
-
-fn subclass_trait(declared: &Declared<'_>) -> Option<Symbol> {
-    match declared.entity {
-        Entity::Overrider => Some(Unread::Overrides(declared.name).symbol()),
-        Entity::Base => Some(Unread::Derives(declared.name).symbol()),
-        _ => None,
-    }
-}
-
-/// The traits of the names in `span`, those in its macros' definitions too.
-pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
-    let mut words = Vec::new();
-    for token in text.within(span) {
-        match token.kind {
-            Kind::Directive => words.extend(text.definition_words(token)),
-            _ => words.push(text.of(token)),
-        }
-    }
-    let mut traits = Vec::new();
-    for (index, &word) in
-        words.iter().enumerate().filter(|(_, word)| word.starts_with(|it: char| it.is_alphabetic() || it == '_'))
-    {
-        let (before, after) = (index.checked_sub(1).map(|at| words[at]), words.get(index + 1).copied());
-        if !matches!(before, Some("." | "->")) {
-            traits.push(Unread::Names(word).symbol());
-        }
-        if before == Some("::") || matches!(after, None | Some("(" | "<")) {
-            traits.push(Unread::Calls(word).symbol());
-        }
-    }
-    traits
-}
-
 /// The word that a function is declared by.
 fn word_of(function: Cursor<'_>) -> String {
     let name = function.name();
@@ -159,6 +78,12 @@ fn word_of(function: Cursor<'_>) -> String {
     } else {
         name.trim_start_matches('~').split('<').next().unwrap_or_default().into()
     }
+}
+
+/// The trait by which unread code may call `function` without naming it or its class.
+pub(crate) fn nameless_calls(function: Cursor<'_>) -> Option<Unread<'static>> {
+    let is_nameless = function.is_operator() || function.kind() == CXCursor_Constructor;
+    (is_nameless && !class_of(function).is_some_and(is_closure)).then_some(Unread::HasCalls)
 }
 
 fn class_of(function: Cursor<'_>) -> Option<Cursor<'_>> {
@@ -249,6 +174,9 @@ impl<'u> Context<'u> {
             return Vec::new();
         }
         let mut traits = self.unread_bodies(function, false);
+        if class.is_none() && !function.has_internal_linkage() && !function.is_operator() {
+            traits.push(Unread::Declares(&name).symbol());
+        }
         match function.kind() {
             // An operator is called with no name, on operands whose class is named somewhere.
             _ if function.is_operator() => {
@@ -269,6 +197,7 @@ impl<'u> Context<'u> {
     pub fn unread_callers(&self, function: Cursor<'u>) -> Vec<Symbol> {
         let mut traits = self.unread_mentions(function);
         traits.push(Unread::PointsTo(symbol_of(function)).symbol());
+        traits.extend(nameless_calls(function).map(Unread::symbol));
         if !function.is_private() || function.is_virtual() {
             traits.extend(self.users_of(function).map(Unread::symbol));
         }

@@ -93,6 +93,8 @@ pub enum Hint {
     Runs { call: Box<Call>, invoker: Invoker },
     /// The path ends here, with an exception.
     Throws,
+    /// Only another build of the program comes this way.
+    OtherBuild,
 }
 
 impl Function {

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{Argument, Certificate, Expanded, FunctionId, Object, Op, Passing, Program, Step, Storage, Symbol};
+use sysm_facts::{
+    Argument, Certificate, Expanded, FunctionId, Need, Object, Op, Passing, Program, Step, Storage, Symbol,
+};
 
 use crate::Solved;
 use crate::exposure::Exposure;
@@ -155,7 +157,7 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
         let is_dead = match Expanded::storage(function, object) {
             // A library may call back any number of times.
             _ if !is_handed_over(argument) && !is_spelled_call(solved, op) => false,
-            Storage::Temporary if is_handed_over(argument) => true,
+            Storage::Temporary if is_handed_over(argument) => !is_read_in_rest_of_statement(solved, op, object),
             Storage::Outside if !program.is_closed || function.slot_of(object).is_none() => false,
             Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
                 use_after(solved, op, location.place()).is_none()
@@ -168,6 +170,25 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
             || reach(solution, &solution.holds[object.index()]).iter().any(overlaps)
     });
     may_be_reached && !solution.is_untouched((program, function), argument)
+}
+
+/// Most compilers keep an argument until the end of the statement, so a pointer to what was moved into it works there.
+fn is_read_in_rest_of_statement(
+    Solved { function, solution, expanded, .. }: &Solved<'_>,
+    op: usize,
+    argument: Object,
+) -> bool {
+    let next = function.statements.partition_point(|&(first, _)| first as usize <= op);
+    let end = function.statements.get(next).map_or(function.ops.len() as u32, |&(first, _)| first);
+    let reads = |step: &Step| match *step {
+        Step::Read { at, need: Need::Possible | Need::Certain(_) } => {
+            let mut objects = solution.objects(solution.at(at));
+            objects.clone().any(|it| it == argument)
+                && objects.any(|it| solution.objects(&solution.heirs[it.index()]).any(|heir| heir == argument))
+        }
+        _ => false,
+    };
+    expanded.of_ops(op as u32 + 1..end).iter().any(reads)
 }
 
 /// Whether the argument is one object, which outlasts the function or is read after the call for its value.

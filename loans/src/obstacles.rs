@@ -79,7 +79,12 @@ pub(crate) fn to_move(
     if exposed.is_none() {
         found.extend(other_names(analysis, solved, exposure, (op, site), source));
     }
-    found.extend(use_of_old_target(solved, op, to));
+    found.extend(use_of_old_target(
+        solved,
+        op,
+        to,
+        program.has_stable_parts(solution.type_of(function, source.place())),
+    ));
     found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
     let strongest = strongest_obstacle(program, site, found)?;
     // These doubts are so common that they would hide the plain reason, which no acceptance overcomes.
@@ -120,7 +125,11 @@ fn other_names(
             })
         };
         if !is_observed(None) {
-            found.clear();
+            // Most compilers keep a parameter until the end of the caller's statement, so a pointer into it works there.
+            found.retain(|it| {
+                it.reason != Reason::UnreadCaller
+                    && (it.reason == Reason::CallerReads || function.slot_of(object).is_some())
+            });
         } else if is_returned && is_observed(receiving_call(solved, op)) {
             found.push(Reason::MayEscape.into());
         }
@@ -130,7 +139,7 @@ fn other_names(
     if function.variable(object).floor.is_some() && expanded.body().iter().any(is_identified) {
         found.push(Reason::Neighbours.into());
     }
-    // Most compilers keep a parameter until the end of the caller's statement, where a result that points into it works.
+    // So does a result that points into it.
     if function.slot_of(object).is_some() && solution.held_by([Object::of_slot(0)[0]]).contains(&object) {
         found.push(Reason::Escaped.into());
     }

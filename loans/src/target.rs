@@ -7,11 +7,13 @@ use sysm_facts::{Expanded, Function, Location, Object, Op, Path, Pointer, Reason
 
 use crate::{Obstacle, Solved};
 
-/// A use, after the copy at `op`, of a pointer that was taken into its target before it.
-pub(crate) fn use_of_old_target(solved: &Solved<'_>, op: usize, to: Pointer) -> Option<Obstacle> {
+/// A use, after the copy at `op`, of a pointer that was taken into its target before it. For a container, the target may
+/// also be an element of another.
+pub(crate) fn use_of_old_target(solved: &Solved<'_>, op: usize, to: Pointer, is_container: bool) -> Option<Obstacle> {
     let Solved { function, solution, .. } = solved;
     let is_named = |target: &Location| {
-        target.is_exact() && Expanded::storage(function, solution.object(*target)) != Storage::Temporary
+        (target.is_exact() || is_container)
+            && Expanded::storage(function, solution.object(*target)) != Storage::Temporary
     };
     let search = Search { solved, op, target: solution.at(to).only().filter(is_named)? };
     let found = search.in_the_rest_of_the_function().or_else(|| search.in_the_next_round())?;

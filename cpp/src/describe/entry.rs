@@ -23,6 +23,11 @@ pub(super) fn erased_destructors() -> Symbol {
     Symbol::named("erased destructors")
 }
 
+/// The symbol of the destructors of all that is thrown.
+pub(super) fn thrown_destructors() -> Symbol {
+    Symbol::named("thrown destructors")
+}
+
 /// The symbol of what the last share of the library's type `payload` may run, if it was made to own something else.
 pub(super) fn destructors_behind(payload: Type<'_>) -> Symbol {
     Symbol::named(("destructors behind", payload.remove_cvref().name()))
@@ -46,7 +51,8 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
         Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
         Work::AliasingShare(payload) => Vec::from_iter(aliasing_share(context, payload)),
-        Work::Thread => vec![super::threads::other_thread()],
+        Work::ChangesAnything(symbol) => vec![super::threads::changes_anything(symbol)],
+        Work::ThrownDestructor(class) => Vec::from_iter(destructor(context, class, thrown_destructors())),
         Work::Channel(symbol) => vec![super::threads::channel(context, symbol)],
     }
 }
@@ -131,6 +137,10 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
         .into_iter()
         .filter(|method| method.is_virtual() && method.kind() != CXCursor_Destructor)
     {
+        // A library's template may override the program's method, and isn't edited with it.
+        if method.is_in_system_header() && context.signatures {
+            context.keep_signatures(with_overridden(method));
+        }
         let mut symbols = Vec::new();
         for overridden in with_overridden(method) {
             symbols.push(overriders_of(overridden));

@@ -1,16 +1,19 @@
 //! Hidden text: code that the tree doesn't show, or that another build has otherwise. It may read, change and keep all
 //! that it can reach, and call whatever it names.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use sysm_calculus::Span;
-use sysm_facts::{Op, OwnershipFact, Pointer, Reason, SiteId};
+use sysm_facts::{Hint, Op, OwnershipFact, Pointer, Reason, SiteId};
 
 use super::Describer;
 use super::value::Value;
 use crate::clang::{Cursor, Type};
 use crate::text::{Hidden, HiddenUses, Kind};
 use crate::types::is_closure;
-use crate::unread::{Unread, mentions};
+use crate::unread::Unread;
+use crate::unread_text::mentions;
 
 impl<'u> Describer<'_, 'u> {
     /// Makes unknown all that hidden text can reach.
@@ -23,7 +26,9 @@ impl<'u> Describer<'_, 'u> {
             self.has_unknown_control_flow |= uses.affects_everything;
             self.has_unknown_code |= uses.has_unknown_code;
             let unread = self.unread_stretches(&uses);
-            stretches = [&unread[..], &self.statements_with_other_types()].concat();
+            stretches =
+                [&unread[..], &self.statements_with_other_types(), &self.varying_declarations(&uses.groups)].concat();
+            uses.unvisited_methods.iter().for_each(|name| self.context.add_trait(Unread::Calls(name)));
             let words = self.words_of(&stretches);
             for (&variable, &value) in &self.variables {
                 let hides = |mention: &Hidden| match mention {
@@ -60,6 +65,7 @@ impl<'u> Describer<'_, 'u> {
             hidden.extend((0..self.facts.function().slots as u32).map(Pointer));
         }
         if !stretches.is_empty() {
+            self.body.is_getter = false;
             self.change_anything(span);
         }
         hidden.sort();
@@ -94,7 +100,22 @@ impl<'u> Describer<'_, 'u> {
             .collect()
     }
 
+    /// The parameters, if their text varies, and each statement that has a branch within it.
+    fn varying_declarations(&self, groups: &[Span]) -> Vec<Span> {
+        let mut stretches =
+            Vec::from_iter(groups.iter().filter_map(|group| self.statement_around(Span::at(group.start))));
+        let start = self.span_of(self.subject).start.min(self.span.start);
+        let has_directive =
+            self.text.within(Span::new(start, self.span.start)).iter().any(|token| token.kind == Kind::Directive);
+        let parameters = self.subject.parameters().into_iter().map(|parameter| self.span_of(&parameter));
+        stretches.extend(parameters.filter(|&span| has_directive || self.varies_between_builds(span)));
+        stretches
+    }
+
     fn statements_with_other_types(&self) -> Vec<Span> {
+        if self.enclosing_class().and_then(Type::declaration).is_some_and(|class| self.context.has_other_base(class)) {
+            return vec![self.span];
+        }
         let mut statements = Vec::new();
         self.subject.walk(&mut |node| {
             if self.context.names_other_type(node) && self.span.covers(self.span_of(node)) {
@@ -147,13 +168,15 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The class of `this`, which for a lambda is that of the method around it.
-    fn enclosing_class(&self) -> Option<Type<'u>> {
+    pub(super) fn enclosing_class(&self) -> Option<Type<'u>> {
         let mut scopes = std::iter::successors(self.subject.parent(), |scope| scope.parent());
         scopes.find(|scope| scope.is_class() && !is_closure(*scope)).map(Cursor::ty)
     }
 
     /// Hidden text has no place among the operations, so no proof may rest on what runs when.
     fn hold_sites_back(&mut self, hidden: &[(Value, Type<'u>)], stretches: &[Span]) {
+        let variables = self.variables.keys().filter(|_| !self.body.sites.is_empty());
+        let replaceable = BTreeSet::from_iter(variables.flat_map(|&variable| self.context.replaceable_types(variable)));
         for site in (0..self.body.sites.len() as u32).map(SiteId) {
             let subject = self.subjects.iter().find(|(own, _)| *own == site).map(|&(_, subject)| subject);
             let is_named =
@@ -165,6 +188,7 @@ impl<'u> Describer<'_, 'u> {
                 scope.is_some_and(|scope| stretches.iter().any(|it| it.start < scope.end && scope.start < it.end));
             let is_reference = self.body.sites[site.index()].reference.is_some();
             let facts = self.facts.site_mut(site);
+            replaceable.iter().for_each(|&name| facts.hold_back_if([name], Reason::Hidden));
             if is_named
                 || (!stretches.is_empty() && (is_reference || (facts.is_refilled_unobserved && subject.is_none())))
             {
@@ -184,6 +208,28 @@ impl<'u> Describer<'_, 'u> {
         };
         let rest = Span::new(name.start.min(self.span.end), self.span.end);
         Span::new(rest.start, self.text.within(rest).iter().find(closes).map_or(rest.end, |close| close.span.end))
+    }
+
+    /// Whether what begins at `span` is in a branch of this function's, or in a macro that varies.
+    pub(super) fn is_in_varying_text(&self, span: Span) -> bool {
+        if self.subject.is_in_system_header() {
+            return false;
+        }
+        let (at, macros) = (Span::at(span.start), self.context.macros());
+        let is_branch =
+            self.text.branches().iter().any(|branch| self.span.covers(branch.span) && branch.span.covers(at));
+        is_branch || self.text.from(span.start).first().is_some_and(|token| macros.has_other_code(self.text.of(token)))
+    }
+
+    /// Another build's code in `span` may throw, which matters where that leads to a handler or a destructor.
+    pub(super) fn may_throw_in_other_build(&mut self, span: Span) {
+        if self.is_wanted && self.lifetimes.has_landing_pad() && self.varies_between_builds(span) {
+            let onward = self.facts.label();
+            self.facts.branch(onward);
+            self.push(Op::Hint(Hint::OtherBuild), span);
+            self.throw();
+            self.facts.place(onward);
+        }
     }
 
     /// Whether another build may have other code here.

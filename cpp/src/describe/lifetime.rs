@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_calculus::Span;
 use sysm_facts::{Argument, Hint, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Target, Variable};
 
-use super::entry::{destructors_behind, destructors_of, erased_destructors};
+use super::entry::{destructors_behind, destructors_of, erased_destructors, thrown_destructors};
 use super::value::Value;
 use super::{Describer, Exit};
 use crate::clang::{Cursor, Node, Type};
@@ -29,6 +29,8 @@ pub(super) struct ScopedObject<'u> {
     ends_here: bool,
     /// It is a variable that might be moved from, so the facts say where it ends.
     marks_end: bool,
+    /// It is what a handler has caught, and so of any type that is thrown.
+    is_exception: bool,
     /// Where an exception goes to destroy it.
     cleanup: Option<Label>,
 }
@@ -62,12 +64,17 @@ impl<'u> ScopedObject<'u> {
             span,
             ends_here: true,
             marks_end: false,
+            is_exception: false,
             cleanup: None,
         }
     }
 }
 
 impl<'u> Lifetimes<'u> {
+    pub fn has_landing_pad(&self) -> bool {
+        !self.landing_pads.is_empty()
+    }
+
     pub fn is_scalar(&self, variable: Object) -> bool {
         self.scalars.contains(&variable)
     }
@@ -119,6 +126,13 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// The exception ends with its handler.
+    pub(super) fn enter_handler(&mut self, span: Span) {
+        let exception =
+            ScopedObject { is_exception: true, ..ScopedObject::new(self.world, self.subject.ty(), None, span) };
+        self.lifetimes.scope.push(exception);
+    }
+
     /// An object of the caller's, which matters only if the function may move a share out of it.
     pub(super) fn enter_share(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>) {
         if owner.is_some() && self.context.types.traits(ty).shares {
@@ -149,7 +163,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn end(&mut self, in_scope: ScopedObject<'u>) {
-        if in_scope.ends_here {
+        if in_scope.is_exception {
+            let key = self.context.key("a destructor", Target::Registered(thrown_destructors()));
+            self.push_call(key, vec![None, Some(Argument::new(in_scope.at, Passing::Mutable))], in_scope.span);
+        } else if in_scope.ends_here {
             if self.is_wanted && self.context.refs && self.context.types.traits(in_scope.ty).shares {
                 self.push(Op::Read { at: in_scope.at, need: Need::Scope }, in_scope.span);
             }
@@ -230,7 +247,8 @@ impl<'u> Describer<'_, 'u> {
         temporaries: &[ScopedObject<'u>],
     ) -> Option<Object> {
         let is_part = !value.is_new && node.unwrapped().kind() != CXCursor_CallExpr;
-        let named = temporaries.iter().filter(|each| is_part || Some(each.at) == value.at());
+        // A call's result is made before its operands, whose own temporaries don't last.
+        let named = temporaries.iter().filter(|each| is_part || Some(each.at) == value.at()).take(1);
         let named = Vec::from_iter(named.filter_map(|each| each.temporary));
         named.iter().for_each(|&object| self.facts.variable_mut(object).storage = Storage::Local);
         if value.is_new { named.first().copied() } else { None }
@@ -263,9 +281,22 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A `throw` in the text, or a call that never returns.
-    pub(super) fn throw_from_expression(&mut self) {
-        self.end_temporaries(&self.lifetimes.temporaries.clone());
-        self.throw();
+    pub(super) fn throw_from_expression(&mut self, varies: bool, span: Span) {
+        self.leave_unless(varies || self.is_in_varying_text(span), span, |this| {
+            this.end_temporaries(&this.lifetimes.temporaries.clone());
+            this.throw();
+        });
+    }
+
+    /// Describes a way out with `leave`. If that `varies` between builds, control may also go on.
+    pub(super) fn leave_unless(&mut self, varies: bool, span: Span, leave: impl FnOnce(&mut Self)) {
+        let onward = varies.then(|| self.facts.label());
+        onward.into_iter().for_each(|onward| self.facts.branch(onward));
+        leave(self);
+        if let Some(onward) = onward {
+            self.facts.place(onward);
+            self.push(Op::Hint(Hint::OtherBuild), span);
+        }
     }
 
     /// Describes `body`, from which an exception goes to `dispatch`.

@@ -24,7 +24,8 @@ fn is_plain(statement: &Node<'_>) -> bool {
 
 impl<'u> Describer<'_, 'u> {
     /// The statements of a block.
-    pub(super) fn statements(&mut self, statements: &[Node<'u>]) {
+    pub(super) fn statements(&mut self, statements: &[Node<'u>], block: Span) {
+        let mut from = block.start;
         for (index, statement) in statements.iter().enumerate() {
             if !is_plain(statement) {
                 self.end_run(self.span_of(statement));
@@ -33,6 +34,9 @@ impl<'u> Describer<'_, 'u> {
             self.run.following =
                 rest.take_while(|next| is_plain(statement) && is_plain(next)).map(|it| it.cursor).collect();
             self.statement(statement);
+            let until = statements.get(index + 1).map_or(block.end, |next| self.span_of(next).start);
+            self.may_throw_in_other_build(Span::new(from.min(until), until));
+            from = self.span_of(statement).end;
         }
         self.end_run(statements.last().map_or(self.span, |last| self.span_of(last)));
     }

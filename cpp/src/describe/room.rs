@@ -20,6 +20,10 @@ pub(super) struct Rooms<'u> {
     reserved: FxHashSet<Cursor<'u>>,
     /// Those that a pointer into may outlast its statement.
     viewed: FxHashSet<Cursor<'u>>,
+    /// Those that are made with a size, which they keep room for.
+    sized: FxHashSet<Cursor<'u>>,
+    /// Those that a plain pointer into is stored.
+    pinned: FxHashSet<Cursor<'u>>,
     /// Those that other code gets to change.
     lent: FxHashSet<Cursor<'u>>,
     /// The variables and fields that may grow in place.
@@ -49,6 +53,7 @@ enum Room {
     Lent(Symbol),
     Grows(Symbol),
     Viewed(Symbol),
+    Pinned(Symbol),
 }
 
 impl Room {
@@ -84,6 +89,11 @@ impl<'u> Describer<'_, 'u> {
         node: Option<&Node<'u>>,
         owner: Option<Object>,
     ) {
+        self.note_stake(site, ty, node.and_then(object_named), owner);
+    }
+
+    /// The same for a variable or a field. `owner` is the function's own variable that a source lies in.
+    pub(super) fn note_stake(&mut self, site: SiteId, ty: Type<'u>, object: Option<Cursor<'u>>, owner: Option<Object>) {
         let function = self.facts.function();
         let innermost_loop = function.regions.iter().rfind(|region| region.is_loop && !self.continues.is_empty());
         let comes_round = |owner| {
@@ -91,7 +101,7 @@ impl<'u> Describer<'_, 'u> {
                 || innermost_loop.is_some_and(|it| function.variable(owner).span.start < it.head.start)
         };
         let owner = owner.map(|owner| (owner, if comes_round(owner) { 0 } else { self.facts.position() }));
-        self.rooms.at_stake.push(Stake { site, ty: ty.remove_cvref(), object: node.and_then(object_named), owner });
+        self.rooms.at_stake.push(Stake { site, ty: ty.remove_cvref(), object, owner });
     }
 
     fn has_room(&self, ty: Type<'u>) -> bool {
@@ -99,13 +109,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn finish_rooms(&mut self) {
-        self.find_growth(self.subject, false);
-        let Rooms { reserved, lent, growing, viewed, .. } = &self.rooms;
+        self.find_growth(self.subject, self.subject.kind() == CXCursor_FieldDecl && self.may_point(self.subject.ty()));
+        let Rooms { reserved, lent, growing, viewed, pinned, .. } = &self.rooms;
         for (objects, room) in [
             (reserved, Room::Reserved as fn(_) -> _),
             (lent, Room::Lent),
             (growing, Room::Grows),
             (viewed, Room::Viewed),
+            (pinned, Room::Pinned),
         ] {
             let lasting = objects.iter().filter(|&&object| !is_local(object));
             self.context.facts.borrow_mut().traits.extend(lasting.map(|&object| room(symbol_of(object)).symbol()));
@@ -139,13 +150,16 @@ impl<'u> Describer<'_, 'u> {
             Some(local) if is_local(local) => {
                 let is_roomy = local.kind() == CXCursor_ParmDecl || self.rooms.roomy.contains(&local);
                 ways.extend(self.rooms.reserved.contains(&local).then(Vec::new));
-                ways.extend(
-                    (is_roomy && self.rooms.growing.contains(&local) && self.rooms.viewed.contains(&local))
-                        .then(|| vec![reserved()]),
-                );
+                if self.rooms.growing.contains(&local) && self.rooms.viewed.contains(&local) {
+                    ways.extend(self.rooms.sized.contains(&local).then(Vec::new));
+                    ways.extend(is_roomy.then(|| vec![reserved()]));
+                }
             }
 
             Some(lasting) => {
+                // An assignment keeps the elements where they are, if they fit.
+                let is_sequence = shape.is(Kind::Container) && !shape.model.is_some_and(|model| model.is_map);
+                ways.extend(is_sequence.then(|| vec![Room::Pinned(symbol_of(lasting)).symbol()]));
                 let (own, indirectly) = (symbol_of(lasting), Room::Indirectly(self.symbol(ty)));
                 let both = if shape.is(Kind::Text) {
                     [indirectly, Room::Lent(own)]
@@ -157,6 +171,7 @@ impl<'u> Describer<'_, 'u> {
                     both.into_iter().chain([Room::Viewed(own)]).map(Room::symbol).collect(),
                 ]);
             }
+            None if self.rooms.reserved.iter().any(|named| named.ty() == ty) => ways.push(Vec::new()),
             None => ways.extend(shape.is(Kind::Container).then(|| vec![reserved()])),
         }
         // An element that is assigned over keeps its room too.
@@ -192,6 +207,8 @@ impl<'u> Describer<'_, 'u> {
             self.rooms.growing.extend(grows.then_some(named));
             self.rooms.roomy.extend(gains.then_some(named));
             self.rooms.viewed.extend((is_kept && gives_pointer).then_some(named));
+            let gives_address = callee.is_some_and(|it| it.ty().result().pointee().is_some() && !it.is_const_method());
+            self.rooms.pinned.extend((is_kept && gives_address && !grows).then_some(named));
             let (arguments, is_kept) =
                 (form.into_iter().flat_map(|form| form.arguments), types.holds_pointers(named.ty()));
             return arguments.for_each(|argument| self.find_growth(argument, is_kept));
@@ -210,6 +227,9 @@ impl<'u> Describer<'_, 'u> {
             let maker = node.expressions().next_back().and_then(|value| value.unwrapped().callee());
             let is_new = maker.is_some_and(|it| it.kind() == CXCursor_Constructor && !it.is_move_constructor());
             self.rooms.roomy.extend((!is_new).then_some(node.cursor));
+            let is_sized =
+                is_new && maker.is_some_and(|it| it.ty().parameters().first().is_some_and(|count| count.is_integer()));
+            self.rooms.sized.extend((is_sized && types.shape(node.ty()).is(Kind::Container)).then_some(node.cursor));
         }
         let is_kept = match node.kind() {
             CXCursor_VarDecl => self.may_point(node.ty()),
@@ -223,7 +243,7 @@ impl<'u> Describer<'_, 'u> {
                     || (callee.is_some_and(|it| it.is_standard() && !it.is_const_method())
                         && object.is_some_and(stores))
             }
-            _ => is_kept && node.is_expression(),
+            _ => is_kept && (node.is_expression() || node.kind() == CXCursor_FieldDecl),
         };
         node.children.iter().for_each(|child| self.find_growth(child, is_kept));
     }

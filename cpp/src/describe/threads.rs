@@ -14,8 +14,9 @@ fn other_threads() -> Symbol {
     Symbol::named("other threads")
 }
 
-pub(super) fn other_thread() -> Described {
-    let (mut body, span) = (Builder::new(other_threads(), "another thread", 0), Span::default());
+/// A body that may change all that other code can reach.
+pub(super) fn changes_anything(symbol: Symbol) -> Described {
+    let (mut body, span) = (Builder::new(symbol, "unknown code", 0), Span::default());
     let world = body.borrow(Object::WORLD, span);
     let at = body.follow(world, Path::Inside, span);
     body.push(Op::Write { at, ty: Symbol::ANY }, span);
@@ -33,7 +34,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn meet_threads(&mut self, call: &Node<'u>, model: &FunctionModel, span: Span) {
         let context = self.context;
         if model.starts_thread {
-            context.request(Work::Thread);
+            context.request(Work::ChangesAnything(other_threads()));
         }
         model.connects.iter().for_each(|name| context.request(Work::Channel(library_overriders(name))));
         // `std::cin` and `std::cout` go through C's files.

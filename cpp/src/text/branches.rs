@@ -60,15 +60,50 @@ impl Text {
         })
     }
 
-    /// The names of the headers that some other branch has another header for.
+    /// The other branches of the `#if` that `branch` belongs to.
+    fn alternatives(&self, branch: Branch) -> impl Iterator<Item = &Branch> {
+        self.branches().iter().filter(move |other| other.choice == branch.choice && other.span != branch.span)
+    }
+
+    /// The names of the headers that some other branch has another header for, which is spelled in the same way.
     pub fn alternative_headers(&self) -> impl Iterator<Item = &str> {
-        let own =
-            |branch: &Branch| self.includes(branch.span).filter(|&(_, is_quoted)| is_quoted).map(|(name, _)| name);
-        let has_alternative = move |branch: &&Branch| {
-            self.branches()
-                .iter()
-                .any(|it| it.choice == branch.choice && it.span != branch.span && own(it).next().is_some())
+        self.branches().iter().flat_map(move |&branch| {
+            let is_replaced = move |&(_, style): &(&str, bool)| {
+                self.alternatives(branch).any(|it| self.includes(it.span).any(|(_, other)| other == style))
+            };
+            self.includes(branch.span).filter(is_replaced).map(|(name, _)| name)
+        })
+    }
+
+    /// Whether `offset` is in a branch instead of which another includes one of the project's headers.
+    pub fn has_included_alternative(&self, offset: u32) -> bool {
+        let innermost = self.branches().iter().find(|branch| branch.span.covers(Span::at(offset)));
+        innermost.is_some_and(|&branch| {
+            self.alternatives(branch).any(|it| self.includes(it.span).any(|(_, is_quoted)| is_quoted))
+        })
+    }
+
+    /// The words of each `using` and each alias of a namespace in `branch`.
+    fn imports(&self, branch: Branch) -> Vec<&str> {
+        let words = Vec::from_iter(self.words(branch.span));
+        let is_import = |words: &&[&str]| {
+            matches!(
+                words,
+                ["using", "namespace", ..] | ["using", _, "::", ..] | ["using", "::", ..] | ["namespace", _, "=", ..]
+            )
         };
-        self.branches().iter().filter(has_alternative).flat_map(own)
+        words.split(|word| matches!(*word, ";" | "{" | "}")).filter(is_import).flatten().copied().collect()
+    }
+
+    /// The namespaces that one branch takes names from, and another doesn't.
+    pub fn alternative_namespaces(&self) -> impl Iterator<Item = &str> {
+        self.branches().iter().flat_map(move |&branch| {
+            let mut own = self.imports(branch);
+            let others = Vec::from_iter(
+                self.alternatives(branch).filter(|_| !own.is_empty()).flat_map(|&other| self.imports(other)),
+            );
+            own.retain(|word| !others.is_empty() && !others.contains(word));
+            own
+        })
     }
 }

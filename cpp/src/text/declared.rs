@@ -1,5 +1,7 @@
 //! What a file declares in any branch of any `#if`, as far as its tokens tell. This only ever holds an edit back.
 
+use sysm_calculus::Span;
+
 use super::lexer::directive_words;
 use super::{Kind, Text, Token};
 
@@ -24,7 +26,8 @@ pub(crate) enum Entity {
     Overrider,
     /// A name in the list of a class's bases.
     Base,
-    /// A class, an alias, a variable or a field.
+    Class,
+    /// An alias, a variable or a field.
     Value,
 }
 
@@ -72,6 +75,29 @@ impl Text {
     }
 }
 
+impl Text {
+    /// The text of each template, with the offset at which its head ends.
+    pub fn templates(&self) -> Vec<(Span, u32)> {
+        let (mut templates, mut rest) = (Vec::new(), &self.tokens[..]);
+        while let Some(start) =
+            rest.windows(2).position(|pair| self.of(&pair[0]) == "template" && self.of(&pair[1]) == "<")
+        {
+            let (tokens, mut depth, mut head) = (&rest[start..], 0, None);
+            let ends = |&index: &usize| {
+                let (word, next) = (self.of(&tokens[index]), tokens.get(index + 1).map(|next| self.of(next)));
+                head = head.or((depth == 0 && word == "{").then_some(tokens[index].span.start));
+                depth += i32::from(matches!(word, "{" | "(")) - i32::from(matches!(word, "}" | ")"));
+                depth <= 0 && (word == ";" || (word == "}" && !matches!(next, Some("," | "{"))))
+            };
+            let last = (0..tokens.len()).find(ends).unwrap_or(tokens.len() - 1);
+            let span = tokens[0].span.to(tokens[last].span);
+            templates.push((span, head.unwrap_or(span.end)));
+            rest = &tokens[last + 1..];
+        }
+        templates
+    }
+}
+
 impl<'t> Scanner<'t> {
     fn token(&mut self, token: &'t Token) {
         let word = self.text.of(token);
@@ -114,6 +140,8 @@ impl<'t> Scanner<'t> {
                 _ => {}
             }
         }
+        // Neither an attribute nor the length of an array tells what is declared.
+        outer.retain(|&(word, _)| !matches!(word, "[" | "]"));
         outer
     }
 
@@ -131,7 +159,7 @@ impl<'t> Scanner<'t> {
             Some(&(name, offset))
                 if is_class && is_word(name) && !matches!(name, "const" | "override" | "noexcept") =>
             {
-                self.add((name, offset), None, Entity::Value);
+                self.add((name, offset), None, Entity::Class);
                 bases.iter().for_each(|&base| self.add(base, None, Entity::Base));
                 Scope::Class { name, has_bases: !bases.is_empty() }
             }
@@ -150,7 +178,7 @@ impl<'t> Scanner<'t> {
         if scope != Some(Scope::Block) {
             let outer = self.outermost();
             let declarator =
-                &outer[..outer.iter().position(|&(word, _)| matches!(word, "=" | ":" | "[")).unwrap_or(outer.len())];
+                &outer[..outer.iter().position(|&(word, _)| matches!(word, "=" | ":")).unwrap_or(outer.len())];
             match outer[..] {
                 [] | [("," | "static_assert", _), ..] | [("class" | "struct" | "union", _), _] => {}
                 [("using", _), name, ("=", _), ..] | [("template", _), ("using", _), name, ..] => {
@@ -178,6 +206,13 @@ impl<'t> Scanner<'t> {
                 _ => None,
             };
             self.add(name, qualifier, Entity::Function { has_body });
+            // In `T field ATTRIBUTE(x)`, the name is the one before.
+            if !has_body
+                && let [.., _, before] = declarator[..index]
+                && name.0.chars().all(|it| !it.is_lowercase())
+            {
+                self.add(before, None, Entity::Value);
+            }
             if may_override {
                 self.add(name, None, Entity::Overrider);
             }
@@ -227,7 +262,7 @@ mod tests {
     #[test]
     fn aliases_fields_and_overriders_are_told_apart() {
         let text = "using A = B; typedef std::map<int, C> D; struct M : ns::Store { MOCK(bool, has); E field = {}; };";
-        assert_eq!(declared(text, |entity| entity == Entity::Value), [":A", ":D", ":M", "M:field"]);
+        assert_eq!(declared(text, |entity| entity == Entity::Value), [":A", ":D", "M:field"]);
         assert_eq!(declared(text, |entity| entity == Entity::Base), [":ns", ":Store"]);
         assert!(declared(text, |entity| entity == Entity::Overrider).contains(&"M:has".into()));
     }

@@ -15,6 +15,7 @@ const JUMPS: &[&str] =
     &["goto", "continue", "break", "while", "for", "do", "try", "catch", "switch", "case", "default", "else"];
 /// Those that can leave the braces that they are in.
 const OUTWARD_JUMPS: &[&str] = &["goto", "continue", "break"];
+const HEADS: &[&str] = &["if", "else", "for", "while", "do", "switch", "try"];
 const UNMODELLED: &[&str] = &[
     "co_await",
     "co_yield",
@@ -50,6 +51,8 @@ pub(crate) struct HiddenUses<'a> {
     pub invocations: Vec<Span>,
     /// The names that weren't visited, each with its place.
     pub unvisited: Vec<(&'a str, Span)>,
+    /// The methods that are called outside any branch, and weren't visited.
+    pub unvisited_methods: Vec<&'a str>,
 }
 
 impl<'a> HiddenUses<'a> {
@@ -81,8 +84,11 @@ impl<'a> HiddenUses<'a> {
             } else if !is_name(text, tokens, index) {
                 let is_qualified =
                     index > 1 && text.of(&tokens[index - 1]) == "::" && text.of(&tokens[index - 2]) != "std";
-                if is_qualified && !visited_names.contains(&token.span.start) {
-                    hidden_uses.unvisited.push((word, token.span));
+                let is_call = text.of(&tokens[index - 1]) != "::"
+                    && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(");
+                if !visited_names.contains(&token.span.start) {
+                    hidden_uses.unvisited.extend(is_qualified.then_some((word, token.span)));
+                    hidden_uses.unvisited_methods.extend((is_call && groups.is_empty()).then_some(word));
                 }
             } else {
                 if UNEVALUATED.contains(&word) && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(") {
@@ -102,8 +108,13 @@ impl<'a> HiddenUses<'a> {
                 }
                 if let Some((words, varies)) = macros.expansion(word) {
                     let jumps = ["goto", "continue", "break", "catch"].iter().any(|jump| words.contains(jump));
+                    // A macro that ends in the head of a branch or a loop governs what follows it.
+                    let next = text.from(with_arguments(text, &tokens[index..]).end).first().map(|next| text.of(next));
+                    let governs =
+                        HEADS.iter().any(|head| words.contains(head)) && !matches!(next, Some(";" | "<" | "}"));
+                    hidden_uses.has_unknown_code |= macros.is_replaced(word);
                     hidden_uses.affects_everything |=
-                        (varies && jumps) || UNMODELLED.iter().any(|word| words.contains(word));
+                        (varies && (jumps || governs)) || UNMODELLED.iter().any(|word| words.contains(word));
                     words
                         .into_iter()
                         .for_each(|word| hidden_uses.names.entry(word).or_default().push(Hidden::Anywhere));

@@ -10,6 +10,8 @@ struct Macro {
     definitions: usize,
     /// Some build may lack one of its definitions, and so have one that wasn't read, or none.
     is_conditional: bool,
+    /// Another branch includes a header instead of defining it.
+    is_replaced: bool,
     /// The tokens of all its definitions, but for parameters and members.
     words: FxHashSet<String>,
     /// The members that they name.
@@ -46,13 +48,19 @@ impl Macros {
             let known = self.0.entry((*name).into()).or_default();
             known.definitions += 1;
             known.is_conditional |= is_alternative || text.is_conditional(token.span.start);
-            known.has_code |= has_parameters || body.iter().any(is_name);
+            known.is_replaced |= text.has_included_alternative(token.span.start);
+            known.has_code |= has_parameters || body.iter().any(is_name) || matches!(body, ["&" | "&&" | "*"]);
             known.casts |= body.windows(2).any(|pair| matches!(pair, ["::", "move" | "forward"] | ["&&", ">"]));
             for (index, word) in body.iter().enumerate().filter(|(_, word)| !parameters.contains(word)) {
                 let is_member = index > 0 && matches!(body[index - 1], "." | "->" | "::");
                 if is_member { &mut known.members } else { &mut known.words }.insert((*word).into());
             }
         }
+    }
+
+    /// Whether `name` is a macro whose other definition wasn't read.
+    pub fn is_replaced(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|it| it.is_replaced && it.has_code && it.definitions == 1)
     }
 
     /// Whether `name` is a macro that may make its argument an rvalue.

@@ -69,6 +69,16 @@ impl Text {
         index.get(word).map_or(&[], Vec::as_slice)
     }
 
+    /// The macro that `directive` defines.
+    pub fn defined_name(&self, directive: &Token) -> Option<&str> {
+        if let ["define", name, ..] = lexer::directive_words(self.of(directive))[..] { Some(name) } else { None }
+    }
+
+    /// Whether the token at `offset` follows a `::`.
+    pub fn is_qualified(&self, offset: u32) -> bool {
+        self.words(Span::new(0, offset)).next_back() == Some("::")
+    }
+
     /// The tokens after the name in a `#define`. Any other directive has none.
     pub fn definition_words(&self, directive: &Token) -> Vec<&str> {
         match &lexer::directive_words(self.of(directive))[..] {
@@ -87,7 +97,7 @@ impl Text {
         &self.tokens[self.tokens.partition_point(|token| token.span.start < offset)..]
     }
 
-    pub fn words(&self, span: Span) -> impl Iterator<Item = &str> + Clone {
+    pub fn words(&self, span: Span) -> impl DoubleEndedIterator<Item = &str> + Clone {
         self.within(span).iter().map(|token| self.of(token))
     }
 

@@ -195,7 +195,7 @@ impl<'r> Rounds<'r> {
         if options.task != Task::Check {
             sysm_cpp::add_unread_users(program, options.signatures);
             let traits = unread::traits(&linked, &options.unbuilt, &self.texts)?;
-            linked.program.add_traits(traits.into_iter().flatten());
+            linked.program.add_traits(traits);
         }
         Ok(linked)
     }

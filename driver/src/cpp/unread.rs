@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 use serde_bytes::ByteBuf;
-use sysm_cpp::{LoweredFile, included_names, traits_of_branches, traits_of_file};
+use sysm_calculus::Span;
+use sysm_cpp::{LoweredFile, Skimmed};
 use sysm_facts::Symbol;
 
 use super::job::CHANGED;
@@ -17,6 +18,9 @@ use crate::settings::{is_c_or_cpp_file, walker};
 
 /// A folder that has one of these belongs to a project.
 const BUILD_FILES: &[&str] = &["CMakeLists.txt", "meson.build", "Makefile", "compile_commands.json", "sysm.toml"];
+
+/// Files that hold C++, and that sysm never reads as units.
+const OTHER_EXTENSIONS: &[&str] = &["mm", "cu", "cuh", "hip", "cppm", "ixx", "ino", "inc", "def", "y", "yy", "l", "ll"];
 
 /// A file that the build doesn't compile.
 #[derive(Debug, Serialize)]
@@ -46,7 +50,12 @@ pub(super) fn files_beside<'p>(sources: impl Iterator<Item = &'p Path>) -> BTree
         Vec::from_iter(BTreeSet::from_iter(folders.into_iter().map(|folder| root(folder).unwrap_or(folder))));
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
     let entries = roots.into_iter().flat_map(|root| walker(root).build()).flatten();
-    entries.filter(is_c_or_cpp_file).map(ignore::DirEntry::into_path).collect()
+    let holds_cpp = |entry: &ignore::DirEntry| {
+        let is_other =
+            entry.path().extension().is_some_and(|extension| OTHER_EXTENSIONS.iter().any(|it| extension == *it));
+        is_c_or_cpp_file(entry) || (is_other && entry.file_type().is_some_and(|kind| kind.is_file()))
+    };
+    entries.filter(holds_cpp).map(ignore::DirEntry::into_path).collect()
 }
 
 /// What that code may do to the program. `texts` has the files that aren't as on the disk.
@@ -54,31 +63,40 @@ pub(super) fn traits(
     linked: &Linked<'_>,
     unbuilt: &[Unbuilt],
     texts: &BTreeMap<PathBuf, Vec<u8>>,
-) -> Result<Vec<FxHashSet<Symbol>>, String> {
-    let with_branches = linked.dormant.par_iter().filter(|(_, (_, branches))| !branches.is_empty());
-    let of_branches = with_branches.map(|(&path, (fingerprint, branches))| {
+) -> Result<FxHashSet<Symbol>, String> {
+    let skim = |(&path, (fingerprint, branches)): (&&Path, &(u64, Vec<Span>))| {
         let bytes = texts.get(path).cloned().or_else(|| std::fs::read(path).ok());
         let bytes = bytes.filter(|bytes| LoweredFile::fingerprint(bytes) == *fingerprint);
-        Ok(traits_of_branches(path, &bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?, branches))
-    });
-    let known = leading_names(linked, unbuilt);
-    let of_files = unbuilt
-        .par_iter()
-        .map(|file| Ok(traits_of_file(&file.name, &file.bytes, |name| known.contains(Path::new(name)))));
-    of_branches.chain(of_files).collect()
-}
-
-/// The names of the program's files, and of the others that lead to one by `#include`.
-fn leading_names<'n>(linked: &Linked<'n>, unbuilt: &'n [Unbuilt]) -> FxHashSet<&'n Path> {
-    let mut known = FxHashSet::from_iter(linked.dormant.keys().filter_map(|path| path.file_name()).map(Path::new));
-    let mut others: Vec<_> = unbuilt.par_iter().map(|file| (&*file.name, included_names(&file.bytes))).collect();
+        Ok(Skimmed::built(path, &bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?, branches))
+    };
+    let built = linked.dormant.par_iter().map(skim).collect::<Result<Vec<_>, String>>()?;
+    let mut others: Vec<_> = unbuilt.par_iter().map(|file| Skimmed::unbuilt(&file.name, &file.bytes)).collect();
+    let mut traits = FxHashSet::from_iter(built.iter().chain(&others).flat_map(|file| &file.traits).copied());
+    let mut offered = FxHashSet::from_iter(built.iter().flat_map(|file| &file.offers).copied());
+    for stand_in in others.iter().filter(|file| file.offers.iter().any(|name| offered.contains(name))) {
+        traits.extend(&stand_in.traits_as_stand_in);
+    }
+    // A file uses the program if it includes or names a part of it, or if a user includes it or is included by it.
     loop {
-        let leading =
-            others.extract_if(.., |(_, included)| included.iter().any(|name| known.contains(Path::new(name))));
-        let names = Vec::from_iter(leading.map(|(name, _)| name));
-        if names.is_empty() {
-            return known;
+        let is_user = |file: &mut Skimmed| {
+            !file.traits_as_user.is_disjoint(&offered) || file.offers.iter().any(|name| traits.contains(name))
+        };
+        let users = Vec::from_iter(others.extract_if(.., is_user));
+        if users.is_empty() {
+            break;
         }
-        known.extend(names);
+        for user in users {
+            offered.extend(user.offers);
+            traits.extend(user.traits_as_user);
+        }
+    }
+    let mut unused = Vec::from_iter(built.into_iter().flat_map(|file| file.expansions));
+    loop {
+        let is_named = |symbol: &Symbol| traits.contains(symbol) || linked.program.has_any(&[*symbol]);
+        let used = Vec::from_iter(unused.extract_if(.., |(names, _)| names.iter().any(is_named)));
+        if used.is_empty() {
+            return Ok(traits);
+        }
+        traits.extend(used.into_iter().flat_map(|(_, brought)| brought));
     }
 }

@@ -327,6 +327,7 @@ impl Emitter<'_> {
                 self.move_from(at, ty, cast);
             }
             Hint::MayRefillFields { at } => self.may_refill_fields(at),
+            Hint::OtherBuild if self.alarms.are_possible => self.end_alarms(),
             Hint::Viewed { at } => self.need_owner(at),
             Hint::MayRefill { at } => self.may_refill(at, &[]),
             Hint::Bound { at, ref name } => self.bind(at, name),

@@ -138,7 +138,7 @@ impl<'u> Describer<'_, 'u> {
                 operand.at = parameter.and_then(|parameter| self.default_argument(parameter, operand.parameter, span));
                 let value = parameter.and_then(Cursor::initialiser).map(Node::new);
                 if self.may_change(call, position) && value.is_some_and(|value| self.is_new_object(&value)) {
-                    call.origins.push((FIRST_PARAMETER + position, Origin::New { by: None }));
+                    call.origins.push((FIRST_PARAMETER + position, Origin::New { by: Vec::new() }));
                 }
             }
         }

@@ -1,10 +1,13 @@
 //! What happens within a call, in an order that its operations don't show.
 
 use sysm_facts::{Op, Target};
+use sysm_models::{Calls, Copies, Kind};
 
 use super::{Call, Operand};
-use crate::clang::Cursor;
+use crate::clang::{Cursor, Type};
+use crate::context::Work;
 use crate::describe::Describer;
+use crate::describe::entry::{destructors_behind, erased_destructors, library_overriders};
 use crate::unread::Unread;
 
 impl<'u> Describer<'_, 'u> {
@@ -18,6 +21,17 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// Whether a library's function may read an argument after it has changed something that this could lie in. The
+    /// standard lets a container be given one of its own elements.
+    pub(super) fn may_read_late(&self, call: &Call<'_, 'u>, runs_program: bool) -> bool {
+        let only_inserts = call.model.is_some_and(|model| {
+            !model.refills
+                && (model.copies == Some(Copies::Last) || (model.copies.is_some() && call.arguments.len() == 1))
+        });
+        let offers = call.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference()).count();
+        (call.model.is_some() || call.is(Cursor::is_standard)) && (runs_program || !only_inserts || offers > 1)
+    }
+
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
     pub(super) fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
         if call.model.is_some() && call.is(Cursor::is_standard) {
@@ -28,6 +42,7 @@ impl<'u> Describer<'_, 'u> {
         if has_state {
             self.may_use(self.world, call.span);
         }
+        self.note_later_writes(call);
         let (mut runs_program, mut called_back) = (false, Vec::new());
         for (op, _) in &self.facts.function().ops[first..] {
             let Op::Call(inner) = op else { continue };
@@ -43,6 +58,34 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         runs_program
+    }
+
+    /// A share may get a deleter, and a stream a buffer, that some later call then uses without a sign.
+    fn note_later_writes(&self, call: &Call<'_, 'u>) {
+        let (context, types) = (self.context, &self.context.types);
+        let involved = || call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+        if call.model.is_some_and(|model| model.calls == Some(Calls::Later))
+            && involved().any(|ty| types.shape(ty).is(Kind::Shared))
+        {
+            let payloads = involved().flat_map(|ty| context.payloads(ty)).map(destructors_behind);
+            payloads.chain([erased_destructors()]).for_each(|symbol| context.request(Work::ChangesAnything(symbol)));
+        }
+        let is_buffer = |ty: Type<'u>| {
+            ty.pointee().is_some_and(|bytes| !bytes.is_const() && (bytes.is_void() || bytes.is_integer()))
+        };
+        let is_channel = |ty: Type<'u>| {
+            let classes = types.class_and_bases(ty.pointee().unwrap_or(ty)).into_iter().filter_map(Type::declaration);
+            classes.map(Cursor::name).any(|name| name == "basic_streambuf" || name.ends_with("FILE"))
+        };
+        if call.model.is_none()
+            && call.is(Cursor::is_in_system_header)
+            && call.arguments.iter().any(|it| it.parameter.is_pointer() && is_buffer(it.parameter))
+            && involved().any(is_channel)
+        {
+            ["FILE", "std::basic_streambuf"]
+                .into_iter()
+                .for_each(|class| context.request(Work::ChangesAnything(library_overriders(class))));
+        }
     }
 
     /// Whether a library may pass on as an rvalue some object that the program can look at afterwards.

@@ -162,7 +162,7 @@ impl<'u> Describer<'_, 'u> {
             Some(made) => (!call.is_construction()).then_some(made.at),
             None => may_give_pointer.then(|| self.scratch(span)),
         };
-        self.use_pending_aliases(first_alias, span);
+        let aliases = self.use_pending_aliases(first_alias, span);
         if call.model.is_some() || call.is(Cursor::is_in_system_header) {
             let types = call.operands().map(|operand| operand.parameter).chain([call.result_type]);
             self.context.note_aliasing_shares(types.filter(|ty| !ty.is_void()));
@@ -184,9 +184,12 @@ impl<'u> Describer<'_, 'u> {
         self.lifetimes.lent.truncate(lent);
         let runs_program = self.note_inner_calls(&call, first_op);
         self.copy_arguments(&call, runs_program);
+        if self.may_read_late(&call, runs_program) {
+            aliases.into_iter().for_each(|at| self.may_use(at, span));
+        }
         self.note_invocations(&call);
         if call.is(attributes::never_returns) && !call.is_virtual {
-            self.throw_from_expression();
+            self.throw_from_expression(call.is(|callee| self.context.is_conditional(callee)), span);
         }
         if let Some(made) = made {
             if call.is_construction() {
@@ -361,7 +364,7 @@ impl<'u> Describer<'_, 'u> {
             self.library_callbacks(call, true);
         }
         self.may_observe_shares(span);
-        if !call.is(Cursor::is_noexcept) {
+        if !call.is(|callee| callee.is_noexcept() && !self.context.is_conditional(callee)) {
             self.may_throw();
         }
         op

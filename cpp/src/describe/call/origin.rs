@@ -3,7 +3,7 @@
 
 use clang_sys::*;
 use sysm_calculus::Span;
-use sysm_facts::{Object, Op, Pointer, SiteId};
+use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
 
 use super::Call;
 use crate::body::{Crossing, Origin};
@@ -57,7 +57,7 @@ impl<'u> Describer<'_, 'u> {
             return Origin::Named { copies, during, before: self.read_before_call(call, position, from) };
         }
         match self.new_object(node) {
-            Some(made) => Origin::New { by: made.referenced().filter(|callee| callee.is_function()).map(symbol_of) },
+            Some(made) => Origin::New { by: makers(made) },
             // Any other way to make it from a named object, such as a cast or a conversion to a base, isn't analysed.
             None => Origin::Fixed,
         }
@@ -104,7 +104,7 @@ impl<'u> Describer<'_, 'u> {
     pub(super) fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
         let operand = call.arguments[position];
         match operand.at {
-            _ if operand.value.is_new => Origin::New { by: None },
+            _ if operand.value.is_new => Origin::New { by: Vec::new() },
             Some(at) if operand.node.is_some() => Origin::Lent {
                 before: self.read_before_call(call, position, at),
                 is_offered: operand.value.cast.is_some() || operand.node.is_some_and(gives_rvalue),
@@ -131,9 +131,11 @@ impl<'u> Describer<'_, 'u> {
         site
     }
 
-    /// Uses the hidden references that have to stay valid until the call, from the `first` on.
-    pub(in crate::describe) fn use_pending_aliases(&mut self, first: usize, span: Span) {
-        self.pending_aliases.split_off(first).into_iter().for_each(|at| self.may_use(at, span));
+    /// Uses the hidden references that have to stay valid until the call, from the `first` on, and gives them.
+    pub(in crate::describe) fn use_pending_aliases(&mut self, first: usize, span: Span) -> Vec<Pointer> {
+        let aliases = self.pending_aliases.split_off(first);
+        aliases.iter().for_each(|&at| self.may_use(at, span));
+        aliases
     }
 
     /// Records the origins of the arguments of the call at `op`, which has just been described.
@@ -198,7 +200,7 @@ impl<'u> Describer<'_, 'u> {
         let origin = match temporary {
             // A wrapper may own an rvalue and only refer to an lvalue, as the views of ranges do.
             _ if self.has_generic_code() || may_be_wrapped == Some(true) => Origin::Fixed,
-            None => Origin::New { by: None },
+            None => Origin::New { by: Vec::new() },
             Some(_) if may_be_wrapped.is_some() => Origin::Borrowed(self.alias_until_call(ty, source, call.span)),
             Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
         };
@@ -208,9 +210,24 @@ impl<'u> Describer<'_, 'u> {
 }
 
 fn gives_rvalue(node: &Node<'_>) -> bool {
+    if node.unwrapped().kind() == CXCursor_MemberRefExpr {
+        return node
+            .unwrapped()
+            .expressions()
+            .next()
+            .is_some_and(|whole| !whole.ty().is_pointer() && gives_rvalue(whole));
+    }
     let callee = node.unwrapped().referenced().filter(|callee| callee.is_function());
     node.unwrapped().kind() != CXCursor_DeclRefExpr
-        && node.unwrapped().kind() != CXCursor_MemberRefExpr
         && callee.is_none_or(|callee| callee.ty().result().is_rvalue_reference())
         && !matches!(node.unwrapped().kind(), CXCursor_UnaryOperator | CXCursor_ArraySubscriptExpr)
+}
+
+/// The functions whose result `node` may be.
+fn makers(node: &Node<'_>) -> Vec<Symbol> {
+    let node = node.unwrapped();
+    match node.callee() {
+        Some(callee) if !callee.is_copy_or_move() => vec![symbol_of(callee)],
+        _ => node.expressions().flat_map(makers).collect(),
+    }
 }

@@ -92,7 +92,7 @@ impl<'u> Describer<'_, 'u> {
             if turn == 0 { this.operand(source) } else { this.object_value(object) }
         });
         let (value, target) = (values[0], values[1]);
-        self.use_pending_aliases(first_alias, span);
+        let aliases = self.use_pending_aliases(first_alias, span);
         let at = self.address(target, class, span);
         if self.context.code(class, Special::Destroy).may_read() || types.traits(class).shares {
             self.may_observe_shares(span);
@@ -105,6 +105,7 @@ impl<'u> Describer<'_, 'u> {
         // The source is read while the target changes, which matters if the one may lie in the other.
         if types.may_own_its_like(class) || types.traits(class).obstacle.is_some() {
             self.push(Op::Destroy { at, ty: self.symbol(class) }, span);
+            aliases.into_iter().for_each(|alias| self.may_use(alias, span));
         }
         let site = self.facts.function().sites.len();
         self.copy_or_move(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });

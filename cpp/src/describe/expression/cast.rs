@@ -167,9 +167,6 @@ impl<'u> Describer<'_, 'u> {
         if from.is_class() && to.is_class() {
             let (up, down) = (types.class_and_bases(from), types.class_and_bases(to));
             // If a base class occurs twice, a field doesn't identify its subobject.
-            let has_base_twice = |class_and_bases: &[Type<'u>]| {
-                (1..class_and_bases.len()).any(|index| class_and_bases[..index].contains(&class_and_bases[index]))
-            };
             let is_library = |ty: Type<'u>| !self.context.is_described(ty);
             if up.contains(&to) || (down.contains(&from) && !is_library(from)) {
                 return if has_base_twice(&up) || has_base_twice(&down) {
@@ -199,4 +196,8 @@ impl<'u> Describer<'_, 'u> {
         self.escape(Some(held), span);
         self.push(Op::Store { at, value: self.world }, span);
     }
+}
+
+pub(super) fn has_base_twice(class_and_bases: &[Type<'_>]) -> bool {
+    (1..class_and_bases.len()).any(|index| class_and_bases[..index].contains(&class_and_bases[index]))
 }

@@ -96,6 +96,7 @@ impl<'u> Describer<'_, 'u> {
         match site {
             Some(site) => {
                 self.body.sites[site.index()].form = MoveForm::Capture;
+                self.note_stake(site, ty, Some(variable), value.owner);
                 if self.context.standard < 14 {
                     self.facts.site_mut(site).hold_back(Reason::OldStandard);
                 }

@@ -19,6 +19,8 @@ use super::Describer;
 use super::copy::Sink;
 use super::value::{Form, Value};
 use crate::clang::{Node, Type};
+use crate::context::Work;
+use crate::implicit::Special;
 pub(super) use idiom::Rounds;
 pub(super) use number::Numbers;
 
@@ -128,7 +130,16 @@ impl<'u> Describer<'_, 'u> {
                     .iter()
                     .for_each(|thrown| self.initialise(self.world, thrown.ty().remove_cvref(), thrown, Sink::Other));
                 self.may_observe_shares(span);
-                self.throw_from_expression();
+                for thrown in thrown
+                    .iter()
+                    .map(|it| it.ty().remove_cvref())
+                    .filter(|&ty| self.context.code(ty, Special::Destroy).may_read())
+                {
+                    self.context.request(Work::ThrownDestructor(thrown));
+                }
+                // If nothing catches it, the terminate handler runs before any variable ends.
+                self.may_use(self.world, span);
+                self.throw_from_expression(false, span);
                 Value::default()
             }
             (CXCursor_CXXNewExpr, _) => self.new_expression(node),

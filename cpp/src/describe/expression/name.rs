@@ -76,7 +76,18 @@ impl<'u> Describer<'_, 'u> {
     /// The object before the `.` or `->` of a member expression, and its type if that is spelled.
     pub(in crate::describe) fn object_of(&mut self, member: &Node<'u>) -> Value {
         match member.expressions().next() {
-            None => Value { name: Some(self.span_of(member)), ..self.this_object() },
+            None => {
+                let this = Value { name: Some(self.span_of(member)), ..self.this_object() };
+                // The tree doesn't show which subobject is meant, if a class has one base twice.
+                let classes =
+                    self.enclosing_class().map(|class| self.context.types.class_and_bases(class)).unwrap_or_default();
+                match this.at().filter(|_| super::cast::has_base_twice(&classes)) {
+                    Some(at) => {
+                        Value { form: Value::object(self.follow(at, Path::Inside, self.span_of(member))).form, ..this }
+                    }
+                    None => this,
+                }
+            }
             Some(base) if base.ty().is_pointer() => {
                 let is_base = base.unwrapped().ty().pointee().map(Type::remove_cvref)
                     != base.ty().pointee().map(Type::remove_cvref);

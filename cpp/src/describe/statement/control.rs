@@ -201,7 +201,10 @@ impl<'u> Describer<'_, 'u> {
                 self.facts.branch(next);
             }
             self.facts.enter_region(false, span);
-            self.scoped(|this| handler.children.iter().for_each(|part| this.statement(part)));
+            self.scoped(|this| {
+                this.enter_handler(span);
+                handler.children.iter().for_each(|part| this.statement(part));
+            });
             self.facts.jump(after);
             self.facts.leave_region();
             self.facts.place(next);

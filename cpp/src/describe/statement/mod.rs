@@ -17,7 +17,7 @@ impl<'u> Describer<'_, 'u> {
         let span = self.span_of(node);
         self.floor = Object(self.facts.function().objects.len() as u32);
         match (node.kind(), &node.children[..]) {
-            (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts)),
+            (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts, span)),
             (CXCursor_DeclStmt, parts) => {
                 self.facts.statement(span);
                 parts.iter().for_each(|part| self.declare(part, parts.len() == 1));
@@ -68,8 +68,10 @@ impl<'u> Describer<'_, 'u> {
                     self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
                     self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
                 });
-                self.leave(0);
-                self.facts.end_path();
+                self.leave_unless(self.is_in_varying_text(span), span, |this| {
+                    this.leave(0);
+                    this.facts.end_path();
+                });
             }
             (CXCursor_CXXTryStmt, [body, handlers @ ..]) => self.try_block(handlers, |this| this.statement(body)),
             (CXCursor_NullStmt | CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl, _) => {}

@@ -21,6 +21,8 @@ pub(super) struct Group<'l> {
     pub calls: Vec<(FunctionId, &'l Origin)>,
     /// Why the declarations rule out a change, whatever the bodies do.
     pub obstacle: Option<Reason>,
+    /// Code that no unit compiles may call it, though it doesn't name it.
+    pub has_nameless_caller: bool,
 }
 
 pub(super) struct Groups<'l> {
@@ -61,6 +63,7 @@ impl<'l> Groups<'l> {
                 let group = groups.entry(declaration.function, part);
                 group.obstacle = group.obstacle.or(obstacles.into_iter().flatten().next());
 
+                group.has_nameless_caller |= linked.program.has_any(declaration.nameless_calls.as_slice());
                 let new = Vec::from_iter(bodies.iter().filter(|id| !group.bodies.contains(id)));
                 group.bodies.extend(new);
                 match group.parts.iter().find(|(known, other)| *known == path && other.span == part.span) {
@@ -85,6 +88,7 @@ impl<'l> Groups<'l> {
                 bodies: Vec::new(),
                 calls: Vec::new(),
                 obstacle: None,
+                has_nameless_caller: false,
             });
         }
         &mut self.all[index]

@@ -120,10 +120,8 @@ impl Signatures<'_> {
         let mut outcomes = Vec::new();
         // The result would be the reference that the parameter is bound to, and no site says that this is right.
         for crossing in text.crossings.iter().filter(|crossing| self.group_of(function, crossing).is_some()) {
-            let Origin::New { by: Some(maker) } = crossing.origin else { continue };
-            if crossing.slot > 0
-                && let Some(group) = self.groups.at(maker, 0)
-            {
+            let Origin::New { by } = &crossing.origin else { continue };
+            for group in by.iter().filter(|_| crossing.slot > 0).filter_map(|&maker| self.groups.at(maker, 0)) {
                 let state = Some(State::Stays(Reason::Signature));
                 outcomes.push(Outcome { group, function: id, is_own: false, state, cause: None, doubt: None });
             }

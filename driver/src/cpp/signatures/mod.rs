@@ -204,7 +204,7 @@ fn first_state(program: &Program, groups: &Groups<'_>, group: &Group<'_>) -> Sta
             State::Stays(Reason::Signature)
         }
         None if group.slot > 0 && group.is_value => {
-            if has_unknown_call || group.calls.is_empty() {
+            if has_unknown_call || group.has_nameless_caller || group.calls.is_empty() {
                 State::Free
             } else {
                 State::Guarded

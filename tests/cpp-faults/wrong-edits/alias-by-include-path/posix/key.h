@@ -1,0 +1,1 @@
+using Key = std::string;

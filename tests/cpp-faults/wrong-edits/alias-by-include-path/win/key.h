@@ -1,0 +1,2 @@
+#include <string_view>
+using Key = std::string_view;

@@ -1,0 +1,1 @@
+#define TRACE() std::puts(s.c_str())

@@ -1,0 +1,3 @@
+#include <string>
+[[nodiscard]] bool blank(std::string);
+bool test() { return blank("x"); }

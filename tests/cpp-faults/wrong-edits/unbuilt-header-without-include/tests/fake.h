@@ -1,0 +1,1 @@
+struct Fake : Store { bool has(std::string) const override { return true; } };

@@ -1,0 +1,2 @@
+#include "../store.h"
+#include "fake.h"

@@ -1,0 +1,2 @@
+#include "../store.h"
+Spy<Store> spy;
