@@ -227,7 +227,7 @@ impl<'a> Audit<'a> {
     fn has_unread_caller(&self, function: &compiled::Function) -> bool {
         let call = format!("{}(", names::last(&function.name));
         let traits =
-            sysm_cpp::traits_of_branches(Path::new("a.cpp"), call.as_bytes(), &[Span::new(0, call.len() as u32)]);
+            sysm_cpp::Skimmed::built(Path::new("a.cpp"), call.as_bytes(), &[Span::new(0, call.len() as u32)]).traits;
         !traits.is_empty() && traits.iter().all(|it| self.extracted.facts.traits.contains(it))
     }
 
