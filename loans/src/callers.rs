@@ -157,7 +157,9 @@ fn is_within_reach(solved: &Solved<'_>, exposure: &Exposure<'_>, op: usize, slot
         let is_dead = match Expanded::storage(function, object) {
             // A library may call back any number of times.
             _ if !is_handed_over(argument) && !is_spelled_call(solved, op) => false,
-            Storage::Temporary if is_handed_over(argument) => !is_read_in_rest_of_statement(solved, op, object),
+            Storage::Temporary if is_handed_over(argument) => {
+                !is_spelled_call(solved, op) || !is_read_in_rest_of_statement(solved, op, object)
+            }
             Storage::Outside if !program.is_closed || function.slot_of(object).is_none() => false,
             Storage::Local | Storage::Temporary | Storage::Given | Storage::Offered | Storage::Outside => {
                 use_after(solved, op, location.place()).is_none()

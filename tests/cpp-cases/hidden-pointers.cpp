@@ -224,7 +224,7 @@ static void case_found_element() {
 static void case_temporary_guard() {
     struct Later { const string& s; ~Later() { show(s); } };
     string s = text();
-    Later{s}, sink(s);  // expect: keep s hidden-use
+    Later{s}, sink(s);  // expect: keep s used-again
 }
 static void case_harmless_lookups() {
     string s = text(), t = text(); std::map<string, int> m; std::ostringstream os;

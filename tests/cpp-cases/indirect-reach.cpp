@@ -306,7 +306,8 @@ int main() {
     for (auto f : {set_by_lambda, next_round, through_invoke, emplaced, constructed, self_view, listed, found}) f(s);
     for (auto f : {least, swapped, recursive}) f(s, s);
     for (auto f : {spanned, inserter, transformed, visited, moved_buffer, through_algorithm}) f(v);
-    for (auto f : {swapped_buffers, traded_in_callee, nothing_points_in}) f(v, v);
+    for (auto f : {swapped_buffers, traded_in_callee}) f(v, v);
+    nothing_points_in(v, v);
     for (auto f : {shared_guard, unowned_share}) f(s);
     for (auto f : {returned_buffer, aliasing_share, deleter_class, copied_bytes, bytes_in_buffer, placed}) f(s);
     for (auto f : {on_raw_heap, uniquely}) f(s);

@@ -177,6 +177,8 @@ impl<'u> Describer<'_, 'u> {
     fn hold_sites_back(&mut self, hidden: &[(Value, Type<'u>)], stretches: &[Span]) {
         let variables = self.variables.keys().filter(|_| !self.body.sites.is_empty());
         let replaceable = BTreeSet::from_iter(variables.flat_map(|&variable| self.context.replaceable_types(variable)));
+        // A skipped head changes the world where it stands, which is all that a reference has to know.
+        let is_placed = stretches.iter().all(|&stretch| self.skipped_heads.iter().any(|head| head.covers(stretch)));
         for site in (0..self.body.sites.len() as u32).map(SiteId) {
             let subject = self.subjects.iter().find(|(own, _)| *own == site).map(|&(_, subject)| subject);
             let is_named =
@@ -190,7 +192,8 @@ impl<'u> Describer<'_, 'u> {
             let facts = self.facts.site_mut(site);
             replaceable.iter().for_each(|&name| facts.hold_back_if([name], Reason::Hidden));
             if is_named
-                || (!stretches.is_empty() && (is_reference || (facts.is_refilled_unobserved && subject.is_none())))
+                || (is_reference && !is_placed)
+                || (!stretches.is_empty() && facts.is_refilled_unobserved && subject.is_none())
             {
                 facts.hold_back(Reason::Hidden);
             }

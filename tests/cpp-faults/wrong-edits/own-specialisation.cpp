@@ -49,7 +49,7 @@ template <> void std::default_delete<Timer>::operator()(Timer* timer) const
 static void deleted_by_method() {
     std::string step = "store";
     std::unique_ptr<Timer> timer(new Timer{step.c_str()});
-    save(step);  // expect: keep step used-again
+    save(step);  // expect: keep step escapes
 }
 // An explicit instantiation is still the library's.
 template class std::vector<std::string>;

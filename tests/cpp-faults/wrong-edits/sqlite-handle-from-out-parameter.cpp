@@ -11,7 +11,7 @@ int main() {
     sqlite3_prepare_v2(db, "select ?", -1, &statement, nullptr);
     std::string name(40, 'x');
     sqlite3_bind_text(statement, 1, name.c_str(), -1, SQLITE_STATIC);
-    audit(name);  // expect: keep name escapes
+    audit(name);  // expect: keep name unseen-function
     sqlite3_step(statement);
     std::printf("%s\n", reinterpret_cast<const char*>(sqlite3_column_text(statement, 0)));
     sqlite3_finalize(statement);

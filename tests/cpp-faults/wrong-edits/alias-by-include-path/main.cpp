@@ -1,5 +1,5 @@
 // The other build has another key.h on its include path. `#include <a.h>` against `<b.h>` under #if fails too.
-// args: main.cpp
+// args: main.cpp -- -std=c++20 -Iposix
 // build: g++ -std=c++20 -Iwin -fsanitize=address main.cpp
 #include <cstdio>
 #include <cstdlib>

@@ -5,6 +5,6 @@ int main() {
     std::string s(40, 'x');
     Step& step = printer();
     step.attach(s);
-    log.push_back(s);  // expect: keep s escapes
+    log.push_back(s);  // expect: keep s unseen-function
     step.run();
 }

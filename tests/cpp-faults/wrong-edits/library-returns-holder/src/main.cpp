@@ -13,7 +13,7 @@ int main() {
     Holder* holder = hold(text.c_str());
     const char* inner = holder->text;
     delete holder;
-    all.push_back(text);  // expect: keep text used-again
+    all.push_back(text);  // expect: keep text unseen-function
     all.clear();
     std::cout << inner << '\n';
 }
