@@ -43,3 +43,12 @@ pub(crate) fn never_returns(function: Cursor<'_>) -> bool {
             || signature().ends_with("((noreturn))")
             || signature().contains(") __attribute__((noreturn)) noexcept"))
 }
+
+/// Whether a class or a method is `final` in every build, which it may not be if a macro says so.
+pub(crate) fn is_final(declaration: Cursor<'_>) -> bool {
+    declaration.children().into_iter().any(is_written_final)
+}
+
+pub(crate) fn is_written_final(attribute: Cursor<'_>) -> bool {
+    attribute.kind() == CXCursor_CXXFinalAttr && attribute.location().is_some_and(|at| !at.is_in_macro)
+}

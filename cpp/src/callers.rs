@@ -106,7 +106,9 @@ impl<'u> Callers<'u> {
                 && !argument.is_default_argument()
                 && maker.is_some_and(|maker| maker.is_function() && !maker.is_copy_constructor());
             let mut others = call.children.iter().filter(|&other| !std::ptr::eq(other, argument));
-            !takes && (is_temporary || others.all(|other| context.only_reads(other, false)))
+            !takes
+                && !argument.any(&|part| context.may_wrap_in_list(part))
+                && (is_temporary || others.all(|other| context.only_reads(other, false)))
         })
     }
 }

@@ -108,7 +108,7 @@ impl<'u> Context<'u> {
             0 => !is_header(request.command.path()),
             _ => is_source(&unit.path(file)) && !unit.is_system(file),
         });
-        Context {
+        let mut context = Context {
             unit,
             models,
             standard: request.command.standard(),
@@ -139,7 +139,9 @@ impl<'u> Context<'u> {
             names: Default::default(),
             requested: Default::default(),
             pending: Default::default(),
-        }
+        };
+        context.types.varying_macros = context.macros().varying();
+        context
     }
 
     /// Queues `work`, unless it has been requested before.

@@ -121,11 +121,27 @@ impl<'u> Context<'u> {
             || is_for_c
             || self.has_explicit_object(function)
             || function.is_deleted()
+            || self.has_other_kind(function)
+            || self.shows_signature(function)
             || family.iter().any(is_foreign)
         {
             fixed.push(function);
         }
         fixed
+    }
+
+    /// Whether the body of `function` has its signature as text.
+    pub fn shows_signature(&self, function: Cursor<'u>) -> bool {
+        let Some((file, span)) = self.extent(function) else { return false };
+        let (text, names) = (self.text(file), ["__PRETTY_FUNCTION__", "__FUNCSIG__"]);
+        let brings_it = |word: &str| {
+            self.macros().expansion(word).is_some_and(|(words, _)| names.iter().any(|it| words.contains(it)))
+        };
+        let is_location = |node: &Node<'u>| {
+            node.ty().declaration().is_some_and(|it| it.is_standard() && it.name() == "source_location")
+        };
+        text.words(span).any(|word| names.contains(&word) || brings_it(word))
+            || (self.standard >= 20 && Node::new(function).any(&is_location))
     }
 
     fn declaration(&self, function: Cursor<'u>) -> Option<Declaration> {

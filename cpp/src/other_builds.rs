@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use sysm_facts::Symbol;
 
-use crate::clang::{Cursor, File, Node, Unit};
+use crate::clang::{Cursor, File, Node, Type, Unit};
 use crate::context::Context;
 use crate::text::{Entity, Kind, Macros, Text};
 use crate::unread::Unread;
@@ -16,8 +16,10 @@ use crate::unread::Unread;
 #[derive(Default)]
 pub(crate) struct OtherBuilds<'u> {
     pub macros: Macros,
-    /// The scope and the name of each class, alias, variable and field that several branches declare.
+    /// The scope and the name of all that several branches declare.
     redeclared: FxHashSet<(String, String)>,
+    /// Those of all that any branch declares.
+    members: FxHashSet<(String, String)>,
     /// The headers that another branch includes some other header for.
     alternatives: FxHashSet<File>,
     /// The namespaces that another branch uses some other namespace for.
@@ -27,7 +29,7 @@ pub(crate) struct OtherBuilds<'u> {
 
 impl OtherBuilds<'_> {
     pub fn of(unit: &Unit, own: &[(File, &Text)]) -> Self {
-        let (mut builds, mut seen) = (OtherBuilds::default(), FxHashSet::default());
+        let mut builds = OtherBuilds::default();
         let alternatives = FxHashSet::from_iter(own.iter().flat_map(|(_, text)| text.alternative_headers()));
         for &(file, text) in own {
             let is_alternative = unit
@@ -41,9 +43,9 @@ impl OtherBuilds<'_> {
             let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
             for each in declared
                 .iter()
-                .filter(|it| matches!(it.entity, Entity::Value | Entity::Class) && text.is_conditional(it.offset))
+                .filter(|it| !matches!(it.entity, Entity::Base | Entity::Overrider) && text.is_conditional(it.offset))
             {
-                if !seen.insert((each.scope, each.name)) {
+                if !builds.members.insert((each.scope.into(), each.name.into())) {
                     builds.redeclared.insert((each.scope.into(), each.name.into()));
                 }
             }
@@ -56,7 +58,80 @@ impl<'u> Context<'u> {
     /// Whether a function of the project's is declared in a branch, so that another build may say otherwise of it.
     pub fn is_conditional(&self, function: Cursor<'u>) -> bool {
         let first = function.canonical();
-        !first.is_in_system_header() && first.location().is_some_and(|at| self.text(at.file).is_conditional(at.offset))
+        let is_in_branch = || first.location().is_some_and(|at| self.text(at.file).is_conditional(at.offset));
+        !first.is_in_system_header()
+            && (is_in_branch() || self.has_other_specifier(first, &["noreturn", "__noreturn__", "noexcept", "throw"]))
+    }
+
+    /// Whether `function` may be virtual, const or static in one build and not in another.
+    pub fn has_other_kind(&self, function: Cursor<'u>) -> bool {
+        !function.is_in_system_header()
+            && self.has_other_specifier(function.canonical(), &["virtual", "const", "static"])
+    }
+
+    /// Whether a macro or a branch puts one of `words` into the head of `declaration` in some builds only.
+    fn has_other_specifier(&self, declaration: Cursor<'u>, words: &[&str]) -> bool {
+        let Some(at) = declaration.location().filter(|at| !at.is_in_macro) else { return false };
+        let text = self.text(at.file);
+        let head = text.phrase_around(at.offset);
+        let is_apart = |from: u32| {
+            head.iter().any(|it| it.kind == Kind::Directive && (from < it.span.start) != (at.offset < it.span.start))
+        };
+        let mut depth = 0;
+        head.iter().any(|token| {
+            let word = text.of(token);
+            depth += i32::from(word == "(") - i32::from(word == ")");
+            depth == 0
+                && (self.macros().may_bring(word, words) || (words.contains(&word) && is_apart(token.span.start)))
+        })
+    }
+
+    /// Whether `node` copies with braces, where GCC may pick a constructor from a list of one element and clang doesn't.
+    pub fn may_wrap_in_list(&self, node: &Node<'u>) -> bool {
+        let is_copy = match (node.kind(), &node.children[..]) {
+            (CXCursor_CallExpr, _) => node.callee().is_some_and(Cursor::is_copy_or_move),
+            (CXCursor_InitListExpr, [only]) => only.ty().remove_cvref() == node.ty().remove_cvref(),
+            _ => false,
+        };
+        let takes_list = |ty: Type<'u>| {
+            let is_list = |it: &Type<'u>| it.remove_cvref().name().contains("initializer_list<");
+            let shape = self.types.shape(ty);
+            shape.is(sysm_models::Kind::Erased)
+                || shape.constructors.iter().any(|it| {
+                    it.kind() == CXCursor_UsingDeclaration || it.ty().parameters().first().is_some_and(is_list)
+                })
+        };
+        let elements = || Some(self.types.shape(node.ty())).filter(|it| it.is(sysm_models::Kind::Container));
+        let has_braces = |(file, span)| self.text(file).words(span).next_back() == Some("}");
+        is_copy
+            && self.extent(node.cursor).is_some_and(has_braces)
+            && (takes_list(node.ty()) || elements().is_some_and(|shape| shape.parts.iter().any(|&it| takes_list(it))))
+    }
+
+    /// Whether `node` makes an object or names a member, where its class has other members in another build.
+    pub fn names_other_member(&self, node: &Node<'u>, this: Option<Type<'u>>) -> bool {
+        let has_other_construction = || {
+            self.types.traits(node.ty()).direct_parts.iter().any(|&part| self.types.shape(part).has_other_construction)
+        };
+        let is_in = |class: Cursor<'u>, member: Cursor<'u>| {
+            self.other_builds().members.contains(&(class.name(), member.name()))
+        };
+        match (node.kind(), node.referenced()) {
+            (CXCursor_InitListExpr, _) => has_other_construction(),
+            (CXCursor_CallExpr, Some(callee)) => callee.kind() == CXCursor_Constructor && has_other_construction(),
+            (CXCursor_MemberRefExpr | CXCursor_DeclRefExpr, Some(member)) if member.is_static_method() => {
+                self.is_redeclared(member)
+            }
+            (CXCursor_MemberRefExpr, Some(member)) if !member.is_virtual() => {
+                let object =
+                    node.expressions().next().map(|it| it.unwrapped().ty()).map(|ty| ty.pointee().unwrap_or(ty));
+                let classes = object.or(this).into_iter().flat_map(|ty| self.types.class_and_bases(ty));
+                classes
+                    .filter_map(Type::declaration)
+                    .any(|class| Some(class) != member.parent() && is_in(class, member))
+            }
+            _ => false,
+        }
     }
 
     /// Whether `node` itself declares or names something whose class may be another in another build. A number or a
@@ -127,10 +202,18 @@ impl<'u> Context<'u> {
         let is_imported = |scope: Cursor<'u>| {
             scope.kind() == CXCursor_Namespace && self.other_builds().namespaces.contains(&scope.name())
         };
+        let has_other_default = |template: Cursor<'u>| {
+            template.children().into_iter().any(|it| match it.kind() {
+                CXCursor_TemplateTypeParameter => self.spells_other_type(it),
+                kind => kind == CXCursor_NonTypeTemplateParameter && self.depends_on_setting(it, u32::MAX),
+            })
+        };
         match declaration.kind() {
             _ if declaration.parent().is_some_and(is_imported) => true,
             _ if declaration.is_function() => {
                 self.spells_other_type(declaration)
+                    || self.has_other_kind(declaration)
+                    || declaration.template().is_some_and(has_other_default)
                     || declaration.parameters().into_iter().any(|it| self.has_other_type(it))
             }
             // The constructors of any other class are described, and each says what it does with such a field.
@@ -141,14 +224,14 @@ impl<'u> Context<'u> {
                     || self.has_other_base(declaration)
                     || (is_aggregate && ty.fields().into_iter().any(|it| self.has_other_type(it)))
             }
-            CXCursor_ClassTemplate => is_redeclared() || is_alternative(),
+            CXCursor_ClassTemplate => is_redeclared() || is_alternative() || has_other_default(declaration),
             CXCursor_TypeAliasTemplateDecl => {
                 is_redeclared()
                     || is_alternative()
                     || declaration.children().into_iter().any(|it| self.has_other_type(it))
             }
             CXCursor_TypedefDecl | CXCursor_TypeAliasDecl => {
-                let is_root = || is_redeclared() || is_alternative() || self.depends_on_setting(declaration);
+                let is_root = || is_redeclared() || is_alternative() || self.depends_on_setting(declaration, u32::MAX);
                 (ty.is_class() && is_root()) || self.spells_other_type(declaration)
             }
             CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_ParmDecl => {
@@ -158,7 +241,10 @@ impl<'u> Context<'u> {
                         .filter(|_| declaration.is_deduced())
                         .is_some_and(|value| Node::new(value).any(&|it| self.names_other_type(it)))
                 };
-                self.spells_other_type(declaration) || (ty.is_class() && (is_redeclared() || is_deduced()))
+                let is_chosen =
+                    || declaration.location().is_some_and(|name| self.depends_on_setting(declaration, name.offset));
+                self.spells_other_type(declaration)
+                    || (ty.is_class() && (is_redeclared() || is_deduced() || is_chosen()))
             }
             _ => false,
         }
@@ -196,16 +282,21 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Whether an alias chooses its type by a macro or a constant that has several definitions.
-    fn depends_on_setting(&self, alias: Cursor<'u>) -> bool {
-        let is_macro = self
-            .extent(alias)
-            .is_some_and(|(file, span)| self.text(file).words(span).any(|word| self.macros().is_conditional(word)));
-        is_macro
-            || Node::new(alias).any(&|part| {
-                part.kind() == CXCursor_DeclRefExpr
-                    && part.referenced().is_some_and(|it| !it.is_in_system_header() && self.is_redeclared(it))
-            })
+    /// Whether the text of `declaration` before `end` chooses a type by a macro or a constant that has several
+    /// definitions.
+    fn depends_on_setting(&self, declaration: Cursor<'u>, end: u32) -> bool {
+        let Some((file, span)) = self.extent(declaration) else { return false };
+        let text = self.text(file);
+        let words = text.words(sysm_calculus::Span::new(span.start, end.clamp(span.start, span.end)));
+        // A variable's specifiers come before its template arguments.
+        let mut choosing = words.skip_while(|&word| end < u32::MAX && word != "<").peekable();
+        let is_setting = |part: &Node<'u>| {
+            part.kind() == CXCursor_DeclRefExpr
+                && part.location().is_some_and(|at| at.offset < end)
+                && part.referenced().is_some_and(|it| !it.is_in_system_header() && self.is_redeclared(it))
+        };
+        choosing.peek().is_some()
+            && (choosing.any(|word| self.macros().is_conditional(word)) || Node::new(declaration).any(&is_setting))
     }
 
     /// Whether the type in a declaration or a cast is written with such a name, or by a macro that varies.

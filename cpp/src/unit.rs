@@ -329,6 +329,7 @@ fn describe_unit(
         warnings.extend(context.dangling_references());
     }
     context.note_template_variables();
+    context.note_varying_invocations();
     let (mut facts, mut bodies) = describe_all(&context, request);
     let mut notes = context.notes.take();
     if !command.is_c() {

@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use sysm_calculus::Span;
 use sysm_facts::{Program, Symbol};
 
+use crate::attributes::is_final;
 use crate::clang::{Cursor, File};
 use crate::context::{Context, symbol_of};
-
+use crate::text::Entity;
 use crate::types::is_closure;
-use crate::unread_text::mentions;
+use crate::unread_text::{mentions, methods};
 
 /// A trait that has to do with unread code.
 #[derive(Clone, Copy, Hash)]
@@ -27,6 +28,8 @@ pub(crate) enum Unread<'n> {
     Declares(&'n str),
     /// It has a header that may stand in for one that was read, and gives this name another meaning.
     Replaces(&'n str),
+    /// It defines a macro of this name.
+    Redefines(&'n str),
     /// It includes a file of this name.
     Includes(&'n str),
     /// It has some call, and so may have those that have no name, of a constructor or an operator.
@@ -106,6 +109,25 @@ impl<'u> Context<'u> {
         }
     }
 
+    /// Outside functions too, another build may keep the arguments that a macro drops here, or run the block that it
+    /// makes a template of.
+    pub fn note_varying_invocations(&self) {
+        let macros = self.macros();
+        for text in self.wanted.iter().map(|&file| self.text(file)) {
+            if !text.tokens.windows(2).any(|pair| text.of(&pair[1]) == "(" && macros.has_other_code(text.of(&pair[0])))
+            {
+                continue;
+            }
+            let calls = text.declared().into_iter().filter(|it| matches!(it.entity, Entity::Function { .. }));
+            for call in calls.filter(|it| macros.has_other_code(it.name)) {
+                let head = text.with_arguments(text.from(call.offset));
+                let block = text.block_after(head).filter(|_| macros.may_bring(call.name, &["template"]));
+                let span = Span::new(call.offset + call.name.len() as u32, block.unwrap_or(head).end);
+                self.facts.borrow_mut().traits.extend(mentions(&text, span).into_iter().chain(methods(&text, span)));
+            }
+        }
+    }
+
     /// For each of these files, the branches of `#if` in which this unit has no code.
     pub fn dormant_branches(&self, files: &[File]) -> FxHashMap<File, Vec<Span>> {
         let all = |&file: &File| (file, Vec::from_iter(self.text(file).branches().iter().map(|branch| branch.span)));
@@ -153,7 +175,6 @@ impl<'u> Context<'u> {
         if !function.has_internal_linkage() && name != "main" {
             traits.extend(scopes.iter().map(|scope| Unread::Exports(scope, &name)));
         }
-        let is_final = |it: Cursor<'u>| it.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr);
         if is_virtual && !is_final(function) && !class.is_some_and(is_final) {
             traits.push(Unread::Overrides(&name));
             traits.extend(class.and_then(|class| self.subclassers_of(class)));

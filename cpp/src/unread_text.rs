@@ -37,6 +37,11 @@ impl Skimmed {
                 .traits
                 .extend(is_function.then(|| Unread::Defines(each.scope, each.name).symbol()).or(subclass_trait(each)));
         }
+        // Another build may include this file before one that only has a fallback for a macro.
+        let certain = text.tokens.iter().filter(|it| it.kind == Kind::Directive && !text.is_conditional(it.span.start));
+        skimmed
+            .traits
+            .extend(certain.filter_map(|it| text.defined_name(it)).map(|name| Unread::Redefines(name).symbol()));
         // C can call no function that takes or gives a class.
         if !is_c_source(path) {
             branches.iter().for_each(|&branch| skimmed.traits.extend(mentions(&text, branch)));
@@ -67,6 +72,7 @@ impl Skimmed {
                 _ => skimmed.traits_as_user.extend(subclass_trait(each)),
             }
         }
+        skimmed.add_own_macros(&text);
         if !is_c_source(path) {
             // Any file can declare a function for itself.
             let calls =
@@ -77,6 +83,25 @@ impl Skimmed {
             skimmed.offers.extend(Skimmed::inclusion(path));
         }
         skimmed
+    }
+
+    /// A macro may call, define or derive from whatever it is given.
+    fn add_own_macros(&mut self, text: &Text) {
+        let directives = text.tokens.iter().filter(|token| token.kind == Kind::Directive);
+        let macros = FxHashSet::from_iter(directives.filter_map(|token| text.defined_name(token)));
+        self.traits.extend(macros.iter().map(|name| Unread::Redefines(name).symbol()));
+        for at in (0..text.tokens.len()).filter(|&at| macros.contains(text.of(&text.tokens[at]))) {
+            let call = text.with_arguments(&text.tokens[at..]);
+            let block = text.block_after(call);
+            let words = Vec::from_iter(text.words(call));
+            for name in words.windows(3).filter(|it| matches!(it, ["(" | ",", _, "," | ")"])).map(|it| it[1]) {
+                self.traits_as_user.insert(Unread::Calls(name).symbol());
+                let made = block.map(|_| [Unread::Derives(name), Unread::Exports("", name)]);
+                self.traits_as_user.extend(made.into_iter().flatten().map(Unread::symbol));
+            }
+            let class = block.filter(|block| text.from(block.end + 1).first().is_some_and(|it| text.of(it) == ";"));
+            self.traits_as_user.extend(class.into_iter().flat_map(|class| methods(text, class)));
+        }
     }
 
     /// The trait of a file that includes one with the name of `path`.
@@ -111,6 +136,12 @@ fn subclass_trait(declared: &Declared<'_>) -> Option<Symbol> {
         Entity::Base => Some(Unread::Derives(declared.name).symbol()),
         _ => None,
     }
+}
+
+/// The traits of `span` if it may be a part of a class, where each name before a `(` may be an overrider's.
+pub(crate) fn methods(text: &Text, span: Span) -> impl Iterator<Item = Symbol> {
+    let calls = text.within(span).windows(2).filter(|pair| text.of(&pair[1]) == "(");
+    calls.map(|pair| Unread::Overrides(text.of(&pair[0])).symbol())
 }
 
 /// The traits of the names in `span`, those in its macros' definitions too.

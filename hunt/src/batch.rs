@@ -64,8 +64,7 @@ fn infer(hunt: &Hunt, recipes: &[Recipe], folder: &Path, report: &mut Report) ->
 /// Runs `infer --write` with `flag`, and gives sysm's complaints if it fails.
 pub fn run_sysm(hunt: &Hunt, flag: &str, folder: &Path) -> io::Result<Option<String>> {
     let mut sysm = Command::new(std::path::absolute(&hunt.sysm)?);
-    sysm.args(["infer", flag, "--write", "--output-format=concise", "src", "judge.cpp", "--"])
-        .args(judge::flags(hunt.stdlib));
+    sysm.args(["infer", flag, "--write", "--output-format=concise", "src", "--"]).args(judge::flags(hunt.stdlib));
     let ran = judge::output_of(sysm.current_dir(folder))?;
     let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
     let complaints: Vec<_> = said.lines().filter(|line| !line.contains("hint[")).take(20).collect();

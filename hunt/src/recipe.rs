@@ -99,11 +99,6 @@ impl Cargo {
             Joint::Address | Joint::EarlyAddress => Self::MutablePointer,
         }
     }
-
-    /// Whether sysm assumes that a library doesn't keep it for good.
-    fn is_only_lent(self) -> bool {
-        matches!(self, Self::ConstChars | Self::ConstBytes)
-    }
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -251,12 +246,8 @@ impl Recipe {
                     Takes::Pointer => cargo != Cargo::Carrier,
                     Takes::ConstChars => cargo == Cargo::ConstChars,
                 };
-                // A library that kept a `const&` or a `const char*` for good would break sysm's one assumption.
-                let library_keeps_it = link.route.writes_to(File::LibraryUnit)
-                    && link.shape != Shape::ReturnsItsArgument
-                    && link.carrier.hold == Hold::ForGood;
                 let is_another_threads = (link.carrier.name, self.later_use.name) == ("thread_local", "waiting thread");
-                takes_it && !is_another_threads && (!library_keeps_it || cargo == Cargo::MutablePointer)
+                takes_it && !is_another_threads
             })
     }
 
@@ -271,28 +262,15 @@ impl Recipe {
     }
 
     fn hold(&self) -> Hold {
-        let mut hold =
-            self.routes().map(|route| route.hold).fold(self.later_use.hold.longer(self.way.hold), Hold::longer);
-        // A library may keep what it isn't only lent, and may override the virtual functions in its header.
-        let mut library_may_keep = false;
-        for (level, (link, cargo)) in self.links_with_cargo().enumerate() {
-            hold = hold.longer(link.carrier.hold);
-            library_may_keep |=
-                self.home() == File::LibraryHeader && (link.carrier.acts || link.carrier.hold == Hold::UntilDestroyed);
-            if link.route.writes_to(File::LibraryUnit) {
-                hold = hold.longer(Hold::UntilDestroyed);
-                let gets_const_reference = level == 0 && self.route_takes_source && self.is_const;
-                library_may_keep |=
-                    link.shape == Shape::FillsArgument || !(gets_const_reference || cargo.is_only_lent());
-            }
+        // A library may keep whatever it is given, and may override the virtual functions in its header.
+        let is_overridable = |link: &Link| link.carrier.acts || link.carrier.hold == Hold::UntilDestroyed;
+        if self.routes().any(|route| route.writes_to(File::LibraryUnit))
+            || (self.home() == File::LibraryHeader && self.links.iter().any(is_overridable))
+        {
+            return Hold::ForGood;
         }
-        if self.use_route.writes_to(File::LibraryUnit) {
-            let last = self.links_with_cargo().last();
-            library_may_keep |= last.map_or(!self.first_cargo().is_only_lent(), |(link, cargo)| {
-                link.carrier.has_type() || !cargo.is_only_lent()
-            });
-        }
-        if library_may_keep { Hold::ForGood } else { hold }
+        let holds = self.routes().map(|route| route.hold).chain(self.links.iter().map(|link| link.carrier.hold));
+        holds.fold(self.later_use.hold.longer(self.way.hold), Hold::longer)
     }
 
     fn pick_twin(&self, rng: &mut Rng) -> Layout {

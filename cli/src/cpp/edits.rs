@@ -19,7 +19,7 @@ pub(crate) struct EditArgs {
     #[arg(long, value_name = "DOUBT[:TYPE]")]
     accept: Vec<String>,
 
-    /// In C++, accept every doubt: also offer the edits that are likely to be right but need more than the documented assumptions
+    /// In C++, accept every doubt: also offer the edits that are likely to be right but can't be proved
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     unsafe_fixes: Option<bool>,
 }

@@ -9,8 +9,8 @@ use sysm_facts::{Hint, Op, OwnershipFact, Pointer, Reason, SiteId};
 
 use super::Describer;
 use super::value::Value;
-use crate::clang::{Cursor, Type};
-use crate::text::{Hidden, HiddenUses, Kind};
+use crate::clang::{Cursor, Node, Type};
+use crate::text::{Hidden, HiddenUses, Kind, Token};
 use crate::types::is_closure;
 use crate::unread::Unread;
 use crate::unread_text::mentions;
@@ -36,18 +36,21 @@ impl<'u> Describer<'_, 'u> {
                     Hidden::InGroup(group) => !group.covers(self.name_of(variable)),
                 };
                 let name = variable.name();
-                if words.contains(&name) || uses.names.get(&*name).is_some_and(|mentions| mentions.iter().any(hides)) {
+                if words.contains(&name)
+                    || uses.may_paste(&name)
+                    || uses.names.get(&*name).is_some_and(|mentions| mentions.iter().any(hides))
+                {
                     hidden.push((value, variable.ty()));
                 }
             }
             stretches.extend(&uses.groups);
             if let Some((this, class)) = self.this.zip(self.enclosing_class())
-                && self
-                    .words_of(&stretches)
-                    .iter()
-                    .any(|word| word == "this" || self.context.member_names(class).contains(word))
+                && !stretches.is_empty()
             {
-                hidden.push((this, class));
+                let (words, members) = (self.words_of(&stretches), self.context.member_names(class));
+                if words.contains("this") || members.iter().any(|name| words.contains(name) || uses.may_paste(name)) {
+                    hidden.push((this, class));
+                }
             }
             // Whether a branch is compiled by no unit is only known once all are linked.
             self.add_mentions(if self.has_unknown_code { std::slice::from_ref(&span) } else { &unread });
@@ -87,7 +90,7 @@ impl<'u> Describer<'_, 'u> {
         let unvisited = uses.unvisited.iter().filter(|&&(word, span)| is_use(word) && !is_grouped(span));
         // A macro with no arguments may stand for a type or a function, and so do anything with what is around it.
         let widened = |&span: &Span| {
-            if self.text.within(span).len() == 1 { self.statement_around(span).unwrap_or(span) } else { span }
+            if self.text.within(span).len() == 1 { self.statement_with(span).unwrap_or(span) } else { span }
         };
         // A branch that has no statement here isn't compiled.
         let invocations =
@@ -97,13 +100,13 @@ impl<'u> Describer<'_, 'u> {
             .copied()
             .chain(unvisited.map(|&(_, span)| span))
             .chain(invocations.map(widened))
+            .chain(self.statements_with(&|node| context.may_wrap_in_list(node)))
             .collect()
     }
 
     /// The parameters, if their text varies, and each statement that has a branch within it.
     fn varying_declarations(&self, groups: &[Span]) -> Vec<Span> {
-        let mut stretches =
-            Vec::from_iter(groups.iter().filter_map(|group| self.statement_around(Span::at(group.start))));
+        let mut stretches = Vec::from_iter(groups.iter().filter_map(|&group| self.statement_with(group)));
         let start = self.span_of(self.subject).start.min(self.span.start);
         let has_directive =
             self.text.within(Span::new(start, self.span.start)).iter().any(|token| token.kind == Kind::Directive);
@@ -116,13 +119,29 @@ impl<'u> Describer<'_, 'u> {
         if self.enclosing_class().and_then(Type::declaration).is_some_and(|class| self.context.has_other_base(class)) {
             return vec![self.span];
         }
+        let class = self.enclosing_class();
+        self.statements_with(&|node| {
+            self.context.names_other_type(node) || self.context.names_other_member(node, class)
+        })
+    }
+
+    fn statements_with(&self, has: &dyn Fn(&Node<'u>) -> bool) -> Vec<Span> {
         let mut statements = Vec::new();
         self.subject.walk(&mut |node| {
-            if self.context.names_other_type(node) && self.span.covers(self.span_of(node)) {
+            if has(node) && self.span.covers(self.span_of(node)) {
                 statements.push(self.statement_around(self.span_of(node)).unwrap_or(self.span));
             }
         });
         statements
+    }
+
+    /// The statement that `span` lies in, or that it begins in another build, as a `static` would.
+    fn statement_with(&self, span: Span) -> Option<Span> {
+        let is_code = |token: &&Token| token.kind != Kind::Directive;
+        self.statement_around(span).or_else(|| {
+            self.text.within(span).iter().rfind(is_code).filter(|last| last.kind == Kind::Word)?;
+            self.statement_around(self.text.from(span.end).iter().find(is_code)?.span)
+        })
     }
 
     fn statement_around(&self, span: Span) -> Option<Span> {
@@ -176,7 +195,11 @@ impl<'u> Describer<'_, 'u> {
     /// Hidden text has no place among the operations, so no proof may rest on what runs when.
     fn hold_sites_back(&mut self, hidden: &[(Value, Type<'u>)], stretches: &[Span]) {
         let variables = self.variables.keys().filter(|_| !self.body.sites.is_empty());
-        let replaceable = BTreeSet::from_iter(variables.flat_map(|&variable| self.context.replaceable_types(variable)));
+        let mut replaceable =
+            BTreeSet::from_iter(variables.flat_map(|&variable| self.context.replaceable_types(variable)));
+        let fallbacks =
+            stretches.iter().flat_map(|&it| self.text.words(it)).filter(|it| self.context.macros().is_fallback(it));
+        replaceable.extend(fallbacks.map(|name| Unread::Redefines(name).symbol()));
         // A skipped head changes the world where it stands, which is all that a reference has to know.
         let is_placed = stretches.iter().all(|&stretch| self.skipped_heads.iter().any(|head| head.covers(stretch)));
         for site in (0..self.body.sites.len() as u32).map(SiteId) {
@@ -205,7 +228,7 @@ impl<'u> Describer<'_, 'u> {
     /// From a variable's name to the end of its block. For a parameter, that is all of the function.
     fn scope_of(&self, name: Span) -> Span {
         let mut depth = 0;
-        let closes = |token: &&crate::text::Token| {
+        let closes = |token: &&Token| {
             depth += i32::from(self.text.of(token) == "{") - i32::from(self.text.of(token) == "}");
             depth < 0
         };
@@ -221,7 +244,8 @@ impl<'u> Describer<'_, 'u> {
         let (at, macros) = (Span::at(span.start), self.context.macros());
         let is_branch =
             self.text.branches().iter().any(|branch| self.span.covers(branch.span) && branch.span.covers(at));
-        is_branch || self.text.from(span.start).first().is_some_and(|token| macros.has_other_code(self.text.of(token)))
+        let mut before = self.text.phrase_around(span.start).iter().take_while(|token| token.span.start <= span.start);
+        is_branch || before.any(|token| macros.has_other_code(self.text.of(token)))
     }
 
     /// Another build's code in `span` may throw, which matters where that leads to a handler or a destructor.

@@ -47,7 +47,10 @@ impl<'u> Describer<'_, 'u> {
         if (is_lambda || function.template().is_some()) && context.types.traits(parameter.ty()).shares {
             return Err(Reason::Signature);
         }
-        if is_lambda && context.callers(file).may_depend_on(context, function) {
+        if context.has_other_kind(function)
+            || context.shows_signature(function)
+            || (is_lambda && context.callers(file).may_depend_on(context, function))
+        {
             return Err(Reason::Signature);
         }
         let declarations =

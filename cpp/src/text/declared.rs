@@ -188,7 +188,12 @@ impl<'t> Scanner<'t> {
                 _ if declarator.iter().any(|&(word, _)| matches!(word, "(" | "operator")) => {
                     self.functions(declarator, has_body)
                 }
-                _ => declarator.last().into_iter().for_each(|&name| self.add(name, None, Entity::Value)),
+                _ => {
+                    for declarator in outer.split(|&(word, _)| word == ",") {
+                        let name = declarator.iter().take_while(|&&(word, _)| !matches!(word, "=" | ":")).last();
+                        name.into_iter().for_each(|&name| self.add(name, None, Entity::Value));
+                    }
+                }
             }
         }
         self.state.head.clear();

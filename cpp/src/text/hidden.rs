@@ -53,6 +53,8 @@ pub(crate) struct HiddenUses<'a> {
     pub unvisited: Vec<(&'a str, Span)>,
     /// The methods that are called outside any branch, and weren't visited.
     pub unvisited_methods: Vec<&'a str>,
+    /// The words that a macro may join to others.
+    pasted: Vec<&'a str>,
 }
 
 impl<'a> HiddenUses<'a> {
@@ -102,14 +104,14 @@ impl<'a> HiddenUses<'a> {
                     hidden_uses.unvisited.push((word, token.span));
                 }
                 if macros.has_other_code(word) {
-                    hidden_uses.invocations.push(with_arguments(text, &tokens[index..]));
+                    hidden_uses.invocation(text, macros, &tokens[index..]);
                 } else if !is_visited && token.span.start >= unevaluated_until {
                     hidden_uses.invocations.extend(dropped_call(text, &tokens[index..], visited_names));
                 }
                 if let Some((words, varies)) = macros.expansion(word) {
                     let jumps = ["goto", "continue", "break", "catch"].iter().any(|jump| words.contains(jump));
                     // A macro that ends in the head of a branch or a loop governs what follows it.
-                    let next = text.from(with_arguments(text, &tokens[index..]).end).first().map(|next| text.of(next));
+                    let next = text.from(text.with_arguments(&tokens[index..]).end).first().map(|next| text.of(next));
                     let governs =
                         HEADS.iter().any(|head| words.contains(head)) && !matches!(next, Some(";" | "<" | "}"));
                     hidden_uses.has_unknown_code |= macros.is_replaced(word);
@@ -123,6 +125,22 @@ impl<'a> HiddenUses<'a> {
         }
         hidden_uses.affects_everything |= !groups.is_empty() || hidden_uses.has_unknown_code;
         hidden_uses
+    }
+
+    /// The call of a macro that varies, at the start of `tokens`. Some build may leave its arguments out.
+    fn invocation(&mut self, text: &'a Text, macros: &Macros, tokens: &[Token]) {
+        let span = text.with_arguments(tokens);
+        self.invocations.push(span);
+        self.affects_everything |= text.words(span).any(|word| JUMPS.contains(&word) || word == "return");
+        if macros.may_paste(text.of(&tokens[0])) {
+            let names = text.within(span)[1..].iter().filter(|token| token.kind == Kind::Word);
+            self.pasted.extend(names.map(|token| text.of(token)));
+        }
+    }
+
+    /// Whether a macro may put `name` together.
+    pub fn may_paste(&self, name: &str) -> bool {
+        self.pasted.iter().any(|part| name.starts_with(part) || name.ends_with(part))
     }
 
     /// One branch of an `#if`, with the directives at both ends.
@@ -158,16 +176,9 @@ fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
     tokens[index].kind == Kind::Word && !follows(&["->", "::", "."])
 }
 
-/// The first of `tokens`, with any arguments in brackets.
-fn with_arguments(text: &Text, tokens: &[Token]) -> Span {
-    let is_call = tokens.get(1).is_some_and(|next| text.of(next) == "(");
-    let close = if is_call { text.bracketed(tokens, "") } else { None };
-    close.map_or(tokens[0].span, |(_, close)| Span::new(tokens[0].span.start, close + 1))
-}
-
 /// `name(… other(…) …)` at the start of `tokens`, if nothing in it was visited. That is how an `assert` is left out.
 fn dropped_call(text: &Text, tokens: &[Token], visited_names: &FxHashSet<u32>) -> Option<Span> {
-    let span = with_arguments(text, tokens);
+    let span = text.with_arguments(tokens);
     let inner = &text.within(span)[1..];
     let has_call = inner.windows(2).any(|pair| pair[0].kind == Kind::Word && text.of(&pair[1]) == "(");
     let is_keyword = matches!(

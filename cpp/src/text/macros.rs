@@ -20,6 +20,8 @@ struct Macro {
     casts: bool,
     /// Some definition has a parameter or a name. Literals have the same effects in every build.
     has_code: bool,
+    /// Some definition joins tokens with `##`.
+    pastes: bool,
 }
 
 impl Macro {
@@ -50,6 +52,7 @@ impl Macros {
             known.is_conditional |= is_alternative || text.is_conditional(token.span.start);
             known.is_replaced |= text.has_included_alternative(token.span.start);
             known.has_code |= has_parameters || body.iter().any(is_name) || matches!(body, ["&" | "&&" | "*"]);
+            known.pastes |= body.windows(2).any(|pair| pair == ["#", "#"]);
             known.casts |= body.windows(2).any(|pair| matches!(pair, ["::", "move" | "forward"] | ["&&", ">"]));
             for (index, word) in body.iter().enumerate().filter(|(_, word)| !parameters.contains(word)) {
                 let is_member = index > 0 && matches!(body[index - 1], "." | "->" | "::");
@@ -61,6 +64,27 @@ impl Macros {
     /// Whether `name` is a macro whose other definition wasn't read.
     pub fn is_replaced(&self, name: &str) -> bool {
         self.0.get(name).is_some_and(|it| it.is_replaced && it.has_code && it.definitions == 1)
+    }
+
+    /// Whether `name` is a macro with one definition that some build lacks, as one under `#ifndef` is.
+    pub fn is_fallback(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|it| it.has_other_code() && it.definitions == 1)
+    }
+
+    /// Whether `name` is a macro that varies, and may make a name out of its arguments.
+    pub fn may_paste(&self, name: &str) -> bool {
+        self.has_other_code(name) && self.involved(name).iter().any(|known| known.pastes)
+    }
+
+    /// Whether `name` is a macro that varies, and brings in one of `words` in some build.
+    pub fn may_bring(&self, name: &str, words: &[&str]) -> bool {
+        self.expansion(name).is_some_and(|(brought, varies)| varies && words.iter().any(|word| brought.contains(word)))
+    }
+
+    /// Each macro that varies, with whether it holds a whole declaration in some build.
+    pub fn varying(&self) -> FxHashMap<String, bool> {
+        let names = self.0.keys().filter(|name| self.has_other_code(name));
+        names.map(|name| (name.clone(), self.may_bring(name, &[";", "{", "~"]))).collect()
     }
 
     /// Whether `name` is a macro that may make its argument an rvalue.

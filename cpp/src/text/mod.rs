@@ -101,6 +101,28 @@ impl Text {
         self.within(span).iter().map(|token| self.of(token))
     }
 
+    /// The first of `tokens`, with any arguments in brackets.
+    pub fn with_arguments(&self, tokens: &[Token]) -> Span {
+        let is_call = tokens.get(1).is_some_and(|next| self.of(next) == "(");
+        let close = if is_call { self.bracketed(tokens, "") } else { None };
+        close.map_or(tokens[0].span, |(_, close)| Span::new(tokens[0].span.start, close + 1))
+    }
+
+    /// The braces that begin right after `span`.
+    pub fn block_after(&self, span: Span) -> Option<Span> {
+        let rest = self.from(span.end);
+        let open = rest.first().filter(|token| self.of(token) == "{")?;
+        Some(Span::new(open.span.start, self.bracketed(rest, "")?.1))
+    }
+
+    /// The tokens around `offset`, as far as the nearest `;`, brace or colon on each side.
+    pub fn phrase_around(&self, offset: u32) -> &[Token] {
+        let ends = |token: &Token| matches!(self.of(token), ";" | "{" | "}" | ":");
+        let at = self.tokens.len() - self.from(offset).len();
+        let start = self.tokens[..at].iter().rposition(ends).map_or(0, |last| last + 1);
+        &self.tokens[start..self.tokens[at..].iter().position(ends).map_or(self.tokens.len(), |next| at + next)]
+    }
+
     /// Splits what the first bracket of `tokens` encloses at each outermost `separator`.
     /// Also gives the offset of the closing bracket.
     pub fn bracketed<'t>(&self, tokens: &'t [Token], separator: &str) -> Option<(Vec<&'t [Token]>, u32)> {

@@ -37,6 +37,8 @@ pub(crate) struct Traits<'u> {
 }
 
 pub(crate) struct Types<'u> {
+    /// See [`crate::text::Macros::varying`].
+    pub varying_macros: FxHashMap<String, bool>,
     models: &'u Models,
     shapes: RefCell<FxHashMap<Type<'u>, Rc<Shape<'u>>>>,
     traits: RefCell<FxHashMap<Type<'u>, Rc<Traits<'u>>>>,
@@ -47,13 +49,17 @@ pub(crate) struct Types<'u> {
 
 impl<'u> Types<'u> {
     pub fn new(models: &'u Models) -> Self {
-        let (shapes, traits, reachable, symbols, described) = Default::default();
-        Types { models, shapes, traits, reachable, symbols, described }
+        let (varying_macros, shapes, traits, reachable, symbols, described) = Default::default();
+        Types { varying_macros, models, shapes, traits, reachable, symbols, described }
     }
 
     pub fn shape(&self, ty: Type<'u>) -> Rc<Shape<'u>> {
         let ty = ty.remove_cvref();
-        self.shapes.borrow_mut().entry(ty).or_insert_with(|| Rc::new(Shape::of(ty, self.models))).clone()
+        self.shapes
+            .borrow_mut()
+            .entry(ty)
+            .or_insert_with(|| Rc::new(Shape::of(ty, self.models, &self.varying_macros)))
+            .clone()
     }
 
     pub fn traits(&self, ty: Type<'u>) -> Rc<Traits<'u>> {

@@ -1,6 +1,7 @@
 //! One type by itself. A library's is known by its model; any other class by its members.
 
 use clang_sys::*;
+use rustc_hash::FxHashMap;
 use sysm_models::{Kind, Models, TypeModel};
 
 use crate::attributes;
@@ -36,6 +37,8 @@ pub(crate) struct Shape<'u> {
     /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
     pub has_user_copy_or_move: bool,
     pub has_move: bool,
+    /// Another build gives it a field or a constructor that this one lacks.
+    pub has_other_construction: bool,
     /// `gsl::Pointer` says that it is a view.
     pub is_declared_view: bool,
     /// `gsl::Owner` says that it owns what its methods point to.
@@ -73,7 +76,8 @@ impl<'u> Shape<'u> {
         self.is_smart_pointer() || self.model.is_some_and(|model| model.is_counted)
     }
 
-    pub fn of(ty: Type<'u>, models: &'u Models) -> Self {
+    /// `macros` has those that vary between builds, each with whether it may hold a declaration.
+    pub fn of(ty: Type<'u>, models: &'u Models, macros: &FxHashMap<String, bool>) -> Self {
         let mut shape = Shape {
             family: Family::NoPointee,
             model: None,
@@ -86,6 +90,7 @@ impl<'u> Shape<'u> {
             has_destructor: false,
             has_user_copy_or_move: false,
             has_move: false,
+            has_other_construction: false,
             is_declared_view: false,
             is_declared_owner: false,
             bases: Vec::new(),
@@ -103,7 +108,7 @@ impl<'u> Shape<'u> {
                 None if library::is_standard_class(class) => {
                     (shape.family, shape.pointees) = (Family::Unknown, ty.template_arguments())
                 }
-                None => shape.class(ty, class),
+                None => shape.class(ty, class, macros),
             }
         } else if !ty.is_non_pointer_scalar() && !ty.is_pointer() {
             shape.family = Family::Unknown;
@@ -149,7 +154,7 @@ impl<'u> Shape<'u> {
         self.has_user_copy_or_move |= self.has_reference;
     }
 
-    fn class(&mut self, ty: Type<'u>, class: Cursor<'u>) {
+    fn class(&mut self, ty: Type<'u>, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
         ty.fields().into_iter().for_each(|field| self.add_part(field.ty()));
         if is_closure(class) {
             self.family = Family::Closure;
@@ -187,7 +192,7 @@ impl<'u> Shape<'u> {
                         self.constructors.push(member);
                     }
                 }
-                CXCursor_CXXFinalAttr => self.is_final = true,
+                CXCursor_CXXFinalAttr => self.is_final = attributes::is_written_final(member),
                 CXCursor_UnexposedAttr => {
                     self.is_declared_view |= attributes::is_named(member, "Pointer");
                     self.is_declared_owner |= attributes::is_named(member, "Owner");
@@ -198,9 +203,29 @@ impl<'u> Shape<'u> {
         self.has_move = declares_move || !declares_others;
         if !class.is_in_system_header() {
             self.add_conditional_members(class);
+            self.add_unread_members(class, macros);
         }
         // A union's members aren't copied or moved by their own operations, and only its methods know which is active.
         self.has_user_copy_or_move |= class.kind() == CXCursor_UnionDecl && !ty.is_pod();
+    }
+
+    /// A macro that varies, or an `#include`, may give the class any member.
+    fn add_unread_members(&mut self, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
+        let Some(text) = class.definition().and_then(Cursor::bytes).map(Text::new) else { return };
+        let mut depth = 0;
+        for (at, token) in text.tokens.iter().enumerate() {
+            let word = text.of(token);
+            depth += i32::from(word == "{") - i32::from(word == "}");
+            let declares = |&has_declaration: &bool| {
+                has_declaration || text.words(text.with_arguments(&text.tokens[at..])).any(|it| matches!(it, ";" | "{"))
+            };
+            let is_included = || token.kind == text::Kind::Directive && text.includes(token.span).next().is_some();
+            if depth == 1
+                && (macros.get(word).is_some_and(declares) || (is_included() && text.is_conditional(token.span.start)))
+            {
+                (self.has_destructor, self.has_user_copy_or_move, self.has_other_construction) = (true, true, true);
+            }
+        }
     }
 
     /// Another build may give the class a destructor, a copy or a move.
@@ -209,8 +234,9 @@ impl<'u> Shape<'u> {
         let Some(text) = bytes.map(Text::new) else { return };
         let fields = Vec::from_iter(members(class).into_iter().map(Cursor::name));
         // Nothing is known of the type of a field that this build leaves out.
-        self.has_user_copy_or_move |=
-            conditional_members(class).iter().any(|(name, is_value)| *is_value && !fields.contains(name));
+        let absent = Vec::from_iter(conditional_members(class).into_iter().filter(|(name, _)| !fields.contains(name)));
+        self.has_user_copy_or_move |= absent.iter().any(|&(_, is_value)| is_value);
+        self.has_other_construction = absent.iter().any(|(name, is_value)| *is_value || *name == class.name());
         let (name, mut depth) = (class.name(), 0);
         for pair in text.tokens.windows(2) {
             match (text.of(&pair[0]), text.of(&pair[1])) {

@@ -53,7 +53,10 @@ pub(super) fn files_beside<'p>(sources: impl Iterator<Item = &'p Path>) -> BTree
     let holds_cpp = |entry: &ignore::DirEntry| {
         let is_other =
             entry.path().extension().is_some_and(|extension| OTHER_EXTENSIONS.iter().any(|it| extension == *it));
-        is_c_or_cpp_file(entry) || (is_other && entry.file_type().is_some_and(|kind| kind.is_file()))
+        // A build makes a source of a file such as `main.cpp.in`.
+        let is_pattern = entry.path().extension().is_some_and(|it| it == "in")
+            && sysm_cpp::is_source(&entry.path().with_extension(""));
+        is_c_or_cpp_file(entry) || ((is_other || is_pattern) && entry.file_type().is_some_and(|kind| kind.is_file()))
     };
     entries.filter(holds_cpp).map(ignore::DirEntry::into_path).collect()
 }

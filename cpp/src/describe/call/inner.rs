@@ -8,6 +8,7 @@ use crate::clang::{Cursor, Type};
 use crate::context::Work;
 use crate::describe::Describer;
 use crate::describe::entry::{destructors_behind, erased_destructors, library_overriders};
+use crate::types::Family;
 use crate::unread::Unread;
 
 impl<'u> Describer<'_, 'u> {
@@ -58,6 +59,17 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         runs_program
+    }
+
+    /// Whether `call` is of an algorithm, and none of its iterators may read or write a stream.
+    pub(super) fn only_walks_memory(&self, call: &Call<'_, 'u>) -> bool {
+        let types = &self.context.types;
+        // A stream's iterators have no model as types.
+        let may_stream = |&ty: &Type<'u>| types.is_polymorphic(ty) || types.shape(ty).family == Family::Unknown;
+        call.object.is_none()
+            && call.model.is_some_and(|model| !model.runs.is_empty() && !model.flows.is_empty())
+            && call.is(|callee| callee.template().is_some())
+            && !call.operands().any(|operand| types.reachable(operand.parameter).iter().any(may_stream))
     }
 
     /// A share may get a deleter, and a stream a buffer, that some later call then uses without a sign.

@@ -81,7 +81,7 @@ impl<'u> Describer<'_, 'u> {
         {
             self.context.advise_on_class(element, true);
         }
-        for class in &model.runs {
+        for class in if self.only_walks_memory(call) { &[][..] } else { &model.runs } {
             let streams: Vec<_> = call
                 .operands()
                 .filter(|operand| !self.context.types.is_leaf(operand.parameter))

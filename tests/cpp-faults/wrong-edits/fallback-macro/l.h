@@ -1,0 +1,6 @@
+#ifdef ALT
+#include "dbg.h"
+#endif
+#ifndef TRACE
+#define TRACE()
+#endif

@@ -1,0 +1,4 @@
+struct I {
+    std::string n = text();
+    std::string get() const { return n; }
+};
