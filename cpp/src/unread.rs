@@ -171,9 +171,12 @@ impl<'u> Context<'u> {
         let parent = function.parent().filter(|scope| scope.is_class() || scope.kind() == CXCursor_Namespace);
         // A function in a namespace is declared within it, or qualified by it.
         let scopes = Vec::from_iter(parent.map(Cursor::name).into_iter().chain(class.is_none().then(String::new)));
-        let mut traits = Vec::from_iter(scopes.iter().map(|scope| Unread::Defines(scope, &name)));
+        let full_name = function.name();
+        let sign = full_name.strip_prefix("operator").filter(|_| function.is_operator());
+        let key = sign.and_then(|sign| sign.get(..1)).filter(|first| !matches!(*first, " " | "\"")).unwrap_or(&name);
+        let mut traits = Vec::from_iter(scopes.iter().map(|scope| Unread::Defines(scope, key)));
         if !function.has_internal_linkage() && name != "main" {
-            traits.extend(scopes.iter().map(|scope| Unread::Exports(scope, &name)));
+            traits.extend(scopes.iter().map(|scope| Unread::Exports(scope, key)));
         }
         if is_virtual && !is_final(function) && !class.is_some_and(is_final) {
             traits.push(Unread::Overrides(&name));

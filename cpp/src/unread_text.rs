@@ -35,7 +35,7 @@ impl Skimmed {
             let is_function = matches!(each.entity, Entity::Function { .. });
             skimmed
                 .traits
-                .extend(is_function.then(|| Unread::Defines(each.scope, each.name).symbol()).or(subclass_trait(each)));
+                .extend(is_function.then(|| Unread::Defines(each.scope, each.key).symbol()).or(subclass_trait(each)));
         }
         // Another build may include this file before one that only has a fallback for a macro.
         let certain = text.tokens.iter().filter(|it| it.kind == Kind::Directive && !text.is_conditional(it.span.start));
@@ -59,14 +59,14 @@ impl Skimmed {
         let (text, mut skimmed) = (Text::new(bytes), Skimmed::default());
         let (declared, all) = (text.declared(), Span::new(0, bytes.len() as u32));
         for each in &declared {
-            let Declared { scope, name, is_internal, .. } = *each;
+            let Declared { scope, name, key, is_internal, .. } = *each;
             match each.entity {
                 // A header may be included instead of one that was read.
                 Entity::Function { has_body: true } if is_header(path) => {
-                    skimmed.traits.extend([Unread::Defines(scope, name).symbol()])
+                    skimmed.traits.extend([Unread::Defines(scope, key).symbol()])
                 }
                 Entity::Function { has_body: true } if !is_internal => {
-                    skimmed.traits.extend([Unread::Exports(scope, name).symbol()])
+                    skimmed.traits.extend([Unread::Exports(scope, key).symbol()])
                 }
                 Entity::Value | Entity::Class => skimmed.traits_as_stand_in.push(Unread::Replaces(name).symbol()),
                 _ => skimmed.traits_as_user.extend(subclass_trait(each)),

@@ -43,6 +43,22 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// Whether `node` is `&c[i]` or `c.data()`. That leads to all of the container, so a step from it stays there.
+    pub(super) fn is_address_in_container(&self, node: &Node<'u>) -> bool {
+        let node = node.unwrapped();
+        let (call, name) = match &node.children[..] {
+            [element] if node.kind() == CXCursor_UnaryOperator => (element.unwrapped(), "operator[]"),
+            _ => (node, "data"),
+        };
+        Form::of_direct_call(call).is_some_and(|(callee, form)| {
+            let is_container = |ty| self.context.types.shape(ty).is(Kind::Container);
+            callee.is_standard()
+                && callee.name() == name
+                && form.object_type().is_some_and(is_container)
+                && (name == "data" || node.unary_operator() == CXUnaryOperator_AddrOf)
+        })
+    }
+
     pub(super) fn part(&mut self, container: Pointer, part: Part, ty: Type<'u>, span: Span) -> Pointer {
         let name = match part {
             Part::End(End::First) => "front()",

@@ -11,6 +11,8 @@ pub(crate) struct Declared<'t> {
     pub name: &'t str,
     /// The class that it is a member of, or else the name that qualifies it, or nothing.
     pub scope: &'t str,
+    /// The same as its name, but for an operator with a sign: the first character of that.
+    pub key: &'t str,
     pub offset: u32,
     pub entity: Entity,
     /// It is `static` or in an unnamed namespace.
@@ -237,7 +239,9 @@ impl<'t> Scanner<'t> {
             self.state.scopes.contains(&Scope::Namespace { is_unnamed: true }) || (class.is_none() && has("static"));
         let scope = qualifier.or(class.filter(|_| !has("friend"))).unwrap_or_default();
         if is_word(name) {
-            self.found.push(Declared { name, scope, offset, entity, is_internal });
+            let sign = self.text.from(offset).get(1).filter(|it| name == "operator" && it.kind == Kind::Punctuator);
+            let key = sign.map_or(name, |sign| &self.text.of(sign)[..1]);
+            self.found.push(Declared { name, key, scope, offset, entity, is_internal });
         }
     }
 }

@@ -36,7 +36,11 @@ impl<'u> Describer<'_, 'u> {
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
     pub(super) fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
         if call.model.is_some() && call.is(Cursor::is_standard) {
-            call.arguments.iter().for_each(|operand| self.note_step(operand.at, operand.parameter, call.span));
+            for operand in &call.arguments {
+                if !operand.node.is_some_and(|node| self.is_address_in_container(node)) {
+                    self.note_step(operand.at, operand.parameter, call.span);
+                }
+            }
         }
         // C's library keeps pointers to itself, as `strtok` does. C++'s keeps them in objects that a call has to be given.
         let has_state = call.model.is_some() && !call.is(Cursor::is_standard);
@@ -91,7 +95,7 @@ impl<'u> Describer<'_, 'u> {
         };
         if call.model.is_none()
             && call.is(Cursor::is_in_system_header)
-            && call.arguments.iter().any(|it| it.parameter.is_pointer() && is_buffer(it.parameter))
+            && call.arguments.iter().any(|it| it.at.is_some() && it.parameter.is_pointer() && is_buffer(it.parameter))
             && involved().any(is_channel)
         {
             ["FILE", "std::basic_streambuf"]
