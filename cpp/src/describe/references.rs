@@ -327,6 +327,7 @@ impl<'u> Describer<'_, 'u> {
     /// A reference saves all of a copy, so it is better than the moves that save a part, or need another declaration.
     /// A local is copied on every path, so its reference is also better than a move that only some paths make.
     pub(super) fn finish_references(&mut self) {
+        self.note_offered_sources();
         let texts = &self.body.sites;
         let is_move = |text: &SiteText| text.reference.is_none() && !text.is_supposed;
         let saves_less = |text: &SiteText| {
@@ -350,6 +351,18 @@ impl<'u> Describer<'_, 'u> {
                 .filter(|&it| saves_less(&texts[it.index()]) || (is_local && is_conditional(it)));
             let replaced = Vec::from_iter(replaced);
             self.facts.site_mut(alias).replaces.extend(replaced);
+        }
+    }
+
+    /// A new move from an `&&` parameter changes the caller's object, and so ends the caller's new references into it.
+    fn note_offered_sources(&mut self) {
+        let is_offered =
+            |&owner: &Object| self.context.refs && self.facts.function().variable(owner).storage == Storage::Offered;
+        for owner in
+            std::collections::BTreeSet::from_iter(self.subjects.iter().map(|&(_, owner)| owner).filter(is_offered))
+        {
+            let (at, ty) = (self.facts.borrow(owner, self.span), self.facts.function().variable(owner).ty);
+            self.push(Op::Write { at, ty }, self.span);
         }
     }
 

@@ -143,7 +143,7 @@ impl<'u> Describer<'_, 'u> {
         for (slot, mut origin) in std::mem::take(&mut call.origins) {
             let operand = call.arguments[slot - FIRST_PARAMETER];
             if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
-                *as_move = self.move_after_call(call, operand.value, node);
+                *as_move = self.move_after_call(call, op, operand.value, node);
             }
             self.record_crossing(call, Crossing { op, slot, origin });
         }
@@ -161,8 +161,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The site of the move that the callee would make, while its other arguments are live.
-    fn move_after_call(&mut self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> Option<SiteId> {
+    /// The site of the move that the callee at `op` would make, while its other arguments are live.
+    fn move_after_call(&mut self, call: &Call<'_, 'u>, op: u32, value: Value, node: &Node<'u>) -> Option<SiteId> {
         if value.is_const || value.is_base {
             return None;
         }
@@ -183,8 +183,29 @@ impl<'u> Describer<'_, 'u> {
                 self.may_use(reached, span);
             }
         }
+        // A parameter by value is made among the other operands, in any order.
+        if value.cast.is_some() || gives_rvalue(node) {
+            self.repeat_reads(op, self.span_of(node), span);
+        }
         self.may_throw();
         Some(site)
+    }
+
+    /// Uses again what this statement has read before the operation `end`, outside the text `own`.
+    fn repeat_reads(&mut self, end: u32, own: Span, span: Span) {
+        let (function, mut read) = (self.facts.function(), Vec::new());
+        let start = function.statements.last().map_or(0, |&(first, _)| first.min(end));
+        for (op, _) in function.ops[start as usize..end as usize].iter().filter(|(_, at)| !own.covers(*at)) {
+            match op {
+                Op::Read { at, .. } | Op::Copy { from: at, .. } | Op::Move { from: at, .. } => read.push((*at, false)),
+                Op::Call(call) => read.extend(call.given().map(|(_, argument)| (argument.at, true))),
+                _ => {}
+            }
+        }
+        for (at, is_argument) in read {
+            let at = if is_argument { self.follow(at, sysm_facts::Path::Reach, span) } else { at };
+            self.may_use(at, span);
+        }
     }
 
     /// Records what becomes of the result of the call at `op`, if its callee might return a reference instead.
