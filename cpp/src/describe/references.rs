@@ -361,6 +361,8 @@ impl<'u> Describer<'_, 'u> {
         for owner in
             std::collections::BTreeSet::from_iter(self.subjects.iter().map(|&(_, owner)| owner).filter(is_offered))
         {
+            // Only the summary is to have this, so no path leads to it.
+            self.facts.end_path();
             let (at, ty) = (self.facts.borrow(owner, self.span), self.facts.function().variable(owner).ty);
             self.push(Op::Write { at, ty }, self.span);
         }

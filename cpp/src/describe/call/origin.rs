@@ -107,11 +107,20 @@ impl<'u> Describer<'_, 'u> {
             _ if operand.value.is_new => Origin::New { by: Vec::new() },
             Some(at) if operand.node.is_some() => Origin::Lent {
                 before: self.read_before_call(call, position, at),
-                is_offered: operand.value.cast.is_some() || operand.node.is_some_and(gives_rvalue),
+                is_offered: operand.node.is_some_and(|node| self.may_be_rvalue(call, operand.value, node)),
                 as_move: None,
             },
             _ => Origin::Unknown,
         }
+    }
+
+    /// Whether a parameter by value might move from the argument `node`. The language itself offers a variable to the
+    /// constructor that converts it in a `return` or a `throw`.
+    fn may_be_rvalue(&self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> bool {
+        let is_conversion = call.is_construction() && self.span_of(node).covers(call.span);
+        let before = self.text.words(Span::new(0, call.span.start)).rfind(|word| *word != "(");
+        let is_result = matches!(before, Some("return" | "co_return" | "throw")) || !self.is_spelled_out(node);
+        value.cast.is_some() || gives_rvalue(node) || (is_conversion && is_result)
     }
 
     /// A reference to `source` that is used just before the call, if another operand may have effects.
@@ -184,7 +193,7 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         // A parameter by value is made among the other operands, in any order.
-        if value.cast.is_some() || gives_rvalue(node) {
+        if self.may_be_rvalue(call, value, node) {
             self.repeat_reads(op, self.span_of(node), span);
         }
         self.may_throw();
@@ -231,17 +240,15 @@ impl<'u> Describer<'_, 'u> {
 }
 
 fn gives_rvalue(node: &Node<'_>) -> bool {
-    if node.unwrapped().kind() == CXCursor_MemberRefExpr {
-        return node
-            .unwrapped()
-            .expressions()
-            .next()
-            .is_some_and(|whole| !whole.ty().is_pointer() && gives_rvalue(whole));
+    let node = node.unwrapped();
+    match node.kind() {
+        CXCursor_MemberRefExpr | CXCursor_ArraySubscriptExpr => {
+            let is_whole = |it: &&Node<'_>| it.unwrapped().ty().is_class() || it.unwrapped().ty().element().is_some();
+            node.expressions().filter(is_whole).any(gives_rvalue)
+        }
+        CXCursor_DeclRefExpr | CXCursor_UnaryOperator => false,
+        _ => node.referenced().filter(|it| it.is_function()).is_none_or(|it| it.ty().result().is_rvalue_reference()),
     }
-    let callee = node.unwrapped().referenced().filter(|callee| callee.is_function());
-    node.unwrapped().kind() != CXCursor_DeclRefExpr
-        && callee.is_none_or(|callee| callee.ty().result().is_rvalue_reference())
-        && !matches!(node.unwrapped().kind(), CXCursor_UnaryOperator | CXCursor_ArraySubscriptExpr)
 }
 
 /// The functions whose result `node` may be.

@@ -1,5 +1,5 @@
-#include "p.h"
-#include "a.h"
+#include "../p.h"
+#include "../a.h"
 struct M : Db {
     void sync() override { n = text('z'); }
 };

@@ -1,5 +1,5 @@
-#include "p.h"
-#include "a.h"
+#include "../p.h"
+#include "../a.h"
 #define SNAP(i, f) const std::string& snap = i.f()
 int main() {
     I m;

@@ -1,5 +1,5 @@
-#include "p.h"
-#include "a.h"
+#include "../p.h"
+#include "../a.h"
 #define FAKE(N, B) struct N : B
 FAKE(M, I){void f(){n = text('z');
 }
