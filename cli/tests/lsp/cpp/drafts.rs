@@ -28,13 +28,14 @@ int main() {}
 #[test]
 fn a_draft_withdraws_what_a_change_elsewhere_in_the_file_has_spoiled() {
     let mut workspace = Workspace::new(&[("a.h", HEADER), ("a.cpp", SOURCE), ("sysm.toml", "refs = true")]);
-    workspace.disk.write("keeps.inc", HEADER.replace("(void)s", "static const void* at; at = &s"));
+    // Under the name of a C++ file, this would count from the start.
+    workspace.disk.write("keeps.txt", HEADER.replace("(void)s", "static const void* at; at = &s"));
     workspace.open("a.cpp");
     for (old, new, spoiled) in [
         ("(void)w;", "kept = &w;", "move a"),
         ("/* here */", "std::string s; offered(static_cast<std::string&&>(s)); s.size();", "move b"),
         ("/* here */", "pointer = reads;", "const& d"),
-        ("a.h", "keeps.inc", "move a"),
+        ("a.h", "keeps.txt", "move a"),
         ("(void)0;", "std::puts(\"closed\");", "move e"),
         ("sink(a); }", "sink(a); } // sysm: keep", "move a"),
         ("/* here */", "generic(Odd());", "move c"),
