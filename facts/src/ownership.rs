@@ -61,6 +61,12 @@ impl Share {
     pub fn new(ty: Symbol, cover: Cover) -> Self {
         Share { ty, cover }
     }
+
+    /// The trait of a statement that goes on after it has passed a share by value, to this function or, if that isn't
+    /// known, of this type. Most compilers keep the argument until the statement ends.
+    pub fn outlives_call(function_or_type: Symbol) -> Symbol {
+        Symbol::named(("a share outlives its call", function_or_type))
+    }
 }
 
 /// The two ways in which the move of one share is harmless. Each is a list of operations, none of which may follow
@@ -170,7 +176,11 @@ impl Ownership {
         let is_covered = match share.cover {
             Cover::Nothing => false,
             Cover::Stored => true,
-            Cover::Lent => !self.is_counted(program, share.ty),
+            Cover::Lent => {
+                let traits = [function.symbol, solution.type_of(function, source)].map(Share::outlives_call);
+                let is_parameter = function.slot_of(solution.places()[source].object).is_some();
+                !(self.is_counted(program, share.ty) || (is_parameter && program.has_any(&traits)))
+            }
         };
         let ops_that_read = |is_relevant: &dyn Fn(usize, usize, Need) -> bool| {
             let reads = |later: usize, step: &Step| match *step {

@@ -41,6 +41,8 @@ pub(super) struct Lifetimes<'u> {
     pub temporaries: Vec<ScopedObject<'u>>,
     /// The variables whose shares are kept alive by a copy that is an argument of the current call.
     pub lent: Vec<Object>,
+    /// The traits that hold if the current full expression makes another call. See [`sysm_facts::Share::outlives_call`].
+    pub passed_shares: Vec<sysm_facts::Symbol>,
     /// The next full expression can't observe whether a share has been released.
     pub next_cannot_observe_releases: bool,
     /// Where an exception goes, innermost last.
@@ -208,6 +210,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let outer = self.lifetimes.temporaries.len();
         let result = describe(self);
+        self.lifetimes.passed_shares.clear();
         (result, self.lifetimes.temporaries.split_off(outer))
     }
 

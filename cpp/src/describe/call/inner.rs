@@ -1,11 +1,11 @@
 //! What happens within a call, in an order that its operations don't show.
 
-use sysm_facts::{Op, Target};
+use sysm_facts::{Op, Share, Target};
 use sysm_models::{Calls, Copies, Kind};
 
 use super::{Call, Operand};
 use crate::clang::{Cursor, Type};
-use crate::context::Work;
+use crate::context::{Work, symbol_of};
 use crate::describe::Describer;
 use crate::describe::entry::{destructors_behind, erased_destructors, library_overriders};
 use crate::types::Family;
@@ -48,6 +48,7 @@ impl<'u> Describer<'_, 'u> {
             self.may_use(self.world, call.span);
         }
         self.note_later_writes(call);
+        self.note_passed_shares(call);
         let (mut runs_program, mut called_back) = (false, Vec::new());
         for (op, _) in &self.facts.function().ops[first..] {
             let Op::Call(inner) = op else { continue };
@@ -63,6 +64,16 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         runs_program
+    }
+
+    /// A share that `call` gets by value may last until the end of the full expression, where later calls could tell.
+    fn note_passed_shares(&mut self, call: &Call<'_, 'u>) {
+        self.context.facts.borrow_mut().traits.extend(self.lifetimes.passed_shares.drain(..));
+        let types = &self.context.types;
+        let callee = call.callee.filter(|_| !call.is_virtual).map(symbol_of);
+        let shares =
+            call.arguments.iter().map(|it| it.parameter).filter(|&ty| ty.is_class() && types.traits(ty).shares);
+        self.lifetimes.passed_shares.extend(shares.map(|ty| Share::outlives_call(callee.unwrap_or(types.symbol(ty)))));
     }
 
     /// Whether `call` is of an algorithm, and none of its iterators may read or write a stream.

@@ -364,6 +364,7 @@ impl<'u> Describer<'_, 'u> {
             self.library_callbacks(call, true);
         }
         self.may_observe_shares(span);
+
         if !call.is(|callee| callee.is_noexcept() && !self.context.is_conditional(callee)) {
             self.may_throw();
         }
