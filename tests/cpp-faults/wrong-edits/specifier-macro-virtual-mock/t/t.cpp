@@ -1,7 +1,7 @@
 #include "../p.h"
 #include "../a.h"
 struct M : Db {
-    void sync() override { n = text('z'); }
+    void sync() { n = text('z'); }
 };
 int main() {
     M m;
