@@ -32,6 +32,8 @@ pub(crate) enum Unread<'n> {
     Redefines(&'n str),
     /// It includes a file of this name.
     Includes(&'n str),
+    /// It does so within braces, where that file can't include a standard header.
+    Encloses(&'n str),
     /// It has some call, and so may have those that have no name, of a constructor or an operator.
     HasCalls,
     /// It may override a method of this name.

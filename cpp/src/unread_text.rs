@@ -37,6 +37,7 @@ impl Skimmed {
                 .traits
                 .extend(is_function.then(|| Unread::Defines(each.scope, each.key).symbol()).or(subclass_trait(each)));
         }
+        skimmed.add_enclosures(&text);
         // Another build may include this file before one that only has a fallback for a macro.
         let certain = text.tokens.iter().filter(|it| it.kind == Kind::Directive && !text.is_conditional(it.span.start));
         skimmed
@@ -73,6 +74,7 @@ impl Skimmed {
             }
         }
         skimmed.add_own_macros(&text);
+        skimmed.add_enclosures(&text);
         if !is_c_source(path) {
             // Any file can declare a function for itself.
             let calls =
@@ -83,6 +85,21 @@ impl Skimmed {
             skimmed.offers.extend(Skimmed::inclusion(path));
         }
         skimmed
+    }
+
+    /// The trait of a file that includes one with the name of `path` within braces.
+    pub fn enclosure(path: &Path) -> Option<Symbol> {
+        Some(Unread::Encloses(path.file_name()?.to_str()?).symbol())
+    }
+
+    fn add_enclosures(&mut self, text: &Text) {
+        let mut depth = 0;
+        for token in &text.tokens {
+            depth += i32::from(text.of(token) == "{") - i32::from(text.of(token) == "}");
+            if depth > 0 && token.kind == Kind::Directive {
+                self.traits.extend(text.includes(token.span).map(|(name, _)| Unread::Encloses(name).symbol()));
+            }
+        }
     }
 
     /// A macro may call, define or derive from whatever it is given.

@@ -224,6 +224,7 @@ impl<'r> Rounds<'r> {
         let decider = Decider { linked, prover, options, signatures: signatures.as_ref() };
         let decide = |(&path, file): (&&Path, &File)| {
             let mut result = decider.file(file);
+            result.omits_include |= program.has_any(sysm_cpp::Skimmed::enclosure(path).as_slice());
             for (&offset, copy) in &mut result.copies {
                 if let Some(reason) = ban(path, offset) {
                     copy.keep(reason);

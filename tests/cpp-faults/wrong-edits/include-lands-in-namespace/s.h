@@ -1,0 +1,5 @@
+#pragma once
+#include <string>
+#include <vector>
+#include <cstdio>
+using S=std::string;

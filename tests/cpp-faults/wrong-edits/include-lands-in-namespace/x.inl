@@ -1,0 +1,1 @@
+inline void f(S s){std::vector<S> v; v.push_back(s);}
