@@ -43,7 +43,7 @@ impl<'u> Describer<'_, 'u> {
         // An expression's type never shows that it is a reference.
         let target = Span::new(span.start, self.span_of(inner).start.max(span.start));
         let ending = if self.is_spelled_out(node) {
-            self.text.words(target).filter(|word| !matches!(*word, "(" | ")" | ">")).last()
+            self.text.words(target).rfind(|word| !matches!(*word, "(" | ")" | ">"))
         } else {
             None
         };
