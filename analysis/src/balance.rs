@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rangemap::RangeSet;
-use sysm_calculus::flow::{Effect, Graph};
+use sysm_base::flow::{Effect, Graph};
 
 use crate::{consumes, demanded};
 

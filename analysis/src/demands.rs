@@ -1,6 +1,6 @@
 //! The backward pass: what the rest of a body still demands after each site.
 
-use sysm_calculus::flow::{Effect, Graph, SiteId};
+use sysm_base::flow::{Effect, Graph, SiteId};
 
 use crate::cell_map::CellMap;
 use crate::demanded;
@@ -8,7 +8,6 @@ use crate::sweep::{Direction, State, sweep};
 
 /// A use that needs a site's place after the site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Keeper {
     /// Its index in [`Graph::ops`].
     pub op: usize,

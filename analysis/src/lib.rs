@@ -17,16 +17,17 @@
 mod balance;
 mod cell_map;
 mod demands;
+mod errors;
 mod safety;
 mod sweep;
 
-pub use balance::Balance;
-pub use demands::{Demands, Keeper};
-pub use safety::{Violation, violations};
-
 use std::ops::Range;
 
-use sysm_calculus::flow::{Bid, Effect, Graph, Op};
+pub use balance::Balance;
+pub use demands::{Demands, Keeper};
+pub use errors::{ErrorReporter, Language, name_of, shared_loop};
+pub use safety::{Violation, violations};
+use sysm_base::flow::{Bid, Effect, Graph, Op};
 
 /// The cells that `op` needs.
 fn demanded(graph: &Graph, op: &Op) -> Option<Range<u32>> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sysm_calculus::flow::{Effect, Graph, Need, Op};
+use sysm_base::flow::{Effect, Graph, Need, Op};
 
 use crate::cell_map::{CellMap, ENTRY};
 use crate::sweep::{Direction, State, sweep};
@@ -10,7 +10,6 @@ use crate::{consumes, demanded};
 
 /// A demand that some path doesn't supply. Operations are indices in [`Graph::ops`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Violation {
     /// The operation that demands.
     pub demand: usize,

@@ -4,7 +4,7 @@
 //! a loop. The head of a loop is run out of turn, to link the loop's block with what follows the loop;
 //! otherwise each level of nesting would cost another sweep.
 
-use sysm_calculus::flow::Graph;
+use sysm_base::flow::Graph;
 
 use crate::cell_map::{CellMap, CellMaps};
 

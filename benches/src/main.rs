@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum, value_parser};
-
 use measure::Sysm;
 use shapes::Shape;
 

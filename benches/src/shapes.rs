@@ -182,8 +182,9 @@ fn functions(out: &mut impl Write, size: u32) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use sysm_calculus::{Code, Program};
-    use sysm_driver::{InferOptions, infer};
+    use sysm_base::Code;
+    use sysm_calculus::Program;
+    use sysm_system_m::{InferOptions, infer};
 
     use super::*;
 

@@ -5,11 +5,11 @@
 //! A line with a pragma is neither split nor joined, so the pragma stays with the same sites.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::{BYTE_ORDER_MARK, Code, Span};
 
+use crate::Program;
 use crate::syntax::{Block, walk_statements};
-use crate::text::BYTE_ORDER_MARK;
 use crate::token::{Kind, Tokens};
-use crate::{Code, Program, Span};
 
 const INDENT: &str = "    ";
 

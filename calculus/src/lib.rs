@@ -1,7 +1,7 @@
 //! System M's syntax and scope, and the flow graph that every sysm front end produces.
 //!
 //! Parsing always yields a tree, with errors beside it. Each body of the tree lowers to a
-//! [`flow::Graph`], which is all that the analysis and the prover ever see.
+//! [`sysm_base::flow::Graph`], which is all that the analysis and the prover ever see.
 //!
 //! ```
 //! use sysm_calculus::Program;
@@ -15,27 +15,15 @@
 //! # Ok::<(), sysm_calculus::Refusal>(())
 //! ```
 
-mod diagnostic;
-pub mod flow;
 mod format;
 mod lower;
 mod parse;
-mod pragma;
 mod program;
-mod text;
 
-// Shared with the other sysm crates of the same version; these follow the grammar and may change.
-#[doc(hidden)]
 pub mod scope;
-#[doc(hidden)]
 pub mod syntax;
-#[doc(hidden)]
 pub mod token;
 
-pub use diagnostic::{Code, Diagnostic, Label, Severity};
 pub use lower::Lowered;
-#[doc(hidden)]
 pub use parse::Revision;
-pub use pragma::Pragmas;
 pub use program::{MAX_FILE_BYTES, MAX_NESTING, Program, Refusal};
-pub use text::{Edit, Position, Source, Span, apply_edits};

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use rustc_hash::FxHashMap;
+use sysm_base::{Code, Diagnostic, Pragmas, Source, Span};
 
+use crate::parse;
 use crate::parse::{Parsed, Revision};
 use crate::scope::Body;
 use crate::syntax::{ExprKind, Stmt, StmtKind, walk_statements};
-use crate::{Code, Diagnostic, Pragmas, Source, Span, parse};
 
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -17,7 +18,6 @@ pub const MAX_NESTING: usize = 256;
 
 /// Why a file was not read at all.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Refusal {
     /// It is larger than [`MAX_FILE_BYTES`].
     TooLarge,
@@ -60,7 +60,6 @@ impl Program {
     }
 
     /// Gives what [`Program::parse`] would, but keeps the trees of the top-level statements that haven't changed.
-    #[doc(hidden)]
     pub fn reparse(self, text: impl Into<String>) -> Result<(Program, Option<Revision>), Refusal> {
         let source = within_limit(text.into())?;
         let (parsed, revision) = match parse::reparse(self.parsed, self.source.text(), &source) {
@@ -114,7 +113,6 @@ impl Program {
         lists.flatten().map(|&name| self.text(name)).collect()
     }
 
-    #[doc(hidden)]
     pub fn demanded(&self) -> impl Iterator<Item = &crate::syntax::Name> {
         self.statements().iter().flat_map(|statement| match &statement.kind {
             StmtKind::Demand(names) => &names[..],
@@ -122,18 +120,15 @@ impl Program {
         })
     }
 
-    #[doc(hidden)]
     pub fn text(&self, span: Span) -> &str {
         self.source.slice(span)
     }
 
     /// A name as the trace shows it: without any space or comment between its parts.
-    #[doc(hidden)]
     pub fn spell(&self, name: &crate::syntax::Name) -> String {
         name.segments().map(|segment| self.text(segment)).collect::<Vec<_>>().join(".")
     }
 
-    #[doc(hidden)]
     pub fn statements(&self) -> &[Stmt] {
         &self.parsed.statements
     }
@@ -144,7 +139,6 @@ impl Program {
     }
 
     /// The top level, then every function, in source order.
-    #[doc(hidden)]
     pub fn bodies(&self) -> Vec<Body<'_>> {
         let mut bodies = vec![Body { program: self, function: None }];
         let mut next = 0;

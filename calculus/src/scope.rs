@@ -2,13 +2,15 @@
 #![allow(missing_docs)]
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use sysm_base::Span;
 
+use crate::Program;
 use crate::syntax::{Ask, Function, Stmt, StmtKind, walk_statements};
-use crate::{Program, Span};
 
 /// The top level or one function.
 #[derive(Clone, Copy, Debug)]

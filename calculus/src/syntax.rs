@@ -3,8 +3,8 @@
 //! Operator and `else if` chains are flat, so the tree is only as deep as the brackets of its text.
 #![allow(missing_docs)]
 
-use crate::Span;
-pub use crate::flow::{Ask, Bid};
+use sysm_base::Span;
+pub use sysm_base::flow::{Ask, Bid};
 
 #[derive(Clone, Debug)]
 pub struct Name {

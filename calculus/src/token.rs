@@ -2,9 +2,7 @@
 #![allow(missing_docs)]
 
 use logos::Logos;
-
-use crate::Span;
-use crate::text::BYTE_ORDER_MARK;
+use sysm_base::{BYTE_ORDER_MARK, Span};
 
 macro_rules! kinds {
     (words { $($word:ident $word_text:literal)* } signs { $($sign:ident $sign_text:literal)* }) => {

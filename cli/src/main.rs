@@ -16,7 +16,6 @@ use std::process::ExitCode;
 use std::thread;
 
 use clap::{ColorChoice, CommandFactory, Parser};
-
 use commands::Command;
 use outcome::{Outcome, Reason};
 use settings::{Settings, SettingsArgs};

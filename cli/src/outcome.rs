@@ -5,9 +5,8 @@ use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use sysm_calculus::{Code, Diagnostic, Severity};
-
-pub(crate) use sysm_driver::settings::describe_io;
+use sysm_base::{Code, Diagnostic, Severity};
+pub(crate) use sysm_workspace::describe_io;
 
 /// What the exit status says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,7 +78,7 @@ pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Reason>) -> Result
 
 #[cfg(test)]
 mod tests {
-    use sysm_calculus::Span;
+    use sysm_base::Span;
 
     use super::*;
 

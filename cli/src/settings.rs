@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sysm_driver::settings;
+use sysm_cpp::settings;
 
 use crate::outcome::Reason;
 

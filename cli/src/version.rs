@@ -1,6 +1,6 @@
 //! `sysm --version --verbose`.
 
-use sysm_driver::cpp::Worker;
+use sysm_cpp_project::Worker;
 
 use crate::console::Stream;
 use crate::cpp::WORKER_COMMAND;
@@ -24,7 +24,7 @@ pub(crate) fn print() -> Outcome {
     };
     let libclang =
         Worker::of_this_program(WORKER_COMMAND).and_then(describe).unwrap_or_else(|why| format!("none; {why}"));
-    let (own, z3) = (env!("CARGO_PKG_VERSION"), sysm_driver::z3_version());
+    let (own, z3) = (env!("CARGO_PKG_VERSION"), sysm_system_m::z3_version());
     Stream::Stdout.write(&format!("sysm {own}\nz3: {z3}\nlibclang: {libclang}\n"));
     Outcome::Done
 }

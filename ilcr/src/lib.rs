@@ -15,15 +15,14 @@
 //! ```
 
 mod borrow;
+pub mod explain;
 
-#[doc(hidden)]
 pub use borrow::{Borrow, Clauses, Literal, Problem};
 use sysm_analysis::{Demands, Keeper};
-use sysm_calculus::flow::{Bid, Graph, SiteId};
+use sysm_base::flow::{Bid, Graph, SiteId};
 
 /// What becomes of one site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Choice {
     /// The copy can be a move.
     Move,
@@ -42,7 +41,7 @@ pub enum Choice {
 /// The choice for each site of `graph`, in order.
 pub fn choose(graph: &Graph) -> Vec<Choice> {
     let demands = Demands::of(graph);
-    let choice = |(id, site): (SiteId, &sysm_calculus::flow::Site)| match demands.keeper(id) {
+    let choice = |(id, site): (SiteId, &sysm_base::flow::Site)| match demands.keeper(id) {
         _ if site.bid != Bid::Copy => Choice::AsWritten,
         _ if !demands.is_reachable(id) => Choice::Unreachable,
         Some(keeper) => Choice::Kept(keeper),
@@ -60,8 +59,8 @@ pub fn relax(graph: &Graph) -> Vec<SiteId> {
 
 #[cfg(test)]
 mod tests {
-    use sysm_calculus::Span;
-    use sysm_calculus::flow::{Builder, Effect, Site};
+    use sysm_base::Span;
+    use sysm_base::flow::{Builder, Effect, Site};
 
     use super::*;
 

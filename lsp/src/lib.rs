@@ -37,7 +37,7 @@ pub use server::Ending;
 /// Serves one client until it sends `exit` or `input` ends.
 ///
 /// C++ is read by running this program with the argument `cpp_worker`, which must then call
-/// [`sysm_driver::cpp::serve`].
+/// [`sysm_cpp_project::serve`].
 ///
 /// It fails only if `output` can't be written or a thread can't be started. The thread that reads
 /// `input` lasts until its next read returns.

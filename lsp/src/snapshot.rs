@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use lsp_types::{Location, Uri};
-use sysm_calculus::Span;
-use sysm_driver::editor::Document;
+use sysm_base::Span;
+use sysm_system_m::editor::Document;
 
 use crate::text::Text;
 
@@ -20,7 +20,7 @@ impl Language {
     pub fn of(uri: &Uri, language_id: &str, serial: u64) -> Self {
         let on_disk = path_of(&uri.0);
         let is_named_so =
-            on_disk.as_ref().is_some_and(|path| sysm_driver::cpp::is_source(path) || sysm_driver::cpp::is_header(path));
+            on_disk.as_ref().is_some_and(|path| sysm_cpp_extract::is_source(path) || sysm_cpp_extract::is_header(path));
         match language_id {
             "cpp" => {}
             "sysm" => return Language::SystemM,

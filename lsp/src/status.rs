@@ -5,7 +5,7 @@ use std::io;
 
 use lsp_types::Uri;
 use serde_json::{Value, json};
-use sysm_driver::cpp::Stage;
+use sysm_cpp_project::Stage;
 
 use crate::capabilities::Client;
 use crate::cpp::{Basis, Projects, Tracked};

@@ -2,7 +2,7 @@
 
 use lsp_types::{Position, Range, TextEdit};
 use serde::Deserialize;
-use sysm_calculus::{Edit, Span};
+use sysm_base::{Edit, Span};
 
 /// The unit in which a client counts columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub(crate) struct ContentChange {
     text: String,
 }
 
-/// Unlike `sysm_calculus::Source`, this counts a byte-order mark as the client does: as a character.
+/// Unlike `sysm_base::Source`, this counts a byte-order mark as the client does: as a character.
 pub(crate) struct Text {
     content: String,
     encoding: Encoding,

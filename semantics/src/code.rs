@@ -4,8 +4,9 @@
 //! that uses a temporary leaves no cell in it.
 
 use rustc_hash::FxHashMap;
+use sysm_base::Span;
+use sysm_calculus::Program;
 use sysm_calculus::syntax::{BinaryOp, Parameter, UnaryOp};
-use sysm_calculus::{Program, Span};
 
 /// An index from the base of the frame.
 pub(crate) type Register = u32;

@@ -25,7 +25,6 @@ mod compile;
 mod machine;
 mod options;
 mod outcome;
-#[doc(hidden)]
 pub mod profile;
 mod store;
 mod trap;
@@ -33,13 +32,12 @@ mod value;
 
 use std::ops::ControlFlow;
 
-use sysm_calculus::{Diagnostic, Program};
-
-use store::Unrecorded;
-
 pub use machine::{InputError, Step};
 pub use options::{Limits, Options};
 pub use outcome::{Ending, Fault, Outcome, Stats};
+use store::Unrecorded;
+use sysm_base::Diagnostic;
+use sysm_calculus::Program;
 pub use value::{ParseValueError, Value};
 
 /// A program that is ready to run.
@@ -82,7 +80,6 @@ impl<'p> Executable<'p> {
     }
 
     /// Like [`Executable::run`], and also records where the memory went.
-    #[doc(hidden)]
     pub fn profile(
         &self,
         inputs: &[(String, Value)],

@@ -1,10 +1,9 @@
 //! How a run ended, and what it cost.
 
-use sysm_calculus::{Diagnostic, Span};
+use sysm_base::{Diagnostic, Span};
 
 /// The result of a run, apart from its trace.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Outcome {
     /// What ended the run early, if anything did.
     pub fault: Option<Fault>,
@@ -46,7 +45,6 @@ impl Ending {
 
 /// The costs of a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stats {
     /// Small steps begun.
     pub steps: u64,
@@ -62,7 +60,6 @@ pub struct Stats {
 
 /// Why a run ended early.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fault {
     /// Its kind, which is never [`Ending::Normal`].
     pub ending: Ending,

@@ -1,6 +1,6 @@
 //! A fault on its way out of the machine, before it is put into words.
 
-use sysm_calculus::Span;
+use sysm_base::Span;
 
 use crate::code::Symbol;
 

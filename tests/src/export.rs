@@ -5,11 +5,12 @@
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
+use sysm_base::Span;
+use sysm_calculus::Program;
 use sysm_calculus::syntax::{
     Arm, Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Keyword, Name, Stmt, StmtKind, UnaryOp,
     walk_statements,
 };
-use sysm_calculus::{Program, Span};
 
 use crate::reference::primitive;
 

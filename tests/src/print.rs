@@ -2,8 +2,9 @@
 //!
 //! Two programs print alike exactly when they differ only in layout, comments and needless brackets.
 
+use sysm_base::Span;
+use sysm_calculus::Program;
 use sysm_calculus::syntax::{Ask, Block, Call, Expr, ExprKind, Field, Function, Stmt, StmtKind, UnaryOp};
-use sysm_calculus::{Program, Span};
 
 /// The text of a program that has no syntax error.
 pub fn print(program: &Program) -> String {

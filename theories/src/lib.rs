@@ -21,21 +21,16 @@ mod logic;
 mod optimise;
 mod paths;
 // Follows the syntax tree, and like it is shared only with the other sysm crates.
-#[doc(hidden)]
 pub mod rewrite;
 mod solver;
 mod symbolic;
 mod verify;
 
 pub use certificate::Checker;
-pub use holes::{Proof, prove_bids, prove_moves};
-pub use verify::{Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, verify};
-// These serve the driver of the same version.
-#[doc(hidden)]
-pub use {
-    holes::{Obligation, prove_all},
-    optimise::{Clause, Literal, cheapest},
-    paths::possible_demands,
-    solver::z3_version,
-    verify::same_effect,
+pub use holes::{Obligation, Proof, prove_all, prove_bids, prove_moves};
+pub use optimise::{Clause, Literal, cheapest};
+pub use paths::possible_demands;
+pub use solver::z3_version;
+pub use verify::{
+    Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, same_effect, verify,
 };

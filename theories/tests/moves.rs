@@ -1,7 +1,8 @@
 //! The cheap proof accepts right moves and refuses planted wrong ones.
 
-use sysm_calculus::flow::{Bid, Builder, Effect, Site};
-use sysm_calculus::{Program, Span};
+use sysm_base::Span;
+use sysm_base::flow::{Bid, Builder, Effect, Site};
+use sysm_calculus::Program;
 use sysm_theories::{Obligation, prove_all, prove_moves};
 
 const NONE: [u32; 0] = [];

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use sysm_cpp::Database;
+use sysm_cpp_extract::Database;
 
 use super::percentile;
 use super::session::Session;

@@ -8,10 +8,10 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
+use session::Session;
 
 use crate::measure::{Sysm, grouped};
 use crate::shapes::Shape;
-use session::Session;
 
 const URI: &str = "untitled:bench";
 const LINES: u32 = 10_000;

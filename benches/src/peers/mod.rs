@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use programs::{CPP, RUN_PYTHON, RUN_SYSTEM_M, RUST, STATEMENTS_PER_FUNCTION, SYSTEM_M};
 
 use crate::measure::{Cost, Sysm, grouped};
-use programs::{CPP, RUN_PYTHON, RUN_SYSTEM_M, RUST, STATEMENTS_PER_FUNCTION, SYSTEM_M};
 
 const FUNCTIONS: u32 = 10_000;
 const ROUNDS: u32 = 3_000_000;

@@ -4,10 +4,10 @@
 //! demands and consumes whatever a shorter one does.
 
 use rustc_hash::FxHashSet;
+use sysm_base::flow::{Ask, Bid, Effect, Need, Origin, PlaceId, Site, SiteId};
+use sysm_base::{Span, flow};
 
 use super::Lowering;
-use crate::Span;
-use crate::flow::{self, Ask, Bid, Effect, Need, Origin, PlaceId, Site, SiteId};
 use crate::scope::{Access, Binding, Role};
 use crate::syntax::{Call, Expr, ExprKind, Field, Keyword, Name};
 

@@ -5,15 +5,15 @@ mod statement;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use sysm_base::flow::{Bid, Builder, Effect, Graph, Need, Parameter, PlaceId, Site, Target};
+use sysm_base::{Code, Diagnostic, Edit, Span};
 
-use crate::flow::{Bid, Builder, Effect, Graph, Need, Parameter, PlaceId, Site, Target};
+use crate::Program;
 use crate::scope::{Binding, Body, Role, Scope};
 use crate::syntax::Name;
-use crate::{Code, Diagnostic, Edit, Program, Span};
 
 /// The flow graphs of a program.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Lowered {
     /// One for each body without a syntax or static error, in source order.
     pub graphs: Vec<Graph>,
@@ -35,7 +35,6 @@ impl Program {
     }
 
     /// The same for some of its bodies.
-    #[doc(hidden)]
     pub fn map_graphs_of<T: Send>(
         &self,
         bodies: Vec<Body<'_>>,

@@ -1,8 +1,9 @@
 //! Statements, and the edges between them.
 
+use sysm_base::Span;
+use sysm_base::flow::{Effect, Origin, PlaceId, Target};
+
 use super::Lowering;
-use crate::Span;
-use crate::flow::{Effect, Origin, PlaceId, Target};
 use crate::scope::{Binding, Role};
 use crate::syntax::{Arm, Block, ExprKind, Name, Stmt, StmtKind};
 

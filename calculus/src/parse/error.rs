@@ -6,10 +6,10 @@ use chumsky::DefaultExpected;
 use chumsky::label::LabelError;
 use chumsky::span::SimpleSpan;
 use chumsky::util::MaybeRef;
+use sysm_base::{Code, Diagnostic, Span};
 
 use super::Chunk;
 use crate::token::Kind;
-use crate::{Code, Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SyntaxError {

@@ -1,10 +1,10 @@
 //! The grammar. Rules are boxed, which keeps compile times short.
 
 use chumsky::prelude::*;
+use sysm_base::Span;
 
 use super::error::{Phrase, SyntaxError};
 use super::{Chunk, recovery};
-use crate::Span;
 use crate::syntax::*;
 use crate::token::{Kind, string_value};
 

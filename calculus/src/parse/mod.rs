@@ -7,13 +7,13 @@ mod reparse;
 mod shift;
 
 use rayon::prelude::*;
+pub use reparse::Revision;
+pub(crate) use reparse::reparse;
+use sysm_base::{Diagnostic, Source, Span};
 
 use crate::syntax::{Stmt, StmtKind};
 use crate::token::{Kind, Tokens};
-use crate::{Diagnostic, MAX_NESTING, Refusal, Source, Span};
-
-pub use reparse::Revision;
-pub(crate) use reparse::reparse;
+use crate::{MAX_NESTING, Refusal};
 
 #[derive(Debug)]
 pub(crate) struct Parsed {

@@ -31,7 +31,7 @@ pub(super) fn block<'t>(chunk: Chunk<'t>, statement: Rule<'t, Stmt>, block: Rule
         let mut statements = statements(chunk, input, &statement, &block, true);
         if input.next().is_none() {
             input.emit(SyntaxError::unclosed(open, index(input)));
-            statements.push(Stmt { kind: StmtKind::Error(None), span: crate::Span::at(chunk.spans[open].end) });
+            statements.push(Stmt { kind: StmtKind::Error(None), span: sysm_base::Span::at(chunk.spans[open].end) });
         }
         Ok(Block { statements: statements.into(), span: chunk.span(open..index(input)) })
     });

@@ -3,14 +3,14 @@
 //! Where a statement ends depends on the token after it, so one untouched statement on each side is parsed too. If the
 //! second still begins where it did, all the text after it parses as before.
 
+use sysm_base::flow::Graph;
+use sysm_base::{Source, Span};
+
 use super::shift::Shift;
 use super::{Parsed, parse_within};
-use crate::flow::Graph;
 use crate::syntax::Stmt;
-use crate::{Source, Span};
 
 /// How a program differs from the one before it, where that leaves the graphs of its other functions as they were.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Revision {
     /// The old lines that were parsed again. A comment may speak for any function on its line.

@@ -1,6 +1,7 @@
 //! Moves a tree along its text, after an edit before it.
 
-use crate::Span;
+use sysm_base::Span;
+
 use crate::syntax::{Arm, Block, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
 
 /// A distance in bytes.

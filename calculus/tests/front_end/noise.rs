@@ -4,8 +4,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use sysm_base::Code;
+use sysm_calculus::Program;
 use sysm_calculus::token::{Kind, Tokens};
-use sysm_calculus::{Code, Program};
 
 use crate::{parse, pins};
 

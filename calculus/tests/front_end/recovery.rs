@@ -1,6 +1,6 @@
 //! One mistake gives one error, and hides neither the next mistake nor the bodies around it.
 
-use sysm_calculus::Code;
+use sysm_base::Code;
 
 use crate::{lowered, parse};
 

@@ -1,6 +1,6 @@
 //! The rules of scope and placement.
 
-use sysm_calculus::Code;
+use sysm_base::Code;
 
 use crate::{lowered, parse};
 

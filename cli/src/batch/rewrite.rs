@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Diagnostic, Severity};
+use sysm_base::{Diagnostic, Severity};
 
 use crate::batch::tally::FileResult;
 use crate::console::Stream;
-use crate::files::input;
 use crate::files::interrupt::Uninterrupted;
 use crate::files::paths::Paths;
-use crate::files::replace;
+use crate::files::{input, replace};
 use crate::outcome::Reason;
 use crate::output::diff::{self, Alignment};
 

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Diagnostic, Program, Source};
-use sysm_driver::cpp::{CppFile, Explained};
-use sysm_driver::{InferOptions, Report};
+use sysm_base::{Diagnostic, Explained, Report, Source};
+use sysm_calculus::Program;
+use sysm_cpp_project::CppFile;
+use sysm_system_m::InferOptions;
 
 use crate::batch::select::Selection;
 use crate::cpp::Analysed;
-use crate::files::input;
-use crate::files::is_cpp;
+use crate::files::{input, is_cpp};
 use crate::outcome::Reason;
 
 pub(crate) enum Subject {
@@ -55,7 +55,7 @@ impl Subject {
         let mut outcome = Ok(());
         let select = |findings: &mut _| outcome = outcome.clone().and(selection.apply(path, self.source(), findings));
         let report = match self {
-            Subject::SystemM(program) => sysm_driver::infer_only(program, options, select),
+            Subject::SystemM(program) => sysm_system_m::infer_only(program, options, select),
             Subject::Cpp(_, file) => file.report_only(select),
         };
         outcome.map(|()| report)
@@ -64,14 +64,14 @@ impl Subject {
     /// Its uses after a move, and whatever else is wrong with it.
     pub(crate) fn errors(&self) -> Vec<Diagnostic> {
         match self {
-            Subject::SystemM(program) => sysm_driver::check(program).findings,
+            Subject::SystemM(program) => sysm_system_m::check(program).findings,
             Subject::Cpp(_, file) => file.findings().into(),
         }
     }
 
     pub(crate) fn explained(&self, with_cheap: bool) -> Vec<Explained> {
         match self {
-            Subject::SystemM(program) => sysm_driver::explain_copies(program),
+            Subject::SystemM(program) => sysm_system_m::explain_copies(program),
             Subject::Cpp(_, file) => file.explained(with_cheap),
         }
     }

@@ -1,6 +1,6 @@
 //! The result for one file, and the totals over all of them.
 
-use sysm_calculus::{Diagnostic, Severity};
+use sysm_base::{Diagnostic, Severity};
 
 use crate::console::{self, counted};
 use crate::outcome::Outcome;

@@ -1,7 +1,7 @@
 //! `sysm check`.
 
-use sysm_calculus::Severity;
-use sysm_driver::cpp::Task;
+use sysm_base::Severity;
+use sysm_cpp_project::Task;
 
 use crate::batch::rewrite::Delivery;
 use crate::batch::select::SelectArgs;

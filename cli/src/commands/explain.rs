@@ -4,8 +4,8 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sysm_calculus::{Diagnostic, Source};
-use sysm_driver::cpp::{Explained, Fate, Role, Task};
+use sysm_base::{Diagnostic, Explained, Fate, Source};
+use sysm_cpp_project::{Role, Task};
 
 use crate::batch::subject::Subject;
 use crate::console::{self, Stream};
@@ -98,7 +98,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let is_whole = line.is_none() && args.output_format == Format::Text;
     let mut findings: Vec<Diagnostic> = match &*subject {
         Subject::SystemM(program) if is_whole => {
-            let explanation = sysm_driver::explain(program);
+            let explanation = sysm_system_m::explain(program);
             Stream::Stdout.write(&console::printable_lines(&explanation.text));
             if !explanation.text.is_empty() && !explanation.findings.is_empty() {
                 Stream::Stdout.write("\n");

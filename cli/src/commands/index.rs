@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sysm_driver::cpp::Task;
+use sysm_cpp_project::Task;
 
 use crate::console::{self, counted};
 use crate::cpp::{CppArgs, progress};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sysm_calculus::{Code, Severity, apply_edits};
-use sysm_driver::InferOptions;
-use sysm_driver::cpp::Task;
-use sysm_driver::cpp::profile::Mode;
+use sysm_base::{Code, Severity, apply_edits};
+use sysm_cpp_profile::Mode;
+use sysm_cpp_project::Task;
+use sysm_system_m::InferOptions;
 
 use crate::batch::rewrite::Delivery;
 use crate::batch::select::{CostArgs, SelectArgs};

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use sysm_calculus::{Source, Span};
+use sysm_base::{Source, Span};
 use sysm_semantics::{Executable, Options, Stats, Step};
 
 use crate::commands::run_args::{RunArgs, refuse_inputs};

@@ -45,7 +45,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 }
 
 fn simplify(path: &Path, subject: &Subject, delivery: Delivery<'_>) -> Result<FileResult, Reason> {
-    let simplified = sysm_driver::simplify(subject.program()?);
+    let simplified = sysm_system_m::simplify(subject.program()?);
     delivery.deliver_hinted(path, subject.bytes(), simplified.findings, || Ok(simplified.text.into()))
 }
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sysm_calculus::Program;
-use sysm_driver::{Counterexample, Side, Verdict, VerifyError, VerifyOptions};
 use sysm_semantics::Ending;
+use sysm_system_m::{Counterexample, Side, Verdict, VerifyError, VerifyOptions};
 
 use crate::console::{self, Stream};
 use crate::files::input;
@@ -54,8 +54,8 @@ fn verify(args: &Args) -> Result<Outcome, Outcome> {
     options.rounds = args.rounds;
     options.keep_queries = args.emit_smt.is_some();
     let verification = match &second {
-        None => sysm_driver::verify(&first, &options),
-        Some(second) => sysm_driver::compare(&first, second, &options),
+        None => sysm_system_m::verify(&first, &options),
+        Some(second) => sysm_system_m::compare(&first, second, &options),
     };
     let verification = verification.map_err(|error| match error {
         VerifyError::Invalid(side, errors) => {

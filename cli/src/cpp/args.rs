@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sysm_driver::cpp::{self, Survey, Task, Worker};
-use sysm_driver::settings::read_models;
+use sysm_cpp::settings::read_models;
+use sysm_cpp_project as cpp;
+use sysm_cpp_project::{Survey, Task, Worker};
 
 use super::worker::WORKER_COMMAND;
 use crate::console;
@@ -65,7 +66,8 @@ impl CppArgs {
     /// Removes the files that end the flags. pre-commit puts them there, after a hook's arguments.
     pub(crate) fn take_files(&mut self) -> Vec<PathBuf> {
         let last_flag = self.flags.iter().rposition(|word| word.starts_with(['-', '@']) || !is_source(Path::new(word)));
-        let first = last_flag.map_or(0, |last| last + 1 + usize::from(cpp::takes_value(&self.flags[last])));
+        let first =
+            last_flag.map_or(0, |last| last + 1 + usize::from(sysm_cpp_extract::takes_value(&self.flags[last])));
         self.flags.drain(first.min(self.flags.len())..).map(PathBuf::from).collect()
     }
 

@@ -1,6 +1,6 @@
 //! The options that say which edits are offered.
 
-use sysm_driver::cpp::Job;
+use sysm_cpp_project::Job;
 
 use crate::outcome::Reason;
 use crate::settings::Settings;

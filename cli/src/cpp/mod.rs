@@ -9,17 +9,17 @@ mod worker;
 
 use std::path::{Path, PathBuf};
 
-use sysm_driver::cpp::{self, CppFile, Database, Given, Project, Role, Survey, Surveyed, Task};
-
 pub(crate) use args::CppArgs;
 pub(crate) use edits::EditArgs;
 pub(crate) use stats::Stats;
+use sysm_cpp_extract::Database;
+use sysm_cpp_project as cpp;
+use sysm_cpp_project::{CppFile, Given, Project, Role, Survey, Surveyed, Task};
 pub(crate) use worker::{WORKER_COMMAND, serve};
 
 use crate::console::{self, counted};
-use crate::files::input;
-use crate::files::is_cpp;
 use crate::files::paths::Entry;
+use crate::files::{input, is_cpp};
 use crate::outcome::Reason;
 use crate::settings::Settings;
 
@@ -75,15 +75,15 @@ impl Plan<'_> {
     pub(crate) fn analyse_quietly(mut self, entries: &mut Vec<Entry>) -> Result<Analysed, Reason> {
         let has_cpp = entries.iter().any(|entry| is_cpp(&entry.path) && entry.role != Role::Context);
         let is_c = |entry: &Entry| {
-            cpp::is_c_source(&entry.path) && (has_cpp || entry.role != Role::Named) && entry.path.is_file()
+            sysm_cpp_extract::is_c_source(&entry.path) && (has_cpp || entry.role != Role::Named) && entry.path.is_file()
         };
         let is_ours = |entry: &&Entry| entry.problem.is_none() && (is_cpp(&entry.path) || is_c(entry));
         let given =
             |entry: &Entry| input::check_size(&entry.path).ok().and_then(|_| Given::new(&entry.path, entry.role).ok());
         let files = Vec::from_iter(entries.iter().filter(is_ours).filter_map(given));
-        self.survey.is_partial = entries
-            .iter()
-            .any(|entry| entry.problem.is_some() || (cpp::is_source(&entry.path) && given(entry).is_none()));
+        self.survey.is_partial = entries.iter().any(|entry| {
+            entry.problem.is_some() || (sysm_cpp_extract::is_source(&entry.path) && given(entry).is_none())
+        });
         entries.retain(|entry| entry.problem.is_some() || !(is_c(entry) || entry.role == Role::Context));
         if !has_cpp || files.is_empty() {
             return Ok(Analysed::default());
@@ -97,9 +97,9 @@ impl Plan<'_> {
         if self.survey.job.task != Task::Check {
             notes.extend(note_on_newer_standard(&surveyed.project, entries));
         }
-        let has_source = entries.iter().any(|entry| cpp::is_source(&entry.path));
+        let has_source = entries.iter().any(|entry| sysm_cpp_extract::is_source(&entry.path));
         // Headers that happen to stand alone don't show that the build was found.
-        let shows_build: fn(&Path) -> bool = if has_source { cpp::is_source } else { is_cpp };
+        let shows_build: fn(&Path) -> bool = if has_source { sysm_cpp_extract::is_source } else { is_cpp };
         let first = entries.iter().find(|entry| shows_build(&entry.path)).map(|entry| entry.path.clone());
         entries.retain(|entry| !entry.path.canonicalize().is_ok_and(|path| surveyed.skipped.contains(&path)));
         let mut failures = Vec::from_iter(surveyed.unfinished);

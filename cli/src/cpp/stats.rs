@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use sysm_driver::cpp::{CppFile, Fate};
+use sysm_base::Fate;
+use sysm_cpp_project::CppFile;
 
 use crate::console;
 

@@ -1,6 +1,6 @@
 //! The worker process, which is this program run with a hidden command.
 
-use sysm_driver::cpp;
+use sysm_cpp_project as cpp;
 
 use crate::console;
 use crate::outcome::Outcome;

@@ -10,11 +10,9 @@ pub(crate) mod replace;
 
 use std::path::Path;
 
-use sysm_driver::cpp;
-
 /// Whether `path` is named as a C++ source or header is.
 pub(crate) fn is_cpp(path: &Path) -> bool {
-    cpp::is_source(path) || cpp::is_header(path)
+    sysm_cpp_extract::is_source(path) || sysm_cpp_extract::is_header(path)
 }
 
 /// Whether `path` is named as a System M source is.
@@ -24,7 +22,7 @@ pub(crate) fn is_system_m(path: &Path) -> bool {
 
 /// Whether `path` is named as a source or a header in any language that sysm reads.
 pub(crate) fn is_source(path: &Path) -> bool {
-    is_cpp(path) || cpp::is_c_source(path) || is_system_m(path)
+    is_cpp(path) || sysm_cpp_extract::is_c_source(path) || is_system_m(path)
 }
 
 /// The deepest folder that has all of these absolute `paths`.

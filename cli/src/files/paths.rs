@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ignore::gitignore::Gitignore;
-
-use sysm_driver::cpp::Role;
-use sysm_driver::settings::{is_c_or_cpp_file, patterns, walker};
+use sysm_cpp_project::{Role, is_c_or_cpp_file};
+use sysm_workspace::{patterns, walker};
 
 use crate::files::{common_folder, git, input, is_system_m};
 use crate::outcome::{Reason, describe_io};

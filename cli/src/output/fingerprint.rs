@@ -1,6 +1,6 @@
 //! Hashes that identify a finding even after its line has moved.
 
-use sysm_calculus::{Diagnostic, Source, Span};
+use sysm_base::{Diagnostic, Source, Span};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Only this many bytes on each side of a finding count, however long its line is.

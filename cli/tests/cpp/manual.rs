@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sysm_driver::cpp::Reason;
+use sysm_base::Reason;
 
 use crate::sandbox::Sandbox;
 use crate::{chosen, precompiled};

@@ -1,6 +1,6 @@
 //! The examples in `docs/diagnostics.md`, and the shell completions.
 
-use sysm_calculus::Code;
+use sysm_base::Code;
 
 use crate::sandbox::Sandbox;
 

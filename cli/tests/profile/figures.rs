@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
-use crate::sandbox::TWO_COPIES;
+use crate::sandbox::{Sandbox, TWO_COPIES};
 
 const IMPLICIT_COPIES: &str = "\
 fn owns(xs) { return len(xs) }

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::TWO_COPIES;
-use crate::sandbox::{Sandbox, USE_AFTER_MOVE};
+use crate::sandbox::{Sandbox, TWO_COPIES, USE_AFTER_MOVE};
 
 /// The exit status, the variants and standard error.
 fn profile(text: &str, flags: &str) -> (i32, Vec<Value>, String) {

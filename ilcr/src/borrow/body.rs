@@ -1,7 +1,7 @@
 //! The clauses of one body.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_calculus::flow::{Ask, Bid, Definition, Definitions, Effect, Graph, Loan, Need, Origin, SiteId};
+use sysm_base::flow::{Ask, Bid, Definition, Definitions, Effect, Graph, Loan, Need, Origin, SiteId};
 
 use super::clauses::{Clauses, FALSE, Literal, TRUE};
 use super::{Bids, Port};

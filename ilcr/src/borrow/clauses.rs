@@ -33,7 +33,6 @@ impl std::ops::Not for Literal {
 
 /// Disjunctions of literals.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Clauses {
     /// A value for each variable that changes nothing in the program.
     pub plain: Vec<bool>,

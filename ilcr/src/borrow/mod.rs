@@ -10,12 +10,11 @@
 mod body;
 mod clauses;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_calculus::Span;
-use sysm_calculus::flow::{Ask, Bid, Graph, SiteId};
-
 pub use clauses::{Clauses, Literal};
 use clauses::{FALSE, TRUE};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::Span;
+use sysm_base::flow::{Ask, Bid, Graph, SiteId};
 
 /// The literals of one site.
 #[derive(Clone, Copy)]
@@ -38,7 +37,6 @@ struct Port {
 
 /// A change to the plain program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Borrow {
     /// A site of the body with this index gets this bid.
     Site(usize, SiteId, Bid),

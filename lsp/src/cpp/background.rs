@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use lsp_types::Uri;
-use sysm_driver::cpp::{Preambles, Progress, Stage};
-use sysm_driver::editor::cpp::{CppDocument, CppProject, OpenFile, ProjectKey, Session};
+use sysm_cpp::editor::{CppDocument, CppProject, OpenFile, ProjectKey, Session};
+use sysm_cpp_project::{Preambles, Progress, Stage};
 
 use crate::workers::{catch_panic, large_stack_thread};
 

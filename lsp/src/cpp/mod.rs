@@ -11,12 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::Sender;
-use lsp_types::Uri;
-use sysm_driver::editor::cpp::{CppDocument, CppProject, OpenFile, ProjectKey};
-
 pub(crate) use background::Event;
 use background::{Background, Run};
+use crossbeam_channel::Sender;
+use lsp_types::Uri;
+use sysm_cpp::editor::{CppDocument, CppProject, OpenFile, ProjectKey};
 
 /// A run costs too much to start between two keystrokes.
 const TYPING_PAUSE: Duration = Duration::from_millis(500);

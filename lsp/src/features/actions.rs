@@ -3,9 +3,9 @@
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Command, ExecuteCommandParams, WorkspaceEdit};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sysm_calculus::flow::Bid;
-use sysm_calculus::{Diagnostic as Finding, Severity, Span};
-use sysm_driver::editor::{Change, FileEdits, Site};
+use sysm_base::bids::{Change, FileEdits, Site};
+use sysm_base::flow::Bid;
+use sysm_base::{Diagnostic as Finding, Severity, Span};
 
 use super::context::Context;
 use super::diagnostics;

@@ -11,9 +11,9 @@ use lsp_types::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sysm_calculus::{Edit, Span};
-use sysm_driver::editor::cpp::CppDocument;
-use sysm_driver::editor::{Bids, FileEdits, Site};
+use sysm_base::bids::{Bids, FileEdits, Site};
+use sysm_base::{Edit, Span};
+use sysm_cpp::editor::CppDocument;
 
 use super::reply::{Reply, cancelled, outdated, parse, refused};
 use crate::capabilities::Client;

@@ -3,9 +3,9 @@
 use lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message, PublishDiagnosticsParams,
 };
-use sysm_calculus::{Diagnostic as Finding, Label, Severity};
-use sysm_driver::editor::Bids;
-use sysm_driver::editor::cpp::Notice;
+use sysm_base::bids::Bids;
+use sysm_base::{Diagnostic as Finding, Label, Severity};
+use sysm_cpp::editor::Notice;
 
 use crate::capabilities::Client;
 use crate::snapshot::Snapshot;

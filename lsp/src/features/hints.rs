@@ -6,7 +6,7 @@
 use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, TextEdit, Tooltip};
 use rayon::prelude::*;
 use serde::Serialize;
-use sysm_driver::editor::{Change, Site};
+use sysm_base::bids::{Change, Site};
 
 use super::actions::{self, Action};
 use super::context::{Context, ResolveData};

@@ -1,8 +1,9 @@
 //! Hover: a site's bid and why, or a function's market.
 
 use lsp_types::{Contents, Hover, HoverParams};
-use sysm_calculus::Span;
-use sysm_driver::editor::{Market, Site};
+use sysm_base::Span;
+use sysm_base::bids::Site;
+use sysm_system_m::editor::Market;
 
 use super::context::Context;
 use super::markup;

@@ -1,8 +1,8 @@
 //! The text of hovers and tooltips.
 
 use lsp_types::{MarkupContent, MarkupKind};
-use sysm_calculus::Span;
-use sysm_driver::editor::Site;
+use sysm_base::Span;
+use sysm_base::bids::Site;
 use thousands::Separable;
 
 use super::context::Context;

@@ -10,17 +10,16 @@ mod navigation;
 mod reply;
 mod structure;
 
+pub(crate) use context::{Context, CppContext};
+use reply::{Reply, parse};
+pub(crate) use reply::{cancelled, outdated};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) use context::{Context, CppContext};
-pub(crate) use reply::{cancelled, outdated};
-
 use crate::capabilities::{Client, FIX_ALL};
 use crate::transport::{Answer, to_json};
 use crate::workers::Pool;
-use reply::{Reply, parse};
 
 pub(crate) const EXECUTE_COMMAND: &str = "workspace/executeCommand";
 

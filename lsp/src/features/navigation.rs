@@ -4,7 +4,7 @@ use lsp_types::{
     CompletionItem, CompletionItemKind, DocumentHighlight, DocumentHighlightKind, Location, Range, ReferenceParams,
     RenameParams, TextDocumentPositionParams as Cursor, WorkspaceEdit,
 };
-use sysm_driver::editor::{Category, Reference};
+use sysm_system_m::editor::{Category, Reference};
 
 use super::context::Context;
 use super::reply::{Reply, refused};

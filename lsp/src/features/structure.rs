@@ -5,8 +5,8 @@ use lsp_types::{
     SemanticTokensRangeParams, SymbolKind, TextEdit,
 };
 use serde_json::{Value, json};
-use sysm_calculus::{Edit, Span};
-use sysm_driver::editor::{Category, OutlineItem};
+use sysm_base::{Edit, Span};
+use sysm_system_m::editor::{Category, OutlineItem};
 
 use super::context::Context;
 use super::reply::Reply;

@@ -12,6 +12,8 @@ use std::io;
 use crossbeam_channel::{Receiver, at, never, select_biased, unbounded};
 use lsp_server::{ErrorCode, Message, Notification, Request};
 use serde_json::{Value, from_value};
+pub(crate) use state::Server;
+use state::{Finished, Phase};
 
 use crate::capabilities::Client;
 use crate::cpp::Projects;
@@ -20,12 +22,9 @@ use crate::snapshot::path_of;
 use crate::status::Status;
 use crate::transport::{Answer, Incoming, Outbox, error};
 use crate::workers::Workers;
-pub(crate) use state::Server;
-use state::{Finished, Phase};
 
 /// How a session ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// The client asked for `shutdown` first. The protocol wants exit status 0.
     Orderly,

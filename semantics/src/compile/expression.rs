@@ -1,6 +1,6 @@
 //! Expressions, from left to right.
 
-use sysm_calculus::Span;
+use sysm_base::Span;
 use sysm_calculus::scope::{Binding, Builtin};
 use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Field, Name, UnaryOp};
 

@@ -6,9 +6,10 @@ mod expression;
 mod statement;
 
 use rustc_hash::FxHashMap;
+use sysm_base::Span;
+use sysm_calculus::Program;
 use sysm_calculus::scope::{Binding, Body, Role, Scope};
 use sysm_calculus::syntax::{Ask, Function, Name};
-use sysm_calculus::{Program, Span};
 
 use crate::code::{Address, Compiled, Fields, Op, Origin, Place, Register, Routine, Symbol};
 

@@ -1,6 +1,6 @@
 //! Statements.
 
-use sysm_calculus::Span;
+use sysm_base::Span;
 use sysm_calculus::syntax::{Arm, Block, Expr, Name, Stmt, StmtKind};
 
 use super::{Compiler, Label};

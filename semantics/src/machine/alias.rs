@@ -6,7 +6,7 @@
 //! Only the current frame's loans can break: a waiting frame changes nothing, and a call ends the aliases of its callee.
 
 use rustc_hash::FxHashMap;
-use sysm_calculus::Span;
+use sysm_base::Span;
 use sysm_calculus::syntax::Ask;
 
 use super::Machine;

@@ -1,7 +1,7 @@
 //! Putting faults into words.
 
+use sysm_base::{Code, Diagnostic, Span};
 use sysm_calculus::token::Tokens;
-use sysm_calculus::{Code, Diagnostic, Span};
 
 use super::Machine;
 use super::alias::Severing;

@@ -13,7 +13,6 @@ use crate::value::Constant;
 
 /// Why the inputs don't match the program's `supply` names.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum InputError {
     /// This `supply` name has no input.
     Missing(String),

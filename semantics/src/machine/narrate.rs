@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use sysm_calculus::Span;
+use sysm_base::Span;
 
 use super::{Machine, Watcher};
 use crate::code::{Op, Operand};
@@ -20,7 +20,6 @@ const BYTES_SHOWN: usize = 160;
 ///
 /// `#3` is an identity and `@3` its location in memory. A scalar without dependents is shown where it is held.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Step {
     /// Its position in the run, from 1.
     pub number: u64,

@@ -4,12 +4,11 @@ mod recorder;
 mod timeline;
 
 pub(crate) use recorder::Recorder;
-use sysm_calculus::Span;
+use sysm_base::Span;
 pub use timeline::Timeline;
 
 /// What a run did with memory. Its size doesn't depend on the length of the run.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Usage {
     /// The clock at the end.
     pub cells_allocated: u64,
@@ -25,7 +24,6 @@ pub struct Usage {
 
 /// All the copies made at one place in the text.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Copies {
     /// The name that was taken, changed or called.
     pub span: Span,

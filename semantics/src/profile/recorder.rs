@@ -1,7 +1,7 @@
 //! The ledger that builds a [`Usage`].
 
 use rustc_hash::FxHashMap;
-use sysm_calculus::Span;
+use sysm_base::Span;
 
 use super::{Copies, CopyKind, Usage, ValueKind};
 use crate::store::{Cell, Identity, Ledger, Shallow, Word};

@@ -5,7 +5,6 @@ const MOST_INTERVALS: usize = 512;
 
 /// The most cells alive in each interval of the clock. Intervals double in width as the run goes on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Timeline {
     /// The ticks in an interval: a power of two. The last interval may be cut short.
     pub interval: u64,

@@ -1,6 +1,6 @@
 //! What the store tells a profiler.
 
-use sysm_calculus::Span;
+use sysm_base::Span;
 
 use super::{Cell, Identity};
 use crate::profile::CopyKind;

@@ -9,11 +9,10 @@ mod value;
 
 use std::collections::BTreeMap;
 
-use sysm_calculus::Program;
-use sysm_calculus::syntax::{Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
-
 use frame::{CLOSURE, Frame};
 use loans::Loan;
+use sysm_calculus::Program;
+use sysm_calculus::syntax::{Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
 use value::{Shallow, Value};
 
 const MAX_CALL_DEPTH: usize = 64;

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use sysm_calculus::flow::{Bid, Graph};
+use sysm_base::flow::{Bid, Graph};
 use sysm_ilcr::relax;
 use sysm_tests::generate::Options;
 

@@ -1,8 +1,9 @@
 //! `infer --refs` against every choice of bids and asks, and its optimiser against every assignment.
 
 use fastrand::Rng;
-use sysm_calculus::flow::{Ask, Bid, Definitions, Effect, Graph, Origin, SiteId};
-use sysm_calculus::{Edit, Program, Span};
+use sysm_base::flow::{Ask, Bid, Definitions, Effect, Graph, Origin, SiteId};
+use sysm_base::{Edit, Span};
+use sysm_calculus::Program;
 
 use crate::support::{Case, case_count, is_safe, seed};
 

@@ -43,7 +43,7 @@ fn the_reference_conforms() {
 fn check_conforms() {
     for_cases(|name, case, expected| {
         assert_eq!(expected["safe"], case.is_safe(), "{name}");
-        assert_eq!(expected["safe"], sysm_driver::check(&case.program).findings.is_empty(), "{name}");
+        assert_eq!(expected["safe"], sysm_system_m::check(&case.program).findings.is_empty(), "{name}");
     });
 }
 

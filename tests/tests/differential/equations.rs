@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sysm_analysis::{Balance, Demands};
-use sysm_calculus::flow::{Bid, Effect, Graph, Need, Op, PlaceId};
+use sysm_base::flow::{Bid, Effect, Graph, Need, Op, PlaceId};
 use sysm_tests::generate::Options;
 
 use crate::support::{RANDOM_BIDS, for_programs, is_safe};

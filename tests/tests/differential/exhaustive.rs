@@ -57,7 +57,7 @@ pub fn for_short_programs(families: &[Family], stride: u32, property: impl Fn(&C
 }
 
 pub fn is_accepted(case: &Case) -> bool {
-    sysm_driver::check(&case.program).findings.is_empty()
+    sysm_system_m::check(&case.program).findings.is_empty()
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 use sysm_analysis::Balance;
-use sysm_calculus::flow::Graph;
+use sysm_base::flow::Graph;
 use sysm_tests::generate::Options;
 
 use crate::equations::STRAIGHT_LINE;

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::Continue;
 
+use sysm_base::flow::Bid;
 use sysm_calculus::Program;
-use sysm_calculus::flow::Bid;
 use sysm_semantics::{Executable, Options};
 
 use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};

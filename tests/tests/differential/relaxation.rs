@@ -1,8 +1,8 @@
 //! ILCR against brute force, and `infer` against the program that it was given.
 
-use sysm_calculus::flow::{Bid, Effect, Graph, SiteId};
-use sysm_driver::{InferOptions, infer};
+use sysm_base::flow::{Bid, Effect, Graph, SiteId};
 use sysm_ilcr::relax;
+use sysm_system_m::{InferOptions, infer};
 use sysm_tests::generate::Options;
 
 use crate::support::{COPIES, RANDOM_BIDS, assert_equivalent, for_programs, is_safe};
@@ -75,7 +75,7 @@ fn infer_keeps_the_meaning_copies_no_more_and_settles() {
 #[test]
 fn infer_leaves_an_unsafe_program_alone_and_reports_as_check_does() {
     for_programs(1500, RANDOM_BIDS, |case| {
-        let errors = sysm_driver::check(&case.program).findings;
+        let errors = sysm_system_m::check(&case.program).findings;
         assert_eq!(errors.is_empty(), case.is_safe());
         if !errors.is_empty() {
             let report = infer(&case.program, &InferOptions::default());

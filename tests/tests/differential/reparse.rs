@@ -2,8 +2,10 @@
 
 use std::cell::Cell;
 
-use sysm_calculus::{Program, Span};
-use sysm_driver::editor::{Bids, Document};
+use sysm_base::Span;
+use sysm_base::bids::Bids;
+use sysm_calculus::Program;
+use sysm_system_m::editor::Document;
 
 use crate::support::{ALIASES_AND_MOVES, RANDOM_BIDS, for_programs};
 

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use sysm_calculus::Code;
-use sysm_driver::simplify;
+use sysm_base::Code;
+use sysm_system_m::simplify;
 use sysm_tests::generate::Options;
 
 use crate::support::{COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};

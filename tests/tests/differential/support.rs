@@ -4,10 +4,11 @@ use std::fmt;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use sysm_calculus::flow::Graph;
-use sysm_calculus::{Code, Program};
-use sysm_driver::{InferOptions, Report};
+use sysm_base::flow::Graph;
+use sysm_base::{Code, Report};
+use sysm_calculus::Program;
 use sysm_semantics::{Executable, Value};
+use sysm_system_m::InferOptions;
 use sysm_tests::generate::{Generated, Options, generate};
 use sysm_tests::reference::{self, Run, Settings};
 
@@ -113,17 +114,17 @@ impl Case {
 
     /// The program as `sysm infer --write` leaves it.
     pub fn inferred(&self) -> Case {
-        self.edited(&sysm_driver::infer(&self.program, &InferOptions::default()))
+        self.edited(&sysm_system_m::infer(&self.program, &InferOptions::default()))
     }
 
     /// The program as `sysm infer --refs --write` leaves it. Every change must be proved and pass `check`.
     pub fn with_refs(&self) -> Case {
         let mut options = InferOptions::default();
         options.refs = true;
-        let report = sysm_driver::infer(&self.program, &options);
+        let report = sysm_system_m::infer(&self.program, &options);
         assert!(report.findings.iter().all(|finding| finding.code != Code::Unproved), "unproved: {self:?}");
         let result = self.edited(&report);
-        assert_eq!(sysm_driver::check(&result.program).findings, [], "{result:?}");
+        assert_eq!(sysm_system_m::check(&result.program).findings, [], "{result:?}");
         result
     }
 

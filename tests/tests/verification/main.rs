@@ -8,11 +8,10 @@ mod mutate;
 mod support;
 
 use fastrand::Rng;
-use sysm_calculus::Program;
-use sysm_tests::generate::{Options, generate};
-
 use judge::{Subject, Tally};
 use support::{case_count, seed};
+use sysm_calculus::Program;
+use sysm_tests::generate::{Options, generate};
 
 fn randoms(by_default: u64) -> impl Iterator<Item = Rng> {
     let mut random = Rng::with_seed(seed());

@@ -73,7 +73,6 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                         claims.subset(from, into);
                         loaded(&mut claims, into, into);
                     }
-                    _ => claims.that(false),
                 }
             }
             Step::Load { into, from } => loaded(&mut claims, solution.at(from), solution.at(into)),

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use sysm_facts::{Location, Locations, Object, Op, Pointer, Reason, Share, SiteId, Step, Storage, Symbol};
+use sysm_base::Reason;
+use sysm_facts::{Location, Locations, Object, Op, Pointer, Share, SiteId, Step, Storage, Symbol};
 
 use super::claims::Claims;
 use super::paths::{Event, Holes, Timeline};

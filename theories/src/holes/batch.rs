@@ -1,7 +1,7 @@
 //! Many bodies' queries in one. Starting a query costs z3 far more than a small body's clauses do.
 
 use rayon::prelude::*;
-use sysm_calculus::flow::{Graph, SiteId};
+use sysm_base::flow::{Graph, SiteId};
 
 use super::encode::Query;
 use super::{SESSION, Transcript, guarded};

@@ -5,7 +5,7 @@
 //! that the loop may change get free terms, which both the way in and every way back must imply.
 //! A model is therefore an inductive invariant. Freeing too few cells can only lose a proof.
 
-use sysm_calculus::flow::{Effect, Graph, Op, SiteId};
+use sysm_base::flow::{Effect, Graph, Op, SiteId};
 
 use super::terms::{INTACT, Node, Term, Terms};
 

@@ -10,17 +10,16 @@ mod terms;
 
 use std::cell::RefCell;
 
-use sysm_calculus::flow::{Bid, Effect, Graph, SiteId};
+pub use batch::{Obligation, prove_all};
+use encode::Query;
+use sysm_base::flow::{Bid, Effect, Graph, SiteId};
 use z3::ast::Bool;
 use z3::{SatResult, Solver};
 
 use crate::solver::{Transcript, guarded, parameters};
-pub use batch::{Obligation, prove_all};
-use encode::Query;
 
 /// Which of some proposed moves were proved.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Proof {
     /// These can all be made together.
     pub proved: Vec<SiteId>,

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use sysm_calculus::flow::SiteId;
+use sysm_base::flow::SiteId;
 
 pub(super) type Term = u32;
 

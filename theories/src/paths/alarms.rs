@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sysm_calculus::flow::{Bid, Effect, Graph, Op, PlaceId};
+use sysm_base::flow::{Bid, Effect, Graph, Op, PlaceId};
 
 use super::{Action, Paths};
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_calculus::flow::{Bounds, Comparison, Fact, Scalar, Term};
+use sysm_base::flow::{Bounds, Comparison, Fact, Scalar, Term};
 use z3::ast::{Ast, Bool, Int};
 use z3::{FuncDecl, SatResult, Solver, Sort, Tactic};
 

@@ -11,10 +11,9 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use sysm_calculus::flow::{Fact, Term};
-
 pub use alarms::possible_demands;
 use encode::Question;
+use sysm_base::flow::{Fact, Term};
 
 use crate::solver::guarded;
 

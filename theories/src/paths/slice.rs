@@ -1,7 +1,7 @@
 //! Which conditions bear on the question. Leaving one out only adds paths, and most questions need no z3 at all.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_calculus::flow::{Fact, Scalar, Term};
+use sysm_base::flow::{Fact, Scalar, Term};
 
 use super::{Action, Paths};
 

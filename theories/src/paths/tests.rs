@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sysm_calculus::flow::{Bounds, Comparison, Fact, Scalar, Term};
+use sysm_base::flow::{Bounds, Comparison, Fact, Scalar, Term};
 
 use super::{Action, Paths};
 

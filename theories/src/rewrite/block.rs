@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use sysm_base::Span;
+use sysm_calculus::Program;
 use sysm_calculus::scope::{Binding, Body, Role, Scope};
 use sysm_calculus::syntax::{Ask, Bid, ExprKind, Name, Stmt, StmtKind, walk_statements};
 use sysm_calculus::token::Tokens;
-use sysm_calculus::{Program, Span};
 
 use super::expression::{Expression, Reader, Use};
 

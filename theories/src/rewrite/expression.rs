@@ -1,8 +1,9 @@
 //! Expressions whose parts can be replaced, and that remember their text.
 
+use sysm_base::{Edit, Span};
+use sysm_calculus::Program;
 use sysm_calculus::scope::{Access, Binding, Scope};
 use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Keyword, Name};
-use sysm_calculus::{Edit, Program, Span};
 
 use super::Place;
 

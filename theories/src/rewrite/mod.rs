@@ -11,12 +11,10 @@ mod proof;
 mod run;
 mod values;
 
-use sysm_calculus::{Edit, Span};
-
-pub use block::{Block, Place};
-
 use block::Statement;
+pub use block::{Block, Place};
 use run::{Repair, Run};
+use sysm_base::{Edit, Span};
 use values::Values;
 
 /// A shorter block, not yet proved.
@@ -30,7 +28,6 @@ pub struct Rewrite<'b, 'p> {
 
 /// An assignment that a [`Rewrite`] leaves out.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Removal {
     /// The whole statement.
     pub statement: Span,

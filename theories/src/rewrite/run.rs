@@ -2,7 +2,8 @@
 
 use egg::Id;
 use rustc_hash::FxHashMap;
-use sysm_calculus::{Program, Span};
+use sysm_base::Span;
+use sysm_calculus::Program;
 
 use super::Place;
 use super::block::{Action, Statement};

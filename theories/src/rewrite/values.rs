@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use egg::{ConditionalApplier, EGraph, Id, Pattern, Rewrite, Runner, SimpleScheduler, Subst, Var, define_language};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_calculus::Span;
+use sysm_base::Span;
 
 use super::Place;
 

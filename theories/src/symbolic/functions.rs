@@ -1,10 +1,11 @@
 //! The functions of the programs being compared, and which can call which.
 
 use rustc_hash::FxHashMap;
+use sysm_base::Span;
+use sysm_calculus::Program;
 use sysm_calculus::scope::{Binding, Body, Role, Scope};
 use sysm_calculus::syntax::{Call, ExprKind, Function, StmtKind, walk_statements};
 use sysm_calculus::token::Tokens;
-use sysm_calculus::{Program, Span};
 
 /// Codes start high, so that a program's own integers aren't taken for them.
 const FIRST_CODE: i128 = 1 << 50;

@@ -9,15 +9,15 @@ mod verdict;
 
 use std::cell::Cell;
 
-use sysm_calculus::flow::Graph;
-use sysm_calculus::{Diagnostic, Program, Span};
-
+use replay::{Replayed, Replayer};
+use sysm_base::flow::Graph;
+use sysm_base::{Diagnostic, Span};
+use sysm_calculus::Program;
 pub use verdict::{Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions};
 
 use crate::holes::prove_bids_into;
 use crate::solver::Transcript;
 use crate::symbolic::{Functions, Loops, token_texts};
-use replay::{Replayed, Replayer};
 
 /// What one unit of [`VerifyOptions::budget`] buys.
 const SOLVER_STEPS: u64 = 3_000_000;

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use sysm_calculus::Diagnostic;
+use sysm_base::Diagnostic;
 use sysm_semantics::{Fault, Value};
 
 /// How hard to try. The same options always give the same verdict.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct VerifyOptions {
     /// Multiplies the steps that z3, the symbolic executor and the machine may take.
     pub budget: u32,
@@ -25,7 +24,6 @@ impl Default for VerifyOptions {
 
 /// A verdict, with the queries that led to it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Verification {
     /// The verdict.
     pub verdict: Verdict,
@@ -46,7 +44,6 @@ pub enum Verdict {
 
 /// How equivalence was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Method {
     /// No path at all, possible or not, leads from a move to a use.
     EveryPath,
@@ -74,7 +71,6 @@ impl fmt::Display for Method {
 
 /// An input on which two programs part.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Counterexample {
     /// A value for each `supply` name.
     pub inputs: Vec<(String, Value)>,
@@ -86,7 +82,6 @@ pub struct Counterexample {
 
 /// One run of a [`Counterexample`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Side {
     /// Its trace: the observations that agree, then the first that doesn't, if it makes one.
     pub trace: Vec<String>,
@@ -96,7 +91,6 @@ pub struct Side {
 
 /// Why there is no verdict.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum VerifyError {
     /// The first (0) or second (1) program has these syntax or static errors.
     Invalid(usize, Vec<Diagnostic>),

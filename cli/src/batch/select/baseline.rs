@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use sysm_calculus::{Code, Diagnostic, Severity, Source};
+use sysm_base::{Code, Diagnostic, Severity, Source};
 
 use crate::console::counted;
 use crate::files::paths::Paths;

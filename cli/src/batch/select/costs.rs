@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use sysm_calculus::{Code, Diagnostic, Severity, Source};
-use sysm_driver::cpp::profile::{Cost, Mode, OtherText, SavedProfile};
-use sysm_driver::cpp::source_of;
+use sysm_base::{Code, Diagnostic, Severity, Source};
+use sysm_cpp_extract::source_of;
+use sysm_cpp_profile::{Cost, Mode, OtherText, SavedProfile};
 
-use crate::files::input;
-use crate::files::is_cpp;
 use crate::files::paths::{Languages, Paths};
+use crate::files::{input, is_cpp};
 use crate::outcome::Reason;
 use crate::settings::Settings;
 

@@ -6,17 +6,17 @@ mod since;
 
 use std::path::{Path, PathBuf};
 
-use sysm_calculus::{Code, Diagnostic, Source};
+use baseline::{Baseline, Recorder};
+pub(crate) use costs::CostArgs;
+use costs::Costs;
+use since::Since;
+use sysm_base::{Code, Diagnostic, Source};
 
 use crate::batch::tally::Tally;
 use crate::console;
 use crate::files::paths::Paths;
 use crate::outcome::{Outcome, Reason};
 use crate::settings::Settings;
-use baseline::{Baseline, Recorder};
-pub(crate) use costs::CostArgs;
-use costs::Costs;
-use since::Since;
 
 #[derive(clap::Args)]
 pub(crate) struct SelectArgs {

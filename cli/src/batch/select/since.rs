@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use similar::{Algorithm, DiffTag};
-use sysm_calculus::{Diagnostic, Source, Span};
+use sysm_base::{Diagnostic, Source, Span};
 
 use crate::files::{git, input};
 use crate::outcome::Reason;
@@ -59,7 +59,7 @@ impl Since {
     /// A use after a move also stays if it is the move that is new, or if a line between them, such as a refill, has gone.
     pub fn remove_old(&self, path: &Path, source: &Source, findings: &mut Vec<Diagnostic>) -> Result<(), Reason> {
         let Some(old) = self.old_text(path)? else { return Ok(()) };
-        let old = sysm_driver::cpp::source_of(&old);
+        let old = sysm_cpp_extract::source_of(&old);
         let [before, after] = [&old, source]
             .map(|text| Vec::from_iter((1..=text.line_count()).map(|line| text.slice(text.line_span(line)))));
         let mut is_new = vec![false; after.len() + 1];

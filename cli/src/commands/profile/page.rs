@@ -1,7 +1,7 @@
 //! A profile as one HTML page, with no script and nothing to fetch. It leads with the saving and the costliest lines.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sysm_calculus::{Source, Span};
+use sysm_base::{Source, Span};
 
 use crate::console::{printable, printable_lines};
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use sysm_calculus::{Source, Span};
+use sysm_base::{Source, Span};
 
 use crate::console::{is_printable_ascii, visible};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use sysm_calculus::{Code, Diagnostic, Position, Source, Span};
+use sysm_base::{Code, Diagnostic, Position, Source, Span};
 
 use crate::console::printable;
 

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use anstyle::{AnsiColor, Style};
 use ariadne::{Config, Label, Report, ReportKind};
 use rustc_hash::FxHashMap;
-use sysm_calculus::Diagnostic;
+use sysm_base::Diagnostic;
 
 use super::excerpt::{Excerpt, Mark, excerpts};
 use super::file::File;

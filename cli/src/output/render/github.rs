@@ -1,6 +1,6 @@
 //! The `github` format: workflow commands that GitHub Actions shows as annotations.
 
-use sysm_calculus::{Diagnostic, Severity};
+use sysm_base::{Diagnostic, Severity};
 
 use super::file::File;
 use crate::console::printable;

@@ -1,7 +1,7 @@
 //! The first line of a finding, which the `full` and `concise` formats share.
 
 use anstyle::{AnsiColor, Style};
-use sysm_calculus::{Diagnostic, Severity};
+use sysm_base::{Diagnostic, Severity};
 
 use crate::console::{Palette, printable};
 

@@ -1,7 +1,7 @@
 //! The `json` format: an array with one finding on each line.
 
 use serde::Serialize;
-use sysm_calculus::{Diagnostic, Position, Source, Span};
+use sysm_base::{Diagnostic, Position, Source, Span};
 
 use super::file::File;
 use crate::console::is_unprintable;

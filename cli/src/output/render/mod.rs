@@ -10,16 +10,16 @@ mod sarif;
 
 use std::path::{Path, PathBuf};
 
+use file::{File, Fingerprints};
+use headline::push_headline;
 use rayon::prelude::*;
-use sysm_calculus::{Diagnostic, Source};
+use sysm_base::{Diagnostic, Source};
 
 use crate::console::{Palette, Stream};
 use crate::files::input;
 use crate::outcome::Reason;
 pub(crate) use crate::settings::Format;
 use crate::settings::Settings;
-use file::{File, Fingerprints};
-use headline::push_headline;
 
 impl Format {
     pub(crate) fn on(self, stream: Stream) -> Renderer {

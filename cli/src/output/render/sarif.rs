@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use sysm_calculus::{Code, Diagnostic, Severity, Source, Span};
+use sysm_base::{Code, Diagnostic, Severity, Source, Span};
 
 use super::file::{File, Fingerprints};
 use super::json::on_new_line;

@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use sysm_calculus::{Source, Span};
-use sysm_cpp::Extracted;
+use sysm_base::{Source, Span};
+use sysm_cpp_extract::Extracted;
 use sysm_facts::{Function, Object, Op, Symbol, Target};
 
 use super::compiled::{self, Call, Place};
@@ -75,7 +75,7 @@ impl Called {
 
 impl<'a> Audit<'a> {
     pub fn new(compiled: &'a [compiled::Function], extracted: &'a Extracted) -> Self {
-        let source = |path: &Path| sysm_cpp::source_of(&std::fs::read(path).unwrap());
+        let source = |path: &Path| sysm_cpp_extract::source_of(&std::fs::read(path).unwrap());
         let sources = HashMap::from_iter(extracted.files.iter().map(|file| (&*file.path, source(&file.path))));
         let words = sources.values().flat_map(|it| it.text().split(|c: char| !c.is_alphanumeric() && c != '_'));
         let with_text: HashSet<_> = extracted.files.iter().flat_map(|file| &file.bodies).map(|body| body.0).collect();
@@ -227,7 +227,8 @@ impl<'a> Audit<'a> {
     fn has_unread_caller(&self, function: &compiled::Function) -> bool {
         let call = format!("{}(", names::last(&function.name));
         let traits =
-            sysm_cpp::Skimmed::built(Path::new("a.cpp"), call.as_bytes(), &[Span::new(0, call.len() as u32)]).traits;
+            sysm_cpp_extract::Skimmed::built(Path::new("a.cpp"), call.as_bytes(), &[Span::new(0, call.len() as u32)])
+                .traits;
         !traits.is_empty() && traits.iter().all(|it| self.extracted.facts.traits.contains(it))
     }
 

@@ -7,7 +7,7 @@ mod names;
 use std::path::Path;
 
 use audit::{Audit, Findings};
-use sysm_cpp::{Command, Database, Extracted, Request};
+use sysm_cpp_extract::{Command, Database, Extracted, Request};
 use sysm_facts::Op;
 
 use crate::faults::Case;
@@ -17,7 +17,7 @@ use crate::{chosen, precompiled};
 fn read(command: &Command) -> Result<(Vec<compiled::Function>, Extracted), String> {
     let mut request = Request::new(command.clone());
     (request.every_header, request.refs) = (true, true);
-    let extracted = sysm_cpp::extract(&request).map_err(|failure| failure.reason)?;
+    let extracted = sysm_cpp_extract::extract(&request).map_err(|failure| failure.reason)?;
     Ok((compiled::functions(&command.file, &command.directory, &command.flags), extracted))
 }
 

@@ -5,19 +5,18 @@ mod report;
 
 use std::path::Path;
 
-use sysm_driver::cpp::Task;
-use sysm_driver::cpp::profile::{Mode, ProfiledFile, SavedProfile, measure};
+use report::Report;
+use sysm_cpp_profile::{Mode, ProfiledFile, SavedProfile, measure};
+use sysm_cpp_project::Task;
 
 use super::args::{Args, Format};
 use crate::console::{self, Stream};
 use crate::cpp::{Analysed, EditArgs, Plan};
-use crate::files::input;
 use crate::files::paths::{Entry, Languages};
-use crate::files::{is_cpp, journal};
+use crate::files::{input, is_cpp, journal};
 use crate::outcome::{Outcome, Reason};
 use crate::output::render::json::on_new_line;
 use crate::settings::Settings;
-use report::Report;
 
 pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let paths = Vec::from_iter(args.paths.entries(Languages::All, settings)?.map(|entry| entry.path));

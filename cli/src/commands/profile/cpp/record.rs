@@ -17,7 +17,7 @@ use std::{env, thread};
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::SigId;
 use signal_hook::consts::SIGINT;
-use sysm_driver::cpp::profile::Recording;
+use sysm_cpp_profile::Recording;
 
 use crate::files::input;
 use crate::outcome::{Reason, describe_io};

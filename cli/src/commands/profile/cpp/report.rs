@@ -3,7 +3,7 @@
 use anstyle::Style;
 use indicatif::BinaryBytes;
 use maud::html;
-use sysm_driver::cpp::profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFile};
+use sysm_cpp_profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFile};
 
 use crate::commands::profile::page::{HotLine, Page, excerpt};
 use crate::commands::profile::wording::{percent, top_sites};

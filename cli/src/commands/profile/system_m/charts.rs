@@ -4,8 +4,8 @@ use maud::{Markup, PreEscaped};
 use plotters::chart::MeshStyle;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use sysm_driver::profile::Run;
 use sysm_semantics::profile::ValueKind;
+use sysm_system_m::profile::Run;
 
 use crate::outcome::Reason;
 

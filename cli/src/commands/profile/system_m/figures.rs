@@ -1,7 +1,7 @@
 //! The figures and words that the terminal and the page share.
 
-use sysm_calculus::Severity;
-use sysm_driver::profile::Run;
+use sysm_base::Severity;
+use sysm_system_m::profile::Run;
 
 use super::profiled::Profiled;
 use crate::console::counted;

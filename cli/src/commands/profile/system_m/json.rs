@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use sysm_driver::profile::Run;
 use sysm_semantics::profile::ValueKind;
+use sysm_system_m::profile::Run;
 
 use super::profiled::Profiled;
 use crate::output::render::json::{Location, on_new_line};

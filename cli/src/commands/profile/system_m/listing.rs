@@ -1,8 +1,8 @@
 //! The page's source listing, shaded by cells copied.
 
 use maud::{Markup, html};
-use sysm_calculus::{Source, Span};
-use sysm_driver::profile::Site;
+use sysm_base::{Source, Span};
+use sysm_system_m::profile::Site;
 
 use super::profiled::Profiled;
 use crate::console::{grouped, printable_lines};

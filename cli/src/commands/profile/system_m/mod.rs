@@ -11,7 +11,8 @@ mod terminal;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use sysm_driver::profile::{Error, profile};
+use profiled::Profiled;
+use sysm_system_m::profile::{Error, profile};
 
 use super::args::{Args, Format};
 use crate::commands::run_args::refuse_inputs;
@@ -19,7 +20,6 @@ use crate::console::{self, Stream};
 use crate::files::input;
 use crate::outcome::Outcome;
 use crate::output::render;
-use profiled::Profiled;
 
 pub(super) fn run(args: &Args, file: &Path) -> Outcome {
     // Exiting frees a big tree much faster than dropping it.

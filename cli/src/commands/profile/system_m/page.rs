@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 use plotters::style::RGBColor;
-use sysm_driver::profile::{Run, Site, Variant};
 use sysm_semantics::profile::ValueKind;
+use sysm_system_m::profile::{Run, Site, Variant};
 
 use super::figures::{TOTALS, caveats};
 use super::profiled::Profiled;

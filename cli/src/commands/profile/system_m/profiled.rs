@@ -1,7 +1,7 @@
 //! The input of each report on a System M program.
 
-use sysm_calculus::Source;
-use sysm_driver::profile::Profile;
+use sysm_base::Source;
+use sysm_system_m::profile::Profile;
 
 /// A profile, with the file that it is of.
 #[derive(Clone, Copy)]

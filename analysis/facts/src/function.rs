@@ -1,0 +1,260 @@
+//! One function.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use sysm_base::Span;
+use sysm_base::flow::Fact;
+
+use crate::{Call, Hint, Level, Node, Number, Site, Symbol};
+
+macro_rules! indices {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// The index.
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+indices! {
+    /// A name for an address. The first ones are the function's arguments, one for each slot.
+    Pointer,
+    /// An index into [`Function::objects`].
+    Object,
+    /// An index into [`Function::fields`].
+    FieldId,
+    /// An index into [`Function::sites`].
+    SiteId,
+}
+
+impl Object {
+    /// Every object that other code can reach.
+    pub const WORLD: Object = Object(0);
+    /// The same, as the holder of the pointers that were given to code that couldn't be read.
+    pub const UNSEEN: Object = Object(1);
+    const PER_SLOT: u32 = Level::OBJECTS.len() as u32;
+
+    /// What the argument in `slot` leads to, at each of the [`Level::OBJECTS`].
+    pub fn of_slot(slot: usize) -> [Object; Level::OBJECTS.len()] {
+        std::array::from_fn(|level| Object(2 + slot as u32 * Self::PER_SLOT + level as u32))
+    }
+
+    /// Whether it is [`Object::WORLD`] or [`Object::UNSEEN`]. A pointer that is stored in either has escaped for good.
+    pub fn is_escape_root(self) -> bool {
+        self <= Object::UNSEEN
+    }
+}
+
+/// Who owns an object, and how long it lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Storage {
+    /// A variable of this call, which ends before the call does.
+    Local,
+    /// A value with no name.
+    Temporary,
+    /// Any number of allocations.
+    Heap,
+    /// A parameter that the caller made for this call alone.
+    Given,
+    /// An object of the caller's, which the caller may have finished with.
+    Offered,
+    /// Objects that outlast the call, and may be the same as any other such.
+    Outside,
+    /// No object, but a mark on the plain pointers that one operation gets from a share of this type.
+    Pointee,
+}
+
+/// What is known of an [`Object`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Variable {
+    /// Its name, for messages.
+    pub name: String,
+    /// Its type.
+    pub ty: Symbol,
+    /// Its name in the text.
+    pub span: Span,
+    /// Who owns it.
+    pub storage: Storage,
+    /// The language forbids any change to it once it is made.
+    pub is_constant: bool,
+    /// It stands for something that lasts longer than it does. It has escaped if an object before this one leads to it.
+    pub floor: Option<Object>,
+}
+
+impl Variable {
+    /// A local variable.
+    pub fn new(name: &str, ty: Symbol, span: Span) -> Self {
+        Variable { name: name.into(), ty, span, storage: Storage::Local, is_constant: false, floor: None }
+    }
+
+    /// The same with another storage.
+    #[must_use]
+    pub fn stored(self, storage: Storage) -> Self {
+        Variable { storage, ..self }
+    }
+}
+
+/// A field that shares its bytes with no other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Field {
+    /// The same in every function.
+    pub symbol: Symbol,
+    /// Its name, for messages.
+    pub name: String,
+    /// Its type.
+    pub ty: Symbol,
+}
+
+impl Field {
+    /// A field.
+    pub fn new(symbol: Symbol, name: &str, ty: Symbol) -> Self {
+        Field { symbol, name: name.into(), ty }
+    }
+}
+
+/// How one address leads to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Path {
+    /// It is the same.
+    Same,
+    /// To a field.
+    Field(FieldId),
+    /// To any part, such as an element.
+    Inside,
+    /// To any part of the whole object that it lies in.
+    Around,
+    /// To itself, and on through any number of stored pointers.
+    Reach,
+}
+
+/// Why a value is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Need {
+    /// Something may use it.
+    Possible,
+    /// All of this type is used, so that it is an error if it was moved from.
+    Certain(Symbol),
+    /// A destructor may use it.
+    Destructor,
+    /// It keeps something alive, whose release could be noticed here.
+    Alive,
+    /// It keeps something alive into a new full-expression, by when a parameter that it was moved into is destroyed.
+    Outlasts,
+    /// It keeps something alive until here, which the source would have to do for a reference. This blocks no move.
+    Scope,
+}
+
+impl Need {
+    /// Whether the value only has to be there, for what it has a share in, and nothing looks at it.
+    pub fn only_keeps_alive(self) -> bool {
+        matches!(self, Need::Alive | Need::Outlasts | Need::Scope)
+    }
+}
+
+/// One operation. The crate's front page gives their meanings.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Op {
+    Borrow { into: Pointer, object: Object },
+    Flow { into: Pointer, from: Pointer, path: Path },
+    Load { into: Pointer, from: Pointer },
+    Store { at: Pointer, value: Pointer },
+    Read { at: Pointer, need: Need },
+    Write { at: Pointer, ty: Symbol },
+    Refill { at: Pointer, ty: Symbol },
+    Destroy { at: Pointer, ty: Symbol },
+    End { at: Pointer },
+    Copy { from: Pointer, to: Pointer, site: Option<SiteId>, has_pointers: bool },
+    Move { from: Pointer, to: Pointer, ty: Symbol, has_pointers: bool },
+    Alias { site: SiteId, variable: Object, source: Pointer },
+    Identify { at: Pointer, against: Option<Pointer> },
+    Call(Box<Call>),
+    Unknown { at: Pointer },
+    Fact(Box<Fact>),
+    Hint(Hint),
+}
+
+/// Operations that run one after another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Block {
+    /// Its range of [`Function::ops`].
+    pub ops: Range<u32>,
+    /// The blocks that may follow it.
+    pub successors: Vec<u32>,
+}
+
+/// A branch or a loop. This matters only to messages.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Region {
+    /// Its range of [`Function::blocks`].
+    pub blocks: Range<u32>,
+    /// The text that introduces it.
+    pub head: Span,
+    /// Whether it is a loop.
+    pub is_loop: bool,
+}
+
+/// One body. [`crate::Builder`] makes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Function {
+    /// What calls name it by. Where several bodies have one symbol, a call may run any of them.
+    pub symbol: Symbol,
+    /// Its name, for messages.
+    pub name: String,
+    /// Its text.
+    pub span: Span,
+    /// How many arguments it takes. The first is where its result goes.
+    pub slots: usize,
+    /// Whether another unit could call it.
+    pub is_exported: bool,
+    /// Code that wasn't read may call it, if the program has any of these [`crate::Unit::traits`].
+    pub unread_callers: Vec<Symbol>,
+    /// How many pointers it has.
+    pub pointers: usize,
+    /// The two escape roots, the objects of each slot, then its own.
+    pub objects: Vec<Variable>,
+    /// The fields that it names.
+    pub fields: Vec<Field>,
+    /// Its operations, each with the text that it stands for.
+    pub ops: Vec<(Op, Span)>,
+    /// Its blocks, in the order of their operations. It starts in the first.
+    pub blocks: Vec<Block>,
+    /// Ranges of operations that may run in any order, as the bounds between them; and whether the
+    /// language itself leaves that order open.
+    pub unordered: Vec<(Vec<u32>, bool)>,
+    /// Its sites.
+    pub sites: Vec<Site>,
+    /// The integers that its hints are about.
+    pub numbers: Vec<Number>,
+    /// Its branches and loops, outer ones first.
+    pub regions: Vec<Region>,
+    /// Each statement's first operation and text.
+    pub statements: Vec<(u32, Span)>,
+}
+
+impl Function {
+    /// What is known of `object`.
+    pub fn variable(&self, object: Object) -> &Variable {
+        &self.objects[object.index()]
+    }
+
+    /// What callers know `object` as, unless it is the function's own.
+    pub fn node(&self, object: Object) -> Option<Node> {
+        let Some(offset) = object.0.checked_sub(2) else {
+            return Some(if object == Object::WORLD { Node::World } else { Node::Unseen });
+        };
+        let (slot, level) = (offset / Object::PER_SLOT, offset % Object::PER_SLOT);
+        ((slot as usize) < self.slots).then(|| Node::Argument(slot as u16, Level::OBJECTS[level as usize]))
+    }
+
+    /// The slot of the argument that points to `object`.
+    pub fn slot_of(&self, object: Object) -> Option<usize> {
+        if let Some(Node::Argument(slot, Level::Inside)) = self.node(object) { Some(slot.into()) } else { None }
+    }
+}

@@ -1,0 +1,97 @@
+//! Which of a function's own objects other code can reach.
+
+use sysm_base::{Reason, Span};
+use sysm_facts::{Expanded, Function, Location, Locations, Object, Step, Storage};
+
+use crate::solve::reach;
+use crate::{Obstacle, Solved};
+
+/// Whether `object` stands for just one object at a time.
+pub(crate) fn is_single(function: &Function, object: Object) -> bool {
+    function.slot_of(object).is_some()
+        || matches!(Expanded::storage(function, object), Storage::Local | Storage::Temporary)
+}
+
+#[derive(Clone, Copy, Default)]
+struct EscapeState {
+    has_escaped: bool,
+    is_given_to_unseen_code: bool,
+    /// It may have taken over parts of an object that outlasts the call.
+    is_heir: bool,
+}
+
+pub(crate) struct Exposure<'a> {
+    solved: &'a Solved<'a>,
+    states: Vec<EscapeState>,
+}
+
+impl<'a> Exposure<'a> {
+    pub fn of(solved: &'a Solved<'a>) -> Self {
+        let (function, solution) = (solved.function, solved.solution);
+        let (mut states, mut held) = (vec![EscapeState::default(); solution.holds.len()], Locations::default());
+        let is_outside = |&object: &Object| Expanded::storage(function, object) == Storage::Outside;
+        for object in (0..function.objects.len() as u32).map(Object).filter(is_outside) {
+            if object != Object::UNSEEN {
+                solution.objects(&solution.heirs[object.index()]).for_each(|heir| states[heir.index()].is_heir = true);
+                held.add(&solution.holds[object.index()]);
+            }
+        }
+        for object in solution.objects(&reach(solution, &held)) {
+            states[object.index()].has_escaped = true;
+        }
+        for object in solution.objects(&solution.holds[Object::UNSEEN.index()]) {
+            states[object.index()].is_given_to_unseen_code = true;
+        }
+        for (object, floor) in function.objects.iter().enumerate().filter_map(|(at, each)| Some((at, each.floor?))) {
+            states[object].has_escaped |= solution.held_by((0..floor.0).map(Object)).contains(&Object(object as u32));
+        }
+        Exposure { solved, states }
+    }
+
+    /// How `object` escapes, if code that isn't given its address may use it or its parts.
+    pub fn escape(&self, object: Object) -> Option<Reason> {
+        let state = self.states[object.index()];
+        if state.has_escaped || state.is_heir {
+            Some(Reason::Escaped)
+        } else {
+            state.is_given_to_unseen_code.then_some(Reason::MayEscape)
+        }
+    }
+
+    /// Whether a write to some object outside the function could be a write to `object`.
+    pub fn is_exposed(&self, object: Object) -> bool {
+        matches!(Expanded::storage(self.solved.function, object), Storage::Outside | Storage::Offered)
+            || self.escape(object).is_some()
+    }
+
+    /// The same as [`Self::escape`], with the stores that take the address from one object to the next.
+    pub fn obstacle(&self, object: Object) -> Option<Obstacle> {
+        const LONGEST_CHAIN: usize = 8;
+        let (reason, mut chain, mut passed) = (self.escape(object)?, Vec::new(), vec![object]);
+        while chain.len() < LONGEST_CHAIN
+            && let Some((span, holder)) = self.next_holder(&passed)
+        {
+            chain.push(span);
+            if Expanded::storage(self.solved.function, holder) == Storage::Outside {
+                break;
+            }
+            passed.push(holder);
+        }
+        chain.dedup();
+        Some(Obstacle::new(reason, chain))
+    }
+
+    fn next_holder(&self, passed: &[Object]) -> Option<(Span, Object)> {
+        let Solved { function, solution, expanded, .. } = self.solved;
+        let is_last = |location: Location| Some(&solution.object(location)) == passed.last();
+        let stores = (0..function.ops.len()).flat_map(|op| expanded.of_op(op).iter().map(move |&step| (op, step)));
+        let holders = stores.filter_map(|(op, step)| match step {
+            Step::Store { at, value } if solution.at(value).iter().any(is_last) => {
+                let onward = |holder: &Object| !passed.contains(holder) && self.is_exposed(*holder);
+                Some((function.ops[op].1, solution.objects(solution.at(at)).filter(onward).min()?))
+            }
+            _ => None,
+        });
+        holders.min_by_key(|&(_, holder)| Expanded::storage(function, holder) != Storage::Outside)
+    }
+}

@@ -1,0 +1,97 @@
+//! The graph's names for objects and their fields.
+
+use rustc_hash::FxHashMap;
+use sysm_base::flow::PlaceId;
+use sysm_facts::{Field, Object, Place, Pointer, Symbol};
+
+use super::Emitter;
+use crate::Solved;
+
+#[derive(Default)]
+pub(super) struct Places {
+    /// By their places in the solution.
+    solved: FxHashMap<usize, PlaceId>,
+    fields: FxHashMap<(PlaceId, Symbol), PlaceId>,
+    /// The parent and the type of each.
+    known: FxHashMap<PlaceId, (Option<PlaceId>, Symbol)>,
+}
+
+impl Places {
+    pub fn ancestry(&self, place: PlaceId) -> impl Iterator<Item = PlaceId> + '_ {
+        std::iter::successors(Some(place), |place| self.known[place].0)
+    }
+
+    pub fn overlap(&self, one: PlaceId, other: PlaceId) -> bool {
+        self.ancestry(one).any(|place| place == other) || self.ancestry(other).any(|place| place == one)
+    }
+
+    /// The fields of `place` that have been named so far.
+    pub fn fields_of(&self, place: PlaceId) -> Vec<(Symbol, PlaceId)> {
+        let own = self.fields.iter().filter(|((parent, _), _)| *parent == place);
+        let mut fields = Vec::from_iter(own.map(|(&(_, symbol), &field)| (symbol, field)));
+        fields.sort();
+        fields
+    }
+
+    pub fn ty(&self, place: PlaceId) -> Symbol {
+        self.known[&place].1
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn new_variable(&mut self, name: &str, ty: Symbol) -> PlaceId {
+        let place = self.graph.variable(name);
+        self.graph.supply_on_entry(place);
+        self.places.known.insert(place, (None, ty));
+        place
+    }
+
+    pub(super) fn field(&mut self, parent: PlaceId, field: &Field) -> PlaceId {
+        let new = || self.graph.distinct_field(parent, &field.name);
+        let place = *self.places.fields.entry((parent, field.symbol)).or_insert_with(new);
+        self.places.known.insert(place, (Some(parent), field.ty));
+        place
+    }
+
+    /// The graph's name for a place of the solution.
+    pub(super) fn place(&mut self, place: usize) -> PlaceId {
+        if let Some(&known) = self.places.solved.get(&place) {
+            return known;
+        }
+        let Solved { function, solution, .. } = self.solved;
+        let named = match solution.places()[place].parent {
+            Some((parent, field)) => {
+                let parent = self.place(parent);
+                self.field(parent, &function.fields[field.index()])
+            }
+            None => {
+                let name = function.objects.get(place).map_or("", |variable| &variable.name);
+                self.new_variable(name, solution.type_of(function, place))
+            }
+        };
+        self.places.solved.insert(place, named);
+        named
+    }
+
+    /// The tracked places that `at` may point to or into.
+    pub(super) fn places_at(&mut self, at: Pointer) -> Vec<PlaceId> {
+        let solution = self.solved.solution;
+        let tracked = solution.at(at).iter().filter(|&location| self.tracked.contains(&solution.object(location)));
+        let mut places: Vec<usize> = tracked.map(|location| location.place()).collect();
+        places.dedup();
+        places.into_iter().map(|place| self.place(place)).collect()
+    }
+
+    /// The one place that `at` points to, or its proxy.
+    pub(super) fn exactly(&mut self, at: Pointer) -> Option<PlaceId> {
+        let Solved { function, solution, .. } = self.solved;
+        let is_named = |place: usize| match solution.places()[place] {
+            Place { object: Object::WORLD, parent, .. } => parent.is_some(),
+            Place { object, .. } => function.objects.get(object.index()).is_some_and(|each| !each.name.is_empty()),
+        };
+        match solution.at(at).only().filter(|only| only.is_exact() && is_named(only.place())) {
+            Some(only) => Some(self.place(only.place())),
+            None => self.proxy(at),
+        }
+    }
+}

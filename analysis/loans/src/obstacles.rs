@@ -1,0 +1,166 @@
+//! What rules a move out, wherever the uses of its source are.
+
+use rustc_hash::FxHashSet;
+use sysm_base::Reason;
+use sysm_facts::{Certificate, Expanded, Location, Object, Op, Pointer, Program, Share, Site, SiteId, Step, Storage};
+
+use crate::callers::{parameters_within, reaches_before_refill, use_after};
+use crate::exposure::Exposure;
+use crate::target::use_of_old_target;
+use crate::{Analysis, Obstacle, Solved};
+
+/// The obstacle to report at `site`: the one of lowest rank, and an accepted doubt only if there is no other.
+pub(crate) fn strongest_obstacle(
+    program: &Program,
+    site: &Site,
+    found: impl IntoIterator<Item = Obstacle>,
+) -> Option<Obstacle> {
+    let judged = |each: Obstacle| Obstacle { is_accepted: program.accepted.covers(site, each.reason), ..each };
+    found.into_iter().map(judged).min_by_key(|each| (each.is_accepted, each.reason.rank()))
+}
+
+/// Whether a caller can still reach `object`, through a parameter that it is or has taken parts of.
+pub(crate) fn is_shared(solved: &Solved<'_>, certificate: &Certificate, object: Object) -> bool {
+    parameters_within(solved, object)
+        .into_iter()
+        .any(|slot| certificate.shared.contains(&(solved.function.symbol, slot)))
+}
+
+/// The source of a site that is refilled before anything can look at it, if other code can reach that source.
+pub(crate) fn exposed_source(
+    solved: &Solved<'_>,
+    certificate: &Certificate,
+    site: &Site,
+    from: Pointer,
+) -> Option<Location> {
+    let is_exposed = |source: &Location| {
+        let object = solved.solution.object(*source);
+        Expanded::storage(solved.function, object) == Storage::Outside || is_shared(solved, certificate, object)
+    };
+    let is_one = |source: &Location| {
+        let object = solved.solution.object(*source);
+        source.is_exact() && (object == Object::WORLD || solved.function.slot_of(object).is_some())
+    };
+    if !site.is_refilled_unobserved {
+        return None;
+    }
+    solved.solution.at(from).only().filter(|source| is_one(source) && is_exposed(source))
+}
+
+pub(crate) fn to_move(
+    analysis: &Analysis<'_>,
+    solved: &Solved<'_>,
+    exposure: &Exposure<'_>,
+    op: usize,
+    (site, from, to): (SiteId, Pointer, Pointer),
+) -> Option<Obstacle> {
+    let (Solved { program, function, solution, .. }, certificate) = (solved, &analysis.certificate);
+    let site = &function.sites[site.index()];
+    let mut found = Vec::from_iter(program.obstacles(site).map(Obstacle::from));
+    if found.iter().any(|own| !own.reason.is_doubt()) {
+        return strongest_obstacle(program, site, found);
+    }
+    let is_owned = |source: &Location| {
+        let storage = Expanded::storage(function, solution.object(*source));
+        source.is_exact() && matches!(storage, Storage::Local | Storage::Given | Storage::Offered)
+    };
+    let exposed = exposed_source(solved, certificate, site, from);
+    let Some(source) = exposed.or(solution.at(from).only().filter(is_owned)) else {
+        return Some(Reason::NotOwned.into());
+    };
+    let overlaps = |target: Location| {
+        solution.overlap(target.place(), source.place())
+            || (exposed.is_some() && solution.may_alias(program, function, source.place(), target.place()))
+    };
+    if solution.at(to).iter().any(overlaps) {
+        found.push(Reason::Overlap.into());
+    }
+    if exposed.is_none() {
+        found.extend(other_names(analysis, solved, exposure, (op, site), source));
+    }
+    found.extend(use_of_old_target(
+        solved,
+        op,
+        to,
+        program.has_stable_parts(solution.type_of(function, source.place())),
+    ));
+    found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
+    let strongest = strongest_obstacle(program, site, found)?;
+    // These doubts are so common that they would hide the plain reason, which no acceptance overcomes.
+    let is_common = matches!(strongest.reason, Reason::MayEscape | Reason::UnreadCaller | Reason::Reserved)
+        && !strongest.is_accepted;
+    let later_use = if is_common { use_after(solved, op, source.place()) } else { None };
+    Some(later_use.map_or(strongest, |later| Obstacle::new(Reason::UsedAgain, vec![function.ops[later].1])))
+}
+
+/// The ways in which other code has a pointer to `source`, unless none of that code runs before the source ends.
+fn other_names(
+    analysis: &Analysis<'_>,
+    solved: &Solved<'_>,
+    exposure: &Exposure<'_>,
+    (op, site): (usize, &Site),
+    source: Location,
+) -> Vec<Obstacle> {
+    let Solved { program, function, solution, expanded } = solved;
+    let (object, sharing) = (solution.object(source), &analysis.derived.sharing);
+    let mut found = Vec::from_iter(exposure.obstacle(object));
+    if is_shared(solved, &analysis.certificate, object) {
+        let is_among = |parameters: &FxHashSet<_>| {
+            parameters_within(solved, object).into_iter().any(|slot| parameters.contains(&(function.symbol, slot)))
+        };
+        found.push(Obstacle::from(match Expanded::storage(function, object) {
+            Storage::Offered if !is_among(&sharing.reused) => Reason::MovedFromState,
+            Storage::Given | Storage::Local if !is_among(&sharing.reached) => Reason::UnreadCaller,
+            _ => Reason::CallerReads,
+        }));
+    }
+    let is_returned = solution.objects(&solution.heirs[Object::UNSEEN.index()]).any(|heir| heir == object);
+    if is_returned || !found.is_empty() {
+        let observers = solution.observers((program, function, expanded), site, object);
+        let is_observed = |spared: Option<usize>| {
+            observers.as_ref().is_none_or(|observers| {
+                let observes = |later, _| Some(later) != spared && observers.binary_search(&later).is_ok();
+                reaches_before_refill(solved, op, source.place(), &observes).is_some()
+            })
+        };
+        if !is_observed(None) {
+            // Most compilers keep a parameter until the end of the caller's statement, so a pointer into it works there.
+            found.retain(|it| {
+                it.reason != Reason::UnreadCaller
+                    && (it.reason == Reason::CallerReads || function.slot_of(object).is_some())
+            });
+        } else if is_returned && is_observed(receiving_call(solved, op)) {
+            found.push(Reason::MayEscape.into());
+        }
+    }
+    // An element stands apart from its container here, though its address leads to the others.
+    let is_identified = |step: &Step| matches!(*step, Step::Identify { at, against: None } if solution.objects(solution.at(at)).any(|it| it == object));
+    if function.variable(object).floor.is_some() && expanded.body().iter().any(is_identified) {
+        found.push(Reason::Neighbours.into());
+    }
+    // So does a result that points into it.
+    if function.slot_of(object).is_some() && solution.held_by([Object::of_slot(0)[0]]).contains(&object) {
+        found.push(Reason::Escaped.into());
+    }
+    found
+}
+
+/// The call that gets the copy at `op` as an argument.
+fn receiving_call(Solved { function, .. }: &Solved<'_>, op: usize) -> Option<usize> {
+    let Op::Copy { to, .. } = function.ops[op].0 else { return None };
+    let receives =
+        |later: &usize| matches!(&function.ops[*later].0, Op::Call(call) if call.given().any(|(_, it)| it.at == to));
+    (op + 1..function.ops.len()).find(receives)
+}
+
+fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {
+    let (Solved { program, function, solution, expanded }, (op, source, _)) = (solved, copy);
+    let witnesses =
+        analysis.ownership().witnesses((program, &analysis.certificate), (function, expanded, solution), copy);
+    let mut chain = Vec::new();
+    for ops in [witnesses.of_pointers, witnesses.of_cover].into_iter().flatten() {
+        let first = reaches_before_refill(solved, op, source, &|later, _| ops.binary_search(&later).is_ok())?;
+        chain = vec![function.ops[first].1];
+    }
+    Some(Obstacle::new(Reason::Release, chain))
+}

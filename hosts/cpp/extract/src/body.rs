@@ -1,0 +1,180 @@
+//! What the text of a function adds to its facts: the way back from its sites to edits.
+
+use serde::{Deserialize, Serialize};
+use sysm_base::flow::Site;
+use sysm_base::{Edit, Reason, Source, Span};
+use sysm_facts::{Pointer, Symbol};
+
+/// The text behind one function's facts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BodyText {
+    pub span: Span,
+    /// One for each of its sites.
+    pub sites: Vec<SiteText>,
+    pub moves: Vec<WrittenMove>,
+    /// The offsets of variables that are copied bit by bit, where `std::move` would change nothing.
+    pub trivial_copies: Vec<u32>,
+    pub no_references: Vec<NoReference>,
+    /// Which overloads it calls, if an edit might change the type of something that it uses.
+    pub overloads: Option<Symbol>,
+    /// A hash of the type traits and constants that it evaluates, and of what it overrides.
+    pub constants: Option<Symbol>,
+    pub is_virtual: bool,
+    /// It is an instantiation of a template.
+    pub is_instantiated: bool,
+    /// It only returns a copy of a field.
+    pub is_getter: bool,
+    pub stored: Vec<StoredParameter>,
+    pub crossings: Vec<Crossing>,
+    /// It is a copy constructor or a copy assignment.
+    pub is_copy_operation: bool,
+    /// Every copy of an object that may allocate, whether or not it has a site.
+    pub copies: Vec<CopyText>,
+}
+
+/// A copy as a profile has to recognise it in a stack.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CopyText {
+    /// Its source.
+    pub span: Span,
+    /// The source's class, with no scope or template arguments.
+    pub class: String,
+    /// The function itself runs the class's copy, and doesn't leave that to a library's function.
+    pub is_direct: bool,
+    /// It is a capture or in a braced list. GCC gives some of those the last line of their function.
+    pub is_part: bool,
+    pub to: Pointer,
+}
+
+/// A const reference parameter that is named once, to be copied into something that lasts.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct StoredParameter {
+    pub slot: usize,
+    pub copy: sysm_facts::SiteId,
+    /// A reference that lasts from the entry to that copy.
+    pub unchanged: sysm_facts::SiteId,
+    /// The copy is an assignment, which may reuse its target's capacity.
+    pub is_assigned: bool,
+}
+
+/// An argument or the result of one call, whose callee might pass it another way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Crossing {
+    pub op: u32,
+    pub slot: usize,
+    pub origin: Origin,
+}
+
+/// What a [`Crossing`] is made from. The sites are hidden references, unless they say otherwise.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Origin {
+    /// Nothing is known of it.
+    Unknown,
+    /// This call needs it passed as it is.
+    Fixed,
+    /// A new object, which one of the functions `by` may have made. As a result: it is made in its place.
+    New { by: Vec<Symbol> },
+    /// A copy of an object. `during` lasts through the call, and `before` up to it, if the other operands have effects.
+    Named { copies: Vec<sysm_facts::SiteId>, during: sysm_facts::SiteId, before: Option<sysm_facts::SiteId> },
+    /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.
+    Lent { before: Option<sysm_facts::SiteId>, is_offered: bool, as_move: Option<sysm_facts::SiteId> },
+    /// A result that is used as a temporary.
+    Borrowed(sysm_facts::SiteId),
+}
+
+/// How a move is spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MoveForm {
+    /// `std::move(x)`.
+    #[default]
+    Cast,
+    /// `[x = std::move(x)]`.
+    Capture,
+    /// `return x`, once `x` isn't const.
+    Implied,
+    /// `std::make_move_iterator(…)` around each of these.
+    Iterators([Span; 2]),
+}
+
+/// The text behind one site.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SiteText {
+    pub form: MoveForm,
+    /// The move needs this deleted.
+    pub const_keyword: Option<Span>,
+    /// It exists only for the analysis, and isn't reported to the user.
+    pub is_hidden: bool,
+    /// It is a move that only a change to a callee's signature would make.
+    pub is_supposed: bool,
+    pub is_cheap: bool,
+    pub is_in_macro: bool,
+    pub reference: Option<Reference>,
+}
+
+/// How to declare a variable `const&`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reference {
+    pub edits: Vec<Edit>,
+    /// It is the parameter in this slot, and its edits are those of all the declarations in the project.
+    pub shared_slot: Option<usize>,
+    pub is_capture: bool,
+    /// It is a parameter of a function that another file could declare.
+    pub needs_whole_program: bool,
+    /// The expression that it is a copy of.
+    pub source: Option<Span>,
+}
+
+/// A variable that is a copy, and that C++ itself keeps from being `const&`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NoReference {
+    pub name: Span,
+    pub type_name: String,
+    pub reason: Reason,
+    /// The expression that it is a copy of.
+    pub source: Option<Span>,
+}
+
+/// A move that the text spells.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct WrittenMove {
+    pub name: Span,
+    pub cast: Span,
+    /// The name alone would compile, as a copy.
+    pub can_be_copy: bool,
+}
+
+impl SiteText {
+    /// Whether it is reported, and its edit is a `std::move` around its name or a `const&`.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.is_hidden && self.const_keyword.is_none() && matches!(self.form, MoveForm::Cast | MoveForm::Capture)
+    }
+
+    fn cast(&self, source: &Source, span: Span) -> [Edit; 2] {
+        let capture = if self.form == MoveForm::Capture { format!("{} = ", source.slice(span)) } else { String::new() };
+        around(span, format!("{capture}std::move("))
+    }
+
+    /// The edits that turn the copy of the name at `span` into a move, but for any `#include`.
+    pub fn move_edits(&self, source: &Source, span: Span) -> Vec<Edit> {
+        let own = match self.form {
+            MoveForm::Cast | MoveForm::Capture => self.cast(source, span).into(),
+            MoveForm::Implied => Vec::new(),
+            MoveForm::Iterators(spans) => spans.map(|span| around(span, "std::make_move_iterator(".into())).concat(),
+        };
+        self.const_keyword.map(|keyword| Edit::new(keyword, "")).into_iter().chain(own).collect()
+    }
+}
+
+fn around(span: Span, opening: String) -> [Edit; 2] {
+    [Edit::new(Span::at(span.start), opening), Edit::new(Span::at(span.end), ")")]
+}
+
+impl BodyText {
+    /// The two deletions that turn the move at `site` back into a copy, where that would compile.
+    pub fn copy_edits(&self, site: &Site) -> Option<[Edit; 2]> {
+        let WrittenMove { name, cast, .. } =
+            self.moves.iter().find(|each| each.name == site.span && each.can_be_copy)?;
+        cast.covers(*name)
+            .then(|| [Edit::new(Span::new(cast.start, name.start), ""), Edit::new(Span::new(name.end, cast.end), "")])
+    }
+}

@@ -1,0 +1,293 @@
+//! The operands of a call: the order that they run in, and how each is passed.
+
+use sysm_base::Span;
+use sysm_facts::{Argument, Depth, Object, Passing, Path, Pointer};
+use sysm_models::{Kind, Operand as Named, Reach};
+
+use super::form::{self, Form};
+use super::{Call, Operand};
+use crate::body::Origin;
+use crate::clang::{Cursor, Node, Type};
+use crate::closure::Mode;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::entry::FIRST_PARAMETER;
+use crate::describe::expression::Destination;
+use crate::describe::value::Value;
+
+impl<'u> Describer<'_, 'u> {
+    /// Describes the operands, and puts them in `call`. `made` is where its result is made, if that is an object.
+    pub(super) fn operands<'n>(&mut self, call: &mut Call<'n, 'u>, form: &Form<'n, 'u>, made: Option<Destination>) {
+        let (span, parameters) = (call.span, form.parameters());
+        let blank = |node: Option<&'n Node<'u>>, parameter, this: &Self| Operand {
+            node,
+            span: node.map_or(span, |node| this.span_of(node)),
+            parameter,
+            sink: None,
+            covers: None,
+            value: Value::default(),
+            at: None,
+        };
+        call.object = match made {
+            Some(made) if call.is_construction() => Some(Operand {
+                value: Value::new_object(made.at),
+                at: Some(made.at),
+                ..blank(None, call.node.ty(), self)
+            }),
+            _ => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class, self)),
+        };
+        let typed = form
+            .arguments
+            .iter()
+            .enumerate()
+            .map(|(position, &node)| (node, parameters.get(position).copied().unwrap_or(node.ty())));
+        call.arguments =
+            typed.map(|(node, ty)| blank(Some(node).filter(|node| !node.is_default_argument()), ty, self)).collect();
+        self.find_sinks(call, made.map_or(Sink::Other, |made| made.sink));
+        // `None` stands for the object, or for what is called.
+        let has_head = form.object.is_some() || form.function.is_some();
+        let mut order: Vec<Option<usize>> = (0..call.arguments.len()).map(Some).collect();
+        if has_head {
+            order.insert(0, None);
+        }
+        let name = match call.callee {
+            Some(callee) if form.is_operator => callee.name(),
+            _ => String::new(),
+        };
+        let operator = name.trim_start_matches("operator");
+        let is_assignment = operator.ends_with('=') && !["==", "!=", "<=", ">="].contains(&operator);
+        if is_assignment {
+            order.reverse();
+        }
+        let is_cpp17 = self.context.standard >= 17;
+        let is_ordered = is_cpp17 && (is_assignment || ["<<", ">>", "[]", ",", "&&", "||"].contains(&operator));
+        let is_braced =
+            call.is_construction() && self.text.within(span).last().is_some_and(|last| self.text.of(last) == "}");
+        // Since C++17, what is called is evaluated before any argument.
+        if is_cpp17 && matches!(form.object, Some(form::Object::Of(_))) {
+            self.operand_of(call, form, order.remove(0));
+        }
+        self.unsequenced(order.len(), !is_braced && !is_ordered, |this, turn| this.operand_of(call, form, order[turn]));
+    }
+
+    fn operand_of<'n>(&mut self, call: &mut Call<'n, 'u>, form: &Form<'n, 'u>, position: Option<usize>) {
+        let span = call.span;
+        let Some(position) = position else {
+            match (form.object, &mut call.object, form.function) {
+                (Some(object), Some(operand), _) => {
+                    operand.value = match object {
+                        form::Object::Of(member) => self.object_of(member),
+                        form::Object::Operand(node) => self.operand(node),
+                    };
+                    operand.at = Some(self.address(operand.value, operand.parameter, operand.span));
+                    self.need_viewed_object(call.callee, operand.node);
+                }
+                // Through a pointer to a member, what is called lies in the object.
+                (.., Some(function)) => {
+                    let value = self.operand(function);
+                    let at = if function.ty().refers_to_function() { None } else { value.at() };
+                    self.rvalue(value, function.ty(), span);
+                    call.object = at.map(|at| Operand {
+                        node: None,
+                        span,
+                        parameter: function.ty(),
+                        sink: None,
+                        covers: None,
+                        value,
+                        at: Some(at),
+                    });
+                }
+                _ => {}
+            }
+            return;
+        };
+        let is_library = call.model.is_some() || call.is(Cursor::is_standard);
+        let may_wrap = call.model.is_none_or(|model| {
+            let mut sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            sources.any(|source| {
+                source.reach == Reach::Address && source.operand != Named::This && source.operand != Named::New
+            })
+        });
+        let declared = if call.model.is_none() { call.callee } else { None };
+        let operand = &mut call.arguments[position];
+        match operand.node {
+            Some(node) => {
+                if operand.parameter.is_rvalue_reference() && is_library {
+                    self.consumed.insert(node.unwrapped(), may_wrap);
+                }
+                self.need_viewed_argument(node);
+                let first_site = self.body.sites.len();
+                (operand.value, operand.at) = self.pass(node, operand.parameter);
+                let made = operand.at.and_then(|at| self.temporary_of(Value::new_object(at)));
+                if call.model.is_none() && operand.parameter.is_class() {
+                    operand.covers = self.lend(node, made);
+                }
+                if self.may_change(call, position) {
+                    let origin = match made {
+                        Some(object) if call.arguments[position].parameter.is_class() => {
+                            self.origin_of_value(call, position, object, first_site)
+                        }
+                        _ => self.origin_of_reference(call, position),
+                    };
+                    call.origins.push((FIRST_PARAMETER + position, origin));
+                }
+            }
+            None => {
+                let parameter = declared.and_then(|callee| callee.parameters().get(position).copied());
+                operand.at = parameter.and_then(|parameter| self.default_argument(parameter, operand.parameter, span));
+                let value = parameter.and_then(Cursor::initialiser).map(Node::new);
+                if self.may_change(call, position) && value.is_some_and(|value| self.is_new_object(&value)) {
+                    call.origins.push((FIRST_PARAMETER + position, Origin::New { by: Vec::new() }));
+                }
+            }
+        }
+    }
+
+    /// If the argument `made` is a copy of a share that the function owns, it keeps the pointee alive during the call.
+    fn lend(&mut self, node: &Node<'u>, made: Option<Object>) -> Option<Pointer> {
+        let (_, source) = self.last_copy.filter(|&(copy, _)| std::ptr::eq(copy, node.unwrapped()))?;
+        let owner = source.owner?;
+        if !self.context.types.traits(node.ty()).shares {
+            return None;
+        }
+        self.lifetimes.temporaries.iter_mut().rfind(|each| each.temporary == made)?.copy_of = Some(owner);
+        self.lifetimes.lent.push(owner);
+        // The variable's other fields aren't needed during the call either.
+        self.lifetimes.scope.iter().find(|in_scope| in_scope.owner == Some(owner)).map(|in_scope| in_scope.at)
+    }
+
+    /// Describes an argument for a parameter of type `ty`. The value is only given for a reference.
+    fn pass(&mut self, node: &Node<'u>, ty: Type<'u>) -> (Value, Option<Pointer>) {
+        let span = self.span_of(node);
+        if let Some(referent) = ty.referent() {
+            let value = self.operand(node);
+            (value, Some(self.address(value, referent, span)))
+        } else if ty.is_class() {
+            let at = self.temporary(ty, span);
+            self.initialise(at, ty, node, Sink::Passed);
+            (Value::default(), Some(at))
+        } else {
+            self.note_trivial_copy(node.unwrapped());
+            (Value::default(), self.scalar(node))
+        }
+    }
+
+    /// The tree shows a default argument only where it is declared.
+    pub(in crate::describe) fn default_argument(
+        &mut self,
+        parameter: Cursor<'u>,
+        ty: Type<'u>,
+        span: Span,
+    ) -> Option<Pointer> {
+        let Some(value) = parameter.initialiser() else {
+            self.change_anything(span);
+            return Some(self.world);
+        };
+        let was_wanted = std::mem::take(&mut self.is_wanted);
+        let (_, at) = self.pass(&Node::new(value), ty);
+        self.is_wanted = was_wanted;
+        at
+    }
+
+    /// The argument for a parameter of type `ty`, unless that takes no address.
+    pub(in crate::describe) fn argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
+        let (passing, object) = match ty.pointee() {
+            Some(pointee) if pointee.is_function() => return None,
+            Some(pointee) if ty.is_pointer() => {
+                let is_text = pointee.is_const()
+                    && (pointee.is_byte()
+                        || matches!(
+                            pointee.kind(),
+                            clang_sys::CXType_WChar | clang_sys::CXType_Char16 | clang_sys::CXType_Char32
+                        ));
+                (if is_text { Passing::Constant } else { Passing::Address }, pointee)
+            }
+            Some(referent) if referent.is_const() => (Passing::Constant, referent),
+            Some(referent) => (if ty.is_rvalue_reference() { Passing::Offered } else { Passing::Mutable }, referent),
+            None if ty.is_class() => (Passing::Given, ty),
+            None => return None,
+        };
+        Some(self.passed(at, passing, object))
+    }
+
+    pub(super) fn passed(&self, at: Pointer, passing: Passing, ty: Type<'u>) -> Argument {
+        let (types, mut argument) = (&self.context.types, Argument::new(at, passing));
+        let shape = types.shape(ty);
+        let is_text_view = || {
+            ty.remove_cvref()
+                .declaration()
+                .is_some_and(|class| &*self.context.qualified_name(class) == "std::basic_string_view")
+        };
+        let is_constant_view = shape.is(Kind::View)
+            && (shape.pointees.first().is_some_and(|&viewed| viewed.is_const() && types.is_leaf(viewed))
+                || is_text_view());
+        // An exception that is passed as its library base class may be of a derived class that holds pointers.
+        let may_be_derived = shape.is(Kind::Plain)
+            && ty.remove_cvref().is_class()
+            && !ty.remove_cvref().is_pod()
+            && passing != Passing::Given;
+        argument.depth = if types.is_leaf(ty) && !may_be_derived {
+            Depth::Leaf
+        } else if is_constant_view {
+            Depth::View
+        } else {
+            Depth::Deep
+        };
+        argument.ty = if ty.remove_cvref().is_void() { sysm_facts::Symbol::ANY } else { self.symbol(ty) };
+        argument
+    }
+
+    pub(in crate::describe) fn this_argument(&self, method: Cursor<'u>, at: Pointer) -> Option<Argument> {
+        let class = method.parent().filter(|class| class.is_class() && !method.is_static_method())?;
+        let mut argument =
+            self.passed(at, if method.is_const_method() { Passing::Constant } else { Passing::Mutable }, class.ty());
+        if method.is_virtual() {
+            argument.depth = Depth::Deep;
+        }
+        Some(argument)
+    }
+
+    pub(in crate::describe) fn result_argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
+        Some(if ty.is_class() { self.passed(at, Passing::Result, ty) } else { Argument::new(at, Passing::Result) })
+    }
+
+    /// The further arguments of a closure's call operator. `name` is the call, if its uses of them are to count there.
+    pub(super) fn captures(
+        &mut self,
+        method: Cursor<'u>,
+        closure_at: Pointer,
+        is_made_here: bool,
+        name: Option<Span>,
+    ) -> Vec<Option<Argument>> {
+        if method.name() != "operator()" {
+            return Vec::new();
+        }
+        let Some(class) = method.parent().map(Cursor::ty) else { return Vec::new() };
+        let Some(closure) = self.context.closure(class) else { return Vec::new() };
+        let span = name.unwrap_or(self.span);
+        let known = if is_made_here { self.captured.get(&class).cloned().unwrap_or_default() } else { Vec::new() };
+        let (own, held) = (self.follow(closure_at, Path::Inside, span), self.load(closure_at, span));
+        let captures = closure.captures.iter().map(|capture| Some((capture.mode, Some(capture.variable.ty()))));
+        let mut arguments = Vec::new();
+        for (index, capture) in captures.chain([closure.this.map(|mode| (mode, None))]).enumerate() {
+            let exact = known.get(index).copied().flatten();
+            arguments.push(capture.map(|(mode, ty)| {
+                let at = exact.unwrap_or_else(|| match mode {
+                    Mode::Reference => held,
+                    // A copy that might become a reference is also an object that the closure points to.
+                    Mode::Copy if method.is_const_method() && ty.is_some_and(|ty| self.context.types.is_costly(ty)) => {
+                        self.union([own, held], span)
+                    }
+                    Mode::Copy => own,
+                    Mode::Either => self.union([own, held], span),
+                });
+                let mut argument =
+                    ty.map_or(Argument::new(at, Passing::Mutable), |ty| self.passed(at, Passing::Mutable, ty));
+                let name = if exact.is_some() && ty.is_some() { name } else { None };
+                (argument.name, argument.cast) = (name, name);
+                argument
+            }));
+        }
+        arguments
+    }
+}

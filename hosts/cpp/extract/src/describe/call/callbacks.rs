@@ -1,0 +1,438 @@
+//! The program's functions that a library calls before it returns.
+
+use clang_sys::*;
+use sysm_base::Span;
+use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol};
+use sysm_models::{Calls, Kind, Operand as Named};
+
+use super::{Call, Operand};
+use crate::clang::{Cursor, Type};
+use crate::describe::Describer;
+use crate::implicit::Special;
+use crate::types::{Family, has_user_body};
+
+/// What a call of a library's function object does, besides reading.
+#[derive(Clone, Copy, PartialEq)]
+enum Does {
+    /// It gives a part of an argument, or what that points to.
+    GivePart,
+    ChangeItself,
+    Anything,
+}
+
+impl<'u> Describer<'_, 'u> {
+    /// Describes what the library's function calls back, and gives an object that holds what those calls return.
+    /// `may_call_anything` says that it has no model to tell what it does with function objects.
+    pub(super) fn library_callbacks(&mut self, call: &Call<'_, 'u>, may_call_anything: bool) -> Option<Pointer> {
+        let (context, span, calls) = (self.context, call.span, call.model.and_then(|model| model.calls));
+        let types = || call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+        let reachable: Vec<Type<'u>> = types().flat_map(|ty| context.types.reachable(ty).to_vec()).collect();
+        let calls_objects = may_call_anything || calls.is_some();
+        let mut functions = Vec::new();
+        if reachable.iter().any(|&ty| context.is_described(ty)) {
+            functions.extend(call.callee.iter().flat_map(|&callee| context.callbacks(callee).to_vec()));
+            // An aggregate is initialised with no constructor call, but its default member initialisers run.
+            let aggregates =
+                self.built_by(call).into_iter().filter(|&(made, _)| context.types.shape(made).constructors.is_empty());
+            functions.extend(aggregates.flat_map(|(made, _)| context.code(made, Special::Default).functions.clone()));
+            // The library may reach these by a table or a virtual call, which no name in its bodies shows.
+            if calls_objects {
+                let operators = call.operands().flat_map(|operand| context.call_operators(operand.parameter));
+                functions.extend(operators.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
+            }
+        }
+        // With no body to search, assume that any virtual method of an argument is called with what the others point
+        // to.
+        let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
+        if may_call_anything && has_several {
+            for operand in call.operands() {
+                let classes = context.types.class_and_bases(operand.parameter.pointee().unwrap_or(operand.parameter));
+                let methods = classes
+                    .into_iter()
+                    .filter(|&class| context.is_described(class))
+                    .flat_map(|class| context.index.methods(class));
+                functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
+            }
+        }
+        let (named, is_indirect) = self.function_arguments(call, calls_objects);
+        functions.extend(named);
+        let objects = if calls == Some(Calls::Now) { self.library_function_objects(call) } else { Vec::new() };
+        if functions.is_empty() && !is_indirect && objects.is_empty() {
+            return None;
+        }
+        let results = self.scratch(span);
+        let pool = self.pool(call.operands(), results, span);
+        let receivers = self.receivers(call, results);
+        for &(operand, ty, does) in &objects {
+            if let (Does::ChangeItself, Some(at)) = (does, operand.at) {
+                let at = self.follow(at, Path::Reach, span);
+                self.push(Op::Write { at, ty: context.types.written(ty) }, span);
+            } else {
+                self.store(results, Some(pool), span);
+            }
+        }
+        let is_indirect = is_indirect || objects.iter().any(|&(.., does)| does == Does::Anything);
+        for function in functions.into_iter().filter(|function| function.kind() != CXCursor_Destructor) {
+            let class = function.parent().map(|class| class.ty().remove_cvref());
+            let is_its_object = |operand: &&Operand<'_, 'u>| {
+                class.is_some_and(|class| context.types.class_and_bases(operand.parameter).contains(&class))
+            };
+            match call.operands().find(is_its_object) {
+                Some(object)
+                    if function.name() == "operator()" && call.operands().filter(is_its_object).count() == 1 =>
+                {
+                    let others = self.pool(call.operands().filter(|other| !is_its_object(other)), results, span);
+                    let is_made_here = object.node.is_some_and(|node| self.is_made_here(node));
+                    self.run(
+                        function,
+                        object.at.unwrap_or(pool),
+                        is_made_here,
+                        &mut |this, _, ty| this.argument_from_pool(others, ty, span),
+                        results,
+                        span,
+                    );
+                }
+                _ if function.kind() == CXCursor_Constructor && self.forward_to(call, function, receivers, results) => {
+                }
+                _ => {
+                    let makes = matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl)
+                        || function.is_copy_or_move();
+                    let is_shared = |&class: &Type<'u>| {
+                        let payloads = call.operands().flat_map(|operand| context.payloads(operand.parameter));
+                        !makes
+                            && payloads
+                                .into_iter()
+                                .any(|payload| context.types.class_and_bases(payload).contains(&class))
+                    };
+                    let marked = class.filter(is_shared).map(|class| self.pointer_into_share(class, span));
+                    let this = self.union([if makes { receivers } else { pool }].into_iter().chain(marked), span);
+                    self.call_back(function, this, pool, results, span);
+                }
+            }
+        }
+        if is_indirect {
+            self.push_call(
+                Symbol::ANY,
+                vec![Some(Argument::new(results, Passing::Result)), Some(Argument::new(pool, Passing::Address))],
+                span,
+            );
+        }
+        if may_call_anything {
+            let returned = self.load(results, span);
+            self.store(receivers, Some(returned), span);
+        }
+        Some(results)
+    }
+
+    /// The arguments that the library can call, but whose bodies are its own and so aren't among the callbacks.
+    fn library_function_objects<'n>(&self, call: &Call<'n, 'u>) -> Vec<(Operand<'n, 'u>, Type<'u>, Does)> {
+        let (context, mut found) = (self.context, Vec::new());
+        for &operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
+            let mut pending = vec![operand.parameter.remove_cvref()];
+            while let Some(ty) = pending.pop() {
+                let (shape, class) = (context.types.shape(ty), ty.declaration().filter(|_| ty.is_class()));
+                let entry = |method: &str| {
+                    context.models.function_named(&format!("{}::{method}", context.qualified_name(class?)), 1)
+                };
+                let does = match (shape.family, entry("operator()")) {
+                    _ if ty.kind() == CXType_MemberPointer && !ty.refers_to_function() => Does::GivePart,
+                    // A class of the program's may inherit its call operator.
+                    (Family::Class, _) => {
+                        pending.extend(
+                            context.types.class_and_bases(ty).into_iter().filter(|&it| !context.is_described(it)),
+                        );
+                        continue;
+                    }
+                    (Family::Modelled(Kind::Erased), _) => continue,
+                    (Family::Modelled(_), Some(model)) => {
+                        let mut changed = model.changes.iter().chain(&model.fills);
+                        match (changed.clone().next(), model.flows.is_empty()) {
+                            (None, true) => continue,
+                            (None, false) => Does::GivePart,
+                            (_, true) if changed.all(|term| term.operand == Named::This) => Does::ChangeItself,
+                            _ => Does::Anything,
+                        }
+                    }
+                    (Family::Modelled(_), None) if !context.declares(ty, "operator()") => continue,
+                    // `std::ref` of a function object.
+                    (Family::Modelled(Kind::View), None) => {
+                        pending.extend(shape.pointees.iter().map(|it| it.remove_cvref()));
+                        continue;
+                    }
+                    (Family::Modelled(_), None) => Does::Anything,
+                    (Family::Unknown, _) if entry("operator*").is_none() => Does::Anything,
+                    _ => continue,
+                };
+                found.push((operand, ty, does));
+            }
+        }
+        found
+    }
+
+    /// Whether the object stores its comparator, its hash or its deleter as a function.
+    pub(super) fn keeps_function(&self, call: &Call<'_, 'u>) -> bool {
+        let types = &self.context.types;
+        let Some(shape) = call.object.map(|object| types.shape(object.parameter)) else { return false };
+        let is_code = |ty: &Type<'u>| ty.refers_to_function() || types.shape(*ty).is(Kind::Erased);
+        shape.model.is_some_and(|model| shape.parts.iter().skip(1 + usize::from(model.is_map)).any(is_code))
+            && (shape.is(Kind::Container)
+                || shape.is(Kind::Unique)
+                || shape.parts.get(1).is_some_and(|&adapted| types.shape(adapted).is(Kind::Container)))
+    }
+
+    pub(super) fn is_made_here(&self, node: &crate::clang::Node<'u>) -> bool {
+        let is_own_variable = |variable| self.variables.get(&variable).is_some_and(|value| value.owner.is_some());
+        node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().remove_cvref())
+            || node.unwrapped().referenced().is_some_and(is_own_variable)
+    }
+
+    /// The functions that arguments name, and whether the call may run one that none names.
+    fn function_arguments(&self, call: &Call<'_, 'u>, calls_objects: bool) -> (Vec<Cursor<'u>>, bool) {
+        let (types, mut named, mut is_indirect) = (&self.context.types, Vec::new(), false);
+        let is_erasing = call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
+        for (position, operand) in call.operands().enumerate().filter(|(_, operand)| operand.node.is_some()) {
+            let is_code = |ty: Type<'u>| ty.refers_to_function() || types.shape(ty).is(Kind::Erased);
+            let inner = operand.node.map(|node| node.unwrapped()).map(|node| match &node.children[..] {
+                [function] if node.unary_operator() == CXUnaryOperator_AddrOf => function.unwrapped(),
+                _ => node,
+            });
+            let function =
+                inner.filter(|inner| inner.kind() == CXCursor_DeclRefExpr).and_then(|inner| inner.referenced());
+            let shape = types.shape(operand.parameter);
+            let is_wrapped = shape.family != Family::Class
+                && shape.family != Family::Closure
+                && shape.pointees.iter().any(|&pointee| is_code(pointee));
+            let is_manipulator =
+                operand.parameter.refers_to_function() && call.model.is_some_and(|model| !model.runs.is_empty());
+            match function.filter(|function| function.is_function()) {
+                Some(_) if is_erasing => {}
+                Some(function)
+                    if !function.is_standard()
+                        && self.context.model(function, None, function.argument_count()).is_none() =>
+                {
+                    named.push(function)
+                }
+                // A library's function that only looks at its arguments, or a manipulator of its own, adds nothing.
+                Some(function) => {
+                    let model = self.context.model(function, None, function.argument_count());
+                    is_indirect |=
+                        calls_objects && !model.is_some_and(|model| model.only_reads() && model.flows.is_empty());
+                }
+                None if position == 0 && self.keeps_function(call) => is_indirect = true,
+                None => {
+                    is_indirect |=
+                        (calls_objects && !is_erasing && (is_code(operand.parameter.remove_cvref()) || is_wrapped))
+                            || is_manipulator
+                }
+            }
+        }
+        (named, is_indirect)
+    }
+
+    /// A pointer to all that is reachable from the operands, or from the library's `own` storage.
+    fn pool<'o>(&mut self, operands: impl Iterator<Item = &'o Operand<'o, 'u>>, own: Pointer, span: Span) -> Pointer
+    where
+        'u: 'o,
+    {
+        let mut pointers = vec![own];
+        for (operand, at) in operands.filter_map(|operand| Some((operand, operand.at?))) {
+            let inside = self.follow(at, Path::Inside, span);
+            let is_leaf = self.context.types.is_leaf(operand.parameter.pointee().unwrap_or(operand.parameter));
+            pointers.push(if is_leaf { inside } else { self.follow(inside, Path::Reach, span) });
+        }
+        let own_reach = self.follow(own, Path::Reach, span);
+        self.union(pointers.into_iter().chain([own_reach]), span)
+    }
+
+    /// A pointer to each place where the call may construct or assign an object.
+    fn receivers(&mut self, call: &Call<'_, 'u>, own: Pointer) -> Pointer {
+        let (types, span) = (&self.context.types, call.span);
+        let owns_elements = |ty: Type<'u>| {
+            matches!(types.shape(ty).family, Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text))
+        };
+        let is_to_container = call.model.is_some() && call.object.is_some_and(|object| owns_elements(object.parameter));
+        let is_factory = call.model.is_some_and(|model| model.copies.is_some());
+        let arguments = if is_to_container || is_factory { &[][..] } else { &call.arguments };
+        let operands = call.object.iter().chain(arguments);
+        let places = operands
+            .filter_map(|operand| Some((operand.at?, operand.parameter)))
+            .chain(call.result.map(|at| (at, call.result_type)));
+        let mut pointers = vec![own];
+        for (at, ty) in places.collect::<Vec<_>>() {
+            let inside = self.follow(at, Path::Inside, span);
+            let is_constant = ty.pointee().is_some_and(Type::is_const);
+            // What `make_shared` makes lies behind its result.
+            let is_handle = is_factory && call.object.is_none() && types.shape(ty).is_smart_pointer();
+            if !is_constant && !is_handle {
+                pointers.push(inside);
+            }
+            if !owns_elements(ty) || types.shape(ty).has_reference {
+                let held = self.load(at, span);
+                pointers.push(self.follow(held, Path::Inside, span));
+            }
+        }
+        self.union(pointers, span)
+    }
+
+    /// Runs `constructor` on the very arguments that an `emplace` forwards, if it is the one that they go to.
+    fn forward_to(&mut self, call: &Call<'_, 'u>, constructor: Cursor<'u>, receivers: Pointer, own: Pointer) -> bool {
+        let (class, span) = (constructor.parent().map(|class| class.ty().remove_cvref()), call.span);
+        let built = self.built_by(call);
+        let mut targets = built.iter().filter(|(target, _)| Some(target.remove_cvref()) == class);
+        let (Some((_, given)), None) = (targets.next(), targets.next()) else { return false };
+        let parameters = constructor.ty().parameters();
+        if constructor.is_copy_or_move()
+            || !has_user_body(constructor)
+            || parameters.len() < given.len()
+            || given.is_empty()
+        {
+            return false;
+        }
+        let declared = constructor.parameters();
+        let mut argument = |this: &mut Self, position: usize, ty: Type<'u>| {
+            let Some(operand) = call.arguments[given.clone()].get(position) else {
+                return this.default_argument(*declared.get(position)?, ty, span).and_then(|at| this.argument(at, ty));
+            };
+            let (at, from) = (operand.at?, operand.parameter.remove_cvref());
+            let inside = this.follow(at, Path::Inside, span);
+            if ty.referent().is_some() && this.context.types.class_and_bases(from).contains(&ty.remove_cvref()) {
+                return this.argument(at, ty);
+            }
+            let borrows = from != ty.remove_cvref()
+                && (from.element().is_some() || this.context.types.may_borrow(ty) || this.context.is_described(ty));
+            let mut pointers = Vec::new();
+            if this.context.types.holds_pointers(from) {
+                pointers.push(this.load(at, span));
+            }
+            if from != ty.remove_cvref() && (this.context.is_described(from) || this.context.is_described(ty)) {
+                pointers.push(this.load(own, span));
+            }
+            if borrows && !this.context.is_described(ty) {
+                pointers.push(inside);
+            }
+            let contents = this.union(pointers, span);
+            if ty.is_pointer() {
+                return this.argument(contents, ty);
+            }
+            let made = this.allocate(this.symbol(ty), Storage::Temporary, span);
+            this.store(made, Some(contents), span);
+            if operand.parameter.is_rvalue_reference() {
+                this.push(Op::Move { from: at, to: made, ty: this.symbol(from), has_pointers: false }, span);
+            }
+            let at = if ty.referent().is_some() && from != ty.remove_cvref() && !this.context.types.is_leaf(from) {
+                this.union([made, inside], span)
+            } else {
+                made
+            };
+            this.argument(at, ty)
+        };
+        self.run(constructor, receivers, false, &mut argument, own, span);
+        true
+    }
+
+    /// A call of `function` on `this`, with anything in `pool` as its arguments. What it returns goes into `results`.
+    pub(in crate::describe) fn call_back(
+        &mut self,
+        function: Cursor<'u>,
+        this: Pointer,
+        pool: Pointer,
+        results: Pointer,
+        span: Span,
+    ) {
+        let class = function.parent().filter(|class| class.is_class()).map(Cursor::ty);
+        let function = class.map_or(function, |class| self.inherited(function, class));
+        let is_compiler_written = function.is_function() && !has_user_body(function);
+        match class {
+            Some(class) if is_compiler_written && function.is_copy_or_move() => {
+                self.run_copies_and_moves(pool, this, &self.context.code(class, Special::CopyOrMove), span)
+            }
+            Some(class) if is_compiler_written && function.kind() == CXCursor_Constructor => {
+                self.construct_by_default(this, class, span)
+            }
+            _ if function.is_deleted() => {}
+            _ => self.run(
+                function,
+                this,
+                false,
+                &mut |this, _, ty| this.argument_from_pool(pool, ty, span),
+                results,
+                span,
+            ),
+        }
+    }
+
+    pub(in crate::describe) fn run(
+        &mut self,
+        function: Cursor<'u>,
+        this: Pointer,
+        is_made_here: bool,
+        argument: &mut dyn FnMut(&mut Self, usize, Type<'u>) -> Option<Argument>,
+        results: Pointer,
+        span: Span,
+    ) {
+        let (ty, is_function) = (function.ty().result(), function.is_function());
+        let gives_pointers =
+            is_function && !ty.is_void() && (ty.referent().is_some() || ty.is_class() || ty.is_data_pointer());
+        let result = gives_pointers.then(|| self.scratch(span));
+        let mut arguments =
+            vec![result.and_then(|at| self.result_argument(at, ty)), self.this_argument(function, this)];
+        if is_function {
+            for (position, ty) in function.ty().parameters().into_iter().enumerate() {
+                arguments.push(argument(self, position, ty));
+            }
+        }
+        arguments.extend(self.captures(function, this, is_made_here, None));
+        self.push_call(self.context.callee(function, function.is_virtual()), arguments, span);
+        if let Some(result) = result {
+            let held = self.load(result, span);
+            self.store(results, Some(held), span);
+            if let Some(referent) = ty.referent() {
+                self.push(
+                    Op::Copy {
+                        from: held,
+                        to: results,
+                        site: None,
+                        has_pointers: self.context.types.holds_pointers(referent),
+                    },
+                    span,
+                );
+                // The library moves from a result that is an rvalue.
+                if ty.is_rvalue_reference() && !referent.is_const() {
+                    self.push(Op::Move { from: held, to: results, ty: self.symbol(ty), has_pointers: false }, span);
+                }
+            } else if ty.is_class() {
+                self.push(Op::Move { from: result, to: results, ty: self.symbol(ty), has_pointers: false }, span);
+                self.destroy(result, ty, span);
+            }
+        }
+        if function.kind() == CXCursor_Constructor
+            && let Some(class) = function.parent()
+        {
+            self.note_construction(this, class.ty(), span);
+        }
+    }
+
+    /// An argument of type `ty` that may be anything in `pool`, or a copy or a view of that.
+    pub(in crate::describe) fn argument_from_pool(
+        &mut self,
+        pool: Pointer,
+        ty: Type<'u>,
+        span: Span,
+    ) -> Option<Argument> {
+        let types = &self.context.types;
+        if ty.is_pointer() || !ty.remove_cvref().is_class() && !ty.remove_cvref().is_pointer() {
+            return self.argument(pool, ty);
+        }
+        let needs_temporary = ty.referent().is_none() || types.may_borrow(ty) || ty.remove_cvref().is_pointer();
+        let made = needs_temporary.then(|| self.allocate(self.symbol(ty), Storage::Temporary, span));
+        if let Some(made) = made
+            && types.holds_pointers(ty)
+        {
+            let contents =
+                if types.may_borrow(ty) || ty.remove_cvref().is_pointer() { pool } else { self.load(pool, span) };
+            self.store(made, Some(contents), span);
+        }
+        let at = self.union(made.into_iter().chain(ty.referent().map(|_| pool)), span);
+        self.argument(at, ty)
+    }
+}

@@ -1,0 +1,179 @@
+//! The program's functions that escape to unseen code, which may call them at any later time. Each counts as called
+//! where it escapes.
+
+use clang_sys::*;
+use sysm_base::Span;
+use sysm_facts::{Op, OwnershipFact, Path, Pointer, Storage};
+use sysm_models::Kind;
+
+use crate::clang::{Cursor, Node, Type};
+use crate::context::{Work, overriders_of, symbol_of};
+use crate::describe::Describer;
+use crate::describe::copy::{erases_hand_written_type, erases_state};
+use crate::describe::entry::with_overridden;
+use crate::implicit::Special;
+use crate::types::Family;
+use crate::unread::Unread;
+
+impl<'u> Describer<'_, 'u> {
+    /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
+    fn escape_function(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
+        let world = self.world;
+        self.context.add_trait(Unread::PointsTo(symbol_of(function)));
+        self.run(
+            function,
+            this,
+            is_made_here,
+            &mut |this, _, ty| this.argument_from_pool(world, ty, span),
+            world,
+            span,
+        );
+    }
+
+    /// A function that is called through a pointer has callers that no call shows.
+    pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
+        self.context.add_trait(Unread::PointsTo(symbol_of(function)));
+        // The edits assume things of all callers: that they give up an rvalue, or with `--signatures`, that arguments
+        // don't alias.
+        let may_take = self.context.signatures || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
+        if !function.is_in_system_header() && may_take {
+            self.escape_function(function, self.world, false, span);
+        }
+    }
+
+    /// A new object of a class with virtual methods. A library may call those that override its own.
+    pub(in crate::describe) fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        self.may_abandon(at, class, false, span);
+        let context = self.context;
+        if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
+            return;
+        }
+        let class_and_bases = context.types.class_and_bases(class);
+        class_and_bases
+            .iter()
+            .filter(|&&class| context.is_described(class))
+            .for_each(|&class| context.request(Work::Overrides(class)));
+        if !class_and_bases.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
+            return;
+        }
+        let methods = class_and_bases
+            .into_iter()
+            .flat_map(|class| context.index.methods(class))
+            .filter(|method| !method.is_in_system_header());
+        let overriders = methods.filter(|&method| {
+            method.kind() != CXCursor_Destructor
+                && with_overridden(method).iter().any(|base| base.is_in_system_header())
+        });
+        for overrider in overriders.collect::<Vec<_>>() {
+            let world = self.world;
+            let arguments = overrider
+                .ty()
+                .parameters()
+                .into_iter()
+                .map(|ty| self.argument_from_pool(world, ty, span))
+                .collect::<Vec<_>>();
+            let arguments = [self.result_argument(world, overrider.ty().result()), self.this_argument(overrider, at)]
+                .into_iter()
+                .chain(arguments)
+                .collect();
+            self.push_call(context.callee(overrider, false), arguments, span);
+        }
+    }
+
+    /// The object of type `ty` at `at` is put in `holder`, which erases its type and may call, copy or destroy it.
+    pub(super) fn erase(
+        &mut self,
+        at: Pointer,
+        ty: Type<'u>,
+        (holder, into): (Pointer, Type<'u>),
+        is_made_here: bool,
+        span: Span,
+    ) {
+        let context = self.context;
+        context.add_erased_fact(into, || OwnershipFact::Owns(context.add_part_facts(ty)));
+        let holders = Vec::from_iter(
+            context.types.reachable(into).iter().copied().filter(|&it| context.types.shape(it).is(Kind::Erased)),
+        );
+        if !holders.contains(&ty.remove_cvref()) && self.may_change_when_called(ty) {
+            context.facts.borrow_mut().traits.extend(holders.iter().map(|&holder| erases_state(self.symbol(holder))));
+        }
+        // With `&&` in its signature, a `std::function` passes on its caller's object.
+        let signatures = holders.iter().flat_map(|holder| holder.template_arguments());
+        let offers = signatures.flat_map(Type::parameters).any(Type::is_rvalue_reference);
+        for &class in context.types.reachable(ty).iter().filter(|&&class| context.is_described(class)) {
+            let is_itself = class == ty.remove_cvref();
+            let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
+            let mark = self.allocate(context.pointed_into(class), Storage::Pointee, span);
+            let this = self.union([own, holder, mark], span);
+            for operator in context.call_operators(class) {
+                self.escape_function(operator, this, is_made_here && is_itself, span);
+                if offers {
+                    [symbol_of(operator), overriders_of(operator)]
+                        .into_iter()
+                        .for_each(|it| context.add_trait(Unread::MovesInto(it)));
+                }
+            }
+        }
+        if context.types.traits(ty).obstacle.is_some() {
+            context.facts.borrow_mut().traits.insert(erases_hand_written_type());
+            self.run_copies_and_moves(holder, holder, &context.code(ty, Special::CopyOrMove), span);
+        }
+        if context.code(ty, Special::Destroy).may_read() && !context.types.shape(ty).is(Kind::Erased) {
+            context.request(Work::ErasedDestructor(ty.remove_cvref()));
+            self.destroy(holder, ty, span);
+        }
+    }
+
+    /// Whether calling a function object of type `ty` may change it, even through a `const` owner.
+    fn may_change_when_called(&self, ty: Type<'u>) -> bool {
+        let (context, types) = (self.context, &self.context.types);
+        let casts_const_away = |operator: Cursor<'u>| {
+            let is_cast = |node: &Node<'u>| {
+                matches!(node.kind(), CXCursor_CXXConstCastExpr | CXCursor_CStyleCastExpr)
+                    && !node.ty().is_non_pointer_scalar()
+            };
+            operator.definition().is_none_or(|body| Node::new(body).any(&is_cast))
+        };
+        let changes = |operator: Cursor<'u>| {
+            !operator.is_static_method() && (!operator.is_const_method() || casts_const_away(operator))
+        };
+        let (traits, mut classes) = (types.traits(ty), types.class_and_bases(ty).into_iter());
+        ty.remove_cvref().is_class()
+            && (classes.any(|class| !context.is_described(class))
+                || traits.is_erased
+                || traits.obstacle.is_some()
+                || types.has_mutable_field(ty)
+                || context.call_operators(ty).into_iter().any(changes))
+    }
+
+    /// The library makes an object of type `into` from one of type `from`, by a constructor that no call shows.
+    pub(in crate::describe) fn convert_into_library_type(
+        &mut self,
+        source: Pointer,
+        from: Type<'u>,
+        into: Type<'u>,
+        holder: Pointer,
+        span: Span,
+    ) {
+        let types = &self.context.types;
+        let reachable = types.reachable(into);
+        if reachable.contains(&from.remove_cvref()) {
+            return;
+        }
+        let has = |test: &dyn Fn(Type<'u>) -> bool| reachable.iter().any(|&ty| test(ty));
+        // A thread, for one, keeps all that it is made from.
+        let keeps = has(&|ty| types.shape(ty).is(Kind::Guard));
+        if keeps
+            || has(&|ty| {
+                types.shape(ty).is(Kind::Erased)
+                    || types.shape(ty).is(Kind::Shared)
+                    || types.shape(ty).family == Family::Unknown
+            })
+        {
+            self.erase(source, from, (holder, into), false, span);
+        }
+        if keeps {
+            self.push(Op::Unknown { at: source }, span);
+        }
+    }
+}

@@ -1,0 +1,477 @@
+//! Calls and constructions.
+
+mod arguments;
+mod callbacks;
+mod escape;
+mod fit;
+mod form;
+mod inner;
+mod invocations;
+mod modelled;
+mod origin;
+mod receiver;
+mod sharing;
+mod special;
+mod terms;
+
+use clang_sys::*;
+pub(crate) use form::Form;
+pub(super) use invocations::Held;
+use sysm_base::Span;
+use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, SiteId, Symbol};
+use sysm_models::{End, FunctionModel};
+
+use super::Describer;
+use super::copy::Sink;
+use super::elements::Part;
+use super::entry::{FIRST_PARAMETER, THIS};
+use super::expression::Destination;
+use super::value::{Shadow, Value};
+use crate::attributes;
+use crate::body::Origin;
+use crate::clang::{Cursor, Node, Type};
+use crate::types::Family;
+
+/// The built-in functions that may not evaluate their operands.
+const UNEVALUATING: &[&str] = &[
+    "__builtin_constant_p",
+    "__builtin_object_size",
+    "__builtin_dynamic_object_size",
+    "__builtin_assume",
+    "__builtin_classify_type",
+    "__assume",
+];
+
+/// The object or an argument of a call.
+#[derive(Clone, Copy)]
+struct Operand<'n, 'u> {
+    /// An implicit `this` and a default argument have none.
+    node: Option<&'n Node<'u>>,
+    span: Span,
+    /// The type of the parameter. For `this` it is the class, and for `...` the argument's own.
+    parameter: Type<'u>,
+    /// Where the callee copies it to, if it would move an rvalue there.
+    sink: Option<Sink>,
+    /// The address of the share that it is a copy of, and stands in for.
+    covers: Option<Pointer>,
+    value: Value,
+    /// The address of its object, or its value if it is a pointer.
+    at: Option<Pointer>,
+}
+
+struct Call<'n, 'u> {
+    node: &'n Node<'u>,
+    span: Span,
+    /// `None` for a call through a pointer.
+    callee: Option<Cursor<'u>>,
+    is_virtual: bool,
+    model: Option<&'u FunctionModel>,
+    /// For a construction, this is the new object.
+    object: Option<Operand<'n, 'u>>,
+    arguments: Vec<Operand<'n, 'u>>,
+    /// Where the result goes, if it may hold a pointer or is an object.
+    result: Option<Pointer>,
+    result_type: Type<'u>,
+    /// By slot, for the arguments that might be passed another way.
+    origins: Vec<(usize, Origin)>,
+}
+
+impl<'n, 'u> Call<'n, 'u> {
+    fn is(&self, test: impl Fn(Cursor<'u>) -> bool) -> bool {
+        self.callee.is_some_and(test)
+    }
+
+    fn is_construction(&self) -> bool {
+        self.is(|callee| callee.kind() == CXCursor_Constructor)
+    }
+
+    fn operands(&self) -> impl Iterator<Item = &Operand<'n, 'u>> + Clone {
+        self.object.iter().chain(&self.arguments)
+    }
+}
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn call(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+        let (mut form, span) = (Form::of(node), self.span_of(node));
+        form.callee = form.callee.map(|callee| self.inherited(callee, node.ty()));
+        let callees =
+            node.expressions().map(Node::unwrapped).filter(|it| it.referenced().is_some_and(Cursor::is_function));
+        callees.chain([node]).for_each(|name| self.mark_visited(name));
+        let model = self.model_for(&mut form, node);
+        match (form.callee, &form.arguments[..]) {
+            // Before C++17 a temporary is still moved into place, by a construction that names no constructor.
+            (None, [only]) if form.function.is_none() => return self.expression(only, destination),
+            (None, _) if form.function.is_none() => return self.opaque(node),
+            (Some(callee), [list, source]) if let Some(value) = self.start_variadic(callee, list, source) => {
+                return value;
+            }
+            (Some(callee), [list]) if callee.name() == "__builtin_va_end" => {
+                self.operand(list);
+                return Value::default();
+            }
+            (Some(callee), [only]) if model.is_some_and(|model| model.casts) => {
+                let (value, result) = (self.operand(only), callee.ty().result());
+                let is_const = value.is_const || result.referent().is_some_and(Type::is_const);
+                let value = Value { is_new: false, is_const, ..value };
+                return if result.is_rvalue_reference() {
+                    value.cast_at(span)
+                } else {
+                    Value { cast: None, owner: None, shadow: None, ..value }
+                };
+            }
+            (Some(callee), _)
+                if let Some(value) = self.special_member(node, &form, callee, model.is_some(), destination) =>
+            {
+                return value;
+            }
+            _ => {}
+        }
+        let signature = form
+            .callee
+            .map(Cursor::ty)
+            .or(form.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
+        let result_type = signature.filter(|signature| signature.is_function()).map_or(node.ty(), Type::result);
+        // libclang doesn't count an operator's call as dynamic.
+        let is_virtual = form.callee.is_some_and(Cursor::is_virtual)
+            && (node.is_dynamic_call() || form.is_operator)
+            && !form.has_exact_object();
+        let mut call = Call {
+            node,
+            span,
+            callee: form.callee,
+            is_virtual,
+            model,
+            object: None,
+            arguments: Vec::new(),
+            result: None,
+            result_type,
+            origins: Vec::new(),
+        };
+        let made =
+            (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
+        let may_be_unevaluated = call.is(|callee| UNEVALUATING.contains(&&*callee.name()));
+        let (first_alias, lent) = (self.pending_aliases.len(), self.lifetimes.lent.len());
+        self.opaque_depth += u32::from(may_be_unevaluated);
+        self.operands(&mut call, &form, made);
+        self.opaque_depth -= u32::from(may_be_unevaluated);
+        let may_give_pointer = result_type.referent().is_some()
+            || result_type.is_data_pointer()
+            || signature.is_none_or(|signature| !signature.is_function());
+        call.result = match made {
+            Some(made) => (!call.is_construction()).then_some(made.at),
+            None => may_give_pointer.then(|| self.scratch(span)),
+        };
+        let aliases = self.use_pending_aliases(first_alias, span);
+        if call.model.is_some() || call.is(Cursor::is_in_system_header) {
+            let types = call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+            self.context.note_aliasing_shares(types.filter(|ty| !ty.is_void()));
+        }
+        let first_op = self.facts.position() as usize;
+        self.overwrite_while_reading(&call);
+        match call.model {
+            Some(model) => self.modelled_call(&call, model),
+            None => {
+                let op = self.plain_call(&call);
+                let temporary = match (made, destination) {
+                    (Some(made), None) => self.temporary_of(Value::new_object(made.at)),
+                    _ => None,
+                };
+                self.note_crossings(&mut call, op);
+                self.note_result_use(&call, op, temporary);
+            }
+        }
+        self.lifetimes.lent.truncate(lent);
+        let runs_program = self.note_inner_calls(&call, first_op);
+        self.copy_arguments(&call, runs_program);
+        if self.may_read_late(&call, runs_program) {
+            aliases.into_iter().for_each(|at| self.may_use(at, span));
+        }
+        self.note_invocations(&call);
+        if call.is(attributes::never_returns) && !call.is_virtual {
+            self.throw_from_expression(call.is(|callee| self.context.is_conditional(callee)), span);
+        }
+        if let Some(made) = made {
+            if call.is_construction() {
+                self.finish_construction(&call, made.at);
+                if let [Operand { at: Some(from), parameter, .. }] = call.arguments[..] {
+                    self.last_conversion =
+                        call.model.map(|_| (std::ptr::from_ref(node), from, parameter.remove_cvref()));
+                }
+            }
+            return Value::new_object(made.at);
+        }
+        match call.result.map(|result| self.load(result, span)) {
+            Some(at) if let Some(element) = self.element_at_end(&call, at) => element,
+            Some(at) if result_type.referent().is_some() => Value::object(at),
+            // Through a pointer to a member, the tree doesn't say whether the result is a reference.
+            Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
+            to => Value::address(to),
+        }
+    }
+
+    /// The result of `front()` or the like, which is at `at`.
+    fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
+        let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.pointee()?);
+        if container.name.is_none() || !self.is_wanted || !self.context.types.is_cheaper_to_move(ty) {
+            return None;
+        }
+        let part = self.part(container.at()?, Part::End(end), ty, call.span);
+        // The front and the back may be the same element, so only a move uses the separate part.
+        let at = if end == End::Only { part } else { at };
+        if call.result_type.is_pointer() {
+            return Some(Value::address(Some(at)));
+        }
+        let cast = if call.result_type.is_rvalue_reference() { container.cast } else { None };
+        let (name, is_const) = (if cast.is_some() { container.name } else { Some(call.span) }, ty.is_const());
+        // The shadow of an element has no parts of this kind.
+        let owner = if container.shadow.is_none() { container.owner } else { None };
+        let (shadow, is_read_by_destructor) = (Some(Shadow { at: part, owner }), container.is_read_by_destructor);
+        Some(Value {
+            name,
+            cast,
+            shadow,
+            is_read_by_destructor,
+            is_const,
+            is_const_field: is_const,
+            ..Value::object(at)
+        })
+    }
+
+    /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.
+    fn start_variadic(&mut self, callee: Cursor<'u>, list: &Node<'u>, source: &Node<'u>) -> Option<Value> {
+        let (name, span) = (callee.name(), self.span_of(list));
+        let is_start = name == "__builtin_va_start";
+        if !is_start && name != "__builtin_va_copy" {
+            return None;
+        }
+        let [list, source] = [list, source].map(|node| (self.operand(node), node.ty()));
+        let mut address = |(value, ty): (Value, Type<'u>)| match value.at() {
+            Some(at) if ty.element().is_none() && !ty.is_pointer() => Some(at),
+            _ => self.rvalue(value, ty, span),
+        };
+        let (at, source) = (address(list)?, address(source));
+        let rest = Pointer((FIRST_PARAMETER + self.subject.argument_count()) as u32);
+        self.has_unknown_code |=
+            is_start && (rest.index() >= self.facts.function().slots || !self.subject.ty().is_variadic());
+        let value = if is_start {
+            (!self.has_unknown_code).then_some(rest)
+        } else {
+            source.map(|source| self.load(source, span))
+        };
+        // Where a `va_list` is a mere pointer, the tree can't tell it from any other.
+        let is_structure = list.1.pointee().unwrap_or(list.1).is_class();
+        self.store(if is_structure { at } else { self.world }, value, span);
+        Some(Value::default())
+    }
+
+    /// A call of a function with no model, or through a pointer. Returns the index of its operation.
+    fn plain_call(&mut self, call: &Call<'_, 'u>) -> u32 {
+        let (span, callee) = (call.span, call.callee);
+        let is_library = call.is(|callee| callee.definition().is_none() || callee.is_standard());
+        let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type)), None];
+        if let Some((object, at)) = call.object.and_then(|object| Some((object, object.at?))) {
+            arguments[THIS] = match callee {
+                _ if call.is_construction() => self.result_argument(at, object.parameter),
+                Some(callee) => self.this_argument(callee, at).map(|argument| self.named(argument, &object, call)),
+                None => Some(Argument::new(at, Passing::Address)),
+            };
+        }
+        let declared = callee.map(Cursor::parameters).unwrap_or_default();
+        for (position, operand) in call.arguments.iter().enumerate() {
+            let mut argument = operand
+                .at
+                .and_then(|at| self.argument(at, operand.parameter))
+                .map(|argument| self.named(argument, operand, call));
+            if let Some(argument) = &mut argument {
+                if is_library && let Some(&parameter) = declared.get(position) {
+                    self.apply_attributes(parameter, argument, call);
+                }
+                argument.covers = operand.covers;
+            }
+            arguments.push(argument);
+        }
+        if call.is(|callee| self.context.is_interface(callee)) {
+            let lent = declared.iter().map(|&parameter| attributes::has(parameter, "noescape"));
+            let lent = [false; FIRST_PARAMETER].into_iter().chain(lent);
+            for (argument, is_lent) in arguments.iter_mut().zip(lent) {
+                if let Some(argument) = argument {
+                    argument.is_keepable = argument.passing == Passing::Mutable && !is_lent;
+                }
+            }
+        }
+        // A body takes all that goes to its `...` in one more slot.
+        if call.is(|callee| callee.ty().is_variadic() && !(is_library && callee.is_in_system_header())) {
+            let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + declared.len()));
+            let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), span);
+            arguments.push(Some(Argument::new(at, Passing::Address)));
+        }
+        if !call.is_construction()
+            && let Some(callee) = callee
+            && let Some(object) = call.object
+            && let Some(at) = object.at
+        {
+            let is_made_here = object.value.is_new || object.value.owner.is_some();
+            arguments.extend(self.captures(callee, at, is_made_here, Some(span)));
+        }
+        for operand in
+            call.operands().filter(|operand| operand.parameter.referent().is_some_and(|referent| !referent.is_const()))
+        {
+            if !call.is(Cursor::is_standard) {
+                self.note_mutable_use(operand.value.owner);
+            }
+        }
+        let changes_object =
+            call.is(|callee| !callee.is_const_method() && !callee.is_standard()) && !call.is_construction();
+        if changes_object && let Some(object) = call.object {
+            self.note_mutable_use(object.value.owner);
+        }
+        let is_move = call.is(|callee| callee.is_move_constructor() || callee.is_move_assignment());
+        let taken = if is_move { call.arguments.first() } else { None };
+        if let Some(source) = taken {
+            self.need(source.value, source.parameter, source.span);
+        }
+        let key = match callee {
+            // A closure's captures are passed along with its object.
+            Some(callee) if callee.parent().is_some_and(crate::types::is_closure) => {
+                self.context.callee(callee, call.is_virtual)
+            }
+            Some(callee) => self.context.spelled_callee(callee, call.is_virtual),
+            None => Symbol::ANY,
+        };
+        let mut facts = sysm_facts::Call::new(key, arguments);
+        facts.is_spelled = true;
+        facts.may_refuse = self.may_report_refusal(call.node, call.callee, call.result_type);
+        let op = self.facts.position();
+        self.push(Op::Call(Box::new(facts)), span);
+        if is_library && callee.is_some() {
+            self.expose_shares(call, key);
+        }
+        if let Some(source) = taken {
+            self.take(source.value, source.parameter, source.span);
+        }
+        // It may throw what it is given.
+        if is_library && call.is(attributes::never_returns) {
+            let objects = call.arguments.iter().filter(|operand| operand.parameter.remove_cvref().is_class());
+            for at in objects.filter_map(|operand| operand.at) {
+                let thrown = self.load(at, span);
+                self.escape(Some(thrown), span);
+            }
+        }
+        // A function that no unit defines may turn out to be a library's, wherever it is declared.
+        let takes_code = call.arguments.iter().any(|operand| operand.parameter.refers_to_function());
+        if is_library && (takes_code || call.is(Cursor::is_in_system_header)) {
+            self.library_callbacks(call, true);
+        }
+        self.may_observe_shares(span);
+
+        if !call.is(|callee| callee.is_noexcept() && !self.context.is_conditional(callee)) {
+            self.may_throw();
+        }
+        op
+    }
+
+    /// Lets what the callee is seen to do with `argument` count as done to the variable that `operand` names.
+    fn named(&mut self, mut argument: Argument, operand: &Operand<'_, 'u>, call: &Call<'_, 'u>) -> Argument {
+        let (value, types) = (operand.value, &self.context.types);
+        let is_object = call.object.is_some_and(|object| object.at == operand.at && object.span == operand.span);
+        // A class with its own move defines its moved-from state, and a const method that returns `bool` may be testing
+        // for that.
+        let shape = types.shape(operand.parameter);
+        let asks_state = call.arguments.is_empty()
+            && call.is(|callee| callee.is_const_method() && call.result_type.kind() == CXType_Bool)
+            && (shape.family == Family::Unknown || shape.has_user_copy_or_move);
+        let refills = call.is(|callee| {
+            attributes::has(callee, "reinitializes") || callee.is_copy_assignment() || callee.is_move_assignment()
+        });
+        if is_object && (asks_state || refills) {
+            self.push(Op::Hint(Hint::MayRefill { at: argument.at }), operand.span);
+        } else if value.at().is_some() && !call.is(Cursor::is_copy_or_move) {
+            argument.name = Some(value.name.unwrap_or(operand.span));
+            argument.cast = if value.is_const { None } else { value.cast };
+            if operand.parameter.is_rvalue_reference() {
+                self.note_written_move(value, operand.parameter);
+            }
+        }
+        argument
+    }
+
+    fn apply_attributes(&mut self, parameter: Cursor<'u>, argument: &mut Argument, call: &Call<'_, 'u>) {
+        if argument.passing == Passing::Address && attributes::has(parameter, "noescape") {
+            argument.passing = Passing::Mutable;
+        }
+        // A `lifetimebound` argument escapes if the result has no pointer to carry it, as an integer handle hasn't.
+        let is_bound = attributes::has(parameter, "lifetimebound") && !call.is_construction();
+        if (is_bound && !self.context.types.holds_pointers(call.result_type) && call.result_type.referent().is_none())
+            || attributes::is_captured_elsewhere(parameter)
+        {
+            let kept = self.follow(argument.at, Path::Inside, call.span);
+            self.escape(Some(kept), call.span);
+        }
+    }
+
+    /// Adds the sites of the arguments that the callee copies. Its other arguments are live during those copies, and
+    /// so is the world if it `runs_program` code.
+    fn copy_arguments(&mut self, call: &Call<'_, 'u>, runs_program: bool) {
+        let copied: Vec<_> =
+            call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
+        let sites = self.facts.function().sites.len();
+        let own = if call.is(Cursor::is_copy_or_move) { call.object.and_then(|object| object.at) } else { None };
+        self.unsequenced(copied.len(), false, |this, index| {
+            let (operand, sink, node) = copied[index];
+            let to = own.unwrap_or_else(|| this.scratch(operand.span));
+            this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
+            let site = this.facts.function().sites.len();
+            this.copy(node, operand.value, to, sink);
+            if site < this.facts.function().sites.len() && may_assign(call) {
+                this.note_room_at_stake(SiteId(site as u32), node.ty(), None, None);
+            }
+        });
+        if runs_program && self.facts.function().sites.len() > sites {
+            self.may_use(self.world, call.span);
+        }
+        let nodes = Vec::from_iter(call.arguments.iter().filter_map(|operand| operand.node));
+        if call.model.is_some_and(|model| model.takes_range)
+            && let Some(target) = call.object
+            && self.copy_range(&nodes, target.parameter).is_some()
+        {
+            if let Some(at) = target.at {
+                let reached = if self.context.types.is_leaf(target.parameter) {
+                    at
+                } else {
+                    self.follow(at, Path::Reach, call.span)
+                };
+                self.may_use(reached, call.span);
+            }
+            return self.may_throw();
+        }
+        if self.facts.function().sites.len() == sites {
+            return;
+        }
+        let object = if own.is_none() { call.object } else { None };
+        for other in object.iter().chain(&call.arguments) {
+            let Some(at) = other.at else { continue };
+            let is_leaf = self.context.types.is_leaf(other.parameter.pointee().unwrap_or(other.parameter));
+            let reached = match other.sink {
+                None if is_leaf => at,
+                None => self.follow(at, Path::Reach, other.span),
+                Some(_) if is_leaf || copied.len() == 1 => continue,
+                Some(_) => {
+                    let held = self.load(at, other.span);
+                    self.follow(held, Path::Reach, other.span)
+                }
+            };
+            self.may_use(reached, other.span);
+        }
+        self.library_may_throw(call);
+    }
+
+    pub(super) fn push_call(&mut self, key: Symbol, arguments: Vec<Option<Argument>>, span: Span) {
+        self.push(Op::Call(Box::new(sysm_facts::Call::new(key, arguments))), span);
+    }
+}
+
+/// Whether the callee may copy an argument over an older value.
+fn may_assign(call: &Call<'_, '_>) -> bool {
+    let assigns = |callee: Cursor<'_>| matches!(&*callee.name(), "operator=" | "assign" | "insert_or_assign");
+    !call.is_construction() && (call.model.is_none() || call.is(assigns))
+}

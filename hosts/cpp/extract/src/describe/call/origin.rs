@@ -1,0 +1,261 @@
+//! Where the arguments and the result of a call come from and go to. A change to the callee's signature needs its own
+//! proof at each call, and these hidden sites are what is proved.
+
+use clang_sys::*;
+use sysm_base::Span;
+use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
+
+use super::Call;
+use crate::body::{Crossing, Origin};
+use crate::clang::{Node, Type};
+use crate::context::symbol_of;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::entry::FIRST_PARAMETER;
+use crate::describe::value::Value;
+
+impl<'u> Describer<'_, 'u> {
+    /// Whether the callee's parameter at `position` might be passed another way.
+    pub(super) fn may_change(&self, call: &Call<'_, 'u>, position: usize) -> bool {
+        let ty = call.arguments[position].parameter;
+        self.context.signatures
+            && call.is(|callee| !callee.is_in_system_header() && position < callee.argument_count())
+            && (ty.is_class() || ty.referent().is_some_and(Type::is_const))
+            && self.context.types.is_costly(ty)
+    }
+
+    /// An argument that has just been made in `object`, for a parameter by value. The sites from `first` on are its own.
+    pub(super) fn origin_of_value(
+        &mut self,
+        call: &Call<'_, 'u>,
+        position: usize,
+        object: Object,
+        first: usize,
+    ) -> Origin {
+        let Some(node) = call.arguments[position].node.map(Node::unwrapped) else { return Origin::Unknown };
+        let (ty, span) = (node.ty(), self.span_of(node));
+        if let Some((_, source)) = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, node)) {
+            let is_own = |(op, _): &(Op, Span)| match *op {
+                Op::Copy { site: Some(site), to, .. }
+                    if site.index() >= first && Some(to) == call.arguments[position].at =>
+                {
+                    Some(site)
+                }
+                _ => None,
+            };
+            let copies = self
+                .facts
+                .function()
+                .ops
+                .iter()
+                .rev()
+                .take_while(|(_, own)| span.covers(*own))
+                .filter_map(is_own)
+                .collect();
+            let Some(from) = source.at() else { return Origin::Unknown };
+            let during = self.hidden_alias(object, ty, from, span);
+            return Origin::Named { copies, during, before: self.read_before_call(call, position, from) };
+        }
+        match self.new_object(node) {
+            Some(made) => Origin::New { by: makers(made) },
+            // Any other way to make it from a named object, such as a cast or a conversion to a base, isn't analysed.
+            None => Origin::Fixed,
+        }
+    }
+
+    pub(super) fn is_new_object(&self, node: &Node<'u>) -> bool {
+        self.new_object(node.unwrapped()).is_some()
+    }
+
+    /// The expression that makes a temporary, which a reference would be bound to in place of `node`.
+    fn new_object<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
+        let is_copy_or_move =
+            |part: &Node<'u>| part.referenced().is_some_and(|callee| callee.is_function() && callee.is_copy_or_move());
+        let may_be_elided = node.kind() == CXCursor_CallExpr && (is_copy_or_move(node) || node.referenced().is_none());
+        let made = match node.expressions().next() {
+            Some(source) if may_be_elided => source.unwrapped(),
+            _ => node,
+        };
+        (self.is_prvalue(made, node.ty()) && !(made.kind() == CXCursor_CallExpr && is_copy_or_move(made)))
+            .then_some(made)
+    }
+
+    fn is_prvalue(&self, node: &Node<'u>, ty: Type<'u>) -> bool {
+        let gives_value =
+            || node.referenced().is_some_and(|it| it.is_function() && it.ty().result().referent().is_none());
+        let is_copy =
+            |part: &Node<'u>| part.unwrapped().referenced().is_some_and(|it| it.is_function() && it.is_copy_or_move());
+        node.ty().remove_cvref() == ty.remove_cvref()
+            && match node.kind() {
+                CXCursor_CallExpr => gives_value(),
+                CXCursor_InitListExpr => {
+                    node.expressions().count() != 1 || node.children[0].ty().remove_cvref() != ty.remove_cvref()
+                }
+                CXCursor_CXXFunctionalCastExpr => true,
+                // An arm that is copied is a temporary either way, since the other arm is one.
+                CXCursor_ConditionalOperator => {
+                    node.children[1..].iter().any(|arm| self.is_prvalue(arm.unwrapped(), ty) || is_copy(arm))
+                }
+                _ => false,
+            }
+    }
+
+    /// An argument for a const reference, which might become a value or lose its `const`.
+    pub(super) fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
+        let operand = call.arguments[position];
+        match operand.at {
+            _ if operand.value.is_new => Origin::New { by: Vec::new() },
+            Some(at) if operand.node.is_some() => Origin::Lent {
+                before: self.read_before_call(call, position, at),
+                is_offered: operand.node.is_some_and(|node| self.may_be_rvalue(call, operand.value, node)),
+                as_move: None,
+            },
+            _ => Origin::Unknown,
+        }
+    }
+
+    /// Whether a parameter by value might move from the argument `node`. The language itself offers a variable to the
+    /// constructor that converts it in a `return` or a `throw`.
+    fn may_be_rvalue(&self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> bool {
+        let is_conversion = call.is_construction() && self.span_of(node).covers(call.span);
+        let before = self.text.words(Span::new(0, call.span.start)).rfind(|word| *word != "(");
+        let is_result = matches!(before, Some("return" | "co_return" | "throw")) || !self.is_spelled_out(node);
+        value.cast.is_some() || gives_rvalue(node) || (is_conversion && is_result)
+    }
+
+    /// A reference to `source` that is used just before the call, if another operand may have effects.
+    fn read_before_call(&mut self, call: &Call<'_, 'u>, position: usize, source: Pointer) -> Option<SiteId> {
+        let own = call.arguments[position];
+        let others = call
+            .operands()
+            .filter_map(|other| other.node)
+            .filter(|&node| own.node.is_none_or(|own| !std::ptr::eq(own, node)));
+        let others_only_read = others.into_iter().all(|node| self.context.only_reads(node, false));
+        (!others_only_read).then(|| self.alias_until_call(own.parameter, source, own.span))
+    }
+
+    fn alias_until_call(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
+        let (site, at) = self.momentary_alias(ty, source, span);
+        self.pending_aliases.push(at);
+        site
+    }
+
+    /// Uses the hidden references that have to stay valid until the call, from the `first` on, and gives them.
+    pub(in crate::describe) fn use_pending_aliases(&mut self, first: usize, span: Span) -> Vec<Pointer> {
+        let aliases = self.pending_aliases.split_off(first);
+        aliases.iter().for_each(|&at| self.may_use(at, span));
+        aliases
+    }
+
+    /// Records the origins of the arguments of the call at `op`, which has just been described.
+    pub(super) fn note_crossings(&mut self, call: &mut Call<'_, 'u>, op: u32) {
+        for (slot, mut origin) in std::mem::take(&mut call.origins) {
+            let operand = call.arguments[slot - FIRST_PARAMETER];
+            if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
+                *as_move = self.move_after_call(call, op, operand.value, node);
+            }
+            self.record_crossing(call, Crossing { op, slot, origin });
+        }
+    }
+
+    fn record_crossing(&mut self, call: &Call<'_, 'u>, crossing: Crossing) {
+        if self.is_wanted {
+            return self.body.crossings.push(crossing);
+        }
+        // Nothing is proved here, so the callee can only change if there is nothing to prove.
+        let is_plain =
+            matches!(crossing.origin, Origin::New { .. } | Origin::Named { before: None, .. } | Origin::Unknown);
+        if !is_plain {
+            self.context.keep_signatures(call.callee);
+        }
+    }
+
+    /// The site of the move that the callee at `op` would make, while its other arguments are live.
+    fn move_after_call(&mut self, call: &Call<'_, 'u>, op: u32, value: Value, node: &Node<'u>) -> Option<SiteId> {
+        if value.is_const || value.is_base {
+            return None;
+        }
+        let (at, owner) = match (value.at(), value.owner, value.shadow) {
+            (Some(at), Some(owner), _) => (at, owner),
+            (_, _, Some(shadow)) if value.cast.is_some() => (shadow.at, shadow.owner?),
+            _ => return None,
+        };
+        let span = value.name?;
+        let (source, to) = (Value { owner: Some(owner), cast: None, shadow: None, ..value }, self.scratch(span));
+        let site = self.site(source, span, node.unwrapped().cursor, Sink::Other)?;
+        let text = &mut self.body.sites[site.index()];
+        (text.is_hidden, text.is_supposed) = (true, true);
+        self.push(Op::Copy { from: at, to, site: Some(site), has_pointers: false }, span);
+        for other in call.operands().filter(|other| other.node.is_none_or(|other| !std::ptr::eq(other, node))) {
+            if let Some(at) = other.at {
+                let reached = self.follow(at, sysm_facts::Path::Reach, span);
+                self.may_use(reached, span);
+            }
+        }
+        // A parameter by value is made among the other operands, in any order.
+        if self.may_be_rvalue(call, value, node) {
+            self.repeat_reads(op, self.span_of(node), span);
+        }
+        self.may_throw();
+        Some(site)
+    }
+
+    /// Uses again what this statement has read before the operation `end`, outside the text `own`.
+    fn repeat_reads(&mut self, end: u32, own: Span, span: Span) {
+        let (function, mut read) = (self.facts.function(), Vec::new());
+        let start = function.statements.last().map_or(0, |&(first, _)| first.min(end));
+        for (op, _) in function.ops[start as usize..end as usize].iter().filter(|(_, at)| !own.covers(*at)) {
+            match op {
+                Op::Read { at, .. } | Op::Copy { from: at, .. } | Op::Move { from: at, .. } => read.push((*at, false)),
+                Op::Call(call) => read.extend(call.given().map(|(_, argument)| (argument.at, true))),
+                _ => {}
+            }
+        }
+        for (at, is_argument) in read {
+            let at = if is_argument { self.follow(at, sysm_facts::Path::Reach, span) } else { at };
+            self.may_use(at, span);
+        }
+    }
+
+    /// Records what becomes of the result of the call at `op`, if its callee might return a reference instead.
+    /// `temporary` is the result, unless that is made in place.
+    pub(super) fn note_result_use(&mut self, call: &Call<'_, 'u>, op: u32, temporary: Option<Object>) {
+        let is_getter = self.context.signatures && call.is(|callee| self.context.may_be_getter(callee));
+        if !is_getter {
+            return;
+        }
+        let Some(object) = call.object.and_then(|object| object.at) else { return };
+        let (source, ty) = (self.follow(object, sysm_facts::Path::Inside, call.span), call.result_type);
+        let may_be_wrapped = self.consumed.get(&std::ptr::from_ref(call.node)).copied();
+        let origin = match temporary {
+            // A wrapper may own an rvalue and only refer to an lvalue, as the views of ranges do.
+            _ if self.has_generic_code() || may_be_wrapped == Some(true) => Origin::Fixed,
+            None => Origin::New { by: Vec::new() },
+            Some(_) if may_be_wrapped.is_some() => Origin::Borrowed(self.alias_until_call(ty, source, call.span)),
+            Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
+        };
+        self.borrows_results = true;
+        self.record_crossing(call, Crossing { op, slot: 0, origin });
+    }
+}
+
+fn gives_rvalue(node: &Node<'_>) -> bool {
+    let node = node.unwrapped();
+    match node.kind() {
+        CXCursor_MemberRefExpr | CXCursor_ArraySubscriptExpr => {
+            let is_whole = |it: &&Node<'_>| it.unwrapped().ty().is_class() || it.unwrapped().ty().element().is_some();
+            node.expressions().filter(is_whole).any(gives_rvalue)
+        }
+        CXCursor_DeclRefExpr | CXCursor_UnaryOperator => false,
+        _ => node.referenced().filter(|it| it.is_function()).is_none_or(|it| it.ty().result().is_rvalue_reference()),
+    }
+}
+
+/// The functions whose result `node` may be.
+fn makers(node: &Node<'_>) -> Vec<Symbol> {
+    let node = node.unwrapped();
+    match node.callee() {
+        Some(callee) if !callee.is_copy_or_move() => vec![symbol_of(callee)],
+        _ => node.expressions().flat_map(makers).collect(),
+    }
+}

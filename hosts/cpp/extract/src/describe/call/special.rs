@@ -1,0 +1,205 @@
+//! Constructors, assignments and destructors that the compiler writes, or that follow from a type's model.
+
+use clang_sys::*;
+use sysm_facts::{Hint, Op, Path, Pointer, SiteId, Symbol};
+
+use super::form::Object;
+use super::{Call, Form};
+use crate::clang::{Cursor, Node, Type};
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::expression::Destination;
+use crate::describe::value::Value;
+use crate::implicit::{Special, field_initialiser};
+use crate::types::{Family, has_user_body, is_closure};
+
+impl<'u> Describer<'_, 'u> {
+    /// `None` if `callee` is a function like any other.
+    pub(super) fn special_member(
+        &mut self,
+        node: &Node<'u>,
+        form: &Form<'_, 'u>,
+        callee: Cursor<'u>,
+        has_model: bool,
+        destination: Option<Destination>,
+    ) -> Option<Value> {
+        let (class, span) = (callee.parent().filter(|class| class.is_class())?, self.span_of(node));
+        let is_partwise = match self.context.types.shape(class.ty()).family {
+            Family::Modelled(_) => true,
+            Family::Unknown => !has_model,
+            _ => !has_user_body(callee),
+        };
+        let is_move = callee.is_move_constructor() || callee.is_move_assignment();
+        match (callee.kind(), form.object, &form.arguments[..]) {
+            (CXCursor_Destructor, Some(object), _) => {
+                let value = self.object_value(object);
+                let at = self.address(value, class.ty(), span);
+                self.push(Op::Hint(Hint::MayRefill { at }), span);
+                self.destroy_dynamically(at, class.ty(), span);
+                Some(Value::default())
+            }
+            // A lambda with no captures converts to a function pointer.
+            (CXCursor_ConversionFunction, Some(object), _) if is_closure(class) => {
+                self.object_value(object);
+                self.context
+                    .call_operators(class.ty())
+                    .into_iter()
+                    .for_each(|body| self.note_address_taken(body, span));
+                Some(Value::default())
+            }
+            (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_copy_or_move() => {
+                let Destination { at, sink } = self.place_for(destination, node.ty(), node);
+                let value = self.copy_each_arm(source, &mut |this, source, value| {
+                    this.copy_or_move(source, value, at, is_move, sink)
+                });
+                let is_same_class = source.unwrapped().ty().remove_cvref() == node.ty().remove_cvref();
+                let is_copy = !is_move && is_same_class && !value.is_new && value.at().is_some();
+                self.last_copy = is_copy.then_some((std::ptr::from_ref(node), value));
+                self.note_construction(at, node.ty(), span);
+                Some(Value::new_object(at))
+            }
+            (CXCursor_Constructor, _, []) if !has_user_body(callee) && !callee.is_standard() => {
+                let at = self.place_for(destination, node.ty(), node).at;
+                self.construct_by_default(at, class.ty(), span);
+                Some(Value::new_object(at))
+            }
+            (CXCursor_CXXMethod, Some(object), [source]) if is_partwise && callee.is_copy_or_move() => {
+                Some(self.assign(node, object, source, class.ty(), is_move))
+            }
+            _ => None,
+        }
+    }
+
+    fn object_value(&mut self, object: Object<'_, 'u>) -> Value {
+        match object {
+            Object::Of(member) => self.object_of(member),
+            Object::Operand(node) => self.operand(node),
+        }
+    }
+
+    fn assign(
+        &mut self,
+        node: &Node<'u>,
+        object: Object<'_, 'u>,
+        source: &Node<'u>,
+        class: Type<'u>,
+        is_move: bool,
+    ) -> Value {
+        let (span, types) = (self.span_of(node), &self.context.types);
+        let first_alias = self.pending_aliases.len();
+        self.consumed.insert(source.unwrapped(), false);
+        let values = self.unsequenced(2, self.context.standard < 17, |this, turn| {
+            if turn == 0 { this.operand(source) } else { this.object_value(object) }
+        });
+        let (value, target) = (values[0], values[1]);
+        let aliases = self.use_pending_aliases(first_alias, span);
+        let at = self.address(target, class, span);
+        if self.context.code(class, Special::Destroy).may_read() || types.traits(class).shares {
+            self.may_observe_shares(span);
+        }
+        self.destroy_old_value(at, class, span);
+        if !is_move {
+            self.may_run_out_of_memory();
+        }
+        let is_lasting = self.outlasts_parameters(object.node());
+        // The source is read while the target changes, which matters if the one may lie in the other.
+        if types.may_own_its_like(class) || types.traits(class).obstacle.is_some() {
+            self.push(Op::Destroy { at, ty: self.symbol(class) }, span);
+            aliases.into_iter().for_each(|alias| self.may_use(alias, span));
+        }
+        let site = self.facts.function().sites.len();
+        self.copy_or_move(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
+        if site < self.facts.function().sites.len() {
+            self.note_room_at_stake(SiteId(site as u32), class, object.node(), None);
+            // The old value may be destroyed after the move.
+            if self.context.code(class, Special::Destroy).may_read() {
+                self.may_use(self.world, span);
+            }
+        }
+        let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
+        if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
+            // A self-move leaves an unspecified value, as any other move does.
+            if let Some(node) = object.node() {
+                self.need_named(node.unwrapped());
+            }
+        }
+        if let Some(from) = value.at()
+            && types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference)
+        {
+            // A tuple of references assigns to what they name.
+            let [from, to] = [from, at].map(|tuple| self.load(tuple, span));
+            self.push(Op::Write { at: to, ty: Symbol::ANY }, span);
+            self.push(Op::Move { from, to, ty: Symbol::ANY, has_pointers: true }, span);
+            self.destroy_all(to, class, span);
+        }
+        self.refill(Value { form: Value::object(at).form, ..target }, class, node);
+        Value::object(at)
+    }
+
+    /// The object is assigned to, which may destroy what it owns.
+    pub(super) fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: sysm_base::Span) {
+        let code = self.context.code_of_parts(ty, Special::Destroy);
+        let is_class = self.context.types.shape(ty).family == Family::Class;
+        if is_class { self.run_destructors(at, ty, &code, span) } else { self.destroy(at, ty, span) }
+    }
+
+    /// The same for objects at `at` of any type that `ty` involves.
+    pub(super) fn destroy_all(&mut self, at: Pointer, ty: Type<'u>, span: sysm_base::Span) {
+        let shape = self.context.types.shape(ty);
+        for pointee in shape.pointees.iter().map(|pointee| pointee.pointee().unwrap_or(*pointee)) {
+            if self.context.types.shape(pointee).is(sysm_models::Kind::View) {
+                self.destroy_all(at, pointee, span)
+            } else {
+                self.destroy(at, pointee, span)
+            }
+        }
+    }
+
+    /// The constructor of a base that `callee` stands for, if the class inherits it.
+    pub(super) fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
+        let bases =
+            if crate::index::is_inherited(callee) { self.context.types.class_and_bases(class) } else { Vec::new() };
+        let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.context.index.methods(base));
+        let own = constructors
+            .find(|other| other.kind() == CXCursor_Constructor && other.ty().parameters() == callee.ty().parameters());
+        if let Some(constructor) = own {
+            return constructor;
+        }
+        // libclang shows no class for a dependent base.
+        match self.context.index.inherited_from(callee)[..] {
+            [only] if !callee.is_standard() => only,
+            _ => callee,
+        }
+    }
+
+    /// An inherited constructor also initialises the members and the other bases of the class that inherits it.
+    fn finish_inherited(&mut self, at: Pointer, class: Type<'u>, span: sysm_base::Span) {
+        let (parts, bases) = (self.follow(at, Path::Inside, span), self.context.types.shape(class).bases.clone());
+        if bases.len() > 1 {
+            bases.into_iter().for_each(|base| self.construct_by_default(at, base, span));
+        }
+        for field in class.fields() {
+            match field_initialiser(field) {
+                Some(_) => self.call_back(field, at, at, at, span),
+                None => self.construct_by_default(parts, field.ty(), span),
+            }
+        }
+    }
+
+    /// What follows a constructor call: the other members are initialised if it was inherited, and the object's
+    /// overriders escape to any library base.
+    pub(super) fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
+        let (class, span) = (call.node.ty().remove_cvref(), call.span);
+        if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().remove_cvref() != class) {
+            self.finish_inherited(at, class, span);
+        } else if call.model.is_some() {
+            self.run_initialisers(at, &self.context.code(class, Special::Default), span);
+        }
+        // Once the constructor that this one delegates to has returned, the object counts as made.
+        let own = self.subject.parent().filter(|_| self.subject.kind() == CXCursor_Constructor);
+        if own.is_some_and(|own| own.ty().remove_cvref() == class) && self.this.and_then(Value::at) == Some(at) {
+            self.may_abandon(at, class, true, span);
+        }
+        self.note_construction(at, class, span);
+    }
+}

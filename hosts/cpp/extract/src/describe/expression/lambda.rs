@@ -1,0 +1,118 @@
+//! Making a closure.
+
+use clang_sys::*;
+use sysm_base::{Reason, Span};
+use sysm_facts::{Op, Path, Pointer};
+
+use super::Destination;
+use crate::body::MoveForm;
+use crate::clang::Node;
+use crate::closure::{Capture, Mode};
+use crate::context::Work;
+use crate::describe::Describer;
+use crate::describe::copy::Sink;
+use crate::describe::value::Value;
+use crate::implicit::Special;
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn lambda(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+        let (span, closure) = (self.span_of(node), self.context.closure_of(node.cursor));
+        let at = self.place_for(destination, node.ty(), node).at;
+        let parts = self.follow(at, Path::Inside, span);
+        // A copy that is captured from a `const&` is const even in a mutable lambda, and the tree doesn't show the
+        // calls in a generic one.
+        let is_generic = node
+            .ty()
+            .declaration()
+            .is_some_and(|class| class.children().iter().any(|member| member.kind() == CXCursor_FunctionTemplate));
+        let may_depend_on_const = is_generic || self.text.words(span).any(|word| word == "mutable");
+        let mut addresses = self.unsequenced(closure.captures.len(), false, |this, index| {
+            this.capture(&closure.captures[index], parts, may_depend_on_const, node)
+        });
+        let this = closure.this.and_then(|mode| Some((self.this_object().at()?, mode)));
+        if let Some((this, mode)) = this {
+            self.store(parts, Some(this), span);
+            if mode != Mode::Reference {
+                self.push(Op::Copy { from: this, to: parts, site: None, has_pointers: true }, span);
+            }
+        }
+        addresses.push(this.filter(|&(_, mode)| mode == Mode::Reference).map(|(this, _)| this));
+        self.captured.insert(node.ty(), addresses);
+        self.may_abandon(at, node.ty(), false, span);
+        self.may_throw();
+        // The body is described as a function of its own, and is checked for hidden uses then.
+        node.walk(&mut |part| self.mark_visited(part));
+        if self.is_spelled_out(node)
+            && let Some(body) = node.children.last()
+        {
+            self.mark_all_visited(Span::new(span.start, self.span_of(body).start.max(span.start)));
+        }
+        self.context
+            .call_operators(node.ty())
+            .into_iter()
+            .for_each(|operator| self.context.request(Work::Definition(operator)));
+        Value::new_object(at)
+    }
+
+    /// Puts one capture in the closure. Gives the address of a variable that it certainly holds by reference.
+    fn capture(
+        &mut self,
+        capture: &Capture<'u>,
+        parts: Pointer,
+        may_depend_on_const: bool,
+        lambda: &Node<'u>,
+    ) -> Option<Pointer> {
+        let (variable, ty) = (capture.variable, capture.variable.ty());
+        if capture.is_declared {
+            match variable.initialiser().map(Node::new) {
+                Some(initialiser) => {
+                    self.need_captured_fields(variable, &initialiser, lambda);
+                    self.initialise(parts, ty, &initialiser, Sink::Other);
+                }
+                None => self.has_unknown_code = true,
+            }
+            return None;
+        }
+        let Some((value, from)) = self.variables.get(&variable).and_then(|&value| Some((value, value.at()?))) else {
+            self.has_unknown_code |= !ty.is_non_pointer_scalar();
+            return None;
+        };
+        let span = capture.listed.unwrap_or(self.span_of(lambda));
+        if may_depend_on_const {
+            self.note_mutable_use(value.owner);
+            self.keep_const(value.subject());
+        }
+        if capture.mode != Mode::Copy {
+            self.store(parts, Some(from), span);
+        }
+        if capture.mode == Mode::Reference {
+            return Some(from);
+        }
+        let is_class = ty.remove_cvref().is_class() && !ty.remove_cvref().is_pod();
+        let site = match capture.listed {
+            Some(name) if is_class => self.site(Value { shadow: None, ..value }, name, variable, Sink::Other),
+            _ => None,
+        };
+        match site {
+            Some(site) => {
+                self.body.sites[site.index()].form = MoveForm::Capture;
+                self.note_stake(site, ty, Some(variable), value.owner);
+                if self.context.standard < 14 {
+                    self.facts.site_mut(site).hold_back(Reason::OldStandard);
+                }
+            }
+            None if capture.mode == Mode::Copy => self.need(value, ty, span),
+            None => {}
+        }
+        self.run_copies_and_moves(from, parts, &self.context.code(ty, Special::CopyOrMove), span);
+        let copy = match site {
+            Some(site) if !may_depend_on_const => self.consider_capture(variable, from, site, lambda),
+            _ => None,
+        };
+        self.store(parts, copy, span);
+        let to = self.union([parts].into_iter().chain(copy), span);
+        self.as_parts(|this| this.note_copy(capture.listed.unwrap_or(span), ty, to, true));
+        self.push(Op::Copy { from, to, site, has_pointers: self.context.types.holds_pointers(ty) }, span);
+        None
+    }
+}

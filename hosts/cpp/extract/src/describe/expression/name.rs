@@ -1,0 +1,173 @@
+//! Variables and their fields.
+
+use clang_sys::*;
+use sysm_base::Span;
+use sysm_facts::{Field, Object, Path, Pointer};
+
+use crate::clang::{Cursor, Node, Type};
+use crate::closure::is_local;
+use crate::context::Work;
+use crate::describe::Describer;
+use crate::describe::value::{Shadow, Value};
+
+impl<'u> Describer<'_, 'u> {
+    pub(in crate::describe) fn this_object(&mut self) -> Value {
+        self.this.unwrap_or_else(|| {
+            self.has_unknown_code = true;
+            Value::object(self.world)
+        })
+    }
+
+    pub(super) fn name(&mut self, node: &Node<'u>) -> Value {
+        let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
+        let name = Some(self.span_of(node));
+        self.mark_visited(node);
+        if let Some(storable) = self.storable.get(&declaration) {
+            self.may_use(storable.at, self.span_of(node));
+        }
+        // The tree lists no instantiation of a template's variable.
+        if let Some(variable) =
+            declaration.definition().filter(|it| it.has_global_storage() && !it.is_in_system_header())
+            && variable.initialiser().is_some_and(|value| value.integer().is_none())
+            && !variable.parent().is_some_and(Cursor::is_function)
+        {
+            self.context.request(Work::Definition(variable));
+        }
+        match self.variables.get(&declaration) {
+            Some(&value) => Value { name, ..value },
+            None if declaration.is_function() => {
+                self.note_address_taken(declaration, self.span_of(node));
+                Value::default()
+            }
+            None if matches!(declaration.kind(), CXCursor_EnumConstantDecl | CXCursor_NonTypeTemplateParameter) => {
+                Value::default()
+            }
+            // A library's tag, such as `std::ignore`, has nothing to read or to store in.
+            None if declaration.is_standard()
+                && node.ty().is_const()
+                && node.ty().is_pod()
+                && node.ty().is_class()
+                && node.ty().fields().is_empty() =>
+            {
+                Value::object(self.scratch(self.span_of(node)))
+            }
+            None if declaration.has_global_storage() && declaration.ty().is_class() && !declaration.ty().is_pod() => {
+                let (span, ty) = (self.span_of(node), declaration.ty());
+                let field = self.facts.field(Field::new(
+                    self.context.object_symbol(declaration),
+                    &declaration.name(),
+                    self.symbol(ty),
+                ));
+                let world = self.facts.borrow(Object::WORLD, span);
+                Value { name, is_const: ty.is_const(), ..Value::object(self.follow(world, Path::Field(field), span)) }
+            }
+            None => {
+                // A variable that was declared where the tree doesn't show it may refer to any other.
+                let is_constant = node.ty().is_const() && node.ty().is_non_pointer_scalar();
+                self.has_unknown_code |= is_local(declaration) && !is_constant && !node.ty().is_non_pointer_scalar();
+                let is_fixed =
+                    is_constant && declaration.ty().referent().is_none() && declaration.initialiser().is_some();
+                let at = if is_fixed { self.scratch(self.span_of(node)) } else { self.world };
+                Value { name, ..Value::object(at) }
+            }
+        }
+    }
+
+    /// The object before the `.` or `->` of a member expression, and its type if that is spelled.
+    pub(in crate::describe) fn object_of(&mut self, member: &Node<'u>) -> Value {
+        match member.expressions().next() {
+            None => {
+                let this = Value { name: Some(self.span_of(member)), ..self.this_object() };
+                // The tree doesn't show which subobject is meant, if a class has one base twice.
+                let classes =
+                    self.enclosing_class().map(|class| self.context.types.class_and_bases(class)).unwrap_or_default();
+                match this.at().filter(|_| super::cast::has_base_twice(&classes)) {
+                    Some(at) => {
+                        Value { form: Value::object(self.follow(at, Path::Inside, self.span_of(member))).form, ..this }
+                    }
+                    None => this,
+                }
+            }
+            Some(base) if base.ty().is_pointer() => {
+                let is_base = base.unwrapped().ty().pointee().map(Type::remove_cvref)
+                    != base.ty().pointee().map(Type::remove_cvref);
+                self.need_owner(base);
+                let to = self.scalar(base);
+                Value { name: Some(self.span_of(base)), is_base, ..self.dereference(to) }
+            }
+            Some(base) => self.operand(base),
+        }
+    }
+
+    pub(super) fn member(&mut self, node: &Node<'u>) -> Value {
+        let span = self.span_of(node);
+        self.mark_visited(node);
+        match node.referenced() {
+            Some(field) if field.kind() == CXCursor_FieldDecl => {
+                let object = self.object_of(node);
+                let class =
+                    node.expressions().next().map(|base| base.unwrapped().ty()).or(field.parent().map(Cursor::ty));
+                let value = self.member_of(object, class.unwrap_or(node.ty()), field, span);
+                Value { name: object.name.map(|_| span), ..value }
+            }
+            Some(other)
+                if other.kind() == CXCursor_VarDecl
+                    || other.kind() == CXCursor_EnumConstantDecl
+                    || other.is_static_method() =>
+            {
+                node.expressions().for_each(|object| self.discard(object));
+                self.anything(node.ty())
+            }
+            _ => self.opaque(node),
+        }
+    }
+
+    /// The field of `object`, which is of the class `ty`.
+    pub(in crate::describe) fn member_of(
+        &mut self,
+        object: Value,
+        ty: Type<'u>,
+        field: Cursor<'u>,
+        span: Span,
+    ) -> Value {
+        let whole = self.address(object, ty, span);
+        let at = self.field(whole, field, span);
+        if field.ty().referent().is_some() {
+            self.may_use(at, span);
+            return Value::object(self.load(at, span));
+        }
+        let is_in_union = field.parent().is_some_and(|owner| owner.kind() == CXCursor_UnionDecl);
+        // `std::move(x).a` moves the field; the text has no name for the field alone.
+        let is_direct = object.cast.is_none() && !field.is_mutable_field() && !is_in_union;
+        let (owner, shadow) = if is_direct { (object.owner, object.shadow) } else { (None, None) };
+        let is_const_field = field.ty().is_const() || field.ty().is_volatile();
+        Value {
+            owner,
+            shadow: shadow.map(|shadow| Shadow { at: self.field(shadow.at, field, span), ..shadow }),
+            cast: object.cast,
+            is_const: object.is_const || is_const_field,
+            is_const_field: object.is_const_field || is_const_field,
+            is_read_by_destructor: object.is_read_by_destructor
+                || (ty.is_class() && self.context.destructor_may_read(ty, field)),
+            ..Value::object(at)
+        }
+    }
+
+    /// The address of `field` in the object at `whole`.
+    pub(in crate::describe) fn field(&mut self, whole: Pointer, field: Cursor<'u>, span: Span) -> Pointer {
+        let Some(union) = field.parent().filter(|owner| owner.kind() == CXCursor_UnionDecl) else {
+            let field = self.facts.field(Field::new(
+                self.context.object_symbol(field),
+                &field.name(),
+                self.context.types.symbol(field.ty()),
+            ));
+            return self.follow(whole, Path::Field(field), span);
+        };
+        let inside = self.follow(whole, Path::Inside, span);
+        // What is stored as a pointer may be read as a number, and the other way round.
+        if !self.context.types.holds_pointers(field.ty()) && self.context.types.holds_pointers(union.ty()) {
+            self.expose_bytes(inside, span);
+        }
+        inside
+    }
+}

@@ -1,0 +1,101 @@
+//! Statements.
+
+mod control;
+mod declaration;
+mod range;
+
+use clang_sys::*;
+use sysm_facts::{Object, Pointer};
+
+use super::copy::Sink;
+use super::{Describer, Exit};
+use crate::clang::Node;
+
+impl<'u> Describer<'_, 'u> {
+    pub(super) fn statement(&mut self, node: &Node<'u>) {
+        let span = self.span_of(node);
+        self.floor = Object(self.facts.function().objects.len() as u32);
+        match (node.kind(), &node.children[..]) {
+            (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts, span)),
+            (CXCursor_DeclStmt, parts) => {
+                self.facts.statement(span);
+                parts.iter().for_each(|part| self.declare(part, parts.len() == 1));
+            }
+            (CXCursor_VarDecl, _) => self.declare(node, false),
+            (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
+            (CXCursor_SwitchStmt, [head @ .., body]) => self.scoped(|this| this.switch(node, head, body)),
+            (CXCursor_CaseStmt | CXCursor_DefaultStmt, [.., inner]) => {
+                if let Some(case) = self.cases.remove(&std::ptr::from_ref(node)) {
+                    self.facts.place(case);
+                }
+                self.statement(inner);
+            }
+            (CXCursor_WhileStmt, [head @ .., body]) => {
+                self.repeat(node, body, |this, after| this.loop_test(head, false, after), |_, _| {})
+            }
+            (CXCursor_DoStmt, [body, condition]) => {
+                self.repeat(
+                    node,
+                    body,
+                    |_, _| {},
+                    |this, after| this.loop_test(std::slice::from_ref(condition), true, after),
+                );
+            }
+            (CXCursor_ForStmt, [head @ .., body]) => self.scoped(|this| this.for_loop(node, head, body)),
+            (CXCursor_CXXForRangeStmt, [variable, range, body]) => {
+                self.scoped(|this| this.range_loop(node, variable, range, body))
+            }
+            (CXCursor_BreakStmt, _) => self.jump(self.breaks.last().copied()),
+            (CXCursor_ContinueStmt, _) => self.jump(self.continues.last().copied()),
+            (CXCursor_GotoStmt, [label]) => {
+                let label = self.label(label.name()).0;
+                self.may_leave_any_scope();
+                self.facts.jump(label);
+            }
+            (CXCursor_LabelStmt, [.., inner]) => {
+                let (label, is_placed) = self.label(node.name());
+                *is_placed = true;
+                let label = *label;
+                self.facts.place(label);
+                self.statement(inner);
+            }
+            (CXCursor_ReturnStmt, result) => {
+                self.facts.statement(span);
+                let ty = self.subject.ty().result();
+                result.iter().for_each(|result| {
+                    self.note_result(result);
+                    self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
+                    self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
+                });
+                self.leave_unless(self.is_in_varying_text(span), span, |this| {
+                    this.leave(0);
+                    this.facts.end_path();
+                });
+            }
+            (CXCursor_CXXTryStmt, [body, handlers @ ..]) => self.try_block(handlers, |this| this.statement(body)),
+            (CXCursor_NullStmt | CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl, _) => {}
+            // An attribute, such as `[[fallthrough]]`.
+            (CXCursor_UnexposedStmt, [inner]) if !inner.is_expression() || inner.kind() == CXCursor_CallExpr => {
+                self.statement(inner)
+            }
+            _ if node.is_expression() => {
+                self.facts.statement(span);
+
+                self.full_expression(|this| this.discard(node));
+            }
+            _ => {
+                self.has_unknown_control_flow = true;
+                self.opaque(node);
+            }
+        }
+    }
+
+    fn jump(&mut self, exit: Option<Exit>) {
+        let Some(Exit { label, depth }) = exit else {
+            self.has_unknown_control_flow = true;
+            return;
+        };
+        self.leave(depth);
+        self.facts.jump(label);
+    }
+}

@@ -1,0 +1,47 @@
+//! What a unit says of one file besides its functions' bodies.
+
+use serde::{Deserialize, Serialize};
+use sysm_base::{Diagnostic, Edit, Span};
+use sysm_facts::Symbol;
+
+/// All but the advice and the outline is only there if signatures are asked for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Notes {
+    pub advice: Vec<Diagnostic>,
+    /// Only a unit's main file has one.
+    pub outline: Vec<crate::Outlined>,
+    pub declarations: Vec<Declaration>,
+    /// The functions whose exact types something depends on.
+    pub fixed: Vec<Symbol>,
+}
+
+/// One declaration of a function that has something which might change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declaration {
+    pub function: Symbol,
+    /// The symbols that have to change with it: what it overrides, and what virtual calls of it name.
+    pub family: Vec<Symbol>,
+    /// What it has in common with the functions of any unit that differ from it only in how they take their arguments.
+    pub overload: Option<Symbol>,
+    /// The traits by which text that wasn't read may call, declare or override it.
+    pub unread_mentions: Vec<Symbol>,
+    /// The trait by which such text may call it with no name.
+    pub nameless_calls: Option<Symbol>,
+    pub is_pure: bool,
+    pub parts: Vec<Part>,
+}
+
+/// A parameter or a result that might be passed another way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    /// Its slot, which is 0 for the result.
+    pub slot: usize,
+    /// Its name, or the function's.
+    pub span: Span,
+
+    pub type_name: String,
+    /// It is a value that might be a `const&`, and not the other way round.
+    pub is_value: bool,
+    /// `None` if the text isn't plain enough, or a comment pins it.
+    pub edits: Option<Vec<Edit>>,
+}

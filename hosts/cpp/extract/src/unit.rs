@@ -1,0 +1,371 @@
+//! One translation unit, from its command to its facts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sysm_base::{Edit, Pragmas, Source, Span, fingerprint};
+use sysm_models::Models;
+
+use crate::body::BodyText;
+use crate::clang::{self, Cursor, File, Unit};
+use crate::context::{Context, Work};
+use crate::describe::describe;
+use crate::notes::Notes;
+use crate::text::{Text, include};
+use crate::{Command, dangling};
+
+/// The most errors whose locations are kept.
+const MAX_ERRORS: usize = 1000;
+
+/// What to read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// How the translation unit is compiled.
+    pub command: Command,
+    /// The files whose copies are wanted besides the main one, by their canonical paths. System headers never are.
+    pub headers: BTreeSet<PathBuf>,
+    /// Files to read from memory instead of the disk.
+    pub unsaved: Vec<(PathBuf, Vec<u8>)>,
+    /// Leaves out the functions that move nothing, which can have no use after a move.
+    pub only_moving: bool,
+    /// Leaves unpinned the copies whose move is likely to be right, and isn't proved.
+    pub unsafe_fixes: bool,
+    /// Adds a site for each variable that might be declared `const&`. See [`crate::Body::alias_at`].
+    pub refs: bool,
+    /// The texts of model files, besides the built-in ones.
+    pub models: Vec<String>,
+    /// Wants every file but the system headers, whatever [`Request::headers`] has.
+    pub every_header: bool,
+    /// Also describes what a change to a function's signature would reach.
+    pub signatures: bool,
+    /// The process is for this unit alone. So the syntax tree isn't freed, and clang lists on standard error the
+    /// folders that it searches.
+    pub has_own_process: bool,
+    /// Describes only the main file's functions, less those with a skipped body, and the instantiations that they need.
+    pub only_main_file: bool,
+    /// The text has edits on trial, which have to compile with its asserts.
+    pub is_edited: bool,
+}
+
+impl Request {
+    /// Every function of the main file.
+    pub fn new(command: Command) -> Self {
+        Request {
+            command,
+            headers: BTreeSet::new(),
+            unsaved: Vec::new(),
+            only_moving: false,
+            unsafe_fixes: false,
+            refs: false,
+            models: Vec::new(),
+            every_header: false,
+            signatures: false,
+            has_own_process: false,
+            only_main_file: false,
+            is_edited: false,
+        }
+    }
+}
+
+/// Why a translation unit wasn't read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Failure {
+    /// One line.
+    pub reason: String,
+    /// The wanted files that it includes, as far as the compiler got.
+    pub includes: Vec<PathBuf>,
+    /// The file and the offset of each compiler error, and of its notes.
+    pub errors: Vec<(PathBuf, u32)>,
+    /// Whether it certainly includes no other wanted file. That isn't known after a crash or a missing header.
+    pub has_all_includes: bool,
+    /// Whether it took longer than it was allowed.
+    pub is_timeout: bool,
+    /// What the compiler read.
+    pub inputs: Vec<Input>,
+}
+
+/// A file that the compiler read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    /// The absolute path by which it was found.
+    pub path: PathBuf,
+    pub fingerprint: u64,
+    pub is_system: bool,
+}
+
+impl From<String> for Failure {
+    fn from(reason: String) -> Self {
+        Failure { reason, ..Failure::default() }
+    }
+}
+
+/// The libclang for a process that reads C++ to have as its `LIBCLANG_PATH`, or a line on what to install.
+///
+/// The one that this process is told to use comes first. Then comes one that a release has put beside the program.
+pub fn find_libclang() -> Result<PathBuf, String> {
+    let beside = |program: PathBuf| Some(program.canonicalize().ok()?.parent()?.parent()?.join("lib/sysm/libclang.so"));
+    match std::env::current_exe().ok().and_then(beside) {
+        Some(own) if own.is_file() && std::env::var_os("LIBCLANG_PATH").is_none() => Ok(own),
+        _ => clang::load().map(|library| library.path),
+    }
+}
+
+/// What one translation unit says.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Extracted {
+    /// All its functions outside system headers, and those of libraries that they need.
+    pub facts: sysm_facts::Unit,
+    /// The main file, then the wanted headers that it includes.
+    pub files: Vec<ExtractedFile>,
+    /// What the compiler read.
+    pub inputs: Vec<Input>,
+    /// How many warnings each option gave, in any file.
+    pub warning_counts: BTreeMap<String, usize>,
+}
+
+/// One wanted file of a translation unit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExtractedFile {
+    /// Its canonical path.
+    pub path: PathBuf,
+    /// The [`fingerprint`] of its bytes.
+    pub fingerprint: u64,
+    /// Its text, if it has any function. See [`crate::source_of`].
+    pub text: String,
+    /// Each of its functions, by its index among the facts.
+    pub bodies: Vec<(usize, BodyText)>,
+    /// The offset and the option of each warning under `-Wall -Wextra`.
+    pub warnings: Vec<(u32, String)>,
+    /// All that isn't about a function's body.
+    pub notes: Notes,
+    /// The branches of `#if` in which the unit has no code.
+    pub dormant: Vec<Span>,
+}
+
+impl ExtractedFile {
+    /// Its text, and its `sysm:` and `NOLINT` comments.
+    pub fn source(&self) -> (Source, Pragmas) {
+        text_of(self.text.as_bytes())
+    }
+}
+
+/// The text of a file, and its `sysm:` and `NOLINT` comments.
+pub fn text_of(bytes: &[u8]) -> (Source, Pragmas) {
+    let Text { source, pragmas, .. } = Text::new(bytes);
+    (source, pragmas)
+}
+
+/// The edit that includes a standard header, unless the file does. It is hidden from C, if C may include the file.
+pub fn include_for(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
+    include(header, source, is_read_as_c)
+}
+
+/// Parses a translation unit and describes it.
+///
+/// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
+pub fn extract(request: &Request) -> Result<Extracted, Failure> {
+    extract_with_bytes(request).map(|(extracted, _)| extracted)
+}
+
+/// The same, with the bytes of each file as they were parsed.
+pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
+    let (command, arguments) = (&request.command, Arguments::of(request)?);
+    let parse = |flags: &[String]| {
+        Unit::parse(command.path(), flags, &arguments.unsaved).map_err(|reason| with_refused_flag(reason, command))
+    };
+    let mut unit = parse(&with_asserts(&arguments.flags))?;
+    // Some projects only compile without their asserts, which are then hidden text.
+    if !request.is_edited && has_no_asserts(&arguments.flags) && unit.diagnostics().iter().any(|it| it.is_error) {
+        unit = parse(&arguments.flags)?;
+    }
+    let outcome = describe_unit(&unit, request, &arguments.patched);
+    if request.has_own_process {
+        std::mem::forget(unit);
+    }
+    outcome
+}
+
+fn has_no_asserts(flags: &[String]) -> bool {
+    flags.iter().any(|flag| flag.contains("NDEBUG"))
+}
+
+/// The flags of the debug build, which has all the code of the other and the asserts besides.
+fn with_asserts(flags: &[String]) -> Vec<String> {
+    flags.iter().cloned().chain(has_no_asserts(flags).then(|| "-UNDEBUG".into())).collect()
+}
+
+/// Reads one unit again and again, and keeps its preamble: the headers that its main file begins by including.
+#[derive(Default)]
+pub struct Rereader(Option<Unit>);
+
+impl Rereader {
+    /// As [`extract`]. Each request must have the same command.
+    pub fn extract(&mut self, request: &Request) -> Result<Extracted, Failure> {
+        let Arguments { mut flags, unsaved, patched } = Arguments::of(request)?;
+        // Otherwise the templates that the headers use are instantiated at each reading.
+        flags.push("-fpch-instantiate-templates".into());
+        let unit = match self.0.take() {
+            Some(unit) => unit.reparse(&unsaved)?,
+            None => Unit::parse_with_preamble(request.command.path(), &with_asserts(&flags), &unsaved)?,
+        };
+        describe_unit(self.0.insert(unit), request, &patched).map(|(extracted, _)| extracted)
+    }
+}
+
+/// What libclang is given.
+struct Arguments {
+    flags: Vec<String>,
+    unsaved: Vec<(PathBuf, Vec<u8>)>,
+    /// Those of the unsaved files that are [`Command::patched_headers`].
+    patched: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Arguments {
+    fn of(request: &Request) -> Result<Self, String> {
+        let (library, command) = (clang::load()?, &request.command);
+        let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
+        flags.extend(command.clang_flags());
+        if request.has_own_process {
+            flags.push("-v".into());
+        }
+        let patched = command.patched_headers();
+        let mut unsaved = [&patched[..], &request.unsaved].concat();
+        // Clang would look for headers beside the name that it was told first, and that has to be the link's.
+        for (path, _) in unsaved.iter_mut().filter(|(path, _)| *path == command.file) {
+            *path = command.path().into();
+        }
+        if !unsaved.iter().any(|(path, _)| path == command.path()) {
+            std::fs::metadata(command.path()).map_err(|error| format!("it can't be read: {error}"))?;
+        }
+        Ok(Arguments { flags, unsaved, patched })
+    }
+}
+
+/// libclang doesn't say which flag it stopped at, so each is tried by itself on an empty file.
+fn with_refused_flag(reason: String, command: &Command) -> String {
+    let empty = [(command.path().to_owned(), Vec::new())];
+    let is_refused = |flag: &&String| Unit::parse(command.path(), &[(*flag).clone(), "-xc++".into()], &empty).is_err();
+    let refused = command.flags.iter().filter(|flag| flag.contains('=') && flag.starts_with('-')).find(is_refused);
+    refused.map_or(reason, |flag| format!("libclang refuses its flag {flag}"))
+}
+
+fn describe_unit(
+    unit: &Unit,
+    request: &Request,
+    patched: &[(PathBuf, Vec<u8>)],
+) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
+    let command = &request.command;
+    let path_of = |file: File| {
+        let path = command.directory.join(unit.path(file));
+        path.canonicalize().unwrap_or(path)
+    };
+    let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
+    for (index, file) in unit.files().into_iter().enumerate() {
+        let path = command.directory.join(unit.path(file));
+        command.check_charset(&path, unit.contents(file))?;
+        let is_patched = patched.iter().any(|(_, text)| text == unit.contents(file));
+        let original = if is_patched { std::fs::read(&path).ok() } else { None };
+        let is_system = index > 0 && (original.is_some() || unit.is_system(file));
+        let fingerprint = fingerprint(original.as_deref().unwrap_or(unit.contents(file)));
+        inputs.push(Input { path, fingerprint, is_system });
+        if !is_system {
+            let path = path_of(file);
+            if index == 0 || request.every_header || request.headers.contains(&path) {
+                wanted.push((file, path));
+            }
+        }
+    }
+    let (errors, mut warnings): (Vec<_>, Vec<_>) =
+        unit.diagnostics().into_iter().partition(|diagnostic| diagnostic.is_error);
+    if let Some(first) = errors.first() {
+        let places = errors.iter().take(MAX_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
+        return Err(Failure {
+            reason: format!("it doesn't compile: {}", first.text),
+            includes: wanted.into_iter().map(|(_, path)| path).collect(),
+            errors: places.map(|at| (path_of(at.file), at.offset)).collect(),
+            has_all_includes: errors.iter().all(|error| error.at.is_some() && !error.is_from_preprocessor),
+            is_timeout: false,
+            inputs,
+        });
+    }
+    let mut models = Models::built_in();
+    for text in &request.models {
+        models.add(text).map_err(|mistake| format!("a model file has a mistake on {mistake}"))?;
+    }
+    let edited = if command.is_c() { Vec::new() } else { wanted.iter().map(|&(file, _)| file).collect() };
+    let context = Context::new(unit, &models, request, edited);
+    if request.only_main_file {
+        context.skip_for_draft();
+    }
+    if !request.only_main_file && !dangling::is_tolerated(&command.flags) {
+        warnings.extend(context.dangling_references());
+    }
+    context.note_template_variables();
+    context.note_varying_invocations();
+    let (mut facts, mut bodies) = describe_all(&context, request);
+    let mut notes = context.notes.take();
+    if !command.is_c() {
+        notes.entry(wanted[0].0).or_default().outline = context.outline();
+    }
+    if request.signatures {
+        context.note_interface(&mut notes);
+        facts.traits.extend(context.facts.take().traits);
+        notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(context.fixed.take());
+    }
+    let is_linked = !request.only_moving && !request.only_main_file;
+    let files = Vec::from_iter(wanted.iter().map(|&(file, _)| file).filter(|_| is_linked));
+    let mut dormant = context.dormant_branches(&files);
+    let file = |(file, path): &(File, PathBuf)| {
+        let bodies: Vec<_> =
+            bodies.extract_if(.., |(own, ..)| own == file).map(|(_, index, text)| (index, text)).collect();
+        let here =
+            warnings.iter().filter_map(|warning| Some((warning.at.filter(|at| at.file == *file)?.offset, warning)));
+        ExtractedFile {
+            path: path.clone(),
+            fingerprint: fingerprint(unit.contents(*file)),
+            text: if bodies.is_empty() { String::new() } else { context.text(*file).source.text().into() },
+            bodies,
+            warnings: here.map(|(offset, warning)| (offset, warning.option().into())).collect(),
+            notes: notes.remove(file).unwrap_or_default(),
+            dormant: dormant.remove(file).unwrap_or_default(),
+        }
+    };
+    let files = wanted.iter().map(file).collect();
+    let mut warning_counts = BTreeMap::<String, usize>::new();
+    warnings.iter().for_each(|warning| *warning_counts.entry(warning.option().into()).or_default() += 1);
+    Ok((
+        Extracted { facts, files, inputs, warning_counts },
+        wanted.iter().map(|&(file, _)| unit.contents(file).into()).collect(),
+    ))
+}
+
+fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {
+    let (mut functions, mut bodies) = (Vec::new(), Vec::new());
+    let only_wanted = request.only_moving;
+    let is_wanted =
+        |definition: &&Cursor<'_>| definition.location().is_some_and(|at| context.wanted.contains(&at.file));
+    let definitions = context.index.definitions.iter().filter(|definition| !only_wanted || is_wanted(definition));
+    definitions.for_each(|&definition| context.request(Work::Definition(definition)));
+    let polymorphic = context
+        .index
+        .classes
+        .iter()
+        .filter(|class| !request.only_main_file || class.location().is_some_and(|at| at.file == context.main_file))
+        .map(|class| class.ty().remove_cvref())
+        .filter(|&class| {
+            !only_wanted
+                && (context.types.is_polymorphic(class)
+                    || context.index.methods(class).iter().any(|it| it.is_virtual()))
+        });
+    polymorphic.for_each(|class| context.request(Work::Overrides(class)));
+    while let Some(work) = context.next_work() {
+        for described in describe(context, work) {
+            bodies.extend(described.text.map(|(file, text)| (file, functions.len(), text)));
+            functions.push(described.function);
+        }
+    }
+    let mut facts = context.facts.take();
+    (facts.functions, facts.types) = (functions, context.types.table());
+    (facts, bodies)
+}

@@ -1,0 +1,328 @@
+//! From a stack to the copy that caused its allocations.
+//!
+//! The outermost copy operation in a stack is the cause of all below it. It is charged to the innermost line of the
+//! project around it, and there to the copies in the text that fit it best.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::Span;
+use sysm_cpp_project::inventory::{Body, Called, Copy, Inventory};
+
+use super::fixes::Fixer;
+use super::name::{ASSIGNMENT, Name};
+use super::recording::Frame;
+use super::{Cost, Measurement, ProfiledFile, Recording, paths};
+
+const SHARED: &str =
+    "several such copies have one line in the debug information and can't be told apart, so each has an equal share";
+const MIXED: &str = "this statement may also make a new value, which can't be told apart from the copy";
+
+/// A file's index and a line.
+type Line = (usize, u32);
+
+/// A file's index and an index into its [`Inventory::copies`].
+pub(super) type CopyId = (usize, usize);
+
+/// What some allocations are charged to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    /// One of these copies in the text. The `misplaced` only count if they weren't seen on their own lines.
+    Written { misplaced: Vec<CopyId>, copies: Vec<CopyId> },
+    /// A copy that the line doesn't spell, within this function.
+    Unwritten(Line, String),
+}
+
+/// What one copy is charged.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Charge {
+    pub cost: Cost,
+    /// The part for callers that would make the copy themselves, if the function's signature changed.
+    pub shifted: Cost,
+    pub doubt: Option<&'static str>,
+}
+
+/// A copy operation that was found in a stack.
+struct StackCopy<'s> {
+    /// `None` where the frames don't say.
+    class: Option<&'s str>,
+    /// The function that the project's line called.
+    entry: &'s Name,
+    /// Whether that is the copy operation itself.
+    is_direct: bool,
+    /// Whether only the text, and no signature, suggests that it is a copy.
+    is_guess: bool,
+}
+
+/// Charges each allocation of `recording` that is a copy.
+pub fn measure(recording: &Recording, files: &[ProfiledFile]) -> Measurement {
+    let (charger, mut measurement) = (Charger::new(recording, files), Measurement::default());
+    let mut causes = BTreeMap::<Cause, Charge>::new();
+    for (frames, cost) in recording.stacks() {
+        measurement.total += cost;
+        if frames.iter().any(|frame| charger.line_of(frame).is_some()) {
+            measurement.within += cost;
+        }
+        let Some((callers, stack_copy)) = charger.find_copy(&frames) else { continue };
+        let Some(&line) = callers.last() else {
+            measurement.elsewhere += cost;
+            continue;
+        };
+        let (cause, is_in_callee) = charger.cause(line, &stack_copy);
+        let charge = causes.entry(cause).or_default();
+        charge.cost += cost;
+        let outer_callers = if is_in_callee { &callers[..] } else { &callers[..callers.len() - 1] };
+        if charger.is_shifted(outer_callers) {
+            charge.shifted += cost;
+        }
+        if stack_copy.is_guess && charger.may_make_values(line, &stack_copy) {
+            charge.doubt = Some(MIXED);
+        }
+    }
+    let (fixer, mut written) = (Fixer::new(files), BTreeMap::<CopyId, Charge>::new());
+    for (cause, charge) in causes {
+        match cause {
+            Cause::Unwritten((file, line), within) => {
+                measurement.sites.push(fixer.unwritten(file, line, &within, charge))
+            }
+            // `misplaced` is the first sort key, so causes with none are already in `written`.
+            Cause::Written { misplaced, mut copies } => {
+                copies.extend(misplaced.iter().filter(|copy| !written.contains_key(copy)));
+                share_out(charge, if copies.is_empty() { &misplaced } else { &copies }, &mut written);
+            }
+        }
+    }
+    measurement.sites.extend(written.into_iter().map(|(copy, charge)| fixer.written(copy, charge)));
+    measurement.sites.sort_by_key(|site| (std::cmp::Reverse(site.cost), site.file, site.span));
+    measurement
+}
+
+fn share_out(charge: Charge, copies: &[CopyId], written: &mut BTreeMap<CopyId, Charge>) {
+    let count = (copies.len() as u64).min(charge.cost.allocations);
+    for (&copy, index) in copies.iter().zip(0..count) {
+        let part = |whole: u64| whole / count + u64::from(index < whole % count);
+        let share = |cost: Cost| Cost { allocations: part(cost.allocations), bytes: part(cost.bytes) };
+        let own = written.entry(copy).or_default();
+        own.cost += share(charge.cost);
+        own.shifted += share(charge.shifted);
+        own.doubt = own.doubt.or(charge.doubt).or((copies.len() > 1).then_some(SHARED));
+    }
+}
+
+/// What the inventory has on one line.
+#[derive(Default)]
+struct OnLine<'c> {
+    bodies: Vec<&'c Body>,
+    copies: Vec<CopyId>,
+    /// The copies on other lines that GCC may give this one, since it ends their function.
+    misplaced: Vec<CopyId>,
+    calls: Vec<&'c Called>,
+    gains_a_copy: bool,
+}
+
+struct Charger<'c> {
+    files: &'c [ProfiledFile],
+    /// For each of the recording's strings, as a function and as a path.
+    names: Vec<Name>,
+    located: Vec<Option<usize>>,
+    /// Each line that is in some stack.
+    lines: FxHashMap<Line, OnLine<'c>>,
+    /// The classes that the text copies anywhere.
+    classes: FxHashSet<&'c str>,
+    /// The copies in the last statement that has any, of each function.
+    final_copies: FxHashMap<(&'c Path, u32), Vec<CopyId>>,
+}
+
+impl<'c> Charger<'c> {
+    fn new(recording: &Recording, files: &'c [ProfiledFile]) -> Self {
+        let used = BTreeSet::from_iter(recording.frames().map(|frame| frame.file));
+        let recorded =
+            recording.strings.iter().enumerate().map(|(index, it)| if used.contains(&index) { &**it } else { "" });
+        let located = paths::locate(&Vec::from_iter(recorded), &Vec::from_iter(files.iter().map(|file| &*file.path)));
+        let names = recording.strings.iter().map(|name| Name::parse(name)).collect();
+        let (lines, classes, final_copies) = Default::default();
+        let mut charger = Charger { files, names, located, lines, classes, final_copies };
+        let seen = FxHashSet::from_iter(recording.frames().filter_map(|frame| charger.line_of(frame)));
+        charger.lines = seen.into_iter().map(|line| (line, charger.index_line(line))).collect();
+        for (index, file) in files.iter().enumerate() {
+            let copies = &file.signatures.inventory().copies;
+            charger.classes.extend(copies.iter().flat_map(|copy| &copy.classes).map(String::as_str));
+            for (number, copy) in copies.iter().enumerate() {
+                let last = charger.final_copies.entry((&file.path, copy.body.start)).or_default();
+                last.retain(|&(_, earlier)| copies[earlier].statement == copy.statement);
+                last.push((index, number));
+            }
+        }
+        charger
+    }
+
+    fn index_line(&self, (file, line): Line) -> OnLine<'c> {
+        let Inventory { bodies, copies, calls, gains } = self.files[file].signatures.inventory();
+        let text = self.files[file].source().line_span(line);
+        let is_here = |span: Span| span.start <= text.end && text.start < span.end;
+        let may_be_misplaced = |copy: &Copy| {
+            copy.is_part
+                && !is_here(copy.statement)
+                && is_here(Span::new(copy.body.end.saturating_sub(1), copy.body.end))
+        };
+        OnLine {
+            misplaced: (0..copies.len())
+                .filter(|&copy| may_be_misplaced(&copies[copy]))
+                .map(|copy| (file, copy))
+                .collect(),
+            bodies: bodies.iter().filter(|body| is_here(body.span)).collect(),
+            copies: (0..copies.len())
+                .filter(|&copy| is_here(copies[copy].statement))
+                .map(|copy| (file, copy))
+                .collect(),
+            calls: calls.iter().filter(|call| is_here(call.statement)).collect(),
+            gains_a_copy: gains.iter().any(|&statement| is_here(statement)),
+        }
+    }
+
+    fn line_of(&self, frame: &Frame) -> Option<Line> {
+        let file = self.located[frame.file]?;
+        (1..=self.files[file].source().line_count()).contains(&frame.line).then_some((file, frame.line))
+    }
+
+    fn copy(&self, (file, index): CopyId) -> &'c Copy {
+        &self.files[file].signatures.inventory().copies[index]
+    }
+
+    /// The line of a frame that is the project's, unless it is in a copy operation or in one that the compiler wrote.
+    fn ordinary_line(&self, frame: &Frame) -> Option<Line> {
+        let (line, name) = (self.line_of(frame)?, &self.names[frame.function]);
+        let is_special = match name.parameters {
+            Some(_) => name.is_constructor_or_assignment(),
+            None => name.last == ASSIGNMENT || name.last.is_empty() || self.classes.contains(&*name.last),
+        };
+        let is_written = self.lines[&line].bodies.iter().any(|body| body.name == name.last && !body.is_copy_operation);
+        (!is_special || (is_written && !name.copies(None))).then_some(line)
+    }
+
+    /// The outermost copy in a stack, and the project's lines around it.
+    fn find_copy(&self, frames: &[Frame]) -> Option<(Vec<Line>, StackCopy<'_>)> {
+        let (mut callers, mut entry, mut is_hidden) = (Vec::new(), 0, false);
+        for (index, frame) in frames.iter().enumerate() {
+            let name = &self.names[frame.function];
+            // An implicit copy has the line of its class, which may also have a written constructor.
+            let is_only_copied = |&line: &Line| self.may_be_copy(line, name) && !self.calls(line, &name.last);
+            if let Some(line) = self.ordinary_line(frame)
+                && !callers.last().is_some_and(is_only_copied)
+            {
+                callers.push(line);
+                (entry, is_hidden) = (index + 1, false);
+                continue;
+            }
+            is_hidden |= name.hides_copies();
+            let caller = frames[..index].last().map(|caller| &self.names[caller.function]);
+            let is_certain = name.copies(caller) || self.is_in_copy_operation(frame);
+            if !is_hidden && (is_certain || callers.last().is_some_and(|&line| self.may_be_copy(line, name))) {
+                let class = if name.parameters.is_some() { &name.scope } else { &name.last };
+                let stack_copy = StackCopy {
+                    class: Some(&**class).filter(|&class| class != ASSIGNMENT),
+                    entry: &self.names[frames[entry].function],
+                    is_direct: index == entry,
+                    is_guess: !is_certain,
+                };
+                return Some((callers, stack_copy));
+            }
+        }
+        // A library may have no names for what its copy operations jump to.
+        let called = frames.get(entry).filter(|frame| frame.function == 0)?;
+        let stack_copy =
+            StackCopy { class: None, entry: &self.names[called.function], is_direct: true, is_guess: true };
+        let is_unnamed = frames[entry..].iter().all(|frame| matches!(&*self.names[frame.function].last, "" | "new"));
+        let is_written = matches!(self.cause(*callers.last()?, &stack_copy).0, Cause::Written { .. });
+        (is_unnamed && is_written).then_some((callers, stack_copy))
+    }
+
+    fn is_in_copy_operation(&self, frame: &Frame) -> bool {
+        let name = &self.names[frame.function];
+        let is_it = |body: &&Body| body.is_copy_operation && body.name == name.last;
+        name.parameters.is_none() && self.line_of(frame).is_some_and(|line| self.lines[&line].bodies.iter().any(is_it))
+    }
+
+    /// Whether a function with no signature has the name of a copy operation that `line` runs.
+    fn may_be_copy(&self, line: Line, name: &Name) -> bool {
+        let runs_it = |copy: &Copy| copy.classes.contains(&name.last) || (name.last == ASSIGNMENT && copy.is_direct);
+        let OnLine { copies, misplaced, .. } = &self.lines[&line];
+        name.parameters.is_none() && copies.iter().chain(misplaced).any(|&copy| runs_it(self.copy(copy)))
+    }
+
+    fn calls(&self, line: Line, name: &str) -> bool {
+        self.lines[&line].calls.iter().any(|call| call.name == name)
+    }
+
+    /// Whether `line` calls something else that would leave the same frames.
+    fn may_make_values(&self, line: Line, stack_copy: &StackCopy<'_>) -> bool {
+        self.lines[&line].calls.iter().any(|call| match stack_copy.class {
+            Some(class) => call.name == class,
+            None => stack_copy.entry.last.is_empty() && call.bodies.is_empty(),
+        })
+    }
+
+    /// What a copy at `line` is charged to, and whether that is in a function that the line calls.
+    fn cause(&self, line: Line, stack_copy: &StackCopy<'_>) -> (Cause, bool) {
+        let on_line = &self.lines[&line];
+        let is_class = |copy: &Copy| stack_copy.class.is_some_and(|class| copy.classes.contains(class));
+        let fitting = |copies: &[CopyId], fits: &dyn Fn(&Copy) -> bool| {
+            let found = Vec::from_iter(copies.iter().copied().filter(|&copy| fits(self.copy(copy))));
+            if found.is_empty() { None } else { Some(found) }
+        };
+        let here = |fits: &dyn Fn(&Copy) -> bool| Some((self.nearest(line, fitting(&on_line.copies, fits)?), false));
+        // A function that ends by calling a library leaves no frame, once it is optimised.
+        let in_callee = || {
+            let bodies = on_line.calls.iter().flat_map(|call| &call.bodies);
+            let copies = bodies.filter_map(|(path, start)| self.final_copies.get(&(path, *start))).flatten();
+            let is_called_here = self.calls(line, &stack_copy.entry.last);
+            let fits = |copy: &Copy| !is_called_here && (is_class(copy) || stack_copy.class.is_none());
+            Some((fitting(&Vec::from_iter(BTreeSet::from_iter(copies.copied())), &fits)?, true))
+        };
+        let fits_exactly = |copy: &Copy| is_class(copy) && copy.is_direct == stack_copy.is_direct;
+        if let Some(misplaced) = fitting(&on_line.misplaced, &fits_exactly) {
+            return (Cause::Written { misplaced, copies: here(&fits_exactly).unwrap_or_default().0 }, false);
+        }
+        let found = here(&fits_exactly)
+            .or_else(|| here(&|copy| is_class(copy) && !copy.is_direct))
+            .or_else(|| here(&|copy| copy.is_direct == stack_copy.is_direct && !is_class(copy)))
+            .or_else(in_callee)
+            .or_else(|| here(&|copy| copy.classes.is_empty()));
+        match found {
+            Some((copies, is_in_callee)) => (Cause::Written { misplaced: Vec::new(), copies }, is_in_callee),
+            None if stack_copy.is_direct => (Cause::Unwritten(line, String::new()), false),
+            None => (Cause::Unwritten(line, stack_copy.entry.last.clone()), false),
+        }
+    }
+
+    /// Those of `copies` that `line` most likely stands for.
+    fn nearest(&self, (file, line): Line, mut copies: Vec<CopyId>) -> Vec<CopyId> {
+        let statements = Vec::from_iter(copies.iter().map(|&copy| self.copy(copy).statement));
+        // A lambda's statements lie within the one that makes it.
+        copies.retain(|&copy| {
+            let own = self.copy(copy).statement;
+            !statements.iter().any(|&other| other != own && own.covers(other))
+        });
+        // One compiler gives each argument its own line, and another gives them all the same.
+        let own_line = |copy: CopyId| self.files[file].source().line(self.copy(copy).span.start);
+        let has_each_line = copies.iter().all(|&copy| self.lines.contains_key(&(file, own_line(copy))));
+        if has_each_line && copies.iter().any(|&copy| own_line(copy) == line) {
+            copies.retain(|&copy| own_line(copy) == line);
+        }
+        copies
+    }
+
+    /// Whether the edits give a new copy to the innermost of these callers, or to one that it passes its argument on from.
+    fn is_shifted(&self, callers: &[Line]) -> bool {
+        for line in callers.iter().rev() {
+            let on_line = &self.lines[line];
+            let file = &self.files[line.0].signatures;
+            let passes_on = || on_line.bodies.iter().any(|body| super::fixes::changes_passing(file, body.span));
+            if on_line.gains_a_copy || !passes_on() {
+                return on_line.gains_a_copy;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,192 @@
+//! What earlier runs found, under hashes of all that it depends on. Anything in it may be missing or damaged.
+//!
+//! A unit has two entries. Its manifest is under a key of the job, and lists what the compiler read. It counts only
+//! while that is unchanged. Its facts are under their own hash, and are loaded only when they have to be linked.
+
+mod disk;
+mod includes;
+mod options;
+mod roots;
+mod store;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use disk::Disk;
+pub use includes::Includes;
+pub use options::CacheOptions;
+pub(super) use roots::Roots;
+use serde::{Deserialize, Serialize};
+pub(super) use store::Key;
+use store::Store;
+use sysm_cpp_extract::Failure;
+
+use super::job::Facts;
+use super::packed::{decode, encode};
+use super::{FileResult, Job, UnitResult};
+
+#[derive(Debug)]
+pub(super) struct Cache {
+    store: Store,
+    disk: Disk,
+    /// The key of sysm and libclang.
+    tools: Key,
+    limit: u64,
+    /// The first failure to write.
+    write_error: OnceLock<io::Error>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    /// Where headers were sought.
+    folders: Vec<PathBuf>,
+    digest: Key,
+    outcome: Result<UnitResult, Failure>,
+}
+
+impl Manifest {
+    fn relocate(&mut self, path: impl Fn(&Path) -> PathBuf, text: impl Fn(&str) -> String) {
+        let (inputs, paths): (_, Vec<&mut PathBuf>) = match &mut self.outcome {
+            Ok(unit) => (&mut unit.inputs, unit.files.iter_mut().map(|(path, _)| path).collect()),
+            Err(failure) => {
+                failure.reason = text(&failure.reason);
+                let errors = failure.errors.iter_mut().map(|(path, _)| path);
+                (&mut failure.inputs, errors.chain(&mut failure.includes).collect())
+            }
+        };
+        let inputs = inputs.iter_mut().map(|input| &mut input.path);
+        inputs.chain(paths).chain(&mut self.folders).for_each(|each| *each = path(each));
+    }
+}
+
+impl Cache {
+    /// Every job must have the same `unsaved` files.
+    pub fn open(
+        folder: &Path,
+        options: &CacheOptions,
+        roots: Roots,
+        tools: Key,
+        unsaved: &[(PathBuf, Vec<u8>)],
+    ) -> io::Result<Self> {
+        let (store, disk) = (Store::open(folder, options.folder.is_some())?, Disk::new(roots, unsaved));
+        Ok(Cache { store, disk, tools, limit: options.limit, write_error: OnceLock::new() })
+    }
+
+    fn roots(&self) -> &Roots {
+        &self.disk.roots
+    }
+
+    /// `None` for a job that depends on something which the cache doesn't follow.
+    fn key(&self, job: &Job) -> Option<Key> {
+        let (roots, command) = (self.roots(), &job.command);
+        if !job.trial.is_empty() {
+            let edits = Vec::from_iter(job.trial.iter().map(|(path, _, edits)| (roots.portable_path(path), edits)));
+            return Some(Key::of_value(&("trial", job.tried_on?, edits, job.refs)));
+        }
+        let hides_headers =
+            |flag: &String| flag.contains("vfsoverlay") || flag.starts_with("-F") || flag.contains("__has_include");
+        if command.flags.iter().any(hides_headers) {
+            return None;
+        }
+        let paths = [&command.file, &command.directory].into_iter().chain(&command.link);
+        let paths = Vec::from_iter(paths.map(|path| roots.portable_path(path)));
+        let flags = Vec::from_iter(command.flags.iter().map(|flag| roots.portable(flag)));
+        let contents = self.disk.fingerprint(&command.file)?;
+        Some(Key::of_value(&("unit", self.tools, paths, flags, command.is_c(), contents, &job.models, job.signatures)))
+    }
+
+    /// A trial reuses the identity of the unit that it edits, whose inputs have been checked.
+    fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Result<UnitResult, Failure>) -> Option<Key> {
+        let inputs = outcome.as_ref().map_or_else(|failure| &failure.inputs, |unit| &unit.inputs);
+        if job.tried_on.is_some() {
+            return job.tried_on;
+        }
+        let digest = self.disk.digest(inputs, job.command.forced_names(), folders);
+        if inputs.is_empty() || folders.is_empty() { None } else { digest }
+    }
+
+    pub fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
+        let key = self.key(job)?;
+        let mut manifest: Manifest = decode(&self.store.read(key)?)?;
+        manifest.relocate(|path| self.roots().local_path(path), |text| self.roots().local(text));
+        let Manifest { folders, digest, mut outcome } = manifest;
+        if self.digest(job, &folders, &outcome) != Some(digest) {
+            return None;
+        }
+        if let Ok(unit) = &mut outcome {
+            let Facts::Stored(facts) = unit.facts else { return None };
+            if !self.store.touch(facts) {
+                return None;
+            }
+            unit.identity = Some(Key::of_value(&(key, digest)));
+        }
+        Some(outcome)
+    }
+
+    /// Stores `outcome`, and leaves in it only the key of its facts.
+    pub fn remember(&self, job: &Job, mut folders: Vec<PathBuf>, outcome: &mut Result<UnitResult, Failure>) {
+        let was_compiled = outcome.as_ref().err().is_none_or(|failure| !failure.inputs.is_empty());
+        // `-include` looks in the working folder first.
+        if !folders.is_empty() && job.command.forced_names().next().is_some() {
+            folders.push(job.command.directory.clone());
+        }
+        let (Some(key), Some(digest)) = (self.key(job), self.digest(job, &folders, outcome)) else { return };
+        if !was_compiled {
+            return;
+        }
+        if let Ok(unit) = outcome {
+            let Facts::Held(bytes) = &unit.facts else { return };
+            let facts = Key::of(bytes);
+            if !self.write(facts, bytes) {
+                return;
+            }
+            (unit.facts, unit.identity) = (Facts::Stored(facts), Some(Key::of_value(&(key, digest))));
+        }
+        let mut manifest = Manifest { folders, digest, outcome: outcome.clone() };
+        if !job.trial.is_empty() {
+            match &mut manifest.outcome {
+                Ok(unit) => unit.inputs.clear(),
+                Err(failure) => failure.inputs.clear(),
+            }
+        }
+        manifest.relocate(|path| self.roots().portable_path(path), |text| self.roots().portable(text));
+        self.write(key, &encode(&manifest));
+    }
+
+    pub fn facts(&self, key: Key) -> Option<Vec<u8>> {
+        self.store.read(key)
+    }
+
+    /// The key of the results of a run. `settings` has all else that they depend on but the `wanted` files.
+    pub fn results_key<'p, T: Serialize>(
+        &self,
+        settings: &impl Serialize,
+        wanted: impl Iterator<Item = (&'p Path, T)>,
+    ) -> Key {
+        let mut wanted = Vec::from_iter(wanted.map(|(path, state)| (self.roots().portable_path(path), state)));
+        wanted.sort_by(|(one, _), (other, _)| one.cmp(other));
+        Key::of_value(&("results", self.tools, settings, wanted))
+    }
+
+    pub fn recall_results(&self, key: Key) -> Option<BTreeMap<PathBuf, FileResult>> {
+        let results: Vec<(PathBuf, FileResult)> = decode(&self.store.read(key)?)?;
+        Some(results.into_iter().map(|(path, result)| (self.roots().local_path(&path), result)).collect())
+    }
+
+    pub fn remember_results(&self, key: Key, results: &BTreeMap<PathBuf, FileResult>) {
+        let results = results.iter().map(|(path, result)| (self.roots().portable_path(path), result));
+        self.write(key, &encode(&Vec::from_iter(results)));
+    }
+
+    fn write(&self, key: Key, bytes: &[u8]) -> bool {
+        self.store.write(key, bytes).map_err(|error| self.write_error.set(error)).is_ok()
+    }
+
+    /// Brings it within its limit, and says what went wrong in writing to it.
+    pub fn close(&self) -> Result<(), String> {
+        let trimmed = self.store.trim(self.limit).map_err(|error| error.to_string());
+        self.write_error.get().map_or(trimmed, |error| Err(error.to_string()))
+    }
+}

@@ -1,0 +1,209 @@
+//! From the packed facts of many units to one program. What several units have is decoded once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::{Pragmas, Source, Span, fingerprint};
+use sysm_cpp_extract::{BodyText, Notes, text_of};
+use sysm_facts::{Function, FunctionId, Program, Symbol};
+
+use super::cache::Key;
+use super::job::CHANGED;
+use super::packed::{Packed, decode, unpack};
+use super::project::Unit;
+
+/// So many units are unpacked at once for each thread. They don't know of each other's items.
+const UNITS_PER_THREAD: usize = 4;
+
+/// The functions that one or more units find in a file.
+pub(super) type Reading = Arc<[(FunctionId, BodyText)]>;
+
+/// A wanted file.
+#[derive(Default)]
+pub(super) struct File {
+    pub fingerprint: u64,
+    /// Its text, if it has any function.
+    pub text: Option<(Source, Pragmas)>,
+    /// The same as it is on the disk, if signatures may change.
+    pub bytes: Option<Vec<u8>>,
+    pub readings: Vec<Reading>,
+    /// What the C++ units say of it besides, each way once.
+    pub notes: Vec<Notes>,
+    /// Some C unit includes it, whether or not a C++ unit does too.
+    pub is_read_as_c: bool,
+}
+
+/// A C++ unit, with the baseline that it is compared with once it is edited.
+pub(super) struct LinkedUnit<'p> {
+    pub unit: &'p Unit,
+    pub files: Vec<Included<'p>>,
+    pub warning_counts: BTreeMap<String, usize>,
+}
+
+/// A wanted file as one unit has it.
+pub(super) struct Included<'p> {
+    pub path: &'p Path,
+    pub reading: Reading,
+    pub warnings: Vec<(u32, String)>,
+}
+
+/// The items that a program has, by the keys of their bytes.
+#[derive(Debug, Default)]
+pub(super) struct Known {
+    pub functions: FxHashMap<Key, FunctionId>,
+    types: FxHashSet<Key>,
+}
+
+#[derive(Default)]
+pub(super) struct Linked<'p> {
+    pub program: Program,
+    pub units: Vec<LinkedUnit<'p>>,
+    pub files: BTreeMap<&'p Path, File>,
+    pub known: Known,
+    /// Each file of any unit, with its fingerprint and the branches of `#if` that no unit compiles.
+    pub dormant: BTreeMap<&'p Path, (u64, Vec<Span>)>,
+    readings: FxHashMap<(&'p Path, Key), Reading>,
+    notes: FxHashSet<(&'p Path, Key)>,
+}
+
+/// One unit, with only its new items decoded.
+struct Unpacked<'p> {
+    functions: Vec<(Key, Option<Function>)>,
+    types: Vec<(Key, (Symbol, sysm_facts::Type))>,
+    rest: sysm_facts::Unit,
+    files: Vec<UnpackedFile<'p>>,
+    /// For each file, wanted or not.
+    dormant: Vec<Vec<Span>>,
+    warning_counts: BTreeMap<String, usize>,
+}
+
+struct UnpackedFile<'p> {
+    path: &'p Path,
+    fingerprint: u64,
+    key: Key,
+    bodies: Option<Vec<(usize, BodyText)>>,
+    notes: Option<(Key, Notes)>,
+    warnings: Vec<(u32, String)>,
+}
+
+impl<'p> Linked<'p> {
+    /// A program that more units are to be linked into.
+    pub fn onto(program: Program, known: Known) -> Self {
+        Linked { program, known, ..Linked::default() }
+    }
+
+    /// Links `units` in their order. `unsaved` has the files that weren't read from the disk. Those with no function
+    /// get a text only with `reads_all`.
+    pub fn extend(
+        &mut self,
+        units: &[&'p Unit],
+        is_wanted: impl Fn(&Path) -> bool + Sync,
+        unsaved: &BTreeMap<PathBuf, Vec<u8>>,
+        reads_all: bool,
+    ) -> Result<(), String> {
+        for batch in units.chunks(rayon::current_num_threads() * UNITS_PER_THREAD) {
+            let open = |&unit: &&'p Unit| {
+                let bytes = unit.result.packed_facts(&unit.job)?;
+                unpack(&bytes, |packed| self.open(unit, packed, &is_wanted))
+                    .ok_or("its facts can't be decoded".to_owned())
+            };
+            let name = |unit: &Unit, reason| format!("{} can't be linked: {reason}", unit.job.command.file.display());
+            let unpacked: Result<Vec<_>, _> =
+                batch.par_iter().map(|unit| open(unit).map_err(|why| name(unit, why))).collect();
+            batch.iter().zip(unpacked?).for_each(|(unit, unpacked)| self.add(unit, unpacked));
+        }
+        let has_bodies = |file: &File| file.readings.iter().any(|reading| !reading.is_empty());
+        self.files.par_iter_mut().filter(|(_, file)| reads_all || has_bodies(file)).try_for_each(|(&path, file)| {
+            let bytes = unsaved.get(path).cloned().or_else(|| std::fs::read(path).ok());
+            let bytes = bytes.filter(|bytes| fingerprint(bytes) == file.fingerprint);
+            let bytes = bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?;
+            (file.text, file.bytes) = (Some(text_of(&bytes)), reads_all.then_some(bytes));
+            Ok::<(), String>(())
+        })
+    }
+
+    fn open(&self, unit: &'p Unit, packed: Packed<'_>, is_wanted: impl Fn(&Path) -> bool) -> Option<Unpacked<'p>> {
+        let (mut functions, mut types, mut rest) = (Vec::new(), Vec::new(), sysm_facts::Unit::default());
+        for bytes in packed.functions {
+            let key = Key::of(bytes);
+            functions.push((key, if self.known.functions.contains_key(&key) { None } else { Some(decode(bytes)?) }));
+        }
+        for bytes in packed.types {
+            let key = Key::of(bytes);
+            if !self.known.types.contains(&key) {
+                types.push((key, decode(bytes)?));
+            }
+        }
+        for (symbol, bytes) in packed.callees.into_iter().filter(|&(symbol, _)| self.program.callee(symbol).is_none()) {
+            rest.callees.insert(symbol, decode(bytes)?);
+        }
+        rest.traits.extend(packed.traits);
+        rest.ownership_facts.extend(packed.ownership_facts);
+        let (mut files, dormant) = (Vec::new(), packed.files.iter().map(|file| file.dormant.clone()).collect());
+        for ((path, fingerprint), file) in
+            unit.result.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))
+        {
+            let own: Option<Vec<Key>> = file.functions.iter().map(|&index| Some(functions.get(index)?.0)).collect();
+            let key = Key::of_value(&(own?, Key::of(file.texts)));
+            let bodies = if self.readings.contains_key(&(path.as_path(), key)) {
+                None
+            } else {
+                Some(file.functions.into_iter().zip(decode::<Vec<BodyText>>(file.texts)?).collect())
+            };
+            let notes_key = Key::of(file.notes);
+            let is_known = self.notes.contains(&(path.as_path(), notes_key));
+            let notes = if is_known { None } else { Some((notes_key, decode(file.notes)?)) };
+            files.push(UnpackedFile { path, fingerprint: *fingerprint, key, bodies, notes, warnings: file.warnings });
+        }
+        Some(Unpacked { functions, types, rest, files, dormant, warning_counts: packed.warning_counts })
+    }
+
+    fn add(
+        &mut self,
+        unit: &'p Unit,
+        Unpacked { functions, types, mut rest, files, dormant, warning_counts }: Unpacked<'p>,
+    ) {
+        for ((path, fingerprint), own) in unit.result.files.iter().zip(dormant) {
+            let (_, branches) = self.dormant.entry(path).or_insert_with(|| (*fingerprint, own.clone()));
+            branches.retain(|branch| own.contains(branch));
+        }
+        for (key, (symbol, ty)) in types {
+            if self.known.types.insert(key) {
+                rest.types.insert(symbol, ty);
+            }
+        }
+        self.program.add(rest);
+        let mut ids = Vec::with_capacity(functions.len());
+        for (key, function) in functions {
+            if let Some(function) = function {
+                self.known.functions.entry(key).or_insert_with(|| self.program.add_function(function));
+            }
+            ids.push(self.known.functions[&key]);
+        }
+        let (is_c, mut included) = (unit.job.command.is_c(), Vec::new());
+        for UnpackedFile { path, fingerprint, key, bodies, notes, warnings } in files {
+            let file = self.files.entry(path).or_insert_with(|| File { fingerprint, ..File::default() });
+            file.is_read_as_c |= is_c;
+            if !is_c {
+                if let Some((key, notes)) = notes
+                    && self.notes.insert((path, key))
+                {
+                    file.notes.push(notes);
+                }
+                let reading = self.readings.entry((path, key)).or_insert_with(|| {
+                    let reading: Reading =
+                        bodies.into_iter().flatten().map(|(index, text)| (ids[index], text)).collect();
+                    file.readings.push(reading.clone());
+                    reading
+                });
+                included.push(Included { path, reading: reading.clone(), warnings });
+            }
+        }
+        if !is_c {
+            self.units.push(LinkedUnit { unit, files: included, warning_counts });
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! From linked units to confirmed edits.
+//!
+//! A change to a signature can allow further edits, so with those the edited project is read again, in memory, until a
+//! round finds nothing. Each round is proved on the text that the one before it left.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use sysm_base::{Edit, Reason, Severity, Span, apply_edits};
+use sysm_facts::Accepted;
+use sysm_loans::Analysis;
+use sysm_theories::Checker;
+
+use super::cache::Key;
+use super::confirm::Confirmation;
+use super::decide::{Decider, Prover};
+use super::draft::Solved;
+use super::history::History;
+use super::inventory::Inventory;
+use super::link::{File, Linked};
+use super::project::Unit;
+use super::signatures::Signatures;
+use super::unread::{self, Unbuilt};
+use super::{CopySite, FileResult, Progress, Stage, Task, Worker};
+
+/// Real projects take three or four.
+const MOST_ROUNDS: usize = 10;
+
+pub(super) type Results = BTreeMap<PathBuf, FileResult>;
+
+/// All that the results depend on, besides the units and the files.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct RunOptions {
+    pub task: Task,
+    pub verify: bool,
+    pub refs: bool,
+    pub signatures: bool,
+    pub accepted: Accepted,
+    pub distrusts_libraries: bool,
+    pub omits_include: bool,
+    pub is_complete: bool,
+    pub is_whole_program: bool,
+    /// With signatures, whether to go round until nothing is left.
+    pub repeats: bool,
+    #[serde(serialize_with = "unread::serialize")]
+    pub unbuilt: Arc<[Unbuilt]>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Settled {
+    pub results: Results,
+    /// The units whose edits the compiler gave no answer on, each with the reason.
+    pub unconfirmed: Vec<(PathBuf, String)>,
+    /// A hash of all that they depend on, if there is a cache.
+    pub key: Option<Key>,
+    /// The program, if it was to be kept, until drafts take it.
+    pub solved: Mutex<Option<Solved>>,
+}
+
+/// A site, by its file and the offset of its name.
+pub type SitePlace = (PathBuf, u32);
+
+pub(super) struct Rounds<'r> {
+    options: &'r RunOptions,
+    /// Each file that is reported on, with what keeps it from being edited.
+    vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
+    progress: &'r dyn Progress,
+    /// The files that aren't as on the disk.
+    texts: BTreeMap<PathBuf, Vec<u8>>,
+    histories: BTreeMap<PathBuf, History>,
+    /// The sites whose edits the compiler has refused, by their original offsets.
+    refused: BTreeMap<SitePlace, Reason>,
+    /// The only sites that may be edited.
+    only: Option<&'r BTreeSet<SitePlace>>,
+    pub keeps_program: bool,
+}
+
+/// What one round found, and the units as they are with its edits.
+struct Round {
+    settled: Settled,
+    refused: Vec<(PathBuf, u32, Reason)>,
+    edits: BTreeMap<PathBuf, Rewritten>,
+    units: Vec<Unit>,
+}
+
+/// A file's new text, and its edits with the offsets of their sites.
+type Rewritten = (Vec<u8>, Vec<(Edit, u32)>);
+
+impl<'r> Rounds<'r> {
+    pub fn new(
+        options: &'r RunOptions,
+        vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
+        texts: BTreeMap<PathBuf, Vec<u8>>,
+        progress: &'r dyn Progress,
+    ) -> Self {
+        let (histories, refused) = Default::default();
+        Rounds { options, vetoes, progress, texts, histories, refused, only: None, keeps_program: false }
+    }
+
+    pub fn restricted_to(self, only: &'r BTreeSet<SitePlace>) -> Self {
+        Rounds { only: Some(only), ..self }
+    }
+
+    pub fn run(mut self, units: &[&Unit]) -> Result<Settled, String> {
+        let mut round = self.round(units)?;
+        if !self.options.repeats {
+            return Ok(round.settled);
+        }
+        let mut settled = Settled { results: round.settled.results.clone(), ..Settled::default() };
+        for count in 1.. {
+            let is_last = (round.edits.is_empty() && round.refused.is_empty()) || count == MOST_ROUNDS;
+            if is_last {
+                self.note_gained_copies(&round.settled.results, &mut settled.results);
+            }
+            let units = self.record(round, &mut settled);
+            if is_last || !settled.unconfirmed.is_empty() {
+                break;
+            }
+            round = self.round(&Vec::from_iter(&units))?;
+        }
+        for (path, history) in &self.histories {
+            let result = settled.results.entry(path.clone()).or_default();
+            result.copies.iter_mut().for_each(|(&offset, copy)| copy.set_edits(history.of_site(offset)));
+            // The history has it already.
+            result.omits_include = true;
+        }
+        Ok(settled)
+    }
+
+    fn original(&self, path: &Path, offset: u32) -> u32 {
+        self.histories.get(path).map_or(offset, |history| history.original(offset))
+    }
+
+    /// Tells a profile where the edits leave a copy that wasn't there, such as at the callers of a getter.
+    fn note_gained_copies(&self, last: &Results, first: &mut Results) {
+        for (path, result) in first {
+            if let Some(edited) = last.get(path) {
+                result.inventory.note_gains(&edited.inventory, |offset| self.original(path, offset));
+            }
+        }
+    }
+
+    /// Adds a round to what has been settled, in terms of the original texts.
+    fn record(&mut self, round: Round, settled: &mut Settled) -> Vec<Unit> {
+        settled.unconfirmed.extend(round.settled.unconfirmed);
+        for (path, offset, reason) in round.refused {
+            let offset = self.original(&path, offset);
+            self.refused.insert((path, offset), reason);
+        }
+        for (path, (text, edits)) in round.edits {
+            let result = settled.results.entry(path.clone()).or_default();
+            for copy in round.settled.results[&path].copies.values().filter(|copy| copy.is_edited()) {
+                let span =
+                    Span::new(self.original(&path, copy.span.start), self.original(&path, copy.span.end - 1) + 1);
+                result.declined.remove(&span.start);
+                if result.copies.get(&span.start).is_none_or(|known| !known.is_edited()) {
+                    result
+                        .copies
+                        .insert(span.start, CopySite { span, chain: Vec::new(), copied: None, ..copy.clone() });
+                }
+            }
+            let edits = edits.into_iter().map(|(edit, site)| (edit, self.original(&path, site))).collect();
+            self.histories.entry(path.clone()).or_default().add(edits);
+            self.texts.insert(path, text);
+        }
+        round.units
+    }
+
+    /// Why the site at `offset` may not be edited, whatever the analysis finds.
+    fn ban(&self, path: &Path, offset: u32) -> Option<Reason> {
+        let is_given = self.only.is_none_or(|only| only.contains(&(path.to_owned(), offset)));
+        if !is_given {
+            return Some(Reason::NotGiven);
+        }
+        match self.vetoes.get(path) {
+            None => Some(Reason::NotGiven),
+            Some(&Some(veto)) => Some(veto),
+            Some(None) => self.refused.get(&(path.to_owned(), self.original(path, offset))).copied(),
+        }
+    }
+
+    fn link<'u>(&self, units: &[&'u Unit]) -> Result<Linked<'u>, String> {
+        let (options, mut linked) = (self.options, Linked::default());
+        linked.extend(units, |path| self.vetoes.contains_key(path), &self.texts, options.signatures)?;
+        let program = &mut linked.program;
+        program.is_complete = options.is_complete;
+        program.is_closed = options.is_complete && options.signatures;
+        program.accepted = options.accepted.clone();
+        program.distrusts_libraries = options.distrusts_libraries;
+        // A use after a move is a mistake in the build that was read, whatever the others do.
+        if options.task != Task::Check {
+            sysm_cpp_extract::add_unread_users(program, options.signatures);
+            let traits = unread::traits(&linked, &options.unbuilt, &self.texts)?;
+            linked.program.add_traits(traits);
+        }
+        Ok(linked)
+    }
+
+    /// Links and solves, and decides nothing.
+    pub fn solve(&self, units: &[&Unit]) -> Result<Solved, String> {
+        let linked = self.link(units)?;
+        let analysis = Analysis::of(&linked.program).suspend();
+        Ok(Solved::new(linked, analysis))
+    }
+
+    fn round(&self, units: &[&Unit]) -> Result<Round, String> {
+        let Rounds { options, vetoes, progress, .. } = *self;
+        progress.begin(Stage::Proving, vetoes.len());
+        let check_not_cancelled =
+            || units.iter().filter_map(|unit| unit.result.worker.as_ref()).try_for_each(Worker::check_not_cancelled);
+        let whole = self.link(units)?;
+        check_not_cancelled()?;
+        let (linked, program, task) = (&whole, &whole.program, options.task);
+        let analysis = Analysis::of(program);
+        check_not_cancelled()?;
+        let checker = (options.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
+        let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
+        let ban = |path: &Path, offset| self.ban(path, offset);
+        let signatures = options.signatures.then(|| Signatures::choose(linked, &prover, &ban));
+        let decider = Decider { linked, prover, options, signatures: signatures.as_ref() };
+        let decide = |(&path, file): (&&Path, &File)| {
+            let mut result = decider.file(file);
+            result.omits_include |= program.has_any(sysm_cpp_extract::Skimmed::enclosure(path).as_slice());
+            for (&offset, copy) in &mut result.copies {
+                if let Some(reason) = ban(path, offset) {
+                    copy.keep(reason);
+                }
+            }
+            progress.advance();
+            (path.to_owned(), result)
+        };
+        let mut results: Results = linked.files.par_iter().map(decide).collect();
+        if task == Task::Profile {
+            for (path, inventory) in Inventory::of_each_file(linked) {
+                results.entry(path.to_owned()).or_default().inventory = inventory;
+            }
+        }
+        let mut confirmation = Confirmation::new(linked, signatures.as_ref(), progress);
+        if let Some(signatures) = &signatures {
+            signatures.add_edits(linked, &mut results);
+            // Nothing is written to a file with an alarm, so no edit elsewhere may count on one there.
+            let has_alarm =
+                |result: &FileResult| result.findings.iter().any(|it| it.code.severity() == Severity::Error);
+            let alarmed = results.iter().filter(|(_, result)| has_alarm(result));
+            let alarmed = alarmed
+                .flat_map(|(path, result)| result.copies.keys().map(|&at| (path.clone(), at, Reason::UseAfterMove)));
+            confirmation.reject(Vec::from_iter(alarmed), &mut results);
+        }
+        // An explanation reports references even where they aren't asked for.
+        let unasked = (task == Task::Explain && !options.refs).then(|| results.clone());
+        confirmation.run(&mut results);
+        if let Some(mut moves) = unasked {
+            moves.values_mut().for_each(|result| result.copies.retain(|_, copy| !copy.is_variable()));
+            confirmation.run(&mut moves);
+            results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
+        }
+        let (mut edits, mut next) = (BTreeMap::new(), Vec::new());
+        if options.repeats {
+            next = confirmation.edited_units(units, &mut results);
+            for (path, result) in results.iter().filter(|(_, result)| result.has_edits()) {
+                let file = &linked.files[&**path];
+                let (Some((source, _)), Some(bytes)) = (&file.text, &file.bytes) else {
+                    return Err("an edited file wasn't read".into());
+                };
+                let own = result.edits_by_site(source);
+                edits.insert(path.clone(), (apply_edits(bytes, own.iter().map(|(edit, _)| edit)), own));
+            }
+        }
+        let (unconfirmed, refused) = confirmation.finish();
+        drop((signatures, checker));
+        let solved = if self.keeps_program {
+            let analysis = analysis.suspend();
+            Some(Solved::new(whole, analysis))
+        } else {
+            None
+        };
+        Ok(Round {
+            settled: Settled { results, unconfirmed, key: None, solved: solved.into() },
+            refused,
+            edits,
+            units: next,
+        })
+    }
+}

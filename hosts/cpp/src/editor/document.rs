@@ -1,0 +1,178 @@
+//! The bids of one text of a C++ file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sysm_base::bids::{Bids, Change, FileEdits, Site, touches};
+use sysm_base::flow::Bid;
+use sysm_base::{Diagnostic, Edit, Reason, Severity, Span, spell};
+use sysm_cpp_project as cpp;
+use sysm_cpp_project::{CopySite, CppFile};
+
+use super::costs::Costs;
+use super::notice::Notice;
+use super::project::CppProject;
+
+/// What is known of one text of a C++ file.
+#[derive(Default)]
+pub struct CppDocument {
+    path: PathBuf,
+    file: Option<CppFile>,
+    advises: bool,
+    costs: Option<Costs>,
+    notices: Vec<Notice>,
+    /// The run that has proved and compiled its edits. A draft has none, and gives none.
+    proof: Option<Arc<CppProject>>,
+}
+
+impl CppDocument {
+    pub(super) fn new(path: &Path, file: CppFile, advises: bool, costs: Option<Costs>, notices: Vec<Notice>) -> Self {
+        CppDocument { path: path.into(), file: Some(file), advises, costs, notices, proof: None }
+    }
+
+    pub(super) fn unread(notices: Vec<Notice>) -> Self {
+        CppDocument { notices, ..CppDocument::default() }
+    }
+
+    pub(super) fn proved_by(self, project: Arc<CppProject>) -> Self {
+        CppDocument { proof: Some(project), ..self }
+    }
+
+    /// Why it has fewer hints than it might, the most serious first.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// How many of its sites have a fix, and how many of those rest on a doubt.
+    pub fn fix_counts(&self) -> (usize, usize) {
+        let copies = self.file.iter().filter(|file| !has_alarm(file)).flat_map(CppFile::copies);
+        let fixes = Vec::from_iter(copies.filter(|copy| copy.is_edited()));
+        (fixes.len(), fixes.iter().filter(|copy| copy.doubt.is_some()).count())
+    }
+
+    fn site(&self, file: &CppFile, copy: &CopySite, has_alarm: bool) -> Site {
+        let (fate, type_name) = (file.fate(copy), &copy.type_name);
+        let name = &fate.name;
+        let verdict = if copy.is_variable() { "can't be `const&`" } else { "stays a copy" };
+        let reason = match (file.hint(copy), copy.reason) {
+            (Some(hint), _) if has_alarm => {
+                format!("{}. That waits until this file has no use after a move.", hint.message)
+            }
+            (Some(hint), _) => hint.message,
+            (None, reason) => {
+                let (sentence, id) = (&fate.sentence, reason.map_or("", Reason::name));
+                let remedy = reason
+                    .filter(|it| it.is_doubt())
+                    .map(|_| format!(". If that is harmless, add `accept = [\"{id}\"]` to sysm.toml"));
+                format!("`{name}` (`{type_name}`) {verdict}: {sentence} [{id}]{}", remedy.unwrap_or_default())
+            }
+        };
+        let (word, title) = match copy.change {
+            cpp::Change::Reference => ("const&", format!("Declare `{name}` as `const&`")),
+            cpp::Change::Getter => ("const&", format!("Return `const&` from `{name}`")),
+            cpp::Change::Capture => ("&", format!("Capture `{name}` by reference")),
+            cpp::Change::Stored => ("move", format!("Take `{name}` so that it can be moved")),
+            _ => ("move", format!("Move `{name}`")),
+        };
+        let has_fix = copy.is_edited() && !has_alarm;
+        // A copy into a variable that becomes a reference needs no hint of its own.
+        let replaces_it =
+            |other: &CopySite| other.is_edited() && other.copied.is_some_and(|it| it.end == copy.span.end);
+        let is_quiet = copy.is_variable() || copy.reason == Some(Reason::Replaced) || file.copies().any(replaces_it);
+        Site {
+            inferred: if has_fix { Some(word) } else { (!is_quiet).then_some("copy") },
+            fix: has_fix.then_some(title),
+            is_doubtful: has_fix && copy.doubt.is_some(),
+            chain: if copy.is_edited() { Vec::new() } else { copy.chain.clone() },
+            is_scalar: copy.is_cheap,
+            cost: self.costs.as_ref().and_then(|costs| costs.at(file.source(), copy)),
+            ..Site::new(copy.span, fate.name, Bid::Copy, reason)
+        }
+    }
+}
+
+/// The move behind an error, which its fix strips of `std::move(` and `)`.
+fn move_site(file: &CppFile, error: &Diagnostic) -> Option<Site> {
+    let [open, close] = &error.fix[..] else { return None };
+    let span = Span::new(open.span.end, close.span.start);
+    let name = spell(file.source(), span).into_owned();
+    let reason = format!("`{name}` is moved here, and used afterwards.");
+    Some(Site { keyword: Some(open.span), ..Site::new(span, name, Bid::Move, reason) })
+}
+
+/// Whether it has a use after a move. The command line doesn't edit such a file, so the editor offers no fix.
+fn has_alarm(file: &CppFile) -> bool {
+    file.findings().iter().any(|finding| finding.code.severity() == Severity::Error)
+}
+
+impl Bids for CppDocument {
+    fn findings(&self) -> Vec<Diagnostic> {
+        let Some(file) = &self.file else { return Vec::new() };
+        let mut findings = [file.findings(), if self.advises { file.advice() } else { &[] }].concat();
+        findings.sort_by_key(|finding| finding.span);
+        findings
+    }
+
+    fn sites(&self, range: Span) -> Vec<Site> {
+        let Some(file) = &self.file else { return Vec::new() };
+        let moves = file.findings().iter().filter_map(|error| move_site(file, error));
+        let copies = file.sites().filter(|copy| !copy.is_in_macro && touches(copy.span, range));
+        let has_alarm = has_alarm(file);
+        let mut sites = Vec::from_iter(copies.map(|copy| self.site(file, copy, has_alarm)));
+        sites.extend(moves.filter(|site| touches(site.extent(), range)));
+        sites.sort_by_key(|site| site.span);
+        sites.dedup_by_key(|site| site.span.start);
+        sites
+    }
+
+    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String> {
+        let file = self.file.as_ref().ok_or("the file wasn't analysed")?;
+        match change {
+            Change::Move => Err("in C++, a move may need edits to other files".into()),
+            Change::Copy => {
+                let is_its_own =
+                    |error: &&Diagnostic| error.fix.first().is_some_and(|open| Some(open.span) == site.keyword);
+                file.findings()
+                    .iter()
+                    .find(is_its_own)
+                    .map(|error| error.fix.clone())
+                    .ok_or("C++ has no way to spell a copy".into())
+            }
+            Change::Keep => {
+                // A comment at the end would land in a raw string, or after a line's continuation.
+                let line = file.source().line_span(file.source().line(site.span.start));
+                let rest = file.source().slice(Span::new(site.span.end.min(line.end), line.end));
+                let is_open_ended = rest.ends_with('\\') || rest.contains("R\"");
+                Ok(vec![if is_open_ended {
+                    Edit::new(Span::at(site.span.start), "/* sysm: keep */ ")
+                } else {
+                    Edit::new(Span::at(line.end), "  // sysm: keep")
+                }])
+            }
+        }
+    }
+
+    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, String> {
+        let (file, proof) = self.file.as_ref().zip(self.proof.as_ref()).ok_or("nothing is proved of this text")?;
+        if let Some(kept) = sites.iter().find(|site| site.fix.is_none()) {
+            return Err(kept.reason.clone());
+        }
+        let Some(project) = proof.project().filter(|project| project.changes_signatures()) else {
+            let is_chosen = |copy: &&CopySite| sites.iter().any(|site| site.span == copy.span);
+            return Ok(vec![FileEdits::Own(file.edits_of_all(file.copies().filter(is_chosen)))]);
+        };
+        let places = Vec::from_iter(sites.iter().map(|site| (self.path.clone(), site.span.start)));
+        let edits = project.edits_by_themselves(&places)?;
+        if edits.is_empty() && !sites.is_empty() {
+            return Err("this edit is only proved together with others; `sysm infer --write` makes them all".into());
+        }
+        let locate = |(path, edits): (PathBuf, _)| {
+            if path == self.path {
+                Ok(FileEdits::Own(edits))
+            } else {
+                Ok(FileEdits::Other { text: proof.text_of(&path)?, path, edits })
+            }
+        };
+        edits.into_iter().map(locate).collect()
+    }
+}

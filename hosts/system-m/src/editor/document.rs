@@ -1,0 +1,235 @@
+//! One version of a System M file. Each body is analysed, and proved, only when something asks.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sysm_base::bids::{Bids, Change, Site, touches};
+use sysm_base::flow::{Bid, Graph, SiteId};
+use sysm_base::{Code, Diagnostic, Edit, Source, Span, flow};
+use sysm_calculus::scope::Body;
+use sysm_calculus::syntax::Function;
+use sysm_calculus::{Program, Refusal, Revision};
+use sysm_ilcr::Choice;
+use sysm_ilcr::explain::verdict;
+
+use super::names::Occurrence;
+use super::scalars::Scalars;
+use crate::errors::BodyErrors;
+use crate::moves;
+
+/// Enough operations to be worth a second thread.
+const LARGE_BODY_OPS: usize = 4096;
+const BODIES_PER_TASK: usize = 64;
+const SITES_PER_TASK: usize = 512;
+
+/// A System M file as an editor sees it.
+pub struct Document {
+    pub(super) program: Program,
+    /// Why the text was not read. The program is then empty.
+    refusal: Option<Diagnostic>,
+    static_errors: Vec<Diagnostic>,
+    /// The bodies without a syntax or static error, in source order.
+    pub(super) bodies: Vec<LoweredBody>,
+    pub(super) occurrences: OnceLock<Vec<Occurrence>>,
+}
+
+pub(super) struct LoweredBody {
+    pub graph: Graph,
+    errors: OnceLock<BodyErrors>,
+    /// What ILCR makes of each site. That only counts if the body is partition-safe.
+    choices: OnceLock<Vec<Choice>>,
+    /// For each move that ILCR chose, by the span of its name, z3's answer.
+    proofs: OnceLock<FxHashMap<Span, Result<SiteId, String>>>,
+}
+
+impl Document {
+    /// Parses `text`. Whatever is wrong with it becomes a finding.
+    pub fn new(text: &str) -> Self {
+        match Program::parse(text) {
+            Ok(program) => Document::of(program, Vec::new()),
+            Err(refusal) => Document::refused(text, &refusal),
+        }
+    }
+
+    /// The same as [`Document::new`], but the functions that are as in this one aren't parsed or analysed again.
+    #[must_use]
+    pub fn revised(self, text: &str) -> Self {
+        match self.program.reparse(text) {
+            Ok((program, None)) => Document::of(program, Vec::new()),
+            Ok((program, Some(revision))) => {
+                Document::of(program, self.bodies.into_iter().filter_map(|body| body.carried_over(revision)).collect())
+            }
+            Err(refusal) => Document::refused(text, &refusal),
+        }
+    }
+
+    /// `known` are some of the program's functions, in source order.
+    fn of(program: Program, known: Vec<LoweredBody>) -> Self {
+        let is_known = |function: &Function| known.binary_search_by_key(&function.span, |it| it.graph.span()).is_ok();
+        let mut unknown = program.bodies();
+        unknown.retain(|body| !body.function.is_some_and(is_known));
+        let (mut bodies, static_errors) = program.map_graphs_of(unknown, LoweredBody::new);
+        bodies.extend(known);
+        bodies.sort_by_key(|body| body.graph.span().start);
+        Document { program, refusal: None, static_errors, bodies, occurrences: OnceLock::new() }
+    }
+
+    fn refused(text: &str, refusal: &Refusal) -> Self {
+        let span = match *refusal {
+            Refusal::TooDeep { line } => Source::new(text).line_span(line),
+            _ => Span::at(0),
+        };
+        Document { refusal: Some(Diagnostic::new(Code::Syntax, span, refusal.to_string())), ..Document::new("") }
+    }
+
+    /// The text in the standard layout, unless it has a syntax error.
+    pub fn formatted(&self) -> Option<String> {
+        self.refusal.is_none().then(|| self.program.formatted())?
+    }
+
+    /// The lowered form of a function, or of the top level.
+    pub(super) fn lowered(&self, function: Option<&Function>) -> Option<&LoweredBody> {
+        let span = Body { program: &self.program, function }.span();
+        let first = self.bodies.partition_point(|body| body.graph.span().start < span.start);
+        // A function may fill the whole file, and then it follows the top level.
+        let mut alike = self.bodies[first..].iter().take(2).filter(|body| body.graph.span() == span);
+        alike.find(|body| (body.graph.name() == "top level") == function.is_none())
+    }
+
+    fn sites_of(&self, body: Body<'_>, range: Span) -> Vec<Site> {
+        let Some(lowered) = self.lowered(body.function) else { return Vec::new() };
+        let (graph, source) = (&lowered.graph, self.program.source());
+        let is_wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
+        let wanted = Vec::from_iter(graph.site_ids().filter(|(_, site)| is_wanted(site)));
+        if wanted.is_empty() {
+            return Vec::new();
+        }
+        let scalars = if graph.ops().len() >= LARGE_BODY_OPS {
+            let check = || (lowered.errors(&self.program), Scalars::of(body));
+            let ((_, scalars), _) = rayon::join(check, || lowered.unchecked_choices());
+            scalars
+        } else {
+            Scalars::of(body)
+        };
+        let choices = lowered.choices(&self.program);
+        let describe = |(id, site): (SiteId, &flow::Site)| {
+            let choice = choices.map(|choices| choices[id.index()]);
+            let name = sysm_base::spell(source, site.span).into_owned();
+            let verdict = match choice {
+                Some(choice) => verdict(source, graph, graph.op_of(id), site, choice),
+                None => "is left as written: this body is not partition-safe".into(),
+            };
+            let reason = ["`", &name, "` ", &verdict].concat();
+            let moves = choice == Some(Choice::Move);
+            Site {
+                keyword: site.keyword,
+                inferred: choice.map(|_| if moves { Bid::Move } else { site.bid }.keyword()),
+                fix: (moves && site.bid == Bid::Copy).then(|| ["Move `", &name, "`"].concat()),
+                chain: match choice {
+                    Some(Choice::Kept(keeper)) => vec![graph.ops()[keeper.op].span],
+                    _ => Vec::new(),
+                },
+                is_scalar: scalars.holds(&name),
+                ..Site::new(site.span, name, site.bid, reason)
+            }
+        };
+        wanted.into_par_iter().with_min_len(SITES_PER_TASK).map(describe).collect()
+    }
+
+    fn proved_move(&self, site: &Site) -> Result<Edit, String> {
+        // The innermost body around the name, or else an outer one, of which it is a capture's source.
+        let before = self.bodies.partition_point(|body| body.graph.span().start <= site.span.start);
+        let mut around = self.bodies[..before].iter().rev().filter(|body| body.graph.span().covers(site.span));
+        let answer = around.find_map(|body| Some((body, body.proofs(&self.program).get(&site.span)?)));
+        match answer {
+            Some((body, Ok(id))) => Ok(Program::rebid(body.graph.site(*id), Bid::Move)),
+            Some((_, Err(reason))) => {
+                Err(format!("`{}` stays a copy, since its move was not proved: {reason}", site.name))
+            }
+            None => Err(site.reason.clone()),
+        }
+    }
+}
+
+impl LoweredBody {
+    fn new(graph: Graph) -> Self {
+        LoweredBody { graph, errors: OnceLock::new(), choices: OnceLock::new(), proofs: OnceLock::new() }
+    }
+
+    /// Findings and proofs name places in the old text, so they are dropped.
+    fn carried_over(mut self, revision: Revision) -> Option<Self> {
+        if self.errors.get().is_some_and(|errors| !errors.findings.is_empty()) {
+            self.errors.take();
+        }
+        self.proofs.take();
+        revision.carry_over(&mut self.graph).then_some(self)
+    }
+
+    fn errors(&self, program: &Program) -> &BodyErrors {
+        self.errors.get_or_init(|| BodyErrors::of(program, &self.graph))
+    }
+
+    fn unchecked_choices(&self) -> &[Choice] {
+        self.choices.get_or_init(|| sysm_ilcr::choose(&self.graph))
+    }
+
+    /// The choice for each site, if the body is partition-safe.
+    fn choices(&self, program: &Program) -> Option<&[Choice]> {
+        self.errors(program).is_safe.then(|| self.unchecked_choices())
+    }
+
+    /// The sites that ILCR would turn into moves.
+    pub fn proposed<'a>(&'a self, program: &Program) -> impl Iterator<Item = (SiteId, &'a flow::Site)> + use<'a> {
+        let choices = self.choices(program).unwrap_or_default();
+        self.graph.site_ids().zip(choices).filter(|(_, choice)| **choice == Choice::Move).map(|(site, _)| site)
+    }
+
+    fn proofs(&self, program: &Program) -> &FxHashMap<Span, Result<SiteId, String>> {
+        self.proofs.get_or_init(|| {
+            let proposed: Vec<SiteId> = self.proposed(program).map(|(id, _)| id).collect();
+            let proof = sysm_theories::prove_moves(&self.graph, &proposed);
+            let proved = proof.proved.into_iter().map(|id| (id, Ok(id)));
+            let unproved = proof.unproved.into_iter().map(|(id, reason)| (id, Err(reason)));
+            proved.chain(unproved).map(|(id, answer)| (self.graph.site(id).span, answer)).collect()
+        })
+    }
+}
+
+impl Bids for Document {
+    fn findings(&self) -> Vec<Diagnostic> {
+        let mut findings: Vec<_> = self.refusal.iter().chain(&self.static_errors).cloned().collect();
+        for body in &self.bodies {
+            findings.extend(body.errors(&self.program).findings.iter().cloned());
+            let explicit = body.proposed(&self.program).filter(|(_, site)| site.keyword.is_some());
+            findings.extend(explicit.map(|(_, site)| moves::hint(self.program.source(), site)));
+        }
+        findings.sort_by_key(|finding| finding.span);
+        findings
+    }
+
+    fn sites(&self, range: Span) -> Vec<Site> {
+        let mut bodies = self.program.bodies();
+        bodies.retain(|body| touches(body.span(), range));
+        let tasks = bodies.into_par_iter().with_min_len(BODIES_PER_TASK);
+        let by_body: Vec<_> = tasks.map(|body| self.sites_of(body, range)).collect();
+        let mut sites = Vec::with_capacity(by_body.iter().map(Vec::len).sum());
+        by_body.into_iter().for_each(|some| sites.extend(some));
+        sites.sort_by_key(|site| site.span);
+        sites
+    }
+
+    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String> {
+        let source = self.program.source();
+        Ok(vec![match (change, site.keyword) {
+            (Change::Move, _) => self.proved_move(site)?,
+            (Change::Copy, Some(keyword)) => Edit::new(keyword, "copy"),
+            (Change::Copy, None) => Edit::new(Span::at(site.span.start), "copy "),
+            (Change::Keep, _) => {
+                let line = source.line_span(source.line(site.span.start));
+                let end = line.start + source.slice(line).trim_end().len() as u32;
+                Edit::new(Span::new(end, line.end), " // sysm: keep")
+            }
+        }])
+    }
+}

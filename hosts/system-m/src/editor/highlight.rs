@@ -1,0 +1,81 @@
+//! The class of each token, for colouring.
+
+use sysm_base::Span;
+use sysm_calculus::scope::Role;
+use sysm_calculus::token::{Kind, Tokens};
+
+use super::Document;
+use super::names::Symbol;
+
+/// What a token or a name is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Category {
+    /// A local, a capture, or a name that nothing supplies.
+    Variable,
+    /// A parameter or a `supply` name.
+    Parameter,
+    /// A dependent.
+    Field,
+    /// A top-level function or a closure's self name.
+    Function,
+    /// A built-in function.
+    Builtin,
+    /// A reserved word.
+    Keyword,
+    /// An integer literal.
+    Integer,
+    /// A string literal.
+    String,
+    /// A comment.
+    Comment,
+}
+
+/// One classified token. It lies within one line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Highlight {
+    /// The token.
+    pub span: Span,
+    /// What it is.
+    pub category: Category,
+    /// Whether it declares a name.
+    pub is_definition: bool,
+}
+
+impl Category {
+    pub(super) fn of_role(role: Role) -> Self {
+        match role {
+            Role::Parameter(_) => Category::Parameter,
+            Role::SelfName => Category::Function,
+            Role::Capture | Role::Local => Category::Variable,
+        }
+    }
+}
+
+impl Document {
+    /// The words, literals and comments of the file, in source order.
+    pub fn highlights(&self) -> Vec<Highlight> {
+        let tokens = Tokens::of(self.program.source().text());
+        let lexical = tokens.kinds.iter().zip(&tokens.spans).filter_map(|(kind, &span)| match kind {
+            Kind::Integer => Some((span, Category::Integer)),
+            Kind::String => Some((span, Category::String)),
+            _ => kind.is_reserved().then_some((span, Category::Keyword)),
+        });
+        let comments = tokens.comments.iter().map(|&span| (span, Category::Comment));
+        let plain = lexical.chain(comments).map(|(span, category)| Highlight { span, category, is_definition: false });
+        let names = self.occurrences().iter().map(|occurrence| Highlight {
+            span: occurrence.span,
+            category: match occurrence.symbol {
+                Symbol::Variable { role, .. } => Category::of_role(role),
+                Symbol::Function { .. } => Category::Function,
+                Symbol::Builtin => Category::Builtin,
+                Symbol::Unbound(_) => Category::Variable,
+                Symbol::Field => Category::Field,
+            },
+            is_definition: occurrence.is_definition(),
+        });
+        let mut highlights: Vec<_> = names.chain(plain).collect();
+        highlights.sort_by_key(|highlight| highlight.span);
+        highlights.dedup_by_key(|highlight| highlight.span);
+        highlights
+    }
+}

@@ -1,0 +1,32 @@
+//! What an editor needs to know of a file, in spans and edits. Nothing here knows a protocol.
+//!
+//! [`Bids`] is the part that every language gives. [`Document`] gives it for System M, and adds
+//! navigation, renaming, completion and formatting.
+//!
+//! ```
+//! use sysm_base::bids::Bids;
+//! use sysm_base::bids::Change;
+//! use sysm_system_m::editor::Document;
+//! use sysm_base::Span;
+//!
+//! let document = Document::new("x = [1]\ny = x\n");
+//! let site = &document.sites(Span::new(0, 14))[0];
+//! assert_eq!(site.inferred, Some("move"));
+//! assert_eq!(document.edits(site, Change::Move).unwrap()[0].text, "move ");
+//! ```
+
+mod completion;
+mod document;
+mod highlight;
+mod market;
+mod names;
+mod outline;
+mod rename;
+mod scalars;
+
+pub use completion::Completion;
+pub use document::Document;
+pub use highlight::{Category, Highlight};
+pub use market::Market;
+pub use names::Reference;
+pub use outline::OutlineItem;

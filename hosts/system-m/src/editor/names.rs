@@ -1,0 +1,197 @@
+//! Every identifier of a file, with what it stands for.
+
+use sysm_base::Span;
+use sysm_base::bids::touches;
+use sysm_calculus::scope::{Binding, Body, Role, Scope};
+use sysm_calculus::syntax::{Expr, ExprKind, Name, Stmt, StmtKind, walk_statements};
+
+use super::Document;
+
+/// What an identifier stands for. Where there is no declaration, its text tells one from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symbol {
+    Variable {
+        declared: Span,
+        role: Role,
+    },
+    Function {
+        declared: Span,
+    },
+    Builtin,
+    /// A variable that nothing supplies, in this body.
+    Unbound(usize),
+    Field,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Occurrence {
+    pub span: Span,
+    pub symbol: Symbol,
+    /// The index of the body whose scope it is looked up in.
+    pub body: usize,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Read,
+    Write,
+    /// The name in a record's `name = value`.
+    RecordField,
+    /// A short capture, with its keyword, as the value taken from the outer body.
+    ShortSource(Span),
+    /// The same text, as the capture that the closure declares.
+    ShortCapture(Span),
+}
+
+/// One mention of a variable, function or field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// The identifier.
+    pub span: Span,
+    /// Whether it is given a value here.
+    pub is_write: bool,
+    /// Whether this is where it is declared or first assigned. A field may have many such places.
+    pub is_definition: bool,
+}
+
+impl Occurrence {
+    pub fn is_definition(&self) -> bool {
+        match self.symbol {
+            Symbol::Variable { declared, .. } | Symbol::Function { declared } => declared == self.span,
+            Symbol::Field => self.form != Form::Read,
+            Symbol::Builtin | Symbol::Unbound(_) => false,
+        }
+    }
+}
+
+impl Document {
+    /// Every mention of what is named at `offset`, in source order. Fields match by name, throughout the file.
+    pub fn references(&self, offset: u32) -> Vec<Reference> {
+        let reference = |each: &Occurrence| Reference {
+            span: each.span,
+            is_write: !matches!(each.form, Form::Read | Form::ShortSource(_)),
+            is_definition: each.is_definition(),
+        };
+        self.occurrence_at(offset).into_iter().flat_map(|found| self.namesakes(found)).map(reference).collect()
+    }
+
+    /// In source order. A short capture occurs twice, and the outer body's comes first.
+    pub(super) fn occurrences(&self) -> &[Occurrence] {
+        self.occurrences.get_or_init(|| {
+            let mut found = Vec::new();
+            for (index, body) in self.program.bodies().into_iter().enumerate() {
+                Collector { scope: Scope::of(body), body: index, found: &mut found }.body(body);
+            }
+            found.sort_by_key(|occurrence| occurrence.span);
+            found
+        })
+    }
+
+    pub(super) fn occurrence_at(&self, offset: u32) -> Option<&Occurrence> {
+        let all = self.occurrences();
+        all.get(all.partition_point(|each| each.span.end < offset)).filter(|each| touches(each.span, Span::at(offset)))
+    }
+
+    /// The occurrences that stand for the same thing as `one`.
+    pub(super) fn namesakes<'a>(&'a self, one: &'a Occurrence) -> impl Iterator<Item = &'a Occurrence> {
+        let name = self.program.text(one.span);
+        self.occurrences().iter().filter(move |each| each.symbol == one.symbol && self.program.text(each.span) == name)
+    }
+}
+
+struct Collector<'a, 'p> {
+    scope: Scope<'p>,
+    body: usize,
+    found: &'a mut Vec<Occurrence>,
+}
+
+impl Collector<'_, '_> {
+    fn body(&mut self, body: Body<'_>) {
+        if let Some(function) = body.function {
+            if function.is_closure
+                && let Some(name) = function.name
+            {
+                self.root(name, Form::Write);
+            }
+            function.parameters.iter().for_each(|parameter| self.root(parameter.name, Form::Write));
+            for capture in &function.captures {
+                let is_short = capture.value.span.covers(capture.name);
+                self.root(capture.name, if is_short { Form::ShortCapture(capture.value.span) } else { Form::Write });
+            }
+        }
+        walk_statements(body.statements(), &mut |statement| self.statement(statement));
+    }
+
+    fn statement(&mut self, statement: &Stmt) {
+        match &statement.kind {
+            StmtKind::Assign(target, _) | StmtKind::Null(target) => self.name(target, Form::Write),
+            StmtKind::Observe(name) => self.name(name, Form::Read),
+            StmtKind::Call(call) => self.name(&call.callee, Form::Read),
+            StmtKind::For(variable, _) => self.root(*variable, Form::Write),
+            StmtKind::Supply(names) => names.iter().for_each(|&name| self.root(name, Form::Write)),
+            StmtKind::Demand(names) => names.iter().for_each(|name| self.name(name, Form::Read)),
+            StmtKind::Function(function) => function.name.into_iter().for_each(|name| self.function(name)),
+            StmtKind::Error(Some(name)) => self.function(*name),
+            _ => {}
+        }
+        let mut short_captures = Vec::new();
+        statement.walk_expressions(&mut |expr| self.expression(expr, &mut short_captures));
+    }
+
+    /// `short_captures` are those that the walk has yet to reach, the next one last.
+    fn expression(&mut self, expr: &Expr, short_captures: &mut Vec<Span>) {
+        match &expr.kind {
+            ExprKind::Name(_, name) => {
+                let short = short_captures.pop_if(|next| *next == expr.span);
+                self.name(name, short.map_or(Form::Read, Form::ShortSource));
+            }
+            ExprKind::Call(call) => self.name(&call.callee, Form::Read),
+            ExprKind::Record(fields) => {
+                fields.iter().for_each(|field| self.push(field.name, Symbol::Field, Form::RecordField));
+            }
+            ExprKind::Closure(closure) => {
+                let short = closure.captures.iter().filter(|capture| capture.value.span.covers(capture.name));
+                short_captures.extend(short.rev().map(|capture| capture.value.span));
+            }
+            _ => {}
+        }
+    }
+
+    fn name(&mut self, name: &Name, form: Form) {
+        let mut is_under_self = false;
+        for (index, segment) in name.segments().enumerate() {
+            let symbol = match self.symbol(segment) {
+                root if index == 0 => root,
+                capture @ Symbol::Variable { role: Role::Capture, .. } if is_under_self => capture,
+                _ => Symbol::Field,
+            };
+            is_under_self = matches!(symbol, Symbol::Variable { role: Role::SelfName, .. });
+            self.push(segment, symbol, if index == name.fields.len() { form } else { Form::Read });
+        }
+    }
+
+    fn function(&mut self, name: Span) {
+        self.push(name, Symbol::Function { declared: name }, Form::Write);
+    }
+
+    fn root(&mut self, span: Span, form: Form) {
+        self.push(span, self.symbol(span), form);
+    }
+
+    fn symbol(&self, identifier: Span) -> Symbol {
+        match self.scope.resolve(identifier) {
+            Binding::Variable(index) => {
+                let variable = self.scope.variables[index];
+                Symbol::Variable { declared: variable.span, role: variable.role }
+            }
+            Binding::Function(declared, _) => Symbol::Function { declared },
+            Binding::Builtin(_) => Symbol::Builtin,
+            Binding::Unbound => Symbol::Unbound(self.body),
+        }
+    }
+
+    fn push(&mut self, span: Span, symbol: Symbol, form: Form) {
+        self.found.push(Occurrence { span, symbol, body: self.body, form });
+    }
+}

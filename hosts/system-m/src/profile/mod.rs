@@ -1,0 +1,163 @@
+//! `profile`: what a program does with memory, beside its canonical and inferred variants.
+
+mod reasons;
+mod shift;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use shift::Shift;
+use sysm_base::{Diagnostic, Edit, Severity, Span, spell};
+use sysm_calculus::Program;
+use sysm_semantics::profile::{CopyKind, Usage};
+use sysm_semantics::{Executable, Fault, InputError, Limits, Options, Stats, Value};
+
+use crate::InferOptions;
+
+/// The runs of one program's variants. Every span is in the text as written.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// The written and the canonical variant, then the inferred ones unless the program has errors.
+    pub runs: Vec<Run>,
+    /// Every place that copied in some run, dearest first: by the first run, then the second, and so on.
+    pub sites: Vec<Site>,
+    /// The errors that prevent inference, or the warnings of what it couldn't prove.
+    pub findings: Vec<Diagnostic>,
+}
+
+/// A choice of bids and asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    /// The program as it stands.
+    Written,
+    /// A copy at every site.
+    Canonical,
+    /// What `infer` makes of it.
+    Inferred,
+    /// What `infer --refs` makes of it.
+    Refs,
+}
+
+impl Variant {
+    /// The variant in one lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Variant::Written => "written",
+            Variant::Canonical => "canonical",
+            Variant::Inferred => "inferred",
+            Variant::Refs => "refs",
+        }
+    }
+}
+
+/// One variant's run, up to its end or its fault.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// What was run.
+    pub variant: Variant,
+    /// What ended it early.
+    pub fault: Option<Fault>,
+    /// The costs that `run --stats` gives.
+    pub stats: Stats,
+    /// The rest of them.
+    pub usage: Usage,
+}
+
+/// A place in the text that copied.
+#[derive(Clone, Debug)]
+pub struct Site {
+    /// The name that was taken, changed or called.
+    pub span: Span,
+    /// That name, on one line.
+    pub name: String,
+    /// Why it copies, as the rest of a sentence that begins with the name.
+    pub reason: String,
+    /// Its cost in each of [`Profile::runs`].
+    pub costs: Vec<Cost>,
+}
+
+/// What one site copied in one run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost {
+    /// The cells duplicated.
+    pub cells: u64,
+    /// How many copies that took.
+    pub copies: u64,
+}
+
+/// Why there is no profile.
+#[derive(Clone, Debug)]
+pub enum Error {
+    /// The program has these syntax or static errors.
+    Program(Vec<Diagnostic>),
+    /// The inputs don't match its `supply` names.
+    Input(InputError),
+    /// This variant's text is past a limit that the written one is within.
+    Unrunnable(Variant),
+}
+
+/// Runs each variant of `program` in turn, each within `limits`.
+pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) -> Result<Profile, Error> {
+    let measure = |executable: &Executable, variant| {
+        let options = Options { canonical: variant == Variant::Canonical, limits };
+        let (outcome, usage) =
+            executable.profile(inputs, &options, &mut |_| ControlFlow::Continue(())).map_err(Error::Input)?;
+        Ok(Run { variant, fault: outcome.fault, stats: outcome.stats, usage })
+    };
+    let executable = Executable::compile(program).map_err(Error::Program)?;
+    let mut runs = vec![measure(&executable, Variant::Written)?, measure(&executable, Variant::Canonical)?];
+
+    let options = InferOptions::default();
+    let plain = crate::infer(program, &options);
+    let mut findings = plain.findings.clone();
+    if !plain.has_errors() {
+        let refs = crate::refs::infer(program, &options, plain.clone());
+        for (variant, edits) in [(Variant::Inferred, &plain.edits), (Variant::Refs, &refs.edits)] {
+            let edited = Program::parse(program.source().edited(edits)).map_err(|_| Error::Unrunnable(variant))?;
+            let executable = Executable::compile(&edited).map_err(|_| Error::Unrunnable(variant))?;
+            runs.push(in_written_text(measure(&executable, variant)?, edits));
+        }
+        findings = refs.findings;
+    }
+    findings.retain(|finding| finding.code.severity() != Severity::Hint);
+    Ok(Profile { sites: rank_sites(program, &runs, &plain), runs, findings })
+}
+
+fn in_written_text(mut run: Run, edits: &[Edit]) -> Run {
+    let shift = Shift::of(edits);
+    let restore = |span: &mut Span| *span = shift.undo(*span);
+    run.usage.copies.iter_mut().map(|copies| &mut copies.span).for_each(restore);
+    if let Some(Fault { diagnostic, cause, stack, .. }) = &mut run.fault {
+        restore(&mut diagnostic.span);
+        diagnostic.related.iter_mut().map(|label| &mut label.span).chain(cause).chain(stack).for_each(restore);
+    }
+    run
+}
+
+fn rank_sites(program: &Program, runs: &[Run], plain: &sysm_base::Report) -> Vec<Site> {
+    let mut verdicts = reasons::of_sites(program, plain);
+    let mut sites = BTreeMap::new();
+    for (index, run) in runs.iter().enumerate() {
+        for copies in &run.usage.copies {
+            let site = sites.entry(copies.span).or_insert_with(|| Site {
+                span: copies.span,
+                name: spell(program.source(), copies.span).into(),
+                reason: verdicts.remove(&copies.span).unwrap_or_default(),
+                costs: vec![Cost::default(); runs.len()],
+            });
+            site.costs[index] = Cost { cells: copies.cells, copies: copies.count };
+            // An implicit copy of the written program stays the reason; the later variants only inherit it.
+            let is_new = |since: usize| site.costs[since].copies == 0;
+            match (run.variant, copies.kind) {
+                (Variant::Written, CopyKind::Bid) | (Variant::Canonical | Variant::Inferred, _) => {}
+                (Variant::Written, kind) => site.reason = reasons::of_copy(kind).into(),
+                (Variant::Refs, kind) if is_new(index - 1) => reasons::add_for_refs(&mut site.reason, kind),
+                (Variant::Refs, _) => {}
+            }
+        }
+    }
+    let mut sites: Vec<Site> = sites.into_values().collect();
+    sites.sort_by_cached_key(|site| Reverse(site.costs.iter().map(|cost| cost.cells).collect::<Vec<_>>()));
+    sites
+}
