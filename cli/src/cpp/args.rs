@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sysm_cpp::settings::read_models;
-use sysm_cpp_project as cpp;
 use sysm_cpp_project::{Survey, Task, Worker};
 
 use super::worker::WORKER_COMMAND;

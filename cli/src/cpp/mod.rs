@@ -13,7 +13,6 @@ pub(crate) use args::CppArgs;
 pub(crate) use edits::EditArgs;
 pub(crate) use stats::Stats;
 use sysm_cpp_extract::Database;
-use sysm_cpp_project as cpp;
 use sysm_cpp_project::{CppFile, Given, Project, Role, Survey, Surveyed, Task};
 pub(crate) use worker::{WORKER_COMMAND, serve};
 
