@@ -96,6 +96,17 @@ pub enum MoveForm {
     Iterators([Span; 2]),
 }
 
+impl MoveForm {
+    /// The standard header that declares what the move calls.
+    pub fn header(self) -> Option<&'static str> {
+        match self {
+            MoveForm::Cast | MoveForm::Capture => Some("utility"),
+            MoveForm::Iterators(_) => Some("iterator"),
+            MoveForm::Implied => None,
+        }
+    }
+}
+
 /// The text behind one site.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SiteText {

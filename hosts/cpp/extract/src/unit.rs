@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use sysm_base::{Edit, Pragmas, Source, Span, fingerprint};
 use sysm_models::Models;
 
+use crate::Command;
 use crate::body::BodyText;
-use crate::clang::{self, Cursor, File, Unit};
-use crate::context::{Context, Work};
+use crate::describe::context::{Context, Work};
 use crate::describe::describe;
+use crate::eligible::dangling;
 use crate::notes::Notes;
-use crate::text::{Text, include};
-use crate::{Command, dangling};
+use crate::spell::include::include;
+use crate::tree::text::Text;
+use crate::tree::{Cursor, File, Unit, parse};
 
 /// The most errors whose locations are kept.
 const MAX_ERRORS: usize = 1000;
@@ -107,7 +109,7 @@ pub fn find_libclang() -> Result<PathBuf, String> {
     let beside = |program: PathBuf| Some(program.canonicalize().ok()?.parent()?.parent()?.join("lib/sysm/libclang.so"));
     match std::env::current_exe().ok().and_then(beside) {
         Some(own) if own.is_file() && std::env::var_os("LIBCLANG_PATH").is_none() => Ok(own),
-        _ => clang::load().map(|library| library.path),
+        _ => parse::load().map(|library| library.path),
     }
 }
 
@@ -223,7 +225,7 @@ struct Arguments {
 
 impl Arguments {
     fn of(request: &Request) -> Result<Self, String> {
-        let (library, command) = (clang::load()?, &request.command);
+        let (library, command) = (parse::load()?, &request.command);
         let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
         flags.extend(command.clang_flags());
         if request.has_own_process {

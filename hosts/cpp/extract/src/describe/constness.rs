@@ -8,8 +8,8 @@ use sysm_models::Reach;
 
 use super::{Describer, Form};
 use crate::body::MoveForm;
-use crate::clang::{Cursor, Node, Type};
-use crate::text::Kind;
+use crate::tree::text::Kind;
+use crate::tree::{Cursor, Node, Type};
 
 /// One variable that might lose its `const`.
 pub(super) struct Constant {

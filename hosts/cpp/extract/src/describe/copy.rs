@@ -8,10 +8,10 @@ use sysm_models::Kind;
 use super::Describer;
 use super::value::Value;
 use crate::body::{CopyText, SiteText, WrittenMove};
-use crate::clang::{Cursor, Node, Type, usual_name};
-use crate::implicit::Special;
-use crate::types::Family;
-use crate::unread::Unread;
+use crate::tree::implicit::Special;
+use crate::tree::types::Family;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Node, Type, usual_name};
 
 /// Where a copy goes. For a share, that decides when a move would release it.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,10 +5,10 @@ use sysm_base::Span;
 use sysm_facts::{Argument, Passing, Pointer};
 
 use super::Describer;
-use crate::clang::{Cursor, Node, Type};
-use crate::context::Context;
-use crate::implicit::Special;
-use crate::text::Kind;
+use crate::describe::context::Context;
+use crate::tree::implicit::Special;
+use crate::tree::text::Kind;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Context<'u> {
     /// Whether a destructor of `class`, or of one of its bases, may read `field`.
@@ -37,7 +37,7 @@ impl<'u> Context<'u> {
         // libclang skips some code, so a field counts wherever its name is spelled.
         let mut fields = class.remove_cvref().fields();
         fields.retain(|field| text.words(span).any(|word| word == field.name()));
-        let mut members = crate::types::members(class.remove_cvref().declaration()?).into_iter();
+        let mut members = crate::tree::types::members(class.remove_cvref().declaration()?).into_iter();
         let is_called = |member: Cursor<'u>| {
             !matches!(
                 member.kind(),

@@ -10,7 +10,7 @@ use super::copy::Sink;
 use super::value::{Shadow, Value};
 use super::{Describer, Form};
 use crate::body::MoveForm;
-use crate::clang::{Node, Type};
+use crate::tree::{Node, Type};
 
 /// Parts of a container.
 #[derive(Clone, Copy)]

@@ -9,11 +9,11 @@ use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol, Variable
 use super::copy::Sink;
 use super::value::Value;
 use super::{Described, Describer, is_body};
-use crate::clang::{Cursor, Node, Type};
-use crate::context::{Context, Work, overriders_of, symbol_of};
-use crate::implicit::{Special, field_initialiser};
-use crate::types::has_user_body;
-use crate::unread::Unread;
+use crate::describe::context::{Context, Work, overriders_of, symbol_of};
+use crate::tree::implicit::{Special, field_initialiser};
+use crate::tree::types::has_user_body;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Node, Type};
 
 pub(super) const THIS: usize = 1;
 pub(crate) const FIRST_PARAMETER: usize = 2;
@@ -76,7 +76,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     if let Some(class) = class {
         describer.declare_this(class);
     }
-    describer.has_unknown_code = closure.is_none() && node.parent().is_some_and(crate::types::is_closure);
+    describer.has_unknown_code = closure.is_none() && node.parent().is_some_and(crate::tree::types::is_closure);
     describer.track_variables();
     describer.scoped(|this| {
         if let Some(closure) = closure {
@@ -296,7 +296,7 @@ impl<'c, 'u> Describer<'c, 'u> {
         self.this = Some(Value::object(at));
     }
 
-    fn declare_captures(&mut self, closure: &crate::closure::Closure<'u>) {
+    fn declare_captures(&mut self, closure: &crate::tree::closure::Closure<'u>) {
         let first = FIRST_PARAMETER + self.subject.argument_count() + usize::from(self.subject.ty().is_variadic());
         for (slot, capture) in (first..).zip(&closure.captures) {
             let variable = Variable::new(&capture.variable.name(), self.symbol(capture.variable.ty()), self.span);

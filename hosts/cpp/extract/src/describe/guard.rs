@@ -9,11 +9,11 @@ use sysm_facts::{Hint, Op, OwnershipFact, Pointer, SiteId};
 
 use super::Describer;
 use super::value::Value;
-use crate::clang::{Cursor, Node, Type};
-use crate::text::{Hidden, HiddenUses, Kind, Token};
-use crate::types::is_closure;
-use crate::unread::Unread;
-use crate::unread_text::mentions;
+use crate::describe::skim::mentions;
+use crate::tree::text::{Hidden, HiddenUses, Kind, Token};
+use crate::tree::types::is_closure;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Makes unknown all that hidden text can reach.

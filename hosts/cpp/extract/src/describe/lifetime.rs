@@ -10,9 +10,9 @@ use sysm_facts::{Argument, Hint, Label, Need, Object, Op, Passing, Path, Pointer
 use super::entry::{destructors_behind, destructors_of, erased_destructors, thrown_destructors};
 use super::value::Value;
 use super::{Describer, Exit};
-use crate::clang::{Cursor, Node, Type};
-use crate::implicit::{Code, Special};
-use crate::types::Family;
+use crate::tree::implicit::{Code, Special};
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Node, Type};
 
 /// An object whose destruction has to be described.
 #[derive(Clone, Copy)]
@@ -360,7 +360,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub(super) fn destroy_by_dispatch(&mut self, at: Pointer, class: Type<'u>, span: Span) {
-        self.context.request(crate::context::Work::Overrides(class.remove_cvref()));
+        self.context.request(crate::describe::context::Work::Overrides(class.remove_cvref()));
         let key = self.context.key("a virtual destructor", Target::Overridden(destructors_of(class)));
         self.push_call(key, vec![None, Some(Argument::new(at, Passing::Mutable))], span);
     }

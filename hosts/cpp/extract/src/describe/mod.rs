@@ -5,6 +5,7 @@
 
 mod call;
 mod constness;
+pub(crate) mod context;
 mod copy;
 mod destructor;
 mod elements;
@@ -14,10 +15,12 @@ mod guard;
 mod lifetime;
 mod needs;
 mod overwritten;
+mod ownership;
 mod parameters;
 mod references;
 mod room;
 mod shares;
+pub(crate) mod skim;
 mod statement;
 mod templates;
 mod threads;
@@ -35,9 +38,9 @@ use sysm_facts::{Builder, Function, Label, Object, Op, Pointer, SiteId, Symbol};
 use value::Value;
 
 use crate::body::{BodyText, SiteText};
-use crate::clang::{Cursor, File, Node, Type};
-use crate::context::Context;
-use crate::text::Text;
+use crate::describe::context::Context;
+use crate::tree::text::Text;
+use crate::tree::{Cursor, File, Node, Type};
 
 /// One function's facts, and its text if it is in a wanted file.
 pub(crate) struct Described {
@@ -131,7 +134,7 @@ impl<'c, 'u> Describer<'c, 'u> {
         slots: usize,
         extent: Option<(File, Span)>,
     ) -> Self {
-        let is_lambda = subject.parent().is_some_and(crate::types::is_closure);
+        let is_lambda = subject.parent().is_some_and(crate::tree::types::is_closure);
         let mut facts = Builder::new(symbol, &if is_lambda { "lambda".into() } else { subject.name() }, slots);
         let (file, span) = (extent.map(|(file, _)| file), extent.map_or(Span::default(), |(_, span)| span));
         let text = file.map_or_else(|| Rc::new(Text::new(b"")), |file| context.text(file));

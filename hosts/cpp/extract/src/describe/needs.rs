@@ -7,7 +7,7 @@ use sysm_models::Kind;
 
 use super::value::Value;
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node, Type};
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// `node` is given to a call, which reads what a view or a pointer to characters leads to.

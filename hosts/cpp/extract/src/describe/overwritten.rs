@@ -5,7 +5,7 @@ use clang_sys::CXCursor_DeclStmt;
 use sysm_base::Span;
 
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node};
+use crate::tree::{Cursor, Node};
 
 /// How many statements after a copy are searched for the overwriting.
 const LONGEST_RUN: usize = 4;

@@ -8,9 +8,9 @@ use super::Describer;
 use super::copy::Sink;
 use super::entry::FIRST_PARAMETER;
 use crate::body::{Reference, StoredParameter};
-use crate::clang::{Cursor, File, Node, Type};
-use crate::text::Kind;
-use crate::types::{is_closure, members};
+use crate::tree::text::Kind;
+use crate::tree::types::{is_closure, members};
+use crate::tree::{Cursor, File, Node, Type};
 
 /// A const reference parameter that is named once.
 #[derive(Clone, Copy)]
@@ -109,7 +109,7 @@ impl<'u> Describer<'_, 'u> {
         let callers = self.context.callers(own);
         callers.files.iter().all(|&file| {
             let text = self.context.text(file);
-            let is_known = |token: &crate::text::Token| {
+            let is_known = |token: &crate::tree::text::Token| {
                 token.kind != Kind::Directive && callers.resolved.contains(&(file, token.span.start))
             };
             text.occurrences(name).iter().all(|&index| is_known(&text.tokens[index]))

@@ -8,11 +8,11 @@ use sysm_models::Kind;
 use super::lifetime::ScopedObject;
 use super::{Describer, Form, with_overridden};
 use crate::body::{MoveForm, NoReference, Reference, SiteText};
-use crate::clang::{Cursor, Node, Type, usual_name};
-use crate::context::{overriders_of, symbol_of};
-use crate::interface::is_base;
-use crate::types::is_closure;
-use crate::unread::Unread;
+use crate::describe::context::{overriders_of, symbol_of};
+use crate::eligible::interface::is_base;
+use crate::tree::types::is_closure;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Node, Type, usual_name};
 
 impl<'u> Describer<'_, 'u> {
     /// A variable that is the only one of its statement, and has just been initialised.

@@ -8,9 +8,9 @@ use sysm_facts::{Object, SiteId, Symbol};
 use sysm_models::Kind;
 
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node, Type};
-use crate::context::symbol_of;
-use crate::types::Family;
+use crate::describe::context::symbol_of;
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Node, Type};
 
 #[derive(Default)]
 pub(super) struct Rooms<'u> {

@@ -7,8 +7,8 @@ use sysm_models::Kind;
 
 use super::copy::Sink;
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node, Type};
-use crate::closure::is_local;
+use crate::tree::closure::is_local;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Code runs that might release a share or read its count, and so could observe that one in scope was moved from.

@@ -6,8 +6,8 @@ use sysm_facts::SiteId;
 use sysm_models::{Copies, Reach};
 
 use super::{Describer, Form};
-use crate::clang::{Cursor, Node, Type};
-use crate::unread::Unread;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Node, Type};
 
 fn is_dependent(ty: Type<'_>) -> bool {
     match ty.pointee().or(ty.element()) {

@@ -7,8 +7,8 @@ use sysm_models::{FunctionModel, Kind};
 
 use super::entry::{FIRST_PARAMETER, library_overriders};
 use super::{Described, Describer};
-use crate::clang::Node;
-use crate::context::{Context, Work};
+use crate::describe::context::{Context, Work};
+use crate::tree::Node;
 
 fn other_threads() -> Symbol {
     Symbol::named("other threads")

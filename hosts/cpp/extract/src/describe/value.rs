@@ -4,7 +4,7 @@ use sysm_base::Span;
 use sysm_facts::{Need, Object, Op, Path, Pointer, Storage, Symbol, Variable};
 
 use super::Describer;
-use crate::clang::Type;
+use crate::tree::Type;
 
 /// libclang doesn't show lvalue-to-rvalue conversions, so an object is only read once something needs its value.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -7,13 +7,13 @@ use sysm_models::{Kind, Operand as Named, Reach};
 use super::form::{self, Form};
 use super::{Call, Operand};
 use crate::body::Origin;
-use crate::clang::{Cursor, Node, Type};
-use crate::closure::Mode;
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::entry::FIRST_PARAMETER;
 use crate::describe::expression::Destination;
 use crate::describe::value::Value;
+use crate::tree::closure::Mode;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Describes the operands, and puts them in `call`. `made` is where its result is made, if that is an object.

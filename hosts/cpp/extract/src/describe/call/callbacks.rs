@@ -6,10 +6,10 @@ use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol};
 use sysm_models::{Calls, Kind, Operand as Named};
 
 use super::{Call, Operand};
-use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
-use crate::implicit::Special;
-use crate::types::{Family, has_user_body};
+use crate::tree::implicit::Special;
+use crate::tree::types::{Family, has_user_body};
+use crate::tree::{Cursor, Type};
 
 /// What a call of a library's function object does, besides reading.
 #[derive(Clone, Copy, PartialEq)]
@@ -180,7 +180,7 @@ impl<'u> Describer<'_, 'u> {
                 || shape.parts.get(1).is_some_and(|&adapted| types.shape(adapted).is(Kind::Container)))
     }
 
-    pub(super) fn is_made_here(&self, node: &crate::clang::Node<'u>) -> bool {
+    pub(super) fn is_made_here(&self, node: &crate::tree::Node<'u>) -> bool {
         let is_own_variable = |variable| self.variables.get(&variable).is_some_and(|value| value.owner.is_some());
         node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().remove_cvref())
             || node.unwrapped().referenced().is_some_and(is_own_variable)

@@ -6,14 +6,14 @@ use sysm_base::Span;
 use sysm_facts::{Op, OwnershipFact, Path, Pointer, Storage};
 use sysm_models::Kind;
 
-use crate::clang::{Cursor, Node, Type};
-use crate::context::{Work, overriders_of, symbol_of};
 use crate::describe::Describer;
+use crate::describe::context::{Work, overriders_of, symbol_of};
 use crate::describe::copy::{erases_hand_written_type, erases_state};
 use crate::describe::entry::with_overridden;
-use crate::implicit::Special;
-use crate::types::Family;
-use crate::unread::Unread;
+use crate::tree::implicit::Special;
+use crate::tree::types::Family;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.

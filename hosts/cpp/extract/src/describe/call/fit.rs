@@ -4,11 +4,11 @@ use sysm_facts::{Effect, Level, Node as Place, Symbol};
 use sysm_models::{FunctionModel, Kind, Operand as Named, Reach};
 
 use super::{Call, Form};
-use crate::clang::{Node, Type};
 use crate::describe::Describer;
 use crate::describe::entry::FIRST_PARAMETER;
-use crate::library::Called;
-use crate::types::Family;
+use crate::tree::library::Called;
+use crate::tree::types::Family;
+use crate::tree::{Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn model_for(&self, form: &mut Form<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {

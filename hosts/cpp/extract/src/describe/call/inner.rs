@@ -4,12 +4,12 @@ use sysm_facts::{Op, Share, Target};
 use sysm_models::{Calls, Copies, Kind};
 
 use super::{Call, Operand};
-use crate::clang::{Cursor, Type};
-use crate::context::{Work, symbol_of};
 use crate::describe::Describer;
+use crate::describe::context::{Work, symbol_of};
 use crate::describe::entry::{destructors_behind, erased_destructors, library_overriders};
-use crate::types::Family;
-use crate::unread::Unread;
+use crate::tree::types::Family;
+use crate::tree::unread::Unread;
+use crate::tree::{Cursor, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// `assign` and the like may begin to overwrite their object before they have read their arguments.

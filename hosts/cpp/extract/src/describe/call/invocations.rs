@@ -7,11 +7,11 @@ use sysm_facts::{Argument, Hint, Invoker, Op, Passing, Pointer};
 use sysm_models::{Calls, Kind};
 
 use super::{Call, Form};
-use crate::clang::{Cursor, Node};
-use crate::closure::Mode;
 use crate::describe::Describer;
 use crate::describe::entry::FIRST_PARAMETER;
-use crate::types::Family;
+use crate::tree::closure::Mode;
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Node};
 
 /// A variable that holds one lambda all its life.
 #[derive(Clone)]
@@ -88,7 +88,7 @@ impl<'u> Describer<'_, 'u> {
     /// A name for each capture by copy, which leads to no object.
     fn stand_ins(&mut self, lambda: Cursor<'u>) -> Vec<Option<Pointer>> {
         let closure = self.context.closure_of(lambda);
-        let stand_in = |capture: &crate::closure::Capture<'u>| {
+        let stand_in = |capture: &crate::tree::closure::Capture<'u>| {
             let name = capture.variable.name();
             self.move_within(lambda, &name).filter(|_| capture.mode == Mode::Copy).map(|span| {
                 let at = self.facts.pointer();
@@ -101,7 +101,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// The last place where `lambda` casts `name` to an rvalue.
     fn move_within(&self, lambda: Cursor<'u>, name: &str) -> Option<Span> {
-        let is_move = |tokens: &&[crate::text::Token]| tokens.iter().map(|it| self.text.of(it)).eq(["move", "(", name]);
+        let is_move =
+            |tokens: &&[crate::tree::text::Token]| tokens.iter().map(|it| self.text.of(it)).eq(["move", "(", name]);
         self.text.within(self.span_of(&lambda)).windows(3).rfind(is_move).map(|tokens| tokens[2].span)
     }
 

@@ -4,7 +4,7 @@ mod arguments;
 mod callbacks;
 mod escape;
 mod fit;
-mod form;
+
 mod inner;
 mod invocations;
 mod modelled;
@@ -15,7 +15,6 @@ mod special;
 mod terms;
 
 use clang_sys::*;
-pub(crate) use form::Form;
 pub(super) use invocations::Held;
 use sysm_base::Span;
 use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, SiteId, Symbol};
@@ -27,10 +26,10 @@ use super::elements::Part;
 use super::entry::{FIRST_PARAMETER, THIS};
 use super::expression::Destination;
 use super::value::{Shadow, Value};
-use crate::attributes;
 use crate::body::Origin;
-use crate::clang::{Cursor, Node, Type};
-use crate::types::Family;
+pub(crate) use crate::tree::call::{self as form, Form};
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Node, Type, attributes};
 
 /// The built-in functions that may not evaluate their operands.
 const UNEVALUATING: &[&str] = &[
@@ -332,7 +331,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let key = match callee {
             // A closure's captures are passed along with its object.
-            Some(callee) if callee.parent().is_some_and(crate::types::is_closure) => {
+            Some(callee) if callee.parent().is_some_and(crate::tree::types::is_closure) => {
                 self.context.callee(callee, call.is_virtual)
             }
             Some(callee) => self.context.spelled_callee(callee, call.is_virtual),

@@ -8,13 +8,13 @@ use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Name
 
 use super::terms::Subject;
 use super::{Call, Operand};
-use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::elements::Part;
 use crate::describe::entry::{FIRST_PARAMETER, THIS, library_overriders};
-use crate::implicit::Special;
-use crate::types::{Family, has_user_body};
+use crate::tree::implicit::Special;
+use crate::tree::types::{Family, has_user_body};
+use crate::tree::{Cursor, Type};
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
@@ -135,7 +135,7 @@ impl<'u> Describer<'_, 'u> {
             let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), call.span);
             arguments.push(Some(Argument::new(at, Passing::Address)));
         }
-        let key = self.context.key(&callee.name(), Target::Registered(crate::context::symbol_of(callee)));
+        let key = self.context.key(&callee.name(), Target::Registered(crate::describe::context::symbol_of(callee)));
         self.push_call(key, arguments, call.span);
     }
 
@@ -508,7 +508,7 @@ impl<'u> Describer<'_, 'u> {
             };
             let Some(payload) = payload else { continue };
             if self.context.code(payload, Special::Destroy).may_read() {
-                self.context.request(crate::context::Work::ErasedDestructor(payload.remove_cvref()));
+                self.context.request(crate::describe::context::Work::ErasedDestructor(payload.remove_cvref()));
             }
         }
     }

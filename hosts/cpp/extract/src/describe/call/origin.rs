@@ -7,12 +7,12 @@ use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
 
 use super::Call;
 use crate::body::{Crossing, Origin};
-use crate::clang::{Node, Type};
-use crate::context::symbol_of;
 use crate::describe::Describer;
+use crate::describe::context::symbol_of;
 use crate::describe::copy::Sink;
 use crate::describe::entry::FIRST_PARAMETER;
 use crate::describe::value::Value;
+use crate::tree::{Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Whether the callee's parameter at `position` might be passed another way.

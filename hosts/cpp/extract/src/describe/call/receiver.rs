@@ -7,10 +7,10 @@ use sysm_base::Span;
 use sysm_models::{Copies, Kind};
 
 use super::{Call, Form};
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
-use crate::types::{Family, members};
+use crate::tree::types::{Family, members};
+use crate::tree::{Cursor, Node, Type};
 
 /// What a name stands for, in terms that two overloads have in common.
 #[derive(PartialEq)]

@@ -5,8 +5,8 @@ use sysm_facts::{OwnershipFact, Symbol};
 use sysm_models::{Calls, FunctionModel, Kind, Operand as Named};
 
 use super::Call;
-use crate::clang::Cursor;
 use crate::describe::Describer;
+use crate::tree::Cursor;
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn note_shares(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {

@@ -5,13 +5,13 @@ use sysm_facts::{Hint, Op, Path, Pointer, SiteId, Symbol};
 
 use super::form::Object;
 use super::{Call, Form};
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::expression::Destination;
 use crate::describe::value::Value;
-use crate::implicit::{Special, field_initialiser};
-use crate::types::{Family, has_user_body, is_closure};
+use crate::tree::implicit::{Special, field_initialiser};
+use crate::tree::types::{Family, has_user_body, is_closure};
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// `None` if `callee` is a function like any other.
@@ -157,8 +157,11 @@ impl<'u> Describer<'_, 'u> {
 
     /// The constructor of a base that `callee` stands for, if the class inherits it.
     pub(super) fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
-        let bases =
-            if crate::index::is_inherited(callee) { self.context.types.class_and_bases(class) } else { Vec::new() };
+        let bases = if crate::tree::index::is_inherited(callee) {
+            self.context.types.class_and_bases(class)
+        } else {
+            Vec::new()
+        };
         let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.context.index.methods(base));
         let own = constructors
             .find(|other| other.kind() == CXCursor_Constructor && other.ty().parameters() == callee.ty().parameters());

@@ -4,11 +4,11 @@ use sysm_facts::{Effect, Level, Node};
 use sysm_models::{Flow, Kind, Operand as Named, Reach, Term};
 
 use super::Call;
-use crate::clang::{Cursor, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::entry::{FIRST_PARAMETER, THIS};
-use crate::types::Family;
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Type};
 
 /// One slot of the call, as a term sees it.
 #[derive(Clone, Copy)]

@@ -5,12 +5,12 @@ use sysm_facts::{Op, Path, Pointer};
 use sysm_models::Kind;
 
 use super::Destination;
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::value::Value;
-use crate::implicit::Special;
-use crate::types::Family;
+use crate::tree::implicit::Special;
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// A list that initialises an object of type `ty`. Its elements run in order.

@@ -5,10 +5,10 @@ use sysm_base::Span;
 use sysm_facts::{Op, Path, Pointer};
 
 use super::Destination;
-use crate::clang::{Node, Type};
 use crate::describe::Describer;
 use crate::describe::value::{Form, Value};
-use crate::types::Family;
+use crate::tree::types::Family;
+use crate::tree::{Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn implicit_cast(

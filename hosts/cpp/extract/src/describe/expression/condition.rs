@@ -5,8 +5,8 @@ use sysm_base::flow::{Fact, Term};
 use sysm_facts::{Comparison, Hint, Label, Op, Sum};
 
 use super::term::compare;
-use crate::clang::{Cursor, Node};
 use crate::describe::{Describer, Form};
+use crate::tree::{Cursor, Node};
 
 impl<'u> Describer<'_, 'u> {
     /// A condition that is a full expression. Its temporaries end whichever way it goes.

@@ -4,8 +4,8 @@ use clang_sys::*;
 use sysm_facts::{Comparison, Hint, Op, Sum};
 use sysm_models::Kind;
 
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::{Describer, Form};
+use crate::tree::{Cursor, Node, Type};
 
 /// The methods after which a container has an element.
 const ADDING: &[&str] = &[

@@ -4,8 +4,8 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Comparison, Hint, Number, Op, Pointer, Sum, Symbol};
 
-use crate::clang::{Cursor, Node};
 use crate::describe::{Describer, Form};
+use crate::tree::{Cursor, Node};
 
 /// A loop over a range, with the number of rounds that are still to come.
 #[derive(Clone, Copy)]

@@ -6,13 +6,13 @@ use sysm_facts::{Op, Path, Pointer};
 
 use super::Destination;
 use crate::body::MoveForm;
-use crate::clang::Node;
-use crate::closure::{Capture, Mode};
-use crate::context::Work;
 use crate::describe::Describer;
+use crate::describe::context::Work;
 use crate::describe::copy::Sink;
 use crate::describe::value::Value;
-use crate::implicit::Special;
+use crate::tree::Node;
+use crate::tree::closure::{Capture, Mode};
+use crate::tree::implicit::Special;
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn lambda(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {

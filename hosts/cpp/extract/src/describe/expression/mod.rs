@@ -20,9 +20,9 @@ use sysm_facts::{Op, Pointer, Storage};
 use super::Describer;
 use super::copy::Sink;
 use super::value::{Form, Value};
-use crate::clang::{Node, Type};
-use crate::context::Work;
-use crate::implicit::Special;
+use crate::describe::context::Work;
+use crate::tree::implicit::Special;
+use crate::tree::{Node, Type};
 
 /// Where an expression that makes an object is to make it.
 #[derive(Clone, Copy)]

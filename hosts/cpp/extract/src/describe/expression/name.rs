@@ -4,11 +4,11 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Field, Object, Path, Pointer};
 
-use crate::clang::{Cursor, Node, Type};
-use crate::closure::is_local;
-use crate::context::Work;
 use crate::describe::Describer;
+use crate::describe::context::Work;
 use crate::describe::value::{Shadow, Value};
+use crate::tree::closure::is_local;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     pub(in crate::describe) fn this_object(&mut self) -> Value {

@@ -9,10 +9,10 @@ use sysm_facts::{Comparison, Hint, Number, Op, Path, Pointer, Sum, Symbol};
 use sysm_models::Kind;
 
 use super::tracked::Tracked;
-use crate::clang::{Cursor, Node};
 use crate::describe::Describer;
 use crate::describe::call::Held;
 use crate::describe::value::Value;
+use crate::tree::{Cursor, Node};
 
 /// What is known of a function's variables, for conditions and alarms.
 #[derive(Default)]

@@ -3,10 +3,10 @@
 use clang_sys::*;
 use sysm_facts::{Op, Path};
 
-use crate::clang::Node;
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::value::Value;
+use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn unary(&mut self, node: &Node<'u>, operand: &Node<'u>) -> Value {

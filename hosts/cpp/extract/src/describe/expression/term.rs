@@ -5,9 +5,9 @@ use sysm_base::Span;
 use sysm_base::flow::{Bounds, Comparison, Scalar, Term};
 
 use super::number::comparison_of;
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
-use crate::text::Kind;
+use crate::tree::text::Kind;
+use crate::tree::{Cursor, Node, Type};
 
 /// `None` for any other type than an integer's, and for `char` and `wchar_t`, whose signs depend on a flag.
 pub(super) fn bounds_of(ty: Type<'_>) -> Option<Bounds> {

@@ -10,9 +10,9 @@ use sysm_base::flow::{Fact, Scalar, Term};
 use sysm_facts::Op;
 
 use super::term::bounds_of;
-use crate::clang::{Cursor, Node};
 use crate::describe::Describer;
-use crate::text::Kind;
+use crate::tree::text::Kind;
+use crate::tree::{Cursor, Node};
 
 const TYPE_WORDS: &[&str] = &["const", "constexpr", "bool", "char", "short", "int", "long", "signed", "unsigned"];
 

@@ -5,8 +5,8 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::Label;
 
-use crate::clang::Node;
 use crate::describe::Describer;
+use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn label(&mut self, name: String) -> &mut (Label, bool) {

@@ -4,11 +4,11 @@ use clang_sys::*;
 use sysm_facts::{Hint, Op, Path, Pointer};
 use sysm_models::Kind;
 
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
 use crate::describe::copy::Sink;
 use crate::describe::value::Value;
-use crate::types::Family;
+use crate::tree::types::Family;
+use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// `is_alone` says that the variable has its statement to itself.
@@ -58,7 +58,7 @@ impl<'u> Describer<'_, 'u> {
             self.bind_parts(node);
         }
         // An attribute may be `cleanup`, which has the variable's address as it goes out of scope.
-        if crate::attributes::has(node.cursor, "cleanup") {
+        if crate::tree::attributes::has(node.cursor, "cleanup") {
             self.unknown(self.variables[&node.cursor], span);
         }
     }

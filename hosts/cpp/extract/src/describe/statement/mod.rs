@@ -9,7 +9,7 @@ use sysm_facts::{Object, Pointer};
 
 use super::copy::Sink;
 use super::{Describer, Exit};
-use crate::clang::Node;
+use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
     pub(super) fn statement(&mut self, node: &Node<'u>) {

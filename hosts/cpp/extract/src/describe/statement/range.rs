@@ -5,10 +5,10 @@ use sysm_base::Span;
 use sysm_facts::{Op, Path, Pointer};
 use sysm_models::Kind;
 
-use crate::clang::{Cursor, Node, Type};
 use crate::describe::Describer;
 use crate::describe::value::Value;
-use crate::types::{Family, members};
+use crate::tree::types::{Family, members};
+use crate::tree::{Cursor, Node, Type};
 
 const STEPS: &[&str] = &["operator++", "operator!=", "operator=="];
 

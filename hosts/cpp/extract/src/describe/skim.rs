@@ -1,0 +1,184 @@
+//! What the tokens of code that no unit compiles say that it may do, as the traits of [`Unread`].
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+use sysm_base::Span;
+use sysm_facts::Symbol;
+
+use crate::tree::text::{Declared, Entity, Kind, Text};
+use crate::tree::unread::Unread;
+use crate::{is_c_source, is_header};
+
+/// One file of a project, as far as its tokens tell.
+#[derive(Default)]
+pub struct Skimmed {
+    /// The traits of its code that no unit compiles.
+    pub traits: FxHashSet<Symbol>,
+    /// More of them, if it uses the program's headers. That is certain of a file of the program.
+    pub traits_as_user: FxHashSet<Symbol>,
+    /// More still, if the program has a header of the same name.
+    pub traits_as_stand_in: Vec<Symbol>,
+    /// For each macro and template: the traits by which unread code uses it, and those that it then has too.
+    pub expansions: Vec<(Vec<Symbol>, Vec<Symbol>)>,
+    /// The traits by which a file may use this one: it includes it, or names a class of it.
+    pub offers: Vec<Symbol>,
+}
+
+impl Skimmed {
+    /// A file of the program, in which no unit compiles these branches.
+    pub fn built(path: &Path, bytes: &[u8], branches: &[Span]) -> Self {
+        let (text, mut skimmed) = (Text::new(bytes), Skimmed::default());
+        let declared = text.declared();
+        for each in declared.iter().filter(|it| branches.iter().any(|branch| branch.covers(Span::at(it.offset)))) {
+            let is_function = matches!(each.entity, Entity::Function { .. });
+            skimmed
+                .traits
+                .extend(is_function.then(|| Unread::Defines(each.scope, each.key).symbol()).or(subclass_trait(each)));
+        }
+        skimmed.add_enclosures(&text);
+        // Another build may include this file before one that only has a fallback for a macro.
+        let certain = text.tokens.iter().filter(|it| it.kind == Kind::Directive && !text.is_conditional(it.span.start));
+        skimmed
+            .traits
+            .extend(certain.filter_map(|it| text.defined_name(it)).map(|name| Unread::Redefines(name).symbol()));
+        // C can call no function that takes or gives a class.
+        if !is_c_source(path) {
+            branches.iter().for_each(|&branch| skimmed.traits.extend(mentions(&text, branch)));
+            skimmed.add_expansions(&text, &declared);
+            skimmed.offers.extend(Skimmed::inclusion(path));
+            let classes =
+                declared.iter().filter(|it| is_header(path) && it.entity == Entity::Class && it.scope.is_empty());
+            skimmed.offers.extend(classes.map(|class| Unread::Names(class.name).symbol()));
+        }
+        skimmed
+    }
+
+    /// A file that no unit compiles or includes.
+    pub fn unbuilt(path: &Path, bytes: &[u8]) -> Self {
+        let (text, mut skimmed) = (Text::new(bytes), Skimmed::default());
+        let (declared, all) = (text.declared(), Span::new(0, bytes.len() as u32));
+        for each in &declared {
+            let Declared { scope, name, key, is_internal, .. } = *each;
+            match each.entity {
+                // A header may be included instead of one that was read.
+                Entity::Function { has_body: true } if is_header(path) => {
+                    skimmed.traits.extend([Unread::Defines(scope, key).symbol()])
+                }
+                Entity::Function { has_body: true } if !is_internal => {
+                    skimmed.traits.extend([Unread::Exports(scope, key).symbol()])
+                }
+                Entity::Value | Entity::Class => skimmed.traits_as_stand_in.push(Unread::Replaces(name).symbol()),
+                _ => skimmed.traits_as_user.extend(subclass_trait(each)),
+            }
+        }
+        skimmed.add_own_macros(&text);
+        skimmed.add_enclosures(&text);
+        if !is_c_source(path) {
+            // Any file can declare a function for itself.
+            let calls =
+                text.tokens.windows(2).filter(|pair| text.of(&pair[1]) == "(" || text.of(&pair[0]) == "operator");
+            skimmed.traits.extend(calls.map(|pair| Unread::Declares(text.of(&pair[0])).symbol()));
+            skimmed.traits_as_user.extend(mentions(&text, all));
+            skimmed.traits_as_user.extend(text.includes(all).map(|(name, _)| Unread::Includes(name).symbol()));
+            skimmed.offers.extend(Skimmed::inclusion(path));
+        }
+        skimmed
+    }
+
+    /// The trait of a file that includes one with the name of `path` within braces.
+    pub fn enclosure(path: &Path) -> Option<Symbol> {
+        Some(Unread::Encloses(path.file_name()?.to_str()?).symbol())
+    }
+
+    fn add_enclosures(&mut self, text: &Text) {
+        let mut depth = 0;
+        for token in &text.tokens {
+            depth += i32::from(text.of(token) == "{") - i32::from(text.of(token) == "}");
+            if depth > 0 && token.kind == Kind::Directive {
+                self.traits.extend(text.includes(token.span).map(|(name, _)| Unread::Encloses(name).symbol()));
+            }
+        }
+    }
+
+    /// A macro may call, define or derive from whatever it is given.
+    fn add_own_macros(&mut self, text: &Text) {
+        let directives = text.tokens.iter().filter(|token| token.kind == Kind::Directive);
+        let macros = FxHashSet::from_iter(directives.filter_map(|token| text.defined_name(token)));
+        self.traits.extend(macros.iter().map(|name| Unread::Redefines(name).symbol()));
+        for at in (0..text.tokens.len()).filter(|&at| macros.contains(text.of(&text.tokens[at]))) {
+            let call = text.with_arguments(&text.tokens[at..]);
+            let block = text.block_after(call);
+            let words = Vec::from_iter(text.words(call));
+            for name in words.windows(3).filter(|it| matches!(it, ["(" | ",", _, "," | ")"])).map(|it| it[1]) {
+                self.traits_as_user.insert(Unread::Calls(name).symbol());
+                let made = block.map(|_| [Unread::Derives(name), Unread::Exports("", name)]);
+                self.traits_as_user.extend(made.into_iter().flatten().map(Unread::symbol));
+            }
+            let class = block.filter(|block| text.from(block.end + 1).first().is_some_and(|it| text.of(it) == ";"));
+            self.traits_as_user.extend(class.into_iter().flat_map(|class| methods(text, class)));
+        }
+    }
+
+    /// The trait of a file that includes one with the name of `path`.
+    fn inclusion(path: &Path) -> Option<Symbol> {
+        Some(Unread::Includes(path.file_name()?.to_str()?).symbol())
+    }
+
+    fn add_expansions(&mut self, text: &Text, declared: &[Declared<'_>]) {
+        let uses = |name: &str| [Unread::Names(name).symbol(), Unread::Calls(name).symbol()];
+        for directive in text.tokens.iter().filter(|token| token.kind == Kind::Directive) {
+            self.expansions
+                .extend(text.defined_name(directive).map(|name| (uses(name).into(), mentions(text, directive.span))));
+        }
+        for (span, head) in text.templates() {
+            let own = || declared.iter().filter(|it| span.covers(Span::at(it.offset)));
+            let named = own().filter(|it| it.offset < head && !matches!(it.entity, Entity::Base | Entity::Overrider));
+            // A class's member that is defined outside it has its class for a scope.
+            let names = named.flat_map(|it| {
+                uses(it.name).into_iter().chain(text.is_qualified(it.offset).then(|| uses(it.scope)[0]))
+            });
+            self.expansions.push((
+                names.collect(),
+                mentions(text, span).into_iter().chain(own().filter_map(subclass_trait)).collect(),
+            ));
+        }
+    }
+}
+
+fn subclass_trait(declared: &Declared<'_>) -> Option<Symbol> {
+    match declared.entity {
+        Entity::Overrider => Some(Unread::Overrides(declared.name).symbol()),
+        Entity::Base => Some(Unread::Derives(declared.name).symbol()),
+        _ => None,
+    }
+}
+
+/// The traits of `span` if it may be a part of a class, where each name before a `(` may be an overrider's.
+pub(crate) fn methods(text: &Text, span: Span) -> impl Iterator<Item = Symbol> {
+    let calls = text.within(span).windows(2).filter(|pair| text.of(&pair[1]) == "(");
+    calls.map(|pair| Unread::Overrides(text.of(&pair[0])).symbol())
+}
+
+/// The traits of the names in `span`, those in its macros' definitions too.
+pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
+    let mut words = Vec::new();
+    for token in text.within(span) {
+        match token.kind {
+            Kind::Directive => words.extend(text.definition_words(token)),
+            _ => words.push(text.of(token)),
+        }
+    }
+    let mut traits = Vec::from_iter(words.contains(&"(").then(|| Unread::HasCalls.symbol()));
+    let is_name = |word: &str| word.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    for (index, &word) in words.iter().enumerate().filter(|(_, word)| is_name(word)) {
+        let (before, after) = (index.checked_sub(1).map(|at| words[at]), words.get(index + 1).copied());
+        if !matches!(before, Some("." | "->")) {
+            traits.push(Unread::Names(word).symbol());
+        }
+        if before == Some("::") || matches!(after, None | Some("(" | "<")) {
+            traits.push(Unread::Calls(word).symbol());
+        }
+    }
+    traits
+}

@@ -1,0 +1,178 @@
+//! The calls that a change to a parameter's type would reach.
+
+use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_models::Calls;
+
+use crate::describe::Form;
+use crate::describe::context::Context;
+use crate::tree::{Cursor, File, Node, Type};
+
+#[derive(Default)]
+pub(crate) struct Callers<'u> {
+    /// The files that were searched.
+    pub files: Vec<File>,
+    calls: FxHashMap<Cursor<'u>, Vec<Cursor<'u>>>,
+    /// The locations of the names that clang has resolved, and that take no function's address. Names in a template or
+    /// under an `#if` may be unresolved.
+    pub resolved: FxHashSet<(File, u32)>,
+    /// The function templates of system headers, which argument-dependent lookup may find.
+    pub library_templates: FxHashSet<String>,
+    /// Some code outside the standard library names an `operator()`, for its type or to overload it.
+    names_call_operator: bool,
+}
+
+impl<'u> Callers<'u> {
+    pub fn of(context: &Context<'u>, files: &[File]) -> Self {
+        let mut callers = Callers { files: files.into(), ..Callers::default() };
+        let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| files.contains(&at.file));
+        let (mut library, mut own): (Vec<_>, Vec<_>) =
+            context.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
+        let mut foreign = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
+        while let Some(cursor) = library.pop() {
+            let is_scope = matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec);
+            if !is_scope && !cursor.is_standard() {
+                foreign.extend(cursor.location().map(|at| at.file));
+            }
+            match cursor.kind() {
+                CXCursor_Namespace | CXCursor_LinkageSpec => library.extend(cursor.children()),
+                CXCursor_FunctionTemplate => callers.library_templates.extend([cursor.name()]),
+                _ => {}
+            }
+        }
+        callers.names_call_operator = foreign.into_iter().any(|file| names_call_operator(context.unit.contents(file)));
+        own.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
+        for top in own.into_iter().map(Node::new) {
+            let mut called = FxHashSet::default();
+            top.walk(&mut |node| {
+                called.extend(context.called_names(node).into_iter().map(std::ptr::from_ref));
+                match node.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef) {
+                    Some(callee) if node.kind() == CXCursor_CallExpr => {
+                        callers.calls.entry(callee.canonical()).or_default().push(node.cursor)
+                    }
+                    Some(named)
+                        if named.is_function()
+                            && node.is_expression()
+                            && !called.contains(&std::ptr::from_ref(node)) => {}
+                    Some(_) => callers.resolved.extend(in_source(node.cursor).map(|at| (at.file, at.offset))),
+                    None => {}
+                }
+            });
+        }
+        callers
+    }
+
+    /// Whether other code may depend on the parameter types of `lambda`: it may be called with the elements of a move
+    /// iterator, or be passed to a template that inspects its `operator()`.
+    pub fn may_depend_on(&self, context: &Context<'u>, lambda: Cursor<'u>) -> bool {
+        let scopes = std::iter::successors(lambda.parent(), |scope| scope.parent());
+        let Some((closure, function)) = lambda.parent().zip(scopes.filter(|scope| scope.is_function()).last()) else {
+            return true;
+        };
+        // A canonical type's spelling has those of all its template arguments, whatever the template does with them.
+        let (own, spelling) = (closure.ty().remove_cvref(), closure.ty().remove_cvref().name());
+        let has_it =
+            |ty: Type<'u>| memchr::memmem::find(ty.remove_cvref().name().as_bytes(), spelling.as_bytes()).is_some();
+        let may_be_called = |ty: Type<'u>| {
+            let is_callable = |&part: &Type<'u>| !context.is_described(part) || context.declares(part, "operator()");
+            let reachable = context.types.reachable(ty);
+            reachable.iter().filter(|part| part.declaration().is_some_and(|it| !it.is_standard())).any(is_callable)
+        };
+        let passes_it_on = |callee: Cursor<'u>| {
+            let (given, others): (Vec<_>, Vec<_>) = callee.ty().parameters().into_iter().partition(|&ty| has_it(ty));
+            !given.is_empty() && (!callee.is_standard() || others.into_iter().any(may_be_called))
+        };
+        let gives_it_away = |node: &Node<'u>| match node.referenced().filter(|named| named.is_function()) {
+            Some(callee) if callee.parent() == Some(closure) => false,
+            Some(callee) if node.kind() != CXCursor_CallExpr => passes_it_on(callee),
+            callee => callee.is_some_and(passes_it_on) || (node.ty().remove_cvref() != own && has_it(node.ty())),
+        };
+        let asks_for_types = || function.bytes().is_none_or(|text| memchr::memmem::find(text, b"decltype").is_some());
+        let body = Node::new(function.definition().unwrap_or(function));
+        body.any(&|node| node.kind() == CXCursor_CallExpr && context.moves_elements(node.ty()))
+            || (self.names_call_operator
+                && (has_it(function.ty().result()) || asks_for_types() || body.any(&gives_it_away)))
+    }
+
+    /// Whether no call relies on the argument at `position` being moved from, or copied before another operand changes
+    /// it.
+    pub fn allow_reference(&self, context: &Context<'u>, function: Cursor<'u>, position: usize) -> bool {
+        self.calls.get(&function.canonical()).into_iter().flatten().all(|&call| {
+            let call = Node::new(call);
+            let Some(&argument) = Form::of(&call).arguments.get(position) else { return false };
+            let maker = argument.unwrapped().referenced();
+            let takes = maker.is_some_and(Cursor::is_move_constructor);
+            let is_temporary = !takes
+                && !argument.is_default_argument()
+                && maker.is_some_and(|maker| maker.is_function() && !maker.is_copy_constructor());
+            let mut others = call.children.iter().filter(|&other| !std::ptr::eq(other, argument));
+            !takes
+                && !argument.any(&|part| context.may_wrap_in_list(part))
+                && (is_temporary || others.all(|other| context.only_reads(other, false)))
+        })
+    }
+}
+
+/// Whether `text` has `X::operator()` other than before its parameters or arguments.
+fn names_call_operator(text: &[u8]) -> bool {
+    memchr::memmem::find_iter(text, "operator").any(|at| {
+        let mut rest = text[at + "operator".len()..].iter().filter(|byte| !byte.is_ascii_whitespace());
+        text[..at].trim_ascii_end().ends_with(b"::") && rest.by_ref().take(2).eq(b"()") && rest.next() != Some(&b'(')
+    })
+}
+
+impl<'u> Context<'u> {
+    fn moves_elements(&self, ty: Type<'u>) -> bool {
+        ty.is_class() && self.types.shape(ty).model.is_some_and(|model| model.moves_elements)
+    }
+
+    /// If `call` is a call: the name of its callee, and those of the functions that it gives a library to call at once.
+    pub fn called_names<'n>(&self, call: &'n Node<'u>) -> Vec<&'n Node<'u>> {
+        let Some((callee, form)) = Form::of_direct_call(call) else { return Vec::new() };
+        let is_argument = |part: &Node<'u>| form.arguments.iter().any(|&argument| std::ptr::eq(argument, part));
+        let calls_now = || {
+            self.model(callee, form.object_type(), form.arity()).is_some_and(|it| it.calls == Some(Calls::Now))
+                && !form.arguments.iter().any(|argument| self.moves_elements(argument.ty()))
+        };
+        let names_function = |part: &&Node<'u>| {
+            part.unwrapped().kind() != CXCursor_CallExpr
+                && part.unwrapped().referenced().is_some_and(Cursor::is_function)
+        };
+        call.expressions()
+            .filter(names_function)
+            .filter(|part| !is_argument(part) || calls_now())
+            .map(Node::unwrapped)
+            .collect()
+    }
+
+    /// Whether evaluating `node` has no side effects. It may call the program's const methods only if `trusts_const`.
+    pub fn only_reads(&self, node: &Node<'u>, trusts_const: bool) -> bool {
+        !node.any(&|part| match part.kind() {
+            CXCursor_CallExpr => !part.referenced().is_some_and(|callee| {
+                (trusts_const && callee.is_const_method()) || (callee.is_function() && self.is_harmless(part, callee))
+            }),
+            CXCursor_BinaryOperator => part.binary_operator() == CXBinaryOperator_Assign,
+            CXCursor_UnaryOperator => {
+                (CXUnaryOperator_PostInc..=CXUnaryOperator_PreDec).contains(&part.unary_operator())
+            }
+            CXCursor_CompoundAssignOperator | CXCursor_CXXNewExpr | CXCursor_CXXDeleteExpr | CXCursor_StmtExpr => true,
+            _ => false,
+        })
+    }
+
+    fn is_harmless(&self, call: &Node<'u>, callee: Cursor<'u>) -> bool {
+        let parameters = callee.ty().parameters();
+        let form = Form::of(call);
+        let involves_program = form
+            .arguments
+            .iter()
+            .any(|argument| self.types.reachable(argument.ty()).iter().any(|&ty| self.is_described(ty)));
+        if callee.is_copy_constructor() {
+            return self.types.traits(call.ty()).obstacle.is_none();
+        }
+        self.model(callee, form.object_type(), form.arity()).is_some_and(|model| {
+            let takes = callee.kind() == CXCursor_Constructor && parameters.iter().any(|ty| ty.is_rvalue_reference());
+            model.only_reads() && !(involves_program || takes || model.casts)
+        })
+    }
+}

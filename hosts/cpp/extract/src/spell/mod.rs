@@ -1,0 +1,4 @@
+//! The text of edits.
+
+mod declarations;
+pub(crate) mod include;

@@ -1,0 +1,124 @@
+//! The parts of a call, which libclang lays out differently for each way of writing one.
+
+use clang_sys::*;
+
+use crate::tree::{Cursor, Node, Type};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Object<'c, 'u> {
+    /// What stands before the `.` or `->` of this member expression.
+    Of(&'c Node<'u>),
+    /// The first operand of an operator.
+    Operand(&'c Node<'u>),
+}
+
+impl<'c, 'u> Object<'c, 'u> {
+    pub fn node(self) -> Option<&'c Node<'u>> {
+        match self {
+            Object::Of(member) => member.children.iter().find(|child| child.is_expression()),
+            Object::Operand(operand) => Some(operand),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Form<'c, 'u> {
+    pub callee: Option<Cursor<'u>>,
+    /// The expression that gives the function, where it isn't named.
+    pub function: Option<&'c Node<'u>>,
+    pub object: Option<Object<'c, 'u>>,
+    pub arguments: Vec<&'c Node<'u>>,
+    pub is_operator: bool,
+}
+
+impl<'c, 'u> Form<'c, 'u> {
+    /// `None` if `node` is no call.
+    pub fn of_call(node: &'c Node<'u>) -> Option<Self> {
+        (node.kind() == CXCursor_CallExpr).then(|| Form::of(node))
+    }
+
+    /// The same with the callee. `None` for an indirect call too.
+    pub fn of_direct_call(node: &'c Node<'u>) -> Option<(Cursor<'u>, Self)> {
+        let form = Form::of_call(node)?;
+        Some((form.callee?, form))
+    }
+
+    pub fn of(call: &'c Node<'u>) -> Self {
+        let mut parts: Vec<&Node<'u>> = call.children.iter().filter(|child| child.is_expression()).collect();
+        let (callee, count) = (call.referenced().filter(|callee| callee.is_function()), call.argument_count());
+        let names = |part: &Node<'u>, kind| {
+            part.unwrapped().kind() == kind && callee.is_some() && part.unwrapped().referenced() == callee
+        };
+        let is_construction = callee.is_some_and(|callee| callee.kind() == CXCursor_Constructor)
+            || (call.referenced().is_none()
+                && count == 1
+                && parts.len() == 1
+                && parts[0].ty().remove_cvref() == call.ty().remove_cvref());
+        if is_construction {
+            return Form { callee, arguments: parts.split_off(parts.len().saturating_sub(count)), ..Form::default() };
+        }
+        if let Some(&member) = parts.first().filter(|first| names(first, CXCursor_MemberRefExpr)) {
+            return Form {
+                callee,
+                object: Some(Object::Of(member.unwrapped())),
+                arguments: parts.split_off(1),
+                ..Form::default()
+            };
+        }
+        let Some(position) = parts.iter().take(2).position(|part| names(part, CXCursor_DeclRefExpr)) else {
+            let function = (!parts.is_empty()).then(|| parts.remove(0));
+            return Form { function, arguments: parts, ..Form::default() };
+        };
+        parts.remove(position);
+        let is_method = callee.is_some_and(|callee| callee.kind() == CXCursor_CXXMethod);
+        let is_operator = callee.is_some_and(Cursor::is_operator) && (position == 1 || is_method || parts.len() == 1);
+        let has_object = is_method
+            && is_operator
+            && (position == 1 || !callee.is_some_and(Cursor::is_static_method))
+// With `this T& self`, the object is an argument like the others.
+&& callee.is_some_and(|callee| callee.ty().is_variadic() || parts.len() != callee.argument_count())
+            && !parts.is_empty();
+        Form {
+            callee,
+            object: has_object.then(|| Object::Operand(parts.remove(0))),
+            arguments: parts,
+            is_operator,
+            function: None,
+        }
+    }
+
+    /// The class of its object as the text has it, before any conversion to a base.
+    pub fn object_type(&self) -> Option<Type<'u>> {
+        let spelled =
+            self.object?.node().map(|node| node.unwrapped().ty()).map(|ty| ty.pointee().or(ty.element()).unwrap_or(ty));
+        spelled.or(self.callee?.parent().map(Cursor::ty))
+    }
+
+    /// Whether its object is a variable or a field of the very class that declares its callee, which nothing overrides.
+    pub fn has_exact_object(&self) -> bool {
+        let object = self.object.and_then(Object::node).map(Node::unwrapped);
+        let named = object
+            .filter(|it| matches!(it.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))
+            .and_then(|it| it.referenced());
+        let ty = named
+            .filter(|it| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl))
+            .map(Cursor::ty)
+            .filter(|ty| ty.is_class());
+        ty.is_some_and(|ty| {
+            Some(ty.remove_cvref()) == self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref())
+        })
+    }
+
+    /// How many arguments the text spells.
+    pub fn arity(&self) -> usize {
+        self.arguments.iter().filter(|argument| !argument.is_default_argument()).count()
+    }
+
+    pub fn parameters(&self) -> Vec<Type<'u>> {
+        let signature = self
+            .callee
+            .map(Cursor::ty)
+            .or(self.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
+        signature.map(Type::parameters).unwrap_or_default()
+    }
+}

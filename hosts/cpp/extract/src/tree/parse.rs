@@ -1,0 +1,235 @@
+//! Loads libclang at run time, and parses a translation unit with it.
+#![allow(unsafe_code)]
+
+use std::ffi::{CString, c_uint};
+use std::path::{Path, PathBuf};
+use std::ptr::null_mut;
+
+use clang_sys::*;
+
+use super::handles::{Cursor, File, Location, string};
+
+/// What this crate assumes of libclang's tree was checked against this version.
+const OLDEST_VERSION: u32 = 19;
+
+/// Parts of clang's diagnostics for a flag that it ignores.
+const FOREIGN_FLAG: &[&str] = &["unknown argument", "unsupported option", "unsupported argument"];
+
+/// A libclang that is loaded.
+pub(crate) struct Library {
+    pub path: PathBuf,
+    major: u32,
+}
+
+impl Library {
+    /// The folder with `include/stddef.h` and the other built-in headers. libclang doesn't find it by itself, unless
+    /// its packager has seen to that. Those of an older clang will do.
+    pub fn resource_folder(&self) -> Option<PathBuf> {
+        let own = [self.path.canonicalize().unwrap_or_default(), self.path.clone()];
+        let candidates = |major: u32| {
+            let beside = own.iter().map(move |library| library.with_file_name(format!("clang/{major}")));
+            beside.chain(
+                [format!("/usr/lib/llvm-{major}/lib/clang/{major}"), format!("/usr/lib/clang/{major}")]
+                    .map(PathBuf::from),
+            )
+        };
+        (OLDEST_VERSION..=self.major)
+            .rev()
+            .flat_map(candidates)
+            .find(|folder| folder.join("include/stddef.h").is_file())
+    }
+}
+
+/// Loads libclang for this thread.
+pub(crate) fn load() -> Result<Library, String> {
+    let advice = format!(
+        "C++ needs libclang {OLDEST_VERSION} or later: install libclang-{OLDEST_VERSION}-dev (apt) or llvm (Homebrew), \
+         or set LIBCLANG_PATH to its folder"
+    );
+    if !is_loaded() {
+        clang_sys::load().map_err(|_| advice.clone())?;
+    }
+    // SAFETY: every libclang has this function, which takes nothing.
+    let version = string(unsafe { clang_getClangVersion() });
+    let major = version.split("version ").nth(1).and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    let found = get_library().zip(major.filter(|&major| major >= OLDEST_VERSION));
+    found
+        .map(|(library, major)| Library { path: library.path().into(), major })
+        .ok_or(format!("{advice} (found {version})"))
+}
+
+/// A compiler's error or warning.
+pub(crate) struct ClangDiagnostic {
+    pub at: Option<Location>,
+    /// The places of its notes, such as the call that instantiated the template that it is in.
+    pub notes: Vec<Location>,
+    pub text: String,
+    pub is_error: bool,
+    /// It is about a directive, so the unit might include more than it was seen to.
+    pub is_from_preprocessor: bool,
+}
+
+impl ClangDiagnostic {
+    /// What a warning ends in, such as `[-Wunused-variable]`.
+    pub fn option(&self) -> &str {
+        self.text.rsplit(' ').next().unwrap_or_default()
+    }
+}
+
+/// A parsed translation unit.
+pub(crate) struct Unit {
+    index: CXIndex,
+    raw: CXTranslationUnit,
+}
+
+fn c_string(bytes: &[u8]) -> Result<CString, String> {
+    CString::new(bytes).map_err(|_| "a path or flag has a NUL in it".to_owned())
+}
+
+/// Gives `call` the files as libclang takes them. They are valid until it returns.
+fn with_unsaved(
+    unsaved: &[(PathBuf, Vec<u8>)],
+    call: impl FnOnce(*mut CXUnsavedFile, c_uint) -> CXErrorCode,
+) -> Result<(), String> {
+    let names = unsaved.iter().map(|(path, _)| c_string(path.as_os_str().as_encoded_bytes()));
+    let names = names.collect::<Result<Vec<_>, _>>()?;
+    let in_memory = |(name, (_, bytes)): (&CString, &(PathBuf, Vec<u8>))| CXUnsavedFile {
+        Filename: name.as_ptr(),
+        Contents: bytes.as_ptr().cast(),
+        Length: bytes.len() as _,
+    };
+    let mut files: Vec<_> = names.iter().zip(unsaved).map(in_memory).collect();
+    match call(files.as_mut_ptr(), files.len() as _) {
+        CXError_Success => Ok(()),
+        CXError_Crashed => Err("libclang crashed on it".into()),
+        _ => Err("libclang couldn't read it with these flags".into()),
+    }
+}
+
+/// Asked for local declarations only, libclang lists all that reached the compiler's back end. That includes each
+/// instantiated function, even a destructor or one that only a library calls. A preamble in memory leaves no file behind.
+fn create_index() -> Result<CXIndex, String> {
+    type Create = unsafe extern "C" fn(*const CXIndexOptions) -> CXIndex;
+    let flags = CXIndexOptions_ExcludeDeclarationsFromPCH | CXIndexOptions_StorePreamblesInMemory;
+    let options = CXIndexOptions { Size: size_of::<CXIndexOptions>() as _, flags, ..CXIndexOptions::default() };
+    let create = get_library().and_then(|library| library.functions.clang_createIndexWithOptions);
+    // SAFETY: Index.h declares the function as `Create`. clang-sys has it take the options by value.
+    let index = create.map(|create| unsafe { std::mem::transmute::<*const (), Create>(create as *const ())(&options) });
+    index.filter(|index| !index.is_null()).ok_or("libclang couldn't be started".into())
+}
+
+impl Unit {
+    /// Parses `path`, reading the files in `unsaved` from memory. Call [`load`] first.
+    pub fn parse(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+        Unit::parse_with(path, flags, unsaved, CXTranslationUnit_None)
+    }
+
+    /// The same, and precompiles the directives at the top of the file for [`Unit::reparse`].
+    pub fn parse_with_preamble(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+        let options = CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
+        Unit::parse_with(path, flags, unsaved, options)
+    }
+
+    /// Parses `path`, but for the bodies of the function templates that it calls.
+    pub fn parse_without_instantiating(path: &Path, flags: &[String]) -> Result<Unit, String> {
+        Unit::parse_with(path, flags, &[], CXTranslationUnit_Incomplete)
+    }
+
+    fn parse_with(
+        path: &Path,
+        flags: &[String],
+        unsaved: &[(PathBuf, Vec<u8>)],
+        options: CXTranslationUnit_Flags,
+    ) -> Result<Unit, String> {
+        let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
+        let path = c_string(path.as_os_str().as_encoded_bytes())?;
+        let flags = Vec::from_iter(flags.iter().map(|flag| flag.as_ptr()));
+        let mut unit = Unit { index: create_index()?, raw: null_mut() };
+        let options = options | CXTranslationUnit_KeepGoing;
+        // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
+        with_unsaved(unsaved, |files, count| unsafe {
+            let (path, flags, flag_count) = (path.as_ptr(), flags.as_ptr(), flags.len() as _);
+            clang_parseTranslationUnit2(unit.index, path, flags, flag_count, files, count, options, &mut unit.raw)
+        })?;
+        Ok(unit)
+    }
+
+    /// Parses the same file again. libclang rebuilds the preamble if that has changed.
+    pub fn reparse(self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+        // SAFETY: nothing borrows the unit, and one that fails is dropped, which is all that it is good for.
+        with_unsaved(unsaved, |files, count| unsafe {
+            clang_reparseTranslationUnit(self.raw, count, files, CXReparse_None)
+        })?;
+        Ok(self)
+    }
+
+    pub fn root(&self) -> Cursor<'_> {
+        Cursor::new(unsafe { clang_getTranslationUnitCursor(self.raw) })
+    }
+
+    pub fn diagnostics(&self) -> Vec<ClangDiagnostic> {
+        let error = |index| unsafe {
+            let diagnostic = clang_getDiagnostic(self.raw, index);
+            let severity = clang_getDiagnosticSeverity(diagnostic);
+            let notes = clang_getChildDiagnostics(diagnostic);
+            let note = |index| Location::new(clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, index)));
+            let error = (severity >= CXDiagnostic_Warning).then(|| ClangDiagnostic {
+                is_error: severity >= CXDiagnostic_Error,
+                at: Location::new(clang_getDiagnosticLocation(diagnostic)),
+                notes: (0..clang_getNumDiagnosticsInSet(notes)).filter_map(note).collect(),
+                is_from_preprocessor: string(clang_getDiagnosticCategoryText(diagnostic))
+                    == "Lexical or Preprocessor Issue",
+                text: string(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions())),
+            });
+            clang_disposeDiagnostic(diagnostic);
+            error
+        };
+        let errors = (0..unsafe { clang_getNumDiagnostics(self.raw) }).filter_map(error);
+        // Another compiler's flags mean nothing to clang, and don't stop it.
+        let is_foreign = |text: &str| FOREIGN_FLAG.iter().any(|message| text.contains(message));
+        errors.filter(|error| error.at.is_some() || !is_foreign(&error.text)).collect()
+    }
+
+    /// The main file, then every file that it includes.
+    pub fn files(&self) -> Vec<File> {
+        extern "C" fn collect(file: CXFile, _: *mut CXSourceLocation, _: c_uint, files: CXClientData) {
+            // SAFETY: `files` is the vector below, which outlives the visit.
+            unsafe { &mut *files.cast::<Vec<File>>() }.push(File(file));
+        }
+        let name =
+            c_string(string(unsafe { clang_getTranslationUnitSpelling(self.raw) }).as_bytes()).unwrap_or_default();
+        let mut files = vec![File(unsafe { clang_getFile(self.raw, name.as_ptr()) })];
+        unsafe { clang_getInclusions(self.raw, collect, (&raw mut files).cast()) };
+        let mut seen = rustc_hash::FxHashSet::default();
+        files.retain(|&file| !file.0.is_null() && seen.insert(file));
+        files
+    }
+
+    pub fn path(&self, file: File) -> PathBuf {
+        file.path()
+    }
+
+    pub fn is_system(&self, file: File) -> bool {
+        unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.raw, file.0, 0)) != 0 }
+    }
+
+    /// The bytes of `file` as they were parsed.
+    pub fn contents(&self, file: File) -> &[u8] {
+        let mut size = 0;
+        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
+        unsafe {
+            let bytes = clang_getFileContents(self.raw, file.0, &mut size);
+            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast(), size) }
+        }
+    }
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        // SAFETY: nothing borrows the unit any longer, and both calls accept null.
+        unsafe {
+            clang_disposeTranslationUnit(self.raw);
+            clang_disposeIndex(self.index);
+        }
+    }
+}

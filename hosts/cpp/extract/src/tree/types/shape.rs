@@ -1,0 +1,271 @@
+//! One type by itself. A library's is known by its model; any other class by its members.
+
+use clang_sys::*;
+use rustc_hash::FxHashMap;
+use sysm_models::{Kind, Models, TypeModel};
+
+use crate::tree::text::{self, Text};
+use crate::tree::{Cursor, Type, attributes, library};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    /// A number, or another type that can't point to an object.
+    NoPointee,
+    Pointer,
+    Array,
+    Modelled(Kind),
+    Closure,
+    Class,
+    Unknown,
+}
+
+pub(crate) struct Shape<'u> {
+    pub family: Family,
+    pub model: Option<&'u TypeModel>,
+    /// The types that it contains or owns.
+    pub parts: Vec<Type<'u>>,
+    /// What its own pointers and references lead to, as far as its type says.
+    pub pointees: Vec<Type<'u>>,
+    pub has_reference: bool,
+    pub is_incomplete: bool,
+    pub is_polymorphic: bool,
+    pub is_final: bool,
+    /// It has a destructor that may do something.
+    pub has_destructor: bool,
+    /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
+    pub has_user_copy_or_move: bool,
+    pub has_move: bool,
+    /// Another build gives it a field or a constructor that this one lacks.
+    pub has_other_construction: bool,
+    /// `gsl::Pointer` says that it is a view.
+    pub is_declared_view: bool,
+    /// `gsl::Owner` says that it owns what its methods point to.
+    pub is_declared_owner: bool,
+    pub bases: Vec<Type<'u>>,
+    /// All but those for copies and moves. For an instantiation they are its template's.
+    pub constructors: Vec<Cursor<'u>>,
+}
+
+/// What a class declares. An instantiation shows nothing, so this is then its template's.
+pub(crate) fn members(class: Cursor<'_>) -> Vec<Cursor<'_>> {
+    // An instantiation still shows its attributes and its template arguments.
+    let is_member = |child: &Cursor<'_>| child.is_declaration() || child.kind() == CXCursor_CXXBaseSpecifier;
+    let definitions =
+        std::iter::successors(Some(class), |class| class.template()).map(|class| class.definition().unwrap_or(class));
+    definitions.map(Cursor::children).find(|children| children.iter().any(is_member)).unwrap_or_default()
+}
+
+/// Whether a special member has a body that a person wrote, here or in another unit.
+pub(crate) fn has_user_body(member: Cursor<'_>) -> bool {
+    !member.is_deleted() && !member.is_defaulted() && !member.definition().is_some_and(Cursor::is_defaulted)
+}
+
+impl<'u> Shape<'u> {
+    pub fn is(&self, kind: Kind) -> bool {
+        self.family == Family::Modelled(kind)
+    }
+
+    pub fn is_smart_pointer(&self) -> bool {
+        self.is(Kind::Unique) || self.is(Kind::Shared)
+    }
+
+    /// Whether a move leaves it null.
+    pub fn is_nullable(&self) -> bool {
+        self.is_smart_pointer() || self.model.is_some_and(|model| model.is_counted)
+    }
+
+    /// `macros` has those that vary between builds, each with whether it may hold a declaration.
+    pub fn of(ty: Type<'u>, models: &'u Models, macros: &FxHashMap<String, bool>) -> Self {
+        let mut shape = Shape {
+            family: Family::NoPointee,
+            model: None,
+            parts: Vec::new(),
+            pointees: Vec::new(),
+            has_reference: false,
+            is_incomplete: false,
+            is_polymorphic: false,
+            is_final: false,
+            has_destructor: false,
+            has_user_copy_or_move: false,
+            has_move: false,
+            has_other_construction: false,
+            is_declared_view: false,
+            is_declared_owner: false,
+            bases: Vec::new(),
+            constructors: Vec::new(),
+        };
+        if let Some(element) = ty.element() {
+            (shape.family, shape.parts) = (Family::Array, vec![element]);
+        } else if ty.is_data_pointer() {
+            (shape.family, shape.pointees) = (Family::Pointer, Vec::from_iter(ty.pointee()));
+        } else if ty.is_class()
+            && let Some(class) = ty.declaration()
+        {
+            match library::type_model(models, class) {
+                Some(model) => shape.modelled(ty, model, models),
+                None if library::is_standard_class(class) => {
+                    (shape.family, shape.pointees) = (Family::Unknown, ty.template_arguments())
+                }
+                None => shape.class(ty, class, macros),
+            }
+        } else if !ty.is_non_pointer_scalar() && !ty.is_pointer() {
+            shape.family = Family::Unknown;
+        }
+        shape
+    }
+
+    fn add_part(&mut self, part: Type<'u>) {
+        self.has_reference |= part.referent().is_some();
+        if let Some(referent) = part.referent() { self.pointees.push(referent) } else { self.parts.push(part) }
+    }
+
+    fn modelled(&mut self, ty: Type<'u>, model: &'u TypeModel, models: &'u Models) {
+        let arguments = ty.template_arguments();
+        (self.family, self.model) = (Family::Modelled(model.kind), Some(model));
+        // A custom allocator may make a copy differ from a move.
+        let allocator = arguments.last().and_then(|last| last.declaration());
+        let is_usual = allocator.is_some_and(|allocator| {
+            model.allocators.contains(&allocator.qualified_name()) && !library::is_foreign_specialisation(allocator)
+        });
+        self.has_user_copy_or_move = !model.allocators.is_empty() && !is_usual;
+        match model.kind {
+            Kind::Plain => {}
+            Kind::Text | Kind::Container | Kind::Wrapper | Kind::Unique | Kind::Shared => {
+                arguments.iter().for_each(|&argument| self.add_part(argument));
+                // A map's entries are named by its allocator alone.
+                if is_usual && model.is_map {
+                    self.parts.extend(arguments.last().into_iter().flat_map(|last| last.template_arguments()));
+                }
+                // A class that is no template may still hand out a reference to a member, as a path does to its string.
+                if arguments.is_empty() {
+                    self.parts.extend(library::held_by(models, ty));
+                }
+            }
+            _ => {
+                // An iterator that is nested in a template works on what that is made of.
+                let outer = ty.declaration().and_then(Cursor::parent).filter(|outer| outer.is_class()).map(Cursor::ty);
+                self.pointees =
+                    arguments.into_iter().chain(outer.into_iter().flat_map(Type::template_arguments)).collect();
+            }
+        }
+        // Copy-assigning a container of these assigns through their references, and move-assigning it doesn't.
+        self.has_user_copy_or_move |= self.has_reference;
+    }
+
+    fn class(&mut self, ty: Type<'u>, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
+        ty.fields().into_iter().for_each(|field| self.add_part(field.ty()));
+        if is_closure(class) {
+            self.family = Family::Closure;
+            return;
+        }
+        self.family = Family::Class;
+        self.is_incomplete = class.definition().is_none();
+        let (mut declares_move, mut declares_others) = (false, false);
+        for member in members(class) {
+            let is_move = member.is_move_constructor() || member.is_move_assignment();
+            let is_copy = member.is_copy_constructor() || member.is_copy_assignment();
+            self.is_polymorphic |= member.is_virtual();
+            self.has_user_copy_or_move |= (is_move || is_copy) && has_user_body(member);
+            declares_move |= is_move && !member.is_deleted();
+            declares_others |= is_move || is_copy || member.kind() == CXCursor_Destructor;
+            let is_named_as_class = || member.name().split('<').next() == Some(&class.name());
+            match member.kind() {
+                CXCursor_CXXBaseSpecifier => {
+                    // An assignment may move a virtual base twice.
+                    self.has_user_copy_or_move |= member.is_virtual_base();
+                    self.bases.push(member.ty());
+                    self.parts.push(member.ty());
+                }
+                // An instantiation may have a body of its own, where its template's is empty.
+                CXCursor_Destructor => {
+                    self.has_destructor |=
+                        has_user_body(member) && (class.template().is_some() || !has_empty_body(member))
+                }
+                CXCursor_UsingDeclaration if is_named_as_class() => self.constructors.push(member),
+                CXCursor_Constructor if !is_move && !is_copy => self.constructors.push(member),
+                CXCursor_FunctionTemplate if is_named_as_class() || member.name() == "operator=" => {
+                    self.has_user_copy_or_move |=
+                        member.ty().parameters().first().is_some_and(|first| first.is_rvalue_reference());
+                    if is_named_as_class() {
+                        self.constructors.push(member);
+                    }
+                }
+                CXCursor_CXXFinalAttr => self.is_final = attributes::is_written_final(member),
+                CXCursor_UnexposedAttr => {
+                    self.is_declared_view |= attributes::is_named(member, "Pointer");
+                    self.is_declared_owner |= attributes::is_named(member, "Owner");
+                }
+                _ => {}
+            }
+        }
+        self.has_move = declares_move || !declares_others;
+        if !class.is_in_system_header() {
+            self.add_conditional_members(class);
+            self.add_unread_members(class, macros);
+        }
+        // A union's members aren't copied or moved by their own operations, and only its methods know which is active.
+        self.has_user_copy_or_move |= class.kind() == CXCursor_UnionDecl && !ty.is_pod();
+    }
+
+    /// A macro that varies, or an `#include`, may give the class any member.
+    fn add_unread_members(&mut self, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
+        let Some(text) = class.definition().and_then(Cursor::bytes).map(Text::new) else { return };
+        let mut depth = 0;
+        for (at, token) in text.tokens.iter().enumerate() {
+            let word = text.of(token);
+            depth += i32::from(word == "{") - i32::from(word == "}");
+            let declares = |&has_declaration: &bool| {
+                has_declaration || text.words(text.with_arguments(&text.tokens[at..])).any(|it| matches!(it, ";" | "{"))
+            };
+            let is_included = || token.kind == text::Kind::Directive && text.includes(token.span).next().is_some();
+            if depth == 1
+                && (macros.get(word).is_some_and(declares) || (is_included() && text.is_conditional(token.span.start)))
+            {
+                (self.has_destructor, self.has_user_copy_or_move, self.has_other_construction) = (true, true, true);
+            }
+        }
+    }
+
+    /// Another build may give the class a destructor, a copy or a move.
+    fn add_conditional_members(&mut self, class: Cursor<'u>) {
+        let bytes = class.definition().and_then(Cursor::bytes).filter(|bytes| bytes.contains(&b'#'));
+        let Some(text) = bytes.map(Text::new) else { return };
+        let fields = Vec::from_iter(members(class).into_iter().map(Cursor::name));
+        // Nothing is known of the type of a field that this build leaves out.
+        let absent = Vec::from_iter(conditional_members(class).into_iter().filter(|(name, _)| !fields.contains(name)));
+        self.has_user_copy_or_move |= absent.iter().any(|&(_, is_value)| is_value);
+        self.has_other_construction = absent.iter().any(|(name, is_value)| *is_value || *name == class.name());
+        let (name, mut depth) = (class.name(), 0);
+        for pair in text.tokens.windows(2) {
+            match (text.of(&pair[0]), text.of(&pair[1])) {
+                (directive, _) if pair[0].kind == text::Kind::Directive => {
+                    let keyword = directive[1..].trim_start();
+                    depth += i32::from(keyword.starts_with("if")) - i32::from(keyword.starts_with("endif"));
+                }
+                ("~", word) => self.has_destructor |= depth > 0 && word == name,
+                (word, "&" | "&&") => self.has_user_copy_or_move |= depth > 0 && word == name,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The names that one of the project's classes declares under an `#if`, each with whether it is no function's.
+pub(crate) fn conditional_members(class: Cursor<'_>) -> Vec<(String, bool)> {
+    let bytes = class.definition().filter(|it| !it.is_in_system_header()).and_then(Cursor::bytes);
+    let Some(text) = bytes.filter(|bytes| bytes.contains(&b'#')).map(Text::new) else { return Vec::new() };
+    let own = text.declared().into_iter().filter(|it| it.scope == class.name() && text.is_conditional(it.offset));
+    own.map(|it| (it.name.into(), it.entity == text::Entity::Value)).collect()
+}
+
+/// Whether `class` is a closure type. libclang shows that only in its name, which no other class can have.
+pub(crate) fn is_closure(class: Cursor<'_>) -> bool {
+    class.is_class() && class.name().starts_with("(lambda")
+}
+
+fn has_empty_body(function: Cursor<'_>) -> bool {
+    let body = function.definition().and_then(|definition| definition.children().pop());
+    let body = body.filter(|body| body.kind() == CXCursor_CompoundStmt && body.children().is_empty());
+    // An `#if` or a macro may be empty in this build only.
+    body.and_then(Cursor::bytes).is_some_and(|bytes| Text::new(bytes).tokens.len() == 2)
+}
