@@ -1,7 +1,7 @@
-//! System M's syntax and scope, and the flow graph that every sysm front end produces.
+//! System M's syntax and scope, its resolved form, and the lowering of that to flow graphs.
 //!
-//! Parsing always yields a tree, with errors beside it. Each body of the tree lowers to a
-//! [`sysm_base::flow::Graph`], which is all that the analysis and the prover ever see.
+//! Parsing always yields a tree, with errors beside it. Each body without an error has a [`resolved`] form, which the
+//! machine and the prover run, and which lowers to the [`sysm_base::flow::Graph`] that the analysis sees.
 //!
 //! ```
 //! use sysm_calculus::Program;
@@ -16,14 +16,19 @@
 //! ```
 
 mod format;
+mod limits;
 mod lower;
 mod parse;
 mod program;
+mod resolve;
 
+pub mod builtin;
+pub mod resolved;
 pub mod scope;
 pub mod syntax;
 pub mod token;
 
+pub use limits::{MAX_FILE_BYTES, MAX_NESTING, Refusal};
 pub use lower::Lowered;
-pub use parse::Revision;
-pub use program::{MAX_FILE_BYTES, MAX_NESTING, Program, Refusal};
+pub use parse::reparse::Revision;
+pub use program::{Body, Program};

@@ -1,43 +1,29 @@
 //! A parsed file.
 
-use std::fmt;
-
 use rustc_hash::FxHashMap;
 use sysm_base::{Code, Diagnostic, Pragmas, Source, Span};
 
-use crate::parse;
-use crate::parse::{Parsed, Revision};
-use crate::scope::Body;
-use crate::syntax::{ExprKind, Stmt, StmtKind, walk_statements};
+use crate::limits::{MAX_FILE_BYTES, Refusal};
+use crate::parse::reparse::{Revision, reparse};
+use crate::parse::{Parsed, parse};
+use crate::syntax::{ExprKind, Function, Name, Stmt, StmtKind, walk_statements};
 
-/// The size of the largest file that is read.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
-
-/// How deep brackets of any kind may nest.
-pub const MAX_NESTING: usize = 256;
-
-/// Why a file was not read at all.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// It is larger than [`MAX_FILE_BYTES`].
-    TooLarge,
-    /// Its brackets nest deeper than [`MAX_NESTING`].
-    TooDeep {
-        /// The line, from 1, of the first bracket past the limit.
-        line: u32,
-    },
+/// The syntax of the top level or of one function.
+#[derive(Clone, Copy, Debug)]
+pub struct Body<'p> {
+    pub program: &'p Program,
+    pub function: Option<&'p Function>,
 }
 
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Refusal::TooLarge => write!(f, "the file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20),
-            Refusal::TooDeep { line } => write!(f, "line {line} is nested past the limit of {MAX_NESTING} levels"),
-        }
+impl<'p> Body<'p> {
+    pub fn statements(self) -> &'p [Stmt] {
+        self.function.map_or(self.program.statements(), |function| &function.body.statements)
+    }
+
+    pub fn span(self) -> Span {
+        self.function.map_or(Span::new(0, self.program.source().text().len() as u32), |function| function.span)
     }
 }
-
-impl std::error::Error for Refusal {}
 
 /// A System M file: its text, its tree and its syntax errors.
 #[derive(Debug)]
@@ -55,16 +41,16 @@ impl Program {
     /// Parses `text`. Syntax errors don't fail: they are kept beside what did parse.
     pub fn parse(text: impl Into<String>) -> Result<Program, Refusal> {
         let source = within_limit(text.into())?;
-        let parsed = parse::parse(&source)?;
+        let parsed = parse(&source)?;
         Ok(Program::new(source, parsed))
     }
 
     /// Gives what [`Program::parse`] would, but keeps the trees of the top-level statements that haven't changed.
     pub fn reparse(self, text: impl Into<String>) -> Result<(Program, Option<Revision>), Refusal> {
         let source = within_limit(text.into())?;
-        let (parsed, revision) = match parse::reparse(self.parsed, self.source.text(), &source) {
+        let (parsed, revision) = match reparse(self.parsed, self.source.text(), &source) {
             Some(reparsed) => reparsed,
-            None => (parse::parse(&source)?, None),
+            None => (parse(&source)?, None),
         };
         Ok((Program::new(source, parsed), revision))
     }
@@ -89,7 +75,6 @@ impl Program {
         !self.parsed.alias_keywords.is_empty()
     }
 
-    /// The text.
     pub fn source(&self) -> &Source {
         &self.source
     }
@@ -99,7 +84,7 @@ impl Program {
         &self.pragmas
     }
 
-    /// The errors found while parsing. [`Program::lower`] gives these and the static ones.
+    /// The errors found while parsing. [`Program::resolve`] gives these and the static ones.
     pub fn parse_errors(&self) -> &[Diagnostic] {
         &self.errors
     }
@@ -113,7 +98,7 @@ impl Program {
         lists.flatten().map(|&name| self.text(name)).collect()
     }
 
-    pub fn demanded(&self) -> impl Iterator<Item = &crate::syntax::Name> {
+    pub fn demanded(&self) -> impl Iterator<Item = &Name> {
         self.statements().iter().flat_map(|statement| match &statement.kind {
             StmtKind::Demand(names) => &names[..],
             _ => &[],
@@ -125,8 +110,13 @@ impl Program {
     }
 
     /// A name as the trace shows it: without any space or comment between its parts.
-    pub fn spell(&self, name: &crate::syntax::Name) -> String {
+    pub fn spell(&self, name: &Name) -> String {
         name.segments().map(|segment| self.text(segment)).collect::<Vec<_>>().join(".")
+    }
+
+    /// Where each top-level function is named, even one that didn't parse.
+    pub fn function_names(&self) -> impl Iterator<Item = Span> {
+        self.statements().iter().filter_map(Stmt::function_name)
     }
 
     pub fn statements(&self) -> &[Stmt] {

@@ -1,33 +1,15 @@
 //! What each identifier of a body stands for.
-#![allow(missing_docs)]
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use sysm_base::Span;
 
-use crate::Program;
-use crate::syntax::{Ask, Function, Stmt, StmtKind, walk_statements};
-
-/// The top level or one function.
-#[derive(Clone, Copy, Debug)]
-pub struct Body<'p> {
-    pub program: &'p Program,
-    pub function: Option<&'p Function>,
-}
-
-impl<'p> Body<'p> {
-    pub fn statements(self) -> &'p [Stmt] {
-        self.function.map_or(self.program.statements(), |function| &function.body.statements)
-    }
-
-    pub fn span(self) -> Span {
-        self.function.map_or(Span::new(0, self.program.source().text().len() as u32), |function| function.span)
-    }
-}
+use crate::builtin::Builtin;
+use crate::program::{Body, Program};
+use crate::syntax::{Ask, StmtKind, walk_statements};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -46,57 +28,17 @@ pub struct Variable {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Binding<'p> {
+pub enum Binding {
     /// An index into [`Scope::variables`].
     Variable(usize),
-    /// A top-level function: where it is named, and its tree if it parsed.
-    Function(Span, Option<&'p Function>),
+    /// A top-level function, even one that didn't parse.
+    Function {
+        name: Span,
+        whole: Span,
+    },
     Builtin(Builtin),
     /// A variable that nothing supplies.
     Unbound,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Builtin {
-    Len,
-    At,
-    Range,
-    Append,
-    Concat,
-    Put,
-}
-
-/// What a built-in does with an argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Read,
-    Take,
-}
-
-impl Builtin {
-    pub const ALL: [Builtin; 6] =
-        [Builtin::Len, Builtin::At, Builtin::Range, Builtin::Append, Builtin::Concat, Builtin::Put];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Builtin::Len => "len",
-            Builtin::At => "at",
-            Builtin::Range => "range",
-            Builtin::Append => "append",
-            Builtin::Concat => "concat",
-            Builtin::Put => "put",
-        }
-    }
-
-    pub fn parameters(self) -> &'static [Access] {
-        use Access::*;
-        match self {
-            Builtin::Len | Builtin::Range => &[Read],
-            Builtin::At => &[Read, Read],
-            Builtin::Append | Builtin::Concat => &[Take, Take],
-            Builtin::Put => &[Take, Read, Take],
-        }
-    }
 }
 
 /// With more variables than this, the table outgrows the processor's cache.
@@ -114,12 +56,12 @@ fn widened(hash: u32) -> u64 {
 #[derive(Debug)]
 pub struct Scope<'p> {
     program: &'p Program,
-    /// The parameters come first, in their order.
+    /// The parameters, the captures, the self name and the locals, in that order.
     pub variables: Vec<Variable>,
     /// Each variable's hash and index. Entries are small, and the table grows without reading the text again.
     by_name: HashTable<(u32, u32)>,
     /// The variable that was last looked up.
-    latest: AtomicUsize,
+    latest: Cell<usize>,
     /// Each declaration of a name that was already declared, with the earlier one.
     pub(crate) repeats: Vec<(Span, Span)>,
 }
@@ -130,7 +72,7 @@ impl<'p> Scope<'p> {
             program: body.program,
             variables: Vec::with_capacity(8),
             by_name: HashTable::with_capacity(8),
-            latest: AtomicUsize::new(0),
+            latest: Cell::new(0),
             repeats: Vec::new(),
         };
         if let Some(function) = body.function {
@@ -183,26 +125,25 @@ impl<'p> Scope<'p> {
 
     /// Code tends to name variables in the order that it first assigned them, so neighbours are tried first.
     fn find_among_many(&self, name: &str) -> Option<usize> {
-        let latest = self.latest.load(Relaxed);
+        let latest = self.latest.get();
         let neighbour = [latest, latest + 1].into_iter().find(|&index| self.is_named(index, name));
-        neighbour.or_else(|| self.find(name)).inspect(|&index| self.latest.store(index, Relaxed))
+        neighbour.or_else(|| self.find(name)).inspect(|&index| self.latest.set(index))
     }
 
-    pub fn resolve(&self, identifier: Span) -> Binding<'p> {
+    pub fn resolve(&self, identifier: Span) -> Binding {
         self.lookup(self.program.text(identifier))
     }
 
-    pub fn lookup(&self, name: &str) -> Binding<'p> {
+    pub fn lookup(&self, name: &str) -> Binding {
         let found = if self.variables.len() > MOST_CACHED { self.find_among_many(name) } else { self.find(name) };
         if let Some(index) = found {
             return Binding::Variable(index);
         }
         if let Some(statement) = self.program.function(name) {
-            let tree = match &statement.kind {
-                StmtKind::Function(function) => Some(&**function),
-                _ => None,
+            return Binding::Function {
+                name: statement.function_name().unwrap_or(statement.span),
+                whole: statement.span,
             };
-            return Binding::Function(statement.function_name().unwrap_or(statement.span), tree);
         }
         Builtin::ALL.into_iter().find(|builtin| builtin.name() == name).map_or(Binding::Unbound, Binding::Builtin)
     }

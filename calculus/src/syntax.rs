@@ -1,7 +1,6 @@
 //! The syntax tree. Identifiers are spans of the program's text.
 //!
 //! Operator and `else if` chains are flat, so the tree is only as deep as the brackets of its text.
-#![allow(missing_docs)]
 
 use sysm_base::Span;
 pub use sysm_base::flow::{Ask, Bid};
@@ -130,7 +129,7 @@ pub enum UnaryOp {
     Negate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
     Or,
     And,
@@ -186,10 +185,6 @@ impl Expr {
             expr = inner;
         }
         expr
-    }
-
-    pub fn is_true(&self) -> bool {
-        matches!(self.without_parens().kind, ExprKind::Boolean(true))
     }
 
     /// Visits this expression and all within it: a closure's captures, but not its body.

@@ -1,5 +1,4 @@
 //! Tokens.
-#![allow(missing_docs)]
 
 use logos::Logos;
 use sysm_base::{BYTE_ORDER_MARK, Span};

@@ -3,10 +3,11 @@
 //! A frame's registers are its variables, then a view of its closure, then temporaries. An instruction
 //! that uses a temporary leaves no cell in it.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
-use sysm_base::Span;
-use sysm_calculus::Program;
-use sysm_calculus::syntax::{BinaryOp, Parameter, UnaryOp};
+use sysm_base::{Source, Span};
+use sysm_calculus::resolved::{BinaryOp, Parameter, UnaryOp};
 
 /// An index from the base of the frame.
 pub(crate) type Register = u32;
@@ -219,33 +220,30 @@ pub(crate) struct Origin {
     pub operands: [Span; 2],
 }
 
-/// One body.
 #[derive(Debug)]
-pub(crate) struct Routine<'p> {
+pub(crate) struct CompiledRoutine<'p> {
     pub entry: Address,
-    pub parameters: u32,
-    /// A function's parameters as written.
-    pub asks: &'p [Parameter],
+    pub parameters: Box<[Parameter<'p>]>,
     /// How many registers are variables, which is also the register of the closure.
     pub variables: Register,
     pub registers: Register,
-    /// Each variable's name, if it lives in its register.
-    pub names: Vec<Option<&'p str>>,
+    /// The name of each slot.
+    pub names: Vec<&'p str>,
     pub self_name: Option<&'p str>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Compiled<'p> {
-    pub program: &'p Program,
+    pub source: &'p Source,
     pub ops: Vec<Op>,
     pub origins: Vec<Origin>,
     /// The top level comes first, and starts at address 0.
-    pub routines: Vec<Routine<'p>>,
+    pub routines: Vec<CompiledRoutine<'p>>,
     pub fields: Vec<Symbol>,
     pub field_names: Vec<&'p str>,
     pub symbols: FxHashMap<&'p str, Symbol>,
     pub literals: Vec<&'p str>,
-    pub observed_names: Vec<String>,
+    pub observed_names: Vec<Cow<'p, str>>,
     /// Whether there is a `ref` bid or ask. Without one, `fwd` changes nothing.
     pub has_aliases: bool,
     /// The most fields in any place.

@@ -49,8 +49,7 @@ pub struct Executable<'p> {
 impl<'p> Executable<'p> {
     /// Compiles `program`, or gives its syntax and static errors.
     pub fn compile(program: &'p Program) -> Result<Self, Vec<Diagnostic>> {
-        let (_, errors) = program.map_graphs(drop);
-        if errors.is_empty() { Ok(Executable { code: compile::compile(program) }) } else { Err(errors) }
+        Ok(Executable { code: compile::compile(&program.resolve()?, program.source()) })
     }
 
     /// Runs the program with one input for each `supply` name.

@@ -20,10 +20,11 @@ mod holes;
 mod logic;
 mod optimise;
 mod paths;
-// Follows the syntax tree, and like it is shared only with the other sysm crates.
+
 pub mod rewrite;
 mod solver;
 mod symbolic;
+mod unproved;
 mod verify;
 
 pub use certificate::Checker;
@@ -31,6 +32,7 @@ pub use holes::{Obligation, Proof, prove_all, prove_bids, prove_moves};
 pub use optimise::{Clause, Literal, cheapest};
 pub use paths::possible_demands;
 pub use solver::z3_version;
+pub use unproved::Unproved;
 pub use verify::{
     Counterexample, Method, Side, Verdict, Verification, VerifyError, VerifyOptions, compare, same_effect, verify,
 };

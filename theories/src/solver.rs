@@ -9,6 +9,8 @@ use std::sync::Mutex;
 use z3::{Context, Params};
 use z3_sys::{Z3_context, Z3_error_code};
 
+use crate::unproved::Unproved;
+
 thread_local! {
     static ERROR: Cell<Option<Z3_error_code>> = const { Cell::new(None) };
 }
@@ -19,14 +21,14 @@ extern "C" fn note_error(_: Z3_context, code: Z3_error_code) {
 
 /// Runs `work`, which uses this thread's z3 context, and discards its result if z3 complained.
 #[allow(unsafe_code)]
-pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Unproved> {
     // SAFETY: the context lives as long as the thread, and the handler neither unwinds nor calls z3.
     unsafe { z3_sys::Z3_set_error_handler(Context::thread_local().get_z3_context(), Some(note_error)) };
     ERROR.set(None);
     let result = work();
     match ERROR.take() {
         None => Ok(result),
-        Some(code) => Err(format!("z3 reported an error ({code:?})")),
+        Some(code) => Err(Unproved::SolverError(code)),
     }
 }
 

@@ -69,9 +69,9 @@ impl Builder {
         self.places.add(Some(parent), name, false)
     }
 
-    /// The same as [`Builder::field`], for a field that the text spells without its parent.
-    pub fn capture(&mut self, closure: PlaceId, name: &str) -> PlaceId {
-        self.places.field(closure, name, true)
+    /// Declares a field that the text spells without its parent.
+    pub fn capture(&mut self, closure: PlaceId, name: &str) {
+        self.places.field(closure, name, true);
     }
 
     /// Has the market supply `place`.

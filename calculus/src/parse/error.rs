@@ -8,7 +8,7 @@ use chumsky::span::SimpleSpan;
 use chumsky::util::MaybeRef;
 use sysm_base::{Code, Diagnostic, Span};
 
-use super::Chunk;
+use super::chunk::Chunk;
 use crate::token::Kind;
 
 #[derive(Clone, Copy, Debug)]

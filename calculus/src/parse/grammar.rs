@@ -3,13 +3,11 @@
 use chumsky::prelude::*;
 use sysm_base::Span;
 
+use super::chunk::Chunk;
 use super::error::{Phrase, SyntaxError};
-use super::{Chunk, recovery};
+use super::recovery::{self, Extra, Rule};
 use crate::syntax::*;
 use crate::token::{Kind, string_value};
-
-pub(super) type Extra = extra::Err<SyntaxError>;
-pub(super) type Rule<'t, O> = Boxed<'t, 't, &'t [Kind], O, Extra>;
 
 trait Grammar<'t, O>: Parser<'t, &'t [Kind], O, Extra> + Clone + 't {}
 impl<'t, O, P: Parser<'t, &'t [Kind], O, Extra> + Clone + 't> Grammar<'t, O> for P {}

@@ -1,19 +1,19 @@
 //! Text to tree.
 
+mod chunk;
 mod error;
 mod grammar;
 mod recovery;
-mod reparse;
+pub(crate) mod reparse;
 mod shift;
 
+use chunk::Chunk;
 use rayon::prelude::*;
-pub use reparse::Revision;
-pub(crate) use reparse::reparse;
 use sysm_base::{Diagnostic, Source, Span};
 
+use crate::limits::{MAX_NESTING, Refusal};
 use crate::syntax::{Stmt, StmtKind};
 use crate::token::{Kind, Tokens};
-use crate::{MAX_NESTING, Refusal};
 
 #[derive(Debug)]
 pub(crate) struct Parsed {
@@ -22,21 +22,6 @@ pub(crate) struct Parsed {
     pub errors: Vec<Diagnostic>,
     /// Each `ref` and `fwd`.
     pub alias_keywords: Vec<Span>,
-}
-
-/// A run of whole top-level statements, which parses by itself.
-#[derive(Clone, Copy)]
-struct Chunk<'t> {
-    source: &'t Source,
-    kinds: &'t [Kind],
-    spans: &'t [Span],
-}
-
-impl Chunk<'_> {
-    /// The bytes of a range of tokens.
-    fn span(self, tokens: std::ops::Range<usize>) -> Span {
-        self.spans[tokens.start].to(self.spans[tokens.end - 1])
-    }
 }
 
 /// Enough tokens to be worth a thread.

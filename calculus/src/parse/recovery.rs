@@ -3,12 +3,13 @@
 use chumsky::input::InputRef;
 use chumsky::prelude::*;
 
-use super::Chunk;
+use super::chunk::Chunk;
 use super::error::SyntaxError;
-use super::grammar::{Extra, Rule};
 use crate::syntax::{Block, Stmt, StmtKind};
 use crate::token::Kind;
 
+pub(super) type Extra = extra::Err<SyntaxError>;
+pub(super) type Rule<'t, O> = Boxed<'t, 't, &'t [Kind], O, Extra>;
 type Cursor<'t, 'parse> = InputRef<'t, 'parse, &'t [Kind], Extra>;
 
 fn index(input: &Cursor<'_, '_>) -> usize {

@@ -11,8 +11,10 @@ pub(crate) fn find(source: &Source, graph: &Graph, verify: bool) -> (Vec<SiteId>
 
 pub(crate) fn prove(source: &Source, graph: &Graph, proposed: &[SiteId]) -> (Vec<SiteId>, Vec<Diagnostic>) {
     let proof = sysm_theories::prove_moves(graph, proposed);
-    let warnings =
-        proof.unproved.into_iter().map(|(site, reason)| unproved(source, graph.site(site).span, "move", &reason));
+    let warnings = proof
+        .unproved
+        .into_iter()
+        .map(|(site, reason)| unproved(source, graph.site(site).span, "move", &reason.to_string()));
     (proof.proved, warnings.collect())
 }
 

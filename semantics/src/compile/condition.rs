@@ -1,13 +1,9 @@
 //! Conditions, which become jumps rather than values.
 
-use sysm_calculus::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
+use sysm_calculus::resolved::{BinaryOp, Expr, ExprKind, UnaryOp};
 
 use super::{Compiler, Label};
 use crate::code::{Op, Register};
-
-pub(super) fn short_circuits(rest: &[(BinaryOp, Expr)]) -> bool {
-    matches!(rest, [(BinaryOp::And | BinaryOp::Or, _), ..])
-}
 
 fn compares(operator: BinaryOp) -> bool {
     use BinaryOp::*;
@@ -16,32 +12,32 @@ fn compares(operator: BinaryOp) -> bool {
 
 impl<'p> Compiler<'_, 'p> {
     /// Jumps to `target` if `condition` equals `when`.
-    pub(super) fn branch(&mut self, condition: &'p Expr, when: bool, target: Label) {
+    pub(super) fn branch(&mut self, condition: &Expr<'p>, when: bool, target: Label) {
         let top = self.top;
-        let condition = condition.without_parens();
+
         match &condition.kind {
             ExprKind::Boolean(value) if *value != when => {}
-            ExprKind::Unary(operators, inner) if operators.iter().all(|&each| each == UnaryOp::Not) => {
+            ExprKind::Unary(inner, operators) if operators.iter().all(|&each| each == UnaryOp::Not) => {
                 self.branch(inner, when ^ (operators.len() % 2 == 1), target);
             }
-            ExprKind::Chain(first, rest) if short_circuits(rest) => {
-                let decisive = rest[0].0 == BinaryOp::Or;
+            &ExprKind::ShortCircuit { ref operands, decisive } if let [earlier @ .., last] = &operands[..] => {
                 let after = self.label();
-                let mut operand = &**first;
-                for (_, next) in rest {
+                for operand in earlier {
                     self.branch(operand, decisive, if when == decisive { target } else { after });
-                    operand = next;
                 }
-                self.branch(operand, when, target);
+                self.branch(last, when, target);
                 self.bind(after);
             }
-            ExprKind::Chain(first, rest) if rest.len() == 1 && compares(rest[0].0) => {
-                let (operator, second) = (rest[0].0, &rest[0].1);
-                let (left, right, spans) = self.read_pair(first, second);
-                self.emit_with_operands(Op::Compare { operator, left, right, when, target }, condition.span, spans);
+            ExprKind::Chain(first, links)
+                if let [link] = &links[..]
+                    && compares(link.operator) =>
+            {
+                let (left, right) = self.operands(first, &link.operand);
+                let op = Op::Compare { operator: link.operator, left, right, when, target };
+                self.emit_with_operands(op, condition.span, [first.span, link.operand.span]);
             }
             _ => {
-                let value = self.read(condition);
+                let value = self.operand(condition);
                 self.emit(Op::Test { value, when, target }, condition.span);
             }
         }
@@ -49,7 +45,7 @@ impl<'p> Compiler<'_, 'p> {
     }
 
     /// The value of an `&&` or `||` chain.
-    pub(super) fn truth(&mut self, condition: &'p Expr, to: Register) {
+    pub(super) fn truth(&mut self, condition: &Expr<'p>, to: Register) {
         let (otherwise, after) = (self.label(), self.label());
         self.branch(condition, false, otherwise);
         self.emit(Op::Boolean { to, value: true }, condition.span);

@@ -1,58 +1,62 @@
-//! Expressions, from left to right.
+//! Expressions.
 
 use sysm_base::Span;
-use sysm_calculus::scope::{Binding, Builtin};
-use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Field, Name, UnaryOp};
+use sysm_calculus::resolved::{Bid, Builtin, Call, Callee, Expr, ExprKind, Field, FunctionId, Link, UnaryOp};
 
-use super::condition::short_circuits;
-use super::{Compiler, Named};
+use super::Compiler;
 use crate::code::{Op, Operand, Register, Window};
 
 impl<'p> Compiler<'_, 'p> {
-    /// Leaves an owned value in `to`. Only the last step writes `to`, so it may be a variable of `expr`.
-    pub(super) fn take(&mut self, expr: &'p Expr, to: Register) {
+    /// Leaves the value in `to`. Only the last step writes `to`, so it may be a variable of `expr`.
+    pub(super) fn evaluate(&mut self, expr: &Expr<'p>, to: Register) {
         let (top, span) = (self.top, expr.span);
         match &expr.kind {
-            ExprKind::Name(keyword, name) => {
-                let op = match (self.resolve(name), keyword.map(|keyword| keyword.bid)) {
-                    (Named::Function(routine), _) => Op::Function { to, routine },
-                    (Named::Place(from), Some(Bid::Move)) => Op::Move { to, from },
-                    (Named::Place(from), Some(Bid::Ref)) => {
-                        self.code.has_aliases = true;
-                        Op::Ref { to, from }
-                    }
-                    (Named::Place(from), _) => Op::Copy { to, from },
-                };
-                self.emit(op, name.span());
-            }
             &ExprKind::Integer(value) => self.emit(Op::Integer { to, value }, span),
             &ExprKind::Boolean(value) => self.emit(Op::Boolean { to, value }, span),
             ExprKind::String(text) => self.string(text, span, to, true),
-            ExprKind::Paren(inner) => self.take(inner, to),
-            ExprKind::Unary(operators, inner) => self.unary(operators, inner, span, to),
-            ExprKind::Chain(_, rest) if short_circuits(rest) => self.truth(expr, to),
-            ExprKind::Chain(first, rest) => self.chain(first, rest, to),
-            ExprKind::Call(call) => self.call(call, span, to),
+            &ExprKind::Function(function) => self.record(&[], Some(function), span, to),
+            ExprKind::Read(place) => {
+                let from = self.place(place);
+                self.emit(Op::Read { to, from }, span);
+            }
+            ExprKind::Take(place, bid, _) => {
+                let from = self.place(place);
+                self.code.has_aliases |= *bid == Bid::Ref;
+                let op = match bid {
+                    Bid::Copy => Op::Copy { to, from },
+                    Bid::Move => Op::Move { to, from },
+                    Bid::Ref => Op::Ref { to, from },
+                };
+                self.emit(op, span);
+            }
+            ExprKind::Unary(operand, operators) => self.unary(operand, operators, span, to),
+            ExprKind::Chain(first, links) => self.chain(first, links, to),
+            ExprKind::ShortCircuit { .. } => self.truth(expr, to),
             ExprKind::List(elements) => {
-                let elements = self.take_all(elements.iter());
+                let elements = self.window(elements);
                 self.emit(Op::List { to, elements }, span);
             }
             ExprKind::Record(fields) => self.record(fields, None, span, to),
-            ExprKind::Closure(closure) => self.record(&closure.captures, Some(self.routine_of(closure)), span, to),
+            ExprKind::Closure(captures, function) => self.record(captures, Some(*function), span, to),
+            ExprKind::Builtin(operands, builtin) => self.builtin(operands, *builtin, span, to),
+            ExprKind::Call(call) => self.call(call, to),
         }
         self.top = top;
     }
 
-    pub(super) fn take_temporary(&mut self, expr: &'p Expr) -> Register {
+    pub(super) fn in_temporary(&mut self, expr: &Expr<'p>) -> Register {
         let to = self.temporary();
-        self.take(expr, to);
+        self.evaluate(expr, to);
         to
     }
 
-    fn take_all(&mut self, exprs: impl Iterator<Item = &'p Expr>) -> Window {
+    fn window<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr<'p>>) -> Window
+    where
+        'p: 'e,
+    {
         let first = self.top;
         for expr in exprs {
-            self.take_temporary(expr);
+            self.in_temporary(expr);
         }
         Window { first, count: self.top - first }
     }
@@ -63,134 +67,106 @@ impl<'p> Compiler<'_, 'p> {
         self.emit(Op::String { to, literal, owned }, span);
     }
 
-    fn record(&mut self, fields: &'p [Field], routine: Option<u32>, span: Span, to: Register) {
-        let first = self.take_all(fields.iter().map(|field| &field.value)).first;
+    fn record(&mut self, fields: &[Field<'p>], function: Option<FunctionId>, span: Span, to: Register) {
+        let first = self.window(fields.iter().map(|field| &field.value)).first;
         let names = self.intern(fields.iter().map(|field| field.name));
-        let op = match routine {
+        let op = match function.map(|function| self.program.index_of(function) as u32) {
             Some(routine) if fields.is_empty() => Op::Function { to, routine },
             None if fields.is_empty() => Op::Unit { to },
-            _ => Op::Record { to, first, names, routine },
+            routine => Op::Record { to, first, names, routine },
         };
         self.emit(op, span);
     }
 
-    fn unary(&mut self, operators: &[UnaryOp], inner: &'p Expr, span: Span, to: Register) {
+    fn unary(&mut self, operand: &Expr<'p>, operators: &[UnaryOp], span: Span, to: Register) {
         let partial = self.temporary();
-        let mut value = self.read(inner);
-        for (index, &operator) in operators.iter().enumerate().rev() {
-            let to = if index == 0 { to } else { partial };
-            self.emit_with_operands(Op::Unary { operator, to, value }, span, [operand_span(inner); 2]);
+        let mut value = self.operand(operand);
+        for (index, &operator) in operators.iter().enumerate() {
+            let to = if index + 1 == operators.len() { to } else { partial };
+            self.emit_with_operands(Op::Unary { operator, to, value }, span, [operand.span; 2]);
             value = Operand::Register(partial);
         }
     }
 
-    fn chain(&mut self, first: &'p Expr, rest: &'p [(BinaryOp, Expr)], to: Register) {
+    fn chain(&mut self, first: &Expr<'p>, links: &[Link<'p>], to: Register) {
         let partial = self.temporary();
-        for (index, &(operator, ref operand)) in rest.iter().enumerate() {
-            let (left, right, spans) = match index {
-                0 => self.read_pair(first, operand),
-                _ => (Operand::Register(partial), self.read(operand), [operand_span(operand); 2]),
+        for (index, &Link { ref operand, operator, span }) in links.iter().enumerate() {
+            let (left, right) = match index {
+                0 => self.operands(first, operand),
+                _ => (Operand::Register(partial), self.operand(operand)),
             };
-            let to = if index + 1 == rest.len() { to } else { partial };
-            self.emit_with_operands(Op::Binary { operator, to, left, right }, first.span.to(operand.span), spans);
+            let to = if index + 1 == links.len() { to } else { partial };
+            self.emit_with_operands(Op::Binary { operator, to, left, right }, span, [first.span, operand.span]);
             self.top = partial + 1;
         }
     }
 
-    pub(super) fn call(&mut self, call: &'p Call, span: Span, to: Register) {
-        if let Binding::Builtin(builtin) = self.scope.resolve(call.callee.root) {
-            return self.builtin(builtin, &call.arguments, span, to);
+    fn call(&mut self, call: &Call<'p>, to: Register) {
+        let arguments = self.window(&call.arguments);
+        match &call.callee {
+            &Callee::Function(function, span) => {
+                self.emit(Op::CallFunction { to, routine: self.program.index_of(function) as u32, arguments }, span);
+            }
+            Callee::Place(place) => {
+                let callee = self.place(place);
+                self.emit(Op::Call { to, callee, arguments }, place.span);
+            }
         }
-        let arguments = self.take_all(call.arguments.iter());
-        let op = match self.resolve(&call.callee) {
-            Named::Function(routine) => Op::CallFunction { to, routine, arguments },
-            Named::Place(callee) => Op::Call { to, callee, arguments },
-        };
-        self.emit(op, call.callee.span());
     }
 
-    fn builtin(&mut self, builtin: Builtin, arguments: &'p [Expr], span: Span, to: Register) {
-        let first = &arguments[0];
-        let mut spans = [operand_span(first); 2];
+    fn builtin(&mut self, operands: &[Expr<'p>], builtin: Builtin, span: Span, to: Register) {
+        let first = &operands[0];
         let op = match builtin {
-            Builtin::Len => Op::Len { to, value: self.read(first) },
-            Builtin::Range => Op::Range { to, end: self.read(first) },
+            Builtin::Len => Op::Len { to, value: self.operand(first) },
+            Builtin::Range => Op::Range { to, end: self.operand(first) },
             Builtin::At => {
-                let (list, index);
-                (list, index, spans) = self.read_pair(first, &arguments[1]);
+                let (list, index) = self.operands(first, &operands[1]);
                 Op::At { to, list, index }
             }
             Builtin::Append => {
-                Op::Append { to, list: self.take_temporary(first), element: self.take_temporary(&arguments[1]) }
+                Op::Append { to, list: self.in_temporary(first), element: self.in_temporary(&operands[1]) }
             }
-            Builtin::Concat => {
-                Op::Concat { to, list: self.take_temporary(first), tail: self.take_temporary(&arguments[1]) }
-            }
+            Builtin::Concat => Op::Concat { to, list: self.in_temporary(first), tail: self.in_temporary(&operands[1]) },
             Builtin::Put => Op::Put {
                 to,
-                list: self.take_temporary(first),
-                index: self.read_ahead_of(&arguments[1], &arguments[2]),
-                element: self.take_temporary(&arguments[2]),
+                list: self.in_temporary(first),
+                index: self.operand_ahead_of(&operands[1], &operands[2]),
+                element: self.in_temporary(&operands[2]),
             },
         };
-        self.emit_with_operands(op, span, spans);
+        self.emit_with_operands(op, span, [first.span, operands.get(1).unwrap_or(first).span]);
     }
 
-    /// The operand for an expression that needs no step of its own.
-    fn direct(&self, expr: &Expr) -> Option<Operand> {
-        match &expr.without_parens().kind {
-            &ExprKind::Integer(value) => value.try_into().ok().map(Operand::Integer),
-            ExprKind::Name(_, name) => self.variable(name).map(Operand::Register),
-            _ => None,
+    /// Evaluates an operand of the very next instruction.
+    pub(super) fn operand(&mut self, expr: &Expr<'p>) -> Operand {
+        if let ExprKind::String(text) = expr.kind {
+            let to = self.temporary();
+            self.string(text, expr.span, to, false);
+            return Operand::Register(to);
         }
+        direct(expr).unwrap_or_else(|| Operand::Register(self.in_temporary(expr)))
     }
 
-    /// Reads an operand of the very next instruction.
-    pub(super) fn read(&mut self, expr: &'p Expr) -> Operand {
-        self.direct(expr).unwrap_or_else(|| match &expr.without_parens().kind {
-            ExprKind::Name(_, name) => self.view(name, false),
-            ExprKind::String(text) => {
-                let to = self.temporary();
-                self.string(text, expr.span, to, false);
-                Operand::Register(to)
-            }
-            _ => Operand::Register(self.take_temporary(expr)),
-        })
+    pub(super) fn operands(&mut self, left: &Expr<'p>, right: &Expr<'p>) -> (Operand, Operand) {
+        let first = if direct(right).is_some() { self.operand(left) } else { self.operand_ahead_of(left, right) };
+        (first, self.operand(right))
     }
 
-    pub(super) fn read_name(&mut self, name: &Name) -> Operand {
-        self.variable(name).map_or_else(|| self.view(name, false), Operand::Register)
-    }
-
-    fn view(&mut self, name: &Name, may_change: bool) -> Operand {
-        let to = self.temporary();
-        let op = match self.resolve(name) {
-            Named::Function(routine) => Op::Function { to, routine },
-            Named::Place(from) if may_change => Op::Snapshot { to, from },
-            Named::Place(from) => Op::Read { to, from },
-        };
-        self.emit(op, name.span());
+    /// Evaluates an operand that must keep its value, and meet any hole, before `later` is evaluated.
+    fn operand_ahead_of(&mut self, expr: &Expr<'p>, later: &Expr<'p>) -> Operand {
+        let ExprKind::Read(place) = &expr.kind else { return self.operand(expr) };
+        let (to, from) = (self.temporary(), self.place(place));
+        let op = if self.changes.may_change(later, place) { Op::Snapshot { to, from } } else { Op::Read { to, from } };
+        self.emit(op, expr.span);
         Operand::Register(to)
-    }
-
-    pub(super) fn read_pair(&mut self, left: &'p Expr, right: &'p Expr) -> (Operand, Operand, [Span; 2]) {
-        let first = if self.direct(right).is_some() { self.read(left) } else { self.read_ahead_of(left, right) };
-        (first, self.read(right), [operand_span(left), operand_span(right)])
-    }
-
-    /// Reads an operand that must keep its value, and meet any hole, before `later` is evaluated.
-    fn read_ahead_of(&mut self, expr: &'p Expr, later: &'p Expr) -> Operand {
-        let ExprKind::Name(_, name) = &expr.without_parens().kind else { return self.read(expr) };
-        let mut may_change = false;
-        later.walk(&mut |part| match &part.kind {
-            ExprKind::Name(Some(keyword), moved) if keyword.bid == Bid::Move => may_change |= self.overlap(name, moved),
-            ExprKind::Call(call) => may_change |= self.overlap(name, &call.callee),
-            _ => {}
-        });
-        self.view(name, may_change)
     }
 }
 
-fn operand_span(expr: &Expr) -> Span {
-    expr.without_parens().span
+/// The operand for an expression that needs no step of its own.
+fn direct(expr: &Expr<'_>) -> Option<Operand> {
+    match &expr.kind {
+        &ExprKind::Integer(value) => value.try_into().ok().map(Operand::Integer),
+        ExprKind::Read(place) => place.slot().map(Operand::Register),
+        _ => None,
+    }
 }

@@ -1,83 +1,69 @@
 //! Statements.
 
-use sysm_base::Span;
-use sysm_calculus::syntax::{Arm, Block, Expr, Name, Stmt, StmtKind};
+use sysm_base::spell;
+use sysm_calculus::resolved::{Arm, Block, Expr, Place, Stmt, StmtKind};
 
-use super::{Compiler, Label};
+use super::{Compiler, Label, closing_brace};
 use crate::code::{Op, Register};
 
 impl<'p> Compiler<'_, 'p> {
-    pub(super) fn statements(&mut self, statements: &'p [Stmt]) {
+    pub(super) fn statements(&mut self, statements: &[Stmt<'p>]) {
         for statement in statements {
             self.scoped(|this| this.statement(statement));
         }
     }
 
-    fn statement(&mut self, statement: &'p Stmt) {
-        let span = statement.span;
-        match &statement.kind {
-            StmtKind::Assign(target, value) => self.assign(target, |this, to| this.take(value, to)),
+    fn statement(&mut self, &Stmt { ref kind, span }: &Stmt<'p>) {
+        match kind {
+            StmtKind::Assign(value, target) => self.assign(target, |this, to| this.evaluate(value, to)),
             StmtKind::Null(target) => {
                 let to = self.place(target);
-                self.emit(Op::Null { to }, target.span());
+                self.emit(Op::Null { to }, target.span);
             }
-            StmtKind::Observe(name) => self.observe(name),
-            StmtKind::Call(call) => {
-                let result = self.temporary();
-                self.call(call, span, result);
-                self.emit(Op::Discard { from: result }, span);
+            StmtKind::Observe(value) => self.observe(value),
+            StmtKind::Discard(value) => {
+                let from = self.in_temporary(value);
+                self.emit(Op::Discard { from }, span);
             }
             StmtKind::If(arms, otherwise) => self.branches(arms, otherwise.as_ref()),
-            StmtKind::While(arm) => self.repeat(arm, |this, after| this.branch(&arm.head, false, after)),
-            StmtKind::For(variable, arm) => self.iterate(*variable, arm),
-            StmtKind::Break | StmtKind::Continue => {
-                if let Some(&(next, after)) = self.loops.last() {
-                    let target = if matches!(statement.kind, StmtKind::Break) { after } else { next };
-                    self.emit(Op::Jump { target }, span);
-                }
+            StmtKind::While(arm) => self.repeat(&arm.block, |this, after| this.branch(&arm.head, false, after)),
+            StmtKind::For(arm, target) => self.iterate(arm, target),
+            StmtKind::Continue => self.emit(Op::Jump { target: self.loops[self.loops.len() - 1].0 }, span),
+            StmtKind::Break => self.emit(Op::Jump { target: self.loops[self.loops.len() - 1].1 }, span),
+            StmtKind::Return(value) => {
+                let from = self.in_temporary(value);
+                self.emit(Op::Return { from }, span);
             }
-            StmtKind::Return(value) => self.return_from(value.as_ref(), span),
-            StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) | StmtKind::Error(_) => {}
         }
     }
 
     /// Writes to `target` what `produce` leaves in the register it is given.
-    fn assign(&mut self, target: &Name, produce: impl FnOnce(&mut Self, Register)) {
-        if let Some(variable) = self.variable(target) {
-            return produce(self, variable);
+    fn assign(&mut self, target: &Place<'p>, produce: impl FnOnce(&mut Self, Register)) {
+        if let Some(slot) = target.slot() {
+            return produce(self, slot);
         }
         let from = self.temporary();
         produce(self, from);
         let to = self.place(target);
-        self.emit(Op::Write { to, from }, target.span());
+        self.emit(Op::Write { to, from }, target.span);
     }
 
-    pub(super) fn observe(&mut self, name: &Name) {
+    pub(super) fn observe(&mut self, observed: &Expr<'p>) {
         self.scoped(|this| {
-            let value = this.read_name(name);
-            let index = this.code.observed_names.len() as u32;
-            this.code.observed_names.push(this.code.program.spell(name));
-            this.emit(Op::Observe { value, name: index }, name.span());
+            let (value, name) = (this.operand(observed), this.code.observed_names.len() as u32);
+            this.code.observed_names.push(spell(this.code.source, observed.span));
+            this.emit(Op::Observe { value, name }, observed.span);
         });
     }
 
-    pub(super) fn return_from(&mut self, value: Option<&'p Expr>, span: Span) {
-        let from = self.temporary();
-        match value {
-            Some(value) => self.take(value, from),
-            None => self.emit(Op::Unit { to: from }, span),
-        }
-        self.emit(Op::Return { from }, span);
-    }
-
-    fn branches(&mut self, arms: &'p [Arm], otherwise: Option<&'p Block>) {
+    fn branches(&mut self, arms: &[Arm<'p>], otherwise: Option<&Block<'p>>) {
         let after = self.label();
         for (index, arm) in arms.iter().enumerate() {
             let next = self.label();
             self.branch(&arm.head, false, next);
             self.statements(&arm.block.statements);
             if index + 1 < arms.len() || otherwise.is_some() {
-                self.emit(Op::Jump { target: after }, closing_brace(&arm.block));
+                self.emit(Op::Jump { target: after }, closing_brace(arm.block.span));
             }
             self.bind(next);
         }
@@ -87,31 +73,24 @@ impl<'p> Compiler<'_, 'p> {
         self.bind(after);
     }
 
-    fn iterate(&mut self, variable: Span, arm: &'p Arm) {
-        let list = self.take_temporary(&arm.head);
-        let position = self.temporary();
-        self.emit(Op::Integer { to: position, value: 0 }, variable.to(arm.head.span));
-        self.repeat(arm, |this, after| {
-            this.assign(&Name::bare(variable), |this, to| {
-                this.emit(Op::Next { to, list, target: after }, variable.to(arm.head.span));
-            });
+    fn iterate(&mut self, arm: &Arm<'p>, target: &Place<'p>) {
+        let (list, position, span) = (self.in_temporary(&arm.head), self.temporary(), target.span.to(arm.head_span));
+        self.emit(Op::Integer { to: position, value: 0 }, span);
+        self.repeat(&arm.block, |this, after| {
+            this.assign(target, |this, to| this.emit(Op::Next { to, list, target: after }, span));
         });
-        self.emit(Op::Discard { from: list }, arm.head.span);
+        self.emit(Op::Discard { from: list }, arm.head_span);
     }
 
     /// A loop. `begin_round` compiles what starts each round, given the way out.
-    fn repeat(&mut self, arm: &'p Arm, begin_round: impl FnOnce(&mut Self, Label)) {
+    fn repeat(&mut self, block: &Block<'p>, begin_round: impl FnOnce(&mut Self, Label)) {
         let (next, after) = (self.label(), self.label());
         self.bind(next);
         self.scoped(|this| begin_round(this, after));
         self.loops.push((next, after));
-        self.statements(&arm.block.statements);
+        self.statements(&block.statements);
         self.loops.pop();
-        self.emit(Op::Jump { target: next }, closing_brace(&arm.block));
+        self.emit(Op::Jump { target: next }, closing_brace(block.span));
         self.bind(after);
     }
-}
-
-fn closing_brace(block: &Block) -> Span {
-    Span::new(block.span.end - 1, block.span.end)
 }

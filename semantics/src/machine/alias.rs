@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
-use sysm_calculus::syntax::Ask;
+use sysm_calculus::resolved::Ask;
 
 use super::Machine;
 use crate::code::{Op, Place, Register, Symbol, Window};
@@ -24,7 +24,7 @@ enum Lender {
     Local { root: Register, path: Vec<Symbol> },
     /// Something that can't change until the frame returns.
     Caller,
-    /// The same, held by a `fwd` parameter, which counts as an owner.
+    /// A caller's value in a `fwd` parameter, which counts as an owner.
     Forwarded,
 }
 
@@ -202,7 +202,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
 
     fn sever_variable(&mut self, variable: Register, change: usize) {
         let routine = &self.code.routines[self.callers.last().map_or(0, |caller| caller.callee as usize)];
-        self.sever_overlaps(variable, &[], change, routine.names.get(variable as usize).copied().flatten());
+        self.sever_overlaps(variable, &[], change, routine.names.get(variable as usize).copied());
     }
 
     fn sever(&mut self, place: Place) {
@@ -261,16 +261,16 @@ impl<'r, L: Ledger> Machine<'r, L> {
     /// Binds the parameters of the frame that was just pushed.
     fn honour_asks(&mut self) -> Attempt {
         let Some(caller) = self.callers.last() else { return Ok(()) };
-        for (register, parameter) in (0..).zip(self.code.routines[caller.callee as usize].asks) {
+        for (register, parameter) in (0..).zip(&self.code.routines[caller.callee as usize].parameters) {
             match (parameter.ask, self.loan(register).map(|loan| loan.made_at)) {
                 (Ask::Ref, _) => {
                     if let word @ Word::Cell(_) = self.get(register) {
                         self.aliases.slots.push((self.base, word));
                         self.swap(register, word.view());
                     }
-                    self.record_loan(register, Lender::Caller, parameter.name)?;
+                    self.record_loan(register, Lender::Caller, parameter.span)?;
                 }
-                (Ask::Fwd, Some(_)) => self.record_loan(register, Lender::Forwarded, parameter.name)?,
+                (Ask::Fwd, Some(_)) => self.record_loan(register, Lender::Forwarded, parameter.span)?,
                 (_, Some(argument)) => self.copy_alias(register, argument, CopyKind::OwningParameter)?,
                 (_, None) => {}
             }

@@ -31,8 +31,8 @@ impl<L: Ledger> Machine<'_, L> {
     #[inline(always)]
     pub(super) fn call(&mut self, to: Register, callee: usize, closure: Word, arguments: Window) -> Attempt<usize> {
         let routine = &self.code.routines[callee];
-        if routine.parameters != arguments.count {
-            return wrong_arity(routine.parameters, arguments.count);
+        if routine.parameters.len() != arguments.count as usize {
+            return wrong_arity(routine.parameters.len(), arguments.count);
         }
         if self.callers.len() as u64 >= self.options.limits.depth {
             return Trap::Depth.raise();
@@ -107,7 +107,7 @@ impl<L: Ledger> Machine<'_, L> {
 }
 
 #[cold]
-fn wrong_arity(wanted: u32, given: u32) -> Attempt<usize> {
+fn wrong_arity(wanted: usize, given: u32) -> Attempt<usize> {
     let plural = if wanted == 1 { "" } else { "s" };
     Trap::Error(format!("this function takes {wanted} argument{plural}, not {given}")).raise()
 }

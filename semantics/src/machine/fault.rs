@@ -1,7 +1,6 @@
 //! Putting faults into words.
 
 use sysm_base::{Code, Diagnostic, Span};
-use sysm_calculus::token::Tokens;
 
 use super::Machine;
 use super::alias::Severing;
@@ -27,10 +26,8 @@ impl<L: Ledger> Machine<'_, L> {
         Trap::Error(format!("{need}, not {}", self.kind_of(word))).raise()
     }
 
-    /// The name at `span`, without any space or comment between its parts.
     pub(super) fn spell(&self, span: Span) -> String {
-        let text = self.code.program.text(span);
-        Tokens::of(text).spans.iter().map(|token| &text[token.range()]).collect()
+        sysm_base::spell(self.code.source, span).into()
     }
 
     pub(super) fn fault(&self, trap: Trap) -> Fault {
@@ -88,7 +85,7 @@ impl<L: Ledger> Machine<'_, L> {
             Op::Call { .. } => "called",
             _ => "assigned",
         };
-        let line = self.code.program.source().line(change.start);
+        let line = self.code.source.line(change.start);
         let subject = if span == severing.alias { "the alias of" } else { "the alias" };
         let message = format!("{subject} `{name}` is {verb} after `{owner}` was {how} on line {line}");
         let mut diagnostic = Diagnostic::new(Code::Fault, span, message)
@@ -112,7 +109,7 @@ impl<L: Ledger> Machine<'_, L> {
             let message = format!("`{name}` is {verb} before `{variable}` has a value");
             return Diagnostic::new(Code::Fault, span, message).with_label(format!("{verb} here"));
         };
-        let (consumed, line) = (self.spell(cause), self.code.program.source().line(cause.start));
+        let (consumed, line) = (self.spell(cause), self.code.source.line(cause.start));
         let (how, help) = match self.code.ops[made_by] {
             Op::Null { .. } => ("set to null", format!("assign `{consumed}` again first")),
             _ => ("moved", format!("copy `{consumed}` instead of moving it, or assign it again first")),

@@ -38,8 +38,7 @@ pub(super) fn in_supply_order<'v>(
     code: &Compiled,
     inputs: &'v [(String, Value)],
 ) -> Result<Vec<&'v Value>, InputError> {
-    let top_level = &code.routines[0];
-    let supplied = top_level.names[..top_level.parameters as usize].iter().flatten().copied();
+    let supplied = code.routines[0].parameters.iter().map(|parameter| parameter.name);
     let known: FxHashSet<&str> = supplied.clone().collect();
     let mut given = FxHashMap::default();
     for (name, value) in inputs {

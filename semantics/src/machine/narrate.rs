@@ -165,7 +165,7 @@ impl Machine<'_> {
             let (variables, others) = self.registers[base(level)..end].split_at(routine.variables as usize);
             let closure = routine.self_name.map(|name| (name, others[0], false));
             let named = routine.names.iter().zip(variables).zip(base(level)..);
-            let named = named.filter_map(|((name, &word), at)| Some(((*name)?, word, self.is_alias(at))));
+            let named = named.map(|((&name, &word), at)| (name, word, self.is_alias(at)));
             let pending = others.iter().zip(base(level) + variables.len()..);
             let pending = pending.map(|(&word, at)| ("(pending)", word, self.is_alias(at)));
             let pending = pending.filter(|&(_, word, is_alias)| is_alias || matches!(word, Word::Cell(_)));

@@ -1,6 +1,6 @@
 //! Operators and conditions. Plain integers and Booleans take a short path.
 
-use sysm_calculus::syntax::{BinaryOp, UnaryOp};
+use sysm_calculus::resolved::{BinaryOp, UnaryOp};
 
 use super::Machine;
 use crate::code::{Operand, Register};

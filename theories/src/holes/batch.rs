@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use sysm_base::flow::{Graph, SiteId};
 
 use super::encode::Query;
-use super::{SESSION, Transcript, guarded};
+use super::is_safe;
+use crate::solver::Transcript;
 
 /// About how many variables go into one query.
 const BATCH_VARIABLES: u32 = 2048;
@@ -41,11 +42,7 @@ pub fn prove_all(obligations: Vec<Obligation>) -> bool {
             _ => batches.push(query),
         }
     }
-    batches.par_iter().all(|batch| {
-        let refusals =
-            guarded(|| SESSION.with_borrow_mut(|session| session.refusals(batch, &Transcript::new(false), 0)));
-        refusals.flatten().is_ok_and(|refused| refused.is_empty())
-    })
+    batches.par_iter().all(|batch| is_safe(batch, &Transcript::new(false)))
 }
 
 impl Query {

@@ -17,6 +17,7 @@ use z3::ast::Bool;
 use z3::{SatResult, Solver};
 
 use crate::solver::{Transcript, guarded, parameters};
+use crate::unproved::Unproved;
 
 /// Which of some proposed moves were proved.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +25,7 @@ pub struct Proof {
     /// These can all be made together.
     pub proved: Vec<SiteId>,
     /// The others, each with the reason.
-    pub unproved: Vec<(SiteId, String)>,
+    pub unproved: Vec<(SiteId, Unproved)>,
 }
 
 /// After this many refusals in one body, the rest of its moves are given up too.
@@ -36,15 +37,13 @@ pub fn prove_moves(graph: &Graph, moves: &[SiteId]) -> Proof {
         return Proof::default();
     }
     let query = Query::new(graph, moves, false);
-    let answer =
-        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, &Transcript::new(false), MOST_REFUSALS)))
-            .flatten();
+    let answer = refusals(&query, &Transcript::new(false), MOST_REFUSALS);
     let mut proof = Proof::default();
     for &site in moves {
         match &answer {
-            _ if graph.site(site).is_alias => proof.unproved.push((site, "its source may be an alias".into())),
+            _ if graph.site(site).is_alias => proof.unproved.push((site, Unproved::MayBeAlias)),
             Ok(refused) if !refused.contains(&Some(site)) => proof.proved.push(site),
-            Ok(_) => proof.unproved.push((site, "a later use may need the value".into())),
+            Ok(_) => proof.unproved.push((site, Unproved::LaterUse)),
             Err(reason) => proof.unproved.push((site, reason.clone())),
         }
     }
@@ -59,13 +58,16 @@ pub fn prove_bids(graph: &Graph) -> bool {
 pub(crate) fn prove_bids_into(graph: &Graph, transcript: &Transcript) -> bool {
     let moves: Vec<_> = graph.site_ids().filter(|(_, site)| site.bid == Bid::Move).map(|(id, _)| id).collect();
     let has = |effect: Effect| graph.ops().iter().any(|op| op.effect == effect);
-    let is_proved = || {
-        let query = Query::new(graph, &moves, true);
-        guarded(|| SESSION.with_borrow_mut(|session| session.refusals(&query, transcript, 0)))
-            .flatten()
-            .is_ok_and(|refused| refused.is_empty())
-    };
+    let is_proved = || is_safe(&Query::new(graph, &moves, true), transcript);
     !has(Effect::Misuse) && ((moves.is_empty() && !has(Effect::Sever)) || is_proved())
+}
+
+fn refusals(query: &Query, transcript: &Transcript, most: usize) -> Result<Vec<Option<SiteId>>, Unproved> {
+    guarded(|| SESSION.with_borrow_mut(|session| session.refusals(query, transcript, most))).flatten()
+}
+
+fn is_safe(query: &Query, transcript: &Transcript) -> bool {
+    refusals(query, transcript, 0).is_ok_and(|refused| refused.is_empty())
 }
 
 thread_local! {
@@ -86,8 +88,13 @@ impl Session {
     }
 
     /// The moves that have to be left out before an invariant exists, if there are no more than `most`.
-    fn refusals(&mut self, query: &Query, transcript: &Transcript, most: usize) -> Result<Vec<Option<SiteId>>, String> {
-        let solver = self.solver.as_ref().ok_or("z3 has no solver for finite domains")?;
+    fn refusals(
+        &mut self,
+        query: &Query,
+        transcript: &Transcript,
+        most: usize,
+    ) -> Result<Vec<Option<SiteId>>, Unproved> {
+        let solver = self.solver.as_ref().ok_or(Unproved::NoFiniteDomainSolver)?;
         for index in self.variables.len() as u32..query.variables {
             let variable = Bool::new_const(index);
             self.variables.push((variable.clone(), variable.not()));
@@ -108,11 +115,11 @@ impl Session {
                 SatResult::Sat => break Ok(refused),
                 SatResult::Unsat => solver.get_unsat_core(),
                 SatResult::Unknown => {
-                    break Err(format!("z3 gave up: {}", solver.get_reason_unknown().unwrap_or_default()));
+                    break Err(Unproved::GaveUp(solver.get_reason_unknown().unwrap_or_default()));
                 }
             };
             if core.is_empty() || refused.len() >= most {
-                break Err("z3 found no invariant for this body".into());
+                break Err(Unproved::NoInvariantForBody);
             }
             refused.extend(assumed.extract_if(.., |(_, bid)| core.contains(bid)).map(|(site, _)| site));
         };

@@ -10,6 +10,7 @@ use z3::{FuncDecl, Solver};
 use super::prover::z3_sort;
 use super::{FALSE, Loop, Op, Prover, Sort, TRUE, Term, Terms};
 use crate::solver::guarded;
+use crate::unproved::Unproved;
 
 /// The engine's steps take longer than the plain solver's.
 const HORN_PRICE: u32 = 2;
@@ -20,7 +21,7 @@ pub(crate) fn prove_by_horn_clauses(
     loops: &[Loop],
     known: &[Term],
     bad: Term,
-) -> Result<bool, String> {
+) -> Result<bool, Unproved> {
     let terms = prover.terms;
     let roots: Vec<Term> = loops.iter().flat_map(mentions).chain(known.iter().copied()).chain([bad]).collect();
     let linear = Linear::of(terms, &roots);
@@ -28,7 +29,7 @@ pub(crate) fn prove_by_horn_clauses(
     let cone = terms.cone(&roots);
     loops.iter().try_for_each(|_| prover.charge_for(&cone))?;
     guarded(|| {
-        let solver = Solver::new_for_logic("HORN").ok_or("z3 has no Horn clause engine")?;
+        let solver = Solver::new_for_logic("HORN").ok_or(Unproved::NoHornEngine)?;
         let invariants = (0..loops.len()).map(|index| Invariant::new(&linear, loops, index)).collect();
         let system = System { prover, linear: &linear, loops, known, invariants, solver };
         for (index, each) in loops.iter().enumerate() {

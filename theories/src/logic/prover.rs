@@ -8,12 +8,12 @@ use z3::{FuncDecl, SatResult, Solver, StatisticsValue};
 
 use super::{FALSE, Op, Sort, Term, Terms};
 use crate::solver::{Transcript, guarded, parameters};
+use crate::unproved::Unproved;
 
 pub(crate) enum Answer<'a> {
     Possible(Model<'a>),
     Impossible,
-    /// Why z3 didn't say.
-    Unknown(String),
+    Unknown(Unproved),
 }
 
 pub(crate) struct Prover<'a> {
@@ -42,8 +42,6 @@ const STEPS_PER_TERM: u64 = 40;
 /// A step of nonlinear arithmetic takes far longer than any other.
 const NONLINEAR_PRICE: u32 = 20;
 
-const OUT_OF_STEPS: &str = "z3 ran out of its budget";
-
 thread_local! {
     /// z3's count of the steps taken in this thread's context, after the latest query.
     static STEPS_TAKEN: Cell<u32> = const { Cell::new(0) };
@@ -57,7 +55,7 @@ impl<'a> Prover<'a> {
     /// Whether `formula` can be true. `purpose` names the query in the transcript.
     pub fn ask(&self, purpose: &str, formula: Term) -> Answer<'_> {
         if self.terms.is_exhausted() {
-            return Answer::Unknown("the formula outgrew the budget".into());
+            return Answer::Unknown(Unproved::FormulaTooLarge);
         }
         if formula == FALSE {
             return Answer::Impossible;
@@ -79,7 +77,7 @@ impl<'a> Prover<'a> {
             match self.check(purpose, "", &solver, price) {
                 Ok(true) => match solver.get_model() {
                     Some(model) => Answer::Possible(Model { prover: self, model, cone, values: RefCell::default() }),
-                    None => Answer::Unknown("z3 gave no model".into()),
+                    None => Answer::Unknown(Unproved::NoModel),
                 },
                 Ok(false) => Answer::Impossible,
                 Err(reason) => Answer::Unknown(reason),
@@ -100,22 +98,22 @@ impl<'a> Prover<'a> {
     }
 
     /// Takes the cost of handing `cone` to z3 out of the budget.
-    pub fn charge_for(&self, cone: &[Term]) -> Result<(), String> {
+    pub fn charge_for(&self, cone: &[Term]) -> Result<(), Unproved> {
         let size = |&term: &Term| if let Op::Text(text) = self.terms.node(term).op { 1 + text.len() * 8 } else { 1 };
         let cost = STEPS_PER_QUERY + STEPS_PER_TERM * cone.iter().map(size).sum::<usize>() as u64;
         let (left, was_spent) = (self.steps.get(), self.is_spent());
         self.steps.set(left - cost.min(left / 2));
         if was_spent {
-            Err(OUT_OF_STEPS.into())
+            Err(Unproved::OutOfSteps)
         } else if cost > left / 2 {
-            Err("the formula outgrew the budget".into())
+            Err(Unproved::FormulaTooLarge)
         } else {
             Ok(())
         }
     }
 
     /// Whether the assertions of `solver` have a model. Each step costs `price`. Call it within [`guarded`].
-    pub fn check(&self, purpose: &str, preamble: &str, solver: &Solver, price: u32) -> Result<bool, String> {
+    pub fn check(&self, purpose: &str, preamble: &str, solver: &Solver, price: u32) -> Result<bool, Unproved> {
         let allowed = u32::try_from(self.steps.get() / 2).unwrap_or(u32::MAX);
         let effort = (allowed / price).max(1);
         let mut limits = parameters(effort);
@@ -134,8 +132,8 @@ impl<'a> Prover<'a> {
             SatResult::Sat => Ok(true),
             SatResult::Unsat => Ok(false),
             SatResult::Unknown => Err(match solver.get_reason_unknown().unwrap_or_default() {
-                reason if reason.contains("incomplete") => "z3 can't decide this arithmetic or these strings".into(),
-                _ => OUT_OF_STEPS.into(),
+                reason if reason.contains("incomplete") => Unproved::Undecidable,
+                _ => Unproved::OutOfSteps,
             }),
         }
     }

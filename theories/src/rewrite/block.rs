@@ -1,50 +1,18 @@
 //! The straight-line blocks of a body.
 
-use std::fmt;
-
 use sysm_base::Span;
-use sysm_calculus::Program;
-use sysm_calculus::scope::{Binding, Body, Role, Scope};
+use sysm_calculus::builtin::Access;
+use sysm_calculus::scope::{Binding, Role, Scope};
 use sysm_calculus::syntax::{Ask, Bid, ExprKind, Name, Stmt, StmtKind, walk_statements};
 use sysm_calculus::token::Tokens;
+use sysm_calculus::{Body, Program};
 
-use super::expression::{Expression, Reader, Use};
+use super::expression::{Expression, Reader};
+use super::place::Place;
 
 /// Longer runs are cut, and larger statements left alone, so that time stays linear.
 const MOST_STATEMENTS: usize = 24;
 const MOST_PARTS: usize = 128;
-
-/// A variable, or a path below one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place<'p> {
-    pub(super) root: &'p str,
-    pub(super) fields: Vec<&'p str>,
-}
-
-impl<'p> Place<'p> {
-    pub(super) fn of(program: &'p Program, name: &Name) -> Self {
-        Place { root: program.text(name.root), fields: name.fields.iter().map(|&field| program.text(field)).collect() }
-    }
-
-    pub(super) fn variable(&self) -> Self {
-        Place { root: self.root, fields: Vec::new() }
-    }
-
-    pub(super) fn covers(&self, inner: &Place<'_>) -> bool {
-        self.root == inner.root && inner.fields.starts_with(&self.fields)
-    }
-
-    pub(super) fn overlaps(&self, other: &Place<'_>) -> bool {
-        self.covers(other) || other.covers(self)
-    }
-}
-
-impl fmt::Display for Place<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.root)?;
-        self.fields.iter().try_for_each(|field| write!(f, ".{field}"))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -137,7 +105,7 @@ impl<'p> Block<'p> {
             places.extend(statement.target.clone());
             if let Some(value) = &statement.value {
                 value.walk(&mut |part| {
-                    if part.usage == Use::Take {
+                    if part.usage == Access::Take {
                         places.extend(part.place().cloned());
                     }
                 });
@@ -170,11 +138,11 @@ fn read_statement<'p>(
 ) -> Option<Statement<'p>> {
     let (reader, span) = (Reader { program, scope }, statement.span);
     let (action, name, value) = match &statement.kind {
-        StmtKind::Assign(name, value) => (Action::Write, Some(name), Some(reader.expression(value, Use::Take))),
+        StmtKind::Assign(name, value) => (Action::Write, Some(name), Some(reader.expression(value, Access::Take))),
         StmtKind::Null(name) => (Action::Write, Some(name), None),
         StmtKind::Observe(name) => (Action::Observe, None, Some(reader.fixed_name(name))),
-        StmtKind::Call(call) => (Action::Call, None, Some(reader.call(call, span, Use::Read))),
-        StmtKind::Return(Some(value)) => (Action::Return, None, Some(reader.expression(value, Use::Take))),
+        StmtKind::Call(call) => (Action::Call, None, Some(reader.call(call, span, Access::Read))),
+        StmtKind::Return(Some(value)) => (Action::Return, None, Some(reader.expression(value, Access::Take))),
         _ => return None,
     };
     let (mut parts, mut uses_self) = (name.map_or(0, |name| name.fields.len()), false);

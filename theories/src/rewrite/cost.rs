@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use egg::Id;
 
-use super::Place;
-use super::run::{Condition, Run, Site, Step};
-use super::values::Values;
+use super::place::Place;
+use super::run::{BlockRun, Condition, Step, Taken};
+use super::values::ValueGraph;
 
 /// The steps that a run has got past without a fault. All faults look alike, so their order doesn't matter.
 type Passed = BTreeSet<(Id, Condition)>;
 
 /// A site that is still a copy after ILCR.
 struct Copy<'r, 'p> {
-    site: &'r Site<'p>,
+    site: &'r Taken<'p>,
     condition: Condition,
     passed: Passed,
 }
@@ -25,7 +25,12 @@ struct Summary<'r, 'p> {
     copies: Vec<Copy<'r, 'p>>,
 }
 
-pub(super) fn may_replace<'p>(values: &mut Values<'p>, old: &Run<'p>, new: &Run<'p>, dead: &[Place<'p>]) -> bool {
+pub(super) fn may_replace<'p>(
+    values: &mut ValueGraph<'p>,
+    old: &BlockRun<'p>,
+    new: &BlockRun<'p>,
+    dead: &[Place<'p>],
+) -> bool {
     let is_dead = |variable: &str| dead.iter().any(|place| place.root == variable && place.fields.is_empty());
     let leaves_the_same = old.variables.iter().filter(|(name, _)| !is_dead(name)).all(|&(name, value)| {
         let held = new.held_by(name, values);
@@ -38,7 +43,7 @@ pub(super) fn may_replace<'p>(values: &mut Values<'p>, old: &Run<'p>, new: &Run<
 }
 
 /// `None` if a move in the text is no longer a last use.
-fn summarise<'r, 'p>(values: &Values<'p>, run: &'r Run<'p>, dead: &[Place<'p>]) -> Option<Summary<'r, 'p>> {
+fn summarise<'r, 'p>(values: &ValueGraph<'p>, run: &'r BlockRun<'p>, dead: &[Place<'p>]) -> Option<Summary<'r, 'p>> {
     let (mut summary, mut passed) = (Summary::default(), Passed::new());
     for (index, &(ref step, condition)) in run.steps.iter().enumerate() {
         match *step {
@@ -66,7 +71,7 @@ fn summarise<'r, 'p>(values: &Values<'p>, run: &'r Run<'p>, dead: &[Place<'p>]) 
 /// What ILCR will find, seen from within the block.
 fn is_last_use(place: &Place<'_>, later: &[(Step<'_>, Condition)], dead: &[Place<'_>]) -> bool {
     let next = later.iter().find_map(|(step, _)| match step {
-        Step::Read(other) | Step::Take(Site { place: other, .. }) if other.overlaps(place) => Some(false),
+        Step::Read(other) | Step::Take(Taken { place: other, .. }) if other.overlaps(place) => Some(false),
         Step::Write(other) if other.overlaps(place) => Some(other.covers(place)),
         _ => None,
     });
@@ -74,7 +79,7 @@ fn is_last_use(place: &Place<'_>, later: &[(Step<'_>, Condition)], dead: &[Place
 }
 
 /// Whether each new copy has cells of its own within an old copy that is made whenever it is.
-fn pays_for(values: &Values<'_>, old: &[Copy<'_, '_>], new: &[Copy<'_, '_>]) -> bool {
+fn pays_for(values: &ValueGraph<'_>, old: &[Copy<'_, '_>], new: &[Copy<'_, '_>]) -> bool {
     let mut spent: Vec<Vec<&[&str]>> = vec![Vec::new(); old.len()];
     new.iter().all(|new| {
         let share_of = |(index, old): (usize, &Copy<'_, '_>)| {

@@ -2,23 +2,17 @@
 
 use sysm_base::{Edit, Span};
 use sysm_calculus::Program;
-use sysm_calculus::scope::{Access, Binding, Scope};
+use sysm_calculus::builtin::Access;
+use sysm_calculus::scope::{Binding, Scope};
 use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Keyword, Name};
 
-use super::Place;
+use super::place::Place;
 
 /// A longer expression reads better under its own name.
 const LONGEST_FORWARDED: usize = 60;
 
-/// What the surrounding code does with an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Use {
-    Take,
-    Read,
-}
-
 #[derive(Clone, Debug)]
-pub(super) enum Form<'p> {
+pub(super) enum Operation<'p> {
     Name {
         place: Place<'p>,
         is_moved: bool,
@@ -43,9 +37,9 @@ pub(super) enum Form<'p> {
 
 #[derive(Clone, Debug)]
 pub(super) struct Expression<'p> {
-    pub form: Form<'p>,
+    pub operation: Operation<'p>,
     pub parts: Vec<Expression<'p>>,
-    pub usage: Use,
+    pub usage: Access,
     /// Where its text comes from. This is also its identity.
     pub origin: Span,
     /// The text that it stands in for.
@@ -56,13 +50,13 @@ pub(super) struct Expression<'p> {
 }
 
 impl<'p> Expression<'p> {
-    fn new(form: Form<'p>, parts: Vec<Self>, usage: Use, span: Span) -> Self {
-        Expression { form, parts, usage, origin: span, slot: span, capture: None, is_replacement: false }
+    fn new(operation: Operation<'p>, parts: Vec<Self>, usage: Access, span: Span) -> Self {
+        Expression { operation, parts, usage, origin: span, slot: span, capture: None, is_replacement: false }
     }
 
     pub fn place(&self) -> Option<&Place<'p>> {
-        match &self.form {
-            Form::Name { place, .. } => Some(place),
+        match &self.operation {
+            Operation::Name { place, .. } => Some(place),
             _ => None,
         }
     }
@@ -76,24 +70,24 @@ impl<'p> Expression<'p> {
     pub fn computes_from(&self, place: &Place<'_>) -> bool {
         let mut is_used = false;
         self.walk(&mut |part| is_used |= part.place().is_some_and(|used| used.overlaps(place)));
-        is_used && matches!(self.form, Form::Primitive { .. } | Form::Call)
+        is_used && matches!(self.operation, Operation::Primitive { .. } | Operation::Call)
     }
 
     pub fn has_closure(&self) -> bool {
-        matches!(self.form, Form::Closure(_)) || self.parts.iter().any(Self::has_closure)
+        matches!(self.operation, Operation::Closure(_)) || self.parts.iter().any(Self::has_closure)
     }
 
     pub fn calls_a_variable(&self) -> bool {
-        matches!(self.form, Form::Call) && self.parts.last().is_some_and(|callee| callee.place().is_some())
+        matches!(self.operation, Operation::Call) && self.parts.last().is_some_and(|callee| callee.place().is_some())
             || self.parts.iter().any(Self::calls_a_variable)
     }
 
     /// Whether this may be written where a name is used as `usage`, with no brackets added.
-    pub fn can_stand(&self, usage: Use) -> bool {
-        match self.form {
-            Form::Name { .. } | Form::Closure(_) => false,
-            Form::Literal | Form::Function(_) => true,
-            _ => usage == Use::Take,
+    pub fn can_stand(&self, usage: Access) -> bool {
+        match self.operation {
+            Operation::Name { .. } | Operation::Closure(_) => false,
+            Operation::Literal | Operation::Function(_) => true,
+            _ => usage == Access::Take,
         }
     }
 
@@ -103,12 +97,12 @@ impl<'p> Expression<'p> {
     }
 
     pub fn replace_with(&mut self, other: &Self) {
-        (self.form, self.parts, self.origin) = (other.form.clone(), other.parts.clone(), other.origin);
+        (self.operation, self.parts, self.origin) = (other.operation.clone(), other.parts.clone(), other.origin);
         self.is_replacement = true;
     }
 
     pub fn rename(&mut self, place: Place<'p>) {
-        self.form = Form::Name { place, is_moved: false, is_fixed: false, is_pinned: false };
+        self.operation = Operation::Name { place, is_moved: false, is_fixed: false, is_pinned: false };
         self.is_replacement = true;
     }
 
@@ -128,7 +122,7 @@ impl<'p> Expression<'p> {
         {
             return place.to_string();
         }
-        if for_prover && let Form::Closure(captures) = &self.form {
+        if for_prover && let Operation::Closure(captures) = &self.operation {
             let fields =
                 captures.iter().zip(&self.parts).map(|(name, part)| format!(", {name} = {}", part.text(program, true)));
             return format!("{{fn = {}{}}}", self.origin.start, fields.collect::<String>());
@@ -166,23 +160,23 @@ pub(super) struct Reader<'p, 's> {
 }
 
 impl<'p> Reader<'p, '_> {
-    pub fn expression(&self, expr: &'p Expr, usage: Use) -> Expression<'p> {
-        let take = |expr| self.expression(expr, Use::Take);
-        let read = |expr| self.expression(expr, Use::Read);
-        let (form, parts) = match &expr.kind {
+    pub fn expression(&self, expr: &'p Expr, usage: Access) -> Expression<'p> {
+        let take = |expr| self.expression(expr, Access::Take);
+        let read = |expr| self.expression(expr, Access::Read);
+        let (operation, parts) = match &expr.kind {
             ExprKind::Paren(inner) => return self.expression(inner, usage),
             ExprKind::Call(call) => return self.call(call, expr.span, usage),
             ExprKind::Name(keyword, name) => (self.name(*keyword, name, expr.span, false), Vec::new()),
-            ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => (Form::Literal, Vec::new()),
-            ExprKind::Unary(_, operand) => (Form::Primitive { short_circuits: false }, vec![read(operand)]),
+            ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => (Operation::Literal, Vec::new()),
+            ExprKind::Unary(_, operand) => (Operation::Primitive { short_circuits: false }, vec![read(operand)]),
             ExprKind::Chain(first, rest) => {
                 let short_circuits = rest.iter().any(|(operator, _)| matches!(operator, BinaryOp::And | BinaryOp::Or));
                 let operands = std::iter::once(&**first).chain(rest.iter().map(|(_, operand)| operand));
-                (Form::Primitive { short_circuits }, operands.map(read).collect())
+                (Operation::Primitive { short_circuits }, operands.map(read).collect())
             }
-            ExprKind::List(elements) => (Form::List, elements.iter().map(take).collect()),
+            ExprKind::List(elements) => (Operation::List, elements.iter().map(take).collect()),
             ExprKind::Record(fields) => (
-                Form::Record(fields.iter().map(|field| self.program.text(field.name)).collect()),
+                Operation::Record(fields.iter().map(|field| self.program.text(field.name)).collect()),
                 fields.iter().map(|field| take(&field.value)).collect(),
             ),
             ExprKind::Closure(closure) => {
@@ -191,34 +185,36 @@ impl<'p> Reader<'p, '_> {
                     ..take(&capture.value)
                 });
                 let names = closure.captures.iter().map(|capture| self.program.text(capture.name));
-                (Form::Closure(names.collect()), captures.collect())
+                (Operation::Closure(names.collect()), captures.collect())
             }
         };
-        Expression::new(form, parts, usage, expr.span)
+        Expression::new(operation, parts, usage, expr.span)
     }
 
-    pub fn call(&self, call: &'p Call, span: Span, usage: Use) -> Expression<'p> {
+    pub fn call(&self, call: &'p Call, span: Span, usage: Access) -> Expression<'p> {
         if let Binding::Builtin(builtin) = self.scope.resolve(call.callee.root) {
-            let arguments = call.arguments.iter().zip(builtin.parameters()).map(|(argument, &access)| {
-                self.expression(argument, if access == Access::Take { Use::Take } else { Use::Read })
-            });
-            return Expression::new(Form::Primitive { short_circuits: false }, arguments.collect(), usage, span);
+            let arguments = call
+                .arguments
+                .iter()
+                .zip(builtin.parameters())
+                .map(|(argument, &access)| self.expression(argument, access));
+            return Expression::new(Operation::Primitive { short_circuits: false }, arguments.collect(), usage, span);
         }
-        let arguments = call.arguments.iter().map(|argument| self.expression(argument, Use::Take));
-        Expression::new(Form::Call, arguments.chain([self.fixed_name(&call.callee)]).collect(), usage, span)
+        let arguments = call.arguments.iter().map(|argument| self.expression(argument, Access::Take));
+        Expression::new(Operation::Call, arguments.chain([self.fixed_name(&call.callee)]).collect(), usage, span)
     }
 
     /// A name that matters as such: the trace shows an observed one, and a call changes its callee.
     pub fn fixed_name(&self, name: &Name) -> Expression<'p> {
-        Expression::new(self.name(None, name, name.span(), true), Vec::new(), Use::Read, name.span())
+        Expression::new(self.name(None, name, name.span(), true), Vec::new(), Access::Read, name.span())
     }
 
-    fn name(&self, keyword: Option<Keyword>, name: &Name, span: Span, is_fixed: bool) -> Form<'p> {
-        if matches!(self.scope.resolve(name.root), Binding::Function(..)) {
-            return Form::Function(self.program.text(name.root));
+    fn name(&self, keyword: Option<Keyword>, name: &Name, span: Span, is_fixed: bool) -> Operation<'p> {
+        if matches!(self.scope.resolve(name.root), Binding::Function { .. }) {
+            return Operation::Function(self.program.text(name.root));
         }
         let is_pinned = [span.start, name.root.start].into_iter().any(|at| self.program.pragmas().keeps(at));
-        Form::Name {
+        Operation::Name {
             place: Place::of(self.program, name),
             is_moved: keyword.is_some_and(|keyword| keyword.bid == Bid::Move),
             is_fixed: is_fixed || is_pinned || self.program.text(span).contains(['\n', '\r']),

@@ -7,15 +7,17 @@
 mod block;
 mod cost;
 mod expression;
+mod place;
 mod proof;
 mod run;
 mod values;
 
+pub use block::Block;
 use block::Statement;
-pub use block::{Block, Place};
-use run::{Repair, Run};
+pub use place::Place;
+use run::{BlockRun, Repair};
 use sysm_base::{Edit, Span};
-use values::Values;
+use values::ValueGraph;
 
 /// A shorter block, not yet proved.
 #[derive(Debug)]
@@ -80,12 +82,12 @@ impl<'p> Rewrite<'_, 'p> {
         if !self.is_worth_trying(index) {
             return None;
         }
-        let mut values = Values::default();
+        let mut values = ValueGraph::default();
         let mut shorter = self.after.clone();
-        let old = Run::of(&mut values, &mut shorter, None)?;
+        let old = BlockRun::of(&mut values, &mut shorter, None)?;
         let removed = shorter.remove(index);
         let repair = Repair::new(self.before.program, &old, removed.value.as_ref()?);
-        let new = Run::of(&mut values, &mut shorter, Some(repair))?;
+        let new = BlockRun::of(&mut values, &mut shorter, Some(repair))?;
         values.saturate();
         // Folding `n = 10; xs = range(n)` would lose a name and save nothing.
         let pays = !new.is_repaired || new.site_count() < old.site_count();

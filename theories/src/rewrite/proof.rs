@@ -6,21 +6,22 @@ use sysm_calculus::Program;
 
 use super::Rewrite;
 use super::block::{Action, Statement};
-use super::expression::Form;
+use super::expression::Operation;
+use crate::unproved::Unproved;
 
 impl Rewrite<'_, '_> {
     /// Proves that the two blocks show the same, make the same calls, end alike, and leave the same in
-    /// every variable that isn't dead. The error says what stood in the way.
+    /// every variable that isn't dead.
     ///
     /// Both are taken with copies at every site, so the body has to be partition-safe with either.
-    pub fn prove(&self) -> Result<(), String> {
+    pub fn prove(&self) -> Result<(), Unproved> {
         let (mut variables, mut functions) = (BTreeSet::new(), BTreeSet::new());
         for statement in self.before.statements.iter().chain(&self.after) {
             variables.extend(statement.target.as_ref().map(|place| place.root));
             if let Some(value) = &statement.value {
-                value.walk(&mut |part| match &part.form {
-                    Form::Name { place, .. } => variables.extend([place.root]),
-                    Form::Function(name) => functions.extend([*name]),
+                value.walk(&mut |part| match &part.operation {
+                    Operation::Name { place, .. } => variables.extend([place.root]),
+                    Operation::Function(name) => functions.extend([*name]),
                     _ => {}
                 });
             }
@@ -38,7 +39,7 @@ impl Rewrite<'_, '_> {
         );
         let program = |statements: &[Statement<'_>]| {
             let lines: String = statements.iter().map(|statement| self.line(statement, &spare)).collect();
-            Program::parse(market.clone() + &lines).map_err(|refusal| refusal.to_string())
+            Program::parse(market.clone() + &lines)
         };
         crate::same_effect(&program(&self.before.statements)?, &program(&self.after)?)
     }

@@ -4,11 +4,12 @@ use egg::Id;
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_calculus::Program;
+use sysm_calculus::builtin::Access;
 
-use super::Place;
 use super::block::{Action, Statement};
-use super::expression::{Expression, Form, Use};
-use super::values::Values;
+use super::expression::{Expression, Operation};
+use super::place::Place;
+use super::values::ValueGraph;
 
 pub(super) enum Step<'p> {
     /// Reaching a field, which faults if it is missing.
@@ -18,11 +19,11 @@ pub(super) enum Step<'p> {
     /// An observation, a call or a return.
     Visible(Id),
     Read(Place<'p>),
-    Take(Site<'p>),
+    Take(Taken<'p>),
     Write(Place<'p>),
 }
 
-pub(super) struct Site<'p> {
+pub(super) struct Taken<'p> {
     pub place: Place<'p>,
     /// The value of the variable, and of each field on the way down.
     pub path: Vec<Id>,
@@ -34,7 +35,7 @@ pub(super) struct Site<'p> {
 pub(super) type Condition = Option<(Span, usize)>;
 
 #[derive(Default)]
-pub(super) struct Run<'p> {
+pub(super) struct BlockRun<'p> {
     pub steps: Vec<(Step<'p>, Condition)>,
     /// What each variable that was met holds in the end.
     pub variables: Vec<(&'p str, Id)>,
@@ -45,19 +46,19 @@ pub(super) struct Run<'p> {
 /// How to do without a statement.
 pub(super) struct Repair<'r, 'p> {
     program: &'p Program,
-    original: &'r Run<'p>,
+    original: &'r BlockRun<'p>,
     /// The parts of its expression that are still free to be written elsewhere, each only once.
     spare: Vec<&'r Expression<'p>>,
 }
 
 impl<'r, 'p> Repair<'r, 'p> {
-    pub fn new(program: &'p Program, original: &'r Run<'p>, removed: &'r Expression<'p>) -> Self {
+    pub fn new(program: &'p Program, original: &'r BlockRun<'p>, removed: &'r Expression<'p>) -> Self {
         let mut spare = Vec::new();
         removed.walk(&mut |part| spare.push(part));
         Repair { program, original, spare }
     }
 
-    fn take_spare(&mut self, values: &Values<'p>, wanted: Id, usage: Use) -> Option<&'r Expression<'p>> {
+    fn take_spare(&mut self, values: &ValueGraph<'p>, wanted: Id, usage: Access) -> Option<&'r Expression<'p>> {
         let has_value = |part: &Expression<'p>| {
             self.original.by_origin.get(&part.origin).is_some_and(|&own| values.class(own) == values.class(wanted))
         };
@@ -73,14 +74,14 @@ impl<'r, 'p> Repair<'r, 'p> {
     }
 }
 
-impl<'p> Run<'p> {
+impl<'p> BlockRun<'p> {
     /// `None` if some name can't be repaired.
     pub fn of(
-        values: &mut Values<'p>,
+        values: &mut ValueGraph<'p>,
         statements: &mut [Statement<'p>],
         repair: Option<Repair<'_, 'p>>,
     ) -> Option<Self> {
-        let mut runner = Runner { values, repair, run: Run::default(), condition: None };
+        let mut runner = Runner { values, repair, run: BlockRun::default(), condition: None };
         statements.iter_mut().try_for_each(|statement| runner.statement(statement))?;
         Some(runner.run)
     }
@@ -90,16 +91,16 @@ impl<'p> Run<'p> {
         self.steps.iter().filter(|(step, _)| matches!(step, Step::Take(_))).count()
     }
 
-    pub fn held_by(&self, variable: &'p str, values: &mut Values<'p>) -> Id {
+    pub fn held_by(&self, variable: &'p str, values: &mut ValueGraph<'p>) -> Id {
         let known = self.variables.iter().find(|(name, _)| *name == variable);
         known.map_or_else(|| values.entry(variable), |&(_, value)| value)
     }
 }
 
 struct Runner<'r, 'p> {
-    values: &'r mut Values<'p>,
+    values: &'r mut ValueGraph<'p>,
     repair: Option<Repair<'r, 'p>>,
-    run: Run<'p>,
+    run: BlockRun<'p>,
     condition: Condition,
 }
 
@@ -155,7 +156,7 @@ impl<'p> Runner<'_, 'p> {
 
     /// Gives a name its original value back: by a spare expression, which costs no copy, or else by a place.
     fn repair(&mut self, name: &mut Expression<'p>) -> Option<()> {
-        let Form::Name { place, is_fixed, .. } = &name.form else { return Some(()) };
+        let Operation::Name { place, is_fixed, .. } = &name.operation else { return Some(()) };
         let Some(original) = self.repair.as_ref().map(|repair| repair.original) else { return Some(()) };
         let (wanted, found) = (*original.by_origin.get(&name.origin)?, self.path(place.root, &place.fields).pop()?);
         if self.values.are_equal(wanted, found) {
@@ -177,19 +178,21 @@ impl<'p> Runner<'_, 'p> {
 
     fn evaluate(&mut self, expression: &mut Expression<'p>) -> Option<Id> {
         self.repair(expression)?;
-        let Expression { form, parts, usage, origin, .. } = expression;
-        let value = match form {
-            Form::Name { place, is_moved, is_pinned, .. } => {
+        let Expression { operation, parts, usage, origin, .. } = expression;
+        let value = match operation {
+            Operation::Name { place, is_moved, is_pinned, .. } => {
                 let (path, place) = (self.reach(place.root, &place.fields), place.clone());
                 let value = *path.last()?;
                 self.record(match usage {
-                    Use::Take => Step::Take(Site { place, path, is_moved: *is_moved, is_pinned: *is_pinned }),
-                    Use::Read => Step::Read(place),
+                    Access::Take => Step::Take(Taken { place, path, is_moved: *is_moved, is_pinned: *is_pinned }),
+                    Access::Read => Step::Read(place),
                 });
                 value
             }
-            Form::Literal | Form::Function(_) | Form::List | Form::Closure(_) => self.opaque(*origin, parts)?,
-            Form::Record(fields) => {
+            Operation::Literal | Operation::Function(_) | Operation::List | Operation::Closure(_) => {
+                self.opaque(*origin, parts)?
+            }
+            Operation::Record(fields) => {
                 let mut record = self.values.made(*origin, &[]);
                 for (field, part) in fields.iter().zip(parts) {
                     let value = self.evaluate(part)?;
@@ -197,8 +200,8 @@ impl<'p> Runner<'_, 'p> {
                 }
                 record
             }
-            Form::Primitive { short_circuits } => self.primitive(*origin, parts, *short_circuits)?,
-            Form::Call => {
+            Operation::Primitive { short_circuits } => self.primitive(*origin, parts, *short_circuits)?,
+            Operation::Call => {
                 let result = self.opaque(*origin, parts)?;
                 self.record(Step::Visible(result));
                 if let Some(callee) = parts.last()?.place() {

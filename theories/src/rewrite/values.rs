@@ -8,7 +8,7 @@ use egg::{ConditionalApplier, EGraph, Id, Pattern, Rewrite, Runner, SimpleSchedu
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Span;
 
-use super::Place;
+use super::place::Place;
 
 /// The budget of one saturation. It counts no time, so that results repeat.
 const MOST_NODES: usize = 4000;
@@ -72,7 +72,7 @@ enum Leaf<'p> {
 }
 
 #[derive(Default)]
-pub(super) struct Values<'p> {
+pub(super) struct ValueGraph<'p> {
     graph: EGraph<Term, ()>,
     leaves: Vec<Leaf<'p>>,
     leaf_classes: FxHashMap<Leaf<'p>, Id>,
@@ -80,7 +80,7 @@ pub(super) struct Values<'p> {
     saturated_size: usize,
 }
 
-impl<'p> Values<'p> {
+impl<'p> ValueGraph<'p> {
     fn leaf(&mut self, leaf: Leaf<'p>) -> Id {
         *self.leaf_classes.entry(leaf).or_insert_with(|| {
             self.leaves.push(leaf);

@@ -5,16 +5,16 @@
 
 use std::rc::Rc;
 
-use super::Run;
+use super::Behaviour;
 use super::cell::{BASE, NUMBER, PRESENT, TAG, TEXT, TRUTH, Tag, Value, Values};
 use super::list::Items;
 use crate::logic::{FALSE, Sort, Term};
 
 impl Values<'_> {
     /// The two runs differ in their traces or in how they end.
-    pub fn runs_differ(self, one: &Run, other: &Run) -> Term {
+    pub fn runs_differ(self, one: &Behaviour, other: &Behaviour) -> Term {
         let terms = self.terms;
-        let unmatched = |run: &Run, partner: &Run, with_values: bool| {
+        let unmatched = |run: &Behaviour, partner: &Behaviour, with_values: bool| {
             terms.any(run.trace.iter().take_while(|_| terms.spend(partner.trace.len() as u64 / 8)).map(|seen| {
                 let mismatches = partner.trace.iter().filter_map(|candidate| {
                     let aligned = terms.equal(seen.position, candidate.position);

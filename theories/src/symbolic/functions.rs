@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_calculus::Program;
-use sysm_calculus::scope::{Binding, Body, Role, Scope};
-use sysm_calculus::syntax::{Call, ExprKind, Function, StmtKind, walk_statements};
+use sysm_calculus::resolved::{Callee, ExprKind, FunctionId, Resolved, Routine, RoutineKind};
 use sysm_calculus::token::Tokens;
 
 /// Codes start high, so that a program's own integers aren't taken for them.
@@ -18,26 +17,32 @@ pub(crate) fn token_texts(program: &Program, span: Span) -> Vec<&str> {
 
 pub(crate) struct Functions<'p> {
     pub program: &'p Program,
-    pub bodies: Vec<(Body<'p>, Scope<'p>)>,
+    resolved: Resolved<'p>,
     codes: Vec<i128>,
     by_code: FxHashMap<i128, usize>,
 }
 
 impl<'p> Functions<'p> {
-    /// Functions with the same text get the same code, in all of `programs`.
-    pub fn of<const N: usize>(programs: [&'p Program; N]) -> [Self; N] {
+    /// Functions with the same text get the same code in both programs. `None` if either has an error.
+    pub fn of(programs: [&'p Program; 2]) -> Option<[Self; 2]> {
         let mut known = FxHashMap::default();
-        programs.map(|program| {
-            let bodies: Vec<_> = program.bodies().into_iter().map(|body| (body, Scope::of(body))).collect();
-            let code = |(body, _): &(Body<'p>, _)| {
-                let Some(function) = body.function else { return 0 };
+        let [one, other] = programs.map(|program| {
+            let resolved = program.resolve().ok()?;
+            let code = |routine: &Routine<'_>| {
                 let fresh = FIRST_CODE + known.len() as i128;
-                *known.entry((function.is_closure, token_texts(program, function.span))).or_insert(fresh)
+                *known
+                    .entry((routine.kind == RoutineKind::Closure, token_texts(program, routine.span)))
+                    .or_insert(fresh)
             };
-            let codes: Vec<i128> = bodies.iter().map(code).collect();
+            let codes: Vec<i128> = std::iter::once(0).chain(resolved.routines[1..].iter().map(code)).collect();
             let by_code = codes.iter().copied().zip(0..).skip(1).collect();
-            Functions { program, bodies, codes, by_code }
-        })
+            Some(Functions { program, resolved, codes, by_code })
+        });
+        Some([one?, other?])
+    }
+
+    pub fn routines(&self) -> &[Routine<'p>] {
+        &self.resolved.routines
     }
 
     /// Whether the two programs have the same functions, so that a call means the same in both.
@@ -45,9 +50,8 @@ impl<'p> Functions<'p> {
         self.by_code.len() == other.by_code.len() && self.by_code.keys().all(|code| other.by_code.contains_key(code))
     }
 
-    pub fn index_of(&self, function: &Function) -> usize {
-        self.bodies
-            .partition_point(|(body, _)| body.function.is_none_or(|other| other.span.start < function.span.start))
+    pub fn code_of(&self, function: FunctionId) -> i128 {
+        self.codes[self.resolved.index_of(function)]
     }
 
     pub fn code(&self, index: usize) -> i128 {
@@ -60,29 +64,20 @@ impl<'p> Functions<'p> {
 
     /// The bodies that a call of `callee` may run. Any may, if it is unknown or calls a value.
     pub fn reachable_from(&self, callee: Option<usize>) -> Vec<usize> {
-        let every = || (1..self.bodies.len()).collect();
+        let every = || (1..self.codes.len()).collect();
         let Some(callee) = callee else { return every() };
-        let mut seen = vec![false; self.bodies.len()];
+        let mut seen = vec![false; self.codes.len()];
         let (mut pending, mut calls_a_value) = (vec![callee], false);
         while let Some(index) = pending.pop() {
             if std::mem::replace(&mut seen[index], true) {
                 continue;
             }
-            let (body, scope) = &self.bodies[index];
-            let mut note = |call: &Call| match scope.resolve(call.callee.root) {
-                Binding::Function(_, Some(function)) => pending.push(self.index_of(function)),
-                Binding::Builtin(_) => {}
-                Binding::Variable(variable)
-                    if scope.variables[variable].role == Role::SelfName && call.callee.fields.is_empty() => {}
-                _ => calls_a_value = true,
-            };
-            walk_statements(body.statements(), &mut |statement| {
-                if let StmtKind::Call(call) = &statement.kind {
-                    note(call);
-                }
+            self.routines()[index].walk(&mut |statement| {
                 statement.walk_expressions(&mut |expr| {
-                    if let ExprKind::Call(call) = &expr.kind {
-                        note(call);
+                    let ExprKind::Call(call) = &expr.kind else { return };
+                    match &call.callee {
+                        &Callee::Function(function, _) => pending.push(self.resolved.index_of(function)),
+                        Callee::Place(place) => calls_a_value |= !place.is_whole_closure(),
                     }
                 });
             });

@@ -8,5 +8,5 @@ mod list;
 mod widen;
 
 pub(crate) use cell::{Tag, Values};
-pub(crate) use execute::{Executor, Loops, Run};
+pub(crate) use execute::{Behaviour, Executor, Loops};
 pub(crate) use functions::{Functions, token_texts};

@@ -3,27 +3,26 @@
 //! This finds counterexamples. It proves nothing unless z3 also shows that no path was cut off.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use super::comparison::Comparison;
 use super::inputs::{Input, Reader};
 use super::replay::{Replayed, Replayer};
-use super::{Method, Problem, Stage, Verdict};
+use super::verdict::{Method, Verdict};
 use crate::logic::{Answer, Model, Op, Prover, Term, Terms};
 use crate::symbolic::{Executor, Loops, Tag, Values};
+use crate::unproved::Unproved;
 
-pub(super) fn none_within(rounds: u32) -> String {
-    format!("there is none within {rounds} rounds")
-}
-
-impl Problem<'_> {
-    /// Adds to `seeds` the inputs that it meets on the way.
+impl Comparison<'_> {
+    /// Breaks with a verdict, or goes on with what stopped it. Adds to `seeds` the inputs that it meets on the way.
     pub(super) fn unrolled(
         &self,
         rounds: u32,
         steps: &Cell<u64>,
         replayer: &Replayer<'_>,
         seeds: &mut Vec<Vec<Input>>,
-    ) -> Stage {
+    ) -> ControlFlow<Verdict, Unproved> {
         let terms = &Terms::new(self.fuel());
         let values = Values { terms, only_inputs: true };
         let run = |side: usize, canonical| {
@@ -34,11 +33,11 @@ impl Problem<'_> {
         // A run with no use after a move is its canonical variant's, which spares z3 the comparison.
         let differ = if self.is_against_canonical() { terms.and(one.uses_moved, differ) } else { differ };
         let cut = terms.or(one.cut, other.cut);
-        let search = Search { problem: self, values, prover: &Prover::new(terms, steps, self.transcript), replayer };
+        let search = Search { comparison: self, values, prover: &Prover::new(terms, steps, self.transcript), replayer };
 
         let within = search.refute(terms.and(differ, terms.not(cut)), seeds)?;
         if within.is_none() && matches!(search.prover.ask("runs-go-on", cut), Answer::Impossible) {
-            return Stage::Break(Verdict::Proved(Method::Exhaustion));
+            return ControlFlow::Break(Verdict::Proved(Method::Exhaustion));
         }
         // Runs that differ so far may well differ in the end.
         search.refute(terms.and(differ, cut), seeds)?;
@@ -47,12 +46,12 @@ impl Problem<'_> {
                 seeds.extend(search.plain_model("typical-input", goal).and_then(|model| search.inputs(&model, None)));
             }
         }
-        Stage::Continue(within.unwrap_or_else(|| none_within(rounds)))
+        ControlFlow::Continue(within.unwrap_or(Unproved::NoDifferenceWithin(rounds)))
     }
 }
 
 struct Search<'a> {
-    problem: &'a Problem<'a>,
+    comparison: &'a Comparison<'a>,
     values: Values<'a>,
     prover: &'a Prover<'a>,
     replayer: &'a Replayer<'a>,
@@ -60,9 +59,9 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Replays models of `goal`. Continues with `None` if there are none, or else with why none refuted.
-    fn refute(&self, goal: Term, seeds: &mut Vec<Vec<Input>>) -> std::ops::ControlFlow<Verdict, Option<String>> {
+    fn refute(&self, goal: Term, seeds: &mut Vec<Vec<Input>>) -> ControlFlow<Verdict, Option<Unproved>> {
         let any = match self.prover.ask("runs-differ", goal) {
-            Answer::Impossible => return std::ops::ControlFlow::Continue(None),
+            Answer::Impossible => return ControlFlow::Continue(None),
             Answer::Unknown(reason) => Err(reason),
             Answer::Possible(model) => Ok(model),
         };
@@ -70,16 +69,14 @@ impl Search<'_> {
         for model in plain.iter().chain(&any) {
             for inputs in [None, Some(self.marker())].into_iter().filter_map(|marker| self.inputs(model, marker)) {
                 match self.replayer.replay(&inputs, self.replayer.share_for_a_model()) {
-                    Replayed::Different(example) => return std::ops::ControlFlow::Break(Verdict::Refuted(example)),
+                    Replayed::Different(example) => return ControlFlow::Break(Verdict::Refuted(example)),
                     Replayed::Same => seeds.push(inputs),
                     Replayed::Undecided => break,
                 }
             }
         }
-        let reason = any
-            .err()
-            .unwrap_or_else(|| "the inputs that z3 offered showed no difference within the machine's limits".into());
-        std::ops::ControlFlow::Continue(Some(reason))
+        let reason = any.err().unwrap_or(Unproved::NoDifferenceReplayed);
+        ControlFlow::Continue(Some(reason))
     }
 
     /// A model with small numbers, short lists and no needless fields, if there is one.
@@ -113,7 +110,7 @@ impl Search<'_> {
 
     fn inputs(&self, model: &Model<'_>, marker: Option<Rc<str>>) -> Option<Vec<Input>> {
         let mut reader = Reader::new(self.values.terms, model, marker);
-        self.problem.functions[0]
+        self.comparison.functions[0]
             .program
             .supplied()
             .into_iter()
@@ -124,7 +121,7 @@ impl Search<'_> {
     /// A field name that neither program has.
     fn marker(&self) -> Rc<str> {
         let mut name = String::from("extra");
-        while self.problem.functions.iter().any(|functions| functions.program.source().text().contains(&name)) {
+        while self.comparison.functions.iter().any(|functions| functions.program.source().text().contains(&name)) {
             name.push('_');
         }
         name.into()

@@ -3,16 +3,15 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use sysm_calculus::syntax::{StmtKind, walk_statements};
+use sysm_calculus::resolved::{RoutineKind, StmtKind};
 
-use super::{Against, Problem};
+use super::comparison::{Against, Comparison};
 use crate::logic::{Answer, Loop, Prover, Term, Terms, guess_invariants, prove_by_horn_clauses, slice};
 use crate::symbolic::{Executor, Loops, Values};
+use crate::unproved::Unproved;
 
-const OUTGREW: &str = "the formula outgrew the budget";
-
-impl Problem<'_> {
-    pub(super) fn inductive(&self) -> Result<(), String> {
+impl Comparison<'_> {
+    pub(super) fn inductive(&self) -> Result<(), Unproved> {
         match &self.against {
             Against::Canonical(risky) => self.never_uses_moved(risky),
             Against::Other(_) => self.in_step(Loops::Summarise),
@@ -23,7 +22,7 @@ impl Problem<'_> {
     ///
     /// The same is assumed of a call that isn't followed. It is then shown, for any arguments, of
     /// each risky function that it might run, which is induction on the depth of calls.
-    fn never_uses_moved(&self, risky: &[usize]) -> Result<(), String> {
+    fn never_uses_moved(&self, risky: &[usize]) -> Result<(), Unproved> {
         let functions = &self.functions[0];
         let (mut pending, mut seen) = (vec![0], BTreeSet::new());
         let (terms, steps) = (&Terms::new(self.fuel()), self.solver_steps());
@@ -32,16 +31,12 @@ impl Problem<'_> {
             let executor = Executor::new(Values { terms, only_inputs: false }, functions, false, Loops::Summarise);
             let run = if body == 0 { executor.program() } else { executor.function(body) };
             self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled)).map_err(|reason| {
-                let line = functions.program.source().line(functions.bodies[body].0.span().start);
-                if body == 0 {
-                    reason
-                } else {
-                    format!("for the function on line {line} with arbitrary arguments, {reason}")
-                }
+                let line = functions.program.source().line(functions.routines()[body].span.start);
+                if body == 0 { reason } else { Unproved::InFunction { line, reason: Box::new(reason) } }
             })?;
             for &callee in run.skipped_calls.iter().filter(|&&callee| callees.insert(callee)) {
-                if !terms.spend(functions.bodies.len() as u64) {
-                    return Err(OUTGREW.into());
+                if !terms.spend(functions.routines().len() as u64) {
+                    return Err(Unproved::FormulaTooLarge);
                 }
                 let reachable = functions.reachable_from(callee).into_iter();
                 pending.extend(reachable.filter(|body| risky.binary_search(body).is_ok() && seen.insert(*body)));
@@ -51,19 +46,19 @@ impl Problem<'_> {
     }
 
     /// The two programs enter the same loops, go round them together, and agree all along.
-    pub(super) fn in_step(&self, loops: Loops) -> Result<(), String> {
+    pub(super) fn in_step(&self, loops: Loops) -> Result<(), Unproved> {
         let terms = &Terms::new(self.fuel());
         let values = Values { terms, only_inputs: false };
         let [one, other] = [0, 1].map(|side| Executor::new(values, &self.functions[side], false, loops).program());
         if terms.is_exhausted() {
-            return Err(OUTGREW.into());
+            return Err(Unproved::FormulaTooLarge);
         }
         if one.loops.len() != other.loops.len() {
-            return Err("the loops of the two programs don't run in step".into());
+            return Err(Unproved::LoopsOutOfStep);
         }
         let skips_calls = !one.skipped_calls.is_empty() || !other.skipped_calls.is_empty();
         if skips_calls && loops != Loops::SummariseCalls && !self.calls_mean_the_same() {
-            return Err("the programs recurse or call unknown functions, and their functions differ".into());
+            return Err(Unproved::FunctionsDiffer);
         }
         let mut bad = terms.any([values.runs_differ(&one, &other), one.unmodelled, other.unmodelled]);
         let mut joint = Vec::new();
@@ -82,26 +77,23 @@ impl Problem<'_> {
     /// Whether a call can be one uninterpreted function in both programs, which leaves no hole in its callee.
     fn calls_mean_the_same(&self) -> bool {
         let [one, other] = &self.functions;
-        let closures =
-            one.bodies.iter().enumerate().filter(|(_, (body, _))| body.function.is_some_and(|each| each.is_closure));
-        let may_leave_hole = closures.into_iter().any(|(index, (body, _))| {
+        let mut closures =
+            one.routines().iter().enumerate().filter(|(_, routine)| routine.kind == RoutineKind::Closure);
+        let may_leave_hole = closures.any(|(index, closure)| {
             let mut has_null = false;
-            walk_statements(body.statements(), &mut |statement| {
-                has_null |= matches!(statement.kind, StmtKind::Null(_))
-            });
+            closure.walk(&mut |statement| has_null |= matches!(statement.kind, StmtKind::Null(_)));
             has_null || matches!(&self.against, Against::Other([risky, _]) if risky.binary_search(&index).is_ok())
         });
         one.match_those_of(other) && !may_leave_hole
     }
 
     /// Shows that `bad` is false in every round of every loop.
-    fn never(&self, terms: &Terms, steps: &Cell<u64>, loops: &[Loop], bad: Term) -> Result<(), String> {
+    fn never(&self, terms: &Terms, steps: &Cell<u64>, loops: &[Loop], bad: Term) -> Result<(), Unproved> {
         let prover = Prover::new(terms, steps, self.transcript);
-        let no_invariant = || "no invariant was found that rules a difference out".to_owned();
         match prover.ask("without-invariants", bad) {
             Answer::Impossible => return Ok(()),
             Answer::Unknown(reason) if loops.is_empty() || terms.is_exhausted() => return Err(reason),
-            Answer::Possible(_) if loops.is_empty() => return Err("z3 couldn't rule a difference out".into()),
+            Answer::Possible(_) if loops.is_empty() => return Err(Unproved::MayDiffer),
             _ => {}
         }
         let loops = slice(terms, loops, bad);
@@ -109,6 +101,6 @@ impl Problem<'_> {
         if let Answer::Impossible = prover.ask("with-invariants", terms.and(bad, terms.all(known.iter().copied()))) {
             return Ok(());
         }
-        if prove_by_horn_clauses(&prover, &loops, &known, bad)? { Ok(()) } else { Err(no_invariant()) }
+        if prove_by_horn_clauses(&prover, &loops, &known, bad)? { Ok(()) } else { Err(Unproved::NoInvariant) }
     }
 }

@@ -1,14 +1,16 @@
 //! `verify`: from the cheapest method to the most expensive, until one decides.
 
 mod bounded;
+mod comparison;
 mod induction;
 mod inputs;
 mod replay;
 mod search;
 mod verdict;
 
-use std::cell::Cell;
+use std::ops::ControlFlow;
 
+use comparison::{Against, Comparison};
 use replay::{Replayed, Replayer};
 use sysm_base::flow::Graph;
 use sysm_base::{Diagnostic, Span};
@@ -18,11 +20,9 @@ pub use verdict::{Counterexample, Method, Side, Verdict, Verification, VerifyErr
 use crate::holes::prove_bids_into;
 use crate::solver::Transcript;
 use crate::symbolic::{Functions, Loops, token_texts};
+use crate::unproved::Unproved;
 
-/// What one unit of [`VerifyOptions::budget`] buys.
-const SOLVER_STEPS: u64 = 3_000_000;
-const EXECUTOR_FUEL: u64 = 3_000_000;
-const MACHINE_STEPS: u64 = 100_000_000;
+const NOT_COMPILED: &str = "the programs don't compile";
 
 /// Room for the executor's recursion, which its own limits on depth bound.
 const STACK_BYTES: usize = 512 << 20;
@@ -49,7 +49,7 @@ pub fn compare(one: &Program, other: &Program, options: &VerifyOptions) -> Resul
     let verdict = if without_bids(one) == without_bids(other) && is_proved(one) && is_proved(other) {
         Verdict::Proved(Method::SameCanonicalVariant)
     } else {
-        on_own_thread(|| Problem::new([one, other], Against::Other(risky), options, &transcript).decide())
+        decide([one, other], Against::Other(risky), options, &transcript)
     };
     Ok(Verification { verdict, queries: transcript.into_queries() })
 }
@@ -58,14 +58,13 @@ pub fn compare(one: &Program, other: &Program, options: &VerifyOptions) -> Resul
 ///
 /// Supplied names may hold any value, functions too. No call is followed, so closures needn't be
 /// complete, and the same calls must be made in the same order. Every function of the program that
-/// the code comes from has to be partition-safe. The error says what stood in the way.
-pub fn same_effect(before: &Program, after: &Program) -> Result<(), String> {
-    if !before.parse_errors().is_empty() || !after.parse_errors().is_empty() || market(before) != market(after) {
-        return Err("the two don't parse, or have different markets".into());
-    }
-    let (options, transcript) = (VerifyOptions::default(), Transcript::new(false));
+/// the code comes from has to be partition-safe.
+pub fn same_effect(before: &Program, after: &Program) -> Result<(), Unproved> {
+    let functions =
+        Functions::of([before, after]).filter(|_| market(before) == market(after)).ok_or(Unproved::Incomparable)?;
+    let (options, transcript) = (&VerifyOptions::default(), &Transcript::new(false));
     // Calls aren't followed, so the recursion is shallow but for deep values, which the stack of a pool allows.
-    Problem::new([before, after], Against::Other(Default::default()), &options, &transcript)
+    Comparison { functions, against: Against::Other(Default::default()), options, transcript }
         .in_step(Loops::SummariseCalls)
 }
 
@@ -78,7 +77,7 @@ fn against_canonical(
     if risky.is_empty() {
         return Ok(Verdict::Proved(Method::EveryPath));
     }
-    Ok(on_own_thread(|| Problem::new([program; 2], Against::Canonical(risky), options, transcript).decide()))
+    Ok(decide([program; 2], Against::Canonical(risky), options, transcript))
 }
 
 /// The bodies whose moves the cheap proof doesn't cover, by index in source order.
@@ -97,8 +96,14 @@ fn risky_bodies(program: &Program, transcript: &Transcript) -> Result<Vec<usize>
     Ok(verdicts.enumerate().filter(|(_, is_safe)| !is_safe).map(|(index, _)| index).collect())
 }
 
-/// Runs `work` with a large stack and a z3 context of its own, so that no earlier query affects it.
-fn on_own_thread(work: impl FnOnce() -> Verdict + Send) -> Verdict {
+/// Goes through the stages with a large stack and a z3 context of its own, so that no earlier query affects it.
+fn decide(programs: [&Program; 2], against: Against, options: &VerifyOptions, transcript: &Transcript) -> Verdict {
+    let Some(functions) = Functions::of(programs) else { return Verdict::Unknown(NOT_COMPILED.into()) };
+    let comparison = Comparison { functions, against, options, transcript };
+    let work = || match comparison.stages() {
+        ControlFlow::Break(verdict) => verdict,
+        ControlFlow::Continue(reason) => Verdict::Unknown(reason),
+    };
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Verdict::Unknown(format!("no thread could be started for the solver: {error}")),
@@ -125,62 +130,17 @@ fn without_bids(program: &Program) -> Vec<&str> {
     (0..tokens.len()).filter(|&at| !is_bid(at)).map(|at| tokens[at]).collect()
 }
 
-/// What the first program is compared with. Each list has the bodies that the cheap proof doesn't cover.
-enum Against {
-    Canonical(Vec<usize>),
-    Other([Vec<usize>; 2]),
-}
-
-struct Problem<'a> {
-    functions: [Functions<'a>; 2],
-    against: Against,
-    options: &'a VerifyOptions,
-    transcript: &'a Transcript,
-}
-
-/// A verdict ends the search; otherwise a stage says what stopped it.
-type Stage = std::ops::ControlFlow<Verdict, String>;
-
-impl<'a> Problem<'a> {
-    fn new(
-        programs: [&'a Program; 2],
-        against: Against,
-        options: &'a VerifyOptions,
-        transcript: &'a Transcript,
-    ) -> Self {
-        Problem { functions: Functions::of(programs), against, options, transcript }
-    }
-
-    fn is_against_canonical(&self) -> bool {
-        matches!(self.against, Against::Canonical(_))
-    }
-
-    /// The steps that z3 may take in one stage, over all its queries.
-    fn solver_steps(&self) -> Cell<u64> {
-        Cell::new(SOLVER_STEPS * u64::from(self.options.budget.max(1)))
-    }
-
-    fn fuel(&self) -> u64 {
-        EXECUTOR_FUEL * u64::from(self.options.budget.max(1))
-    }
-
-    fn decide(&self) -> Verdict {
-        match self.stages() {
-            Stage::Break(verdict) => verdict,
-            Stage::Continue(reason) => Verdict::Unknown(reason),
-        }
-    }
-
-    fn stages(&self) -> Stage {
+impl Comparison<'_> {
+    /// Breaks with a verdict, or goes on with why there is none.
+    fn stages(&self) -> ControlFlow<Verdict, String> {
         let programs = [0, 1].map(|side| self.functions[side].program);
-        let steps = MACHINE_STEPS * u64::from(self.options.budget.max(1));
-        let Some(replayer) = Replayer::new(programs, self.is_against_canonical(), steps) else {
-            return Stage::Continue("the programs don't compile".into());
+        let Some(replayer) = Replayer::new(programs, self.is_against_canonical(), self.machine_steps()) else {
+            return ControlFlow::Continue(NOT_COMPILED.into());
         };
         if programs[0].supplied().is_empty() {
             match replayer.replay(&[], 1) {
-                Replayed::Same => return Stage::Break(Verdict::Proved(Method::Running)),
-                Replayed::Different(example) => return Stage::Break(Verdict::Refuted(example)),
+                Replayed::Same => return ControlFlow::Break(Verdict::Proved(Method::Running)),
+                Replayed::Different(example) => return ControlFlow::Break(Verdict::Refuted(example)),
                 Replayed::Undecided => {}
             }
         }
@@ -188,17 +148,17 @@ impl<'a> Problem<'a> {
         let mut rounds = self.options.rounds.min(2);
         let mut unrolled = self.unrolled(rounds, &self.solver_steps(), &replayer, &mut seeds)?;
         let induction = match self.inductive() {
-            Ok(()) => return Stage::Break(Verdict::Proved(Method::Induction)),
+            Ok(()) => return ControlFlow::Break(Verdict::Proved(Method::Induction)),
             Err(reason) => reason,
         };
         if let Some(example) = search::near(programs, seeds.clone(), &replayer, self.options.budget) {
-            return Stage::Break(Verdict::Refuted(example));
+            return ControlFlow::Break(Verdict::Refuted(example));
         }
         let steps = self.solver_steps();
-        while rounds < self.options.rounds && unrolled == bounded::none_within(rounds) {
+        while rounds < self.options.rounds && unrolled == Unproved::NoDifferenceWithin(rounds) {
             rounds = rounds.saturating_mul(2).min(self.options.rounds);
             unrolled = self.unrolled(rounds, &steps, &replayer, &mut seeds)?;
         }
-        Stage::Continue(format!("no proof: {induction}; no counterexample: {unrolled}"))
+        ControlFlow::Continue(format!("no proof: {induction}; no counterexample: {unrolled}"))
     }
 }

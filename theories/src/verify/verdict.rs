@@ -90,23 +90,11 @@ pub struct Side {
 }
 
 /// Why there is no verdict.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum VerifyError {
     /// The first (0) or second (1) program has these syntax or static errors.
+    #[error("the program has errors")]
     Invalid(usize, Vec<Diagnostic>),
-    /// The two programs have these different markets.
+    #[error("the markets differ: the first has {0}; the second has {1}")]
     DifferentMarkets(String, String),
 }
-
-impl fmt::Display for VerifyError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            VerifyError::Invalid(..) => f.write_str("the program has errors"),
-            VerifyError::DifferentMarkets(one, other) => {
-                write!(f, "the markets differ: the first has {one}; the second has {other}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for VerifyError {}

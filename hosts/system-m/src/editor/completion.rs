@@ -2,7 +2,9 @@
 
 use sysm_base::Span;
 use sysm_base::bids::touches;
-use sysm_calculus::scope::{Body, Builtin, Role, Scope};
+use sysm_calculus::Body;
+use sysm_calculus::builtin::Builtin;
+use sysm_calculus::scope::{Role, Scope};
 use sysm_calculus::syntax::{Expr, ExprKind, Name, StmtKind, walk_statements};
 use sysm_calculus::token::{Kind, Tokens};
 
@@ -59,12 +61,7 @@ impl Document {
     /// From the innermost scope to the outermost.
     fn in_scope(&self, body: Body<'_>) -> Vec<(&str, Category)> {
         let variables = Scope::of(body).variables.into_iter().map(|each| (each.span, Category::of_role(each.role)));
-        let functions = self.program.statements().iter().filter_map(|statement| match &statement.kind {
-            StmtKind::Function(function) => function.name,
-            StmtKind::Error(name) => *name,
-            _ => None,
-        });
-        let declared = variables.chain(functions.map(|name| (name, Category::Function)));
+        let declared = variables.chain(self.program.function_names().map(|name| (name, Category::Function)));
         let builtins = Builtin::ALL.map(|builtin| (builtin.name(), Category::Builtin));
         let keywords = Kind::WORDS.iter().filter_map(|word| Some((word.spelling()?, Category::Keyword)));
         declared.map(|(name, category)| (self.program.text(name), category)).chain(builtins).chain(keywords).collect()

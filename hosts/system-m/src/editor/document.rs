@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use sysm_base::bids::{Bids, Change, Site, touches};
 use sysm_base::flow::{Bid, Graph, SiteId};
 use sysm_base::{Code, Diagnostic, Edit, Source, Span, flow};
-use sysm_calculus::scope::Body;
 use sysm_calculus::syntax::Function;
-use sysm_calculus::{Program, Refusal, Revision};
+use sysm_calculus::{Body, Program, Refusal, Revision};
 use sysm_ilcr::Choice;
 use sysm_ilcr::explain::verdict;
+use sysm_theories::Unproved;
 
 use super::names::Occurrence;
-use super::scalars::Scalars;
+use super::scalars::scalars;
 use crate::errors::BodyErrors;
 use crate::moves;
 
@@ -40,7 +40,7 @@ pub(super) struct LoweredBody {
     /// What ILCR makes of each site. That only counts if the body is partition-safe.
     choices: OnceLock<Vec<Choice>>,
     /// For each move that ILCR chose, by the span of its name, z3's answer.
-    proofs: OnceLock<FxHashMap<Span, Result<SiteId, String>>>,
+    proofs: OnceLock<FxHashMap<Span, Result<SiteId, Unproved>>>,
 }
 
 impl Document {
@@ -52,7 +52,7 @@ impl Document {
         }
     }
 
-    /// The same as [`Document::new`], but the functions that are as in this one aren't parsed or analysed again.
+    /// Like [`Document::new`], but the functions that are as in this one aren't parsed or analysed again.
     #[must_use]
     pub fn revised(self, text: &str) -> Self {
         match self.program.reparse(text) {
@@ -78,7 +78,7 @@ impl Document {
     fn refused(text: &str, refusal: &Refusal) -> Self {
         let span = match *refusal {
             Refusal::TooDeep { line } => Source::new(text).line_span(line),
-            _ => Span::at(0),
+            Refusal::TooLarge => Span::at(0),
         };
         Document { refusal: Some(Diagnostic::new(Code::Syntax, span, refusal.to_string())), ..Document::new("") }
     }
@@ -105,12 +105,13 @@ impl Document {
         if wanted.is_empty() {
             return Vec::new();
         }
+        let find_scalars = || body.resolve().map(|routine| scalars(&routine)).unwrap_or_default();
         let scalars = if graph.ops().len() >= LARGE_BODY_OPS {
-            let check = || (lowered.errors(&self.program), Scalars::of(body));
+            let check = || (lowered.errors(&self.program), find_scalars());
             let ((_, scalars), _) = rayon::join(check, || lowered.unchecked_choices());
             scalars
         } else {
-            Scalars::of(body)
+            find_scalars()
         };
         let choices = lowered.choices(&self.program);
         let describe = |(id, site): (SiteId, &flow::Site)| {
@@ -130,7 +131,7 @@ impl Document {
                     Some(Choice::Kept(keeper)) => vec![graph.ops()[keeper.op].span],
                     _ => Vec::new(),
                 },
-                is_scalar: scalars.holds(&name),
+                is_scalar: scalars.contains(&*name),
                 ..Site::new(site.span, name, site.bid, reason)
             }
         };
@@ -185,7 +186,7 @@ impl LoweredBody {
         self.graph.site_ids().zip(choices).filter(|(_, choice)| **choice == Choice::Move).map(|(site, _)| site)
     }
 
-    fn proofs(&self, program: &Program) -> &FxHashMap<Span, Result<SiteId, String>> {
+    fn proofs(&self, program: &Program) -> &FxHashMap<Span, Result<SiteId, Unproved>> {
         self.proofs.get_or_init(|| {
             let proposed: Vec<SiteId> = self.proposed(program).map(|(id, _)| id).collect();
             let proof = sysm_theories::prove_moves(&self.graph, &proposed);

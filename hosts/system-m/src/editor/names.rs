@@ -2,7 +2,8 @@
 
 use sysm_base::Span;
 use sysm_base::bids::touches;
-use sysm_calculus::scope::{Binding, Body, Role, Scope};
+use sysm_calculus::Body;
+use sysm_calculus::scope::{Binding, Role, Scope};
 use sysm_calculus::syntax::{Expr, ExprKind, Name, Stmt, StmtKind, walk_statements};
 
 use super::Document;
@@ -185,7 +186,7 @@ impl Collector<'_, '_> {
                 let variable = self.scope.variables[index];
                 Symbol::Variable { declared: variable.span, role: variable.role }
             }
-            Binding::Function(declared, _) => Symbol::Function { declared },
+            Binding::Function { name: declared, .. } => Symbol::Function { declared },
             Binding::Builtin(_) => Symbol::Builtin,
             Binding::Unbound => Symbol::Unbound(self.body),
         }

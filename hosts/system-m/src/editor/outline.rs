@@ -1,7 +1,8 @@
 //! The functions and variables of a file, as a tree.
 
 use sysm_base::Span;
-use sysm_calculus::scope::{Body, Scope};
+use sysm_calculus::Body;
+use sysm_calculus::scope::Scope;
 use sysm_calculus::syntax::{ExprKind, Function, StmtKind, walk_statements};
 
 use super::{Category, Document};

@@ -10,11 +10,12 @@ use sysm_base::flow::{Graph, SiteId};
 use sysm_base::{Edit, Span};
 use sysm_calculus::Program;
 use sysm_calculus::token::Tokens;
+use sysm_theories::Unproved;
 use sysm_theories::rewrite::{Block, Place};
 
 pub(super) struct Dead<'p> {
     pub places: Vec<Place<'p>>,
-    pub proof: Result<(), String>,
+    pub proof: Result<(), Unproved>,
 }
 
 pub(super) fn dead_places<'p>(program: &Program, blocks: &[Block<'p>]) -> Vec<Dead<'p>> {

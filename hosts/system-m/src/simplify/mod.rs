@@ -9,8 +9,7 @@ use edits::History;
 use rayon::prelude::*;
 use sysm_base::{Code, Diagnostic, Edit, Span, spell};
 use sysm_calculus::Program;
-use sysm_calculus::scope::Builtin;
-use sysm_calculus::syntax::StmtKind;
+use sysm_calculus::builtin::Builtin;
 use sysm_theories::rewrite::{Block, Removal};
 
 use crate::{InferOptions, check, infer};
@@ -130,10 +129,7 @@ fn blocks(program: &Program) -> Vec<Block<'_>> {
     if bodies().any(|(body, reachable)| reachable.is_none() && body.function.is_some_and(|each| each.is_closure)) {
         return Vec::new();
     }
-    let functions = program.statements().iter().filter_map(|statement| match &statement.kind {
-        StmtKind::Function(function) => function.name.map(|name| program.text(name)),
-        _ => None,
-    });
+    let functions = program.function_names().map(|name| program.text(name));
     let globals: HashSet<&str> = functions.chain(Builtin::ALL.map(Builtin::name)).collect();
     let mut blocks = Vec::new();
     for (body, reachable) in bodies() {
@@ -154,7 +150,7 @@ fn hint(program: &Program, removal: &Removal) -> Diagnostic {
     Diagnostic::new(Code::NeedlessTemporary, removal.target, message).with_label(label)
 }
 
-fn unproved(program: &Program, target: Span, reason: &str) -> Diagnostic {
+fn unproved(program: &Program, target: Span, reason: impl std::fmt::Display) -> Diagnostic {
     let message = format!("`{}` stays, since its removal was not proved: {reason}", spell(program.source(), target));
     Diagnostic::new(Code::Unproved, target, message).with_label("left as it is")
 }

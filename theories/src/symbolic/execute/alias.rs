@@ -5,51 +5,19 @@
 
 use std::rc::Rc;
 
-use sysm_calculus::syntax::{Bid, Expr, ExprKind, Name};
+use sysm_calculus::resolved::{self, Expr};
 
+use super::loans::{Holder, Loans, Owner};
 use super::{Executor, Place};
 use crate::logic::{FALSE, TRUE, Term};
 use crate::symbolic::cell::{PRESENT, Tag};
 
-/// The path of an alias is truncated at this depth, since a loop may keep extending it.
-const LONGEST_PATH: usize = 4;
-
 /// Leads from a list to any of its elements. No name has this field.
 const ELEMENT: &str = "[]";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Holder {
-    Variable(usize),
-    /// The argument or the loop source at this offset.
-    Site(u32),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Owner {
-    /// Something of the caller's, which can't change.
-    Caller,
-    /// A variable, a path below it, and whether the alias may be to something deeper.
-    Place(usize, Vec<Rc<str>>, bool),
-    /// The owner has changed. A variable shows that by being a hole instead.
-    Gone,
-}
-
-impl Owner {
-    fn descend(&mut self, fields: &[Rc<str>]) {
-        if let Owner::Place(_, path, is_truncated @ false) = self {
-            path.extend_from_slice(fields);
-            *is_truncated = path.len() > LONGEST_PATH;
-            path.truncate(LONGEST_PATH);
-        }
-    }
-}
-
-/// What an alias may refer to, each with its condition.
-pub(super) type Loans = Vec<(Owner, Term)>;
-
 impl Executor<'_> {
     fn loan_table(&self) -> usize {
-        self.scope().variables.len() + 1
+        self.routine().slot_count() + 1
     }
 
     fn entries(&self) -> Vec<(Holder, Owner, Term)> {
@@ -78,24 +46,16 @@ impl Executor<'_> {
     pub(super) fn bind(&mut self, holder: Holder, loans: Loans) {
         self.loans_of(holder).iter().for_each(|(owner, _)| self.set_loan(holder, owner, FALSE));
         for (owner, holds) in loans {
-            let same =
-                self.loans_of(holder).into_iter().filter(|(other, _)| format!("{other:?}") == format!("{owner:?}"));
+            let same = self.loans_of(holder).into_iter().filter(|(other, _)| *other == owner);
             let holds = self.terms.any(same.map(|(_, holds)| holds).chain([holds]));
             self.set_loan(holder, &owner, holds);
         }
     }
 
-    /// The name that `expr` aliases, if it does.
-    pub(super) fn aliased<'e>(&self, expr: &'e Expr) -> Option<&'e Name> {
-        match &expr.without_parens().kind {
-            ExprKind::Name(Some(keyword), name) if keyword.bid == Bid::Ref && !self.canonical => Some(name),
-            _ => None,
-        }
-    }
-
-    /// What an alias of `name` refers to.
-    pub(super) fn lend(&self, name: &Name) -> Loans {
-        let Some(place) = self.place(name) else { return Loans::new() };
+    /// What the value of `expr` refers to, if it is an alias.
+    pub(super) fn lend(&self, expr: &Expr<'_>) -> Loans {
+        let aliased = expr.aliased().filter(|_| !self.canonical);
+        let Some(place) = aliased.and_then(|name| self.place(name)) else { return Loans::new() };
         let mut loans = self.loans_of(Holder::Variable(place.variable));
         let is_owner = self.terms.not(self.terms.any(loans.iter().map(|&(_, holds)| holds)));
         loans.push((Owner::Place(place.variable, Vec::new(), false), is_owner));
@@ -156,7 +116,7 @@ impl Executor<'_> {
     }
 
     /// Makes the variable `name`, which has just been written, an alias.
-    pub(super) fn bind_variable(&mut self, name: &Name, loans: Loans) {
+    pub(super) fn bind_variable(&mut self, name: &resolved::Place<'_>, loans: Loans) {
         if let Some(place) = self.place(name)
             && !loans.is_empty()
         {

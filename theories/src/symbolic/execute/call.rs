@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use sysm_calculus::scope::Binding;
-use sysm_calculus::syntax::{Ask, Call};
+use sysm_calculus::resolved::{Ask, Call, Callee, RoutineKind};
 
-use super::alias::Holder;
-use super::{Executor, Loops, Run};
+use super::loans::Holder;
+use super::{Behaviour, Executor, Loops};
 use crate::logic::{FALSE, Op, Sort, TRUE, Term};
 use crate::symbolic::cell::{BASE, Cell, MOVED, NUMBER, Tag, Value};
 
@@ -15,39 +14,36 @@ use crate::symbolic::cell::{BASE, Cell, MOVED, NUMBER, Tag, Value};
 const DEEPEST_UNROLLED: usize = 200;
 const DEEPEST_SUMMARISED: usize = 8;
 
-impl<'a> Executor<'a> {
+impl Executor<'_> {
     /// Runs one function on any closure and any arguments. A hole that a move leaves in the closure counts as used.
-    pub fn function(mut self, index: usize) -> Run {
+    pub fn function(mut self, index: usize) -> Behaviour {
         let values = self.values;
         let unknown = || values.unknown(values.terms.variable(Sort::Int, None));
-        let function = self.functions.bodies[index].0.function;
+        let routine = &self.functions.routines()[index];
         let mut closure = values.plain(Tag::Function);
         closure.slots[NUMBER] = self.terms.int(self.functions.code(index));
         closure.slots[BASE] = self.terms.variable(Sort::Int, None);
-        for capture in function.iter().flat_map(|function| &function.captures) {
-            closure.fields.insert(self.functions.program.text(capture.name).into(), Rc::new(unknown()));
-        }
-        let arguments: Vec<Value> =
-            function.iter().flat_map(|each| &each.parameters).map(|_| Rc::new(unknown())).collect();
+        closure.fields.extend(routine.captures.iter().map(|&capture| (capture.into(), Rc::new(unknown()))));
+        let arguments: Vec<Value> = routine.parameters.iter().map(|_| Rc::new(unknown())).collect();
         let (_, closure) = self.follow(index, values.seal(closure), &arguments);
         self.refuse_hole(FALSE, values.marked(&closure, MOVED));
         self.run
     }
 
-    pub(super) fn call(&mut self, call: &'a Call) -> Value {
+    pub(super) fn call(&mut self, call: &Call<'_>) -> Value {
         let (values, terms) = (self.values, self.terms);
         let (mut arguments, mut lent) = (Vec::new(), Vec::new());
         for argument in &call.arguments {
             arguments.push(self.evaluate(argument));
-            if let Some(name) = self.aliased(argument) {
-                lent.push(Holder::Site(name.root.start));
-                self.bind(Holder::Site(name.root.start), self.lend(name));
+            if argument.aliased().is_some() {
+                lent.push(Holder::Site(argument.span.start));
+                self.bind(Holder::Site(argument.span.start), self.lend(argument));
             }
         }
-        if let Binding::Builtin(builtin) = self.scope().resolve(call.callee.root) {
-            return self.builtin(builtin, &arguments);
-        }
-        let (callee, place) = self.read_to_change(&call.callee);
+        let (callee, place) = match &call.callee {
+            &Callee::Function(function, _) => (self.function_value(self.functions.code_of(function)), None),
+            Callee::Place(place) => self.read_to_change(place),
+        };
         for holder in lent {
             self.need_valid(holder);
             self.bind(holder, Vec::new());
@@ -113,25 +109,21 @@ impl<'a> Executor<'a> {
     }
 
     fn follow(&mut self, index: usize, closure: Value, arguments: &[Value]) -> (Value, Value) {
-        let (body, scope) = &self.functions.bodies[index];
-        self.require(
-            self.terms.truth(body.function.is_some_and(|function| function.parameters.len() == arguments.len())),
-        );
+        let routine = &self.functions.routines()[index];
+        self.require(self.terms.truth(routine.parameters.len() == arguments.len()));
         if self.is_dead() {
             return (closure.clone(), closure);
         }
-        self.terms.spend(scope.variables.len() as u64 / 4);
-        let mut variables = arguments.to_vec();
-        variables.resize(scope.variables.len(), self.values.hole(false));
-        variables.extend([closure.clone(), Rc::new(self.values.plain(Tag::Unit))]);
+        self.terms.spend(routine.slot_count() as u64 / 4);
+        let variables = self.frame(routine, arguments.to_vec(), Some(closure.clone()));
         let callers = (std::mem::replace(&mut self.state.variables, variables), std::mem::take(&mut self.returned));
         self.frames.push((index, self.state.reached));
-        for (position, parameter) in body.function.iter().flat_map(|function| &function.parameters).enumerate() {
+        for (position, parameter) in routine.parameters.iter().enumerate() {
             if parameter.ask == Ask::Ref && !self.canonical {
                 self.bind_parameter(position);
             }
         }
-        self.statements(body.statements());
+        self.statements(&routine.statements);
         self.leave_function(None);
         self.frames.pop();
         let returned = std::mem::replace(&mut self.returned, callers.1);
@@ -146,7 +138,7 @@ impl<'a> Executor<'a> {
         let mut leaving = self.fork(TRUE);
         if leaving.reached != FALSE {
             let result = result.unwrap_or_else(|| Rc::new(self.values.plain(Tag::Unit)));
-            leaving.variables = vec![result, leaving.variables[self.scope().variables.len()].clone()];
+            leaving.variables = vec![result, leaving.variables[self.routine().slot_count()].clone()];
             self.returned.push(leaving);
         }
     }
@@ -161,9 +153,7 @@ impl<'a> Executor<'a> {
         self.require(terms.not(terms.apply("fails", None, &[call], Sort::Bool)));
         self.refuse_hole(terms.apply("meets-hole", None, &[call], Sort::Bool), FALSE);
         let mut closure = Cell::clone(callee);
-        let is_constant =
-            target.and_then(|index| self.functions.bodies[index].0.function).is_some_and(|f| !f.is_closure);
-        if !is_constant {
+        if target.is_none_or(|index| self.functions.routines()[index].kind == RoutineKind::Closure) {
             closure.fields.clear();
             closure.slots[BASE] = terms.apply("closure-after", None, &[call], Sort::Int);
         }

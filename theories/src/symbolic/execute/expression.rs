@@ -2,42 +2,47 @@
 
 use std::rc::Rc;
 
-use sysm_calculus::scope::Builtin;
-use sysm_calculus::syntax::{Bid, BinaryOp, Expr, ExprKind, Field, UnaryOp};
+use sysm_calculus::resolved::{Bid, BinaryOp, Builtin, Expr, ExprKind, Field, UnaryOp};
 
 use super::Executor;
 use crate::logic::{FALSE, Op, Term};
 use crate::symbolic::cell::{Cell, NUMBER, TAG, TEXT, TRUTH, Tag, Value};
 use crate::symbolic::list::{Items, Step};
 
-impl<'a> Executor<'a> {
-    pub(super) fn evaluate(&mut self, expr: &'a Expr) -> Value {
+impl Executor<'_> {
+    pub(super) fn evaluate(&mut self, expr: &Expr<'_>) -> Value {
         let (values, terms) = (self.values, self.terms);
         if self.is_dead() {
             return values.hole(false);
         }
         match &expr.kind {
-            ExprKind::Name(keyword, name) => {
-                if self.canonical || keyword.is_none_or(|keyword| keyword.bid != Bid::Move) {
-                    return self.read(name);
-                }
+            ExprKind::Take(name, Bid::Move, _) if !self.canonical => {
                 let (value, place) = self.read_to_change(name);
                 if let Some(place) = place {
                     self.store(&place, values.hole(true));
                 }
                 value
             }
+            ExprKind::Read(name) | ExprKind::Take(name, ..) => self.read(name),
+            &ExprKind::Function(function) => self.function_value(self.functions.code_of(function)),
             ExprKind::Integer(value) => values.integer(terms.int(*value)),
             ExprKind::String(value) => values.scalar(Tag::String, TEXT, terms.text(value)),
             ExprKind::Boolean(value) => self.boolean(terms.truth(*value)),
-            ExprKind::Paren(inner) => self.evaluate(inner),
-            ExprKind::Unary(operators, operand) => {
+            ExprKind::Unary(operand, operators) => {
                 let operand = self.evaluate(operand);
-                operators.iter().rev().fold(operand, |operand, operator| self.unary(*operator, &operand))
+                operators.iter().fold(operand, |operand, operator| self.unary(*operator, &operand))
             }
-            ExprKind::Chain(first, rest) => {
+            ExprKind::Chain(first, links) => {
                 let first = self.evaluate(first);
-                rest.iter().fold(first, |left, (operator, right)| self.binary(*operator, &left, right))
+                links.iter().fold(first, |left, link| self.binary(link.operator, &left, &link.operand))
+            }
+            ExprKind::ShortCircuit { operands, decisive } => {
+                let first = self.evaluate(&operands[0]);
+                operands[1..].iter().fold(first, |left, right| self.short_circuit(*decisive, &left, right))
+            }
+            ExprKind::Builtin(operands, builtin) => {
+                let operands: Vec<Value> = operands.iter().map(|operand| self.evaluate(operand)).collect();
+                self.builtin(*builtin, &operands)
             }
             ExprKind::Call(call) => self.call(call),
             ExprKind::Record(fields) => self.with_fields(values.plain(Tag::Unit), fields),
@@ -45,22 +50,22 @@ impl<'a> Executor<'a> {
                 let element = self.evaluate(element);
                 self.append(&list, element)
             }),
-            ExprKind::Closure(function) => {
+            ExprKind::Closure(captures, function) => {
                 let mut closure = values.plain(Tag::Function);
-                closure.slots[NUMBER] = terms.int(self.functions.code(self.functions.index_of(function)));
-                self.with_fields(closure, &function.captures)
+                closure.slots[NUMBER] = terms.int(self.functions.code_of(*function));
+                self.with_fields(closure, captures)
             }
         }
     }
 
-    fn with_fields(&mut self, mut cell: Cell, fields: &'a [Field]) -> Value {
+    fn with_fields(&mut self, mut cell: Cell, fields: &[Field<'_>]) -> Value {
         for field in fields {
-            cell.fields.insert(self.functions.program.text(field.name).into(), self.evaluate(&field.value));
+            cell.fields.insert(field.name.into(), self.evaluate(&field.value));
         }
         self.values.seal(cell)
     }
 
-    pub(super) fn condition(&mut self, expr: &'a Expr) -> Term {
+    pub(super) fn condition(&mut self, expr: &Expr<'_>) -> Term {
         let value = self.evaluate(expr);
         self.expect(&value, Tag::Boolean, TRUTH)
     }
@@ -93,19 +98,23 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn binary(&mut self, operator: BinaryOp, left: &Value, right: &'a Expr) -> Value {
+    fn short_circuit(&mut self, decisive: bool, left: &Value, right: &Expr<'_>) -> Value {
+        if self.is_dead() {
+            return left.clone();
+        }
+        let left = self.expect(left, Tag::Boolean, TRUTH);
+        let is_settled = if decisive { left } else { self.terms.not(left) };
+        let settled = self.fork(is_settled);
+        let right = self.condition(right);
+        self.join_by(is_settled, settled);
+        self.boolean(self.terms.ite(is_settled, self.terms.truth(decisive), right))
+    }
+
+    fn binary(&mut self, operator: BinaryOp, left: &Value, right: &Expr<'_>) -> Value {
         use BinaryOp::*;
         let terms = self.terms;
         if self.is_dead() {
             return left.clone();
-        }
-        if matches!(operator, And | Or) {
-            let left = self.expect(left, Tag::Boolean, TRUTH);
-            let is_settled = if operator == Or { left } else { terms.not(left) };
-            let settled = self.fork(is_settled);
-            let right = self.condition(right);
-            self.join_by(is_settled, settled);
-            return self.boolean(terms.ite(is_settled, terms.truth(operator == Or), right));
         }
         let right = &self.evaluate(right);
         match operator {
@@ -180,7 +189,7 @@ impl<'a> Executor<'a> {
         self.values.seal(changed)
     }
 
-    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
         let (values, terms, first) = (self.values, self.terms, &arguments[0]);
         let zero = terms.int(0);
         match builtin {

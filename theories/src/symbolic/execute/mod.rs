@@ -3,17 +3,18 @@
 mod alias;
 mod call;
 mod expression;
+mod loans;
 mod statement;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use loans::{Holder, Owner};
 use rustc_hash::FxHashMap;
-use sysm_calculus::scope::{Binding, Role, Scope};
-use sysm_calculus::syntax::Name;
+use sysm_calculus::resolved::{self, Expr, Root, Routine};
 
 use super::Functions;
-use super::cell::{HOLE, MOVED, NUMBER, PRESENT, Tag, Value, Values};
+use super::cell::{DEEPEST, HOLE, MOVED, NUMBER, PRESENT, Tag, Value, Values};
 use crate::logic::{FALSE, Loop, TRUE, Term, Terms};
 
 /// What to do about loops and recursion.
@@ -37,7 +38,7 @@ pub(super) struct Observation {
 
 /// All the runs of a program. Each term is the condition under which something happens.
 #[derive(Clone)]
-pub(crate) struct Run {
+pub(crate) struct Behaviour {
     pub(super) trace: Vec<Observation>,
     pub ends: Term,
     pub hole: Term,
@@ -58,7 +59,7 @@ pub(crate) struct Run {
 struct State {
     reached: Term,
     position: Term,
-    /// The scope's variables, then the closure and the loan table, then any that loops need.
+    /// The slots, then the closure and the loan table, then any that loops need.
     variables: Vec<Value>,
 }
 
@@ -81,7 +82,7 @@ pub(crate) struct Executor<'a> {
     functions: &'a Functions<'a>,
     canonical: bool,
     loops: Loops,
-    run: Run,
+    run: Behaviour,
     state: State,
     /// The body of each frame, with the condition under which it was entered.
     frames: Vec<(usize, Term)>,
@@ -90,14 +91,14 @@ pub(crate) struct Executor<'a> {
     /// One for each enclosing loop.
     jumps: Vec<Jumps>,
     /// What each field of a loan table stands for.
-    loans: FxHashMap<Rc<str>, (alias::Holder, alias::Owner)>,
+    loans: FxHashMap<Rc<str>, (Holder, Owner)>,
 }
 
 impl<'a> Executor<'a> {
     pub fn new(values: Values<'a>, functions: &'a Functions<'a>, canonical: bool, loops: Loops) -> Self {
         let [ends, hole, error, uses_moved, cut, unmodelled] = [FALSE; 6];
         let (trace, skipped_calls, returned, jumps) = Default::default();
-        let run = Run { trace, ends, hole, error, uses_moved, cut, unmodelled, loops: Vec::new(), skipped_calls };
+        let run = Behaviour { trace, ends, hole, error, uses_moved, cut, unmodelled, loops: Vec::new(), skipped_calls };
         let state = State { reached: TRUE, position: values.terms.int(0), variables: Vec::new() };
         Executor {
             values,
@@ -115,22 +116,26 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs the whole program on unknown inputs.
-    pub fn program(mut self) -> Run {
-        let (program, values) = (self.functions.program, self.values);
-        let initial = |variable: &sysm_calculus::scope::Variable| match variable.role {
-            Role::Parameter(_) => Rc::new(values.unknown(values.input(program.text(variable.span)))),
-            _ => values.hole(false),
-        };
-        self.state.variables = self.scope().variables.iter().map(initial).collect();
-        self.state.variables.extend([values.hole(false), Rc::new(values.plain(Tag::Unit))]);
-        self.statements(program.statements());
-        program.demanded().for_each(|name| self.observe_name(name));
+    pub fn program(mut self) -> Behaviour {
+        let (top_level, values) = (self.routine(), self.values);
+        let inputs = top_level.parameters.iter().map(|input| Rc::new(values.unknown(values.input(input.name))));
+        self.state.variables = self.frame(top_level, inputs.collect(), None);
+        self.statements(&top_level.statements);
+        top_level.demanded.iter().for_each(|demanded| self.observe_value(demanded));
         self.run.ends = self.state.reached;
         self.run
     }
 
-    fn scope(&self) -> &'a Scope<'a> {
-        &self.functions.bodies[self.frames[self.frames.len() - 1].0].1
+    /// The variables that `routine` starts with.
+    fn frame(&self, routine: &Routine<'_>, mut arguments: Vec<Value>, closure: Option<Value>) -> Vec<Value> {
+        let hole = self.values.hole(false);
+        arguments.resize(routine.slot_count(), hole.clone());
+        arguments.extend([closure.unwrap_or(hole), Rc::new(self.values.plain(Tag::Unit))]);
+        arguments
+    }
+
+    fn routine(&self) -> &'a Routine<'a> {
+        &self.functions.routines()[self.frames[self.frames.len() - 1].0]
     }
 
     fn is_dead(&self) -> bool {
@@ -187,23 +192,20 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn observe_name(&mut self, name: &Name) {
-        let value = self.read(name);
+    fn observe_value(&mut self, expr: &Expr<'_>) {
+        let value = self.evaluate(expr);
         self.observe(value);
     }
 
-    /// `None` for a name that is no variable.
-    fn place(&self, name: &Name) -> Option<Place> {
-        let scope = self.scope();
-        let Binding::Variable(variable) = scope.resolve(name.root) else { return None };
-        self.terms.spend(if name.fields.len() > super::cell::DEEPEST as usize { u64::MAX } else { 1 });
-        let (variable, skipped) = match scope.variables[variable].role {
-            Role::Capture => (scope.variables.len(), 0),
-            Role::SelfName => (scope.variables.len(), 1),
-            _ => (variable, 1),
+    /// `None` for a variable that nothing assigns.
+    fn place(&self, place: &resolved::Place<'_>) -> Option<Place> {
+        let variable = match place.root {
+            Root::Slot(slot) => slot as usize,
+            Root::Closure => self.routine().slot_count(),
+            Root::Unbound(_) => return None,
         };
-        let path = name.segments().skip(skipped).map(|segment| self.functions.program.text(segment).into());
-        (!self.terms.is_exhausted()).then(|| Place { variable, path: path.collect() })
+        let is_affordable = self.terms.spend(if place.fields.len() > DEEPEST as usize { u64::MAX } else { 1 });
+        is_affordable.then(|| Place { variable, path: place.fields.iter().map(|&field| field.into()).collect() })
     }
 
     /// The cell at `path` below a variable. Neither it nor any above it may be a hole.
@@ -218,24 +220,22 @@ impl<'a> Executor<'a> {
         cell
     }
 
-    fn read(&mut self, name: &Name) -> Value {
-        if let Some(place) = self.place(name) {
-            let cell = self.descend(place.variable, &place.path);
-            self.refuse_hole(self.values.marked(&cell, HOLE), self.values.marked(&cell, MOVED));
-            return self.values.intact(&cell);
-        }
-        let code = match self.scope().resolve(name.root) {
-            Binding::Function(_, Some(function)) => self.functions.code(self.functions.index_of(function)),
-            _ => {
-                self.refuse_hole(TRUE, FALSE);
-                0
-            }
-        };
+    fn function_value(&self, code: i128) -> Value {
         self.values.scalar(Tag::Function, NUMBER, self.terms.int(code))
     }
 
+    fn read(&mut self, name: &resolved::Place<'_>) -> Value {
+        let Some(place) = self.place(name) else {
+            self.refuse_hole(TRUE, FALSE);
+            return self.function_value(0);
+        };
+        let cell = self.descend(place.variable, &place.path);
+        self.refuse_hole(self.values.marked(&cell, HOLE), self.values.marked(&cell, MOVED));
+        self.values.intact(&cell)
+    }
+
     /// Reads what is to be moved or called, and ends its aliases.
-    fn read_to_change(&mut self, name: &Name) -> (Value, Option<Place>) {
+    fn read_to_change(&mut self, name: &resolved::Place<'_>) -> (Value, Option<Place>) {
         let place = self.place(name);
         // This comes first: an alias ends the run in a hole even where the field is missing.
         if let Some(place) = &place {
@@ -248,13 +248,13 @@ impl<'a> Executor<'a> {
         (value, place)
     }
 
-    fn write(&mut self, name: &Name, value: Value) {
+    fn write(&mut self, name: &resolved::Place<'_>, value: Value) {
         let Some(place) = self.place(name) else { return self.refuse_hole(TRUE, FALSE) };
         if let Some((_, parent)) = place.path.split_last() {
             self.need_owner(&place);
             self.descend(place.variable, parent);
         } else {
-            self.bind(alias::Holder::Variable(place.variable), Vec::new());
+            self.bind(Holder::Variable(place.variable), Vec::new());
         }
         self.sever(&place);
         self.store(&place, value);

@@ -1,9 +1,8 @@
 //! Statements and loops.
 
-use sysm_calculus::scope::Binding;
-use sysm_calculus::syntax::{Arm, Block, Expr, ExprKind, Name, Stmt, StmtKind};
+use sysm_calculus::resolved::{Arm, Block, Expr, ExprKind, Place, Stmt, StmtKind};
 
-use super::alias::Holder;
+use super::loans::Holder;
 use super::{Executor, Jumps, Loops, State};
 use crate::logic::{FALSE, Loop, TRUE};
 use crate::symbolic::cell::{NUMBER, Tag, Value};
@@ -14,13 +13,13 @@ const CONCRETE_ROUNDS: u32 = 256;
 
 /// What starts a round.
 enum Head<'a> {
-    While(&'a Expr),
+    While(&'a Expr<'a>),
     /// The loop variable, the list, the hidden variable that counts, and the list as an alias.
-    For(Name, Value, usize, Holder),
+    For(&'a Place<'a>, Value, usize, Holder),
 }
 
-impl<'a> Executor<'a> {
-    pub(super) fn statements(&mut self, statements: &'a [Stmt]) {
+impl Executor<'_> {
+    pub(super) fn statements(&mut self, statements: &[Stmt<'_>]) {
         for statement in statements {
             if self.is_dead() || !self.terms.spend(1) {
                 return;
@@ -29,26 +28,26 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn statement(&mut self, statement: &'a Stmt) {
+    fn statement(&mut self, statement: &Stmt<'_>) {
         match &statement.kind {
-            StmtKind::Assign(target, value) => {
-                let (loans, value) = (self.aliased(value).map(|name| self.lend(name)), self.evaluate(value));
+            StmtKind::Assign(value, target) => {
+                let (loans, value) = (self.lend(value), self.evaluate(value));
                 self.write(target, value);
-                self.bind_variable(target, loans.unwrap_or_default());
+                self.bind_variable(target, loans);
             }
             StmtKind::Null(target) => self.write(target, self.values.hole(false)),
-            StmtKind::Observe(name) => self.observe_name(name),
-            StmtKind::Call(call) => drop(self.call(call)),
+            StmtKind::Observe(value) => self.observe_value(value),
+            StmtKind::Discard(value) => drop(self.evaluate(value)),
             StmtKind::If(arms, otherwise) => self.branches(arms, otherwise.as_ref()),
             StmtKind::While(arm) => self.repeat(&Head::While(&arm.head), &arm.block),
-            StmtKind::For(variable, arm) => {
+            StmtKind::For(arm, variable) => {
                 let list = self.evaluate(&arm.head);
                 self.require(self.values.is(&list, Tag::List));
                 let counter = self.state.variables.len();
                 self.state.variables.push(self.values.integer(self.terms.int(0)));
-                let source = Holder::Site(arm.head.span.start);
-                self.bind(source, self.aliased(&arm.head).map(|name| self.lend(name)).unwrap_or_default());
-                self.repeat(&Head::For(Name::bare(*variable), list, counter, source), &arm.block);
+                let source = Holder::Site(arm.head_span.start);
+                self.bind(source, self.lend(&arm.head));
+                self.repeat(&Head::For(variable, list, counter, source), &arm.block);
                 self.bind(source, Vec::new());
                 self.state.variables.truncate(counter);
             }
@@ -62,14 +61,13 @@ impl<'a> Executor<'a> {
                 }
             }
             StmtKind::Return(value) => {
-                let value = value.as_ref().map(|value| self.evaluate(value));
-                self.leave_function(value);
+                let value = self.evaluate(value);
+                self.leave_function(Some(value));
             }
-            StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) | StmtKind::Error(_) => {}
         }
     }
 
-    fn branches(&mut self, arms: &'a [Arm], otherwise: Option<&'a Block>) {
+    fn branches(&mut self, arms: &[Arm<'_>], otherwise: Option<&Block<'_>>) {
         let mut done = Vec::new();
         for arm in arms {
             if self.is_dead() {
@@ -86,7 +84,7 @@ impl<'a> Executor<'a> {
         done.into_iter().rev().for_each(|(condition, state)| self.join_by(condition, state));
     }
 
-    fn repeat(&mut self, head: &Head<'a>, block: &'a Block) {
+    fn repeat(&mut self, head: &Head<'_>, block: &Block<'_>) {
         let exits = match self.loops {
             Loops::Unroll(rounds) => self.unroll(head, block, rounds),
             Loops::Summarise | Loops::SummariseCalls => self.summarise(head, block),
@@ -95,7 +93,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Begins a round, and gives the paths that leave the loop instead.
-    fn enter_round(&mut self, head: &Head<'a>) -> State {
+    fn enter_round(&mut self, head: &Head<'_>) -> State {
         match head {
             Head::While(condition) => {
                 let condition = self.condition(condition);
@@ -116,7 +114,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs a loop's block, and gives the paths that break.
-    fn finish_round(&mut self, block: &'a Block) -> Vec<State> {
+    fn finish_round(&mut self, block: &Block<'_>) -> Vec<State> {
         self.jumps.push(Default::default());
         self.statements(&block.statements);
         let Jumps { continuing, breaking } = self.jumps.pop().unwrap_or_default();
@@ -124,7 +122,7 @@ impl<'a> Executor<'a> {
         breaking
     }
 
-    fn unroll(&mut self, head: &Head<'a>, block: &'a Block, rounds: u32) -> Vec<State> {
+    fn unroll(&mut self, head: &Head<'_>, block: &Block<'_>, rounds: u32) -> Vec<State> {
         let mut exits = Vec::new();
         let mut allowance = u64::from(rounds) * u64::from(CONCRETE_ROUNDS);
         while !self.is_dead() {
@@ -152,8 +150,8 @@ impl<'a> Executor<'a> {
     ///
     /// Where it can, it tests the head ahead of time, so that a round counts only if it runs the block.
     /// That puts a `for` in step with its `while`, and often makes the invariant trivial.
-    fn summarise(&mut self, head: &Head<'a>, block: &'a Block) -> Vec<State> {
-        let looks_ahead = !matches!(head, Head::While(condition) if self.calls_a_function(condition));
+    fn summarise(&mut self, head: &Head<'_>, block: &Block<'_>) -> Vec<State> {
+        let looks_ahead = !matches!(head, Head::While(condition) if calls_a_function(condition));
         let mut exits = if looks_ahead { vec![self.look_ahead(head)] } else { Vec::new() };
         if self.is_dead() {
             return exits;
@@ -205,18 +203,16 @@ impl<'a> Executor<'a> {
     }
 
     /// Keeps only the paths that will run another round, as they are before it, and gives the others.
-    fn look_ahead(&mut self, head: &Head<'a>) -> State {
+    fn look_ahead(&mut self, head: &Head<'_>) -> State {
         let variables = self.state.variables.clone();
         let finished = self.enter_round(head);
         self.state.variables = variables;
         finished
     }
+}
 
-    fn calls_a_function(&self, expr: &Expr) -> bool {
-        let mut calls = false;
-        expr.walk(&mut |part| {
-            calls |= matches!(&part.kind, ExprKind::Call(call) if !matches!(self.scope().resolve(call.callee.root), Binding::Builtin(_)));
-        });
-        calls
-    }
+fn calls_a_function(expr: &Expr<'_>) -> bool {
+    let mut calls = false;
+    expr.walk(&mut |part| calls |= matches!(part.kind, ExprKind::Call(_)));
+    calls
 }

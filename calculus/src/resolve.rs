@@ -1,0 +1,339 @@
+//! From the syntax tree to the resolved form. Every static error of a body is found here.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::{Code, Diagnostic, Span};
+
+use crate::builtin::Access;
+use crate::program::{Body, Program};
+use crate::resolved::*;
+use crate::scope::{Binding, Role, Scope};
+use crate::syntax::{self, Keyword, Name};
+
+impl Program {
+    /// The resolved form, or the syntax and static errors.
+    pub fn resolve(&self) -> Result<Resolved<'_>, Vec<Diagnostic>> {
+        let (routines, errors) = self.map_routines(self.bodies(), |routine| routine);
+        if errors.is_empty() { Ok(Resolved { routines }) } else { Err(errors) }
+    }
+
+    /// Resolves `bodies` in parallel, and keeps what `each` makes of those without an error. Also gives the errors.
+    pub(crate) fn map_routines<'p, T: Send>(
+        &'p self,
+        bodies: Vec<Body<'p>>,
+        each: impl Fn(Routine<'p>) -> T + Sync,
+    ) -> (Vec<T>, Vec<Diagnostic>) {
+        let bodies: Vec<_> = bodies.into_par_iter().with_min_len(16).map(|body| body.resolve().map(&each)).collect();
+        let (mut results, mut errors) = (Vec::with_capacity(bodies.len()), self.parse_errors().to_vec());
+        for body in bodies {
+            match body {
+                Ok(result) => results.push(result),
+                Err(found) => errors.extend(found),
+            }
+        }
+        errors.sort_by_key(|error| error.span);
+        (results, errors)
+    }
+}
+
+impl<'p> Body<'p> {
+    /// Fails with its static errors. If it has a syntax error there are none, since the lost text may have bound any name.
+    pub fn resolve(self) -> Result<Routine<'p>, Vec<Diagnostic>> {
+        let (program, scope) = (self.program, Scope::of(self));
+        let mut routine = Routine {
+            kind: match self.function {
+                None => RoutineKind::TopLevel,
+                Some(function) if function.is_closure => RoutineKind::Closure,
+                Some(_) => RoutineKind::Function,
+            },
+            name: self.function.and_then(|function| function.name).map(|name| program.text(name)),
+            span: self.span(),
+            parameters: Vec::new(),
+            locals: Vec::with_capacity(scope.variables.len()),
+            captures: Vec::new(),
+            unbound: Vec::new(),
+            statements: Box::default(),
+            demanded: Vec::new(),
+        };
+        for variable in &scope.variables {
+            let name = program.text(variable.span);
+            match variable.role {
+                Role::Parameter(ask) => routine.parameters.push(Parameter { name, span: variable.span, ask }),
+                Role::Local => routine.locals.push(name),
+                Role::Capture => routine.captures.push(name),
+                Role::SelfName => {}
+            }
+        }
+        let declared_twice = |&(repeat, first): &(Span, Span)| {
+            let message = format!("`{}` is declared twice", program.text(repeat));
+            Diagnostic::new(Code::Static, repeat, message).with_related(first, "first declared here")
+        };
+        let errors = scope.repeats.iter().map(declared_twice).collect();
+        let unbound = FxHashMap::default();
+        let mut resolver = Resolver { program, scope, routine, unbound, loops: 0, errors, has_syntax_error: false };
+        resolver.routine.statements = resolver.statements(self.statements());
+        if self.function.is_none() {
+            resolver.routine.demanded =
+                program.demanded().map(|name| resolver.name(None, name, Access::Read)).collect();
+        }
+        match resolver {
+            Resolver { has_syntax_error: true, .. } => Err(Vec::new()),
+            Resolver { errors, .. } if !errors.is_empty() => Err(errors),
+            Resolver { routine, .. } => Ok(routine),
+        }
+    }
+}
+
+/// After an error it goes on with any node at all, to find more.
+struct Resolver<'p> {
+    program: &'p Program,
+    scope: Scope<'p>,
+    routine: Routine<'p>,
+    unbound: FxHashMap<&'p str, u32>,
+    /// How many loops are open.
+    loops: u32,
+    errors: Vec<Diagnostic>,
+    has_syntax_error: bool,
+}
+
+impl<'p> Resolver<'p> {
+    /// Reports a static error about the text at `span`, which the message begins with.
+    fn error(&mut self, span: Span, rest_of_message: &str) {
+        let first_line = self.program.text(span).lines().next().unwrap_or_default();
+        self.errors.push(Diagnostic::new(Code::Static, span, format!("`{first_line}` {rest_of_message}")));
+    }
+
+    fn statements(&mut self, statements: &'p [syntax::Stmt]) -> Box<[Stmt<'p>]> {
+        let mut resolved = Vec::with_capacity(statements.len());
+        for statement in statements {
+            if let Some(kind) = self.statement(statement) {
+                resolved.push(Stmt { kind, span: statement.span });
+            }
+        }
+        resolved.into()
+    }
+
+    fn block(&mut self, block: &'p syntax::Block) -> Block<'p> {
+        Block { statements: self.statements(&block.statements), span: block.span }
+    }
+
+    /// `None` for what isn't run.
+    fn statement(&mut self, statement: &'p syntax::Stmt) -> Option<StmtKind<'p>> {
+        use syntax::StmtKind::*;
+        let span = statement.span;
+        Some(match &statement.kind {
+            Assign(target, value) => {
+                let target = self.target(target);
+                StmtKind::Assign(self.take_into(value, target.slot().is_some()), target)
+            }
+            Null(target) => StmtKind::Null(self.target(target)),
+            Observe(name) => StmtKind::Observe(self.name(None, name, Access::Read)),
+            Call(call) => StmtKind::Discard(Expr { kind: self.call(call), span }),
+            If(arms, otherwise) => {
+                let arm = |arm: &'p syntax::Arm| Arm {
+                    head: self.read(&arm.head),
+                    head_span: arm.head.span,
+                    block: self.block(&arm.block),
+                };
+                StmtKind::If(arms.iter().map(arm).collect(), otherwise.as_ref().map(|block| self.block(block)))
+            }
+            While(arm) => {
+                let condition = self.read(&arm.head);
+                StmtKind::While(self.repeat(condition, arm))
+            }
+            For(variable, arm) => {
+                let target = self.target(&Name::bare(*variable));
+                let list = self.take_into(&arm.head, target.slot().is_some());
+                StmtKind::For(self.repeat(list, arm), target)
+            }
+            Break | Continue if self.loops == 0 => {
+                self.error(span, "is outside any loop");
+                return None;
+            }
+            Break => StmtKind::Break,
+            Continue => StmtKind::Continue,
+            Return(value) => {
+                if self.routine.kind == RoutineKind::TopLevel {
+                    self.error(Span::new(span.start, span.start + "return".len() as u32), "is outside any function");
+                }
+                let unit = || Expr { kind: ExprKind::Record(Box::default()), span };
+                StmtKind::Return(value.as_ref().map_or_else(unit, |value| self.take(value)))
+            }
+            Error(None) => {
+                self.has_syntax_error = true;
+                return None;
+            }
+            Supply(_) | Demand(_) | Function(_) | Error(Some(_)) => return None,
+        })
+    }
+
+    fn repeat(&mut self, head: Expr<'p>, arm: &'p syntax::Arm) -> Box<Arm<'p>> {
+        self.loops += 1;
+        let block = self.block(&arm.block);
+        self.loops -= 1;
+        Box::new(Arm { head, head_span: arm.head.span, block })
+    }
+
+    fn read(&mut self, expr: &'p syntax::Expr) -> Expr<'p> {
+        self.expression(expr, Access::Read)
+    }
+
+    fn take(&mut self, expr: &'p syntax::Expr) -> Expr<'p> {
+        self.take_into(expr, false)
+    }
+
+    fn take_into(&mut self, expr: &'p syntax::Expr, can_hold_alias: bool) -> Expr<'p> {
+        if !can_hold_alias
+            && let syntax::ExprKind::Name(Some(Keyword { bid: Bid::Ref, .. }), name) = &expr.without_parens().kind
+        {
+            let allowed = "only a variable that isn't a capture, an argument of a function that isn't built in, or a `for` loop can";
+            self.error(name.span(), &format!("can't be aliased here; {allowed}"));
+        }
+        self.expression(expr, Access::Take)
+    }
+
+    fn expression(&mut self, expr: &'p syntax::Expr, access: Access) -> Expr<'p> {
+        use syntax::ExprKind::*;
+        let kind = match &expr.kind {
+            Paren(inner) => return self.expression(inner, access),
+            Name(keyword, name) => return self.name(*keyword, name, access),
+            &Integer(value) => ExprKind::Integer(value),
+            &Boolean(value) => ExprKind::Boolean(value),
+            String(text) => ExprKind::String(text),
+            Unary(operators, operand) => {
+                ExprKind::Unary(Box::new(self.read(operand)), operators.iter().rev().copied().collect())
+            }
+            Chain(first, rest) => self.chain(first, rest),
+            Call(call) => self.call(call),
+            List(elements) => ExprKind::List(elements.iter().map(|element| self.take(element)).collect()),
+            Record(fields) => {
+                let mut seen = FxHashSet::default();
+                for field in fields.iter().filter(|_| fields.len() > 1) {
+                    if !seen.insert(self.program.text(field.name)) {
+                        self.error(field.name, "is already a field of this record");
+                    }
+                }
+                ExprKind::Record(self.fields(fields))
+            }
+            Closure(closure) => ExprKind::Closure(self.fields(&closure.captures), FunctionId(closure.span)),
+        };
+        Expr { kind, span: expr.span }
+    }
+
+    fn fields(&mut self, fields: &'p [syntax::Field]) -> Box<[Field<'p>]> {
+        fields
+            .iter()
+            .map(|field| Field { name: self.program.text(field.name), value: self.take(&field.value) })
+            .collect()
+    }
+
+    fn chain(&mut self, first: &'p syntax::Expr, rest: &'p [(BinaryOp, syntax::Expr)]) -> ExprKind<'p> {
+        if let [(operator @ (BinaryOp::And | BinaryOp::Or), _), ..] = rest {
+            let operands = std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand));
+            let operands = operands.map(|operand| self.read(operand)).collect();
+            return ExprKind::ShortCircuit { operands, decisive: *operator == BinaryOp::Or };
+        }
+        let start = Box::new(self.read(first));
+        let link = |(operator, operand): &'p (BinaryOp, syntax::Expr)| Link {
+            operand: self.read(operand),
+            operator: *operator,
+            span: first.span.to(operand.span),
+        };
+        ExprKind::Chain(start, rest.iter().map(link).collect())
+    }
+
+    fn call(&mut self, syntax::Call { callee, arguments }: &'p syntax::Call) -> ExprKind<'p> {
+        let binding = self.scope.resolve(callee.root);
+        let callee = match binding {
+            Binding::Builtin(builtin) if callee.fields.is_empty() => {
+                return self.builtin(builtin, callee.root, arguments);
+            }
+            Binding::Function { whole, .. } if callee.fields.is_empty() => {
+                Callee::Function(FunctionId(whole), callee.root)
+            }
+            _ => Callee::Place(self.place(callee, binding)),
+        };
+        let arguments = arguments.iter().map(|argument| self.take_into(argument, true)).collect();
+        ExprKind::Call(Box::new(Call { arguments, callee }))
+    }
+
+    fn builtin(&mut self, builtin: Builtin, name: Span, arguments: &'p [syntax::Expr]) -> ExprKind<'p> {
+        let (wanted, given) = (builtin.parameters().len(), arguments.len());
+        if wanted != given {
+            let plural = if wanted == 1 { "" } else { "s" };
+            self.error(name, &format!("takes {wanted} argument{plural}, not {given}"));
+            return ExprKind::Builtin(Box::default(), builtin);
+        }
+        let operands = arguments.iter().zip(builtin.parameters()).map(|(argument, access)| match access {
+            Access::Read => self.read(argument),
+            Access::Take => self.take(argument),
+        });
+        ExprKind::Builtin(operands.collect(), builtin)
+    }
+
+    fn name(&mut self, keyword: Option<Keyword>, name: &Name, access: Access) -> Expr<'p> {
+        if access == Access::Read && keyword.is_some() {
+            self.error(name.span(), "is only read here, so it takes no bid");
+        }
+        let kind = match self.scope.resolve(name.root) {
+            Binding::Function { whole, .. } if name.fields.is_empty() => {
+                if access == Access::Take && keyword.is_some() {
+                    self.error(name.root, "is a top-level function, which is a constant and takes no bid");
+                }
+                ExprKind::Function(FunctionId(whole))
+            }
+            binding if access == Access::Read => ExprKind::Read(self.place(name, binding)),
+            binding => {
+                let (place, bid) = (self.place(name, binding), keyword.map_or(Bid::Copy, |keyword| keyword.bid));
+                if bid == Bid::Move && place.is_whole_closure() {
+                    self.error(name.root, "is the closure's self name, and can't be moved");
+                }
+                ExprKind::Take(place, bid, keyword.map(|keyword| keyword.span))
+            }
+        };
+        Expr { kind, span: name.span() }
+    }
+
+    fn target(&mut self, name: &Name) -> Place<'p> {
+        let binding = self.scope.resolve(name.root);
+        if matches!(binding, Binding::Variable(index) if self.scope.variables[index].role == Role::SelfName) {
+            self.error(name.root, "is the closure's self name; neither it nor its fields can be assigned");
+        }
+        self.place(name, binding)
+    }
+
+    fn place(&mut self, name: &Name, binding: Binding) -> Place<'p> {
+        let (program, mut capture) = (self.program, None);
+        let root = match binding {
+            Binding::Variable(index) => match self.scope.variables[index].role {
+                Role::Parameter(_) => Root::Slot(index as u32),
+                // The locals come last, in the scope as in the frame.
+                Role::Local => Root::Slot((index + self.routine.slot_count() - self.scope.variables.len()) as u32),
+                Role::SelfName => Root::Closure,
+                Role::Capture => {
+                    capture = Some(&name.root);
+                    Root::Closure
+                }
+            },
+            Binding::Function { .. } => {
+                self.error(name.root, "is a top-level function, and has no fields");
+                Root::Unbound(0)
+            }
+            Binding::Builtin(_) => {
+                self.error(name.root, "is a built-in, and can only be called");
+                Root::Unbound(0)
+            }
+            Binding::Unbound => {
+                Root::Unbound(*self.unbound.entry(program.text(name.root)).or_insert_with_key(|name| {
+                    self.routine.unbound.push(name);
+                    self.routine.unbound.len() as u32 - 1
+                }))
+            }
+        };
+        let fields = match (capture, &*name.fields) {
+            (None, []) => Box::default(),
+            _ => capture.into_iter().chain(&name.fields).map(|&field| program.text(field)).collect(),
+        };
+        Place { root, fields, span: name.span() }
+    }
+}
