@@ -5,7 +5,7 @@ use std::ops::Range;
 use rangemap::RangeSet;
 use sysm_base::flow::{Effect, Graph};
 
-use crate::{consumes, demanded};
+use crate::effects::{consumes, demanded};
 
 /// What a sequence of operations does, seen from outside it, as sets of cells.
 ///

@@ -3,8 +3,8 @@
 use sysm_base::flow::{Effect, Graph, SiteId};
 
 use crate::cell_map::CellMap;
-use crate::demanded;
-use crate::sweep::{Direction, State, sweep};
+use crate::effects::demanded;
+use crate::sweep::{Cells, Direction, sweep};
 
 /// A use that needs a site's place after the site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +23,13 @@ pub struct Demands {
 }
 
 impl Demands {
-    /// Runs the pass.
     pub fn of(graph: &Graph) -> Self {
         let sites = graph.sites().len();
         let mut demands = Demands { keepers: vec![None; sites], reachable: vec![false; sites] };
         if sites == 0 {
             return demands;
         }
-        sweep(graph, Direction::Backward, State::new(graph, CellMap::EMPTY), |index, needed| {
+        sweep(graph, Direction::Backward, Cells::new(graph, CellMap::EMPTY), |index, needed| {
             let op = &graph.ops()[index];
             let cells = graph.places().cells(op.place);
             match op.effect {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sysm_base::flow::{Effect, Graph, Need, Op, PlaceId, Site};
+use sysm_base::flow::{Effect, Graph, Need, Op, PlaceId, Region, Site};
 use sysm_base::{Code, Diagnostic, Pragmas, Source, Span, spell};
 
 use crate::Violation;
@@ -10,18 +10,12 @@ use crate::Violation;
 /// How many more uses of the same hole an error points to.
 const MOST_FURTHER_USES: usize = 3;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    SystemM,
-    Cpp,
-}
-
 pub struct ErrorReporter<'a> {
     pub source: &'a Source,
     pub pragmas: &'a Pragmas,
     pub graph: &'a Graph,
-    /// In C++ a method call is what demands an object's own cell, and a call may stand for a name.
-    pub language: Language,
+    /// Whether only a write to a field demands its parent's own cell. A language with methods has other such uses.
+    pub only_writes_demand_cells: bool,
 }
 
 impl ErrorReporter<'_> {
@@ -88,7 +82,7 @@ impl ErrorReporter<'_> {
             if name == variable { format!("`{name}`") } else { format!("`{name}` needs `{variable}`, which") };
         let error =
             Diagnostic::new(Code::Unsupplied, demand.span, format!("{subject} is not assigned on every path to here"))
-                .with_label(use_label(demand, self.language));
+                .with_label(self.use_label(demand));
         let Some(supply) = violation.other_supply else {
             let help = format!(
                 "assign `{variable}` first; a body sees only its own variables, its parameters or `supply` names, and its captures"
@@ -96,7 +90,7 @@ impl ErrorReporter<'_> {
             return error.with_help(help);
         };
         let help = format!("give `{variable}` a value before the branch or loop");
-        let only = self.region_around(supply, violation.demand).map(|(is_loop, _)| only_when(is_loop));
+        let only = self.region_around(supply, violation.demand).map(only_when);
         let label = format!("assigned here, {}", only.unwrap_or("which is too late for the first round"));
         error.with_related(self.op(supply).span, label).with_help(help)
     }
@@ -163,7 +157,7 @@ impl ErrorReporter<'_> {
         let branch = if violation.on_some_paths_only { self.region_around(cause, violation.demand) } else { None };
         let how = match (shared_loop, branch) {
             (Some(_), _) => format!("{done} here, in the previous round of this loop"),
-            (None, Some((is_loop, _))) => format!("{done} here, {}", only_when(is_loop)),
+            (None, Some(region)) => format!("{done} here, {}", only_when(region)),
             (None, None) => format!("{done} here"),
         };
         let help = |when: &str| {
@@ -185,28 +179,39 @@ impl ErrorReporter<'_> {
                 .with_help(help("the function returns"))
         } else {
             let used = match demand.effect {
-                Effect::DemandCell if self.language == Language::SystemM => "written",
+                Effect::DemandCell if self.only_writes_demand_cells => "written",
                 Effect::Demand(Need::Market) => "demanded at the end",
                 _ => "used",
             };
             let line = self.source.line(consumer.span.start);
             let message = format!("`{name}` is {used} after `{spent}` was {done} on line {line}");
             Diagnostic::new(if is_move { Code::UseAfterMove } else { Code::Unsupplied }, demand.span, message)
-                .with_label(use_label(demand, self.language))
+                .with_label(self.use_label(demand))
                 .with_related(consumer.span, how)
                 .with_help(help("this use"))
         };
         match (shared_loop, branch) {
-            (Some(head), _) | (None, Some((true, head))) => error.with_related(head, "this loop"),
-            (None, Some((false, head))) => error.with_related(head, "this branch"),
+            (Some(head), _) | (None, Some(&Region { is_loop: true, head, .. })) => {
+                error.with_related(head, "this loop")
+            }
+            (None, Some(region)) => error.with_related(region.head, "this branch"),
             (None, None) => error,
         }
     }
 
-    /// The innermost branch or loop that holds `op` but not `outside`: whether it is a loop, and its head.
-    fn region_around(&self, op: usize, outside: usize) -> Option<(bool, Span)> {
+    fn use_label(&self, demand: &Op) -> &'static str {
+        match demand.effect {
+            Effect::Demand(Need::Unsequenced) => "used here, and this operand may be evaluated last",
+            Effect::DemandCell if self.only_writes_demand_cells => "writing a field needs the value that it belongs to",
+            Effect::Demand(Need::Market) => "needed when the program ends",
+            _ => "used here",
+        }
+    }
+
+    /// The innermost branch or loop that holds `op` but not `outside`.
+    fn region_around(&self, op: usize, outside: usize) -> Option<&Region> {
         let (id, region) = self.graph.regions_around(op).next()?;
-        self.graph.regions_around(outside).all(|(other, _)| other != id).then_some((region.is_loop, region.head))
+        self.graph.regions_around(outside).all(|(other, _)| other != id).then_some(region)
     }
 }
 
@@ -228,15 +233,6 @@ pub fn name_of<'s>(source: &'s Source, graph: &Graph, op: &Op) -> std::borrow::C
         .unwrap_or_else(|| graph.places().name(op.place).into())
 }
 
-fn only_when(is_loop: bool) -> &'static str {
-    if is_loop { "only when this loop runs" } else { "only when this branch is taken" }
-}
-
-fn use_label(demand: &Op, language: Language) -> &'static str {
-    match demand.effect {
-        Effect::Demand(Need::Unsequenced) => "used here, and this operand may be evaluated last",
-        Effect::DemandCell if language == Language::SystemM => "writing a field needs the value that it belongs to",
-        Effect::Demand(Need::Market) => "needed when the program ends",
-        _ => "used here",
-    }
+fn only_when(region: &Region) -> &'static str {
+    if region.is_loop { "only when this loop runs" } else { "only when this branch is taken" }
 }

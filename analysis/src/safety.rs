@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use sysm_base::flow::{Effect, Graph, Need, Op};
+use sysm_base::flow::{Effect, Graph, Need};
 
 use crate::cell_map::{CellMap, ENTRY};
-use crate::sweep::{Direction, State, sweep};
-use crate::{consumes, demanded};
+use crate::effects::{consumes, demanded, refilled};
+use crate::sweep::{Cells, Direction, sweep};
 
 /// A demand that some path doesn't supply. Operations are indices in [`Graph::ops`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Violation {
 pub fn violations(graph: &Graph) -> Vec<Violation> {
     let places = graph.places();
     let mut found = BTreeMap::new();
-    let mut holes = State::new(graph, CellMap::all(ENTRY));
+    let mut holes = Cells::new(graph, CellMap::all(ENTRY));
     graph.supplied().iter().for_each(|&place| holes.remove(places.cells(place)));
     sweep(graph, Direction::Forward, holes, |index, holes| {
         let op = &graph.ops()[index];
@@ -86,20 +86,10 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
     violations
 }
 
-/// The cells that `op` supplies or may supply. Only a hole that is certain to survive is worth an error.
-fn refilled(graph: &Graph, op: &Op) -> Option<std::ops::Range<u32>> {
-    let cells = graph.places().cells(op.place);
-    match op.effect {
-        Effect::Supply | Effect::MaySupply => Some(cells),
-        Effect::MaySupplyCell => Some(cells.start..cells.start + 1),
-        _ => None,
-    }
-}
-
-/// The mirror image of the pass above, so that a message can say whether the fault is certain.
+/// Follows values as `violations` follows holes, so that a message can say whether the fault is certain.
 fn find_other_paths(graph: &Graph, violations: &mut [Violation]) {
     let places = graph.places();
-    let mut values = State::new(graph, CellMap::EMPTY);
+    let mut values = Cells::new(graph, CellMap::EMPTY);
     graph.supplied().iter().for_each(|&place| values.insert(places.cells(place), ENTRY));
     sweep(graph, Direction::Forward, values, |index, values| {
         let first = violations.partition_point(|violation| violation.demand < index);

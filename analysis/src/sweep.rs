@@ -18,16 +18,16 @@ pub(crate) enum Direction {
 }
 
 /// The set of cells at one point of a pass.
-pub(crate) struct State {
+pub(crate) struct Cells {
     maps: CellMaps,
     current: CellMap,
     /// Whether this block has been met before, so that anything new came round a loop.
     pub carried: bool,
 }
 
-impl State {
+impl Cells {
     pub fn new(graph: &Graph, initial: CellMap) -> Self {
-        State { maps: CellMaps::new(graph.places().len()), current: initial, carried: false }
+        Cells { maps: CellMaps::new(graph.places().len()), current: initial, carried: false }
     }
 
     pub fn insert(&mut self, cells: std::ops::Range<u32>, witness: usize) {
@@ -46,7 +46,7 @@ impl State {
 
 /// Calls `step` with each reachable operation, as often as the set that reaches it grows.
 /// A forward pass starts from the members of `state`.
-pub(crate) fn sweep(graph: &Graph, direction: Direction, mut state: State, mut step: impl FnMut(usize, &mut State)) {
+pub(crate) fn sweep(graph: &Graph, direction: Direction, mut state: Cells, mut step: impl FnMut(usize, &mut Cells)) {
     let blocks = graph.block_count();
     let mut incoming = vec![CellMap::EMPTY; blocks];
     incoming[0] = state.maps.union(CellMap::EMPTY, state.current);

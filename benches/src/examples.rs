@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::measure::{Sysm, grouped};
+use crate::measure::{Sysm, grouped, workspace};
 
 struct Run {
     trace: String,
@@ -14,7 +14,7 @@ struct Run {
 }
 
 pub fn table(sysm: &Sysm) -> Result<()> {
-    let folder = fs::read_dir(crate::workspace().join("examples")).context("can't list the examples")?;
+    let folder = fs::read_dir(workspace().join("examples")).context("can't list the examples")?;
     let mut paths = folder.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "sysm"));
     paths.sort();

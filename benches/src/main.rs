@@ -7,7 +7,7 @@ mod peers;
 mod scaling;
 mod shapes;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum, value_parser};
@@ -56,10 +56,6 @@ enum Task {
     },
     /// Writes a shape to a file, or `files` to a folder
     Write { shape: Shape, path: PathBuf },
-}
-
-fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is inside the workspace")
 }
 
 fn main() -> Result<()> {

@@ -96,7 +96,7 @@ impl Sysm {
 fn build_release() -> Result<PathBuf> {
     let output = Command::new(env!("CARGO"))
         .args(["build", "--release", "-p", "sysm", "--message-format=json-render-diagnostics"])
-        .current_dir(crate::workspace())
+        .current_dir(workspace())
         .stderr(Stdio::inherit())
         .output()
         .context("can't run cargo")?;
@@ -109,4 +109,14 @@ fn build_release() -> Result<PathBuf> {
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is inside the workspace")
+}
+
+pub fn percentile(samples: &[f64], percent: usize) -> f64 {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[sorted.len() * percent / 100]
 }

@@ -93,7 +93,7 @@ impl<'r> Lowering<'r> {
         for (&Parameter { span, ask, .. }, &place) in routine.parameters.iter().zip(&slots) {
             graph.supply_on_entry(place);
             if for_aliases && routine.kind != RoutineKind::TopLevel {
-                graph.parameters.push(flow::Parameter { place, span, ask, is_pinned: pragmas.keeps(span.start) });
+                graph.parameter(flow::Parameter { place, span, ask, is_pinned: pragmas.keeps(span.start) });
             }
         }
         let (exit, unbound) = (graph.target(), vec![None; routine.unbound.len()]);
@@ -251,7 +251,7 @@ impl<'r> Lowering<'r> {
 
     fn make_value(&mut self, FunctionId(span): FunctionId) {
         if self.for_aliases {
-            self.graph.function_values.push(span);
+            self.graph.function_value(span);
         }
     }
 
@@ -287,7 +287,7 @@ impl<'r> Lowering<'r> {
         };
         held.into_iter().for_each(|(holder, span)| self.graph.read(holder, span));
         if self.for_aliases {
-            self.graph.calls.push(flow::Call { callee, arguments });
+            self.graph.call(flow::Call { callee, arguments });
         }
     }
 

@@ -147,3 +147,7 @@ pub fn is_identifier(text: &str) -> bool {
     let mut lexer = Kind::lexer(text);
     lexer.next() == Some(Ok(Kind::Ident)) && lexer.span() == (0..text.len())
 }
+
+pub fn is_reserved_word(text: &str) -> bool {
+    Kind::WORDS.iter().any(|word| word.spelling() == Some(text))
+}

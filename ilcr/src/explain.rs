@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use sysm_analysis::{Balance, Keeper, name_of, shared_loop};
-use sysm_base::flow::{Bid, Effect, Graph, Need, Site};
+use sysm_base::flow::{Bid, Effect, Graph, Need, SiteId};
 use sysm_base::{Source, Span, spell};
 
 use crate::Choice;
@@ -13,7 +13,7 @@ use crate::Choice;
 const LONGEST_EXCERPT: usize = 72;
 const LONGEST_LIST: usize = 24;
 
-pub fn body(source: &Source, graph: &Graph, is_safe: bool) -> String {
+pub fn body(source: &Source, graph: &Graph, choices: &[Choice], is_safe: bool) -> String {
     let places = graph.places();
     let supplied = list(graph.supplied().iter().map(|&place| places.name(place)));
     let mut text = format!("{} (line {})\n", graph.name(), source.line(graph.span().start));
@@ -21,16 +21,15 @@ pub fn body(source: &Source, graph: &Graph, is_safe: bool) -> String {
     if !is_safe {
         text += "  not partition-safe, so `infer` leaves this body alone\n";
     }
-    let choices = crate::choose(graph);
     for (span, ops) in graph.statements().filter(|(span, _)| span.start < span.end) {
         let _ = writeln!(text, "  {:>4} | {}", source.line(span.start), excerpt(source, span));
         if !ops.is_empty() {
             let _ = writeln!(text, "       |     {}", balance(graph, &Balance::of(graph, ops.clone())));
         }
-        for (op, index) in graph.ops()[ops.clone()].iter().zip(ops) {
+        for op in &graph.ops()[ops] {
             if let Effect::Take(site) = op.effect {
                 let column = source.position(op.span.start).column;
-                let verdict = verdict(source, graph, index, graph.site(site), choices[site.index()]);
+                let verdict = verdict(source, graph, site, choices[site.index()]);
                 let _ = writeln!(text, "       |     `{}` (column {column}) {verdict}", spell(source, op.span));
             }
         }
@@ -44,15 +43,16 @@ pub fn market_demand(graph: &Graph) -> String {
 }
 
 /// What becomes of a site and why, as the rest of a sentence that begins with its name.
-pub fn verdict(source: &Source, graph: &Graph, op: usize, site: &Site, choice: Choice) -> String {
+pub fn verdict(source: &Source, graph: &Graph, id: SiteId, choice: Choice) -> String {
+    let (op, site) = (graph.op_of(id), graph.site(id));
     match choice {
         Choice::Move => "can be a move: it is not used again".into(),
         Choice::Kept(keeper) => format!("stays a copy: {}", keeping_use(source, graph, op, keeper)),
         Choice::Pinned => format!("stays a copy: {}", site.pinned.as_deref().unwrap_or_default()),
         Choice::OfAlias => "stays a copy: it may be an alias, which nothing can be moved from".into(),
         Choice::Unreachable => "stays a copy: no path reaches it".into(),
-        _ if site.bid == Bid::Ref => "is aliased, as written".into(),
-        _ => "is moved, as written".into(),
+        Choice::AsWritten if site.bid == Bid::Ref => "is aliased, as written".into(),
+        Choice::AsWritten => "is moved, as written".into(),
     }
 }
 
@@ -85,7 +85,7 @@ fn balance(graph: &Graph, balance: &Balance) -> String {
 }
 
 /// The fewest places that make up some runs of cells.
-pub fn names(graph: &Graph, runs: impl Iterator<Item = Range<u32>>) -> String {
+fn names(graph: &Graph, runs: impl Iterator<Item = Range<u32>>) -> String {
     let places = graph.places();
     list(runs.flat_map(|mut run| {
         std::iter::from_fn(move || {

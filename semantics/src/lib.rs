@@ -38,7 +38,7 @@ pub use outcome::{Ending, Fault, Outcome, Stats};
 use store::Unrecorded;
 use sysm_base::Diagnostic;
 use sysm_calculus::Program;
-pub use value::{ParseValueError, Value};
+pub use value::{Constant, ParseValueError, Value};
 
 /// A program that is ready to run.
 #[derive(Debug)]

@@ -22,6 +22,5 @@ impl Default for Limits {
 pub struct Options {
     /// Whether to run the canonical variant, which copies at every site.
     pub canonical: bool,
-    /// When to give up.
     pub limits: Limits,
 }

@@ -12,7 +12,6 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The kind of ending.
     pub fn ending(&self) -> Ending {
         self.fault.as_ref().map_or(Ending::Normal, |fault| fault.ending)
     }

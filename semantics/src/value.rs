@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use sysm_calculus::MAX_NESTING;
-use sysm_calculus::token::{Kind, is_identifier, string_value};
+use sysm_calculus::token::{is_identifier, is_reserved_word, string_value};
 
 /// A constant value with no function or hole in it.
 ///
@@ -14,19 +14,25 @@ use sysm_calculus::token::{Kind, is_identifier, string_value};
 /// assert_eq!(value.to_string(), r#"7{a = "x", b = [1, 2]}"#);
 /// # Ok::<(), sysm_semantics::ParseValueError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Value {
-    pub(crate) shallow: Constant,
-    pub(crate) dependents: BTreeMap<String, Value>,
+    pub shallow: Constant,
+    pub dependents: BTreeMap<String, Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Constant {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Constant {
     Unit,
     Integer(i64),
     Boolean(bool),
     String(String),
     List(Vec<Value>),
+}
+
+impl From<Constant> for Value {
+    fn from(shallow: Constant) -> Self {
+        Value { shallow, dependents: BTreeMap::new() }
+    }
 }
 
 impl fmt::Display for Value {
@@ -74,19 +80,32 @@ pub(crate) fn write_quoted(mut text: &str, out: &mut impl Write) -> fmt::Result 
 }
 
 /// Why a text is not a [`Value`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("at character {character}: {mistake}")]
 pub struct ParseValueError {
-    reason: String,
+    mistake: Mistake,
     character: usize,
 }
 
-impl fmt::Display for ParseValueError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at character {}: {}", self.character, self.reason)
-    }
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Mistake {
+    #[error("expected {0}")]
+    Expected(&'static str),
+    #[error("expected `,` or `{0}`")]
+    Unclosed(char),
+    #[error("an input can't hold a function or a hole")]
+    NotConstant,
+    #[error("this integer doesn't fit 64 bits")]
+    Overflow,
+    #[error("this string is never closed")]
+    OpenString,
+    #[error("this string has a control character or an escape that JSON lacks")]
+    BadString,
+    #[error("the field `{0}` is given twice")]
+    RepeatedField(String),
+    #[error("the value is nested past the limit of {MAX_NESTING} levels")]
+    TooDeep,
 }
-
-impl std::error::Error for ParseValueError {}
 
 impl FromStr for Value {
     type Err = ParseValueError;
@@ -95,10 +114,10 @@ impl FromStr for Value {
         let mut parser = Parser { rest: text, depth: 0 };
         let result = parser.value().and_then(|value| match parser.skip_space() {
             "" => Ok(value),
-            _ => Err("expected the end of the value".into()),
+            _ => Err(Mistake::Expected("the end of the value")),
         });
         let consumed = &text[..text.len() - parser.rest.len()];
-        result.map_err(|reason| ParseValueError { reason, character: consumed.chars().count() + 1 })
+        result.map_err(|mistake| ParseValueError { mistake, character: consumed.chars().count() + 1 })
     }
 }
 
@@ -123,15 +142,15 @@ impl<'t> Parser<'t> {
         self.skip_space().split(|each: char| each.is_whitespace() || "[]{},=\"".contains(each)).next().unwrap_or("")
     }
 
-    fn value(&mut self) -> Result<Value, String> {
-        let mut value = Value { shallow: self.shallow()?, dependents: BTreeMap::new() };
+    fn value(&mut self) -> Result<Value, Mistake> {
+        let mut value = Value::from(self.shallow()?);
         if self.eat('{') {
             self.items('}', |parser| parser.dependent(&mut value.dependents))?;
         }
         Ok(value)
     }
 
-    fn shallow(&mut self) -> Result<Constant, String> {
+    fn shallow(&mut self) -> Result<Constant, Mistake> {
         if self.eat('[') {
             let mut elements = Vec::new();
             self.items(']', |parser| parser.value().map(|element| elements.push(element)))?;
@@ -143,55 +162,55 @@ impl<'t> Parser<'t> {
             "" if self.rest.starts_with('{') => Constant::Unit,
             "" if self.rest.starts_with('"') => return self.string(),
             "true" | "false" => Constant::Boolean(word == "true"),
-            "<fn>" | "fn" | "null" => return Err("an input can't hold a function or a hole".into()),
+            "<fn>" | "fn" | "null" => return Err(Mistake::NotConstant),
             _ if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                Constant::Integer(word.parse().map_err(|_| "this integer doesn't fit 64 bits")?)
+                Constant::Integer(word.parse().map_err(|_| Mistake::Overflow)?)
             }
-            _ => return Err(r#"expected a value such as 7, true, "text", [1, 2] or {a = 1}"#.into()),
+            _ => return Err(Mistake::Expected(r#"a value such as 7, true, "text", [1, 2] or {a = 1}"#)),
         };
         self.rest = &self.rest[word.len()..];
         Ok(constant)
     }
 
-    fn string(&mut self) -> Result<Constant, String> {
+    fn string(&mut self) -> Result<Constant, Mistake> {
         let mut escaped = false;
         let closing = self.rest.bytes().skip(1).position(|byte| {
             let closes = byte == b'"' && !escaped;
             escaped = byte == b'\\' && !escaped;
             closes
         });
-        let (literal, rest) = self.rest.split_at(closing.ok_or("this string is never closed")? + 2);
-        let text = string_value(literal).ok_or("this string has a control character or an escape that JSON lacks")?;
+        let (literal, rest) = self.rest.split_at(closing.ok_or(Mistake::OpenString)? + 2);
+        let text = string_value(literal).ok_or(Mistake::BadString)?;
         self.rest = rest;
         Ok(Constant::String(text))
     }
 
-    fn dependent(&mut self, dependents: &mut BTreeMap<String, Value>) -> Result<(), String> {
+    fn dependent(&mut self, dependents: &mut BTreeMap<String, Value>) -> Result<(), Mistake> {
         let name = self.word();
-        if !is_identifier(name) && !Kind::WORDS.iter().any(|word| word.spelling() == Some(name)) {
-            return Err("expected a field name".into());
+        if !is_identifier(name) && !is_reserved_word(name) {
+            return Err(Mistake::Expected("a field name"));
         }
         if dependents.contains_key(name) {
-            return Err(format!("the field `{name}` is given twice"));
+            return Err(Mistake::RepeatedField(name.into()));
         }
         self.rest = &self.rest[name.len()..];
         if !self.eat('=') {
-            return Err("expected `=`".into());
+            return Err(Mistake::Expected("`=`"));
         }
         dependents.insert(name.into(), self.value()?);
         Ok(())
     }
 
     /// The items after an opening bracket, and the closing one.
-    fn items(&mut self, close: char, mut item: impl FnMut(&mut Self) -> Result<(), String>) -> Result<(), String> {
+    fn items(&mut self, close: char, mut item: impl FnMut(&mut Self) -> Result<(), Mistake>) -> Result<(), Mistake> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            return Err(format!("the value is nested past the limit of {MAX_NESTING} levels"));
+            return Err(Mistake::TooDeep);
         }
         while !self.eat(close) {
             item(self)?;
             if !self.eat(',') && !self.rest.starts_with(close) {
-                return Err(format!("expected `,` or `{close}`"));
+                return Err(Mistake::Unclosed(close));
             }
         }
         self.depth -= 1;

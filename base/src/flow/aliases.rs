@@ -50,10 +50,6 @@ impl Graph {
         self.insert(additions);
     }
 
-    fn site_at(&self, op: usize) -> Option<SiteId> {
-        if let Effect::Take(site) = self.ops[op].effect { Some(site) } else { None }
-    }
-
     fn made_at(&self, alias: &Definition) -> Span {
         match alias.origin {
             Origin::Site(site) | Origin::Element(site) => self.site(site).span,

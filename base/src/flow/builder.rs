@@ -1,7 +1,8 @@
 //! How front ends make flow graphs.
 
+use super::graph::{Block, Edges};
 use super::places::PlaceTable;
-use super::{Block, Call, Edges, Effect, Fact, Graph, Need, Op, Origin, Parameter, PlaceId, Region, Site, SiteId};
+use super::{Call, Effect, Fact, Graph, Need, Op, Origin, Parameter, PlaceId, Region, Site, SiteId};
 use crate::Span;
 
 /// Somewhere to jump to, which may not be placed yet.
@@ -11,43 +12,21 @@ pub struct Target(u32);
 /// Builds a [`Graph`] in the order of the text. Operations go at the end of the current block.
 #[derive(Debug)]
 pub struct Builder {
+    /// All but its places and edges, which are kept apart until the end.
+    graph: Graph,
     places: PlaceTable,
-    supplied: Vec<PlaceId>,
-    sites: Vec<Site>,
-    ops: Vec<Op>,
-    blocks: Vec<Block>,
     /// The block of each target that has been placed.
     targets: Vec<Option<u32>>,
     edges: Vec<(u32, Target)>,
-    regions: Vec<Region>,
     region: Option<u32>,
-    statements: Vec<(Span, u32)>,
-    facts: Vec<Fact>,
-    origins: Vec<(u32, Origin)>,
-    pub parameters: Vec<Parameter>,
-    pub calls: Vec<Call>,
-    pub function_values: Vec<Span>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        let mut builder = Builder {
-            places: PlaceTable::default(),
-            supplied: Vec::new(),
-            sites: Vec::new(),
-            ops: Vec::with_capacity(32),
-            blocks: Vec::with_capacity(16),
-            targets: Vec::with_capacity(16),
-            edges: Vec::with_capacity(16),
-            regions: Vec::new(),
-            region: None,
-            statements: Vec::with_capacity(16),
-            facts: Vec::new(),
-            origins: Vec::new(),
-            parameters: Vec::new(),
-            calls: Vec::new(),
-            function_values: Vec::new(),
-        };
+        let (ops, blocks, statements) = (Vec::with_capacity(32), Vec::with_capacity(16), Vec::with_capacity(16));
+        let graph = Graph { ops, blocks, statements, ..Graph::default() };
+        let (targets, edges) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        let mut builder = Builder { graph, places: PlaceTable::default(), targets, edges, region: None };
         builder.end_path();
         builder
     }
@@ -59,7 +38,6 @@ impl Builder {
         self.places.add(None, name, false)
     }
 
-    /// The field `name` of `parent`.
     pub fn field(&mut self, parent: PlaceId, name: &str) -> PlaceId {
         self.places.field(parent, name, false)
     }
@@ -76,26 +54,37 @@ impl Builder {
 
     /// Has the market supply `place`.
     pub fn supply_on_entry(&mut self, place: PlaceId) {
-        self.supplied.push(place);
+        self.graph.supplied.push(place);
+    }
+
+    pub fn parameter(&mut self, parameter: Parameter) {
+        self.graph.parameters.push(parameter);
+    }
+
+    pub fn call(&mut self, call: Call) {
+        self.graph.calls.push(call);
+    }
+
+    /// Says that the body makes a value of the function at `span`.
+    pub fn function_value(&mut self, span: Span) {
+        self.graph.function_values.push(span);
     }
 
     /// Says that the operations from here on belong to this statement.
     pub fn statement(&mut self, span: Span) {
-        self.statements.push((span, self.ops.len() as u32));
+        self.graph.statements.push((span, self.graph.ops.len() as u32));
     }
 
-    /// Adds an operation.
     pub fn push(&mut self, effect: Effect, place: PlaceId, span: Span) {
-        self.ops.push(Op { effect, place, span });
+        self.graph.ops.push(Op { effect, place, span });
     }
 
     /// Says what is known here. Every operation has a place, and any will do for this one.
     pub fn fact(&mut self, fact: Fact, place: PlaceId) {
-        self.push(Effect::Fact(self.facts.len() as u32), place, Span::default());
-        self.facts.push(fact);
+        self.push(Effect::Fact(self.graph.facts.len() as u32), place, Span::default());
+        self.graph.facts.push(fact);
     }
 
-    /// Reads `place`.
     pub fn read(&mut self, place: PlaceId, span: Span) {
         self.push(Effect::Demand(Need::Read), place, span);
     }
@@ -110,16 +99,16 @@ impl Builder {
 
     /// Adds a site, and the operation that takes its place.
     pub fn take(&mut self, site: Site) -> SiteId {
-        let id = SiteId(self.sites.len() as u32);
-        let op = self.ops.len() as u32;
+        let id = SiteId(self.graph.sites.len() as u32);
+        let op = self.graph.ops.len() as u32;
         self.push(Effect::Take(id), site.place, site.span);
-        self.sites.push(Site { op, ..site });
+        self.graph.sites.push(Site { op, ..site });
         id
     }
 
     /// Writes the whole of `variable` from a site, which makes it an alias if the site's bid is `ref`.
     pub fn bind(&mut self, variable: PlaceId, origin: Origin, span: Span) {
-        self.origins.push((self.ops.len() as u32, origin));
+        self.graph.origins.push((self.graph.ops.len() as u32, origin));
         self.push(Effect::Supply, variable, span);
     }
 
@@ -132,7 +121,7 @@ impl Builder {
     /// Puts `target` here. The current block runs on into it.
     pub fn place(&mut self, target: Target) {
         self.edge(target);
-        self.targets[target.0 as usize] = Some(self.blocks.len() as u32);
+        self.targets[target.0 as usize] = Some(self.graph.blocks.len() as u32);
         self.end_path();
     }
 
@@ -150,24 +139,24 @@ impl Builder {
 
     /// Control goes nowhere from here.
     pub fn end_path(&mut self) {
-        self.blocks.push(Block { first_op: self.ops.len() as u32, region: self.region, reachable: false });
+        self.graph.blocks.push(Block { first_op: self.graph.ops.len() as u32, region: self.region, reachable: false });
     }
 
     /// Opens a branch or a loop, introduced by the text `head`.
     pub fn enter_region(&mut self, is_loop: bool, head: Span) {
-        self.regions.push(Region { is_loop, head, parent: self.region });
-        self.switch_region(Some(self.regions.len() as u32 - 1));
+        self.graph.regions.push(Region { is_loop, head, parent: self.region });
+        self.switch_region(Some(self.graph.regions.len() as u32 - 1));
     }
 
     /// Closes the innermost branch or loop.
     pub fn leave_region(&mut self) {
-        self.switch_region(self.region.and_then(|region| self.regions[region as usize].parent));
+        self.switch_region(self.region.and_then(|region| self.graph.regions[region as usize].parent));
     }
 
     fn switch_region(&mut self, region: Option<u32>) {
         self.region = region;
-        match self.blocks.last_mut() {
-            Some(block) if block.first_op as usize == self.ops.len() => block.region = region,
+        match self.graph.blocks.last_mut() {
+            Some(block) if block.first_op as usize == self.graph.ops.len() => block.region = region,
             _ => self.split(),
         }
     }
@@ -178,61 +167,24 @@ impl Builder {
     }
 
     fn edge(&mut self, target: Target) {
-        self.edges.push((self.blocks.len() as u32 - 1, target));
+        self.edges.push((self.graph.blocks.len() as u32 - 1, target));
     }
 
-    /// The graph.
-    ///
     /// # Panics
     /// If a target was jumped to and never placed.
     pub fn finish(self, name: String, span: Span) -> Graph {
-        let Builder {
-            places,
-            supplied,
-            sites,
-            ops,
-            mut blocks,
-            targets,
-            edges,
-            regions,
-            statements,
-            facts,
-            origins,
-            parameters,
-            calls,
-            function_values,
-            ..
-        } = self;
-        let edges = edges.iter().map(|&(from, to)| (from, targets[to.0 as usize].expect("a target was never placed")));
-        let successors = Edges::new(blocks.len(), edges.clone());
+        let mut graph = Graph { name, span, places: self.places.finish(), ..self.graph };
+        let block_of = |target: Target| self.targets[target.0 as usize].expect("a target was never placed");
+        let edges = self.edges.iter().map(|&(from, to)| (from, block_of(to)));
+        graph.successors = Edges::new(graph.blocks.len(), edges.clone());
         let mut pending = vec![0];
         while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut blocks[block].reachable, true) {
-                pending.extend(successors.of(block));
+            if !std::mem::replace(&mut graph.blocks[block].reachable, true) {
+                pending.extend(graph.successors(block));
             }
         }
-        let reversed = edges.filter(|&(from, _)| blocks[from as usize].reachable).map(|(from, to)| (to, from));
-        let predecessors = Edges::new(blocks.len(), reversed);
-        let places = places.finish();
-        let mut graph = Graph {
-            name,
-            span,
-            places,
-            supplied,
-            sites,
-            ops,
-            blocks,
-            successors,
-            predecessors,
-            regions,
-            statements,
-            facts,
-            parameters,
-            calls,
-            function_values,
-            origins,
-            alias_spans: Vec::new(),
-        };
+        let reversed = edges.filter(|&(from, _)| graph.is_reachable(from as usize)).map(|(from, to)| (to, from));
+        graph.predecessors = Edges::new(graph.blocks.len(), reversed);
         graph.sever_aliases();
         graph
     }

@@ -4,29 +4,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Ask, Effect, Graph, Need, PlaceId, SiteId};
-
-/// Where a variable's value comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// Something that is never an alias.
-    Value,
-    /// A site, which makes an alias if its bid is `ref`.
-    Site(SiteId),
-    /// An element of the list that a loop took at this site.
-    Element(SiteId),
-    /// The parameter at this position.
-    Parameter(usize, Ask),
-}
+use super::{Effect, Graph, Need, Origin, PlaceId};
 
 /// One assignment of a whole variable.
 #[derive(Clone, Debug)]
 pub struct Definition {
     /// The write, or `None` for what the market supplies.
     pub op: Option<usize>,
-    /// The variable.
     pub variable: PlaceId,
-    /// What it is given.
     pub origin: Origin,
     /// The operations on the variable or its fields that can find this value there.
     pub uses: Vec<usize>,
@@ -77,7 +62,6 @@ pub struct Definitions<'g> {
 }
 
 impl<'g> Definitions<'g> {
-    /// Indexes `graph`.
     pub fn of(graph: &'g Graph) -> Self {
         let places = graph.places();
         let mut roots: Vec<PlaceId> = Vec::with_capacity(places.len());

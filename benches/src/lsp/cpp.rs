@@ -10,9 +10,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sysm_cpp_extract::Database;
 
-use super::percentile;
 use super::session::Session;
-use crate::measure::{Sysm, grouped};
+use crate::measure::{Sysm, grouped, percentile};
 
 const KEYSTROKES: usize = 30;
 /// Long enough that the server has begun to read the project again when the next keystroke comes.

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use session::Session;
 
-use crate::measure::{Sysm, grouped};
+use crate::measure::{Sysm, grouped, percentile};
 use crate::shapes::Shape;
 
 const URI: &str = "untitled:bench";
@@ -50,12 +50,6 @@ pub fn tables(sysm: &Sysm, shrink: u32) -> Result<()> {
     }
     println!();
     memory(sysm, (EDITS / shrink).max(10))
-}
-
-fn percentile(samples: &[f64], percent: usize) -> f64 {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[sorted.len() * percent / 100]
 }
 
 /// Every edit is followed by a screen of proved hints, so that the solver's memory counts too.

@@ -1,4 +1,4 @@
-//! The sysm pipeline, from a file to findings and proved edits.
+//! System M as a language of sysm: from a file to findings and proved edits.
 //!
 //! ```
 //! use sysm_calculus::Program;
@@ -11,8 +11,9 @@
 //! # Ok::<(), sysm_calculus::Refusal>(())
 //! ```
 
+mod analysed;
+mod edit_map;
 pub mod editor;
-mod errors;
 mod explain;
 mod moves;
 mod pipeline;

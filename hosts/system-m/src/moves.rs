@@ -1,14 +1,9 @@
-//! ILCR proposes and z3 decides, for a body of any language.
+//! Proving the moves that ILCR proposes.
 
 use sysm_base::flow::{Graph, Site, SiteId};
 use sysm_base::{Code, Diagnostic, Source, spell, unproved};
 
-/// The copies to turn into moves, and a warning for each one that ILCR chose and z3 didn't prove.
-pub(crate) fn find(source: &Source, graph: &Graph, verify: bool) -> (Vec<SiteId>, Vec<Diagnostic>) {
-    let proposed = sysm_ilcr::relax(graph);
-    if verify { prove(source, graph, &proposed) } else { (proposed, Vec::new()) }
-}
-
+/// The moves that z3 proves, and a warning for each of the others.
 pub(crate) fn prove(source: &Source, graph: &Graph, proposed: &[SiteId]) -> (Vec<SiteId>, Vec<Diagnostic>) {
     let proof = sysm_theories::prove_moves(graph, proposed);
     let warnings = proof

@@ -1,11 +1,11 @@
 //! `check` and `infer` for System M.
 
-use sysm_base::flow::{Bid, Graph, SiteId};
+use sysm_base::flow::{Bid, SiteId};
 use sysm_base::{Diagnostic, Report, Severity};
 use sysm_calculus::Program;
 use sysm_theories::Obligation;
 
-use crate::errors::BodyErrors;
+use crate::analysed::{AnalysedBody, BodyErrors};
 use crate::moves;
 
 /// How [`infer`] works.
@@ -34,11 +34,11 @@ pub fn check(program: &Program) -> Report {
 
 /// Finds the copies of `program` that can be moves. If it has errors, reports only those.
 pub fn infer(program: &Program, options: &InferOptions) -> Report {
-    let plain = relax(program, options);
-    if options.refs && !plain.has_errors() { crate::refs::infer(program, options, plain) } else { plain }
+    let (plain, _) = relax(program, options.verify, |_| ());
+    if options.refs && !plain.has_errors() { crate::refs::infer(program, options.verify, plain) } else { plain }
 }
 
-/// The same, with only the findings that `select` leaves, and their edits.
+/// Infers, and keeps only the findings that `select` leaves, and their edits.
 pub fn infer_only(program: &Program, options: &InferOptions, mut select: impl FnMut(&mut Vec<Diagnostic>)) -> Report {
     let mut report = infer(program, options);
     let all = report.findings.len();
@@ -55,46 +55,43 @@ pub fn infer_only(program: &Program, options: &InferOptions, mut select: impl Fn
     report
 }
 
+/// Plain inference. Also gives what `inspect` makes of each body.
+///
 /// Nearly always every move is proved, so all bodies are first put to z3 together.
-fn relax(program: &Program, options: &InferOptions) -> Report {
+pub(crate) fn relax<T: Send>(
+    program: &Program,
+    verify: bool,
+    inspect: impl Fn(&AnalysedBody) -> T + Sync,
+) -> (Report, Vec<T>) {
     let (bodies, errors) = program.map_graphs(|graph| {
-        let mut obligation = Obligation::default();
-        let report = relax_body(program, &graph, || {
-            let proposed = sysm_ilcr::relax(&graph);
-            if options.verify {
-                obligation = Obligation::new(&graph, &proposed);
-            }
-            (proposed, Vec::new())
-        });
-        (report, obligation)
+        let body = AnalysedBody::new(graph);
+        let (proposed, inspected) = (body.proposed(program), inspect(&body));
+        let obligation = if verify { Obligation::new(&body.graph, &proposed) } else { Obligation::default() };
+        (report_on(program, body, &proposed), obligation, inspected)
     });
-    let (bodies, obligations): (Vec<Report>, _) = bodies.into_iter().unzip();
+    let (bodies, obligations, inspected): (Vec<Report>, Vec<_>, _) = bodies.into_iter().collect();
     let has_errors = !errors.is_empty() || bodies.iter().any(Report::has_errors);
-    let needs_proof = options.verify && !has_errors && bodies.iter().any(|body| !body.edits.is_empty());
+    let needs_proof = verify && !has_errors && bodies.iter().any(|body| !body.edits.is_empty());
     let (is_settled, report) =
         rayon::join(|| !needs_proof || sysm_theories::prove_all(obligations), || Report::of_file((bodies, errors)));
-    if is_settled {
-        return report;
-    }
-    Report::of_file(
-        program.map_graphs(|graph| relax_body(program, &graph, || moves::find(program.source(), &graph, true))),
-    )
+    (if is_settled { report } else { prove_each_body(program) }, inspected)
 }
 
-/// `find` gives the moves to make, and warnings.
-fn relax_body(program: &Program, graph: &Graph, find: impl FnOnce() -> (Vec<SiteId>, Vec<Diagnostic>)) -> Report {
-    let errors = BodyErrors::of(program, graph);
-    let mut report = Report { findings: errors.findings, sites: graph.sites().len(), ..Report::default() };
-    if errors.is_safe {
-        let (moves, warnings) = find();
-        report.findings.reserve_exact(moves.len() + warnings.len());
-        report.edits.reserve_exact(moves.len());
-        for site in moves.into_iter().map(|site| graph.site(site)) {
-            let edit = Program::rebid(site, Bid::Move);
-            report.findings.push(moves::hint(program.source(), site).with_fix([edit.clone()]));
-            report.edits.push(edit);
-        }
+fn prove_each_body(program: &Program) -> Report {
+    Report::of_file(program.map_graphs(|graph| {
+        let body = AnalysedBody::new(graph);
+        let (proved, warnings) = moves::prove(program.source(), &body.graph, &body.proposed(program));
+        let mut report = report_on(program, body, &proved);
         report.findings.extend(warnings);
-    }
+        report
+    }))
+}
+
+fn report_on(program: &Program, body: AnalysedBody, moves: &[SiteId]) -> Report {
+    let sites = || moves.iter().map(|&site| body.graph.site(site));
+    let edits: Vec<_> = sites().map(|site| Program::rebid(site, Bid::Move)).collect();
+    let hints = sites().zip(&edits).map(|(site, edit)| moves::hint(program.source(), site).with_fix([edit.clone()]));
+    let mut report = Report { findings: hints.collect(), sites: body.graph.sites().len(), edits };
+    report.findings.extend(body.into_findings(program));
     report
 }

@@ -6,15 +6,13 @@ use rayon::prelude::*;
 use sysm_base::flow::{Ask, Bid, Graph, SiteId};
 use sysm_base::{Code, Diagnostic, Edit, Report, Span, spell};
 use sysm_calculus::Program;
-use sysm_ilcr::{Borrow, Problem};
-
-use crate::InferOptions;
+use sysm_ilcr::{AliasProblem, Borrow};
 
 /// z3's steps for each group of interacting sites.
 const EFFORT: u32 = 5_000_000;
 
 /// Improves on `plain`, the report of plain inference on a program without errors.
-pub(crate) fn infer(program: &Program, options: &InferOptions, mut plain: Report) -> Report {
+pub(crate) fn infer(program: &Program, verify: bool, mut plain: Report) -> Report {
     let mut graphs = program.lower_for_aliases().graphs;
     let is_safe: Vec<bool> = graphs.par_iter().map(|graph| sysm_analysis::violations(graph).is_empty()).collect();
     let mut findings: BTreeMap<Span, Diagnostic> =
@@ -25,7 +23,7 @@ pub(crate) fn infer(program: &Program, options: &InferOptions, mut plain: Report
         let moved: Vec<SiteId> = graph.site_ids().filter(|(_, site)| is_moved(&site.span)).map(|(id, _)| id).collect();
         moved.into_iter().for_each(|site| graph.set_moved(site, true));
     }
-    let problem = Problem::new(&graphs, |index| is_safe[index]);
+    let problem = AliasProblem::new(&graphs, |index| is_safe[index]);
     let literals =
         |clause: &Vec<sysm_ilcr::Literal>| clause.iter().map(|literal| (literal.variable, literal.value)).collect();
     let clauses: Vec<_> = problem.clauses().all.iter().map(|(clause, weight)| (literals(clause), *weight)).collect();
@@ -40,7 +38,7 @@ pub(crate) fn infer(program: &Program, options: &InferOptions, mut plain: Report
     }
     let findings: Vec<Diagnostic> = findings.into_values().collect();
     let edits: Vec<Edit> = findings.iter().flat_map(|finding| finding.fix.clone()).collect();
-    if options.verify && !is_proved(program, &edits, &is_safe) {
+    if verify && !is_proved(program, &edits, &is_safe) {
         let first = findings
             .iter()
             .find(|finding| finding.code == Code::NeedlessCopy)

@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::flow::{Ask, Bid, Definition, Definitions, Effect, Graph, Loan, Need, Origin, SiteId};
 
 use super::clauses::{Clauses, FALSE, Literal, TRUE};
-use super::{Bids, Port};
 
 /// The cost of a copy outside any loop. Each loop around it multiplies that, up to a few deep.
 const COPY: u64 = 1024;
@@ -18,12 +17,31 @@ const EDIT: u64 = 1;
 const STEPS_PER_OP: usize = 64;
 const STEPS_FOR_ANY_BODY: usize = 100_000;
 
+/// The literals of one site.
+#[derive(Clone, Copy)]
+pub(super) struct SiteLiterals {
+    pub aliases: Literal,
+    pub moves: Literal,
+    /// As an alias, it has credit.
+    pub credit: Literal,
+}
+
+/// The literals of a parameter, or of all those that a call of an unknown function may reach.
+#[derive(Clone, Copy)]
+pub(super) struct Port {
+    pub aliases: Literal,
+    /// It asks for `ref` or `fwd`.
+    pub borrows: Literal,
+    /// Every argument that it is given has credit.
+    pub credit: Literal,
+}
+
 pub(super) fn weight(graph: &Graph, site: SiteId) -> u64 {
     let loops = graph.regions_around(graph.op_of(site)).filter(|(_, region)| region.is_loop).take(DEEPEST_LOOP).count();
     COPY * PER_LOOP.pow(loops as u32)
 }
 
-pub(super) fn encode(graph: &Graph, is_free: bool, clauses: &mut Clauses) -> (Vec<Bids>, Vec<Port>) {
+pub(super) fn encode(graph: &Graph, is_free: bool, clauses: &mut Clauses) -> (Vec<SiteLiterals>, Vec<Port>) {
     let (variables, count) = (clauses.plain.len(), clauses.all.len());
     if is_free && let Some(encoded) = Encoder::run(graph, clauses) {
         return encoded;
@@ -33,9 +51,9 @@ pub(super) fn encode(graph: &Graph, is_free: bool, clauses: &mut Clauses) -> (Ve
     as_written(graph)
 }
 
-fn as_written(graph: &Graph) -> (Vec<Bids>, Vec<Port>) {
+fn as_written(graph: &Graph) -> (Vec<SiteLiterals>, Vec<Port>) {
     let is = Literal::constant;
-    let bids = graph.sites().iter().map(|site| Bids {
+    let bids = graph.sites().iter().map(|site| SiteLiterals {
         aliases: is(site.bid == Bid::Ref),
         moves: is(site.bid == Bid::Move),
         credit: FALSE,
@@ -56,13 +74,13 @@ struct Encoder<'a> {
     /// For each site, the definitions whose value it may take, and those that it makes.
     sources: Vec<Vec<usize>>,
     made: Vec<Vec<usize>>,
-    bids: Vec<Bids>,
+    bids: Vec<SiteLiterals>,
     ports: Vec<Port>,
     steps_left: usize,
 }
 
 impl<'a> Encoder<'a> {
-    fn run(graph: &'a Graph, clauses: &'a mut Clauses) -> Option<(Vec<Bids>, Vec<Port>)> {
+    fn run(graph: &'a Graph, clauses: &'a mut Clauses) -> Option<(Vec<SiteLiterals>, Vec<Port>)> {
         let index = Definitions::of(graph);
         let (bids, ports) = as_written(graph);
         let lists = vec![Vec::new(); graph.sites().len()];
@@ -87,16 +105,12 @@ impl<'a> Encoder<'a> {
         Some((encoder.bids, encoder.ports))
     }
 
-    fn site_at(&self, op: usize) -> Option<SiteId> {
-        if let Effect::Take(site) = self.graph.ops()[op].effect { Some(site) } else { None }
-    }
-
     fn follow_values(&mut self) -> Option<()> {
         for variable in self.graph.places().iter().filter(|&place| self.index.root(place) == place) {
             for definition in self.index.list(variable) {
                 self.steps_left = self.steps_left.checked_sub(definition.reach.len() + definition.uses.len())?;
                 for &op in &definition.uses {
-                    if let Some(site) = self.site_at(op) {
+                    if let Some(site) = self.graph.site_at(op) {
                         self.sources[site.index()].push(self.definitions.len());
                     }
                 }
@@ -119,7 +133,8 @@ impl<'a> Encoder<'a> {
             if self.graph.parameters()[position].is_pinned {
                 continue;
             }
-            let is_moved = |op: usize| self.site_at(op).is_some_and(|site| self.graph.site(site).bid == Bid::Move);
+            let is_moved =
+                |op: usize| self.graph.site_at(op).is_some_and(|site| self.graph.site(site).bid == Bid::Move);
             let mut forcing = definition.uses.iter().filter(|&&op| self.needs_to_own(op) || is_moved(op));
             // `fwd` saves nothing where every call goes on to need the value.
             let is_sometimes_owned = forcing.all(|&op| {
@@ -147,7 +162,7 @@ impl<'a> Encoder<'a> {
         let of_parameters =
             self.definitions.iter().filter(|definition| matches!(definition.origin, Origin::Parameter(..)));
         let mut pending: Vec<SiteId> =
-            of_parameters.flat_map(|definition| &definition.uses).filter_map(|&op| self.site_at(op)).collect();
+            of_parameters.flat_map(|definition| &definition.uses).filter_map(|&op| self.graph.site_at(op)).collect();
         pending.extend(
             graph.site_ids().filter(|(_, site)| copied.contains(&self.index.root(site.place))).map(|(id, _)| id),
         );
@@ -157,15 +172,18 @@ impl<'a> Encoder<'a> {
             if std::mem::replace(&mut seen[id.index()], true) {
                 continue;
             }
-            pending
-                .extend(made.iter().flat_map(|&made| &self.definitions[made].uses).filter_map(|&op| self.site_at(op)));
+            pending.extend(
+                made.iter().flat_map(|&made| &self.definitions[made].uses).filter_map(|&op| self.graph.site_at(op)),
+            );
             if site.pinned.is_some() || site.bid == Bid::Ref || !graph.is_reachable(graph.block_of(graph.op_of(id))) {
                 continue;
             }
             let aliases = if made.is_empty() { FALSE } else { self.clauses.variable(false) };
             self.bids[id.index()] = match site.bid {
-                Bid::Move => Bids { aliases, moves: self.clauses.variable(true), credit: self.clauses.variable(false) },
-                _ => Bids { aliases, moves: FALSE, credit: aliases },
+                Bid::Move => {
+                    SiteLiterals { aliases, moves: self.clauses.variable(true), credit: self.clauses.variable(false) }
+                }
+                _ => SiteLiterals { aliases, moves: FALSE, credit: aliases },
             };
         }
     }
@@ -177,7 +195,7 @@ impl<'a> Encoder<'a> {
                 (self.bids[site.index()].aliases, self.bids[site.index()].credit)
             }
             Origin::Parameter(position, _) => (self.ports[position].aliases, self.ports[position].credit),
-            _ => (FALSE, FALSE),
+            Origin::Value => (FALSE, FALSE),
         }
     }
 
@@ -189,6 +207,7 @@ impl<'a> Encoder<'a> {
             }
             for &op in &definition.uses {
                 let owns = self
+                    .graph
                     .site_at(op)
                     .map_or(Literal::constant(self.needs_to_own(op)), |site| self.bids[site.index()].moves);
                 self.clauses.require([!is_alias, !owns]);
@@ -197,7 +216,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn add_costs(&mut self, id: SiteId) {
-        let (Bids { aliases, moves, credit }, site) = (self.bids[id.index()], self.graph.site(id));
+        let (SiteLiterals { aliases, moves, credit }, site) = (self.bids[id.index()], self.graph.site(id));
         if site.bid != Bid::Move {
             return self.clauses.prefer([aliases], weight(self.graph, id));
         } else if moves == TRUE {
@@ -258,11 +277,12 @@ impl<'a> Encoder<'a> {
                 }
                 for change in self.index.changes(loan, &alias.life) {
                     self.steps_left = self.steps_left.checked_sub(1)?;
-                    let happens = self.site_at(change).map_or(TRUE, |site| self.bids[site.index()].moves);
+                    let happens = self.graph.site_at(change).map_or(TRUE, |site| self.bids[site.index()].moves);
                     self.clauses.require([!holds, !happens]);
                 }
                 for &op in &alias.uses {
-                    let Some(onward) = self.site_at(op).filter(|onward| self.bids[onward.index()].aliases != FALSE)
+                    let Some(onward) =
+                        self.graph.site_at(op).filter(|onward| self.bids[onward.index()].aliases != FALSE)
                     else {
                         continue;
                     };

@@ -1,4 +1,4 @@
-//! Bids and asks together, over a whole program, as weighted clauses for a solver.
+//! SiteLiterals and asks together, over a whole program, as weighted clauses for a solver.
 //!
 //! Starting from plain relaxation, a site may become `ref` and a parameter may ask for `ref` or `fwd`.
 //! The hard clauses keep every alias valid and read-only, and keep every run from copying more than before.
@@ -10,30 +10,12 @@
 mod body;
 mod clauses;
 
+use body::{Port, SiteLiterals};
 pub use clauses::{Clauses, Literal};
 use clauses::{FALSE, TRUE};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Span;
 use sysm_base::flow::{Ask, Bid, Graph, SiteId};
-
-/// The literals of one site.
-#[derive(Clone, Copy)]
-struct Bids {
-    aliases: Literal,
-    moves: Literal,
-    /// As an alias, it has credit.
-    credit: Literal,
-}
-
-/// The literals of a parameter, or of all those that a call of an unknown function may reach.
-#[derive(Clone, Copy)]
-struct Port {
-    aliases: Literal,
-    /// It asks for `ref` or `fwd`.
-    borrows: Literal,
-    /// Every argument that it is given has credit.
-    credit: Literal,
-}
 
 /// A change to the plain program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,18 +27,18 @@ pub enum Borrow {
 }
 
 /// The choice of bids and asks for one program.
-pub struct Problem<'g> {
+pub struct AliasProblem<'g> {
     graphs: &'g [Graph],
     clauses: Clauses,
-    bids: Vec<Vec<Bids>>,
+    bids: Vec<Vec<SiteLiterals>>,
     ports: Vec<Vec<Port>>,
 }
 
-impl<'g> Problem<'g> {
-    /// `graphs` come from [`sysm_calculus::Program::lower_for_aliases`], with plain relaxation applied.
+impl<'g> AliasProblem<'g> {
+    /// `graphs` list their parameters and calls, and have plain relaxation applied.
     /// Only the bodies for which `is_free` holds may change.
     pub fn new(graphs: &'g [Graph], is_free: impl Fn(usize) -> bool) -> Self {
-        let mut problem = Problem { graphs, clauses: Clauses::default(), bids: Vec::new(), ports: Vec::new() };
+        let mut problem = AliasProblem { graphs, clauses: Clauses::default(), bids: Vec::new(), ports: Vec::new() };
         for (index, graph) in graphs.iter().enumerate() {
             let (bids, ports) = body::encode(graph, is_free(index), &mut problem.clauses);
             problem.bids.push(bids);

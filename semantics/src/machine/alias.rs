@@ -5,11 +5,11 @@
 //!
 //! Only the current frame's loans can break: a waiting frame changes nothing, and a call ends the aliases of its callee.
 
-use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_calculus::resolved::Ask;
 
 use super::Machine;
+use super::loans::{Aliases, Lender, Loan, Severing};
 use crate::code::{Op, Place, Register, Symbol, Window};
 use crate::profile::CopyKind;
 use crate::store::{Ledger, Seen, Word};
@@ -17,44 +17,6 @@ use crate::trap::{Attempt, Trap};
 
 /// Leads from a list to any of its elements. No name has this field.
 const ELEMENT: Symbol = Symbol::MAX;
-
-#[derive(Clone)]
-enum Lender {
-    /// A place in the holder's frame. The path is cut where no name could tell the difference.
-    Local { root: Register, path: Vec<Symbol> },
-    /// Something that can't change until the frame returns.
-    Caller,
-    /// A caller's value in a `fwd` parameter, which counts as an owner.
-    Forwarded,
-}
-
-struct Loan {
-    /// An index into the whole stack.
-    holder: usize,
-    lender: Lender,
-    made_at: Span,
-}
-
-/// Why an alias became a hole.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Severing<'r> {
-    pub alias: Span,
-    /// The instruction that changed the owner.
-    pub change: usize,
-    /// The variable that got its result, if that was the change.
-    pub assigned: Option<&'r str>,
-}
-
-#[derive(Default)]
-pub(super) struct Aliases<'r> {
-    /// Sorted by holder, so the current frame's come last.
-    loans: Vec<Loan>,
-    /// The values given to `ref` parameters, each with the base of its frame.
-    slots: Vec<(usize, Word)>,
-    /// Holes number these after the program's addresses.
-    severings: Vec<Severing<'r>>,
-    numbers: FxHashMap<Severing<'r>, usize>,
-}
 
 impl<'r, L: Ledger> Machine<'r, L> {
     /// What must happen before `op`. Gives the variable that it will assign, with the instruction to blame.

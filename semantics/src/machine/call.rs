@@ -1,20 +1,9 @@
 //! Pushing and popping frames.
 
-use super::Machine;
+use super::{Caller, Machine};
 use crate::code::{Address, Op, Place, Register, Window};
 use crate::store::{Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};
-
-/// A frame that waits for a call to return.
-#[derive(Clone, Copy)]
-pub(super) struct Caller {
-    pub base: usize,
-    pub variables: Register,
-    pub call: Address,
-    pub result: Register,
-    /// The routine that it called.
-    pub callee: u32,
-}
 
 impl<L: Ledger> Machine<'_, L> {
     #[inline(always)]

@@ -3,7 +3,7 @@
 use sysm_base::{Code, Diagnostic, Span};
 
 use super::Machine;
-use super::alias::Severing;
+use super::loans::Severing;
 use crate::code::Op;
 use crate::store::{Ledger, Seen, Word};
 use crate::trap::{Attempt, Trap};

@@ -1,7 +1,5 @@
 //! Giving the `supply` names their values.
 
-use std::fmt;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Machine;
@@ -12,27 +10,15 @@ use crate::trap::Attempt;
 use crate::value::Constant;
 
 /// Why the inputs don't match the program's `supply` names.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InputError {
-    /// This `supply` name has no input.
+    #[error("the program needs an input for `{0}`")]
     Missing(String),
-    /// This input is not a `supply` name.
+    #[error("`{0}` is not one of the program's `supply` names")]
     Unknown(String),
-    /// This name has more than one input.
+    #[error("the input `{0}` is given twice")]
     Repeated(String),
 }
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            InputError::Missing(name) => write!(f, "the program needs an input for `{name}`"),
-            InputError::Unknown(name) => write!(f, "`{name}` is not one of the program's `supply` names"),
-            InputError::Repeated(name) => write!(f, "the input `{name}` is given twice"),
-        }
-    }
-}
-
-impl std::error::Error for InputError {}
 
 pub(super) fn in_supply_order<'v>(
     code: &Compiled,

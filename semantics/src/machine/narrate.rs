@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use sysm_base::Span;
 
-use super::{Machine, Watcher};
+use super::Machine;
+use super::step::Watcher;
 use crate::code::{Op, Operand};
 use crate::store::{Bounded, Identity, Seen, Word};
 use crate::value::write_quoted;

@@ -27,9 +27,7 @@ pub struct Usage {
 pub struct Copies {
     /// The name that was taken, changed or called.
     pub span: Span,
-    /// What made it copy.
     pub kind: CopyKind,
-    /// How often.
     pub count: u64,
     /// The cells duplicated in all.
     pub cells: u64,
@@ -49,11 +47,9 @@ pub enum CopyKind {
 /// The kinds of value that have an identity, and so a lifetime of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueKind {
-    /// A list.
     List,
     /// Unit, an integer or a Boolean, with dependents.
     Record,
-    /// A string.
     String,
     /// A function with dependents.
     Closure,
@@ -63,7 +59,6 @@ impl ValueKind {
     /// Every kind, in the order of declaration.
     pub const ALL: [ValueKind; 4] = [ValueKind::List, ValueKind::Record, ValueKind::String, ValueKind::Closure];
 
-    /// The kind in one lower-case word.
     pub fn name(self) -> &'static str {
         match self {
             ValueKind::List => "list",

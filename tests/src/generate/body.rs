@@ -14,7 +14,7 @@ pub(super) enum Type {
     Table,
     /// A function from a recursion budget and a list to a list.
     Function,
-    /// The same, with the capture `c`.
+    /// A function with the capture `c`.
     Closure,
     Object,
     Unit,

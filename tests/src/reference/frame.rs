@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use sysm_calculus::Program;
 use sysm_calculus::syntax::{Name, Stmt, StmtKind};
 
-use super::Fault;
 use super::loans::{Loan, Loans};
-use super::value::{Shallow, Value};
+use super::value::{Fault, Shallow, Value};
 
 /// The variable that holds the running function's own value. No program can spell it.
 pub(super) const CLOSURE: &str = "<closure>";

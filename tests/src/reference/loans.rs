@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::Fault;
+use super::value::Fault;
 
 /// What an alias refers to.
 #[derive(Clone)]

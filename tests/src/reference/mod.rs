@@ -13,13 +13,13 @@ use frame::{CLOSURE, Frame};
 use loans::Loan;
 use sysm_calculus::Program;
 use sysm_calculus::syntax::{Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
-use value::{Shallow, Value};
+use value::{Fault, Shallow, Value};
 
 const MAX_CALL_DEPTH: usize = 64;
 
 /// All that can be seen of one run.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct Observed {
     /// One `name = value` for each observation.
     pub trace: Vec<String>,
     /// `ok`, `hole`, `error` or `limit`.
@@ -38,7 +38,7 @@ pub struct Settings {
 }
 
 /// Runs a program that has no syntax or static error. Each input is the text `name = value`.
-pub fn run(program: &Program, inputs: &[String], settings: Settings) -> Run {
+pub fn run(program: &Program, inputs: &[String], settings: Settings) -> Observed {
     let inputs = Program::parse(inputs.join("\n")).expect("inputs are small");
     assert_eq!(inputs.parse_errors(), [], "inputs are assignments");
     let mut frame = Frame::new(program, program.statements());
@@ -58,14 +58,7 @@ pub fn run(program: &Program, inputs: &[String], settings: Settings) -> Run {
         Err(Fault::Error) => "error",
         Err(Fault::Limit) => "limit",
     };
-    Run { trace: interpreter.trace, ending, cells_copied: interpreter.cells_copied + frame.cells_copied }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Fault {
-    Hole,
-    Error,
-    Limit,
+    Observed { trace: interpreter.trace, ending, cells_copied: interpreter.cells_copied + frame.cells_copied }
 }
 
 enum Flow<'p> {
@@ -182,7 +175,7 @@ impl<'p> Interpreter<'p> {
         Ok(value)
     }
 
-    /// The same as [`Self::take`] where `ref` may stand. An alias is a clone that isn't counted.
+    /// Takes a value where `ref` may stand. An alias is a clone that isn't counted.
     fn take_or_alias(&mut self, frame: &mut Frame<'p>, expr: &'p Expr) -> Result<Given<'p>, Fault> {
         match &expr.kind {
             ExprKind::Paren(inner) => self.take_or_alias(frame, inner),

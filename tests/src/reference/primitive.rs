@@ -2,8 +2,7 @@
 
 use sysm_calculus::syntax::{BinaryOp, UnaryOp};
 
-use super::Fault;
-use super::value::{Shallow, Value};
+use super::value::{Fault, Shallow, Value};
 
 pub(super) fn unary<'p>(operator: UnaryOp, operand: &Value<'p>) -> Result<Shallow<'p>, Fault> {
     match operator {

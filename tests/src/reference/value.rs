@@ -5,7 +5,12 @@ use std::fmt;
 
 use sysm_calculus::syntax::Function;
 
-use super::Fault;
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fault {
+    Hole,
+    Error,
+    Limit,
+}
 
 #[derive(Clone)]
 pub(super) enum Shallow<'p> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
-use sysm_tests::reference::{self, Run, Settings};
+use sysm_tests::reference::{self, Observed, Settings};
 
 use crate::support::{Case, assert_equivalent};
 
@@ -19,10 +19,10 @@ pub fn for_cases(check: impl Fn(&str, &Case, &Json)) {
     }
 }
 
-fn check_runs(run: impl Fn(&Case, bool) -> Run) {
+fn check_runs(run: impl Fn(&Case, bool) -> Observed) {
     for_cases(|name, case, expected| {
         for (variant, canonical) in [("run", false), ("canonical", true)] {
-            let Run { trace, ending, cells_copied } = run(case, canonical);
+            let Observed { trace, ending, cells_copied } = run(case, canonical);
             let found = json!({"output": trace, "ending": ending, "cells_copied": cells_copied});
             assert_eq!(found, expected[variant], "{variant} of {name}");
         }

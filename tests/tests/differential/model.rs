@@ -8,7 +8,7 @@ use sysm_calculus::syntax::Bid;
 use sysm_tests::export::export;
 use sysm_tests::generate::Options;
 use sysm_tests::grow::grow;
-use sysm_tests::reference::Run;
+use sysm_tests::reference::Observed;
 
 use crate::conformance::for_cases;
 use crate::exhaustive::{families, for_short_programs, is_accepted};
@@ -19,7 +19,7 @@ const MODEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proofs/.lake/build/
 /// A trace, an ending and the cells copied.
 type Seen = (Vec<String>, String, u64);
 
-fn seen(run: Run) -> Seen {
+fn seen(run: Observed) -> Seen {
     (run.trace, run.ending.into(), run.cells_copied)
 }
 

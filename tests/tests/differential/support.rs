@@ -10,7 +10,7 @@ use sysm_calculus::Program;
 use sysm_semantics::{Executable, Value};
 use sysm_system_m::InferOptions;
 use sysm_tests::generate::{Generated, Options, generate};
-use sysm_tests::reference::{self, Run, Settings};
+use sysm_tests::reference::{self, Observed, Settings};
 
 pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false, aliases: false };
 pub const RANDOM_BIDS: Options = Options { random_bids: true, ..COPIES };
@@ -85,7 +85,7 @@ impl Case {
         self.graphs().iter().all(is_safe)
     }
 
-    pub fn on_reference(&self, canonical: bool) -> Run {
+    pub fn on_reference(&self, canonical: bool) -> Observed {
         reference::run(&self.program, &self.inputs, Settings { canonical, fuel: FUEL })
     }
 
@@ -102,14 +102,14 @@ impl Case {
         self.inputs.iter().map(input).collect()
     }
 
-    pub fn on_machine(&self, canonical: bool) -> Run {
+    pub fn on_machine(&self, canonical: bool) -> Observed {
         let inputs = self.input_values();
         let mut options = sysm_semantics::Options { canonical, ..Default::default() };
         // A machine that loops should fail the test, not hang it.
         options.limits.steps = Some(200_000_000);
         let executable = Executable::compile(&self.program).expect("the program has no static error");
         let (trace, outcome) = executable.trace(&inputs, &options).expect("the inputs match the `supply` names");
-        Run { trace, ending: outcome.ending().name(), cells_copied: outcome.stats.cells_copied }
+        Observed { trace, ending: outcome.ending().name(), cells_copied: outcome.stats.cells_copied }
     }
 
     /// The program as `sysm infer --write` leaves it.
@@ -138,6 +138,6 @@ pub fn is_safe(graph: &Graph) -> bool {
 }
 
 #[track_caller]
-pub fn assert_equivalent(one: &Run, other: &Run) {
+pub fn assert_equivalent(one: &Observed, other: &Observed) {
     assert_eq!((&one.trace, one.ending), (&other.trace, other.ending));
 }

@@ -7,7 +7,7 @@ use sysm_calculus::syntax::{Ask, Bid, ExprKind, Name, Stmt, StmtKind, walk_state
 use sysm_calculus::token::Tokens;
 use sysm_calculus::{Body, Program};
 
-use super::expression::{Expression, Reader};
+use super::expression::{Expression, ExpressionReader};
 use super::place::Place;
 
 /// Longer runs are cut, and larger statements left alone, so that time stays linear.
@@ -136,7 +136,7 @@ fn read_statement<'p>(
     statement: &'p Stmt,
     is_global: &dyn Fn(&str) -> bool,
 ) -> Option<Statement<'p>> {
-    let (reader, span) = (Reader { program, scope }, statement.span);
+    let (reader, span) = (ExpressionReader { program, scope }, statement.span);
     let (action, name, value) = match &statement.kind {
         StmtKind::Assign(name, value) => (Action::Write, Some(name), Some(reader.expression(value, Access::Take))),
         StmtKind::Null(name) => (Action::Write, Some(name), None),

@@ -154,12 +154,12 @@ impl<'p> Expression<'p> {
 }
 
 /// Makes [`Expression`]s of one body's syntax.
-pub(super) struct Reader<'p, 's> {
+pub(super) struct ExpressionReader<'p, 's> {
     pub program: &'p Program,
     pub scope: &'s Scope<'p>,
 }
 
-impl<'p> Reader<'p, '_> {
+impl<'p> ExpressionReader<'p, '_> {
     pub fn expression(&self, expr: &'p Expr, usage: Access) -> Expression<'p> {
         let take = |expr| self.expression(expr, Access::Take);
         let read = |expr| self.expression(expr, Access::Read);

@@ -31,7 +31,6 @@ pub struct Rewrite<'b, 'p> {
 /// An assignment that a [`Rewrite`] leaves out.
 #[derive(Clone, Copy, Debug)]
 pub struct Removal {
-    /// The whole statement.
     pub statement: Span,
     /// The name that it assigns.
     pub target: Span,

@@ -7,7 +7,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::list::Items;
 use crate::logic::{FALSE, Sort, TRUE, Term, Terms};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +72,38 @@ impl Cell {
 
     pub fn field_names(&self, other: &Cell) -> BTreeSet<Rc<str>> {
         self.fields.keys().chain(other.fields.keys()).cloned().collect()
+    }
+}
+
+/// A value for every index. The length is kept in the list's cell.
+#[derive(Clone)]
+pub(super) enum Items {
+    /// Those of an unknown value.
+    Unknown(Term),
+    /// Each is its own index.
+    Range,
+    Made(Rc<(ListChange, u32)>),
+}
+
+pub(super) enum ListChange {
+    Set(Items, Term, Value),
+    /// The first, its length, and the second.
+    Concat(Items, Term, Items),
+    Choice(Term, Items, Items),
+}
+
+impl Items {
+    pub fn depth(&self) -> u32 {
+        if let Items::Made(made) = self { made.1 } else { 0 }
+    }
+
+    pub fn is_same(&self, other: &Items) -> bool {
+        match (self, other) {
+            (Items::Unknown(one), Items::Unknown(other)) => one == other,
+            (Items::Range, Items::Range) => true,
+            (Items::Made(one), Items::Made(other)) => Rc::ptr_eq(one, other),
+            _ => false,
+        }
     }
 }
 

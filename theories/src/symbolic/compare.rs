@@ -6,8 +6,7 @@
 use std::rc::Rc;
 
 use super::Behaviour;
-use super::cell::{BASE, NUMBER, PRESENT, TAG, TEXT, TRUTH, Tag, Value, Values};
-use super::list::Items;
+use super::cell::{BASE, Items, NUMBER, PRESENT, TAG, TEXT, TRUTH, Tag, Value, Values};
 use crate::logic::{FALSE, Sort, Term};
 
 impl Values<'_> {

@@ -4,48 +4,16 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::cell::{DEEPEST, Value, Values};
+use super::cell::{DEEPEST, Items, ListChange, Value, Values};
 use crate::logic::{FALSE, Sort, TRUE, Term};
 
-/// A value for every index. The length is kept in the list's cell.
-#[derive(Clone)]
-pub(super) enum Items {
-    /// Those of an unknown value.
-    Unknown(Term),
-    /// Each is its own index.
-    Range,
-    Made(Rc<(Step, u32)>),
-}
-
-pub(super) enum Step {
-    Set(Items, Term, Value),
-    /// The first, its length, and the second.
-    Concat(Items, Term, Items),
-    Choice(Term, Items, Items),
-}
-
-type Identity = *const (Step, u32);
-
-impl Items {
-    pub fn depth(&self) -> u32 {
-        if let Items::Made(made) = self { made.1 } else { 0 }
-    }
-
-    pub fn is_same(&self, other: &Items) -> bool {
-        match (self, other) {
-            (Items::Unknown(one), Items::Unknown(other)) => one == other,
-            (Items::Range, Items::Range) => true,
-            (Items::Made(one), Items::Made(other)) => Rc::ptr_eq(one, other),
-            _ => false,
-        }
-    }
-}
+type Identity = *const (ListChange, u32);
 
 impl Values<'_> {
-    pub(super) fn items(self, step: Step) -> Items {
+    pub(super) fn items(self, step: ListChange) -> Items {
         let depth = 1 + match &step {
-            Step::Set(before, _, value) => before.depth().max(value.depth),
-            Step::Concat(one, _, other) | Step::Choice(_, one, other) => one.depth().max(other.depth()),
+            ListChange::Set(before, _, value) => before.depth().max(value.depth),
+            ListChange::Concat(one, _, other) | ListChange::Choice(_, one, other) => one.depth().max(other.depth()),
         };
         if depth > DEEPEST {
             self.terms.spend(u64::MAX);
@@ -58,7 +26,7 @@ impl Values<'_> {
         match (then, otherwise) {
             _ if then.is_same(otherwise) => then.clone(),
             (Items::Unknown(one), Items::Unknown(other)) => Items::Unknown(self.terms.ite(condition, *one, *other)),
-            _ => self.items(Step::Choice(condition, then.clone(), otherwise.clone())),
+            _ => self.items(ListChange::Choice(condition, then.clone(), otherwise.clone())),
         }
     }
 
@@ -80,15 +48,15 @@ impl Values<'_> {
             return known.clone();
         }
         let (condition, then, otherwise) = match &made.0 {
-            Step::Set(before, at, value) => match terms.equal(index, *at) {
+            ListChange::Set(before, at, value) => match terms.equal(index, *at) {
                 TRUE => return Some(value.clone()),
                 here => (here, Some(value.clone()), self.find(before, index, found)),
             },
-            Step::Concat(first, length, second) => {
+            ListChange::Concat(first, length, second) => {
                 let later = self.find(second, terms.subtract(index, *length), found);
                 (terms.less(index, *length), self.find(first, index, found), later)
             }
-            Step::Choice(condition, one, other) => {
+            ListChange::Choice(condition, one, other) => {
                 (*condition, self.find(one, index, found), self.find(other, index, found))
             }
         };
@@ -111,13 +79,13 @@ impl Values<'_> {
         };
         let name = |items| self.name_of_items(items);
         match &made.0 {
-            Step::Set(before, at, value) => {
+            ListChange::Set(before, at, value) => {
                 terms.apply("set", None, &[name(before), *at, self.name_of(value)], Sort::Int)
             }
-            Step::Concat(first, length, second) => {
+            ListChange::Concat(first, length, second) => {
                 terms.apply("join", None, &[name(first), *length, name(second)], Sort::Int)
             }
-            Step::Choice(condition, one, other) => terms.ite(*condition, name(one), name(other)),
+            ListChange::Choice(condition, one, other) => terms.ite(*condition, name(one), name(other)),
         }
     }
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::cell::{BASE, Cell, HOLE, MOVED, NUMBER, PRESENT, SLOTS, TRUTH, Value, Values};
-use super::list::Items;
+use super::cell::{BASE, Cell, HOLE, Items, MOVED, NUMBER, PRESENT, SLOTS, TRUTH, Value, Values};
 use crate::logic::{Carried, Role, Sort, Term};
 
 /// Fields that a loop adds deeper than this are folded into an unknown value, so that a structure

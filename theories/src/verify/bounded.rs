@@ -6,8 +6,10 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use sysm_semantics::Value;
+
 use super::comparison::Comparison;
-use super::inputs::{Input, Reader};
+use super::inputs::InputReader;
 use super::replay::{Replayed, Replayer};
 use super::verdict::{Method, Verdict};
 use crate::logic::{Answer, Model, Op, Prover, Term, Terms};
@@ -21,7 +23,7 @@ impl Comparison<'_> {
         rounds: u32,
         steps: &Cell<u64>,
         replayer: &Replayer<'_>,
-        seeds: &mut Vec<Vec<Input>>,
+        seeds: &mut Vec<Vec<Value>>,
     ) -> ControlFlow<Verdict, Unproved> {
         let terms = &Terms::new(self.fuel());
         let values = Values { terms, only_inputs: true };
@@ -59,7 +61,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Replays models of `goal`. Continues with `None` if there are none, or else with why none refuted.
-    fn refute(&self, goal: Term, seeds: &mut Vec<Vec<Input>>) -> ControlFlow<Verdict, Option<Unproved>> {
+    fn refute(&self, goal: Term, seeds: &mut Vec<Vec<Value>>) -> ControlFlow<Verdict, Option<Unproved>> {
         let any = match self.prover.ask("runs-differ", goal) {
             Answer::Impossible => return ControlFlow::Continue(None),
             Answer::Unknown(reason) => Err(reason),
@@ -108,8 +110,8 @@ impl Search<'_> {
         })
     }
 
-    fn inputs(&self, model: &Model<'_>, marker: Option<Rc<str>>) -> Option<Vec<Input>> {
-        let mut reader = Reader::new(self.values.terms, model, marker);
+    fn inputs(&self, model: &Model<'_>, marker: Option<Rc<str>>) -> Option<Vec<Value>> {
+        let mut reader = InputReader::new(self.values.terms, model, marker);
         self.comparison.functions[0]
             .program
             .supplied()

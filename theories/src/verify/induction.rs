@@ -20,7 +20,7 @@ impl Comparison<'_> {
 
     /// No run needs a place that was moved from, so each is also a run of the canonical variant.
     ///
-    /// The same is assumed of a call that isn't followed. It is then shown, for any arguments, of
+    /// That is assumed of a call that isn't followed. It is then shown, for any arguments, of
     /// each risky function that it might run, which is induction on the depth of calls.
     fn never_uses_moved(&self, risky: &[usize]) -> Result<(), Unproved> {
         let functions = &self.functions[0];

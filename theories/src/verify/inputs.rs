@@ -1,10 +1,10 @@
-//! Concrete inputs, and how they are read from a model.
+//! Reading concrete inputs from a model.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_semantics::{Constant, Value};
 
 use crate::logic::{Function, Model, Op, Term, Terms};
 use crate::symbolic::Tag;
@@ -12,48 +12,8 @@ use crate::symbolic::Tag;
 /// A model with more cells than this isn't turned into an input.
 const MOST_CELLS: usize = 200_000;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Input {
-    pub shallow: Shallow,
-    pub fields: BTreeMap<Rc<str>, Input>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Shallow {
-    Unit,
-    Integer(i64),
-    Boolean(bool),
-    String(String),
-    List(Vec<Input>),
-}
-
-impl From<Shallow> for Input {
-    fn from(shallow: Shallow) -> Self {
-        Input { shallow, fields: BTreeMap::new() }
-    }
-}
-
-impl fmt::Display for Input {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.shallow {
-            Shallow::Unit => {}
-            Shallow::Integer(value) => write!(f, "{value}")?,
-            Shallow::Boolean(value) => write!(f, "{value}")?,
-            Shallow::String(value) => write!(f, "{}", serde_json::Value::from(value.as_str()))?,
-            Shallow::List(items) => {
-                write!(f, "[{}]", items.iter().map(Input::to_string).collect::<Vec<_>>().join(", "))?
-            }
-        }
-        if self.fields.is_empty() && self.shallow != Shallow::Unit {
-            return Ok(());
-        }
-        let fields: Vec<String> = self.fields.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        write!(f, "{{{}}}", fields.join(", "))
-    }
-}
-
 /// What a model says about the unknown values of its query.
-pub(super) struct Reader<'a> {
+pub(super) struct InputReader<'a> {
     model: &'a Model<'a>,
     /// The applications that the query has, by function and by the values of their arguments.
     applications: BTreeMap<i64, Vec<(Function, Option<i64>, Term)>>,
@@ -66,7 +26,7 @@ pub(super) struct Reader<'a> {
     cells: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> InputReader<'a> {
     pub fn new(terms: &Terms, model: &'a Model<'a>, marker: Option<Rc<str>>) -> Self {
         let mut applications = BTreeMap::<_, Vec<_>>::new();
         let mut literal = FxHashSet::default();
@@ -80,20 +40,20 @@ impl<'a> Reader<'a> {
                 applications.entry(of).or_default().push((function, index, term));
             }
         }
-        Reader { model, applications, marker, stand_ins: FxHashMap::default(), literal, cells: 0 }
+        InputReader { model, applications, marker, stand_ins: FxHashMap::default(), literal, cells: 0 }
     }
 
     /// The value of the unknown value `id`. What the query leaves open is as plain as can be.
-    pub fn read(&mut self, id: Term, depth: usize) -> Option<Input> {
+    pub fn read(&mut self, id: Term, depth: usize) -> Option<Value> {
         self.cells += 1;
-        if self.cells > MOST_CELLS || depth > sysm_calculus::MAX_NESTING {
+        if self.cells > MOST_CELLS || depth >= sysm_calculus::MAX_NESTING {
             return None;
         }
         let model = self.model;
         let is_mentioned = model.cone.binary_search(&id).is_ok();
         let id = match model.int(id) {
             Some(id) if is_mentioned => id,
-            _ => return Some(Shallow::Integer(0).into()),
+            _ => return Some(Constant::Integer(0).into()),
         };
         let known = self.applications.get(&id).cloned().unwrap_or_default();
         let all = |name: &'static str| known.iter().filter(move |(function, ..)| function.name == name);
@@ -102,17 +62,17 @@ impl<'a> Reader<'a> {
         let has = || all("has").filter(|(.., term)| model.truth(*term) == Some(true));
         let plainest = if has().next().is_some() { Tag::Unit } else { Tag::Integer };
         let shallow = match part("tag").and_then(|term| model.int(term)).unwrap_or(plainest.code()) {
-            tag if tag == Tag::Integer.code() => Shallow::Integer(number),
+            tag if tag == Tag::Integer.code() => Constant::Integer(number),
             tag if tag == Tag::Boolean.code() => {
-                Shallow::Boolean(part("truth").and_then(|term| model.truth(term)) == Some(true))
+                Constant::Boolean(part("truth").and_then(|term| model.truth(term)) == Some(true))
             }
             tag if tag == Tag::String.code() => {
                 let points = part("text").map_or(Some(Vec::new()), |term| model.code_points(term))?;
-                Shallow::String(points.into_iter().map(|point| self.character(point)).collect())
+                Constant::String(points.into_iter().map(|point| self.character(point)).collect())
             }
             tag if tag == Tag::List.code() => {
                 self.cells += usize::try_from(number).ok().filter(|&length| length <= MOST_CELLS)?;
-                let mut items = vec![Input::from(Shallow::Integer(0)); number as usize];
+                let mut items = vec![Value::from(Constant::Integer(0)); number as usize];
                 for (index, term) in
                     all("element").filter_map(|&(_, index, term)| Some((usize::try_from(index?).ok()?, term)))
                 {
@@ -120,19 +80,19 @@ impl<'a> Reader<'a> {
                         *item = self.read(term, depth + 1)?;
                     }
                 }
-                Shallow::List(items)
+                Constant::List(items)
             }
-            _ => Shallow::Unit,
+            _ => Constant::Unit,
         };
-        let mut input = Input::from(shallow);
+        let mut input = Value::from(shallow);
         for name in has().filter_map(|(function, ..)| function.field.as_ref()) {
             let value = match all("field").find(|(function, ..)| function.field.as_ref() == Some(name)) {
                 Some(&(.., term)) => self.read(term, depth + 1)?,
-                None => Shallow::Integer(0).into(),
+                None => Constant::Integer(0).into(),
             };
-            input.fields.insert(name.clone(), value);
+            input.dependents.insert(name.to_string(), value);
         }
-        input.fields.extend(self.marker.clone().map(|marker| (marker, Shallow::Integer(id).into())));
+        input.dependents.extend(self.marker.as_ref().map(|marker| (marker.to_string(), Constant::Integer(id).into())));
         Some(input)
     }
 

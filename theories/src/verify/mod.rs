@@ -121,7 +121,7 @@ fn market(program: &Program) -> String {
 fn without_bids(program: &Program) -> Vec<&str> {
     let whole = Span::new(0, program.source().text().len() as u32);
     let tokens = token_texts(program, whole);
-    // The same words may name fields, as in `r.copy` and `{move = 1}`.
+    // A bid's word may also name a field, as in `r.copy` and `{move = 1}`.
     let is_bid = |at: usize| {
         matches!(tokens[at], "copy" | "move" | "ref" | "fwd")
             && tokens[..at].last() != Some(&".")

@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use sysm_calculus::Program;
 use sysm_semantics::{Ending, Executable, Options, Outcome, Value};
 
-use super::inputs::Input;
 use super::{Counterexample, Side};
 
 /// A run that observes more than this counts as having met a limit.
@@ -45,11 +44,8 @@ impl<'p> Replayer<'p> {
     }
 
     /// Runs both on `inputs`, one for each of the first program's `supply` names, with a `share`th of the budget.
-    pub fn replay(&self, inputs: &[Input], share: u64) -> Replayed {
-        let named = |(name, input): (&&str, &Input)| Some((name.to_string(), input.to_string().parse().ok()?));
-        let Some(inputs) = self.supplied.iter().zip(inputs).map(named).collect::<Option<Vec<_>>>() else {
-            return Replayed::Undecided;
-        };
+    pub fn replay(&self, inputs: &[Value], share: u64) -> Replayed {
+        let inputs: Vec<_> = self.supplied.iter().map(|name| name.to_string()).zip(inputs.iter().cloned()).collect();
         let Some(one) = self.run(0, &inputs, share) else { return Replayed::Undecided };
         let Some(other) = self.run(1, &inputs, share) else { return Replayed::Undecided };
         let value = |line: &'_ String| line.split_once(" = ").map(|(_, value)| value.to_owned());

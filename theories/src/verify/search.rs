@@ -4,9 +4,9 @@
 
 use sysm_calculus::Program;
 use sysm_calculus::token::{Kind, Tokens, string_value};
+use sysm_semantics::{Constant, Value};
 
 use super::Counterexample;
-use super::inputs::{Input, Shallow};
 use super::replay::{Replayed, Replayer};
 
 const TRIALS: u32 = 400;
@@ -19,7 +19,7 @@ const LONGEST_LIST: i64 = 2000;
 /// Varies `seeds`, whose shapes the programs are known to accept.
 pub(super) fn near(
     programs: [&Program; 2],
-    mut seeds: Vec<Vec<Input>>,
+    mut seeds: Vec<Vec<Value>>,
     replayer: &Replayer<'_>,
     budget: u32,
 ) -> Option<Box<Counterexample>> {
@@ -27,7 +27,7 @@ pub(super) fn near(
     if inputs == 0 {
         return None;
     }
-    seeds.push(vec![Shallow::Integer(0).into(); inputs]);
+    seeds.push(vec![Constant::Integer(0).into(); inputs]);
     let mut dictionary = Dictionary::of(programs);
     let trials = (0..TRIALS.saturating_mul(budget) as usize).map(|trial| {
         let mut inputs = seeds[trial % seeds.len()].clone();
@@ -72,21 +72,21 @@ impl Dictionary {
         Dictionary { integers, strings, random: fastrand::Rng::with_seed(0) }
     }
 
-    fn vary(&mut self, input: &mut Input, uniform: Option<i64>, depth: usize) {
+    fn vary(&mut self, input: &mut Value, uniform: Option<i64>, depth: usize) {
         let number = uniform.unwrap_or_else(|| self.integers[self.random.usize(..self.integers.len())]);
         if uniform.is_some() || self.random.u8(..3) > 0 {
             match &mut input.shallow {
-                Shallow::Unit => {}
-                Shallow::Integer(value) => *value = number,
-                Shallow::Boolean(value) => *value = self.random.bool(),
-                Shallow::String(value) => value.clone_from(&self.strings[self.random.usize(..self.strings.len())]),
-                Shallow::List(items) => {
-                    let like = items.first().cloned().unwrap_or(Shallow::Integer(0).into());
+                Constant::Unit => {}
+                Constant::Integer(value) => *value = number,
+                Constant::Boolean(value) => *value = self.random.bool(),
+                Constant::String(value) => value.clone_from(&self.strings[self.random.usize(..self.strings.len())]),
+                Constant::List(items) => {
+                    let like = items.first().cloned().unwrap_or(Constant::Integer(0).into());
                     items.resize(number.clamp(0, if depth == 0 { LONGEST_LIST } else { 4 }) as usize, like);
                     items.iter_mut().for_each(|item| self.vary(item, None, depth + 1));
                 }
             }
         }
-        input.fields.values_mut().for_each(|field| self.vary(field, uniform, depth));
+        input.dependents.values_mut().for_each(|field| self.vary(field, uniform, depth));
     }
 }

@@ -25,7 +25,6 @@ impl Default for VerifyOptions {
 /// A verdict, with the queries that led to it.
 #[derive(Clone, Debug)]
 pub struct Verification {
-    /// The verdict.
     pub verdict: Verdict,
     /// If asked for: the purpose and the SMT-LIB text of each query, in order.
     pub queries: Vec<(String, String)>,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sysm_analysis::{ErrorReporter, Language, Violation};
+use sysm_analysis::{ErrorReporter, Violation};
 use sysm_base::flow::{Effect, Need, Site};
 use sysm_base::{Diagnostic, Pragmas, Reason, Source, Span, unproved};
 use sysm_cpp_extract::{BodyText, MoveForm, SiteText};
@@ -118,11 +118,12 @@ impl Decider<'_> {
                 |other: &Violation| other.cause.is_some_and(|cause| ops[cause].span == ops[violation.demand].span);
             ops[violation.demand].effect != Effect::Demand(Need::Unsequenced) || !all.iter().any(is_mirrored)
         });
-        let reporter = ErrorReporter { source, pragmas, graph: &flow.graph, language: Language::Cpp };
+        let reporter = ErrorReporter { source, pragmas, graph: &flow.graph, only_writes_demand_cells: false };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix(text.copy_edits(site).into_iter().flatten());
         result.findings.extend(reporter.errors(&violations, &copy_instead));
         if self.options.task == Task::Explain {
-            result.explanation += &explain::body(source, &flow.graph, violations.is_empty());
+            result.explanation +=
+                &explain::body(source, &flow.graph, &sysm_ilcr::choose(&flow.graph), violations.is_empty());
             result.explanation.push('\n');
         }
         if !has_sites {

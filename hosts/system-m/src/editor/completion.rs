@@ -8,15 +8,13 @@ use sysm_calculus::scope::{Role, Scope};
 use sysm_calculus::syntax::{Expr, ExprKind, Name, StmtKind, walk_statements};
 use sysm_calculus::token::{Kind, Tokens};
 
-use super::names::Symbol;
+use super::occurrence::Symbol;
 use super::{Category, Document};
 
 /// A name to offer.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Completion {
-    /// The name.
     pub name: String,
-    /// What it is.
     pub category: Category,
 }
 

@@ -13,9 +13,9 @@ use sysm_ilcr::Choice;
 use sysm_ilcr::explain::verdict;
 use sysm_theories::Unproved;
 
-use super::names::Occurrence;
+use super::occurrence::Occurrence;
 use super::scalars::scalars;
-use crate::errors::BodyErrors;
+use crate::analysed::AnalysedBody;
 use crate::moves;
 
 /// Enough operations to be worth a second thread.
@@ -35,10 +35,7 @@ pub struct Document {
 }
 
 pub(super) struct LoweredBody {
-    pub graph: Graph,
-    errors: OnceLock<BodyErrors>,
-    /// What ILCR makes of each site. That only counts if the body is partition-safe.
-    choices: OnceLock<Vec<Choice>>,
+    pub analysed: AnalysedBody,
     /// For each move that ILCR chose, by the span of its name, z3's answer.
     proofs: OnceLock<FxHashMap<Span, Result<SiteId, Unproved>>>,
 }
@@ -66,12 +63,12 @@ impl Document {
 
     /// `known` are some of the program's functions, in source order.
     fn of(program: Program, known: Vec<LoweredBody>) -> Self {
-        let is_known = |function: &Function| known.binary_search_by_key(&function.span, |it| it.graph.span()).is_ok();
+        let is_known = |function: &Function| known.binary_search_by_key(&function.span, |it| it.graph().span()).is_ok();
         let mut unknown = program.bodies();
         unknown.retain(|body| !body.function.is_some_and(is_known));
         let (mut bodies, static_errors) = program.map_graphs_of(unknown, LoweredBody::new);
         bodies.extend(known);
-        bodies.sort_by_key(|body| body.graph.span().start);
+        bodies.sort_by_key(|body| body.graph().span().start);
         Document { program, refusal: None, static_errors, bodies, occurrences: OnceLock::new() }
     }
 
@@ -91,15 +88,15 @@ impl Document {
     /// The lowered form of a function, or of the top level.
     pub(super) fn lowered(&self, function: Option<&Function>) -> Option<&LoweredBody> {
         let span = Body { program: &self.program, function }.span();
-        let first = self.bodies.partition_point(|body| body.graph.span().start < span.start);
+        let first = self.bodies.partition_point(|body| body.graph().span().start < span.start);
         // A function may fill the whole file, and then it follows the top level.
-        let mut alike = self.bodies[first..].iter().take(2).filter(|body| body.graph.span() == span);
-        alike.find(|body| (body.graph.name() == "top level") == function.is_none())
+        let mut alike = self.bodies[first..].iter().take(2).filter(|body| body.graph().span() == span);
+        alike.find(|body| (body.graph().name() == "top level") == function.is_none())
     }
 
     fn sites_of(&self, body: Body<'_>, range: Span) -> Vec<Site> {
         let Some(lowered) = self.lowered(body.function) else { return Vec::new() };
-        let (graph, source) = (&lowered.graph, self.program.source());
+        let (graph, source) = (lowered.graph(), self.program.source());
         let is_wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
         let wanted = Vec::from_iter(graph.site_ids().filter(|(_, site)| is_wanted(site)));
         if wanted.is_empty() {
@@ -107,18 +104,18 @@ impl Document {
         }
         let find_scalars = || body.resolve().map(|routine| scalars(&routine)).unwrap_or_default();
         let scalars = if graph.ops().len() >= LARGE_BODY_OPS {
-            let check = || (lowered.errors(&self.program), find_scalars());
-            let ((_, scalars), _) = rayon::join(check, || lowered.unchecked_choices());
+            let check = || (lowered.analysed.errors(&self.program), find_scalars());
+            let ((_, scalars), _) = rayon::join(check, || lowered.analysed.choices());
             scalars
         } else {
             find_scalars()
         };
-        let choices = lowered.choices(&self.program);
+        let choices = lowered.analysed.errors(&self.program).is_safe.then(|| lowered.analysed.choices());
         let describe = |(id, site): (SiteId, &flow::Site)| {
             let choice = choices.map(|choices| choices[id.index()]);
             let name = sysm_base::spell(source, site.span).into_owned();
             let verdict = match choice {
-                Some(choice) => verdict(source, graph, graph.op_of(id), site, choice),
+                Some(choice) => verdict(source, graph, id, choice),
                 None => "is left as written: this body is not partition-safe".into(),
             };
             let reason = ["`", &name, "` ", &verdict].concat();
@@ -126,7 +123,7 @@ impl Document {
             Site {
                 keyword: site.keyword,
                 inferred: choice.map(|_| if moves { Bid::Move } else { site.bid }.keyword()),
-                fix: (moves && site.bid == Bid::Copy).then(|| ["Move `", &name, "`"].concat()),
+                fix: moves.then(|| ["Move `", &name, "`"].concat()),
                 chain: match choice {
                     Some(Choice::Kept(keeper)) => vec![graph.ops()[keeper.op].span],
                     _ => Vec::new(),
@@ -140,11 +137,11 @@ impl Document {
 
     fn proved_move(&self, site: &Site) -> Result<Edit, String> {
         // The innermost body around the name, or else an outer one, of which it is a capture's source.
-        let before = self.bodies.partition_point(|body| body.graph.span().start <= site.span.start);
-        let mut around = self.bodies[..before].iter().rev().filter(|body| body.graph.span().covers(site.span));
+        let before = self.bodies.partition_point(|body| body.graph().span().start <= site.span.start);
+        let mut around = self.bodies[..before].iter().rev().filter(|body| body.graph().span().covers(site.span));
         let answer = around.find_map(|body| Some((body, body.proofs(&self.program).get(&site.span)?)));
         match answer {
-            Some((body, Ok(id))) => Ok(Program::rebid(body.graph.site(*id), Bid::Move)),
+            Some((body, Ok(id))) => Ok(Program::rebid(body.graph().site(*id), Bid::Move)),
             Some((_, Err(reason))) => {
                 Err(format!("`{}` stays a copy, since its move was not proved: {reason}", site.name))
             }
@@ -155,44 +152,25 @@ impl Document {
 
 impl LoweredBody {
     fn new(graph: Graph) -> Self {
-        LoweredBody { graph, errors: OnceLock::new(), choices: OnceLock::new(), proofs: OnceLock::new() }
+        LoweredBody { analysed: AnalysedBody::new(graph), proofs: OnceLock::new() }
     }
 
-    /// Findings and proofs name places in the old text, so they are dropped.
+    pub fn graph(&self) -> &Graph {
+        &self.analysed.graph
+    }
+
+    /// Proofs name places in the old text, so they are dropped.
     fn carried_over(mut self, revision: Revision) -> Option<Self> {
-        if self.errors.get().is_some_and(|errors| !errors.findings.is_empty()) {
-            self.errors.take();
-        }
         self.proofs.take();
-        revision.carry_over(&mut self.graph).then_some(self)
-    }
-
-    fn errors(&self, program: &Program) -> &BodyErrors {
-        self.errors.get_or_init(|| BodyErrors::of(program, &self.graph))
-    }
-
-    fn unchecked_choices(&self) -> &[Choice] {
-        self.choices.get_or_init(|| sysm_ilcr::choose(&self.graph))
-    }
-
-    /// The choice for each site, if the body is partition-safe.
-    fn choices(&self, program: &Program) -> Option<&[Choice]> {
-        self.errors(program).is_safe.then(|| self.unchecked_choices())
-    }
-
-    /// The sites that ILCR would turn into moves.
-    pub fn proposed<'a>(&'a self, program: &Program) -> impl Iterator<Item = (SiteId, &'a flow::Site)> + use<'a> {
-        let choices = self.choices(program).unwrap_or_default();
-        self.graph.site_ids().zip(choices).filter(|(_, choice)| **choice == Choice::Move).map(|(site, _)| site)
+        self.analysed.carry_over(revision).then_some(self)
     }
 
     fn proofs(&self, program: &Program) -> &FxHashMap<Span, Result<SiteId, Unproved>> {
         self.proofs.get_or_init(|| {
-            let proposed: Vec<SiteId> = self.proposed(program).map(|(id, _)| id).collect();
-            let proof = sysm_theories::prove_moves(&self.graph, &proposed);
+            let proof = sysm_theories::prove_moves(self.graph(), &self.analysed.proposed(program));
             let proved = proof.proved.into_iter().map(|id| (id, Ok(id)));
             let unproved = proof.unproved.into_iter().map(|(id, reason)| (id, Err(reason)));
-            proved.chain(unproved).map(|(id, answer)| (self.graph.site(id).span, answer)).collect()
+            proved.chain(unproved).map(|(id, answer)| (self.graph().site(id).span, answer)).collect()
         })
     }
 }
@@ -201,9 +179,14 @@ impl Bids for Document {
     fn findings(&self) -> Vec<Diagnostic> {
         let mut findings: Vec<_> = self.refusal.iter().chain(&self.static_errors).cloned().collect();
         for body in &self.bodies {
-            findings.extend(body.errors(&self.program).findings.iter().cloned());
-            let explicit = body.proposed(&self.program).filter(|(_, site)| site.keyword.is_some());
-            findings.extend(explicit.map(|(_, site)| moves::hint(self.program.source(), site)));
+            findings.extend(body.analysed.errors(&self.program).findings.iter().cloned());
+            let explicit = body
+                .analysed
+                .proposed(&self.program)
+                .into_iter()
+                .map(|id| body.graph().site(id))
+                .filter(|site| site.keyword.is_some());
+            findings.extend(explicit.map(|site| moves::hint(self.program.source(), site)));
         }
         findings.sort_by_key(|finding| finding.span);
         findings

@@ -5,7 +5,7 @@ use sysm_calculus::scope::Role;
 use sysm_calculus::token::{Kind, Tokens};
 
 use super::Document;
-use super::names::Symbol;
+use super::occurrence::Symbol;
 
 /// What a token or a name is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,28 +14,20 @@ pub enum Category {
     Variable,
     /// A parameter or a `supply` name.
     Parameter,
-    /// A dependent.
     Field,
     /// A top-level function or a closure's self name.
     Function,
-    /// A built-in function.
     Builtin,
-    /// A reserved word.
     Keyword,
-    /// An integer literal.
     Integer,
-    /// A string literal.
     String,
-    /// A comment.
     Comment,
 }
 
 /// One classified token. It lies within one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Highlight {
-    /// The token.
     pub span: Span,
-    /// What it is.
     pub category: Category,
     /// Whether it declares a name.
     pub is_definition: bool,

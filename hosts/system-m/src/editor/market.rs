@@ -7,7 +7,7 @@ use sysm_calculus::syntax::{Ask, Function, Parameter};
 use sysm_ilcr::explain::{list, market_demand};
 
 use super::Document;
-use super::names::Symbol;
+use super::occurrence::Symbol;
 
 /// A function's market and its effects. Each set of places is spelled as `{a, b.c}`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Document {
     pub fn market(&self, offset: u32) -> Option<Market> {
         let (span, function) = self.function_at(offset)?;
         let body = self.lowered(Some(function))?;
-        let (graph, places) = (&body.graph, body.graph.places());
+        let (graph, places) = (body.graph(), body.graph().places());
         let reachable = (0..graph.block_count()).filter(|&block| graph.is_reachable(block));
         let ops: Vec<&Op> = reachable.flat_map(|block| &graph.ops()[graph.block_ops(block)]).collect();
         let touched = |wanted: &dyn Fn(&Op) -> bool| set(graph, ops.iter().filter(|op| wanted(op)).map(|op| op.place));
@@ -60,7 +60,7 @@ impl Document {
                 Effect::Take(site) => graph.site(site).bid == Bid::Move,
                 effect => effect == Effect::Null,
             }),
-            movable: set(graph, body.proposed(&self.program).map(|(_, site)| site.place)),
+            movable: set(graph, body.analysed.proposed(&self.program).into_iter().map(|site| graph.site(site).place)),
         })
     }
 

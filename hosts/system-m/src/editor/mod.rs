@@ -19,8 +19,9 @@ mod completion;
 mod document;
 mod highlight;
 mod market;
-mod names;
+mod occurrence;
 mod outline;
+mod references;
 mod rename;
 mod scalars;
 
@@ -28,5 +29,5 @@ pub use completion::Completion;
 pub use document::Document;
 pub use highlight::{Category, Highlight};
 pub use market::Market;
-pub use names::Reference;
 pub use outline::OutlineItem;
+pub use references::Reference;

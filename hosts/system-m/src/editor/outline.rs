@@ -14,7 +14,6 @@ pub struct OutlineItem {
     pub name: Span,
     /// The whole declaration.
     pub span: Span,
-    /// What it is.
     pub category: Category,
     /// The variables of a function.
     pub children: Vec<OutlineItem>,

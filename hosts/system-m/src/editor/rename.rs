@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use sysm_base::{Code, Edit, Span};
 use sysm_calculus::scope::Role;
-use sysm_calculus::token::{Kind, is_identifier};
+use sysm_calculus::token::{is_identifier, is_reserved_word};
 
 use super::Document;
-use super::names::{Form, Occurrence, Symbol};
+use super::occurrence::{Occurrence, Symbol, Usage};
 
 impl Document {
     /// The identifier at `offset`, or why it can't be renamed.
@@ -17,7 +17,7 @@ impl Document {
     /// The edits that give what is named at `offset` the name `new`, or why that can't be done.
     pub fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, String> {
         let target = self.rename_target(offset)?;
-        if Kind::WORDS.iter().any(|word| word.spelling() == Some(new)) {
+        if is_reserved_word(new) {
             return Err(format!("`{new}` is a reserved word"));
         } else if !is_identifier(new) {
             return Err(format!("`{new}` is not an identifier"));
@@ -50,7 +50,7 @@ impl Document {
             let name = self.program.text(other.span);
             let collides = match other.symbol {
                 // A capture is also a field of its closure, wherever that value goes.
-                Symbol::Field if is_capture && other.form != Form::RecordField && (name == old || name == new) => {
+                Symbol::Field if is_capture && other.usage != Usage::RecordField && (name == old || name == new) => {
                     let line = self.line(other.span);
                     return Err(format!("`{old}` is a capture, and `.{name}` on line {line} may reach its closure"));
                 }
@@ -68,9 +68,9 @@ impl Document {
     /// A short capture names two variables, so it is written out and only one side changes.
     fn respell(&self, occurrence: &Occurrence, new: &str) -> Edit {
         let old = self.program.text(occurrence.span);
-        let (whole, capture, source) = match occurrence.form {
-            Form::ShortSource(whole) => (whole, old, new),
-            Form::ShortCapture(whole) => (whole, new, old),
+        let (whole, capture, source) = match occurrence.usage {
+            Usage::ShortSource(whole) => (whole, old, new),
+            Usage::ShortCapture(whole) => (whole, new, old),
             _ => return Edit::new(occurrence.span, new.to_owned()),
         };
         let keyword = self.program.text(Span::new(whole.start, occurrence.span.start));

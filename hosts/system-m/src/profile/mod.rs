@@ -1,19 +1,18 @@
 //! `profile`: what a program does with memory, beside its canonical and inferred variants.
 
 mod reasons;
-mod shift;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use shift::Shift;
+use rustc_hash::FxHashMap;
 use sysm_base::{Diagnostic, Edit, Severity, Span, spell};
 use sysm_calculus::Program;
 use sysm_semantics::profile::{CopyKind, Usage};
 use sysm_semantics::{Executable, Fault, InputError, Limits, Options, Stats, Value};
 
-use crate::InferOptions;
+use crate::edit_map::EditMap;
 
 /// The runs of one program's variants. Every span is in the text as written.
 #[derive(Clone, Debug)]
@@ -40,7 +39,6 @@ pub enum Variant {
 }
 
 impl Variant {
-    /// The variant in one lower-case word.
     pub fn name(self) -> &'static str {
         match self {
             Variant::Written => "written",
@@ -54,7 +52,6 @@ impl Variant {
 /// One variant's run, up to its end or its fault.
 #[derive(Clone, Debug)]
 pub struct Run {
-    /// What was run.
     pub variant: Variant,
     /// What ended it early.
     pub fault: Option<Fault>,
@@ -108,11 +105,10 @@ pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) ->
     let executable = Executable::compile(program).map_err(Error::Program)?;
     let mut runs = vec![measure(&executable, Variant::Written)?, measure(&executable, Variant::Canonical)?];
 
-    let options = InferOptions::default();
-    let plain = crate::infer(program, &options);
+    let (plain, verdicts) = reasons::infer_with_verdicts(program);
     let mut findings = plain.findings.clone();
     if !plain.has_errors() {
-        let refs = crate::refs::infer(program, &options, plain.clone());
+        let refs = crate::refs::infer(program, true, plain.clone());
         for (variant, edits) in [(Variant::Inferred, &plain.edits), (Variant::Refs, &refs.edits)] {
             let edited = Program::parse(program.source().edited(edits)).map_err(|_| Error::Unrunnable(variant))?;
             let executable = Executable::compile(&edited).map_err(|_| Error::Unrunnable(variant))?;
@@ -121,12 +117,12 @@ pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) ->
         findings = refs.findings;
     }
     findings.retain(|finding| finding.code.severity() != Severity::Hint);
-    Ok(Profile { sites: rank_sites(program, &runs, &plain), runs, findings })
+    Ok(Profile { sites: rank_sites(program, &runs, verdicts), runs, findings })
 }
 
 fn in_written_text(mut run: Run, edits: &[Edit]) -> Run {
-    let shift = Shift::of(edits);
-    let restore = |span: &mut Span| *span = shift.undo(*span);
+    let map = EditMap::of(edits);
+    let restore = |span: &mut Span| *span = Span::new(map.old_offset(span.start), map.old_offset(span.end));
     run.usage.copies.iter_mut().map(|copies| &mut copies.span).for_each(restore);
     if let Some(Fault { diagnostic, cause, stack, .. }) = &mut run.fault {
         restore(&mut diagnostic.span);
@@ -135,8 +131,7 @@ fn in_written_text(mut run: Run, edits: &[Edit]) -> Run {
     run
 }
 
-fn rank_sites(program: &Program, runs: &[Run], plain: &sysm_base::Report) -> Vec<Site> {
-    let mut verdicts = reasons::of_sites(program, plain);
+fn rank_sites(program: &Program, runs: &[Run], mut verdicts: FxHashMap<Span, String>) -> Vec<Site> {
     let mut sites = BTreeMap::new();
     for (index, run) in runs.iter().enumerate() {
         for copies in &run.usage.copies {

@@ -1,30 +1,27 @@
 //! Why a site copies, as the rest of a sentence that begins with its name.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::flow::Effect;
 use sysm_base::{Code, Report, Span};
 use sysm_calculus::Program;
 use sysm_ilcr::{Choice, explain};
 use sysm_semantics::profile::CopyKind;
 
-/// The verdict on each bid site, given what plain inference reported.
-pub(super) fn of_sites(program: &Program, plain: &Report) -> FxHashMap<Span, String> {
+use crate::pipeline::relax;
+
+/// What plain inference reports, and its verdict on each bid site.
+pub(super) fn infer_with_verdicts(program: &Program) -> (Report, FxHashMap<Span, String>) {
+    let (plain, bodies) = relax(program, true, |body| {
+        Vec::from_iter(body.graph.site_ids().zip(body.choices()).map(|((id, site), &choice)| {
+            (site.span, choice, explain::verdict(program.source(), &body.graph, id, choice))
+        }))
+    });
     let hints = plain.findings.iter().filter(|finding| finding.code == Code::LastCopy);
     let proved: FxHashSet<Span> = hints.map(|hint| hint.span).collect();
-    let (bodies, _) = program.map_graphs(|graph| {
-        let choices = sysm_ilcr::choose(&graph);
-        let verdicts = graph.ops().iter().enumerate().filter_map(|(index, op)| {
-            let Effect::Take(id) = op.effect else { return None };
-            let site = graph.site(id);
-            let verdict = match choices[id.index()] {
-                Choice::Move if !proved.contains(&site.span) => "is not used again, but no move is proved".into(),
-                choice => explain::verdict(program.source(), &graph, index, site, choice),
-            };
-            Some((site.span, verdict))
-        });
-        verdicts.collect::<Vec<_>>()
+    let verdicts = bodies.into_iter().flatten().map(|(span, choice, verdict)| match choice {
+        Choice::Move if !proved.contains(&span) => (span, "is not used again, but no move is proved".into()),
+        _ => (span, verdict),
     });
-    bodies.into_iter().flatten().collect()
+    (plain, verdicts.collect())
 }
 
 pub(super) fn of_copy(kind: CopyKind) -> &'static str {

@@ -5,13 +5,13 @@ mod edits;
 
 use std::collections::HashSet;
 
-use edits::History;
 use rayon::prelude::*;
 use sysm_base::{Code, Diagnostic, Edit, Span, spell};
 use sysm_calculus::Program;
 use sysm_calculus::builtin::Builtin;
 use sysm_theories::rewrite::{Block, Removal};
 
+use crate::edit_map::EditMap;
 use crate::{InferOptions, check, infer};
 
 /// A removal can make a copy in an earlier block dead, which the next round finds. This keeps time linear.
@@ -32,7 +32,7 @@ pub fn simplify(program: &Program) -> Simplified {
     if errors.has_errors() {
         return Simplified { findings: errors.findings, text: program.source().text().into() };
     }
-    let (mut history, mut findings, mut latest) = (History::default(), Vec::new(), None);
+    let (mut history, mut findings, mut latest) = (Vec::new(), Vec::new(), None);
     for number in 1.. {
         let current = latest.as_ref().unwrap_or(program);
         let Round { removals, mut edits, mut warnings } = Round::of(current);
@@ -40,15 +40,15 @@ pub fn simplify(program: &Program) -> Simplified {
             edits.extend(edits::deletions(current.source(), removals.iter().map(|removal| removal.statement)));
             match next_version(current, &edits, number) {
                 Ok(next) => {
-                    findings.extend(removals.iter().filter_map(|removal| history.traced(hint(current, removal))));
-                    history.push(edits);
+                    findings.extend(removals.iter().filter_map(|removal| traced(&history, hint(current, removal))));
+                    history.push(EditMap::of(&edits));
                     latest = Some(next);
                     continue;
                 }
                 Err(reason) => warnings.push(unproved(current, first.target, reason)),
             }
         }
-        findings.extend(warnings.into_iter().filter_map(|warning| history.traced(warning)));
+        findings.extend(warnings.into_iter().filter_map(|warning| traced(&history, warning)));
         break;
     }
     let current = latest.as_ref().unwrap_or(program);
@@ -61,9 +61,19 @@ pub fn simplify(program: &Program) -> Simplified {
         relaxed.findings.sort_by_key(|finding| finding.span);
         return Simplified { text: program.source().edited(&relaxed.edits), findings: relaxed.findings };
     }
-    findings.extend(relaxed.findings.into_iter().filter_map(|finding| history.traced(finding)));
+    findings.extend(relaxed.findings.into_iter().filter_map(|finding| traced(&history, finding)));
     findings.sort_by_key(|finding| finding.span);
     Simplified { findings, text: current.source().edited(&relaxed.edits) }
+}
+
+/// A finding on the latest text, as one on the original; `None` if it is about text that a rewrite made.
+fn traced(history: &[EditMap], mut finding: Diagnostic) -> Option<Diagnostic> {
+    for round in history.iter().rev() {
+        finding.span = round.untouched(finding.span)?;
+        // It would be right only together with the rewrites.
+        finding.fix.clear();
+    }
+    Some(finding)
 }
 
 /// The proofs of a round hold only if its result is partition-safe too.

@@ -6,8 +6,7 @@ use sysm_calculus::resolved::{Bid, BinaryOp, Builtin, Expr, ExprKind, Field, Una
 
 use super::Executor;
 use crate::logic::{FALSE, Op, Term};
-use crate::symbolic::cell::{Cell, NUMBER, TAG, TEXT, TRUTH, Tag, Value};
-use crate::symbolic::list::{Items, Step};
+use crate::symbolic::cell::{Cell, Items, ListChange, NUMBER, TAG, TEXT, TRUTH, Tag, Value};
 
 impl Executor<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr<'_>) -> Value {
@@ -178,12 +177,12 @@ impl Executor<'_> {
         let length = list.slots[NUMBER];
         self.changed_list(
             list,
-            Step::Set(list.items.clone(), length, element),
+            ListChange::Set(list.items.clone(), length, element),
             self.terms.add(length, self.terms.int(1)),
         )
     }
 
-    fn changed_list(&self, list: &Value, step: Step, length: Term) -> Value {
+    fn changed_list(&self, list: &Value, step: ListChange, length: Term) -> Value {
         let mut changed = Cell::clone(list);
         (changed.items, changed.slots[NUMBER]) = (self.values.items(step), length);
         self.values.seal(changed)
@@ -213,7 +212,7 @@ impl Executor<'_> {
                     (self.expect(first, Tag::List, NUMBER), self.expect(&arguments[1], Tag::List, NUMBER));
                 self.changed_list(
                     first,
-                    Step::Concat(first.items.clone(), length, arguments[1].items.clone()),
+                    ListChange::Concat(first.items.clone(), length, arguments[1].items.clone()),
                     terms.add(length, more),
                 )
             }
@@ -223,7 +222,7 @@ impl Executor<'_> {
                 self.require(terms.and(terms.at_most(zero, index), terms.less(index, length)));
                 match arguments.get(2) {
                     Some(element) => {
-                        self.changed_list(first, Step::Set(first.items.clone(), index, element.clone()), length)
+                        self.changed_list(first, ListChange::Set(first.items.clone(), index, element.clone()), length)
                     }
                     None => values.element(&first.items, index),
                 }

@@ -24,7 +24,7 @@ pub(crate) enum Loops {
     Unroll(u32),
     /// Run one arbitrary round, and leave the invariant to be found.
     Summarise,
-    /// The same, and follow no call at all.
+    /// Summarise loops, and follow no call at all.
     SummariseCalls,
 }
 

@@ -1,12 +1,9 @@
 //! Every identifier of a file, with what it stands for.
 
 use sysm_base::Span;
-use sysm_base::bids::touches;
-use sysm_calculus::Body;
 use sysm_calculus::scope::{Binding, Role, Scope};
 use sysm_calculus::syntax::{Expr, ExprKind, Name, Stmt, StmtKind, walk_statements};
-
-use super::Document;
+use sysm_calculus::{Body, Program};
 
 /// What an identifier stands for. Where there is no declaration, its text tells one from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,75 +27,39 @@ pub(super) struct Occurrence {
     pub symbol: Symbol,
     /// The index of the body whose scope it is looked up in.
     pub body: usize,
-    pub form: Form,
+    pub usage: Usage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum Usage {
     Read,
     Write,
     /// The name in a record's `name = value`.
     RecordField,
     /// A short capture, with its keyword, as the value taken from the outer body.
     ShortSource(Span),
-    /// The same text, as the capture that the closure declares.
+    /// A short capture, with its keyword, as the variable that the closure declares.
     ShortCapture(Span),
-}
-
-/// One mention of a variable, function or field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reference {
-    /// The identifier.
-    pub span: Span,
-    /// Whether it is given a value here.
-    pub is_write: bool,
-    /// Whether this is where it is declared or first assigned. A field may have many such places.
-    pub is_definition: bool,
 }
 
 impl Occurrence {
     pub fn is_definition(&self) -> bool {
         match self.symbol {
             Symbol::Variable { declared, .. } | Symbol::Function { declared } => declared == self.span,
-            Symbol::Field => self.form != Form::Read,
+            Symbol::Field => self.usage != Usage::Read,
             Symbol::Builtin | Symbol::Unbound(_) => false,
         }
     }
 }
 
-impl Document {
-    /// Every mention of what is named at `offset`, in source order. Fields match by name, throughout the file.
-    pub fn references(&self, offset: u32) -> Vec<Reference> {
-        let reference = |each: &Occurrence| Reference {
-            span: each.span,
-            is_write: !matches!(each.form, Form::Read | Form::ShortSource(_)),
-            is_definition: each.is_definition(),
-        };
-        self.occurrence_at(offset).into_iter().flat_map(|found| self.namesakes(found)).map(reference).collect()
+/// In source order. A short capture occurs twice, and the outer body's comes first.
+pub(super) fn occurrences(program: &Program) -> Vec<Occurrence> {
+    let mut found = Vec::new();
+    for (index, body) in program.bodies().into_iter().enumerate() {
+        Collector { scope: Scope::of(body), body: index, found: &mut found }.body(body);
     }
-
-    /// In source order. A short capture occurs twice, and the outer body's comes first.
-    pub(super) fn occurrences(&self) -> &[Occurrence] {
-        self.occurrences.get_or_init(|| {
-            let mut found = Vec::new();
-            for (index, body) in self.program.bodies().into_iter().enumerate() {
-                Collector { scope: Scope::of(body), body: index, found: &mut found }.body(body);
-            }
-            found.sort_by_key(|occurrence| occurrence.span);
-            found
-        })
-    }
-
-    pub(super) fn occurrence_at(&self, offset: u32) -> Option<&Occurrence> {
-        let all = self.occurrences();
-        all.get(all.partition_point(|each| each.span.end < offset)).filter(|each| touches(each.span, Span::at(offset)))
-    }
-
-    /// The occurrences that stand for the same thing as `one`.
-    pub(super) fn namesakes<'a>(&'a self, one: &'a Occurrence) -> impl Iterator<Item = &'a Occurrence> {
-        let name = self.program.text(one.span);
-        self.occurrences().iter().filter(move |each| each.symbol == one.symbol && self.program.text(each.span) == name)
-    }
+    found.sort_by_key(|occurrence| occurrence.span);
+    found
 }
 
 struct Collector<'a, 'p> {
@@ -113,12 +74,12 @@ impl Collector<'_, '_> {
             if function.is_closure
                 && let Some(name) = function.name
             {
-                self.root(name, Form::Write);
+                self.root(name, Usage::Write);
             }
-            function.parameters.iter().for_each(|parameter| self.root(parameter.name, Form::Write));
+            function.parameters.iter().for_each(|parameter| self.root(parameter.name, Usage::Write));
             for capture in &function.captures {
                 let is_short = capture.value.span.covers(capture.name);
-                self.root(capture.name, if is_short { Form::ShortCapture(capture.value.span) } else { Form::Write });
+                self.root(capture.name, if is_short { Usage::ShortCapture(capture.value.span) } else { Usage::Write });
             }
         }
         walk_statements(body.statements(), &mut |statement| self.statement(statement));
@@ -126,12 +87,12 @@ impl Collector<'_, '_> {
 
     fn statement(&mut self, statement: &Stmt) {
         match &statement.kind {
-            StmtKind::Assign(target, _) | StmtKind::Null(target) => self.name(target, Form::Write),
-            StmtKind::Observe(name) => self.name(name, Form::Read),
-            StmtKind::Call(call) => self.name(&call.callee, Form::Read),
-            StmtKind::For(variable, _) => self.root(*variable, Form::Write),
-            StmtKind::Supply(names) => names.iter().for_each(|&name| self.root(name, Form::Write)),
-            StmtKind::Demand(names) => names.iter().for_each(|name| self.name(name, Form::Read)),
+            StmtKind::Assign(target, _) | StmtKind::Null(target) => self.name(target, Usage::Write),
+            StmtKind::Observe(name) => self.name(name, Usage::Read),
+            StmtKind::Call(call) => self.name(&call.callee, Usage::Read),
+            StmtKind::For(variable, _) => self.root(*variable, Usage::Write),
+            StmtKind::Supply(names) => names.iter().for_each(|&name| self.root(name, Usage::Write)),
+            StmtKind::Demand(names) => names.iter().for_each(|name| self.name(name, Usage::Read)),
             StmtKind::Function(function) => function.name.into_iter().for_each(|name| self.function(name)),
             StmtKind::Error(Some(name)) => self.function(*name),
             _ => {}
@@ -145,11 +106,11 @@ impl Collector<'_, '_> {
         match &expr.kind {
             ExprKind::Name(_, name) => {
                 let short = short_captures.pop_if(|next| *next == expr.span);
-                self.name(name, short.map_or(Form::Read, Form::ShortSource));
+                self.name(name, short.map_or(Usage::Read, Usage::ShortSource));
             }
-            ExprKind::Call(call) => self.name(&call.callee, Form::Read),
+            ExprKind::Call(call) => self.name(&call.callee, Usage::Read),
             ExprKind::Record(fields) => {
-                fields.iter().for_each(|field| self.push(field.name, Symbol::Field, Form::RecordField));
+                fields.iter().for_each(|field| self.push(field.name, Symbol::Field, Usage::RecordField));
             }
             ExprKind::Closure(closure) => {
                 let short = closure.captures.iter().filter(|capture| capture.value.span.covers(capture.name));
@@ -159,7 +120,7 @@ impl Collector<'_, '_> {
         }
     }
 
-    fn name(&mut self, name: &Name, form: Form) {
+    fn name(&mut self, name: &Name, usage: Usage) {
         let mut is_under_self = false;
         for (index, segment) in name.segments().enumerate() {
             let symbol = match self.symbol(segment) {
@@ -168,16 +129,16 @@ impl Collector<'_, '_> {
                 _ => Symbol::Field,
             };
             is_under_self = matches!(symbol, Symbol::Variable { role: Role::SelfName, .. });
-            self.push(segment, symbol, if index == name.fields.len() { form } else { Form::Read });
+            self.push(segment, symbol, if index == name.fields.len() { usage } else { Usage::Read });
         }
     }
 
     fn function(&mut self, name: Span) {
-        self.push(name, Symbol::Function { declared: name }, Form::Write);
+        self.push(name, Symbol::Function { declared: name }, Usage::Write);
     }
 
-    fn root(&mut self, span: Span, form: Form) {
-        self.push(span, self.symbol(span), form);
+    fn root(&mut self, span: Span, usage: Usage) {
+        self.push(span, self.symbol(span), usage);
     }
 
     fn symbol(&self, identifier: Span) -> Symbol {
@@ -192,7 +153,7 @@ impl Collector<'_, '_> {
         }
     }
 
-    fn push(&mut self, span: Span, symbol: Symbol, form: Form) {
-        self.found.push(Occurrence { span, symbol, body: self.body, form });
+    fn push(&mut self, span: Span, symbol: Symbol, usage: Usage) {
+        self.found.push(Occurrence { span, symbol, body: self.body, usage });
     }
 }
