@@ -22,8 +22,10 @@ pub(crate) fn print() -> Outcome {
         let (path, version) = worker.libclang().map_err(|error| describe_io(&error))?;
         Ok(format!("{version}, at {}", path.display()))
     };
-    let libclang =
-        Worker::of_this_program(WORKER_COMMAND).and_then(describe).unwrap_or_else(|why| format!("none; {why}"));
+    let libclang = Worker::of_this_program(WORKER_COMMAND)
+        .map_err(|error| error.to_string())
+        .and_then(describe)
+        .unwrap_or_else(|why| format!("none; {why}"));
     let (own, z3) = (env!("CARGO_PKG_VERSION"), sysm_system_m::z3_version());
     Stream::Stdout.write(&format!("sysm {own}\nz3: {z3}\nlibclang: {libclang}\n"));
     Outcome::Done

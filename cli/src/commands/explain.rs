@@ -76,7 +76,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let (path, line) = args.file_and_line();
     let mut survey = args.cpp.survey(Task::Explain, settings)?;
-    args.edits.apply(settings, &mut survey.job)?;
+    args.edits.apply(settings, &mut survey.options)?;
     let mut entries = vec![Entry { path: path.into(), problem: None, role: Role::Named }];
     let with = Paths::of(args.with.clone());
     entries.extend(with.entries(Languages::All, settings)?.map(|entry| Entry { role: Role::Context, ..entry }));

@@ -38,7 +38,8 @@ fn index(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let worker = args.cpp.worker(settings)?;
     journal::report(args.paths.iter().map(PathBuf::as_path));
     let (index, count) = args.shard;
-    let units = progress::show_during(|progress| survey.index(worker, &args.paths[0], (index - 1, count), progress))?;
+    let units = progress::show_during(|progress| survey.index(worker, &args.paths[0], (index - 1, count), progress))
+        .map_err(|error| error.to_string())?;
     let mut failed = 0;
     for (path, failure) in &units {
         if let Some(reason) = failure {

@@ -80,17 +80,18 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
 
 fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     let (mut options, mut survey) = (InferOptions::default(), args.cpp.survey(Task::Infer, settings)?);
-    args.edits.apply(settings, &mut survey.job)?;
-    (options.verify, options.refs, survey.job.verify) = (!args.no_verify, survey.job.refs, !args.no_verify);
-    survey.job.omits_include = args.include_utility.map_or(survey.job.omits_include, |includes| !includes);
+    args.edits.apply(settings, &mut survey.options)?;
+    (options.verify, options.refs, survey.options.verify) = (!args.no_verify, survey.options.refs, !args.no_verify);
+    survey.options.omits_include = args.include_utility.map_or(survey.options.omits_include, |includes| !includes);
     let (formats, is_unsafe) =
-        (args.formats.unwrap_or(settings.format), survey.job.unsafe_fixes || !survey.job.accepted.is_empty());
+        (args.formats.unwrap_or(settings.format), survey.options.unsafe_fixes || !survey.options.accepted.is_empty());
     let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };
     let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write, &args.paths);
     let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
     let mut selection = args.select.open(settings, args.paths.first())?;
-    selection.costs = args.costs.open(&args.paths, settings, Mode::of(survey.job.refs, survey.job.signatures))?;
-    if survey.job.signatures && !delivery.only_reports() && selection.filters_findings() {
+    selection.costs =
+        args.costs.open(&args.paths, settings, Mode::of(survey.options.refs, survey.options.signatures))?;
+    if survey.options.signatures && !delivery.only_reports() && selection.filters_findings() {
         return Err(
             "the edits of --signatures depend on each other, so --since, a baseline or a profile can't pick among them"
                 .into(),
@@ -98,7 +99,7 @@ fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
     }
     let is_for_people = delivery.only_reports() && !args.check && renderer.is_for_people() && !selection.records();
     let advises = args.advice.or(settings.advice).unwrap_or(is_for_people);
-    let journal = (survey.job.signatures && delivery.is_in_place()).then(Journal::default);
+    let journal = (survey.options.signatures && delivery.is_in_place()).then(Journal::default);
     let (stats, plan) = (Stats::default(), Plan { args: &args.cpp, settings, survey });
     let handle = |path: &Path, subject: &Subject| {
         let mut report = subject.infer(path, &options, &selection)?;

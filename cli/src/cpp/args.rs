@@ -76,9 +76,9 @@ impl CppArgs {
         survey.flags = self.flags.clone();
         survey.query_drivers = self.query_driver.clone();
         survey.only_given = self.only_given;
-        survey.job.distrusts_libraries = self.distrust_libraries.unwrap_or(survey.job.distrusts_libraries);
+        survey.options.distrusts_libraries = self.distrust_libraries.unwrap_or(survey.options.distrusts_libraries);
         for path in &self.model_files {
-            survey.job.models.push(read_models(path)?);
+            survey.options.models.push(read_models(path)?);
         }
         let mut cache = settings.cache_options();
         cache.folder = self.cache_dir.clone().or(cache.folder);
@@ -94,6 +94,8 @@ impl CppArgs {
 
     /// The error says what to install.
     pub(crate) fn worker(&self, settings: &Settings) -> Result<Worker, Reason> {
-        Ok(Worker::of_this_program(WORKER_COMMAND)?.with_timeout(self.timeout.unwrap_or(settings.timeout())))
+        Ok(Worker::of_this_program(WORKER_COMMAND)
+            .map_err(|error| error.to_string())?
+            .with_timeout(self.timeout.unwrap_or(settings.timeout())))
     }
 }

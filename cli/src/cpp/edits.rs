@@ -1,6 +1,6 @@
 //! The options that say which edits are offered.
 
-use sysm_cpp_project::Job;
+use sysm_cpp_project::Options;
 
 use crate::outcome::Reason;
 use crate::settings::Settings;
@@ -25,14 +25,14 @@ pub(crate) struct EditArgs {
 }
 
 impl EditArgs {
-    pub(crate) fn apply(&self, settings: &Settings, job: &mut Job) -> Result<(), Reason> {
+    pub(crate) fn apply(&self, settings: &Settings, options: &mut Options) -> Result<(), Reason> {
         if (self.signatures, self.refs) == (Some(true), Some(false)) {
             return Err("--signatures implies --refs, so it can't go with --refs=false".into());
         }
-        settings.choose_edits(job)?;
-        job.signatures = self.signatures.unwrap_or(job.signatures && self.refs != Some(false));
-        job.refs = job.signatures || self.refs.unwrap_or(settings.refs);
-        job.unsafe_fixes = self.unsafe_fixes.unwrap_or(job.unsafe_fixes);
-        self.accept.iter().try_for_each(|doubt| job.accepted.add(doubt))
+        settings.choose_edits(options)?;
+        options.signatures = self.signatures.unwrap_or(options.signatures && self.refs != Some(false));
+        options.refs = options.signatures || self.refs.unwrap_or(settings.refs);
+        options.unsafe_fixes = self.unsafe_fixes.unwrap_or(options.unsafe_fixes);
+        self.accept.iter().try_for_each(|doubt| options.accepted.add(doubt))
     }
 }

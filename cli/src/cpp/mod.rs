@@ -35,7 +35,7 @@ pub(crate) struct Plan<'a> {
 /// Every C++ file of a run, analysed.
 #[derive(Default)]
 pub(crate) struct Analysed {
-    project: Project,
+    project: Option<Project>,
     /// Why no file could be analysed, such as a missing libclang.
     worker_error: Option<Reason>,
     /// What went wrong besides the given files, each with the file that it is about.
@@ -49,7 +49,11 @@ impl Analysed {
         if let Some(reason) = &self.worker_error {
             return Err(reason.clone());
         }
-        self.project.file(&path.canonicalize().map_err(input::unreadable)?, bytes)
+        self.project
+            .as_ref()
+            .ok_or("no translation unit has it")?
+            .file(&path.canonicalize().map_err(input::unreadable)?, bytes)
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -91,9 +95,10 @@ impl Plan<'_> {
             Ok(worker) => worker,
             Err(reason) => return Ok(Analysed { worker_error: Some(reason), ..Analysed::default() }),
         };
-        let surveyed = progress::show_during(|progress| self.survey.run(worker, &files, progress))?;
+        let surveyed = progress::show_during(|progress| self.survey.run(worker, &files, progress))
+            .map_err(|error| error.to_string())?;
         let mut notes = notes(&surveyed);
-        if self.survey.job.task != Task::Check {
+        if self.survey.options.task != Task::Check {
             notes.extend(note_on_newer_standard(&surveyed.project, entries));
         }
         let has_source = entries.iter().any(|entry| sysm_cpp_extract::is_source(&entry.path));
@@ -108,7 +113,7 @@ impl Plan<'_> {
             let advice = "the build compiles neither it nor any other given file; name the right build folder with -p";
             failures.push((first, format!("no C++ was checked: {advice}")));
         }
-        Ok(Analysed { project: surveyed.project, failures, notes, worker_error: None })
+        Ok(Analysed { project: Some(surveyed.project), failures, notes, worker_error: None })
     }
 }
 

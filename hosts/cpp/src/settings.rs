@@ -7,7 +7,7 @@ use std::time::Duration;
 use ignore::gitignore::Gitignore;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use sysm_cpp_project::{CacheOptions, Job, Survey, Task, Worker};
+use sysm_cpp_project::{CacheOptions, Options, Survey, Task, Worker};
 use sysm_models::Models;
 use sysm_workspace::{patterns, read_text};
 
@@ -105,19 +105,20 @@ impl<Format: Default + DeserializeOwned> Settings<Format> {
         survey.build = self.path(&self.build_dir);
         survey.project_flags = self.flags.clone();
         survey.cache = (self.cache != Some(false)).then(|| self.cache_options());
-        let job = &mut survey.job;
-        job.distrusts_libraries = self.distrust_libraries.unwrap_or(true);
-        job.omits_include = self.include_utility == Some(false);
-        job.models = self.models.iter().map(|path| read_models(&self.folder.join(path))).collect::<Result<_, _>>()?;
+        let options = &mut survey.options;
+        options.distrusts_libraries = self.distrust_libraries.unwrap_or(true);
+        options.omits_include = self.include_utility == Some(false);
+        options.models =
+            self.models.iter().map(|path| read_models(&self.folder.join(path))).collect::<Result<_, _>>()?;
         Ok(survey)
     }
 
-    /// Sets which edits `job` offers.
-    pub fn choose_edits(&self, job: &mut Job) -> Result<(), String> {
-        job.refs = self.refs || self.signatures;
-        job.signatures = self.signatures;
-        job.unsafe_fixes = self.unsafe_fixes;
-        self.accept.iter().try_for_each(|doubt| job.accepted.add(doubt))
+    /// Sets which edits are offered.
+    pub fn choose_edits(&self, options: &mut Options) -> Result<(), String> {
+        options.refs = self.refs || self.signatures;
+        options.signatures = self.signatures;
+        options.unsafe_fixes = self.unsafe_fixes;
+        self.accept.iter().try_for_each(|doubt| options.accepted.add(doubt))
     }
 
     /// Where the cache is and how large, if there is one. `SYSM_CACHE_DIR` outranks the file.

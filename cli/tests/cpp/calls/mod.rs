@@ -15,8 +15,7 @@ use crate::sandbox::{CLANG, Sandbox};
 use crate::{chosen, precompiled};
 
 fn read(command: &Command) -> Result<(Vec<compiled::Function>, Extracted), String> {
-    let mut request = Request::new(command.clone());
-    (request.every_header, request.refs) = (true, true);
+    let request = Request::new(command.clone());
     let extracted = sysm_cpp_extract::extract(&request).map_err(|failure| failure.reason)?;
     Ok((compiled::functions(&command.file, &command.directory, &command.flags), extracted))
 }

@@ -16,14 +16,15 @@ mod unit;
 pub use body::{
     BodyText, CopyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove,
 };
-pub use command::{Command, Compilers, Database, is_c_source, is_header, is_source, takes_value};
+pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use describe::skim::Skimmed;
 pub use notes::{Declaration, Notes, Part};
 pub use spell::include::include_utility;
 pub use tree::library::survey::{Matched, OverloadSurvey, survey_overloads};
 pub use tree::outline::Outlined;
+pub use tree::parse::MissingLibclang;
 pub use tree::text::{Revision, source_of};
 pub use tree::unread::add_unread_users;
 pub use unit::{
-    Extracted, ExtractedFile, Failure, Input, Request, Rereader, extract, find_libclang, include_for, text_of,
+    Extracted, ExtractedFile, Extractor, Failure, Input, Parse, Request, extract, find_libclang, include_for, text_of,
 };

@@ -14,6 +14,7 @@ use crate::describe::describe;
 use crate::eligible::dangling;
 use crate::notes::Notes;
 use crate::spell::include::include;
+use crate::tree::parse::{MissingLibclang, ParseError};
 use crate::tree::text::Text;
 use crate::tree::{Cursor, File, Unit, parse};
 
@@ -25,45 +26,45 @@ const MAX_ERRORS: usize = 1000;
 pub struct Request {
     /// How the translation unit is compiled.
     pub command: Command,
-    /// The files whose copies are wanted besides the main one, by their canonical paths. System headers never are.
+    /// With `only_moving`, the only files that are wanted besides the main one, by their canonical paths.
     pub headers: BTreeSet<PathBuf>,
     /// Files to read from memory instead of the disk.
     pub unsaved: Vec<(PathBuf, Vec<u8>)>,
     /// Leaves out the functions that move nothing, which can have no use after a move.
     pub only_moving: bool,
-    /// Leaves unpinned the copies whose move is likely to be right, and isn't proved.
-    pub unsafe_fixes: bool,
-    /// Adds a site for each variable that might be declared `const&`. See [`crate::Body::alias_at`].
+    /// Adds a site for each variable that might be declared `const&`.
     pub refs: bool,
     /// The texts of model files, besides the built-in ones.
     pub models: Vec<String>,
-    /// Wants every file but the system headers, whatever [`Request::headers`] has.
-    pub every_header: bool,
     /// Also describes what a change to a function's signature would reach.
     pub signatures: bool,
-    /// The process is for this unit alone. So the syntax tree isn't freed, and clang lists on standard error the
-    /// folders that it searches.
-    pub has_own_process: bool,
+    pub parse: Parse,
     /// Describes only the main file's functions, less those with a skipped body, and the instantiations that they need.
     pub only_main_file: bool,
     /// The text has edits on trial, which have to compile with its asserts.
     pub is_edited: bool,
 }
 
+/// How a unit is parsed. The facts are the same either way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Parse {
+    Once,
+    /// The headers that its main file begins by including stay parsed for the next request, which has the same command.
+    Again,
+}
+
 impl Request {
-    /// Every function of the main file.
+    /// All the facts of the unit.
     pub fn new(command: Command) -> Self {
         Request {
             command,
             headers: BTreeSet::new(),
             unsaved: Vec::new(),
             only_moving: false,
-            unsafe_fixes: false,
-            refs: false,
+            refs: true,
             models: Vec::new(),
-            every_header: false,
             signatures: false,
-            has_own_process: false,
+            parse: Parse::Once,
             only_main_file: false,
             is_edited: false,
         }
@@ -96,16 +97,22 @@ pub struct Input {
     pub is_system: bool,
 }
 
-impl From<String> for Failure {
-    fn from(reason: String) -> Self {
-        Failure { reason, ..Failure::default() }
+impl Failure {
+    pub fn new(reason: impl ToString) -> Self {
+        Failure { reason: reason.to_string(), ..Failure::default() }
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Failure::new(error)
     }
 }
 
 /// The libclang for a process that reads C++ to have as its `LIBCLANG_PATH`, or a line on what to install.
 ///
 /// The one that this process is told to use comes first. Then comes one that a release has put beside the program.
-pub fn find_libclang() -> Result<PathBuf, String> {
+pub fn find_libclang() -> Result<PathBuf, MissingLibclang> {
     let beside = |program: PathBuf| Some(program.canonicalize().ok()?.parent()?.parent()?.join("lib/sysm/libclang.so"));
     match std::env::current_exe().ok().and_then(beside) {
         Some(own) if own.is_file() && std::env::var_os("LIBCLANG_PATH").is_none() => Ok(own),
@@ -133,8 +140,6 @@ pub struct ExtractedFile {
     pub path: PathBuf,
     /// The [`fingerprint`] of its bytes.
     pub fingerprint: u64,
-    /// Its text, if it has any function. See [`crate::source_of`].
-    pub text: String,
     /// Each of its functions, by its index among the facts.
     pub bodies: Vec<(usize, BodyText)>,
     /// The offset and the option of each warning under `-Wall -Wextra`.
@@ -143,13 +148,6 @@ pub struct ExtractedFile {
     pub notes: Notes,
     /// The branches of `#if` in which the unit has no code.
     pub dormant: Vec<Span>,
-}
-
-impl ExtractedFile {
-    /// Its text, and its `sysm:` and `NOLINT` comments.
-    pub fn source(&self) -> (Source, Pragmas) {
-        text_of(self.text.as_bytes())
-    }
 }
 
 /// The text of a file, and its `sysm:` and `NOLINT` comments.
@@ -167,11 +165,6 @@ pub fn include_for(header: &str, source: &Source, is_read_as_c: bool) -> Option<
 ///
 /// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
 pub fn extract(request: &Request) -> Result<Extracted, Failure> {
-    extract_with_bytes(request).map(|(extracted, _)| extracted)
-}
-
-/// The same, with the bytes of each file as they were parsed.
-pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
     let (command, arguments) = (&request.command, Arguments::of(request)?);
     let parse = |flags: &[String]| {
         Unit::parse(command.path(), flags, &arguments.unsaved).map_err(|reason| with_refused_flag(reason, command))
@@ -181,11 +174,7 @@ pub(crate) fn extract_with_bytes(request: &Request) -> Result<(Extracted, Vec<Ve
     if !request.is_edited && has_no_asserts(&arguments.flags) && unit.diagnostics().iter().any(|it| it.is_error) {
         unit = parse(&arguments.flags)?;
     }
-    let outcome = describe_unit(&unit, request, &arguments.patched);
-    if request.has_own_process {
-        std::mem::forget(unit);
-    }
-    outcome
+    describe_unit(&unit, request, &arguments.patched)
 }
 
 fn has_no_asserts(flags: &[String]) -> bool {
@@ -197,13 +186,15 @@ fn with_asserts(flags: &[String]) -> Vec<String> {
     flags.iter().cloned().chain(has_no_asserts(flags).then(|| "-UNDEBUG".into())).collect()
 }
 
-/// Reads one unit again and again, and keeps its preamble: the headers that its main file begins by including.
+/// Reads one request after another, and keeps what the next may share.
 #[derive(Default)]
-pub struct Rereader(Option<Unit>);
+pub struct Extractor(Option<Unit>);
 
-impl Rereader {
-    /// As [`extract`]. Each request must have the same command.
+impl Extractor {
     pub fn extract(&mut self, request: &Request) -> Result<Extracted, Failure> {
+        if request.parse == Parse::Once {
+            return extract(request);
+        }
         let Arguments { mut flags, unsaved, patched } = Arguments::of(request)?;
         // Otherwise the templates that the headers use are instantiated at each reading.
         flags.push("-fpch-instantiate-templates".into());
@@ -211,7 +202,7 @@ impl Rereader {
             Some(unit) => unit.reparse(&unsaved)?,
             None => Unit::parse_with_preamble(request.command.path(), &with_asserts(&flags), &unsaved)?,
         };
-        describe_unit(self.0.insert(unit), request, &patched).map(|(extracted, _)| extracted)
+        describe_unit(self.0.insert(unit), request, &patched)
     }
 }
 
@@ -224,13 +215,12 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn of(request: &Request) -> Result<Self, String> {
+    fn of(request: &Request) -> Result<Self, Failure> {
         let (library, command) = (parse::load()?, &request.command);
         let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
         flags.extend(command.clang_flags());
-        if request.has_own_process {
-            flags.push("-v".into());
-        }
+        // Clang then lists the folders that it searches on standard error.
+        flags.push("-v".into());
         let patched = command.patched_headers();
         let mut unsaved = [&patched[..], &request.unsaved].concat();
         // Clang would look for headers beside the name that it was told first, and that has to be the link's.
@@ -238,25 +228,21 @@ impl Arguments {
             *path = command.path().into();
         }
         if !unsaved.iter().any(|(path, _)| path == command.path()) {
-            std::fs::metadata(command.path()).map_err(|error| format!("it can't be read: {error}"))?;
+            std::fs::metadata(command.path()).map_err(|error| Failure::new(format!("it can't be read: {error}")))?;
         }
         Ok(Arguments { flags, unsaved, patched })
     }
 }
 
 /// libclang doesn't say which flag it stopped at, so each is tried by itself on an empty file.
-fn with_refused_flag(reason: String, command: &Command) -> String {
+fn with_refused_flag(reason: ParseError, command: &Command) -> Failure {
     let empty = [(command.path().to_owned(), Vec::new())];
     let is_refused = |flag: &&String| Unit::parse(command.path(), &[(*flag).clone(), "-xc++".into()], &empty).is_err();
     let refused = command.flags.iter().filter(|flag| flag.contains('=') && flag.starts_with('-')).find(is_refused);
-    refused.map_or(reason, |flag| format!("libclang refuses its flag {flag}"))
+    refused.map_or(reason.into(), |flag| Failure::new(format!("libclang refuses its flag {flag}")))
 }
 
-fn describe_unit(
-    unit: &Unit,
-    request: &Request,
-    patched: &[(PathBuf, Vec<u8>)],
-) -> Result<(Extracted, Vec<Vec<u8>>), Failure> {
+fn describe_unit(unit: &Unit, request: &Request, patched: &[(PathBuf, Vec<u8>)]) -> Result<Extracted, Failure> {
     let command = &request.command;
     let path_of = |file: File| {
         let path = command.directory.join(unit.path(file));
@@ -273,7 +259,7 @@ fn describe_unit(
         inputs.push(Input { path, fingerprint, is_system });
         if !is_system {
             let path = path_of(file);
-            if index == 0 || request.every_header || request.headers.contains(&path) {
+            if index == 0 || !request.only_moving || request.headers.contains(&path) {
                 wanted.push((file, path));
             }
         }
@@ -293,7 +279,7 @@ fn describe_unit(
     }
     let mut models = Models::built_in();
     for text in &request.models {
-        models.add(text).map_err(|mistake| format!("a model file has a mistake on {mistake}"))?;
+        models.add(text).map_err(|mistake| Failure::new(format!("a model file has a mistake on {mistake}")))?;
     }
     let edited = if command.is_c() { Vec::new() } else { wanted.iter().map(|&(file, _)| file).collect() };
     let context = Context::new(unit, &models, request, edited);
@@ -326,7 +312,7 @@ fn describe_unit(
         ExtractedFile {
             path: path.clone(),
             fingerprint: fingerprint(unit.contents(*file)),
-            text: if bodies.is_empty() { String::new() } else { context.text(*file).source.text().into() },
+
             bodies,
             warnings: here.map(|(offset, warning)| (offset, warning.option().into())).collect(),
             notes: notes.remove(file).unwrap_or_default(),
@@ -336,10 +322,7 @@ fn describe_unit(
     let files = wanted.iter().map(file).collect();
     let mut warning_counts = BTreeMap::<String, usize>::new();
     warnings.iter().for_each(|warning| *warning_counts.entry(warning.option().into()).or_default() += 1);
-    Ok((
-        Extracted { facts, files, inputs, warning_counts },
-        wanted.iter().map(|&(file, _)| unit.contents(file).into()).collect(),
-    ))
+    Ok(Extracted { facts, files, inputs, warning_counts })
 }
 
 fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {

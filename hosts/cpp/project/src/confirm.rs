@@ -1,28 +1,28 @@
 //! Confirmation by the compiler: edits count only if each unit still compiles with them and has no new warning, each
 //! move is one, and each new type leaves every function calling the same overloads.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sysm_base::{Edit, Reason};
+use sysm_base::Reason;
 
-use super::cache::Key;
-use super::link::Linked;
-use super::project::Unit;
-use super::rounds::Results;
-use super::signatures::Signatures;
-use super::trial::{Rejection, Trial};
-use super::{Job, Progress, Stage, UnitResult};
+use crate::file::Results;
+use crate::key::Key;
+use crate::link::Linked;
+use crate::progress::{Progress, Stage};
+use crate::read::Reader;
+use crate::signatures::Signatures;
+use crate::trial::{FileEdits, Rejection, Trial, job_with};
+use crate::unit::{Answer, Job, Unit};
 
 /// A unit is compiled at most this often. What is still wrong the last time costs all its edits.
 const ATTEMPTS: usize = 4;
 
-/// The edits of each file that has some, with the fingerprint of its text.
-pub(super) type FileEdits<'l> = BTreeMap<&'l Path, (u64, Vec<Edit>)>;
-
 pub(super) struct Confirmation<'c> {
+    reader: &'c Reader,
     linked: &'c Linked<'c>,
     signatures: Option<&'c Signatures<'c>>,
     progress: &'c dyn Progress,
@@ -30,12 +30,18 @@ pub(super) struct Confirmation<'c> {
     unconfirmed: Vec<(PathBuf, String)>,
     refused: Vec<Rejection>,
     /// What came of each job, where another round is to start from that.
-    outcomes: FxHashMap<Key, UnitResult>,
+    outcomes: FxHashMap<Key, Answer>,
 }
 
 impl<'c> Confirmation<'c> {
-    pub fn new(linked: &'c Linked<'c>, signatures: Option<&'c Signatures<'c>>, progress: &'c dyn Progress) -> Self {
+    pub fn new(
+        reader: &'c Reader,
+        linked: &'c Linked<'c>,
+        signatures: Option<&'c Signatures<'c>>,
+        progress: &'c dyn Progress,
+    ) -> Self {
         Confirmation {
+            reader,
             linked,
             signatures,
             progress,
@@ -66,16 +72,16 @@ impl<'c> Confirmation<'c> {
             if trials.is_empty() {
                 break;
             }
-            self.progress.begin(Stage::Confirming, trials.len());
-            let run = |trial: &Trial<'c, '_>| {
-                let answer =
-                    trial.run(attempt == ATTEMPTS).map_err(|trouble| (trial.reject_all(Reason::Unconfirmed), trouble));
-                self.progress.advance();
-                (trial.unit, key_of(&trial.job), answer)
-            };
-            let answers: Vec<_> = trials.par_iter().with_max_len(1).map(run).collect();
+            let answers = Vec::from_iter(trials.iter().map(|_| OnceLock::new()));
+            let jobs = Vec::from_iter(trials.iter().map(|trial| &trial.job));
+            self.reader.read_all(&jobs, Stage::Confirming, self.progress, |index, outcome| {
+                let trial = &trials[index];
+                let answer = trial.judge(self.reader, outcome, attempt == ATTEMPTS);
+                let answer = answer.map_err(|trouble| (trial.reject_all(Reason::Unconfirmed), trouble));
+                answers[index].get_or_init(|| (trial.unit, key_of(&trial.job), answer));
+            });
             pending.clear();
-            for (unit, key, answer) in answers {
+            for (unit, key, answer) in answers.into_iter().filter_map(OnceLock::into_inner) {
                 let rejections = match answer {
                     Ok((rejections, outcome)) => {
                         if self.signatures.is_some()
@@ -129,9 +135,9 @@ impl<'c> Confirmation<'c> {
         let edits = self.file_edits(results);
         let edited = |&unit: &&Unit| {
             let Some(job) = job_with(unit, &edits) else { return Ok(unit.clone()) };
-            let outcome = self.outcomes.get(&key_of(&job)).cloned().map_or_else(|| unit.run(&job), Ok);
+            let outcome = self.outcomes.get(&key_of(&job)).cloned().map_or_else(|| self.reader.read(&job), Ok);
             let file = job.command.file.clone();
-            outcome.map(|result| Unit { job, result }).map_err(|failure| (file, failure.reason))
+            outcome.map(|answer| Unit { job, answer }).map_err(|failure| (file, failure.reason))
         };
         units.par_iter().with_max_len(1).map(edited).collect::<Result<_, _>>().unwrap_or_else(|(file, reason)| {
             self.unconfirmed.push((file, format!("its edits weren't confirmed: {reason}")));
@@ -149,18 +155,5 @@ impl<'c> Confirmation<'c> {
 }
 
 fn key_of(job: &Job) -> Key {
-    Key::of_value(&(&job.command, &job.trial))
-}
-
-/// The job that reads `unit` with these edits too, if any is to one of its files.
-pub(super) fn job_with(unit: &Unit, edits: &FileEdits<'_>) -> Option<Job> {
-    let own = unit.result.files.iter().filter_map(|(path, _)| Some((path, edits.get(&**path)?)));
-    let own = Vec::from_iter(own.map(|(path, (fingerprint, edits))| (path.clone(), *fingerprint, edits.clone())));
-    let headers = BTreeSet::from_iter(own.iter().map(|(path, ..)| path.clone()));
-    (!own.is_empty()).then(|| Job {
-        trial: [unit.job.trial.clone(), own].concat(),
-        tried_on: if unit.job.trial.is_empty() { unit.result.identity } else { unit.job.tried_on },
-        headers,
-        ..unit.job.clone()
-    })
+    Key::of_value(&(&job.command, job.trial.as_ref().map(|trial| &trial.rounds)))
 }

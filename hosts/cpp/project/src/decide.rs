@@ -13,10 +13,10 @@ use sysm_theories::Checker;
 
 use super::link::{File, Linked};
 use super::loops::repeating_blocks;
-use super::rounds::RunOptions;
 use super::signatures::Signatures;
 use super::site::Change;
 use super::{CopySite, FileResult, Task, Verdict};
+use crate::options::Options;
 use crate::pointers::{Edits, Wishes, find_edits};
 
 /// A solved program.
@@ -35,7 +35,8 @@ impl Prover<'_> {
 pub(super) struct Decider<'d> {
     pub linked: &'d Linked<'d>,
     pub prover: Prover<'d>,
-    pub options: &'d RunOptions,
+    pub options: &'d Options,
+    pub is_whole_program: bool,
     pub signatures: Option<&'d Signatures<'d>>,
 }
 
@@ -187,7 +188,7 @@ impl Decider<'_> {
             };
             let is_refused = edits.is_some_and(|edits| edits.unproved.iter().any(|(other, _)| *other == site));
             let reason = match (&text.reference, choices[own.index()]) {
-                (Some(reference), _) if reference.needs_whole_program && !self.options.is_whole_program => {
+                (Some(reference), _) if reference.needs_whole_program && !self.is_whole_program => {
                     Some(Reason::CallerReads)
                 }
                 (Some(reference), _) if let Some((signatures, slot)) = self.signatures.zip(reference.shared_slot) => {

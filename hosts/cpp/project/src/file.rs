@@ -1,6 +1,7 @@
 //! What is known of one file, and how it is reported.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sysm_base::{Code, Diagnostic, Edit, Explanation, Reason, Report, Severity, Source, Span, spell};
@@ -9,6 +10,8 @@ use sysm_cpp_extract::{Outlined, include_for};
 use super::inventory::Inventory;
 use super::site::Change;
 use super::{CopySite, Verdict};
+
+pub(super) type Results = BTreeMap<PathBuf, FileResult>;
 
 /// What one or more readings say of one file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

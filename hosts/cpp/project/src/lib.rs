@@ -1,40 +1,45 @@
-//! C++: the same analysis, ILCR and proof, with the linking, agreement and confirmation that C++ needs on top.
+//! From a C++ build to proved edits. Data goes one way: survey, read, link, solve, propose, check, confirm.
 //!
-//! A [`Job`] reads one translation unit. A [`Project`] links the results of many, and gives each
-//! file one [`sysm_base::Report`]. A [`Survey`] finds the jobs of a build, and runs those that the cache lacks.
+//! A [`Survey`] finds the units of a build and has them read. The [`Project`] that it gives has a [`CppFile`] for each file.
 
 mod cache;
 mod confirm;
 mod decide;
 mod draft;
+mod error;
 mod explain;
 mod file;
 mod history;
 pub mod inventory;
-mod job;
+mod key;
 mod link;
 mod loops;
+mod options;
 mod packed;
 pub mod pointers;
 mod progress;
 mod project;
-mod resident;
+mod read;
+mod texts;
+mod unit;
+
 mod rounds;
 mod signatures;
 mod site;
 mod survey;
 mod trial;
 mod unread;
-mod worker;
 
 pub use cache::{CacheOptions, Includes};
 pub use draft::{Drafter, Preambles};
+pub use error::Error;
 pub use file::CppFile;
 use file::FileResult;
-pub use job::{Job, Task, UnitResult};
+pub use options::{Options, Task};
 pub use progress::{Progress, Stage};
 pub use project::Project;
+pub use read::{Worker, serve};
 pub use site::{Change, CopySite, Verdict};
 pub use survey::{Given, Role, Survey, Surveyed};
+pub use texts::Texts;
 pub use unread::is_c_or_cpp_file;
-pub use worker::{Worker, serve};

@@ -1,19 +1,21 @@
 //! From the packed facts of many units to one program. What several units have is decoded once.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::{Pragmas, Source, Span, fingerprint};
+use sysm_base::{Pragmas, Source, Span};
 use sysm_cpp_extract::{BodyText, Notes, text_of};
 use sysm_facts::{Function, FunctionId, Program, Symbol};
 
-use super::cache::Key;
-use super::job::CHANGED;
-use super::packed::{Packed, decode, unpack};
-use super::project::Unit;
+use crate::error::Error;
+use crate::key::Key;
+use crate::packed::{Packed, decode, unpack};
+use crate::read::Reader;
+use crate::texts::Texts;
+use crate::unit::Unit;
 
 /// So many units are unpacked at once for each thread. They don't know of each other's items.
 const UNITS_PER_THREAD: usize = 4;
@@ -99,29 +101,27 @@ impl<'p> Linked<'p> {
     /// get a text only with `reads_all`.
     pub fn extend(
         &mut self,
+        reader: &Reader,
         units: &[&'p Unit],
         is_wanted: impl Fn(&Path) -> bool + Sync,
-        unsaved: &BTreeMap<PathBuf, Vec<u8>>,
+        unsaved: &Texts,
         reads_all: bool,
-    ) -> Result<(), String> {
+    ) -> Result<(), Error> {
         for batch in units.chunks(rayon::current_num_threads() * UNITS_PER_THREAD) {
             let open = |&unit: &&'p Unit| {
-                let bytes = unit.result.packed_facts(&unit.job)?;
-                unpack(&bytes, |packed| self.open(unit, packed, &is_wanted))
-                    .ok_or("its facts can't be decoded".to_owned())
+                let bytes = reader.facts(&unit.job, &unit.answer)?;
+                unpack(&bytes, |packed| self.open(unit, packed, &is_wanted)).ok_or(Error::Undecodable)
             };
-            let name = |unit: &Unit, reason| format!("{} can't be linked: {reason}", unit.job.command.file.display());
+            let name = |unit: &Unit, reason| Error::Unlinkable(unit.job.command.file.clone(), Box::new(reason));
             let unpacked: Result<Vec<_>, _> =
                 batch.par_iter().map(|unit| open(unit).map_err(|why| name(unit, why))).collect();
             batch.iter().zip(unpacked?).for_each(|(unit, unpacked)| self.add(unit, unpacked));
         }
         let has_bodies = |file: &File| file.readings.iter().any(|reading| !reading.is_empty());
         self.files.par_iter_mut().filter(|(_, file)| reads_all || has_bodies(file)).try_for_each(|(&path, file)| {
-            let bytes = unsaved.get(path).cloned().or_else(|| std::fs::read(path).ok());
-            let bytes = bytes.filter(|bytes| fingerprint(bytes) == file.fingerprint);
-            let bytes = bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?;
+            let bytes = unsaved.read_as_seen(path, file.fingerprint).map_err(|error| error.at(path))?;
             (file.text, file.bytes) = (Some(text_of(&bytes)), reads_all.then_some(bytes));
-            Ok::<(), String>(())
+            Ok(())
         })
     }
 
@@ -144,7 +144,7 @@ impl<'p> Linked<'p> {
         rest.ownership_facts.extend(packed.ownership_facts);
         let (mut files, dormant) = (Vec::new(), packed.files.iter().map(|file| file.dormant.clone()).collect());
         for ((path, fingerprint), file) in
-            unit.result.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))
+            unit.answer.files.iter().zip(packed.files).filter(|((path, _), _)| is_wanted(path))
         {
             let own: Option<Vec<Key>> = file.functions.iter().map(|&index| Some(functions.get(index)?.0)).collect();
             let key = Key::of_value(&(own?, Key::of(file.texts)));
@@ -166,7 +166,7 @@ impl<'p> Linked<'p> {
         unit: &'p Unit,
         Unpacked { functions, types, mut rest, files, dormant, warning_counts }: Unpacked<'p>,
     ) {
-        for ((path, fingerprint), own) in unit.result.files.iter().zip(dormant) {
+        for ((path, fingerprint), own) in unit.answer.files.iter().zip(dormant) {
             let (_, branches) = self.dormant.entry(path).or_insert_with(|| (*fingerprint, own.clone()));
             branches.retain(|branch| own.contains(branch));
         }

@@ -21,7 +21,7 @@ pub(super) struct Packed<'b> {
     pub types: Vec<&'b Bytes>,
     pub traits: Vec<Symbol>,
     pub ownership_facts: Vec<(Symbol, OwnershipFact)>,
-    /// One for each of [`super::UnitResult::files`].
+    /// One for each of the unit's files.
     #[serde(borrow)]
     pub files: Vec<PackedFile<'b>>,
     pub warning_counts: BTreeMap<String, usize>,

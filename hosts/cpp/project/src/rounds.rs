@@ -5,49 +5,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
-use serde::Serialize;
 use sysm_base::{Edit, Reason, Severity, Span, apply_edits};
-use sysm_facts::Accepted;
 use sysm_loans::Analysis;
 use sysm_theories::Checker;
 
-use super::cache::Key;
 use super::confirm::Confirmation;
 use super::decide::{Decider, Prover};
 use super::draft::Solved;
 use super::history::History;
 use super::inventory::Inventory;
 use super::link::{File, Linked};
-use super::project::Unit;
 use super::signatures::Signatures;
-use super::unread::{self, Unbuilt};
-use super::{CopySite, FileResult, Progress, Stage, Task, Worker};
+use super::unread::{self, Coverage};
+use super::{CopySite, FileResult, Progress, Stage, Task};
+use crate::error::Error;
+use crate::file::Results;
+use crate::key::Key;
+use crate::options::Options;
+use crate::read::Reader;
+use crate::texts::Texts;
+use crate::unit::Unit;
 
 /// Real projects take three or four.
 const MOST_ROUNDS: usize = 10;
-
-pub(super) type Results = BTreeMap<PathBuf, FileResult>;
-
-/// All that the results depend on, besides the units and the files.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct RunOptions {
-    pub task: Task,
-    pub verify: bool,
-    pub refs: bool,
-    pub signatures: bool,
-    pub accepted: Accepted,
-    pub distrusts_libraries: bool,
-    pub omits_include: bool,
-    pub is_complete: bool,
-    pub is_whole_program: bool,
-    /// With signatures, whether to go round until nothing is left.
-    pub repeats: bool,
-    #[serde(serialize_with = "unread::serialize")]
-    pub unbuilt: Arc<[Unbuilt]>,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Settled {
@@ -64,12 +47,14 @@ pub(super) struct Settled {
 pub type SitePlace = (PathBuf, u32);
 
 pub(super) struct Rounds<'r> {
-    options: &'r RunOptions,
+    reader: &'r Reader,
+    options: &'r Options,
+    coverage: &'r Coverage,
     /// Each file that is reported on, with what keeps it from being edited.
     vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
     progress: &'r dyn Progress,
     /// The files that aren't as on the disk.
-    texts: BTreeMap<PathBuf, Vec<u8>>,
+    texts: Texts,
     histories: BTreeMap<PathBuf, History>,
     /// The sites whose edits the compiler has refused, by their original offsets.
     refused: BTreeMap<SitePlace, Reason>,
@@ -91,22 +76,34 @@ type Rewritten = (Vec<u8>, Vec<(Edit, u32)>);
 
 impl<'r> Rounds<'r> {
     pub fn new(
-        options: &'r RunOptions,
+        reader: &'r Reader,
+        coverage: &'r Coverage,
         vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
-        texts: BTreeMap<PathBuf, Vec<u8>>,
         progress: &'r dyn Progress,
     ) -> Self {
         let (histories, refused) = Default::default();
-        Rounds { options, vetoes, progress, texts, histories, refused, only: None, keeps_program: false }
+        let (options, texts) = (&*reader.options, reader.unsaved.clone());
+        Rounds {
+            reader,
+            options,
+            coverage,
+            vetoes,
+            progress,
+            texts,
+            histories,
+            refused,
+            only: None,
+            keeps_program: false,
+        }
     }
 
     pub fn restricted_to(self, only: &'r BTreeSet<SitePlace>) -> Self {
         Rounds { only: Some(only), ..self }
     }
 
-    pub fn run(mut self, units: &[&Unit]) -> Result<Settled, String> {
+    pub fn run(mut self, units: &[&Unit]) -> Result<Settled, Error> {
         let mut round = self.round(units)?;
-        if !self.options.repeats {
+        if !self.options.repeats() {
             return Ok(round.settled);
         }
         let mut settled = Settled { results: round.settled.results.clone(), ..Settled::default() };
@@ -182,35 +179,34 @@ impl<'r> Rounds<'r> {
         }
     }
 
-    fn link<'u>(&self, units: &[&'u Unit]) -> Result<Linked<'u>, String> {
+    fn link<'u>(&self, units: &[&'u Unit]) -> Result<Linked<'u>, Error> {
         let (options, mut linked) = (self.options, Linked::default());
-        linked.extend(units, |path| self.vetoes.contains_key(path), &self.texts, options.signatures)?;
+        linked.extend(self.reader, units, |path| self.vetoes.contains_key(path), &self.texts, options.signatures)?;
         let program = &mut linked.program;
-        program.is_complete = options.is_complete;
-        program.is_closed = options.is_complete && options.signatures;
-        program.accepted = options.accepted.clone();
+        program.is_complete = self.coverage.is_complete;
+        program.is_closed = self.coverage.is_complete && options.signatures;
+        program.accepted = options.doubts();
         program.distrusts_libraries = options.distrusts_libraries;
         // A use after a move is a mistake in the build that was read, whatever the others do.
         if options.task != Task::Check {
             sysm_cpp_extract::add_unread_users(program, options.signatures);
-            let traits = unread::traits(&linked, &options.unbuilt, &self.texts)?;
+            let traits = unread::traits(&linked, &self.coverage.unbuilt, &self.texts)?;
             linked.program.add_traits(traits);
         }
         Ok(linked)
     }
 
     /// Links and solves, and decides nothing.
-    pub fn solve(&self, units: &[&Unit]) -> Result<Solved, String> {
+    pub fn solve(&self, units: &[&Unit]) -> Result<Solved, Error> {
         let linked = self.link(units)?;
         let analysis = Analysis::of(&linked.program).suspend();
         Ok(Solved::new(linked, analysis))
     }
 
-    fn round(&self, units: &[&Unit]) -> Result<Round, String> {
+    fn round(&self, units: &[&Unit]) -> Result<Round, Error> {
         let Rounds { options, vetoes, progress, .. } = *self;
         progress.begin(Stage::Proving, vetoes.len());
-        let check_not_cancelled =
-            || units.iter().filter_map(|unit| unit.result.worker.as_ref()).try_for_each(Worker::check_not_cancelled);
+        let check_not_cancelled = || self.reader.worker.check_not_cancelled();
         let whole = self.link(units)?;
         check_not_cancelled()?;
         let (linked, program, task) = (&whole, &whole.program, options.task);
@@ -220,7 +216,13 @@ impl<'r> Rounds<'r> {
         let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
         let ban = |path: &Path, offset| self.ban(path, offset);
         let signatures = options.signatures.then(|| Signatures::choose(linked, &prover, &ban));
-        let decider = Decider { linked, prover, options, signatures: signatures.as_ref() };
+        let decider = Decider {
+            linked,
+            prover,
+            options,
+            is_whole_program: self.coverage.is_whole_program,
+            signatures: signatures.as_ref(),
+        };
         let decide = |(&path, file): (&&Path, &File)| {
             let mut result = decider.file(file);
             result.omits_include |= program.has_any(sysm_cpp_extract::Skimmed::enclosure(path).as_slice());
@@ -238,7 +240,7 @@ impl<'r> Rounds<'r> {
                 results.entry(path.to_owned()).or_default().inventory = inventory;
             }
         }
-        let mut confirmation = Confirmation::new(linked, signatures.as_ref(), progress);
+        let mut confirmation = Confirmation::new(self.reader, linked, signatures.as_ref(), progress);
         if let Some(signatures) = &signatures {
             signatures.add_edits(linked, &mut results);
             // Nothing is written to a file with an alarm, so no edit elsewhere may count on one there.
@@ -258,12 +260,12 @@ impl<'r> Rounds<'r> {
             results.values_mut().zip(moves.into_values()).for_each(|(result, moves)| result.make_only(moves));
         }
         let (mut edits, mut next) = (BTreeMap::new(), Vec::new());
-        if options.repeats {
+        if options.repeats() {
             next = confirmation.edited_units(units, &mut results);
             for (path, result) in results.iter().filter(|(_, result)| result.has_edits()) {
                 let file = &linked.files[&**path];
                 let (Some((source, _)), Some(bytes)) = (&file.text, &file.bytes) else {
-                    return Err("an edited file wasn't read".into());
+                    return Err(Error::NotRead.at(path));
                 };
                 let own = result.edits_by_site(source);
                 edits.insert(path.clone(), (apply_edits(bytes, own.iter().map(|(edit, _)| edit)), own));

@@ -4,12 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
 use sysm_cpp_extract::{Command, Compilers, Database, Failure, is_c_source, is_header};
 
-use super::cache::{Cache, Roots};
-use super::unread::{self, Unbuilt};
-use super::{CacheOptions, Job, Progress, Project, Stage, Task, UnitResult, Worker};
+use crate::cache::{Cache, CacheOptions, Roots};
+use crate::error::Error;
+use crate::options::{Options, Task};
+use crate::progress::{Progress, Stage};
+use crate::project::{Intake, Project};
+use crate::read::{Reader, Worker};
+use crate::texts::Texts;
+use crate::unit::{Job, Outcome};
+use crate::unread::{self, Unbuilt};
 
 /// Why a file is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +59,9 @@ impl Given {
 /// How to read a project. Every unit of its build is read, so that a file gets the same answer whatever else is given.
 #[derive(Clone, Debug)]
 pub struct Survey {
-    /// What is done with each unit. Its command is ignored.
-    pub job: Job,
+    pub options: Options,
+    /// The files that an editor holds.
+    pub unsaved: Texts,
     /// The compilation database, or its folder. By default each file has the nearest one.
     pub build: Option<PathBuf>,
     /// Flags that every unit gets, as they are.
@@ -73,7 +79,7 @@ pub struct Survey {
 }
 
 /// What came of a [`Survey`].
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Surveyed {
     /// The project, settled.
     pub project: Project,
@@ -84,7 +90,7 @@ pub struct Surveyed {
     /// The units that aren't reported on and that ran out of time, or whose edits the compiler gave no answer on.
     pub unfinished: BTreeMap<PathBuf, String>,
     /// Why the cache couldn't be written.
-    pub cache_error: Option<String>,
+    pub cache_error: Option<Error>,
     /// The given sources that the build doesn't compile, and that were read with a neighbour's flags.
     pub guessed: BTreeSet<PathBuf>,
     /// The folders in which the flags have headers sought, and the headers that they include.
@@ -99,41 +105,41 @@ type Databases = BTreeMap<PathBuf, Database>;
 impl Survey {
     /// One with the defaults of the command line.
     pub fn new(task: Task) -> Self {
-        let (job, cache) = (Job::new(Command::alone(Path::new(""), &[]), task), Some(CacheOptions::default()));
-        let (build, flags, project_flags, query_drivers, only_given, is_partial) = Default::default();
-        Survey { job, build, flags, project_flags, query_drivers, only_given, is_partial, cache }
+        let (options, cache) = (Options::new(task), Some(CacheOptions::default()));
+        let (unsaved, build, flags, project_flags, query_drivers, only_given, is_partial) = Default::default();
+        Survey { options, unsaved, build, flags, project_flags, query_drivers, only_given, is_partial, cache }
     }
 
     /// Reads, links and proves.
-    pub fn run(&self, worker: Worker, given: &[Given], progress: &dyn Progress) -> Result<Surveyed, String> {
+    pub fn run(&self, worker: Worker, given: &[Given], progress: &dyn Progress) -> Result<Surveyed, Error> {
         let database_paths = Vec::from_iter(
             given.iter().map(|file| self.database_for(&file.path).or_else(|| self.database_for(&file.canonical))),
         );
         let databases = self.open(database_paths.iter().flatten())?;
-        let (mut surveyed, mut timeouts) = (Surveyed::default(), BTreeSet::new());
-        surveyed.response_files = databases.values().flat_map(Database::response_files).cloned().collect();
-        let worker = self.with_cache(worker, &databases, given).unwrap_or_else(|(worker, trouble)| {
-            surveyed.cache_error = Some(trouble);
-            *worker
-        });
-        let mut read = |commands: Vec<Command>, project: &mut Project| {
-            self.read(&worker, commands, progress, |job, outcome| {
+        let (cache, cache_error) = match self.open_cache(&worker, &databases, given) {
+            Ok(cache) => (cache, None),
+            Err(error) => (None, Some(error)),
+        };
+        let (reader, mut project) = (self.reader(worker, cache), Intake::default());
+        let (mut timeouts, mut guessed) = (BTreeSet::new(), BTreeSet::new());
+        let (mut include_folders, mut forced_names) = (BTreeSet::new(), BTreeSet::new());
+        let mut read = |commands: Vec<Command>, project: &mut Intake| {
+            self.read(&reader, commands, progress, |job, outcome| {
                 if outcome.as_ref().is_err_and(|failure| failure.is_timeout) {
                     timeouts.insert(job.command.file.clone());
                 }
-                surveyed.include_folders.extend(job.command.include_folders());
-                surveyed.forced_names.extend(job.command.forced_names().map(String::from));
-                project.add_context(job, outcome);
+                include_folders.extend(job.command.include_folders());
+                forced_names.extend(job.command.forced_names().map(String::from));
+                project.add(job, outcome);
             });
         };
-        let project = &mut surveyed.project;
         let paths: BTreeSet<&Path> = given.iter().map(|file| file.canonical.as_path()).collect();
         let (built, left): (Vec<_>, Vec<_>) =
             units_of(&databases).partition(|command| !self.only_given || paths.contains(&*command.file));
         let mut tried: BTreeSet<PathBuf> = built.iter().map(|command| command.file.clone()).collect();
-        read(built.into_iter().cloned().collect(), project);
+        read(built.into_iter().cloned().collect(), &mut project);
         for (file, reason) in databases.values().flat_map(Database::unusable) {
-            project.add_failure(file, Failure::from(reason.to_owned()));
+            project.add_failure(file, Failure::new(reason));
             tried.insert(file.into());
         }
         // If the nearest database covers none of the given files, they are read with the given flags.
@@ -154,19 +160,14 @@ impl Survey {
                     commands.push(own.unwrap_or_else(|| Command::alone(&file.path, &[])).for_file(&file.path));
                     tried.insert(file.canonical.clone());
                     if database.is_some() && !reads_headers {
-                        surveyed.guessed.insert(file.canonical.clone());
+                        guessed.insert(file.canonical.clone());
                     }
                 }
             }
-            read(commands, project);
+            read(commands, &mut project);
         }
-        worker.check_not_cancelled()?;
-        if left.is_empty() {
-            project.cover_whole_build()
-        } else {
-            project.miss_source()
-        }
-        if self.is_partial {
+        reader.worker.check_not_cancelled()?;
+        if !left.is_empty() || self.is_partial {
             project.miss_source();
         }
         // A header that nothing includes and that doesn't stand alone is for some other build.
@@ -174,24 +175,42 @@ impl Survey {
             project.has_read(path) || timeouts.contains(path) || (tried.contains(path) && !is_header(path))
         };
         let found = given.iter().filter(|file| file.role == Role::Found && !is_c_source(&file.path));
-        surveyed.skipped = found.filter(|file| !is_built(&file.canonical)).map(|file| file.canonical.clone()).collect();
+        let skipped: BTreeSet<PathBuf> =
+            found.filter(|file| !is_built(&file.canonical)).map(|file| file.canonical.clone()).collect();
         let wanted = given.iter().filter(|file| file.role != Role::Context && !is_c_source(&file.path));
         let wanted: BTreeSet<PathBuf> = wanted.map(|file| file.canonical.clone()).collect();
+        let (mut unread, mut unfinished) = (BTreeMap::new(), BTreeMap::new());
         for file in tried.iter().filter(|file| !wanted.contains(*file) && !is_header(file)) {
-            let list = if timeouts.contains(file) { &mut surveyed.unfinished } else { &mut surveyed.unread };
-            list.extend(project.failure(file).map(|reason| (file.clone(), reason.to_owned())));
+            let list = if timeouts.contains(file) { &mut unfinished } else { &mut unread };
+            list.extend(project.failure(file).map(|failure| (file.clone(), failure.reason.clone())));
         }
-        project.want(wanted);
-        if self.job.task != Task::Check {
-            let mut unbuilt = unread::files_beside(databases.values().flat_map(Database::files));
-            unbuilt.extend(surveyed.skipped.iter().cloned());
-            unbuilt.retain(|path| !project.has_read(path));
-            unbuilt.extend(project.only_newer_files());
-            project.set_unbuilt(unbuilt.iter().filter_map(|path| Unbuilt::read(path, &self.job.unsaved)).collect());
+        let unbuilt = self.unbuilt(&databases, &project, &skipped);
+        let project = Project::new(reader, project, wanted, unbuilt);
+        unfinished.extend(project.settle(progress).iter().cloned());
+        project.reader.rest();
+        Ok(Surveyed {
+            cache_error: cache_error.or(project.reader.cache.as_ref().and_then(|cache| cache.close().err())),
+            response_files: databases.values().flat_map(Database::response_files).cloned().collect(),
+            project,
+            skipped,
+            unread,
+            unfinished,
+            guessed,
+            include_folders,
+            forced_names,
+        })
+    }
+
+    /// The files that another build may compile.
+    fn unbuilt(&self, databases: &Databases, project: &Intake, skipped: &BTreeSet<PathBuf>) -> Vec<Unbuilt> {
+        if self.options.task == Task::Check {
+            return Vec::new();
         }
-        surveyed.unfinished.extend(project.settle_with(progress).iter().cloned());
-        surveyed.cache_error = surveyed.cache_error.or(worker.cache.and_then(|cache| cache.close().err()));
-        Ok(surveyed)
+        let mut unbuilt = unread::files_beside(databases.values().flat_map(Database::files));
+        unbuilt.extend(skipped.iter().cloned());
+        unbuilt.retain(|path| !project.has_read(path));
+        unbuilt.extend(project.only_newer_files());
+        unbuilt.iter().filter_map(|path| Unbuilt::read(path, &self.unsaved)).collect()
     }
 
     /// Only fills the cache, with the share `index` of `count`, from 0, of the build that `folder` is in.
@@ -202,19 +221,20 @@ impl Survey {
         folder: &Path,
         (index, count): (usize, usize),
         progress: &dyn Progress,
-    ) -> Result<Vec<(PathBuf, Option<String>)>, String> {
-        let inside = folder.canonicalize().map_err(|error| format!("{}: {error}", folder.display()))?.join("any");
+    ) -> Result<Vec<(PathBuf, Option<String>)>, Error> {
+        let inside = folder.canonicalize().map_err(|error| Error::from(error).at(folder))?.join("any");
         let databases = self.open(&self.database_for(&inside))?;
         if databases.is_empty() {
-            return Err("there is no compile_commands.json to index; name its folder with -p".into());
+            return Err(Error::NoDatabase);
         }
-        let worker = self.with_cache(worker, &databases, &[]).map_err(|(_, trouble)| trouble)?;
+        let cache = self.open_cache(&worker, &databases, &[])?;
+        let reader = self.reader(worker, cache);
         // Generated sources sort differently in another checkout if its build folder is elsewhere, and names don't.
         let mut commands = Vec::from_iter(units_of(&databases));
         commands.sort_by_key(|command| command.file.file_name());
         let mut units = Vec::new();
         self.read(
-            &worker,
+            &reader,
             commands.into_iter().skip(index).step_by(count).cloned().collect(),
             progress,
             |job, outcome| {
@@ -222,14 +242,14 @@ impl Survey {
             },
         );
         units.sort();
-        worker.cache.ok_or("there is no cache to fill")?.close().map(|()| units)
+        reader.cache.ok_or(Error::NoCache)?.close().map(|()| units)
     }
 
     fn database_for(&self, file: &Path) -> Option<PathBuf> {
         self.build.as_deref().map(Database::file_at).or_else(|| Database::near(file))
     }
 
-    fn open<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<Databases, String> {
+    fn open<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<Databases, Error> {
         let mut compilers = Compilers::allowing(&self.query_drivers)?;
         let open = |path: &PathBuf| {
             let mut database = Database::open_with(path, &mut compilers)?;
@@ -239,66 +259,42 @@ impl Survey {
         BTreeSet::from_iter(paths).into_iter().map(open).collect()
     }
 
-    fn with_cache(
-        &self,
-        mut worker: Worker,
-        databases: &Databases,
-        given: &[Given],
-    ) -> Result<Worker, (Box<Worker>, String)> {
+    fn reader(&self, worker: Worker, cache: Option<Cache>) -> Reader {
+        Reader::new(worker, Arc::new(self.options.clone()), self.unsaved.clone(), cache)
+    }
+
+    fn open_cache(&self, worker: &Worker, databases: &Databases, given: &[Given]) -> Result<Option<Cache>, Error> {
         let listed = databases.first_key_value();
         let build = listed.and_then(|(path, _)| Some(path.canonicalize().ok()?.parent()?.to_owned()));
-        let Some(options) = &self.cache else { return Ok(worker) };
-        let folder = match options.place(self.build.as_deref(), listed.map(|(path, _)| path.as_path())) {
-            Ok(Some(folder)) => folder,
-            Ok(None) => return Ok(worker),
-            Err(reason) => return Err((Box::new(worker), reason)),
+        let Some(cache) = &self.cache else { return Ok(None) };
+        let Some(folder) = cache.place(self.build.as_deref(), listed.map(|(path, _)| path.as_path()))? else {
+            return Ok(None);
         };
         let roots = match build.zip(listed) {
             Some((build, (_, database))) => Roots::new(&build, database.files()),
             None => Roots::new(&std::env::current_dir().unwrap_or_default(), given.iter().map(|file| &*file.canonical)),
         };
-        match worker.identity().and_then(|tools| Cache::open(&folder, options, roots, tools, &self.job.unsaved)) {
-            Ok(cache) => worker.cache = Some(Arc::new(cache)),
-            Err(error) => return Err((Box::new(worker), format!("{}: {error}", folder.display()))),
-        }
-        Ok(worker)
+        let open = |tools| Cache::open(&folder, cache, roots, tools, &self.options, self.unsaved.clone());
+        worker.identity().and_then(open).map(Some).map_err(|error| Error::from(error).at(&folder))
     }
 
     fn read(
         &self,
-        worker: &Worker,
+        reader: &Reader,
         commands: Vec<Command>,
         progress: &dyn Progress,
-        take: impl FnMut(&Job, Result<UnitResult, Failure>) + Send,
+        mut take: impl FnMut(&Job, Outcome) + Send,
     ) {
-        let take = Mutex::new(take);
-        let take = |job: &Job, outcome| (take.lock().unwrap_or_else(PoisonError::into_inner))(job, outcome);
-        let job = |mut command: Command| {
-            let added = command.add_flags(&self.project_flags).and_then(|()| command.add_trusted_flags(&self.flags));
-            let job = Job { command, ..self.job.clone() };
-            if let Err(reason) = added {
-                take(&job, Err(reason.into()));
-                return None;
+        let mut jobs = Vec::new();
+        for mut command in commands {
+            match command.add_flags(&self.project_flags).and_then(|()| command.add_trusted_flags(&self.flags)) {
+                Ok(()) => jobs.push(Job::new(command)),
+                Err(error) => take(&Job::new(command), Err(Failure::new(error))),
             }
-            Some(job)
-        };
-        let is_missing = |job: &Job| match worker.recall(job) {
-            Some(outcome) => {
-                take(job, outcome);
-                false
-            }
-            None => true,
-        };
-        let mut missing: Vec<Job> = commands.into_par_iter().filter_map(job).filter(is_missing).collect();
-        if missing.is_empty() {
-            return;
         }
-        // The run is shortest if the slow ones don't come last.
-        missing.sort_by_cached_key(|job| std::cmp::Reverse(job.command.file.metadata().map_or(0, |file| file.len())));
-        progress.begin(Stage::Reading, missing.len());
-        missing.iter().par_bridge().for_each(|job| {
-            take(job, worker.run_afresh(job));
-            progress.advance();
+        let take = Mutex::new(take);
+        reader.read_all(&Vec::from_iter(&jobs), Stage::Reading, progress, |index, outcome| {
+            take.lock().unwrap_or_else(PoisonError::into_inner)(&jobs[index], outcome);
         });
     }
 }

@@ -7,13 +7,17 @@ use sysm_base::{Edit, Reason, Source, Span};
 use sysm_cpp_extract::{BodyText, Failure};
 use sysm_facts::{FunctionId, Program};
 
-use super::confirm::{FileEdits, job_with};
-use super::link::{Included, Linked, LinkedUnit};
-use super::packed::{Packed, decode, unpack};
-use super::rounds::Results;
-use super::signatures::Signatures;
-use super::site::Change;
-use super::{CopySite, FileResult, Job, UnitResult};
+use crate::error::Error;
+use crate::file::{FileResult, Results};
+use crate::link::{Included, Linked, LinkedUnit};
+use crate::packed::{Packed, decode, unpack};
+use crate::read::Reader;
+use crate::signatures::Signatures;
+use crate::site::{Change, CopySite};
+use crate::unit::{Answer, Job, Outcome, TrialEdits, Unit};
+
+/// The edits of each file that has some, with the fingerprint of its text.
+pub(super) type FileEdits<'l> = BTreeMap<&'l Path, (u64, Vec<Edit>)>;
 
 /// The copy at this offset of this file stays.
 pub(super) type Rejection = (PathBuf, u32, Reason);
@@ -54,20 +58,25 @@ impl<'l: 't, 't> Trial<'l, 't> {
             let (result, (source, _)) = (results.get(included.path)?, linked.files.get(included.path)?.text.as_ref()?);
             Some(Edited { included, source, result, edits: own.iter().zip(growth).collect() })
         };
-        let (job, files) = (job_with(unit.unit, edits)?, Vec::from_iter(unit.files.iter().filter_map(edited)));
-        let refs =
+        let (mut job, files) = (job_with(unit.unit, edits)?, Vec::from_iter(unit.files.iter().filter_map(edited)));
+        job.trial.as_mut()?.changes_types =
             signatures.is_some() || files.iter().any(|file| file.result.copies.values().any(CopySite::changes_type));
-        Some(Trial { unit, job: Job { refs, ..job }, files, program: &linked.program, signatures })
+        Some(Trial { unit, job, files, program: &linked.program, signatures })
     }
 
     /// Gives the edits that fail, and the unit if it compiles. The error says why the compiler gave no answer.
-    pub fn run(&self, is_last: bool) -> Result<(Vec<Rejection>, Option<UnitResult>), String> {
-        let (rejections, outcome) = match self.unit.unit.run(&self.job) {
+    pub fn judge(
+        &self,
+        reader: &Reader,
+        outcome: Outcome,
+        is_last: bool,
+    ) -> Result<(Vec<Rejection>, Option<Answer>), Error> {
+        let (rejections, outcome) = match outcome {
             Ok(after) => {
-                let rejections = unpack(&after.packed_facts(&self.job)?, |packed| self.compare(&after.files, packed));
-                (rejections.ok_or("its facts can't be decoded")?, Some(after))
+                let rejections = unpack(&reader.facts(&self.job, &after)?, |packed| self.compare(&after.files, packed));
+                (rejections.ok_or(Error::Undecodable)?, Some(after))
             }
-            Err(failure) if failure.errors.is_empty() => return Err(failure.reason),
+            Err(failure) if failure.errors.is_empty() => return Err(failure.into()),
             Err(failure) => (self.blame(&failure), None),
         };
         if is_last && let Some(&(.., reason)) = rejections.iter().find(|&&(.., reason)| reason != Reason::StillCopies) {
@@ -157,7 +166,7 @@ impl<'l: 't, 't> Trial<'l, 't> {
                 rejections.extend(self.reject_types(file, body, Reason::Changed));
             }
         }
-        if self.job.refs {
+        if self.job.trial.as_ref().is_some_and(|trial| trial.changes_types) {
             rejections.extend(self.compare_constants(file, bodies));
         }
         let span_around = |at: u32| file.around(at).map(|(_, text)| text.span);
@@ -217,6 +226,19 @@ impl<'l: 't, 't> Trial<'l, 't> {
         };
         or_else(self.files.iter().flat_map(near).collect(), || self.reject_likeliest(Reason::BreaksBuild))
     }
+}
+
+/// The job that reads `unit` with these edits too, if any is to one of its files.
+pub(super) fn job_with(unit: &Unit, edits: &FileEdits<'_>) -> Option<Job> {
+    let own = unit.answer.files.iter().filter_map(|(path, _)| Some((path, edits.get(&**path)?)));
+    let own = Vec::from_iter(own.map(|(path, (fingerprint, edits))| (path.clone(), *fingerprint, edits.clone())));
+    if own.is_empty() {
+        return None;
+    }
+    let first = || TrialEdits { rounds: Vec::new(), unedited: unit.answer.identity, changes_types: true };
+    let mut job = unit.job.clone();
+    job.trial.get_or_insert_with(first).rounds.push(own);
+    Some(job)
 }
 
 fn or_else(first: Vec<Rejection>, second: impl FnOnce() -> Vec<Rejection>) -> Vec<Rejection> {

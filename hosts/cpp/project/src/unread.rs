@@ -1,20 +1,20 @@
 //! The project's code that no unit compiles: whole files, and branches of `#if`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_bytes::ByteBuf;
 use sysm_base::Span;
 use sysm_cpp_extract::{Skimmed, is_c_source, is_header, is_source};
 use sysm_facts::Symbol;
 use sysm_workspace::walker;
 
-use super::job::CHANGED;
-use super::link::Linked;
+use crate::error::Error;
+use crate::link::Linked;
+use crate::texts::Texts;
 
 /// A folder that has one of these belongs to a project.
 const BUILD_FILES: &[&str] = &["CMakeLists.txt", "meson.build", "Makefile", "compile_commands.json", "sysm.toml"];
@@ -37,14 +37,19 @@ pub(super) struct Unbuilt {
 }
 
 impl Unbuilt {
-    pub fn read(path: &Path, unsaved: &[(PathBuf, Vec<u8>)]) -> Option<Self> {
-        let in_memory = unsaved.iter().find(|(own, _)| own == path).map(|(_, bytes)| bytes.clone());
-        Some(Unbuilt { name: path.file_name()?.into(), bytes: in_memory.or_else(|| std::fs::read(path).ok())?.into() })
+    pub fn read(path: &Path, unsaved: &Texts) -> Option<Self> {
+        Some(Unbuilt { name: path.file_name()?.into(), bytes: unsaved.read(path)?.into() })
     }
 }
 
-pub(super) fn serialize<S: Serializer>(files: &Arc<[Unbuilt]>, serializer: S) -> Result<S::Ok, S::Error> {
-    files[..].serialize(serializer)
+/// How much of the program the units are.
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Coverage {
+    /// Every source of the build was read, so a function that none defines is a library's.
+    pub is_complete: bool,
+    /// It is one file, of no build.
+    pub is_whole_program: bool,
+    pub unbuilt: Vec<Unbuilt>,
 }
 
 /// Every C and C++ file of the projects that these sources belong to.
@@ -68,17 +73,11 @@ pub(super) fn files_beside<'p>(sources: impl Iterator<Item = &'p Path>) -> BTree
 }
 
 /// What that code may do to the program. `texts` has the files that aren't as on the disk.
-pub(super) fn traits(
-    linked: &Linked<'_>,
-    unbuilt: &[Unbuilt],
-    texts: &BTreeMap<PathBuf, Vec<u8>>,
-) -> Result<FxHashSet<Symbol>, String> {
+pub(super) fn traits(linked: &Linked<'_>, unbuilt: &[Unbuilt], texts: &Texts) -> Result<FxHashSet<Symbol>, Error> {
     let skim = |(&path, (fingerprint, branches)): (&&Path, &(u64, Vec<Span>))| {
-        let bytes = texts.get(path).cloned().or_else(|| std::fs::read(path).ok());
-        let bytes = bytes.filter(|bytes| sysm_base::fingerprint(bytes) == *fingerprint);
-        Ok(Skimmed::built(path, &bytes.ok_or_else(|| format!("{}: {CHANGED}", path.display()))?, branches))
+        Ok(Skimmed::built(path, &texts.read_as_seen(path, *fingerprint).map_err(|error| error.at(path))?, branches))
     };
-    let built = linked.dormant.par_iter().map(skim).collect::<Result<Vec<_>, String>>()?;
+    let built = linked.dormant.par_iter().map(skim).collect::<Result<Vec<_>, Error>>()?;
     let mut others: Vec<_> = unbuilt.par_iter().map(|file| Skimmed::unbuilt(&file.name, &file.bytes)).collect();
     let mut traits = FxHashSet::from_iter(built.iter().chain(&others).flat_map(|file| &file.traits).copied());
     let mut offered = FxHashSet::from_iter(built.iter().flat_map(|file| &file.offers).copied());

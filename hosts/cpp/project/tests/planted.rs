@@ -63,9 +63,8 @@ const FAULTS: &[(&str, Fault)] = &[
 ];
 
 fn program() -> Program {
-    let mut request =
-        Request::new(Command::alone(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/planted.cpp").as_ref(), &[]));
-    request.refs = true;
+    let request = Request::new(Command::alone(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/planted.cpp").as_ref(), &[]));
+
     let mut program = Program::default();
     program.is_complete = true;
     program.add(sysm_cpp_extract::extract(&request).unwrap().facts);

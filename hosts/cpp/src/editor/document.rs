@@ -162,7 +162,7 @@ impl Bids for CppDocument {
             return Ok(vec![FileEdits::Own(file.edits_of_all(file.copies().filter(is_chosen)))]);
         };
         let places = Vec::from_iter(sites.iter().map(|site| (self.path.clone(), site.span.start)));
-        let edits = project.edits_by_themselves(&places)?;
+        let edits = project.edits_by_themselves(&places).map_err(|error| error.to_string())?;
         if edits.is_empty() && !sites.is_empty() {
             return Err("this edit is only proved together with others; `sysm infer --write` makes them all".into());
         }

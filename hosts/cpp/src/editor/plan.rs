@@ -23,11 +23,12 @@ impl Plan {
     pub fn new(key: &ProjectKey, settings: &Settings, files: &[OpenFile], open: &[OpenFile]) -> Result<Self, String> {
         let mut survey = settings.survey(Task::Infer)?;
         let excluded = settings.excluded()?;
-        settings.choose_edits(&mut survey.job)?;
+        settings.choose_edits(&mut survey.options)?;
         let is_unsaved = |file: &&OpenFile| !std::fs::read(&file.canonical).is_ok_and(|it| it == file.text.as_bytes());
-        let unsaved = open.iter().filter(is_unsaved).map(|file| (file.canonical.clone(), file.text.as_bytes().into()));
-        survey.job.unsaved = unsaved.collect();
-        survey.job.is_for_editor = true;
+        for file in open.iter().filter(is_unsaved) {
+            survey.unsaved.insert(file.canonical.clone(), file.text.as_bytes());
+        }
+        survey.options.is_for_editor = true;
         // With no database, nothing says which other files define what this one calls.
         survey.is_partial = key.database().is_none();
         let is_excluded = |path: &Path| {
@@ -49,7 +50,7 @@ impl Plan {
                 given.push(Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
             }
         }
-        if survey.job.signatures && !survey.is_partial && !given.is_empty() {
+        if survey.options.signatures && !survey.is_partial && !given.is_empty() {
             // A signature may change wherever `sysm infer` on the project's folder could change it, open or not.
             if !key.is_for_one_file() {
                 given.clear();

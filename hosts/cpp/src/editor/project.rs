@@ -37,7 +37,10 @@ impl Session {
     }
 
     fn worker(&self) -> Result<Worker, String> {
-        let find = || Worker::of_this_program(self.argument.as_ref().ok_or("this server wasn't set up to read C++")?);
+        let find = || {
+            Worker::of_this_program(self.argument.as_ref().ok_or("this server wasn't set up to read C++")?)
+                .map_err(|error| error.to_string())
+        };
         self.worker.get_or_init(find).clone()
     }
 }
@@ -121,11 +124,11 @@ impl CppProject {
         let pool = pool.map_err(|error| Notice::failed(&error.to_string()))?;
         let surveyed = pool.install(|| survey.run(worker, &given, progress)).map_err(|reason| {
             let is_unreadable = self.key.database().is_some_and(|path| Database::open(path).is_err());
-            if is_unreadable { Notice::bad_database(&reason) } else { Notice::failed(&reason) }
+            if is_unreadable { Notice::bad_database(&reason.to_string()) } else { Notice::failed(&reason.to_string()) }
         })?;
         let parse =
             |path: &PathBuf| SavedProfile::parse(&read_text(path)?).map_err(|why| format!("{}: {why}", path.display()));
-        let mode = Mode::of(survey.job.refs, survey.job.signatures);
+        let mode = Mode::of(survey.options.refs, survey.options.signatures);
         let profile = self.key.profile.as_ref().map(parse);
         Ok(Analysed { surveyed, mode, advises: settings.advice != Some(false), profile })
     }
@@ -183,7 +186,7 @@ impl CppProject {
         let (project, path) = (&analysed.surveyed.project, &file.canonical);
         let found = project.file(path, file.text.as_bytes()).map_err(|reason| match project.failures().get(path) {
             Some(failure) if project.failure(path).is_some() => Notice::unread(path, failure),
-            _ => Notice::failed(&reason),
+            _ => Notice::failed(&reason.to_string()),
         });
         self.describe(analysed, file, found).proved_by(self.clone())
     }
@@ -210,7 +213,7 @@ impl CppProject {
             notices.push(Notice::unread_units(unread.len(), first, &failure.reason));
         }
         if let Some(trouble) = cache_error {
-            notices.push(Notice::no_cache(trouble));
+            notices.push(Notice::no_cache(&trouble.to_string()));
         }
         let Ok(found) = found else { return CppDocument::unread(notices) };
         let costs = self.costs(analysed, file).unwrap_or_else(|reason| {

@@ -67,9 +67,9 @@ fn analyse(args: &Args, settings: &Settings) -> Result<(Vec<ProfiledFile>, Outco
     let in_mode = |mode: Mode| -> Result<(Analysed, Vec<Entry>), Reason> {
         let task = if mode == Mode::Signatures { Task::Profile } else { Task::Infer };
         let mut survey = args.cpp.survey(task, settings)?;
-        EditArgs::default().apply(settings, &mut survey.job)?;
-        survey.job.refs = mode != Mode::Moves;
-        survey.job.signatures = mode == Mode::Signatures;
+        EditArgs::default().apply(settings, &mut survey.options)?;
+        survey.options.refs = mode != Mode::Moves;
+        survey.options.signatures = mode == Mode::Signatures;
         let mut entries = args.paths.entries(Languages::All, settings)?.collect();
         let analysed = Plan { args: &args.cpp, settings, survey }.analyse_quietly(&mut entries)?;
         Ok((analysed, entries))

@@ -6,8 +6,9 @@ use std::process::Stdio;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::Language;
+use super::error::CommandError;
 use super::flags::{names_file_as_target, takes_value};
+use super::paths::Language;
 
 /// Programs that run the compiler which is named after them.
 const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache", "gomacc", "env"];
@@ -21,7 +22,7 @@ const HEADER_SEARCH_FLAGS: &[&str] =
 #[derive(Debug, Default)]
 pub struct Compilers {
     allowed: GlobSet,
-    known: BTreeMap<(PathBuf, Vec<String>, Language), Result<Implied, String>>,
+    known: BTreeMap<(PathBuf, Vec<String>, Language), Result<Implied, CommandError>>,
 }
 
 /// The flags that make clang act as another compiler does by itself.
@@ -91,15 +92,15 @@ pub(super) fn count_launchers(words: &[String]) -> usize {
 
 impl Compilers {
     /// Allows running the compilers whose absolute paths match one of `globs`.
-    pub fn allowing(globs: &[String]) -> Result<Self, String> {
+    pub fn allowing(globs: &[String]) -> Result<Self, CommandError> {
         let mut allowed = GlobSetBuilder::new();
         for glob in globs {
             if !glob.starts_with('/') && !glob.starts_with("**") {
-                return Err(format!("`{glob}` can match no compiler's whole path; begin it with `/` or `**/`"));
+                return Err(CommandError::RelativeGlob(glob.clone()));
             }
-            allowed.add(GlobBuilder::new(glob).literal_separator(true).build().map_err(|error| error.to_string())?);
+            allowed.add(GlobBuilder::new(glob).literal_separator(true).build()?);
         }
-        Ok(Compilers { allowed: allowed.build().map_err(|error| error.to_string())?, known: BTreeMap::new() })
+        Ok(Compilers { allowed: allowed.build()?, known: BTreeMap::new() })
     }
 
     pub(super) fn implied(
@@ -108,7 +109,7 @@ impl Compilers {
         directory: &Path,
         flags: &[String],
         language: Language,
-    ) -> Result<Implied, String> {
+    ) -> Result<Implied, CommandError> {
         let program = if word.contains('/') { directory.join(word) } else { word.into() };
         let key = (program, search_flags(flags), language);
         let find = |(program, search_flags, _): &(PathBuf, Vec<String>, Language)| {
@@ -172,17 +173,13 @@ fn from_name(program: &Path, search_flags: &[String]) -> Implied {
     Implied { defaults, folders: Vec::new() }
 }
 
-fn ask(program: &Path, directory: &Path, search_flags: &[String], language: Language) -> Result<Implied, String> {
+fn ask(program: &Path, directory: &Path, search_flags: &[String], language: Language) -> Result<Implied, CommandError> {
     let run = |arguments: &[&str]| {
         let mut command = std::process::Command::new(program);
         command.args(search_flags).args(arguments).current_dir(directory).env("LC_ALL", "C").stdin(Stdio::null());
-        let output = command.output().map_err(|error| format!("{} can't be run: {error}", program.display()))?;
+        let output = command.output().map_err(|error| CommandError::NoCompiler(program.into(), error.into()))?;
         let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        if output.status.success() {
-            Ok(texts)
-        } else {
-            Err(format!("{} failed when asked for its headers", program.display()))
-        }
+        if output.status.success() { Ok(texts) } else { Err(CommandError::CompilerFailed(program.into())) }
     };
     let [macros, stderr] = run(&["-E", "-dM", "-v", "-x", language.name(), "-"])?;
     let built_in =

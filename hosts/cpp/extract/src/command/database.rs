@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::compiler::{Compilers, Name, count_launchers};
+use super::error::CommandError;
+use super::line::Command;
+use super::paths::{Language, has_extension, is_c_source, is_header, is_source, read_regular_file};
 use super::precompiled::Precompiled;
-use super::{Command, Language, flags, has_extension, is_c_source, is_header, is_source, msvc, read_regular_file};
+use super::{flags, msvc};
 
 /// The extensions of sources that can't include a C++ header. Any other that sysm doesn't read is an unknown unit.
 #[rustfmt::skip]
@@ -48,7 +52,7 @@ impl Entry {
 #[derive(Debug, Default)]
 pub struct Database {
     commands: BTreeMap<PathBuf, Vec<Command>>,
-    unusable: BTreeMap<PathBuf, String>,
+    unusable: BTreeMap<PathBuf, CommandError>,
     /// What a `compile_flags.txt` says of every file.
     common: Option<Command>,
     response_files: BTreeSet<PathBuf>,
@@ -59,25 +63,24 @@ impl Database {
     const FLAGS: &str = "compile_flags.txt";
 
     /// Reads the database at `path`, or in that folder. It runs no compiler.
-    pub fn open(path: &Path) -> Result<Self, String> {
+    pub fn open(path: &Path) -> Result<Self, CommandError> {
         Self::open_with(path, &mut Compilers::default())
     }
 
-    /// The same, and asks the compilers that may be run for their headers and defaults.
-    pub fn open_with(path: &Path, compilers: &mut Compilers) -> Result<Self, String> {
+    /// Also asks the compilers that may be run for their headers and defaults.
+    pub fn open_with(path: &Path, compilers: &mut Compilers) -> Result<Self, CommandError> {
         let path = Self::file_at(path);
-        let advice = "with CMake, configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON";
-        let text = read_regular_file(&path).map_err(|error| format!("{}: {error}; {advice}", path.display()))?;
+        let text = read_regular_file(&path).map_err(|error| CommandError::NoDatabase(path.clone(), error.into()))?;
         let text = text.trim_start_matches('\u{feff}');
         let folder = std::path::absolute(&path).unwrap_or_default().with_file_name("");
         if path.file_name().is_some_and(|name| name == Self::FLAGS) {
             let mut common = Command { directory: folder, ..Command::alone(&path, &[]) };
             let words = Vec::from_iter(text.lines().map(str::trim).filter(|it| !it.is_empty()).map(String::from));
-            common.add_flags(&words).map_err(|reason| format!("{}: {reason}", path.display()))?;
+            common.add_flags(&words).map_err(|error| CommandError::BadDatabase(path.clone(), Arc::new(error)))?;
             return Ok(Database { common: Some(common), ..Database::default() });
         }
         let entries: Vec<serde_json::Value> =
-            serde_json::from_str(text).map_err(|error| format!("{}: {error}", path.display()))?;
+            serde_json::from_str(text).map_err(|error| CommandError::BadDatabase(path.clone(), Arc::new(error)))?;
         let (mut database, mut precompiled) = (Database::default(), Precompiled::default());
         for (number, entry) in (1..).zip(entries) {
             let named = entry["file"].as_str().map(|file| folder.join(file));
@@ -90,10 +93,7 @@ impl Database {
                     database.response_files.extend(named);
                     (directory.join(&entry.file), command_of(entry, directory, compilers, &mut precompiled))
                 }
-                Err(error) => (
-                    named.unwrap_or(path.clone()),
-                    Err(format!("entry {number} of the database is malformed: {error}")),
-                ),
+                Err(error) => (named.unwrap_or(path.clone()), Err(CommandError::BadEntry(number, error.into()))),
             };
             match outcome {
                 Ok(Some(command)) => database.commands.entry(command.file.clone()).or_default().push(command),
@@ -144,8 +144,8 @@ impl Database {
     }
 
     /// The files that the build compiles in a way that sysm can't follow, each with the reason.
-    pub fn unusable(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.unusable.iter().map(|(file, reason)| (file.as_path(), reason.as_str()))
+    pub fn unusable(&self) -> impl Iterator<Item = (&Path, &CommandError)> {
+        self.unusable.iter().map(|(file, reason)| (file.as_path(), reason))
     }
 
     /// Takes the build of a `compile_flags.txt`, which names no files, to be each source below it that git doesn't ignore.
@@ -158,7 +158,7 @@ impl Database {
                     self.commands.entry(command.file.clone()).or_default().push(command);
                 }
                 Ok(_) => {}
-                Err(error) => drop(self.unusable.insert(common.directory.clone(), format!("of an error: {error}"))),
+                Err(error) => drop(self.unusable.insert(common.directory.clone(), error.into())),
             }
         }
     }
@@ -186,7 +186,7 @@ fn command_of(
     directory: PathBuf,
     compilers: &mut Compilers,
     precompiled: &mut Precompiled,
-) -> Result<Option<Command>, String> {
+) -> Result<Option<Command>, CommandError> {
     let file = directory.join(&entry.file);
     if has_extension(&file, UNRELATED) {
         return Ok(None);
@@ -195,9 +195,9 @@ fn command_of(
     let (launchers, words) = words.split_at(count_launchers(&words));
     let mut variables = launchers.iter().filter_map(|word| Some(word.split_once('=')?.0));
     if let Some(variable) = variables.find(|variable| ENVIRONMENT_VARIABLES.contains(variable)) {
-        return Err(format!("its command sets {variable}, which sysm doesn't follow"));
+        return Err(CommandError::SetsVariable(variable.into()));
     }
-    let (compiler, words) = words.split_first().ok_or("its command in the database can't be split into words")?;
+    let (compiler, words) = words.split_first().ok_or(CommandError::Unsplittable)?;
     let (name, mut words) = (Name::of(Path::new(compiler)), flags::expand(words, &directory)?);
     let is_the_file = |word: &str| directory.join(word) == file;
     if name.is_msvc() || words.iter().any(|word| word == "--driver-mode=cl") {
@@ -212,7 +212,7 @@ fn command_of(
     }
     let is_named_as_ours = is_source(&file) || is_header(&file) || is_c_source(&file);
     if !language.map_or(is_named_as_ours, |it| it == "c++" || (is_named_as_ours && OUR_LANGUAGES.contains(&it))) {
-        return Err("sysm doesn't read its language".into());
+        return Err(CommandError::OtherLanguage);
     }
     if is_header(&file)
         && let Some(output) = values_of("-o", &words).next()

@@ -1,8 +1,11 @@
 //! From a command line for GCC or clang to flags for libclang. Every flag is kept unless it is listed here.
 
+use std::io;
 use std::path::Path;
 
+use super::error::CommandError;
 use super::intel;
+use super::paths::read_regular_file;
 
 /// Response files may name each other, and so themselves.
 const MAX_RESPONSE_FILES: usize = 64;
@@ -78,7 +81,7 @@ pub fn takes_value(flag: &str) -> bool {
 }
 
 /// `words`, with the contents of each `@file` in its place. libclang would silently ignore those.
-pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, String> {
+pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, CommandError> {
     let (mut pending, mut expanded, mut opened) = (Vec::from_iter(words.iter().rev().cloned()), Vec::new(), 0);
     while let Some(word) = pending.pop() {
         let is_value = expanded.last().is_some_and(|flag: &String| LINKER_PATHS.contains(&flag.as_str()));
@@ -92,19 +95,26 @@ pub(super) fn expand(words: &[String], directory: &Path) -> Result<Vec<String>, 
             continue;
         }
         opened += 1;
-        let listed =
-            if opened > MAX_RESPONSE_FILES { Err("it names itself".into()) } else { words_in(directory, name) };
-        let listed = listed.map_err(|why| format!("its response file {name} can't be read: {why}"))?;
+        let listed = if opened > MAX_RESPONSE_FILES {
+            Err(io::Error::other("it names itself"))
+        } else {
+            words_in(directory, name)
+        };
+        let listed = listed.map_err(|why| CommandError::BadResponseFile(name.into(), why.into()))?;
         pending.extend(listed.into_iter().rev());
     }
     Ok(expanded)
 }
 
-fn words_in(directory: &Path, name: &str) -> Result<Vec<String>, String> {
-    let text = super::read_regular_file(&directory.join(name)).map_err(|error| error.to_string())?;
+fn words_in(directory: &Path, name: &str) -> io::Result<Vec<String>> {
+    let text = read_regular_file(&directory.join(name))?;
     // Unlike in a shell, `#` starts no comment.
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('#', "\0");
-    Ok(shlex::split(&text).ok_or("a quote isn't closed")?.iter().map(|word| word.replace('\0', "#")).collect())
+    Ok(shlex::split(&text)
+        .ok_or(io::Error::other("a quote isn't closed"))?
+        .iter()
+        .map(|word| word.replace('\0', "#"))
+        .collect())
 }
 
 /// The flags among `words` that clang should get.
@@ -215,7 +225,10 @@ fn kept_flags<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Vec<String>> 
 }
 
 fn is_input(path: &Path) -> bool {
-    super::is_source(path) || super::is_header(path) || super::is_c_source(path) || super::has_extension(path, INPUTS)
+    super::is_source(path)
+        || super::is_header(path)
+        || super::is_c_source(path)
+        || super::paths::has_extension(path, INPUTS)
 }
 
 /// The value of each of these `options` among flags for clang, even if it is passed through to the front end.
@@ -288,7 +301,7 @@ mod tests {
             ["-DA", "-I", "#x", "-DB=1 2", "-Xlinker", "@rpath"]
         );
         for name in ["itself", "latin", "open", "missing", "/dev/null"] {
-            assert!(expanded(&format!("@{name}")).unwrap_err().contains(name));
+            assert!(expanded(&format!("@{name}")).unwrap_err().to_string().contains(name));
         }
     }
 }

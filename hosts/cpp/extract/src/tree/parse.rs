@@ -40,14 +40,32 @@ impl Library {
     }
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "C++ needs libclang {OLDEST_VERSION} or later: install libclang-{OLDEST_VERSION}-dev (apt) or llvm (Homebrew), \
+     or set LIBCLANG_PATH to its folder{}",
+    found.as_ref().map(|version| format!(" (found {version})")).unwrap_or_default()
+)]
+pub struct MissingLibclang {
+    found: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ParseError {
+    #[error("a path or flag has a NUL in it")]
+    Nul,
+    #[error("libclang couldn't be started")]
+    NotStarted,
+    #[error("libclang crashed on it")]
+    Crashed,
+    #[error("libclang couldn't read it with these flags")]
+    Refused,
+}
+
 /// Loads libclang for this thread.
-pub(crate) fn load() -> Result<Library, String> {
-    let advice = format!(
-        "C++ needs libclang {OLDEST_VERSION} or later: install libclang-{OLDEST_VERSION}-dev (apt) or llvm (Homebrew), \
-         or set LIBCLANG_PATH to its folder"
-    );
+pub(crate) fn load() -> Result<Library, MissingLibclang> {
     if !is_loaded() {
-        clang_sys::load().map_err(|_| advice.clone())?;
+        clang_sys::load().map_err(|_| MissingLibclang { found: None })?;
     }
     // SAFETY: every libclang has this function, which takes nothing.
     let version = string(unsafe { clang_getClangVersion() });
@@ -55,7 +73,7 @@ pub(crate) fn load() -> Result<Library, String> {
     let found = get_library().zip(major.filter(|&major| major >= OLDEST_VERSION));
     found
         .map(|(library, major)| Library { path: library.path().into(), major })
-        .ok_or(format!("{advice} (found {version})"))
+        .ok_or(MissingLibclang { found: Some(version) })
 }
 
 /// A compiler's error or warning.
@@ -82,15 +100,15 @@ pub(crate) struct Unit {
     raw: CXTranslationUnit,
 }
 
-fn c_string(bytes: &[u8]) -> Result<CString, String> {
-    CString::new(bytes).map_err(|_| "a path or flag has a NUL in it".to_owned())
+fn c_string(bytes: &[u8]) -> Result<CString, ParseError> {
+    CString::new(bytes).map_err(|_| ParseError::Nul)
 }
 
 /// Gives `call` the files as libclang takes them. They are valid until it returns.
 fn with_unsaved(
     unsaved: &[(PathBuf, Vec<u8>)],
     call: impl FnOnce(*mut CXUnsavedFile, c_uint) -> CXErrorCode,
-) -> Result<(), String> {
+) -> Result<(), ParseError> {
     let names = unsaved.iter().map(|(path, _)| c_string(path.as_os_str().as_encoded_bytes()));
     let names = names.collect::<Result<Vec<_>, _>>()?;
     let in_memory = |(name, (_, bytes)): (&CString, &(PathBuf, Vec<u8>))| CXUnsavedFile {
@@ -101,37 +119,41 @@ fn with_unsaved(
     let mut files: Vec<_> = names.iter().zip(unsaved).map(in_memory).collect();
     match call(files.as_mut_ptr(), files.len() as _) {
         CXError_Success => Ok(()),
-        CXError_Crashed => Err("libclang crashed on it".into()),
-        _ => Err("libclang couldn't read it with these flags".into()),
+        CXError_Crashed => Err(ParseError::Crashed),
+        _ => Err(ParseError::Refused),
     }
 }
 
 /// Asked for local declarations only, libclang lists all that reached the compiler's back end. That includes each
 /// instantiated function, even a destructor or one that only a library calls. A preamble in memory leaves no file behind.
-fn create_index() -> Result<CXIndex, String> {
+fn create_index() -> Result<CXIndex, ParseError> {
     type Create = unsafe extern "C" fn(*const CXIndexOptions) -> CXIndex;
     let flags = CXIndexOptions_ExcludeDeclarationsFromPCH | CXIndexOptions_StorePreamblesInMemory;
     let options = CXIndexOptions { Size: size_of::<CXIndexOptions>() as _, flags, ..CXIndexOptions::default() };
     let create = get_library().and_then(|library| library.functions.clang_createIndexWithOptions);
     // SAFETY: Index.h declares the function as `Create`. clang-sys has it take the options by value.
     let index = create.map(|create| unsafe { std::mem::transmute::<*const (), Create>(create as *const ())(&options) });
-    index.filter(|index| !index.is_null()).ok_or("libclang couldn't be started".into())
+    index.filter(|index| !index.is_null()).ok_or(ParseError::NotStarted)
 }
 
 impl Unit {
     /// Parses `path`, reading the files in `unsaved` from memory. Call [`load`] first.
-    pub fn parse(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+    pub fn parse(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, ParseError> {
         Unit::parse_with(path, flags, unsaved, CXTranslationUnit_None)
     }
 
-    /// The same, and precompiles the directives at the top of the file for [`Unit::reparse`].
-    pub fn parse_with_preamble(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+    /// Also precompiles the directives at the top of the file for [`Unit::reparse`].
+    pub fn parse_with_preamble(
+        path: &Path,
+        flags: &[String],
+        unsaved: &[(PathBuf, Vec<u8>)],
+    ) -> Result<Unit, ParseError> {
         let options = CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
         Unit::parse_with(path, flags, unsaved, options)
     }
 
     /// Parses `path`, but for the bodies of the function templates that it calls.
-    pub fn parse_without_instantiating(path: &Path, flags: &[String]) -> Result<Unit, String> {
+    pub fn parse_without_instantiating(path: &Path, flags: &[String]) -> Result<Unit, ParseError> {
         Unit::parse_with(path, flags, &[], CXTranslationUnit_Incomplete)
     }
 
@@ -140,7 +162,7 @@ impl Unit {
         flags: &[String],
         unsaved: &[(PathBuf, Vec<u8>)],
         options: CXTranslationUnit_Flags,
-    ) -> Result<Unit, String> {
+    ) -> Result<Unit, ParseError> {
         let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
         let path = c_string(path.as_os_str().as_encoded_bytes())?;
         let flags = Vec::from_iter(flags.iter().map(|flag| flag.as_ptr()));
@@ -155,7 +177,7 @@ impl Unit {
     }
 
     /// Parses the same file again. libclang rebuilds the preamble if that has changed.
-    pub fn reparse(self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, String> {
+    pub fn reparse(self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, ParseError> {
         // SAFETY: nothing borrows the unit, and one that fails is dropped, which is all that it is good for.
         with_unsaved(unsaved, |files, count| unsafe {
             clang_reparseTranslationUnit(self.raw, count, files, CXReparse_None)

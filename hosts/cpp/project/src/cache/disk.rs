@@ -15,14 +15,15 @@ use sysm_cpp_extract::Input;
 use walkdir::{DirEntry, WalkDir};
 
 use super::includes::Includes;
-use super::{Key, Roots};
+use super::roots::Roots;
+use crate::key::Key;
+use crate::texts::Texts;
 
 /// The files as this run first saw them, or as an editor holds them.
 #[derive(Debug)]
 pub(super) struct Disk {
     pub roots: Roots,
-    /// By canonical path.
-    unsaved: FxHashMap<PathBuf, Vec<u8>>,
+    unsaved: Texts,
     started: SystemTime,
     files: Memo<OsString, Option<Arc<File>>>,
     /// The names in each folder, in lower case, since a file system may ignore case.
@@ -73,9 +74,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 }
 
 impl Disk {
-    pub fn new(roots: Roots, unsaved: &[(PathBuf, Vec<u8>)]) -> Self {
-        let canonical = |path: &PathBuf| path.canonicalize().unwrap_or(path.clone());
-        let unsaved = unsaved.iter().map(|(path, bytes)| (canonical(path), bytes.clone())).collect();
+    pub fn new(roots: Roots, unsaved: Texts) -> Self {
         let (files, listings, presence, trees, searches) = Default::default();
         Disk { roots, unsaved, started: SystemTime::now(), files, listings, presence, trees, searches }
     }
@@ -151,7 +150,7 @@ impl Disk {
         self.files.get(path.as_os_str(), || {
             let canonical = path.canonicalize().ok()?;
             let bytes = match self.unsaved.get(&canonical) {
-                Some(bytes) => bytes.clone(),
+                Some(bytes) => bytes.to_vec(),
                 None if path.is_file() => fs::read(path).ok()?,
                 None => return None,
             };

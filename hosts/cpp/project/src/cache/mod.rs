@@ -18,24 +18,26 @@ use disk::Disk;
 pub use includes::Includes;
 pub use options::CacheOptions;
 pub(super) use roots::Roots;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-pub(super) use store::Key;
 use store::Store;
-use sysm_cpp_extract::Failure;
 
-use super::job::Facts;
-use super::packed::{decode, encode};
-use super::{FileResult, Job, UnitResult};
+use crate::error::Error;
+use crate::key::Key;
+use crate::options::Options;
+use crate::packed::{decode, encode};
+use crate::texts::Texts;
+use crate::unit::{Facts, Job, Outcome};
 
 #[derive(Debug)]
 pub(super) struct Cache {
     store: Store,
     disk: Disk,
-    /// The key of sysm and libclang.
-    tools: Key,
+    /// The key of sysm, libclang and the options that facts depend on.
+    describer: Key,
     limit: u64,
     /// The first failure to write.
-    write_error: OnceLock<io::Error>,
+    write_error: OnceLock<Error>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +45,7 @@ struct Manifest {
     /// Where headers were sought.
     folders: Vec<PathBuf>,
     digest: Key,
-    outcome: Result<UnitResult, Failure>,
+    outcome: Outcome,
 }
 
 impl Manifest {
@@ -62,16 +64,17 @@ impl Manifest {
 }
 
 impl Cache {
-    /// Every job must have the same `unsaved` files.
     pub fn open(
         folder: &Path,
-        options: &CacheOptions,
+        cache: &CacheOptions,
         roots: Roots,
         tools: Key,
-        unsaved: &[(PathBuf, Vec<u8>)],
+        options: &Options,
+        unsaved: Texts,
     ) -> io::Result<Self> {
-        let (store, disk) = (Store::open(folder, options.folder.is_some())?, Disk::new(roots, unsaved));
-        Ok(Cache { store, disk, tools, limit: options.limit, write_error: OnceLock::new() })
+        let (store, disk) = (Store::open(folder, cache.folder.is_some())?, Disk::new(roots, unsaved));
+        let describer = Key::of_value(&(tools, &options.models, options.signatures));
+        Ok(Cache { store, disk, describer, limit: cache.limit, write_error: OnceLock::new() })
     }
 
     fn roots(&self) -> &Roots {
@@ -81,9 +84,9 @@ impl Cache {
     /// `None` for a job that depends on something which the cache doesn't follow.
     fn key(&self, job: &Job) -> Option<Key> {
         let (roots, command) = (self.roots(), &job.command);
-        if !job.trial.is_empty() {
-            let edits = Vec::from_iter(job.trial.iter().map(|(path, _, edits)| (roots.portable_path(path), edits)));
-            return Some(Key::of_value(&("trial", job.tried_on?, edits, job.refs)));
+        if let Some(trial) = &job.trial {
+            let edits = trial.rounds.iter().flatten().map(|(path, _, edits)| (roots.portable_path(path), edits));
+            return Some(Key::of_value(&("trial", trial.unedited?, Vec::from_iter(edits), trial.changes_types)));
         }
         let hides_headers =
             |flag: &String| flag.contains("vfsoverlay") || flag.starts_with("-F") || flag.contains("__has_include");
@@ -94,20 +97,20 @@ impl Cache {
         let paths = Vec::from_iter(paths.map(|path| roots.portable_path(path)));
         let flags = Vec::from_iter(command.flags.iter().map(|flag| roots.portable(flag)));
         let contents = self.disk.fingerprint(&command.file)?;
-        Some(Key::of_value(&("unit", self.tools, paths, flags, command.is_c(), contents, &job.models, job.signatures)))
+        Some(Key::of_value(&("unit", self.describer, paths, flags, command.is_c(), contents)))
     }
 
     /// A trial reuses the identity of the unit that it edits, whose inputs have been checked.
-    fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Result<UnitResult, Failure>) -> Option<Key> {
+    fn digest(&self, job: &Job, folders: &[PathBuf], outcome: &Outcome) -> Option<Key> {
         let inputs = outcome.as_ref().map_or_else(|failure| &failure.inputs, |unit| &unit.inputs);
-        if job.tried_on.is_some() {
-            return job.tried_on;
+        if let Some(trial) = &job.trial {
+            return trial.unedited;
         }
         let digest = self.disk.digest(inputs, job.command.forced_names(), folders);
         if inputs.is_empty() || folders.is_empty() { None } else { digest }
     }
 
-    pub fn recall(&self, job: &Job) -> Option<Result<UnitResult, Failure>> {
+    pub fn recall(&self, job: &Job) -> Option<Outcome> {
         let key = self.key(job)?;
         let mut manifest: Manifest = decode(&self.store.read(key)?)?;
         manifest.relocate(|path| self.roots().local_path(path), |text| self.roots().local(text));
@@ -126,7 +129,7 @@ impl Cache {
     }
 
     /// Stores `outcome`, and leaves in it only the key of its facts.
-    pub fn remember(&self, job: &Job, mut folders: Vec<PathBuf>, outcome: &mut Result<UnitResult, Failure>) {
+    pub fn remember(&self, job: &Job, mut folders: Vec<PathBuf>, outcome: &mut Outcome) {
         let was_compiled = outcome.as_ref().err().is_none_or(|failure| !failure.inputs.is_empty());
         // `-include` looks in the working folder first.
         if !folders.is_empty() && job.command.forced_names().next().is_some() {
@@ -145,7 +148,7 @@ impl Cache {
             (unit.facts, unit.identity) = (Facts::Stored(facts), Some(Key::of_value(&(key, digest))));
         }
         let mut manifest = Manifest { folders, digest, outcome: outcome.clone() };
-        if !job.trial.is_empty() {
+        if job.trial.is_some() {
             match &mut manifest.outcome {
                 Ok(unit) => unit.inputs.clear(),
                 Err(failure) => failure.inputs.clear(),
@@ -167,26 +170,26 @@ impl Cache {
     ) -> Key {
         let mut wanted = Vec::from_iter(wanted.map(|(path, state)| (self.roots().portable_path(path), state)));
         wanted.sort_by(|(one, _), (other, _)| one.cmp(other));
-        Key::of_value(&("results", self.tools, settings, wanted))
+        Key::of_value(&("results", self.describer, settings, wanted))
     }
 
-    pub fn recall_results(&self, key: Key) -> Option<BTreeMap<PathBuf, FileResult>> {
-        let results: Vec<(PathBuf, FileResult)> = decode(&self.store.read(key)?)?;
+    pub fn recall_results<T: DeserializeOwned>(&self, key: Key) -> Option<BTreeMap<PathBuf, T>> {
+        let results: Vec<(PathBuf, T)> = decode(&self.store.read(key)?)?;
         Some(results.into_iter().map(|(path, result)| (self.roots().local_path(&path), result)).collect())
     }
 
-    pub fn remember_results(&self, key: Key, results: &BTreeMap<PathBuf, FileResult>) {
+    pub fn remember_results(&self, key: Key, results: &BTreeMap<PathBuf, impl Serialize>) {
         let results = results.iter().map(|(path, result)| (self.roots().portable_path(path), result));
         self.write(key, &encode(&Vec::from_iter(results)));
     }
 
     fn write(&self, key: Key, bytes: &[u8]) -> bool {
-        self.store.write(key, bytes).map_err(|error| self.write_error.set(error)).is_ok()
+        self.store.write(key, bytes).map_err(|error| self.write_error.set(error.into())).is_ok()
     }
 
     /// Brings it within its limit, and says what went wrong in writing to it.
-    pub fn close(&self) -> Result<(), String> {
-        let trimmed = self.store.trim(self.limit).map_err(|error| error.to_string());
-        self.write_error.get().map_or(trimmed, |error| Err(error.to_string()))
+    pub fn close(&self) -> Result<(), Error> {
+        let trimmed = self.store.trim(self.limit).map_err(Error::from);
+        self.write_error.get().cloned().map_or(trimmed, Err)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::error::Error;
+
 /// The default cache, within the folder of the database.
 const FOLDER: &str = ".sysm-cache";
 
@@ -29,7 +31,7 @@ impl Default for CacheOptions {
 
 impl CacheOptions {
     /// The folder to use with the `database` at this path, which `build` led to if that is given.
-    pub(crate) fn place(&self, build: Option<&Path>, database: Option<&Path>) -> Result<Option<PathBuf>, String> {
+    pub(crate) fn place(&self, build: Option<&Path>, database: Option<&Path>) -> Result<Option<PathBuf>, Error> {
         let (folder, bound) = match (&self.folder, &self.cache_setting, database) {
             (Some(own), ..) => return Ok(Some(own.clone())),
             (_, Some(setting), _) => (setting.clone(), self.project.clone()),
@@ -43,9 +45,7 @@ impl CacheOptions {
             _ => return Ok(None),
         };
         let is_within = |real: &PathBuf| real.strip_prefix(&bound).is_ok_and(|own| own.iter().all(|it| it != ".git"));
-        resolved(&folder).filter(is_within).map(Some).ok_or_else(|| {
-            format!("{} leads out of the project, as only --cache-dir or SYSM_CACHE_DIR may", folder.display())
-        })
+        resolved(&folder).filter(is_within).map(Some).ok_or(Error::CacheOutside(folder))
     }
 }
 

@@ -4,15 +4,14 @@
 //! entries that came with a checkout must not count.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rustix::fs::{Mode, OFlags};
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
+
+use crate::key::Key;
 
 /// Only files whose names end so are ever removed, whatever folder the user chose.
 const SUFFIX: &str = ".sysm-cache";
@@ -22,25 +21,6 @@ const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# This is sysm's
 
 /// An empty file. No checkout or archive can choose its inode and `ctime`, so seals are made from those.
 const STAMP: &str = ".sysm-stamp";
-
-/// A hash of contents.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Key([u8; 16]);
-
-impl Key {
-    pub fn of(bytes: &[u8]) -> Self {
-        Key(xxh3_128(bytes).to_le_bytes())
-    }
-
-    /// A value with a path that isn't Unicode can't be encoded. Its key is random, so that it matches nothing.
-    pub fn of_value(value: &impl Serialize) -> Self {
-        postcard::to_stdvec(value).map_or_else(|_| Key::random(), |bytes| Key::of(&bytes))
-    }
-
-    fn random() -> Self {
-        Key::of(&RandomState::new().hash_one(()).to_le_bytes())
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Store {
@@ -132,18 +112,4 @@ impl Store {
 /// It covers the key too, so that one entry can't pass for another.
 fn checksum_of(key: Key, bytes: &[u8]) -> Key {
     Key::of_value(&(key, Key::of(bytes)))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::ffi::OsStr;
-    use std::os::unix::ffi::OsStrExt;
-
-    use super::*;
-
-    #[test]
-    fn values_with_a_path_that_is_not_unicode_share_no_key() {
-        let path = Path::new(OsStr::from_bytes(b"caf\xe9.h"));
-        assert_ne!(Key::of_value(&(path, 1)), Key::of_value(&(path, 2)));
-    }
 }

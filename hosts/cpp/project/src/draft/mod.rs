@@ -9,6 +9,7 @@ mod preambles;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 pub use preambles::Preambles;
 use sysm_base::Span;
@@ -19,9 +20,11 @@ use sysm_loans::Suspended;
 use super::confirm::Confirmation;
 use super::decide::{Decider, Prover};
 use super::link::{Known, Linked};
-use super::project::Unit;
-use super::rounds::{Results, RunOptions};
-use super::{CppFile, FileResult, Job, Project, Worker};
+use crate::file::{CppFile, FileResult, Results};
+use crate::options::Options;
+use crate::project::Project;
+use crate::read::{Process, Reader};
+use crate::unit::{Job, Unit};
 
 /// The functions of one file, each with its text.
 type Bodies = Vec<(FunctionId, Span)>;
@@ -72,13 +75,14 @@ struct Subject<'s> {
     path: &'s Path,
     text: &'s str,
     job: &'s Job,
-    options: RunOptions,
-    worker: Worker,
+    project: &'s Project,
+    options: Options,
+    process: Arc<Mutex<Process>>,
 }
 
 impl Drafter {
     /// `texts` are those of the files that `project` was read for.
-    pub fn new<'t>(project: &Project, texts: impl Iterator<Item = (&'t Path, &'t str)>) -> Result<Self, String> {
+    pub fn new<'t>(project: &Project, texts: impl Iterator<Item = (&'t Path, &'t str)>) -> Result<Self, crate::Error> {
         let mut solved = project.take_solved()?;
         solved.analysis.shrink(&solved.program);
         let version = |(path, text): (&Path, &str)| {
@@ -89,16 +93,17 @@ impl Drafter {
 
     /// Whether the file at `path` can have drafts: it is the source of one unit, and no part of any other.
     pub fn suits(project: &Project, path: &Path) -> bool {
-        project.sole_unit(path).is_some_and(|unit| !unit.job.signatures && !unit.job.command.is_c())
+        project.sole_unit(path).is_some_and(|unit| !project.changes_signatures() && !unit.job.command.is_c())
     }
 
     /// Builds the preamble of the file at `path`, so that its first draft is as quick as the rest.
     pub fn prepare(project: &Project, path: &Path, text: &str, preambles: &mut Preambles) {
         let Some((unit, result)) = project.sole_unit(path).zip(project.result(path)) else { return };
         if !preambles.has(unit)
-            && let Some(worker) = preambles.worker_for(unit)
+            && let Some(process) = preambles.process_for(unit, &project.reader.worker)
         {
-            let _ = worker.run(&draft_job(&unit.job, path, without_bodies(text, &result.outline)));
+            let reader = draft_reader(project, process, path, without_bodies(text, &result.outline));
+            let _ = reader.read(&Job { only_main_file: true, ..unit.job.clone() });
         }
     }
 
@@ -112,10 +117,10 @@ impl Drafter {
         preambles: &mut Preambles,
     ) -> Option<Result<CppFile, Failure>> {
         let unit = project.sole_unit(path)?;
-        let (job, worker) = (&unit.job, preambles.worker_for(unit)?);
+        let process = preambles.process_for(unit, &project.reader.worker)?;
         // Another `#include` would invalidate the preamble.
-        let subject =
-            Subject { path, text, job, options: RunOptions { omits_include: true, ..project.options(job) }, worker };
+        let options = Options { omits_include: true, ..(*project.reader.options).clone() };
+        let subject = Subject { path, text, job: &unit.job, project, options, process };
         let outcome = match self.revise(&subject) {
             Ok(Some(result)) => Ok(result),
             Ok(None) => self.read_whole(&subject),
@@ -190,26 +195,28 @@ impl Drafter {
         focus: Option<Span>,
     ) -> Result<Reading, Failure> {
         let Subject { path, options, .. } = subject;
-        let job = Job { only_main_file: focus.is_some(), ..draft_job(subject.job, path, text.clone()) };
+        let job = Job { only_main_file: focus.is_some(), ..subject.job.clone() };
+        let reader = draft_reader(subject.project, subject.process.clone(), path, text);
         let replaced = focus.unwrap_or(Span::new(0, u32::MAX));
-        let unit = Unit { result: subject.worker.run(&job)?, job };
+        let unit = Unit { answer: reader.read(&job)?, job };
         // From here on the program may grow in ways that the last version doesn't allow for.
         self.versions.remove(*path);
         let traits = self.solved.program.trait_count();
         let mut linked = Linked::onto(take(&mut self.solved.program), take(&mut self.solved.known));
-        let outcome = linked.extend(&[&unit], |own| own == *path, &[(path.into(), text)].into(), false).map(|()| {
+        let outcome = linked.extend(&reader, &[&unit], |own| own == *path, &reader.unsaved, false).map(|()| {
             let new = bodies_in(&linked, path);
             let bodies = replace_bodies(&mut linked, old, &new, replaced);
             let (program, wanted) = (&linked.program, Vec::from_iter(new.iter().map(|&(id, _)| id)));
             let (analysis, affected) = take(&mut self.solved.analysis).resume(program, &wanted);
             let prover = Prover { program, analysis: &analysis, checker: None };
-            let decider = Decider { linked: &linked, prover, options, signatures: None };
+            let is_whole_program = subject.project.coverage.is_whole_program;
+            let decider = Decider { linked: &linked, prover, options, is_whole_program, signatures: None };
             let mut results = Results::from_iter(linked.files.values().map(|file| (path.into(), decider.file(file))));
             self.solved.analysis = analysis.suspend();
             let mut result = results.get(*path).cloned().unwrap_or_default();
             // The compiler has already confirmed the other edits.
             results.values_mut().for_each(|own| own.copies.retain(|_, copy| replaced.covers(copy.span)));
-            Confirmation::new(&linked, None, &()).run(&mut results);
+            Confirmation::new(&reader, &linked, None, &()).run(&mut results);
             result.copies.extend(results.into_values().flat_map(|own| own.copies));
             let is_affected = |(id, _): &&(FunctionId, Span)| affected.contains(id) || program.trait_count() > traits;
             let affected = bodies.iter().filter(is_affected).map(|&(_, span)| span).collect();
@@ -217,7 +224,7 @@ impl Drafter {
             Reading { result, affected }
         });
         (self.solved.program, self.solved.known) = (linked.program, linked.known);
-        Ok(outcome?)
+        outcome.map_err(Failure::new)
     }
 }
 
@@ -239,7 +246,8 @@ fn without_bodies(text: &str, skipped: &[Outlined]) -> Vec<u8> {
     bytes
 }
 
-fn draft_job(job: &Job, path: &Path, text: Vec<u8>) -> Job {
-    let others = job.unsaved.iter().filter(|(other, _)| other != path).cloned();
-    Job { unsaved: others.chain([(path.into(), text)]).collect(), is_draft: true, only_main_file: true, ..job.clone() }
+fn draft_reader(project: &Project, process: Arc<Mutex<Process>>, path: &Path, text: Vec<u8>) -> Reader {
+    let mut unsaved = project.reader.unsaved.clone();
+    unsaved.insert(path.into(), text);
+    project.reader.through(process, unsaved)
 }

@@ -1,23 +1,22 @@
 //! The processes that keep the preambles of the files that were last typed in.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use crate::Worker;
-use crate::cache::Key;
-use crate::project::Unit;
-use crate::resident::Resident;
+use crate::key::Key;
+use crate::read::{Process, Worker};
+use crate::unit::Unit;
 
 /// Each takes as much memory as a compiler does.
 const MOST_KEPT: usize = 3;
 
 /// The one that was used last comes first.
 #[derive(Debug, Default)]
-pub struct Preambles(VecDeque<(Key, Arc<Resident>)>);
+pub struct Preambles(VecDeque<(Key, Arc<Mutex<Process>>)>);
 
 /// libclang goes by a header's size and its time in seconds, which can miss a change.
 fn key_of(unit: &Unit) -> Key {
-    Key::of_value(&(&unit.job.command, unit.result.files.get(1..)))
+    Key::of_value(&(&unit.job.command, unit.answer.files.get(1..)))
 }
 
 impl Preambles {
@@ -26,13 +25,13 @@ impl Preambles {
         self.0.iter().any(|(own, _)| *own == key)
     }
 
-    pub(super) fn worker_for(&mut self, unit: &Unit) -> Option<Worker> {
-        let (key, worker) = (key_of(unit), unit.result.worker.as_ref()?);
+    pub(super) fn process_for(&mut self, unit: &Unit, worker: &Worker) -> Option<Arc<Mutex<Process>>> {
+        let key = key_of(unit);
         let kept = self.0.iter().position(|(own, _)| *own == key).and_then(|index| self.0.remove(index));
-        let kept = kept.map(|(_, resident)| resident).filter(|resident| resident.is_alive());
-        let resident = kept.or_else(|| Resident::start(worker).ok().map(Arc::new))?;
-        self.0.push_front((key, resident.clone()));
+        let kept = kept.map(|(_, process)| process).filter(|it| it.lock().is_ok_and(|mut it| it.is_alive()));
+        let process = kept.or_else(|| Some(Arc::new(Mutex::new(worker.start().ok()?))))?;
+        self.0.push_front((key, process.clone()));
         self.0.truncate(MOST_KEPT);
-        Some(worker.through(resident))
+        Some(process)
     }
 }

@@ -32,8 +32,12 @@ pub struct OverloadSurvey {
 
 /// Parses `path`, and lists the overloads that have the name of a built-in entry, whether or not a probe runs them.
 pub fn survey_overloads(path: &Path, flags: &[String]) -> Result<OverloadSurvey, String> {
-    let resources = parse::load()?.resource_folder().map(|it| format!("-resource-dir={}", it.display()));
-    let unit = Unit::parse_without_instantiating(path, &Vec::from_iter(resources.into_iter().chain(flags.to_vec())))?;
+    let resources = parse::load()
+        .map_err(|error| error.to_string())?
+        .resource_folder()
+        .map(|it| format!("-resource-dir={}", it.display()));
+    let unit = Unit::parse_without_instantiating(path, &Vec::from_iter(resources.into_iter().chain(flags.to_vec())))
+        .map_err(|error| error.to_string())?;
     if let Some(error) = unit.diagnostics().into_iter().find(|diagnostic| diagnostic.is_error) {
         return Err(error.text);
     }
