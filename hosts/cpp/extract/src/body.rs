@@ -1,9 +1,8 @@
 //! What the text of a function adds to its facts: the way back from its sites to edits.
 
 use serde::{Deserialize, Serialize};
-use sysm_base::flow::Site;
-use sysm_base::{Edit, Reason, Source, Span};
-use sysm_facts::{Pointer, Symbol};
+use sysm_base::{Edit, Reason, Span};
+use sysm_facts::{Pointer, SiteId, Symbol};
 
 /// The text behind one function's facts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,9 +49,9 @@ pub struct CopyText {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct StoredParameter {
     pub slot: usize,
-    pub copy: sysm_facts::SiteId,
+    pub copy: SiteId,
     /// A reference that lasts from the entry to that copy.
-    pub unchanged: sysm_facts::SiteId,
+    pub unchanged: SiteId,
     /// The copy is an assignment, which may reuse its target's capacity.
     pub is_assigned: bool,
 }
@@ -75,11 +74,11 @@ pub enum Origin {
     /// A new object, which one of the functions `by` may have made. As a result: it is made in its place.
     New { by: Vec<Symbol> },
     /// A copy of an object. `during` lasts through the call, and `before` up to it, if the other operands have effects.
-    Named { copies: Vec<sysm_facts::SiteId>, during: sysm_facts::SiteId, before: Option<sysm_facts::SiteId> },
+    Named { copies: Vec<SiteId>, during: SiteId, before: Option<SiteId> },
     /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.
-    Lent { before: Option<sysm_facts::SiteId>, is_offered: bool, as_move: Option<sysm_facts::SiteId> },
+    Lent { before: Option<SiteId>, is_offered: bool, as_move: Option<SiteId> },
     /// A result that is used as a temporary.
-    Borrowed(sysm_facts::SiteId),
+    Borrowed(SiteId),
 }
 
 /// How a move is spelled.
@@ -94,17 +93,6 @@ pub enum MoveForm {
     Implied,
     /// `std::make_move_iterator(…)` around each of these.
     Iterators([Span; 2]),
-}
-
-impl MoveForm {
-    /// The standard header that declares what the move calls.
-    pub fn header(self) -> Option<&'static str> {
-        match self {
-            MoveForm::Cast | MoveForm::Capture => Some("utility"),
-            MoveForm::Iterators(_) => Some("iterator"),
-            MoveForm::Implied => None,
-        }
-    }
 }
 
 /// The text behind one site.
@@ -154,38 +142,6 @@ pub struct WrittenMove {
     pub can_be_copy: bool,
 }
 
-impl SiteText {
-    /// Whether it is reported, and its edit is a `std::move` around its name or a `const&`.
-    pub(crate) fn is_plain(&self) -> bool {
-        !self.is_hidden && self.const_keyword.is_none() && matches!(self.form, MoveForm::Cast | MoveForm::Capture)
-    }
-
-    fn cast(&self, source: &Source, span: Span) -> [Edit; 2] {
-        let capture = if self.form == MoveForm::Capture { format!("{} = ", source.slice(span)) } else { String::new() };
-        around(span, format!("{capture}std::move("))
-    }
-
-    /// The edits that turn the copy of the name at `span` into a move, but for any `#include`.
-    pub fn move_edits(&self, source: &Source, span: Span) -> Vec<Edit> {
-        let own = match self.form {
-            MoveForm::Cast | MoveForm::Capture => self.cast(source, span).into(),
-            MoveForm::Implied => Vec::new(),
-            MoveForm::Iterators(spans) => spans.map(|span| around(span, "std::make_move_iterator(".into())).concat(),
-        };
-        self.const_keyword.map(|keyword| Edit::new(keyword, "")).into_iter().chain(own).collect()
-    }
-}
-
-fn around(span: Span, opening: String) -> [Edit; 2] {
-    [Edit::new(Span::at(span.start), opening), Edit::new(Span::at(span.end), ")")]
-}
-
-impl BodyText {
-    /// The two deletions that turn the move at `site` back into a copy, where that would compile.
-    pub fn copy_edits(&self, site: &Site) -> Option<[Edit; 2]> {
-        let WrittenMove { name, cast, .. } =
-            self.moves.iter().find(|each| each.name == site.span && each.can_be_copy)?;
-        cast.covers(*name)
-            .then(|| [Edit::new(Span::new(cast.start, name.start), ""), Edit::new(Span::new(name.end, cast.end), "")])
-    }
-}
+/// A function's slots are its result, `this`, and then its parameters.
+pub(crate) const THIS: usize = 1;
+pub(crate) const FIRST_PARAMETER: usize = 2;

@@ -2,6 +2,9 @@
 //!
 //! [`extract`] says what each function does, and what C++ itself has against each move. It knows nothing of what
 //! points where, or of which copies go.
+//!
+//! It has four jobs, and each uses only those before it: `tree` hides libclang's gaps, `spell` writes the text of
+//! edits, `eligible` says which edits C++ allows, and `describe` turns each function into facts.
 #![allow(non_upper_case_globals)]
 
 mod body;
@@ -17,14 +20,13 @@ pub use body::{
     BodyText, CopyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove,
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
-pub use describe::skim::Skimmed;
 pub use notes::{Declaration, Notes, Part};
-pub use spell::include::include_utility;
-pub use tree::library::survey::{Matched, OverloadSurvey, survey_overloads};
+pub use spell::include::{include_for, include_utility};
 pub use tree::outline::Outlined;
 pub use tree::parse::MissingLibclang;
-pub use tree::text::{Revision, source_of};
+pub use tree::skim::Skimmed;
+pub use tree::survey::{Matched, OverloadSurvey, survey_overloads};
+pub use tree::text::revision::Revision;
+pub use tree::text::source_of;
 pub use tree::unread::add_unread_users;
-pub use unit::{
-    Extracted, ExtractedFile, Extractor, Failure, Input, Parse, Request, extract, find_libclang, include_for, text_of,
-};
+pub use unit::{Extracted, ExtractedFile, Extractor, Failure, Input, Parse, Request, extract, find_libclang, text_of};

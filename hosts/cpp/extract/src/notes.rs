@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 use sysm_base::{Diagnostic, Edit, Span};
 use sysm_facts::Symbol;
 
+use crate::tree::Outlined;
+
 /// All but the advice and the outline is only there if signatures are asked for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Notes {
     pub advice: Vec<Diagnostic>,
     /// Only a unit's main file has one.
-    pub outline: Vec<crate::Outlined>,
+    pub outline: Vec<Outlined>,
     pub declarations: Vec<Declaration>,
     /// The functions whose exact types something depends on.
     pub fixed: Vec<Symbol>,

@@ -4,19 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use sysm_base::{Edit, Pragmas, Source, Span, fingerprint};
+use sysm_base::{Pragmas, Source, Span, fingerprint};
 use sysm_models::Models;
 
 use crate::Command;
 use crate::body::BodyText;
-use crate::describe::context::{Context, Work};
-use crate::describe::describe;
-use crate::eligible::dangling;
+use crate::describe::{Context, Work, describe};
+use crate::eligible::{Eligibility, Options, dangling_references, tolerates_dangling};
 use crate::notes::Notes;
-use crate::spell::include::include;
 use crate::tree::parse::{MissingLibclang, ParseError};
 use crate::tree::text::Text;
-use crate::tree::{Cursor, File, Unit, parse};
+use crate::tree::{Cursor, File, Tree, Unit, parse};
 
 /// The most errors whose locations are kept.
 const MAX_ERRORS: usize = 1000;
@@ -156,11 +154,6 @@ pub fn text_of(bytes: &[u8]) -> (Source, Pragmas) {
     (source, pragmas)
 }
 
-/// The edit that includes a standard header, unless the file does. It is hidden from C, if C may include the file.
-pub fn include_for(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
-    include(header, source, is_read_as_c)
-}
-
 /// Parses a translation unit and describes it.
 ///
 /// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
@@ -282,28 +275,32 @@ fn describe_unit(unit: &Unit, request: &Request, patched: &[(PathBuf, Vec<u8>)])
         models.add(text).map_err(|mistake| Failure::new(format!("a model file has a mistake on {mistake}")))?;
     }
     let edited = if command.is_c() { Vec::new() } else { wanted.iter().map(|&(file, _)| file).collect() };
-    let context = Context::new(unit, &models, request, edited);
+    let tree = Tree::new(unit, &models, command, edited);
+    let (refs, rechecks_references) = (request.refs && !request.only_moving, request.refs && request.only_moving);
+    let eligibility = Eligibility::new(&tree, Options { refs, signatures: request.signatures, rechecks_references });
+    let context = Context::new(&eligibility);
     if request.only_main_file {
-        context.skip_for_draft();
+        tree.left_out_of_draft().for_each(|definition| context.skip(Work::Definition(definition)));
     }
-    if !request.only_main_file && !dangling::is_tolerated(&command.flags) {
-        warnings.extend(context.dangling_references());
+    if !request.only_main_file && !tolerates_dangling(&command.flags) {
+        warnings.extend(dangling_references(&tree));
     }
-    context.note_template_variables();
-    context.note_varying_invocations();
+    context.add_traits(tree.unread_traits());
     let (mut facts, mut bodies) = describe_all(&context, request);
-    let mut notes = context.notes.take();
+    if request.signatures {
+        eligibility.note_interface();
+    }
+    facts.traits.extend(eligibility.traits.take());
+    let mut notes = eligibility.notes.take();
     if !command.is_c() {
-        notes.entry(wanted[0].0).or_default().outline = context.outline();
+        notes.entry(wanted[0].0).or_default().outline = tree.outline();
     }
     if request.signatures {
-        context.note_interface(&mut notes);
-        facts.traits.extend(context.facts.take().traits);
-        notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(context.fixed.take());
+        notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(eligibility.fixed.take());
     }
     let is_linked = !request.only_moving && !request.only_main_file;
     let files = Vec::from_iter(wanted.iter().map(|&(file, _)| file).filter(|_| is_linked));
-    let mut dormant = context.dormant_branches(&files);
+    let mut dormant = tree.dormant_branches(&files);
     let file = |(file, path): &(File, PathBuf)| {
         let bodies: Vec<_> =
             bodies.extract_if(.., |(own, ..)| own == file).map(|(_, index, text)| (index, text)).collect();
@@ -329,19 +326,20 @@ fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, 
     let (mut functions, mut bodies) = (Vec::new(), Vec::new());
     let only_wanted = request.only_moving;
     let is_wanted =
-        |definition: &&Cursor<'_>| definition.location().is_some_and(|at| context.wanted.contains(&at.file));
-    let definitions = context.index.definitions.iter().filter(|definition| !only_wanted || is_wanted(definition));
+        |definition: &&Cursor<'_>| definition.location().is_some_and(|at| context.tree.wanted.contains(&at.file));
+    let definitions = context.tree.index.definitions.iter().filter(|definition| !only_wanted || is_wanted(definition));
     definitions.for_each(|&definition| context.request(Work::Definition(definition)));
     let polymorphic = context
+        .tree
         .index
         .classes
         .iter()
-        .filter(|class| !request.only_main_file || class.location().is_some_and(|at| at.file == context.main_file))
+        .filter(|class| !request.only_main_file || class.location().is_some_and(|at| at.file == context.tree.main_file))
         .map(|class| class.ty().remove_cvref())
         .filter(|&class| {
             !only_wanted
                 && (context.types.is_polymorphic(class)
-                    || context.index.methods(class).iter().any(|it| it.is_virtual()))
+                    || context.tree.index.methods(class).iter().any(|it| it.is_virtual()))
         });
     polymorphic.for_each(|class| context.request(Work::Overrides(class)));
     while let Some(work) = context.next_work() {

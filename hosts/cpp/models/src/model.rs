@@ -205,6 +205,11 @@ impl FunctionModel {
             && !self.uses_file
     }
 
+    /// The sources of all its flows.
+    pub fn sources(&self) -> impl Iterator<Item = &Term> {
+        self.flows.iter().flat_map(|flow| &flow.sources)
+    }
+
     /// Every qualified name that the entry is for.
     pub fn qualified_names(&self) -> Vec<String> {
         if self.of.is_empty() {

@@ -4,44 +4,18 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol, Variable};
+use sysm_facts::{Argument, Hint, Op, Passing, Pointer, Storage, Symbol, Target, Variable};
 
-use super::copy::Sink;
-use super::value::Value;
-use super::{Described, Describer, is_body};
-use crate::describe::context::{Context, Work, overriders_of, symbol_of};
-use crate::tree::implicit::{Special, field_initialiser};
-use crate::tree::types::has_user_body;
-use crate::tree::unread::Unread;
-use crate::tree::{Cursor, Node, Type};
-
-pub(super) const THIS: usize = 1;
-pub(crate) const FIRST_PARAMETER: usize = 2;
-
-/// The symbol of every destructor that a type-erased owner may run.
-pub(super) fn erased_destructors() -> Symbol {
-    Symbol::named("erased destructors")
-}
-
-/// The symbol of the destructors of all that is thrown.
-pub(super) fn thrown_destructors() -> Symbol {
-    Symbol::named("thrown destructors")
-}
-
-/// The symbol of what the last share of the library's type `payload` may run, if it was made to own something else.
-pub(super) fn destructors_behind(payload: Type<'_>) -> Symbol {
-    Symbol::named(("destructors behind", payload.remove_cvref().name()))
-}
-
-/// The symbol of the destructors of all classes that derive from `class`.
-pub(super) fn destructors_of(class: Type<'_>) -> Symbol {
-    Symbol::named(("destructors", class.remove_cvref().declaration().map(Cursor::unique_name)))
-}
-
-/// The symbol of the program's overriders of any method of the library's class of this name.
-pub(super) fn library_overriders(class: &str) -> Symbol {
-    Symbol::named(("hooks", class))
-}
+use crate::body::{FIRST_PARAMETER, THIS};
+use crate::describe::{
+    Context, Described, Describer, Value, Work, changes_anything, channel, destructors_behind, destructors_of,
+    erased_destructors, library_overriders, thrown_destructors,
+};
+use crate::eligible::{Sink, Storable};
+use crate::tree::{
+    Body, Closure, Cursor, Node, Special, Type, Unread, field_initialiser, has_user_body, is_closure, overriders_of,
+    symbol_of, with_overridden,
+};
 
 pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Described> {
     match work {
@@ -51,32 +25,33 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
         Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
         Work::AliasingShare(payload) => Vec::from_iter(aliasing_share(context, payload)),
-        Work::ChangesAnything(symbol) => vec![super::threads::changes_anything(symbol)],
+        Work::ChangesAnything(symbol) => vec![changes_anything(symbol)],
         Work::ThrownDestructor(class) => Vec::from_iter(destructor(context, class, thrown_destructors())),
-        Work::Channel(symbol) => vec![super::threads::channel(context, symbol)],
+        Work::Channel(symbol) => vec![channel(context, symbol)],
     }
 }
 
 fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
-    let body = node.children.last().filter(|last| is_body(last));
-    let mut extent = body.and_then(|body| context.extent(body.cursor)).or_else(|| context.extent(node.cursor));
-    if node.kind() == CXCursor_Constructor
+    let body = node.children.last().filter(|last| matches!(last.kind(), CXCursor_CompoundStmt | CXCursor_CXXTryStmt));
+    let mut extent = body.and_then(|body| body.extent()).or_else(|| node.extent());
+    if node.is_constructor()
         && let Some((file, span)) = &mut extent
     {
         let starts = node.expressions().filter_map(|child| child.start());
         span.start = starts.filter(|at| at.file == *file).map(|at| at.offset).fold(span.start, u32::min);
     }
-    let class = node.parent().filter(|parent| parent.is_class()).map(Cursor::ty);
-    let closure = class.and_then(|class| context.closure(class));
+    let class = node.class().map(Cursor::ty);
+    let closure = class.and_then(|class| context.tree.closure(class));
     let slots = FIRST_PARAMETER
         + node.argument_count()
         + usize::from(node.ty().is_variadic())
         + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
-    let mut describer = Describer::new(context, node, symbol_of(node.cursor), slots, extent);
+    let whole = Body::new(context.tree, node, extent);
+    let mut describer = Describer::new(context, &whole, symbol_of(node.cursor), slots);
     if let Some(class) = class {
         describer.declare_this(class);
     }
-    describer.has_unknown_code = closure.is_none() && node.parent().is_some_and(crate::tree::types::is_closure);
+    describer.gaps.has_unknown_code = closure.is_none() && node.parent().is_some_and(is_closure);
     describer.track_variables();
     describer.scoped(|this| {
         if let Some(closure) = closure {
@@ -88,7 +63,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
             None if node.is_defaulted() => this.special_member_prologue(),
             // A coroutine runs in an order that isn't described, but its calls and what it makes still count.
             None => {
-                this.has_unknown_code = true;
+                this.gaps.has_unknown_code = true;
                 for body in node.children.iter().filter(|it| it.kind() == CXCursor_UnexposedStmt) {
                     this.opaque(body);
                 }
@@ -100,8 +75,8 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     if node.kind() == CXCursor_Destructor
         && let Some(class) = class
     {
-        let (code, span) = (context.code_of_parts(class, Special::Destroy), describer.span);
-        let parts = describer.follow(Pointer(THIS as u32), Path::Inside, span);
+        let (code, span) = (context.tree.code_of_parts(class, Special::Destroy), describer.span);
+        let parts = describer.inside(Pointer(THIS as u32), span);
         describer.run_destructors(parts, class, &code, span);
     }
     describer.finish_tracking();
@@ -111,9 +86,9 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
 
 /// The initialiser of a global variable, or that of a field, which is a method.
 fn initialiser<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
-    let mut describer =
-        Describer::new(context, node, symbol_of(node.cursor), FIRST_PARAMETER, context.extent(node.cursor));
-    describer.is_wanted = false;
+    let body = Body::new(context.tree, node, node.extent());
+    let mut describer = Describer::new(context, &body, symbol_of(node.cursor), FIRST_PARAMETER);
+    describer.sites.are_wanted = false;
     let span = describer.span;
     let target = match node.parent() {
         Some(class) if node.kind() == CXCursor_FieldDecl => {
@@ -132,14 +107,15 @@ fn initialiser<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
 fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
     let mut described = Vec::new();
     for method in context
+        .tree
         .index
         .methods(class)
         .into_iter()
         .filter(|method| method.is_virtual() && method.kind() != CXCursor_Destructor)
     {
         // A library's template may override the program's method, and isn't edited with it.
-        if method.is_in_system_header() && context.signatures {
-            context.keep_signatures(with_overridden(method));
+        if method.is_in_system_header() && context.eligibility.options.signatures {
+            context.eligibility.keep_signatures(with_overridden(method));
         }
         let mut symbols = Vec::new();
         for overridden in with_overridden(method) {
@@ -148,7 +124,7 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
                 && owner.is_in_system_header()
                 && !method.is_in_system_header()
             {
-                described.push(thunk(context, method, library_overriders(&context.qualified_name(owner)), false));
+                described.push(thunk(context, method, library_overriders(&context.tree.qualified_name(owner)), false));
             }
         }
         // The library may override its pure virtual methods in code that isn't seen.
@@ -163,19 +139,9 @@ fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Described> {
         .types
         .class_and_bases(class)
         .into_iter()
-        .filter(|&base| context.types.is_polymorphic(base) || !context.is_described(base));
+        .filter(|&base| context.types.is_polymorphic(base) || !context.tree.is_described(base));
     described.extend(bases.filter_map(|base| destructor(context, class, destructors_of(base))));
     described
-}
-
-/// `method`, and all that it overrides at any distance.
-pub(crate) fn with_overridden(method: Cursor<'_>) -> Vec<Cursor<'_>> {
-    let (mut methods, mut next) = (vec![method], 0);
-    while let Some(method) = methods.get(next) {
-        methods.extend(method.overridden());
-        next += 1;
-    }
-    methods
 }
 
 fn thunk<'u>(context: &Context<'u>, method: Cursor<'u>, symbol: Symbol, passes_arguments: bool) -> Described {
@@ -183,8 +149,8 @@ fn thunk<'u>(context: &Context<'u>, method: Cursor<'u>, symbol: Symbol, passes_a
 }
 
 fn unseen_overrider<'u>(context: &Context<'u>, method: Cursor<'u>) -> Described {
-    let target = sysm_facts::Target::Library(Symbol::named(("unseen", method.unique_name())));
-    thunk_to(context, method, context.key(&context.qualified_name(method), target), overriders_of(method), true)
+    let target = Target::Library(Symbol::named(("unseen", method.unique_name())));
+    thunk_to(context, method, context.key(&context.tree.qualified_name(method), target), overriders_of(method), true)
 }
 
 fn thunk_to<'u>(
@@ -194,9 +160,10 @@ fn thunk_to<'u>(
     symbol: Symbol,
     passes_arguments: bool,
 ) -> Described {
-    let (node, span) = (Node { cursor: method, children: Vec::new() }, Span::default());
+    let (node, span) = (Node::leaf(method), Span::default());
     let parameters = method.ty().parameters();
-    let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER + parameters.len() + 1, None);
+    let body = Body::new(context.tree, &node, None);
+    let mut describer = Describer::new(context, &body, symbol, FIRST_PARAMETER + parameters.len() + 1);
     let mut arguments = vec![
         describer.result_argument(Pointer(0), method.ty().result()),
         describer.this_argument(method, Pointer(THIS as u32)),
@@ -217,41 +184,37 @@ fn thunk_to<'u>(
 }
 
 fn destructor<'u>(context: &Context<'u>, class: Type<'u>, symbol: Symbol) -> Option<Described> {
-    let node = Node { cursor: class.declaration()?, children: Vec::new() };
-    let mut describer = Describer::new(context, &node, symbol, FIRST_PARAMETER, None);
+    let node = Node::leaf(class.declaration()?);
+    let body = Body::new(context.tree, &node, None);
+    let mut describer = Describer::new(context, &body, symbol, FIRST_PARAMETER);
     describer.destroy(Pointer(THIS as u32), class, Span::default());
     if context.types.is_polymorphic(class) && !context.types.shape(class).is_final && !node.is_in_system_header() {
         let name = node.name();
-        let subclassers = context.subclassers_of(node.cursor).into_iter().chain([Unread::Derives(&name)]);
-        let target = sysm_facts::Target::Registered(Symbol::named("no destructor"));
+        let subclassers = context.tree.subclassers_of(node.cursor).into_iter().chain([Unread::Derives(&name)]);
+        let target = Target::Registered(Symbol::named("no destructor"));
         let key = context.key_unless("a virtual destructor", target, subclassers.map(Unread::symbol).collect());
-        describer.push_call(
-            key,
-            vec![None, Some(Argument::new(Pointer(THIS as u32), Passing::Mutable))],
-            Span::default(),
-        );
+        describer.call_on(key, Pointer(THIS as u32), Span::default());
     }
     Some(describer.finish())
 }
 
 fn aliasing_share<'u>(context: &Context<'u>, payload: Type<'u>) -> Option<Described> {
-    let node = Node { cursor: payload.declaration()?, children: Vec::new() };
-    let mut describer = Describer::new(context, &node, destructors_behind(payload), 1, None);
+    let node = Node::leaf(payload.declaration()?);
+    let body = Body::new(context.tree, &node, None);
+    let mut describer = Describer::new(context, &body, destructors_behind(payload), 1);
     describer.run_registered_destructors(erased_destructors(), Span::default());
     Some(describer.finish())
 }
 
 /// Runs each constructor on an object that a share is to own, which shows whether one keeps a plain pointer to it.
 fn adoption<'u>(context: &Context<'u>, class: Type<'u>) -> Option<Described> {
-    let (node, span) = (Node { cursor: class.declaration()?, children: Vec::new() }, Span::default());
-    let mut describer = Describer::new(context, &node, Symbol::named(("adopted", class.name())), 1, None);
+    let (node, span) = (Node::leaf(class.declaration()?), Span::default());
+    let body = Body::new(context.tree, &node, None);
+    let mut describer = Describer::new(context, &body, Symbol::named(("adopted", class.name())), 1);
     let at = describer.pointer_into_share(class, span);
     describer.construct_by_default(at, class, span);
-    for constructor in context
-        .index
-        .methods(class)
-        .into_iter()
-        .filter(|each| each.kind() == CXCursor_Constructor && has_user_body(*each))
+    for constructor in
+        context.tree.index.methods(class).into_iter().filter(|each| each.is_constructor() && has_user_body(*each))
     {
         let (mut given, results) = (Vec::new(), describer.scratch(span));
         let mut argument = |this: &mut Describer<'_, 'u>, _, ty| {
@@ -276,16 +239,25 @@ fn storage_of(parameter: Type<'_>) -> Storage {
 }
 
 impl<'c, 'u> Describer<'c, 'u> {
+    fn finish(mut self) -> Described {
+        self.note_offered_sources();
+        let text = self.sites.finish(&mut self.facts, !self.gaps.has_unknown_flow && !self.gaps.has_unknown_code);
+        if self.body.subject.has_internal_linkage() {
+            self.facts.hide();
+        }
+        Described { function: self.facts.finish(self.body.whole()), text: self.body.file.zip(text) }
+    }
+
     /// Says which code that wasn't read may call the function.
     fn note_callers(&mut self) {
         let (context, function) = (self.context, self.subject.cursor);
-        self.facts.expose(context.unread_callers(function));
-        if context.has_explicit_object(function) {
+        self.facts.expose(context.tree.unread_callers(function));
+        if context.tree.has_explicit_object(function) {
             context.add_trait(Unread::PointsTo(symbol_of(function)));
         }
         if function.name() == "main" && function.parent().is_none_or(|scope| scope.kind() == CXCursor_TranslationUnit) {
             context.add_trait(Unread::HasMain);
-        } else if matches!(context.users_of(function), Some(Unread::UsesHeaders)) {
+        } else if matches!(context.tree.users_of(function), Some(Unread::UsesHeaders)) {
             context.add_trait(Unread::HasInterface);
         }
     }
@@ -293,25 +265,25 @@ impl<'c, 'u> Describer<'c, 'u> {
     fn declare_this(&mut self, class: Type<'u>) {
         let (_, at) =
             self.facts.parameter(THIS, Variable::new("this", self.symbol(class), self.span).stored(Storage::Outside));
-        self.this = Some(Value::object(at));
+        self.names.this = Some(Value::object(at));
     }
 
-    fn declare_captures(&mut self, closure: &crate::tree::closure::Closure<'u>) {
+    fn declare_captures(&mut self, closure: &Closure<'u>) {
         let first = FIRST_PARAMETER + self.subject.argument_count() + usize::from(self.subject.ty().is_variadic());
         for (slot, capture) in (first..).zip(&closure.captures) {
             let variable = Variable::new(&capture.variable.name(), self.symbol(capture.variable.ty()), self.span);
             let (_, at) = self.facts.parameter(slot, variable.stored(Storage::Outside));
-            self.variables.insert(capture.variable, Value::object(at));
+            self.names.variables.insert(capture.variable, Value::object(at));
         }
-        self.this = closure.this.map(|_| Value::object(Pointer((first + closure.captures.len()) as u32)));
+        self.names.this = closure.this.map(|_| Value::object(Pointer((first + closure.captures.len()) as u32)));
     }
 
     fn declare_parameters(&mut self) {
         let subject = self.subject;
-        let is_forwarder = subject.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
+
         for (position, (parameter, ty)) in subject.parameters().into_iter().zip(subject.ty().parameters()).enumerate() {
             let (slot, span) = (FIRST_PARAMETER + position, self.name_of(parameter));
-            if ty.referent().is_none() && !ty.is_class() {
+            if !ty.is_reference() && !ty.is_class() {
                 let at = self.declare_local(parameter, ty);
                 self.store(at, ty.is_data_pointer().then_some(Pointer(slot as u32)), span);
                 continue;
@@ -321,14 +293,19 @@ impl<'c, 'u> Describer<'c, 'u> {
                 self.facts.parameter(slot, Variable::new(&parameter.name(), self.symbol(ty), span).stored(storage));
             let owner = (storage != Storage::Outside).then_some(object);
             let is_const = object_type.is_const() || object_type.is_volatile();
-            self.variables.insert(parameter, Value { owner, is_const, ..Value::object(at) });
-            self.lifetimes.add_parameter(object, ty, is_forwarder && storage == Storage::Offered);
+            self.names.variables.insert(parameter, Value { owner, is_const, ..Value::object(at) });
+            self.sites.parameters.insert(object, ty);
             if storage == Storage::Given {
                 self.enter_scope(at, ty, owner, span);
-                self.consider_constant(parameter, object);
-                self.consider_parameter(parameter, position, object);
+                self.sites.consider_constant(parameter, object);
+                if let Some(candidate) = self.sites.parameter_as_reference(parameter, position) {
+                    self.alias(candidate, object, self.world);
+                }
             } else {
-                self.consider_storing(parameter, slot, at);
+                if self.sites.may_only_store(parameter) {
+                    let (unchanged, at) = self.momentary_alias(parameter.ty(), at, span);
+                    self.sites.storable.insert(parameter, Storable { slot, unchanged, at });
+                }
                 self.enter_share(at, ty, owner);
             }
         }
@@ -343,27 +320,29 @@ impl<'c, 'u> Describer<'c, 'u> {
             this.special_member_prologue();
             this.statement(block);
         };
-        self.body.is_copy_operation = self.subject.is_copy_constructor() || self.subject.is_copy_assignment();
-        self.body.is_getter = self.context.signatures && handlers.is_empty() && self.only_returns_a_field(block);
+        self.sites.report.is_copy_operation = self.subject.is_copy();
+        self.sites.report.is_getter = self.context.eligibility.options.signatures
+            && handlers.is_empty()
+            && self.sites.only_returns_a_field(block);
         if handlers.is_empty() {
             run(self)
         } else {
             self.try_block(handlers, run)
         }
-        self.has_unknown_control_flow |=
-            !self.cases.is_empty() || self.labels.values().any(|(_, is_placed)| !is_placed);
+        self.gaps.has_unknown_flow |=
+            !self.control.cases.is_empty() || self.control.labels.values().any(|(_, is_placed)| !is_placed);
     }
 
     /// What the compiler puts before the body of a constructor, or makes the body of a defaulted copy or move.
     fn special_member_prologue(&mut self) {
         let (subject, span, this) = (self.subject, self.span, Pointer(THIS as u32));
-        let Some(class) = subject.parent().filter(|parent| parent.is_class()).map(Cursor::ty) else { return };
+        let Some(class) = subject.class().map(Cursor::ty) else { return };
         if subject.is_defaulted() && subject.is_copy_or_move() {
             let (from, ty) = (Pointer(FIRST_PARAMETER as u32), self.symbol(class));
-            self.run_copies_and_moves(from, this, &self.context.code_of_parts(class, Special::CopyOrMove), span);
-            self.run_destructors(this, class, &self.context.code_of_parts(class, Special::Destroy), span);
+            self.run_copies_and_moves(from, this, &self.tree.code_of_parts(class, Special::CopyOrMove), span);
+            self.run_destructors(this, class, &self.tree.code_of_parts(class, Special::Destroy), span);
             self.push(Op::Write { at: this, ty }, span);
-            let takes = subject.is_move_constructor() || subject.is_move_assignment();
+            let takes = subject.is_move();
             self.push(
                 if takes {
                     Op::Move { from, to: this, ty, has_pointers: true }
@@ -378,13 +357,13 @@ impl<'c, 'u> Describer<'c, 'u> {
             && subject.kind() != CXCursor_Destructor
         {
             // A defaulted comparison calls those of the bases and members.
-            self.has_unknown_code |=
-                self.context.types.shape(class).parts.iter().any(|&part| {
-                    self.context.types.reachable(part).iter().any(|&ty| {
-                        !self.context.methods_named(ty, &["operator==", "operator<", "operator<=>"]).is_empty()
-                    })
-                });
-        } else if subject.kind() == CXCursor_Constructor {
+            self.gaps.has_unknown_code |= self.types.shape(class).parts.iter().any(|&part| {
+                self.types
+                    .reachable(part)
+                    .iter()
+                    .any(|&ty| !self.tree.methods_named(ty, &["operator==", "operator<", "operator<=>"]).is_empty())
+            });
+        } else if subject.is_constructor() {
             self.member_initialisers(class);
         }
     }
@@ -415,7 +394,6 @@ impl<'c, 'u> Describer<'c, 'u> {
             return;
         }
         for &base in self
-            .context
             .types
             .shape(class)
             .bases
@@ -425,7 +403,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             self.construct_by_default(this, base, span);
         }
         // A member of an anonymous union is no field of the class itself.
-        self.has_unknown_control_flow |= members.iter().any(|(field, _)| !fields.contains(field));
+        self.gaps.has_unknown_flow |= members.iter().any(|(field, _)| !fields.contains(field));
         let indirect_fields = members.iter().map(|&(field, _)| field).filter(|field| !fields.contains(field));
         for field in fields.iter().copied().chain(indirect_fields) {
             match members.iter().find(|(written, _)| *written == field) {
@@ -434,7 +412,7 @@ impl<'c, 'u> Describer<'c, 'u> {
                     self.facts.statement(span);
                     let at = self.field(this, field, span);
                     self.full_expression(|describer| describer.initialise(at, field.ty(), value, Sink::Stored));
-                    self.push(Op::Hint(sysm_facts::Hint::MayRefill { at }), span);
+                    self.push(Op::Hint(Hint::MayRefill { at }), span);
                 }
                 // In a macro, an initialiser can't be told from a part of the type, so the default constructor is
                 // described too.
@@ -442,14 +420,10 @@ impl<'c, 'u> Describer<'c, 'u> {
                     if field.location().is_some_and(|at| at.is_in_macro) {
                         self.construct_by_default(this, field.ty(), span);
                     }
-                    self.push_call(
-                        self.context.callee(field, false),
-                        vec![None, Some(Argument::new(this, Passing::Mutable))],
-                        span,
-                    );
+                    self.call_on(self.context.callee(field, false), this, span);
                 }
-                None if field.ty().referent().is_none() => {
-                    let parts = self.follow(this, Path::Inside, span);
+                None if !field.ty().is_reference() => {
+                    let parts = self.inside(this, span);
                     self.construct_by_default(parts, field.ty(), span);
                 }
                 None => {}

@@ -1,107 +1,31 @@
 //! Where objects are destroyed, which the tree doesn't show: scopes, temporaries and exceptions.
 
-use std::rc::Rc;
-
-use clang_sys::CXCursor_CallExpr;
-use rustc_hash::{FxHashMap, FxHashSet};
+use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Argument, Hint, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Target, Variable};
+use sysm_facts::{Argument, Hint, Label, Need, Object, Op, Passing, Pointer, Storage, Symbol, Target, Variable};
 
-use super::entry::{destructors_behind, destructors_of, erased_destructors, thrown_destructors};
-use super::value::Value;
-use super::{Describer, Exit};
-use crate::tree::implicit::{Code, Special};
-use crate::tree::types::Family;
-use crate::tree::{Cursor, Node, Type};
-
-/// An object whose destruction has to be described.
-#[derive(Clone, Copy)]
-pub(super) struct ScopedObject<'u> {
-    pub at: Pointer,
-    pub ty: Type<'u>,
-    pub owner: Option<Object>,
-    /// Itself, if it is a temporary.
-    pub temporary: Option<Object>,
-    /// The variable that it is a copy of, if it is an argument.
-    pub copy_of: Option<Object>,
-    span: Span,
-    /// It ends with the scope, and isn't the caller's.
-    ends_here: bool,
-    /// It is a variable that might be moved from, so the facts say where it ends.
-    marks_end: bool,
-    /// It is what a handler has caught, and so of any type that is thrown.
-    is_exception: bool,
-    /// Where an exception goes to destroy it.
-    cleanup: Option<Label>,
-}
-
-#[derive(Default)]
-pub(super) struct Lifetimes<'u> {
-    pub scope: Vec<ScopedObject<'u>>,
-    pub temporaries: Vec<ScopedObject<'u>>,
-    /// The variables whose shares are kept alive by a copy that is an argument of the current call.
-    pub lent: Vec<Object>,
-    /// The traits that hold if the current full expression makes another call. See [`sysm_facts::Share::outlives_call`].
-    pub passed_shares: Vec<sysm_facts::Symbol>,
-    /// The next full expression can't observe whether a share has been released.
-    pub next_cannot_observe_releases: bool,
-    /// Where an exception goes, innermost last.
-    landing_pads: Vec<Label>,
-    handlers: usize,
-    /// How many places there have been where an exception may be thrown.
-    pub throws: usize,
-    scalars: FxHashSet<Object>,
-    /// The type of each parameter that the function owns, and whether it is a forwarding reference.
-    pub parameters: FxHashMap<Object, (Type<'u>, bool)>,
-}
-
-impl<'u> ScopedObject<'u> {
-    fn new(at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) -> Self {
-        ScopedObject {
-            at,
-            ty,
-            owner,
-            temporary: None,
-            copy_of: None,
-            span,
-            ends_here: true,
-            marks_end: false,
-            is_exception: false,
-            cleanup: None,
-        }
-    }
-}
-
-impl<'u> Lifetimes<'u> {
-    pub fn has_landing_pad(&self) -> bool {
-        !self.landing_pads.is_empty()
-    }
-
-    pub fn is_scalar(&self, variable: Object) -> bool {
-        self.scalars.contains(&variable)
-    }
-
-    pub fn add_parameter(&mut self, object: Object, ty: Type<'u>, is_forwarding: bool) {
-        self.parameters.insert(object, (ty, is_forwarding));
-    }
-}
+use crate::describe::{
+    Describer, Exit, ScopedObject, Value, Work, destructors_behind, destructors_of, erased_destructors,
+    thrown_destructors,
+};
+use crate::tree::{Cursor, Family, ImplicitCode, Node, Special, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// A new local variable, which isn't in scope yet.
-    pub(super) fn declare_local(&mut self, variable: Cursor<'u>, ty: Type<'u>) -> Pointer {
+    pub fn declare_local(&mut self, variable: Cursor<'u>, ty: Type<'u>) -> Pointer {
         let mut described = Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable));
-        described.is_constant = ty.is_const() && !self.context.types.has_mutable_field(ty);
+        described.is_constant = ty.is_const() && !self.types.has_mutable_field(ty);
         let (object, at) = self.facts.local(described);
         if !ty.is_class() && ty.element().is_none() {
             self.lifetimes.scalars.insert(object);
         }
         let is_const = ty.is_const() || ty.is_volatile();
-        self.variables.insert(variable, Value { owner: Some(object), is_const, ..Value::object(at) });
+        self.names.variables.insert(variable, Value { owner: Some(object), is_const, ..Value::object(at) });
         at
     }
 
     /// A new temporary, which ends with the full expression.
-    pub(super) fn temporary(&mut self, ty: Type<'u>, span: Span) -> Pointer {
+    pub fn temporary(&mut self, ty: Type<'u>, span: Span) -> Pointer {
         let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
         self.lifetimes
             .temporaries
@@ -110,14 +34,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The object of `value`, if that is a whole temporary of the current full expression.
-    pub(super) fn temporary_of(&self, value: Value) -> Option<Object> {
+    pub fn temporary_of(&self, value: Value) -> Option<Object> {
         self.lifetimes.temporaries.iter().rfind(|each| value.is_new && Some(each.at) == value.at())?.temporary
     }
 
-    pub(super) fn enter_scope(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) {
-        let code = self.context.code(ty, Special::Destroy);
-        let is_variable = owner.filter(|owner| !self.lifetimes.parameters.contains_key(owner)).is_some();
-        let marks_end = is_variable && self.is_wanted && self.context.types.is_cheaper_to_move(ty);
+    pub fn enter_scope(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) {
+        let code = self.tree.code(ty, Special::Destroy);
+        let is_variable = owner.filter(|owner| !self.sites.parameters.contains_key(owner)).is_some();
+        let marks_end = is_variable && self.sites.are_wanted && self.types.is_cheaper_to_move(ty);
         let needs_cleanup = code.may_read()
             || (code.releases && self.lifetimes.handlers > 0)
             || (marks_end && !self.lifetimes.landing_pads.is_empty());
@@ -129,20 +53,20 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The exception ends with its handler.
-    pub(super) fn enter_handler(&mut self, span: Span) {
+    pub fn enter_handler(&mut self, span: Span) {
         let exception =
             ScopedObject { is_exception: true, ..ScopedObject::new(self.world, self.subject.ty(), None, span) };
         self.lifetimes.scope.push(exception);
     }
 
     /// An object of the caller's, which matters only if the function may move a share out of it.
-    pub(super) fn enter_share(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>) {
-        if owner.is_some() && self.context.types.traits(ty).shares {
+    pub fn enter_share(&mut self, at: Pointer, ty: Type<'u>, owner: Option<Object>) {
+        if owner.is_some() && self.types.traits(ty).shares {
             self.lifetimes.scope.push(ScopedObject { ends_here: false, ..ScopedObject::new(at, ty, owner, self.span) });
         }
     }
 
-    pub(super) fn scoped(&mut self, describe: impl FnOnce(&mut Self)) {
+    pub fn scoped(&mut self, describe: impl FnOnce(&mut Self)) {
         let depth = self.lifetimes.scope.len();
         describe(self);
         for in_scope in self.lifetimes.scope.split_off(depth).into_iter().rev() {
@@ -152,7 +76,7 @@ impl<'u> Describer<'_, 'u> {
             self.end(in_scope);
             if let Some(cleanup) = in_scope.cleanup {
                 let after = self.facts.label();
-                if self.context.code(in_scope.ty, Special::Destroy).may_read() {
+                if self.tree.code(in_scope.ty, Special::Destroy).may_read() {
                     self.may_throw();
                 }
                 self.facts.jump(after);
@@ -167,9 +91,9 @@ impl<'u> Describer<'_, 'u> {
     fn end(&mut self, in_scope: ScopedObject<'u>) {
         if in_scope.is_exception {
             let key = self.context.key("a destructor", Target::Registered(thrown_destructors()));
-            self.push_call(key, vec![None, Some(Argument::new(in_scope.at, Passing::Mutable))], in_scope.span);
+            self.call_on(key, in_scope.at, in_scope.span);
         } else if in_scope.ends_here {
-            if self.is_wanted && self.context.refs && self.context.types.traits(in_scope.ty).shares {
+            if self.sites.are_wanted && self.context.eligibility.options.refs && self.types.traits(in_scope.ty).shares {
                 self.push(Op::Read { at: in_scope.at, need: Need::Scope }, in_scope.span);
             }
             self.destroy(in_scope.at, in_scope.ty, in_scope.span);
@@ -180,32 +104,32 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Runs the destructors that a `goto` may run. No variable certainly ends.
-    pub(super) fn may_leave_any_scope(&mut self) {
+    pub fn may_leave_any_scope(&mut self) {
         let left = self.lifetimes.scope.clone();
         left.into_iter().rev().for_each(|in_scope| self.end(ScopedObject { marks_end: false, ..in_scope }));
     }
 
     /// Ends the objects that a jump to a scope of this depth leaves behind.
-    pub(super) fn leave(&mut self, depth: usize) {
+    pub fn leave(&mut self, depth: usize) {
         let left = self.lifetimes.scope[depth..].to_vec();
         left.into_iter().rev().for_each(|in_scope| self.end(in_scope));
     }
 
-    pub(super) fn exit_to(&self, label: Label) -> Exit {
+    pub fn exit_to(&self, label: Label) -> Exit {
         Exit { label, depth: self.lifetimes.scope.len() }
     }
 
     /// Describes something, then ends the temporaries that it made.
-    pub(super) fn full_expression<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn full_expression<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> T {
         let (result, temporaries) = self.with_temporaries(describe);
         self.end_temporaries(&temporaries);
         result
     }
 
     /// Describes something, and leaves it to the caller to end the temporaries that it made.
-    pub(super) fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<ScopedObject<'u>>) {
+    pub fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<ScopedObject<'u>>) {
         if !std::mem::take(&mut self.lifetimes.next_cannot_observe_releases) {
-            let span = self.facts.function().statements.last().map_or(self.span, |&(_, span)| span);
+            let span = self.statement_span();
             self.need_shares(Need::Outlasts, span);
         }
         let outer = self.lifetimes.temporaries.len();
@@ -214,10 +138,10 @@ impl<'u> Describer<'_, 'u> {
         (result, self.lifetimes.temporaries.split_off(outer))
     }
 
-    pub(super) fn end_temporaries(&mut self, temporaries: &[ScopedObject<'u>]) {
+    pub fn end_temporaries(&mut self, temporaries: &[ScopedObject<'u>]) {
         for &temporary in temporaries.iter().rev() {
             self.end(temporary);
-            if self.context.code(temporary.ty, Special::Destroy).may_read() {
+            if self.tree.code(temporary.ty, Special::Destroy).may_read() {
                 // The arguments end together, in an order that the language leaves open.
                 let lent = self.lifetimes.lent.len();
                 self.lifetimes.lent.extend(temporaries.iter().filter_map(|each| temporary.copy_of.and(each.copy_of)));
@@ -230,20 +154,20 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A getter's result that became a reference into one of these would end with it.
-    pub(super) fn end_borrowed(&mut self, temporaries: &[ScopedObject<'u>]) {
-        if !self.borrows_results {
+    pub fn end_borrowed(&mut self, temporaries: &[ScopedObject<'u>]) {
+        if !self.pending.borrows_results {
             return;
         }
         for each in temporaries {
             if each.temporary.is_some_and(|object| self.facts.function().variable(object).storage == Storage::Temporary)
             {
-                self.facts.push(Op::Destroy { at: each.at, ty: self.context.types.symbol(each.ty) }, each.span);
+                self.facts.push(Op::Destroy { at: each.at, ty: self.types.symbol(each.ty) }, each.span);
             }
         }
     }
 
     /// Treats the temporary that `value` is, or is a part of, as a local variable. Returns it if `value` is all of it.
-    pub(super) fn name_temporary(
+    pub fn name_temporary(
         &mut self,
         value: Value,
         node: &Node<'u>,
@@ -258,33 +182,57 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Extends the lifetimes of temporaries to the end of the scope, as binding a reference does.
-    pub(super) fn extend_temporaries(&mut self, temporaries: &[ScopedObject<'u>]) {
+    pub fn extend_temporaries(&mut self, temporaries: &[ScopedObject<'u>]) {
         temporaries.iter().for_each(|temporary| self.enter_scope(temporary.at, temporary.ty, None, temporary.span));
     }
 
-    pub(super) fn may_throw(&mut self) {
+    /// Describes operands that may be evaluated in any order. Unless `is_unspecified`, the standard fixes the order,
+    /// but compilers aren't trusted to keep to it.
+    pub fn unsequenced<T>(
+        &mut self,
+        count: usize,
+        is_unspecified: bool,
+        mut describe: impl FnMut(&mut Self, usize) -> T,
+    ) -> Vec<T> {
+        let (mut bounds, throws) = (vec![self.facts.position()], self.lifetimes.throws);
+        self.gaps.unsequenced_depth += u32::from(count > 1);
+        let mut results = Vec::with_capacity(count);
+        for index in 0..count {
+            results.push(describe(self, index));
+            bounds.push(self.facts.position());
+        }
+        self.gaps.unsequenced_depth -= u32::from(count > 1);
+        self.facts.unordered(bounds, is_unspecified);
+        // The operand that throws may be the last to run.
+        if count > 1 && self.lifetimes.throws > throws {
+            self.may_throw();
+        }
+        results
+    }
+
+    pub fn may_throw(&mut self) {
         self.lifetimes.throws += 1;
-        self.may_leave_run(self.facts.function().statements.last().map_or(self.span, |&(_, span)| span));
+        self.may_leave_run(self.statement_span());
         self.may_run_out_of_memory();
     }
 
     /// Only an allocation can fail here. That leads to the function's own handlers and destructors, but callers are
     /// assumed not to depend on the state that it leaves.
-    pub(super) fn may_run_out_of_memory(&mut self) {
+    pub fn may_run_out_of_memory(&mut self) {
         if let Some(&landing_pad) = self.lifetimes.landing_pads.last() {
             self.lifetimes.throws += 1;
             self.facts.branch(landing_pad);
         }
     }
 
-    pub(super) fn throw(&mut self) {
+    pub fn throw(&mut self) {
         self.may_throw();
         self.push(Op::Hint(Hint::Throws), self.span);
         self.facts.end_path();
     }
 
     /// A `throw` in the text, or a call that never returns.
-    pub(super) fn throw_from_expression(&mut self, varies: bool, span: Span) {
+    pub fn throw_from_expression(&mut self, varies: bool, span: Span) {
         self.leave_unless(varies || self.is_in_varying_text(span), span, |this| {
             this.end_temporaries(&this.lifetimes.temporaries.clone());
             this.throw();
@@ -292,7 +240,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Describes a way out with `leave`. If that `varies` between builds, control may also go on.
-    pub(super) fn leave_unless(&mut self, varies: bool, span: Span, leave: impl FnOnce(&mut Self)) {
+    pub fn leave_unless(&mut self, varies: bool, span: Span, leave: impl FnOnce(&mut Self)) {
         let onward = varies.then(|| self.facts.label());
         onward.into_iter().for_each(|onward| self.facts.branch(onward));
         leave(self);
@@ -303,7 +251,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Describes `body`, from which an exception goes to `dispatch`.
-    pub(super) fn with_handler(&mut self, dispatch: Label, body: impl FnOnce(&mut Self)) {
+    pub fn with_handler(&mut self, dispatch: Label, body: impl FnOnce(&mut Self)) {
         self.lifetimes.landing_pads.push(dispatch);
         self.lifetimes.handlers += 1;
         self.scoped(body);
@@ -312,18 +260,36 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Runs the destructor of the object at `at`, or those of some of its parts.
-    pub(super) fn destroy(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+    pub fn destroy(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
         if !self.destroy_by_field(at, ty, span) {
-            self.run_destructors(at, ty, &self.context.code(ty, Special::Destroy), span);
+            self.run_destructors(at, ty, &self.tree.code(ty, Special::Destroy), span);
         }
     }
 
-    pub(super) fn run_destructors(&mut self, at: Pointer, ty: Type<'u>, code: &Code<'u>, span: Span) {
+    /// Destroys the object at `at` if its destructor reads only some fields, and returns whether it did.
+    fn destroy_by_field(&mut self, at: Pointer, ty: Type<'u>, span: Span) -> bool {
+        if !self.sites.are_wanted || !self.types.shape(ty).has_destructor {
+            return false;
+        }
+        let Some((destructor, fields)) = self.tree.plain_destructor(ty) else { return false };
+        for field in fields {
+            let field = self.field(at, field, span);
+            self.may_use(field, span);
+        }
+        self.push_call(
+            self.context.callee(destructor, false),
+            vec![None, Some(Argument::new(at, Passing::Result))],
+            span,
+        );
+        true
+    }
+
+    pub fn run_destructors(&mut self, at: Pointer, ty: Type<'u>, code: &ImplicitCode<'u>, span: Span) {
         if !code.may_read() && !code.releases {
             return;
         }
-        let (parts, held) = (self.follow(at, Path::Inside, span), self.load(at, span));
-        let owned = self.follow(held, Path::Reach, span);
+        let (parts, held) = (self.inside(at, span), self.load(at, span));
+        let owned = self.reach(held, span);
         let on = |at| vec![None, Some(Argument::new(at, Passing::Mutable))];
         for (destructors, at) in [(&code.functions, parts), (&code.indirect, owned)] {
             for &destructor in destructors {
@@ -355,28 +321,29 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Calls type-erased destructors. What they let escape was described where their types were erased.
-    pub(super) fn run_registered_destructors(&mut self, symbol: Symbol, span: Span) {
+    pub fn run_registered_destructors(&mut self, symbol: Symbol, span: Span) {
         self.push_call(self.context.key("a destructor", Target::Registered(symbol)), Vec::new(), span);
     }
 
-    pub(super) fn destroy_by_dispatch(&mut self, at: Pointer, class: Type<'u>, span: Span) {
-        self.context.request(crate::describe::context::Work::Overrides(class.remove_cvref()));
+    pub fn destroy_by_dispatch(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        self.context.request(Work::Overrides(class.remove_cvref()));
         let key = self.context.key("a virtual destructor", Target::Overridden(destructors_of(class)));
-        self.push_call(key, vec![None, Some(Argument::new(at, Passing::Mutable))], span);
+        self.call_on(key, at, span);
     }
 
     /// A construction that throws destroys the bases, members and elements that it has made so far. With `is_whole`,
     /// the class's own destructor runs too.
-    pub(super) fn may_abandon(&mut self, at: Pointer, class: Type<'u>, is_whole: bool, span: Span) {
-        let (shape, whole) = (self.context.types.shape(class), self.context.code(class, Special::Destroy));
+    pub fn may_abandon(&mut self, at: Pointer, class: Type<'u>, is_whole: bool, span: Span) {
+        let (shape, whole) = (self.types.shape(class), self.tree.code(class, Special::Destroy));
         if shape.is_smart_pointer() || !whole.may_read() {
             return;
         }
         let is_partial = !is_whole && shape.family == Family::Class;
-        let all = if is_partial { Rc::new(self.context.code_of_parts(class, Special::Destroy)) } else { whole };
+        let all = if is_partial { self.tree.code_of_parts(class, Special::Destroy) } else { whole };
         // Only the calls are added. What its parts release is described where a whole object ends.
         let (functions, indirect, dispatched) = (all.functions.clone(), all.indirect.clone(), all.dispatched.clone());
-        let code = Code { functions, indirect, dispatched, is_unknown: all.is_unknown, ..Code::default() };
+        let code =
+            ImplicitCode { functions, indirect, dispatched, is_unknown: all.is_unknown, ..ImplicitCode::default() };
         if code.may_read() {
             let made = self.facts.label();
             self.facts.branch(made);
@@ -388,15 +355,15 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Default-constructs an object of type `ty`.
-    pub(super) fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
-        let code = self.context.code(ty, Special::Default);
+    pub fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        let code = self.tree.code(ty, Special::Default);
         self.run_initialisers(at, &code, span);
         self.note_construction(at, ty, span);
     }
 
-    pub(super) fn run_initialisers(&mut self, at: Pointer, code: &Code<'u>, span: Span) {
+    pub fn run_initialisers(&mut self, at: Pointer, code: &ImplicitCode<'u>, span: Span) {
         for &function in &code.functions {
-            let parts = self.follow(at, Path::Inside, span);
+            let parts = self.inside(at, span);
             let mut arguments = vec![None, Some(Argument::new(parts, Passing::Mutable))];
             for (parameter, ty) in function.parameters().into_iter().zip(function.ty().parameters()) {
                 let value = self.default_argument(parameter, ty, span);
@@ -411,9 +378,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Runs the copies and moves that the parts of an object have of their own.
-    pub(super) fn run_copies_and_moves(&mut self, from: Pointer, to: Pointer, code: &Code<'u>, span: Span) {
+    pub fn run_copies_and_moves(&mut self, from: Pointer, to: Pointer, code: &ImplicitCode<'u>, span: Span) {
         for &function in &code.functions {
-            let [from, to] = [from, to].map(|at| self.follow(at, Path::Inside, span));
+            let [from, to] = [from, to].map(|at| self.inside(at, span));
             let source = function.ty().parameters().first().and_then(|&ty| self.argument_from_pool(from, ty, span));
             self.push_call(
                 self.context.callee(function, false),

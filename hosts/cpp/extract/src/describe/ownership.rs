@@ -7,10 +7,8 @@ use clang_sys::*;
 use sysm_facts::{OwnershipFact, Symbol};
 use sysm_models::Kind;
 
-use crate::describe::context::{Context, Work};
-use crate::tree::Type;
-use crate::tree::types::Family;
-use crate::tree::unread::Unread;
+use crate::describe::{Context, Work};
+use crate::tree::{Family, Type, Unread};
 
 impl<'u> Context<'u> {
     fn add_fact(&self, from: Symbol, fact: OwnershipFact) {
@@ -26,27 +24,6 @@ impl<'u> Context<'u> {
         Symbol::named(("pointed into", self.types.symbol(ty)))
     }
 
-    /// The types that the shares within `ty`, or behind it, point to.
-    pub fn payloads(&self, ty: Type<'u>) -> Vec<Type<'u>> {
-        let reachable = self.types.reachable(ty);
-        let shares = reachable.iter().map(|&ty| self.types.shape(ty)).filter(|shape| shape.is(Kind::Shared));
-        shares.filter_map(|shape| Some(shape.parts.first()?.remove_cvref())).collect()
-    }
-
-    /// Whether `ty` is a text or a container of the library's that holds only more of those, and numbers.
-    pub fn is_plain_payload(&self, ty: Type<'u>) -> bool {
-        let shape = self.types.shape(ty);
-        (shape.is(Kind::Text) || shape.is(Kind::Container))
-            && self.types.reachable(ty).iter().all(|&it| self.is_plain_part(it))
-    }
-
-    fn is_plain_part(&self, ty: Type<'u>) -> bool {
-        use Kind::{Container, Plain, Text, Wrapper};
-        let family = self.types.shape(ty).family;
-        matches!(family, Family::Modelled(Text | Container | Wrapper | Plain))
-            || (family == Family::NoPointee && !ty.refers_to_function() && !ty.is_void())
-    }
-
     /// A library function takes or returns these types. Unless they are just one plain payload and pointers to it, it
     /// may make a share of that payload own something else: by a deleter, a cast, or a derived class.
     pub fn note_aliasing_shares(&self, types: impl Iterator<Item = Type<'u>>) {
@@ -55,7 +32,7 @@ impl<'u> Context<'u> {
         let owned = Vec::from_iter(owners.filter_map(|shape| Some(shape.parts.first()?.remove_cvref())));
         let is_known = |&ty: &Type<'u>| {
             let shape = self.types.shape(ty);
-            self.is_plain_part(ty)
+            self.tree.is_plain_part(ty)
                 || shape.is_smart_pointer()
                 || shape.is(Kind::View)
                 || shape.family == Family::Pointer
@@ -63,7 +40,7 @@ impl<'u> Context<'u> {
         };
         if owned.iter().any(|&other| other != owned[0]) || !reachable.iter().all(is_known) {
             let bases = owned.into_iter().flat_map(|ty| self.types.class_and_bases(ty));
-            bases.filter(|&ty| self.is_plain_payload(ty)).for_each(|ty| self.request(Work::AliasingShare(ty)));
+            bases.filter(|&ty| self.tree.is_plain_payload(ty)).for_each(|ty| self.request(Work::AliasingShare(ty)));
         }
     }
 
@@ -83,7 +60,7 @@ impl<'u> Context<'u> {
             Family::Unknown => !ty.remove_cvref().is_pod(),
             _ => false,
         };
-        if is_noticed || (ty.remove_cvref().is_class() && self.declares(ty, "operator delete")) {
+        if is_noticed || (ty.remove_cvref().is_class() && self.tree.declares(ty, "operator delete")) {
             self.add_fact(own, OwnershipFact::Noticed);
         }
         let watchers = [Unread::UsesHeaders, Unread::Names("weak_ptr"), Unread::Names("use_count")];
@@ -93,7 +70,8 @@ impl<'u> Context<'u> {
             self.add_fact(self.pointee(ty), OwnershipFact::NoticedIf(Unread::Names(&class.name()).symbol()));
         }
         if shape.has_destructor {
-            let destructor = self.index.methods(ty).into_iter().find(|method| method.kind() == CXCursor_Destructor);
+            let destructor =
+                self.tree.index.methods(ty).into_iter().find(|method| method.kind() == CXCursor_Destructor);
             self.add_fact(
                 own,
                 destructor
@@ -116,7 +94,7 @@ impl<'u> Context<'u> {
             .class_and_bases(ty)
             .into_iter()
             .for_each(|base| self.add_fact(self.pointee(base), OwnershipFact::Owns(own)));
-        if self.is_described(ty) && ty.remove_cvref().is_class() {
+        if self.tree.is_described(ty) && ty.remove_cvref().is_class() {
             self.request(Work::Adopted(ty.remove_cvref()));
         }
     }
@@ -142,7 +120,7 @@ impl<'u> Context<'u> {
 
     /// Adds `fact` to each type-erasing type within `holder`.
     pub fn add_erased_fact(&self, holder: Type<'u>, fact: impl Fn() -> OwnershipFact) {
-        for &erased in self.types.reachable(holder).iter().filter(|&&ty| self.types.shape(ty).is(Kind::Erased)) {
+        for &erased in self.types.reachable(holder).iter().filter(|&&ty| self.types.is(ty, Kind::Erased)) {
             self.add_fact(self.types.symbol(erased), fact());
         }
     }

@@ -2,47 +2,51 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Cover, Need, Object, Op, OwnershipFact, Path, Pointer, Storage};
+use sysm_facts::{Cover, Need, Object, Op, OwnershipFact, Pointer, Storage, Symbol};
 use sysm_models::Kind;
 
-use super::copy::Sink;
-use super::{Describer, Form};
-use crate::tree::closure::is_local;
-use crate::tree::{Cursor, Node, Type};
+use crate::describe::Describer;
+use crate::eligible::Sink;
+use crate::tree::{CallForm, Cursor, Node, Type, is_local};
 
 impl<'u> Describer<'_, 'u> {
     /// Code runs that might release a share or read its count, and so could observe that one in scope was moved from.
-    pub(super) fn may_observe_shares(&mut self, span: Span) {
+    pub fn may_observe_shares(&mut self, span: Span) {
         self.need_shares(Need::Alive, span);
     }
 
-    pub(super) fn need_shares(&mut self, need: Need, span: Span) {
-        if !self.is_wanted {
+    pub fn need_shares(&mut self, need: Need, span: Span) {
+        if !self.sites.are_wanted {
             return;
         }
         for in_scope in self.lifetimes.scope.clone() {
             let is_exposed = in_scope.owner.is_some_and(|owner| !self.lifetimes.lent.contains(&owner));
-            if is_exposed && self.context.types.traits(in_scope.ty).shares {
+            if is_exposed && self.types.traits(in_scope.ty).shares {
                 self.push(Op::Read { at: in_scope.at, need }, span);
             }
         }
     }
 
+    /// The symbol of what a value of type `ty` has a share in, if it has one.
+    pub fn shared_by(&self, ty: Type<'u>) -> Option<Symbol> {
+        self.types.traits(ty).shares.then(|| self.context.add_part_facts(ty.remove_cvref()))
+    }
+
     /// Whether returning `result` looks at nothing but a literal or a variable of the function's own.
-    pub(super) fn is_own_result(&self, result: &Node<'u>) -> bool {
+    pub fn is_own_result(&self, result: &Node<'u>) -> bool {
         !result.any(&|part| match (part.kind(), part.referenced()) {
             (CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr | CXCursor_CXXNullPtrLiteralExpr, _) => false,
             (CXCursor_UnexposedExpr | CXCursor_ParenExpr, _) => part.wrapped().is_none(),
             (CXCursor_CallExpr, Some(callee)) => !callee.is_move_constructor() || !callee.is_standard(),
             (CXCursor_DeclRefExpr, Some(named)) => {
-                named.ty().referent().is_some() || self.variables.get(&named).is_none_or(|it| it.owner.is_none())
+                named.ty().is_reference() || self.names.variables.get(&named).is_none_or(|it| it.owner.is_none())
             }
             _ => true,
         })
     }
 
     /// What keeps the pointee of a share of type `ty` in `owner` alive, once that has been moved to `sink`.
-    pub(super) fn cover(&self, owner: Option<Object>, ty: Type<'u>, sink: Sink) -> Cover {
+    pub fn cover(&self, owner: Option<Object>, ty: Type<'u>, sink: Sink) -> Cover {
         match (owner.filter(|&owner| self.is_destroyed_first(owner)), sink) {
             (Some(_), Sink::Stored | Sink::Assigned) => Cover::Stored,
             (Some(owner), Sink::Passed) if self.is_destroyed_alone(owner, ty) => Cover::Lent,
@@ -53,19 +57,19 @@ impl<'u> Describer<'_, 'u> {
     /// Whether `variable` is just a `ty`, and no other share is destroyed along with it. Parameters are destroyed
     /// together, and so are fields.
     fn is_destroyed_alone(&self, variable: Object, ty: Type<'u>) -> bool {
-        let is_parameter = |object: Object| self.lifetimes.parameters.contains_key(&object);
+        let is_parameter = |object: Object| self.sites.parameters.contains_key(&object);
         self.lifetimes.scope.iter().all(|other| match other.owner {
             Some(owner) if owner == variable => other.ty.remove_cvref() == ty.remove_cvref(),
-            Some(owner) if is_parameter(owner) && is_parameter(variable) => !self.context.types.traits(other.ty).shares,
+            Some(owner) if is_parameter(owner) && is_parameter(variable) => !self.types.traits(other.ty).shares,
             _ => true,
         })
     }
 
     /// Whether no variable that is destroyed before `variable` could release or count what it shares.
     fn is_destroyed_first(&self, variable: Object) -> bool {
-        let (scope, types) = (&self.lifetimes.scope, &self.context.types);
+        let (scope, types) = (&self.lifetimes.scope, self.types);
         let is_parameter =
-            |owner: Option<Object>| owner.is_some_and(|owner| self.lifetimes.parameters.contains_key(&owner));
+            |owner: Option<Object>| owner.is_some_and(|owner| self.sites.parameters.contains_key(&owner));
         let position = scope.iter().position(|in_scope| in_scope.owner == Some(variable)).unwrap_or(0);
         let mut others = scope.iter().enumerate().filter(|&(at, other)| {
             other.owner != Some(variable)
@@ -73,8 +77,7 @@ impl<'u> Describer<'_, 'u> {
         });
         let is_lock = |ty: Type<'u>| {
             let shape = types.shape(ty);
-            shape.model.is_some_and(|it| it.is_lock)
-                && shape.pointees.iter().all(|&mutex| types.shape(mutex).is(Kind::Plain))
+            shape.model.is_some_and(|it| it.is_lock) && shape.pointees.iter().all(|&mutex| types.is(mutex, Kind::Plain))
         };
         // A share that a parameter holds is released at the same moment either way.
         others.all(|(_, other)| {
@@ -87,44 +90,31 @@ impl<'u> Describer<'_, 'u> {
         })
     }
 
-    /// Whether a share that is stored in `target` certainly ends later than the function's parameters. One in a
-    /// temporary or in another parameter may not.
-    pub(super) fn outlasts_parameters(&self, target: Option<&Node<'u>>) -> bool {
-        let ends_soon = |part: &Node<'u>| match (part.kind(), part.referenced()) {
-            (CXCursor_CallExpr, Some(callee)) => part.ty().is_class() && callee.ty().result().referent().is_none(),
-            (CXCursor_DeclRefExpr, Some(variable)) => variable.kind() == CXCursor_ParmDecl && variable.ty().is_class(),
-            (kind, _) => kind == CXCursor_CXXFunctionalCastExpr,
-        };
-        // Only the first operand leads to the target. The key in `map[key]` doesn't.
-        let mut path = std::iter::successors(target, |node| node.expressions().next());
-        !path.any(ends_soon)
-    }
-
     /// A mark for a plain pointer into a shared object of type `ty`. What is loaded through it has the mark too.
-    pub(super) fn pointer_into_share(&mut self, ty: Type<'u>, span: Span) -> Pointer {
+    pub fn pointer_into_share(&mut self, ty: Type<'u>, span: Span) -> Pointer {
         let mark = self.allocate(self.context.pointed_into(ty), Storage::Pointee, span);
-        let inside = self.follow(mark, Path::Inside, span);
+        let inside = self.inside(mark, span);
         self.store(inside, Some(inside), span);
         inside
     }
 
     /// The library makes or assigns a `holder` from a value of type `from`, which `node` may spell. That may put an
     /// object in a share, or make a share of one type from that of another.
-    pub(super) fn note_adoption(&self, holder: Type<'u>, from: Type<'u>, node: Option<&Node<'u>>) {
-        let (context, types) = (self.context, &self.context.types);
-        let (payloads, source) = (context.payloads(holder), node.map(Node::unwrapped));
+    pub fn note_adoption(&self, holder: Type<'u>, from: Type<'u>, node: Option<&Node<'u>>) {
+        let (context, types) = (self.context, self.types);
+        let (payloads, source) = (context.tree.payloads(holder), node.map(Node::unwrapped));
         let is_related =
             |ty: Type<'u>| payloads.iter().any(|&own| own.is_void() || types.class_and_bases(ty).contains(&own));
         let is_new = source.is_some_and(|source| {
             source.kind() == CXCursor_CXXNewExpr
-                || source.callee().is_some_and(|maker| &*context.qualified_name(maker) == "std::make_unique")
+                || source.callee().is_some_and(|maker| &*context.tree.qualified_name(maker) == "std::make_unique")
         });
         if payloads.is_empty() {
             return;
         }
         for &part in types.reachable(from).iter() {
             let shape = types.shape(part);
-            let is_share_itself = part == from.remove_cvref() && types.shape(holder).is(Kind::Shared);
+            let is_share_itself = part == from.remove_cvref() && types.is(holder, Kind::Shared);
             match (shape.parts.first().or(shape.pointees.first()), shape.is(Kind::Shared)) {
                 (Some(&other), true) if is_share_itself && !is_related(other) => {
                     context.tie_both_ways(payloads[0], other)
@@ -147,9 +137,9 @@ impl<'u> Describer<'_, 'u> {
 
     /// The payload of `variable`, if `make_shared` made it, its destructor has no side effects, and it is shared only
     /// with callees that just dereference it. What observes other objects of its type then doesn't matter.
-    pub(super) fn unwatched_payload(&self, variable: Cursor<'u>) -> Option<Type<'u>> {
-        let (types, ty) = (&self.context.types, variable.ty());
-        if !types.shape(ty).is(Kind::Shared) || !is_local(variable) || variable.kind() != CXCursor_VarDecl {
+    pub fn unwatched_payload(&self, variable: Cursor<'u>) -> Option<Type<'u>> {
+        let (types, ty) = (self.types, variable.ty());
+        if !types.is(ty, Kind::Shared) || !is_local(variable) || variable.kind() != CXCursor_VarDecl {
             return None;
         }
         let payload = *types.shape(ty).parts.first()?;
@@ -158,7 +148,7 @@ impl<'u> Describer<'_, 'u> {
             .unwrapped()
             .referenced()
             .filter(|maker| maker.is_function() && maker.ty().result() == ty.remove_cvref())?;
-        let is_unobservable = &*self.context.qualified_name(maker) == "std::make_shared"
+        let is_unobservable = &*self.tree.qualified_name(maker) == "std::make_shared"
             && !types.traits(ty).destructor_has_side_effects
             && !types.traits(payload).holds_pointers
             && !types.has_part(payload, Kind::Stream);
@@ -167,27 +157,21 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `callee` only dereferences or tests the shared pointer that it takes at `position`.
     fn only_borrows(&self, callee: Cursor<'u>, position: usize, ty: Type<'u>) -> bool {
-        if !self.context.types.shape(ty).is(Kind::Shared) || callee.is_virtual() || callee.is_standard() {
+        if !self.types.is(ty, Kind::Shared) || callee.is_virtual() || callee.is_standard() {
             return false;
         }
-        let Some(body) = self.context.consult(callee) else { return false };
+        let Some(body) = self.tree.consult(callee) else { return false };
         let Some(&parameter) = body.parameters().get(position) else { return false };
-        let has_directive = body.bytes().is_none_or(|bytes| bytes.contains(&b'#'));
-        !has_directive && self.is_only_dereferenced(&Node::new(body), parameter, false)
+        !body.may_have_directive() && self.is_only_dereferenced(&Node::new(body), parameter, false)
     }
 
     fn is_only_dereferenced(&self, function: &Node<'u>, variable: Cursor<'u>, may_lend: bool) -> bool {
-        let is_variable = |node: &Node<'u>| {
-            node.unwrapped().kind() == CXCursor_DeclRefExpr && node.unwrapped().referenced() == Some(variable)
-        };
-        let (mut mentions, mut dereferences) = (0, 0);
+        let is_variable = |node: &Node<'u>| node.unwrapped().named() == Some(variable);
+        let mut dereferences = 0;
         function.walk(&mut |node| {
-            let is_mention = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_VariableRef);
-            mentions += usize::from(is_mention && node.referenced() == Some(variable));
-            let Some((callee, form)) = Form::of_direct_call(node) else { return };
+            let Some((callee, form)) = CallForm::of_direct_call(node) else { return };
             let is_dereference = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
-            dereferences +=
-                usize::from(is_dereference && form.object.and_then(|object| object.node()).is_some_and(is_variable));
+            dereferences += usize::from(is_dereference && form.object_node().is_some_and(is_variable));
             if !may_lend {
                 return;
             }
@@ -198,6 +182,6 @@ impl<'u> Describer<'_, 'u> {
                 dereferences += usize::from(is_copy && self.only_borrows(callee, position, argument.ty()));
             }
         });
-        mentions == dereferences
+        function.mentions_of(variable) == dereferences
     }
 }

@@ -5,9 +5,8 @@ use sysm_base::Span;
 use sysm_facts::{Builder, Call, Object, Op, Path, Symbol, Target};
 use sysm_models::{FunctionModel, Kind};
 
-use super::entry::{FIRST_PARAMETER, library_overriders};
-use super::{Described, Describer};
-use crate::describe::context::{Context, Work};
+use crate::body::FIRST_PARAMETER;
+use crate::describe::{Context, Described, Describer, Work, library_overriders};
 use crate::tree::Node;
 
 fn other_threads() -> Symbol {
@@ -31,7 +30,7 @@ pub(super) fn channel(context: &Context<'_>, symbol: Symbol) -> Described {
 }
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn meet_threads(&mut self, call: &Node<'u>, model: &FunctionModel, span: Span) {
+    pub fn meet_threads(&mut self, call: &Node<'u>, model: &FunctionModel, span: Span) {
         let context = self.context;
         if model.starts_thread {
             context.request(Work::ChangesAnything(other_threads()));
@@ -40,7 +39,7 @@ impl<'u> Describer<'_, 'u> {
         // `std::cin` and `std::cout` go through C's files.
         let is_standard_stream = |node: &Node<'u>| {
             node.referenced().is_some_and(|it| {
-                it.has_global_storage() && context.types.shape(it.ty()).is(Kind::Stream) && it.is_standard()
+                it.has_global_storage() && context.types.is(it.ty(), Kind::Stream) && it.is_standard()
             })
         };
         if model.uses_file || (!model.runs.is_empty() && call.any(&is_standard_stream)) {

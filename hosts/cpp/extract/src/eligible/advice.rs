@@ -3,11 +3,10 @@
 use clang_sys::*;
 use sysm_base::{Code, Diagnostic, Span};
 
-use crate::describe::context::Context;
-use crate::tree::types::{has_user_body, members};
-use crate::tree::{Cursor, File, Type};
+use crate::eligible::Eligibility;
+use crate::tree::{Cursor, File, Type, has_user_body, members};
 
-impl<'u> Context<'u> {
+impl<'u> Eligibility<'u> {
     /// `ty` is copied from an rvalue, or is the element of a vector.
     pub fn advise_on_class(&self, ty: Type<'u>, is_in_vector: bool) {
         let Some(class) =
@@ -19,8 +18,8 @@ impl<'u> Context<'u> {
             return;
         }
         let (members, name) = (members(class), class.name());
-        let is_copy = |member: &&Cursor<'u>| member.is_copy_constructor() || member.is_copy_assignment();
-        let is_move = |member: &&Cursor<'u>| member.is_move_constructor() || member.is_move_assignment();
+        let is_copy = |member: &&Cursor<'u>| member.is_copy();
+        let is_move = |member: &&Cursor<'u>| member.is_move();
         let destructor = members.iter().find(|member| member.kind() == CXCursor_Destructor);
         let has_movable_part = self.types.shape(ty).parts.iter().any(|&part| self.types.is_cheaper_to_move(part));
         let declares_copy_or_move = members.iter().any(|it| is_copy(&it) || is_move(&it));
@@ -52,7 +51,7 @@ impl<'u> Context<'u> {
     }
 
     pub fn add_advice(&self, file: File, advice: Diagnostic) {
-        if self.wanted.contains(&file) && !self.text(file).pragmas.keeps(advice.span.start) {
+        if self.tree.wanted.contains(&file) && !self.tree.text(file).pragmas.keeps(advice.span.start) {
             let mut notes = self.notes.borrow_mut();
             let known = &mut notes.entry(file).or_default().advice;
             if !known.contains(&advice) {

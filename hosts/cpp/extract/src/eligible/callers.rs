@@ -2,11 +2,8 @@
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_models::Calls;
 
-use crate::describe::Form;
-use crate::describe::context::Context;
-use crate::tree::{Cursor, File, Node, Type};
+use crate::tree::{CallForm, Cursor, File, Node, Tree, Type};
 
 #[derive(Default)]
 pub(crate) struct Callers<'u> {
@@ -23,11 +20,11 @@ pub(crate) struct Callers<'u> {
 }
 
 impl<'u> Callers<'u> {
-    pub fn of(context: &Context<'u>, files: &[File]) -> Self {
+    pub fn of(tree: &Tree<'u>, files: &[File]) -> Self {
         let mut callers = Callers { files: files.into(), ..Callers::default() };
         let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| files.contains(&at.file));
         let (mut library, mut own): (Vec<_>, Vec<_>) =
-            context.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
+            tree.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
         let mut foreign = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
         while let Some(cursor) = library.pop() {
             let is_scope = matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec);
@@ -40,12 +37,12 @@ impl<'u> Callers<'u> {
                 _ => {}
             }
         }
-        callers.names_call_operator = foreign.into_iter().any(|file| names_call_operator(context.unit.contents(file)));
-        own.retain(|&cursor| in_source(cursor).is_some() || context.index.instantiated.contains(&cursor));
+        callers.names_call_operator = foreign.into_iter().any(|file| names_call_operator(tree.unit.contents(file)));
+        own.retain(|&cursor| in_source(cursor).is_some() || tree.index.instantiated.contains(&cursor));
         for top in own.into_iter().map(Node::new) {
             let mut called = FxHashSet::default();
             top.walk(&mut |node| {
-                called.extend(context.called_names(node).into_iter().map(std::ptr::from_ref));
+                called.extend(tree.called_names(node).into_iter().map(std::ptr::from_ref));
                 match node.referenced().filter(|named| named.kind() != CXCursor_OverloadedDeclRef) {
                     Some(callee) if node.kind() == CXCursor_CallExpr => {
                         callers.calls.entry(callee.canonical()).or_default().push(node.cursor)
@@ -64,8 +61,8 @@ impl<'u> Callers<'u> {
 
     /// Whether other code may depend on the parameter types of `lambda`: it may be called with the elements of a move
     /// iterator, or be passed to a template that inspects its `operator()`.
-    pub fn may_depend_on(&self, context: &Context<'u>, lambda: Cursor<'u>) -> bool {
-        let scopes = std::iter::successors(lambda.parent(), |scope| scope.parent());
+    pub fn may_depend_on(&self, tree: &Tree<'u>, lambda: Cursor<'u>) -> bool {
+        let scopes = lambda.scopes();
         let Some((closure, function)) = lambda.parent().zip(scopes.filter(|scope| scope.is_function()).last()) else {
             return true;
         };
@@ -74,8 +71,8 @@ impl<'u> Callers<'u> {
         let has_it =
             |ty: Type<'u>| memchr::memmem::find(ty.remove_cvref().name().as_bytes(), spelling.as_bytes()).is_some();
         let may_be_called = |ty: Type<'u>| {
-            let is_callable = |&part: &Type<'u>| !context.is_described(part) || context.declares(part, "operator()");
-            let reachable = context.types.reachable(ty);
+            let is_callable = |&part: &Type<'u>| !tree.is_described(part) || tree.declares(part, "operator()");
+            let reachable = tree.types.reachable(ty);
             reachable.iter().filter(|part| part.declaration().is_some_and(|it| !it.is_standard())).any(is_callable)
         };
         let passes_it_on = |callee: Cursor<'u>| {
@@ -89,17 +86,18 @@ impl<'u> Callers<'u> {
         };
         let asks_for_types = || function.bytes().is_none_or(|text| memchr::memmem::find(text, b"decltype").is_some());
         let body = Node::new(function.definition().unwrap_or(function));
-        body.any(&|node| node.kind() == CXCursor_CallExpr && context.moves_elements(node.ty()))
-            || (self.names_call_operator
-                && (has_it(function.ty().result()) || asks_for_types() || body.any(&gives_it_away)))
+        body.any(&|node| {
+            node.kind() == CXCursor_CallExpr && (node.ty().is_class() && tree.types.shape(node.ty()).moves_elements())
+        }) || (self.names_call_operator
+            && (has_it(function.ty().result()) || asks_for_types() || body.any(&gives_it_away)))
     }
 
     /// Whether no call relies on the argument at `position` being moved from, or copied before another operand changes
     /// it.
-    pub fn allow_reference(&self, context: &Context<'u>, function: Cursor<'u>, position: usize) -> bool {
+    pub fn allow_reference(&self, tree: &Tree<'u>, function: Cursor<'u>, position: usize) -> bool {
         self.calls.get(&function.canonical()).into_iter().flatten().all(|&call| {
             let call = Node::new(call);
-            let Some(&argument) = Form::of(&call).arguments.get(position) else { return false };
+            let Some(&argument) = CallForm::of(&call).arguments.get(position) else { return false };
             let maker = argument.unwrapped().referenced();
             let takes = maker.is_some_and(Cursor::is_move_constructor);
             let is_temporary = !takes
@@ -107,8 +105,8 @@ impl<'u> Callers<'u> {
                 && maker.is_some_and(|maker| maker.is_function() && !maker.is_copy_constructor());
             let mut others = call.children.iter().filter(|&other| !std::ptr::eq(other, argument));
             !takes
-                && !argument.any(&|part| context.may_wrap_in_list(part))
-                && (is_temporary || others.all(|other| context.only_reads(other, false)))
+                && !argument.any(&|part| tree.may_wrap_in_list(part))
+                && (is_temporary || others.all(|other| tree.only_reads(other, false)))
         })
     }
 }
@@ -119,60 +117,4 @@ fn names_call_operator(text: &[u8]) -> bool {
         let mut rest = text[at + "operator".len()..].iter().filter(|byte| !byte.is_ascii_whitespace());
         text[..at].trim_ascii_end().ends_with(b"::") && rest.by_ref().take(2).eq(b"()") && rest.next() != Some(&b'(')
     })
-}
-
-impl<'u> Context<'u> {
-    fn moves_elements(&self, ty: Type<'u>) -> bool {
-        ty.is_class() && self.types.shape(ty).model.is_some_and(|model| model.moves_elements)
-    }
-
-    /// If `call` is a call: the name of its callee, and those of the functions that it gives a library to call at once.
-    pub fn called_names<'n>(&self, call: &'n Node<'u>) -> Vec<&'n Node<'u>> {
-        let Some((callee, form)) = Form::of_direct_call(call) else { return Vec::new() };
-        let is_argument = |part: &Node<'u>| form.arguments.iter().any(|&argument| std::ptr::eq(argument, part));
-        let calls_now = || {
-            self.model(callee, form.object_type(), form.arity()).is_some_and(|it| it.calls == Some(Calls::Now))
-                && !form.arguments.iter().any(|argument| self.moves_elements(argument.ty()))
-        };
-        let names_function = |part: &&Node<'u>| {
-            part.unwrapped().kind() != CXCursor_CallExpr
-                && part.unwrapped().referenced().is_some_and(Cursor::is_function)
-        };
-        call.expressions()
-            .filter(names_function)
-            .filter(|part| !is_argument(part) || calls_now())
-            .map(Node::unwrapped)
-            .collect()
-    }
-
-    /// Whether evaluating `node` has no side effects. It may call the program's const methods only if `trusts_const`.
-    pub fn only_reads(&self, node: &Node<'u>, trusts_const: bool) -> bool {
-        !node.any(&|part| match part.kind() {
-            CXCursor_CallExpr => !part.referenced().is_some_and(|callee| {
-                (trusts_const && callee.is_const_method()) || (callee.is_function() && self.is_harmless(part, callee))
-            }),
-            CXCursor_BinaryOperator => part.binary_operator() == CXBinaryOperator_Assign,
-            CXCursor_UnaryOperator => {
-                (CXUnaryOperator_PostInc..=CXUnaryOperator_PreDec).contains(&part.unary_operator())
-            }
-            CXCursor_CompoundAssignOperator | CXCursor_CXXNewExpr | CXCursor_CXXDeleteExpr | CXCursor_StmtExpr => true,
-            _ => false,
-        })
-    }
-
-    fn is_harmless(&self, call: &Node<'u>, callee: Cursor<'u>) -> bool {
-        let parameters = callee.ty().parameters();
-        let form = Form::of(call);
-        let involves_program = form
-            .arguments
-            .iter()
-            .any(|argument| self.types.reachable(argument.ty()).iter().any(|&ty| self.is_described(ty)));
-        if callee.is_copy_constructor() {
-            return self.types.traits(call.ty()).obstacle.is_none();
-        }
-        self.model(callee, form.object_type(), form.arity()).is_some_and(|model| {
-            let takes = callee.kind() == CXCursor_Constructor && parameters.iter().any(|ty| ty.is_rvalue_reference());
-            model.only_reads() && !(involves_program || takes || model.casts)
-        })
-    }
 }

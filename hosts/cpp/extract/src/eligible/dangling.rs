@@ -7,57 +7,38 @@
 use clang_sys::*;
 use sysm_models::Kind;
 
-use crate::describe::Form;
-use crate::describe::context::Context;
-use crate::tree::types::{Family, Types};
-use crate::tree::{ClangDiagnostic, Cursor, Node, Type};
+use crate::tree::{CallForm, ClangDiagnostic, Cursor, Family, Node, Tree, Type, Types, refers};
 
 /// Whether a build with these flags for clang goes on after that warning.
-pub(crate) fn is_tolerated(flags: &[String]) -> bool {
+pub(crate) fn tolerates_dangling(flags: &[String]) -> bool {
     flags.iter().any(|flag| matches!(&**flag, "-Wno-dangling-reference" | "-Wno-error=dangling-reference"))
 }
 
-/// Whether `cursor` declares a reference, which a loop does for its range. `std::minmax` gives a pair of them.
-pub(crate) fn binds_reference(cursor: Cursor<'_>) -> bool {
-    match cursor.kind() {
-        CXCursor_VarDecl | CXCursor_UnexposedDecl => refers(cursor.ty()),
-        kind => kind == CXCursor_CXXForRangeStmt,
+/// One warning for each temporary, so that one which GCC in fact forgives can't hide a new one.
+pub(crate) fn dangling_references(tree: &Tree<'_>) -> Vec<ClangDiagnostic> {
+    let mut warnings = Vec::new();
+    for &binding in &tree.index.reference_bindings {
+        let range = || binding.children().into_iter().rev().nth(1);
+        let Some(value) = (if binding.is_declaration() { binding.initialiser() } else { range() }) else {
+            continue;
+        };
+        let (at, mut takers) = (value.start(), Vec::new());
+        find_takers(&tree.types, &Node::new(value), &mut takers);
+        warnings.extend(takers.into_iter().map(|(callee, position)| ClangDiagnostic {
+            at,
+            notes: Vec::new(),
+            text: format!("[-Wdangling-reference:{}:{position}]", callee.name().replace(' ', "")),
+            is_error: false,
+            is_from_preprocessor: false,
+        }));
     }
-}
-
-fn refers(ty: Type<'_>) -> bool {
-    let is_pair = || ty.declaration().is_some_and(|class| class.name() == "pair" && class.is_standard());
-    ty.referent().is_some()
-        || (ty.is_class() && is_pair() && ty.template_arguments().iter().all(|part| part.referent().is_some()))
-}
-
-impl Context<'_> {
-    /// One warning for each temporary, so that one which GCC in fact forgives can't hide a new one.
-    pub(crate) fn dangling_references(&self) -> Vec<ClangDiagnostic> {
-        let mut warnings = Vec::new();
-        for &binding in &self.index.reference_bindings {
-            let range = || binding.children().into_iter().rev().nth(1);
-            let Some(value) = (if binding.is_declaration() { binding.initialiser() } else { range() }) else {
-                continue;
-            };
-            let (at, mut takers) = (value.start(), Vec::new());
-            find_takers(&self.types, &Node::new(value), &mut takers);
-            warnings.extend(takers.into_iter().map(|(callee, position)| ClangDiagnostic {
-                at,
-                notes: Vec::new(),
-                text: format!("[-Wdangling-reference:{}:{position}]", callee.name().replace(' ', "")),
-                is_error: false,
-                is_from_preprocessor: false,
-            }));
-        }
-        warnings
-    }
+    warnings
 }
 
 /// Adds each function that `value` may be the result of, with the position of each temporary that it takes.
 fn find_takers<'u>(types: &Types<'u>, value: &Node<'u>, takers: &mut Vec<(Cursor<'u>, usize)>) {
     let value = value.unwrapped();
-    let Some((callee, form)) = Form::of_direct_call(value) else {
+    let Some((callee, form)) = CallForm::of_direct_call(value) else {
         return alternatives(value).into_iter().for_each(|part| find_takers(types, part, takers));
     };
     let is_dereference = form.object.is_some() && callee.name() == "operator*";
@@ -92,7 +73,7 @@ fn is_passed_by_address<'u>(types: &Types<'u>, ty: Type<'u>) -> bool {
                 _ => !shape.has_destructor && !shape.has_user_copy_or_move && !shape.is_polymorphic,
             }
     };
-    ty.referent().is_some() || (ty.is_class() && !types.traits(ty).direct_parts.iter().all(is_trivial))
+    ty.is_reference() || (ty.is_class() && !types.traits(ty).direct_parts.iter().all(is_trivial))
 }
 
 /// The operands that `value` may be the very same object as.
@@ -135,12 +116,12 @@ fn is_temporary(value: &Node<'_>) -> bool {
         CXCursor_DeclRefExpr => named.is_none_or(|named| named.kind() == CXCursor_EnumConstantDecl),
         CXCursor_MemberRefExpr => named.is_none_or(|member| match member.kind() {
             CXCursor_FieldDecl if member.is_bit_field() => true,
-            CXCursor_FieldDecl if member.ty().referent().is_none() => {
+            CXCursor_FieldDecl if !member.ty().is_reference() => {
                 first.is_some_and(|object| !object.ty().is_pointer() && is_temporary(object))
             }
             kind => kind == CXCursor_EnumConstantDecl,
         }),
-        CXCursor_CallExpr => value.callee().is_none_or(|callee| callee.ty().result().referent().is_none()),
+        CXCursor_CallExpr => value.callee().is_none_or(|callee| !callee.ty().result().is_reference()),
         CXCursor_ArraySubscriptExpr => {
             first.map(Node::unwrapped).is_some_and(|array| array.ty().element().is_some() && is_temporary(array))
         }

@@ -2,32 +2,34 @@
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::{Edit, Span};
+use sysm_base::Span;
 use sysm_facts::Symbol;
 
-use crate::describe::context::{Context, overriders_of, symbol_of};
-use crate::describe::{FIRST_PARAMETER, with_overridden};
-use crate::notes::{Declaration, Notes, Part};
-use crate::tree::text::{Kind, Text, Token};
-use crate::tree::types::{is_closure, members};
-use crate::tree::{Cursor, File, Node, Type};
+use crate::body::FIRST_PARAMETER;
+use crate::eligible::Eligibility;
+use crate::notes::{Declaration, Part};
+use crate::spell;
+use crate::tree::{
+    Cursor, File, Node, Text, Token, Type, is_closure, is_template, members, nameless_calls, overriders_of, symbol_of,
+    usual_name, with_overridden,
+};
 
 /// The trait of a unit that derives a class from `class`, or from a template's parameter.
 pub(crate) fn is_base(class: Option<Cursor<'_>>) -> Symbol {
-    let is_named = |class: &Cursor<'_>| class.is_class() || crate::tree::index::is_template(*class);
+    let is_named = |class: &Cursor<'_>| class.is_class() || is_template(*class);
     Symbol::named(("is a base", class.filter(is_named).map(Cursor::qualified_name)))
 }
 
-impl<'u> Context<'u> {
-    pub fn note_interface(&self, notes: &mut FxHashMap<File, Notes>) {
+impl<'u> Eligibility<'u> {
+    pub fn note_interface(&self) {
         let mut seen = FxHashSet::default();
         let mut functions_by_name = FxHashMap::<String, FxHashSet<Cursor<'u>>>::default();
-        for top in self.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
+        for top in self.tree.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
             let (top, mut called) = (Node::new(top), FxHashSet::default());
             top.walk(&mut |node| {
                 let Some(at) = node.location() else { return };
                 if node.kind() == CXCursor_CXXBaseSpecifier {
-                    self.facts.borrow_mut().traits.insert(is_base(node.ty().declaration()));
+                    self.traits.borrow_mut().insert(is_base(node.ty().declaration()));
                 }
                 if node.kind() == CXCursor_ParmDecl {
                     self.note_unchecked_calls(node);
@@ -35,7 +37,7 @@ impl<'u> Context<'u> {
                     functions_by_name.entry(node.name()).or_default().insert(node.canonical());
                 }
 
-                called.extend(self.called_names(node).into_iter().map(std::ptr::from_ref));
+                called.extend(self.tree.called_names(node).into_iter().map(std::ptr::from_ref));
                 let is_name = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr);
                 let mut fixed = Vec::new();
                 if is_name && !called.contains(&std::ptr::from_ref(node)) {
@@ -43,7 +45,12 @@ impl<'u> Context<'u> {
                 }
                 if node.is_function() && self.is_plain_function(node.cursor) && seen.insert(node.cursor) {
                     fixed.extend(self.fixed_by(node.cursor));
-                    notes.entry(at.file).or_default().declarations.extend(self.declaration(node.cursor));
+                    self.notes
+                        .borrow_mut()
+                        .entry(at.file)
+                        .or_default()
+                        .declarations
+                        .extend(self.declaration(node.cursor));
                 }
                 fixed.retain(|function| !function.is_standard());
                 self.keep_signatures(fixed);
@@ -67,11 +74,11 @@ impl<'u> Context<'u> {
     /// Keeps the signatures of the functions whose types some code inspects, and of the overloads that an unchecked
     /// call chooses among.
     fn keep_signatures_by_name(&self, functions_by_name: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
-        let own = self.unit.files().into_iter().filter(|&file| !self.unit.is_system(file));
-        let inspected = FxHashSet::from_iter(own.flat_map(|file| self.text(file).inspected_names()));
+        let inspected =
+            FxHashSet::from_iter(self.tree.own_files.iter().flat_map(|&file| self.tree.text(file).inspected_names()));
         // Only such an overload can be the better match for an rvalue and the worse one for a const lvalue.
         let depends_on_value_category = |function: &Cursor<'u>| {
-            let takes_reference = |ty: Type<'u>| ty.referent().is_some() && self.types.is_costly(ty);
+            let takes_reference = |ty: Type<'u>| ty.is_reference() && self.types.is_costly(ty);
             function.kind() == CXCursor_FunctionTemplate
                 || (!function.is_copy_or_move() && function.ty().parameters().into_iter().any(takes_reference))
         };
@@ -85,16 +92,11 @@ impl<'u> Context<'u> {
         }
     }
 
-    /// Keeps the signatures of these functions, since something depends on their exact types.
-    pub fn keep_signatures(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
-        self.fixed.borrow_mut().extend(functions.into_iter().map(symbol_of));
-    }
-
     /// Whether `function` is no template, lies in none, and is no lambda.
     pub fn is_plain_function(&self, function: Cursor<'u>) -> bool {
-        let mut scopes = std::iter::successors(Some(function), |scope| scope.parent());
+        let mut scopes = std::iter::once(function).chain(function.scopes());
         !function.parent().is_some_and(is_closure)
-            && scopes.all(|scope| scope.template().is_none() && !crate::tree::index::is_template(scope))
+            && scopes.all(|scope| scope.template().is_none() && !is_template(scope))
     }
 
     /// An overrider of a library's method can't change, and a method that hides a virtual one might come to override it.
@@ -102,8 +104,7 @@ impl<'u> Context<'u> {
         let family = with_overridden(function);
         let is_foreign =
             |other: &Cursor<'u>| other.canonical().is_in_system_header() || !self.is_plain_function(*other);
-        let bases =
-            function.parent().filter(|scope| scope.is_class()).map(|class| self.types.class_and_bases(class.ty()));
+        let bases = function.class().map(|class| self.types.class_and_bases(class.ty()));
         let inherited = bases.into_iter().flatten().skip(1).filter_map(|base| base.declaration()).flat_map(members);
         let is_hidden_virtual = |other: &Cursor<'u>| {
             let [own, others] = [function, *other].map(|each| each.ty().parameters());
@@ -118,9 +119,9 @@ impl<'u> Context<'u> {
         if !fixed.is_empty()
             || is_special
             || is_for_c
-            || self.has_explicit_object(function)
+            || self.tree.has_explicit_object(function)
             || function.is_deleted()
-            || self.has_other_kind(function)
+            || self.tree.has_other_kind(function)
             || self.shows_signature(function)
             || family.iter().any(is_foreign)
         {
@@ -131,21 +132,19 @@ impl<'u> Context<'u> {
 
     /// Whether the body of `function` has its signature as text.
     pub fn shows_signature(&self, function: Cursor<'u>) -> bool {
-        let Some((file, span)) = self.extent(function) else { return false };
-        let (text, names) = (self.text(file), ["__PRETTY_FUNCTION__", "__FUNCSIG__"]);
-        let brings_it = |word: &str| {
-            self.macros().expansion(word).is_some_and(|(words, _)| names.iter().any(|it| words.contains(it)))
-        };
+        let Some((file, span)) = function.extent() else { return false };
+        let (text, names) = (self.tree.text(file), ["__PRETTY_FUNCTION__", "__FUNCSIG__"]);
+        let brings_it = |word: &str| self.tree.macros().brings(word, &names);
         let is_location = |node: &Node<'u>| {
             node.ty().declaration().is_some_and(|it| it.is_standard() && it.name() == "source_location")
         };
         text.words(span).any(|word| names.contains(&word) || brings_it(word))
-            || (self.standard >= 20 && Node::new(function).any(&is_location))
+            || (self.tree.standard >= 20 && Node::new(function).any(&is_location))
     }
 
     fn declaration(&self, function: Cursor<'u>) -> Option<Declaration> {
         let at = function.location()?;
-        let text = self.text(at.file);
+        let text = self.tree.text(at.file);
         let parameters = (FIRST_PARAMETER..).zip(function.parameters());
         let mut parts = Vec::from_iter(parameters.filter_map(|(slot, it)| self.parameter(&text, at.file, slot, it)));
         parts.extend(self.result(&text, at.file, function));
@@ -157,9 +156,9 @@ impl<'u> Context<'u> {
             function: symbol_of(function),
             family: overridden.flat_map(|method| [symbol_of(method), overriders_of(method)]).collect(),
             overload: is_shared
-                .then(|| Symbol::named((self.qualified_name(function), bare, function.is_const_method()))),
-            unread_mentions: self.unread_mentions(function),
-            nameless_calls: crate::tree::unread::nameless_calls(function).map(|it| it.symbol()),
+                .then(|| Symbol::named((self.tree.qualified_name(function), bare, function.is_const_method()))),
+            unread_mentions: self.tree.unread_mentions(function),
+            nameless_calls: nameless_calls(function).map(|it| it.symbol()),
             is_pure: function.is_pure_virtual(),
             parts,
         })
@@ -176,12 +175,13 @@ impl<'u> Context<'u> {
     fn parameter(&self, text: &Text, file: File, slot: usize, parameter: Cursor<'u>) -> Option<Part> {
         let ty = parameter.ty();
         let is_value = ty.is_class();
-        if !self.types.is_costly(ty) || !(is_value || ty.referent().is_some_and(|referent| referent.is_const())) {
+        if !self.types.is_costly(ty) || !(is_value || ty.is_const_reference()) {
             return None;
         }
         let head = if parameter.has_attributes() { None } else { self.head(text, file, parameter) };
-        let edits = head
-            .and_then(|head| if is_value { text.reference_edits(head, ty.is_const()) } else { text.value_edits(head) });
+        let edits = head.and_then(|head| {
+            if is_value { spell::reference_edits(text, head, ty.is_const()) } else { spell::value_edits(text, head) }
+        });
         let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
         let name = if parameter.name().is_empty() { None } else { text.from(at).first().map(|token| token.span) };
         let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));
@@ -194,15 +194,25 @@ impl<'u> Context<'u> {
             return None;
         }
         let span = text.from(function.location()?.offset).first()?.span;
-        let edits = self.head(text, file, function).and_then(|head| result_edits(text, head, ty.is_const()));
-        let type_name = crate::tree::usual_name(ty.remove_cvref().name());
+        let edits = self.head(text, file, function).and_then(|head| spell::result_edits(text, head, ty.is_const()));
+        let type_name = usual_name(ty.remove_cvref().name());
         Some(Part { slot: 0, span, type_name, is_value: true, edits })
+    }
+
+    /// Whether the parameter of `callee` at `position`, which has the type `ty`, might be passed another way.
+    pub fn may_pass_otherwise(&self, callee: Cursor<'u>, position: usize, ty: Type<'u>) -> bool {
+        self.options.signatures
+            && !callee.is_in_system_header()
+            && position < callee.argument_count()
+            && (ty.is_class() || ty.is_const_reference())
+            && self.types.is_costly(ty)
     }
 
     /// Whether `function` is a method that takes nothing and returns a value that costs something to copy.
     pub fn may_be_getter(&self, function: Cursor<'u>) -> bool {
         let result = function.ty().result();
-        function.kind() == CXCursor_CXXMethod
+        self.options.signatures
+            && function.kind() == CXCursor_CXXMethod
             && !function.is_static_method()
             && !function.is_operator()
             && !function.is_in_system_header()
@@ -210,18 +220,4 @@ impl<'u> Context<'u> {
             && result.is_class()
             && self.types.is_costly(result)
     }
-}
-
-/// `head` has the specifiers, the type, and the scopes of the name.
-fn result_edits(text: &Text, mut head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
-    while let [rest @ .., scope, colons] = head
-        && text.of(colons) == "::"
-        && scope.kind == Kind::Word
-    {
-        head = rest;
-    }
-    let is_specifier = |token: &Token| matches!(text.of(token), "inline" | "virtual" | "constexpr" | "]");
-    let ty = &head[head.iter().rposition(is_specifier).map_or(0, |last| last + 1)..];
-    let is_deduced = ty.iter().any(|token| matches!(text.of(token), "auto" | "decltype"));
-    if is_deduced { None } else { text.reference_edits(ty, is_const) }
 }

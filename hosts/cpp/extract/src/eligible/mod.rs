@@ -1,7 +1,33 @@
 //! Which edits C++ itself allows, and the reason against each of the others.
+//!
+//! While a function is described, its [`Sites`] are told of each copy and each variable. They add no operation to the
+//! facts, and know nothing of what points where. [`Eligibility`] has what concerns the whole unit.
 
 mod advice;
-pub(crate) mod callers;
-pub(crate) mod dangling;
-pub(crate) mod interface;
+mod callers;
+mod constness;
+mod dangling;
+mod elements;
+mod eligibility;
+mod finish;
+mod interface;
+mod moves;
 mod overloads;
+mod parameters;
+mod receiver;
+mod references;
+mod room;
+mod sites;
+mod templates;
+pub(crate) use callers::Callers;
+pub(crate) use constness::Constants;
+use constness::moves_from_const;
+pub(crate) use dangling::{dangling_references, tolerates_dangling};
+pub(crate) use eligibility::{Eligibility, Options};
+pub(crate) use interface::is_base;
+pub(crate) use moves::Copied;
+pub(crate) use receiver::{Recipient, Sink, outlasts_parameters};
+pub(crate) use references::ReferenceCandidate;
+pub(crate) use room::{Rooms, Stake, object_named};
+use sites::hold_back;
+pub(crate) use sites::{Sites, Storable, erases_hand_written_type, erases_state};

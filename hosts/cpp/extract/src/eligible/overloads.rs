@@ -6,13 +6,10 @@ use std::collections::BTreeSet;
 use clang_sys::*;
 use sysm_facts::Symbol;
 
-use crate::describe::context::Context;
-use crate::describe::{Form, with_overridden};
-use crate::tree::closure::is_local;
-use crate::tree::types::{is_closure, members};
-use crate::tree::{Cursor, Node, Type};
+use crate::eligible::Eligibility;
+use crate::tree::{CallForm, Cursor, Node, Type, is_closure, is_local, members, with_overridden};
 
-impl<'u> Context<'u> {
+impl<'u> Eligibility<'u> {
     /// A hash that changes if a call in `function` resolves to another overload or instantiation of the program's. It
     /// stays the same if a parameter of class type becomes a `const&`, or a copy becomes a move.
     pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
@@ -21,7 +18,7 @@ impl<'u> Context<'u> {
             let Some(callee) = node.callee().filter(|callee| !callee.is_copy_or_move()) else { return };
             let parameters = callee.ty().parameters();
             if !callee.is_standard() {
-                let form = Form::of(node);
+                let form = CallForm::of(node);
                 let casts = form.arguments.iter().map(|argument| self.cast_type(argument));
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
                 return calls.push(Symbol::named((
@@ -37,16 +34,15 @@ impl<'u> Context<'u> {
                 calls.push(Symbol::named(callee.name()));
             }
             // The library may overload on the constness of a pointee, and may choose among the program's overloads.
-            let addresses =
-                parameters.iter().filter(|ty| ty.referent().is_some() && ty.remove_cvref().is_data_pointer());
+            let addresses = parameters.iter().filter(|ty| ty.is_reference() && ty.remove_cvref().is_data_pointer());
             calls.extend(addresses.map(|ty| Symbol::named(ty.remove_cvref().name())));
             if parameters
                 .into_iter()
                 .chain([node.ty()])
                 .chain(callee.parent().map(Cursor::ty))
-                .any(|ty| self.types.reachable(ty).iter().any(|&ty| self.is_described(ty)))
+                .any(|ty| self.types.reachable(ty).iter().any(|&ty| self.tree.is_described(ty)))
             {
-                let callbacks = self.callbacks(callee);
+                let callbacks = self.tree.callbacks(callee);
                 calls.extend(BTreeSet::from_iter(
                     callbacks.iter().filter(|callback| !callback.is_copy_or_move()).map(|&it| signature(it, None, &[])),
                 ));
@@ -72,7 +68,7 @@ impl<'u> Context<'u> {
                 }
             }
             CXCursor_CallExpr if node.ty().is_class() && node.ty().is_pod() => {
-                let is_tag = |class: Cursor<'u>| &*self.qualified_name(class) == "std::integral_constant";
+                let is_tag = |class: Cursor<'u>| &*self.tree.qualified_name(class) == "std::integral_constant";
                 let class_and_bases = self.types.class_and_bases(node.ty()).into_iter();
                 tags.extend(class_and_bases.filter(|ty| ty.declaration().is_some_and(is_tag)).map(Type::name));
             }
@@ -85,8 +81,8 @@ impl<'u> Context<'u> {
     fn template_rank(&self, function: Cursor<'u>) -> Option<usize> {
         let template = function.template().filter(|it| it.kind() == CXCursor_FunctionTemplate)?;
         let offset = template.canonical().location()?.offset;
-        let scope = function.parent().filter(|scope| scope.is_class());
-        let namesakes = scope.map_or_else(|| self.index.named(&template.name()), members);
+        let scope = function.class();
+        let namesakes = scope.map_or_else(|| self.tree.index.named(&template.name()), members);
         Some(
             namesakes
                 .iter()
@@ -99,7 +95,7 @@ impl<'u> Context<'u> {
     fn cast_type(&self, operand: &Node<'u>) -> Option<Type<'u>> {
         let call = operand.unwrapped();
         let callee = call.callee()?;
-        let model = self.model(callee, None, call.argument_count())?;
+        let model = self.tree.model(callee, None, call.argument_count())?;
         if model.casts { callee.ty().result().referent() } else { None }
     }
 }
@@ -110,7 +106,7 @@ fn signature(function: Cursor<'_>, object: Option<Type<'_>>, casts: &[Option<Typ
     let category =
         |takes_rvalue: bool, cast: Option<Type<'_>>| (takes_rvalue && cast.is_none(), cast.is_some_and(Type::is_const));
     let describe = |(position, ty): (usize, Type<'_>)| {
-        let is_mutable = !ty.is_rvalue_reference() && ty.referent().is_some_and(|referent| !referent.is_const());
+        let is_mutable = !ty.is_rvalue_reference() && ty.is_mutable_reference();
         let category = category(ty.is_rvalue_reference(), casts.get(position).copied().flatten());
         // A closure's name has its position, which an edit shifts.
         (is_mutable, category, ty.remove_cvref().name().split("(lambda").next().map(String::from))

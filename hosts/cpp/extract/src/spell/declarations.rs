@@ -1,65 +1,100 @@
-//! Edits to the type in a declaration. Each takes the tokens that come before the name.
+//! Edits to the type in a declaration. A `head` is the tokens that come before the name.
 
 use sysm_base::{Edit, Span};
 
-use crate::tree::text::{Kind, Text, Token};
+use crate::tree::{Body, Cursor, Text, Token, TokenKind};
 
-impl Text {
-    /// The insertions that make `T name` a `const T& name`.
-    pub fn reference_edits(&self, head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
-        let is_simple =
-            self.outermost(head)?.iter().all(|token| !matches!(self.of(token), "(" | "[" | "=" | "&" | "&&"));
-        let last = head.last().filter(|last| is_simple && (last.kind == Kind::Word || self.of(last) == ">"))?;
-        let constant = (!is_const).then(|| Edit::new(Span::at(head[0].span.start), "const "));
-        Some(constant.into_iter().chain([Edit::new(Span::at(last.span.end), "&")]).collect())
-    }
+/// The insertions that make `T name` a `const T& name`.
+pub(crate) fn reference_edits(text: &Text, head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
+    let is_simple = outermost(text, head)?.iter().all(|token| !matches!(text.of(token), "(" | "[" | "=" | "&" | "&&"));
+    let last = head.last().filter(|last| is_simple && (last.kind == TokenKind::Word || text.of(last) == ">"))?;
+    let constant = (!is_const).then(|| Edit::new(Span::at(head[0].span.start), "const "));
+    Some(constant.into_iter().chain([Edit::new(Span::at(last.span.end), "&")]).collect())
+}
 
-    /// The deletions that make `const T& name` a `T name`, and `const T&& name` a `T&& name`.
-    pub fn value_edits(&self, head: &[Token]) -> Option<Vec<Edit>> {
-        let (keyword, sign) = (self.outer_const(head)?, head.last()?);
-        let is_spaced = |at: u32| self.source.text().as_bytes().get(at as usize).is_some_and(u8::is_ascii_whitespace);
-        let (is_before, is_after) = (is_spaced(sign.span.start.checked_sub(1)?), is_spaced(sign.span.end));
-        let sign = match self.of(sign) {
-            "&&" => None,
-            "&" if is_before && is_after => Some(Edit::new(Span::new(sign.span.start, sign.span.end + 1), "")),
-            "&" => Some(Edit::new(sign.span, if is_before || is_after { "" } else { " " })),
-            _ => return None,
-        };
-        Some([Edit::new(keyword, "")].into_iter().chain(sign).collect())
-    }
+/// The deletions that make `const T& name` a `T name`, and `const T&& name` a `T&& name`.
+pub(crate) fn value_edits(text: &Text, head: &[Token]) -> Option<Vec<Edit>> {
+    let (keyword, sign) = (outer_const(text, head)?, head.last()?);
+    let is_spaced = |at: u32| text.source.text().as_bytes().get(at as usize).is_some_and(u8::is_ascii_whitespace);
+    let (is_before, is_after) = (is_spaced(sign.span.start.checked_sub(1)?), is_spaced(sign.span.end));
+    let sign = match text.of(sign) {
+        "&&" => None,
+        "&" if is_before && is_after => Some(Edit::new(Span::new(sign.span.start, sign.span.end + 1), "")),
+        "&" => Some(Edit::new(sign.span, if is_before || is_after { "" } else { " " })),
+        _ => return None,
+    };
+    Some([Edit::new(keyword, "")].into_iter().chain(sign).collect())
+}
 
-    /// The one `const` outside any template arguments, with the space between it and the type.
-    pub fn outer_const(&self, head: &[Token]) -> Option<Span> {
-        let outer = self.outermost(head)?;
-        let keywords =
-            Vec::from_iter(outer.iter().filter(|token| matches!(self.of(token), "const" | "constexpr" | "(")));
-        let [keyword] = keywords[..] else { return None };
-        let index = head.iter().position(|token| token.span == keyword.span && self.of(token) == "const")?;
-        let (before, after) = (index.checked_sub(1).map(|before| head[before]), head.get(index + 1));
-        let with_space = match after.filter(|after| after.kind == Kind::Word || self.of(after) == "::") {
-            Some(after) => Span::new(keyword.span.start, after.span.start),
-            None => Span::new(before?.span.end, keyword.span.end),
-        };
-        // A comment or a line's end stays.
-        Some(if self.source.slice(with_space).trim_matches([' ', '\t']) == "const" { with_space } else { keyword.span })
-    }
+/// The one `const` outside any template arguments, with the space between it and the type.
+fn outer_const(text: &Text, head: &[Token]) -> Option<Span> {
+    let outer = outermost(text, head)?;
+    let keywords = Vec::from_iter(outer.iter().filter(|token| matches!(text.of(token), "const" | "constexpr" | "(")));
+    let [keyword] = keywords[..] else { return None };
+    let index = head.iter().position(|token| token.span == keyword.span && text.of(token) == "const")?;
+    let (before, after) = (index.checked_sub(1).map(|before| head[before]), head.get(index + 1));
+    let with_space = match after.filter(|after| after.kind == TokenKind::Word || text.of(after) == "::") {
+        Some(after) => Span::new(keyword.span.start, after.span.start),
+        None => Span::new(before?.span.end, keyword.span.end),
+    };
+    // A comment or a line's end stays.
+    Some(if text.source.slice(with_space).trim_matches([' ', '\t']) == "const" { with_space } else { keyword.span })
+}
 
-    /// The tokens outside angle brackets. `None` if there is a directive.
-    fn outermost(&self, head: &[Token]) -> Option<Vec<Token>> {
-        let (mut depth, mut outer) = (0, Vec::new());
-        for &token in head {
-            if self.of(&token) == "<" {
-                depth += 1;
-            }
-            if depth == 0 {
-                outer.push(token);
-            }
-            if self.of(&token) == ">" {
-                depth -= 1;
-            }
+/// The tokens outside angle brackets. `None` if there is a directive.
+fn outermost(text: &Text, head: &[Token]) -> Option<Vec<Token>> {
+    let (mut depth, mut outer) = (0, Vec::new());
+    for &token in head {
+        if text.of(&token) == "<" {
+            depth += 1;
         }
-        (depth == 0 && head.iter().all(|token| token.kind != Kind::Directive)).then_some(outer)
+        if depth == 0 {
+            outer.push(token);
+        }
+        if text.of(&token) == ">" {
+            depth -= 1;
+        }
     }
+    (depth == 0 && head.iter().all(|token| token.kind != TokenKind::Directive)).then_some(outer)
+}
+
+/// Makes a function return a `const&`. Its `head` has the specifiers, the type, and the scopes of the name.
+pub(crate) fn result_edits(text: &Text, mut head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
+    while let [rest @ .., scope, colons] = head
+        && text.of(colons) == "::"
+        && scope.kind == TokenKind::Word
+    {
+        head = rest;
+    }
+    let is_specifier = |token: &Token| matches!(text.of(token), "inline" | "virtual" | "constexpr" | "]");
+    let ty = &head[head.iter().rposition(is_specifier).map_or(0, |last| last + 1)..];
+    let is_deduced = ty.iter().any(|token| matches!(text.of(token), "auto" | "decltype"));
+    if is_deduced { None } else { reference_edits(text, ty, is_const) }
+}
+
+/// Makes a variable or a parameter of the function `body` a `const&`.
+pub(crate) fn variable_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+    let (span, name) =
+        (body.span_of(&variable), variable.location().filter(|_| body.is_spelled_out(&variable))?.offset);
+    let head = body.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
+    reference_edits(&body.text, head, variable.ty().is_const())
+}
+
+/// Makes a variable a `const auto&`, unless that would lose a comment or a line.
+pub(crate) fn deduced_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+    let ty = Span::new(body.span_of(&variable).start, body.name_of(variable).start);
+    (!body.text.source.slice(ty).contains(['/', '#', '\n'])).then(|| vec![Edit::new(ty, "const auto& ")])
+}
+
+/// Makes the capture of `name` one by reference. `[&, &x]` isn't allowed.
+pub(crate) fn capture_edits(text: &Text, lambda: Span, name: Span) -> Option<Vec<Edit>> {
+    (!text.words(lambda).take(3).eq(["[", "&", ","])).then(|| vec![Edit::new(Span::at(name.start), "&")])
+}
+
+/// What to delete so that a variable of the function `body` isn't `const`.
+pub(crate) fn const_keyword<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Span> {
+    let name = variable.location().filter(|_| body.is_spelled_out(&variable))?.offset;
+    outer_const(&body.text, body.text.within(Span::new(body.span_of(&variable).start, name)))
 }
 
 #[cfg(test)]
@@ -85,13 +120,13 @@ mod tests {
             ("Alias x", None),
             ("pair<const K, V>& x", None),
         ] {
-            assert_eq!(edited(before, Text::value_edits).as_deref(), after, "{before}");
+            assert_eq!(edited(before, value_edits).as_deref(), after, "{before}");
         }
     }
 
     #[test]
     fn only_a_plain_type_becomes_a_reference() {
-        let reference = |text: &Text, head: &[Token]| text.reference_edits(head, false);
+        let reference = |text: &Text, head: &[Token]| reference_edits(text, head, false);
         assert_eq!(edited("function<int(T&)> f", reference).as_deref(), Some("const function<int(T&)>& f"));
         assert_eq!(edited("T (x", reference), None);
     }

@@ -2,7 +2,7 @@
 
 use sysm_base::{Edit, Source, Span};
 
-use crate::tree::text::lexer::{Kind, Token, directive_words, tokenise};
+use crate::tree::{Token, TokenKind, directive_words, tokenise};
 
 #[rustfmt::skip]
 const FROM_C: &[&str] = &[
@@ -15,15 +15,15 @@ const FROM_C: &[&str] = &[
 /// It goes in its sorted place in the run of lines that has the most C++ standard headers; failing those, after the
 /// last other header or the include guard. It never goes under an `#if`.
 pub fn include_utility(source: &Source) -> Option<Edit> {
-    include("utility", source, false)
+    include_for("utility", source, false)
 }
 
-/// The same for any header, in a file that some C file is known to include, or not.
-pub(crate) fn include(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
+/// The edit that includes a standard header where [`include_utility`] would. It is hidden from C, if C may read the file.
+pub fn include_for(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
     let (tokens, _) = tokenise(source.text(), true);
     let directives: Vec<(Vec<&str>, Span)> = tokens
         .iter()
-        .take_while(|token| token.kind == Kind::Directive)
+        .take_while(|token| token.kind == TokenKind::Directive)
         .map(|token| (directive_words(source.slice(token.span)), token.span))
         .collect();
     let is_guarded = match &directives[..] {
@@ -83,7 +83,7 @@ pub(crate) fn include(header: &str, source: &Source, is_read_as_c: bool) -> Opti
         },
     };
     // A header that asks whether it is C++ may be read as C too.
-    let mut all_directives = tokens.iter().filter(|token| token.kind == Kind::Directive);
+    let mut all_directives = tokens.iter().filter(|token| token.kind == TokenKind::Directive);
     let serves_c = is_read_as_c || all_directives.any(|token| asks_for_cpp(&directive_words(source.slice(token.span))));
     let line = format!("#include <{header}>");
     let lines = if serves_c { ["#ifdef __cplusplus", &line, "#endif"].join(source.line_ending()) } else { line };
@@ -111,7 +111,7 @@ fn nesting(words: &[&str]) -> i32 {
 fn closes_at_end(source: &Source, tokens: &[Token]) -> bool {
     let mut depth = 0;
     let closing = tokens.iter().position(|token| {
-        if token.kind == Kind::Directive {
+        if token.kind == TokenKind::Directive {
             depth += nesting(&directive_words(source.slice(token.span)));
         }
         depth == 0

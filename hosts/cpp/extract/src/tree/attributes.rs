@@ -2,8 +2,7 @@
 
 use clang_sys::*;
 
-use crate::tree::Cursor;
-use crate::tree::text::Text;
+use crate::tree::{Cursor, Text};
 
 /// How many bytes of an attribute's spelling are read. They hold its scope, its name and its first arguments.
 const LONGEST_SPELLING: usize = 96;

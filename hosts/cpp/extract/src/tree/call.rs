@@ -5,41 +5,41 @@ use clang_sys::*;
 use crate::tree::{Cursor, Node, Type};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Object<'c, 'u> {
+pub(crate) enum Receiver<'c, 'u> {
     /// What stands before the `.` or `->` of this member expression.
     Of(&'c Node<'u>),
     /// The first operand of an operator.
     Operand(&'c Node<'u>),
 }
 
-impl<'c, 'u> Object<'c, 'u> {
+impl<'c, 'u> Receiver<'c, 'u> {
     pub fn node(self) -> Option<&'c Node<'u>> {
         match self {
-            Object::Of(member) => member.children.iter().find(|child| child.is_expression()),
-            Object::Operand(operand) => Some(operand),
+            Receiver::Of(member) => member.children.iter().find(|child| child.is_expression()),
+            Receiver::Operand(operand) => Some(operand),
         }
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Form<'c, 'u> {
+pub(crate) struct CallForm<'c, 'u> {
     pub callee: Option<Cursor<'u>>,
     /// The expression that gives the function, where it isn't named.
     pub function: Option<&'c Node<'u>>,
-    pub object: Option<Object<'c, 'u>>,
+    pub object: Option<Receiver<'c, 'u>>,
     pub arguments: Vec<&'c Node<'u>>,
     pub is_operator: bool,
 }
 
-impl<'c, 'u> Form<'c, 'u> {
+impl<'c, 'u> CallForm<'c, 'u> {
     /// `None` if `node` is no call.
     pub fn of_call(node: &'c Node<'u>) -> Option<Self> {
-        (node.kind() == CXCursor_CallExpr).then(|| Form::of(node))
+        (node.kind() == CXCursor_CallExpr).then(|| CallForm::of(node))
     }
 
-    /// The same with the callee. `None` for an indirect call too.
+    /// `None` if `node` is no call, or an indirect one.
     pub fn of_direct_call(node: &'c Node<'u>) -> Option<(Cursor<'u>, Self)> {
-        let form = Form::of_call(node)?;
+        let form = CallForm::of_call(node)?;
         Some((form.callee?, form))
     }
 
@@ -49,25 +49,29 @@ impl<'c, 'u> Form<'c, 'u> {
         let names = |part: &Node<'u>, kind| {
             part.unwrapped().kind() == kind && callee.is_some() && part.unwrapped().referenced() == callee
         };
-        let is_construction = callee.is_some_and(|callee| callee.kind() == CXCursor_Constructor)
+        let is_construction = callee.is_some_and(|callee| callee.is_constructor())
             || (call.referenced().is_none()
                 && count == 1
                 && parts.len() == 1
                 && parts[0].ty().remove_cvref() == call.ty().remove_cvref());
         if is_construction {
-            return Form { callee, arguments: parts.split_off(parts.len().saturating_sub(count)), ..Form::default() };
+            return CallForm {
+                callee,
+                arguments: parts.split_off(parts.len().saturating_sub(count)),
+                ..CallForm::default()
+            };
         }
         if let Some(&member) = parts.first().filter(|first| names(first, CXCursor_MemberRefExpr)) {
-            return Form {
+            return CallForm {
                 callee,
-                object: Some(Object::Of(member.unwrapped())),
+                object: Some(Receiver::Of(member.unwrapped())),
                 arguments: parts.split_off(1),
-                ..Form::default()
+                ..CallForm::default()
             };
         }
         let Some(position) = parts.iter().take(2).position(|part| names(part, CXCursor_DeclRefExpr)) else {
             let function = (!parts.is_empty()).then(|| parts.remove(0));
-            return Form { function, arguments: parts, ..Form::default() };
+            return CallForm { function, arguments: parts, ..CallForm::default() };
         };
         parts.remove(position);
         let is_method = callee.is_some_and(|callee| callee.kind() == CXCursor_CXXMethod);
@@ -76,15 +80,19 @@ impl<'c, 'u> Form<'c, 'u> {
             && is_operator
             && (position == 1 || !callee.is_some_and(Cursor::is_static_method))
 // With `this T& self`, the object is an argument like the others.
-&& callee.is_some_and(|callee| callee.ty().is_variadic() || parts.len() != callee.argument_count())
-            && !parts.is_empty();
-        Form {
+            && callee.is_some_and(|callee| callee.ty().is_variadic() || parts.len() != callee.argument_count())
+&& !parts.is_empty();
+        CallForm {
             callee,
-            object: has_object.then(|| Object::Operand(parts.remove(0))),
+            object: has_object.then(|| Receiver::Operand(parts.remove(0))),
             arguments: parts,
             is_operator,
             function: None,
         }
+    }
+
+    pub fn object_node(&self) -> Option<&'c Node<'u>> {
+        self.object?.node()
     }
 
     /// The class of its object as the text has it, before any conversion to a base.
@@ -96,7 +104,7 @@ impl<'c, 'u> Form<'c, 'u> {
 
     /// Whether its object is a variable or a field of the very class that declares its callee, which nothing overrides.
     pub fn has_exact_object(&self) -> bool {
-        let object = self.object.and_then(Object::node).map(Node::unwrapped);
+        let object = self.object_node().map(Node::unwrapped);
         let named = object
             .filter(|it| matches!(it.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))
             .and_then(|it| it.referenced());
@@ -114,11 +122,12 @@ impl<'c, 'u> Form<'c, 'u> {
         self.arguments.iter().filter(|argument| !argument.is_default_argument()).count()
     }
 
+    /// The type of the function that is called.
+    pub fn signature(&self) -> Option<Type<'u>> {
+        self.callee.map(Cursor::ty).or(self.function.map(|function| function.ty().pointee_or_self()))
+    }
+
     pub fn parameters(&self) -> Vec<Type<'u>> {
-        let signature = self
-            .callee
-            .map(Cursor::ty)
-            .or(self.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
-        signature.map(Type::parameters).unwrap_or_default()
+        self.signature().map(Type::parameters).unwrap_or_default()
     }
 }

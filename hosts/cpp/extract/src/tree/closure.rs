@@ -5,10 +5,7 @@ use std::rc::Rc;
 use clang_sys::*;
 use sysm_base::Span;
 
-use crate::describe::context::Context;
-use crate::tree::index::init_captures;
-use crate::tree::types::is_closure;
-use crate::tree::{Cursor, Node, Type};
+use crate::tree::{Cursor, File, Node, Text, Type, init_captures, is_closure, is_local};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
@@ -35,21 +32,8 @@ pub(crate) struct Closure<'u> {
     pub this: Option<Mode>,
 }
 
-/// Whether `declaration` is a variable that lives in some function's frame. A structured binding is unexposed.
-pub(crate) fn is_local(declaration: Cursor<'_>) -> bool {
-    let is_in_function = || {
-        declaration.parent().is_some_and(|parent| parent.is_function() || parent.kind() == CXCursor_FunctionTemplate)
-    };
-    match declaration.kind() {
-        CXCursor_ParmDecl => true,
-        CXCursor_VarDecl => !declaration.has_global_storage(),
-        CXCursor_UnexposedDecl => is_in_function(),
-        _ => false,
-    }
-}
-
 /// The lambda of a closure in a library's header, which the index doesn't go into.
-fn find_lambda(closure: Type<'_>) -> Option<Cursor<'_>> {
+pub(super) fn find_lambda(closure: Type<'_>) -> Option<Cursor<'_>> {
     let scope =
         closure.declaration().filter(|&class| is_closure(class))?.parent().filter(|scope| scope.is_function())?;
     let mut pending = vec![scope.definition()?];
@@ -62,52 +46,34 @@ fn find_lambda(closure: Type<'_>) -> Option<Cursor<'_>> {
     None
 }
 
-impl<'u> Context<'u> {
-    /// `None` for another type, and for a closure whose lambda wasn't seen.
-    pub fn closure(&self, ty: Type<'u>) -> Option<Rc<Closure<'u>>> {
-        let known = self.closures.borrow().get(&ty.remove_cvref()).cloned();
-        let lambda = || self.index.lambdas.get(&ty.remove_cvref()).copied().or_else(|| find_lambda(ty.remove_cvref()));
-        known.or_else(|| Some(self.closure_of(lambda()?)))
-    }
-
-    pub fn closure_of(&self, lambda: Cursor<'u>) -> Rc<Closure<'u>> {
-        self.closures.borrow_mut().entry(lambda.ty()).or_insert_with(|| Rc::new(self.read_captures(lambda))).clone()
-    }
-
-    fn read_captures(&self, lambda: Cursor<'u>) -> Closure<'u> {
+impl<'u> Closure<'u> {
+    pub fn of(lambda: Cursor<'u>, text_of: impl Fn(File) -> Rc<Text>) -> Self {
         let (node, mut closure) = (Node::new(lambda), Closure::default());
         let is_spelled_out = lambda.start().is_some_and(|start| !start.is_in_macro);
-        let extent = if is_spelled_out { self.extent(lambda) } else { None };
-        let text = extent.map(|(file, span)| (self.text(file), span));
+        let extent = if is_spelled_out { lambda.extent() } else { None };
+        let text = extent.map(|(file, span)| (text_of(file), span));
         let list =
             text.as_ref().and_then(|(text, span)| text.bracketed(text.within(*span), ",")).map(|(entries, _)| entries);
         let mut entries: Vec<(Vec<&str>, Span)> = Vec::new();
         if let (Some((text, _)), Some(list)) = (&text, &list) {
-            for entry in list {
-                if let Some(last) = entry.last() {
-                    entries.push((entry.iter().map(|token| text.of(token)).collect(), last.span));
-                }
-            }
+            entries
+                .extend(list.iter().filter_map(|entry| {
+                    Some((entry.iter().map(|token| text.of(token)).collect(), entry.last()?.span))
+                }));
         }
         let has = |words: &[&str]| entries.iter().any(|(entry, _)| entry == words);
-        let mode_of = |name: &str| match list {
+        let has_default = has(&["&"]) != has(&["="]);
+        let mode_of = |name: &str| match name {
             _ if has(&[name]) => Mode::Copy,
             _ if has(&["&", name]) => Mode::Reference,
+
+            _ if has_default && has(&["&"]) => Mode::Reference,
+            _ if has_default => Mode::Copy,
             // Any other entry may be a pack or a macro.
-            Some(_)
-                if entries.iter().all(|(entry, _)| entry.len() > 2 || has(&["&"]) || has(&["="]))
-                    && has(&["&"]) != has(&["="]) =>
-            {
-                if has(&["&"]) {
-                    Mode::Reference
-                } else {
-                    Mode::Copy
-                }
-            }
             _ => Mode::Either,
         };
         for variable in init_captures(lambda) {
-            let mode = if variable.ty().referent().is_some() { Mode::Reference } else { Mode::Copy };
+            let mode = if variable.ty().is_reference() { Mode::Reference } else { Mode::Copy };
             closure.captures.push(Capture { variable, mode, listed: None, is_declared: true });
         }
         let (mut declared, mut uses_this) = (Vec::new(), has(&["this"]));

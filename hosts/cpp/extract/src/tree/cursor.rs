@@ -1,12 +1,12 @@
-//! Cursors, and trees of them.
+//! What libclang says of a cursor.
 #![allow(unsafe_code)]
 
 use std::ptr::null_mut;
 
 use clang_sys::*;
+use sysm_base::Span;
 
-use super::handles::{Cursor, File, Location, Type, resolve, string};
-use super::ty::without_folders;
+use crate::tree::{Cursor, File, Location, Type, resolve, string, without_folders};
 
 /// How clang spells a type, and how people do. `> >` comes twice since matches of it can overlap.
 const USUAL_NAMES: &[(&str, &str)] = &[
@@ -72,6 +72,28 @@ impl<'u> Cursor<'u> {
         self.raw.kind
     }
 
+    /// What it is declared in, from the innermost scope outwards.
+    pub fn scopes(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |scope| scope.parent())
+    }
+
+    /// The class that it is a member of.
+    pub fn class(self) -> Option<Self> {
+        self.parent().filter(|scope| scope.is_class())
+    }
+
+    pub fn is_constructor(self) -> bool {
+        self.kind() == CXCursor_Constructor
+    }
+
+    pub fn is_copy(self) -> bool {
+        self.is_copy_constructor() || self.is_copy_assignment()
+    }
+
+    pub fn is_move(self) -> bool {
+        self.is_move_constructor() || self.is_move_assignment()
+    }
+
     pub fn canonical(self) -> Self {
         Cursor::new(unsafe { clang_getCanonicalCursor(self.raw) })
     }
@@ -87,7 +109,7 @@ impl<'u> Cursor<'u> {
 
     /// Its name after those of its scopes, without template arguments and inline namespaces.
     pub fn qualified_name(self) -> String {
-        let scopes = std::iter::successors(self.parent(), |scope| scope.parent());
+        let scopes = self.scopes();
         let is_named =
             |scope: &Self| scope.is_class() || (scope.kind() == CXCursor_Namespace && !scope.is_inline_namespace());
         let mut names: Vec<String> = [self].into_iter().chain(scopes.filter(is_named)).map(Cursor::name).collect();
@@ -182,7 +204,7 @@ impl<'u> Cursor<'u> {
 
     /// Whether it is a copy or a move, by construction or by assignment.
     pub fn is_copy_or_move(self) -> bool {
-        let takes_reference = || self.ty().parameters().first().is_some_and(|first| first.referent().is_some());
+        let takes_reference = || self.ty().parameters().first().is_some_and(|first| first.is_reference());
         self.is_copy_constructor()
             || self.is_move_constructor()
             || ((self.is_copy_assignment() || self.is_move_assignment()) && takes_reference())
@@ -243,7 +265,7 @@ impl<'u> Cursor<'u> {
 
     /// Whether it is declared in the standard library's namespaces.
     pub fn is_standard(self) -> bool {
-        let scopes = std::iter::successors(self.parent(), |scope| scope.parent());
+        let scopes = self.scopes();
         let outermost = scopes.filter(|scope| scope.kind() == CXCursor_Namespace).last();
         outermost.is_some_and(|scope| matches!(&*scope.name(), "std" | "__gnu_cxx")) && self.is_in_system_header()
     }
@@ -262,23 +284,19 @@ impl<'u> Cursor<'u> {
 
     /// The value of an integer constant expression.
     pub fn integer(self) -> Option<i64> {
-        // SAFETY: the result is checked for null, and disposed of once.
-        unsafe {
-            let result = Some(clang_Cursor_Evaluate(self.raw)).filter(|result| !result.is_null())?;
-            let value =
-                (clang_EvalResult_getKind(result) == CXEval_Int).then(|| clang_EvalResult_getAsLongLong(result));
-            clang_EvalResult_dispose(result);
-            value
-        }
+        self.evaluated(CXEval_Int, clang_EvalResult_getAsLongLong)
     }
 
     /// The value of a floating-point constant expression.
     pub fn real(self) -> Option<f64> {
-        // SAFETY: as above.
+        self.evaluated(CXEval_Float, clang_EvalResult_getAsDouble)
+    }
+
+    fn evaluated<T>(self, kind: CXEvalResultKind, read: unsafe fn(CXEvalResult) -> T) -> Option<T> {
+        // SAFETY: the result is checked for null, and disposed of once.
         unsafe {
             let result = Some(clang_Cursor_Evaluate(self.raw)).filter(|result| !result.is_null())?;
-            let value =
-                (clang_EvalResult_getKind(result) == CXEval_Float).then(|| clang_EvalResult_getAsDouble(result));
+            let value = (clang_EvalResult_getKind(result) == kind).then(|| read(result));
             clang_EvalResult_dispose(result);
             value
         }
@@ -316,10 +334,20 @@ impl<'u> Cursor<'u> {
         Location::new(unsafe { clang_getRangeEnd(clang_getCursorExtent(self.raw)) })
     }
 
+    pub fn extent(self) -> Option<(File, Span)> {
+        let range = unsafe { clang_getCursorExtent(self.raw) };
+        let [(file, start), (other, end)] = unsafe { [clang_getRangeStart(range), clang_getRangeEnd(range)] }
+            .map(|at| resolve(at, clang_getFileLocation));
+        (!file.0.is_null() && file == other && start <= end).then(|| (file, Span::new(start, end)))
+    }
+
     /// The bytes that spell it, with the `#if` branches that this build leaves out.
     pub fn bytes(self) -> Option<&'u [u8]> {
-        let (start, end) = self.start().zip(self.end()).filter(|(start, end)| start.file == end.file)?;
-        self.contents(start.file).get(start.offset as usize..end.offset as usize)
+        self.extent().and_then(|(file, span)| self.contents(file).get(span.range()))
+    }
+
+    pub fn may_have_directive(self) -> bool {
+        self.bytes().is_none_or(|bytes| bytes.contains(&b'#'))
     }
 
     pub fn children(self) -> Vec<Self> {
@@ -331,58 +359,5 @@ impl<'u> Cursor<'u> {
         let mut children: Vec<Self> = Vec::new();
         unsafe { clang_visitChildren(self.raw, collect, (&raw mut children).cast()) };
         children
-    }
-}
-
-/// A cursor with all below it, but for mere mentions of types, templates and namespaces.
-pub(crate) struct Node<'u> {
-    pub cursor: Cursor<'u>,
-    pub children: Vec<Node<'u>>,
-}
-
-impl<'u> std::ops::Deref for Node<'u> {
-    type Target = Cursor<'u>;
-
-    fn deref(&self) -> &Cursor<'u> {
-        &self.cursor
-    }
-}
-
-impl<'u> Node<'u> {
-    pub fn new(cursor: Cursor<'u>) -> Self {
-        let matters = |child: &Cursor<'_>| {
-            !matches!(child.kind(), CXCursor_TypeRef | CXCursor_TemplateRef | CXCursor_NamespaceRef)
-        };
-        Node { cursor, children: cursor.children().into_iter().filter(matters).map(Node::new).collect() }
-    }
-
-    /// The one expression within parentheses or an implicit conversion.
-    pub fn wrapped(&self) -> Option<&Self> {
-        match (self.kind(), &self.children[..]) {
-            (CXCursor_ParenExpr | CXCursor_UnexposedExpr, [inner]) if inner.is_expression() => Some(inner),
-            _ => None,
-        }
-    }
-
-    /// libclang shows nothing of a default argument.
-    pub fn is_default_argument(&self) -> bool {
-        self.kind() == CXCursor_UnexposedExpr && self.children.is_empty()
-    }
-
-    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.children.iter().any(|child| child.any(test))
-    }
-
-    pub fn unwrapped(&self) -> &Self {
-        std::iter::successors(Some(self), |node| node.wrapped()).last().unwrap_or(self)
-    }
-
-    pub fn expressions(&self) -> impl DoubleEndedIterator<Item = &Self> + Clone {
-        self.children.iter().filter(|child| child.is_expression())
-    }
-
-    pub fn walk<'n>(&'n self, visit: &mut impl FnMut(&'n Self)) {
-        visit(self);
-        self.children.iter().for_each(|child| child.walk(visit));
     }
 }

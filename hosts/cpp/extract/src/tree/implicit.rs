@@ -1,77 +1,32 @@
 //! The program's code that runs where the tree shows no call of it: special members, and what a library calls back.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use clang_sys::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use sysm_models::Kind;
 
-use crate::describe::context::Context;
-use crate::tree::index::{init_captures, is_inherited};
-use crate::tree::types::{Family, Shape, has_user_body, members};
-use crate::tree::{Cursor, Type};
+use crate::tree::{
+    Cursor, Family, ImplicitCode, Shape, Special, Tree, Type, field_initialiser, has_user_body, init_captures,
+    is_inherited, members,
+};
 
 const ALLOCATORS: [&str; 4] = ["operator new", "operator new[]", "operator delete", "operator delete[]"];
 
-/// A special member function, which the compiler defines memberwise unless the class has its own.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Special {
-    Default,
-    CopyOrMove,
-    Destroy,
-}
-
-/// All that one [`Special`] of a type runs.
-#[derive(Default)]
-pub(crate) struct Code<'u> {
-    /// Functions, and fields that have an initialiser.
-    pub functions: Vec<Cursor<'u>>,
-    /// Destructors of what a smart pointer owns.
-    pub indirect: Vec<Cursor<'u>>,
-    /// Polymorphic classes that a smart pointer owns.
-    pub dispatched: Vec<Type<'u>>,
-    /// A smart pointer may destroy its pointee.
-    pub releases: bool,
-    /// It runs a type-erased destructor or deleter.
-    pub is_erased: bool,
-    /// The pointee types of its shares that have none of the program's code.
-    pub plain_payloads: Vec<Type<'u>>,
-    /// It runs library code with side effects, such as on a lock or a file.
-    pub has_side_effects: bool,
-    /// It runs code of the program's that can't be found.
-    pub is_unknown: bool,
-}
-
-impl Code<'_> {
-    /// Whether it may read what the object points to.
-    pub fn may_read(&self) -> bool {
-        let has_calls = !self.functions.is_empty() || !self.indirect.is_empty() || !self.dispatched.is_empty();
-        has_calls || self.is_erased || !self.plain_payloads.is_empty() || self.has_side_effects || self.is_unknown
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Caches<'u> {
-    special: RefCell<FxHashMap<(Type<'u>, Special), Rc<Code<'u>>>>,
-    mentions: RefCell<FxHashMap<Cursor<'u>, Rc<[Cursor<'u>]>>>,
-    callbacks: RefCell<FxHashMap<Cursor<'u>, Rc<[Cursor<'u>]>>>,
-}
-
-impl<'u> Context<'u> {
-    pub fn code(&self, ty: Type<'u>, special: Special) -> Rc<Code<'u>> {
-        let gather = || Rc::new(self.gather(vec![ty.remove_cvref()], special));
-        self.implicit.special.borrow_mut().entry((ty.remove_cvref(), special)).or_insert_with(gather).clone()
+impl<'u> Tree<'u> {
+    pub fn code(&self, ty: Type<'u>, special: Special) -> Rc<ImplicitCode<'u>> {
+        let ty = ty.remove_cvref();
+        self.code.get((ty, special), || Rc::new(self.gather(&[ty], special)))
     }
 
-    /// The same for the bases and members alone, which are destroyed after the body of the class's destructor.
-    pub fn code_of_parts(&self, class: Type<'u>, special: Special) -> Code<'u> {
-        self.gather(self.types.shape(class).parts.clone(), special)
+    /// What the bases and members of `class` run, without its own function.
+    pub fn code_of_parts(&self, class: Type<'u>, special: Special) -> Rc<ImplicitCode<'u>> {
+        self.code_of_parts.get((class, special), || Rc::new(self.gather(&self.types.shape(class).parts, special)))
     }
 
-    fn gather(&self, types: Vec<Type<'u>>, special: Special) -> Code<'u> {
-        let (mut code, mut seen) = (Code::default(), FxHashSet::default());
-        let mut pending: Vec<(Type<'u>, bool)> = types.into_iter().map(|ty| (ty.remove_cvref(), true)).collect();
+    fn gather(&self, types: &[Type<'u>], special: Special) -> ImplicitCode<'u> {
+        let (mut code, mut seen) = (ImplicitCode::default(), FxHashSet::default());
+        let mut pending: Vec<(Type<'u>, bool)> = types.iter().map(|ty| (ty.remove_cvref(), true)).collect();
         let destroys = special == Special::Destroy;
         while let Some((ty, is_direct)) = pending.pop() {
             let shape = self.types.shape(ty);
@@ -90,7 +45,7 @@ impl<'u> Context<'u> {
                     visits_parts = special != Special::Default;
                     // It calls its allocator through another instantiation, and a copy may hash each element again.
                     let runs = |part: Type<'u>, name: &str| self.is_described(part) && self.declares(part, name);
-                    let keys = 1 + usize::from(shape.model.is_some_and(|model| model.is_map));
+                    let keys = 1 + usize::from(shape.is_map());
                     let is_hashed = self.declares(ty, "rehash") && special == Special::CopyOrMove;
                     for policy in ty.template_arguments().into_iter().skip(keys).filter(|_| visits_parts) {
                         code.is_unknown |= runs(policy, "allocate");
@@ -127,7 +82,7 @@ impl<'u> Context<'u> {
     }
 
     /// What the destructor of a smart pointer may run, besides that of its payload.
-    fn add_release(&self, pointer: &Shape<'u>, code: &mut Code<'u>) {
+    fn add_release(&self, pointer: &Shape<'u>, code: &mut ImplicitCode<'u>) {
         code.releases = true;
         if pointer.is(Kind::Shared) {
             match pointer.parts.first() {
@@ -143,7 +98,7 @@ impl<'u> Context<'u> {
     }
 
     /// Adds the class's own special member. Returns whether those of its parts run too.
-    fn add_own_code(&self, class: Type<'u>, special: Special, is_direct: bool, code: &mut Code<'u>) -> bool {
+    fn add_own_code(&self, class: Type<'u>, special: Special, is_direct: bool, code: &mut ImplicitCode<'u>) -> bool {
         let shape = self.types.shape(class);
         let is_wanted = |method: &Cursor<'u>| match special {
             Special::Default => method.is_default_constructor(),
@@ -202,13 +157,6 @@ impl<'u> Context<'u> {
         methods.filter(|method| names.contains(&&*method.name())).collect()
     }
 
-    /// Whether `ty` is a class or an enumeration whose functions are described, and not modelled.
-    pub fn is_described(&self, ty: Type<'u>) -> bool {
-        matches!(self.types.shape(ty).family, Family::Class | Family::Closure)
-            || (ty.remove_cvref().kind() == CXType_Enum
-                && ty.remove_cvref().declaration().is_some_and(|named| !named.is_in_system_header()))
-    }
-
     /// The functions outside the library that the instantiation `function` names, itself or by way of others.
     pub fn callbacks(&self, function: Cursor<'u>) -> Rc<[Cursor<'u>]> {
         let search = || {
@@ -236,7 +184,7 @@ impl<'u> Context<'u> {
             }
             found.into()
         };
-        self.implicit.callbacks.borrow_mut().entry(function).or_insert_with(search).clone()
+        self.callbacks.get(function, search)
     }
 
     /// If a class inherits `constructor`, the base's that it stands for, and what makes the class's other parts.
@@ -245,11 +193,13 @@ impl<'u> Context<'u> {
             return Vec::new();
         };
         let methods = self.types.class_and_bases(class).into_iter().skip(1).flat_map(|base| self.index.methods(base));
-        let is_alike = |it: &Cursor<'u>| {
-            it.kind() == CXCursor_Constructor && it.ty().parameters() == constructor.ty().parameters()
-        };
+        let is_alike = |it: &Cursor<'u>| it.is_constructor() && it.ty().parameters() == constructor.ty().parameters();
         let fields = class.fields().into_iter().filter(|&field| field_initialiser(field).is_some());
-        methods.filter(is_alike).chain(fields).chain(self.code_of_parts(class, Special::Default).functions).collect()
+        methods
+            .filter(is_alike)
+            .chain(fields)
+            .chain(self.code_of_parts(class, Special::Default).functions.clone())
+            .collect()
     }
 
     /// The functions and the static variables that a library's definition names.
@@ -271,14 +221,43 @@ impl<'u> Context<'u> {
             }
             named.into()
         };
-        self.implicit.mentions.borrow_mut().entry(declaration).or_insert_with(list).clone()
+        self.mentions.get(declaration, list)
     }
-}
 
-/// An expression among a field's children may also be a part of its type, or the size of a bit field or an array.
-pub(crate) fn field_initialiser(field: Cursor<'_>) -> Option<Cursor<'_>> {
-    let offset = |at: Option<crate::tree::Location>| at.map(|at| at.offset);
-    let last =
-        field.children().pop().filter(|last| last.is_expression() && offset(last.end()) >= offset(field.location()))?;
-    (field.ty().element().is_none() || last.ty().element().is_some()).then_some(last)
+    /// The types that the shares within `ty`, or behind it, point to.
+    pub fn payloads(&self, ty: Type<'u>) -> Vec<Type<'u>> {
+        let reachable = self.types.reachable(ty);
+        let shares = reachable.iter().map(|&ty| self.types.shape(ty)).filter(|shape| shape.is(Kind::Shared));
+        shares.filter_map(|shape| Some(shape.parts.first()?.remove_cvref())).collect()
+    }
+
+    /// Whether `ty` is a text or a container of the library's that holds only more of those, and numbers.
+    pub fn is_plain_payload(&self, ty: Type<'u>) -> bool {
+        let shape = self.types.shape(ty);
+        (shape.is(Kind::Text) || shape.is(Kind::Container))
+            && self.types.reachable(ty).iter().all(|&it| self.is_plain_part(it))
+    }
+
+    pub fn is_plain_part(&self, ty: Type<'u>) -> bool {
+        use Kind::{Container, Plain, Text, Wrapper};
+        let family = self.types.shape(ty).family;
+        matches!(family, Family::Modelled(Text | Container | Wrapper | Plain))
+            || (family == Family::NoPointee && !ty.refers_to_function() && !ty.is_void())
+    }
+
+    /// The constructor of a base that `callee` stands for, if the class inherits it.
+    pub fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
+        let bases = if is_inherited(callee) { self.types.class_and_bases(class) } else { Vec::new() };
+        let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.index.methods(base));
+        let own =
+            constructors.find(|other| other.is_constructor() && other.ty().parameters() == callee.ty().parameters());
+        if let Some(constructor) = own {
+            return constructor;
+        }
+        // libclang shows no class for a dependent base.
+        match self.index.inherited_from(callee)[..] {
+            [only] if !callee.is_standard() => only,
+            _ => callee,
+        }
+    }
 }

@@ -3,8 +3,7 @@
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::eligible::dangling::binds_reference;
-use crate::tree::{Cursor, Type, Unit};
+use crate::tree::{Cursor, Type, Unit, init_captures, is_inherited, is_template, refers};
 
 #[derive(Default)]
 pub(crate) struct Index<'u> {
@@ -34,7 +33,7 @@ impl<'u> Index<'u> {
     pub fn of(unit: &'u Unit) -> Self {
         let (mut index, mut seen) = (Index::default(), FxHashSet::default());
         let top = unit.root().children();
-        for &constructor in top.iter().filter(|each| each.kind() == CXCursor_Constructor) {
+        for &constructor in top.iter().filter(|each| each.is_constructor()) {
             index.instantiated_constructors.entry(constructor.ty().parameters()).or_default().push(constructor);
         }
         for &method in top.iter().filter(|each| each.is_function() && !each.is_standard()) {
@@ -129,29 +128,8 @@ fn static_members(scope: Cursor<'_>) -> Vec<Cursor<'_>> {
     found
 }
 
-pub(crate) fn is_inherited(function: Cursor<'_>) -> bool {
-    let is_named_for_another = |class: Cursor<'_>| function.name().split('<').next() != Some(&class.name());
-    function.kind() == CXCursor_Constructor && function.parent().is_some_and(is_named_for_another)
-}
-
-/// The variables that a lambda's capture list declares.
-pub(crate) fn init_captures(lambda: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
-    let listed = lambda.children().into_iter().filter(|child| child.kind() == CXCursor_VariableRef);
-    listed.filter_map(|name| name.referenced().filter(|variable| variable.location() == name.location()))
-}
-
-pub(crate) fn is_template(scope: Cursor<'_>) -> bool {
-    matches!(
-        scope.kind(),
-        CXCursor_ClassTemplate
-            | CXCursor_ClassTemplatePartialSpecialization
-            | CXCursor_FunctionTemplate
-            | CXCursor_TypeAliasTemplateDecl
-    )
-}
-
 fn is_in_template(declaration: Cursor<'_>) -> bool {
-    std::iter::successors(declaration.parent(), |scope| scope.parent()).any(is_template)
+    declaration.scopes().any(is_template)
 }
 
 /// An explicit specialisation has text of its own.
@@ -161,4 +139,12 @@ fn is_instantiation(function: Cursor<'_>) -> bool {
         [Some(template), template.definition(), template.template(), template.template().and_then(Cursor::definition)];
     let place = function.definition().unwrap_or(function).location();
     places.into_iter().flatten().any(|declared| declared.location() == place)
+}
+
+/// Whether `cursor` declares a reference, which a loop does for its range.
+fn binds_reference(cursor: Cursor<'_>) -> bool {
+    match cursor.kind() {
+        CXCursor_VarDecl | CXCursor_UnexposedDecl => refers(cursor.ty()),
+        kind => kind == CXCursor_CXXForRangeStmt,
+    }
 }

@@ -1,23 +1,69 @@
 //! A typed tree of one translation unit, which hides libclang's gaps.
 //!
-//! It answers questions about declarations, types and source text. It makes no facts, and knows of no edit.
+//! [`Tree`] answers questions about declarations, types and source text, and [`Body`] those about one function. Where
+//! libclang is silent they read tokens. They know of no edit.
 
 pub(crate) mod attributes;
-pub(crate) mod call;
-pub(crate) mod closure;
+mod body;
+mod call;
+mod closure;
 mod cursor;
+mod declarations;
+mod destructor;
+mod effects;
+mod fixed;
 mod handles;
-pub(crate) mod implicit;
-pub(crate) mod index;
+mod hidden;
+mod implicit;
+mod index;
 pub(crate) mod library;
-pub(crate) mod other_builds;
+mod memo;
+mod node;
+mod other_builds;
 pub(crate) mod outline;
 pub(crate) mod parse;
+mod range;
+mod root;
+pub(crate) mod skim;
+mod special;
+pub(crate) mod survey;
+mod syntax;
 pub(crate) mod text;
 mod ty;
-pub(crate) mod types;
+mod types;
 pub(crate) mod unread;
-
-pub(crate) use cursor::{Node, usual_name};
+pub(crate) use attributes::{has, is_final};
+pub(crate) use body::Body;
+pub(crate) use call::{CallForm, Receiver};
+use closure::find_lambda;
+pub(crate) use closure::{Capture, Closure, Mode};
+pub(crate) use cursor::usual_name;
+pub(crate) use declarations::{
+    field_initialiser, has_user_body, init_captures, is_closure, is_inherited, is_local, is_template, members,
+    overriders_of, primary, refers, symbol_of, with_overridden,
+};
+pub(crate) use fixed::bounds_of;
 pub(crate) use handles::{Cursor, File, Location, Type};
+use handles::{resolve, string};
+pub(crate) use hidden::{HiddenCode, Walk};
+pub(crate) use index::Index;
+pub(crate) use library::Called;
+use library::overload_of;
+pub(crate) use memo::Memo;
+pub(crate) use node::Node;
+pub(crate) use outline::Outlined;
 pub(crate) use parse::{ClangDiagnostic, Unit};
+pub(crate) use root::Tree;
+pub(crate) use skim::mentions;
+pub(crate) use special::{ImplicitCode, Special};
+pub(crate) use syntax::CastTarget;
+pub(crate) use text::builds::OtherBuilds;
+pub(crate) use text::declared::{Declared, Entity};
+pub(crate) use text::hidden::{HiddenUse, HiddenUses};
+pub(crate) use text::lexer::{Token, TokenKind, directive_words, is_word_byte, tokenise};
+pub(crate) use text::macros::Macros;
+pub(crate) use text::{Branch, Text};
+use ty::without_folders;
+pub(crate) use types::Types;
+pub(crate) use types::shape::{Family, Shape};
+pub(crate) use unread::{Unread, nameless_calls};

@@ -1,59 +1,13 @@
 //! The names that may mean something else in another of the project's builds, such as an alias with two definitions.
 
-use std::cell::RefCell;
-
 use clang_sys::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::Span;
 use sysm_facts::Symbol;
+use sysm_models::Kind;
 
-use crate::describe::context::Context;
-use crate::tree::text::{Entity, Kind, Macros, Text};
-use crate::tree::unread::Unread;
-use crate::tree::{Cursor, File, Node, Type, Unit};
+use crate::tree::{Cursor, File, Node, TokenKind, Tree, Type, Unread, is_template};
 
-/// What the text of a unit's own files says of all its builds.
-#[derive(Default)]
-pub(crate) struct OtherBuilds<'u> {
-    pub macros: Macros,
-    /// The scope and the name of all that several branches declare.
-    redeclared: FxHashSet<(String, String)>,
-    /// Those of all that any branch declares.
-    members: FxHashSet<(String, String)>,
-    /// The headers that another branch includes some other header for.
-    alternatives: FxHashSet<File>,
-    /// The namespaces that another branch uses some other namespace for.
-    namespaces: FxHashSet<String>,
-    verdicts: RefCell<FxHashMap<Cursor<'u>, bool>>,
-}
-
-impl OtherBuilds<'_> {
-    pub fn of(unit: &Unit, own: &[(File, &Text)]) -> Self {
-        let mut builds = OtherBuilds::default();
-        let alternatives = FxHashSet::from_iter(own.iter().flat_map(|(_, text)| text.alternative_headers()));
-        for &(file, text) in own {
-            let is_alternative = unit
-                .path(file)
-                .file_name()
-                .and_then(|name| name.to_str())
-                .is_some_and(|name| alternatives.contains(name));
-            builds.alternatives.extend(is_alternative.then_some(file));
-            builds.macros.add(text, is_alternative);
-            builds.namespaces.extend(text.alternative_namespaces().map(String::from));
-            let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
-            for each in declared
-                .iter()
-                .filter(|it| !matches!(it.entity, Entity::Base | Entity::Overrider) && text.is_conditional(it.offset))
-            {
-                if !builds.members.insert((each.scope.into(), each.name.into())) {
-                    builds.redeclared.insert((each.scope.into(), each.name.into()));
-                }
-            }
-        }
-        builds
-    }
-}
-
-impl<'u> Context<'u> {
+impl<'u> Tree<'u> {
     /// Whether a function of the project's is declared in a branch, so that another build may say otherwise of it.
     pub fn is_conditional(&self, function: Cursor<'u>) -> bool {
         let first = function.canonical();
@@ -74,7 +28,8 @@ impl<'u> Context<'u> {
         let text = self.text(at.file);
         let head = text.phrase_around(at.offset);
         let is_apart = |from: u32| {
-            head.iter().any(|it| it.kind == Kind::Directive && (from < it.span.start) != (at.offset < it.span.start))
+            head.iter()
+                .any(|it| it.kind == TokenKind::Directive && (from < it.span.start) != (at.offset < it.span.start))
         };
         let mut depth = 0;
         head.iter().any(|token| {
@@ -95,15 +50,15 @@ impl<'u> Context<'u> {
         let takes_list = |ty: Type<'u>| {
             let is_list = |it: &Type<'u>| it.remove_cvref().name().contains("initializer_list<");
             let shape = self.types.shape(ty);
-            shape.is(sysm_models::Kind::Erased)
+            shape.is(Kind::Erased)
                 || shape.constructors.iter().any(|it| {
                     it.kind() == CXCursor_UsingDeclaration || it.ty().parameters().first().is_some_and(is_list)
                 })
         };
-        let elements = || Some(self.types.shape(node.ty())).filter(|it| it.is(sysm_models::Kind::Container));
+        let elements = || Some(self.types.shape(node.ty())).filter(|it| it.is(Kind::Container));
         let has_braces = |(file, span)| self.text(file).words(span).next_back() == Some("}");
         is_copy
-            && self.extent(node.cursor).is_some_and(has_braces)
+            && node.extent().is_some_and(has_braces)
             && (takes_list(node.ty()) || elements().is_some_and(|shape| shape.parts.iter().any(|&it| takes_list(it))))
     }
 
@@ -112,18 +67,16 @@ impl<'u> Context<'u> {
         let has_other_construction = || {
             self.types.traits(node.ty()).direct_parts.iter().any(|&part| self.types.shape(part).has_other_construction)
         };
-        let is_in = |class: Cursor<'u>, member: Cursor<'u>| {
-            self.other_builds().members.contains(&(class.name(), member.name()))
-        };
+        let is_in =
+            |class: Cursor<'u>, member: Cursor<'u>| self.builds.members.contains(&(class.name(), member.name()));
         match (node.kind(), node.referenced()) {
             (CXCursor_InitListExpr, _) => has_other_construction(),
-            (CXCursor_CallExpr, Some(callee)) => callee.kind() == CXCursor_Constructor && has_other_construction(),
+            (CXCursor_CallExpr, Some(callee)) => callee.is_constructor() && has_other_construction(),
             (CXCursor_MemberRefExpr | CXCursor_DeclRefExpr, Some(member)) if member.is_static_method() => {
                 self.is_redeclared(member)
             }
             (CXCursor_MemberRefExpr, Some(member)) if !member.is_virtual() => {
-                let object =
-                    node.expressions().next().map(|it| it.unwrapped().ty()).map(|ty| ty.pointee().unwrap_or(ty));
+                let object = node.expressions().next().map(|it| it.unwrapped().ty()).map(|ty| ty.pointee_or_self());
                 let classes = object.or(this).into_iter().flat_map(|ty| self.types.class_and_bases(ty));
                 classes
                     .filter_map(Type::declaration)
@@ -154,7 +107,7 @@ impl<'u> Context<'u> {
 
     /// Whether another branch includes some other header instead of `file`.
     pub fn has_alternative(&self, file: File) -> bool {
-        self.other_builds().alternatives.contains(&file)
+        self.builds.alternatives.contains(&file)
     }
 
     /// Whether `class` may derive from another class in another build.
@@ -167,8 +120,8 @@ impl<'u> Context<'u> {
         let varies = |base: Cursor<'u>| {
             let (Some(own), Some(at)) = (class.location(), base.location()) else { return false };
             let text = self.text(at.file);
-            let head = text.within(sysm_base::Span::new(own.offset.min(at.offset), at.offset));
-            head.iter().any(|token| token.kind == Kind::Directive) || self.spells_other_type(base)
+            let head = text.within(Span::new(own.offset.min(at.offset), at.offset));
+            head.iter().any(|token| token.kind == TokenKind::Directive) || self.spells_other_type(base)
         };
         class.children().into_iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).any(varies)
     }
@@ -181,26 +134,19 @@ impl<'u> Context<'u> {
     }
 
     fn has_other_type(&self, declaration: Cursor<'u>) -> bool {
-        let verdicts = &self.other_builds().verdicts;
-        if let Some(&known) = verdicts.borrow().get(&declaration) {
-            return known;
-        }
-        // A declaration may lead back to itself.
-        verdicts.borrow_mut().insert(declaration, false);
-        let verdict =
-            declaration.is_declaration() && !declaration.is_in_system_header() && self.finds_other_type(declaration);
-        verdicts.borrow_mut().insert(declaration, verdict);
-        verdict
+        self.other_types.get(declaration, || {
+            // A declaration may lead back to itself.
+            self.other_types.set(declaration, false);
+            declaration.is_declaration() && !declaration.is_in_system_header() && self.finds_other_type(declaration)
+        })
     }
 
     fn finds_other_type(&self, declaration: Cursor<'u>) -> bool {
         let ty = declaration.ty().remove_cvref();
         let is_redeclared = || self.is_redeclared(declaration);
-        let is_alternative =
-            || declaration.location().is_some_and(|at| self.other_builds().alternatives.contains(&at.file));
-        let is_imported = |scope: Cursor<'u>| {
-            scope.kind() == CXCursor_Namespace && self.other_builds().namespaces.contains(&scope.name())
-        };
+        let is_alternative = || declaration.location().is_some_and(|at| self.builds.alternatives.contains(&at.file));
+        let is_imported =
+            |scope: Cursor<'u>| scope.kind() == CXCursor_Namespace && self.builds.namespaces.contains(&scope.name());
         let has_other_default = |template: Cursor<'u>| {
             template.children().into_iter().any(|it| match it.kind() {
                 CXCursor_TemplateTypeParameter => self.spells_other_type(it),
@@ -257,7 +203,7 @@ impl<'u> Context<'u> {
             // A local variable that is named beyond its branch needs another declaration where that is left out.
             Some(function) if function.is_function() && declaration.kind() != CXCursor_ParmDecl => {
                 let (text, end) = (self.text(at.file), function.end().map_or(u32::MAX, |end| end.offset));
-                let branches = text.branches().iter().filter(|it| it.span.covers(sysm_base::Span::at(at.offset)));
+                let branches = text.branches().iter().filter(|it| it.span.covers(Span::at(at.offset)));
                 let own_end = branches.map(|it| it.span.end).min().unwrap_or(end).min(end);
                 let start = function.start().map_or(0, |start| start.offset);
                 let own_start = text
@@ -266,16 +212,14 @@ impl<'u> Context<'u> {
                     .find(|it| it.span.end == own_end)
                     .map_or(start, |it| it.span.start)
                     .max(start);
-                let elsewhere = [(start, own_start), (own_end, end)].map(|(from, to)| sysm_base::Span::new(from, to));
+                let elsewhere = [(start, own_start), (own_end, end)].map(|(from, to)| Span::new(from, to));
                 elsewhere.into_iter().flat_map(|span| text.words(span)).any(|word| word == declaration.name())
             }
             scope => {
                 let class = scope
-                    .filter(|scope| scope.is_class() || crate::tree::index::is_template(*scope))
+                    .filter(|scope| scope.is_class() || is_template(*scope))
                     .filter(|it| it.kind() != CXCursor_TypeAliasTemplateDecl);
-                self.other_builds()
-                    .redeclared
-                    .contains(&(class.map(Cursor::name).unwrap_or_default(), declaration.name()))
+                self.builds.redeclared.contains(&(class.map(Cursor::name).unwrap_or_default(), declaration.name()))
             }
         }
     }
@@ -283,9 +227,9 @@ impl<'u> Context<'u> {
     /// Whether the text of `declaration` before `end` chooses a type by a macro or a constant that has several
     /// definitions.
     fn depends_on_setting(&self, declaration: Cursor<'u>, end: u32) -> bool {
-        let Some((file, span)) = self.extent(declaration) else { return false };
+        let Some((file, span)) = declaration.extent() else { return false };
         let text = self.text(file);
-        let words = text.words(sysm_base::Span::new(span.start, end.clamp(span.start, span.end)));
+        let words = text.words(Span::new(span.start, end.clamp(span.start, span.end)));
         // A variable's specifiers come before its template arguments.
         let mut choosing = words.skip_while(|&word| end < u32::MAX && word != "<").peekable();
         let is_setting = |part: &Node<'u>| {

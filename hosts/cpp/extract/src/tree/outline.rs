@@ -5,9 +5,7 @@ use clang_sys::*;
 use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 
-use crate::describe::context::{Context, Work};
-use crate::tree::text::Kind;
-use crate::tree::{Cursor, Type};
+use crate::tree::{Cursor, TokenKind, Tree, Type, is_closure};
 
 /// How a skipped body begins. A form feed is white space that nobody types there.
 const SKIPPED: &[u8] = b"{\x0c";
@@ -37,7 +35,7 @@ impl Outlined {
     }
 }
 
-impl<'u> Context<'u> {
+impl<'u> Tree<'u> {
     /// In the order of the text. None lies within another.
     pub fn outline(&self) -> Vec<Outlined> {
         let mut outline = Vec::from_iter(self.index.definitions.iter().filter_map(|&each| self.outlined(each)));
@@ -47,19 +45,19 @@ impl<'u> Context<'u> {
     }
 
     fn outlined(&self, function: Cursor<'u>) -> Option<Outlined> {
-        let (file, span) = self.extent(function).filter(|&(file, _)| file == self.main_file)?;
-        let mut scopes = std::iter::successors(function.parent(), |scope| scope.parent());
+        let (file, span) = function.extent().filter(|&(file, _)| file == self.main_file)?;
+        let mut scopes = function.scopes();
         // A type's traits depend on its destructor's body, and a lambda's on its own.
         let is_plain = function.is_function()
             && function.kind() != CXCursor_Destructor
             && !self.index.instantiated.contains(&function)
-            && !scopes.any(|scope| scope.is_function() || crate::tree::types::is_closure(scope));
+            && !scopes.any(|scope| scope.is_function() || is_closure(scope));
         if !is_plain {
             return None;
         }
         let body = function.children().pop().filter(|body| body.kind() == CXCursor_CompoundStmt)?;
         let text = self.text(file);
-        let (_, body) = self.extent(body).filter(|&(own, _)| own == file)?;
+        let (_, body) = body.extent().filter(|&(own, _)| own == file)?;
         let (tokens, mut head) = (text.within(body), text.words(Span::new(span.start, body.start)));
         let is_spelled = tokens.first().zip(tokens.last()).is_some_and(|(open, close)| {
             (text.of(open), text.of(close)) == ("{", "}") && open.span.to(close.span) == body
@@ -68,20 +66,17 @@ impl<'u> Context<'u> {
             std::iter::successors(Some(function.ty().result()), |ty: &Type<'u>| ty.referent().or(ty.pointee()));
         let is_needed = head.any(|word| matches!(word, "constexpr" | "consteval" | "auto"))
             || result.any(|ty| ty.kind() == CXType_Auto)
-            || tokens.iter().any(|token| token.kind == Kind::Directive && defines(text.of(token)));
+            || tokens.iter().any(|token| token.kind == TokenKind::Directive && defines(text.of(token)));
         let is_consulted = self.consulted.borrow().contains(&function);
         (is_spelled && !is_needed).then(|| Outlined { name: function.name(), span, body, is_consulted })
     }
 
-    /// Leaves out the skipped bodies, and the headers' own functions, which are as they were.
-    pub fn skip_for_draft(&self) {
-        for &definition in self.index.definitions.iter().filter(|each| !self.index.instantiated.contains(each)) {
-            let is_skipped =
-                || definition.children().pop().and_then(Cursor::bytes).is_some_and(|it| it.starts_with(SKIPPED));
-            if definition.location().is_some_and(|at| at.file != self.main_file || is_skipped()) {
-                self.skip(Work::Definition(definition));
-            }
-        }
+    /// The skipped bodies, and the headers' own functions, which are as they were.
+    pub fn left_out_of_draft(&self) -> impl Iterator<Item = Cursor<'u>> {
+        let is_skipped =
+            |it: &Cursor<'u>| it.children().pop().and_then(Cursor::bytes).is_some_and(|it| it.starts_with(SKIPPED));
+        let written = self.index.definitions.iter().copied().filter(|each| !self.index.instantiated.contains(each));
+        written.filter(move |it| it.location().is_some_and(|at| at.file != self.main_file || is_skipped(it)))
     }
 }
 

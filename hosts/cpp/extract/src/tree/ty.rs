@@ -3,7 +3,7 @@
 
 use clang_sys::*;
 
-use super::handles::{Cursor, Type, string};
+use crate::tree::{Cursor, Type, string};
 
 impl<'u> Type<'u> {
     pub fn kind(self) -> CXTypeKind {
@@ -90,7 +90,7 @@ impl<'u> Type<'u> {
 
     /// Whether it is a function, a pointer or a reference to one, or a pointer to a member function.
     pub fn refers_to_function(self) -> bool {
-        let target = if self.kind() == CXType_MemberPointer { self.target() } else { self.pointee().unwrap_or(self) };
+        let target = if self.kind() == CXType_MemberPointer { self.target() } else { self.pointee_or_self() };
         target.is_function()
     }
 
@@ -108,12 +108,28 @@ impl<'u> Type<'u> {
     }
 
     pub fn referent(self) -> Option<Self> {
-        matches!(self.kind(), CXType_LValueReference | CXType_RValueReference).then(|| self.target())
+        self.is_reference().then(|| self.target())
     }
 
     /// What a pointer or a reference leads to.
     pub fn pointee(self) -> Option<Self> {
         self.referent().or_else(|| self.is_pointer().then(|| self.target()))
+    }
+
+    pub fn pointee_or_self(self) -> Self {
+        self.pointee().unwrap_or(self)
+    }
+
+    pub fn is_reference(self) -> bool {
+        matches!(self.kind(), CXType_LValueReference | CXType_RValueReference)
+    }
+
+    pub fn is_const_reference(self) -> bool {
+        self.is_reference() && self.target().is_const()
+    }
+
+    pub fn is_mutable_reference(self) -> bool {
+        self.is_reference() && !self.target().is_const()
     }
 
     fn target(self) -> Self {

@@ -1,17 +1,14 @@
 //! Code that sysm hasn't read: the branches and the files that no unit compiles, the text that libclang skips, and the
 //! users of a library. What it may do is a set of traits, which the functions that it could affect look for.
 
+use std::hash::Hash;
+
 use clang_sys::*;
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_facts::{Program, Symbol};
 
-use crate::describe::context::{Context, symbol_of};
-use crate::describe::skim::{mentions, methods};
-use crate::tree::attributes::is_final;
-use crate::tree::text::Entity;
-use crate::tree::types::is_closure;
-use crate::tree::{Cursor, File};
+use crate::tree::{Cursor, File, Tree, is_closure, is_final, symbol_of};
 
 /// A trait that has to do with unread code.
 #[derive(Clone, Copy, Hash)]
@@ -86,49 +83,11 @@ fn word_of(function: Cursor<'_>) -> String {
 
 /// The trait by which unread code may call `function` without naming it or its class.
 pub(crate) fn nameless_calls(function: Cursor<'_>) -> Option<Unread<'static>> {
-    let is_nameless = function.is_operator() || function.kind() == CXCursor_Constructor;
-    (is_nameless && !class_of(function).is_some_and(is_closure)).then_some(Unread::HasCalls)
+    let is_nameless = function.is_operator() || function.is_constructor();
+    (is_nameless && !function.class().is_some_and(is_closure)).then_some(Unread::HasCalls)
 }
 
-fn class_of(function: Cursor<'_>) -> Option<Cursor<'_>> {
-    function.parent().filter(|scope| scope.is_class())
-}
-
-impl<'u> Context<'u> {
-    pub fn add_trait(&self, unread: Unread<'_>) {
-        self.facts.borrow_mut().traits.insert(unread.symbol());
-    }
-
-    /// The initialiser of a template's variable may run for arguments that nothing here shows.
-    pub fn note_template_variables(&self) {
-        for &variable in &self.index.template_variables {
-            let Some(((file, span), name)) = self.extent(variable).zip(variable.location()) else { continue };
-            let text = self.text(file);
-            let value = text.within(span).iter().find(|token| token.span.start > name.offset);
-            let value = value.map_or(span, |token| Span::new(token.span.start, span.end));
-            self.facts.borrow_mut().traits.extend(mentions(&text, value));
-        }
-    }
-
-    /// Outside functions too, another build may keep the arguments that a macro drops here, or run the block that it
-    /// makes a template of.
-    pub fn note_varying_invocations(&self) {
-        let macros = self.macros();
-        for text in self.wanted.iter().map(|&file| self.text(file)) {
-            if !text.tokens.windows(2).any(|pair| text.of(&pair[1]) == "(" && macros.has_other_code(text.of(&pair[0])))
-            {
-                continue;
-            }
-            let calls = text.declared().into_iter().filter(|it| matches!(it.entity, Entity::Function { .. }));
-            for call in calls.filter(|it| macros.has_other_code(it.name)) {
-                let head = text.with_arguments(text.from(call.offset));
-                let block = text.block_after(head).filter(|_| macros.may_bring(call.name, &["template"]));
-                let span = Span::new(call.offset + call.name.len() as u32, block.unwrap_or(head).end);
-                self.facts.borrow_mut().traits.extend(mentions(&text, span).into_iter().chain(methods(&text, span)));
-            }
-        }
-    }
-
+impl<'u> Tree<'u> {
     /// For each of these files, the branches of `#if` in which this unit has no code.
     pub fn dormant_branches(&self, files: &[File]) -> FxHashMap<File, Vec<Span>> {
         let all = |&file: &File| (file, Vec::from_iter(self.text(file).branches().iter().map(|branch| branch.span)));
@@ -141,7 +100,7 @@ impl<'u> Context<'u> {
             let has_branch = branches.is_some_and(|(at, branches)| {
                 branches.retain(|branch| !branch.covers(Span::at(at.offset)));
                 !branches.is_empty()
-                    && self.extent(cursor).is_some_and(|(_, span)| branches.iter().any(|&it| span.covers(it)))
+                    && cursor.extent().is_some_and(|(_, span)| branches.iter().any(|&it| span.covers(it)))
             });
             if is_scope || has_branch {
                 pending.extend(cursor.children());
@@ -152,8 +111,7 @@ impl<'u> Context<'u> {
 
     /// The trait by which code that wasn't read can name `declaration`, if any can.
     pub fn users_of(&self, declaration: Cursor<'u>) -> Option<Unread<'static>> {
-        let scopes = std::iter::successors(Some(declaration), |scope| scope.parent());
-        let is_local = scopes.skip(1).any(Cursor::is_function);
+        let is_local = declaration.scopes().any(Cursor::is_function);
         let file = declaration.canonical().location()?.file;
         match self.sources.contains(&file) {
             _ if is_local || declaration.is_in_system_header() => None,
@@ -165,10 +123,10 @@ impl<'u> Context<'u> {
 
     /// The traits by which unread code has a body that runs instead of that of `function`.
     pub fn unread_bodies(&self, function: Cursor<'u>, is_virtual: bool) -> Vec<Symbol> {
-        if !function.is_function() || function.is_in_system_header() || class_of(function).is_some_and(is_closure) {
+        if !function.is_function() || function.is_in_system_header() || function.class().is_some_and(is_closure) {
             return Vec::new();
         }
-        let (name, class) = (word_of(function), class_of(function));
+        let (name, class) = (word_of(function), function.class());
         let parent = function.parent().filter(|scope| scope.is_class() || scope.kind() == CXCursor_Namespace);
         // A function in a namespace is declared within it, or qualified by it.
         let scopes = Vec::from_iter(parent.map(Cursor::name).into_iter().chain(class.is_none().then(String::new)));
@@ -194,7 +152,7 @@ impl<'u> Context<'u> {
 
     /// The traits by which unread text may call, declare or override `function`.
     pub fn unread_mentions(&self, function: Cursor<'u>) -> Vec<Symbol> {
-        let (name, class) = (word_of(function), class_of(function));
+        let (name, class) = (word_of(function), function.class());
         if class.is_some_and(is_closure) || name == "main" {
             return Vec::new();
         }

@@ -1,40 +1,27 @@
 //! The operands of a call: the order that they run in, and how each is passed.
 
+use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Argument, Depth, Object, Passing, Path, Pointer};
+use sysm_facts::{Argument, Depth, Object, Passing, Pointer, Symbol};
 use sysm_models::{Kind, Operand as Named, Reach};
 
-use super::form::{self, Form};
-use super::{Call, Operand};
-use crate::body::Origin;
-use crate::describe::Describer;
-use crate::describe::copy::Sink;
-use crate::describe::entry::FIRST_PARAMETER;
-use crate::describe::expression::Destination;
-use crate::describe::value::Value;
-use crate::tree::closure::Mode;
-use crate::tree::{Cursor, Node, Type};
+use super::operands::{Call, Operand};
+use crate::body::{FIRST_PARAMETER, Origin};
+use crate::describe::{Describer, Destination, Value};
+use crate::eligible::{Recipient, Sink};
+use crate::tree::{CallForm, Cursor, Mode, Node, Receiver, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Describes the operands, and puts them in `call`. `made` is where its result is made, if that is an object.
-    pub(super) fn operands<'n>(&mut self, call: &mut Call<'n, 'u>, form: &Form<'n, 'u>, made: Option<Destination>) {
+    pub fn operands<'n>(&mut self, call: &mut Call<'n, 'u>, form: &CallForm<'n, 'u>, made: Option<Destination>) {
         let (span, parameters) = (call.span, form.parameters());
-        let blank = |node: Option<&'n Node<'u>>, parameter, this: &Self| Operand {
-            node,
-            span: node.map_or(span, |node| this.span_of(node)),
-            parameter,
-            sink: None,
-            covers: None,
-            value: Value::default(),
-            at: None,
-        };
+        let blank =
+            |node: Option<&'n Node<'u>>, ty| Operand::new(node, node.map_or(span, |node| self.span_of(node)), ty);
         call.object = match made {
-            Some(made) if call.is_construction() => Some(Operand {
-                value: Value::new_object(made.at),
-                at: Some(made.at),
-                ..blank(None, call.node.ty(), self)
-            }),
-            _ => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class, self)),
+            Some(made) if call.is_construction() => {
+                Some(Operand { value: Value::new_object(made.at), at: Some(made.at), ..blank(None, call.node.ty()) })
+            }
+            _ => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class)),
         };
         let typed = form
             .arguments
@@ -42,8 +29,15 @@ impl<'u> Describer<'_, 'u> {
             .enumerate()
             .map(|(position, &node)| (node, parameters.get(position).copied().unwrap_or(node.ty())));
         call.arguments =
-            typed.map(|(node, ty)| blank(Some(node).filter(|node| !node.is_default_argument()), ty, self)).collect();
-        self.find_sinks(call, made.map_or(Sink::Other, |made| made.sink));
+            typed.map(|(node, ty)| blank(Some(node).filter(|node| !node.is_default_argument()), ty)).collect();
+        if let Some(callee) = call.callee.filter(|_| self.sites.are_wanted) {
+            let (holder, sink) = (call.holder().remove_cvref(), made.map_or(Sink::Other, |made| made.sink));
+            let recipient = Recipient { callee, model: call.model, form, parameters: call.parameters(), holder, sink };
+            call.arguments
+                .iter_mut()
+                .zip(self.context.eligibility.sinks(&recipient))
+                .for_each(|(it, sink)| it.sink = sink);
+        }
         // `None` stands for the object, or for what is called.
         let has_head = form.object.is_some() || form.function.is_some();
         let mut order: Vec<Option<usize>> = (0..call.arguments.len()).map(Some).collect();
@@ -59,26 +53,22 @@ impl<'u> Describer<'_, 'u> {
         if is_assignment {
             order.reverse();
         }
-        let is_cpp17 = self.context.standard >= 17;
+        let is_cpp17 = self.tree.standard >= 17;
         let is_ordered = is_cpp17 && (is_assignment || ["<<", ">>", "[]", ",", "&&", "||"].contains(&operator));
-        let is_braced =
-            call.is_construction() && self.text.within(span).last().is_some_and(|last| self.text.of(last) == "}");
+        let is_braced = call.is_construction() && self.ends_in_brace(span);
         // Since C++17, what is called is evaluated before any argument.
-        if is_cpp17 && matches!(form.object, Some(form::Object::Of(_))) {
+        if is_cpp17 && matches!(form.object, Some(Receiver::Of(_))) {
             self.operand_of(call, form, order.remove(0));
         }
         self.unsequenced(order.len(), !is_braced && !is_ordered, |this, turn| this.operand_of(call, form, order[turn]));
     }
 
-    fn operand_of<'n>(&mut self, call: &mut Call<'n, 'u>, form: &Form<'n, 'u>, position: Option<usize>) {
+    fn operand_of<'n>(&mut self, call: &mut Call<'n, 'u>, form: &CallForm<'n, 'u>, position: Option<usize>) {
         let span = call.span;
         let Some(position) = position else {
             match (form.object, &mut call.object, form.function) {
                 (Some(object), Some(operand), _) => {
-                    operand.value = match object {
-                        form::Object::Of(member) => self.object_of(member),
-                        form::Object::Operand(node) => self.operand(node),
-                    };
+                    operand.value = self.object_value(object);
                     operand.at = Some(self.address(operand.value, operand.parameter, operand.span));
                     self.need_viewed_object(call.callee, operand.node);
                 }
@@ -87,15 +77,8 @@ impl<'u> Describer<'_, 'u> {
                     let value = self.operand(function);
                     let at = if function.ty().refers_to_function() { None } else { value.at() };
                     self.rvalue(value, function.ty(), span);
-                    call.object = at.map(|at| Operand {
-                        node: None,
-                        span,
-                        parameter: function.ty(),
-                        sink: None,
-                        covers: None,
-                        value,
-                        at: Some(at),
-                    });
+                    call.object =
+                        at.map(|at| Operand { value, at: Some(at), ..Operand::new(None, span, function.ty()) });
                 }
                 _ => {}
             }
@@ -103,7 +86,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let is_library = call.model.is_some() || call.is(Cursor::is_standard);
         let may_wrap = call.model.is_none_or(|model| {
-            let mut sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            let mut sources = model.sources();
             sources.any(|source| {
                 source.reach == Reach::Address && source.operand != Named::This && source.operand != Named::New
             })
@@ -113,10 +96,10 @@ impl<'u> Describer<'_, 'u> {
         match operand.node {
             Some(node) => {
                 if operand.parameter.is_rvalue_reference() && is_library {
-                    self.consumed.insert(node.unwrapped(), may_wrap);
+                    self.pending.consumed.insert(node.unwrapped(), may_wrap);
                 }
                 self.need_viewed_argument(node);
-                let first_site = self.body.sites.len();
+                let first_site = self.site_count();
                 (operand.value, operand.at) = self.pass(node, operand.parameter);
                 let made = operand.at.and_then(|at| self.temporary_of(Value::new_object(at)));
                 if call.model.is_none() && operand.parameter.is_class() {
@@ -145,9 +128,9 @@ impl<'u> Describer<'_, 'u> {
 
     /// If the argument `made` is a copy of a share that the function owns, it keeps the pointee alive during the call.
     fn lend(&mut self, node: &Node<'u>, made: Option<Object>) -> Option<Pointer> {
-        let (_, source) = self.last_copy.filter(|&(copy, _)| std::ptr::eq(copy, node.unwrapped()))?;
+        let (_, source) = self.pending.copy.filter(|&(copy, _)| std::ptr::eq(copy, node.unwrapped()))?;
         let owner = source.owner?;
-        if !self.context.types.traits(node.ty()).shares {
+        if !self.types.traits(node.ty()).shares {
             return None;
         }
         self.lifetimes.temporaries.iter_mut().rfind(|each| each.temporary == made)?.copy_of = Some(owner);
@@ -173,33 +156,24 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The tree shows a default argument only where it is declared.
-    pub(in crate::describe) fn default_argument(
-        &mut self,
-        parameter: Cursor<'u>,
-        ty: Type<'u>,
-        span: Span,
-    ) -> Option<Pointer> {
+    pub fn default_argument(&mut self, parameter: Cursor<'u>, ty: Type<'u>, span: Span) -> Option<Pointer> {
         let Some(value) = parameter.initialiser() else {
             self.change_anything(span);
             return Some(self.world);
         };
-        let was_wanted = std::mem::take(&mut self.is_wanted);
+        let was_wanted = std::mem::take(&mut self.sites.are_wanted);
         let (_, at) = self.pass(&Node::new(value), ty);
-        self.is_wanted = was_wanted;
+        self.sites.are_wanted = was_wanted;
         at
     }
 
     /// The argument for a parameter of type `ty`, unless that takes no address.
-    pub(in crate::describe) fn argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
+    pub fn argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
         let (passing, object) = match ty.pointee() {
             Some(pointee) if pointee.is_function() => return None,
             Some(pointee) if ty.is_pointer() => {
                 let is_text = pointee.is_const()
-                    && (pointee.is_byte()
-                        || matches!(
-                            pointee.kind(),
-                            clang_sys::CXType_WChar | clang_sys::CXType_Char16 | clang_sys::CXType_Char32
-                        ));
+                    && (pointee.is_byte() || matches!(pointee.kind(), CXType_WChar | CXType_Char16 | CXType_Char32));
                 (if is_text { Passing::Constant } else { Passing::Address }, pointee)
             }
             Some(referent) if referent.is_const() => (Passing::Constant, referent),
@@ -210,14 +184,10 @@ impl<'u> Describer<'_, 'u> {
         Some(self.passed(at, passing, object))
     }
 
-    pub(super) fn passed(&self, at: Pointer, passing: Passing, ty: Type<'u>) -> Argument {
-        let (types, mut argument) = (&self.context.types, Argument::new(at, passing));
+    pub fn passed(&self, at: Pointer, passing: Passing, ty: Type<'u>) -> Argument {
+        let (types, mut argument) = (self.types, Argument::new(at, passing));
         let shape = types.shape(ty);
-        let is_text_view = || {
-            ty.remove_cvref()
-                .declaration()
-                .is_some_and(|class| &*self.context.qualified_name(class) == "std::basic_string_view")
-        };
+        let is_text_view = || self.tree.is_named(ty, "std::basic_string_view");
         let is_constant_view = shape.is(Kind::View)
             && (shape.pointees.first().is_some_and(|&viewed| viewed.is_const() && types.is_leaf(viewed))
                 || is_text_view());
@@ -233,11 +203,11 @@ impl<'u> Describer<'_, 'u> {
         } else {
             Depth::Deep
         };
-        argument.ty = if ty.remove_cvref().is_void() { sysm_facts::Symbol::ANY } else { self.symbol(ty) };
+        argument.ty = if ty.remove_cvref().is_void() { Symbol::ANY } else { self.symbol(ty) };
         argument
     }
 
-    pub(in crate::describe) fn this_argument(&self, method: Cursor<'u>, at: Pointer) -> Option<Argument> {
+    pub fn this_argument(&self, method: Cursor<'u>, at: Pointer) -> Option<Argument> {
         let class = method.parent().filter(|class| class.is_class() && !method.is_static_method())?;
         let mut argument =
             self.passed(at, if method.is_const_method() { Passing::Constant } else { Passing::Mutable }, class.ty());
@@ -247,12 +217,12 @@ impl<'u> Describer<'_, 'u> {
         Some(argument)
     }
 
-    pub(in crate::describe) fn result_argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
+    pub fn result_argument(&self, at: Pointer, ty: Type<'u>) -> Option<Argument> {
         Some(if ty.is_class() { self.passed(at, Passing::Result, ty) } else { Argument::new(at, Passing::Result) })
     }
 
     /// The further arguments of a closure's call operator. `name` is the call, if its uses of them are to count there.
-    pub(super) fn captures(
+    pub fn captures(
         &mut self,
         method: Cursor<'u>,
         closure_at: Pointer,
@@ -263,10 +233,11 @@ impl<'u> Describer<'_, 'u> {
             return Vec::new();
         }
         let Some(class) = method.parent().map(Cursor::ty) else { return Vec::new() };
-        let Some(closure) = self.context.closure(class) else { return Vec::new() };
+        let Some(closure) = self.tree.closure(class) else { return Vec::new() };
         let span = name.unwrap_or(self.span);
-        let known = if is_made_here { self.captured.get(&class).cloned().unwrap_or_default() } else { Vec::new() };
-        let (own, held) = (self.follow(closure_at, Path::Inside, span), self.load(closure_at, span));
+        let known =
+            if is_made_here { self.names.captured.get(&class).cloned().unwrap_or_default() } else { Vec::new() };
+        let (own, held) = (self.inside(closure_at, span), self.load(closure_at, span));
         let captures = closure.captures.iter().map(|capture| Some((capture.mode, Some(capture.variable.ty()))));
         let mut arguments = Vec::new();
         for (index, capture) in captures.chain([closure.this.map(|mode| (mode, None))]).enumerate() {
@@ -275,7 +246,7 @@ impl<'u> Describer<'_, 'u> {
                 let at = exact.unwrap_or_else(|| match mode {
                     Mode::Reference => held,
                     // A copy that might become a reference is also an object that the closure points to.
-                    Mode::Copy if method.is_const_method() && ty.is_some_and(|ty| self.context.types.is_costly(ty)) => {
+                    Mode::Copy if method.is_const_method() && ty.is_some_and(|ty| self.types.is_costly(ty)) => {
                         self.union([own, held], span)
                     }
                     Mode::Copy => own,

@@ -1,15 +1,15 @@
 //! The program's functions that a library calls before it returns.
 
+use std::ops::Range;
+
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Argument, Op, Passing, Path, Pointer, Storage, Symbol};
+use sysm_facts::{Argument, Op, Passing, Pointer, Storage, Symbol};
 use sysm_models::{Calls, Kind, Operand as Named};
 
-use super::{Call, Operand};
+use super::operands::{Call, Operand};
 use crate::describe::Describer;
-use crate::tree::implicit::Special;
-use crate::tree::types::{Family, has_user_body};
-use crate::tree::{Cursor, Type};
+use crate::tree::{Cursor, Family, Node, Special, Type, has_user_body};
 
 /// What a call of a library's function object does, besides reading.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,21 +23,21 @@ enum Does {
 impl<'u> Describer<'_, 'u> {
     /// Describes what the library's function calls back, and gives an object that holds what those calls return.
     /// `may_call_anything` says that it has no model to tell what it does with function objects.
-    pub(super) fn library_callbacks(&mut self, call: &Call<'_, 'u>, may_call_anything: bool) -> Option<Pointer> {
-        let (context, span, calls) = (self.context, call.span, call.model.and_then(|model| model.calls));
-        let types = || call.operands().map(|operand| operand.parameter).chain([call.result_type]);
-        let reachable: Vec<Type<'u>> = types().flat_map(|ty| context.types.reachable(ty).to_vec()).collect();
+    pub fn library_callbacks(&mut self, call: &Call<'_, 'u>, may_call_anything: bool) -> Option<Pointer> {
+        let (tree, span, calls) = (self.tree, call.span, call.model.and_then(|model| model.calls));
+        let types = || call.types();
+        let reachable: Vec<Type<'u>> = types().flat_map(|ty| tree.types.reachable(ty).to_vec()).collect();
         let calls_objects = may_call_anything || calls.is_some();
         let mut functions = Vec::new();
-        if reachable.iter().any(|&ty| context.is_described(ty)) {
-            functions.extend(call.callee.iter().flat_map(|&callee| context.callbacks(callee).to_vec()));
+        if reachable.iter().any(|&ty| tree.is_described(ty)) {
+            functions.extend(call.callee.iter().flat_map(|&callee| tree.callbacks(callee).to_vec()));
             // An aggregate is initialised with no constructor call, but its default member initialisers run.
             let aggregates =
-                self.built_by(call).into_iter().filter(|&(made, _)| context.types.shape(made).constructors.is_empty());
-            functions.extend(aggregates.flat_map(|(made, _)| context.code(made, Special::Default).functions.clone()));
+                self.built_by(call).into_iter().filter(|&(made, _)| tree.types.shape(made).constructors.is_empty());
+            functions.extend(aggregates.flat_map(|(made, _)| tree.code(made, Special::Default).functions.clone()));
             // The library may reach these by a table or a virtual call, which no name in its bodies shows.
             if calls_objects {
-                let operators = call.operands().flat_map(|operand| context.call_operators(operand.parameter));
+                let operators = call.operands().flat_map(|operand| tree.call_operators(operand.parameter));
                 functions.extend(operators.filter(|operator| !functions.contains(operator)).collect::<Vec<_>>());
             }
         }
@@ -46,11 +46,11 @@ impl<'u> Describer<'_, 'u> {
         let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
         if may_call_anything && has_several {
             for operand in call.operands() {
-                let classes = context.types.class_and_bases(operand.parameter.pointee().unwrap_or(operand.parameter));
+                let classes = tree.types.class_and_bases(operand.parameter.pointee_or_self());
                 let methods = classes
                     .into_iter()
-                    .filter(|&class| context.is_described(class))
-                    .flat_map(|class| context.index.methods(class));
+                    .filter(|&class| tree.is_described(class))
+                    .flat_map(|class| tree.index.methods(class));
                 functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
             }
         }
@@ -65,8 +65,8 @@ impl<'u> Describer<'_, 'u> {
         let receivers = self.receivers(call, results);
         for &(operand, ty, does) in &objects {
             if let (Does::ChangeItself, Some(at)) = (does, operand.at) {
-                let at = self.follow(at, Path::Reach, span);
-                self.push(Op::Write { at, ty: context.types.written(ty) }, span);
+                let at = self.reach(at, span);
+                self.push(Op::Write { at, ty: tree.types.written(ty) }, span);
             } else {
                 self.store(results, Some(pool), span);
             }
@@ -75,7 +75,7 @@ impl<'u> Describer<'_, 'u> {
         for function in functions.into_iter().filter(|function| function.kind() != CXCursor_Destructor) {
             let class = function.parent().map(|class| class.ty().remove_cvref());
             let is_its_object = |operand: &&Operand<'_, 'u>| {
-                class.is_some_and(|class| context.types.class_and_bases(operand.parameter).contains(&class))
+                class.is_some_and(|class| tree.types.class_and_bases(operand.parameter).contains(&class))
             };
             match call.operands().find(is_its_object) {
                 Some(object)
@@ -92,17 +92,14 @@ impl<'u> Describer<'_, 'u> {
                         span,
                     );
                 }
-                _ if function.kind() == CXCursor_Constructor && self.forward_to(call, function, receivers, results) => {
-                }
+                _ if function.is_constructor() && self.forward_to(call, function, receivers, results) => {}
                 _ => {
                     let makes = matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl)
                         || function.is_copy_or_move();
                     let is_shared = |&class: &Type<'u>| {
-                        let payloads = call.operands().flat_map(|operand| context.payloads(operand.parameter));
+                        let payloads = call.operands().flat_map(|operand| tree.payloads(operand.parameter));
                         !makes
-                            && payloads
-                                .into_iter()
-                                .any(|payload| context.types.class_and_bases(payload).contains(&class))
+                            && payloads.into_iter().any(|payload| tree.types.class_and_bases(payload).contains(&class))
                     };
                     let marked = class.filter(is_shared).map(|class| self.pointer_into_share(class, span));
                     let this = self.union([if makes { receivers } else { pool }].into_iter().chain(marked), span);
@@ -124,23 +121,25 @@ impl<'u> Describer<'_, 'u> {
         Some(results)
     }
 
+    fn built_by(&self, call: &Call<'_, 'u>) -> Vec<(Type<'u>, Range<usize>)> {
+        let built = call.model.map(|model| self.tree.built_by(model, call.holder().remove_cvref(), &call.parameters()));
+        built.unwrap_or_default()
+    }
+
     /// The arguments that the library can call, but whose bodies are its own and so aren't among the callbacks.
     fn library_function_objects<'n>(&self, call: &Call<'n, 'u>) -> Vec<(Operand<'n, 'u>, Type<'u>, Does)> {
-        let (context, mut found) = (self.context, Vec::new());
+        let (tree, mut found) = (self.tree, Vec::new());
         for &operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
             let mut pending = vec![operand.parameter.remove_cvref()];
             while let Some(ty) = pending.pop() {
-                let (shape, class) = (context.types.shape(ty), ty.declaration().filter(|_| ty.is_class()));
-                let entry = |method: &str| {
-                    context.models.function_named(&format!("{}::{method}", context.qualified_name(class?)), 1)
-                };
+                let (shape, class) = (tree.types.shape(ty), ty.declaration().filter(|_| ty.is_class()));
+                let entry =
+                    |method: &str| tree.models.function_named(&format!("{}::{method}", tree.qualified_name(class?)), 1);
                 let does = match (shape.family, entry("operator()")) {
                     _ if ty.kind() == CXType_MemberPointer && !ty.refers_to_function() => Does::GivePart,
                     // A class of the program's may inherit its call operator.
                     (Family::Class, _) => {
-                        pending.extend(
-                            context.types.class_and_bases(ty).into_iter().filter(|&it| !context.is_described(it)),
-                        );
+                        pending.extend(tree.types.class_and_bases(ty).into_iter().filter(|&it| !tree.is_described(it)));
                         continue;
                     }
                     (Family::Modelled(Kind::Erased), _) => continue,
@@ -153,7 +152,7 @@ impl<'u> Describer<'_, 'u> {
                             _ => Does::Anything,
                         }
                     }
-                    (Family::Modelled(_), None) if !context.declares(ty, "operator()") => continue,
+                    (Family::Modelled(_), None) if !tree.declares(ty, "operator()") => continue,
                     // `std::ref` of a function object.
                     (Family::Modelled(Kind::View), None) => {
                         pending.extend(shape.pointees.iter().map(|it| it.remove_cvref()));
@@ -170,34 +169,33 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Whether the object stores its comparator, its hash or its deleter as a function.
-    pub(super) fn keeps_function(&self, call: &Call<'_, 'u>) -> bool {
-        let types = &self.context.types;
+    pub fn keeps_function(&self, call: &Call<'_, 'u>) -> bool {
+        let types = self.types;
         let Some(shape) = call.object.map(|object| types.shape(object.parameter)) else { return false };
-        let is_code = |ty: &Type<'u>| ty.refers_to_function() || types.shape(*ty).is(Kind::Erased);
+        let is_code = |ty: &Type<'u>| ty.refers_to_function() || types.is(*ty, Kind::Erased);
         shape.model.is_some_and(|model| shape.parts.iter().skip(1 + usize::from(model.is_map)).any(is_code))
             && (shape.is(Kind::Container)
                 || shape.is(Kind::Unique)
-                || shape.parts.get(1).is_some_and(|&adapted| types.shape(adapted).is(Kind::Container)))
+                || shape.parts.get(1).is_some_and(|&adapted| types.is(adapted, Kind::Container)))
     }
 
-    pub(super) fn is_made_here(&self, node: &crate::tree::Node<'u>) -> bool {
-        let is_own_variable = |variable| self.variables.get(&variable).is_some_and(|value| value.owner.is_some());
+    pub fn is_made_here(&self, node: &Node<'u>) -> bool {
+        let is_own_variable = |variable| self.names.variables.get(&variable).is_some_and(|value| value.owner.is_some());
         node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().remove_cvref())
             || node.unwrapped().referenced().is_some_and(is_own_variable)
     }
 
     /// The functions that arguments name, and whether the call may run one that none names.
     fn function_arguments(&self, call: &Call<'_, 'u>, calls_objects: bool) -> (Vec<Cursor<'u>>, bool) {
-        let (types, mut named, mut is_indirect) = (&self.context.types, Vec::new(), false);
+        let (types, mut named, mut is_indirect) = (self.types, Vec::new(), false);
         let is_erasing = call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
         for (position, operand) in call.operands().enumerate().filter(|(_, operand)| operand.node.is_some()) {
-            let is_code = |ty: Type<'u>| ty.refers_to_function() || types.shape(ty).is(Kind::Erased);
+            let is_code = |ty: Type<'u>| ty.refers_to_function() || types.is(ty, Kind::Erased);
             let inner = operand.node.map(|node| node.unwrapped()).map(|node| match &node.children[..] {
                 [function] if node.unary_operator() == CXUnaryOperator_AddrOf => function.unwrapped(),
                 _ => node,
             });
-            let function =
-                inner.filter(|inner| inner.kind() == CXCursor_DeclRefExpr).and_then(|inner| inner.referenced());
+            let function = inner.and_then(Node::named);
             let shape = types.shape(operand.parameter);
             let is_wrapped = shape.family != Family::Class
                 && shape.family != Family::Closure
@@ -208,13 +206,13 @@ impl<'u> Describer<'_, 'u> {
                 Some(_) if is_erasing => {}
                 Some(function)
                     if !function.is_standard()
-                        && self.context.model(function, None, function.argument_count()).is_none() =>
+                        && self.tree.model(function, None, function.argument_count()).is_none() =>
                 {
                     named.push(function)
                 }
                 // A library's function that only looks at its arguments, or a manipulator of its own, adds nothing.
                 Some(function) => {
-                    let model = self.context.model(function, None, function.argument_count());
+                    let model = self.tree.model(function, None, function.argument_count());
                     is_indirect |=
                         calls_objects && !model.is_some_and(|model| model.only_reads() && model.flows.is_empty());
                 }
@@ -236,17 +234,17 @@ impl<'u> Describer<'_, 'u> {
     {
         let mut pointers = vec![own];
         for (operand, at) in operands.filter_map(|operand| Some((operand, operand.at?))) {
-            let inside = self.follow(at, Path::Inside, span);
-            let is_leaf = self.context.types.is_leaf(operand.parameter.pointee().unwrap_or(operand.parameter));
-            pointers.push(if is_leaf { inside } else { self.follow(inside, Path::Reach, span) });
+            let inside = self.inside(at, span);
+            let is_leaf = self.types.is_leaf(operand.parameter.pointee_or_self());
+            pointers.push(if is_leaf { inside } else { self.reach(inside, span) });
         }
-        let own_reach = self.follow(own, Path::Reach, span);
+        let own_reach = self.reach(own, span);
         self.union(pointers.into_iter().chain([own_reach]), span)
     }
 
     /// A pointer to each place where the call may construct or assign an object.
     fn receivers(&mut self, call: &Call<'_, 'u>, own: Pointer) -> Pointer {
-        let (types, span) = (&self.context.types, call.span);
+        let (types, span) = (self.types, call.span);
         let owns_elements = |ty: Type<'u>| {
             matches!(types.shape(ty).family, Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text))
         };
@@ -259,7 +257,7 @@ impl<'u> Describer<'_, 'u> {
             .chain(call.result.map(|at| (at, call.result_type)));
         let mut pointers = vec![own];
         for (at, ty) in places.collect::<Vec<_>>() {
-            let inside = self.follow(at, Path::Inside, span);
+            let inside = self.inside(at, span);
             let is_constant = ty.pointee().is_some_and(Type::is_const);
             // What `make_shared` makes lies behind its result.
             let is_handle = is_factory && call.object.is_none() && types.shape(ty).is_smart_pointer();
@@ -268,7 +266,7 @@ impl<'u> Describer<'_, 'u> {
             }
             if !owns_elements(ty) || types.shape(ty).has_reference {
                 let held = self.load(at, span);
-                pointers.push(self.follow(held, Path::Inside, span));
+                pointers.push(self.inside(held, span));
             }
         }
         self.union(pointers, span)
@@ -294,20 +292,20 @@ impl<'u> Describer<'_, 'u> {
                 return this.default_argument(*declared.get(position)?, ty, span).and_then(|at| this.argument(at, ty));
             };
             let (at, from) = (operand.at?, operand.parameter.remove_cvref());
-            let inside = this.follow(at, Path::Inside, span);
-            if ty.referent().is_some() && this.context.types.class_and_bases(from).contains(&ty.remove_cvref()) {
+            let inside = this.inside(at, span);
+            if ty.is_reference() && this.types.class_and_bases(from).contains(&ty.remove_cvref()) {
                 return this.argument(at, ty);
             }
             let borrows = from != ty.remove_cvref()
-                && (from.element().is_some() || this.context.types.may_borrow(ty) || this.context.is_described(ty));
+                && (from.element().is_some() || this.types.may_borrow(ty) || this.tree.is_described(ty));
             let mut pointers = Vec::new();
-            if this.context.types.holds_pointers(from) {
+            if this.types.holds_pointers(from) {
                 pointers.push(this.load(at, span));
             }
-            if from != ty.remove_cvref() && (this.context.is_described(from) || this.context.is_described(ty)) {
+            if from != ty.remove_cvref() && (this.tree.is_described(from) || this.tree.is_described(ty)) {
                 pointers.push(this.load(own, span));
             }
-            if borrows && !this.context.is_described(ty) {
+            if borrows && !this.tree.is_described(ty) {
                 pointers.push(inside);
             }
             let contents = this.union(pointers, span);
@@ -319,7 +317,7 @@ impl<'u> Describer<'_, 'u> {
             if operand.parameter.is_rvalue_reference() {
                 this.push(Op::Move { from: at, to: made, ty: this.symbol(from), has_pointers: false }, span);
             }
-            let at = if ty.referent().is_some() && from != ty.remove_cvref() && !this.context.types.is_leaf(from) {
+            let at = if ty.is_reference() && from != ty.remove_cvref() && !this.types.is_leaf(from) {
                 this.union([made, inside], span)
             } else {
                 made
@@ -331,22 +329,15 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A call of `function` on `this`, with anything in `pool` as its arguments. What it returns goes into `results`.
-    pub(in crate::describe) fn call_back(
-        &mut self,
-        function: Cursor<'u>,
-        this: Pointer,
-        pool: Pointer,
-        results: Pointer,
-        span: Span,
-    ) {
-        let class = function.parent().filter(|class| class.is_class()).map(Cursor::ty);
-        let function = class.map_or(function, |class| self.inherited(function, class));
+    pub fn call_back(&mut self, function: Cursor<'u>, this: Pointer, pool: Pointer, results: Pointer, span: Span) {
+        let class = function.class().map(Cursor::ty);
+        let function = class.map_or(function, |class| self.tree.inherited(function, class));
         let is_compiler_written = function.is_function() && !has_user_body(function);
         match class {
             Some(class) if is_compiler_written && function.is_copy_or_move() => {
-                self.run_copies_and_moves(pool, this, &self.context.code(class, Special::CopyOrMove), span)
+                self.run_copies_and_moves(pool, this, &self.tree.code(class, Special::CopyOrMove), span)
             }
-            Some(class) if is_compiler_written && function.kind() == CXCursor_Constructor => {
+            Some(class) if is_compiler_written && function.is_constructor() => {
                 self.construct_by_default(this, class, span)
             }
             _ if function.is_deleted() => {}
@@ -361,7 +352,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(in crate::describe) fn run(
+    pub fn run(
         &mut self,
         function: Cursor<'u>,
         this: Pointer,
@@ -372,7 +363,7 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let (ty, is_function) = (function.ty().result(), function.is_function());
         let gives_pointers =
-            is_function && !ty.is_void() && (ty.referent().is_some() || ty.is_class() || ty.is_data_pointer());
+            is_function && !ty.is_void() && (ty.is_reference() || ty.is_class() || ty.is_data_pointer());
         let result = gives_pointers.then(|| self.scratch(span));
         let mut arguments =
             vec![result.and_then(|at| self.result_argument(at, ty)), self.this_argument(function, this)];
@@ -388,12 +379,7 @@ impl<'u> Describer<'_, 'u> {
             self.store(results, Some(held), span);
             if let Some(referent) = ty.referent() {
                 self.push(
-                    Op::Copy {
-                        from: held,
-                        to: results,
-                        site: None,
-                        has_pointers: self.context.types.holds_pointers(referent),
-                    },
+                    Op::Copy { from: held, to: results, site: None, has_pointers: self.types.holds_pointers(referent) },
                     span,
                 );
                 // The library moves from a result that is an rvalue.
@@ -405,7 +391,7 @@ impl<'u> Describer<'_, 'u> {
                 self.destroy(result, ty, span);
             }
         }
-        if function.kind() == CXCursor_Constructor
+        if function.is_constructor()
             && let Some(class) = function.parent()
         {
             self.note_construction(this, class.ty(), span);
@@ -413,17 +399,12 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// An argument of type `ty` that may be anything in `pool`, or a copy or a view of that.
-    pub(in crate::describe) fn argument_from_pool(
-        &mut self,
-        pool: Pointer,
-        ty: Type<'u>,
-        span: Span,
-    ) -> Option<Argument> {
-        let types = &self.context.types;
+    pub fn argument_from_pool(&mut self, pool: Pointer, ty: Type<'u>, span: Span) -> Option<Argument> {
+        let types = self.types;
         if ty.is_pointer() || !ty.remove_cvref().is_class() && !ty.remove_cvref().is_pointer() {
             return self.argument(pool, ty);
         }
-        let needs_temporary = ty.referent().is_none() || types.may_borrow(ty) || ty.remove_cvref().is_pointer();
+        let needs_temporary = !ty.is_reference() || types.may_borrow(ty) || ty.remove_cvref().is_pointer();
         let made = needs_temporary.then(|| self.allocate(self.symbol(ty), Storage::Temporary, span));
         if let Some(made) = made
             && types.holds_pointers(ty)

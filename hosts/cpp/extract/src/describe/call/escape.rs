@@ -3,17 +3,12 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Op, OwnershipFact, Path, Pointer, Storage};
+use sysm_facts::{Op, OwnershipFact, Pointer, Storage};
 use sysm_models::Kind;
 
-use crate::describe::Describer;
-use crate::describe::context::{Work, overriders_of, symbol_of};
-use crate::describe::copy::{erases_hand_written_type, erases_state};
-use crate::describe::entry::with_overridden;
-use crate::tree::implicit::Special;
-use crate::tree::types::Family;
-use crate::tree::unread::Unread;
-use crate::tree::{Cursor, Node, Type};
+use crate::describe::{Describer, Work};
+use crate::eligible::{erases_hand_written_type, erases_state};
+use crate::tree::{Cursor, Family, Node, Special, Type, Unread, overriders_of, symbol_of, with_overridden};
 
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
@@ -31,18 +26,19 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A function that is called through a pointer has callers that no call shows.
-    pub(in crate::describe) fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
+    pub fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
         self.context.add_trait(Unread::PointsTo(symbol_of(function)));
         // The edits assume things of all callers: that they give up an rvalue, or with `--signatures`, that arguments
         // don't alias.
-        let may_take = self.context.signatures || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
+        let may_take = self.context.eligibility.options.signatures
+            || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
         if !function.is_in_system_header() && may_take {
             self.escape_function(function, self.world, false, span);
         }
     }
 
     /// A new object of a class with virtual methods. A library may call those that override its own.
-    pub(in crate::describe) fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+    pub fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
         self.may_abandon(at, class, false, span);
         let context = self.context;
         if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
@@ -51,14 +47,14 @@ impl<'u> Describer<'_, 'u> {
         let class_and_bases = context.types.class_and_bases(class);
         class_and_bases
             .iter()
-            .filter(|&&class| context.is_described(class))
+            .filter(|&&class| context.tree.is_described(class))
             .for_each(|&class| context.request(Work::Overrides(class)));
         if !class_and_bases.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
             return;
         }
         let methods = class_and_bases
             .into_iter()
-            .flat_map(|class| context.index.methods(class))
+            .flat_map(|class| context.tree.index.methods(class))
             .filter(|method| !method.is_in_system_header());
         let overriders = methods.filter(|&method| {
             method.kind() != CXCursor_Destructor
@@ -81,7 +77,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The object of type `ty` at `at` is put in `holder`, which erases its type and may call, copy or destroy it.
-    pub(super) fn erase(
+    pub fn erase(
         &mut self,
         at: Pointer,
         ty: Type<'u>,
@@ -92,20 +88,20 @@ impl<'u> Describer<'_, 'u> {
         let context = self.context;
         context.add_erased_fact(into, || OwnershipFact::Owns(context.add_part_facts(ty)));
         let holders = Vec::from_iter(
-            context.types.reachable(into).iter().copied().filter(|&it| context.types.shape(it).is(Kind::Erased)),
+            context.types.reachable(into).iter().copied().filter(|&it| context.types.is(it, Kind::Erased)),
         );
         if !holders.contains(&ty.remove_cvref()) && self.may_change_when_called(ty) {
-            context.facts.borrow_mut().traits.extend(holders.iter().map(|&holder| erases_state(self.symbol(holder))));
+            context.add_traits(holders.iter().map(|&holder| erases_state(self.symbol(holder))));
         }
         // With `&&` in its signature, a `std::function` passes on its caller's object.
         let signatures = holders.iter().flat_map(|holder| holder.template_arguments());
         let offers = signatures.flat_map(Type::parameters).any(Type::is_rvalue_reference);
-        for &class in context.types.reachable(ty).iter().filter(|&&class| context.is_described(class)) {
+        for &class in context.types.reachable(ty).iter().filter(|&&class| context.tree.is_described(class)) {
             let is_itself = class == ty.remove_cvref();
-            let own = if is_itself { at } else { self.follow(at, Path::Reach, span) };
+            let own = if is_itself { at } else { self.reach(at, span) };
             let mark = self.allocate(context.pointed_into(class), Storage::Pointee, span);
             let this = self.union([own, holder, mark], span);
-            for operator in context.call_operators(class) {
+            for operator in context.tree.call_operators(class) {
                 self.escape_function(operator, this, is_made_here && is_itself, span);
                 if offers {
                     [symbol_of(operator), overriders_of(operator)]
@@ -114,11 +110,11 @@ impl<'u> Describer<'_, 'u> {
                 }
             }
         }
-        if context.types.traits(ty).obstacle.is_some() {
-            context.facts.borrow_mut().traits.insert(erases_hand_written_type());
-            self.run_copies_and_moves(holder, holder, &context.code(ty, Special::CopyOrMove), span);
+        if context.types.traits(ty).is_custom() {
+            context.add_traits([erases_hand_written_type()]);
+            self.run_copies_and_moves(holder, holder, &context.tree.code(ty, Special::CopyOrMove), span);
         }
-        if context.code(ty, Special::Destroy).may_read() && !context.types.shape(ty).is(Kind::Erased) {
+        if context.tree.code(ty, Special::Destroy).may_read() && !context.types.is(ty, Kind::Erased) {
             context.request(Work::ErasedDestructor(ty.remove_cvref()));
             self.destroy(holder, ty, span);
         }
@@ -126,7 +122,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether calling a function object of type `ty` may change it, even through a `const` owner.
     fn may_change_when_called(&self, ty: Type<'u>) -> bool {
-        let (context, types) = (self.context, &self.context.types);
+        let (tree, types) = (self.tree, self.types);
         let casts_const_away = |operator: Cursor<'u>| {
             let is_cast = |node: &Node<'u>| {
                 matches!(node.kind(), CXCursor_CXXConstCastExpr | CXCursor_CStyleCastExpr)
@@ -139,15 +135,15 @@ impl<'u> Describer<'_, 'u> {
         };
         let (traits, mut classes) = (types.traits(ty), types.class_and_bases(ty).into_iter());
         ty.remove_cvref().is_class()
-            && (classes.any(|class| !context.is_described(class))
+            && (classes.any(|class| !tree.is_described(class))
                 || traits.is_erased
-                || traits.obstacle.is_some()
+                || traits.is_custom()
                 || types.has_mutable_field(ty)
-                || context.call_operators(ty).into_iter().any(changes))
+                || tree.call_operators(ty).into_iter().any(changes))
     }
 
     /// The library makes an object of type `into` from one of type `from`, by a constructor that no call shows.
-    pub(in crate::describe) fn convert_into_library_type(
+    pub fn convert_into_library_type(
         &mut self,
         source: Pointer,
         from: Type<'u>,
@@ -155,19 +151,17 @@ impl<'u> Describer<'_, 'u> {
         holder: Pointer,
         span: Span,
     ) {
-        let types = &self.context.types;
+        let types = self.types;
         let reachable = types.reachable(into);
         if reachable.contains(&from.remove_cvref()) {
             return;
         }
         let has = |test: &dyn Fn(Type<'u>) -> bool| reachable.iter().any(|&ty| test(ty));
         // A thread, for one, keeps all that it is made from.
-        let keeps = has(&|ty| types.shape(ty).is(Kind::Guard));
+        let keeps = has(&|ty| types.is(ty, Kind::Guard));
         if keeps
             || has(&|ty| {
-                types.shape(ty).is(Kind::Erased)
-                    || types.shape(ty).is(Kind::Shared)
-                    || types.shape(ty).family == Family::Unknown
+                types.is(ty, Kind::Erased) || types.is(ty, Kind::Shared) || types.shape(ty).family == Family::Unknown
             })
         {
             self.erase(source, from, (holder, into), false, span);

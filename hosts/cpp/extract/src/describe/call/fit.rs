@@ -3,17 +3,15 @@
 use sysm_facts::{Effect, Level, Node as Place, Symbol};
 use sysm_models::{FunctionModel, Kind, Operand as Named, Reach};
 
-use super::{Call, Form};
+use super::operands::Call;
+use crate::body::FIRST_PARAMETER;
 use crate::describe::Describer;
-use crate::describe::entry::FIRST_PARAMETER;
-use crate::tree::library::Called;
-use crate::tree::types::Family;
-use crate::tree::{Node, Type};
+use crate::tree::{CallForm, Called, Family, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn model_for(&self, form: &mut Form<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {
+    pub fn model_for(&self, form: &mut CallForm<'_, 'u>, node: &Node<'u>) -> Option<&'u FunctionModel> {
         let mut readings = Called::readings(form.callee?, form).into_iter();
-        let (called, model) = readings.find_map(|called| Some((called, self.context.model_of(called)?)))?;
+        let (called, model) = readings.find_map(|called| Some((called, self.tree.model_of(called)?)))?;
         let class = called.object.filter(|_| called.constant.is_none());
         let given = form.arguments.iter().filter(|argument| !argument.is_default_argument());
         let given = Vec::from_iter(given.map(|argument| argument.ty()));
@@ -33,13 +31,13 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn is_unmodelled(&self, ty: Type<'u>) -> bool {
-        self.context.types.shape(ty).family == Family::Unknown && !ty.remove_cvref().is_pod()
+        self.types.shape(ty).family == Family::Unknown && !ty.remove_cvref().is_pod()
     }
 
     /// Whether the call may assign to a pair or a tuple of references, and so to objects that its model doesn't name.
     fn writes_through_proxy(&self, model: &FunctionModel, class: Option<Type<'u>>, given: &[Type<'u>]) -> bool {
-        let types = &self.context.types;
-        let is_proxy = |ty: Type<'u>| types.shape(ty).has_reference && types.shape(ty).is(Kind::Wrapper);
+        let types = self.types;
+        let is_proxy = |ty: Type<'u>| types.shape(ty).has_reference && types.is(ty, Kind::Wrapper);
         let changed = Vec::from_iter(model.changes.iter().chain(&model.fills).map(|term| (term.operand, term.reach)));
         // `clear` only destroys what it has.
         let refilled = (model.refills && !given.is_empty()).then_some((Named::This, Reach::Object));
@@ -65,11 +63,11 @@ impl<'u> Describer<'_, 'u> {
 
     /// The library may step an iterator that has no model, which may change all that it leads to. Returns whether the
     /// call has such an argument.
-    pub(super) fn add_unknown_steps(&self, call: &Call<'_, 'u>, effects: &mut Vec<Effect>) -> bool {
+    pub fn add_unknown_steps(&self, call: &Call<'_, 'u>, effects: &mut Vec<Effect>) -> bool {
         let (own, count) = (call.object.map(|object| object.parameter.remove_cvref()), effects.len());
         for (slot, operand) in (FIRST_PARAMETER as u16..).zip(&call.arguments).filter(|(_, it)| it.at.is_some()) {
             if self.is_unmodelled(operand.parameter) && Some(operand.parameter.remove_cvref()) != own {
-                let is_const = operand.parameter.referent().is_some_and(Type::is_const);
+                let is_const = operand.parameter.is_const_reference();
                 let levels = [Level::Exact, Level::Next, Level::Beyond].into_iter().skip(is_const.into());
                 let places = levels.map(|level| Place::Argument(slot, level)).chain([Place::World]);
                 effects.extend(places.map(|at| Effect::Write { at, ty: Symbol::ANY }));

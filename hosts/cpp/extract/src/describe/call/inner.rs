@@ -3,28 +3,24 @@
 use sysm_facts::{Op, Share, Target};
 use sysm_models::{Calls, Copies, Kind};
 
-use super::{Call, Operand};
-use crate::describe::Describer;
-use crate::describe::context::{Work, symbol_of};
-use crate::describe::entry::{destructors_behind, erased_destructors, library_overriders};
-use crate::tree::types::Family;
-use crate::tree::unread::Unread;
-use crate::tree::{Cursor, Type};
+use super::operands::{Call, Operand};
+use crate::describe::{Describer, Work, destructors_behind, erased_destructors, library_overriders};
+use crate::tree::{Cursor, Family, Type, Unread, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
     /// `assign` and the like may begin to overwrite their object before they have read their arguments.
-    pub(super) fn overwrite_while_reading(&mut self, call: &Call<'_, 'u>) {
+    pub fn overwrite_while_reading(&mut self, call: &Call<'_, 'u>) {
         if call.model.is_some_and(|model| model.refills)
             && !call.arguments.is_empty()
             && let Some(Operand { at: Some(at), parameter, .. }) = call.object
         {
-            self.push(Op::Destroy { at, ty: self.context.types.written(parameter) }, call.span);
+            self.push(Op::Destroy { at, ty: self.types.written(parameter) }, call.span);
         }
     }
 
     /// Whether a library's function may read an argument after it has changed something that this could lie in. The
     /// standard lets a container be given one of its own elements.
-    pub(super) fn may_read_late(&self, call: &Call<'_, 'u>, runs_program: bool) -> bool {
+    pub fn may_read_late(&self, call: &Call<'_, 'u>, runs_program: bool) -> bool {
         let only_inserts = call.model.is_some_and(|model| {
             !model.refills
                 && (model.copies == Some(Copies::Last) || (model.copies.is_some() && call.arguments.len() == 1))
@@ -34,7 +30,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
-    pub(super) fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
+    pub fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
         if call.model.is_some() && call.is(Cursor::is_standard) {
             for operand in &call.arguments {
                 if !operand.node.is_some_and(|node| self.is_address_in_container(node)) {
@@ -68,8 +64,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// A share that `call` gets by value may last until the end of the full expression, where later calls could tell.
     fn note_passed_shares(&mut self, call: &Call<'_, 'u>) {
-        self.context.facts.borrow_mut().traits.extend(self.lifetimes.passed_shares.drain(..));
-        let types = &self.context.types;
+        self.context.add_traits(self.lifetimes.passed_shares.drain(..));
+        let types = self.types;
         let callee = call.callee.filter(|_| !call.is_virtual).map(symbol_of);
         let shares =
             call.arguments.iter().map(|it| it.parameter).filter(|&ty| ty.is_class() && types.traits(ty).shares);
@@ -77,8 +73,8 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Whether `call` is of an algorithm, and none of its iterators may read or write a stream.
-    pub(super) fn only_walks_memory(&self, call: &Call<'_, 'u>) -> bool {
-        let types = &self.context.types;
+    pub fn only_walks_memory(&self, call: &Call<'_, 'u>) -> bool {
+        let types = self.types;
         // A stream's iterators have no model as types.
         let may_stream = |&ty: &Type<'u>| types.is_polymorphic(ty) || types.shape(ty).family == Family::Unknown;
         call.object.is_none()
@@ -89,19 +85,19 @@ impl<'u> Describer<'_, 'u> {
 
     /// A share may get a deleter, and a stream a buffer, that some later call then uses without a sign.
     fn note_later_writes(&self, call: &Call<'_, 'u>) {
-        let (context, types) = (self.context, &self.context.types);
-        let involved = || call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+        let (context, types) = (self.context, self.types);
+        let involved = || call.types();
         if call.model.is_some_and(|model| model.calls == Some(Calls::Later))
-            && involved().any(|ty| types.shape(ty).is(Kind::Shared))
+            && involved().any(|ty| types.is(ty, Kind::Shared))
         {
-            let payloads = involved().flat_map(|ty| context.payloads(ty)).map(destructors_behind);
+            let payloads = involved().flat_map(|ty| context.tree.payloads(ty)).map(destructors_behind);
             payloads.chain([erased_destructors()]).for_each(|symbol| context.request(Work::ChangesAnything(symbol)));
         }
         let is_buffer = |ty: Type<'u>| {
             ty.pointee().is_some_and(|bytes| !bytes.is_const() && (bytes.is_void() || bytes.is_integer()))
         };
         let is_channel = |ty: Type<'u>| {
-            let classes = types.class_and_bases(ty.pointee().unwrap_or(ty)).into_iter().filter_map(Type::declaration);
+            let classes = types.class_and_bases(ty.pointee_or_self()).into_iter().filter_map(Type::declaration);
             classes.map(Cursor::name).any(|name| name == "basic_streambuf" || name.ends_with("FILE"))
         };
         if call.model.is_none()
@@ -117,12 +113,12 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether a library may pass on as an rvalue some object that the program can look at afterwards.
     fn offers_named_object(&self, call: &Call<'_, 'u>) -> bool {
-        let types = &self.context.types;
+        let types = self.types;
         let is_offered = |operand: &Operand<'_, 'u>| {
             let is_rvalue =
                 operand.value.cast.is_some() || (operand.parameter.is_rvalue_reference() && !operand.value.is_new);
             let leads_to_rvalues = types.reachable(operand.parameter).iter().any(|&ty| {
-                types.shape(ty).model.is_some_and(|model| model.moves_elements)
+                types.shape(ty).moves_elements()
                     || ty.template_arguments().into_iter().any(|part| part.is_rvalue_reference())
             });
             (is_rvalue && types.is_cheaper_to_move(operand.parameter)) || leads_to_rvalues

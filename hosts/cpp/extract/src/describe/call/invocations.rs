@@ -6,23 +6,13 @@ use sysm_base::Span;
 use sysm_facts::{Argument, Hint, Invoker, Op, Passing, Pointer};
 use sysm_models::{Calls, Kind};
 
-use super::{Call, Form};
-use crate::describe::Describer;
-use crate::describe::entry::FIRST_PARAMETER;
-use crate::tree::closure::Mode;
-use crate::tree::types::Family;
-use crate::tree::{Cursor, Node};
-
-/// A variable that holds one lambda all its life.
-#[derive(Clone)]
-pub(in crate::describe) struct Held<'u> {
-    lambda: Cursor<'u>,
-    /// What stands for each capture that the variable has a copy of.
-    copies: Vec<Option<Pointer>>,
-}
+use super::operands::Call;
+use crate::body::FIRST_PARAMETER;
+use crate::describe::{Describer, HeldLambda};
+use crate::tree::{CallForm, Capture, Cursor, Family, Mode, Node};
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn note_invocations(&mut self, call: &Call<'_, 'u>) -> Option<()> {
+    pub fn note_invocations(&mut self, call: &Call<'_, 'u>) -> Option<()> {
         if let Some(object) = call.object.and_then(|object| self.function_object(object.node?))
             && call.is(|callee| callee.name() == "operator()")
         {
@@ -49,7 +39,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether it is a free function that starts with a range.
     fn is_algorithm(&self, call: &Call<'_, 'u>) -> bool {
-        let shape = self.context.types.shape(call.arguments[0].parameter);
+        let shape = self.types.shape(call.arguments[0].parameter);
         let is_range = matches!(
             shape.family,
             Family::Modelled(Kind::View | Kind::Container | Kind::Text) | Family::Pointer | Family::Array
@@ -59,36 +49,36 @@ impl<'u> Describer<'_, 'u> {
 
     /// The lambda or the name that `node` gives, through any copies, casts and wrappings in a `std::function`.
     fn function_object<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
-        let (node, shape) = (node.unwrapped(), self.context.types.shape(node.ty()));
+        let (node, shape) = (node.unwrapped(), self.types.shape(node.ty()));
         match node.kind() {
             _ if shape.family != Family::Closure && !shape.is(Kind::Erased) => None,
             CXCursor_LambdaExpr | CXCursor_DeclRefExpr => Some(node),
             CXCursor_CXXFunctionalCastExpr => self.function_object(node.expressions().next_back()?),
             _ => {
-                let form = Form::of_call(node).filter(|form| form.arity() == 1 && form.function.is_none())?;
-                let passes_it_on = form.callee.is_none_or(|callee| {
-                    callee.kind() == CXCursor_Constructor || matches!(&*callee.name(), "move" | "forward")
-                });
+                let form = CallForm::of_call(node).filter(|form| form.arity() == 1 && form.function.is_none())?;
+                let passes_it_on = form
+                    .callee
+                    .is_none_or(|callee| callee.is_constructor() || matches!(&*callee.name(), "move" | "forward"));
                 if passes_it_on { self.function_object(form.arguments[0]) } else { None }
             }
         }
     }
 
     /// `variable` has been initialised, perhaps with a lambda.
-    pub(in crate::describe) fn hold_lambda(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) {
+    pub fn hold_lambda(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) {
         let Some(lambda) = self.function_object(initialiser).filter(|it| it.kind() == CXCursor_LambdaExpr) else {
             return;
         };
         if !self.may_be_reassigned(variable) {
             let copies = self.stand_ins(lambda.cursor);
-            self.numbers.lambdas.insert(variable, Held { lambda: lambda.cursor, copies });
+            self.conditions.lambdas.insert(variable, HeldLambda { lambda: lambda.cursor, copies });
         }
     }
 
     /// A name for each capture by copy, which leads to no object.
     fn stand_ins(&mut self, lambda: Cursor<'u>) -> Vec<Option<Pointer>> {
-        let closure = self.context.closure_of(lambda);
-        let stand_in = |capture: &crate::tree::closure::Capture<'u>| {
+        let closure = self.tree.closure_of(lambda);
+        let stand_in = |capture: &Capture<'u>| {
             let name = capture.variable.name();
             self.move_within(lambda, &name).filter(|_| capture.mode == Mode::Copy).map(|span| {
                 let at = self.facts.pointer();
@@ -99,38 +89,31 @@ impl<'u> Describer<'_, 'u> {
         closure.captures.iter().map(stand_in).collect()
     }
 
-    /// The last place where `lambda` casts `name` to an rvalue.
-    fn move_within(&self, lambda: Cursor<'u>, name: &str) -> Option<Span> {
-        let is_move =
-            |tokens: &&[crate::tree::text::Token]| tokens.iter().map(|it| self.text.of(it)).eq(["move", "(", name]);
-        self.text.within(self.span_of(&lambda)).windows(3).rfind(is_move).map(|tokens| tokens[2].span)
-    }
-
     /// `invoker` runs `object`. A direct call says by itself what happens to the variables that are captured by
     /// reference, so those count only `with_references`.
     fn invoke(&mut self, object: &Node<'u>, invoker: Invoker, span: Span, with_references: bool) -> Option<()> {
-        let variable = object.referenced().filter(|_| object.kind() == CXCursor_DeclRefExpr);
+        let variable = object.named();
         if let Some(parameter) = variable.filter(|variable| variable.kind() == CXCursor_ParmDecl) {
-            let at = self.variables.get(&parameter)?.at()?;
+            let at = self.names.variables.get(&parameter)?.at()?;
             self.push(Op::Hint(Hint::Invokes { at, invoker }), span);
             return Some(());
         }
         let held = match variable {
             _ if !self.has_moves => return None,
-            Some(variable) => Some(self.numbers.lambdas.get(&variable)?.clone()),
+            Some(variable) => Some(self.conditions.lambdas.get(&variable)?.clone()),
             None => None,
         };
         let lambda = held.as_ref().map_or(object.cursor, |held| held.lambda);
-        let operator = *self.context.call_operators(lambda.ty()).first()?;
+        let operator = *self.tree.call_operators(lambda.ty()).first()?;
         // A callee may run a copy of the closure.
         let copies = match held {
             Some(held) if invoker == Invoker::Once => held.copies,
             _ => self.stand_ins(lambda),
         };
-        let references = self.captured.get(&lambda.ty()).filter(|_| with_references).cloned().unwrap_or_default();
+        let references = self.names.captured.get(&lambda.ty()).filter(|_| with_references).cloned().unwrap_or_default();
         let mut arguments: Vec<Option<Argument>> =
             vec![None; FIRST_PARAMETER + operator.argument_count() + usize::from(operator.ty().is_variadic())];
-        for (index, capture) in self.context.closure_of(lambda).captures.iter().enumerate() {
+        for (index, capture) in self.tree.closure_of(lambda).captures.iter().enumerate() {
             let at = copies[index].or(references.get(index).copied().flatten());
             arguments.push(at.zip(self.move_within(lambda, &capture.variable.name())).map(|(at, moved)| {
                 let mut argument = self.passed(at, Passing::Mutable, capture.variable.ty());

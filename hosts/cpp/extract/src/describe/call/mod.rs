@@ -8,28 +8,20 @@ mod fit;
 mod inner;
 mod invocations;
 mod modelled;
+mod operands;
 mod origin;
-mod receiver;
 mod sharing;
 mod special;
 mod terms;
 
 use clang_sys::*;
-pub(super) use invocations::Held;
-use sysm_base::Span;
-use sysm_facts::{Argument, Hint, Op, Passing, Path, Pointer, SiteId, Symbol};
-use sysm_models::{End, FunctionModel};
+use operands::{Call, Operand};
+use sysm_facts::{Argument, Hint, Op, Passing, Pointer, SiteId, Symbol};
+use sysm_models::End;
 
-use super::Describer;
-use super::copy::Sink;
-use super::elements::Part;
-use super::entry::{FIRST_PARAMETER, THIS};
-use super::expression::Destination;
-use super::value::{Shadow, Value};
-use crate::body::Origin;
-pub(crate) use crate::tree::call::{self as form, Form};
-use crate::tree::types::Family;
-use crate::tree::{Cursor, Node, Type, attributes};
+use crate::body::{FIRST_PARAMETER, THIS};
+use crate::describe::{Describer, Destination, Portion, Shadow, Value};
+use crate::tree::{CallForm, Cursor, Family, Node, Type, attributes, is_closure};
 
 /// The built-in functions that may not evaluate their operands.
 const UNEVALUATING: &[&str] = &[
@@ -41,58 +33,10 @@ const UNEVALUATING: &[&str] = &[
     "__assume",
 ];
 
-/// The object or an argument of a call.
-#[derive(Clone, Copy)]
-struct Operand<'n, 'u> {
-    /// An implicit `this` and a default argument have none.
-    node: Option<&'n Node<'u>>,
-    span: Span,
-    /// The type of the parameter. For `this` it is the class, and for `...` the argument's own.
-    parameter: Type<'u>,
-    /// Where the callee copies it to, if it would move an rvalue there.
-    sink: Option<Sink>,
-    /// The address of the share that it is a copy of, and stands in for.
-    covers: Option<Pointer>,
-    value: Value,
-    /// The address of its object, or its value if it is a pointer.
-    at: Option<Pointer>,
-}
-
-struct Call<'n, 'u> {
-    node: &'n Node<'u>,
-    span: Span,
-    /// `None` for a call through a pointer.
-    callee: Option<Cursor<'u>>,
-    is_virtual: bool,
-    model: Option<&'u FunctionModel>,
-    /// For a construction, this is the new object.
-    object: Option<Operand<'n, 'u>>,
-    arguments: Vec<Operand<'n, 'u>>,
-    /// Where the result goes, if it may hold a pointer or is an object.
-    result: Option<Pointer>,
-    result_type: Type<'u>,
-    /// By slot, for the arguments that might be passed another way.
-    origins: Vec<(usize, Origin)>,
-}
-
-impl<'n, 'u> Call<'n, 'u> {
-    fn is(&self, test: impl Fn(Cursor<'u>) -> bool) -> bool {
-        self.callee.is_some_and(test)
-    }
-
-    fn is_construction(&self) -> bool {
-        self.is(|callee| callee.kind() == CXCursor_Constructor)
-    }
-
-    fn operands(&self) -> impl Iterator<Item = &Operand<'n, 'u>> + Clone {
-        self.object.iter().chain(&self.arguments)
-    }
-}
-
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn call(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
-        let (mut form, span) = (Form::of(node), self.span_of(node));
-        form.callee = form.callee.map(|callee| self.inherited(callee, node.ty()));
+    pub fn call(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+        let (mut form, span) = (CallForm::of(node), self.span_of(node));
+        form.callee = form.callee.map(|callee| self.tree.inherited(callee, node.ty()));
         let callees =
             node.expressions().map(Node::unwrapped).filter(|it| it.referenced().is_some_and(Cursor::is_function));
         callees.chain([node]).for_each(|name| self.mark_visited(name));
@@ -110,7 +54,7 @@ impl<'u> Describer<'_, 'u> {
             }
             (Some(callee), [only]) if model.is_some_and(|model| model.casts) => {
                 let (value, result) = (self.operand(only), callee.ty().result());
-                let is_const = value.is_const || result.referent().is_some_and(Type::is_const);
+                let is_const = value.is_const || result.is_const_reference();
                 let value = Value { is_new: false, is_const, ..value };
                 return if result.is_rvalue_reference() {
                     value.cast_at(span)
@@ -125,10 +69,7 @@ impl<'u> Describer<'_, 'u> {
             }
             _ => {}
         }
-        let signature = form
-            .callee
-            .map(Cursor::ty)
-            .or(form.function.map(|function| function.ty().pointee().unwrap_or(function.ty())));
+        let signature = form.signature();
         let result_type = signature.filter(|signature| signature.is_function()).map_or(node.ty(), Type::result);
         // libclang doesn't count an operator's call as dynamic.
         let is_virtual = form.callee.is_some_and(Cursor::is_virtual)
@@ -149,11 +90,11 @@ impl<'u> Describer<'_, 'u> {
         let made =
             (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
         let may_be_unevaluated = call.is(|callee| UNEVALUATING.contains(&&*callee.name()));
-        let (first_alias, lent) = (self.pending_aliases.len(), self.lifetimes.lent.len());
-        self.opaque_depth += u32::from(may_be_unevaluated);
+        let (first_alias, lent) = (self.pending.aliases.len(), self.lifetimes.lent.len());
+        self.gaps.opaque_depth += u32::from(may_be_unevaluated);
         self.operands(&mut call, &form, made);
-        self.opaque_depth -= u32::from(may_be_unevaluated);
-        let may_give_pointer = result_type.referent().is_some()
+        self.gaps.opaque_depth -= u32::from(may_be_unevaluated);
+        let may_give_pointer = result_type.is_reference()
             || result_type.is_data_pointer()
             || signature.is_none_or(|signature| !signature.is_function());
         call.result = match made {
@@ -162,7 +103,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let aliases = self.use_pending_aliases(first_alias, span);
         if call.model.is_some() || call.is(Cursor::is_in_system_header) {
-            let types = call.operands().map(|operand| operand.parameter).chain([call.result_type]);
+            let types = call.types();
             self.context.note_aliasing_shares(types.filter(|ty| !ty.is_void()));
         }
         let first_op = self.facts.position() as usize;
@@ -187,13 +128,13 @@ impl<'u> Describer<'_, 'u> {
         }
         self.note_invocations(&call);
         if call.is(attributes::never_returns) && !call.is_virtual {
-            self.throw_from_expression(call.is(|callee| self.context.is_conditional(callee)), span);
+            self.throw_from_expression(call.is(|callee| self.tree.is_conditional(callee)), span);
         }
         if let Some(made) = made {
             if call.is_construction() {
                 self.finish_construction(&call, made.at);
                 if let [Operand { at: Some(from), parameter, .. }] = call.arguments[..] {
-                    self.last_conversion =
+                    self.pending.conversion =
                         call.model.map(|_| (std::ptr::from_ref(node), from, parameter.remove_cvref()));
                 }
             }
@@ -201,7 +142,7 @@ impl<'u> Describer<'_, 'u> {
         }
         match call.result.map(|result| self.load(result, span)) {
             Some(at) if let Some(element) = self.element_at_end(&call, at) => element,
-            Some(at) if result_type.referent().is_some() => Value::object(at),
+            Some(at) if result_type.is_reference() => Value::object(at),
             // Through a pointer to a member, the tree doesn't say whether the result is a reference.
             Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
             to => Value::address(to),
@@ -211,10 +152,10 @@ impl<'u> Describer<'_, 'u> {
     /// The result of `front()` or the like, which is at `at`.
     fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
         let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.pointee()?);
-        if container.name.is_none() || !self.is_wanted || !self.context.types.is_cheaper_to_move(ty) {
+        if container.name.is_none() || !self.sites.are_wanted || !self.types.is_cheaper_to_move(ty) {
             return None;
         }
-        let part = self.part(container.at()?, Part::End(end), ty, call.span);
+        let part = self.part(container.at()?, Portion::End(end), ty, call.span);
         // The front and the back may be the same element, so only a move uses the separate part.
         let at = if end == End::Only { part } else { at };
         if call.result_type.is_pointer() {
@@ -250,15 +191,15 @@ impl<'u> Describer<'_, 'u> {
         };
         let (at, source) = (address(list)?, address(source));
         let rest = Pointer((FIRST_PARAMETER + self.subject.argument_count()) as u32);
-        self.has_unknown_code |=
+        self.gaps.has_unknown_code |=
             is_start && (rest.index() >= self.facts.function().slots || !self.subject.ty().is_variadic());
         let value = if is_start {
-            (!self.has_unknown_code).then_some(rest)
+            (!self.gaps.has_unknown_code).then_some(rest)
         } else {
             source.map(|source| self.load(source, span))
         };
         // Where a `va_list` is a mere pointer, the tree can't tell it from any other.
-        let is_structure = list.1.pointee().unwrap_or(list.1).is_class();
+        let is_structure = list.1.pointee_or_self().is_class();
         self.store(if is_structure { at } else { self.world }, value, span);
         Some(Value::default())
     }
@@ -289,7 +230,7 @@ impl<'u> Describer<'_, 'u> {
             }
             arguments.push(argument);
         }
-        if call.is(|callee| self.context.is_interface(callee)) {
+        if call.is(|callee| self.tree.is_interface(callee)) {
             let lent = declared.iter().map(|&parameter| attributes::has(parameter, "noescape"));
             let lent = [false; FIRST_PARAMETER].into_iter().chain(lent);
             for (argument, is_lent) in arguments.iter_mut().zip(lent) {
@@ -312,28 +253,24 @@ impl<'u> Describer<'_, 'u> {
             let is_made_here = object.value.is_new || object.value.owner.is_some();
             arguments.extend(self.captures(callee, at, is_made_here, Some(span)));
         }
-        for operand in
-            call.operands().filter(|operand| operand.parameter.referent().is_some_and(|referent| !referent.is_const()))
-        {
+        for operand in call.operands().filter(|operand| operand.parameter.is_mutable_reference()) {
             if !call.is(Cursor::is_standard) {
-                self.note_mutable_use(operand.value.owner);
+                self.sites.note_mutable_use(&mut self.facts, operand.value.owner);
             }
         }
         let changes_object =
             call.is(|callee| !callee.is_const_method() && !callee.is_standard()) && !call.is_construction();
         if changes_object && let Some(object) = call.object {
-            self.note_mutable_use(object.value.owner);
+            self.sites.note_mutable_use(&mut self.facts, object.value.owner);
         }
-        let is_move = call.is(|callee| callee.is_move_constructor() || callee.is_move_assignment());
+        let is_move = call.is(|callee| callee.is_move());
         let taken = if is_move { call.arguments.first() } else { None };
         if let Some(source) = taken {
             self.need(source.value, source.parameter, source.span);
         }
         let key = match callee {
             // A closure's captures are passed along with its object.
-            Some(callee) if callee.parent().is_some_and(crate::tree::types::is_closure) => {
-                self.context.callee(callee, call.is_virtual)
-            }
+            Some(callee) if callee.parent().is_some_and(is_closure) => self.context.callee(callee, call.is_virtual),
             Some(callee) => self.context.spelled_callee(callee, call.is_virtual),
             None => Symbol::ANY,
         };
@@ -363,7 +300,7 @@ impl<'u> Describer<'_, 'u> {
         }
         self.may_observe_shares(span);
 
-        if !call.is(|callee| callee.is_noexcept() && !self.context.is_conditional(callee)) {
+        if !call.is(|callee| callee.is_noexcept() && !self.tree.is_conditional(callee)) {
             self.may_throw();
         }
         op
@@ -371,7 +308,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Lets what the callee is seen to do with `argument` count as done to the variable that `operand` names.
     fn named(&mut self, mut argument: Argument, operand: &Operand<'_, 'u>, call: &Call<'_, 'u>) -> Argument {
-        let (value, types) = (operand.value, &self.context.types);
+        let (value, types) = (operand.value, self.types);
         let is_object = call.object.is_some_and(|object| object.at == operand.at && object.span == operand.span);
         // A class with its own move defines its moved-from state, and a const method that returns `bool` may be testing
         // for that.
@@ -388,7 +325,7 @@ impl<'u> Describer<'_, 'u> {
             argument.name = Some(value.name.unwrap_or(operand.span));
             argument.cast = if value.is_const { None } else { value.cast };
             if operand.parameter.is_rvalue_reference() {
-                self.note_written_move(value, operand.parameter);
+                self.sites.note_written_move(value.name, value.cast, operand.parameter);
             }
         }
         argument
@@ -400,10 +337,10 @@ impl<'u> Describer<'_, 'u> {
         }
         // A `lifetimebound` argument escapes if the result has no pointer to carry it, as an integer handle hasn't.
         let is_bound = attributes::has(parameter, "lifetimebound") && !call.is_construction();
-        if (is_bound && !self.context.types.holds_pointers(call.result_type) && call.result_type.referent().is_none())
+        if (is_bound && !self.types.holds_pointers(call.result_type) && !call.result_type.is_reference())
             || attributes::is_captured_elsewhere(parameter)
         {
-            let kept = self.follow(argument.at, Path::Inside, call.span);
+            let kept = self.inside(argument.at, call.span);
             self.escape(Some(kept), call.span);
         }
     }
@@ -413,19 +350,19 @@ impl<'u> Describer<'_, 'u> {
     fn copy_arguments(&mut self, call: &Call<'_, 'u>, runs_program: bool) {
         let copied: Vec<_> =
             call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
-        let sites = self.facts.function().sites.len();
+        let sites = self.site_count();
         let own = if call.is(Cursor::is_copy_or_move) { call.object.and_then(|object| object.at) } else { None };
         self.unsequenced(copied.len(), false, |this, index| {
             let (operand, sink, node) = copied[index];
             let to = own.unwrap_or_else(|| this.scratch(operand.span));
             this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
-            let site = this.facts.function().sites.len();
+            let site = this.site_count();
             this.copy(node, operand.value, to, sink);
-            if site < this.facts.function().sites.len() && may_assign(call) {
-                this.note_room_at_stake(SiteId(site as u32), node.ty(), None, None);
+            if site < this.site_count() && may_assign(call) {
+                this.note_stake(SiteId(site as u32), node.ty(), None, None);
             }
         });
-        if runs_program && self.facts.function().sites.len() > sites {
+        if runs_program && self.site_count() > sites {
             self.may_use(self.world, call.span);
         }
         let nodes = Vec::from_iter(call.arguments.iter().filter_map(|operand| operand.node));
@@ -434,38 +371,30 @@ impl<'u> Describer<'_, 'u> {
             && self.copy_range(&nodes, target.parameter).is_some()
         {
             if let Some(at) = target.at {
-                let reached = if self.context.types.is_leaf(target.parameter) {
-                    at
-                } else {
-                    self.follow(at, Path::Reach, call.span)
-                };
+                let reached = if self.types.is_leaf(target.parameter) { at } else { self.reach(at, call.span) };
                 self.may_use(reached, call.span);
             }
             return self.may_throw();
         }
-        if self.facts.function().sites.len() == sites {
+        if self.site_count() == sites {
             return;
         }
         let object = if own.is_none() { call.object } else { None };
         for other in object.iter().chain(&call.arguments) {
             let Some(at) = other.at else { continue };
-            let is_leaf = self.context.types.is_leaf(other.parameter.pointee().unwrap_or(other.parameter));
+            let is_leaf = self.types.is_leaf(other.parameter.pointee_or_self());
             let reached = match other.sink {
                 None if is_leaf => at,
-                None => self.follow(at, Path::Reach, other.span),
+                None => self.reach(at, other.span),
                 Some(_) if is_leaf || copied.len() == 1 => continue,
                 Some(_) => {
                     let held = self.load(at, other.span);
-                    self.follow(held, Path::Reach, other.span)
+                    self.reach(held, other.span)
                 }
             };
             self.may_use(reached, other.span);
         }
         self.library_may_throw(call);
-    }
-
-    pub(super) fn push_call(&mut self, key: Symbol, arguments: Vec<Option<Argument>>, span: Span) {
-        self.push(Op::Call(Box::new(sysm_facts::Call::new(key, arguments))), span);
     }
 }
 

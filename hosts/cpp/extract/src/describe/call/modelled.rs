@@ -1,23 +1,18 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
-use clang_sys::CXCursor_LinkageSpec;
-use sysm_facts::{
-    Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Path, Sum, Summary, Symbol, Target,
-};
+use clang_sys::*;
+use sysm_facts::{Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Sum, Summary, Symbol, Target};
 use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
-use super::terms::Subject;
-use super::{Call, Operand};
-use crate::describe::Describer;
-use crate::describe::copy::Sink;
-use crate::describe::elements::Part;
-use crate::describe::entry::{FIRST_PARAMETER, THIS, library_overriders};
-use crate::tree::implicit::Special;
-use crate::tree::types::{Family, has_user_body};
-use crate::tree::{Cursor, Type};
+use super::operands::{Call, Operand};
+use super::terms::TermRoot;
+use crate::body::{FIRST_PARAMETER, THIS};
+use crate::describe::{Describer, Portion, Work, library_overriders};
+use crate::eligible::Sink;
+use crate::tree::{Cursor, Family, Special, Type, has_user_body, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+    pub fn modelled_call(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
         let span = call.span;
         if model.calls == Some(Calls::This) {
             return self.erased_call(call);
@@ -27,8 +22,8 @@ impl<'u> Describer<'_, 'u> {
             self.use_operands(call, model);
         }
         let extracted = call.arguments.get(1).filter(|text| {
-            let is_mutable = text.parameter.referent().is_some_and(|referent| !referent.is_const());
-            model.extracts && is_mutable && self.context.types.shape(text.parameter).is(Kind::Text)
+            let is_mutable = text.parameter.is_mutable_reference();
+            model.extracts && is_mutable && self.types.is(text.parameter, Kind::Text)
         });
         let mut effects: Vec<Effect> = Vec::new();
         let results = self.library_callbacks(call, false);
@@ -44,7 +39,7 @@ impl<'u> Describer<'_, 'u> {
         if model.reuses_result
             && let Some(ty) = call.result_type.pointee()
         {
-            effects.push(Effect::Write { at: Node::World, ty: self.context.types.written(ty) });
+            effects.push(Effect::Write { at: Node::World, ty: self.types.written(ty) });
         }
         let has_side_effects = self.add_changes(call, model, &mut effects) | self.add_unknown_steps(call, &mut effects);
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
@@ -63,11 +58,11 @@ impl<'u> Describer<'_, 'u> {
         arguments.extend(call.arguments.iter().map(typed));
         if let Some((text, argument)) = extracted.zip(arguments.get_mut(FIRST_PARAMETER + 1).and_then(Option::as_mut)) {
             argument.passing = Passing::Result;
-            self.extracted.insert(call.node, (text.value, text.parameter.remove_cvref()));
+            self.conditions.extracted.insert(call.node, (text.value, text.parameter.remove_cvref()));
         }
         self.call_replacement(call, &arguments);
         arguments.push(results.map(|at| Argument::new(at, Passing::Constant)));
-        let name = call.callee.map(|callee| self.context.qualified_name(callee)).unwrap_or_default();
+        let name = call.callee.map(|callee| self.tree.qualified_name(callee)).unwrap_or_default();
         let mut callee = Callee::new(&name, Target::Modelled(Summary::from_iter(effects)));
         callee.has_external_effects = !self.only_handles_values(call);
         let key = self.context.facts.borrow_mut().callee(callee);
@@ -79,18 +74,18 @@ impl<'u> Describer<'_, 'u> {
             && let Some(vector) = call.object
             && let Some(&element) = vector.parameter.remove_cvref().template_arguments().first()
         {
-            self.context.advise_on_class(element, true);
+            self.context.eligibility.advise_on_class(element, true);
         }
         for class in if self.only_walks_memory(call) { &[][..] } else { &model.runs } {
             let streams: Vec<_> = call
                 .operands()
-                .filter(|operand| !self.context.types.is_leaf(operand.parameter))
+                .filter(|operand| !self.types.is_leaf(operand.parameter))
                 .filter_map(|operand| operand.at)
                 .collect();
             let streams = self.union(streams, span);
-            let reached = self.follow(streams, Path::Reach, span);
+            let reached = self.reach(streams, span);
             let key = self.context.key(class, Target::Registered(library_overriders(class)));
-            self.push_call(key, vec![None, Some(Argument::new(reached, Passing::Mutable))], span);
+            self.call_on(key, reached, span);
         }
         self.meet_threads(call.node, model, span);
         if has_side_effects || results.is_some() || model.counts_shares || model.watches_shares || model.calls.is_some()
@@ -103,7 +98,7 @@ impl<'u> Describer<'_, 'u> {
         }
         for operand in call.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference()) {
             if model.spares {
-                self.note_written_move(operand.value, operand.parameter)
+                self.sites.note_written_move(operand.value.name, operand.value.cast, operand.parameter)
             } else {
                 self.take(operand.value, operand.parameter, operand.span)
             }
@@ -116,7 +111,7 @@ impl<'u> Describer<'_, 'u> {
         if model.reserves
             && let Some(object) = call.object
         {
-            self.note_reserved(object.node, object.parameter);
+            self.sites.rooms.reserve(object.node, self.body.types.symbol(object.parameter));
         }
     }
 
@@ -135,7 +130,7 @@ impl<'u> Describer<'_, 'u> {
             let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), call.span);
             arguments.push(Some(Argument::new(at, Passing::Address)));
         }
-        let key = self.context.key(&callee.name(), Target::Registered(crate::describe::context::symbol_of(callee)));
+        let key = self.context.key(&callee.name(), Target::Registered(symbol_of(callee)));
         self.push_call(key, arguments, call.span);
     }
 
@@ -143,7 +138,7 @@ impl<'u> Describer<'_, 'u> {
     fn only_handles_values(&self, call: &Call<'_, 'u>) -> bool {
         use Kind::{Container, Shared, Text, Unique, View, Wrapper};
         let is_value = |operand: &Operand<'_, 'u>| {
-            let family = self.context.types.shape(operand.parameter).family;
+            let family = self.types.shape(operand.parameter).family;
             matches!(family, Family::Modelled(Text | Container | Wrapper | View | Unique | Shared))
         };
         match &call.object {
@@ -153,11 +148,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A call that only stores or replaces a value, and runs none of the program's code, can only fail to allocate.
-    pub(super) fn library_may_throw(&mut self, call: &Call<'_, 'u>) {
-        let types = &self.context.types;
+    pub fn library_may_throw(&mut self, call: &Call<'_, 'u>) {
+        let types = self.types;
         // Any other conversion is a constructor's, which may reject its argument, as that of a regex does.
         let is_copied = |value: Type<'u>| {
-            let holder = call.object.map_or(call.result_type, |object| object.parameter);
+            let holder = call.holder();
             let is_letter =
                 |ty: Type<'u>| holder.remove_cvref().template_arguments().first() == Some(&ty.remove_cvref());
             let letters = value
@@ -165,10 +160,10 @@ impl<'u> Describer<'_, 'u> {
                 .template_arguments()
                 .first()
                 .copied()
-                .filter(|_| types.shape(value).is(Kind::View) || types.shape(value).is(Kind::Text));
+                .filter(|_| types.is(value, Kind::View) || types.is(value, Kind::Text));
             let letters = letters.or(value.remove_cvref().element()).or(value.pointee()).unwrap_or(value);
             let mut parts = types.shape(holder).parts.clone().into_iter().chain([holder]);
-            (types.shape(holder).is(Kind::Text) && is_letter(letters))
+            (types.is(holder, Kind::Text) && is_letter(letters))
                 || parts.any(|part| types.converts_by_move(value, part))
         };
         let only_stores = call.model.is_some_and(|model| {
@@ -191,24 +186,24 @@ impl<'u> Describer<'_, 'u> {
             let mut reachable = reachable.iter().flat_map(|types| types.iter().copied());
             let is_written = |function: &Cursor<'u>| !function.is_function() || has_user_body(*function);
             self.keeps_function(call)
-                || (reachable.any(|ty| self.context.is_described(ty))
-                    && call.callee.is_some_and(|callee| self.context.callbacks(callee).iter().any(is_written)))
+                || (reachable.any(|ty| self.tree.is_described(ty))
+                    && call.callee.is_some_and(|callee| self.tree.callbacks(callee).iter().any(is_written)))
         };
-        let has_obstacle = call.operands().any(|operand| types.traits(operand.parameter).obstacle.is_some());
+        let has_obstacle = call.operands().any(|operand| types.traits(operand.parameter).is_custom());
         let runs_code = has_obstacle || (only_stores && !call.arguments.is_empty() && calls_back());
         if only_stores && !runs_code { self.may_run_out_of_memory() } else { self.may_throw() }
     }
 
     /// A pop reads all but the element that it removes, which counts as refilled. `None` if that isn't certain.
     fn remove_end(&mut self, call: &Call<'_, 'u>, end: End) -> Option<()> {
-        let (object, types) = (call.object?, &self.context.types);
+        let (object, types) = (call.object?, self.types);
         let ty = *types.shape(object.parameter).parts.first().filter(|&&ty| types.is_cheaper_to_move(ty))?;
-        let is_certain = self.unsequenced_depth == 0 && self.opaque_depth == 0 && self.is_spelled_out(call.node);
-        if !is_certain || !self.is_wanted || object.value.name.is_none() {
+        let is_certain = self.is_in_order() && self.is_spelled_out(call.node);
+        if !is_certain || !self.sites.are_wanted || object.value.name.is_none() {
             return None;
         }
         let at = object.value.at()?;
-        let [rest, removed] = [Part::Rest, Part::End(end)].map(|part| self.part(at, part, ty, call.span));
+        let [rest, removed] = [Portion::Rest, Portion::End(end)].map(|part| self.part(at, part, ty, call.span));
         self.push(Op::Read { at: rest, need: Need::Certain(self.symbol(ty)) }, object.value.name.unwrap_or(call.span));
         self.push(Op::Refill { at: removed, ty: self.symbol(ty) }, call.span);
         Some(())
@@ -216,11 +211,11 @@ impl<'u> Describer<'_, 'u> {
 
     /// A library template knows an argument by its static type alone, so no derived class adds pointers to it.
     fn exactly_typed(&self, mut argument: Argument, ty: Type<'u>) -> Argument {
-        let object = ty.pointee().unwrap_or(ty);
+        let object = ty.pointee_or_self();
         if !ty.is_pointer()
             && object.is_class()
-            && !self.context.types.holds_pointers(object)
-            && !self.context.types.shape(object).is(Kind::Plain)
+            && !self.types.holds_pointers(object)
+            && !self.types.is(object, Kind::Plain)
         {
             argument.depth = Depth::Leaf;
         }
@@ -234,7 +229,7 @@ impl<'u> Describer<'_, 'u> {
         if let Some((object, at)) = call.object.and_then(|object| Some((object, object.at?))) {
             self.need(object.value, object.parameter, object.span);
             let held = self.load(at, call.span);
-            let reached = self.follow(held, Path::Reach, call.span);
+            let reached = self.reach(held, call.span);
             self.push(Op::Write { at: reached, ty: Symbol::ANY }, call.span);
         }
         self.push_call(Symbol::ANY, arguments, call.span);
@@ -258,7 +253,7 @@ impl<'u> Describer<'_, 'u> {
         {
             let (Some(at), ty) = (operand.value.at(), operand.parameter) else { continue };
             let (span, is_pointer) =
-                (operand.value.name.unwrap_or(operand.span), self.context.types.shape(ty).is_smart_pointer());
+                (operand.value.name.unwrap_or(operand.span), self.types.shape(ty).is_smart_pointer());
             let may_be_empty = filled.contains(&Node::Argument(slot as u16, Level::Exact))
                 || (model.spares && ty.is_rvalue_reference())
                 || self.only_takes_address(call, model, slot);
@@ -285,7 +280,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let Some(object) = call.object else { return };
         let Some(node) = object.node else { return };
-        let shape = self.context.types.shape(object.parameter);
+        let shape = self.types.shape(object.parameter);
         let fills_wrapper = matches!(&*name, "operator=" | "emplace")
             && shape.is(Kind::Wrapper)
             && call.arguments.iter().map(|each| each.parameter.remove_cvref()).eq(shape.parts.iter().copied());
@@ -302,19 +297,19 @@ impl<'u> Describer<'_, 'u> {
         let is_mutable = call
             .arguments
             .get(slot.wrapping_sub(FIRST_PARAMETER))
-            .is_some_and(|operand| operand.parameter.referent().is_some_and(|referent| !referent.is_const()));
+            .is_some_and(|operand| operand.parameter.is_mutable_reference());
         let wraps = |flow: &Flow| {
             flow.target.operand == Named::Result && flow.sources.iter().any(|source| source.reach == Reach::Address)
         };
         is_mutable
             && call.result_type.is_class()
-            && self.context.types.may_borrow(call.result_type)
+            && self.types.may_borrow(call.result_type)
             && model.flows.iter().any(wraps)
     }
 
     /// An rvalue argument may be moved to any target of the call, and so may the elements of a moving iterator.
     fn add_moves_from_arguments(&self, call: &Call<'_, 'u>, mut targets: Vec<Node>, effects: &mut Vec<Effect>) {
-        let types = &self.context.types;
+        let types = self.types;
         if call.result.is_some() && call.result_type.is_class() {
             targets.push(Node::Argument(0, Level::Exact));
         }
@@ -333,13 +328,12 @@ impl<'u> Describer<'_, 'u> {
         for (slot, operand) in (FIRST_PARAMETER as u16..).zip(&call.arguments) {
             let ty = operand.parameter;
             let is_taken = ty.remove_cvref().is_class()
-                && (ty.referent().is_none()
-                    || (ty.is_rvalue_reference() && !ty.referent().is_some_and(Type::is_const)))
+                && (!ty.is_reference() || (ty.is_rvalue_reference() && !ty.is_const_reference()))
                 && types.is_emptied_by_move(ty);
             // A tuple of rvalue references gives up what they name, as a moving iterator does.
             let gives_up = |&ty: &Type<'u>| {
                 let shape = types.shape(ty);
-                shape.model.is_some_and(|model| model.moves_elements)
+                shape.moves_elements()
                     || (shape.is(Kind::Wrapper) && ty.template_arguments().into_iter().any(Type::is_rvalue_reference))
             };
             let reachable = types.reachable(ty);
@@ -362,18 +356,16 @@ impl<'u> Describer<'_, 'u> {
 
     /// A library may compare, hash or print any pointer that it doesn't merely pass on.
     fn add_comparisons(&self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) {
-        let types = &self.context.types;
+        let types = self.types;
         let is_algorithm = model.calls == Some(Calls::Now);
         let is_address = |ty: Type<'u>| ty.remove_cvref().is_data_pointer();
         let has_keys = call.object.is_some_and(|object| {
             let arguments = object.parameter.remove_cvref().template_arguments();
-            types.shape(object.parameter).is(Kind::Container)
-                && arguments.len() > 2
-                && types.holds_pointers(arguments[0])
+            types.is(object.parameter, Kind::Container) && arguments.len() > 2 && types.holds_pointers(arguments[0])
         });
         let mut passed = Vec::new();
         if !is_algorithm && !has_keys {
-            let sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            let sources = model.sources();
             passed.extend(sources.flat_map(|source| self.subjects(call, source.operand)));
         }
         let mut operands = self.subjects(call, Named::Arguments);
@@ -381,7 +373,7 @@ impl<'u> Describer<'_, 'u> {
             operands.extend(self.subjects(call, Named::This));
         }
         for subject in operands {
-            let Subject::Slot(slot) = subject else { continue };
+            let TermRoot::Slot(slot) = subject else { continue };
             // A pointer to characters is taken as the text there.
             let is_text = slot.is_pointer && slot.ty.pointee().is_some_and(Type::is_byte);
             // A C function that names the type of an object reads or writes it.
@@ -390,7 +382,7 @@ impl<'u> Describer<'_, 'u> {
                     callee.parent().is_some_and(|it| it.kind() == CXCursor_LinkageSpec) && !callee.ty().is_variadic()
                 });
             let is_passed =
-                passed.iter().any(|other| matches!(other, Subject::Slot(other) if other.index == slot.index));
+                passed.iter().any(|other| matches!(other, TermRoot::Slot(other) if other.index == slot.index));
             let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
             let walks_addresses = is_algorithm
                 && types.shape(slot.ty).family != Family::Class
@@ -413,7 +405,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Adds the model's writes, and destroys what the changed objects own. Returns whether that may have side effects.
     fn add_changes(&mut self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) -> bool {
-        let (context, mut has_side_effects) = (self.context, false);
+        let (tree, mut has_side_effects) = (self.tree, false);
         let mut changed: Vec<_> =
             model.changes.iter().chain(&model.fills).flat_map(|&term| self.places(call, term)).collect();
 
@@ -427,14 +419,13 @@ impl<'u> Describer<'_, 'u> {
                 continue;
             };
             let (shape, is_own) =
-                (context.types.shape(slot.ty), matches!(at, Node::Argument(_, Level::Exact)) || slot.is_pointer);
+                (tree.types.shape(slot.ty), matches!(at, Node::Argument(_, Level::Exact)) || slot.is_pointer);
             let is_typed = is_own || shape.is_smart_pointer() || shape.is(Kind::Stream);
-            let ty = slot.ty.pointee().unwrap_or(slot.ty);
-            effects.push(Effect::Write { at, ty: if is_typed { context.types.written(ty) } else { Symbol::ANY } });
+            let ty = slot.ty.pointee_or_self();
+            effects.push(Effect::Write { at, ty: if is_typed { tree.types.written(ty) } else { Symbol::ANY } });
             // A stream may have been given a buffer to write to.
             if is_own && shape.is(Kind::Stream) {
-                effects
-                    .push(Effect::Write { at: Node::Argument(slot.index, Level::Next), ty: context.types.written(ty) });
+                effects.push(Effect::Write { at: Node::Argument(slot.index, Level::Next), ty: tree.types.written(ty) });
             }
             let operand = if slot.index == THIS as u16 {
                 call.object
@@ -446,7 +437,7 @@ impl<'u> Describer<'_, 'u> {
             }
             let Some(at) = operand.and_then(|operand| operand.at) else { continue };
             has_side_effects |=
-                context.types.reachable(slot.ty).iter().any(|&ty| context.code(ty, Special::Destroy).may_read());
+                tree.types.reachable(slot.ty).iter().any(|&ty| tree.code(ty, Special::Destroy).may_read());
             if is_own && !shape.is(Kind::View) {
                 self.destroy(at, ty, call.span);
             } else if !is_own {
@@ -457,7 +448,7 @@ impl<'u> Describer<'_, 'u> {
         if model.refills
             && let Some(Operand { at: Some(at), parameter: ty, .. }) = call.object
         {
-            has_side_effects |= context.code(ty, Special::Destroy).may_read();
+            has_side_effects |= tree.code(ty, Special::Destroy).may_read();
             self.destroy(at, ty, call.span);
         }
         has_side_effects
@@ -465,7 +456,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Lets the function objects escape that the call keeps, itself or by the constructor of what it makes.
     fn escape_kept_functions(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
-        let (types, span) = (&self.context.types, call.span);
+        let (types, span) = (self.types, call.span);
         let (holder, ty) = if let Some(Operand { at: Some(at), parameter, .. }) = call.object {
             (at, parameter)
         } else if let Some(at) = call.result {
@@ -476,11 +467,11 @@ impl<'u> Describer<'_, 'u> {
             return;
         };
         let converts = model.flows.iter().any(|flow| flow.sources.iter().any(|source| source.is_converted));
-        let may_forget_type = types.shape(ty).is(Kind::Shared);
+        let may_forget_type = types.is(ty, Kind::Shared);
         if model.calls != Some(Calls::Later) && !converts && !may_forget_type {
             return;
         }
-        let holder = self.follow(holder, Path::Inside, span);
+        let holder = self.inside(holder, span);
         for (operand, at) in call
             .arguments
             .iter()
@@ -498,7 +489,7 @@ impl<'u> Describer<'_, 'u> {
             return;
         }
         // The last share may be destroyed by code that doesn't know the type of its object.
-        for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
+        for ty in call.types() {
             let payload = if ty.is_pointer() {
                 ty.pointee()
             } else if types.shape(ty).is_smart_pointer() {
@@ -507,8 +498,8 @@ impl<'u> Describer<'_, 'u> {
                 None
             };
             let Some(payload) = payload else { continue };
-            if self.context.code(payload, Special::Destroy).may_read() {
-                self.context.request(crate::describe::context::Work::ErasedDestructor(payload.remove_cvref()));
+            if self.tree.code(payload, Special::Destroy).may_read() {
+                self.context.request(Work::ErasedDestructor(payload.remove_cvref()));
             }
         }
     }

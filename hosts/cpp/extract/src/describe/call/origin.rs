@@ -5,36 +5,24 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
 
-use super::Call;
-use crate::body::{Crossing, Origin};
-use crate::describe::Describer;
-use crate::describe::context::symbol_of;
-use crate::describe::copy::Sink;
-use crate::describe::entry::FIRST_PARAMETER;
-use crate::describe::value::Value;
-use crate::tree::{Node, Type};
+use super::operands::Call;
+use crate::body::{Crossing, FIRST_PARAMETER, Origin};
+use crate::describe::{Describer, Value};
+use crate::eligible::Sink;
+use crate::tree::{Node, Type, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
-    /// Whether the callee's parameter at `position` might be passed another way.
-    pub(super) fn may_change(&self, call: &Call<'_, 'u>, position: usize) -> bool {
-        let ty = call.arguments[position].parameter;
-        self.context.signatures
-            && call.is(|callee| !callee.is_in_system_header() && position < callee.argument_count())
-            && (ty.is_class() || ty.referent().is_some_and(Type::is_const))
-            && self.context.types.is_costly(ty)
+    pub fn may_change(&self, call: &Call<'_, 'u>, position: usize) -> bool {
+        call.is(|callee| {
+            self.context.eligibility.may_pass_otherwise(callee, position, call.arguments[position].parameter)
+        })
     }
 
     /// An argument that has just been made in `object`, for a parameter by value. The sites from `first` on are its own.
-    pub(super) fn origin_of_value(
-        &mut self,
-        call: &Call<'_, 'u>,
-        position: usize,
-        object: Object,
-        first: usize,
-    ) -> Origin {
+    pub fn origin_of_value(&mut self, call: &Call<'_, 'u>, position: usize, object: Object, first: usize) -> Origin {
         let Some(node) = call.arguments[position].node.map(Node::unwrapped) else { return Origin::Unknown };
         let (ty, span) = (node.ty(), self.span_of(node));
-        if let Some((_, source)) = self.last_copy.take().filter(|&(copy, _)| std::ptr::eq(copy, node)) {
+        if let Some((_, source)) = self.pending.copy.take().filter(|&(copy, _)| std::ptr::eq(copy, node)) {
             let is_own = |(op, _): &(Op, Span)| match *op {
                 Op::Copy { site: Some(site), to, .. }
                     if site.index() >= first && Some(to) == call.arguments[position].at =>
@@ -63,7 +51,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(super) fn is_new_object(&self, node: &Node<'u>) -> bool {
+    pub fn is_new_object(&self, node: &Node<'u>) -> bool {
         self.new_object(node.unwrapped()).is_some()
     }
 
@@ -81,8 +69,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn is_prvalue(&self, node: &Node<'u>, ty: Type<'u>) -> bool {
-        let gives_value =
-            || node.referenced().is_some_and(|it| it.is_function() && it.ty().result().referent().is_none());
+        let gives_value = || node.referenced().is_some_and(|it| it.is_function() && !it.ty().result().is_reference());
         let is_copy =
             |part: &Node<'u>| part.unwrapped().referenced().is_some_and(|it| it.is_function() && it.is_copy_or_move());
         node.ty().remove_cvref() == ty.remove_cvref()
@@ -101,7 +88,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// An argument for a const reference, which might become a value or lose its `const`.
-    pub(super) fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
+    pub fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
         let operand = call.arguments[position];
         match operand.at {
             _ if operand.value.is_new => Origin::New { by: Vec::new() },
@@ -118,8 +105,7 @@ impl<'u> Describer<'_, 'u> {
     /// constructor that converts it in a `return` or a `throw`.
     fn may_be_rvalue(&self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> bool {
         let is_conversion = call.is_construction() && self.span_of(node).covers(call.span);
-        let before = self.text.words(Span::new(0, call.span.start)).rfind(|word| *word != "(");
-        let is_result = matches!(before, Some("return" | "co_return" | "throw")) || !self.is_spelled_out(node);
+        let is_result = self.follows_return_or_throw(call.span) || !self.is_spelled_out(node);
         value.cast.is_some() || gives_rvalue(node) || (is_conversion && is_result)
     }
 
@@ -130,43 +116,31 @@ impl<'u> Describer<'_, 'u> {
             .operands()
             .filter_map(|other| other.node)
             .filter(|&node| own.node.is_none_or(|own| !std::ptr::eq(own, node)));
-        let others_only_read = others.into_iter().all(|node| self.context.only_reads(node, false));
+        let others_only_read = others.into_iter().all(|node| self.tree.only_reads(node, false));
         (!others_only_read).then(|| self.alias_until_call(own.parameter, source, own.span))
     }
 
     fn alias_until_call(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
         let (site, at) = self.momentary_alias(ty, source, span);
-        self.pending_aliases.push(at);
+        self.pending.aliases.push(at);
         site
     }
 
     /// Uses the hidden references that have to stay valid until the call, from the `first` on, and gives them.
-    pub(in crate::describe) fn use_pending_aliases(&mut self, first: usize, span: Span) -> Vec<Pointer> {
-        let aliases = self.pending_aliases.split_off(first);
+    pub fn use_pending_aliases(&mut self, first: usize, span: Span) -> Vec<Pointer> {
+        let aliases = self.pending.aliases.split_off(first);
         aliases.iter().for_each(|&at| self.may_use(at, span));
         aliases
     }
 
     /// Records the origins of the arguments of the call at `op`, which has just been described.
-    pub(super) fn note_crossings(&mut self, call: &mut Call<'_, 'u>, op: u32) {
+    pub fn note_crossings(&mut self, call: &mut Call<'_, 'u>, op: u32) {
         for (slot, mut origin) in std::mem::take(&mut call.origins) {
             let operand = call.arguments[slot - FIRST_PARAMETER];
             if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
                 *as_move = self.move_after_call(call, op, operand.value, node);
             }
-            self.record_crossing(call, Crossing { op, slot, origin });
-        }
-    }
-
-    fn record_crossing(&mut self, call: &Call<'_, 'u>, crossing: Crossing) {
-        if self.is_wanted {
-            return self.body.crossings.push(crossing);
-        }
-        // Nothing is proved here, so the callee can only change if there is nothing to prove.
-        let is_plain =
-            matches!(crossing.origin, Origin::New { .. } | Origin::Named { before: None, .. } | Origin::Unknown);
-        if !is_plain {
-            self.context.keep_signatures(call.callee);
+            self.sites.add_crossing(call.callee, Crossing { op, slot, origin });
         }
     }
 
@@ -183,12 +157,11 @@ impl<'u> Describer<'_, 'u> {
         let span = value.name?;
         let (source, to) = (Value { owner: Some(owner), cast: None, shadow: None, ..value }, self.scratch(span));
         let site = self.site(source, span, node.unwrapped().cursor, Sink::Other)?;
-        let text = &mut self.body.sites[site.index()];
-        (text.is_hidden, text.is_supposed) = (true, true);
+        self.sites.as_supposed(site);
         self.push(Op::Copy { from: at, to, site: Some(site), has_pointers: false }, span);
         for other in call.operands().filter(|other| other.node.is_none_or(|other| !std::ptr::eq(other, node))) {
             if let Some(at) = other.at {
-                let reached = self.follow(at, sysm_facts::Path::Reach, span);
+                let reached = self.reach(at, span);
                 self.may_use(reached, span);
             }
         }
@@ -212,21 +185,20 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         for (at, is_argument) in read {
-            let at = if is_argument { self.follow(at, sysm_facts::Path::Reach, span) } else { at };
+            let at = if is_argument { self.reach(at, span) } else { at };
             self.may_use(at, span);
         }
     }
 
     /// Records what becomes of the result of the call at `op`, if its callee might return a reference instead.
     /// `temporary` is the result, unless that is made in place.
-    pub(super) fn note_result_use(&mut self, call: &Call<'_, 'u>, op: u32, temporary: Option<Object>) {
-        let is_getter = self.context.signatures && call.is(|callee| self.context.may_be_getter(callee));
-        if !is_getter {
+    pub fn note_result_use(&mut self, call: &Call<'_, 'u>, op: u32, temporary: Option<Object>) {
+        if !call.is(|callee| self.context.eligibility.may_be_getter(callee)) {
             return;
         }
         let Some(object) = call.object.and_then(|object| object.at) else { return };
-        let (source, ty) = (self.follow(object, sysm_facts::Path::Inside, call.span), call.result_type);
-        let may_be_wrapped = self.consumed.get(&std::ptr::from_ref(call.node)).copied();
+        let (source, ty) = (self.inside(object, call.span), call.result_type);
+        let may_be_wrapped = self.pending.consumed.get(&std::ptr::from_ref(call.node)).copied();
         let origin = match temporary {
             // A wrapper may own an rvalue and only refer to an lvalue, as the views of ranges do.
             _ if self.has_generic_code() || may_be_wrapped == Some(true) => Origin::Fixed,
@@ -234,8 +206,8 @@ impl<'u> Describer<'_, 'u> {
             Some(_) if may_be_wrapped.is_some() => Origin::Borrowed(self.alias_until_call(ty, source, call.span)),
             Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
         };
-        self.borrows_results = true;
-        self.record_crossing(call, Crossing { op, slot: 0, origin });
+        self.pending.borrows_results = true;
+        self.sites.add_crossing(call.callee, Crossing { op, slot: 0, origin });
     }
 }
 

@@ -1,17 +1,17 @@
 //! What a call has to do with shared ownership.
 
-use clang_sys::CXType_MemberPointer;
+use clang_sys::*;
 use sysm_facts::{OwnershipFact, Symbol};
 use sysm_models::{Calls, FunctionModel, Kind, Operand as Named};
 
-use super::Call;
+use super::operands::Call;
 use crate::describe::Describer;
 use crate::tree::Cursor;
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn note_shares(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
-        let (context, types) = (self.context, &self.context.types);
-        let holder = call.object.map_or(call.result_type, |object| object.parameter);
+    pub fn note_shares(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
+        let (context, types) = (self.context, self.types);
+        let holder = call.holder();
         let (shape, operands) = (types.shape(holder), || call.operands().map(|operand| operand.parameter));
         if model.counts_shares || model.watches_shares {
             let watched = [holder, call.result_type]
@@ -36,7 +36,7 @@ impl<'u> Describer<'_, 'u> {
         // With a pointer to a member, the library looks into a share itself.
         if operands().any(|ty| types.reachable(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
             operands()
-                .flat_map(|ty| context.payloads(ty))
+                .flat_map(|ty| context.tree.payloads(ty))
                 .for_each(|ty| context.add_pointee_fact(ty, OwnershipFact::Noticed));
         }
         match shape.parts.first() {
@@ -54,7 +54,7 @@ impl<'u> Describer<'_, 'u> {
         for share in
             call.operands().map(|operand| operand.parameter.remove_cvref()).filter(|&ty| ty != pointee.remove_cvref())
         {
-            let shape = self.context.types.shape(share);
+            let shape = self.types.shape(share);
             if shape.is(Kind::Shared)
                 && let Some(&payload) = shape.parts.first()
             {
@@ -65,11 +65,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A function that no unit defines may observe the shares that it is passed, and may return any share.
-    pub(super) fn expose_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
+    pub fn expose_shares(&self, call: &Call<'_, 'u>, key: Symbol) {
         let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
         let fact = if is_open { OwnershipFact::Noticed } else { OwnershipFact::SeenBy(key) };
-        for ty in call.operands().map(|operand| operand.parameter).chain([call.result_type]) {
-            self.context.payloads(ty).into_iter().for_each(|payload| self.context.add_pointee_fact(payload, fact));
+        for ty in call.types() {
+            self.tree.payloads(ty).into_iter().for_each(|payload| self.context.add_pointee_fact(payload, fact));
             if ty == call.result_type || ty.pointee().is_some_and(|pointee| !pointee.is_const()) {
                 self.context.add_erased_fact(ty, || fact);
             }

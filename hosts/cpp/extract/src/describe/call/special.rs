@@ -1,35 +1,34 @@
 //! Constructors, assignments and destructors that the compiler writes, or that follow from a type's model.
 
 use clang_sys::*;
-use sysm_facts::{Hint, Op, Path, Pointer, SiteId, Symbol};
+use sysm_base::Span;
+use sysm_facts::{Hint, Op, Pointer, SiteId, Symbol};
+use sysm_models::Kind;
 
-use super::form::Object;
-use super::{Call, Form};
-use crate::describe::Describer;
-use crate::describe::copy::Sink;
-use crate::describe::expression::Destination;
-use crate::describe::value::Value;
-use crate::tree::implicit::{Special, field_initialiser};
-use crate::tree::types::{Family, has_user_body, is_closure};
-use crate::tree::{Cursor, Node, Type};
+use super::operands::Call;
+use crate::describe::{Describer, Destination, Value};
+use crate::eligible::{Sink, object_named, outlasts_parameters};
+use crate::tree::{
+    CallForm, Cursor, Family, Node, Receiver, Special, Type, field_initialiser, has_user_body, is_closure,
+};
 
 impl<'u> Describer<'_, 'u> {
     /// `None` if `callee` is a function like any other.
-    pub(super) fn special_member(
+    pub fn special_member(
         &mut self,
         node: &Node<'u>,
-        form: &Form<'_, 'u>,
+        form: &CallForm<'_, 'u>,
         callee: Cursor<'u>,
         has_model: bool,
         destination: Option<Destination>,
     ) -> Option<Value> {
-        let (class, span) = (callee.parent().filter(|class| class.is_class())?, self.span_of(node));
-        let is_partwise = match self.context.types.shape(class.ty()).family {
+        let (class, span) = (callee.class()?, self.span_of(node));
+        let is_partwise = match self.types.shape(class.ty()).family {
             Family::Modelled(_) => true,
             Family::Unknown => !has_model,
             _ => !has_user_body(callee),
         };
-        let is_move = callee.is_move_constructor() || callee.is_move_assignment();
+        let is_move = callee.is_move();
         match (callee.kind(), form.object, &form.arguments[..]) {
             (CXCursor_Destructor, Some(object), _) => {
                 let value = self.object_value(object);
@@ -41,10 +40,7 @@ impl<'u> Describer<'_, 'u> {
             // A lambda with no captures converts to a function pointer.
             (CXCursor_ConversionFunction, Some(object), _) if is_closure(class) => {
                 self.object_value(object);
-                self.context
-                    .call_operators(class.ty())
-                    .into_iter()
-                    .for_each(|body| self.note_address_taken(body, span));
+                self.tree.call_operators(class.ty()).into_iter().for_each(|body| self.note_address_taken(body, span));
                 Some(Value::default())
             }
             (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_copy_or_move() => {
@@ -54,7 +50,7 @@ impl<'u> Describer<'_, 'u> {
                 });
                 let is_same_class = source.unwrapped().ty().remove_cvref() == node.ty().remove_cvref();
                 let is_copy = !is_move && is_same_class && !value.is_new && value.at().is_some();
-                self.last_copy = is_copy.then_some((std::ptr::from_ref(node), value));
+                self.pending.copy = is_copy.then_some((std::ptr::from_ref(node), value));
                 self.note_construction(at, node.ty(), span);
                 Some(Value::new_object(at))
             }
@@ -70,54 +66,57 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    fn object_value(&mut self, object: Object<'_, 'u>) -> Value {
+    pub fn object_value(&mut self, object: Receiver<'_, 'u>) -> Value {
         match object {
-            Object::Of(member) => self.object_of(member),
-            Object::Operand(node) => self.operand(node),
+            Receiver::Of(member) => self.object_of(member),
+            Receiver::Operand(node) => self.operand(node),
         }
     }
 
     fn assign(
         &mut self,
         node: &Node<'u>,
-        object: Object<'_, 'u>,
+        object: Receiver<'_, 'u>,
         source: &Node<'u>,
         class: Type<'u>,
         is_move: bool,
     ) -> Value {
-        let (span, types) = (self.span_of(node), &self.context.types);
-        let first_alias = self.pending_aliases.len();
-        self.consumed.insert(source.unwrapped(), false);
-        let values = self.unsequenced(2, self.context.standard < 17, |this, turn| {
+        let (span, types) = (self.span_of(node), self.types);
+        let first_alias = self.pending.aliases.len();
+        self.pending.consumed.insert(source.unwrapped(), false);
+        let values = self.unsequenced(2, self.tree.standard < 17, |this, turn| {
             if turn == 0 { this.operand(source) } else { this.object_value(object) }
         });
         let (value, target) = (values[0], values[1]);
         let aliases = self.use_pending_aliases(first_alias, span);
         let at = self.address(target, class, span);
-        if self.context.code(class, Special::Destroy).may_read() || types.traits(class).shares {
+        if self.tree.code(class, Special::Destroy).may_read() || types.traits(class).shares {
             self.may_observe_shares(span);
         }
         self.destroy_old_value(at, class, span);
         if !is_move {
             self.may_run_out_of_memory();
         }
-        let is_lasting = self.outlasts_parameters(object.node());
+        let is_lasting = outlasts_parameters(object.node());
         // The source is read while the target changes, which matters if the one may lie in the other.
-        if types.may_own_its_like(class) || types.traits(class).obstacle.is_some() {
+        if types.may_own_its_like(class) || types.traits(class).is_custom() {
             self.push(Op::Destroy { at, ty: self.symbol(class) }, span);
             aliases.into_iter().for_each(|alias| self.may_use(alias, span));
         }
-        let site = self.facts.function().sites.len();
+        let site = self.site_count();
         self.copy_or_move(source, value, at, is_move, if is_lasting { Sink::Assigned } else { Sink::Other });
-        if site < self.facts.function().sites.len() {
-            self.note_room_at_stake(SiteId(site as u32), class, object.node(), None);
+        if site < self.site_count() {
+            self.note_stake(SiteId(site as u32), class, object.node().and_then(object_named), None);
             // The old value may be destroyed after the move.
-            if self.context.code(class, Special::Destroy).may_read() {
+            if self.tree.code(class, Special::Destroy).may_read() {
                 self.may_use(self.world, span);
             }
         }
-        let spelling = |value: Value| value.name.map(|name| Vec::from_iter(self.text.words(name)));
-        if is_move && value.cast.is_some() && spelling(value) == spelling(target) {
+        let is_same = value
+            .name
+            .zip(target.name)
+            .map_or(value.name == target.name, |(one, other)| self.are_spelled_alike(one, other));
+        if is_move && value.cast.is_some() && is_same {
             // A self-move leaves an unspecified value, as any other move does.
             if let Some(node) = object.node() {
                 self.need_named(node.unwrapped());
@@ -132,22 +131,22 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Move { from, to, ty: Symbol::ANY, has_pointers: true }, span);
             self.destroy_all(to, class, span);
         }
-        self.refill(Value { form: Value::object(at).form, ..target }, class, node);
+        self.refill(Value { category: Value::object(at).category, ..target }, class, node);
         Value::object(at)
     }
 
     /// The object is assigned to, which may destroy what it owns.
-    pub(super) fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: sysm_base::Span) {
-        let code = self.context.code_of_parts(ty, Special::Destroy);
-        let is_class = self.context.types.shape(ty).family == Family::Class;
+    pub fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        let code = self.tree.code_of_parts(ty, Special::Destroy);
+        let is_class = self.types.shape(ty).family == Family::Class;
         if is_class { self.run_destructors(at, ty, &code, span) } else { self.destroy(at, ty, span) }
     }
 
     /// The same for objects at `at` of any type that `ty` involves.
-    pub(super) fn destroy_all(&mut self, at: Pointer, ty: Type<'u>, span: sysm_base::Span) {
-        let shape = self.context.types.shape(ty);
+    pub fn destroy_all(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        let shape = self.types.shape(ty);
         for pointee in shape.pointees.iter().map(|pointee| pointee.pointee().unwrap_or(*pointee)) {
-            if self.context.types.shape(pointee).is(sysm_models::Kind::View) {
+            if self.types.is(pointee, Kind::View) {
                 self.destroy_all(at, pointee, span)
             } else {
                 self.destroy(at, pointee, span)
@@ -155,29 +154,9 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The constructor of a base that `callee` stands for, if the class inherits it.
-    pub(super) fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
-        let bases = if crate::tree::index::is_inherited(callee) {
-            self.context.types.class_and_bases(class)
-        } else {
-            Vec::new()
-        };
-        let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.context.index.methods(base));
-        let own = constructors
-            .find(|other| other.kind() == CXCursor_Constructor && other.ty().parameters() == callee.ty().parameters());
-        if let Some(constructor) = own {
-            return constructor;
-        }
-        // libclang shows no class for a dependent base.
-        match self.context.index.inherited_from(callee)[..] {
-            [only] if !callee.is_standard() => only,
-            _ => callee,
-        }
-    }
-
     /// An inherited constructor also initialises the members and the other bases of the class that inherits it.
-    fn finish_inherited(&mut self, at: Pointer, class: Type<'u>, span: sysm_base::Span) {
-        let (parts, bases) = (self.follow(at, Path::Inside, span), self.context.types.shape(class).bases.clone());
+    fn finish_inherited(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        let (parts, bases) = (self.inside(at, span), self.types.shape(class).bases.clone());
         if bases.len() > 1 {
             bases.into_iter().for_each(|base| self.construct_by_default(at, base, span));
         }
@@ -191,16 +170,16 @@ impl<'u> Describer<'_, 'u> {
 
     /// What follows a constructor call: the other members are initialised if it was inherited, and the object's
     /// overriders escape to any library base.
-    pub(super) fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
+    pub fn finish_construction(&mut self, call: &Call<'_, 'u>, at: Pointer) {
         let (class, span) = (call.node.ty().remove_cvref(), call.span);
         if call.callee.and_then(Cursor::parent).is_some_and(|own| own.ty().remove_cvref() != class) {
             self.finish_inherited(at, class, span);
         } else if call.model.is_some() {
-            self.run_initialisers(at, &self.context.code(class, Special::Default), span);
+            self.run_initialisers(at, &self.tree.code(class, Special::Default), span);
         }
         // Once the constructor that this one delegates to has returned, the object counts as made.
-        let own = self.subject.parent().filter(|_| self.subject.kind() == CXCursor_Constructor);
-        if own.is_some_and(|own| own.ty().remove_cvref() == class) && self.this.and_then(Value::at) == Some(at) {
+        let own = self.subject.parent().filter(|_| self.subject.is_constructor());
+        if own.is_some_and(|own| own.ty().remove_cvref() == class) && self.names.this.and_then(Value::at) == Some(at) {
             self.may_abandon(at, class, true, span);
         }
         self.note_construction(at, class, span);

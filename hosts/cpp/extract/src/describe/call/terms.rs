@@ -3,16 +3,15 @@
 use sysm_facts::{Effect, Level, Node};
 use sysm_models::{Flow, Kind, Operand as Named, Reach, Term};
 
-use super::Call;
+use super::operands::Call;
+use crate::body::{FIRST_PARAMETER, THIS};
 use crate::describe::Describer;
-use crate::describe::copy::Sink;
-use crate::describe::entry::{FIRST_PARAMETER, THIS};
-use crate::tree::types::Family;
-use crate::tree::{Cursor, Type};
+use crate::eligible::Sink;
+use crate::tree::{Cursor, Family, Type};
 
 /// One slot of the call, as a term sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Slot<'u> {
+pub(in crate::describe) struct Slot<'u> {
     pub index: u16,
     pub ty: Type<'u>,
     /// The argument is a pointer itself, and not the address of an object that holds one.
@@ -24,18 +23,18 @@ pub(super) struct Slot<'u> {
 
 /// A term's operand.
 #[derive(Clone, Copy)]
-pub(super) enum Subject<'u> {
+pub(in crate::describe) enum TermRoot<'u> {
     Slot(Slot<'u>),
     Other(Node),
 }
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn subjects(&self, call: &Call<'_, 'u>, operand: Named) -> Vec<Subject<'u>> {
+    pub fn subjects(&self, call: &Call<'_, 'u>, operand: Named) -> Vec<TermRoot<'u>> {
         let argument = |position: usize| {
             let operand = call.arguments.get(position).filter(|operand| operand.at.is_some())?;
             let (ty, is_exact) = (operand.parameter, operand.sink.is_some_and(|sink| sink != Sink::Doubtful));
             let is_writable = ty.pointee().is_some_and(|pointee| !pointee.is_const());
-            Some(Subject::Slot(Slot {
+            Some(TermRoot::Slot(Slot {
                 index: (FIRST_PARAMETER + position) as u16,
                 ty,
                 is_pointer: ty.is_pointer(),
@@ -44,7 +43,7 @@ impl<'u> Describer<'_, 'u> {
             }))
         };
         let own = |index: usize, ty, is_writable| {
-            Subject::Slot(Slot { index: index as u16, ty, is_pointer: false, is_writable, is_exact: false })
+            TermRoot::Slot(Slot { index: index as u16, ty, is_pointer: false, is_writable, is_exact: false })
         };
         match operand {
             Named::This => {
@@ -57,14 +56,14 @@ impl<'u> Describer<'_, 'u> {
             }
             Named::Result => Vec::from_iter(call.result.map(|_| own(0, call.result_type, true))),
             Named::Calls => vec![own(FIRST_PARAMETER + call.arguments.len(), call.result_type, false)],
-            Named::New => vec![Subject::Other(Node::Fresh)],
-            _ => vec![Subject::Other(Node::World)],
+            Named::New => vec![TermRoot::Other(Node::Fresh)],
+            _ => vec![TermRoot::Other(Node::World)],
         }
     }
 
     /// The objects that `term` names and the call may change, each with its slot.
-    pub(super) fn places(&self, call: &Call<'_, 'u>, term: Term) -> Vec<(Node, Option<Slot<'u>>)> {
-        let types = &self.context.types;
+    pub fn places(&self, call: &Call<'_, 'u>, term: Term) -> Vec<(Node, Option<Slot<'u>>)> {
+        let types = self.types;
         let of_slot = |slot: Slot<'u>| {
             let shape = types.shape(slot.ty);
             let owns_all = matches!(
@@ -72,7 +71,7 @@ impl<'u> Describer<'_, 'u> {
                 Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text) | Family::Pointer | Family::Array
             ) && !types.may_borrow(slot.ty);
             let levels: &[Level] = match (term.reach, slot.is_pointer) {
-                (Reach::Object, false) if slot.is_writable || slot.ty.referent().is_none() => &[Level::Exact],
+                (Reach::Object, false) if slot.is_writable || !slot.ty.is_reference() => &[Level::Exact],
                 (Reach::Pointee, true) if slot.is_writable => &[Level::Inside],
                 // A pointer that is passed by reference may be an iterator, but not one that is swapped.
                 (Reach::Pointee, false) if !owns_all || (shape.family == Family::Pointer && !slot.is_writable) => {
@@ -91,20 +90,14 @@ impl<'u> Describer<'_, 'u> {
             levels.iter().map(move |&level| (Node::Argument(slot.index, level), Some(slot)))
         };
         let expand = |subject| match subject {
-            Subject::Slot(slot) => of_slot(slot).collect(),
-            Subject::Other(node) => vec![(node, None)],
+            TermRoot::Slot(slot) => of_slot(slot).collect(),
+            TermRoot::Other(node) => vec![(node, None)],
         };
         self.subjects(call, term.operand).into_iter().flat_map(expand).collect()
     }
 
-    pub(super) fn add_flow(
-        &mut self,
-        call: &Call<'_, 'u>,
-        flow: &Flow,
-        has_callbacks: bool,
-        effects: &mut Vec<Effect>,
-    ) {
-        let types = &self.context.types;
+    pub fn add_flow(&mut self, call: &Call<'_, 'u>, flow: &Flow, has_callbacks: bool, effects: &mut Vec<Effect>) {
+        let types = self.types;
         // A smart pointer receives only the new object. The callbacks' results go into that object by another flow.
         let is_handle = flow.sources.iter().all(|source| source.operand == Named::New)
             && call.model.is_some_and(|model| model.flows.iter().any(|other| other.target.operand == Named::New));
@@ -126,7 +119,7 @@ impl<'u> Describer<'_, 'u> {
                         && types.shape(target_type).pointees.iter().any(|&ty| types.may_borrow(ty))
                 }
             };
-            let owns_elements = at == Node::Fresh || (is_own_object && !types.shape(target_type).is(Kind::View));
+            let owns_elements = at == Node::Fresh || (is_own_object && !types.is(target_type, Kind::View));
             let parts = if owns_elements { types.shape(target_type).parts.clone() } else { Vec::new() };
             let elements: Vec<Type<'u>> = parts
                 .into_iter()
@@ -137,15 +130,15 @@ impl<'u> Describer<'_, 'u> {
             for &source in &flow.sources {
                 for subject in self.subjects(call, source.operand) {
                     let values = match subject {
-                        Subject::Other(node) => vec![node],
+                        TermRoot::Other(node) => vec![node],
                         // An element is taken as it is, and not as a range of others.
-                        Subject::Slot(slot)
+                        TermRoot::Slot(slot)
                             if matches!(source.reach, Reach::Pointee | Reach::Beyond)
                                 && elements.contains(&slot.ty.remove_cvref()) =>
                         {
                             Vec::new()
                         }
-                        Subject::Slot(slot) => {
+                        TermRoot::Slot(slot) => {
                             let has_address = flow
                                 .sources
                                 .iter()
@@ -168,8 +161,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `ty` is what the iterator `outer` wraps, and not what it points to.
     fn is_iterator(&self, ty: Type<'u>, outer: Type<'u>) -> bool {
-        let name = |ty: Type<'u>| ty.remove_cvref().declaration().map(|class| self.context.qualified_name(class));
-        self.context.types.shape(ty).is(Kind::View)
+        let name = |ty: Type<'u>| ty.remove_cvref().declaration().map(|class| self.tree.qualified_name(class));
+        self.types.is(ty, Kind::View)
             && name(outer).as_deref() == Some("std::reverse_iterator")
             && outer.remove_cvref().template_arguments() == [ty]
     }
@@ -188,7 +181,7 @@ fn source_levels(
         result.remove_cvref() == slot.ty.remove_cvref() && !slot.is_pointer && source.operand != Named::Calls
     });
     let (gives_itself, gives_copy) =
-        (same_type.is_some_and(|ty| ty.referent().is_some()), same_type.is_some_and(|ty| ty.referent().is_none()));
+        (same_type.is_some_and(|ty| ty.is_reference()), same_type.is_some_and(|ty| !ty.is_reference()));
     let is_viewed = (source.is_converted && borrows && !slot.is_exact) || slot.ty.remove_cvref().element().is_some();
     match (source.reach, slot.is_pointer) {
         (Reach::Address, true) => vec![],

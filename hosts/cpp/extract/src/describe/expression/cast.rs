@@ -4,19 +4,11 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Op, Path, Pointer};
 
-use super::Destination;
-use crate::describe::Describer;
-use crate::describe::value::{Form, Value};
-use crate::tree::types::Family;
-use crate::tree::{Node, Type};
+use crate::describe::{Category, Describer, Destination, Value};
+use crate::tree::{CastTarget, Family, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn implicit_cast(
-        &mut self,
-        node: &Node<'u>,
-        inner: &Node<'u>,
-        destination: Option<Destination>,
-    ) -> Value {
+    pub fn implicit_cast(&mut self, node: &Node<'u>, inner: &Node<'u>, destination: Option<Destination>) -> Value {
         let (from, to) = (inner.ty(), node.ty());
         if inner.kind() == CXCursor_InitListExpr && from.is_void() {
             return self.braces(inner, to, destination);
@@ -25,12 +17,7 @@ impl<'u> Describer<'_, 'u> {
         self.convert(value, from, to, node)
     }
 
-    pub(super) fn explicit_cast(
-        &mut self,
-        node: &Node<'u>,
-        inner: &Node<'u>,
-        destination: Option<Destination>,
-    ) -> Value {
+    pub fn explicit_cast(&mut self, node: &Node<'u>, inner: &Node<'u>, destination: Option<Destination>) -> Value {
         let (from, to, span) = (inner.ty(), node.ty(), self.span_of(node));
         let value = self.implicit_operand(node, inner, destination);
         // Memory that has just been allocated has no type yet.
@@ -40,16 +27,9 @@ impl<'u> Describer<'_, 'u> {
         if node.kind() == CXCursor_CXXDynamicCastExpr {
             self.may_throw();
         }
-        // An expression's type never shows that it is a reference.
-        let target = Span::new(span.start, self.span_of(inner).start.max(span.start));
-        let ending = if self.is_spelled_out(node) {
-            self.text.words(target).rfind(|word| !matches!(*word, "(" | ")" | ">"))
-        } else {
-            None
-        };
-        let (to_rvalue, to_reference) = (ending == Some("&&"), matches!(ending, Some("&" | "&&")));
-        let may_be_reference = to_reference
-            || (ending.is_none_or(|last| last != "*")
+        let target = self.cast_target(node, inner);
+        let may_be_reference = matches!(target, CastTarget::Lvalue | CastTarget::Rvalue)
+            || (target == CastTarget::Other
                 && node.kind() == CXCursor_CXXReinterpretCastExpr
                 && !from.is_pointer()
                 && !to.is_pointer());
@@ -61,18 +41,16 @@ impl<'u> Describer<'_, 'u> {
         let converted = match value.at() {
             Some(at) if is_reinterpreted => {
                 let at = self.reinterpret(at, from, to, span);
-                Value { form: Form::Object(at), is_base: true, ..value }
+                Value { category: Category::Object(at), is_base: true, ..value }
             }
             _ => self.convert(value, from, to, node),
         };
-        if to_rvalue && value.name.is_some() { converted.cast_at(span) } else { converted.unnamed() }
+        if target == CastTarget::Rvalue && value.name.is_some() { converted.cast_at(span) } else { converted.unnamed() }
     }
 
     fn allocates(&self, call: &Node<'u>) -> bool {
-        let model = call.callee().and_then(|callee| self.context.model(callee, None, call.argument_count()));
-        model.is_some_and(|model| {
-            model.flows.iter().flat_map(|flow| &flow.sources).all(|source| source.operand == sysm_models::Operand::New)
-        })
+        let model = call.callee().and_then(|callee| self.tree.model(callee, None, call.argument_count()));
+        model.is_some_and(|model| model.sources().all(|source| source.operand == sysm_models::Operand::New))
     }
 
     fn implicit_operand(&mut self, node: &Node<'u>, inner: &Node<'u>, destination: Option<Destination>) -> Value {
@@ -101,7 +79,7 @@ impl<'u> Describer<'_, 'u> {
         if from.is_class() && to.is_class() {
             let at = self.address(value, from, span);
             return Value {
-                form: Form::Object(self.reinterpret(at, from, to, span)),
+                category: Category::Object(self.reinterpret(at, from, to, span)),
                 is_base: true,
                 is_new: false,
                 ..value
@@ -115,8 +93,7 @@ impl<'u> Describer<'_, 'u> {
             }
             return Value::default();
         }
-        let is_scalar =
-            |ty: Type<'u>| matches!(self.context.types.shape(ty).family, Family::NoPointee | Family::Pointer);
+        let is_scalar = |ty: Type<'u>| matches!(self.types.shape(ty).family, Family::NoPointee | Family::Pointer);
         let is_va_list =
             from.pointee().and_then(Type::declaration).is_some_and(|class| class.name() == "__va_list_tag")
                 && node.kind() == CXCursor_UnexposedExpr
@@ -152,14 +129,8 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The address `at` of an object of type `from`, as that of one of type `to`.
-    pub(in crate::describe) fn reinterpret(
-        &mut self,
-        at: Pointer,
-        from: Type<'u>,
-        to: Type<'u>,
-        span: Span,
-    ) -> Pointer {
-        let (types, from, to) = (&self.context.types, from.remove_cvref(), to.remove_cvref());
+    pub fn reinterpret(&mut self, at: Pointer, from: Type<'u>, to: Type<'u>, span: Span) -> Pointer {
+        let (types, from, to) = (self.types, from.remove_cvref(), to.remove_cvref());
         let is_alike = |one: Type<'u>, other: Type<'u>| one == other || (one.is_pointer() && other.is_pointer());
         if is_alike(from, to) || to.is_void() {
             return at;
@@ -167,16 +138,12 @@ impl<'u> Describer<'_, 'u> {
         if from.is_class() && to.is_class() {
             let (up, down) = (types.class_and_bases(from), types.class_and_bases(to));
             // If a base class occurs twice, a field doesn't identify its subobject.
-            let is_library = |ty: Type<'u>| !self.context.is_described(ty);
+            let is_library = |ty: Type<'u>| !self.tree.is_described(ty);
             if up.contains(&to) || (down.contains(&from) && !is_library(from)) {
-                return if has_base_twice(&up) || has_base_twice(&down) {
-                    self.follow(at, Path::Inside, span)
-                } else {
-                    at
-                };
+                return if has_base_twice(&up) || has_base_twice(&down) { self.inside(at, span) } else { at };
             }
             if is_library(from) && is_library(to) || up.iter().any(|&base| is_library(base)) && is_library(to) {
-                return self.follow(at, Path::Inside, span);
+                return self.inside(at, span);
             }
         }
         let (held, holds) = (from.is_void() || !types.is_leaf(from), !types.is_leaf(to));
@@ -191,7 +158,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The pointers in the object at `at` may be read or written as numbers.
-    pub(super) fn expose_bytes(&mut self, at: Pointer, span: Span) {
+    pub fn expose_bytes(&mut self, at: Pointer, span: Span) {
         let held = self.load(at, span);
         self.escape(Some(held), span);
         self.push(Op::Store { at, value: self.world }, span);

@@ -5,12 +5,12 @@ use sysm_base::flow::{Fact, Term};
 use sysm_facts::{Comparison, Hint, Label, Op, Sum};
 
 use super::term::compare;
-use crate::describe::{Describer, Form};
-use crate::tree::{Cursor, Node};
+use crate::describe::Describer;
+use crate::tree::{CallForm, Cursor, Node};
 
 impl<'u> Describer<'_, 'u> {
     /// A condition that is a full expression. Its temporaries end whichever way it goes.
-    pub(in crate::describe) fn condition(&mut self, node: &Node<'u>, otherwise: Label) {
+    pub fn condition(&mut self, node: &Node<'u>, otherwise: Label) {
         let [fails, holds] = [(); 2].map(|()| self.facts.label());
         let ((), temporaries) = self.with_temporaries(|this| this.test(node, fails));
         self.facts.jump(holds);
@@ -22,7 +22,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Control goes on where the condition holds, and to `otherwise` where it doesn't.
-    pub(in crate::describe) fn test(&mut self, node: &Node<'u>, otherwise: Label) {
+    pub fn test(&mut self, node: &Node<'u>, otherwise: Label) {
         let inner = node.unwrapped();
         let is_logical = |operator| inner.binary_operator() == operator && inner.ty().is_integer();
         match (inner.kind(), &inner.children[..]) {
@@ -48,11 +48,11 @@ impl<'u> Describer<'_, 'u> {
             }
             _ if let Some(comparison) = self.exchange(node) => self.branch_on(Some(comparison), None, otherwise),
             _ => {
-                let sites = self.body.sites.len();
+                let sites = self.site_count();
                 self.scalar(node);
                 let (comparison, is_good) = (self.comparison(inner), self.stream_test(inner));
                 match is_good {
-                    Some((stream, is_good)) if self.body.sites.len() == sites => {
+                    Some((stream, is_good)) if self.site_count() == sites => {
                         self.branch_on_stream(stream, is_good, otherwise)
                     }
                     _ => self.branch_on(comparison, self.tested(|| self.term(node)), otherwise),
@@ -63,11 +63,11 @@ impl<'u> Describer<'_, 'u> {
 
     /// The call whose stream `test` asks about, and whether the answer is yes for a good stream.
     fn stream_test<'n>(&self, test: &'n Node<'u>) -> Option<(&'n Node<'u>, bool)> {
-        if self.extracted.is_empty() {
+        if self.conditions.extracted.is_empty() {
             return None;
         }
-        let form = Form::of_call(test)?;
-        let (callee, stream) = (form.callee.filter(|callee| callee.is_standard())?, form.object?.node()?.unwrapped());
+        let form = CallForm::of_call(test)?;
+        let (callee, stream) = (form.callee.filter(|callee| callee.is_standard())?, form.object_node()?.unwrapped());
         let is_good = match &*callee.name() {
             "operator bool" => true,
             "operator!" | "fail" => false,
@@ -85,12 +85,12 @@ impl<'u> Describer<'_, 'u> {
         };
         let mut next = Some(last).filter(earlier);
         while let Some(call) = next {
-            if let Some((text, ty)) = self.extracted.remove(&std::ptr::from_ref(call)) {
+            if let Some((text, ty)) = self.conditions.extracted.remove(&std::ptr::from_ref(call)) {
                 self.refill(text, ty, call);
             }
-            let form = Form::of(call);
+            let form = CallForm::of(call);
             let continues = form.callee.is_some_and(|callee| matches!(&*callee.name(), "operator>>" | "getline"));
-            let stream = form.object.and_then(|object| object.node()).or(form.arguments.first().copied());
+            let stream = form.object_node().or(form.arguments.first().copied());
             // A manipulator might clear the failure.
             let is_plain = form.arguments.iter().all(|argument| !argument.ty().refers_to_function());
             if !continues || !is_plain {
@@ -106,7 +106,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Goes on where a condition holds, and to `otherwise` where it doesn't. For alarms it is the `comparison`, which is
     /// taken to keep its value, and for edits the `exact` term.
-    pub(super) fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, exact: Option<Term>, otherwise: Label) {
+    pub fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, exact: Option<Term>, otherwise: Label) {
         if comparison.is_none() && exact.is_none() {
             return self.facts.branch(otherwise);
         }
@@ -124,13 +124,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Goes to `case` where the `subject` of a `switch`, whose value is `sum`, equals `label`.
-    pub(in crate::describe) fn branch_to_case(
-        &mut self,
-        subject: Option<&Node<'u>>,
-        sum: Option<Sum>,
-        label: &Node<'u>,
-        case: Label,
-    ) {
+    pub fn branch_to_case(&mut self, subject: Option<&Node<'u>>, sum: Option<Sum>, label: &Node<'u>, case: Label) {
         let comparison = sum.and_then(|sum| Some((sum.plus(label.integer()?.checked_neg()?), Comparison::Unequal)));
         let exact = self.tested(|| {
             let subject = subject.filter(|subject| subject.ty().remove_cvref() == label.ty().remove_cvref())?;
@@ -140,7 +134,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Initialises a Boolean variable by branching, so that a later test of it says whether `condition` held.
-    pub(in crate::describe) fn initialise_flag(&mut self, variable: Cursor<'u>, condition: &Node<'u>) {
+    pub fn initialise_flag(&mut self, variable: Cursor<'u>, condition: &Node<'u>) {
         let [otherwise, done] = [(); 2].map(|()| self.facts.label());
         self.condition(condition, otherwise);
         self.set_variable(variable, Some(Sum::default().plus(1)));

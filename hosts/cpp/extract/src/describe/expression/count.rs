@@ -4,8 +4,8 @@ use clang_sys::*;
 use sysm_facts::{Comparison, Hint, Op, Sum};
 use sysm_models::Kind;
 
-use crate::describe::{Describer, Form};
-use crate::tree::{Cursor, Node, Type};
+use crate::describe::Describer;
+use crate::tree::{CallForm, Cursor, Node, Type};
 
 /// The methods after which a container has an element.
 const ADDING: &[&str] = &[
@@ -23,45 +23,41 @@ const ADDING: &[&str] = &[
 const MAKING: &[&str] = &["make_unique", "make_shared", "allocate_shared", "make_optional"];
 
 impl<'u> Describer<'_, 'u> {
-    fn is_standard_class(&self, ty: Type<'u>, name: &str) -> bool {
-        ty.remove_cvref().declaration().is_some_and(|class| &*self.context.qualified_name(class) == name)
-    }
-
     /// Whether an object of this type is either null or holds one value.
     fn may_be_null(&self, ty: Type<'u>) -> bool {
-        let shape = self.context.types.shape(ty);
-        shape.is_smart_pointer() || shape.is(Kind::Erased) || self.is_standard_class(ty, "std::optional")
+        let shape = self.types.shape(ty);
+        shape.is_smart_pointer() || shape.is(Kind::Erased) || self.tree.is_named(ty, "std::optional")
     }
 
     fn has_count(&self, ty: Type<'u>) -> bool {
-        let shape = self.context.types.shape(ty);
-        let is_adaptor = ["std::queue", "std::stack", "std::priority_queue"].map(|it| self.is_standard_class(ty, it));
+        let shape = self.types.shape(ty);
+        let is_adaptor = ["std::queue", "std::stack", "std::priority_queue"].map(|it| self.tree.is_named(ty, it));
         self.may_be_null(ty) || shape.is(Kind::Container) || shape.is(Kind::Text) || is_adaptor.contains(&true)
     }
 
     /// The name of the library's method that `call` calls on an object with a count, and that object.
-    fn method_of<'n>(&self, call: &'n Node<'u>) -> Option<(String, &'n Node<'u>, Form<'n, 'u>)> {
-        let (callee, form) = Form::of_direct_call(call).filter(|(callee, _)| callee.is_standard())?;
-        let object = form.object?.node()?.unwrapped();
+    fn method_of<'n>(&self, call: &'n Node<'u>) -> Option<(String, &'n Node<'u>, CallForm<'n, 'u>)> {
+        let (callee, form) = CallForm::of_direct_call(call).filter(|(callee, _)| callee.is_standard())?;
+        let object = form.object_node()?.unwrapped();
         self.has_count(object.ty()).then(|| (callee.name(), object, form))
     }
 
     /// The object whose count `node` stands for.
-    pub(super) fn counted_by<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
+    pub fn counted_by<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
         if self.may_be_null(node.ty()) {
             return Some(node);
         }
-        let (callee, form) = Form::of_direct_call(node).filter(|(callee, _)| callee.is_standard())?;
-        let object = form.object.and_then(|object| object.node()).or(form.arguments.first().copied())?.unwrapped();
+        let (callee, form) = CallForm::of_direct_call(node).filter(|(callee, _)| callee.is_standard())?;
+        let object = form.object_node().or(form.arguments.first().copied())?.unwrapped();
         let is_count = match &*callee.name() {
-            "get" => self.context.types.shape(object.ty()).is_smart_pointer(),
+            "get" => self.types.shape(object.ty()).is_smart_pointer(),
             name => matches!(name, "size" | "ssize" | "length" | "has_value" | "operator bool"),
         };
         (is_count && self.has_count(object.ty())).then_some(object)
     }
 
     /// `node` as a number, if it is a call of `empty`.
-    pub(super) fn emptiness(&mut self, node: &Node<'u>) -> Option<Sum> {
+    pub fn emptiness(&mut self, node: &Node<'u>) -> Option<Sum> {
         let (_, object, _) = self.method_of(node).filter(|(name, ..)| name == "empty")?;
         let (count, span) = (self.count_of(object)?, self.span_of(node));
         let (is_empty, [has_some, done]) = (self.hidden_number("empty", span), [(); 2].map(|()| self.facts.label()));
@@ -75,9 +71,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// `call` has returned, and may have filled or emptied its object.
-    pub(super) fn note_count(&mut self, call: &Node<'u>) -> Option<()> {
+    pub fn note_count(&mut self, call: &Node<'u>) -> Option<()> {
         let (name, object, form) = if self.has_moves { self.method_of(call)? } else { return None };
-        let is_map = self.context.types.shape(object.ty()).model.is_some_and(|model| model.is_map);
+        let is_map = self.types.shape(object.ty()).is_map();
         let is_filled = match (&*name, &form.arguments[..]) {
             ("clear" | "reset", _) if form.arity() == 0 => false,
             ("reset" | "operator=", [value]) => self.fills(object.ty(), value)?,
@@ -90,7 +86,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// `variable`, which is of a class, has been initialised.
-    pub(super) fn define_count(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) -> Option<()> {
+    pub fn define_count(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) -> Option<()> {
         let is_filled =
             if self.has_count(variable.ty()) { self.fills(variable.ty(), initialiser)? } else { return None };
         let count = self.number_of_variable(variable, true)?;
@@ -105,19 +101,17 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether an object of type `ty` holds something once it is made from `value`, if that is known.
     fn fills(&self, ty: Type<'u>, value: &Node<'u>) -> Option<bool> {
-        let (value, is_optional) = (value.unwrapped(), self.is_standard_class(ty, "std::optional"));
-        let call = Form::of_direct_call(value).filter(|(callee, _)| callee.is_standard());
+        let (value, is_optional) = (value.unwrapped(), self.tree.is_named(ty, "std::optional"));
+        let call = CallForm::of_direct_call(value).filter(|(callee, _)| callee.is_standard());
         match (value.kind(), call) {
             _ if self.is_null(value) => Some(false),
-            (_, Some((callee, form))) if callee.kind() == CXCursor_Constructor && self.has_count(value.ty()) => {
-                match form.arity() {
-                    0 if is_optional == self.may_be_null(value.ty()) || !is_optional => {
-                        (!self.is_standard_class(ty, "std::array")).then_some(false)
-                    }
-                    1 if self.may_be_null(value.ty()) => self.fills(ty, form.arguments[0]),
-                    _ => is_optional.then_some(true),
+            (_, Some((callee, form))) if callee.is_constructor() && self.has_count(value.ty()) => match form.arity() {
+                0 if is_optional == self.may_be_null(value.ty()) || !is_optional => {
+                    (!self.tree.is_named(ty, "std::array")).then_some(false)
                 }
-            }
+                1 if self.may_be_null(value.ty()) => self.fills(ty, form.arguments[0]),
+                _ => is_optional.then_some(true),
+            },
             (_, Some((callee, _))) if MAKING.contains(&&*callee.name()) => Some(true),
             (CXCursor_StringLiteral, _) if !is_optional => Some(!value.name().ends_with("\"\"")),
             (CXCursor_CXXNewExpr | CXCursor_LambdaExpr, _) => Some(true),
@@ -126,7 +120,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Whether `node` is `nullptr` or `std::nullopt`.
-    pub(in crate::describe) fn is_null(&self, node: &Node<'u>) -> bool {
-        node.ty().remove_cvref().kind() == CXType_NullPtr || self.is_standard_class(node.ty(), "std::nullopt_t")
+    pub fn is_null(&self, node: &Node<'u>) -> bool {
+        node.ty().remove_cvref().kind() == CXType_NullPtr || self.tree.is_named(node.ty(), "std::nullopt_t")
     }
 }

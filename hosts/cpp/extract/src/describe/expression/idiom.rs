@@ -4,57 +4,49 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Comparison, Hint, Number, Op, Pointer, Sum, Symbol};
 
-use crate::describe::{Describer, Form};
-use crate::tree::{Cursor, Node};
-
-/// A loop over a range, with the number of rounds that are still to come.
-#[derive(Clone, Copy)]
-pub(in crate::describe) struct Rounds<'u> {
-    variable: Cursor<'u>,
-    range: Span,
-    remaining: (u32, Pointer),
-}
+use crate::describe::{Describer, Rounds};
+use crate::tree::{CallForm, Cursor, Node};
 
 impl<'u> Describer<'_, 'u> {
     /// A synthetic number, and the address where a write makes its value unknown.
-    pub(super) fn hidden_number(&mut self, name: &str, span: Span) -> (u32, Pointer) {
+    pub fn hidden_number(&mut self, name: &str, span: Span) -> (u32, Pointer) {
         let at = self.scratch(span);
         (self.facts.number(Number::new(name.into(), vec![at])), at)
     }
 
-    pub(super) fn set_number(&mut self, (number, at): (u32, Pointer), value: Option<Sum>, span: Span) {
+    pub fn set_number(&mut self, (number, at): (u32, Pointer), value: Option<Sum>, span: Span) {
         if let Some(value) = value {
             self.push(Op::Hint(Hint::Becomes(number, value)), span);
         }
         self.push(Op::Write { at, ty: Symbol::ANY }, span);
     }
 
-    pub(in crate::describe) fn count_rounds(&mut self, variable: Cursor<'u>, node: &Node<'u>) -> Option<Rounds<'u>> {
+    pub fn count_rounds(&mut self, variable: Cursor<'u>, node: &Node<'u>) -> Option<Rounds<'u>> {
         if !self.has_moves {
             return None;
         }
         let range = self.span_of(node);
         let is_measured = self.subject.any(&|part| {
             part.kind() == CXCursor_CallExpr
-                && self.counted_by(part).is_some_and(|it| self.text.words(self.span_of(it)).eq(self.text.words(range)))
+                && self.counted_by(part).is_some_and(|it| self.are_spelled_alike(self.span_of(it), range))
         });
         let size = if is_measured { self.count_of(node.unwrapped()) } else { None };
         let remaining = self.hidden_number("rounds", range);
         self.set_number(remaining, size.map(Sum::of), range);
-        self.rounds.push(Rounds { variable, range, remaining });
-        self.rounds.last().copied()
+        self.conditions.rounds.push(Rounds { variable, range, remaining });
+        self.conditions.rounds.last().copied()
     }
 
     /// Another round begins.
-    pub(in crate::describe) fn next_round(&mut self, Rounds { range, remaining, .. }: Rounds<'u>) {
+    pub fn next_round(&mut self, Rounds { range, remaining, .. }: Rounds<'u>) {
         self.push(Op::Hint(Hint::Holds(Sum::of(remaining.0), Comparison::Greater, true)), range);
         self.set_number(remaining, Some(Sum::of(remaining.0).plus(-1)), range);
     }
 
     /// `&each == &range.back()`, or `std::holds_alternative<T>(v)`.
-    pub(super) fn idiom(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
+    pub fn idiom(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
         if let Some(variant) = self.only_argument_of(node, "std::holds_alternative") {
-            let name = self.text.words(Span::new(self.span_of(node).start, self.span_of(variant).start)).collect();
+            let name = self.spelling(Span::new(self.span_of(node).start, self.span_of(variant).start));
             return Some((Sum::of(self.number(variant)?).plus(-self.literal(name)), Comparison::Equal));
         }
         let comparison = match node.binary_operator() {
@@ -66,19 +58,18 @@ impl<'u> Describer<'_, 'u> {
             node.children.iter().map(Node::unwrapped).filter(|it| it.unary_operator() == CXUnaryOperator_AddrOf);
         let addressed = Vec::from_iter(addressed.flat_map(|it| it.expressions()).map(Node::unwrapped));
         let is_last_round = |rounds: &&Rounds<'u>| {
-            let last = || self.text.words(rounds.range).chain([".", "back", "(", ")"]);
             addressed.iter().any(|it| it.referenced() == Some(rounds.variable))
-                && addressed.iter().any(|it| self.text.words(self.span_of(it)).eq(last()))
+                && addressed.iter().any(|it| self.is_back_of(it, rounds.range))
         };
-        Some((Sum::of(self.rounds.iter().find(is_last_round)?.remaining.0), comparison))
+        Some((Sum::of(self.conditions.rounds.iter().find(is_last_round)?.remaining.0), comparison))
     }
 
     fn arguments_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<Vec<&'n Node<'u>>> {
         if !self.has_moves {
             return None;
         }
-        let form = Form::of_call(call)?;
-        (&*self.context.qualified_name(form.callee?) == name).then_some(form.arguments)
+        let form = CallForm::of_call(call)?;
+        (&*self.tree.qualified_name(form.callee?) == name).then_some(form.arguments)
     }
 
     fn only_argument_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<&'n Node<'u>> {
@@ -86,7 +77,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Describes a condition of the form `std::exchange(flag, value)`, and gives what it tests.
-    pub(super) fn exchange(&mut self, condition: &Node<'u>) -> Option<(Sum, Comparison)> {
+    pub fn exchange(&mut self, condition: &Node<'u>) -> Option<(Sum, Comparison)> {
         let (arguments, span) = (self.arguments_of(condition.unwrapped(), "std::exchange")?, self.span_of(condition));
         let [flag, value] = arguments[..] else { return None };
         let (number, value) = (self.number(flag).filter(|_| flag.ty().is_integer())?, self.sum(value)?);

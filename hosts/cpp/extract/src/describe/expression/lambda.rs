@@ -1,31 +1,18 @@
 //! Making a closure.
 
-use clang_sys::*;
-use sysm_base::{Reason, Span};
-use sysm_facts::{Op, Path, Pointer};
+use sysm_base::Span;
+use sysm_facts::{Op, Pointer};
 
-use super::Destination;
-use crate::body::MoveForm;
-use crate::describe::Describer;
-use crate::describe::context::Work;
-use crate::describe::copy::Sink;
-use crate::describe::value::Value;
-use crate::tree::Node;
-use crate::tree::closure::{Capture, Mode};
-use crate::tree::implicit::Special;
+use crate::describe::{Describer, Destination, Value, Work};
+use crate::eligible::Sink;
+use crate::tree::{Capture, Mode, Node, Special};
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn lambda(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
-        let (span, closure) = (self.span_of(node), self.context.closure_of(node.cursor));
+    pub fn lambda(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+        let (span, closure) = (self.span_of(node), self.tree.closure_of(node.cursor));
         let at = self.place_for(destination, node.ty(), node).at;
-        let parts = self.follow(at, Path::Inside, span);
-        // A copy that is captured from a `const&` is const even in a mutable lambda, and the tree doesn't show the
-        // calls in a generic one.
-        let is_generic = node
-            .ty()
-            .declaration()
-            .is_some_and(|class| class.children().iter().any(|member| member.kind() == CXCursor_FunctionTemplate));
-        let may_depend_on_const = is_generic || self.text.words(span).any(|word| word == "mutable");
+        let parts = self.inside(at, span);
+        let may_depend_on_const = self.may_depend_on_const(node);
         let mut addresses = self.unsequenced(closure.captures.len(), false, |this, index| {
             this.capture(&closure.captures[index], parts, may_depend_on_const, node)
         });
@@ -37,7 +24,7 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         addresses.push(this.filter(|&(_, mode)| mode == Mode::Reference).map(|(this, _)| this));
-        self.captured.insert(node.ty(), addresses);
+        self.names.captured.insert(node.ty(), addresses);
         self.may_abandon(at, node.ty(), false, span);
         self.may_throw();
         // The body is described as a function of its own, and is checked for hidden uses then.
@@ -47,7 +34,7 @@ impl<'u> Describer<'_, 'u> {
         {
             self.mark_all_visited(Span::new(span.start, self.span_of(body).start.max(span.start)));
         }
-        self.context
+        self.tree
             .call_operators(node.ty())
             .into_iter()
             .for_each(|operator| self.context.request(Work::Definition(operator)));
@@ -69,18 +56,19 @@ impl<'u> Describer<'_, 'u> {
                     self.need_captured_fields(variable, &initialiser, lambda);
                     self.initialise(parts, ty, &initialiser, Sink::Other);
                 }
-                None => self.has_unknown_code = true,
+                None => self.gaps.has_unknown_code = true,
             }
             return None;
         }
-        let Some((value, from)) = self.variables.get(&variable).and_then(|&value| Some((value, value.at()?))) else {
-            self.has_unknown_code |= !ty.is_non_pointer_scalar();
+        let Some((value, from)) = self.names.variables.get(&variable).and_then(|&value| Some((value, value.at()?)))
+        else {
+            self.gaps.has_unknown_code |= !ty.is_non_pointer_scalar();
             return None;
         };
         let span = capture.listed.unwrap_or(self.span_of(lambda));
         if may_depend_on_const {
-            self.note_mutable_use(value.owner);
-            self.keep_const(value.subject());
+            self.sites.note_mutable_use(&mut self.facts, value.owner);
+            self.sites.constants.keep(value.subject());
         }
         if capture.mode != Mode::Copy {
             self.store(parts, Some(from), span);
@@ -95,16 +83,13 @@ impl<'u> Describer<'_, 'u> {
         };
         match site {
             Some(site) => {
-                self.body.sites[site.index()].form = MoveForm::Capture;
+                self.sites.as_capture(&mut self.facts, site);
                 self.note_stake(site, ty, Some(variable), value.owner);
-                if self.context.standard < 14 {
-                    self.facts.site_mut(site).hold_back(Reason::OldStandard);
-                }
             }
             None if capture.mode == Mode::Copy => self.need(value, ty, span),
             None => {}
         }
-        self.run_copies_and_moves(from, parts, &self.context.code(ty, Special::CopyOrMove), span);
+        self.run_copies_and_moves(from, parts, &self.tree.code(ty, Special::CopyOrMove), span);
         let copy = match site {
             Some(site) if !may_depend_on_const => self.consider_capture(variable, from, site, lambda),
             _ => None,
@@ -112,7 +97,7 @@ impl<'u> Describer<'_, 'u> {
         self.store(parts, copy, span);
         let to = self.union([parts].into_iter().chain(copy), span);
         self.as_parts(|this| this.note_copy(capture.listed.unwrap_or(span), ty, to, true));
-        self.push(Op::Copy { from, to, site, has_pointers: self.context.types.holds_pointers(ty) }, span);
+        self.push(Op::Copy { from, to, site, has_pointers: self.types.holds_pointers(ty) }, span);
         None
     }
 }

@@ -13,37 +13,26 @@ mod term;
 mod tracked;
 
 use clang_sys::*;
-pub(super) use idiom::Rounds;
-pub(super) use number::Numbers;
-use sysm_facts::{Op, Pointer, Storage};
+use sysm_base::Span;
+use sysm_facts::{Op, Pointer, Storage, Symbol};
 
-use super::Describer;
-use super::copy::Sink;
-use super::value::{Form, Value};
-use crate::describe::context::Work;
-use crate::tree::implicit::Special;
-use crate::tree::{Node, Type};
-
-/// Where an expression that makes an object is to make it.
-#[derive(Clone, Copy)]
-pub(super) struct Destination {
-    pub at: Pointer,
-    pub sink: Sink,
-}
+use crate::describe::{Category, Describer, Destination, Value, Work};
+use crate::eligible::Sink;
+use crate::tree::{Node, Special, Type};
 
 impl<'u> Describer<'_, 'u> {
     /// Describes `node`, and leaves it to the caller to read, take or change the object that it designates.
-    pub(super) fn operand(&mut self, node: &Node<'u>) -> Value {
+    pub fn operand(&mut self, node: &Node<'u>) -> Value {
         self.expression(node, None)
     }
 
     /// Describes `node`, which is no class, and gives where its value points.
-    pub(super) fn scalar(&mut self, node: &Node<'u>) -> Option<Pointer> {
+    pub fn scalar(&mut self, node: &Node<'u>) -> Option<Pointer> {
         let value = self.operand(node);
         self.rvalue(value, node.ty(), self.span_of(node))
     }
 
-    pub(super) fn discard(&mut self, node: &Node<'u>) {
+    pub fn discard(&mut self, node: &Node<'u>) {
         let value = self.operand(node);
         if let Some(at) = value.at()
             && value.name.is_some()
@@ -54,13 +43,13 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Initialises the object or the reference of type `ty` at `at`.
-    pub(super) fn initialise(&mut self, at: Pointer, ty: Type<'u>, node: &Node<'u>, sink: Sink) {
+    pub fn initialise(&mut self, at: Pointer, ty: Type<'u>, node: &Node<'u>, sink: Sink) {
         let span = self.span_of(node);
         if let Some(referent) = ty.referent() {
             let value = self.operand(node);
             let address = self.address(value, referent, span);
             if !referent.is_const() {
-                self.note_mutable_use(value.owner);
+                self.sites.note_mutable_use(&mut self.facts, value.owner);
             }
             self.store(at, Some(address), span);
         } else if ty.is_class() || ty.element().is_some() {
@@ -79,11 +68,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Where to make an object of type `ty`.
-    pub(super) fn place_for(&mut self, destination: Option<Destination>, ty: Type<'u>, node: &Node<'u>) -> Destination {
+    pub fn place_for(&mut self, destination: Option<Destination>, ty: Type<'u>, node: &Node<'u>) -> Destination {
         destination.unwrap_or_else(|| Destination { at: self.temporary(ty, self.span_of(node)), sink: Sink::Other })
     }
 
-    pub(super) fn expression(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
+    pub fn expression(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
         if let Some(inner) = node.wrapped() {
             return self.implicit_cast(node, inner, destination);
         }
@@ -117,7 +106,7 @@ impl<'u> Describer<'_, 'u> {
                     self.note_step(value, operand.unwrapped().ty(), span);
                 }
                 let array = self.union(operands.into_iter().flatten(), span);
-                Value::object(self.follow(array, sysm_facts::Path::Inside, span))
+                Value::object(self.inside(array, span))
             }
             (CXCursor_CStyleCastExpr | CXCursor_CXXStaticCastExpr..=CXCursor_CXXFunctionalCastExpr, [.., inner])
                 if inner.is_expression() =>
@@ -133,7 +122,7 @@ impl<'u> Describer<'_, 'u> {
                 for thrown in thrown
                     .iter()
                     .map(|it| it.ty().remove_cvref())
-                    .filter(|&ty| self.context.code(ty, Special::Destroy).may_read())
+                    .filter(|&ty| self.tree.code(ty, Special::Destroy).may_read())
                 {
                     self.context.request(Work::ThrownDestructor(thrown));
                 }
@@ -176,9 +165,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Something that isn't understood. It may do anything with its operands, any number of times.
-    pub(super) fn opaque(&mut self, node: &Node<'u>) -> Value {
+    pub fn opaque(&mut self, node: &Node<'u>) -> Value {
         let span = self.span_of(node);
-        self.opaque_depth += 1;
+        self.gaps.opaque_depth += 1;
         self.unsequenced(node.children.len(), false, |this, index| match &node.children[index] {
             child if child.is_expression() => {
                 let value = this.operand(child);
@@ -186,7 +175,7 @@ impl<'u> Describer<'_, 'u> {
             }
             child if matches!(child.kind(), CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl) => {}
             child => {
-                this.has_unknown_control_flow = true;
+                this.gaps.has_unknown_flow = true;
                 this.statement(child);
                 // The value of a statement expression is that of its last statement.
                 if let Some(last) = child.children.last()
@@ -197,7 +186,7 @@ impl<'u> Describer<'_, 'u> {
                 }
             }
         });
-        self.opaque_depth -= 1;
+        self.gaps.opaque_depth -= 1;
         self.change_anything(span);
         self.may_observe_shares(span);
         self.may_throw();
@@ -214,7 +203,7 @@ impl<'u> Describer<'_, 'u> {
             }
             value => value,
         });
-        let arms = arms.into_iter().filter(|arm| arm.form != Form::NoPointee).collect::<Vec<_>>();
+        let arms = arms.into_iter().filter(|arm| arm.category != Category::NoPointee).collect::<Vec<_>>();
         if arms.iter().all(|arm| arm.at().is_some()) && (arms.len() == 2 || ty.is_class()) {
             let mut places: Vec<Pointer> = arms.iter().filter_map(|arm| arm.at()).collect();
             places.dedup();
@@ -231,7 +220,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A `?:`, whose arms `describe` describes.
-    pub(super) fn conditional_arms(
+    pub fn conditional_arms(
         &mut self,
         node: &Node<'u>,
         mut describe: impl FnMut(&mut Self, &Node<'u>) -> Value,
@@ -250,7 +239,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Its operands are those of the placement, an array's length, and the initialiser.
     fn new_expression(&mut self, node: &Node<'u>) -> Value {
-        let (span, made) = (self.span_of(node), node.ty().pointee().unwrap_or(node.ty()));
+        let (span, made) = (self.span_of(node), node.ty().pointee_or_self());
         let mut parts: Vec<&Node<'u>> = node.expressions().collect();
         let element =
             |ty: Type<'u>| std::iter::successors(Some(ty), |ty| ty.element()).last().unwrap_or(ty).remove_cvref();
@@ -262,18 +251,18 @@ impl<'u> Describer<'_, 'u> {
             let value = self.operand(part);
             match self.rvalue(value, part.ty(), span) {
                 Some(storage) if part.ty().is_data_pointer() => {
-                    self.push(Op::Write { at: storage, ty: sysm_facts::Symbol::ANY }, span);
+                    self.push(Op::Write { at: storage, ty: Symbol::ANY }, span);
                     places.push(self.reinterpret(storage, part.ty().pointee().unwrap_or(made), made, span));
                 }
                 // It is passed to a user-defined `operator new`.
-                _ if part.ty().is_class() && self.context.is_described(part.ty()) => {
+                _ if part.ty().is_class() && self.tree.is_described(part.ty()) => {
                     self.unknown(value, span);
                     places.push(self.world);
                 }
                 _ => {}
             }
         }
-        if self.context.declares(made, "operator new") {
+        if self.tree.declares(made, "operator new") {
             self.change_anything(span);
             places.push(self.world);
         }
@@ -291,26 +280,23 @@ impl<'u> Describer<'_, 'u> {
         Value::address(Some(at))
     }
 
-    fn delete_expression(&mut self, operand: &Node<'u>, span: sysm_base::Span) -> Value {
+    fn delete_expression(&mut self, operand: &Node<'u>, span: Span) -> Value {
         let Some((at, ty)) = self.scalar(operand).zip(operand.ty().pointee()) else { return Value::default() };
         self.destroy_dynamically(at, ty, span);
-        if self.context.declares(ty, "operator delete") {
+        if self.tree.declares(ty, "operator delete") {
             self.push(Op::Unknown { at }, span);
         }
         Value::default()
     }
 
     /// Destroys the object at `at`, whose dynamic type may derive from `ty`.
-    pub(super) fn destroy_dynamically(&mut self, at: Pointer, ty: Type<'u>, span: sysm_base::Span) {
-        let is_polymorphic = self.context.types.is_polymorphic(ty);
+    pub fn destroy_dynamically(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        let is_polymorphic = self.types.is_polymorphic(ty);
         self.destroy(at, ty, span);
         if is_polymorphic {
             self.destroy_by_dispatch(at, ty, span);
         }
-        self.push(
-            Op::Write { at, ty: if is_polymorphic { sysm_facts::Symbol::ANY } else { self.context.types.written(ty) } },
-            span,
-        );
+        self.push(Op::Write { at, ty: if is_polymorphic { Symbol::ANY } else { self.types.written(ty) } }, span);
         self.may_observe_shares(span);
     }
 }

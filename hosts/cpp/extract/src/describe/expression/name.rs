@@ -4,25 +4,23 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Field, Object, Path, Pointer};
 
-use crate::describe::Describer;
-use crate::describe::context::Work;
-use crate::describe::value::{Shadow, Value};
-use crate::tree::closure::is_local;
-use crate::tree::{Cursor, Node, Type};
+use super::cast::has_base_twice;
+use crate::describe::{Describer, Shadow, Value, Work};
+use crate::tree::{Cursor, Node, Type, is_local};
 
 impl<'u> Describer<'_, 'u> {
-    pub(in crate::describe) fn this_object(&mut self) -> Value {
-        self.this.unwrap_or_else(|| {
-            self.has_unknown_code = true;
+    pub fn this_object(&mut self) -> Value {
+        self.names.this.unwrap_or_else(|| {
+            self.gaps.has_unknown_code = true;
             Value::object(self.world)
         })
     }
 
-    pub(super) fn name(&mut self, node: &Node<'u>) -> Value {
+    pub fn name(&mut self, node: &Node<'u>) -> Value {
         let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
         let name = Some(self.span_of(node));
         self.mark_visited(node);
-        if let Some(storable) = self.storable.get(&declaration) {
+        if let Some(storable) = self.sites.storable.get(&declaration) {
             self.may_use(storable.at, self.span_of(node));
         }
         // The tree lists no instantiation of a template's variable.
@@ -33,7 +31,7 @@ impl<'u> Describer<'_, 'u> {
         {
             self.context.request(Work::Definition(variable));
         }
-        match self.variables.get(&declaration) {
+        match self.names.variables.get(&declaration) {
             Some(&value) => Value { name, ..value },
             None if declaration.is_function() => {
                 self.note_address_taken(declaration, self.span_of(node));
@@ -64,9 +62,9 @@ impl<'u> Describer<'_, 'u> {
             None => {
                 // A variable that was declared where the tree doesn't show it may refer to any other.
                 let is_constant = node.ty().is_const() && node.ty().is_non_pointer_scalar();
-                self.has_unknown_code |= is_local(declaration) && !is_constant && !node.ty().is_non_pointer_scalar();
-                let is_fixed =
-                    is_constant && declaration.ty().referent().is_none() && declaration.initialiser().is_some();
+                self.gaps.has_unknown_code |=
+                    is_local(declaration) && !is_constant && !node.ty().is_non_pointer_scalar();
+                let is_fixed = is_constant && !declaration.ty().is_reference() && declaration.initialiser().is_some();
                 let at = if is_fixed { self.scratch(self.span_of(node)) } else { self.world };
                 Value { name, ..Value::object(at) }
             }
@@ -74,16 +72,15 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The object before the `.` or `->` of a member expression, and its type if that is spelled.
-    pub(in crate::describe) fn object_of(&mut self, member: &Node<'u>) -> Value {
+    pub fn object_of(&mut self, member: &Node<'u>) -> Value {
         match member.expressions().next() {
             None => {
                 let this = Value { name: Some(self.span_of(member)), ..self.this_object() };
                 // The tree doesn't show which subobject is meant, if a class has one base twice.
-                let classes =
-                    self.enclosing_class().map(|class| self.context.types.class_and_bases(class)).unwrap_or_default();
-                match this.at().filter(|_| super::cast::has_base_twice(&classes)) {
+                let classes = self.enclosing_class().map(|class| self.types.class_and_bases(class)).unwrap_or_default();
+                match this.at().filter(|_| has_base_twice(&classes)) {
                     Some(at) => {
-                        Value { form: Value::object(self.follow(at, Path::Inside, self.span_of(member))).form, ..this }
+                        Value { category: Value::object(self.inside(at, self.span_of(member))).category, ..this }
                     }
                     None => this,
                 }
@@ -99,7 +96,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(super) fn member(&mut self, node: &Node<'u>) -> Value {
+    pub fn member(&mut self, node: &Node<'u>) -> Value {
         let span = self.span_of(node);
         self.mark_visited(node);
         match node.referenced() {
@@ -123,16 +120,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The field of `object`, which is of the class `ty`.
-    pub(in crate::describe) fn member_of(
-        &mut self,
-        object: Value,
-        ty: Type<'u>,
-        field: Cursor<'u>,
-        span: Span,
-    ) -> Value {
+    pub fn member_of(&mut self, object: Value, ty: Type<'u>, field: Cursor<'u>, span: Span) -> Value {
         let whole = self.address(object, ty, span);
         let at = self.field(whole, field, span);
-        if field.ty().referent().is_some() {
+        if field.ty().is_reference() {
             self.may_use(at, span);
             return Value::object(self.load(at, span));
         }
@@ -148,24 +139,24 @@ impl<'u> Describer<'_, 'u> {
             is_const: object.is_const || is_const_field,
             is_const_field: object.is_const_field || is_const_field,
             is_read_by_destructor: object.is_read_by_destructor
-                || (ty.is_class() && self.context.destructor_may_read(ty, field)),
+                || (ty.is_class() && self.tree.destructor_may_read(ty, field)),
             ..Value::object(at)
         }
     }
 
     /// The address of `field` in the object at `whole`.
-    pub(in crate::describe) fn field(&mut self, whole: Pointer, field: Cursor<'u>, span: Span) -> Pointer {
+    pub fn field(&mut self, whole: Pointer, field: Cursor<'u>, span: Span) -> Pointer {
         let Some(union) = field.parent().filter(|owner| owner.kind() == CXCursor_UnionDecl) else {
             let field = self.facts.field(Field::new(
                 self.context.object_symbol(field),
                 &field.name(),
-                self.context.types.symbol(field.ty()),
+                self.types.symbol(field.ty()),
             ));
             return self.follow(whole, Path::Field(field), span);
         };
-        let inside = self.follow(whole, Path::Inside, span);
+        let inside = self.inside(whole, span);
         // What is stored as a pointer may be read as a number, and the other way round.
-        if !self.context.types.holds_pointers(field.ty()) && self.context.types.holds_pointers(union.ty()) {
+        if !self.types.holds_pointers(field.ty()) && self.types.holds_pointers(union.ty()) {
             self.expose_bytes(inside, span);
         }
         inside

@@ -4,24 +4,11 @@
 //! something that it names may have changed.
 
 use clang_sys::*;
-use rustc_hash::FxHashMap;
-use sysm_facts::{Comparison, Hint, Number, Op, Path, Pointer, Sum, Symbol};
+use sysm_facts::{Comparison, Hint, Number, Op, Pointer, Sum, Symbol};
 use sysm_models::Kind;
 
-use super::tracked::Tracked;
-use crate::describe::Describer;
-use crate::describe::call::Held;
-use crate::describe::value::Value;
+use crate::describe::{Describer, Value};
 use crate::tree::{Cursor, Node};
-
-/// What is known of a function's variables, for conditions and alarms.
-#[derive(Default)]
-pub(in crate::describe) struct Numbers<'u> {
-    /// By their spellings, the variables that they name, and whether they are counts.
-    known: FxHashMap<(String, Vec<Pointer>, bool), u32>,
-    pub(super) tracked: Tracked<'u>,
-    pub lambdas: FxHashMap<Cursor<'u>, Held<'u>>,
-}
 
 pub(super) fn comparison_of(operator: CXBinaryOperatorKind) -> Option<Comparison> {
     Some(match operator {
@@ -36,7 +23,7 @@ pub(super) fn comparison_of(operator: CXBinaryOperatorKind) -> Option<Comparison
 }
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn comparison(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
+    pub fn comparison(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
         if let Some(comparison) = self.compared_objects(node).or_else(|| self.idiom(node)) {
             return Some(comparison);
         }
@@ -48,7 +35,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// `node` as a sum of numbers and a constant, where it is one and the function may have alarms.
-    pub(in crate::describe) fn sum(&mut self, node: &Node<'u>) -> Option<Sum> {
+    pub fn sum(&mut self, node: &Node<'u>) -> Option<Sum> {
         if !self.has_moves {
             return None;
         }
@@ -84,12 +71,12 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A distinct constant for each `name`.
-    pub(super) fn literal(&mut self, name: String) -> i64 {
-        let literals = self.numbers.known.len() as u32;
-        i64::from(*self.numbers.known.entry((name, Vec::new(), false)).or_insert(literals))
+    pub fn literal(&mut self, name: String) -> i64 {
+        let literals = self.conditions.known.len() as u32;
+        i64::from(*self.conditions.known.entry((name, Vec::new(), false)).or_insert(literals))
     }
 
-    pub(in crate::describe) fn number(&mut self, node: &Node<'u>) -> Option<u32> {
+    pub fn number(&mut self, node: &Node<'u>) -> Option<u32> {
         match self.counted_by(node.unwrapped()) {
             Some(object) => self.count_of(object),
             None => self.spelled_number(node.unwrapped(), false),
@@ -97,60 +84,55 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// How many values `object` holds.
-    pub(super) fn count_of(&mut self, object: &Node<'u>) -> Option<u32> {
+    pub fn count_of(&mut self, object: &Node<'u>) -> Option<u32> {
         self.spelled_number(object, true)
     }
 
     fn spelled_number(&mut self, node: &Node<'u>, is_count: bool) -> Option<u32> {
-        if !self.has_moves
-            || !self.is_spelled_out(node)
-            || node.ty().is_volatile()
-            || !self.context.only_reads(node, true)
+        if !self.has_moves || !self.is_spelled_out(node) || node.ty().is_volatile() || !self.tree.only_reads(node, true)
         {
             return None;
         }
         let (mut named, mut is_followed) = (Vec::new(), true);
         node.walk(&mut |part| match (part.kind(), part.referenced()) {
             (CXCursor_DeclRefExpr, Some(variable))
-                if let Some(at) = self.variables.get(&variable).and_then(|value| value.at()) =>
+                if let Some(at) = self.names.variables.get(&variable).and_then(|value| value.at()) =>
             {
-                let shape = self.context.types.shape(variable.ty());
+                let shape = self.types.shape(variable.ty());
                 named.push((at, variable.ty().remove_cvref().is_pointer() || shape.is_smart_pointer()));
             }
             (CXCursor_DeclRefExpr, Some(other)) => {
                 is_followed &= other.kind() != CXCursor_VarDecl || other.ty().is_const()
             }
             (CXCursor_MemberRefExpr | CXCursor_CXXThisExpr, _) if part.children.is_empty() => {
-                named.extend(self.this.and_then(Value::at).map(|at| (at, false)));
+                named.extend(self.names.this.and_then(Value::at).map(|at| (at, false)));
             }
             _ => {}
         });
-        let words: String = self.text.words(self.span_of(node)).collect();
-        let key = (words, Vec::from_iter(named.iter().map(|&(at, _)| at)), is_count);
+        let key = (self.spelling(self.span_of(node)), Vec::from_iter(named.iter().map(|&(at, _)| at)), is_count);
         if !is_followed || named.is_empty() {
             return None;
-        } else if let Some(&known) = self.numbers.known.get(&key) {
+        } else if let Some(&known) = self.conditions.known.get(&key) {
             return Some(known);
         }
         let span = self.span_of(node);
         let depends_on = match self.path(node) {
             Some(at) => vec![at],
-            None => named
-                .into_iter()
-                .map(|(at, is_pointer)| if is_pointer { self.follow(at, Path::Reach, span) } else { at })
-                .collect(),
+            None => {
+                named.into_iter().map(|(at, is_pointer)| if is_pointer { self.reach(at, span) } else { at }).collect()
+            }
         };
         Some(self.new_number(key, depends_on))
     }
 
     /// The address of a variable, or of a field of one.
-    pub(in crate::describe) fn path(&mut self, node: &Node<'u>) -> Option<Pointer> {
+    pub fn path(&mut self, node: &Node<'u>) -> Option<Pointer> {
         let named = node.unwrapped().referenced()?;
         match node.unwrapped().kind() {
-            CXCursor_DeclRefExpr => self.variables.get(&named)?.at(),
-            CXCursor_MemberRefExpr if named.kind() == CXCursor_FieldDecl && named.ty().referent().is_none() => {
+            CXCursor_DeclRefExpr => self.names.variables.get(&named)?.at(),
+            CXCursor_MemberRefExpr if named.kind() == CXCursor_FieldDecl && !named.ty().is_reference() => {
                 let owner = match node.unwrapped().expressions().next() {
-                    None => self.this?.at()?,
+                    None => self.names.this?.at()?,
                     Some(base) => self.path(base).filter(|_| base.ty().is_class())?,
                 };
                 Some(self.field(owner, named, self.span_of(node)))
@@ -160,7 +142,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The value that a compound assignment by `operator` gives to `left`.
-    pub(super) fn updated(&mut self, left: &Node<'u>, operator: CXBinaryOperatorKind, right: &Node<'u>) -> Option<Sum> {
+    pub fn updated(&mut self, left: &Node<'u>, operator: CXBinaryOperatorKind, right: &Node<'u>) -> Option<Sum> {
         let sign = match operator {
             CXBinaryOperator_AddAssign => 1,
             CXBinaryOperator_SubAssign => -1,
@@ -170,7 +152,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Writes the number or the pointer `target`, which `node` spells.
-    pub(super) fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
+    pub fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
         self.note_change(node.cursor);
         self.hint_next_value(node, next);
         if let Some(at) = target.at()
@@ -181,13 +163,13 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Records the value that the next write or call gives to the number that `node` spells.
-    pub(in crate::describe) fn hint_next_value(&mut self, node: &Node<'u>, next: Option<Sum>) {
+    pub fn hint_next_value(&mut self, node: &Node<'u>, next: Option<Sum>) {
         if let Some((next, number)) = next.and_then(|next| Some((next, self.number(node)?))) {
             self.push(Op::Hint(Hint::Becomes(number, next)), self.span_of(node));
         }
     }
 
-    pub(in crate::describe) fn define_number(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) {
+    pub fn define_number(&mut self, variable: Cursor<'u>, initialiser: &Node<'u>) {
         self.note_change(variable);
         if self.has_moves && variable.ty().is_class() {
             self.define_count(variable, initialiser);
@@ -198,8 +180,8 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(super) fn set_variable(&mut self, variable: Cursor<'u>, value: Option<Sum>) {
-        let (Some(at), span) = (self.variables[&variable].at(), self.name_of(variable)) else { return };
+    pub fn set_variable(&mut self, variable: Cursor<'u>, value: Option<Sum>) {
+        let (Some(at), span) = (self.names.variables[&variable].at(), self.name_of(variable)) else { return };
         if let Some((value, number)) = value.and_then(|value| Some((value, self.number_of_variable(variable, false)?)))
         {
             self.push(Op::Hint(Hint::Becomes(number, value)), span);
@@ -207,16 +189,16 @@ impl<'u> Describer<'_, 'u> {
         self.push(Op::Write { at, ty: Symbol::ANY }, span);
     }
 
-    pub(super) fn number_of_variable(&mut self, variable: Cursor<'u>, is_count: bool) -> Option<u32> {
-        let at = self.variables.get(&variable)?.at()?;
+    pub fn number_of_variable(&mut self, variable: Cursor<'u>, is_count: bool) -> Option<u32> {
+        let at = self.names.variables.get(&variable)?.at()?;
         let key = (variable.name(), vec![at], is_count);
-        Some(self.numbers.known.get(&key).copied().unwrap_or_else(|| self.new_number(key, vec![at])))
+        Some(self.conditions.known.get(&key).copied().unwrap_or_else(|| self.new_number(key, vec![at])))
     }
 
     fn new_number(&mut self, key: (String, Vec<Pointer>, bool), depends_on: Vec<Pointer>) -> u32 {
         let mut number = Number::new(key.0.clone(), depends_on);
         number.is_count = key.2;
-        *self.numbers.known.entry(key).or_insert(self.facts.number(number))
+        *self.conditions.known.entry(key).or_insert(self.facts.number(number))
     }
 
     /// An `==` or a `!=` of the library's between an object and null, a string and a literal, or two iterators.
@@ -233,7 +215,7 @@ impl<'u> Describer<'_, 'u> {
         let constant = match literal.unwrapped().kind() {
             _ if self.is_null(literal) => 0,
             CXCursor_StringLiteral => self.literal(literal.unwrapped().name()),
-            _ if self.context.types.shape(object.ty()).is(Kind::View) => {
+            _ if self.types.is(object.ty(), Kind::View) => {
                 return Some((self.position(object)?.plus_times(-1, self.position(literal)?), comparison));
             }
             _ => return None,

@@ -1,15 +1,14 @@
 //! The built-in operators.
 
 use clang_sys::*;
-use sysm_facts::{Op, Path};
+use sysm_facts::{Op, Sum};
 
-use crate::describe::Describer;
-use crate::describe::copy::Sink;
-use crate::describe::value::Value;
+use crate::describe::{Describer, Value};
+use crate::eligible::Sink;
 use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn unary(&mut self, node: &Node<'u>, operand: &Node<'u>) -> Value {
+    pub fn unary(&mut self, node: &Node<'u>, operand: &Node<'u>) -> Value {
         let (operator, span) = (node.unary_operator(), self.span_of(node));
         match operator {
             CXUnaryOperator_AddrOf => {
@@ -40,18 +39,18 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Changes a number or a pointer by some amount.
-    fn update(&mut self, node: &Node<'u>, target: Value, next: Option<sysm_facts::Sum>) {
+    fn update(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
         let (Some(at), span) = (target.at(), self.span_of(node)) else { return };
         if node.ty().is_data_pointer() {
             let before = self.load(at, span);
             self.note_step(Some(before), node.ty(), span);
-            let after = self.follow(before, Path::Inside, span);
+            let after = self.inside(before, span);
             self.store(at, Some(after), span);
         }
         self.assign_number(node, target, next);
     }
 
-    pub(super) fn binary(&mut self, node: &Node<'u>, left: &Node<'u>, right: &Node<'u>) -> Value {
+    pub fn binary(&mut self, node: &Node<'u>, left: &Node<'u>, right: &Node<'u>) -> Value {
         let (operator, span) = (node.binary_operator(), self.span_of(node));
         match operator {
             CXBinaryOperator_LAnd | CXBinaryOperator_LOr if node.ty().is_integer() => {
@@ -69,7 +68,7 @@ impl<'u> Describer<'_, 'u> {
                 let object =
                     if operator == CXBinaryOperator_PtrMemI { self.scalar(left) } else { self.operand(left).at() };
                 self.scalar(right);
-                Value::object(object.map_or(self.world, |at| self.follow(at, Path::Inside, span)))
+                Value::object(object.map_or(self.world, |at| self.inside(at, span)))
             }
             _ if [left, right].iter().any(|operand| operand.ty().is_class()) => self.opaque(node),
             _ => {
@@ -80,7 +79,7 @@ impl<'u> Describer<'_, 'u> {
                 }
                 let array = if node.ty().is_data_pointer() { operands.into_iter().flatten().next() } else { None };
                 self.note_step(array, node.ty(), span);
-                Value::address(array.map(|array| self.follow(array, Path::Inside, span)))
+                Value::address(array.map(|array| self.inside(array, span)))
             }
         }
     }

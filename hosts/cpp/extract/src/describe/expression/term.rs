@@ -1,28 +1,11 @@
 //! The exact value of an expression over tracked variables. A constant counts only if no build can give it another.
 
 use clang_sys::*;
-use sysm_base::Span;
 use sysm_base::flow::{Bounds, Comparison, Scalar, Term};
 
 use super::number::comparison_of;
 use crate::describe::Describer;
-use crate::tree::text::Kind;
-use crate::tree::{Cursor, Node, Type};
-
-/// `None` for any other type than an integer's, and for `char` and `wchar_t`, whose signs depend on a flag.
-pub(super) fn bounds_of(ty: Type<'_>) -> Option<Bounds> {
-    let unused_bits = || 64u32.checked_sub(8 * ty.size()?);
-    match ty.kind() {
-        CXType_Bool => Some(Bounds { least: 0, greatest: 1 }),
-        CXType_UChar | CXType_UShort | CXType_UInt | CXType_ULong | CXType_ULongLong => {
-            Some(Bounds { least: 0, greatest: u64::MAX >> unused_bits()? })
-        }
-        CXType_SChar | CXType_Short | CXType_Int | CXType_Long | CXType_LongLong => {
-            Some(Bounds { least: i64::MIN >> unused_bits()?, greatest: (i64::MAX >> unused_bits()?) as u64 })
-        }
-        _ => None,
-    }
-}
+use crate::tree::{Cursor, Node, Type, bounds_of};
 
 pub(super) fn compare(comparison: Comparison, left: Term, right: Term) -> Term {
     Term::Compare(comparison, Box::new(Term::Sum(vec![(1, left), (-1, right)])))
@@ -35,14 +18,14 @@ fn wrapped(ty: Type<'_>, multiples: Vec<(i64, Term)>) -> Option<Term> {
 
 impl<'u> Describer<'_, 'u> {
     /// A condition that is tested here, if it says something of a variable.
-    pub(super) fn tested(&self, condition: impl FnOnce() -> Option<Term>) -> Option<Term> {
-        if !self.is_in_order() || self.numbers.tracked.scalars.is_empty() {
+    pub fn tested(&self, condition: impl FnOnce() -> Option<Term>) -> Option<Term> {
+        if !self.is_in_order() || self.conditions.tracked.scalars.is_empty() {
             return None;
         }
         condition().filter(|condition| !condition.scalars().is_empty())
     }
 
-    pub(super) fn term(&self, node: &Node<'u>) -> Option<Term> {
+    pub fn term(&self, node: &Node<'u>) -> Option<Term> {
         if !self.is_spelled_out(node) {
             return None;
         }
@@ -52,16 +35,10 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_UnexposedExpr, [inner]) if self.span_of(inner) == span => self.converted_term(inner, ty),
             (CXCursor_DeclRefExpr, []) => match node.referenced()? {
                 named if named.kind() == CXCursor_EnumConstantDecl => self.enumerator(node, named),
-                named => self.numbers.tracked.scalars.get(&named).copied().map(Term::Scalar),
+                named => self.conditions.tracked.scalars.get(&named).copied().map(Term::Scalar),
             },
-            // A template's argument is a literal too, at the name of its parameter.
             (CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr | CXCursor_CXXNullPtrLiteralExpr, []) => {
-                let [token] = self.text.within(span) else { return None };
-                match self.text.of(token) {
-                    "false" | "nullptr" => Some(Term::Constant(0)),
-                    "true" => Some(Term::Constant(1)),
-                    _ => node.integer().filter(|&value| token.kind == Kind::Literal && value >= 0).map(Term::Constant),
-                }
+                self.literal_value(node).map(Term::Constant)
             }
             (CXCursor_UnaryOperator, [operand]) => match node.unary_operator() {
                 CXUnaryOperator_LNot => Some(Term::Compare(Comparison::Equal, Box::new(self.term(operand)?))),
@@ -76,7 +53,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The value that `assignment` gives to `target`.
-    pub(super) fn assigned_term(&self, target: Scalar, assignment: &Node<'u>) -> Option<Term> {
+    pub fn assigned_term(&self, target: Scalar, assignment: &Node<'u>) -> Option<Term> {
         let step = |sign, amount| wrapped(assignment.ty(), vec![(1, Term::Scalar(target)), (sign, amount)]);
         if !self.is_spelled_out(assignment) || !self.has_own_operator(assignment) {
             return None;
@@ -89,12 +66,6 @@ impl<'u> Describer<'_, 'u> {
             ([_], _, CXUnaryOperator_PreDec | CXUnaryOperator_PostDec) => step(-1, Term::Constant(1)),
             _ => None,
         }
-    }
-
-    /// Whether the operator after the first operand isn't a macro.
-    fn has_own_operator(&self, node: &Node<'u>) -> bool {
-        let next = node.children.first().and_then(|first| self.text.from(self.span_of(first).end).first());
-        next.is_some_and(|token| token.kind == Kind::Punctuator)
     }
 
     fn operation(&self, node: &Node<'u>, left: &Node<'u>, right: &Node<'u>) -> Option<Term> {
@@ -138,33 +109,10 @@ impl<'u> Describer<'_, 'u> {
 
     /// An enumerator whose value may differ is at least the same at each mention.
     fn enumerator(&self, name: &Node<'u>, enumerator: Cursor<'u>) -> Option<Term> {
-        let (span, token) = (self.span_of(name), self.text.within(self.span_of(name)).last()?);
-        let scopes = Span::new(span.start, token.span.start);
-        if self.text.of(token) != enumerator.name() || !self.is_plainly_named(name.cursor, scopes) {
+        if !self.always_names(name, enumerator) {
             return None;
         }
         let value = name.integer().filter(|&value| value >= 0 && self.has_fixed_values(enumerator) == Some(true));
         Some(value.map_or_else(|| Term::Opaque(enumerator.unique_name(), Vec::new()), Term::Constant))
-    }
-
-    /// Whether the enumeration is under no `#if` but its file's include guard, and takes its values from literals alone.
-    fn has_fixed_values(&self, enumerator: Cursor<'u>) -> Option<bool> {
-        let enumeration = enumerator.parent().filter(|it| !it.is_in_system_header() && it.template().is_none())?;
-        let mut scopes = std::iter::successors(enumeration.parent(), |scope| scope.parent());
-        let (file, span) = self.context.extent(enumeration)?;
-        let (text, own) =
-            (self.context.text(file), Vec::from_iter(enumeration.children().into_iter().map(Cursor::name)));
-        let body = Vec::from_iter(text.within(span).iter().skip_while(|token| text.of(token) != "{"));
-        let is_plain = body.iter().all(|token| match token.kind {
-            Kind::Word => own.iter().any(|name| name == text.of(token)),
-            kind => kind != Kind::Directive,
-        });
-        Some(
-            is_plain
-                && !body.is_empty()
-                && !self.context.has_alternative(file)
-                && !text.branches().iter().any(|branch| branch.span.covers(span))
-                && scopes.all(|scope| scope.template().is_none()),
-        )
     }
 }

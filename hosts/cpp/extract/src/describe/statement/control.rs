@@ -9,21 +9,8 @@ use crate::describe::Describer;
 use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn label(&mut self, name: String) -> &mut (Label, bool) {
-        self.labels.entry(name).or_insert_with(|| (self.facts.label(), false))
-    }
-
-    /// The text from a statement's keyword to the bracket that closes its head, and the offset of each `;` in there.
-    fn head_of(&self, node: &Node<'u>) -> Option<(Span, Vec<u32>)> {
-        let span = self.span_of(node);
-        if !self.is_spelled_out(node) {
-            return None;
-        }
-        let (parts, close) = self.text.bracketed(self.text.within(span), ";")?;
-        let mut tokens = self.text.within(span).iter().skip_while(|token| self.text.of(token) != "(");
-        let semicolons =
-            parts.iter().filter_map(|part| tokens.nth(part.len() + usize::from(std::ptr::eq(part, &parts[0]))));
-        Some((Span::new(span.start, close + 1), semicolons.map(|token| token.span.start).collect()))
+    pub fn label(&mut self, name: String) -> &mut (Label, bool) {
+        self.control.labels.entry(name).or_insert_with(|| (self.facts.label(), false))
     }
 
     fn begin(&mut self, node: &Node<'u>) -> Span {
@@ -42,7 +29,7 @@ impl<'u> Describer<'_, 'u> {
         self.condition(condition, otherwise);
     }
 
-    pub(super) fn branch(&mut self, node: &Node<'u>) {
+    pub fn branch(&mut self, node: &Node<'u>) {
         let parts = &node.children[..];
         let in_head = match self.head_of(node) {
             Some((head, _)) => parts
@@ -52,13 +39,13 @@ impl<'u> Describer<'_, 'u> {
             None => {
                 let first = parts.iter().position(|part| part.is_expression()).unwrap_or(0);
                 // In a macro, `if (a; b) c;` looks like `if (a) b; else c;`.
-                self.has_unknown_control_flow |= parts.len() > first + 2 && parts[first + 1].ty().kind() == CXType_Bool;
+                self.gaps.has_unknown_flow |= parts.len() > first + 2 && parts[first + 1].ty().kind() == CXType_Bool;
                 first + 1
             }
         };
         let (head, arms) = parts.split_at(in_head.min(parts.len()));
         // `if consteval` has no condition.
-        self.has_unknown_control_flow |= head.last().is_none_or(|it| !it.is_expression()) || arms.len() > 2;
+        self.gaps.has_unknown_flow |= head.last().is_none_or(|it| !it.is_expression()) || arms.len() > 2;
         let (span, otherwise, after) = (self.begin(node), self.facts.label(), self.facts.label());
         self.head(head, otherwise);
         let arm = |this: &mut Self, parts: &[Node<'u>], span: Span| {
@@ -74,7 +61,7 @@ impl<'u> Describer<'_, 'u> {
         self.facts.place(after);
     }
 
-    pub(super) fn switch(&mut self, node: &Node<'u>, head: &[Node<'u>], body: &Node<'u>) {
+    pub fn switch(&mut self, node: &Node<'u>, head: &[Node<'u>], body: &Node<'u>) {
         let span = self.begin(node);
         self.note_unvisited_head(node);
         head.iter().for_each(|part| self.statement(part));
@@ -84,7 +71,7 @@ impl<'u> Describer<'_, 'u> {
         while let Some(part) = pending.pop() {
             if matches!(part.kind(), CXCursor_CaseStmt | CXCursor_DefaultStmt) {
                 let case = self.facts.label();
-                self.cases.insert(part, case);
+                self.control.cases.insert(part, case);
                 match &part.children[..] {
                     _ if part.kind() == CXCursor_DefaultStmt => default = Some(case),
                     [label, _] => self.branch_to_case(head.last(), subject.clone(), label, case),
@@ -96,16 +83,16 @@ impl<'u> Describer<'_, 'u> {
             );
         }
         self.facts.jump(default.unwrap_or(after));
-        self.breaks.push(self.exit_to(after));
+        self.control.breaks.push(self.exit_to(after));
         self.facts.enter_region(false, span);
         self.statement(body);
         self.facts.leave_region();
-        self.breaks.pop();
+        self.control.breaks.pop();
         self.facts.place(after);
     }
 
     /// A loop. The two closures describe what comes before and after its body, given the way out.
-    pub(super) fn repeat(
+    pub fn repeat(
         &mut self,
         node: &Node<'u>,
         body: &Node<'u>,
@@ -118,11 +105,11 @@ impl<'u> Describer<'_, 'u> {
         self.facts.enter_region(true, span);
         self.scoped(|this| {
             before(this, after);
-            this.breaks.push(exit);
-            this.continues.push(this.exit_to(next));
+            this.control.breaks.push(exit);
+            this.control.continues.push(this.exit_to(next));
             this.scoped(|this| this.statement(body));
-            this.breaks.pop();
-            this.continues.pop();
+            this.control.breaks.pop();
+            this.control.continues.pop();
             this.facts.place(next);
             after_body(this, after);
         });
@@ -132,22 +119,8 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// `while (true)` and `do … while (0)` are folded. A named constant isn't, since it may differ in another build.
-    pub(super) fn loop_test(&mut self, head: &[Node<'u>], is_after_body: bool, after: Label) {
-        let literal = match head {
-            [only] => Some(only.unwrapped())
-                .filter(|only| matches!(only.kind(), CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr)),
-            _ => None,
-        };
-        let spelling = literal.and_then(|literal| literal.spelling_around());
-        let is_bare = |(before, rest): &(&[u8], &[u8])| {
-            before.trim_ascii_end().ends_with(b"(")
-                && matches!(rest, [b'0' | b'1', ..] | [b't', b'r', b'u', b'e', ..] | [b'f', b'a', b'l', b's', b'e', ..])
-        };
-        let value = match literal {
-            Some(literal) if spelling.as_ref().is_some_and(is_bare) => literal.integer(),
-            _ => None,
-        };
-        match value {
+    pub fn loop_test(&mut self, head: &[Node<'u>], is_after_body: bool, after: Label) {
+        match self.literal_condition(head) {
             // A macro may put its argument under `while (false)` so as to leave it out of this build.
             Some(0) if is_after_body => self.facts.jump(after),
             Some(1..) => {}
@@ -155,13 +128,13 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub(super) fn for_loop(&mut self, node: &Node<'u>, head: &[Node<'u>], body: &Node<'u>) {
+    pub fn for_loop(&mut self, node: &Node<'u>, head: &[Node<'u>], body: &Node<'u>) {
         let before = |offset: u32| head.iter().take_while(|part| self.span_of(part).start < offset).count();
         let (condition, step) = match self.head_of(node).as_ref().map(|(_, semicolons)| &semicolons[..]) {
             Some(&[first, second, _]) => (before(first), before(second)),
             _ if head.len() == 3 && head[1].is_expression() => (1, 2),
             _ => {
-                self.has_unknown_control_flow |= !head.is_empty();
+                self.gaps.has_unknown_flow |= !head.is_empty();
                 (head.len(), head.len())
             }
         };
@@ -176,12 +149,12 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// libclang skips the statement before the `;` in the head of a `switch` or of a loop over a range.
-    pub(super) fn note_unvisited_head(&mut self, node: &Node<'u>) {
+    pub fn note_unvisited_head(&mut self, node: &Node<'u>) {
         match self.head_of(node) {
             Some((head, semicolons)) if semicolons.len() > 1 => {
-                self.has_unknown_code |= self.subject.is_in_system_header();
+                self.gaps.has_unknown_code |= self.subject.is_in_system_header();
                 self.change_anything(head);
-                self.skipped_heads.push(Span::new(head.start, semicolons[0]));
+                self.gaps.skipped_heads.push(Span::new(head.start, semicolons[0]));
                 self.may_refill_named(Span::new(head.start, semicolons[0]));
             }
             _ => {}
@@ -189,15 +162,14 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A `try` block. Whatever may throw within `body` has an edge to the handlers.
-    pub(in crate::describe) fn try_block(&mut self, handlers: &[Node<'u>], body: impl FnOnce(&mut Self)) {
+    pub fn try_block(&mut self, handlers: &[Node<'u>], body: impl FnOnce(&mut Self)) {
         let (dispatch, after) = (self.facts.label(), self.facts.label());
         self.with_handler(dispatch, body);
         self.facts.jump(after);
         self.facts.place(dispatch);
         for handler in handlers {
             let (next, span) = (self.facts.label(), self.begin(handler));
-            let catches_all = self.text.words(span).eq(["catch", "(", "...", ")"]);
-            if !catches_all {
+            if !self.catches_all(span) {
                 self.facts.branch(next);
             }
             self.facts.enter_region(false, span);

@@ -1,23 +1,22 @@
 //! Local variables.
 
 use clang_sys::*;
+use sysm_base::Span;
 use sysm_facts::{Hint, Op, Path, Pointer};
 use sysm_models::Kind;
 
-use crate::describe::Describer;
-use crate::describe::copy::Sink;
-use crate::describe::value::Value;
-use crate::tree::types::Family;
-use crate::tree::{Cursor, Node, Type};
+use crate::describe::{Describer, Value};
+use crate::eligible::Sink;
+use crate::tree::{Cursor, Family, Node, Type, has};
 
 impl<'u> Describer<'_, 'u> {
     /// `is_alone` says that the variable has its statement to itself.
-    pub(super) fn declare(&mut self, node: &Node<'u>, is_alone: bool) {
+    pub fn declare(&mut self, node: &Node<'u>, is_alone: bool) {
         self.declare_as(node, is_alone, None);
     }
 
     /// The same, where a reference is known to name `referent`.
-    pub(super) fn declare_as(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
+    pub fn declare_as(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
         let is_decomposed = node.kind() == CXCursor_UnexposedDecl && node.expressions().next().is_some();
         // A local class's functions are described by themselves.
         if node.is_class() {
@@ -51,15 +50,15 @@ impl<'u> Describer<'_, 'u> {
             }
             (Some(referent), Some(initialiser)) => self.bind_reference(node.cursor, referent, initialiser, is_alone),
             // It is a handler's, and refers to the exception.
-            (Some(_), None) => drop(self.variables.insert(node.cursor, Value::object(self.world))),
+            (Some(_), None) => drop(self.names.variables.insert(node.cursor, Value::object(self.world))),
             (None, _) => self.define(node, initialiser, is_alone),
         }
         if is_decomposed {
             self.bind_parts(node);
         }
         // An attribute may be `cleanup`, which has the variable's address as it goes out of scope.
-        if crate::tree::attributes::has(node.cursor, "cleanup") {
-            self.unknown(self.variables[&node.cursor], span);
+        if has(node.cursor, "cleanup") {
+            self.unknown(self.names.variables[&node.cursor], span);
         }
     }
 
@@ -68,7 +67,7 @@ impl<'u> Describer<'_, 'u> {
         let (value, temporaries) = self.with_temporaries(|this| this.operand(initialiser));
         let at = self.address(value, referent, span);
         if !referent.is_const() {
-            self.note_mutable_use(value.owner);
+            self.sites.note_mutable_use(&mut self.facts, value.owner);
         }
         let temporary = self.name_temporary(value, initialiser, &temporaries);
         if is_alone && let Some(temporary) = temporary {
@@ -86,19 +85,19 @@ impl<'u> Describer<'_, 'u> {
         {
             let at = self.follow(from, Path::Same, span);
             // A reference to an object that already has a name is the same object.
-            if self.variables.values().all(|known| known.at() != Some(from)) {
+            if self.names.variables.values().all(|known| known.at() != Some(from)) {
                 self.push(Op::Hint(Hint::Bound { at, name: variable.name() }), span);
-                value.form = Value::object(at).form;
+                value.category = Value::object(at).category;
             }
         }
-        self.variables.insert(variable, value);
+        self.names.variables.insert(variable, value);
     }
 
     fn define(&mut self, node: &Node<'u>, initialiser: Option<&Node<'u>>, is_alone: bool) {
         let (ty, name) = (node.ty(), self.name_of(node.cursor));
         let at = self.declare_local(node.cursor, ty);
-        let Some(object) = self.variables[&node.cursor].owner else { return };
-        let traits = self.context.types.traits(ty);
+        let Some(object) = self.names.variables[&node.cursor].owner else { return };
+        let traits = self.types.traits(ty);
         if ty.is_class() || ty.element().is_some() {
             self.push(Op::Refill { at, ty: self.symbol(ty) }, name);
         }
@@ -113,7 +112,7 @@ impl<'u> Describer<'_, 'u> {
                     self.consider_local(node.cursor, object, initialiser, &temporaries);
                     self.consider_conversion(node.cursor, object, initialiser);
                     if node.kind() == CXCursor_VarDecl {
-                        self.consider_constant(node.cursor, object);
+                        self.sites.consider_constant(node.cursor, object);
                     }
                 }
                 self.end_temporaries(&temporaries);
@@ -136,29 +135,20 @@ impl<'u> Describer<'_, 'u> {
         self.enter_scope(at, ty, Some(object), name);
     }
 
-    fn is_handler_variable(&self, name: sysm_base::Span) -> bool {
-        self.text.from(name.end).first().is_none_or(|next| !matches!(self.text.of(next), ";" | "," | "["))
-            || name.start == name.end
-    }
-
     /// The names of a structured binding.
     fn bind_parts(&mut self, node: &Node<'u>) {
-        let (context, ty, span) = (self.context, node.ty().remove_cvref(), self.span_of(node));
+        let (tree, ty, span) = (self.tree, node.ty().remove_cvref(), self.span_of(node));
         let bindings: Vec<_> = node.children.iter().filter(|child| child.kind() == CXCursor_UnexposedDecl).collect();
-        let (whole, shape, fields) = (self.variables[&node.cursor], context.types.shape(ty), ty.fields());
+        let (whole, shape, fields) = (self.names.variables[&node.cursor], tree.types.shape(ty), ty.fields());
         let Some(at) = whole.at() else { return };
         // The calls of a `get` of the program's aren't in the tree.
-        let has_free_getter = context
-            .index
-            .named("get")
-            .iter()
-            .any(|get| get.kind() == CXCursor_FunctionTemplate && !get.parent().is_some_and(Cursor::is_class));
-        let has_getter = shape.family == Family::Class && (context.declares(ty, "get") || has_free_getter);
+        let has_free_getter =
+            tree.index.named("get").iter().any(|get| get.kind() == CXCursor_FunctionTemplate && get.class().is_none());
+        let has_getter = shape.family == Family::Class && (tree.declares(ty, "get") || has_free_getter);
         if has_getter {
             self.push(Op::Unknown { at }, span);
         }
-        let is_pair = shape.is(Kind::Wrapper)
-            && ty.declaration().is_some_and(|class| &*context.qualified_name(class) == "std::pair");
+        let is_pair = shape.is(Kind::Wrapper) && tree.is_named(ty, "std::pair");
         let is_by_field = (is_pair || (shape.family == Family::Class && !has_getter)) && fields.len() == bindings.len();
         for (index, binding) in bindings.into_iter().enumerate() {
             self.mark_visited(binding);
@@ -172,10 +162,10 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// A part of the object, or what one of its references names.
-    fn any_part(&mut self, at: Pointer, ty: Type<'u>, span: sysm_base::Span) -> Pointer {
-        let (inside, shape) = (self.follow(at, Path::Inside, span), self.context.types.shape(ty));
+    fn any_part(&mut self, at: Pointer, ty: Type<'u>, span: Span) -> Pointer {
+        let (inside, shape) = (self.inside(at, span), self.types.shape(ty));
         let has_own_parts =
             matches!(shape.family, Family::Array | Family::Modelled(Kind::Wrapper)) && !shape.has_reference;
-        if has_own_parts { inside } else { self.follow(inside, Path::Reach, span) }
+        if has_own_parts { inside } else { self.reach(inside, span) }
     }
 }

@@ -7,14 +7,14 @@ mod range;
 use clang_sys::*;
 use sysm_facts::{Object, Pointer};
 
-use super::copy::Sink;
-use super::{Describer, Exit};
+use crate::describe::{Describer, Exit};
+use crate::eligible::Sink;
 use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
-    pub(super) fn statement(&mut self, node: &Node<'u>) {
+    pub fn statement(&mut self, node: &Node<'u>) {
         let span = self.span_of(node);
-        self.floor = Object(self.facts.function().objects.len() as u32);
+        self.control.floor = Some(Object(self.facts.function().objects.len() as u32));
         match (node.kind(), &node.children[..]) {
             (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts, span)),
             (CXCursor_DeclStmt, parts) => {
@@ -25,7 +25,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
             (CXCursor_SwitchStmt, [head @ .., body]) => self.scoped(|this| this.switch(node, head, body)),
             (CXCursor_CaseStmt | CXCursor_DefaultStmt, [.., inner]) => {
-                if let Some(case) = self.cases.remove(&std::ptr::from_ref(node)) {
+                if let Some(case) = self.control.cases.remove(&std::ptr::from_ref(node)) {
                     self.facts.place(case);
                 }
                 self.statement(inner);
@@ -45,8 +45,8 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_CXXForRangeStmt, [variable, range, body]) => {
                 self.scoped(|this| this.range_loop(node, variable, range, body))
             }
-            (CXCursor_BreakStmt, _) => self.jump(self.breaks.last().copied()),
-            (CXCursor_ContinueStmt, _) => self.jump(self.continues.last().copied()),
+            (CXCursor_BreakStmt, _) => self.jump(self.control.breaks.last().copied()),
+            (CXCursor_ContinueStmt, _) => self.jump(self.control.continues.last().copied()),
             (CXCursor_GotoStmt, [label]) => {
                 let label = self.label(label.name()).0;
                 self.may_leave_any_scope();
@@ -84,7 +84,7 @@ impl<'u> Describer<'_, 'u> {
                 self.full_expression(|this| this.discard(node));
             }
             _ => {
-                self.has_unknown_control_flow = true;
+                self.gaps.has_unknown_flow = true;
                 self.opaque(node);
             }
         }
@@ -92,7 +92,7 @@ impl<'u> Describer<'_, 'u> {
 
     fn jump(&mut self, exit: Option<Exit>) {
         let Some(Exit { label, depth }) = exit else {
-            self.has_unknown_control_flow = true;
+            self.gaps.has_unknown_flow = true;
             return;
         };
         self.leave(depth);

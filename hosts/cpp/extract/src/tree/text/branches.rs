@@ -2,23 +2,14 @@
 
 use sysm_base::Span;
 
-use super::lexer::directive_words;
-use super::{Kind, Text};
-
-/// The code under one `#if`, `#elif` or `#else`.
-#[derive(Clone, Copy)]
-pub(crate) struct Branch {
-    pub span: Span,
-    /// Where its `#if` begins, which its alternatives have too.
-    pub choice: u32,
-}
+use crate::tree::{Branch, Text, TokenKind, directive_words};
 
 impl Text {
     /// Each branch, but for an include guard.
     pub fn branches(&self) -> &[Branch] {
         self.branches.get_or_init(|| {
             let (mut open, mut branches) = (Vec::<(u32, u32)>::new(), Vec::new());
-            for directive in self.tokens.iter().filter(|token| token.kind == Kind::Directive) {
+            for directive in self.tokens.iter().filter(|token| token.kind == TokenKind::Directive) {
                 let keyword = directive_words(self.of(directive)).first().copied().unwrap_or_default();
                 let is_between = matches!(keyword, "else" | "elif" | "elifdef" | "elifndef");
                 let closed = if is_between || keyword == "endif" { open.pop() } else { None };
@@ -39,7 +30,7 @@ impl Text {
     fn guard(&self) -> Option<u32> {
         let first = self.tokens.iter().position(|token| !self.of(token).contains("pragma"))?;
         let [test, definition] =
-            [first, first + 1].map(|at| self.tokens.get(at).filter(|it| it.kind == Kind::Directive));
+            [first, first + 1].map(|at| self.tokens.get(at).filter(|it| it.kind == TokenKind::Directive));
         let [tested, defined] = [test?, definition?].map(|directive| directive_words(self.of(directive)));
         let is_negative =
             matches!(tested[..], ["ifndef", _] | ["if", "!", "defined", _] | ["if", "!", "defined", "(", _, ")"]);
@@ -54,7 +45,7 @@ impl Text {
 
     /// The file name of each `#include` in `span`, and whether it is in quotes.
     pub fn includes(&self, span: Span) -> impl Iterator<Item = (&str, bool)> {
-        self.within(span).iter().filter(|token| token.kind == Kind::Directive).filter_map(|token| {
+        self.within(span).iter().filter(|token| token.kind == TokenKind::Directive).filter_map(|token| {
             let name = self.of(token)[1..].trim_start().strip_prefix("include")?.trim();
             Some((name.trim_matches(['"', '<', '>']).rsplit(['/', '\\']).next()?, name.starts_with('"')))
         })

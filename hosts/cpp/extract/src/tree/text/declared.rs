@@ -2,8 +2,7 @@
 
 use sysm_base::Span;
 
-use super::lexer::directive_words;
-use super::{Kind, Text, Token};
+use crate::tree::{Text, Token, TokenKind, directive_words};
 
 /// One name that is declared outside any function's body, or in a class there.
 #[derive(Debug)]
@@ -59,7 +58,7 @@ impl Text {
     pub fn declared(&self) -> Vec<Declared<'_>> {
         let (mut scanner, mut saved) = (Scanner { text: self, state: State::default(), found: Vec::new() }, Vec::new());
         for token in &self.tokens {
-            if token.kind != Kind::Directive {
+            if token.kind != TokenKind::Directive {
                 scanner.token(token);
                 continue;
             }
@@ -239,7 +238,8 @@ impl<'t> Scanner<'t> {
             self.state.scopes.contains(&Scope::Namespace { is_unnamed: true }) || (class.is_none() && has("static"));
         let scope = qualifier.or(class.filter(|_| !has("friend"))).unwrap_or_default();
         if is_word(name) {
-            let sign = self.text.from(offset).get(1).filter(|it| name == "operator" && it.kind == Kind::Punctuator);
+            let sign =
+                self.text.from(offset).get(1).filter(|it| name == "operator" && it.kind == TokenKind::Punctuator);
             let key = sign.map_or(name, |sign| &self.text.of(sign)[..1]);
             self.found.push(Declared { name, key, scope, offset, entity, is_internal });
         }

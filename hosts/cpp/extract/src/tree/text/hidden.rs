@@ -7,8 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Span;
 
-use super::lexer::directive_words;
-use super::{Kind, Macros, Text, Token};
+use crate::tree::{Macros, Text, Token, TokenKind, directive_words};
 
 /// Words that could send control somewhere that the graph doesn't know about.
 const JUMPS: &[&str] =
@@ -32,7 +31,7 @@ const UNMODELLED: &[&str] = &[
 const UNEVALUATED: &[&str] = &["decltype", "noexcept", "static_assert", "alignof", "typeof", "__typeof__"];
 
 /// A use of a name that the description may have missed.
-pub(crate) enum Hidden {
+pub(crate) enum HiddenUse {
     Anywhere,
     /// Only within this conditional group, which is harmless for a variable that is declared there.
     InGroup(Span),
@@ -40,7 +39,7 @@ pub(crate) enum Hidden {
 
 #[derive(Default)]
 pub(crate) struct HiddenUses<'a> {
-    pub names: FxHashMap<&'a str, Vec<Hidden>>,
+    pub names: FxHashMap<&'a str, Vec<HiddenUse>>,
     /// The text may have control flow, or other effects on every variable, that the description missed.
     pub affects_everything: bool,
     /// It has code that may use any variable without naming it here.
@@ -60,28 +59,28 @@ pub(crate) struct HiddenUses<'a> {
 impl<'a> HiddenUses<'a> {
     /// Scans a function. `visited_names` has the offset of each name that the description visited.
     pub fn of(text: &'a Text, macros: &'a Macros, function: Span, visited_names: &FxHashSet<u32>) -> Self {
-        let mut hidden_uses = HiddenUses::default();
+        let mut uses = HiddenUses::default();
         let tokens = text.within(function);
         let mut groups: Vec<usize> = Vec::new();
         let mut unevaluated_until = 0;
         for (index, token) in tokens.iter().enumerate() {
             let word = text.of(token);
-            if token.kind == Kind::Directive {
+            if token.kind == TokenKind::Directive {
                 let words = directive_words(word);
                 if matches!(words.first(), Some(&("else" | "elif" | "elifdef" | "elifndef" | "endif"))) {
                     match groups.pop() {
-                        Some(open) => hidden_uses.group(text, macros, &tokens[open..=index]),
-                        None => hidden_uses.affects_everything = true,
+                        Some(open) => uses.group(text, macros, &tokens[open..=index]),
+                        None => uses.affects_everything = true,
                     }
                 }
                 match words[..] {
                     ["endif" | "define" | "undef" | "error" | "warning", ..]
                     | ["pragma", "GCC" | "clang" | "warning", ..] => {}
                     ["if" | "ifdef" | "ifndef" | "else" | "elif" | "elifdef" | "elifndef", ..] => groups.push(index),
-                    ["pragma", ..] => hidden_uses.affects_everything = true,
-                    _ => hidden_uses.has_unknown_code = true,
+                    ["pragma", ..] => uses.affects_everything = true,
+                    _ => uses.has_unknown_code = true,
                 }
-            } else if token.span.start < unevaluated_until || token.kind != Kind::Word {
+            } else if token.span.start < unevaluated_until || token.kind != TokenKind::Word {
                 continue;
             } else if !is_name(text, tokens, index) {
                 let is_qualified =
@@ -89,42 +88,39 @@ impl<'a> HiddenUses<'a> {
                 let is_call = text.of(&tokens[index - 1]) != "::"
                     && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(");
                 if !visited_names.contains(&token.span.start) {
-                    hidden_uses.unvisited.extend(is_qualified.then_some((word, token.span)));
-                    hidden_uses.unvisited_methods.extend((is_call && groups.is_empty()).then_some(word));
+                    uses.unvisited.extend(is_qualified.then_some((word, token.span)));
+                    uses.unvisited_methods.extend((is_call && groups.is_empty()).then_some(word));
                 }
             } else {
                 if UNEVALUATED.contains(&word) && tokens.get(index + 1).is_some_and(|next| text.of(next) == "(") {
                     unevaluated_until = text.bracketed(&tokens[index..], "").map_or(0, |(_, close)| close);
                 }
-                hidden_uses.has_unknown_code |= UNMODELLED.contains(&word) && word != "_Pragma";
-                hidden_uses.affects_everything |= word == "_Pragma";
+                uses.has_unknown_code |= UNMODELLED.contains(&word) && word != "_Pragma";
+                uses.affects_everything |= word == "_Pragma";
                 let is_visited = visited_names.contains(&token.span.start);
                 if !is_visited {
-                    hidden_uses.names.entry(word).or_default().push(Hidden::Anywhere);
-                    hidden_uses.unvisited.push((word, token.span));
+                    uses.names.entry(word).or_default().push(HiddenUse::Anywhere);
+                    uses.unvisited.push((word, token.span));
                 }
                 if macros.has_other_code(word) {
-                    hidden_uses.invocation(text, macros, &tokens[index..]);
+                    uses.invocation(text, macros, &tokens[index..]);
                 } else if !is_visited && token.span.start >= unevaluated_until {
-                    hidden_uses.invocations.extend(dropped_call(text, &tokens[index..], visited_names));
+                    uses.invocations.extend(dropped_call(text, &tokens[index..], visited_names));
                 }
-                if let Some((words, varies)) = macros.expansion(word) {
-                    let jumps = ["goto", "continue", "break", "catch"].iter().any(|jump| words.contains(jump));
+                if macros.is_macro(word) {
+                    let jumps = macros.brings(word, &["goto", "continue", "break", "catch"]);
                     // A macro that ends in the head of a branch or a loop governs what follows it.
                     let next = text.from(text.with_arguments(&tokens[index..]).end).first().map(|next| text.of(next));
-                    let governs =
-                        HEADS.iter().any(|head| words.contains(head)) && !matches!(next, Some(";" | "<" | "}"));
-                    hidden_uses.has_unknown_code |= macros.is_replaced(word);
-                    hidden_uses.affects_everything |=
-                        (varies && (jumps || governs)) || UNMODELLED.iter().any(|word| words.contains(word));
-                    words
-                        .into_iter()
-                        .for_each(|word| hidden_uses.names.entry(word).or_default().push(Hidden::Anywhere));
+                    let governs = macros.brings(word, HEADS) && !matches!(next, Some(";" | "<" | "}"));
+                    uses.has_unknown_code |= macros.is_replaced(word);
+                    uses.affects_everything |=
+                        (macros.has_other_code(word) && (jumps || governs)) || macros.brings(word, UNMODELLED);
+                    macros.words(word).for_each(|word| uses.names.entry(word).or_default().push(HiddenUse::Anywhere));
                 }
             }
         }
-        hidden_uses.affects_everything |= !groups.is_empty() || hidden_uses.has_unknown_code;
-        hidden_uses
+        uses.affects_everything |= !groups.is_empty() || uses.has_unknown_code;
+        uses
     }
 
     /// The call of a macro that varies, at the start of `tokens`. Some build may leave its arguments out.
@@ -133,7 +129,7 @@ impl<'a> HiddenUses<'a> {
         self.invocations.push(span);
         self.affects_everything |= text.words(span).any(|word| JUMPS.contains(&word) || word == "return");
         if macros.may_paste(text.of(&tokens[0])) {
-            let names = text.within(span)[1..].iter().filter(|token| token.kind == Kind::Word);
+            let names = text.within(span)[1..].iter().filter(|token| token.kind == TokenKind::Word);
             self.pasted.extend(names.map(|token| text.of(token)));
         }
     }
@@ -151,7 +147,7 @@ impl<'a> HiddenUses<'a> {
         for (index, token) in tokens.iter().enumerate() {
             let word = text.of(token);
             depth += i32::from(matches!(word, "{" | "(")) - i32::from(matches!(word, "}" | ")"));
-            let expansion = macros.expansion(word).into_iter().flat_map(|(words, _)| words);
+            let expansion = macros.words(word);
             let mut words = std::iter::once(word).chain(expansion);
             // Within braces that open in this branch, only a jump out of them matters.
             let leaves = |word: &str| {
@@ -163,24 +159,24 @@ impl<'a> HiddenUses<'a> {
             };
             self.affects_everything |= depth < 0 || words.any(leaves);
             if is_name(text, tokens, index) {
-                self.names.entry(word).or_default().push(Hidden::InGroup(span));
+                self.names.entry(word).or_default().push(HiddenUse::InGroup(span));
             }
         }
-        let last = tokens.iter().rev().find(|token| token.kind != Kind::Directive).map(|token| text.of(token));
+        let last = tokens.iter().rev().find(|token| token.kind != TokenKind::Directive).map(|token| text.of(token));
         self.affects_everything |= depth != 0 || last == Some(")");
     }
 }
 
 fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
     let follows = |punctuators: &[&str]| index > 0 && punctuators.contains(&text.of(&tokens[index - 1]));
-    tokens[index].kind == Kind::Word && !follows(&["->", "::", "."])
+    tokens[index].kind == TokenKind::Word && !follows(&["->", "::", "."])
 }
 
 /// `name(… other(…) …)` at the start of `tokens`, if nothing in it was visited. That is how an `assert` is left out.
 fn dropped_call(text: &Text, tokens: &[Token], visited_names: &FxHashSet<u32>) -> Option<Span> {
     let span = text.with_arguments(tokens);
     let inner = &text.within(span)[1..];
-    let has_call = inner.windows(2).any(|pair| pair[0].kind == Kind::Word && text.of(&pair[1]) == "(");
+    let has_call = inner.windows(2).any(|pair| pair[0].kind == TokenKind::Word && text.of(&pair[1]) == "(");
     let is_keyword = matches!(
         text.of(&tokens[0]),
         "__attribute__" | "alignas" | "sizeof" | "return" | "if" | "for" | "while" | "switch"

@@ -1,6 +1,6 @@
 //! The names whose types a file asks about. In a template, the tree doesn't say which functions those will be.
 
-use super::{Kind, Text};
+use crate::tree::{Text, TokenKind};
 
 impl Text {
     /// The words within `decltype` and `requires`, and each `f` of `&T::f` where `T` is a template's parameter.
@@ -15,7 +15,7 @@ impl Text {
                 if keyword == "requires" && rest.first().is_some_and(|next| self.of(next) == "{") {
                     parts.extend(self.bracketed(rest, "").into_iter().flat_map(|(parts, _)| parts));
                 }
-                let words = parts.into_iter().flatten().filter(|token| token.kind == Kind::Word);
+                let words = parts.into_iter().flatten().filter(|token| token.kind == TokenKind::Word);
                 names.extend(words.map(|token| self.of(token).to_owned()));
             }
         }

@@ -3,7 +3,7 @@
 use sysm_base::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     Word,
     Literal,
     Punctuator,
@@ -13,11 +13,11 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
-fn is_word(byte: u8) -> bool {
+pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
@@ -45,21 +45,23 @@ pub(crate) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Spa
                 comments.push(Span::new(at as u32, (at + length) as u32));
                 (None, length)
             }
-            [b'"' | b'\'', ..] => (Some(Kind::Literal), until(rest, byte)),
-            [b'0'..=b'9', ..] => (Some(Kind::Literal), run(rest, |byte| is_word(byte) || matches!(byte, b'.' | b'\''))),
-            _ if is_word(byte) => match run(rest, is_word) {
+            [b'"' | b'\'', ..] => (Some(TokenKind::Literal), until(rest, byte)),
+            [b'0'..=b'9', ..] => {
+                (Some(TokenKind::Literal), run(rest, |byte| is_word_byte(byte) || matches!(byte, b'.' | b'\'')))
+            }
+            _ if is_word_byte(byte) => match run(rest, is_word_byte) {
                 length
                     if rest.get(length) == Some(&b'"')
                         && matches!(&rest[..length], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") =>
                 {
-                    (Some(Kind::Literal), length + raw_string(&text[at + length..]))
+                    (Some(TokenKind::Literal), length + raw_string(&text[at + length..]))
                 }
-                length => (Some(Kind::Word), length),
+                length => (Some(TokenKind::Word), length),
             },
-            [b'#', ..] if starts_line && has_directives => (Some(Kind::Directive), 1),
-            [b'.', b'.', b'.', ..] => (Some(Kind::Punctuator), 3),
-            [b'-', b'>', ..] | [b':', b':', ..] | [b'&', b'&', ..] => (Some(Kind::Punctuator), 2),
-            _ => ((!byte.is_ascii_whitespace() && byte != 0x0b).then_some(Kind::Punctuator), 1),
+            [b'#', ..] if starts_line && has_directives => (Some(TokenKind::Directive), 1),
+            [b'.', b'.', b'.', ..] => (Some(TokenKind::Punctuator), 3),
+            [b'-', b'>', ..] | [b':', b':', ..] | [b'&', b'&', ..] => (Some(TokenKind::Punctuator), 2),
+            _ => ((!byte.is_ascii_whitespace() && byte != 0x0b).then_some(TokenKind::Punctuator), 1),
         };
         let span = Span::new(at as u32, (at + length) as u32);
         at += length;
@@ -68,7 +70,7 @@ pub(crate) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Spa
             (Some(_), Some(directive)) if in_directive => directive.span.end = span.end,
             (Some(kind), _) => tokens.push(Token { kind, span }),
         }
-        (starts_line, in_directive) = (false, in_directive || kind == Some(Kind::Directive));
+        (starts_line, in_directive) = (false, in_directive || kind == Some(TokenKind::Directive));
     }
     (tokens, comments)
 }
@@ -113,8 +115,8 @@ mod tests {
         let of_kind = |kind| {
             tokens.iter().filter(|token| token.kind == kind).map(|token| &text[token.span.range()]).collect::<Vec<_>>()
         };
-        assert_eq!(of_kind(Kind::Word), ["a", "j", "k"]);
-        assert_eq!(directive_words(of_kind(Kind::Directive)[0]), ["define", "h", "i"]);
+        assert_eq!(of_kind(TokenKind::Word), ["a", "j", "k"]);
+        assert_eq!(directive_words(of_kind(TokenKind::Directive)[0]), ["define", "h", "i"]);
         assert_eq!(comments.len(), 2);
     }
 }

@@ -2,8 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::directive_words;
-use super::{Kind, Text};
+use crate::tree::{Text, TokenKind, directive_words};
 
 #[derive(Default)]
 struct Macro {
@@ -37,7 +36,7 @@ pub(crate) struct Macros(FxHashMap<String, Macro>);
 impl Macros {
     /// `is_alternative` says that another build includes another file instead.
     pub fn add(&mut self, text: &Text, is_alternative: bool) {
-        for token in text.tokens.iter().filter(|token| token.kind == Kind::Directive) {
+        for token in text.tokens.iter().filter(|token| token.kind == TokenKind::Directive) {
             let (directive, words) = (text.of(token), directive_words(text.of(token)));
             let ["define", name, rest @ ..] = &words[..] else { continue };
             let has_parameters = rest.first() == Some(&"(") && directive.contains(&format!("{name}("));
@@ -78,7 +77,7 @@ impl Macros {
 
     /// Whether `name` is a macro that varies, and brings in one of `words` in some build.
     pub fn may_bring(&self, name: &str, words: &[&str]) -> bool {
-        self.expansion(name).is_some_and(|(brought, varies)| varies && words.iter().any(|word| brought.contains(word)))
+        self.has_other_code(name) && self.brings(name, words)
     }
 
     /// Each macro that varies, with whether it holds a whole declaration in some build.
@@ -102,15 +101,21 @@ impl Macros {
         self.involved(name).into_iter().any(Macro::has_other_code)
     }
 
-    /// Every token that `name` might bring in, and whether that depends on the build.
-    pub fn expansion(&self, name: &str) -> Option<(FxHashSet<&str>, bool)> {
-        self.0.get(name)?;
-        let words = self.involved(name).into_iter().flat_map(|known| &known.words).map(String::as_str);
-        Some((words.collect(), self.has_other_code(name)))
+    pub fn is_macro(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// Every token that `name` might bring in, but for members. One may come several times.
+    pub fn words(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.involved(name).into_iter().flat_map(|known| &known.words).map(String::as_str)
+    }
+
+    pub fn brings(&self, name: &str, words: &[&str]) -> bool {
+        self.involved(name).iter().any(|known| words.iter().any(|&word| known.words.contains(word)))
     }
 
     /// The members and the qualified names that `name` might bring in.
-    pub fn members(&self, name: &str) -> impl Iterator<Item = &str> {
+    pub fn members(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.involved(name).into_iter().flat_map(|known| &known.members).map(String::as_str)
     }
 

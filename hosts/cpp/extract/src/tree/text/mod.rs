@@ -1,30 +1,36 @@
 //! What only the text of a file shows: comments, directives, and code that this build leaves out.
 
 mod branches;
+pub(super) mod builds;
 
-mod declared;
-mod hidden;
+pub(super) mod declared;
+pub(super) mod hidden;
 
 mod inspected;
 pub(crate) mod lexer;
-mod macros;
+pub(super) mod macros;
 mod nolint;
-mod revision;
+pub(crate) mod revision;
 
 use std::cell::OnceCell;
 
-pub(crate) use declared::{Declared, Entity};
-pub(crate) use hidden::{Hidden, HiddenUses};
-pub(crate) use lexer::{Kind, Token};
-pub(crate) use macros::Macros;
-pub use revision::Revision;
 use rustc_hash::FxHashMap;
 use sysm_base::{Pragmas, Source, Span};
+
+use crate::tree::{Token, TokenKind};
 
 /// The text of a C++ file. Each byte that isn't UTF-8 becomes a `?`, so that offsets stay true.
 pub fn source_of(bytes: &[u8]) -> Source {
     let chunks = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]);
     Source::new(chunks.collect::<String>())
+}
+
+/// The code under one `#if`, `#elif` or `#else`.
+#[derive(Clone, Copy)]
+pub(crate) struct Branch {
+    pub span: Span,
+    /// Where its `#if` begins, which its alternatives have too.
+    pub choice: u32,
 }
 
 pub(crate) struct Text {
@@ -33,7 +39,7 @@ pub(crate) struct Text {
     pub tokens: Vec<Token>,
     pub pragmas: Pragmas,
     occurrences: OnceCell<FxHashMap<String, Vec<usize>>>,
-    branches: OnceCell<Vec<branches::Branch>>,
+    branches: OnceCell<Vec<Branch>>,
 }
 
 impl Text {
@@ -55,8 +61,8 @@ impl Text {
             let mut index = FxHashMap::<String, Vec<usize>>::default();
             for (position, token) in self.tokens.iter().enumerate() {
                 let words = match token.kind {
-                    Kind::Word => vec![self.of(token)],
-                    Kind::Directive => lexer::directive_words(self.of(token)),
+                    TokenKind::Word => vec![self.of(token)],
+                    TokenKind::Directive => lexer::directive_words(self.of(token)),
                     _ => continue,
                 };
                 words.into_iter().for_each(|word| index.entry(word.into()).or_default().push(position));

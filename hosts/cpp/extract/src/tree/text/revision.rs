@@ -2,7 +2,7 @@
 
 use sysm_base::Span;
 
-use super::Text;
+use crate::tree::Text;
 
 /// One replacement that turns the old text into the new.
 pub struct Revision {

@@ -1,24 +1,22 @@
 //! What a type allows: whether it can hold a pointer, and whether moving it saves anything and means the same.
 
-mod shape;
+pub(super) mod shape;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use shape::{Family, Shape, conditional_members, has_user_body, is_closure, members};
-use sysm_base::Reason;
 use sysm_facts::Symbol;
 use sysm_models::{Kind, Models};
 
-use crate::tree::{Cursor, Type};
+use crate::tree::{Cursor, Family, Memo, Shape, Type};
 
 /// What holds of a type with all its parts.
 #[derive(Default)]
 pub(crate) struct Traits<'u> {
-    /// Why a move may not mean the same as a copy.
-    pub obstacle: Option<Reason>,
+    /// Some part has neither a model nor a definition.
+    pub is_unknown: bool,
     /// The parts that have a hand-written copy, move or destructor.
     pub hand_written: Vec<Type<'u>>,
     /// It isn't built of types alone that are known to hold no pointer.
@@ -33,39 +31,44 @@ pub(crate) struct Traits<'u> {
     pub is_opaque: bool,
     /// Itself, and everything that it owns, in a fixed order.
     pub parts: Vec<Type<'u>>,
-    /// The same, without what lies behind a smart pointer.
+    /// Its parts, without what lies behind a smart pointer.
     pub direct_parts: Vec<Type<'u>>,
 }
 
+impl Traits<'_> {
+    /// Whether a move may not mean the same as a copy.
+    pub fn is_custom(&self) -> bool {
+        self.is_unknown || !self.hand_written.is_empty()
+    }
+}
+
 pub(crate) struct Types<'u> {
-    /// See [`crate::tree::text::Macros::varying`].
-    pub varying_macros: FxHashMap<String, bool>,
+    /// See [`super::Macros::varying`].
+    varying_macros: FxHashMap<String, bool>,
     models: &'u Models,
-    shapes: RefCell<FxHashMap<Type<'u>, Rc<Shape<'u>>>>,
-    traits: RefCell<FxHashMap<Type<'u>, Rc<Traits<'u>>>>,
-    reachable: RefCell<FxHashMap<Type<'u>, Rc<[Type<'u>]>>>,
-    symbols: RefCell<FxHashMap<Type<'u>, Symbol>>,
+    shapes: Memo<Type<'u>, Rc<Shape<'u>>>,
+    traits: Memo<Type<'u>, Rc<Traits<'u>>>,
+    reachable: Memo<Type<'u>, Rc<[Type<'u>]>>,
+    symbols: Memo<Type<'u>, Symbol>,
     described: RefCell<FxHashSet<Type<'u>>>,
 }
 
 impl<'u> Types<'u> {
-    pub fn new(models: &'u Models) -> Self {
-        let (varying_macros, shapes, traits, reachable, symbols, described) = Default::default();
+    pub fn new(models: &'u Models, varying_macros: FxHashMap<String, bool>) -> Self {
+        let (shapes, traits, reachable, symbols, described) = Default::default();
         Types { varying_macros, models, shapes, traits, reachable, symbols, described }
     }
 
     pub fn shape(&self, ty: Type<'u>) -> Rc<Shape<'u>> {
-        let ty = ty.remove_cvref();
-        self.shapes
-            .borrow_mut()
-            .entry(ty)
-            .or_insert_with(|| Rc::new(Shape::of(ty, self.models, &self.varying_macros)))
-            .clone()
+        self.shapes.of_object(ty, |ty| Rc::new(Shape::of(ty, self.models, &self.varying_macros)))
+    }
+
+    pub fn is(&self, ty: Type<'u>, kind: Kind) -> bool {
+        self.shape(ty).is(kind)
     }
 
     pub fn traits(&self, ty: Type<'u>) -> Rc<Traits<'u>> {
-        let ty = ty.remove_cvref();
-        self.traits.borrow_mut().entry(ty).or_insert_with(|| Rc::new(self.gather(ty))).clone()
+        self.traits.of_object(ty, |ty| Rc::new(self.gather(ty)))
     }
 
     fn gather(&self, ty: Type<'u>) -> Traits<'u> {
@@ -99,9 +102,8 @@ impl<'u> Types<'u> {
             traits.shares |= shape.is(Kind::Shared) || shape.is(Kind::Erased);
             traits.is_erased |= shape.is(Kind::Erased);
             if shape.family == Family::Unknown || shape.is_incomplete {
-                traits.obstacle = Some(Reason::UnknownType);
+                traits.is_unknown = true;
             } else if shape.has_destructor || shape.has_user_copy_or_move {
-                traits.obstacle = traits.obstacle.or(Some(Reason::HandWritten));
                 traits.hand_written.push(ty);
             }
         }
@@ -119,8 +121,8 @@ impl<'u> Types<'u> {
 
     /// Every type that its name or its fields lead to, through pointers too.
     pub fn reachable(&self, ty: Type<'u>) -> Rc<[Type<'u>]> {
-        let gather = || {
-            let (mut found, mut seen, mut next) = (vec![ty.remove_cvref()], FxHashSet::default(), 0);
+        self.reachable.of_object(ty, |ty| {
+            let (mut found, mut seen, mut next) = (vec![ty], FxHashSet::default(), 0);
             while let Some(&ty) = found.get(next) {
                 let shape = self.shape(ty);
                 // Only a user-defined class's own methods follow its pointers, and those are described by themselves.
@@ -139,8 +141,7 @@ impl<'u> Types<'u> {
                 next += 1;
             }
             found.into()
-        };
-        self.reachable.borrow_mut().entry(ty.remove_cvref()).or_insert_with(gather).clone()
+        })
     }
 
     /// Whether an implicit conversion to `ty`, or to a part of it, may make a view of its operand.
@@ -197,7 +198,7 @@ impl<'u> Types<'u> {
     /// Whether it is copyable, and a copy allocates or updates a reference count.
     pub fn is_costly(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
-        let has = |kind| traits.direct_parts.iter().any(|&part| self.shape(part).is(kind));
+        let has = |kind| traits.direct_parts.iter().any(|&part| self.is(part, kind));
         ty.remove_cvref().is_class() && !has(Kind::Unique) && (has(Kind::Text) || has(Kind::Container) || traits.shares)
     }
 
@@ -221,7 +222,7 @@ impl<'u> Types<'u> {
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
         let pointees = traits.direct_parts.iter().flat_map(|&part| self.shape(part).pointees.clone());
-        let mut pointees = pointees.map(|pointee| pointee.pointee().unwrap_or(pointee).remove_cvref());
+        let mut pointees = pointees.map(|pointee| pointee.pointee_or_self().remove_cvref());
         pointees.any(|pointee| {
             traits.direct_parts.contains(&pointee)
                 && self.shape(pointee).model.is_none_or(|model| model.kind != Kind::Plain)
@@ -230,7 +231,7 @@ impl<'u> Types<'u> {
 
     /// Whether the type or any of its parts is of this kind.
     pub fn has_part(&self, ty: Type<'u>, kind: Kind) -> bool {
-        self.traits(ty).parts.iter().any(|&part| self.shape(part).is(kind))
+        self.traits(ty).parts.iter().any(|&part| self.is(part, kind))
     }
 
     pub fn is_polymorphic(&self, ty: Type<'u>) -> bool {
@@ -275,7 +276,7 @@ impl<'u> Types<'u> {
     }
 
     fn name(&self, ty: Type<'u>) -> Symbol {
-        *self.symbols.borrow_mut().entry(ty).or_insert_with(|| {
+        self.symbols.get(ty, || {
             if ty.is_pointer() {
                 Symbol::named("*")
             } else if ty.is_integer() {

@@ -4,12 +4,14 @@ use clang_sys::*;
 use rustc_hash::FxHashMap;
 use sysm_models::{Kind, Models, TypeModel};
 
-use crate::tree::text::{self, Text};
-use crate::tree::{Cursor, Type, attributes, library};
+use crate::tree::{
+    Cursor, Entity, Text, TokenKind, Type, attributes, has_user_body, is_closure, is_word_byte, library, members,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Family {
     /// A number, or another type that can't point to an object.
+    #[default]
     NoPointee,
     Pointer,
     Array,
@@ -19,6 +21,7 @@ pub(crate) enum Family {
     Unknown,
 }
 
+#[derive(Default)]
 pub(crate) struct Shape<'u> {
     pub family: Family,
     pub model: Option<&'u TypeModel>,
@@ -37,6 +40,8 @@ pub(crate) struct Shape<'u> {
     pub has_move: bool,
     /// Another build gives it a field or a constructor that this one lacks.
     pub has_other_construction: bool,
+    /// The names that it declares under an `#if`, each with whether it is no function's.
+    pub conditional_members: Vec<(String, bool)>,
     /// `gsl::Pointer` says that it is a view.
     pub is_declared_view: bool,
     /// `gsl::Owner` says that it owns what its methods point to.
@@ -44,20 +49,6 @@ pub(crate) struct Shape<'u> {
     pub bases: Vec<Type<'u>>,
     /// All but those for copies and moves. For an instantiation they are its template's.
     pub constructors: Vec<Cursor<'u>>,
-}
-
-/// What a class declares. An instantiation shows nothing, so this is then its template's.
-pub(crate) fn members(class: Cursor<'_>) -> Vec<Cursor<'_>> {
-    // An instantiation still shows its attributes and its template arguments.
-    let is_member = |child: &Cursor<'_>| child.is_declaration() || child.kind() == CXCursor_CXXBaseSpecifier;
-    let definitions =
-        std::iter::successors(Some(class), |class| class.template()).map(|class| class.definition().unwrap_or(class));
-    definitions.map(Cursor::children).find(|children| children.iter().any(is_member)).unwrap_or_default()
-}
-
-/// Whether a special member has a body that a person wrote, here or in another unit.
-pub(crate) fn has_user_body(member: Cursor<'_>) -> bool {
-    !member.is_deleted() && !member.is_defaulted() && !member.definition().is_some_and(Cursor::is_defaulted)
 }
 
 impl<'u> Shape<'u> {
@@ -69,6 +60,14 @@ impl<'u> Shape<'u> {
         self.is(Kind::Unique) || self.is(Kind::Shared)
     }
 
+    pub fn is_map(&self) -> bool {
+        self.model.is_some_and(|model| model.is_map)
+    }
+
+    pub fn moves_elements(&self) -> bool {
+        self.model.is_some_and(|model| model.moves_elements)
+    }
+
     /// Whether a move leaves it null.
     pub fn is_nullable(&self) -> bool {
         self.is_smart_pointer() || self.model.is_some_and(|model| model.is_counted)
@@ -76,24 +75,7 @@ impl<'u> Shape<'u> {
 
     /// `macros` has those that vary between builds, each with whether it may hold a declaration.
     pub fn of(ty: Type<'u>, models: &'u Models, macros: &FxHashMap<String, bool>) -> Self {
-        let mut shape = Shape {
-            family: Family::NoPointee,
-            model: None,
-            parts: Vec::new(),
-            pointees: Vec::new(),
-            has_reference: false,
-            is_incomplete: false,
-            is_polymorphic: false,
-            is_final: false,
-            has_destructor: false,
-            has_user_copy_or_move: false,
-            has_move: false,
-            has_other_construction: false,
-            is_declared_view: false,
-            is_declared_owner: false,
-            bases: Vec::new(),
-            constructors: Vec::new(),
-        };
+        let mut shape = Shape::default();
         if let Some(element) = ty.element() {
             (shape.family, shape.parts) = (Family::Array, vec![element]);
         } else if ty.is_data_pointer() {
@@ -106,7 +88,16 @@ impl<'u> Shape<'u> {
                 None if library::is_standard_class(class) => {
                     (shape.family, shape.pointees) = (Family::Unknown, ty.template_arguments())
                 }
-                None => shape.class(ty, class, macros),
+                None => shape.class(ty, class),
+            }
+            if let Some(text) = varying_text(class, macros) {
+                let own =
+                    text.declared().into_iter().filter(|it| it.scope == class.name() && text.is_conditional(it.offset));
+                shape.conditional_members = own.map(|it| (it.name.into(), it.entity == Entity::Value)).collect();
+                if shape.family == Family::Class {
+                    shape.add_conditional_members(class, &text);
+                    shape.add_unread_members(&text, macros);
+                }
             }
         } else if !ty.is_non_pointer_scalar() && !ty.is_pointer() {
             shape.family = Family::Unknown;
@@ -115,7 +106,7 @@ impl<'u> Shape<'u> {
     }
 
     fn add_part(&mut self, part: Type<'u>) {
-        self.has_reference |= part.referent().is_some();
+        self.has_reference |= part.is_reference();
         if let Some(referent) = part.referent() { self.pointees.push(referent) } else { self.parts.push(part) }
     }
 
@@ -152,7 +143,7 @@ impl<'u> Shape<'u> {
         self.has_user_copy_or_move |= self.has_reference;
     }
 
-    fn class(&mut self, ty: Type<'u>, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
+    fn class(&mut self, ty: Type<'u>, class: Cursor<'u>) {
         ty.fields().into_iter().for_each(|field| self.add_part(field.ty()));
         if is_closure(class) {
             self.family = Family::Closure;
@@ -162,8 +153,8 @@ impl<'u> Shape<'u> {
         self.is_incomplete = class.definition().is_none();
         let (mut declares_move, mut declares_others) = (false, false);
         for member in members(class) {
-            let is_move = member.is_move_constructor() || member.is_move_assignment();
-            let is_copy = member.is_copy_constructor() || member.is_copy_assignment();
+            let is_move = member.is_move();
+            let is_copy = member.is_copy();
             self.is_polymorphic |= member.is_virtual();
             self.has_user_copy_or_move |= (is_move || is_copy) && has_user_body(member);
             declares_move |= is_move && !member.is_deleted();
@@ -199,17 +190,13 @@ impl<'u> Shape<'u> {
             }
         }
         self.has_move = declares_move || !declares_others;
-        if !class.is_in_system_header() {
-            self.add_conditional_members(class);
-            self.add_unread_members(class, macros);
-        }
+
         // A union's members aren't copied or moved by their own operations, and only its methods know which is active.
         self.has_user_copy_or_move |= class.kind() == CXCursor_UnionDecl && !ty.is_pod();
     }
 
     /// A macro that varies, or an `#include`, may give the class any member.
-    fn add_unread_members(&mut self, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
-        let Some(text) = class.definition().and_then(Cursor::bytes).map(Text::new) else { return };
+    fn add_unread_members(&mut self, text: &Text, macros: &FxHashMap<String, bool>) {
         let mut depth = 0;
         for (at, token) in text.tokens.iter().enumerate() {
             let word = text.of(token);
@@ -217,7 +204,7 @@ impl<'u> Shape<'u> {
             let declares = |&has_declaration: &bool| {
                 has_declaration || text.words(text.with_arguments(&text.tokens[at..])).any(|it| matches!(it, ";" | "{"))
             };
-            let is_included = || token.kind == text::Kind::Directive && text.includes(token.span).next().is_some();
+            let is_included = || token.kind == TokenKind::Directive && text.includes(token.span).next().is_some();
             if depth == 1
                 && (macros.get(word).is_some_and(declares) || (is_included() && text.is_conditional(token.span.start)))
             {
@@ -227,18 +214,16 @@ impl<'u> Shape<'u> {
     }
 
     /// Another build may give the class a destructor, a copy or a move.
-    fn add_conditional_members(&mut self, class: Cursor<'u>) {
-        let bytes = class.definition().and_then(Cursor::bytes).filter(|bytes| bytes.contains(&b'#'));
-        let Some(text) = bytes.map(Text::new) else { return };
+    fn add_conditional_members(&mut self, class: Cursor<'u>, text: &Text) {
         let fields = Vec::from_iter(members(class).into_iter().map(Cursor::name));
         // Nothing is known of the type of a field that this build leaves out.
-        let absent = Vec::from_iter(conditional_members(class).into_iter().filter(|(name, _)| !fields.contains(name)));
-        self.has_user_copy_or_move |= absent.iter().any(|&(_, is_value)| is_value);
-        self.has_other_construction = absent.iter().any(|(name, is_value)| *is_value || *name == class.name());
+        let absent = Vec::from_iter(self.conditional_members.iter().filter(|(name, _)| !fields.contains(name)));
+        self.has_user_copy_or_move |= absent.iter().any(|(_, is_value)| *is_value);
+        self.has_other_construction |= absent.iter().any(|(name, is_value)| *is_value || *name == class.name());
         let (name, mut depth) = (class.name(), 0);
         for pair in text.tokens.windows(2) {
             match (text.of(&pair[0]), text.of(&pair[1])) {
-                (directive, _) if pair[0].kind == text::Kind::Directive => {
+                (directive, _) if pair[0].kind == TokenKind::Directive => {
                     let keyword = directive[1..].trim_start();
                     depth += i32::from(keyword.starts_with("if")) - i32::from(keyword.starts_with("endif"));
                 }
@@ -250,17 +235,11 @@ impl<'u> Shape<'u> {
     }
 }
 
-/// The names that one of the project's classes declares under an `#if`, each with whether it is no function's.
-pub(crate) fn conditional_members(class: Cursor<'_>) -> Vec<(String, bool)> {
-    let bytes = class.definition().filter(|it| !it.is_in_system_header()).and_then(Cursor::bytes);
-    let Some(text) = bytes.filter(|bytes| bytes.contains(&b'#')).map(Text::new) else { return Vec::new() };
-    let own = text.declared().into_iter().filter(|it| it.scope == class.name() && text.is_conditional(it.offset));
-    own.map(|it| (it.name.into(), it.entity == text::Entity::Value)).collect()
-}
-
-/// Whether `class` is a closure type. libclang shows that only in its name, which no other class can have.
-pub(crate) fn is_closure(class: Cursor<'_>) -> bool {
-    class.is_class() && class.name().starts_with("(lambda")
+/// The text of one of the project's classes, if it may have a directive or one of these macros.
+fn varying_text(class: Cursor<'_>, macros: &FxHashMap<String, bool>) -> Option<Text> {
+    let bytes = class.definition().filter(|it| !it.is_in_system_header())?.bytes()?;
+    let may_vary = |word: &[u8]| str::from_utf8(word).map_or(true, |word| macros.contains_key(word));
+    (bytes.contains(&b'#') || bytes.split(|&byte| !is_word_byte(byte)).any(may_vary)).then(|| Text::new(bytes))
 }
 
 fn has_empty_body(function: Cursor<'_>) -> bool {

@@ -1,16 +1,10 @@
 //! Destructors that are seen to leave some fields alone, so that those may have been moved from.
 
 use clang_sys::*;
-use sysm_base::Span;
-use sysm_facts::{Argument, Passing, Pointer};
 
-use super::Describer;
-use crate::describe::context::Context;
-use crate::tree::implicit::Special;
-use crate::tree::text::Kind;
-use crate::tree::{Cursor, Node, Type};
+use crate::tree::{Cursor, Node, Special, TokenKind, Tree, Type, members};
 
-impl<'u> Context<'u> {
+impl<'u> Tree<'u> {
     /// Whether a destructor of `class`, or of one of its bases, may read `field`.
     pub fn destructor_may_read(&self, class: Type<'u>, field: Cursor<'u>) -> bool {
         self.types.has_own_destructor(class)
@@ -18,7 +12,7 @@ impl<'u> Context<'u> {
     }
 
     /// The destructor of a class with no pointers, and the fields that it names, if it can reach no other.
-    fn plain_destructor(&self, class: Type<'u>) -> Option<(Cursor<'u>, Vec<Cursor<'u>>)> {
+    pub fn plain_destructor(&self, class: Type<'u>) -> Option<(Cursor<'u>, Vec<Cursor<'u>>)> {
         let (shape, code) = (self.types.shape(class), self.code(class, Special::Destroy));
         let parts = self.code_of_parts(class, Special::Destroy);
         let is_plain = shape.has_destructor && shape.bases.is_empty() && !shape.is_polymorphic && !parts.may_read();
@@ -27,17 +21,16 @@ impl<'u> Context<'u> {
         if !is_plain || code.is_unknown || self.types.holds_pointers(class) {
             return None;
         }
-        let (file, span) = self.extent(body)?;
+        let (file, span) = body.extent()?;
         let text = self.text(file);
-        let may_hide =
-            |token| self.macros().expansion(text.of(token)).is_some() || matches!(text.of(token), "this" | "[");
-        if text.within(span).iter().any(|token| token.kind == Kind::Directive || may_hide(token)) {
+        let may_hide = |token| self.macros().is_macro(text.of(token)) || matches!(text.of(token), "this" | "[");
+        if text.within(span).iter().any(|token| token.kind == TokenKind::Directive || may_hide(token)) {
             return None;
         }
         // libclang skips some code, so a field counts wherever its name is spelled.
         let mut fields = class.remove_cvref().fields();
         fields.retain(|field| text.words(span).any(|word| word == field.name()));
-        let mut members = crate::tree::types::members(class.remove_cvref().declaration()?).into_iter();
+        let mut members = members(class.remove_cvref().declaration()?).into_iter();
         let is_called = |member: Cursor<'u>| {
             !matches!(
                 member.kind(),
@@ -46,25 +39,5 @@ impl<'u> Context<'u> {
         };
         let takes_address = Node::new(body).any(&|node| node.unary_operator() == CXUnaryOperator_AddrOf);
         (!takes_address && !members.any(is_called)).then_some((destructor, fields))
-    }
-}
-
-impl<'u> Describer<'_, 'u> {
-    /// Destroys the object at `at` if its destructor reads only some fields, and returns whether it did.
-    pub(super) fn destroy_by_field(&mut self, at: Pointer, ty: Type<'u>, span: Span) -> bool {
-        if !self.is_wanted || !self.context.types.shape(ty).has_destructor {
-            return false;
-        }
-        let Some((destructor, fields)) = self.context.plain_destructor(ty) else { return false };
-        for field in fields {
-            let field = self.field(at, field, span);
-            self.may_use(field, span);
-        }
-        self.push_call(
-            self.context.callee(destructor, false),
-            vec![None, Some(Argument::new(at, Passing::Result))],
-            span,
-        );
-        true
     }
 }

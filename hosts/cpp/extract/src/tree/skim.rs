@@ -6,9 +6,7 @@ use rustc_hash::FxHashSet;
 use sysm_base::Span;
 use sysm_facts::Symbol;
 
-use crate::tree::text::{Declared, Entity, Kind, Text};
-use crate::tree::unread::Unread;
-use crate::{is_c_source, is_header};
+use crate::tree::{Declared, Entity, Text, TokenKind, Tree, Unread};
 
 /// One file of a project, as far as its tokens tell.
 #[derive(Default)]
@@ -38,17 +36,19 @@ impl Skimmed {
         }
         skimmed.add_enclosures(&text);
         // Another build may include this file before one that only has a fallback for a macro.
-        let certain = text.tokens.iter().filter(|it| it.kind == Kind::Directive && !text.is_conditional(it.span.start));
+        let certain =
+            text.tokens.iter().filter(|it| it.kind == TokenKind::Directive && !text.is_conditional(it.span.start));
         skimmed
             .traits
             .extend(certain.filter_map(|it| text.defined_name(it)).map(|name| Unread::Redefines(name).symbol()));
         // C can call no function that takes or gives a class.
-        if !is_c_source(path) {
+        if !crate::is_c_source(path) {
             branches.iter().for_each(|&branch| skimmed.traits.extend(mentions(&text, branch)));
             skimmed.add_expansions(&text, &declared);
             skimmed.offers.extend(Skimmed::inclusion(path));
-            let classes =
-                declared.iter().filter(|it| is_header(path) && it.entity == Entity::Class && it.scope.is_empty());
+            let classes = declared
+                .iter()
+                .filter(|it| crate::is_header(path) && it.entity == Entity::Class && it.scope.is_empty());
             skimmed.offers.extend(classes.map(|class| Unread::Names(class.name).symbol()));
         }
         skimmed
@@ -62,7 +62,7 @@ impl Skimmed {
             let Declared { scope, name, key, is_internal, .. } = *each;
             match each.entity {
                 // A header may be included instead of one that was read.
-                Entity::Function { has_body: true } if is_header(path) => {
+                Entity::Function { has_body: true } if crate::is_header(path) => {
                     skimmed.traits.extend([Unread::Defines(scope, key).symbol()])
                 }
                 Entity::Function { has_body: true } if !is_internal => {
@@ -74,7 +74,7 @@ impl Skimmed {
         }
         skimmed.add_own_macros(&text);
         skimmed.add_enclosures(&text);
-        if !is_c_source(path) {
+        if !crate::is_c_source(path) {
             // Any file can declare a function for itself.
             let calls =
                 text.tokens.windows(2).filter(|pair| text.of(&pair[1]) == "(" || text.of(&pair[0]) == "operator");
@@ -95,7 +95,7 @@ impl Skimmed {
         let mut depth = 0;
         for token in &text.tokens {
             depth += i32::from(text.of(token) == "{") - i32::from(text.of(token) == "}");
-            if depth > 0 && token.kind == Kind::Directive {
+            if depth > 0 && token.kind == TokenKind::Directive {
                 self.traits.extend(text.includes(token.span).map(|(name, _)| Unread::Encloses(name).symbol()));
             }
         }
@@ -103,7 +103,7 @@ impl Skimmed {
 
     /// A macro may call, define or derive from whatever it is given.
     fn add_own_macros(&mut self, text: &Text) {
-        let directives = text.tokens.iter().filter(|token| token.kind == Kind::Directive);
+        let directives = text.tokens.iter().filter(|token| token.kind == TokenKind::Directive);
         let macros = FxHashSet::from_iter(directives.filter_map(|token| text.defined_name(token)));
         self.traits.extend(macros.iter().map(|name| Unread::Redefines(name).symbol()));
         for at in (0..text.tokens.len()).filter(|&at| macros.contains(text.of(&text.tokens[at]))) {
@@ -127,7 +127,7 @@ impl Skimmed {
 
     fn add_expansions(&mut self, text: &Text, declared: &[Declared<'_>]) {
         let uses = |name: &str| [Unread::Names(name).symbol(), Unread::Calls(name).symbol()];
-        for directive in text.tokens.iter().filter(|token| token.kind == Kind::Directive) {
+        for directive in text.tokens.iter().filter(|token| token.kind == TokenKind::Directive) {
             self.expansions
                 .extend(text.defined_name(directive).map(|name| (uses(name).into(), mentions(text, directive.span))));
         }
@@ -155,7 +155,7 @@ fn subclass_trait(declared: &Declared<'_>) -> Option<Symbol> {
 }
 
 /// The traits of `span` if it may be a part of a class, where each name before a `(` may be an overrider's.
-pub(crate) fn methods(text: &Text, span: Span) -> impl Iterator<Item = Symbol> {
+fn methods(text: &Text, span: Span) -> impl Iterator<Item = Symbol> {
     let calls = text.within(span).windows(2).filter(|pair| text.of(&pair[1]) == "(");
     calls.map(|pair| Unread::Overrides(text.of(&pair[0])).symbol())
 }
@@ -165,7 +165,7 @@ pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
     let mut words = Vec::new();
     for token in text.within(span) {
         match token.kind {
-            Kind::Directive => words.extend(text.definition_words(token)),
+            TokenKind::Directive => words.extend(text.definition_words(token)),
             _ => words.push(text.of(token)),
         }
     }
@@ -181,4 +181,44 @@ pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
         }
     }
     traits
+}
+
+impl Tree<'_> {
+    /// The traits of the unit's code outside functions that the tree doesn't show.
+    pub fn unread_traits(&self) -> Vec<Symbol> {
+        let mut traits = Vec::new();
+        self.add_template_variables(&mut traits);
+        self.add_varying_invocations(&mut traits);
+        traits
+    }
+
+    /// The initialiser of a template's variable may run for arguments that nothing here shows.
+    fn add_template_variables(&self, traits: &mut Vec<Symbol>) {
+        for &variable in &self.index.template_variables {
+            let Some(((file, span), name)) = variable.extent().zip(variable.location()) else { continue };
+            let text = self.text(file);
+            let value = text.within(span).iter().find(|token| token.span.start > name.offset);
+            let value = value.map_or(span, |token| Span::new(token.span.start, span.end));
+            traits.extend(mentions(&text, value));
+        }
+    }
+
+    /// Outside functions too, another build may keep the arguments that a macro drops here, or run the block that it
+    /// makes a template of.
+    fn add_varying_invocations(&self, traits: &mut Vec<Symbol>) {
+        let macros = self.macros();
+        for text in self.wanted.iter().map(|&file| self.text(file)) {
+            if !text.tokens.windows(2).any(|pair| text.of(&pair[1]) == "(" && macros.has_other_code(text.of(&pair[0])))
+            {
+                continue;
+            }
+            let calls = text.declared().into_iter().filter(|it| matches!(it.entity, Entity::Function { .. }));
+            for call in calls.filter(|it| macros.has_other_code(it.name)) {
+                let head = text.with_arguments(text.from(call.offset));
+                let block = text.block_after(head).filter(|_| macros.may_bring(call.name, &["template"]));
+                let span = Span::new(call.offset + call.name.len() as u32, block.unwrap_or(head).end);
+                traits.extend(mentions(&text, span).into_iter().chain(methods(&text, span)));
+            }
+        }
+    }
 }

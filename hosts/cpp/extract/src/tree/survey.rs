@@ -5,10 +5,7 @@ use std::path::Path;
 use clang_sys::*;
 use sysm_models::{Models, Overload};
 
-use super::{Called, overload_of, primary};
-use crate::describe::Form;
-use crate::tree::types::members;
-use crate::tree::{Cursor, Node, Unit, parse};
+use crate::tree::{CallForm, Called, Cursor, Node, Unit, members, overload_of, primary};
 
 /// One overload of a name that has an entry.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +29,7 @@ pub struct OverloadSurvey {
 
 /// Parses `path`, and lists the overloads that have the name of a built-in entry, whether or not a probe runs them.
 pub fn survey_overloads(path: &Path, flags: &[String]) -> Result<OverloadSurvey, String> {
-    let resources = parse::load()
+    let resources = super::parse::load()
         .map_err(|error| error.to_string())?
         .resource_folder()
         .map(|it| format!("-resource-dir={}", it.display()));
@@ -61,7 +58,7 @@ fn matched(name: String, function: Cursor<'_>) -> Matched {
 }
 
 fn called_by<'u>(models: &'u Models, node: &Node<'u>) -> Option<Matched> {
-    let (function, form) = Form::of_direct_call(node)?;
+    let (function, form) = CallForm::of_direct_call(node)?;
     let readings = Called::readings(function, &form);
     let (name, _) = readings.into_iter().flat_map(|called| called.entries(models)).next()?;
     Some(matched(name, function))
@@ -97,7 +94,7 @@ fn add_declared(models: &Models, declaration: Cursor<'_>, declared: &mut Vec<Mat
 
 /// The name that an entry would have for `function`, whose scopes may be templates.
 fn name_in_template(function: Cursor<'_>) -> String {
-    let scopes = std::iter::successors(function.parent(), |scope| scope.parent()).filter(|scope| {
+    let scopes = function.scopes().filter(|scope| {
         !matches!(scope.kind(), CXCursor_LinkageSpec | CXCursor_TranslationUnit) && !scope.is_inline_namespace()
     });
     let (mut names, name) = (Vec::from_iter(scopes.map(Cursor::name)), function.name());

@@ -2,12 +2,12 @@
 
 use clang_sys::*;
 use sysm_base::{Reason, Span};
-use sysm_facts::SiteId;
+use sysm_facts::Builder;
 use sysm_models::{Copies, Reach};
 
-use super::{Describer, Form};
-use crate::tree::unread::Unread;
-use crate::tree::{Cursor, Node, Type};
+use crate::body::MoveForm;
+use crate::eligible::Sites;
+use crate::tree::{CallForm, Cursor, Node, Type, Unread};
 
 fn is_dependent(ty: Type<'_>) -> bool {
     match ty.pointee().or(ty.element()) {
@@ -43,27 +43,31 @@ impl DependentCall<'_, '_> {
     }
 }
 
-impl<'u> Describer<'_, 'u> {
+impl<'u> Sites<'_, 'u> {
     /// Code that wasn't read may instantiate a template: one in a header, or in a source file that it includes.
-    pub(super) fn doubt_other_instantiations(&mut self) {
-        if !self.body.is_instantiated || self.body.sites.is_empty() {
+    pub(super) fn doubt_other_instantiations(&self, facts: &mut Builder) {
+        if !self.is_instantiated() || self.report.sites.is_empty() {
             return;
         }
-        let is_in_source = self.file.is_some_and(|file| self.context.sources.contains(&file));
-        let scopes = std::iter::successors(Some(self.subject.cursor), |scope| scope.parent());
+        let is_in_source = self.file.is_some_and(|file| self.tree.sources.contains(&file));
+        let scopes = std::iter::once(self.subject.cursor).chain(self.subject.cursor.scopes());
         let mut users =
-            Vec::from_iter(scopes.filter(|it| it.is_function()).flat_map(|it| self.context.unread_mentions(it)));
+            Vec::from_iter(scopes.filter(|it| it.is_function()).flat_map(|it| self.tree.unread_mentions(it)));
         users.push(if is_in_source { Unread::UsesSources } else { Unread::UsesTemplates }.symbol());
         let pattern = self.pattern();
-        for site in (0..self.body.sites.len() as u32).map(SiteId) {
-            let (function, text) = (self.facts.function(), &self.body.sites[site.index()]);
+        for site in self.ids() {
+            let (function, text) = (facts.function(), &self.report.sites[site.index()]);
             let copy = function.sites[site.index()].span;
-            let is_same = self.subjects.iter().any(|(own, _)| *own == site)
-                && pattern.as_ref().is_some_and(|pattern| self.is_same_in_all_instantiations(pattern, copy));
-            if !is_same || !text.is_plain() || text.reference.is_some() {
-                users
-                    .iter()
-                    .for_each(|&user| self.facts.site_mut(site).hold_back_if([user], Reason::OtherInstantiation));
+            let is_same = self.subject_of(site).is_some()
+                && pattern
+                    .as_ref()
+                    .is_some_and(|pattern| self.is_same_in_all_instantiations(pattern, copy, &function.statements));
+            let is_plain = !text.is_hidden
+                && text.const_keyword.is_none()
+                && text.reference.is_none()
+                && matches!(text.form, MoveForm::Cast | MoveForm::Capture);
+            if !is_same || !is_plain {
+                users.iter().for_each(|&user| facts.site_mut(site).hold_back_if([user], Reason::OtherInstantiation));
             }
         }
     }
@@ -78,7 +82,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether the copy of a variable at `copy` is its last mention in `pattern`, runs at most once for each value, and
     /// each mention means the same for all arguments and takes no address.
-    fn is_same_in_all_instantiations(&self, pattern: &Node<'u>, copy: Span) -> bool {
+    fn is_same_in_all_instantiations(&self, pattern: &Node<'u>, copy: Span, statements: &[(u32, Span)]) -> bool {
         let mut variable = None;
         pattern.walk(&mut |node| {
             if node.kind() == CXCursor_DeclRefExpr && self.span_of(node) == copy {
@@ -126,8 +130,8 @@ impl<'u> Describer<'_, 'u> {
             }
             CXCursor_GotoStmt | CXCursor_IndirectGotoStmt => is_sound = false,
             CXCursor_CallExpr if self.lends_nothing(node) => {
-                let form = Form::of(node);
-                let operands = form.object.and_then(|object| object.node()).into_iter().chain(form.arguments);
+                let form = CallForm::of(node);
+                let operands = form.object_node().into_iter().chain(form.arguments);
                 plain.extend(operands.map(Node::unwrapped).filter(|&it| is_variable(it)).map(|it| self.span_of(it)));
             }
             _ => {}
@@ -140,7 +144,7 @@ impl<'u> Describer<'_, 'u> {
                 plain.extend(copied.map(|(_, it)| self.span_of(it)));
             }
         });
-        let statement = self.facts.function().statements.iter().map(|&(_, span)| span).rfind(|span| span.covers(copy));
+        let statement = statements.iter().map(|&(_, span)| span).rfind(|span| span.covers(copy));
         let is_alone = |&mention: &Span| mention == copy || statement.is_some_and(|own| mention.end <= own.start);
         is_sound
             && spelled.contains(&copy)
@@ -162,7 +166,7 @@ impl<'u> Describer<'_, 'u> {
     fn dependent_calls<'n>(&self, node: &'n Node<'u>) -> Vec<DependentCall<'n, 'u>> {
         let constructors = |class: Type<'u>| {
             if class.is_class() && !is_dependent(class) {
-                self.context.types.shape(class).constructors.clone()
+                self.types.shape(class).constructors.clone()
             } else {
                 Vec::new()
             }
@@ -198,7 +202,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let candidates = parts[set].overloads();
         let is_factory = |function: &Cursor<'u>| {
-            let model = self.context.model(*function, None, arguments.len());
+            let model = self.tree.model(*function, None, arguments.len());
             head.kind() == CXCursor_DeclRefExpr && model.is_some_and(|model| model.copies == Some(Copies::Emplaced))
         };
         let given = Vec::from_iter(parts[set + 1..].iter().filter(|part| part.kind() != CXCursor_NamespaceRef));
@@ -214,18 +218,18 @@ impl<'u> Describer<'_, 'u> {
     /// Whether `variable` is `auto` with a dependent initialiser. Its own type doesn't show that.
     fn is_deduced(&self, variable: Cursor<'u>) -> bool {
         variable.initialiser().is_some_and(|value| is_dependent(value.ty()) || value.ty().kind() == CXType_Invalid)
-            && self.text.words(self.span_of(&variable)).any(|word| word == "auto")
+            && self.has_word(self.span_of(&variable), "auto")
     }
 
     /// Whether `call` is a copy, or one of the library's that leaves no pointer to an operand anywhere.
     fn lends_nothing(&self, call: &Node<'u>) -> bool {
-        let (form, types) = (Form::of(call), &self.context.types);
+        let (form, types) = (CallForm::of(call), self.types);
         let Some(callee) = form.callee else { return false };
-        let operands = || form.object.and_then(|object| object.node()).into_iter().chain(form.arguments.clone());
-        let model = self.context.model(callee, form.object_type(), form.arity());
+        let operands = || form.object_node().into_iter().chain(form.arguments.clone());
+        let model = self.tree.model_of_call(&form);
         let may_view = operands().map(|operand| operand.ty()).chain([call.ty()]).any(|ty| types.may_borrow(ty));
         let is_harmless = model.is_some_and(|model| {
-            let mut sources = model.flows.iter().flat_map(|flow| &flow.sources);
+            let mut sources = model.sources();
             !may_view && !model.casts && model.calls.is_none() && sources.all(|source| source.reach != Reach::Address)
         });
         operands().all(|operand| !is_dependent(operand.ty()))

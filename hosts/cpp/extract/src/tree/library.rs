@@ -1,16 +1,12 @@
 //! Which model, if any, describes a declaration. A built-in one fits only the library's own, overload by overload.
 
+use std::hash::Hash;
 use std::path::Path;
 
 use clang_sys::*;
 use sysm_models::{FunctionModel, Home, Kind, Models, Overload, Parameter, TypeModel};
 
-use crate::describe::Form;
-use crate::describe::context::Context;
-use crate::tree::types::members;
-use crate::tree::{Cursor, Type};
-
-pub(crate) mod survey;
+use crate::tree::{CallForm, Cursor, Type, members, primary};
 
 /// The model of `class`.
 pub(crate) fn type_model<'u>(models: &'u Models, class: Cursor<'u>) -> Option<&'u TypeModel> {
@@ -18,10 +14,10 @@ pub(crate) fn type_model<'u>(models: &'u Models, class: Cursor<'u>) -> Option<&'
     let Some(home) = model.home else { return Some(model) };
     let arguments = class.ty().template_arguments();
     let owns_values = matches!(model.kind, Kind::Container | Kind::Wrapper);
-    let is_proxy = owns_values && !model.takes_references && arguments.iter().any(|it| it.referent().is_some());
+    let is_proxy = owns_values && !model.takes_references && arguments.iter().any(|it| it.is_reference());
     let adapted = arguments.first().filter(|_| model.adapts).and_then(|it| it.remove_cvref().declaration());
     let adapts_unknown = adapted.is_some_and(|it| is_standard_class(it) && type_model(models, it).is_none());
-    let outer = class.parent().filter(|outer| outer.is_class());
+    let outer = class.class();
     let fits = !is_proxy && !adapts_unknown && outer.is_none_or(|outer| !is_misfit(models, outer));
     (fits && is_class_of(home, class)).then_some(model)
 }
@@ -50,11 +46,6 @@ pub(crate) fn is_standard_class(class: Cursor<'_>) -> bool {
 /// Whether `class` is a specialisation of a standard template that some other code wrote.
 pub(crate) fn is_foreign_specialisation(class: Cursor<'_>) -> bool {
     primary(class).is_standard() && !is_standard_class(class)
-}
-
-/// The template that `declaration` comes from in the end, or itself.
-fn primary(declaration: Cursor<'_>) -> Cursor<'_> {
-    std::iter::successors(Some(declaration), |it| it.template()).last().unwrap_or(declaration)
 }
 
 fn is_in(home: Home, declaration: Cursor<'_>) -> bool {
@@ -107,7 +98,7 @@ fn is_function_of(home: Home, function: Cursor<'_>) -> bool {
 }
 
 /// The parameters of `function` as its template declares them, but that a number is one whatever its name.
-fn overload_of(function: Cursor<'_>) -> Overload {
+pub(super) fn overload_of(function: Cursor<'_>) -> Overload {
     let (pattern, actual) = (primary(function), function.ty().parameters());
     let own = if pattern.kind() == CXCursor_FunctionTemplate { pattern.children() } else { Vec::new() };
     let deduced = Vec::from_iter(own.iter().filter(|it| it.kind() == CXCursor_TemplateTypeParameter).map(|it| it.ty()));
@@ -147,20 +138,20 @@ pub(crate) struct Called<'u> {
 
 impl<'u> Called<'u> {
     /// A call of `function`: as that of a constant if it may be one, and then as an ordinary one.
-    pub fn readings(function: Cursor<'u>, form: &Form<'_, 'u>) -> Vec<Self> {
-        let named = form.object.and_then(|object| object.node()?.unwrapped().referenced());
+    pub fn readings(function: Cursor<'u>, form: &CallForm<'_, 'u>) -> Vec<Self> {
+        let named = form.object_node().and_then(|object| object.unwrapped().referenced());
         let constant = named.filter(|it| it.has_global_storage() && it.is_in_system_header());
         let constant = constant.filter(|_| function.name() == "operator()");
-        let is_constructor = function.kind() == CXCursor_Constructor;
+        let is_constructor = function.is_constructor();
         let object = if is_constructor { function.parent().map(Cursor::ty) } else { form.object_type() };
         let plain = Called { function, object, constant: None, arity: form.arity() };
         constant.map(|_| Called { constant, ..plain }).into_iter().chain([plain]).collect()
     }
 
     /// The entries that have its name and are for its library, each with that name, nearest first.
-    fn entries(self, models: &'u Models) -> Vec<(String, &'u FunctionModel)> {
+    pub fn entries(self, models: &'u Models) -> Vec<(String, &'u FunctionModel)> {
         let function = self.function;
-        let own_class = function.parent().filter(|parent| parent.is_class());
+        let own_class = function.class();
         // A body in the project is read instead, unless it uses the fields of a modelled class.
         let is_own = function.definition().is_some_and(|body| !body.is_in_system_header());
         if is_own && own_class.is_none_or(|class| type_model(models, class).is_none()) {
@@ -192,23 +183,12 @@ impl<'u> Called<'u> {
         names.into_iter().filter_map(entry).collect()
     }
 
-    fn model(self, models: &'u Models) -> Option<&'u FunctionModel> {
+    pub fn model(self, models: &'u Models) -> Option<&'u FunctionModel> {
         let (name, model) = self.entries(models).into_iter().next()?;
         let is_probed = || {
             let overload = overload_of(self.function);
             Overload::probed(&name).any(|probed| probed.covers(&overload))
         };
         (model.home.is_none() || is_probed()).then_some(model)
-    }
-}
-
-impl<'u> Context<'u> {
-    /// The model for a call of `function` with `arity` arguments. A method goes by the class of its object first.
-    pub fn model(&self, function: Cursor<'u>, object: Option<Type<'u>>, arity: usize) -> Option<&'u FunctionModel> {
-        self.model_of(Called { function, object, constant: None, arity })
-    }
-
-    pub fn model_of(&self, called: Called<'u>) -> Option<&'u FunctionModel> {
-        *self.fitting.borrow_mut().entry(called).or_insert_with(|| called.model(self.models))
     }
 }

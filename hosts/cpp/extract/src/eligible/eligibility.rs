@@ -1,0 +1,70 @@
+//! What the sites of all a unit's functions share.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_facts::Symbol;
+
+use crate::eligible::Callers;
+use crate::notes::Notes;
+use crate::tree::{Cursor, File, Tree, Type, Types, symbol_of};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    /// Looks for copies that could be `const&`.
+    pub refs: bool,
+    /// Looks at what a change to a function's signature would reach.
+    pub signatures: bool,
+    /// Edits have changed the types of some variables, and so perhaps the overloads that their functions call.
+    pub rechecks_references: bool,
+}
+
+pub(crate) struct Eligibility<'u> {
+    pub tree: &'u Tree<'u>,
+    pub types: &'u Types<'u>,
+    pub options: Options,
+    pub notes: RefCell<FxHashMap<File, Notes>>,
+    /// The traits of the unit that may hold back a site of any other.
+    pub traits: RefCell<BTreeSet<Symbol>>,
+    /// The functions whose exact types something depends on.
+    pub fixed: RefCell<BTreeSet<Symbol>>,
+    /// The names that are called from code whose overload resolution isn't checked again after the edits.
+    pub(super) unchecked: RefCell<FxHashSet<String>>,
+    /// The classes that have been looked at for advice, as elements of a vector or not.
+    pub(super) advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
+    source_callers: OnceCell<Callers<'u>>,
+    header_callers: OnceCell<Callers<'u>>,
+}
+
+impl<'u> Eligibility<'u> {
+    pub fn new(tree: &'u Tree<'u>, options: Options) -> Self {
+        let (notes, traits, fixed, unchecked, advised, source_callers, header_callers) = Default::default();
+        Eligibility {
+            tree,
+            types: &tree.types,
+            options,
+            notes,
+            traits,
+            fixed,
+            unchecked,
+            advised,
+            source_callers,
+            header_callers,
+        }
+    }
+
+    /// The calls that may reach a function that is declared only in `file`.
+    pub(super) fn callers(&self, file: File) -> &Callers<'u> {
+        if self.tree.sources.contains(&file) {
+            self.source_callers.get_or_init(|| Callers::of(self.tree, &self.tree.sources))
+        } else {
+            self.header_callers.get_or_init(|| Callers::of(self.tree, &self.tree.wanted))
+        }
+    }
+
+    /// Keeps the signatures of these functions, since something depends on their exact types.
+    pub fn keep_signatures(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
+        self.fixed.borrow_mut().extend(functions.into_iter().map(symbol_of));
+    }
+}

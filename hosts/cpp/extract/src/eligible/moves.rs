@@ -1,0 +1,122 @@
+//! Copies that could be moves.
+
+use clang_sys::*;
+use sysm_base::{Code, Diagnostic, Reason, Span};
+use sysm_facts::{Builder, Object, Share, SiteId};
+use sysm_models::Kind;
+
+use crate::body::{MoveForm, SiteText, StoredParameter, WrittenMove};
+use crate::eligible::{Sink, Sites, Storable, hold_back};
+use crate::tree::{Cursor, Node, Type, usual_name};
+
+/// A copy from a variable, a field or an element.
+pub(crate) struct Copied<'u> {
+    /// The text that names its source, and the expression or the variable that has its type.
+    pub span: Span,
+    pub source: Cursor<'u>,
+    /// The function's own variable that the source lies in.
+    pub owner: Option<Object>,
+    pub sink: Sink,
+    pub share: Option<Share>,
+    pub is_const: bool,
+    /// It is const for another reason than its variable's type.
+    pub is_const_field: bool,
+    pub is_read_by_destructor: bool,
+    /// One of the next few statements overwrites the source.
+    pub is_overwritten_soon: bool,
+    pub is_in_unknown_code: bool,
+}
+
+impl<'u> Sites<'_, 'u> {
+    /// The site of `copy`, with each obstacle that C++ puts to a move.
+    pub fn add_move(&mut self, facts: &mut Builder, copy: Copied<'u>) -> SiteId {
+        let Copied { span, source, owner, .. } = copy;
+        let (ty, parameter) = (source.ty().remove_cvref(), owner.and_then(|owner| self.parameters.get(&owner)));
+        let (mut site, is_cheap) = (self.typed_site(span, ty, &source.type_name()), !self.types.is_cheaper_to_move(ty));
+        let is_template = || self.subject.template().is_some_and(|it| it.kind() == CXCursor_FunctionTemplate);
+        let obstacles = [
+            (owner.is_none() && !copy.is_overwritten_soon, Reason::NotOwned),
+            (is_cheap, Reason::NoGain),
+            (self.text.pragmas.keeps(span.start) || self.text.pragmas.keeps(span.end), Reason::Kept),
+            (copy.is_in_unknown_code, Reason::UnknownCode),
+            (self.tree.standard < 11, Reason::OldStandard),
+            (copy.is_read_by_destructor && owner.is_some(), Reason::Destructor),
+            (copy.sink == Sink::Doubtful, Reason::Receiver),
+            (parameter.is_some_and(|it| it.is_rvalue_reference() && is_template()), Reason::Forwarding),
+            // A caller that wasn't read may have made the argument point into itself.
+            (parameter.is_some_and(|&whole| self.types.may_point_into_itself(whole)), Reason::SelfPointing),
+        ];
+        hold_back(&mut site, obstacles);
+        site.needs.extend(owner.and_then(|owner| self.container_sites.get(&owner)));
+        (site.share, site.is_refilled_unobserved) = (copy.share, copy.is_overwritten_soon);
+        let site = self.add(facts, site, SiteText { is_cheap, ..SiteText::default() }, owner);
+        if copy.is_const || source.ty().is_const() {
+            let keyword = owner.filter(|_| !copy.is_const_field).and_then(|owner| self.constants.add_site(owner, site));
+            self.report.sites[site.index()].const_keyword = keyword;
+            hold_back(facts.site_mut(site), [(keyword.is_none(), Reason::Const)]);
+        }
+        site
+    }
+
+    /// The move at `site` would wrap the expression `source`, and take it to `sink`.
+    pub fn as_expression(&mut self, facts: &mut Builder, site: SiteId, source: &Node<'u>, sink: Sink) {
+        if !self.is_spelled_out(source) {
+            self.report.sites[site.index()].is_in_macro = true;
+            facts.site_mut(site).hold_back(Reason::InMacro);
+        } else if self.text.source.slice(facts.site_mut(site).span) == ":" {
+            // A range-based `for` over an array or a list dereferences a pointer whose only text is the colon.
+            self.report.sites[site.index()].is_hidden = true;
+        } else if matches!(sink, Sink::Stored | Sink::Assigned)
+            && let Some(&Storable { slot, unchanged, .. }) = source.named().and_then(|it| self.storable.get(&it))
+        {
+            self.report.stored.push(StoredParameter {
+                slot,
+                copy: site,
+                unchanged,
+                is_assigned: sink == Sink::Assigned,
+            });
+        }
+    }
+
+    /// The move at `site` would be in a capture list.
+    pub fn as_capture(&mut self, facts: &mut Builder, site: SiteId) {
+        self.report.sites[site.index()].form = MoveForm::Capture;
+        hold_back(facts.site_mut(site), [(self.tree.standard < 14, Reason::OldStandard)]);
+    }
+
+    /// Only a change to a callee's signature would make the move at `site`.
+    pub fn as_supposed(&mut self, site: SiteId) {
+        let text = &mut self.report.sites[site.index()];
+        (text.is_hidden, text.is_supposed) = (true, true);
+    }
+
+    /// `variable` has its declaration to itself, so a move from `object` could delete its `const`.
+    pub fn consider_constant(&mut self, variable: Cursor<'u>, object: Object) {
+        if self.are_wanted {
+            self.constants.add(self.body, variable, object);
+        }
+    }
+
+    /// The text at `cast` moves from the object of type `ty` that is named at `name`.
+    pub fn note_written_move(&mut self, name: Option<Span>, cast: Option<Span>, ty: Type<'u>) {
+        let Some((name, cast)) = name.zip(cast).filter(|_| self.are_wanted) else { return };
+        let is_move_only =
+            [Kind::Unique, Kind::Stream, Kind::Guard].into_iter().any(|kind| self.types.has_part(ty, kind));
+        let can_be_copy = !self.types.traits(ty).is_custom() && !is_move_only && self.is_std_move(cast);
+        self.report.moves.push(WrittenMove { name, cast, can_be_copy });
+    }
+
+    /// An rvalue is copied, which the text at `cast` may have made one.
+    pub fn advise_on_copy(&self, ty: Type<'u>, cast: Option<Span>, is_const: bool) {
+        self.eligibility.advise_on_class(ty, false);
+
+        let Some((file, cast)) = self.file.zip(cast.filter(|&cast| self.is_std_move(cast))) else { return };
+        if self.are_wanted && !self.is_instantiated() && self.types.is_costly(ty) {
+            let name = usual_name(ty.remove_cvref().name());
+            let why = if is_const { "its argument is const".into() } else { format!("`{name}` has no move for this") };
+            let help = if is_const { "drop the `const`, or the `std::move`" } else { "give the class move operations" };
+            let advice = Diagnostic::new(Code::CopyingMove, cast, format!("this `std::move` copies, since {why}"));
+            self.eligibility.add_advice(file, advice.with_help(help));
+        }
+    }
+}

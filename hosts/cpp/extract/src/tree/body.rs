@@ -1,0 +1,79 @@
+//! One function or initialiser, with its place in the text.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use sysm_base::Span;
+
+use crate::tree::{Cursor, File, Node, Text, Tree, Type, Types, is_closure};
+
+pub(crate) struct Body<'c, 'u> {
+    pub tree: &'u Tree<'u>,
+    pub types: &'u Types<'u>,
+    /// A function, or the variable or field that an initialiser is of.
+    pub subject: &'c Node<'u>,
+    pub file: Option<File>,
+    pub text: Rc<Text>,
+    /// Its code, with any member initialisers.
+    pub span: Span,
+    pub(super) has_generic_code: OnceCell<bool>,
+}
+
+impl<'c, 'u> Body<'c, 'u> {
+    pub fn new(tree: &'u Tree<'u>, subject: &'c Node<'u>, extent: Option<(File, Span)>) -> Self {
+        let (file, span) = extent.unzip();
+        let text = file.map_or_else(|| Rc::new(Text::new(b"")), |file| tree.text(file));
+        Body {
+            tree,
+            types: &tree.types,
+            subject,
+            file,
+            text,
+            span: span.unwrap_or_default(),
+            has_generic_code: OnceCell::new(),
+        }
+    }
+
+    /// Its code with its head.
+    pub fn whole(&self) -> Span {
+        Span::new(self.span_of(self.subject).start.min(self.span.start), self.span.end)
+    }
+
+    /// Its code from the end of the name of `variable` on.
+    pub fn after(&self, variable: Cursor<'u>) -> Span {
+        Span::new(self.name_of(variable).end.min(self.span.end), self.span.end)
+    }
+
+    pub fn is_instantiated(&self) -> bool {
+        self.tree.index.instantiated.contains(self.subject)
+    }
+
+    /// The text of `node`, or the nearest thing to it in this function's file.
+    pub fn span_of(&self, node: &Cursor<'u>) -> Span {
+        match node.extent() {
+            Some((file, span)) if Some(file) == self.file => span,
+            _ => Span::at(self.span.start),
+        }
+    }
+
+    /// The name in a declaration.
+    pub fn name_of(&self, declaration: Cursor<'u>) -> Span {
+        let at = declaration.location().filter(|at| Some(at.file) == self.file && !at.is_in_macro);
+        at.map_or(Span::at(self.span.start), |at| {
+            self.text.from(at.offset).first().map_or(self.span, |token| token.span)
+        })
+    }
+
+    /// Whether `node` is written in this function's file, outside any macro.
+    pub fn is_spelled_out(&self, node: &Cursor<'u>) -> bool {
+        [node.start(), node.location()]
+            .iter()
+            .all(|at| at.is_some_and(|at| Some(at.file) == self.file && !at.is_in_macro))
+    }
+
+    /// The class of `this`, which for a lambda is that of the method around it.
+    pub fn enclosing_class(&self) -> Option<Type<'u>> {
+        let mut scopes = self.subject.scopes();
+        scopes.find(|scope| scope.is_class() && !is_closure(*scope)).map(Cursor::ty)
+    }
+}

@@ -1,0 +1,44 @@
+//! What the text of a unit's own files says of all the project's builds.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::tree::{Entity, File, Macros, Text};
+
+#[derive(Default)]
+pub(crate) struct OtherBuilds {
+    pub macros: Macros,
+    /// The scope and the name of all that several branches declare.
+    pub redeclared: FxHashSet<(String, String)>,
+    /// Those of all that any branch declares.
+    pub members: FxHashSet<(String, String)>,
+    /// The headers that another branch includes some other header for.
+    pub alternatives: FxHashSet<File>,
+    /// The namespaces that another branch uses some other namespace for.
+    pub namespaces: FxHashSet<String>,
+}
+
+impl OtherBuilds {
+    pub fn of(own: &[(File, Rc<Text>)]) -> Self {
+        let mut builds = OtherBuilds::default();
+        let alternatives = FxHashSet::from_iter(own.iter().flat_map(|(_, text)| text.alternative_headers()));
+        for &(file, ref text) in own {
+            let is_alternative =
+                file.path().file_name().and_then(|name| name.to_str()).is_some_and(|name| alternatives.contains(name));
+            builds.alternatives.extend(is_alternative.then_some(file));
+            builds.macros.add(text, is_alternative);
+            builds.namespaces.extend(text.alternative_namespaces().map(String::from));
+            let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
+            for each in declared
+                .iter()
+                .filter(|it| !matches!(it.entity, Entity::Base | Entity::Overrider) && text.is_conditional(it.offset))
+            {
+                if !builds.members.insert((each.scope.into(), each.name.into())) {
+                    builds.redeclared.insert((each.scope.into(), each.name.into()));
+                }
+            }
+        }
+        builds
+    }
+}
