@@ -5,6 +5,7 @@
 //! slot, which is filled by the hazard, else by the form, else by [`CHOICES`] or [`DEFAULTS`]. `$CASE` is the
 //! variant's own name, for a function that a namesake in another namespace would keep from being edited.
 
+mod form;
 mod moves;
 mod overwritten;
 pub mod reaches;
@@ -12,20 +13,8 @@ mod references;
 mod shares;
 mod signatures;
 
-pub type Fills = &'static [(&'static str, &'static str)];
-
-/// What makes a form's edit wrong.
-pub struct Hazard(pub &'static str, pub Fills);
-
-pub struct Form {
-    pub name: &'static str,
-    pub code: &'static str,
-    pub fills: Fills,
-    pub hazards: &'static [&'static [Hazard]],
-}
-
-/// A kind of edit.
-pub struct Kind(pub &'static str, pub &'static [Form]);
+pub use form::{Fills, Form, Hazard, Kind};
+use form::{OF_NUMBERS, VECTOR};
 
 pub const KINDS: &[Kind] = &[
     moves::ELEMENTS,
@@ -46,10 +35,6 @@ pub const KINDS: &[Kind] = &[
     signatures::GETTERS,
     signatures::STORED,
 ];
-
-/// A value whose state after a move is specified.
-const VECTOR: (&str, &str) = ("V", "std::vector<int>");
-const OF_NUMBERS: (&str, &str) = ("MAKE", "numbers");
 
 /// The seed picks one row of each table.
 pub const CHOICES: &[&[Fills]] = &[

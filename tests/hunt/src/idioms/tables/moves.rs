@@ -1,6 +1,6 @@
 //! Moves from what a function owns: elements, refilled strings, constants, and variables in templates.
 
-use super::{Form, Hazard, Kind};
+use super::form::{Form, Hazard, Kind};
 
 const CONTAINER_IS_READ: &[Hazard] = &[
     Hazard("container read later", &[("O", "$C"), ("AFTER", "$TOUCH")]),

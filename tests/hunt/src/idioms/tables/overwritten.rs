@@ -1,6 +1,6 @@
 //! Moves from what is popped or overwritten in the next statements.
 
-use super::{Form, Hazard, Kind};
+use super::form::{Form, Hazard, Kind};
 
 const SEEN_FIRST: &[Hazard] = &[
     Hazard("read in between", &[("INSIDE", "$FAR")]),

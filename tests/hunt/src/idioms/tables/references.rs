@@ -1,6 +1,6 @@
 //! Copies that become references within one unit.
 
-use super::{Form, Hazard, Kind};
+use super::form::{Form, Hazard, Kind};
 
 const CHANGE: (&str, &str) = ("ACT", "change");
 const CHANGED_NEARBY: &[Hazard] = &[Hazard("source changes", &[("INSIDE", "$TOUCH")])];

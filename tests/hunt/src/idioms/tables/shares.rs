@@ -1,6 +1,6 @@
 //! Moves of shared ownership. Each sink lets go of its copy at once, so a move ends the object earlier.
 
-use super::{Form, Hazard, Kind};
+use super::form::{Form, Hazard, Kind};
 
 const LOUD: &str = "struct Loud { ~Loud() { show(9); } };";
 

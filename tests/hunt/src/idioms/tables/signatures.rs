@@ -1,6 +1,6 @@
 //! Edits of declarations that other units see.
 
-use super::{Form, Hazard, Kind, OF_NUMBERS, VECTOR};
+use super::form::{Form, Hazard, Kind, OF_NUMBERS, VECTOR};
 
 pub const CHANGED: &[Hazard] = &[
     Hazard("argument changes", &[("ACT", "change"), ("INSIDE", "$FAR")]),

@@ -1,6 +1,6 @@
 //! Lambdas, bound functions, callbacks and coroutines.
 
-use super::{Carrier, copyable, declared, global, movable};
+use super::carrier::{Carrier, copyable, declared, global, movable};
 
 const IDENTITY: &str = "inline $P $N($P given) { return given; }";
 

@@ -1,6 +1,6 @@
 //! The program's own types.
 
-use super::{Carrier, copyable, declared, movable, pinned};
+use super::carrier::{Carrier, copyable, declared, movable, pinned};
 
 const BOX: &str = "struct $N { int id; $P inner; };";
 

@@ -1,6 +1,6 @@
 //! The standard containers and adaptors, and the algorithms that fill them.
 
-use super::{Carrier, copyable, declared};
+use super::carrier::{Carrier, copyable, declared};
 
 pub const CARRIERS: &[Carrier] = &[
     copyable("vector", "std::vector<$P>", "$c.push_back($p);", "$c.back()"),

@@ -1,6 +1,6 @@
 //! Pointers, their disguises, views and globals.
 
-use super::{Carrier, copyable, declared, global, pinned};
+use super::carrier::{Carrier, copyable, declared, global, pinned};
 
 pub const CARRIERS: &[Carrier] = &[
     copyable("variable", "$P", "$c = $p;", "$c"),

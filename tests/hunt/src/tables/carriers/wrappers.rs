@@ -1,6 +1,6 @@
 //! The standard library's single values, smart pointers, atomics, futures and exceptions.
 
-use super::{Carrier, copyable, declared, movable, pinned};
+use super::carrier::{Carrier, copyable, declared, movable, pinned};
 
 pub const CARRIERS: &[Carrier] = &[
     copyable("pair", "std::pair<int, $P>", "$c.second = $p;", "$c.second"),
