@@ -136,15 +136,28 @@ impl CellMaps {
         if range.is_empty() { None } else { self.first_within(map, 0, self.cells, &range) }
     }
 
-    fn first_within(&self, map: CellMap, start: u32, size: u32, range: &Range<u32>) -> Option<(Range<u32>, usize)> {
-        if map == CellMap::EMPTY || range.end <= start || start + size <= range.start {
-            return None;
+    fn first_within(
+        &self,
+        mut map: CellMap,
+        mut start: u32,
+        mut size: u32,
+        range: &Range<u32>,
+    ) -> Option<(Range<u32>, usize)> {
+        while let Some(node) = map.node() {
+            let [low, high] = self.nodes[node];
+            size /= 2;
+            if range.end <= start + size {
+                map = low;
+                continue;
+            }
+            if range.start < start + size
+                && let Some(found) = self.first_within(low, start, size, range)
+            {
+                return Some(found);
+            }
+            (map, start) = (high, start + size);
         }
-        if let Some(witness) = map.witness() {
-            return Some((start.max(range.start)..(start + size).min(range.end), witness));
-        }
-        let (half, [low, high]) = (size / 2, self.halves(map));
-        self.first_within(low, start, half, range).or_else(|| self.first_within(high, start + half, half, range))
+        map.witness().map(|witness| (start.max(range.start)..(start + size).min(range.end), witness))
     }
 }
 

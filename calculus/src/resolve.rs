@@ -207,8 +207,9 @@ impl<'p> Resolver<'p> {
             Call(call) => self.call(call),
             List(elements) => ExprKind::List(elements.iter().map(|element| self.take(element)).collect()),
             Record(fields) => {
-                let mut seen = FxHashSet::default();
-                for field in fields.iter().filter(|_| fields.len() > 1) {
+                let checked = if fields.len() > 1 { &fields[..] } else { &[] };
+                let mut seen = FxHashSet::with_capacity_and_hasher(checked.len(), Default::default());
+                for field in checked {
                     if !seen.insert(self.program.text(field.name)) {
                         self.error(field.name, "is already a field of this record");
                     }

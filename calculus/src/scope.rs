@@ -114,7 +114,8 @@ impl<'p> Scope<'p> {
     }
 
     fn is_named(&self, index: usize, name: &str) -> bool {
-        self.variables.get(index).is_some_and(|variable| self.program.text(variable.span) == name)
+        let text = self.program.source().text().as_bytes();
+        self.variables.get(index).is_some_and(|variable| text[variable.span.range()] == *name.as_bytes())
     }
 
     fn find(&self, name: &str) -> Option<usize> {

@@ -5,7 +5,7 @@ use sysm_base::Span;
 
 use super::chunk::Chunk;
 use super::error::{Phrase, SyntaxError};
-use super::recovery::{self, Extra, Rule};
+use super::recovery::{self, Extra, Rule, boxed_slice};
 use crate::syntax::*;
 use crate::token::{Kind, string_value};
 
@@ -38,14 +38,24 @@ fn ident<'t>(chunk: Chunk<'t>) -> impl Grammar<'t, Span> {
     token(chunk, |kind| kind == Kind::Ident).labelled(Phrase::Name)
 }
 
+/// An identifier that the next token doesn't continue. This only spares the general rule its commonest case.
+fn lone_ident<'t>(chunk: Chunk<'t>, continues: impl Fn(Kind) -> bool + Clone + 't) -> impl Grammar<'t, Name> {
+    chumsky::primitive::select(move |kind, extra: &mut chumsky::input::MapExtra<'t, '_, &'t [Kind], Extra>| {
+        let at = extra.span().start;
+        (kind == Kind::Ident && !chunk.kinds.get(at + 1).copied().is_some_and(&continues))
+            .then(|| Name::bare(chunk.spans[at]))
+    })
+}
+
 fn name<'t>(chunk: Chunk<'t>) -> impl Grammar<'t, Name> {
     let fields = just(Kind::Dot).ignore_then(ident(chunk)).repeated().collect::<Vec<_>>();
-    ident(chunk).then(fields).map(|(root, fields)| Name { root, fields: fields.into() })
+    let path = ident(chunk).then(fields).map(|(root, fields)| Name { root, fields: boxed_slice(fields) });
+    lone_ident(chunk, |next| next == Kind::Dot).or(path)
 }
 
 fn list<'t, O: 't>(open: Kind, item: impl Grammar<'t, O>, close: Kind) -> impl Grammar<'t, Box<[O]>> {
     let items = item.separated_by(just(Kind::Comma)).allow_trailing().collect::<Vec<_>>();
-    items.delimited_by(just(open), just(close)).map(Box::from)
+    items.delimited_by(just(open), just(close)).map(boxed_slice)
 }
 
 fn parameters<'t>(chunk: Chunk<'t>) -> Rule<'t, Box<[Parameter]>> {
@@ -115,31 +125,41 @@ fn atom<'t>(chunk: Chunk<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> R
 fn expression<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
     recursive(|expr| {
         let prefix = select! { Kind::Bang => UnaryOp::Not, Kind::Minus => UnaryOp::Negate };
-        let operand = prefix
-            .repeated()
-            .collect::<Vec<_>>()
-            .then(atom(chunk, expr.boxed(), block).labelled(Phrase::Expression))
-            .map_with(move |(operators, operand), extra| {
-                if operators.is_empty() {
-                    return operand;
-                }
-                let span = chunk.span(extra.span().into_range());
-                Expr { kind: ExprKind::Unary(operators.into(), Box::new(operand)), span }
-            });
-        let infix = select! {
-            Kind::Or => BinaryOp::Or, Kind::And => BinaryOp::And,
-            Kind::Equal => BinaryOp::Equal, Kind::NotEqual => BinaryOp::NotEqual,
-            Kind::Less => BinaryOp::Less, Kind::LessEqual => BinaryOp::LessEqual,
-            Kind::Greater => BinaryOp::Greater, Kind::GreaterEqual => BinaryOp::GreaterEqual,
-            Kind::Plus => BinaryOp::Add, Kind::Minus => BinaryOp::Subtract,
-            Kind::Star => BinaryOp::Multiply, Kind::Slash => BinaryOp::Divide, Kind::Percent => BinaryOp::Remainder,
-        };
-        operand
-            .clone()
-            .then(infix.then(operand).repeated().collect::<Vec<_>>())
-            .map(|(first, rest)| chain(first, &mut rest.into_iter().peekable(), 0))
+        let atom = atom(chunk, expr.boxed(), block).labelled(Phrase::Expression);
+        let unary = spanned(chunk, prefix.repeated().at_least(1).collect::<Vec<_>>().then(atom.clone())).map(
+            |((operators, operand), span)| Expr { kind: ExprKind::Unary(operators.into(), Box::new(operand)), span },
+        );
+        let operand = atom.or(unary);
+        let operator = chumsky::primitive::select(|kind, _| infix(kind));
+        // Looking first is quicker than collecting no links.
+        let links = operator.rewind().ignore_then(operator.then(operand.clone()).repeated().collect::<Vec<_>>());
+        lone_ident(chunk, |next| matches!(next, Kind::Dot | Kind::OpenParen) || infix(next).is_some())
+            .map(|name| Expr { span: name.root, kind: ExprKind::Name(None, name) })
+            .or(operand.then(links.or_not()).map(|(first, links)| match links {
+                Some(links) => chain(first, &mut links.into_iter().peekable(), 0),
+                None => first,
+            }))
     })
     .boxed()
+}
+
+fn infix(kind: Kind) -> Option<BinaryOp> {
+    Some(match kind {
+        Kind::Or => BinaryOp::Or,
+        Kind::And => BinaryOp::And,
+        Kind::Equal => BinaryOp::Equal,
+        Kind::NotEqual => BinaryOp::NotEqual,
+        Kind::Less => BinaryOp::Less,
+        Kind::LessEqual => BinaryOp::LessEqual,
+        Kind::Greater => BinaryOp::Greater,
+        Kind::GreaterEqual => BinaryOp::GreaterEqual,
+        Kind::Plus => BinaryOp::Add,
+        Kind::Minus => BinaryOp::Subtract,
+        Kind::Star => BinaryOp::Multiply,
+        Kind::Slash => BinaryOp::Divide,
+        Kind::Percent => BinaryOp::Remainder,
+        _ => return None,
+    })
 }
 
 type Operands = std::iter::Peekable<std::vec::IntoIter<(BinaryOp, Expr)>>;

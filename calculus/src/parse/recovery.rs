@@ -12,6 +12,11 @@ pub(super) type Extra = extra::Err<SyntaxError>;
 pub(super) type Rule<'t, O> = Boxed<'t, 't, &'t [Kind], O, Extra>;
 type Cursor<'t, 'parse> = InputRef<'t, 'parse, &'t [Kind], Extra>;
 
+/// A new allocation is quicker than shrinking a short vector.
+pub(super) fn boxed_slice<T>(mut items: Vec<T>) -> Box<[T]> {
+    items.drain(..).collect()
+}
+
 fn index(input: &Cursor<'_, '_>) -> usize {
     *input.cursor().inner()
 }
@@ -34,7 +39,7 @@ pub(super) fn block<'t>(chunk: Chunk<'t>, statement: Rule<'t, Stmt>, block: Rule
             input.emit(SyntaxError::unclosed(open, index(input)));
             statements.push(Stmt { kind: StmtKind::Error(None), span: sysm_base::Span::at(chunk.spans[open].end) });
         }
-        Ok(Block { statements: statements.into(), span: chunk.span(open..index(input)) })
+        Ok(Block { statements: boxed_slice(statements), span: chunk.span(open..index(input)) })
     });
     just(Kind::OpenBrace).ignore_then(rest).boxed()
 }
