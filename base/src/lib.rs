@@ -2,20 +2,26 @@
 //!
 //! A *host* is a language that sysm reads. Nothing here knows one.
 
-pub mod bids;
 mod cost;
 mod diagnostic;
+mod error;
 mod explained;
 pub mod flow;
+pub mod host;
 mod pragma;
+pub mod progress;
 mod reason;
 mod report;
+mod stack;
 mod text;
 
 pub use cost::Cost;
 pub use diagnostic::{Code, Diagnostic, Label, Severity, unproved};
+pub use error::{AnyError, Bug, FileError, catch_panic};
 pub use explained::{Explained, Explanation, Fate};
+pub use host::bids;
 pub use pragma::Pragmas;
 pub use reason::Reason;
 pub use report::Report;
+pub use stack::{STACK_BYTES, large_stack_thread};
 pub use text::{BYTE_ORDER_MARK, Edit, Position, Source, Span, apply_edits, fingerprint, spell};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sysm_cpp::settings;
+use sysm_workspace::settings;
 
 use crate::outcome::Reason;
 
@@ -41,7 +41,7 @@ impl SettingsArgs {
     pub(crate) fn load(&self, anchor: &Path) -> Result<Settings, Reason> {
         let found = || settings::nearest(&Path::new(".").join(anchor)).or_else(|| settings::nearest(Path::new(".")));
         match self.config.clone().or_else(found) {
-            Some(path) if !self.no_config => Settings::read(&path),
+            Some(path) if !self.no_config => Settings::read(&path).map_err(|error| error.to_string()),
             _ => Ok(Settings::default()),
         }
     }

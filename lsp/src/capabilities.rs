@@ -30,7 +30,7 @@ pub(crate) struct Client {
     pub shows_progress: bool,
     /// It wants `sysm/status`.
     pub shows_status: bool,
-    /// It wants a command on each System M hint too, instead of edits that it might apply to a later text.
+    /// It wants a command on every hint, instead of edits that it might apply to a later text.
     pub prefers_hint_commands: bool,
 }
 

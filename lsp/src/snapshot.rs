@@ -1,34 +1,21 @@
-//! One version of an open document. It never changes. System M is analysed by the first worker that needs it.
+//! One version of an open document. It never changes. The first worker that needs it parses it.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use lsp_types::{Location, Uri};
 use sysm_base::Span;
-use sysm_system_m::editor::Document;
+use sysm_base::host::editor::{LoneDocument, Parser};
 
 use crate::text::Text;
 
 #[derive(Clone)]
-pub(crate) enum Language {
-    SystemM,
-    Cpp(PathBuf),
-}
-
-impl Language {
-    /// `serial` tells apart the documents that aren't files.
-    pub fn of(uri: &Uri, language_id: &str, serial: u64) -> Self {
-        let on_disk = path_of(&uri.0);
-        let is_named_so =
-            on_disk.as_ref().is_some_and(|path| sysm_cpp_extract::is_source(path) || sysm_cpp_extract::is_header(path));
-        match language_id {
-            "cpp" => {}
-            "sysm" => return Language::SystemM,
-            _ if is_named_so => {}
-            _ => return Language::SystemM,
-        }
-        Language::Cpp(on_disk.unwrap_or_else(|| format!("/untitled-{serial}.cpp").into()))
-    }
+pub(crate) struct Language {
+    /// An index into the hosts.
+    pub host: usize,
+    pub path: PathBuf,
+    /// `None` where files are analysed with their projects.
+    pub parser: Option<Parser>,
 }
 
 pub(crate) fn path_of(uri: &str) -> Option<PathBuf> {
@@ -43,7 +30,7 @@ pub(crate) struct Snapshot {
     pub revision: u64,
     pub text: Text,
     pub language: Language,
-    document: OnceLock<Document>,
+    document: OnceLock<Box<dyn LoneDocument>>,
     /// The last version that was parsed. Its tree is taken over, unless a worker still reads it.
     earlier: Mutex<Option<Arc<Snapshot>>>,
 }
@@ -63,18 +50,17 @@ impl Snapshot {
         self.earlier.lock().ok()?.take()
     }
 
-    /// Empty for C++.
-    pub fn system_m(&self) -> &Document {
-        self.document.get_or_init(|| {
-            let text = match self.language {
-                Language::SystemM => self.text.as_str(),
-                Language::Cpp(_) => "",
-            };
-            match self.take_earlier().and_then(Arc::into_inner).and_then(|earlier| earlier.document.into_inner()) {
+    /// `None` where files are analysed with their projects.
+    pub fn document(&self) -> Option<&dyn LoneDocument> {
+        let (Language { host, path, parser }, text) = (&self.language, self.text.as_str());
+        let parser = (*parser)?;
+        Some(&**self.document.get_or_init(|| {
+            let earlier = self.take_earlier().and_then(Arc::into_inner).filter(|it| it.language.host == *host);
+            match earlier.and_then(|earlier| earlier.document.into_inner()) {
                 Some(earlier) => earlier.revised(text),
-                None => Document::new(text),
+                None => parser(path, text),
             }
-        })
+        }))
     }
 
     pub fn location(&self, span: Span) -> Location {

@@ -1,14 +1,14 @@
-//! What the server is doing: `$/progress` for a project, and `sysm/status` for each C++ file.
+//! What the server is doing: `$/progress` for a project, and `sysm/status` for each of its open files.
 
 use std::collections::HashMap;
 use std::io;
 
 use lsp_types::Uri;
 use serde_json::{Value, json};
-use sysm_cpp_project::Stage;
+use sysm_base::host::editor::{FixCount, ProjectFile};
+use sysm_base::progress::Stage;
 
 use crate::capabilities::Client;
-use crate::cpp::{Basis, Projects, Tracked};
 use crate::transport::Outbox;
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl Work {
         match self.stage {
             Stage::Reading => format!("reading {done}/{steps}"),
             Stage::Confirming => format!("compiling the edits {done}/{steps}"),
-            _ => "proving".into(),
+            Stage::Proving => "proving".into(),
         }
     }
 }
@@ -61,15 +61,20 @@ impl Status {
     }
 
     /// Tells the client whatever has changed.
-    pub fn send(&mut self, outbox: &mut Outbox<'_>, client: &Client, projects: &Projects) -> io::Result<()> {
+    pub fn send<'f>(
+        &mut self,
+        outbox: &mut Outbox<'_>,
+        client: &Client,
+        files: impl Iterator<Item = (&'f Uri, ProjectFile<'f>)>,
+    ) -> io::Result<()> {
         if client.shows_progress {
             self.send_progress(outbox)?;
         }
         if !client.shows_status {
             return Ok(());
         }
-        for (uri, tracked) in &projects.files {
-            let (state, text, detail) = self.of_file(tracked);
+        for (uri, file) in files {
+            let (state, text, detail) = self.of_file(&file);
             let status = json!({"uri": uri, "state": state, "text": text, "detail": detail});
             if self.sent.get(uri) != Some(&status) {
                 outbox.notify("sysm/status", &status.to_string())?;
@@ -105,21 +110,21 @@ impl Status {
     }
 
     /// The `state`, `text` and `detail` of its `sysm/status`.
-    fn of_file(&self, tracked: &Tracked) -> (&'static str, String, String) {
-        let Some(document) = &tracked.document else {
+    fn of_file(&self, file: &ProjectFile<'_>) -> (&'static str, String, String) {
+        let Some(document) = &file.document else {
             let detail = "sysm is reading this file with the rest of its project. Hints follow.";
             return ("working", self.work.map_or("reading".into(), Work::text), detail.into());
         };
         let notices = document.notices();
         let detail = Vec::from_iter(notices.iter().map(|notice| notice.message.as_str())).join("\n\n");
-        let (fixes, doubtful) = document.fix_counts();
+        let FixCount { all: fixes, doubtful } = document.fix_count();
         let mut edits = format!("{fixes} edit{}", if fixes == 1 { "" } else { "s" });
         if doubtful > 0 {
             edits += &format!(" ({doubtful} unsafe)");
         }
-        match (notices.first(), tracked.basis) {
+        match (notices.first(), file.proof) {
             (Some(notice), _) if notice.is_blocking => ("error", notice.summary.into(), detail),
-            (_, Basis::Draft(_)) => {
+            (_, None) => {
                 let detail = "These hints are a draft. An edit is made only once it is proved on the whole project.";
                 ("working", format!("{edits}, proving"), detail.into())
             }

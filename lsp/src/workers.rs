@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::panic::{self, AssertUnwindSafe};
 use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use lsp_server::ErrorCode;
+use sysm_base::{catch_panic, large_stack_thread};
 
 use crate::transport::{Answer, error};
 
-/// Room for the recursive passes over the most deeply nested file that is accepted.
-const STACK_BYTES: usize = 64 << 20;
 const THREADS_PER_POOL: usize = 2;
 
 /// z3 keeps a little of every query until its thread ends, so a solver thread is replaced after this many jobs.
@@ -54,10 +52,6 @@ impl Workers {
     }
 }
 
-pub(crate) fn large_stack_thread(name: &str) -> thread::Builder {
-    thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
-}
-
 fn builder(pool: Pool) -> thread::Builder {
     large_stack_thread(&format!("{pool:?}"))
 }
@@ -83,14 +77,6 @@ impl Drop for Workers {
 }
 
 /// Runs `work`, so that a bug costs one answer and not the session.
-pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
-        format!("a bug in sysm: {}", message.unwrap_or("no message"))
-    })
-}
-
-/// The same for the answer to a request.
 pub(crate) fn contain_panic(work: impl FnOnce() -> Answer) -> Answer {
     catch_panic(work).unwrap_or_else(|bug| Err(error(ErrorCode::InternalError, bug)))
 }

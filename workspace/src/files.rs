@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use sysm_base::FileError;
 
 /// Patterns as .gitignore has them, which start from `root`.
 pub fn patterns(root: &Path, lines: &[String]) -> Result<Gitignore, ignore::Error> {
@@ -26,9 +27,12 @@ pub fn walker(folder: &Path) -> WalkBuilder {
     walker
 }
 
-/// The text of the file. The error names it.
-pub fn read_text(path: &Path) -> Result<String, String> {
-    std::fs::read_to_string(path).map_err(|error| format!("{}: can't read it: {}", path.display(), describe_io(&error)))
+#[derive(Debug, thiserror::Error)]
+#[error("can't read it: {}", describe_io(.0))]
+pub struct Unreadable(pub std::io::Error);
+
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    std::fs::read_to_string(path).map_err(|error| FileError::new(path, Unreadable(error)))
 }
 
 /// What the system says of `error`, without its number.

@@ -15,7 +15,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(_: &Args) -> Outcome {
-    match sysm_lsp::serve(io::stdin(), io::stdout().lock(), Some(crate::cpp::WORKER_COMMAND)) {
+    match sysm_lsp::serve(
+        io::stdin(),
+        io::stdout().lock(),
+        sysm_base::host::Hosts { all: vec![&sysm_system_m::SystemM, &sysm_cpp::Cpp], default: 0 },
+    ) {
         Ok(Ending::Orderly) => Outcome::Done,
         // The protocol asks for status 1 when the client leaves without `shutdown`.
         Ok(_) => Outcome::Finding,

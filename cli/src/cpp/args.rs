@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sysm_cpp::settings::read_models;
+use sysm_cpp::settings::{cache_options, read_models, survey, timeout};
 use sysm_cpp_project::{Survey, Task, Worker};
 
 use super::worker::WORKER_COMMAND;
@@ -71,16 +71,16 @@ impl CppArgs {
     }
 
     pub(crate) fn survey(&self, task: Task, settings: &Settings) -> Result<Survey, Reason> {
-        let mut survey = settings.survey(task)?;
+        let mut survey = survey(settings, task).map_err(|error| error.to_string())?;
         survey.build = self.build_dir.clone().or(survey.build);
         survey.flags = self.flags.clone();
         survey.query_drivers = self.query_driver.clone();
         survey.only_given = self.only_given;
         survey.options.distrusts_libraries = self.distrust_libraries.unwrap_or(survey.options.distrusts_libraries);
         for path in &self.model_files {
-            survey.options.models.push(read_models(path)?);
+            survey.options.models.push(read_models(path).map_err(|error| error.to_string())?);
         }
-        let mut cache = settings.cache_options();
+        let mut cache = cache_options(settings);
         cache.folder = self.cache_dir.clone().or(cache.folder);
         cache.limit = self.cache_size.map_or(cache.limit, |size| u64::from(size) << 20);
         let mut is_on = !self.no_cache && (self.cache_dir.is_some() || survey.cache.is_some());
@@ -96,6 +96,6 @@ impl CppArgs {
     pub(crate) fn worker(&self, settings: &Settings) -> Result<Worker, Reason> {
         Ok(Worker::of_this_program(WORKER_COMMAND)
             .map_err(|error| error.to_string())?
-            .with_timeout(self.timeout.unwrap_or(settings.timeout())))
+            .with_timeout(self.timeout.unwrap_or(timeout(settings))))
     }
 }

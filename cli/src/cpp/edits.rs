@@ -29,7 +29,7 @@ impl EditArgs {
         if (self.signatures, self.refs) == (Some(true), Some(false)) {
             return Err("--signatures implies --refs, so it can't go with --refs=false".into());
         }
-        settings.choose_edits(options)?;
+        sysm_cpp::settings::choose_edits(settings, options).map_err(|error| error.to_string())?;
         options.signatures = self.signatures.unwrap_or(options.signatures && self.refs != Some(false));
         options.refs = options.signatures || self.refs.unwrap_or(settings.refs);
         options.unsafe_fixes = self.unsafe_fixes.unwrap_or(options.unsafe_fixes);

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sysm_cpp_project::{Progress, Stage};
+use sysm_base::progress::{Progress, Stage};
 
 use crate::console;
 

@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use sysm_cpp::settings::JOURNAL as NAME;
+use sysm_workspace::journal::NAME;
 
 use crate::console::{self, counted};
 use crate::files::interrupt::Uninterrupted;

@@ -98,7 +98,7 @@ impl Paths {
     ) -> Result<impl Iterator<Item = Entry>, Reason> {
         let excluded = Excluded {
             by_flags: patterns(Path::new("."), &self.exclude).map_err(|error| format!("--exclude: {error}"))?,
-            by_settings: settings.excluded()?,
+            by_settings: settings.excluded().map_err(|error| error.to_string())?,
         };
         let entries = self.paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
             if !input::is_stdin(path) && path.is_dir() {

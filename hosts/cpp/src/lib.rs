@@ -1,4 +1,10 @@
 //! C++ as a host: what the terminal and the editor ask of it.
 
-pub mod editor;
+mod editor;
+mod host;
+mod names;
+pub mod profile;
 pub mod settings;
+
+pub use host::Cpp;
+pub use names::WORKER_COMMAND;

@@ -15,6 +15,7 @@ mod analysed;
 mod edit_map;
 pub mod editor;
 mod explain;
+mod host;
 mod moves;
 mod pipeline;
 pub mod profile;
@@ -22,6 +23,7 @@ mod refs;
 mod simplify;
 
 pub use explain::{explain, explain_copies};
+pub use host::SystemM;
 pub use pipeline::{InferOptions, check, infer, infer_only};
 pub use simplify::{Simplified, simplify};
 pub use sysm_theories::{

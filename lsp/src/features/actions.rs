@@ -3,7 +3,7 @@
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Command, ExecuteCommandParams, WorkspaceEdit};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sysm_base::bids::{Change, FileEdits, Site};
+use sysm_base::bids::{self, Change, FileEdits, Site};
 use sysm_base::flow::Bid;
 use sysm_base::{Diagnostic as Finding, Severity, Span};
 
@@ -39,12 +39,12 @@ pub(super) fn edits_are_deferred(client: &Client) -> bool {
     client.resolves_action_edits || client.needs_commands
 }
 
-pub(super) fn edits_are_deferred_in_cpp(client: &Client) -> bool {
-    edits_are_deferred(client) || has_commands_in_cpp(client)
+pub(super) fn edits_are_deferred_in_project(client: &Client) -> bool {
+    edits_are_deferred(client) || has_commands_in_project(client)
 }
 
 /// Such a client can't tell which text an edit is for, so it gets each only at the moment that it is chosen.
-fn has_commands_in_cpp(client: &Client) -> bool {
+fn has_commands_in_project(client: &Client) -> bool {
     client.applies_edits && !client.versioned_edits && !client.resolves_action_edits
 }
 
@@ -76,7 +76,8 @@ pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Val
         None => fixable.iter().any(|site| !site.is_doubtful),
     };
     if offers_fix_all {
-        let title = if context.cpp.is_some() { "Make every proved edit in this file" } else { "Move every last copy" };
+        let title =
+            if context.project.is_some() { "Make every proved edit in this file" } else { "Move every last copy" };
         let kind = Some(CodeActionKind::Custom(FIX_ALL.into()));
         offers.push((Action::FixAll, CodeAction { title: title.into(), kind, ..Default::default() }));
     }
@@ -87,7 +88,7 @@ pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Val
             actions.push(json!(command(context, offer.title, action)));
             continue;
         }
-        if context.cpp.is_some() && has_commands_in_cpp(client) {
+        if context.project.is_some() && has_commands_in_project(client) {
             offer.command = Some(command(context, offer.title.clone(), action));
         } else if !client.resolves_action_edits {
             let Ok(proved) = edit(context, action) else { continue };
@@ -118,7 +119,7 @@ fn quick_fixes(context: &Context, range: Span, fixable: &[Site]) -> Vec<(Action,
         diagnostics: finding.map(|finding| vec![diagnostics::one(&context.snapshot, &context.client, finding)]),
         ..CodeAction::default()
     };
-    let touches = |span: Span| span.start <= range.end && range.start <= span.end;
+    let touches = |span| bids::touches(span, range);
     let errors = findings.iter().filter(|finding| finding.code.severity() == Severity::Error);
     let near = errors.filter(|error| {
         touches(error.span)
@@ -151,7 +152,9 @@ fn edit(context: &Context, action: Action) -> Reply<WorkspaceEdit> {
     let bids = context.bids();
     let in_own_file = |start, change| Ok(bids.edits(&context.site(start)?, change).map(|it| vec![FileEdits::Own(it)]));
     let files = match action {
-        Action::Fix(start) if context.site(start)?.is_doubtful => Err("this edit has become an unsafe one".into()),
+        Action::Fix(start) if context.site(start)?.is_doubtful => {
+            return Err(refused("this edit has become an unsafe one"));
+        }
         Action::Fix(start) | Action::UnsafeFix(start) => bids.fixes(&[context.site(start)?]),
         Action::FixAll => bids.fixes(&safe_fixes(context)),
         Action::Keep(start) => in_own_file(start, Change::Keep)?,

@@ -11,9 +11,10 @@ use lsp_types::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sysm_base::bids::{Bids, FileEdits, Site};
-use sysm_base::{Edit, Span};
-use sysm_cpp::editor::CppDocument;
+use sysm_base::bids::{Bids, Change, FileEdits, Site};
+use sysm_base::host::editor::ProjectDocument;
+use sysm_base::host::navigation::Navigation;
+use sysm_base::{AnyError, Diagnostic, Edit, Span};
 
 use super::reply::{Reply, cancelled, outdated, parse, refused};
 use crate::capabilities::Client;
@@ -34,23 +35,44 @@ pub(crate) struct Context {
     pub client: Client,
     pub settings: Settings,
     pub abandoned: Arc<AtomicBool>,
-    pub cpp: Option<CppContext>,
+    pub project: Option<ProjectContext>,
 }
 
-/// What a request about a C++ file has besides.
-pub(crate) struct CppContext {
-    pub document: Arc<CppDocument>,
-    /// The open C++ files, with their canonical paths.
+/// What a request about a file of a project has besides.
+pub(crate) struct ProjectContext {
+    /// `None` if the request has run out of patience.
+    pub document: Option<Arc<dyn ProjectDocument>>,
+    /// The open files of all projects, with their canonical paths.
     pub open: Vec<(PathBuf, Arc<Snapshot>)>,
 }
 
+struct NoBids;
+
+impl Bids for NoBids {
+    fn findings(&self) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    fn sites(&self, _: Span) -> Vec<Site> {
+        Vec::new()
+    }
+
+    fn edits(&self, _: &Site, _: Change) -> Result<Vec<Edit>, AnyError> {
+        Ok(Vec::new())
+    }
+}
+
 impl Context {
-    /// All that hints, hover on a site and code actions know of a language.
     pub(super) fn bids(&self) -> &dyn Bids {
-        match &self.cpp {
-            Some(cpp) => &*cpp.document,
-            None => self.snapshot.system_m(),
+        match (self.snapshot.document(), self.project.as_ref().and_then(|project| project.document.as_deref())) {
+            (Some(alone), _) => alone,
+            (_, Some(in_project)) => in_project,
+            (None, None) => &NoBids,
         }
+    }
+
+    pub(super) fn navigation(&self) -> Reply<&dyn Navigation> {
+        self.bids().navigation().ok_or_else(|| refused("this language has no navigation"))
     }
 
     /// Fails once the request is cancelled or outdated. Long loops call it between proofs.
@@ -70,7 +92,7 @@ impl Context {
     /// The site whose name starts at `start`.
     pub(super) fn site(&self, start: u32) -> Reply<Site> {
         let mut near = self.bids().sites(Span::at(start)).into_iter();
-        near.find(|site| site.span.start == start).ok_or_else(|| refused("there is no copy there any longer".into()))
+        near.find(|site| site.span.start == start).ok_or_else(|| refused("there is no copy there any longer"))
     }
 
     pub(super) fn workspace_edit(&self, edits: Vec<Edit>) -> WorkspaceEdit {
@@ -83,7 +105,9 @@ impl Context {
                 FileEdits::Own(edits) => return Ok(in_snapshot(&self.snapshot, edits)),
                 FileEdits::Other { path, text, edits } => (path, text, edits),
             };
-            if let Some((_, snapshot)) = self.cpp.iter().flat_map(|cpp| &cpp.open).find(|(own, _)| *own == path) {
+            if let Some((_, snapshot)) =
+                self.project.iter().flat_map(|project| &project.open).find(|(own, _)| *own == path)
+            {
                 return Ok(in_snapshot(snapshot, edits));
             }
             let uri =

@@ -3,22 +3,23 @@
 use lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message, PublishDiagnosticsParams,
 };
-use sysm_base::bids::Bids;
+use sysm_base::host::editor::Notice;
 use sysm_base::{Diagnostic as Finding, Label, Severity};
-use sysm_cpp::editor::Notice;
 
 use crate::capabilities::Client;
 use crate::snapshot::Snapshot;
 
-/// Those of `bids`, after the `notices` that have a place in the text.
+pub(crate) const PUBLISH: &str = "textDocument/publishDiagnostics";
+
+/// The `findings`, after the `notices` that have a place in the text.
 pub(crate) fn all(
     snapshot: &Snapshot,
     client: &Client,
-    bids: &dyn Bids,
+    findings: &[Finding],
     notices: &[Notice],
 ) -> PublishDiagnosticsParams {
     let mut diagnostics = Vec::from_iter(notices.iter().filter_map(|notice| of_notice(snapshot, notice)));
-    diagnostics.extend(bids.findings().iter().map(|finding| one(snapshot, client, finding)));
+    diagnostics.extend(findings.iter().map(|finding| one(snapshot, client, finding)));
     PublishDiagnosticsParams { uri: snapshot.uri.clone(), version: Some(snapshot.version), diagnostics }
 }
 

@@ -1,6 +1,6 @@
 //! Inlay hints: the bid of each site that has no keyword.
 //!
-//! A client applies a hint's own edits to whatever text it then has. So a hint in C++, which may be seconds old, has a
+//! A client applies a hint's own edits to whatever text it then has. So a hint from a project, which may be seconds old, has a
 //! command instead, and the server refuses that if anything has changed.
 
 use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, TextEdit, Tooltip};
@@ -42,8 +42,8 @@ pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
         Ok(json)
     };
     let sites = context.bids().sites(range);
-    // Proofs stay on the solver's threads, and in C++ the shared threads may be busy with the project for minutes.
-    let is_quick = context.cpp.is_none() && (context.client.resolves_hint_edits || !carries_edits(context));
+    // Proofs stay on the solver's threads, and the shared threads may be busy with a project for minutes.
+    let is_quick = context.project.is_none() && (context.client.resolves_hint_edits || !carries_edits(context));
     let mut parts: Vec<Vec<u8>> = if is_quick {
         sites.into_par_iter().with_min_len(HINTS_PER_TASK).try_fold(Vec::new, write).collect::<Reply<_>>()?
     } else {
@@ -57,7 +57,7 @@ pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
 }
 
 fn carries_edits(context: &Context) -> bool {
-    context.cpp.is_none() && !context.client.prefers_hint_commands
+    context.project.is_none() && !context.client.prefers_hint_commands
 }
 
 fn hint(context: &Context, site: &mut Site) -> Hint {
@@ -81,7 +81,7 @@ fn edits(context: &Context, site: &mut Site) -> Option<Vec<TextEdit>> {
     match context.bids().edits(site, if site.fix.is_some() { Change::Move } else { Change::Copy }) {
         Ok(edits) => Some(context.snapshot.text.edits(edits)),
         Err(reason) => {
-            (site.inferred, site.fix, site.reason) = (Some(site.written.keyword()), None, reason);
+            (site.inferred, site.fix, site.reason) = (Some(site.written.keyword()), None, reason.to_string());
             None
         }
     }

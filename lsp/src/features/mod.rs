@@ -10,7 +10,7 @@ mod navigation;
 mod reply;
 mod structure;
 
-pub(crate) use context::{Context, CppContext};
+pub(crate) use context::{Context, ProjectContext};
 use reply::{Reply, parse};
 pub(crate) use reply::{cancelled, outdated};
 use serde::Serialize;
@@ -51,7 +51,7 @@ pub(crate) fn route(method: &str, client: &Client) -> Option<(Pool, Handler)> {
     })
 }
 
-/// What a request about a C++ file has to wait for.
+/// What a request about a file of a project has to wait for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Need {
     Nothing,
@@ -63,13 +63,13 @@ pub(crate) enum Need {
     Proof,
 }
 
-/// `None` for a request that doesn't concern copies, which is left to clangd.
-pub(crate) fn need_in_cpp(method: &str, params: &Value, client: &Client) -> Option<Need> {
+/// `None` for a request that doesn't concern copies, which is left to the language's own server.
+pub(crate) fn need_in_project(method: &str, params: &Value, client: &Client) -> Option<Need> {
     let mut kinds = params["context"]["only"].as_array().into_iter().flatten().filter_map(Value::as_str);
     Some(match method {
         "inlayHint/resolve" => Need::Nothing,
         "codeAction/resolve" | EXECUTE_COMMAND => Need::Proof,
-        "textDocument/codeAction" if !actions::edits_are_deferred_in_cpp(client) => Need::Proof,
+        "textDocument/codeAction" if !actions::edits_are_deferred_in_project(client) => Need::Proof,
         "textDocument/codeAction" if kinds.any(|kind| actions::is_under(FIX_ALL, kind)) => Need::Hints,
         // A client that can't be told to ask again gets one answer.
         "textDocument/inlayHint" | "textDocument/hover" | "textDocument/codeAction" => {

@@ -4,22 +4,22 @@ use lsp_types::{
     CompletionItem, CompletionItemKind, DocumentHighlight, DocumentHighlightKind, Location, Range, ReferenceParams,
     RenameParams, TextDocumentPositionParams as Cursor, WorkspaceEdit,
 };
-use sysm_system_m::editor::{Category, Reference};
+use sysm_base::host::navigation::{Category, Reference};
 
 use super::context::Context;
 use super::reply::{Reply, refused};
 
-fn mentions(context: &Context, cursor: &Cursor) -> impl Iterator<Item = Reference> + use<> {
-    context.snapshot.system_m().references(context.snapshot.text.offset(cursor.position)).into_iter()
+fn mentions(context: &Context, cursor: &Cursor) -> Reply<impl Iterator<Item = Reference> + use<>> {
+    Ok(context.navigation()?.references(context.snapshot.text.offset(cursor.position)).into_iter())
 }
 
 pub(super) fn definition(context: &Context, cursor: Cursor) -> Reply<Vec<Location>> {
-    let definitions = mentions(context, &cursor).filter(|mention| mention.is_definition);
+    let definitions = mentions(context, &cursor)?.filter(|mention| mention.is_definition);
     Ok(definitions.map(|mention| context.snapshot.location(mention.span)).collect())
 }
 
 pub(super) fn references(context: &Context, params: ReferenceParams) -> Reply<Vec<Location>> {
-    let all = mentions(context, &params.text_document_position_params);
+    let all = mentions(context, &params.text_document_position_params)?;
     let wanted = all.filter(|mention| params.context.include_declaration || !mention.is_definition);
     Ok(wanted.map(|mention| context.snapshot.location(mention.span)).collect())
 }
@@ -29,22 +29,22 @@ pub(super) fn highlights(context: &Context, cursor: Cursor) -> Reply<Vec<Documen
         range: context.snapshot.text.range(mention.span),
         kind: Some(if mention.is_write { DocumentHighlightKind::Write } else { DocumentHighlightKind::Read }),
     };
-    Ok(mentions(context, &cursor).map(highlight).collect())
+    Ok(mentions(context, &cursor)?.map(highlight).collect())
 }
 
 pub(super) fn prepare_rename(context: &Context, cursor: Cursor) -> Reply<Range> {
     let text = &context.snapshot.text;
-    context.snapshot.system_m().renamable(text.offset(cursor.position)).map(|span| text.range(span)).map_err(refused)
+    context.navigation()?.renamable(text.offset(cursor.position)).map(|span| text.range(span)).map_err(refused)
 }
 
 pub(super) fn rename(context: &Context, params: RenameParams) -> Reply<WorkspaceEdit> {
     let offset = context.snapshot.text.offset(params.text_document_position_params.position);
-    let edits = context.snapshot.system_m().rename(offset, &params.new_name).map_err(refused)?;
+    let edits = context.navigation()?.rename(offset, &params.new_name).map_err(refused)?;
     Ok(context.workspace_edit(edits))
 }
 
 pub(super) fn completion(context: &Context, cursor: Cursor) -> Reply<Vec<CompletionItem>> {
-    let completions = context.snapshot.system_m().completions(context.snapshot.text.offset(cursor.position));
+    let completions = context.navigation()?.completions(context.snapshot.text.offset(cursor.position));
     let items = completions.into_iter().map(|completion| CompletionItem {
         label: completion.name,
         kind: Some(match completion.category {

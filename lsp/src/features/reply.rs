@@ -12,7 +12,7 @@ pub(super) fn parse<T: DeserializeOwned>(params: Value) -> Reply<T> {
     serde_json::from_value(params).map_err(|reason| error(ErrorCode::InvalidParams, reason))
 }
 
-pub(super) fn refused(reason: String) -> ResponseError {
+pub(super) fn refused(reason: impl ToString) -> ResponseError {
     error(ErrorCode::RequestFailed, reason)
 }
 

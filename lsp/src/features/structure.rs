@@ -5,8 +5,8 @@ use lsp_types::{
     SemanticTokensRangeParams, SymbolKind, TextEdit,
 };
 use serde_json::{Value, json};
+use sysm_base::host::navigation::{Category, OutlineItem};
 use sysm_base::{Edit, Span};
-use sysm_system_m::editor::{Category, OutlineItem};
 
 use super::context::Context;
 use super::reply::Reply;
@@ -14,7 +14,7 @@ use crate::capabilities::TOKEN_TYPES;
 use crate::snapshot::Snapshot;
 
 pub(super) fn symbols(context: &Context, _: DocumentSymbolParams) -> Reply<Vec<Value>> {
-    let (snapshot, outline) = (&*context.snapshot, context.snapshot.system_m().outline());
+    let (snapshot, outline) = (&*context.snapshot, context.navigation()?.outline());
     if context.client.nested_symbols {
         return Ok(nested(snapshot, &outline));
     }
@@ -51,19 +51,19 @@ fn flatten(snapshot: &Snapshot, items: &[OutlineItem], container: Option<&str>, 
 }
 
 pub(super) fn all_tokens(context: &Context, _: SemanticTokensParams) -> Reply<SemanticTokens> {
-    Ok(tokens(&context.snapshot, context.snapshot.text.whole()))
+    tokens(context, context.snapshot.text.whole())
 }
 
 pub(super) fn tokens_in_range(context: &Context, params: SemanticTokensRangeParams) -> Reply<SemanticTokens> {
-    Ok(tokens(&context.snapshot, context.snapshot.text.span(params.range)))
+    tokens(context, context.snapshot.text.span(params.range))
 }
 
-fn tokens(snapshot: &Snapshot, within: Span) -> SemanticTokens {
+fn tokens(context: &Context, within: Span) -> Reply<SemanticTokens> {
     let mut previous = Position::default();
-    let highlights = snapshot.system_m().highlights().into_iter();
+    let highlights = context.navigation()?.highlights().into_iter();
     let data =
         highlights.filter(|each| each.span.start < within.end && within.start < each.span.end).map(|highlight| {
-            let range = snapshot.text.range(highlight.span);
+            let range = context.snapshot.text.range(highlight.span);
             let before = std::mem::replace(&mut previous, range.start);
             let name = match highlight.category {
                 Category::Parameter => "parameter",
@@ -84,12 +84,12 @@ fn tokens(snapshot: &Snapshot, within: Span) -> SemanticTokens {
                     | u32::from(highlight.category == Category::Builtin) << 1,
             }
         });
-    SemanticTokens { result_id: None, data: data.collect() }
+    Ok(SemanticTokens { result_id: None, data: data.collect() })
 }
 
 pub(super) fn formatting(context: &Context, _: DocumentFormattingParams) -> Reply<Option<Vec<TextEdit>>> {
     let text = &context.snapshot.text;
-    let formatted = context.snapshot.system_m().formatted();
+    let formatted = context.navigation()?.formatted();
     Ok(formatted.map(|formatted| text.edits(changed_lines(text.as_str(), &formatted).into_iter().collect())))
 }
 

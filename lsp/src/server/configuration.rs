@@ -1,7 +1,6 @@
 //! Keeping the settings current, whether the client pushes them or waits to be asked.
 
 use std::io;
-use std::path::PathBuf;
 
 use lsp_server::Response;
 use serde_json::Value;
@@ -44,7 +43,7 @@ impl Server<'_> {
         let before = self.settings.clone();
         let were_given = self.settings.update(given);
         if self.settings != before {
-            self.projects.profile = self.profile();
+            self.pass_on_profile();
             self.revalidate()?;
             self.refresh_hints()?;
         }
@@ -52,12 +51,10 @@ impl Server<'_> {
     }
 
     /// A relative path starts at the first workspace folder.
-    pub(super) fn profile(&self) -> Option<PathBuf> {
-        let named = &self.settings.profile;
-        if named.is_empty() {
-            return None;
-        }
-        Some(self.folders.first().map_or_else(|| named.into(), |folder| folder.join(named)))
+    pub(super) fn pass_on_profile(&mut self) {
+        let named = Some(&self.settings.profile).filter(|named| !named.is_empty());
+        let path = named.map(|named| self.folders.first().map_or_else(|| named.into(), |folder| folder.join(named)));
+        self.editors.projects_mut().for_each(|projects| projects.set_profile(path.clone()));
     }
 
     pub(super) fn refresh_hints(&mut self) -> io::Result<()> {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::state::{Finished, OpenDocument, Server};
-use crate::features::diagnostics;
+use crate::features::diagnostics::{self, PUBLISH};
 use crate::snapshot::{Language, Snapshot};
 use crate::text::{ContentChange, Text};
 use crate::transport::{Answer, to_json};
@@ -17,8 +17,6 @@ use crate::workers::{Pool, contain_panic};
 
 /// Diagnostics cover the whole file, so they wait this long after a change and let the visible hints go first.
 const DIAGNOSTICS_DELAY: Duration = Duration::from_millis(50);
-
-pub(super) const PUBLISH: &str = "textDocument/publishDiagnostics";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,8 +28,9 @@ pub(super) struct ChangeParams {
 impl Server<'_> {
     pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) -> io::Result<()> {
         let item = params.text_document;
+        let serial = self.next_serial();
         let language =
-            Language::of(&item.uri, json!(item.language_id).as_str().unwrap_or_default(), self.next_serial());
+            self.editors.language_of(&item.uri, json!(item.language_id).as_str().unwrap_or_default(), serial);
         self.replace(item.uri, item.version, Text::new(item.text, self.client.encoding), language, Duration::ZERO)
     }
 
@@ -46,9 +45,10 @@ impl Server<'_> {
 
     pub(super) fn close(&mut self, params: DidCloseTextDocumentParams) -> io::Result<()> {
         let uri = params.text_document.uri;
-        self.documents.remove(&uri);
         self.outdate_requests(&uri)?;
-        self.close_cpp(&uri)?;
+        if let Some(closed) = self.documents.remove(&uri) {
+            self.close_in_project(&closed.snapshot)?;
+        }
         self.outbox.notify(PUBLISH, &json!({"uri": uri, "diagnostics": []}).to_string())
     }
 
@@ -57,15 +57,15 @@ impl Server<'_> {
         let mut snapshot = Snapshot::new(uri.clone(), version, self.next_serial(), text, language);
         let mut diagnosing = None;
         if let Some(old) = self.documents.remove(&uri) {
+            if old.snapshot.language.host != snapshot.language.host {
+                self.close_in_project(&old.snapshot)?;
+            }
             (snapshot, diagnosing) = (snapshot.after(old.snapshot), old.diagnosing);
         }
         let snapshot = Arc::new(snapshot);
-        let diagnostics_due = matches!(snapshot.language, Language::SystemM).then(|| Instant::now() + delay);
-        self.documents.insert(uri.clone(), OpenDocument { snapshot: snapshot.clone(), diagnostics_due, diagnosing });
-        match &snapshot.language {
-            Language::Cpp(path) => self.update_cpp(&uri, path, snapshot.text.as_str()),
-            Language::SystemM => self.close_cpp(&uri),
-        }
+        let diagnostics_due = snapshot.language.parser.is_some().then(|| Instant::now() + delay);
+        self.documents.insert(uri, OpenDocument { snapshot: snapshot.clone(), diagnostics_due, diagnosing });
+        self.update_in_project(&snapshot)
     }
 
     pub(super) fn next_diagnostics(&self) -> Option<Instant> {
@@ -81,7 +81,8 @@ impl Server<'_> {
             document.diagnosing = Some(document.snapshot.revision);
             let (snapshot, client, report) = (document.snapshot.clone(), self.client, self.report.clone());
             self.workers.spawn(Pool::Diagnostics, move || {
-                let params = contain_panic(|| to_json(&diagnostics::all(&snapshot, &client, snapshot.system_m(), &[])));
+                let findings = || snapshot.document().map(|document| document.findings()).unwrap_or_default();
+                let params = contain_panic(|| to_json(&diagnostics::all(&snapshot, &client, &findings(), &[])));
                 let _ = report.send(Finished::Diagnostics {
                     uri: snapshot.uri.clone(),
                     revision: snapshot.revision,

@@ -1,8 +1,8 @@
 //! The main loop. It alone writes to the client, so it can tell whether an answer is still current.
 
 mod configuration;
-mod cpp;
 mod documents;
+mod projects;
 mod requests;
 mod state;
 
@@ -14,9 +14,10 @@ use lsp_server::{ErrorCode, Message, Notification, Request};
 use serde_json::{Value, from_value};
 pub(crate) use state::Server;
 use state::{Finished, Phase};
+use sysm_base::host::Hosts;
 
 use crate::capabilities::Client;
-use crate::cpp::Projects;
+use crate::editors::Editors;
 use crate::settings::Settings;
 use crate::snapshot::path_of;
 use crate::status::Status;
@@ -33,9 +34,9 @@ pub enum Ending {
 }
 
 impl<'a> Server<'a> {
-    pub fn new(outbox: Outbox<'a>, cpp_worker: Option<&str>) -> io::Result<Self> {
+    pub fn new(outbox: Outbox<'a>, hosts: Hosts) -> io::Result<Self> {
         let (report, finished) = unbounded();
-        let (events, cpp_events) = unbounded();
+        let (sender, events) = unbounded();
         Ok(Server {
             outbox,
             phase: Phase::Uninitialized,
@@ -47,19 +48,21 @@ impl<'a> Server<'a> {
             last_serial: 0,
             workers: Workers::new()?,
             folders: Vec::new(),
-            projects: Projects::new(cpp_worker, events)?,
+            editors: Editors::new(hosts, &sender)?,
             status: Status::default(),
-            cpp_events,
+            events,
+            _sender: sender,
             report,
             finished,
         })
     }
 
     pub fn run(mut self, inbox: &Receiver<Incoming>) -> io::Result<Ending> {
-        let (finished, cpp_events) = (self.finished.clone(), self.cpp_events.clone());
+        let (finished, events) = (self.finished.clone(), self.events.clone());
         loop {
             let diagnostics_due = self.next_diagnostics().map_or_else(never, at);
-            let cpp_due = self.projects.due().into_iter().chain(self.next_hint_timeout()).min().map_or_else(never, at);
+            let projects_due =
+                self.editors.due().into_iter().chain(self.next_hint_timeout()).min().map_or_else(never, at);
             // Messages come first: a change or a cancellation that has arrived outdates what a worker brings.
             select_biased! {
                 recv(inbox) -> incoming => match incoming {
@@ -74,12 +77,12 @@ impl<'a> Server<'a> {
                     self.deliver(work)?;
                 },
                 recv(diagnostics_due) -> _ => self.start_diagnostics(),
-                recv(cpp_events) -> event => if let Ok(event) = event {
-                    self.cpp_event(event)?;
+                recv(events) -> event => if let Ok(event) = event {
+                    self.background_event(event)?;
                 },
-                recv(cpp_due) -> _ => {
+                recv(projects_due) -> _ => {
                     self.revalidate()?;
-                    self.projects.start_run_if_due()?;
+                    self.editors.projects_mut().try_for_each(|projects| projects.start_run_if_due())?;
                 }
             }
         }
@@ -95,8 +98,9 @@ impl<'a> Server<'a> {
             }
             (Phase::Running, "shutdown") => {
                 self.finish_pending()?;
-                self.documents.clear();
-                self.projects.files.clear();
+                for (uri, _) in self.documents.drain() {
+                    self.editors.projects_mut().for_each(|projects| projects.close(&uri.0));
+                }
                 self.phase = Phase::ShutDown;
                 Ok("null".into())
             }
@@ -115,7 +119,7 @@ impl<'a> Server<'a> {
         let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         let paths = listed.chain([&params["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?));
         self.folders = paths.map(|path| path.canonicalize().unwrap_or(path)).collect();
-        self.projects.profile = self.profile();
+        self.pass_on_profile();
         self.phase = Phase::Running;
         Ok(self.client.initialize_result().to_string())
     }

@@ -8,8 +8,7 @@ use lsp_server::{ErrorCode, Request, RequestId, ResponseError};
 use lsp_types::Uri;
 
 use super::state::{Finished, Pending, Server, Waiting};
-use crate::features::{self, Context, CppContext, EXECUTE_COMMAND, Need};
-use crate::snapshot::Language;
+use crate::features::{self, Context, EXECUTE_COMMAND, Need, ProjectContext};
 use crate::transport::{Answer, error};
 use crate::workers::{Pool, contain_panic};
 
@@ -43,17 +42,19 @@ impl Server<'_> {
             Some(_) => error(ErrorCode::RequestFailed, format!("{uri} is not open")),
             None => features::outdated(),
         })?;
-        let mut need = Need::Nothing;
-        if let Language::Cpp(_) = document.snapshot.language {
-            match features::need_in_cpp(&method, &params, &self.client) {
+        let (mut need, language) = (Need::Nothing, &document.snapshot.language);
+        if language.parser.is_none() {
+            match features::need_in_project(&method, &params, &self.client) {
                 Some(own) => need = own,
                 None => handler = Box::new(|_, _| Ok("null".into())),
             }
             pool = if need == Need::Proof { Pool::Solver } else { Pool::Quick };
         }
         let waiting = Some(Waiting { pool, handler, params, need, since: Instant::now() });
-        if need == Need::Proof {
-            self.projects.ask_for_proof(&uri);
+        if need == Need::Proof
+            && let Some(projects) = self.editors.projects_of(language.host)
+        {
+            projects.ask_for_proof(&uri.0);
         }
         let (serial, is_command) = (self.next_serial(), method == EXECUTE_COMMAND);
         self.pending.insert(id, Pending { serial, uri, is_command, abandoned: Arc::default(), waiting, proof: None });
@@ -69,27 +70,24 @@ impl Server<'_> {
     /// Hands each request that has what it needs to a worker.
     pub(super) fn start_requests(&mut self) {
         for (id, pending) in &mut self.pending {
-            let tracked = self.projects.files.get(&pending.uri);
-            let (basis, document) = (tracked.map(|it| it.basis), tracked.and_then(|it| it.document.clone()));
+            let file = self.editors.file(&pending.uri);
+            let (document, proof) = file.as_ref().map(|it| (it.document.clone(), it.proof)).unwrap_or_default();
             let is_ready = |waiting: &mut Waiting| match waiting.need {
                 Need::Nothing => true,
                 Need::HintsSoon => document.is_some() || waiting.since.elapsed() >= HINT_PATIENCE,
                 Need::Hints => document.is_some(),
-                Need::Proof => tracked.is_some_and(|tracked| tracked.is_proved_since(waiting.since)),
+                Need::Proof => proof.is_some_and(|proof| proof.started >= waiting.since),
             };
             let Some(Waiting { pool, handler, params, need, .. }) = pending.waiting.take_if(is_ready) else { continue };
-            pending.proof = if need == Need::Proof { basis } else { None };
-            let open = self
-                .projects
-                .files
-                .iter()
-                .map(|(uri, it)| (it.file.canonical.clone(), self.documents[uri].snapshot.clone()));
+            pending.proof = proof.filter(|_| need == Need::Proof).map(|proof| proof.serial);
+            let open = (self.documents.iter())
+                .filter_map(|(uri, it)| Some((self.editors.file(uri)?.canonical.into(), it.snapshot.clone())));
             let context = Context {
                 snapshot: self.documents[&pending.uri].snapshot.clone(),
                 client: self.client,
                 settings: self.settings.clone(),
                 abandoned: pending.abandoned.clone(),
-                cpp: tracked.map(|_| CppContext { document: document.unwrap_or_default(), open: open.collect() }),
+                project: file.map(|_| ProjectContext { document, open: open.collect() }),
             };
             let (id, serial, report) = (id.clone(), pending.serial, self.report.clone());
             self.workers.spawn(pool, move || {
@@ -107,7 +105,7 @@ impl Server<'_> {
         if pending.proof.is_some() {
             // Another file may have changed while the edit was worked out.
             self.revalidate()?;
-            if self.projects.files.get(&pending.uri).map(|tracked| tracked.basis) != pending.proof {
+            if self.editors.file(&pending.uri).and_then(|file| file.proof).map(|proof| proof.serial) != pending.proof {
                 answer = Err(features::outdated());
             }
         }

@@ -12,7 +12,7 @@ use lsp_types::Uri;
 use serde_json::Value;
 
 use crate::capabilities::Client;
-use crate::cpp::{Basis, Event, Projects};
+use crate::editors::{Editors, Event};
 use crate::features::{Handler, Need};
 use crate::settings::Settings;
 use crate::snapshot::Snapshot;
@@ -47,9 +47,11 @@ pub(crate) struct Server<'a> {
     pub(super) workers: Workers,
     /// The workspace's, with no symbolic links.
     pub(super) folders: Vec<PathBuf>,
-    pub(super) projects: Projects,
+    pub(super) editors: Editors,
     pub(super) status: Status,
-    pub(super) cpp_events: Receiver<Event>,
+    pub(super) events: Receiver<Event>,
+    /// Keeps that channel open, even if no host has background threads.
+    pub(super) _sender: Sender<Event>,
     pub(super) report: Sender<Finished>,
     pub(super) finished: Receiver<Finished>,
 }
@@ -69,8 +71,8 @@ pub(super) struct Pending {
     pub(super) abandoned: Arc<AtomicBool>,
     /// What it is to do, until a worker has that.
     pub(super) waiting: Option<Waiting>,
-    /// What its C++ edits are proved by.
-    pub(super) proof: Option<Basis>,
+    /// The serial of the proof that its edits rest on.
+    pub(super) proof: Option<u64>,
 }
 
 pub(super) struct Waiting {

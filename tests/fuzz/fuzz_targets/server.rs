@@ -83,7 +83,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     input.extend(message(Some(requests.len() + 1), "shutdown", Value::Null));
 
     let mut output = Vec::new();
-    sysm_lsp::serve(Cursor::new(input), &mut output, None).unwrap();
+    sysm_lsp::serve(
+        Cursor::new(input),
+        &mut output,
+        sysm_base::host::Hosts { all: vec![&sysm_system_m::SystemM], default: 0 },
+    )
+    .unwrap();
     let output = String::from_utf8(output).unwrap();
     assert!(!output.contains(INTERNAL_ERROR), "{output}");
     for id in 1..=requests.len() {

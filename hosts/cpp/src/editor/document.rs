@@ -1,17 +1,43 @@
 //! The bids of one text of a C++ file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sysm_base::bids::{Bids, Change, FileEdits, Site, touches};
 use sysm_base::flow::Bid;
-use sysm_base::{Diagnostic, Edit, Reason, Severity, Span, spell};
+use sysm_base::host::editor::{FixCount, Notice, ProjectDocument};
+use sysm_base::{AnyError, Diagnostic, Edit, FileError, Reason, Severity, Span, spell};
 use sysm_cpp_project as cpp;
-use sysm_cpp_project::{CopySite, CppFile};
+use sysm_cpp_project::{CopySite, CppFile, Project};
 
 use super::costs::Costs;
-use super::notice::Notice;
-use super::project::CppProject;
+
+#[derive(Debug, thiserror::Error)]
+enum NoEdit {
+    #[error("the file wasn't analysed")]
+    Unread,
+    #[error("nothing is proved of this text")]
+    Unproved,
+    #[error("in C++, a move may need edits to other files")]
+    NotInOneFile,
+    #[error("C++ has no way to spell a copy")]
+    NoSpelling,
+    #[error("{}", .0.reason)]
+    Stays(Box<Site>),
+    #[error("this edit is only proved together with others; `sysm infer --write` makes them all")]
+    OnlyTogether,
+    #[error("{0}; open it, and try again")]
+    OtherFile(FileError),
+}
+
+/// A run that has proved and compiled its edits.
+pub(super) trait Proved: Send + Sync {
+    fn project(&self) -> Option<&Project>;
+
+    /// The text of the file at the canonical `path`, as it was read.
+    fn text_of(&self, path: &Path) -> Result<String, FileError>;
+}
 
 /// What is known of one text of a C++ file.
 #[derive(Default)]
@@ -21,8 +47,8 @@ pub struct CppDocument {
     advises: bool,
     costs: Option<Costs>,
     notices: Vec<Notice>,
-    /// The run that has proved and compiled its edits. A draft has none, and gives none.
-    proof: Option<Arc<CppProject>>,
+    /// With none, it gives no edits.
+    proof: Option<Arc<dyn Proved>>,
 }
 
 impl CppDocument {
@@ -34,23 +60,12 @@ impl CppDocument {
         CppDocument { notices, ..CppDocument::default() }
     }
 
-    pub(super) fn proved_by(self, project: Arc<CppProject>) -> Self {
+    pub(super) fn proved_by(self, project: Arc<dyn Proved>) -> Self {
         CppDocument { proof: Some(project), ..self }
     }
 
-    /// Why it has fewer hints than it might, the most serious first.
-    pub fn notices(&self) -> &[Notice] {
-        &self.notices
-    }
-
-    /// How many of its sites have a fix, and how many of those rest on a doubt.
-    pub fn fix_counts(&self) -> (usize, usize) {
-        let copies = self.file.iter().filter(|file| !has_alarm(file)).flat_map(CppFile::copies);
-        let fixes = Vec::from_iter(copies.filter(|copy| copy.is_edited()));
-        (fixes.len(), fixes.iter().filter(|copy| copy.doubt.is_some()).count())
-    }
-
-    fn site(&self, file: &CppFile, copy: &CopySite, has_alarm: bool) -> Site {
+    /// `is_aliased` says that the variable that `copy` makes is to be a reference.
+    fn site(&self, file: &CppFile, copy: &CopySite, has_alarm: bool, is_aliased: bool) -> Site {
         let (fate, type_name) = (file.fate(copy), &copy.type_name);
         let name = &fate.name;
         let verdict = if copy.is_variable() { "can't be `const&`" } else { "stays a copy" };
@@ -75,10 +90,7 @@ impl CppDocument {
             _ => ("move", format!("Move `{name}`")),
         };
         let has_fix = copy.is_edited() && !has_alarm;
-        // A copy into a variable that becomes a reference needs no hint of its own.
-        let replaces_it =
-            |other: &CopySite| other.is_edited() && other.copied.is_some_and(|it| it.end == copy.span.end);
-        let is_quiet = copy.is_variable() || copy.reason == Some(Reason::Replaced) || file.copies().any(replaces_it);
+        let is_quiet = copy.is_variable() || copy.reason == Some(Reason::Replaced) || is_aliased;
         Site {
             inferred: if has_fix { Some(word) } else { (!is_quiet).then_some("copy") },
             fix: has_fix.then_some(title),
@@ -105,6 +117,18 @@ fn has_alarm(file: &CppFile) -> bool {
     file.findings().iter().any(|finding| finding.code.severity() == Severity::Error)
 }
 
+impl ProjectDocument for CppDocument {
+    fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    fn fix_count(&self) -> FixCount {
+        let copies = self.file.iter().filter(|file| !has_alarm(file)).flat_map(CppFile::copies);
+        let fixes = Vec::from_iter(copies.filter(|copy| copy.is_edited()));
+        FixCount { all: fixes.len(), doubtful: fixes.iter().filter(|copy| copy.doubt.is_some()).count() }
+    }
+}
+
 impl Bids for CppDocument {
     fn findings(&self) -> Vec<Diagnostic> {
         let Some(file) = &self.file else { return Vec::new() };
@@ -118,25 +142,24 @@ impl Bids for CppDocument {
         let moves = file.findings().iter().filter_map(|error| move_site(file, error));
         let copies = file.sites().filter(|copy| !copy.is_in_macro && touches(copy.span, range));
         let has_alarm = has_alarm(file);
-        let mut sites = Vec::from_iter(copies.map(|copy| self.site(file, copy, has_alarm)));
+        let aliased = file.copies().filter(|copy| copy.is_edited()).filter_map(|copy| copy.copied);
+        let aliased_ends = BTreeSet::from_iter(aliased.map(|source| source.end));
+        let mut sites =
+            Vec::from_iter(copies.map(|copy| self.site(file, copy, has_alarm, aliased_ends.contains(&copy.span.end))));
         sites.extend(moves.filter(|site| touches(site.extent(), range)));
         sites.sort_by_key(|site| site.span);
         sites.dedup_by_key(|site| site.span.start);
         sites
     }
 
-    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String> {
-        let file = self.file.as_ref().ok_or("the file wasn't analysed")?;
+    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, AnyError> {
+        let file = self.file.as_ref().ok_or(NoEdit::Unread)?;
         match change {
-            Change::Move => Err("in C++, a move may need edits to other files".into()),
+            Change::Move => Err(NoEdit::NotInOneFile.into()),
             Change::Copy => {
                 let is_its_own =
                     |error: &&Diagnostic| error.fix.first().is_some_and(|open| Some(open.span) == site.keyword);
-                file.findings()
-                    .iter()
-                    .find(is_its_own)
-                    .map(|error| error.fix.clone())
-                    .ok_or("C++ has no way to spell a copy".into())
+                file.findings().iter().find(is_its_own).map(|error| error.fix.clone()).ok_or(NoEdit::NoSpelling.into())
             }
             Change::Keep => {
                 // A comment at the end would land in a raw string, or after a line's continuation.
@@ -152,25 +175,26 @@ impl Bids for CppDocument {
         }
     }
 
-    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, String> {
-        let (file, proof) = self.file.as_ref().zip(self.proof.as_ref()).ok_or("nothing is proved of this text")?;
+    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, AnyError> {
+        let (file, proof) = self.file.as_ref().zip(self.proof.as_ref()).ok_or(NoEdit::Unproved)?;
         if let Some(kept) = sites.iter().find(|site| site.fix.is_none()) {
-            return Err(kept.reason.clone());
+            return Err(NoEdit::Stays(kept.clone().into()).into());
         }
         let Some(project) = proof.project().filter(|project| project.changes_signatures()) else {
-            let is_chosen = |copy: &&CopySite| sites.iter().any(|site| site.span == copy.span);
+            let chosen = BTreeSet::from_iter(sites.iter().map(|site| site.span));
+            let is_chosen = |copy: &&CopySite| chosen.contains(&copy.span);
             return Ok(vec![FileEdits::Own(file.edits_of_all(file.copies().filter(is_chosen)))]);
         };
         let places = Vec::from_iter(sites.iter().map(|site| (self.path.clone(), site.span.start)));
-        let edits = project.edits_by_themselves(&places).map_err(|error| error.to_string())?;
+        let edits = project.edits_by_themselves(&places)?;
         if edits.is_empty() && !sites.is_empty() {
-            return Err("this edit is only proved together with others; `sysm infer --write` makes them all".into());
+            return Err(NoEdit::OnlyTogether.into());
         }
         let locate = |(path, edits): (PathBuf, _)| {
             if path == self.path {
                 Ok(FileEdits::Own(edits))
             } else {
-                Ok(FileEdits::Other { text: proof.text_of(&path)?, path, edits })
+                Ok(FileEdits::Other { text: proof.text_of(&path).map_err(NoEdit::OtherFile)?, path, edits })
             }
         };
         edits.into_iter().map(locate).collect()

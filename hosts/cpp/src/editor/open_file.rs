@@ -29,7 +29,7 @@ impl OpenFile {
     }
 }
 
-/// The same as [`Path::canonicalize`], and also for a file that isn't there.
+/// `path` with no symbolic links, even if the file isn't there.
 pub(super) fn canonical(path: &Path) -> PathBuf {
     let beside = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(beside).unwrap_or(path.into())

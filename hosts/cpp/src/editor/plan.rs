@@ -2,14 +2,18 @@
 
 use std::path::Path;
 
-use sysm_cpp_extract::{is_header, is_source};
+use sysm_base::AnyError;
+use sysm_base::host::editor::Notice;
+use sysm_cpp_extract::is_source;
 use sysm_cpp_project::{Given, Role, Survey, Task, is_c_or_cpp_file};
+use sysm_workspace::settings::Settings;
 use sysm_workspace::walker;
 
 use super::key::ProjectKey;
-use super::notice::Notice;
+use super::notice;
 use super::open_file::OpenFile;
-use crate::settings::Settings;
+use crate::names::is_cpp;
+use crate::settings;
 
 pub(super) struct Plan {
     pub survey: Survey,
@@ -20,10 +24,10 @@ pub(super) struct Plan {
 
 impl Plan {
     /// For the `files` of `key`, with all that is `open` taken from memory.
-    pub fn new(key: &ProjectKey, settings: &Settings, files: &[OpenFile], open: &[OpenFile]) -> Result<Self, String> {
-        let mut survey = settings.survey(Task::Infer)?;
+    pub fn new(key: &ProjectKey, settings: &Settings, files: &[OpenFile], open: &[OpenFile]) -> Result<Self, AnyError> {
+        let mut survey = settings::survey(settings, Task::Infer)?;
         let excluded = settings.excluded()?;
-        settings.choose_edits(&mut survey.options)?;
+        settings::choose_edits(settings, &mut survey.options)?;
         let is_unsaved = |file: &&OpenFile| !std::fs::read(&file.canonical).is_ok_and(|it| it == file.text.as_bytes());
         for file in open.iter().filter(is_unsaved) {
             survey.unsaved.insert(file.canonical.clone(), file.text.as_bytes());
@@ -36,10 +40,10 @@ impl Plan {
             own.is_some_and(|own| excluded.matched_path_or_any_parents(own, false).is_ignore())
         };
         let skip_reason = |file: &OpenFile| {
-            if is_source(&file.path) || is_header(&file.path) {
-                is_excluded(&file.canonical).then(Notice::excluded)
+            if is_cpp(&file.path) {
+                is_excluded(&file.canonical).then(notice::excluded)
             } else {
-                Some(Notice::not_named_as_cpp())
+                Some(notice::not_named_as_cpp())
             }
         };
         let skip_reasons = Vec::from_iter(files.iter().map(skip_reason));

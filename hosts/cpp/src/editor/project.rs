@@ -5,44 +5,33 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use sysm_base::host::editor::Notice;
+use sysm_base::progress::Progress;
+use sysm_base::{Bug, FileError};
 use sysm_cpp_extract::{Database, is_header};
 use sysm_cpp_profile::{Mode, SavedProfile};
-use sysm_cpp_project::{CppFile, Drafter, Preambles, Progress, Surveyed, Worker};
-use sysm_workspace::read_text;
+use sysm_cpp_project::{CppFile, Drafter, Error, Preambles, Surveyed, Worker};
+use sysm_workspace::settings::Settings;
+use sysm_workspace::{journal, read_text};
 
 use super::costs::Costs;
-use super::document::CppDocument;
+use super::document::{CppDocument, Proved};
 use super::key::ProjectKey;
-use super::notice::Notice;
+use super::notice;
 use super::open_file::OpenFile;
 use super::plan::Plan;
 use super::watch::Watch;
-use crate::settings::{JOURNAL, Settings};
+use crate::names::WORKER_COMMAND;
+use crate::profile::read_profile;
+use crate::settings::timeout;
 
 /// What lasts from one run to the next.
 #[derive(Debug, Default)]
 pub struct Session {
-    /// The argument that starts this program as a worker.
-    argument: Option<String>,
     /// libclang is looked for only once a C++ file is opened.
-    worker: OnceLock<Result<Worker, String>>,
+    worker: OnceLock<Result<Worker, Error>>,
     /// Each file's text when it last matched a profile.
     profiled: Mutex<BTreeMap<PathBuf, Arc<str>>>,
-}
-
-impl Session {
-    /// One that reads C++ by running this program with `argument`.
-    pub fn new(argument: Option<&str>) -> Self {
-        Session { argument: argument.map(String::from), ..Session::default() }
-    }
-
-    fn worker(&self) -> Result<Worker, String> {
-        let find = || {
-            Worker::of_this_program(self.argument.as_ref().ok_or("this server wasn't set up to read C++")?)
-                .map_err(|error| error.to_string())
-        };
-        self.worker.get_or_init(find).clone()
-    }
 }
 
 /// What the command line would find in some files.
@@ -60,7 +49,7 @@ struct Analysed {
     surveyed: Surveyed,
     mode: Mode,
     advises: bool,
-    profile: Option<Result<SavedProfile, String>>,
+    profile: Option<Result<SavedProfile, FileError>>,
 }
 
 impl CppProject {
@@ -79,8 +68,8 @@ impl CppProject {
     }
 
     /// The result of a run that panicked. It is read again once one of `files` changes.
-    pub fn failed(session: &Arc<Session>, key: &ProjectKey, files: &[OpenFile], reason: &str) -> Self {
-        CppProject::unread(session, key, files, reason).watching(files)
+    pub fn failed(session: &Arc<Session>, key: &ProjectKey, files: &[OpenFile], bug: &Bug) -> Self {
+        CppProject::unread(session, key, files, &bug.to_string()).watching(files)
     }
 
     fn unread(session: &Arc<Session>, key: &ProjectKey, files: &[OpenFile], reason: &str) -> Self {
@@ -89,7 +78,7 @@ impl CppProject {
             session: session.clone(),
             key: key.clone(),
             files,
-            outcome: Err(Notice::failed(reason)),
+            outcome: Err(notice::failed(reason)),
             watch: Watch::new(),
             drafter: OnceLock::new(),
         }
@@ -106,7 +95,7 @@ impl CppProject {
             self.watch.add_from_disk(path);
         }
         let settings: Settings = match settings {
-            Some(path) => Settings::read(path).map_err(|reason| Notice::bad_settings(&reason))?,
+            Some(path) => Settings::read(path).map_err(notice::bad_settings)?,
             None => Settings::default(),
         };
         for path in &settings.models {
@@ -114,22 +103,20 @@ impl CppProject {
         }
         let files = Vec::from_iter(self.files.iter().map(|(file, _)| file.clone()));
         let Plan { survey, given, skip_reasons } =
-            Plan::new(&self.key, &settings, &files, open).map_err(|reason| Notice::bad_settings(&reason))?;
+            Plan::new(&self.key, &settings, &files, open).map_err(notice::bad_settings)?;
         self.files = files.into_iter().zip(skip_reasons).collect();
-        let mut worker =
-            self.session.worker().map_err(|reason| Notice::no_worker(&reason))?.with_timeout(settings.timeout());
+        let worker = self.session.worker.get_or_init(|| Worker::of_this_program(WORKER_COMMAND)).clone();
+        let mut worker = worker.map_err(notice::no_worker)?.with_timeout(timeout(&settings));
         worker.cancelled = cancelled;
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(settings.jobs.map_or(0, |jobs| jobs.get().into())).build();
-        let pool = pool.map_err(|error| Notice::failed(&error.to_string()))?;
+        let pool = pool.map_err(notice::failed)?;
         let surveyed = pool.install(|| survey.run(worker, &given, progress)).map_err(|reason| {
             let is_unreadable = self.key.database().is_some_and(|path| Database::open(path).is_err());
-            if is_unreadable { Notice::bad_database(&reason.to_string()) } else { Notice::failed(&reason.to_string()) }
+            if is_unreadable { notice::bad_database(reason) } else { notice::failed(reason) }
         })?;
-        let parse =
-            |path: &PathBuf| SavedProfile::parse(&read_text(path)?).map_err(|why| format!("{}: {why}", path.display()));
         let mode = Mode::of(survey.options.refs, survey.options.signatures);
-        let profile = self.key.profile.as_ref().map(parse);
+        let profile = self.key.profile.as_ref().map(|path| read_profile(path));
         Ok(Analysed { surveyed, mode, advises: settings.advice != Some(false), profile })
     }
 
@@ -142,7 +129,7 @@ impl CppProject {
                 }
             }
         }
-        // The first check reads every file. Doing it here keeps that off the server's main thread.
+        // The first check lists every folder. Doing it here keeps that off the server's main thread.
         self.watch.changes(open);
         self
     }
@@ -163,7 +150,7 @@ impl CppProject {
         self.files.iter().find(|(own, _)| own.canonical == file.canonical)?.1.as_ref()
     }
 
-    /// Whether `file` has turned out to be no part of the project, and so needs [`ProjectKey::with_extra_file`].
+    /// Whether `file` has turned out to be no part of the project, and so needs a key of its own.
     pub fn lacks(&self, file: &OpenFile) -> bool {
         let is_given = !self.key.is_for_one_file() && self.has(file) && self.skip_reason(file).is_none();
         is_given && self.project().is_some_and(|project| !project.covers(&file.canonical))
@@ -181,12 +168,12 @@ impl CppProject {
             (_, Some(notice)) | (Err(notice), None) => return CppDocument::unread(vec![notice.clone()]),
         };
         if self.files.iter().any(|(own, _)| file.outdates(own)) {
-            return CppDocument::unread(vec![Notice::open_twice()]);
+            return CppDocument::unread(vec![notice::open_twice()]);
         }
         let (project, path) = (&analysed.surveyed.project, &file.canonical);
         let found = project.file(path, file.text.as_bytes()).map_err(|reason| match project.failures().get(path) {
-            Some(failure) if project.failure(path).is_some() => Notice::unread(path, failure),
-            _ => Notice::failed(&reason.to_string()),
+            Some(failure) if project.failure(path).is_some() => notice::unread(path, failure),
+            _ => notice::failed(reason),
         });
         self.describe(analysed, file, found).proved_by(self.clone())
     }
@@ -199,33 +186,34 @@ impl CppProject {
             notices.push(notice.clone());
         }
         if self.key.database().is_none() && file.path.exists() {
-            notices.push(Notice::no_database());
+            notices.push(notice::no_database());
         }
         if guessed.contains(path) {
-            notices.push(Notice::not_in_build());
+            notices.push(notice::not_in_build());
         }
-        notices.extend(path.ancestors().find(|folder| folder.join(JOURNAL).is_file()).map(Notice::interrupted_edit));
+        notices
+            .extend(path.ancestors().find(|folder| folder.join(journal::NAME).is_file()).map(notice::interrupted_edit));
         if project.has_newer_standard(path) {
-            notices.push(Notice::newer_standard());
+            notices.push(notice::newer_standard());
         }
         let unread = Vec::from_iter(project.failures().iter().filter(|(other, _)| *other != path && !is_header(other)));
         if let Some((first, failure)) = unread.first() {
-            notices.push(Notice::unread_units(unread.len(), first, &failure.reason));
+            notices.push(notice::unread_units(unread.len(), first, &failure.reason));
         }
         if let Some(trouble) = cache_error {
-            notices.push(Notice::no_cache(&trouble.to_string()));
+            notices.push(notice::no_cache(trouble));
         }
         let Ok(found) = found else { return CppDocument::unread(notices) };
-        let costs = self.costs(analysed, file).unwrap_or_else(|reason| {
-            notices.push(Notice::no_costs(&reason));
+        let costs = self.costs(analysed, file).unwrap_or_else(|notice| {
+            notices.push(notice);
             None
         });
         CppDocument::new(path, found, analysed.advises, costs, notices)
     }
 
-    fn costs(&self, analysed: &Analysed, file: &OpenFile) -> Result<Option<Costs>, String> {
+    fn costs(&self, analysed: &Analysed, file: &OpenFile) -> Result<Option<Costs>, Notice> {
         let Some(profile) = &analysed.profile else { return Ok(None) };
-        let (profile, path) = (profile.as_ref()?, &file.canonical);
+        let (profile, path) = (profile.as_ref().map_err(notice::no_costs)?, &file.canonical);
         let mut profiled = self.session.profiled.lock().unwrap_or_else(PoisonError::into_inner);
         // The profiled text may be the current one, the one that matched last time, or the one on disk.
         let on_disk = std::iter::once_with(|| read_text(path).ok().map(Arc::from));
@@ -239,19 +227,7 @@ impl CppProject {
                 }
             }
         }
-        Err("the profile is of another text of this file".into())
-    }
-
-    pub(super) fn project(&self) -> Option<&sysm_cpp_project::Project> {
-        self.outcome.as_ref().ok().map(|analysed| &analysed.surveyed.project)
-    }
-
-    /// The text of the file at the canonical `path`, as it was read.
-    pub(super) fn text_of(&self, path: &Path) -> Result<String, String> {
-        match self.files.iter().find(|(file, _)| file.canonical == path) {
-            Some((file, _)) => Ok(file.text.to_string()),
-            None => read_text(path).map_err(|reason| format!("{reason}; open it, and try again")),
-        }
+        Err(notice::no_costs("the profile is of another text of this file"))
     }
 
     /// Whether [`CppProject::draft`] is worth trying for `file`, provided that nothing else has changed.
@@ -283,6 +259,19 @@ impl CppProject {
     pub fn draft(&self, file: &OpenFile, preambles: &mut Preambles) -> Option<CppDocument> {
         let (analysed, path) = (self.outcome.as_ref().ok()?, &file.canonical);
         let found = self.drafter()?.lock().ok()?.draft(&analysed.surveyed.project, path, &file.text, preambles)?;
-        Some(self.describe(analysed, file, found.map_err(|failure| Notice::unread(path, &failure))))
+        Some(self.describe(analysed, file, found.map_err(|failure| notice::unread(path, &failure))))
+    }
+}
+
+impl Proved for CppProject {
+    fn project(&self) -> Option<&sysm_cpp_project::Project> {
+        self.outcome.as_ref().ok().map(|analysed| &analysed.surveyed.project)
+    }
+
+    fn text_of(&self, path: &Path) -> Result<String, FileError> {
+        match self.files.iter().find(|(file, _)| file.canonical == path) {
+            Some((file, _)) => Ok(file.text.to_string()),
+            None => read_text(path),
+        }
     }
 }

@@ -20,7 +20,7 @@ use super::open_file::{OpenFile, canonical};
 const CLOCK_LAG: Duration = Duration::from_millis(20);
 
 /// What changes when a file is written or replaced.
-type Stamp = Option<(u64, u64, SystemTime)>;
+pub(super) type Stamp = Option<(u64, u64, SystemTime)>;
 
 #[derive(Debug)]
 struct Watched {
@@ -48,17 +48,21 @@ impl Watch {
 
     /// Adds a file that is about to be read.
     pub fn add_from_disk(&mut self, path: &Path) {
-        self.add(path, self.fingerprint(path), canonical(path));
+        let (stamp, fingerprint) = (settled_stamp(path), self.fingerprint(path));
+        self.add(Watched { path: path.into(), canonical: canonical(path), fingerprint, verified: stamp.map(Some) });
     }
 
-    /// Adds a file that had the fingerprint `seen` in the run. `open` are the files that were open then.
-    pub fn add_as_seen(&mut self, path: &Path, seen: Option<u64>, open: &[OpenFile]) {
-        let canonical = canonical(path);
+    /// Adds a file that had the fingerprint `seen` in the run, and gives its bytes on the disk. `open` are the files
+    /// that were open then.
+    pub fn add_as_seen(&mut self, path: &Path, seen: Option<u64>, open: &[OpenFile]) -> Option<Vec<u8>> {
+        let (canonical, stamp, bytes) = (canonical(path), settled_stamp(path), contents(path));
         let in_memory = open.iter().find(|file| file.canonical == canonical).map(|file| file.fingerprint);
+        let on_disk = bytes.as_deref().map(fingerprint).or_else(|| self.listing(path, |_| true));
         // A compiler's overlay can make a file differ from the disk for good, and that is no change.
-        let fingerprint =
-            if self.is_touched(path) { seen.or(in_memory) } else { in_memory.or_else(|| self.fingerprint(path)) };
-        self.add(path, fingerprint, canonical);
+        let fingerprint = if self.is_touched(path) { seen.or(in_memory) } else { in_memory.or(on_disk) };
+        let verified = stamp.filter(|_| on_disk == fingerprint).map(Some);
+        self.add(Watched { path: path.into(), canonical, fingerprint, verified });
+        bytes
     }
 
     /// Adds all that went into a survey, and the folders in which a new header might be found before an old one.
@@ -66,32 +70,30 @@ impl Watch {
         let Surveyed { project, skipped, include_folders, forced_names, response_files, .. } = surveyed;
         let mut names = forced_names.clone();
         for (path, fingerprint) in project.inputs() {
-            self.add_as_seen(path, Some(fingerprint), open);
-            let in_memory =
-                open.iter().find(|file| file.fingerprint == fingerprint).map(|file| file.text.as_bytes().into());
-            names.extend(Includes::of(&in_memory.or_else(|| fs::read(path).ok()).unwrap_or_default()).names);
+            let on_disk = self.add_as_seen(path, Some(fingerprint), open).unwrap_or_default();
+            let in_memory = open.iter().find(|file| file.fingerprint == fingerprint);
+            names.extend(Includes::of(in_memory.map_or(&on_disk, |file| file.text.as_bytes())).names);
         }
-        let unparsed = project.failures().keys().filter(|&file| project.inputs().all(|(path, _)| path != file));
+        let inputs = BTreeSet::from_iter(project.inputs().map(|(path, _)| path));
+        let unparsed = project.failures().keys().filter(|file| !inputs.contains(file.as_path()));
         for path in unparsed.chain(skipped).chain(response_files) {
             self.add_as_seen(path, None, open);
         }
         self.included_names = names.iter().flat_map(|name| Path::new(name).iter().map(OsString::from)).collect();
         let within = BTreeSet::from_iter(names.iter().flat_map(|name| Path::new(name).ancestors().skip(1)));
-        let starts =
-            project.inputs().filter_map(|(path, _)| path.parent()).chain(include_folders.iter().map(|it| &**it));
+        let starts = inputs.iter().filter_map(|path| path.parent()).chain(include_folders.iter().map(|it| &**it));
         let starts = BTreeSet::from_iter(starts);
         let below =
             starts.iter().flat_map(|start| within.iter().map(move |part| start.join(part))).filter(|it| it.is_dir());
         for folder in BTreeSet::from_iter(below.chain(starts.iter().map(PathBuf::from))) {
             // A file that has come since the start may have been missed.
             let listed = self.listing(&folder, |entry| entry.is_dir() || !self.is_touched(entry));
-            self.add(&folder, listed, folder.clone());
+            self.add(Watched { path: folder.clone(), canonical: folder, fingerprint: listed, verified: None });
         }
     }
 
-    fn add(&mut self, path: &Path, fingerprint: Option<u64>, canonical: PathBuf) {
-        let watched = self.watched.get_mut().unwrap_or_else(PoisonError::into_inner);
-        watched.push(Watched { path: path.into(), canonical, fingerprint, verified: None });
+    fn add(&mut self, watched: Watched) {
+        self.watched.get_mut().unwrap_or_else(PoisonError::into_inner).push(watched);
     }
 
     /// Whether the file, or the folder that lacks it, has changed since the run started.
@@ -125,7 +127,7 @@ impl Watch {
     }
 
     fn fingerprint(&self, path: &Path) -> Option<u64> {
-        if path.is_file() { fs::read(path).ok().map(|bytes| fingerprint(&bytes)) } else { self.listing(path, |_| true) }
+        contents(path).as_deref().map(fingerprint).or_else(|| self.listing(path, |_| true))
     }
 
     /// A fingerprint of the names in `folder` that a build might use, among those that `counts` accepts.
@@ -143,8 +145,18 @@ impl Watch {
     }
 }
 
+/// A pipe or a device need never end, so it has none.
+fn contents(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| fs::read(path).ok())?
+}
+
 fn stamp(path: &Path) -> Stamp {
     let file = path.metadata().ok()?;
     let changed = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
     Some((file.ino(), file.len(), SystemTime::UNIX_EPOCH + changed))
+}
+
+/// `None` also while another write could leave the stamp as it is.
+pub(super) fn settled_stamp(path: &Path) -> Stamp {
+    stamp(path).filter(|(.., changed)| changed.elapsed().is_ok_and(|age| age > CLOCK_LAG))
 }

@@ -2,21 +2,16 @@
 
 use sysm_base::Span;
 use sysm_base::bids::touches;
+use sysm_base::host::navigation::{Category, Completion};
 use sysm_calculus::Body;
 use sysm_calculus::builtin::Builtin;
 use sysm_calculus::scope::{Role, Scope};
 use sysm_calculus::syntax::{Expr, ExprKind, Name, StmtKind, walk_statements};
 use sysm_calculus::token::{Kind, Tokens};
 
+use super::Document;
+use super::highlight::category_of;
 use super::occurrence::Symbol;
-use super::{Category, Document};
-
-/// A name to offer.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Completion {
-    pub name: String,
-    pub category: Category,
-}
 
 impl Document {
     /// What may be typed at `offset`, sorted by name: fields after a dot, and otherwise what is in scope.
@@ -58,7 +53,7 @@ impl Document {
 
     /// From the innermost scope to the outermost.
     fn in_scope(&self, body: Body<'_>) -> Vec<(&str, Category)> {
-        let variables = Scope::of(body).variables.into_iter().map(|each| (each.span, Category::of_role(each.role)));
+        let variables = Scope::of(body).variables.into_iter().map(|each| (each.span, category_of(each.role)));
         let declared = variables.chain(self.program.function_names().map(|name| (name, Category::Function)));
         let builtins = Builtin::ALL.map(|builtin| (builtin.name(), Category::Builtin));
         let keywords = Kind::WORDS.iter().filter_map(|word| Some((word.spelling()?, Category::Keyword)));

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sysm_base::bids::{Bids, Change, Site, touches};
 use sysm_base::flow::{Bid, Graph, SiteId};
-use sysm_base::{Code, Diagnostic, Edit, Source, Span, flow};
+use sysm_base::host::navigation::Navigation;
+use sysm_base::{AnyError, Code, Diagnostic, Edit, Source, Span, flow};
 use sysm_calculus::syntax::Function;
 use sysm_calculus::{Body, Program, Refusal, Revision};
 use sysm_ilcr::Choice;
@@ -176,6 +177,10 @@ impl LoweredBody {
 }
 
 impl Bids for Document {
+    fn navigation(&self) -> Option<&dyn Navigation> {
+        Some(self)
+    }
+
     fn findings(&self) -> Vec<Diagnostic> {
         let mut findings: Vec<_> = self.refusal.iter().chain(&self.static_errors).cloned().collect();
         for body in &self.bodies {
@@ -203,7 +208,7 @@ impl Bids for Document {
         sites
     }
 
-    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String> {
+    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, AnyError> {
         let source = self.program.source();
         Ok(vec![match (change, site.keyword) {
             (Change::Move, _) => self.proved_move(site)?,

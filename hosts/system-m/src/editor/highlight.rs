@@ -1,45 +1,17 @@
 //! The class of each token, for colouring.
 
-use sysm_base::Span;
+use sysm_base::host::navigation::{Category, Highlight};
 use sysm_calculus::scope::Role;
 use sysm_calculus::token::{Kind, Tokens};
 
 use super::Document;
 use super::occurrence::Symbol;
 
-/// What a token or a name is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Category {
-    /// A local, a capture, or a name that nothing supplies.
-    Variable,
-    /// A parameter or a `supply` name.
-    Parameter,
-    Field,
-    /// A top-level function or a closure's self name.
-    Function,
-    Builtin,
-    Keyword,
-    Integer,
-    String,
-    Comment,
-}
-
-/// One classified token. It lies within one line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Highlight {
-    pub span: Span,
-    pub category: Category,
-    /// Whether it declares a name.
-    pub is_definition: bool,
-}
-
-impl Category {
-    pub(super) fn of_role(role: Role) -> Self {
-        match role {
-            Role::Parameter(_) => Category::Parameter,
-            Role::SelfName => Category::Function,
-            Role::Capture | Role::Local => Category::Variable,
-        }
+pub(super) fn category_of(role: Role) -> Category {
+    match role {
+        Role::Parameter(_) => Category::Parameter,
+        Role::SelfName => Category::Function,
+        Role::Capture | Role::Local => Category::Variable,
     }
 }
 
@@ -57,7 +29,7 @@ impl Document {
         let names = self.occurrences().iter().map(|occurrence| Highlight {
             span: occurrence.span,
             category: match occurrence.symbol {
-                Symbol::Variable { role, .. } => Category::of_role(role),
+                Symbol::Variable { role, .. } => category_of(role),
                 Symbol::Function { .. } => Category::Function,
                 Symbol::Builtin => Category::Builtin,
                 Symbol::Unbound(_) => Category::Variable,

@@ -19,15 +19,11 @@ mod completion;
 mod document;
 mod highlight;
 mod market;
+mod navigation;
 mod occurrence;
 mod outline;
 mod references;
 mod rename;
 mod scalars;
 
-pub use completion::Completion;
 pub use document::Document;
-pub use highlight::{Category, Highlight};
-pub use market::Market;
-pub use outline::OutlineItem;
-pub use references::Reference;

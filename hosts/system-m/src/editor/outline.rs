@@ -1,23 +1,12 @@
 //! The functions and variables of a file, as a tree.
 
-use sysm_base::Span;
+use sysm_base::host::navigation::{Category, OutlineItem};
 use sysm_calculus::Body;
 use sysm_calculus::scope::Scope;
 use sysm_calculus::syntax::{ExprKind, Function, StmtKind, walk_statements};
 
-use super::{Category, Document};
-
-/// A function or a variable.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OutlineItem {
-    /// The identifier that declares it.
-    pub name: Span,
-    /// The whole declaration.
-    pub span: Span,
-    pub category: Category,
-    /// The variables of a function.
-    pub children: Vec<OutlineItem>,
-}
+use super::Document;
+use super::highlight::category_of;
 
 impl Document {
     /// The top-level functions and variables, in source order.
@@ -48,7 +37,7 @@ impl Document {
         items.extend(Scope::of(body).variables.iter().map(|variable| OutlineItem {
             name: variable.span,
             span: variable.span,
-            category: Category::of_role(variable.role),
+            category: category_of(variable.role),
             children: Vec::new(),
         }));
         items.sort_by_key(|item| item.name);

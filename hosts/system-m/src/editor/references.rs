@@ -2,19 +2,10 @@
 
 use sysm_base::Span;
 use sysm_base::bids::touches;
+use sysm_base::host::navigation::Reference;
 
 use super::Document;
 use super::occurrence::{Occurrence, Usage, occurrences};
-
-/// One mention of a variable, function or field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reference {
-    pub span: Span,
-    /// Whether it is given a value here.
-    pub is_write: bool,
-    /// Whether this is where it is declared or first assigned. A field may have many such places.
-    pub is_definition: bool,
-}
 
 impl Document {
     /// Every mention of what is named at `offset`, in source order. Fields match by name, throughout the file.

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::navigation::Navigation;
 use crate::flow::Bid;
-use crate::{Cost, Diagnostic, Edit, Span};
+use crate::{AnyError, Cost, Diagnostic, Edit, Span};
 
 /// One analysed version of a file, in any language.
 pub trait Bids: Send + Sync {
@@ -14,15 +15,20 @@ pub trait Bids: Send + Sync {
     fn sites(&self, range: Span) -> Vec<Site>;
 
     /// The edits that make `change` at `site`, or why there are none. A move is proved first, which may be slow.
-    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, String>;
+    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, AnyError>;
 
     /// The edits that save the copies at `sites`, less any that aren't proved. If none is, the error says why.
-    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, String> {
-        let answers = Vec::from_iter(sites.iter().map(|site| self.edits(site, Change::Move)));
-        match answers.first() {
-            Some(Err(reason)) if answers.iter().all(Result::is_err) => Err(reason.clone()),
-            _ => Ok(vec![FileEdits::Own(answers.into_iter().flatten().flatten().collect())]),
+    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, AnyError> {
+        let mut answers = Vec::from_iter(sites.iter().map(|site| self.edits(site, Change::Move)));
+        if !answers.is_empty() && answers.iter().all(Result::is_err) {
+            answers.swap_remove(0)?;
         }
+        Ok(vec![FileEdits::Own(answers.into_iter().flatten().flatten().collect())])
+    }
+
+    /// `None` where that is left to another server.
+    fn navigation(&self) -> Option<&dyn Navigation> {
+        None
     }
 }
 

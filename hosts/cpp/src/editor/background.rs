@@ -6,39 +6,36 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
-use lsp_types::Uri;
-use sysm_cpp::editor::{CppDocument, CppProject, OpenFile, ProjectKey, Session};
-use sysm_cpp_project::{Preambles, Progress, Stage};
+use sysm_base::host::editor::Listener;
+use sysm_base::{catch_panic, large_stack_thread};
+use sysm_cpp_project::Preambles;
 
-use crate::workers::{catch_panic, large_stack_thread};
+use super::document::CppDocument;
+use super::key::ProjectKey;
+use super::open_file::OpenFile;
+use super::project::{CppProject, Session};
 
 /// The process shouldn't end while a thread is inside z3, and a client won't wait longer than this.
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 /// What the threads report.
-pub(crate) enum Event {
-    /// A stage of the run begins, with this many steps.
-    Began(Stage, usize),
-    Advanced,
+pub(super) enum Event {
     /// The run has ended. `None` if it was cancelled.
     Read(Option<Arc<CppProject>>),
     /// `None` if no draft could be made.
-    Drafted {
-        draft_id: u64,
-        document: Option<Box<CppDocument>>,
-    },
+    Drafted { draft_id: u64, document: Option<Box<CppDocument>> },
 }
 
 struct DraftJob {
     project: Arc<CppProject>,
-    uri: Uri,
+    name: String,
     file: OpenFile,
     /// With none, the job only builds the file's preamble.
     draft_id: Option<u64>,
 }
 
 /// A run that is under way.
-pub(super) struct Run {
+pub(super) struct RunningSurvey {
     pub key: ProjectKey,
     /// The files that were open when it began.
     pub open: Vec<OpenFile>,
@@ -48,7 +45,7 @@ pub(super) struct Run {
     ended: Receiver<()>,
 }
 
-impl Run {
+impl RunningSurvey {
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
@@ -61,28 +58,31 @@ impl Run {
 
 pub(super) struct Background {
     session: Arc<Session>,
-    events: Sender<Event>,
+    reporter: Reporter,
+    pub events: Receiver<Event>,
     drafts: Sender<DraftJob>,
 }
 
-struct Reporter(Sender<Event>);
+#[derive(Clone)]
+struct Reporter {
+    events: Sender<Event>,
+    listener: Arc<dyn Listener>,
+}
 
-impl Progress for Reporter {
-    fn begin(&self, stage: Stage, steps: usize) {
-        let _ = self.0.send(Event::Began(stage, steps));
-    }
-
-    fn advance(&self) {
-        let _ = self.0.send(Event::Advanced);
+impl Reporter {
+    fn send(&self, event: Event) {
+        let _ = self.events.send(event);
+        self.listener.wake();
     }
 }
 
 impl Background {
-    pub fn new(cpp_worker: Option<&str>, events: Sender<Event>) -> io::Result<Self> {
-        let (drafts, jobs) = unbounded();
-        let report = events.clone();
+    pub fn new(listener: Arc<dyn Listener>) -> io::Result<Self> {
+        let ((drafts, jobs), (sender, events)) = (unbounded(), unbounded());
+        let reporter = Reporter { events: sender, listener };
+        let report = reporter.clone();
         large_stack_thread("drafts").spawn(move || make_drafts(&jobs, &report))?;
-        Ok(Background { session: Arc::new(Session::new(cpp_worker)), events, drafts })
+        Ok(Background { session: Arc::default(), reporter, events, drafts })
     }
 
     /// Starts a run on the project of `files`. If nothing has changed, it reports `last`, whose drafts are ready.
@@ -93,17 +93,22 @@ impl Background {
         open: Vec<OpenFile>,
         last: Option<Arc<CppProject>>,
         is_awaited: bool,
-    ) -> io::Result<Run> {
+    ) -> io::Result<RunningSurvey> {
         let (running, ended) = bounded::<()>(0);
         let cancelled = Arc::<AtomicBool>::default();
-        let run =
-            Run { key: key.clone(), open: open.clone(), started: Instant::now(), cancelled: cancelled.clone(), ended };
-        let (session, reporter) = (self.session.clone(), Reporter(self.events.clone()));
+        let run = RunningSurvey {
+            key: key.clone(),
+            open: open.clone(),
+            started: Instant::now(),
+            cancelled: cancelled.clone(),
+            ended,
+        };
+        let (session, reporter) = (self.session.clone(), self.reporter.clone());
         large_stack_thread("project").spawn(move || {
             if !is_awaited {
                 lower_priority();
             }
-            let read = || CppProject::read(&session, &key, &files, &open, cancelled, &reporter);
+            let read = || CppProject::read(&session, &key, &files, &open, cancelled, &*reporter.listener);
             let project =
                 catch_panic(read).unwrap_or_else(|bug| Some(CppProject::failed(&session, &key, &files, &bug)));
             let project = project.map(|new| match last {
@@ -111,7 +116,7 @@ impl Background {
                 _ => Arc::new(new),
             });
             drop(running);
-            let _ = reporter.0.send(Event::Read(project.clone()));
+            reporter.send(Event::Read(project.clone()));
             if let Some(project) = project {
                 let _ = catch_panic(|| project.prepare_drafts());
             }
@@ -119,8 +124,9 @@ impl Background {
         Ok(run)
     }
 
-    pub fn draft(&self, project: &Arc<CppProject>, uri: &Uri, file: &OpenFile, draft_id: Option<u64>) {
-        let _ = self.drafts.send(DraftJob { project: project.clone(), uri: uri.clone(), file: file.clone(), draft_id });
+    pub fn draft(&self, project: &Arc<CppProject>, name: &str, file: &OpenFile, draft_id: Option<u64>) {
+        let _ =
+            self.drafts.send(DraftJob { project: project.clone(), name: name.into(), file: file.clone(), draft_id });
     }
 }
 
@@ -134,12 +140,12 @@ fn lower_priority() {
     }
 }
 
-fn make_drafts(jobs: &Receiver<DraftJob>, report: &Sender<Event>) {
+fn make_drafts(jobs: &Receiver<DraftJob>, report: &Reporter) {
     let (mut preambles, mut waiting) = (Preambles::default(), Vec::<DraftJob>::new());
     loop {
         let first = if waiting.is_empty() { jobs.recv().ok() } else { None };
         for job in first.into_iter().chain(jobs.try_iter()) {
-            waiting.retain(|older| older.uri != job.uri);
+            waiting.retain(|older| older.name != job.name);
             waiting.push(job);
         }
         let Some(DraftJob { project, file, draft_id, .. }) = waiting.pop() else { return };
@@ -148,6 +154,6 @@ fn make_drafts(jobs: &Receiver<DraftJob>, report: &Sender<Event>) {
             continue;
         };
         let document = catch_panic(|| project.draft(&file, &mut preambles)).ok().flatten();
-        let _ = report.send(Event::Drafted { draft_id, document: document.map(Box::new) });
+        report.send(Event::Drafted { draft_id, document: document.map(Box::new) });
     }
 }

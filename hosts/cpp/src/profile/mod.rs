@@ -1,0 +1,5 @@
+//! Profiles of C++ programs.
+
+mod saved;
+
+pub use saved::read_profile;
