@@ -3,7 +3,7 @@
 use sysm_base::flow::{self, Builder, Effect, Graph, Need, Origin, PlaceId, Site, SiteId, Target};
 use sysm_base::{Diagnostic, Edit, Pragmas, Span};
 
-use crate::program::{Body, Program};
+use crate::program::Program;
 use crate::resolved::*;
 
 /// The flow graphs of a program.
@@ -24,16 +24,11 @@ impl Program {
     /// Lowers every body in parallel and keeps only what `each` makes of its graph, in source order.
     /// Also gives the syntax and static errors.
     pub fn map_graphs<T: Send>(&self, each: impl Fn(Graph) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
-        self.map_graphs_of(self.bodies(), each)
+        self.map_routines(self.bodies(), |routine| each(self.graph_of(routine)))
     }
 
-    /// [`Program::map_graphs`] for some of the bodies.
-    pub fn map_graphs_of<'p, T: Send>(
-        &'p self,
-        bodies: Vec<Body<'p>>,
-        each: impl Fn(Graph) -> T + Sync,
-    ) -> (Vec<T>, Vec<Diagnostic>) {
-        self.map_routines(bodies, |routine| each(lower(routine, self.pragmas(), self.has_aliases())))
+    pub fn graph_of(&self, routine: Routine<'_>) -> Graph {
+        lower(routine, self.pragmas(), self.has_aliases())
     }
 
     /// Lowers every body with the detail that choosing aliases needs, whether or not it has any yet.

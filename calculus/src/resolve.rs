@@ -18,7 +18,7 @@ impl Program {
     }
 
     /// Resolves `bodies` in parallel, and keeps what `each` makes of those without an error. Also gives the errors.
-    pub(crate) fn map_routines<'p, T: Send>(
+    pub fn map_routines<'p, T: Send>(
         &'p self,
         bodies: Vec<Body<'p>>,
         each: impl Fn(Routine<'p>) -> T + Sync,
@@ -38,7 +38,7 @@ impl Program {
 
 impl<'p> Body<'p> {
     /// Fails with its static errors. If it has a syntax error there are none, since the lost text may have bound any name.
-    pub fn resolve(self) -> Result<Routine<'p>, Vec<Diagnostic>> {
+    fn resolve(self) -> Result<Routine<'p>, Vec<Diagnostic>> {
         let (program, scope) = (self.program, Scope::of(self));
         let mut routine = Routine {
             kind: match self.function {

@@ -57,13 +57,8 @@ impl AnalysedBody {
     }
 
     /// The sites to turn into moves.
-    pub fn proposed(&self, program: &Program) -> Vec<SiteId> {
+    pub fn proposed(&self, program: &Program) -> impl Iterator<Item = SiteId> + use<'_> {
         let choices = if self.errors(program).is_safe { self.choices() } else { &[] };
-        self.graph
-            .site_ids()
-            .zip(choices)
-            .filter(|(_, choice)| **choice == Choice::Move)
-            .map(|((id, _), _)| id)
-            .collect()
+        self.graph.site_ids().zip(choices).filter(|(_, choice)| **choice == Choice::Move).map(|((id, _), _)| id)
     }
 }

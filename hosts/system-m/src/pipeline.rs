@@ -65,7 +65,7 @@ pub(crate) fn relax<T: Send>(
 ) -> (Report, Vec<T>) {
     let (bodies, errors) = program.map_graphs(|graph| {
         let body = AnalysedBody::new(graph);
-        let (proposed, inspected) = (body.proposed(program), inspect(&body));
+        let (proposed, inspected) = (Vec::from_iter(body.proposed(program)), inspect(&body));
         let obligation = if verify { Obligation::new(&body.graph, &proposed) } else { Obligation::default() };
         (report_on(program, body, &proposed), obligation, inspected)
     });
@@ -80,7 +80,7 @@ pub(crate) fn relax<T: Send>(
 fn prove_each_body(program: &Program) -> Report {
     Report::of_file(program.map_graphs(|graph| {
         let body = AnalysedBody::new(graph);
-        let (proved, warnings) = moves::prove(program.source(), &body.graph, &body.proposed(program));
+        let (proved, warnings) = moves::prove(program.source(), &body.graph, &Vec::from_iter(body.proposed(program)));
         let mut report = report_on(program, body, &proved);
         report.findings.extend(warnings);
         report

@@ -3,11 +3,12 @@
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::bids::{Bids, Change, Site, touches};
 use sysm_base::flow::{Bid, Graph, SiteId};
 use sysm_base::host::navigation::Navigation;
 use sysm_base::{AnyError, Code, Diagnostic, Edit, Source, Span, flow};
+use sysm_calculus::resolved::Routine;
 use sysm_calculus::syntax::Function;
 use sysm_calculus::{Body, Program, Refusal, Revision};
 use sysm_ilcr::Choice;
@@ -37,8 +38,18 @@ pub struct Document {
 
 pub(super) struct LoweredBody {
     pub analysed: AnalysedBody,
+    scalars: FxHashSet<Box<str>>,
     /// For each move that ILCR chose, by the span of its name, z3's answer.
     proofs: OnceLock<FxHashMap<Span, Result<SiteId, Unproved>>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum NoMove {
+    /// With the site's own reason.
+    #[error("{0}")]
+    NotChosen(String),
+    #[error("`{0}` stays a copy, since its move was not proved: {1}")]
+    Unproved(String, Unproved),
 }
 
 impl Document {
@@ -67,7 +78,7 @@ impl Document {
         let is_known = |function: &Function| known.binary_search_by_key(&function.span, |it| it.graph().span()).is_ok();
         let mut unknown = program.bodies();
         unknown.retain(|body| !body.function.is_some_and(is_known));
-        let (mut bodies, static_errors) = program.map_graphs_of(unknown, LoweredBody::new);
+        let (mut bodies, static_errors) = program.map_routines(unknown, |routine| LoweredBody::new(&program, routine));
         bodies.extend(known);
         bodies.sort_by_key(|body| body.graph().span().start);
         Document { program, refusal: None, static_errors, bodies, occurrences: OnceLock::new() }
@@ -95,22 +106,16 @@ impl Document {
         alike.find(|body| (body.graph().name() == "top level") == function.is_none())
     }
 
-    fn sites_of(&self, body: Body<'_>, range: Span) -> Vec<Site> {
-        let Some(lowered) = self.lowered(body.function) else { return Vec::new() };
+    fn sites_of(&self, lowered: &LoweredBody, range: Span) -> Vec<Site> {
         let (graph, source) = (lowered.graph(), self.program.source());
         let is_wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
         let wanted = Vec::from_iter(graph.site_ids().filter(|(_, site)| is_wanted(site)));
         if wanted.is_empty() {
             return Vec::new();
         }
-        let find_scalars = || body.resolve().map(|routine| scalars(&routine)).unwrap_or_default();
-        let scalars = if graph.ops().len() >= LARGE_BODY_OPS {
-            let check = || (lowered.analysed.errors(&self.program), find_scalars());
-            let ((_, scalars), _) = rayon::join(check, || lowered.analysed.choices());
-            scalars
-        } else {
-            find_scalars()
-        };
+        if graph.ops().len() >= LARGE_BODY_OPS {
+            rayon::join(|| lowered.analysed.errors(&self.program), || lowered.analysed.choices());
+        }
         let choices = lowered.analysed.errors(&self.program).is_safe.then(|| lowered.analysed.choices());
         let describe = |(id, site): (SiteId, &flow::Site)| {
             let choice = choices.map(|choices| choices[id.index()]);
@@ -129,31 +134,30 @@ impl Document {
                     Some(Choice::Kept(keeper)) => vec![graph.ops()[keeper.op].span],
                     _ => Vec::new(),
                 },
-                is_scalar: scalars.contains(&*name),
+                is_scalar: lowered.scalars.contains(&*name),
                 ..Site::new(site.span, name, site.bid, reason)
             }
         };
         wanted.into_par_iter().with_min_len(SITES_PER_TASK).map(describe).collect()
     }
 
-    fn proved_move(&self, site: &Site) -> Result<Edit, String> {
+    fn proved_move(&self, site: &Site) -> Result<Edit, NoMove> {
         // The innermost body around the name, or else an outer one, of which it is a capture's source.
         let before = self.bodies.partition_point(|body| body.graph().span().start <= site.span.start);
         let mut around = self.bodies[..before].iter().rev().filter(|body| body.graph().span().covers(site.span));
         let answer = around.find_map(|body| Some((body, body.proofs(&self.program).get(&site.span)?)));
         match answer {
             Some((body, Ok(id))) => Ok(Program::rebid(body.graph().site(*id), Bid::Move)),
-            Some((_, Err(reason))) => {
-                Err(format!("`{}` stays a copy, since its move was not proved: {reason}", site.name))
-            }
-            None => Err(site.reason.clone()),
+            Some((_, Err(reason))) => Err(NoMove::Unproved(site.name.clone(), reason.clone())),
+            None => Err(NoMove::NotChosen(site.reason.clone())),
         }
     }
 }
 
 impl LoweredBody {
-    fn new(graph: Graph) -> Self {
-        LoweredBody { analysed: AnalysedBody::new(graph), proofs: OnceLock::new() }
+    fn new(program: &Program, routine: Routine<'_>) -> Self {
+        let scalars = scalars(&routine);
+        LoweredBody { analysed: AnalysedBody::new(program.graph_of(routine)), scalars, proofs: OnceLock::new() }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -168,7 +172,7 @@ impl LoweredBody {
 
     fn proofs(&self, program: &Program) -> &FxHashMap<Span, Result<SiteId, Unproved>> {
         self.proofs.get_or_init(|| {
-            let proof = sysm_theories::prove_moves(self.graph(), &self.analysed.proposed(program));
+            let proof = sysm_theories::prove_moves(self.graph(), &Vec::from_iter(self.analysed.proposed(program)));
             let proved = proof.proved.into_iter().map(|id| (id, Ok(id)));
             let unproved = proof.unproved.into_iter().map(|(id, reason)| (id, Err(reason)));
             proved.chain(unproved).map(|(id, answer)| (self.graph().site(id).span, answer)).collect()
@@ -188,7 +192,6 @@ impl Bids for Document {
             let explicit = body
                 .analysed
                 .proposed(&self.program)
-                .into_iter()
                 .map(|id| body.graph().site(id))
                 .filter(|site| site.keyword.is_some());
             findings.extend(explicit.map(|site| moves::hint(self.program.source(), site)));
@@ -198,8 +201,7 @@ impl Bids for Document {
     }
 
     fn sites(&self, range: Span) -> Vec<Site> {
-        let mut bodies = self.program.bodies();
-        bodies.retain(|body| touches(body.span(), range));
+        let bodies = Vec::from_iter(self.bodies.iter().filter(|body| touches(body.graph().span(), range)));
         let tasks = bodies.into_par_iter().with_min_len(BODIES_PER_TASK);
         let by_body: Vec<_> = tasks.map(|body| self.sites_of(body, range)).collect();
         let mut sites = Vec::with_capacity(by_body.iter().map(Vec::len).sum());

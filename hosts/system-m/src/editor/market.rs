@@ -60,7 +60,7 @@ impl Document {
                 Effect::Take(site) => graph.site(site).bid == Bid::Move,
                 effect => effect == Effect::Null,
             }),
-            movable: set(graph, body.analysed.proposed(&self.program).into_iter().map(|site| graph.site(site).place)),
+            movable: set(graph, body.analysed.proposed(&self.program).map(|site| graph.site(site).place)),
         })
     }
 

@@ -8,19 +8,37 @@ use sysm_calculus::token::{is_identifier, is_reserved_word};
 use super::Document;
 use super::occurrence::{Occurrence, Symbol, Usage};
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RenameError {
+    #[error("the syntax error on line {line} may hide a use; fix it first")]
+    SyntaxError { line: u32 },
+    #[error("there is no name here")]
+    NoName,
+    #[error("`{0}` is a built-in")]
+    Builtin(String),
+    #[error("`{0}` is a field, and which values have it is known only in a run")]
+    Field(String),
+    #[error("`{0}` is a reserved word")]
+    Reserved(String),
+    #[error("`{0}` is not an identifier")]
+    NotAnIdentifier(String),
+    #[error("`{capture}` is a capture, and `.{field}` on line {line} may reach its closure")]
+    ReachedAsField { capture: String, field: String, line: u32 },
+    #[error("`{name}` is already in use on line {line}")]
+    InUse { name: String, line: u32 },
+}
+
 impl Document {
-    /// The identifier at `offset`, or why it can't be renamed.
-    pub fn renamable(&self, offset: u32) -> Result<Span, String> {
+    pub(super) fn renamable(&self, offset: u32) -> Result<Span, RenameError> {
         self.rename_target(offset).map(|target| target.span)
     }
 
-    /// The edits that give what is named at `offset` the name `new`, or why that can't be done.
-    pub fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, String> {
+    pub(super) fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, RenameError> {
         let target = self.rename_target(offset)?;
         if is_reserved_word(new) {
-            return Err(format!("`{new}` is a reserved word"));
+            return Err(RenameError::Reserved(new.into()));
         } else if !is_identifier(new) {
-            return Err(format!("`{new}` is not an identifier"));
+            return Err(RenameError::NotAnIdentifier(new.into()));
         } else if new == self.program.text(target.span) {
             return Ok(Vec::new());
         }
@@ -28,20 +46,20 @@ impl Document {
         Ok(self.namesakes(target).map(|occurrence| self.respell(occurrence, new)).collect())
     }
 
-    fn rename_target(&self, offset: u32) -> Result<&Occurrence, String> {
+    fn rename_target(&self, offset: u32) -> Result<&Occurrence, RenameError> {
         if let Some(error) = self.program.parse_errors().iter().find(|error| error.code == Code::Syntax) {
-            return Err(format!("the syntax error on line {} may hide a use; fix it first", self.line(error.span)));
+            return Err(RenameError::SyntaxError { line: self.line(error.span) });
         }
-        let target = self.occurrence_at(offset).ok_or("there is no name here")?;
+        let target = self.occurrence_at(offset).ok_or(RenameError::NoName)?;
         let name = self.program.text(target.span);
         match target.symbol {
-            Symbol::Builtin => Err(format!("`{name}` is a built-in")),
-            Symbol::Field => Err(format!("`{name}` is a field, and which values have it is known only in a run")),
+            Symbol::Builtin => Err(RenameError::Builtin(name.into())),
+            Symbol::Field => Err(RenameError::Field(name.into())),
             _ => Ok(target),
         }
     }
 
-    fn check_collisions(&self, target: &Occurrence, new: &str) -> Result<(), String> {
+    fn check_collisions(&self, target: &Occurrence, new: &str) -> Result<(), RenameError> {
         let old = self.program.text(target.span);
         let bodies: FxHashSet<usize> = self.namesakes(target).map(|occurrence| occurrence.body).collect();
         let is_function = matches!(target.symbol, Symbol::Function { .. });
@@ -52,14 +70,14 @@ impl Document {
                 // A capture is also a field of its closure, wherever that value goes.
                 Symbol::Field if is_capture && other.usage != Usage::RecordField && (name == old || name == new) => {
                     let line = self.line(other.span);
-                    return Err(format!("`{old}` is a capture, and `.{name}` on line {line} may reach its closure"));
+                    return Err(RenameError::ReachedAsField { capture: old.into(), field: name.into(), line });
                 }
                 Symbol::Field => false,
                 Symbol::Variable { .. } => bodies.contains(&other.body),
                 _ => is_function || bodies.contains(&other.body),
             };
             if collides && name == new {
-                return Err(format!("`{new}` is already in use on line {}", self.line(other.span)));
+                return Err(RenameError::InUse { name: new.into(), line: self.line(other.span) });
             }
         }
         Ok(())

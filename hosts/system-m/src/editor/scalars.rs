@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use sysm_calculus::resolved::{BinaryOp, Builtin, Expr, ExprKind, Root, Routine, StmtKind};
 
 /// Starts from every local, and strikes out each that some assignment may give another kind of value.
-pub(super) fn scalars<'p>(routine: &Routine<'p>) -> FxHashSet<&'p str> {
+pub(super) fn scalars(routine: &Routine<'_>) -> FxHashSet<Box<str>> {
     let mut is_scalar = vec![true; routine.slot_count()];
     is_scalar[..routine.parameters.len()].fill(false);
     let mut unchecked = Vec::new();
@@ -32,7 +32,7 @@ pub(super) fn scalars<'p>(routine: &Routine<'p>) -> FxHashSet<&'p str> {
             unchecked.append(&mut readers[target]);
         }
     }
-    routine.slots().zip(is_scalar).filter_map(|(name, is_scalar)| is_scalar.then_some(name)).collect()
+    routine.slots().zip(is_scalar).filter_map(|(name, is_scalar)| is_scalar.then(|| name.into())).collect()
 }
 
 fn slot_of(expr: &Expr<'_>) -> Option<usize> {

@@ -26,6 +26,17 @@ pub struct Simplified {
     pub text: String,
 }
 
+/// Why a proved rewrite is not made.
+#[derive(Debug, thiserror::Error)]
+enum Stop {
+    #[error("the budget of rounds is spent; run `simplify` again to go on")]
+    OutOfRounds,
+    #[error("the result would not pass `check`")]
+    UnsafeResult,
+    #[error("the moves that would follow were not proved")]
+    MovesUnproved,
+}
+
 /// Removes needless temporaries from `program`, then turns its last copies into moves. Each change is proved.
 pub fn simplify(program: &Program) -> Simplified {
     let errors = check(program);
@@ -56,8 +67,7 @@ pub fn simplify(program: &Program) -> Simplified {
     if latest.is_some() && relaxed.findings.iter().any(|finding| finding.code == Code::Unproved) {
         // The rewrites count on those moves, and might copy more without them.
         relaxed = infer(program, &InferOptions::default());
-        let reason = "the moves that would follow were not proved";
-        relaxed.findings.extend(findings.first().map(|first| unproved(program, first.span, reason)));
+        relaxed.findings.extend(findings.first().map(|first| unproved(program, first.span, Stop::MovesUnproved)));
         relaxed.findings.sort_by_key(|finding| finding.span);
         return Simplified { text: program.source().edited(&relaxed.edits), findings: relaxed.findings };
     }
@@ -77,13 +87,13 @@ fn traced(history: &[EditMap], mut finding: Diagnostic) -> Option<Diagnostic> {
 }
 
 /// The proofs of a round hold only if its result is partition-safe too.
-fn next_version(program: &Program, edits: &[Edit], round: usize) -> Result<Program, &'static str> {
+fn next_version(program: &Program, edits: &[Edit], round: usize) -> Result<Program, Stop> {
     if round > MOST_ROUNDS {
-        return Err("the budget of rounds is spent; run `simplify` again to go on");
+        return Err(Stop::OutOfRounds);
     }
     let next = Program::parse(program.source().edited(edits)).ok();
     next.filter(|next| !check(next).has_errors() && unsafe_bodies(next) == unsafe_bodies(program))
-        .ok_or("the result would not pass `check`")
+        .ok_or(Stop::UnsafeResult)
 }
 
 fn unsafe_bodies(program: &Program) -> Vec<bool> {
@@ -160,7 +170,7 @@ fn hint(program: &Program, removal: &Removal) -> Diagnostic {
     Diagnostic::new(Code::NeedlessTemporary, removal.target, message).with_label(label)
 }
 
-fn unproved(program: &Program, target: Span, reason: impl std::fmt::Display) -> Diagnostic {
+fn unproved(program: &Program, target: Span, reason: impl std::error::Error) -> Diagnostic {
     let message = format!("`{}` stays, since its removal was not proved: {reason}", spell(program.source(), target));
     Diagnostic::new(Code::Unproved, target, message).with_label("left as it is")
 }
