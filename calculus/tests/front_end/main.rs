@@ -4,6 +4,7 @@ mod format;
 mod limits;
 mod noise;
 mod recovery;
+mod resolved;
 mod static_errors;
 
 use sysm_calculus::Program;

@@ -18,9 +18,9 @@ use crate::edit_map::EditMap;
 #[derive(Clone, Debug)]
 pub struct Profile {
     /// The written and the canonical variant, then the inferred ones unless the program has errors.
-    pub runs: Vec<Run>,
+    pub runs: Vec<VariantRun>,
     /// Every place that copied in some run, dearest first: by the first run, then the second, and so on.
-    pub sites: Vec<Site>,
+    pub sites: Vec<CopyingSite>,
     /// The errors that prevent inference, or the warnings of what it couldn't prove.
     pub findings: Vec<Diagnostic>,
 }
@@ -51,7 +51,7 @@ impl Variant {
 
 /// One variant's run, up to its end or its fault.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct VariantRun {
     pub variant: Variant,
     /// What ended it early.
     pub fault: Option<Fault>,
@@ -63,7 +63,7 @@ pub struct Run {
 
 /// A place in the text that copied.
 #[derive(Clone, Debug)]
-pub struct Site {
+pub struct CopyingSite {
     /// The name that was taken, changed or called.
     pub span: Span,
     /// That name, on one line.
@@ -71,12 +71,12 @@ pub struct Site {
     /// Why it copies, as the rest of a sentence that begins with the name.
     pub reason: String,
     /// Its cost in each of [`Profile::runs`].
-    pub costs: Vec<Cost>,
+    pub costs: Vec<Copied>,
 }
 
 /// What one site copied in one run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cost {
+pub struct Copied {
     /// The cells duplicated.
     pub cells: u64,
     /// How many copies that took.
@@ -100,7 +100,7 @@ pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) ->
         let options = Options { canonical: variant == Variant::Canonical, limits };
         let (outcome, usage) =
             executable.profile(inputs, &options, &mut |_| ControlFlow::Continue(())).map_err(Error::Input)?;
-        Ok(Run { variant, fault: outcome.fault, stats: outcome.stats, usage })
+        Ok(VariantRun { variant, fault: outcome.fault, stats: outcome.stats, usage })
     };
     let executable = Executable::compile(program).map_err(Error::Program)?;
     let mut runs = vec![measure(&executable, Variant::Written)?, measure(&executable, Variant::Canonical)?];
@@ -120,7 +120,7 @@ pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) ->
     Ok(Profile { sites: rank_sites(program, &runs, verdicts), runs, findings })
 }
 
-fn in_written_text(mut run: Run, edits: &[Edit]) -> Run {
+fn in_written_text(mut run: VariantRun, edits: &[Edit]) -> VariantRun {
     let map = EditMap::of(edits);
     let restore = |span: &mut Span| *span = Span::new(map.old_offset(span.start), map.old_offset(span.end));
     run.usage.copies.iter_mut().map(|copies| &mut copies.span).for_each(restore);
@@ -131,17 +131,17 @@ fn in_written_text(mut run: Run, edits: &[Edit]) -> Run {
     run
 }
 
-fn rank_sites(program: &Program, runs: &[Run], mut verdicts: FxHashMap<Span, String>) -> Vec<Site> {
+fn rank_sites(program: &Program, runs: &[VariantRun], mut verdicts: FxHashMap<Span, String>) -> Vec<CopyingSite> {
     let mut sites = BTreeMap::new();
     for (index, run) in runs.iter().enumerate() {
         for copies in &run.usage.copies {
-            let site = sites.entry(copies.span).or_insert_with(|| Site {
+            let site = sites.entry(copies.span).or_insert_with(|| CopyingSite {
                 span: copies.span,
                 name: spell(program.source(), copies.span).into(),
                 reason: verdicts.remove(&copies.span).unwrap_or_default(),
-                costs: vec![Cost::default(); runs.len()],
+                costs: vec![Copied::default(); runs.len()],
             });
-            site.costs[index] = Cost { cells: copies.cells, copies: copies.count };
+            site.costs[index] = Copied { cells: copies.cells, copies: copies.count };
             // An implicit copy of the written program stays the reason; the later variants only inherit it.
             let is_new = |since: usize| site.costs[since].copies == 0;
             match (run.variant, copies.kind) {
@@ -152,7 +152,7 @@ fn rank_sites(program: &Program, runs: &[Run], mut verdicts: FxHashMap<Span, Str
             }
         }
     }
-    let mut sites: Vec<Site> = sites.into_values().collect();
+    let mut sites: Vec<CopyingSite> = sites.into_values().collect();
     sites.sort_by_cached_key(|site| Reverse(site.costs.iter().map(|cost| cost.cells).collect::<Vec<_>>()));
     sites
 }

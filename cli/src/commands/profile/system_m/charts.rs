@@ -5,7 +5,7 @@ use plotters::chart::MeshStyle;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use sysm_semantics::profile::ValueKind;
-use sysm_system_m::profile::Run;
+use sysm_system_m::profile::VariantRun;
 
 use crate::outcome::Reason;
 
@@ -28,7 +28,7 @@ pub(super) fn colour(kind: ValueKind) -> RGBColor {
 }
 
 /// Live cells against the clock, on a vertical scale that fits all of `runs`.
-pub(super) fn timeline(run: &Run, runs: &[Run]) -> Result<Markup, Reason> {
+pub(super) fn timeline(run: &VariantRun, runs: &[VariantRun]) -> Result<Markup, Reason> {
     let highest = runs.iter().map(|run| run.stats.peak_cells).fold(1, u64::max);
     let (timeline, end) = (&run.usage.timeline, run.usage.cells_allocated);
     let steps = timeline.peaks.iter().zip(0..).flat_map(|(&peak, index)| {
@@ -46,7 +46,7 @@ pub(super) fn timeline(run: &Run, runs: &[Run]) -> Result<Markup, Reason> {
 }
 
 /// How many values of each kind had each lifetime, on log scales that fit all of `runs`.
-pub(super) fn lifetimes(run: &Run, runs: &[Run]) -> Result<Markup, Reason> {
+pub(super) fn lifetimes(run: &VariantRun, runs: &[VariantRun]) -> Result<Markup, Reason> {
     let histograms = || runs.iter().flat_map(|run| &run.usage.lifetimes);
     let longest = histograms().map(Vec::len).fold(4, usize::max);
     let most = histograms().flatten().copied().fold(10, u64::max);

@@ -1,13 +1,13 @@
 //! The figures and words that the terminal and the page share.
 
 use sysm_base::Severity;
-use sysm_system_m::profile::Run;
+use sysm_system_m::profile::VariantRun;
 
 use super::profiled::Profiled;
 use crate::console::counted;
 
 /// Reads one of a run's totals.
-type Total = fn(&Run) -> u128;
+type Total = fn(&VariantRun) -> u128;
 
 pub(super) const TOTALS: [(&str, Total); 6] = [
     ("cells copied", |run| run.stats.cells_copied.into()),

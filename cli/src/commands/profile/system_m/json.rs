@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use sysm_semantics::profile::ValueKind;
-use sysm_system_m::profile::Run;
+use sysm_system_m::profile::VariantRun;
 
 use super::profiled::Profiled;
 use crate::output::render::json::{Location, on_new_line};
@@ -26,7 +26,7 @@ struct Variant<'a> {
     peak_cells: u64,
     cells_allocated: u64,
     memory_load: u128,
-    sites: Vec<Site<'a>>,
+    sites: Vec<JsonSite<'a>>,
     timeline: Timeline<'a>,
     lifetimes: BTreeMap<&'a str, &'a [u64]>,
 }
@@ -40,7 +40,7 @@ struct Fault<'a> {
 }
 
 #[derive(Serialize)]
-struct Site<'a> {
+struct JsonSite<'a> {
     name: &'a str,
     #[serde(flatten)]
     location: Location,
@@ -61,10 +61,10 @@ pub(super) fn render(profiled: Profiled) -> String {
     format!("{}\n", document.trim_start())
 }
 
-fn variant<'a>(Profiled { source, profile, .. }: Profiled<'a>, index: usize, run: &'a Run) -> Variant<'a> {
-    let Run { stats, usage, .. } = run;
-    let mut sites: Vec<Site> = (profile.sites.iter().filter(|site| site.costs[index].copies > 0))
-        .map(|site| Site {
+fn variant<'a>(Profiled { source, profile, .. }: Profiled<'a>, index: usize, run: &'a VariantRun) -> Variant<'a> {
+    let VariantRun { stats, usage, .. } = run;
+    let mut sites: Vec<JsonSite> = (profile.sites.iter().filter(|site| site.costs[index].copies > 0))
+        .map(|site| JsonSite {
             name: &site.name,
             location: Location::new(source, site.span),
             copies: site.costs[index].copies,

@@ -2,16 +2,16 @@
 
 use maud::{Markup, html};
 use sysm_base::{Source, Span};
-use sysm_system_m::profile::Site;
+use sysm_system_m::profile::CopyingSite;
 
 use super::profiled::Profiled;
 use crate::console::{grouped, printable_lines};
 
 pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {
-    let mut sites: Vec<&Site> = profile.sites.iter().filter(|site| site.costs[0].cells > 0).collect();
+    let mut sites: Vec<&CopyingSite> = profile.sites.iter().filter(|site| site.costs[0].cells > 0).collect();
     sites.sort_unstable_by_key(|site| site.span);
-    let line_of = |site: &Site| source.line(site.span.start);
-    let cells = |sites: &[&Site]| sites.iter().map(|site| site.costs[0].cells).sum::<u64>();
+    let line_of = |site: &CopyingSite| source.line(site.span.start);
+    let cells = |sites: &[&CopyingSite]| sites.iter().map(|site| site.costs[0].cells).sum::<u64>();
     let maximum = sites.chunk_by(|one, other| line_of(one) == line_of(other)).map(cells).max().unwrap_or(0);
 
     let ends_with_break = source.text().ends_with(['\n', '\r']);
@@ -42,11 +42,11 @@ fn shade(cells: u64, maximum: u64) -> Option<String> {
 }
 
 /// The line's text, with its sites marked.
-fn code(source: &Source, line: u32, sites: &[&Site]) -> Markup {
+fn code(source: &Source, line: u32, sites: &[&CopyingSite]) -> Markup {
     let Span { start, end } = source.line_span(line);
     let text = |from, to| printable_lines(source.slice(Span::new(from, to)));
     // A name may go on to the next line.
-    let end_of = |site: &&Site| site.span.end.min(end);
+    let end_of = |site: &&CopyingSite| site.span.end.min(end);
     let gaps = std::iter::once(start).chain(sites.iter().map(end_of));
     html! {
         @for (site, gap) in sites.iter().zip(gaps) {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use plotters::style::RGBColor;
 use sysm_semantics::profile::ValueKind;
-use sysm_system_m::profile::{Run, Site, Variant};
+use sysm_system_m::profile::{CopyingSite, Variant, VariantRun};
 
 use super::figures::{TOTALS, caveats};
 use super::profiled::Profiled;
@@ -27,7 +27,7 @@ const TERMS: [(&str, &str); 3] = [
 ];
 
 /// The names of variants that have the same figures, and the run of the first.
-type Column<'p> = (String, &'p Run);
+type Column<'p> = (String, &'p VariantRun);
 
 pub(super) fn render(profiled: Profiled) -> Result<String, Reason> {
     let runs = &profiled.profile.runs[..];
@@ -59,7 +59,7 @@ fn command(variant: Variant) -> Option<&'static str> {
     }
 }
 
-fn lead(runs: &[Run]) -> Vec<String> {
+fn lead(runs: &[VariantRun]) -> Vec<String> {
     let written = runs[0].stats.cells_copied;
     let (mut sentences, mut least) = (Vec::new(), written);
     for (command, run) in runs.iter().filter_map(|run| Some((command(run.variant)?, run))) {
@@ -81,7 +81,7 @@ fn lead(runs: &[Run]) -> Vec<String> {
     sentences
 }
 
-fn hot_line<'p>(Profiled { source, profile, .. }: Profiled<'p>, site: &Site) -> HotLine<'p> {
+fn hot_line<'p>(Profiled { source, profile, .. }: Profiled<'p>, site: &CopyingSite) -> HotLine<'p> {
     let (cells, all, line) = (site.costs[0].cells, profile.runs[0].stats.cells_copied, source.line(site.span.start));
     let mut removing = profile.runs.iter().zip(&site.costs).filter(|(_, cost)| cost.cells == 0);
     let remover = removing.find(|(run, _)| command(run.variant).is_some()).map(|(run, _)| run.variant);
@@ -98,7 +98,7 @@ fn hot_line<'p>(Profiled { source, profile, .. }: Profiled<'p>, site: &Site) -> 
     }
 }
 
-fn columns(runs: &[Run]) -> Vec<Column<'_>> {
+fn columns(runs: &[VariantRun]) -> Vec<Column<'_>> {
     let mut columns = Vec::<Column>::new();
     for run in runs {
         match columns.iter_mut().find(|(_, first)| TOTALS.iter().all(|(_, total)| total(first) == total(run))) {
