@@ -21,7 +21,7 @@ pub use body::{
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use notes::{Declaration, Notes, Part};
-pub use spell::include::{include_for, include_utility};
+pub use spell::include::include_for;
 pub use tree::outline::Outlined;
 pub use tree::parse::MissingLibclang;
 pub use tree::skim::Skimmed;

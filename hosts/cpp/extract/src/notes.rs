@@ -40,7 +40,6 @@ pub struct Part {
     pub slot: usize,
     /// Its name, or the function's.
     pub span: Span,
-
     pub type_name: String,
     /// It is a value that might be a `const&`, and not the other way round.
     pub is_value: bool,

@@ -2,6 +2,16 @@
 
 use serde::Deserialize;
 
+#[derive(Debug, thiserror::Error)]
+pub enum TermError {
+    #[error("`{0}` is no term; write one such as `this`, `&1`, `*last` or `~args`")]
+    NoTerm(String),
+    #[error("`{0}` has no `<-`; write `this <- 1`")]
+    NoArrow(String),
+    #[error("the target of `{0}` can't have `&` or `~`")]
+    Target(String),
+}
+
 /// An operand of a call, or another object that the call can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
@@ -30,9 +40,9 @@ pub enum Reach {
     Address,
     /// `x`: the object, and as a source the pointers that it holds.
     Object,
-    /// `*x`: the same, for what `x` points to.
+    /// `*x`: what `x` points to.
     Pointee,
-    /// `**x`: the same, for all that `x` leads to.
+    /// `**x`: all that `x` leads to.
     Beyond,
 }
 
@@ -40,22 +50,20 @@ pub enum Reach {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Term {
-    /// Where it starts.
     pub operand: Operand,
-    /// How far it goes.
     pub reach: Reach,
     /// `~x`: the value may be converted on its way, so that a view of it can arrive.
     pub is_converted: bool,
 }
 
 impl TryFrom<String> for Term {
-    type Error = String;
+    type Error = TermError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, TermError> {
         let text = text.trim();
         let rest = text.strip_prefix('~').unwrap_or(text);
         let name = rest.trim_start_matches(['&', '*']);
-        let mistake = || format!("`{text}` is no term; write one such as `this`, `&1`, `*last` or `~args`");
+        let mistake = || TermError::NoTerm(text.into());
         let reach = match &rest[..rest.len() - name.len()] {
             "&" => Reach::Address,
             "" => Reach::Object,
@@ -81,20 +89,18 @@ impl TryFrom<String> for Term {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Flow {
-    /// What receives.
     pub target: Term,
-    /// What it receives.
     pub sources: Vec<Term>,
 }
 
 impl TryFrom<String> for Flow {
-    type Error = String;
+    type Error = TermError;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let (target, sources) = text.split_once("<-").ok_or(format!("`{text}` has no `<-`; write `this <- 1`"))?;
+    fn try_from(text: String) -> Result<Self, TermError> {
+        let (target, sources) = text.split_once("<-").ok_or_else(|| TermError::NoArrow(text.clone()))?;
         let target = Term::try_from(target.to_owned())?;
         if target.reach == Reach::Address || target.is_converted {
-            return Err(format!("the target of `{text}` can't have `&` or `~`"));
+            return Err(TermError::Target(text));
         }
         let sources = sources.split(',').map(|source| Term::try_from(source.to_owned())).collect::<Result<_, _>>()?;
         Ok(Flow { target, sources })

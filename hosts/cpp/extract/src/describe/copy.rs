@@ -7,8 +7,8 @@ use sysm_models::Kind;
 
 use crate::body::CopyText;
 use crate::describe::{Category, Describer, Value};
-use crate::eligible::{Copied, Sink, Stake, object_named};
-use crate::tree::{Cursor, Family, Node, Special, Type};
+use crate::eligible::{Copied, Sink, Stake};
+use crate::tree::{Cursor, Family, Node, Special, Type, object_named};
 
 impl<'u> Describer<'_, 'u> {
     /// Describes the source of a copy, and has `copy` describe the copy. Each arm of a `?:` is a source of its own.
@@ -78,11 +78,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// Lists a copy for profiles.
     pub fn note_copy(&mut self, span: Span, ty: Type<'u>, to: Pointer, is_direct: bool) {
-        let ty = ty.remove_cvref();
-        if self.sites.are_wanted
-            && ty.is_class()
-            && !ty.is_pod()
-            && let Some(class) = ty.declaration()
+        if let Some(class) = ty.remove_cvref().declaration().filter(|_| self.sites.are_wanted && ty.is_non_pod_class())
         {
             self.sites.report.copies.push(CopyText { span, class: class.name(), is_direct, is_part: false, to });
         }
@@ -96,15 +92,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub fn note_trivial_copy(&mut self, name: &Node<'u>) {
-        if name.kind() != CXCursor_DeclRefExpr || !self.sites.are_wanted {
-            return;
-        }
-        let is_owned = name
-            .referenced()
-            .and_then(|variable| self.names.variables.get(&variable))
-            .is_some_and(|value| value.owner.is_some());
-        if is_owned && name.ty().is_pod() && self.is_instantiated() {
-            self.sites.report.trivial_copies.push(self.span_of(name).start);
+        let is_owned = || name.named().and_then(|variable| self.names.object_of(variable)).is_some();
+        if self.sites.are_wanted && is_owned() && name.ty().is_pod() && self.is_instantiated() {
+            self.sites.report.trivial_copies.push(self.body.span_of(name).start);
         }
     }
 
@@ -123,12 +113,9 @@ impl<'u> Describer<'_, 'u> {
     ) -> Option<SiteId> {
         let ty = self.sites.are_wanted.then(|| source.ty().remove_cvref())?;
         let share = self.shared_by(ty).map(|shared| {
-            let variable = source.referenced().filter(|_| source.kind() == CXCursor_DeclRefExpr);
-            let unwatched = variable.and_then(|it| self.unwatched_payload(it)).map(|it| self.context.pointed_into(it));
-            Share::new(
-                unwatched.unwrap_or(shared),
-                self.cover(value.owner.filter(|_| value.shadow.is_none()), ty, sink),
-            )
+            let unwatched = Node::leaf(source).named().and_then(|variable| self.unwatched_payload(variable));
+            let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), ty, sink);
+            Share::new(unwatched.map_or(shared, |payload| self.context.pointed_into(payload)), cover)
         });
         let copy = Copied {
             span,
@@ -161,7 +148,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// `result` is returned or thrown.
     pub fn note_result(&mut self, result: &Node<'u>) {
-        self.sites.constants.note_result(self.body, result, |variable| self.names.variables.get(&variable)?.owner);
+        self.sites.constants.note_result(self.body, result, |variable| self.names.object_of(variable));
     }
 
     /// An rvalue is bound to something that takes its value, as an object of type `taken`.

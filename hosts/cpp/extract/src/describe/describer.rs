@@ -8,10 +8,12 @@ use sysm_facts::{
     Argument, Builder, Function, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Variable,
 };
 
-use crate::body::BodyText;
+use crate::body::{BodyText, THIS};
 use crate::describe::{Category, Conditions, Context, Lifetimes, Value};
 use crate::eligible::Sites;
 use crate::tree::{Body, Cursor, File, Node, Type, is_closure};
+
+pub(super) const THIS_POINTER: Pointer = Pointer(THIS as u32);
 
 /// One function's facts, and its text if it is in a wanted file.
 pub(crate) struct Described {
@@ -33,6 +35,17 @@ pub(super) struct Names<'u> {
     pub variables: FxHashMap<Cursor<'u>, Value>,
     /// For each closure that was made here, the address of each variable that it holds by reference, then `this`.
     pub captured: FxHashMap<Type<'u>, Vec<Option<Pointer>>>,
+}
+
+impl<'u> Names<'u> {
+    /// The function's own object that `variable` is.
+    pub fn object_of(&self, variable: Cursor<'u>) -> Option<Object> {
+        self.variables.get(&variable)?.owner
+    }
+
+    pub fn address_of(&self, variable: Cursor<'u>) -> Option<Pointer> {
+        self.variables.get(&variable)?.at()
+    }
 }
 
 /// Where control may go from the current statement.
@@ -136,6 +149,14 @@ impl<'c, 'u> Describer<'c, 'u> {
         }
     }
 
+    pub fn finish(mut self) -> Described {
+        let text = self.sites.finish(&mut self.facts, !self.gaps.has_unknown_flow && !self.gaps.has_unknown_code);
+        if self.body.subject.has_internal_linkage() {
+            self.facts.hide();
+        }
+        Described { function: self.facts.finish(self.body.whole()), text: self.body.file.zip(text) }
+    }
+
     pub fn push(&mut self, op: Op, span: Span) {
         self.facts.push(op, span);
     }
@@ -174,9 +195,8 @@ impl<'c, 'u> Describer<'c, 'u> {
     }
 
     pub fn mark_visited(&mut self, name: &Cursor<'u>) {
-        self.gaps
-            .visited_names
-            .extend(name.location().filter(|at| Some(at.file) == self.body.file).map(|at| at.offset));
+        let at = name.location().filter(|at| Some(at.file) == self.file);
+        self.gaps.visited_names.extend(at.map(|at| at.offset));
     }
 
     pub fn mark_all_visited(&mut self, span: Span) {
@@ -273,15 +293,11 @@ impl<'c, 'u> Describer<'c, 'u> {
 
     /// The address of the object. A prvalue is materialised as a temporary.
     pub fn address(&mut self, value: Value, ty: Type<'u>, span: Span) -> Pointer {
-        match value.category {
-            Category::Object(at) => at,
-            Category::NoPointee => self.allocate(self.symbol(ty), Storage::Temporary, span),
-            Category::Address(to) => {
-                let at = self.allocate(self.symbol(ty), Storage::Temporary, span);
-                self.store(at, Some(to), span);
-                at
-            }
-        }
+        value.at().unwrap_or_else(|| {
+            let (to, at) = (self.rvalue(value, ty, span), self.allocate(self.symbol(ty), Storage::Temporary, span));
+            self.store(at, to, span);
+            at
+        })
     }
 
     /// The object that a pointer of this value leads to. A null pointer leads to none.
@@ -300,5 +316,13 @@ impl<'c, 'u> Describer<'c, 'u> {
     /// A value of type `ty` about which nothing is known.
     pub fn anything(&self, ty: Type<'u>) -> Value {
         if ty.is_void() { Value::default() } else { Value::object(self.world) }
+    }
+}
+
+pub(super) fn storage_of(parameter: Type<'_>) -> Storage {
+    match parameter.referent() {
+        Some(_) if parameter.is_rvalue_reference() => Storage::Offered,
+        None if parameter.is_class() => Storage::Given,
+        _ => Storage::Outside,
     }
 }

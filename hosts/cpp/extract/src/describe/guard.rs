@@ -24,9 +24,7 @@ impl<'u> Describer<'_, 'u> {
         let reached = Vec::from_iter(reached.chain(self.names.this.zip(hidden.this)));
         let named = Vec::from_iter(reached.iter().filter_map(|(value, _)| value.owner));
         self.sites.doubt_hidden_code(&mut self.facts, &walk, &hidden, &named);
-        for payload in reached.iter().flat_map(|&(_, ty)| self.tree.payloads(ty)) {
-            self.context.add_pointee_fact(payload, OwnershipFact::Noticed);
-        }
+        reached.iter().for_each(|&(_, ty)| self.context.add_payload_facts(ty, OwnershipFact::Noticed));
         self.context.add_traits(hidden.traits);
         self.gaps.has_unknown_flow |= hidden.may_jump;
         self.gaps.has_unknown_code = hidden.may_use_any_variable;

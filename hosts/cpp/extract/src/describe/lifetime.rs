@@ -27,9 +27,8 @@ impl<'u> Describer<'_, 'u> {
     /// A new temporary, which ends with the full expression.
     pub fn temporary(&mut self, ty: Type<'u>, span: Span) -> Pointer {
         let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
-        self.lifetimes
-            .temporaries
-            .push(ScopedObject { temporary: Some(object), ..ScopedObject::new(at, ty, None, span) });
+        let temporary = ScopedObject { temporary: Some(object), ..ScopedObject::new(at, ty, None, span) };
+        self.lifetimes.temporaries.push(temporary);
         at
     }
 
@@ -129,8 +128,7 @@ impl<'u> Describer<'_, 'u> {
     /// Describes something, and leaves it to the caller to end the temporaries that it made.
     pub fn with_temporaries<T>(&mut self, describe: impl FnOnce(&mut Self) -> T) -> (T, Vec<ScopedObject<'u>>) {
         if !std::mem::take(&mut self.lifetimes.next_cannot_observe_releases) {
-            let span = self.statement_span();
-            self.need_shares(Need::Outlasts, span);
+            self.need_shares(Need::Outlasts, self.statement_span());
         }
         let outer = self.lifetimes.temporaries.len();
         let result = describe(self);
@@ -155,10 +153,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A getter's result that became a reference into one of these would end with it.
     pub fn end_borrowed(&mut self, temporaries: &[ScopedObject<'u>]) {
-        if !self.pending.borrows_results {
-            return;
-        }
-        for each in temporaries {
+        for each in temporaries.iter().filter(|_| self.pending.borrows_results) {
             if each.temporary.is_some_and(|object| self.facts.function().variable(object).storage == Storage::Temporary)
             {
                 self.facts.push(Op::Destroy { at: each.at, ty: self.types.symbol(each.ty) }, each.span);
@@ -276,11 +271,8 @@ impl<'u> Describer<'_, 'u> {
             let field = self.field(at, field, span);
             self.may_use(field, span);
         }
-        self.push_call(
-            self.context.callee(destructor, false),
-            vec![None, Some(Argument::new(at, Passing::Result))],
-            span,
-        );
+        let key = self.context.callee(destructor, false);
+        self.push_call(key, vec![None, Some(Argument::new(at, Passing::Result))], span);
         true
     }
 
@@ -382,11 +374,8 @@ impl<'u> Describer<'_, 'u> {
         for &function in &code.functions {
             let [from, to] = [from, to].map(|at| self.inside(at, span));
             let source = function.ty().parameters().first().and_then(|&ty| self.argument_from_pool(from, ty, span));
-            self.push_call(
-                self.context.callee(function, false),
-                vec![None, Some(Argument::new(to, Passing::Mutable)), source],
-                span,
-            );
+            let arguments = vec![None, Some(Argument::new(to, Passing::Mutable)), source];
+            self.push_call(self.context.callee(function, false), arguments, span);
         }
         if code.may_read() {
             self.may_throw();

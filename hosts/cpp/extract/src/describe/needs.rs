@@ -35,7 +35,7 @@ impl<'u> Describer<'_, 'u> {
         let copied = Some(node.unwrapped()).filter(|copy| copy.referenced().is_some_and(Cursor::is_copy_constructor));
         let name = copied.and_then(|copy| copy.expressions().next()).unwrap_or(node).unwrapped();
         let variable = name.named().filter(|it| it.kind() == CXCursor_VarDecl);
-        let Some((variable, at)) = variable.and_then(|it| Some((it, self.names.variables.get(&it)?.at()?))) else {
+        let Some((variable, at)) = variable.and_then(|it| Some((it, self.names.address_of(it)?))) else {
             return;
         };
         let Some(initialiser) = variable.initialiser().map(Node::new) else { return };

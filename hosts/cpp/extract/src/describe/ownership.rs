@@ -27,16 +27,17 @@ impl<'u> Context<'u> {
     /// A library function takes or returns these types. Unless they are just one plain payload and pointers to it, it
     /// may make a share of that payload own something else: by a deleter, a cast, or a derived class.
     pub fn note_aliasing_shares(&self, types: impl Iterator<Item = Type<'u>>) {
-        let reachable = Vec::from_iter(types.flat_map(|ty| self.types.reachable(ty).to_vec()));
+        let types = Vec::from_iter(types);
+        if types.iter().all(|&ty| !self.types.leads_to_smart_pointer(ty)) {
+            return;
+        }
+        let reachable = Vec::from_iter(types.into_iter().flat_map(|ty| self.types.reachable(ty).to_vec()));
         let owners = reachable.iter().map(|&ty| self.types.shape(ty)).filter(|shape| shape.is_smart_pointer());
         let owned = Vec::from_iter(owners.filter_map(|shape| Some(shape.parts.first()?.remove_cvref())));
         let is_known = |&ty: &Type<'u>| {
             let shape = self.types.shape(ty);
-            self.tree.is_plain_part(ty)
-                || shape.is_smart_pointer()
-                || shape.is(Kind::View)
-                || shape.family == Family::Pointer
-                || shape.family == Family::Array
+            let points = shape.is_smart_pointer() || shape.is(Kind::View);
+            points || self.tree.is_plain_part(ty) || matches!(shape.family, Family::Pointer | Family::Array)
         };
         if owned.iter().any(|&other| other != owned[0]) || !reachable.iter().all(is_known) {
             let bases = owned.into_iter().flat_map(|ty| self.types.class_and_bases(ty));
@@ -64,7 +65,7 @@ impl<'u> Context<'u> {
             self.add_fact(own, OwnershipFact::Noticed);
         }
         let watchers = [Unread::UsesHeaders, Unread::Names("weak_ptr"), Unread::Names("use_count")];
-        if shape.is(Kind::Shared) || shape.is(Kind::Erased) {
+        if shape.is_any(&[Kind::Shared, Kind::Erased]) {
             watchers.into_iter().for_each(|unread| self.add_fact(own, OwnershipFact::NoticedIf(unread.symbol())));
         } else if let Some(class) = ty.remove_cvref().declaration().filter(|_| shape.family == Family::Class) {
             self.add_fact(self.pointee(ty), OwnershipFact::NoticedIf(Unread::Names(&class.name()).symbol()));
@@ -72,11 +73,8 @@ impl<'u> Context<'u> {
         if shape.has_destructor {
             let destructor =
                 self.tree.index.methods(ty).into_iter().find(|method| method.kind() == CXCursor_Destructor);
-            self.add_fact(
-                own,
-                destructor
-                    .map_or(OwnershipFact::Noticed, |destructor| OwnershipFact::Runs(self.callee(destructor, false))),
-            );
+            let runs = destructor.map(|destructor| OwnershipFact::Runs(self.callee(destructor, false)));
+            self.add_fact(own, runs.unwrap_or(OwnershipFact::Noticed));
         }
         for &part in shape.parts.iter().filter(|part| !part.remove_cvref().is_void()) {
             self.add_fact(own, OwnershipFact::Owns(self.add_part_facts(part)));
@@ -89,11 +87,7 @@ impl<'u> Context<'u> {
 
     /// A new object of exactly this type is put in a share.
     pub fn adopt_new(&self, ty: Type<'u>) {
-        let own = self.add_part_facts(ty);
-        self.types
-            .class_and_bases(ty)
-            .into_iter()
-            .for_each(|base| self.add_fact(self.pointee(base), OwnershipFact::Owns(own)));
+        self.add_pointee_fact(ty, OwnershipFact::Owns(self.add_part_facts(ty)));
         if self.tree.is_described(ty) && ty.remove_cvref().is_class() {
             self.request(Work::Adopted(ty.remove_cvref()));
         }
@@ -102,6 +96,11 @@ impl<'u> Context<'u> {
     /// Adds `fact` to all that a share of `ty`, or of one of its bases, may own.
     pub fn add_pointee_fact(&self, ty: Type<'u>, fact: OwnershipFact) {
         self.types.class_and_bases(ty).into_iter().for_each(|base| self.add_fact(self.pointee(base), fact));
+    }
+
+    /// Adds `fact` to all that the shares within `holder` may own.
+    pub fn add_payload_facts(&self, holder: Type<'u>, fact: OwnershipFact) {
+        self.tree.payloads(holder).into_iter().for_each(|payload| self.add_pointee_fact(payload, fact));
     }
 
     /// Adds `fact` to each object that is a `ty`.

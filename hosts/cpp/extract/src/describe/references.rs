@@ -6,7 +6,7 @@ use sysm_base::Span;
 use sysm_facts::{Cover, Object, Op, Pointer, Share, SiteId, Storage, Variable};
 
 use crate::describe::{Describer, ScopedObject};
-use crate::eligible::ReferenceCandidate;
+use crate::eligible::Candidate;
 use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Describer<'_, 'u> {
@@ -58,7 +58,7 @@ impl<'u> Describer<'_, 'u> {
         Some(at)
     }
 
-    pub fn alias(&mut self, mut candidate: ReferenceCandidate<'u>, object: Object, source: Pointer) -> SiteId {
+    pub fn alias(&mut self, mut candidate: Candidate<'u>, object: Object, source: Pointer) -> SiteId {
         let span = candidate.site.span;
         candidate.site.share = self.shared_by(candidate.ty).map(|ty| Share::new(ty, Cover::Lent));
         let site = self.sites.add_reference(&mut self.facts, candidate, object, self.gaps.opaque_depth > 0);

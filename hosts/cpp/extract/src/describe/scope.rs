@@ -48,17 +48,7 @@ pub(super) struct Lifetimes<'u> {
 
 impl<'u> ScopedObject<'u> {
     pub fn new(at: Pointer, ty: Type<'u>, owner: Option<Object>, span: Span) -> Self {
-        ScopedObject {
-            at,
-            ty,
-            owner,
-            temporary: None,
-            copy_of: None,
-            span,
-            ends_here: true,
-            marks_end: false,
-            is_exception: false,
-            cleanup: None,
-        }
+        let (temporary, copy_of, marks_end, is_exception, cleanup) = Default::default();
+        ScopedObject { at, ty, owner, temporary, copy_of, span, ends_here: true, marks_end, is_exception, cleanup }
     }
 }

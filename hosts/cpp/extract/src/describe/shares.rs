@@ -2,7 +2,8 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Cover, Need, Object, Op, OwnershipFact, Pointer, Storage, Symbol};
+use sysm_facts::OwnershipFact::Noticed;
+use sysm_facts::{Cover, Need, Object, Op, Pointer, Storage, Symbol};
 use sysm_models::Kind;
 
 use crate::describe::Describer;
@@ -38,9 +39,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr | CXCursor_CXXNullPtrLiteralExpr, _) => false,
             (CXCursor_UnexposedExpr | CXCursor_ParenExpr, _) => part.wrapped().is_none(),
             (CXCursor_CallExpr, Some(callee)) => !callee.is_move_constructor() || !callee.is_standard(),
-            (CXCursor_DeclRefExpr, Some(named)) => {
-                named.ty().is_reference() || self.names.variables.get(&named).is_none_or(|it| it.owner.is_none())
-            }
+            (CXCursor_DeclRefExpr, Some(named)) => named.ty().is_reference() || self.names.object_of(named).is_none(),
             _ => true,
         })
     }
@@ -120,15 +119,11 @@ impl<'u> Describer<'_, 'u> {
                     context.tie_both_ways(payloads[0], other)
                 }
                 (Some(&owned), false) if (part.is_pointer() || shape.is(Kind::Unique)) && is_related(owned) => {
-                    if is_new {
-                        context.adopt_new(owned)
-                    } else {
-                        context.add_pointee_fact(owned, OwnershipFact::Noticed)
-                    }
+                    if is_new { context.adopt_new(owned) } else { context.add_pointee_fact(owned, Noticed) }
                 }
                 // Whether a weak pointer can still be made a share tells whether the object is alive.
                 (Some(&watched), false) if is_share_itself && shape.is(Kind::View) => {
-                    context.add_object_fact(watched, OwnershipFact::Noticed)
+                    context.add_object_fact(watched, Noticed)
                 }
                 _ => {}
             }
@@ -144,10 +139,8 @@ impl<'u> Describer<'_, 'u> {
         }
         let payload = *types.shape(ty).parts.first()?;
         let value = Node::new(variable.initialiser()?);
-        let maker = value
-            .unwrapped()
-            .referenced()
-            .filter(|maker| maker.is_function() && maker.ty().result() == ty.remove_cvref())?;
+        let maker =
+            value.unwrapped().referenced().filter(|it| it.is_function() && it.ty().result() == ty.remove_cvref())?;
         let is_unobservable = &*self.tree.qualified_name(maker) == "std::make_shared"
             && !types.traits(ty).destructor_has_side_effects
             && !types.traits(payload).holds_pointers
@@ -172,10 +165,7 @@ impl<'u> Describer<'_, 'u> {
             let Some((callee, form)) = CallForm::of_direct_call(node) else { return };
             let is_dereference = matches!(&*callee.name(), "operator*" | "operator->" | "operator bool" | "get");
             dereferences += usize::from(is_dereference && form.object_node().is_some_and(is_variable));
-            if !may_lend {
-                return;
-            }
-            for (position, argument) in form.arguments.iter().enumerate() {
+            for (position, argument) in form.arguments.iter().enumerate().filter(|_| may_lend) {
                 let copy = argument.unwrapped();
                 let is_copy =
                     copy.referenced().is_some_and(Cursor::is_copy_constructor) && copy.expressions().all(is_variable);

@@ -18,11 +18,10 @@ impl<'u> Eligibility<'u> {
             return;
         }
         let (members, name) = (members(class), class.name());
-        let is_copy = |member: &&Cursor<'u>| member.is_copy();
-        let is_move = |member: &&Cursor<'u>| member.is_move();
+
         let destructor = members.iter().find(|member| member.kind() == CXCursor_Destructor);
         let has_movable_part = self.types.shape(ty).parts.iter().any(|&part| self.types.is_cheaper_to_move(part));
-        let declares_copy_or_move = members.iter().any(|it| is_copy(&it) || is_move(&it));
+        let declares_copy_or_move = members.iter().any(|it| it.is_copy() || it.is_move());
         if has_movable_part
             && !declares_copy_or_move
             && let Some(&destructor) = destructor

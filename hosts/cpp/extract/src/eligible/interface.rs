@@ -45,12 +45,8 @@ impl<'u> Eligibility<'u> {
                 }
                 if node.is_function() && self.is_plain_function(node.cursor) && seen.insert(node.cursor) {
                     fixed.extend(self.fixed_by(node.cursor));
-                    self.notes
-                        .borrow_mut()
-                        .entry(at.file)
-                        .or_default()
-                        .declarations
-                        .extend(self.declaration(node.cursor));
+                    let declaration = self.declaration(node.cursor);
+                    self.notes.borrow_mut().entry(at.file).or_default().declarations.extend(declaration);
                 }
                 fixed.retain(|function| !function.is_standard());
                 self.keep_signatures(fixed);
@@ -115,10 +111,10 @@ impl<'u> Eligibility<'u> {
         };
         let mut fixed = Vec::from_iter(inherited.filter(is_hidden_virtual));
         let is_special = function.is_copy_or_move() || function.is_copy_assignment() || function.is_defaulted();
-        let is_for_c = function.canonical().parent().is_some_and(|scope| scope.kind() == CXCursor_LinkageSpec);
+
         if !fixed.is_empty()
             || is_special
-            || is_for_c
+            || function.canonical().is_in_linkage_block()
             || self.tree.has_explicit_object(function)
             || function.is_deleted()
             || self.tree.has_other_kind(function)
@@ -134,11 +130,11 @@ impl<'u> Eligibility<'u> {
     pub fn shows_signature(&self, function: Cursor<'u>) -> bool {
         let Some((file, span)) = function.extent() else { return false };
         let (text, names) = (self.tree.text(file), ["__PRETTY_FUNCTION__", "__FUNCSIG__"]);
-        let brings_it = |word: &str| self.tree.macros().brings(word, &names);
+
         let is_location = |node: &Node<'u>| {
             node.ty().declaration().is_some_and(|it| it.is_standard() && it.name() == "source_location")
         };
-        text.words(span).any(|word| names.contains(&word) || brings_it(word))
+        text.words(span).any(|word| names.contains(&word) || self.tree.macros().brings(word, &names))
             || (self.tree.standard >= 20 && Node::new(function).any(&is_location))
     }
 

@@ -19,6 +19,7 @@ mod references;
 mod room;
 mod sites;
 mod templates;
+
 pub(crate) use callers::Callers;
 pub(crate) use constness::Constants;
 use constness::moves_from_const;
@@ -27,7 +28,7 @@ pub(crate) use eligibility::{Eligibility, Options};
 pub(crate) use interface::is_base;
 pub(crate) use moves::Copied;
 pub(crate) use receiver::{Recipient, Sink, outlasts_parameters};
-pub(crate) use references::ReferenceCandidate;
-pub(crate) use room::{Rooms, Stake, object_named};
+pub(crate) use references::Candidate;
+pub(crate) use room::{Rooms, Stake};
 use sites::hold_back;
 pub(crate) use sites::{Sites, Storable, erases_hand_written_type, erases_state};

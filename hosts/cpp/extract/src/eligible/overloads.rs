@@ -21,10 +21,8 @@ impl<'u> Eligibility<'u> {
                 let form = CallForm::of(node);
                 let casts = form.arguments.iter().map(|argument| self.cast_type(argument));
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
-                return calls.push(Symbol::named((
-                    signature(callee, object, &Vec::from_iter(casts)),
-                    self.template_rank(callee),
-                )));
+                let signature = signature(callee, object, &Vec::from_iter(casts));
+                return calls.push(Symbol::named((signature, self.template_rank(callee))));
             }
             // Without `const`, a method may give a proxy that points into its object, as those of `vector<bool>` do.
             if callee.kind() == CXCursor_CXXMethod
@@ -36,16 +34,11 @@ impl<'u> Eligibility<'u> {
             // The library may overload on the constness of a pointee, and may choose among the program's overloads.
             let addresses = parameters.iter().filter(|ty| ty.is_reference() && ty.remove_cvref().is_data_pointer());
             calls.extend(addresses.map(|ty| Symbol::named(ty.remove_cvref().name())));
-            if parameters
-                .into_iter()
-                .chain([node.ty()])
-                .chain(callee.parent().map(Cursor::ty))
-                .any(|ty| self.types.reachable(ty).iter().any(|&ty| self.tree.is_described(ty)))
-            {
+            let mut types = parameters.into_iter().chain([node.ty()]).chain(callee.parent().map(Cursor::ty));
+            if types.any(|ty| self.tree.involves_program(ty)) {
                 let callbacks = self.tree.callbacks(callee);
-                calls.extend(BTreeSet::from_iter(
-                    callbacks.iter().filter(|callback| !callback.is_copy_or_move()).map(|&it| signature(it, None, &[])),
-                ));
+                let others = callbacks.iter().filter(|callback| !callback.is_copy_or_move());
+                calls.extend(BTreeSet::from_iter(others.map(|&it| signature(it, None, &[]))));
             }
         });
         Symbol::named(calls)
@@ -83,12 +76,8 @@ impl<'u> Eligibility<'u> {
         let offset = template.canonical().location()?.offset;
         let scope = function.class();
         let namesakes = scope.map_or_else(|| self.tree.index.named(&template.name()), members);
-        Some(
-            namesakes
-                .iter()
-                .filter(|it| it.name() == template.name() && it.location().is_some_and(|at| at.offset < offset))
-                .count(),
-        )
+        let earlier = namesakes.iter().filter(|it| it.location().is_some_and(|at| at.offset < offset));
+        Some(earlier.filter(|it| it.name() == template.name()).count())
     }
 
     /// The type of `operand`, if that is a `std::move` or the like.

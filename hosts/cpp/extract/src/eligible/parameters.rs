@@ -4,13 +4,13 @@ use clang_sys::*;
 use sysm_base::{Edit, Reason};
 
 use crate::body::{Crossing, FIRST_PARAMETER, Origin, Reference};
-use crate::eligible::{ReferenceCandidate, Sites};
+use crate::eligible::{Candidate, Sites};
 use crate::spell;
 use crate::tree::{Cursor, File, Node, Token, TokenKind, Type, is_closure, members, primary};
 
 impl<'u> Sites<'_, 'u> {
     /// The parameter at `position`, which is passed by value.
-    pub fn parameter_as_reference(&mut self, parameter: Cursor<'u>, position: usize) -> Option<ReferenceCandidate<'u>> {
+    pub fn parameter_as_reference(&mut self, parameter: Cursor<'u>, position: usize) -> Option<Candidate<'u>> {
         let (function, signatures) = (self.subject.cursor, self.eligibility.options.signatures);
         let reference = self.check_reference(parameter, parameter.ty(), false)?.and_then(|()| {
             if signatures && self.eligibility.is_plain_function(function) {

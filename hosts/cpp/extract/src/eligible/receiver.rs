@@ -72,11 +72,8 @@ impl<'u> Eligibility<'u> {
             None if call.callee.is_standard() => Vec::new(),
             None => call.form.arguments.iter().enumerate().map(own).collect(),
         };
-        sinks
-            .into_iter()
-            .zip(&call.parameters)
-            .map(|(sink, ty)| sink.filter(|_| ty.kind() == CXType_LValueReference))
-            .collect()
+        let by_reference = call.parameters.iter().map(|ty| ty.kind() == CXType_LValueReference);
+        sinks.into_iter().zip(by_reference).map(|(sink, is_reference)| sink.filter(|_| is_reference)).collect()
     }
 
     fn library_sinks(&self, call: &Recipient<'_, 'u>, model: &FunctionModel) -> Vec<Option<Sink>> {
@@ -176,9 +173,7 @@ impl<'u> Eligibility<'u> {
                     .filter(|(kind, parameters)| parameters.len() >= given.len() || *kind != CXCursor_Constructor);
                 let slots = fitting
                     .map(|(kind, parameters)| parameters.get(index).copied().filter(|_| kind == CXCursor_Constructor));
-                slots
-                    .filter(|slot| !slot.is_some_and(|slot| slot.is_non_pointer_scalar() || slot.is_pointer()))
-                    .collect()
+                slots.filter(|slot| !slot.is_some_and(|it| it.is_non_pointer_scalar() || it.is_pointer())).collect()
             }
             _ => return None,
         };
@@ -262,10 +257,9 @@ impl<'u> Eligibility<'u> {
         let mut may_repeat = definition.may_have_directive();
         body.walk(&mut |node| {
             mentions += usize::from(is_variable(node));
-            may_repeat |= matches!(
-                node.kind(),
-                CXCursor_WhileStmt..=CXCursor_IndirectGotoStmt | CXCursor_CXXForRangeStmt | CXCursor_LambdaExpr
-            );
+            let is_loop =
+                matches!(node.kind(), CXCursor_WhileStmt..=CXCursor_IndirectGotoStmt | CXCursor_CXXForRangeStmt);
+            may_repeat |= is_loop || node.kind() == CXCursor_LambdaExpr;
             let Some((callee, form)) = CallForm::of_direct_call(node) else { return };
             let Some(position) = form.arguments.iter().position(|argument| is_passed(argument)) else { return };
             let class = form.object_type().unwrap_or(node.ty());
@@ -290,9 +284,8 @@ impl<'u> Eligibility<'u> {
         let own = names.get(index).or(names.last())?;
         // Each overload or instantiation has static variables of its own.
         let words: Vec<String> = words.map(|word| if word == own { "@" } else { word }.to_owned()).collect();
-        let is_plain = !words
-            .iter()
-            .any(|word| matches!(&**word, "static" | "thread_local" | "__PRETTY_FUNCTION__" | "__LINE__" | "decltype"));
+        let own_words = ["static", "thread_local", "__PRETTY_FUNCTION__", "__LINE__", "decltype"];
+        let is_plain = !words.iter().any(|word| own_words.contains(&&**word));
         (is_plain && words.iter().filter(|word| *word == "@").count() == 1).then_some(words)
     }
 
@@ -313,11 +306,8 @@ impl<'u> Eligibility<'u> {
             part.walk(&mut |node| {
                 has_macro |= node.location().is_some_and(|at| at.is_in_macro);
                 own.extend(node.is_declaration().then_some(node.cursor));
-                let is_name = node.is_declaration()
-                    || matches!(
-                        node.kind(),
-                        CXCursor_CallExpr | CXCursor_DeclRefExpr | CXCursor_MemberRefExpr | CXCursor_MemberRef
-                    );
+                let names = [CXCursor_CallExpr, CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_MemberRef];
+                let is_name = node.is_declaration() || names.contains(&node.kind());
                 let Some(named) = node.referenced().filter(|_| is_name) else { return };
                 let is_library = named.is_function() && (named.is_standard() || named.is_copy_or_move());
                 meanings.extend(match own.iter().position(|&variable| variable == named) {
@@ -333,15 +323,8 @@ impl<'u> Eligibility<'u> {
 
     /// Whether the parameter's type, which an rvalue changes, is named in `std::forward` alone.
     fn only_forwards(&self, callee: Cursor<'u>, index: usize) -> bool {
-        self.meanings(callee).is_some()
-            && self.body_words(callee, index).is_some_and(|words| {
-                let is_forward = |window: &&[String]| {
-                    window[0] == "forward" && window[1] == "<" && window[3] == ">" && window[5] == "@"
-                };
-                words
-                    .windows(6)
-                    .find(is_forward)
-                    .is_some_and(|window| words.iter().filter(|word| **word == window[2]).count() == 1)
-            })
+        let Some(words) = self.meanings(callee).and_then(|_| self.body_words(callee, index)) else { return false };
+        let forward = words.windows(6).find(|it| it[0] == "forward" && it[1] == "<" && it[3] == ">" && it[5] == "@");
+        forward.is_some_and(|forward| words.iter().filter(|word| **word == forward[2]).count() == 1)
     }
 }

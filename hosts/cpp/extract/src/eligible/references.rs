@@ -11,7 +11,7 @@ use crate::spell;
 use crate::tree::{CallForm, Cursor, Node, Type, Unread, overriders_of, symbol_of, usual_name, with_overridden};
 
 /// A copy that C++ lets be a reference, if nothing changes or ends its source.
-pub(crate) struct ReferenceCandidate<'u> {
+pub(crate) struct Candidate<'u> {
     pub site: Site,
     pub ty: Type<'u>,
     text: SiteText,
@@ -19,11 +19,10 @@ pub(crate) struct ReferenceCandidate<'u> {
 
 impl<'u> Sites<'_, 'u> {
     /// `variable` is the only one of its statement, and a copy of `source`.
-    pub fn local_as_reference(&mut self, variable: Cursor<'u>, source: &Node<'u>) -> Option<ReferenceCandidate<'u>> {
+    pub fn local_as_reference(&mut self, variable: Cursor<'u>, source: &Node<'u>) -> Option<Candidate<'u>> {
         let (copied, is_whole) = (Some(self.span_of(source)), self.is_complete_object(source.unwrapped()));
-        let edits = self
-            .check_reference(variable, variable.ty(), is_whole)?
-            .and_then(|()| spell::variable_edits(self, variable).ok_or(Reason::Declaration));
+        let verdict = self.check_reference(variable, variable.ty(), is_whole)?;
+        let edits = verdict.and_then(|()| spell::variable_edits(self, variable).ok_or(Reason::Declaration));
         self.candidate(variable, is_whole, copied, edits.map(|edits| Reference { edits, ..Reference::default() }))
     }
 
@@ -33,7 +32,7 @@ impl<'u> Sites<'_, 'u> {
         variable: Cursor<'u>,
         from: Type<'u>,
         initialiser: &Node<'u>,
-    ) -> Option<ReferenceCandidate<'u>> {
+    ) -> Option<Candidate<'u>> {
         let (ty, name) = (variable.ty().remove_cvref(), self.name_of(variable));
         let parts = |ty: Type<'u>| ty.template_arguments().into_iter().map(|it| (it.remove_cvref(), it.is_reference()));
         let are_alike = [ty, from].iter().all(|&it| self.tree.is_named(it, "std::pair")) && parts(ty).eq(parts(from));
@@ -55,12 +54,7 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// `lambda` captures `variable` by copy at `span`, and can't change it.
-    pub fn capture_as_reference(
-        &self,
-        variable: Cursor<'u>,
-        span: Span,
-        lambda: &Node<'u>,
-    ) -> Option<ReferenceCandidate<'u>> {
+    pub fn capture_as_reference(&self, variable: Cursor<'u>, span: Span, lambda: &Node<'u>) -> Option<Candidate<'u>> {
         let (ty, is_whole) = (variable.ty().remove_cvref(), variable.ty().is_class());
         self.check_reference(variable, ty, is_whole)?.ok()?;
         let edits = spell::capture_edits(&self.text, self.span_of(lambda), span)?;
@@ -70,10 +64,10 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// A reference that isn't reported, and only asks whether an object of type `ty` stays as it is.
-    pub fn hidden_reference(&self, ty: Type<'u>, span: Span) -> ReferenceCandidate<'u> {
+    pub fn hidden_reference(&self, ty: Type<'u>, span: Span) -> Candidate<'u> {
         let mut site = self.typed_site(span, ty, &usual_name(ty.remove_cvref().name()));
         hold_back(&mut site, [(self.types.has_mutable_field(ty), Reason::MutableField)]);
-        ReferenceCandidate {
+        Candidate {
             site,
             ty,
             text: SiteText { reference: Some(Reference::default()), is_hidden: true, ..SiteText::default() },
@@ -112,7 +106,7 @@ impl<'u> Sites<'_, 'u> {
         is_whole: bool,
         source: Option<Span>,
         reference: Result<Reference, Reason>,
-    ) -> Option<ReferenceCandidate<'u>> {
+    ) -> Option<Candidate<'u>> {
         let name = self.declared_name(variable);
         if let Err(reason) = reference
             && self.is_spelled_out(&variable)
@@ -133,13 +127,7 @@ impl<'u> Sites<'_, 'u> {
         Some(candidate)
     }
 
-    fn named_candidate(
-        &self,
-        variable: Cursor<'u>,
-        span: Span,
-        is_whole: bool,
-        reference: Reference,
-    ) -> ReferenceCandidate<'u> {
+    fn named_candidate(&self, variable: Cursor<'u>, span: Span, is_whole: bool, reference: Reference) -> Candidate<'u> {
         let ty = variable.ty();
         let mut site = self.typed_site(span, ty, &variable.type_name());
         if !is_whole && self.may_be_sliced(ty) {
@@ -149,18 +137,18 @@ impl<'u> Sites<'_, 'u> {
                 site.hold_back_if([derived], Reason::Polymorphic);
             }
         }
-        ReferenceCandidate { site, ty, text: SiteText { reference: Some(reference), ..SiteText::default() } }
+        Candidate { site, ty, text: SiteText { reference: Some(reference), ..SiteText::default() } }
     }
 
     /// The site that would make `object` a reference.
     pub fn add_reference(
         &mut self,
         facts: &mut Builder,
-        candidate: ReferenceCandidate<'u>,
+        candidate: Candidate<'u>,
         object: Object,
         is_in_unknown_code: bool,
     ) -> SiteId {
-        let ReferenceCandidate { mut site, ty, text } = candidate;
+        let Candidate { mut site, ty, text } = candidate;
         let obstacles = [
             (self.text.pragmas.keeps(site.span.start), Reason::Kept),
             (is_in_unknown_code, Reason::UnknownCode),
@@ -199,14 +187,10 @@ impl<'u> Sites<'_, 'u> {
             |ty: Type<'u>| types.is(ty, Kind::Container) && types.shape(ty).parts.contains(&node.ty().remove_cvref());
         // A loop's hidden iterator is initialised by a call of its container's.
         let iterator = form.object.and_then(|object| object.node()?.unwrapped().referenced()?.initialiser());
-        let is_hidden = |begin: &Node<'u>| !self.text.words(self.span_of(begin)).any(|word| word == "(");
+        let is_hidden = |begin: &Node<'u>| !self.has_word(self.span_of(begin), "(");
         let range = iterator.map(Node::new).filter(is_hidden).and_then(|begin| {
             let mut ranges = Vec::new();
-            begin.walk(&mut |part| {
-                if part.kind() == CXCursor_DeclRefExpr {
-                    ranges.push(part.ty());
-                }
-            });
+            begin.walk(&mut |part| ranges.extend((part.kind() == CXCursor_DeclRefExpr).then(|| part.ty())));
             ranges.pop()
         });
         named.is_standard() && form.object_type().into_iter().chain(range).any(holds_it)
@@ -247,9 +231,8 @@ impl<'u> Sites<'_, 'u> {
     fn is_only_asserted(&self, variable: Cursor<'u>) -> bool {
         let (tokens, name) = (self.text.within(self.after(variable)), variable.name());
         let starts = (0..tokens.len()).filter(|&at| self.text.of(&tokens[at]) == "assert");
-        let asserts = Vec::from_iter(
-            starts.filter_map(|at| Some(Span::new(tokens[at].span.start, self.text.bracketed(&tokens[at..], "")?.1))),
-        );
+        let extent = |at: usize| Some(Span::new(tokens[at].span.start, self.text.bracketed(&tokens[at..], "")?.1));
+        let asserts = Vec::from_iter(starts.filter_map(extent));
         let mut uses = tokens.iter().filter(|token| self.text.of(token) == name);
         !asserts.is_empty() && uses.all(|token| asserts.iter().any(|it| it.covers(token.span)))
     }
@@ -275,10 +258,8 @@ impl<'u> Sites<'_, 'u> {
             };
             let own =
                 self.subjects.iter().filter(|&&(site, subject)| subject == variable && is_move(&texts[site.index()]));
-            let replaced = own
-                .map(|&(site, _)| site)
-                .filter(|&it| saves_less(&texts[it.index()]) || (is_local && is_conditional(it)));
-            let replaced = Vec::from_iter(replaced);
+            let mut replaced = Vec::from_iter(own.map(|&(site, _)| site));
+            replaced.retain(|&it| saves_less(&texts[it.index()]) || (is_local && is_conditional(it)));
             facts.site_mut(alias).replaces.extend(replaced);
         }
     }

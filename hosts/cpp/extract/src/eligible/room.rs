@@ -9,7 +9,7 @@ use sysm_base::Reason;
 use sysm_facts::{Builder, Object, SiteId, Symbol};
 use sysm_models::Kind;
 
-use crate::tree::{Body, CallForm, Cursor, Family, Node, Type, Types, symbol_of};
+use crate::tree::{Body, CallForm, Cursor, Family, Node, Type, Types, object_named, symbol_of};
 
 /// What one function does with the room in its containers.
 #[derive(Default)]
@@ -69,13 +69,6 @@ fn is_in_frame(variable: Cursor<'_>) -> bool {
     variable.kind() != CXCursor_FieldDecl && !variable.has_global_storage()
 }
 
-/// The variable or the field that `node` names, unless that is a reference.
-pub(crate) fn object_named<'u>(node: &Node<'u>) -> Option<Cursor<'u>> {
-    let node = node.unwrapped();
-    let named = node.referenced().filter(|_| matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))?;
-    named.ty().is_class().then_some(named)
-}
-
 impl<'u> Rooms<'u> {
     /// Room is reserved in `object`, whose type has the symbol `ty`.
     pub fn reserve(&mut self, object: Option<&Node<'u>>, ty: Symbol) {
@@ -88,20 +81,12 @@ impl<'u> Rooms<'u> {
     /// Holds back the moves that would take room which the program may count on. Gives the function's traits.
     pub(super) fn finish(&mut self, body: &Body<'_, 'u>, facts: &mut Builder) -> Vec<Symbol> {
         let types = body.types;
-        self.find_growth(
-            body,
-            body.subject,
-            body.subject.kind() == CXCursor_FieldDecl && may_point(types, body.subject.ty()),
-        );
+        let is_kept = body.subject.kind() == CXCursor_FieldDecl && may_point(types, body.subject.ty());
+        self.find_growth(body, body.subject, is_kept);
         let Rooms { reserved, lent, growing, viewed, pinned, .. } = &*self;
         let mut traits = self.traits.clone();
-        for (objects, room) in [
-            (reserved, Room::Reserved as fn(_) -> _),
-            (lent, Room::Lent),
-            (growing, Room::Grows),
-            (viewed, Room::Viewed),
-            (pinned, Room::Pinned),
-        ] {
+        let rooms = [Room::Reserved, Room::Lent, Room::Grows, Room::Viewed, Room::Pinned];
+        for (objects, room) in [reserved, lent, growing, viewed, pinned].into_iter().zip(rooms) {
             let lasting = objects.iter().filter(|&&object| !is_in_frame(object));
             traits.extend(lasting.map(|&object| room(symbol_of(object)).symbol()));
         }
@@ -120,22 +105,15 @@ impl<'u> Rooms<'u> {
     /// growth of a string end the pointers into it, so it takes more to show that a program counts on room there.
     fn ways_to_count_on(&self, types: &Types<'u>, ty: Type<'u>, object: Option<Cursor<'u>>) -> Vec<Vec<Symbol>> {
         let (shape, reserved) = (types.shape(ty), || Room::Somewhere(types.symbol(ty)).symbol());
-        let mut ways = Vec::new();
+        let (mut ways, in_part) =
+            (Vec::new(), |ty: Type<'u>, field| self.ways_to_count_on(types, ty.remove_cvref(), field));
         match object {
             _ if shape.family == Family::Class => {
-                ways.extend(
-                    ty.fields()
-                        .into_iter()
-                        .flat_map(|it| self.ways_to_count_on(types, it.ty().remove_cvref(), Some(it))),
-                );
-                ways.extend(
-                    shape.bases.iter().flat_map(|base| self.ways_to_count_on(types, base.remove_cvref(), None)),
-                );
+                ways.extend(ty.fields().into_iter().flat_map(|it| in_part(it.ty(), Some(it))));
+                ways.extend(shape.bases.iter().flat_map(|&base| in_part(base, None)));
             }
             _ if matches!(shape.family, Family::Array | Family::Modelled(Kind::Wrapper)) => {
-                ways.extend(
-                    shape.parts.iter().flat_map(|part| self.ways_to_count_on(types, part.remove_cvref(), None)),
-                );
+                ways.extend(shape.parts.iter().flat_map(|&part| in_part(part, None)));
             }
             _ if !has_room(types, ty) => {}
             Some(local) if is_in_frame(local) => {
@@ -233,7 +211,7 @@ impl<'u> Rooms<'u> {
     }
 }
 fn has_room<'u>(types: &Types<'u>, ty: Type<'u>) -> bool {
-    matches!(types.shape(ty).family, Family::Modelled(Kind::Text | Kind::Container))
+    types.is_any(ty, &[Kind::Text, Kind::Container])
 }
 
 fn may_point<'u>(types: &Types<'u>, ty: Type<'u>) -> bool {

@@ -97,18 +97,16 @@ impl<'c, 'u> Sites<'c, 'u> {
         let (types, traits, mut site) = (self.types, self.types.traits(ty), Site::new(span, type_name));
         let named = |reason| move |ty: Type<'u>| (reason, usual_name(ty.name()));
         // What is unknown may have a share in something, too.
+        if traits.is_unknown {
+            site.obstacles = vec![Reason::UnknownType, Reason::HandWritten, Reason::Release];
+        }
         hold_back(
             &mut site,
-            [
-                (traits.is_unknown, Reason::UnknownType),
-                (traits.is_custom(), Reason::HandWritten),
-                (traits.is_unknown, Reason::Release),
-                (types.is_reordered_by_copy(ty), Reason::HashOrder),
-            ],
+            [(traits.is_custom(), Reason::HandWritten), (types.is_reordered_by_copy(ty), Reason::HashOrder)],
         );
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         let shares = traits.direct_parts.iter().map(|&part| (part, types.shape(part)));
-        let shares = shares.filter(|(_, shape)| shape.is(Kind::Shared) || shape.is(Kind::Erased));
+        let shares = shares.filter(|(_, shape)| shape.is_any(&[Kind::Shared, Kind::Erased]));
         let owned = shares.map(|(part, shape)| shape.parts.first().map_or(part, |payload| payload.remove_cvref()));
         site.culprits.extend(owned.map(named(Reason::Release)));
         // What is erased may be of any type.

@@ -3,7 +3,7 @@
 use clang_sys::*;
 use sysm_base::{Reason, Span};
 use sysm_facts::Builder;
-use sysm_models::{Copies, Reach};
+use sysm_models::{Copies, FunctionModel, Reach};
 
 use crate::body::MoveForm;
 use crate::eligible::Sites;
@@ -58,10 +58,8 @@ impl<'u> Sites<'_, 'u> {
         for site in self.ids() {
             let (function, text) = (facts.function(), &self.report.sites[site.index()]);
             let copy = function.sites[site.index()].span;
-            let is_same = self.subject_of(site).is_some()
-                && pattern
-                    .as_ref()
-                    .is_some_and(|pattern| self.is_same_in_all_instantiations(pattern, copy, &function.statements));
+            let pattern = pattern.as_ref().filter(|_| self.subject_of(site).is_some());
+            let is_same = pattern.is_some_and(|it| self.is_same_in_all_instantiations(it, copy, &function.statements));
             let is_plain = !text.is_hidden
                 && text.const_keyword.is_none()
                 && text.reference.is_none()
@@ -76,7 +74,7 @@ impl<'u> Sites<'_, 'u> {
     fn pattern(&self) -> Option<Node<'u>> {
         let templates = std::iter::successors(self.subject.template(), |template| template.template());
         let definitions = templates.filter_map(Cursor::definition);
-        let has_body = |pattern: &Cursor<'u>| self.span_of(pattern).covers(self.span);
+        let has_body = |pattern: &Cursor<'u>| self.cursor_span(*pattern).covers(self.span);
         definitions.last().filter(has_body).map(Node::new)
     }
 
@@ -98,10 +96,8 @@ impl<'u> Sites<'_, 'u> {
         let (mut plain, mut is_sound) =
             (Vec::new(), !self.varies_between_builds(Span::new(declared.start, self.span.end)));
         let is_variable = |node: &Node<'u>| {
-            node.kind() == CXCursor_DeclRefExpr
-                && node
-                    .referenced()
-                    .is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
+            node.named()
+                .is_some_and(|it| self.name_of(it) == declared && !is_dependent(it.ty()) && !self.is_deduced(it))
         };
         pattern.walk(&mut |node| match node.kind() {
             CXCursor_WhileStmt
@@ -118,11 +114,9 @@ impl<'u> Sites<'_, 'u> {
             CXCursor_Constructor | CXCursor_FunctionTemplate => {
                 for pair in node.children.windows(2).filter(|pair| pair[0].kind() == CXCursor_MemberRef) {
                     let member = pair[0].referenced().map(Cursor::ty).filter(|ty| ty.is_class());
-                    let is_copy = |only: &&Node<'u>| {
-                        is_variable(only) && member.map(Type::remove_cvref) == Some(only.ty().remove_cvref())
-                    };
                     if let [only] = &pair[1].children[..]
-                        && is_copy(&only)
+                        && is_variable(only)
+                        && member.map(Type::remove_cvref) == Some(only.ty().remove_cvref())
                     {
                         plain.push(self.span_of(only));
                     }
@@ -154,12 +148,8 @@ impl<'u> Sites<'_, 'u> {
     /// Whether `node` is a pack expansion or a fold, which repeats its operand.
     fn expands_pack(&self, node: &Node<'u>) -> bool {
         let is_own = |dots: Span| node.children.iter().all(|child| !self.span_of(child).covers(dots));
-        node.is_expression()
-            && self
-                .text
-                .within(self.span_of(node))
-                .iter()
-                .any(|token| self.text.of(token) == "..." && is_own(token.span))
+        let mut tokens = self.text.within(self.span_of(node)).iter();
+        node.is_expression() && tokens.any(|token| self.text.of(token) == "..." && is_own(token.span))
     }
 
     /// The dependent call that `node` is, or those that construct its bases and members.
@@ -174,18 +164,15 @@ impl<'u> Sites<'_, 'u> {
         let [head, arguments @ ..] = &node.children[..] else { return Vec::new() };
         if matches!(node.kind(), CXCursor_Constructor | CXCursor_FunctionTemplate) {
             let parts = node.cursor.children();
-            let lists = node
-                .children
-                .iter()
-                .filter(|it| (it.kind(), it.ty().kind()) == (CXCursor_UnexposedExpr, CXType_Invalid));
+            let is_list = |it: &&Node<'u>| it.kind() == CXCursor_UnexposedExpr && it.ty().kind() == CXType_Invalid;
             let call = |list: &'n Node<'u>| {
                 let name = *parts.iter().take_while(|&&part| part != list.cursor).last()?;
                 // In `Base<Argument>(…)`, the last name before the list isn't the class's.
-                let between = Span::new(self.span_of(&name).start, self.span_of(list).start);
+                let between = Span::new(self.cursor_span(name).start, self.span_of(list).start);
                 let is_class = between.start < between.end && self.text.within(between).len() == 1;
                 is_class.then(|| DependentCall { candidates: constructors(name.ty()), arguments: &list.children })
             };
-            return lists.filter_map(call).collect();
+            return node.children.iter().filter(is_list).filter_map(call).collect();
         }
         if node.kind() != CXCursor_CallExpr {
             return Vec::new();
@@ -218,7 +205,7 @@ impl<'u> Sites<'_, 'u> {
     /// Whether `variable` is `auto` with a dependent initialiser. Its own type doesn't show that.
     fn is_deduced(&self, variable: Cursor<'u>) -> bool {
         variable.initialiser().is_some_and(|value| is_dependent(value.ty()) || value.ty().kind() == CXType_Invalid)
-            && self.has_word(self.span_of(&variable), "auto")
+            && self.has_word(self.cursor_span(variable), "auto")
     }
 
     /// Whether `call` is a copy, or one of the library's that leaves no pointer to an operand anywhere.
@@ -228,10 +215,8 @@ impl<'u> Sites<'_, 'u> {
         let operands = || form.object_node().into_iter().chain(form.arguments.clone());
         let model = self.tree.model_of_call(&form);
         let may_view = operands().map(|operand| operand.ty()).chain([call.ty()]).any(|ty| types.may_borrow(ty));
-        let is_harmless = model.is_some_and(|model| {
-            let mut sources = model.sources();
-            !may_view && !model.casts && model.calls.is_none() && sources.all(|source| source.reach != Reach::Address)
-        });
+        let keeps_none = |model: &FunctionModel| model.sources().all(|source| source.reach != Reach::Address);
+        let is_harmless = model.is_some_and(|it| !may_view && !it.casts && it.calls.is_none() && keeps_none(it));
         operands().all(|operand| !is_dependent(operand.ty()))
             && (is_harmless
                 || (callee.is_copy_or_move() && callee.parent().is_some_and(|class| !is_dependent(class.ty()))))

@@ -75,14 +75,14 @@ pub(crate) fn result_edits(text: &Text, mut head: &[Token], is_const: bool) -> O
 /// Makes a variable or a parameter of the function `body` a `const&`.
 pub(crate) fn variable_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
     let (span, name) =
-        (body.span_of(&variable), variable.location().filter(|_| body.is_spelled_out(&variable))?.offset);
+        (body.cursor_span(variable), variable.location().filter(|_| body.is_spelled_out(&variable))?.offset);
     let head = body.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
     reference_edits(&body.text, head, variable.ty().is_const())
 }
 
 /// Makes a variable a `const auto&`, unless that would lose a comment or a line.
 pub(crate) fn deduced_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
-    let ty = Span::new(body.span_of(&variable).start, body.name_of(variable).start);
+    let ty = Span::new(body.cursor_span(variable).start, body.name_of(variable).start);
     (!body.text.source.slice(ty).contains(['/', '#', '\n'])).then(|| vec![Edit::new(ty, "const auto& ")])
 }
 
@@ -94,7 +94,7 @@ pub(crate) fn capture_edits(text: &Text, lambda: Span, name: Span) -> Option<Vec
 /// What to delete so that a variable of the function `body` isn't `const`.
 pub(crate) fn const_keyword<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Span> {
     let name = variable.location().filter(|_| body.is_spelled_out(&variable))?.offset;
-    outer_const(&body.text, body.text.within(Span::new(body.span_of(&variable).start, name)))
+    outer_const(&body.text, body.text.within(Span::new(body.cursor_span(variable).start, name)))
 }
 
 #[cfg(test)]

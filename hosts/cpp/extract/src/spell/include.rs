@@ -10,22 +10,14 @@ const FROM_C: &[&str] = &[
     "cstdarg", "cstddef", "cstdint", "cstdio", "cstdlib", "cstring", "ctime", "cuchar", "cwchar", "cwctype",
 ];
 
-/// The edit that includes `<utility>` ahead of all code, unless the file already does.
+/// The edit that includes a standard header ahead of all code, unless the file already does.
 ///
 /// It goes in its sorted place in the run of lines that has the most C++ standard headers; failing those, after the
-/// last other header or the include guard. It never goes under an `#if`.
-pub fn include_utility(source: &Source) -> Option<Edit> {
-    include_for("utility", source, false)
-}
-
-/// The edit that includes a standard header where [`include_utility`] would. It is hidden from C, if C may read the file.
+/// last other header or the include guard. It never goes under an `#if`, and is hidden from C if C may read the file.
 pub fn include_for(header: &str, source: &Source, is_read_as_c: bool) -> Option<Edit> {
     let (tokens, _) = tokenise(source.text(), true);
-    let directives: Vec<(Vec<&str>, Span)> = tokens
-        .iter()
-        .take_while(|token| token.kind == TokenKind::Directive)
-        .map(|token| (directive_words(source.slice(token.span)), token.span))
-        .collect();
+    let leading = tokens.iter().take_while(|token| token.kind == TokenKind::Directive);
+    let directives = Vec::from_iter(leading.map(|token| (directive_words(source.slice(token.span)), token.span)));
     let is_guarded = match &directives[..] {
         [(test, _), (define, _), ..] if matches!(test[..], ["ifndef", _] | ["if", "!", "defined", ..]) => {
             matches!(define[..], ["define", name, ..] if test.contains(&name)) && closes_at_end(source, &tokens)
@@ -126,7 +118,7 @@ mod tests {
     #[track_caller]
     fn check(marked: &str) {
         let source = Source::new(marked.replace("@\r\n", "").replace("@\n", ""));
-        assert_eq!(source.edited(&include_utility(&source)), marked.replace('@', "#include <utility>"));
+        assert_eq!(source.edited(&include_for("utility", &source, false)), marked.replace('@', "#include <utility>"));
     }
 
     #[test]

@@ -7,13 +7,17 @@ use crate::tree::{Cursor, Text};
 /// How many bytes of an attribute's spelling are read. They hold its scope, its name and its first arguments.
 const LONGEST_SPELLING: usize = 96;
 
+fn text_from(cursor: Cursor<'_>) -> Text {
+    let (_, rest) = cursor.spelling_around().unwrap_or_default();
+    Text::new(&rest[..rest.len().min(LONGEST_SPELLING)])
+}
+
 /// Whether `attribute` has exactly this name, with or without its scope and the underscores that GCC allows.
 pub(crate) fn is_named(attribute: Cursor<'_>, name: &str) -> bool {
     if attribute.kind() != CXCursor_UnexposedAttr {
         return false;
     }
-    let Some(spelling) = attribute.spelling_onwards() else { return false };
-    let text = Text::new(&spelling[..spelling.len().min(LONGEST_SPELLING)]);
+    let text = text_from(attribute);
     let words: Vec<&str> = text.tokens.iter().take(3).map(|token| text.of(token)).collect();
     matches!(words[..], [_, "::", own] | [own, ..] if own.trim_matches('_') == name)
 }
@@ -26,8 +30,7 @@ pub(crate) fn has(declaration: Cursor<'_>, name: &str) -> bool {
 /// Whether `lifetime_capture_by` says that something other than the call's own operands keeps the parameter.
 /// libclang 19 drops that attribute, so it is looked for in the text after the parameter's name.
 pub(crate) fn is_captured_elsewhere(parameter: Cursor<'_>) -> bool {
-    let Some(rest) = parameter.spelling_onwards() else { return false };
-    let text = Text::new(&rest[..rest.len().min(LONGEST_SPELLING)]);
+    let text = text_from(parameter);
     let words: Vec<&str> = text.tokens.iter().map(|token| text.of(token)).collect();
     let own = words.iter().position(|&word| matches!(word, "," | ")" | "lifetime_capture_by"));
     let keepers = own.filter(|&at| words[at] == "lifetime_capture_by").map_or(&[][..], |at| &words[at..]);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use sysm_base::Span;
 
-use crate::tree::{Cursor, File, Node, Text, Tree, Type, Types, is_closure};
+use crate::tree::{Cursor, File, Location, Node, Text, Tree, Type, Types, is_closure};
 
 pub(crate) struct Body<'c, 'u> {
     pub tree: &'u Tree<'u>,
@@ -49,11 +49,12 @@ impl<'c, 'u> Body<'c, 'u> {
     }
 
     /// The text of `node`, or the nearest thing to it in this function's file.
-    pub fn span_of(&self, node: &Cursor<'u>) -> Span {
-        match node.extent() {
-            Some((file, span)) if Some(file) == self.file => span,
-            _ => Span::at(self.span.start),
-        }
+    pub fn span_of(&self, node: &Node<'u>) -> Span {
+        node.extent().filter(|&(file, _)| Some(file) == self.file).map_or(Span::at(self.span.start), |(_, span)| span)
+    }
+
+    pub fn cursor_span(&self, cursor: Cursor<'u>) -> Span {
+        self.span_of(&Node::leaf(cursor))
     }
 
     /// The name in a declaration.
@@ -66,9 +67,8 @@ impl<'c, 'u> Body<'c, 'u> {
 
     /// Whether `node` is written in this function's file, outside any macro.
     pub fn is_spelled_out(&self, node: &Cursor<'u>) -> bool {
-        [node.start(), node.location()]
-            .iter()
-            .all(|at| at.is_some_and(|at| Some(at.file) == self.file && !at.is_in_macro))
+        let is_own = |at: Location| Some(at.file) == self.file && !at.is_in_macro;
+        node.location().is_some_and(is_own) && node.start().is_some_and(is_own)
     }
 
     /// The class of `this`, which for a lambda is that of the method around it.

@@ -2,7 +2,7 @@
 
 use clang_sys::*;
 
-use crate::tree::{Cursor, Node, Type};
+use crate::tree::{Cursor, Node, Type, object_named};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Receiver<'c, 'u> {
@@ -55,19 +55,12 @@ impl<'c, 'u> CallForm<'c, 'u> {
                 && parts.len() == 1
                 && parts[0].ty().remove_cvref() == call.ty().remove_cvref());
         if is_construction {
-            return CallForm {
-                callee,
-                arguments: parts.split_off(parts.len().saturating_sub(count)),
-                ..CallForm::default()
-            };
+            parts.drain(..parts.len().saturating_sub(count));
+            return CallForm { callee, arguments: parts, ..CallForm::default() };
         }
         if let Some(&member) = parts.first().filter(|first| names(first, CXCursor_MemberRefExpr)) {
-            return CallForm {
-                callee,
-                object: Some(Receiver::Of(member.unwrapped())),
-                arguments: parts.split_off(1),
-                ..CallForm::default()
-            };
+            let object = Some(Receiver::Of(member.unwrapped()));
+            return CallForm { callee, object, arguments: parts.split_off(1), ..CallForm::default() };
         }
         let Some(position) = parts.iter().take(2).position(|part| names(part, CXCursor_DeclRefExpr)) else {
             let function = (!parts.is_empty()).then(|| parts.remove(0));
@@ -82,13 +75,8 @@ impl<'c, 'u> CallForm<'c, 'u> {
 // With `this T& self`, the object is an argument like the others.
             && callee.is_some_and(|callee| callee.ty().is_variadic() || parts.len() != callee.argument_count())
 && !parts.is_empty();
-        CallForm {
-            callee,
-            object: has_object.then(|| Receiver::Operand(parts.remove(0))),
-            arguments: parts,
-            is_operator,
-            function: None,
-        }
+        let object = has_object.then(|| Receiver::Operand(parts.remove(0)));
+        CallForm { callee, object, arguments: parts, is_operator, function: None }
     }
 
     pub fn object_node(&self) -> Option<&'c Node<'u>> {
@@ -104,17 +92,12 @@ impl<'c, 'u> CallForm<'c, 'u> {
 
     /// Whether its object is a variable or a field of the very class that declares its callee, which nothing overrides.
     pub fn has_exact_object(&self) -> bool {
-        let object = self.object_node().map(Node::unwrapped);
-        let named = object
-            .filter(|it| matches!(it.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))
-            .and_then(|it| it.referenced());
-        let ty = named
-            .filter(|it| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl))
-            .map(Cursor::ty)
-            .filter(|ty| ty.is_class());
-        ty.is_some_and(|ty| {
-            Some(ty.remove_cvref()) == self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref())
-        })
+        let named = self
+            .object_node()
+            .and_then(object_named)
+            .filter(|it| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl));
+        let class = self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref());
+        named.is_some_and(|named| Some(named.ty().remove_cvref()) == class)
     }
 
     /// How many arguments the text spells.

@@ -82,6 +82,11 @@ impl<'u> Cursor<'u> {
         self.parent().filter(|scope| scope.is_class())
     }
 
+    /// Whether it is declared in an `extern "C"` or the like.
+    pub fn is_in_linkage_block(self) -> bool {
+        self.parent().is_some_and(|scope| scope.kind() == CXCursor_LinkageSpec)
+    }
+
     pub fn is_constructor(self) -> bool {
         self.kind() == CXCursor_Constructor
     }
@@ -109,10 +114,10 @@ impl<'u> Cursor<'u> {
 
     /// Its name after those of its scopes, without template arguments and inline namespaces.
     pub fn qualified_name(self) -> String {
-        let scopes = self.scopes();
         let is_named =
             |scope: &Self| scope.is_class() || (scope.kind() == CXCursor_Namespace && !scope.is_inline_namespace());
-        let mut names: Vec<String> = [self].into_iter().chain(scopes.filter(is_named)).map(Cursor::name).collect();
+        let mut names: Vec<String> =
+            [self].into_iter().chain(self.scopes().filter(is_named)).map(Cursor::name).collect();
         names.reverse();
         names.join("::")
     }
@@ -175,14 +180,9 @@ impl<'u> Cursor<'u> {
     }
 
     pub fn is_function(self) -> bool {
-        matches!(
-            self.kind(),
-            CXCursor_FunctionDecl
-                | CXCursor_CXXMethod
-                | CXCursor_Constructor
-                | CXCursor_Destructor
-                | CXCursor_ConversionFunction
-        )
+        let is_special =
+            matches!(self.kind(), CXCursor_Constructor | CXCursor_Destructor | CXCursor_ConversionFunction);
+        is_special || matches!(self.kind(), CXCursor_FunctionDecl | CXCursor_CXXMethod)
     }
 
     /// Whether the first word of its name is the keyword, as that of `operator_count` isn't.
@@ -252,10 +252,8 @@ impl<'u> Cursor<'u> {
 
     pub fn is_noexcept(self) -> bool {
         let specification = unsafe { clang_getCursorExceptionSpecificationType(self.raw) };
-        matches!(
-            specification,
-            CXCursor_ExceptionSpecificationKind_BasicNoexcept | CXCursor_ExceptionSpecificationKind_DynamicNone
-        )
+        specification == CXCursor_ExceptionSpecificationKind_BasicNoexcept
+            || specification == CXCursor_ExceptionSpecificationKind_DynamicNone
     }
 
     /// Whether it has no exception specification at all.
@@ -265,9 +263,8 @@ impl<'u> Cursor<'u> {
 
     /// Whether it is declared in the standard library's namespaces.
     pub fn is_standard(self) -> bool {
-        let scopes = self.scopes();
-        let outermost = scopes.filter(|scope| scope.kind() == CXCursor_Namespace).last();
-        outermost.is_some_and(|scope| matches!(&*scope.name(), "std" | "__gnu_cxx")) && self.is_in_system_header()
+        let outermost = || self.scopes().filter(|scope| scope.kind() == CXCursor_Namespace).last();
+        self.is_in_system_header() && outermost().is_some_and(|scope| matches!(&*scope.name(), "std" | "__gnu_cxx"))
     }
 
     pub fn argument_count(self) -> usize {
@@ -306,12 +303,7 @@ impl<'u> Cursor<'u> {
         Location::new(unsafe { clang_getCursorLocation(self.raw) })
     }
 
-    /// The rest of the file from where its name or first token is spelled, which may be in a macro's definition.
-    pub fn spelling_onwards(self) -> Option<&'u [u8]> {
-        self.spelling_around().map(|(_, rest)| rest)
-    }
-
-    /// The whole file, split at that point.
+    /// The file in which its name or first token is spelled, split there. That may be in a macro's definition.
     pub fn spelling_around(self) -> Option<(&'u [u8], &'u [u8])> {
         let (file, offset) = resolve(unsafe { clang_getCursorLocation(self.raw) }, clang_getSpellingLocation);
         if file.0.is_null() { None } else { self.contents(file).split_at_checked(offset as usize) }

@@ -68,13 +68,8 @@ pub(crate) fn init_captures(lambda: Cursor<'_>) -> impl Iterator<Item = Cursor<'
 }
 
 pub(crate) fn is_template(scope: Cursor<'_>) -> bool {
-    matches!(
-        scope.kind(),
-        CXCursor_ClassTemplate
-            | CXCursor_ClassTemplatePartialSpecialization
-            | CXCursor_FunctionTemplate
-            | CXCursor_TypeAliasTemplateDecl
-    )
+    matches!(scope.kind(), CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization)
+        || matches!(scope.kind(), CXCursor_FunctionTemplate | CXCursor_TypeAliasTemplateDecl)
 }
 
 /// An expression among a field's children may also be a part of its type, or the size of a bit field or an array.

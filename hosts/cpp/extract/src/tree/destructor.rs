@@ -31,11 +31,10 @@ impl<'u> Tree<'u> {
         let mut fields = class.remove_cvref().fields();
         fields.retain(|field| text.words(span).any(|word| word == field.name()));
         let mut members = members(class.remove_cvref().declaration()?).into_iter();
+        let uncalled = [CXCursor_FieldDecl, CXCursor_Constructor, CXCursor_Destructor, CXCursor_CXXAccessSpecifier];
         let is_called = |member: Cursor<'u>| {
-            !matches!(
-                member.kind(),
-                CXCursor_FieldDecl | CXCursor_Constructor | CXCursor_Destructor | CXCursor_CXXAccessSpecifier
-            ) && text.words(span).any(|word| word == member.name() || word == "operator")
+            !uncalled.contains(&member.kind())
+                && text.words(span).any(|word| word == member.name() || word == "operator")
         };
         let takes_address = Node::new(body).any(&|node| node.unary_operator() == CXUnaryOperator_AddrOf);
         (!takes_address && !members.any(is_called)).then_some((destructor, fields))

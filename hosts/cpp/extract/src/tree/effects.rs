@@ -12,22 +12,17 @@ impl<'u> Tree<'u> {
     pub fn called_names<'n>(&self, call: &'n Node<'u>) -> Vec<&'n Node<'u>> {
         let Some((_, form)) = CallForm::of_direct_call(call) else { return Vec::new() };
         let is_argument = |part: &Node<'u>| form.arguments.iter().any(|&argument| std::ptr::eq(argument, part));
+        let moves = |it: &&Node<'u>| it.ty().is_class() && self.types.shape(it.ty()).moves_elements();
         let calls_now = || {
             self.model_of_call(&form).is_some_and(|it| it.calls == Some(Calls::Now))
-                && !form
-                    .arguments
-                    .iter()
-                    .any(|argument| argument.ty().is_class() && self.types.shape(argument.ty()).moves_elements())
+                && !form.arguments.iter().any(moves)
         };
         let names_function = |part: &&Node<'u>| {
             part.unwrapped().kind() != CXCursor_CallExpr
                 && part.unwrapped().referenced().is_some_and(Cursor::is_function)
         };
-        call.expressions()
-            .filter(names_function)
-            .filter(|part| !is_argument(part) || calls_now())
-            .map(Node::unwrapped)
-            .collect()
+        let called = call.expressions().filter(names_function).filter(|part| !is_argument(part) || calls_now());
+        called.map(Node::unwrapped).collect()
     }
 
     /// The objects that a library call builds in a `holder`, each with the positions of the arguments that it takes.
@@ -84,10 +79,7 @@ impl<'u> Tree<'u> {
     fn is_harmless(&self, call: &Node<'u>, callee: Cursor<'u>) -> bool {
         let parameters = callee.ty().parameters();
         let form = CallForm::of(call);
-        let involves_program = form
-            .arguments
-            .iter()
-            .any(|argument| self.types.reachable(argument.ty()).iter().any(|&ty| self.is_described(ty)));
+        let involves_program = form.arguments.iter().any(|argument| self.involves_program(argument.ty()));
         if callee.is_copy_constructor() {
             return !self.types.traits(call.ty()).is_custom();
         }

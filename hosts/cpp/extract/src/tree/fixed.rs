@@ -53,7 +53,7 @@ impl<'u> Body<'_, 'u> {
     /// Whether the enumeration is under no `#if` but its file's include guard, and takes its values from literals alone.
     pub fn has_fixed_values(&self, enumerator: Cursor<'u>) -> Option<bool> {
         let enumeration = enumerator.parent().filter(|it| !it.is_in_system_header() && it.template().is_none())?;
-        let mut scopes = enumeration.scopes();
+
         let (file, span) = enumeration.extent()?;
         let (text, own) = (self.tree.text(file), Vec::from_iter(enumeration.children().into_iter().map(Cursor::name)));
         let body = Vec::from_iter(text.within(span).iter().skip_while(|token| text.of(token) != "{"));
@@ -61,18 +61,14 @@ impl<'u> Body<'_, 'u> {
             TokenKind::Word => own.iter().any(|name| name == text.of(token)),
             kind => kind != TokenKind::Directive,
         });
-        Some(
-            is_plain
-                && !body.is_empty()
-                && !self.tree.has_alternative(file)
-                && !text.branches().iter().any(|branch| branch.span.covers(span))
-                && scopes.all(|scope| scope.template().is_none()),
-        )
+        let varies =
+            self.tree.builds.alternatives.contains(&file) || text.branches().iter().any(|it| it.span.covers(span));
+        Some(is_plain && !body.is_empty() && !varies && enumeration.scopes().all(|scope| scope.template().is_none()))
     }
 
     /// The text of a declaration before its name.
     pub fn type_of(&self, variable: Cursor<'u>) -> Span {
-        let start = self.span_of(&variable.canonical()).start;
+        let start = self.cursor_span(variable.canonical()).start;
         Span::new(start, self.name_of(variable).start.max(start))
     }
 

@@ -64,7 +64,7 @@ pub(crate) struct Cursor<'u> {
 
 impl PartialEq for Cursor<'_> {
     fn eq(&self, other: &Self) -> bool {
-        unsafe { clang_equalCursors(self.raw, other.raw) != 0 }
+        self.raw.kind == other.raw.kind && unsafe { clang_equalCursors(self.raw, other.raw) != 0 }
     }
 }
 

@@ -107,10 +107,8 @@ impl<'u> Walk<'_, 'u> {
         // A branch that has no statement here isn't compiled.
         let invocations =
             uses.invocations.iter().filter(|&&span| !is_grouped(span) || self.statement_around(span).is_some());
-        self.skipped_heads
-            .iter()
-            .copied()
-            .chain(unvisited.map(|&(_, span)| span))
+        let spelled = self.skipped_heads.iter().copied().chain(unvisited.map(|&(_, span)| span));
+        spelled
             .chain(invocations.map(widened))
             .chain(self.statements_with(&|node| tree.may_wrap_in_list(node)))
             .collect()
@@ -122,7 +120,7 @@ impl<'u> Walk<'_, 'u> {
         let start = self.span_of(self.subject).start.min(self.span.start);
         let has_directive =
             self.text.within(Span::new(start, self.span.start)).iter().any(|token| token.kind == TokenKind::Directive);
-        let parameters = self.subject.parameters().into_iter().map(|parameter| self.span_of(&parameter));
+        let parameters = self.subject.parameters().into_iter().map(|parameter| self.cursor_span(parameter));
         stretches.extend(parameters.filter(|&span| has_directive || self.varies_between_builds(span)));
         stretches
     }

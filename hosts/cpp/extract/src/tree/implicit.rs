@@ -16,12 +16,12 @@ const ALLOCATORS: [&str; 4] = ["operator new", "operator new[]", "operator delet
 impl<'u> Tree<'u> {
     pub fn code(&self, ty: Type<'u>, special: Special) -> Rc<ImplicitCode<'u>> {
         let ty = ty.remove_cvref();
-        self.code.get((ty, special), || Rc::new(self.gather(&[ty], special)))
+        self.known.code.get((ty, special), || Rc::new(self.gather(&[ty], special)))
     }
 
     /// What the bases and members of `class` run, without its own function.
     pub fn code_of_parts(&self, class: Type<'u>, special: Special) -> Rc<ImplicitCode<'u>> {
-        self.code_of_parts.get((class, special), || Rc::new(self.gather(&self.types.shape(class).parts, special)))
+        self.known.code_of_parts.get((class, special), || Rc::new(self.gather(&self.types.shape(class).parts, special)))
     }
 
     fn gather(&self, types: &[Type<'u>], special: Special) -> ImplicitCode<'u> {
@@ -61,21 +61,15 @@ impl<'u> Tree<'u> {
                     pending.extend(shape.pointees.iter().map(|argument| (argument.remove_cvref(), false)));
                 }
                 Family::Unknown if special == Special::CopyOrMove => {
-                    pending.extend(
-                        shape
-                            .pointees
-                            .iter()
-                            .filter(|argument| argument.is_class())
-                            .map(|argument| (argument.remove_cvref(), true)),
-                    );
+                    pending
+                        .extend(shape.pointees.iter().filter(|it| it.is_class()).map(|it| (it.remove_cvref(), true)));
                 }
                 Family::Class => visits_parts = self.add_own_code(ty, special, is_direct, &mut code),
                 _ => {}
             }
             if visits_parts {
-                pending.extend(
-                    shape.parts.iter().map(|part| (part.remove_cvref(), is_direct && !shape.is_smart_pointer())),
-                );
+                let is_direct = is_direct && !shape.is_smart_pointer();
+                pending.extend(shape.parts.iter().map(|part| (part.remove_cvref(), is_direct)));
             }
         }
         code
@@ -107,12 +101,8 @@ impl<'u> Tree<'u> {
             }
             Special::Destroy => method.kind() == CXCursor_Destructor && shape.has_destructor,
         };
-        let own: Vec<_> = self
-            .index
-            .methods(class)
-            .into_iter()
-            .filter(|method| is_wanted(method) && has_user_body(*method))
-            .collect();
+        let mut own = self.index.methods(class);
+        own.retain(|method| is_wanted(method) && has_user_body(*method));
         // An instantiation lists no member that is left to another unit.
         let template = class.declaration().filter(|it| it.template().is_some() && special != Special::Destroy);
         code.is_unknown |= template.into_iter().flat_map(members).any(|member| {
@@ -134,11 +124,7 @@ impl<'u> Tree<'u> {
             code.functions.extend(class.fields().into_iter().filter(|&field| field_initialiser(field).is_some()));
         }
         let visits_parts = own.is_empty() || special == Special::CopyOrMove;
-        if is_direct {
-            code.functions.extend(own);
-        } else {
-            code.indirect.extend(own);
-        }
+        if is_direct { &mut code.functions } else { &mut code.indirect }.extend(own);
         visits_parts
     }
 
@@ -184,7 +170,7 @@ impl<'u> Tree<'u> {
             }
             found.into()
         };
-        self.callbacks.get(function, search)
+        self.known.callbacks.get(function, search)
     }
 
     /// If a class inherits `constructor`, the base's that it stands for, and what makes the class's other parts.
@@ -192,14 +178,15 @@ impl<'u> Tree<'u> {
         let Some(class) = constructor.parent().filter(|_| is_inherited(constructor)).map(Cursor::ty) else {
             return Vec::new();
         };
-        let methods = self.types.class_and_bases(class).into_iter().skip(1).flat_map(|base| self.index.methods(base));
-        let is_alike = |it: &Cursor<'u>| it.is_constructor() && it.ty().parameters() == constructor.ty().parameters();
         let fields = class.fields().into_iter().filter(|&field| field_initialiser(field).is_some());
-        methods
-            .filter(is_alike)
-            .chain(fields)
-            .chain(self.code_of_parts(class, Special::Default).functions.clone())
-            .collect()
+        let parts = self.code_of_parts(class, Special::Default).functions.clone();
+        self.base_constructors(constructor, class).chain(fields).chain(parts).collect()
+    }
+
+    /// Those of the bases of `class` that have the parameters of `constructor`.
+    fn base_constructors(&self, constructor: Cursor<'u>, class: Type<'u>) -> impl Iterator<Item = Cursor<'u>> {
+        let methods = self.types.class_and_bases(class).into_iter().skip(1).flat_map(|base| self.index.methods(base));
+        methods.filter(move |it| it.is_constructor() && it.ty().parameters() == constructor.ty().parameters())
     }
 
     /// The functions and the static variables that a library's definition names.
@@ -221,7 +208,7 @@ impl<'u> Tree<'u> {
             }
             named.into()
         };
-        self.mentions.get(declaration, list)
+        self.known.mentions.get(declaration, list)
     }
 
     /// The types that the shares within `ty`, or behind it, point to.
@@ -234,7 +221,7 @@ impl<'u> Tree<'u> {
     /// Whether `ty` is a text or a container of the library's that holds only more of those, and numbers.
     pub fn is_plain_payload(&self, ty: Type<'u>) -> bool {
         let shape = self.types.shape(ty);
-        (shape.is(Kind::Text) || shape.is(Kind::Container))
+        shape.is_any(&[Kind::Text, Kind::Container])
             && self.types.reachable(ty).iter().all(|&it| self.is_plain_part(it))
     }
 
@@ -247,17 +234,13 @@ impl<'u> Tree<'u> {
 
     /// The constructor of a base that `callee` stands for, if the class inherits it.
     pub fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
-        let bases = if is_inherited(callee) { self.types.class_and_bases(class) } else { Vec::new() };
-        let mut constructors = bases.into_iter().skip(1).flat_map(|base| self.index.methods(base));
-        let own =
-            constructors.find(|other| other.is_constructor() && other.ty().parameters() == callee.ty().parameters());
-        if let Some(constructor) = own {
-            return constructor;
+        if !is_inherited(callee) {
+            return callee;
         }
         // libclang shows no class for a dependent base.
-        match self.index.inherited_from(callee)[..] {
+        self.base_constructors(callee, class).next().unwrap_or_else(|| match self.index.inherited_from(callee)[..] {
             [only] if !callee.is_standard() => only,
             _ => callee,
-        }
+        })
     }
 }

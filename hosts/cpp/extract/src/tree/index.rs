@@ -3,7 +3,7 @@
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tree::{Cursor, Type, Unit, init_captures, is_inherited, is_template, refers};
+use crate::tree::{Cursor, Memo, Type, Unit, init_captures, is_inherited, is_template, refers};
 
 #[derive(Default)]
 pub(crate) struct Index<'u> {
@@ -25,6 +25,7 @@ pub(crate) struct Index<'u> {
     free: FxHashMap<String, Vec<Cursor<'u>>>,
     /// The instantiated methods of each class, which are none of its children.
     instantiated_methods: FxHashMap<Type<'u>, Vec<Cursor<'u>>>,
+    methods: Memo<Type<'u>, Vec<Cursor<'u>>>,
     /// The instantiated constructors, the standard library's too, by the types of their parameters.
     instantiated_constructors: FxHashMap<Vec<Type<'u>>, Vec<Cursor<'u>>>,
 }
@@ -36,8 +37,11 @@ impl<'u> Index<'u> {
         for &constructor in top.iter().filter(|each| each.is_constructor()) {
             index.instantiated_constructors.entry(constructor.ty().parameters()).or_default().push(constructor);
         }
-        for &method in top.iter().filter(|each| each.is_function() && !each.is_standard()) {
-            if let Some(class) = method.parent().filter(|parent| parent.is_class() && method.template().is_some()) {
+        let standard_classes = Memo::default();
+        for &method in top.iter().filter(|each| each.is_function() && each.template().is_some()) {
+            if let Some(class) = method.class()
+                && !(method.is_in_system_header() && standard_classes.get(class, || method.is_standard()))
+            {
                 index.instantiated_methods.entry(class.ty().remove_cvref()).or_default().push(method);
                 // A library's template may derive from its argument, and override a method of that.
                 let is_own =
@@ -55,7 +59,7 @@ impl<'u> Index<'u> {
                 index.usable_names.insert(cursor.name());
             }
             index.reference_bindings.extend(binds_reference(cursor).then_some(cursor));
-            let mut children = cursor.children();
+            let mut children = None;
             match cursor.kind() {
                 _ if is_template(cursor) => {
                     index.template_variables.extend(static_members(cursor));
@@ -70,8 +74,8 @@ impl<'u> Index<'u> {
                 }
                 CXCursor_LambdaExpr => {
                     index.lambdas.insert(cursor.ty(), cursor);
-                    children = init_captures(cursor).filter_map(Cursor::initialiser).collect();
-                    children.extend(cursor.ty().declaration().into_iter().flat_map(Cursor::children));
+                    let members = cursor.ty().declaration().into_iter().flat_map(Cursor::children);
+                    children = Some(init_captures(cursor).filter_map(Cursor::initialiser).chain(members).collect());
                 }
                 CXCursor_VarDecl
                     if !is_in_template(cursor) && cursor.parent().is_none_or(|parent| !parent.is_function()) =>
@@ -95,6 +99,7 @@ impl<'u> Index<'u> {
                 }
                 _ => {}
             }
+            let children = children.unwrap_or_else(|| cursor.children());
             pending.extend(children.into_iter().rev().map(|child| (child, is_instantiated)));
         }
         index
@@ -115,9 +120,11 @@ impl<'u> Index<'u> {
 
     /// The methods that a class declares. Of a template's, only those that something has made the compiler instantiate.
     pub fn methods(&self, class: Type<'u>) -> Vec<Cursor<'u>> {
-        let definition = class.remove_cvref().declaration().and_then(Cursor::definition);
-        let own = definition.into_iter().flat_map(Cursor::children).filter(|member| member.is_function());
-        own.chain(self.instantiated_methods.get(&class.remove_cvref()).into_iter().flatten().copied()).collect()
+        self.methods.of_object(class, |class| {
+            let definition = class.declaration().and_then(Cursor::definition);
+            let own = definition.into_iter().flat_map(Cursor::children).filter(|member| member.is_function());
+            own.chain(self.instantiated_methods.get(&class).into_iter().flatten().copied()).collect()
+        })
     }
 }
 

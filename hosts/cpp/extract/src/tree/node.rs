@@ -1,15 +1,21 @@
 //! A cursor with all that is below it, read once.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 
 use clang_sys::*;
+use sysm_base::Span;
 
-use crate::tree::Cursor;
+use crate::tree::{Cursor, File, Type};
 
 /// A cursor with all below it, but for mere mentions of types, templates and namespaces.
 pub(crate) struct Node<'u> {
     pub cursor: Cursor<'u>,
     pub children: Vec<Node<'u>>,
+    /// It mentions a type or a template, which isn't among its children.
+    pub names_type: bool,
+    ty: Type<'u>,
+    extent: OnceCell<Option<(File, Span)>>,
 }
 
 impl<'u> Deref for Node<'u> {
@@ -22,15 +28,28 @@ impl<'u> Deref for Node<'u> {
 
 impl<'u> Node<'u> {
     pub fn new(cursor: Cursor<'u>) -> Self {
-        let matters = |child: &Cursor<'_>| {
-            !matches!(child.kind(), CXCursor_TypeRef | CXCursor_TemplateRef | CXCursor_NamespaceRef)
-        };
-        Node { cursor, children: cursor.children().into_iter().filter(matters).map(Node::new).collect() }
+        let mut node = Node::leaf(cursor);
+        for child in cursor.children() {
+            match child.kind() {
+                CXCursor_TypeRef | CXCursor_TemplateRef => node.names_type = true,
+                CXCursor_NamespaceRef => {}
+                _ => node.children.push(Node::new(child)),
+            }
+        }
+        node
     }
 
     /// Without what is below it.
     pub fn leaf(cursor: Cursor<'u>) -> Self {
-        Node { cursor, children: Vec::new() }
+        Node { cursor, children: Vec::new(), names_type: false, ty: cursor.ty(), extent: OnceCell::new() }
+    }
+
+    pub fn ty(&self) -> Type<'u> {
+        self.ty
+    }
+
+    pub fn extent(&self) -> Option<(File, Span)> {
+        *self.extent.get_or_init(|| self.cursor.extent())
     }
 
     /// The one expression within parentheses or an implicit conversion.
@@ -80,4 +99,11 @@ impl<'u> Node<'u> {
         visit(self);
         self.children.iter().for_each(|child| child.walk(visit));
     }
+}
+
+/// The variable or the field of a class type that `node` names, unless that is a reference.
+pub(crate) fn object_named<'u>(node: &Node<'u>) -> Option<Cursor<'u>> {
+    let node = node.unwrapped();
+    let named = node.referenced().filter(|_| matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr))?;
+    named.ty().is_class().then_some(named)
 }

@@ -5,7 +5,7 @@ use sysm_base::Span;
 use sysm_facts::Symbol;
 use sysm_models::Kind;
 
-use crate::tree::{Cursor, File, Node, TokenKind, Tree, Type, Unread, is_template};
+use crate::tree::{Cursor, Node, TokenKind, Tree, Type, Unread, is_template};
 
 impl<'u> Tree<'u> {
     /// Whether a function of the project's is declared in a branch, so that another build may say otherwise of it.
@@ -78,9 +78,7 @@ impl<'u> Tree<'u> {
             (CXCursor_MemberRefExpr, Some(member)) if !member.is_virtual() => {
                 let object = node.expressions().next().map(|it| it.unwrapped().ty()).map(|ty| ty.pointee_or_self());
                 let classes = object.or(this).into_iter().flat_map(|ty| self.types.class_and_bases(ty));
-                classes
-                    .filter_map(Type::declaration)
-                    .any(|class| Some(class) != member.parent() && is_in(class, member))
+                classes.filter_map(Type::declaration).any(|it| Some(it) != member.parent() && is_in(it, member))
             }
             _ => false,
         }
@@ -89,25 +87,19 @@ impl<'u> Tree<'u> {
     /// Whether `node` itself declares or names something whose class may be another in another build. A number or a
     /// pointer can't become a view of an object that it didn't already lead to.
     pub fn names_other_type(&self, node: &Node<'u>) -> bool {
+        let spells_it = || node.names_type && self.spells_other_type(node.cursor);
         match node.kind() {
             CXCursor_VarDecl => self.has_other_type(node.cursor),
             CXCursor_DeclRefExpr | CXCursor_MemberRefExpr | CXCursor_MemberRef => {
-                node.referenced().is_some_and(|it| self.has_other_type(it)) || self.spells_other_type(node.cursor)
+                node.referenced().is_some_and(|it| self.has_other_type(it)) || spells_it()
             }
             CXCursor_CallExpr
             | CXCursor_CStyleCastExpr
             | CXCursor_CXXStaticCastExpr
             | CXCursor_CXXFunctionalCastExpr
-            | CXCursor_CXXNewExpr => {
-                node.callee().is_some_and(|it| self.has_other_type(it)) || self.spells_other_type(node.cursor)
-            }
+            | CXCursor_CXXNewExpr => node.callee().is_some_and(|it| self.has_other_type(it)) || spells_it(),
             _ => false,
         }
-    }
-
-    /// Whether another branch includes some other header instead of `file`.
-    pub fn has_alternative(&self, file: File) -> bool {
-        self.builds.alternatives.contains(&file)
     }
 
     /// Whether `class` may derive from another class in another build.
@@ -134,9 +126,9 @@ impl<'u> Tree<'u> {
     }
 
     fn has_other_type(&self, declaration: Cursor<'u>) -> bool {
-        self.other_types.get(declaration, || {
+        self.known.other_types.get(declaration, || {
             // A declaration may lead back to itself.
-            self.other_types.set(declaration, false);
+            self.known.other_types.set(declaration, false);
             declaration.is_declaration() && !declaration.is_in_system_header() && self.finds_other_type(declaration)
         })
     }
@@ -180,12 +172,8 @@ impl<'u> Tree<'u> {
                 (ty.is_class() && is_root()) || self.spells_other_type(declaration)
             }
             CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_ParmDecl => {
-                let is_deduced = || {
-                    declaration
-                        .initialiser()
-                        .filter(|_| declaration.is_deduced())
-                        .is_some_and(|value| Node::new(value).any(&|it| self.names_other_type(it)))
-                };
+                let value = || declaration.initialiser().filter(|_| declaration.is_deduced()).map(Node::new);
+                let is_deduced = || value().is_some_and(|value| value.any(&|it| self.names_other_type(it)));
                 let is_chosen =
                     || declaration.location().is_some_and(|name| self.depends_on_setting(declaration, name.offset));
                 self.spells_other_type(declaration)
@@ -206,19 +194,14 @@ impl<'u> Tree<'u> {
                 let branches = text.branches().iter().filter(|it| it.span.covers(Span::at(at.offset)));
                 let own_end = branches.map(|it| it.span.end).min().unwrap_or(end).min(end);
                 let start = function.start().map_or(0, |start| start.offset);
-                let own_start = text
-                    .branches()
-                    .iter()
-                    .find(|it| it.span.end == own_end)
-                    .map_or(start, |it| it.span.start)
-                    .max(start);
+                let own = text.branches().iter().find(|it| it.span.end == own_end);
+                let own_start = own.map_or(start, |it| it.span.start.max(start));
                 let elsewhere = [(start, own_start), (own_end, end)].map(|(from, to)| Span::new(from, to));
                 elsewhere.into_iter().flat_map(|span| text.words(span)).any(|word| word == declaration.name())
             }
             scope => {
                 let class = scope
-                    .filter(|scope| scope.is_class() || is_template(*scope))
-                    .filter(|it| it.kind() != CXCursor_TypeAliasTemplateDecl);
+                    .filter(|&it| it.is_class() || (is_template(it) && it.kind() != CXCursor_TypeAliasTemplateDecl));
                 self.builds.redeclared.contains(&(class.map(Cursor::name).unwrap_or_default(), declaration.name()))
             }
         }

@@ -67,7 +67,7 @@ impl<'u> Tree<'u> {
         let is_needed = head.any(|word| matches!(word, "constexpr" | "consteval" | "auto"))
             || result.any(|ty| ty.kind() == CXType_Auto)
             || tokens.iter().any(|token| token.kind == TokenKind::Directive && defines(text.of(token)));
-        let is_consulted = self.consulted.borrow().contains(&function);
+        let is_consulted = self.known.consulted.borrow().contains(&function);
         (is_spelled && !is_needed).then(|| Outlined { name: function.name(), span, body, is_consulted })
     }
 

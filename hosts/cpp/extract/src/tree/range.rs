@@ -32,12 +32,8 @@ impl<'u> Tree<'u> {
     pub fn steps_of(&self, iterator: Type<'u>, range: Type<'u>) -> Vec<Cursor<'u>> {
         let mut steps = Vec::new();
         let shape = self.types.shape(iterator);
-        for sentinel in self
-            .ends_of(range)
-            .into_iter()
-            .map(|end| end.ty().result().remove_cvref())
-            .filter(|&end| end != iterator.remove_cvref())
-        {
+        let sentinels = self.ends_of(range).into_iter().map(|end| end.ty().result().remove_cvref());
+        for sentinel in sentinels.filter(|&end| end != iterator.remove_cvref()) {
             steps.extend([self.methods_named(sentinel, STEPS), self.free_functions(STEPS, sentinel)].concat());
         }
         if self.is_described(iterator) {

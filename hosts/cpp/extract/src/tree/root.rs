@@ -10,8 +10,9 @@ use sysm_models::{FunctionModel, Models};
 
 use crate::tree::{
     CallForm, Called, Closure, Cursor, Family, File, ImplicitCode, Index, Macros, Memo, OtherBuilds, Special, Text,
-    Type, Types, Unit, find_lambda, members,
+    Type, Types, Unit, attributes, find_lambda, members,
 };
+use crate::{Command, is_header, is_source};
 
 pub(crate) struct Tree<'u> {
     pub unit: &'u Unit,
@@ -28,13 +29,18 @@ pub(crate) struct Tree<'u> {
     pub index: Index<'u>,
     pub types: Types<'u>,
     pub builds: OtherBuilds,
+    pub(super) known: Known<'u>,
+}
+
+#[derive(Default)]
+pub(super) struct Known<'u> {
     /// The definitions whose bodies were looked into to describe some other function.
-    pub(super) consulted: RefCell<FxHashSet<Cursor<'u>>>,
-    pub(super) code: Memo<(Type<'u>, Special), Rc<ImplicitCode<'u>>>,
-    pub(super) code_of_parts: Memo<(Type<'u>, Special), Rc<ImplicitCode<'u>>>,
-    pub(super) mentions: Memo<Cursor<'u>, Rc<[Cursor<'u>]>>,
-    pub(super) callbacks: Memo<Cursor<'u>, Rc<[Cursor<'u>]>>,
-    pub(super) other_types: Memo<Cursor<'u>, bool>,
+    pub consulted: RefCell<FxHashSet<Cursor<'u>>>,
+    pub code: Memo<(Type<'u>, Special), Rc<ImplicitCode<'u>>>,
+    pub code_of_parts: Memo<(Type<'u>, Special), Rc<ImplicitCode<'u>>>,
+    pub mentions: Memo<Cursor<'u>, Rc<[Cursor<'u>]>>,
+    pub callbacks: Memo<Cursor<'u>, Rc<[Cursor<'u>]>>,
+    pub other_types: Memo<Cursor<'u>, bool>,
     texts: Memo<File, Rc<Text>>,
     names: Memo<Cursor<'u>, Rc<str>>,
     members: Memo<Cursor<'u>, Rc<[(String, Cursor<'u>)]>>,
@@ -42,51 +48,37 @@ pub(crate) struct Tree<'u> {
     closures: Memo<Type<'u>, Rc<Closure<'u>>>,
     lambdas: Memo<Type<'u>, Option<Cursor<'u>>>,
     fitting: Memo<Called<'u>, Option<&'u FunctionModel>>,
+    never_returns: Memo<Cursor<'u>, bool>,
+    captured_elsewhere: Memo<Cursor<'u>, bool>,
 }
 
 impl<'u> Tree<'u> {
-    pub fn new(unit: &'u Unit, models: &'u Models, command: &crate::Command, wanted: Vec<File>) -> Self {
-        let (files, texts) = (unit.files(), Memo::default());
+    pub fn new(unit: &'u Unit, models: &'u Models, command: &Command, wanted: Vec<File>) -> Self {
+        let (files, known) = (unit.files(), Known::default());
         let own_files = Vec::from_iter(files.iter().copied().filter(|&file| !unit.is_system(file)));
-        let included = own_files.iter().copied().filter(|&file| file != files[0] && crate::is_source(&file.path()));
-        let sources = (!crate::is_header(command.path())).then_some(files[0]).into_iter().chain(included).collect();
-        let text = |&file: &File| (file, texts.set(file, Rc::new(Text::new(unit.contents(file)))));
+        let included = own_files.iter().copied().filter(|&file| file != files[0] && is_source(&file.path()));
+        let sources = (!is_header(command.path())).then_some(files[0]).into_iter().chain(included).collect();
+        let text = |&file: &File| (file, known.texts.set(file, Rc::new(Text::new(unit.contents(file)))));
         let builds = OtherBuilds::of(&Vec::from_iter(own_files.iter().map(text)));
-        let (consulted, code, code_of_parts, mentions, callbacks, other_types) = Default::default();
-        let (names, members, member_names, closures, lambdas, fitting) = Default::default();
-        Tree {
-            unit,
-            models,
-            standard: command.standard(),
-            main_file: files[0],
-            own_files,
-            sources,
-            wanted,
-            index: Index::of(unit),
-            types: Types::new(models, builds.macros.varying()),
-            builds,
-            consulted,
-            code,
-            code_of_parts,
-            mentions,
-            callbacks,
-            other_types,
-            texts,
-            names,
-            members,
-            member_names,
-            closures,
-            lambdas,
-            fitting,
-        }
+        let (standard, index, types) =
+            (command.standard(), Index::of(unit), Types::new(models, builds.macros.varying()));
+        Tree { unit, models, standard, main_file: files[0], own_files, sources, wanted, index, types, builds, known }
+    }
+
+    pub fn never_returns(&self, function: Cursor<'u>) -> bool {
+        self.known.never_returns.get(function, || attributes::never_returns(function))
+    }
+
+    pub fn is_captured_elsewhere(&self, parameter: Cursor<'u>) -> bool {
+        self.known.captured_elsewhere.get(parameter, || attributes::is_captured_elsewhere(parameter))
     }
 
     pub fn text(&self, file: File) -> Rc<Text> {
-        self.texts.get(file, || Rc::new(Text::new(self.unit.contents(file))))
+        self.known.texts.get(file, || Rc::new(Text::new(self.unit.contents(file))))
     }
 
     pub fn qualified_name(&self, declaration: Cursor<'u>) -> Rc<str> {
-        self.names.get(declaration, || declaration.qualified_name().into())
+        self.known.names.get(declaration, || declaration.qualified_name().into())
     }
 
     /// Whether the class of `ty` has this qualified name.
@@ -94,9 +86,19 @@ impl<'u> Tree<'u> {
         ty.remove_cvref().declaration().is_some_and(|class| &*self.qualified_name(class) == name)
     }
 
+    /// Whether `ty` leads to a type whose functions are described.
+    pub fn involves_program(&self, ty: Type<'u>) -> bool {
+        self.types.reachable(ty).iter().any(|&ty| self.is_described(ty))
+    }
+
+    /// The methods of those of `classes` that are described.
+    pub fn methods_of(&self, classes: Vec<Type<'u>>) -> impl Iterator<Item = Cursor<'u>> {
+        classes.into_iter().filter(|&class| self.is_described(class)).flat_map(|class| self.index.methods(class))
+    }
+
     /// The members that `class` itself declares with a name that `fits`.
     pub fn members_named(&self, class: Cursor<'u>, fits: impl Fn(&str) -> bool) -> Vec<Cursor<'u>> {
-        let all = self.members.get(class, || members(class).into_iter().map(|it| (it.name(), it)).collect());
+        let all = self.known.members.get(class, || members(class).into_iter().map(|it| (it.name(), it)).collect());
         all.iter().filter(|(name, _)| fits(name)).map(|&(_, member)| member).collect()
     }
 
@@ -109,13 +111,13 @@ impl<'u> Tree<'u> {
     /// `None` for another type, and for a closure whose lambda wasn't seen.
     pub fn closure(&self, ty: Type<'u>) -> Option<Rc<Closure<'u>>> {
         let ty = ty.remove_cvref();
-        let lambda = self.lambdas.get(ty, || self.index.lambdas.get(&ty).copied().or_else(|| find_lambda(ty)))?;
+        let lambda = self.known.lambdas.get(ty, || self.index.lambdas.get(&ty).copied().or_else(|| find_lambda(ty)))?;
         Some(self.closure_of(lambda))
     }
 
     pub fn closure_of(&self, lambda: Cursor<'u>) -> Rc<Closure<'u>> {
-        self.lambdas.set(lambda.ty(), Some(lambda));
-        self.closures.get(lambda.ty(), || Rc::new(Closure::of(lambda, |file| self.text(file))))
+        self.known.lambdas.set(lambda.ty(), Some(lambda));
+        self.known.closures.get(lambda.ty(), || Rc::new(Closure::of(lambda, |file| self.text(file))))
     }
 
     /// The model for a call of `function` with `arity` arguments. A method goes by the class of its object first.
@@ -128,7 +130,7 @@ impl<'u> Tree<'u> {
     }
 
     pub fn model_of(&self, called: Called<'u>) -> Option<&'u FunctionModel> {
-        self.fitting.get(called, || called.model(self.models))
+        self.known.fitting.get(called, || called.model(self.models))
     }
 
     pub fn macros(&self) -> &Macros {
@@ -138,7 +140,7 @@ impl<'u> Tree<'u> {
     /// The definition of `function`. Records that the description of a caller depends on its body.
     pub fn consult(&self, function: Cursor<'u>) -> Option<Cursor<'u>> {
         let definition = function.definition()?;
-        self.consulted.borrow_mut().insert(definition);
+        self.known.consulted.borrow_mut().insert(definition);
         Some(definition)
     }
 
@@ -166,21 +168,16 @@ impl<'u> Tree<'u> {
     /// The names by which a method of `class` uses its object in any build: its fields and its methods.
     pub fn member_names(&self, class: Type<'u>) -> Rc<FxHashSet<String>> {
         let gather = || {
+            let kinds = [CXCursor_FieldDecl, CXCursor_CXXMethod, CXCursor_FunctionTemplate, CXCursor_UsingDeclaration];
             let mut names = FxHashSet::default();
             for class in self.types.class_and_bases(class).into_iter().filter_map(Type::declaration) {
-                let is_member = |it: &Cursor<'u>| {
-                    matches!(
-                        it.kind(),
-                        CXCursor_FieldDecl | CXCursor_CXXMethod | CXCursor_FunctionTemplate | CXCursor_UsingDeclaration
-                    )
-                };
-                names.extend(members(class).into_iter().filter(is_member).map(Cursor::name));
+                names.extend(members(class).into_iter().filter(|it| kinds.contains(&it.kind())).map(Cursor::name));
                 names.extend(self.types.shape(class.ty()).conditional_members.iter().map(|(name, _)| name.clone()));
                 names.remove(&class.name());
             }
             Rc::new(names)
         };
-        self.member_names.get(class.remove_cvref(), gather)
+        self.known.member_names.get(class.remove_cvref(), gather)
     }
 
     /// Whether `ty` is a class or an enumeration whose functions are described, and not modelled.

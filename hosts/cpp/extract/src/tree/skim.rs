@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use sysm_base::Span;
 use sysm_facts::Symbol;
 
-use crate::tree::{Declared, Entity, Text, TokenKind, Tree, Unread};
+use crate::tree::{Declared, Entity, Text, TokenKind, Tree, Unread, is_name};
+use crate::{is_c_source, is_header};
 
 /// One file of a project, as far as its tokens tell.
 #[derive(Default)]
@@ -29,26 +30,22 @@ impl Skimmed {
         let (text, mut skimmed) = (Text::new(bytes), Skimmed::default());
         let declared = text.declared();
         for each in declared.iter().filter(|it| branches.iter().any(|branch| branch.covers(Span::at(it.offset)))) {
-            let is_function = matches!(each.entity, Entity::Function { .. });
-            skimmed
-                .traits
-                .extend(is_function.then(|| Unread::Defines(each.scope, each.key).symbol()).or(subclass_trait(each)));
+            let defines = matches!(each.entity, Entity::Function { .. }).then(|| Unread::Defines(each.scope, each.key));
+            skimmed.traits.extend(defines.map(Unread::symbol).or(subclass_trait(each)));
         }
         skimmed.add_enclosures(&text);
         // Another build may include this file before one that only has a fallback for a macro.
         let certain =
             text.tokens.iter().filter(|it| it.kind == TokenKind::Directive && !text.is_conditional(it.span.start));
-        skimmed
-            .traits
-            .extend(certain.filter_map(|it| text.defined_name(it)).map(|name| Unread::Redefines(name).symbol()));
+        let defined = certain.filter_map(|directive| text.defined_name(directive));
+        skimmed.traits.extend(defined.map(|name| Unread::Redefines(name).symbol()));
         // C can call no function that takes or gives a class.
-        if !crate::is_c_source(path) {
+        if !is_c_source(path) {
             branches.iter().for_each(|&branch| skimmed.traits.extend(mentions(&text, branch)));
             skimmed.add_expansions(&text, &declared);
             skimmed.offers.extend(Skimmed::inclusion(path));
-            let classes = declared
-                .iter()
-                .filter(|it| crate::is_header(path) && it.entity == Entity::Class && it.scope.is_empty());
+            let classes =
+                declared.iter().filter(|it| is_header(path) && it.entity == Entity::Class && it.scope.is_empty());
             skimmed.offers.extend(classes.map(|class| Unread::Names(class.name).symbol()));
         }
         skimmed
@@ -62,7 +59,7 @@ impl Skimmed {
             let Declared { scope, name, key, is_internal, .. } = *each;
             match each.entity {
                 // A header may be included instead of one that was read.
-                Entity::Function { has_body: true } if crate::is_header(path) => {
+                Entity::Function { has_body: true } if is_header(path) => {
                     skimmed.traits.extend([Unread::Defines(scope, key).symbol()])
                 }
                 Entity::Function { has_body: true } if !is_internal => {
@@ -74,7 +71,7 @@ impl Skimmed {
         }
         skimmed.add_own_macros(&text);
         skimmed.add_enclosures(&text);
-        if !crate::is_c_source(path) {
+        if !is_c_source(path) {
             // Any file can declare a function for itself.
             let calls =
                 text.tokens.windows(2).filter(|pair| text.of(&pair[1]) == "(" || text.of(&pair[0]) == "operator");
@@ -138,10 +135,8 @@ impl Skimmed {
             let names = named.flat_map(|it| {
                 uses(it.name).into_iter().chain(text.is_qualified(it.offset).then(|| uses(it.scope)[0]))
             });
-            self.expansions.push((
-                names.collect(),
-                mentions(text, span).into_iter().chain(own().filter_map(subclass_trait)).collect(),
-            ));
+            let traits = mentions(text, span).into_iter().chain(own().filter_map(subclass_trait));
+            self.expansions.push((names.collect(), traits.collect()));
         }
     }
 }
@@ -170,7 +165,7 @@ pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
         }
     }
     let mut traits = Vec::from_iter(words.contains(&"(").then(|| Unread::HasCalls.symbol()));
-    let is_name = |word: &str| word.starts_with(|first: char| first.is_alphabetic() || first == '_');
+
     for (index, &word) in words.iter().enumerate().filter(|(_, word)| is_name(word)) {
         let (before, after) = (index.checked_sub(1).map(|at| words[at]), words.get(index + 1).copied());
         if !matches!(before, Some("." | "->")) {

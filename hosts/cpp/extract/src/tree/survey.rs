@@ -10,9 +10,7 @@ use crate::tree::{CallForm, Called, Cursor, Node, Unit, members, overload_of, pr
 /// One overload of a name that has an entry.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Matched {
-    /// The name.
     pub name: String,
-    /// Its parameters.
     pub overload: Overload,
     /// The header and the offset of its declaration.
     pub place: (String, u32),
@@ -28,15 +26,11 @@ pub struct OverloadSurvey {
 }
 
 /// Parses `path`, and lists the overloads that have the name of a built-in entry, whether or not a probe runs them.
-pub fn survey_overloads(path: &Path, flags: &[String]) -> Result<OverloadSurvey, String> {
-    let resources = super::parse::load()
-        .map_err(|error| error.to_string())?
-        .resource_folder()
-        .map(|it| format!("-resource-dir={}", it.display()));
-    let unit = Unit::parse_without_instantiating(path, &Vec::from_iter(resources.into_iter().chain(flags.to_vec())))
-        .map_err(|error| error.to_string())?;
+pub fn survey_overloads(path: &Path, flags: &[String]) -> Result<OverloadSurvey, Box<dyn std::error::Error>> {
+    let resources = super::parse::load()?.resource_folder().map(|it| format!("-resource-dir={}", it.display()));
+    let unit = Unit::parse_without_instantiating(path, &Vec::from_iter(resources.into_iter().chain(flags.to_vec())))?;
     if let Some(error) = unit.diagnostics().into_iter().find(|diagnostic| diagnostic.is_error) {
-        return Err(error.text);
+        return Err(error.text.into());
     }
     let (models, main, mut survey) = (Models::built_in(), unit.files()[0], OverloadSurvey::default());
     for declaration in unit.root().children() {

@@ -116,7 +116,7 @@ impl<'u> Body<'_, 'u> {
     /// The last place where `lambda` casts `name` to an rvalue.
     pub fn move_within(&self, lambda: Cursor<'u>, name: &str) -> Option<Span> {
         let is_move = |tokens: &&[Token]| tokens.iter().map(|it| self.text.of(it)).eq(["move", "(", name]);
-        self.text.within(self.span_of(&lambda)).windows(3).rfind(is_move).map(|tokens| tokens[2].span)
+        self.text.within(self.cursor_span(lambda)).windows(3).rfind(is_move).map(|tokens| tokens[2].span)
     }
 
     /// Whether the text seems to assign to `variable` after its declaration, or to take its address.
@@ -169,9 +169,7 @@ impl<'u> Body<'_, 'u> {
 
     /// Whether another build may have other code here.
     pub fn varies_between_builds(&self, span: Span) -> bool {
-        self.text
-            .within(span)
-            .iter()
-            .any(|token| token.kind == TokenKind::Directive || self.tree.macros().has_other_code(self.text.of(token)))
+        let (macros, mut tokens) = (self.tree.macros(), self.text.within(span).iter());
+        tokens.any(|token| token.kind == TokenKind::Directive || macros.has_other_code(self.text.of(token)))
     }
 }

@@ -10,19 +10,19 @@ impl<'u> Type<'u> {
         self.raw.kind
     }
 
-    /// The same in every unit and every checkout.
+    /// Its spelling, which doesn't depend on the unit or on the checkout.
     pub fn name(self) -> String {
         without_folders(string(unsafe { clang_getTypeSpelling(self.raw) }))
     }
 
     /// Without any reference, `const` or `volatile`.
     pub fn remove_cvref(self) -> Self {
-        let object = self.referent().unwrap_or(self);
-        if object.kind() == CXType_Invalid {
-            object
-        } else {
-            Type::new(unsafe { clang_getUnqualifiedType(object.raw) })
+        let mut object = self.referent().unwrap_or(self);
+        // libclang crashes on an invalid type, and a canonical one stays so.
+        if object.kind() != CXType_Invalid {
+            object.raw = unsafe { clang_getUnqualifiedType(object.raw) };
         }
+        object
     }
 
     pub fn is_const(self) -> bool {
@@ -39,6 +39,11 @@ impl<'u> Type<'u> {
 
     pub fn is_class(self) -> bool {
         self.kind() == CXType_Record
+    }
+
+    /// Whether it is, or refers to, a class that is more than its bytes.
+    pub fn is_non_pod_class(self) -> bool {
+        self.remove_cvref().is_class() && !self.remove_cvref().is_pod()
     }
 
     pub fn is_pointer(self) -> bool {
@@ -66,10 +71,8 @@ impl<'u> Type<'u> {
     /// function.
     pub fn is_non_pointer_scalar(self) -> bool {
         (CXType_Void..=CXType_NullPtr).contains(&self.kind())
-            || matches!(
-                self.kind(),
-                CXType_Enum | CXType_Complex | CXType_Vector | CXType_MemberPointer | CXType_Float128
-            )
+            || [CXType_Enum, CXType_Complex, CXType_Vector, CXType_MemberPointer, CXType_Float128]
+                .contains(&self.kind())
             || self.is_function()
     }
 
@@ -139,6 +142,11 @@ impl<'u> Type<'u> {
     pub fn element(self) -> Option<Self> {
         let is_array = matches!(self.kind(), CXType_ConstantArray | CXType_IncompleteArray | CXType_VariableArray);
         is_array.then(|| Type::new(unsafe { clang_getArrayElementType(self.raw) }))
+    }
+
+    /// The type of the elements of an array of any rank, or else itself.
+    pub fn innermost(self) -> Self {
+        self.element().map_or(self, Type::innermost)
     }
 
     pub fn declaration(self) -> Option<Cursor<'u>> {

@@ -9,7 +9,7 @@ use super::operands::{Call, Operand};
 use crate::body::{FIRST_PARAMETER, Origin};
 use crate::describe::{Describer, Destination, Value};
 use crate::eligible::{Recipient, Sink};
-use crate::tree::{CallForm, Cursor, Mode, Node, Receiver, Type};
+use crate::tree::{CallForm, Cursor, Mode, Node, Receiver, Type, new_object};
 
 impl<'u> Describer<'_, 'u> {
     /// Describes the operands, and puts them in `call`. `made` is where its result is made, if that is an object.
@@ -23,32 +23,19 @@ impl<'u> Describer<'_, 'u> {
             }
             _ => form.object.zip(form.object_type()).map(|(object, class)| blank(object.node(), class)),
         };
-        let typed = form
-            .arguments
-            .iter()
-            .enumerate()
-            .map(|(position, &node)| (node, parameters.get(position).copied().unwrap_or(node.ty())));
+        let typed = form.arguments.iter().enumerate().map(|(at, &it)| (it, *parameters.get(at).unwrap_or(&it.ty())));
         call.arguments =
             typed.map(|(node, ty)| blank(Some(node).filter(|node| !node.is_default_argument()), ty)).collect();
         if let Some(callee) = call.callee.filter(|_| self.sites.are_wanted) {
             let (holder, sink) = (call.holder().remove_cvref(), made.map_or(Sink::Other, |made| made.sink));
             let recipient = Recipient { callee, model: call.model, form, parameters: call.parameters(), holder, sink };
-            call.arguments
-                .iter_mut()
-                .zip(self.context.eligibility.sinks(&recipient))
-                .for_each(|(it, sink)| it.sink = sink);
+            let sinks = self.context.eligibility.sinks(&recipient);
+            call.arguments.iter_mut().zip(sinks).for_each(|(it, sink)| it.sink = sink);
         }
         // `None` stands for the object, or for what is called.
-        let has_head = form.object.is_some() || form.function.is_some();
-        let mut order: Vec<Option<usize>> = (0..call.arguments.len()).map(Some).collect();
-        if has_head {
-            order.insert(0, None);
-        }
-        let name = match call.callee {
-            Some(callee) if form.is_operator => callee.name(),
-            _ => String::new(),
-        };
-        let operator = name.trim_start_matches("operator");
+        let head = (form.object.is_some() || form.function.is_some()).then_some(None);
+        let mut order = Vec::from_iter(head.into_iter().chain((0..call.arguments.len()).map(Some)));
+        let operator = if form.is_operator { call.name.trim_start_matches("operator") } else { "" };
         let is_assignment = operator.ends_with('=') && !["==", "!=", "<=", ">="].contains(&operator);
         if is_assignment {
             order.reverse();
@@ -85,12 +72,9 @@ impl<'u> Describer<'_, 'u> {
             return;
         };
         let is_library = call.model.is_some() || call.is(Cursor::is_standard);
-        let may_wrap = call.model.is_none_or(|model| {
-            let mut sources = model.sources();
-            sources.any(|source| {
-                source.reach == Reach::Address && source.operand != Named::This && source.operand != Named::New
-            })
-        });
+        let wraps =
+            |it: &sysm_models::Term| it.reach == Reach::Address && !matches!(it.operand, Named::This | Named::New);
+        let may_wrap = call.model.is_none_or(|model| model.sources().any(wraps));
         let declared = if call.model.is_none() { call.callee } else { None };
         let operand = &mut call.arguments[position];
         match operand.node {
@@ -119,7 +103,8 @@ impl<'u> Describer<'_, 'u> {
                 let parameter = declared.and_then(|callee| callee.parameters().get(position).copied());
                 operand.at = parameter.and_then(|parameter| self.default_argument(parameter, operand.parameter, span));
                 let value = parameter.and_then(Cursor::initialiser).map(Node::new);
-                if self.may_change(call, position) && value.is_some_and(|value| self.is_new_object(&value)) {
+                if self.may_change(call, position) && value.is_some_and(|value| new_object(value.unwrapped()).is_some())
+                {
                     call.origins.push((FIRST_PARAMETER + position, Origin::New { by: Vec::new() }));
                 }
             }
@@ -172,8 +157,8 @@ impl<'u> Describer<'_, 'u> {
         let (passing, object) = match ty.pointee() {
             Some(pointee) if pointee.is_function() => return None,
             Some(pointee) if ty.is_pointer() => {
-                let is_text = pointee.is_const()
-                    && (pointee.is_byte() || matches!(pointee.kind(), CXType_WChar | CXType_Char16 | CXType_Char32));
+                let is_wide = matches!(pointee.kind(), CXType_WChar | CXType_Char16 | CXType_Char32);
+                let is_text = pointee.is_const() && (pointee.is_byte() || is_wide);
                 (if is_text { Passing::Constant } else { Passing::Address }, pointee)
             }
             Some(referent) if referent.is_const() => (Passing::Constant, referent),
@@ -187,15 +172,12 @@ impl<'u> Describer<'_, 'u> {
     pub fn passed(&self, at: Pointer, passing: Passing, ty: Type<'u>) -> Argument {
         let (types, mut argument) = (self.types, Argument::new(at, passing));
         let shape = types.shape(ty);
-        let is_text_view = || self.tree.is_named(ty, "std::basic_string_view");
+
         let is_constant_view = shape.is(Kind::View)
             && (shape.pointees.first().is_some_and(|&viewed| viewed.is_const() && types.is_leaf(viewed))
-                || is_text_view());
+                || self.tree.is_named(ty, "std::basic_string_view"));
         // An exception that is passed as its library base class may be of a derived class that holds pointers.
-        let may_be_derived = shape.is(Kind::Plain)
-            && ty.remove_cvref().is_class()
-            && !ty.remove_cvref().is_pod()
-            && passing != Passing::Given;
+        let may_be_derived = shape.is(Kind::Plain) && ty.is_non_pod_class() && passing != Passing::Given;
         argument.depth = if types.is_leaf(ty) && !may_be_derived {
             Depth::Leaf
         } else if is_constant_view {
@@ -229,11 +211,10 @@ impl<'u> Describer<'_, 'u> {
         is_made_here: bool,
         name: Option<Span>,
     ) -> Vec<Option<Argument>> {
-        if method.name() != "operator()" {
-            return Vec::new();
-        }
         let Some(class) = method.parent().map(Cursor::ty) else { return Vec::new() };
-        let Some(closure) = self.tree.closure(class) else { return Vec::new() };
+        let Some(closure) = self.tree.closure(class).filter(|_| method.name() == "operator()") else {
+            return Vec::new();
+        };
         let span = name.unwrap_or(self.span);
         let known =
             if is_made_here { self.names.captured.get(&class).cloned().unwrap_or_default() } else { Vec::new() };

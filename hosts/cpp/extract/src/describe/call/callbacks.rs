@@ -25,11 +25,10 @@ impl<'u> Describer<'_, 'u> {
     /// `may_call_anything` says that it has no model to tell what it does with function objects.
     pub fn library_callbacks(&mut self, call: &Call<'_, 'u>, may_call_anything: bool) -> Option<Pointer> {
         let (tree, span, calls) = (self.tree, call.span, call.model.and_then(|model| model.calls));
-        let types = || call.types();
-        let reachable: Vec<Type<'u>> = types().flat_map(|ty| tree.types.reachable(ty).to_vec()).collect();
+
         let calls_objects = may_call_anything || calls.is_some();
         let mut functions = Vec::new();
-        if reachable.iter().any(|&ty| tree.is_described(ty)) {
+        if call.types().any(|ty| tree.involves_program(ty)) {
             functions.extend(call.callee.iter().flat_map(|&callee| tree.callbacks(callee).to_vec()));
             // An aggregate is initialised with no constructor call, but its default member initialisers run.
             let aggregates =
@@ -46,11 +45,7 @@ impl<'u> Describer<'_, 'u> {
         let has_several = call.operands().filter(|operand| operand.at.is_some()).count() > 1;
         if may_call_anything && has_several {
             for operand in call.operands() {
-                let classes = tree.types.class_and_bases(operand.parameter.pointee_or_self());
-                let methods = classes
-                    .into_iter()
-                    .filter(|&class| tree.is_described(class))
-                    .flat_map(|class| tree.index.methods(class));
+                let methods = tree.methods_of(tree.types.class_and_bases(operand.parameter.pointee_or_self()));
                 functions.extend(methods.filter(|method| method.is_virtual() && method.argument_count() > 0));
             }
         }
@@ -83,23 +78,15 @@ impl<'u> Describer<'_, 'u> {
                 {
                     let others = self.pool(call.operands().filter(|other| !is_its_object(other)), results, span);
                     let is_made_here = object.node.is_some_and(|node| self.is_made_here(node));
-                    self.run(
-                        function,
-                        object.at.unwrap_or(pool),
-                        is_made_here,
-                        &mut |this, _, ty| this.argument_from_pool(others, ty, span),
-                        results,
-                        span,
-                    );
+                    self.run_on_pool(function, (object.at.unwrap_or(pool), is_made_here), others, results, span);
                 }
                 _ if function.is_constructor() && self.forward_to(call, function, receivers, results) => {}
                 _ => {
                     let makes = matches!(function.kind(), CXCursor_Constructor | CXCursor_FieldDecl)
                         || function.is_copy_or_move();
-                    let is_shared = |&class: &Type<'u>| {
-                        let payloads = call.operands().flat_map(|operand| tree.payloads(operand.parameter));
-                        !makes
-                            && payloads.into_iter().any(|payload| tree.types.class_and_bases(payload).contains(&class))
+                    let is_shared = |class: &Type<'u>| {
+                        let mut payloads = call.operands().flat_map(|operand| tree.payloads(operand.parameter));
+                        !makes && payloads.any(|payload| tree.types.class_and_bases(payload).contains(class))
                     };
                     let marked = class.filter(is_shared).map(|class| self.pointer_into_share(class, span));
                     let this = self.union([if makes { receivers } else { pool }].into_iter().chain(marked), span);
@@ -108,11 +95,8 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         if is_indirect {
-            self.push_call(
-                Symbol::ANY,
-                vec![Some(Argument::new(results, Passing::Result)), Some(Argument::new(pool, Passing::Address))],
-                span,
-            );
+            let arguments = [Argument::new(results, Passing::Result), Argument::new(pool, Passing::Address)];
+            self.push_call(Symbol::ANY, arguments.map(Some).into(), span);
         }
         if may_call_anything {
             let returned = self.load(results, span);
@@ -129,7 +113,7 @@ impl<'u> Describer<'_, 'u> {
     /// The arguments that the library can call, but whose bodies are its own and so aren't among the callbacks.
     fn library_function_objects<'n>(&self, call: &Call<'n, 'u>) -> Vec<(Operand<'n, 'u>, Type<'u>, Does)> {
         let (tree, mut found) = (self.tree, Vec::new());
-        for &operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
+        for &operand in call.spelled() {
             let mut pending = vec![operand.parameter.remove_cvref()];
             while let Some(ty) = pending.pop() {
                 let (shape, class) = (tree.types.shape(ty), ty.declaration().filter(|_| ty.is_class()));
@@ -144,7 +128,7 @@ impl<'u> Describer<'_, 'u> {
                     }
                     (Family::Modelled(Kind::Erased), _) => continue,
                     (Family::Modelled(_), Some(model)) => {
-                        let mut changed = model.changes.iter().chain(&model.fills);
+                        let mut changed = model.changed();
                         match (changed.clone().next(), model.flows.is_empty()) {
                             (None, true) => continue,
                             (None, false) => Does::GivePart,
@@ -174,20 +158,19 @@ impl<'u> Describer<'_, 'u> {
         let Some(shape) = call.object.map(|object| types.shape(object.parameter)) else { return false };
         let is_code = |ty: &Type<'u>| ty.refers_to_function() || types.is(*ty, Kind::Erased);
         shape.model.is_some_and(|model| shape.parts.iter().skip(1 + usize::from(model.is_map)).any(is_code))
-            && (shape.is(Kind::Container)
-                || shape.is(Kind::Unique)
+            && (shape.is_any(&[Kind::Container, Kind::Unique])
                 || shape.parts.get(1).is_some_and(|&adapted| types.is(adapted, Kind::Container)))
     }
 
     pub fn is_made_here(&self, node: &Node<'u>) -> bool {
-        let is_own_variable = |variable| self.names.variables.get(&variable).is_some_and(|value| value.owner.is_some());
         node.any(&|part| part.kind() == CXCursor_LambdaExpr && part.ty() == node.ty().remove_cvref())
-            || node.unwrapped().referenced().is_some_and(is_own_variable)
+            || node.unwrapped().referenced().and_then(|variable| self.names.object_of(variable)).is_some()
     }
 
     /// The functions that arguments name, and whether the call may run one that none names.
     fn function_arguments(&self, call: &Call<'_, 'u>, calls_objects: bool) -> (Vec<Cursor<'u>>, bool) {
         let (types, mut named, mut is_indirect) = (self.types, Vec::new(), false);
+        let model = |function: Cursor<'u>| self.tree.model(function, None, function.argument_count());
         let is_erasing = call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
         for (position, operand) in call.operands().enumerate().filter(|(_, operand)| operand.node.is_some()) {
             let is_code = |ty: Type<'u>| ty.refers_to_function() || types.is(ty, Kind::Erased);
@@ -197,24 +180,17 @@ impl<'u> Describer<'_, 'u> {
             });
             let function = inner.and_then(Node::named);
             let shape = types.shape(operand.parameter);
-            let is_wrapped = shape.family != Family::Class
-                && shape.family != Family::Closure
+            let is_wrapped = !matches!(shape.family, Family::Class | Family::Closure)
                 && shape.pointees.iter().any(|&pointee| is_code(pointee));
             let is_manipulator =
                 operand.parameter.refers_to_function() && call.model.is_some_and(|model| !model.runs.is_empty());
             match function.filter(|function| function.is_function()) {
                 Some(_) if is_erasing => {}
-                Some(function)
-                    if !function.is_standard()
-                        && self.tree.model(function, None, function.argument_count()).is_none() =>
-                {
-                    named.push(function)
-                }
+                Some(function) if !function.is_standard() && model(function).is_none() => named.push(function),
                 // A library's function that only looks at its arguments, or a manipulator of its own, adds nothing.
                 Some(function) => {
-                    let model = self.tree.model(function, None, function.argument_count());
                     is_indirect |=
-                        calls_objects && !model.is_some_and(|model| model.only_reads() && model.flows.is_empty());
+                        calls_objects && !model(function).is_some_and(|it| it.only_reads() && it.flows.is_empty())
                 }
                 None if position == 0 && self.keeps_function(call) => is_indirect = true,
                 None => {
@@ -245,18 +221,13 @@ impl<'u> Describer<'_, 'u> {
     /// A pointer to each place where the call may construct or assign an object.
     fn receivers(&mut self, call: &Call<'_, 'u>, own: Pointer) -> Pointer {
         let (types, span) = (self.types, call.span);
-        let owns_elements = |ty: Type<'u>| {
-            matches!(types.shape(ty).family, Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text))
-        };
+        let owns_elements = |ty: Type<'u>| types.is_any(ty, &[Kind::Container, Kind::Wrapper, Kind::Text]);
         let is_to_container = call.model.is_some() && call.object.is_some_and(|object| owns_elements(object.parameter));
         let is_factory = call.model.is_some_and(|model| model.copies.is_some());
         let arguments = if is_to_container || is_factory { &[][..] } else { &call.arguments };
-        let operands = call.object.iter().chain(arguments);
-        let places = operands
-            .filter_map(|operand| Some((operand.at?, operand.parameter)))
-            .chain(call.result.map(|at| (at, call.result_type)));
+        let operands = call.object.iter().chain(arguments).filter_map(|operand| Some((operand.at?, operand.parameter)));
         let mut pointers = vec![own];
-        for (at, ty) in places.collect::<Vec<_>>() {
+        for (at, ty) in operands.chain(call.result.map(|at| (at, call.result_type))) {
             let inside = self.inside(at, span);
             let is_constant = ty.pointee().is_some_and(Type::is_const);
             // What `make_shared` makes lies behind its result.
@@ -278,12 +249,9 @@ impl<'u> Describer<'_, 'u> {
         let built = self.built_by(call);
         let mut targets = built.iter().filter(|(target, _)| Some(target.remove_cvref()) == class);
         let (Some((_, given)), None) = (targets.next(), targets.next()) else { return false };
-        let parameters = constructor.ty().parameters();
-        if constructor.is_copy_or_move()
-            || !has_user_body(constructor)
-            || parameters.len() < given.len()
-            || given.is_empty()
-        {
+
+        let takes_them = !given.is_empty() && given.len() <= constructor.ty().parameters().len();
+        if constructor.is_copy_or_move() || !has_user_body(constructor) || !takes_them {
             return false;
         }
         let declared = constructor.parameters();
@@ -324,7 +292,7 @@ impl<'u> Describer<'_, 'u> {
             };
             this.argument(at, ty)
         };
-        self.run(constructor, receivers, false, &mut argument, own, span);
+        self.run(constructor, (receivers, false), &mut argument, own, span);
         true
     }
 
@@ -341,22 +309,26 @@ impl<'u> Describer<'_, 'u> {
                 self.construct_by_default(this, class, span)
             }
             _ if function.is_deleted() => {}
-            _ => self.run(
-                function,
-                this,
-                false,
-                &mut |this, _, ty| this.argument_from_pool(pool, ty, span),
-                results,
-                span,
-            ),
+            _ => self.run_on_pool(function, (this, false), pool, results, span),
         }
+    }
+
+    /// `this` comes with whether it is a closure that was made here.
+    pub fn run_on_pool(
+        &mut self,
+        function: Cursor<'u>,
+        this: (Pointer, bool),
+        pool: Pointer,
+        results: Pointer,
+        span: Span,
+    ) {
+        self.run(function, this, &mut |describer, _, ty| describer.argument_from_pool(pool, ty, span), results, span);
     }
 
     pub fn run(
         &mut self,
         function: Cursor<'u>,
-        this: Pointer,
-        is_made_here: bool,
+        (this, is_made_here): (Pointer, bool),
         argument: &mut dyn FnMut(&mut Self, usize, Type<'u>) -> Option<Argument>,
         results: Pointer,
         span: Span,
@@ -378,10 +350,8 @@ impl<'u> Describer<'_, 'u> {
             let held = self.load(result, span);
             self.store(results, Some(held), span);
             if let Some(referent) = ty.referent() {
-                self.push(
-                    Op::Copy { from: held, to: results, site: None, has_pointers: self.types.holds_pointers(referent) },
-                    span,
-                );
+                let has_pointers = self.types.holds_pointers(referent);
+                self.push(Op::Copy { from: held, to: results, site: None, has_pointers }, span);
                 // The library moves from a result that is an rvalue.
                 if ty.is_rvalue_reference() && !referent.is_const() {
                     self.push(Op::Move { from: held, to: results, ty: self.symbol(ty), has_pointers: false }, span);

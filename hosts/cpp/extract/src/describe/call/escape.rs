@@ -13,16 +13,8 @@ use crate::tree::{Cursor, Family, Node, Special, Type, Unread, overriders_of, sy
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
     fn escape_function(&mut self, function: Cursor<'u>, this: Pointer, is_made_here: bool, span: Span) {
-        let world = self.world;
         self.context.add_trait(Unread::PointsTo(symbol_of(function)));
-        self.run(
-            function,
-            this,
-            is_made_here,
-            &mut |this, _, ty| this.argument_from_pool(world, ty, span),
-            world,
-            span,
-        );
+        self.run_on_pool(function, (this, is_made_here), self.world, self.world, span);
     }
 
     /// A function that is called through a pointer has callers that no call shows.
@@ -45,33 +37,22 @@ impl<'u> Describer<'_, 'u> {
             return;
         }
         let class_and_bases = context.types.class_and_bases(class);
-        class_and_bases
-            .iter()
-            .filter(|&&class| context.tree.is_described(class))
-            .for_each(|&class| context.request(Work::Overrides(class)));
+        let described = class_and_bases.iter().filter(|&&class| context.tree.is_described(class));
+        described.for_each(|&class| context.request(Work::Overrides(class)));
         if !class_and_bases.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
             return;
         }
-        let methods = class_and_bases
-            .into_iter()
-            .flat_map(|class| context.tree.index.methods(class))
-            .filter(|method| !method.is_in_system_header());
-        let overriders = methods.filter(|&method| {
-            method.kind() != CXCursor_Destructor
-                && with_overridden(method).iter().any(|base| base.is_in_system_header())
-        });
-        for overrider in overriders.collect::<Vec<_>>() {
-            let world = self.world;
-            let arguments = overrider
-                .ty()
-                .parameters()
-                .into_iter()
-                .map(|ty| self.argument_from_pool(world, ty, span))
-                .collect::<Vec<_>>();
-            let arguments = [self.result_argument(world, overrider.ty().result()), self.this_argument(overrider, at)]
-                .into_iter()
-                .chain(arguments)
-                .collect();
+        let overrides_library = |&method: &Cursor<'u>| {
+            let is_own = !method.is_in_system_header() && method.kind() != CXCursor_Destructor;
+            is_own && with_overridden(method).iter().any(|base| base.is_in_system_header())
+        };
+        for overrider in
+            class_and_bases.into_iter().flat_map(|it| context.tree.index.methods(it)).filter(overrides_library)
+        {
+            let (world, ty) = (self.world, overrider.ty());
+            let given = Vec::from_iter(ty.parameters().into_iter().map(|ty| self.argument_from_pool(world, ty, span)));
+            let arguments =
+                [vec![self.result_argument(world, ty.result()), self.this_argument(overrider, at)], given].concat();
             self.push_call(context.callee(overrider, false), arguments, span);
         }
     }
@@ -87,9 +68,8 @@ impl<'u> Describer<'_, 'u> {
     ) {
         let context = self.context;
         context.add_erased_fact(into, || OwnershipFact::Owns(context.add_part_facts(ty)));
-        let holders = Vec::from_iter(
-            context.types.reachable(into).iter().copied().filter(|&it| context.types.is(it, Kind::Erased)),
-        );
+        let mut holders = self.types.reachable(into).to_vec();
+        holders.retain(|&it| self.types.is(it, Kind::Erased));
         if !holders.contains(&ty.remove_cvref()) && self.may_change_when_called(ty) {
             context.add_traits(holders.iter().map(|&holder| erases_state(self.symbol(holder))));
         }
@@ -104,9 +84,9 @@ impl<'u> Describer<'_, 'u> {
             for operator in context.tree.call_operators(class) {
                 self.escape_function(operator, this, is_made_here && is_itself, span);
                 if offers {
-                    [symbol_of(operator), overriders_of(operator)]
-                        .into_iter()
-                        .for_each(|it| context.add_trait(Unread::MovesInto(it)));
+                    context.add_traits(
+                        [symbol_of(operator), overriders_of(operator)].map(|it| Unread::MovesInto(it).symbol()),
+                    );
                 }
             }
         }
@@ -156,14 +136,12 @@ impl<'u> Describer<'_, 'u> {
         if reachable.contains(&from.remove_cvref()) {
             return;
         }
-        let has = |test: &dyn Fn(Type<'u>) -> bool| reachable.iter().any(|&ty| test(ty));
         // A thread, for one, keeps all that it is made from.
-        let keeps = has(&|ty| types.is(ty, Kind::Guard));
-        if keeps
-            || has(&|ty| {
-                types.is(ty, Kind::Erased) || types.is(ty, Kind::Shared) || types.shape(ty).family == Family::Unknown
-            })
-        {
+        let keeps = reachable.iter().any(|&ty| types.is(ty, Kind::Guard));
+        let erases = |&ty: &Type<'u>| {
+            matches!(types.shape(ty).family, Family::Modelled(Kind::Erased | Kind::Shared) | Family::Unknown)
+        };
+        if keeps || reachable.iter().any(erases) {
             self.erase(source, from, (holder, into), false, span);
         }
         if keeps {

@@ -38,7 +38,7 @@ impl<'u> Describer<'_, 'u> {
     fn writes_through_proxy(&self, model: &FunctionModel, class: Option<Type<'u>>, given: &[Type<'u>]) -> bool {
         let types = self.types;
         let is_proxy = |ty: Type<'u>| types.shape(ty).has_reference && types.is(ty, Kind::Wrapper);
-        let changed = Vec::from_iter(model.changes.iter().chain(&model.fills).map(|term| (term.operand, term.reach)));
+        let changed = Vec::from_iter(model.changed().map(|term| (term.operand, term.reach)));
         // `clear` only destroys what it has.
         let refilled = (model.refills && !given.is_empty()).then_some((Named::This, Reach::Object));
         changed.iter().copied().chain(refilled).any(|(operand, reach)| {

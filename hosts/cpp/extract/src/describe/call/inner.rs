@@ -25,22 +25,21 @@ impl<'u> Describer<'_, 'u> {
             !model.refills
                 && (model.copies == Some(Copies::Last) || (model.copies.is_some() && call.arguments.len() == 1))
         });
-        let offers = call.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference()).count();
-        (call.model.is_some() || call.is(Cursor::is_standard)) && (runs_program || !only_inserts || offers > 1)
+
+        (call.model.is_some() || call.is(Cursor::is_standard))
+            && (runs_program || !only_inserts || call.offered().count() > 1)
     }
 
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
     pub fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
-        if call.model.is_some() && call.is(Cursor::is_standard) {
-            for operand in &call.arguments {
-                if !operand.node.is_some_and(|node| self.is_address_in_container(node)) {
-                    self.note_step(operand.at, operand.parameter, call.span);
-                }
+        let is_standard = call.model.is_some() && call.is(Cursor::is_standard);
+        for operand in call.arguments.iter().filter(|_| is_standard) {
+            if !operand.node.is_some_and(|node| self.is_address_in_container(node)) {
+                self.note_step(operand.at, operand.parameter, call.span);
             }
         }
         // C's library keeps pointers to itself, as `strtok` does. C++'s keeps them in objects that a call has to be given.
-        let has_state = call.model.is_some() && !call.is(Cursor::is_standard);
-        if has_state {
+        if call.model.is_some() && !is_standard {
             self.may_use(self.world, call.span);
         }
         self.note_later_writes(call);
@@ -54,10 +53,8 @@ impl<'u> Describer<'_, 'u> {
             called_back.extend(callee.filter(|_| !inner.is_spelled).and_then(|callee| callee.symbol()));
         }
         if !called_back.is_empty() && self.offers_named_object(call) {
-            for function in called_back {
-                self.context.add_trait(Unread::MovesInto(function));
-                self.context.add_trait(Unread::PointsTo(function));
-            }
+            let traits = called_back.into_iter().flat_map(|it| [Unread::MovesInto(it), Unread::PointsTo(it)]);
+            self.context.add_traits(traits.map(Unread::symbol));
         }
         runs_program
     }
@@ -66,10 +63,12 @@ impl<'u> Describer<'_, 'u> {
     fn note_passed_shares(&mut self, call: &Call<'_, 'u>) {
         self.context.add_traits(self.lifetimes.passed_shares.drain(..));
         let types = self.types;
-        let callee = call.callee.filter(|_| !call.is_virtual).map(symbol_of);
+        let callee = || call.callee.filter(|_| !call.is_virtual).map(symbol_of);
         let shares =
             call.arguments.iter().map(|it| it.parameter).filter(|&ty| ty.is_class() && types.traits(ty).shares);
-        self.lifetimes.passed_shares.extend(shares.map(|ty| Share::outlives_call(callee.unwrap_or(types.symbol(ty)))));
+        self.lifetimes
+            .passed_shares
+            .extend(shares.map(|ty| Share::outlives_call(callee().unwrap_or(types.symbol(ty)))));
     }
 
     /// Whether `call` is of an algorithm, and none of its iterators may read or write a stream.
@@ -86,11 +85,11 @@ impl<'u> Describer<'_, 'u> {
     /// A share may get a deleter, and a stream a buffer, that some later call then uses without a sign.
     fn note_later_writes(&self, call: &Call<'_, 'u>) {
         let (context, types) = (self.context, self.types);
-        let involved = || call.types();
+
         if call.model.is_some_and(|model| model.calls == Some(Calls::Later))
-            && involved().any(|ty| types.is(ty, Kind::Shared))
+            && call.types().any(|ty| types.is(ty, Kind::Shared))
         {
-            let payloads = involved().flat_map(|ty| context.tree.payloads(ty)).map(destructors_behind);
+            let payloads = call.types().flat_map(|ty| context.tree.payloads(ty)).map(destructors_behind);
             payloads.chain([erased_destructors()]).for_each(|symbol| context.request(Work::ChangesAnything(symbol)));
         }
         let is_buffer = |ty: Type<'u>| {
@@ -103,11 +102,10 @@ impl<'u> Describer<'_, 'u> {
         if call.model.is_none()
             && call.is(Cursor::is_in_system_header)
             && call.arguments.iter().any(|it| it.at.is_some() && it.parameter.is_pointer() && is_buffer(it.parameter))
-            && involved().any(is_channel)
+            && call.types().any(is_channel)
         {
-            ["FILE", "std::basic_streambuf"]
-                .into_iter()
-                .for_each(|class| context.request(Work::ChangesAnything(library_overriders(class))));
+            context.request(Work::ChangesAnything(library_overriders("FILE")));
+            context.request(Work::ChangesAnything(library_overriders("std::basic_streambuf")));
         }
     }
 

@@ -14,21 +14,19 @@ use crate::tree::{CallForm, Capture, Cursor, Family, Mode, Node};
 impl<'u> Describer<'_, 'u> {
     pub fn note_invocations(&mut self, call: &Call<'_, 'u>) -> Option<()> {
         if let Some(object) = call.object.and_then(|object| self.function_object(object.node?))
-            && call.is(|callee| callee.name() == "operator()")
+            && call.name == "operator()"
         {
             self.invoke(object, Invoker::Once, call.span, false);
         }
         let objects = (0..).zip(&call.arguments).filter_map(|(at, it)| Some((at, self.function_object(it.node?)?)));
         let objects: Vec<(u16, &Node<'u>)> = objects.collect();
         for &(position, object) in &objects {
+            let slot = FIRST_PARAMETER as u16 + position;
             let invoker = match call.model {
-                None => Invoker::Callee(
-                    self.context.callee(call.callee?, call.is_virtual),
-                    FIRST_PARAMETER as u16 + position,
-                ),
+                None => Invoker::Callee(self.context.callee(call.callee?, call.is_virtual), slot),
                 Some(model) if model.calls != Some(Calls::Now) => continue,
                 Some(_) if position > 0 && self.is_algorithm(call) => Invoker::Often,
-                Some(_) if position == 0 && call.is(|callee| callee.name() == "invoke") => Invoker::Once,
+                Some(_) if position == 0 && call.name == "invoke" => Invoker::Once,
                 Some(_) => continue,
             };
             // Another function object might refill a variable between two calls of this one.
@@ -40,11 +38,8 @@ impl<'u> Describer<'_, 'u> {
     /// Whether it is a free function that starts with a range.
     fn is_algorithm(&self, call: &Call<'_, 'u>) -> bool {
         let shape = self.types.shape(call.arguments[0].parameter);
-        let is_range = matches!(
-            shape.family,
-            Family::Modelled(Kind::View | Kind::Container | Kind::Text) | Family::Pointer | Family::Array
-        );
-        call.object.is_none() && is_range
+        let is_plain = matches!(shape.family, Family::Pointer | Family::Array);
+        call.object.is_none() && (is_plain || shape.is_any(&[Kind::View, Kind::Container, Kind::Text]))
     }
 
     /// The lambda or the name that `node` gives, through any copies, casts and wrappings in a `std::function`.
@@ -56,10 +51,8 @@ impl<'u> Describer<'_, 'u> {
             CXCursor_CXXFunctionalCastExpr => self.function_object(node.expressions().next_back()?),
             _ => {
                 let form = CallForm::of_call(node).filter(|form| form.arity() == 1 && form.function.is_none())?;
-                let passes_it_on = form
-                    .callee
-                    .is_none_or(|callee| callee.is_constructor() || matches!(&*callee.name(), "move" | "forward"));
-                if passes_it_on { self.function_object(form.arguments[0]) } else { None }
+                let passes_it_on = |it: Cursor<'u>| it.is_constructor() || matches!(&*it.name(), "move" | "forward");
+                if form.callee.is_none_or(passes_it_on) { self.function_object(form.arguments[0]) } else { None }
             }
         }
     }
@@ -94,7 +87,7 @@ impl<'u> Describer<'_, 'u> {
     fn invoke(&mut self, object: &Node<'u>, invoker: Invoker, span: Span, with_references: bool) -> Option<()> {
         let variable = object.named();
         if let Some(parameter) = variable.filter(|variable| variable.kind() == CXCursor_ParmDecl) {
-            let at = self.names.variables.get(&parameter)?.at()?;
+            let at = self.names.address_of(parameter)?;
             self.push(Op::Hint(Hint::Invokes { at, invoker }), span);
             return Some(());
         }

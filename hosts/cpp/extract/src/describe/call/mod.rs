@@ -16,6 +16,7 @@ mod terms;
 
 use clang_sys::*;
 use operands::{Call, Operand};
+use sysm_base::Span;
 use sysm_facts::{Argument, Hint, Op, Passing, Pointer, SiteId, Symbol};
 use sysm_models::End;
 
@@ -40,15 +41,13 @@ impl<'u> Describer<'_, 'u> {
         let callees =
             node.expressions().map(Node::unwrapped).filter(|it| it.referenced().is_some_and(Cursor::is_function));
         callees.chain([node]).for_each(|name| self.mark_visited(name));
-        let model = self.model_for(&mut form, node);
+        let (model, name) = (self.model_for(&mut form, node), form.callee.map(Cursor::name).unwrap_or_default());
         match (form.callee, &form.arguments[..]) {
             // Before C++17 a temporary is still moved into place, by a construction that names no constructor.
             (None, [only]) if form.function.is_none() => return self.expression(only, destination),
             (None, _) if form.function.is_none() => return self.opaque(node),
-            (Some(callee), [list, source]) if let Some(value) = self.start_variadic(callee, list, source) => {
-                return value;
-            }
-            (Some(callee), [list]) if callee.name() == "__builtin_va_end" => {
+            (_, [list, source]) if let Some(value) = self.start_variadic(&name, list, source) => return value,
+            (_, [list]) if name == "__builtin_va_end" => {
                 self.operand(list);
                 return Value::default();
             }
@@ -75,21 +74,12 @@ impl<'u> Describer<'_, 'u> {
         let is_virtual = form.callee.is_some_and(Cursor::is_virtual)
             && (node.is_dynamic_call() || form.is_operator)
             && !form.has_exact_object();
-        let mut call = Call {
-            node,
-            span,
-            callee: form.callee,
-            is_virtual,
-            model,
-            object: None,
-            arguments: Vec::new(),
-            result: None,
-            result_type,
-            origins: Vec::new(),
-        };
+        let (callee, (object, arguments, result, origins)) = (form.callee, Default::default());
+        let mut call =
+            Call { node, span, callee, name, is_virtual, model, object, arguments, result, result_type, origins };
         let made =
             (call.is_construction() || result_type.is_class()).then(|| self.place_for(destination, node.ty(), node));
-        let may_be_unevaluated = call.is(|callee| UNEVALUATING.contains(&&*callee.name()));
+        let may_be_unevaluated = UNEVALUATING.contains(&&*call.name);
         let (first_alias, lent) = (self.pending.aliases.len(), self.lifetimes.lent.len());
         self.gaps.opaque_depth += u32::from(may_be_unevaluated);
         self.operands(&mut call, &form, made);
@@ -103,8 +93,7 @@ impl<'u> Describer<'_, 'u> {
         };
         let aliases = self.use_pending_aliases(first_alias, span);
         if call.model.is_some() || call.is(Cursor::is_in_system_header) {
-            let types = call.types();
-            self.context.note_aliasing_shares(types.filter(|ty| !ty.is_void()));
+            self.context.note_aliasing_shares(call.types().filter(|ty| !ty.is_void()));
         }
         let first_op = self.facts.position() as usize;
         self.overwrite_while_reading(&call);
@@ -127,7 +116,7 @@ impl<'u> Describer<'_, 'u> {
             aliases.into_iter().for_each(|at| self.may_use(at, span));
         }
         self.note_invocations(&call);
-        if call.is(attributes::never_returns) && !call.is_virtual {
+        if call.is(|callee| self.tree.never_returns(callee)) && !call.is_virtual {
             self.throw_from_expression(call.is(|callee| self.tree.is_conditional(callee)), span);
         }
         if let Some(made) = made {
@@ -166,21 +155,13 @@ impl<'u> Describer<'_, 'u> {
         // The shadow of an element has no parts of this kind.
         let owner = if container.shadow.is_none() { container.owner } else { None };
         let (shadow, is_read_by_destructor) = (Some(Shadow { at: part, owner }), container.is_read_by_destructor);
-        Some(Value {
-            name,
-            cast,
-            shadow,
-            is_read_by_destructor,
-            is_const,
-            is_const_field: is_const,
-            ..Value::object(at)
-        })
+        let element = Value { name, cast, shadow, is_read_by_destructor, ..Value::object(at) };
+        Some(Value { is_const, is_const_field: is_const, ..element })
     }
 
     /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.
-    fn start_variadic(&mut self, callee: Cursor<'u>, list: &Node<'u>, source: &Node<'u>) -> Option<Value> {
-        let (name, span) = (callee.name(), self.span_of(list));
-        let is_start = name == "__builtin_va_start";
+    fn start_variadic(&mut self, name: &str, list: &Node<'u>, source: &Node<'u>) -> Option<Value> {
+        let (is_start, span) = (name == "__builtin_va_start", self.span_of(list));
         if !is_start && name != "__builtin_va_copy" {
             return None;
         }
@@ -218,10 +199,8 @@ impl<'u> Describer<'_, 'u> {
         }
         let declared = callee.map(Cursor::parameters).unwrap_or_default();
         for (position, operand) in call.arguments.iter().enumerate() {
-            let mut argument = operand
-                .at
-                .and_then(|at| self.argument(at, operand.parameter))
-                .map(|argument| self.named(argument, operand, call));
+            let argument = operand.at.and_then(|at| self.argument(at, operand.parameter));
+            let mut argument = argument.map(|argument| self.named(argument, operand, call));
             if let Some(argument) = &mut argument {
                 if is_library && let Some(&parameter) = declared.get(position) {
                     self.apply_attributes(parameter, argument, call);
@@ -239,11 +218,9 @@ impl<'u> Describer<'_, 'u> {
                 }
             }
         }
-        // A body takes all that goes to its `...` in one more slot.
+
         if call.is(|callee| callee.ty().is_variadic() && !(is_library && callee.is_in_system_header())) {
-            let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + declared.len()));
-            let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), span);
-            arguments.push(Some(Argument::new(at, Passing::Address)));
+            self.join_variadic(&mut arguments, declared.len(), span);
         }
         if !call.is_construction()
             && let Some(callee) = callee
@@ -253,18 +230,13 @@ impl<'u> Describer<'_, 'u> {
             let is_made_here = object.value.is_new || object.value.owner.is_some();
             arguments.extend(self.captures(callee, at, is_made_here, Some(span)));
         }
-        for operand in call.operands().filter(|operand| operand.parameter.is_mutable_reference()) {
-            if !call.is(Cursor::is_standard) {
+        if !call.is(Cursor::is_standard) {
+            let object = call.object.iter().filter(|_| call.is(|it| !it.is_const_method()) && !call.is_construction());
+            for operand in call.operands().filter(|operand| operand.parameter.is_mutable_reference()).chain(object) {
                 self.sites.note_mutable_use(&mut self.facts, operand.value.owner);
             }
         }
-        let changes_object =
-            call.is(|callee| !callee.is_const_method() && !callee.is_standard()) && !call.is_construction();
-        if changes_object && let Some(object) = call.object {
-            self.sites.note_mutable_use(&mut self.facts, object.value.owner);
-        }
-        let is_move = call.is(|callee| callee.is_move());
-        let taken = if is_move { call.arguments.first() } else { None };
+        let taken = call.arguments.first().filter(|_| call.is(Cursor::is_move));
         if let Some(source) = taken {
             self.need(source.value, source.parameter, source.span);
         }
@@ -286,7 +258,7 @@ impl<'u> Describer<'_, 'u> {
             self.take(source.value, source.parameter, source.span);
         }
         // It may throw what it is given.
-        if is_library && call.is(attributes::never_returns) {
+        if is_library && call.is(|callee| self.tree.never_returns(callee)) {
             let objects = call.arguments.iter().filter(|operand| operand.parameter.remove_cvref().is_class());
             for at in objects.filter_map(|operand| operand.at) {
                 let thrown = self.load(at, span);
@@ -304,6 +276,13 @@ impl<'u> Describer<'_, 'u> {
             self.may_throw();
         }
         op
+    }
+
+    /// A body with `count` parameters takes all that goes to its `...` in one more slot.
+    fn join_variadic(&mut self, arguments: &mut Vec<Option<Argument>>, count: usize, span: Span) {
+        let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + count));
+        let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), span);
+        arguments.push(Some(Argument::new(at, Passing::Address)));
     }
 
     /// Lets what the callee is seen to do with `argument` count as done to the variable that `operand` names.
@@ -338,7 +317,7 @@ impl<'u> Describer<'_, 'u> {
         // A `lifetimebound` argument escapes if the result has no pointer to carry it, as an integer handle hasn't.
         let is_bound = attributes::has(parameter, "lifetimebound") && !call.is_construction();
         if (is_bound && !self.types.holds_pointers(call.result_type) && !call.result_type.is_reference())
-            || attributes::is_captured_elsewhere(parameter)
+            || self.tree.is_captured_elsewhere(parameter)
         {
             let kept = self.inside(argument.at, call.span);
             self.escape(Some(kept), call.span);
@@ -351,6 +330,8 @@ impl<'u> Describer<'_, 'u> {
         let copied: Vec<_> =
             call.arguments.iter().filter_map(|operand| Some((operand, operand.sink?, operand.node?))).collect();
         let sites = self.site_count();
+        let assigns = call.model.is_none() || matches!(&*call.name, "operator=" | "assign" | "insert_or_assign");
+        let may_assign = assigns && !call.is_construction();
         let own = if call.is(Cursor::is_copy_or_move) { call.object.and_then(|object| object.at) } else { None };
         self.unsequenced(copied.len(), false, |this, index| {
             let (operand, sink, node) = copied[index];
@@ -358,7 +339,7 @@ impl<'u> Describer<'_, 'u> {
             this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
             let site = this.site_count();
             this.copy(node, operand.value, to, sink);
-            if site < this.site_count() && may_assign(call) {
+            if site < this.site_count() && may_assign {
                 this.note_stake(SiteId(site as u32), node.ty(), None, None);
             }
         });
@@ -396,10 +377,4 @@ impl<'u> Describer<'_, 'u> {
         }
         self.library_may_throw(call);
     }
-}
-
-/// Whether the callee may copy an argument over an older value.
-fn may_assign(call: &Call<'_, '_>) -> bool {
-    let assigns = |callee: Cursor<'_>| matches!(&*callee.name(), "operator=" | "assign" | "insert_or_assign");
-    !call.is_construction() && (call.model.is_none() || call.is(assigns))
 }

@@ -1,6 +1,5 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
-use clang_sys::*;
 use sysm_facts::{Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Sum, Summary, Symbol, Target};
 use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
@@ -21,10 +20,8 @@ impl<'u> Describer<'_, 'u> {
         if popped.is_none() {
             self.use_operands(call, model);
         }
-        let extracted = call.arguments.get(1).filter(|text| {
-            let is_mutable = text.parameter.is_mutable_reference();
-            model.extracts && is_mutable && self.types.is(text.parameter, Kind::Text)
-        });
+        let is_text = |ty: Type<'u>| ty.is_mutable_reference() && self.types.is(ty, Kind::Text);
+        let extracted = call.arguments.get(1).filter(|text| model.extracts && is_text(text.parameter));
         let mut effects: Vec<Effect> = Vec::new();
         let results = self.library_callbacks(call, false);
         model.flows.iter().for_each(|flow| self.add_flow(call, flow, results.is_some(), &mut effects));
@@ -45,11 +42,8 @@ impl<'u> Describer<'_, 'u> {
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {
             // What is only made or refilled isn't read.
-            let passing = if call.is_construction() || model.refills || popped.is_some() {
-                Passing::Result
-            } else {
-                Passing::Mutable
-            };
+            let is_unread = call.is_construction() || model.refills || popped.is_some();
+            let passing = if is_unread { Passing::Result } else { Passing::Mutable };
             Some(self.exactly_typed(self.passed(object.at?, passing, object.parameter), object.parameter))
         }));
         let typed = |operand: &Operand<'_, 'u>| {
@@ -77,12 +71,8 @@ impl<'u> Describer<'_, 'u> {
             self.context.eligibility.advise_on_class(element, true);
         }
         for class in if self.only_walks_memory(call) { &[][..] } else { &model.runs } {
-            let streams: Vec<_> = call
-                .operands()
-                .filter(|operand| !self.types.is_leaf(operand.parameter))
-                .filter_map(|operand| operand.at)
-                .collect();
-            let streams = self.union(streams, span);
+            let streams = call.operands().filter(|operand| !self.body.types.is_leaf(operand.parameter));
+            let streams = self.union(streams.filter_map(|operand| operand.at), span);
             let reached = self.reach(streams, span);
             let key = self.context.key(class, Target::Registered(library_overriders(class)));
             self.call_on(key, reached, span);
@@ -96,21 +86,18 @@ impl<'u> Describer<'_, 'u> {
         if !call.is(Cursor::is_noexcept) {
             self.library_may_throw(call);
         }
-        for operand in call.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference()) {
+        for operand in call.offered() {
             if model.spares {
                 self.sites.note_written_move(operand.value.name, operand.value.cast, operand.parameter)
             } else {
                 self.take(operand.value, operand.parameter, operand.span)
             }
         }
-        if model.refills
-            && let Some(object) = call.object
-        {
+        let Some(object) = call.object else { return };
+        if model.refills {
             self.refill(object.value, object.parameter, call.node);
         }
-        if model.reserves
-            && let Some(object) = call.object
-        {
+        if model.reserves {
             self.sites.rooms.reserve(object.node, self.body.types.symbol(object.parameter));
         }
     }
@@ -118,7 +105,7 @@ impl<'u> Describer<'_, 'u> {
     /// Another unit may define a C function itself, as a test does to fake `time`, and the linker then takes that one.
     fn call_replacement(&mut self, call: &Call<'_, 'u>, arguments: &[Option<Argument>]) {
         let is_c = |callee: &Cursor<'u>| {
-            callee.parent().is_some_and(|it| it.kind() == CXCursor_LinkageSpec)
+            callee.is_in_linkage_block()
                 && call.model.is_some_and(|model| model.home.is_some())
                 && callee.definition().is_none()
                 && !callee.is_standard()
@@ -126,21 +113,17 @@ impl<'u> Describer<'_, 'u> {
         let Some(callee) = call.callee.filter(is_c) else { return };
         let mut arguments = arguments.to_vec();
         if callee.ty().is_variadic() {
-            let rest = arguments.split_off(arguments.len().min(FIRST_PARAMETER + callee.argument_count()));
-            let at = self.union(rest.into_iter().flatten().map(|argument| argument.at), call.span);
-            arguments.push(Some(Argument::new(at, Passing::Address)));
+            self.join_variadic(&mut arguments, callee.argument_count(), call.span);
         }
-        let key = self.context.key(&callee.name(), Target::Registered(symbol_of(callee)));
+        let key = self.context.key(&call.name, Target::Registered(symbol_of(callee)));
         self.push_call(key, arguments, call.span);
     }
 
     /// Whether the call is a method or an operator of a library value type, which has no side effects beyond memory.
     fn only_handles_values(&self, call: &Call<'_, 'u>) -> bool {
         use Kind::{Container, Shared, Text, Unique, View, Wrapper};
-        let is_value = |operand: &Operand<'_, 'u>| {
-            let family = self.types.shape(operand.parameter).family;
-            matches!(family, Family::Modelled(Text | Container | Wrapper | View | Unique | Shared))
-        };
+        let is_value =
+            |it: &Operand<'_, 'u>| self.types.is_any(it.parameter, &[Text, Container, Wrapper, View, Unique, Shared]);
         match &call.object {
             Some(object) => is_value(object),
             None => call.is(Cursor::is_operator) && call.arguments.iter().all(is_value),
@@ -155,12 +138,8 @@ impl<'u> Describer<'_, 'u> {
             let holder = call.holder();
             let is_letter =
                 |ty: Type<'u>| holder.remove_cvref().template_arguments().first() == Some(&ty.remove_cvref());
-            let letters = value
-                .remove_cvref()
-                .template_arguments()
-                .first()
-                .copied()
-                .filter(|_| types.is(value, Kind::View) || types.is(value, Kind::Text));
+            let first = value.remove_cvref().template_arguments().first().copied();
+            let letters = first.filter(|_| types.is_any(value, &[Kind::View, Kind::Text]));
             let letters = letters.or(value.remove_cvref().element()).or(value.pointee()).unwrap_or(value);
             let mut parts = types.shape(holder).parts.clone().into_iter().chain([holder]);
             (types.is(holder, Kind::Text) && is_letter(letters))
@@ -182,11 +161,9 @@ impl<'u> Describer<'_, 'u> {
         });
         // A set runs its comparison, which may be the program's.
         let calls_back = || {
-            let reachable = Vec::from_iter(call.operands().map(|operand| types.reachable(operand.parameter)));
-            let mut reachable = reachable.iter().flat_map(|types| types.iter().copied());
             let is_written = |function: &Cursor<'u>| !function.is_function() || has_user_body(*function);
             self.keeps_function(call)
-                || (reachable.any(|ty| self.tree.is_described(ty))
+                || (call.operands().any(|operand| self.tree.involves_program(operand.parameter))
                     && call.callee.is_some_and(|callee| self.tree.callbacks(callee).iter().any(is_written)))
         };
         let has_obstacle = call.operands().any(|operand| types.traits(operand.parameter).is_custom());
@@ -233,17 +210,14 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Write { at: reached, ty: Symbol::ANY }, call.span);
         }
         self.push_call(Symbol::ANY, arguments, call.span);
-        call.arguments
-            .iter()
-            .filter(|operand| operand.parameter.is_rvalue_reference())
-            .for_each(|operand| self.take(operand.value, operand.parameter, operand.span));
+        call.offered().for_each(|operand| self.take(operand.value, operand.parameter, operand.span));
         self.may_observe_shares(call.span);
         self.may_throw();
     }
 
     /// Says which operands need their values, for alarms.
     fn use_operands(&mut self, call: &Call<'_, 'u>, model: &FunctionModel) {
-        let name = call.callee.map(Cursor::name).unwrap_or_default();
+        let name = &*call.name;
         let filled: Vec<Node> =
             model.fills.iter().flat_map(|&term| self.places(call, term)).map(|(node, _)| node).collect();
         let object = if call.is_construction() || model.refills { None } else { call.object };
@@ -257,9 +231,9 @@ impl<'u> Describer<'_, 'u> {
             let may_be_empty = filled.contains(&Node::Argument(slot as u16, Level::Exact))
                 || (model.spares && ty.is_rvalue_reference())
                 || self.only_takes_address(call, model, slot);
-            if is_pointer && slot == THIS && matches!(&*name, "operator*" | "operator->" | "operator[]") {
+            if is_pointer && slot == THIS && matches!(name, "operator*" | "operator->" | "operator[]") {
                 self.need_pointer(operand.value, ty, span);
-            } else if self.only_asks_state(call.node, &name, ty) {
+            } else if self.only_asks_state(call.node, name, ty) {
                 // A move changes neither whether a wrapper has a value, nor which.
             } else if (model.tests && slot == THIS) || (is_pointer && !ty.is_rvalue_reference()) {
                 // Code that tests for null allows for a moved-from value.
@@ -281,10 +255,10 @@ impl<'u> Describer<'_, 'u> {
         let Some(object) = call.object else { return };
         let Some(node) = object.node else { return };
         let shape = self.types.shape(object.parameter);
-        let fills_wrapper = matches!(&*name, "operator=" | "emplace")
+        let fills_wrapper = matches!(name, "operator=" | "emplace")
             && shape.is(Kind::Wrapper)
             && call.arguments.iter().map(|each| each.parameter.remove_cvref()).eq(shape.parts.iter().copied());
-        let next = match &*name {
+        let next = match name {
             "operator++" if shape.is(Kind::View) => self.sum(node).map(|position| position.plus(1)),
             _ => fills_wrapper.then(|| Sum::default().plus(1)),
         };
@@ -294,10 +268,8 @@ impl<'u> Describer<'_, 'u> {
     /// Whether the call only takes the address of the argument in `slot`, as `std::tie` does, so that it may yet be
     /// refilled.
     fn only_takes_address(&self, call: &Call<'_, 'u>, model: &FunctionModel, slot: usize) -> bool {
-        let is_mutable = call
-            .arguments
-            .get(slot.wrapping_sub(FIRST_PARAMETER))
-            .is_some_and(|operand| operand.parameter.is_mutable_reference());
+        let is_mutable =
+            slot != THIS && call.in_slot(slot).is_some_and(|operand| operand.parameter.is_mutable_reference());
         let wraps = |flow: &Flow| {
             flow.target.operand == Named::Result && flow.sources.iter().any(|source| source.reach == Reach::Address)
         };
@@ -365,8 +337,7 @@ impl<'u> Describer<'_, 'u> {
         });
         let mut passed = Vec::new();
         if !is_algorithm && !has_keys {
-            let sources = model.sources();
-            passed.extend(sources.flat_map(|source| self.subjects(call, source.operand)));
+            passed.extend(model.sources().flat_map(|source| self.subjects(call, source.operand)));
         }
         let mut operands = self.subjects(call, Named::Arguments);
         if is_algorithm {
@@ -378,21 +349,19 @@ impl<'u> Describer<'_, 'u> {
             let is_text = slot.is_pointer && slot.ty.pointee().is_some_and(Type::is_byte);
             // A C function that names the type of an object reads or writes it.
             let is_typed = slot.ty.pointee().is_some_and(|pointee| !pointee.is_void())
-                && call.is(|callee| {
-                    callee.parent().is_some_and(|it| it.kind() == CXCursor_LinkageSpec) && !callee.ty().is_variadic()
-                });
+                && call.is(|callee| callee.is_in_linkage_block() && !callee.ty().is_variadic());
             let is_passed =
                 passed.iter().any(|other| matches!(other, TermRoot::Slot(other) if other.index == slot.index));
             let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
+            let reachable = types.reachable(slot.ty);
+            let is_held = |ty: Type<'u>| {
+                reachable
+                    .iter()
+                    .any(|&it| it.pointee().map(Type::remove_cvref) == Some(ty) || types.shape(it).parts.contains(&ty))
+            };
             let walks_addresses = is_algorithm
                 && types.shape(slot.ty).family != Family::Class
-                && types.reachable(slot.ty).iter().skip(1).any(|&ty| {
-                    is_address(ty)
-                        && types.reachable(slot.ty).iter().any(|outer| {
-                            outer.pointee().map(Type::remove_cvref) == Some(ty)
-                                || types.shape(*outer).parts.contains(&ty)
-                        })
-                });
+                && reachable[1..].iter().any(|&ty| is_address(ty) && is_held(ty));
             let levels: &[Level] = match slot.is_pointer {
                 true if walks_addresses => &[Level::Next],
                 true if !is_text && !is_typed && !is_passed && !is_algorithm => &[Level::Inside],
@@ -406,20 +375,17 @@ impl<'u> Describer<'_, 'u> {
     /// Adds the model's writes, and destroys what the changed objects own. Returns whether that may have side effects.
     fn add_changes(&mut self, call: &Call<'_, 'u>, model: &FunctionModel, effects: &mut Vec<Effect>) -> bool {
         let (tree, mut has_side_effects) = (self.tree, false);
-        let mut changed: Vec<_> =
-            model.changes.iter().chain(&model.fills).flat_map(|&term| self.places(call, term)).collect();
-
-        changed.retain(|&(node, slot)| {
-            slot.is_none_or(|slot| slot.is_writable || !matches!(node, Node::Argument(_, Level::Exact)))
-        });
-        for (at, slot) in changed {
+        for (at, slot) in Vec::from_iter(model.changed().flat_map(|&term| self.places(call, term))) {
             let Some(slot) = slot else {
                 has_side_effects = true;
                 effects.push(Effect::Write { at, ty: Symbol::ANY });
                 continue;
             };
-            let (shape, is_own) =
-                (tree.types.shape(slot.ty), matches!(at, Node::Argument(_, Level::Exact)) || slot.is_pointer);
+            let is_exact = matches!(at, Node::Argument(_, Level::Exact));
+            if is_exact && !slot.is_writable {
+                continue;
+            }
+            let (shape, is_own) = (tree.types.shape(slot.ty), is_exact || slot.is_pointer);
             let is_typed = is_own || shape.is_smart_pointer() || shape.is(Kind::Stream);
             let ty = slot.ty.pointee_or_self();
             effects.push(Effect::Write { at, ty: if is_typed { tree.types.written(ty) } else { Symbol::ANY } });
@@ -427,15 +393,11 @@ impl<'u> Describer<'_, 'u> {
             if is_own && shape.is(Kind::Stream) {
                 effects.push(Effect::Write { at: Node::Argument(slot.index, Level::Next), ty: tree.types.written(ty) });
             }
-            let operand = if slot.index == THIS as u16 {
-                call.object
-            } else {
-                call.arguments.get((slot.index as usize).wrapping_sub(FIRST_PARAMETER)).copied()
-            };
+
             if call.is_construction() || shape.is(Kind::Stream) {
                 continue;
             }
-            let Some(at) = operand.and_then(|operand| operand.at) else { continue };
+            let Some(at) = call.in_slot(slot.index.into()).and_then(|operand| operand.at) else { continue };
             has_side_effects |=
                 tree.types.reachable(slot.ty).iter().any(|&ty| tree.code(ty, Special::Destroy).may_read());
             if is_own && !shape.is(Kind::View) {
@@ -466,18 +428,13 @@ impl<'u> Describer<'_, 'u> {
         } else {
             return;
         };
-        let converts = model.flows.iter().any(|flow| flow.sources.iter().any(|source| source.is_converted));
+        let converts = model.sources().any(|source| source.is_converted);
         let may_forget_type = types.is(ty, Kind::Shared);
         if model.calls != Some(Calls::Later) && !converts && !may_forget_type {
             return;
         }
         let holder = self.inside(holder, span);
-        for (operand, at) in call
-            .arguments
-            .iter()
-            .filter(|operand| operand.node.is_some())
-            .filter_map(|operand| Some((operand, operand.at?)))
-        {
+        for (operand, at) in call.spelled().filter_map(|operand| Some((operand, operand.at?))) {
             if model.calls == Some(Calls::Later) && !operand.parameter.is_pointer() {
                 let is_made_here = operand.node.is_some_and(|node| self.is_made_here(node));
                 self.erase(at, operand.parameter, (holder, ty), is_made_here, span);
@@ -490,15 +447,10 @@ impl<'u> Describer<'_, 'u> {
         }
         // The last share may be destroyed by code that doesn't know the type of its object.
         for ty in call.types() {
-            let payload = if ty.is_pointer() {
-                ty.pointee()
-            } else if types.shape(ty).is_smart_pointer() {
-                types.shape(ty).parts.first().copied()
-            } else {
-                None
-            };
-            let Some(payload) = payload else { continue };
-            if self.tree.code(payload, Special::Destroy).may_read() {
+            let owned = types.shape(ty).parts.first().copied().filter(|_| types.shape(ty).is_smart_pointer());
+            if let Some(payload) = (if ty.is_pointer() { ty.pointee() } else { owned })
+                && self.tree.code(payload, Special::Destroy).may_read()
+            {
                 self.context.request(Work::ErasedDestructor(payload.remove_cvref()));
             }
         }

@@ -4,7 +4,7 @@ use sysm_base::Span;
 use sysm_facts::Pointer;
 use sysm_models::FunctionModel;
 
-use crate::body::Origin;
+use crate::body::{FIRST_PARAMETER, Origin, THIS};
 use crate::describe::Value;
 use crate::eligible::Sink;
 use crate::tree::{Cursor, Node, Type};
@@ -31,6 +31,7 @@ pub(in crate::describe) struct Call<'n, 'u> {
     pub span: Span,
     /// `None` for a call through a pointer.
     pub callee: Option<Cursor<'u>>,
+    pub name: String,
     pub is_virtual: bool,
     pub model: Option<&'u FunctionModel>,
     /// For a construction, this is the new object.
@@ -65,6 +66,20 @@ impl<'n, 'u> Call<'n, 'u> {
 
     pub fn parameters(&self) -> Vec<Type<'u>> {
         self.arguments.iter().map(|argument| argument.parameter).collect()
+    }
+
+    /// The arguments that are passed as rvalue references.
+    pub fn offered(&self) -> impl Iterator<Item = &Operand<'n, 'u>> {
+        self.arguments.iter().filter(|operand| operand.parameter.is_rvalue_reference())
+    }
+
+    pub fn in_slot(&self, slot: usize) -> Option<&Operand<'n, 'u>> {
+        if slot == THIS { self.object.as_ref() } else { self.arguments.get(slot.checked_sub(FIRST_PARAMETER)?) }
+    }
+
+    /// All the arguments but the default ones.
+    pub fn spelled(&self) -> impl Iterator<Item = &Operand<'n, 'u>> {
+        self.arguments.iter().filter(|operand| operand.node.is_some())
     }
 
     /// Those of its operands and of its result.

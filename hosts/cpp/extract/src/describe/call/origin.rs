@@ -1,7 +1,6 @@
 //! Where the arguments and the result of a call come from and go to. A change to the callee's signature needs its own
 //! proof at each call, and these hidden sites are what is proved.
 
-use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
 
@@ -9,7 +8,7 @@ use super::operands::Call;
 use crate::body::{Crossing, FIRST_PARAMETER, Origin};
 use crate::describe::{Describer, Value};
 use crate::eligible::Sink;
-use crate::tree::{Node, Type, symbol_of};
+use crate::tree::{Node, Type, may_be_xvalue, new_object, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
     pub fn may_change(&self, call: &Call<'_, 'u>, position: usize) -> bool {
@@ -23,68 +22,21 @@ impl<'u> Describer<'_, 'u> {
         let Some(node) = call.arguments[position].node.map(Node::unwrapped) else { return Origin::Unknown };
         let (ty, span) = (node.ty(), self.span_of(node));
         if let Some((_, source)) = self.pending.copy.take().filter(|&(copy, _)| std::ptr::eq(copy, node)) {
-            let is_own = |(op, _): &(Op, Span)| match *op {
-                Op::Copy { site: Some(site), to, .. }
-                    if site.index() >= first && Some(to) == call.arguments[position].at =>
-                {
-                    Some(site)
-                }
+            let own_ops = self.facts.function().ops.iter().rev().take_while(|(_, own)| span.covers(*own));
+            let sites = own_ops.filter_map(|(op, _)| match *op {
+                Op::Copy { site, to, .. } if Some(to) == call.arguments[position].at => site,
                 _ => None,
-            };
-            let copies = self
-                .facts
-                .function()
-                .ops
-                .iter()
-                .rev()
-                .take_while(|(_, own)| span.covers(*own))
-                .filter_map(is_own)
-                .collect();
+            });
+            let copies = sites.filter(|site| site.index() >= first).collect();
             let Some(from) = source.at() else { return Origin::Unknown };
             let during = self.hidden_alias(object, ty, from, span);
             return Origin::Named { copies, during, before: self.read_before_call(call, position, from) };
         }
-        match self.new_object(node) {
+        match new_object(node) {
             Some(made) => Origin::New { by: makers(made) },
             // Any other way to make it from a named object, such as a cast or a conversion to a base, isn't analysed.
             None => Origin::Fixed,
         }
-    }
-
-    pub fn is_new_object(&self, node: &Node<'u>) -> bool {
-        self.new_object(node.unwrapped()).is_some()
-    }
-
-    /// The expression that makes a temporary, which a reference would be bound to in place of `node`.
-    fn new_object<'n>(&self, node: &'n Node<'u>) -> Option<&'n Node<'u>> {
-        let is_copy_or_move =
-            |part: &Node<'u>| part.referenced().is_some_and(|callee| callee.is_function() && callee.is_copy_or_move());
-        let may_be_elided = node.kind() == CXCursor_CallExpr && (is_copy_or_move(node) || node.referenced().is_none());
-        let made = match node.expressions().next() {
-            Some(source) if may_be_elided => source.unwrapped(),
-            _ => node,
-        };
-        (self.is_prvalue(made, node.ty()) && !(made.kind() == CXCursor_CallExpr && is_copy_or_move(made)))
-            .then_some(made)
-    }
-
-    fn is_prvalue(&self, node: &Node<'u>, ty: Type<'u>) -> bool {
-        let gives_value = || node.referenced().is_some_and(|it| it.is_function() && !it.ty().result().is_reference());
-        let is_copy =
-            |part: &Node<'u>| part.unwrapped().referenced().is_some_and(|it| it.is_function() && it.is_copy_or_move());
-        node.ty().remove_cvref() == ty.remove_cvref()
-            && match node.kind() {
-                CXCursor_CallExpr => gives_value(),
-                CXCursor_InitListExpr => {
-                    node.expressions().count() != 1 || node.children[0].ty().remove_cvref() != ty.remove_cvref()
-                }
-                CXCursor_CXXFunctionalCastExpr => true,
-                // An arm that is copied is a temporary either way, since the other arm is one.
-                CXCursor_ConditionalOperator => {
-                    node.children[1..].iter().any(|arm| self.is_prvalue(arm.unwrapped(), ty) || is_copy(arm))
-                }
-                _ => false,
-            }
     }
 
     /// An argument for a const reference, which might become a value or lose its `const`.
@@ -106,17 +58,15 @@ impl<'u> Describer<'_, 'u> {
     fn may_be_rvalue(&self, call: &Call<'_, 'u>, value: Value, node: &Node<'u>) -> bool {
         let is_conversion = call.is_construction() && self.span_of(node).covers(call.span);
         let is_result = self.follows_return_or_throw(call.span) || !self.is_spelled_out(node);
-        value.cast.is_some() || gives_rvalue(node) || (is_conversion && is_result)
+        value.cast.is_some() || may_be_xvalue(node) || (is_conversion && is_result)
     }
 
     /// A reference to `source` that is used just before the call, if another operand may have effects.
     fn read_before_call(&mut self, call: &Call<'_, 'u>, position: usize, source: Pointer) -> Option<SiteId> {
         let own = call.arguments[position];
-        let others = call
-            .operands()
-            .filter_map(|other| other.node)
-            .filter(|&node| own.node.is_none_or(|own| !std::ptr::eq(own, node)));
-        let others_only_read = others.into_iter().all(|node| self.tree.only_reads(node, false));
+        let is_harmless =
+            |node: &Node<'u>| own.node.is_some_and(|own| std::ptr::eq(own, node)) || self.tree.only_reads(node, false);
+        let others_only_read = call.operands().filter_map(|other| other.node).all(is_harmless);
         (!others_only_read).then(|| self.alias_until_call(own.parameter, source, own.span))
     }
 
@@ -159,11 +109,10 @@ impl<'u> Describer<'_, 'u> {
         let site = self.site(source, span, node.unwrapped().cursor, Sink::Other)?;
         self.sites.as_supposed(site);
         self.push(Op::Copy { from: at, to, site: Some(site), has_pointers: false }, span);
-        for other in call.operands().filter(|other| other.node.is_none_or(|other| !std::ptr::eq(other, node))) {
-            if let Some(at) = other.at {
-                let reached = self.reach(at, span);
-                self.may_use(reached, span);
-            }
+        let others = call.operands().filter(|other| other.node.is_none_or(|other| !std::ptr::eq(other, node)));
+        for at in others.filter_map(|other| other.at) {
+            let reached = self.reach(at, span);
+            self.may_use(reached, span);
         }
         // A parameter by value is made among the other operands, in any order.
         if self.may_be_rvalue(call, value, node) {
@@ -208,18 +157,6 @@ impl<'u> Describer<'_, 'u> {
         };
         self.pending.borrows_results = true;
         self.sites.add_crossing(call.callee, Crossing { op, slot: 0, origin });
-    }
-}
-
-fn gives_rvalue(node: &Node<'_>) -> bool {
-    let node = node.unwrapped();
-    match node.kind() {
-        CXCursor_MemberRefExpr | CXCursor_ArraySubscriptExpr => {
-            let is_whole = |it: &&Node<'_>| it.unwrapped().ty().is_class() || it.unwrapped().ty().element().is_some();
-            node.expressions().filter(is_whole).any(gives_rvalue)
-        }
-        CXCursor_DeclRefExpr | CXCursor_UnaryOperator => false,
-        _ => node.referenced().filter(|it| it.is_function()).is_none_or(|it| it.ty().result().is_rvalue_reference()),
     }
 }
 

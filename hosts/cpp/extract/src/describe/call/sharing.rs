@@ -14,30 +14,17 @@ impl<'u> Describer<'_, 'u> {
         let holder = call.holder();
         let (shape, operands) = (types.shape(holder), || call.operands().map(|operand| operand.parameter));
         if model.counts_shares || model.watches_shares {
-            let watched = [holder, call.result_type]
-                .into_iter()
-                .flat_map(|ty| ty.remove_cvref().template_arguments().into_iter().take(1));
-            watched.for_each(|ty| {
-                context.add_object_fact(
-                    ty,
-                    if model.counts_shares { OwnershipFact::Counted } else { OwnershipFact::Noticed },
-                )
-            });
+            let fact = if model.counts_shares { OwnershipFact::Counted } else { OwnershipFact::Noticed };
+            let watched = [holder, call.result_type].map(|ty| ty.remove_cvref().template_arguments().first().copied());
+            watched.into_iter().flatten().for_each(|ty| context.add_object_fact(ty, fact));
         }
         let is_factory = model.flows.iter().any(|flow| flow.target.operand == Named::New);
-        for operand in call.arguments.iter().filter(|operand| operand.node.is_some()) {
-            // A factory such as `make_shared` forwards its arguments to the new object.
-            let made = match shape.parts.first() {
-                Some(&payload) if is_factory => payload,
-                _ => holder,
-            };
-            self.note_adoption(made, operand.parameter, operand.node);
-        }
+        // A factory such as `make_shared` forwards its arguments to the new object.
+        let made = shape.parts.first().copied().filter(|_| is_factory).unwrap_or(holder);
+        call.spelled().for_each(|operand| self.note_adoption(made, operand.parameter, operand.node));
         // With a pointer to a member, the library looks into a share itself.
         if operands().any(|ty| types.reachable(ty).iter().any(|part| part.kind() == CXType_MemberPointer)) {
-            operands()
-                .flat_map(|ty| context.tree.payloads(ty))
-                .for_each(|ty| context.add_pointee_fact(ty, OwnershipFact::Noticed));
+            operands().for_each(|ty| context.add_payload_facts(ty, OwnershipFact::Noticed));
         }
         match shape.parts.first() {
             Some(&payload) if shape.is(Kind::Shared) && is_factory => context.adopt_new(payload),
@@ -69,7 +56,7 @@ impl<'u> Describer<'_, 'u> {
         let is_open = call.is_virtual && call.is(Cursor::is_in_system_header);
         let fact = if is_open { OwnershipFact::Noticed } else { OwnershipFact::SeenBy(key) };
         for ty in call.types() {
-            self.tree.payloads(ty).into_iter().for_each(|payload| self.context.add_pointee_fact(payload, fact));
+            self.context.add_payload_facts(ty, fact);
             if ty == call.result_type || ty.pointee().is_some_and(|pointee| !pointee.is_const()) {
                 self.context.add_erased_fact(ty, || fact);
             }

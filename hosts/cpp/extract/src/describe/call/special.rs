@@ -7,9 +7,9 @@ use sysm_models::Kind;
 
 use super::operands::Call;
 use crate::describe::{Describer, Destination, Value};
-use crate::eligible::{Sink, object_named, outlasts_parameters};
+use crate::eligible::{Sink, outlasts_parameters};
 use crate::tree::{
-    CallForm, Cursor, Family, Node, Receiver, Special, Type, field_initialiser, has_user_body, is_closure,
+    CallForm, Cursor, Family, Node, Receiver, Special, Type, field_initialiser, has_user_body, is_closure, object_named,
 };
 
 impl<'u> Describer<'_, 'u> {
@@ -112,15 +112,10 @@ impl<'u> Describer<'_, 'u> {
                 self.may_use(self.world, span);
             }
         }
-        let is_same = value
-            .name
-            .zip(target.name)
-            .map_or(value.name == target.name, |(one, other)| self.are_spelled_alike(one, other));
-        if is_move && value.cast.is_some() && is_same {
-            // A self-move leaves an unspecified value, as any other move does.
-            if let Some(node) = object.node() {
-                self.need_named(node.unwrapped());
-            }
+        // A self-move leaves an unspecified value, as any other move does.
+        let is_same = || value.name.map(|it| self.spelling(it)) == target.name.map(|it| self.spelling(it));
+        if let Some(node) = object.node().filter(|_| is_move && value.cast.is_some() && is_same()) {
+            self.need_named(node.unwrapped());
         }
         if let Some(from) = value.at()
             && types.traits(class).direct_parts.iter().any(|&part| types.shape(part).has_reference)
@@ -142,7 +137,7 @@ impl<'u> Describer<'_, 'u> {
         if is_class { self.run_destructors(at, ty, &code, span) } else { self.destroy(at, ty, span) }
     }
 
-    /// The same for objects at `at` of any type that `ty` involves.
+    /// Destroys the objects at `at`, of any type that `ty` points to.
     pub fn destroy_all(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
         let shape = self.types.shape(ty);
         for pointee in shape.pointees.iter().map(|pointee| pointee.pointee().unwrap_or(*pointee)) {

@@ -34,13 +34,8 @@ impl<'u> Describer<'_, 'u> {
             let operand = call.arguments.get(position).filter(|operand| operand.at.is_some())?;
             let (ty, is_exact) = (operand.parameter, operand.sink.is_some_and(|sink| sink != Sink::Doubtful));
             let is_writable = ty.pointee().is_some_and(|pointee| !pointee.is_const());
-            Some(TermRoot::Slot(Slot {
-                index: (FIRST_PARAMETER + position) as u16,
-                ty,
-                is_pointer: ty.is_pointer(),
-                is_writable,
-                is_exact,
-            }))
+            let index = (FIRST_PARAMETER + position) as u16;
+            Some(TermRoot::Slot(Slot { index, ty, is_pointer: ty.is_pointer(), is_writable, is_exact }))
         };
         let own = |index: usize, ty, is_writable| {
             TermRoot::Slot(Slot { index: index as u16, ty, is_pointer: false, is_writable, is_exact: false })
@@ -66,10 +61,9 @@ impl<'u> Describer<'_, 'u> {
         let types = self.types;
         let of_slot = |slot: Slot<'u>| {
             let shape = types.shape(slot.ty);
-            let owns_all = matches!(
-                shape.family,
-                Family::Modelled(Kind::Container | Kind::Wrapper | Kind::Text) | Family::Pointer | Family::Array
-            ) && !types.may_borrow(slot.ty);
+            let is_owner = shape.is_any(&[Kind::Container, Kind::Wrapper, Kind::Text]);
+            let owns_all =
+                (is_owner || matches!(shape.family, Family::Pointer | Family::Array)) && !types.may_borrow(slot.ty);
             let levels: &[Level] = match (term.reach, slot.is_pointer) {
                 (Reach::Object, false) if slot.is_writable || !slot.ty.is_reference() => &[Level::Exact],
                 (Reach::Pointee, true) if slot.is_writable => &[Level::Inside],
@@ -121,28 +115,20 @@ impl<'u> Describer<'_, 'u> {
             };
             let owns_elements = at == Node::Fresh || (is_own_object && !types.is(target_type, Kind::View));
             let parts = if owns_elements { types.shape(target_type).parts.clone() } else { Vec::new() };
-            let elements: Vec<Type<'u>> = parts
-                .into_iter()
-                .flat_map(|part| types.traits(part).direct_parts.clone())
-                .filter(|ty| ty.is_pointer())
-                .collect();
+            let mut elements =
+                Vec::from_iter(parts.into_iter().flat_map(|part| types.traits(part).direct_parts.clone()));
+            elements.retain(|ty| ty.is_pointer());
             let result = target.filter(|slot| slot.index == 0 && is_own_object).map(|slot| slot.ty);
             for &source in &flow.sources {
+                let has_address =
+                    flow.sources.iter().any(|it| it.operand == source.operand && it.reach == Reach::Address);
+                let is_range = matches!(source.reach, Reach::Pointee | Reach::Beyond);
                 for subject in self.subjects(call, source.operand) {
                     let values = match subject {
                         TermRoot::Other(node) => vec![node],
                         // An element is taken as it is, and not as a range of others.
-                        TermRoot::Slot(slot)
-                            if matches!(source.reach, Reach::Pointee | Reach::Beyond)
-                                && elements.contains(&slot.ty.remove_cvref()) =>
-                        {
-                            Vec::new()
-                        }
+                        TermRoot::Slot(slot) if is_range && elements.contains(&slot.ty.remove_cvref()) => Vec::new(),
                         TermRoot::Slot(slot) => {
-                            let has_address = flow
-                                .sources
-                                .iter()
-                                .any(|other| other.operand == source.operand && other.reach == Reach::Address);
                             let levels = source_levels(source, slot, borrows, result, has_address);
                             levels.into_iter().map(|level| Node::Argument(slot.index, level)).collect()
                         }
@@ -161,9 +147,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// Whether `ty` is what the iterator `outer` wraps, and not what it points to.
     fn is_iterator(&self, ty: Type<'u>, outer: Type<'u>) -> bool {
-        let name = |ty: Type<'u>| ty.remove_cvref().declaration().map(|class| self.tree.qualified_name(class));
         self.types.is(ty, Kind::View)
-            && name(outer).as_deref() == Some("std::reverse_iterator")
+            && self.tree.is_named(outer, "std::reverse_iterator")
             && outer.remove_cvref().template_arguments() == [ty]
     }
 }

@@ -51,11 +51,7 @@ impl<'u> Describer<'_, 'u> {
                     // With brace elision, an inner aggregate takes any number of elements.
                     is_aligned &= slot
                         .is_some_and(|slot| self.slots(slot, 1).is_empty() || self.tree.is_named(slot, "std::pair"));
-                    let into = match slot {
-                        Some(slot) if is_aligned => slot,
-                        _ => ty,
-                    };
-                    self.converted(element, into, parts);
+                    self.converted(element, slot.filter(|_| is_aligned).unwrap_or(ty), parts);
                 }
             }
             self.may_throw();
@@ -85,13 +81,13 @@ impl<'u> Describer<'_, 'u> {
     /// The types of the first `count` things that a list initialises, where that is plain from the type.
     fn slots(&self, ty: Type<'u>, count: usize) -> Vec<Type<'u>> {
         let shape = self.types.shape(ty);
-        let is_array = || self.tree.is_named(ty, "std::array");
+
         match shape.family {
             Family::Array => shape.parts.repeat(count),
             Family::Modelled(Kind::Wrapper) if self.tree.is_named(ty, "std::pair") => {
                 ty.remove_cvref().template_arguments()
             }
-            Family::Modelled(Kind::Wrapper) if is_array() => shape.parts.repeat(count),
+            Family::Modelled(Kind::Wrapper) if self.tree.is_named(ty, "std::array") => shape.parts.repeat(count),
             Family::Class if shape.bases.is_empty() && shape.constructors.is_empty() => {
                 ty.remove_cvref().fields().into_iter().map(Cursor::ty).collect()
             }
@@ -127,18 +123,10 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Move { from: source, to: parts, ty: self.symbol(from), has_pointers: false }, span);
         }
         // Any constructor of the target's parts may run, and any conversion of the element's.
-        let made = tree.types.traits(into).direct_parts.clone();
-        let constructors =
-            made.iter().filter(|&&part| tree.is_described(part)).flat_map(|&part| tree.index.methods(part));
-        let constructors = constructors.filter(|method| method.is_constructor() && !method.is_deleted());
-        let conversions = tree
-            .types
-            .class_and_bases(from)
-            .into_iter()
-            .filter(|&class| tree.is_described(class))
-            .flat_map(|class| tree.index.methods(class));
-        let code: Vec<_> =
-            constructors.chain(conversions.filter(|method| method.kind() == CXCursor_ConversionFunction)).collect();
+        let own = tree.methods_of(tree.types.traits(into).direct_parts.clone());
+        let constructors = own.filter(|method| method.is_constructor() && !method.is_deleted());
+        let others = tree.methods_of(tree.types.class_and_bases(from));
+        let code = Vec::from_iter(constructors.chain(others.filter(|it| it.kind() == CXCursor_ConversionFunction)));
         if !code.is_empty() {
             self.sites.constants.keep(value.subject());
             let inside = self.inside(source, span);

@@ -78,12 +78,8 @@ impl<'u> Describer<'_, 'u> {
         }
         if from.is_class() && to.is_class() {
             let at = self.address(value, from, span);
-            return Value {
-                category: Category::Object(self.reinterpret(at, from, to, span)),
-                is_base: true,
-                is_new: false,
-                ..value
-            };
+            let category = Category::Object(self.reinterpret(at, from, to, span));
+            return Value { category, is_base: true, is_new: false, ..value };
         }
         if to.is_void() || (from.is_class() && to.kind() == CXType_Bool) {
             if let Some(at) = value.at()

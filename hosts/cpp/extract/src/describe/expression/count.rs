@@ -8,17 +8,10 @@ use crate::describe::Describer;
 use crate::tree::{CallForm, Cursor, Node, Type};
 
 /// The methods after which a container has an element.
+#[rustfmt::skip]
 const ADDING: &[&str] = &[
-    "push",
-    "push_back",
-    "push_front",
-    "emplace",
-    "emplace_back",
-    "emplace_front",
-    "emplace_hint",
-    "insert",
-    "insert_or_assign",
-    "try_emplace",
+    "push", "push_back", "push_front", "emplace", "emplace_back", "emplace_front", "emplace_hint", "insert",
+    "insert_or_assign", "try_emplace",
 ];
 const MAKING: &[&str] = &["make_unique", "make_shared", "allocate_shared", "make_optional"];
 
@@ -32,7 +25,7 @@ impl<'u> Describer<'_, 'u> {
     fn has_count(&self, ty: Type<'u>) -> bool {
         let shape = self.types.shape(ty);
         let is_adaptor = ["std::queue", "std::stack", "std::priority_queue"].map(|it| self.tree.is_named(ty, it));
-        self.may_be_null(ty) || shape.is(Kind::Container) || shape.is(Kind::Text) || is_adaptor.contains(&true)
+        self.may_be_null(ty) || shape.is_any(&[Kind::Container, Kind::Text]) || is_adaptor.contains(&true)
     }
 
     /// The name of the library's method that `call` calls on an object with a count, and that object.

@@ -45,7 +45,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// `&each == &range.back()`, or `std::holds_alternative<T>(v)`.
     pub fn idiom(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
-        if let Some(variant) = self.only_argument_of(node, "std::holds_alternative") {
+        if let Some(variant) = self.arguments_of(node, "std::holds_alternative").and_then(|all| all.first().copied()) {
             let name = self.spelling(Span::new(self.span_of(node).start, self.span_of(variant).start));
             return Some((Sum::of(self.number(variant)?).plus(-self.literal(name)), Comparison::Equal));
         }
@@ -65,15 +65,8 @@ impl<'u> Describer<'_, 'u> {
     }
 
     fn arguments_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<Vec<&'n Node<'u>>> {
-        if !self.has_moves {
-            return None;
-        }
-        let form = CallForm::of_call(call)?;
+        let form = self.has_moves.then(|| CallForm::of_call(call))??;
         (&*self.tree.qualified_name(form.callee?) == name).then_some(form.arguments)
-    }
-
-    fn only_argument_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<&'n Node<'u>> {
-        self.arguments_of(call, name)?.first().copied()
     }
 
     /// Describes a condition of the form `std::exchange(flag, value)`, and gives what it tests.

@@ -34,10 +34,7 @@ impl<'u> Describer<'_, 'u> {
         {
             self.mark_all_visited(Span::new(span.start, self.span_of(body).start.max(span.start)));
         }
-        self.tree
-            .call_operators(node.ty())
-            .into_iter()
-            .for_each(|operator| self.context.request(Work::Definition(operator)));
+        self.tree.call_operators(node.ty()).into_iter().for_each(|it| self.context.request(Work::Definition(it)));
         Value::new_object(at)
     }
 
@@ -76,11 +73,8 @@ impl<'u> Describer<'_, 'u> {
         if capture.mode == Mode::Reference {
             return Some(from);
         }
-        let is_class = ty.remove_cvref().is_class() && !ty.remove_cvref().is_pod();
-        let site = match capture.listed {
-            Some(name) if is_class => self.site(Value { shadow: None, ..value }, name, variable, Sink::Other),
-            _ => None,
-        };
+        let name = capture.listed.filter(|_| ty.is_non_pod_class());
+        let site = name.and_then(|name| self.site(Value { shadow: None, ..value }, name, variable, Sink::Other));
         match site {
             Some(site) => {
                 self.sites.as_capture(&mut self.facts, site);
@@ -90,10 +84,8 @@ impl<'u> Describer<'_, 'u> {
             None => {}
         }
         self.run_copies_and_moves(from, parts, &self.tree.code(ty, Special::CopyOrMove), span);
-        let copy = match site {
-            Some(site) if !may_depend_on_const => self.consider_capture(variable, from, site, lambda),
-            _ => None,
-        };
+        let copy =
+            site.filter(|_| !may_depend_on_const).and_then(|site| self.consider_capture(variable, from, site, lambda));
         self.store(parts, copy, span);
         let to = self.union([parts].into_iter().chain(copy), span);
         self.as_parts(|this| this.note_copy(capture.listed.unwrap_or(span), ty, to, true));

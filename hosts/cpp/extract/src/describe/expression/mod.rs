@@ -67,6 +67,11 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// Initialises something that lasts from the full expression `node`.
+    pub fn define_at(&mut self, at: Pointer, ty: Type<'u>, node: &Node<'u>) {
+        self.full_expression(|this| this.initialise(at, ty, node, Sink::Stored));
+    }
+
     /// Where to make an object of type `ty`.
     pub fn place_for(&mut self, destination: Option<Destination>, ty: Type<'u>, node: &Node<'u>) -> Destination {
         destination.unwrap_or_else(|| Destination { at: self.temporary(ty, self.span_of(node)), sink: Sink::Other })
@@ -113,24 +118,7 @@ impl<'u> Describer<'_, 'u> {
             {
                 self.explicit_cast(node, inner, destination)
             }
-            (CXCursor_CXXThrowExpr, thrown) => {
-                thrown.iter().for_each(|thrown| self.note_result(thrown));
-                thrown
-                    .iter()
-                    .for_each(|thrown| self.initialise(self.world, thrown.ty().remove_cvref(), thrown, Sink::Other));
-                self.may_observe_shares(span);
-                for thrown in thrown
-                    .iter()
-                    .map(|it| it.ty().remove_cvref())
-                    .filter(|&ty| self.tree.code(ty, Special::Destroy).may_read())
-                {
-                    self.context.request(Work::ThrownDestructor(thrown));
-                }
-                // If nothing catches it, the terminate handler runs before any variable ends.
-                self.may_use(self.world, span);
-                self.throw_from_expression(false, span);
-                Value::default()
-            }
+            (CXCursor_CXXThrowExpr, thrown) => self.throw_expression(thrown.first(), span),
             (CXCursor_CXXNewExpr, _) => self.new_expression(node),
             (CXCursor_CXXDeleteExpr, [operand]) => self.delete_expression(operand, span),
             (CXCursor_CXXTypeidExpr, _) => {
@@ -139,20 +127,13 @@ impl<'u> Describer<'_, 'u> {
                 self.anything(node.ty())
             }
             // `sizeof`, `alignof` and `noexcept` evaluate nothing.
-            (
-                CXCursor_UnaryExpr
-                | CXCursor_SizeOfPackExpr
-                | CXCursor_ConceptSpecializationExpr
-                | CXCursor_RequiresExpr,
-                _,
-            ) => {
-                if !node.children.iter().any(|operand| operand.ty().kind() == CXType_VariableArray)
-                    && node.integer().is_some()
-                {
-                    // A macro may put its argument in a `sizeof` so as to leave it out of this build.
-                    if self.is_spelled_out(node) {
-                        self.mark_all_visited(span);
-                    }
+            (CXCursor_UnaryExpr | CXCursor_SizeOfPackExpr, _)
+            | (CXCursor_ConceptSpecializationExpr | CXCursor_RequiresExpr, _) => {
+                let is_constant =
+                    node.children.iter().all(|it| it.ty().kind() != CXType_VariableArray) && node.integer().is_some();
+                // A macro may put its argument in a `sizeof` so as to leave it out of this build.
+                if is_constant && self.is_spelled_out(node) {
+                    self.mark_all_visited(span);
                 }
                 Value::default()
             }
@@ -195,13 +176,13 @@ impl<'u> Describer<'_, 'u> {
 
     fn conditional(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
         let (ty, span) = (node.ty(), self.span_of(node));
-        let arms = self.conditional_arms(node, |this, arm| match this.expression(arm, destination) {
+        let arms = self.conditional_arms(node, |this, arm| {
+            let value = this.expression(arm, destination);
             // Afterwards it isn't known which arm was moved from, so the move is recorded here.
-            value if value.cast.is_some() && destination.is_some() => {
+            if destination.is_some() {
                 this.take(value, ty, span);
-                value
             }
-            value => value,
+            value
         });
         let arms = arms.into_iter().filter(|arm| arm.category != Category::NoPointee).collect::<Vec<_>>();
         if arms.iter().all(|arm| arm.at().is_some()) && (arms.len() == 2 || ty.is_class()) {
@@ -241,8 +222,7 @@ impl<'u> Describer<'_, 'u> {
     fn new_expression(&mut self, node: &Node<'u>) -> Value {
         let (span, made) = (self.span_of(node), node.ty().pointee_or_self());
         let mut parts: Vec<&Node<'u>> = node.expressions().collect();
-        let element =
-            |ty: Type<'u>| std::iter::successors(Some(ty), |ty| ty.element()).last().unwrap_or(ty).remove_cvref();
+        let element = |ty: Type<'u>| ty.innermost().remove_cvref();
         let initialiser =
             parts.pop_if(|last| element(last.ty()) == element(made) || last.kind() == CXCursor_InitListExpr);
         let allocation = self.allocate(self.symbol(made), Storage::Heap, span);
@@ -278,6 +258,21 @@ impl<'u> Describer<'_, 'u> {
         }
         self.may_observe_shares(span);
         Value::address(Some(at))
+    }
+
+    fn throw_expression(&mut self, thrown: Option<&Node<'u>>, span: Span) -> Value {
+        if let Some(thrown) = thrown {
+            self.note_result(thrown);
+            self.initialise(self.world, thrown.ty().remove_cvref(), thrown, Sink::Other);
+        }
+        self.may_observe_shares(span);
+        if let Some(ty) = thrown.map(Node::ty).filter(|&ty| self.tree.code(ty, Special::Destroy).may_read()) {
+            self.context.request(Work::ThrownDestructor(ty.remove_cvref()));
+        }
+        // If nothing catches it, the terminate handler runs before any variable ends.
+        self.may_use(self.world, span);
+        self.throw_from_expression(false, span);
+        Value::default()
     }
 
     fn delete_expression(&mut self, operand: &Node<'u>, span: Span) -> Value {

@@ -18,10 +18,11 @@ impl<'u> Describer<'_, 'u> {
 
     pub fn name(&mut self, node: &Node<'u>) -> Value {
         let Some(declaration) = node.referenced() else { return self.anything(node.ty()) };
-        let name = Some(self.span_of(node));
+        let (span, ty) = (self.span_of(node), node.ty());
+        let name = Some(span);
         self.mark_visited(node);
         if let Some(storable) = self.sites.storable.get(&declaration) {
-            self.may_use(storable.at, self.span_of(node));
+            self.may_use(storable.at, span);
         }
         // The tree lists no instantiation of a template's variable.
         if let Some(variable) =
@@ -34,7 +35,7 @@ impl<'u> Describer<'_, 'u> {
         match self.names.variables.get(&declaration) {
             Some(&value) => Value { name, ..value },
             None if declaration.is_function() => {
-                self.note_address_taken(declaration, self.span_of(node));
+                self.note_address_taken(declaration, span);
                 Value::default()
             }
             None if matches!(declaration.kind(), CXCursor_EnumConstantDecl | CXCursor_NonTypeTemplateParameter) => {
@@ -42,30 +43,27 @@ impl<'u> Describer<'_, 'u> {
             }
             // A library's tag, such as `std::ignore`, has nothing to read or to store in.
             None if declaration.is_standard()
-                && node.ty().is_const()
-                && node.ty().is_pod()
-                && node.ty().is_class()
-                && node.ty().fields().is_empty() =>
+                && ty.is_const()
+                && ty.is_pod()
+                && ty.is_class()
+                && ty.fields().is_empty() =>
             {
-                Value::object(self.scratch(self.span_of(node)))
+                Value::object(self.scratch(span))
             }
             None if declaration.has_global_storage() && declaration.ty().is_class() && !declaration.ty().is_pod() => {
-                let (span, ty) = (self.span_of(node), declaration.ty());
-                let field = self.facts.field(Field::new(
-                    self.context.object_symbol(declaration),
-                    &declaration.name(),
-                    self.symbol(ty),
-                ));
                 let world = self.facts.borrow(Object::WORLD, span);
-                Value { name, is_const: ty.is_const(), ..Value::object(self.follow(world, Path::Field(field), span)) }
+                Value {
+                    name,
+                    is_const: declaration.ty().is_const(),
+                    ..Value::object(self.named_part(world, declaration, span))
+                }
             }
             None => {
                 // A variable that was declared where the tree doesn't show it may refer to any other.
-                let is_constant = node.ty().is_const() && node.ty().is_non_pointer_scalar();
-                self.gaps.has_unknown_code |=
-                    is_local(declaration) && !is_constant && !node.ty().is_non_pointer_scalar();
+                let is_constant = ty.is_const() && ty.is_non_pointer_scalar();
+                self.gaps.has_unknown_code |= is_local(declaration) && !is_constant && !ty.is_non_pointer_scalar();
                 let is_fixed = is_constant && !declaration.ty().is_reference() && declaration.initialiser().is_some();
-                let at = if is_fixed { self.scratch(self.span_of(node)) } else { self.world };
+                let at = if is_fixed { self.scratch(span) } else { self.world };
                 Value { name, ..Value::object(at) }
             }
         }
@@ -108,9 +106,7 @@ impl<'u> Describer<'_, 'u> {
                 Value { name: object.name.map(|_| span), ..value }
             }
             Some(other)
-                if other.kind() == CXCursor_VarDecl
-                    || other.kind() == CXCursor_EnumConstantDecl
-                    || other.is_static_method() =>
+                if matches!(other.kind(), CXCursor_VarDecl | CXCursor_EnumConstantDecl) || other.is_static_method() =>
             {
                 node.expressions().for_each(|object| self.discard(object));
                 self.anything(node.ty())
@@ -144,15 +140,17 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// The address of a field in `whole`, or of a global variable in the world.
+    fn named_part(&mut self, whole: Pointer, part: Cursor<'u>, span: Span) -> Pointer {
+        let field =
+            self.facts.field(Field::new(self.context.object_symbol(part), &part.name(), self.symbol(part.ty())));
+        self.follow(whole, Path::Field(field), span)
+    }
+
     /// The address of `field` in the object at `whole`.
     pub fn field(&mut self, whole: Pointer, field: Cursor<'u>, span: Span) -> Pointer {
         let Some(union) = field.parent().filter(|owner| owner.kind() == CXCursor_UnionDecl) else {
-            let field = self.facts.field(Field::new(
-                self.context.object_symbol(field),
-                &field.name(),
-                self.types.symbol(field.ty()),
-            ));
-            return self.follow(whole, Path::Field(field), span);
+            return self.named_part(whole, field, span);
         };
         let inside = self.inside(whole, span);
         // What is stored as a pointer may be read as a number, and the other way round.

@@ -53,9 +53,12 @@ impl<'u> Describer<'_, 'u> {
                 Some(Sum::default().plus(node.integer()?))
             }
             (CXCursor_DeclRefExpr, ..) if is_constant => Some(Sum::default().plus(node.integer()?)),
-            (CXCursor_BinaryOperator, [left, right], operator @ (CXBinaryOperator_Add | CXBinaryOperator_Sub)) => Some(
-                self.sum(left)?.plus_times(if operator == CXBinaryOperator_Add { 1 } else { -1 }, self.sum(right)?),
-            ),
+            (CXCursor_BinaryOperator, [left, right], CXBinaryOperator_Add) => {
+                Some(self.sum(left)?.plus_times(1, self.sum(right)?))
+            }
+            (CXCursor_BinaryOperator, [left, right], CXBinaryOperator_Sub) => {
+                Some(self.sum(left)?.plus_times(-1, self.sum(right)?))
+            }
             // The operand has been incremented or decremented by now.
             (CXCursor_UnaryOperator, [operand], _) if let Some(back) = step_back(node) => {
                 Some(self.sum(operand)?.plus(back))
@@ -95,9 +98,7 @@ impl<'u> Describer<'_, 'u> {
         }
         let (mut named, mut is_followed) = (Vec::new(), true);
         node.walk(&mut |part| match (part.kind(), part.referenced()) {
-            (CXCursor_DeclRefExpr, Some(variable))
-                if let Some(at) = self.names.variables.get(&variable).and_then(|value| value.at()) =>
-            {
+            (CXCursor_DeclRefExpr, Some(variable)) if let Some(at) = self.names.address_of(variable) => {
                 let shape = self.types.shape(variable.ty());
                 named.push((at, variable.ty().remove_cvref().is_pointer() || shape.is_smart_pointer()));
             }
@@ -129,7 +130,7 @@ impl<'u> Describer<'_, 'u> {
     pub fn path(&mut self, node: &Node<'u>) -> Option<Pointer> {
         let named = node.unwrapped().referenced()?;
         match node.unwrapped().kind() {
-            CXCursor_DeclRefExpr => self.names.variables.get(&named)?.at(),
+            CXCursor_DeclRefExpr => self.names.address_of(named),
             CXCursor_MemberRefExpr if named.kind() == CXCursor_FieldDecl && !named.ty().is_reference() => {
                 let owner = match node.unwrapped().expressions().next() {
                     None => self.names.this?.at()?,
@@ -190,7 +191,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub fn number_of_variable(&mut self, variable: Cursor<'u>, is_count: bool) -> Option<u32> {
-        let at = self.names.variables.get(&variable)?.at()?;
+        let at = self.names.address_of(variable)?;
         let key = (variable.name(), vec![at], is_count);
         Some(self.conditions.known.get(&key).copied().unwrap_or_else(|| self.new_number(key, vec![at])))
     }
@@ -203,9 +204,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// An `==` or a `!=` of the library's between an object and null, a string and a literal, or two iterators.
     fn compared_objects(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
-        let callee = node
-            .referenced()
-            .filter(|callee| self.has_moves && node.kind() == CXCursor_CallExpr && callee.is_standard())?;
+        let callee = node.callee().filter(|callee| self.has_moves && callee.is_standard())?;
         let comparison = match &*callee.name() {
             "operator==" => Comparison::Equal,
             "operator!=" => Comparison::Unequal,
@@ -225,8 +224,7 @@ impl<'u> Describer<'_, 'u> {
 
     fn position(&mut self, iterator: &Node<'u>) -> Option<Sum> {
         let iterator = iterator.unwrapped();
-        let callee =
-            iterator.referenced().filter(|callee| iterator.kind() == CXCursor_CallExpr && callee.is_standard());
+        let callee = iterator.callee().filter(|callee| callee.is_standard());
         match (&*callee.map(Cursor::name).unwrap_or_default(), &iterator.children[..]) {
             (_, [copied]) if callee.is_some_and(Cursor::is_copy_constructor) => self.position(copied),
             ("next", [_, from, step]) if step.is_default_argument() => Some(self.position(from)?.plus(1)),

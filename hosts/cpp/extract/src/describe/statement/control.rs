@@ -32,10 +32,9 @@ impl<'u> Describer<'_, 'u> {
     pub fn branch(&mut self, node: &Node<'u>) {
         let parts = &node.children[..];
         let in_head = match self.head_of(node) {
-            Some((head, _)) => parts
-                .iter()
-                .take_while(|part| self.span_of(part).start < head.end && self.span_of(part).start > head.start)
-                .count(),
+            Some((head, _)) => {
+                parts.iter().take_while(|it| (head.start + 1..head.end).contains(&self.span_of(it).start)).count()
+            }
             None => {
                 let first = parts.iter().position(|part| part.is_expression()).unwrap_or(0);
                 // In a macro, `if (a; b) c;` looks like `if (a) b; else c;`.
@@ -78,9 +77,7 @@ impl<'u> Describer<'_, 'u> {
                     _ => self.facts.branch(case),
                 }
             }
-            pending.extend(
-                part.children.iter().filter(|inner| inner.kind() != CXCursor_SwitchStmt && !inner.is_expression()),
-            );
+            pending.extend(part.children.iter().filter(|it| it.kind() != CXCursor_SwitchStmt && !it.is_expression()));
         }
         self.facts.jump(default.unwrap_or(after));
         self.control.breaks.push(self.exit_to(after));
@@ -140,24 +137,17 @@ impl<'u> Describer<'_, 'u> {
         };
         head[..condition].iter().for_each(|part| self.statement(part));
         let (test, step) = (&head[condition..step], &head[step..]);
-        self.repeat(
-            node,
-            body,
-            |this, after| this.loop_test(test, false, after),
-            |this, _| step.iter().for_each(|part| this.statement(part)),
-        );
+        let take_step = |this: &mut Self, _| step.iter().for_each(|part| this.statement(part));
+        self.repeat(node, body, |this, after| this.loop_test(test, false, after), take_step);
     }
 
     /// libclang skips the statement before the `;` in the head of a `switch` or of a loop over a range.
     pub fn note_unvisited_head(&mut self, node: &Node<'u>) {
-        match self.head_of(node) {
-            Some((head, semicolons)) if semicolons.len() > 1 => {
-                self.gaps.has_unknown_code |= self.subject.is_in_system_header();
-                self.change_anything(head);
-                self.gaps.skipped_heads.push(Span::new(head.start, semicolons[0]));
-                self.may_refill_named(Span::new(head.start, semicolons[0]));
-            }
-            _ => {}
+        if let Some((head, semicolons)) = self.head_of(node).filter(|(_, semicolons)| semicolons.len() > 1) {
+            self.gaps.has_unknown_code |= self.subject.is_in_system_header();
+            self.change_anything(head);
+            self.gaps.skipped_heads.push(Span::new(head.start, semicolons[0]));
+            self.may_refill_named(Span::new(head.start, semicolons[0]));
         }
     }
 

@@ -10,13 +10,8 @@ use crate::eligible::Sink;
 use crate::tree::{Cursor, Family, Node, Type, has};
 
 impl<'u> Describer<'_, 'u> {
-    /// `is_alone` says that the variable has its statement to itself.
-    pub fn declare(&mut self, node: &Node<'u>, is_alone: bool) {
-        self.declare_as(node, is_alone, None);
-    }
-
-    /// The same, where a reference is known to name `referent`.
-    pub fn declare_as(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
+    /// `is_alone` says that the variable has its statement to itself. A reference may be known to name `referent`.
+    pub fn declare(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
         let is_decomposed = node.kind() == CXCursor_UnexposedDecl && node.expressions().next().is_some();
         // A local class's functions are described by themselves.
         if node.is_class() {
@@ -30,9 +25,8 @@ impl<'u> Describer<'_, 'u> {
         let initialiser = if has_initialiser { node.expressions().next_back() } else { None };
         let (ty, span) = (node.ty(), self.span_of(node));
         // The length of an array may be any expression.
-        for length in node.expressions().filter(|&length| {
-            ty.kind() == CXType_VariableArray && initialiser.is_none_or(|value| !std::ptr::eq(value, length))
-        }) {
+        let lengths = node.expressions().filter(|_| ty.kind() == CXType_VariableArray);
+        for length in lengths.filter(|&length| initialiser.is_none_or(|value| !std::ptr::eq(value, length))) {
             self.full_expression(|this| this.discard(length));
         }
         if node.has_global_storage() {
@@ -40,7 +34,7 @@ impl<'u> Describer<'_, 'u> {
             let skipped = self.facts.label();
             self.facts.branch(skipped);
             if let Some(value) = initialiser {
-                self.full_expression(|this| this.initialise(this.world, ty, value, Sink::Stored));
+                self.define_at(self.world, ty, value);
             }
             return self.facts.place(skipped);
         }
@@ -142,9 +136,9 @@ impl<'u> Describer<'_, 'u> {
         let (whole, shape, fields) = (self.names.variables[&node.cursor], tree.types.shape(ty), ty.fields());
         let Some(at) = whole.at() else { return };
         // The calls of a `get` of the program's aren't in the tree.
-        let has_free_getter =
-            tree.index.named("get").iter().any(|get| get.kind() == CXCursor_FunctionTemplate && get.class().is_none());
-        let has_getter = shape.family == Family::Class && (tree.declares(ty, "get") || has_free_getter);
+        let is_free = |get: &Cursor<'u>| get.kind() == CXCursor_FunctionTemplate && get.class().is_none();
+        let has_getter =
+            shape.family == Family::Class && (tree.declares(ty, "get") || tree.index.named("get").iter().any(is_free));
         if has_getter {
             self.push(Op::Unknown { at }, span);
         }

@@ -8,7 +8,6 @@ use clang_sys::*;
 use sysm_facts::{Object, Pointer};
 
 use crate::describe::{Describer, Exit};
-use crate::eligible::Sink;
 use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
@@ -19,9 +18,9 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts, span)),
             (CXCursor_DeclStmt, parts) => {
                 self.facts.statement(span);
-                parts.iter().for_each(|part| self.declare(part, parts.len() == 1));
+                parts.iter().for_each(|part| self.declare(part, parts.len() == 1, None));
             }
-            (CXCursor_VarDecl, _) => self.declare(node, false),
+            (CXCursor_VarDecl, _) => self.declare(node, false, None),
             (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
             (CXCursor_SwitchStmt, [head @ .., body]) => self.scoped(|this| this.switch(node, head, body)),
             (CXCursor_CaseStmt | CXCursor_DefaultStmt, [.., inner]) => {
@@ -33,13 +32,8 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_WhileStmt, [head @ .., body]) => {
                 self.repeat(node, body, |this, after| this.loop_test(head, false, after), |_, _| {})
             }
-            (CXCursor_DoStmt, [body, condition]) => {
-                self.repeat(
-                    node,
-                    body,
-                    |_, _| {},
-                    |this, after| this.loop_test(std::slice::from_ref(condition), true, after),
-                );
+            (CXCursor_DoStmt, [body, test @ ..]) if test.len() == 1 => {
+                self.repeat(node, body, |_, _| {}, |this, after| this.loop_test(test, true, after))
             }
             (CXCursor_ForStmt, [head @ .., body]) => self.scoped(|this| this.for_loop(node, head, body)),
             (CXCursor_CXXForRangeStmt, [variable, range, body]) => {
@@ -62,11 +56,11 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_ReturnStmt, result) => {
                 self.facts.statement(span);
                 let ty = self.subject.ty().result();
-                result.iter().for_each(|result| {
+                for result in result {
                     self.note_result(result);
                     self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
-                    self.full_expression(|this| this.initialise(Pointer(0), ty, result, Sink::Stored))
-                });
+                    self.define_at(Pointer(0), ty, result);
+                }
                 self.leave_unless(self.is_in_varying_text(span), span, |this| {
                     this.leave(0);
                     this.facts.end_path();

@@ -26,9 +26,7 @@ impl<'u> Describer<'_, 'u> {
         // The loop calls `begin`, `end` and more where no name shows which overloads they are.
         if self.tree.is_described(ty) && !self.tree.inherits_container_range(ty) {
             let mut named = Vec::new();
-            range.walk(&mut |part| {
-                named.extend(part.referenced().and_then(|variable| self.names.variables.get(&variable)?.owner))
-            });
+            range.walk(&mut |part| named.extend(part.referenced().and_then(|variable| self.names.object_of(variable))));
             for owner in named.into_iter().chain(value.subject()).map(Some) {
                 if ty.is_const() {
                     self.sites.constants.keep(owner)
@@ -37,12 +35,7 @@ impl<'u> Describer<'_, 'u> {
                 }
             }
         }
-        let mut iterator = None;
-        variable.walk(&mut |part| {
-            let named = part.named().filter(|named| named.kind() == CXCursor_VarDecl);
-            iterator = iterator
-                .or(named.filter(|named| !self.names.variables.contains_key(named) && !named.has_global_storage()));
-        });
+        let iterator = locals_in(variable).into_iter().find(|named| !self.names.variables.contains_key(named));
         let position = match iterator {
             Some(iterator) => self.begin_range(iterator, at, ty, span),
             None => {
@@ -56,28 +49,21 @@ impl<'u> Describer<'_, 'u> {
         let visit = self.begin_visit(range, Value { owner: value.owner.or(temporary), ..value }, variable, body);
         let rounds = self.count_rounds(variable.cursor, range);
         let begin_round = |this: &mut Self, after| {
-            if let Some(visit) = visit {
-                let element = this.visit(visit, span);
-                this.facts.branch(after);
-                if let Some(rounds) = rounds {
-                    this.next_round(rounds);
+            let element = visit.map(|visit| this.visit(visit, span));
+            if element.is_none() {
+                let reached = this.reach(position, span);
+                steps.iter().for_each(|&step| this.call_back(step, reached, reached, position, span));
+                if !is_known {
+                    this.push(Op::Write { at: reached, ty: Symbol::ANY }, span);
+                    this.change_anything(span);
                 }
-                return this.declare_as(variable, true, Some(element));
+                let current = if steps.is_empty() && is_known { this.load(position, span) } else { reached };
+                this.may_use(current, span);
+                this.may_throw();
             }
-            let reached = this.reach(position, span);
-            steps.iter().for_each(|&step| this.call_back(step, reached, reached, position, span));
-            if !is_known {
-                this.push(Op::Write { at: reached, ty: Symbol::ANY }, span);
-                this.change_anything(span);
-            }
-            let current = if steps.is_empty() && is_known { this.load(position, span) } else { reached };
-            this.may_use(current, span);
-            this.may_throw();
             this.facts.branch(after);
-            if let Some(rounds) = rounds {
-                this.next_round(rounds);
-            }
-            this.declare(variable, true);
+            rounds.into_iter().for_each(|rounds| this.next_round(rounds));
+            this.declare(variable, true, element);
         };
         self.repeat(node, body, begin_round, |_, _| {});
     }
@@ -90,12 +76,7 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Unknown { at: range }, span);
             return position;
         };
-        begin.walk(&mut |part| {
-            let named = part.named().filter(|named| named.kind() == CXCursor_VarDecl);
-            self.names
-                .variables
-                .extend(named.filter(|named| !named.has_global_storage()).map(|named| (named, Value::object(range))));
-        });
+        self.names.variables.extend(locals_in(&begin).into_iter().map(|named| (named, Value::object(range))));
         self.full_expression(|this| this.initialise(position, iterator.ty(), &begin, Sink::Other));
         self.enter_scope(position, iterator.ty(), None, span);
         for end in self.tree.ends_of(ty) {
@@ -105,4 +86,12 @@ impl<'u> Describer<'_, 'u> {
         }
         position
     }
+}
+
+fn locals_in<'u>(node: &Node<'u>) -> Vec<Cursor<'u>> {
+    let mut locals = Vec::new();
+    node.walk(&mut |part| {
+        locals.extend(part.named().filter(|it| it.kind() == CXCursor_VarDecl && !it.has_global_storage()))
+    });
+    locals
 }

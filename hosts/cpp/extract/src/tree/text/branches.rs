@@ -13,9 +13,8 @@ impl Text {
                 let keyword = directive_words(self.of(directive)).first().copied().unwrap_or_default();
                 let is_between = matches!(keyword, "else" | "elif" | "elifdef" | "elifndef");
                 let closed = if is_between || keyword == "endif" { open.pop() } else { None };
-                branches.extend(
-                    closed.map(|(choice, start)| Branch { span: Span::new(start, directive.span.start), choice }),
-                );
+                let end = directive.span.start;
+                branches.extend(closed.map(|(choice, start)| Branch { span: Span::new(start, end), choice }));
                 if is_between || matches!(keyword, "if" | "ifdef" | "ifndef") {
                     open.push((closed.map_or(directive.span.start, |(choice, _)| choice), directive.span.end));
                 }
@@ -90,9 +89,8 @@ impl Text {
     pub fn alternative_namespaces(&self) -> impl Iterator<Item = &str> {
         self.branches().iter().flat_map(move |&branch| {
             let mut own = self.imports(branch);
-            let others = Vec::from_iter(
-                self.alternatives(branch).filter(|_| !own.is_empty()).flat_map(|&other| self.imports(other)),
-            );
+            let alternatives = self.alternatives(branch).filter(|_| !own.is_empty());
+            let others = Vec::from_iter(alternatives.flat_map(|&other| self.imports(other)));
             own.retain(|word| !others.is_empty() && !others.contains(word));
             own
         })

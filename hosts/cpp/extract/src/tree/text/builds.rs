@@ -30,10 +30,8 @@ impl OtherBuilds {
             builds.macros.add(text, is_alternative);
             builds.namespaces.extend(text.alternative_namespaces().map(String::from));
             let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
-            for each in declared
-                .iter()
-                .filter(|it| !matches!(it.entity, Entity::Base | Entity::Overrider) && text.is_conditional(it.offset))
-            {
+            let named = declared.iter().filter(|it| !matches!(it.entity, Entity::Base | Entity::Overrider));
+            for each in named.filter(|it| text.is_conditional(it.offset)) {
                 if !builds.members.insert((each.scope.into(), each.name.into())) {
                     builds.redeclared.insert((each.scope.into(), each.name.into()));
                 }

@@ -2,7 +2,7 @@
 
 use sysm_base::Span;
 
-use crate::tree::{Text, Token, TokenKind, directive_words};
+use crate::tree::{Text, Token, TokenKind, directive_words, is_name};
 
 /// One name that is declared outside any function's body, or in a class there.
 #[derive(Debug)]
@@ -10,7 +10,7 @@ pub(crate) struct Declared<'t> {
     pub name: &'t str,
     /// The class that it is a member of, or else the name that qualifies it, or nothing.
     pub scope: &'t str,
-    /// The same as its name, but for an operator with a sign: the first character of that.
+    /// Its name, or the first character of the sign of an operator.
     pub key: &'t str,
     pub offset: u32,
     pub entity: Entity,
@@ -74,9 +74,7 @@ impl Text {
         }
         scanner.found
     }
-}
 
-impl Text {
     /// The text of each template, with the offset at which its head ends.
     pub fn templates(&self) -> Vec<(Span, u32)> {
         let (mut templates, mut rest) = (Vec::new(), &self.tokens[..]);
@@ -101,7 +99,7 @@ impl Text {
 
 impl<'t> Scanner<'t> {
     fn token(&mut self, token: &'t Token) {
-        let word = self.text.of(token);
+        let (word, last) = (self.text.of(token), self.state.head.last().map(|(last, _)| self.text.of(last)));
         match word {
             ";" if self.state.depth == 0 => self.declare(false),
             "{" if self.state.depth == 0 => {
@@ -112,12 +110,7 @@ impl<'t> Scanner<'t> {
                 self.declare(false);
                 self.state.scopes.pop();
             }
-            ":" if self
-                .state
-                .head
-                .last()
-                .is_some_and(|(last, _)| matches!(self.text.of(last), "public" | "protected" | "private")) =>
-            {
+            ":" if matches!(last, Some("public" | "protected" | "private")) => {
                 self.state.head.pop();
                 self.declare(false);
             }
@@ -158,7 +151,7 @@ impl<'t> Scanner<'t> {
                 Scope::Namespace { is_unnamed: last == "namespace" }
             }
             Some(&(name, offset))
-                if is_class && is_word(name) && !matches!(name, "const" | "override" | "noexcept") =>
+                if is_class && is_name(name) && !matches!(name, "const" | "override" | "noexcept") =>
             {
                 self.add((name, offset), None, Entity::Class);
                 bases.iter().for_each(|&base| self.add(base, None, Entity::Base));
@@ -237,17 +230,13 @@ impl<'t> Scanner<'t> {
         let is_internal =
             self.state.scopes.contains(&Scope::Namespace { is_unnamed: true }) || (class.is_none() && has("static"));
         let scope = qualifier.or(class.filter(|_| !has("friend"))).unwrap_or_default();
-        if is_word(name) {
+        if is_name(name) {
             let sign =
                 self.text.from(offset).get(1).filter(|it| name == "operator" && it.kind == TokenKind::Punctuator);
             let key = sign.map_or(name, |sign| &self.text.of(sign)[..1]);
             self.found.push(Declared { name, key, scope, offset, entity, is_internal });
         }
     }
-}
-
-fn is_word(token: &str) -> bool {
-    token.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 #[cfg(test)]

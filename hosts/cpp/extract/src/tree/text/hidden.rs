@@ -15,18 +15,9 @@ const JUMPS: &[&str] =
 /// Those that can leave the braces that they are in.
 const OUTWARD_JUMPS: &[&str] = &["goto", "continue", "break"];
 const HEADS: &[&str] = &["if", "else", "for", "while", "do", "switch", "try"];
+#[rustfmt::skip]
 const UNMODELLED: &[&str] = &[
-    "co_await",
-    "co_yield",
-    "co_return",
-    "setjmp",
-    "_setjmp",
-    "sigsetjmp",
-    "asm",
-    "__asm",
-    "__asm__",
-    "_Pragma",
-    "__try",
+    "co_await", "co_yield", "co_return", "setjmp", "_setjmp", "sigsetjmp", "asm", "__asm", "__asm__", "_Pragma", "__try",
 ];
 const UNEVALUATED: &[&str] = &["decltype", "noexcept", "static_assert", "alignof", "typeof", "__typeof__"];
 
@@ -82,7 +73,7 @@ impl<'a> HiddenUses<'a> {
                 }
             } else if token.span.start < unevaluated_until || token.kind != TokenKind::Word {
                 continue;
-            } else if !is_name(text, tokens, index) {
+            } else if !is_unqualified(text, tokens, index) {
                 let is_qualified =
                     index > 1 && text.of(&tokens[index - 1]) == "::" && text.of(&tokens[index - 2]) != "std";
                 let is_call = text.of(&tokens[index - 1]) != "::"
@@ -158,7 +149,7 @@ impl<'a> HiddenUses<'a> {
                 }
             };
             self.affects_everything |= depth < 0 || words.any(leaves);
-            if is_name(text, tokens, index) {
+            if is_unqualified(text, tokens, index) {
                 self.names.entry(word).or_default().push(HiddenUse::InGroup(span));
             }
         }
@@ -167,7 +158,7 @@ impl<'a> HiddenUses<'a> {
     }
 }
 
-fn is_name(text: &Text, tokens: &[Token], index: usize) -> bool {
+fn is_unqualified(text: &Text, tokens: &[Token], index: usize) -> bool {
     let follows = |punctuators: &[&str]| index > 0 && punctuators.contains(&text.of(&tokens[index - 1]));
     tokens[index].kind == TokenKind::Word && !follows(&["->", "::", "."])
 }
@@ -177,9 +168,7 @@ fn dropped_call(text: &Text, tokens: &[Token], visited_names: &FxHashSet<u32>) -
     let span = text.with_arguments(tokens);
     let inner = &text.within(span)[1..];
     let has_call = inner.windows(2).any(|pair| pair[0].kind == TokenKind::Word && text.of(&pair[1]) == "(");
-    let is_keyword = matches!(
-        text.of(&tokens[0]),
-        "__attribute__" | "alignas" | "sizeof" | "return" | "if" | "for" | "while" | "switch"
-    );
+    let keywords = ["__attribute__", "alignas", "sizeof", "return", "if", "for", "while", "switch"];
+    let is_keyword = keywords.contains(&text.of(&tokens[0]));
     (has_call && !is_keyword && inner.iter().all(|token| !visited_names.contains(&token.span.start))).then_some(span)
 }

@@ -21,6 +21,10 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
+pub(crate) fn is_name(token: &str) -> bool {
+    token.starts_with(|first: char| first.is_alphabetic() || first == '_')
+}
+
 /// The tokens and the comments of `text`.
 pub(crate) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Span>) {
     let bytes = text.as_bytes();
@@ -28,6 +32,10 @@ pub(crate) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Spa
     let mut at = text.len() - text.trim_start_matches('\u{feff}').len();
     let (mut starts_line, mut in_directive) = (true, false);
     while let Some(&byte) = bytes.get(at) {
+        if byte == b' ' {
+            at += 1;
+            continue;
+        }
         let rest = &bytes[at..];
         let (kind, length) = match rest {
             [b'\\', b'\r', b'\n', ..] => (None, 3),
@@ -40,7 +48,7 @@ pub(crate) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Spa
                 let length = if *second == b'/' {
                     until(rest, b'\n')
                 } else {
-                    text[at + 2..].find("*/").map_or(rest.len(), |end| end + 4)
+                    memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4)
                 };
                 comments.push(Span::new(at as u32, (at + length) as u32));
                 (None, length)

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tree::{Text, TokenKind, directive_words};
+use crate::tree::{Text, TokenKind, directive_words, is_name};
 
 #[derive(Default)]
 struct Macro {
@@ -42,15 +42,12 @@ impl Macros {
             let has_parameters = rest.first() == Some(&"(") && directive.contains(&format!("{name}("));
             let header = if has_parameters { rest.iter().position(|&word| word == ")").unwrap_or(0) } else { 0 };
             let (parameters, body) = rest.split_at(header);
-            let is_name = |word: &&str| {
-                word.starts_with(|it: char| it.is_alphabetic() || it == '_')
-                    && !matches!(*word, "true" | "false" | "nullptr" | "NULL")
-            };
+            let is_code = |word: &&str| is_name(word) && !matches!(*word, "true" | "false" | "nullptr" | "NULL");
             let known = self.0.entry((*name).into()).or_default();
             known.definitions += 1;
             known.is_conditional |= is_alternative || text.is_conditional(token.span.start);
             known.is_replaced |= text.has_included_alternative(token.span.start);
-            known.has_code |= has_parameters || body.iter().any(is_name) || matches!(body, ["&" | "&&" | "*"]);
+            known.has_code |= has_parameters || body.iter().any(is_code) || matches!(body, ["&" | "&&" | "*"]);
             known.pastes |= body.windows(2).any(|pair| pair == ["#", "#"]);
             known.casts |= body.windows(2).any(|pair| matches!(pair, ["::", "move" | "forward"] | ["&&", ">"]));
             for (index, word) in body.iter().enumerate().filter(|(_, word)| !parameters.contains(word)) {

@@ -49,14 +49,15 @@ pub(crate) struct Types<'u> {
     shapes: Memo<Type<'u>, Rc<Shape<'u>>>,
     traits: Memo<Type<'u>, Rc<Traits<'u>>>,
     reachable: Memo<Type<'u>, Rc<[Type<'u>]>>,
+    smart: Memo<Type<'u>, bool>,
     symbols: Memo<Type<'u>, Symbol>,
     described: RefCell<FxHashSet<Type<'u>>>,
 }
 
 impl<'u> Types<'u> {
     pub fn new(models: &'u Models, varying_macros: FxHashMap<String, bool>) -> Self {
-        let (shapes, traits, reachable, symbols, described) = Default::default();
-        Types { varying_macros, models, shapes, traits, reachable, symbols, described }
+        let (shapes, traits, reachable, smart, symbols, described) = Default::default();
+        Types { varying_macros, models, shapes, traits, reachable, smart, symbols, described }
     }
 
     pub fn shape(&self, ty: Type<'u>) -> Rc<Shape<'u>> {
@@ -65,6 +66,10 @@ impl<'u> Types<'u> {
 
     pub fn is(&self, ty: Type<'u>, kind: Kind) -> bool {
         self.shape(ty).is(kind)
+    }
+
+    pub fn is_any(&self, ty: Type<'u>, kinds: &[Kind]) -> bool {
+        self.shape(ty).is_any(kinds)
     }
 
     pub fn traits(&self, ty: Type<'u>) -> Rc<Traits<'u>> {
@@ -99,7 +104,7 @@ impl<'u> Types<'u> {
             };
             traits.holds_pointers |=
                 !is_pointer_free || shape.has_reference || shape.is_incomplete || shape.is_declared_view;
-            traits.shares |= shape.is(Kind::Shared) || shape.is(Kind::Erased);
+            traits.shares |= shape.is_any(&[Kind::Shared, Kind::Erased]);
             traits.is_erased |= shape.is(Kind::Erased);
             if shape.family == Family::Unknown || shape.is_incomplete {
                 traits.is_unknown = true;
@@ -129,19 +134,16 @@ impl<'u> Types<'u> {
                 let pointees =
                     if matches!(shape.family, Family::Class | Family::Closure) { &[][..] } else { &shape.pointees };
                 let arguments = if shape.is(Kind::Plain) { ty.template_arguments() } else { Vec::new() };
-                found.extend(
-                    shape
-                        .parts
-                        .iter()
-                        .chain(pointees)
-                        .chain(&arguments)
-                        .map(|ty| ty.remove_cvref())
-                        .filter(|&ty| seen.insert(ty)),
-                );
+                let led_to = shape.parts.iter().chain(pointees).chain(&arguments).map(|ty| ty.remove_cvref());
+                found.extend(led_to.filter(|&ty| seen.insert(ty)));
                 next += 1;
             }
             found.into()
         })
+    }
+
+    pub fn leads_to_smart_pointer(&self, ty: Type<'u>) -> bool {
+        self.smart.get(ty, || self.reachable(ty).iter().any(|&part| self.shape(part).is_smart_pointer()))
     }
 
     /// Whether an implicit conversion to `ty`, or to a part of it, may make a view of its operand.
@@ -164,9 +166,7 @@ impl<'u> Types<'u> {
 
     /// Whether the class or one of its bases has a destructor that may read its fields.
     pub fn has_own_destructor(&self, ty: Type<'u>) -> bool {
-        self.class_and_bases(ty)
-            .into_iter()
-            .any(|class| self.shape(class).has_destructor || self.shape(class).family == Family::Unknown)
+        self.class_or_base(ty, |shape| shape.has_destructor || shape.family == Family::Unknown)
     }
 
     /// The class and all its bases. One that it has twice comes twice.
@@ -180,6 +180,10 @@ impl<'u> Types<'u> {
             next += 1;
         }
         classes
+    }
+
+    fn class_or_base(&self, ty: Type<'u>, test: impl Fn(&Shape<'u>) -> bool) -> bool {
+        self.class_and_bases(ty).into_iter().any(|class| test(&self.shape(class)))
     }
 
     /// Whether moving a value is cheaper than copying it.
@@ -198,8 +202,8 @@ impl<'u> Types<'u> {
     /// Whether it is copyable, and a copy allocates or updates a reference count.
     pub fn is_costly(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
-        let has = |kind| traits.direct_parts.iter().any(|&part| self.is(part, kind));
-        ty.remove_cvref().is_class() && !has(Kind::Unique) && (has(Kind::Text) || has(Kind::Container) || traits.shares)
+        let has = |kinds| traits.direct_parts.iter().any(|&part| self.is_any(part, kinds));
+        ty.remove_cvref().is_class() && !has(&[Kind::Unique]) && (traits.shares || has(&[Kind::Text, Kind::Container]))
     }
 
     /// Whether the library makes a `to` from an rvalue `from` by moving, as it would from one of the same type.
@@ -235,10 +239,7 @@ impl<'u> Types<'u> {
     }
 
     pub fn is_polymorphic(&self, ty: Type<'u>) -> bool {
-        self.class_and_bases(ty)
-            .into_iter()
-            .map(|class| self.shape(class))
-            .any(|shape| shape.is_polymorphic || shape.is(Kind::Stream))
+        self.class_or_base(ty, |shape| shape.is_polymorphic || shape.is(Kind::Stream))
     }
 
     pub fn has_mutable_field(&self, ty: Type<'u>) -> bool {
@@ -266,13 +267,14 @@ impl<'u> Types<'u> {
     /// Whether a move leaves an object of this type without its value.
     pub fn is_emptied_by_move(&self, ty: Type<'u>) -> bool {
         let is_opaque = matches!(self.shape(ty).family, Family::Modelled(Kind::Stream | Kind::Guard) | Family::Unknown);
-        self.is_cheaper_to_move(ty) || (is_opaque && ty.remove_cvref().is_class() && !ty.remove_cvref().is_pod())
+        self.is_cheaper_to_move(ty) || (is_opaque && ty.is_non_pod_class())
     }
 
     /// What the facts call it. Types that may alias each other have one symbol.
     pub fn symbol(&self, ty: Type<'u>) -> Symbol {
-        self.described.borrow_mut().insert(ty.remove_cvref());
-        self.name(ty.remove_cvref())
+        let ty = ty.remove_cvref();
+        self.described.borrow_mut().insert(ty);
+        self.name(ty)
     }
 
     fn name(&self, ty: Type<'u>) -> Symbol {
@@ -283,15 +285,15 @@ impl<'u> Types<'u> {
                 Symbol::named(ty.name().replace("unsigned ", ""))
             } else {
                 // Local classes may have one name, and libclang's unique name leaves out some of a template's arguments.
-                let element = std::iter::successors(Some(ty), |ty| ty.element()).last().unwrap_or(ty);
-                Symbol::named((ty.name(), element.declaration().map(Cursor::unique_name)))
+
+                Symbol::named((ty.name(), ty.innermost().declaration().map(Cursor::unique_name)))
             }
         })
     }
 
     /// The symbol for the type of a write. A write of bytes may alias any object.
     pub fn written(&self, ty: Type<'u>) -> Symbol {
-        let element = std::iter::successors(Some(ty.remove_cvref()), |ty| ty.element()).last().unwrap_or(ty);
+        let element = ty.remove_cvref().innermost();
         if element.is_byte() || element.is_void() { Symbol::ANY } else { self.symbol(ty) }
     }
 
@@ -301,17 +303,12 @@ impl<'u> Types<'u> {
             let (traits, mut facts) = (self.traits(ty), sysm_facts::Type::default());
             let is_stable = |&part: &Type<'u>| {
                 let shape = self.shape(part);
-                shape.is(Kind::Container)
-                    || shape.is(Kind::Erased)
+                shape.is_any(&[Kind::Container, Kind::Erased])
                     || shape.is_declared_owner
                     || shape.family == Family::Unknown
             };
-            facts.parts = traits
-                .parts
-                .iter()
-                .filter(|&&part| part != ty || self.may_own_its_like(ty))
-                .map(|&part| self.name(part))
-                .collect();
+            let parts = traits.parts.iter().filter(|&&part| part != ty || self.may_own_its_like(ty));
+            facts.parts = parts.map(|&part| self.name(part)).collect();
             facts.is_opaque = traits.is_opaque;
             facts.has_stable_parts = traits.direct_parts.iter().any(is_stable);
             facts.is_emptied_by_move = self.is_emptied_by_move(ty);

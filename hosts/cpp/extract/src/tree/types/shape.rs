@@ -56,6 +56,10 @@ impl<'u> Shape<'u> {
         self.family == Family::Modelled(kind)
     }
 
+    pub fn is_any(&self, kinds: &[Kind]) -> bool {
+        matches!(self.family, Family::Modelled(kind) if kinds.contains(&kind))
+    }
+
     pub fn is_smart_pointer(&self) -> bool {
         self.is(Kind::Unique) || self.is(Kind::Shared)
     }

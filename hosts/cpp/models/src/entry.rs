@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Flow, Term};
+use crate::term::{Flow, Term};
 
 /// What the objects of a library's class are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -45,7 +45,6 @@ pub enum Home {
 pub struct TypeModel {
     /// Qualified names.
     pub names: Vec<String>,
-    /// What its objects are.
     pub kind: Kind,
     /// The class is only as described with one of these as its last template argument, if any are given.
     #[serde(default)]
@@ -86,7 +85,7 @@ pub enum Copies {
     Each,
     /// All go to a constructor of an element of `this` or the result.
     Emplaced,
-    /// The same, but for the first, which is a position.
+    /// All but the first, which is a position, go to such a constructor.
     EmplacedAt,
 }
 
@@ -203,6 +202,11 @@ impl FunctionModel {
             && self.calls.is_none()
             && self.runs.is_empty()
             && !self.uses_file
+    }
+
+    /// What it changes or fills.
+    pub fn changed(&self) -> impl Iterator<Item = &Term> + Clone {
+        self.changes.iter().chain(&self.fills)
     }
 
     /// The sources of all its flows.
