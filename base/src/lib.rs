@@ -14,6 +14,7 @@ mod reason;
 mod report;
 mod stack;
 mod text;
+mod words;
 
 pub use cost::Cost;
 pub use diagnostic::{Code, Diagnostic, Label, Severity, unproved};
@@ -24,4 +25,7 @@ pub use pragma::Pragmas;
 pub use reason::Reason;
 pub use report::Report;
 pub use stack::{STACK_BYTES, large_stack_thread};
-pub use text::{BYTE_ORDER_MARK, Edit, Position, Source, Span, apply_edits, fingerprint, spell};
+pub use text::{
+    BYTE_ORDER_MARK, Edit, MAX_FILE_BYTES, Position, Source, Span, apply_edits, fingerprint, source_of, spell,
+};
+pub use words::{counted, is_unprintable};

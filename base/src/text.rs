@@ -82,6 +82,9 @@ pub struct Position {
     pub column: u32,
 }
 
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Characters are counted ahead in strides, so that a column in a huge line is still quick.
@@ -176,6 +179,12 @@ impl Source {
         let stride = offset as usize / STRIDE;
         strides[stride] + count_characters(&bytes[stride * STRIDE..offset as usize])
     }
+}
+
+/// The text of `bytes`, with a `?` for each that isn't UTF-8, so that offsets stay as they are.
+pub fn source_of(bytes: &[u8]) -> Source {
+    let lossy = |_| bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]).collect();
+    Source::new(str::from_utf8(bytes).map_or_else(lossy, String::from))
 }
 
 fn count_characters(bytes: &[u8]) -> u32 {

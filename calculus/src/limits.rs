@@ -1,7 +1,6 @@
 //! The files that are too large to read.
 
-/// The size of the largest file that is read.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+pub use sysm_base::MAX_FILE_BYTES;
 
 /// How deep brackets of any kind may nest.
 pub const MAX_NESTING: usize = 256;

@@ -7,9 +7,11 @@ use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use sysm_base::is_unprintable;
+use sysm_workspace::describe_io;
 use thousands::Separable;
 
-use crate::outcome::{Outcome, describe_io};
+use crate::outcome::Outcome;
 
 /// The first failure to write standard output. Nothing is written after it, but the work goes on,
 /// so that `sysm infer --write . | head` still rewrites every file.
@@ -71,19 +73,26 @@ pub(crate) fn fail(reason: impl Display) -> Outcome {
     Outcome::Failed
 }
 
+pub(crate) fn fail_each(reasons: impl IntoIterator<Item = impl Display>) -> Outcome {
+    reasons.into_iter().map(fail).fold(Outcome::Done, Outcome::worse)
+}
+
 /// Prints one line on standard error.
 pub(crate) fn note(line: &str) {
     Stream::Stderr.write(&format!("{}\n", printable(line)));
 }
 
-/// Flushes standard output. A reader that left early is no failure; a full disk is.
+/// Flushes standard output.
 pub(crate) fn finish() -> Outcome {
     record_stdout_error(io::stdout().flush());
-    match STDOUT_ERROR.get() {
-        Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            fail(format!("can't write to standard output: {}", describe_io(error)))
-        }
-        _ => Outcome::Done,
+    outcome_of_writing(STDOUT_ERROR.get())
+}
+
+/// A reader of standard output that left early is no failure; a full disk is.
+pub(crate) fn outcome_of_writing(error: Option<&io::Error>) -> Outcome {
+    match error.filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        Some(error) => fail(format_args!("can't write to standard output: {}", describe_io(error))),
+        None => Outcome::Done,
     }
 }
 
@@ -118,11 +127,6 @@ impl Palette {
     }
 }
 
-/// Whether `character` could drive a terminal, break a line or reorder the text around it.
-pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-}
-
 /// `character`, or a visible stand-in for it.
 pub(crate) fn visible(character: char) -> char {
     const CONTROL_PICTURES: u32 = 0x2400;
@@ -151,15 +155,6 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 pub(crate) fn printable_lines(text: &str) -> String {
     let shown = |character| if matches!(character, '\n' | '\t') { character } else { visible(character) };
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").chars().map(shown).collect()
-}
-
-/// `1 file`, `2 files`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{count} {stem}ies"),
-        (_, None) => format!("{count} {noun}s"),
-    }
 }
 
 /// `1,234,567`.

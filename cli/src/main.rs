@@ -1,30 +1,31 @@
-//! The `sysm` command. Each module here uses only those that come before it in this list:
-//! `outcome`, `console`, `settings`, `files`, `output`, `cpp`, `batch`, `commands`.
+//! The `sysm` command. Only `hosts` names a language.
 
 mod batch;
 mod commands;
 mod console;
-mod cpp;
-mod files;
+mod error;
+mod filter;
+mod hosts;
 mod outcome;
 mod output;
+mod paths;
+mod progress;
 mod settings;
 mod version;
 
 use std::num::NonZero;
 use std::process::ExitCode;
-use std::thread;
+use std::{env, panic};
 
 use clap::{ColorChoice, CommandFactory, Parser};
 use commands::Command;
-use outcome::{Outcome, Reason};
+use error::{Error, catch_panic};
+use outcome::Outcome;
 use settings::{Settings, SettingsArgs};
+use sysm_base::{AnyError, STACK_BYTES, large_stack_thread};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// Room for the recursive passes over the most deeply nested file that is accepted.
-const STACK_BYTES: usize = 64 << 20;
 
 const EXIT_STATUS: &str = "\
 Exit status:
@@ -57,29 +58,31 @@ struct Cli {
 fn main() -> ExitCode {
     // clap would print the short version at `--version`, and look no further.
     if version::Verbose::try_parse().is_ok() {
-        return version::print().worse(console::finish()).into();
+        version::print();
+        return console::finish().into();
     }
     let cli = Cli::parse();
     console::choose_colour(cli.color);
-    outcome::silence_panic_hook();
+    // Whoever catches a panic reports it, unless a backtrace is wanted.
+    if env::var_os("RUST_BACKTRACE").is_none_or(|setting| setting == "0") {
+        panic::set_hook(Box::new(|_| {}));
+    }
     if cli.command.is_filter() {
-        files::filter::begin();
+        filter::begin();
     }
     let outcome = run_on_large_stacks(cli).unwrap_or_else(console::fail);
-    files::filter::finish();
+    filter::finish();
     outcome.worse(console::finish()).into()
 }
 
-fn run_on_large_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<Outcome, Reason> {
+fn run_on_large_stacks(Cli { mut command, jobs, settings, .. }: Cli) -> Result<Outcome, AnyError> {
     let settings = match command.prepare()? {
         Some(anchor) => settings.load(anchor)?,
         None => Settings::default(),
     };
-    let no_threads = |error: &dyn std::error::Error| format!("can't start a thread: {error}");
-    let jobs =
-        if let Command::CppWorker = command { 1 } else { jobs.or(settings.jobs).map_or(0, |jobs| jobs.get().into()) };
+    let jobs = if command.is_worker() { 1 } else { jobs.or(settings.jobs).map_or(0, |jobs| jobs.get().into()) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
-    pool.build_global().map_err(|error| no_threads(&error))?;
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || command.run(&settings, Cli::command));
-    worker.map_err(|error| no_threads(&error))?.join().map_err(|panic| outcome::describe_panic(&*panic))
+    pool.build_global().map_err(|error| Error::NoThread(error.into()))?;
+    let thread = large_stack_thread("command").spawn(move || catch_panic(|| command.run(&settings, Cli::command)));
+    thread.map_err(|error| Error::NoThread(error.into()))?.join().expect("it catches its own panics")
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sysm_workspace::settings;
-
-use crate::outcome::Reason;
+use sysm_workspace::settings::SettingsError;
 
 pub(crate) type Settings = settings::Settings<Format>;
 
@@ -38,10 +37,10 @@ pub(crate) struct SettingsArgs {
 
 impl SettingsArgs {
     /// The settings for a command whose first path is `anchor`.
-    pub(crate) fn load(&self, anchor: &Path) -> Result<Settings, Reason> {
+    pub(crate) fn load(&self, anchor: &Path) -> Result<Settings, SettingsError> {
         let found = || settings::nearest(&Path::new(".").join(anchor)).or_else(|| settings::nearest(Path::new(".")));
         match self.config.clone().or_else(found) {
-            Some(path) if !self.no_config => Settings::read(&path).map_err(|error| error.to_string()),
+            Some(path) if !self.no_config => Settings::read(&path),
             _ => Ok(Settings::default()),
         }
     }

@@ -1,11 +1,16 @@
 //! A user's files: settings, choosing files, baselines, safe writes and the journal. Nothing here knows a language.
 
-mod files;
+pub mod choose;
+pub mod fingerprint;
+pub mod git;
+pub mod interrupt;
+pub mod journal;
+mod json;
+pub mod read;
+pub mod replace;
+pub mod select;
 pub mod settings;
 
-pub use files::{Unreadable, describe_io, patterns, read_text, walker};
-
-pub mod journal {
-    /// The file that an edit of several files leaves behind if it is interrupted.
-    pub const NAME: &str = ".sysm-journal";
-}
+pub use choose::walker;
+pub use json::on_new_line;
+pub use read::{describe_io, read_text};

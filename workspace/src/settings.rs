@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sysm_base::FileError;
 
-use crate::files::{patterns, read_text};
+use crate::choose::patterns;
+use crate::read::read_text;
 
 const NAME: &str = "sysm.toml";
 

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use sysm_base::{Diagnostic, Severity};
+use sysm_base::{AnyError, Diagnostic, Severity};
+use sysm_workspace::interrupt::Uninterrupted;
+use sysm_workspace::read::is_stdin;
+use sysm_workspace::replace;
 
 use crate::batch::tally::FileResult;
 use crate::console::Stream;
-use crate::files::interrupt::Uninterrupted;
-use crate::files::paths::Paths;
-use crate::files::{input, replace};
-use crate::outcome::Reason;
 use crate::output::diff::{self, Alignment};
+use crate::paths::Paths;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Delivery<'p> {
@@ -55,8 +55,8 @@ impl<'p> Delivery<'p> {
         path: &Path,
         old: &[u8],
         mut findings: Vec<Diagnostic>,
-        new: impl FnOnce() -> Result<Vec<u8>, Reason>,
-    ) -> Result<FileResult, Reason> {
+        new: impl FnOnce() -> Result<Vec<u8>, AnyError>,
+    ) -> Result<FileResult, AnyError> {
         let is_hint = |finding: &Diagnostic| finding.code.severity() == Severity::Hint;
         let changes = findings.iter().filter(|finding| is_hint(finding)).count();
         if self.only_reports() {
@@ -68,10 +68,10 @@ impl<'p> Delivery<'p> {
     }
 
     /// Delivers `new`, and returns what belongs on standard output.
-    pub(crate) fn deliver(self, path: &Path, old: &[u8], new: Vec<u8>) -> Result<Vec<u8>, Reason> {
+    pub(crate) fn deliver(self, path: &Path, old: &[u8], new: Vec<u8>) -> Result<Vec<u8>, AnyError> {
         match self {
             // Even when unchanged: an editor replaces its buffer with this.
-            Delivery::InPlace if input::is_stdin(path) => Ok(new),
+            Delivery::InPlace if is_stdin(path) => Ok(new),
             _ if old == new => Ok(Vec::new()),
             Delivery::ReportOnly => Ok(Vec::new()),
             Delivery::Patch(alignment, paths) => Ok(diff::unified(path, paths.patch_root(), old, &new, alignment)),

@@ -1,8 +1,8 @@
 //! The result for one file, and the totals over all of them.
 
-use sysm_base::{Diagnostic, Severity};
+use sysm_base::{Diagnostic, Severity, counted};
 
-use crate::console::{self, counted};
+use crate::console;
 use crate::outcome::Outcome;
 
 /// The result of a job on one file.

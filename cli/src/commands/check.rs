@@ -1,16 +1,14 @@
 //! `sysm check`.
 
-use sysm_base::Severity;
-use sysm_cpp_project::Task;
+use sysm_base::{AnyError, Severity, counted};
 
 use crate::batch::rewrite::Delivery;
-use crate::batch::select::SelectArgs;
-use crate::batch::{self, FileResult};
-use crate::console::{self, Stream, counted};
-use crate::cpp::{CppArgs, Plan};
-use crate::files::paths::Paths;
-use crate::outcome::{Outcome, Reason};
+use crate::batch::select::{SelectArgs, write_baseline};
+use crate::batch::{Batch, FileResult};
+use crate::hosts::{self, Goal, HOSTS, HostArgs};
+use crate::outcome::Outcome;
 use crate::output::render::FormatArg;
+use crate::paths::Paths;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]
@@ -26,24 +24,21 @@ pub(crate) struct Args {
     select: SelectArgs,
 
     #[command(flatten)]
-    pub(crate) cpp: CppArgs,
+    pub(crate) hosts: HostArgs,
 }
 
-pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
-    check(args, settings).unwrap_or_else(console::fail)
-}
-
-fn check(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
-    let plan = Plan { args: &args.cpp, settings, survey: args.cpp.survey(Task::Check, settings)? };
-    let selection = args.select.open(settings, args.paths.first())?;
-    let renderer = args.format.or(settings).on(Stream::Stdout);
-    let tally = batch::run(&args.paths, settings, Some(plan), Delivery::ReportOnly, renderer, |path, subject| {
-        let mut findings = subject.errors();
-        selection.apply(path, subject.source(), &mut findings)?;
+pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
+    let analysers = hosts::analysers(Goal::Check, &args.hosts, settings)?;
+    let selection = args.select.open(settings, args.paths.first(), &HOSTS)?;
+    let entries = args.paths.entries(settings, |path| HOSTS.is_source(path))?;
+    let batch = Batch::new(&args.paths, Delivery::ReportOnly, args.format.or(settings));
+    let tally = batch.run(entries, &analysers, |path, file| {
+        let mut findings = file.errors();
+        selection.apply(path, file.source(), &mut findings)?;
         Ok(FileResult { findings, ..FileResult::default() })
     })?;
-    if let Some(outcome) = selection.finish(&tally, &args.paths, |code| code.severity() == Severity::Error) {
-        return Ok(outcome);
+    if let Some(recorder) = selection.recorder {
+        return write_baseline(recorder, &tally, &args.paths, |code| code.severity() == Severity::Error);
     }
     let verdict = if tally.outcome == Outcome::Done { "; no errors" } else { "" };
     tally.summarise(&format!("Checked {}{verdict}", counted(tally.files, "file")));

@@ -4,17 +4,17 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sysm_base::{Diagnostic, Explained, Fate, Source};
-use sysm_cpp_project::{Role, Task};
+use sysm_base::host::batch::{Entry, Role};
+use sysm_base::{AnyError, Explained, Fate, FileError, Source};
+use sysm_workspace::{choose, on_new_line, read};
 
-use crate::batch::subject::Subject;
 use crate::console::{self, Stream};
-use crate::cpp::{CppArgs, EditArgs, Plan};
-use crate::files::paths::{Entry, Languages, Paths};
-use crate::files::{input, journal};
-use crate::outcome::{Outcome, Reason, catch_panic};
+use crate::error::{Error, catch_panic};
+use crate::hosts::{self, ExplainFlags, Goal, HOSTS, HostArgs};
+use crate::outcome::Outcome;
 use crate::output::render;
-use crate::output::render::json::{Location, on_new_line};
+use crate::output::render::json::Location;
+use crate::paths::{Paths, report_interrupted};
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -36,19 +36,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     output_format: Format,
 
-    /// For C++, also print each function as the analysis sees it, and the copies that cost nothing
-    #[arg(long)]
-    lowered: bool,
+    #[command(flatten)]
+    flags: ExplainFlags,
 
     #[command(flatten)]
-    edits: EditArgs,
-
-    /// With no compilation database, also read this C++ file or folder for what its functions do; may be repeated
-    #[arg(long, value_name = "PATH")]
-    with: Vec<PathBuf>,
-
-    #[command(flatten)]
-    cpp: CppArgs,
+    hosts: HostArgs,
 }
 
 impl Args {
@@ -68,58 +60,49 @@ impl Args {
     }
 }
 
-pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
-    catch_panic(|| explain(args, settings))
-        .unwrap_or_else(|reason| console::fail(format!("{}: {reason}", input::name(args.file_and_line().0))))
+pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, FileError> {
+    catch_panic(|| explain(args, settings)).map_err(|error| FileError::new(&*read::name(args.file_and_line().0), error))
 }
 
-fn explain(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
+fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
     let (path, line) = args.file_and_line();
-    let mut survey = args.cpp.survey(Task::Explain, settings)?;
-    args.edits.apply(settings, &mut survey.options)?;
-    let mut entries = vec![Entry { path: path.into(), problem: None, role: Role::Named }];
-    let with = Paths::of(args.with.clone());
-    entries.extend(with.entries(Languages::All, settings)?.map(|entry| Entry { role: Role::Context, ..entry }));
-    journal::report(entries.iter().map(|entry| &*entry.path));
-    let analysed = Plan { args: &args.cpp, settings, survey }.analyse(&mut entries)?;
-    let mut outcome = Outcome::Done;
-    for (path, reason) in &analysed.failures {
-        outcome = console::fail(format!("{}: {reason}", path.display()));
-    }
+    let analysers = hosts::analysers(Goal::Explain(&args.flags), &args.hosts, settings)?;
+    let with = Paths::of(args.flags.with.clone()).entries(settings, |path| HOSTS.is_source(path))?;
+    let mut entries = vec![choose::named(path)];
+    entries.extend(with.into_iter().map(|entry| Entry { role: Role::Context, ..entry }));
+    report_interrupted(entries.iter().map(|entry| &*entry.path));
+    let (openers, failures) = analysers.analyse(&mut entries)?;
+    let outcome = console::fail_each(failures);
     // Exiting frees a big tree much faster than dropping it.
-    let subject = ManuallyDrop::new(Subject::open(path, Some(&analysed))?);
-    let source = subject.source();
+    let file = ManuallyDrop::new(openers.open(&choose::named(path))?);
+    let source = file.source();
     if let Some(line) = line
         && !(1..=source.line_count()).contains(&line)
     {
-        return Err(format!("it has no line {line}"));
+        return Err(Error::NoLine(line).into());
     }
     let is_here = |offset: u32| line.is_none_or(|line| source.line(offset) == line);
-    let is_whole = line.is_none() && args.output_format == Format::Text;
-    let mut findings: Vec<Diagnostic> = match &*subject {
-        Subject::SystemM(program) if is_whole => {
-            let explanation = sysm_system_m::explain(program);
-            Stream::Stdout.write(&console::printable_lines(&explanation.text));
-            if !explanation.text.is_empty() && !explanation.findings.is_empty() {
-                Stream::Stdout.write("\n");
-            }
-            explanation.findings
+    let is_text = args.output_format == Format::Text;
+    let mut findings = if is_text
+        && line.is_none()
+        && let Some(explanation) = file.explanation()
+    {
+        Stream::Stdout.write(&console::printable_lines(&explanation.text));
+        if !explanation.text.is_empty() && !explanation.findings.is_empty() {
+            Stream::Stdout.write("\n");
         }
-        _ => {
-            if let Subject::Cpp(_, file) = &*subject
-                && args.lowered
-                && args.output_format == Format::Text
-            {
-                Stream::Stdout.write(&console::printable_lines(file.lowered()));
-            }
-            let mut copies = subject.explained(args.lowered || line.is_some());
-            copies.retain(|copy| copy.fates().any(|fate| is_here(fate.span.start)));
-            print_copies(&input::name(path), source, &copies, args.output_format, line);
-            subject.errors()
+        explanation.findings
+    } else {
+        if is_text && args.flags.lowered {
+            Stream::Stdout.write(&console::printable_lines(file.lowered()));
         }
+        let mut copies = file.explained(args.flags.lowered || line.is_some());
+        copies.retain(|copy| copy.fates().any(|fate| is_here(fate.span.start)));
+        print_copies(&read::name(path), source, &copies, args.output_format, line);
+        file.errors()
     };
     findings.retain(|finding| finding.code.prevents_analysis() || is_here(finding.span.start));
-    let stream = if args.output_format == Format::Json { Stream::Stderr } else { Stream::Stdout };
+    let stream = if is_text { Stream::Stdout } else { Stream::Stderr };
     render::print_full(stream, path, source, &findings);
     Ok(Outcome::of(&findings).worse(outcome))
 }

@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use sysm_base::{Code, Severity, apply_edits};
-use sysm_cpp_profile::Mode;
-use sysm_cpp_project::Task;
-use sysm_system_m::InferOptions;
+use sysm_base::host::batch::File;
+use sysm_base::{AnyError, Code, Severity, counted};
+use sysm_workspace::journal::Journal;
 
 use crate::batch::rewrite::Delivery;
-use crate::batch::select::{CostArgs, SelectArgs};
-use crate::batch::subject::Subject;
-use crate::batch::{self, FileResult, Tally};
-use crate::console::{self, counted};
-use crate::cpp::{CppArgs, EditArgs, Plan, Stats, format};
-use crate::files::journal::Journal;
-use crate::files::paths::Paths;
-use crate::outcome::{Outcome, Reason};
+use crate::batch::select::{SelectArgs, write_baseline};
+use crate::batch::{Batch, FileResult, Tally};
+use crate::error::Error;
+use crate::hosts::{self, CostArgs, Goal, HOSTS, HostArgs, InferFlags, Stats};
+use crate::outcome::Outcome;
 use crate::output::diff::Alignment;
 use crate::output::render::FormatArg;
+use crate::paths::Paths;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]
@@ -38,28 +35,8 @@ pub(crate) struct Args {
     #[arg(long)]
     check: bool,
 
-    /// Trust the analysis, and skip the proof
-    #[arg(long)]
-    no_verify: bool,
-
     #[command(flatten)]
-    edits: EditArgs,
-
-    /// In C++, also tell of costs that have no safe edit [default: true, for people and without --check, --diff or --write]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    advice: Option<bool>,
-
-    /// In C++, add `#include <utility>` to a file that gets a move [default: true]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    include_utility: Option<bool>,
-
-    /// In C++, have clang-format lay out the changed lines, where there is a .clang-format
-    #[arg(long = "format", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    formats: Option<bool>,
-
-    /// Count the C++ copies that stay, by reason
-    #[arg(long)]
-    stats: bool,
+    flags: InferFlags,
 
     #[command(flatten)]
     format: FormatArg,
@@ -71,85 +48,77 @@ pub(crate) struct Args {
     costs: CostArgs,
 
     #[command(flatten)]
-    pub(crate) cpp: CppArgs,
+    pub(crate) hosts: HostArgs,
 }
 
-pub(crate) fn run(args: &Args, settings: &Settings) -> Outcome {
-    infer(args, settings).unwrap_or_else(console::fail)
-}
-
-fn infer(args: &Args, settings: &Settings) -> Result<Outcome, Reason> {
-    let (mut options, mut survey) = (InferOptions::default(), args.cpp.survey(Task::Infer, settings)?);
-    args.edits.apply(settings, &mut survey.options)?;
-    (options.verify, options.refs, survey.options.verify) = (!args.no_verify, survey.options.refs, !args.no_verify);
-    survey.options.omits_include = args.include_utility.map_or(survey.options.omits_include, |includes| !includes);
-    let (formats, is_unsafe) =
-        (args.formats.unwrap_or(settings.format), survey.options.unsafe_fixes || !survey.options.accepted.is_empty());
-    let alignment = if formats { Alignment::Search } else { Alignment::LineForLine };
-    let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write, &args.paths);
-    let renderer = args.format.or(settings).on(delivery.stream_for_findings(&args.paths));
-    let mut selection = args.select.open(settings, args.paths.first())?;
-    selection.costs =
-        args.costs.open(&args.paths, settings, Mode::of(survey.options.refs, survey.options.signatures))?;
-    if survey.options.signatures && !delivery.only_reports() && selection.filters_findings() {
-        return Err(
-            "the edits of --signatures depend on each other, so --since, a baseline or a profile can't pick among them"
-                .into(),
-        );
+pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
+    let Args { paths, flags, .. } = args;
+    let analysers = hosts::analysers(Goal::Infer(flags), &args.hosts, settings)?;
+    let alignment = if flags.formats(settings) { Alignment::Search } else { Alignment::LineForLine };
+    let delivery = Delivery::chosen(args.diff.then_some(alignment), args.write, paths);
+    let batch = Batch::new(paths, delivery, args.format.or(settings));
+    let mut selection = args.select.open(settings, paths.first(), &HOSTS)?;
+    let entries = paths.entries(settings, |path| HOSTS.is_source(path))?;
+    selection.costs = args.costs.open(&entries, &flags.edits, settings)?;
+    // The host whose edits depend on each other.
+    let entangled = HOSTS.all.iter().find(|host| flags.edits.signatures(settings) && host.has_projects());
+    if entangled.is_some() && !delivery.only_reports() && selection.filters_findings() {
+        return Err(Error::PickedSignatures.into());
     }
-    let is_for_people = delivery.only_reports() && !args.check && renderer.is_for_people() && !selection.records();
-    let advises = args.advice.or(settings.advice).unwrap_or(is_for_people);
-    let journal = (survey.options.signatures && delivery.is_in_place()).then(Journal::default);
-    let (stats, plan) = (Stats::default(), Plan { args: &args.cpp, settings, survey });
-    let handle = |path: &Path, subject: &Subject| {
-        let mut report = subject.infer(path, &options, &selection)?;
-        let edited = |edits| {
-            let edited = apply_edits(subject.bytes(), edits);
-            match subject {
-                Subject::Cpp(old, _) if formats => format::changed_lines(path, old, edited),
-                _ => Ok(edited),
+    let is_for_people =
+        delivery.only_reports() && !args.check && batch.renderer.is_for_people() && selection.recorder.is_none();
+    let advises = flags.advice.or(settings.advice).unwrap_or(is_for_people);
+    let (journal, stats) = (Journal::default(), Stats::default());
+    let tally = batch.run(entries, &analysers, |path: &Path, file: &dyn File| {
+        let (source, mut selected) = (file.source(), Ok(()));
+        let mut report = file.infer(&mut |findings| {
+            if selected.is_ok() {
+                selected = selection.apply(path, source, findings);
             }
-        };
-        let Subject::Cpp(old, file) = subject else {
-            return delivery.deliver_hinted(path, subject.bytes(), report.findings, || edited(&report.edits));
-        };
-        if args.stats {
-            stats.count(file);
+        });
+        selected?;
+        if flags.stats {
+            stats.count(path, file);
         }
-        let mut advice = if advises { file.advice().to_vec() } else { Vec::new() };
-        selection.apply(path, subject.source(), &mut advice)?;
-        report.findings.extend(advice);
-        report.findings.sort_by_key(|finding| finding.span);
-        delivery.deliver_hinted(path, old, report.findings, || match &journal {
-            Some(journal) => journal.add(path, old, edited(&report.edits)?).map(|()| old.clone()),
-            None => edited(&report.edits),
-        })
-    };
-    let tally = batch::run(&args.paths, settings, Some(plan), delivery, renderer, |path, subject| {
-        let handled = handle(path, subject)?;
-        let ranks = selection.costs.as_ref().map(|costs| costs.ranks(path, subject.source(), &handled.findings));
+        if advises && !file.advice().is_empty() {
+            let mut advice = file.advice().to_vec();
+            selection.apply(path, source, &mut advice)?;
+            report.findings.extend(advice);
+            report.findings.sort_by_key(|finding| finding.span);
+        }
+        let handled = delivery.deliver_hinted(path, file.bytes(), report.findings, || {
+            let edited = file.edited(&report.edits)?;
+            if delivery.is_in_place() && entangled.is_some_and(|host| host.owns(path)) {
+                journal.add(path, file.bytes(), edited)?;
+                return Ok(file.bytes().into());
+            }
+            Ok(edited)
+        })?;
+        let ranks = selection.costs.as_ref().map(|costs| costs.ranks(path, source, &handled.findings));
         Ok(FileResult { ranks, ..handled })
     })?;
     stats.print();
-    journal.map_or(Ok(()), |journal| journal.commit(!tally.has_failed_file()))?;
-    let is_sought = |code: Code| match code.severity() {
-        Severity::Advice => advises,
-        _ => code != Code::NeedlessCopy || options.refs,
-    };
-    Ok(selection.finish(&tally, &args.paths, is_sought).unwrap_or_else(|| {
-        tally.summarise(&headline(args, options.refs, is_unsafe, &tally));
-        let asks_for_advice = args.check && tally.advice > 0;
-        tally.outcome_under(args.check).worse(if asks_for_advice { Outcome::Finding } else { Outcome::Done })
-    }))
+    if let Some(host) = entangled {
+        journal.commit(host.name(), !tally.has_failed_file())?;
+    }
+    if let Some(recorder) = selection.recorder {
+        return write_baseline(recorder, &tally, paths, |code| match code.severity() {
+            Severity::Advice => advises,
+            _ => code != Code::NeedlessCopy || flags.edits.refs(settings),
+        });
+    }
+    tally.summarise(&headline(args, settings, &tally));
+    let asks_for_advice = args.check && tally.advice > 0;
+    Ok(tally.outcome_under(args.check).worse(if asks_for_advice { Outcome::Finding } else { Outcome::Done }))
 }
 
-fn headline(args: &Args, refs: bool, is_unsafe: bool, tally: &Tally) -> String {
+fn headline(args: &Args, settings: &Settings, tally: &Tally) -> String {
     let files = counted(tally.files, "file");
-    let noun = if refs { "change" } else { "move" };
+    let noun = if args.flags.edits.refs(settings) { "change" } else { "move" };
     if tally.changes == 0 {
         return format!("No {noun}s to make in {files}");
     }
-    let standing = match (args.no_verify, is_unsafe) {
+    let standing = match (args.flags.no_verify, args.flags.edits.accepts_doubts(settings)) {
         (true, _) => "unproved ",
         (_, true) => "",
         _ => "proved ",

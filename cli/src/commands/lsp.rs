@@ -4,8 +4,9 @@ use std::io;
 
 use sysm_lsp::Ending;
 
-use crate::console;
-use crate::outcome::{Outcome, describe_io};
+use crate::error::Error;
+use crate::hosts::HOSTS;
+use crate::outcome::Outcome;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -14,16 +15,12 @@ pub(crate) struct Args {
     stdio: bool,
 }
 
-pub(crate) fn run(_: &Args) -> Outcome {
-    match sysm_lsp::serve(
-        io::stdin(),
-        io::stdout().lock(),
-        sysm_base::host::Hosts { all: vec![&sysm_system_m::SystemM, &sysm_cpp::Cpp], default: 0 },
-    ) {
-        Ok(Ending::Orderly) => Outcome::Done,
+pub(crate) fn run(_: &Args) -> Result<Outcome, Error> {
+    match sysm_lsp::serve(io::stdin(), io::stdout().lock(), HOSTS.clone()) {
+        Ok(Ending::Orderly) => Ok(Outcome::Done),
         // The protocol asks for status 1 when the client leaves without `shutdown`.
-        Ok(_) => Outcome::Finding,
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Outcome::Finding,
-        Err(error) => console::fail(format!("the language server stopped: {}", describe_io(&error))),
+        Ok(Ending::Abrupt) => Ok(Outcome::Finding),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Outcome::Finding),
+        Err(error) => Err(Error::Server(error)),
     }
 }

@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
+use sysm_base::FileError;
+use sysm_workspace::journal;
+use sysm_workspace::read::ReadError;
+
 use crate::console;
-use crate::files::{input, journal};
+use crate::hosts::HOSTS;
 use crate::outcome::Outcome;
 
 #[derive(clap::Args)]
@@ -17,21 +21,14 @@ pub(crate) struct Args {
     undo: bool,
 }
 
-pub(crate) fn run(args: &Args) -> Outcome {
+pub(crate) fn run(args: &Args) -> Result<Outcome, FileError> {
     for path in &args.paths {
-        if let Err(error) = path.metadata() {
-            return console::fail(format!("{}: {}", path.display(), input::unreadable(error)));
-        }
+        path.metadata().map_err(|error| FileError::new(path, ReadError::Io(error)))?;
     }
-    let (folders, mut outcome) = (journal::interrupted_around(&args.paths), Outcome::Done);
-    if folders.is_empty() {
+    let edits = journal::interrupted_around(&args.paths);
+    if edits.is_empty() {
         console::note("No edit was interrupted.");
     }
-    for folder in folders {
-        match journal::recover(&folder, args.undo) {
-            Ok(summary) => console::note(&summary),
-            Err(reason) => outcome = console::fail(reason),
-        }
-    }
-    outcome
+    let recover = |edit| journal::recover(edit, args.undo, &HOSTS).map(|summary| console::note(&summary)).err();
+    Ok(console::fail_each(edits.iter().filter_map(recover)))
 }

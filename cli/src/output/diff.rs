@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::path::{Component, Path};
 
 use similar::{Algorithm, DiffOp, DiffTag};
-
-use crate::files::input;
+use sysm_workspace::read;
 
 const CONTEXT_LINES: usize = 3;
 
@@ -77,8 +76,8 @@ fn push_lines(patch: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
 
 /// Patch tools refuse links and `..`.
 fn patch_name(path: &Path, root: &Path) -> Vec<u8> {
-    if input::is_stdin(path) {
-        return input::name(path).as_bytes().to_vec();
+    if read::is_stdin(path) {
+        return read::name(path).as_bytes().to_vec();
     }
     let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let parts = resolved.strip_prefix(root).unwrap_or(&resolved).components();

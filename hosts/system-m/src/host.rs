@@ -12,6 +12,14 @@ use crate::editor::Document;
 pub struct SystemM;
 
 impl Host for SystemM {
+    fn name(&self) -> &'static str {
+        "System M"
+    }
+
+    fn library(&self) -> Option<String> {
+        Some(format!("z3: {}", sysm_theories::z3_version()))
+    }
+
     fn id(&self) -> &'static str {
         "sysm"
     }

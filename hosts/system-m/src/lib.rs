@@ -15,6 +15,7 @@ mod analysed;
 mod edit_map;
 pub mod editor;
 mod explain;
+mod file;
 mod host;
 mod moves;
 mod pipeline;
@@ -23,6 +24,7 @@ mod refs;
 mod simplify;
 
 pub use explain::{explain, explain_copies};
+pub use file::SystemMFile;
 pub use host::SystemM;
 pub use pipeline::{InferOptions, check, infer, infer_only};
 pub use simplify::{Simplified, simplify};

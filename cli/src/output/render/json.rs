@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 use sysm_base::{Diagnostic, Position, Source, Span};
+use sysm_workspace::on_new_line;
 
 use super::file::File;
-use crate::console::is_unprintable;
 
 #[derive(Serialize)]
 struct Finding<'a> {
@@ -65,19 +65,4 @@ pub(super) fn finding(file: File, finding: &Diagnostic) -> String {
         help: finding.help.as_deref(),
         fix: finding.fix.iter().map(|edit| Edit { text: &edit.text, location: locate(edit.span) }).collect(),
     })
-}
-
-/// `value` after a line break, with escapes also for the controls that JSON would let through.
-pub(crate) fn on_new_line(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("plain data serialises");
-    let mut line = String::with_capacity(json.len() + 1);
-    line.push('\n');
-    for character in json.chars() {
-        if is_unprintable(character) {
-            line += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
-    }
-    line
 }

@@ -8,16 +8,15 @@ mod headline;
 pub(crate) mod json;
 mod sarif;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use file::{File, Fingerprints};
 use headline::push_headline;
 use rayon::prelude::*;
-use sysm_base::{Diagnostic, Source};
+use sysm_base::{AnyError, Diagnostic, Source};
+use sysm_workspace::read;
 
 use crate::console::{Palette, Stream};
-use crate::files::input;
-use crate::outcome::Reason;
 pub(crate) use crate::settings::Format;
 use crate::settings::Settings;
 
@@ -59,6 +58,13 @@ const USUAL_FINDING_BYTES: usize = 256;
 /// The text of more findings than this is never held at once.
 pub(crate) const FINDINGS_PER_WRITE: usize = 32 * FINDINGS_PER_TASK;
 
+/// One rendered finding. The highest rank is printed first.
+#[derive(Clone)]
+pub(crate) struct Ranked {
+    rank: u64,
+    text: String,
+}
+
 /// Renders one file's findings, on any thread.
 #[derive(Clone, Copy)]
 pub(crate) struct Renderer {
@@ -76,9 +82,15 @@ impl Renderer {
         self.render_chunks(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
     }
 
-    pub(crate) fn render_each(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> Vec<String> {
-        let file = File { path, name: &input::name(path), source, fingerprints: &self.fingerprints(source, findings) };
-        findings.chunks(1).map(|one| self.render_chunk(file, one)).collect()
+    pub(crate) fn render_ranked(
+        self,
+        path: &Path,
+        source: &Source,
+        findings: &[Diagnostic],
+        ranks: &[u64],
+    ) -> Vec<Ranked> {
+        let file = File { path, name: &read::name(path), source, fingerprints: &self.fingerprints(source, findings) };
+        findings.chunks(1).zip(ranks).map(|(one, &rank)| Ranked { rank, text: self.render_chunk(file, one) }).collect()
     }
 
     fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> Fingerprints {
@@ -92,7 +104,7 @@ impl Renderer {
         findings: &[Diagnostic],
         fingerprints: &Fingerprints,
     ) -> Vec<String> {
-        let file = File { path, name: &input::name(path), source, fingerprints };
+        let file = File { path, name: &read::name(path), source, fingerprints };
         findings.par_chunks(FINDINGS_PER_TASK).map(|chunk| self.render_chunk(file, chunk)).collect()
     }
 
@@ -121,9 +133,9 @@ impl Renderer {
 pub(crate) struct Printer {
     renderer: Renderer,
     has_printed: bool,
-    failures: Vec<(PathBuf, Reason)>,
-    /// Findings that wait for the end, each with its rank.
-    held: Vec<(u64, String)>,
+    notifications: Vec<serde_json::Value>,
+    /// Findings that wait for the end.
+    held: Vec<Ranked>,
 }
 
 impl Printer {
@@ -133,7 +145,7 @@ impl Printer {
             Format::Sarif => renderer.stream.write(&sarif::opening()),
             Format::Full | Format::Concise | Format::Github => {}
         }
-        Printer { renderer, has_printed: false, failures: Vec::new(), held: Vec::new() }
+        Printer { renderer, has_printed: false, notifications: Vec::new(), held: Vec::new() }
     }
 
     pub(crate) fn print(&mut self, rendered: &str) {
@@ -159,23 +171,23 @@ impl Printer {
     }
 
     /// Only SARIF reports failures in its output.
-    pub(crate) fn record_failure(&mut self, path: PathBuf, reason: Reason) {
+    pub(crate) fn record_failure(&mut self, path: &Path, error: &AnyError) {
         if self.renderer.format == Format::Sarif {
-            self.failures.push((path, reason));
+            self.notifications.push(sarif::notification(path, error));
         }
     }
 
-    pub(crate) fn hold(&mut self, ranked: &[(u64, String)]) {
+    pub(crate) fn hold(&mut self, ranked: &[Ranked]) {
         self.held.extend_from_slice(ranked);
     }
 
     pub(crate) fn finish(mut self) {
         let mut held = std::mem::take(&mut self.held);
-        held.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
-        held.iter().for_each(|(_, rendered)| self.print(rendered));
+        held.sort_by_key(|finding| std::cmp::Reverse(finding.rank));
+        held.iter().for_each(|finding| self.print(&finding.text));
         match self.renderer.format {
             Format::Json => self.renderer.stream.write(if self.has_printed { "\n]\n" } else { "]\n" }),
-            Format::Sarif => self.renderer.stream.write(&sarif::closing(&self.failures)),
+            Format::Sarif => self.renderer.stream.write(&sarif::closing(&self.notifications)),
             Format::Full | Format::Concise | Format::Github => {}
         }
     }

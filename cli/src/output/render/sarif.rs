@@ -1,17 +1,14 @@
 //! The `sarif` format: a SARIF 2.1.0 log with one run, written in pieces so that results can stream.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use sysm_base::{Code, Diagnostic, Severity, Source, Span};
+use sysm_base::{AnyError, Code, Diagnostic, Severity, Source, Span};
+use sysm_workspace::{fingerprint, on_new_line, read};
 
 use super::file::{File, Fingerprints};
-use super::json::on_new_line;
-use crate::files::input;
-use crate::outcome::Reason;
-use crate::output::fingerprint;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -90,14 +87,16 @@ fn guidance(code: Code) -> (&'static str, &'static str) {
     }
 }
 
+/// What the log says of a file that couldn't be analysed.
+pub(super) fn notification(path: &Path, error: &AnyError) -> Value {
+    let location = json!({"physicalLocation": {"artifactLocation": artifact(path)}});
+    json!({"level": "error", "message": message(&error.to_string()), "locations": [location]})
+}
+
 /// Everything after the last result.
-pub(super) fn closing(failures: &[(PathBuf, Reason)]) -> String {
-    let notification = |(path, reason): &(PathBuf, Reason)| {
-        let location = json!({"physicalLocation": {"artifactLocation": artifact(path)}});
-        json!({"level": "error", "message": message(reason), "locations": [location]})
-    };
-    let notifications: Vec<Value> = failures.iter().map(notification).collect();
-    let invocation = json!({"executionSuccessful": failures.is_empty(), "toolExecutionNotifications": notifications});
+pub(super) fn closing(notifications: &[Value]) -> String {
+    let invocation =
+        json!({"executionSuccessful": notifications.is_empty(), "toolExecutionNotifications": notifications});
     format!("\n],\"invocations\":[{}]}}]}}\n", on_new_line(&invocation))
 }
 
@@ -149,7 +148,7 @@ fn message(text: &str) -> Value {
 }
 
 fn artifact(path: &Path) -> Value {
-    let path = if input::is_stdin(path) { Path::new("stdin") } else { path.strip_prefix(".").unwrap_or(path) };
+    let path = if read::is_stdin(path) { Path::new("stdin") } else { path.strip_prefix(".").unwrap_or(path) };
     let scheme = if path.is_absolute() { "file://" } else { "" };
     json!({"uri": format!("{scheme}{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_URI))})
 }

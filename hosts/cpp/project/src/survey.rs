@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use sysm_base::host::batch::Role;
 use sysm_cpp_extract::{Command, Compilers, Database, Failure, is_c_source, is_header};
 
 use crate::cache::{Cache, CacheOptions, Roots};
@@ -15,19 +16,6 @@ use crate::read::{Reader, Worker};
 use crate::texts::Texts;
 use crate::unit::{Job, Outcome};
 use crate::unread::{self, Unbuilt};
-
-/// Why a file is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// To be reported on, even if the build lacks it.
-    Named,
-    /// To be reported on if the build has it.
-    Found,
-    /// Only for what it says of the others.
-    Context,
-    /// To be reported on if the build has it, and else not read at all.
-    Built,
-}
 
 /// A C or C++ file of a run.
 #[derive(Clone, Debug)]
@@ -50,8 +38,8 @@ impl Given {
         })
     }
 
-    /// A file that is only in memory.
-    pub fn unsaved(path: &Path, role: Role) -> Self {
+    /// The file at a path with no symbolic links, which may be only in memory.
+    pub fn canonical(path: &Path, role: Role) -> Self {
         Given { path: path.into(), canonical: path.into(), role }
     }
 }

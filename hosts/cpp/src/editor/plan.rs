@@ -51,7 +51,7 @@ impl Plan {
         let mut given = Vec::new();
         for (file, skip_reason) in files.iter().zip(&skip_reasons) {
             if skip_reason.is_none() {
-                given.push(Given::new(&file.path, role).unwrap_or_else(|_| Given::unsaved(&file.canonical, role)));
+                given.push(Given::new(&file.path, role).unwrap_or_else(|_| Given::canonical(&file.canonical, role)));
             }
         }
         if survey.options.signatures && !survey.is_partial && !given.is_empty() {

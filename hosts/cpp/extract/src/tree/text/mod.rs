@@ -15,18 +15,10 @@ pub(crate) mod revision;
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
+pub use sysm_base::source_of;
 use sysm_base::{Pragmas, Source, Span};
 
 use crate::tree::{Token, TokenKind};
-
-/// The text of a C++ file. Each byte that isn't UTF-8 becomes a `?`, so that offsets stay true.
-pub fn source_of(bytes: &[u8]) -> Source {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Source::new(text);
-    }
-    let chunks = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]);
-    Source::new(chunks.collect::<String>())
-}
 
 /// The code under one `#if`, `#elif` or `#else`.
 #[derive(Clone, Copy)]

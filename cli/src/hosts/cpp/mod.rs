@@ -1,0 +1,6 @@
+//! The flags and commands of C++.
+
+pub(super) mod args;
+pub(super) mod costs;
+pub(super) mod index;
+pub(super) mod stats;

@@ -1,0 +1,14 @@
+//! The table of hosts, and the flags and commands that only some languages have.
+
+mod commands;
+mod cpp;
+mod flags;
+mod profile;
+mod system_m;
+mod table;
+
+pub(crate) use commands::HostCommand;
+pub(crate) use cpp::costs::CostArgs;
+pub(crate) use cpp::stats::Stats;
+pub(crate) use flags::{ExplainFlags, Goal, InferFlags};
+pub(crate) use table::{HOSTS, HostArgs, analysers};

@@ -1,0 +1,83 @@
+//! The options of `sysm profile`.
+
+use std::path::{Path, PathBuf};
+
+use sysm_base::{AnyError, FileError};
+use sysm_workspace::read::is_stdin;
+use sysm_workspace::replace::Output;
+
+use super::error::ProfileError;
+use crate::hosts::cpp::args::CppArgs;
+use crate::hosts::system_m::run_args::RunArgs;
+use crate::hosts::table::HOSTS;
+use crate::paths::Paths;
+
+const PAGE: Output = Output {
+    name: "a web page",
+    recognises: |path, text| {
+        path.extension().is_some_and(|it| it == "html" || it == "htm") || text.starts_with("<!DOCTYPE html>")
+    },
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pub(super) paths: Paths,
+
+    /// For C++: the shell command to measure, which begins with a program built with -g
+    #[arg(long, value_name = "COMMAND", conflicts_with = "RunArgs")]
+    pub(super) run: Option<String>,
+
+    /// For C++: a recording that heaptrack made, instead of a command
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["run", "RunArgs"])]
+    pub(super) recording: Option<PathBuf>,
+
+    /// Also write the profile to this file, as one self-contained page
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+
+    /// How to print the profile
+    #[arg(long, value_name = "FORMAT", default_value = "full")]
+    pub(super) output_format: Format,
+
+    #[command(flatten, next_help_heading = "System M")]
+    pub(super) machine: RunArgs,
+
+    #[command(flatten)]
+    pub(super) cpp: CppArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Format {
+    /// The totals and the dearest sites
+    Full,
+    /// One object, with every site
+    Json,
+}
+
+impl Args {
+    /// The path from which to look for sysm.toml. `None` unless C++ is measured.
+    pub(crate) fn anchor(&self) -> Option<&Path> {
+        (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())
+    }
+
+    /// Fails if `--html` names standard output, or would overwrite anything but a page.
+    pub(super) fn check_page(&self, program: Option<&PathBuf>) -> Result<(), AnyError> {
+        let Some(out) = &self.html else { return Ok(()) };
+        if is_stdin(out) {
+            return Err(ProfileError::PageOnStdout.into());
+        }
+        let is_out =
+            |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
+        if self.paths.all().iter().chain(&self.recording).chain(program).any(is_out) {
+            return Err(FileError::new(out, ProfileError::PageOverProgram).into());
+        }
+        Ok(PAGE.replaceable(out, &HOSTS).map(drop)?)
+    }
+
+    /// Writes the page, if one is asked for.
+    pub(super) fn write_page(&self, page: impl FnOnce() -> Result<String, AnyError>) -> Result<(), AnyError> {
+        let Some(out) = &self.html else { return Ok(()) };
+        Ok(PAGE.write(out, page()?.as_bytes(), &HOSTS)?)
+    }
+}

@@ -1,0 +1,40 @@
+//! The figures and words that the terminal and the page share.
+
+use sysm_base::{Severity, counted};
+use sysm_system_m::profile::VariantRun;
+
+use super::profiled::Profiled;
+
+/// Reads one of a run's totals.
+type Total = fn(&VariantRun) -> u128;
+
+pub(super) const TOTALS: [(&str, Total); 6] = [
+    ("cells copied", |run| run.stats.cells_copied.into()),
+    ("peak cells", |run| run.stats.peak_cells.into()),
+    ("memory load", |run| run.usage.memory_load),
+    ("cells allocated", |run| run.usage.cells_allocated.into()),
+    ("copies", |run| run.stats.copies.into()),
+    ("moves", |run| run.stats.moves.into()),
+];
+
+/// What the figures leave out, a sentence each.
+pub(super) fn caveats(Profiled { source, profile, .. }: Profiled) -> Vec<String> {
+    let errors = profile.findings.iter().filter(|finding| finding.code.severity() == Severity::Error).count();
+    let uninferred = (errors > 0)
+        .then(|| format!("The file can't be inferred, since `sysm check` finds {} in it.", counted(errors, "error")));
+    // Equivalent variants meet the same fault, which is reported once.
+    let mut faults = Vec::<(Vec<&str>, String)>::new();
+    for (run, fault) in profile.runs.iter().filter_map(|run| Some((run, &run.fault.as_ref()?.diagnostic))) {
+        let what = format!("fault on line {}: {}", source.line(fault.span.start), fault.message);
+        match faults.iter_mut().find(|(_, known)| *known == what) {
+            Some((variants, _)) => variants.push(run.variant.name()),
+            None => faults.push((vec![run.variant.name()], what)),
+        }
+    }
+    let faults = faults.into_iter().map(|(variants, what)| match &variants[..] {
+        _ if variants.len() == profile.runs.len() => format!("The run is profiled up to its {what}."),
+        [variant] => format!("The {variant} variant is profiled up to its {what}."),
+        _ => format!("The variants {} are profiled up to their {what}.", variants.join(", ")),
+    });
+    uninferred.into_iter().chain(faults).collect()
+}

@@ -1,0 +1,99 @@
+//! The profile as one JSON object.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use sysm_semantics::profile::ValueKind;
+use sysm_system_m::profile::VariantRun;
+use sysm_workspace::on_new_line;
+
+use super::profiled::Profiled;
+use crate::output::render::json::Location;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    file: &'a str,
+    variants: Vec<Variant<'a>>,
+}
+
+#[derive(Serialize)]
+struct Variant<'a> {
+    name: &'a str,
+    fault: Option<Fault<'a>>,
+    steps: u64,
+    copies: u64,
+    moves: u64,
+    cells_copied: u64,
+    peak_cells: u64,
+    cells_allocated: u64,
+    memory_load: u128,
+    sites: Vec<JsonSite<'a>>,
+    timeline: Timeline<'a>,
+    lifetimes: BTreeMap<&'a str, &'a [u64]>,
+}
+
+#[derive(Serialize)]
+struct Fault<'a> {
+    kind: &'a str,
+    message: &'a str,
+    #[serde(flatten)]
+    location: Location,
+}
+
+#[derive(Serialize)]
+struct JsonSite<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    location: Location,
+    copies: u64,
+    cells_copied: u64,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct Timeline<'a> {
+    interval: u64,
+    peaks: &'a [u64],
+}
+
+pub(super) fn render(profiled: Profiled) -> String {
+    let variants = profiled.profile.runs.iter().enumerate().map(|(index, run)| variant(profiled, index, run));
+    let document = on_new_line(&Document { file: profiled.name, variants: variants.collect() });
+    format!("{}\n", document.trim_start())
+}
+
+fn variant<'a>(Profiled { source, profile, .. }: Profiled<'a>, index: usize, run: &'a VariantRun) -> Variant<'a> {
+    let VariantRun { stats, usage, .. } = run;
+    let mut sites: Vec<JsonSite> = (profile.sites.iter().filter(|site| site.costs[index].copies > 0))
+        .map(|site| JsonSite {
+            name: &site.name,
+            location: Location::new(source, site.span),
+            copies: site.costs[index].copies,
+            cells_copied: site.costs[index].cells,
+            reason: &site.reason,
+        })
+        .collect();
+    sites.sort_by_key(|site| std::cmp::Reverse(site.cells_copied));
+    Variant {
+        name: run.variant.name(),
+        fault: run.fault.as_ref().map(|fault| Fault {
+            kind: fault.ending.name(),
+            message: &fault.diagnostic.message,
+            location: Location::new(source, fault.diagnostic.span),
+        }),
+        steps: stats.steps,
+        copies: stats.copies,
+        moves: stats.moves,
+        cells_copied: stats.cells_copied,
+        peak_cells: stats.peak_cells,
+        cells_allocated: usage.cells_allocated,
+        memory_load: usage.memory_load,
+        sites,
+        timeline: Timeline { interval: usage.timeline.interval, peaks: &usage.timeline.peaks },
+        lifetimes: ValueKind::ALL
+            .iter()
+            .zip(&usage.lifetimes)
+            .map(|(kind, counts)| (kind.name(), &counts[..]))
+            .collect(),
+    }
+}

@@ -1,0 +1,62 @@
+//! `sysm profile` for a System M program.
+
+mod charts;
+mod figures;
+mod json;
+mod listing;
+mod page;
+mod profiled;
+mod terminal;
+
+use std::path::Path;
+
+use profiled::Profiled;
+use sysm_base::{AnyError, FileError};
+use sysm_system_m::profile::{Error, profile};
+use sysm_workspace::read;
+
+use super::args::{Args, Format};
+use super::error::ProfileError;
+use crate::console::{self, Stream};
+use crate::hosts::system_m::load::load;
+use crate::hosts::system_m::run_args::refuse_inputs;
+use crate::outcome::Outcome;
+use crate::output::render;
+
+pub(super) fn run(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
+    let program = load(file)?;
+    let (name, source) = (&*read::name(file), program.source());
+    match profile(&program, &args.machine.inputs, args.machine.limits()) {
+        Ok(profile) => report(args, file, Profiled { name, source, profile: &profile }),
+        Err(Error::Input(error)) => Err(refuse_inputs(error)),
+        Err(Error::Unrunnable(variant)) => Err(FileError::new(name, ProfileError::Unrunnable(variant.name())).into()),
+        Err(Error::Program(errors)) => {
+            render::print_full(Stream::Stderr, file, source, &errors);
+            Ok(Outcome::Failed)
+        }
+    }
+}
+
+fn report(args: &Args, file: &Path, profiled: Profiled) -> Result<Outcome, AnyError> {
+    Stream::Stdout.write(&match args.output_format {
+        Format::Full => terminal::render(profiled, Stream::Stdout.palette()),
+        Format::Json => json::render(profiled),
+    });
+    let outcome = report_problems(file, profiled);
+    args.write_page(|| page::render(profiled))?;
+    Ok(outcome)
+}
+
+fn report_problems(path: &Path, profiled: Profiled) -> Outcome {
+    let Profiled { source, profile, .. } = profiled;
+    let mut problems = profile.findings.clone();
+    for fault in profile.runs.iter().filter_map(|run| run.fault.as_ref()) {
+        // Equivalent variants meet the same fault, which is shown once.
+        if !problems.contains(&fault.diagnostic) {
+            problems.push(fault.diagnostic.clone());
+        }
+    }
+    render::print_full(Stream::Stderr, path, source, &problems);
+    figures::caveats(profiled).iter().for_each(|caveat| console::note(caveat));
+    Outcome::of(&problems)
+}

@@ -1,0 +1,51 @@
+//! Opening the files of a command that takes only System M.
+
+use std::mem::ManuallyDrop;
+use std::path::Path;
+
+use sysm_base::host::Host;
+use sysm_base::{AnyError, FileError};
+use sysm_calculus::Program;
+use sysm_system_m::{InferOptions, SystemM, SystemMFile};
+use sysm_workspace::read;
+
+use crate::batch::{Batch, FileResult, Tally};
+use crate::filter;
+use crate::hosts::table::HOSTS;
+use crate::paths::Paths;
+use crate::settings::Settings;
+
+#[derive(Debug, thiserror::Error)]
+#[error("this command takes System M; `check`, `infer`, `explain` and `profile` take {0}")]
+struct OtherLanguage(&'static str);
+
+pub(crate) fn is_system_m(path: &Path) -> bool {
+    HOSTS.all[HOSTS.owner(path)].id() == SystemM.id()
+}
+
+fn check_language(path: &Path) -> Result<(), OtherLanguage> {
+    if is_system_m(path) { Ok(()) } else { Err(OtherLanguage(HOSTS.all[HOSTS.owner(path)].name())) }
+}
+
+/// The one program of a command. Exiting frees a big tree much faster than dropping it.
+pub(crate) fn load(path: &Path) -> Result<ManuallyDrop<Program>, FileError> {
+    let parse = || -> Result<_, AnyError> {
+        check_language(path)?;
+        SystemMFile::parse(filter::read(path)?, InferOptions::default())
+    };
+    parse().map(|file| ManuallyDrop::new(file.program)).map_err(|error| FileError::new(&*read::name(path), error))
+}
+
+pub(super) fn each_program(
+    batch: Batch<'_>,
+    paths: &Paths,
+    settings: &Settings,
+    job: impl Fn(&Path, &Program) -> Result<FileResult, AnyError> + Sync,
+) -> Result<Tally, AnyError> {
+    batch.run_alone(paths.entries(settings, |path| SystemM.owns(path))?, |entry| {
+        let bytes = filter::read(&entry.path)?;
+        check_language(&entry.path)?;
+        let file = SystemMFile::parse(bytes, InferOptions::default())?;
+        Ok((job(&entry.path, &file.program)?, Box::new(file)))
+    })
+}

@@ -1,0 +1,53 @@
+//! The flags that every command that runs a program takes.
+
+use std::str::FromStr;
+
+use sysm_base::AnyError;
+use sysm_semantics::{InputError, Limits, Value};
+
+#[derive(clap::Args)]
+pub(crate) struct RunArgs {
+    /// The value of a `supply` name, as the trace would print it
+    #[arg(long = "input", value_name = "NAME=VALUE", value_parser = parse_input)]
+    pub(crate) inputs: Vec<(String, Value)>,
+
+    /// Stop after this many small steps [default: no limit]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+
+    /// Allow this many calls in progress at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().depth)]
+    max_depth: u64,
+
+    /// Allow this many MiB of cells, strings and frames
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory >> 20)]
+    max_memory: u64,
+}
+
+impl RunArgs {
+    pub(crate) fn limits(&self) -> Limits {
+        Limits { steps: self.max_steps, depth: self.max_depth, memory: self.max_memory.saturating_mul(1 << 20) }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BadInput {
+    #[error("expected NAME=VALUE, such as count=10")]
+    NoName,
+    #[error("in the value, {0}")]
+    Value(<Value as FromStr>::Err),
+    #[error("{error}; give it with --input {name}=VALUE")]
+    Missing { error: InputError, name: String },
+}
+
+fn parse_input(text: &str) -> Result<(String, Value), BadInput> {
+    let (name, value) = text.split_once('=').ok_or(BadInput::NoName)?;
+    Ok((name.trim().into(), value.parse().map_err(BadInput::Value)?))
+}
+
+pub(crate) fn refuse_inputs(error: InputError) -> AnyError {
+    match &error {
+        InputError::Missing(name) => BadInput::Missing { name: name.clone(), error }.into(),
+        _ => error.into(),
+    }
+}
