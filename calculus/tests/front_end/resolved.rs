@@ -23,7 +23,7 @@ fn accesses(text: &str) -> Vec<String> {
 #[test]
 fn operands_come_in_order_with_their_access() {
     let expected = ["Move Slot(0) []", "Read Slot(1) []", r#"Copy Unbound(0) ["a"]"#, "call", "put"];
-    assert_eq!(accesses("supply xs, i\nys = put((move xs), i, f(u.a))"), expected);
+    assert_eq!(accesses("supply xs, i, f\nys = put((move xs), i, f(u.a))"), expected);
 }
 
 #[test]
