@@ -41,7 +41,7 @@ fn only_a_move_or_a_call_of_an_overlapping_place_changes_an_operand() {
         ("r.a + f(move r.b)", false),
         ("r + f(r)", false),
     ] {
-        let program = parse(&format!("supply r, f\nalias = ref r\nx = {sum}"));
+        let program = parse(format!("supply r, f\nalias = ref r\nx = {sum}"));
         let routine = &program.resolve().unwrap().routines[0];
         let StmtKind::Assign(value, _) = &routine.statements[1].kind else { panic!("{sum}") };
         let ExprKind::Chain(first, links) = &value.kind else { panic!("{sum}") };

@@ -119,8 +119,7 @@ impl Case {
 
     /// The program as `sysm infer --refs --write` leaves it. Every change must be proved and pass `check`.
     pub fn with_refs(&self) -> Case {
-        let mut options = InferOptions::default();
-        options.refs = true;
+        let options = InferOptions { refs: true, ..InferOptions::default() };
         let report = sysm_system_m::infer(&self.program, &options);
         assert!(report.findings.iter().all(|finding| finding.code != Code::Unproved), "unproved: {self:?}");
         let result = self.edited(&report);

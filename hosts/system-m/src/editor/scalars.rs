@@ -32,7 +32,7 @@ pub(super) fn scalars(routine: &Routine<'_>) -> FxHashSet<Box<str>> {
             unchecked.append(&mut readers[target]);
         }
     }
-    routine.slots().zip(is_scalar).filter_map(|(name, is_scalar)| is_scalar.then(|| name.into())).collect()
+    routine.slots().zip(is_scalar).filter(|&(_, is_scalar)| is_scalar).map(|(name, _)| name.into()).collect()
 }
 
 fn slot_of(expr: &Expr<'_>) -> Option<usize> {
