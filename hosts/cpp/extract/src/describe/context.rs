@@ -18,14 +18,13 @@ pub(crate) enum Work<'u> {
     Definition(Cursor<'u>),
     /// The thunks by which virtual calls reach a class's methods.
     Overrides(Type<'u>),
-    /// The destruction of a type-erased object.
-    ErasedDestructor(Type<'u>),
+    /// The destruction of an object that is thrown or type-erased, under this symbol.
+    Destructor(Type<'u>, Symbol),
     /// The construction of an object that a share will own.
     Adopted(Type<'u>),
     /// The release of a share of this library type, which may in fact own some other object.
     AliasingShare(Type<'u>),
-    /// The destruction of an exception.
-    ThrownDestructor(Type<'u>),
+
     /// Something under this symbol that may change anything, such as another thread or a deleter.
     ChangesAnything(Symbol),
     /// A use of a file or a stream that may have another thread at its other end, under this symbol.

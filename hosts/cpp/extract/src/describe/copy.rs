@@ -1,6 +1,5 @@
 //! Copies and moves: the sites that might be moves, and the moves that the text already has.
 
-use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Hint, Object, Op, Pointer, Share, SiteId};
 use sysm_models::Kind;
@@ -11,22 +10,6 @@ use crate::eligible::{Copied, Sink, Stake};
 use crate::tree::{Cursor, Family, Node, Special, Type, object_named};
 
 impl<'u> Describer<'_, 'u> {
-    /// Describes the source of a copy, and has `copy` describe the copy. Each arm of a `?:` is a source of its own.
-    pub fn copy_each_arm(&mut self, node: &Node<'u>, copy: &mut dyn FnMut(&mut Self, &Node<'u>, Value)) -> Value {
-        let inner = node.unwrapped();
-        let is_plain = |arm: &Node<'u>| !arm.ty().is_const() && arm.ty() == node.ty().remove_cvref();
-        if inner.kind() == CXCursor_ConditionalOperator
-            && inner.children.len() == 3
-            && inner.children[1..].iter().all(is_plain)
-        {
-            let [one, other] = self.conditional_arms(inner, |this, arm| this.copy_each_arm(arm, copy));
-            return Value::object(self.union(one.at().into_iter().chain(other.at()), self.span_of(node)));
-        }
-        let value = self.operand(node);
-        copy(self, node, value);
-        value
-    }
-
     /// Initialises or assigns the object at `to` from `value`, which `node` gave, as the compiler does it.
     pub fn copy_or_move(&mut self, node: &Node<'u>, value: Value, to: Pointer, is_move: bool, sink: Sink) {
         let (ty, span) = (node.ty(), self.span_of(node));

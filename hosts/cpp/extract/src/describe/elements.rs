@@ -3,7 +3,7 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Field, Object, Op, Path, Pointer, SiteId, Symbol, Variable};
+use sysm_facts::{Field, Object, Op, Path, Pointer, Symbol, Variable};
 use sysm_models::{End, Kind};
 
 use crate::describe::{Describer, Shadow, Value};
@@ -114,19 +114,5 @@ impl<'u> Describer<'_, 'u> {
         self.push(Op::Refill { at, ty: self.facts.function().variable(element).ty }, span);
         self.may_use(elements, span);
         Value { shadow: Some(Shadow { at, owner: Some(element) }), ..Value::object(self.union([at, elements], span)) }
-    }
-
-    /// The site of a call whose last two arguments are `x.begin(), x.end()`, and that copies those elements into
-    /// a container of type `target`.
-    pub fn copy_range(&mut self, arguments: &[&Node<'u>], target: Type<'u>) -> Option<SiteId> {
-        let &[.., first, last] = arguments else { return None };
-        let (source, element) = self.sites.movable_range([first, last], target)?;
-        let span = self.span_of(source);
-        let value = Some(self.operand(source)).filter(|value| value.owner.is_some())?;
-        let (site, to) = (self.site(value, span, source.cursor, Sink::Other)?, self.scratch(span));
-        self.sites.as_range(site, [first, last]);
-        self.note_copy(span, element, to, false);
-        self.push(Op::Copy { from: value.at()?, to, site: Some(site), has_pointers: false }, span);
-        Some(site)
     }
 }

@@ -8,7 +8,7 @@ use sysm_facts::{Hint, Op, Pointer, Storage, Variable};
 use crate::body::{FIRST_PARAMETER, THIS};
 use crate::describe::{
     Context, Described, Describer, THIS_POINTER, Value, Work, adoption, aliasing_share, changes_anything, channel,
-    destructor, erased_destructors, overrides, storage_of, thrown_destructors,
+    destructor, overrides, storage_of,
 };
 use crate::eligible::Storable;
 use crate::tree::{Body, Closure, Cursor, Node, Special, Type, Unread, field_initialiser, is_closure, symbol_of};
@@ -18,11 +18,11 @@ pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Describ
         Work::Definition(cursor) if cursor.is_function() => vec![function(context, &Node::new(cursor))],
         Work::Definition(cursor) => vec![initialiser(context, &Node::new(cursor))],
         Work::Overrides(class) => overrides(context, class),
-        Work::ErasedDestructor(class) => Vec::from_iter(destructor(context, class, erased_destructors())),
+        Work::Destructor(class, symbol) => Vec::from_iter(destructor(context, class, symbol)),
         Work::Adopted(class) => Vec::from_iter(adoption(context, class)),
         Work::AliasingShare(payload) => Vec::from_iter(aliasing_share(context, payload)),
         Work::ChangesAnything(symbol) => vec![changes_anything(symbol)],
-        Work::ThrownDestructor(class) => Vec::from_iter(destructor(context, class, thrown_destructors())),
+
         Work::Channel(symbol) => vec![channel(context, symbol)],
     }
 }
@@ -38,10 +38,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     }
     let class = node.class().map(Cursor::ty);
     let closure = class.and_then(|class| context.tree.closure(class));
-    let slots = FIRST_PARAMETER
-        + node.argument_count()
-        + usize::from(node.ty().is_variadic())
-        + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
+    let slots = first_capture(node) + closure.as_ref().map_or(0, |closure| closure.captures.len() + 1);
     let whole = Body::new(context.tree, node, extent);
     let mut describer = Describer::new(context, &whole, symbol_of(node.cursor), slots);
     if let Some(class) = class {
@@ -79,6 +76,10 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
     describer.guard_against_hidden_code();
     describer.note_offered_sources();
     describer.finish()
+}
+
+fn first_capture(function: &Node<'_>) -> usize {
+    FIRST_PARAMETER + function.argument_count() + usize::from(function.ty().is_variadic())
 }
 
 /// The initialiser of a global variable, or that of a field, which is a method.
@@ -122,7 +123,7 @@ impl<'c, 'u> Describer<'c, 'u> {
     }
 
     fn declare_captures(&mut self, closure: &Closure<'u>) {
-        let first = FIRST_PARAMETER + self.subject.argument_count() + usize::from(self.subject.ty().is_variadic());
+        let first = first_capture(self.subject);
         for (slot, capture) in (first..).zip(&closure.captures) {
             let variable = Variable::new(&capture.variable.name(), self.symbol(capture.variable.ty()), self.span);
             let (_, at) = self.facts.parameter(slot, variable.stored(Storage::Outside));
@@ -174,9 +175,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             this.statement(block);
         };
         self.sites.report.is_copy_operation = self.subject.is_copy();
-        self.sites.report.is_getter = self.context.eligibility.options.signatures
-            && handlers.is_empty()
-            && self.sites.only_returns_a_field(block);
+        self.sites.report.is_getter = handlers.is_empty() && self.sites.only_returns_a_field(block);
         if handlers.is_empty() {
             run(self)
         } else {

@@ -2,12 +2,12 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Argument, Op, Passing, Pointer, Symbol, Target, Variable};
+use sysm_facts::{Argument, Builder, Object, Op, Passing, Path, Pointer, Symbol, Target, Variable};
 
 use crate::body::FIRST_PARAMETER;
 use crate::describe::{
     Context, Described, Describer, THIS_POINTER, destructors_behind, destructors_of, erased_destructors,
-    library_overriders, storage_of,
+    library_overriders, other_threads, storage_of,
 };
 use crate::tree::{Body, Cursor, Node, Type, Unread, has_user_body, overriders_of, with_overridden};
 
@@ -106,9 +106,23 @@ pub(super) fn adoption<'u>(context: &Context<'u>, class: Type<'u>) -> Option<Des
             };
             this.run(constructor, (at, false), &mut argument, results, span);
             for argument in given {
-                let held = this.load(argument, span);
-                this.escape(Some(held), span);
+                this.escape_contents(argument, span);
             }
         }
     }))
+}
+/// A body that may change all that other code can reach.
+pub(super) fn changes_anything(symbol: Symbol) -> Described {
+    let (mut body, span) = (Builder::new(symbol, "unknown code", 0), Span::default());
+    let world = body.borrow(Object::WORLD, span);
+    let at = body.follow(world, Path::Inside, span);
+    body.push(Op::Write { at, ty: Symbol::ANY }, span);
+    Described { function: body.finish(span), text: None }
+}
+
+pub(super) fn channel(context: &Context<'_>, symbol: Symbol) -> Described {
+    let (mut body, span) = (Builder::new(symbol, "another thread", FIRST_PARAMETER), Span::default());
+    let key = context.key("another thread", Target::Registered(other_threads()));
+    body.push(Op::Call(Box::new(sysm_facts::Call::new(key, Vec::new()))), span);
+    Described { function: body.finish(span), text: None }
 }

@@ -1,7 +1,6 @@
 //! The code that the walk has missed, or that another build has otherwise.
 
-use sysm_base::Span;
-use sysm_facts::{Hint, Op, OwnershipFact, Pointer};
+use sysm_facts::{Op, OwnershipFact, Pointer};
 
 use crate::describe::{Describer, Value};
 use crate::tree::Walk;
@@ -40,16 +39,5 @@ impl<'u> Describer<'_, 'u> {
         reached.sort();
 
         reached.into_iter().for_each(|at| self.push(Op::Unknown { at }, self.span));
-    }
-
-    /// Another build's code in `span` may throw, which matters where that leads to a handler or a destructor.
-    pub fn may_throw_in_other_build(&mut self, span: Span) {
-        if self.sites.are_wanted && !self.lifetimes.landing_pads.is_empty() && self.varies_between_builds(span) {
-            let onward = self.facts.label();
-            self.facts.branch(onward);
-            self.push(Op::Hint(Hint::OtherBuild), span);
-            self.throw();
-            self.facts.place(onward);
-        }
     }
 }

@@ -8,7 +8,7 @@ use crate::describe::{
     Describer, Exit, ScopedObject, Value, Work, destructors_behind, destructors_of, erased_destructors,
     thrown_destructors,
 };
-use crate::tree::{Cursor, Family, ImplicitCode, Node, Special, Type};
+use crate::tree::{Cursor, Family, ImplicitCode, Node, Special, Type, with_overridden};
 
 impl<'u> Describer<'_, 'u> {
     /// A new local variable, which isn't in scope yet.
@@ -346,29 +346,6 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Default-constructs an object of type `ty`.
-    pub fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
-        let code = self.tree.code(ty, Special::Default);
-        self.run_initialisers(at, &code, span);
-        self.note_construction(at, ty, span);
-    }
-
-    pub fn run_initialisers(&mut self, at: Pointer, code: &ImplicitCode<'u>, span: Span) {
-        for &function in &code.functions {
-            let parts = self.inside(at, span);
-            let mut arguments = vec![None, Some(Argument::new(parts, Passing::Mutable))];
-            for (parameter, ty) in function.parameters().into_iter().zip(function.ty().parameters()) {
-                let value = self.default_argument(parameter, ty, span);
-                arguments.push(value.and_then(|at| self.argument(at, ty)));
-            }
-            self.push_call(self.context.callee(function, false), arguments, span);
-            self.may_throw();
-        }
-        if code.is_unknown {
-            self.push(Op::Unknown { at }, span);
-        }
-    }
-
     /// Runs the copies and moves that the parts of an object have of their own.
     pub fn run_copies_and_moves(&mut self, from: Pointer, to: Pointer, code: &ImplicitCode<'u>, span: Span) {
         for &function in &code.functions {
@@ -383,6 +360,45 @@ impl<'u> Describer<'_, 'u> {
         if code.is_unknown {
             let held = self.load(from, span);
             self.push(Op::Unknown { at: held }, span);
+        }
+    }
+
+    /// A new object of a class with virtual methods. A library may call those that override its own.
+    pub fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
+        self.may_abandon(at, class, false, span);
+        let context = self.context;
+        if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
+            return;
+        }
+        let class_and_bases = context.types.class_and_bases(class);
+        let described = class_and_bases.iter().filter(|&&class| context.tree.is_described(class));
+        described.for_each(|&class| context.request(Work::Overrides(class)));
+        if !class_and_bases.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
+            return;
+        }
+        let overrides_library = |&method: &Cursor<'u>| {
+            let is_own = !method.is_in_system_header() && method.kind() != CXCursor_Destructor;
+            is_own && with_overridden(method).iter().any(|base| base.is_in_system_header())
+        };
+        for overrider in
+            class_and_bases.into_iter().flat_map(|it| context.tree.index.methods(it)).filter(overrides_library)
+        {
+            let (world, ty) = (self.world, overrider.ty());
+            let given = Vec::from_iter(ty.parameters().into_iter().map(|ty| self.argument_from_pool(world, ty, span)));
+            let arguments =
+                [vec![self.result_argument(world, ty.result()), self.this_argument(overrider, at)], given].concat();
+            self.push_call(context.callee(overrider, false), arguments, span);
+        }
+    }
+
+    /// Another build's code in `span` may throw, which matters where that leads to a handler or a destructor.
+    pub fn may_throw_in_other_build(&mut self, span: Span) {
+        if self.sites.are_wanted && !self.lifetimes.landing_pads.is_empty() && self.varies_between_builds(span) {
+            let onward = self.facts.label();
+            self.facts.branch(onward);
+            self.push(Op::Hint(Hint::OtherBuild), span);
+            self.throw();
+            self.facts.place(onward);
         }
     }
 }

@@ -12,18 +12,20 @@ mod describer;
 mod elements;
 mod entry;
 mod expression;
+mod fields;
 mod generated;
 mod guard;
 mod lifetime;
 mod needs;
 mod overwritten;
 mod ownership;
+mod passing;
 mod references;
 mod scope;
 mod shares;
 mod statement;
 mod symbols;
-mod threads;
+
 mod value;
 
 use conditions::{Conditions, HeldLambda, Rounds};
@@ -32,8 +34,9 @@ pub(crate) use describer::Described;
 use describer::{Describer, Exit, THIS_POINTER, storage_of};
 use elements::Portion;
 pub(crate) use entry::describe;
-use generated::{adoption, aliasing_share, destructor, overrides};
+use generated::{adoption, aliasing_share, changes_anything, channel, destructor, overrides};
 use scope::{Lifetimes, ScopedObject};
-use symbols::{destructors_behind, destructors_of, erased_destructors, library_overriders, thrown_destructors};
-use threads::{changes_anything, channel};
+use symbols::{
+    destructors_behind, destructors_of, erased_destructors, library_overriders, other_threads, thrown_destructors,
+};
 use value::{Category, Destination, Shadow, Value};

@@ -1,39 +1,13 @@
 //! Moves from what the function doesn't own, but overwrites or pops a few statements later. From such a site to the
 //! end of its run of plain statements, each way out is described as a read of the world.
 
-use clang_sys::*;
 use sysm_base::Span;
 
 use crate::describe::Describer;
 use crate::tree::{CallForm, Cursor, Node};
 
-/// How many statements after a copy are searched for the overwriting.
-const LONGEST_RUN: usize = 4;
-
-fn is_plain(statement: &Node<'_>) -> bool {
-    statement.is_expression() || statement.kind() == CXCursor_DeclStmt
-}
-
 impl<'u> Describer<'_, 'u> {
-    /// The statements of a block.
-    pub fn statements(&mut self, statements: &[Node<'u>], block: Span) {
-        let mut from = block.start;
-        for (index, statement) in statements.iter().enumerate() {
-            if !is_plain(statement) {
-                self.end_run(self.span_of(statement));
-            }
-            let rest = statements[index + 1..].iter().take(LONGEST_RUN);
-            self.control.following =
-                rest.take_while(|next| is_plain(statement) && is_plain(next)).map(|it| it.cursor).collect();
-            self.statement(statement);
-            let until = statements.get(index + 1).map_or(block.end, |next| self.span_of(next).start);
-            self.may_throw_in_other_build(Span::new(from.min(until), until));
-            from = self.span_of(statement).end;
-        }
-        self.end_run(statements.last().map_or(self.span, |last| self.span_of(last)));
-    }
-
-    fn end_run(&mut self, span: Span) {
+    pub fn end_run(&mut self, span: Span) {
         self.may_leave_run(span);
         (self.control.following, self.control.has_brief_move) = (Vec::new(), false);
     }

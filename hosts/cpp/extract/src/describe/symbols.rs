@@ -28,3 +28,7 @@ pub(super) fn destructors_of(class: Type<'_>) -> Symbol {
 pub(super) fn library_overriders(class: &str) -> Symbol {
     Symbol::named(("hooks", class))
 }
+
+pub(super) fn other_threads() -> Symbol {
+    Symbol::named("other threads")
+}

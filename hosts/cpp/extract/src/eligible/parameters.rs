@@ -131,7 +131,7 @@ impl<'u> Sites<'_, 'u> {
 
     /// Whether the function's `body` is `{ return field; }`, where the field lies in `*this` and has the result's type.
     pub fn only_returns_a_field(&self, body: &Node<'u>) -> bool {
-        let [statement] = &body.children[..] else { return false };
+        let ([statement], true) = (&body.children[..], self.eligibility.options.signatures) else { return false };
         let [copy] = &statement.children[..] else { return false };
         let copy = Some(copy.unwrapped()).filter(|copy| copy.referenced().is_some_and(Cursor::is_copy_constructor));
         let Some(field) = copy.and_then(|copy| copy.expressions().next()).map(Node::unwrapped) else { return false };

@@ -100,10 +100,8 @@ impl<'c, 'u> Sites<'c, 'u> {
         if traits.is_unknown {
             site.obstacles = vec![Reason::UnknownType, Reason::HandWritten, Reason::Release];
         }
-        hold_back(
-            &mut site,
-            [(traits.is_custom(), Reason::HandWritten), (types.is_reordered_by_copy(ty), Reason::HashOrder)],
-        );
+        let is_reordered = types.is_reordered_by_copy(ty);
+        hold_back(&mut site, [(traits.is_custom(), Reason::HandWritten), (is_reordered, Reason::HashOrder)]);
         site.culprits.extend(traits.hand_written.iter().copied().map(named(Reason::HandWritten)));
         let shares = traits.direct_parts.iter().map(|&part| (part, types.shape(part)));
         let shares = shares.filter(|(_, shape)| shape.is_any(&[Kind::Shared, Kind::Erased]));

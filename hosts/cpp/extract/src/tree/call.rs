@@ -92,10 +92,8 @@ impl<'c, 'u> CallForm<'c, 'u> {
 
     /// Whether its object is a variable or a field of the very class that declares its callee, which nothing overrides.
     pub fn has_exact_object(&self) -> bool {
-        let named = self
-            .object_node()
-            .and_then(object_named)
-            .filter(|it| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl));
+        let is_whole = |it: &Cursor<'u>| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl);
+        let named = self.object_node().and_then(object_named).filter(is_whole);
         let class = self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref());
         named.is_some_and(|named| Some(named.ty().remove_cvref()) == class)
     }

@@ -3,12 +3,12 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Op, OwnershipFact, Pointer, Storage};
+use sysm_facts::{Argument, Op, OwnershipFact, Pointer, Storage};
 use sysm_models::Kind;
 
-use crate::describe::{Describer, Work};
+use crate::describe::{Describer, Work, erased_destructors};
 use crate::eligible::{erases_hand_written_type, erases_state};
-use crate::tree::{Cursor, Family, Node, Special, Type, Unread, overriders_of, symbol_of, with_overridden};
+use crate::tree::{Cursor, Family, Node, Special, Type, Unread, overriders_of, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
@@ -26,34 +26,6 @@ impl<'u> Describer<'_, 'u> {
             || function.ty().parameters().into_iter().any(Type::is_rvalue_reference);
         if !function.is_in_system_header() && may_take {
             self.escape_function(function, self.world, false, span);
-        }
-    }
-
-    /// A new object of a class with virtual methods. A library may call those that override its own.
-    pub fn note_construction(&mut self, at: Pointer, class: Type<'u>, span: Span) {
-        self.may_abandon(at, class, false, span);
-        let context = self.context;
-        if context.types.shape(class).family != Family::Class || !context.types.is_polymorphic(class) {
-            return;
-        }
-        let class_and_bases = context.types.class_and_bases(class);
-        let described = class_and_bases.iter().filter(|&&class| context.tree.is_described(class));
-        described.for_each(|&class| context.request(Work::Overrides(class)));
-        if !class_and_bases.iter().any(|base| base.declaration().is_some_and(Cursor::is_in_system_header)) {
-            return;
-        }
-        let overrides_library = |&method: &Cursor<'u>| {
-            let is_own = !method.is_in_system_header() && method.kind() != CXCursor_Destructor;
-            is_own && with_overridden(method).iter().any(|base| base.is_in_system_header())
-        };
-        for overrider in
-            class_and_bases.into_iter().flat_map(|it| context.tree.index.methods(it)).filter(overrides_library)
-        {
-            let (world, ty) = (self.world, overrider.ty());
-            let given = Vec::from_iter(ty.parameters().into_iter().map(|ty| self.argument_from_pool(world, ty, span)));
-            let arguments =
-                [vec![self.result_argument(world, ty.result()), self.this_argument(overrider, at)], given].concat();
-            self.push_call(context.callee(overrider, false), arguments, span);
         }
     }
 
@@ -84,9 +56,8 @@ impl<'u> Describer<'_, 'u> {
             for operator in context.tree.call_operators(class) {
                 self.escape_function(operator, this, is_made_here && is_itself, span);
                 if offers {
-                    context.add_traits(
-                        [symbol_of(operator), overriders_of(operator)].map(|it| Unread::MovesInto(it).symbol()),
-                    );
+                    context.add_trait(Unread::MovesInto(symbol_of(operator)));
+                    context.add_trait(Unread::MovesInto(overriders_of(operator)));
                 }
             }
         }
@@ -95,7 +66,7 @@ impl<'u> Describer<'_, 'u> {
             self.run_copies_and_moves(holder, holder, &context.tree.code(ty, Special::CopyOrMove), span);
         }
         if context.tree.code(ty, Special::Destroy).may_read() && !context.types.is(ty, Kind::Erased) {
-            context.request(Work::ErasedDestructor(ty.remove_cvref()));
+            context.request(Work::Destructor(ty.remove_cvref(), erased_destructors()));
             self.destroy(holder, ty, span);
         }
     }
@@ -146,6 +117,62 @@ impl<'u> Describer<'_, 'u> {
         }
         if keeps {
             self.push(Op::Unknown { at: source }, span);
+        }
+    }
+
+    /// `this` comes with whether it is a closure that was made here.
+    pub fn run_on_pool(
+        &mut self,
+        function: Cursor<'u>,
+        this: (Pointer, bool),
+        pool: Pointer,
+        results: Pointer,
+        span: Span,
+    ) {
+        self.run(function, this, &mut |describer, _, ty| describer.argument_from_pool(pool, ty, span), results, span);
+    }
+
+    /// A call that no text spells. `argument` makes each argument, and what it returns goes into `results`.
+    pub fn run(
+        &mut self,
+        function: Cursor<'u>,
+        (this, is_made_here): (Pointer, bool),
+        argument: &mut dyn FnMut(&mut Self, usize, Type<'u>) -> Option<Argument>,
+        results: Pointer,
+        span: Span,
+    ) {
+        let (ty, is_function) = (function.ty().result(), function.is_function());
+        let gives_pointers =
+            is_function && !ty.is_void() && (ty.is_reference() || ty.is_class() || ty.is_data_pointer());
+        let result = gives_pointers.then(|| self.scratch(span));
+        let mut arguments =
+            vec![result.and_then(|at| self.result_argument(at, ty)), self.this_argument(function, this)];
+        if is_function {
+            for (position, ty) in function.ty().parameters().into_iter().enumerate() {
+                arguments.push(argument(self, position, ty));
+            }
+        }
+        arguments.extend(self.captures(function, this, is_made_here, None));
+        self.push_call(self.context.callee(function, function.is_virtual()), arguments, span);
+        if let Some(result) = result {
+            let held = self.load(result, span);
+            self.store(results, Some(held), span);
+            if let Some(referent) = ty.referent() {
+                let has_pointers = self.types.holds_pointers(referent);
+                self.push(Op::Copy { from: held, to: results, site: None, has_pointers }, span);
+                // The library moves from a result that is an rvalue.
+                if ty.is_rvalue_reference() && !referent.is_const() {
+                    self.push(Op::Move { from: held, to: results, ty: self.symbol(ty), has_pointers: false }, span);
+                }
+            } else if ty.is_class() {
+                self.push(Op::Move { from: result, to: results, ty: self.symbol(ty), has_pointers: false }, span);
+                self.destroy(result, ty, span);
+            }
+        }
+        if function.is_constructor()
+            && let Some(class) = function.parent()
+        {
+            self.note_construction(this, class.ty(), span);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! What happens within a call, in an order that its operations don't show.
 
+use sysm_base::Span;
 use sysm_facts::{Op, Share, Target};
-use sysm_models::{Calls, Copies, Kind};
+use sysm_models::{Calls, Copies, FunctionModel, Kind};
 
 use super::operands::{Call, Operand};
-use crate::describe::{Describer, Work, destructors_behind, erased_destructors, library_overriders};
-use crate::tree::{Cursor, Family, Type, Unread, symbol_of};
+use crate::describe::{Describer, Work, destructors_behind, erased_destructors, library_overriders, other_threads};
+use crate::tree::{Cursor, Family, Node, Type, Unread, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
     /// `assign` and the like may begin to overwrite their object before they have read their arguments.
@@ -66,9 +67,8 @@ impl<'u> Describer<'_, 'u> {
         let callee = || call.callee.filter(|_| !call.is_virtual).map(symbol_of);
         let shares =
             call.arguments.iter().map(|it| it.parameter).filter(|&ty| ty.is_class() && types.traits(ty).shares);
-        self.lifetimes
-            .passed_shares
-            .extend(shares.map(|ty| Share::outlives_call(callee().unwrap_or(types.symbol(ty)))));
+        let traits = shares.map(|ty| Share::outlives_call(callee().unwrap_or(types.symbol(ty))));
+        self.lifetimes.passed_shares.extend(traits);
     }
 
     /// Whether `call` is of an algorithm, and none of its iterators may read or write a stream.
@@ -122,5 +122,24 @@ impl<'u> Describer<'_, 'u> {
             (is_rvalue && types.is_cheaper_to_move(operand.parameter)) || leads_to_rvalues
         };
         call.operands().any(is_offered)
+    }
+
+    /// Threads may meet through a file. A use of one changes the world only in a program that both starts a thread and
+    /// leads files to one, so each of the two adds a body that the use then finds.
+    pub fn meet_threads(&mut self, call: &Node<'u>, model: &FunctionModel, span: Span) {
+        let context = self.context;
+        if model.starts_thread {
+            context.request(Work::ChangesAnything(other_threads()));
+        }
+        model.connects.iter().for_each(|name| context.request(Work::Channel(library_overriders(name))));
+        // `std::cin` and `std::cout` go through C's files.
+        let is_standard_stream = |node: &Node<'u>| {
+            node.referenced().is_some_and(|it| {
+                it.has_global_storage() && context.types.is(it.ty(), Kind::Stream) && it.is_standard()
+            })
+        };
+        if model.uses_file || (!model.runs.is_empty() && call.any(&is_standard_stream)) {
+            self.push_call(context.key("FILE", Target::Registered(library_overriders("FILE"))), Vec::new(), span);
+        }
     }
 }

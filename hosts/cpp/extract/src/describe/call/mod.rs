@@ -22,6 +22,7 @@ use sysm_models::End;
 
 use crate::body::{FIRST_PARAMETER, THIS};
 use crate::describe::{Describer, Destination, Portion, Shadow, Value};
+use crate::eligible::Sink;
 use crate::tree::{CallForm, Cursor, Family, Node, Type, attributes, is_closure};
 
 /// The built-in functions that may not evaluate their operands.
@@ -261,8 +262,7 @@ impl<'u> Describer<'_, 'u> {
         if is_library && call.is(|callee| self.tree.never_returns(callee)) {
             let objects = call.arguments.iter().filter(|operand| operand.parameter.remove_cvref().is_class());
             for at in objects.filter_map(|operand| operand.at) {
-                let thrown = self.load(at, span);
-                self.escape(Some(thrown), span);
+                self.escape_contents(at, span);
             }
         }
         // A function that no unit defines may turn out to be a library's, wherever it is declared.
@@ -376,5 +376,19 @@ impl<'u> Describer<'_, 'u> {
             self.may_use(reached, other.span);
         }
         self.library_may_throw(call);
+    }
+
+    /// The site of a call whose last two arguments are `x.begin(), x.end()`, and that copies those elements into
+    /// a container of type `target`.
+    fn copy_range(&mut self, arguments: &[&Node<'u>], target: Type<'u>) -> Option<SiteId> {
+        let &[.., first, last] = arguments else { return None };
+        let (source, element) = self.sites.movable_range([first, last], target)?;
+        let span = self.span_of(source);
+        let value = Some(self.operand(source)).filter(|value| value.owner.is_some())?;
+        let (site, to) = (self.site(value, span, source.cursor, Sink::Other)?, self.scratch(span));
+        self.sites.as_range(site, [first, last]);
+        self.note_copy(span, element, to, false);
+        self.push(Op::Copy { from: value.at()?, to, site: Some(site), has_pointers: false }, span);
+        Some(site)
     }
 }

@@ -6,7 +6,7 @@ use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Name
 use super::operands::{Call, Operand};
 use super::terms::TermRoot;
 use crate::body::{FIRST_PARAMETER, THIS};
-use crate::describe::{Describer, Portion, Work, library_overriders};
+use crate::describe::{Describer, Portion, Work, erased_destructors, library_overriders};
 use crate::eligible::Sink;
 use crate::tree::{Cursor, Family, Special, Type, has_user_body, symbol_of};
 
@@ -354,14 +354,12 @@ impl<'u> Describer<'_, 'u> {
                 passed.iter().any(|other| matches!(other, TermRoot::Slot(other) if other.index == slot.index));
             let holds_addresses = types.traits(slot.ty).direct_parts.iter().any(|&part| is_address(part));
             let reachable = types.reachable(slot.ty);
-            let is_held = |ty: Type<'u>| {
-                reachable
-                    .iter()
-                    .any(|&it| it.pointee().map(Type::remove_cvref) == Some(ty) || types.shape(it).parts.contains(&ty))
+            let holds = |it: Type<'u>, ty| {
+                it.pointee().map(Type::remove_cvref) == Some(ty) || types.shape(it).parts.contains(&ty)
             };
             let walks_addresses = is_algorithm
                 && types.shape(slot.ty).family != Family::Class
-                && reachable[1..].iter().any(|&ty| is_address(ty) && is_held(ty));
+                && reachable[1..].iter().any(|&ty| is_address(ty) && reachable.iter().any(|&it| holds(it, ty)));
             let levels: &[Level] = match slot.is_pointer {
                 true if walks_addresses => &[Level::Next],
                 true if !is_text && !is_typed && !is_passed && !is_algorithm => &[Level::Inside],
@@ -451,7 +449,7 @@ impl<'u> Describer<'_, 'u> {
             if let Some(payload) = (if ty.is_pointer() { ty.pointee() } else { owned })
                 && self.tree.code(payload, Special::Destroy).may_read()
             {
-                self.context.request(Work::ErasedDestructor(payload.remove_cvref()));
+                self.context.request(Work::Destructor(payload.remove_cvref(), erased_destructors()));
             }
         }
     }

@@ -2,14 +2,15 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Hint, Op, Pointer, SiteId, Symbol};
+use sysm_facts::{Argument, Hint, Op, Passing, Pointer, SiteId, Symbol};
 use sysm_models::Kind;
 
 use super::operands::Call;
 use crate::describe::{Describer, Destination, Value};
 use crate::eligible::{Sink, outlasts_parameters};
 use crate::tree::{
-    CallForm, Cursor, Family, Node, Receiver, Special, Type, field_initialiser, has_user_body, is_closure, object_named,
+    CallForm, Cursor, Family, ImplicitCode, Node, Receiver, Special, Type, field_initialiser, has_user_body,
+    is_closure, object_named,
 };
 
 impl<'u> Describer<'_, 'u> {
@@ -131,7 +132,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The object is assigned to, which may destroy what it owns.
-    pub fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+    fn destroy_old_value(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
         let code = self.tree.code_of_parts(ty, Special::Destroy);
         let is_class = self.types.shape(ty).family == Family::Class;
         if is_class { self.run_destructors(at, ty, &code, span) } else { self.destroy(at, ty, span) }
@@ -178,5 +179,28 @@ impl<'u> Describer<'_, 'u> {
             self.may_abandon(at, class, true, span);
         }
         self.note_construction(at, class, span);
+    }
+
+    /// Default-constructs an object of type `ty`.
+    pub fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
+        let code = self.tree.code(ty, Special::Default);
+        self.run_initialisers(at, &code, span);
+        self.note_construction(at, ty, span);
+    }
+
+    pub fn run_initialisers(&mut self, at: Pointer, code: &ImplicitCode<'u>, span: Span) {
+        for &function in &code.functions {
+            let parts = self.inside(at, span);
+            let mut arguments = vec![None, Some(Argument::new(parts, Passing::Mutable))];
+            for (parameter, ty) in function.parameters().into_iter().zip(function.ty().parameters()) {
+                let value = self.default_argument(parameter, ty, span);
+                arguments.push(value.and_then(|at| self.argument(at, ty)));
+            }
+            self.push_call(self.context.callee(function, false), arguments, span);
+            self.may_throw();
+        }
+        if code.is_unknown {
+            self.push(Op::Unknown { at }, span);
+        }
     }
 }

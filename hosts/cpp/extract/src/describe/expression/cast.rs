@@ -2,7 +2,7 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Op, Path, Pointer};
+use sysm_facts::{Path, Pointer};
 
 use crate::describe::{Category, Describer, Destination, Value};
 use crate::tree::{CastTarget, Family, Node, Type};
@@ -151,13 +151,6 @@ impl<'u> Describer<'_, 'u> {
         // Points-to sets don't follow copies of raw bytes, so a pointer that is stored in them escapes.
         let is_raw = from.is_void() || !types.holds_pointers(from) && !from.is_class();
         if is_raw && holds && types.holds_pointers(to) { self.union([at, self.world], span) } else { at }
-    }
-
-    /// The pointers in the object at `at` may be read or written as numbers.
-    pub fn expose_bytes(&mut self, at: Pointer, span: Span) {
-        let held = self.load(at, span);
-        self.escape(Some(held), span);
-        self.push(Op::Store { at, value: self.world }, span);
     }
 }
 

@@ -1,7 +1,6 @@
 //! Conditions, as branches.
 
 use clang_sys::*;
-use sysm_base::flow::{Fact, Term};
 use sysm_facts::{Comparison, Hint, Label, Op, Sum};
 
 use super::term::compare;
@@ -104,25 +103,6 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Goes on where a condition holds, and to `otherwise` where it doesn't. For alarms it is the `comparison`, which is
-    /// taken to keep its value, and for edits the `exact` term.
-    pub fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, exact: Option<Term>, otherwise: Label) {
-        if comparison.is_none() && exact.is_none() {
-            return self.facts.branch(otherwise);
-        }
-        let (holds, span) = (self.facts.label(), self.span);
-        let assume = |this: &mut Self, truth| {
-            let hint = comparison.clone().map(|(sum, comparison)| Op::Hint(Hint::Holds(sum, comparison, truth)));
-            let fact = exact.clone().map(|term| Op::Fact(Box::new(Fact::Holds(term, truth))));
-            hint.into_iter().chain(fact).for_each(|op| this.push(op, span));
-        };
-        self.facts.branch(holds);
-        assume(self, false);
-        self.facts.jump(otherwise);
-        self.facts.place(holds);
-        assume(self, true);
-    }
-
     /// Goes to `case` where the `subject` of a `switch`, whose value is `sum`, equals `label`.
     pub fn branch_to_case(&mut self, subject: Option<&Node<'u>>, sum: Option<Sum>, label: &Node<'u>, case: Label) {
         let comparison = sum.and_then(|sum| Some((sum.plus(label.integer()?.checked_neg()?), Comparison::Unequal)));
@@ -143,5 +123,19 @@ impl<'u> Describer<'_, 'u> {
         self.set_variable(variable, Some(Sum::default()));
         self.facts.place(done);
         self.note_change(variable);
+    }
+
+    /// Describes a condition of the form `std::exchange(flag, value)`, and gives what it tests.
+    fn exchange(&mut self, condition: &Node<'u>) -> Option<(Sum, Comparison)> {
+        let (arguments, span) = (self.arguments_of(condition.unwrapped(), "std::exchange")?, self.span_of(condition));
+        let [flag, value] = arguments[..] else { return None };
+        let (number, value) = (self.number(flag).filter(|_| flag.ty().is_integer())?, self.sum(value)?);
+        let old = self.hidden_number("exchanged", span);
+        self.set_number(old, None, span);
+        self.push(Op::Hint(Hint::Holds(Sum::of(old.0).plus_times(-1, Sum::of(number)), Comparison::Equal, true)), span);
+        self.scalar(condition);
+        let unwatched = self.scratch(span);
+        self.set_number((number, unwatched), Some(value), span);
+        Some((Sum::of(old.0), Comparison::Unequal))
     }
 }

@@ -64,22 +64,8 @@ impl<'u> Describer<'_, 'u> {
         Some((Sum::of(self.conditions.rounds.iter().find(is_last_round)?.remaining.0), comparison))
     }
 
-    fn arguments_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<Vec<&'n Node<'u>>> {
+    pub fn arguments_of<'n>(&self, call: &'n Node<'u>, name: &str) -> Option<Vec<&'n Node<'u>>> {
         let form = self.has_moves.then(|| CallForm::of_call(call))??;
         (&*self.tree.qualified_name(form.callee?) == name).then_some(form.arguments)
-    }
-
-    /// Describes a condition of the form `std::exchange(flag, value)`, and gives what it tests.
-    pub fn exchange(&mut self, condition: &Node<'u>) -> Option<(Sum, Comparison)> {
-        let (arguments, span) = (self.arguments_of(condition.unwrapped(), "std::exchange")?, self.span_of(condition));
-        let [flag, value] = arguments[..] else { return None };
-        let (number, value) = (self.number(flag).filter(|_| flag.ty().is_integer())?, self.sum(value)?);
-        let old = self.hidden_number("exchanged", span);
-        self.set_number(old, None, span);
-        self.push(Op::Hint(Hint::Holds(Sum::of(old.0).plus_times(-1, Sum::of(number)), Comparison::Equal, true)), span);
-        self.scalar(condition);
-        let unwatched = self.scratch(span);
-        self.set_number((number, unwatched), Some(value), span);
-        Some((Sum::of(old.0), Comparison::Unequal))
     }
 }

@@ -16,7 +16,7 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Op, Pointer, Storage, Symbol};
 
-use crate::describe::{Category, Describer, Destination, Value, Work};
+use crate::describe::{Category, Describer, Destination, Value, Work, thrown_destructors};
 use crate::eligible::Sink;
 use crate::tree::{Node, Special, Type};
 
@@ -267,7 +267,7 @@ impl<'u> Describer<'_, 'u> {
         }
         self.may_observe_shares(span);
         if let Some(ty) = thrown.map(Node::ty).filter(|&ty| self.tree.code(ty, Special::Destroy).may_read()) {
-            self.context.request(Work::ThrownDestructor(ty.remove_cvref()));
+            self.context.request(Work::Destructor(ty.remove_cvref(), thrown_destructors()));
         }
         // If nothing catches it, the terminate handler runs before any variable ends.
         self.may_use(self.world, span);
@@ -293,5 +293,21 @@ impl<'u> Describer<'_, 'u> {
         }
         self.push(Op::Write { at, ty: if is_polymorphic { Symbol::ANY } else { self.types.written(ty) } }, span);
         self.may_observe_shares(span);
+    }
+
+    /// Describes the source of a copy, and has `copy` describe the copy. Each arm of a `?:` is a source of its own.
+    pub fn copy_each_arm(&mut self, node: &Node<'u>, copy: &mut dyn FnMut(&mut Self, &Node<'u>, Value)) -> Value {
+        let inner = node.unwrapped();
+        let is_plain = |arm: &Node<'u>| !arm.ty().is_const() && arm.ty() == node.ty().remove_cvref();
+        if inner.kind() == CXCursor_ConditionalOperator
+            && inner.children.len() == 3
+            && inner.children[1..].iter().all(is_plain)
+        {
+            let [one, other] = self.conditional_arms(inner, |this, arm| this.copy_each_arm(arm, copy));
+            return Value::object(self.union(one.at().into_iter().chain(other.at()), self.span_of(node)));
+        }
+        let value = self.operand(node);
+        copy(self, node, value);
+        value
     }
 }

@@ -4,7 +4,8 @@
 //! something that it names may have changed.
 
 use clang_sys::*;
-use sysm_facts::{Comparison, Hint, Number, Op, Pointer, Sum, Symbol};
+use sysm_base::flow::{Fact, Term};
+use sysm_facts::{Comparison, Hint, Label, Number, Op, Pointer, Sum, Symbol};
 use sysm_models::Kind;
 
 use crate::describe::{Describer, Value};
@@ -233,6 +234,25 @@ impl<'u> Describer<'_, 'u> {
             ("operator-", [from, _, step]) => Some(self.position(from)?.plus(step.integer()?.checked_neg()?)),
             _ => self.number(iterator).map(Sum::of),
         }
+    }
+
+    /// Goes on where a condition holds, and to `otherwise` where it doesn't. For alarms it is the `comparison`, which is
+    /// taken to keep its value, and for edits the `exact` term.
+    pub fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, exact: Option<Term>, otherwise: Label) {
+        if comparison.is_none() && exact.is_none() {
+            return self.facts.branch(otherwise);
+        }
+        let (holds, span) = (self.facts.label(), self.span);
+        let assume = |this: &mut Self, truth| {
+            let hint = comparison.clone().map(|(sum, comparison)| Op::Hint(Hint::Holds(sum, comparison, truth)));
+            let fact = exact.clone().map(|term| Op::Fact(Box::new(Fact::Holds(term, truth))));
+            hint.into_iter().chain(fact).for_each(|op| this.push(op, span));
+        };
+        self.facts.branch(holds);
+        assume(self, false);
+        self.facts.jump(otherwise);
+        self.facts.place(holds);
+        assume(self, true);
     }
 }
 

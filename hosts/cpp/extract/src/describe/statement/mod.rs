@@ -5,10 +5,14 @@ mod declaration;
 mod range;
 
 use clang_sys::*;
+use sysm_base::Span;
 use sysm_facts::{Object, Pointer};
 
 use crate::describe::{Describer, Exit};
 use crate::tree::Node;
+
+/// How many statements after a copy are searched for the overwriting.
+const LONGEST_RUN: usize = 4;
 
 impl<'u> Describer<'_, 'u> {
     pub fn statement(&mut self, node: &Node<'u>) {
@@ -92,4 +96,26 @@ impl<'u> Describer<'_, 'u> {
         self.leave(depth);
         self.facts.jump(label);
     }
+
+    /// The statements of a block.
+    pub fn statements(&mut self, statements: &[Node<'u>], block: Span) {
+        let mut from = block.start;
+        for (index, statement) in statements.iter().enumerate() {
+            if !is_plain(statement) {
+                self.end_run(self.span_of(statement));
+            }
+            let rest = statements[index + 1..].iter().take(LONGEST_RUN);
+            self.control.following =
+                rest.take_while(|next| is_plain(statement) && is_plain(next)).map(|it| it.cursor).collect();
+            self.statement(statement);
+            let until = statements.get(index + 1).map_or(block.end, |next| self.span_of(next).start);
+            self.may_throw_in_other_build(Span::new(from.min(until), until));
+            from = self.span_of(statement).end;
+        }
+        self.end_run(statements.last().map_or(self.span, |last| self.span_of(last)));
+    }
+}
+
+fn is_plain(statement: &Node<'_>) -> bool {
+    statement.is_expression() || statement.kind() == CXCursor_DeclStmt
 }
