@@ -15,7 +15,7 @@ pub enum Severity {
     Warning,
     /// The program could be cheaper.
     Hint,
-    /// The same, but a person has to decide how.
+    /// The program could be cheaper, but a person has to decide how.
     Advice,
 }
 
@@ -40,7 +40,6 @@ macro_rules! codes {
         }
 
         impl Code {
-            /// Every code.
             pub const ALL: &[Code] = &[$(Code::$variant),*];
 
             /// The spelling in output, such as `use-after-move`.
@@ -53,7 +52,6 @@ macro_rules! codes {
                 match self { $(Code::$variant => $summary,)* }
             }
 
-            /// How much a finding of this kind matters.
             pub fn severity(self) -> Severity {
                 match self { $(Code::$variant => Severity::$severity,)* }
             }
@@ -89,16 +87,13 @@ impl Code {
 /// A remark on a piece of source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
-    /// Where.
     pub span: Span,
-    /// What happens there.
     pub message: String,
 }
 
 /// One finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
-    /// Its kind.
     pub code: Code,
     /// One line that stands by itself.
     pub message: String,
@@ -115,7 +110,6 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A finding with only a message.
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         Diagnostic {
             code,
@@ -128,28 +122,24 @@ impl Diagnostic {
         }
     }
 
-    /// Sets the words under the main span.
     #[must_use]
     pub fn with_label(mut self, label: impl Into<Cow<'static, str>>) -> Self {
         self.label = label.into();
         self
     }
 
-    /// Adds a related place.
     #[must_use]
     pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
         self.related.push(Label { span, message: message.into() });
         self
     }
 
-    /// Says what to change.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
-    /// Adds the edits that make the change.
     #[must_use]
     pub fn with_fix(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
         let edits = edits.into_iter();

@@ -29,13 +29,11 @@ pub struct Explained {
 /// Whether one edit can be made.
 #[derive(Clone, Debug)]
 pub struct Fate {
-    /// The name that it is about.
     pub name: String,
-    /// Where that is.
     pub span: Span,
     /// Why it can't be made, if it can't.
     pub reason: Option<Reason>,
-    /// The same as a sentence; empty if it can.
+    /// The reason as a sentence; empty if there is none.
     pub sentence: String,
     /// The places that lead to that, in order.
     pub chain: Vec<Span>,
@@ -44,7 +42,6 @@ pub struct Fate {
 }
 
 impl Explained {
-    /// Its source and its variable.
     pub fn fates(&self) -> impl Iterator<Item = &Fate> {
         self.source.iter().chain(&self.variable)
     }

@@ -20,7 +20,6 @@ pub use cost::Cost;
 pub use diagnostic::{Code, Diagnostic, Label, Severity, unproved};
 pub use error::{AnyError, Bug, FileError, catch_panic};
 pub use explained::{Explained, Explanation, Fate};
-pub use host::bids;
 pub use pragma::Pragmas;
 pub use reason::Reason;
 pub use report::Report;

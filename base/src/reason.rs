@@ -15,7 +15,6 @@ macro_rules! reasons {
         }
 
         impl Reason {
-            /// All of them.
             pub const ALL: &[Reason] = &[$(Reason::$variant,)* $(Reason::$doubt,)*];
 
             /// Its stable name, such as `used-again`.
@@ -105,7 +104,6 @@ reasons! {
 }
 
 impl Reason {
-    /// The reasons that are doubts.
     pub fn doubts() -> impl Iterator<Item = Reason> {
         Reason::ALL.iter().copied().filter(|reason| reason.is_doubt())
     }

@@ -2,7 +2,6 @@
 
 use crate::{Diagnostic, Edit, Severity};
 
-/// What was found in one file.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// The findings, in source order.
@@ -14,7 +13,6 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether any finding is an error.
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.code.severity() == Severity::Error)
     }

@@ -9,14 +9,12 @@ use serde::{Deserialize, Serialize};
 /// A range of bytes in a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
-    /// The first byte.
     pub start: u32,
     /// One past the last byte.
     pub end: u32,
 }
 
 impl Span {
-    /// The bytes from `start` up to `end`.
     pub fn new(start: u32, end: u32) -> Self {
         Span { start, end }
     }
@@ -47,12 +45,10 @@ impl Span {
 pub struct Edit {
     /// What is replaced; empty for an insertion.
     pub span: Span,
-    /// What stands there afterwards.
     pub text: Cow<'static, str>,
 }
 
 impl Edit {
-    /// Replaces `span` with `text`.
     pub fn new(span: Span, text: impl Into<Cow<'static, str>>) -> Self {
         Edit { span, text: text.into() }
     }
@@ -76,9 +72,8 @@ pub fn apply_edits<'e>(original: &[u8], edits: impl IntoIterator<Item = &'e Edit
 /// A line and a column in characters, both counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    /// The line.
     pub line: u32,
-    /// The column. A byte-order mark takes none.
+    /// A byte-order mark takes none.
     pub column: u32,
 }
 
@@ -104,12 +99,10 @@ impl Source {
         Source { text: text.into(), ..Source::default() }
     }
 
-    /// All of the text.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The text of a span.
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
     }
@@ -156,7 +149,6 @@ impl Source {
         Span::new(start, start + content.len() as u32)
     }
 
-    /// The line and column of `offset`.
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line(offset);
         let start = self.line_starts()[line as usize - 1].min(offset);

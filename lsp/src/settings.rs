@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Settings {
+pub(crate) struct ClientSettings {
     /// Which inlay hints show.
     pub moves: bool,
     pub copies: bool,
@@ -12,13 +12,13 @@ pub(crate) struct Settings {
     pub profile: String,
 }
 
-impl Default for Settings {
+impl Default for ClientSettings {
     fn default() -> Self {
-        Settings { moves: true, copies: true, scalars: false, profile: String::new() }
+        ClientSettings { moves: true, copies: true, scalars: false, profile: String::new() }
     }
 }
 
-impl Settings {
+impl ClientSettings {
     /// Takes what `given` sets, bare or under `sysm`, and says whether it has any of these settings.
     pub fn update(&mut self, given: &Value) -> bool {
         let given = given.get("sysm").unwrap_or(given);

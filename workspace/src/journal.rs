@@ -75,7 +75,7 @@ pub struct Interrupted {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Change {
+struct Rewrite {
     old: Vec<u8>,
     new: Vec<u8>,
 }
@@ -84,18 +84,18 @@ struct Change {
 struct Record {
     version: u32,
     /// By their paths from the journal's folder.
-    changes: BTreeMap<PathBuf, Change>,
+    changes: BTreeMap<PathBuf, Rewrite>,
 }
 
 /// The changes of a run, by canonical path.
 #[derive(Default)]
-pub struct Journal(Mutex<BTreeMap<PathBuf, Change>>);
+pub struct Journal(Mutex<BTreeMap<PathBuf, Rewrite>>);
 
 impl Journal {
     pub fn add(&self, path: &Path, old: &[u8], new: Vec<u8>) -> Result<(), WriteError> {
         if old != new {
             let (target, _) = replace::writable(path).map_err(WriteError::NotRewritten)?;
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(target, Change { old: old.into(), new });
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(target, Rewrite { old: old.into(), new });
         }
         Ok(())
     }
@@ -111,7 +111,7 @@ impl Journal {
         }
         let folder = common_folder(changes.keys().map(PathBuf::as_path)).map(PathBuf::from);
         let folder = &folder.ok_or(JournalError::Scattered { language })?;
-        let relative = |(path, change): (PathBuf, Change)| (path.strip_prefix(folder).unwrap_or(&path).into(), change);
+        let relative = |(path, change): (PathBuf, Rewrite)| (path.strip_prefix(folder).unwrap_or(&path).into(), change);
         let record = Record { version: 1, changes: changes.into_iter().map(relative).collect() };
         let whole = Uninterrupted::begin();
         let _lock = write(folder, &record).map_err(|error| JournalError::Unwritable {
@@ -131,7 +131,7 @@ impl Journal {
 impl Record {
     /// Stops at the first file that has neither text, or that can't be written.
     fn finish(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), FileError> {
-        self.changes.iter().try_for_each(|(path, Change { old, new })| {
+        self.changes.iter().try_for_each(|(path, Rewrite { old, new })| {
             let path = folder.join(path);
             if has_text(&path, new) { Ok(()) } else { rewrite(&path, old, new, whole) }
         })
@@ -139,7 +139,7 @@ impl Record {
 
     /// A file that somebody else has changed meanwhile is left alone.
     fn undo(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), FileError> {
-        self.changes.iter().try_for_each(|(path, Change { old, new })| {
+        self.changes.iter().try_for_each(|(path, Rewrite { old, new })| {
             let path = folder.join(path);
             if has_text(&path, new) { rewrite(&path, new, old, whole) } else { Ok(()) }
         })

@@ -12,13 +12,13 @@ pub trait Bids: Send + Sync {
     fn findings(&self) -> Vec<Diagnostic>;
 
     /// The sites that touch `range`, in source order. This never runs the solver.
-    fn sites(&self, range: Span) -> Vec<Site>;
+    fn sites(&self, range: Span) -> Vec<BidSite>;
 
     /// The edits that make `change` at `site`, or why there are none. A move is proved first, which may be slow.
-    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, AnyError>;
+    fn edits(&self, site: &BidSite, change: Change) -> Result<Vec<Edit>, AnyError>;
 
     /// The edits that save the copies at `sites`, less any that aren't proved. If none is, the error says why.
-    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, AnyError> {
+    fn fixes(&self, sites: &[BidSite]) -> Result<Vec<FileEdits>, AnyError> {
         let mut answers = Vec::from_iter(sites.iter().map(|site| self.edits(site, Change::Move)));
         if !answers.is_empty() && answers.iter().all(Result::is_err) {
             answers.swap_remove(0)?;
@@ -47,7 +47,6 @@ pub enum FileEdits {
 /// What can be done at a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
-    /// Write a move.
     Move,
     /// Write a copy. That is the canonical bid, so there is nothing to prove.
     Copy,
@@ -57,14 +56,13 @@ pub enum Change {
 
 /// A place in the text where a name is taken, and what the analysis makes of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Site {
+pub struct BidSite {
     /// The name in the text.
     pub span: Span,
     /// The name on one line.
     pub name: String,
     /// The bid's keyword, where the text has one.
     pub keyword: Option<Span>,
-    /// The bid as written.
     pub written: Bid,
     /// What it is after inference, such as `move` or `const&`. `None` if there is no hint to show.
     pub inferred: Option<&'static str>,
@@ -82,10 +80,10 @@ pub struct Site {
     pub cost: Option<Cost>,
 }
 
-impl Site {
+impl BidSite {
     /// A site with no results of the analysis yet.
     pub fn new(span: Span, name: String, written: Bid, reason: String) -> Self {
-        Site {
+        BidSite {
             span,
             name,
             keyword: None,

@@ -18,7 +18,7 @@ use crate::paths::{Paths, report_interrupted};
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum ExplainFormat {
     /// For people
     #[value(alias = "full")]
     Text,
@@ -34,7 +34,7 @@ pub(crate) struct Args {
 
     /// How the copies are printed
     #[arg(long, value_name = "FORMAT", default_value = "text")]
-    output_format: Format,
+    output_format: ExplainFormat,
 
     #[command(flatten)]
     flags: ExplainFlags,
@@ -82,7 +82,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
         return Err(Error::NoLine(line).into());
     }
     let is_here = |offset: u32| line.is_none_or(|line| source.line(offset) == line);
-    let is_text = args.output_format == Format::Text;
+    let is_text = args.output_format == ExplainFormat::Text;
     let mut findings = if is_text
         && line.is_none()
         && let Some(explanation) = file.explanation()
@@ -107,8 +107,8 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
     Ok(Outcome::of(&findings).worse(outcome))
 }
 
-fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Format, line: Option<u32>) {
-    if format == Format::Json {
+fn print_copies(file: &str, source: &Source, copies: &[Explained], format: ExplainFormat, line: Option<u32>) {
+    if format == ExplainFormat::Json {
         let elements =
             Vec::from_iter(copies.iter().filter_map(|copy| Some(on_new_line(&CopyJson::new(file, source, copy)?))));
         return Stream::Stdout.write(&format!(

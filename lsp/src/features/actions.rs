@@ -3,8 +3,8 @@
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Command, ExecuteCommandParams, WorkspaceEdit};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sysm_base::bids::{self, Change, FileEdits, Site};
 use sysm_base::flow::Bid;
+use sysm_base::host::bids::{self, BidSite, Change, FileEdits};
 use sysm_base::{Diagnostic as Finding, Severity, Span};
 
 use super::context::Context;
@@ -29,7 +29,7 @@ pub(super) enum Action {
 }
 
 impl Action {
-    pub(super) fn fix(site: &Site) -> Self {
+    pub(super) fn fix(site: &BidSite) -> Self {
         if site.is_doubtful { Action::UnsafeFix(site.span.start) } else { Action::Fix(site.span.start) }
     }
 }
@@ -49,7 +49,7 @@ fn has_commands_in_project(client: &Client) -> bool {
 }
 
 /// What the fix of `site` is called, if it has one.
-pub(super) fn title(site: &Site) -> Option<String> {
+pub(super) fn title(site: &BidSite) -> Option<String> {
     site.fix.as_ref().map(|title| if site.is_doubtful { format!("{title} (unsafe)") } else { title.clone() })
 }
 
@@ -105,12 +105,12 @@ pub(super) fn is_under(kind: &str, wanted: &str) -> bool {
 }
 
 /// The sites of the whole file that have a fix which rests on no doubt.
-fn safe_fixes(context: &Context) -> Vec<Site> {
+fn safe_fixes(context: &Context) -> Vec<BidSite> {
     let sites = context.bids().sites(context.snapshot.text.whole()).into_iter();
     sites.filter(|site| site.fix.is_some() && !site.is_doubtful).collect()
 }
 
-fn quick_fixes(context: &Context, range: Span, fixable: &[Site]) -> Vec<(Action, CodeAction)> {
+fn quick_fixes(context: &Context, range: Span, fixable: &[BidSite]) -> Vec<(Action, CodeAction)> {
     let findings = context.bids().findings();
     let offer = |title, is_preferred, finding: Option<&Finding>| CodeAction {
         title,
@@ -143,7 +143,7 @@ fn quick_fixes(context: &Context, range: Span, fixable: &[Site]) -> Vec<(Action,
 }
 
 /// The move that an error's fix would rewrite.
-fn move_at_fault(context: &Context, error: &Finding) -> Option<Site> {
+fn move_at_fault(context: &Context, error: &Finding) -> Option<BidSite> {
     let rewritten = error.fix.first()?.span;
     context.bids().sites(rewritten).into_iter().find(|site| site.written == Bid::Move)
 }

@@ -11,14 +11,14 @@ use lsp_types::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sysm_base::bids::{Bids, Change, FileEdits, Site};
+use sysm_base::host::bids::{BidSite, Bids, Change, FileEdits};
 use sysm_base::host::editor::ProjectDocument;
 use sysm_base::host::navigation::Navigation;
 use sysm_base::{AnyError, Diagnostic, Edit, Span};
 
 use super::reply::{Reply, cancelled, outdated, parse, refused};
 use crate::capabilities::Client;
-use crate::settings::Settings;
+use crate::settings::ClientSettings;
 use crate::snapshot::Snapshot;
 use crate::text::Text;
 
@@ -33,7 +33,7 @@ pub(super) struct ResolveData<T> {
 pub(crate) struct Context {
     pub snapshot: Arc<Snapshot>,
     pub client: Client,
-    pub settings: Settings,
+    pub settings: ClientSettings,
     pub abandoned: Arc<AtomicBool>,
     pub project: Option<ProjectContext>,
 }
@@ -53,11 +53,11 @@ impl Bids for NoBids {
         Vec::new()
     }
 
-    fn sites(&self, _: Span) -> Vec<Site> {
+    fn sites(&self, _: Span) -> Vec<BidSite> {
         Vec::new()
     }
 
-    fn edits(&self, _: &Site, _: Change) -> Result<Vec<Edit>, AnyError> {
+    fn edits(&self, _: &BidSite, _: Change) -> Result<Vec<Edit>, AnyError> {
         Ok(Vec::new())
     }
 }
@@ -90,7 +90,7 @@ impl Context {
     }
 
     /// The site whose name starts at `start`.
-    pub(super) fn site(&self, start: u32) -> Reply<Site> {
+    pub(super) fn site(&self, start: u32) -> Reply<BidSite> {
         let mut near = self.bids().sites(Span::at(start)).into_iter();
         near.find(|site| site.span.start == start).ok_or_else(|| refused("there is no copy there any longer"))
     }

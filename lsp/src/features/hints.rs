@@ -6,7 +6,7 @@
 use lsp_types::{InlayHint, InlayHintLabelPart, InlayHintParams, Label, TextEdit, Tooltip};
 use rayon::prelude::*;
 use serde::Serialize;
-use sysm_base::bids::{Change, Site};
+use sysm_base::host::bids::{BidSite, Change};
 
 use super::actions::{self, Action};
 use super::context::{Context, ResolveData};
@@ -28,12 +28,12 @@ const HINTS_PER_TASK: usize = 256;
 /// A file's hints cost more to write than to find, so they are written in parallel, straight to JSON.
 pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
     let (settings, range) = (&context.settings, context.snapshot.text.span(params.range));
-    let is_shown = |site: &Site| {
+    let is_shown = |site: &BidSite| {
         let is_wanted = site.inferred.is_some() && if site.fix.is_some() { settings.moves } else { settings.copies };
         let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.allocations > 0);
         is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || costs)
     };
-    let write = |mut json: Vec<u8>, mut site: Site| -> Reply<Vec<u8>> {
+    let write = |mut json: Vec<u8>, mut site: BidSite| -> Reply<Vec<u8>> {
         if is_shown(&site) {
             context.check_cancelled()?;
             serde_json::to_writer(&mut json, &hint(context, &mut site)).map_err(internal_error)?;
@@ -60,7 +60,7 @@ fn carries_edits(context: &Context) -> bool {
     context.project.is_none() && !context.client.prefers_hint_commands
 }
 
-fn hint(context: &Context, site: &mut Site) -> Hint {
+fn hint(context: &Context, site: &mut BidSite) -> Hint {
     let is_put_off = site.fix.is_some() && context.client.resolves_hint_edits;
     let text_edits = if carries_edits(context) && !is_put_off { edits(context, site) } else { None };
     let shown = InlayHint {
@@ -77,7 +77,7 @@ fn hint(context: &Context, site: &mut Site) -> Hint {
 }
 
 /// What writes the site's bid. If its move isn't proved, it becomes a copy that says so.
-fn edits(context: &Context, site: &mut Site) -> Option<Vec<TextEdit>> {
+fn edits(context: &Context, site: &mut BidSite) -> Option<Vec<TextEdit>> {
     match context.bids().edits(site, if site.fix.is_some() { Change::Move } else { Change::Copy }) {
         Ok(edits) => Some(context.snapshot.text.edits(edits)),
         Err(reason) => {
@@ -87,7 +87,7 @@ fn edits(context: &Context, site: &mut Site) -> Option<Vec<TextEdit>> {
     }
 }
 
-fn label(context: &Context, site: &Site) -> Label {
+fn label(context: &Context, site: &BidSite) -> Label {
     let value = [site.inferred.unwrap_or_default(), if site.is_doubtful { "?" } else { "" }].concat();
     let location = site.chain.last().map(|&keeper| context.snapshot.location(keeper));
     let title = if !carries_edits(context) && context.client.applies_edits { actions::title(site) } else { None };
@@ -102,7 +102,7 @@ fn label(context: &Context, site: &Site) -> Label {
     )
 }
 
-fn tooltip(context: &Context, site: &Site) -> Tooltip {
+fn tooltip(context: &Context, site: &BidSite) -> Tooltip {
     if context.client.markdown_hover {
         Tooltip::MarkupContent(markup::content(context, &markup::reasons(site), &site.chain))
     } else if site.cost.is_some() {

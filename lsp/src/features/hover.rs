@@ -2,7 +2,7 @@
 
 use lsp_types::{Contents, Hover, HoverParams};
 use sysm_base::Span;
-use sysm_base::bids::Site;
+use sysm_base::host::bids::BidSite;
 
 use super::context::Context;
 use super::markup;
@@ -24,7 +24,7 @@ pub(super) fn hover(context: &Context, params: HoverParams) -> Reply<Option<Hove
     }))
 }
 
-fn describe_site(site: &Site) -> (Span, Vec<String>) {
+fn describe_site(site: &BidSite) -> (Span, Vec<String>) {
     let heading = format!("`{} {}`", site.inferred.unwrap_or(site.written.keyword()), site.name);
     (site.extent(), [heading].into_iter().chain(markup::reasons(site)).collect())
 }

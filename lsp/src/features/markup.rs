@@ -2,7 +2,7 @@
 
 use lsp_types::{MarkupContent, MarkupKind};
 use sysm_base::Span;
-use sysm_base::bids::Site;
+use sysm_base::host::bids::BidSite;
 use thousands::Separable;
 
 use super::context::Context;
@@ -11,7 +11,7 @@ use super::context::Context;
 const LONGEST_EXCERPT: usize = 80;
 
 /// Why a site is as it is, and what was measured of it.
-pub(super) fn reasons(site: &Site) -> Vec<String> {
+pub(super) fn reasons(site: &BidSite) -> Vec<String> {
     let verb = if site.fix.is_some() { "this edit saves" } else { "this copy costs" };
     let measured = site.cost.map(|cost| {
         format!(

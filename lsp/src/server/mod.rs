@@ -18,7 +18,7 @@ use sysm_base::host::Hosts;
 
 use crate::capabilities::Client;
 use crate::editors::Editors;
-use crate::settings::Settings;
+use crate::settings::ClientSettings;
 use crate::snapshot::path_of;
 use crate::status::Status;
 use crate::transport::{Answer, Incoming, Outbox, error};
@@ -41,7 +41,7 @@ impl<'a> Server<'a> {
             outbox,
             phase: Phase::Uninitialized,
             client: Client::default(),
-            settings: Settings::default(),
+            settings: ClientSettings::default(),
             settings_request: None,
             documents: HashMap::new(),
             pending: HashMap::new(),

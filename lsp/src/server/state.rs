@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::capabilities::Client;
 use crate::editors::{Editors, Event};
 use crate::features::{Handler, Need};
-use crate::settings::Settings;
+use crate::settings::ClientSettings;
 use crate::snapshot::Snapshot;
 use crate::status::Status;
 use crate::transport::{Answer, Outbox};
@@ -37,7 +37,7 @@ pub(crate) struct Server<'a> {
     pub(super) outbox: Outbox<'a>,
     pub(super) phase: Phase,
     pub(super) client: Client,
-    pub(super) settings: Settings,
+    pub(super) settings: ClientSettings,
     /// The latest request for the client's settings.
     pub(super) settings_request: Option<RequestId>,
     pub(super) documents: HashMap<Uri, OpenDocument>,

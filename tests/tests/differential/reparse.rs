@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use sysm_base::Span;
-use sysm_base::bids::Bids;
+use sysm_base::host::bids::Bids;
 use sysm_calculus::Program;
 use sysm_system_m::editor::Document;
 

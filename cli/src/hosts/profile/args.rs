@@ -38,7 +38,7 @@ pub(crate) struct Args {
 
     /// How to print the profile
     #[arg(long, value_name = "FORMAT", default_value = "full")]
-    pub(super) output_format: Format,
+    pub(super) output_format: ProfileFormat,
 
     #[command(flatten, next_help_heading = "System M")]
     pub(super) machine: RunArgs,
@@ -48,7 +48,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Format {
+pub(super) enum ProfileFormat {
     /// The totals and the dearest sites
     Full,
     /// One object, with every site

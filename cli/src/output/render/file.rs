@@ -11,7 +11,7 @@ use crate::console::printable;
 pub(super) type Fingerprints = FxHashMap<(Span, Code), String>;
 
 #[derive(Clone, Copy)]
-pub(super) struct File<'a> {
+pub(super) struct ShownFile<'a> {
     pub path: &'a Path,
     pub name: &'a str,
     pub source: &'a Source,
@@ -19,7 +19,7 @@ pub(super) struct File<'a> {
     pub fingerprints: &'a Fingerprints,
 }
 
-impl File<'_> {
+impl ShownFile<'_> {
     /// `name:line:column`.
     pub fn locate(&self, finding: &Diagnostic) -> String {
         let Position { line, column } = self.source.position(finding.span.start);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use sysm_base::Diagnostic;
 
 use super::excerpt::{Excerpt, Mark, excerpts};
-use super::file::File;
+use super::file::ShownFile;
 use super::headline::{push_headline, severity_style};
 use crate::console::{Palette, printable};
 
@@ -24,7 +24,7 @@ const HELP: Style = AnsiColor::Cyan.on_default().bold();
 /// As wide as the margin of the largest line number.
 const SPACES: &str = "           ";
 
-pub(super) fn push_finding(text: &mut String, file: File, finding: &Diagnostic, palette: Palette) {
+pub(super) fn push_finding(text: &mut String, file: ShownFile, finding: &Diagnostic, palette: Palette) {
     let label = if finding.label.is_empty() { "here" } else { &finding.label };
     let primary = Mark { span: finding.span, message: label, is_primary: true };
     let related = finding.related.iter().map(|it| Mark { span: it.span, message: &it.message, is_primary: false });

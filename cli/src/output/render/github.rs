@@ -2,10 +2,10 @@
 
 use sysm_base::{Diagnostic, Severity};
 
-use super::file::File;
+use super::file::ShownFile;
 use crate::console::printable;
 
-pub(super) fn annotation(file: File, finding: &Diagnostic) -> String {
+pub(super) fn annotation(file: ShownFile, finding: &Diagnostic) -> String {
     let command = match finding.code.severity() {
         Severity::Error => "error",
         Severity::Warning => "warning",

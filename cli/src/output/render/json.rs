@@ -4,7 +4,7 @@ use serde::Serialize;
 use sysm_base::{Diagnostic, Position, Source, Span};
 use sysm_workspace::on_new_line;
 
-use super::file::File;
+use super::file::ShownFile;
 
 #[derive(Serialize)]
 struct Finding<'a> {
@@ -52,7 +52,7 @@ impl Location {
     }
 }
 
-pub(super) fn finding(file: File, finding: &Diagnostic) -> String {
+pub(super) fn finding(file: ShownFile, finding: &Diagnostic) -> String {
     let locate = |span| Location::new(file.source, span);
     on_new_line(&Finding {
         file: file.name,

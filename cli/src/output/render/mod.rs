@@ -10,7 +10,7 @@ mod sarif;
 
 use std::path::Path;
 
-use file::{File, Fingerprints};
+use file::{Fingerprints, ShownFile};
 use headline::push_headline;
 use rayon::prelude::*;
 use sysm_base::{AnyError, Diagnostic, Source};
@@ -89,7 +89,8 @@ impl Renderer {
         findings: &[Diagnostic],
         ranks: &[u64],
     ) -> Vec<Ranked> {
-        let file = File { path, name: &read::name(path), source, fingerprints: &self.fingerprints(source, findings) };
+        let file =
+            ShownFile { path, name: &read::name(path), source, fingerprints: &self.fingerprints(source, findings) };
         findings.chunks(1).zip(ranks).map(|(one, &rank)| Ranked { rank, text: self.render_chunk(file, one) }).collect()
     }
 
@@ -104,11 +105,11 @@ impl Renderer {
         findings: &[Diagnostic],
         fingerprints: &Fingerprints,
     ) -> Vec<String> {
-        let file = File { path, name: &read::name(path), source, fingerprints };
+        let file = ShownFile { path, name: &read::name(path), source, fingerprints };
         findings.par_chunks(FINDINGS_PER_TASK).map(|chunk| self.render_chunk(file, chunk)).collect()
     }
 
-    fn render_chunk(self, file: File, findings: &[Diagnostic]) -> String {
+    fn render_chunk(self, file: ShownFile, findings: &[Diagnostic]) -> String {
         let mut text = String::with_capacity(findings.len() * USUAL_FINDING_BYTES);
         for finding in findings {
             if !text.is_empty() {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use sysm_base::{AnyError, Code, Diagnostic, Severity, Source, Span};
 use sysm_workspace::{fingerprint, on_new_line, read};
 
-use super::file::{File, Fingerprints};
+use super::file::{Fingerprints, ShownFile};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -100,7 +100,7 @@ pub(super) fn closing(notifications: &[Value]) -> String {
     format!("\n],\"invocations\":[{}]}}]}}\n", on_new_line(&invocation))
 }
 
-pub(super) fn result(file: File, finding: &Diagnostic) -> String {
+pub(super) fn result(file: ShownFile, finding: &Diagnostic) -> String {
     let artifact = artifact(file.path);
     let physical = |span| json!({"artifactLocation": artifact, "region": region(file.source, span)});
     let mut result = json!({

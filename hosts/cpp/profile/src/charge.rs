@@ -7,13 +7,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::Span;
+use sysm_base::{Cost, Span};
 use sysm_cpp_project::inventory::{Body, Called, Copy, Inventory};
 
-use super::fixes::Fixer;
-use super::name::{ASSIGNMENT, Name};
-use super::recording::Frame;
-use super::{Cost, Measurement, ProfiledFile, Recording, paths};
+use crate::file::ProfiledFile;
+use crate::fixes::{Fixer, changes_passing};
+use crate::measurement::{Charge, CopyId, Measurement};
+use crate::name::{ASSIGNMENT, Name};
+use crate::paths;
+use crate::recording::{Frame, Recording};
 
 const SHARED: &str =
     "several such copies have one line in the debug information and can't be told apart, so each has an equal share";
@@ -22,9 +24,6 @@ const MIXED: &str = "this statement may also make a new value, which can't be to
 /// A file's index and a line.
 type Line = (usize, u32);
 
-/// A file's index and an index into its [`Inventory::copies`].
-pub(super) type CopyId = (usize, usize);
-
 /// What some allocations are charged to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
@@ -32,15 +31,6 @@ enum Cause {
     Written { misplaced: Vec<CopyId>, copies: Vec<CopyId> },
     /// A copy that the line doesn't spell, within this function.
     Unwritten(Line, String),
-}
-
-/// What one copy is charged.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Charge {
-    pub cost: Cost,
-    /// The part for callers that would make the copy themselves, if the function's signature changed.
-    pub shifted: Cost,
-    pub doubt: Option<&'static str>,
 }
 
 /// A copy operation that was found in a stack.
@@ -318,7 +308,7 @@ impl<'c> Charger<'c> {
         for line in callers.iter().rev() {
             let on_line = &self.lines[line];
             let file = &self.files[line.0].signatures;
-            let passes_on = || on_line.bodies.iter().any(|body| super::fixes::changes_passing(file, body.span));
+            let passes_on = || on_line.bodies.iter().any(|body| changes_passing(file, body.span));
             if on_line.gains_a_copy || !passes_on() {
                 return on_line.gains_a_copy;
             }

@@ -7,8 +7,8 @@ use sysm_base::{Severity, Span, spell};
 use sysm_cpp_project::inventory::Copy;
 use sysm_cpp_project::{Change, CopySite, CppFile};
 
-use super::charge::{Charge, CopyId};
-use super::{CostlyCopy, Fix, Mode, ProfiledFile};
+use crate::file::{Mode, ProfiledFile};
+use crate::measurement::{Charge, CopyId, CostlyCopy, Fix};
 
 /// Whether the function at `body` is to return a reference or to take a value, which can leave a copy to its callers.
 pub(super) fn changes_passing(file: &CppFile, body: Span) -> bool {

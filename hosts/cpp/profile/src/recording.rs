@@ -4,10 +4,31 @@ use std::collections::BTreeSet;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use super::Cost;
+use sysm_base::Cost;
 
 /// The newest format that is known. From 3 on, a string is preceded by its length.
 const NEWEST_FORMAT: u64 = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordingError {
+    #[error("it isn't a recording of heaptrack's, or is cut short; a compressed one must end in .zst or .gz")]
+    NotOne,
+    #[error("sysm can't read heaptrack's format {0}")]
+    UnknownFormat(u64),
+    #[error("it has no stacks; if it was made with --raw, interpret it first")]
+    NoStacks,
+}
+
+/// Why a recording ends early.
+#[derive(Debug, thiserror::Error)]
+pub enum Damage {
+    #[error("its last lines are missing")]
+    CutShort,
+    #[error("line {0} is damaged")]
+    Line(u64),
+    #[error(transparent)]
+    Io(std::io::Error),
+}
 
 /// A function that is running, or that was inlined into one. The numbers index [`Recording::strings`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,8 +55,7 @@ struct Stack {
 /// What one run allocated, summed by stack. Its size doesn't grow with the number of allocations.
 #[derive(Debug)]
 pub struct Recording {
-    /// Why it ends early, if it does.
-    pub damage: Option<String>,
+    pub damage: Option<Damage>,
     pub(super) strings: Vec<String>,
     format: Option<u64>,
     has_footer: bool,
@@ -47,7 +67,7 @@ pub struct Recording {
 
 impl Recording {
     /// Reads as far as the data is whole.
-    pub fn read(mut data: impl BufRead) -> Result<Recording, String> {
+    pub fn read(mut data: impl BufRead) -> Result<Recording, RecordingError> {
         let (strings, addresses, stacks) = (vec![String::new()], vec![Address::default()], vec![Stack::default()]);
         let mut recording = Recording {
             damage: None,
@@ -63,25 +83,18 @@ impl Recording {
             line.clear();
             recording.damage = match data.read_until(b'\n', &mut line) {
                 Ok(0) if recording.has_footer => break,
-                Ok(0) => Some("its last lines are missing".into()),
-                Ok(_) => recording.add(&line).is_none().then(|| format!("line {number} is damaged")),
-                Err(error) => Some(error.to_string()),
+                Ok(0) => Some(Damage::CutShort),
+                Ok(_) => recording.add(&line).is_none().then_some(Damage::Line(number)),
+                Err(error) => Some(Damage::Io(error)),
             };
             if recording.damage.is_some() || recording.format > Some(NEWEST_FORMAT) {
                 break;
             }
         }
         match recording.format {
-            None => {
-                Err("it isn't a recording of heaptrack's, or is cut short; a compressed one must end in .zst or .gz"
-                    .into())
-            }
-            Some(format) if !(2..=NEWEST_FORMAT).contains(&format) => {
-                Err(format!("sysm can't read heaptrack's format {format}"))
-            }
-            Some(_) if recording.damage.is_some() && recording.addresses.len() == 1 => {
-                Err("it has no stacks; if it was made with --raw, interpret it first".into())
-            }
+            None => Err(RecordingError::NotOne),
+            Some(format) if !(2..=NEWEST_FORMAT).contains(&format) => Err(RecordingError::UnknownFormat(format)),
+            Some(_) if recording.damage.is_some() && recording.addresses.len() == 1 => Err(RecordingError::NoStacks),
             Some(_) => Ok(recording),
         }
     }
@@ -178,14 +191,14 @@ mod tests {
         let recording = Recording::read(WHOLE.as_bytes()).unwrap();
         let stacks = Vec::from_iter(recording.stacks().map(|(frames, cost)| (frames[0].line, cost)));
         assert_eq!(stacks, [(31, Cost { allocations: 2, bytes: 64 })]);
-        assert_eq!((recording.program(), &recording.damage), ("/a", &None));
+        assert_eq!((recording.program(), recording.damage.is_none()), ("/a", true));
     }
 
     #[test]
     fn what_precedes_damage_is_kept() {
         for damage in ["+ 7\n", "t 1 2\n", "i 10 1 9\n", "a 1\n", "+ 0"] {
             let recording = Recording::read([WHOLE, damage].concat().as_bytes()).unwrap();
-            assert_eq!(recording.damage.as_deref(), Some("line 14 is damaged"));
+            assert!(matches!(recording.damage, Some(Damage::Line(14))));
             assert_eq!(recording.stacks().map(|(_, cost)| cost.allocations).sum::<u64>(), 2);
         }
     }
@@ -200,8 +213,8 @@ mod tests {
         for (data, reason) in
             [("", "isn't a recording"), ("int main() {}\n", "isn't a recording"), ("v 20000 9\n", "format 9")]
         {
-            assert!(Recording::read(data.as_bytes()).unwrap_err().contains(reason));
+            assert!(Recording::read(data.as_bytes()).unwrap_err().to_string().contains(reason));
         }
-        assert!(Recording::read(&b"v 10400 3\nt 7f00 0\n"[..]).unwrap_err().contains("--raw"));
+        assert!(Recording::read(&b"v 10400 3\nt 7f00 0\n"[..]).unwrap_err().to_string().contains("--raw"));
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sysm_base::{Source, Span};
+use sysm_base::{Cost, Source, Span};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Cost, CostlyCopy, Measurement, Mode, ProfiledFile};
+use crate::file::{Mode, ProfiledFile};
+use crate::measurement::{CostlyCopy, Measurement};
 
 /// The newest format that this release reads.
 const VERSION: u32 = 1;
@@ -59,11 +60,19 @@ struct Edit {
 /// What one file's edits save, by the line and column of their findings.
 pub type Savings = BTreeMap<(u32, u32), Cost>;
 
+#[derive(Debug, thiserror::Error)]
+pub enum ParseError {
+    #[error("it isn't a C++ profile from `sysm profile --output-format json`: {0}")]
+    NotOne(#[from] serde_json::Error),
+    #[error("this version of a profile needs a newer sysm")]
+    TooNew,
+}
+
 /// A file has changed since it was profiled.
 #[derive(Debug)]
 pub struct OtherText;
 
-/// The same however the lines end, and with or without a byte-order mark.
+/// Line endings and a byte-order mark make no difference to it.
 fn fingerprint(source: &Source) -> String {
     let mut hasher = Xxh3::new();
     for line in source.text().trim_start_matches('\u{feff}').lines() {
@@ -118,13 +127,12 @@ impl SavedProfile {
     }
 
     /// Reads what `sysm profile --output-format json` printed for C++.
-    pub fn parse(json: &str) -> Result<Self, String> {
-        let not_one = |error| format!("it isn't a C++ profile from `sysm profile --output-format json`: {error}");
-        let document: serde_json::Value = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(not_one)?;
+    pub fn parse(json: &str) -> Result<Self, ParseError> {
+        let document: serde_json::Value = serde_json::from_str(json.trim_start_matches('\u{feff}'))?;
         if document["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-            return Err("this version of a profile needs a newer sysm".into());
+            return Err(ParseError::TooNew);
         }
-        serde_json::from_value(document).map_err(not_one)
+        Ok(serde_json::from_value(document)?)
     }
 
     /// What each edit of `mode` saves in the file at the canonical `path`, or `None` if that wasn't profiled.

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
-use sysm_base::Source;
-use sysm_cpp_profile::{Cost, Mode, OtherText, SavedProfile, Savings};
+use sysm_base::{Cost, Source};
+use sysm_cpp_profile::{Mode, OtherText, SavedProfile, Savings};
 use sysm_cpp_project::CopySite;
 
 /// After this long, the lines that are left count as changed.

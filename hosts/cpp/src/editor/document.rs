@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sysm_base::bids::{Bids, Change, FileEdits, Site, touches};
 use sysm_base::flow::Bid;
+use sysm_base::host::bids::{BidSite, Bids, Change, FileEdits, touches};
 use sysm_base::host::editor::{FixCount, Notice, ProjectDocument};
 use sysm_base::{AnyError, Diagnostic, Edit, FileError, Reason, Severity, Span, spell};
 use sysm_cpp_project as cpp;
@@ -24,7 +24,7 @@ enum NoEdit {
     #[error("C++ has no way to spell a copy")]
     NoSpelling,
     #[error("{}", .0.reason)]
-    Stays(Box<Site>),
+    Stays(Box<BidSite>),
     #[error("this edit is only proved together with others; `sysm infer --write` makes them all")]
     OnlyTogether,
     #[error("{0}; open it, and try again")]
@@ -65,7 +65,7 @@ impl CppDocument {
     }
 
     /// `is_aliased` says that the variable that `copy` makes is to be a reference.
-    fn site(&self, file: &CppFile, copy: &CopySite, has_alarm: bool, is_aliased: bool) -> Site {
+    fn site(&self, file: &CppFile, copy: &CopySite, has_alarm: bool, is_aliased: bool) -> BidSite {
         let (fate, type_name) = (file.fate(copy), &copy.type_name);
         let name = &fate.name;
         let verdict = if copy.is_variable() { "can't be `const&`" } else { "stays a copy" };
@@ -91,25 +91,25 @@ impl CppDocument {
         };
         let has_fix = copy.is_edited() && !has_alarm;
         let is_quiet = copy.is_variable() || copy.reason == Some(Reason::Replaced) || is_aliased;
-        Site {
+        BidSite {
             inferred: if has_fix { Some(word) } else { (!is_quiet).then_some("copy") },
             fix: has_fix.then_some(title),
             is_doubtful: has_fix && copy.doubt.is_some(),
             chain: if copy.is_edited() { Vec::new() } else { copy.chain.clone() },
             is_scalar: copy.is_cheap,
             cost: self.costs.as_ref().and_then(|costs| costs.at(file.source(), copy)),
-            ..Site::new(copy.span, fate.name, Bid::Copy, reason)
+            ..BidSite::new(copy.span, fate.name, Bid::Copy, reason)
         }
     }
 }
 
 /// The move behind an error, which its fix strips of `std::move(` and `)`.
-fn move_site(file: &CppFile, error: &Diagnostic) -> Option<Site> {
+fn move_site(file: &CppFile, error: &Diagnostic) -> Option<BidSite> {
     let [open, close] = &error.fix[..] else { return None };
     let span = Span::new(open.span.end, close.span.start);
     let name = spell(file.source(), span).into_owned();
     let reason = format!("`{name}` is moved here, and used afterwards.");
-    Some(Site { keyword: Some(open.span), ..Site::new(span, name, Bid::Move, reason) })
+    Some(BidSite { keyword: Some(open.span), ..BidSite::new(span, name, Bid::Move, reason) })
 }
 
 /// Whether it has a use after a move. The command line doesn't edit such a file, so the editor offers no fix.
@@ -137,7 +137,7 @@ impl Bids for CppDocument {
         findings
     }
 
-    fn sites(&self, range: Span) -> Vec<Site> {
+    fn sites(&self, range: Span) -> Vec<BidSite> {
         let Some(file) = &self.file else { return Vec::new() };
         let moves = file.findings().iter().filter_map(|error| move_site(file, error));
         let copies = file.sites().filter(|copy| !copy.is_in_macro && touches(copy.span, range));
@@ -152,7 +152,7 @@ impl Bids for CppDocument {
         sites
     }
 
-    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, AnyError> {
+    fn edits(&self, site: &BidSite, change: Change) -> Result<Vec<Edit>, AnyError> {
         let file = self.file.as_ref().ok_or(NoEdit::Unread)?;
         match change {
             Change::Move => Err(NoEdit::NotInOneFile.into()),
@@ -175,7 +175,7 @@ impl Bids for CppDocument {
         }
     }
 
-    fn fixes(&self, sites: &[Site]) -> Result<Vec<FileEdits>, AnyError> {
+    fn fixes(&self, sites: &[BidSite]) -> Result<Vec<FileEdits>, AnyError> {
         let (file, proof) = self.file.as_ref().zip(self.proof.as_ref()).ok_or(NoEdit::Unproved)?;
         if let Some(kept) = sites.iter().find(|site| site.fix.is_none()) {
             return Err(NoEdit::Stays(kept.clone().into()).into());

@@ -1,7 +1,7 @@
 //! The names that may stand at a cursor. The text there seldom parses, so tokens say what is being typed.
 
 use sysm_base::Span;
-use sysm_base::bids::touches;
+use sysm_base::host::bids::touches;
 use sysm_base::host::navigation::{Category, Completion};
 use sysm_calculus::Body;
 use sysm_calculus::builtin::Builtin;

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::bids::{Bids, Change, Site, touches};
 use sysm_base::flow::{Bid, Graph, SiteId};
+use sysm_base::host::bids::{BidSite, Bids, Change, touches};
 use sysm_base::host::navigation::Navigation;
 use sysm_base::{AnyError, Code, Diagnostic, Edit, Source, Span, flow};
 use sysm_calculus::resolved::Routine;
@@ -106,7 +106,7 @@ impl Document {
         alike.find(|body| (body.graph().name() == "top level") == function.is_none())
     }
 
-    fn sites_of(&self, lowered: &LoweredBody, range: Span) -> Vec<Site> {
+    fn sites_of(&self, lowered: &LoweredBody, range: Span) -> Vec<BidSite> {
         let (graph, source) = (lowered.graph(), self.program.source());
         let is_wanted = |site: &flow::Site| touches(site.keyword.unwrap_or(site.span).to(site.span), range);
         let wanted = Vec::from_iter(graph.site_ids().filter(|(_, site)| is_wanted(site)));
@@ -126,7 +126,7 @@ impl Document {
             };
             let reason = ["`", &name, "` ", &verdict].concat();
             let moves = choice == Some(Choice::Move);
-            Site {
+            BidSite {
                 keyword: site.keyword,
                 inferred: choice.map(|_| if moves { Bid::Move } else { site.bid }.keyword()),
                 fix: moves.then(|| ["Move `", &name, "`"].concat()),
@@ -135,13 +135,13 @@ impl Document {
                     _ => Vec::new(),
                 },
                 is_scalar: lowered.scalars.contains(&*name),
-                ..Site::new(site.span, name, site.bid, reason)
+                ..BidSite::new(site.span, name, site.bid, reason)
             }
         };
         wanted.into_par_iter().with_min_len(SITES_PER_TASK).map(describe).collect()
     }
 
-    fn proved_move(&self, site: &Site) -> Result<Edit, NoMove> {
+    fn proved_move(&self, site: &BidSite) -> Result<Edit, NoMove> {
         // The innermost body around the name, or else an outer one, of which it is a capture's source.
         let before = self.bodies.partition_point(|body| body.graph().span().start <= site.span.start);
         let mut around = self.bodies[..before].iter().rev().filter(|body| body.graph().span().covers(site.span));
@@ -200,7 +200,7 @@ impl Bids for Document {
         findings
     }
 
-    fn sites(&self, range: Span) -> Vec<Site> {
+    fn sites(&self, range: Span) -> Vec<BidSite> {
         let bodies = Vec::from_iter(self.bodies.iter().filter(|body| touches(body.graph().span(), range)));
         let tasks = bodies.into_par_iter().with_min_len(BODIES_PER_TASK);
         let by_body: Vec<_> = tasks.map(|body| self.sites_of(body, range)).collect();
@@ -210,7 +210,7 @@ impl Bids for Document {
         sites
     }
 
-    fn edits(&self, site: &Site, change: Change) -> Result<Vec<Edit>, AnyError> {
+    fn edits(&self, site: &BidSite, change: Change) -> Result<Vec<Edit>, AnyError> {
         let source = self.program.source();
         Ok(vec![match (change, site.keyword) {
             (Change::Move, _) => self.proved_move(site)?,

@@ -1,8 +1,8 @@
 //! What a function is given, and what it does with it.
 
 use sysm_base::Span;
-use sysm_base::bids::touches;
 use sysm_base::flow::{Bid, Effect, Graph, Need, Op, PlaceId};
+use sysm_base::host::bids::touches;
 use sysm_calculus::syntax::{Ask, Function, Parameter};
 use sysm_ilcr::explain::{list, market_demand};
 

@@ -4,8 +4,8 @@
 //! navigation, renaming, completion and formatting.
 //!
 //! ```
-//! use sysm_base::bids::Bids;
-//! use sysm_base::bids::Change;
+//! use sysm_base::host::bids::Bids;
+//! use sysm_base::host::bids::Change;
 //! use sysm_system_m::editor::Document;
 //! use sysm_base::Span;
 //!

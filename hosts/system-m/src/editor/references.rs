@@ -1,7 +1,7 @@
 //! From a name to its other mentions.
 
 use sysm_base::Span;
-use sysm_base::bids::touches;
+use sysm_base::host::bids::touches;
 use sysm_base::host::navigation::Reference;
 
 use super::Document;

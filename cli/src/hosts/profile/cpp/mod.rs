@@ -4,7 +4,7 @@ mod report;
 
 use std::path::Path;
 
-use report::Report;
+use report::CppReport;
 use sysm_base::host::Host;
 use sysm_base::{AnyError, FileError};
 use sysm_cpp::Cpp;
@@ -13,7 +13,7 @@ use sysm_cpp_profile::{ProfiledFile, SavedProfile, measure};
 use sysm_workspace::on_new_line;
 use sysm_workspace::read::check_size;
 
-use super::args::{Args, Format};
+use super::args::{Args, ProfileFormat};
 use super::error::ProfileError;
 use crate::console::{self, Stream};
 use crate::hosts::flags::{Goal, InferFlags};
@@ -66,10 +66,12 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError>
     {
         caveats.push(format!("{name} has changed since the program was built, so its lines may not match."));
     }
-    let report = Report { program, measurement: &measurement, files: &files, caveats: &caveats };
+    let report = CppReport { program, measurement: &measurement, files: &files, caveats: &caveats };
     Stream::Stdout.write(&match args.output_format {
-        Format::Full => report.text(Stream::Stdout.palette()),
-        Format::Json => format!("{}\n", on_new_line(&SavedProfile::new(&measurement, &files, &caveats)).trim_start()),
+        ProfileFormat::Full => report.text(Stream::Stdout.palette()),
+        ProfileFormat::Json => {
+            format!("{}\n", on_new_line(&SavedProfile::new(&measurement, &files, &caveats)).trim_start())
+        }
     });
     caveats.iter().for_each(|caveat| console::note(caveat));
     args.write_page(|| Ok(report.page()))?;

@@ -3,20 +3,21 @@
 use anstyle::Style;
 use indicatif::BinaryBytes;
 use maud::html;
-use sysm_cpp_profile::{Cost, CostlyCopy, Measurement, Mode, ProfiledFile};
+use sysm_base::Cost;
+use sysm_cpp_profile::{CostlyCopy, Measurement, Mode, ProfiledFile};
 
 use crate::console::{Palette, grouped, printable};
 use crate::hosts::profile::page::{HotLine, Page, excerpt};
 use crate::hosts::profile::wording::{percent, top_sites};
 
-pub(super) struct Report<'r> {
+pub(super) struct CppReport<'r> {
     pub program: &'r str,
     pub measurement: &'r Measurement,
     pub files: &'r [ProfiledFile],
     pub caveats: &'r [String],
 }
 
-impl Report<'_> {
+impl CppReport<'_> {
     pub fn text(&self, palette: Palette) -> String {
         let mut text: String = self.lead().iter().map(|sentence| format!("{sentence}\n")).collect();
         let (shown, more) = top_sites(&self.measurement.sites);

@@ -15,7 +15,7 @@ use sysm_base::{AnyError, FileError};
 use sysm_system_m::profile::{Error, profile};
 use sysm_workspace::read;
 
-use super::args::{Args, Format};
+use super::args::{Args, ProfileFormat};
 use super::error::ProfileError;
 use crate::console::{self, Stream};
 use crate::hosts::system_m::load::load;
@@ -39,8 +39,8 @@ pub(super) fn run(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
 
 fn report(args: &Args, file: &Path, profiled: Profiled) -> Result<Outcome, AnyError> {
     Stream::Stdout.write(&match args.output_format {
-        Format::Full => terminal::render(profiled, Stream::Stdout.palette()),
-        Format::Json => json::render(profiled),
+        ProfileFormat::Full => terminal::render(profiled, Stream::Stdout.palette()),
+        ProfileFormat::Json => json::render(profiled),
     });
     let outcome = report_problems(file, profiled);
     args.write_page(|| page::render(profiled))?;
