@@ -15,3 +15,4 @@ mod sandbox;
 mod selection;
 mod settings;
 mod simplify;
+mod stored;

@@ -29,7 +29,6 @@ static LIBCLANG: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 });
 
 /// The text files below `folder`, each by its path from there.
-#[allow(dead_code, reason = "only the tests of C++ use it")]
 pub fn files_in(folder: &Path) -> Vec<(String, String)> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
     let file =

@@ -1,0 +1,3 @@
+#include "names.h"
+
+int width(const std::string& shared) { return shared.size(); }

@@ -1,0 +1,4 @@
+#pragma once
+#include <string>
+
+int width(std::string shared);
