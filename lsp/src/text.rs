@@ -2,7 +2,7 @@
 
 use lsp_types::{Position, Range, TextEdit};
 use serde::Deserialize;
-use sysm_base::{Edit, Span};
+use sysm_base::{Edit, Span, apply_edits};
 
 /// The unit in which a client counts columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,14 +103,8 @@ impl Text {
     }
 
     fn spliced(&self, descending: &[Edit]) -> Text {
-        let added: usize = descending.iter().map(|edit| edit.text.len()).sum();
-        let (mut content, mut done) = (String::with_capacity(self.content.len() + added), 0);
-        for edit in descending.iter().rev() {
-            content += &self.content[done..edit.span.start as usize];
-            content += &edit.text;
-            done = edit.span.end as usize;
-        }
-        Text::new(content + &self.content[done..], self.encoding)
+        let content = String::from_utf8(apply_edits(self.content.as_bytes(), descending));
+        Text::new(content.expect("positions fall between characters"), self.encoding)
     }
 
     fn units_before(&self, offset: u32) -> u32 {

@@ -14,6 +14,7 @@ const RECURSIVE_WALKS: &[&[&str]] = &[];
 /// The crates in some folders, and the folders that they may not depend on, even through other crates.
 const IGNORANCE: &[(&[&str], &[&str])] = &[
     (&["base", "analysis", "ilcr"], &["calculus", "semantics", "hosts"]),
+    (&["lsp", "workspace"], &["calculus", "semantics", "hosts"]),
     (&["hosts/system-m"], &["hosts/cpp"]),
     (&["hosts/cpp"], &["hosts/system-m"]),
 ];
@@ -58,6 +59,16 @@ fn crates_know_only_the_languages_that_they_must() {
             }
         }
     }
+}
+
+#[test]
+fn only_the_table_of_hosts_names_a_language_in_the_command_line() {
+    let is_of_a_host = |path: &Name| {
+        ["sysm_cpp", "sysm_system_m", "sysm_calculus", "sysm_semantics"].iter().any(|name| path[0].starts_with(name))
+    };
+    let modules = read_crate(Path::new("cli")).into_values();
+    let naming = Vec::from_iter(modules.filter(|module| module.used.iter().any(is_of_a_host)).map(|it| it.file));
+    assert!(!naming.is_empty() && naming.iter().all(|file| file.starts_with("cli/src/hosts")), "{naming:?}");
 }
 
 #[test]

@@ -168,7 +168,6 @@ fn keep_attributes(file: &File, original: &File) -> io::Result<()> {
 }
 
 /// Only root may give a file away, so this does what it can.
-
 fn keep_owner(file: &File, original: &Metadata) {
     let _ =
         fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid())));

@@ -26,21 +26,21 @@ use crate::{console, filter};
 const FILES_AHEAD_PER_THREAD: usize = 4;
 
 /// A file's findings, on their way to the printer.
-enum Findings<F: ?Sized> {
+enum Findings {
     Rendered(String),
     Ranked(Vec<Ranked>),
     /// There are too many to hold as text, so the file is kept until its turn.
-    Unrendered(Box<F>),
+    Unrendered(Box<dyn File>),
 }
 
-struct Finished<F: ?Sized> {
+struct Finished {
     path: PathBuf,
-    result: Result<(FileResult, Findings<F>), AnyError>,
+    result: Result<(FileResult, Findings), AnyError>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
-    paths: &'a Paths,
+    pub paths: &'a Paths,
     delivery: Delivery<'a>,
     pub renderer: Renderer,
 }
@@ -68,17 +68,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// Runs `work` on `entries` that need no analysis together. It gives back each file that it opens.
-    pub fn run_alone<F: File>(
-        self,
-        entries: Vec<Entry>,
-        work: impl Fn(&Entry) -> Result<(FileResult, Box<F>), AnyError> + Sync,
-    ) -> Result<Tally, AnyError> {
-        self.heed_journals(&entries)?;
-        self.handle_all(entries, Vec::new(), work)
-    }
-
-    fn heed_journals(self, entries: &[Entry]) -> Result<(), AnyError> {
+    pub fn heed_journals(self, entries: &[Entry]) -> Result<(), AnyError> {
         let files = entries.iter().map(|entry| &*entry.path);
         if self.delivery.is_in_place() {
             journal::refuse_if_interrupted(files)?;
@@ -88,11 +78,12 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn handle_all<F: File + ?Sized>(
+    /// `work` gives back each file that it opens. The `failures` are printed first.
+    pub fn handle_all(
         self,
         entries: Vec<Entry>,
         failures: Vec<FileError>,
-        work: impl Fn(&Entry) -> Result<(FileResult, Box<F>), AnyError> + Sync,
+        work: impl Fn(&Entry) -> Result<(FileResult, Box<dyn File>), AnyError> + Sync,
     ) -> Result<Tally, AnyError> {
         // A commit hook may name only files that are excluded, but a folder is given for what it has.
         if entries.is_empty() && failures.is_empty() && self.paths.has_folder() {
@@ -100,12 +91,12 @@ impl<'a> Batch<'a> {
         }
         let (mut printer, mut tally) = (Printer::start(self.renderer), Tally::default());
         for FileError { path, error } in failures {
-            print(&Finished::<F> { path, result: Err(error) }, &mut printer, &mut tally);
+            print(&Finished { path, result: Err(error) }, &mut printer, &mut tally);
         }
         let (mut entries, work) = (entries.into_iter().peekable(), &work);
         let window = rayon::current_num_threads() * FILES_AHEAD_PER_THREAD;
         rayon::in_place_scope(|scope| {
-            let mut pending = VecDeque::<Receiver<Finished<F>>>::new();
+            let mut pending = VecDeque::<Receiver<Finished>>::new();
             loop {
                 while pending.len() < window
                     && let Some(entry) = entries.next()
@@ -136,12 +127,12 @@ impl<'a> Batch<'a> {
     }
 }
 
-fn handle<F: File + ?Sized>(
+fn handle(
     mut entry: Entry,
     is_last: bool,
     renderer: Renderer,
-    work: impl Fn(&Entry) -> Result<(FileResult, Box<F>), AnyError>,
-) -> Finished<F> {
+    work: impl Fn(&Entry) -> Result<(FileResult, Box<dyn File>), AnyError>,
+) -> Finished {
     let (problem, path) = (entry.problem.take(), &entry.path);
     let work_and_render = || {
         let (handled, file) = work(&entry)?;
@@ -159,7 +150,7 @@ fn handle<F: File + ?Sized>(
     Finished { result: problem.map_or_else(|| catch_panic(work_and_render), Err), path: entry.path }
 }
 
-fn print<F: File + ?Sized>(Finished { path, result }: &Finished<F>, printer: &mut Printer, tally: &mut Tally) {
+fn print(Finished { path, result }: &Finished, printer: &mut Printer, tally: &mut Tally) {
     match result {
         Ok((handled, findings)) => {
             match findings {

@@ -1,8 +1,5 @@
 //! `sysm infer`.
 
-use std::path::Path;
-
-use sysm_base::host::batch::File;
 use sysm_base::{AnyError, Code, Severity, counted};
 use sysm_workspace::journal::Journal;
 
@@ -69,7 +66,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError>
         delivery.only_reports() && !args.check && batch.renderer.is_for_people() && selection.recorder.is_none();
     let advises = flags.advice.or(settings.advice).unwrap_or(is_for_people);
     let (journal, stats) = (Journal::default(), Stats::default());
-    let tally = batch.run(entries, &analysers, |path: &Path, file: &dyn File| {
+    let tally = batch.run(entries, &analysers, |path, file| {
         let (source, mut selected) = (file.source(), Ok(()));
         let mut report = file.infer(&mut |findings| {
             if selected.is_ok() {

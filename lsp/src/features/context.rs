@@ -143,7 +143,7 @@ fn in_snapshot(snapshot: &Snapshot, edits: Vec<Edit>) -> Converted {
 
 /// An editor drops a file's byte-order mark when it opens it, so positions must not count that.
 fn in_closed_file(text: &str, mut edits: Vec<Edit>, client: &Client) -> Vec<TextEdit> {
-    let bare = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let bare = text.strip_prefix(sysm_base::BYTE_ORDER_MARK).unwrap_or(text);
     let mark = (text.len() - bare.len()) as u32;
     for edit in &mut edits {
         edit.span = Span::new(edit.span.start.saturating_sub(mark), edit.span.end.saturating_sub(mark));

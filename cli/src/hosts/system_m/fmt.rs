@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError>
         _ => Delivery::InPlace,
     };
     let batch = Batch::new(&args.paths, delivery, args.format.or(settings));
-    let tally = each_program(batch, &args.paths, settings, |path, program| format(path, program, delivery))?;
+    let tally = each_program(batch, settings, |path, program| format(path, program, delivery))?;
     let verb = if delivery.is_in_place() { "Reformatted" } else { "Would reformat" };
     tally.summarise(&format!("{verb} {} of {}", tally.changed_files, counted(tally.files, "file")));
     Ok(tally.outcome_under(args.check))

@@ -12,7 +12,6 @@ use sysm_workspace::read;
 use crate::batch::{Batch, FileResult, Tally};
 use crate::filter;
 use crate::hosts::table::HOSTS;
-use crate::paths::Paths;
 use crate::settings::Settings;
 
 #[derive(Debug, thiserror::Error)]
@@ -38,11 +37,13 @@ pub(crate) fn load(path: &Path) -> Result<ManuallyDrop<Program>, FileError> {
 
 pub(super) fn each_program(
     batch: Batch<'_>,
-    paths: &Paths,
+
     settings: &Settings,
     job: impl Fn(&Path, &Program) -> Result<FileResult, AnyError> + Sync,
 ) -> Result<Tally, AnyError> {
-    batch.run_alone(paths.entries(settings, |path| SystemM.owns(path))?, |entry| {
+    let entries = batch.paths.entries(settings, |path| SystemM.owns(path))?;
+    batch.heed_journals(&entries)?;
+    batch.handle_all(entries, Vec::new(), |entry| {
         let bytes = filter::read(&entry.path)?;
         check_language(&entry.path)?;
         let file = SystemMFile::parse(bytes, InferOptions::default())?;

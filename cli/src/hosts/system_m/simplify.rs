@@ -35,7 +35,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
     let delivery = Delivery::chosen(args.diff.then_some(Alignment::Search), args.write, &args.paths);
     let batch = Batch::new(&args.paths, delivery, args.format.or(settings));
-    let tally = each_program(batch, &args.paths, settings, |path, program| {
+    let tally = each_program(batch, settings, |path, program| {
         let (old, simplified) = (program.source().text().as_bytes(), sysm_system_m::simplify(program));
         delivery.deliver_hinted(path, old, simplified.findings, || Ok(simplified.text.into()))
     })?;
