@@ -11,7 +11,10 @@ mod body;
 mod command;
 mod describe;
 mod eligible;
+mod extractor;
 mod notes;
+mod preamble;
+mod request;
 mod spell;
 mod tree;
 mod unit;
@@ -20,8 +23,11 @@ pub use body::{
     BodyText, CopyText, Crossing, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter, WrittenMove,
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
+pub use extractor::{Extractor, UNSHARED, extract, find_libclang};
 pub use notes::{Declaration, Notes, Part};
 pub use spell::include::include_for;
+pub use preamble::{SharedHeaders, share_headers};
+pub use request::{Extracted, ExtractedFile, Failure, Input, Parse, Request};
 pub use tree::outline::Outlined;
 pub use tree::parse::MissingLibclang;
 pub use tree::skim::Skimmed;
@@ -29,4 +35,4 @@ pub use tree::survey::{Matched, OverloadSurvey, survey_overloads};
 pub use tree::text::revision::Revision;
 pub use tree::text::source_of;
 pub use tree::unread::add_unread_users;
-pub use unit::{Extracted, ExtractedFile, Extractor, Failure, Input, Parse, Request, extract, find_libclang, text_of};
+pub use unit::text_of;

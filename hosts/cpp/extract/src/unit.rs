@@ -1,152 +1,21 @@
-//! One translation unit, from its command to its facts.
+//! One translation unit, from its tree to its facts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-use sysm_base::{Pragmas, Source, Span, fingerprint};
+use sysm_base::{Pragmas, Source, fingerprint};
 use sysm_models::Models;
 
-use crate::Command;
 use crate::body::BodyText;
 use crate::describe::{Context, Work, describe};
 use crate::eligible::{Eligibility, Options, dangling_references, tolerates_dangling};
-use crate::notes::Notes;
-use crate::tree::parse::{MissingLibclang, ParseError};
+use crate::preamble::Seen;
+use crate::request::{Extracted, ExtractedFile, Failure, Input, Request};
 use crate::tree::text::Text;
-use crate::tree::{Cursor, File, Tree, Unit, parse};
+use crate::tree::{Cursor, File, Tree, Unit};
 
 /// The most errors whose locations are kept.
 const MAX_ERRORS: usize = 1000;
-
-/// What to read.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Request {
-    /// How the translation unit is compiled.
-    pub command: Command,
-    /// With `only_moving`, the only files that are wanted besides the main one, by their canonical paths.
-    pub headers: BTreeSet<PathBuf>,
-    /// Files to read from memory instead of the disk.
-    pub unsaved: Vec<(PathBuf, Vec<u8>)>,
-    /// Leaves out the functions that move nothing, which can have no use after a move.
-    pub only_moving: bool,
-    /// Adds a site for each variable that might be declared `const&`.
-    pub refs: bool,
-    /// The texts of model files, besides the built-in ones.
-    pub models: Vec<String>,
-    /// Also describes what a change to a function's signature would reach.
-    pub signatures: bool,
-    pub parse: Parse,
-    /// Describes only the main file's functions, less those with a skipped body, and the instantiations that they need.
-    pub only_main_file: bool,
-    /// The text has edits on trial, which have to compile with its asserts.
-    pub is_edited: bool,
-}
-
-/// How a unit is parsed. The facts are the same either way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Parse {
-    Once,
-    /// The headers that its main file begins by including stay parsed for the next request, which has the same command.
-    Again,
-}
-
-impl Request {
-    /// All the facts of the unit.
-    pub fn new(command: Command) -> Self {
-        Request {
-            command,
-            headers: BTreeSet::new(),
-            unsaved: Vec::new(),
-            only_moving: false,
-            refs: true,
-            models: Vec::new(),
-            signatures: false,
-            parse: Parse::Once,
-            only_main_file: false,
-            is_edited: false,
-        }
-    }
-}
-
-/// Why a translation unit wasn't read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Failure {
-    /// One line.
-    pub reason: String,
-    /// The wanted files that it includes, as far as the compiler got.
-    pub includes: Vec<PathBuf>,
-    /// The file and the offset of each compiler error, and of its notes.
-    pub errors: Vec<(PathBuf, u32)>,
-    /// Whether it certainly includes no other wanted file. That isn't known after a crash or a missing header.
-    pub has_all_includes: bool,
-    /// Whether it took longer than it was allowed.
-    pub is_timeout: bool,
-    /// What the compiler read.
-    pub inputs: Vec<Input>,
-}
-
-/// A file that the compiler read.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Input {
-    /// The absolute path by which it was found.
-    pub path: PathBuf,
-    pub fingerprint: u64,
-    pub is_system: bool,
-}
-
-impl Failure {
-    pub fn new(reason: impl ToString) -> Self {
-        Failure { reason: reason.to_string(), ..Failure::default() }
-    }
-}
-
-impl<E: std::error::Error> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Failure::new(error)
-    }
-}
-
-/// The libclang for a process that reads C++ to have as its `LIBCLANG_PATH`, or a line on what to install.
-///
-/// The one that this process is told to use comes first. Then comes one that a release has put beside the program.
-pub fn find_libclang() -> Result<PathBuf, MissingLibclang> {
-    let beside = |program: PathBuf| Some(program.canonicalize().ok()?.parent()?.parent()?.join("lib/sysm/libclang.so"));
-    match std::env::current_exe().ok().and_then(beside) {
-        Some(own) if own.is_file() && std::env::var_os("LIBCLANG_PATH").is_none() => Ok(own),
-        _ => parse::load().map(|library| library.path),
-    }
-}
-
-/// What one translation unit says.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Extracted {
-    /// All its functions outside system headers, and those of libraries that they need.
-    pub facts: sysm_facts::Unit,
-    /// The main file, then the wanted headers that it includes.
-    pub files: Vec<ExtractedFile>,
-    /// What the compiler read.
-    pub inputs: Vec<Input>,
-    /// How many warnings each option gave, in any file.
-    pub warning_counts: BTreeMap<String, usize>,
-}
-
-/// One wanted file of a translation unit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ExtractedFile {
-    /// Its canonical path.
-    pub path: PathBuf,
-    /// The [`fingerprint`] of its bytes.
-    pub fingerprint: u64,
-    /// Each of its functions, by its index among the facts.
-    pub bodies: Vec<(usize, BodyText)>,
-    /// The offset and the option of each warning under `-Wall -Wextra`.
-    pub warnings: Vec<(u32, String)>,
-    /// All that isn't about a function's body.
-    pub notes: Notes,
-    /// The branches of `#if` in which the unit has no code.
-    pub dormant: Vec<Span>,
-}
 
 /// The text of a file, and its `sysm:` and `NOLINT` comments.
 pub fn text_of(bytes: &[u8]) -> (Source, Pragmas) {
@@ -154,88 +23,13 @@ pub fn text_of(bytes: &[u8]) -> (Source, Pragmas) {
     (source, pragmas)
 }
 
-/// Parses a translation unit and describes it.
-///
-/// libclang can crash, and needs a stack of several megabytes. Run this in a process of its own where that matters.
-pub fn extract(request: &Request) -> Result<Extracted, Failure> {
-    let (command, arguments) = (&request.command, Arguments::of(request)?);
-    let parse = |flags: &[String]| {
-        Unit::parse(command.path(), flags, &arguments.unsaved).map_err(|reason| with_refused_flag(reason, command))
-    };
-    let mut unit = parse(&with_asserts(&arguments.flags))?;
-    // Some projects only compile without their asserts, which are then hidden text.
-    if !request.is_edited && has_no_asserts(&arguments.flags) && unit.diagnostics().iter().any(|it| it.is_error) {
-        unit = parse(&arguments.flags)?;
-    }
-    describe_unit(&unit, request, &arguments.patched)
-}
-
-fn has_no_asserts(flags: &[String]) -> bool {
-    flags.iter().any(|flag| flag.contains("NDEBUG"))
-}
-
-/// The flags of the debug build, which has all the code of the other and the asserts besides.
-fn with_asserts(flags: &[String]) -> Vec<String> {
-    flags.iter().cloned().chain(has_no_asserts(flags).then(|| "-UNDEBUG".into())).collect()
-}
-
-/// Reads one request after another, and keeps what the next may share.
-#[derive(Default)]
-pub struct Extractor(Option<Unit>);
-
-impl Extractor {
-    pub fn extract(&mut self, request: &Request) -> Result<Extracted, Failure> {
-        if request.parse == Parse::Once {
-            return extract(request);
-        }
-        let Arguments { mut flags, unsaved, patched } = Arguments::of(request)?;
-        // Otherwise the templates that the headers use are instantiated at each reading.
-        flags.push("-fpch-instantiate-templates".into());
-        let unit = match self.0.take() {
-            Some(unit) => unit.reparse(&unsaved)?,
-            None => Unit::parse_with_preamble(request.command.path(), &with_asserts(&flags), &unsaved)?,
-        };
-        describe_unit(self.0.insert(unit), request, &patched)
-    }
-}
-
-/// What libclang is given.
-struct Arguments {
-    flags: Vec<String>,
-    unsaved: Vec<(PathBuf, Vec<u8>)>,
-    /// Those of the unsaved files that are [`Command::patched_headers`].
-    patched: Vec<(PathBuf, Vec<u8>)>,
-}
-
-impl Arguments {
-    fn of(request: &Request) -> Result<Self, Failure> {
-        let (library, command) = (parse::load()?, &request.command);
-        let mut flags = Vec::from_iter(library.resource_folder().map(|it| format!("-resource-dir={}", it.display())));
-        flags.extend(command.clang_flags());
-        // Clang then lists the folders that it searches on standard error.
-        flags.push("-v".into());
-        let patched = command.patched_headers();
-        let mut unsaved = [&patched[..], &request.unsaved].concat();
-        // Clang would look for headers beside the name that it was told first, and that has to be the link's.
-        for (path, _) in unsaved.iter_mut().filter(|(path, _)| *path == command.file) {
-            *path = command.path().into();
-        }
-        if !unsaved.iter().any(|(path, _)| path == command.path()) {
-            std::fs::metadata(command.path()).map_err(|error| Failure::new(format!("it can't be read: {error}")))?;
-        }
-        Ok(Arguments { flags, unsaved, patched })
-    }
-}
-
-/// libclang doesn't say which flag it stopped at, so each is tried by itself on an empty file.
-fn with_refused_flag(reason: ParseError, command: &Command) -> Failure {
-    let empty = [(command.path().to_owned(), Vec::new())];
-    let is_refused = |flag: &&String| Unit::parse(command.path(), &[(*flag).clone(), "-xc++".into()], &empty).is_err();
-    let refused = command.flags.iter().filter(|flag| flag.contains('=') && flag.starts_with('-')).find(is_refused);
-    refused.map_or(reason.into(), |flag| Failure::new(format!("libclang refuses its flag {flag}")))
-}
-
-fn describe_unit(unit: &Unit, request: &Request, patched: &[(PathBuf, Vec<u8>)]) -> Result<Extracted, Failure> {
+/// `hoisted` are the standard headers that a shared preamble has for it, if it was read through one.
+pub(crate) fn describe_unit(
+    unit: &Unit,
+    request: &Request,
+    patched: &[(PathBuf, Vec<u8>)],
+    hoisted: Option<Vec<Seen>>,
+) -> Result<Extracted, Failure> {
     let command = &request.command;
     let path_of = |file: File| {
         let path = command.directory.join(unit.path(file));
@@ -257,6 +51,10 @@ fn describe_unit(unit: &Unit, request: &Request, patched: &[(PathBuf, Vec<u8>)])
             }
         }
     }
+    let is_included = hoisted.is_some();
+    let as_input =
+        |Seen { path, fingerprint }| Input { path: command.directory.join(path), fingerprint, is_system: true };
+    inputs.extend(hoisted.into_iter().flatten().map(as_input));
     let (errors, mut warnings): (Vec<_>, Vec<_>) =
         unit.diagnostics().into_iter().partition(|diagnostic| diagnostic.is_error);
     if let Some(first) = errors.first() {
@@ -319,7 +117,7 @@ fn describe_unit(unit: &Unit, request: &Request, patched: &[(PathBuf, Vec<u8>)])
     let files = wanted.iter().map(file).collect();
     let mut warning_counts = BTreeMap::<String, usize>::new();
     warnings.iter().for_each(|warning| *warning_counts.entry(warning.option().into()).or_default() += 1);
-    Ok(Extracted { facts, files, inputs, warning_counts })
+    Ok(Extracted { facts, files, inputs, warning_counts, is_included })
 }
 
 fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {

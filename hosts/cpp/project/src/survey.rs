@@ -108,11 +108,11 @@ impl Survey {
             Ok(cache) => (cache, None),
             Err(error) => (None, Some(error)),
         };
-        let (reader, mut project) = (self.reader(worker, cache), Intake::default());
+        let (mut reader, mut project) = (self.reader(worker, cache), Intake::default());
         let (mut timeouts, mut guessed) = (BTreeSet::new(), BTreeSet::new());
         let (mut include_folders, mut forced_names) = (BTreeSet::new(), BTreeSet::new());
         let mut read = |commands: Vec<Command>, project: &mut Intake| {
-            self.read(&reader, commands, progress, |job, outcome| {
+            self.read(&mut reader, commands, progress, |job, outcome| {
                 if outcome.as_ref().is_err_and(|failure| failure.is_timeout) {
                     timeouts.insert(job.command.file.clone());
                 }
@@ -216,13 +216,13 @@ impl Survey {
             return Err(Error::NoDatabase);
         }
         let cache = self.open_cache(&worker, &databases, &[])?;
-        let reader = self.reader(worker, cache);
+        let mut reader = self.reader(worker, cache);
         // Generated sources sort differently in another checkout if its build folder is elsewhere, and names don't.
         let mut commands = Vec::from_iter(units_of(&databases));
         commands.sort_by_key(|command| command.file.file_name());
         let mut units = Vec::new();
         self.read(
-            &reader,
+            &mut reader,
             commands.into_iter().skip(index).step_by(count).cloned().collect(),
             progress,
             |job, outcome| {
@@ -268,7 +268,7 @@ impl Survey {
 
     fn read(
         &self,
-        reader: &Reader,
+        reader: &mut Reader,
         commands: Vec<Command>,
         progress: &dyn Progress,
         mut take: impl FnMut(&Job, Outcome) + Send,
@@ -280,6 +280,7 @@ impl Survey {
                 Err(error) => take(&Job::new(command), Err(Failure::new(error))),
             }
         }
+        reader.commands.extend(jobs.iter().map(|job| job.command.clone()));
         let take = Mutex::new(take);
         reader.read_all(&Vec::from_iter(&jobs), Stage::Reading, progress, |index, outcome| {
             take.lock().unwrap_or_else(PoisonError::into_inner)(&jobs[index], outcome);

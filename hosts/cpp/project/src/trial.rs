@@ -235,7 +235,12 @@ pub(super) fn job_with(unit: &Unit, edits: &FileEdits<'_>) -> Option<Job> {
     if own.is_empty() {
         return None;
     }
-    let first = || TrialEdits { rounds: Vec::new(), unedited: unit.answer.identity, changes_types: true };
+    let first = || TrialEdits {
+        rounds: Vec::new(),
+        unedited: unit.answer.identity,
+        changes_types: true,
+        is_included: unit.answer.is_included,
+    };
     let mut job = unit.job.clone();
     job.trial.get_or_insert_with(first).rounds.push(own);
     Some(job)

@@ -27,6 +27,8 @@ pub(crate) struct TrialEdits {
     pub unedited: Option<Key>,
     /// Some variable gets another type, so the overloads that are called have to be compared.
     pub changes_types: bool,
+    /// See [`Answer::is_included`].
+    pub is_included: bool,
 }
 
 impl Job {
@@ -42,6 +44,8 @@ pub(crate) struct Answer {
     pub files: Vec<(PathBuf, u64)>,
     pub inputs: Vec<Input>,
     pub facts: Facts,
+    /// See [`Extracted::is_included`].
+    pub is_included: bool,
     /// A hash of all that it depends on, if the cache has it.
     #[serde(skip)]
     pub identity: Option<Key>,
@@ -60,7 +64,7 @@ impl From<Extracted> for Answer {
     fn from(extracted: Extracted) -> Self {
         let facts = Facts::Held(pack(&extracted));
         let files = extracted.files.into_iter().map(|file| (file.path, file.fingerprint)).collect();
-        Answer { files, inputs: extracted.inputs, facts, identity: None }
+        Answer { files, inputs: extracted.inputs, facts, is_included: extracted.is_included, identity: None }
     }
 }
 

@@ -78,12 +78,19 @@ impl Command {
 
     /// The folders that its flags add to the search for headers.
     pub fn include_folders(&self) -> impl Iterator<Item = PathBuf> {
-        let named = self.flags.iter().enumerate().filter_map(|(index, flag)| {
-            let joined = ["-I", "-iquote", "-isystem", "-idirafter"].iter().find_map(|it| flag.strip_prefix(it))?;
-            if joined.is_empty() { self.flags.get(index + 1).map(String::as_str) } else { Some(joined) }
-        });
         // `-include` looks in the working folder first.
-        named.chain(self.forced_names().map(|_| "")).map(|folder| self.directory.join(folder))
+        self.search_path().map(|(folder, _)| folder).chain(self.forced_names().map(|_| self.directory.join("")))
+    }
+
+    /// The folders that its flags name, each with whether it is a system one.
+    pub(crate) fn search_path(&self) -> impl Iterator<Item = (PathBuf, bool)> {
+        self.flags.iter().enumerate().filter_map(|(index, flag)| {
+            let kinds = [("-I", false), ("-iquote", false), ("-isystem", true), ("-idirafter", true)];
+            let (joined, is_system) =
+                kinds.iter().find_map(|&(it, is_system)| Some((flag.strip_prefix(it)?, is_system)))?;
+            let folder = if joined.is_empty() { self.flags.get(index + 1)? } else { joined };
+            Some((self.directory.join(folder), is_system))
+        })
     }
 
     /// The words that may name a header which its flags include ahead of the source.

@@ -24,7 +24,7 @@ impl<'u> Callers<'u> {
         let mut callers = Callers { files: files.into(), ..Callers::default() };
         let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| files.contains(&at.file));
         let (mut library, mut own): (Vec<_>, Vec<_>) =
-            tree.unit.root().children().into_iter().partition(|child| child.is_in_system_header());
+            tree.unit.declarations().into_iter().partition(|child| child.is_in_system_header());
         let mut foreign = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
         while let Some(cursor) = library.pop() {
             let is_scope = matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec);

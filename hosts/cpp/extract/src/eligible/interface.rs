@@ -24,7 +24,7 @@ impl<'u> Eligibility<'u> {
     pub fn note_interface(&self) {
         let mut seen = FxHashSet::default();
         let mut functions_by_name = FxHashMap::<String, FxHashSet<Cursor<'u>>>::default();
-        for top in self.tree.unit.root().children().into_iter().filter(|top| !top.is_in_system_header()) {
+        for top in self.tree.unit.declarations().into_iter().filter(|top| !top.is_in_system_header()) {
             let (top, mut called) = (Node::new(top), FxHashSet::default());
             top.walk(&mut |node| {
                 let Some(at) = node.location() else { return };

@@ -59,6 +59,7 @@ impl<'u> Cursor<'u> {
         is_inline_namespace clang_Cursor_isInlineNamespace
         is_pure_virtual clang_CXXMethod_isPureVirtual
         is_default_constructor clang_CXXConstructor_isDefaultConstructor
+        is_converting_constructor clang_CXXConstructor_isConvertingConstructor
     }
 
     relatives! {
@@ -340,6 +341,21 @@ impl<'u> Cursor<'u> {
 
     pub fn may_have_directive(self) -> bool {
         self.bytes().is_none_or(|bytes| bytes.contains(&b'#'))
+    }
+
+    /// The file that an `#include` finds.
+    pub fn included_file(self) -> Option<File> {
+        Some(File(unsafe { clang_getIncludedFile(self.raw) })).filter(|file| !file.0.is_null())
+    }
+
+    /// Gives `visitor` all that lies within it, at any depth.
+    pub fn visit(self, mut visitor: &mut dyn FnMut(Self)) {
+        extern "C" fn each(child: CXCursor, _: CXCursor, visitor: CXClientData) -> CXChildVisitResult {
+            // SAFETY: this is the visitor below, which outlives the visit.
+            (unsafe { &mut *visitor.cast::<&mut dyn FnMut(Cursor<'_>)>() })(Cursor::new(child));
+            CXChildVisit_Recurse
+        }
+        unsafe { clang_visitChildren(self.raw, each, (&raw mut visitor).cast()) };
     }
 
     pub fn children(self) -> Vec<Self> {

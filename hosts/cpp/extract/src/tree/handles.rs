@@ -26,7 +26,18 @@ pub(super) fn string(raw: CXString) -> String {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct File(pub(super) CXFile);
 
+/// What stands for one file in every translation unit, whatever path it is found by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FileIdentity([u64; 2]);
+
 impl File {
+    pub fn identity(self) -> FileIdentity {
+        let mut id = CXFileUniqueID::default();
+        unsafe { clang_getFileUniqueID(self.0, &mut id) };
+        // The device and the inode. A time follows them.
+        FileIdentity([id.data[0], id.data[1]])
+    }
+
     pub fn path(self) -> PathBuf {
         string(unsafe { clang_getFileName(self.0) }).into()
     }

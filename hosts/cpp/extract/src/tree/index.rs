@@ -33,7 +33,7 @@ pub(crate) struct Index<'u> {
 impl<'u> Index<'u> {
     pub fn of(unit: &'u Unit) -> Self {
         let (mut index, mut seen) = (Index::default(), FxHashSet::default());
-        let top = unit.root().children();
+        let top = unit.declarations();
         for &constructor in top.iter().filter(|each| each.is_constructor()) {
             index.instantiated_constructors.entry(constructor.ty().parameters()).or_default().push(constructor);
         }

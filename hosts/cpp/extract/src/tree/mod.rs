@@ -46,7 +46,7 @@ pub(crate) use declarations::{
     overriders_of, primary, refers, symbol_of, with_overridden,
 };
 pub(crate) use fixed::bounds_of;
-pub(crate) use handles::{Cursor, File, Location, Type};
+pub(crate) use handles::{Cursor, File, FileIdentity, Location, Type};
 use handles::{resolve, string};
 pub(crate) use hidden::{HiddenCode, Walk};
 pub(crate) use index::Index;

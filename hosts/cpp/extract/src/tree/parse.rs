@@ -1,11 +1,13 @@
 //! Loads libclang at run time, and parses a translation unit with it.
 #![allow(unsafe_code)]
 
-use std::ffi::{CString, c_uint};
+use std::cell::OnceCell;
+use std::ffi::{CString, c_uint, c_void};
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 
 use clang_sys::*;
+use sysm_base::Span;
 
 use super::handles::{Cursor, File, Location, string};
 
@@ -94,10 +96,15 @@ impl ClangDiagnostic {
     }
 }
 
+const WITH_PREAMBLE: CXTranslationUnit_Flags =
+    CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
+
 /// A parsed translation unit.
 pub(crate) struct Unit {
     index: CXIndex,
     raw: CXTranslationUnit,
+    /// The files and the declarations that count, if it was parsed with others besides.
+    narrowed: OnceCell<(Vec<File>, Vec<CXCursor>)>,
 }
 
 fn c_string(bytes: &[u8]) -> Result<CString, ParseError> {
@@ -148,8 +155,27 @@ impl Unit {
         flags: &[String],
         unsaved: &[(PathBuf, Vec<u8>)],
     ) -> Result<Unit, ParseError> {
-        let options = CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
-        Unit::parse_with(path, flags, unsaved, options)
+        Unit::parse_with(path, flags, unsaved, WITH_PREAMBLE)
+    }
+
+    /// Keeps a preamble, and a record of what the preprocessor does.
+    pub fn parse_to_share(path: &Path, flags: &[String], unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, ParseError> {
+        Unit::parse_with(path, flags, unsaved, WITH_PREAMBLE | CXTranslationUnit_DetailedPreprocessingRecord)
+    }
+
+    /// Parses `path` as all that a main file named `stand_in` includes.
+    pub fn parse_included(
+        stand_in: &Path,
+        path: &Path,
+        flags: &[String],
+        unsaved: &[(PathBuf, Vec<u8>)],
+    ) -> Result<Unit, ParseError> {
+        let main = (stand_in.into(), format!("#include \"{}\"\n", path.display()).into());
+        let unit = Unit::parse(stand_in, flags, &[unsaved, &[main]].concat())?;
+        let source = unit.file(path).ok_or(ParseError::Refused)?;
+        let others = unit.files().into_iter().skip(1).filter(|&file| file != source);
+        unit.narrow([source].into_iter().chain(others).collect(), unit.declarations().into_iter());
+        Ok(unit)
     }
 
     /// Parses `path`, but for the bodies of the function templates that it calls.
@@ -166,7 +192,7 @@ impl Unit {
         let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
         let path = c_string(path.as_os_str().as_encoded_bytes())?;
         let flags = Vec::from_iter(flags.iter().map(|flag| flag.as_ptr()));
-        let mut unit = Unit { index: create_index()?, raw: null_mut() };
+        let mut unit = Unit { index: create_index()?, raw: null_mut(), narrowed: OnceCell::new() };
         let options = options | CXTranslationUnit_KeepGoing;
         // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
         with_unsaved(unsaved, |files, count| unsafe {
@@ -177,7 +203,8 @@ impl Unit {
     }
 
     /// Parses the same file again. libclang rebuilds the preamble if that has changed.
-    pub fn reparse(self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, ParseError> {
+    pub fn reparse(mut self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, ParseError> {
+        self.narrowed.take();
         // SAFETY: nothing borrows the unit, and one that fails is dropped, which is all that it is good for.
         with_unsaved(unsaved, |files, count| unsafe {
             clang_reparseTranslationUnit(self.raw, count, files, CXReparse_None)
@@ -212,19 +239,88 @@ impl Unit {
         errors.filter(|error| error.at.is_some() || !is_foreign(&error.text)).collect()
     }
 
+    /// Its top-level declarations, and the functions that were instantiated.
+    pub fn declarations(&self) -> Vec<Cursor<'_>> {
+        if let Some((_, declarations)) = self.narrowed.get() {
+            return declarations.iter().map(|&raw| Cursor::new(raw)).collect();
+        }
+        let mut top = self.root().children();
+        top.retain(|cursor| unsafe { clang_isPreprocessing(cursor.kind()) == 0 });
+        top
+    }
+
+    /// From now on it has just these files, of which the first counts as the main one, and these declarations.
+    pub fn narrow<'u>(&'u self, files: Vec<File>, declarations: impl Iterator<Item = Cursor<'u>>) {
+        self.narrowed.get_or_init(|| (files, declarations.map(|cursor| cursor.raw).collect()));
+    }
+
     /// The main file, then every file that it includes.
     pub fn files(&self) -> Vec<File> {
-        extern "C" fn collect(file: CXFile, _: *mut CXSourceLocation, _: c_uint, files: CXClientData) {
-            // SAFETY: `files` is the vector below, which outlives the visit.
-            unsafe { &mut *files.cast::<Vec<File>>() }.push(File(file));
+        if let Some((files, _)) = self.narrowed.get() {
+            return files.clone();
         }
-        let name =
-            c_string(string(unsafe { clang_getTranslationUnitSpelling(self.raw) }).as_bytes()).unwrap_or_default();
-        let mut files = vec![File(unsafe { clang_getFile(self.raw, name.as_ptr()) })];
-        unsafe { clang_getInclusions(self.raw, collect, (&raw mut files).cast()) };
-        let mut seen = rustc_hash::FxHashSet::default();
-        files.retain(|&file| !file.0.is_null() && seen.insert(file));
-        files
+        let ((main, entries), mut seen) = (self.entries(), rustc_hash::FxHashSet::default());
+        [main].into_iter().chain(entries.into_iter().map(|(file, _)| file)).filter(|&file| seen.insert(file)).collect()
+    }
+
+    /// The main file, and each time that another was entered, with the `#include` unless a flag did that.
+    pub fn entries(&self) -> (File, Vec<(File, Option<Location>)>) {
+        extern "C" fn collect(file: CXFile, stack: *mut CXSourceLocation, depth: c_uint, entries: CXClientData) {
+            // SAFETY: `entries` is the vector below, which outlives the visit, and `stack` has `depth` places.
+            unsafe {
+                let from = if depth > 0 { Location::new(*stack) } else { None };
+                (*entries.cast::<Vec<(File, Option<Location>)>>()).push((File(file), from));
+            }
+        }
+        let mut entries = Vec::<(File, Option<Location>)>::new();
+        unsafe { clang_getInclusions(self.raw, collect, (&raw mut entries).cast()) };
+        let name = string(unsafe { clang_getTranslationUnitSpelling(self.raw) });
+        let main = self.file(name.as_ref()).unwrap_or(File(null_mut()));
+        entries.retain(|&(file, _)| !file.0.is_null() && file != main);
+        (main, entries)
+    }
+
+    pub fn file(&self, path: &Path) -> Option<File> {
+        let name = c_string(path.as_os_str().as_encoded_bytes()).ok()?;
+        Some(File(unsafe { clang_getFile(self.raw, name.as_ptr()) })).filter(|file| !file.0.is_null())
+    }
+
+    /// The offset of each `#include` that the preprocessor met in `file`, with the file that it found.
+    pub fn includes_in(&self, file: File) -> Vec<(u32, File)> {
+        extern "C" fn collect(found: *mut c_void, directive: CXCursor, _: CXSourceRange) -> CXVisitorResult {
+            let directive = Cursor::new(directive);
+            // SAFETY: `found` is the vector below, which outlives the visit.
+            unsafe { &mut *found.cast::<Vec<(u32, File)>>() }
+                .extend(directive.location().map(|at| at.offset).zip(directive.included_file()));
+            CXVisit_Continue
+        }
+        let mut found = Vec::<(u32, File)>::new();
+        let visitor = CXCursorAndRangeVisitor { context: (&raw mut found).cast(), visit: Some(collect) };
+        unsafe { clang_findIncludesInFile(self.raw, file.0, visitor) };
+        found
+    }
+
+    /// How many parts a false `#if` has left out, and those after the `first` ones.
+    pub fn skipped_parts(&self, first: usize) -> (usize, Vec<(File, Span)>) {
+        // SAFETY: the list has `count` ranges, and is disposed of once.
+        unsafe {
+            let list = clang_getAllSkippedRanges(self.raw);
+            let part = |index| {
+                let range = *(*list).ranges.add(index);
+                let (start, end) =
+                    Location::new(clang_getRangeStart(range)).zip(Location::new(clang_getRangeEnd(range)))?;
+                Some((start.file, Span::new(start.offset, end.offset)))
+            };
+            let count = (*list).count as usize;
+            let parts = (first..count).filter_map(part).collect();
+            clang_disposeSourceRangeList(list);
+            (count, parts)
+        }
+    }
+
+    /// Whether a second `#include` of `file` does nothing.
+    pub fn is_guarded(&self, file: File) -> bool {
+        unsafe { clang_isFileMultipleIncludeGuarded(self.raw, file.0) != 0 }
     }
 
     pub fn path(&self, file: File) -> PathBuf {

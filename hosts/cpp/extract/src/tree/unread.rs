@@ -92,7 +92,7 @@ impl<'u> Tree<'u> {
     pub fn dormant_branches(&self, files: &[File]) -> FxHashMap<File, Vec<Span>> {
         let all = |&file: &File| (file, Vec::from_iter(self.text(file).branches().iter().map(|branch| branch.span)));
         let mut dormant = FxHashMap::from_iter(files.iter().map(all));
-        let mut pending = self.unit.root().children();
+        let mut pending = self.unit.declarations();
         while let Some(cursor) = pending.pop() {
             let is_scope =
                 matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec) && !cursor.is_in_system_header();

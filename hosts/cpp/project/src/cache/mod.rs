@@ -86,7 +86,13 @@ impl Cache {
         let (roots, command) = (self.roots(), &job.command);
         if let Some(trial) = &job.trial {
             let edits = trial.rounds.iter().flatten().map(|(path, _, edits)| (roots.portable_path(path), edits));
-            return Some(Key::of_value(&("trial", trial.unedited?, Vec::from_iter(edits), trial.changes_types)));
+            return Some(Key::of_value(&(
+                "trial",
+                trial.unedited?,
+                Vec::from_iter(edits),
+                trial.changes_types,
+                trial.is_included,
+            )));
         }
         let hides_headers =
             |flag: &String| flag.contains("vfsoverlay") || flag.starts_with("-F") || flag.contains("__has_include");

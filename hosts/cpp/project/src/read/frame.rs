@@ -2,17 +2,12 @@
 
 use std::io::{self, Read, Write};
 
-use serde::Serialize;
-
-use crate::packed::encode;
-
 /// The line that ends a worker's standard error for one request.
 pub(super) const END_OF_LOG: &str = "End of sysm's request.";
 
-pub(super) fn write(output: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let bytes = encode(message);
+pub(super) fn write(output: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
     output.write_all(&(bytes.len() as u64).to_le_bytes())?;
-    output.write_all(&bytes)?;
+    output.write_all(bytes)?;
     output.flush()
 }
 

@@ -2,6 +2,7 @@
 
 mod frame;
 mod process;
+mod queue;
 mod reader;
 mod serve;
 mod worker;

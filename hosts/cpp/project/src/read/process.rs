@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use sysm_cpp_extract::{Failure, Request};
+use sysm_cpp_extract::{Failure, Request, UNSHARED};
 
 use super::frame;
-use crate::packed::decode;
+use crate::packed::{decode, encode};
 use crate::unit::Outcome;
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl Process {
     /// If no answer comes, the process is over.
     pub(super) fn ask(&mut self, request: &Request, timeout: Duration) -> (Outcome, Log) {
         // If this fails, the worker has ended, and its status says more.
-        let _ = frame::write(&mut self.requests, request);
+        let _ = frame::write(&mut self.requests, &encode(request));
         let answer = self.answers.recv_timeout(timeout).map(|answer| decode(&answer));
         if let Ok(Some(outcome)) = answer {
             return (outcome, self.logs.recv().unwrap_or_default());
@@ -91,6 +91,16 @@ impl Log {
             lines.iter().filter_map(|line| line.strip_prefix("ignoring nonexistent directory \"")?.strip_suffix('"'));
         let listed = lines.iter().skip_while(|line| !line.starts_with("#include \"...\" search starts here"));
         missing.chain(listed.filter_map(|line| line.strip_prefix(' '))).map(|folder| directory.join(folder)).collect()
+    }
+
+    /// With `SYSM_LOG=preambles`, says for each unit whether it was read through a shared preamble, or why not.
+    pub fn explain_sharing(&self, request: &Request, outcome: &Outcome) {
+        if std::env::var_os("SYSM_LOG").is_some_and(|topic| topic == "preambles") {
+            let misfits = Vec::from_iter(self.0.iter().filter_map(|line| line.strip_prefix(UNSHARED)));
+            let is_shared = outcome.as_ref().is_ok_and(|answer| answer.is_included);
+            let how = if is_shared { "shared" } else { "by itself" };
+            eprintln!("{}: {}", request.command.file.display(), [&[how][..], &misfits].concat().join("; "));
+        }
     }
 
     fn complaint(&self) -> Option<&String> {

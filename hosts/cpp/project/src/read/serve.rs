@@ -19,7 +19,7 @@ use std::{io, thread};
 use sysm_cpp_extract::{Extractor, Request};
 
 use super::frame;
-use crate::packed::decode;
+use crate::packed::{decode, encode};
 use crate::unit::Answer;
 
 /// Answers each request on standard input. The process ends once that closes, as it does when the parent dies.
@@ -44,7 +44,7 @@ pub fn serve() -> io::Result<()> {
     let mut extractor = Extractor::default();
     for request in requests {
         let request: Request = decode(&request).ok_or(io::ErrorKind::InvalidData)?;
-        let outcome = extractor.extract(&request).map(Answer::from);
+        let outcome = extractor.extract(&request, &|outcome| encode(&outcome.map(Answer::from)));
         eprintln!("\n{}", frame::END_OF_LOG);
         frame::write(&mut io::stdout().lock(), &outcome)?;
     }

@@ -69,6 +69,11 @@ impl Worker {
         Ok(Key::of_value(&(program?, log.version(), log.searched_folders(Path::new("/")))))
     }
 
+    /// Where clang looks for headers when no flag names a folder.
+    pub(crate) fn system_folders(&self) -> Vec<PathBuf> {
+        self.log_of_empty_file().unwrap_or_default().searched_folders(Path::new("/"))
+    }
+
     /// The path of its libclang, and what that says its version is.
     pub fn libclang(&self) -> io::Result<(&Path, String)> {
         Ok((&self.libclang, self.log_of_empty_file()?.version().unwrap_or("it gave no version").into()))

@@ -10,14 +10,14 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-/// Writing is only to what is open already: the pipes to the parent. A clone keeps the filter, so it can run no program.
+/// Writing is only to pipes. A clone keeps the filter, so it can run no program.
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
     SYS_read, SYS_readv, SYS_pread64, SYS_lseek, SYS_write, SYS_writev, SYS_close, SYS_fcntl, SYS_ppoll,
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir,
     SYS_brk, SYS_munmap, SYS_mremap, SYS_madvise,
-    SYS_clone, SYS_clone3, SYS_wait4, SYS_futex, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
+    SYS_clone, SYS_clone3, SYS_pipe2, SYS_wait4, SYS_futex, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
     SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getcpu, SYS_getrandom, SYS_getrusage,
     SYS_uname, SYS_sysinfo, SYS_clock_gettime, SYS_gettimeofday, SYS_clock_nanosleep, SYS_nanosleep,

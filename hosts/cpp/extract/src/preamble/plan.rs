@@ -1,0 +1,178 @@
+//! Chooses which units share which headers. It only guesses from their text, since every parse is checked.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::standard::is_standard;
+use crate::command::{Command, is_header};
+use crate::tree::{Text, TokenKind};
+
+/// Fewer units than this don't pay for a preamble.
+const FEWEST_UNITS: usize = 3;
+
+/// The standard headers of a preamble take about as long to parse as this many bytes of other headers.
+const STANDARD_BYTES: usize = 900_000;
+
+/// A smaller header saves less than is lost on the units that then can't use the preamble.
+const FEWEST_BYTES: usize = 200_000;
+
+/// What a preamble includes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SharedHeaders {
+    /// A unit need not include these.
+    pub(crate) standard: BTreeSet<String>,
+    /// It must include all of these. Each is with its `<>` or quotes.
+    pub(crate) others: Vec<String>,
+}
+
+/// Gives groups of `commands`, by their indices, each with the headers to share. `system` are clang's own folders.
+pub fn share_headers(commands: &[&Command], system: &[PathBuf]) -> Vec<(SharedHeaders, Vec<usize>)> {
+    let mut alike =
+        Vec::from_iter((0..commands.len()).filter(|&it| !commands[it].is_c() && !is_header(&commands[it].file)));
+    let flags = |index: &usize| (&commands[*index].directory, &commands[*index].flags);
+    alike.sort_by_key(flags);
+    let (mut groups, mut texts) = (Vec::new(), FxHashMap::default());
+    for members in alike.chunk_by(|one, other| flags(one) == flags(other)).filter(|it| it.len() >= FEWEST_UNITS) {
+        let mut scan = Scan::new(commands[members[0]], system, &mut texts);
+        let unit = |&index: &usize| (index, scan.source(commands[index]));
+        let units = Vec::from_iter(members.iter().map(unit));
+        scan.split(units, Vec::new(), &mut groups);
+    }
+    groups
+}
+
+/// One `#include`.
+struct Directive {
+    name: String,
+    is_quoted: bool,
+    is_conditional: bool,
+}
+
+/// The size and the directives of each file that has been read.
+type Texts = FxHashMap<PathBuf, Rc<(usize, Vec<Directive>)>>;
+
+#[derive(Default)]
+struct Header {
+    bytes: usize,
+    /// How a preamble would name it.
+    spelling: Option<String>,
+    standard: Vec<String>,
+    /// Each with whether it is under an `#if`.
+    included: Vec<(usize, bool)>,
+}
+
+/// The headers that one set of flags finds.
+struct Scan<'s> {
+    /// Each with whether it is a system folder.
+    folders: Vec<(PathBuf, bool)>,
+    texts: &'s mut Texts,
+    indices: FxHashMap<PathBuf, usize>,
+    headers: Vec<Header>,
+}
+
+impl<'s> Scan<'s> {
+    fn new(command: &Command, system: &[PathBuf], texts: &'s mut Texts) -> Self {
+        let mut folders = Vec::from_iter(command.search_path());
+        folders.sort_by_key(|&(_, is_system)| is_system);
+        folders.extend(system.iter().map(|folder| (folder.clone(), true)));
+        Scan { folders, texts, indices: FxHashMap::default(), headers: Vec::new() }
+    }
+
+    fn source(&mut self, command: &Command) -> usize {
+        let (source, mut pending) = (self.headers.len(), vec![(self.headers.len(), command.path().to_owned(), false)]);
+        self.headers.push(Header::default());
+        while let Some((index, path, is_system)) = pending.pop() {
+            let text = self.texts.entry(path.clone()).or_insert_with(|| Rc::new(directives_in(&path))).clone();
+            self.headers[index].bytes = text.0;
+            for Directive { name, is_quoted, is_conditional } in &text.1 {
+                let beside = path.parent().filter(|_| *is_quoted).map(|folder| (folder, is_system));
+                let folders = self.folders.iter().map(|(folder, is_system)| (&**folder, *is_system));
+                let mut candidates =
+                    beside.into_iter().chain(folders).map(|(folder, system)| (folder.join(name), system));
+                let Some((found, is_system)) =
+                    candidates.find(|(path, _)| self.indices.contains_key(path) || path.is_file())
+                else {
+                    continue;
+                };
+                if is_system && is_standard(name) {
+                    self.headers[index].standard.push(name.clone());
+                    continue;
+                }
+                let included = *self.indices.entry(found.clone()).or_insert_with(|| {
+                    let spelling = match (is_system, is_quoted) {
+                        (false, _) => Some(format!("\"{}\"", found.display())),
+                        (true, false) => Some(format!("<{name}>")),
+                        (true, true) => None,
+                    };
+                    pending.push((self.headers.len(), found, is_system));
+                    self.headers.push(Header { spelling, ..Header::default() });
+                    self.headers.len() - 1
+                });
+                self.headers[index].included.push((included, *is_conditional));
+            }
+        }
+        source
+    }
+
+    /// `roots` and all that they include, in the order that they end.
+    fn closure(&self, roots: &[usize], with_conditional: bool) -> Vec<usize> {
+        let (mut seen, mut ended) = (FxHashSet::default(), Vec::new());
+        let mut pending = Vec::from_iter(roots.iter().rev().map(|&root| (root, false)));
+        while let Some((index, is_end)) = pending.pop() {
+            if is_end {
+                ended.push(index);
+            } else if seen.insert(index) {
+                let included = self.headers[index].included.iter().filter(|&&(_, it)| with_conditional || !it);
+                pending.extend([(index, true)].into_iter().chain(included.rev().map(|&(next, _)| (next, false))));
+            }
+        }
+        ended
+    }
+
+    /// Sets apart the units that include some large header, for as long as that saves more than their preamble costs.
+    /// Each unit is the index of its command with that of its source.
+    fn split(&self, units: Vec<(usize, usize)>, chosen: Vec<usize>, groups: &mut Vec<(SharedHeaders, Vec<usize>)>) {
+        if units.len() < FEWEST_UNITS {
+            return;
+        }
+        let bytes =
+            |roots: &[usize]| self.closure(roots, false).iter().map(|&it| self.headers[it].bytes).sum::<usize>();
+        let mut users = FxHashMap::<usize, usize>::default();
+        units.iter().flat_map(|unit| self.closure(&[unit.1], false)).for_each(|it| *users.entry(it).or_default() += 1);
+        users.retain(|&header, &mut count| count >= FEWEST_UNITS && self.headers[header].spelling.is_some());
+        let shared = bytes(&chosen);
+        let gain = |(header, count): (usize, usize)| {
+            let added = Some(bytes(&[&chosen[..], &[header]].concat()) - shared).filter(|&it| it >= FEWEST_BYTES)?;
+            let cost = if count < units.len() { STANDARD_BYTES + shared } else { 0 };
+            Some((((count - 2) * added).checked_sub(cost)?, header))
+        };
+        if let Some((_, header)) = users.into_iter().filter_map(gain).max() {
+            let (with, without) = units.iter().partition(|unit| self.closure(&[unit.1], false).contains(&header));
+            self.split(with, [&chosen[..], &[header]].concat(), groups);
+            return self.split(without, chosen, groups);
+        }
+        let all = self.closure(&Vec::from_iter(units.iter().map(|unit| unit.1)), true);
+        // An edit may add `<utility>`.
+        let standard = all.iter().flat_map(|&it| self.headers[it].standard.clone()).chain(["utility".into()]).collect();
+        let others = all.iter().filter(|it| chosen.contains(it)).filter_map(|&it| self.headers[it].spelling.clone());
+        groups.push((SharedHeaders { standard, others: others.collect() }, units.iter().map(|unit| unit.0).collect()));
+    }
+}
+
+fn directives_in(path: &Path) -> (usize, Vec<Directive>) {
+    let text = Text::new(&path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default());
+    let directives = text.tokens.iter().filter(|token| token.kind == TokenKind::Directive).filter_map(|token| {
+        let operand = text.of(token)[1..].trim_start().strip_prefix("include")?.trim();
+        let name = operand.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])?.into();
+        Some(Directive {
+            name,
+            is_quoted: operand.starts_with('"'),
+            is_conditional: text.is_conditional(token.span.start),
+        })
+    });
+    (text.source.text().len(), directives.collect())
+}

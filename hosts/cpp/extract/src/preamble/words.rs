@@ -1,0 +1,176 @@
+//! Whether hoisting changes what the preprocessor does. Tokens decide, so they err towards yes.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::Span;
+
+use super::order::{Includes, Orders, Piece};
+use crate::tree::{Text, TokenKind, directive_words, is_word_byte};
+
+/// The pragmas that change no program.
+const HARMLESS_PRAGMAS: &[&str] =
+    &["once", "diagnostic", "warning", "message", "region", "endregion", "mark", "system_header", "visibility"];
+
+/// These tell a source from a header, or bring back a macro that no directive names.
+const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__", "push_macro", "pop_macro"];
+
+/// What the text of some files does and depends on.
+#[derive(Default)]
+pub(super) struct Words {
+    /// The pieces that have each word outside the body of a macro.
+    spelled: FxHashMap<Box<str>, Vec<Piece>>,
+    /// The pieces that define or undefine each macro.
+    defined: FxHashMap<Box<str>, Vec<Piece>>,
+    /// For each word in the body of a macro, those macros.
+    expanded_from: FxHashMap<Box<str>, FxHashSet<Box<str>>>,
+    /// The words after the name in each definition.
+    bodies: FxHashMap<Box<str>, Vec<String>>,
+    /// Each macro that has `#ifndef`, `#define` and `#endif` in a row and was defined already, with that body.
+    fallbacks: FxHashMap<Box<str>, Vec<(Piece, String)>>,
+    /// In a preamble, the words of the files that aren't standard.
+    outside_standard: Vec<Box<str>>,
+    /// The pieces with a pragma that may change the meaning of all that follows.
+    pub pragmas: Vec<Piece>,
+}
+
+fn note(table: &mut FxHashMap<Box<str>, Vec<Piece>>, word: &str, piece: Piece) {
+    match table.get_mut(word) {
+        Some(pieces) if pieces.last() == Some(&piece) => {}
+        Some(pieces) => pieces.push(piece),
+        None => drop(table.insert(word.into(), vec![piece])),
+    }
+}
+
+fn is_harmless<'w>(pragma: impl Iterator<Item = &'w str>) -> bool {
+    let mut words = pragma.filter(|word| !matches!(*word, "" | "GCC" | "clang"));
+    words.next().is_none_or(|word| HARMLESS_PRAGMAS.contains(&word))
+}
+
+impl Words {
+    /// `skipped` are the parts of the file under a false `#if`, in order.
+    pub fn add(&mut self, includes: &Includes, file: usize, text: &Text, skipped: &[Span]) {
+        let (mut tokens, mut packs) = (text.tokens.iter().enumerate(), Vec::new());
+        while let Some((index, token)) = tokens.next() {
+            if !matches!(token.kind, TokenKind::Word | TokenKind::Directive) {
+                continue;
+            }
+            let (at, word) = (token.span.start, text.of(token));
+            let is_skipped =
+                skipped[..skipped.partition_point(|it| it.start <= at)].last().is_some_and(|it| at < it.end);
+            let piece = includes.piece(file, at);
+            if token.kind == TokenKind::Directive {
+                let words = directive_words(word);
+                let after =
+                    |count| text.tokens.get(index + count).map(|it| directive_words(text.of(it))).unwrap_or_default();
+                match words[..] {
+                    ["ifndef", name]
+                        if is_skipped && after(1).starts_with(&["define", name]) && after(2) == ["endif"] =>
+                    {
+                        self.fallbacks.entry(name.into()).or_default().push((piece, after(1)[2..].join(" ")));
+                        tokens.next();
+                    }
+                    ["pragma", "pack", "(", "push", ..] if !is_skipped => packs.push(piece),
+                    ["pragma", "pack", "(", "pop", ")"] if !is_skipped && packs.last() == Some(&piece) => {
+                        drop(packs.pop())
+                    }
+                    ["undef", name] if includes.is_standard(piece) => note(&mut self.spelled, name, piece),
+                    _ => self.add_directive(&words, piece, is_skipped),
+                }
+            } else if !is_skipped {
+                note(&mut self.spelled, word, piece);
+                let operand = text.tokens.get(index + 2).filter(|_| word == "_Pragma").map(|operand| text.of(operand));
+                if operand.is_some_and(|operand| !is_harmless(operand.split(['"', ' ', '(']))) {
+                    self.pragmas.push(piece);
+                }
+            }
+        }
+        self.pragmas.extend(packs);
+    }
+
+    /// Says that all files so far aren't standard, and all that follow are.
+    pub fn begin_standard(&mut self) {
+        self.outside_standard =
+            self.spelled.keys().chain(self.expanded_from.keys()).chain(self.fallbacks.keys()).cloned().collect();
+    }
+
+    fn add_directive(&mut self, words: &[&str], piece: Piece, is_skipped: bool) {
+        let is_name = |word: &&&str| word.bytes().next().is_some_and(is_word_byte);
+        match words {
+            // The condition that skips a part is within it.
+            [keyword, ..] if is_skipped && !keyword.contains("if") => {}
+            ["include" | "include_next", operand, ..] if operand.starts_with(['<', '"']) => {}
+            ["define" | "undef", name, body @ ..] => {
+                note(&mut self.defined, name, piece);
+                self.bodies.entry((*name).into()).or_default().push(body.join(" "));
+                note(&mut self.spelled, name, piece);
+                for &word in body.iter().filter(is_name) {
+                    self.expanded_from.entry(word.into()).or_default().insert((*name).into());
+                }
+            }
+            [keyword, rest @ ..] => {
+                if *keyword == "pragma" && !is_harmless(rest.iter().copied()) {
+                    self.pragmas.push(piece);
+                }
+                rest.iter().filter(is_name).for_each(|word| note(&mut self.spelled, word, piece));
+            }
+            [] => {}
+        }
+    }
+}
+
+/// The words of a preamble, and of the rest of one unit.
+pub(super) struct AllWords<'w> {
+    pub hoisted: &'w Words,
+    pub own: &'w Words,
+}
+
+impl AllWords<'_> {
+    /// The pieces that spell `word`, or a macro that may expand to it.
+    pub fn users(&self, word: &str) -> Vec<Piece> {
+        let (mut pending, mut seen, mut users) = (vec![word], FxHashSet::default(), Vec::new());
+        while let Some(word) = pending.pop() {
+            for words in [self.hoisted, self.own] {
+                users.extend(words.spelled.get(word).into_iter().flatten());
+                let macros = words.expanded_from.get(word).into_iter().flatten();
+                pending.extend(macros.map(|name| &**name).filter(|&name| seen.insert(name)));
+            }
+        }
+        users
+    }
+
+    /// A word that makes the unit another program when it is read through a made-up main file.
+    pub fn revealing(&self, includes: &Includes) -> Option<&'static str> {
+        REVEALING.iter().copied().find(|word| self.users(word).iter().any(|&user| !includes.is_standard(user)))
+    }
+
+    /// A macro that some piece uses, and that has another definition there than in the build.
+    pub fn changed_macro(&self, includes: &Includes, orders: &Orders) -> Option<&str> {
+        let is_standard = |piece| includes.is_standard(piece);
+        let is_changed = |name: &str| {
+            let definers = [self.hoisted, self.own].map(|words| words.defined.get(name).map_or(&[][..], Vec::as_slice));
+            let definers = || definers.into_iter().flatten().copied();
+            let bodies = || [self.hoisted, self.own].into_iter().filter_map(|words| words.bodies.get(name)).flatten();
+            let fallbacks =
+                [self.hoisted, self.own].into_iter().filter_map(|words| words.fallbacks.get(name)).flatten();
+            // A fallback that the build takes gives the same text as the definition that is now there first.
+            let (alike, unlike): (Vec<_>, Vec<_>) = fallbacks.partition(|(_, own)| bodies().all(|body| body == own));
+            let differs_for = |user: Piece| {
+                let agreeing = definers().filter(|&it| is_standard(it)).chain(alike.iter().map(|&&(piece, _)| piece));
+                let is_defined = || agreeing.clone().any(|it| orders.is_seen_by(user, it));
+                definers().any(|definer| match (is_standard(definer), is_standard(user)) {
+                    // The standard headers agree among themselves.
+                    (true, true) => false,
+                    (true, false) => orders.loses(user, definer) || (orders.gains(user, definer) && !is_defined()),
+                    (false, _) => orders.loses(user, definer) || orders.gains(user, definer),
+                })
+            };
+            let users = self.users(name).into_iter().chain(unlike.iter().map(|&&(piece, _)| piece));
+            users.filter(|user| orders.built.has(user.file)).any(differs_for)
+        };
+        // Most macros of the standard headers are used by no other file.
+        let own = self.own.spelled.keys().chain(self.own.expanded_from.keys()).chain(self.own.fallbacks.keys());
+        let names = own.chain(&self.hoisted.outside_standard).map(|word| &**word);
+        names
+            .filter(|&name| [self.hoisted, self.own].iter().any(|it| it.defined.contains_key(name)))
+            .find(|name| is_changed(name))
+    }
+}
