@@ -79,10 +79,11 @@ impl Prepared {
     }
 
     pub fn read(&self, progress: &dyn Progress) -> Result<Reading, Error> {
-        Ok(Reading(match self.worker.clone() {
-            Ok(worker) => Ok(self.survey.run(worker, &self.given, progress)?),
-            Err(error) => Err(error),
-        }))
+        match self.worker.clone().and_then(|worker| self.survey.run(worker, &self.given, progress)) {
+            // The files of other hosts are still checked.
+            Err(error) if self.worker.is_ok() && !matches!(error, Error::Libclang(_)) => Err(error),
+            outcome => Ok(Reading(outcome)),
+        }
     }
 }
 

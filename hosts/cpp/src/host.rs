@@ -7,7 +7,6 @@ use std::sync::Arc;
 use sysm_base::host::Host;
 use sysm_base::host::editor::{Editor, Listener};
 use sysm_cpp_project::Worker;
-use sysm_workspace::describe_io;
 
 use crate::editor::CppProjects;
 use crate::names::{WORKER_COMMAND, is_cpp};
@@ -37,11 +36,10 @@ impl Host for Cpp {
 
     /// Other hosts need no libclang, so a missing one is no failure.
     fn library(&self) -> Option<String> {
-        Some(match Worker::of_this_program(WORKER_COMMAND).as_ref().map(Worker::libclang) {
-            Ok(Ok((path, version))) => format!("libclang: {version}, at {}", path.display()),
-            Ok(Err(error)) => format!("libclang: none; {}", describe_io(&error)),
-            Err(error) => format!("libclang: none; {error}"),
-        })
+        let describe =
+            |worker: Worker| worker.libclang().map(|(path, version)| format!("{version}, at {}", path.display()));
+        let found = Worker::of_this_program(WORKER_COMMAND).and_then(describe);
+        Some(format!("libclang: {}", found.unwrap_or_else(|error| format!("none; {error}"))))
     }
 
     fn editor(&self, listener: Arc<dyn Listener>) -> io::Result<Editor> {

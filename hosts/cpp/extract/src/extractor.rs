@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use sysm_models::Models;
+
 use crate::command::Command;
 use crate::preamble::{Preamble, SharedHeaders};
 use crate::request::{Extracted, Failure, Parse, Request};
@@ -97,6 +99,8 @@ impl Extractor {
                 |it: &Shared| it.preamble.as_ref().is_some_and(|it| it.is_stale(&command.directory, unsaved));
             self.shared.retain(|it| it.flags == flags && choices.contains(&it.headers) && !is_stale(it));
         }
+        // Each copy of this process would otherwise read them again.
+        Models::built_in();
         for headers in choices {
             let index = self.shared.iter().position(|it| it.headers == headers).unwrap_or_else(|| {
                 let preamble = Preamble::build(&arguments.libclang, &headers, &flags, unsaved).inspect_err(report).ok();

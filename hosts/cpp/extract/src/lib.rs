@@ -25,9 +25,9 @@ pub use body::{
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use extractor::{Extractor, UNSHARED, extract, find_libclang};
 pub use notes::{Declaration, Notes, Part};
-pub use spell::include::include_for;
 pub use preamble::{SharedHeaders, share_headers};
 pub use request::{Extracted, ExtractedFile, Failure, Input, Parse, Request};
+pub use spell::include::include_for;
 pub use tree::outline::Outlined;
 pub use tree::parse::MissingLibclang;
 pub use tree::skim::Skimmed;

@@ -21,6 +21,7 @@ pub mod pointers;
 mod project;
 mod read;
 mod texts;
+mod tools;
 mod unit;
 
 mod rounds;

@@ -108,6 +108,9 @@ impl Survey {
             Ok(cache) => (cache, None),
             Err(error) => (None, Some(error)),
         };
+        if cache.is_none() {
+            worker.find_libclang()?;
+        }
         let (mut reader, mut project) = (self.reader(worker, cache), Intake::default());
         let (mut timeouts, mut guessed) = (BTreeSet::new(), BTreeSet::new());
         let (mut include_folders, mut forced_names) = (BTreeSet::new(), BTreeSet::new());
@@ -262,8 +265,9 @@ impl Survey {
             Some((build, (_, database))) => Roots::new(&build, database.files()),
             None => Roots::new(&std::env::current_dir().unwrap_or_default(), given.iter().map(|file| &*file.canonical)),
         };
-        let open = |tools| Cache::open(&folder, cache, roots, tools, &self.options, self.unsaved.clone());
-        worker.identity().and_then(open).map(Some).map_err(|error| Error::from(error).at(&folder))
+        let tools = (&*worker.program, || worker.tools());
+        let cache = Cache::open(&folder, cache, roots, tools, &self.options, self.unsaved.clone());
+        cache.map(Some).map_err(|error| if matches!(error, Error::Io(_)) { error.at(&folder) } else { error })
     }
 
     fn read(

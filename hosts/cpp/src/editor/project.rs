@@ -113,7 +113,11 @@ impl CppProject {
         let pool = pool.map_err(notice::failed)?;
         let surveyed = pool.install(|| survey.run(worker, &given, progress)).map_err(|reason| {
             let is_unreadable = self.key.database().is_some_and(|path| Database::open(path).is_err());
-            if is_unreadable { notice::bad_database(reason) } else { notice::failed(reason) }
+            match reason {
+                Error::Libclang(_) => notice::no_worker(reason),
+                _ if is_unreadable => notice::bad_database(reason),
+                _ => notice::failed(reason),
+            }
         })?;
         let mode = Mode::of(survey.options.refs, survey.options.signatures);
         let profile = self.key.profile.as_ref().map(|path| read_profile(path));

@@ -3,7 +3,7 @@
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tree::{CallForm, Cursor, File, Node, Tree, Type};
+use crate::tree::{CallForm, Cursor, File, Node, Tree, Type, names_call_operator};
 
 #[derive(Default)]
 pub(crate) struct Callers<'u> {
@@ -23,21 +23,13 @@ impl<'u> Callers<'u> {
     pub fn of(tree: &Tree<'u>, files: &[File]) -> Self {
         let mut callers = Callers { files: files.into(), ..Callers::default() };
         let in_source = |cursor: Cursor<'u>| cursor.location().filter(|at| files.contains(&at.file));
-        let (mut library, mut own): (Vec<_>, Vec<_>) =
-            tree.unit.declarations().into_iter().partition(|child| child.is_in_system_header());
-        let mut foreign = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
-        while let Some(cursor) = library.pop() {
-            let is_scope = matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec);
-            if !is_scope && !cursor.is_standard() {
-                foreign.extend(cursor.location().map(|at| at.file));
-            }
-            match cursor.kind() {
-                CXCursor_Namespace | CXCursor_LinkageSpec => library.extend(cursor.children()),
-                CXCursor_FunctionTemplate => callers.library_templates.extend([cursor.name()]),
-                _ => {}
-            }
-        }
-        callers.names_call_operator = foreign.into_iter().any(|file| names_call_operator(tree.unit.contents(file)));
+        let library = tree.unit.library_names();
+        let mut own = tree.unit.declarations();
+        own.retain(|child| !child.is_in_system_header());
+        let own_files = FxHashSet::from_iter(own.iter().filter_map(|cursor| Some(cursor.location()?.file)));
+        callers.names_call_operator = library.names_call_operator
+            || own_files.into_iter().any(|file| names_call_operator(tree.unit.contents(file)));
+        callers.library_templates = library.templates;
         own.retain(|&cursor| in_source(cursor).is_some() || tree.index.instantiated.contains(&cursor));
         for top in own.into_iter().map(Node::new) {
             let mut called = FxHashSet::default();
@@ -109,12 +101,4 @@ impl<'u> Callers<'u> {
                 && (is_temporary || others.all(|other| tree.only_reads(other, false)))
         })
     }
-}
-
-/// Whether `text` has `X::operator()` other than before its parameters or arguments.
-fn names_call_operator(text: &[u8]) -> bool {
-    memchr::memmem::find_iter(text, "operator").any(|at| {
-        let mut rest = text[at + "operator".len()..].iter().filter(|byte| !byte.is_ascii_whitespace());
-        text[..at].trim_ascii_end().ends_with(b"::") && rest.by_ref().take(2).eq(b"()") && rest.next() != Some(&b'(')
-    })
 }

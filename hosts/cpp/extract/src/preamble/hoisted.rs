@@ -13,7 +13,7 @@ use super::plan::SharedHeaders;
 use super::standard::is_standard;
 use super::words::{AllWords, Words};
 use crate::tree::parse::ParseError;
-use crate::tree::{Cursor, File, Text, Unit};
+use crate::tree::{Cursor, File, FileIdentity, HOISTED_FILES, LibraryNames, Text, Unit};
 
 /// Why a unit can't be read through a preamble.
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +55,9 @@ pub(crate) struct Preamble {
     repeated: FxHashSet<usize>,
     words: Words,
     names: Names,
+    /// What each file offers.
+    library: Vec<LibraryNames>,
+    contents: FxHashMap<FileIdentity, (Vec<u8>, bool)>,
     /// How many declarations and skipped parts it gives each unit.
     declarations: usize,
     skipped: usize,
@@ -119,8 +122,11 @@ impl Preamble {
                 includes.files[from].included.sort_by_key(|&(at, _)| at);
             }
         }
+        let read = |&file: &File| (file.identity(), (unit.contents(file).to_vec(), unit.is_system(file)));
+        let contents = FxHashMap::from_iter(handles.iter().map(read));
+        let bytes = |file: &File| &contents[&file.identity()].0;
         for index in Vec::from_iter(includes.order(&listed[..headers.standard.len()]).files()) {
-            if !unit.is_system(handles[index]) {
+            if !contents[&handles[index].identity()].1 {
                 return Err(Misfit::File(handles[index].path()));
             }
             includes.files[index].is_standard = true;
@@ -133,21 +139,38 @@ impl Preamble {
             {
                 // A part that is skipped one time may be read the next.
                 let skipped = skipped.get(file).filter(|_| !repeated.contains(&index));
-                words.add(&includes, index, &Text::new(unit.contents(*file)), skipped.map_or(&[], Vec::as_slice));
+                words.add(&includes, index, &Text::new(bytes(file)), skipped.map_or(&[], Vec::as_slice));
             }
         };
         add(&mut words, false);
         words.begin_standard();
         add(&mut words, true);
-        let seen = |&file: &File| Seen { path: file.path(), fingerprint: fingerprint(unit.contents(file)) };
+        let seen = |&file: &File| Seen { path: file.path(), fingerprint: fingerprint(bytes(&file)) };
         let files = handles.iter().map(seen).collect();
-        let (declarations, names) = postcard::from_bytes(&in_copy(|| {
+        let (declarations, names, library) = postcard::from_bytes(&in_copy(|| {
             let mut top = unit.declarations();
             top.retain(|it| it.location().is_none_or(|at| at.file != main_file));
-            postcard::to_stdvec(&(top.len(), Names::of_preamble(&top, &includes, handles.len()))).unwrap_or_default()
+            let mut library = LibraryNames::by_file(&top);
+            let library = Vec::from_iter(handles.iter().map(|file| library.remove(file).unwrap_or_default()));
+            postcard::to_stdvec(&(top.len(), Names::of_preamble(&top, &includes, handles.len()), library))
+                .unwrap_or_default()
         })?)?;
         let (unit, skipped) = (Some(unit), skipped_count);
-        Ok(Preamble { unit, main, files, includes, forced, listed, repeated, words, names, declarations, skipped })
+        Ok(Preamble {
+            unit,
+            main,
+            files,
+            includes,
+            forced,
+            listed,
+            repeated,
+            words,
+            names,
+            library,
+            contents,
+            declarations,
+            skipped,
+        })
     }
 
     /// Whether `unsaved` has another text for one of its files, or its files have changed on the disk.
@@ -174,6 +197,7 @@ impl Preamble {
     }
 
     fn parse(&mut self, source: &Path, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<(&Unit, Vec<Seen>), Misfit> {
+        HOISTED_FILES.get_or_init(|| std::mem::take(&mut self.contents));
         let unit = self.unit.take().ok_or(ParseError::Crashed)?;
         self.unit = Some(unit.reparse(&[unsaved, &[with_source(&self.main, Some(source))]].concat())?);
         let unit = self.unit.as_ref().ok_or(ParseError::Crashed)?;
@@ -184,7 +208,7 @@ impl Preamble {
             built: includes.order(&[&self.forced[..], &[hoisted]].concat()),
             hoisted: includes.order(&[&self.forced[..], &self.listed, &[hoisted]].concat()),
         };
-        let top = unit.declarations();
+        let (top, main) = (unit.declarations(), unit.file(&self.main.0));
         self.check(unit, &own, &orders, &top[self.declarations..])?;
         let (mut files, mut standard) = (vec![own.handles[0]], Vec::new());
         for index in orders.built.files().filter(|&index| index != hoisted) {
@@ -195,7 +219,12 @@ impl Preamble {
             }
         }
         let is_built = |it: &Cursor<'_>| includes.piece_at(it.location()).is_some_and(|it| orders.built.has(it.file));
-        unit.narrow(files, top.into_iter().filter(is_built));
+        let mut library = LibraryNames::default();
+        orders.built.files().filter_map(|index| self.library.get(index)).for_each(|own| library.add(own));
+        let (hoisted, own) = top.split_at(self.declarations);
+        let hoisted = Vec::from_iter(hoisted.iter().copied().filter(is_built));
+        let own = own.iter().copied().filter(|it| it.location().is_none_or(|at| Some(at.file) != main));
+        unit.narrow(files, &Vec::from_iter(hoisted.iter().copied().chain(own)), (hoisted.len(), library));
         Ok((unit, standard))
     }
 

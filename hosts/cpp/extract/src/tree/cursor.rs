@@ -310,13 +310,9 @@ impl<'u> Cursor<'u> {
         if file.0.is_null() { None } else { self.contents(file).split_at_checked(offset as usize) }
     }
 
-    fn contents(self, file: File) -> &'u [u8] {
-        let mut size = 0;
-        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
-        unsafe {
-            let bytes = clang_getFileContents(clang_Cursor_getTranslationUnit(self.raw), file.0, &mut size);
-            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast::<u8>(), size) }
-        }
+    pub fn contents(self, file: File) -> &'u [u8] {
+        // SAFETY: a cursor borrows its unit.
+        unsafe { file.contents(clang_Cursor_getTranslationUnit(self.raw)) }
     }
 
     pub fn start(self) -> Option<Location> {

@@ -18,6 +18,7 @@ mod hidden;
 mod implicit;
 mod index;
 pub(crate) mod library;
+mod library_names;
 mod memo;
 mod node;
 mod other_builds;
@@ -46,12 +47,13 @@ pub(crate) use declarations::{
     overriders_of, primary, refers, symbol_of, with_overridden,
 };
 pub(crate) use fixed::bounds_of;
-pub(crate) use handles::{Cursor, File, FileIdentity, Location, Type};
+pub(crate) use handles::{Cursor, File, FileIdentity, HOISTED_FILES, Location, Type};
 use handles::{resolve, string};
 pub(crate) use hidden::{HiddenCode, Walk};
 pub(crate) use index::Index;
 pub(crate) use library::Called;
 use library::overload_of;
+pub(crate) use library_names::{LibraryNames, names_call_operator};
 pub(crate) use memo::Memo;
 pub(crate) use node::{Node, object_named};
 pub(crate) use outline::Outlined;

@@ -10,6 +10,7 @@ use clang_sys::*;
 use sysm_base::Span;
 
 use super::handles::{Cursor, File, Location, string};
+use super::library_names::LibraryNames;
 
 /// What this crate assumes of libclang's tree was checked against this version.
 const OLDEST_VERSION: u32 = 19;
@@ -103,8 +104,15 @@ const WITH_PREAMBLE: CXTranslationUnit_Flags =
 pub(crate) struct Unit {
     index: CXIndex,
     raw: CXTranslationUnit,
-    /// The files and the declarations that count, if it was parsed with others besides.
-    narrowed: OnceCell<(Vec<File>, Vec<CXCursor>)>,
+    narrowed: OnceCell<Narrowed>,
+}
+
+/// What counts of a unit that was parsed with more besides.
+struct Narrowed {
+    files: Vec<File>,
+    declarations: Vec<CXCursor>,
+    /// What the first so many of those offer.
+    known: (usize, LibraryNames),
 }
 
 fn c_string(bytes: &[u8]) -> Result<CString, ParseError> {
@@ -174,7 +182,7 @@ impl Unit {
         let unit = Unit::parse(stand_in, flags, &[unsaved, &[main]].concat())?;
         let source = unit.file(path).ok_or(ParseError::Refused)?;
         let others = unit.files().into_iter().skip(1).filter(|&file| file != source);
-        unit.narrow([source].into_iter().chain(others).collect(), unit.declarations().into_iter());
+        unit.narrow([source].into_iter().chain(others).collect(), &unit.declarations(), Default::default());
         Ok(unit)
     }
 
@@ -241,7 +249,7 @@ impl Unit {
 
     /// Its top-level declarations, and the functions that were instantiated.
     pub fn declarations(&self) -> Vec<Cursor<'_>> {
-        if let Some((_, declarations)) = self.narrowed.get() {
+        if let Some(Narrowed { declarations, .. }) = self.narrowed.get() {
             return declarations.iter().map(|&raw| Cursor::new(raw)).collect();
         }
         let mut top = self.root().children();
@@ -250,13 +258,21 @@ impl Unit {
     }
 
     /// From now on it has just these files, of which the first counts as the main one, and these declarations.
-    pub fn narrow<'u>(&'u self, files: Vec<File>, declarations: impl Iterator<Item = Cursor<'u>>) {
-        self.narrowed.get_or_init(|| (files, declarations.map(|cursor| cursor.raw).collect()));
+    /// `known` is what the first so many of them offer.
+    pub fn narrow<'u>(&'u self, files: Vec<File>, declarations: &[Cursor<'u>], known: (usize, LibraryNames)) {
+        let declarations = declarations.iter().map(|cursor| cursor.raw).collect();
+        self.narrowed.get_or_init(|| Narrowed { files, declarations, known });
+    }
+
+    pub fn library_names(&self) -> LibraryNames {
+        let (count, mut names) = self.narrowed.get().map(|it| it.known.clone()).unwrap_or_default();
+        LibraryNames::by_file(&self.declarations()[count..]).values().for_each(|own| names.add(own));
+        names
     }
 
     /// The main file, then every file that it includes.
     pub fn files(&self) -> Vec<File> {
-        if let Some((files, _)) = self.narrowed.get() {
+        if let Some(Narrowed { files, .. }) = self.narrowed.get() {
             return files.clone();
         }
         let ((main, entries), mut seen) = (self.entries(), rustc_hash::FxHashSet::default());
@@ -328,17 +344,14 @@ impl Unit {
     }
 
     pub fn is_system(&self, file: File) -> bool {
-        unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.raw, file.0, 0)) != 0 }
+        let ask = || unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.raw, file.0, 0)) != 0 };
+        file.hoisted().map_or_else(ask, |&(_, is_system)| is_system)
     }
 
     /// The bytes of `file` as they were parsed.
     pub fn contents(&self, file: File) -> &[u8] {
-        let mut size = 0;
-        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
-        unsafe {
-            let bytes = clang_getFileContents(self.raw, file.0, &mut size);
-            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast(), size) }
-        }
+        // SAFETY: the result borrows the unit.
+        unsafe { file.contents(self.raw) }
     }
 }
 

@@ -10,7 +10,6 @@ mod roots;
 mod store;
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -27,12 +26,14 @@ use crate::key::Key;
 use crate::options::Options;
 use crate::packed::{decode, encode};
 use crate::texts::Texts;
+use crate::tools::Tools;
 use crate::unit::{Facts, Job, Outcome};
 
 #[derive(Debug)]
 pub(super) struct Cache {
     store: Store,
     disk: Disk,
+    pub tools: Tools,
     /// The key of sysm, libclang and the options that facts depend on.
     describer: Key,
     limit: u64,
@@ -64,17 +65,27 @@ impl Manifest {
 }
 
 impl Cache {
+    /// `find_tools` is called unless the cache knows what `program` would find.
     pub fn open(
         folder: &Path,
         cache: &CacheOptions,
         roots: Roots,
-        tools: Key,
+        (program, find_tools): (&Path, impl FnOnce() -> Result<Tools, Error>),
         options: &Options,
         unsaved: Texts,
-    ) -> io::Result<Self> {
+    ) -> Result<Self, Error> {
         let (store, disk) = (Store::open(folder, cache.folder.is_some())?, Disk::new(roots, unsaved));
-        let describer = Key::of_value(&(tools, &options.models, options.signatures));
-        Ok(Cache { store, disk, describer, limit: cache.limit, write_error: OnceLock::new() })
+        let setting = Tools::setting(program);
+        let known = store.read(setting).and_then(|bytes| decode(&bytes)).filter(Tools::are_unchanged);
+        let is_known = known.is_some();
+        let tools = known.map_or_else(find_tools, Ok)?;
+        let describer = Key::of_value(&(tools.key, &options.models, options.signatures));
+        let cache = Cache { store, disk, tools, describer, limit: cache.limit, write_error: OnceLock::new() };
+        if !is_known {
+            // A cache that can't be written is still good for reading.
+            let _ = cache.store.write(setting, &encode(&cache.tools));
+        }
+        Ok(cache)
     }
 
     fn roots(&self) -> &Roots {

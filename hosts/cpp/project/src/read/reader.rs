@@ -121,8 +121,9 @@ impl Reader {
 
     fn groups(&self) -> &Groups {
         self.groups.get_or_init(|| {
+            let tools = self.cache.as_ref().map_or_else(|| self.worker.tools(), |cache| Ok(cache.tools.clone()));
             let (commands, mut groups) = (Vec::from_iter(&self.commands), Groups::default());
-            for (headers, members) in share_headers(&commands, &self.worker.system_folders()) {
+            for (headers, members) in share_headers(&commands, &tools.map(|tools| tools.folders).unwrap_or_default()) {
                 let keys = members.into_iter().map(|index| Key::of_value(commands[index]));
                 groups.by_command.extend(keys.map(|key| (key, groups.headers.len())));
                 groups.headers.push(headers);

@@ -1,17 +1,16 @@
 //! How a worker's process is started.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use sysm_cpp_extract::{Command, Request};
+use sysm_cpp_extract::{Command, MissingLibclang, Request};
 
 use super::process::{Log, Process};
 use crate::error::Error;
-use crate::key::Key;
+use crate::tools::Tools;
 
 /// Has glibc's allocator, which libclang uses, grow in large pages and keep them for the next unit.
 /// A tenth of a parse is page faults otherwise.
@@ -21,9 +20,10 @@ const LARGE_PAGES: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432:
 /// A way to start a process that calls [`crate::serve`].
 #[derive(Clone, Debug)]
 pub struct Worker {
-    program: PathBuf,
+    pub(crate) program: PathBuf,
     argument: OsString,
-    libclang: PathBuf,
+    /// Loading it takes longer than a run that the cache answers, so it is found only once it is needed.
+    libclang: Arc<OnceLock<Result<PathBuf, MissingLibclang>>>,
     /// How long one translation unit may take.
     pub timeout: Duration,
     /// Once this is set, no unit is begun.
@@ -38,7 +38,7 @@ impl Worker {
         Ok(Worker {
             program: std::env::current_exe().map_err(|error| Error::NoProgram(error.into()))?,
             argument: argument.into(),
-            libclang: sysm_cpp_extract::find_libclang()?,
+            libclang: Arc::default(),
             timeout: Self::DEFAULT_TIMEOUT,
             cancelled: Arc::default(),
         })
@@ -53,33 +53,30 @@ impl Worker {
         if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    pub(crate) fn start(&self) -> io::Result<Process> {
+    pub(crate) fn find_libclang(&self) -> Result<&Path, Error> {
+        self.libclang.get_or_init(sysm_cpp_extract::find_libclang).as_deref().map_err(|error| error.clone().into())
+    }
+
+    pub(crate) fn start(&self) -> Result<Process, Error> {
         let mut command = std::process::Command::new(&self.program);
         // libclang would otherwise parse on a thread of its own, with a smaller stack.
-        command.arg(&self.argument).env("LIBCLANG_PATH", &self.libclang).env("LIBCLANG_NOTHREADS", "1");
+        command.arg(&self.argument).env("LIBCLANG_PATH", self.find_libclang()?).env("LIBCLANG_NOTHREADS", "1");
         command.env("GLIBC_TUNABLES", std::env::var_os("GLIBC_TUNABLES").unwrap_or(LARGE_PAGES.into()));
-        Process::start(command)
+        Ok(Process::start(command)?)
     }
 
-    /// A key for this program, and for libclang with the headers that it finds by itself.
-    pub(crate) fn identity(&self) -> io::Result<Key> {
-        let (log, program) =
-            rayon::join(|| self.log_of_empty_file(), || std::fs::read(&self.program).map(|it| Key::of(&it)));
-        let log = log?;
-        Ok(Key::of_value(&(program?, log.version(), log.searched_folders(Path::new("/")))))
-    }
-
-    /// Where clang looks for headers when no flag names a folder.
-    pub(crate) fn system_folders(&self) -> Vec<PathBuf> {
-        self.log_of_empty_file().unwrap_or_default().searched_folders(Path::new("/"))
+    pub(crate) fn tools(&self) -> Result<Tools, Error> {
+        let log = self.log_of_empty_file()?;
+        let (version, folders) = (log.version().unwrap_or_default(), log.searched_folders(Path::new("/")));
+        Ok(Tools::new(&self.program, self.find_libclang()?, version, folders)?)
     }
 
     /// The path of its libclang, and what that says its version is.
-    pub fn libclang(&self) -> io::Result<(&Path, String)> {
-        Ok((&self.libclang, self.log_of_empty_file()?.version().unwrap_or("it gave no version").into()))
+    pub fn libclang(&self) -> Result<(&Path, String), Error> {
+        Ok((self.find_libclang()?, self.log_of_empty_file()?.version().unwrap_or("it gave no version").into()))
     }
 
-    fn log_of_empty_file(&self) -> io::Result<Log> {
+    fn log_of_empty_file(&self) -> Result<Log, Error> {
         let mut request = Request::new(Command::alone(Path::new("/empty.cpp"), &[]));
         (request.command.directory, request.unsaved) = ("/".into(), vec![(request.command.file.clone(), Vec::new())]);
         Ok(self.start()?.ask(&request, self.timeout).1)
