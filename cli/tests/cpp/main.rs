@@ -16,6 +16,7 @@ mod libraries;
 mod manual;
 mod marks;
 mod options;
+mod preambles;
 mod precompiled;
 #[cfg(target_os = "linux")]
 mod profile;

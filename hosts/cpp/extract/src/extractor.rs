@@ -61,7 +61,7 @@ struct Shared {
     headers: SharedHeaders,
     /// `None` if it doesn't compile, or has been given up.
     preamble: Option<Preamble>,
-    /// It is given up once this is spent. Each unit that it suits adds one, and each other takes one.
+    /// It is given up once this is spent. A unit that it suits saves twice what another loses.
     credit: usize,
 }
 
@@ -115,7 +115,7 @@ impl Extractor {
                 parsed.inspect_err(report).map(describe).unwrap_or_default()
             });
             if let Some(answer) = answer.inspect_err(report).ok().filter(|answer| !answer.is_empty()) {
-                *credit += 1;
+                *credit += 2;
                 return Ok(answer);
             }
             *credit -= 1;

@@ -70,7 +70,7 @@ impl Words {
                     }
                     ["pragma", "pack", "(", "push", ..] if !is_skipped => packs.push(piece),
                     ["pragma", "pack", "(", "pop", ")"] if !is_skipped && packs.last() == Some(&piece) => {
-                        drop(packs.pop())
+                        packs.pop();
                     }
                     ["undef", name] if includes.is_standard(piece) => note(&mut self.spelled, name, piece),
                     _ => self.add_directive(&words, piece, is_skipped),
