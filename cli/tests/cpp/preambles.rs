@@ -26,13 +26,20 @@ fn run(sandbox: &Sandbox, names: &[String], shares: bool, arguments: &str) -> (B
         json!({"directory": sandbox.path(""), "file": name, "command": command})
     });
     sandbox.write("compile_commands.json", json!(Vec::from_iter(entries)).to_string());
-    let arguments = format!("{arguments} --no-cache --output-format json src");
+    let arguments = format!("{arguments} --no-cache --output-format json");
     let output = sandbox.command("sysm", &arguments).env("SYSM_LOG", "preambles").output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
-    let (log, rest): (Vec<_>, Vec<_>) = errors.lines().partition(|line| line.starts_with('/'));
+    let is_progress = |line: &&str| line.ends_with(|last: char| last.is_ascii_digit()) && line.contains('/');
+    let (log, rest): (Vec<_>, Vec<_>) =
+        errors.lines().filter(|line| !is_progress(line)).partition(|line| line.starts_with('/'));
     let how = log.iter().rev().filter_map(|line| line.split_once("/src/")?.1.split_once(": "));
     let printed = String::from_utf8(output.stdout).unwrap() + &rest.join("\n");
     (how.map(|(name, how)| (format!("src/{name}"), how.into())).collect(), printed)
+}
+
+fn assert_same(shared: &str, alone: &str) {
+    assert_eq!(shared.lines().zip(alone.lines()).find(|(one, other)| one != other), None);
+    assert_eq!(shared.len(), alone.len());
 }
 
 /// Reads `units` after enough `usual` ones that the preamble isn't given up. Gives what the run printed.
@@ -42,14 +49,13 @@ fn check(sandbox: &Sandbox, usual: &str, units: &[Unit<'_>]) -> String {
     let units = [units, &vec![(&*usual, None); units.len() / 2 + 1]].concat();
     let names = Vec::from_iter((0..units.len()).map(|index| format!("src/{index}.cpp")));
     names.iter().zip(&units).for_each(|(name, (text, _))| sandbox.write(name, [text, COPY].concat()));
-    let (how, printed) = run(sandbox, &names, true, "infer --refs -j 1");
-    for (name, (text, reason)) in names.iter().zip(units) {
-        let how = &how[name];
-        assert!(reason.map_or(how == "shared", |reason| how.contains(reason)), "{how}:\n{text}");
-    }
-    let (how, alone) = run(sandbox, &names, false, "infer --refs");
+    let (how, printed) = run(sandbox, &names, true, "infer --refs -j 1 src");
+    let mut wrong = Vec::from_iter(names.iter().map(|name| &how[name]).zip(units));
+    wrong.retain(|(how, (_, reason))| !reason.map_or(*how == "shared", |reason| how.contains(reason)));
+    assert_eq!(wrong, []);
+    let (how, alone) = run(sandbox, &names, false, "infer --refs src");
     assert!(how.values().all(|how| how == "by itself"), "{how:?}");
-    assert_eq!(printed, alone);
+    assert_same(&printed, &alone);
     assert!(printed.contains("last-copy"), "{printed}");
     printed
 }
@@ -60,7 +66,10 @@ fn text_that_would_change_a_standard_header_is_noticed() {
     let units = [
         ("#define _GLIBCXX_ASSERTIONS\n#include <vector>", Some("`_GLIBCXX_ASSERTIONS`")),
         ("#define private public\n#include <vector>\n#undef private", Some("`private`")),
-        ("#include <string>\n#undef __cpp_concepts\n#include <vector>", Some("`__cpp_concepts`")),
+        (
+            "#include <string>\n#undef __cpp_lib_three_way_comparison\n#include <vector>",
+            Some("`__cpp_lib_three_way_comparison`"),
+        ),
         ("#pragma pack(1)\n#include <vector>", enclosed),
         ("_Pragma(\"pack(1)\")\n#include <vector>", enclosed),
         ("#pragma pack(push, 1)\n#include <vector>\n#pragma pack(pop)", enclosed),
@@ -83,7 +92,7 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
         ("#ifndef PATH_MAX\n#define PATH_MAX 7\n#endif\nchar path[PATH_MAX];", Some("`PATH_MAX`")),
         ("long sqrt(long);\nauto root = sqrt(2.0);", Some("`sqrt`")),
         ("#include <cmath>\nauto root = sqrt(2.0f);", Some("`sqrt`")),
-        ("#include <cstdlib>\nusing std::abs;\n#include <cmath>\nauto size = abs(2.0);", None),
+        ("#include <cstdlib>\nusing std::abs;\n#include <cmath>\nauto size = abs(2.0);", Some("`abs`")),
         ("int rename(const char*, const char*) noexcept { return 0; }", Some("`rename`")),
         ("#include <string>\nusing namespace std;\nstruct stringbuf {};\nstringbuf own;", Some("ambiguous")),
         ("#include <string>\nstd::vector<int> missing;", Some("`vector`")),
@@ -135,8 +144,9 @@ fn the_test_programs_have_the_same_fates_either_way() {
     cases.retain(|(name, _)| name.ends_with(".cpp"));
     let (sandbox, names) = (Sandbox::with(&[]), Vec::from_iter(cases.iter().map(|(name, _)| format!("src/{name}"))));
     names.iter().zip(&cases).for_each(|(name, (_, text))| sandbox.write(name, text));
-    let [(how, shared), (_, alone)] = [true, false].map(|shares| run(&sandbox, &names, shares, "explain --refs"));
+    let arguments = format!("infer --refs --stats {}", names.join(" "));
+    let [(how, shared), (_, alone)] = [true, false].map(|shares| run(&sandbox, &names, shares, &arguments));
     assert!(how.values().filter(|how| *how == "shared").count() > names.len() / 2, "{how:?}");
-    assert!(shared.contains("used-again"), "{shared}");
-    assert_eq!(shared, alone);
+    assert!(shared.contains("needless-copy"), "{shared}");
+    assert_same(&shared, &alone);
 }

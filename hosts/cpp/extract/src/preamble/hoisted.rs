@@ -231,7 +231,10 @@ impl Preamble {
     /// Adds the files of the unit that was last parsed to the preamble's, its source first.
     fn own_files(&self, unit: &Unit, source: &Path) -> Result<OwnFiles, Misfit> {
         let (mut includes, hoisted) = (self.includes.clone(), self.files.len());
-        let file = unit.file(source).filter(|&file| includes.index(file) == hoisted && !unit.is_system(file));
+        // A main file can't make itself a system header.
+        let is_own =
+            |file| !unit.is_system(file) && memchr::memmem::find(unit.contents(file), b"system_header").is_none();
+        let file = unit.file(source).filter(|&file| includes.index(file) == hoisted && is_own(file));
         let mut handles = vec![file.ok_or_else(|| Misfit::File(source.into()))?];
         let main = unit.file(&self.main.0);
         for directive in unit.root().children().into_iter().filter(|it| it.kind() == CXCursor_InclusionDirective) {

@@ -88,8 +88,12 @@ impl Words {
 
     /// Says that all files so far aren't standard, and all that follow are.
     pub fn begin_standard(&mut self) {
-        self.outside_standard =
-            self.spelled.keys().chain(self.expanded_from.keys()).chain(self.fallbacks.keys()).cloned().collect();
+        self.outside_standard = self.all().map(Box::from).collect();
+    }
+
+    fn all(&self) -> impl Iterator<Item = &str> {
+        let used = self.spelled.keys().chain(self.expanded_from.keys());
+        used.chain(self.defined.keys()).chain(self.fallbacks.keys()).map(|word| &**word)
     }
 
     fn add_directive(&mut self, words: &[&str], piece: Piece, is_skipped: bool) {
@@ -101,7 +105,6 @@ impl Words {
             ["define" | "undef", name, body @ ..] => {
                 note(&mut self.defined, name, piece);
                 self.bodies.entry((*name).into()).or_default().push(body.join(" "));
-                note(&mut self.spelled, name, piece);
                 for &word in body.iter().filter(is_name) {
                     self.expanded_from.entry(word.into()).or_default().insert((*name).into());
                 }
@@ -163,12 +166,11 @@ impl AllWords<'_> {
                     (false, _) => orders.loses(user, definer) || orders.gains(user, definer),
                 })
             };
-            let users = self.users(name).into_iter().chain(unlike.iter().map(|&&(piece, _)| piece));
+            let users = self.users(name).into_iter().chain(definers()).chain(unlike.iter().map(|&&(piece, _)| piece));
             users.filter(|user| orders.built.has(user.file)).any(differs_for)
         };
         // Most macros of the standard headers are used by no other file.
-        let own = self.own.spelled.keys().chain(self.own.expanded_from.keys()).chain(self.own.fallbacks.keys());
-        let names = own.chain(&self.hoisted.outside_standard).map(|word| &**word);
+        let names = self.own.all().chain(self.hoisted.outside_standard.iter().map(|word| &**word));
         names
             .filter(|&name| [self.hoisted, self.own].iter().any(|it| it.defined.contains_key(name)))
             .find(|name| is_changed(name))
