@@ -27,7 +27,7 @@ mod symbolic;
 mod unproved;
 mod verify;
 
-pub use certificate::Checker;
+pub use certificate::{Checker, Refusal};
 pub use holes::{Obligation, Proof, prove_all, prove_bids, prove_moves};
 pub use optimise::{Clause, Literal, cheapest};
 pub use paths::possible_demands;

@@ -113,6 +113,11 @@ impl Argument {
             covers: None,
         }
     }
+
+    /// Whether the callee may take its value.
+    pub fn is_handed_over(&self) -> bool {
+        matches!(self.passing, Passing::Given | Passing::Offered)
+    }
 }
 
 /// A call.

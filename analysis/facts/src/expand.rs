@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::program::SummarySource;
 use crate::{
-    Call, Certificate, Depth, Effect, Function, Level, Need, Node, Object, Op, Passing, Path, Pointer, Program, SiteId,
-    Storage, Summary, Symbol,
+    Call, Depth, Effect, Function, Inferred, Level, Need, Node, Object, Op, Passing, Path, Pointer, Program, SiteId,
+    Summary, Symbol, Table,
 };
 
 /// A step of an operation. Those that share a name with an [`Op`] mean the same.
@@ -105,8 +105,7 @@ struct CallSteps {
 }
 
 impl Expanded {
-    /// Expands `function` with the summaries of `certificate`.
-    pub fn new(program: &Program, certificate: &Certificate, function: &Function) -> Self {
+    pub fn new(program: &Program, summaries: &Table<Symbol, Inferred>, function: &Function) -> Self {
         let mut expanded = Expanded {
             steps: Vec::with_capacity(function.ops.len() * 2),
             pointers: function.pointers,
@@ -122,7 +121,7 @@ impl Expanded {
         for (op, _) in &function.ops {
             expanded.starts.push(expanded.steps.len() as u32);
             match op {
-                Op::Call(call) => expanded.call(program, certificate, call),
+                Op::Call(call) => expanded.call(program, summaries, call),
                 _ => expanded.op(op),
             }
         }
@@ -145,6 +144,11 @@ impl Expanded {
         self.of_ops(op as u32..op as u32 + 1)
     }
 
+    /// Each step of the body, with the index of its operation.
+    pub fn by_op(&self) -> impl Iterator<Item = (usize, Step)> {
+        (0..self.starts.len() - 1).flat_map(|op| self.of_op(op).iter().map(move |&step| (op, step)))
+    }
+
     fn call_at(&self, op: usize) -> Option<&CallSteps> {
         self.calls.binary_search_by_key(&op, |call| call.op).ok().map(|found| &self.calls[found])
     }
@@ -154,14 +158,9 @@ impl Expanded {
         self.call_at(op).map_or(&[], |call| &call.reaches)
     }
 
-    /// Whether the call at `op` rests on [`Summary::assumed`].
+    /// Whether the call at `op` rests on the assumption about libraries.
     pub fn is_assumed(&self, op: usize) -> bool {
         self.call_at(op).is_some_and(|call| call.is_assumed)
-    }
-
-    /// The storage of `object`. One that a call makes is on the heap.
-    pub fn storage(function: &Function, object: Object) -> Storage {
-        function.objects.get(object.index()).map_or(Storage::Heap, |variable| variable.storage)
     }
 
     fn define(&mut self, step: impl FnOnce(Pointer) -> Step) -> Pointer {
@@ -237,17 +236,17 @@ impl Expanded {
         }
     }
 
-    fn call(&mut self, program: &Program, certificate: &Certificate, call: &Call) {
+    fn call(&mut self, program: &Program, summaries: &Table<Symbol, Inferred>, call: &Call) {
         let summary_source = program.summary_source(call.callee);
+        let unknown = || Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty)));
         let summary = match summary_source {
-            SummarySource::Model(summary) => Cow::Borrowed(summary),
-            SummarySource::Bodies(symbol) if !certificate.abandoned.contains(&symbol) => {
-                certificate.summaries.get(&symbol).map(Cow::Borrowed).unwrap_or_default()
-            }
+            SummarySource::Model => program.model(call.callee).map_or_else(unknown, Cow::Borrowed),
+            SummarySource::Bodies(symbol) => match summaries.get(&symbol) {
+                Some(Inferred { is_abandoned: true, .. }) => unknown(),
+                found => found.map(|found| Cow::Borrowed(&found.summary)).unwrap_or_default(),
+            },
             SummarySource::Assumption => Cow::Owned(Summary::assumed(call, |ty| program.has_stable_parts(ty))),
-            SummarySource::Bodies(_) | SummarySource::Unknown => {
-                Cow::Owned(Summary::unknown(call, |ty| program.has_stable_parts(ty)))
-            }
+            SummarySource::Unknown => unknown(),
         };
         let mut frame = Frame { arguments: vec![None; call.arguments.len()], nodes: Vec::new() };
         for (slot, argument) in call.given() {
@@ -273,7 +272,7 @@ impl Expanded {
             reaches[slot as usize] = Some(at);
         }
         let synchronises = summary.effects.iter().any(|effect| matches!(effect, Effect::Write { at: Node::World, .. }));
-        let may_read_world = synchronises || !matches!(summary_source, SummarySource::Model(_));
+        let may_read_world = synchronises || summary_source != SummarySource::Model;
         if may_read_world && let Some(at) = self.world {
             self.steps.push(Step::Read { at, need: Need::Possible });
         }

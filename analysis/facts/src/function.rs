@@ -6,51 +6,7 @@ use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 use sysm_base::flow::Fact;
 
-use crate::{Call, Hint, Level, Node, Number, Site, Symbol};
-
-macro_rules! indices {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        pub struct $name(pub u32);
-
-        impl $name {
-            /// The index.
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-
-indices! {
-    /// A name for an address. The first ones are the function's arguments, one for each slot.
-    Pointer,
-    /// An index into [`Function::objects`].
-    Object,
-    /// An index into [`Function::fields`].
-    FieldId,
-    /// An index into [`Function::sites`].
-    SiteId,
-}
-
-impl Object {
-    /// Every object that other code can reach.
-    pub const WORLD: Object = Object(0);
-    /// The same, as the holder of the pointers that were given to code that couldn't be read.
-    pub const UNSEEN: Object = Object(1);
-    const PER_SLOT: u32 = Level::OBJECTS.len() as u32;
-
-    /// What the argument in `slot` leads to, at each of the [`Level::OBJECTS`].
-    pub fn of_slot(slot: usize) -> [Object; Level::OBJECTS.len()] {
-        std::array::from_fn(|level| Object(2 + slot as u32 * Self::PER_SLOT + level as u32))
-    }
-
-    /// Whether it is [`Object::WORLD`] or [`Object::UNSEEN`]. A pointer that is stored in either has escaped for good.
-    pub fn is_escape_root(self) -> bool {
-        self <= Object::UNSEEN
-    }
-}
+use crate::{Call, FieldId, Hint, Level, Node, Number, Object, Pointer, Site, SiteId, Symbol};
 
 /// Who owns an object, and how long it lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -242,6 +198,35 @@ impl Function {
     /// What is known of `object`.
     pub fn variable(&self, object: Object) -> &Variable {
         &self.objects[object.index()]
+    }
+
+    /// One that a call makes is on the heap.
+    pub fn storage(&self, object: Object) -> Storage {
+        self.objects.get(object.index()).map_or(Storage::Heap, |variable| variable.storage)
+    }
+
+    /// Whether `object` stands for just one object at a time.
+    pub fn is_single(&self, object: Object) -> bool {
+        self.slot_of(object).is_some() || matches!(self.storage(object), Storage::Local | Storage::Temporary)
+    }
+
+    /// Its calls, each with the index of its operation.
+    pub fn calls(&self) -> impl Iterator<Item = (usize, &Call)> {
+        let ops = self.ops.iter().enumerate();
+        ops.filter_map(|(index, (op, _))| if let Op::Call(call) = op { Some((index, &**call)) } else { None })
+    }
+
+    /// How many statements have begun by the operation `op`.
+    pub fn statement_number(&self, op: usize) -> usize {
+        self.statements.partition_point(|&(first, _)| first as usize <= op)
+    }
+
+    /// Whether it may move from something, itself or by a call.
+    pub fn may_take(&self) -> bool {
+        self.ops.iter().any(|(op, _)| match op {
+            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
+            _ => matches!(op, Op::Hint(Hint::Taken { .. } | Hint::Runs { .. })),
+        })
     }
 
     /// What callers know `object` as, unless it is the function's own.

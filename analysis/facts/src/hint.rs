@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 pub use sysm_base::flow::Comparison;
 
-use crate::{Call, Function, Op, Pointer, Symbol};
+use crate::{Call, Pointer, Symbol};
 
 /// An integer that conditions test: a variable, or an expression such as `list.size()`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -71,7 +71,7 @@ pub enum Hint {
     Taken { at: Pointer, ty: Symbol, cast: Span },
     /// The object may have a value again.
     MayRefill { at: Pointer },
-    /// The same for its fields, unless all of it was moved from.
+    /// Its fields may have values again, unless all of it was moved from.
     MayRefillFields { at: Pointer },
     /// The text or the element at this address, within some object, is read.
     Viewed { at: Pointer },
@@ -91,14 +91,4 @@ pub enum Hint {
     Throws,
     /// Only another build of the program comes this way.
     OtherBuild,
-}
-
-impl Function {
-    /// Whether it may move from something, itself or by a call.
-    pub fn may_take(&self) -> bool {
-        self.ops.iter().any(|(op, _)| match op {
-            Op::Call(call) => call.given().any(|(_, argument)| argument.cast.is_some()),
-            _ => matches!(op, Op::Hint(Hint::Taken { .. } | Hint::Runs { .. })),
-        })
-    }
 }

@@ -17,7 +17,7 @@
 //! | `Destroy` | It ends. |
 //! | `End` | A variable has gone out of scope, so no pointer to it is used again. |
 //! | `Copy` | One object gets the value of another. With a [`Site`], this might become a move. |
-//! | `Move` | The same, and pointers into the first may now lead into the second. |
+//! | `Move` | As a copy, and pointers into the first may now lead into the second. |
 //! | `Alias` | From here, a variable might be a reference to the object that it was copied from. |
 //! | `Identify` | An address is looked at, which tells an object from its copy. |
 //! | `Call` | All that the arguments reach may be read, and the callee's [`Summary`] happens. Unless that is a model, the world may be read too. |
@@ -26,7 +26,7 @@
 //! | `Hint` | Nothing. It serves to find uses after a move, and never allows an edit. |
 //!
 //! `sysm-loans` finds what each pointer may reach, and `sysm-theories` checks that [`Certificate`].
-//! The example `toy_front_end` of `sysm-driver` takes a small language through both.
+//! The example `toy_front_end` of `sysm-cpp-project` takes a small language through both.
 //!
 //! ```
 //! use sysm_base::Span;
@@ -49,23 +49,32 @@ mod certificate;
 mod expand;
 mod function;
 mod hint;
+mod index;
 mod locations;
+mod memo;
 mod observers;
 mod ownership;
 mod program;
 mod site;
+mod solution;
 mod summary;
+mod symbol;
+mod unit;
+mod unknown;
 
 pub use builder::{Builder, Label};
 pub use call::{Argument, Call, Callee, Depth, Passing, Target};
-pub use certificate::{Certificate, Place, Solution};
+pub use certificate::Certificate;
 pub use expand::{Expanded, Step};
-pub use function::{
-    Block, Field, FieldId, Function, Need, Object, Op, Path, Pointer, Region, SiteId, Storage, Variable,
-};
+pub use function::{Block, Field, Function, Need, Op, Path, Region, Storage, Variable};
 pub use hint::{Comparison, Hint, Invoker, Number, Sum};
+pub use index::{FieldId, Object, Pointer, SiteId};
 pub use locations::{Location, Locations};
-pub use ownership::{Cover, Ownership, OwnershipFact, Share, Witnesses};
-pub use program::{FunctionId, Program, Symbol, Type, Unit};
-pub use site::{Accepted, Hazard, Site};
-pub use summary::{Effect, Level, Node, Summary};
+pub use memo::{Memo, Table};
+pub use ownership::{Leaks, Ownership};
+pub use program::{FunctionId, Premises, Program};
+pub use site::{Accepted, BadDoubt, Cover, Hazard, Share, Site};
+pub use solution::{Place, Solution};
+pub use summary::{Effect, Inferred, Level, Node, Summary};
+pub use symbol::{Parameter, Symbol};
+pub use unit::{OwnershipFact, Type, Unit};

@@ -3,8 +3,8 @@
 
 use crate::program::SummarySource;
 use crate::{
-    Argument, Call, Depth, Expanded, Function, Level, Location, Node, Object, Op, Passing, Program, Site, Solution,
-    Step, Storage,
+    Argument, Call, Depth, Expanded, Function, Level, Location, Node, Object, Passing, Program, Site, Solution, Step,
+    Storage,
 };
 
 impl Solution {
@@ -26,11 +26,11 @@ impl Solution {
             call.given()
                 .any(|(_, it)| it.passing == Passing::Result && self.objects(self.at(it.at)).any(|made| made == object))
         };
-        let is_own = |call: &Call| !matches!(program.summary_source(call.callee), SummarySource::Model(_));
+        let is_own = |call: &Call| program.summary_source(call.callee) != SummarySource::Model;
         (argument.passing, argument.depth) == (Passing::Given, Depth::Leaf)
-            && Expanded::storage(function, object) == Storage::Temporary
+            && function.storage(object) == Storage::Temporary
             && !self.heirs.iter().any(|heirs| self.objects(heirs).any(|heir| heir == object))
-            && !function.ops.iter().any(|(op, _)| matches!(op, Op::Call(call) if is_made_by(call) && is_own(call)))
+            && !function.calls().any(|(_, call)| is_made_by(call) && is_own(call))
     }
 
     /// The operations that may reach `object` by a pointer that isn't known to lead there, in order. `None` unless it

@@ -11,60 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::program::SummarySource;
 use crate::{
-    Certificate, Effect, Expanded, Function, FunctionId, Level, Need, Node, Object, Op, Program, Solution, Step,
-    Storage, Symbol,
+    Certificate, Cover, Effect, Expanded, Function, Inferred, Level, Need, Node, Object, Op, OwnershipFact, Parameter,
+    Program, Share, Solution, Step, Storage, Symbol, Table,
 };
-
-/// A consequence of destroying a value of some type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum OwnershipFact {
-    /// A value of this type may end too.
-    Owns(Symbol),
-    /// The callee with this key runs, with the value in slot 1.
-    Runs(Symbol),
-    /// The callee with this key takes or returns such values, and may observe their lifetime if it has no body.
-    SeenBy(Symbol),
-    /// The program can observe when it ends.
-    Noticed,
-    /// Code that wasn't read may, if the program has this trait.
-    NoticedIf(Symbol),
-    /// The program can observe the reference count.
-    Counted,
-}
-
-/// What stands in for a share once it has been moved from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Cover {
-    /// Nothing.
-    Nothing,
-    /// The target does, up to the next read with [`Need::Alive`].
-    Stored,
-    /// A parameter does, up to the next read with [`Need::Alive`] or [`Need::Outlasts`]. The program's code runs
-    /// meanwhile, and would count one share fewer.
-    Lent,
-}
-
-/// A site's value, which has a share in something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Share {
-    /// Its type, whose [`OwnershipFact`]s say what it owns.
-    pub ty: Symbol,
-    /// What stands in for it.
-    pub cover: Cover,
-}
-
-impl Share {
-    /// A share.
-    pub fn new(ty: Symbol, cover: Cover) -> Self {
-        Share { ty, cover }
-    }
-
-    /// The trait of a statement that goes on after it has passed a share by value, to this function or, if that isn't
-    /// known, of this type. Most compilers keep the argument until the statement ends.
-    pub fn outlives_call(function_or_type: Symbol) -> Symbol {
-        Symbol::named(("a share outlives its call", function_or_type))
-    }
-}
 
 /// The two ways in which the move of one share is harmless. Each is a list of operations, none of which may follow
 /// the move before its source is refilled; or `None`, if that way doesn't apply.
@@ -76,74 +25,81 @@ pub struct Witnesses {
     pub of_pointers: Option<Vec<usize>>,
 }
 
-/// Where plain pointers into shared objects get to, in a whole program.
-#[derive(Debug, Default)]
-pub struct Ownership {
-    /// The pointee types of such pointers that escape the function that made them.
-    kept: FxHashSet<Symbol>,
-    /// For each function and slot, the types that the argument may lead into by such a pointer.
-    passed: FxHashMap<(Symbol, usize), BTreeSet<Symbol>>,
-    /// For each function and slot, the parameters that the argument is passed on to.
-    onward: FxHashMap<(Symbol, usize), BTreeSet<(Symbol, usize)>>,
-    /// Some unit wasn't read.
-    is_incomplete: bool,
+/// Where one function lets plain pointers into shared objects get to. Each is known by the type that it points into.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Leaks {
+    /// Those that outlast the call.
+    kept: Vec<Symbol>,
+    /// Those that it makes and passes to a parameter.
+    passed: BTreeSet<(Parameter, Symbol)>,
+    /// Its own parameters, each with one that it is passed on to.
+    onward: BTreeSet<(Parameter, Parameter)>,
 }
 
-impl Ownership {
-    /// What follows from the solutions of `certificate`.
-    pub fn of(program: &Program, certificate: &Certificate) -> Self {
-        let mut ownership = Ownership { is_incomplete: !program.is_complete, ..Ownership::default() };
-        ownership.extend(program, certificate, (0..program.functions().len()).map(FunctionId));
-        ownership
-    }
-
-    /// Adds what follows from the solutions of these functions.
-    pub fn extend(&mut self, program: &Program, certificate: &Certificate, ids: impl IntoIterator<Item = FunctionId>) {
-        let mut pending = Vec::new();
-        for (id, solution) in ids.into_iter().filter_map(|id| Some((id, certificate.solutions.get(id.0)?))) {
-            let function = program.function(id);
-            let pointees = Vec::from_iter(pointees(function));
-            let expanded = Expanded::new(program, certificate, function);
-            let Some(solution) = solution.as_ref().filter(|solution| solution.pointers.len() == expanded.pointers)
-            else {
-                // Its arguments count as kept by its callers.
-                self.kept.extend(pointees.iter().map(|&object| function.variable(object).ty));
-                continue;
-            };
-            if !pointees.is_empty() {
+impl Leaks {
+    pub fn of(program: &Program, function: &Function, solved: Option<(&Expanded, &Solution)>) -> Self {
+        let is_pointee = |&object: &Object| function.storage(object) == Storage::Pointee;
+        let mut kept = Vec::from_iter((0..function.objects.len() as u32).map(Object).filter(is_pointee));
+        let (mut leaks, type_of) = (Leaks::default(), |object| function.variable(object).ty);
+        // With no solution, its arguments count as kept by its callers.
+        if let Some((expanded, solution)) = solved {
+            if !kept.is_empty() {
                 let held = solution.held_by((0..Object::of_slot(function.slots)[0].0).map(Object));
-                let kept = pointees.iter().filter(|object| held.contains(object));
-                self.kept.extend(kept.map(|&object| function.variable(object).ty));
+                kept.retain(|object| held.contains(object));
             }
-            for (op, (call, _)) in function.ops.iter().enumerate() {
-                let Op::Call(call) = call else { continue };
+            let relevant = solution
+                .all_within(|object| matches!(function.node(object), Some(Node::Argument(..))) || is_pointee(&object));
+            for (op, call) in function.calls() {
                 let Some(callee) = program.summarised_by(call.callee) else { continue };
                 let reaches = expanded.reaches(op).iter().enumerate();
                 for (slot, reached) in reaches.filter_map(|(slot, reached)| Some((slot, solution.at((*reached)?)))) {
-                    for object in solution.objects(reached) {
-                        if let Some(Node::Argument(own, _)) = function.node(object) {
-                            let own = (function.symbol, own as usize);
-                            if self.onward.entry(own).or_default().insert((callee, slot)) {
-                                pending.extend(
-                                    self.passed.get(&own).into_iter().flatten().map(|&ty| ((callee, slot), ty)),
-                                );
+                    for object in relevant.common(reached).map(|location| solution.object(location)) {
+                        match function.node(object) {
+                            Some(Node::Argument(own, _)) => {
+                                leaks.onward.insert(((function.symbol, own.into()), (callee, slot)))
                             }
-                        } else if pointees.contains(&object) {
-                            pending.push(((callee, slot), function.variable(object).ty));
-                        }
+                            _ => leaks.passed.insert(((callee, slot), type_of(object))),
+                        };
                     }
                 }
             }
         }
+        Leaks { kept: kept.into_iter().map(type_of).collect(), ..leaks }
+    }
+}
+
+/// The [`Leaks`] of a whole program.
+#[derive(Debug)]
+pub struct Ownership {
+    kept: Table<Symbol>,
+    /// For each parameter, the types that its argument may lead into.
+    passed: Table<Parameter, BTreeSet<Symbol>>,
+    onward: FxHashMap<Parameter, FxHashSet<Parameter>>,
+}
+
+impl Ownership {
+    /// Takes the names of its two tables.
+    pub fn new(program: &Program, [kept, passed]: [&'static str; 2]) -> Self {
+        Ownership { kept: program.memo().table(kept), passed: program.memo().table(passed), onward: Default::default() }
+    }
+
+    pub fn add(&mut self, leaks: Leaks) {
+        self.kept.extend(leaks.kept);
+        let mut pending = Vec::from_iter(leaks.passed);
+        for (own, next) in leaks.onward {
+            self.onward.entry(own).or_default().insert(next);
+            pending.extend(self.passed.get(&own).into_iter().flatten().map(|&ty| (next, ty)));
+        }
         while let Some((parameter, ty)) = pending.pop() {
-            if self.passed.entry(parameter).or_default().insert(ty) {
+            if self.passed.get(&parameter).is_none_or(|types| !types.contains(&ty)) {
+                self.passed.update(parameter, |types| types.insert(ty));
                 pending.extend(self.onward.get(&parameter).into_iter().flatten().map(|&next| (next, ty)));
             }
         }
     }
 
     /// Whether the program can tell how many shares there are in something that a value of type `ty` owns.
-    pub fn is_counted(&self, program: &Program, ty: Symbol) -> bool {
+    pub fn is_counted(program: &Program, ty: Symbol) -> bool {
         let counts = |fact: &OwnershipFact| match *fact {
             OwnershipFact::SeenBy(key) => program.summary_source(key) == SummarySource::Unknown,
             _ => *fact == OwnershipFact::Counted,
@@ -166,7 +122,7 @@ impl Ownership {
             OwnershipFact::NoticedIf(symbol) => program.has_any(&[symbol]),
             OwnershipFact::Noticed | OwnershipFact::Counted => true,
         };
-        let is_noticed = self.is_incomplete
+        let is_noticed = !program.premises().is_complete
             || owned.iter().any(|&ty| self.kept.contains(&ty) || program.ownership_facts(ty).any(notices));
         let is_covered = match share.cover {
             Cover::Nothing => false,
@@ -174,7 +130,7 @@ impl Ownership {
             Cover::Lent => {
                 let traits = [function.symbol, solution.type_of(function, source)].map(Share::outlives_call);
                 let is_parameter = function.slot_of(solution.places()[source].object).is_some();
-                !(self.is_counted(program, share.ty) || (is_parameter && program.has_any(&traits)))
+                !(Ownership::is_counted(program, share.ty) || (is_parameter && program.has_any(&traits)))
             }
         };
         let ops_that_read = |is_relevant: &dyn Fn(usize, usize, Need) -> bool| {
@@ -187,7 +143,7 @@ impl Ownership {
             };
             (0..function.ops.len()).filter(|&later| expanded.of_op(later).iter().any(|it| reads(later, it))).collect()
         };
-        let statement = |op: usize| function.statements.partition_point(|&(first, _)| first as usize <= op);
+        let statement = |op| function.statement_number(op);
         let locals = (0..).map(Object).zip(&function.objects).filter(|(_, each)| each.storage == Storage::Local);
         let in_variables = solution.held_by(locals.map(|(object, _)| object));
         let mut made_in = FxHashMap::default();
@@ -207,7 +163,7 @@ impl Ownership {
                     !is_own && passed.is_some_and(|types| types.iter().any(|ty| owned.contains(ty)))
                 }
                 // A pointer that a later statement gets for itself comes from a share that is alive then.
-                None if Expanded::storage(function, object) == Storage::Pointee => {
+                None if function.storage(object) == Storage::Pointee => {
                     let is_new = made_in.get(&object) == Some(&statement(later)) && statement(later) != statement(op);
                     owned.contains(&function.variable(object).ty) && (!is_new || in_variables.contains(&object))
                 }
@@ -238,14 +194,6 @@ impl Ownership {
     }
 }
 
-fn pointees(function: &Function) -> impl Iterator<Item = Object> {
-    (0..)
-        .map(Object)
-        .zip(&function.objects)
-        .filter(|(_, each)| each.storage == Storage::Pointee)
-        .map(|(object, _)| object)
-}
-
 /// `ty`, and every type that may end with it. What is tied to [`Symbol::ANY`] holds for all.
 fn owned(program: &Program, ty: Symbol) -> FxHashSet<Symbol> {
     let (mut pending, mut owned) = (vec![ty, Symbol::ANY], FxHashSet::from_iter([ty, Symbol::ANY]));
@@ -265,12 +213,9 @@ fn has_side_effects(program: &Program, certificate: &Certificate, key: Symbol) -
         Effect::Write { at, .. } | Effect::Store { at, .. } => is_own(at),
         _ => matches!(effect, Effect::Identify(_)),
     };
-    let may_write = match program.summarised_by(key) {
-        Some(symbol) if !certificate.abandoned.contains(&symbol) => {
-            certificate.summaries.get(&symbol).is_some_and(|summary| !summary.effects.iter().all(is_local))
-        }
-        _ => true,
-    };
+    let writes = |it: &Inferred| it.is_abandoned || !it.summary.effects.iter().all(is_local);
+    let may_write =
+        program.summarised_by(key).is_none_or(|symbol| certificate.summaries.get(&symbol).is_some_and(writes));
     may_write || has_external_effects(program, key)
 }
 
@@ -279,11 +224,10 @@ fn has_external_effects(program: &Program, key: Symbol) -> bool {
     let (mut pending, mut seen) = (vec![key], FxHashSet::from_iter([key]));
     while let Some(key) = pending.pop() {
         match program.summary_source(key) {
-            SummarySource::Model(_) if program.callee(key).is_some_and(|callee| !callee.has_external_effects) => {}
+            SummarySource::Model if program.callee(key).is_some_and(|callee| !callee.has_external_effects) => {}
             SummarySource::Bodies(symbol) => {
-                let ops = program.bodies(symbol).iter().flat_map(|&id| &program.function(id).ops);
-                let calls = ops.filter_map(|(op, _)| if let Op::Call(call) = op { Some(call.callee) } else { None });
-                pending.extend(calls.filter(|&callee| seen.insert(callee)));
+                let calls = program.bodies(symbol).iter().flat_map(|&id| program.function(id).calls());
+                pending.extend(calls.map(|(_, call)| call.callee).filter(|&callee| seen.insert(callee)));
             }
             _ => return true,
         }

@@ -1,150 +1,166 @@
-//! Units, and the program that they add up to.
+//! The program that units add up to.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sysm_base::Reason;
 
-use crate::{Accepted, Callee, Function, Object, OwnershipFact, Site, Storage, Target};
-
-/// A name that is the same in every unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Symbol(u64);
-
-impl Symbol {
-    /// As a type: any type at all.
-    pub const ANY: Symbol = Symbol(0);
-
-    /// The symbol for `name`, which may be any value.
-    pub fn named(name: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        name.hash(&mut hasher);
-        Symbol(hasher.finish())
-    }
-}
-
-/// What is known of a type.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Type {
-    /// The types of all that it contains or owns.
-    pub parts: BTreeSet<Symbol>,
-    /// It may own objects of other types too.
-    pub is_opaque: bool,
-    /// The language promises that pointers to some of its parts stay valid when it is moved from.
-    pub has_stable_parts: bool,
-    /// A move leaves it without its value.
-    pub is_emptied_by_move: bool,
-    /// A move leaves it null, which may be tested and passed on.
-    pub is_nullable: bool,
-}
-
-impl Type {
-    /// Makes it hold for `other` too, which has the same symbol.
-    pub fn merge(&mut self, other: Type) {
-        self.parts.extend(other.parts);
-        self.is_opaque |= other.is_opaque;
-        self.has_stable_parts |= other.has_stable_parts;
-        self.is_emptied_by_move |= other.is_emptied_by_move;
-        self.is_nullable |= other.is_nullable;
-    }
-}
-
-/// What a front end gives for one translation unit.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Unit {
-    /// Its bodies.
-    pub functions: Vec<Function>,
-    /// What they call.
-    pub callees: BTreeMap<Symbol, Callee>,
-    /// The types that they name. One that isn't here may overlap any other.
-    pub types: BTreeMap<Symbol, Type>,
-    /// What is true of the unit and may be a hazard to a site of any other.
-    pub traits: BTreeSet<Symbol>,
-    /// What follows when a value of a type ends, for the types that shares may own.
-    pub ownership_facts: BTreeSet<(Symbol, OwnershipFact)>,
-}
-
-impl Unit {
-    /// Adds `callee`, and gives the key that calls name it by.
-    pub fn callee(&mut self, callee: Callee) -> Symbol {
-        let key = Symbol::named(&callee);
-        self.callees.entry(key).or_insert(callee);
-        key
-    }
-}
+use crate::{
+    Accepted, Builder, Callee, Function, Memo, Object, OwnershipFact, Site, Storage, Summary, Symbol, Table, Target,
+    Type, Unit,
+};
 
 /// An index into [`Program::functions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(pub usize);
 
-/// Any number of units. A body that several have is kept once.
-#[derive(Debug, Default)]
-pub struct Program {
+/// What is taken for granted of a whole program.
+#[derive(Debug, Default, Hash)]
+pub struct Premises {
     /// Every unit of the project was read. A function that none defines is then a library's.
     pub is_complete: bool,
-    /// A library's function with no body and no model is unknown, instead of keeping to [`crate::Summary::assumed`].
+    /// A library's function with no body and no model is unknown, and isn't assumed to keep few pointers.
     pub distrusts_libraries: bool,
     /// No code but what was read calls its functions, not even through a pointer.
     pub is_closed: bool,
     /// Edits that only these doubts hold back are made too.
     pub accepted: Accepted,
+}
+
+/// Any number of units.
+#[derive(Debug)]
+pub struct Program {
+    premises: Premises,
+    memo: Memo,
     functions: Vec<Function>,
-    by_contents: FxHashMap<Symbol, FunctionId>,
-    bodies: FxHashMap<Symbol, Vec<FunctionId>>,
-    callees: FxHashMap<Symbol, Callee>,
-    types: FxHashMap<Symbol, Type>,
-    traits: FxHashSet<Symbol>,
-    ownership_facts: FxHashMap<Symbol, BTreeSet<OwnershipFact>>,
+    /// A hash of each function.
+    contents: Vec<Symbol>,
+    bodies: Table<Symbol, Bodies>,
+    callees: Table<Symbol, Callee>,
+    keys: FxHashSet<Symbol>,
+    /// For each of the `keys`, once the program has stopped changing.
+    sources: OnceLock<Table<Symbol, SummarySource>>,
+    types: Table<Symbol, Type>,
+    traits: Table<Symbol>,
+    trait_count: usize,
+    ownership_facts: Table<Symbol, BTreeSet<OwnershipFact>>,
+}
+
+/// The functions with one symbol. Their ids differ from run to run, so their hash is that of their contents.
+#[derive(Debug, Default)]
+struct Bodies {
+    ids: Vec<FunctionId>,
+    contents: Option<Symbol>,
+}
+
+impl Hash for Bodies {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.ids.len(), self.contents).hash(hasher);
+    }
 }
 
 /// Where the summary of a call comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SummarySource<'p> {
-    Model(&'p crate::Summary),
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SummarySource {
+    Model,
     Bodies(Symbol),
     Assumption,
     Unknown,
 }
 
+impl Default for Program {
+    fn default() -> Self {
+        Program::new(Premises::default(), Memo::default())
+    }
+}
+
 impl Program {
-    /// Adds a unit, and says where each of its functions now is.
-    pub fn add(&mut self, unit: Unit) -> Vec<FunctionId> {
-        self.callees.extend(unit.callees);
-        self.traits.extend(unit.traits);
-        for (ty, fact) in unit.ownership_facts {
-            self.ownership_facts.entry(ty).or_default().insert(fact);
+    pub fn new(premises: Premises, memo: Memo) -> Self {
+        memo.forget_tables();
+        Program {
+            premises,
+            functions: Vec::new(),
+            contents: Vec::new(),
+            bodies: memo.table("bodies"),
+            callees: memo.table("callees"),
+            keys: FxHashSet::default(),
+            sources: OnceLock::new(),
+            types: memo.table("types"),
+            traits: memo.table("traits"),
+            trait_count: 0,
+            ownership_facts: memo.table("ownership facts"),
+            memo,
         }
-        for (symbol, ty) in unit.types {
-            self.types.entry(symbol).or_default().merge(ty);
-        }
-        let add = |function: Function| {
-            let contents = Symbol::named(&function);
-            let id = self.by_contents.get(&contents).copied().unwrap_or_else(|| self.add_function(function));
-            *self.by_contents.entry(contents).or_insert(id)
-        };
-        unit.functions.into_iter().map(add).collect()
     }
 
-    /// Adds one body, without looking whether it is there already.
-    pub fn add_function(&mut self, function: Function) -> FunctionId {
+    pub fn premises(&self) -> &Premises {
+        &self.premises
+    }
+
+    pub fn memo(&self) -> &Memo {
+        &self.memo
+    }
+
+    /// As [`Memo::recall`], for a computation that depends on the premises too.
+    pub fn recall<T: Serialize + DeserializeOwned>(&self, key: impl Hash, compute: impl FnOnce() -> T) -> T {
+        // The memo has to know this table before it can tell whether a row of it has changed.
+        self.sources();
+        self.memo.recall((&self.premises, key), compute)
+    }
+
+    /// A hash of one body, which stands for it in a key.
+    pub fn contents(&self, id: FunctionId) -> Symbol {
+        self.contents[id.0]
+    }
+
+    /// Adds a unit, and says where each of its functions is.
+    pub fn add(&mut self, unit: Unit) -> Vec<FunctionId> {
+        for (key, callee) in unit.callees {
+            self.keys.insert(key);
+            self.callees.insert(key, callee);
+        }
+        self.add_traits(unit.traits);
+        for (ty, fact) in unit.ownership_facts {
+            if self.ownership_facts.get(&ty).is_none_or(|facts| !facts.contains(&fact)) {
+                self.ownership_facts.update(ty, |facts| facts.insert(fact));
+            }
+        }
+        for (symbol, ty) in unit.types {
+            self.types.update(symbol, |known| known.merge(ty));
+        }
+        unit.functions.into_iter().map(|function| self.add_function(Symbol::named(&function), function)).collect()
+    }
+
+    /// `contents` is a hash of all of `function`.
+    pub fn add_function(&mut self, contents: Symbol, function: Function) -> FunctionId {
         let id = FunctionId(self.functions.len());
-        self.bodies.entry(function.symbol).or_default().push(id);
+        self.sources.take();
+        self.bodies.update(function.symbol, |bodies| {
+            bodies.ids.push(id);
+            bodies.contents = Some(Symbol::named((bodies.contents, contents)));
+        });
         self.functions.push(function);
+        self.contents.push(contents);
         id
     }
 
-    /// Takes a body out, and leaves an empty one with its id.
+    /// Takes a body out, and leaves an empty one with its id. The memo must be closed.
     pub fn retire(&mut self, id: FunctionId) {
         let symbol = self.functions[id.0].symbol;
-        self.bodies.entry(symbol).or_default().retain(|&other| other != id);
-        self.functions[id.0] = crate::Builder::new(symbol, "", 0).finish(Default::default());
+        self.bodies.update(symbol, |bodies| bodies.ids.retain(|&other| other != id));
+        self.functions[id.0] = Builder::new(symbol, "", 0).finish(Default::default());
     }
 
     /// Adds what is true of the program and of none of its units, such as of the code that wasn't read.
     pub fn add_traits(&mut self, traits: impl IntoIterator<Item = Symbol>) {
-        self.traits.extend(traits);
+        self.sources.take();
+        for symbol in traits {
+            self.trait_count += usize::from(!self.traits.contains(&symbol) && self.traits.insert(symbol, ()));
+        }
     }
 
     /// Whether it has any of these [`Unit::traits`].
@@ -154,7 +170,7 @@ impl Program {
 
     /// Whether code that wasn't read may call `function`.
     pub fn has_unread_callers(&self, function: &Function) -> bool {
-        (function.is_exported && !self.is_complete) || self.has_any(&function.unread_callers)
+        (function.is_exported && !self.premises.is_complete) || self.has_any(&function.unread_callers)
     }
 
     /// Whether such a caller may still reach the parameter in `slot`, though the function owns it.
@@ -170,7 +186,7 @@ impl Program {
 
     /// How many [`Unit::traits`] it has.
     pub fn trait_count(&self) -> usize {
-        self.traits.len()
+        self.trait_count
     }
 
     /// Every body.
@@ -183,9 +199,18 @@ impl Program {
         &self.functions[id.0]
     }
 
+    pub fn ids(&self) -> Vec<FunctionId> {
+        (0..self.functions.len()).map(FunctionId).collect()
+    }
+
+    /// The symbol of the bodies that each call in `function` names, if it names any.
+    pub fn called_by<'f>(&'f self, function: &'f Function) -> impl Iterator<Item = Symbol> + 'f {
+        function.calls().filter_map(|(_, call)| self.callee(call.callee)?.symbol())
+    }
+
     /// The bodies that have `symbol`.
     pub fn bodies(&self, symbol: Symbol) -> &[FunctionId] {
-        self.bodies.get(&symbol).map_or(&[], Vec::as_slice)
+        self.bodies.get(&symbol).map_or(&[], |bodies| &bodies.ids)
     }
 
     /// What a call's key stands for.
@@ -234,19 +259,38 @@ impl Program {
         if let SummarySource::Bodies(symbol) = self.summary_source(key) { Some(symbol) } else { None }
     }
 
-    pub(crate) fn summary_source(&self, key: Symbol) -> SummarySource<'_> {
-        let library = if self.distrusts_libraries { SummarySource::Unknown } else { SummarySource::Assumption };
+    pub(crate) fn model(&self, key: Symbol) -> Option<&Summary> {
+        if let Target::Modelled(summary) = &self.callee(key)?.target { Some(summary) } else { None }
+    }
+
+    pub(crate) fn summary_source(&self, key: Symbol) -> SummarySource {
+        self.sources().get(&key).copied().unwrap_or(SummarySource::Unknown)
+    }
+
+    fn sources(&self) -> &Table<Symbol, SummarySource> {
+        self.sources.get_or_init(|| {
+            let mut sources = self.memo.table("sources");
+            for &key in &self.keys {
+                sources.insert(key, self.find_source(key));
+            }
+            sources
+        })
+    }
+
+    fn find_source(&self, key: Symbol) -> SummarySource {
+        let library =
+            if self.premises.distrusts_libraries { SummarySource::Unknown } else { SummarySource::Assumption };
         match self.callee(key).filter(|callee| !self.has_any(&callee.unread_bodies)).map(|callee| &callee.target) {
             None => SummarySource::Unknown,
-            Some(Target::Modelled(summary)) => SummarySource::Model(summary),
+            Some(Target::Modelled(_)) => SummarySource::Model,
             Some(&Target::Registered(symbol)) => SummarySource::Bodies(symbol),
-            Some(Target::Overridden(_)) if !self.is_complete => SummarySource::Unknown,
+            Some(Target::Overridden(_)) if !self.premises.is_complete => SummarySource::Unknown,
             Some(&(Target::Own(symbol) | Target::Library(symbol) | Target::Overridden(symbol)))
-                if self.bodies.contains_key(&symbol) =>
+                if self.bodies.contains(&symbol) =>
             {
                 SummarySource::Bodies(symbol)
             }
-            Some(Target::Own(_)) if !self.is_complete => SummarySource::Unknown,
+            Some(Target::Own(_)) if !self.premises.is_complete => SummarySource::Unknown,
             Some(_) => library,
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sysm_base::{Reason, Span};
 
-use crate::{Share, SiteId, Symbol};
+use crate::{SiteId, Symbol};
 
 /// A place in the text where an edit might remove a copy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,6 +30,38 @@ pub struct Site {
     /// All that may run between the copy and the end of its source is described, and in its place. Other code may then
     /// have a pointer to the source, provided that none of it runs meanwhile.
     pub is_described_to_its_end: bool,
+}
+
+/// What stands in for a share once it has been moved from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Cover {
+    Nothing,
+    /// The target does, up to the next read with [`crate::Need::Alive`].
+    Stored,
+    /// A parameter does, up to the next read with [`crate::Need::Alive`] or [`crate::Need::Outlasts`]. The program's code runs
+    /// meanwhile, and would count one share fewer.
+    Lent,
+}
+
+/// A site's value, which has a share in something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Share {
+    /// Its type, whose [`crate::OwnershipFact`]s say what it owns.
+    pub ty: Symbol,
+    /// What stands in for it.
+    pub cover: Cover,
+}
+
+impl Share {
+    pub fn new(ty: Symbol, cover: Cover) -> Self {
+        Share { ty, cover }
+    }
+
+    /// The trait of a statement that goes on after it has passed a share by value, to this function or, if that isn't
+    /// known, of this type. Most compilers keep the argument until the statement ends.
+    pub fn outlives_call(function_or_type: Symbol) -> Symbol {
+        Symbol::named(("a share outlives its call", function_or_type))
+    }
 }
 
 /// An obstacle that holds if the program has all of some [`crate::Unit::traits`].
@@ -64,6 +96,14 @@ impl Site {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Accepted(Vec<(Reason, Option<String>)>);
 
+#[derive(Debug, thiserror::Error)]
+pub enum BadDoubt {
+    #[error("`{}` is no doubt; the doubts are {}", .0, Vec::from_iter(Reason::doubts().map(Reason::name)).join(", "))]
+    Unknown(String),
+    #[error("`{0}` names no type after its colon")]
+    NoType(String),
+}
+
 impl Accepted {
     /// Every doubt, for every type.
     pub fn all() -> Self {
@@ -71,14 +111,12 @@ impl Accepted {
     }
 
     /// Adds a doubt that is written `NAME`, or `NAME:TYPE` for one type.
-    pub fn add(&mut self, text: &str) -> Result<(), String> {
+    pub fn add(&mut self, text: &str) -> Result<(), BadDoubt> {
         let (name, ty) = text.split_once(':').map_or((text, None), |(name, ty)| (name, Some(without_spaces(ty))));
-        let Some(doubt) = Reason::doubts().find(|doubt| doubt.name() == name.trim()) else {
-            let names = Vec::from_iter(Reason::doubts().map(Reason::name));
-            return Err(format!("`{name}` is no doubt; the doubts are {}", names.join(", ")));
-        };
+        let doubt = Reason::doubts().find(|doubt| doubt.name() == name.trim());
+        let doubt = doubt.ok_or_else(|| BadDoubt::Unknown(name.into()))?;
         if ty.as_ref().is_some_and(String::is_empty) {
-            return Err(format!("`{text}` names no type after its colon"));
+            return Err(BadDoubt::NoType(text.into()));
         }
         self.0.push((doubt, ty));
         Ok(())

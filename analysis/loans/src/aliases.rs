@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Reason;
-use sysm_facts::{Expanded, Location, Locations, Object, Op, Pointer, SiteId, Step, Storage, Symbol};
+use sysm_facts::{Location, Locations, Object, Op, Ownership, Pointer, SiteId, Step, Storage, Symbol};
 
-use crate::exposure::{Exposure, is_single};
-use crate::obstacles::{is_shared, strongest_obstacle};
+use crate::exposure::Exposure;
+use crate::obstacle::{Obstacle, strongest_obstacle};
+use crate::solved::Solved;
 use crate::summarise::observes_identity;
-use crate::{Analysis, Obstacle, Solved};
 
 struct Alias {
     site: SiteId,
@@ -56,7 +56,6 @@ enum Event {
 
 struct AliasCheck<'a> {
     solved: &'a Solved<'a>,
-    analysis: &'a Analysis<'a>,
     exposure: Exposure<'a>,
     aliases: Vec<Alias>,
     by_variable: FxHashMap<Object, usize>,
@@ -66,14 +65,13 @@ struct AliasCheck<'a> {
 }
 
 pub(crate) fn check(
-    analysis: &Analysis<'_>,
     solved: &Solved<'_>,
     moves: &[SiteId],
     skipped: &[SiteId],
     guarded: &[SiteId],
 ) -> Vec<(SiteId, Option<Obstacle>)> {
     let (moves, mut skipped) = (moves.iter().copied().collect(), FxHashSet::from_iter(skipped.iter().copied()));
-    let mut aliases = check_without(analysis, solved, &moves, &skipped, guarded);
+    let mut aliases = check_without(solved, &moves, &skipped, guarded);
     // A copy of a variable that stays a copy is as safe as that variable, whatever happens to its source.
     let declined = aliases.iter().filter(|alias| alias.obstacle.as_ref().is_some_and(|each| !each.is_accepted));
     let variables: FxHashSet<Object> = declined.clone().map(|alias| alias.variable).collect();
@@ -82,13 +80,12 @@ pub(crate) fn check(
     if !copied.is_empty() {
         aliases.retain(|alias| copied.contains(&alias.variable));
         skipped.extend(aliases.iter().map(|alias| alias.site));
-        aliases.extend(check_without(analysis, solved, &moves, &skipped, guarded));
+        aliases.extend(check_without(solved, &moves, &skipped, guarded));
     }
     aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
 }
 
 fn check_without(
-    analysis: &Analysis<'_>,
     solved: &Solved<'_>,
     moves: &FxHashSet<SiteId>,
     skipped: &FxHashSet<SiteId>,
@@ -96,7 +93,6 @@ fn check_without(
 ) -> Vec<Alias> {
     let mut check = AliasCheck {
         solved,
-        analysis,
         exposure: Exposure::of(solved),
         aliases: Vec::new(),
         by_variable: FxHashMap::default(),
@@ -114,7 +110,7 @@ fn check_without(
 
 impl AliasCheck<'_> {
     fn find_aliases(&mut self, skipped: &FxHashSet<SiteId>, guarded: &[SiteId]) {
-        let Solved { program, function, solution, expanded } = self.solved;
+        let Solved { program, function, solution, expanded, .. } = self.solved;
         for op in 0..function.ops.len() {
             let &[Step::Alias { site, variable, source }] = expanded.of_op(op) else { continue };
             if skipped.contains(&site) {
@@ -127,7 +123,7 @@ impl AliasCheck<'_> {
                 source.add(&self.aliases[*earlier].source);
             }
             let facts = &function.sites[site.index()];
-            let is_counted = facts.share.is_some_and(|share| self.analysis.ownership().is_counted(program, share.ty));
+            let is_counted = facts.share.is_some_and(|share| Ownership::is_counted(program, share.ty));
             let own = program.obstacles(facts).chain(is_counted.then_some(Reason::Release)).map(Obstacle::from);
             let obstacle = strongest_obstacle(program, facts, own.chain(self.exposure.obstacle(variable)));
             for location in source.iter() {
@@ -180,7 +176,7 @@ impl AliasCheck<'_> {
     }
 
     fn is_exposed(&self, object: Object) -> bool {
-        self.exposure.is_exposed(object) || is_shared(self.solved, &self.analysis.certificate, object)
+        self.exposure.is_exposed(object) || self.solved.is_shared(object)
     }
 
     fn change(&mut self, op: usize, at: Pointer, ty: Symbol, reason: Reason) -> Event {
@@ -196,7 +192,7 @@ impl AliasCheck<'_> {
         for written in solution.at(at).iter() {
             let object = solution.object(written);
             let types_may_overlap = |alias: &Alias| program.may_overlap(ty, function.variable(alias.variable).ty);
-            let is_outside = Expanded::storage(function, object) == Storage::Outside;
+            let is_outside = function.storage(object) == Storage::Outside;
             for &(alias, source) in self.by_source.get(&object).into_iter().flatten() {
                 if solution.overlap(source.place(), written.place())
                     && (!is_outside || types_may_overlap(&self.aliases[alias]))
@@ -209,10 +205,10 @@ impl AliasCheck<'_> {
             }
             if !self.exposed_to.contains_key(&(ty, object)) {
                 // The world also stands for the argument of a parameter by value, which may lie anywhere.
-                let is_private = |object| self.analysis.certificate.is_private(function, object);
+                let is_private = |object| self.solved.certificate.is_private(function, object);
                 let may_alias = |other: Object| {
                     let is_disjoint = is_private(other) || (is_private(object) && other != Object::WORLD);
-                    self.is_exposed(other) && !is_disjoint && (other != object || !is_single(function, object))
+                    self.is_exposed(other) && !is_disjoint && (other != object || !function.is_single(object))
                 };
                 let mut set = BitSet::default();
                 for (index, alias) in self.aliases.iter().enumerate() {

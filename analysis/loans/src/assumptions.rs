@@ -2,44 +2,48 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-use sysm_facts::{Certificate, FunctionId, Node, Object, Op, Passing, Program, Symbol};
+use sysm_facts::{Certificate, FunctionId, Node, Object, Passing, Program, Symbol, Table};
 
-use crate::Solved;
-use crate::link::CallGraph;
+use crate::call_graph::CallGraph;
+use crate::solved::Solved;
 
 /// For each symbol, the assumed callee that each argument reaches. The inner key is the slot, and whether it is
 /// what the argument's object points to, rather than that object, that gets there.
-#[derive(Debug, Default)]
-pub(crate) struct Assumptions(FxHashMap<Symbol, BTreeMap<(u16, bool), Symbol>>);
+#[derive(Debug)]
+pub(crate) struct Assumptions(pub Table<Symbol, BTreeMap<(u16, bool), Symbol>>);
 
 impl Assumptions {
     pub fn extend(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
         let visit = |known: &Assumptions, id: FunctionId| {
-            let Some(solved) = Solved::of(program, certificate, id) else { return Vec::new() };
-            let lent =
-                known.lent(&solved).into_iter().filter_map(|(object, callee)| match solved.function.node(object) {
-                    Some(Node::Argument(slot, _)) => Some(((slot, solved.function.slot_of(object).is_none()), callee)),
-                    _ => None,
-                });
-            lent.collect()
+            program.recall(("assumptions", program.contents(id)), || {
+                Solved::of(program, certificate, id).map(|solved| known.lent_arguments(&solved)).unwrap_or_default()
+            })
         };
         call_graph.run_to_fixpoint(program, ids, self, visit, |assumptions, id, found| {
-            let known = assumptions.0.entry(program.function(id).symbol).or_default();
-            let before = known.len();
-            for (argument, callee) in found {
-                known.entry(argument).or_insert(callee);
-            }
-            known.len() > before
+            assumptions.0.update(program.function(id).symbol, |known| {
+                let before = known.len();
+                for (argument, callee) in found {
+                    known.entry(argument).or_insert(callee);
+                }
+                known.len() > before
+            })
         });
+    }
+
+    fn lent_arguments(&self, solved: &Solved<'_>) -> Vec<((u16, bool), Symbol)> {
+        let arguments =
+            self.lent(solved).into_iter().filter_map(|(object, callee)| match solved.function.node(object) {
+                Some(Node::Argument(slot, _)) => Some(((slot, solved.function.slot_of(object).is_none()), callee)),
+                _ => None,
+            });
+        arguments.collect()
     }
 
     /// The objects that are lent to an assumed callee, each with its key.
     pub fn lent(&self, solved: &Solved<'_>) -> Vec<(Object, Symbol)> {
-        let Solved { program, function, solution, expanded } = solved;
+        let Solved { program, function, solution, expanded, .. } = solved;
         let mut lent = Vec::new();
-        for (index, (op, _)) in function.ops.iter().enumerate() {
-            let Op::Call(call) = op else { continue };
+        for (index, call) in function.calls().filter(|_| !program.premises().distrusts_libraries) {
             let further = program.summarised_by(call.callee).and_then(|symbol| self.0.get(&symbol));
             for (slot, argument) in call.given() {
                 let Some(reached) = expanded.reaches(index)[slot as usize] else { continue };

@@ -1,16 +1,11 @@
 //! Which of a function's own objects other code can reach.
 
 use sysm_base::{Reason, Span};
-use sysm_facts::{Expanded, Function, Location, Locations, Object, Step, Storage};
+use sysm_facts::{Location, Locations, Object, Step, Storage};
 
+use crate::obstacle::Obstacle;
 use crate::solve::reach;
-use crate::{Obstacle, Solved};
-
-/// Whether `object` stands for just one object at a time.
-pub(crate) fn is_single(function: &Function, object: Object) -> bool {
-    function.slot_of(object).is_some()
-        || matches!(Expanded::storage(function, object), Storage::Local | Storage::Temporary)
-}
+use crate::solved::Solved;
 
 #[derive(Clone, Copy, Default)]
 struct EscapeState {
@@ -29,7 +24,7 @@ impl<'a> Exposure<'a> {
     pub fn of(solved: &'a Solved<'a>) -> Self {
         let (function, solution) = (solved.function, solved.solution);
         let (mut states, mut held) = (vec![EscapeState::default(); solution.holds.len()], Locations::default());
-        let is_outside = |&object: &Object| Expanded::storage(function, object) == Storage::Outside;
+        let is_outside = |&object: &Object| function.storage(object) == Storage::Outside;
         for object in (0..function.objects.len() as u32).map(Object).filter(is_outside) {
             if object != Object::UNSEEN {
                 solution.objects(&solution.heirs[object.index()]).for_each(|heir| states[heir.index()].is_heir = true);
@@ -60,11 +55,11 @@ impl<'a> Exposure<'a> {
 
     /// Whether a write to some object outside the function could be a write to `object`.
     pub fn is_exposed(&self, object: Object) -> bool {
-        matches!(Expanded::storage(self.solved.function, object), Storage::Outside | Storage::Offered)
+        matches!(self.solved.function.storage(object), Storage::Outside | Storage::Offered)
             || self.escape(object).is_some()
     }
 
-    /// The same as [`Self::escape`], with the stores that take the address from one object to the next.
+    /// Its [`Self::escape`], with the stores that take the address from one object to the next.
     pub fn obstacle(&self, object: Object) -> Option<Obstacle> {
         const LONGEST_CHAIN: usize = 8;
         let (reason, mut chain, mut passed) = (self.escape(object)?, Vec::new(), vec![object]);
@@ -72,7 +67,7 @@ impl<'a> Exposure<'a> {
             && let Some((span, holder)) = self.next_holder(&passed)
         {
             chain.push(span);
-            if Expanded::storage(self.solved.function, holder) == Storage::Outside {
+            if self.solved.function.storage(holder) == Storage::Outside {
                 break;
             }
             passed.push(holder);
@@ -84,14 +79,13 @@ impl<'a> Exposure<'a> {
     fn next_holder(&self, passed: &[Object]) -> Option<(Span, Object)> {
         let Solved { function, solution, expanded, .. } = self.solved;
         let is_last = |location: Location| Some(&solution.object(location)) == passed.last();
-        let stores = (0..function.ops.len()).flat_map(|op| expanded.of_op(op).iter().map(move |&step| (op, step)));
-        let holders = stores.filter_map(|(op, step)| match step {
+        let holders = expanded.by_op().filter_map(|(op, step)| match step {
             Step::Store { at, value } if solution.at(value).iter().any(is_last) => {
                 let onward = |holder: &Object| !passed.contains(holder) && self.is_exposed(*holder);
                 Some((function.ops[op].1, solution.objects(solution.at(at)).filter(onward).min()?))
             }
             _ => None,
         });
-        holders.min_by_key(|&(_, holder)| Expanded::storage(function, holder) != Storage::Outside)
+        holders.min_by_key(|&(_, holder)| function.storage(holder) != Storage::Outside)
     }
 }

@@ -2,21 +2,14 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{Call, Certificate, Expanded, FunctionId, Location, Op, Program, Storage, Symbol};
+use sysm_facts::{Call, Certificate, FunctionId, Parameter, Program, Storage};
 
-use crate::Solved;
 use crate::exposure::Exposure;
-use crate::obstacles::is_shared;
-use crate::solve::reach;
-
-type Parameter = (Symbol, usize);
+use crate::solved::Solved;
 
 pub(crate) fn private_parameters(program: &Program, certificate: &Certificate) -> FxHashSet<Parameter> {
-    if !program.is_closed {
-        return FxHashSet::default();
-    }
-    let functions = (0..program.functions().len()).into_par_iter().map(FunctionId);
-    let found: Vec<_> = functions.flat_map_iter(|id| conditions(program, certificate, id)).collect();
+    let of_function = |id| program.recall(("privacy", program.contents(id)), || conditions(program, certificate, id));
+    let found: Vec<_> = program.ids().into_par_iter().flat_map_iter(of_function).collect();
     let (mut private, mut dependents) = (FxHashSet::default(), FxHashMap::<Parameter, Vec<Parameter>>::default());
     let mut exposed = Vec::new();
     for (parameter, causes) in found {
@@ -51,14 +44,11 @@ fn conditions(
     if program.has_unread_callers(function) {
         found.extend((0..function.slots).map(|slot| ((function.symbol, slot), None)));
     }
-    for (op, (call, _)) in function.ops.iter().enumerate() {
-        let Op::Call(call) = call else { continue };
+    for (op, call) in function.calls() {
         let Some(callee) = program.summarised_by(call.callee) else { continue };
         for (slot, _) in call.given() {
             let causes = match (&solved, &exposure) {
-                (Some(solved), Some(exposure)) if call.is_spelled => {
-                    causes(solved, certificate, exposure, (op, call), slot.into())
-                }
+                (Some(solved), Some(exposure)) if call.is_spelled => causes(solved, exposure, (op, call), slot.into()),
                 _ => None,
             };
             found.push(((callee, slot.into()), causes));
@@ -69,7 +59,6 @@ fn conditions(
 
 fn causes(
     solved: &Solved<'_>,
-    certificate: &Certificate,
     exposure: &Exposure<'_>,
     (op, call): (usize, &Call),
     slot: usize,
@@ -80,14 +69,14 @@ fn causes(
         Vec::from_iter(others.map(|(other, argument)| expanded.reaches(op)[usize::from(other)].unwrap_or(argument.at)));
     for location in solution.at(call.arguments[slot].as_ref()?.at).iter() {
         let object = solution.object(location);
-        let overlaps = |other: Location| solution.overlap(other.place(), location.place());
-        match Expanded::storage(function, object) {
-            Storage::Local | Storage::Temporary | Storage::Given if !is_shared(solved, certificate, object) => {}
+
+        match function.storage(object) {
+            Storage::Local | Storage::Temporary | Storage::Given if !solved.is_shared(object) => {}
             Storage::Outside => causes.push((function.symbol, function.slot_of(object)?)),
             _ => return None,
         }
-        let is_reached = others.iter().any(|&reached| solution.at(reached).iter().any(overlaps))
-            || reach(solution, &solution.holds[object.index()]).iter().any(overlaps);
+        let is_reached = others.iter().any(|&reached| solved.meets(solution.at(reached), location.place()))
+            || solved.leads_to_itself(location);
         if is_reached || exposure.escape(object).is_some() {
             return None;
         }

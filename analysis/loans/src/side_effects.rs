@@ -2,36 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{Call, Certificate, FunctionId, Hint, Object, Op, Program, Step, Symbol, Target};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use sysm_facts::{Call, Hint, Object, Op, Program, Step, Symbol, Table, Target};
 
-use crate::Solved;
-use crate::link::CallGraph;
+use crate::solved::Solved;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(crate) struct SideEffects {
     pub always_throws: bool,
     /// The symbols of the global variables that it may write. `None` for any.
     pub globals: Option<BTreeSet<Symbol>>,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct SideEffectTable(FxHashMap<Symbol, SideEffects>);
+#[derive(Debug)]
+pub(crate) struct SideEffectTable(pub Table<Symbol, SideEffects>);
 
 impl SideEffectTable {
-    pub fn extend(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
-        let visit = |known: &SideEffectTable, id: FunctionId| {
-            let is_only_body = program.bodies(program.function(id).symbol) == [id];
-            if !is_only_body {
-                return None;
-            }
-            let solved = Solved::of(program, certificate, id)?;
-            Some(SideEffects { always_throws: known.always_throws(&solved), globals: known.globals(&solved) })
-        };
-        call_graph.run_to_fixpoint(program, ids, self, visit, |side_effects, id, found| {
-            side_effects.0.extend(found.map(|found| (program.function(id).symbol, found)));
-            false
-        });
+    pub fn of_body(&self, solved: &Solved<'_>) -> SideEffects {
+        SideEffects { always_throws: self.always_throws(solved), globals: self.globals(solved) }
     }
 
     /// The side effects of `call`. A library that has a model doesn't know the program's variables.
@@ -65,7 +54,7 @@ impl SideEffectTable {
     }
 
     fn globals(&self, solved: &Solved<'_>) -> Option<BTreeSet<Symbol>> {
-        let (Solved { program, function, solution, expanded }, mut globals) = (solved, BTreeSet::new());
+        let (Solved { program, function, solution, expanded, .. }, mut globals) = (solved, BTreeSet::new());
         for (index, (op, _)) in function.ops.iter().enumerate() {
             if let Op::Call(call) = op {
                 globals.extend(self.of_call(program, call).globals?);
@@ -86,7 +75,7 @@ impl SideEffectTable {
 }
 
 /// The global variable that `place` lies in, if it is known to lie in one.
-pub(crate) fn global_at(Solved { function, solution, .. }: &Solved<'_>, place: usize) -> Option<Symbol> {
+fn global_at(Solved { function, solution, .. }: &Solved<'_>, place: usize) -> Option<Symbol> {
     let fields = solution.ancestry(place).filter_map(|place| solution.places()[place].parent);
     let (root, field) = fields.last()?;
     (root == Object::WORLD.index()).then(|| function.fields[field.index()].symbol)

@@ -5,7 +5,7 @@ use sysm_facts::{Expanded, Location, Locations, Object, Path, Pointer, Solution,
 
 /// How many addresses, or words of a set, the analysis may visit in one function. Past this, the function keeps its
 /// copies, and calls of it are unknown.
-pub const BUDGET: usize = 200_000_000;
+const BUDGET: usize = 200_000_000;
 
 /// A pointer to a field that lies deeper than this is taken to point anywhere inside the one above.
 const DEEPEST_FIELD: usize = 6;

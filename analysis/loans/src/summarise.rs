@@ -97,9 +97,7 @@ pub(crate) fn observes_identity(
 ) -> bool {
     let Some(against) = against else { return true };
     let mut objects = solution.objects(solution.at(at)).chain(solution.objects(solution.at(against)));
-    objects
-        .next()
-        .is_some_and(|first| !crate::exposure::is_single(function, first) || objects.any(|next| next != first))
+    objects.next().is_some_and(|first| !function.is_single(first) || objects.any(|next| next != first))
 }
 
 /// Adds `more` to `summary`, and says whether callers have to be solved again.

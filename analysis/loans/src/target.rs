@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use sysm_base::Reason;
-use sysm_facts::{Expanded, Function, Location, Object, Op, Path, Pointer, Step, Storage};
+use sysm_facts::{Function, Location, Object, Op, Path, Pointer, Step, Storage};
 
-use crate::{Obstacle, Solved};
+use crate::obstacle::Obstacle;
+use crate::solved::Solved;
 
 /// A use, after the copy at `op`, of a pointer that was taken into its target before it. For a container, the target may
 /// also be an element of another.
 pub(crate) fn use_of_old_target(solved: &Solved<'_>, op: usize, to: Pointer, is_container: bool) -> Option<Obstacle> {
     let Solved { function, solution, .. } = solved;
     let is_named = |target: &Location| {
-        (target.is_exact() || is_container)
-            && Expanded::storage(function, solution.object(*target)) != Storage::Temporary
+        (target.is_exact() || is_container) && function.storage(solution.object(*target)) != Storage::Temporary
     };
     let search = Search { solved, op, target: solution.at(to).only().filter(is_named)? };
     let found = search.in_the_rest_of_the_function().or_else(|| search.in_the_next_round())?;
@@ -61,7 +61,7 @@ impl Search<'_, '_> {
                 holders.extend(solution.objects(solution.at(at)));
             }
         }
-        holders.retain(|&holder| Expanded::storage(function, holder) == Storage::Local);
+        holders.retain(|&holder| function.storage(holder) == Storage::Local);
         holders
     }
 
@@ -85,7 +85,7 @@ impl Search<'_, '_> {
                     Step::Store { at, value }
                         if stale[value.index()] && self.leads_into_target(value) && !self.is_part_of_the_copy(op) =>
                     {
-                        let is_local = |&holder: &Object| Expanded::storage(function, holder) == Storage::Local;
+                        let is_local = |&holder: &Object| function.storage(holder) == Storage::Local;
                         holders.extend(solution.objects(solution.at(at)).filter(is_local));
                     }
                     Step::Read { at, .. }
@@ -102,8 +102,8 @@ impl Search<'_, '_> {
 
     fn is_part_of_the_copy(&self, other: usize) -> bool {
         let function = self.solved.function;
-        let statement = |op: usize| function.statements.partition_point(|&(first, _)| first as usize <= op);
-        statement(self.op) == statement(other) && !matches!(function.ops[other].0, Op::Unknown { .. })
+        function.statement_number(self.op) == function.statement_number(other)
+            && !matches!(function.ops[other].0, Op::Unknown { .. })
     }
 }
 

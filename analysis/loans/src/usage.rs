@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_facts::{
-    Certificate, Field, FunctionId, Hint, Invoker, Need, Op, Passing, Pointer, Program, Step, Symbol, Target,
-};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use sysm_facts::{Field, Hint, Invoker, Need, Op, Passing, Pointer, Program, Step, Symbol, Table, Target};
 
-use crate::Solved;
-use crate::link::CallGraph;
+use crate::solved::Solved;
 
 /// Fields, each within the one before.
 pub(crate) type FieldPath = Vec<Field>;
@@ -17,7 +15,7 @@ pub(crate) type FieldPath = Vec<Field>;
 const LONGEST_PATH: usize = 4;
 
 /// What a function does with the object of one argument.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(crate) struct Usage {
     /// The parts that it needs before it has written them, each with the type that it needs.
     pub reads: Vec<(FieldPath, Symbol)>,
@@ -34,23 +32,12 @@ pub(crate) struct Usage {
     pub is_called_again: bool,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Usages(FxHashMap<Symbol, BTreeMap<usize, Usage>>);
+#[derive(Debug)]
+pub(crate) struct Usages(pub Table<Symbol, BTreeMap<usize, Usage>>);
 
 impl Usages {
-    pub fn extend(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
-        let visit = |known: &Usages, id: FunctionId| {
-            let is_only_body = program.bodies(program.function(id).symbol) == [id];
-            if !is_only_body {
-                return None;
-            }
-            Solved::of(program, certificate, id).map(|solved| Reader::read(known, &solved))
-        };
-        // A recursive call sees what was found first, which is enough for an alarm.
-        call_graph.run_to_fixpoint(program, ids, self, visit, |usages, id, found| {
-            usages.0.extend(found.map(|found| (program.function(id).symbol, found)));
-            false
-        });
+    pub fn of_body(&self, solved: &Solved<'_>) -> BTreeMap<usize, Usage> {
+        Reader::read(self, solved)
     }
 
     /// `None` if what a call of `key` runs isn't one known body.
@@ -74,7 +61,7 @@ struct Reader<'a> {
     written: Vec<(usize, FieldPath, usize)>,
     /// The slots and the operations of the moves.
     taken_at: Vec<(usize, usize)>,
-    /// The same for the calls of function objects.
+    /// The slots and the operations of the calls of function objects.
     invoked_at: Vec<(usize, usize)>,
 }
 

@@ -4,7 +4,7 @@ use sysm_base::{Reason, Span};
 use sysm_facts::{
     Argument, Builder, Call, Callee, Function, Op, Passing, Path, Program, Site, Symbol, Target, Unit, Variable,
 };
-use sysm_loans::Analysis;
+use sysm_loans::{Analysis, Proposal};
 
 const AT: Span = Span { start: 0, end: 0 };
 
@@ -37,7 +37,9 @@ fn reasons(count: usize) -> Vec<Option<Reason>> {
     unit.functions.push(function("caller", |function, at| function.push(call(at), AT)));
     let ids = program.add(unit);
     let analysis = Analysis::of(&program);
-    ids.into_iter().map(|id| analysis.flow(id).obstacles[0].as_ref().map(|obstacle| obstacle.reason)).collect()
+    ids.into_iter()
+        .map(|id| Proposal::of(&analysis, id).flow.obstacles[0].as_ref().map(|obstacle| obstacle.reason))
+        .collect()
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::mem::discriminant;
 use rustc_hash::FxHashSet;
 use sysm_facts::{Location, Locations, Object, Path, Step};
 
-use super::Subject;
 use super::claims::Claims;
+use super::subject::Subject;
 
 /// Whether every index in the solution has something to name.
 pub(super) fn is_well_formed(Subject { expanded, solution, function, .. }: &Subject<'_>) -> bool {

@@ -4,12 +4,21 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use sysm_base::Reason;
-use sysm_facts::{Location, Locations, Object, Op, Pointer, Share, SiteId, Step, Storage, Symbol};
+use sysm_facts::{Location, Locations, Object, Op, Ownership, Pointer, Share, SiteId, Step, Storage, Symbol};
 
 use super::claims::Claims;
-use super::paths::{Event, Holes, Timeline};
-use super::reach::{Escapes, whole};
-use super::{Checker, Subject};
+use super::refusal::Refusal;
+use super::subject::{Escapes, Subject, whole};
+use super::timeline::{Event, Holes, Timeline};
+
+/// What checking the rest of the program has shown.
+pub(super) struct Trust<'t> {
+    /// The claims about some function are false.
+    pub has_faults: bool,
+    /// Such a function calls this one, directly or not.
+    pub has_faulty_callers: bool,
+    pub ownership: &'t Ownership,
+}
 
 struct Alias {
     site: SiteId,
@@ -28,11 +37,10 @@ struct Unnoticed {
 }
 
 struct Proof<'p> {
-    checker: &'p Checker<'p>,
+    trust: Trust<'p>,
     subject: &'p Subject<'p>,
     guarded: &'p [SiteId],
     escapes: Escapes,
-    has_faulty_callers: bool,
     timeline: Timeline,
     holes: Holes,
     /// What each edit needs wherever the uses are, and its bits.
@@ -48,18 +56,17 @@ struct Proof<'p> {
 }
 
 pub(super) fn refusals(
-    checker: &Checker<'_>,
     subject: &Subject<'_>,
+    trust: Trust<'_>,
     edits: &[SiteId],
     guarded: &[SiteId],
-) -> Vec<(SiteId, String)> {
+) -> Vec<(SiteId, Refusal)> {
     let Subject { function, expanded, .. } = subject;
     let mut proof = Proof {
-        checker,
+        trust,
         subject,
         guarded,
         escapes: subject.escapes(),
-        has_faulty_callers: checker.called_by_faulty.contains(&function.symbol),
         timeline: Timeline::new(function),
         holes: Holes::default(),
         edits: edits.iter().map(|&site| (site, Default::default())).collect(),
@@ -69,35 +76,34 @@ pub(super) fn refusals(
         borrowers: FxHashMap::default(),
         exposed_to: FxHashMap::default(),
     };
-    let steps = || (0..function.ops.len()).flat_map(|op| expanded.of_op(op).iter().map(move |&step| (op, step)));
-    steps().for_each(|(op, step)| proof.declare(op, step));
-    steps().for_each(|(op, step)| proof.follow(op, step));
+    expanded.by_op().for_each(|(op, step)| proof.declare(op, step));
+    expanded.by_op().for_each(|(op, step)| proof.follow(op, step));
     let (misused, mut refused) = (proof.timeline.misused(function), BTreeMap::new());
     for (site, (claims, bits)) in proof.edits {
         let mut releases = proof.releases.iter().filter(|release| release.site == site).peekable();
         if bits.is_empty() || !claims.hold() {
-            refused.insert(site, "other code may reach its object");
+            refused.insert(site, Refusal::Reachable);
         } else if bits
             .iter()
             .any(|&bit| misused.contains(&bit) && !proof.timeline.is_saved_by_conditions(function, bit))
         {
-            refused.insert(site, "a later use may need the value");
+            refused.insert(site, Refusal::UsedLater);
         } else if releases.peek().is_some() && releases.all(|release| misused.contains(&release.bit)) {
-            refused.insert(site, "an earlier release could be noticed");
+            refused.insert(site, Refusal::Noticed);
         }
     }
     while let Some(&site) = edits.iter().find(|site| {
         let is_lacking = |need: &SiteId| !edits.contains(need) || refused.contains_key(need);
         !refused.contains_key(site) && function.sites[site.index()].needs.iter().any(is_lacking)
     }) {
-        refused.insert(site, "it needs another edit");
+        refused.insert(site, Refusal::Incomplete);
     }
-    refused.into_iter().map(|(site, reason)| (site, reason.into())).collect()
+    refused.into_iter().collect()
 }
 
 impl Proof<'_> {
     fn accepts(&self, site: SiteId, reason: Reason) -> bool {
-        self.subject.program.accepted.covers(&self.subject.function.sites[site.index()], reason)
+        self.subject.program.premises().accepted.covers(&self.subject.function.sites[site.index()], reason)
     }
 
     fn claim(&mut self, site: SiteId, is_true: bool) {
@@ -133,11 +139,14 @@ impl Proof<'_> {
         let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
         let (object, facts) = (solution.object(source), &function.sites[site.index()]);
         let is_brief = facts.is_refilled_unobserved && (object == Object::WORLD || function.slot_of(object).is_some());
-        let doubt =
-            if subject.storage(object) == Storage::Offered { Reason::MovedFromState } else { Reason::UnreadCaller };
+        let doubt = if subject.function.storage(object) == Storage::Offered {
+            Reason::MovedFromState
+        } else {
+            Reason::UnreadCaller
+        };
         let is_waived = !is_brief && self.accepts(site, doubt);
-        let is_owned = matches!(subject.storage(object), Storage::Local | Storage::Given | Storage::Offered)
-            && (is_waived || !subject.is_shared(object, self.has_faulty_callers));
+        let is_owned = matches!(subject.function.storage(object), Storage::Local | Storage::Given | Storage::Offered)
+            && (is_waived || !subject.is_shared(object, self.trust.has_faulty_callers));
         let is_exposed = is_brief && !is_owned;
         let mut cells = self.holes.add(subject, &mut self.timeline, source);
         if is_exposed {
@@ -164,9 +173,9 @@ impl Proof<'_> {
 
     fn declare_release(&mut self, site: SiteId, copy: (usize, usize, Share)) {
         let Subject { program, certificate, function, expanded, solution } = self.subject;
-        let found = self.checker.ownership().witnesses((program, certificate), (function, expanded, solution), copy);
+        let found = self.trust.ownership.witnesses((program, certificate), (function, expanded, solution), copy);
         // Where plain pointers get to follows from the solutions of all functions.
-        let of_pointers = if self.checker.faults.is_empty() { found.of_pointers } else { None };
+        let of_pointers = found.of_pointers.filter(|_| !self.trust.has_faults);
         let ways = [found.of_cover, of_pointers];
         self.claim(site, ways.iter().any(Option::is_some));
         for witnesses in ways.into_iter().flatten() {
@@ -186,12 +195,10 @@ impl Proof<'_> {
         self.claim(site, self.is_private(site, variable));
         self.claim(
             site,
-            matches!(self.subject.storage(variable), Storage::Local | Storage::Temporary | Storage::Given),
+            matches!(self.subject.function.storage(variable), Storage::Local | Storage::Temporary | Storage::Given),
         );
         let is_count_unobserved = match function.sites[site.index()].share {
-            Some(share) if !self.accepts(site, Reason::Release) => {
-                !self.checker.ownership().is_counted(program, share.ty)
-            }
+            Some(share) if !self.accepts(site, Reason::Release) => !Ownership::is_counted(program, share.ty),
             _ => true,
         };
         self.claim(site, is_count_unobserved);
@@ -260,17 +267,18 @@ impl Proof<'_> {
 
     /// Whether `object` may have another name outside the function.
     fn is_exposed(&self, object: Object) -> bool {
-        matches!(self.subject.storage(object), Storage::Outside | Storage::Offered)
+        matches!(self.subject.function.storage(object), Storage::Outside | Storage::Offered)
             || [&self.escapes.kept, &self.escapes.given_to_unseen_code]
                 .iter()
                 .any(|escaped| escaped.contains(whole(object)))
-            || self.subject.is_shared(object, self.has_faulty_callers)
+            || self.subject.is_shared(object, self.trust.has_faulty_callers)
     }
 
     fn change(&mut self, op: usize, at: Pointer, ty: Symbol) {
         let Subject { program, function, solution, .. } = self.subject;
         let only_ends = |&variable: &Object| {
-            self.subject.storage(variable) == Storage::Temporary && matches!(function.ops[op].0, Op::Destroy { .. })
+            self.subject.function.storage(variable) == Storage::Temporary
+                && matches!(function.ops[op].0, Op::Destroy { .. })
         };
         let is_changed = |variable: &Object| {
             !only_ends(variable) && !function.objects.get(variable.index()).is_some_and(|each| each.is_constant)
@@ -283,7 +291,7 @@ impl Proof<'_> {
         }
         for written in solution.at(at).iter() {
             let object = solution.object(written);
-            let is_outside = self.subject.storage(object) == Storage::Outside;
+            let is_outside = self.subject.function.storage(object) == Storage::Outside;
             for alias in self.borrowers.get(&object).into_iter().flatten().map(|variable| &self.aliases[variable]) {
                 let meets = |source: Location| solution.overlap(source.place(), written.place());
                 if alias.source.iter().any(meets) && (!is_outside || program.may_overlap(ty, alias.ty)) {
@@ -292,14 +300,16 @@ impl Proof<'_> {
             }
             if self.is_exposed(object) && !self.exposed_to.contains_key(&(ty, object)) {
                 let is_private = |object| {
-                    !self.has_faulty_callers
+                    !self.trust.has_faulty_callers
                         && !program.has_unread_callers(function)
                         && self.subject.certificate.is_private(function, object)
                 };
                 // The world also stands for the argument of a parameter by value, which may lie anywhere.
                 let may_alias = |other: Object| {
                     let is_disjoint = is_private(other) || (is_private(object) && other != Object::WORLD);
-                    self.is_exposed(other) && !is_disjoint && (other != object || !self.subject.is_single(object))
+                    self.is_exposed(other)
+                        && !is_disjoint
+                        && (other != object || !self.subject.function.is_single(object))
                 };
                 let mut words = BTreeMap::<usize, u64>::new();
                 for alias in self.aliases.values().filter(|alias| program.may_overlap(ty, alias.ty)) {

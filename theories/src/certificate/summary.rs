@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{Effect, Level, Location, Locations, Node, Object, Path, Pointer, Step};
 
-use super::Subject;
+use super::subject::Subject;
 
 pub(super) fn is_kept(subject: &Subject<'_>) -> bool {
-    let (certificate, symbol) = (subject.certificate, subject.function.symbol);
-    let is_allowed = |effect| certificate.summaries.get(&symbol).is_some_and(|summary| summary.allows(effect));
-    certificate.abandoned.contains(&symbol) || effects(subject).into_iter().all(is_allowed)
+    let inferred = subject.certificate.summaries.get(&subject.function.symbol);
+    let is_allowed = |effect| inferred.is_some_and(|it| it.is_abandoned || it.summary.allows(effect));
+    effects(subject).into_iter().all(is_allowed)
 }
 
 /// All that a caller could notice.

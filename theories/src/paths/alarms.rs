@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sysm_base::flow::{Bid, Effect, Graph, Op, PlaceId};
 
-use super::{Action, Paths};
+use super::graph::{Action, Paths};
 
 /// Those of the operations `demands` that a run can reach from a move with the hole still there, given the graph's
 /// facts. One that z3 can't decide within its budget is left out.

@@ -12,7 +12,7 @@ use sysm_base::flow::{Bounds, Comparison, Fact, Scalar, Term};
 use z3::ast::{Ast, Bool, Int};
 use z3::{FuncDecl, SatResult, Solver, Sort, Tactic};
 
-use super::{Action, Paths};
+use super::graph::{Action, Paths};
 use crate::solver::parameters;
 
 /// How many times z3 may refute guesses.

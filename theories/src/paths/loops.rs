@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Paths;
+use super::graph::Paths;
 
 impl Paths<'_> {
     /// Splits `nodes` into the largest groups in which each leads to every other, without the edges into `heads`.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::flow::{Fact, Scalar, Term};
 
-use super::{Action, Paths};
+use super::graph::{Action, Paths};
 
 fn scalars_of(fact: &Fact) -> Vec<Scalar> {
     match fact {

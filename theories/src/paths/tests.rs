@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sysm_base::flow::{Bounds, Comparison, Fact, Scalar, Term};
 
-use super::{Action, Paths};
+use super::graph::{Action, Paths};
 
 const BOUNDS: Bounds = Bounds { least: 0, greatest: 3 };
 

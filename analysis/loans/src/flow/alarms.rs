@@ -1,36 +1,14 @@
 //! The part of the graph that bears only on uses after a move.
 
-use rustc_hash::FxHashMap;
 use sysm_base::flow::{Bid, Bounds, Effect, Fact, PlaceId, Scalar, Term};
 use sysm_base::{Span, flow};
 use sysm_facts::{
-    Call, Comparison, Field, FieldId, Invoker, Locations, Number, Object, Op, Passing, Path, Pointer, Sum, Symbol,
+    Call, Comparison, Field, Invoker, Location, Locations, Number, Object, Op, Passing, Path, Pointer, Sum, Symbol,
 };
 
-use super::Emitter;
-use crate::Solved;
+use super::emitter::{Dependence, Emitter};
+use crate::solved::Solved;
 use crate::usage::Usage;
-
-#[derive(Default)]
-pub(super) struct Alarms {
-    /// The function may move from something.
-    pub are_possible: bool,
-    /// The block before this one ended in a call that always throws.
-    pub has_thrown: bool,
-    /// The same block ended in a call that takes these places unless it throws, each with a type, a name and a cast.
-    taken_on_return: Vec<(PlaceId, Symbol, Span, Span)>,
-    pub casts: Vec<(Span, Span)>,
-    /// For each named reference to an object with no place of its own, such as an element, a place that acts as one.
-    pub proxies: FxHashMap<Pointer, PlaceId>,
-    /// The pointers that are fields of others.
-    fields: FxHashMap<Pointer, (Pointer, FieldId)>,
-    /// For each number, where a write makes it stale.
-    numbers: Vec<Locations>,
-    /// The number that the next write is known to assign.
-    pub assigned: Option<u32>,
-    /// The tracked objects that other code may refill.
-    escaped: Vec<Object>,
-}
 
 impl Emitter<'_> {
     pub(super) fn prepare_alarms(&mut self) {
@@ -57,8 +35,21 @@ impl Emitter<'_> {
         for place in (0..solution.places().len()).filter(|&place| solution.places()[place].object == Object::WORLD) {
             self.place(place);
         }
-        let subjects = |number: &Number| number.depends_on.iter().flat_map(|&at| solution.at(at).iter()).collect();
-        self.alarms.numbers = function.numbers.iter().map(subjects).collect();
+        self.alarms.numbers = function.numbers.iter().map(|number| self.dependence(number)).collect();
+    }
+
+    fn dependence(&self, number: &Number) -> Dependence {
+        let solution = self.solved.solution;
+        let subjects = Locations::from_iter(number.depends_on.iter().flat_map(|&at| solution.at(at).iter()));
+        let is_own = |at: &Location| !solution.object(*at).is_escape_root();
+        let wholes = subjects.iter().filter(|at| at.is_exact() && is_own(at));
+        let elements = Locations::from_iter(wholes.map(|whole| Location::inside(whole.place())));
+        let is_more = |at: &Location| {
+            let mut others = subjects.iter().filter(|&other| other != Location::exactly(at.place()));
+            !elements.contains(*at) || others.any(|other| solution.overlap(other.place(), at.place()))
+        };
+        let stale_at = self.solved.overlapping(&subjects).iter().filter(is_own).filter(is_more).collect();
+        Dependence { stale_at, elements }
     }
 
     pub(super) fn bind(&mut self, at: Pointer, name: &str) {
@@ -66,6 +57,7 @@ impl Emitter<'_> {
             let place = self.new_variable(name, Symbol::ANY);
             self.graph.push(Effect::Supply, place, self.span);
             self.alarms.proxies.insert(at, place);
+            self.alarms.refilled_at.insert(at, self.solved.overlapping(self.solved.solution.at(at)));
         }
     }
 
@@ -118,7 +110,7 @@ impl Emitter<'_> {
 
     /// Does to each named argument what the callee is seen to do, and gives the places that it takes.
     pub(super) fn pass_arguments(&mut self, call: &Call) -> Vec<PlaceId> {
-        let usages = self.analysis.derived.usages.get(self.solved.program, call.callee);
+        let usages = self.derived.usages.get(self.solved.program, call.callee);
         let (nothing, mut taken) = (Usage::default(), Vec::new());
         for (slot, argument) in call.given() {
             let (Some(name), at) = (argument.name, argument.at) else { continue };
@@ -164,7 +156,7 @@ impl Emitter<'_> {
 
     /// A closure is run by `invoker`. Twice is enough to show what a further round would.
     pub(super) fn run_closure(&mut self, call: &Call, invoker: Invoker) {
-        if self.analysis.derived.usages.is_repeated(self.solved.program, invoker) {
+        if self.derived.usages.is_repeated(self.solved.program, invoker) {
             let mut first = call.clone();
             first.arguments.iter_mut().flatten().for_each(|argument| argument.name = Some(self.span));
             self.pass_arguments(&first);
@@ -209,9 +201,8 @@ impl Emitter<'_> {
         refilled.extend(own);
         let own_root = own.and_then(|own| self.places.ancestry(own).last());
         let reaches_outside = solution.objects(written).any(Object::is_escape_root);
-        for (&reference, &proxy) in self.alarms.proxies.iter().filter(|&(_, &proxy)| Some(proxy) != own_root) {
-            let mut pairs = solution.at(reference).iter().flat_map(|one| written.iter().map(move |other| (one, other)));
-            if pairs.any(|(one, other)| solution.overlap(one.place(), other.place())) {
+        for (reference, &proxy) in self.alarms.proxies.iter().filter(|&(_, &proxy)| Some(proxy) != own_root) {
+            if self.alarms.refilled_at[reference].common(written).next().is_some() {
                 refilled.push(proxy);
             }
         }
@@ -232,16 +223,9 @@ impl Emitter<'_> {
     }
 
     fn forget_numbers(&mut self, written: &Locations) {
-        let Solved { function, solution, .. } = self.solved;
-        for (index, number) in (0..).zip(&function.numbers) {
-            let (mut meets_subject, mut meets_element) = (false, false);
-            for subject in self.alarms.numbers[index as usize].iter() {
-                let met = written.iter().filter(|at| solution.overlap(at.place(), subject.place()));
-                for at in met.filter(|&at| !solution.object(at).is_escape_root()) {
-                    let is_element = subject.is_exact() && !at.is_exact() && at.place() == subject.place();
-                    *(if is_element { &mut meets_element } else { &mut meets_subject }) = true;
-                }
-            }
+        for (index, number) in (0..).zip(&self.solved.function.numbers) {
+            let Dependence { stale_at, elements } = &self.alarms.numbers[index as usize];
+            let [meets_subject, meets_element] = [stale_at, elements].map(|own| written.common(own).next().is_some());
             let scalar = self.scalar(index);
             let value = if meets_subject && Some(index) != self.alarms.assigned {
                 Term::Unknown

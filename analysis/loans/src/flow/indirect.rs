@@ -1,10 +1,10 @@
 //! Alarms that are raised or dismissed by way of a view, or by what a callee is seen to do.
 
 use sysm_base::flow::{Effect, PlaceId};
-use sysm_facts::{Call, Expanded, Hint, Location, Need, Object, Op, Pointer, Storage, Symbol};
+use sysm_facts::{Call, Hint, Location, Need, Object, Op, Pointer, Storage, Symbol};
 
-use super::Emitter;
-use crate::Solved;
+use super::emitter::Emitter;
+use crate::solved::Solved;
 
 impl Emitter<'_> {
     /// A read through `at`, which points into one variable. A move of that variable leaves nothing there to read,
@@ -33,7 +33,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// The same for a named reference, if a move would empty a value of its type.
+    /// A read through a named reference needs its owner, if a move would empty a value of its type.
     pub(super) fn need_owner_of_reference(&mut self, at: Pointer, ty: Symbol) {
         if self.alarms.proxies.contains_key(&at) && self.solved.program.ty(ty).is_some_and(|ty| ty.is_emptied_by_move) {
             self.need_owner(at);
@@ -64,8 +64,7 @@ impl Emitter<'_> {
             Op::Call(call) => Some((call, call.given().find(|(_, argument)| argument.at == to)?.0)),
             _ => None,
         })?;
-        let usage =
-            self.analysis.derived.usages.get(program, call.callee)?.get(&slot.into()).cloned().unwrap_or_default();
+        let usage = self.derived.usages.get(program, call.callee)?.get(&slot.into()).cloned().unwrap_or_default();
         let taken = usage.takes.iter().map(|path| (path.clone(), path.last().map_or(Symbol::ANY, |field| field.ty)));
         for (path, ty) in usage.reads.iter().cloned().chain(taken) {
             self.need(at, &path, ty, self.span);
@@ -79,7 +78,7 @@ impl Emitter<'_> {
         if !self.alarms.are_possible {
             return;
         }
-        let side_effects = self.analysis.derived.side_effects.of_call(self.solved.program, call);
+        let side_effects = self.derived.side_effects.of_call(self.solved.program, call);
         let world = self.place(Object::WORLD.index());
         for (global, place) in self.places.fields_of(world) {
             let is_taken = taken.iter().any(|&taken| self.places.overlap(place, taken));
@@ -110,7 +109,7 @@ impl Emitter<'_> {
         let Solved { function, solution, .. } = self.solved;
         let is_passing = |heir: Object| {
             function.node(heir).is_none()
-                && Expanded::storage(function, heir) == Storage::Temporary
+                && function.storage(heir) == Storage::Temporary
                 && self.exposure.escape(heir).is_none()
         };
         let statement = function.statements.iter().rfind(|&&(first, _)| first as usize <= self.op);

@@ -5,6 +5,7 @@
 //! and raises no alarm, and an uncertain write is a possible supply, which silences alarms and frees no copy.
 
 mod alarms;
+mod emitter;
 mod indirect;
 mod places;
 
@@ -13,8 +14,12 @@ use sysm_base::flow::{Bid, Builder, Effect, Graph, PlaceId};
 use sysm_base::{Reason, Span, flow};
 use sysm_facts::{Function, Hint, Need, Object, Op, Pointer, SiteId, Step, Symbol};
 
+use self::emitter::{Access, Emitter};
+use crate::analysis::Derived;
 use crate::exposure::Exposure;
-use crate::{Analysis, Obstacle, Solved, obstacles};
+use crate::moves;
+use crate::obstacle::Obstacle;
+use crate::solved::Solved;
 
 /// One function, ready for ILCR and for the search for uses after a move.
 #[derive(Debug)]
@@ -51,45 +56,15 @@ impl Flow {
     }
 }
 
-/// An operation of the graph, with the index of the operation that it came from.
-#[derive(Clone, Copy)]
-struct Access {
-    op: u32,
-    effect: Effect,
-    place: PlaceId,
-    span: Span,
-}
-
-struct Emitter<'a> {
-    analysis: &'a Analysis<'a>,
-    solved: &'a Solved<'a>,
-    exposure: Exposure<'a>,
-    graph: Builder,
-    places: places::Places,
-    alarms: alarms::Alarms,
-    /// The objects whose uses go into the graph.
-    tracked: FxHashSet<Object>,
-    accesses: Vec<Access>,
-    /// The operation being emitted, and its text.
-    op: usize,
-    span: Span,
-    sites: Vec<Option<flow::SiteId>>,
-    obstacles: Vec<Option<Obstacle>>,
-    /// For each site, the object that its edit would move from or turn into a reference.
-    edited_objects: Vec<Option<Object>>,
-    /// The places that are moved from though other code can reach them, and so may be read by other names.
-    exposed: Vec<usize>,
-}
-
-pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
+pub(crate) fn emit(derived: &Derived, solved: &Solved<'_>) -> Flow {
     let function = solved.function;
     let mut emitter = Emitter {
-        analysis,
+        derived,
         solved,
         exposure: Exposure::of(solved),
         graph: Builder::default(),
-        places: places::Places::default(),
-        alarms: alarms::Alarms::default(),
+        places: Default::default(),
+        alarms: Default::default(),
         tracked: FxHashSet::default(),
         accesses: Vec::new(),
         op: 0,
@@ -103,7 +78,7 @@ pub(crate) fn emit(analysis: &Analysis<'_>, solved: &Solved<'_>) -> Flow {
     emitter.prepare_alarms();
     emitter.blocks();
     let mut trusted = FxHashMap::<Object, Vec<String>>::default();
-    for (object, key) in analysis.derived.assumptions.lent(solved) {
+    for (object, key) in derived.assumptions.lent(solved) {
         trusted.entry(object).or_default().extend(solved.program.callee(key).map(|callee| callee.name.clone()));
     }
     let names = |edited: &Option<Object>| {
@@ -131,12 +106,10 @@ impl Emitter<'_> {
         for (index, (op, _)) in function.ops.iter().enumerate() {
             match *op {
                 Op::Copy { from, to, site: Some(site), .. } => {
-                    let obstacle =
-                        obstacles::to_move(self.analysis, self.solved, &self.exposure, index, (site, from, to));
+                    let obstacle = moves::to_move(self.derived, self.solved, &self.exposure, index, (site, from, to));
                     self.edited_objects[site.index()] = solution.at(from).only().map(|source| solution.object(source));
                     if pin_for(obstacle.as_ref()).is_none() {
-                        let (certificate, facts) = (&self.analysis.certificate, &function.sites[site.index()]);
-                        let exposed = obstacles::exposed_source(self.solved, certificate, facts, from);
+                        let exposed = moves::exposed_source(self.solved, &function.sites[site.index()], from);
                         self.exposed.extend(exposed.map(|source| source.place()));
                         self.tracked.extend(self.edited_objects[site.index()]);
                     }
@@ -244,7 +217,7 @@ impl Emitter<'_> {
         let Solved { function, solution, .. } = self.solved;
         let is_certain = solution.at(at).only().is_some_and(|only| {
             let object = solution.object(only);
-            let is_one = object == Object::WORLD || crate::exposure::is_single(function, object);
+            let is_one = object == Object::WORLD || function.is_single(object);
             only.is_exact() && is_one && solution.type_of(function, only.place()) == ty
         });
         if !is_certain {

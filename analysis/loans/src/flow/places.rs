@@ -1,42 +1,10 @@
 //! The graph's names for objects and their fields.
 
-use rustc_hash::FxHashMap;
 use sysm_base::flow::PlaceId;
 use sysm_facts::{Field, Object, Place, Pointer, Symbol};
 
-use super::Emitter;
-use crate::Solved;
-
-#[derive(Default)]
-pub(super) struct Places {
-    /// By their places in the solution.
-    solved: FxHashMap<usize, PlaceId>,
-    fields: FxHashMap<(PlaceId, Symbol), PlaceId>,
-    /// The parent and the type of each.
-    known: FxHashMap<PlaceId, (Option<PlaceId>, Symbol)>,
-}
-
-impl Places {
-    pub fn ancestry(&self, place: PlaceId) -> impl Iterator<Item = PlaceId> + '_ {
-        std::iter::successors(Some(place), |place| self.known[place].0)
-    }
-
-    pub fn overlap(&self, one: PlaceId, other: PlaceId) -> bool {
-        self.ancestry(one).any(|place| place == other) || self.ancestry(other).any(|place| place == one)
-    }
-
-    /// The fields of `place` that have been named so far.
-    pub fn fields_of(&self, place: PlaceId) -> Vec<(Symbol, PlaceId)> {
-        let own = self.fields.iter().filter(|((parent, _), _)| *parent == place);
-        let mut fields = Vec::from_iter(own.map(|(&(_, symbol), &field)| (symbol, field)));
-        fields.sort();
-        fields
-    }
-
-    pub fn ty(&self, place: PlaceId) -> Symbol {
-        self.known[&place].1
-    }
-}
+use super::emitter::Emitter;
+use crate::solved::Solved;
 
 impl Emitter<'_> {
     pub(super) fn new_variable(&mut self, name: &str, ty: Symbol) -> PlaceId {

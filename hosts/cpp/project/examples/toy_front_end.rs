@@ -11,7 +11,7 @@
 use std::collections::HashMap;
 
 use sysm_base::Span;
-use sysm_cpp_project::pointers::{Wishes, find_edits};
+use sysm_cpp_project::{Prover, Wishes};
 use sysm_facts::{Builder, Function, Need, Op, Pointer, Program, Site, Symbol, Unit, Variable};
 use sysm_loans::Analysis;
 use sysm_theories::Checker;
@@ -58,7 +58,7 @@ fn moves(text: &str) -> Vec<&str> {
     let main = program.add(unit)[0];
     let analysis = Analysis::of(&program);
     let checker = Checker::new(&program, &analysis.certificate);
-    let edits = find_edits(&program, &analysis, Some(&checker), (main, &analysis.flow(main)), &Wishes::default());
+    let edits = Prover { analysis: &analysis, checker: Some(&checker) }.edits(main, &Wishes::default());
     let spans = edits.moves.iter().map(|site| program.function(main).sites[site.index()].span);
     spans.map(|span| &text[span.start as usize..span.end as usize]).collect()
 }

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sysm_base::Reason;
 
-use crate::file::Results;
 use crate::key::Key;
 use crate::link::Linked;
 use crate::progress::{Progress, Stage};
+use crate::propose::Signatures;
 use crate::read::Reader;
-use crate::signatures::Signatures;
+use crate::report::Results;
 use crate::trial::{FileEdits, Rejection, Trial, job_with};
 use crate::unit::{Answer, Job, Unit};
 

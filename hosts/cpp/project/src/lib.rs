@@ -4,19 +4,16 @@
 
 mod cache;
 mod confirm;
-mod decide;
 mod draft;
 mod error;
-mod explain;
-mod file;
 mod history;
-pub mod inventory;
+mod kept;
 mod key;
 mod link;
-mod loops;
 mod options;
 mod packed;
-pub mod pointers;
+mod propose;
+mod report;
 
 mod project;
 mod read;
@@ -25,23 +22,19 @@ mod tools;
 mod unit;
 
 mod rounds;
-mod signatures;
-mod site;
 mod survey;
 mod trial;
-mod unread;
 
 pub use cache::{CacheOptions, Includes};
 pub use draft::{Drafter, Preambles};
 pub use error::Error;
-pub use file::CppFile;
-use file::FileResult;
+pub use link::unread::is_c_or_cpp_file;
 pub use options::{Options, Task};
 pub use project::Project;
+pub use propose::{Edits, Prover, Wishes};
 pub use read::{Worker, serve};
-pub use site::{Change, CopySite, Verdict};
+pub use report::{Change, CopySite, CppFile, Detail, Verdict, inventory};
 pub use survey::{Given, Survey, Surveyed};
 pub use sysm_base::host::batch::Role;
-use sysm_base::progress::{self, Progress, Stage};
+use sysm_base::progress;
 pub use texts::Texts;
-pub use unread::is_c_or_cpp_file;

@@ -8,18 +8,19 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 use sysm_base::{Edit, Reason};
 use sysm_cpp_extract::{Failure, is_header, source_of};
+use sysm_facts::Memo;
 
 use crate::cache::Cache;
-use crate::draft::Solved;
 use crate::error::Error;
-use crate::file::{CppFile, FileResult};
+use crate::kept::Kept;
 use crate::key::Key;
+use crate::link::unread::{Coverage, Unbuilt};
 use crate::options::Task;
 use crate::progress::Progress;
 use crate::read::Reader;
+use crate::report::{CppFile, FileResult};
 use crate::rounds::{Rounds, Settled, SitePlace};
 use crate::unit::{Answer, Job, Outcome, Unit};
-use crate::unread::{Coverage, Unbuilt};
 
 /// The walks over a function's flow graph can be deep.
 const STACK: usize = 64 << 20;
@@ -176,18 +177,24 @@ impl Project {
         work: impl FnOnce(Rounds<'_>, &[&Unit]) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let (vetoes, units) = (self.vetoes(), Vec::from_iter(&self.read.units));
-        if units.is_empty() {
-            return Err(Error::NoUnit);
+        let (first, cache) = (&units.first().ok_or(Error::NoUnit)?.job.command.file, self.reader.cache.as_ref());
+        let memo = match cache {
+            Some(cache) => cache.recall_memo(first),
+            None if self.reader.options.repeats() => Memo::open(&[]),
+            None => Memo::default(),
+        };
+        let rounds = Rounds::new(&self.reader, &self.coverage, &vetoes, progress, memo.clone());
+        let outcome = in_own_pool(|| work(rounds, &units));
+        if let Some(cache) = cache.filter(|_| outcome.is_ok()) {
+            cache.remember_memo(first, &memo);
         }
-        let outcome = in_own_pool(|| work(Rounds::new(&self.reader, &self.coverage, &vetoes, progress), &units));
         self.reader.rest();
         outcome
     }
 
     /// The solved program, which is solved again if the results came from the cache.
-    pub(super) fn take_solved(&self) -> Result<Solved, Error> {
-        let kept =
-            self.settled(&()).as_ref().map_err(Error::clone)?.solved.lock().ok().and_then(|mut solved| solved.take());
+    pub(super) fn take_kept(&self) -> Result<Kept, Error> {
+        let kept = self.settled(&()).as_ref().map_err(Error::clone)?.kept.lock().ok().and_then(|mut kept| kept.take());
         kept.map_or_else(|| self.with_rounds(&(), |rounds, units| rounds.solve(units)), Ok)
     }
 

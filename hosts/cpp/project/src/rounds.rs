@@ -8,24 +8,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use sysm_base::progress::{Progress, Stage};
 use sysm_base::{Edit, Reason, Severity, Span, apply_edits};
+use sysm_facts::{Memo, Premises, Program};
 use sysm_loans::Analysis;
 use sysm_theories::Checker;
 
-use super::confirm::Confirmation;
-use super::decide::{Decider, Prover};
-use super::draft::Solved;
-use super::history::History;
-use super::inventory::Inventory;
-use super::link::{File, Linked};
-use super::signatures::Signatures;
-use super::unread::{self, Coverage};
-use super::{CopySite, FileResult, Progress, Stage, Task};
+use crate::confirm::Confirmation;
 use crate::error::Error;
-use crate::file::Results;
+use crate::history::History;
+use crate::kept::Kept;
 use crate::key::Key;
-use crate::options::Options;
+use crate::link::unread::{self, Coverage};
+use crate::link::{File, Known, Linked};
+use crate::options::{Options, Task};
+use crate::propose::{Decider, Prover, Signatures};
 use crate::read::Reader;
+use crate::report::inventory::Inventory;
+use crate::report::{CopySite, FileResult, Results};
 use crate::texts::Texts;
 use crate::unit::Unit;
 
@@ -40,7 +40,7 @@ pub(super) struct Settled {
     /// A hash of all that they depend on, if there is a cache.
     pub key: Option<Key>,
     /// The program, if it was to be kept, until drafts take it.
-    pub solved: Mutex<Option<Solved>>,
+    pub kept: Mutex<Option<Kept>>,
 }
 
 /// A site, by its file and the offset of its name.
@@ -53,6 +53,7 @@ pub(super) struct Rounds<'r> {
     /// Each file that is reported on, with what keeps it from being edited.
     vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
     progress: &'r dyn Progress,
+    memo: Memo,
     /// The files that aren't as on the disk.
     texts: Texts,
     histories: BTreeMap<PathBuf, History>,
@@ -80,6 +81,7 @@ impl<'r> Rounds<'r> {
         coverage: &'r Coverage,
         vetoes: &'r BTreeMap<&'r Path, Option<Reason>>,
         progress: &'r dyn Progress,
+        memo: Memo,
     ) -> Self {
         let (histories, refused) = Default::default();
         let (options, texts) = (&*reader.options, reader.unsaved.clone());
@@ -89,6 +91,7 @@ impl<'r> Rounds<'r> {
             coverage,
             vetoes,
             progress,
+            memo,
             texts,
             histories,
             refused,
@@ -180,16 +183,18 @@ impl<'r> Rounds<'r> {
     }
 
     fn link<'u>(&self, units: &[&'u Unit]) -> Result<Linked<'u>, Error> {
-        let (options, mut linked) = (self.options, Linked::default());
+        let (options, is_complete) = (self.options, self.coverage.is_complete);
+        let premises = Premises {
+            is_complete,
+            distrusts_libraries: options.distrusts_libraries,
+            is_closed: is_complete && options.signatures,
+            accepted: options.doubts(),
+        };
+        let mut linked = Linked::onto(Program::new(premises, self.memo.clone()), Known::default());
         linked.extend(self.reader, units, |path| self.vetoes.contains_key(path), &self.texts, options.signatures)?;
-        let program = &mut linked.program;
-        program.is_complete = self.coverage.is_complete;
-        program.is_closed = self.coverage.is_complete && options.signatures;
-        program.accepted = options.doubts();
-        program.distrusts_libraries = options.distrusts_libraries;
         // A use after a move is a mistake in the build that was read, whatever the others do.
         if options.task != Task::Check {
-            sysm_cpp_extract::add_unread_users(program, options.signatures);
+            sysm_cpp_extract::add_unread_users(&mut linked.program, options.signatures);
             let traits = unread::traits(&linked, &self.coverage.unbuilt, &self.texts)?;
             linked.program.add_traits(traits);
         }
@@ -197,44 +202,42 @@ impl<'r> Rounds<'r> {
     }
 
     /// Links and solves, and decides nothing.
-    pub fn solve(&self, units: &[&Unit]) -> Result<Solved, Error> {
+    pub fn solve(&self, units: &[&Unit]) -> Result<Kept, Error> {
         let linked = self.link(units)?;
         let analysis = Analysis::of(&linked.program).suspend();
-        Ok(Solved::new(linked, analysis))
+        Ok(Kept::new(linked, analysis))
+    }
+
+    /// The verdicts on each file, before the compiler has seen them.
+    fn propose(&self, linked: &Linked<'_>, prover: Prover<'_>, signatures: Option<&Signatures<'_>>) -> Results {
+        let decider = Decider { prover, options: self.options, is_whole_program: self.coverage.is_whole_program };
+        let decide = |(&path, file): (&&Path, &File)| {
+            let mut result = decider.file(file, signatures.map(|signatures| signatures.rulings(linked, file)));
+            result.omits_include |= linked.program.has_any(sysm_cpp_extract::Skimmed::enclosure(path).as_slice());
+            for (&offset, copy) in result.copies.iter_mut().filter(|(_, copy)| copy.is_edited()) {
+                if let Some(reason) = self.ban(path, offset) {
+                    copy.keep(reason);
+                }
+            }
+            self.progress.advance();
+            (path.to_owned(), result)
+        };
+        linked.files.par_iter().map(decide).collect()
     }
 
     fn round(&self, units: &[&Unit]) -> Result<Round, Error> {
         let Rounds { options, vetoes, progress, .. } = *self;
         progress.begin(Stage::Proving, vetoes.len());
-        let check_not_cancelled = || self.reader.worker.check_not_cancelled();
         let whole = self.link(units)?;
-        check_not_cancelled()?;
+        self.reader.worker.check_not_cancelled()?;
         let (linked, program, task) = (&whole, &whole.program, options.task);
         let analysis = Analysis::of(program);
-        check_not_cancelled()?;
+        self.reader.worker.check_not_cancelled()?;
         let checker = (options.verify && task != Task::Check).then(|| Checker::new(program, &analysis.certificate));
-        let prover = Prover { program, analysis: &analysis, checker: checker.as_ref() };
-        let ban = |path: &Path, offset| self.ban(path, offset);
-        let signatures = options.signatures.then(|| Signatures::choose(linked, &prover, &ban));
-        let decider = Decider {
-            linked,
-            prover,
-            options,
-            is_whole_program: self.coverage.is_whole_program,
-            signatures: signatures.as_ref(),
-        };
-        let decide = |(&path, file): (&&Path, &File)| {
-            let mut result = decider.file(file);
-            result.omits_include |= program.has_any(sysm_cpp_extract::Skimmed::enclosure(path).as_slice());
-            for (&offset, copy) in &mut result.copies {
-                if let Some(reason) = ban(path, offset) {
-                    copy.keep(reason);
-                }
-            }
-            progress.advance();
-            (path.to_owned(), result)
-        };
-        let mut results: Results = linked.files.par_iter().map(decide).collect();
+        let prover = Prover { analysis: &analysis, checker: checker.as_ref() };
+        let signatures =
+            options.signatures.then(|| Signatures::choose(linked, &prover, &|path, at| self.ban(path, at)));
+        let mut results = self.propose(linked, prover, signatures.as_ref());
         if task == Task::Profile {
             for (path, inventory) in Inventory::of_each_file(linked) {
                 results.entry(path.to_owned()).or_default().inventory = inventory;
@@ -273,17 +276,8 @@ impl<'r> Rounds<'r> {
         }
         let (unconfirmed, refused) = confirmation.finish();
         drop((signatures, checker));
-        let solved = if self.keeps_program {
-            let analysis = analysis.suspend();
-            Some(Solved::new(whole, analysis))
-        } else {
-            None
-        };
-        Ok(Round {
-            settled: Settled { results, unconfirmed, key: None, solved: solved.into() },
-            refused,
-            edits,
-            units: next,
-        })
+        let analysis = self.keeps_program.then(|| analysis.suspend());
+        let kept = analysis.map(|analysis| Kept::new(whole, analysis)).into();
+        Ok(Round { settled: Settled { results, unconfirmed, key: None, kept }, refused, edits, units: next })
     }
 }

@@ -9,13 +9,13 @@ use sysm_cpp_extract::{Command, Compilers, Database, Failure, is_c_source, is_he
 
 use crate::cache::{Cache, CacheOptions, Roots};
 use crate::error::Error;
+use crate::link::unread::{self, Unbuilt};
 use crate::options::{Options, Task};
 use crate::progress::{Progress, Stage};
 use crate::project::{Intake, Project};
 use crate::read::{Reader, Worker};
 use crate::texts::Texts;
 use crate::unit::{Job, Outcome};
-use crate::unread::{self, Unbuilt};
 
 /// A C or C++ file of a run.
 #[derive(Clone, Debug)]

@@ -8,12 +8,11 @@ use sysm_cpp_extract::{BodyText, Failure};
 use sysm_facts::{FunctionId, Program};
 
 use crate::error::Error;
-use crate::file::{FileResult, Results};
 use crate::link::{Included, Linked, LinkedUnit};
 use crate::packed::{Packed, decode, unpack};
+use crate::propose::Signatures;
 use crate::read::Reader;
-use crate::signatures::Signatures;
-use crate::site::{Change, CopySite};
+use crate::report::{Change, CopySite, FileResult, Results};
 use crate::unit::{Answer, Job, Outcome, TrialEdits, Unit};
 
 /// The edits of each file that has some, with the fingerprint of its text.

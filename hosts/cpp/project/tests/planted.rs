@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use sysm_cpp_extract::{Command, Request};
-use sysm_cpp_project::pointers::{Wishes, find_edits};
+use sysm_cpp_project::{Prover, Wishes};
 use sysm_facts::{
-    Certificate, Effect, FunctionId, Level, Locations, Node, Object, Path, Pointer, Program, SiteId, Solution, Step,
+    Certificate, Effect, FunctionId, Level, Locations, Memo, Node, Object, Path, Pointer, Premises, Program, SiteId,
+    Solution, Step,
 };
-use sysm_loans::Analysis;
+use sysm_loans::{Analysis, Tampering};
 use sysm_theories::Checker;
 
 enum Fault {
@@ -59,14 +60,13 @@ const FAULTS: &[(&str, Fault)] = &[
     ("forgets doubts", Fault::Spoils(|solution| solution.holds[Object::UNSEEN.index()] = Locations::default())),
     ("keeps one target of each pointer", Fault::Spoils(|solution| solution.pointers.iter_mut().for_each(keep_one))),
     ("keeps one escape", Fault::Spoils(|solution| keep_one(&mut solution.holds[Object::WORLD.index()]))),
-    ("forgets callers", Fault::Forgets(|certificate| certificate.shared.clear())),
+    ("forgets callers", Fault::Forgets(|certificate| certificate.shared = Memo::default().table("none"))),
 ];
 
 fn program() -> Program {
     let request = Request::new(Command::alone(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/planted.cpp").as_ref(), &[]));
 
-    let mut program = Program::default();
-    program.is_complete = true;
+    let mut program = Program::new(Premises { is_complete: true, ..Premises::default() }, Memo::default());
     program.add(sysm_cpp_extract::extract(&request).unwrap().facts);
     program
 }
@@ -75,16 +75,22 @@ fn analyse<'p>(program: &'p Program, fault: &Fault) -> Analysis<'p> {
     let nothing = Step::Flow { into: Pointer(0), from: Pointer(0), path: Path::Same };
     let mut analysis = Analysis::tampered(
         program,
-        &|steps| {
-            steps
-                .iter_mut()
-                .filter(|step| matches!(fault, Fault::Skips(skips) if skips(**step)))
-                .for_each(|step| *step = nothing)
+        Tampering {
+            steps: &|steps| {
+                steps
+                    .iter_mut()
+                    .filter(|step| matches!(fault, Fault::Skips(skips) if skips(**step)))
+                    .for_each(|step| *step = nothing)
+            },
+            summary: &|summary| {
+                summary.effects.retain(|&effect| !matches!(fault, Fault::Omits(omits) if omits(effect)))
+            },
         },
-        &|summary| summary.effects.retain(|&effect| !matches!(fault, Fault::Omits(omits) if omits(effect))),
     );
     match fault {
-        Fault::Spoils(spoil) => analysis.certificate.solutions.iter_mut().flatten().for_each(spoil),
+        Fault::Spoils(spoil) => {
+            analysis.certificate.solutions.iter_mut().flat_map(|it| it.get_mut()).flatten().for_each(spoil)
+        }
         Fault::Forgets(forget) => forget(&mut analysis.certificate),
         Fault::Skips(_) | Fault::Omits(_) => {}
     }
@@ -96,10 +102,10 @@ type Sites = BTreeSet<(FunctionId, SiteId)>;
 /// The edits that are made, and those that end as unproved.
 fn edits(program: &Program, analysis: &Analysis<'_>) -> (Sites, Sites) {
     let (checker, mut made, mut unproved) = (Checker::new(program, &analysis.certificate), Sites::new(), Sites::new());
-    for id in (0..program.functions().len()).map(FunctionId) {
-        let edits = find_edits(program, analysis, Some(&checker), (id, &analysis.flow(id)), &Wishes::default());
+    for id in program.ids() {
+        let edits = Prover { analysis, checker: Some(&checker) }.edits(id, &Wishes::default());
         made.extend(edits.moves.into_iter().chain(edits.references).map(|site| (id, site)));
-        unproved.extend(edits.unproved.into_iter().map(|(site, _)| (id, site)));
+        unproved.extend(edits.unproved.into_keys().map(|site| (id, site)));
     }
     (made, unproved)
 }

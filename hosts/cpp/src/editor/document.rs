@@ -69,7 +69,7 @@ impl CppDocument {
         let (fate, type_name) = (file.fate(copy), &copy.type_name);
         let name = &fate.name;
         let verdict = if copy.is_variable() { "can't be `const&`" } else { "stays a copy" };
-        let reason = match (file.hint(copy), copy.reason) {
+        let reason = match (file.hint(copy), copy.reason()) {
             (Some(hint), _) if has_alarm => {
                 format!("{}. That waits until this file has no use after a move.", hint.message)
             }
@@ -90,7 +90,7 @@ impl CppDocument {
             _ => ("move", format!("Move `{name}`")),
         };
         let has_fix = copy.is_edited() && !has_alarm;
-        let is_quiet = copy.is_variable() || copy.reason == Some(Reason::Replaced) || is_aliased;
+        let is_quiet = copy.is_variable() || copy.reason() == Some(Reason::Replaced) || is_aliased;
         BidSite {
             inferred: if has_fix { Some(word) } else { (!is_quiet).then_some("copy") },
             fix: has_fix.then_some(title),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 use sysm_facts::Symbol;
 
@@ -10,7 +11,7 @@ use crate::tree::{Declared, Entity, Text, TokenKind, Tree, Unread, is_name};
 use crate::{is_c_source, is_header};
 
 /// One file of a project, as far as its tokens tell.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Skimmed {
     /// The traits of its code that no unit compiles.
     pub traits: FxHashSet<Symbol>,

@@ -62,7 +62,7 @@ impl Unread<'_> {
 /// Tells `program`, which has all its units, who else may use it. With `is_whole`, its headers have no other users.
 pub fn add_unread_users(program: &mut Program, is_whole: bool) {
     let has = |unread: Unread<'_>| program.has_any(&[unread.symbol()]);
-    let is_library = !program.is_complete || !has(Unread::HasMain);
+    let is_library = !program.premises().is_complete || !has(Unread::HasMain);
     let traits = [
         (is_library, Unread::UsesSources),
         (is_library || (!is_whole && has(Unread::HasInterface)), Unread::UsesHeaders),

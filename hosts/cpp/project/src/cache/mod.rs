@@ -5,6 +5,7 @@
 
 mod disk;
 mod includes;
+mod memo;
 mod options;
 mod roots;
 mod store;

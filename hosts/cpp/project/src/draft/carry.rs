@@ -7,7 +7,7 @@ use std::path::Path;
 use sysm_base::{Diagnostic, Span};
 use sysm_cpp_extract::{Failure, Outlined, Revision};
 
-use crate::{CopySite, FileResult};
+use crate::report::{CopySite, Detail, FileResult, Verdict};
 
 /// Moves each place in `result` to where it is in the new text.
 pub(super) fn shift(result: &mut FileResult, revision: &Revision) {
@@ -15,12 +15,13 @@ pub(super) fn shift(result: &mut FileResult, revision: &Revision) {
     for sites in [&mut result.copies, &mut result.declined] {
         for (_, mut site) in take(sites) {
             site.set_edits(Vec::new());
-            // The keeper's sentence has a line number that may now be wrong. The chain still gives the place.
-            if revision.moves_lines() {
-                site.keeper = None;
+            // The sentence has a line number that may be wrong by now. The chain still gives the place.
+            if let Verdict::Stays(_, detail @ Some(Detail::Use(_))) = &mut site.verdict
+                && revision.moves_lines()
+            {
+                *detail = None;
             }
-            let keeper = site.keeper.iter_mut().map(|(span, _)| span);
-            keeper.chain([&mut site.span]).chain(&mut site.chain).chain(&mut site.copied).for_each(shift);
+            site.chain.iter_mut().chain([&mut site.span]).chain(&mut site.copied).for_each(shift);
             sites.insert(site.span.start, site);
         }
     }

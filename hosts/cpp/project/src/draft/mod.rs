@@ -14,41 +14,17 @@ use std::sync::{Arc, Mutex};
 pub use preambles::Preambles;
 use sysm_base::Span;
 use sysm_cpp_extract::{Failure, Outlined, Revision, source_of};
-use sysm_facts::{FunctionId, Program};
-use sysm_loans::Suspended;
+use sysm_facts::FunctionId;
 
-use super::confirm::Confirmation;
-use super::decide::{Decider, Prover};
-use super::link::{Known, Linked};
-use crate::file::{CppFile, FileResult, Results};
+use crate::confirm::Confirmation;
+use crate::kept::{Bodies, Kept, bodies_in};
+use crate::link::Linked;
 use crate::options::Options;
 use crate::project::Project;
+use crate::propose::{Decider, Prover};
 use crate::read::{Process, Reader};
+use crate::report::{CppFile, FileResult, Results};
 use crate::unit::{Job, Unit};
-
-/// The functions of one file, each with its text.
-type Bodies = Vec<(FunctionId, Span)>;
-
-/// A linked program with its analysis.
-#[derive(Debug)]
-pub(super) struct Solved {
-    program: Program,
-    known: Known,
-    analysis: Suspended,
-    bodies: BTreeMap<PathBuf, Bodies>,
-}
-
-impl Solved {
-    pub fn new(linked: Linked<'_>, analysis: Suspended) -> Self {
-        let bodies = linked.files.keys().map(|&path| (path.to_owned(), bodies_in(&linked, path))).collect();
-        Solved { program: linked.program, known: linked.known, analysis, bodies }
-    }
-}
-
-fn bodies_in(linked: &Linked<'_>, path: &Path) -> Bodies {
-    let readings = linked.files.get(path).into_iter().flat_map(|file| &file.readings);
-    readings.flat_map(|reading| reading.iter().map(|(id, text)| (*id, text.span))).collect()
-}
 
 /// What is known of one text of a file.
 #[derive(Clone)]
@@ -65,7 +41,7 @@ struct Reading {
 }
 
 pub struct Drafter {
-    solved: Solved,
+    kept: Kept,
     /// The last text of each file that compiled.
     versions: BTreeMap<PathBuf, Version>,
 }
@@ -83,12 +59,11 @@ struct Subject<'s> {
 impl Drafter {
     /// `texts` are those of the files that `project` was read for.
     pub fn new<'t>(project: &Project, texts: impl Iterator<Item = (&'t Path, &'t str)>) -> Result<Self, crate::Error> {
-        let mut solved = project.take_solved()?;
-        solved.analysis.shrink(&solved.program);
+        let kept = project.take_kept()?;
         let version = |(path, text): (&Path, &str)| {
             Some((path.to_owned(), Version { text: text.into(), result: project.result(path)?.clone() }))
         };
-        Ok(Drafter { solved, versions: texts.filter_map(version).collect() })
+        Ok(Drafter { kept, versions: texts.filter_map(version).collect() })
     }
 
     /// Whether the file at `path` can have drafts: it is the source of one unit, and no part of any other.
@@ -140,7 +115,7 @@ impl Drafter {
     }
 
     fn bodies(&self, path: &Path) -> Bodies {
-        self.solved.bodies.get(path).cloned().unwrap_or_default()
+        self.kept.bodies.get(path).cloned().unwrap_or_default()
     }
 
     /// What follows from the last version. `None` if the whole file has to be read.
@@ -152,7 +127,7 @@ impl Drafter {
         carry::shift(&mut carried, &revision);
         bodies.iter_mut().for_each(|(_, span)| *span = revision.shift(*span));
         if revision.is_layout() {
-            self.solved.bodies.insert(subject.path.into(), bodies);
+            self.kept.bodies.insert(subject.path.into(), bodies);
             return Ok(Some(carried));
         }
         let Some(focus) = focus.map(|index| carried.outline[index].clone()) else { return Ok(None) };
@@ -201,18 +176,19 @@ impl Drafter {
         let unit = Unit { answer: reader.read(&job)?, job };
         // From here on the program may grow in ways that the last version doesn't allow for.
         self.versions.remove(*path);
-        let traits = self.solved.program.trait_count();
-        let mut linked = Linked::onto(take(&mut self.solved.program), take(&mut self.solved.known));
-        let outcome = linked.extend(&reader, &[&unit], |own| own == *path, &reader.unsaved, false).map(|()| {
-            let new = bodies_in(&linked, path);
+        let traits = self.kept.program.trait_count();
+        let mut linked = Linked::onto(take(&mut self.kept.program), take(&mut self.kept.known));
+        let outcome = linked.extend(&reader, &[&unit], |own| own == *path, &reader.unsaved, false).and_then(|()| {
+            let new = linked.files.get(*path).map(bodies_in).unwrap_or_default();
             let bodies = replace_bodies(&mut linked, old, &new, replaced);
             let (program, wanted) = (&linked.program, Vec::from_iter(new.iter().map(|&(id, _)| id)));
-            let (analysis, affected) = take(&mut self.solved.analysis).resume(program, &wanted);
-            let prover = Prover { program, analysis: &analysis, checker: None };
+            let (analysis, affected) = self.kept.analysis.take().ok_or(crate::Error::NoUnit)?.resume(program, &wanted);
+            let prover = Prover { analysis: &analysis, checker: None };
             let is_whole_program = subject.project.coverage.is_whole_program;
-            let decider = Decider { linked: &linked, prover, options, is_whole_program, signatures: None };
-            let mut results = Results::from_iter(linked.files.values().map(|file| (path.into(), decider.file(file))));
-            self.solved.analysis = analysis.suspend();
+            let decider = Decider { prover, options, is_whole_program };
+            let mut results =
+                Results::from_iter(linked.files.values().map(|file| (path.into(), decider.file(file, None))));
+            self.kept.analysis = Some(analysis.suspend());
             let mut result = results.get(*path).cloned().unwrap_or_default();
             // The compiler has already confirmed the other edits.
             results.values_mut().for_each(|own| own.copies.retain(|_, copy| replaced.covers(copy.span)));
@@ -220,10 +196,10 @@ impl Drafter {
             result.copies.extend(results.into_values().flat_map(|own| own.copies));
             let is_affected = |(id, _): &&(FunctionId, Span)| affected.contains(id) || program.trait_count() > traits;
             let affected = bodies.iter().filter(is_affected).map(|&(_, span)| span).collect();
-            self.solved.bodies.insert(path.into(), bodies);
-            Reading { result, affected }
+            self.kept.bodies.insert(path.into(), bodies);
+            Ok(Reading { result, affected })
         });
-        (self.solved.program, self.solved.known) = (linked.program, linked.known);
+        (self.kept.program, self.kept.known) = (linked.program, linked.known);
         outcome.map_err(Failure::new)
     }
 }

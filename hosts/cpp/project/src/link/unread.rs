@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
-use sysm_base::Span;
+use sysm_base::{Span, fingerprint};
 use sysm_cpp_extract::{Skimmed, is_c_source, is_header, is_source};
 use sysm_facts::Symbol;
 use sysm_workspace::walker;
 
+use super::linked::Linked;
 use crate::error::Error;
-use crate::link::Linked;
 use crate::texts::Texts;
 
 /// A folder that has one of these belongs to a project.
@@ -30,7 +30,7 @@ pub fn is_c_or_cpp_file(entry: &ignore::DirEntry) -> bool {
 
 /// A file that the build doesn't compile.
 #[derive(Debug, Serialize)]
-pub(super) struct Unbuilt {
+pub(crate) struct Unbuilt {
     /// Without its folder, so that another checkout has the same.
     name: PathBuf,
     bytes: ByteBuf,
@@ -44,7 +44,7 @@ impl Unbuilt {
 
 /// How much of the program the units are.
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Coverage {
+pub(crate) struct Coverage {
     /// Every source of the build was read, so a function that none defines is a library's.
     pub is_complete: bool,
     /// It is one file, of no build.
@@ -53,7 +53,7 @@ pub(super) struct Coverage {
 }
 
 /// Every C and C++ file of the projects that these sources belong to.
-pub(super) fn files_beside<'p>(sources: impl Iterator<Item = &'p Path>) -> BTreeSet<PathBuf> {
+pub(crate) fn files_beside<'p>(sources: impl Iterator<Item = &'p Path>) -> BTreeSet<PathBuf> {
     let is_project = |folder: &&Path| BUILD_FILES.iter().any(|name| folder.join(name).is_file());
     let root = |folder: &'p Path| folder.ancestors().skip_while(|it| !is_project(it)).take_while(is_project).last();
     let folders = BTreeSet::from_iter(sources.filter_map(Path::parent));
@@ -73,12 +73,18 @@ pub(super) fn files_beside<'p>(sources: impl Iterator<Item = &'p Path>) -> BTree
 }
 
 /// What that code may do to the program. `texts` has the files that aren't as on the disk.
-pub(super) fn traits(linked: &Linked<'_>, unbuilt: &[Unbuilt], texts: &Texts) -> Result<FxHashSet<Symbol>, Error> {
+pub(crate) fn traits(linked: &Linked<'_>, unbuilt: &[Unbuilt], texts: &Texts) -> Result<FxHashSet<Symbol>, Error> {
+    let memo = linked.program.memo();
     let skim = |(&path, (fingerprint, branches)): (&&Path, &(u64, Vec<Span>))| {
-        Ok(Skimmed::built(path, &texts.read_as_seen(path, *fingerprint).map_err(|error| error.at(path))?, branches))
+        let bytes = texts.read_as_seen(path, *fingerprint).map_err(|error| error.at(path))?;
+        let name = Path::new(path.file_name().unwrap_or_default());
+        Ok(memo.recall(("built", name, fingerprint, branches), || Skimmed::built(name, &bytes, branches)))
     };
     let built = linked.dormant.par_iter().map(skim).collect::<Result<Vec<_>, Error>>()?;
-    let mut others: Vec<_> = unbuilt.par_iter().map(|file| Skimmed::unbuilt(&file.name, &file.bytes)).collect();
+    let skim = |Unbuilt { name, bytes }: &Unbuilt| {
+        memo.recall(("unbuilt", name, fingerprint(bytes)), || Skimmed::unbuilt(name, bytes))
+    };
+    let mut others: Vec<_> = unbuilt.par_iter().map(skim).collect();
     let mut traits = FxHashSet::from_iter(built.iter().chain(&others).flat_map(|file| &file.traits).copied());
     let mut offered = FxHashSet::from_iter(built.iter().flat_map(|file| &file.offers).copied());
     for stand_in in others.iter().filter(|file| file.offers.iter().any(|name| offered.contains(name))) {

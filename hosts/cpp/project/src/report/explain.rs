@@ -2,7 +2,8 @@
 
 use sysm_base::{Explained, Fate, spell};
 
-use super::{CopySite, CppFile, Verdict};
+use super::file::CppFile;
+use super::site::{CopySite, Detail, Verdict};
 
 impl CppFile {
     /// Its copies, in order. Those that a move wouldn't make cheaper are only there if `with_cheap`.
@@ -32,11 +33,11 @@ impl CppFile {
         // A macro's own copies have no name in this file.
         let name = spell(self.source(), site.span);
         let name = if name.is_empty() { "(unnamed)".into() } else { name };
-        let sentence = match (&site.verdict, &site.keeper) {
-            (Verdict::Stays(reason), Some((_, keeper))) => format!("{reason}: {keeper}"),
+        let sentence = match &site.verdict {
+            Verdict::Stays(reason, Some(Detail::Use(sentence))) => format!("{}: {sentence}", reason.text()),
             _ => self.why_it_stays(site),
         };
         let (chain, assumptions) = (site.chain.clone(), site.assumptions.clone());
-        Fate { name: name.into(), span: site.span, reason: site.reason, sentence, chain, assumptions }
+        Fate { name: name.into(), span: site.span, reason: site.reason(), sentence, chain, assumptions }
     }
 }

@@ -4,15 +4,20 @@ use serde::{Deserialize, Serialize};
 use sysm_base::{Edit, Reason, Span};
 use sysm_cpp_extract::NoReference;
 
-/// What becomes of a copy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
-    /// These edits make it a move.
-    Move(Vec<Edit>),
-    /// These edits make its target a `const&`.
-    Alias(Vec<Edit>),
-    /// It stays, for this reason.
-    Stays(String),
+    /// These edits make its [`Change`], but for any `#include`.
+    Edited(Vec<Edit>),
+    Stays(Reason, Option<Detail>),
+}
+
+/// What more there is to say of why a copy stays.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub enum Detail {
+    /// A sentence on the later use that keeps it.
+    Use(String),
+    /// The line that rules out a change to a signature, which may be in another file.
+    Line(String),
 }
 
 /// The kind of edit that a site is for.
@@ -20,7 +25,7 @@ pub enum Verdict {
 pub enum Change {
     /// `std::move` around its name.
     Cast,
-    /// The same, and its variable loses its `const`.
+    /// That cast, and its variable loses its `const`.
     CastOfConstant,
     /// Only the latter, since it is returned or thrown.
     Constant,
@@ -36,6 +41,17 @@ pub enum Change {
     Stored,
 }
 
+impl Change {
+    /// The standard header that declares what the edit calls.
+    pub(crate) fn header(self) -> Option<&'static str> {
+        match self {
+            Change::Cast | Change::CastOfConstant => Some("utility"),
+            Change::Iterators => Some("iterator"),
+            Change::Constant | Change::Reference | Change::Capture | Change::Getter | Change::Stored => None,
+        }
+    }
+}
+
 /// A copy from a variable or a field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CopySite {
@@ -43,17 +59,11 @@ pub struct CopySite {
     pub span: Span,
     /// The type that it copies.
     pub type_name: String,
-    /// Whether it is in a loop.
     pub in_loop: bool,
-    /// What becomes of it.
     pub verdict: Verdict,
-    /// The later use that keeps it, and a sentence on that.
-    pub keeper: Option<(Span, String)>,
-    /// Why its move is an unsafe fix.
-    pub doubt: Option<String>,
-    /// Why it stays.
-    pub reason: Option<Reason>,
-    /// The places that lead to that, in order.
+    /// Why its edit is, or would be, an unsafe fix.
+    pub doubt: Option<Reason>,
+    /// The places that lead to its reason or its doubt, in order.
     pub chain: Vec<Span>,
     /// The library functions that its edit takes to keep no pointer to it.
     pub assumptions: Vec<String>,
@@ -70,15 +80,13 @@ pub struct CopySite {
 }
 
 impl CopySite {
-    pub(super) fn new(span: Span, type_name: &str, verdict: Verdict, change: Change) -> Self {
+    pub(crate) fn new(span: Span, type_name: &str, verdict: Verdict, change: Change) -> Self {
         CopySite {
             span,
             type_name: type_name.into(),
             in_loop: false,
             verdict,
-            keeper: None,
             doubt: None,
-            reason: None,
             chain: Vec::new(),
             assumptions: Vec::new(),
             is_cheap: false,
@@ -90,10 +98,12 @@ impl CopySite {
         }
     }
 
-    pub(super) fn of_variable(variable: &NoReference) -> Self {
-        let verdict = Verdict::Stays(variable.reason.text().into());
-        let site = CopySite::new(variable.name, &variable.type_name, verdict, Change::Reference);
-        CopySite { reason: Some(variable.reason), copied: variable.source, ..site }
+    pub(crate) fn of_variable(variable: &NoReference) -> Self {
+        let verdict = Verdict::Stays(variable.reason, None);
+        CopySite {
+            copied: variable.source,
+            ..CopySite::new(variable.name, &variable.type_name, verdict, Change::Reference)
+        }
     }
 
     /// Whether it names something that might be a reference, and not a source.
@@ -101,48 +111,49 @@ impl CopySite {
         matches!(self.change, Change::Reference | Change::Capture | Change::Getter)
     }
 
-    pub(super) fn changes_type(&self) -> bool {
+    pub(crate) fn changes_type(&self) -> bool {
         self.is_edited() && (self.change != Change::Cast || self.group.is_some())
     }
 
-    pub(super) fn set_edits(&mut self, new: Vec<Edit>) {
-        if let Verdict::Move(edits) | Verdict::Alias(edits) = &mut self.verdict {
+    pub(crate) fn set_edits(&mut self, new: Vec<Edit>) {
+        if let Verdict::Edited(edits) = &mut self.verdict {
             *edits = new;
         }
     }
 
     pub fn is_edited(&self) -> bool {
-        !matches!(self.verdict, Verdict::Stays(_))
+        self.reason().is_none()
     }
 
-    pub(super) fn edits(&self) -> &[Edit] {
-        if let Verdict::Move(edits) | Verdict::Alias(edits) = &self.verdict { edits } else { &[] }
+    /// Why it stays.
+    pub fn reason(&self) -> Option<Reason> {
+        if let Verdict::Stays(reason, _) = self.verdict { Some(reason) } else { None }
     }
 
     /// Makes this verdict hold for another reading of the same text too.
-    pub(super) fn agree_with(&mut self, other: &CopySite) {
+    pub(crate) fn agree_with(&mut self, other: &CopySite) {
         if self.is_edited() && !other.is_edited() {
             *self = other.clone();
         }
         self.assumptions.extend_from_slice(&other.assumptions);
         self.assumptions.sort();
         self.assumptions.dedup();
-        self.doubt = self.doubt.take().or(other.doubt.clone());
+        self.doubt = self.doubt.or(other.doubt);
     }
 
     /// Takes on the doubt of a site that it needs, or its reason if that is all that holds this one back.
-    pub(super) fn depend_on(&mut self, need: CopySite) {
-        if self.reason == Some(Reason::Replaced) && !need.is_edited() {
-            (self.verdict, self.reason, self.keeper, self.chain) = (need.verdict, need.reason, need.keeper, need.chain);
+    pub(crate) fn depend_on(&mut self, need: CopySite) {
+        if self.reason() == Some(Reason::Replaced) && !need.is_edited() {
+            (self.verdict, self.chain) = (need.verdict, need.chain);
         }
-        self.doubt = self.doubt.take().or(need.doubt);
+        self.doubt = self.doubt.or(need.doubt);
         let new = Vec::from_iter(need.assumptions.into_iter().filter(|name| !self.assumptions.contains(name)));
         self.assumptions.extend(new);
     }
 
-    pub(super) fn keep(&mut self, reason: Reason) {
+    pub(crate) fn keep(&mut self, reason: Reason) {
         if self.is_edited() {
-            (self.verdict, self.reason) = (Verdict::Stays(reason.text().into()), Some(reason));
+            self.verdict = Verdict::Stays(reason, None);
             self.chain.clear();
         }
     }

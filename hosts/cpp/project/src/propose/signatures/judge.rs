@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashSet;
 use sysm_base::{Reason, Span};
-use sysm_cpp_extract::{Crossing, Origin};
+use sysm_cpp_extract::{BodyText, Crossing, Origin};
 use sysm_facts::{Function, FunctionId, Hint, Location, Object, Op, SiteId};
 
-use super::super::decide::Prover;
-use super::super::loops::repeating_blocks;
-use super::{Signatures, State};
-use crate::pointers::{Edits, Wishes};
+use super::state::{Signatures, State};
+use crate::link::{File, Linked};
+use crate::propose::loops::repeating_sites;
+use crate::propose::prover::{Edits, Prover, Wishes};
+use crate::propose::ruling::Ruling;
 
 /// The outcome of checking one function for one group.
 pub(super) struct Outcome {
@@ -78,7 +79,17 @@ impl Signatures<'_> {
             .collect()
     }
 
-    pub fn wishes(&self, id: FunctionId) -> Wishes {
+    /// For each function of each reading of `file`.
+    pub fn rulings(&self, linked: &Linked<'_>, file: &File) -> Vec<Vec<Ruling>> {
+        let ruling = |&(id, ref text): &(FunctionId, BodyText)| {
+            let slots = text.sites.iter().filter_map(|site| site.reference.as_ref()?.shared_slot);
+            let parameters = slots.map(|slot| (slot, (self.reason(id, slot), self.cause(linked, id, slot)))).collect();
+            Ruling { wishes: self.wishes(id), parameters }
+        };
+        file.readings.iter().map(|reading| reading.iter().map(ruling).collect()).collect()
+    }
+
+    pub(super) fn wishes(&self, id: FunctionId) -> Wishes {
         let (function, (_, text), obligations) =
             (self.program.function(id), self.groups.texts[&id], self.obligations(id));
         let mut wishes = Wishes { prefers_references: true, skipped: self.needless_moves(id), ..Wishes::default() };
@@ -130,10 +141,10 @@ impl Signatures<'_> {
         if obligations.is_empty() {
             return outcomes;
         }
-        let edits = prover.edits(id, &prover.analysis.flow(id), &self.wishes(id));
+        let edits = prover.edits(id, &self.wishes(id));
         for Obligation { group, site, is_own, fallback } in obligations {
-            let is_made = site.is_some_and(|site| edits.references.contains(&site) || edits.moves.contains(&site));
-            let declined = edits.declined.iter().find(|(own, _)| Some(*own) == site).map(|(_, obstacle)| obstacle);
+            let is_made = site.is_some_and(|site| edits.is_made(site));
+            let declined = site.and_then(|site| edits.declined.get(&site));
             let cause =
                 declined.and_then(|it| it.chain.first().copied()).or(site.map(|it| function.sites[it.index()].span));
             let state = match is_made {
@@ -143,7 +154,7 @@ impl Signatures<'_> {
                 }
                 true => None,
             };
-            let doubt = edits.doubts.iter().find(|(own, _)| Some(*own) == site).map(|&(_, doubt)| doubt);
+            let doubt = site.and_then(|site| edits.doubts.get(&site).copied());
             outcomes.push(Outcome { group, function: id, is_own, state, cause, doubt });
         }
         outcomes
@@ -155,7 +166,6 @@ impl Signatures<'_> {
         if !group.is_value {
             return false;
         }
-        let Some(solution) = &prover.analysis.certificate.solutions[id.0] else { return false };
         let (parameter, (_, text)) = (Object::of_slot(group.slot)[0], self.groups.texts[&id]);
         let is_captured = |site: SiteId| {
             let captures = edits
@@ -172,11 +182,14 @@ impl Signatures<'_> {
         };
         let moves =
             Vec::from_iter(copies(function).filter(|&(site, from)| is_real(site) && self.lies_in(id, from, parameter)));
+        let Some((_, solution)) = moves.first().and_then(|_| prover.analysis.certificate.solved(self.program, id))
+        else {
+            return false;
+        };
         let whole =
             moves.iter().filter(|(_, from)| solution.at(*from).only() == Some(Location::exactly(parameter.index())));
         let is_never_copied = || group.calls.iter().all(|(_, origin)| matches!(origin, Origin::New { .. }));
-        !moves.is_empty()
-            && (is_never_copied() || !can_end_without(function, &Vec::from_iter(whole.map(|&(site, _)| site)), false))
+        is_never_copied() || !can_end_without(function, &Vec::from_iter(whole.map(|&(site, _)| site)), false)
     }
 }
 
@@ -207,7 +220,5 @@ fn can_end_without(function: &Function, sites: &[SiteId], throwing_counts: bool)
 }
 
 pub(super) fn runs_exactly_once(function: &Function, copy: SiteId) -> bool {
-    let op = function.ops.iter().position(|(op, _)| matches!(*op, Op::Copy { site, .. } if site == Some(copy)));
-    let block = function.blocks.partition_point(|block| Some(block.ops.end as usize) <= op);
-    !can_end_without(function, &[copy], true) && !repeating_blocks(function)[block]
+    !can_end_without(function, &[copy], true) && !repeating_sites(function).contains(&copy)
 }

@@ -1,8 +1,15 @@
-//! What follows from a closed solution about who can reach an object.
+//! One function, and what follows from its closed solution about who can reach an object.
 
-use sysm_facts::{Expanded, Location, Locations, Object, Pointer, Storage};
+use sysm_facts::{Certificate, Expanded, Function, Location, Locations, Object, Pointer, Program, Solution, Storage};
 
-use super::Subject;
+/// One function, and what is claimed of it.
+pub(super) struct Subject<'c> {
+    pub program: &'c Program,
+    pub certificate: &'c Certificate,
+    pub function: &'c Function,
+    pub expanded: Expanded,
+    pub solution: &'c Solution,
+}
 
 /// The objects that other code can reach, or reach parts of, each by the address of its inside.
 pub(super) struct Escapes {
@@ -16,23 +23,15 @@ pub(super) fn whole(object: Object) -> Location {
 }
 
 impl Subject<'_> {
-    pub(super) fn storage(&self, object: Object) -> Storage {
-        Expanded::storage(self.function, object)
-    }
-
-    /// Whether `object` stands for just one object at a time.
-    pub(super) fn is_single(&self, object: Object) -> bool {
-        self.function.slot_of(object).is_some() || matches!(self.storage(object), Storage::Local | Storage::Temporary)
-    }
-
     pub(super) fn objects_at(&self, at: Pointer) -> impl Iterator<Item = Object> + Clone {
         self.solution.objects(self.solution.at(at))
     }
 
     pub(super) fn escapes(&self) -> Escapes {
         let Subject { function, solution, .. } = self;
-        let outside =
-            (0..function.objects.len() as u32).map(Object).filter(|&object| self.storage(object) == Storage::Outside);
+        let outside = (0..function.objects.len() as u32)
+            .map(Object)
+            .filter(|&object| function.storage(object) == Storage::Outside);
         let heirs = outside
             .clone()
             .filter(|&object| object != Object::UNSEEN)
@@ -67,6 +66,6 @@ impl Subject<'_> {
     pub(super) fn observes_identity(&self, at: Pointer, against: Option<Pointer>) -> bool {
         let Some(against) = against else { return true };
         let mut objects = self.objects_at(at).chain(self.objects_at(against));
-        objects.next().is_some_and(|first| !self.is_single(first) || objects.any(|other| other != first))
+        objects.next().is_some_and(|first| !self.function.is_single(first) || objects.any(|other| other != first))
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Reason;
 use sysm_cpp_extract::{BodyText, Declaration, Origin, Part};
-use sysm_facts::{FunctionId, Op, Symbol};
+use sysm_facts::{FunctionId, Symbol};
 
-use super::super::link::Linked;
+use crate::link::Linked;
 
 /// One parameter, or the result, of a function and of all that override it or that it overrides.
 pub(super) struct Group<'l> {
@@ -55,7 +55,7 @@ impl<'l> Groups<'l> {
             for part in &declaration.parts {
                 let obstacles = [
                     ban(path, part.span.start),
-                    (!linked.program.is_closed).then_some(Reason::UnreadIncluder),
+                    (!linked.program.premises().is_closed).then_some(Reason::UnreadIncluder),
                     (is_fixed || !is_defined || (part.slot > 0 && clashing.contains(&declaration.function)))
                         .then_some(Reason::Signature),
                     linked.program.has_any(&declaration.unread_mentions).then_some(Reason::Hidden),
@@ -109,8 +109,7 @@ impl<'l> Groups<'l> {
     fn find_calls(&mut self, linked: &Linked<'_>) {
         for (caller, function) in (0..).map(FunctionId).zip(linked.program.functions()) {
             let text = self.texts.get(&caller).map(|&(_, text)| text);
-            for (op, (call, _)) in (0..).zip(&function.ops) {
-                let Op::Call(call) = call else { continue };
+            for (op, call) in function.calls() {
                 let Some(callee) = linked.program.callee(call.callee).and_then(|callee| callee.symbol()) else {
                     continue;
                 };
@@ -120,7 +119,7 @@ impl<'l> Groups<'l> {
                 }
                 for group in Vec::from_iter(self.of_function(callee)) {
                     let (group, crossings) = (&mut self.all[group], text.map_or(&[][..], |text| &text.crossings));
-                    let crossing = crossings.iter().find(|each| each.op == op && each.slot == group.slot);
+                    let crossing = crossings.iter().find(|each| each.op as usize == op && each.slot == group.slot);
                     group.calls.push((caller, crossing.map_or(&Origin::Unknown, |crossing| &crossing.origin)));
                 }
             }

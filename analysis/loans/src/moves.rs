@@ -1,41 +1,20 @@
 //! What rules a move out, wherever the uses of its source are.
 
-use rustc_hash::FxHashSet;
 use sysm_base::Reason;
-use sysm_facts::{Certificate, Expanded, Location, Object, Op, Pointer, Program, Share, Site, SiteId, Step, Storage};
+use sysm_facts::{Location, Object, Op, Pointer, Share, Site, SiteId, Step, Storage, Table};
 
-use crate::callers::{parameters_within, reaches_before_refill, use_after};
+use crate::analysis::Derived;
 use crate::exposure::Exposure;
+use crate::later::{reaches_before_refill, use_after};
+use crate::obstacle::{Obstacle, strongest_obstacle};
+use crate::solved::Solved;
 use crate::target::use_of_old_target;
-use crate::{Analysis, Obstacle, Solved};
-
-/// The obstacle to report at `site`: the one of lowest rank, and an accepted doubt only if there is no other.
-pub(crate) fn strongest_obstacle(
-    program: &Program,
-    site: &Site,
-    found: impl IntoIterator<Item = Obstacle>,
-) -> Option<Obstacle> {
-    let judged = |each: Obstacle| Obstacle { is_accepted: program.accepted.covers(site, each.reason), ..each };
-    found.into_iter().map(judged).min_by_key(|each| (each.is_accepted, each.reason.rank()))
-}
-
-/// Whether a caller can still reach `object`, through a parameter that it is or has taken parts of.
-pub(crate) fn is_shared(solved: &Solved<'_>, certificate: &Certificate, object: Object) -> bool {
-    parameters_within(solved, object)
-        .into_iter()
-        .any(|slot| certificate.shared.contains(&(solved.function.symbol, slot)))
-}
 
 /// The source of a site that is refilled before anything can look at it, if other code can reach that source.
-pub(crate) fn exposed_source(
-    solved: &Solved<'_>,
-    certificate: &Certificate,
-    site: &Site,
-    from: Pointer,
-) -> Option<Location> {
+pub(crate) fn exposed_source(solved: &Solved<'_>, site: &Site, from: Pointer) -> Option<Location> {
     let is_exposed = |source: &Location| {
         let object = solved.solution.object(*source);
-        Expanded::storage(solved.function, object) == Storage::Outside || is_shared(solved, certificate, object)
+        solved.function.storage(object) == Storage::Outside || solved.is_shared(object)
     };
     let is_one = |source: &Location| {
         let object = solved.solution.object(*source);
@@ -48,23 +27,23 @@ pub(crate) fn exposed_source(
 }
 
 pub(crate) fn to_move(
-    analysis: &Analysis<'_>,
+    derived: &Derived,
     solved: &Solved<'_>,
     exposure: &Exposure<'_>,
     op: usize,
     (site, from, to): (SiteId, Pointer, Pointer),
 ) -> Option<Obstacle> {
-    let (Solved { program, function, solution, .. }, certificate) = (solved, &analysis.certificate);
+    let Solved { program, function, solution, .. } = solved;
     let site = &function.sites[site.index()];
     let mut found = Vec::from_iter(program.obstacles(site).map(Obstacle::from));
     if found.iter().any(|own| !own.reason.is_doubt()) {
         return strongest_obstacle(program, site, found);
     }
     let is_owned = |source: &Location| {
-        let storage = Expanded::storage(function, solution.object(*source));
+        let storage = function.storage(solution.object(*source));
         source.is_exact() && matches!(storage, Storage::Local | Storage::Given | Storage::Offered)
     };
-    let exposed = exposed_source(solved, certificate, site, from);
+    let exposed = exposed_source(solved, site, from);
     let Some(source) = exposed.or(solution.at(from).only().filter(is_owned)) else {
         return Some(Reason::NotOwned.into());
     };
@@ -76,7 +55,7 @@ pub(crate) fn to_move(
         found.push(Reason::Overlap.into());
     }
     if exposed.is_none() {
-        found.extend(other_names(analysis, solved, exposure, (op, site), source));
+        found.extend(other_names(derived, solved, exposure, (op, site), source));
     }
     found.extend(use_of_old_target(
         solved,
@@ -84,7 +63,7 @@ pub(crate) fn to_move(
         to,
         program.has_stable_parts(solution.type_of(function, source.place())),
     ));
-    found.extend(site.share.and_then(|share| earlier_release(analysis, solved, (op, source.place(), share))));
+    found.extend(site.share.and_then(|share| earlier_release(derived, solved, (op, source.place(), share))));
     let strongest = strongest_obstacle(program, site, found)?;
     // These doubts are so common that they would hide the plain reason, which no acceptance overcomes.
     let is_common = matches!(strongest.reason, Reason::MayEscape | Reason::UnreadCaller | Reason::Reserved)
@@ -95,26 +74,26 @@ pub(crate) fn to_move(
 
 /// The ways in which other code has a pointer to `source`, unless none of that code runs before the source ends.
 fn other_names(
-    analysis: &Analysis<'_>,
+    derived: &Derived,
     solved: &Solved<'_>,
     exposure: &Exposure<'_>,
     (op, site): (usize, &Site),
     source: Location,
 ) -> Vec<Obstacle> {
-    let Solved { program, function, solution, expanded } = solved;
-    let (object, sharing) = (solution.object(source), &analysis.derived.sharing);
+    let Solved { program, function, solution, expanded, .. } = solved;
+    let (object, sharing) = (solution.object(source), &derived.sharing);
     let mut found = Vec::from_iter(exposure.obstacle(object));
-    if is_shared(solved, &analysis.certificate, object) {
-        let is_among = |parameters: &FxHashSet<_>| {
-            parameters_within(solved, object).into_iter().any(|slot| parameters.contains(&(function.symbol, slot)))
+    if solved.is_shared(object) {
+        let is_among = |parameters: &Table<_>| {
+            solved.parameters_within(object).any(|slot| parameters.contains(&(function.symbol, slot)))
         };
-        found.push(Obstacle::from(match Expanded::storage(function, object) {
+        found.push(Obstacle::from(match function.storage(object) {
             Storage::Offered if !is_among(&sharing.reused) => Reason::MovedFromState,
             Storage::Given | Storage::Local if !is_among(&sharing.reached) => Reason::UnreadCaller,
             _ => Reason::CallerReads,
         }));
     }
-    let is_returned = solution.objects(&solution.heirs[Object::UNSEEN.index()]).any(|heir| heir == object);
+    let is_returned = solved.is_heir(object, Object::UNSEEN);
     if is_returned || !found.is_empty() {
         let observers = solution.observers((program, function, expanded), site, object);
         let is_observed = |spared: Option<usize>| {
@@ -153,10 +132,9 @@ fn receiving_call(Solved { function, .. }: &Solved<'_>, op: usize) -> Option<usi
     (op + 1..function.ops.len()).find(receives)
 }
 
-fn earlier_release(analysis: &Analysis<'_>, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {
-    let (Solved { program, function, solution, expanded }, (op, source, _)) = (solved, copy);
-    let witnesses =
-        analysis.ownership().witnesses((program, &analysis.certificate), (function, expanded, solution), copy);
+fn earlier_release(derived: &Derived, solved: &Solved<'_>, copy: (usize, usize, Share)) -> Option<Obstacle> {
+    let (Solved { program, function, solution, expanded, .. }, (op, source, _)) = (solved, copy);
+    let witnesses = derived.ownership.witnesses((program, solved.certificate), (function, expanded, solution), copy);
     let mut chain = Vec::new();
     for ops in [witnesses.of_pointers, witnesses.of_cover].into_iter().flatten() {
         let first = reaches_before_refill(solved, op, source, &|later, _| ops.binary_search(&later).is_ok())?;

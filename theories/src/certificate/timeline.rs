@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use sysm_facts::{Function, Location, Object, Op, Pointer, Step};
 
-use super::Subject;
+use super::subject::Subject;
 use crate::paths::{Action, Paths};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

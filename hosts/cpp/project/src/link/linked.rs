@@ -1,6 +1,7 @@
 //! From the packed facts of many units to one program. What several units have is decoded once.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,32 +22,41 @@ use crate::unit::Unit;
 const UNITS_PER_THREAD: usize = 4;
 
 /// The functions that one or more units find in a file.
-pub(super) type Reading = Arc<[(FunctionId, BodyText)]>;
+pub(crate) type Reading = Arc<[(FunctionId, BodyText)]>;
 
 /// A wanted file.
 #[derive(Default)]
-pub(super) struct File {
+pub(crate) struct File {
     pub fingerprint: u64,
     /// Its text, if it has any function.
     pub text: Option<(Source, Pragmas)>,
-    /// The same as it is on the disk, if signatures may change.
+    /// Its bytes, if signatures may change.
     pub bytes: Option<Vec<u8>>,
     pub readings: Vec<Reading>,
     /// What the C++ units say of it besides, each way once.
     pub notes: Vec<Notes>,
     /// Some C unit includes it, whether or not a C++ unit does too.
     pub is_read_as_c: bool,
+    /// A hash of each of its readings and notes.
+    keys: Vec<Key>,
+}
+
+impl File {
+    /// Stands for all of it, the bodies of its functions too.
+    pub fn key(&self) -> impl Hash {
+        (self.fingerprint, self.text.is_some(), self.is_read_as_c, &self.keys)
+    }
 }
 
 /// A C++ unit, with the baseline that it is compared with once it is edited.
-pub(super) struct LinkedUnit<'p> {
+pub(crate) struct LinkedUnit<'p> {
     pub unit: &'p Unit,
     pub files: Vec<Included<'p>>,
     pub warning_counts: BTreeMap<String, usize>,
 }
 
 /// A wanted file as one unit has it.
-pub(super) struct Included<'p> {
+pub(crate) struct Included<'p> {
     pub path: &'p Path,
     pub reading: Reading,
     pub warnings: Vec<(u32, String)>,
@@ -54,13 +64,13 @@ pub(super) struct Included<'p> {
 
 /// The items that a program has, by the keys of their bytes.
 #[derive(Debug, Default)]
-pub(super) struct Known {
+pub(crate) struct Known {
     pub functions: FxHashMap<Key, FunctionId>,
     types: FxHashSet<Key>,
 }
 
 #[derive(Default)]
-pub(super) struct Linked<'p> {
+pub(crate) struct Linked<'p> {
     pub program: Program,
     pub units: Vec<LinkedUnit<'p>>,
     pub files: BTreeMap<&'p Path, File>,
@@ -179,7 +189,10 @@ impl<'p> Linked<'p> {
         let mut ids = Vec::with_capacity(functions.len());
         for (key, function) in functions {
             if let Some(function) = function {
-                self.known.functions.entry(key).or_insert_with(|| self.program.add_function(function));
+                self.known
+                    .functions
+                    .entry(key)
+                    .or_insert_with(|| self.program.add_function(Symbol::named(key), function));
             }
             ids.push(self.known.functions[&key]);
         }
@@ -192,11 +205,13 @@ impl<'p> Linked<'p> {
                     && self.notes.insert((path, key))
                 {
                     file.notes.push(notes);
+                    file.keys.push(key);
                 }
                 let reading = self.readings.entry((path, key)).or_insert_with(|| {
                     let reading: Reading =
                         bodies.into_iter().flatten().map(|(index, text)| (ids[index], text)).collect();
                     file.readings.push(reading.clone());
+                    file.keys.push(key);
                     reading
                 });
                 included.push(Included { path, reading: reading.clone(), warnings });

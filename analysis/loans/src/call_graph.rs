@@ -1,18 +1,11 @@
-//! Summaries for all functions: callees first, and again wherever recursion makes one grow.
+//! Who calls whom, and so in which order functions are visited.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sysm_facts::{Certificate, Expanded, FunctionId, Op, Program, Step, Summary, Symbol};
+use sysm_facts::{FunctionId, Program, Symbol};
 
-use crate::solve::solve;
-use crate::summarise::{join, summarise};
-
-pub(crate) type StepFault<'f> = &'f (dyn Fn(&mut [Step]) + Sync);
-pub(crate) type SummaryFault<'f> = &'f (dyn Fn(&mut Summary) + Sync);
-
-/// Who calls whom.
 #[derive(Debug, Default)]
 pub(crate) struct CallGraph {
     /// For each function, a number above those of its callees, but for recursion.
@@ -26,11 +19,7 @@ impl CallGraph {
         let (first, mut callees) = (self.heights.len(), Vec::new());
         let added = Vec::from_iter((first..program.functions().len()).map(FunctionId));
         for &id in &added {
-            let symbol_of = |(op, _): &(Op, _)| match op {
-                Op::Call(call) => program.callee(call.callee)?.symbol(),
-                _ => None,
-            };
-            let symbols: BTreeSet<Symbol> = program.function(id).ops.iter().filter_map(symbol_of).collect();
+            let symbols = BTreeSet::from_iter(program.called_by(program.function(id)));
             symbols.iter().for_each(|&symbol| self.callers.entry(symbol).or_default().push(id));
             callees.push(Vec::from_iter(symbols.iter().flat_map(|&symbol| program.bodies(symbol)).map(|id| id.0)));
         }
@@ -79,35 +68,4 @@ impl CallGraph {
             floor = height + 1;
         }
     }
-}
-
-/// Solves the functions `first`, then the callers of any whose summary grew. Returns each that it has solved.
-pub(crate) fn link(
-    (program, call_graph): (&Program, &CallGraph),
-    first: &[FunctionId],
-    certificate: &mut Certificate,
-    (steps, summaries): (StepFault<'_>, SummaryFault<'_>),
-) -> Vec<FunctionId> {
-    let mut solved = BTreeSet::new();
-    certificate.solutions.resize(program.functions().len(), None);
-    let visit = |certificate: &Certificate, id: FunctionId| {
-        let function = program.function(id);
-        let mut expanded = Expanded::new(program, certificate, function);
-        steps(&mut expanded.steps);
-        let solution = solve(&expanded)?;
-        let mut summary = summarise(function, &expanded, &solution);
-        summaries(&mut summary);
-        Some((summary, solution))
-    };
-    call_graph.run_to_fixpoint(program, first, certificate, visit, |certificate, id, result| {
-        solved.insert(id);
-        let symbol = program.function(id).symbol;
-        let (summary, solution) = result.unzip();
-        certificate.solutions[id.0] = solution;
-        match summary {
-            Some(summary) => join(certificate.summaries.entry(symbol).or_default(), summary),
-            None => certificate.abandoned.insert(symbol),
-        }
-    });
-    Vec::from_iter(solved)
 }
