@@ -43,6 +43,7 @@
 //! assert_eq!(program.add(unit).len(), 1);
 //! ```
 
+mod body;
 mod builder;
 mod call;
 mod certificate;
@@ -62,6 +63,7 @@ mod symbol;
 mod unit;
 mod unknown;
 
+pub use body::Body;
 pub use builder::{Builder, Label};
 pub use call::{Argument, Call, Callee, Depth, Passing, Target};
 pub use certificate::Certificate;

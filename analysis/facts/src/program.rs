@@ -10,11 +10,11 @@ use serde::de::DeserializeOwned;
 use sysm_base::Reason;
 
 use crate::{
-    Accepted, Builder, Callee, Function, Memo, Object, OwnershipFact, Site, Storage, Summary, Symbol, Table, Target,
-    Type, Unit,
+    Accepted, Body, Builder, Callee, Function, Memo, Object, OwnershipFact, Site, Storage, Summary, Symbol, Table,
+    Target, Type, Unit,
 };
 
-/// An index into [`Program::functions`].
+/// One body of a [`Program`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(pub usize);
 
@@ -36,9 +36,7 @@ pub struct Premises {
 pub struct Program {
     premises: Premises,
     memo: Memo,
-    functions: Vec<Function>,
-    /// A hash of each function.
-    contents: Vec<Symbol>,
+    functions: Vec<Body>,
     bodies: Table<Symbol, Bodies>,
     callees: Table<Symbol, Callee>,
     keys: FxHashSet<Symbol>,
@@ -84,7 +82,6 @@ impl Program {
         Program {
             premises,
             functions: Vec::new(),
-            contents: Vec::new(),
             bodies: memo.table("bodies"),
             callees: memo.table("callees"),
             keys: FxHashSet::default(),
@@ -114,7 +111,7 @@ impl Program {
 
     /// A hash of one body, which stands for it in a key.
     pub fn contents(&self, id: FunctionId) -> Symbol {
-        self.contents[id.0]
+        self.functions[id.0].contents
     }
 
     /// Adds a unit, and says where each of its functions is.
@@ -132,19 +129,17 @@ impl Program {
         for (symbol, ty) in unit.types {
             self.types.update(symbol, |known| known.merge(ty));
         }
-        unit.functions.into_iter().map(|function| self.add_function(Symbol::named(&function), function)).collect()
+        unit.functions.into_iter().map(|function| self.add_body(Body::new(function))).collect()
     }
 
-    /// `contents` is a hash of all of `function`.
-    pub fn add_function(&mut self, contents: Symbol, function: Function) -> FunctionId {
+    pub fn add_body(&mut self, body: Body) -> FunctionId {
         let id = FunctionId(self.functions.len());
         self.sources.take();
-        self.bodies.update(function.symbol, |bodies| {
+        self.bodies.update(body.symbol, |bodies| {
             bodies.ids.push(id);
-            bodies.contents = Some(Symbol::named((bodies.contents, contents)));
+            bodies.contents = Some(Symbol::named((bodies.contents, body.contents)));
         });
-        self.functions.push(function);
-        self.contents.push(contents);
+        self.functions.push(body);
         id
     }
 
@@ -152,7 +147,7 @@ impl Program {
     pub fn retire(&mut self, id: FunctionId) {
         let symbol = self.functions[id.0].symbol;
         self.bodies.update(symbol, |bodies| bodies.ids.retain(|&other| other != id));
-        self.functions[id.0] = Builder::new(symbol, "", 0).finish(Default::default());
+        self.functions[id.0] = Body::new(Builder::new(symbol, "", 0).finish(Default::default()));
     }
 
     /// Adds what is true of the program and of none of its units, such as of the code that wasn't read.
@@ -189,23 +184,21 @@ impl Program {
         self.trait_count
     }
 
-    /// Every body.
-    pub fn functions(&self) -> &[Function] {
-        &self.functions
+    pub fn function(&self, id: FunctionId) -> &Function {
+        self.functions[id.0].function()
     }
 
-    /// One body.
-    pub fn function(&self, id: FunctionId) -> &Function {
-        &self.functions[id.0]
+    pub fn symbol(&self, id: FunctionId) -> Symbol {
+        self.functions[id.0].symbol
     }
 
     pub fn ids(&self) -> Vec<FunctionId> {
         (0..self.functions.len()).map(FunctionId).collect()
     }
 
-    /// The symbol of the bodies that each call in `function` names, if it names any.
-    pub fn called_by<'f>(&'f self, function: &'f Function) -> impl Iterator<Item = Symbol> + 'f {
-        function.calls().filter_map(|(_, call)| self.callee(call.callee)?.symbol())
+    /// The symbols of the bodies that one function's calls name.
+    pub fn called_by(&self, id: FunctionId) -> impl Iterator<Item = Symbol> {
+        self.functions[id.0].callees.iter().filter_map(|&key| self.callee(key)?.symbol())
     }
 
     /// The bodies that have `symbol`.

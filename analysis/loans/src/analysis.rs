@@ -83,11 +83,11 @@ impl Derived {
     /// Visits each function once. A recursive call sees what was found before it, which is enough for an alarm.
     fn observe(&mut self, program: &Program, certificate: &Certificate, call_graph: &CallGraph, ids: &[FunctionId]) {
         let visit = |known: &Derived, id: FunctionId| {
-            let function = program.function(id);
-            let is_only_body = program.bodies(function.symbol) == [id];
+            let is_only_body = program.bodies(program.symbol(id)) == [id];
             program.recall(("observations", program.contents(id), is_only_body), || {
                 let solved = Solved::of(program, certificate, id);
-                let leaks = Leaks::of(program, function, solved.as_ref().map(|it| (&it.expanded, it.solution)));
+                let leaks =
+                    Leaks::of(program, program.function(id), solved.as_ref().map(|it| (&it.expanded, it.solution)));
                 let only = solved.filter(|_| is_only_body);
                 (leaks, only.map(|solved| (known.usages.of_body(&solved), known.side_effects.of_body(&solved))))
             })
@@ -95,8 +95,8 @@ impl Derived {
         call_graph.run_to_fixpoint(program, ids, self, visit, |known, id, (leaks, for_alarms)| {
             known.ownership.add(leaks);
             if let Some((usages, side_effects)) = for_alarms {
-                known.usages.0.insert(program.function(id).symbol, usages);
-                known.side_effects.0.insert(program.function(id).symbol, side_effects);
+                known.usages.0.insert(program.symbol(id), usages);
+                known.side_effects.0.insert(program.symbol(id), side_effects);
             }
             false
         });

@@ -20,7 +20,7 @@ impl Assumptions {
             })
         };
         call_graph.run_to_fixpoint(program, ids, self, visit, |assumptions, id, found| {
-            assumptions.0.update(program.function(id).symbol, |known| {
+            assumptions.0.update(program.symbol(id), |known| {
                 let before = known.len();
                 for (argument, callee) in found {
                     known.entry(argument).or_insert(callee);

@@ -17,14 +17,14 @@ impl CallGraph {
     /// Adds the functions that `program` has gained, and returns their ids.
     pub fn extend(&mut self, program: &Program) -> Vec<FunctionId> {
         let (first, mut callees) = (self.heights.len(), Vec::new());
-        let added = Vec::from_iter((first..program.functions().len()).map(FunctionId));
+        let added = program.ids().split_off(first);
         for &id in &added {
-            let symbols = BTreeSet::from_iter(program.called_by(program.function(id)));
+            let symbols = BTreeSet::from_iter(program.called_by(id));
             symbols.iter().for_each(|&symbol| self.callers.entry(symbol).or_default().push(id));
             callees.push(Vec::from_iter(symbols.iter().flat_map(|&symbol| program.bodies(symbol)).map(|id| id.0)));
         }
         let heights = &mut self.heights;
-        heights.resize(program.functions().len(), 0);
+        heights.resize(first + added.len(), 0);
         let mut is_entered = Vec::from_iter((0..heights.len()).map(|function| function < first));
         let mut pending = Vec::from_iter(added.iter().map(|id| (id.0, false)));
         while let Some((function, is_finished)) = pending.pop() {
@@ -60,7 +60,7 @@ impl CallGraph {
             let results: Vec<R> = batch.par_iter().map(|&id| visit(state, id)).collect();
             for (id, result) in batch.into_iter().zip(results) {
                 if update(state, id, result) {
-                    for &caller in self.callers.get(&program.function(id).symbol).into_iter().flatten() {
+                    for &caller in self.callers.get(&program.symbol(id)).into_iter().flatten() {
                         pending.entry(self.heights[caller.0]).or_default().insert(caller);
                     }
                 }

@@ -29,10 +29,11 @@ pub(crate) fn infer(
     tampering: Tampering<'_>,
 ) -> Vec<FunctionId> {
     let mut visited = BTreeSet::new();
-    certificate.solutions.resize(program.functions().len(), OnceLock::new());
+    certificate.solutions.resize(program.ids().len(), OnceLock::new());
     let visit = |certificate: &Certificate, id: FunctionId| {
-        let (function, solution) = (program.function(id), OnceLock::new());
+        let solution = OnceLock::new();
         let summary = program.recall(("summary", program.contents(id)), || {
+            let function = program.function(id);
             let mut expanded = Expanded::new(program, &certificate.summaries, function);
             (tampering.steps)(&mut expanded.steps);
             let mut summary = summarise(function, &expanded, solution.get_or_init(|| solve(&expanded)).as_ref()?);
@@ -44,7 +45,7 @@ pub(crate) fn infer(
     call_graph.run_to_fixpoint(program, first, certificate, visit, |certificate, id, (summary, solution)| {
         visited.insert(id);
         certificate.solutions[id.0] = solution;
-        certificate.summaries.update(program.function(id).symbol, |known| match summary {
+        certificate.summaries.update(program.symbol(id), |known| match summary {
             Some(summary) => join(&mut known.summary, summary),
             None => !std::mem::replace(&mut known.is_abandoned, true),
         })

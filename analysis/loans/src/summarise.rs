@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::{
     Effect, Expanded, Function, Level, Location, Locations, Node, Object, Path, Pointer, Solution, Step, Summary,
-    Symbol,
 };
 
 use crate::solve::reach;
@@ -102,19 +101,19 @@ pub(crate) fn observes_identity(
 
 /// Adds `more` to `summary`, and says whether callers have to be solved again.
 pub(crate) fn join(summary: &mut Summary, more: Summary) -> bool {
-    let mut has_grown = false;
-    for effect in more.effects {
-        if summary.allows(effect) {
-            continue;
-        }
+    let (writes, others): (Vec<Effect>, Vec<Effect>) =
+        more.effects.difference(&summary.effects).partition(|effect| matches!(effect, Effect::Write { .. }));
+    let mut has_grown = !others.is_empty();
+    summary.effects.append(&mut others.into_iter().collect());
+    for write in writes {
+        let Some(any) = write.weakened().filter(|any| !summary.effects.contains(any)) else { continue };
         has_grown = true;
-        summary.effects.insert(effect);
-        if let Effect::Write { at, ty } = effect {
-            let is_here = |other: &Effect| matches!(*other, Effect::Write { at: node, .. } if node == at);
-            if ty == Symbol::ANY || summary.effects.iter().filter(|other| is_here(other)).count() > MOST_WRITTEN_TYPES {
-                summary.effects.retain(|other| !is_here(other));
-                summary.effects.extend(effect.weakened());
-            }
+        summary.effects.insert(write);
+        // The writes at one node lie together, after that of any type.
+        let here = summary.effects.range(any..).take_while(|other| other.weakened() == Some(any));
+        if write == any || here.count() > MOST_WRITTEN_TYPES {
+            summary.effects.retain(|other| other.weakened() != Some(any));
+            summary.effects.insert(any);
         }
     }
     has_grown

@@ -108,14 +108,13 @@ impl<'c> Checker<'c> {
     /// A function's solution rests on the summaries of all that it calls, directly or not.
     fn propagate(&mut self, mut pending: Vec<(FunctionId, Refusal)>) {
         let (program, mut below) = (self.program, Vec::new());
-        let callees = |id: FunctionId| program.called_by(program.function(id));
         let mut callers = FxHashMap::<Symbol, Vec<FunctionId>>::default();
         for id in program.ids() {
-            callees(id).for_each(|symbol| callers.entry(symbol).or_default().push(id));
+            program.called_by(id).for_each(|symbol| callers.entry(symbol).or_default().push(id));
         }
         self.has_faults.insert((), ());
         while let Some((id, fault)) = pending.pop() {
-            let callers = callers.remove(&program.function(id).symbol).unwrap_or_default();
+            let callers = callers.remove(&program.symbol(id)).unwrap_or_default();
             pending.extend(callers.into_iter().map(|caller| (caller, fault.clone())));
             if !self.faults.contains(&program.contents(id)) {
                 self.faults.insert(program.contents(id), fault);
@@ -124,7 +123,7 @@ impl<'c> Checker<'c> {
         }
         // A faulty caller may share a parameter after all, and that may be passed on to any callee below it.
         while let Some(id) = below.pop() {
-            let new = callees(id).filter(|&symbol| self.called_by_faulty.insert(symbol, ()));
+            let new = program.called_by(id).filter(|&symbol| self.called_by_faulty.insert(symbol, ()));
             below.extend(new.flat_map(|symbol| program.bodies(symbol)));
         }
     }

@@ -266,10 +266,7 @@ impl<'r> Rounds<'r> {
         if options.repeats() {
             next = confirmation.edited_units(units, &mut results);
             for (path, result) in results.iter().filter(|(_, result)| result.has_edits()) {
-                let file = &linked.files[&**path];
-                let (Some((source, _)), Some(bytes)) = (&file.text, &file.bytes) else {
-                    return Err(Error::NotRead.at(path));
-                };
+                let (source, bytes) = linked.files[&**path].text.as_ref().ok_or_else(|| Error::NotRead.at(path))?;
                 let own = result.edits_by_site(source);
                 edits.insert(path.clone(), (apply_edits(bytes, own.iter().map(|(edit, _)| edit)), own));
             }

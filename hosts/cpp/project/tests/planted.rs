@@ -132,8 +132,8 @@ fn each_edit_that_the_analysis_declines_is_refused_by_the_checker_too() {
     let analysis = Analysis::of(&program);
     let ((right, _), checker, mut refused) =
         (edits(&program, &analysis), Checker::new(&program, &analysis.certificate), 0);
-    for (index, function) in program.functions().iter().enumerate() {
-        let id = FunctionId(index);
+    for id in program.ids() {
+        let function = program.function(id);
         let made = Vec::from_iter(right.iter().filter(|edit| edit.0 == id).map(|edit| edit.1));
         for site in (0..function.sites.len() as u32).map(SiteId).filter(|site| !made.contains(site)) {
             assert!(

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::{Pragmas, Source, Span};
-use sysm_cpp_extract::{BodyText, Notes, text_of};
-use sysm_facts::{Function, FunctionId, Program, Symbol};
+use sysm_base::{Source, Span};
+use sysm_cpp_extract::{BodyText, Notes, source_of};
+use sysm_facts::{Body, FunctionId, Program, Symbol};
 
 use crate::error::Error;
 use crate::key::Key;
@@ -28,10 +28,8 @@ pub(crate) type Reading = Arc<[(FunctionId, BodyText)]>;
 #[derive(Default)]
 pub(crate) struct File {
     pub fingerprint: u64,
-    /// Its text, if it has any function.
-    pub text: Option<(Source, Pragmas)>,
-    /// Its bytes, if signatures may change.
-    pub bytes: Option<Vec<u8>>,
+    /// Its text and its bytes, if it has any function or signatures may change.
+    pub text: Option<(Source, Vec<u8>)>,
     pub readings: Vec<Reading>,
     /// What the C++ units say of it besides, each way once.
     pub notes: Vec<Notes>,
@@ -83,7 +81,7 @@ pub(crate) struct Linked<'p> {
 
 /// One unit, with only its new items decoded.
 struct Unpacked<'p> {
-    functions: Vec<(Key, Option<Function>)>,
+    functions: Vec<(Key, Option<Body>)>,
     types: Vec<(Key, (Symbol, sysm_facts::Type))>,
     rest: sysm_facts::Unit,
     files: Vec<UnpackedFile<'p>>,
@@ -130,7 +128,7 @@ impl<'p> Linked<'p> {
         let has_bodies = |file: &File| file.readings.iter().any(|reading| !reading.is_empty());
         self.files.par_iter_mut().filter(|(_, file)| reads_all || has_bodies(file)).try_for_each(|(&path, file)| {
             let bytes = unsaved.read_as_seen(path, file.fingerprint).map_err(|error| error.at(path))?;
-            (file.text, file.bytes) = (Some(text_of(&bytes)), reads_all.then_some(bytes));
+            file.text = Some((source_of(&bytes), bytes));
             Ok(())
         })
     }
@@ -139,7 +137,8 @@ impl<'p> Linked<'p> {
         let (mut functions, mut types, mut rest) = (Vec::new(), Vec::new(), sysm_facts::Unit::default());
         for bytes in packed.functions {
             let key = Key::of(bytes);
-            functions.push((key, if self.known.functions.contains_key(&key) { None } else { Some(decode(bytes)?) }));
+            let body = || Body::encoded(bytes, Symbol::named(key), self.program.memo());
+            functions.push((key, if self.known.functions.contains_key(&key) { None } else { Some(body()?) }));
         }
         for bytes in packed.types {
             let key = Key::of(bytes);
@@ -189,10 +188,7 @@ impl<'p> Linked<'p> {
         let mut ids = Vec::with_capacity(functions.len());
         for (key, function) in functions {
             if let Some(function) = function {
-                self.known
-                    .functions
-                    .entry(key)
-                    .or_insert_with(|| self.program.add_function(Symbol::named(key), function));
+                self.known.functions.entry(key).or_insert_with(|| self.program.add_body(function));
             }
             ids.push(self.known.functions[&key]);
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sysm_analysis::{ErrorReporter, Violation};
 use sysm_base::flow::{Effect, Graph, Need, Site};
 use sysm_base::{Diagnostic, Pragmas, Reason, Source, Span, unproved};
-use sysm_cpp_extract::{BodyText, MoveForm, SiteText};
+use sysm_cpp_extract::{BodyText, MoveForm, SiteText, text_of};
 use sysm_facts::{Function, FunctionId, SiteId};
 use sysm_ilcr::{Choice, explain};
 use sysm_loans::{Flow, Proposal};
@@ -32,7 +32,8 @@ impl Decider<'_> {
         let Decider { prover, options, is_whole_program } = self;
         let key = ("file", file.key(), &rulings, Key::of_value(options), is_whole_program, prover.checker.is_some());
         prover.analysis.program.recall(key, || {
-            let readings = file.text.iter().flat_map(|text| (0..).zip(&file.readings).map(move |it| (text, it)));
+            let text = file.text.as_ref().map(|(_, bytes)| text_of(bytes));
+            let readings = text.iter().flat_map(|text| (0..).zip(&file.readings).map(move |it| (text, it)));
             let found = readings.map(|(text, (at, own))| self.reading(text, own, rulings.as_ref().map(|it| &it[at])));
             let mut advice = Vec::from_iter(file.notes.iter().flat_map(|notes| notes.advice.clone()));
             advice.sort_by_key(|advice| (advice.span, advice.code));

@@ -107,7 +107,8 @@ impl<'l> Groups<'l> {
     }
 
     fn find_calls(&mut self, linked: &Linked<'_>) {
-        for (caller, function) in (0..).map(FunctionId).zip(linked.program.functions()) {
+        for caller in linked.program.ids() {
+            let function = linked.program.function(caller);
             let text = self.texts.get(&caller).map(|&(_, text)| text);
             for (op, call) in function.calls() {
                 let Some(callee) = linked.program.callee(call.callee).and_then(|callee| callee.symbol()) else {
