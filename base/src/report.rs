@@ -8,8 +8,6 @@ pub struct Report {
     pub findings: Vec<Diagnostic>,
     /// The edits to make. A file with errors has none.
     pub edits: Vec<Edit>,
-    /// How many bid sites were looked at.
-    pub sites: usize,
 }
 
 impl Report {
@@ -24,7 +22,6 @@ impl Report {
         let (findings, edits) =
             bodies.iter().fold((0, 0), |sum, body| (sum.0 + body.findings.len(), sum.1 + body.edits.len()));
         for body in bodies {
-            file.sites += body.sites;
             if file.findings.is_empty() && !has_errors {
                 (file.findings, file.edits) = (body.findings, body.edits);
                 file.findings.reserve_exact(findings - file.findings.len());

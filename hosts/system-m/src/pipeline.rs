@@ -25,11 +25,9 @@ impl Default for InferOptions {
 
 /// Reports every demand of `program` that is not supplied.
 pub fn check(program: &Program) -> Report {
-    Report::of_file(program.map_graphs(|graph| Report {
-        findings: BodyErrors::of(program, &graph).findings,
-        sites: graph.sites().len(),
-        ..Report::default()
-    }))
+    Report::of_file(
+        program.map_graphs(|graph| Report { findings: BodyErrors::of(program, &graph).findings, ..Report::default() }),
+    )
 }
 
 /// Finds the copies of `program` that can be moves. If it has errors, reports only those.
@@ -91,7 +89,7 @@ fn report_on(program: &Program, body: AnalysedBody, moves: &[SiteId]) -> Report 
     let sites = || moves.iter().map(|&site| body.graph.site(site));
     let edits: Vec<_> = sites().map(|site| Program::rebid(site, Bid::Move)).collect();
     let hints = sites().zip(&edits).map(|(site, edit)| moves::hint(program.source(), site).with_fix([edit.clone()]));
-    let mut report = Report { findings: hints.collect(), sites: body.graph.sites().len(), edits };
+    let mut report = Report { findings: hints.collect(), edits };
     report.findings.extend(body.into_findings(program));
     report
 }

@@ -51,7 +51,7 @@ pub(crate) fn infer(program: &Program, verify: bool, mut plain: Report) -> Repor
         plain.findings.sort_by_key(|finding| finding.span);
         return plain;
     }
-    Report { findings, edits, ..plain }
+    Report { findings, edits }
 }
 
 /// The finding for a change, unless it only takes back a move that plain inference would have made.

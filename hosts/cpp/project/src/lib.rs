@@ -35,6 +35,5 @@ pub use propose::{Edits, Prover, Wishes};
 pub use read::{Worker, serve};
 pub use report::{Change, CopySite, CppFile, Detail, Verdict, inventory};
 pub use survey::{Given, Survey, Surveyed};
-pub use sysm_base::host::batch::Role;
 use sysm_base::progress;
 pub use texts::Texts;

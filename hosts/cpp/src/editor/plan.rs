@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use sysm_base::AnyError;
+use sysm_base::host::batch::Role;
 use sysm_base::host::editor::Notice;
 use sysm_cpp_extract::is_source;
-use sysm_cpp_project::{Given, Role, Survey, Task, is_c_or_cpp_file};
+use sysm_cpp_project::{Given, Survey, Task, is_c_or_cpp_file};
 use sysm_workspace::settings::Settings;
 use sysm_workspace::walker;
 

@@ -125,8 +125,7 @@ impl CppFile {
 
     /// Has only the findings that `select` leaves, and their edits.
     pub fn report_only(&self, select: impl FnOnce(&mut Vec<Diagnostic>)) -> Report {
-        let mut report =
-            Report { findings: self.result.findings.clone(), sites: self.result.copies.len(), ..Report::default() };
+        let mut report = Report { findings: self.result.findings.clone(), ..Report::default() };
         report.findings.extend(self.copies().filter_map(|copy| self.hint(copy)));
         report.findings.sort_by_key(|finding| finding.span);
         select(&mut report.findings);
