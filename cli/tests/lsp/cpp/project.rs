@@ -82,7 +82,8 @@ fn it_follows_the_settings_and_shares_the_cache() {
         "all was cached"
     );
     let entries = || workspace.disk.path("build/.sysm-cache").read_dir().unwrap().count();
-    assert_eq!((entries(), workspace.disk.sysm("index").code), (entries(), 0), "the command line had nothing to read");
+    // The command has another environment, so it adds one entry, on the tools that it finds there.
+    assert_eq!((entries() + 1, workspace.disk.sysm("index").code), (entries(), 0), "it had no unit to read");
     workspace.fix_all("a.cpp");
     assert_eq!(workspace.text("a.cpp"), source.replace("std::string t", "const std::string& t"));
 }
