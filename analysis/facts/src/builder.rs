@@ -1,6 +1,7 @@
 //! How front ends make functions.
 
 use sysm_base::Span;
+use sysm_base::flow::{Bounds, Scalar};
 
 use crate::{
     Block, Field, FieldId, Function, Number, Object, Op, Path, Pointer, Region, Site, SiteId, Storage, Symbol, Variable,
@@ -120,10 +121,12 @@ impl Builder {
         &mut self.function.sites[site.index()]
     }
 
-    /// Adds a number, and gives its index.
-    pub fn number(&mut self, number: Number) -> u32 {
-        self.function.numbers.push(number);
-        self.function.numbers.len() as u32 - 1
+    /// Adds a number. Their indices count down, so that none is a variable of the function's exact facts.
+    pub fn number(&mut self, depends_on: Vec<Pointer>, is_count: bool) -> Scalar {
+        let bounds = is_count.then_some(Bounds { least: 0, greatest: u64::MAX });
+        let scalar = Scalar { index: u32::MAX - self.function.numbers.len() as u32, bounds };
+        self.function.numbers.push(Number { scalar, depends_on });
+        scalar
     }
 
     /// Adds an operation.

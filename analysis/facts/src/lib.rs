@@ -69,7 +69,7 @@ pub use call::{Argument, Call, Callee, Depth, Passing, Target};
 pub use certificate::Certificate;
 pub use expand::{Expanded, Step};
 pub use function::{Block, Field, Function, Need, Op, Path, Region, Storage, Variable};
-pub use hint::{Comparison, Hint, Invoker, Number, Sum};
+pub use hint::{Hint, Invoker, Number};
 pub use index::{FieldId, Object, Pointer, SiteId};
 pub use locations::{Location, Locations};
 pub use memo::{Memo, Table};

@@ -34,7 +34,6 @@ pub enum Comparison {
 pub enum Term {
     /// Any value, and another each time.
     Unknown,
-    /// This value.
     Constant(i64),
     /// The value that the variable has now.
     Scalar(Scalar),
@@ -51,6 +50,18 @@ pub enum Term {
 }
 
 impl Term {
+    #[must_use]
+    pub fn plus(self, constant: i64) -> Term {
+        self.plus_times(1, Term::Constant(constant))
+    }
+
+    #[must_use]
+    pub fn plus_times(self, factor: i64, other: Term) -> Term {
+        let mut multiples = if let Term::Sum(multiples) = self { multiples } else { vec![(1, self)] };
+        multiples.push((factor, other));
+        Term::Sum(multiples)
+    }
+
     /// The variables that it reads.
     pub fn scalars(&self) -> Vec<Scalar> {
         match self {

@@ -70,6 +70,68 @@ fn random_edits_give_the_same_results_with_and_without_it() {
     assert!(results.len() > 8, "the edits hardly matter: {results:?}");
 }
 
+/// No change is to the file that has the copies, so each reaches its functions through the rest of the program.
+#[test]
+fn a_kept_verdict_follows_callees_callers_types_overriders_and_unbuilt_files() {
+    let header = "#pragma once
+#include <string>
+using Text = std::string;
+void sink(Text), note(const Text&), relay(const Text&), show(const Text&), offered(Text&&);
+struct Record { Text text; int size = 0; };
+";
+    let copies = "#include \"shared.h\"
+void lends(Text t) { relay(t); sink(t); }
+void offered(Text&& t) { sink(t); }
+void shows(Text t) { show(t); sink(t); }
+int reads(const Record& r, double* mean) { Record copy = r; *mean = 0; return copy.size; }
+";
+    let callers = "#include \"shared.h\"
+void relay(const Text& t) { note(t); }
+void offers(Text t) { offered(std::move(t)); /* later */ }
+int main() {}
+";
+    let callees = "#include \"shared.h\"
+const Text* kept;
+void note(const Text& t) { /* note */ }
+struct Base { virtual void see(const Text&) {} } *base;
+void show(const Text& t) { base->see(t); }
+// derived
+";
+    let sandbox = project(header, &[("a.cpp", "", copies), ("b.cpp", "", callers), ("c.cpp", "", callees)]);
+    sandbox.write("src/mock.cpp", "#include \"shared.h\"\n// mock\n");
+    let mut changes = [
+        ("src/c.cpp", "/* note */", "kept = &t;"),
+        ("src/b.cpp", "/* later */", "note(t);"),
+        ("include/shared.h", "size = 0; }", "size = 0; double more; }"),
+        ("src/c.cpp", "// derived", "struct Keeper : Base { void see(const Text& t) override { kept = &t; } } keeper;"),
+        ("src/mock.cpp", "// mock", "void relay(const Text&) {}"),
+    ];
+    let mut toggle = |index: usize| {
+        let (name, old, new) = &mut changes[index];
+        sandbox.write(name, sandbox.read(name).replace(*old, new));
+        std::mem::swap(old, new);
+    };
+    let run = |mode: &str| {
+        let command = format!(
+            "infer {mode} --accept moved-from-state --include-utility=false --output-format concise src include"
+        );
+        let cached = said(sandbox.sysm(&command));
+        assert_eq!(cached, said(sandbox.sysm(&format!("{command} --no-cache"))));
+        Vec::from_iter(cached.1.lines().filter(|line| line.starts_with("src/a.cpp")).map(String::from))
+    };
+    let all = run("--refs");
+    for index in 0..5 {
+        toggle(index);
+        assert!(run("--refs").len() < all.len(), "change {index} took back none of {all:?}");
+        toggle(index);
+    }
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..16 {
+        toggle(random.usize(..5));
+        run(["--refs", "--refs", "--signatures"][random.usize(..3)]);
+    }
+}
+
 #[test]
 fn a_new_header_counts_even_if_only_a_macro_names_it() {
     let cases = [

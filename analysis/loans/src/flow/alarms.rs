@@ -1,10 +1,8 @@
 //! The part of the graph that bears only on uses after a move.
 
-use sysm_base::flow::{Bid, Bounds, Effect, Fact, PlaceId, Scalar, Term};
+use sysm_base::flow::{Bid, Effect, Fact, PlaceId, Term};
 use sysm_base::{Span, flow};
-use sysm_facts::{
-    Call, Comparison, Field, Invoker, Location, Locations, Number, Object, Op, Passing, Path, Pointer, Sum, Symbol,
-};
+use sysm_facts::{Call, Field, Invoker, Location, Locations, Number, Object, Op, Passing, Path, Pointer, Symbol};
 
 use super::emitter::{Dependence, Emitter};
 use crate::solved::Solved;
@@ -223,13 +221,12 @@ impl Emitter<'_> {
     }
 
     fn forget_numbers(&mut self, written: &Locations) {
-        for (index, number) in (0..).zip(&self.solved.function.numbers) {
-            let Dependence { stale_at, elements } = &self.alarms.numbers[index as usize];
+        for (index, &Number { scalar, .. }) in self.solved.function.numbers.iter().enumerate() {
+            let Dependence { stale_at, elements } = &self.alarms.numbers[index];
             let [meets_subject, meets_element] = [stale_at, elements].map(|own| written.common(own).next().is_some());
-            let scalar = self.scalar(index);
-            let value = if meets_subject && Some(index) != self.alarms.assigned {
+            let value = if meets_subject && Some(scalar) != self.alarms.assigned {
                 Term::Unknown
-            } else if meets_element && number.is_count {
+            } else if meets_element && scalar.bounds.is_some() {
                 // Writing an element leaves alone what is known of its container, but an empty one has no element.
                 Term::If(Box::new([Term::Scalar(scalar), Term::Scalar(scalar), Term::Unknown]))
             } else {
@@ -239,29 +236,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// These count down, so that none is a variable of the function's own facts.
-    fn scalar(&self, number: u32) -> Scalar {
-        let is_count = self.solved.function.numbers[number as usize].is_count;
-        Scalar { index: u32::MAX - number, bounds: is_count.then_some(Bounds { least: 0, greatest: u64::MAX }) }
-    }
-
-    fn term(&self, sum: &Sum) -> Term {
-        let multiples = sum.terms.iter().map(|&(number, factor)| (factor, Term::Scalar(self.scalar(number))));
-        Term::Sum(multiples.chain([(1, Term::Constant(sum.constant))]).collect())
-    }
-
     pub(super) fn know(&mut self, fact: Fact) {
         if self.alarms.are_possible {
             let world = self.place(Object::WORLD.index());
             self.graph.fact(fact, world);
         }
-    }
-
-    pub(super) fn holds(&mut self, sum: &Sum, comparison: Comparison, truth: bool) {
-        self.know(Fact::Holds(Term::Compare(comparison, Box::new(self.term(sum))), truth));
-    }
-
-    pub(super) fn becomes(&mut self, number: u32, sum: &Sum) {
-        self.know(Fact::Becomes(self.scalar(number), self.term(sum)));
     }
 }

@@ -1,7 +1,7 @@
 //! What is kept track of while a graph is made.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::flow::{Builder, Effect, PlaceId};
+use sysm_base::flow::{Builder, Effect, PlaceId, Scalar};
 use sysm_base::{Span, flow};
 use sysm_facts::{FieldId, Locations, Object, Pointer, Symbol};
 
@@ -65,7 +65,7 @@ pub(super) struct Alarms {
     /// For each number.
     pub numbers: Vec<Dependence>,
     /// The number that the next write is known to assign.
-    pub assigned: Option<u32>,
+    pub assigned: Option<Scalar>,
     /// The tracked objects that other code may refill.
     pub escaped: Vec<Object>,
 }

@@ -10,7 +10,7 @@ mod indirect;
 mod places;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::flow::{Bid, Builder, Effect, Graph, PlaceId};
+use sysm_base::flow::{Bid, Builder, Effect, Fact, Graph, PlaceId};
 use sysm_base::{Reason, Span, flow};
 use sysm_facts::{Function, Hint, Need, Object, Op, Pointer, SiteId, Step, Symbol};
 
@@ -303,12 +303,11 @@ impl Emitter<'_> {
             Hint::Viewed { at } => self.need_owner(at),
             Hint::MayRefill { at } => self.may_refill(at, &[]),
             Hint::Bound { at, ref name } => self.bind(at, name),
-            Hint::Holds(ref sum, comparison, truth) => self.holds(sum, comparison, truth),
-            Hint::Becomes(number, ref sum) => {
-                self.becomes(number, sum);
-                self.alarms.assigned = Some(number);
+            Hint::Hoped(ref fact) => self.know((**fact).clone()),
+            Hint::Becomes(ref assignment) => {
+                self.know(Fact::Becomes(assignment.0, assignment.1.clone()));
+                self.alarms.assigned = Some(assignment.0);
             }
-            Hint::Is(number, ref sum) => self.becomes(number, sum),
             Hint::Runs { ref call, invoker } => self.run_closure(call, invoker),
             _ => {}
         }

@@ -11,7 +11,9 @@ use crate::tree::{Cursor, Node, Type};
 #[derive(Default)]
 pub(super) struct Conditions<'u> {
     /// The numbers, by their spellings, the variables that they name, and whether they are counts.
-    pub known: FxHashMap<(String, Vec<Pointer>, bool), u32>,
+    pub known: FxHashMap<(String, Vec<Pointer>, bool), Scalar>,
+    /// The texts that stand for constants, each for its index.
+    pub literals: Vec<String>,
     pub tracked: Tracked<'u>,
     pub lambdas: FxHashMap<Cursor<'u>, HeldLambda<'u>>,
     pub rounds: Vec<Rounds<'u>>,
@@ -42,5 +44,5 @@ pub(super) struct HeldLambda<'u> {
 pub(super) struct Rounds<'u> {
     pub variable: Cursor<'u>,
     pub range: Span,
-    pub remaining: (u32, Pointer),
+    pub remaining: (Scalar, Pointer),
 }

@@ -1,6 +1,7 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
-use sysm_facts::{Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Sum, Summary, Symbol, Target};
+use sysm_base::flow::Term;
+use sysm_facts::{Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Summary, Symbol, Target};
 use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
 
 use super::operands::{Call, Operand};
@@ -260,7 +261,7 @@ impl<'u> Describer<'_, 'u> {
             && call.arguments.iter().map(|each| each.parameter.remove_cvref()).eq(shape.parts.iter().copied());
         let next = match name {
             "operator++" if shape.is(Kind::View) => self.sum(node).map(|position| position.plus(1)),
-            _ => fills_wrapper.then(|| Sum::default().plus(1)),
+            _ => fills_wrapper.then(|| Term::Constant(1)),
         };
         self.hint_next_value(node, next);
     }

@@ -1,7 +1,8 @@
 //! Conditions, as branches.
 
 use clang_sys::*;
-use sysm_facts::{Comparison, Hint, Label, Op, Sum};
+use sysm_base::flow::{Comparison, Term};
+use sysm_facts::{Hint, Label, Op};
 
 use super::term::compare;
 use crate::describe::Describer;
@@ -104,7 +105,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Goes to `case` where the `subject` of a `switch`, whose value is `sum`, equals `label`.
-    pub fn branch_to_case(&mut self, subject: Option<&Node<'u>>, sum: Option<Sum>, label: &Node<'u>, case: Label) {
+    pub fn branch_to_case(&mut self, subject: Option<&Node<'u>>, sum: Option<Term>, label: &Node<'u>, case: Label) {
         let comparison = sum.and_then(|sum| Some((sum.plus(label.integer()?.checked_neg()?), Comparison::Unequal)));
         let exact = self.tested(|| {
             let subject = subject.filter(|subject| subject.ty().remove_cvref() == label.ty().remove_cvref())?;
@@ -117,25 +118,28 @@ impl<'u> Describer<'_, 'u> {
     pub fn initialise_flag(&mut self, variable: Cursor<'u>, condition: &Node<'u>) {
         let [otherwise, done] = [(); 2].map(|()| self.facts.label());
         self.condition(condition, otherwise);
-        self.set_variable(variable, Some(Sum::default().plus(1)));
+        self.set_variable(variable, Some(Term::Constant(1)));
         self.facts.jump(done);
         self.facts.place(otherwise);
-        self.set_variable(variable, Some(Sum::default()));
+        self.set_variable(variable, Some(Term::Constant(0)));
         self.facts.place(done);
         self.note_change(variable);
     }
 
     /// Describes a condition of the form `std::exchange(flag, value)`, and gives what it tests.
-    fn exchange(&mut self, condition: &Node<'u>) -> Option<(Sum, Comparison)> {
+    fn exchange(&mut self, condition: &Node<'u>) -> Option<(Term, Comparison)> {
         let (arguments, span) = (self.arguments_of(condition.unwrapped(), "std::exchange")?, self.span_of(condition));
         let [flag, value] = arguments[..] else { return None };
         let (number, value) = (self.number(flag).filter(|_| flag.ty().is_integer())?, self.sum(value)?);
-        let old = self.hidden_number("exchanged", span);
+        let old = self.hidden_number(span);
         self.set_number(old, None, span);
-        self.push(Op::Hint(Hint::Holds(Sum::of(old.0).plus_times(-1, Sum::of(number)), Comparison::Equal, true)), span);
+        self.push(
+            Op::Hint(Hint::holds(Term::Scalar(old.0).plus_times(-1, Term::Scalar(number)), Comparison::Equal, true)),
+            span,
+        );
         self.scalar(condition);
         let unwatched = self.scratch(span);
         self.set_number((number, unwatched), Some(value), span);
-        Some((Sum::of(old.0), Comparison::Unequal))
+        Some((Term::Scalar(old.0), Comparison::Unequal))
     }
 }

@@ -1,7 +1,8 @@
 //! How many values a container, an `optional` or a smart pointer holds. This only dismisses alarms.
 
 use clang_sys::*;
-use sysm_facts::{Comparison, Hint, Op, Sum};
+use sysm_base::flow::{Comparison, Fact, Scalar, Term};
+use sysm_facts::{Hint, Op};
 use sysm_models::Kind;
 
 use crate::describe::Describer;
@@ -50,17 +51,17 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// `node` as a number, if it is a call of `empty`.
-    pub fn emptiness(&mut self, node: &Node<'u>) -> Option<Sum> {
+    pub fn emptiness(&mut self, node: &Node<'u>) -> Option<Term> {
         let (_, object, _) = self.method_of(node).filter(|(name, ..)| name == "empty")?;
         let (count, span) = (self.count_of(object)?, self.span_of(node));
-        let (is_empty, [has_some, done]) = (self.hidden_number("empty", span), [(); 2].map(|()| self.facts.label()));
-        self.branch_on(Some((Sum::of(count), Comparison::Equal)), None, has_some);
-        self.set_number(is_empty, Some(Sum::default().plus(1)), span);
+        let (is_empty, [has_some, done]) = (self.hidden_number(span), [(); 2].map(|()| self.facts.label()));
+        self.branch_on(Some((Term::Scalar(count), Comparison::Equal)), None, has_some);
+        self.set_number(is_empty, Some(Term::Constant(1)), span);
         self.facts.jump(done);
         self.facts.place(has_some);
-        self.set_number(is_empty, Some(Sum::default()), span);
+        self.set_number(is_empty, Some(Term::Constant(0)), span);
         self.facts.place(done);
-        Some(Sum::of(is_empty.0))
+        Some(Term::Scalar(is_empty.0))
     }
 
     /// `call` has returned, and may have filled or emptied its object.
@@ -87,9 +88,9 @@ impl<'u> Describer<'_, 'u> {
         Some(())
     }
 
-    fn set_count(&mut self, count: u32, is_filled: bool) {
-        let value = if is_filled { Sum::of(count).plus(1) } else { Sum::default() };
-        self.push(Op::Hint(Hint::Is(count, value)), self.span);
+    fn set_count(&mut self, count: Scalar, is_filled: bool) {
+        let value = if is_filled { Term::Scalar(count).plus(1) } else { Term::Constant(0) };
+        self.push(Op::Hint(Hint::Hoped(Box::new(Fact::Becomes(count, value)))), self.span);
     }
 
     /// Whether an object of type `ty` holds something once it is made from `value`, if that is known.

@@ -4,8 +4,8 @@
 //! something that it names may have changed.
 
 use clang_sys::*;
-use sysm_base::flow::{Fact, Term};
-use sysm_facts::{Comparison, Hint, Label, Number, Op, Pointer, Sum, Symbol};
+use sysm_base::flow::{Comparison, Fact, Scalar, Term};
+use sysm_facts::{Hint, Label, Op, Pointer, Symbol};
 use sysm_models::Kind;
 
 use crate::describe::{Describer, Value};
@@ -24,7 +24,7 @@ pub(super) fn comparison_of(operator: CXBinaryOperatorKind) -> Option<Comparison
 }
 
 impl<'u> Describer<'_, 'u> {
-    pub fn comparison(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
+    pub fn comparison(&mut self, node: &Node<'u>) -> Option<(Term, Comparison)> {
         if let Some(comparison) = self.compared_objects(node).or_else(|| self.idiom(node)) {
             return Some(comparison);
         }
@@ -36,24 +36,24 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// `node` as a sum of numbers and a constant, where it is one and the function may have alarms.
-    pub fn sum(&mut self, node: &Node<'u>) -> Option<Sum> {
+    pub fn sum(&mut self, node: &Node<'u>) -> Option<Term> {
         if !self.has_moves {
             return None;
         }
         if node.ty().is_floating() {
             let variable = Some(node.unwrapped()).filter(|it| it.ty().is_floating());
-            return node.real().map(|it| Sum::default().plus(rank(it))).or_else(|| self.number(variable?).map(Sum::of));
+            return node.real().map(|it| Term::Constant(rank(it))).or_else(|| self.number(variable?).map(Term::Scalar));
         }
         let node = node.unwrapped();
         let is_constant = node.referenced().is_some_and(|named| {
             named.kind() == CXCursor_EnumConstantDecl || (named.has_global_storage() && named.ty().is_const())
         });
         match (node.kind(), &node.children[..], node.binary_operator()) {
-            (CXCursor_CXXNullPtrLiteralExpr, ..) => Some(Sum::default()),
+            (CXCursor_CXXNullPtrLiteralExpr, ..) => Some(Term::Constant(0)),
             (CXCursor_IntegerLiteral | CXCursor_CXXBoolLiteralExpr | CXCursor_CharacterLiteral, ..) => {
-                Some(Sum::default().plus(node.integer()?))
+                Some(Term::Constant(node.integer()?))
             }
-            (CXCursor_DeclRefExpr, ..) if is_constant => Some(Sum::default().plus(node.integer()?)),
+            (CXCursor_DeclRefExpr, ..) if is_constant => Some(Term::Constant(node.integer()?)),
             (CXCursor_BinaryOperator, [left, right], CXBinaryOperator_Add) => {
                 Some(self.sum(left)?.plus_times(1, self.sum(right)?))
             }
@@ -69,18 +69,20 @@ impl<'u> Describer<'_, 'u> {
             {
                 self.sum(inner)
             }
-            (CXCursor_CXXNewExpr, ..) => Some(Sum::default().plus(1)),
-            _ => self.emptiness(node).or_else(|| self.number(node).map(Sum::of)),
+            (CXCursor_CXXNewExpr, ..) => Some(Term::Constant(1)),
+            _ => self.emptiness(node).or_else(|| self.number(node).map(Term::Scalar)),
         }
     }
 
     /// A distinct constant for each `name`.
     pub fn literal(&mut self, name: String) -> i64 {
-        let literals = self.conditions.known.len() as u32;
-        i64::from(*self.conditions.known.entry((name, Vec::new(), false)).or_insert(literals))
+        let literals = &mut self.conditions.literals;
+        let index = literals.iter().position(|known| *known == name).unwrap_or(literals.len());
+        literals.extend((index == literals.len()).then_some(name));
+        index as i64 + 1
     }
 
-    pub fn number(&mut self, node: &Node<'u>) -> Option<u32> {
+    pub fn number(&mut self, node: &Node<'u>) -> Option<Scalar> {
         match self.counted_by(node.unwrapped()) {
             Some(object) => self.count_of(object),
             None => self.spelled_number(node.unwrapped(), false),
@@ -88,11 +90,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// How many values `object` holds.
-    pub fn count_of(&mut self, object: &Node<'u>) -> Option<u32> {
+    pub fn count_of(&mut self, object: &Node<'u>) -> Option<Scalar> {
         self.spelled_number(object, true)
     }
 
-    fn spelled_number(&mut self, node: &Node<'u>, is_count: bool) -> Option<u32> {
+    fn spelled_number(&mut self, node: &Node<'u>, is_count: bool) -> Option<Scalar> {
         if !self.has_moves || !self.is_spelled_out(node) || node.ty().is_volatile() || !self.tree.only_reads(node, true)
         {
             return None;
@@ -144,7 +146,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// The value that a compound assignment by `operator` gives to `left`.
-    pub fn updated(&mut self, left: &Node<'u>, operator: CXBinaryOperatorKind, right: &Node<'u>) -> Option<Sum> {
+    pub fn updated(&mut self, left: &Node<'u>, operator: CXBinaryOperatorKind, right: &Node<'u>) -> Option<Term> {
         let sign = match operator {
             CXBinaryOperator_AddAssign => 1,
             CXBinaryOperator_SubAssign => -1,
@@ -154,7 +156,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Writes the number or the pointer `target`, which `node` spells.
-    pub fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
+    pub fn assign_number(&mut self, node: &Node<'u>, target: Value, next: Option<Term>) {
         self.note_change(node.cursor);
         self.hint_next_value(node, next);
         if let Some(at) = target.at()
@@ -165,9 +167,9 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Records the value that the next write or call gives to the number that `node` spells.
-    pub fn hint_next_value(&mut self, node: &Node<'u>, next: Option<Sum>) {
+    pub fn hint_next_value(&mut self, node: &Node<'u>, next: Option<Term>) {
         if let Some((next, number)) = next.and_then(|next| Some((next, self.number(node)?))) {
-            self.push(Op::Hint(Hint::Becomes(number, next)), self.span_of(node));
+            self.push(Op::Hint(Hint::Becomes(Box::new((number, next)))), self.span_of(node));
         }
     }
 
@@ -182,29 +184,28 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    pub fn set_variable(&mut self, variable: Cursor<'u>, value: Option<Sum>) {
+    pub fn set_variable(&mut self, variable: Cursor<'u>, value: Option<Term>) {
         let (Some(at), span) = (self.names.variables[&variable].at(), self.name_of(variable)) else { return };
         if let Some((value, number)) = value.and_then(|value| Some((value, self.number_of_variable(variable, false)?)))
         {
-            self.push(Op::Hint(Hint::Becomes(number, value)), span);
+            self.push(Op::Hint(Hint::Becomes(Box::new((number, value)))), span);
         }
         self.push(Op::Write { at, ty: Symbol::ANY }, span);
     }
 
-    pub fn number_of_variable(&mut self, variable: Cursor<'u>, is_count: bool) -> Option<u32> {
+    pub fn number_of_variable(&mut self, variable: Cursor<'u>, is_count: bool) -> Option<Scalar> {
         let at = self.names.address_of(variable)?;
         let key = (variable.name(), vec![at], is_count);
         Some(self.conditions.known.get(&key).copied().unwrap_or_else(|| self.new_number(key, vec![at])))
     }
 
-    fn new_number(&mut self, key: (String, Vec<Pointer>, bool), depends_on: Vec<Pointer>) -> u32 {
-        let mut number = Number::new(key.0.clone(), depends_on);
-        number.is_count = key.2;
-        *self.conditions.known.entry(key).or_insert(self.facts.number(number))
+    fn new_number(&mut self, key: (String, Vec<Pointer>, bool), depends_on: Vec<Pointer>) -> Scalar {
+        let number = self.facts.number(depends_on, key.2);
+        *self.conditions.known.entry(key).or_insert(number)
     }
 
     /// An `==` or a `!=` of the library's between an object and null, a string and a literal, or two iterators.
-    fn compared_objects(&mut self, node: &Node<'u>) -> Option<(Sum, Comparison)> {
+    fn compared_objects(&mut self, node: &Node<'u>) -> Option<(Term, Comparison)> {
         let callee = node.callee().filter(|callee| self.has_moves && callee.is_standard())?;
         let comparison = match &*callee.name() {
             "operator==" => Comparison::Equal,
@@ -220,10 +221,10 @@ impl<'u> Describer<'_, 'u> {
             }
             _ => return None,
         };
-        Some((Sum::of(self.number(object)?).plus(-constant), comparison))
+        Some((Term::Scalar(self.number(object)?).plus(-constant), comparison))
     }
 
-    fn position(&mut self, iterator: &Node<'u>) -> Option<Sum> {
+    fn position(&mut self, iterator: &Node<'u>) -> Option<Term> {
         let iterator = iterator.unwrapped();
         let callee = iterator.callee().filter(|callee| callee.is_standard());
         match (&*callee.map(Cursor::name).unwrap_or_default(), &iterator.children[..]) {
@@ -232,19 +233,19 @@ impl<'u> Describer<'_, 'u> {
             ("prev", [_, from, step]) if step.is_default_argument() => Some(self.position(from)?.plus(-1)),
             ("operator+", [from, _, step]) => Some(self.position(from)?.plus(step.integer()?)),
             ("operator-", [from, _, step]) => Some(self.position(from)?.plus(step.integer()?.checked_neg()?)),
-            _ => self.number(iterator).map(Sum::of),
+            _ => self.number(iterator).map(Term::Scalar),
         }
     }
 
     /// Goes on where a condition holds, and to `otherwise` where it doesn't. For alarms it is the `comparison`, which is
     /// taken to keep its value, and for edits the `exact` term.
-    pub fn branch_on(&mut self, comparison: Option<(Sum, Comparison)>, exact: Option<Term>, otherwise: Label) {
+    pub fn branch_on(&mut self, comparison: Option<(Term, Comparison)>, exact: Option<Term>, otherwise: Label) {
         if comparison.is_none() && exact.is_none() {
             return self.facts.branch(otherwise);
         }
         let (holds, span) = (self.facts.label(), self.span);
         let assume = |this: &mut Self, truth| {
-            let hint = comparison.clone().map(|(sum, comparison)| Op::Hint(Hint::Holds(sum, comparison, truth)));
+            let hint = comparison.clone().map(|(sum, comparison)| Op::Hint(Hint::holds(sum, comparison, truth)));
             let fact = exact.clone().map(|term| Op::Fact(Box::new(Fact::Holds(term, truth))));
             hint.into_iter().chain(fact).for_each(|op| this.push(op, span));
         };

@@ -1,7 +1,8 @@
 //! The built-in operators.
 
 use clang_sys::*;
-use sysm_facts::{Op, Sum};
+use sysm_base::flow::Term;
+use sysm_facts::Op;
 
 use crate::describe::{Describer, Value};
 use crate::eligible::Sink;
@@ -39,7 +40,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     /// Changes a number or a pointer by some amount.
-    fn update(&mut self, node: &Node<'u>, target: Value, next: Option<Sum>) {
+    fn update(&mut self, node: &Node<'u>, target: Value, next: Option<Term>) {
         let (Some(at), span) = (target.at(), self.span_of(node)) else { return };
         if node.ty().is_data_pointer() {
             let before = self.load(at, span);
