@@ -49,7 +49,6 @@ impl Builder {
         Builder { function, labels: Vec::new(), edges: Vec::new(), open_regions: Vec::new() }
     }
 
-    /// What has been built so far.
     pub fn function(&self) -> &Function {
         &self.function
     }
@@ -68,7 +67,6 @@ impl Builder {
         (object, self.borrow(object, span))
     }
 
-    /// What is known of an object that was added before.
     pub fn variable_mut(&mut self, object: Object) -> &mut Variable {
         &mut self.function.objects[object.index()]
     }
@@ -79,7 +77,6 @@ impl Builder {
         Pointer(self.function.pointers as u32 - 1)
     }
 
-    /// The address of `object`.
     pub fn borrow(&mut self, object: Object, span: Span) -> Pointer {
         self.define(span, |into| Op::Borrow { into, object })
     }
@@ -100,7 +97,6 @@ impl Builder {
         into
     }
 
-    /// The index of `field`.
     pub fn field(&mut self, field: Field) -> FieldId {
         let fields = &mut self.function.fields;
         let index = fields.iter().position(|known| known.symbol == field.symbol).unwrap_or_else(|| {
@@ -116,7 +112,6 @@ impl Builder {
         SiteId(self.function.sites.len() as u32 - 1)
     }
 
-    /// A site that was added before.
     pub fn site_mut(&mut self, site: SiteId) -> &mut Site {
         &mut self.function.sites[site.index()]
     }
@@ -129,7 +124,6 @@ impl Builder {
         scalar
     }
 
-    /// Adds an operation.
     pub fn push(&mut self, op: Op, span: Span) {
         self.function.ops.push((op, span));
         let end = self.position();
@@ -161,7 +155,6 @@ impl Builder {
         self.function.statements.push((self.position(), span));
     }
 
-    /// A label to place later.
     pub fn label(&mut self) -> Label {
         self.labels.push(None);
         Label(self.labels.len() as u32 - 1)

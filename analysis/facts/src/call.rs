@@ -5,7 +5,6 @@ use sysm_base::Span;
 
 use crate::{Pointer, Summary, Symbol};
 
-/// What a call runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Target {
     /// Something that keeps to this summary.
@@ -20,12 +19,9 @@ pub enum Target {
     Registered(Symbol),
 }
 
-/// Something that can be called.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Callee {
-    /// Its name, for messages.
     pub name: String,
-    /// What runs.
     pub target: Target,
     /// It may have a side effect that a summary can't express, such as printing or waiting.
     pub has_external_effects: bool,
@@ -34,7 +30,6 @@ pub struct Callee {
 }
 
 impl Callee {
-    /// A callee.
     pub fn new(name: &str, target: Target) -> Self {
         Callee { name: name.into(), target, has_external_effects: false, unread_bodies: Vec::new() }
     }
@@ -74,20 +69,16 @@ pub enum Depth {
     Leaf,
     /// Constant objects that hold no pointers.
     View,
-    /// Anything.
     Deep,
 }
 
-/// One argument.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Argument {
     /// The address of its object.
     pub at: Pointer,
-    /// How it is passed.
     pub passing: Passing,
     /// A library may keep its address, though it isn't passed as one.
     pub is_keepable: bool,
-    /// What its object can lead to.
     pub depth: Depth,
     /// The type of its object.
     pub ty: Symbol,
@@ -120,7 +111,6 @@ impl Argument {
     }
 }
 
-/// A call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Call {
     /// A key of [`crate::Unit::callees`].

@@ -85,7 +85,6 @@ impl Step {
 pub struct Expanded {
     /// What holds on entry, then the steps of each operation.
     pub steps: Vec<Step>,
-    /// How many pointers the steps name.
     pub pointers: usize,
     /// How many objects they name. Those past the function's own are what its calls make.
     pub objects: usize,
@@ -129,7 +128,6 @@ impl Expanded {
         expanded
     }
 
-    /// The steps of a range of operations.
     pub fn of_ops(&self, ops: Range<u32>) -> &[Step] {
         &self.steps[self.starts[ops.start as usize] as usize..self.starts[ops.end as usize] as usize]
     }
@@ -139,7 +137,6 @@ impl Expanded {
         &self.steps[self.starts[0] as usize..]
     }
 
-    /// The steps of one operation.
     pub fn of_op(&self, op: usize) -> &[Step] {
         self.of_ops(op as u32..op as u32 + 1)
     }

@@ -30,13 +30,10 @@ pub enum Storage {
 /// What is known of an [`Object`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Variable {
-    /// Its name, for messages.
     pub name: String,
-    /// Its type.
     pub ty: Symbol,
     /// Its name in the text.
     pub span: Span,
-    /// Who owns it.
     pub storage: Storage,
     /// The language forbids any change to it once it is made.
     pub is_constant: bool,
@@ -50,7 +47,6 @@ impl Variable {
         Variable { name: name.into(), ty, span, storage: Storage::Local, is_constant: false, floor: None }
     }
 
-    /// The same with another storage.
     #[must_use]
     pub fn stored(self, storage: Storage) -> Self {
         Variable { storage, ..self }
@@ -60,16 +56,13 @@ impl Variable {
 /// A field that shares its bytes with no other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Field {
-    /// The same in every function.
+    /// Every function knows it by this.
     pub symbol: Symbol,
-    /// Its name, for messages.
     pub name: String,
-    /// Its type.
     pub ty: Symbol,
 }
 
 impl Field {
-    /// A field.
     pub fn new(symbol: Symbol, name: &str, ty: Symbol) -> Self {
         Field { symbol, name: name.into(), ty }
     }
@@ -78,9 +71,7 @@ impl Field {
 /// How one address leads to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Path {
-    /// It is the same.
     Same,
-    /// To a field.
     Field(FieldId),
     /// To any part, such as an element.
     Inside,
@@ -141,7 +132,6 @@ pub enum Op {
 pub struct Block {
     /// Its range of [`Function::ops`].
     pub ops: Range<u32>,
-    /// The blocks that may follow it.
     pub successors: Vec<u32>,
 }
 
@@ -152,7 +142,6 @@ pub struct Region {
     pub blocks: Range<u32>,
     /// The text that introduces it.
     pub head: Span,
-    /// Whether it is a loop.
     pub is_loop: bool,
 }
 
@@ -161,9 +150,7 @@ pub struct Region {
 pub struct Function {
     /// What calls name it by. Where several bodies have one symbol, a call may run any of them.
     pub symbol: Symbol,
-    /// Its name, for messages.
     pub name: String,
-    /// Its text.
     pub span: Span,
     /// How many arguments it takes. The first is where its result goes.
     pub slots: usize,
@@ -171,11 +158,9 @@ pub struct Function {
     pub is_exported: bool,
     /// Code that wasn't read may call it, if the program has any of these [`crate::Unit::traits`].
     pub unread_callers: Vec<Symbol>,
-    /// How many pointers it has.
     pub pointers: usize,
     /// The two escape roots, the objects of each slot, then its own.
     pub objects: Vec<Variable>,
-    /// The fields that it names.
     pub fields: Vec<Field>,
     /// Its operations, each with the text that it stands for.
     pub ops: Vec<(Op, Span)>,
@@ -184,7 +169,6 @@ pub struct Function {
     /// Ranges of operations that may run in any order, as the bounds between them; and whether the
     /// language itself leaves that order open.
     pub unordered: Vec<(Vec<u32>, bool)>,
-    /// Its sites.
     pub sites: Vec<Site>,
     /// The integers that its hints are about.
     pub numbers: Vec<Number>,
@@ -195,7 +179,6 @@ pub struct Function {
 }
 
 impl Function {
-    /// What is known of `object`.
     pub fn variable(&self, object: Object) -> &Variable {
         &self.objects[object.index()]
     }

@@ -15,7 +15,6 @@ impl Location {
         Location(place as u32 * 2 + 1)
     }
 
-    /// The index of its place.
     pub fn place(self) -> usize {
         self.0 as usize / 2
     }
@@ -46,17 +45,14 @@ impl Locations {
         self.0.binary_search_by_key(&index, |&(index, _)| index).map_or(0, |found| self.0[found].1)
     }
 
-    /// Whether it has no address.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// How many addresses it has.
     pub fn len(&self) -> usize {
         self.0.iter().map(|(_, bits)| bits.count_ones() as usize).sum()
     }
 
-    /// Whether it has `location`.
     pub fn contains(&self, location: Location) -> bool {
         let (index, bit) = location.bit();
         self.word(index) & bit != 0

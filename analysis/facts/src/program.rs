@@ -158,7 +158,6 @@ impl Program {
         }
     }
 
-    /// Whether it has any of these [`Unit::traits`].
     pub fn has_any(&self, traits: &[Symbol]) -> bool {
         traits.iter().any(|symbol| self.traits.contains(symbol))
     }
@@ -201,7 +200,6 @@ impl Program {
         self.functions[id.0].callees.iter().filter_map(|&key| self.callee(key)?.symbol())
     }
 
-    /// The bodies that have `symbol`.
     pub fn bodies(&self, symbol: Symbol) -> &[FunctionId] {
         self.bodies.get(&symbol).map_or(&[], |bodies| &bodies.ids)
     }
@@ -211,7 +209,6 @@ impl Program {
         self.callees.get(&key)
     }
 
-    /// What is known of a type.
     pub fn ty(&self, symbol: Symbol) -> Option<&Type> {
         self.types.get(&symbol)
     }

@@ -48,7 +48,6 @@ pub enum Cover {
 pub struct Share {
     /// Its type, whose [`crate::OwnershipFact`]s say what it owns.
     pub ty: Symbol,
-    /// What stands in for it.
     pub cover: Cover,
 }
 
@@ -69,17 +68,14 @@ impl Share {
 pub struct Hazard {
     /// Each may come from another unit.
     pub traits: Vec<Symbol>,
-    /// The obstacle.
     pub reason: Reason,
 }
 
 impl Site {
-    /// A site with no obstacle.
     pub fn new(span: Span, type_name: &str) -> Self {
         Site { span, type_name: type_name.into(), ..Site::default() }
     }
 
-    /// Adds an obstacle.
     pub fn hold_back(&mut self, reason: Reason) {
         if !self.obstacles.contains(&reason) {
             self.obstacles.push(reason);
@@ -122,7 +118,6 @@ impl Accepted {
         Ok(())
     }
 
-    /// Whether it has no doubt.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

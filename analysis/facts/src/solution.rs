@@ -7,7 +7,6 @@ use crate::{FieldId, Function, Location, Locations, Object, Pointer, Program, St
 /// An object, or a field at any depth below one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The object that it lies in.
     pub object: Object,
     /// The index of the place that it is a field of, and which field.
     pub parent: Option<(usize, FieldId)>,
@@ -57,12 +56,10 @@ impl Solution {
         })
     }
 
-    /// Where `pointer` may point.
     pub fn at(&self, pointer: Pointer) -> &Locations {
         &self.pointers[pointer.index()]
     }
 
-    /// The object that `location` lies in.
     pub fn object(&self, location: Location) -> Object {
         self.places[location.place()].object
     }
@@ -114,7 +111,6 @@ impl Solution {
                 }))
     }
 
-    /// The type of `place`.
     pub fn type_of(&self, function: &Function, place: usize) -> Symbol {
         let Place { object, parent } = self.places[place];
         match parent {

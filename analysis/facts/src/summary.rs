@@ -71,7 +71,6 @@ pub enum Effect {
 /// All that a call may do, besides reading what its arguments reach.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Summary {
-    /// The effects.
     pub effects: BTreeSet<Effect>,
 }
 

@@ -33,9 +33,7 @@ impl Type {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Unit {
-    /// Its bodies.
     pub functions: Vec<Function>,
-    /// What they call.
     pub callees: BTreeMap<Symbol, Callee>,
     /// The types that they name. One that isn't here may overlap any other.
     pub types: BTreeMap<Symbol, Type>,

@@ -71,7 +71,6 @@ impl<'f> Fixer<'f> {
     }
 }
 
-/// One analysed C++ file.
 #[derive(Debug)]
 pub struct CppFile {
     source: Source,

@@ -57,7 +57,6 @@ impl Change {
 pub struct CopySite {
     /// The name of its source.
     pub span: Span,
-    /// The type that it copies.
     pub type_name: String,
     pub in_loop: bool,
     pub verdict: Verdict,
