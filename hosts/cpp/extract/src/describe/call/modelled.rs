@@ -261,7 +261,7 @@ impl<'u> Describer<'_, 'u> {
             && call.arguments.iter().map(|each| each.parameter.remove_cvref()).eq(shape.parts.iter().copied());
         let next = match name {
             "operator++" if shape.is(Kind::View) => self.sum(node).map(|position| position.plus(1)),
-            _ => fills_wrapper.then(|| Term::Constant(1)),
+            _ => fills_wrapper.then_some(Term::Constant(1)),
         };
         self.hint_next_value(node, next);
     }
