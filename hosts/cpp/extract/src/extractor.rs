@@ -91,9 +91,7 @@ impl Extractor {
     fn included(&mut self, request: &Request, headers: &SharedHeaders, encode: Encode<'_>) -> Result<Vec<u8>, Failure> {
         let (command, arguments) = (&request.command, Arguments::of(request)?);
         let (flags, unsaved) = (arguments.for_preamble(), &arguments.unsaved);
-        let mut choices = vec![headers.clone(), SharedHeaders { others: Vec::new(), ..headers.clone() }];
-        choices.dedup();
-        choices.retain(|headers| !headers.standard.is_empty());
+        let choices = headers.choices();
         if !choices.is_empty() {
             let is_stale =
                 |it: &Shared| it.preamble.as_ref().is_some_and(|it| it.is_stale(&command.directory, unsaved));

@@ -87,9 +87,7 @@ impl Preamble {
         flags: &[String],
         unsaved: &[(PathBuf, Vec<u8>)],
     ) -> Result<Self, Misfit> {
-        let standard = headers.standard.iter().map(|name| format!("#include <{name}>\n"));
-        let lines = standard.chain(headers.others.iter().map(|name| format!("#include {name}\n")));
-        let main = (stand_in.to_owned(), lines.collect());
+        let main = (stand_in.to_owned(), headers.directives());
         let unit = Unit::parse_to_share(stand_in, flags, &[unsaved, &[with_source(&main, None)]].concat())?;
         first_error(&unit)?;
         let (mut includes, mut handles, mut repeated) = (Includes::default(), Vec::new(), FxHashSet::default());
@@ -104,12 +102,18 @@ impl Preamble {
             }
             forced.extend(from.is_none().then_some(index));
         }
+        let mut standard = Vec::new();
         let mut included_by = |file: File| {
-            Vec::from_iter(unit.includes_in(file).into_iter().map(|(at, found)| (at, includes.index(found))))
+            let edge = |directive: Cursor<'_>| {
+                let index = includes.index(directive.included_file()?);
+                standard.extend(is_standard(&directive.name()).then_some(index));
+                Some((directive.location()?.offset, index))
+            };
+            Vec::from_iter(unit.includes_in(file).into_iter().filter_map(edge))
         };
         let listed = Vec::from_iter(included_by(main_file).into_iter().map(|(_, index)| index));
         let included = Vec::from_iter(handles.iter().map(|&file| included_by(file)));
-        if includes.files.len() > handles.len() || listed.len() != headers.standard.len() + headers.others.len() {
+        if includes.files.len() > handles.len() {
             return Err(Misfit::File(stand_in.into()));
         }
         includes.files.iter_mut().zip(included).for_each(|(node, included)| node.included = included);
@@ -125,7 +129,8 @@ impl Preamble {
         let read = |&file: &File| (file.identity(), (unit.contents(file).to_vec(), unit.is_system(file)));
         let contents = FxHashMap::from_iter(handles.iter().map(read));
         let bytes = |file: &File| &contents[&file.identity()].0;
-        for index in Vec::from_iter(includes.order(&listed[..headers.standard.len()]).files()) {
+        standard.retain(|&index| contents[&handles[index].identity()].1);
+        for index in Vec::from_iter(includes.order(&standard).files()) {
             if !contents[&handles[index].identity()].1 {
                 return Err(Misfit::File(handles[index].path()));
             }
@@ -202,13 +207,14 @@ impl Preamble {
         self.unit = Some(unit.reparse(&[unsaved, &[with_source(&self.main, Some(source))]].concat())?);
         let unit = self.unit.as_ref().ok_or(ParseError::Crashed)?;
         first_error(unit)?;
-        let own = self.own_files(unit, source)?;
+        let (directives, top): (Vec<_>, Vec<_>) =
+            unit.root().children().into_iter().partition(|it| it.is_preprocessing());
+        let (own, main) = (self.own_files(unit, source, &directives)?, unit.file(&self.main.0));
         let (includes, hoisted) = (&own.includes, self.files.len());
         let orders = Orders {
             built: includes.order(&[&self.forced[..], &[hoisted]].concat()),
             hoisted: includes.order(&[&self.forced[..], &self.listed, &[hoisted]].concat()),
         };
-        let (top, main) = (unit.declarations(), unit.file(&self.main.0));
         self.check(unit, &own, &orders, &top[self.declarations..])?;
         let (mut files, mut standard) = (vec![own.handles[0]], Vec::new());
         for index in orders.built.files().filter(|&index| index != hoisted) {
@@ -229,7 +235,7 @@ impl Preamble {
     }
 
     /// Adds the files of the unit that was last parsed to the preamble's, its source first.
-    fn own_files(&self, unit: &Unit, source: &Path) -> Result<OwnFiles, Misfit> {
+    fn own_files(&self, unit: &Unit, source: &Path, directives: &[Cursor<'_>]) -> Result<OwnFiles, Misfit> {
         let (mut includes, hoisted) = (self.includes.clone(), self.files.len());
         // A main file can't make itself a system header.
         let is_own =
@@ -237,7 +243,7 @@ impl Preamble {
         let file = unit.file(source).filter(|&file| includes.index(file) == hoisted && is_own(file));
         let mut handles = vec![file.ok_or_else(|| Misfit::File(source.into()))?];
         let main = unit.file(&self.main.0);
-        for directive in unit.root().children().into_iter().filter(|it| it.kind() == CXCursor_InclusionDirective) {
+        for directive in directives.iter().filter(|it| it.kind() == CXCursor_InclusionDirective) {
             let at = directive.location().filter(|at| Some(at.file) != main);
             let Some((at, file)) = at.zip(directive.included_file()) else { continue };
             let (from, index) = (includes.index(at.file), includes.index(file));
@@ -278,11 +284,7 @@ impl Preamble {
         if let Some(word) = changed.or_else(|| names.gained()).or_else(|| names.lost()) {
             return Err(Misfit::Word(word.into()));
         }
-        let mut pragmas =
-            words.hoisted.pragmas.iter().chain(&words.own.pragmas).filter(|&&it| !includes.is_standard(it));
-        let is_passed =
-            |&pragma: &_| orders.built.pieces.iter().any(|&it| orders.loses(it, pragma) || orders.gains(it, pragma));
-        if pragmas.any(is_passed) || names.encloses_hoisted() { Err(Misfit::Enclosed) } else { Ok(()) }
+        if words.passes_pragma(includes, orders) || names.encloses_hoisted() { Err(Misfit::Enclosed) } else { Ok(()) }
     }
 }
 

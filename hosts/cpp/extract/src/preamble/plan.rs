@@ -23,10 +23,28 @@ const FEWEST_BYTES: usize = 200_000;
 /// What a preamble includes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SharedHeaders {
+    /// What each unit begins by including. Like the others below, it is with its `<>` or quotes.
+    pub(crate) leading: Option<String>,
     /// A unit need not include these.
     pub(crate) standard: BTreeSet<String>,
-    /// It must include all of these. Each is with its `<>` or quotes.
+    /// It must include all of these.
     pub(crate) others: Vec<String>,
+}
+
+impl SharedHeaders {
+    /// Itself, and then less for a unit that it doesn't suit.
+    pub(crate) fn choices(&self) -> Vec<SharedHeaders> {
+        let mut choices = vec![self.clone(), SharedHeaders { standard: self.standard.clone(), ..Default::default() }];
+        choices.dedup();
+        choices.retain(|choice| !choice.standard.is_empty());
+        choices
+    }
+
+    pub(super) fn directives(&self) -> String {
+        let standard = self.standard.iter().map(|name| format!("<{name}>"));
+        let names = self.leading.iter().cloned().chain(standard).chain(self.others.iter().cloned());
+        names.map(|name| format!("#include {name}\n")).collect()
+    }
 }
 
 /// Gives groups of `commands`, by their indices, each with the headers to share. `system` are clang's own folders.
@@ -63,6 +81,8 @@ struct Header {
     standard: Vec<String>,
     /// Each with whether it is under an `#if`.
     included: Vec<(usize, bool)>,
+    /// No standard header comes before the first of those.
+    begins_with_included: bool,
 }
 
 /// The headers that one set of flags finds.
@@ -112,6 +132,7 @@ impl<'s> Scan<'s> {
                     self.headers.push(Header { spelling, ..Header::default() });
                     self.headers.len() - 1
                 });
+                self.headers[index].begins_with_included |= self.headers[index].standard.is_empty();
                 self.headers[index].included.push((included, *is_conditional));
             }
         }
@@ -158,8 +179,17 @@ impl<'s> Scan<'s> {
         let all = self.closure(&Vec::from_iter(units.iter().map(|unit| unit.1)), true);
         // An edit may add `<utility>`.
         let standard = all.iter().flat_map(|&it| self.headers[it].standard.clone()).chain(["utility".into()]).collect();
-        let others = all.iter().filter(|it| chosen.contains(it)).filter_map(|&it| self.headers[it].spelling.clone());
-        groups.push((SharedHeaders { standard, others: others.collect() }, units.iter().map(|unit| unit.0).collect()));
+        let first_of = |&(_, source): &(usize, usize)| {
+            let Header { included, begins_with_included, .. } = &self.headers[source];
+            included.first().map(|&(first, _)| first).filter(|_| *begins_with_included)
+        };
+        let leading = first_of(&units[0]).filter(|&first| units.iter().all(|unit| first_of(unit) == Some(first)));
+        let within = self.closure(leading.as_slice(), false);
+        let leading = leading.filter(|_| chosen.iter().any(|it| within.contains(it)));
+        let others = all.iter().filter(|it| chosen.contains(it) && !(leading.is_some() && within.contains(it)));
+        let spelling = |&header: &usize| self.headers[header].spelling.clone();
+        let (leading, others) = (leading.as_ref().and_then(spelling), others.filter_map(spelling).collect());
+        groups.push((SharedHeaders { leading, standard, others }, units.iter().map(|unit| unit.0).collect()));
     }
 }
 

@@ -10,8 +10,11 @@ use crate::tree::{Text, TokenKind, directive_words, is_word_byte};
 const HARMLESS_PRAGMAS: &[&str] =
     &["once", "diagnostic", "warning", "message", "region", "endregion", "mark", "system_header", "visibility"];
 
-/// These tell a source from a header, or bring back a macro that no directive names.
-const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__", "push_macro", "pop_macro"];
+/// These tell a source from a header.
+const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__"];
+
+/// A macro may make a `_Pragma` of these, which bring back a definition that no directive shows.
+const MACRO_STACK: &[&str] = &["push_macro", "pop_macro"];
 
 /// What the text of some files does and depends on.
 #[derive(Default)]
@@ -29,7 +32,7 @@ pub(super) struct Words {
     /// In a preamble, the words of the files that aren't standard.
     outside_standard: Vec<Box<str>>,
     /// The pieces with a pragma that may change the meaning of all that follows.
-    pub pragmas: Vec<Piece>,
+    pragmas: Vec<Piece>,
 }
 
 fn note(table: &mut FxHashMap<Box<str>, Vec<Piece>>, word: &str, piece: Piece) {
@@ -143,6 +146,14 @@ impl AllWords<'_> {
     /// A word that makes the unit another program when it is read through a made-up main file.
     pub fn revealing(&self, includes: &Includes) -> Option<&'static str> {
         REVEALING.iter().copied().find(|word| self.users(word).iter().any(|&user| !includes.is_standard(user)))
+    }
+
+    /// Whether hoisting has taken some text past a pragma.
+    pub fn passes_pragma(&self, includes: &Includes, orders: &Orders) -> bool {
+        let spelled = self.hoisted.pragmas.iter().chain(&self.own.pragmas).copied();
+        let mut pragmas = spelled.chain(MACRO_STACK.iter().flat_map(|word| self.users(word)));
+        let is_passed = |pragma, piece| orders.loses(piece, pragma) || orders.gains(piece, pragma);
+        pragmas.any(|it| !includes.is_standard(it) && orders.built.pieces.iter().any(|&piece| is_passed(it, piece)))
     }
 
     /// A macro that some piece uses, and that has another definition there than in the build.

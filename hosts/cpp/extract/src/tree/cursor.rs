@@ -176,6 +176,10 @@ impl<'u> Cursor<'u> {
         }
     }
 
+    pub fn is_preprocessing(self) -> bool {
+        unsafe { clang_isPreprocessing(self.kind()) != 0 }
+    }
+
     pub fn is_expression(self) -> bool {
         unsafe { clang_isExpression(self.kind()) != 0 }
     }

@@ -253,7 +253,7 @@ impl Unit {
             return declarations.iter().map(|&raw| Cursor::new(raw)).collect();
         }
         let mut top = self.root().children();
-        top.retain(|cursor| unsafe { clang_isPreprocessing(cursor.kind()) == 0 });
+        top.retain(|cursor| !cursor.is_preprocessing());
         top
     }
 
@@ -301,16 +301,14 @@ impl Unit {
         Some(File(unsafe { clang_getFile(self.raw, name.as_ptr()) })).filter(|file| !file.0.is_null())
     }
 
-    /// The offset of each `#include` that the preprocessor met in `file`, with the file that it found.
-    pub fn includes_in(&self, file: File) -> Vec<(u32, File)> {
+    /// Each `#include` that the preprocessor met in `file`.
+    pub fn includes_in(&self, file: File) -> Vec<Cursor<'_>> {
         extern "C" fn collect(found: *mut c_void, directive: CXCursor, _: CXSourceRange) -> CXVisitorResult {
-            let directive = Cursor::new(directive);
             // SAFETY: `found` is the vector below, which outlives the visit.
-            unsafe { &mut *found.cast::<Vec<(u32, File)>>() }
-                .extend(directive.location().map(|at| at.offset).zip(directive.included_file()));
+            unsafe { &mut *found.cast::<Vec<Cursor<'_>>>() }.push(Cursor::new(directive));
             CXVisit_Continue
         }
-        let mut found = Vec::<(u32, File)>::new();
+        let mut found = Vec::<Cursor<'_>>::new();
         let visitor = CXCursorAndRangeVisitor { context: (&raw mut found).cast(), visit: Some(collect) };
         unsafe { clang_findIncludesInFile(self.raw, file.0, visitor) };
         found
