@@ -28,6 +28,8 @@ pub struct Request {
     pub models: Vec<String>,
     /// Also describes what a change to a function's signature would reach.
     pub signatures: bool,
+    /// Also gives [`Extracted::other`].
+    pub both_ways: bool,
     pub parse: Parse,
     /// Describes only the main file's functions, less those with a skipped body, and the instantiations that they need.
     pub only_main_file: bool,
@@ -57,6 +59,7 @@ impl Request {
             refs: true,
             models: Vec::new(),
             signatures: false,
+            both_ways: false,
             parse: Parse::Once,
             only_main_file: false,
             is_edited: false,
@@ -115,6 +118,8 @@ pub struct Extracted {
     pub warning_counts: BTreeMap<String, usize>,
     /// It was [`Parse::Included`]. Clang has other warnings for a main file, so its edits have to be read in that way too.
     pub is_included: bool,
+    /// The facts that it has if [`Request::signatures`] is the other way.
+    pub other: Option<Box<Extracted>>,
 }
 
 /// One wanted file of a translation unit.

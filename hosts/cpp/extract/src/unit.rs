@@ -12,7 +12,7 @@ use crate::eligible::{Eligibility, Options, dangling_references, tolerates_dangl
 use crate::preamble::Seen;
 use crate::request::{Extracted, ExtractedFile, Failure, Input, Request};
 use crate::tree::text::Text;
-use crate::tree::{Cursor, File, Tree, Unit};
+use crate::tree::{ClangDiagnostic, Cursor, File, Tree, Unit};
 
 /// The most errors whose locations are kept.
 const MAX_ERRORS: usize = 1000;
@@ -55,7 +55,7 @@ pub(crate) fn describe_unit(
     let as_input =
         |Seen { path, fingerprint }| Input { path: command.directory.join(path), fingerprint, is_system: true };
     inputs.extend(hoisted.into_iter().flatten().map(as_input));
-    let (errors, mut warnings): (Vec<_>, Vec<_>) =
+    let (errors, warnings): (Vec<_>, Vec<_>) =
         unit.diagnostics().into_iter().partition(|diagnostic| diagnostic.is_error);
     if let Some(first) = errors.first() {
         let places = errors.iter().take(MAX_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
@@ -72,8 +72,23 @@ pub(crate) fn describe_unit(
     for text in &request.models {
         models.add(text).map_err(|mistake| Failure::new(format!("a model file has a mistake on {mistake}")))?;
     }
+    let describe =
+        |signatures| describe_files(unit, &Request { signatures, ..request.clone() }, &models, &wanted, &warnings);
+    let other = request.both_ways.then(|| Box::new(describe(!request.signatures)));
+    Ok(Extracted { inputs, is_included, other, ..describe(request.signatures) })
+}
+
+/// `wanted` are the files to report on, each with its canonical path.
+fn describe_files(
+    unit: &Unit,
+    request: &Request,
+    models: &Models,
+    wanted: &[(File, PathBuf)],
+    warnings: &[ClangDiagnostic],
+) -> Extracted {
+    let (command, mut warnings) = (&request.command, warnings.to_vec());
     let edited = if command.is_c() { Vec::new() } else { wanted.iter().map(|&(file, _)| file).collect() };
-    let tree = Tree::new(unit, &models, command, edited);
+    let tree = Tree::new(unit, models, command, edited);
     let (refs, rechecks_references) = (request.refs && !request.only_moving, request.refs && request.only_moving);
     let eligibility = Eligibility::new(&tree, Options { refs, signatures: request.signatures, rechecks_references });
     let context = Context::new(&eligibility);
@@ -117,7 +132,7 @@ pub(crate) fn describe_unit(
     let files = wanted.iter().map(file).collect();
     let mut warning_counts = BTreeMap::<String, usize>::new();
     warnings.iter().for_each(|warning| *warning_counts.entry(warning.option().into()).or_default() += 1);
-    Ok(Extracted { facts, files, inputs, warning_counts, is_included })
+    Extracted { facts, files, warning_counts, ..Extracted::default() }
 }
 
 fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, Vec<(File, usize, BodyText)>) {

@@ -44,6 +44,8 @@ pub(crate) struct Answer {
     pub files: Vec<(PathBuf, u64)>,
     pub inputs: Vec<Input>,
     pub facts: Facts,
+    /// Those for a run that differs in whether it changes signatures. They go to the cache, and no further.
+    pub other_facts: Option<Facts>,
     /// See [`Extracted::is_included`].
     pub is_included: bool,
     /// A hash of all that it depends on, if the cache has it.
@@ -63,8 +65,16 @@ pub(crate) enum Facts {
 impl From<Extracted> for Answer {
     fn from(extracted: Extracted) -> Self {
         let facts = Facts::Held(pack(&extracted));
+        let other_facts = extracted.other.map(|other| Facts::Held(pack(&other)));
         let files = extracted.files.into_iter().map(|file| (file.path, file.fingerprint)).collect();
-        Answer { files, inputs: extracted.inputs, facts, is_included: extracted.is_included, identity: None }
+        Answer {
+            files,
+            inputs: extracted.inputs,
+            facts,
+            other_facts,
+            is_included: extracted.is_included,
+            identity: None,
+        }
     }
 }
 

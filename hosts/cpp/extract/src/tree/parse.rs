@@ -80,6 +80,7 @@ pub(crate) fn load() -> Result<Library, MissingLibclang> {
 }
 
 /// A compiler's error or warning.
+#[derive(Clone)]
 pub(crate) struct ClangDiagnostic {
     pub at: Option<Location>,
     /// The places of its notes, such as the call that instantiated the template that it is in.

@@ -35,8 +35,9 @@ pub(super) struct Cache {
     store: Store,
     disk: Disk,
     pub tools: Tools,
-    /// The key of sysm, libclang and the options that facts depend on.
+    /// The key of sysm, libclang and the models.
     describer: Key,
+    signatures: bool,
     limit: u64,
     /// The first failure to write.
     write_error: OnceLock<Error>,
@@ -47,6 +48,8 @@ struct Manifest {
     /// Where headers were sought.
     folders: Vec<PathBuf>,
     digest: Key,
+    /// Whether it was read for changes to signatures.
+    signatures: bool,
     outcome: Outcome,
 }
 
@@ -80,8 +83,16 @@ impl Cache {
         let known = store.read(setting).and_then(|bytes| decode(&bytes)).filter(Tools::are_unchanged);
         let is_known = known.is_some();
         let tools = known.map_or_else(find_tools, Ok)?;
-        let describer = Key::of_value(&(tools.key, &options.models, options.signatures));
-        let cache = Cache { store, disk, tools, describer, limit: cache.limit, write_error: OnceLock::new() };
+        let describer = Key::of_value(&(tools.key, &options.models));
+        let cache = Cache {
+            store,
+            disk,
+            tools,
+            describer,
+            signatures: options.signatures,
+            limit: cache.limit,
+            write_error: OnceLock::new(),
+        };
         if !is_known {
             // A cache that can't be written is still good for reading.
             let _ = cache.store.write(setting, &encode(&cache.tools));
@@ -132,16 +143,19 @@ impl Cache {
         let key = self.key(job)?;
         let mut manifest: Manifest = decode(&self.store.read(key)?)?;
         manifest.relocate(|path| self.roots().local_path(path), |text| self.roots().local(text));
-        let Manifest { folders, digest, mut outcome } = manifest;
+        let Manifest { folders, digest, signatures, mut outcome } = manifest;
         if self.digest(job, &folders, &outcome) != Some(digest) {
             return None;
         }
         if let Ok(unit) = &mut outcome {
+            if signatures != self.signatures {
+                unit.facts = unit.other_facts.take()?;
+            }
             let Facts::Stored(facts) = unit.facts else { return None };
             if !self.store.touch(facts) {
                 return None;
             }
-            unit.identity = Some(Key::of_value(&(key, digest)));
+            unit.identity = Some(Key::of_value(&(key, digest, self.signatures)));
         }
         Some(outcome)
     }
@@ -158,14 +172,17 @@ impl Cache {
             return;
         }
         if let Ok(unit) = outcome {
-            let Facts::Held(bytes) = &unit.facts else { return };
-            let facts = Key::of(bytes);
-            if !self.write(facts, bytes) {
-                return;
+            for facts in [&mut unit.facts].into_iter().chain(&mut unit.other_facts) {
+                let Facts::Held(bytes) = facts else { return };
+                let key = Key::of(bytes);
+                if !self.write(key, bytes) {
+                    return;
+                }
+                *facts = Facts::Stored(key);
             }
-            (unit.facts, unit.identity) = (Facts::Stored(facts), Some(Key::of_value(&(key, digest))));
+            unit.identity = Some(Key::of_value(&(key, digest, self.signatures)));
         }
-        let mut manifest = Manifest { folders, digest, outcome: outcome.clone() };
+        let mut manifest = Manifest { folders, digest, signatures: self.signatures, outcome: outcome.clone() };
         if job.trial.is_some() {
             match &mut manifest.outcome {
                 Ok(unit) => unit.inputs.clear(),

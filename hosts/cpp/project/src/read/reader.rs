@@ -16,7 +16,7 @@ use super::worker::Worker;
 use crate::cache::Cache;
 use crate::error::Error;
 use crate::key::Key;
-use crate::options::Options;
+use crate::options::{Options, Task};
 use crate::progress::{Progress, Stage};
 use crate::texts::Texts;
 use crate::unit::{Answer, Facts, Job, Outcome};
@@ -187,7 +187,8 @@ impl Reader {
 
     /// The facts depend on `signatures`, but not on the task or the wanted files, so one cache entry serves all runs.
     fn request(&self, job: &Job, shared: Option<&SharedHeaders>) -> Result<Request, Error> {
-        let (Options { models, signatures, .. }, mut texts) = (&*self.options, self.unsaved.clone());
+        let (Options { models, signatures, task, is_for_editor, .. }, mut texts) =
+            (&*self.options, self.unsaved.clone());
         let mut request = Request::new(job.command.clone());
         if let Some(trial) = &job.trial {
             for (path, seen, edits) in trial.rounds.iter().flatten() {
@@ -205,6 +206,8 @@ impl Reader {
             unsaved: texts.to_vec(),
             models: models.clone(),
             signatures: *signatures,
+            // A profile needs both, and describing is cheap beside parsing again.
+            both_ways: self.cache.is_some() && job.trial.is_none() && *task != Task::Check && !is_for_editor,
             only_main_file: job.only_main_file,
             parse: match shared {
                 _ if self.resident.is_some() => Parse::Again,
