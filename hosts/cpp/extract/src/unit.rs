@@ -38,11 +38,12 @@ pub(crate) fn describe_unit(
     let (mut inputs, mut wanted) = (Vec::new(), Vec::new());
     for (index, file) in unit.files().into_iter().enumerate() {
         let path = command.directory.join(unit.path(file));
-        command.check_charset(&path, unit.contents(file))?;
-        let is_patched = patched.iter().any(|(_, text)| text == unit.contents(file));
+        let bytes = unit.bytes(file);
+        command.check_charset(&path, &bytes)?;
+        let is_patched = patched.iter().any(|(_, text)| **text == *bytes);
         let original = if is_patched { std::fs::read(&path).ok() } else { None };
         let is_system = index > 0 && (original.is_some() || unit.is_system(file));
-        let fingerprint = fingerprint(original.as_deref().unwrap_or(unit.contents(file)));
+        let fingerprint = fingerprint(original.as_deref().unwrap_or(&bytes));
         inputs.push(Input { path, fingerprint, is_system });
         if !is_system {
             let path = path_of(file);

@@ -5,13 +5,17 @@
 //! *hoisted*: they come before text that they follow in the build, and a standard one may not be in the unit at all.
 //! Each parse is checked for whether that can have changed what it means, and is thrown away if so.
 
+mod fit;
 mod fork;
 mod hoisted;
+mod misfit;
 mod names;
 mod order;
 mod plan;
+mod shared;
 mod standard;
 mod words;
 
-pub(crate) use hoisted::{Preamble, Seen};
+pub(crate) use hoisted::Seen;
 pub use plan::{SharedHeaders, share_headers};
+pub(crate) use shared::Preamble;

@@ -76,10 +76,9 @@ fn outermost_namespace(declaration: Cursor<'_>) -> String {
 }
 
 impl Names {
-    /// Of the `top` declarations of a preamble, whose files are the first `hoisted` ones.
-    pub fn of_preamble(top: &[Cursor<'_>], includes: &Includes, hoisted: usize) -> Self {
-        let mut names = Names::of(top, includes, hoisted);
-        let has_others = includes.files.iter().any(|file| !file.is_standard);
+    /// Of the `top` declarations of a preamble. `has_others` says that it has more than the standard library.
+    pub fn of_preamble(top: &[Cursor<'_>], includes: &Includes, has_others: bool) -> Self {
+        let mut names = Names::of(top, includes, includes.files.len());
         for &cursor in top {
             let Some(piece) = includes.piece_at(cursor.location()) else { continue };
             if has_others && is_instantiation(cursor) {
@@ -91,6 +90,7 @@ impl Names {
         names
     }
 
+    /// The first `hoisted` files are the preamble's.
     pub fn of(top: &[Cursor<'_>], includes: &Includes, hoisted: usize) -> Self {
         let mut walk = Walk { names: Names::default(), includes, hoisted, seen: FxHashSet::default() };
         for &cursor in top {

@@ -14,7 +14,7 @@ pub(super) struct Piece {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
-    /// It is a standard header, or a part of one.
+    /// It is a standard header or a part of one, or else a system header that is never moved.
     pub is_standard: bool,
     /// The offset of each `#include` that isn't under a false `#if`, in order, with the file that it finds.
     pub included: Vec<(u32, usize)>,
@@ -101,9 +101,16 @@ impl Order {
 pub(super) struct Orders {
     pub built: Order,
     pub hoisted: Order,
+    /// How many pieces both begin with.
+    pub unmoved: usize,
 }
 
 impl Orders {
+    pub fn new(built: Order, hoisted: Order) -> Self {
+        let unmoved = built.pieces.iter().zip(&hoisted.pieces).take_while(|(one, other)| one == other).count();
+        Orders { built, hoisted, unmoved }
+    }
+
     /// Whether `user` now follows `piece`, which in the build comes later or never.
     pub fn gains(&self, user: Piece, piece: Piece) -> bool {
         self.hoisted.time(piece) < self.hoisted.time(user) && self.built.time(user) < self.built.time(piece)

@@ -177,6 +177,11 @@ impl AllWords<'_> {
                     (false, _) => orders.loses(user, definer) || orders.gains(user, definer),
                 })
             };
+            // A macro that is there from the start, and is never defined again, is the same for all.
+            let is_unmoved = |it: Piece| orders.built.time(it) < orders.unmoved;
+            if definers().all(is_unmoved) {
+                return false;
+            }
             let users = self.users(name).into_iter().chain(definers()).chain(unlike.iter().map(|&&(piece, _)| piece));
             users.filter(|user| orders.built.has(user.file)).any(differs_for)
         };

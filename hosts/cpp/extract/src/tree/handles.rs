@@ -9,10 +9,8 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::ptr::null_mut;
-use std::sync::OnceLock;
 
 use clang_sys::*;
-use rustc_hash::FxHashMap;
 
 pub(super) fn string(raw: CXString) -> String {
     // SAFETY: `raw` is fresh from libclang, and is disposed of once, after its text is copied.
@@ -30,30 +28,9 @@ pub(crate) struct File(pub(super) CXFile);
 
 /// What stands for one file in every translation unit, whatever path it is found by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FileIdentity([u64; 2]);
-
-/// The bytes of each file of a preamble, and whether it is a system header. To find one, libclang would load all the
-/// preamble's places. Only a process that reads one unit through that preamble, and then ends, may set this.
-pub(crate) static HOISTED_FILES: OnceLock<FxHashMap<FileIdentity, (Vec<u8>, bool)>> = OnceLock::new();
+pub(crate) struct FileIdentity(pub(super) [u64; 2]);
 
 impl File {
-    /// Its bytes as they were parsed. `unit` has to be its own, and to outlive them.
-    pub(super) unsafe fn contents<'u>(self, unit: CXTranslationUnit) -> &'u [u8] {
-        if let Some((bytes, _)) = self.hoisted() {
-            return bytes;
-        }
-        let mut size = 0;
-        // SAFETY: the buffer has `size` bytes, and belongs to the unit.
-        unsafe {
-            let bytes = clang_getFileContents(unit, self.0, &mut size);
-            if bytes.is_null() { &[] } else { std::slice::from_raw_parts(bytes.cast(), size) }
-        }
-    }
-
-    pub(super) fn hoisted(self) -> Option<&'static (Vec<u8>, bool)> {
-        HOISTED_FILES.get()?.get(&self.identity())
-    }
-
     pub fn identity(self) -> FileIdentity {
         let mut id = CXFileUniqueID::default();
         unsafe { clang_getFileUniqueID(self.0, &mut id) };

@@ -8,6 +8,7 @@ mod body;
 mod call;
 mod category;
 mod closure;
+mod contents;
 mod cursor;
 mod declarations;
 mod destructor;
@@ -41,13 +42,14 @@ pub(crate) use call::{CallForm, Receiver};
 pub(crate) use category::{may_be_xvalue, new_object};
 use closure::find_lambda;
 pub(crate) use closure::{Capture, Closure, Mode};
+pub(crate) use contents::HOISTED_FILES;
 pub(crate) use cursor::usual_name;
 pub(crate) use declarations::{
     field_initialiser, has_user_body, init_captures, is_closure, is_inherited, is_local, is_template, members,
     overriders_of, primary, refers, symbol_of, with_overridden,
 };
 pub(crate) use fixed::bounds_of;
-pub(crate) use handles::{Cursor, File, FileIdentity, HOISTED_FILES, Location, Type};
+pub(crate) use handles::{Cursor, File, FileIdentity, Location, Type};
 use handles::{resolve, string};
 pub(crate) use hidden::{HiddenCode, Walk};
 pub(crate) use index::Index;

@@ -1,15 +1,20 @@
 //! Loads libclang at run time, and parses a translation unit with it.
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ffi::{CString, c_uint, c_void};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
+use std::time::SystemTime;
 
 use clang_sys::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Span;
 
-use super::handles::{Cursor, File, Location, string};
+use super::contents::forget_files;
+use super::handles::{Cursor, File, FileIdentity, Location, string};
 use super::library_names::LibraryNames;
 
 /// What this crate assumes of libclang's tree was checked against this version.
@@ -105,7 +110,12 @@ const WITH_PREAMBLE: CXTranslationUnit_Flags =
 pub(crate) struct Unit {
     index: CXIndex,
     raw: CXTranslationUnit,
+    files: OnceCell<Vec<File>>,
     narrowed: OnceCell<Narrowed>,
+    /// The files that were read from memory.
+    unsaved: Vec<FileIdentity>,
+    /// A second that began before the parse did.
+    started: i64,
 }
 
 /// What counts of a unit that was parsed with more besides.
@@ -201,7 +211,15 @@ impl Unit {
         let flags = flags.iter().map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>, _>>()?;
         let path = c_string(path.as_os_str().as_encoded_bytes())?;
         let flags = Vec::from_iter(flags.iter().map(|flag| flag.as_ptr()));
-        let mut unit = Unit { index: create_index()?, raw: null_mut(), narrowed: OnceCell::new() };
+        let mut unit = Unit {
+            index: create_index()?,
+            raw: null_mut(),
+            files: OnceCell::new(),
+            narrowed: OnceCell::new(),
+            unsaved: Vec::new(),
+            started: 0,
+        };
+        unit.begin(unsaved);
         let options = options | CXTranslationUnit_KeepGoing;
         // SAFETY: every pointer outlives the call, and libclang copies what it keeps.
         with_unsaved(unsaved, |files, count| unsafe {
@@ -213,7 +231,7 @@ impl Unit {
 
     /// Parses the same file again. libclang rebuilds the preamble if that has changed.
     pub fn reparse(mut self, unsaved: &[(PathBuf, Vec<u8>)]) -> Result<Unit, ParseError> {
-        self.narrowed.take();
+        self.begin(unsaved);
         // SAFETY: nothing borrows the unit, and one that fails is dropped, which is all that it is good for.
         with_unsaved(unsaved, |files, count| unsafe {
             clang_reparseTranslationUnit(self.raw, count, files, CXReparse_None)
@@ -273,24 +291,33 @@ impl Unit {
 
     /// The main file, then every file that it includes.
     pub fn files(&self) -> Vec<File> {
-        if let Some(Narrowed { files, .. }) = self.narrowed.get() {
-            return files.clone();
-        }
-        let ((main, entries), mut seen) = (self.entries(), rustc_hash::FxHashSet::default());
-        [main].into_iter().chain(entries.into_iter().map(|(file, _)| file)).filter(|&file| seen.insert(file)).collect()
+        let list = || {
+            let ((main, entries), mut seen) = (self.entries(), FxHashSet::default());
+            [main]
+                .into_iter()
+                .chain(entries.into_iter().map(|(file, _)| file))
+                .filter(|&file| seen.insert(file))
+                .collect()
+        };
+        self.narrowed.get().map_or_else(|| self.files.get_or_init(list), |narrowed| &narrowed.files).clone()
     }
 
     /// The main file, and each time that another was entered, with the `#include` unless a flag did that.
     pub fn entries(&self) -> (File, Vec<(File, Option<Location>)>) {
+        type Entries = Vec<(File, Option<Location>, bool)>;
         extern "C" fn collect(file: CXFile, stack: *mut CXSourceLocation, depth: c_uint, entries: CXClientData) {
             // SAFETY: `entries` is the vector below, which outlives the visit, and `stack` has `depth` places.
             unsafe {
                 let from = if depth > 0 { Location::new(*stack) } else { None };
-                (*entries.cast::<Vec<(File, Option<Location>)>>()).push((File(file), from));
+                let is_from_system = from.is_some() && clang_Location_isInSystemHeader(*stack) != 0;
+                (*entries.cast::<Entries>()).push((File(file), from, is_from_system));
             }
         }
-        let mut entries = Vec::<(File, Option<Location>)>::new();
+        let (mut entries, mut seen) = (Entries::new(), FxHashSet::default());
         unsafe { clang_getInclusions(self.raw, collect, (&raw mut entries).cast()) };
+        let first_entries = entries.iter().filter(|(file, ..)| seen.insert(*file));
+        first_entries.filter(|&&(.., is_from_system)| is_from_system).for_each(|(file, ..)| file.note_system());
+        let mut entries = Vec::from_iter(entries.into_iter().map(|(file, from, _)| (file, from)));
         let name = string(unsafe { clang_getTranslationUnitSpelling(self.raw) });
         let main = self.file(name.as_ref()).unwrap_or(File(null_mut()));
         entries.retain(|&(file, _)| !file.0.is_null() && file != main);
@@ -316,7 +343,7 @@ impl Unit {
     }
 
     /// How many parts a false `#if` has left out, and those after the `first` ones.
-    pub fn skipped_parts(&self, first: usize) -> (usize, Vec<(File, Span)>) {
+    pub fn skipped_parts(&self, first: usize) -> (usize, FxHashMap<File, Vec<Span>>) {
         // SAFETY: the list has `count` ranges, and is disposed of once.
         unsafe {
             let list = clang_getAllSkippedRanges(self.raw);
@@ -327,7 +354,8 @@ impl Unit {
                 Some((start.file, Span::new(start.offset, end.offset)))
             };
             let count = (*list).count as usize;
-            let parts = (first..count).filter_map(part).collect();
+            let mut parts = FxHashMap::<File, Vec<Span>>::default();
+            (first..count).filter_map(part).for_each(|(file, span)| parts.entry(file).or_default().push(span));
             clang_disposeSourceRangeList(list);
             (count, parts)
         }
@@ -343,8 +371,23 @@ impl Unit {
     }
 
     pub fn is_system(&self, file: File) -> bool {
-        let ask = || unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.raw, file.0, 0)) != 0 };
-        file.hoisted().map_or_else(ask, |&(_, is_system)| is_system)
+        file.is_system(self.raw)
+    }
+
+    /// [`Unit::contents`] for a file that is needed only once, which is quicker for a system header.
+    pub fn bytes(&self, file: File) -> Cow<'_, [u8]> {
+        let is_saved = self.is_system(file) && !self.unsaved.contains(&file.identity());
+        is_saved.then(|| file.saved(self.started)).flatten().unwrap_or_else(|| self.contents(file).into())
+    }
+
+    /// Notes what is about to be parsed.
+    fn begin(&mut self, unsaved: &[(PathBuf, Vec<u8>)]) {
+        forget_files();
+        (self.files, self.narrowed) = Default::default();
+        let identity = |(path, _): &(PathBuf, _)| path.metadata().ok().map(|it| FileIdentity([it.dev(), it.ino()]));
+        self.unsaved = unsaved.iter().filter_map(identity).collect();
+        // A file's time may lag behind the clock.
+        self.started = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.as_secs() as i64 - 1);
     }
 
     /// The bytes of `file` as they were parsed.
@@ -356,6 +399,7 @@ impl Unit {
 
 impl Drop for Unit {
     fn drop(&mut self) {
+        forget_files();
         // SAFETY: nothing borrows the unit any longer, and both calls accept null.
         unsafe {
             clang_disposeTranslationUnit(self.raw);
