@@ -54,15 +54,23 @@ impl Hoisted {
             }
             prefix.extend(from.is_none().then_some(index));
         }
-        let listed = unit.includes_in(main).into_iter().filter_map(Cursor::included_file);
-        let mut listed = Vec::from_iter(listed.map(|file| includes.index(file)));
+        let directives = unit.includes_in(main);
+        let mut listed =
+            Vec::from_iter(directives.iter().filter_map(|it| it.included_file()).map(|file| includes.index(file)));
         let leading = (has_leading && !listed.is_empty()).then(|| listed.remove(0));
         prefix.extend(leading);
         // Files are numbered as they are entered.
         let mut from_main = entries.iter().filter(|(_, from)| from.is_some_and(|at| at.file == main));
         let is_after_prefix = |index: &usize| !prefix.contains(index);
         let in_prefix = from_main.find_map(|&(file, _)| Some(includes.index(file)).filter(is_after_prefix));
-        add_edges(unit, &mut includes, &handles, &entries, &repeated, in_prefix.unwrap_or(handles.len()))?;
+        add_edges(
+            unit,
+            &mut includes,
+            (&directives, &handles),
+            &entries,
+            &repeated,
+            in_prefix.unwrap_or(handles.len()),
+        )?;
         let read = |&file: &File| (file.identity(), (unit.bytes(file).into_owned(), unit.is_system(file)));
         let contents = FxHashMap::from_iter(handles.iter().map(read));
         let bytes = |file: File| &contents[&file.identity()].0;
@@ -109,12 +117,14 @@ impl Hoisted {
 fn add_edges(
     unit: &Unit,
     includes: &mut Includes,
-    handles: &[File],
+    (listed, handles): (&[Cursor<'_>], &[File]),
     entries: &[(File, Option<Location>)],
     repeated: &FxHashSet<usize>,
     in_prefix: usize,
 ) -> Result<(), Misfit> {
-    let mut standard = Vec::new();
+    let as_standard =
+        |it: Cursor<'_>| it.included_file().filter(|&file| is_standard(&it.name()) && unit.is_system(file));
+    let mut standard = Vec::from_iter(listed.iter().copied().filter_map(as_standard).map(|file| includes.index(file)));
     for (index, &file) in handles.iter().enumerate() {
         if index < in_prefix && unit.is_system(file) {
             standard.push(index);
@@ -124,7 +134,7 @@ fn add_edges(
             let Some((at, found)) = directive.location().zip(directive.included_file()) else { continue };
             let included =
                 Some(includes.index(found)).filter(|&it| it < handles.len()).ok_or(Misfit::File(found.path()))?;
-            standard.extend((is_standard(&directive.name()) && unit.is_system(found)).then_some(included));
+            standard.extend(as_standard(directive).and(Some(included)));
             includes.files[index].included.push((at.offset, included));
         }
     }
