@@ -102,7 +102,7 @@ impl Extractor {
         for headers in choices {
             let index = self.shared.iter().position(|it| it.headers == headers).unwrap_or_else(|| {
                 let preamble = Preamble::build(&arguments.libclang, &headers, &flags, unsaved).inspect_err(report).ok();
-                self.shared.push(Shared { flags: flags.clone(), headers, preamble, credit: 6 });
+                self.shared.push(Shared { flags: flags.clone(), headers, preamble, credit: 3 });
                 self.shared.len() - 1
             });
             let Shared { preamble: slot, credit, .. } = &mut self.shared[index];

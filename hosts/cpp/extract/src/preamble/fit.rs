@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use clang_sys::CXCursor_InclusionDirective;
+use rustc_hash::FxHashMap;
 
 use super::hoisted::{Hoisted, Seen};
 use super::misfit::Misfit;
 use super::names::{AllNames, Names};
 use super::order::{Includes, Orders};
 use super::standard::is_standard;
-use super::words::{AllWords, Words};
+use super::words::{AllWords, Words, always_skipped};
 use crate::tree::{Cursor, File, LibraryNames, Text, Unit};
 
 struct Fit<'f> {
@@ -18,6 +19,8 @@ struct Fit<'f> {
     includes: Includes,
     /// The files that aren't the preamble's. The source is the first.
     own: Vec<File>,
+    /// How many directives name each file.
+    mentions: FxHashMap<File, usize>,
 }
 
 /// Checks `unit`, whose made-up `main` file includes `source`, and narrows it to what the build has.
@@ -28,7 +31,8 @@ pub(super) fn narrow(unit: &Unit, hoisted: &Hoisted, main: &Path, source: &Path)
     let main = unit.file(main);
     let is_real = |it: &Cursor<'_>| it.location().is_none_or(|at| Some(at.file) != main);
     let own = Vec::from_iter(top.drain(hoisted.declarations..).filter(is_real));
-    let mut fit = Fit { unit, hoisted, includes: hoisted.includes.clone(), own: Vec::new() };
+    let mut fit =
+        Fit { unit, hoisted, includes: hoisted.includes.clone(), own: Vec::new(), mentions: FxHashMap::default() };
     fit.add_files(source, directives.into_iter().filter(|it| it.kind() == CXCursor_InclusionDirective && is_real(it)))?;
     let source = hoisted.files.len();
     let order = |listed: &[usize]| fit.includes.order(&[&hoisted.prefix, listed, &[source]].concat());
@@ -51,7 +55,7 @@ pub(super) fn narrow(unit: &Unit, hoisted: &Hoisted, main: &Path, source: &Path)
 
 impl<'f> Fit<'f> {
     fn add_files(&mut self, source: &Path, directives: impl Iterator<Item = Cursor<'f>>) -> Result<(), Misfit> {
-        let Fit { unit, hoisted, includes, own } = self;
+        let Fit { unit, hoisted, includes, own, mentions } = self;
         let first = hoisted.files.len();
         // A main file can't make itself a system header.
         let is_plain =
@@ -65,6 +69,7 @@ impl<'f> Fit<'f> {
             let (from, index, is_from_system) =
                 (includes.index(at.file), includes.index(file), directive.is_in_system_header());
             let (in_standard, is_new) = (includes.files[from].is_standard, index == first + own.len());
+            *mentions.entry(file).or_default() += 1;
             if is_new {
                 own.push(file);
                 is_from_system.then(|| file.note_system());
@@ -101,20 +106,20 @@ impl<'f> Fit<'f> {
         }
         let is_shared = |index: &usize| *index < files.len() && !nodes[*index].is_standard;
         let [built, parsed] = [&orders.built, &orders.hoisted].map(|order| order.files().filter(is_shared));
-        let is_shuffled = repeated.iter().any(is_shared) && !built.eq(parsed);
+        let is_shuffled = repeated.keys().any(is_shared) && !built.eq(parsed);
         let missing = (0..files.len()).filter(is_shared).find(|&index| is_shuffled || !orders.built.has(index));
         missing.map_or(Ok(()), |index| Err(Misfit::File(files[index].path.clone())))
     }
 
     /// `top` are the declarations that follow the preamble.
     fn check_meaning(&self, orders: &Orders, top: &[Cursor<'_>]) -> Result<(), Misfit> {
-        let Fit { unit, hoisted, includes, own } = self;
+        let Fit { unit, hoisted, includes, own, mentions } = self;
         let (first, mut words, (_, skipped)) =
             (hoisted.files.len(), Words::default(), unit.skipped_parts(hoisted.skipped));
         for (index, &file) in (first..).zip(own).filter(|&(index, _)| !includes.files[index].is_standard) {
-            // A part that is skipped one time may be read the next.
-            let skipped = skipped.get(&file).filter(|_| unit.is_guarded(file) || index == first);
-            words.add(includes, index, &Text::new(&unit.bytes(file)), skipped.map_or(&[], Vec::as_slice));
+            let readings = mentions.get(&file).filter(|_| !unit.is_guarded(file)).map_or(1, |&count| count);
+            let text = Text::new(&unit.bytes(file));
+            words.add(includes, index, &text, &always_skipped(&text, skipped.get(&file), readings));
         }
         let (words, names) = (AllWords { hoisted: &hoisted.words, own: &words }, Names::of(top, includes, first));
         let names = AllNames { hoisted: &hoisted.names, own: &names, words: &words, includes, orders };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use sysm_base::fingerprint;
 
 use super::fork::in_copy;
@@ -10,7 +10,7 @@ use super::misfit::Misfit;
 use super::names::Names;
 use super::order::Includes;
 use super::standard::is_standard;
-use super::words::Words;
+use super::words::{Words, always_skipped};
 use crate::tree::{Cursor, File, FileIdentity, LibraryNames, Location, Text, Unit};
 
 /// A file of a preamble.
@@ -29,8 +29,8 @@ pub(super) struct Hoisted {
     pub leading: Option<usize>,
     /// The other files that the main file lists.
     pub listed: Vec<usize>,
-    /// The files that it has more than once.
-    pub repeated: FxHashSet<usize>,
+    /// The files that it has more than once, each with how many more times.
+    pub repeated: FxHashMap<usize, usize>,
     pub words: Words,
     pub names: Names,
     /// What each file offers.
@@ -43,14 +43,14 @@ pub(super) struct Hoisted {
 impl Hoisted {
     /// `unit` is the preamble by itself, and its declarations have never been listed.
     pub fn of(unit: &Unit, has_leading: bool) -> Result<Self, Misfit> {
-        let (mut includes, mut handles, mut repeated) = (Includes::default(), Vec::new(), FxHashSet::default());
+        let (mut includes, mut handles, mut repeated) = (Includes::default(), Vec::new(), FxHashMap::default());
         let ((main, entries), mut prefix) = (unit.entries(), Vec::new());
         for &(file, from) in &entries {
             let index = includes.index(file);
             if index == handles.len() {
                 handles.push(file);
             } else {
-                repeated.insert(index);
+                *repeated.entry(index).or_default() += 1;
             }
             prefix.extend(from.is_none().then_some(index));
         }
@@ -77,9 +77,9 @@ impl Hoisted {
         let ((skipped, parts), mut words) = (unit.skipped_parts(0), Words::default());
         let add = |words: &mut Words, is_standard: bool| {
             for index in (0..handles.len()).filter(|&index| includes.files[index].is_standard == is_standard) {
-                // A part that is skipped one time may be read the next.
-                let parts = parts.get(&handles[index]).filter(|_| !repeated.contains(&index));
-                words.add(&includes, index, &Text::new(bytes(handles[index])), parts.map_or(&[], Vec::as_slice));
+                let (file, text) = (handles[index], Text::new(bytes(handles[index])));
+                let skipped = always_skipped(&text, parts.get(&file), 1 + repeated.get(&index).unwrap_or(&0));
+                words.add(&includes, index, &text, &skipped);
             }
         };
         add(&mut words, false);
@@ -119,7 +119,7 @@ fn add_edges(
     includes: &mut Includes,
     (listed, handles): (&[Cursor<'_>], &[File]),
     entries: &[(File, Option<Location>)],
-    repeated: &FxHashSet<usize>,
+    repeated: &FxHashMap<usize, usize>,
     in_prefix: usize,
 ) -> Result<(), Misfit> {
     let as_standard =
@@ -140,7 +140,8 @@ fn add_edges(
     }
     // libclang lists only what a file includes the first time.
     for (file, from) in entries.iter().filter_map(|&(file, from)| Some((file, from?))) {
-        let is_unlisted = |index: &usize| repeated.contains(index) || (*index < in_prefix && unit.is_system(from.file));
+        let is_unlisted =
+            |index: &usize| repeated.contains_key(index) || (*index < in_prefix && unit.is_system(from.file));
         if let Some(index) = includes.piece_at(Some(from)).map(|piece| piece.file).filter(is_unlisted) {
             let edge = (from.offset, includes.index(file));
             includes.files[index].included.push(edge);

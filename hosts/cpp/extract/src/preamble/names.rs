@@ -59,8 +59,9 @@ pub(super) struct Names {
     /// The outermost namespaces that standard files open, and those that others do.
     standard_namespaces: FxHashSet<String>,
     namespaces: FxHashSet<String>,
-    /// What the functions that were instantiated in a preamble refer to.
+    /// What the functions that were instantiated in a preamble refer to, and the outermost namespaces of their types.
     instantiated_with: FxHashSet<String>,
+    associated: FxHashSet<String>,
 }
 
 fn is_instantiation(cursor: Cursor<'_>) -> bool {
@@ -78,15 +79,21 @@ fn outermost_namespace(declaration: Cursor<'_>) -> String {
 impl Names {
     /// Of the `top` declarations of a preamble. `has_others` says that it has more than the standard library.
     pub fn of_preamble(top: &[Cursor<'_>], includes: &Includes, has_others: bool) -> Self {
-        let mut names = Names::of(top, includes, includes.files.len());
+        let (mut names, mut referred) = (Names::of(top, includes, includes.files.len()), FxHashSet::default());
         for &cursor in top {
             let Some(piece) = includes.piece_at(cursor.location()) else { continue };
             if has_others && is_instantiation(cursor) {
-                cursor.visit(&mut |part| names.instantiated_with.extend(part.referenced().map(Cursor::name)));
+                cursor.visit(&mut |part| {
+                    referred.extend(part.referenced());
+                    referred.extend(part.is_expression().then(|| part.ty().remove_cvref().declaration()).flatten());
+                });
             } else if includes.is_standard(piece) {
                 names.add_standard(cursor, piece);
             }
         }
+        names.instantiated_with = referred.iter().map(|it| it.name()).collect();
+        let classes = referred.into_iter().filter(|it| it.is_class() || it.kind() == CXCursor_EnumDecl);
+        names.associated = classes.map(outermost_namespace).collect();
         names
     }
 
@@ -142,19 +149,18 @@ impl<'u> Walk<'_, 'u> {
             }
             return;
         }
-        let is_using = matches!(kind, CXCursor_UsingDeclaration | CXCursor_UsingDirective);
+        let is_callable = |it: &Cursor<'_>| matches!(it.kind(), CXCursor_FunctionDecl | CXCursor_FunctionTemplate);
+        let brings_function = || cursor.referenced().is_none_or(|it| it.overloads().iter().any(is_callable));
+        let is_using = kind == CXCursor_UsingDirective || (kind == CXCursor_UsingDeclaration && brings_function());
         let is_member = cursor.parent().is_some_and(|scope| scope.is_class() || is_template(scope));
         // The compiler refuses an explicit specialisation that comes too late.
         let is_explicit = !is_template(cursor) && cursor.template().is_some();
-        let is_function = matches!(kind, CXCursor_FunctionDecl | CXCursor_FunctionTemplate);
+        let is_function = is_callable(&cursor);
         if is_member || is_explicit || cursor.canonical() != cursor || (is_function && self.needs_own_class(cursor)) {
             return;
         }
         if kind == CXCursor_UsingDeclaration {
             self.names.usings.entry(name.clone()).or_default().push(piece);
-        }
-        if cursor.is_class() && outermost_namespace(cursor).is_empty() {
-            self.names.namespaces.insert(String::new());
         }
         self.names.declared.push(Declared {
             piece,
@@ -250,7 +256,7 @@ impl AllNames<'_> {
 
     /// A name that hoisted text might have found in the build, and that is now declared too late for it.
     pub fn lost(&self) -> Option<&str> {
-        let Names { standard_namespaces, namespaces, instantiated_with, .. } = self.hoisted;
+        let Names { standard_namespaces, namespaces, instantiated_with, associated, .. } = self.hoisted;
         let is_lost = |Declared { piece, name, namespace, is_overload }: &Declared| {
             // The standard headers find no global name but their own.
             let may_find = |user: Piece| match (self.includes.is_standard(user), namespace.is_empty()) {
@@ -267,8 +273,7 @@ impl AllNames<'_> {
         // The build instantiates those functions at the end of the unit, where they see all of it.
         let is_missed = |it: &&Declared| {
             it.is_overload
-                && !instantiated_with.is_empty()
-                && (namespaces.contains(&it.namespace) || standard_namespaces.contains(&it.namespace))
+                && associated.contains(&it.namespace)
                 && it.name.as_ref().is_none_or(|name| instantiated_with.contains(name))
         };
         let lost = self.hoisted.declared.iter().chain(&self.own.declared).find(|it| is_lost(it));

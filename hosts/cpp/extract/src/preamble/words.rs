@@ -48,8 +48,24 @@ fn is_harmless<'w>(pragma: impl Iterator<Item = &'w str>) -> bool {
     words.next().is_none_or(|word| HARMLESS_PRAGMAS.contains(&word))
 }
 
+/// What a false `#if` has left out each time that a file was read, in order.
+/// `parts` are those of all `readings`. A file with a guard counts as read once.
+pub(super) fn always_skipped(text: &Text, parts: Option<&Vec<Span>>, readings: usize) -> Vec<Span> {
+    // A guarded file that includes itself is read again, and all of it is skipped then.
+    let first = text.tokens.first().map_or(0, |token| token.span.start);
+    let parts = parts.into_iter().flatten().filter(|part| readings > 1 || part.start > first);
+    let mut ends = Vec::from_iter(parts.flat_map(|part| [(part.start, true), (part.end, false)]));
+    ends.sort_unstable();
+    let (mut depth, mut skipped) = (0, Vec::new());
+    for pair in ends.windows(2) {
+        depth = if pair[0].1 { depth + 1 } else { depth - 1 };
+        skipped.extend((depth >= readings).then(|| Span::new(pair[0].0, pair[1].0)));
+    }
+    skipped
+}
+
 impl Words {
-    /// `skipped` are the parts of the file under a false `#if`, in order.
+    /// `skipped` is what [`always_skipped`] gives.
     pub fn add(&mut self, includes: &Includes, file: usize, text: &Text, skipped: &[Span]) {
         let (mut tokens, mut packs) = (text.tokens.iter().enumerate(), Vec::new());
         while let Some((index, token)) = tokens.next() {
