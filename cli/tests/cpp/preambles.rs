@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
+use crate::project::{HEADER, MOVER, project};
 use crate::sandbox::{Sandbox, files_in};
 
 /// Other units have these headers, so the preamble does.
@@ -136,6 +137,25 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
     ];
     let printed = check(&sandbox, both, &Vec::from_iter(texts.iter().map(|(text, reason)| (&**text, *reason))));
     assert_eq!(printed.matches("\"file\":\"src/own.h\"").count(), 2, "{printed}");
+}
+
+#[test]
+fn a_header_that_all_units_begin_with_may_change_the_standard_ones() {
+    let first = format!("#pragma once\n#define _GLIBCXX_ASSERTIONS\n#pragma pack(1)\n/*{}*/", " ".repeat(1_000_000));
+    let usual = "#include \"first.h\"\n#include <vector>\n";
+    check(&Sandbox::with(&[("src/first.h", &first)]), usual, &[(usual, None), (usual, None)]);
+}
+
+#[test]
+fn a_run_for_signatures_reads_no_unit_again() {
+    let sandbox = project(HEADER, &[("a.cpp", "", MOVER)]);
+    let reads = |arguments: &str| {
+        let output = sandbox.command("sysm", arguments).env("SYSM_LOG", "preambles").output().unwrap();
+        (String::from_utf8(output.stderr).unwrap().matches("a.cpp: by itself").count(), output.stdout)
+    };
+    let (count, alone) = reads("infer --signatures --no-cache src include");
+    reads("infer src include");
+    assert_eq!(reads("infer --signatures src include"), (count - 1, alone));
 }
 
 #[test]

@@ -68,6 +68,8 @@ struct Directive {
     name: String,
     is_quoted: bool,
     is_conditional: bool,
+    /// Nothing comes before it in its file.
+    is_first: bool,
 }
 
 /// The size and the directives of each file that has been read.
@@ -81,8 +83,8 @@ struct Header {
     standard: Vec<String>,
     /// Each with whether it is under an `#if`.
     included: Vec<(usize, bool)>,
-    /// No standard header comes before the first of those.
-    begins_with_included: bool,
+    /// The one of those that it begins with.
+    first: Option<usize>,
 }
 
 /// The headers that one set of flags finds.
@@ -108,7 +110,7 @@ impl<'s> Scan<'s> {
         while let Some((index, path, is_system)) = pending.pop() {
             let text = self.texts.entry(path.clone()).or_insert_with(|| Rc::new(directives_in(&path))).clone();
             self.headers[index].bytes = text.0;
-            for Directive { name, is_quoted, is_conditional } in &text.1 {
+            for Directive { name, is_quoted, is_conditional, is_first } in &text.1 {
                 let beside = path.parent().filter(|_| *is_quoted).map(|folder| (folder, is_system));
                 let folders = self.folders.iter().map(|(folder, is_system)| (&**folder, *is_system));
                 let mut candidates =
@@ -132,7 +134,9 @@ impl<'s> Scan<'s> {
                     self.headers.push(Header { spelling, ..Header::default() });
                     self.headers.len() - 1
                 });
-                self.headers[index].begins_with_included |= self.headers[index].standard.is_empty();
+                if *is_first {
+                    self.headers[index].first = Some(included);
+                }
                 self.headers[index].included.push((included, *is_conditional));
             }
         }
@@ -179,10 +183,7 @@ impl<'s> Scan<'s> {
         let all = self.closure(&Vec::from_iter(units.iter().map(|unit| unit.1)), true);
         // An edit may add `<utility>`.
         let standard = all.iter().flat_map(|&it| self.headers[it].standard.clone()).chain(["utility".into()]).collect();
-        let first_of = |&(_, source): &(usize, usize)| {
-            let Header { included, begins_with_included, .. } = &self.headers[source];
-            included.first().map(|&(first, _)| first).filter(|_| *begins_with_included)
-        };
+        let first_of = |&(_, source): &(usize, usize)| self.headers[source].first;
         let leading = first_of(&units[0]).filter(|&first| units.iter().all(|unit| first_of(unit) == Some(first)));
         let within = self.closure(leading.as_slice(), false);
         let leading = leading.filter(|_| chosen.iter().any(|it| within.contains(it)));
@@ -202,6 +203,7 @@ fn directives_in(path: &Path) -> (usize, Vec<Directive>) {
             name,
             is_quoted: operand.starts_with('"'),
             is_conditional: text.is_conditional(token.span.start),
+            is_first: token.span == text.tokens[0].span,
         })
     });
     (text.source.text().len(), directives.collect())

@@ -52,8 +52,9 @@ fn is_harmless<'w>(pragma: impl Iterator<Item = &'w str>) -> bool {
 /// `parts` are those of all `readings`. A file with a guard counts as read once.
 pub(super) fn always_skipped(text: &Text, parts: Option<&Vec<Span>>, readings: usize) -> Vec<Span> {
     // A guarded file that includes itself is read again, and all of it is skipped then.
-    let first = text.tokens.first().map_or(0, |token| token.span.start);
-    let parts = parts.into_iter().flatten().filter(|part| readings > 1 || part.start > first);
+    let all =
+        text.tokens.first().zip(text.tokens.last()).map(|(first, last)| Span::new(first.span.start, last.span.start));
+    let parts = parts.into_iter().flatten().filter(|part| readings > 1 || all.is_none_or(|all| !part.covers(all)));
     let mut ends = Vec::from_iter(parts.flat_map(|part| [(part.start, true), (part.end, false)]));
     ends.sort_unstable();
     let (mut depth, mut skipped) = (0, Vec::new());
