@@ -95,7 +95,7 @@ lint-python: .tools/python-lint/bin/mypy
 bench: build .tools/clang-tidy/bin/clang-tidy
 	@scripts/install-packages.sh bench
 	PATH="$$PWD/.tools/clang-tidy/bin:$$PATH" cargo run --release --locked -p sysm-benches -- peers
-	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/real-cpp.sh time .tools/real-cpp
+	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/real-cpp.sh time .tools/real-cpp jsoncpp ninja timew ledger
 
 # Times the language server on the largest sources of ninja and CMake, and watches its memory.
 bench-editor: build

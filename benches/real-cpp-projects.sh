@@ -64,6 +64,12 @@ describe() {
         own=(include src ':!src/test-*' ':!src/prebuilt')
         programs=(wat2wasm wasm2wat)
         ;;
+    # This one is only timed.
+    ledger)
+        package=ledger
+        # clang-tidy can't read GCC's precompiled headers.
+        options=(-DPRECOMPILE_SYSTEM_HH=OFF)
+        ;;
     # The rest are only read, for their alarms.
     benchmark)
         package=benchmark

@@ -19,7 +19,7 @@ Each run first discards all changes to the projects in WORK. Builds are incremen
 if it is installed.
 
   PROJECT      jsoncpp, ninja, muparser, timew [default: those four], spdlog, cli11,
-               or cmake or wabt (part of their tests)
+               cmake or wabt (part of their tests), or ledger (only for `time`)
   SYSM         the binary to measure [default: a release build of this checkout]
   SYSM_FLAGS   more flags for `sysm infer`, such as --refs or --unsafe-fixes
   SKIP_BEFORE  if not empty, skips the first build and tests where they passed last time

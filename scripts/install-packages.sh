@@ -43,6 +43,13 @@ bench  dpkg-dev            dpkg        command -v dpkg-source
 bench  jq                  jq          command -v jq
 bench  time                gnu-time    test -x /usr/bin/time
 bench  python3-venv        python      python3 -m ensurepip --version
+bench  libboost-date-time-dev boost ls /usr/lib/*/libboost_date_time.so
+bench  libboost-filesystem-dev boost ls /usr/lib/*/libboost_filesystem.so
+bench  libboost-iostreams-dev boost ls /usr/lib/*/libboost_iostreams.so
+bench  libboost-regex-dev boost ls /usr/lib/*/libboost_regex.so
+bench  libboost-test-dev boost ls /usr/lib/*/libboost_unit_test_framework.so
+bench  libmpfr-dev         mpfr        ls /usr/include/mpfr.h
+bench  libutfcpp-dev       utf8cpp     ls /usr/include/utf8.h
 tuning python3-clang-19    llvm        /usr/bin/python3 -m clang.cindex
 tuning heaptrack           heaptrack   command -v heaptrack
 tuning python3-ply         python      /usr/bin/python3 -m ply.lex

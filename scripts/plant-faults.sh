@@ -9,14 +9,14 @@ FAULTS='
 a copy counts a cell too many	semantics/src/machine/place.rs	s/cells_copied += cells;/cells_copied += cells + 1;/
 an implicit copy is free	semantics/src/machine/alias.rs	s/cells_copied += cells;/cells_copied += 0;/
 the machine severs aliases of other fields	semantics/src/machine/alias.rs	s/all(|(one, other)| one == other)/all(|_| true)/
-a field is written without its parent	calculus/src/flow/builder.rs	s/self.push(Effect::DemandCell, parent, span);//
-an alias may overwrite its owner	calculus/src/flow/aliases.rs	s/.chain(own_write)//
-a call leaves aliases alone	calculus/src/flow/definitions.rs	s/ | Effect::Demand(Need::Call))/)/
-an alias of a part of an alias has the whole	calculus/src/flow/definitions.rs	s/Some(&field) => Loan::of(field)/Some(_) => loan/
-continue leaves the loop	calculus/src/lower/statement.rs	s/map(|&(next, _)| next)/map(|\&(_, after)| after)/
-a closure may end with a hole	calculus/src/lower/mod.rs	s/self.graph.push(Effect::Demand(Need::Closure), .*//
+a field is written without its parent	base/src/flow/builder.rs	s/self.push(Effect::DemandCell, parent, span);//
+an alias may overwrite its owner	base/src/flow/aliases.rs	s/.chain(own_write)//
+a call leaves aliases alone	base/src/flow/definitions.rs	s/ | Effect::Demand(Need::Call))/)/
+an alias of a part of an alias has the whole	base/src/flow/definitions.rs	s/Some(&field) => Loan::of(field)/Some(_) => loan/
+continue leaves the loop	calculus/src/lower.rs	s/self.loops.len() - 1].0/self.loops.len() - 1].1/
+a closure may end with a hole	calculus/src/lower.rs	s/self.graph.push(Effect::Demand(Need::Closure), .*//
 a refill frees no copy	analysis/src/demands.rs	s/=> needed.remove(cells),/=> {}/
-pinned sites move	ilcr/src/lib.rs	s/None if site.pinned.is_some()/None if false/
+pinned sites move	ilcr/src/choose.rs	s/None if site.pinned.is_some()/None if false/
 '
 
 copy=$(mktemp -d)
