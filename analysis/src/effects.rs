@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use sysm_base::flow::{Bid, Effect, Graph, Op};
 
-/// The cells that `op` needs.
 pub(crate) fn demanded(graph: &Graph, op: &Op) -> Option<Range<u32>> {
     let cells = graph.places().cells(op.place);
     match op.effect {

@@ -32,6 +32,14 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
     graph.supplied().iter().for_each(|&place| holes.remove(places.cells(place)));
     sweep(graph, Direction::Forward, holes, |index, holes| {
         let op = &graph.ops()[index];
+        let violation = |cause, from_previous_round, cell| Violation {
+            demand: index,
+            cause,
+            from_previous_round,
+            on_some_paths_only: false,
+            other_supply: None,
+            cell,
+        };
         let mut blame = index;
         let mut unchecked = demanded(graph, op)
             .filter(|_| !matches!(op.effect, Effect::Demand(need) if !need.is_certain()))
@@ -40,14 +48,7 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
             let cause = (witness != ENTRY).then_some(witness);
             // A closure is demanded once for all its captures, and each hole in it is a separate violation.
             let is_exit = op.effect == Effect::Demand(Need::Closure);
-            found.entry((index, cause.filter(|_| is_exit))).or_insert(Violation {
-                demand: index,
-                cause,
-                from_previous_round: holes.carried,
-                on_some_paths_only: false,
-                other_supply: None,
-                cell: run.start,
-            });
+            found.entry((index, cause.filter(|_| is_exit))).or_insert(violation(cause, holes.carried, run.start));
             // Moving what is already a hole keeps the blame on whatever made that hole.
             if cause.is_none_or(|cause| places.contains(graph.ops()[cause].place, op.place)) {
                 blame = witness;
@@ -55,23 +56,12 @@ pub fn violations(graph: &Graph) -> Vec<Violation> {
             unchecked.start = if is_exit { run.end } else { unchecked.end };
         }
         if op.effect == Effect::Misuse {
-            let (cause, cell) = (Some(index), places.cells(op.place).start);
-            found.entry((index, None)).or_insert(Violation {
-                demand: index,
-                cause,
-                from_previous_round: false,
-                on_some_paths_only: false,
-                other_supply: None,
-                cell,
-            });
+            found.entry((index, None)).or_insert(violation(Some(index), false, places.cells(op.place).start));
         }
         // An alias that is a hole already was severed by something earlier.
         if matches!(op.effect, Effect::Sever | Effect::SeverIfMoved(_)) {
-            blame = holes
-                .first(places.cells(op.place))
-                .map(|(_, witness)| witness)
-                .filter(|&witness| witness != ENTRY)
-                .unwrap_or(index);
+            let witness = holes.first(places.cells(op.place)).map(|(_, witness)| witness);
+            blame = witness.filter(|&witness| witness != ENTRY).unwrap_or(index);
         }
         if consumes(graph, op) {
             holes.insert(places.cells(op.place), blame);

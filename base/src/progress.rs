@@ -16,7 +16,6 @@ pub trait Progress: Sync {
     /// A stage with this many steps begins.
     fn begin(&self, _stage: Stage, _steps: usize) {}
 
-    /// One step is done.
     fn advance(&self) {}
 }
 

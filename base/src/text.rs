@@ -107,7 +107,6 @@ impl Source {
         &self.text[span.range()]
     }
 
-    /// The text with `edits` applied.
     pub fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> String {
         String::from_utf8(apply_edits(self.text.as_bytes(), edits)).expect("edits fall between characters")
     }

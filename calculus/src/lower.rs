@@ -37,7 +37,6 @@ impl Program {
         Lowered { graphs, errors }
     }
 
-    /// The edit that gives a site of this program the bid `bid`.
     pub fn rebid(site: &Site, bid: Bid) -> Edit {
         match site.keyword {
             Some(keyword) => Edit::new(keyword, bid.keyword()),

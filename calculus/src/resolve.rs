@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::{Code, Diagnostic, Span};
+use sysm_base::{Code, Diagnostic, Span, counted};
 
 use crate::builtin::Access;
 use crate::program::{Body, Program};
@@ -105,11 +105,7 @@ impl<'p> Resolver<'p> {
 
     fn statements(&mut self, statements: &'p [syntax::Stmt]) -> Box<[Stmt<'p>]> {
         let mut resolved = Vec::with_capacity(statements.len());
-        for statement in statements {
-            if let Some(kind) = self.statement(statement) {
-                resolved.push(Stmt { kind, span: statement.span });
-            }
-        }
+        resolved.extend(statements.iter().filter_map(|it| Some(Stmt { kind: self.statement(it)?, span: it.span })));
         resolved.into()
     }
 
@@ -261,8 +257,7 @@ impl<'p> Resolver<'p> {
     fn builtin(&mut self, builtin: Builtin, name: Span, arguments: &'p [syntax::Expr]) -> ExprKind<'p> {
         let (wanted, given) = (builtin.parameters().len(), arguments.len());
         if wanted != given {
-            let plural = if wanted == 1 { "" } else { "s" };
-            self.error(name, &format!("takes {wanted} argument{plural}, not {given}"));
+            self.error(name, &format!("takes {}, not {given}", counted(wanted, "argument")));
             return ExprKind::Builtin(Box::default(), builtin);
         }
         let operands = arguments.iter().zip(builtin.parameters()).map(|(argument, access)| match access {

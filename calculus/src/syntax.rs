@@ -180,11 +180,7 @@ impl BinaryOp {
 
 impl Expr {
     pub fn without_parens(&self) -> &Expr {
-        let mut expr = self;
-        while let ExprKind::Paren(inner) = &expr.kind {
-            expr = inner;
-        }
-        expr
+        if let ExprKind::Paren(inner) = &self.kind { inner.without_parens() } else { self }
     }
 
     /// Visits this expression and all within it: a closure's captures, but not its body.

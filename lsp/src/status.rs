@@ -118,7 +118,7 @@ impl Status {
         let notices = document.notices();
         let detail = Vec::from_iter(notices.iter().map(|notice| notice.message.as_str())).join("\n\n");
         let FixCount { all: fixes, doubtful } = document.fix_count();
-        let mut edits = format!("{fixes} edit{}", if fixes == 1 { "" } else { "s" });
+        let mut edits = sysm_base::counted(fixes, "edit");
         if doubtful > 0 {
             edits += &format!(" ({doubtful} unsafe)");
         }

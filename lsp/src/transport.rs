@@ -9,13 +9,15 @@ use std::thread;
 use crossbeam_channel::{Receiver, unbounded};
 use lsp_server::{ErrorCode, Message, RequestId, ResponseError};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 /// A message, or the id and the error to answer it with.
 pub(crate) type Incoming = Result<Message, (Value, ResponseError)>;
 
+pub(crate) type Reply<T> = Result<T, ResponseError>;
 /// A result as JSON text, so that the worker pays for serialising it.
-pub(crate) type Answer = Result<String, ResponseError>;
+pub(crate) type Answer = Reply<String>;
 
 pub(crate) fn error(code: ErrorCode, message: impl ToString) -> ResponseError {
     ResponseError { code: code as i32, message: message.to_string(), data: None }
@@ -113,14 +115,14 @@ impl<'a> Outbox<'a> {
     pub fn respond(&mut self, id: &impl Serialize, answer: Answer) -> io::Result<()> {
         let id = json!(id);
         match answer {
-            Ok(result) => self.send_parts(&[&format!(r#"{{"jsonrpc":"2.0","id":{id},"result":"#), &result, "}"]),
-            Err(error) => self.send(&json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()),
+            Ok(result) => self.send(&[&format!(r#"{{"jsonrpc":"2.0","id":{id},"result":"#), &result, "}"]),
+            Err(error) => self.send(&[&json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()]),
         }
     }
 
     /// `params` is JSON text.
     pub fn notify(&mut self, method: &str, params: &str) -> io::Result<()> {
-        self.send(&format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#))
+        self.send(&[&format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#)])
     }
 
     /// `params` is JSON text.
@@ -128,7 +130,7 @@ impl<'a> Outbox<'a> {
         self.requests_sent = self.requests_sent.wrapping_add(1);
         let id = self.requests_sent;
         let params = params.map_or(String::new(), |params| format!(r#","params":{params}"#));
-        self.send(&format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}"{params}}}"#))?;
+        self.send(&[&format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}"{params}}}"#)])?;
         Ok(id.into())
     }
 
@@ -137,14 +139,26 @@ impl<'a> Outbox<'a> {
         self.notify("window/logMessage", &json!({"type": 1, "message": message}).to_string())
     }
 
-    fn send(&mut self, json: &str) -> io::Result<()> {
-        self.send_parts(&[json])
-    }
-
     /// A result may be megabytes long, so it is written from where it is.
-    fn send_parts(&mut self, json: &[&str]) -> io::Result<()> {
+    fn send(&mut self, json: &[&str]) -> io::Result<()> {
         write!(self.output, "Content-Length: {}\r\n\r\n", json.iter().map(|part| part.len()).sum::<usize>())?;
         json.iter().try_for_each(|part| self.output.write_all(part.as_bytes()))?;
         self.output.flush()
     }
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(params: Value) -> Reply<T> {
+    serde_json::from_value(params).map_err(|reason| error(ErrorCode::InvalidParams, reason))
+}
+
+pub(crate) fn refused(reason: impl ToString) -> ResponseError {
+    error(ErrorCode::RequestFailed, reason)
+}
+
+pub(crate) fn cancelled() -> ResponseError {
+    error(ErrorCode::RequestCanceled, "the request was cancelled")
+}
+
+pub(crate) fn outdated() -> ResponseError {
+    error(ErrorCode::ContentModified, "the document has changed")
 }

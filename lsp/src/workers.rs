@@ -5,10 +5,9 @@ use std::io;
 use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
-use lsp_server::ErrorCode;
 use sysm_base::{catch_panic, large_stack_thread};
 
-use crate::transport::{Answer, error};
+use crate::transport::{Answer, internal_error};
 
 const THREADS_PER_POOL: usize = 2;
 
@@ -78,11 +77,13 @@ impl Drop for Workers {
 
 /// Runs `work`, so that a bug costs one answer and not the session.
 pub(crate) fn contain_panic(work: impl FnOnce() -> Answer) -> Answer {
-    catch_panic(work).unwrap_or_else(|bug| Err(error(ErrorCode::InternalError, bug)))
+    catch_panic(work).unwrap_or_else(|bug| Err(internal_error(bug)))
 }
 
 #[cfg(test)]
 mod tests {
+    use lsp_server::ErrorCode;
+
     use super::*;
 
     #[test]

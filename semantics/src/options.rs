@@ -17,7 +17,6 @@ impl Default for Limits {
     }
 }
 
-/// The settings of one run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// Whether to run the canonical variant, which copies at every site.

@@ -42,7 +42,6 @@ impl Ending {
     }
 }
 
-/// The costs of a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     /// Small steps begun.

@@ -32,7 +32,6 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Unproved> {
     }
 }
 
-/// The version of the z3 that is linked.
 pub fn z3_version() -> &'static str {
     z3::full_version()
 }

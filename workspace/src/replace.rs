@@ -81,12 +81,9 @@ pub(crate) fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
 
 /// Removes the temporary files that a killed run has left in `folder`.
 pub(crate) fn remove_temporaries(folder: &Path) {
+    let is_temporary = |name: &str| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .to_str()
-            .is_some_and(|it| it.starts_with(TEMPORARY_PREFIX) && it.ends_with(TEMPORARY_SUFFIX))
-        {
+        if entry.file_name().to_str().is_some_and(is_temporary) {
             // One that stays does no harm.
             let _ = fs::remove_file(entry.path());
         }

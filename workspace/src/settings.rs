@@ -104,7 +104,6 @@ impl<Format> Settings<Format> {
         relative.as_ref().map(|path| self.folder.join(path))
     }
 
-    /// The patterns of `exclude`.
     pub fn excluded(&self) -> Result<Gitignore, SettingsError> {
         patterns(&self.folder, &self.exclude).map_err(SettingsError::Exclude)
     }

@@ -38,7 +38,6 @@ enum Extent {
 }
 
 impl Loan {
-    /// All of `place`.
     pub fn of(place: PlaceId) -> Self {
         Loan { place, extent: Extent::Whole }
     }

@@ -83,7 +83,6 @@ impl Graph {
         &self.name
     }
 
-    /// The text of the body.
     pub fn span(&self) -> Span {
         self.span
     }
@@ -189,7 +188,6 @@ impl Graph {
         self.blocks[block].first_op as usize..end
     }
 
-    /// The block that holds an operation.
     pub fn block_of(&self, op: usize) -> usize {
         self.blocks.partition_point(|block| block.first_op as usize <= op) - 1
     }
@@ -199,7 +197,6 @@ impl Graph {
         self.blocks[block].reachable
     }
 
-    /// The blocks that may follow `block`.
     pub fn successors(&self, block: usize) -> impl Iterator<Item = usize> + '_ {
         self.successors.of(block)
     }

@@ -38,7 +38,6 @@ pub enum Ask {
     Fwd,
 }
 
-/// A function's parameter.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub place: PlaceId,

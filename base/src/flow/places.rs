@@ -52,7 +52,6 @@ impl Places {
         (0..self.places.len() as u32).map(PlaceId)
     }
 
-    /// The place that `place` is a field of.
     pub fn parent(&self, place: PlaceId) -> Option<PlaceId> {
         self.places[place.index()].parent
     }

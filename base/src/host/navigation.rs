@@ -26,7 +26,6 @@ pub trait Navigation {
     fn formatted(&self) -> Option<String>;
 }
 
-/// What a token or a name is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     Variable,

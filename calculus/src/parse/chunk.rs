@@ -13,7 +13,6 @@ pub(super) struct Chunk<'t> {
 }
 
 impl Chunk<'_> {
-    /// The bytes of a range of tokens.
     pub fn span(self, tokens: std::ops::Range<usize>) -> Span {
         self.spans[tokens.start].to(self.spans[tokens.end - 1])
     }

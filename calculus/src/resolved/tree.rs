@@ -174,7 +174,6 @@ pub enum Callee<'p> {
 }
 
 impl<'p> Routine<'p> {
-    /// The name of each slot.
     pub fn slots(&self) -> impl Iterator<Item = &'p str> {
         self.parameters.iter().map(|parameter| parameter.name).chain(self.locals.iter().copied())
     }

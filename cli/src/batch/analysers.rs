@@ -1,7 +1,7 @@
 //! Every host, with the options of one run.
 
 use sysm_base::host::Hosts;
-use sysm_base::host::batch::{Analyser, Entry, File, Opener};
+use sysm_base::host::batch::{Analyser, Entry, File};
 use sysm_base::{AnyError, FileError};
 
 use crate::{console, filter, progress};
@@ -12,14 +12,12 @@ pub(crate) struct Analysers {
     pub all: Vec<Box<dyn Analyser>>,
 }
 
-pub(crate) struct Openers {
-    hosts: &'static Hosts,
-    all: Vec<Opener>,
-}
+/// Opens a file as its host does.
+type Open = Box<dyn Fn(&Entry) -> Result<Box<dyn File>, AnyError> + Sync>;
 
 impl Analysers {
     /// Removes the `entries` that aren't to be reported on, and gives what went wrong besides the rest.
-    pub fn analyse(&self, entries: &mut Vec<Entry>) -> Result<(Openers, Vec<FileError>), AnyError> {
+    pub fn analyse(&self, entries: &mut Vec<Entry>) -> Result<(Open, Vec<FileError>), AnyError> {
         let (mut all, mut failures) = (Vec::new(), Vec::new());
         for (&host, analyser) in self.hosts.all.iter().zip(&self.all) {
             let analysis = progress::show_during(host, |progress| analyser.analyse(entries, progress))?;
@@ -27,12 +25,7 @@ impl Analysers {
             failures.extend(analysis.failures);
             all.push(analysis.open);
         }
-        Ok((Openers { hosts: self.hosts, all }, failures))
-    }
-}
-
-impl Openers {
-    pub fn open(&self, entry: &Entry) -> Result<Box<dyn File>, AnyError> {
-        self.all[self.hosts.owner(&entry.path)](entry, filter::read(&entry.path)?)
+        let hosts = self.hosts;
+        Ok((Box::new(move |entry| all[hosts.owner(&entry.path)](entry, filter::read(&entry.path)?)), failures))
     }
 }

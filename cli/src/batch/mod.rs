@@ -61,9 +61,9 @@ impl<'a> Batch<'a> {
             analysers.all.iter().try_for_each(|analyser| analyser.accept_empty(self.paths.first()))?;
         }
         self.heed_journals(&entries)?;
-        let (openers, failures) = analysers.analyse(&mut entries)?;
+        let (open, failures) = analysers.analyse(&mut entries)?;
         self.handle_all(entries, failures, |entry| {
-            let file = openers.open(entry)?;
+            let file = open(entry)?;
             Ok((job(&entry.path, &*file)?, file))
         })
     }

@@ -14,7 +14,6 @@ use crate::paths::Paths;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Delivery<'p> {
-    /// The changes are only reported.
     ReportOnly,
     /// It is printed as part of one patch for all these paths.
     Patch(Alignment, &'p Paths),

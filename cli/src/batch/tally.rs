@@ -19,7 +19,6 @@ pub(crate) struct FileResult {
     pub(crate) ranks: Option<Vec<u64>>,
 }
 
-/// The totals of a run.
 #[derive(Default)]
 pub(crate) struct Tally {
     /// The outcome that findings and failures call for.
@@ -31,7 +30,7 @@ pub(crate) struct Tally {
     pub(crate) advice: usize,
     errors: usize,
     warnings: usize,
-    failed_files: usize,
+    pub(crate) failed_files: usize,
 }
 
 impl Tally {
@@ -42,15 +41,11 @@ impl Tally {
             (0, _) => return,
             _ => {}
         }
+        let problems =
+            [(self.errors, "error", ""), (self.warnings, "warning", ""), (self.failed_files, "file", " failed")];
         let mut line = headline.to_owned();
-        if self.errors > 0 {
-            line += &format!("; {}", counted(self.errors, "error"));
-        }
-        if self.warnings > 0 {
-            line += &format!("; {}", counted(self.warnings, "warning"));
-        }
-        if self.failed_files > 0 {
-            line += &format!("; {} failed", counted(self.failed_files, "file"));
+        for (count, noun, verb) in problems.into_iter().filter(|&(count, ..)| count > 0) {
+            line += &format!("; {}{verb}", counted(count, noun));
         }
         console::note(&format!("{line}."));
     }
@@ -58,10 +53,6 @@ impl Tally {
     /// The outcome. With `--check`, any change that is due counts as a finding.
     pub(crate) fn outcome_under(&self, check: bool) -> Outcome {
         if check && self.changes > 0 { self.outcome.worse(Outcome::Finding) } else { self.outcome }
-    }
-
-    pub(crate) fn has_failed_file(&self) -> bool {
-        self.failed_files > 0
     }
 
     pub(super) fn add_failed_file(&mut self) {

@@ -71,10 +71,10 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
     let mut entries = vec![choose::named(path)];
     entries.extend(with.into_iter().map(|entry| Entry { role: Role::Context, ..entry }));
     report_interrupted(entries.iter().map(|entry| &*entry.path));
-    let (openers, failures) = analysers.analyse(&mut entries)?;
+    let (open, failures) = analysers.analyse(&mut entries)?;
     let outcome = console::fail_each(failures);
     // Exiting frees a big tree much faster than dropping it.
-    let file = ManuallyDrop::new(openers.open(&choose::named(path))?);
+    let file = ManuallyDrop::new(open(&choose::named(path))?);
     let source = file.source();
     if let Some(line) = line
         && !(1..=source.line_count()).contains(&line)
@@ -111,11 +111,8 @@ fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Expla
     if format == ExplainFormat::Json {
         let elements =
             Vec::from_iter(copies.iter().filter_map(|copy| Some(on_new_line(&CopyJson::new(file, source, copy)?))));
-        return Stream::Stdout.write(&format!(
-            "[{}{}]\n",
-            elements.join(","),
-            if copies.is_empty() { "" } else { "\n" }
-        ));
+        let last_break = if copies.is_empty() { "" } else { "\n" };
+        return Stream::Stdout.write(&format!("[{}{last_break}]\n", elements.join(",")));
     }
     let entries: String =
         copies.iter().map(|copy| format!("{}:{}", console::printable(file), copy.text(source))).collect();

@@ -96,7 +96,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError>
     })?;
     stats.print();
     if let Some(host) = entangled {
-        journal.commit(host.name(), !tally.has_failed_file())?;
+        journal.commit(host.name(), tally.failed_files == 0)?;
     }
     if let Some(recorder) = selection.recorder {
         return write_baseline(recorder, &tally, paths, |code| match code.severity() {

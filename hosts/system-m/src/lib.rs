@@ -17,7 +17,7 @@ pub mod editor;
 mod explain;
 mod file;
 mod host;
-mod moves;
+
 mod pipeline;
 pub mod profile;
 mod refs;

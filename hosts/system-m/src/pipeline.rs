@@ -1,14 +1,12 @@
 //! `check` and `infer` for System M.
 
-use sysm_base::flow::{Bid, SiteId};
-use sysm_base::{Diagnostic, Report, Severity};
+use sysm_base::flow::{Bid, Graph, Site, SiteId};
+use sysm_base::{Code, Diagnostic, Report, Severity, Source, spell, unproved};
 use sysm_calculus::Program;
-use sysm_theories::Obligation;
+use sysm_theories::{Obligation, Unproved};
 
 use crate::analysed::{AnalysedBody, BodyErrors};
-use crate::moves;
 
-/// How [`infer`] works.
 #[derive(Clone, Debug)]
 pub struct InferOptions {
     /// Whether z3 must prove each change. On by default.
@@ -78,18 +76,48 @@ pub(crate) fn relax<T: Send>(
 fn prove_each_body(program: &Program) -> Report {
     Report::of_file(program.map_graphs(|graph| {
         let body = AnalysedBody::new(graph);
-        let (proved, warnings) = moves::prove(program.source(), &body.graph, &Vec::from_iter(body.proposed(program)));
+        let (proved, warnings) = prove(program.source(), &body.graph, &Vec::from_iter(body.proposed(program)));
         let mut report = report_on(program, body, &proved);
         report.findings.extend(warnings);
         report
     }))
 }
 
+/// The moves that z3 proves, and a warning for each of the others.
+fn prove(source: &Source, graph: &Graph, proposed: &[SiteId]) -> (Vec<SiteId>, Vec<Diagnostic>) {
+    let proof = sysm_theories::prove_moves(graph, proposed);
+    let warning = |(site, why): (SiteId, Unproved)| unproved(source, graph.site(site).span, "move", &why.to_string());
+    (proof.proved, proof.unproved.into_iter().map(warning).collect())
+}
+
+pub(crate) fn move_hint(source: &Source, site: &Site) -> Diagnostic {
+    let message = ["`", &spell(source, site.span), "` is not used again; move it"].concat();
+    Diagnostic::new(Code::LastCopy, site.span, message).with_label("last use")
+}
+
 fn report_on(program: &Program, body: AnalysedBody, moves: &[SiteId]) -> Report {
     let sites = || moves.iter().map(|&site| body.graph.site(site));
     let edits: Vec<_> = sites().map(|site| Program::rebid(site, Bid::Move)).collect();
-    let hints = sites().zip(&edits).map(|(site, edit)| moves::hint(program.source(), site).with_fix([edit.clone()]));
+    let hints = sites().zip(&edits).map(|(site, edit)| move_hint(program.source(), site).with_fix([edit.clone()]));
     let mut report = Report { findings: hints.collect(), edits };
     report.findings.extend(body.into_findings(program));
     report
+}
+
+#[cfg(test)]
+mod tests {
+    use sysm_calculus::Program;
+
+    use super::*;
+
+    #[test]
+    fn a_wrong_proposal_stays_a_copy_and_is_reported() {
+        let program = Program::parse("x = [1]\na = x\nb = x\n").unwrap();
+        let graph = &program.lower().graphs[0];
+        let both: Vec<_> = graph.site_ids().map(|(id, _)| id).collect();
+        let (proved, warnings) = prove(program.source(), graph, &both);
+        assert_eq!(proved, [both[1]]);
+        assert_eq!(warnings.len(), 1);
+        assert_eq!((warnings[0].code, warnings[0].span), (Code::Unproved, graph.site(both[0]).span));
+    }
 }

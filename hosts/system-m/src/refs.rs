@@ -39,15 +39,9 @@ pub(crate) fn infer(program: &Program, verify: bool, mut plain: Report) -> Repor
     let findings: Vec<Diagnostic> = findings.into_values().collect();
     let edits: Vec<Edit> = findings.iter().flat_map(|finding| finding.fix.clone()).collect();
     if verify && !is_proved(program, &edits, &is_safe) {
-        let first = findings
-            .iter()
-            .find(|finding| finding.code == Code::NeedlessCopy)
-            .map_or(Span::at(0), |finding| finding.span);
-        plain.findings.push(Diagnostic::new(
-            Code::Unproved,
-            first,
-            "the aliases for this file were not proved, so only moves are made",
-        ));
+        let first = findings.iter().find(|finding| finding.code == Code::NeedlessCopy);
+        let message = "the aliases for this file were not proved, so only moves are made";
+        plain.findings.push(Diagnostic::new(Code::Unproved, first.map_or(Span::at(0), |it| it.span), message));
         plain.findings.sort_by_key(|finding| finding.span);
         return plain;
     }

@@ -235,13 +235,7 @@ impl<'a> Encoder<'a> {
         let is_in_branch =
             self.graph.regions_around(self.graph.op_of(id)).next().is_some_and(|(_, region)| !region.is_loop);
         let is_part = self.index.root(site.place) != site.place || sources.iter().any(is_element);
-        let cost = if is_part {
-            COPY_OF_PART
-        } else if is_in_branch {
-            weight(self.graph, id) / 2
-        } else {
-            weight(self.graph, id)
-        };
+        let cost = if is_part { COPY_OF_PART } else { weight(self.graph, id) / if is_in_branch { 2 } else { 1 } };
         self.clauses.prefer([moves, aliases], cost);
         self.clauses.prefer([moves], EDIT);
     }
@@ -258,15 +252,11 @@ impl<'a> Encoder<'a> {
         };
         for (id, site) in self.graph.site_ids().filter(|(id, _)| self.bids[id.index()].aliases != FALSE) {
             let sources = &self.sources[id.index()];
-            let owners: Vec<Literal> = sources
-                .iter()
-                .map(|&source| !self.literals(source).0)
-                .chain(sources.is_empty().then_some(TRUE))
-                .collect();
             let holds = loan_literal(self.clauses, &mut pending, (id, Loan::of(site.place)));
-            owners
-                .into_iter()
-                .for_each(|is_owner| self.clauses.require([!self.bids[id.index()].aliases, !is_owner, holds]));
+            let are_aliases = Vec::from_iter(sources.iter().map(|&source| self.literals(source).0));
+            for is_alias in are_aliases.into_iter().chain(sources.is_empty().then_some(FALSE)) {
+                self.clauses.require([!self.bids[id.index()].aliases, is_alias, holds]);
+            }
         }
         while let Some(((site, loan), holds)) = pending.pop() {
             for alias in self.made[site.index()].iter().map(|&made| &self.definitions[made]) {
@@ -280,17 +270,10 @@ impl<'a> Encoder<'a> {
                     let happens = self.graph.site_at(change).map_or(TRUE, |site| self.bids[site.index()].moves);
                     self.clauses.require([!holds, !happens]);
                 }
-                for &op in &alias.uses {
-                    let Some(onward) =
-                        self.graph.site_at(op).filter(|onward| self.bids[onward.index()].aliases != FALSE)
-                    else {
-                        continue;
-                    };
-                    let inherited = loan_literal(
-                        self.clauses,
-                        &mut pending,
-                        (onward, self.index.through(loan, self.graph.site(onward).place)),
-                    );
+                let takes = alias.uses.iter().filter_map(|&op| self.graph.site_at(op));
+                for onward in takes.filter(|onward| self.bids[onward.index()].aliases != FALSE) {
+                    let loan = self.index.through(loan, self.graph.site(onward).place);
+                    let inherited = loan_literal(self.clauses, &mut pending, (onward, loan));
                     self.clauses.require([!holds, !self.bids[onward.index()].aliases, inherited]);
                 }
             }

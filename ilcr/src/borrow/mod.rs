@@ -1,4 +1,4 @@
-//! SiteLiterals and asks together, over a whole program, as weighted clauses for a solver.
+//! Bids and asks together, over a whole program, as weighted clauses for a solver.
 //!
 //! Starting from plain relaxation, a site may become `ref` and a parameter may ask for `ref` or `fwd`.
 //! The hard clauses keep every alias valid and read-only, and keep every run from copying more than before.
@@ -59,24 +59,20 @@ impl<'g> AliasProblem<'g> {
         let mut changes = Vec::new();
         for (index, graph) in self.graphs.iter().enumerate() {
             for ((id, site), bids) in graph.site_ids().zip(&self.bids[index]) {
-                let bid = if holds(bids.aliases) {
-                    Bid::Ref
-                } else if holds(bids.moves) {
-                    Bid::Move
-                } else {
-                    Bid::Copy
+                let bid = match (holds(bids.aliases), holds(bids.moves)) {
+                    (true, _) => Bid::Ref,
+                    (_, true) => Bid::Move,
+                    _ => Bid::Copy,
                 };
                 if bid != site.bid {
                     changes.push(Borrow::Site(index, id, bid));
                 }
             }
             for (position, (parameter, port)) in graph.parameters().iter().zip(&self.ports[index]).enumerate() {
-                let ask = if holds(port.aliases) {
-                    Ask::Ref
-                } else if holds(port.borrows) {
-                    Ask::Fwd
-                } else {
-                    Ask::Own
+                let ask = match (holds(port.aliases), holds(port.borrows)) {
+                    (true, _) => Ask::Ref,
+                    (_, true) => Ask::Fwd,
+                    _ => Ask::Own,
                 };
                 if ask != parameter.ask {
                     changes.push(Borrow::Parameter(index, position, ask));

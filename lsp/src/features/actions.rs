@@ -9,8 +9,8 @@ use sysm_base::{Diagnostic as Finding, Severity, Span};
 
 use super::context::Context;
 use super::diagnostics;
-use super::reply::{Reply, refused};
 use crate::capabilities::{APPLY_COMMAND, Client, FIX_ALL};
+use crate::transport::{Reply, refused};
 
 const QUICK_FIX: &str = "quickfix";
 
@@ -54,12 +54,8 @@ pub(super) fn title(site: &BidSite) -> Option<String> {
 }
 
 pub(super) fn command(context: &Context, title: String, action: Action) -> Command {
-    Command {
-        title,
-        tooltip: None,
-        command: APPLY_COMMAND.into(),
-        arguments: Some(vec![json!(context.resolve_data(action))]),
-    }
+    let arguments = Some(vec![json!(context.resolve_data(action))]);
+    Command { title, tooltip: None, command: APPLY_COMMAND.into(), arguments }
 }
 
 pub(super) fn list(context: &Context, params: CodeActionParams) -> Reply<Vec<Value>> {

@@ -16,11 +16,11 @@ use sysm_base::host::editor::ProjectDocument;
 use sysm_base::host::navigation::Navigation;
 use sysm_base::{AnyError, Diagnostic, Edit, Span};
 
-use super::reply::{Reply, cancelled, outdated, parse, refused};
 use crate::capabilities::Client;
 use crate::settings::ClientSettings;
 use crate::snapshot::Snapshot;
 use crate::text::Text;
+use crate::transport::{Reply, cancelled, outdated, parse, refused};
 
 /// The `data` of a hint or an action, which the client sends back to have its edit resolved.
 #[derive(Serialize, Deserialize)]

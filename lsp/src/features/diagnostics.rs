@@ -1,7 +1,7 @@
 //! Findings as the protocol's diagnostics.
 
 use lsp_types::{
-    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message, PublishDiagnosticsParams,
+    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message, PublishDiagnosticsParams, Range,
 };
 use sysm_base::host::editor::Notice;
 use sysm_base::{Diagnostic as Finding, Label, Severity};
@@ -29,14 +29,19 @@ fn of_notice(snapshot: &Snapshot, notice: &Notice) -> Option<Diagnostic> {
     } else {
         (DiagnosticSeverity::Information, "partly-analysed")
     };
-    Some(Diagnostic {
-        range: snapshot.text.range(notice.span?),
+    Some(plain(snapshot.text.range(notice.span?), severity, code, notice.message.clone()))
+}
+
+fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
+    let (code, source) = (Some(Code::String(code.into())), Some("sysm".into()));
+    Diagnostic {
+        range,
         severity: Some(severity),
-        code: Some(Code::String(code.into())),
-        source: Some("sysm".into()),
-        message: Message::String(notice.message.clone()),
-        ..Diagnostic::default()
-    })
+        code,
+        source,
+        message: Message::String(message),
+        ..Default::default()
+    }
 }
 
 pub(super) fn one(snapshot: &Snapshot, client: &Client, finding: &Finding) -> Diagnostic {
@@ -44,22 +49,16 @@ pub(super) fn one(snapshot: &Snapshot, client: &Client, finding: &Finding) -> Di
         location: snapshot.location(label.span),
         message: label.message.clone(),
     };
+    let severity = match finding.code.severity() {
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+        Severity::Hint => DiagnosticSeverity::Hint,
+        Severity::Advice => DiagnosticSeverity::Information,
+    };
+    let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
     Diagnostic {
-        range: snapshot.text.range(finding.span),
-        severity: Some(match finding.code.severity() {
-            Severity::Error => DiagnosticSeverity::Error,
-            Severity::Hint => DiagnosticSeverity::Hint,
-            Severity::Advice => DiagnosticSeverity::Information,
-            _ => DiagnosticSeverity::Warning,
-        }),
-        code: Some(Code::String(finding.code.name().into())),
-        source: Some("sysm".into()),
-        message: Message::String(match &finding.help {
-            Some(help) => format!("{}\nhelp: {help}", finding.message),
-            None => finding.message.clone(),
-        }),
         related_information: (client.related_information && !finding.related.is_empty())
             .then(|| finding.related.iter().map(related).collect()),
-        ..Diagnostic::default()
+        ..plain(snapshot.text.range(finding.span), severity, finding.code.name(), finding.message.clone() + &help)
     }
 }

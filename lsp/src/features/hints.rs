@@ -11,8 +11,7 @@ use sysm_base::host::bids::{BidSite, Change};
 use super::actions::{self, Action};
 use super::context::{Context, ResolveData};
 use super::markup;
-use super::reply::Reply;
-use crate::transport::{Answer, internal_error};
+use crate::transport::{Answer, Reply, internal_error};
 
 /// A file may have thousands, so `data` is not built as a JSON tree.
 #[derive(Serialize)]

@@ -6,7 +6,7 @@ use sysm_base::host::bids::BidSite;
 
 use super::context::Context;
 use super::markup;
-use super::reply::Reply;
+use crate::transport::Reply;
 
 pub(super) fn hover(context: &Context, params: HoverParams) -> Reply<Option<Hover>> {
     let snapshot = &context.snapshot;

@@ -7,18 +7,15 @@ mod hints;
 mod hover;
 mod markup;
 mod navigation;
-mod reply;
 mod structure;
 
 pub(crate) use context::{Context, ProjectContext};
-use reply::{Reply, parse};
-pub(crate) use reply::{cancelled, outdated};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::capabilities::{Client, FIX_ALL};
-use crate::transport::{Answer, to_json};
+use crate::transport::{Answer, Reply, parse, to_json};
 use crate::workers::Pool;
 
 pub(crate) const EXECUTE_COMMAND: &str = "workspace/executeCommand";

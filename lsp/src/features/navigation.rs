@@ -7,7 +7,7 @@ use lsp_types::{
 use sysm_base::host::navigation::{Category, Reference};
 
 use super::context::Context;
-use super::reply::{Reply, refused};
+use crate::transport::{Reply, refused};
 
 fn mentions(context: &Context, cursor: &Cursor) -> Reply<impl Iterator<Item = Reference> + use<>> {
     Ok(context.navigation()?.references(context.snapshot.text.offset(cursor.position)).into_iter())

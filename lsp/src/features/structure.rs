@@ -9,9 +9,9 @@ use sysm_base::host::navigation::{Category, OutlineItem};
 use sysm_base::{Edit, Span};
 
 use super::context::Context;
-use super::reply::Reply;
 use crate::capabilities::TOKEN_TYPES;
 use crate::snapshot::Snapshot;
+use crate::transport::Reply;
 
 pub(super) fn symbols(context: &Context, _: DocumentSymbolParams) -> Reply<Vec<Value>> {
     let (snapshot, outline) = (&*context.snapshot, context.navigation()?.outline());

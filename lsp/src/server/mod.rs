@@ -24,7 +24,6 @@ use crate::status::Status;
 use crate::transport::{Answer, Incoming, Outbox, error};
 use crate::workers::Workers;
 
-/// How a session ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// The client asked for `shutdown` first. The protocol wants exit status 0.

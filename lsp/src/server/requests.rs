@@ -9,7 +9,7 @@ use lsp_types::Uri;
 
 use super::state::{Finished, Pending, Server, Waiting};
 use crate::features::{self, Context, EXECUTE_COMMAND, Need, ProjectContext};
-use crate::transport::{Answer, error};
+use crate::transport::{Answer, cancelled, error, outdated};
 use crate::workers::{Pool, contain_panic};
 
 /// How long `shutdown` waits for the requests before it.
@@ -40,7 +40,7 @@ impl Server<'_> {
         let uri = uri.ok_or_else(|| error(ErrorCode::InvalidParams, "the request names no document"))?;
         let document = self.documents.get(&uri).ok_or_else(|| match params.get("textDocument") {
             Some(_) => error(ErrorCode::RequestFailed, format!("{uri} is not open")),
-            None => features::outdated(),
+            None => outdated(),
         })?;
         let (mut need, language) = (Need::Nothing, &document.snapshot.language);
         if language.parser.is_none() {
@@ -106,7 +106,7 @@ impl Server<'_> {
             // Another file may have changed while the edit was worked out.
             self.revalidate()?;
             if self.editors.file(&pending.uri).and_then(|file| file.proof).map(|proof| proof.serial) != pending.proof {
-                answer = Err(features::outdated());
+                answer = Err(outdated());
             }
         }
         match answer {
@@ -119,12 +119,12 @@ impl Server<'_> {
     }
 
     pub(super) fn cancel(&mut self, id: &RequestId) -> io::Result<()> {
-        self.pending.remove(id).map_or(Ok(()), |_| self.outbox.respond(id, Err(features::cancelled())))
+        self.pending.remove(id).map_or(Ok(()), |_| self.outbox.respond(id, Err(cancelled())))
     }
 
     pub(super) fn outdate_requests(&mut self, uri: &Uri) -> io::Result<()> {
-        let mut outdated = self.pending.extract_if(|_, pending| pending.uri == *uri);
-        outdated.try_for_each(|(id, _)| self.outbox.respond(&id, Err(features::outdated())))
+        let mut stale = self.pending.extract_if(|_, pending| pending.uri == *uri);
+        stale.try_for_each(|(id, _)| self.outbox.respond(&id, Err(outdated())))
     }
 
     pub(super) fn finish_pending(&mut self) -> io::Result<()> {
@@ -134,6 +134,6 @@ impl Server<'_> {
         {
             self.deliver(work)?;
         }
-        self.pending.drain().try_for_each(|(id, _)| self.outbox.respond(&id, Err(features::cancelled())))
+        self.pending.drain().try_for_each(|(id, _)| self.outbox.respond(&id, Err(cancelled())))
     }
 }

@@ -97,6 +97,5 @@ impl<L: Ledger> Machine<'_, L> {
 
 #[cold]
 fn wrong_arity(wanted: usize, given: u32) -> Attempt<usize> {
-    let plural = if wanted == 1 { "" } else { "s" };
-    Trap::Error(format!("this function takes {wanted} argument{plural}, not {given}")).raise()
+    Trap::Error(format!("this function takes {}, not {given}", sysm_base::counted(wanted, "argument"))).raise()
 }

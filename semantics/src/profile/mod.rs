@@ -33,7 +33,6 @@ pub struct Copies {
     pub cells: u64,
 }
 
-/// What makes a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CopyKind {
     /// A copy bid.

@@ -28,7 +28,6 @@ impl<L: Ledger> Store<L> {
         }
     }
 
-    /// The dependent `name` of `parent`, if it has one.
     #[inline(always)]
     pub fn dependent(&self, parent: Word, name: Symbol) -> Option<Word> {
         let cell = &self.pool[parent.identity()?];

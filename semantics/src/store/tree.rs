@@ -7,13 +7,12 @@ impl<L: Ledger> Store<L> {
     /// A duplicate of an intact value, and how many cells it has.
     #[inline(always)]
     pub fn duplicate(&mut self, word: Word) -> Attempt<(Word, u64)> {
-        match word.identity() {
-            None => Ok((word, 1)),
-            Some(identity) if self.pool[identity].is_flat_record() => {
-                self.duplicate_flat_record(identity).map(|(root, cells)| (Word::Cell(root), cells))
-            }
-            Some(identity) => self.duplicate_tree(identity).map(|(root, cells)| (Word::Cell(root), cells)),
-        }
+        let (root, cells) = match word.identity() {
+            None => return Ok((word, 1)),
+            Some(identity) if self.pool[identity].is_flat_record() => self.duplicate_flat_record(identity)?,
+            Some(identity) => self.duplicate_tree(identity)?,
+        };
+        Ok((Word::Cell(root), cells))
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use z3::ast::{Ast, Bool, Dynamic, forall_const};
 use z3::{FuncDecl, Solver};
 
 use super::prover::z3_sort;
-use super::{FALSE, Loop, Op, Prover, Sort, TRUE, Term, Terms};
+use super::{Carried, FALSE, Loop, Op, Prover, Sort, TRUE, Term, Terms};
 use crate::solver::guarded;
 use crate::unproved::Unproved;
 
@@ -33,7 +33,7 @@ pub(crate) fn prove_by_horn_clauses(
         let invariants = (0..loops.len()).map(|index| Invariant::new(&linear, loops, index)).collect();
         let system = System { prover, linear: &linear, loops, known, invariants, solver };
         for (index, each) in loops.iter().enumerate() {
-            let with = |entered: Term, value: fn(&super::Carried) -> Term| {
+            let with = |entered: Term, value: fn(&Carried) -> Term| {
                 Some((index, std::iter::once(entered).chain(each.variables.iter().map(value)).collect()))
             };
             system.clause(TRUE, 0, with(FALSE, |variable| variable.current));
@@ -48,8 +48,7 @@ pub(crate) fn prove_by_horn_clauses(
 }
 
 fn mentions(each: &Loop) -> impl Iterator<Item = Term> + '_ {
-    let values = each.variables.iter().flat_map(|variable| [variable.current, variable.first, variable.next]);
-    values.chain([each.entered, each.repeats])
+    each.variables.iter().flat_map(Carried::rounds).chain([each.entered, each.repeats])
 }
 
 /// The linear counterpart of each term.

@@ -65,17 +65,16 @@ pub(crate) fn guess_invariants(prover: &Prover<'_>, loops: &[Loop]) -> Vec<Term>
 }
 
 fn guesses(terms: &Terms, variables: &[Carried]) -> Vec<Guess> {
-    let rounds = |variable: &Carried| [variable.current, variable.first, variable.next];
     let mut guesses = Vec::new();
     for (index, one) in variables.iter().enumerate() {
-        guesses.push(rounds(one).map(|now| terms.equal(now, one.first)));
+        guesses.push(one.rounds().map(|now| terms.equal(now, one.first)));
         if one.role == Role::Number {
-            guesses.push(rounds(one).map(|now| terms.at_most(now, one.first)));
-            guesses.push(rounds(one).map(|now| terms.at_most(one.first, now)));
+            guesses.push(one.rounds().map(|now| terms.at_most(now, one.first)));
+            guesses.push(one.rounds().map(|now| terms.at_most(one.first, now)));
         }
         for other in if variables.len() <= MOST_PAIRED { &variables[..index] } else { &[] } {
             let mut pair = |relate: &dyn Fn(Term, Term) -> Term| {
-                guesses.push([0, 1, 2].map(|round| relate(rounds(one)[round], rounds(other)[round])));
+                guesses.push([0, 1, 2].map(|round| relate(one.rounds()[round], other.rounds()[round])));
             };
             match (one.role, other.role) {
                 (Role::Number, Role::Number) => {
@@ -108,11 +107,7 @@ fn guesses(terms: &Terms, variables: &[Carried]) -> Vec<Guess> {
 fn conditions_of_marks(terms: &Terms, each: &Loop, index: usize) -> Vec<Guess> {
     let mut guesses = Vec::new();
     for mark in each.variables.iter().filter(|variable| matches!(variable.role, Role::Mark(_))).take(MOST_COMPARISONS) {
-        let mut rounds: FxHashMap<Term, Guess> = each
-            .variables
-            .iter()
-            .map(|variable| (variable.current, [variable.current, variable.first, variable.next]))
-            .collect();
+        let mut rounds = FxHashMap::from_iter(each.variables.iter().map(|it| (it.current, it.rounds())));
         let mut comparisons = Vec::new();
         // An inner loop's variables are new in each round, so nothing said of them carries over.
         let mut inner = FxHashSet::default();

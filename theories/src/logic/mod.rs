@@ -23,13 +23,18 @@ pub(crate) struct Loop {
     pub variables: Vec<Carried>,
 }
 
-/// One variable of a [`Loop`].
 #[derive(Clone, Copy)]
 pub(crate) struct Carried {
     pub current: Term,
     pub first: Term,
     pub next: Term,
     pub role: Role,
+}
+
+impl Carried {
+    pub fn rounds(&self) -> [Term; 3] {
+        [self.current, self.first, self.next]
+    }
 }
 
 /// What a loop's variable holds, which suggests what to guess about it.

@@ -68,9 +68,13 @@ impl<'p> Expression<'p> {
 
     /// Whether this is an operation or a call with `place` somewhere among its operands.
     pub fn computes_from(&self, place: &Place<'_>) -> bool {
-        let mut is_used = false;
-        self.walk(&mut |part| is_used |= part.place().is_some_and(|used| used.overlaps(place)));
-        is_used && matches!(self.operation, Operation::Primitive { .. } | Operation::Call)
+        matches!(self.operation, Operation::Primitive { .. } | Operation::Call)
+            && self.has(&|part| part.place().is_some_and(|used| used.overlaps(place)))
+    }
+
+    /// Whether it, or a part at any depth, is `wanted`.
+    pub fn has(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
+        wanted(self) || self.parts.iter().any(|part| part.has(wanted))
     }
 
     pub fn has_closure(&self) -> bool {

@@ -64,11 +64,7 @@ impl<'r, 'p> Repair<'r, 'p> {
         };
         let found =
             *self.spare.iter().find(|part| part.can_stand(usage) && has_value(part) && part.is_short(self.program))?;
-        let holds = |outer: &Expression<'p>, inner: &Expression<'p>| {
-            let mut is_within = false;
-            outer.walk(&mut |part| is_within |= part.origin == inner.origin);
-            is_within
-        };
+        let holds = |outer: &Expression<'p>, inner: &Expression<'p>| outer.has(&|part| part.origin == inner.origin);
         self.spare.retain(|part| !holds(part, found) && !holds(found, part));
         Some(found)
     }

@@ -26,41 +26,21 @@ define_language! {
     }
 }
 
-struct Rule {
-    name: &'static str,
-    from: &'static str,
-    to: &'static str,
-    /// Whether `?f` and `?g` must be different fields.
-    needs_distinct_fields: bool,
-}
-
-const RULES: [Rule; 4] = [
-    Rule { name: "read-written", from: "(get (with ?r ?f ?v) ?f)", to: "?v", needs_distinct_fields: false },
-    Rule { name: "read-other", from: "(get (with ?r ?f ?v) ?g)", to: "(get ?r ?g)", needs_distinct_fields: true },
-    Rule {
-        name: "overwrite",
-        from: "(with (with ?r ?f ?v) ?f ?w)",
-        to: "(with ?r ?f ?w)",
-        needs_distinct_fields: false,
-    },
-    Rule {
-        name: "overwrite-past",
-        from: "(with (with (with ?r ?f ?v) ?g ?u) ?f ?w)",
-        to: "(with (with ?r ?g ?u) ?f ?w)",
-        needs_distinct_fields: true,
-    },
+/// Each has a name, a pattern and what that equals. `?g` stands for another field than `?f`.
+const RULES: [[&str; 3]; 4] = [
+    ["read-written", "(get (with ?r ?f ?v) ?f)", "?v"],
+    ["read-other", "(get (with ?r ?f ?v) ?g)", "(get ?r ?g)"],
+    ["overwrite", "(with (with ?r ?f ?v) ?f ?w)", "(with ?r ?f ?w)"],
+    ["overwrite-past", "(with (with (with ?r ?f ?v) ?g ?u) ?f ?w)", "(with (with ?r ?g ?u) ?f ?w)"],
 ];
 
-static REWRITES: LazyLock<Vec<Rewrite<Term, ()>>> = LazyLock::new(|| RULES.iter().map(Rule::compile).collect());
+static REWRITES: LazyLock<[Rewrite<Term, ()>; 4]> = LazyLock::new(|| RULES.map(compile));
 
-impl Rule {
-    fn compile(&self) -> Rewrite<Term, ()> {
-        let [from, applier] = [self.from, self.to].map(|side| side.parse::<Pattern<Term>>().expect("a rule parses"));
-        let [f, g] = ["?f", "?g"].map(|name| name.parse::<Var>().expect("a variable parses"));
-        let is_free = !self.needs_distinct_fields;
-        let condition = move |_: &mut EGraph<Term, ()>, _, found: &Subst| is_free || found[f] != found[g];
-        Rewrite::new(self.name, from, ConditionalApplier { condition, applier }).expect("a rule binds its variables")
-    }
+fn compile([name, from, to]: [&str; 3]) -> Rewrite<Term, ()> {
+    let [from, applier] = [from, to].map(|side| side.parse::<Pattern<Term>>().expect("a rule parses"));
+    let [f, g] = ["?f", "?g"].map(|name| name.parse::<Var>().expect("a variable parses"));
+    let condition = move |_: &mut EGraph<Term, ()>, _, found: &Subst| found.get(g) != Some(&found[f]);
+    Rewrite::new(name, from, ConditionalApplier { condition, applier }).expect("a rule binds its variables")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -194,9 +174,8 @@ mod tests {
 
     #[test]
     fn z3_proves_each_rule() {
-        for rule in &RULES {
-            assert_eq!(crate::same_effect(&program(rule.from), &program(rule.to)), Ok(()), "{}", rule.name);
-            assert!(rule.needs_distinct_fields || !rule.from.contains("?g"), "{} needs a second proof", rule.name);
+        for [name, from, to] in RULES {
+            assert_eq!(crate::same_effect(&program(from), &program(to)), Ok(()), "{name}");
         }
     }
 

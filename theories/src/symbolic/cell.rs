@@ -25,15 +25,7 @@ impl Tag {
     /// The integer that stands for it in formulas. An unknown value's tag is bounded by a range of these, so the
     /// tags of inputs must come first, then `Function`.
     pub fn code(self) -> i64 {
-        match self {
-            Tag::Unit => 0,
-            Tag::Integer => 1,
-            Tag::Boolean => 2,
-            Tag::String => 3,
-            Tag::List => 4,
-            Tag::Function => 5,
-            Tag::Call => 6,
-        }
+        self as i64
     }
 }
 
@@ -148,14 +140,12 @@ impl Values<'_> {
         self.terms.equal(cell.slots[TAG], self.terms.int(tag.code()))
     }
 
-    /// The input called `name`.
     pub fn input(self, name: &str) -> Term {
         let id = self.terms.apply("input", Some(&name.into()), &[], Sort::Int);
         self.terms.add_fact(id, self.terms.less(self.terms.int(0), id));
         id
     }
 
-    /// The unknown value `id`.
     pub(super) fn unknown(self, id: Term) -> Cell {
         let terms = self.terms;
         let part = |name, sort| terms.apply(name, None, &[id], sort);

@@ -112,12 +112,8 @@ impl Search<'_> {
 
     fn inputs(&self, model: &Model<'_>, marker: Option<Rc<str>>) -> Option<Vec<Value>> {
         let mut reader = InputReader::new(self.values.terms, model, marker);
-        self.comparison.functions[0]
-            .program
-            .supplied()
-            .into_iter()
-            .map(|name| reader.read(self.values.input(name), 0))
-            .collect()
+        let supplied = self.comparison.functions[0].program.supplied();
+        supplied.into_iter().map(|name| reader.read(self.values.input(name), 0)).collect()
     }
 
     /// A field name that neither program has.

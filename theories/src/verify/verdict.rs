@@ -12,7 +12,6 @@ pub struct VerifyOptions {
     pub budget: u32,
     /// How many rounds of each loop, and levels of recursion, to search for a counterexample.
     pub rounds: u32,
-    /// Whether to keep the text of each query.
     pub keep_queries: bool,
 }
 

@@ -124,12 +124,9 @@ impl Baseline {
             for at in (0..found.len()).rev().filter(|&at| !is_known[at]) {
                 unmatched.entry(key(&found[at])).or_default().push(at);
             }
-            known.retain(|entry| match unmatched.get_mut(&key(entry)).and_then(Vec::pop) {
-                Some(at) => {
-                    is_known[at] = true;
-                    false
-                }
-                None => true,
+            known.retain(|entry| {
+                let matched = unmatched.get_mut(&key(entry)).and_then(Vec::pop);
+                matched.inspect(|&at| is_known[at] = true).is_none()
             });
         }
         let mut is_known = is_known.into_iter();
@@ -221,11 +218,8 @@ impl Recorder {
         }
         entries.sort();
         let lines = Vec::from_iter(entries.iter().map(on_new_line)).join(",");
-        BASELINE.write(
-            &self.path,
-            format!("{{\"version\":{VERSION},\"findings\":[{lines}\n]}}\n").as_bytes(),
-            self.hosts,
-        )?;
+        let text = format!("{{\"version\":{VERSION},\"findings\":[{lines}\n]}}\n");
+        BASELINE.write(&self.path, text.as_bytes(), self.hosts)?;
         let mut headline = format!("Recorded {} in {}", counted(found, "finding"), self.path.display());
         if entries.len() > found {
             headline += &format!("; kept {} that this run doesn't cover", entries.len() - found);

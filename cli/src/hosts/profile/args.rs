@@ -75,7 +75,6 @@ impl Args {
         Ok(PAGE.replaceable(out, &HOSTS).map(drop)?)
     }
 
-    /// Writes the page, if one is asked for.
     pub(super) fn write_page(&self, page: impl FnOnce() -> Result<String, AnyError>) -> Result<(), AnyError> {
         let Some(out) = &self.html else { return Ok(()) };
         Ok(PAGE.write(out, page()?.as_bytes(), &HOSTS)?)

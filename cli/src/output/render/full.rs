@@ -10,11 +10,10 @@ use std::rc::Rc;
 use anstyle::{AnsiColor, Style};
 use ariadne::{Config, Label, Report, ReportKind};
 use rustc_hash::FxHashMap;
-use sysm_base::Diagnostic;
+use sysm_base::{Diagnostic, Severity};
 
 use super::excerpt::{Excerpt, Mark, excerpts};
 use super::file::ShownFile;
-use super::headline::{push_headline, severity_style};
 use crate::console::{Palette, printable};
 
 const FRAME: Style = Style::new().dimmed();
@@ -24,7 +23,7 @@ const HELP: Style = AnsiColor::Cyan.on_default().bold();
 /// As wide as the margin of the largest line number.
 const SPACES: &str = "           ";
 
-pub(super) fn push_finding(text: &mut String, file: ShownFile, finding: &Diagnostic, palette: Palette) {
+pub(super) fn push_finding(text: &mut String, file: &ShownFile, finding: &Diagnostic, palette: Palette) {
     let label = if finding.label.is_empty() { "here" } else { &finding.label };
     let primary = Mark { span: finding.span, message: label, is_primary: true };
     let related = finding.related.iter().map(|it| Mark { span: it.span, message: &it.message, is_primary: false });
@@ -43,12 +42,8 @@ pub(super) fn push_finding(text: &mut String, file: ShownFile, finding: &Diagnos
         }
         rows.push(text, itoa::Buffer::new().format(excerpt.line), "│", excerpt.text.trim_end());
         for (label_row, is_primary) in cached_label_rows(excerpt).iter() {
-            rows.push(
-                text,
-                "",
-                "│",
-                &palette.paint(if *is_primary { severity_style(finding) } else { RELATED }, label_row),
-            );
+            let style = if *is_primary { severity_style(finding) } else { RELATED };
+            rows.push(text, "", "│", &palette.paint(style, label_row));
         }
     }
     match &finding.help {
@@ -131,4 +126,21 @@ fn draw(excerpt: &Excerpt) -> Vec<String> {
     let drawing = String::from_utf8_lossy(&drawing);
     let rows = drawing.lines().skip(ROWS_ABOVE).filter_map(|row| row.split_once("│ "));
     rows.map(|(_margin, row)| row.trim_end().to_owned()).collect()
+}
+
+fn severity_style(finding: &Diagnostic) -> Style {
+    let colour = match finding.code.severity() {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        _ => AnsiColor::Green,
+    };
+    colour.on_default().bold()
+}
+
+/// Adds the line `error[code]: message`, which is all that the `concise` format shows.
+pub(super) fn push_headline(text: &mut String, finding: &Diagnostic, palette: Palette) {
+    palette.push(text, severity_style(finding), &[finding.code.severity().name(), "[", finding.code.name(), "]"]);
+    *text += ": ";
+    palette.push(text, Style::new().bold(), &[&printable(&finding.message)]);
+    *text += "\n";
 }

@@ -5,14 +5,14 @@ use sysm_base::{Diagnostic, Severity};
 use super::file::ShownFile;
 use crate::console::printable;
 
-pub(super) fn annotation(file: ShownFile, finding: &Diagnostic) -> String {
+pub(super) fn annotation(file: &ShownFile, finding: &Diagnostic) -> String {
     let command = match finding.code.severity() {
         Severity::Error => "error",
         Severity::Warning => "warning",
         _ => "notice",
     };
     let (start, end) = (file.source.position(finding.span.start), file.source.position(finding.span.end));
-    let mut properties = format!("file={},line={},endLine={}", property(file.name), start.line, end.line);
+    let mut properties = format!("file={},line={},endLine={}", property(&file.name), start.line, end.line);
     // An annotation may have columns only within one line.
     if start.line == end.line {
         properties += &format!(",col={},endColumn={}", start.column, end.column);

@@ -52,10 +52,10 @@ impl Location {
     }
 }
 
-pub(super) fn finding(file: ShownFile, finding: &Diagnostic) -> String {
+pub(super) fn finding(file: &ShownFile, finding: &Diagnostic) -> String {
     let locate = |span| Location::new(file.source, span);
     on_new_line(&Finding {
-        file: file.name,
+        file: &file.name,
         severity: finding.code.severity().name(),
         code: finding.code.name(),
         message: &finding.message,

@@ -4,14 +4,12 @@ mod excerpt;
 mod file;
 mod full;
 mod github;
-mod headline;
 pub(crate) mod json;
 mod sarif;
 
 use std::path::Path;
 
-use file::{Fingerprints, ShownFile};
-use headline::push_headline;
+use file::ShownFile;
 use rayon::prelude::*;
 use sysm_base::{AnyError, Diagnostic, Source};
 use sysm_workspace::read;
@@ -79,7 +77,7 @@ impl Renderer {
     }
 
     pub(crate) fn render(self, path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
-        self.render_chunks(path, source, findings, &self.fingerprints(source, findings)).join(self.format.separator())
+        self.render_chunks(&self.file(path, source, findings), findings).join(self.format.separator())
     }
 
     pub(crate) fn render_ranked(
@@ -89,27 +87,20 @@ impl Renderer {
         findings: &[Diagnostic],
         ranks: &[u64],
     ) -> Vec<Ranked> {
-        let file =
-            ShownFile { path, name: &read::name(path), source, fingerprints: &self.fingerprints(source, findings) };
+        let file = &self.file(path, source, findings);
         findings.chunks(1).zip(ranks).map(|(one, &rank)| Ranked { rank, text: self.render_chunk(file, one) }).collect()
     }
 
-    fn fingerprints(self, source: &Source, findings: &[Diagnostic]) -> Fingerprints {
-        if self.format == Format::Sarif { sarif::fingerprints(source, findings) } else { Fingerprints::default() }
+    fn file<'a>(self, path: &'a Path, source: &'a Source, findings: &[Diagnostic]) -> ShownFile<'a> {
+        let fingerprints = sarif::fingerprints(source, if self.format == Format::Sarif { findings } else { &[] });
+        ShownFile { path, name: read::name(path), source, fingerprints }
     }
 
-    fn render_chunks(
-        self,
-        path: &Path,
-        source: &Source,
-        findings: &[Diagnostic],
-        fingerprints: &Fingerprints,
-    ) -> Vec<String> {
-        let file = ShownFile { path, name: &read::name(path), source, fingerprints };
+    fn render_chunks(self, file: &ShownFile, findings: &[Diagnostic]) -> Vec<String> {
         findings.par_chunks(FINDINGS_PER_TASK).map(|chunk| self.render_chunk(file, chunk)).collect()
     }
 
-    fn render_chunk(self, file: ShownFile, findings: &[Diagnostic]) -> String {
+    fn render_chunk(self, file: &ShownFile, findings: &[Diagnostic]) -> String {
         let mut text = String::with_capacity(findings.len() * USUAL_FINDING_BYTES);
         for finding in findings {
             if !text.is_empty() {
@@ -119,7 +110,7 @@ impl Renderer {
                 Format::Full => full::push_finding(&mut text, file, finding, self.palette),
                 Format::Concise => {
                     text.extend([&file.locate(finding), ": "]);
-                    push_headline(&mut text, finding, self.palette);
+                    full::push_headline(&mut text, finding, self.palette);
                 }
                 Format::Json => text += &json::finding(file, finding),
                 Format::Sarif => text += &sarif::result(file, finding),
@@ -163,10 +154,10 @@ impl Printer {
     /// Renders and prints any number of findings, a chunk at a time.
     pub(crate) fn print_many(&mut self, path: &Path, source: &Source, findings: &[Diagnostic]) {
         let (renderer, mut rendered) = (self.renderer, Vec::<String>::new());
-        let fingerprints = renderer.fingerprints(source, findings);
+        let file = &renderer.file(path, source, findings);
         for chunk in findings.chunks(FINDINGS_PER_WRITE) {
             let print_earlier = || rendered.iter().for_each(|piece| self.print(piece));
-            rendered = rayon::join(|| renderer.render_chunks(path, source, chunk, &fingerprints), print_earlier).0;
+            rendered = rayon::join(|| renderer.render_chunks(file, chunk), print_earlier).0;
         }
         rendered.iter().for_each(|piece| self.print(piece));
     }

@@ -100,7 +100,7 @@ pub(super) fn closing(notifications: &[Value]) -> String {
     format!("\n],\"invocations\":[{}]}}]}}\n", on_new_line(&invocation))
 }
 
-pub(super) fn result(file: ShownFile, finding: &Diagnostic) -> String {
+pub(super) fn result(file: &ShownFile, finding: &Diagnostic) -> String {
     let artifact = artifact(file.path);
     let physical = |span| json!({"artifactLocation": artifact, "region": region(file.source, span)});
     let mut result = json!({

@@ -48,7 +48,6 @@ static PROBED: LazyLock<FxHashMap<&str, &str>> =
     LazyLock::new(|| include_str!("probed.txt").lines().filter_map(|line| line.split_once('\t')).collect());
 
 impl Overload {
-    /// The overloads of `name` that the probes run.
     pub fn probed(name: &str) -> impl Iterator<Item = Overload> {
         let parameter = |word: &str| Parameter::SPELLINGS.iter().find(|(_, own)| *own == word).map(|&(it, _)| it);
         let lists = PROBED.get(name).into_iter().flat_map(|line| line.split('\t'));

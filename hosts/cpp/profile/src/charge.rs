@@ -156,16 +156,13 @@ impl<'c> Charger<'c> {
                 && !is_here(copy.statement)
                 && is_here(Span::new(copy.body.end.saturating_sub(1), copy.body.end))
         };
+        let those = |wanted: &dyn Fn(&Copy) -> bool| {
+            (0..copies.len()).filter(|&copy| wanted(&copies[copy])).map(|copy| (file, copy)).collect()
+        };
         OnLine {
-            misplaced: (0..copies.len())
-                .filter(|&copy| may_be_misplaced(&copies[copy]))
-                .map(|copy| (file, copy))
-                .collect(),
+            misplaced: those(&may_be_misplaced),
             bodies: bodies.iter().filter(|body| is_here(body.span)).collect(),
-            copies: (0..copies.len())
-                .filter(|&copy| is_here(copies[copy].statement))
-                .map(|copy| (file, copy))
-                .collect(),
+            copies: those(&|copy| is_here(copy.statement)),
             calls: calls.iter().filter(|call| is_here(call.statement)).collect(),
             gains_a_copy: gains.iter().any(|&statement| is_here(statement)),
         }

@@ -87,11 +87,8 @@ impl<'f> Fixer<'f> {
     }
 
     fn is_offered(&self, (file, site): Found<'f>, mode: Mode) -> bool {
-        site.is_edited() && !self.has_alarm(file, mode)
-    }
-
-    fn has_alarm(&self, file: usize, mode: Mode) -> bool {
-        self.files[file].reading(mode).findings().iter().any(|finding| finding.code.severity() == Severity::Error)
+        let findings = self.files[file].reading(mode).findings();
+        site.is_edited() && findings.iter().all(|finding| finding.code.severity() != Severity::Error)
     }
 
     fn why_it_stays(&self, file: usize, copy: &'f Copy) -> String {

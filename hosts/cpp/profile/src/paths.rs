@@ -16,10 +16,7 @@ pub(super) fn locate(recorded: &[&str], files: &[&Path]) -> Vec<Option<usize>> {
         false => {
             let mut ending =
                 (0..files.len()).filter(|&index| path.file_name().is_some() && files[index].ends_with(path));
-            match (ending.next(), ending.next()) {
-                (Some(only), None) => Some(only),
-                _ => None,
-            }
+            ending.next().filter(|_| ending.next().is_none())
         }
     };
     let here = Vec::from_iter(recorded.iter().map(find));

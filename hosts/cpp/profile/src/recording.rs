@@ -53,7 +53,7 @@ struct Stack {
 }
 
 /// What one run allocated, summed by stack. Its size doesn't grow with the number of allocations.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Recording {
     pub damage: Option<Damage>,
     pub(super) strings: Vec<String>,
@@ -69,15 +69,7 @@ impl Recording {
     /// Reads as far as the data is whole.
     pub fn read(mut data: impl BufRead) -> Result<Recording, RecordingError> {
         let (strings, addresses, stacks) = (vec![String::new()], vec![Address::default()], vec![Stack::default()]);
-        let mut recording = Recording {
-            damage: None,
-            strings,
-            format: None,
-            has_footer: false,
-            addresses,
-            stacks,
-            requests: Vec::new(),
-        };
+        let mut recording = Recording { strings, addresses, stacks, ..Recording::default() };
         let mut line = Vec::new();
         for number in 1_u64.. {
             line.clear();

@@ -15,10 +15,10 @@ use sysm_ilcr::Choice;
 use sysm_ilcr::explain::verdict;
 use sysm_theories::Unproved;
 
-use super::occurrence::Occurrence;
+use super::occurrence::{Occurrence, occurrences};
 use super::scalars::scalars;
 use crate::analysed::AnalysedBody;
-use crate::moves;
+use crate::pipeline::move_hint;
 
 /// Enough operations to be worth a second thread.
 const LARGE_BODY_OPS: usize = 4096;
@@ -29,11 +29,11 @@ const SITES_PER_TASK: usize = 512;
 pub struct Document {
     pub(super) program: Program,
     /// Why the text was not read. The program is then empty.
-    refusal: Option<Diagnostic>,
+    pub(super) refusal: Option<Diagnostic>,
     static_errors: Vec<Diagnostic>,
     /// The bodies without a syntax or static error, in source order.
     pub(super) bodies: Vec<LoweredBody>,
-    pub(super) occurrences: OnceLock<Vec<Occurrence>>,
+    occurrences: OnceLock<Vec<Occurrence>>,
 }
 
 pub(super) struct LoweredBody {
@@ -65,9 +65,8 @@ impl Document {
     #[must_use]
     pub fn revised(self, text: &str) -> Self {
         match self.program.reparse(text) {
-            Ok((program, None)) => Document::of(program, Vec::new()),
-            Ok((program, Some(revision))) => {
-                Document::of(program, self.bodies.into_iter().filter_map(|body| body.carried_over(revision)).collect())
+            Ok((program, revision)) => {
+                Document::of(program, self.bodies.into_iter().filter_map(|body| body.carried_over(revision?)).collect())
             }
             Err(refusal) => Document::refused(text, &refusal),
         }
@@ -92,9 +91,19 @@ impl Document {
         Document { refusal: Some(Diagnostic::new(Code::Syntax, span, refusal.to_string())), ..Document::new("") }
     }
 
-    /// The text in the standard layout, unless it has a syntax error.
-    pub fn formatted(&self) -> Option<String> {
-        self.refusal.is_none().then(|| self.program.formatted())?
+    pub(super) fn occurrences(&self) -> &[Occurrence] {
+        self.occurrences.get_or_init(|| occurrences(&self.program))
+    }
+
+    pub(super) fn occurrence_at(&self, offset: u32) -> Option<&Occurrence> {
+        let all = self.occurrences();
+        all.get(all.partition_point(|each| each.span.end < offset)).filter(|each| touches(each.span, Span::at(offset)))
+    }
+
+    /// The occurrences that stand for the same thing as `one`.
+    pub(super) fn namesakes<'a>(&'a self, one: &'a Occurrence) -> impl Iterator<Item = &'a Occurrence> {
+        let name = self.program.text(one.span);
+        self.occurrences().iter().filter(move |each| each.symbol == one.symbol && self.program.text(each.span) == name)
     }
 
     /// The lowered form of a function, or of the top level.
@@ -189,12 +198,9 @@ impl Bids for Document {
         let mut findings: Vec<_> = self.refusal.iter().chain(&self.static_errors).cloned().collect();
         for body in &self.bodies {
             findings.extend(body.analysed.errors(&self.program).findings.iter().cloned());
-            let explicit = body
-                .analysed
-                .proposed(&self.program)
-                .map(|id| body.graph().site(id))
-                .filter(|site| site.keyword.is_some());
-            findings.extend(explicit.map(|site| moves::hint(self.program.source(), site)));
+            let proposed = body.analysed.proposed(&self.program).map(|id| body.graph().site(id));
+            let explicit = proposed.filter(|site| site.keyword.is_some());
+            findings.extend(explicit.map(|site| move_hint(self.program.source(), site)));
         }
         findings.sort_by_key(|finding| finding.span);
         findings

@@ -9,30 +9,9 @@ use sysm_ilcr::explain::{list, market_demand};
 use super::Document;
 use super::occurrence::Symbol;
 
-/// A function's market and its effects. Each set of places is spelled as `{a, b.c}`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Market {
-    /// The word that was asked about.
-    pub span: Span,
-    /// The function's name and parameters.
-    pub signature: String,
-    /// What the market supplies on entry.
-    pub supply: String,
-    /// What the market demands at every exit.
-    pub demand: String,
-    /// What the body writes.
-    pub supplied: String,
-    /// What the body needs of the market's supply.
-    pub demanded: String,
-    /// What the body moves or sets to null, as written.
-    pub consumed: String,
-    /// What inference would move besides.
-    pub movable: String,
-}
-
 impl Document {
-    /// The market of the function whose name or `fn` is at `offset`.
-    pub fn market(&self, offset: u32) -> Option<Market> {
+    /// The word at `offset`, if it is a function's name or `fn`, and paragraphs on that function's market and effects.
+    pub(super) fn market(&self, offset: u32) -> Option<(Span, Vec<String>)> {
         let (span, function) = self.function_at(offset)?;
         let body = self.lowered(Some(function))?;
         let (graph, places) = (body.graph(), body.graph().places());
@@ -46,22 +25,24 @@ impl Document {
         };
         let parameters: Vec<String> = function.parameters.iter().map(written).collect();
         let name = function.name.map_or(String::new(), |name| [" ", self.program.text(name)].concat());
-        Some(Market {
-            span,
-            signature: format!("fn{name}({})", parameters.join(", ")),
-            supply: list(graph.supplied().iter().map(|&place| places.name(place))),
-            demand: market_demand(graph),
-            supplied: touched(&|op| op.effect == Effect::Supply),
-            demanded: touched(&|op| {
-                matches!(op.effect, Effect::Demand(Need::Read | Need::Call) | Effect::DemandCell | Effect::Take(_))
-                    && graph.supplied().contains(&places.root(op.place))
-            }),
-            consumed: touched(&|op| match op.effect {
-                Effect::Take(site) => graph.site(site).bid == Bid::Move,
-                effect => effect == Effect::Null,
-            }),
-            movable: set(graph, body.analysed.proposed(&self.program).map(|site| graph.site(site).place)),
-        })
+        let supply = list(graph.supplied().iter().map(|&place| places.name(place)));
+        let supplied = touched(&|op| op.effect == Effect::Supply);
+        let demanded = touched(&|op| {
+            matches!(op.effect, Effect::Demand(Need::Read | Need::Call) | Effect::DemandCell | Effect::Take(_))
+                && graph.supplied().contains(&places.root(op.place))
+        });
+        let consumed = touched(&|op| match op.effect {
+            Effect::Take(site) => graph.site(site).bid == Bid::Move,
+            effect => effect == Effect::Null,
+        });
+        let mut paragraphs = vec![
+            format!("`fn{name}({})`", parameters.join(", ")),
+            format!("Market: supply `{supply}`; demand `{}`", market_demand(graph)),
+            format!("The body supplies `{supplied}`, demands `{demanded}` and consumes `{consumed}`"),
+        ];
+        let movable = set(graph, body.analysed.proposed(&self.program).map(|site| graph.site(site).place));
+        paragraphs.extend((movable != "{}").then(|| format!("Its last copies could consume `{movable}`")));
+        Some((span, paragraphs))
     }
 
     fn function_at(&self, offset: u32) -> Option<(Span, &Function)> {

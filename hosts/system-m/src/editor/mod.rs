@@ -22,7 +22,7 @@ mod market;
 mod navigation;
 mod occurrence;
 mod outline;
-mod references;
+
 mod rename;
 mod scalars;
 

@@ -4,30 +4,25 @@ use sysm_base::host::navigation::{Completion, Highlight, Navigation, OutlineItem
 use sysm_base::{AnyError, Edit, Span};
 
 use super::Document;
+use super::occurrence::{Occurrence, Usage};
 
 impl Navigation for Document {
     fn describe(&self, offset: u32) -> Option<(Span, Vec<String>)> {
-        let market = self.market(offset)?;
-        let mut paragraphs = vec![
-            format!("`{}`", market.signature),
-            format!("Market: supply `{}`; demand `{}`", market.supply, market.demand),
-            format!(
-                "The body supplies `{}`, demands `{}` and consumes `{}`",
-                market.supplied, market.demanded, market.consumed
-            ),
-        ];
-        if market.movable != "{}" {
-            paragraphs.push(format!("Its last copies could consume `{}`", market.movable));
-        }
-        Some((market.span, paragraphs))
+        self.market(offset)
     }
 
+    /// Fields match by name, throughout the file.
     fn references(&self, offset: u32) -> Vec<Reference> {
-        Document::references(self, offset)
+        let reference = |each: &Occurrence| Reference {
+            span: each.span,
+            is_write: !matches!(each.usage, Usage::Read | Usage::ShortSource(_)),
+            is_definition: each.is_definition(),
+        };
+        self.occurrence_at(offset).into_iter().flat_map(|found| self.namesakes(found)).map(reference).collect()
     }
 
     fn renamable(&self, offset: u32) -> Result<Span, AnyError> {
-        Ok(Document::renamable(self, offset)?)
+        Ok(self.rename_target(offset)?.span)
     }
 
     fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, AnyError> {
@@ -39,7 +34,7 @@ impl Navigation for Document {
     }
 
     fn outline(&self) -> Vec<OutlineItem> {
-        Document::outline(self)
+        self.outline_of(None)
     }
 
     fn highlights(&self) -> Vec<Highlight> {
@@ -47,6 +42,6 @@ impl Navigation for Document {
     }
 
     fn formatted(&self) -> Option<String> {
-        Document::formatted(self)
+        self.refusal.is_none().then(|| self.program.formatted())?
     }
 }

@@ -9,12 +9,8 @@ use super::Document;
 use super::highlight::category_of;
 
 impl Document {
-    /// The top-level functions and variables, in source order.
-    pub fn outline(&self) -> Vec<OutlineItem> {
-        self.outline_of(None)
-    }
-
-    fn outline_of(&self, function: Option<&Function>) -> Vec<OutlineItem> {
+    /// In source order.
+    pub(super) fn outline_of(&self, function: Option<&Function>) -> Vec<OutlineItem> {
         let body = Body { program: &self.program, function };
         let function_item = |name, span, function| OutlineItem {
             name,

@@ -29,10 +29,6 @@ pub(super) enum RenameError {
 }
 
 impl Document {
-    pub(super) fn renamable(&self, offset: u32) -> Result<Span, RenameError> {
-        self.rename_target(offset).map(|target| target.span)
-    }
-
     pub(super) fn rename(&self, offset: u32, new: &str) -> Result<Vec<Edit>, RenameError> {
         let target = self.rename_target(offset)?;
         if is_reserved_word(new) {
@@ -46,7 +42,7 @@ impl Document {
         Ok(self.namesakes(target).map(|occurrence| self.respell(occurrence, new)).collect())
     }
 
-    fn rename_target(&self, offset: u32) -> Result<&Occurrence, RenameError> {
+    pub(super) fn rename_target(&self, offset: u32) -> Result<&Occurrence, RenameError> {
         if let Some(error) = self.program.parse_errors().iter().find(|error| error.code == Code::Syntax) {
             return Err(RenameError::SyntaxError { line: self.line(error.span) });
         }

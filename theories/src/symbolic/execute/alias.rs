@@ -9,7 +9,7 @@ use sysm_calculus::resolved::{self, Expr};
 
 use super::loans::{Holder, Loans, Owner};
 use super::{Executor, Place};
-use crate::logic::{FALSE, TRUE, Term};
+use crate::logic::{FALSE, Term};
 use crate::symbolic::cell::{PRESENT, Tag};
 
 /// Leads from a list to any of its elements. No name has this field.
@@ -35,19 +35,15 @@ impl Executor<'_> {
     }
 
     pub(super) fn loans_of(&self, wanted: Holder) -> Loans {
-        self.entries()
-            .into_iter()
-            .filter(|(holder, ..)| *holder == wanted)
-            .map(|(_, owner, holds)| (owner, holds))
-            .collect()
+        let own = self.entries().into_iter().filter(|(holder, ..)| *holder == wanted);
+        own.map(|(_, owner, holds)| (owner, holds)).collect()
     }
 
     /// Makes `holder` an alias for `loans`, or with none an owner.
     pub(super) fn bind(&mut self, holder: Holder, loans: Loans) {
         self.loans_of(holder).iter().for_each(|(owner, _)| self.set_loan(holder, owner, FALSE));
         for (owner, holds) in loans {
-            let same = self.loans_of(holder).into_iter().filter(|(other, _)| *other == owner);
-            let holds = self.terms.any(same.map(|(_, holds)| holds).chain([holds]));
+            let holds = self.terms.or(self.refers_to(holder, |other| *other == owner), holds);
             self.set_loan(holder, &owner, holds);
         }
     }
@@ -97,9 +93,12 @@ impl Executor<'_> {
     }
 
     fn is_gone(&self, holder: Holder) -> Term {
-        self.terms.any(
-            self.loans_of(holder).into_iter().filter(|(owner, _)| matches!(owner, Owner::Gone)).map(|(_, holds)| holds),
-        )
+        self.refers_to(holder, |owner| *owner == Owner::Gone)
+    }
+
+    /// The condition under which `holder` is an alias for an owner that is `wanted`.
+    fn refers_to(&self, holder: Holder, wanted: impl Fn(&Owner) -> bool) -> Term {
+        self.terms.any(self.loans_of(holder).into_iter().filter(|(owner, _)| wanted(owner)).map(|(_, holds)| holds))
     }
 
     /// Faults where the owner of an argument or of a loop's list has changed.
@@ -110,8 +109,7 @@ impl Executor<'_> {
 
     /// Faults where the variable of `place` is an alias.
     pub(super) fn need_owner(&mut self, place: &Place) {
-        let is_alias =
-            self.terms.any(self.loans_of(Holder::Variable(place.variable)).into_iter().map(|(_, holds)| holds));
+        let is_alias = self.refers_to(Holder::Variable(place.variable), |_| true);
         self.refuse_hole(is_alias, is_alias);
     }
 
@@ -124,9 +122,5 @@ impl Executor<'_> {
             // The write was to its own owner, if that is the same variable.
             self.sever(&place);
         }
-    }
-
-    pub(super) fn bind_parameter(&mut self, position: usize) {
-        self.bind(Holder::Variable(position), vec![(Owner::Caller, TRUE)]);
     }
 }

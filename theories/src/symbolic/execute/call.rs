@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use sysm_calculus::resolved::{Ask, Call, Callee, RoutineKind};
 
-use super::loans::Holder;
+use super::loans::{Holder, Owner};
 use super::{Behaviour, Executor, Loops};
 use crate::logic::{FALSE, Op, Sort, TRUE, Term};
 use crate::symbolic::cell::{BASE, Cell, MOVED, NUMBER, Tag, Value};
@@ -120,7 +120,7 @@ impl Executor<'_> {
         self.frames.push((index, self.state.reached));
         for (position, parameter) in routine.parameters.iter().enumerate() {
             if parameter.ask == Ask::Ref && !self.canonical {
-                self.bind_parameter(position);
+                self.bind(Holder::Variable(position), vec![(Owner::Caller, TRUE)]);
             }
         }
         self.statements(&routine.statements);

@@ -175,11 +175,8 @@ impl Executor<'_> {
 
     fn append(&self, list: &Value, element: Value) -> Value {
         let length = list.slots[NUMBER];
-        self.changed_list(
-            list,
-            ListChange::Set(list.items.clone(), length, element),
-            self.terms.add(length, self.terms.int(1)),
-        )
+        let step = ListChange::Set(list.items.clone(), length, element);
+        self.changed_list(list, step, self.terms.add(length, self.terms.int(1)))
     }
 
     fn changed_list(&self, list: &Value, step: ListChange, length: Term) -> Value {
@@ -210,22 +207,15 @@ impl Executor<'_> {
             Builtin::Concat => {
                 let (length, more) =
                     (self.expect(first, Tag::List, NUMBER), self.expect(&arguments[1], Tag::List, NUMBER));
-                self.changed_list(
-                    first,
-                    ListChange::Concat(first.items.clone(), length, arguments[1].items.clone()),
-                    terms.add(length, more),
-                )
+                let step = ListChange::Concat(first.items.clone(), length, arguments[1].items.clone());
+                self.changed_list(first, step, terms.add(length, more))
             }
             Builtin::At | Builtin::Put => {
                 let (length, index) =
                     (self.expect(first, Tag::List, NUMBER), self.expect(&arguments[1], Tag::Integer, NUMBER));
                 self.require(terms.and(terms.at_most(zero, index), terms.less(index, length)));
-                match arguments.get(2) {
-                    Some(element) => {
-                        self.changed_list(first, ListChange::Set(first.items.clone(), index, element.clone()), length)
-                    }
-                    None => values.element(&first.items, index),
-                }
+                let Some(element) = arguments.get(2) else { return values.element(&first.items, index) };
+                self.changed_list(first, ListChange::Set(first.items.clone(), index, element.clone()), length)
             }
         }
     }

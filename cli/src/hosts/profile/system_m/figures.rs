@@ -1,9 +1,7 @@
-//! The figures and words that the terminal and the page share.
+//! What the reports on a System M program share.
 
-use sysm_base::{Severity, counted};
-use sysm_system_m::profile::VariantRun;
-
-use super::profiled::Profiled;
+use sysm_base::{Severity, Source, counted};
+use sysm_system_m::profile::{Profile, VariantRun};
 
 /// Reads one of a run's totals.
 type Total = fn(&VariantRun) -> u128;
@@ -37,4 +35,12 @@ pub(super) fn caveats(Profiled { source, profile, .. }: Profiled) -> Vec<String>
         _ => format!("The variants {} are profiled up to their {what}.", variants.join(", ")),
     });
     uninferred.into_iter().chain(faults).collect()
+}
+
+/// A profile, with the file that it is of.
+#[derive(Clone, Copy)]
+pub(super) struct Profiled<'a> {
+    pub name: &'a str,
+    pub source: &'a Source,
+    pub profile: &'a Profile,
 }

@@ -7,7 +7,7 @@ use sysm_semantics::profile::ValueKind;
 use sysm_system_m::profile::VariantRun;
 use sysm_workspace::on_new_line;
 
-use super::profiled::Profiled;
+use super::figures::Profiled;
 use crate::output::render::json::Location;
 
 #[derive(Serialize)]
@@ -29,7 +29,7 @@ struct Variant<'a> {
     memory_load: u128,
     sites: Vec<JsonSite<'a>>,
     timeline: Timeline<'a>,
-    lifetimes: BTreeMap<&'a str, &'a [u64]>,
+    lifetimes: BTreeMap<&'a str, &'a Vec<u64>>,
 }
 
 #[derive(Serialize)]
@@ -90,10 +90,6 @@ fn variant<'a>(Profiled { source, profile, .. }: Profiled<'a>, index: usize, run
         memory_load: usage.memory_load,
         sites,
         timeline: Timeline { interval: usage.timeline.interval, peaks: &usage.timeline.peaks },
-        lifetimes: ValueKind::ALL
-            .iter()
-            .zip(&usage.lifetimes)
-            .map(|(kind, counts)| (kind.name(), &counts[..]))
-            .collect(),
+        lifetimes: ValueKind::ALL.map(ValueKind::name).into_iter().zip(&usage.lifetimes).collect(),
     }
 }

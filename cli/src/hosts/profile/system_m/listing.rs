@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use sysm_base::{Source, Span};
 use sysm_system_m::profile::CopyingSite;
 
-use super::profiled::Profiled;
+use super::figures::Profiled;
 use crate::console::{grouped, printable_lines};
 
 pub(super) fn render(Profiled { source, profile, .. }: Profiled) -> Markup {

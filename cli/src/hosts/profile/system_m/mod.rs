@@ -5,12 +5,11 @@ mod figures;
 mod json;
 mod listing;
 mod page;
-mod profiled;
 mod terminal;
 
 use std::path::Path;
 
-use profiled::Profiled;
+use figures::Profiled;
 use sysm_base::{AnyError, FileError};
 use sysm_system_m::profile::{Error, profile};
 use sysm_workspace::read;
@@ -42,12 +41,6 @@ fn report(args: &Args, file: &Path, profiled: Profiled) -> Result<Outcome, AnyEr
         ProfileFormat::Full => terminal::render(profiled, Stream::Stdout.palette()),
         ProfileFormat::Json => json::render(profiled),
     });
-    let outcome = report_problems(file, profiled);
-    args.write_page(|| page::render(profiled))?;
-    Ok(outcome)
-}
-
-fn report_problems(path: &Path, profiled: Profiled) -> Outcome {
     let Profiled { source, profile, .. } = profiled;
     let mut problems = profile.findings.clone();
     for fault in profile.runs.iter().filter_map(|run| run.fault.as_ref()) {
@@ -56,7 +49,8 @@ fn report_problems(path: &Path, profiled: Profiled) -> Outcome {
             problems.push(fault.diagnostic.clone());
         }
     }
-    render::print_full(Stream::Stderr, path, source, &problems);
+    render::print_full(Stream::Stderr, file, source, &problems);
     figures::caveats(profiled).iter().for_each(|caveat| console::note(caveat));
-    Outcome::of(&problems)
+    args.write_page(|| page::render(profiled))?;
+    Ok(Outcome::of(&problems))
 }

@@ -6,8 +6,7 @@ use sysm_base::AnyError;
 use sysm_semantics::profile::ValueKind;
 use sysm_system_m::profile::{CopyingSite, Variant, VariantRun};
 
-use super::figures::{TOTALS, caveats};
-use super::profiled::Profiled;
+use super::figures::{Profiled, TOTALS, caveats};
 use super::{charts, listing};
 use crate::console::grouped;
 use crate::hosts::profile::page::{HotLine, Page, with_code};

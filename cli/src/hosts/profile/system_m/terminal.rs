@@ -2,8 +2,7 @@
 
 use anstyle::Style;
 
-use super::figures::TOTALS;
-use super::profiled::Profiled;
+use super::figures::{Profiled, TOTALS};
 use crate::console::{Palette, grouped, printable};
 use crate::hosts::profile::wording::top_sites;
 

@@ -67,7 +67,6 @@ impl Command {
         self.is_alone
     }
 
-    /// Whether it compiles C.
     pub fn is_c(&self) -> bool {
         self.language() == Language::C
     }

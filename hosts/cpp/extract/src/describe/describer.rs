@@ -249,7 +249,6 @@ impl<'c, 'u> Describer<'c, 'u> {
         self.store(self.world, value, span);
     }
 
-    /// The pointers in the object at `at` escape.
     pub fn escape_contents(&mut self, at: Pointer, span: Span) {
         let held = self.load(at, span);
         self.escape(Some(held), span);

@@ -103,7 +103,6 @@ impl<'u> Context<'u> {
         self.tree.payloads(holder).into_iter().for_each(|payload| self.add_pointee_fact(payload, fact));
     }
 
-    /// Adds `fact` to each object that is a `ty`.
     pub fn add_object_fact(&self, ty: Type<'u>, fact: OwnershipFact) {
         self.add_fact(self.pointee(ty), fact);
         self.add_fact(self.types.symbol(ty), fact);

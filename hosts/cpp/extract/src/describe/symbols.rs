@@ -9,7 +9,6 @@ pub(super) fn erased_destructors() -> Symbol {
     Symbol::named("erased destructors")
 }
 
-/// The symbol of the destructors of all that is thrown.
 pub(super) fn thrown_destructors() -> Symbol {
     Symbol::named("thrown destructors")
 }

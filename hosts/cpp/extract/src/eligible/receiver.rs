@@ -31,7 +31,6 @@ pub(crate) struct Recipient<'r, 'u> {
     pub parameters: Vec<Type<'u>>,
     /// The class of its object, or else of its result.
     pub holder: Type<'u>,
-    /// The sink of its result.
     pub sink: Sink,
 }
 

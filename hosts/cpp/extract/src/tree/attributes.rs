@@ -22,7 +22,6 @@ pub(crate) fn is_named(attribute: Cursor<'_>, name: &str) -> bool {
     matches!(words[..], [_, "::", own] | [own, ..] if own.trim_matches('_') == name)
 }
 
-/// Whether a declaration has the attribute `name`.
 pub(crate) fn has(declaration: Cursor<'_>, name: &str) -> bool {
     declaration.has_attributes() && declaration.children().into_iter().any(|child| is_named(child, name))
 }

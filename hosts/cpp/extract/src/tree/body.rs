@@ -57,7 +57,6 @@ impl<'c, 'u> Body<'c, 'u> {
         self.span_of(&Node::leaf(cursor))
     }
 
-    /// The name in a declaration.
     pub fn name_of(&self, declaration: Cursor<'u>) -> Span {
         let at = declaration.location().filter(|at| Some(at.file) == self.file && !at.is_in_macro);
         at.map_or(Span::at(self.span.start), |at| {

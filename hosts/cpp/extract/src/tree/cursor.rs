@@ -78,7 +78,6 @@ impl<'u> Cursor<'u> {
         std::iter::successors(self.parent(), |scope| scope.parent())
     }
 
-    /// The class that it is a member of.
     pub fn class(self) -> Option<Self> {
         self.parent().filter(|scope| scope.is_class())
     }
@@ -142,7 +141,6 @@ impl<'u> Cursor<'u> {
             .collect()
     }
 
-    /// The parameters of a function.
     pub fn parameters(self) -> Vec<Self> {
         (0..self.argument_count() as u32)
             .map(|index| Cursor::new(unsafe { clang_Cursor_getArgument(self.raw, index) }))
@@ -343,7 +341,6 @@ impl<'u> Cursor<'u> {
         self.bytes().is_none_or(|bytes| bytes.contains(&b'#'))
     }
 
-    /// The file that an `#include` finds.
     pub fn included_file(self) -> Option<File> {
         Some(File(unsafe { clang_getIncludedFile(self.raw) })).filter(|file| !file.0.is_null())
     }

@@ -5,7 +5,6 @@ use clang_sys::*;
 use crate::tree::{Cursor, Node, Special, TokenKind, Tree, Type, members};
 
 impl<'u> Tree<'u> {
-    /// Whether a destructor of `class`, or of one of its bases, may read `field`.
     pub fn destructor_may_read(&self, class: Type<'u>, field: Cursor<'u>) -> bool {
         self.types.has_own_destructor(class)
             && self.plain_destructor(class).is_none_or(|(_, fields)| fields.contains(&field))

@@ -8,7 +8,6 @@ use sysm_models::{FunctionModel, Home, Kind, Models, Overload, Parameter, TypeMo
 
 use crate::tree::{CallForm, Cursor, Type, members, primary};
 
-/// The model of `class`.
 pub(crate) fn type_model<'u>(models: &'u Models, class: Cursor<'u>) -> Option<&'u TypeModel> {
     let model = models.type_named(&class.qualified_name())?;
     let Some(home) = model.home else { return Some(model) };

@@ -16,7 +16,6 @@ pub struct Matched {
     pub place: (String, u32),
 }
 
-/// What [`survey_overloads`] found.
 #[derive(Debug, Default)]
 pub struct OverloadSurvey {
     /// The declarations in the headers.

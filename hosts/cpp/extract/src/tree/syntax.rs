@@ -54,7 +54,6 @@ impl<'u> Body<'_, 'u> {
         self.text.words(head).eq(["catch", "(", "...", ")"])
     }
 
-    /// Whether `node` is `range.back()`.
     pub fn is_back_of(&self, node: &Node<'u>, range: Span) -> bool {
         self.text.words(self.span_of(node)).eq(self.text.words(range).chain([".", "back", "(", ")"]))
     }

@@ -71,7 +71,6 @@ pub fn add_unread_users(program: &mut Program, is_whole: bool) {
     program.add_traits(traits.into_iter().filter(|&(holds, _)| holds).map(|(_, unread)| unread.symbol()));
 }
 
-/// The word that a function is declared by.
 fn word_of(function: Cursor<'_>) -> String {
     let name = function.name();
     if function.is_operator() {

@@ -181,7 +181,6 @@ impl<'u> Describer<'_, 'u> {
         self.note_construction(at, class, span);
     }
 
-    /// Default-constructs an object of type `ty`.
     pub fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {
         let code = self.tree.code(ty, Special::Default);
         self.run_initialisers(at, &code, span);

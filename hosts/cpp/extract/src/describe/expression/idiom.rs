@@ -38,7 +38,6 @@ impl<'u> Describer<'_, 'u> {
         self.conditions.rounds.last().copied()
     }
 
-    /// Another round begins.
     pub fn next_round(&mut self, Rounds { range, remaining, .. }: Rounds<'u>) {
         self.push(Op::Hint(Hint::holds(Term::Scalar(remaining.0), Comparison::Greater, true)), range);
         self.set_number(remaining, Some(Term::Scalar(remaining.0).plus(-1)), range);

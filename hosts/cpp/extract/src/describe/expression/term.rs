@@ -52,7 +52,6 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The value that `assignment` gives to `target`.
     pub fn assigned_term(&self, target: Scalar, assignment: &Node<'u>) -> Option<Term> {
         let step = |sign, amount| wrapped(assignment.ty(), vec![(1, Term::Scalar(target)), (sign, amount)]);
         if !self.is_spelled_out(assignment) || !self.has_own_operator(assignment) {

@@ -97,7 +97,6 @@ impl<'u> Describer<'_, 'u> {
         self.facts.jump(label);
     }
 
-    /// The statements of a block.
     pub fn statements(&mut self, statements: &[Node<'u>], block: Span) {
         let mut from = block.start;
         for (index, statement) in statements.iter().enumerate() {

@@ -25,7 +25,6 @@ pub(crate) fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
-/// The tokens and the comments of `text`.
 pub(crate) fn tokenise(text: &str, has_directives: bool) -> (Vec<Token>, Vec<Span>) {
     let bytes = text.as_bytes();
     let (mut tokens, mut comments) = (Vec::<Token>::new(), Vec::new());

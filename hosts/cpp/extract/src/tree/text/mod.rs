@@ -67,7 +67,6 @@ impl Text {
         index.get(word).map_or(&[], Vec::as_slice)
     }
 
-    /// The macro that `directive` defines.
     pub fn defined_name(&self, directive: &Token) -> Option<&str> {
         if let ["define", name, ..] = lexer::directive_words(self.of(directive))[..] { Some(name) } else { None }
     }

@@ -233,7 +233,6 @@ impl<'u> Types<'u> {
         })
     }
 
-    /// Whether the type or any of its parts is of this kind.
     pub fn has_part(&self, ty: Type<'u>, kind: Kind) -> bool {
         self.traits(ty).parts.iter().any(|&part| self.is(part, kind))
     }
