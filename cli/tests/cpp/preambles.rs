@@ -79,6 +79,9 @@ fn text_that_would_change_a_standard_header_is_noticed() {
         ("#if __INCLUDE_LEVEL__ == 0\nint main() {}\n#endif", Some("`__INCLUDE_LEVEL__`")),
         ("#pragma GCC system_header", Some("doesn't include")),
         ("#pragma pack(push, 1)\nstruct A {};\n#pragma pack(pop)\n#include <vector>", None),
+        ("#define PACKED _Pragma(\"pack(1)\")\nPACKED\n#include <vector>", enclosed),
+        ("static inline void put(int) {}\nstatic inline void put(long) {}", Some("`put`")),
+        ("extern \"C\" {\n#include <stdio.h>\n}", None),
         ("#define OWN_MACRO 1\n#pragma GCC diagnostic push\n#include <vector>", None),
         ("#include <string>\n#define private public", None),
     ];
@@ -99,6 +102,14 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
         ("#include <string>\nstd::vector<int> missing;", Some("`vector`")),
         ("#include <string>\nstruct Log { std::ostringstream text; };", Some("`basic_ostringstream`")),
         ("#ifndef PATH_MAX\n#define PATH_MAX 4096\n#endif\nchar path[PATH_MAX];", None),
+        ("#include <string>\nusing std::vector;", Some("`vector`")),
+        ("#include <string>\ntemplate <class T> void order(T all) { std::sort(all, all); }", Some("`sort`")),
+        ("#include <ostream>\nvoid say(std::ostringstream& text) { text << 1; }", Some("`basic_ostringstream`")),
+        (
+            "#include <string>\ntemplate <class T> concept Prints = requires(T out) { out << 1; };",
+            Some("`basic_ostream`"),
+        ),
+        ("#include <cstdlib>\ntemplate <class T> using Size = decltype(abs(T()));", Some("`abs`")),
         ("#define PI M_PI\n#include <cmath>\nauto pi = PI;", None),
         (
             "template <class T> auto size_of(T all) { return all.size(); }\n#include <vector>
@@ -107,7 +118,7 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
         ),
     ];
     let printed = check(&Sandbox::with(&[]), USUAL, &units);
-    assert_eq!(printed.matches("it doesn't compile").count(), 2, "{printed}");
+    assert_eq!(printed.matches("it doesn't compile").count(), 5, "{printed}");
 }
 
 #[test]
@@ -115,6 +126,9 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
     let padding = format!("/*{}*/\n", " ".repeat(1_000_000));
     let library = "#pragma once\n#include <string>\nnamespace lib {
         struct Item {};
+        struct Later;
+        template <class T> struct Trait {};
+        template <class T> concept Hooked = requires(T* item) { hook(item); };
         inline int rank(...) { return 0; }
         template <class T> int order(T item) { return rank(item); }
         inline int first() { return order(Item()); }
@@ -133,7 +147,11 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
         (with("int width(int);", ""), Some("`width`")),
         (with("", "namespace lib { int rank(Item); }"), Some("`rank`")),
         (with("int width(...);\nint early = width(1L);", ""), Some("`width`")),
-        (with("struct Own {};\nint width(Own);", "namespace lib { int other(Item); }"), None),
+        (with("", "namespace lib { int hook(Item*); }"), Some("`hook`")),
+        (with("", "namespace lib { template <class T> struct Trait<T*> {}; }"), Some("`Trait`")),
+        (with("", "namespace lib { struct Later {}; }"), Some("`Later`")),
+        ("#include <lib.h>\nint between;\n#include \"own.h\"\n".into(), Some("between")),
+        (with("struct Own {};\nint height(Own);", "namespace lib { int other(Item); }"), None),
     ];
     let printed = check(&sandbox, both, &Vec::from_iter(texts.iter().map(|(text, reason)| (&**text, *reason))));
     assert_eq!(printed.matches("\"file\":\"src/own.h\"").count(), 2, "{printed}");
@@ -144,6 +162,21 @@ fn a_header_that_all_units_begin_with_may_change_the_standard_ones() {
     let first = format!("#pragma once\n#define _GLIBCXX_ASSERTIONS\n#pragma pack(1)\n/*{}*/", " ".repeat(1_000_000));
     let usual = "#include \"first.h\"\n#include <vector>\n";
     check(&Sandbox::with(&[("src/first.h", &first)]), usual, &[(usual, None), (usual, None)]);
+}
+
+#[test]
+fn a_using_directive_is_not_hoisted_past_code() {
+    let large = format!("#pragma once\nnamespace lib {{}}\nusing namespace lib;\n/*{}*/", " ".repeat(1_000_000));
+    let usual = "#include <string>\n#include \"large.h\"\n";
+    let units = [(usual, None), (usual, None), ("int early;\n#include \"large.h\"", Some("using-directive"))];
+    check(&Sandbox::with(&[("src/large.h", &large)]), usual, &units);
+}
+
+#[test]
+fn headers_may_name_each_other_by_way_of_their_parent() {
+    let [one, other] = ["../b/b.h", "../a/a.h"].map(|name| format!("#pragma once\n#include \"{name}\"\n"));
+    let (sandbox, usual) = (Sandbox::with(&[("src/a/a.h", &one), ("src/b/b.h", &other)]), "#include \"a/a.h\"\n");
+    check(&sandbox, usual, &[(usual, None), (usual, None)]);
 }
 
 #[test]

@@ -102,7 +102,8 @@ impl Extractor {
         for headers in choices {
             let index = self.shared.iter().position(|it| it.headers == headers).unwrap_or_else(|| {
                 let preamble = Preamble::build(&arguments.libclang, &headers, &flags, unsaved).inspect_err(report).ok();
-                self.shared.push(Shared { flags: flags.clone(), headers, preamble, credit: 3 });
+                let credit = if headers.others.is_empty() { 8 } else { 3 };
+                self.shared.push(Shared { flags: flags.clone(), headers, preamble, credit });
                 self.shared.len() - 1
             });
             let Shared { preamble: slot, credit, .. } = &mut self.shared[index];

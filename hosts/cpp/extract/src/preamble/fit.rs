@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::hoisted::{Hoisted, Seen};
 use super::misfit::Misfit;
 use super::names::{AllNames, Names};
-use super::order::{Includes, Orders};
+use super::order::{Includes, Orders, Piece};
 use super::standard::is_standard;
 use super::words::{AllWords, Words, always_skipped};
 use crate::tree::{Cursor, File, LibraryNames, Text, Unit};
@@ -81,7 +81,11 @@ impl<'f> Fit<'f> {
                 from < first || includes.files[from].included.last().is_some_and(|&(last, _)| last >= at.offset);
             let is_listed = hoisted.listed.contains(&index) || hoisted.leading == Some(index);
             let is_repeated = index <= first && !unit.is_guarded(file) && (is_listed || !unit.is_system(file));
-            if (is_again && !is_from_system) || ((in_standard || is_repeated) && !includes.files[index].is_standard) {
+            let was_system = is_from_system && index < first && !unit.is_system(file);
+            if was_system
+                || (is_again && !is_from_system)
+                || ((in_standard || is_repeated) && !includes.files[index].is_standard)
+            {
                 return Err(Misfit::File(file.path()));
             }
             if !is_from_system {
@@ -121,10 +125,27 @@ impl<'f> Fit<'f> {
             let text = Text::new(&unit.bytes(file));
             words.add(includes, index, &text, &always_skipped(&text, skipped.get(&file), readings));
         }
+        // Code that is passed may know nothing of what passes it, and the shared headers keep their order.
+        let is_shared = |piece: &&Piece| {
+            piece.file < first && !includes.is_standard(**piece) && hoisted.words.with_code.contains(piece)
+        };
+        let [built, parsed] =
+            [&orders.built, &orders.hoisted].map(|order| order.pieces[orders.unmoved..].iter().filter(is_shared));
+        let times = Vec::from_iter(built.clone().map(|&piece| orders.built.time(piece)));
+        let is_among = |piece: &Piece| {
+            times
+                .first()
+                .zip(times.last())
+                .is_some_and(|(first, last)| (first..last).contains(&&orders.built.time(*piece)))
+        };
+        if !built.eq(parsed) || words.with_code.iter().any(is_among) {
+            return Err(Misfit::Interleaved);
+        }
         let (words, names) = (AllWords { hoisted: &hoisted.words, own: &words }, Names::of(top, includes, first));
         let names = AllNames { hoisted: &hoisted.names, own: &names, words: &words, includes, orders };
         let changed = words.revealing(includes).or_else(|| words.changed_macro(includes, orders));
-        if let Some(word) = changed.or_else(|| names.gained()).or_else(|| names.lost()) {
+        let changed = changed.or_else(|| names.gained()).or_else(|| names.probed()).or_else(|| names.passed());
+        if let Some(word) = changed.or_else(|| names.unreported()) {
             return Err(Misfit::Word(word.into()));
         }
         if words.passes_pragma(includes, orders) || names.encloses_hoisted() { Err(Misfit::Enclosed) } else { Ok(()) }

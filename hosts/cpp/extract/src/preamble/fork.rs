@@ -17,17 +17,21 @@ pub(super) fn in_copy(work: impl FnOnce() -> Vec<u8>) -> io::Result<Vec<u8>> {
             // SAFETY: `_exit` runs no destructor, so any thread may call it.
             let exit = |status| unsafe { libc::_exit(status) };
             // The read ends when the original does.
-            std::thread::spawn(move || exit(lifeline.read(&mut [0]).map_or(1, |_| 1)));
+            std::thread::spawn(move || {
+                let _ = lifeline.read(&mut [0]);
+                exit(1)
+            });
             let is_sent = catch_unwind(AssertUnwindSafe(work)).is_ok_and(|bytes| answer.write_all(&bytes).is_ok());
             exit(i32::from(!is_sent))
         }
         copy => {
             drop(answer);
             let (mut bytes, mut status) = (Vec::new(), 1);
-            answers.read_to_end(&mut bytes)?;
+            let is_read = answers.read_to_end(&mut bytes).is_ok();
+            drop(answers);
             // SAFETY: `status` outlives the call.
             unsafe { libc::waitpid(copy, &mut status, 0) };
-            if status == 0 { Ok(bytes) } else { Err(io::Error::other("its reader crashed")) }
+            if is_read && status == 0 { Ok(bytes) } else { Err(io::Error::other("its reader crashed")) }
         }
     }
 }

@@ -87,13 +87,13 @@ impl Hoisted {
         add(&mut words, true);
         let files =
             handles.iter().map(|&file| Seen { path: file.path(), fingerprint: fingerprint(bytes(file)) }).collect();
-        let has_others = !prefix.is_empty() || includes.files.iter().any(|file| !file.is_standard);
+        let has_prefix = !prefix.is_empty();
         let (declarations, names, library) = postcard::from_bytes(&in_copy(|| {
             let mut top = unit.declarations();
             top.retain(|it| it.location().is_none_or(|at| at.file != main));
             let mut library = LibraryNames::by_file(&top);
             let library = Vec::from_iter(handles.iter().map(|file| library.remove(file).unwrap_or_default()));
-            postcard::to_stdvec(&(top.len(), Names::of_preamble(&top, &includes, has_others), library))
+            postcard::to_stdvec(&(top.len(), Names::of_preamble(&top, &includes, has_prefix), library))
                 .unwrap_or_default()
         })?)?;
         Ok(Hoisted {

@@ -21,6 +21,8 @@ pub(crate) enum Misfit {
     Word(String),
     #[error("a pragma or a bracket comes before a hoisted header")]
     Enclosed,
+    #[error("its own code comes between the shared headers")]
+    Interleaved,
 }
 
 pub(super) fn first_error(unit: &Unit) -> Result<(), Misfit> {

@@ -1,7 +1,8 @@
 //! Whether hoisting changes what a name means.
 //!
-//! Code that gains declarations is unchanged if all that it refers to was there in the build too, since a candidate
-//! that loses changes nothing. Code that loses declarations is unchanged if it spells none of them.
+//! Code that gains standard declarations is unchanged if all that it refers to was there in the build too, since a
+//! candidate that loses changes nothing. An operand that is never evaluated shows no references, so its words decide.
+//! Any other header may pass only code that it has nothing in common with.
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +17,7 @@ use crate::tree::{Cursor, is_template};
 struct Reference {
     from: Piece,
     /// The pieces that are known to declare it.
-    declared: [Piece; 2],
+    declared: Vec<Piece>,
     name: String,
     kind: Lookup,
 }
@@ -45,6 +46,8 @@ struct Declared {
     namespace: String,
     /// It can stand beside others of its name, or choose among them.
     is_overload: bool,
+    /// It defines a class that the preamble only declares.
+    completes: bool,
 }
 
 /// What the declarations of some files offer and use.
@@ -54,14 +57,20 @@ pub(super) struct Names {
     declared: Vec<Declared>,
     /// The pieces with a using-declaration of each name, in a namespace.
     usings: FxHashMap<String, Vec<Piece>>,
-    /// The first and last piece of each declaration that has an `#include` within it.
-    enclosures: Vec<(Piece, Piece)>,
+    /// The first and last piece of each declaration that has an `#include` within it, and whether it is an `extern "C"`.
+    enclosures: Vec<(Piece, Piece, bool)>,
     /// The outermost namespaces that standard files open, and those that others do.
     standard_namespaces: FxHashSet<String>,
     namespaces: FxHashSet<String>,
-    /// What the functions that were instantiated in a preamble refer to, and the outermost namespaces of their types.
-    instantiated_with: FxHashSet<String>,
-    associated: FxHashSet<String>,
+    /// The standard declarations of each word, as [`super::words::Words::probed`] has it, each with whether it fits
+    /// all arguments or none. A template in a header that a unit lacks is for that header's types.
+    standard: FxHashMap<String, Vec<(Piece, bool)>>,
+    /// The preamble has more than the standard library, and so has instantiated templates that a unit can add to.
+    has_others: bool,
+    /// It has a class outside any namespace, which the standard headers don't declare.
+    has_global_class: bool,
+    /// The functions of the source that clang reports as unused only in a main file.
+    inline_statics: FxHashSet<String>,
 }
 
 fn is_instantiation(cursor: Cursor<'_>) -> bool {
@@ -77,23 +86,14 @@ fn outermost_namespace(declaration: Cursor<'_>) -> String {
 }
 
 impl Names {
-    /// Of the `top` declarations of a preamble. `has_others` says that it has more than the standard library.
-    pub fn of_preamble(top: &[Cursor<'_>], includes: &Includes, has_others: bool) -> Self {
-        let (mut names, mut referred) = (Names::of(top, includes, includes.files.len()), FxHashSet::default());
-        for &cursor in top {
-            let Some(piece) = includes.piece_at(cursor.location()) else { continue };
-            if has_others && is_instantiation(cursor) {
-                cursor.visit(&mut |part| {
-                    referred.extend(part.referenced());
-                    referred.extend(part.is_expression().then(|| part.ty().remove_cvref().declaration()).flatten());
-                });
-            } else if includes.is_standard(piece) {
-                names.add_standard(cursor, piece);
-            }
-        }
-        names.instantiated_with = referred.iter().map(|it| it.name()).collect();
-        let classes = referred.into_iter().filter(|it| it.is_class() || it.kind() == CXCursor_EnumDecl);
-        names.associated = classes.map(outermost_namespace).collect();
+    /// Of the `top` declarations of a preamble. With `has_prefix` it has other system headers that count as standard.
+    pub fn of_preamble(top: &[Cursor<'_>], includes: &Includes, has_prefix: bool) -> Self {
+        let mut names = Names::of(top, includes, includes.files.len());
+        names.has_others = has_prefix || includes.files.iter().any(|file| !file.is_standard);
+        names.has_global_class |= has_prefix;
+        let is_standard =
+            |it: &&Cursor<'_>| includes.piece_at(it.location()).is_some_and(|it| includes.is_standard(it));
+        top.iter().filter(is_standard).for_each(|&cursor| names.add_standard(cursor, includes, true));
         names
     }
 
@@ -104,8 +104,6 @@ impl Names {
             let Some(piece) = walk.own_piece(cursor) else { continue };
             let is_instantiated = is_instantiation(cursor);
             if !is_instantiated {
-                let ends = includes.piece_at(cursor.start()).zip(includes.piece_at(cursor.end()));
-                walk.names.enclosures.extend(ends.filter(|(first, last)| first != last));
                 walk.declare(cursor, piece);
             }
             walk.refer(cursor, is_instantiated);
@@ -114,13 +112,30 @@ impl Names {
         walk.names
     }
 
-    fn add_standard(&mut self, cursor: Cursor<'_>, piece: Piece) {
-        match cursor.kind() {
-            CXCursor_Namespace => drop(self.standard_namespaces.insert(cursor.name())),
-            CXCursor_UsingDeclaration => self.usings.entry(cursor.name()).or_default().push(piece),
-            CXCursor_LinkageSpec => cursor.children().into_iter().for_each(|child| self.add_standard(child, piece)),
-            _ => {}
-        }
+    fn add_standard(&mut self, cursor: Cursor<'_>, includes: &Includes, is_global: bool) {
+        let (word, declaration, is_plain) = match cursor.kind() {
+            CXCursor_LinkageSpec | CXCursor_Namespace => {
+                let is_namespace = cursor.kind() == CXCursor_Namespace;
+                self.standard_namespaces.extend((is_global && is_namespace).then(|| cursor.name()));
+                let children = cursor.children().into_iter();
+                return children.for_each(|child| self.add_standard(child, includes, is_global && !is_namespace));
+            }
+            CXCursor_UsingDeclaration if is_global => {
+                self.usings.entry(cursor.name()).or_default().extend(includes.piece_at(cursor.location()));
+                (cursor.name() + "(", cursor, true)
+            }
+            CXCursor_FunctionDecl if cursor.template().is_none() => (cursor.name() + "(", cursor.canonical(), true),
+            CXCursor_FunctionTemplate => (cursor.name() + "(", cursor, false),
+            CXCursor_ClassTemplate if cursor.is_definition() && cursor.canonical() != cursor => {
+                (cursor.name(), cursor, true)
+            }
+            CXCursor_TypedefDecl if !is_global => match cursor.ty().declaration().and_then(Cursor::template) {
+                Some(template) => (cursor.name(), template.definition().unwrap_or(template), true),
+                None => return,
+            },
+            _ => return,
+        };
+        self.standard.entry(word).or_default().extend(includes.piece_at(declaration.location()).zip(Some(is_plain)));
     }
 }
 
@@ -142,6 +157,9 @@ impl<'u> Walk<'_, 'u> {
 
     fn declare(&mut self, cursor: Cursor<'u>, piece: Piece) {
         let (kind, name) = (cursor.kind(), cursor.name());
+        let ends = self.includes.piece_at(cursor.start()).zip(self.includes.piece_at(cursor.end()));
+        let ends = ends.filter(|(first, last)| first != last);
+        self.names.enclosures.extend(ends.map(|(first, last)| (first, last, kind == CXCursor_LinkageSpec)));
         if matches!(kind, CXCursor_Namespace | CXCursor_LinkageSpec) {
             self.names.namespaces.extend((kind == CXCursor_Namespace).then_some(name));
             for child in cursor.children() {
@@ -156,17 +174,31 @@ impl<'u> Walk<'_, 'u> {
         // The compiler refuses an explicit specialisation that comes too late.
         let is_explicit = !is_template(cursor) && cursor.template().is_some();
         let is_function = is_callable(&cursor);
-        if is_member || is_explicit || cursor.canonical() != cursor || (is_function && self.needs_own_class(cursor)) {
+        let namespace = outermost_namespace(cursor);
+        let is_class = cursor.is_class() || matches!(kind, CXCursor_ClassTemplate | CXCursor_EnumDecl);
+        self.names.has_global_class |= is_class && namespace.is_empty();
+        if is_function && piece.file == self.hoisted && cursor.has_internal_linkage() && cursor.is_inline() {
+            self.names.inline_statics.insert(name.clone());
+        }
+        let is_first = cursor.canonical() == cursor;
+        let completes = is_class && !is_first && cursor.is_definition() && self.is_hoisted(cursor);
+        if is_member || is_explicit || !(is_first || completes) {
             return;
         }
         if kind == CXCursor_UsingDeclaration {
             self.names.usings.entry(name.clone()).or_default().push(piece);
         }
+        // A literal's suffix can't mean anything else.
+        let is_unspelled = kind == CXCursor_UsingDirective || (cursor.is_operator() && !name.contains('"'));
+        let is_overload = is_using
+            || kind == CXCursor_ClassTemplatePartialSpecialization
+            || (is_function && !self.needs_own_class(cursor));
         self.names.declared.push(Declared {
             piece,
-            name: Some(name).filter(|_| kind != CXCursor_UsingDirective && !cursor.is_operator()),
-            namespace: outermost_namespace(cursor),
-            is_overload: is_function || is_using || kind == CXCursor_ClassTemplatePartialSpecialization,
+            name: (!is_unspelled).then_some(name),
+            namespace,
+            is_overload,
+            completes,
         });
     }
 
@@ -189,18 +221,37 @@ impl<'u> Walk<'_, 'u> {
     }
 
     fn refer(&mut self, cursor: Cursor<'u>, is_instantiated: bool) {
-        let kind = cursor.kind();
-        let (target, is_whole) = match kind {
-            CXCursor_DeclRefExpr | CXCursor_MemberRefExpr | CXCursor_CallExpr => (cursor.referenced(), false),
-            CXCursor_TypeRef | CXCursor_TemplateRef => (cursor.referenced(), false),
-            CXCursor_FunctionDecl => (Some(cursor.canonical()).filter(|&first| first != cursor), false),
-            CXCursor_VarDecl if cursor.canonical() != cursor => (Some(cursor.canonical()), false),
-            CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_CXXBaseSpecifier if cursor.ty().is_class() => {
-                (cursor.ty().declaration().and_then(Cursor::definition), true)
+        let class = || cursor.ty().declaration().filter(|_| cursor.ty().is_class()).and_then(Cursor::definition);
+        let (target, class) = match cursor.kind() {
+            CXCursor_DeclRefExpr => (cursor.referenced(), class()),
+            CXCursor_MemberRefExpr | CXCursor_CallExpr | CXCursor_TypeRef | CXCursor_TemplateRef => {
+                (cursor.referenced(), None)
             }
+            CXCursor_FunctionDecl => (Some(cursor.canonical()).filter(|&first| first != cursor), None),
+            CXCursor_VarDecl => (Some(cursor.canonical()).filter(|&first| first != cursor), class()),
+            CXCursor_FieldDecl | CXCursor_CXXBaseSpecifier => (None, class()),
+            CXCursor_OverloadedDeclRef => return self.refer_to_any(cursor),
             _ => return,
         };
-        let Some(target) = target.filter(|target| target.is_declaration() && self.is_hoisted(*target)) else { return };
+        target.into_iter().for_each(|target| self.refer_to(cursor, target, false, is_instantiated));
+        class.into_iter().for_each(|class| self.refer_to(cursor, class, true, is_instantiated));
+    }
+
+    /// A name that a template hasn't resolved, or that a using-declaration brings, has to be declared somehow.
+    fn refer_to_any(&mut self, cursor: Cursor<'u>) {
+        let pieces = cursor.overloads().into_iter().map(|it| self.includes.piece_at(it.canonical().location()));
+        let declared = pieces.collect::<Option<Vec<_>>>().filter(|pieces| !pieces.is_empty() && !cursor.is_operator());
+        if let Some((from, declared)) = self.own_piece(cursor).zip(declared) {
+            self.names.references.insert(Reference { from, declared, name: cursor.name(), kind: Lookup::Here });
+        }
+    }
+
+    /// With `is_whole`, `target` is a class that has to be complete.
+    fn refer_to(&mut self, cursor: Cursor<'u>, target: Cursor<'u>, is_whole: bool, is_instantiated: bool) {
+        if !target.is_declaration() || !self.is_hoisted(target) {
+            return;
+        }
+        let kind = cursor.kind();
         let Some(from) = self.own_piece(cursor) else { return };
         let is_function = target.kind() == CXCursor_FunctionDecl;
         let is_bare = is_function && kind == CXCursor_DeclRefExpr && cursor.children().is_empty();
@@ -215,10 +266,10 @@ impl<'u> Walk<'_, 'u> {
             _ if is_instantiated && (is_member || is_whole || target.is_operator()) => Lookup::AtTheEnd,
             _ if is_bare && target.is_standard() => Lookup::Bare,
             _ if is_function => Lookup::Function,
-            CXCursor_TypeRef | CXCursor_TemplateRef if self.includes.is_standard(own) => Lookup::Type,
+            CXCursor_TypeRef if self.includes.is_standard(own) => Lookup::Type,
             _ => Lookup::Here,
         };
-        self.names.references.insert(Reference { from, declared: [own, first], name: target.name(), kind });
+        self.names.references.insert(Reference { from, declared: vec![own, first], name: target.name(), kind });
     }
 }
 
@@ -254,38 +305,71 @@ impl AllNames<'_> {
         self.hoisted.references.iter().chain(&self.own.references).find(|it| is_gained(it)).map(|it| &*it.name)
     }
 
-    /// A name that hoisted text might have found in the build, and that is now declared too late for it.
-    pub fn lost(&self) -> Option<&str> {
-        let Names { standard_namespaces, namespaces, instantiated_with, associated, .. } = self.hoisted;
-        let is_lost = |Declared { piece, name, namespace, is_overload }: &Declared| {
+    /// A standard name that an unevaluated operand tries, and that the build has less of there.
+    pub fn probed(&self) -> Option<&str> {
+        let is_changed = |word: &str, user: Piece| {
+            let declared = self.hoisted.standard.get(word).map_or(&[][..], Vec::as_slice);
+            let is_gained = |&(piece, _): &(Piece, bool)| self.orders.gains(user, piece);
+            declared.iter().any(|it| it.1 && is_gained(it)) || (!declared.is_empty() && declared.iter().all(is_gained))
+        };
+        let mut probed = self.words.hoisted.probed.iter().chain(&self.words.own.probed);
+        probed
+            .find(|(word, users)| users.iter().any(|&user| is_changed(word, user)))
+            .map(|(word, _)| word.trim_end_matches('('))
+    }
+
+    /// A declaration that has changed sides with some text that might find it.
+    pub fn passed(&self) -> Option<&str> {
+        let (Names { standard_namespaces, namespaces, .. }, orders) = (self.hoisted, self.orders);
+        let is_standard = |piece: Piece| self.includes.is_standard(piece);
+        let users =
+            |name: Option<&str>| name.map_or_else(|| orders.built.pieces.clone(), |name| self.words.users(name));
+        let is_lost = |Declared { piece, name, namespace, is_overload, .. }: &Declared| {
             // The standard headers find no global name but their own.
-            let may_find = |user: Piece| match (self.includes.is_standard(user), namespace.is_empty()) {
+            let may_find = |user: Piece| match (is_standard(user), namespace.is_empty()) {
                 (true, _) => standard_namespaces.contains(namespace),
                 (false, true) => *is_overload,
                 (false, false) => namespaces.contains(namespace),
             };
-            let loses = |&user: &Piece| self.orders.loses(user, *piece) && may_find(user);
-            match name {
-                Some(name) => self.words.users(name).iter().any(loses),
-                None => self.orders.built.pieces.iter().any(loses),
-            }
+            users(name.as_deref()).into_iter().any(|user| orders.loses(user, *piece) && may_find(user))
         };
-        // The build instantiates those functions at the end of the unit, where they see all of it.
-        let is_missed = |it: &&Declared| {
-            it.is_overload
-                && associated.contains(&it.namespace)
-                && it.name.as_ref().is_none_or(|name| instantiated_with.contains(name))
+        let is_gained = |Declared { piece, name, namespace, .. }: &Declared| {
+            let is_in_reach = namespace.is_empty()
+                || self.own.namespaces.contains(namespace)
+                || standard_namespaces.contains(namespace);
+            let gains = |&user: &Piece| orders.gains(user, *piece) && self.words.own.with_code.contains(&user);
+            is_in_reach && users(name.as_deref()).iter().any(gains)
         };
-        let lost = self.hoisted.declared.iter().chain(&self.own.declared).find(|it| is_lost(it));
-        lost.or(self.own.declared.iter().find(is_missed)).map(|it| it.name.as_deref().unwrap_or("an operator"))
+        // The build instantiates the preamble's templates at the end of the unit, where they see all of it.
+        let is_missed = |Declared { name, namespace, is_overload, completes, .. }: &Declared| {
+            let is_associated = match &**namespace {
+                "" => self.hoisted.has_global_class,
+                _ => namespaces.contains(namespace) || standard_namespaces.contains(namespace),
+            };
+            let is_tried = || name.as_ref().is_none_or(|name| self.words.hoisted.has(name));
+            self.hoisted.has_others && (*completes || (*is_overload && is_associated && is_tried()))
+        };
+        let hoisted = self.hoisted.declared.iter().find(|it| is_lost(it) || is_gained(it));
+        let passed = hoisted.or_else(|| self.own.declared.iter().find(|it| is_lost(it) || is_missed(it)));
+        passed.map(|it| it.name.as_deref().unwrap_or("an operator or a using-directive"))
+    }
+
+    /// A function that an edit may leave unused, since it has an overload, with a warning only in a main file.
+    pub fn unreported(&self) -> Option<&str> {
+        let is_overloaded =
+            |name: &&String| self.own.declared.iter().filter(|it| it.name.as_ref() == Some(name)).count() > 1;
+        self.own.inline_statics.iter().find(is_overloaded).map(String::as_str)
     }
 
     /// Whether the build includes some hoisted text within a declaration, such as a namespace.
     pub fn encloses_hoisted(&self) -> bool {
         let Orders { built, .. } = self.orders;
-        self.hoisted.enclosures.iter().chain(&self.own.enclosures).any(|&(first, last)| {
+        self.hoisted.enclosures.iter().chain(&self.own.enclosures).any(|&(first, last, is_linkage)| {
             let within = built.pieces.get(built.time(first)..built.time(last)).unwrap_or(&built.pieces);
-            within.iter().any(|&piece| self.orders.loses(piece, first))
+            // The standard headers say their own linkage.
+            within
+                .iter()
+                .any(|&piece| self.orders.loses(piece, first) && !(is_linkage && self.includes.is_standard(piece)))
         })
     }
 }

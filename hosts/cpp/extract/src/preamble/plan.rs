@@ -23,7 +23,7 @@ const FEWEST_BYTES: usize = 200_000;
 /// What a preamble includes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SharedHeaders {
-    /// What each unit begins by including. Like the others below, it is with its `<>` or quotes.
+    /// What each unit begins by including. Like the others below, it is in quotes.
     pub(crate) leading: Option<String>,
     /// A unit need not include these.
     pub(crate) standard: BTreeSet<String>,
@@ -49,8 +49,10 @@ impl SharedHeaders {
 
 /// Gives groups of `commands`, by their indices, each with the headers to share. `system` are clang's own folders.
 pub fn share_headers(commands: &[&Command], system: &[PathBuf]) -> Vec<(SharedHeaders, Vec<usize>)> {
-    let mut alike =
-        Vec::from_iter((0..commands.len()).filter(|&it| !commands[it].is_c() && !is_header(&commands[it].file)));
+    let mut alike = Vec::from_iter(
+        (0..commands.len())
+            .filter(|&it| !commands[it].is_c() && !is_header(&commands[it].file) && is_spellable(commands[it].path())),
+    );
     let flags = |index: &usize| (&commands[*index].directory, &commands[*index].flags);
     alike.sort_by_key(flags);
     let (mut groups, mut texts) = (Vec::new(), FxHashMap::default());
@@ -61,6 +63,10 @@ pub fn share_headers(commands: &[&Command], system: &[PathBuf]) -> Vec<(SharedHe
         scan.split(units, Vec::new(), &mut groups);
     }
     groups
+}
+
+fn is_spellable(path: &Path) -> bool {
+    path.to_str().is_some_and(|path| !path.contains(['"', '\n', '\r']))
 }
 
 /// One `#include`.
@@ -92,6 +98,7 @@ struct Scan<'s> {
     /// Each with whether it is a system folder.
     folders: Vec<(PathBuf, bool)>,
     texts: &'s mut Texts,
+    searched: FxHashMap<String, Option<(PathBuf, bool)>>,
     indices: FxHashMap<PathBuf, usize>,
     headers: Vec<Header>,
 }
@@ -99,9 +106,17 @@ struct Scan<'s> {
 impl<'s> Scan<'s> {
     fn new(command: &Command, system: &[PathBuf], texts: &'s mut Texts) -> Self {
         let mut folders = Vec::from_iter(command.search_path());
-        folders.sort_by_key(|&(_, is_system)| is_system);
         folders.extend(system.iter().map(|folder| (folder.clone(), true)));
-        Scan { folders, texts, indices: FxHashMap::default(), headers: Vec::new() }
+        // Clang ignores a `-I` that names a system folder.
+        let system = Vec::from_iter(folders.iter().filter(|it| it.1).filter_map(|it| it.0.canonicalize().ok()));
+        folders.retain(|(folder, is_system)| *is_system || !folder.canonicalize().is_ok_and(|it| system.contains(&it)));
+        folders.sort_by_key(|&(_, is_system)| is_system);
+        Scan { folders, texts, searched: FxHashMap::default(), indices: FxHashMap::default(), headers: Vec::new() }
+    }
+
+    fn search(&mut self, name: &str) -> Option<(PathBuf, bool)> {
+        let mut candidates = self.folders.iter().map(|(folder, is_system)| (folder.join(name), *is_system));
+        self.searched.entry(name.into()).or_insert_with(|| candidates.find(|(path, _)| path.is_file())).clone()
     }
 
     fn source(&mut self, command: &Command) -> usize {
@@ -111,23 +126,21 @@ impl<'s> Scan<'s> {
             let text = self.texts.entry(path.clone()).or_insert_with(|| Rc::new(directives_in(&path))).clone();
             self.headers[index].bytes = text.0;
             for Directive { name, is_quoted, is_conditional, is_first } in &text.1 {
-                let beside = path.parent().filter(|_| *is_quoted).map(|folder| (folder, is_system));
-                let folders = self.folders.iter().map(|(folder, is_system)| (&**folder, *is_system));
-                let mut candidates =
-                    beside.into_iter().chain(folders).map(|(folder, system)| (folder.join(name), system));
-                let Some((found, is_system)) =
-                    candidates.find(|(path, _)| self.indices.contains_key(path) || path.is_file())
-                else {
-                    continue;
-                };
+                let beside = path.parent().filter(|_| *is_quoted).map(|folder| (folder.join(name), is_system));
+                let beside = beside.filter(|(path, _)| path.is_file());
+                let is_beside = beside.is_some();
+                let Some((found, is_system)) = beside.or_else(|| self.search(name)) else { continue };
                 if is_system && is_standard(name) {
                     self.headers[index].standard.push(name.clone());
                     continue;
                 }
-                let included = *self.indices.entry(found.clone()).or_insert_with(|| {
-                    let spelling = match (is_system, is_quoted) {
-                        (false, _) => Some(format!("\"{}\"", found.display())),
-                        (true, false) => Some(format!("<{name}>")),
+                // Names with `..` could otherwise give one file endless paths.
+                let Ok(canonical) = found.canonicalize() else { continue };
+                let included = *self.indices.entry(canonical).or_insert_with(|| {
+                    // Clang takes a header for a system one by how it is found.
+                    let spelling = match (is_beside, is_system) {
+                        (false, _) => Some(format!("\"{name}\"")),
+                        (true, false) => Some(format!("\"{}\"", found.display())),
                         (true, true) => None,
                     };
                     pending.push((self.headers.len(), found, is_system));

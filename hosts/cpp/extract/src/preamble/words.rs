@@ -16,6 +16,8 @@ const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__"];
 /// A macro may make a `_Pragma` of these, which bring back a definition that no directive shows.
 const MACRO_STACK: &[&str] = &["push_macro", "pop_macro"];
 
+const PROBING: &[&str] = &["decltype", "requires", "sizeof", "noexcept", "__typeof__", "__decltype"];
+
 /// What the text of some files does and depends on.
 #[derive(Default)]
 pub(super) struct Words {
@@ -25,6 +27,11 @@ pub(super) struct Words {
     defined: FxHashMap<Box<str>, Vec<Piece>>,
     /// For each word in the body of a macro, those macros.
     expanded_from: FxHashMap<Box<str>, FxHashSet<Box<str>>>,
+    /// The pieces that spell each word in an operand that is never evaluated, such as that of `decltype`. There the
+    /// compiler may try a name, and leave no trace in the tree. A word that is called has its `(`.
+    pub probed: FxHashMap<Box<str>, Vec<Piece>>,
+    /// The pieces that have more than directives.
+    pub with_code: FxHashSet<Piece>,
     /// The words after the name in each definition.
     bodies: FxHashMap<Box<str>, Vec<String>>,
     /// Each macro that has `#ifndef`, `#define` and `#endif` in a row and was defined already, with that body.
@@ -46,6 +53,11 @@ fn note(table: &mut FxHashMap<Box<str>, Vec<Piece>>, word: &str, piece: Piece) {
 fn is_harmless<'w>(pragma: impl Iterator<Item = &'w str>) -> bool {
     let mut words = pragma.filter(|word| !matches!(*word, "" | "GCC" | "clang"));
     words.next().is_none_or(|word| HARMLESS_PRAGMAS.contains(&word))
+}
+
+/// The operand of a `_Pragma`. One that a macro makes is judged where that macro is used.
+fn is_harmless_literal(operand: &str) -> bool {
+    !operand.starts_with('"') || is_harmless(operand.split(['"', ' ', '(']))
 }
 
 /// What a false `#if` has left out each time that a file was read, in order.
@@ -93,12 +105,16 @@ impl Words {
                         packs.pop();
                     }
                     ["undef", name] if includes.is_standard(piece) => note(&mut self.spelled, name, piece),
-                    _ => self.add_directive(&words, piece, is_skipped),
+                    _ => self.add_directive(&words, piece, is_skipped, !includes.is_standard(piece)),
                 }
             } else if !is_skipped {
                 note(&mut self.spelled, word, piece);
+                if !includes.is_standard(piece) {
+                    self.with_code.insert(piece);
+                    self.add_probe(text.tokens[index..].iter().map(|token| text.of(token)), piece);
+                }
                 let operand = text.tokens.get(index + 2).filter(|_| word == "_Pragma").map(|operand| text.of(operand));
-                if operand.is_some_and(|operand| !is_harmless(operand.split(['"', ' ', '(']))) {
+                if operand.is_some_and(|operand| !is_harmless_literal(operand)) {
                     self.pragmas.push(piece);
                 }
             }
@@ -106,9 +122,38 @@ impl Words {
         self.pragmas.extend(packs);
     }
 
+    /// Notes the operand of the first of `words`, if that is such a keyword.
+    fn add_probe<'w>(&mut self, mut words: impl Iterator<Item = &'w str>, piece: Piece) {
+        let Some(keyword) = words.next().filter(|keyword| PROBING.contains(keyword)) else { return };
+        let (mut words, mut depth, mut last) = (words.peekable(), 0, "");
+        // A `requires` has its parameters and then its body.
+        while let Some(word) = words
+            .next_if(|&word| depth > 0 || (word == "(" && last.is_empty()) || (word == "{" && keyword == "requires"))
+        {
+            let next = words.peek().copied();
+            match word {
+                "(" | "{" => depth += 1,
+                ")" | "}" => depth -= 1,
+                "<" if next == Some("<") => note(&mut self.probed, "basic_ostream", piece),
+                ">" if next == Some(">") && last == ")" => note(&mut self.probed, "basic_istream", piece),
+                _ if matches!(last, "." | "->") || !word.bytes().next().is_some_and(is_word_byte) => {}
+                _ if matches!(next, Some("(" | "<")) => {
+                    note(&mut self.probed, word, piece);
+                    note(&mut self.probed, &format!("{word}("), piece);
+                }
+                _ => note(&mut self.probed, word, piece),
+            }
+            last = word;
+        }
+    }
+
     /// Says that all files so far aren't standard, and all that follow are.
     pub fn begin_standard(&mut self) {
         self.outside_standard = self.all().map(Box::from).collect();
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.spelled.contains_key(word) || self.expanded_from.contains_key(word)
     }
 
     fn all(&self) -> impl Iterator<Item = &str> {
@@ -116,7 +161,7 @@ impl Words {
         used.chain(self.defined.keys()).chain(self.fallbacks.keys()).map(|word| &**word)
     }
 
-    fn add_directive(&mut self, words: &[&str], piece: Piece, is_skipped: bool) {
+    fn add_directive(&mut self, words: &[&str], piece: Piece, is_skipped: bool, is_own: bool) {
         let is_name = |word: &&&str| word.bytes().next().is_some_and(is_word_byte);
         match words {
             // The condition that skips a part is within it.
@@ -125,7 +170,11 @@ impl Words {
             ["define" | "undef", name, body @ ..] => {
                 note(&mut self.defined, name, piece);
                 self.bodies.entry((*name).into()).or_default().push(body.join(" "));
-                for &word in body.iter().filter(is_name) {
+                if is_own {
+                    (0..body.len()).for_each(|start| self.add_probe(body[start..].iter().copied(), piece));
+                }
+                let makes_pragma = body.windows(3).any(|it| it[0] == "_Pragma" && !is_harmless_literal(it[2]));
+                for &word in body.iter().filter(is_name).chain(makes_pragma.then_some(&MACRO_STACK[0])) {
                     self.expanded_from.entry(word.into()).or_default().insert((*name).into());
                 }
             }
@@ -168,7 +217,9 @@ impl AllWords<'_> {
     /// Whether hoisting has taken some text past a pragma.
     pub fn passes_pragma(&self, includes: &Includes, orders: &Orders) -> bool {
         let spelled = self.hoisted.pragmas.iter().chain(&self.own.pragmas).copied();
-        let mut pragmas = spelled.chain(MACRO_STACK.iter().flat_map(|word| self.users(word)));
+        let makers = self.users("_Pragma");
+        let packs = self.users("pack").into_iter().filter(|user| makers.contains(user));
+        let mut pragmas = spelled.chain(packs).chain(MACRO_STACK.iter().flat_map(|word| self.users(word)));
         let is_passed = |pragma, piece| orders.loses(piece, pragma) || orders.gains(piece, pragma);
         pragmas.any(|it| !includes.is_standard(it) && orders.built.pieces.iter().any(|&piece| is_passed(it, piece)))
     }

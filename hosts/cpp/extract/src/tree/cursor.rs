@@ -60,6 +60,7 @@ impl<'u> Cursor<'u> {
         is_pure_virtual clang_CXXMethod_isPureVirtual
         is_default_constructor clang_CXXConstructor_isDefaultConstructor
         is_converting_constructor clang_CXXConstructor_isConvertingConstructor
+        is_inline clang_Cursor_isFunctionInlined
     }
 
     relatives! {

@@ -42,6 +42,8 @@ pub(crate) struct Reader {
 struct Groups {
     headers: Vec<SharedHeaders>,
     by_command: FxHashMap<Key, usize>,
+    /// Those whose units are read by themselves from now on.
+    failed: Mutex<Vec<usize>>,
 }
 
 fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -103,7 +105,13 @@ impl Reader {
         let work = |mut process: Option<Process>, mut held: Option<usize>| {
             loop {
                 let Some((index, group)) = locked(&queue).next(&mut held) else { break };
-                let answer = self.ask(&mut process, jobs[index], group.map(|group| &groups.headers[group]));
+                let group = group.filter(|group| !locked(&groups.failed).contains(group));
+                let mut answer = self.ask(&mut process, jobs[index], group.map(|group| &groups.headers[group]));
+                // The preamble may be what crashed or took too long.
+                if group.is_some() && answer.0.is_err() && process.as_mut().is_some_and(|it| !it.is_alive()) {
+                    locked(&groups.failed).extend(group);
+                    answer = self.ask(&mut process, jobs[index], None);
+                }
                 take(index, self.remember(jobs[index], answer));
                 progress.advance();
             }
