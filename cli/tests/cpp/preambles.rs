@@ -78,7 +78,7 @@ fn text_that_would_change_a_standard_header_is_noticed() {
         ("struct A {};\nnamespace std { void iter_swap(A*, A*); }\n#include <algorithm>", Some("`iter_swap`")),
         ("#if __INCLUDE_LEVEL__ == 0\nint main() {}\n#endif", Some("`__INCLUDE_LEVEL__`")),
         ("#pragma GCC system_header", Some("doesn't include")),
-        ("#pragma pack(push, 1)\nstruct A {};\n#pragma pack(pop)\n#include <vector>", None),
+        ("#pragma pack(push)\n#pragma pack(1)\nstruct A {};\n#pragma pack(pop)\n#include <vector>", None),
         ("#define PACKED _Pragma(\"pack(1)\")\nPACKED\n#include <vector>", enclosed),
         ("static inline void put(int) {}\nstatic inline void put(long) {}", Some("`put`")),
         ("extern \"C\" {\n#include <stdio.h>\n}", None),

@@ -57,9 +57,9 @@ impl<'f> Fit<'f> {
     fn add_files(&mut self, source: &Path, directives: impl Iterator<Item = Cursor<'f>>) -> Result<(), Misfit> {
         let Fit { unit, hoisted, includes, own, mentions } = self;
         let first = hoisted.files.len();
-        // A main file can't make itself a system header.
-        let is_plain =
-            |file| !unit.is_system(file) && memchr::memmem::find(unit.contents(file), b"system_header").is_none();
+        // These pragmas do other things in a main file.
+        let has = |file, words: &str| memchr::memmem::find(unit.contents(file), words.as_bytes()).is_some();
+        let is_plain = |file| !unit.is_system(file) && !has(file, "system_header") && !has(file, "diagnostic error");
         let file = unit.file(source).filter(|&file| includes.index(file) == first && is_plain(file));
         own.push(file.ok_or_else(|| Misfit::File(source.into()))?);
         // The last directive of the project's own.
@@ -148,6 +148,9 @@ impl<'f> Fit<'f> {
         if let Some(word) = changed.or_else(|| names.unreported()) {
             return Err(Misfit::Word(word.into()));
         }
-        if words.passes_pragma(includes, orders) || names.encloses_hoisted() { Err(Misfit::Enclosed) } else { Ok(()) }
+        let path =
+            |file: usize| hoisted.files.get(file).map_or_else(|| own[file - first].path(), |seen| seen.path.clone());
+        let start = words.passed_pragma(includes, orders).or_else(|| names.enclosure());
+        start.map_or(Ok(()), |piece| Err(Misfit::Enclosed(path(piece.file))))
     }
 }

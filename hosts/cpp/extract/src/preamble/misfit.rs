@@ -19,8 +19,8 @@ pub(crate) enum Misfit {
     File(PathBuf),
     #[error("`{0}` may mean something else")]
     Word(String),
-    #[error("a pragma or a bracket comes before a hoisted header")]
-    Enclosed,
+    #[error("a pragma or a bracket in {} comes before a shared header", .0.display())]
+    Enclosed(PathBuf),
     #[error("its own code comes between the shared headers")]
     Interleaved,
 }

@@ -361,15 +361,16 @@ impl AllNames<'_> {
         self.own.inline_statics.iter().find(is_overloaded).map(String::as_str)
     }
 
-    /// Whether the build includes some hoisted text within a declaration, such as a namespace.
-    pub fn encloses_hoisted(&self) -> bool {
+    /// The start of a declaration, such as a namespace, within which the build includes some hoisted text.
+    pub fn enclosure(&self) -> Option<Piece> {
         let Orders { built, .. } = self.orders;
-        self.hoisted.enclosures.iter().chain(&self.own.enclosures).any(|&(first, last, is_linkage)| {
+        let found = self.hoisted.enclosures.iter().chain(&self.own.enclosures).find(|&&(first, last, is_linkage)| {
             let within = built.pieces.get(built.time(first)..built.time(last)).unwrap_or(&built.pieces);
             // The standard headers say their own linkage.
             within
                 .iter()
                 .any(|&piece| self.orders.loses(piece, first) && !(is_linkage && self.includes.is_standard(piece)))
-        })
+        });
+        found.map(|&(first, ..)| first)
     }
 }

@@ -78,12 +78,19 @@ struct Directive {
     is_first: bool,
 }
 
-/// The size and the directives of each file that has been read.
-type Texts = FxHashMap<PathBuf, Rc<(usize, Vec<Directive>)>>;
+/// What a file has, under any flags.
+struct Outline {
+    bytes: usize,
+    has_code: bool,
+    directives: Vec<Directive>,
+}
+
+type Texts = FxHashMap<PathBuf, Rc<Outline>>;
 
 #[derive(Default)]
 struct Header {
     bytes: usize,
+    has_code: bool,
     /// How a preamble would name it.
     spelling: Option<String>,
     standard: Vec<String>,
@@ -123,9 +130,9 @@ impl<'s> Scan<'s> {
         let (source, mut pending) = (self.headers.len(), vec![(self.headers.len(), command.path().to_owned(), false)]);
         self.headers.push(Header::default());
         while let Some((index, path, is_system)) = pending.pop() {
-            let text = self.texts.entry(path.clone()).or_insert_with(|| Rc::new(directives_in(&path))).clone();
-            self.headers[index].bytes = text.0;
-            for Directive { name, is_quoted, is_conditional, is_first } in &text.1 {
+            let text = self.texts.entry(path.clone()).or_insert_with(|| Rc::new(outline_of(&path))).clone();
+            (self.headers[index].bytes, self.headers[index].has_code) = (text.bytes, text.has_code);
+            for Directive { name, is_quoted, is_conditional, is_first } in &text.directives {
                 let beside = path.parent().filter(|_| *is_quoted).map(|folder| (folder.join(name), is_system));
                 let beside = beside.filter(|(path, _)| path.is_file());
                 let is_beside = beside.is_some();
@@ -177,19 +184,29 @@ impl<'s> Scan<'s> {
         if units.len() < FEWEST_UNITS {
             return;
         }
-        let bytes =
-            |roots: &[usize]| self.closure(roots, false).iter().map(|&it| self.headers[it].bytes).sum::<usize>();
-        let mut users = FxHashMap::<usize, usize>::default();
-        units.iter().flat_map(|unit| self.closure(&[unit.1], false)).for_each(|it| *users.entry(it).or_default() += 1);
-        users.retain(|&header, &mut count| count >= FEWEST_UNITS && self.headers[header].spelling.is_some());
-        let shared = bytes(&chosen);
-        let gain = |(header, count): (usize, usize)| {
-            let added = Some(bytes(&[&chosen[..], &[header]].concat()) - shared).filter(|&it| it >= FEWEST_BYTES)?;
+        let bytes = |headers: &[usize]| headers.iter().map(|&it| self.headers[it].bytes).sum::<usize>();
+        let orders = Vec::from_iter(units.iter().map(|unit| self.closure(&[unit.1], false)));
+        let shared = bytes(&self.closure(&chosen, false));
+        let gain = |header: usize| {
+            let mut together = self.closure(&[&chosen[..], &[header]].concat(), false);
+            let added = Some(bytes(&together) - shared).filter(|&it| it >= FEWEST_BYTES)?;
+            // A unit has to have their code in one run, and in this order.
+            together.retain(|&it| self.headers[it].has_code);
+            let members = FxHashSet::from_iter(&together);
+            let suits = |order: &Vec<usize>| {
+                let code = order.iter().filter(|&&it| self.headers[it].has_code).skip_while(|it| !members.contains(it));
+                order.contains(&header) && code.take(together.len()).eq(&together)
+            };
+            let suited = Vec::from_iter(orders.iter().map(suits));
+            let count = Some(suited.iter().filter(|&&suits| suits).count()).filter(|&it| it >= FEWEST_UNITS)?;
             let cost = if count < units.len() { STANDARD_BYTES + shared } else { 0 };
-            Some((((count - 2) * added).checked_sub(cost)?, header))
+            Some((((count - 2) * added).checked_sub(cost)?, header, suited))
         };
-        if let Some((_, header)) = users.into_iter().filter_map(gain).max() {
-            let (with, without) = units.iter().partition(|unit| self.closure(&[unit.1], false).contains(&header));
+        let candidates = BTreeSet::from_iter(orders.iter().flatten().copied());
+        let candidates = candidates.into_iter().filter(|&it| self.headers[it].spelling.is_some());
+        if let Some((_, header, suited)) = candidates.filter_map(gain).max() {
+            let mut suited = suited.into_iter();
+            let (with, without) = units.iter().partition(|_| suited.next() == Some(true));
             self.split(with, [&chosen[..], &[header]].concat(), groups);
             return self.split(without, chosen, groups);
         }
@@ -207,7 +224,7 @@ impl<'s> Scan<'s> {
     }
 }
 
-fn directives_in(path: &Path) -> (usize, Vec<Directive>) {
+fn outline_of(path: &Path) -> Outline {
     let text = Text::new(&path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default());
     let directives = text.tokens.iter().filter(|token| token.kind == TokenKind::Directive).filter_map(|token| {
         let operand = text.of(token)[1..].trim_start().strip_prefix("include")?.trim();
@@ -219,5 +236,6 @@ fn directives_in(path: &Path) -> (usize, Vec<Directive>) {
             is_first: token.span == text.tokens[0].span,
         })
     });
-    (text.source.text().len(), directives.collect())
+    let has_code = text.tokens.iter().any(|token| token.kind != TokenKind::Directive);
+    Outline { bytes: text.source.text().len(), has_code, directives: directives.collect() }
 }

@@ -104,6 +104,7 @@ impl Words {
                     ["pragma", "pack", "(", "pop", ")"] if !is_skipped && packs.last() == Some(&piece) => {
                         packs.pop();
                     }
+                    ["pragma", "pack", ..] if packs.last() == Some(&piece) => {}
                     ["undef", name] if includes.is_standard(piece) => note(&mut self.spelled, name, piece),
                     _ => self.add_directive(&words, piece, is_skipped, !includes.is_standard(piece)),
                 }
@@ -214,14 +215,14 @@ impl AllWords<'_> {
         REVEALING.iter().copied().find(|word| self.users(word).iter().any(|&user| !includes.is_standard(user)))
     }
 
-    /// Whether hoisting has taken some text past a pragma.
-    pub fn passes_pragma(&self, includes: &Includes, orders: &Orders) -> bool {
+    /// A piece with a pragma that hoisting has taken some text past.
+    pub fn passed_pragma(&self, includes: &Includes, orders: &Orders) -> Option<Piece> {
         let spelled = self.hoisted.pragmas.iter().chain(&self.own.pragmas).copied();
         let makers = self.users("_Pragma");
         let packs = self.users("pack").into_iter().filter(|user| makers.contains(user));
         let mut pragmas = spelled.chain(packs).chain(MACRO_STACK.iter().flat_map(|word| self.users(word)));
         let is_passed = |pragma, piece| orders.loses(piece, pragma) || orders.gains(piece, pragma);
-        pragmas.any(|it| !includes.is_standard(it) && orders.built.pieces.iter().any(|&piece| is_passed(it, piece)))
+        pragmas.find(|&it| !includes.is_standard(it) && orders.built.pieces.iter().any(|&piece| is_passed(it, piece)))
     }
 
     /// A macro that some piece uses, and that has another definition there than in the build.
