@@ -2,6 +2,10 @@
 //!
 //! z3 reports misuse through a handler and then carries on, so a dropped assertion could pass for a
 //! proof. Every use of z3 goes through [`guarded`], which turns any such report into an error.
+//!
+//! Budgets count z3's steps (`rlimit`), not seconds, so verdicts repeat. `z3-sys` warns of any Z3 before 4.13.3, but
+//! all that sysm calls is the same in 4.8.12. Only `Z3_decl_kind` was renumbered, and `clippy.toml` bans the call that
+//! reads it.
 
 use std::cell::Cell;
 use std::sync::Mutex;

@@ -1,4 +1,7 @@
 //! What a call does, in terms of its arguments. A model and an inferred summary are both this.
+//!
+//! It tells five depths apart: an argument's object, what lies one, two and three pointers beyond it, and the rest.
+//! With fewer, a lambda held in a scope guard is confused with what its captures point to.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,7 @@
 //! The places of one body, as a tree.
+//!
+//! Its nodes, or *cells*, are numbered in preorder. So "`x` and all its fields" is a range of numbers, and two places
+//! overlap when their ranges do. A closure's captures are fields of one place, so `c` and `self.c` can't be confused.
 
 use std::ops::Range;
 

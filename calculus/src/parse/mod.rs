@@ -1,4 +1,8 @@
 //! Text to tree.
+//!
+//! The lexer's bracket count enforces the nesting limit before the parser recurses. Chains of operators and of `else
+//! if` are flat lists, so the tree is no deeper than the text is nested. A file is cut at top-level functions and the
+//! chunks parse in parallel, so a missing `}` spoils one function only.
 
 mod chunk;
 mod error;

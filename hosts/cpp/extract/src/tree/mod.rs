@@ -2,6 +2,18 @@
 //!
 //! [`Tree`] answers questions about declarations, types and source text, and [`Body`] those about one function. Where
 //! libclang is silent they read tokens. They know of no edit.
+//!
+//! | libclang 19 | The tree |
+//! |---|---|
+//! | Lists no members of an instantiation | Asks for local declarations only, which lists every instantiated function |
+//! | Skips the statement in `switch (init; …)` and `for (init; x : r)` | Every token that spells a variable must be one that the walk visited, or all that the variable reaches is unknown |
+//! | Shows part of a capture's initialiser, and no call of `begin` | Asks the hidden variable for its initialiser |
+//! | Shows no copies in braced lists and captures | Works them out from field types and tokens |
+//! | Shows no implicit destructors, or bodies of implicit members | Finds them from the type's parts, at each way out of a scope |
+//! | Names no kind of cast, and no value category | Tells them from the two types, and reads an object only when its value is needed |
+//! | Shows an explicit object parameter as a plain one | Looks for `this` in the text |
+//! | Lists member initialisers as written | Sorts them into the order that they run |
+//! | Omits missing parts of `for` and `if` | Tells the parts apart by tokens; in a macro, keeps the function's copies |
 
 pub(crate) mod attributes;
 mod body;

@@ -2,6 +2,9 @@
 //!
 //! A draft gives hints and no edits, so it isn't checked. It reads as little as the change allows: nothing for white
 //! space and comments, one function for a change within that, and else the whole file. Its headers stay parsed.
+//!
+//! It solves just the functions that it read, and the callers of any whose summary grew. It never shrinks a summary, so
+//! it errs towards `copy`.
 
 mod carry;
 mod preambles;
