@@ -43,7 +43,7 @@ enum Task {
     Examples,
     /// The language server's time from a keystroke to hints, and its memory over many edits
     Lsp,
-    /// The same on C++ sources, each with a compilation database above it
+    /// Times the language server on C++ sources, each with a compilation database above it
     LspCpp {
         #[arg(required = true)]
         files: Vec<PathBuf>,

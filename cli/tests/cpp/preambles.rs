@@ -9,7 +9,8 @@ use crate::project::{HEADER, MOVER, project};
 use crate::sandbox::{Sandbox, files_in};
 
 /// Other units have these headers, so the preamble does.
-const USUAL: &str = "#include <algorithm>\n#include <cmath>\n#include <limits.h>\n#include <math.h>\n#include <sstream>
+const USUAL: &str = "#include <chrono>\n#include <fstream>\n#include <mutex>\n#include <typeinfo>
+#include <algorithm>\n#include <cmath>\n#include <limits.h>\n#include <math.h>\n#include <sstream>
 #include <stdio.h>\n#include <string>\n#include <vector>\nvoid sink(std::string);\n";
 
 /// A copy that can be a move, to end a unit with.
@@ -105,11 +106,18 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
         ("#include <string>\nusing std::vector;", Some("`vector`")),
         ("#include <string>\ntemplate <class T> void order(T all) { std::sort(all, all); }", Some("`sort`")),
         ("#include <ostream>\nvoid say(std::ostringstream& text) { text << 1; }", Some("`basic_ostringstream`")),
-        (
-            "#include <string>\ntemplate <class T> concept Prints = requires(T out) { out << 1; };",
-            Some("`basic_ostream`"),
-        ),
+        ("#include <string>\ntemplate <class T> concept Prints = requires(T out) { out << 1; };", Some("may mean")),
         ("#include <cstdlib>\ntemplate <class T> using Size = decltype(abs(T()));", Some("`abs`")),
+        ("#include <string>\nnamespace clock = std::chrono;", Some("`chrono`")),
+        ("auto& type = typeid(int);", Some("`type_info`")),
+        ("#include <string>\nbool is_stream = std::is_convertible_v<std::ofstream*, std::ostream*>;", Some("`basic_o")),
+        (
+            "#include <mutex>\n#include <ostream>\ntemplate <class T> concept Shows = requires(T t) { t << t; };",
+            Some("`operator<<`"),
+        ),
+        ("#define HAS(name) __cpp_lib_##name\n#if HAS(chrono)\n#endif", Some("`##`")),
+        ("#pragma GCC diagnostic error \"-Wunused\"", Some("`diagnostic error`")),
+        ("#include <iosfwd>\nstd::ostream& show(std::ostream& out, std::ofstream* file);", None),
         ("#define PI M_PI\n#include <cmath>\nauto pi = PI;", None),
         (
             "template <class T> auto size_of(T all) { return all.size(); }\n#include <vector>
@@ -118,7 +126,7 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
         ),
     ];
     let printed = check(&Sandbox::with(&[]), USUAL, &units);
-    assert_eq!(printed.matches("it doesn't compile").count(), 5, "{printed}");
+    assert_eq!(printed.matches("it doesn't compile").count(), 9, "{printed}");
 }
 
 #[test]
@@ -127,6 +135,8 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
     let library = "#pragma once\n#include <string>\nnamespace lib {
         struct Item {};
         struct Later;
+        template <class T> constexpr bool flag = false;
+        inline int twice(int level) { return 2 * level; }
         template <class T> struct Trait {};
         template <class T> concept Hooked = requires(T* item) { hook(item); };
         inline int rank(...) { return 0; }
@@ -149,9 +159,11 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
         (with("int width(...);\nint early = width(1L);", ""), Some("`width`")),
         (with("", "namespace lib { int hook(Item*); }"), Some("`hook`")),
         (with("", "namespace lib { template <class T> struct Trait<T*> {}; }"), Some("`Trait`")),
+        (with("", "namespace lib { template <class T> constexpr bool flag<T*> = true; }"), Some("`flag`")),
+        (with("namespace lib { enum { level }; }", ""), Some("`level`")),
         (with("", "namespace lib { struct Later {}; }"), Some("`Later`")),
         ("#include <lib.h>\nint between;\n#include \"own.h\"\n".into(), Some("between")),
-        (with("struct Own {};\nint height(Own);", "namespace lib { int other(Item); }"), None),
+        (with("struct Own {};\nint height(Own);", "namespace lib { int unheard(Item); }"), None),
     ];
     let printed = check(&sandbox, both, &Vec::from_iter(texts.iter().map(|(text, reason)| (&**text, *reason))));
     assert_eq!(printed.matches("\"file\":\"src/own.h\"").count(), 2, "{printed}");
@@ -177,6 +189,15 @@ fn headers_may_name_each_other_by_way_of_their_parent() {
     let [one, other] = ["../b/b.h", "../a/a.h"].map(|name| format!("#pragma once\n#include \"{name}\"\n"));
     let (sandbox, usual) = (Sandbox::with(&[("src/a/a.h", &one), ("src/b/b.h", &other)]), "#include \"a/a.h\"\n");
     check(&sandbox, usual, &[(usual, None), (usual, None)]);
+}
+
+#[test]
+fn a_header_that_is_named_by_a_link_is_not_shared() {
+    let large = format!("#pragma once\n#include \"own.h\"\n/*{}*/", " ".repeat(1_000_000));
+    let sandbox = Sandbox::with(&[("src/large.h", &large), ("src/own.h", ""), ("src/other/own.h", "")]);
+    std::os::unix::fs::symlink("../large.h", sandbox.path("src/other/large.h")).unwrap();
+    let usual = "#include \"large.h\"\n";
+    check(&sandbox, usual, &[(usual, None), (usual, None), ("#include \"other/large.h\"", Some("large.h once"))]);
 }
 
 #[test]

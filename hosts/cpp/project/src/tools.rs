@@ -9,7 +9,7 @@ use crate::key::Key;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Tools {
-    /// The same on any machine that has the same ones.
+    /// It depends on their contents, so that machines can share a cache.
     pub key: Key,
     /// Where clang looks for headers when no flag names a folder.
     pub folders: Vec<PathBuf>,

@@ -120,7 +120,7 @@ impl<'l: 't, 't> Trial<'l, 't> {
         })
     }
 
-    /// The same, or else its moves.
+    /// The new types in a function or in those that it calls, or else its moves.
     fn reject_in(&self, file: &Edited<'_>, body: &(FunctionId, BodyText), reason: Reason) -> Vec<Rejection> {
         or_else(self.reject_types(file, body, reason), || file.reject(|copy| body.1.span.covers(copy.span), reason))
     }

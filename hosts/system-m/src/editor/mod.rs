@@ -1,6 +1,6 @@
 //! What an editor needs to know of a file, in spans and edits. Nothing here knows a protocol.
 //!
-//! [`Bids`] is the part that every language gives. [`Document`] gives it for System M, and adds
+//! `Bids` is the part that every language gives. [`Document`] gives it for System M, and adds
 //! navigation, renaming, completion and formatting.
 //!
 //! ```

@@ -24,7 +24,7 @@ const DROPPED_WITH_VALUE: &[&str] = &[
     "-Xcuda-fatbinary", "-mmlir", "-fp-model",
 ];
 
-/// The same, with no value.
+/// Dropped flags that take no value.
 #[rustfmt::skip]
 const DROPPED: &[&str] = &[
     "--", "-c", "-S", "-E", "-P", "-C", "-CC", "-H", "-v", "-###", "-w", "-pipe", "-shared", "-rdynamic", "-pg",
@@ -35,7 +35,7 @@ const DROPPED: &[&str] = &[
     "-fwhole-program-vtables", "-fvirtual-function-elimination",
 ];
 
-/// The same, by how they begin.
+/// How other dropped flags begin.
 #[rustfmt::skip]
 const DROPPED_FAMILIES: &[&str] = &[
     "-M", "-W", "-L", "-l", "-x", "-g", "-o", "-d", "-pedantic", "--pedantic", "--output=", "--language=", "--write-",

@@ -5,9 +5,10 @@ use std::path::Path;
 use clang_sys::CXCursor_InclusionDirective;
 use rustc_hash::FxHashMap;
 
-use super::hoisted::{Hoisted, Seen};
+use super::hoisted::{Hoisted, Seen, has_other_name};
+use super::lookup::AllNames;
 use super::misfit::Misfit;
-use super::names::{AllNames, Names};
+use super::names::Names;
 use super::order::{Includes, Orders, Piece};
 use super::standard::is_standard;
 use super::words::{AllWords, Words, always_skipped};
@@ -57,9 +58,9 @@ impl<'f> Fit<'f> {
     fn add_files(&mut self, source: &Path, directives: impl Iterator<Item = Cursor<'f>>) -> Result<(), Misfit> {
         let Fit { unit, hoisted, includes, own, mentions } = self;
         let first = hoisted.files.len();
-        // These pragmas do other things in a main file.
-        let has = |file, words: &str| memchr::memmem::find(unit.contents(file), words.as_bytes()).is_some();
-        let is_plain = |file| !unit.is_system(file) && !has(file, "system_header") && !has(file, "diagnostic error");
+        // A main file can't make itself a system header.
+        let is_plain =
+            |file| !unit.is_system(file) && memchr::memmem::find(unit.contents(file), b"system_header").is_none();
         let file = unit.file(source).filter(|&file| includes.index(file) == first && is_plain(file));
         own.push(file.ok_or_else(|| Misfit::File(source.into()))?);
         // The last directive of the project's own.
@@ -82,7 +83,9 @@ impl<'f> Fit<'f> {
             let is_listed = hoisted.listed.contains(&index) || hoisted.leading == Some(index);
             let is_repeated = index <= first && !unit.is_guarded(file) && (is_listed || !unit.is_system(file));
             let was_system = is_from_system && index < first && !unit.is_system(file);
+            let is_linked = index < first && !includes.files[index].is_standard && has_other_name(&file.path());
             if was_system
+                || is_linked
                 || (is_again && !is_from_system)
                 || ((in_standard || is_repeated) && !includes.files[index].is_standard)
             {

@@ -8,6 +8,7 @@
 mod fit;
 mod fork;
 mod hoisted;
+mod lookup;
 mod misfit;
 mod names;
 mod order;

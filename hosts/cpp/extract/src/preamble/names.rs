@@ -1,29 +1,24 @@
-//! Whether hoisting changes what a name means.
-//!
-//! Code that gains standard declarations is unchanged if all that it refers to was there in the build too, since a
-//! candidate that loses changes nothing. An operand that is never evaluated shows no references, so its words decide.
-//! Any other header may pass only code that it has nothing in common with.
+//! What the declarations of some files offer and use, piece by piece.
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::order::{Includes, Order, Orders, Piece};
-use super::words::AllWords;
-use crate::tree::{Cursor, is_template};
+use super::order::{Includes, Piece};
+use crate::tree::{Cursor, Type, is_template};
 
 /// One piece's reference to a declaration in the preamble.
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Reference {
-    from: Piece,
+pub(super) struct Reference {
+    pub from: Piece,
     /// The pieces that are known to declare it.
-    declared: Vec<Piece>,
-    name: String,
-    kind: Lookup,
+    pub declared: Vec<Piece>,
+    pub name: String,
+    pub kind: Lookup,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-enum Lookup {
+pub(super) enum Lookup {
     /// It has to be declared by then.
     Here,
     /// An instantiation finds it through its arguments, at the end of the unit.
@@ -38,39 +33,42 @@ enum Lookup {
 
 /// A declaration in a namespace, which later text could find by its name.
 #[derive(Serialize, Deserialize)]
-struct Declared {
-    piece: Piece,
+pub(super) struct Declared {
+    pub piece: Piece,
     /// `None` for an operator or a using-directive, which need not be spelled.
-    name: Option<String>,
+    pub name: Option<String>,
     /// The outermost namespace, or nothing.
-    namespace: String,
+    pub namespace: String,
     /// It can stand beside others of its name, or choose among them.
-    is_overload: bool,
+    pub is_overload: bool,
     /// It defines a class that the preamble only declares.
-    completes: bool,
+    pub completes: bool,
 }
 
-/// What the declarations of some files offer and use.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Names {
-    references: FxHashSet<Reference>,
-    declared: Vec<Declared>,
+    pub references: FxHashSet<Reference>,
+    pub declared: Vec<Declared>,
     /// The pieces with a using-declaration of each name, in a namespace.
-    usings: FxHashMap<String, Vec<Piece>>,
+    pub usings: FxHashMap<String, Vec<Piece>>,
     /// The first and last piece of each declaration that has an `#include` within it, and whether it is an `extern "C"`.
-    enclosures: Vec<(Piece, Piece, bool)>,
+    pub enclosures: Vec<(Piece, Piece, bool)>,
     /// The outermost namespaces that standard files open, and those that others do.
-    standard_namespaces: FxHashSet<String>,
-    namespaces: FxHashSet<String>,
-    /// The standard declarations of each word, as [`super::words::Words::probed`] has it, each with whether it fits
-    /// all arguments or none. A template in a header that a unit lacks is for that header's types.
-    standard: FxHashMap<String, Vec<(Piece, bool)>>,
+    pub standard_namespaces: FxHashSet<String>,
+    pub namespaces: FxHashSet<String>,
+    /// The standard declarations of each word, as [`super::words::Words::probed`] has it, each with where the classes
+    /// of its parameters are defined.
+    pub standard: FxHashMap<String, Vec<(Piece, Vec<Piece>)>>,
+    /// The pieces that open each standard namespace, or define each standard class.
+    pub scopes: FxHashMap<String, Vec<Piece>>,
+    /// The pieces that need one of those, though the tree has no reference to its declaration.
+    pub needed: FxHashSet<(Piece, String)>,
     /// The preamble has more than the standard library, and so has instantiated templates that a unit can add to.
-    has_others: bool,
+    pub has_others: bool,
     /// It has a class outside any namespace, which the standard headers don't declare.
-    has_global_class: bool,
+    pub has_global_class: bool,
     /// The functions of the source that clang reports as unused only in a main file.
-    inline_statics: FxHashSet<String>,
+    pub inline_statics: FxHashSet<String>,
 }
 
 fn is_instantiation(cursor: Cursor<'_>) -> bool {
@@ -99,7 +97,7 @@ impl Names {
 
     /// The first `hoisted` files are the preamble's.
     pub fn of(top: &[Cursor<'_>], includes: &Includes, hoisted: usize) -> Self {
-        let mut walk = Walk { names: Names::default(), includes, hoisted, seen: FxHashSet::default() };
+        let mut walk = Walk { names: Names::default(), includes, hoisted, seen: FxHashSet::default(), pointee: None };
         for &cursor in top {
             let Some(piece) = walk.own_piece(cursor) else { continue };
             let is_instantiated = is_instantiation(cursor);
@@ -113,7 +111,13 @@ impl Names {
     }
 
     fn add_standard(&mut self, cursor: Cursor<'_>, includes: &Includes, is_global: bool) {
-        let (word, declaration, is_plain) = match cursor.kind() {
+        if cursor.is_definition()
+            && (cursor.is_class() || matches!(cursor.kind(), CXCursor_Namespace | CXCursor_ClassTemplate))
+        {
+            self.scopes.entry(cursor.name()).or_default().extend(includes.piece_at(cursor.location()));
+        }
+        let mut classes = Vec::new();
+        let (word, declaration) = match cursor.kind() {
             CXCursor_LinkageSpec | CXCursor_Namespace => {
                 let is_namespace = cursor.kind() == CXCursor_Namespace;
                 self.standard_namespaces.extend((is_global && is_namespace).then(|| cursor.name()));
@@ -122,20 +126,23 @@ impl Names {
             }
             CXCursor_UsingDeclaration if is_global => {
                 self.usings.entry(cursor.name()).or_default().extend(includes.piece_at(cursor.location()));
-                (cursor.name() + "(", cursor, true)
+                (cursor.name() + "(", cursor)
             }
-            CXCursor_FunctionDecl if cursor.template().is_none() => (cursor.name() + "(", cursor.canonical(), true),
-            CXCursor_FunctionTemplate => (cursor.name() + "(", cursor, false),
-            CXCursor_ClassTemplate if cursor.is_definition() && cursor.canonical() != cursor => {
-                (cursor.name(), cursor, true)
+            CXCursor_FunctionDecl if cursor.template().is_none() => (cursor.name() + "(", cursor.canonical()),
+            CXCursor_FunctionTemplate => {
+                let parameters = cursor.children().into_iter().filter(|it| it.kind() == CXCursor_ParmDecl);
+                let names = parameters.flat_map(Cursor::children).filter(|it| it.kind() == CXCursor_TemplateRef);
+                classes.extend(names.filter_map(|it| includes.piece_at(it.referenced()?.definition()?.location())));
+                (cursor.name() + "(", cursor.canonical())
             }
+            CXCursor_ClassTemplate if cursor.is_definition() && cursor.canonical() != cursor => (cursor.name(), cursor),
             CXCursor_TypedefDecl if !is_global => match cursor.ty().declaration().and_then(Cursor::template) {
-                Some(template) => (cursor.name(), template.definition().unwrap_or(template), true),
+                Some(template) => (cursor.name(), template.definition().unwrap_or(template)),
                 None => return,
             },
             _ => return,
         };
-        self.standard.entry(word).or_default().extend(includes.piece_at(declaration.location()).zip(Some(is_plain)));
+        self.standard.entry(word).or_default().extend(includes.piece_at(declaration.location()).zip(Some(classes)));
     }
 }
 
@@ -144,6 +151,8 @@ struct Walk<'w, 'u> {
     includes: &'w Includes,
     hoisted: usize,
     seen: FxHashSet<(Piece, Cursor<'u>, bool, bool)>,
+    /// The class that the last declaration is a pointer or a reference to.
+    pointee: Option<Type<'u>>,
 }
 
 impl<'u> Walk<'_, 'u> {
@@ -189,10 +198,19 @@ impl<'u> Walk<'_, 'u> {
             self.names.usings.entry(name.clone()).or_default().push(piece);
         }
         // A literal's suffix can't mean anything else.
-        let is_unspelled = kind == CXCursor_UsingDirective || (cursor.is_operator() && !name.contains('"'));
+        let is_unspelled =
+            kind == CXCursor_UsingDirective || name.starts_with('<') || (cursor.is_operator() && !name.contains('"'));
+        // The specialisations of a variable template are of no kind that libclang names.
         let is_overload = is_using
+            || kind == CXCursor_UnexposedDecl
             || kind == CXCursor_ClassTemplatePartialSpecialization
             || (is_function && !self.needs_own_class(cursor));
+        for member in
+            if matches!(kind, CXCursor_EnumDecl | CXCursor_UnionDecl) { cursor.children() } else { Vec::new() }
+        {
+            let (name, namespace) = (Some(member.name()), namespace.clone());
+            self.names.declared.push(Declared { piece, name, namespace, is_overload, completes: false });
+        }
         self.names.declared.push(Declared {
             piece,
             name: (!is_unspelled).then_some(name),
@@ -222,6 +240,26 @@ impl<'u> Walk<'_, 'u> {
 
     fn refer(&mut self, cursor: Cursor<'u>, is_instantiated: bool) {
         let class = || cursor.ty().declaration().filter(|_| cursor.ty().is_class()).and_then(Cursor::definition);
+        if cursor.is_declaration() {
+            let ty = if cursor.is_function() { cursor.ty().result() } else { cursor.ty() };
+            self.pointee = ty.referent().or(ty.pointee()).map(Type::remove_cvref);
+        }
+        let scope = match cursor.kind() {
+            CXCursor_NamespaceRef => Some(cursor.name()),
+            CXCursor_CXXTypeidExpr => Some("type_info".into()),
+            CXCursor_InitListExpr => Some("initializer_list".into()),
+            // `<new>` declares it, and placement too.
+            CXCursor_CXXNewExpr => Some("bad_alloc".into()),
+            _ => None,
+        };
+        self.names.needed.extend(scope.and_then(|scope| Some((self.includes.piece_at(cursor.location())?, scope))));
+        // A trait can tell whether a class is complete.
+        let is_pointee = cursor.kind() == CXCursor_TypeRef && self.pointee.take() == Some(cursor.ty());
+        if matches!(cursor.kind(), CXCursor_TypeRef | CXCursor_TemplateRef) && !is_pointee {
+            let named = if cursor.kind() == CXCursor_TypeRef { cursor.ty().declaration() } else { cursor.referenced() };
+            let class = named.and_then(|it| it.definition().or_else(|| it.template()?.definition()));
+            class.into_iter().for_each(|class| self.refer_to(cursor, class, true, true));
+        }
         let (target, class) = match cursor.kind() {
             CXCursor_DeclRefExpr => (cursor.referenced(), class()),
             CXCursor_MemberRefExpr | CXCursor_CallExpr | CXCursor_TypeRef | CXCursor_TemplateRef => {
@@ -270,107 +308,5 @@ impl<'u> Walk<'_, 'u> {
             _ => Lookup::Here,
         };
         self.names.references.insert(Reference { from, declared: vec![own, first], name: target.name(), kind });
-    }
-}
-
-/// The names of a preamble, and of the rest of one unit.
-pub(super) struct AllNames<'n> {
-    pub hoisted: &'n Names,
-    pub own: &'n Names,
-    pub words: &'n AllWords<'n>,
-    pub includes: &'n Includes,
-    pub orders: &'n Orders,
-}
-
-impl AllNames<'_> {
-    /// A name that is used where the build wouldn't have seen its declaration.
-    pub fn gained(&self) -> Option<&str> {
-        let (orders, is_standard) = (self.orders, |piece: Piece| self.includes.is_standard(piece));
-        let is_gained = |Reference { from, declared, name, kind }: &Reference| {
-            let is_late = |user: Piece| declared.iter().all(|&piece| orders.gains(user, piece));
-            let usings = || [self.hoisted, self.own].into_iter().filter_map(|names| names.usings.get(name)).flatten();
-            let is_brought_late = || usings().any(|&using| !is_standard(using) && is_late(using));
-            let is_seen = |piece: Piece| is_standard(piece) && orders.is_seen_by(*from, piece);
-            match kind {
-                Lookup::Here => is_late(*from),
-                Lookup::AtTheEnd => declared.iter().all(|&piece| orders.built.time(piece) == Order::NEVER),
-                Lookup::Type => is_late(*from) && !self.words.users(name).into_iter().any(is_seen),
-                Lookup::Function => is_late(*from) || is_brought_late(),
-                Lookup::Bare => {
-                    let is_made_global = usings().any(|&using| orders.gains(*from, using));
-                    is_late(*from) || is_brought_late() || (is_made_global && !usings().copied().any(is_seen))
-                }
-            }
-        };
-        self.hoisted.references.iter().chain(&self.own.references).find(|it| is_gained(it)).map(|it| &*it.name)
-    }
-
-    /// A standard name that an unevaluated operand tries, and that the build has less of there.
-    pub fn probed(&self) -> Option<&str> {
-        let is_changed = |word: &str, user: Piece| {
-            let declared = self.hoisted.standard.get(word).map_or(&[][..], Vec::as_slice);
-            let is_gained = |&(piece, _): &(Piece, bool)| self.orders.gains(user, piece);
-            declared.iter().any(|it| it.1 && is_gained(it)) || (!declared.is_empty() && declared.iter().all(is_gained))
-        };
-        let mut probed = self.words.hoisted.probed.iter().chain(&self.words.own.probed);
-        probed
-            .find(|(word, users)| users.iter().any(|&user| is_changed(word, user)))
-            .map(|(word, _)| word.trim_end_matches('('))
-    }
-
-    /// A declaration that has changed sides with some text that might find it.
-    pub fn passed(&self) -> Option<&str> {
-        let (Names { standard_namespaces, namespaces, .. }, orders) = (self.hoisted, self.orders);
-        let is_standard = |piece: Piece| self.includes.is_standard(piece);
-        let users =
-            |name: Option<&str>| name.map_or_else(|| orders.built.pieces.clone(), |name| self.words.users(name));
-        let is_lost = |Declared { piece, name, namespace, is_overload, .. }: &Declared| {
-            // The standard headers find no global name but their own.
-            let may_find = |user: Piece| match (is_standard(user), namespace.is_empty()) {
-                (true, _) => standard_namespaces.contains(namespace),
-                (false, true) => *is_overload,
-                (false, false) => namespaces.contains(namespace),
-            };
-            users(name.as_deref()).into_iter().any(|user| orders.loses(user, *piece) && may_find(user))
-        };
-        let is_gained = |Declared { piece, name, namespace, .. }: &Declared| {
-            let is_in_reach = namespace.is_empty()
-                || self.own.namespaces.contains(namespace)
-                || standard_namespaces.contains(namespace);
-            let gains = |&user: &Piece| orders.gains(user, *piece) && self.words.own.with_code.contains(&user);
-            is_in_reach && users(name.as_deref()).iter().any(gains)
-        };
-        // The build instantiates the preamble's templates at the end of the unit, where they see all of it.
-        let is_missed = |Declared { name, namespace, is_overload, completes, .. }: &Declared| {
-            let is_associated = match &**namespace {
-                "" => self.hoisted.has_global_class,
-                _ => namespaces.contains(namespace) || standard_namespaces.contains(namespace),
-            };
-            let is_tried = || name.as_ref().is_none_or(|name| self.words.hoisted.has(name));
-            self.hoisted.has_others && (*completes || (*is_overload && is_associated && is_tried()))
-        };
-        let hoisted = self.hoisted.declared.iter().find(|it| is_lost(it) || is_gained(it));
-        let passed = hoisted.or_else(|| self.own.declared.iter().find(|it| is_lost(it) || is_missed(it)));
-        passed.map(|it| it.name.as_deref().unwrap_or("an operator or a using-directive"))
-    }
-
-    /// A function that an edit may leave unused, since it has an overload, with a warning only in a main file.
-    pub fn unreported(&self) -> Option<&str> {
-        let is_overloaded =
-            |name: &&String| self.own.declared.iter().filter(|it| it.name.as_ref() == Some(name)).count() > 1;
-        self.own.inline_statics.iter().find(is_overloaded).map(String::as_str)
-    }
-
-    /// The start of a declaration, such as a namespace, within which the build includes some hoisted text.
-    pub fn enclosure(&self) -> Option<Piece> {
-        let Orders { built, .. } = self.orders;
-        let found = self.hoisted.enclosures.iter().chain(&self.own.enclosures).find(|&&(first, last, is_linkage)| {
-            let within = built.pieces.get(built.time(first)..built.time(last)).unwrap_or(&built.pieces);
-            // The standard headers say their own linkage.
-            within
-                .iter()
-                .any(|&piece| self.orders.loses(piece, first) && !(is_linkage && self.includes.is_standard(piece)))
-        });
-        found.map(|&(first, ..)| first)
     }
 }

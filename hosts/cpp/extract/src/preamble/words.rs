@@ -10,8 +10,14 @@ use crate::tree::{Text, TokenKind, directive_words, is_word_byte};
 const HARMLESS_PRAGMAS: &[&str] =
     &["once", "diagnostic", "warning", "message", "region", "endregion", "mark", "system_header", "visibility"];
 
-/// These tell a source from a header.
-const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__"];
+/// These tell a source from a header, or a unit from one with more headers.
+const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__", AS_ERROR, PASTE];
+
+/// Stands for a pragma that makes an error of a warning, which may be one that only a main file gets.
+const AS_ERROR: &str = "diagnostic error";
+
+/// Stands for pasting a name that is reserved for the standard headers.
+const PASTE: &str = "##";
 
 /// A macro may make a `_Pragma` of these, which bring back a definition that no directive shows.
 const MACRO_STACK: &[&str] = &["push_macro", "pop_macro"];
@@ -135,8 +141,12 @@ impl Words {
             match word {
                 "(" | "{" => depth += 1,
                 ")" | "}" => depth -= 1,
-                "<" if next == Some("<") => note(&mut self.probed, "basic_ostream", piece),
-                ">" if next == Some(">") && last == ")" => note(&mut self.probed, "basic_istream", piece),
+                "<" if next == Some("<") => {
+                    ["basic_ostream", "operator<<("].into_iter().for_each(|word| note(&mut self.probed, word, piece));
+                }
+                ">" if next == Some(">") && (last == ")" || keyword == "requires") => {
+                    ["basic_istream", "operator>>("].into_iter().for_each(|word| note(&mut self.probed, word, piece));
+                }
                 _ if matches!(last, "." | "->") || !word.bytes().next().is_some_and(is_word_byte) => {}
                 _ if matches!(next, Some("(" | "<")) => {
                     note(&mut self.probed, word, piece);
@@ -174,11 +184,21 @@ impl Words {
                 if is_own {
                     (0..body.len()).for_each(|start| self.add_probe(body[start..].iter().copied(), piece));
                 }
+                let pastes = is_own
+                    && body.windows(3).any(|it| {
+                        it[0].starts_with("__") && it[0].ends_with('_') && it[0].len() > 3 && it[1..] == ["#", "#"]
+                    });
                 let makes_pragma = body.windows(3).any(|it| it[0] == "_Pragma" && !is_harmless_literal(it[2]));
-                for &word in body.iter().filter(is_name).chain(makes_pragma.then_some(&MACRO_STACK[0])) {
+                for &word in body
+                    .iter()
+                    .filter(is_name)
+                    .chain(makes_pragma.then_some(&MACRO_STACK[0]))
+                    .chain(pastes.then_some(&PASTE))
+                {
                     self.expanded_from.entry(word.into()).or_default().insert((*name).into());
                 }
             }
+            ["pragma", _, "diagnostic", "error" | "fatal", ..] => note(&mut self.spelled, AS_ERROR, piece),
             [keyword, rest @ ..] => {
                 if *keyword == "pragma" && !is_harmless(rest.iter().copied()) {
                     self.pragmas.push(piece);
