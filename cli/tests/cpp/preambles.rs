@@ -108,7 +108,7 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
         ("#include <ostream>\nvoid say(std::ostringstream& text) { text << 1; }", Some("`basic_ostringstream`")),
         ("#include <string>\ntemplate <class T> concept Prints = requires(T out) { out << 1; };", Some("may mean")),
         ("#include <cstdlib>\ntemplate <class T> using Size = decltype(abs(T()));", Some("`abs`")),
-        ("#include <string>\nnamespace clock = std::chrono;", Some("`chrono`")),
+        ("#include <string>\nnamespace timing = std::chrono;", Some("`chrono`")),
         ("auto& type = typeid(int);", Some("`type_info`")),
         ("#include <string>\nbool is_stream = std::is_convertible_v<std::ofstream*, std::ostream*>;", Some("`basic_o")),
         (
@@ -116,7 +116,7 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
             Some("`operator<<`"),
         ),
         ("#define HAS(name) __cpp_lib_##name\n#if HAS(chrono)\n#endif", Some("`##`")),
-        ("#pragma GCC diagnostic error \"-Wunused\"", Some("`diagnostic error`")),
+        ("#pragma GCC diagnostic error \"-Wshadow\"", Some("`diagnostic error`")),
         ("#include <iosfwd>\nstd::ostream& show(std::ostream& out, std::ofstream* file);", None),
         ("#define PI M_PI\n#include <cmath>\nauto pi = PI;", None),
         (
@@ -166,7 +166,12 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
         (with("struct Own {};\nint height(Own);", "namespace lib { int unheard(Item); }"), None),
     ];
     let printed = check(&sandbox, both, &Vec::from_iter(texts.iter().map(|(text, reason)| (&**text, *reason))));
-    assert_eq!(printed.matches("\"file\":\"src/own.h\"").count(), 2, "{printed}");
+    assert_eq!(
+        printed.matches("\"file\":\"src/own.h\"").count(),
+        2,
+        "{}",
+        &printed[printed.rfind("src/9").unwrap_or(0)..]
+    );
 }
 
 #[test]

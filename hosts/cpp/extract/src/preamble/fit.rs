@@ -5,7 +5,7 @@ use std::path::Path;
 use clang_sys::CXCursor_InclusionDirective;
 use rustc_hash::FxHashMap;
 
-use super::hoisted::{Hoisted, Seen, has_other_name};
+use super::hoisted::{Hoisted, Seen};
 use super::lookup::AllNames;
 use super::misfit::Misfit;
 use super::names::Names;
@@ -83,7 +83,10 @@ impl<'f> Fit<'f> {
             let is_listed = hoisted.listed.contains(&index) || hoisted.leading == Some(index);
             let is_repeated = index <= first && !unit.is_guarded(file) && (is_listed || !unit.is_system(file));
             let was_system = is_from_system && index < first && !unit.is_system(file);
-            let is_linked = index < first && !includes.files[index].is_standard && has_other_name(&file.path());
+            // A header looks for others beside the name that it was found by, which a link may change.
+            let folder = |path: &Path| path.parent().and_then(|folder| folder.canonicalize().ok());
+            let shared = hoisted.files.get(index).filter(|_| !includes.files[index].is_standard);
+            let is_linked = shared.is_some_and(|shared| folder(&shared.path) != folder(&file.path()));
             if was_system
                 || is_linked
                 || (is_again && !is_from_system)

@@ -1,7 +1,6 @@
 //! What a preamble has in it, which is found out once.
 
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use sysm_base::fingerprint;
@@ -72,10 +71,6 @@ impl Hoisted {
             &repeated,
             in_prefix.unwrap_or(handles.len()),
         )?;
-        let mut others = handles.iter().zip(&includes.files).filter(|(_, node)| !node.is_standard);
-        if let Some((file, _)) = others.find(|(file, _)| has_other_name(&file.path())) {
-            return Err(Misfit::File(file.path()));
-        }
         let read = |&file: &File| (file.identity(), (unit.bytes(file).into_owned(), unit.is_system(file)));
         let contents = FxHashMap::from_iter(handles.iter().map(read));
         let bytes = |file: File| &contents[&file.identity()].0;
@@ -116,11 +111,6 @@ impl Hoisted {
             skipped,
         })
     }
-}
-
-/// A header looks for others beside the name that it was found by, so one with two names can mean two things.
-pub(super) fn has_other_name(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|file| file.is_symlink() || file.nlink() > 1)
 }
 
 /// Says which file includes which, and which are standard. The first `in_prefix` files are never moved.

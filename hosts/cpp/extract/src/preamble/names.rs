@@ -128,7 +128,11 @@ impl Names {
                 self.usings.entry(cursor.name()).or_default().extend(includes.piece_at(cursor.location()));
                 (cursor.name() + "(", cursor)
             }
-            CXCursor_FunctionDecl if cursor.template().is_none() => (cursor.name() + "(", cursor.canonical()),
+            CXCursor_FunctionDecl if cursor.template().is_none() => {
+                let named = cursor.ty().parameters().into_iter().filter_map(|ty| ty.remove_cvref().declaration());
+                classes.extend(named.filter_map(|it| includes.piece_at(it.definition()?.location())));
+                (cursor.name() + "(", cursor.canonical())
+            }
             CXCursor_FunctionTemplate => {
                 let parameters = cursor.children().into_iter().filter(|it| it.kind() == CXCursor_ParmDecl);
                 let names = parameters.flat_map(Cursor::children).filter(|it| it.kind() == CXCursor_TemplateRef);
