@@ -115,7 +115,7 @@ fn a_header_that_a_unit_has_not_included_yet_stays_unseen() {
             "#include <mutex>\n#include <ostream>\ntemplate <class T> concept Shows = requires(T t) { t << t; };",
             Some("`operator<<`"),
         ),
-        ("#define HAS(name) __cpp_lib_##name\n#if HAS(chrono)\n#endif", Some("`##`")),
+        ("#define HAS(name) __cpp_lib_##name\n#if HAS(chrono)\n#endif", Some("`__cpp_lib_`")),
         ("#pragma GCC diagnostic error \"-Wshadow\"", Some("`diagnostic error`")),
         ("#include <iosfwd>\nstd::ostream& show(std::ostream& out, std::ofstream* file);", None),
         ("#define PI M_PI\n#include <cmath>\nauto pi = PI;", None),
@@ -166,12 +166,7 @@ fn a_large_header_is_shared_by_the_units_that_it_means_the_same_in() {
         (with("struct Own {};\nint height(Own);", "namespace lib { int unheard(Item); }"), None),
     ];
     let printed = check(&sandbox, both, &Vec::from_iter(texts.iter().map(|(text, reason)| (&**text, *reason))));
-    assert_eq!(
-        printed.matches("\"file\":\"src/own.h\"").count(),
-        2,
-        "{}",
-        &printed[printed.rfind("src/9").unwrap_or(0)..]
-    );
+    assert_eq!(printed.matches("\"file\":\"src/own.h\"").count(), 1, "{printed}");
 }
 
 #[test]

@@ -149,7 +149,10 @@ impl<'f> Fit<'f> {
         }
         let (words, names) = (AllWords { hoisted: &hoisted.words, own: &words }, Names::of(top, includes, first));
         let names = AllNames { hoisted: &hoisted.names, own: &names, words: &words, includes, orders };
-        let changed = words.revealing(includes).or_else(|| words.changed_macro(includes, orders));
+        let changed = words
+            .revealing(includes)
+            .or_else(|| words.pasted(orders))
+            .or_else(|| words.changed_macro(includes, orders));
         let changed = changed.or_else(|| names.gained()).or_else(|| names.probed()).or_else(|| names.passed());
         if let Some(word) = changed.or_else(|| names.unreported()) {
             return Err(Misfit::Word(word.into()));

@@ -10,14 +10,11 @@ use crate::tree::{Text, TokenKind, directive_words, is_word_byte};
 const HARMLESS_PRAGMAS: &[&str] =
     &["once", "diagnostic", "warning", "message", "region", "endregion", "mark", "system_header", "visibility"];
 
-/// These tell a source from a header, or a unit from one with more headers.
-const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__", AS_ERROR, PASTE];
+/// These tell a source from a header.
+const REVEALING: &[&str] = &["__INCLUDE_LEVEL__", "__BASE_FILE__", AS_ERROR];
 
 /// Stands for a pragma that makes an error of a warning, which may be one that only a main file gets.
 const AS_ERROR: &str = "diagnostic error";
-
-/// Stands for pasting a name that is reserved for the standard headers.
-const PASTE: &str = "##";
 
 /// A macro may make a `_Pragma` of these, which bring back a definition that no directive shows.
 const MACRO_STACK: &[&str] = &["push_macro", "pop_macro"];
@@ -36,6 +33,8 @@ pub(super) struct Words {
     /// The pieces that spell each word in an operand that is never evaluated, such as that of `decltype`. There the
     /// compiler may try a name, and leave no trace in the tree. A word that is called has its `(`.
     pub probed: FxHashMap<Box<str>, Vec<Piece>>,
+    /// Each start of a reserved name that a macro pastes something to, with that macro.
+    pasted: Vec<(String, String)>,
     /// The pieces that have more than directives.
     pub with_code: FxHashSet<Piece>,
     /// The words after the name in each definition.
@@ -184,17 +183,12 @@ impl Words {
                 if is_own {
                     (0..body.len()).for_each(|start| self.add_probe(body[start..].iter().copied(), piece));
                 }
-                let pastes = is_own
-                    && body.windows(3).any(|it| {
-                        it[0].starts_with("__") && it[0].ends_with('_') && it[0].len() > 3 && it[1..] == ["#", "#"]
-                    });
+                let pastes = body
+                    .windows(3)
+                    .filter(|it| is_own && it[0].starts_with("__") && it[0].len() > 3 && it[1..] == ["#", "#"]);
+                self.pasted.extend(pastes.map(|it| (it[0].into(), (*name).into())));
                 let makes_pragma = body.windows(3).any(|it| it[0] == "_Pragma" && !is_harmless_literal(it[2]));
-                for &word in body
-                    .iter()
-                    .filter(is_name)
-                    .chain(makes_pragma.then_some(&MACRO_STACK[0]))
-                    .chain(pastes.then_some(&PASTE))
-                {
+                for &word in body.iter().filter(is_name).chain(makes_pragma.then_some(&MACRO_STACK[0])) {
                     self.expanded_from.entry(word.into()).or_default().insert((*name).into());
                 }
             }
@@ -233,6 +227,15 @@ impl AllWords<'_> {
     /// A word that makes the unit another program when it is read through a made-up main file.
     pub fn revealing(&self, includes: &Includes) -> Option<&'static str> {
         REVEALING.iter().copied().find(|word| self.users(word).iter().any(|&user| !includes.is_standard(user)))
+    }
+
+    /// The start of a name that a macro in use may paste into that of a moved macro.
+    pub fn pasted(&self, orders: &Orders) -> Option<&str> {
+        let is_changed = |(start, name): &&(String, String)| {
+            let (users, named) = (self.users(name), self.hoisted.defined.iter().filter(|it| it.0.starts_with(start)));
+            named.flat_map(|it| it.1).any(|&definer| users.iter().any(|&user| orders.gains(user, definer)))
+        };
+        self.hoisted.pasted.iter().chain(&self.own.pasted).find(is_changed).map(|(start, _)| &**start)
     }
 
     /// A piece with a pragma that hoisting has taken some text past.
