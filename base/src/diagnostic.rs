@@ -74,6 +74,12 @@ codes! {
     SuppressedMove "suppressed-move" Advice "A destructor leaves its class with no move operations.",
     ThrowingMove "throwing-move" Advice "A vector copies its elements, since their move constructor may throw.",
     CopyingMove "copying-move" Advice "A `std::move` copies.",
+    ConversionTemporary "conversion-temporary" Advice "An argument is copied into a temporary, only to bind to a `const&`.",
+    UnchangedField "unchanged-field" Advice "A field that nothing changes gets a deep copy.",
+    BoxedCopy "boxed-copy" Advice "A function returns a boxed copy that its callers only read.",
+    CopyingGetter "copying-getter" Advice "A getter's result is copied from an object that isn't used again.",
+    ExactReserve "exact-reserve" Advice "A `reserve` makes a vector reallocate in each round of a loop.",
+    ExtraMove "extra-move" Advice "A large parameter is taken by value in a loop, only to be moved on.",
 }
 
 impl Code {

@@ -14,7 +14,7 @@ pub struct Explanation {
 }
 
 /// One copy. It has a name to move from, a variable that might be `const&`, or both.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Explained {
     /// The type that is copied; empty in System M.
     pub type_name: String,
@@ -24,6 +24,12 @@ pub struct Explained {
     pub source: Option<Fate>,
     /// Whether the variable that it makes can be `const&`.
     pub variable: Option<Fate>,
+    /// A sentence on what makes the copy, where the text doesn't show that; or else empty.
+    pub note: String,
+    /// The change that would remove it, where sysm has no edit; or else empty.
+    pub help: String,
+    /// The whole expression that makes it. A profile may charge any of its lines.
+    pub expression: Option<Span>,
 }
 
 /// Whether one edit can be made.
@@ -42,11 +48,20 @@ pub struct Fate {
 }
 
 impl Explained {
+    /// Those of `copies` that are named on `line`. If none is, those whose expressions reach over it.
+    pub fn on_line(mut copies: Vec<Explained>, source: &Source, line: u32) -> Vec<Explained> {
+        let is_named = |copy: &Explained| copy.fates().any(|fate| source.line(fate.span.start) == line);
+        let reaches = |span: Span| (source.line(span.start)..=source.line(span.end)).contains(&line);
+        let has_named = copies.iter().any(is_named);
+        copies.retain(|copy| if has_named { is_named(copy) } else { copy.expression.is_some_and(reaches) });
+        copies
+    }
+
     pub fn fates(&self) -> impl Iterator<Item = &Fate> {
         self.source.iter().chain(&self.variable)
     }
 
-    /// A line for each of its fates.
+    /// A line for each of its fates, then its note and its help.
     pub fn text(&self, source: &Source) -> String {
         let mut text = String::new();
         let ty = if self.type_name.is_empty() { String::new() } else { format!("({}) ", self.type_name) };
@@ -64,6 +79,11 @@ impl Explained {
                 Some(reason) => writeln!(text, "{cannot}: {} [{}]", fate.sentence, reason.name()),
                 None => writeln!(text, "{can}"),
             };
+        }
+        for (label, sentence) in [("note", &self.note), ("help", &self.help)] {
+            if !sentence.is_empty() {
+                let _ = writeln!(text, "    {label}: {sentence}");
+            }
         }
         text
     }

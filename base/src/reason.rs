@@ -86,6 +86,10 @@ reasons! {
         40 BreaksBuild "breaks-build" "the edited code doesn't compile",
         41 AddsWarning "adds-warning" "the edited code has a new warning",
         42 Unconfirmed "unconfirmed" "the compiler gave no answer on the edited code",
+        42 Conversion "conversion" "it is copied into a temporary of another type",
+        42 LibraryCopy "library-copy" "a library's function makes the copy",
+        42 InitializerList "initializer-list" "nothing can be moved out of an initializer list",
+        42 NoEdit "no-edit" "sysm has no edit for a copy of this form",
     }
     doubts {
         43 UnknownType "unknown-type" "the type has a part that sysm doesn't understand",

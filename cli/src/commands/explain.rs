@@ -97,7 +97,9 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
             Stream::Stdout.write(&console::printable_lines(file.lowered()));
         }
         let mut copies = file.explained(args.flags.lowered || line.is_some());
-        copies.retain(|copy| copy.fates().any(|fate| is_here(fate.span.start)));
+        if let Some(line) = line {
+            copies = Explained::on_line(copies, source, line);
+        }
         print_copies(&read::name(path), source, &copies, args.output_format, line);
         file.errors()
     };
@@ -119,7 +121,7 @@ fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Expla
     Stream::Stdout.write(&console::printable_lines(&entries));
     if copies.is_empty() {
         match line {
-            Some(line) => console::note(&format!("Line {line} has no copy of a variable.")),
+            Some(line) => console::note(&format!("Line {line} has no copy that costs anything.")),
             None => console::note("No copy here costs anything."),
         }
     }
@@ -140,6 +142,8 @@ struct CopyJson<'a> {
     source: Option<FateJson<'a>>,
     #[serde(rename = "reference")]
     variable: Option<FateJson<'a>>,
+    note: Option<&'a str>,
+    help: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -176,12 +180,18 @@ impl<'a> CopyJson<'a> {
             file,
             name: &first.name,
             location: Location::new(source, first.span),
-            type_name: Some(copy.type_name.as_str()).filter(|name| !name.is_empty()),
+            type_name: unless_empty(&copy.type_name),
             in_loop: copy.in_loop,
             verdict,
             reason,
             source: copy.source.as_ref().map(describe),
             variable: copy.variable.as_ref().map(describe),
+            note: unless_empty(&copy.note),
+            help: unless_empty(&copy.help),
         })
     }
+}
+
+fn unless_empty(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.is_empty())
 }

@@ -43,7 +43,7 @@ pub fn explain_copies(program: &Program) -> Vec<Explained> {
             let name = spell(source, site.span).into();
             let fate = Fate { name, span: site.span, reason, sentence, chain, assumptions: Vec::new() };
             let in_loop = graph.regions_around(index).any(|(_, region)| region.is_loop);
-            Some(Explained { type_name: String::new(), in_loop, source: Some(fate), variable: None })
+            Some(Explained { in_loop, source: Some(fate), ..Explained::default() })
         };
         Vec::from_iter(graph.site_ids().filter_map(explain))
     });

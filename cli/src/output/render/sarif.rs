@@ -66,6 +66,23 @@ fn guidance(code: Code) -> (&'static str, &'static str) {
             "Its argument is const, or its class has no move operations.",
             "Drop the `const`, or give the class move operations.",
         ),
+        Code::ConversionTemporary => (
+            "The function only gets to read the copy.",
+            "Pass an object of the parameter's type, or add an overload for the argument's.",
+        ),
+        Code::UnchangedField => (
+            "Each object has its own copy of a value that all could share.",
+            "Hold a pointer to const, or a `std::shared_ptr` to const.",
+        ),
+        Code::BoxedCopy => ("The original outlives the call.", "Return a pointer to const."),
+        Code::CopyingGetter => ("The field could be moved instead.", "Add an overload of the getter for rvalues."),
+        Code::ExactReserve => {
+            ("Filling the vector takes quadratic time.", "Remove the `reserve`, or reserve the total before the loop.")
+        }
+        Code::ExtraMove => (
+            "Each call pays for one more move and one more destructor.",
+            "Overload the function for `const&` and `&&`.",
+        ),
         Code::NeedlessTemporary => ("It only passes a value on, or has no effect.", "Run `sysm simplify --write`."),
         Code::Unproved => {
             ("The solver didn't confirm what the analysis proposed.", "Nothing needs changing in the code.")

@@ -12,8 +12,7 @@ impl CppFile {
         let entry = |site: &CopySite| Explained {
             type_name: site.type_name.clone(),
             in_loop: site.in_loop,
-            source: None,
-            variable: None,
+            ..Explained::default()
         };
         let copies = copies.into_iter().filter(|copy| with_cheap || !copy.is_cheap);
         let mut entries = Vec::from_iter(copies.map(|copy| Explained { source: Some(self.fate(copy)), ..entry(copy) }));
