@@ -21,6 +21,7 @@ test   libclang-rt-19-dev  llvm        ls /usr/lib/llvm-19/lib/clang/19/lib/*/li
 test   llvm-19             llvm        command -v llvm-cxxfilt-19 || brew list llvm
 test   clang-format-19     llvm        command -v clang-format-19 || brew list llvm
 test   heaptrack           heaptrack   command -v heaptrack || uname | grep Darwin
+test   valgrind            -           command -v valgrind || uname | grep Darwin
 test   cmake               cmake       command -v cmake
 test   ninja-build         ninja       command -v ninja
 test   meson               meson       command -v meson

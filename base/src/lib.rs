@@ -16,7 +16,7 @@ mod stack;
 mod text;
 mod words;
 
-pub use cost::Cost;
+pub use cost::{Cost, Metric};
 pub use diagnostic::{Code, Diagnostic, Label, Severity, unproved};
 pub use error::{AnyError, Bug, FileError, catch_panic};
 pub use explained::{Explained, Explanation, Fate};

@@ -29,7 +29,7 @@ pub(super) fn list(context: &Context, params: InlayHintParams) -> Answer {
     let (settings, range) = (&context.settings, context.snapshot.text.span(params.range));
     let is_shown = |site: &BidSite| {
         let is_wanted = site.inferred.is_some() && if site.fix.is_some() { settings.moves } else { settings.copies };
-        let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.allocations > 0);
+        let costs = !site.is_scalar || site.cost.is_some_and(|cost| cost.count() > 0);
         is_wanted && site.keyword.is_none() && range.start <= site.span.start && (settings.scalars || costs)
     };
     let write = |mut json: Vec<u8>, mut site: BidSite| -> Reply<Vec<u8>> {
@@ -94,7 +94,7 @@ fn label(context: &Context, site: &BidSite) -> Label {
     if location.is_none() && command.is_none() && site.cost.is_none() {
         return Label::String(value);
     }
-    let cost = site.cost.map(|cost| format!(" ({})", cost.allocations_in_words()));
+    let cost = site.cost.map(|cost| format!(" ({})", cost.in_words()));
     let cost = cost.map(|value| InlayHintLabelPart { value, ..Default::default() });
     Label::InlayHintLabelPartList(
         [InlayHintLabelPart { value, location, command, tooltip: None }].into_iter().chain(cost).collect(),

@@ -14,11 +14,12 @@ const LONGEST_EXCERPT: usize = 80;
 pub(super) fn reasons(site: &BidSite) -> Vec<String> {
     let verb = if site.fix.is_some() { "this edit saves" } else { "this copy costs" };
     let measured = site.cost.map(|cost| {
-        format!(
-            "In the profiled run, {verb} {}, {} bytes.",
-            cost.allocations_in_words(),
-            cost.bytes.separate_with_commas()
-        )
+        let bytes = if cost.instructions > 0 {
+            String::new()
+        } else {
+            format!(", {} bytes", cost.bytes.separate_with_commas())
+        };
+        format!("In the profiled run, {verb} {}{bytes}.", cost.in_words())
     });
     [site.reason.clone()].into_iter().chain(measured).collect()
 }

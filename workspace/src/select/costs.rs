@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use sysm_base::{Code, Cost, Diagnostic, Severity, Source};
+use sysm_base::{Code, Cost, Diagnostic, Metric, Severity, Source};
 
 /// The canonical path, the line and the column of a finding.
 pub type Place = (PathBuf, u32, u32);
 
 pub struct Costs {
     savings: BTreeMap<Place, Cost>,
+    metric: Metric,
     /// Whether the edits that aren't among those are left out.
     pub(super) drops_others: bool,
 }
@@ -24,13 +25,18 @@ impl Costs {
     /// Keeps the `top` edits that save at least `min_allocations`. Of those that save as much, the first count.
     pub fn new(
         mut savings: Vec<(Place, Cost)>,
+        metric: Metric,
         top: Option<NonZero<usize>>,
         min_allocations: Option<NonZero<u64>>,
     ) -> Self {
-        savings.retain(|(_, cost)| cost.allocations >= min_allocations.map_or(1, NonZero::get));
-        savings.sort_by_key(|&(_, cost)| Reverse(cost));
+        savings.retain(|(_, cost)| cost.count() > 0 && cost.allocations >= min_allocations.map_or(0, NonZero::get));
+        savings.sort_by_key(|&(_, cost)| Reverse(metric.of(cost)));
         savings.truncate(top.map_or(usize::MAX, NonZero::get));
-        Costs { savings: savings.into_iter().collect(), drops_others: top.is_some() || min_allocations.is_some() }
+        Costs {
+            savings: savings.into_iter().collect(),
+            metric,
+            drops_others: top.is_some() || min_allocations.is_some(),
+        }
     }
 
     /// Looks up what a finding of this file saves.
@@ -51,7 +57,10 @@ impl Costs {
         findings.retain_mut(|finding| {
             let saving = saving_of(finding);
             if let Some(saving) = saving {
-                finding.message += &format!("; saves {}", saving.allocations_in_words());
+                finding.message += &format!("; saves {}", saving.in_words());
+                if self.metric == Metric::Bytes {
+                    finding.message += &format!(", {} bytes", saving.bytes);
+                }
             }
             saving.is_some() || !self.drops_others || !is_edit(finding)
         });
@@ -62,7 +71,7 @@ impl Costs {
         let saving_of = self.savings_in(path, source);
         let rank = |finding: &Diagnostic| match finding.code.severity() {
             Severity::Error | Severity::Warning => u64::MAX,
-            _ => saving_of(finding).unwrap_or_default().allocations,
+            _ => self.metric.of(saving_of(finding).unwrap_or_default()),
         };
         findings.iter().map(rank).collect()
     }

@@ -3,8 +3,8 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use sysm_base::FileError;
 use sysm_base::host::batch::Entry;
+use sysm_base::{FileError, Metric};
 use sysm_cpp_profile::Mode;
 use sysm_workspace::select::Costs;
 
@@ -27,6 +27,10 @@ pub(crate) struct CostArgs {
     min_allocations: Option<NonZero<u64>>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("it counts instructions, so --min-allocations can't pick by it; use --top")]
+struct NoAllocations;
+
 impl CostArgs {
     pub(crate) fn open(
         &self,
@@ -36,6 +40,10 @@ impl CostArgs {
     ) -> Result<Option<Costs>, FileError> {
         let Some(file) = &self.profile else { return Ok(None) };
         let mode = Mode::of(edits.refs(settings), edits.signatures(settings));
-        Ok(Some(Costs::new(sysm_cpp::profile::savings(file, entries, mode)?, self.top, self.min_allocations)))
+        let (savings, metric) = sysm_cpp::profile::savings(file, entries, mode)?;
+        if metric == Metric::Instructions && self.min_allocations.is_some() {
+            return Err(FileError::new(file, NoAllocations));
+        }
+        Ok(Some(Costs::new(savings, metric, self.top, self.min_allocations)))
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::{Cost, Span};
+use sysm_base::{Metric, Span};
 use sysm_cpp_project::inventory::{Body, Called, Copy, Inventory};
 
 use crate::file::ProfiledFile;
@@ -46,8 +46,8 @@ struct StackCopy<'s> {
 }
 
 /// Charges each allocation of `recording` that is a copy.
-pub fn measure(recording: &Recording, files: &[ProfiledFile]) -> Measurement {
-    let (charger, mut measurement) = (Charger::new(recording, files), Measurement::default());
+pub fn measure(recording: &Recording, files: &[ProfiledFile], metric: Metric) -> Measurement {
+    let (charger, mut measurement) = (Charger::new(recording, files), Measurement { metric, ..Measurement::default() });
     let mut causes = BTreeMap::<Cause, Charge>::new();
     for (frames, cost) in recording.stacks() {
         measurement.total += cost;
@@ -84,18 +84,18 @@ pub fn measure(recording: &Recording, files: &[ProfiledFile]) -> Measurement {
         }
     }
     measurement.sites.extend(written.into_iter().map(|(copy, charge)| fixer.written(copy, charge)));
-    measurement.sites.sort_by_key(|site| (std::cmp::Reverse(site.cost), site.file, site.span));
+    measurement.sites.sort_by_key(|site| (std::cmp::Reverse(metric.of(site.cost)), site.file, site.span));
     measurement
 }
 
 fn share_out(charge: Charge, copies: &[CopyId], written: &mut BTreeMap<CopyId, Charge>) {
-    let count = (copies.len() as u64).min(charge.cost.allocations);
+    let count = (copies.len() as u64).min(charge.cost.count());
     for (&copy, index) in copies.iter().zip(0..count) {
         let part = |whole: u64| whole / count + u64::from(index < whole % count);
-        let share = |cost: Cost| Cost { allocations: part(cost.allocations), bytes: part(cost.bytes) };
+
         let own = written.entry(copy).or_default();
-        own.cost += share(charge.cost);
-        own.shifted += share(charge.shifted);
+        own.cost += charge.cost.map(part);
+        own.shifted += charge.shifted.map(part);
         own.doubt = own.doubt.or(charge.doubt).or((copies.len() > 1).then_some(SHARED));
     }
 }

@@ -1,6 +1,6 @@
 //! What a run's copies cost.
 
-use sysm_base::{Cost, Span};
+use sysm_base::{Cost, Metric, Span};
 
 use crate::file::Mode;
 
@@ -19,6 +19,7 @@ pub(super) struct Charge {
 /// What one run allocated, and which of that was copies.
 #[derive(Debug, Default)]
 pub struct Measurement {
+    pub metric: Metric,
     pub total: Cost,
     /// What was allocated while a function of the profiled files was running.
     pub within: Cost,
@@ -31,16 +32,12 @@ pub struct Measurement {
 impl Measurement {
     /// All that copies allocated.
     pub fn copies(&self) -> Cost {
-        let mut sum = self.elsewhere;
-        self.sites.iter().for_each(|site| sum += site.cost);
-        sum
+        self.sites.iter().map(|site| site.cost).chain([self.elsewhere]).sum()
     }
 
     /// What the edits of `mode` would save.
     pub fn saving(&self, mode: Mode) -> Cost {
-        let mut sum = Cost::default();
-        self.sites.iter().filter_map(|site| site.fix(mode)).for_each(|fix| sum += fix.saving);
-        sum
+        self.sites.iter().filter_map(|site| site.fix(mode)).map(|fix| fix.saving).sum()
     }
 }
 

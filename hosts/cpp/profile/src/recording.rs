@@ -101,7 +101,7 @@ impl Recording {
             (_, None) => return None,
             (Some(b'+'), _) => {
                 let (bytes, stack) = self.requests[below(self.requests.len())?];
-                self.stacks[stack].cost += Cost { allocations: 1, bytes };
+                self.stacks[stack].cost += Cost { allocations: 1, bytes, instructions: 0 };
             }
             (Some(b'a'), _) => self.requests.push((below(usize::MAX)? as u64, below(self.stacks.len())?)),
             (Some(b't'), _) => {
@@ -182,7 +182,7 @@ mod tests {
     fn allocations_are_summed_by_stack() {
         let recording = Recording::read(WHOLE.as_bytes()).unwrap();
         let stacks = Vec::from_iter(recording.stacks().map(|(frames, cost)| (frames[0].line, cost)));
-        assert_eq!(stacks, [(31, Cost { allocations: 2, bytes: 64 })]);
+        assert_eq!(stacks, [(31, Cost { allocations: 2, bytes: 64, instructions: 0 })]);
         assert_eq!((recording.program(), recording.damage.is_none()), ("/a", true));
     }
 

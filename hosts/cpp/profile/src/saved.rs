@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sysm_base::{Cost, Source, Span};
+use sysm_base::{Cost, Metric, Source, Span};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::file::{Mode, ProfiledFile};
@@ -17,6 +17,8 @@ const VERSION: u32 = 1;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SavedProfile {
     version: u32,
+    #[serde(default, rename = "cost")]
+    pub metric: Metric,
     total: Cost,
     copies: Cost,
     removable: Removable,
@@ -116,6 +118,7 @@ impl SavedProfile {
         let [moves, refs, signatures] = Mode::ALL.map(|mode| measurement.saving(mode));
         SavedProfile {
             version: VERSION,
+            metric: measurement.metric,
             total: measurement.total,
             copies: measurement.copies(),
             removable: Removable { moves, refs, signatures },

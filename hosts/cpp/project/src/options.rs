@@ -1,5 +1,8 @@
 //! What a run is asked for.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use serde::Serialize;
 use sysm_facts::Accepted;
 
@@ -38,6 +41,8 @@ pub struct Options {
     pub omits_include: bool,
     /// An editor gets one round of edits, and the solved program is kept.
     pub is_for_editor: bool,
+    /// The only sites that may be edited, each by its file and the offset that it has before any edit.
+    pub only: Option<BTreeSet<(PathBuf, u32)>>,
 }
 
 impl Options {
@@ -53,6 +58,7 @@ impl Options {
             distrusts_libraries: true,
             omits_include: false,
             is_for_editor: false,
+            only: None,
         }
     }
 

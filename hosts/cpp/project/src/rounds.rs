@@ -61,6 +61,8 @@ pub(super) struct Rounds<'r> {
     refused: BTreeMap<SitePlace, Reason>,
     /// The only sites that may be edited.
     only: Option<&'r BTreeSet<SitePlace>>,
+    /// Each round numbers its groups from 0, and these many are taken.
+    earlier_groups: usize,
     pub keeps_program: bool,
 }
 
@@ -95,7 +97,8 @@ impl<'r> Rounds<'r> {
             texts,
             histories,
             refused,
-            only: None,
+            only: options.only.as_ref(),
+            earlier_groups: 0,
             keeps_program: false,
         }
     }
@@ -150,16 +153,19 @@ impl<'r> Rounds<'r> {
             let offset = self.original(&path, offset);
             self.refused.insert((path, offset), reason);
         }
+        let first_group = self.earlier_groups;
         for (path, (text, edits)) in round.edits {
             let result = settled.results.entry(path.clone()).or_default();
             for copy in round.settled.results[&path].copies.values().filter(|copy| copy.is_edited()) {
                 let span =
                     Span::new(self.original(&path, copy.span.start), self.original(&path, copy.span.end - 1) + 1);
                 result.declined.remove(&span.start);
+                let group = copy.group.map(|group| first_group + group);
+                self.earlier_groups = self.earlier_groups.max(group.map_or(0, |group| group + 1));
                 if result.copies.get(&span.start).is_none_or(|known| !known.is_edited()) {
                     result
                         .copies
-                        .insert(span.start, CopySite { span, chain: Vec::new(), copied: None, ..copy.clone() });
+                        .insert(span.start, CopySite { span, group, chain: Vec::new(), copied: None, ..copy.clone() });
                 }
             }
             let edits = edits.into_iter().map(|(edit, site)| (edit, self.original(&path, site))).collect();
@@ -171,7 +177,7 @@ impl<'r> Rounds<'r> {
 
     /// Why the site at `offset` may not be edited, whatever the analysis finds.
     fn ban(&self, path: &Path, offset: u32) -> Option<Reason> {
-        let is_given = self.only.is_none_or(|only| only.contains(&(path.to_owned(), offset)));
+        let is_given = self.only.is_none_or(|only| only.contains(&(path.to_owned(), self.original(path, offset))));
         if !is_given {
             return Some(Reason::NotGiven);
         }

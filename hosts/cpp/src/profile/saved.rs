@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sysm_base::host::batch::Entry;
-use sysm_base::{Cost, FileError, source_of};
+use sysm_base::{Cost, FileError, Metric, source_of};
 use sysm_cpp_profile::{Mode, OtherText, SavedProfile};
 use sysm_workspace::read::{read_source, read_text};
 use sysm_workspace::select::Place;
@@ -22,8 +22,8 @@ pub(crate) fn read_profile(path: &Path) -> Result<SavedProfile, FileError> {
     SavedProfile::parse(&read_text(path)?).map_err(|error| FileError::new(path, error))
 }
 
-/// What each edit of `mode` in `entries` saves, by the profile at `path`.
-pub fn savings(path: &Path, entries: &[Entry], mode: Mode) -> Result<Vec<(Place, Cost)>, FileError> {
+/// What each edit of `mode` in `entries` saves, by the profile at `path`, and what that ranks by.
+pub fn savings(path: &Path, entries: &[Entry], mode: Mode) -> Result<(Vec<(Place, Cost)>, Metric), FileError> {
     let profile = read_profile(path)?;
     let mut savings: Option<Vec<_>> = None;
     for entry in entries.iter().filter(|entry| is_cpp(&entry.path)) {
@@ -34,5 +34,5 @@ pub fn savings(path: &Path, entries: &[Entry], mode: Mode) -> Result<Vec<(Place,
         let placed = own.into_iter().map(|((line, column), cost)| ((entry.canonical.clone(), line, column), cost));
         savings.get_or_insert_default().extend(placed);
     }
-    savings.ok_or_else(|| FileError::new(path, Mismatch::OtherFiles))
+    Ok((savings.ok_or_else(|| FileError::new(path, Mismatch::OtherFiles))?, profile.metric))
 }

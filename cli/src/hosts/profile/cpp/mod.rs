@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError>
     if files.is_empty() {
         return Err(ProfileError::NothingAnalysed.into());
     }
-    let measurement = measure(&recording, &files);
+    let measurement = measure(&recording, &files, sysm_base::Metric::Heap);
     if measurement.within.allocations == 0 {
         console::note(&format!(
             "No allocation of {program} was made in the given files. Were they built into it, with -g?"

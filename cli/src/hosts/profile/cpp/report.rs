@@ -48,9 +48,9 @@ impl CppReport<'_> {
     fn lead(&self) -> Vec<String> {
         let Measurement { total, elsewhere, .. } = *self.measurement;
         let shares = |part: Cost| (percent(part.allocations, total.allocations), percent(part.bytes, total.bytes));
-        let (copies, all) = (shares(self.measurement.copies()), total.allocations_in_words());
+        let (copies, all) = (shares(self.measurement.copies()), total.in_words());
         let savings = Mode::ALL.map(|mode| (mode, self.measurement.saving(mode)));
-        let best = savings.iter().map(|&(_, saving)| saving).max().unwrap_or_default();
+        let best = savings.iter().map(|&(_, saving)| saving).max_by_key(|saving| saving.count()).unwrap_or_default();
         let mut sentences = vec![
             format!("Copies are {} of this run's {all}, and sysm can remove {}.", copies.0, shares(best).0),
             format!(
@@ -62,7 +62,7 @@ impl CppReport<'_> {
         ];
         let mut most = Cost::default();
         for (mode, saving) in savings {
-            if saving > most {
+            if saving.count() > most.count() {
                 sentences.push(format!("`sysm {}` saves {}.", mode.command(), self.cost(saving)));
                 most = saving;
             }
@@ -75,13 +75,13 @@ impl CppReport<'_> {
 
     fn cost(&self, cost: Cost) -> String {
         let share = percent(cost.allocations, self.measurement.total.allocations);
-        format!("{} ({share}), {}", cost.allocations_in_words(), BinaryBytes(cost.bytes))
+        format!("{} ({share}), {}", cost.in_words(), BinaryBytes(cost.bytes))
     }
 
     fn hot_line(&self, site: &CostlyCopy) -> HotLine<'_> {
         let (file, fix) = (&self.files[site.file], site.fixes.first());
         let mut advice = site.advice.clone();
-        if let Some(fix) = fix.filter(|fix| fix.saving < site.cost) {
+        if let Some(fix) = fix.filter(|fix| fix.saving != site.cost) {
             advice += &format!(". That saves {}, since some callers need a copy", grouped(fix.saving.allocations));
         }
         if let Some(doubt) = site.doubt {
