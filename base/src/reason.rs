@@ -104,6 +104,7 @@ reasons! {
         52 HashOrder "hash-order" "a copy of this hash table has another order than the original",
         53 CallableState "callable-state" "a call may change the function object, and a reference would share that change",
         54 Neighbours "neighbours" "its address may be used to reach other elements",
+        55 ErrorText "error-text" "a position out of range would throw with another message, which the program may read",
     }
 }
 

@@ -2,14 +2,41 @@
 
 use sysm_base::{Edit, Span};
 
+use crate::tree::text::style::Sign;
 use crate::tree::{Body, Cursor, Text, Token, TokenKind};
 
-/// The insertions that make `T name` a `const T& name`.
+/// The insertions that make `T name` a `const T& name`, in the file's style.
 pub(crate) fn reference_edits(text: &Text, head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
     let is_simple = outermost(text, head)?.iter().all(|token| !matches!(text.of(token), "(" | "[" | "=" | "&" | "&&"));
     let last = head.last().filter(|last| is_simple && (last.kind == TokenKind::Word || text.of(last) == ">"))?;
-    let constant = (!is_const).then(|| Edit::new(Span::at(head[0].span.start), "const "));
-    Some(constant.into_iter().chain([Edit::new(Span::at(last.span.end), "&")]).collect())
+    let (style, end) = (text.style(), last.span.end);
+    let name = text.from(end).first().filter(|next| next.kind == TokenKind::Word || text.of(next) == "[");
+    let name = name.map(|name| name.span.start).filter(|&name| text.source.slice(Span::new(end, name)).contains(' '));
+    let (sign_at, sign) = match (style.sign, name) {
+        (Sign::ByType, _) => (end, "&"),
+        (Sign::ByName, Some(name)) if !text.source.slice(Span::new(end, name)).contains('\n') => (name, "&"),
+        _ => (end, " &"),
+    };
+    Some(match (is_const, style.is_const_last) {
+        (true, _) => vec![Edit::new(Span::at(sign_at), sign)],
+        (false, true) if sign_at == end => vec![Edit::new(Span::at(end), format!(" const{sign}"))],
+        (false, true) => vec![Edit::new(Span::at(end), " const"), Edit::new(Span::at(sign_at), sign)],
+        (false, false) => vec![Edit::new(Span::at(head[0].span.start), "const "), Edit::new(Span::at(sign_at), sign)],
+    })
+}
+
+/// `const ty`, in the file's style.
+pub(crate) fn constant(text: &Text, ty: &str) -> String {
+    if text.style().is_const_last { format!("{ty} const") } else { format!("const {ty}") }
+}
+
+/// What stands between a type and the name of a reference, in the file's style.
+pub(crate) fn sign(text: &Text) -> &'static str {
+    match text.style().sign {
+        Sign::ByType => "& ",
+        Sign::ByName => " &",
+        Sign::Between => " & ",
+    }
 }
 
 /// The deletions that make `const T& name` a `T name`, and `const T&& name` a `T&& name`.
@@ -83,7 +110,8 @@ pub(crate) fn variable_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> O
 /// Makes a variable a `const auto&`, unless that would lose a comment or a line.
 pub(crate) fn deduced_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
     let ty = Span::new(body.cursor_span(variable).start, body.name_of(variable).start);
-    (!body.text.source.slice(ty).contains(['/', '#', '\n'])).then(|| vec![Edit::new(ty, "const auto& ")])
+    let deduced = constant(&body.text, "auto") + sign(&body.text);
+    (!body.text.source.slice(ty).contains(['/', '#', '\n'])).then(|| vec![Edit::new(ty, deduced)])
 }
 
 /// Makes the capture of `name` one by reference. `[&, &x]` isn't allowed.
@@ -121,6 +149,21 @@ mod tests {
             ("pair<const K, V>& x", None),
         ] {
             assert_eq!(edited(before, value_edits).as_deref(), after, "{before}");
+        }
+    }
+
+    #[test]
+    fn a_reference_is_written_as_most_in_its_file_are() {
+        for (others, after) in [
+            ("", "const T& x"),
+            ("f(A const& a, B<int> const& b, const C& c);", "T const& x"),
+            ("f(const std::map<A, B> &a);", "const T &x"),
+            ("f(A const &a);", "T const &x"),
+            ("f(A const & a);", "T const & x"),
+            ("f(A* const& a, a > b & c, const int n = m & mask);", "const T& x"),
+        ] {
+            let reference = |text: &Text, head: &[Token]| reference_edits(text, &head[head.len() - 1..], false);
+            assert_eq!(edited(&format!("{others}T x"), reference), Some(format!("{others}{after}")));
         }
     }
 

@@ -11,6 +11,7 @@ pub(crate) mod lexer;
 pub(super) mod macros;
 mod nolint;
 pub(crate) mod revision;
+pub(crate) mod style;
 
 use std::cell::OnceCell;
 
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 pub use sysm_base::source_of;
 use sysm_base::{Pragmas, Source, Span};
 
+use self::style::Style;
 use crate::tree::{Token, TokenKind};
 
 /// The code under one `#if`, `#elif` or `#else`.
@@ -35,6 +37,7 @@ pub(crate) struct Text {
     pub pragmas: Pragmas,
     occurrences: OnceCell<FxHashMap<String, Vec<usize>>>,
     branches: OnceCell<Vec<Branch>>,
+    style: OnceCell<Style>,
 }
 
 impl Text {
@@ -43,7 +46,18 @@ impl Text {
         let (tokens, comments) = lexer::tokenise(source.text(), true);
         let mut pragmas = Pragmas::new(&source, comments.iter().copied());
         nolint::add(&mut pragmas, &source, &comments);
-        Text { source, tokens, pragmas, occurrences: OnceCell::new(), branches: OnceCell::new() }
+        Text {
+            source,
+            tokens,
+            pragmas,
+            occurrences: OnceCell::new(),
+            branches: OnceCell::new(),
+            style: OnceCell::new(),
+        }
+    }
+
+    pub fn style(&self) -> Style {
+        *self.style.get_or_init(|| Style::of(self.source.text(), &self.tokens))
     }
 
     pub fn of(&self, token: &Token) -> &str {
