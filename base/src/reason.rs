@@ -105,6 +105,7 @@ reasons! {
         53 CallableState "callable-state" "a call may change the function object, and a reference would share that change",
         54 Neighbours "neighbours" "its address may be used to reach other elements",
         55 ErrorText "error-text" "a position out of range would throw with another message, which the program may read",
+        56 Reentry "reentry" "code that wasn't read may be called back, and replace the object that has the source",
     }
 }
 

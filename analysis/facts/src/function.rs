@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 use sysm_base::flow::Fact;
 
-use crate::{Call, FieldId, Hint, Level, Node, Number, Object, Pointer, Site, SiteId, Symbol};
+use crate::{Call, FieldId, Hint, Level, Member, Node, Number, Object, Pointer, Site, SiteId, Symbol};
 
 /// Who owns an object, and how long it lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -60,11 +60,13 @@ pub struct Field {
     pub symbol: Symbol,
     pub name: String,
     pub ty: Symbol,
+    /// It is private, and may be worth a reference.
+    pub member: Option<Box<Member>>,
 }
 
 impl Field {
     pub fn new(symbol: Symbol, name: &str, ty: Symbol) -> Self {
-        Field { symbol, name: name.into(), ty }
+        Field { symbol, name: name.into(), ty, member: None }
     }
 }
 

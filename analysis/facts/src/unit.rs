@@ -18,12 +18,16 @@ pub struct Type {
     pub is_emptied_by_move: bool,
     /// A move leaves it null, which may be tested and passed on.
     pub is_nullable: bool,
+    /// The traits by which code that wasn't read may have an object that is or owns one. Only the class of a
+    /// [`crate::Member`] has any.
+    pub unread_owners: BTreeSet<Symbol>,
 }
 
 impl Type {
     /// Makes it hold for `other` too, which has the same symbol.
     pub fn merge(&mut self, other: Type) {
         self.parts.extend(other.parts);
+        self.unread_owners.extend(other.unread_owners);
         self.is_opaque |= other.is_opaque;
         self.has_stable_parts |= other.has_stable_parts;
         self.is_emptied_by_move |= other.is_emptied_by_move;

@@ -1,8 +1,10 @@
 //! Whether a copy that is only read can be a reference: no use of it may follow a change to its source.
 
+use std::cell::Cell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Reason;
-use sysm_facts::{Location, Locations, Object, Op, Ownership, Pointer, SiteId, Step, Storage, Symbol};
+use sysm_facts::{Location, Locations, Object, Op, Ownership, Pointer, Seal, Seals, SiteId, Step, Storage, Symbol};
 
 use crate::exposure::Exposure;
 use crate::obstacle::{Obstacle, strongest_obstacle};
@@ -64,14 +66,45 @@ struct AliasCheck<'a> {
     exposed_to: FxHashMap<(Symbol, Object), BitSet>,
 }
 
+/// An alias that only a doubtful seal keeps valid has that doubt.
 pub(crate) fn check(
-    solved: &Solved<'_>,
+    (solved, seals): (&Solved<'_>, &Seals),
+    moves: &[SiteId],
+    skipped: &[SiteId],
+    guarded: &[SiteId],
+) -> Vec<(SiteId, Option<Obstacle>)> {
+    let Solved { program, function, certificate, solution, .. } = *solved;
+    let has_doubt = Cell::new(false);
+    let trusting = |least: Seal| {
+        let is_sealed = |location| {
+            let seal = seals.at((function, certificate), solution, location);
+            has_doubt.set(has_doubt.get() || seal == Some(Seal::Doubtful));
+            seal >= Some(least)
+        };
+        check_with((solved, &is_sealed), moves, skipped, guarded)
+    };
+    let mut verdicts = trusting(Seal::Certain);
+    let hopeful = if has_doubt.get() { FxHashMap::from_iter(trusting(Seal::Doubtful)) } else { return verdicts };
+    for (site, obstacle) in &mut verdicts {
+        if let Some(old) = obstacle.take_if(|it| it.reason == Reason::SourceChanges) {
+            let found = hopeful[site].clone().into_iter().chain([Obstacle::new(Reason::Reentry, old.chain)]);
+            *obstacle = strongest_obstacle(program, &function.sites[site.index()], found);
+        }
+    }
+    verdicts
+}
+
+/// A function, and whether a location in it is sealed.
+type Subject<'a> = (&'a Solved<'a>, &'a dyn Fn(Location) -> bool);
+
+fn check_with(
+    subject @ (solved, _): Subject<'_>,
     moves: &[SiteId],
     skipped: &[SiteId],
     guarded: &[SiteId],
 ) -> Vec<(SiteId, Option<Obstacle>)> {
     let (moves, mut skipped) = (moves.iter().copied().collect(), FxHashSet::from_iter(skipped.iter().copied()));
-    let mut aliases = check_without(solved, &moves, &skipped, guarded);
+    let mut aliases = check_without(subject, &moves, &skipped, guarded);
     // A copy of a variable that stays a copy is as safe as that variable, whatever happens to its source.
     let declined = aliases.iter().filter(|alias| alias.obstacle.as_ref().is_some_and(|each| !each.is_accepted));
     let variables: FxHashSet<Object> = declined.clone().map(|alias| alias.variable).collect();
@@ -80,13 +113,13 @@ pub(crate) fn check(
     if !copied.is_empty() {
         aliases.retain(|alias| copied.contains(&alias.variable));
         skipped.extend(aliases.iter().map(|alias| alias.site));
-        aliases.extend(check_without(solved, &moves, &skipped, guarded));
+        aliases.extend(check_without(subject, &moves, &skipped, guarded));
     }
     aliases.into_iter().map(|alias| (alias.site, alias.obstacle)).collect()
 }
 
 fn check_without(
-    solved: &Solved<'_>,
+    (solved, is_sealed): Subject<'_>,
     moves: &FxHashSet<SiteId>,
     skipped: &FxHashSet<SiteId>,
     guarded: &[SiteId],
@@ -99,7 +132,7 @@ fn check_without(
         by_source: FxHashMap::default(),
         exposed_to: FxHashMap::default(),
     };
-    check.find_aliases(skipped, guarded);
+    check.find_aliases(skipped, guarded, is_sealed);
     if !check.aliases.is_empty() {
         let events: Vec<Vec<Event>> = (0..solved.function.ops.len()).map(|op| check.events(op, moves)).collect();
         check.follow_paths(&events);
@@ -109,14 +142,15 @@ fn check_without(
 }
 
 impl AliasCheck<'_> {
-    fn find_aliases(&mut self, skipped: &FxHashSet<SiteId>, guarded: &[SiteId]) {
+    fn find_aliases(&mut self, skipped: &FxHashSet<SiteId>, guarded: &[SiteId], is_sealed: &dyn Fn(Location) -> bool) {
         let Solved { program, function, solution, expanded, .. } = self.solved;
         for op in 0..function.ops.len() {
             let &[Step::Alias { site, variable, source }] = expanded.of_op(op) else { continue };
             if skipped.contains(&site) {
                 continue;
             }
-            let mut source = if guarded.contains(&site) { Locations::default() } else { solution.at(source).clone() };
+            let may_change = |&location: &Location| !guarded.contains(&site) && !is_sealed(location);
+            let mut source = Locations::from_iter(solution.at(source).iter().filter(may_change));
             // The source may become an alias itself.
             for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.by_variable.get(&object)))
             {

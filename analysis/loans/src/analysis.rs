@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sysm_facts::{Certificate, FunctionId, Leaks, Ownership, Program};
+use sysm_facts::{Certificate, FunctionId, Leaks, Ownership, Program, Seals, Touches};
 
 use crate::assumptions::Assumptions;
 use crate::call_graph::CallGraph;
@@ -32,6 +32,7 @@ pub(crate) struct Derived {
     pub usages: Usages,
     pub side_effects: SideEffectTable,
     pub ownership: Ownership,
+    pub seals: Seals,
 }
 
 impl<'p> Analysis<'p> {
@@ -48,6 +49,7 @@ impl<'p> Analysis<'p> {
             usages: Usages(memo.table("usages")),
             side_effects: SideEffectTable(memo.table("side effects")),
             ownership: Ownership::new(program, ["kept", "passed"]),
+            seals: Seals::new(program, "seals"),
         };
         let mut analysis = Analysis { program, certificate, derived, call_graph: CallGraph::default() };
         analysis.solve(&[], tampering);
@@ -86,13 +88,15 @@ impl Derived {
             let is_only_body = program.bodies(program.symbol(id)) == [id];
             program.recall(("observations", program.contents(id), is_only_body), || {
                 let solved = Solved::of(program, certificate, id);
-                let leaks =
-                    Leaks::of(program, program.function(id), solved.as_ref().map(|it| (&it.expanded, it.solution)));
+                let (function, steps) = (program.function(id), solved.as_ref().map(|it| (&it.expanded, it.solution)));
+                let shown = (Leaks::of(program, function, steps), Touches::of((program, certificate), function, steps));
                 let only = solved.filter(|_| is_only_body);
-                (leaks, only.map(|solved| (known.usages.of_body(&solved), known.side_effects.of_body(&solved))))
+                (shown, only.map(|solved| (known.usages.of_body(&solved), known.side_effects.of_body(&solved))))
             })
         };
-        call_graph.run_to_fixpoint(program, ids, self, visit, |known, id, (leaks, for_alarms)| {
+        let mut touches = Vec::new();
+        call_graph.run_to_fixpoint(program, ids, self, visit, |known, id, ((leaks, own), for_alarms)| {
+            touches.push((id, own));
             known.ownership.add(leaks);
             if let Some((usages, side_effects)) = for_alarms {
                 known.usages.0.insert(program.symbol(id), usages);
@@ -100,6 +104,7 @@ impl Derived {
             }
             false
         });
+        self.seals.find(program, &touches);
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sysm_facts::{Certificate, FunctionId, Leaks, Ownership, Program, SiteId, Symbol, Table};
+use sysm_facts::{Certificate, FunctionId, Leaks, Ownership, Program, Seals, SiteId, Symbol, Table, Touches};
 
 use super::edits::{self, Trust};
 use super::refusal::Refusal;
@@ -23,6 +23,7 @@ pub struct Checker<'c> {
     /// The symbols of the functions that those call, whose parameters may be shared after all.
     called_by_faulty: Table<Symbol>,
     ownership: Ownership,
+    seals: Seals,
     /// For each function, whether its solution is closed. An earlier run's answer was about that run's solution.
     is_closed: Vec<OnceLock<bool>>,
 }
@@ -38,15 +39,21 @@ impl<'c> Checker<'c> {
             has_faults: memo.table("has faults"),
             called_by_faulty: memo.table("called by faulty"),
             ownership: Ownership::new(program, ["kept, as checked", "passed, as checked"]),
+            seals: Seals::new(program, "seals, as checked"),
             is_closed: vec![OnceLock::new(); ids.len()],
         };
         let check = |&id: &FunctionId| program.recall(("check", program.contents(id)), || checker.check(id));
         let (checked, mut faults): (Vec<_>, _) = (ids.par_iter().map(check).collect(), Vec::new());
-        for (id, (outcome, leaks)) in ids.into_iter().zip(checked) {
+        let mut touches = Vec::new();
+        for (id, (outcome, leaks, own)) in ids.into_iter().zip(checked) {
+            touches.push((id, own));
             checker.ownership.add(leaks);
             faults.extend(outcome.err().map(|fault| (id, fault)));
         }
-        if !faults.is_empty() {
+        // A seal rests on the solutions of all functions.
+        if faults.is_empty() {
+            checker.seals.find(program, &touches);
+        } else {
             checker.propagate(faults);
         }
         checker
@@ -65,6 +72,7 @@ impl<'c> Checker<'c> {
                     has_faults: self.has_faults.contains(&()),
                     has_faulty_callers: self.called_by_faulty.contains(&subject.function.symbol),
                     ownership: &self.ownership,
+                    seals: &self.seals,
                 };
                 edits::refusals(&subject, trust, edits, guarded)
             }
@@ -87,9 +95,11 @@ impl<'c> Checker<'c> {
         }
     }
 
-    fn check(&self, id: FunctionId) -> (Result<(), Refusal>, Leaks) {
+    fn check(&self, id: FunctionId) -> (Result<(), Refusal>, Leaks, Touches) {
         let (program, function, subject) = (self.program, self.program.function(id), self.subject(id));
-        let leaks = Leaks::of(program, function, subject.as_ref().ok().map(|it| (&it.expanded, it.solution)));
+        let steps = subject.as_ref().ok().map(|it| (&it.expanded, it.solution));
+        let (leaks, touches) =
+            (Leaks::of(program, function, steps), Touches::of((program, self.certificate), function, steps));
         let prove =
             |holds: bool, fault: fn(String) -> Refusal| holds.then_some(()).ok_or_else(|| fault(function.name.clone()));
         let outcome = match subject {
@@ -102,7 +112,7 @@ impl<'c> Checker<'c> {
                 prove(callers::claims(&subject).hold(), Refusal::KeepsArgument)
             }),
         };
-        (outcome, leaks)
+        (outcome, leaks, touches)
     }
 
     /// A function's solution rests on the summaries of all that it calls, directly or not.

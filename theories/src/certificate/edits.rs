@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use sysm_base::Reason;
-use sysm_facts::{Location, Locations, Object, Op, Ownership, Pointer, Share, SiteId, Step, Storage, Symbol};
+use sysm_facts::{
+    Location, Locations, Object, Op, Ownership, Pointer, Seal, Seals, Share, SiteId, Step, Storage, Symbol,
+};
 
 use super::claims::Claims;
 use super::refusal::Refusal;
@@ -18,6 +20,7 @@ pub(super) struct Trust<'t> {
     /// Such a function calls this one, directly or not.
     pub has_faulty_callers: bool,
     pub ownership: &'t Ownership,
+    pub seals: &'t Seals,
 }
 
 struct Alias {
@@ -186,7 +189,12 @@ impl Proof<'_> {
     fn declare_alias(&mut self, op: usize, site: SiteId, variable: Object, source: Pointer) {
         let Subject { program, function, solution, .. } = self.subject;
         let bit = self.timeline.new_bit();
-        let mut source = if self.guarded.contains(&site) { Locations::default() } else { solution.at(source).clone() };
+        let least = if self.accepts(site, Reason::Reentry) { Seal::Doubtful } else { Seal::Certain };
+        let may_change = |&location: &Location| {
+            let seal = self.trust.seals.at((function, self.subject.certificate), solution, location);
+            !self.guarded.contains(&site) && seal < Some(least)
+        };
+        let mut source = Locations::from_iter(solution.at(source).iter().filter(may_change));
         for earlier in Vec::from_iter(solution.objects(&source).filter_map(|object| self.aliases.get(&object))) {
             source.add(&earlier.source);
         }

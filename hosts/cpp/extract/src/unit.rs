@@ -162,7 +162,6 @@ fn describe_all(context: &Context<'_>, request: &Request) -> (sysm_facts::Unit, 
             functions.push(described.function);
         }
     }
-    let mut facts = context.facts.take();
-    (facts.functions, facts.types) = (functions, context.types.table());
-    (facts, bodies)
+    let types = context.type_table();
+    (sysm_facts::Unit { functions, types, ..context.facts.take() }, bodies)
 }

@@ -39,6 +39,8 @@ pub(crate) struct Context<'u> {
     /// How many fields and global variables have each of libclang's names.
     namesakes: RefCell<FxHashMap<Symbol, usize>>,
     objects: Memo<Cursor<'u>, Symbol>,
+    /// Whether a class has a private member that might be sealed.
+    pub(super) sealable: Memo<Type<'u>, bool>,
     keys: Memo<(Cursor<'u>, bool), Symbol>,
     requested: RefCell<FxHashSet<Work<'u>>>,
     pending: RefCell<VecDeque<Work<'u>>>,
@@ -46,8 +48,9 @@ pub(crate) struct Context<'u> {
 
 impl<'u> Context<'u> {
     pub fn new(eligibility: &'u Eligibility<'u>) -> Self {
-        let (tree, (facts, namesakes, objects, keys, requested, pending)) = (eligibility.tree, Default::default());
-        Context { tree, types: &tree.types, eligibility, facts, namesakes, objects, keys, requested, pending }
+        let (tree, (facts, namesakes, objects, sealable, keys, requested, pending)) =
+            (eligibility.tree, Default::default());
+        Context { tree, types: &tree.types, eligibility, facts, namesakes, objects, sealable, keys, requested, pending }
     }
 
     pub fn add_trait(&self, unread: Unread<'_>) {

@@ -48,8 +48,8 @@ impl<'u> Describer<'_, 'u> {
 
     /// The address of a field in `whole`, or of a global variable in the world.
     pub fn named_part(&mut self, whole: Pointer, part: Cursor<'u>, span: Span) -> Pointer {
-        let field =
-            self.facts.field(Field::new(self.context.object_symbol(part), &part.name(), self.symbol(part.ty())));
+        let field = Field::new(self.context.object_symbol(part), &part.name(), self.symbol(part.ty()));
+        let field = self.facts.field(Field { member: self.context.member(part), ..field });
         self.follow(whole, Path::Field(field), span)
     }
 

@@ -16,6 +16,7 @@ mod fields;
 mod generated;
 mod guard;
 mod lifetime;
+mod members;
 mod needs;
 mod overwritten;
 mod ownership;

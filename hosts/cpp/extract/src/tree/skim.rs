@@ -169,9 +169,8 @@ pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
 
     for (index, &word) in words.iter().enumerate().filter(|(_, word)| is_name(word)) {
         let (before, after) = (index.checked_sub(1).map(|at| words[at]), words.get(index + 1).copied());
-        if !matches!(before, Some("." | "->")) {
-            traits.push(Unread::Names(word).symbol());
-        }
+        let is_member = matches!(before, Some("." | "->"));
+        traits.push(if is_member { Unread::Selects(word) } else { Unread::Names(word) }.symbol());
         if before == Some("::") || matches!(after, None | Some("(" | "<")) {
             traits.push(Unread::Calls(word).symbol());
         }

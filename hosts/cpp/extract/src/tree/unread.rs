@@ -15,6 +15,8 @@ use crate::tree::{Cursor, File, Tree, is_closure, is_final, symbol_of};
 pub(crate) enum Unread<'n> {
     /// It has this word.
     Names(&'n str),
+    /// It has this word after a `.` or a `->`.
+    Selects(&'n str),
     /// It may call a method of this name, or take its address.
     Calls(&'n str),
     /// It has a function of its own with this scope and name.

@@ -39,6 +39,7 @@ impl<'u> Describer<'_, 'u> {
         span: Span,
     ) {
         let context = self.context;
+        context.disguise(ty);
         context.add_erased_fact(into, || OwnershipFact::Owns(context.add_part_facts(ty)));
         let mut holders = self.types.reachable(into).to_vec();
         holders.retain(|&it| self.types.is(it, Kind::Erased));

@@ -18,7 +18,7 @@ use clang_sys::*;
 use operands::{Call, Operand};
 use sysm_base::Span;
 use sysm_facts::{Argument, Hint, Op, Passing, Pointer, SiteId, Symbol};
-use sysm_models::End;
+use sysm_models::{End, Kind};
 
 use crate::body::{FIRST_PARAMETER, THIS};
 use crate::describe::{Describer, Destination, Portion, Shadow, Value};
@@ -96,6 +96,9 @@ impl<'u> Describer<'_, 'u> {
         if call.model.is_some() || call.is(Cursor::is_in_system_header) {
             self.context.note_aliasing_shares(call.types().filter(|ty| !ty.is_void()));
         }
+        if self.may_replace_untyped(&call) {
+            call.types().for_each(|ty| self.context.disguise(ty));
+        }
         let first_op = self.facts.position() as usize;
         self.overwrite_while_reading(&call);
         match call.model {
@@ -158,6 +161,23 @@ impl<'u> Describer<'_, 'u> {
         let (shadow, is_read_by_destructor) = (Some(Shadow { at: part, owner }), container.is_read_by_destructor);
         let element = Value { name, cast, shadow, is_read_by_destructor, ..Value::object(at) };
         Some(Value { is_const, is_const_field: is_const, ..element })
+    }
+
+    /// Whether a library may assign or end objects whose types the description of `call` doesn't give.
+    fn may_replace_untyped(&self, call: &Call<'_, 'u>) -> bool {
+        let Some(model) = call.model else {
+            return call
+                .is(|callee| callee.is_standard() || (callee.is_in_system_header() && callee.definition().is_none()));
+        };
+        let is_indirect = |ty| {
+            let shape = self.types.shape(ty);
+            shape.has_reference
+                || (shape.is(Kind::View) && call.name == "operator=" && !call.is(Cursor::is_copy_or_move))
+        };
+        let moves_elements = |ty| self.types.reachable(ty).iter().any(|&it| self.types.shape(it).moves_elements());
+        self.context.eligibility.options.signatures
+            && (call.types().any(moves_elements)
+                || (model.changed().next().is_some() && call.object.is_none_or(|it| is_indirect(it.parameter))))
     }
 
     /// `va_start` and `va_copy`. A `va_list` holds the slot for `...`.

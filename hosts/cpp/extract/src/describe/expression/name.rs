@@ -20,6 +20,9 @@ impl<'u> Describer<'_, 'u> {
         let (span, ty) = (self.span_of(node), node.ty());
         let name = Some(span);
         self.mark_visited(node);
+        if declaration.kind() == CXCursor_FieldDecl {
+            self.context.note_pointer_to_member(declaration);
+        }
         if let Some(storable) = self.sites.storable.get(&declaration) {
             self.may_use(storable.at, span);
         }

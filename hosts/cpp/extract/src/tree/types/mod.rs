@@ -296,6 +296,12 @@ impl<'u> Types<'u> {
         if element.is_byte() || element.is_void() { Symbol::ANY } else { self.symbol(ty) }
     }
 
+    /// Each type that has been given a symbol, and each part of one.
+    pub fn described_with_parts(&self) -> Vec<Type<'u>> {
+        let described = Vec::from_iter(self.described.borrow().iter().copied());
+        FxHashSet::from_iter(described.into_iter().flat_map(|ty| self.traits(ty).parts.clone())).into_iter().collect()
+    }
+
     /// The facts of each type that has been given a symbol.
     pub fn table(&self) -> BTreeMap<Symbol, sysm_facts::Type> {
         let describe = |&ty: &Type<'u>| {
