@@ -126,11 +126,7 @@ impl Subject<'_> {
                 let ty = if ty == Symbol::ANY { solution.type_of(function, location.place()) } else { ty };
                 if ty == Symbol::ANY {
                     // A write of bytes can't lead into a member that nothing exposes.
-                    touches.has_unknown_code |= match function.ops[op].0 {
-                        Op::Unknown { .. } => true,
-                        Op::Write { .. } => object == Object::WORLD,
-                        _ => false,
-                    };
+                    touches.has_unknown_code |= matches!(function.ops[op].0, Op::Unknown { .. });
                 } else if self.is_reachable(object) {
                     touches.replaced.insert(ty);
                 } else if solution.held_by([object]).into_iter().any(|held| self.is_reachable(held)) {

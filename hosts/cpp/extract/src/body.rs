@@ -25,6 +25,7 @@ pub struct BodyText {
     pub is_getter: bool,
     pub stored: Vec<StoredParameter>,
     pub crossings: Vec<Crossing>,
+    pub member_uses: Vec<MemberUse>,
     /// It is a copy constructor or a copy assignment.
     pub is_copy_operation: bool,
     /// Every copy of an object that may allocate, whether or not it has a site.
@@ -54,6 +55,15 @@ pub struct StoredParameter {
     pub unchanged: SiteId,
     /// The copy is an assignment, which may reuse its target's capacity.
     pub is_assigned: bool,
+}
+
+/// A write to a field that might be removed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MemberUse {
+    pub member: Symbol,
+    pub name: Span,
+    /// It deletes the write.
+    pub edit: Edit,
 }
 
 /// An argument or the result of one call, whose callee might pass it another way.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sysm_base::{Diagnostic, Edit, Span};
-use sysm_facts::Symbol;
+use sysm_facts::{Site, Symbol};
 
 use crate::tree::Outlined;
 
@@ -13,6 +13,7 @@ pub struct Notes {
     /// Only a unit's main file has one.
     pub outline: Vec<Outlined>,
     pub declarations: Vec<Declaration>,
+    pub members: Vec<MemberChange>,
     /// The functions whose exact types something depends on.
     pub fixed: Vec<Symbol>,
 }
@@ -45,4 +46,27 @@ pub struct Part {
     pub is_value: bool,
     /// `None` if the text isn't plain enough, or a comment pins it.
     pub edits: Option<Vec<Edit>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MemberEdit {
+    /// The field is never read, so it goes with all its writes.
+    Remove,
+    /// The field loses its `const`, so that moves of its class move it.
+    DropConst,
+}
+
+/// An edit to a field, which one unit has nothing against.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MemberChange {
+    pub edit: MemberEdit,
+    pub member: Symbol,
+    pub class: Symbol,
+    /// Its name, with what its type and the other units have against the edit.
+    pub site: Site,
+    /// The trait of a unit in which the edit saves a copy.
+    pub gain: Symbol,
+    pub declaration: Edit,
+    /// The functions that name it, or that this unit can't rule out.
+    pub users: Vec<Symbol>,
 }

@@ -103,6 +103,7 @@ fn describe_files(
     let (mut facts, mut bodies) = describe_all(&context, request);
     if request.signatures {
         eligibility.note_interface();
+        eligibility.note_members();
     }
     facts.traits.extend(eligibility.traits.take());
     let mut notes = eligibility.notes.take();

@@ -76,6 +76,7 @@ impl<'f> Fixer<'f> {
         let is_own = move |site: &CopySite| match site.change {
             Change::Getter => copy.body.covers(site.span),
             Change::Stored => copy.body.covers(site.span) && source.slice(site.span) == source.slice(copy.span),
+            Change::DeadWrite => copy.statement.covers(site.span),
             Change::Reference => false,
             _ => site.span == copy.span,
         };

@@ -22,7 +22,7 @@ use crate::key::Key;
 use crate::link::unread::{self, Coverage};
 use crate::link::{File, Known, Linked};
 use crate::options::{Options, Task};
-use crate::propose::{Decider, Prover, Signatures};
+use crate::propose::{Decider, Prover, Signatures, add_member_edits};
 use crate::read::Reader;
 use crate::report::inventory::Inventory;
 use crate::report::{CopySite, FileResult, Results};
@@ -252,6 +252,9 @@ impl<'r> Rounds<'r> {
         let mut confirmation = Confirmation::new(self.reader, linked, signatures.as_ref(), progress);
         if let Some(signatures) = &signatures {
             signatures.add_edits(linked, &mut results);
+            if !results.values().any(FileResult::has_edits) {
+                add_member_edits(linked, &|path, at| self.ban(path, at), &mut results);
+            }
             // Nothing is written to a file with an alarm, so no edit elsewhere may count on one there.
             let has_alarm =
                 |result: &FileResult| result.findings.iter().any(|it| it.code.severity() == Severity::Error);

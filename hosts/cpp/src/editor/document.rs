@@ -87,6 +87,8 @@ impl CppDocument {
             cpp::Change::Getter => ("const&", format!("Return `const&` from `{name}`")),
             cpp::Change::Capture => ("&", format!("Capture `{name}` by reference")),
             cpp::Change::Stored => ("move", format!("Take `{name}` so that it can be moved")),
+            cpp::Change::ConstField => ("move", format!("Drop the `const` of `{name}`")),
+            cpp::Change::DeadField | cpp::Change::DeadWrite => ("unread", format!("Remove `{name}`")),
             _ => ("move", format!("Move `{name}`")),
         };
         let has_fix = copy.is_edited() && !has_alarm;

@@ -34,7 +34,8 @@ impl<'u> Describer<'_, 'u> {
         }
         if !hidden.stretches.is_empty() {
             self.sites.report.is_getter = false;
-            self.change_anything(self.span);
+            // It may name any global, even where it names no variable of the function.
+            reached.push(self.scratch(self.span));
         }
         reached.sort();
 

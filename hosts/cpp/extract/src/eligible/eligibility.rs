@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::Symbol;
 
-use crate::eligible::Callers;
+use crate::eligible::{Callers, Members};
 use crate::notes::Notes;
 use crate::tree::{Cursor, File, Tree, Type, Types, symbol_of};
 
@@ -33,6 +33,7 @@ pub(crate) struct Eligibility<'u> {
     pub(super) unchecked: RefCell<FxHashSet<String>>,
     /// The classes that have been looked at for advice, as elements of a vector or not.
     pub(super) advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
+    pub(super) members: Members<'u>,
     source_callers: OnceCell<Callers<'u>>,
     header_callers: OnceCell<Callers<'u>>,
 }
@@ -44,6 +45,7 @@ impl<'u> Eligibility<'u> {
             tree,
             types: &tree.types,
             options,
+            members: Members::of(tree, options.signatures),
             notes,
             traits,
             fixed,

@@ -14,6 +14,7 @@ impl<'u> Sites<'_, 'u> {
     pub fn finish(mut self, facts: &mut Builder, is_understood: bool) -> Option<BodyText> {
         let (eligibility, body) = (self.eligibility, self.body);
         eligibility.traits.borrow_mut().extend(self.rooms.finish(body, facts));
+        self.report.member_uses = eligibility.members.uses_in(body);
         if !self.are_wanted {
             if eligibility.options.signatures {
                 eligibility.note_unchecked_calls(body.subject);

@@ -10,3 +10,5 @@ mod signatures;
 pub(crate) use decide::Decider;
 pub use prover::{Edits, Prover, Wishes};
 pub(crate) use signatures::Signatures;
+mod members;
+pub(crate) use members::add_member_edits;

@@ -157,6 +157,9 @@ impl CppFile {
             Change::Capture => "is only read, and outlives the lambda; capture it by reference",
             Change::Getter => "returns a copy of a field that its callers only read; return `const&`",
             Change::Stored => "is only stored; take it so that it can be moved",
+            Change::ConstField => "is copied by each move of its class; drop its `const`",
+            Change::DeadField => "is never read; remove it",
+            Change::DeadWrite => "is never read; remove this write",
         };
         let (name, place) = (spell(&self.source, copy.span), if copy.in_loop { ", in a loop" } else { "" });
         let doubt = copy.doubt.map(|doubt| format!("; unsafe: {}", doubt.text())).unwrap_or_default();

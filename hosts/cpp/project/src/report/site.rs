@@ -39,6 +39,12 @@ pub enum Change {
     Getter,
     /// A const reference parameter becomes one to move from.
     Stored,
+    /// A field loses its `const`.
+    ConstField,
+    /// A field that nothing reads is removed.
+    DeadField,
+    /// A write to such a field is removed.
+    DeadWrite,
 }
 
 impl Change {
@@ -48,6 +54,7 @@ impl Change {
             Change::Cast | Change::CastOfConstant => Some("utility"),
             Change::Iterators => Some("iterator"),
             Change::Constant | Change::Reference | Change::Capture | Change::Getter | Change::Stored => None,
+            Change::ConstField | Change::DeadField | Change::DeadWrite => None,
         }
     }
 }
