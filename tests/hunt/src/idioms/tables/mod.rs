@@ -5,6 +5,7 @@
 //! slot, which is filled by the hazard, else by the form, else by [`CHOICES`] or [`DEFAULTS`]. `$CASE` is the
 //! variant's own name, for a function that a namesake in another namespace would keep from being edited.
 
+mod fields;
 mod form;
 mod moves;
 mod overwritten;
@@ -34,6 +35,9 @@ pub const KINDS: &[Kind] = &[
     signatures::PARAMETERS,
     signatures::GETTERS,
     signatures::STORED,
+    fields::SEALED,
+    fields::CONSTANT,
+    fields::UNREAD,
 ];
 
 /// The seed picks one row of each table.
