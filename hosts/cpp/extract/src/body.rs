@@ -21,8 +21,10 @@ pub struct BodyText {
     pub is_virtual: bool,
     /// It is an instantiation of a template.
     pub is_instantiated: bool,
-    /// It only returns a copy of a field.
+    /// Each of its `return`s gives a copy of an object that it didn't make, or an [`Origin::Returned`].
     pub is_getter: bool,
+    /// For each such copy, a reference to its source that lasts until the function has ended.
+    pub returned: Vec<SiteId>,
     pub stored: Vec<StoredParameter>,
     pub crossings: Vec<Crossing>,
     pub member_uses: Vec<MemberUse>,
@@ -55,6 +57,8 @@ pub struct StoredParameter {
     pub unchanged: SiteId,
     /// The copy is an assignment, which may reuse its target's capacity.
     pub is_assigned: bool,
+    /// It is only handed on, to this slot of the call at this operation, and `copy` is what that would make.
+    pub forwarded: Option<(u32, usize)>,
 }
 
 /// A write to a field that might be removed.
@@ -88,7 +92,34 @@ pub enum Origin {
     /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.
     Lent { before: Option<SiteId>, is_offered: bool, as_move: Option<SiteId> },
     /// A result that is used as a temporary.
-    Borrowed(SiteId),
+    Borrowed(Referents),
+    /// A result that is made in a local variable, which might be a reference in its turn.
+    Kept(Referents),
+    /// A result that the caller returns, and might return as a reference in its turn.
+    Returned(Referents),
+}
+
+/// Where the object lies that a function returns a copy of. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Referent {
+    /// In `*this`.
+    Object,
+    /// In what that leads to.
+    Behind,
+    /// In what any argument leads to.
+    Operands,
+    /// In anything that other code can reach.
+    World,
+}
+
+/// For each [`Referent`], a hidden reference that stands for the result of one call. At most one is asked for.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Referents(pub(crate) [SiteId; 4]);
+
+impl Referents {
+    pub fn of(self, referent: Referent) -> SiteId {
+        self.0[referent as usize]
+    }
 }
 
 /// How a move is spelled.

@@ -20,12 +20,12 @@ mod tree;
 mod unit;
 
 pub use body::{
-    BodyText, CopyText, Crossing, MemberUse, MoveForm, NoReference, Origin, Reference, SiteText, StoredParameter,
-    WrittenMove,
+    BodyText, CopyText, Crossing, MemberUse, MoveForm, NoReference, Origin, Reference, Referent, Referents, SiteText,
+    StoredParameter, WrittenMove,
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use extractor::{Extractor, UNSHARED, extract, find_libclang};
-pub use notes::{Declaration, MemberChange, MemberEdit, Notes, Part};
+pub use notes::{Declaration, MemberChange, MemberEdit, Notes, Part, Pin, never_runs};
 pub use preamble::{SharedHeaders, share_headers};
 pub use request::{Extracted, ExtractedFile, Failure, Input, Parse, Request};
 pub use spell::include::include_for;

@@ -14,15 +14,29 @@ pub struct Notes {
     pub outline: Vec<Outlined>,
     pub declarations: Vec<Declaration>,
     pub members: Vec<MemberChange>,
-    /// The functions whose exact types something depends on.
-    pub fixed: Vec<Symbol>,
+    /// Only a unit's main file has these.
+    pub pins: Vec<Pin>,
+}
+
+/// Something that depends on the exact type of a function.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Pin {
+    pub function: Symbol,
+    /// The one slot that it depends on, unless it depends on all.
+    pub slot: Option<usize>,
+    /// What it is, as a clause about the function.
+    pub what: String,
+    /// The name of its file, and its line.
+    pub place: Option<(String, usize)>,
 }
 
 /// One declaration of a function that has something which might change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declaration {
     pub function: Symbol,
-    /// The symbols that have to change with it: what it overrides, and what virtual calls of it name.
+    /// The template that it is an instantiation of, whose declarations have the parts.
+    pub pattern: Option<Symbol>,
+    /// The symbols that have to change with it: what it overrides, what virtual calls of it name, and their templates.
     pub family: Vec<Symbol>,
     /// What it has in common with the functions of any unit that differ from it only in how they take their arguments.
     pub overload: Option<Symbol>,
@@ -30,7 +44,8 @@ pub struct Declaration {
     pub unread_mentions: Vec<Symbol>,
     /// The trait by which such text may call it with no name.
     pub nameless_calls: Option<Symbol>,
-    pub is_pure: bool,
+    /// It is pure virtual, or a template.
+    pub needs_no_body: bool,
     pub parts: Vec<Part>,
 }
 
@@ -44,6 +59,8 @@ pub struct Part {
     pub type_name: String,
     /// It is a value that might be a `const&`, and not the other way round.
     pub is_value: bool,
+    /// It is a pack, and so stands for all later slots too.
+    pub is_pack: bool,
     /// `None` if the text isn't plain enough, or a comment pins it.
     pub edits: Option<Vec<Edit>>,
 }
@@ -69,4 +86,9 @@ pub struct MemberChange {
     pub declaration: Edit,
     /// The functions that name it, or that this unit can't rule out.
     pub users: Vec<Symbol>,
+}
+
+/// The trait that `function` only serves the analysis, so that its calls are none of the program's.
+pub fn never_runs(function: Symbol) -> Symbol {
+    Symbol::named(("never runs", function))
 }

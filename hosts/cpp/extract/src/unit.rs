@@ -111,7 +111,7 @@ fn describe_files(
         notes.entry(wanted[0].0).or_default().outline = tree.outline();
     }
     if request.signatures {
-        notes.entry(wanted[0].0).or_default().fixed = Vec::from_iter(eligibility.fixed.take());
+        notes.entry(wanted[0].0).or_default().pins = Vec::from_iter(eligibility.pins.take().into_values());
     }
     let is_linked = !request.only_moving && !request.only_main_file;
     let files = Vec::from_iter(wanted.iter().map(|&(file, _)| file).filter(|_| is_linked));

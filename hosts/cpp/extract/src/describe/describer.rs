@@ -74,6 +74,8 @@ pub(super) struct Pending<'u> {
     pub consumed: FxHashMap<*const Node<'u>, bool>,
     /// Some call's result might become a reference, so the lifetime of each temporary matters.
     pub borrows_results: bool,
+    /// The latest call whose result the function returns, and the address of a hidden reference that stands for that.
+    pub returned: Option<(*const Node<'u>, Pointer)>,
     /// The latest copy construction, and its source.
     pub copy: Option<(*const Node<'u>, Value)>,
     /// The latest construction of a library's class from one argument, with the address and the type of that.

@@ -175,7 +175,11 @@ impl<'c, 'u> Describer<'c, 'u> {
             this.statement(block);
         };
         self.sites.report.is_copy_operation = self.subject.is_copy();
-        self.sites.report.is_getter = handlers.is_empty() && self.sites.only_returns_a_field(block);
+        self.sites.report.is_getter = handlers.is_empty()
+            && self.sites.are_wanted
+            && self.context.eligibility.may_be_getter(self.subject.cursor)
+            && !self.has_generic_code()
+            && !self.varies_between_builds(self.span);
         if handlers.is_empty() {
             run(self)
         } else {
@@ -228,13 +232,15 @@ impl<'c, 'u> Describer<'c, 'u> {
         if let Some(first) = bases.first() {
             self.facts.statement(self.span_of(first));
         }
-        self.unsequenced(bases.len(), false, |describer, at| describer.define_at(this, bases[at].ty(), bases[at]));
         let is_written = |ty: Type<'u>| bases.iter().any(|base| base.ty().remove_cvref() == ty.remove_cvref());
+        let mut implied = self.types.shape(class).bases.clone();
+        implied.retain(|&base| !is_written(base) && !is_written(class));
+        self.unsequenced(bases.len() + implied.len(), false, |describer, at| match bases.get(at) {
+            Some(base) => describer.define_at(this, base.ty(), base),
+            None => describer.construct_by_default(this, implied[at - bases.len()], span),
+        });
         if is_written(class) {
             return;
-        }
-        for &base in self.types.shape(class).bases.iter().filter(|&&base| !is_written(base)) {
-            self.construct_by_default(this, base, span);
         }
         // A member of an anonymous union is no field of the class itself.
         self.gaps.has_unknown_flow |= members.iter().any(|(field, _)| !fields.contains(field));

@@ -9,6 +9,7 @@ use crate::describe::{
     Context, Described, Describer, THIS_POINTER, destructors_behind, destructors_of, erased_destructors,
     library_overriders, other_threads, storage_of,
 };
+use crate::notes::never_runs;
 use crate::tree::{Body, Cursor, Node, Type, Unread, has_user_body, overriders_of, with_overridden};
 
 /// A function that `describe` fills in, and that has the name of `declaration`.
@@ -35,7 +36,8 @@ pub(super) fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Descr
             |symbol, passes_arguments| thunk(context, method, context.callee(method, false), symbol, passes_arguments);
         // A library's template may override the program's method, and isn't edited with it.
         if is_library && context.eligibility.options.signatures {
-            context.eligibility.keep_signatures(family.clone());
+            let pin = |&own| context.eligibility.pin(own, None, "a library overrides it", method.location());
+            family.iter().for_each(pin);
         }
         let owners = family.iter().filter_map(|it| it.parent()).filter(|it| it.is_in_system_header() && !is_library);
         described.extend(owners.map(|owner| own(library_overriders(&tree.qualified_name(owner)), false)));
@@ -95,7 +97,9 @@ pub(super) fn aliasing_share<'u>(context: &Context<'u>, payload: Type<'u>) -> Op
 
 /// Runs each constructor on an object that a share is to own, which shows whether one keeps a plain pointer to it.
 pub(super) fn adoption<'u>(context: &Context<'u>, class: Type<'u>) -> Option<Described> {
-    Some(generated(context, class.declaration()?, (Symbol::named(("adopted", class.name())), 1), |this, span| {
+    let symbol = Symbol::named(("adopted", class.name()));
+    context.add_traits([never_runs(symbol)]);
+    Some(generated(context, class.declaration()?, (symbol, 1), |this, span| {
         let (at, methods) = (this.pointer_into_share(class, span), context.tree.index.methods(class));
         this.construct_by_default(at, class, span);
         for constructor in methods.into_iter().filter(|&each| each.is_constructor() && has_user_body(each)) {

@@ -1,14 +1,14 @@
 //! What the sites of all a unit's functions share.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::Symbol;
 
 use crate::eligible::{Callers, Members};
-use crate::notes::Notes;
-use crate::tree::{Cursor, File, Tree, Type, Types, symbol_of};
+use crate::notes::{Notes, Pin};
+use crate::tree::{Cursor, File, Location, Memo, Tree, Type, Types};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
@@ -27,10 +27,12 @@ pub(crate) struct Eligibility<'u> {
     pub notes: RefCell<FxHashMap<File, Notes>>,
     /// The traits of the unit that may hold back a site of any other.
     pub traits: RefCell<BTreeSet<Symbol>>,
-    /// The functions whose exact types something depends on.
-    pub fixed: RefCell<BTreeSet<Symbol>>,
-    /// The names that are called from code whose overload resolution isn't checked again after the edits.
-    pub(super) unchecked: RefCell<FxHashSet<String>>,
+    /// The first thing that depends on each function's type, or on one slot of that.
+    pub pins: RefCell<BTreeMap<(Symbol, Option<usize>), Pin>>,
+    /// Whether the `return`s of each definition have the form of a getter's.
+    pub(super) getters: Memo<Cursor<'u>, bool>,
+    /// The names that are called from code whose overload resolution isn't checked again after the edits, each with a call.
+    pub(super) unchecked: RefCell<FxHashMap<String, Option<Location>>>,
     /// The classes that have been looked at for advice, as elements of a vector or not.
     pub(super) advised: RefCell<FxHashSet<(Type<'u>, bool)>>,
     pub(super) members: Members<'u>,
@@ -40,7 +42,7 @@ pub(crate) struct Eligibility<'u> {
 
 impl<'u> Eligibility<'u> {
     pub fn new(tree: &'u Tree<'u>, options: Options) -> Self {
-        let (notes, traits, fixed, unchecked, advised, source_callers, header_callers) = Default::default();
+        let (notes, traits, pins, getters, unchecked, advised, source_callers, header_callers) = Default::default();
         Eligibility {
             tree,
             types: &tree.types,
@@ -48,7 +50,8 @@ impl<'u> Eligibility<'u> {
             members: Members::of(tree, options.signatures),
             notes,
             traits,
-            fixed,
+            pins,
+            getters,
             unchecked,
             advised,
             source_callers,
@@ -63,10 +66,5 @@ impl<'u> Eligibility<'u> {
         } else {
             self.header_callers.get_or_init(|| Callers::of(self.tree, &self.tree.wanted))
         }
-    }
-
-    /// Keeps the signatures of these functions, since something depends on their exact types.
-    pub fn keep_signatures(&self, functions: impl IntoIterator<Item = Cursor<'u>>) {
-        self.fixed.borrow_mut().extend(functions.into_iter().map(symbol_of));
     }
 }

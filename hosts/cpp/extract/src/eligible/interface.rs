@@ -1,4 +1,4 @@
-//! The declarations of a unit's functions, and whatever depends on their exact types.
+//! The declarations of a unit's functions, with the parameters and results that might be passed another way.
 
 use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +10,7 @@ use crate::eligible::Eligibility;
 use crate::notes::{Declaration, Part};
 use crate::spell;
 use crate::tree::{
-    Cursor, File, Node, Text, Token, Type, is_closure, is_template, members, nameless_calls, overriders_of, symbol_of,
+    Cursor, File, Node, Text, Token, Type, is_closure, is_template, nameless_calls, overriders_of, primary, symbol_of,
     usual_name, with_overridden,
 };
 
@@ -31,133 +31,87 @@ impl<'u> Eligibility<'u> {
                 if node.kind() == CXCursor_CXXBaseSpecifier {
                     self.traits.borrow_mut().insert(is_base(node.ty().declaration()));
                 }
+                let is_function = node.is_function() || node.kind() == CXCursor_FunctionTemplate;
                 if node.kind() == CXCursor_ParmDecl {
                     self.note_unchecked_calls(node);
-                } else if node.is_function() || node.kind() == CXCursor_FunctionTemplate {
+                } else if node.kind() == CXCursor_ConditionalOperator {
+                    self.pin_arms(node);
+                } else if is_function {
                     functions_by_name.entry(node.name()).or_default().insert(node.canonical());
                 }
-
                 called.extend(self.tree.called_names(node).into_iter().map(std::ptr::from_ref));
-                let is_name = matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr);
-                let mut fixed = Vec::new();
-                if is_name && !called.contains(&std::ptr::from_ref(node)) {
-                    fixed.extend(node.referenced().filter(|named| named.is_function()));
+                if matches!(node.kind(), CXCursor_DeclRefExpr | CXCursor_MemberRefExpr)
+                    && !called.contains(&std::ptr::from_ref(node))
+                    && let Some(named) = node.referenced().filter(|named| named.is_function() && !named.is_standard())
+                {
+                    self.pin(named, None, "its address is taken", Some(at));
                 }
-                if node.is_function() && self.is_plain_function(node.cursor) && seen.insert(node.cursor) {
-                    fixed.extend(self.fixed_by(node.cursor));
+                if is_function && !node.parent().is_some_and(is_closure) && seen.insert(node.cursor) {
+                    if !is_pattern(node.cursor) && node.template().is_some() && self.pattern_of(node.cursor).is_none() {
+                        self.pin(node.cursor, None, "it has an explicit specialisation", Some(at));
+                    }
+                    self.pin_by_declaration(node.cursor);
                     let declaration = self.declaration(node.cursor);
                     self.notes.borrow_mut().entry(at.file).or_default().declarations.extend(declaration);
                 }
-                fixed.retain(|function| !function.is_standard());
-                self.keep_signatures(fixed);
             });
         }
-        self.keep_signatures_by_name(functions_by_name);
+        self.pin_by_name(functions_by_name);
     }
 
-    /// Overload resolution in `code` isn't checked again after the edits, so this records the names that it calls.
-    pub fn note_unchecked_calls(&self, code: &Node<'u>) {
-        code.walk(&mut |node| {
-            if let Some(callee) = node.callee()
-                && !callee.is_copy_or_move()
-                && !callee.is_standard()
-            {
-                self.unchecked.borrow_mut().insert(callee.name());
-            }
-        });
-    }
-
-    /// Keeps the signatures of the functions whose types some code inspects, and of the overloads that an unchecked
-    /// call chooses among.
-    fn keep_signatures_by_name(&self, functions_by_name: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
-        let inspected =
-            FxHashSet::from_iter(self.tree.own_files.iter().flat_map(|&file| self.tree.text(file).inspected_names()));
-        // Only such an overload can be the better match for an rvalue and the worse one for a const lvalue.
-        let depends_on_value_category = |function: &Cursor<'u>| {
-            let takes_reference = |ty: Type<'u>| ty.is_reference() && self.types.is_costly(ty);
-            function.kind() == CXCursor_FunctionTemplate
-                || (!function.is_copy_or_move() && function.ty().parameters().into_iter().any(takes_reference))
-        };
-        for (name, functions) in functions_by_name {
-            let is_unchecked = self.unchecked.borrow().contains(&name);
-            let has_competing_overload =
-                |own: &Cursor<'u>| functions.iter().any(|other| other != own && depends_on_value_category(other));
-            let is_fixed =
-                |own: &&Cursor<'u>| inspected.contains(&name) || (is_unchecked && has_competing_overload(own));
-            self.keep_signatures(functions.iter().filter(is_fixed).copied());
-        }
-    }
-
-    /// Whether `function` is no template, lies in none, and is no lambda.
-    pub fn is_plain_function(&self, function: Cursor<'u>) -> bool {
-        let mut scopes = std::iter::once(function).chain(function.scopes());
-        !function.parent().is_some_and(is_closure)
-            && scopes.all(|scope| scope.template().is_none() && !is_template(scope))
-    }
-
-    /// An overrider of a library's method can't change, and a method that hides a virtual one might come to override it.
-    fn fixed_by(&self, function: Cursor<'u>) -> Vec<Cursor<'u>> {
-        let family = with_overridden(function);
-        let is_foreign =
-            |other: &Cursor<'u>| other.canonical().is_in_system_header() || !self.is_plain_function(*other);
-        let bases = function.class().map(|class| self.types.class_and_bases(class.ty()));
-        let inherited = bases.into_iter().flatten().skip(1).filter_map(|base| base.declaration()).flat_map(members);
-        let is_hidden_virtual = |other: &Cursor<'u>| {
-            let [own, others] = [function, *other].map(|each| each.ty().parameters());
-            other.is_virtual()
-                && other.name() == function.name()
-                && own != others
-                && own.into_iter().map(|ty| ty.remove_cvref()).eq(others.into_iter().map(|ty| ty.remove_cvref()))
-        };
-        let mut fixed = Vec::from_iter(inherited.filter(is_hidden_virtual));
-        let is_special = function.is_copy_or_move() || function.is_copy_assignment() || function.is_defaulted();
-
-        if !fixed.is_empty()
-            || is_special
-            || function.canonical().is_in_linkage_block()
-            || self.tree.has_explicit_object(function)
-            || function.is_deleted()
-            || self.tree.has_other_kind(function)
-            || self.shows_signature(function)
-            || family.iter().any(is_foreign)
-        {
-            fixed.push(function);
-        }
-        fixed
-    }
-
-    /// Whether the body of `function` has its signature as text.
-    pub fn shows_signature(&self, function: Cursor<'u>) -> bool {
-        let Some((file, span)) = function.extent() else { return false };
-        let (text, names) = (self.tree.text(file), ["__PRETTY_FUNCTION__", "__FUNCSIG__"]);
-
-        let is_location = |node: &Node<'u>| {
-            node.ty().declaration().is_some_and(|it| it.is_standard() && it.name() == "source_location")
-        };
-        text.words(span).any(|word| names.contains(&word) || self.tree.macros().brings(word, &names))
-            || (self.tree.standard >= 20 && Node::new(function).any(&is_location))
+    /// The template that `function` is an instantiation of.
+    fn pattern_of(&self, function: Cursor<'u>) -> Option<Cursor<'u>> {
+        let is_instantiated = self.tree.index.instantiated.contains(&function.definition().unwrap_or(function));
+        (is_instantiated && function.template().is_some()).then(|| primary(function))
     }
 
     fn declaration(&self, function: Cursor<'u>) -> Option<Declaration> {
-        let at = function.location()?;
-        let text = self.tree.text(at.file);
-        let parameters = (FIRST_PARAMETER..).zip(function.parameters());
-        let mut parts = Vec::from_iter(parameters.filter_map(|(slot, it)| self.parameter(&text, at.file, slot, it)));
-        parts.extend(self.result(&text, at.file, function));
+        let (at, pattern, is_pattern) = (function.location()?, self.pattern_of(function), is_pattern(function));
+        let parts = if pattern.is_none() { self.parts(at.file, function) } else { Vec::new() };
         let overridden = with_overridden(function).into_iter().filter(|method| method.is_virtual());
+        let relatives = overridden.flat_map(|it| [symbol_of(it), overriders_of(it), symbol_of(primary(it))]);
+        let family = Vec::from_iter(relatives.chain(pattern.map(symbol_of)));
         let types = function.ty().parameters();
-        let bare = Vec::from_iter(types.iter().map(|&ty| self.types.symbol(ty)));
-        let is_shared = !function.has_internal_linkage() && types.iter().any(|&ty| self.types.is_costly(ty));
-        (is_shared || !parts.is_empty()).then(|| Declaration {
+        let is_shared =
+            !is_pattern && !function.has_internal_linkage() && types.iter().any(|&ty| self.types.is_costly(ty));
+        let bare = || Vec::from_iter(types.iter().map(|&ty| self.types.symbol(ty)));
+        (is_shared || !parts.is_empty() || !family.is_empty()).then(|| Declaration {
             function: symbol_of(function),
-            family: overridden.flat_map(|method| [symbol_of(method), overriders_of(method)]).collect(),
+            pattern: pattern.map(symbol_of),
+            family,
             overload: is_shared
-                .then(|| Symbol::named((self.tree.qualified_name(function), bare, function.is_const_method()))),
+                .then(|| Symbol::named((self.tree.qualified_name(function), bare(), function.is_const_method()))),
             unread_mentions: self.tree.unread_mentions(function),
             nameless_calls: nameless_calls(function).map(|it| it.symbol()),
-            is_pure: function.is_pure_virtual(),
+            needs_no_body: is_pattern || function.is_pure_virtual(),
             parts,
         })
+    }
+
+    fn parts(&self, file: File, function: Cursor<'u>) -> Vec<Part> {
+        let (text, is_pattern) = (self.tree.text(file), is_pattern(function));
+        let mut parameters = function.parameters();
+        if function.kind() == CXCursor_FunctionTemplate {
+            parameters.extend(function.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl));
+        }
+        // A function type in the result has parameters too, and a pack shifts the slots after it.
+        if parameters.len() != function.ty().parameters().len()
+            || parameters.iter().rev().skip(1).any(|it| is_pack(it.ty()))
+        {
+            parameters.clear();
+        }
+        // In a template, each instantiation has to show that the type is one that matters.
+        let matters = |ty: Type<'u>| match is_pattern {
+            true => matches!(ty.remove_cvref().kind(), CXType_Record | CXType_Unexposed | CXType_Auto),
+            false => self.types.is_costly(ty),
+        };
+        let own = (FIRST_PARAMETER..).zip(parameters).filter(|(_, it)| matters(it.ty()));
+        let mut parts = Vec::from_iter(own.filter_map(|(slot, it)| self.parameter(&text, file, slot, it)));
+        let result = function.ty().result();
+        if if is_pattern { matters(result) && !result.is_reference() } else { self.may_be_getter(function) } {
+            parts.extend(self.result(&text, file, function));
+        }
+        parts
     }
 
     /// The tokens of a declaration before its name, if they are its own.
@@ -170,29 +124,32 @@ impl<'u> Eligibility<'u> {
 
     fn parameter(&self, text: &Text, file: File, slot: usize, parameter: Cursor<'u>) -> Option<Part> {
         let ty = parameter.ty();
-        let is_value = ty.is_class();
-        if !self.types.is_costly(ty) || !(is_value || ty.is_const_reference()) {
+        let (is_value, is_pack) = (!ty.is_reference(), is_pack(ty));
+        if !is_value && !ty.is_const_reference() {
             return None;
         }
         let head = if parameter.has_attributes() { None } else { self.head(text, file, parameter) };
-        let edits = head.and_then(|head| {
-            if is_value { spell::reference_edits(text, head, ty.is_const()) } else { spell::value_edits(text, head) }
+        let edits = head.and_then(|head| match head {
+            [ty @ .., dots] if is_pack && text.of(dots) == "..." => {
+                spell::reference_edits(text, ty, parameter.ty().name().starts_with("const "))
+            }
+            _ if is_value => spell::reference_edits(text, head, ty.is_const()),
+            _ => spell::value_edits(text, head),
         });
         let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
         let name = if parameter.name().is_empty() { None } else { text.from(at).first().map(|token| token.span) };
         let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));
-        Some(Part { slot, span, type_name: parameter.type_name(), is_value, edits })
+        Some(Part { slot, span, type_name: parameter.type_name(), is_value, is_pack, edits })
     }
 
     fn result(&self, text: &Text, file: File, function: Cursor<'u>) -> Option<Part> {
         let ty = function.ty().result();
-        if !self.may_be_getter(function) {
-            return None;
-        }
+
         let span = text.from(function.location()?.offset).first()?.span;
-        let edits = self.head(text, file, function).and_then(|head| spell::result_edits(text, head, ty.is_const()));
+        let head = self.head(text, file, function);
+        let edits = head.and_then(|head| spell::result_edits(text, head, span.start, ty.is_const()));
         let type_name = usual_name(ty.remove_cvref().name());
-        Some(Part { slot: 0, span, type_name, is_value: true, edits })
+        Some(Part { slot: 0, span, type_name, is_value: true, is_pack: false, edits })
     }
 
     /// Whether the parameter of `callee` at `position`, which has the type `ty`, might be passed another way.
@@ -203,17 +160,13 @@ impl<'u> Eligibility<'u> {
             && (ty.is_class() || ty.is_const_reference())
             && self.types.is_costly(ty)
     }
+}
 
-    /// Whether `function` is a method that takes nothing and returns a value that costs something to copy.
-    pub fn may_be_getter(&self, function: Cursor<'u>) -> bool {
-        let result = function.ty().result();
-        self.options.signatures
-            && function.kind() == CXCursor_CXXMethod
-            && !function.is_static_method()
-            && !function.is_operator()
-            && !function.is_in_system_header()
-            && function.argument_count() == 0
-            && result.is_class()
-            && self.types.is_costly(result)
-    }
+/// Whether `function` is a template as it is written, or lies in one.
+fn is_pattern(function: Cursor<'_>) -> bool {
+    [function].into_iter().chain(function.lexical_parent()).chain(function.scopes()).any(is_template)
+}
+
+fn is_pack(ty: Type<'_>) -> bool {
+    ty.kind() == CXType_Unexposed && ty.name().ends_with("...")
 }

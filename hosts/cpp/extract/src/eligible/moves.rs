@@ -66,7 +66,7 @@ impl<'u> Sites<'_, 'u> {
         } else if self.text.source.slice(facts.site_mut(site).span) == ":" {
             // A range-based `for` over an array or a list dereferences a pointer whose only text is the colon.
             self.report.sites[site.index()].is_hidden = true;
-        } else if matches!(sink, Sink::Stored | Sink::Assigned)
+        } else if matches!(sink, Sink::Stored | Sink::Assigned | Sink::Passed)
             && let Some(&Storable { slot, unchanged, .. }) = source.named().and_then(|it| self.storable.get(&it))
         {
             self.report.stored.push(StoredParameter {
@@ -74,6 +74,7 @@ impl<'u> Sites<'_, 'u> {
                 copy: site,
                 unchanged,
                 is_assigned: sink == Sink::Assigned,
+                forwarded: None,
             });
         }
     }

@@ -1,10 +1,11 @@
-//! Parameters and results that might be passed another way, as far as one function's text goes.
+//! Parameters that might be passed another way, as far as one function's text goes.
 
 use clang_sys::*;
 use sysm_base::{Edit, Reason};
+use sysm_facts::SiteId;
 
-use crate::body::{Crossing, FIRST_PARAMETER, Origin, Reference};
-use crate::eligible::{Candidate, Sites};
+use crate::body::{Crossing, FIRST_PARAMETER, Origin, Reference, StoredParameter};
+use crate::eligible::{Candidate, Sites, Storable};
 use crate::spell;
 use crate::tree::{Cursor, File, Node, Token, TokenKind, Type, is_closure, members, primary};
 
@@ -13,7 +14,7 @@ impl<'u> Sites<'_, 'u> {
     pub fn parameter_as_reference(&mut self, parameter: Cursor<'u>, position: usize) -> Option<Candidate<'u>> {
         let (function, signatures) = (self.subject.cursor, self.eligibility.options.signatures);
         let reference = self.check_reference(parameter, parameter.ty(), false)?.and_then(|()| {
-            if signatures && self.eligibility.is_plain_function(function) {
+            if signatures && !function.parent().is_some_and(is_closure) {
                 return Ok(Reference { shared_slot: Some(FIRST_PARAMETER + position), ..Reference::default() });
             }
             let needs_whole_program = !function.has_internal_linkage() && function.class().is_none() && !signatures;
@@ -61,8 +62,7 @@ impl<'u> Sites<'_, 'u> {
         let is_member = function.parent()?.is_class();
         let is_here = |declaration: &Cursor<'u>| self.is_spelled_out(declaration);
         let is_private = is_member || function.has_internal_linkage() || !self.tree.index.named("main").is_empty();
-        let is_closed = (self.tree.sources.contains(&file) && is_private)
-            || (self.eligibility.options.signatures && is_instantiated);
+        let is_closed = self.tree.sources.contains(&file) && is_private;
         let is_plain = matches!(function.kind(), CXCursor_FunctionDecl | CXCursor_CXXMethod)
             && !function.is_virtual()
             && !function.is_operator()
@@ -124,29 +124,18 @@ impl<'u> Sites<'_, 'u> {
         // Nothing is proved here, so the callee can only change if there is nothing to prove.
         let is_plain =
             matches!(crossing.origin, Origin::New { .. } | Origin::Named { before: None, .. } | Origin::Unknown);
-        if !is_plain {
-            self.eligibility.keep_signatures(callee);
+        if let Some(callee) = callee.filter(|_| !is_plain) {
+            let what = "it is called from code that isn't analysed";
+            self.eligibility.pin(callee, Some(crossing.slot), what, self.subject.location());
         }
     }
 
-    /// Whether the function's `body` is `{ return field; }`, where the field lies in `*this` and has the result's type.
-    pub fn only_returns_a_field(&self, body: &Node<'u>) -> bool {
-        let ([statement], true) = (&body.children[..], self.eligibility.options.signatures) else { return false };
-        let [copy] = &statement.children[..] else { return false };
-        let copy = Some(copy.unwrapped()).filter(|copy| copy.referenced().is_some_and(Cursor::is_copy_constructor));
-        let Some(field) = copy.and_then(|copy| copy.expressions().next()).map(Node::unwrapped) else { return false };
-        let mut path = std::iter::successors(Some(field), |part| Some(part.expressions().next()?.unwrapped()));
-        let is_own = |part: &Node<'u>| {
-            let named = part.referenced().filter(|named| named.kind() == CXCursor_FieldDecl && named.ty().is_class());
-            part.kind() == CXCursor_CXXThisExpr || (part.kind() == CXCursor_MemberRefExpr && named.is_some())
-        };
-        statement.kind() == CXCursor_ReturnStmt
-            && field.kind() == CXCursor_MemberRefExpr
-            && field.ty().remove_cvref() == self.subject.ty().result().remove_cvref()
-            && !field.ty().is_volatile()
-            && self.is_spelled_out(statement)
-            && !self.text.pragmas.keeps(self.span_of(field).start)
-            && !self.varies_between_builds(self.span)
-            && path.all(is_own)
+    /// The move at `site` would hand `source` on to this slot of the call at `op`, if that took a value.
+    pub fn as_forwarded(&mut self, site: SiteId, source: &Node<'u>, (op, to): (u32, usize)) {
+        self.as_supposed(site);
+        if let Some(&Storable { slot, unchanged, .. }) = source.named().and_then(|it| self.storable.get(&it)) {
+            let forwarded = Some((op, to));
+            self.report.stored.push(StoredParameter { slot, copy: site, unchanged, is_assigned: false, forwarded });
+        }
     }
 }

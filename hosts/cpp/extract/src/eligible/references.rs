@@ -175,7 +175,7 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// Whether `node` names a complete object of its type, and not a base-class subobject.
-    fn is_complete_object(&self, node: &Node<'u>) -> bool {
+    pub(super) fn is_complete_object(&self, node: &Node<'u>) -> bool {
         let Some(named) = node.referenced() else { return false };
         if node.kind() != CXCursor_CallExpr {
             return matches!(named.kind(), CXCursor_VarDecl | CXCursor_ParmDecl | CXCursor_FieldDecl)
@@ -207,7 +207,7 @@ impl<'u> Sites<'_, 'u> {
         end.max(name.end)
     }
 
-    fn may_be_sliced(&self, ty: Type<'u>) -> bool {
+    pub(super) fn may_be_sliced(&self, ty: Type<'u>) -> bool {
         self.types.is_polymorphic(ty) && !self.types.shape(ty).is_final
     }
 

@@ -85,20 +85,6 @@ fn outermost(text: &Text, head: &[Token]) -> Option<Vec<Token>> {
     (depth == 0 && head.iter().all(|token| token.kind != TokenKind::Directive)).then_some(outer)
 }
 
-/// Makes a function return a `const&`. Its `head` has the specifiers, the type, and the scopes of the name.
-pub(crate) fn result_edits(text: &Text, mut head: &[Token], is_const: bool) -> Option<Vec<Edit>> {
-    while let [rest @ .., scope, colons] = head
-        && text.of(colons) == "::"
-        && scope.kind == TokenKind::Word
-    {
-        head = rest;
-    }
-    let is_specifier = |token: &Token| matches!(text.of(token), "inline" | "virtual" | "constexpr" | "]");
-    let ty = &head[head.iter().rposition(is_specifier).map_or(0, |last| last + 1)..];
-    let is_deduced = ty.iter().any(|token| matches!(text.of(token), "auto" | "decltype"));
-    if is_deduced { None } else { reference_edits(text, ty, is_const) }
-}
-
 /// Makes a variable or a parameter of the function `body` a `const&`.
 pub(crate) fn variable_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
     let (span, name) =

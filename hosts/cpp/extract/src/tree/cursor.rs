@@ -67,6 +67,7 @@ impl<'u> Cursor<'u> {
         referenced clang_getCursorReferenced
         definition clang_getCursorDefinition
         parent clang_getCursorSemanticParent
+        lexical_parent clang_getCursorLexicalParent
         template clang_getSpecializedCursorTemplate
     }
 

@@ -14,6 +14,10 @@ pub(super) fn repeating_sites(function: &Function) -> BTreeSet<SiteId> {
     sites.collect()
 }
 
+pub(super) fn repeats(function: &Function, op: u32) -> bool {
+    function.blocks.iter().zip(repeating_blocks(function)).any(|(block, repeats)| repeats && block.ops.contains(&op))
+}
+
 /// For each block, whether a path leads from it back to it or to an earlier one. None does from a `return` or from a
 /// `throw` that leaves its loop.
 fn repeating_blocks(function: &Function) -> Vec<bool> {

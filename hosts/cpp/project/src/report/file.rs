@@ -155,7 +155,7 @@ impl CppFile {
             Change::Iterators => "is not used again; move its elements",
             Change::Reference => "is only read; declare it `const&`",
             Change::Capture => "is only read, and outlives the lambda; capture it by reference",
-            Change::Getter => "returns a copy of a field that its callers only read; return `const&`",
+            Change::Getter => "returns a copy of something that its callers only read; return `const&`",
             Change::Stored => "is only stored; take it so that it can be moved",
             Change::ConstField => "is copied by each move of its class; drop its `const`",
             Change::DeadField => "is never read; remove it",

@@ -293,6 +293,9 @@ impl<'u> Describer<'_, 'u> {
             this.argument(at, ty)
         };
         self.run(constructor, (receivers, false), &mut argument, own, span);
+        if self.context.eligibility.options.signatures {
+            self.note_emplaced(constructor, &call.arguments[given.clone()]);
+        }
         true
     }
 

@@ -10,6 +10,7 @@ mod invocations;
 mod modelled;
 mod operands;
 mod origin;
+mod result;
 mod sharing;
 mod special;
 mod terms;

@@ -1,14 +1,14 @@
-//! Where the arguments and the result of a call come from and go to. A change to the callee's signature needs its own
-//! proof at each call, and these hidden sites are what is proved.
+//! Where the arguments of a call come from. A change to the callee's signature needs its own proof at each call, and
+//! these hidden sites are what is proved.
 
 use sysm_base::Span;
 use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
 
-use super::operands::Call;
+use super::operands::{Call, Operand};
 use crate::body::{Crossing, FIRST_PARAMETER, Origin};
 use crate::describe::{Describer, Value};
 use crate::eligible::Sink;
-use crate::tree::{Node, Type, may_be_xvalue, new_object, symbol_of};
+use crate::tree::{Cursor, Node, Type, may_be_xvalue, new_object, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
     pub fn may_change(&self, call: &Call<'_, 'u>, position: usize) -> bool {
@@ -43,7 +43,7 @@ impl<'u> Describer<'_, 'u> {
     pub fn origin_of_reference(&mut self, call: &Call<'_, 'u>, position: usize) -> Origin {
         let operand = call.arguments[position];
         match operand.at {
-            _ if operand.value.is_new => Origin::New { by: Vec::new() },
+            _ if operand.value.is_new => Origin::New { by: operand.node.map(makers).unwrap_or_default() },
             Some(at) if operand.node.is_some() => Origin::Lent {
                 before: self.read_before_call(call, position, at),
                 is_offered: operand.node.is_some_and(|node| self.may_be_rvalue(call, operand.value, node)),
@@ -67,13 +67,11 @@ impl<'u> Describer<'_, 'u> {
         let is_harmless =
             |node: &Node<'u>| own.node.is_some_and(|own| std::ptr::eq(own, node)) || self.tree.only_reads(node, false);
         let others_only_read = call.operands().filter_map(|other| other.node).all(is_harmless);
-        (!others_only_read).then(|| self.alias_until_call(own.parameter, source, own.span))
-    }
-
-    fn alias_until_call(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> SiteId {
-        let (site, at) = self.momentary_alias(ty, source, span);
-        self.pending.aliases.push(at);
-        site
+        (!others_only_read).then(|| {
+            let (site, at) = self.momentary_alias(own.parameter, source, own.span);
+            self.pending.aliases.push(at);
+            site
+        })
     }
 
     /// Uses the hidden references that have to stay valid until the call, from the `first` on, and gives them.
@@ -89,6 +87,7 @@ impl<'u> Describer<'_, 'u> {
             let operand = call.arguments[slot - FIRST_PARAMETER];
             if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
                 *as_move = self.move_after_call(call, op, operand.value, node);
+                self.note_forwarded(operand, (op, slot));
             }
             self.sites.add_crossing(call.callee, Crossing { op, slot, origin });
         }
@@ -139,24 +138,47 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// Records what becomes of the result of the call at `op`, if its callee might return a reference instead.
-    /// `temporary` is the result, unless that is made in place.
-    pub fn note_result_use(&mut self, call: &Call<'_, 'u>, op: u32, temporary: Option<Object>) {
-        if !call.is(|callee| self.context.eligibility.may_be_getter(callee)) {
-            return;
+    /// The move that would hand on `operand`, if it is a parameter that the function has no other use for.
+    fn note_forwarded(&mut self, operand: Operand<'_, 'u>, to: (u32, usize)) -> Option<()> {
+        let node = operand.node?.unwrapped();
+        let is_storable = node.named().is_some_and(|it| self.sites.storable.contains_key(&it));
+        if !is_storable || operand.value.is_base || !self.is_spelled_out(node) {
+            return None;
         }
-        let Some(object) = call.object.and_then(|object| object.at) else { return };
-        let (source, ty) = (self.inside(object, call.span), call.result_type);
-        let may_be_wrapped = self.pending.consumed.get(&std::ptr::from_ref(call.node)).copied();
-        let origin = match temporary {
-            // A wrapper may own an rvalue and only refer to an lvalue, as the views of ranges do.
-            _ if self.has_generic_code() || may_be_wrapped == Some(true) => Origin::Fixed,
-            None => Origin::New { by: Vec::new() },
-            Some(_) if may_be_wrapped.is_some() => Origin::Borrowed(self.alias_until_call(ty, source, call.span)),
-            Some(temporary) => Origin::Borrowed(self.hidden_alias(temporary, ty, source, call.span)),
+        let (span, from) = (self.span_of(node), operand.value.at()?);
+        let (site, into) = (self.site(operand.value, span, node.cursor, Sink::Other)?, self.scratch(span));
+        self.sites.as_forwarded(site, node, to);
+        self.push(Op::Copy { from, to: into, site: Some(site), has_pointers: false }, span);
+        Some(())
+    }
+
+    /// Records the origins of the `operands` that a library hands on to `constructor`, whose call has just been described.
+    pub(super) fn note_emplaced(&mut self, constructor: Cursor<'u>, operands: &[Operand<'_, 'u>]) {
+        let (key, parameters) = (self.context.callee(constructor, false), constructor.ty().parameters());
+        let Some((op, _)) = self.facts.function().calls().filter(|(_, call)| call.callee == key).last() else { return };
+        let is_moved = |it: &Operand<'_, 'u>| it.parameter.is_rvalue_reference() && !it.value.is_new;
+        // A parameter by value is made among the others, in any order.
+        let is_inert = |(operand, &ty): (&Operand<'_, 'u>, &Type<'u>)| {
+            let [from, to] = [operand.parameter, ty].map(Type::remove_cvref);
+            let runs_program = |ty: Type<'u>| ty.is_class() && self.tree.involves_program(ty);
+            (from == to && ty.is_reference()) || !(runs_program(from) || runs_program(to) || is_moved(operand))
         };
-        self.pending.borrows_results = true;
-        self.sites.add_crossing(call.callee, Crossing { op, slot: 0, origin });
+        let are_inert = operands.len() == parameters.len() && operands.iter().zip(&parameters).all(is_inert);
+        for (position, (&operand, &ty)) in operands.iter().zip(&parameters).enumerate() {
+            if !ty.is_reference() || !self.context.eligibility.may_pass_otherwise(constructor, position, ty) {
+                continue;
+            }
+            let (from, op, slot) = (operand.parameter.remove_cvref(), op as u32, FIRST_PARAMETER + position);
+            let origin = if !from.is_class() || (from == ty.remove_cvref() && operand.value.is_new) {
+                Origin::New { by: operand.node.map(makers).unwrap_or_default() }
+            } else if from == ty.remove_cvref() && are_inert && !is_moved(&operand) {
+                self.note_forwarded(operand, (op, slot));
+                Origin::Lent { before: None, is_offered: false, as_move: None }
+            } else {
+                continue;
+            };
+            self.sites.add_crossing(Some(constructor), Crossing { op, slot, origin });
+        }
     }
 }
 

@@ -3,10 +3,11 @@
 mod control;
 mod declaration;
 mod range;
+mod returns;
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Object, Pointer};
+use sysm_facts::Object;
 
 use crate::describe::{Describer, Exit};
 use crate::tree::Node;
@@ -57,19 +58,7 @@ impl<'u> Describer<'_, 'u> {
                 self.facts.place(label);
                 self.statement(inner);
             }
-            (CXCursor_ReturnStmt, result) => {
-                self.facts.statement(span);
-                let ty = self.subject.ty().result();
-                for result in result {
-                    self.note_result(result);
-                    self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
-                    self.define_at(Pointer(0), ty, result);
-                }
-                self.leave_unless(self.is_in_varying_text(span), span, |this| {
-                    this.leave(0);
-                    this.facts.end_path();
-                });
-            }
+            (CXCursor_ReturnStmt, _) => self.return_statement(node),
             (CXCursor_CXXTryStmt, [body, handlers @ ..]) => self.try_block(handlers, |this| this.statement(body)),
             (CXCursor_NullStmt | CXCursor_OverloadedDeclRef | CXCursor_MemberRef | CXCursor_ParmDecl, _) => {}
             // An attribute, such as `[[fallthrough]]`.

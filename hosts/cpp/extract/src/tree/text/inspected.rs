@@ -1,10 +1,17 @@
 //! The names whose types a file asks about. In a template, the tree doesn't say which functions those will be.
 
-use crate::tree::{Text, TokenKind};
+use crate::tree::Text;
+
+/// The standard traits that give the type of an operator's result.
+const OPERATOR_TRAITS: &[(&str, &[&str])] = &[
+    ("(", &["invoke_result", "invoke_result_t", "result_of", "result_of_t", "indirect_result_t"]),
+    ("*", &["iter_reference_t", "range_reference_t", "iter_common_reference_t", "iter_rvalue_reference_t"]),
+];
 
 impl Text {
-    /// The words within `decltype` and `requires`, and each `f` of `&T::f` where `T` is a template's parameter.
-    pub fn inspected_names(&self) -> Vec<String> {
+    /// The tokens within `decltype` and `requires`, the signs of the operators that a standard trait asks about, and each
+    /// `f` of `&T::f` where `T` is a template's parameter. Each comes with its offset.
+    pub fn inspected_names(&self) -> Vec<(String, u32)> {
         let word = |at: usize| self.tokens.get(at).map_or("", |token| self.of(token));
         let mut names = Vec::new();
         for keyword in ["decltype", "typeof", "__typeof__", "requires"] {
@@ -15,15 +22,18 @@ impl Text {
                 if keyword == "requires" && rest.first().is_some_and(|next| self.of(next) == "{") {
                     parts.extend(self.bracketed(rest, "").into_iter().flat_map(|(parts, _)| parts));
                 }
-                let words = parts.into_iter().flatten().filter(|token| token.kind == TokenKind::Word);
-                names.extend(words.map(|token| self.of(token).to_owned()));
+                names.extend(parts.into_iter().flatten().map(|token| (self.of(token).to_owned(), token.span.start)));
             }
+        }
+        for (sign, traits) in OPERATOR_TRAITS {
+            let uses = traits.iter().flat_map(|name| self.occurrences(name));
+            names.extend(uses.map(|&at| (sign.to_string(), self.tokens[at].span.start)));
         }
         let declared = ["class", "typename"].into_iter().flat_map(|keyword| self.occurrences(keyword));
         let parameters = declared.filter(|&&at| matches!(word(at + 2), "," | ">" | "=")).map(|&at| word(at + 1));
         for &at in rustc_hash::FxHashSet::from_iter(parameters).into_iter().flat_map(|name| self.occurrences(name)) {
             if at > 0 && word(at - 1) == "&" && word(at + 1) == "::" {
-                names.push(word(at + 2).to_owned());
+                names.push((word(at + 2).to_owned(), self.tokens[at].span.start));
             }
         }
         names

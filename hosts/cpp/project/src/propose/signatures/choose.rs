@@ -5,10 +5,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use sysm_base::Reason;
-use sysm_cpp_extract::Origin;
-use sysm_facts::{FunctionId, Program, SiteId};
+use sysm_cpp_extract::{Origin, Referent};
+use sysm_facts::{FunctionId, Program, SiteId, Symbol};
 
-use super::groups::{Group, Groups};
+use super::groups::{Cause, Group, Groups};
 use super::judge;
 use super::state::{Signatures, State};
 use crate::link::Linked;
@@ -18,14 +18,13 @@ impl<'l> Signatures<'l> {
     /// `ban` says why the text at an offset of a file can't be edited.
     pub fn choose(linked: &'l Linked<'l>, prover: &Prover<'_>, ban: &dyn Fn(&Path, u32) -> Option<Reason>) -> Self {
         let groups = Groups::of(linked, ban);
-        let states = Vec::from_iter(groups.all.iter().map(|group| first_state(&linked.program, &groups, group)));
-        let mut chosen = Signatures {
-            program: &linked.program,
-            doubts: vec![None; states.len()],
-            causes: vec![None; states.len()],
-            groups,
-            states,
-        };
+        let first = groups.all.iter().map(|group| match first_state(&linked.program, &groups, group) {
+            Ok(state) => (state, None),
+            Err((reason, cause)) => (State::Stays(reason), Some(cause)),
+        });
+        let (states, causes): (Vec<_>, _) = first.unzip();
+        let mut chosen =
+            Signatures { program: &linked.program, doubts: vec![None; states.len()], causes, groups, states };
         let mut pending = chosen.functions_of((0..chosen.states.len()).filter(|&group| chosen.is_live(group)));
         while !pending.is_empty() {
             let outcomes: Vec<_> = pending.par_iter().flat_map_iter(|&id| chosen.judge(prover, id)).collect();
@@ -42,84 +41,106 @@ impl<'l> Signatures<'l> {
                     waiting.insert(outcome.function);
                     continue;
                 }
-                chosen.states[outcome.group] = state;
+                chosen.states[outcome.group] = match (chosen.states[outcome.group], state) {
+                    (State::Getter(one), State::Getter(other)) => State::Getter(one.max(other)),
+                    _ => state,
+                };
                 let cause = &mut chosen.causes[outcome.group];
                 // The call that ruled out `Guarded` explains more than the body that then rules out `Free`.
-                if cause.is_none() || state != State::Stays(Reason::SourceChanges) {
-                    *cause = Some((outcome.function, outcome.cause));
+                if !matches!(state, State::Getter(_))
+                    && (cause.is_none() || state != State::Stays(Reason::SourceChanges))
+                {
+                    *cause = Some(chosen.groups.cause(outcome.what, outcome.function, outcome.cause));
                 }
                 changed.insert(outcome.group);
             }
             pending = &chosen.functions_of(changed) | &waiting;
             if pending.is_empty() {
-                let useless =
-                    Vec::from_iter((0..chosen.states.len()).filter(|&group| chosen.is_useless(prover, group)));
-                useless.iter().for_each(|&group| chosen.states[group] = State::Stays(Reason::NoGain));
-                pending = chosen.functions_of(useless);
+                let useless = Vec::from_iter(chosen.useless(prover).map(|(group, what)| (group, Reason::NoGain, what)));
+                let dropped = if useless.is_empty() { chosen.postponed() } else { useless };
+                for &(group, reason, what) in &dropped {
+                    (chosen.states[group], chosen.causes[group]) =
+                        (State::Stays(reason), Some(Cause::Text(Some(what), None)));
+                }
+                pending = chosen.functions_of(dropped.into_iter().map(|(group, ..)| group));
             }
         }
         chosen
     }
 
-    fn functions_of(&self, groups: impl IntoIterator<Item = usize>) -> BTreeSet<FunctionId> {
-        let groups = groups.into_iter().map(|group| &self.groups.all[group]);
-        let all =
-            groups.flat_map(|group| group.bodies.iter().copied().chain(group.calls.iter().map(|&(caller, _)| caller)));
-        all.filter(|id| self.groups.texts.contains_key(id)).collect()
+    /// The changes that are each proved for the text as it is, and not together with another. They wait for a later round.
+    fn postponed(&self) -> Vec<(usize, Reason, &'static str)> {
+        let mut postponed = Vec::new();
+        for (index, group) in self.groups.all.iter().enumerate().filter(|&(index, _)| self.is_live(index)) {
+            let live_result = |function: Symbol| self.groups.at(function, 0).filter(|&it| self.is_live(it));
+            match self.states[index] {
+                // The result would be the reference that the parameter is bound to.
+                State::Guarded | State::Free => {
+                    let makers = group.calls.iter().flat_map(|it| it.makers()).filter_map(|&it| live_result(it));
+                    postponed
+                        .extend(makers.map(|it| (it, Reason::Signature, "it is passed to a parameter that changes")));
+                }
+                // The result might refer to the parameter.
+                State::Stored
+                    if group.bodies.iter().any(|&id| live_result(self.program.function(id).symbol).is_some()) =>
+                {
+                    postponed.push((index, Reason::Signature, "its result changes"))
+                }
+                _ => {}
+            }
+        }
+        postponed
     }
 
-    /// Whether a parameter is to be moved from, though no caller has an argument that it could move into it.
-    fn is_useless(&self, prover: &Prover<'_>, group: usize) -> bool {
-        let gains = |&(caller, origin): &(FunctionId, &Origin)| match *origin {
-            Origin::Lent { is_offered: false, as_move, .. } => {
-                as_move.is_some_and(|site| prover.edits(caller, &self.wishes(caller)).movable.contains(&site))
-            }
-            _ => true,
-        };
-        self.states[group] == State::Stored && !self.groups.all[group].calls.iter().any(gains)
+    fn functions_of(&self, groups: impl IntoIterator<Item = usize>) -> BTreeSet<FunctionId> {
+        let groups = groups.into_iter().map(|group| &self.groups.all[group]);
+        let all = groups.flat_map(|group| group.bodies.iter().copied().chain(group.calls.iter().map(|it| it.caller)));
+        all.filter(|id| self.groups.texts.contains_key(id)).collect()
     }
 }
 
-/// The best that a group's declarations, and the forms of its calls, allow.
-fn first_state(program: &Program, groups: &Groups<'_>, group: &Group<'_>) -> State {
-    let has = |test: fn(&Origin) -> bool| group.calls.iter().any(|(_, origin)| test(origin));
-    let mut texts = group.bodies.iter().map(|&id| (program.function(id), groups.texts.get(&id).map(|&(_, text)| text)));
-    let has_unknown_call = has(|origin| matches!(origin, Origin::Unknown));
-    let is_possible = match (group.slot, group.is_value) {
-        (0, _) => {
-            has(|origin| matches!(origin, Origin::Borrowed(_)))
-                && texts.all(|(_, text)| text.is_some_and(|it| it.is_getter))
-        }
-        (_, true) => true,
-        // An assignment from a reference can reuse its target's buffer, and one from a new copy can't.
-        (slot, false) => texts.all(|(function, text)| {
-            let stored = text.and_then(|text| text.stored.iter().find(|stored| stored.slot == slot));
-            let lends = || has(|origin| matches!(origin, Origin::Lent { is_offered: false, .. }));
-            // The copy is of what the function doesn't own yet. Any other obstacle would stay.
-            let is_movable = |copy: SiteId| {
-                program
-                    .obstacles(&function.sites[copy.index()])
-                    .all(|it| matches!(it, Reason::NotOwned | Reason::Const))
-            };
-            stored.is_some_and(|it| {
-                is_movable(it.copy) && judge::runs_exactly_once(function, it.copy) && !(it.is_assigned && lends())
-            })
-        }),
-    };
-    match group.obstacle {
-        Some(reason) => State::Stays(reason),
-        None if !is_possible || group.bodies.is_empty() || has(|origin| matches!(origin, Origin::Fixed)) => {
-            State::Stays(Reason::Signature)
-        }
-        None if group.slot > 0 && group.is_value => {
-            if has_unknown_call || group.has_nameless_caller || group.calls.is_empty() {
-                State::Free
-            } else {
-                State::Guarded
-            }
-        }
-        None if has_unknown_call => State::Stays(Reason::Signature),
-        None if group.slot == 0 => State::Getter,
-        None => State::Stored,
+/// The best that a group's declarations, and the forms of its bodies and its calls, allow.
+fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) -> Result<State, (Reason, Cause<'l>)> {
+    if let Some(obstacle) = group.obstacle {
+        return Err(obstacle);
     }
+    if group.bodies.is_empty() {
+        return Err((Reason::Signature, Cause::Text(Some("it has no body"), None)));
+    }
+    let is_reference = group.slot > 0 && group.is_value;
+    let is_possible = |&id: &FunctionId| {
+        let (function, (_, text)) = (program.function(id), groups.texts[&id]);
+        // The copy is of what the function doesn't own yet. Any other obstacle would stay.
+        let is_movable = |copy: SiteId| {
+            program.obstacles(&function.sites[copy.index()]).all(|it| matches!(it, Reason::NotOwned | Reason::Const))
+        };
+        let mut stored = text.stored.iter().filter(|stored| stored.slot == group.slot);
+        match (group.slot, stored.next(), stored.next()) {
+            (0, ..) => text.is_getter,
+            (_, Some(it), None) => is_movable(it.copy) && judge::runs_exactly_once(function, it.copy),
+            _ => is_reference,
+        }
+    };
+    if let Some(&id) = group.bodies.iter().find(|id| !is_possible(id)) {
+        let what = if group.slot == 0 { "a body has no copy to save" } else { "a body does more than store it" };
+        return Err((Reason::Signature, groups.cause(Some(what), id, Some(program.function(id).span))));
+    }
+    for call in &group.calls {
+        let what = match call.origin {
+            Origin::Fixed if group.slot == 0 => "a caller depends on the type of its result",
+            Origin::Fixed => "a caller moves or converts a named object into it",
+            Origin::Unknown if !is_reference => "a library or a pointer calls it",
+            _ => continue,
+        };
+        let span = program.function(call.caller).ops[call.op as usize].1;
+        return Err((Reason::Signature, groups.cause(Some(what), call.caller, Some(span))));
+    }
+    let has_unknown_call =
+        group.has_nameless_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));
+    Ok(match group.slot {
+        0 => State::Getter(Referent::Object),
+        _ if !is_reference => State::Stored,
+        _ if has_unknown_call || group.calls.is_empty() => State::Free,
+        _ => State::Guarded,
+    })
 }

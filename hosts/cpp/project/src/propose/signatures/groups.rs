@@ -1,29 +1,60 @@
 //! The declarations that have to change together, and the calls that each such change would reach.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::Reason;
-use sysm_cpp_extract::{BodyText, Declaration, Origin, Part};
+use sysm_base::{Reason, Span};
+use sysm_cpp_extract::{BodyText, Declaration, Origin, Part, Pin, never_runs};
 use sysm_facts::{FunctionId, Symbol};
 
 use crate::link::Linked;
 
-/// One parameter, or the result, of a function and of all that override it or that it overrides.
+/// What keeps a group as it is.
+#[derive(Clone, Copy)]
+pub(super) enum Cause<'l> {
+    Pinned(&'l Pin),
+    /// A clause about the function, and the text that it holds for.
+    Text(Option<&'static str>, Option<(&'l Path, Span)>),
+}
+
+/// One argument, or the result, of the call at `op`.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'l> {
+    pub caller: FunctionId,
+    pub op: u32,
+    pub origin: &'l Origin,
+}
+
+impl<'l> Use<'l> {
+    /// The functions whose result the argument may be.
+    pub fn makers(&self) -> &'l [Symbol] {
+        if let Origin::New { by } = self.origin { by } else { &[] }
+    }
+}
+
+/// One parameter, or the result, of a function, of all that override it or that it overrides, and of all instantiations.
 pub(super) struct Group<'l> {
     pub slot: usize,
     /// It is a value that might be a `const&`, and not the other way round.
     pub is_value: bool,
+    is_pack: bool,
     /// Its text in each declaration.
     pub parts: Vec<(&'l Path, &'l Part)>,
     pub bodies: Vec<FunctionId>,
-    /// Each call, by its caller.
-    pub calls: Vec<(FunctionId, &'l Origin)>,
+    pub calls: Vec<Use<'l>>,
     /// Why the declarations rule out a change, whatever the bodies do.
-    pub obstacle: Option<Reason>,
+    pub obstacle: Option<(Reason, Cause<'l>)>,
     /// Code that no unit compiles may call it, though it doesn't name it.
     pub has_nameless_caller: bool,
+}
+
+impl Group<'_> {
+    /// Its slots in a function or a call that has `count`.
+    pub fn slots(&self, count: usize) -> Range<usize> {
+        self.slot..if self.is_pack { count } else { self.slot + 1 }
+    }
 }
 
 pub(super) struct Groups<'l> {
@@ -40,43 +71,64 @@ impl<'l> Groups<'l> {
         let notes = || linked.files.iter().flat_map(|(&path, file)| file.notes.iter().map(move |notes| (path, notes)));
         let declarations =
             Vec::from_iter(notes().flat_map(|(path, notes)| notes.declarations.iter().map(move |it| (path, it))));
-        let fixed: FxHashSet<Symbol> = notes().flat_map(|(_, notes)| &notes.fixed).copied().collect();
+
         let readings = linked.files.iter().flat_map(|(&path, file)| file.readings.iter().map(move |it| (path, it)));
         let texts =
             readings.flat_map(|(path, reading)| reading.iter().map(move |(id, text)| (*id, (path, text)))).collect();
         let mut groups = Groups { all: Vec::new(), texts, families: families(&declarations), by_slot: BTreeMap::new() };
-        let clashing = clashing(&declarations);
         for &(path, declaration) in &declarations {
-            let bodies = linked.program.bodies(declaration.function);
-            let is_read = |id: &FunctionId| groups.texts.contains_key(id);
-            let is_defined = (declaration.is_pure || !bodies.is_empty()) && bodies.iter().all(is_read);
-            let is_fixed =
-                [declaration.function].iter().chain(&declaration.family).any(|symbol| fixed.contains(symbol));
             for part in &declaration.parts {
-                let obstacles = [
-                    ban(path, part.span.start),
-                    (!linked.program.premises().is_closed).then_some(Reason::UnreadIncluder),
-                    (is_fixed || !is_defined || (part.slot > 0 && clashing.contains(&declaration.function)))
-                        .then_some(Reason::Signature),
-                    linked.program.has_any(&declaration.unread_mentions).then_some(Reason::Hidden),
-                    part.edits.is_none().then_some(Reason::Declaration),
-                ];
+                let closed = (!linked.program.premises().is_closed).then_some(Reason::UnreadIncluder);
+                let mut obstacle = ban(path, part.span.start).or(closed);
                 let group = groups.entry(declaration.function, part);
-                group.obstacle = group.obstacle.or(obstacles.into_iter().flatten().next());
-
-                group.has_nameless_caller |= linked.program.has_any(declaration.nameless_calls.as_slice());
-                let new = Vec::from_iter(bodies.iter().filter(|id| !group.bodies.contains(id)));
-                group.bodies.extend(new);
                 match group.parts.iter().find(|(known, other)| *known == path && other.span == part.span) {
-                    Some((_, other)) if other.edits != part.edits => group.obstacle = Some(Reason::Disagreement),
+                    Some((_, other)) if other.edits != part.edits => obstacle = Some(Reason::Disagreement),
                     Some(_) => {}
                     None => group.parts.push((path, part)),
                 }
+                let obstacle = obstacle.or(part.edits.is_none().then_some(Reason::Declaration));
+                let cause = Cause::Text(None, Some((path, part.span)));
+                group.obstacle = group.obstacle.or(obstacle.map(|reason| (reason, cause)));
             }
+        }
+        for pin in notes().flat_map(|(_, notes)| &notes.pins) {
+            for index in Vec::from_iter(groups.of_function(pin.function)) {
+                if pin.slot.is_none_or(|slot| groups.at(pin.function, slot) == Some(index)) {
+                    groups.all[index].obstacle.get_or_insert((Reason::Signature, Cause::Pinned(pin)));
+                }
+            }
+        }
+        let clashing = clashing(&declarations);
+        for &(_, declaration) in &declarations {
+            groups.add_declaration(linked, declaration, clashing.contains(&declaration.function));
         }
         groups.find_calls(linked);
         groups.refuse_shared_text();
         groups
+    }
+
+    /// Gives each group of its family the bodies of `declaration`, and what that has against a change.
+    fn add_declaration(&mut self, linked: &Linked<'_>, declaration: &Declaration, clashes: bool) {
+        let (program, bodies) = (&linked.program, linked.program.bodies(declaration.function));
+        let is_defined =
+            (declaration.needs_no_body || !bodies.is_empty()) && bodies.iter().all(|id| self.texts.contains_key(id));
+        for index in Vec::from_iter(self.of_function(declaration.function)) {
+            let group = &mut self.all[index];
+            let is_alike =
+                |it: &Part| (it.slot, it.is_value, it.is_pack) == (group.slot, group.is_value, group.is_pack);
+            let has_part = declaration.pattern.is_some() || declaration.parts.iter().any(is_alike);
+            let obstacles = [
+                (!is_defined, Reason::Signature, Some("one of its bodies wasn't read")),
+                (!has_part, Reason::Signature, Some("one of its declarations or overriders can't change with it")),
+                (group.slot > 0 && clashes, Reason::Signature, Some("an overload differs only in how it takes this")),
+                (program.has_any(&declaration.unread_mentions), Reason::Hidden, None),
+            ];
+            let found = obstacles.into_iter().find(|&(applies, ..)| applies);
+            group.obstacle = group.obstacle.or(found.map(|(_, reason, what)| (reason, Cause::Text(what, None))));
+            group.has_nameless_caller |= program.has_any(declaration.nameless_calls.as_slice());
+            let new = Vec::from_iter(bodies.iter().filter(|id| !group.bodies.contains(id)));
+            group.bodies.extend(new);
+        }
     }
 
     fn entry(&mut self, function: Symbol, part: &Part) -> &mut Group<'l> {
@@ -85,6 +137,7 @@ impl<'l> Groups<'l> {
             self.all.push(Group {
                 slot: part.slot,
                 is_value: part.is_value,
+                is_pack: part.is_pack,
                 parts: Vec::new(),
                 bodies: Vec::new(),
                 calls: Vec::new(),
@@ -97,7 +150,7 @@ impl<'l> Groups<'l> {
 
     /// The index of the group that has this slot of `function`.
     pub fn at(&self, function: Symbol, slot: usize) -> Option<usize> {
-        self.by_slot.get(&(*self.families.get(&function)?, slot)).copied()
+        self.of_function(function).find(|&group| self.all[group].slots(usize::MAX).contains(&slot))
     }
 
     /// The indices of the groups of `function`.
@@ -110,6 +163,9 @@ impl<'l> Groups<'l> {
         for caller in linked.program.ids() {
             let function = linked.program.function(caller);
             let text = self.texts.get(&caller).map(|&(_, text)| text);
+            if linked.program.has_any(&[never_runs(function.symbol)]) {
+                continue;
+            }
             for (op, call) in function.calls() {
                 let Some(callee) = linked.program.callee(call.callee).and_then(|callee| callee.symbol()) else {
                     continue;
@@ -120,11 +176,19 @@ impl<'l> Groups<'l> {
                 }
                 for group in Vec::from_iter(self.of_function(callee)) {
                     let (group, crossings) = (&mut self.all[group], text.map_or(&[][..], |text| &text.crossings));
-                    let crossing = crossings.iter().find(|each| each.op as usize == op && each.slot == group.slot);
-                    group.calls.push((caller, crossing.map_or(&Origin::Unknown, |crossing| &crossing.origin)));
+                    for slot in group.slots(call.arguments.len()) {
+                        let crossing = crossings.iter().find(|each| each.op as usize == op && each.slot == slot);
+                        let origin = crossing.map_or(&Origin::Unknown, |crossing| &crossing.origin);
+                        group.calls.push(Use { caller, op: op as u32, origin });
+                    }
                 }
             }
         }
+    }
+
+    /// The text at `span` of a function, if that was read.
+    pub fn cause(&self, what: Option<&'static str>, id: FunctionId, span: Option<Span>) -> Cause<'l> {
+        Cause::Text(what, self.texts.get(&id).map(|&(path, _)| path).zip(span))
     }
 
     /// One piece of text may declare another function in each unit, by way of a macro.
@@ -136,7 +200,7 @@ impl<'l> Groups<'l> {
             }
         }
         for index in owners.into_values().filter(|owners| owners.len() > 1).flatten() {
-            self.all[index].obstacle = Some(Reason::Disagreement);
+            self.all[index].obstacle = Some((Reason::Disagreement, Cause::Text(None, None)));
         }
     }
 }
@@ -162,9 +226,11 @@ fn families(declarations: &[(&Path, &Declaration)]) -> FxHashMap<Symbol, Symbol>
 
 /// The functions that a new signature might make one with another, which no single unit need declare too.
 fn clashing(declarations: &[(&Path, &Declaration)]) -> FxHashSet<Symbol> {
-    let mut alike = FxHashMap::<Symbol, FxHashSet<Symbol>>::default();
-    for (overload, declaration) in declarations.iter().filter_map(|(_, it)| Some((it.overload?, it))) {
-        alike.entry(overload).or_default().insert(declaration.function);
+    let mut alike = FxHashMap::<Symbol, Vec<&Declaration>>::default();
+    for &(_, declaration) in declarations {
+        declaration.overload.into_iter().for_each(|overload| alike.entry(overload).or_default().push(declaration));
     }
-    alike.into_values().filter(|functions| functions.len() > 1).flatten().collect()
+    let written = |it: &Declaration| it.pattern.unwrap_or(it.function);
+    let differing = alike.into_values().filter(|all| all.iter().any(|it| written(it) != written(all[0])));
+    differing.flatten().map(|it| it.function).collect()
 }

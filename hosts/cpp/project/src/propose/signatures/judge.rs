@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 use sysm_base::{Reason, Span};
-use sysm_cpp_extract::{BodyText, Crossing, Origin};
+use sysm_cpp_extract::{BodyText, Crossing, Origin, Referents, SiteText, StoredParameter};
 use sysm_facts::{Function, FunctionId, Hint, Location, Object, Op, SiteId};
 
+use super::referents::referent;
 use super::state::{Signatures, State};
 use crate::link::{File, Linked};
 use crate::propose::loops::repeating_sites;
@@ -19,14 +20,16 @@ pub(super) struct Outcome {
     pub is_own: bool,
     /// What the group has to fall back to.
     pub state: Option<State>,
-    /// The text that leads to that.
+    /// The text that leads to that, and a clause about it.
     pub cause: Option<Span>,
+    pub what: Option<&'static str>,
     pub doubt: Option<Reason>,
 }
 
 /// A site that has to be proved for a group, and the state that the group falls back to otherwise.
 struct Obligation {
     group: usize,
+    slot: usize,
     site: Option<SiteId>,
     is_own: bool,
     fallback: Option<State>,
@@ -38,25 +41,56 @@ impl Signatures<'_> {
         self.groups.at(self.program.callee(call.callee)?.symbol()?, crossing.slot).filter(|&group| self.is_live(group))
     }
 
+    /// The calls whose results the function returns, each with the callee's group if that remains.
+    pub(super) fn returned_calls(&self, id: FunctionId) -> impl Iterator<Item = (Option<usize>, Referents)> {
+        self.groups.texts[&id].1.crossings.iter().filter_map(move |crossing| match crossing.origin {
+            Origin::Returned(referents) => Some((self.group_of(self.program.function(id), crossing), referents)),
+            _ => None,
+        })
+    }
+
+    /// What the function itself has to prove for one slot of its `group`. `None` stands for what it can't.
+    fn own_sites(&self, id: FunctionId, group: usize, slot: usize) -> Vec<Option<SiteId>> {
+        let (_, text) = self.groups.texts[&id];
+        match self.states[group] {
+            State::Getter(_) => {
+                let of_call = |(callee, referents): (Option<usize>, Referents)| match self.states[callee?] {
+                    State::Getter(referent) => Some(referents.of(referent)),
+                    _ => None,
+                };
+                text.returned.iter().copied().map(Some).chain(self.returned_calls(id).map(of_call)).collect()
+            }
+            State::Stored => {
+                let is_taken = |stored: &&StoredParameter| match stored.forwarded {
+                    Some(_) => self.receiver(id, stored).is_some_and(|it| self.states[it] == State::Stored),
+                    None => !self.needless_moves(id).contains(&stored.copy),
+                };
+                vec![text.stored.iter().find(|stored| stored.slot == slot).filter(is_taken).map(|it| it.unchanged)]
+            }
+            _ => {
+                let is_parameter =
+                    |site: &SiteText| site.reference.as_ref().is_some_and(|it| it.shared_slot == Some(slot));
+                vec![text.sites.iter().position(is_parameter).map(|site| SiteId(site as u32))]
+            }
+        }
+    }
+
     fn obligations(&self, id: FunctionId) -> Vec<Obligation> {
         let (function, (_, text), mut obligations) = (self.program.function(id), self.groups.texts[&id], Vec::new());
         for group in self.groups.of_function(function.symbol).filter(|&group| self.is_live(group)) {
-            let slot = self.groups.all[group].slot;
-            let is_parameter = |site: &sysm_cpp_extract::SiteText| {
-                site.reference.as_ref().is_some_and(|it| it.shared_slot == Some(slot))
-            };
-            let site = match self.states[group] {
-                State::Getter => continue,
-                State::Stored => text.stored.iter().find(|stored| stored.slot == slot).map(|stored| stored.unchanged),
-                _ => text.sites.iter().position(is_parameter).map(|site| SiteId(site as u32)),
-            };
-            obligations.push(Obligation { group, site, is_own: true, fallback: None });
+            for slot in self.groups.all[group].slots(function.slots) {
+                let own = |site| Obligation { group, slot, site, is_own: true, fallback: None };
+                obligations.extend(self.own_sites(id, group, slot).into_iter().map(own));
+            }
         }
         for (crossing, group) in text.crossings.iter().filter_map(|it| Some((it, self.group_of(function, it)?))) {
-            let mut require = |site, fallback| obligations.push(Obligation { group, site, is_own: false, fallback });
+            let slot = crossing.slot;
+            let mut require =
+                |site, fallback| obligations.push(Obligation { group, slot, site, is_own: false, fallback });
             match (&crossing.origin, self.states[group]) {
                 (&Origin::Named { during, .. }, State::Guarded) => require(Some(during), Some(State::Free)),
-                (&Origin::Borrowed(site) | &Origin::Named { before: Some(site), .. }, _) => require(Some(site), None),
+                (&Origin::Named { before: Some(site), .. }, _) => require(Some(site), None),
+                (Origin::Borrowed(referents), State::Getter(referent)) => require(Some(referents.of(referent)), None),
                 (&Origin::Lent { before, is_offered, as_move }, _) => {
                     if before.is_some() {
                         require(before, None);
@@ -100,13 +134,12 @@ impl Signatures<'_> {
                 wishes.skipped.push(site);
             }
         }
-        for Obligation { group, site, .. } in
-            obligations.into_iter().filter(|it| it.is_own && self.states[it.group] != State::Stored)
-        {
+        let is_reference = |it: &Obligation| it.is_own && matches!(self.states[it.group], State::Guarded | State::Free);
+        for Obligation { group, slot, site, .. } in obligations.into_iter().filter(is_reference) {
             if self.states[group] == State::Guarded {
                 wishes.guarded.extend(site);
             }
-            let parameter = Object::of_slot(self.groups.all[group].slot)[0];
+            let parameter = Object::of_slot(slot)[0];
             wishes
                 .skipped
                 .extend(copies(function).filter(|&(_, from)| self.lies_in(id, from, parameter)).map(|(site, _)| site));
@@ -127,46 +160,55 @@ impl Signatures<'_> {
     }
 
     pub(super) fn judge(&self, prover: &Prover<'_>, id: FunctionId) -> Vec<Outcome> {
-        let (function, (_, text), obligations) =
-            (self.program.function(id), self.groups.texts[&id], self.obligations(id));
-        let mut outcomes = Vec::new();
-        // The result would be the reference that the parameter is bound to, and no site says that this is right.
-        for crossing in text.crossings.iter().filter(|crossing| self.group_of(function, crossing).is_some()) {
-            let Origin::New { by } = &crossing.origin else { continue };
-            for group in by.iter().filter(|_| crossing.slot > 0).filter_map(|&maker| self.groups.at(maker, 0)) {
-                let state = Some(State::Stays(Reason::Signature));
-                outcomes.push(Outcome { group, function: id, is_own: false, state, cause: None, doubt: None });
-            }
-        }
+        let (function, obligations, mut outcomes) = (self.program.function(id), self.obligations(id), Vec::new());
         if obligations.is_empty() {
             return outcomes;
         }
         let edits = prover.edits(id, &self.wishes(id));
-        for Obligation { group, site, is_own, fallback } in obligations {
+        for Obligation { group, slot, site, is_own, fallback } in obligations {
             let is_made = site.is_some_and(|site| edits.is_made(site));
             let declined = site.and_then(|site| edits.declined.get(&site));
-            let cause =
-                declined.and_then(|it| it.chain.first().copied()).or(site.map(|it| function.sites[it.index()].span));
-            let state = match is_made {
-                false => fallback.or(Some(State::Stays(declined.map_or(Reason::Signature, |it| it.reason)))),
-                true if is_own && self.is_better_moved(prover, id, group, &edits) => {
-                    Some(State::Stays(Reason::MovedFrom))
+            let own = site.map_or(function.span, |it| function.sites[it.index()].span);
+            let cause = Some(declined.and_then(|it| it.chain.first().copied()).unwrap_or(own));
+            let stays = |reason, what| (Some(State::Stays(reason)), what);
+            let (state, what) = match (site.filter(|_| is_made), self.states[group]) {
+                (None, _) if fallback.is_some() => (fallback, None),
+                (None, _) if let Some(declined) = declined => stays(declined.reason, None),
+                (None, State::Getter(_)) if site.is_none() => {
+                    stays(Reason::Signature, Some("it returns a result that stays a value"))
                 }
-                true => None,
+                (None, State::Stored) if is_own => stays(Reason::Signature, Some("it hands it on to a reference")),
+                (None, State::Stored) => stays(Reason::Signature, Some("a caller may read what it would move from")),
+                (None, _) if site.is_none() => stays(Reason::Signature, Some("a body needs a value of its own")),
+                (None, _) => stays(Reason::Unproved, None),
+                (Some(site), State::Getter(known)) if is_own => match referent(prover, id, site) {
+                    Some(found) => ((found > known).then_some(State::Getter(found)), None),
+                    None => stays(Reason::Signature, Some("what it returns may end with the call")),
+                },
+                _ if is_own && self.is_better_moved(prover, id, (group, slot), &edits) => {
+                    stays(Reason::MovedFrom, None)
+                }
+                _ => (None, None),
             };
             let doubt = site.and_then(|site| edits.doubts.get(&site).copied());
-            outcomes.push(Outcome { group, function: id, is_own, state, cause, doubt });
+            outcomes.push(Outcome { group, function: id, is_own, state, cause, what, doubt });
         }
         outcomes
     }
 
     /// A parameter stays a value if it is always moved from, or if it sometimes is and no caller copies into it.
-    fn is_better_moved(&self, prover: &Prover<'_>, id: FunctionId, index: usize, edits: &Edits) -> bool {
+    fn is_better_moved(
+        &self,
+        prover: &Prover<'_>,
+        id: FunctionId,
+        (index, slot): (usize, usize),
+        edits: &Edits,
+    ) -> bool {
         let (function, group, needless) = (self.program.function(id), &self.groups.all[index], self.needless_moves(id));
         if !group.is_value {
             return false;
         }
-        let (parameter, (_, text)) = (Object::of_slot(group.slot)[0], self.groups.texts[&id]);
+        let (parameter, (_, text)) = (Object::of_slot(slot)[0], self.groups.texts[&id]);
         let is_captured = |site: SiteId| {
             let captures = edits
                 .references
@@ -188,7 +230,7 @@ impl Signatures<'_> {
         };
         let whole =
             moves.iter().filter(|(_, from)| solution.at(*from).only() == Some(Location::exactly(parameter.index())));
-        let is_never_copied = || group.calls.iter().all(|(_, origin)| matches!(origin, Origin::New { .. }));
+        let is_never_copied = || group.calls.iter().all(|call| matches!(call.origin, Origin::New { .. }));
         is_never_copied() || !can_end_without(function, &Vec::from_iter(whole.map(|&(site, _)| site)), false)
     }
 }

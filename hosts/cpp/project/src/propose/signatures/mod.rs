@@ -4,8 +4,10 @@
 //! be proved with it. The functions that this affects are then checked again.
 
 mod choose;
+mod gain;
 mod groups;
 mod judge;
+mod referents;
 mod state;
 
 pub(crate) use state::Signatures;

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use sysm_base::{Reason, Span};
+use sysm_cpp_extract::{Part, Referent};
 use sysm_facts::{FunctionId, Op, Program};
 
-use super::groups::Groups;
+use super::groups::{Cause, Group, Groups};
 use crate::link::Linked;
 use crate::report::{Change, CopySite, Detail, Results, Verdict};
 
@@ -16,8 +17,8 @@ pub(super) enum State {
     Guarded,
     /// A `const&`, which each body shows to be right for any argument.
     Free,
-    /// A result that becomes a `const&`.
-    Getter,
+    /// A result that becomes a `const&` to something that lies there.
+    Getter(Referent),
     /// A const reference that becomes something to move from.
     Stored,
     Stays(Reason),
@@ -29,8 +30,8 @@ pub(crate) struct Signatures<'l> {
     pub(super) states: Vec<State>,
     /// An accepted doubt that each group rests on.
     pub(super) doubts: Vec<Option<Reason>>,
-    /// The function that each group was given up for, and the text there that leads to the reason.
-    pub(super) causes: Vec<Option<(FunctionId, Option<Span>)>>,
+    /// What each group was given up for.
+    pub(super) causes: Vec<Option<Cause<'l>>>,
 }
 
 impl<'l> Signatures<'l> {
@@ -47,16 +48,50 @@ impl<'l> Signatures<'l> {
         }
     }
 
-    /// Where that reason lies, as the end of a sentence.
+    /// What leads to that reason, and where.
     pub(super) fn cause(&self, linked: &Linked<'_>, id: FunctionId, slot: usize) -> Option<Detail> {
-        let (function, span) = self.causes[self.groups.at(self.program.function(id).symbol, slot)?]?;
-        let path = self.groups.texts[&function].0;
-        let line = linked.files[path].text.as_ref()?.0.line(span?.start);
-        Some(Detail::Line(if path == self.groups.texts[&id].0 {
-            format!("line {line}")
-        } else {
-            format!("{}:{line}", path.file_name()?.display())
-        }))
+        self.detail(linked, self.groups.at(self.program.function(id).symbol, slot)?, self.groups.texts[&id].0)
+    }
+
+    /// What keeps a group as it is, for a reader of the file `own`.
+    fn detail(&self, linked: &Linked<'_>, group: usize, own: &Path) -> Option<Detail> {
+        let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
+        let line = |(path, span): (&Path, Span)| {
+            Some((name(path)?, linked.files[path].text.as_ref()?.0.line(span.start) as usize))
+        };
+        let (what, place) = match self.causes[group]? {
+            Cause::Pinned(pin) => (Some(&*pin.what), pin.place.clone()),
+            Cause::Text(what, text) => (what, text.and_then(line)),
+        };
+        let place = place.map(|(file, line)| {
+            if Some(&file) == name(own).as_ref() { format!("line {line}") } else { format!("{file}:{line}") }
+        });
+        let parts = Vec::from_iter(what.into_iter().chain(place.as_deref()));
+        (!parts.is_empty()).then(|| Detail::Line(parts.join(", at ")))
+    }
+
+    /// A template's result has a type only in its instantiations.
+    fn type_name(&self, group: &Group<'l>, part: &'l Part) -> &'l str {
+        let copied = |id: &FunctionId| {
+            let site = self.groups.texts.get(id)?.1.returned.first().filter(|_| group.slot == 0)?;
+            Some(&self.program.function(*id).sites[site.index()].type_name)
+        };
+        group.bodies.iter().find_map(copied).unwrap_or(&part.type_name)
+    }
+
+    /// Reports each result that is always a copy, and stays one.
+    fn add_declined_results(&self, linked: &Linked<'_>, results: &mut Results) {
+        for (index, group) in self.groups.all.iter().enumerate().filter(|(_, group)| group.slot == 0) {
+            let State::Stays(reason) = self.states[index] else { continue };
+            let texts = group.bodies.iter().filter_map(|id| self.groups.texts.get(id));
+            for &(path, text) in texts.filter(|(_, text)| text.is_getter && !text.returned.is_empty()) {
+                let own = group.parts.iter().find(|(own, part)| *own == path && text.span.covers(part.span));
+                let Some(&(_, part)) = own else { continue };
+                let verdict = Verdict::Stays(reason, self.detail(linked, index, path));
+                let site = CopySite::new(part.span, self.type_name(group, part), verdict, Change::Getter);
+                results.entry(path.to_owned()).or_default().declined.insert(part.span.start, site);
+            }
+        }
     }
 
     /// The changes to the functions that `id` calls in this part of its text.
@@ -70,6 +105,7 @@ impl<'l> Signatures<'l> {
 
     /// Puts the edits of each change in the results of its files.
     pub fn add_edits(&self, linked: &Linked<'_>, results: &mut Results) {
+        self.add_declined_results(linked, results);
         let mut add = |path: &Path, group: usize, copy: CopySite| {
             let result = results.entry(path.to_owned()).or_default();
             result.declined.remove(&copy.span.start);
@@ -77,13 +113,13 @@ impl<'l> Signatures<'l> {
         };
         for (index, group) in self.groups.all.iter().enumerate().filter(|&(index, _)| self.is_live(index)) {
             let change = match self.states[index] {
-                State::Getter => Change::Getter,
+                State::Getter(_) => Change::Getter,
                 State::Stored => Change::Stored,
                 _ => Change::Reference,
             };
             for &(path, part) in &group.parts {
                 let verdict = Verdict::Edited(part.edits.clone().unwrap_or_default());
-                add(path, index, CopySite::new(part.span, &part.type_name, verdict, change));
+                add(path, index, CopySite::new(part.span, self.type_name(group, part), verdict, change));
             }
             for (id, (path, text)) in group.bodies.iter().map(|id| (*id, self.groups.texts[id])) {
                 let stored = text.stored.iter().find(|stored| stored.slot == group.slot && change == Change::Stored);
