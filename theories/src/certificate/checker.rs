@@ -59,6 +59,11 @@ impl<'c> Checker<'c> {
         checker
     }
 
+    /// Where plain pointers into shared objects get to, unless the claims about some function are false.
+    pub fn ownership(&self) -> Option<&Ownership> {
+        (!self.has_faults.contains(&())).then_some(&self.ownership)
+    }
+
     /// Proves that the moves and references at these sites of one function, made together, change nothing that can
     /// be observed. Gives those that it can't prove, each with the reason. The others can be made without them.
     /// It takes for granted that the sources of the `guarded` references don't change.

@@ -48,15 +48,14 @@ pub struct CopyText {
     pub to: Pointer,
 }
 
-/// A const reference parameter that is named once, to be copied into something that lasts.
+/// A const reference parameter whose last use is a copy, and whose other uses leave no pointer to it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct StoredParameter {
     pub slot: usize,
     pub copy: SiteId,
     /// A reference that lasts from the entry to that copy.
     pub unchanged: SiteId,
-    /// The copy is an assignment, which may reuse its target's capacity.
-    pub is_assigned: bool,
+    pub store: Store,
     /// It is only handed on, to this slot of the call at this operation, and `copy` is what that would make.
     pub forwarded: Option<(u32, usize)>,
 }
@@ -68,6 +67,17 @@ pub struct MemberUse {
     pub name: Span,
     /// It deletes the write.
     pub edit: Edit,
+}
+
+/// What a caller that can't move would lose if a stored parameter were a value, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Store {
+    /// A move.
+    Made,
+    /// The capacity of the target, which a copy may reuse.
+    Assigned,
+    /// A copy, since there may be none.
+    Possible,
 }
 
 /// An argument or the result of one call, whose callee might pass it another way.

@@ -21,7 +21,7 @@ mod unit;
 
 pub use body::{
     BodyText, CopyText, Crossing, MemberUse, MoveForm, NoReference, Origin, Reference, Referent, Referents, SiteText,
-    StoredParameter, WrittenMove,
+    Store, StoredParameter, WrittenMove,
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use extractor::{Extractor, UNSHARED, extract, find_libclang};

@@ -49,6 +49,14 @@ pub struct Declaration {
     pub parts: Vec<Part>,
 }
 
+impl Declaration {
+    /// No other code can name a lambda.
+    pub(crate) fn of_lambda(function: Symbol, parts: Vec<Part>) -> Self {
+        let (pattern, family, overload, unread_mentions, nameless_calls, needs_no_body) = Default::default();
+        Declaration { function, pattern, family, overload, unread_mentions, nameless_calls, needs_no_body, parts }
+    }
+}
+
 /// A parameter or a result that might be passed another way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {

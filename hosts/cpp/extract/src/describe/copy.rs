@@ -33,6 +33,10 @@ impl<'u> Describer<'_, 'u> {
     pub fn copy(&mut self, node: &Node<'u>, value: Value, to: Pointer, sink: Sink) {
         let (inner, ty, span) = (node.unwrapped(), node.ty(), self.span_of(node));
         let Some(from) = value.at() else { return };
+        // The callee may have run some code before it copies.
+        if let Some(storable) = self.sites.storable_at(inner).filter(|_| sink == Sink::Other) {
+            self.may_use(storable.at, span);
+        }
         let is_whole = inner.ty().remove_cvref() == ty.remove_cvref() && ty.is_class() && !ty.is_pod();
         let name = if is_whole && value.cast.is_none() { value.name } else { None };
         let is_overwritten = name.is_some() && self.sites.are_wanted && self.is_overwritten_soon(inner);

@@ -135,7 +135,10 @@ impl<'c, 'u> Describer<'c, 'u> {
     fn declare_parameters(&mut self) {
         let subject = self.subject;
 
-        for (position, (parameter, ty)) in subject.parameters().into_iter().zip(subject.ty().parameters()).enumerate() {
+        // Through a `std::function` that takes a value, a reference is to an object that was made for the call.
+        let holder = self.context.eligibility.holder_of(subject.cursor);
+        let types = holder.map_or(subject.ty(), |holder| holder.signature).parameters();
+        for (position, (parameter, ty)) in subject.parameters().into_iter().zip(types).enumerate() {
             let (slot, span) = (FIRST_PARAMETER + position, self.name_of(parameter));
             if !ty.is_reference() && !ty.is_class() {
                 let at = self.declare_local(parameter, ty);
@@ -151,14 +154,16 @@ impl<'c, 'u> Describer<'c, 'u> {
             self.sites.parameters.insert(object, ty);
             if storage == Storage::Given {
                 self.enter_scope(at, ty, owner, span);
-                self.sites.consider_constant(parameter, object);
+                if !parameter.ty().is_reference() {
+                    self.sites.consider_constant(parameter, object);
+                }
                 if let Some(candidate) = self.sites.parameter_as_reference(parameter, position) {
                     self.alias(candidate, object, self.world);
                 }
             } else {
-                if self.sites.may_only_store(parameter) {
+                if let Some(last) = self.sites.last_use_of(parameter) {
                     let (unchanged, at) = self.momentary_alias(parameter.ty(), at, span);
-                    self.sites.storable.insert(parameter, Storable { slot, unchanged, at });
+                    self.sites.storable.insert(parameter, Storable { slot, last, unchanged, at });
                 }
                 self.enter_share(at, ty, owner);
             }

@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::Symbol;
@@ -20,6 +21,16 @@ pub(crate) struct Options {
     pub rechecks_references: bool,
 }
 
+/// A local `std::function` that only ever holds one lambda.
+#[derive(Clone, Copy)]
+pub(crate) struct Holder<'u> {
+    pub variable: Cursor<'u>,
+    /// The function type that it is declared with.
+    pub signature: Type<'u>,
+    /// The lambda's call operator.
+    pub target: Cursor<'u>,
+}
+
 pub(crate) struct Eligibility<'u> {
     pub tree: &'u Tree<'u>,
     pub types: &'u Types<'u>,
@@ -31,6 +42,8 @@ pub(crate) struct Eligibility<'u> {
     pub pins: RefCell<BTreeMap<(Symbol, Option<usize>), Pin>>,
     /// Whether the `return`s of each definition have the form of a getter's.
     pub(super) getters: Memo<Cursor<'u>, bool>,
+    /// The variables of each function that only ever hold one lambda.
+    pub(super) holders: Memo<Cursor<'u>, Rc<[Holder<'u>]>>,
     /// The names that are called from code whose overload resolution isn't checked again after the edits, each with a call.
     pub(super) unchecked: RefCell<FxHashMap<String, Option<Location>>>,
     /// The classes that have been looked at for advice, as elements of a vector or not.
@@ -42,7 +55,8 @@ pub(crate) struct Eligibility<'u> {
 
 impl<'u> Eligibility<'u> {
     pub fn new(tree: &'u Tree<'u>, options: Options) -> Self {
-        let (notes, traits, pins, getters, unchecked, advised, source_callers, header_callers) = Default::default();
+        let (notes, traits, pins, getters, holders, unchecked, advised, source_callers, header_callers) =
+            Default::default();
         Eligibility {
             tree,
             types: &tree.types,
@@ -52,6 +66,7 @@ impl<'u> Eligibility<'u> {
             traits,
             pins,
             getters,
+            holders,
             unchecked,
             advised,
             source_callers,

@@ -7,6 +7,7 @@ use sysm_facts::Symbol;
 
 use crate::body::FIRST_PARAMETER;
 use crate::eligible::Eligibility;
+use crate::eligible::eligibility::Holder;
 use crate::notes::{Declaration, Part};
 use crate::spell;
 use crate::tree::{
@@ -45,6 +46,11 @@ impl<'u> Eligibility<'u> {
                     && let Some(named) = node.referenced().filter(|named| named.is_function() && !named.is_standard())
                 {
                     self.pin(named, None, "its address is taken", Some(at));
+                }
+                if node.kind() == CXCursor_LambdaExpr {
+                    let holders = self.tree.call_operators(node.ty()).into_iter().filter_map(|it| self.holder_of(it));
+                    let declarations = Vec::from_iter(holders.filter_map(|it| self.held_declaration(at.file, it)));
+                    self.notes.borrow_mut().entry(at.file).or_default().declarations.extend(declarations);
                 }
                 if is_function && !node.parent().is_some_and(is_closure) && seen.insert(node.cursor) {
                     if !is_pattern(node.cursor) && node.template().is_some() && self.pattern_of(node.cursor).is_none() {
@@ -86,6 +92,22 @@ impl<'u> Eligibility<'u> {
             needs_no_body: is_pattern || function.is_pure_virtual(),
             parts,
         })
+    }
+
+    /// That of a lambda, together with the type of the variable that holds it.
+    fn held_declaration(&self, file: File, Holder { variable, signature, target }: Holder<'u>) -> Option<Declaration> {
+        let written = Vec::from_iter(variable.children().into_iter().filter(|it| it.kind() == CXCursor_ParmDecl));
+        if written.len() != signature.parameters().len() {
+            return None;
+        }
+        self.pin_by_declaration(target);
+        let (text, slots) = (
+            self.tree.text(file),
+            (FIRST_PARAMETER..).zip(written).chain((FIRST_PARAMETER..).zip(target.parameters())),
+        );
+        let values = slots.filter(|(_, it)| it.ty().is_class() && self.types.is_costly(it.ty()));
+        let parts = values.filter_map(|(slot, it)| self.parameter(&text, file, slot, it)).collect();
+        Some(Declaration::of_lambda(symbol_of(target), parts))
     }
 
     fn parts(&self, file: File, function: Cursor<'u>) -> Vec<Part> {

@@ -10,6 +10,7 @@ mod dangling;
 mod elements;
 mod eligibility;
 mod finish;
+mod holders;
 mod interface;
 mod members;
 mod moves;
@@ -21,6 +22,7 @@ mod references;
 mod results;
 mod room;
 mod sites;
+mod stored;
 mod templates;
 
 pub(crate) use callers::Callers;

@@ -5,8 +5,8 @@ use sysm_base::{Code, Diagnostic, Reason, Span};
 use sysm_facts::{Builder, Object, Share, SiteId};
 use sysm_models::Kind;
 
-use crate::body::{MoveForm, SiteText, StoredParameter, WrittenMove};
-use crate::eligible::{Sink, Sites, Storable, hold_back};
+use crate::body::{MoveForm, SiteText, WrittenMove};
+use crate::eligible::{Sink, Sites, hold_back};
 use crate::tree::{Cursor, Node, Type, usual_name};
 
 /// A copy from a variable, a field or an element.
@@ -66,16 +66,8 @@ impl<'u> Sites<'_, 'u> {
         } else if self.text.source.slice(facts.site_mut(site).span) == ":" {
             // A range-based `for` over an array or a list dereferences a pointer whose only text is the colon.
             self.report.sites[site.index()].is_hidden = true;
-        } else if matches!(sink, Sink::Stored | Sink::Assigned | Sink::Passed)
-            && let Some(&Storable { slot, unchanged, .. }) = source.named().and_then(|it| self.storable.get(&it))
-        {
-            self.report.stored.push(StoredParameter {
-                slot,
-                copy: site,
-                unchanged,
-                is_assigned: sink == Sink::Assigned,
-                forwarded: None,
-            });
+        } else {
+            self.note_stored(site, source, sink, None);
         }
     }
 

@@ -2,24 +2,31 @@
 
 use clang_sys::*;
 use sysm_base::{Edit, Reason};
-use sysm_facts::SiteId;
 
-use crate::body::{Crossing, FIRST_PARAMETER, Origin, Reference, StoredParameter};
-use crate::eligible::{Candidate, Sites, Storable};
+use crate::body::{Crossing, FIRST_PARAMETER, Origin, Reference};
+use crate::eligible::{Candidate, Sites};
 use crate::spell;
-use crate::tree::{Cursor, File, Node, Token, TokenKind, Type, is_closure, members, primary};
+use crate::tree::{Cursor, File, Token, TokenKind, Type, is_closure, members, primary};
 
 impl<'u> Sites<'_, 'u> {
     /// The parameter at `position`, which is passed by value.
     pub fn parameter_as_reference(&mut self, parameter: Cursor<'u>, position: usize) -> Option<Candidate<'u>> {
         let (function, signatures) = (self.subject.cursor, self.eligibility.options.signatures);
-        let reference = self.check_reference(parameter, parameter.ty(), false)?.and_then(|()| {
-            if signatures && !function.parent().is_some_and(is_closure) {
-                return Ok(Reference { shared_slot: Some(FIRST_PARAMETER + position), ..Reference::default() });
-            }
-            let needs_whole_program = !function.has_internal_linkage() && function.class().is_none() && !signatures;
-            Ok(Reference { edits: self.own_edits(parameter, position)?, needs_whole_program, ..Reference::default() })
-        });
+        let reference = self
+            .check_reference(parameter, parameter.ty().referent().unwrap_or(parameter.ty()), false)?
+            .and_then(|()| {
+                if signatures
+                    && (!function.parent().is_some_and(is_closure) || self.eligibility.holder_of(function).is_some())
+                {
+                    return Ok(Reference { shared_slot: Some(FIRST_PARAMETER + position), ..Reference::default() });
+                }
+                let needs_whole_program = !function.has_internal_linkage() && function.class().is_none() && !signatures;
+                Ok(Reference {
+                    edits: self.own_edits(parameter, position)?,
+                    needs_whole_program,
+                    ..Reference::default()
+                })
+            });
         self.candidate(parameter, false, None, reference)
     }
 
@@ -104,19 +111,6 @@ impl<'u> Sites<'_, 'u> {
         }
     }
 
-    /// Whether `parameter` is a const reference that is named once, perhaps only to be stored.
-    pub fn may_only_store(&self, parameter: Cursor<'u>) -> bool {
-        let ty = parameter.ty();
-        self.eligibility.options.signatures
-            && self.are_wanted
-            && ty.is_const_reference()
-            && self.types.is_costly(ty)
-            && !self.types.traits(ty).shares
-            && !self.has_generic_code()
-            && self.subject.mentions_of(parameter) == 1
-            && self.text.words(self.span).filter(|word| *word == parameter.name()).count() <= 2
-    }
-
     pub fn add_crossing(&mut self, callee: Option<Cursor<'u>>, crossing: Crossing) {
         if self.are_wanted {
             return self.report.crossings.push(crossing);
@@ -127,15 +121,6 @@ impl<'u> Sites<'_, 'u> {
         if let Some(callee) = callee.filter(|_| !is_plain) {
             let what = "it is called from code that isn't analysed";
             self.eligibility.pin(callee, Some(crossing.slot), what, self.subject.location());
-        }
-    }
-
-    /// The move at `site` would hand `source` on to this slot of the call at `op`, if that took a value.
-    pub fn as_forwarded(&mut self, site: SiteId, source: &Node<'u>, (op, to): (u32, usize)) {
-        self.as_supposed(site);
-        if let Some(&Storable { slot, unchanged, .. }) = source.named().and_then(|it| self.storable.get(&it)) {
-            let forwarded = Some((op, to));
-            self.report.stored.push(StoredParameter { slot, copy: site, unchanged, is_assigned: false, forwarded });
         }
     }
 }

@@ -21,10 +21,11 @@ pub(crate) fn erases_state(holder: Symbol) -> Symbol {
     Symbol::named(("erases state", holder))
 }
 
-/// A const reference parameter that is named once.
+/// A const reference parameter that may be moved from where it is last named.
 #[derive(Clone, Copy)]
 pub(crate) struct Storable {
     pub slot: usize,
+    pub last: Span,
     /// A hidden reference to its argument, and the address of that.
     pub unchanged: SiteId,
     pub at: Pointer,

@@ -209,7 +209,7 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// Whether `call` is a copy, or one of the library's that leaves no pointer to an operand anywhere.
-    fn lends_nothing(&self, call: &Node<'u>) -> bool {
+    pub(super) fn lends_nothing(&self, call: &Node<'u>) -> bool {
         let (form, types) = (CallForm::of(call), self.types);
         let Some(callee) = form.callee else { return false };
         let operands = || form.object_node().into_iter().chain(form.arguments.clone());

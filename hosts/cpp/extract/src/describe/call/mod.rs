@@ -76,7 +76,9 @@ impl<'u> Describer<'_, 'u> {
         let is_virtual = form.callee.is_some_and(Cursor::is_virtual)
             && (node.is_dynamic_call() || form.is_operator)
             && !form.has_exact_object();
-        let (callee, (object, arguments, result, origins)) = (form.callee, Default::default());
+        let held = self.context.eligibility.held_target(&form);
+        let (callee, model) = (held.or(form.callee), model.filter(|_| held.is_none()));
+        let (object, arguments, result, origins) = Default::default();
         let mut call =
             Call { node, span, callee, name, is_virtual, model, object, arguments, result, result_type, origins };
         let made =

@@ -138,16 +138,16 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The move that would hand on `operand`, if it is a parameter that the function has no other use for.
+    /// The move that would hand on `operand`, if it is a parameter that the function has no later use for.
     fn note_forwarded(&mut self, operand: Operand<'_, 'u>, to: (u32, usize)) -> Option<()> {
         let node = operand.node?.unwrapped();
-        let is_storable = node.named().is_some_and(|it| self.sites.storable.contains_key(&it));
-        if !is_storable || operand.value.is_base || !self.is_spelled_out(node) {
+        if self.sites.storable_at(node).is_none() || operand.value.is_base || !self.is_spelled_out(node) {
             return None;
         }
         let (span, from) = (self.span_of(node), operand.value.at()?);
         let (site, into) = (self.site(operand.value, span, node.cursor, Sink::Other)?, self.scratch(span));
-        self.sites.as_forwarded(site, node, to);
+        self.sites.as_supposed(site);
+        self.sites.note_stored(site, node, Sink::Passed, Some(to));
         self.push(Op::Copy { from, to: into, site: Some(site), has_pointers: false }, span);
         Some(())
     }

@@ -9,9 +9,9 @@ use sysm_cpp_extract::{Origin, Referent};
 use sysm_facts::{FunctionId, Program, SiteId, Symbol};
 
 use super::groups::{Cause, Group, Groups};
-use super::judge;
 use super::state::{Signatures, State};
 use crate::link::Linked;
+use crate::propose::loops::repeating_sites;
 use crate::propose::prover::Prover;
 
 impl<'l> Signatures<'l> {
@@ -112,12 +112,15 @@ fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) ->
         let (function, (_, text)) = (program.function(id), groups.texts[&id]);
         // The copy is of what the function doesn't own yet. Any other obstacle would stay.
         let is_movable = |copy: SiteId| {
-            program.obstacles(&function.sites[copy.index()]).all(|it| matches!(it, Reason::NotOwned | Reason::Const))
+            let site = &function.sites[copy.index()];
+            let is_waived =
+                |it| matches!(it, Reason::NotOwned | Reason::Const) || program.premises().accepted.covers(site, it);
+            program.obstacles(site).all(is_waived)
         };
         let mut stored = text.stored.iter().filter(|stored| stored.slot == group.slot);
         match (group.slot, stored.next(), stored.next()) {
             (0, ..) => text.is_getter,
-            (_, Some(it), None) => is_movable(it.copy) && judge::runs_exactly_once(function, it.copy),
+            (_, Some(it), None) => is_movable(it.copy) && !repeating_sites(function).contains(&it.copy),
             _ => is_reference,
         }
     };

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sysm_cpp_extract::{Origin, StoredParameter};
+use sysm_cpp_extract::{Origin, Store, StoredParameter};
 use sysm_facts::{FunctionId, Op};
 
 use super::groups::Use;
+use super::judge::always_runs;
 use super::state::{Signatures, State};
 use crate::propose::loops::repeats;
 use crate::propose::prover::Prover;
@@ -69,8 +70,7 @@ impl Signatures<'_> {
         group.calls.is_empty() || group.calls.iter().any(copies)
     }
 
-    /// A caller that can move saves a copy. One that can't pays for a move, or for a new buffer where an assignment
-    /// could have reused its target's.
+    /// A caller that can move saves a copy. What one that can't has to pay depends on the [`Store`].
     fn is_worth_a_value(&self, prover: &Prover<'_>, group: usize) -> bool {
         let (mut moving, mut copying) = (0, 0);
         for call in &self.groups.all[group].calls {
@@ -87,7 +87,11 @@ impl Signatures<'_> {
             let weight = if repeats(self.program.function(call.caller), call.op) { LOOP_WEIGHT } else { 1 };
             *(if moves { &mut moving } else { &mut copying }) += weight;
         }
-        if self.ends_in_assignment(group) { moving > copying } else { moving > 0 && moving * MOVES_PER_COPY >= copying }
+        match self.dearest_store(group) {
+            Store::Made => moving > 0 && moving * MOVES_PER_COPY >= copying,
+            Store::Assigned => moving > copying,
+            Store::Possible => moving > 0 && copying == 0,
+        }
     }
 
     /// The remaining group of the caller's parameter, if `call` only hands that on to `group`.
@@ -106,19 +110,19 @@ impl Signatures<'_> {
         self.groups.at(self.program.callee(call.callee)?.symbol()?, slot)
     }
 
-    fn ends_in_assignment(&self, group: usize) -> bool {
-        let (mut pending, mut seen) = (vec![group], BTreeSet::from([group]));
+    /// Of the group's bodies, and of those that they hand the parameter on to.
+    fn dearest_store(&self, group: usize) -> Store {
+        let (mut pending, mut seen, mut dearest) = (vec![group], BTreeSet::from([group]), Store::Made);
         while let Some(group) = pending.pop().map(|group| &self.groups.all[group]) {
             for &id in &group.bodies {
-                for stored in self.groups.texts.get(&id).iter().flat_map(|(_, text)| &text.stored) {
-                    if stored.slot == group.slot && stored.is_assigned {
-                        return true;
-                    }
-                    pending
-                        .extend(self.receiver(id, stored).filter(|&it| stored.slot == group.slot && seen.insert(it)));
+                let all = self.groups.texts.get(&id).into_iter().flat_map(|(_, text)| &text.stored);
+                for stored in all.filter(|stored| stored.slot == group.slot) {
+                    let is_certain = always_runs(self.program.function(id), stored.copy);
+                    dearest = dearest.max(if is_certain { stored.store } else { Store::Possible });
+                    pending.extend(self.receiver(id, stored).filter(|&it| seen.insert(it)));
                 }
             }
         }
-        false
+        dearest
     }
 }

@@ -8,7 +8,6 @@ use sysm_facts::{Function, FunctionId, Hint, Location, Object, Op, SiteId};
 use super::referents::referent;
 use super::state::{Signatures, State};
 use crate::link::{File, Linked};
-use crate::propose::loops::repeating_sites;
 use crate::propose::prover::{Edits, Prover, Wishes};
 use crate::propose::ruling::Ruling;
 
@@ -36,7 +35,7 @@ struct Obligation {
 }
 
 impl Signatures<'_> {
-    fn group_of(&self, function: &Function, crossing: &Crossing) -> Option<usize> {
+    pub(super) fn group_of(&self, function: &Function, crossing: &Crossing) -> Option<usize> {
         let Op::Call(call) = &function.ops[crossing.op as usize].0 else { return None };
         self.groups.at(self.program.callee(call.callee)?.symbol()?, crossing.slot).filter(|&group| self.is_live(group))
     }
@@ -161,6 +160,11 @@ impl Signatures<'_> {
 
     pub(super) fn judge(&self, prover: &Prover<'_>, id: FunctionId) -> Vec<Outcome> {
         let (function, obligations, mut outcomes) = (self.program.function(id), self.obligations(id), Vec::new());
+        for (group, span) in self.noticed_releases(prover, id) {
+            let is_accepted = span.is_none();
+            let (state, doubt) = ((!is_accepted).then_some(State::Stays(Reason::Release)), Some(Reason::Release));
+            outcomes.push(Outcome { group, function: id, is_own: false, state, cause: span, what: None, doubt });
+        }
         if obligations.is_empty() {
             return outcomes;
         }
@@ -261,6 +265,6 @@ fn can_end_without(function: &Function, sites: &[SiteId], throwing_counts: bool)
     false
 }
 
-pub(super) fn runs_exactly_once(function: &Function, copy: SiteId) -> bool {
-    !can_end_without(function, &[copy], true) && !repeating_sites(function).contains(&copy)
+pub(super) fn always_runs(function: &Function, copy: SiteId) -> bool {
+    !can_end_without(function, &[copy], true)
 }

@@ -8,6 +8,7 @@ mod gain;
 mod groups;
 mod judge;
 mod referents;
+mod releases;
 mod state;
 
 pub(crate) use state::Signatures;
