@@ -12,6 +12,7 @@ use super::{charset, flags, precompiled, standard};
 const TOLERATED: &[&str] = &[
     "-Wno-c++11-narrowing",
     "-Wno-register",
+    "-Wno-enum-constexpr-conversion",
     "-Wno-implicit-function-declaration",
     "-Wno-implicit-int",
     "-Wno-int-conversion",

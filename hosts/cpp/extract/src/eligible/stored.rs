@@ -23,7 +23,7 @@ impl<'u> Sites<'_, 'u> {
             mentions.extend(Some(node).filter(is_it).map(|it| self.span_of(it)));
             if let Some(form) = CallForm::of_call(node) {
                 let operands = form.object_node().into_iter().chain(form.arguments).map(Node::unwrapped);
-                readers.extend(operands.filter(is_it).filter(|_| self.lends_nothing(node)).map(|it| self.span_of(it)));
+                readers.extend(operands.filter(is_it).filter(|_| self.only_looks(node)).map(|it| self.span_of(it)));
             }
         });
         let last = *mentions.iter().max()?;
@@ -40,6 +40,17 @@ impl<'u> Sites<'_, 'u> {
             && self.subject.mentions_of(parameter) == mentions.len()
             && spelled <= mentions.len() + 1)
             .then_some(last)
+    }
+
+    /// Whether `call` leaves no pointer to an operand, and hands none to a function of the program's that might.
+    fn only_looks(&self, call: &Node<'u>) -> bool {
+        let is_special = |it: &Cursor<'u>| it.is_copy_or_move() || it.kind() == CXCursor_Destructor;
+        let calls_back = |callee: Cursor<'u>| {
+            let mut types =
+                callee.ty().parameters().into_iter().chain([call.ty()]).chain(callee.class().map(Cursor::ty));
+            types.any(|ty| self.tree.involves_program(ty)) && !self.tree.callbacks(callee).iter().all(is_special)
+        };
+        self.lends_nothing(call) && !call.callee().is_some_and(calls_back)
     }
 
     /// The parameter that `source` is the last mention of.

@@ -1,0 +1,48 @@
+// Each parameter is stored, but something would tell if it were a value that is moved there.
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+using Text = std::string;
+static Text text(int n) { return Text(40, char('a' + n)); }
+static void show(std::string_view it) { std::printf("%.*s\n", int(it.size()), it.data()); }
+
+static const Text* watched;
+struct Watcher { explicit Watcher(const Text& it) { watched = &it; } };
+struct Loud { ~Loud() { show("released"); } };
+struct Quiet { int value = 1; };
+
+struct Store {
+    std::vector<Text> texts;
+    std::vector<Watcher> watchers;
+    std::vector<std::shared_ptr<Loud>> loud;
+    std::vector<std::shared_ptr<Quiet>> quiet;
+    void viewed(const Text& given) { const char* start = given.c_str(); texts.push_back(given); texts.clear(); show(start); }
+    void named(const Text& given) { const Text& same = given; texts.push_back(given); show(same); }
+    void watch(const Text& given) { watchers.emplace_back(given); texts.push_back(given); show(*watched); }
+    void later(const Text& given) { auto size = [&] { return given.size(); }; texts.push_back(given); std::printf("%zu\n", size()); }
+    void often(const Text& given) { for (int i = 0; i < 2; ++i) texts.push_back(given); show(texts.back()); }
+    int drop(const std::shared_ptr<Loud>& given) { loud.push_back(given); loud.clear(); show("cleared"); return 0; }
+    int point(const std::shared_ptr<Quiet>& given) { quiet.push_back(given); const Quiet* plain = quiet.back().get(); quiet.clear(); return plain->value; }
+};
+struct Order {
+    Text kept;
+    std::size_t size;
+#pragma GCC diagnostic ignored "-Wreorder"
+    explicit Order(const Text& given) : size(given.size()), kept(given) {}
+};
+
+int main() {
+    Store store;
+    store.viewed(text(1));
+    store.named(text(2));
+    store.watch(text(3));
+    store.later(text(4));
+    store.often(text(5));
+    store.drop(std::make_shared<Loud>());
+    std::printf("%d\n", store.point(std::make_shared<Quiet>()));
+    std::printf("%zu\n", Order(text(6)).size);
+}
