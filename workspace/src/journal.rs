@@ -66,25 +66,29 @@ pub enum Distrust {
 /// The journal of a run that was killed.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{} records an interrupted edit; `sysm recover {}` finishes it, and with --undo takes it back",
+    "{} records an interrupted edit; `sysm recover {}` {}",
     folder.join(NAME).display(),
-    folder.display()
+    folder.display(),
+    if is_trial(folder) { "takes it back" } else { "finishes it, and with --undo takes it back" }
 )]
 pub struct Interrupted {
     folder: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Rewrite {
-    old: Vec<u8>,
-    new: Vec<u8>,
+pub(crate) struct Rewrite {
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+pub(crate) struct Record {
     version: u32,
+    /// The edits were only being tried, so they are never finished.
+    #[serde(default)]
+    is_trial: bool,
     /// By their paths from the journal's folder.
-    changes: BTreeMap<PathBuf, Rewrite>,
+    pub changes: BTreeMap<PathBuf, Rewrite>,
 }
 
 /// The changes of a run, by canonical path.
@@ -111,10 +115,9 @@ impl Journal {
         }
         let folder = common_folder(changes.keys().map(PathBuf::as_path)).map(PathBuf::from);
         let folder = &folder.ok_or(JournalError::Scattered { language })?;
-        let relative = |(path, change): (PathBuf, Rewrite)| (path.strip_prefix(folder).unwrap_or(&path).into(), change);
-        let record = Record { version: 1, changes: changes.into_iter().map(relative).collect() };
+        let record = Record::new(folder, changes, false);
         let whole = Uninterrupted::begin();
-        let _lock = write(folder, &record).map_err(|error| JournalError::Unwritable {
+        let _lock = write(folder, &record, false).map_err(|error| JournalError::Unwritable {
             language,
             path: folder.join(NAME),
             error,
@@ -129,8 +132,14 @@ impl Journal {
 }
 
 impl Record {
+    /// `changes` are by canonical path.
+    pub fn new(folder: &Path, changes: BTreeMap<PathBuf, Rewrite>, is_trial: bool) -> Self {
+        let relative = |(path, change): (PathBuf, Rewrite)| (path.strip_prefix(folder).unwrap_or(&path).into(), change);
+        Record { version: 1, is_trial, changes: changes.into_iter().map(relative).collect() }
+    }
+
     /// Stops at the first file that has neither text, or that can't be written.
-    fn finish(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), FileError> {
+    pub fn finish(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), FileError> {
         self.changes.iter().try_for_each(|(path, Rewrite { old, new })| {
             let path = folder.join(path);
             if has_text(&path, new) { Ok(()) } else { rewrite(&path, old, new, whole) }
@@ -138,7 +147,7 @@ impl Record {
     }
 
     /// A file that somebody else has changed meanwhile is left alone.
-    fn undo(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), FileError> {
+    pub fn undo(&self, folder: &Path, whole: &Uninterrupted) -> Result<(), FileError> {
         self.changes.iter().try_for_each(|(path, Rewrite { old, new })| {
             let path = folder.join(path);
             if has_text(&path, new) { rewrite(&path, new, old, whole) } else { Ok(()) }
@@ -146,26 +155,33 @@ impl Record {
     }
 }
 
-fn has_text(path: &Path, text: &[u8]) -> bool {
+pub(crate) fn has_text(path: &Path, text: &[u8]) -> bool {
     path.is_file() && fs::read(path).is_ok_and(|own| own == text)
 }
 
-fn rewrite(path: &Path, from: &[u8], to: &[u8], whole: &Uninterrupted) -> Result<(), FileError> {
+pub(crate) fn rewrite(path: &Path, from: &[u8], to: &[u8], whole: &Uninterrupted) -> Result<(), FileError> {
     replace::atomically(path, from, to, whole).map_err(|error| FileError::new(path, error))
 }
 
-fn remove(folder: &Path) -> Result<(), JournalError> {
+pub(crate) fn remove(folder: &Path) -> Result<(), JournalError> {
     let journal = folder.join(NAME);
     fs::remove_file(&journal).map_err(|error| JournalError::NotRemoved(journal, error))
 }
 
 /// The journal is written atomically, and is locked for as long as the result lives.
-fn write(folder: &Path, record: &Record) -> io::Result<File> {
+pub(crate) fn write(folder: &Path, record: &Record, replaces: bool) -> io::Result<File> {
     let mut temporary = replace::temporary_in(folder)?;
     temporary.write_all(&serde_json::to_vec(record)?)?;
     temporary.as_file().sync_all()?;
     temporary.as_file().lock()?;
-    Ok(temporary.persist_noclobber(folder.join(NAME))?)
+    let path = folder.join(NAME);
+    Ok(if replaces { temporary.persist(path) } else { temporary.persist_noclobber(path) }?)
+}
+
+fn is_trial(folder: &Path) -> bool {
+    let path = folder.join(NAME);
+    let bytes = path.is_file().then(|| fs::read(path).ok()).flatten();
+    bytes.is_some_and(|bytes| serde_json::from_slice(&bytes).is_ok_and(|record: Record| record.is_trial))
 }
 
 fn is_own(file: &fs::Metadata) -> bool {
@@ -182,7 +198,15 @@ fn is_interrupted(folder: &Path) -> bool {
         return false;
     }
     // A run that is still at work holds the lock, and removes the journal itself.
-    let _waited = journal.is_file().then(|| File::open(&path).and_then(|file| file.lock_shared()));
+    if let Some(file) = journal.is_file().then(|| File::open(&path).ok()).flatten()
+        && file.try_lock_shared().is_err()
+    {
+        // A trial lasts as long as its builds, and those may run sysm.
+        if is_trial(folder) {
+            return false;
+        }
+        let _waited = file.lock_shared();
+    }
     path.symlink_metadata().is_ok()
 }
 
@@ -253,7 +277,7 @@ pub fn recover(Interrupted { folder }: &Interrupted, undoes: bool, hosts: &Hosts
     let changed = files.clone().filter(|(path, change)| !has_text(path, &change.old) && !has_text(path, &change.new));
     let changed = Vec::from_iter(changed.map(|(path, _)| path.display().to_string()));
     // The edits depend on each other, so those to the other files can't stand without these.
-    let (undoes, whole) = (undoes || !changed.is_empty(), Uninterrupted::begin());
+    let (undoes, whole) = (undoes || record.is_trial || !changed.is_empty(), Uninterrupted::begin());
     if undoes { record.undo(folder, &whole) } else { record.finish(folder, &whole) }?;
     let folders = BTreeSet::from_iter(files.map(|(path, _)| path.with_file_name("")));
     folders.iter().for_each(|folder| replace::remove_temporaries(folder));

@@ -10,6 +10,7 @@ pub mod read;
 pub mod replace;
 pub mod select;
 pub mod settings;
+pub mod trial;
 
 pub use choose::walker;
 pub use json::on_new_line;

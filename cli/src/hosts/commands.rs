@@ -5,8 +5,8 @@ use std::path::Path;
 use sysm_base::AnyError;
 
 use super::cpp::index;
-use super::profile;
 use super::system_m::{fmt, run, simplify, verify};
+use super::{profile, tune};
 use crate::outcome::Outcome;
 use crate::settings::Settings;
 
@@ -24,6 +24,8 @@ pub(crate) enum HostCommand {
     Simplify(simplify::Args),
     /// Measure which copies of a run cost, and what fixing them saves
     Profile(profile::Args),
+    /// Make the edits that measurably speed up a C++ program
+    Tune(tune::Args),
     /// Format files in place
     Fmt(fmt::Args),
     #[command(name = sysm_cpp::WORKER_COMMAND, hide = true)]
@@ -39,6 +41,7 @@ impl HostCommand {
             }
             HostCommand::Index(args) => Some(&args.paths[0]),
             HostCommand::Profile(args) => args.anchor(),
+            HostCommand::Tune(args) => Some(args.anchor()),
             _ => None,
         }
     }
@@ -64,6 +67,7 @@ impl HostCommand {
             HostCommand::Index(args) => index::run(args, settings),
             HostCommand::Simplify(args) => simplify::run(args, settings),
             HostCommand::Profile(args) => profile::run(args, settings),
+            HostCommand::Tune(args) => tune::run(args, settings),
             HostCommand::Fmt(args) => fmt::run(args, settings),
             HostCommand::CppWorker => Ok(sysm_cpp_project::serve().map(|()| Outcome::Done)?),
         }

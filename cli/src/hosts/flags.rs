@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::settings::Settings;
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(crate) struct EditArgs {
     /// Also turn copies that are only read into aliases: `ref` and `fwd`, or `const&` in C++
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -72,6 +72,10 @@ pub(crate) struct InferFlags {
 }
 
 impl InferFlags {
+    pub fn of(edits: EditArgs) -> Self {
+        InferFlags { edits, ..InferFlags::default() }
+    }
+
     pub fn formats(&self, settings: &Settings) -> bool {
         self.formats.unwrap_or(settings.format)
     }

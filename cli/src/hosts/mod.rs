@@ -6,6 +6,7 @@ mod flags;
 mod profile;
 mod system_m;
 mod table;
+mod tune;
 
 pub(crate) use commands::HostCommand;
 pub(crate) use cpp::costs::CostArgs;

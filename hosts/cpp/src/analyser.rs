@@ -7,7 +7,7 @@ use sysm_base::host::batch::{Analyser, Analysis, Entry, Opener, Role};
 use sysm_base::progress::Progress;
 use sysm_base::{AnyError, FileError};
 use sysm_cpp_extract::{Database, is_c_source, is_source};
-use sysm_cpp_project::{CppFile, Error, Given, Options, Project, Survey, Surveyed, Task, Worker};
+use sysm_cpp_project::{CppFile, Error, Given, Options, Project, Survey, Surveyed, Task, Texts, Worker};
 use sysm_workspace::read::check_size;
 
 use crate::file::Opened;
@@ -76,6 +76,11 @@ impl CppAnalyser {
 impl Prepared {
     pub fn options(&mut self) -> &mut Options {
         &mut self.survey.options
+    }
+
+    /// The files that are read from memory.
+    pub fn unsaved(&mut self) -> &mut Texts {
+        &mut self.survey.unsaved
     }
 
     pub fn read(&self, progress: &dyn Progress) -> Result<Reading, Error> {

@@ -9,6 +9,7 @@ mod names;
 mod notes;
 pub mod profile;
 pub mod settings;
+pub mod tune;
 
 pub use analyser::CppAnalyser;
 pub use host::Cpp;

@@ -3,4 +3,5 @@
 pub(super) mod args;
 pub(super) mod costs;
 pub(super) mod index;
+pub(super) mod sources;
 pub(super) mod stats;

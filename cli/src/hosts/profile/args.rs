@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sysm_base::{AnyError, FileError};
+use sysm_base::{AnyError, FileError, Metric};
 use sysm_workspace::read::is_stdin;
 use sysm_workspace::replace::Output;
 
@@ -28,9 +28,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "COMMAND", conflicts_with = "RunArgs")]
     pub(super) run: Option<String>,
 
-    /// For C++: a recording that heaptrack made, instead of a command
+    /// For C++: a recording that heaptrack or callgrind made, instead of a command
     #[arg(long, value_name = "FILE", conflicts_with_all = ["run", "RunArgs"])]
     pub(super) recording: Option<PathBuf>,
+
+    /// For C++: what to rank the copies by [default: allocations and bytes together]
+    #[arg(long, value_name = "COST", conflicts_with = "RunArgs")]
+    cost: Option<CostArg>,
 
     /// Also write the profile to this file, as one self-contained page
     #[arg(long, value_name = "OUT")]
@@ -55,7 +59,25 @@ pub(super) enum ProfileFormat {
     Json,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CostArg {
+    /// The instructions that they run, counted by valgrind's callgrind
+    Instructions,
+    /// How often they allocate, counted by heaptrack
+    Allocations,
+    /// How much they allocate, counted by heaptrack
+    Bytes,
+}
+
 impl Args {
+    pub(super) fn metric(&self) -> Option<Metric> {
+        self.cost.map(|cost| match cost {
+            CostArg::Instructions => Metric::Instructions,
+            CostArg::Allocations => Metric::Allocations,
+            CostArg::Bytes => Metric::Bytes,
+        })
+    }
+
     /// The path from which to look for sysm.toml. `None` unless C++ is measured.
     pub(crate) fn anchor(&self) -> Option<&Path> {
         (self.run.is_some() || self.recording.is_some()).then(|| self.paths.first())

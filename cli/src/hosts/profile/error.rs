@@ -10,10 +10,11 @@ pub(super) enum ProfileError {
     PageOverProgram,
     #[error("its {0} variant can't be run")]
     Unrunnable(&'static str),
-    #[error("--run and --recording measure C++, and the given paths have none")]
-    NoCpp,
+
     #[error("{0} has no debug information; build it with -g. If it is a shell or a wrapper, run the program itself")]
     NoDebugInformation(String),
     #[error("none of the given files could be analysed")]
     NothingAnalysed,
+    #[error("the recording doesn't have that cost; callgrind counts instructions, and heaptrack allocations and bytes")]
+    OtherCost,
 }

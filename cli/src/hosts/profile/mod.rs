@@ -5,7 +5,7 @@ mod cpp;
 mod error;
 mod page;
 mod system_m;
-mod wording;
+pub(super) mod wording;
 
 pub(crate) use args::Args;
 use error::ProfileError;
@@ -19,7 +19,7 @@ pub(crate) fn run(args: &Args, settings: &Settings) -> Result<Outcome, AnyError>
     args.check_page(None)?;
     match args.paths.all() {
         _ if args.anchor().is_some() => cpp::run(args, settings),
-        [file] if is_system_m(file) && !file.is_dir() => system_m::run(args, file),
+        [file] if is_system_m(file) && !file.is_dir() && args.metric().is_none() => system_m::run(args, file),
         _ => Err(ProfileError::NothingToMeasure.into()),
     }
 }

@@ -14,6 +14,7 @@ const LINES_UNFOLDED: usize = 6;
 const CONTEXT: u32 = 160;
 
 pub(super) struct Page<'p> {
+    pub title: &'static str,
     /// What was profiled.
     pub name: &'p str,
     /// The sentences that sum up the profile.
@@ -54,11 +55,11 @@ impl Page<'_> {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     // Without an icon, a browser asks the server for one.
                     link rel="icon" href="data:,";
-                    title { "Memory profile of " (name) }
+                    title { (self.title) " of " (name) }
                     style { (PreEscaped(include_str!("page.css"))) }
                 }
                 body {
-                    h1 { "Memory profile of " code { (name) } }
+                    h1 { (self.title) " of " code { (name) } }
                     div #lead { @for sentence in &self.lead { p { (with_code(sentence)) } } }
                     @for caveat in self.caveats { p.caveat { (with_code(caveat)) } }
                     @if !self.lines.is_empty() {

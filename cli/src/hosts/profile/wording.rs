@@ -6,7 +6,7 @@ use sysm_base::counted;
 const SITES_SHOWN: usize = 20;
 
 /// `part` as a share of `whole`, which is never rounded to 0% or 100%.
-pub(super) fn percent(part: u64, whole: u64) -> String {
+pub(crate) fn percent(part: u64, whole: u64) -> String {
     let share = 100.0 * part as f64 / whole.max(1) as f64;
     match share {
         _ if part == 0 => "0%".into(),

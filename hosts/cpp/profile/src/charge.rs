@@ -1,32 +1,25 @@
-//! From a stack to the copy that caused its allocations.
+//! From a stack to the copy that caused its cost.
 //!
 //! The outermost copy operation in a stack is the cause of all below it. It is charged to the innermost line of the
 //! project around it, and there to the copies in the text that fit it best.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sysm_base::{Metric, Span};
+use sysm_base::Span;
 use sysm_cpp_project::inventory::{Body, Called, Copy, Inventory};
 
 use crate::file::ProfiledFile;
-use crate::fixes::{Fixer, changes_passing};
-use crate::measurement::{Charge, CopyId, Measurement};
+use crate::fixes::changes_passing;
+use crate::lines::Line;
+use crate::measurement::CopyId;
 use crate::name::{ASSIGNMENT, Name};
-use crate::paths;
 use crate::recording::{Frame, Recording};
 
-const SHARED: &str =
-    "several such copies have one line in the debug information and can't be told apart, so each has an equal share";
-const MIXED: &str = "this statement may also make a new value, which can't be told apart from the copy";
-
-/// A file's index and a line.
-type Line = (usize, u32);
-
-/// What some allocations are charged to.
+/// What some cost is charged to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Cause {
+pub(super) enum Cause {
     /// One of these copies in the text. The `misplaced` only count if they weren't seen on their own lines.
     Written { misplaced: Vec<CopyId>, copies: Vec<CopyId> },
     /// A copy that the line doesn't spell, within this function.
@@ -34,7 +27,8 @@ enum Cause {
 }
 
 /// A copy operation that was found in a stack.
-struct StackCopy<'s> {
+#[derive(Clone, Copy)]
+pub(super) struct StackCopy<'s> {
     /// `None` where the frames don't say.
     class: Option<&'s str>,
     /// The function that the project's line called.
@@ -42,62 +36,7 @@ struct StackCopy<'s> {
     /// Whether that is the copy operation itself.
     is_direct: bool,
     /// Whether only the text, and no signature, suggests that it is a copy.
-    is_guess: bool,
-}
-
-/// Charges each allocation of `recording` that is a copy.
-pub fn measure(recording: &Recording, files: &[ProfiledFile], metric: Metric) -> Measurement {
-    let (charger, mut measurement) = (Charger::new(recording, files), Measurement { metric, ..Measurement::default() });
-    let mut causes = BTreeMap::<Cause, Charge>::new();
-    for (frames, cost) in recording.stacks() {
-        measurement.total += cost;
-        if frames.iter().any(|frame| charger.line_of(frame).is_some()) {
-            measurement.within += cost;
-        }
-        let Some((callers, stack_copy)) = charger.find_copy(&frames) else { continue };
-        let Some(&line) = callers.last() else {
-            measurement.elsewhere += cost;
-            continue;
-        };
-        let (cause, is_in_callee) = charger.cause(line, &stack_copy);
-        let charge = causes.entry(cause).or_default();
-        charge.cost += cost;
-        let outer_callers = if is_in_callee { &callers[..] } else { &callers[..callers.len() - 1] };
-        if charger.is_shifted(outer_callers) {
-            charge.shifted += cost;
-        }
-        if stack_copy.is_guess && charger.may_make_values(line, &stack_copy) {
-            charge.doubt = Some(MIXED);
-        }
-    }
-    let (fixer, mut written) = (Fixer::new(files), BTreeMap::<CopyId, Charge>::new());
-    for (cause, charge) in causes {
-        match cause {
-            Cause::Unwritten((file, line), within) => {
-                measurement.sites.push(fixer.unwritten(file, line, &within, charge))
-            }
-            // `misplaced` is the first sort key, so causes with none are already in `written`.
-            Cause::Written { misplaced, mut copies } => {
-                copies.extend(misplaced.iter().filter(|copy| !written.contains_key(copy)));
-                share_out(charge, if copies.is_empty() { &misplaced } else { &copies }, &mut written);
-            }
-        }
-    }
-    measurement.sites.extend(written.into_iter().map(|(copy, charge)| fixer.written(copy, charge)));
-    measurement.sites.sort_by_key(|site| (std::cmp::Reverse(metric.of(site.cost)), site.file, site.span));
-    measurement
-}
-
-fn share_out(charge: Charge, copies: &[CopyId], written: &mut BTreeMap<CopyId, Charge>) {
-    let count = (copies.len() as u64).min(charge.cost.count());
-    for (&copy, index) in copies.iter().zip(0..count) {
-        let part = |whole: u64| whole / count + u64::from(index < whole % count);
-
-        let own = written.entry(copy).or_default();
-        own.cost += charge.cost.map(part);
-        own.shifted += charge.shifted.map(part);
-        own.doubt = own.doubt.or(charge.doubt).or((copies.len() > 1).then_some(SHARED));
-    }
+    pub is_guess: bool,
 }
 
 /// What the inventory has on one line.
@@ -111,10 +50,10 @@ struct OnLine<'c> {
     gains_a_copy: bool,
 }
 
-struct Charger<'c> {
-    files: &'c [ProfiledFile],
+pub(super) struct Charger<'c> {
+    pub files: &'c [ProfiledFile],
     /// For each of the recording's strings, as a function and as a path.
-    names: Vec<Name>,
+    pub names: Vec<Name>,
     located: Vec<Option<usize>>,
     /// Each line that is in some stack.
     lines: FxHashMap<Line, OnLine<'c>>,
@@ -125,11 +64,8 @@ struct Charger<'c> {
 }
 
 impl<'c> Charger<'c> {
-    fn new(recording: &Recording, files: &'c [ProfiledFile]) -> Self {
-        let used = BTreeSet::from_iter(recording.frames().map(|frame| frame.file));
-        let recorded =
-            recording.strings.iter().enumerate().map(|(index, it)| if used.contains(&index) { &**it } else { "" });
-        let located = paths::locate(&Vec::from_iter(recorded), &Vec::from_iter(files.iter().map(|file| &*file.path)));
+    pub fn new(recording: &Recording, files: &'c [ProfiledFile]) -> Self {
+        let located = recording.locate(&Vec::from_iter(files.iter().map(|file| &*file.path)));
         let names = recording.strings.iter().map(|name| Name::parse(name)).collect();
         let (lines, classes, final_copies) = Default::default();
         let mut charger = Charger { files, names, located, lines, classes, final_copies };
@@ -168,17 +104,17 @@ impl<'c> Charger<'c> {
         }
     }
 
-    fn line_of(&self, frame: &Frame) -> Option<Line> {
+    pub fn line_of(&self, frame: &Frame) -> Option<Line> {
         let file = self.located[frame.file]?;
         (1..=self.files[file].source().line_count()).contains(&frame.line).then_some((file, frame.line))
     }
 
-    fn copy(&self, (file, index): CopyId) -> &'c Copy {
+    pub fn copy(&self, (file, index): CopyId) -> &'c Copy {
         &self.files[file].signatures.inventory().copies[index]
     }
 
     /// The line of a frame that is the project's, unless it is in a copy operation or in one that the compiler wrote.
-    fn ordinary_line(&self, frame: &Frame) -> Option<Line> {
+    pub fn ordinary_line(&self, frame: &Frame) -> Option<Line> {
         let (line, name) = (self.line_of(frame)?, &self.names[frame.function]);
         let is_special = match name.parameters {
             Some(_) => name.is_constructor_or_assignment(),
@@ -189,7 +125,7 @@ impl<'c> Charger<'c> {
     }
 
     /// The outermost copy in a stack, and the project's lines around it.
-    fn find_copy(&self, frames: &[Frame]) -> Option<(Vec<Line>, StackCopy<'_>)> {
+    pub fn find_copy(&self, frames: &[Frame]) -> Option<(Vec<Line>, StackCopy<'_>)> {
         let (mut callers, mut entry, mut is_hidden) = (Vec::new(), 0, false);
         for (index, frame) in frames.iter().enumerate() {
             let name = &self.names[frame.function];
@@ -216,13 +152,53 @@ impl<'c> Charger<'c> {
                 return Some((callers, stack_copy));
             }
         }
-        // A library may have no names for what its copy operations jump to.
-        let called = frames.get(entry).filter(|frame| frame.function == 0)?;
-        let stack_copy =
-            StackCopy { class: None, entry: &self.names[called.function], is_direct: true, is_guess: true };
-        let is_unnamed = frames[entry..].iter().all(|frame| matches!(&*self.names[frame.function].last, "" | "new"));
-        let is_written = matches!(self.cause(*callers.last()?, &stack_copy).0, Cause::Written { .. });
-        (is_unnamed && is_written).then_some((callers, stack_copy))
+        // A library may have no names for what its copy operations jump to, and plain bytes have no copy operation.
+        let called = &self.names[frames.get(entry)?.function];
+        let stack_copy = StackCopy { class: None, entry: called, is_direct: true, is_guess: true };
+        let is_unnamed = frames[entry].function == 0
+            && frames[entry..].iter().all(|frame| matches!(&*self.names[frame.function].last, "" | "new"));
+        let line = *callers.last()?;
+        let is_bytewise = || called.copies_bytes() && self.has_only_plain_copies(line);
+        let is_written = || matches!(self.cause(line, &stack_copy).0, Cause::Written { .. });
+        ((is_unnamed || is_bytewise()) && is_written()).then_some((callers, stack_copy))
+    }
+
+    fn has_only_plain_copies(&self, line: Line) -> bool {
+        let copies = &self.lines[&line].copies;
+        !copies.is_empty() && copies.iter().all(|&copy| self.copy(copy).classes.is_empty())
+    }
+
+    /// Whether the frame is that of a copy operation, whatever line led to it.
+    pub fn is_copy(&self, frame: &Frame) -> bool {
+        self.names[frame.function].copies(None) || self.is_in_copy_operation(frame)
+    }
+
+    /// Whether some line could make it one.
+    pub fn resembles_copy(&self, frame: &Frame) -> bool {
+        let name = &self.names[frame.function];
+        self.is_copy(frame)
+            || (name.parameters.is_none() && (name.last == ASSIGNMENT || self.classes.contains(&*name.last)))
+    }
+
+    /// The copies of this class whose variables or arguments may end on `line`.
+    pub fn ending_on(&self, line: Line, class: &str) -> Vec<CopyId> {
+        let (file, on_line) = (&self.files[line.0], &self.lines[&line]);
+        let (copies, text) = (&file.signatures.inventory().copies, file.source().line_span(line.1));
+        let may_end = |index: &usize| {
+            let copy = &copies[*index];
+            let is_local = |(path, at): &(PathBuf, u32)| *path == file.path && copy.body.covers(Span::at(*at));
+            let is_later = copy.statement.start <= text.end && text.start < copy.body.end;
+            copy.is_direct
+                && !copy.targets.is_empty()
+                && copy.classes.contains(class)
+                && (on_line.copies.contains(&(line.0, *index)) || (is_later && copy.targets.iter().any(is_local)))
+        };
+        (0..copies.len()).filter(may_end).map(|index| (line.0, index)).collect()
+    }
+
+    /// Whether the function around `line` is to leave a copy to its callers.
+    pub fn passes_on(&self, line: Line) -> bool {
+        self.lines[&line].bodies.iter().any(|body| changes_passing(&self.files[line.0].signatures, body.span))
     }
 
     fn is_in_copy_operation(&self, frame: &Frame) -> bool {
@@ -243,7 +219,7 @@ impl<'c> Charger<'c> {
     }
 
     /// Whether `line` calls something else that would leave the same frames.
-    fn may_make_values(&self, line: Line, stack_copy: &StackCopy<'_>) -> bool {
+    pub fn may_make_values(&self, line: Line, stack_copy: &StackCopy<'_>) -> bool {
         self.lines[&line].calls.iter().any(|call| match stack_copy.class {
             Some(class) => call.name == class,
             None => stack_copy.entry.last.is_empty() && call.bodies.is_empty(),
@@ -251,7 +227,7 @@ impl<'c> Charger<'c> {
     }
 
     /// What a copy at `line` is charged to, and whether that is in a function that the line calls.
-    fn cause(&self, line: Line, stack_copy: &StackCopy<'_>) -> (Cause, bool) {
+    pub fn cause(&self, line: Line, stack_copy: &StackCopy<'_>) -> (Cause, bool) {
         let on_line = &self.lines[&line];
         let is_class = |copy: &Copy| stack_copy.class.is_some_and(|class| copy.classes.contains(class));
         let fitting = |copies: &[CopyId], fits: &dyn Fn(&Copy) -> bool| {
@@ -301,12 +277,10 @@ impl<'c> Charger<'c> {
     }
 
     /// Whether the edits give a new copy to the innermost of these callers, or to one that it passes its argument on from.
-    fn is_shifted(&self, callers: &[Line]) -> bool {
+    pub fn is_shifted(&self, callers: &[Line]) -> bool {
         for line in callers.iter().rev() {
             let on_line = &self.lines[line];
-            let file = &self.files[line.0].signatures;
-            let passes_on = || on_line.bodies.iter().any(|body| changes_passing(file, body.span));
-            if on_line.gains_a_copy || !passes_on() {
+            if on_line.gains_a_copy || !self.passes_on(*line) {
                 return on_line.gains_a_copy;
             }
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use sysm_base::{Severity, Span, spell};
+use sysm_base::{Reason, Severity, Span, spell};
 use sysm_cpp_project::inventory::Copy;
 use sysm_cpp_project::{Change, CopySite, CppFile};
 
@@ -15,6 +15,12 @@ pub(super) fn changes_passing(file: &CppFile, body: Span) -> bool {
     file.copies().any(|site| {
         matches!(site.change, Change::Getter | Change::Stored) && site.is_edited() && body.covers(site.span)
     })
+}
+
+/// The line of its first error.
+fn alarm_in(file: &CppFile) -> Option<u32> {
+    let alarm = file.findings().iter().find(|finding| finding.code.severity() == Severity::Error)?;
+    Some(file.source().line(alarm.span.start))
 }
 
 pub(super) struct Fixer<'f> {
@@ -88,15 +94,18 @@ impl<'f> Fixer<'f> {
     }
 
     fn is_offered(&self, (file, site): Found<'f>, mode: Mode) -> bool {
-        let findings = self.files[file].reading(mode).findings();
-        site.is_edited() && findings.iter().all(|finding| finding.code.severity() != Severity::Error)
+        site.is_edited() && alarm_in(self.files[file].reading(mode)).is_none()
     }
 
     fn why_it_stays(&self, file: usize, copy: &'f Copy) -> String {
         let reasons = Vec::from_iter(self.sites(file, copy, Mode::Signatures).take(2).map(|(site_file, site)| {
             let reading = &self.files[site_file].signatures;
-            let why =
-                if site.is_edited() { "the file has a use after a move".into() } else { reading.why_it_stays(site) };
+            // An alarm holds back the edits of its whole file.
+            let alarm = alarm_in(reading).filter(|_| site.is_edited() || site.reason() == Some(Reason::UseAfterMove));
+            let why = alarm.map_or_else(
+                || reading.why_it_stays(site),
+                |line| format!("the file has a use after a move, on line {line}"),
+            );
             let verdict = if site.is_variable() { "can't be `const&`" } else { "stays a copy" };
             self.placed(
                 format!("`{}` {verdict}: {why}", spell(reading.source(), site.span)),

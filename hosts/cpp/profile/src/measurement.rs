@@ -16,23 +16,25 @@ pub(super) struct Charge {
     pub doubt: Option<&'static str>,
 }
 
-/// What one run allocated, and which of that was copies.
+/// What one run cost, and which of that was copies.
 #[derive(Debug, Default)]
 pub struct Measurement {
     pub metric: Metric,
     pub total: Cost,
-    /// What was allocated while a function of the profiled files was running.
+    /// What the functions of the profiled files cost.
     pub within: Cost,
     /// The most costly first.
     pub sites: Vec<CostlyCopy>,
     /// The copies that no line of the profiled files asked for.
     pub elsewhere: Cost,
+    /// The copies whose stacks end before any such line.
+    pub cut: Cost,
 }
 
 impl Measurement {
-    /// All that copies allocated.
+    /// All that copies cost.
     pub fn copies(&self) -> Cost {
-        self.sites.iter().map(|site| site.cost).chain([self.elsewhere]).sum()
+        self.sites.iter().map(|site| site.cost).chain([self.elsewhere, self.cut]).sum()
     }
 
     /// What the edits of `mode` would save.
@@ -41,7 +43,7 @@ impl Measurement {
     }
 }
 
-/// One copy in the text that allocated.
+/// One copy in the text that cost something.
 #[derive(Debug)]
 pub struct CostlyCopy {
     /// An index into the profiled files.

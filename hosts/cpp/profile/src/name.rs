@@ -58,10 +58,18 @@ impl Name {
             // A string's copy operations end by jumping to these, and so leave no frame of their own.
             (STRING, "_M_assign" | "__init_copy_ctor_external") => true,
             (STRING, "_M_construct") => {
-                parameters.starts_with("char*, char*") && caller.is_none_or(|caller| caller.scope != STRING)
+                // From GCC 15 on, a copy passes a pointer and a length.
+                let is_copy = parameters.starts_with("char*, char*")
+                    || (first.ends_with(" const*") && rest.starts_with("unsigned") && !rest.ends_with('*'));
+                is_copy && caller.is_none_or(|caller| caller.scope != STRING)
             }
             _ => self.is_constructor_or_assignment() && takes_own_class,
         }
+    }
+
+    /// Whether it is `memcpy` or `memmove`, in any of the C library's variants.
+    pub fn copies_bytes(&self) -> bool {
+        ["memcpy", "memmove"].iter().any(|name| self.last.trim_start_matches('_').starts_with(name))
     }
 
     /// For a library's function: whether the copies within it only serve to make a value or to grow a container.
@@ -132,6 +140,8 @@ mod tests {
             ("std::__1::vector<int>::operator=[abi:ne190107](std::__1::vector<int> const&)".into(), Some("vector")),
             ("(anonymous namespace)::Row::Row((anonymous namespace)::Row const&) [clone .isra.0]".into(), Some("Row")),
             ("f(int)::Größe::Größe(f(int)::Größe const&)".into(), Some("Größe")),
+            (format!("void {string}::_M_construct<true>(char const*, unsigned long)"), Some("basic_string")),
+            (format!("{string}::_M_construct(unsigned long, char)"), None),
             ("Row::Row(Column const&)".into(), None),
             ("Row::operator==(Row const&) const".into(), None),
             ("Row::operator<(Row const&) const".into(), None),

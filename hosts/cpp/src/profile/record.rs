@@ -1,58 +1,35 @@
-//! Gets a recording: by running a command under heaptrack, or from a file.
+//! Gets a recording: by running a command under heaptrack or callgrind, or from a file.
 //!
 //! heaptrack's own launcher writes into the program's output, may open a window, and waits for ever if the program never
 //! starts. So its two parts are run directly: a library that is loaded into the program, and an interpreter of its stacks.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::SigId;
 use signal_hook::consts::SIGINT;
 use sysm_base::{AnyError, FileError};
-use sysm_cpp_profile::Recording;
-use sysm_workspace::describe_io;
+use sysm_cpp_profile::{Recording, read_callgrind, read_heaptrack};
 use sysm_workspace::read::ReadError;
 
-#[derive(Debug, thiserror::Error)]
-pub enum RecordError {
-    #[error("heaptrack isn't on the PATH; install it (on Debian, `apt install heaptrack`), or give --recording")]
-    NoHeaptrack,
-    #[error("{} doesn't lead to {part}; record with it, and give --recording", launcher.display())]
-    NoPart { launcher: PathBuf, part: &'static str },
-    #[error("can't run the command: {}", describe_io(.0))]
-    NotRun(#[from] io::Error),
-    #[error("the command {0} before anything was recorded")]
-    EndedEarly(BadEnding),
-    #[error(
-        "nothing was recorded; the command must begin with the program, which must be linked dynamically, \
-         and must neither call `_exit` nor close files that it didn't open"
-    )]
-    NothingRecorded,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum BadEnding {
-    #[error("was interrupted")]
-    Interrupted,
-    #[error("failed ({0})")]
-    Failed(ExitStatus),
-}
+use super::callgrind::{Callgrind, on_path};
+use super::error::{BadEnding, RecordError};
 
 const POLL: Duration = Duration::from_millis(20);
 
 /// A terminal sends SIGINT to the program too. If it is still running after this long, sysm sends the signal itself.
 const GRACE: Duration = Duration::from_secs(2);
 
-pub fn open_recording(path: &Path) -> Result<Recording, FileError> {
+pub fn open_recording(path: &Path, sources: &[PathBuf]) -> Result<Recording, FileError> {
     let read = || -> Result<_, AnyError> {
         let file = File::open(path).map_err(ReadError::Io)?;
         let data: Box<dyn Read> = match path.extension().and_then(|extension| extension.to_str()) {
@@ -60,13 +37,28 @@ pub fn open_recording(path: &Path) -> Result<Recording, FileError> {
             Some("gz") => Box::new(flate2::read::MultiGzDecoder::new(file)),
             _ => Box::new(file),
         };
-        Ok(Recording::read(BufReader::new(data))?)
+        let mut data = BufReader::new(data);
+        let is_callgrind = data.fill_buf().is_ok_and(|start| start.starts_with(b"# callgrind format"));
+        Ok(if is_callgrind { read_callgrind([data], sources) } else { read_heaptrack(data) }?)
     };
     read().map_err(|error| FileError::new(path, error))
 }
 
-/// Also says how the command ended, unless it succeeded.
-pub fn record(command: &str) -> Result<(Recording, Option<BadEnding>), RecordError> {
+/// A recording, and how the command ended unless it succeeded.
+type Recorded = (Recording, Option<BadEnding>);
+
+pub fn record_instructions(command: &str, sources: &[PathBuf]) -> Result<Recorded, RecordError> {
+    let (callgrind, interruption) = (Callgrind::new()?, Interruption::catch()?);
+    let status = interruption.wait_for(&mut callgrind.command(command).stdout(io::stderr()).spawn()?)?;
+    let ending = interruption.release(status);
+    let recording = callgrind.read(sources)?;
+    match ending {
+        Some(ending) if !recording.has_lines_in(sources) => Err(RecordError::EndedEarly(ending)),
+        _ => Ok((recording, ending)),
+    }
+}
+
+pub fn record_allocations(command: &str) -> Result<Recorded, RecordError> {
     let (library, interpreter) = find_heaptrack()?;
     let interruption = Interruption::catch()?;
     // The library opens the pipe by its name, so that the programs that this one starts don't hold it open.
@@ -80,14 +72,12 @@ pub fn record(command: &str) -> Result<(Recording, Option<BadEnding>), RecordErr
     // In a process group of its own, it doesn't get the terminal's SIGINT.
     let mut interpreter = interpreter.process_group(0).spawn()?;
     let stacks = BufReader::new(interpreter.stdout.take().expect("it is piped"));
-    let reader = thread::spawn(move || Recording::read(stacks));
+    let reader = thread::spawn(move || read_heaptrack(stacks));
     let status = interruption.wait_for(&mut program)?;
     drop(pipe_writer);
-    let was_interrupted = interruption.release();
+    let ending = interruption.release(status);
     let recording = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     interpreter.wait()?;
-    let failure = (!status.success()).then_some(BadEnding::Failed(status));
-    let ending = if was_interrupted { Some(BadEnding::Interrupted) } else { failure };
     match recording {
         Ok(recording) => Ok((recording, ending)),
         Err(_) => Err(ending.map_or(RecordError::NothingRecorded, RecordError::EndedEarly)),
@@ -96,11 +86,7 @@ pub fn record(command: &str) -> Result<(Recording, Option<BadEnding>), RecordErr
 
 /// The library and the interpreter. The launcher is a script that says where they are.
 fn find_heaptrack() -> Result<(PathBuf, PathBuf), RecordError> {
-    let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    let launcher = folders
-        .iter()
-        .find_map(|folder| folder.join("heaptrack").canonicalize().ok())
-        .ok_or(RecordError::NoHeaptrack)?;
+    let launcher = on_path("heaptrack").ok_or(RecordError::NoHeaptrack)?.canonicalize()?;
     let script = fs::read_to_string(&launcher).unwrap_or_default();
     let part = |variable: &str, name: &'static str| {
         let folder = script.lines().find_map(|line| line.strip_prefix(variable)).map(|folder| folder.trim_matches('"'));
@@ -144,11 +130,12 @@ impl Interruption {
         }
     }
 
-    /// Lets Ctrl-C end sysm again, and says whether it was pressed.
-    fn release(self) -> bool {
+    /// Lets Ctrl-C end sysm again, and says how the command ended unless it succeeded.
+    fn release(self, status: ExitStatus) -> Option<BadEnding> {
         sysm_workspace::interrupt::watch();
         signal_hook::low_level::unregister(self.ending);
-        self.was_received.load(Ordering::Relaxed)
+        let failure = (!status.success()).then_some(BadEnding::Failed(status));
+        if self.was_received.load(Ordering::Relaxed) { Some(BadEnding::Interrupted) } else { failure }
     }
 }
 

@@ -47,7 +47,16 @@ pub(super) fn render(profiled: Profiled) -> Result<String, AnyError> {
         (listing::render(profiled))
     };
     let lines = shown.iter().map(|site| hot_line(profiled, site)).collect();
-    Ok(Page { name: profiled.name, lead: lead(runs), caveats: &caveats(profiled), lines, more, details }.render())
+    Ok(Page {
+        title: "Memory profile",
+        name: profiled.name,
+        lead: lead(runs),
+        caveats: &caveats(profiled),
+        lines,
+        more,
+        details,
+    }
+    .render())
 }
 
 fn command(variant: Variant) -> Option<&'static str> {
