@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-savings bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -84,7 +84,7 @@ lint-editors: $(NODE_MODULES)
 lint-python: .tools/python-lint/bin/mypy
 	.tools/python-lint/bin/ruff format --no-cache --check benches
 	.tools/python-lint/bin/ruff check --no-cache benches
-	.tools/python-lint/bin/mypy --config-file benches/mypy.ini --cache-dir .tools/mypy-cache benches/hand_tuning
+	.tools/python-lint/bin/mypy --config-file benches/mypy.ini --cache-dir .tools/mypy-cache benches/hand_tuning benches/savings
 
 .tools/python-lint/bin/mypy:
 	@scripts/install-packages.sh lint
@@ -101,6 +101,11 @@ bench: build .tools/clang-tidy/bin/clang-tidy
 bench-editor: build
 	@scripts/install-packages.sh bench
 	benches/real-cpp.sh largest .tools/real-cpp ninja cmake | xargs -d '\n' cargo run --release --locked -p sysm-benches -- lsp-cpp
+
+# Counts the instructions that sysm, clang-tidy and a model-written reference save in untuned programs.
+bench-savings: build .tools/clang-tidy/bin/clang-tidy
+	@scripts/install-packages.sh bench tuning savings
+	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/saved-instructions.py .tools/savings --tests
 
 # Takes the hand-tuning out of real C++, and measures how much of it sysm and clang-tidy put back.
 bench-tuning: build .tools/clang-tidy/bin/clang-tidy

@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
 # Leaves a Debian source package in a new folder, committed to a new repository as refs/sysm/pristine.
+# With --upstream, only the authors' archive is unpacked, without Debian's patches.
 # Needs no root: apt's sources, lists and cache are private ones, in `apt` beside the folder.
 set -euo pipefail
 
+upstream=false
+if [ "${1-}" = --upstream ]; then
+    upstream=true
+    shift
+fi
 [ $# -eq 2 ] || {
-    echo 'Usage: debian-source.sh PACKAGE FOLDER' >&2
+    echo 'Usage: debian-source.sh [--upstream] PACKAGE FOLDER' >&2
     exit 2
 }
 package=$1
@@ -29,8 +35,14 @@ fi
 download=$(mktemp -d "$work/download.XXXXXX")
 trap 'rm -rf "$download"' EXIT
 cd "$download"
-private_apt source --download-only --only-source "$package"
-dpkg-source -x ./*.dsc source
+if $upstream; then
+    private_apt source --download-only --only-source --tar-only "$package"
+    mkdir source
+    tar -xf ./*.orig.tar.?z -C source --strip-components=1 --no-same-owner
+else
+    private_apt source --download-only --only-source "$package"
+    dpkg-source -x ./*.dsc source
+fi
 cd source
 git init -q
 # After a large commit git would pack in the background, and hold locks that the next command needs.

@@ -56,6 +56,9 @@ tuning heaptrack           heaptrack   command -v heaptrack
 tuning python3-ply         python      /usr/bin/python3 -m ply.lex
 tuning libfmt-dev          fmt         pkg-config --exists fmt
 tuning catch2              catch2      ls /usr/include/catch2/catch.hpp
+savings valgrind           valgrind    command -v valgrind
+savings nlohmann-json3-dev nlohmann-json ls /usr/include/nlohmann/json.hpp
+savings libdisorder-dev    -           ls /usr/include/disorder.h
 alarms libpq-dev           libpq       pkg-config --exists libpq
 lint   python3-venv        python      python3 -m ensurepip --version
 lint   shellcheck          shellcheck  command -v shellcheck

@@ -25,7 +25,7 @@ from .tree import BENCHES, Failure, Project
 
 ENVIRONMENT = """environment:
   SYSM        the binary to measure [default: a release build of this checkout]
-  SYSM_FLAGS  the flags for `sysm infer` in refs and untouched [default: --signatures]
+  SYSM_FLAGS  the flags for `sysm infer`, except in moves [default: --signatures]
   CLANG_TIDY  version 23 or later, with clang-apply-replacements beside it [default: clang-tidy]
 """
 
@@ -62,6 +62,10 @@ def find_sysm() -> str:
     return os.path.abspath(path)
 
 
+def sysm_flags() -> list[str]:
+    return shlex.split(os.environ.get("SYSM_FLAGS", "--signatures"))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=ENVIRONMENT, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -86,7 +90,7 @@ def main() -> int:
     try:
         settings = Settings(
             sysm=find_sysm(),
-            flags=shlex.split(os.environ.get("SYSM_FLAGS", "--signatures")),
+            flags=sysm_flags(),
             tests=not arguments.skip_tests,
             tidy=not arguments.skip_tidy,
             explain=not arguments.skip_misses,

@@ -13,7 +13,7 @@ from typing import TypedDict, TypeVar, cast
 from . import move_sites, ref_sites, settle, workloads
 from .move_sites import Move
 from .sites import Site, Stripper
-from .tree import JOBS, PRISTINE, Failure, Project, Tree, Unit
+from .tree import JOBS, PRISTINE, Failure, Project, Tree, Unit, shell_variable
 from .workloads import Outcome
 
 NO_MOVES = "refs/sysm/no-moves"
@@ -102,15 +102,19 @@ def apply_tidy(tree: Tree) -> None:
     """Collects the fixes of every unit before making any, so that a header gets each of them once."""
     tidy = shutil.which(os.environ.get("CLANG_TIDY", "clang-tidy"))
     if tidy is None:
-        raise Failure("clang-tidy is not on the PATH; set CLANG_TIDY, or pass --skip-tidy")
+        raise Failure("clang-tidy is not on the PATH; set CLANG_TIDY")
     fixes = tree.build_folder / "tidy-fixes"
     shutil.rmtree(fixes, ignore_errors=True)
     fixes.mkdir()
-    config = json.dumps({"Checks": tree.project.tidy_checks, "HeaderFilterRegex": ".*"})
+    [checks] = shell_variable("tidy_checks")
+    config = json.dumps({"Checks": checks, "HeaderFilterRegex": ".*"})
 
     def check(number: int, unit: Unit) -> None:
-        flags = ["--quiet", "--extra-arg=-w", f"--config={config}", f"--export-fixes={fixes}/{number}.yaml"]
-        tree.must(f"tidy-{number}", tidy, "-p", "build", *flags, unit.file)
+        exported = fixes / f"{number}.yaml"
+        flags = ["--quiet", "--extra-arg=-w", f"--config={config}", f"--export-fixes={exported}"]
+        # It rejects a line of Boost.MPL that GCC allows, and still has fixes for the rest of the unit.
+        if not tree.run(f"tidy-{number}", tidy, "-p", "build", *flags, unit.file) and not exported.exists():
+            raise Failure(f"{tree.project.name}: clang-tidy failed; see {tree.logs}/tidy-{number}")
 
     units = tree.units()
     with ThreadPoolExecutor(JOBS) as pool:

@@ -30,6 +30,13 @@ class Unit:
     flags: list[str]
 
 
+def shell_variable(variable: str, *command: str) -> list[str]:
+    """Returns the words in a variable of real-cpp-projects.sh, once the command has run."""
+    script = f'. "$0" && "$@" && printf "%s\\n" "${{{variable}[@]}}"'
+    output = subprocess.check_output(["bash", "-c", script, BENCHES / "real-cpp-projects.sh", *command], text=True)
+    return [line for line in output.splitlines() if line]
+
+
 class Project:
     """What real-cpp-projects.sh says about a project."""
 
@@ -38,7 +45,6 @@ class Project:
         self.work = work
         [self.package] = self._variable("package")
         [self.scope] = self._variable("scope")
-        [self.tidy_checks] = self._variable("tidy_checks")
         self.targets = self._variable("targets")
         self.options = self._variable("options")
         self.generated = self._variable("generated")
@@ -46,9 +52,7 @@ class Project:
         self.programs = self._variable("programs")
 
     def _variable(self, variable: str) -> list[str]:
-        script = f'. "$0" && describe "$1" && printf "%s\\n" "${{{variable}[@]}}"'
-        output = subprocess.check_output(["bash", "-c", script, BENCHES / "real-cpp-projects.sh", self.name], text=True)
-        return [line for line in output.splitlines() if line]
+        return shell_variable(variable, "describe", self.name)
 
     def repository(self) -> Path:
         folder = self.work / self.name

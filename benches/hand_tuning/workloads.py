@@ -109,10 +109,15 @@ def prepared(tree: Tree) -> Iterator[Workload]:
         yield Workload(WORKLOADS[tree.project.name](tree, Path(scratch)), Path(scratch))
 
 
-def run(tree: Tree) -> Outcome | None:
-    """Runs the workload on the built programs. Returns nothing if one of them fails."""
+def build_counter(tree: Tree) -> Path:
     counter = tree.build_folder / "count-allocations.so"
     tree.must("counter", "cc", "-O2", "-shared", "-fPIC", "-o", counter, BENCHES / "count-allocations.c")
+    return counter
+
+
+def run(tree: Tree) -> Outcome | None:
+    """Runs the workload on the built programs. Returns nothing if one of them fails."""
+    counter = build_counter(tree)
     checksum, allocations = hashlib.sha256(), 0
     try:
         with prepared(tree) as workload:

@@ -1,0 +1,1 @@
+"""Measures the instructions that sysm's edits save in untuned programs."""
