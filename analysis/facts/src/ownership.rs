@@ -152,10 +152,17 @@ impl Ownership {
                 made_in.insert(object, statement(index));
             }
         }
+        // An assignment ends by giving its target the share, which keeps that target alive if it lies in the pointee.
+        let completes = |later: usize| match (&function.ops[op].0, &function.ops[later].0) {
+            (Op::Copy { to, .. }, Op::Refill { at, .. } | Op::Write { at, .. }) => {
+                at == to && statement(later) == statement(op)
+            }
+            _ => false,
+        };
         let may_dangle = |later: usize, place: usize, need: Need| {
             let object = solution.places()[place].object;
             match function.node(object) {
-                _ if need.only_keeps_alive() => false,
+                _ if need.only_keeps_alive() || completes(later) => false,
                 Some(Node::Argument(slot, _)) => {
                     let passed = self.passed.get(&(function.symbol, slot as usize));
                     let is_own =

@@ -80,6 +80,7 @@ impl<'u> Context<'u> {
     /// The key for a call of `function`, which has no model.
     pub fn callee(&self, function: Cursor<'u>, is_virtual: bool) -> Symbol {
         let key = self.spelled_callee(function, is_virtual);
+        self.note_unspelled_call(function);
         // Only a call in the text shows which argument is the object.
         if self.tree.has_explicit_object(function) { Symbol::ANY } else { key }
     }

@@ -256,7 +256,8 @@ impl<'c, 'u> Describer<'c, 'u> {
                     let span = self.span_of(value);
                     self.facts.statement(span);
                     let at = self.field(this, field, span);
-                    self.define_at(at, field.ty(), value);
+                    let made = self.written_field(at, field, span);
+                    self.define_at(made, field.ty(), value);
                     self.push(Op::Hint(Hint::MayRefill { at }), span);
                 }
                 // In a macro, an initialiser can't be told from a part of the type, so the default constructor is

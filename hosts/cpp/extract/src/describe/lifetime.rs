@@ -14,7 +14,7 @@ impl<'u> Describer<'_, 'u> {
     /// A new local variable, which isn't in scope yet.
     pub fn declare_local(&mut self, variable: Cursor<'u>, ty: Type<'u>) -> Pointer {
         let mut described = Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable));
-        described.is_constant = ty.is_const() && !self.types.has_mutable_field(ty);
+        described.is_constant = ty.is_const() && !self.types.has_mutable_field(ty) && !self.types.traits(ty).has_owner;
         let (object, at) = self.facts.local(described);
         if !ty.is_class() && ty.element().is_none() {
             self.lifetimes.scalars.insert(object);
@@ -95,7 +95,9 @@ impl<'u> Describer<'_, 'u> {
             if self.sites.are_wanted && self.context.eligibility.options.refs && self.types.traits(in_scope.ty).shares {
                 self.push(Op::Read { at: in_scope.at, need: Need::Scope }, in_scope.span);
             }
-            self.destroy(in_scope.at, in_scope.ty, in_scope.span);
+            let ScopedObject { at, ty, owner, span, .. } = in_scope;
+            let at = if owner.is_some() { self.destroyed_variable(at, ty, span) } else { at };
+            self.destroy(at, ty, span);
         }
         if in_scope.marks_end {
             self.push(Op::End { at: in_scope.at }, in_scope.span);

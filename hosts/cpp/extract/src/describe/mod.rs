@@ -19,6 +19,7 @@ mod lifetime;
 mod members;
 mod needs;
 mod overwritten;
+mod owners;
 mod ownership;
 mod passing;
 mod references;

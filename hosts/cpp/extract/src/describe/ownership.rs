@@ -8,7 +8,7 @@ use sysm_facts::{OwnershipFact, Symbol};
 use sysm_models::Kind;
 
 use crate::describe::{Context, Work};
-use crate::tree::{Family, Type, Unread};
+use crate::tree::{Cursor, Family, Type, Unread};
 
 impl<'u> Context<'u> {
     fn add_fact(&self, from: Symbol, fact: OwnershipFact) {
@@ -106,6 +106,11 @@ impl<'u> Context<'u> {
     pub fn add_object_fact(&self, ty: Type<'u>, fact: OwnershipFact) {
         self.add_fact(self.pointee(ty), fact);
         self.add_fact(self.types.symbol(ty), fact);
+    }
+
+    /// `function` is called in a way that no text spells, so nothing marks a pointer that it gives into a share.
+    pub fn note_unspelled_call(&self, function: Cursor<'u>) {
+        self.tree.lent_payload(function).into_iter().for_each(|ty| self.add_object_fact(ty, OwnershipFact::Noticed));
     }
 
     /// A share of one type becomes a share of another, which isn't its base.

@@ -74,7 +74,9 @@ impl<'u> Describer<'_, 'u> {
     /// A new hidden reference to `source`, and its address.
     pub fn momentary_alias(&mut self, ty: Type<'u>, source: Pointer, span: Span) -> (SiteId, Pointer) {
         let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
-        (self.hidden_alias(object, ty, source, span), at)
+        let site = self.hidden_alias(object, ty, source, span);
+        self.note_constructions(site.index(), ty);
+        (site, at)
     }
 
     /// A new move from an `&&` parameter changes the caller's object, and so ends the caller's new references into it.

@@ -8,7 +8,9 @@ use sysm_models::Kind;
 use crate::body::{MoveForm, NoReference, Reference, SiteText};
 use crate::eligible::{Sites, erases_state, hold_back, is_base, moves_from_const};
 use crate::spell;
-use crate::tree::{CallForm, Cursor, Node, Type, Unread, overriders_of, symbol_of, usual_name, with_overridden};
+use crate::tree::{
+    CallForm, Constructors, Cursor, Node, Type, Unread, overriders_of, symbol_of, usual_name, with_overridden,
+};
 
 /// A copy that C++ lets be a reference, if nothing changes or ends its source.
 pub(crate) struct Candidate<'u> {
@@ -130,6 +132,9 @@ impl<'u> Sites<'_, 'u> {
     fn named_candidate(&self, variable: Cursor<'u>, span: Span, is_whole: bool, reference: Reference) -> Candidate<'u> {
         let ty = variable.ty();
         let mut site = self.typed_site(span, ty, &variable.type_name());
+        // An argument or a closure may be moved.
+        let is_local = variable.kind() != CXCursor_ParmDecl && !reference.is_capture;
+        self.note_only_constructs(&mut site, ty, if is_local { Constructors::Copy } else { Constructors::CopyAndMove });
         if !is_whole && self.may_be_sliced(ty) {
             let class = ty.remove_cvref().declaration();
             let unread = class.map(|class| Unread::Derives(&class.name()).symbol());

@@ -9,7 +9,7 @@ use sysm_models::Kind;
 
 use crate::body::{BodyText, SiteText};
 use crate::eligible::{Constants, Eligibility, Rooms};
-use crate::tree::{Body, Cursor, Type, usual_name};
+use crate::tree::{Body, Constructors, Cursor, Type, usual_name};
 
 /// The trait of a unit that type-erases an object with a hand-written copy, move or destructor.
 pub(crate) fn erases_hand_written_type() -> Symbol {
@@ -91,6 +91,13 @@ impl<'c, 'u> Sites<'c, 'u> {
         self.report.sites.push(text);
         self.subjects.extend(subject.map(|subject| (site, subject)));
         site
+    }
+
+    /// The edit at `site` only adds or removes calls of these constructors of `ty`, and of its destructor.
+    pub fn note_only_constructs(&self, site: &mut Site, ty: Type<'u>, which: Constructors) {
+        if self.types.traits(ty).is_custom() && self.tree.constructs_memberwise(ty, which) {
+            site.obstacles.retain(|&reason| reason != Reason::HandWritten);
+        }
     }
 
     /// A site with the obstacles that `ty` puts to any edit.

@@ -102,7 +102,7 @@ impl<'u> Tree<'u> {
             Special::Destroy => method.kind() == CXCursor_Destructor && shape.has_destructor,
         };
         let mut own = self.index.methods(class);
-        own.retain(|method| is_wanted(method) && has_user_body(*method));
+        own.retain(|method| is_wanted(method) && has_user_body(*method) && !shape.is_as_if_defaulted(*method));
         // An instantiation lists no member that is left to another unit.
         let template = class.declaration().filter(|it| it.template().is_some() && special != Special::Destroy);
         code.is_unknown |= template.into_iter().flat_map(members).any(|member| {

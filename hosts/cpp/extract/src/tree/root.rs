@@ -9,8 +9,8 @@ use sysm_base::Span;
 use sysm_models::{FunctionModel, Models};
 
 use crate::tree::{
-    CallForm, Called, Closure, Cursor, Family, File, ImplicitCode, Index, Macros, Memo, OtherBuilds, Special, Text,
-    Type, Types, Unit, attributes, find_lambda, members,
+    CallForm, Called, Closure, Constructors, Cursor, Family, File, ImplicitCode, Index, Macros, Memo, OtherBuilds,
+    Special, Text, Type, Types, Unit, attributes, find_lambda, members,
 };
 use crate::{Command, is_header, is_source};
 
@@ -41,6 +41,7 @@ pub(super) struct Known<'u> {
     pub mentions: Memo<Cursor<'u>, Rc<[Cursor<'u>]>>,
     pub callbacks: Memo<Cursor<'u>, Rc<[Cursor<'u>]>>,
     pub other_types: Memo<Cursor<'u>, bool>,
+    pub memberwise: Memo<(Type<'u>, Constructors), bool>,
     texts: Memo<File, Rc<Text>>,
     names: Memo<Cursor<'u>, Rc<str>>,
     members: Memo<Cursor<'u>, Rc<[(String, Cursor<'u>)]>>,

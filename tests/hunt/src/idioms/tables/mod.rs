@@ -13,6 +13,7 @@ pub mod reaches;
 mod references;
 mod shares;
 mod signatures;
+mod values;
 
 pub use form::{Fills, Form, Hazard, Kind};
 use form::{OF_NUMBERS, VECTOR};
@@ -38,6 +39,9 @@ pub const KINDS: &[Kind] = &[
     fields::SEALED,
     fields::CONSTANT,
     fields::UNREAD,
+    values::BOXES,
+    values::MEMBERWISE,
+    values::LENT,
 ];
 
 /// The seed picks one row of each table.

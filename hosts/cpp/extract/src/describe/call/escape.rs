@@ -19,6 +19,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// A function that is called through a pointer has callers that no call shows.
     pub fn note_address_taken(&mut self, function: Cursor<'u>, span: Span) {
+        self.context.note_unspelled_call(function);
         self.context.add_trait(Unread::PointsTo(symbol_of(function)));
         // The edits assume things of all callers: that they give up an rvalue, or with `--signatures`, that arguments
         // don't alias.

@@ -275,6 +275,7 @@ impl<'u> Describer<'_, 'u> {
         facts.may_refuse = self.may_report_refusal(call.node, call.callee, call.result_type);
         let op = self.facts.position();
         self.push(Op::Call(Box::new(facts)), span);
+        self.mark_lent_result(call);
         if is_library && callee.is_some() {
             self.expose_shares(call, key);
         }
@@ -364,6 +365,8 @@ impl<'u> Describer<'_, 'u> {
             this.copy(node, operand.value, to, sink);
             if site < this.site_count() && may_assign {
                 this.note_stake(SiteId(site as u32), node.ty(), None, None);
+            } else if call.name != "insert" {
+                this.note_constructions(site, node.ty());
             }
         });
         if runs_program && self.site_count() > sites {

@@ -30,6 +30,7 @@ impl<'u> Describer<'_, 'u> {
             let copies = sites.filter(|site| site.index() >= first).collect();
             let Some(from) = source.at() else { return Origin::Unknown };
             let during = self.hidden_alias(object, ty, from, span);
+            self.note_constructions(during.index(), ty);
             return Origin::Named { copies, during, before: self.read_before_call(call, position, from) };
         }
         match new_object(node) {

@@ -38,6 +38,9 @@ impl<'u> Describer<'_, 'u> {
     /// A raw pointer that is obtained from a share may point into what that owns.
     fn mark_result(&mut self, call: &Call<'_, 'u>) {
         let Some((result, pointee)) = call.result.zip(call.result_type.pointee()) else { return };
+        if self.tree.lent_payload(self.subject.cursor).is_some() {
+            return;
+        }
         for share in
             call.operands().map(|operand| operand.parameter.remove_cvref()).filter(|&ty| ty != pointee.remove_cvref())
         {
@@ -48,6 +51,14 @@ impl<'u> Describer<'_, 'u> {
                 let mark = self.pointer_into_share(payload, call.span);
                 self.store(result, Some(mark), call.span);
             }
+        }
+    }
+
+    /// A getter leaves it to its callers to mark the pointer that it gives.
+    pub fn mark_lent_result(&mut self, call: &Call<'_, 'u>) {
+        if let Some((result, payload)) = call.result.zip(call.callee.and_then(|it| self.tree.lent_payload(it))) {
+            let mark = self.pointer_into_share(payload, call.span);
+            self.store(result, Some(mark), call.span);
         }
     }
 

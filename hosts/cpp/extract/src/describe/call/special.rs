@@ -24,10 +24,11 @@ impl<'u> Describer<'_, 'u> {
         destination: Option<Destination>,
     ) -> Option<Value> {
         let (class, span) = (callee.class()?, self.span_of(node));
-        let is_partwise = match self.types.shape(class.ty()).family {
+        let shape = self.types.shape(class.ty());
+        let is_partwise = match shape.family {
             Family::Modelled(_) => true,
             Family::Unknown => !has_model,
-            _ => !has_user_body(callee),
+            _ => !has_user_body(callee) || shape.is_as_if_defaulted(callee),
         };
         let is_move = callee.is_move();
         match (callee.kind(), form.object, &form.arguments[..]) {
@@ -47,7 +48,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_copy_or_move() => {
                 let Destination { at, sink } = self.place_for(destination, node.ty(), node);
                 let value = self.copy_each_arm(source, &mut |this, source, value| {
-                    this.copy_or_move(source, value, at, is_move, sink)
+                    this.construct_from(source, value, at, is_move, sink)
                 });
                 let is_same_class = source.unwrapped().ty().remove_cvref() == node.ty().remove_cvref();
                 let is_copy = !is_move && is_same_class && !value.is_new && value.at().is_some();
@@ -179,6 +180,14 @@ impl<'u> Describer<'_, 'u> {
             self.may_abandon(at, class, true, span);
         }
         self.note_construction(at, class, span);
+        if let [source] = call.arguments[..]
+            && call.is(Cursor::is_copy_constructor)
+            && source.node.is_some_and(|node| node.unwrapped().ty().remove_cvref() == class)
+            && !source.value.is_new
+            && source.value.at().is_some()
+        {
+            self.pending.copy = Some((std::ptr::from_ref(call.node), source.value));
+        }
     }
 
     pub fn construct_by_default(&mut self, at: Pointer, ty: Type<'u>, span: Span) {

@@ -74,7 +74,7 @@ impl<'u> Describer<'_, 'u> {
     fn copy_element(&mut self, element: &Node<'u>, to: Pointer, sink: Sink) {
         self.copy_each_arm(element, &mut |this, source, value| {
             let is_rvalue = value.is_new || value.cast.is_some() || gives_rvalue(source);
-            this.as_parts(|this| this.copy_or_move(source, value, to, is_rvalue && !value.is_const, sink));
+            this.as_parts(|this| this.construct_from(source, value, to, is_rvalue && !value.is_const, sink));
         });
     }
 

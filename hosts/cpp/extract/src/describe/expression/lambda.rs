@@ -79,6 +79,7 @@ impl<'u> Describer<'_, 'u> {
             Some(site) => {
                 self.sites.as_capture(&mut self.facts, site);
                 self.note_stake(site, ty, Some(variable), value.owner);
+                self.note_constructions(site.index(), ty);
             }
             None if capture.mode == Mode::Copy => self.need(value, ty, span),
             None => {}

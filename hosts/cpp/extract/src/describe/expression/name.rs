@@ -105,6 +105,7 @@ impl<'u> Describer<'_, 'u> {
                 let class =
                     node.expressions().next().map(|base| base.unwrapped().ty()).or(field.parent().map(Cursor::ty));
                 let value = self.member_of(object, class.unwrap_or(node.ty()), field, span);
+                let value = self.as_owned(node, field, value);
                 Value { name: object.name.map(|_| span), ..value }
             }
             Some(other)

@@ -1,11 +1,14 @@
 //! What a type allows: whether it can hold a pointer, and whether moving it saves anything and means the same.
 
+mod boxed;
+pub(super) mod memberwise;
 pub(super) mod shape;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use clang_sys::CXCursor_UnionDecl;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::Symbol;
 use sysm_models::{Kind, Models};
@@ -29,6 +32,12 @@ pub(crate) struct Traits<'u> {
     pub destructor_has_side_effects: bool,
     /// It may own objects whose types aren't among its parts.
     pub is_opaque: bool,
+    /// It has a part whose hand-written copy duplicates what it points to, which a `const` method may then change.
+    pub has_owner: bool,
+    /// It has a pointer or a smart pointer that lies in no such part.
+    pub has_bare_pointers: bool,
+    /// It has a `unique_ptr` that lies in no such part.
+    pub is_move_only: bool,
     /// Itself, and everything that it owns, in a fixed order.
     pub parts: Vec<Type<'u>>,
     /// Its parts, without what lies behind a smart pointer.
@@ -44,7 +53,7 @@ impl Traits<'_> {
 
 pub(crate) struct Types<'u> {
     /// See [`super::Macros::varying`].
-    varying_macros: FxHashMap<String, bool>,
+    pub(super) varying_macros: FxHashMap<String, bool>,
     models: &'u Models,
     shapes: Memo<Type<'u>, Rc<Shape<'u>>>,
     traits: Memo<Type<'u>, Rc<Traits<'u>>>,
@@ -78,14 +87,17 @@ impl<'u> Types<'u> {
 
     fn gather(&self, ty: Type<'u>) -> Traits<'u> {
         let mut traits = Traits::default();
-        let (mut pending, mut seen) = (vec![(ty, true)], FxHashSet::default());
-        while let Some((ty, is_direct)) = pending.pop() {
-            if !seen.insert((ty, is_direct)) {
+        let (mut pending, mut seen) = (vec![(ty, true, false)], FxHashSet::default());
+        while let Some((ty, is_direct, is_owned)) = pending.pop() {
+            if !seen.insert((ty, is_direct, is_owned)) {
                 continue;
             }
             let shape = self.shape(ty);
-            pending
-                .extend(shape.parts.iter().map(|part| (part.remove_cvref(), is_direct && !shape.is_smart_pointer())));
+            let is_owning = is_owned || shape.is_owner;
+            let are_direct = is_direct && !shape.is_smart_pointer();
+            pending.extend(shape.parts.iter().map(|part| (part.remove_cvref(), are_direct, is_owning)));
+            let pointee = ty.pointee().filter(|_| is_owned && shape.family == Family::Pointer);
+            pending.extend(pointee.map(|pointee| (pointee.remove_cvref(), false, true)));
             traits.parts.push(ty);
             let is_open = shape.is_incomplete || (!is_direct && (shape.is_polymorphic || ty.is_void()));
             traits.is_opaque |= is_open || shape.family == Family::Unknown || shape.is(Kind::Erased);
@@ -95,6 +107,10 @@ impl<'u> Types<'u> {
                 continue;
             }
             traits.direct_parts.push(ty);
+            let is_pointer = shape.family == Family::Pointer || shape.is_smart_pointer();
+            traits.has_owner |= !shape.boxes.is_empty() || (is_owned && is_pointer);
+            traits.has_bare_pointers |= !is_owned && is_pointer;
+            traits.is_move_only |= !is_owned && shape.is(Kind::Unique);
             let is_pointer_free = match shape.family {
                 Family::NoPointee | Family::Array | Family::Class => true,
                 // What it captures by copy might be captured by reference instead.
@@ -106,8 +122,16 @@ impl<'u> Types<'u> {
                 !is_pointer_free || shape.has_reference || shape.is_incomplete || shape.is_declared_view;
             traits.shares |= shape.is_any(&[Kind::Shared, Kind::Erased]);
             traits.is_erased |= shape.is(Kind::Erased);
+            let is_bare_union = || {
+                ty.declaration().is_some_and(|it| it.kind() == CXCursor_UnionDecl)
+                    && shape.written.is_empty()
+                    && !shape.has_destructor
+            };
             if shape.family == Family::Unknown || shape.is_incomplete {
                 traits.is_unknown = true;
+            } else if is_owned && is_bare_union() {
+                // Its owner's code copies and destroys it.
+                traits.has_owner = true;
             } else if shape.has_destructor || shape.has_user_copy_or_move {
                 traits.hand_written.push(ty);
             }
@@ -117,6 +141,15 @@ impl<'u> Types<'u> {
 
     pub fn holds_pointers(&self, ty: Type<'u>) -> bool {
         self.traits(ty).holds_pointers
+    }
+
+    /// Whether what the pointers in a `ty` point to has pointers in turn, which no owner among its parts accounts for.
+    pub fn leads_to_bare_pointers(&self, ty: Type<'u>) -> bool {
+        let pointee = |&part: &Type<'u>| {
+            let shape = self.shape(part);
+            part.pointee().or(shape.parts.first().copied().filter(|_| shape.is_smart_pointer()))
+        };
+        self.traits(ty).direct_parts.iter().filter_map(pointee).any(|it| self.traits(it).has_bare_pointers)
     }
 
     /// Whether no object that a reference to `ty` can name holds a pointer. One of a derived class might.
@@ -203,7 +236,8 @@ impl<'u> Types<'u> {
     pub fn is_costly(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
         let has = |kinds| traits.direct_parts.iter().any(|&part| self.is_any(part, kinds));
-        ty.remove_cvref().is_class() && !has(&[Kind::Unique]) && (traits.shares || has(&[Kind::Text, Kind::Container]))
+        let allocates = traits.has_owner || has(&[Kind::Text, Kind::Container]);
+        ty.remove_cvref().is_class() && !traits.is_move_only && (traits.shares || allocates)
     }
 
     /// Whether the library makes a `to` from an rvalue `from` by moving, as it would from one of the same type.
@@ -243,7 +277,7 @@ impl<'u> Types<'u> {
 
     pub fn has_mutable_field(&self, ty: Type<'u>) -> bool {
         let traits = self.traits(ty);
-        let mut classes = traits.parts.iter().filter(|&&part| self.shape(part).family == Family::Class);
+        let mut classes = traits.direct_parts.iter().filter(|&&part| self.shape(part).family == Family::Class);
         classes.any(|class| class.fields().into_iter().any(Cursor::is_mutable_field))
     }
 
@@ -261,6 +295,16 @@ impl<'u> Types<'u> {
     pub fn may_own_its_like(&self, ty: Type<'u>) -> bool {
         self.traits(ty).is_opaque
             || self.shape(ty).parts.iter().any(|&part| self.traits(part).parts.contains(&ty.remove_cvref()))
+    }
+
+    /// Whether a pointer into an object of this type may stay valid when that is moved from.
+    pub fn has_stable_parts(&self, ty: Type<'u>) -> bool {
+        self.traits(ty).direct_parts.iter().map(|&part| self.shape(part)).any(|shape| {
+            shape.is_any(&[Kind::Container, Kind::Erased])
+                || shape.is_declared_owner
+                || shape.is_owner
+                || shape.family == Family::Unknown
+        })
     }
 
     /// Whether a move leaves an object of this type without its value.
@@ -306,16 +350,10 @@ impl<'u> Types<'u> {
     pub fn table(&self) -> BTreeMap<Symbol, sysm_facts::Type> {
         let describe = |&ty: &Type<'u>| {
             let (traits, mut facts) = (self.traits(ty), sysm_facts::Type::default());
-            let is_stable = |&part: &Type<'u>| {
-                let shape = self.shape(part);
-                shape.is_any(&[Kind::Container, Kind::Erased])
-                    || shape.is_declared_owner
-                    || shape.family == Family::Unknown
-            };
             let parts = traits.parts.iter().filter(|&&part| part != ty || self.may_own_its_like(ty));
             facts.parts = parts.map(|&part| self.name(part)).collect();
             facts.is_opaque = traits.is_opaque;
-            facts.has_stable_parts = traits.direct_parts.iter().any(is_stable);
+            facts.has_stable_parts = self.has_stable_parts(ty);
             facts.is_emptied_by_move = self.is_emptied_by_move(ty);
             facts.is_nullable = self.shape(ty).is_nullable();
             (self.name(ty), facts)

@@ -4,9 +4,9 @@ use clang_sys::*;
 use rustc_hash::FxHashMap;
 use sysm_models::{Kind, Models, TypeModel};
 
-use crate::tree::{
-    Cursor, Entity, Text, TokenKind, Type, attributes, has_user_body, is_closure, is_word_byte, library, members,
-};
+use super::boxed::boxes;
+use super::memberwise::{is_memberwise, may_vary};
+use crate::tree::{Cursor, Entity, Text, TokenKind, Type, attributes, has_user_body, is_closure, library, members};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -37,6 +37,14 @@ pub(crate) struct Shape<'u> {
     pub has_destructor: bool,
     /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
     pub has_user_copy_or_move: bool,
+    /// The same, for another cause than those in `written`.
+    pub has_unseen_copying: bool,
+    /// Its hand-written copies and moves, unless all could be `= default`. For an instantiation they are its template's.
+    pub written: Vec<Cursor<'u>>,
+    /// Its hand-written copy may duplicate what its fields point to.
+    pub is_owner: bool,
+    /// The fields of an owner whose pointees are among its `parts` in their place.
+    pub boxes: Vec<Cursor<'u>>,
     pub has_move: bool,
     /// Another build gives it a field or a constructor that this one lacks.
     pub has_other_construction: bool,
@@ -72,6 +80,14 @@ impl<'u> Shape<'u> {
         self.model.is_some_and(|model| model.moves_elements)
     }
 
+    /// Whether `method` is a copy or a move that does no more than the compiler's would.
+    pub fn is_as_if_defaulted(&self, method: Cursor<'u>) -> bool {
+        self.family == Family::Class
+            && !self.has_user_copy_or_move
+            && method.is_copy_or_move()
+            && method.template().is_none()
+    }
+
     /// Whether a move leaves it null.
     pub fn is_nullable(&self) -> bool {
         self.is_smart_pointer() || self.model.is_some_and(|model| model.is_counted)
@@ -94,15 +110,18 @@ impl<'u> Shape<'u> {
                 }
                 None => shape.class(ty, class),
             }
-            if let Some(text) = varying_text(class, macros) {
+            let text = varying_text(class, macros);
+            if let Some(text) = &text {
                 let own =
                     text.declared().into_iter().filter(|it| it.scope == class.name() && text.is_conditional(it.offset));
                 shape.conditional_members = own.map(|it| (it.name.into(), it.entity == Entity::Value)).collect();
                 if shape.family == Family::Class {
-                    shape.add_conditional_members(class, &text);
-                    shape.add_unread_members(&text, macros);
+                    shape.add_conditional_members(class, text);
+                    shape.add_unread_members(text, macros);
                 }
             }
+            shape.has_unseen_copying = shape.has_user_copy_or_move || text.is_some();
+            shape.add_written(ty, class, macros);
         } else if !ty.is_non_pointer_scalar() && !ty.is_pointer() {
             shape.family = Family::Unknown;
         }
@@ -160,7 +179,7 @@ impl<'u> Shape<'u> {
             let is_move = member.is_move();
             let is_copy = member.is_copy();
             self.is_polymorphic |= member.is_virtual();
-            self.has_user_copy_or_move |= (is_move || is_copy) && has_user_body(member);
+            self.written.extend(((is_move || is_copy) && has_user_body(member)).then_some(member));
             declares_move |= is_move && !member.is_deleted();
             declares_others |= is_move || is_copy || member.kind() == CXCursor_Destructor;
             let is_named_as_class = || member.name().split('<').next() == Some(&class.name());
@@ -197,6 +216,31 @@ impl<'u> Shape<'u> {
 
         // A union's members aren't copied or moved by their own operations, and only its methods know which is active.
         self.has_user_copy_or_move |= class.kind() == CXCursor_UnionDecl && !ty.is_pod();
+    }
+
+    /// Works out what follows from the hand-written copies and moves.
+    fn add_written(&mut self, ty: Type<'u>, class: Cursor<'u>, macros: &FxHashMap<String, bool>) {
+        // An instantiation may have bodies of its own, which only the whole tree shows.
+        let is_seen = !self.has_unseen_copying && class.template().is_none();
+        if is_seen && self.written.iter().all(|&it| is_memberwise(it, (ty, &self.bases), macros)) {
+            self.written.clear();
+        }
+        self.has_user_copy_or_move |= !self.written.is_empty();
+        // A class that is made of mere pointers and numbers, and frees nothing, is a view.
+        let may_own = self.has_destructor || ty.fields().iter().any(|field| field.ty().is_non_pod_class());
+        self.is_owner = may_own && self.written.iter().any(|it| it.is_copy_constructor());
+        if !self.is_owner || self.has_unseen_copying {
+            return;
+        }
+        for (field, payload) in boxes(ty, class) {
+            // It may own an object of a derived class.
+            if !may_be_polymorphic(payload)
+                && let Some(part) = self.parts.iter_mut().find(|part| **part == field.ty())
+            {
+                *part = payload;
+                self.boxes.push(field);
+            }
+        }
     }
 
     /// A macro that varies, or an `#include`, may give the class any member.
@@ -242,11 +286,20 @@ impl<'u> Shape<'u> {
 /// The text of one of the project's classes, if it may have a directive or one of these macros.
 fn varying_text(class: Cursor<'_>, macros: &FxHashMap<String, bool>) -> Option<Text> {
     let bytes = class.definition().filter(|it| !it.is_in_system_header())?.bytes()?;
-    let may_vary = |word: &[u8]| str::from_utf8(word).map_or(true, |word| macros.contains_key(word));
-    (bytes.contains(&b'#') || bytes.split(|&byte| !is_word_byte(byte)).any(may_vary)).then(|| Text::new(bytes))
+    may_vary(bytes, macros).then(|| Text::new(bytes))
 }
 
-fn has_empty_body(function: Cursor<'_>) -> bool {
+/// Shapes may lead to each other, so this can't ask for those of the bases.
+fn may_be_polymorphic(ty: Type<'_>) -> bool {
+    let Some(class) = ty.declaration().filter(|_| ty.is_class()) else { return ty.kind() == CXType_Unexposed };
+    let is_virtual = |it: &Cursor<'_>| match it.kind() {
+        CXCursor_CXXBaseSpecifier => !class.is_standard() && (it.ty() == ty || may_be_polymorphic(it.ty())),
+        _ => it.is_virtual(),
+    };
+    members(class).iter().any(is_virtual)
+}
+
+pub(crate) fn has_empty_body(function: Cursor<'_>) -> bool {
     let body = function.definition().and_then(|definition| definition.children().pop());
     let body = body.filter(|body| body.kind() == CXCursor_CompoundStmt && body.children().is_empty());
     // An `#if` or a macro may be empty in this build only.
