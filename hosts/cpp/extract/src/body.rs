@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sysm_base::{Edit, Reason, Span};
-use sysm_facts::{Pointer, SiteId, Symbol};
+use sysm_facts::{Object, Pointer, SiteId, Symbol};
 
 /// The text behind one function's facts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -98,7 +98,7 @@ pub enum Origin {
     /// A new object, which one of the functions `by` may have made. As a result: it is made in its place.
     New { by: Vec<Symbol> },
     /// A copy of an object. `during` lasts through the call, and `before` up to it, if the other operands have effects.
-    Named { copies: Vec<SiteId>, during: SiteId, before: Option<SiteId> },
+    Named { copies: Vec<SiteId>, during: SiteId, before: Option<SiteId>, mutable: Option<Mutable> },
     /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.
     Lent { before: Option<SiteId>, is_offered: bool, as_move: Option<SiteId> },
     /// A result that is used as a temporary.
@@ -107,6 +107,13 @@ pub enum Origin {
     Kept(Referents),
     /// A result that the caller returns, and might return as a reference in its turn.
     Returned(Referents),
+}
+
+/// An argument that a reference with no `const` could be bound to.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Mutable {
+    /// The caller's variable that it lies in, which must then not become `const`.
+    pub owner: Option<Object>,
 }
 
 /// Where the object lies that a function returns a copy of. Each includes those before it.
@@ -167,6 +174,8 @@ pub struct Reference {
     pub edits: Vec<Edit>,
     /// It is the parameter in this slot, and its edits are those of all the declarations in the project.
     pub shared_slot: Option<usize>,
+    /// That parameter is handed to something that wouldn't take a const one, whether or not that changes it.
+    pub needs_mutable: bool,
     pub is_capture: bool,
     /// It is a parameter of a function that another file could declare.
     pub needs_whole_program: bool,

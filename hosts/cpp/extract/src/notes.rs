@@ -71,6 +71,8 @@ pub struct Part {
     pub is_pack: bool,
     /// `None` if the text isn't plain enough, or a comment pins it.
     pub edits: Option<Vec<Edit>>,
+    /// Those that would make a value a reference with no `const`.
+    pub mutable_edits: Option<Vec<Edit>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -84,6 +84,7 @@ impl CppDocument {
         };
         let (word, title) = match copy.change {
             cpp::Change::Reference => ("const&", format!("Declare `{name}` as `const&`")),
+            cpp::Change::MutableReference => ("&", format!("Take `{name}` by reference")),
             cpp::Change::Getter => ("const&", format!("Return `const&` from `{name}`")),
             cpp::Change::Capture => ("&", format!("Capture `{name}` by reference")),
             cpp::Change::Stored => ("move", format!("Take `{name}` so that it can be moved")),

@@ -11,8 +11,8 @@ use crate::eligible::eligibility::Holder;
 use crate::notes::{Declaration, Part};
 use crate::spell;
 use crate::tree::{
-    Cursor, File, Node, Text, Token, Type, is_closure, is_template, nameless_calls, overriders_of, primary, symbol_of,
-    usual_name, with_overridden,
+    CallForm, Cursor, File, Node, Text, Token, Type, is_closure, is_template, nameless_calls, new_object,
+    overriders_of, primary, symbol_of, usual_name, with_overridden,
 };
 
 /// The trait of a unit that derives a class from `class`, or from a template's parameter.
@@ -87,7 +87,12 @@ impl<'u> Eligibility<'u> {
             family,
             overload: is_shared
                 .then(|| Symbol::named((self.tree.qualified_name(function), bare(), function.is_const_method()))),
-            unread_mentions: self.tree.unread_mentions(function),
+            // The sites of an instantiation have that doubt themselves.
+            unread_mentions: if is_pattern || pattern.is_some() {
+                Vec::new()
+            } else {
+                self.tree.unread_mentions(function)
+            },
             nameless_calls: nameless_calls(function).map(|it| it.symbol()),
             needs_no_body: is_pattern || function.is_pure_virtual(),
             parts,
@@ -158,10 +163,46 @@ impl<'u> Eligibility<'u> {
             _ if is_value => spell::reference_edits(text, head, ty.is_const()),
             _ => spell::value_edits(text, head),
         });
+        let is_plain = is_value && !is_pack && !ty.is_const();
+        let mutable_edits = head.filter(|_| is_plain).and_then(|head| spell::reference_edits(text, head, true));
+        let iterators = || spell::iterator_edits(text, &self.iterators_into(parameter));
+        let edits = edits.map(|edits| if is_plain { [edits, iterators()].concat() } else { edits });
         let (at, tokens) = (parameter.location()?.offset, head.unwrap_or_default());
         let name = if parameter.name().is_empty() { None } else { text.from(at).first().map(|token| token.span) };
         let span = name.or(tokens.last().map(|last| last.span)).unwrap_or(Span::at(at));
-        Some(Part { slot, span, type_name: parameter.type_name(), is_value, is_pack, edits })
+        Some(Part { slot, span, type_name: parameter.type_name(), is_value, is_pack, edits, mutable_edits })
+    }
+
+    /// The local variables that are given an iterator into `parameter`, if its function's body is here.
+    fn iterators_into(&self, parameter: Cursor<'u>) -> Vec<Cursor<'u>> {
+        let has_iterators =
+            |it: &Cursor<'u>| it.bytes().is_some_and(|text| memchr::memmem::find(text, b"iterator").is_some());
+        let Some(function) = parameter.parent().filter(|it| it.is_definition()).filter(has_iterators) else {
+            return Vec::new();
+        };
+        let is_position = |value: &Node<'u>| {
+            let made = new_object(value.unwrapped()).and_then(CallForm::of_direct_call);
+            made.is_some_and(|(callee, form)| {
+                callee.is_standard() && form.object_node().is_some_and(|it| it.unwrapped().named() == Some(parameter))
+            })
+        };
+        let mut variables = Vec::new();
+        Node::new(function).walk(&mut |node| {
+            let variable = match CallForm::of_direct_call(node) {
+                Some((callee, form)) if callee.is_copy_or_move() && form.arguments.iter().all(|it| is_position(it)) => {
+                    form.object_node().and_then(|target| target.unwrapped().named())
+                }
+                _ => node
+                    .expressions()
+                    .next_back()
+                    .filter(|_| node.kind() == CXCursor_VarDecl)
+                    .filter(|it| is_position(it))
+                    .map(|_| node.cursor),
+            };
+            let is_own = |it: &Cursor<'u>| it.kind() == CXCursor_VarDecl && it.parent() == Some(function);
+            variables.extend(variable.filter(|it| is_own(it) && !variables.contains(it)));
+        });
+        variables
     }
 
     fn result(&self, text: &Text, file: File, function: Cursor<'u>) -> Option<Part> {
@@ -171,7 +212,7 @@ impl<'u> Eligibility<'u> {
         let head = self.head(text, file, function);
         let edits = head.and_then(|head| spell::result_edits(text, head, span.start, ty.is_const()));
         let type_name = usual_name(ty.remove_cvref().name());
-        Some(Part { slot: 0, span, type_name, is_value: true, is_pack: false, edits })
+        Some(Part { slot: 0, span, type_name, is_value: true, is_pack: false, edits, mutable_edits: None })
     }
 
     /// Whether the parameter of `callee` at `position`, which has the type `ty`, might be passed another way.

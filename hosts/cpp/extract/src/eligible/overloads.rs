@@ -21,7 +21,11 @@ impl<'u> Eligibility<'u> {
                 let form = CallForm::of(node);
                 let casts = form.arguments.iter().map(|argument| self.cast_type(argument));
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
-                let signature = signature(callee, object, &Vec::from_iter(casts));
+                // The only function of its name may come to take a reference with no `const`.
+                let signature = match self.is_alone(callee) {
+                    true => Symbol::named(self.tree.qualified_name(callee)),
+                    false => signature(callee, object, &Vec::from_iter(casts)),
+                };
                 return calls.push(Symbol::named((signature, self.template_rank(callee))));
             }
             // Without `const`, a method may give a proxy that points into its object, as those of `vector<bool>` do.
@@ -68,6 +72,21 @@ impl<'u> Eligibility<'u> {
             _ => {}
         });
         Symbol::named((values, tags, with_overridden(function.cursor).len()))
+    }
+
+    /// Whether `function` is the program's, and is neither overloaded nor in a template.
+    fn is_alone(&self, function: Cursor<'u>) -> bool {
+        let is_plain =
+            [function].into_iter().chain(function.scopes()).all(|it| it.template().is_none() && !is_closure(it));
+        if !is_plain || function.is_in_system_header() || function.is_constructor() || function.is_operator() {
+            return false;
+        }
+        let name = function.name();
+        let namesakes = match function.class() {
+            Some(class) => self.tree.members_named(class, |other| other == name),
+            None => self.tree.index.named(&name),
+        };
+        !namesakes.is_empty() && namesakes.iter().all(|other| other.canonical() == function.canonical())
     }
 
     /// Which of the templates of its name `function` comes from. They may differ in their constraints alone.

@@ -171,11 +171,15 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// The variable is handed to something that would not take a const one.
-    pub fn note_mutable_use(&self, facts: &mut Builder, variable: Option<Object>) {
+    pub fn note_mutable_use(&mut self, facts: &mut Builder, variable: Option<Object>) {
         for &(site, _) in
             self.subjects.iter().filter(|&&(_, subject)| self.eligibility.options.refs && Some(subject) == variable)
         {
-            hold_back(facts.site_mut(site), [(self.report.sites[site.index()].reference.is_some(), Reason::Changed)]);
+            match &mut self.report.sites[site.index()].reference {
+                Some(reference) if reference.shared_slot.is_some() => reference.needs_mutable = true,
+                Some(_) => facts.site_mut(site).hold_back(Reason::Changed),
+                None => {}
+            }
         }
     }
 

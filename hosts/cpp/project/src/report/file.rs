@@ -154,6 +154,7 @@ impl CppFile {
             Change::Constant => "is not used again; drop its `const`, so that it moves",
             Change::Iterators => "is not used again; move its elements",
             Change::Reference => "is only read; declare it `const&`",
+            Change::MutableReference => "is only read, though not through `const`; take it by reference",
             Change::Capture => "is only read, and outlives the lambda; capture it by reference",
             Change::Getter => "returns a copy of something that its callers only read; return `const&`",
             Change::Stored => "is only stored; take it so that it can be moved",

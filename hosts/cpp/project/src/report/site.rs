@@ -33,6 +33,8 @@ pub enum Change {
     Iterators,
     /// A variable or a parameter becomes `const&`.
     Reference,
+    /// A parameter that nothing changes becomes a reference with no `const`, which its uses wouldn't take.
+    MutableReference,
     /// A lambda captures it by reference.
     Capture,
     /// A method returns `const&`.
@@ -53,7 +55,12 @@ impl Change {
         match self {
             Change::Cast | Change::CastOfConstant => Some("utility"),
             Change::Iterators => Some("iterator"),
-            Change::Constant | Change::Reference | Change::Capture | Change::Getter | Change::Stored => None,
+            Change::Constant
+            | Change::Reference
+            | Change::MutableReference
+            | Change::Capture
+            | Change::Getter
+            | Change::Stored => None,
             Change::ConstField | Change::DeadField | Change::DeadWrite => None,
         }
     }
@@ -114,7 +121,7 @@ impl CopySite {
 
     /// Whether it names something that might be a reference, and not a source.
     pub fn is_variable(&self) -> bool {
-        matches!(self.change, Change::Reference | Change::Capture | Change::Getter)
+        matches!(self.change, Change::Reference | Change::MutableReference | Change::Capture | Change::Getter)
     }
 
     pub(crate) fn changes_type(&self) -> bool {

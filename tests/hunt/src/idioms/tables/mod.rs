@@ -7,6 +7,7 @@
 
 mod fields;
 mod form;
+mod interfaces;
 mod moves;
 mod overwritten;
 pub mod reaches;
@@ -36,6 +37,11 @@ pub const KINDS: &[Kind] = &[
     signatures::PARAMETERS,
     signatures::GETTERS,
     signatures::STORED,
+    interfaces::LOOKUPS,
+    interfaces::TEMPLATES,
+    interfaces::CHAINS,
+    interfaces::UNMARKED,
+    interfaces::HOLDERS,
     fields::SEALED,
     fields::CONSTANT,
     fields::UNREAD,

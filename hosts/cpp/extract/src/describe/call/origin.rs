@@ -5,7 +5,7 @@ use sysm_base::Span;
 use sysm_facts::{Object, Op, Pointer, SiteId, Symbol};
 
 use super::operands::{Call, Operand};
-use crate::body::{Crossing, FIRST_PARAMETER, Origin};
+use crate::body::{Crossing, FIRST_PARAMETER, Mutable, Origin};
 use crate::describe::{Describer, Value};
 use crate::eligible::Sink;
 use crate::tree::{Cursor, Node, Type, may_be_xvalue, new_object, symbol_of};
@@ -31,7 +31,9 @@ impl<'u> Describer<'_, 'u> {
             let Some(from) = source.at() else { return Origin::Unknown };
             let during = self.hidden_alias(object, ty, from, span);
             self.note_constructions(during.index(), ty);
-            return Origin::Named { copies, during, before: self.read_before_call(call, position, from) };
+            let is_mutable = node.expressions().all(|it| !it.unwrapped().ty().is_const() && !may_be_xvalue(it));
+            let mutable = is_mutable.then_some(Mutable { owner: source.subject() });
+            return Origin::Named { copies, during, before: self.read_before_call(call, position, from), mutable };
         }
         match new_object(node) {
             Some(made) => Origin::New { by: makers(made) },

@@ -23,8 +23,9 @@ impl<'l> Signatures<'l> {
             Err((reason, cause)) => (State::Stays(reason), Some(cause)),
         });
         let (states, causes): (Vec<_>, _) = first.unzip();
+        let mutable = (0..states.len()).filter(|&group| groups.needs_mutable(&groups.all[group])).collect();
         let mut chosen =
-            Signatures { program: &linked.program, doubts: vec![None; states.len()], causes, groups, states };
+            Signatures { program: &linked.program, doubts: vec![None; states.len()], mutable, causes, groups, states };
         let mut pending = chosen.functions_of((0..chosen.states.len()).filter(|&group| chosen.is_live(group)));
         while !pending.is_empty() {
             let outcomes: Vec<_> = pending.par_iter().flat_map_iter(|&id| chosen.judge(prover, id)).collect();
@@ -69,8 +70,9 @@ impl<'l> Signatures<'l> {
     }
 
     /// The changes that are each proved for the text as it is, and not together with another. They wait for a later round.
-    fn postponed(&self) -> Vec<(usize, Reason, &'static str)> {
-        let mut postponed = Vec::new();
+    fn postponed(&mut self) -> Vec<(usize, Reason, &'static str)> {
+        let what = "it is used as non-const, and a caller's argument becomes `const`";
+        let mut postponed = Vec::from_iter(self.spread_mutable().into_iter().map(|it| (it, Reason::Changed, what)));
         for (index, group) in self.groups.all.iter().enumerate().filter(|&(index, _)| self.is_live(index)) {
             let live_result = |function: Symbol| self.groups.at(function, 0).filter(|&it| self.is_live(it));
             match self.states[index] {
@@ -137,6 +139,9 @@ fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) ->
         };
         let span = program.function(call.caller).ops[call.op as usize].1;
         return Err((Reason::Signature, groups.cause(Some(what), call.caller, Some(span))));
+    }
+    if groups.needs_mutable(group) && !group.may_be_mutable() {
+        return Err((Reason::Changed, Cause::Text(None, None)));
     }
     let has_unknown_call =
         group.has_nameless_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));

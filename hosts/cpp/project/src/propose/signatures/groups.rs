@@ -121,7 +121,11 @@ impl<'l> Groups<'l> {
                 (!is_defined, Reason::Signature, Some("one of its bodies wasn't read")),
                 (!has_part, Reason::Signature, Some("one of its declarations or overriders can't change with it")),
                 (group.slot > 0 && clashes, Reason::Signature, Some("an overload differs only in how it takes this")),
-                (program.has_any(&declaration.unread_mentions), Reason::Hidden, None),
+                (
+                    program.has_any(&declaration.unread_mentions),
+                    Reason::Hidden,
+                    Some("code that this build doesn't compile names the function"),
+                ),
             ];
             let found = obstacles.into_iter().find(|&(applies, ..)| applies);
             group.obstacle = group.obstacle.or(found.map(|(_, reason, what)| (reason, Cause::Text(what, None))));

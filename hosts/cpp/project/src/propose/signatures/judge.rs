@@ -125,7 +125,11 @@ impl Signatures<'_> {
     pub(super) fn wishes(&self, id: FunctionId) -> Wishes {
         let (function, (_, text), obligations) =
             (self.program.function(id), self.groups.texts[&id], self.obligations(id));
-        let mut wishes = Wishes { prefers_references: true, skipped: self.needless_moves(id), ..Wishes::default() };
+        let mut wishes = Wishes {
+            prefers_references: true,
+            skipped: [self.needless_moves(id), self.needed_mutable(id)].concat(),
+            ..Wishes::default()
+        };
         for (site, own) in (0..).map(SiteId).zip(&text.sites) {
             let is_asked_for =
                 own.is_supposed || own.reference.as_ref().is_some_and(|it| own.is_hidden || it.shared_slot.is_some());

@@ -7,6 +7,7 @@ mod choose;
 mod gain;
 mod groups;
 mod judge;
+mod mutable;
 mod referents;
 mod releases;
 mod state;

@@ -1,5 +1,6 @@
 //! What is to become of each group, and what follows from that for the files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use sysm_base::{Reason, Span};
@@ -28,6 +29,8 @@ pub(crate) struct Signatures<'l> {
     pub(super) program: &'l Program,
     pub(super) groups: Groups<'l>,
     pub(super) states: Vec<State>,
+    /// The parameters that become references with no `const`.
+    pub(super) mutable: BTreeSet<usize>,
     /// An accepted doubt that each group rests on.
     pub(super) doubts: Vec<Option<Reason>>,
     /// What each group was given up for.
@@ -115,10 +118,12 @@ impl<'l> Signatures<'l> {
             let change = match self.states[index] {
                 State::Getter(_) => Change::Getter,
                 State::Stored => Change::Stored,
+                _ if self.mutable.contains(&index) => Change::MutableReference,
                 _ => Change::Reference,
             };
             for &(path, part) in &group.parts {
-                let verdict = Verdict::Edited(part.edits.clone().unwrap_or_default());
+                let edits = if change == Change::MutableReference { &part.mutable_edits } else { &part.edits };
+                let verdict = Verdict::Edited(edits.clone().unwrap_or_default());
                 add(path, index, CopySite::new(part.span, self.type_name(group, part), verdict, change));
             }
             for (id, (path, text)) in group.bodies.iter().map(|id| (*id, self.groups.texts[id])) {

@@ -1,0 +1,35 @@
+// Parameters by value are only read, by methods that aren't const and through iterators that aren't.
+#include <cstdio>
+#include <string>
+#include <vector>
+
+class Table {
+  public:
+    explicit Table(int n) : rows_(n, std::string(40, 'a')) {}
+    int count(char first) {
+        int found = 0;
+        for (std::vector<std::string>::iterator it = rows_.begin(); it != rows_.end(); ++it) found += (*it)[0] == first;
+        return found;
+    }
+  private:
+    std::vector<std::string> rows_;
+};
+
+static int inner(Table table, char first) { return table.count(first); }  // expect: edit
+static int outer(Table table) { return inner(table, 'a') + inner(table, 'b'); }  // expect: edit
+
+static std::size_t width(std::vector<std::string> words) {  // expect: edit
+    std::size_t total = 0;
+    for (std::vector<std::string>::iterator it = words.begin(); it != words.end(); ++it) total += it->size();  // expect: edit
+    std::vector<std::string>::iterator last;  // expect: edit
+    last = words.end();
+    return total + (last - words.begin());
+}
+
+int main() {
+    Table table(10);
+    const std::vector<std::string> words(3, std::string(40, 'b'));
+    std::size_t total = 0;
+    for (int i = 0; i < 10; ++i) total += outer(table) + width(words);
+    std::printf("%zu\n", total);
+}
