@@ -59,6 +59,8 @@ tuning catch2              catch2      ls /usr/include/catch2/catch.hpp
 savings valgrind           valgrind    command -v valgrind
 savings nlohmann-json3-dev nlohmann-json ls /usr/include/nlohmann/json.hpp
 savings libdisorder-dev    -           ls /usr/include/disorder.h
+savings libtinyxml-dev     -           ls /usr/include/tinyxml.h
+savings catch              -           ls /usr/include/catch.hpp
 alarms libpq-dev           libpq       pkg-config --exists libpq
 lint   python3-venv        python      python3 -m ensurepip --version
 lint   shellcheck          shellcheck  command -v shellcheck

@@ -7,7 +7,5 @@ target_include_directories(program PRIVATE ..)
 
 enable_testing()
 add_executable(tests ../tests.cpp)
-target_include_directories(tests PRIVATE /usr/include/catch2)
 target_compile_options(tests PRIVATE -O0)
-set_target_properties(tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME tests COMMAND tests)
