@@ -74,8 +74,8 @@ pub struct Failure {
     pub reason: String,
     /// The wanted files that it includes, as far as the compiler got.
     pub includes: Vec<PathBuf>,
-    /// The file and the offset of each compiler error, and of its notes.
-    pub errors: Vec<(PathBuf, u32)>,
+    /// For each compiler error that has a place: its file and offset, and those of its notes.
+    pub errors: Vec<Vec<(PathBuf, u32)>>,
     /// Whether it certainly includes no other wanted file. That isn't known after a crash or a missing header.
     pub has_all_includes: bool,
     /// Whether it took longer than it was allowed.

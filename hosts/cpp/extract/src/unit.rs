@@ -59,11 +59,13 @@ pub(crate) fn describe_unit(
     let (errors, warnings): (Vec<_>, Vec<_>) =
         unit.diagnostics().into_iter().partition(|diagnostic| diagnostic.is_error);
     if let Some(first) = errors.first() {
-        let places = errors.iter().take(MAX_ERRORS).flat_map(|error| error.at.iter().chain(&error.notes));
+        let places = |error: &ClangDiagnostic| {
+            Vec::from_iter(error.at.iter().chain(&error.notes).map(|at| (path_of(at.file), at.offset)))
+        };
         return Err(Failure {
             reason: format!("it doesn't compile: {}", first.text),
             includes: wanted.into_iter().map(|(_, path)| path).collect(),
-            errors: places.map(|at| (path_of(at.file), at.offset)).collect(),
+            errors: errors.iter().take(MAX_ERRORS).map(places).filter(|places| !places.is_empty()).collect(),
             has_all_includes: errors.iter().all(|error| error.at.is_some() && !error.is_from_preprocessor),
             is_timeout: false,
             inputs,

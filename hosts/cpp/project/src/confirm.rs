@@ -1,7 +1,7 @@
 //! Confirmation by the compiler: edits count only if each unit still compiles with them and has no new warning, each
 //! move is one, and each new type leaves every function calling the same overloads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -9,17 +9,33 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sysm_base::Reason;
 
+use crate::blame::Search;
+use crate::error::Error;
 use crate::key::Key;
 use crate::link::Linked;
 use crate::progress::{Progress, Stage};
 use crate::propose::Signatures;
 use crate::read::Reader;
 use crate::report::Results;
-use crate::trial::{FileEdits, Rejection, Trial, job_with};
+use crate::trial::{Fault, FileEdits, Rejection, Suspect, Trial, job_with};
 use crate::unit::{Answer, Job, Unit};
 
-/// A unit is compiled at most this often. What is still wrong the last time costs all its edits.
-const ATTEMPTS: usize = 4;
+/// A unit is compiled with all its edits at most this often. What is still wrong the last time costs them all, and the
+/// time before, all its suspects.
+const ATTEMPTS: usize = 5;
+
+/// How many compiles may go to clearing the suspects of one attempt. Only units with a fault are compiled.
+const MOST_TRIALS: usize = 8;
+
+/// What came of compiling a unit with some edits.
+struct Judged {
+    /// Its index among the linked units.
+    unit: usize,
+    key: Key,
+    faults: Vec<Fault>,
+    /// The unit if it compiles, or else why the compiler gave no answer, if it gave none.
+    answer: Result<Option<Answer>, Error>,
+}
 
 pub(super) struct Confirmation<'c> {
     reader: &'c Reader,
@@ -61,73 +77,80 @@ impl<'c> Confirmation<'c> {
         edits.collect()
     }
 
+    /// Compiles those of `units` that have edits. If `is_last`, a fault is blamed on all of a unit's edits.
+    fn compile(&self, units: &BTreeSet<usize>, results: &Results, is_last: bool) -> Vec<Judged> {
+        let (edits, linked) = (self.file_edits(results), self.linked);
+        let trial =
+            |&unit: &usize| Some((unit, Trial::of(&linked.units[unit], linked, results, &edits, self.signatures)?));
+        let trials = Vec::from_iter(units.iter().filter_map(trial));
+        let judged = Vec::from_iter(trials.iter().map(|_| OnceLock::new()));
+        let jobs = Vec::from_iter(trials.iter().map(|(_, trial)| &trial.job));
+        self.reader.read_all(&jobs, Stage::Confirming, self.progress, |index, outcome| {
+            let (unit, trial) = &trials[index];
+            let (faults, answer) = match trial.judge(self.reader, outcome) {
+                Ok((faults, answer)) => match faults.iter().find(|&it| is_last && is_grave(it)).map(|it| it.reason) {
+ Some(reason) => (vec![trial.anywhere(reason)], Ok(None)),
+ None => (faults, Ok(answer)), },
+Err(trouble) => (vec![trial.anywhere(Reason::Unconfirmed)], Err(trouble)),
+            };
+            judged[index].get_or_init(|| Judged { unit: *unit, key: key_of(&trial.job), faults, answer });
+        });
+        judged.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+
     /// Keeps the copies whose edits fail.
     pub fn run(&mut self, results: &mut Results) {
-        let mut pending = Vec::from_iter(&self.linked.units);
+        let mut pending = BTreeSet::from_iter(0..self.linked.units.len());
         for attempt in 1..=ATTEMPTS {
-            let edits = self.file_edits(results);
-            let trials =
-                pending.iter().filter_map(|unit| Trial::of(unit, self.linked, results, &edits, self.signatures));
-            let trials = Vec::from_iter(trials);
-            if trials.is_empty() {
+            let mut found = Vec::new();
+            for Judged { unit, key, faults, answer } in
+                self.compile(&std::mem::take(&mut pending), results, attempt == ATTEMPTS)
+            {
+                pending.extend(faults.iter().any(is_grave).then_some(unit));
+                match answer {
+                    Ok(answer) => {
+                        self.outcomes.extend(answer.filter(|_| self.signatures.is_some()).map(|it| (key, it)));
+                        found.extend(faults.into_iter().map(|fault| (unit, fault)));
+                    }
+                    Err(trouble) => {
+                        let file = self.linked.units[unit].unit.job.command.file.clone();
+                        self.unconfirmed.push((file, format!("its edits weren't confirmed: {trouble}")));
+                        let all = faults.iter().flat_map(|it| &it.suspects).map(|it| (it, Reason::Unconfirmed));
+                        self.refused.extend(keep(all, results));
+                    }
+                }
+            }
+            let mut search = Search::new(found);
+            if attempt + 1 < ATTEMPTS {
+                self.clear_suspects(&mut search, results);
+            }
+            self.refused.extend(keep(search.excluded(), results));
+        }
+    }
+
+    /// This only chooses what to keep. The next attempt confirms that.
+    fn clear_suspects(&self, search: &mut Search<Suspect>, results: &Results) {
+        for _ in 0..MOST_TRIALS {
+            let units = search.plan();
+            if units.is_empty() {
                 break;
             }
-            let answers = Vec::from_iter(trials.iter().map(|_| OnceLock::new()));
-            let jobs = Vec::from_iter(trials.iter().map(|trial| &trial.job));
-            self.reader.read_all(&jobs, Stage::Confirming, self.progress, |index, outcome| {
-                let trial = &trials[index];
-                let answer = trial.judge(self.reader, outcome, attempt == ATTEMPTS);
-                let answer = answer.map_err(|trouble| (trial.reject_all(Reason::Unconfirmed), trouble));
-                answers[index].get_or_init(|| (trial.unit, key_of(&trial.job), answer));
-            });
-            pending.clear();
-            for (unit, key, answer) in answers.into_iter().filter_map(OnceLock::into_inner) {
-                let rejections = match answer {
-                    Ok((rejections, outcome)) => {
-                        if self.signatures.is_some()
-                            && let Some(outcome) = outcome
-                        {
-                            self.outcomes.insert(key, outcome);
-                        }
-                        rejections
-                    }
-                    Err((rejections, trouble)) => {
-                        self.unconfirmed.push((
-                            unit.unit.job.command.file.clone(),
-                            format!("its edits weren't confirmed: {trouble}"),
-                        ));
-                        rejections
-                    }
-                };
-                if rejections.iter().any(|&(.., reason)| reason != Reason::StillCopies) {
-                    pending.push(unit);
-                }
-                self.reject(rejections, results);
-            }
+            let mut tried = results.clone();
+            keep(search.excluded(), &mut tried);
+            let judged = self.compile(&units, &tried, false).into_iter();
+            search
+                .learn(&Vec::from_iter(judged.flat_map(|it| it.faults.into_iter().map(move |fault| (it.unit, fault)))));
         }
     }
 
     /// Keeps these copies, and all that are one change with any of them.
     pub fn reject(&mut self, rejections: Vec<Rejection>, results: &mut Results) {
-        let mut groups = BTreeMap::new();
-        for (path, offset, reason) in rejections {
-            let Some(copy) = results.get_mut(&path).and_then(|result| result.copies.get_mut(&offset)) else { continue };
-            if copy.is_edited() {
-                groups.extend(copy.group.map(|group| (group, reason)));
-                copy.keep(reason);
-                self.refused.push((path, offset, reason));
-            }
-        }
-        if groups.is_empty() {
-            return;
-        }
-        for (path, result) in results {
-            for (&offset, copy) in &mut result.copies {
-                let Some(&reason) = copy.group.and_then(|group| groups.get(&group)) else { continue };
-                copy.keep(reason);
-                self.refused.push((path.clone(), offset, reason));
-            }
-        }
+        let suspect = |(path, offset, reason): &Rejection| {
+            let copy = results.get(path)?.copies.get(offset).filter(|copy| copy.is_edited())?;
+            Some((Suspect::of(path, copy), *reason))
+        };
+        let suspects = Vec::from_iter(rejections.iter().filter_map(suspect));
+        self.refused.extend(keep(suspects.iter().map(|(suspect, reason)| (suspect, *reason)), results));
     }
 
     /// Each of `units` as it is with the edits. If one doesn't compile after all, no edit is made.
@@ -152,6 +175,24 @@ impl<'c> Confirmation<'c> {
     pub fn finish(self) -> (Vec<(PathBuf, String)>, Vec<Rejection>) {
         (self.unconfirmed, self.refused)
     }
+}
+
+/// Whether the unit has to be compiled again once the edit to blame is gone.
+fn is_grave(fault: &Fault) -> bool {
+    fault.reason != Reason::StillCopies
+}
+
+/// Takes back the edits of `suspects`, and gives their sites.
+fn keep<'s>(suspects: impl Iterator<Item = (&'s Suspect, Reason)>, results: &mut Results) -> Vec<Rejection> {
+    let (suspects, mut kept) = (BTreeMap::from_iter(suspects), Vec::new());
+    for (path, result) in results.iter_mut().filter(|_| !suspects.is_empty()) {
+        for (&offset, copy) in result.copies.iter_mut().filter(|(_, copy)| copy.is_edited() || copy.group.is_some()) {
+            let Some(&reason) = suspects.get(&Suspect::of(path, copy)) else { continue };
+            copy.keep(reason);
+            kept.push((path.clone(), offset, reason));
+        }
+    }
+    kept
 }
 
 fn key_of(job: &Job) -> Key {

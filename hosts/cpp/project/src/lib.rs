@@ -2,6 +2,7 @@
 //!
 //! A [`Survey`] finds the units of a build and has them read. The [`Project`] that it gives has a [`CppFile`] for each file.
 
+mod blame;
 mod cache;
 mod confirm;
 mod draft;

@@ -7,6 +7,7 @@ use sysm_base::{Edit, Reason, Source, Span};
 use sysm_cpp_extract::{BodyText, Failure};
 use sysm_facts::{FunctionId, Program};
 
+use crate::blame;
 use crate::error::Error;
 use crate::link::{Included, Linked, LinkedUnit};
 use crate::packed::{Packed, decode, unpack};
@@ -21,6 +22,23 @@ pub(super) type FileEdits<'l> = BTreeMap<&'l Path, (u64, Vec<Edit>)>;
 /// The copy at this offset of this file stays.
 pub(super) type Rejection = (PathBuf, u32, Reason);
 
+/// Edits that are made or refused together.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Suspect {
+    /// Those of the copy at this offset.
+    Site(PathBuf, u32),
+    /// Those of a change to a signature.
+    Group(usize),
+}
+
+impl Suspect {
+    pub fn of(path: &Path, copy: &CopySite) -> Self {
+        copy.group.map_or_else(|| Suspect::Site(path.into(), copy.span.start), Suspect::Group)
+    }
+}
+
+pub(super) type Fault = blame::Fault<Suspect>;
+
 /// One file of a unit, with the edits that it is to get.
 struct Edited<'t> {
     included: &'t Included<'t>,
@@ -31,7 +49,7 @@ struct Edited<'t> {
 }
 
 pub(super) struct Trial<'l, 't> {
-    pub unit: &'l LinkedUnit<'l>,
+    unit: &'l LinkedUnit<'l>,
     pub job: Job,
     files: Vec<Edited<'t>>,
     program: &'l Program,
@@ -63,87 +81,84 @@ impl<'l: 't, 't> Trial<'l, 't> {
         Some(Trial { unit, job, files, program: &linked.program, signatures })
     }
 
-    /// Gives the edits that fail, and the unit if it compiles. The error says why the compiler gave no answer.
-    pub fn judge(
-        &self,
-        reader: &Reader,
-        outcome: Outcome,
-        is_last: bool,
-    ) -> Result<(Vec<Rejection>, Option<Answer>), Error> {
-        let (rejections, outcome) = match outcome {
+    /// Gives what has gone wrong, and the unit if it compiles. The error says why the compiler gave no answer.
+    pub fn judge(&self, reader: &Reader, outcome: Outcome) -> Result<(Vec<Fault>, Option<Answer>), Error> {
+        match outcome {
             Ok(after) => {
-                let rejections = unpack(&reader.facts(&self.job, &after)?, |packed| self.compare(&after.files, packed));
-                (rejections.ok_or(Error::Undecodable)?, Some(after))
+                let faults = unpack(&reader.facts(&self.job, &after)?, |packed| self.compare(&after.files, packed));
+                Ok((faults.ok_or(Error::Undecodable)?, Some(after)))
             }
-            Err(failure) if failure.errors.is_empty() => return Err(failure.into()),
-            Err(failure) => (self.blame(&failure), None),
-        };
-        if is_last && let Some(&(.., reason)) = rejections.iter().find(|&&(.., reason)| reason != Reason::StillCopies) {
-            return Ok((self.reject_all(reason), None));
+            Err(failure) if failure.errors.is_empty() => Err(failure.into()),
+            Err(failure) => Ok((self.blame(&failure), None)),
         }
-        Ok((rejections, outcome))
     }
 
-    pub fn reject_all(&self, reason: Reason) -> Vec<Rejection> {
-        self.reject(|_| true, reason)
+    /// A fault that could come from any edit. A new type is the likelier cause.
+    pub fn anywhere(&self, reason: Reason) -> Fault {
+        Fault::new(reason, [self.suspects(CopySite::changes_type), self.suspects(|_| true)])
     }
 
-    fn reject(&self, is_wrong: impl Fn(&CopySite) -> bool, reason: Reason) -> Vec<Rejection> {
-        self.files.iter().flat_map(|file| file.reject(&is_wrong, reason)).collect()
+    fn suspects(&self, is_suspect: impl Fn(&CopySite) -> bool) -> Vec<Suspect> {
+        self.files.iter().flat_map(|file| file.suspects(&is_suspect)).collect()
     }
 
-    /// The new types, which are the likelier cause, or else all.
-    fn reject_likeliest(&self, reason: Reason) -> Vec<Rejection> {
-        or_else(self.reject(CopySite::changes_type, reason), || self.reject_all(reason))
-    }
-
-    /// The new types in one function, or else those of the functions that it calls.
-    fn reject_types(&self, file: &Edited<'_>, (id, text): &(FunctionId, BodyText), reason: Reason) -> Vec<Rejection> {
-        or_else(file.reject(|copy| text.span.covers(copy.span) && copy.changes_type(), reason), || {
-            self.reject_callees(*id, Span::new(0, u32::MAX), reason)
-        })
-    }
-
-    fn reject_callees(&self, id: FunctionId, part: Span, reason: Reason) -> Vec<Rejection> {
+    /// The new types in a `part` of a function, and those of the functions that it calls there.
+    fn new_types(&self, file: &Edited<'_>, id: FunctionId, part: Span) -> [Vec<Suspect>; 2] {
         let called = self.signatures.map(|signatures| signatures.called_by(id, part)).unwrap_or_default();
-        self.reject(|copy| copy.group.is_some_and(|group| called.contains(&group)), reason)
+        [
+            file.suspects(|copy| part.covers(copy.span) && copy.changes_type()),
+            self.suspects(|copy| copy.group.is_some_and(|group| called.contains(&group))),
+        ]
     }
 
-    /// The new types in the statement that has a new warning, or else those of the functions that it calls.
-    fn reject_statement(&self, file: &Edited<'_>, offset: u32) -> Vec<Rejection> {
-        let Some(&(id, _)) = file.around(offset) else { return Vec::new() };
-        let statements = self.program.function(id).statements.iter().map(|&(_, span)| span);
-        let around = statements.filter(|&span| file.shifted_span(span).covers(Span::at(offset)));
-        let Some(statement) = around.min_by_key(|span| span.end - span.start) else { return Vec::new() };
-        or_else(file.reject(|copy| statement.covers(copy.span) && copy.changes_type(), Reason::AddsWarning), || {
-            self.reject_callees(id, statement, Reason::AddsWarning)
-        })
+    /// The edits that may have caused a diagnostic at this offset of the edited text, from the nearest outwards: the one
+    /// that it names, the new types of its statement and then of its function, and that function's moves.
+    fn near(&self, file: &Edited<'_>, offset: u32) -> [Vec<Suspect>; 6] {
+        let named = file.suspects(|copy| copy.changes_type() && file.shifted(copy.span.start) == offset);
+        let has_it = |span: Span| file.shifted_span(span).covers(Span::at(offset));
+        let Some((id, text)) = file.around(offset) else {
+            let line = |copy: &CopySite| file.source.line_span(file.source.line(copy.span.start));
+            let on_line = file.suspects(|copy| copy.changes_type() && has_it(line(copy)));
+            return [named, on_line, Vec::new(), Vec::new(), Vec::new(), Vec::new()];
+        };
+        let statements = self.program.function(*id).statements.iter().map(|&(_, span)| span);
+        let statement = statements.filter(|&span| has_it(span)).min_by_key(|span| span.end - span.start);
+        let [own, called] = statement.map(|it| self.new_types(file, *id, it)).unwrap_or_default();
+        let [all_own, all_called] = self.new_types(file, *id, text.span);
+        [named, own, called, all_own, all_called, file.suspects(|copy| text.span.covers(copy.span))]
     }
 
-    /// The new types in a function or in those that it calls, or else its moves.
-    fn reject_in(&self, file: &Edited<'_>, body: &(FunctionId, BodyText), reason: Reason) -> Vec<Rejection> {
-        or_else(self.reject_types(file, body, reason), || file.reject(|copy| body.1.span.covers(copy.span), reason))
+    fn warning_at(&self, file: &Edited<'_>, offset: u32) -> Fault {
+        let tiers = self.near(file, offset);
+        // One about an edited name, or in the statement of a new type, needs no search further off.
+        let count = if !tiers[0].is_empty() {
+            1
+        } else if !tiers[1].is_empty() {
+            3
+        } else {
+            tiers.len()
+        };
+        Fault::new(Reason::AddsWarning, tiers.into_iter().take(count))
     }
 
-    fn compare(&self, paths: &[(PathBuf, u64)], after: Packed<'_>) -> Option<Vec<Rejection>> {
-        let mut rejections = Vec::new();
+    fn compare(&self, paths: &[(PathBuf, u64)], after: Packed<'_>) -> Option<Vec<Fault>> {
+        let mut faults = Vec::new();
         for file in &self.files {
-            rejections.extend(match paths.iter().zip(&after.files).find(|((path, _), _)| path == file.included.path) {
+            faults.extend(match paths.iter().zip(&after.files).find(|((path, _), _)| path == file.included.path) {
                 Some((_, after)) => self.compare_file(file, &decode::<Vec<BodyText>>(after.texts)?, &after.warnings),
-                None => file.reject(|_| true, Reason::BreaksBuild),
+                None => file.each(|_| true, Reason::BreaksBuild),
             });
         }
-        // A new warning may be far from its edit, such as in a template that now has other arguments.
+        faults.retain(|fault| !fault.suspects.is_empty());
+        // A new warning may be far from its edit, such as in a template that has other arguments.
         let is_more = |(option, count): (&String, &usize)| Some(count) > self.unit.warning_counts.get(option);
-        if after.warning_counts.iter().any(is_more)
-            && rejections.iter().all(|&(.., reason)| reason == Reason::StillCopies)
-        {
-            rejections.extend(self.reject_likeliest(Reason::AddsWarning));
+        if after.warning_counts.iter().any(is_more) && faults.iter().all(|it| it.reason == Reason::StillCopies) {
+            faults.push(self.anywhere(Reason::AddsWarning));
         }
-        Some(rejections)
+        Some(faults)
     }
 
-    fn compare_file(&self, file: &Edited<'_>, bodies: &[BodyText], warnings: &[(u32, String)]) -> Vec<Rejection> {
+    fn compare_file(&self, file: &Edited<'_>, bodies: &[BodyText], warnings: &[(u32, String)]) -> Vec<Fault> {
         let moved: BTreeSet<u32> =
             bodies.iter().flat_map(|text| &text.moves).map(|written| written.name.start).collect();
         let still_copies = |copy: &CopySite| {
@@ -158,15 +173,15 @@ impl<'l: 't, 't> Trial<'l, 't> {
                 && !moved.contains(&file.shifted(copy.span.start))
                 && is_here()
         };
-        let mut rejections = file.reject(still_copies, Reason::StillCopies);
+        let mut faults = file.each(still_copies, Reason::StillCopies);
         let overloads: BTreeSet<_> = bodies.iter().map(|text| (text.span.end, text.overloads)).collect();
         for body in file.included.reading.iter().filter(|(_, text)| text.overloads.is_some()) {
             if !overloads.contains(&(file.shifted_span(body.1.span).end, body.1.overloads)) {
-                rejections.extend(self.reject_types(file, body, Reason::Changed));
+                faults.push(Fault::new(Reason::Changed, self.new_types(file, body.0, body.1.span)));
             }
         }
         if self.job.trial.as_ref().is_some_and(|trial| trial.changes_types) {
-            rejections.extend(self.compare_constants(file, bodies));
+            faults.extend(self.compare_constants(file, bodies));
         }
         let span_around = |at: u32| file.around(at).map(|(_, text)| text.span);
         let mut old =
@@ -174,16 +189,14 @@ impl<'l: 't, 't> Trial<'l, 't> {
         for (at, option) in warnings {
             match old.iter().position(|&known| known == (span_around(*at), option)) {
                 Some(known) => drop(old.swap_remove(known)),
-                None => rejections.extend(or_else(self.reject_statement(file, *at), || {
-                    self.reject_at(file, *at, Reason::AddsWarning)
-                })),
+                None => faults.push(self.warning_at(file, *at)),
             }
         }
-        rejections
+        faults
     }
 
     /// A new type may show wherever a template asks about it. An instantiation may come or go, unless it is virtual.
-    fn compare_constants(&self, file: &Edited<'_>, bodies: &[BodyText]) -> Vec<Rejection> {
+    fn compare_constants(&self, file: &Edited<'_>, bodies: &[BodyText]) -> Vec<Fault> {
         let mut by_end = BTreeMap::<u32, (BTreeSet<_>, BTreeSet<_>, bool)>::new();
         for (_, text) in file.included.reading.iter() {
             let (before, _, is_virtual) = by_end.entry(file.shifted_span(text.span).end).or_default();
@@ -199,31 +212,26 @@ impl<'l: 't, 't> Trial<'l, 't> {
             before != after && (*is_virtual || !(before.is_empty() || after.is_empty()))
         });
         let blame = |(end, _): (u32, _)| {
-            let near = file.around(end.saturating_sub(1)).map(|body| self.reject_types(file, body, Reason::Reflected));
-            or_else(near.unwrap_or_default(), || self.reject(CopySite::changes_type, Reason::Reflected))
+            let near = file.around(end.saturating_sub(1)).map(|(id, text)| self.new_types(file, *id, text.span));
+            Fault::new(Reason::Reflected, near.into_iter().flatten().chain([self.suspects(CopySite::changes_type)]))
         };
-        differing.flat_map(blame).collect()
+        differing.map(blame).collect()
     }
 
-    /// The edits that may have caused a diagnostic at this offset of the edited text.
-    fn reject_at(&self, file: &Edited<'_>, offset: u32, reason: Reason) -> Vec<Rejection> {
-        let is_on_line = |copy: &CopySite| {
-            let line = file.source.line_span(file.source.line(copy.span.start));
-            copy.changes_type() && file.shifted_span(line).covers(Span::at(offset))
+    /// For each error, the edits near it and its notes. If none has any, all edits.
+    fn blame(&self, failure: &Failure) -> Vec<Fault> {
+        let fault = |places: &Vec<(PathBuf, u32)>| {
+            let near = places.iter().filter_map(|(path, at)| {
+                Some(self.near(self.files.iter().find(|file| path == file.included.path)?, *at))
+            });
+            let tiers = near.reduce(|mut all, more| {
+                all.iter_mut().zip(more).for_each(|(tier, more)| tier.extend(more));
+                all
+            });
+            Fault::new(Reason::BreaksBuild, tiers.into_iter().flatten())
         };
-        match file.around(offset) {
-            Some(body) => self.reject_in(file, body, reason),
-            None => file.reject(is_on_line, reason),
-        }
-    }
-
-    /// The edits near the errors, or else the new types anywhere, or else all.
-    fn blame(&self, failure: &Failure) -> Vec<Rejection> {
-        let near = |file: &Edited<'_>| {
-            let errors = failure.errors.iter().filter(|(path, _)| path == file.included.path);
-            Vec::from_iter(errors.flat_map(|&(_, at)| self.reject_at(file, at, Reason::BreaksBuild)))
-        };
-        or_else(self.files.iter().flat_map(near).collect(), || self.reject_likeliest(Reason::BreaksBuild))
+        let faults = Vec::from_iter(failure.errors.iter().map(fault).filter(|fault| !fault.suspects.is_empty()));
+        if faults.is_empty() { vec![self.anywhere(Reason::BreaksBuild)] } else { faults }
     }
 }
 
@@ -245,10 +253,6 @@ pub(super) fn job_with(unit: &Unit, edits: &FileEdits<'_>) -> Option<Job> {
     Some(job)
 }
 
-fn or_else(first: Vec<Rejection>, second: impl FnOnce() -> Vec<Rejection>) -> Vec<Rejection> {
-    if first.is_empty() { second() } else { first }
-}
-
 impl<'t> Edited<'t> {
     /// Where the byte at `offset` is after the edits.
     fn shifted(&self, offset: u32) -> u32 {
@@ -262,12 +266,14 @@ impl<'t> Edited<'t> {
         Span::new(start, (self.shifted(span.end.max(span.start + 1) - 1) + 1).max(start))
     }
 
-    fn reject(&self, is_wrong: impl Fn(&CopySite) -> bool, reason: Reason) -> Vec<Rejection> {
-        let (path, copies): (&Path, _) = (self.included.path, self.result.copies.values());
-        copies
-            .filter(|copy| copy.is_edited() && is_wrong(copy))
-            .map(|copy| (path.into(), copy.span.start, reason))
-            .collect()
+    fn suspects(&self, is_suspect: impl Fn(&CopySite) -> bool) -> Vec<Suspect> {
+        let copies = self.result.copies.values().filter(|copy| copy.is_edited() && is_suspect(copy));
+        copies.map(|copy| Suspect::of(self.included.path, copy)).collect()
+    }
+
+    /// A fault for each edit that `is_wrong`.
+    fn each(&self, is_wrong: impl Fn(&CopySite) -> bool, reason: Reason) -> Vec<Fault> {
+        self.suspects(is_wrong).into_iter().map(|suspect| Fault::new(reason, [vec![suspect]])).collect()
     }
 
     /// The smallest function that has the edited text's byte at `offset`.

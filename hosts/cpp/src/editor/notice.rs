@@ -47,7 +47,7 @@ pub(super) fn unread(path: &Path, failure: &Failure) -> Notice {
         _ => "Hints return once it compiles.",
     };
     let summary = if failure.is_timeout { "timed out" } else { "doesn't compile" };
-    let offset = failure.errors.iter().find(|(file, _)| file == path).map_or(0, |&(_, offset)| offset);
+    let offset = failure.errors.iter().flatten().find(|(file, _)| file == path).map_or(0, |&(_, offset)| offset);
     Notice { span: Some(Span::at(offset)), ..blocking(summary, &failure.reason, remedy) }
 }
 

@@ -59,7 +59,7 @@ impl Manifest {
             Ok(unit) => (&mut unit.inputs, unit.files.iter_mut().map(|(path, _)| path).collect()),
             Err(failure) => {
                 failure.reason = text(&failure.reason);
-                let errors = failure.errors.iter_mut().map(|(path, _)| path);
+                let errors = failure.errors.iter_mut().flatten().map(|(path, _)| path);
                 (&mut failure.inputs, errors.chain(&mut failure.includes).collect())
             }
         };

@@ -38,7 +38,7 @@ pub(super) fn edits_in(result: &FileResult, span: Span) -> impl Iterator<Item = 
 
 /// Whether the compiler's first error is in this `span` of the file at `path`. One elsewhere may be for a skipped body.
 pub(super) fn begins_in(failure: &Failure, path: &Path, span: Span) -> bool {
-    failure.errors.first().is_some_and(|(file, offset)| file == path && span.covers(Span::at(*offset)))
+    failure.errors.iter().flatten().next().is_some_and(|(file, offset)| file == path && span.covers(Span::at(*offset)))
 }
 
 /// What `fresh` says of the function in `focus`, and `carried` of the rest. `None` if that function no longer ends
