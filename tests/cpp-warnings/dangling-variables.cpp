@@ -50,7 +50,7 @@ size_t arguments(const Table& table, const Text& key, const Entry& entry, int sm
     { Text v = lookup(table, small ? key : entry.key); total += v.size(); }  // quiet: const Text& v
     { Text v = lookup(table, small ? key : "host"); total += v.size(); }  // warns: const Text& v
     { Text v = lookup(table, {}); total += v.size(); }  // warns: const Text& v
-    { Text v = lookup(table, Text(key)); total += v.size(); }  // warns: const Text& v
+    { Text v = lookup(table, Text("host")); total += v.size(); }  // warns: const Text& v
     { Text v = pick(entry, 1); total += v.size(); }  // warns: const Text& v
     { Text v = pick(entry, large); total += v.size(); }  // quiet: const Text& v
     { Text v = pick(entry, small); total += v.size(); }  // warns: const Text& v

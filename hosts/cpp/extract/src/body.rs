@@ -159,6 +159,8 @@ pub struct SiteText {
     pub form: MoveForm,
     /// The move needs this deleted.
     pub const_keyword: Option<Span>,
+    /// And this `&`, which makes its source a reference.
+    pub reference_sign: Option<Span>,
     /// It exists only for the analysis, and isn't reported to the user.
     pub is_hidden: bool,
     /// It is a move that only a change to a callee's signature would make.
@@ -177,10 +179,25 @@ pub struct Reference {
     /// That parameter is handed to something that wouldn't take a const one, whether or not that changes it.
     pub needs_mutable: bool,
     pub is_capture: bool,
+    /// Its edits aren't those of a declaration alone.
+    pub rewrite: Option<Rewrite>,
     /// It is a parameter of a function that another file could declare.
     pub needs_whole_program: bool,
     /// The expression that it is a copy of.
     pub source: Option<Span>,
+}
+
+/// An edit to an expression or a statement, which is proved as a reference is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rewrite {
+    /// A string that is assigned a changed copy of itself is changed in place.
+    Update,
+    /// A temporary that is changed and copied into the result becomes a variable. This is proved as a move is.
+Result,
+/// A temporary copy gives way to its source.
+    Temporary,
+    /// A copy that is changed and stored back becomes a reference.
+    WriteBack,
 }
 
 /// A variable that is a copy, and that C++ itself keeps from being `const&`.

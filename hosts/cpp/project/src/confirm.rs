@@ -89,9 +89,10 @@ impl<'c> Confirmation<'c> {
             let (unit, trial) = &trials[index];
             let (faults, answer) = match trial.judge(self.reader, outcome) {
                 Ok((faults, answer)) => match faults.iter().find(|&it| is_last && is_grave(it)).map(|it| it.reason) {
- Some(reason) => (vec![trial.anywhere(reason)], Ok(None)),
- None => (faults, Ok(answer)), },
-Err(trouble) => (vec![trial.anywhere(Reason::Unconfirmed)], Err(trouble)),
+                    Some(reason) => (vec![trial.anywhere(reason)], Ok(None)),
+                    None => (faults, Ok(answer)),
+                },
+                Err(trouble) => (vec![trial.anywhere(Reason::Unconfirmed)], Err(trouble)),
             };
             judged[index].get_or_init(|| Judged { unit: *unit, key: key_of(&trial.job), faults, answer });
         });

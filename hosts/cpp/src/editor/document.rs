@@ -85,6 +85,10 @@ impl CppDocument {
         let (word, title) = match copy.change {
             cpp::Change::Reference => ("const&", format!("Declare `{name}` as `const&`")),
             cpp::Change::MutableReference => ("&", format!("Take `{name}` by reference")),
+            cpp::Change::Temporary => ("const&", format!("Use the original instead of `{name}`")),
+            cpp::Change::Update | cpp::Change::WriteBack | cpp::Change::Result => {
+                ("in place", format!("Change `{name}` in place"))
+            }
             cpp::Change::Getter => ("const&", format!("Return `const&` from `{name}`")),
             cpp::Change::Capture => ("&", format!("Capture `{name}` by reference")),
             cpp::Change::Stored => ("move", format!("Take `{name}` so that it can be moved")),

@@ -64,6 +64,14 @@ pub(super) struct Control<'u> {
     pub floor: Option<Object>,
 }
 
+pub(super) struct Returned<'u> {
+    pub call: *const Node<'u>,
+    /// The text that makes the temporary.
+    pub made: Span,
+    /// Once the call has been described: the temporary, and a pointer to both that and what the call gives.
+    pub objects: Option<(Object, Pointer)>,
+}
+
 /// What an operand leaves for the expression around it.
 #[derive(Default)]
 pub(super) struct Pending<'u> {
@@ -80,6 +88,14 @@ pub(super) struct Pending<'u> {
     pub copy: Option<(*const Node<'u>, Value)>,
     /// The latest construction of a library's class from one argument, with the address and the type of that.
     pub conversion: Option<(*const Node<'u>, Pointer, Type<'u>)>,
+    /// The latest `any_cast` that copies, and the address of its `any`.
+    pub any: Option<(*const Node<'u>, Pointer)>,
+    /// The first operand of a `+` whose result is assigned back to it.
+    pub grown: Option<*const Node<'u>>,
+/// The `return` that copies what a method of a temporary gives.
+pub returned: Option<Returned<'u>>,
+    /// The hidden references that have to outlast these operands.
+    pub unchanged: Vec<(*const Node<'u>, Pointer)>,
 }
 
 /// How far the facts can be trusted to show all that runs, in its order.

@@ -51,6 +51,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
             this.declare_captures(&closure);
         }
         this.declare_parameters();
+        let accumulator = this.declare_accumulator();
         match body {
             Some(body) => this.function_body(body),
             None if node.is_defaulted() => this.special_member_prologue(),
@@ -62,6 +63,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
                 }
             }
         }
+        accumulator.into_iter().for_each(|(object, sign)| this.sites.own_accumulator(object, sign));
     });
     describer.note_callers();
     // The members and bases are destroyed after the destructor's body, however that exits.

@@ -16,7 +16,7 @@ use clang_sys::*;
 use rustc_hash::FxHashMap;
 use sysm_base::{Reason, Span};
 use sysm_facts::{Builder, Object, SiteId, Storage};
-use sysm_models::Reach;
+use sysm_models::{Kind, Reach};
 
 use crate::body::{MoveForm, SiteText};
 use crate::spell;
@@ -46,6 +46,7 @@ impl Constants {
         if ty.is_const()
             && !ty.is_volatile()
             && body.types.is_cheaper_to_move(ty)
+            && !is_slight(body, variable)
             && let Some(keyword) = spell::const_keyword(body, variable)
         {
             self.0.insert(object, Constant { keyword, ..Constant::default() });
@@ -107,6 +108,20 @@ impl Constants {
             }
         }
     }
+}
+
+/// Whether a copy of the constant `variable` certainly allocates nothing, and so isn't worth its `const`.
+fn is_slight<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> bool {
+    /// Every standard library keeps this many bytes within the string.
+    const SHORT_STRING: u32 = 16;
+    let (types, ty) = (body.types, variable.ty());
+    let may_allocate = |&part: &Type<'u>| types.is_any(part, &[Kind::Text, Kind::Container, Kind::Erased]);
+    let is_short = |value: Node<'u>| {
+        let source = without_constructions(&value);
+        source.kind() == CXCursor_StringLiteral && source.ty().size().is_some_and(|size| size <= SHORT_STRING)
+    };
+    (!types.traits(ty).is_custom() && !types.traits(ty).direct_parts.iter().any(may_allocate))
+        || (body.is_string(ty) && variable.initialiser().map(Node::new).is_some_and(is_short))
 }
 
 /// The expression that `result` is made from by copies and converting constructors.

@@ -5,12 +5,14 @@
 
 mod advice;
 mod callers;
+mod changed_results;
 mod constness;
 mod dangling;
 mod elements;
 mod eligibility;
 mod finish;
 mod holders;
+mod folds;
 mod interface;
 mod members;
 mod moves;
@@ -24,6 +26,9 @@ mod room;
 mod sites;
 mod stored;
 mod templates;
+mod temporaries;
+mod updates;
+mod write_backs;
 
 pub(crate) use callers::Callers;
 pub(crate) use constness::Constants;
@@ -38,3 +43,6 @@ pub(crate) use references::Candidate;
 pub(crate) use room::{Rooms, Stake};
 use sites::hold_back;
 pub(crate) use sites::{Sites, Storable, erases_hand_written_type, erases_state};
+pub(crate) use temporaries::{Copier, SpelledCopy, is_any_cast};
+pub(crate) use updates::{is_error_text, reads_error_text};
+pub(crate) use write_backs::WriteBack;

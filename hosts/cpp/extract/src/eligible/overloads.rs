@@ -15,7 +15,7 @@ impl<'u> Eligibility<'u> {
     pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
         let mut calls = Vec::new();
         function.walk(&mut |node| {
-            let Some(callee) = node.callee().filter(|callee| !callee.is_copy_or_move()) else { return };
+            let Some(callee) = node.callee().filter(|&it| !it.is_copy_or_move() && !self.tree.may_copy(it)) else { return };
             let parameters = callee.ty().parameters();
             if !callee.is_standard() {
                 let form = CallForm::of(node);
@@ -30,6 +30,7 @@ impl<'u> Eligibility<'u> {
             }
             // Without `const`, a method may give a proxy that points into its object, as those of `vector<bool>` do.
             if callee.kind() == CXCursor_CXXMethod
+                && !matches!(callee.name().trim_start_matches('c'), "begin" | "end")
                 && callee.ty().result().is_class()
                 && self.types.holds_pointers(callee.ty().result())
             {

@@ -1,11 +1,11 @@
 //! Copies that could be `const&`: local variables, loop variables and captures.
 
 use clang_sys::*;
-use sysm_base::{Reason, Span};
+use sysm_base::{Edit, Reason, Span};
 use sysm_facts::{Builder, Object, Site, SiteId, Storage};
 use sysm_models::Kind;
 
-use crate::body::{MoveForm, NoReference, Reference, SiteText};
+use crate::body::{MoveForm, NoReference, Reference, Rewrite, SiteText};
 use crate::eligible::{Sites, erases_state, hold_back, is_base, moves_from_const};
 use crate::spell;
 use crate::tree::{
@@ -16,16 +16,50 @@ use crate::tree::{
 pub(crate) struct Candidate<'u> {
     pub site: Site,
     pub ty: Type<'u>,
-    text: SiteText,
+    pub(super) text: SiteText,
 }
 
 impl<'u> Sites<'_, 'u> {
-    /// `variable` is the only one of its statement, and a copy of `source`.
-    pub fn local_as_reference(&mut self, variable: Cursor<'u>, source: &Node<'u>) -> Option<Candidate<'u>> {
-        let (copied, is_whole) = (Some(self.span_of(source)), self.is_complete_object(source.unwrapped()));
+    /// `variable` is a copy of `source`, which `is_whole` if it is known to be of exactly that type. Its initialiser needs
+    /// the edits `more`.
+    pub fn local_as_reference(
+        &mut self,
+        variable: Cursor<'u>,
+        source: &Node<'u>,
+        is_whole: bool,
+        more: Vec<Edit>,
+    ) -> Option<Candidate<'u>> {
+        let (copied, is_whole) = (Some(self.span_of(source)), is_whole || self.is_complete_object(source.unwrapped()));
         let verdict = self.check_reference(variable, variable.ty(), is_whole)?;
-        let edits = verdict.and_then(|()| spell::variable_edits(self, variable).ok_or(Reason::Declaration));
-        self.candidate(variable, is_whole, copied, edits.map(|edits| Reference { edits, ..Reference::default() }))
+        let edits = verdict.and_then(|()| spell::declarator_edits(self, variable).ok_or(Reason::Declaration));
+        let reference = edits.map(|edits| Reference { edits: [more, edits].concat(), ..Reference::default() });
+        self.candidate(variable, is_whole, copied, reference)
+    }
+
+    /// Whether `variable` is that of a loop in a template, where another instantiation may copy more than this one.
+    pub fn is_generic_loop_variable(&self, variable: Cursor<'u>) -> bool {
+        self.are_wanted && self.eligibility.options.refs && self.is_instantiated() && self.is_loop_variable(variable)
+    }
+
+    fn is_loop_variable(&self, variable: Cursor<'u>) -> bool {
+        self.text.from(self.declared_name(variable).end).first().is_some_and(|next| self.text.of(next) == ":")
+    }
+
+    /// Such a variable, whose reference saves nothing here. It shows that the edit would suit this instantiation too.
+    pub fn bystander_as_reference(&self, variable: Cursor<'u>) -> Option<Candidate<'u>> {
+        let ty = variable.ty();
+        if ty.is_volatile() || self.may_be_sliced(ty) || self.obstacle_to_reference(variable, ty, true).is_some() {
+            return None;
+        }
+        let reference = Reference { edits: spell::variable_edits(self, variable)?, ..Reference::default() };
+        let mut candidate = self.named_candidate(variable, self.declared_name(variable), true, reference);
+        candidate.text.is_cheap = true;
+        Some(candidate)
+    }
+
+    /// An edit at `span` that saves a copy of the variable or the expression `copied`.
+    pub(super) fn rewrite(&self, kind: Rewrite, copied: Cursor<'u>, span: Span, edits: Vec<Edit>) -> Candidate<'u> {
+        self.named_candidate(copied, span, true, Reference { edits, rewrite: Some(kind), ..Reference::default() })
     }
 
     /// The `initialiser` of a loop's `variable` converts a pair of type `from` to one that differs in `const` alone.
@@ -40,8 +74,7 @@ impl<'u> Sites<'_, 'u> {
         let are_alike = [ty, from].iter().all(|&it| self.tree.is_named(it, "std::pair")) && parts(ty).eq(parts(from));
         let is_lvalue =
             CallForm::of(initialiser.unwrapped()).parameters().iter().all(|ty| ty.kind() == CXType_LValueReference);
-        let is_loop_variable = self.text.from(name.end).first().is_some_and(|next| self.text.of(next) == ":");
-        if variable.kind() != CXCursor_VarDecl || !are_alike || !is_lvalue || !is_loop_variable {
+        if variable.kind() != CXCursor_VarDecl || !are_alike || !is_lvalue || !self.is_loop_variable(variable) {
             return None;
         }
         // Only its fields may be used. The whole pair would have another type, which a call might convert back.
@@ -92,13 +125,21 @@ impl<'u> Sites<'_, 'u> {
         {
             return None;
         }
+        Some(self.obstacle_to_reference(variable, ty, is_whole).map_or(Ok(()), Err))
+    }
+
+    fn obstacle_to_reference(&self, variable: Cursor<'u>, ty: Type<'u>, is_whole: bool) -> Option<Reason> {
+        let name = self.name_of(variable);
+        let is_local = variable.is_declaration() && variable.kind() != CXCursor_ParmDecl;
+        let shows_type = self.has_generic_code()
+            && (!is_local || self.has_generic_code_in(Span::new(name.start, self.scope_end(name))));
         let obstacles = [
             (!is_whole && self.may_be_sliced(ty) && !self.knows_all_derived(ty), Reason::Polymorphic),
             (self.types.has_mutable_field(ty), Reason::MutableField),
-            (self.has_generic_code(), Reason::GenericCode),
+            (shows_type, Reason::GenericCode),
             (variable.has_attributes(), Reason::Declaration),
         ];
-        Some(obstacles.into_iter().find(|&(applies, _)| applies).map_or(Ok(()), |(_, reason)| Err(reason)))
+        obstacles.into_iter().find(|&(applies, _)| applies).map(|(_, reason)| reason)
     }
 
     /// The candidate for a `variable` that is a copy of `source`. If it can't be a reference, this reports why.
@@ -134,15 +175,22 @@ impl<'u> Sites<'_, 'u> {
         let mut site = self.typed_site(span, ty, &variable.type_name());
         // An argument or a closure may be moved.
         let is_local = variable.kind() != CXCursor_ParmDecl && !reference.is_capture;
-        self.note_only_constructs(&mut site, ty, if is_local { Constructors::Copy } else { Constructors::CopyAndMove });
-        if !is_whole && self.may_be_sliced(ty) {
+if reference.rewrite != Some(Rewrite::WriteBack) {
+self.note_only_constructs(&mut site, ty, if is_local { Constructors::Copy } else { Constructors::CopyAndMove }); }
+let text = SiteText { reference: Some(reference), ..SiteText::default() };
+        let mut candidate = Candidate { site, ty, text };
+        self.doubt_slicing(&mut candidate, is_whole);
+        candidate
+    }
+
+    pub(super) fn doubt_slicing(&self, Candidate { site, ty, .. }: &mut Candidate<'u>, is_whole: bool) {
+        if !is_whole && self.may_be_sliced(*ty) {
             let class = ty.remove_cvref().declaration();
             let unread = class.map(|class| Unread::Derives(&class.name()).symbol());
             for derived in [is_base(class), is_base(None)].into_iter().chain(unread) {
                 site.hold_back_if([derived], Reason::Polymorphic);
             }
         }
-        Candidate { site, ty, text: SiteText { reference: Some(reference), ..SiteText::default() } }
     }
 
     /// The site that would make `object` a reference.
@@ -168,6 +216,21 @@ impl<'u> Sites<'_, 'u> {
             }
         }
         self.add(facts, site, text, Some(object))
+    }
+
+    /// The site that would make `variable` a reference.
+    pub fn reference_of(&self, variable: Object) -> Option<SiteId> {
+        let own = self.subjects.iter().filter(|&&(_, subject)| subject == variable);
+        own.map(|&(site, _)| site).find(|site| self.report.sites[site.index()].reference.is_some())
+    }
+
+    /// One statement declares `variables`, and would gain a `const` for all. So each needs the others to be references.
+    pub fn tie_references(&self, facts: &mut Builder, variables: &[Option<Object>]) {
+        let sites = Vec::from_iter(variables.iter().filter_map(|&it| self.reference_of(it?)));
+        for &site in &sites {
+            facts.site_mut(site).needs.extend(sites.iter().filter(|&&other| other != site));
+            hold_back(facts.site_mut(site), [(sites.len() < variables.len(), Reason::Declaration)]);
+        }
     }
 
     /// The variable is handed to something that would not take a const one.

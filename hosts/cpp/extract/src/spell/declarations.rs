@@ -31,7 +31,7 @@ pub(crate) fn constant(text: &Text, ty: &str) -> String {
 }
 
 /// What stands between a type and the name of a reference, in the file's style.
-pub(crate) fn sign(text: &Text) -> &'static str {
+fn sign(text: &Text) -> &'static str {
     match text.style().sign {
         Sign::ByType => "& ",
         Sign::ByName => " &",
@@ -85,12 +85,43 @@ fn outermost(text: &Text, head: &[Token]) -> Option<Vec<Token>> {
     (depth == 0 && head.iter().all(|token| token.kind != TokenKind::Directive)).then_some(outer)
 }
 
-/// Makes a variable or a parameter of the function `body` a `const&`.
-pub(crate) fn variable_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+/// The tokens before the name of a variable or a parameter of the function `body`.
+fn head_of<'b, 'u>(body: &'b Body<'_, 'u>, variable: Cursor<'u>) -> Option<&'b [Token]> {
     let (span, name) =
         (body.cursor_span(variable), variable.location().filter(|_| body.is_spelled_out(&variable))?.offset);
-    let head = body.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name }));
-    reference_edits(&body.text, head, variable.ty().is_const())
+    Some(body.text.within(Span::new(span.start, if variable.name().is_empty() { span.end } else { name })))
+}
+
+/// Makes a variable or a parameter of the function `body` a `const&`.
+pub(crate) fn variable_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+    reference_edits(&body.text, head_of(body, variable)?, variable.ty().is_const())
+}
+
+/// Makes a variable a reference, and adds no `const`.
+pub(crate) fn mutable_reference_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+    reference_edits(&body.text, head_of(body, variable)?, true)
+}
+
+/// Makes a local variable a `const&`. If its statement declares others, the first brings the `const` for all.
+pub(crate) fn declarator_edits<'u>(body: &Body<'_, 'u>, variable: Cursor<'u>) -> Option<Vec<Edit>> {
+    let (text, name) = (&body.text, body.name_of(variable));
+    let sign = Edit::new(Span::at(name.start), "&");
+    if text.words(Span::new(0, name.start)).next_back() == Some(",") {
+        return body.is_spelled_out(&variable).then(|| vec![sign]);
+    }
+    let mut edits = variable_edits(body, variable)?;
+    if text.from(body.cursor_span(variable).end).first().is_some_and(|next| text.of(next) == ",") {
+        edits.iter_mut().for_each(|edit| edit.text = edit.text.replace(" &", "").replace('&', "").into());
+        edits.retain(|edit| !edit.text.is_empty());
+        edits.push(sign);
+    }
+    Some(edits)
+}
+
+/// What to delete, beside its `const`, so that a parameter that is a `const&` is a value.
+pub(crate) fn reference_sign<'u>(body: &Body<'_, 'u>, parameter: Cursor<'u>) -> Option<Span> {
+    let [_, sign] = &value_edits(&body.text, head_of(body, parameter)?)?[..] else { return None };
+    sign.text.is_empty().then_some(sign.span)
 }
 
 /// Makes a variable a `const auto&`, unless that would lose a comment or a line.

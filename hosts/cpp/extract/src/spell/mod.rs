@@ -5,9 +5,11 @@ pub(crate) mod include;
 mod iterators;
 mod moves;
 mod results;
+pub(crate) mod rewrites;
 
 pub(crate) use declarations::{
-    capture_edits, const_keyword, deduced_edits, reference_edits, value_edits, variable_edits,
+    capture_edits, const_keyword, declarator_edits, deduced_edits, mutable_reference_edits, reference_edits,
+    reference_sign, value_edits, variable_edits,
 };
 mod removal;
 pub(crate) use iterators::iterator_edits;

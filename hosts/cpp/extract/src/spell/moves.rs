@@ -29,7 +29,7 @@ impl SiteText {
             MoveForm::Implied => Vec::new(),
             MoveForm::Iterators(spans) => spans.map(|span| around(span, "std::make_move_iterator(".into())).concat(),
         };
-        self.const_keyword.map(|keyword| Edit::new(keyword, "")).into_iter().chain(own).collect()
+        self.const_keyword.into_iter().chain(self.reference_sign).map(|span| Edit::new(span, "")).chain(own).collect()
     }
 }
 

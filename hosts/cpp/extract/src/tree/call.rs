@@ -90,12 +90,14 @@ impl<'c, 'u> CallForm<'c, 'u> {
         spelled.or(self.callee?.parent().map(Cursor::ty))
     }
 
-    /// Whether its object is a variable or a field of the very class that declares its callee, which nothing overrides.
+    /// Whether its object is a variable, a field or a temporary of the very class that declares its callee, which nothing overrides.
     pub fn has_exact_object(&self) -> bool {
         let is_whole = |it: &Cursor<'u>| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl);
         let named = self.object_node().and_then(object_named).filter(is_whole);
         let class = self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref());
-        named.is_some_and(|named| Some(named.ty().remove_cvref()) == class)
+        let is_made = |it: &&Node<'u>| it.kind() == CXCursor_CXXFunctionalCastExpr && it.children.last().is_some_and(|it| it.unwrapped().callee().is_some_and(Cursor::is_constructor));
+ let made = self.object_node().map(Node::unwrapped).filter(is_made);
+ named.or(made.map(|it| it.cursor)).is_some_and(|whole| Some(whole.ty().remove_cvref()) == class)
     }
 
     /// How many arguments the text spells.

@@ -61,6 +61,15 @@ impl<'u> Tree<'u> {
         }
     }
 
+    /// Whether `function` is a copy constructor, or makes an object from a const reference to one of its bases.
+    pub fn may_copy(&self, function: Cursor<'u>) -> bool {
+        let is_base = |ty: Type<'u>, class: Cursor<'u>| self.types.class_and_bases(class.ty())[1..].contains(&ty.remove_cvref());
+        function.is_copy_constructor()
+            || (function.is_constructor()
+                && matches!((&function.ty().parameters()[..], function.class()), (&[from], Some(class))
+                    if from.is_const_reference() && !from.is_rvalue_reference() && is_base(from, class)))
+    }
+
     /// Whether evaluating `node` has no side effects. It may call the program's const methods only if `trusts_const`.
     pub fn only_reads(&self, node: &Node<'u>, trusts_const: bool) -> bool {
         !node.any(&|part| match part.kind() {

@@ -5,6 +5,8 @@ use sysm_base::Span;
 
 use crate::tree::{Body, Cursor, Node, Token, TokenKind, is_closure};
 
+const TYPE_QUERIES: [&str; 5] = ["decltype", "typeof", "__typeof__", "typeid", "requires"];
+
 /// What the type in a cast ends in. An expression's type never shows that it is a reference.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum CastTarget {
@@ -48,6 +50,17 @@ impl<'u> Body<'_, 'u> {
     pub fn follows_return_or_throw(&self, span: Span) -> bool {
         let before = self.text.words(Span::new(0, span.start)).rfind(|word| *word != "(");
         matches!(before, Some("return" | "co_return" | "throw"))
+    }
+
+    /// Whether a new variable called `name` would hide nothing that the function uses.
+    pub fn is_free_name(&self, name: &str) -> bool {
+        !self.has_word(self.whole(), name)
+            && !self.tree.macros().is_macro(name)
+            && !self.subject.any(&|node| node.referenced().is_some_and(|it| it.name() == name))
+    }
+
+    pub fn is_return(&self, statement: Span) -> bool {
+        self.text.words(statement).next() == Some("return")
     }
 
     pub fn catches_all(&self, head: Span) -> bool {
@@ -137,6 +150,12 @@ impl<'u> Body<'_, 'u> {
         *self.has_generic_code.get_or_init(|| self.asks_for_a_type())
     }
 
+    /// Whether the function may depend on the exact type of something that only the code in `scope` can name.
+    pub fn has_generic_code_in(&self, scope: Span) -> bool {
+        let mut words = self.text.words(Span::new(self.whole().start, self.span.start)).chain(self.text.words(scope));
+        self.has_generic_code() && words.any(|word| TYPE_QUERIES.contains(&word))
+    }
+
     /// Whether it names the type of an expression, other than that of a closure, which no edit changes.
     fn asks_for_a_type(&self) -> bool {
         let (words, mut closures) =
@@ -150,7 +169,7 @@ impl<'u> Body<'_, 'u> {
             let mut same_named = closures.iter().filter(|(own, _)| own == name).peekable();
             same_named.peek().is_some() && same_named.all(|&(_, is_closure)| is_closure)
         };
-        let asks = |at: &usize| matches!(words[*at], "decltype" | "typeof" | "__typeof__" | "typeid" | "requires");
+        let asks = |at: &usize| TYPE_QUERIES.contains(&words[*at]);
         (0..words.len()).filter(asks).any(|at| !matches!(words[at + 1..], ["(", name, ")", ..] if is_closure(name)))
     }
 

@@ -47,6 +47,14 @@ impl Found {
         self.has_read(site) && !self.trivial_copies.contains(&site.start)
     }
 
+    /// Without the references that would save nothing in any instantiation.
+    pub fn finish(mut self) -> FileResult {
+        for sites in [&mut self.result.copies, &mut self.result.declined] {
+            sites.retain(|_, site| !(site.is_variable() && site.is_cheap));
+        }
+        self.result
+    }
+
     /// What holds for both.
     pub fn agree(mut self, mut other: Found) -> Self {
         for (offset, copy) in &mut self.result.copies {

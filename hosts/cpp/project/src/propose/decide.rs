@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sysm_analysis::{ErrorReporter, Violation};
 use sysm_base::flow::{Effect, Graph, Need, Site};
 use sysm_base::{Diagnostic, Pragmas, Reason, Source, Span, unproved};
-use sysm_cpp_extract::{BodyText, MoveForm, SiteText, text_of};
+use sysm_cpp_extract::{BodyText, MoveForm, Rewrite, SiteText, text_of};
 use sysm_facts::{Function, FunctionId, SiteId};
 use sysm_ilcr::{Choice, explain};
 use sysm_loans::{Flow, Proposal};
@@ -43,13 +43,15 @@ impl Decider<'_> {
                 is_read_as_c: file.is_read_as_c,
                 omits_include: options.omits_include,
                 outline: file.notes.first().map(|notes| notes.outline.clone()).unwrap_or_default(),
-                ..found.reduce(Found::agree).unwrap_or_default().result
+                ..found.reduce(Found::agree).unwrap_or_default().finish()
             }
         })
     }
 
     fn is_reported(&self, site: &SiteText) -> bool {
-        !site.is_hidden && (site.reference.is_none() || self.reports_references())
+        !site.is_hidden
+            && (site.reference.as_ref().is_none_or(|it| matches!(it.rewrite, Some(Rewrite::Update | Rewrite::Result)))
+                || self.reports_references())
     }
 
     /// An explanation reports references even where they aren't asked for.
@@ -121,7 +123,8 @@ impl Decider<'_> {
         let body = Body { source, function, text, ruling, flow, choices, takes, repeated, edits };
         let mut offsets = BTreeSet::new();
         for copy in self.copies(&body) {
-            let is_wanted = self.options.refs || copy.change != Change::Capture;
+            let is_wanted =
+                self.options.refs || !matches!(copy.change, Change::Capture | Change::Temporary | Change::WriteBack);
             let is_listed = !copy.is_variable() || (copy.is_edited() && is_wanted);
             offsets.extend(is_listed.then_some(copy.span.start));
             // A fold or a template can run one piece of text twice, and a move has to suit both.
@@ -235,7 +238,13 @@ impl Body<'_> {
 fn change_of(site: &SiteText) -> Change {
     match (&site.reference, site.form) {
         (Some(reference), _) if reference.is_capture => Change::Capture,
-        (Some(_), _) => Change::Reference,
+        (Some(reference), _) => match reference.rewrite {
+            None => Change::Reference,
+            Some(Rewrite::Update) => Change::Update,
+            Some(Rewrite::Result) => Change::Result,
+            Some(Rewrite::Temporary) => Change::Temporary,
+            Some(Rewrite::WriteBack) => Change::WriteBack,
+        },
         (None, MoveForm::Implied) => Change::Constant,
         (None, MoveForm::Iterators(_)) => Change::Iterators,
         (None, _) if site.const_keyword.is_some() => Change::CastOfConstant,

@@ -95,6 +95,11 @@ impl Prover<'_> {
                 }
             }
         }
+        // A reference and a move that it replaces may edit the same text.
+        edits
+            .references
+            .retain(|site| !wishes.prefers_references || !replaces(site).iter().any(|it| edits.moves.contains(it)));
+        edits.references = &with_needs_met(function, &edits.references | &edits.moves) - &edits.moves;
         if let Some(checker) = self.checker {
             let proposed = Vec::from_iter(edits.moves.iter().chain(&edits.references).copied());
             edits.unproved.extend(checker.refusals(id, &proposed, &wishes.guarded));

@@ -146,8 +146,11 @@ impl CppFile {
 
     pub fn hint(&self, copy: &CopySite) -> Option<Diagnostic> {
         let Verdict::Edited(edits) = &copy.verdict else { return None };
-        let (code, label) =
-            if copy.is_variable() { (Code::NeedlessCopy, "never changed") } else { (Code::LastCopy, "last use") };
+        let (code, label) = match copy.change {
+            Change::Update | Change::WriteBack => (Code::NeedlessCopy, "overwritten by its copy"),
+            _ if copy.is_variable() => (Code::NeedlessCopy, "never changed"),
+            _ => (Code::LastCopy, "last use"),
+        };
         let advice = match copy.change {
             Change::Cast => "is not used again; move it",
             Change::CastOfConstant => "is not used again; drop its `const` and move it",
@@ -156,6 +159,10 @@ impl CppFile {
             Change::Reference => "is only read; declare it `const&`",
             Change::MutableReference => "is only read, though not through `const`; take it by reference",
             Change::Capture => "is only read, and outlives the lambda; capture it by reference",
+            Change::Result => "is copied into the result; change a variable, and return that",
+            Change::Temporary => "is a copy that is only read; use the original",
+            Change::WriteBack => "stores back a copy that was changed; change the original through a reference",
+            Change::Update => "is assigned a changed copy of itself; change it in place",
             Change::Getter => "returns a copy of something that its callers only read; return `const&`",
             Change::Stored => "is only stored; take it so that it can be moved",
             Change::ConstField => "is copied by each move of its class; drop its `const`",

@@ -37,6 +37,14 @@ pub enum Change {
     MutableReference,
     /// A lambda captures it by reference.
     Capture,
+    /// A temporary that is changed and returned becomes a variable, so that it isn't copied.
+    Result,
+    /// A temporary copy gives way to its source.
+    Temporary,
+    /// A copy that is changed and stored back becomes a reference.
+    WriteBack,
+    /// A string is changed in place, and not assigned a changed copy of itself.
+    Update,
     /// A method returns `const&`.
     Getter,
     /// A const reference parameter becomes one to move from.
@@ -61,6 +69,8 @@ impl Change {
             | Change::Capture
             | Change::Getter
             | Change::Stored => None,
+            Change::Temporary | Change::WriteBack | Change::Update | Change::Result => None,
+            
             Change::ConstField | Change::DeadField | Change::DeadWrite => None,
         }
     }
@@ -122,6 +132,7 @@ impl CopySite {
     /// Whether it names something that might be a reference, and not a source.
     pub fn is_variable(&self) -> bool {
         matches!(self.change, Change::Reference | Change::MutableReference | Change::Capture | Change::Getter)
+        || matches!(self.change, Change::Temporary | Change::WriteBack)
     }
 
     pub(crate) fn changes_type(&self) -> bool {
@@ -147,6 +158,11 @@ impl CopySite {
     pub(crate) fn agree_with(&mut self, other: &CopySite) {
         if self.is_edited() && !other.is_edited() {
             *self = other.clone();
+        } else if self.is_edited() && self.verdict != other.verdict {
+            self.keep(Reason::Instantiations);
+        }
+        if self.is_variable() && self.is_cheap && !other.is_cheap {
+            (self.is_cheap, self.type_name, self.copied) = (false, other.type_name.clone(), other.copied);
         }
         self.assumptions.extend_from_slice(&other.assumptions);
         self.assumptions.sort();

@@ -14,6 +14,7 @@ pub mod reaches;
 mod references;
 mod shares;
 mod signatures;
+mod updates;
 mod values;
 
 pub use form::{Fills, Form, Hazard, Kind};
@@ -42,6 +43,9 @@ pub const KINDS: &[Kind] = &[
     interfaces::CHAINS,
     interfaces::UNMARKED,
     interfaces::HOLDERS,
+    updates::STRINGS,
+    updates::WRITE_BACKS,
+    updates::TEMPORARIES,
     fields::SEALED,
     fields::CONSTANT,
     fields::UNREAD,

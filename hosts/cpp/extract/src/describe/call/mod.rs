@@ -2,6 +2,7 @@
 
 mod arguments;
 mod callbacks;
+mod copiers;
 mod escape;
 mod fit;
 
@@ -118,7 +119,9 @@ impl<'u> Describer<'_, 'u> {
         }
         self.lifetimes.lent.truncate(lent);
         let runs_program = self.note_inner_calls(&call, first_op);
+        let (reference, sites) = (self.copy_left_operand(&mut call), self.site_count());
         self.copy_arguments(&call, runs_program);
+        self.note_copier(&call, reference, sites);
         if self.may_read_late(&call, runs_program) {
             aliases.into_iter().for_each(|at| self.may_use(at, span));
         }

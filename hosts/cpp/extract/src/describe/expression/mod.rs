@@ -23,7 +23,9 @@ use crate::tree::{Node, Special, Type};
 impl<'u> Describer<'_, 'u> {
     /// Describes `node`, and leaves it to the caller to read, take or change the object that it designates.
     pub fn operand(&mut self, node: &Node<'u>) -> Value {
-        self.expression(node, None)
+        let value = self.temporary_copy(node).unwrap_or_else(|| self.expression(node, None));
+        self.finish_update(node, value);
+        value
     }
 
     /// Describes `node`, which is no class, and gives where its value points.
@@ -90,6 +92,7 @@ impl<'u> Describer<'_, 'u> {
                 Value::address(self.this_object().at())
             }
             (CXCursor_CallExpr, _) => {
+                self.consider_update(node);
                 let value = self.call(node, destination);
                 self.note_count(node);
                 value

@@ -10,6 +10,15 @@ use crate::eligible::Sink;
 use crate::tree::{Cursor, Family, Node, Type, has};
 
 impl<'u> Describer<'_, 'u> {
+    /// The parts of one declaration.
+    pub fn declare_all(&mut self, parts: &[Node<'u>]) {
+        parts.iter().for_each(|part| self.declare(part, parts.len() == 1, None));
+        if parts.len() > 1 && !parts.iter().all(|part| part.ty().is_const()) {
+            let variables = Vec::from_iter(parts.iter().map(|part| self.names.object_of(part.cursor)));
+            self.sites.tie_references(&mut self.facts, &variables);
+        }
+    }
+
     /// `is_alone` says that the variable has its statement to itself. A reference may be known to name `referent`.
     pub fn declare(&mut self, node: &Node<'u>, is_alone: bool, referent: Option<Value>) {
         let is_decomposed = node.kind() == CXCursor_UnexposedDecl && node.expressions().next().is_some();
@@ -96,14 +105,20 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Refill { at, ty: self.symbol(ty) }, name);
         }
         match initialiser {
+            Some(element) if self.define_bystander(node.cursor, (object, at), element).is_some() => {
+                self.define_number(node.cursor, element)
+            }
             Some(condition) if self.has_moves && ty.kind() == CXType_Bool => {
                 self.initialise_flag(node.cursor, condition)
             }
             Some(initialiser) => {
+                let first = self.facts.position();
                 let ((), temporaries) =
                     self.with_temporaries(|this| this.initialise(at, ty, initialiser, Sink::Stored));
+                if ty.is_class() {
+                    self.consider_local(node.cursor, (object, at), (initialiser, first), &temporaries);
+                }
                 if is_alone {
-                    self.consider_local(node.cursor, object, initialiser, &temporaries);
                     self.consider_conversion(node.cursor, object, initialiser);
                     if node.kind() == CXCursor_VarDecl {
                         self.sites.consider_constant(node.cursor, object);

@@ -4,6 +4,7 @@ mod control;
 mod declaration;
 mod range;
 mod returns;
+mod write_back;
 
 use clang_sys::*;
 use sysm_base::Span;
@@ -23,7 +24,7 @@ impl<'u> Describer<'_, 'u> {
             (CXCursor_CompoundStmt, parts) => self.scoped(|this| this.statements(parts, span)),
             (CXCursor_DeclStmt, parts) => {
                 self.facts.statement(span);
-                parts.iter().for_each(|part| self.declare(part, parts.len() == 1, None));
+                self.declare_all(parts);
             }
             (CXCursor_VarDecl, _) => self.declare(node, false, None),
             (CXCursor_IfStmt, _) => self.scoped(|this| this.branch(node)),
@@ -87,7 +88,7 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub fn statements(&mut self, statements: &[Node<'u>], block: Span) {
-        let mut from = block.start;
+        let (mut from, mut staged) = (block.start, None);
         for (index, statement) in statements.iter().enumerate() {
             if !is_plain(statement) {
                 self.end_run(self.span_of(statement));
@@ -95,7 +96,9 @@ impl<'u> Describer<'_, 'u> {
             let rest = statements[index + 1..].iter().take(LONGEST_RUN);
             self.control.following =
                 rest.take_while(|next| is_plain(statement) && is_plain(next)).map(|it| it.cursor).collect();
+            self.stage(&mut staged, statements, index);
             self.statement(statement);
+            self.settle(&mut staged, index);
             let until = statements.get(index + 1).map_or(block.end, |next| self.span_of(next).start);
             self.may_throw_in_other_build(Span::new(from.min(until), until));
             from = self.span_of(statement).end;
