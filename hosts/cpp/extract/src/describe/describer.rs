@@ -64,7 +64,8 @@ pub(super) struct Control<'u> {
     pub floor: Option<Object>,
 }
 
-pub(super) struct Returned<'u> {
+/// A temporary, and the call of a method that changes it.
+pub(super) struct Changed<'u> {
     pub call: *const Node<'u>,
     /// The text that makes the temporary.
     pub made: Span,
@@ -93,7 +94,7 @@ pub(super) struct Pending<'u> {
     /// The first operand of a `+` whose result is assigned back to it.
     pub grown: Option<*const Node<'u>>,
 /// The `return` that copies what a method of a temporary gives.
-pub returned: Option<Returned<'u>>,
+pub changed: Option<Changed<'u>>,
     /// The hidden references that have to outlast these operands.
     pub unchanged: Vec<(*const Node<'u>, Pointer)>,
 }

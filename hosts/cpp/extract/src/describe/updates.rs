@@ -3,7 +3,7 @@
 use sysm_base::Span;
 use sysm_facts::{Object, Op, Storage};
 
-use crate::describe::{Describer, Returned, Value};
+use crate::describe::{Describer, Changed, Value};
 use crate::tree::{Node, is_fixed_place};
 
 impl<'u> Describer<'_, 'u> {
@@ -32,11 +32,11 @@ impl<'u> Describer<'_, 'u> {
 
     /// Comes after the operand `node` has given `value`.
     pub fn finish_update(&mut self, node: &Node<'u>, value: Value) {
-        if let Some(returned) = self.pending.returned.take_if(|it| std::ptr::eq(it.call, node.unwrapped())) {
-            let made = self.lifetimes.temporaries.iter().find(|it| returned.made.covers(it.span));
+        if let Some(changed) = self.pending.changed.take_if(|it| std::ptr::eq(it.call, node.unwrapped())) {
+            let made = self.lifetimes.temporaries.iter().find(|it| changed.made.covers(it.span));
             let made = made.and_then(|it| Some((it.temporary?, [it.at, value.at()?])));
-            let objects = made.map(|(object, both)| (object, self.union(both, returned.made)));
-            self.pending.returned = Some(Returned { objects, ..returned });
+            let objects = made.map(|(object, both)| (object, self.union(both, changed.made)));
+            self.pending.changed = Some(Changed { objects, ..changed });
         }
         if let Some((_, at)) = self.pending.unchanged.pop_if(|(value, _)| std::ptr::eq(*value, node)) {
             self.may_use(at, self.span_of(node));
@@ -47,10 +47,10 @@ impl<'u> Describer<'_, 'u> {
     /// changed, a move comes last. That needs one exact source, so its proof shows that the method gives its object.
     pub fn with_changed_result(&mut self, statement: &Node<'u>, describe: impl FnOnce(&mut Self)) {
         let result = self.sites.changed_result(statement);
-        self.pending.returned =
-            result.as_ref().map(|it| Returned { call: it.call, made: self.span_of(it.temporary), objects: None });
+        self.pending.changed =
+            result.as_ref().map(|it| Changed { call: it.call, made: self.span_of(it.temporary), objects: None });
         describe(self);
-        if let Some((result, (temporary, from))) = result.zip(self.pending.returned.take().and_then(|it| it.objects)) {
+        if let Some((result, (temporary, from))) = result.zip(self.pending.changed.take().and_then(|it| it.objects)) {
             let span = self.span_of(result.call);
             let variable = self.facts.variable_mut(temporary);
             (variable.storage, variable.span) = (Storage::Local, span);

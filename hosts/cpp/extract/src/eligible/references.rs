@@ -173,8 +173,8 @@ impl<'u> Sites<'_, 'u> {
     fn named_candidate(&self, variable: Cursor<'u>, span: Span, is_whole: bool, reference: Reference) -> Candidate<'u> {
         let ty = variable.ty();
         let mut site = self.typed_site(span, ty, &variable.type_name());
-        // An argument or a closure may be moved.
-        let is_local = variable.kind() != CXCursor_ParmDecl && !reference.is_capture;
+        // An argument, a closure or a result may be moved.
+        let is_local = variable.kind() != CXCursor_ParmDecl && !reference.is_capture && reference.rewrite != Some(Rewrite::Result);
 if reference.rewrite != Some(Rewrite::WriteBack) {
 self.note_only_constructs(&mut site, ty, if is_local { Constructors::Copy } else { Constructors::CopyAndMove }); }
 let text = SiteText { reference: Some(reference), ..SiteText::default() };
