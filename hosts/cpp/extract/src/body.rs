@@ -193,8 +193,8 @@ pub enum Rewrite {
     /// A string that is assigned a changed copy of itself is changed in place.
     Update,
     /// A temporary that is changed and copied into the result becomes a variable. This is proved as a move is.
-Result,
-/// A temporary copy gives way to its source.
+    Result,
+    /// A temporary copy gives way to its source.
     Temporary,
     /// A copy that is changed and stored back becomes a reference.
     WriteBack,

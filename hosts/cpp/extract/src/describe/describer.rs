@@ -93,8 +93,8 @@ pub(super) struct Pending<'u> {
     pub any: Option<(*const Node<'u>, Pointer)>,
     /// The first operand of a `+` whose result is assigned back to it.
     pub grown: Option<*const Node<'u>>,
-/// The `return` that copies what a method of a temporary gives.
-pub changed: Option<Changed<'u>>,
+    /// The `return` that copies what a method of a temporary gives.
+    pub changed: Option<Changed<'u>>,
     /// The hidden references that have to outlast these operands.
     pub unchanged: Vec<(*const Node<'u>, Pointer)>,
 }

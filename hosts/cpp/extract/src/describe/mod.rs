@@ -34,7 +34,7 @@ mod value;
 use conditions::{Conditions, HeldLambda, Rounds};
 pub(crate) use context::{Context, Work};
 pub(crate) use describer::Described;
-use describer::{Describer, Exit, Changed, THIS_POINTER, storage_of};
+use describer::{Changed, Describer, Exit, THIS_POINTER, storage_of};
 use elements::Portion;
 pub(crate) use entry::describe;
 use generated::{adoption, aliasing_share, changes_anything, channel, destructor, overrides};

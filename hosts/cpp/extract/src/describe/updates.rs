@@ -3,7 +3,7 @@
 use sysm_base::Span;
 use sysm_facts::{Object, Op, Storage};
 
-use crate::describe::{Describer, Changed, Value};
+use crate::describe::{Changed, Describer, Value};
 use crate::tree::{Node, is_fixed_place};
 
 impl<'u> Describer<'_, 'u> {

@@ -34,7 +34,8 @@ impl<'u> Sites<'_, 'u> {
         let (constructor, call) = copied(result)?;
         let (method, form) = CallForm::of_direct_call(call)?;
         let temporary = form.object_node()?.unwrapped();
-        let (_, original) = copied(temporary.children.last().filter(|_| temporary.kind() == CXCursor_CXXFunctionalCastExpr)?)?;
+        let (_, original) =
+            copied(temporary.children.last().filter(|_| temporary.kind() == CXCursor_CXXFunctionalCastExpr)?)?;
         // The arguments are evaluated before the temporary is made, and would be after.
         let is_inert = |node: &&Node<'u>| node.is_default_argument() || is_literal(node) || is_fixed_place(node);
         let is_this = original.unary_operator() == CXUnaryOperator_Deref
@@ -66,7 +67,12 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// The site of a move from `temporary`, which is proved in place of the edit.
-    pub fn add_changed_result(&mut self, facts: &mut Builder, result: ChangedResult<'_, 'u>, temporary: Object) -> SiteId {
+    pub fn add_changed_result(
+        &mut self,
+        facts: &mut Builder,
+        result: ChangedResult<'_, 'u>,
+        temporary: Object,
+    ) -> SiteId {
         let Candidate { mut site, text, .. } = result.candidate;
         let is_kept = self.text.pragmas.keeps(site.span.start);
         hold_back(&mut site, [(is_kept, Reason::Kept), (self.has_generic_code(), Reason::GenericCode)]);

@@ -15,7 +15,9 @@ impl<'u> Eligibility<'u> {
     pub(crate) fn overloads(&self, function: &Node<'u>) -> Symbol {
         let mut calls = Vec::new();
         function.walk(&mut |node| {
-            let Some(callee) = node.callee().filter(|&it| !it.is_copy_or_move() && !self.tree.may_copy(it)) else { return };
+            let Some(callee) = node.callee().filter(|&it| !it.is_copy_or_move() && !self.tree.may_copy(it)) else {
+                return;
+            };
             let parameters = callee.ty().parameters();
             if !callee.is_standard() {
                 let form = CallForm::of(node);

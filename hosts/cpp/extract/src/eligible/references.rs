@@ -174,10 +174,16 @@ impl<'u> Sites<'_, 'u> {
         let ty = variable.ty();
         let mut site = self.typed_site(span, ty, &variable.type_name());
         // An argument, a closure or a result may be moved.
-        let is_local = variable.kind() != CXCursor_ParmDecl && !reference.is_capture && reference.rewrite != Some(Rewrite::Result);
-if reference.rewrite != Some(Rewrite::WriteBack) {
-self.note_only_constructs(&mut site, ty, if is_local { Constructors::Copy } else { Constructors::CopyAndMove }); }
-let text = SiteText { reference: Some(reference), ..SiteText::default() };
+        let is_local =
+            variable.kind() != CXCursor_ParmDecl && !reference.is_capture && reference.rewrite != Some(Rewrite::Result);
+        if reference.rewrite != Some(Rewrite::WriteBack) {
+            self.note_only_constructs(
+                &mut site,
+                ty,
+                if is_local { Constructors::Copy } else { Constructors::CopyAndMove },
+            );
+        }
+        let text = SiteText { reference: Some(reference), ..SiteText::default() };
         let mut candidate = Candidate { site, ty, text };
         self.doubt_slicing(&mut candidate, is_whole);
         candidate

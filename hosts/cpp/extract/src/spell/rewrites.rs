@@ -82,7 +82,7 @@ pub(crate) fn template_argument_edits(text: &Text, name: Span, is_const: bool) -
 /// Declares an empty `ty` called `name` before `statement`, and puts that in place of `value`.
 pub(crate) fn empty_value_edits(text: &Text, statement: Span, value: Span, ty: &str, name: &str) -> Option<Vec<Edit>> {
     let declaration = format!("{} {name}{{}};{}", constant(text, ty), separator(text, statement));
-has_only_code(text, value)
+    has_only_code(text, value)
         .then(|| vec![Edit::new(Span::at(statement.start), declaration), Edit::new(value, name.to_owned())])
 }
 

@@ -95,9 +95,12 @@ impl<'c, 'u> CallForm<'c, 'u> {
         let is_whole = |it: &Cursor<'u>| matches!(it.kind(), CXCursor_VarDecl | CXCursor_FieldDecl);
         let named = self.object_node().and_then(object_named).filter(is_whole);
         let class = self.callee.and_then(Cursor::parent).map(|class| class.ty().remove_cvref());
-        let is_made = |it: &&Node<'u>| it.kind() == CXCursor_CXXFunctionalCastExpr && it.children.last().is_some_and(|it| it.unwrapped().callee().is_some_and(Cursor::is_constructor));
- let made = self.object_node().map(Node::unwrapped).filter(is_made);
- named.or(made.map(|it| it.cursor)).is_some_and(|whole| Some(whole.ty().remove_cvref()) == class)
+        let is_made = |it: &&Node<'u>| {
+            it.kind() == CXCursor_CXXFunctionalCastExpr
+                && it.children.last().is_some_and(|it| it.unwrapped().callee().is_some_and(Cursor::is_constructor))
+        };
+        let made = self.object_node().map(Node::unwrapped).filter(is_made);
+        named.or(made.map(|it| it.cursor)).is_some_and(|whole| Some(whole.ty().remove_cvref()) == class)
     }
 
     /// How many arguments the text spells.

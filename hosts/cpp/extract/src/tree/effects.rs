@@ -63,7 +63,8 @@ impl<'u> Tree<'u> {
 
     /// Whether `function` is a copy constructor, or makes an object from a const reference to one of its bases.
     pub fn may_copy(&self, function: Cursor<'u>) -> bool {
-        let is_base = |ty: Type<'u>, class: Cursor<'u>| self.types.class_and_bases(class.ty())[1..].contains(&ty.remove_cvref());
+        let is_base =
+            |ty: Type<'u>, class: Cursor<'u>| self.types.class_and_bases(class.ty())[1..].contains(&ty.remove_cvref());
         function.is_copy_constructor()
             || (function.is_constructor()
                 && matches!((&function.ty().parameters()[..], function.class()), (&[from], Some(class))

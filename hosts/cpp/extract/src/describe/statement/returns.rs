@@ -13,10 +13,12 @@ impl<'u> Describer<'_, 'u> {
         for result in &node.children {
             self.note_result(result);
             self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
-            self.with_changed_result(node, |this| { reference = this.full_expression(|this| {
-                this.initialise(Pointer(0), ty, result, Sink::Stored);
-                this.returned_reference(result.unwrapped())
-            }) });
+            self.with_changed_result(node, |this| {
+                reference = this.full_expression(|this| {
+                    this.initialise(Pointer(0), ty, result, Sink::Stored);
+                    this.returned_reference(result.unwrapped())
+                })
+            });
         }
         self.sites.report.is_getter &= reference.is_some() && self.sites.may_return_reference(node);
         self.leave_unless(self.is_in_varying_text(span), span, |this| {
