@@ -20,8 +20,8 @@ mod tree;
 mod unit;
 
 pub use body::{
-    BodyText, CopyText, Crossing, MemberUse, MoveForm, Mutable, NoReference, Origin, Reference, Referent, Referents, Rewrite,
-    SiteText, Store, StoredParameter, WrittenMove,
+    BodyText, CopyText, Crossing, MemberUse, MoveForm, Mutable, NoReference, Origin, Reference, Referent, Referents,
+    Rewrite, SiteText, Store, StoredParameter, WrittenMove,
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use extractor::{Extractor, UNSHARED, extract, find_libclang};

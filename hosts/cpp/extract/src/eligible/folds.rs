@@ -39,7 +39,9 @@ impl<'u> Sites<'_, 'u> {
         self.subject.walk(&mut |node| {
             plain += self.only_valued(node).iter().filter(|it| it.unwrapped().named() == Some(parameter)).count();
         });
-        let is_owned = plain == self.subject.mentions_of(parameter) && Node::new(around).any(&is_its_fold);
+        let is_owned = plain == self.subject.mentions_of(parameter)
+            && !self.subject.any(&|node| node.kind() == CXCursor_LambdaExpr)
+            && Node::new(around).any(&is_its_fold);
         spell::reference_sign(self, parameter).filter(|_| is_owned)
     }
 

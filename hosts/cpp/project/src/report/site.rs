@@ -70,7 +70,7 @@ impl Change {
             | Change::Getter
             | Change::Stored => None,
             Change::Temporary | Change::WriteBack | Change::Update | Change::Result => None,
-            
+
             Change::ConstField | Change::DeadField | Change::DeadWrite => None,
         }
     }
@@ -132,7 +132,7 @@ impl CopySite {
     /// Whether it names something that might be a reference, and not a source.
     pub fn is_variable(&self) -> bool {
         matches!(self.change, Change::Reference | Change::MutableReference | Change::Capture | Change::Getter)
-        || matches!(self.change, Change::Temporary | Change::WriteBack)
+            || matches!(self.change, Change::Temporary | Change::WriteBack)
     }
 
     pub(crate) fn changes_type(&self) -> bool {
