@@ -88,6 +88,7 @@ pub struct Expanded {
     pub pointers: usize,
     /// How many objects they name. Those past the function's own are what its calls make.
     pub objects: usize,
+    pub own_objects: usize,
     starts: Vec<u32>,
     calls: Vec<CallSteps>,
     /// A pointer to the world, if a site has `is_refilled_unobserved`. Any callee may name the source of such a site.
@@ -109,6 +110,7 @@ impl Expanded {
             steps: Vec::with_capacity(function.ops.len() * 2),
             pointers: function.pointers,
             objects: function.objects.len(),
+            own_objects: function.objects.len(),
             starts: Vec::with_capacity(function.ops.len() + 1),
             calls: Vec::new(),
             world: None,

@@ -75,6 +75,8 @@ impl Field {
 pub enum Path {
     Same,
     Field(FieldId),
+    /// As to a field. An object that a call makes has no true fields, so it can have this wherever the address lies in it.
+    Portion(FieldId),
     /// To any part, such as an element.
     Inside,
     /// To any part of the whole object that it lies in.

@@ -59,6 +59,7 @@ mod program;
 mod seals;
 mod site;
 mod solution;
+mod sources;
 mod summary;
 mod symbol;
 mod touches;

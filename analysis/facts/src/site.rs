@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sysm_base::{Reason, Span};
 
-use crate::{SiteId, Symbol};
+use crate::{Object, SiteId, Symbol};
 
 /// A place in the text where an edit might remove a copy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Site {
     pub hazards: Vec<Hazard>,
     /// The names of the types that a doubt is about, where those are parts of the copied one.
     pub culprits: Vec<(Reason, String)>,
+    /// The objects that the source mustn't lie in, each with the reason.
+    pub barred: Vec<(Object, Reason)>,
     /// The edit is only right together with those at these sites.
     pub needs: Vec<SiteId>,
     /// For a reference: moves that save the same copy, or a part of it, and that it is better than.

@@ -19,6 +19,22 @@ pub(crate) fn use_after(solved: &Solved<'_>, op: usize, place: usize) -> Option<
     reaches_before_refill(solved, op, place, &is_use)
 }
 
+/// An operation after `op` that may look at the value in `place`, by another name too if that `is_exposed`.
+pub(crate) fn look_after(solved: &Solved<'_>, op: usize, place: usize, is_exposed: bool) -> Option<usize> {
+    let Solved { program, function, solution, .. } = solved;
+    let may_alias =
+        |at| solution.at(at).iter().any(|other| solution.may_alias(program, function, place, other.place()));
+    let looks = |_, step: Step| match step {
+        Step::Read { need, .. } if need.only_keeps_alive() => false,
+        Step::Read { at, .. } | Step::Copy { from: at, .. } => {
+            solved.meets(solution.at(at), place) || (is_exposed && may_alias(at))
+        }
+        Step::Refill { at, .. } => solved.meets(solution.at(at), place),
+        _ => false,
+    };
+    reaches_before_refill(solved, op, place, &looks)
+}
+
 /// An operation with a step that `picks` accepts, and that may run after `op` and before `place` is refilled or ends.
 pub(crate) fn reaches_before_refill(
     solved: &Solved<'_>,
@@ -32,9 +48,7 @@ pub(crate) fn reaches_before_refill(
             return solution.at(at).only().is_some_and(|only| solution.object(only) == solution.places()[place].object);
         }
         let Step::Refill { at, ty } = step else { return false };
-        let only =
-            solution.at(at).only().filter(|only| only.is_exact() && solution.type_of(function, only.place()) == ty);
-        only.is_some_and(|only| solution.ancestry(place).any(|around| around == only.place()))
+        solution.refilled(function, at, ty).is_some_and(|refilled| solution.ancestry(place).any(|it| it == refilled))
     };
     let steps =
         |ops: Range<u32>| ops.flat_map(|op| expanded.of_op(op as usize).iter().map(move |&step| (op as usize, step)));

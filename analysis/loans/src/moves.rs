@@ -1,14 +1,23 @@
 //! What rules a move out, wherever the uses of its source are.
 
 use sysm_base::Reason;
-use sysm_facts::{Location, Object, Op, Pointer, Share, Site, SiteId, Step, Storage, Table};
+use sysm_facts::{Location, Object, Op, Place, Pointer, Share, Site, SiteId, Step, Storage, Table};
 
 use crate::analysis::Derived;
 use crate::exposure::Exposure;
-use crate::later::{reaches_before_refill, use_after};
+use crate::later::{look_after, reaches_before_refill, use_after};
 use crate::obstacle::{Obstacle, strongest_obstacle};
 use crate::solved::Solved;
 use crate::target::use_of_old_target;
+
+/// The one variable or field that `at` points to. ILCR follows the uses of such a source.
+pub(crate) fn named_place(Solved { function, solution, .. }: &Solved<'_>, at: Pointer) -> Option<usize> {
+    let is_named = |place: &usize| match solution.places()[*place] {
+        Place { object: Object::WORLD, parent, .. } => parent.is_some(),
+        Place { object, .. } => function.objects.get(object.index()).is_some_and(|each| !each.name.is_empty()),
+    };
+    solution.at(at).only().filter(|only| only.is_exact()).map(Location::place).filter(is_named)
+}
 
 /// The source of a site that is refilled before anything can look at it, if other code can reach that source.
 pub(crate) fn exposed_source(solved: &Solved<'_>, site: &Site, from: Pointer) -> Option<Location> {
@@ -18,7 +27,8 @@ pub(crate) fn exposed_source(solved: &Solved<'_>, site: &Site, from: Pointer) ->
     };
     let is_one = |source: &Location| {
         let object = solved.solution.object(*source);
-        source.is_exact() && (object == Object::WORLD || solved.function.slot_of(object).is_some())
+        (object == Object::WORLD && !solved.solution.may_be_escaped(*source))
+            || solved.function.slot_of(object).is_some()
     };
     if !site.is_refilled_unobserved {
         return None;
@@ -35,41 +45,45 @@ pub(crate) fn to_move(
 ) -> Option<Obstacle> {
     let Solved { program, function, solution, .. } = solved;
     let site = &function.sites[site.index()];
-    let mut found = Vec::from_iter(program.obstacles(site).map(Obstacle::from));
+    let (sources, exposed) = (solution.sources(function, from), exposed_source(solved, site, from).is_some());
+    let is_owned = |&source: &Location| solution.is_owned(function, solution.object(source));
+    if !exposed && (sources.is_empty() || !sources.iter().all(is_owned)) {
+        return Some(Reason::NotOwned.into());
+    }
+    let bars = sources.iter().flat_map(|&source| solution.bars((program, function), site, source));
+    let mut found = Vec::from_iter(program.obstacles(site).chain(bars).map(Obstacle::from));
     if found.iter().any(|own| !own.reason.is_doubt()) {
         return strongest_obstacle(program, site, found);
     }
-    let is_owned = |source: &Location| {
-        let storage = function.storage(solution.object(*source));
-        source.is_exact() && matches!(storage, Storage::Local | Storage::Given | Storage::Offered)
-    };
-    let exposed = exposed_source(solved, site, from);
-    let Some(source) = exposed.or(solution.at(from).only().filter(is_owned)) else {
-        return Some(Reason::NotOwned.into());
-    };
-    let overlaps = |target: Location| {
-        solution.overlap(target.place(), source.place())
-            || (exposed.is_some() && solution.may_alias(program, function, source.place(), target.place()))
-    };
-    if solution.at(to).iter().any(overlaps) {
-        found.push(Reason::Overlap.into());
+    let (is_named, is_alone) = (named_place(solved, from).is_some(), sources.len() == 1);
+    let used_again = |later: usize| Obstacle::new(Reason::UsedAgain, vec![function.ops[later].1]);
+    for &source in &sources {
+        let overlaps = |target: Location| {
+            solution.overlap(target.place(), source.place())
+                || (exposed && solution.may_alias(program, function, source.place(), target.place()))
+        };
+        if solution.at(to).iter().any(overlaps) {
+            found.push(Reason::Overlap.into());
+        }
+        if !is_named {
+            found.extend(look_after(solved, op, source.place(), exposed).map(used_again));
+        }
+        if !exposed {
+            found.extend(other_names(derived, solved, exposure, (op, site), source, is_alone));
+        }
+        let is_container = program.has_stable_parts(solution.type_of(function, source.place()));
+        found.extend(use_of_old_target(solved, op, to, is_container));
+        found.extend(site.share.and_then(|share| match is_alone {
+            true => earlier_release(derived, solved, (op, source.place(), share)),
+            false => Some(Reason::Release.into()),
+        }));
     }
-    if exposed.is_none() {
-        found.extend(other_names(derived, solved, exposure, (op, site), source));
-    }
-    found.extend(use_of_old_target(
-        solved,
-        op,
-        to,
-        program.has_stable_parts(solution.type_of(function, source.place())),
-    ));
-    found.extend(site.share.and_then(|share| earlier_release(derived, solved, (op, source.place(), share))));
     let strongest = strongest_obstacle(program, site, found)?;
     // These doubts are so common that they would hide the plain reason, which no acceptance overcomes.
     let is_common = matches!(strongest.reason, Reason::MayEscape | Reason::UnreadCaller | Reason::Reserved)
         && !strongest.is_accepted;
-    let later_use = if is_common { use_after(solved, op, source.place()) } else { None };
-    Some(later_use.map_or(strongest, |later| Obstacle::new(Reason::UsedAgain, vec![function.ops[later].1])))
+    let later_use = sources.iter().filter(|_| is_common).find_map(|source| use_after(solved, op, source.place()));
+    Some(later_use.map_or(strongest, used_again))
 }
 
 /// The ways in which other code has a pointer to `source`, unless none of that code runs before the source ends.
@@ -79,6 +93,7 @@ fn other_names(
     exposure: &Exposure<'_>,
     (op, site): (usize, &Site),
     source: Location,
+    is_alone: bool,
 ) -> Vec<Obstacle> {
     let Solved { program, function, solution, expanded, .. } = solved;
     let (object, sharing) = (solution.object(source), &derived.sharing);
@@ -95,7 +110,7 @@ fn other_names(
     }
     let is_returned = solved.is_heir(object, Object::UNSEEN);
     if is_returned || !found.is_empty() {
-        let observers = solution.observers((program, function, expanded), site, object);
+        let observers = solution.observers((program, function, expanded), site, object).filter(|_| is_alone);
         let is_observed = |spared: Option<usize>| {
             observers.as_ref().is_none_or(|observers| {
                 let observes = |later, _| Some(later) != spared && observers.binary_search(&later).is_ok();
@@ -114,7 +129,9 @@ fn other_names(
     }
     // An element stands apart from its container here, though its address leads to the others.
     let is_identified = |step: &Step| matches!(*step, Step::Identify { at, against: None } if solution.objects(solution.at(at)).any(|it| it == object));
-    if function.variable(object).floor.is_some() && expanded.body().iter().any(is_identified) {
+    if function.objects.get(object.index()).is_some_and(|it| it.floor.is_some())
+        && expanded.body().iter().any(is_identified)
+    {
         found.push(Reason::Neighbours.into());
     }
     // So does a result that points into it.

@@ -21,6 +21,7 @@ enum Relation {
 
 struct Solver {
     solution: Solution,
+    own_objects: usize,
     work: usize,
     has_grown: bool,
     /// The result of each path or load from a large set in this round. If one is out of date, another round follows.
@@ -32,8 +33,14 @@ struct Solver {
 /// `None` if it takes more than the [`BUDGET`].
 pub(crate) fn solve(expanded: &Expanded) -> Option<Solution> {
     let solution = Solution::empty(expanded.objects, expanded.pointers);
-    let mut solver =
-        Solver { solution, work: 0, has_grown: true, memo: FxHashMap::default(), added: FxHashSet::default() };
+    let mut solver = Solver {
+        solution,
+        own_objects: expanded.own_objects,
+        work: 0,
+        has_grown: true,
+        memo: FxHashMap::default(),
+        added: FxHashSet::default(),
+    };
     let mut goes_forward = true;
     while std::mem::take(&mut solver.has_grown) {
         solver.memo.clear();
@@ -167,10 +174,15 @@ impl Solver {
             let (place, object) = (location.place(), solution.object(location));
             self.work += 1;
             match path {
-                Path::Field(field) if location.is_exact() && solution.ancestry(place).count() <= DEEPEST_FIELD => {
+                Path::Portion(field) if place == object.index() && place >= self.own_objects => {
+                    found.insert(Location::inside(solution.add_field(place, field)));
+                }
+                Path::Field(field) | Path::Portion(field)
+                    if location.is_exact() && solution.ancestry(place).count() <= DEEPEST_FIELD =>
+                {
                     found.insert(Location::exactly(solution.add_field(place, field)));
                 }
-                Path::Field(_) => drop(found.insert(Location::inside(place))),
+                Path::Field(_) | Path::Portion(_) => drop(found.insert(Location::inside(place))),
                 _ => {
                     found.insert(Location::inside(if path == Path::Around { object.index() } else { place }));
                     if !object.is_escape_root() {

@@ -59,10 +59,14 @@ pub(super) fn claims(subject: &Subject<'_>) -> Claims {
                 let (into, from) = (solution.at(into), solution.at(from));
                 match path {
                     Path::Same => claims.subset(from, into),
-                    Path::Field(field) => {
+                    Path::Field(field) | Path::Portion(field) => {
+                        let made = subject.expanded.own_objects..subject.expanded.objects;
                         for location in from.iter() {
                             let target = match solution.field(location.place(), field) {
                                 Some(place) if location.is_exact() => Location::exactly(place),
+                                Some(place) if path == Path::Portion(field) && made.contains(&location.place()) => {
+                                    Location::inside(place)
+                                }
                                 _ => Location::inside(location.place()),
                             };
                             claims.member(target, into);

@@ -138,17 +138,32 @@ impl Proof<'_> {
     }
 
     fn declare_move(&mut self, op: usize, site: SiteId, from: Pointer, to: Pointer) {
+        let sources = self.subject.solution.sources(self.subject.function, from);
+        let cells = sources.iter().flat_map(|&source| self.declare_source((op, site, to), source, sources.len() == 1));
+        let cells = Vec::from_iter(cells);
+        self.begin(site, cells);
+    }
+
+    /// Gives the bits of one of the addresses that a move may be from. Only a move that has it alone may rest on what
+    /// becomes of its object.
+    fn declare_source(
+        &mut self,
+        (op, site, to): (usize, SiteId, Pointer),
+        source: Location,
+        is_alone: bool,
+    ) -> Vec<usize> {
         let (subject, Subject { program, function, solution, .. }) = (self.subject, self.subject);
-        let Some(source) = solution.at(from).only().filter(|source| source.is_exact()) else { return };
         let (object, facts) = (solution.object(source), &function.sites[site.index()]);
-        let is_brief = facts.is_refilled_unobserved && (object == Object::WORLD || function.slot_of(object).is_some());
+        let is_one =
+            (object == Object::WORLD && !solution.may_be_escaped(source)) || function.slot_of(object).is_some();
+        let is_brief = facts.is_refilled_unobserved && is_one && is_alone;
         let doubt = if subject.function.storage(object) == Storage::Offered {
             Reason::MovedFromState
         } else {
             Reason::UnreadCaller
         };
         let is_waived = !is_brief && self.accepts(site, doubt);
-        let is_owned = matches!(subject.function.storage(object), Storage::Local | Storage::Given | Storage::Offered)
+        let is_owned = solution.is_owned(function, object)
             && (is_waived || !subject.is_shared(object, self.trust.has_faulty_callers));
         let is_exposed = is_brief && !is_owned;
         let mut cells = self.holes.add(subject, &mut self.timeline, source);
@@ -156,12 +171,13 @@ impl Proof<'_> {
             self.holes.exposed.extend(cells.iter().map(|&bit| (source.place(), bit)));
         } else if !is_owned || !self.is_private(site, object) {
             let observers = solution.observers((program, function, &subject.expanded), facts, object);
-            self.claim(site, observers.is_some());
+            self.claim(site, observers.is_some() && is_alone);
             let (bit, witnesses) = (self.timeline.new_bit(), observers.unwrap_or_default());
             self.escaped.push(Unnoticed { site, source: source.place(), bit, witnesses });
             cells.push(bit);
         }
-        self.begin(site, cells);
+        let bars = solution.bars((program, function), facts, source);
+        self.claim(site, bars.into_iter().all(|reason| self.accepts(site, reason)));
         let overlaps = |target: Location| {
             solution.overlap(target.place(), source.place())
                 || (is_exposed && solution.may_alias(program, function, source.place(), target.place()))
@@ -170,8 +186,10 @@ impl Proof<'_> {
         if let Some(share) = facts.share
             && !self.accepts(site, Reason::Release)
         {
+            self.claim(site, is_alone);
             self.declare_release(site, (op, source.place(), share));
         }
+        cells
     }
 
     fn declare_release(&mut self, site: SiteId, copy: (usize, usize, Share)) {
@@ -244,13 +262,10 @@ impl Proof<'_> {
     fn follow_releases(&mut self, op: usize, step: Step) {
         let Subject { function, solution, .. } = self.subject;
         for release in self.releases.iter().chain(&self.escaped) {
-            let replaces = |only: Location, ty| {
-                let is_around = solution.ancestry(release.source).any(|around| around == only.place());
-                only.is_exact() && is_around && solution.type_of(function, only.place()) == ty
-            };
+            let is_around = |refilled| solution.ancestry(release.source).any(|around| around == refilled);
             let event = match step {
                 Step::Copy { site, .. } if site == release.site => Event::Invalidate,
-                Step::Refill { at, ty } if solution.at(at).only().is_some_and(|only| replaces(only, ty)) => {
+                Step::Refill { at, ty } if solution.refilled(function, at, ty).is_some_and(is_around) => {
                     Event::Revalidate
                 }
                 Step::End { at }

@@ -163,8 +163,7 @@ impl Holes {
             Step::Read { at, .. } | Step::Copy { from: at, .. } => touch(at, Event::Use),
             Step::End { at } if solution.at(at).only().is_some() => touch(at, Event::Revalidate),
             Step::Refill { at, ty } => {
-                let is_whole = |only: Location| only.is_exact() && solution.type_of(function, only.place()) == ty;
-                touch(at, if solution.at(at).only().is_some_and(is_whole) { Event::Revalidate } else { Event::Use });
+                touch(at, if solution.refilled(function, at, ty).is_some() { Event::Revalidate } else { Event::Use });
             }
             _ => {}
         }

@@ -108,7 +108,7 @@ impl Emitter<'_> {
                 Op::Copy { from, to, site: Some(site), .. } => {
                     let obstacle = moves::to_move(self.derived, self.solved, &self.exposure, index, (site, from, to));
                     self.edited_objects[site.index()] = solution.at(from).only().map(|source| solution.object(source));
-                    if pin_for(obstacle.as_ref()).is_none() {
+                    if pin_for(obstacle.as_ref()).is_none() && moves::named_place(self.solved, from).is_some() {
                         let exposed = moves::exposed_source(self.solved, &function.sites[site.index()], from);
                         self.exposed.extend(exposed.map(|source| source.place()));
                         self.tracked.extend(self.edited_objects[site.index()]);
@@ -214,12 +214,7 @@ impl Emitter<'_> {
     }
 
     fn refill(&mut self, at: Pointer, ty: Symbol) {
-        let Solved { function, solution, .. } = self.solved;
-        let is_certain = solution.at(at).only().is_some_and(|only| {
-            let object = solution.object(only);
-            let is_one = object == Object::WORLD || function.is_single(object);
-            only.is_exact() && is_one && solution.type_of(function, only.place()) == ty
-        });
+        let is_certain = self.solved.solution.refilled(self.solved.function, at, ty).is_some();
         if !is_certain {
             self.read(at, Need::Possible);
         }
@@ -240,11 +235,15 @@ impl Emitter<'_> {
         let span = self.solved.function.sites[site.index()].span;
         let pin = pin_for(self.obstacles[site.index()].as_ref());
         let place = self.exactly(from);
-        if self.solved.solution.at(from).only().is_none_or(|only| !only.is_exact()) {
+        if moves::named_place(self.solved, from).is_none() {
             self.read(from, Need::Possible);
         }
         self.read_by_other_names(from);
-        let place = place.unwrap_or_else(|| self.new_variable("<elsewhere>", Symbol::ANY));
+        let place = place.unwrap_or_else(|| {
+            let place = self.new_variable("<elsewhere>", Symbol::ANY);
+            self.graph.push(Effect::Supply, place, span);
+            place
+        });
         let mut taken = flow::Site::new(place, span, Bid::Copy);
         taken.pinned = pin.map(|reason| reason.text().into());
         self.sites[site.index()] = Some(self.take(taken));

@@ -1,9 +1,10 @@
 //! The graph's names for objects and their fields.
 
 use sysm_base::flow::PlaceId;
-use sysm_facts::{Field, Object, Place, Pointer, Symbol};
+use sysm_facts::{Field, Pointer, Symbol};
 
 use super::emitter::Emitter;
+use crate::moves::named_place;
 use crate::solved::Solved;
 
 impl Emitter<'_> {
@@ -52,13 +53,8 @@ impl Emitter<'_> {
 
     /// The one place that `at` points to, or its proxy.
     pub(super) fn exactly(&mut self, at: Pointer) -> Option<PlaceId> {
-        let Solved { function, solution, .. } = self.solved;
-        let is_named = |place: usize| match solution.places()[place] {
-            Place { object: Object::WORLD, parent, .. } => parent.is_some(),
-            Place { object, .. } => function.objects.get(object.index()).is_some_and(|each| !each.name.is_empty()),
-        };
-        match solution.at(at).only().filter(|only| only.is_exact() && is_named(only.place())) {
-            Some(only) => Some(self.place(only.place())),
+        match named_place(self.solved, at) {
+            Some(place) => Some(self.place(place)),
             None => self.proxy(at),
         }
     }

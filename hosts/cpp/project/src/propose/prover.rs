@@ -70,11 +70,11 @@ impl Prover<'_> {
     ) -> Edits {
         let function = self.analysis.program.function(id);
         let mut edits = Edits { movable: self.movable(id, &proposal.flow, choices), ..Edits::default() };
-        let replaces = |site: &SiteId| &function.sites[site.index()].replaces;
-        let sites = (0..function.sites.len() as u32).map(SiteId).filter(|site| !wishes.skipped.contains(site));
+        let replaced = proposal.replaced();
+        let replaces = |site: &SiteId| &replaced[site];
+        let sites = replaced.keys().copied().filter(|site| !wishes.skipped.contains(site));
         // The references that are to be made instead of moves. Each that turns out impossible gives its moves back.
-        let mut preferred =
-            Vec::from_iter(sites.filter(|site| wishes.prefers_references && !replaces(site).is_empty()));
+        let mut preferred = Vec::from_iter(sites.filter(|_| wishes.prefers_references));
         let verdicts = loop {
             let barred = preferred.iter().flat_map(replaces).chain(&wishes.skipped).copied().collect();
             edits.moves = with_needs_met(function, &edits.movable - &barred);

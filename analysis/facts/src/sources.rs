@@ -1,0 +1,48 @@
+//! The source of a move may be any expression. Where its address isn't known exactly, all that it may lie in counts as
+//! moved from.
+
+use sysm_base::Reason;
+
+use crate::{Function, Location, Object, Pointer, Program, Site, Solution, Storage, Symbol, Target};
+
+impl Solution {
+    /// The addresses that a move from `from` may leave without their values.
+    pub fn sources(&self, function: &Function, from: Pointer) -> Vec<Location> {
+        self.at(from).iter().filter(|&source| function.storage(self.object(source)) != Storage::Pointee).collect()
+    }
+
+    /// The place that a refill of type `ty` at `at` certainly replaces.
+    pub fn refilled(&self, function: &Function, at: Pointer, ty: Symbol) -> Option<usize> {
+        let only = self.at(at).only().filter(|only| only.is_exact())?;
+        let is_one = self.object(only) == Object::WORLD || function.is_single(self.object(only));
+        (is_one && self.type_of(function, only.place()) == ty).then_some(only.place())
+    }
+
+    /// Whether `object` is one that the function has made or was given, and that it doesn't pass back.
+    pub fn is_owned(&self, function: &Function, object: Object) -> bool {
+        match function.storage(object) {
+            Storage::Local | Storage::Given | Storage::Offered => true,
+            // One with no type stands for what a library has.
+            Storage::Temporary => function.node(object).is_none() && function.variable(object).ty != Symbol::ANY,
+            Storage::Heap => !self.held_by((0..function.slots).flat_map(Object::of_slot)).contains(&object),
+            Storage::Outside | Storage::Pointee => false,
+        }
+    }
+
+    /// What stands against the move at `site` because its source may be at `source`, wherever the uses are.
+    pub fn bars(&self, (program, function): (&Program, &Function), site: &Site, source: Location) -> Vec<Reason> {
+        let object = self.object(source);
+        let mut bars = Vec::from_iter(site.barred.iter().filter(|it| it.0 == object).map(|&(_, reason)| reason));
+        // The destructor of an object whose type was erased is called with no argument, and so isn't seen to read it.
+        let may_be_erased = function.storage(object) == Storage::Heap
+            || (!source.is_exact() && program.ty(function.variable(object).ty).is_none_or(|ty| ty.is_opaque));
+        let has_bodies = |key| match program.callee(key).map(|callee| &callee.target) {
+            Some(&Target::Registered(symbol)) => !program.bodies(symbol).is_empty(),
+            _ => false,
+        };
+        if may_be_erased && function.calls().any(|(_, call)| call.arguments.is_empty() && has_bodies(call.callee)) {
+            bars.push(Reason::Destructor);
+        }
+        bars
+    }
+}
