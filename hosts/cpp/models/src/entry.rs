@@ -87,6 +87,8 @@ pub enum Copies {
     Emplaced,
     /// All but the first, which is a position, go to such a constructor.
     EmplacedAt,
+    /// Each is kept as a value of its own type.
+    Kept,
 }
 
 /// What a function does with the functions and function objects among its arguments.
@@ -160,6 +162,9 @@ pub struct FunctionModel {
     pub watches_shares: bool,
     /// It gives a reference to the element at this end of `this`.
     pub gives: Option<End>,
+    /// Its result may be a copy of the only element of `this`, which its overload for rvalues moves.
+    #[serde(default)]
+    pub yields: bool,
     /// It removes the element at this end of `this`, without reading that or throwing first.
     pub removes: Option<End>,
     /// Its last two arguments may be iterators, whose elements it copies or moves into `this`.

@@ -1,5 +1,6 @@
 //! Copies and moves: the sites that might be moves, and the moves that the text already has.
 
+use clang_sys::*;
 use sysm_base::Span;
 use sysm_facts::{Hint, Object, Op, Pointer, Share, SiteId};
 use sysm_models::Kind;
@@ -45,8 +46,10 @@ impl<'u> Describer<'_, 'u> {
         let is_whole = inner.ty().remove_cvref() == ty.remove_cvref() && ty.is_class() && !ty.is_pod();
         let name = if is_whole && value.cast.is_none() { value.name } else { None };
         let is_overwritten = name.is_some() && self.sites.are_wanted && self.is_overwritten_soon(inner);
-        let site = name.and_then(|name| self.site_of(value, name, inner.cursor, sink, is_overwritten));
-        if let Some(site) = site.filter(|_| value.shadow.is_none()) {
+        let site = name
+            .and_then(|name| self.site_of(value, value.accessed.unwrap_or(name), inner.cursor, sink, is_overwritten));
+        let keeps_room = value.shadow.is_none() && (is_overwritten || inner.kind() != CXCursor_CallExpr);
+        if let Some(site) = site.filter(|_| keeps_room) {
             self.note_stake(site, ty, object_named(inner), value.owner);
         }
         match site {
@@ -90,7 +93,7 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
-    /// The site of a copy from the variable or field that is spelled at `span`.
+    /// The site of a copy from the object that is spelled at `span`. `source` has its type, or is a call that points to it.
     pub fn site(&mut self, value: Value, span: Span, source: Cursor<'u>, sink: Sink) -> Option<SiteId> {
         self.site_of(value, span, source, sink, false)
     }
@@ -103,7 +106,8 @@ impl<'u> Describer<'_, 'u> {
         sink: Sink,
         is_overwritten_soon: bool,
     ) -> Option<SiteId> {
-        let ty = self.sites.are_wanted.then(|| source.ty().remove_cvref())?;
+        let own = if source.kind() == CXCursor_CallExpr { source.ty().pointee_or_self() } else { source.ty() };
+        let ty = self.sites.are_wanted.then(|| own.remove_cvref())?;
         let share = self.shared_by(ty).map(|shared| {
             let unwatched = Node::leaf(source).named().and_then(|variable| self.unwatched_payload(variable));
             let cover = self.cover(value.owner.filter(|_| value.shadow.is_none()), ty, sink);
@@ -112,10 +116,12 @@ impl<'u> Describer<'_, 'u> {
         let copy = Copied {
             span,
             source,
+            ty,
             owner: value.subject(),
+            is_named: value.owner.is_some() && value.shadow.is_none(),
             sink,
             share,
-            is_const: value.is_const,
+            is_const: (value.is_const || own.is_const() || own.is_volatile()) && value.accessed.is_none(),
             is_const_field: value.is_const_field,
             is_read_by_destructor: value.is_read_by_destructor,
             is_overwritten_soon,
@@ -170,7 +176,7 @@ impl<'u> Describer<'_, 'u> {
             Vec::from_iter(ty.remove_cvref().template_arguments().into_iter().skip(1 + usize::from(shape.is_map())));
         let keeps_state = shape.is(Kind::Container)
             && (policies.len() > 2 || policies.into_iter().any(|policy| types.is_cheaper_to_move(policy)));
-        let is_certain = self.is_in_order() && self.is_spelled_out(call);
+        let is_certain = self.is_in_order() && self.is_spelled_out(call) && !self.may_be_walked(target);
         if is_certain && !keeps_state && !target.is_base && !types.traits(ty).is_custom() {
             self.sites.rooms.refills.extend(target.owner.map(|owner| (owner, self.facts.position())));
             self.push(Op::Refill { at, ty: self.symbol(ty) }, span);

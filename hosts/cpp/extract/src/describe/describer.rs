@@ -9,7 +9,7 @@ use sysm_facts::{
 };
 
 use crate::body::{BodyText, THIS};
-use crate::describe::{Category, Conditions, Context, Lifetimes, Value};
+use crate::describe::{Category, Conditions, Context, Lifetimes, Value, Walk};
 use crate::eligible::Sites;
 use crate::tree::{Body, Cursor, File, Node, Type, is_closure};
 
@@ -60,6 +60,8 @@ pub(super) struct Control<'u> {
     pub following: Vec<Cursor<'u>>,
     /// One of this run of plain statements may move from something that a later one overwrites.
     pub has_brief_move: bool,
+    /// The loops around it that step an iterator or an index through a container.
+    pub walks: Vec<Walk<'u>>,
     /// The first object of the current statement.
     pub floor: Option<Object>,
 }

@@ -3,34 +3,23 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Field, Object, Op, Path, Pointer, Symbol, Variable};
+use sysm_facts::{Field, FieldId, Object, Op, Path, Pointer, Symbol, Variable};
 use sysm_models::{End, Kind};
 
-use crate::describe::{Describer, Shadow, Value};
+use crate::describe::{Describer, Shadow, Value, Visit};
 use crate::eligible::Sink;
-use crate::tree::{CallForm, Node, Type};
+use crate::tree::{CallForm, Cursor, Node, Type};
 
 /// Parts of a container.
 #[derive(Clone, Copy)]
 pub(super) enum Portion {
     End(End),
-    /// What a pop reads.
+    /// How many elements it has.
     Rest,
     /// The elements as one loop's variable reaches them.
     Visited,
     /// The elements as anything else reaches them.
     Unvisited,
-}
-
-/// A loop whose variable may be moved from.
-#[derive(Clone, Copy)]
-pub(super) struct Visit {
-    /// Stands for the element of one round.
-    pub element: Object,
-    /// Its address.
-    at: Pointer,
-    /// The address of the container's elements.
-    elements: Pointer,
 }
 
 impl<'u> Describer<'_, 'u> {
@@ -58,6 +47,11 @@ impl<'u> Describer<'_, 'u> {
     }
 
     pub fn part(&mut self, container: Pointer, part: Portion, ty: Type<'u>, span: Span) -> Pointer {
+        let field = self.portion(part, ty);
+        self.follow(container, Path::Field(field), span)
+    }
+
+    fn portion(&mut self, part: Portion, ty: Type<'u>) -> FieldId {
         let name = match part {
             Portion::End(End::First) => "front()",
             Portion::End(End::Only) => "value()",
@@ -66,51 +60,68 @@ impl<'u> Describer<'_, 'u> {
             Portion::Visited => "begin()",
             Portion::Unvisited => "end()",
         };
-        let field = self.facts.field(Field::new(Symbol::named((name, self.symbol(ty))), name, self.symbol(ty)));
-        self.follow(container, Path::Field(field), span)
+        self.facts.field(Field::new(Symbol::named((name, self.symbol(ty))), name, self.symbol(ty)))
     }
 
-    /// Prepares a loop over `range`, if its variable is a reference to elements that might be moved from. A move from
-    /// one then needs a second, hidden move: that of all the elements, as far as anything but this loop can tell.
-    pub fn begin_visit(
+    /// Prepares a loop over `range`, if its variable is a reference to elements that might be moved from.
+    pub fn begin_range_visit(
         &mut self,
         range: &Node<'u>,
         value: Value,
         variable: &Node<'u>,
         body: &Node<'u>,
     ) -> Option<Visit> {
-        let (span, owner) = (self.span_of(range), value.owner.filter(|_| !value.is_const && !value.is_base)?);
-        let ty = self.sites.movable_elements(range, owner, variable, body)?;
-        let container = value.at()?;
-        if value.is_new {
+        let (span, ty) = (self.span_of(range), self.sites.movable_elements(range, variable, body)?);
+        self.sites.claim_loop(range, value.owner).filter(|_| !value.is_const && !value.is_base)?;
+        if let Some((owner, at)) = value.owner.zip(value.at()).filter(|_| value.is_new) {
             self.facts.variable_mut(owner).name = "<range>".into();
+            // A temporary is new in each round of an outer loop. If it might become a reference, a refill would count as
+            // a change.
+            if self.sites.subjects.iter().all(|&(_, subject)| subject != owner) {
+                self.push(Op::Refill { at, ty: self.symbol(range.ty()) }, span);
+            }
         }
-        // A temporary is new in each round of an outer loop. If it might become a reference, a refill would count as a
-        // change.
-        if value.is_new && self.sites.subjects.iter().all(|&(_, subject)| subject != owner) {
-            self.push(Op::Refill { at: container, ty: self.symbol(range.ty()) }, span);
+        let visit = self.begin_visit(range, value, ty, variable.cursor)?;
+        if variable.kind() == CXCursor_VarDecl {
+            self.sites.consider_constant(variable.cursor, visit.element);
         }
-        let (from, to) = (self.part(container, Portion::Unvisited, ty, span), self.scratch(span));
-        let whole = self.site(value, span, range.cursor, Sink::Other)?;
+        Some(visit)
+    }
 
+    /// Prepares a loop whose `variable` reaches each element of `range`, of type `ty`, at most once. A move from one
+    /// needs a second, hidden move: that of all the elements, as far as anything but this loop can tell.
+    pub fn begin_visit(&mut self, range: &Node<'u>, value: Value, ty: Type<'u>, variable: Cursor<'u>) -> Option<Visit> {
+        let (span, container) = (self.span_of(range), value.at()?);
+        let portions =
+            [Portion::Unvisited, Portion::Rest, Portion::Visited, Portion::End(End::First), Portion::End(End::Last)];
+        let [from, size, visited @ ..] = portions.map(|part| {
+            let field = self.portion(part, ty);
+            self.follow(container, Path::Portion(field), span)
+        });
+        let (whole, to) = (self.site(value, span, range.cursor, Sink::Other)?, self.scratch(span));
         self.push(Op::Copy { from, to, site: Some(whole), has_pointers: false }, span);
-        let (element, at) =
-            self.facts.local(Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable.cursor)));
+        let (element, at) = self.facts.local(Variable::new(&variable.name(), self.symbol(ty), self.name_of(variable)));
         let described = self.facts.variable_mut(element);
         described.floor = Some(element);
         if described.name.is_empty() {
             described.name.push_str("<element>");
         }
         self.sites.as_container(&mut self.facts, whole, element);
-        if variable.kind() == CXCursor_VarDecl {
-            self.sites.consider_constant(variable.cursor, element);
-        }
-        let visited = self.part(container, Portion::Visited, ty, span);
-        Some(Visit { element, at, elements: self.inside(visited, span) })
+        // The element of a round may be the first or the last.
+        let visited = self.union(visited, span);
+        Some(Visit { element, at, elements: self.inside(visited, span), size: (size, self.symbol(ty)) })
+    }
+
+    /// A reference that is bound to `value` names it for all of its own life, so the element of a round stays its stand-in.
+    pub fn lasting_shadow(&self, value: Value) -> Option<Shadow> {
+        let is_element = |owner: Object| self.facts.function().variable(owner).floor == Some(owner);
+        value
+            .shadow
+            .filter(|shadow| shadow.owner.is_some_and(is_element) && !value.is_base && !value.is_read_by_destructor)
     }
 
     /// Begins a round, and gives what the loop's variable names.
-    pub fn visit(&mut self, Visit { element, at, elements }: Visit, span: Span) -> Value {
+    pub fn visit(&mut self, Visit { element, at, elements, .. }: Visit, span: Span) -> Value {
         self.push(Op::Refill { at, ty: self.facts.function().variable(element).ty }, span);
         self.may_use(elements, span);
         Value { shadow: Some(Shadow { at, owner: Some(element) }), ..Value::object(self.union([at, elements], span)) }

@@ -24,6 +24,7 @@ impl<'u> Describer<'_, 'u> {
         Value {
             owner,
             shadow: shadow.map(|shadow| Shadow { at: self.field(shadow.at, field, span), ..shadow }),
+            accessed: object.accessed.filter(|_| is_direct && !is_const_field),
             cast: object.cast,
             is_const: object.is_const || is_const_field,
             is_const_field: object.is_const_field || is_const_field,

@@ -29,6 +29,10 @@ impl<'u> Describer<'_, 'u> {
         let (object, at) = self.allocate_object(self.symbol(ty), Storage::Temporary, span);
         let temporary = ScopedObject { temporary: Some(object), ..ScopedObject::new(at, ty, None, span) };
         self.lifetimes.temporaries.push(temporary);
+        // That of a loop's last round has ended.
+        if self.sites.are_wanted && !self.control.continues.is_empty() && self.types.is_cheaper_to_move(ty) {
+            self.push(Op::End { at }, span);
+        }
         at
     }
 

@@ -30,6 +30,8 @@ mod symbols;
 mod updates;
 
 mod value;
+mod visit;
+mod walks;
 
 use conditions::{Conditions, HeldLambda, Rounds};
 pub(crate) use context::{Context, Work};
@@ -43,3 +45,4 @@ use symbols::{
     destructors_behind, destructors_of, erased_destructors, library_overriders, other_threads, thrown_destructors,
 };
 use value::{Category, Destination, Shadow, Value};
+use visit::{Visit, Walk};

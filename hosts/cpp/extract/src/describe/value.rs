@@ -28,11 +28,13 @@ pub(super) struct Shadow {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Value {
     pub category: Category,
-    /// The text that names it, if that is a variable or a field.
+    /// The text that names it, if that is an lvalue.
     pub name: Option<Span>,
     /// The local variable or owned parameter that this directly names, or is a field of.
     pub owner: Option<Object>,
     pub shadow: Option<Shadow>,
+    /// It is const only by its accessor, which gives an rvalue if the object with this text is one.
+    pub accessed: Option<Span>,
     /// The text that casts it to an rvalue.
     pub cast: Option<Span>,
     /// It is const or volatile, or lies in something that is.
@@ -69,10 +71,15 @@ impl Value {
         self.shadow.map_or(self.owner, |shadow| shadow.owner)
     }
 
+    /// What a move from a part of it is recorded against.
+    pub fn stand_in(self) -> Option<Shadow> {
+        self.shadow.or(self.at().map(|at| Shadow { at, owner: self.owner }))
+    }
+
     /// Cast to an rvalue by the text at `cast`.
     pub fn cast_at(self, cast: Span) -> Self {
         let own = self.at().zip(self.owner).map(|(at, owner)| Shadow { at, owner: Some(owner) });
-        Value { cast: Some(cast), owner: None, shadow: self.shadow.or(own), ..self }
+        Value { cast: Some(cast), owner: None, accessed: None, shadow: self.shadow.or(own), ..self }
     }
 
     /// Without what says which variable it is.

@@ -73,7 +73,7 @@ impl<'u> Sites<'_, 'u> {
                 facts.hold_back(Reason::Hidden);
             }
             facts.is_refilled_unobserved &= stretches.is_empty() || subject.is_none();
-            facts.is_described_to_its_end = subject.is_some() && !is_near;
+            facts.is_described_to_its_end = if subject.is_some() { !is_near } else { stretches.is_empty() };
         }
     }
 

@@ -3,6 +3,7 @@
 //! While a function is described, its [`Sites`] are told of each copy and each variable. They add no operation to the
 //! facts, and know nothing of what points where. [`Eligibility`] has what concerns the whole unit.
 
+mod accessors;
 mod advice;
 mod callers;
 mod changed_results;
@@ -29,6 +30,7 @@ mod templates;
 mod temporaries;
 mod updates;
 mod write_backs;
+mod walks;
 
 pub(crate) use callers::Callers;
 pub(crate) use constness::Constants;
@@ -46,3 +48,4 @@ pub(crate) use sites::{Sites, Storable, erases_hand_written_type, erases_state};
 pub(crate) use temporaries::{Copier, SpelledCopy, is_any_cast};
 pub(crate) use updates::{is_error_text, reads_error_text};
 pub(crate) use write_backs::WriteBack;
+pub(crate) use walks::{Role, Walked};

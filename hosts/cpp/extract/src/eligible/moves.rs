@@ -2,20 +2,23 @@
 
 use clang_sys::*;
 use sysm_base::{Code, Diagnostic, Reason, Span};
-use sysm_facts::{Builder, Object, Share, SiteId};
+use sysm_facts::{Builder, Object, Share, SiteId, Storage, Variable};
 use sysm_models::Kind;
 
 use crate::body::{MoveForm, SiteText, WrittenMove};
 use crate::eligible::{Sink, Sites, hold_back};
 use crate::tree::{Cursor, Node, Type, usual_name};
 
-/// A copy from a variable, a field or an element.
+/// A copy from an lvalue.
 pub(crate) struct Copied<'u> {
     /// The text that names its source, and the expression or the variable that has its type.
     pub span: Span,
     pub source: Cursor<'u>,
-    /// The function's own variable that the source lies in.
+    pub ty: Type<'u>,
+    /// The function's own variable that the source is known to lie in. Without one, the analysis finds where it lies.
     pub owner: Option<Object>,
+    /// The source is that variable, or a field of it.
+    pub is_named: bool,
     pub sink: Sink,
     pub share: Option<Share>,
     pub is_const: bool,
@@ -30,32 +33,49 @@ pub(crate) struct Copied<'u> {
 impl<'u> Sites<'_, 'u> {
     /// The site of `copy`, with each obstacle that C++ puts to a move.
     pub fn add_move(&mut self, facts: &mut Builder, copy: Copied<'u>) -> SiteId {
-        let Copied { span, source, owner, .. } = copy;
-        let (ty, parameter) = (source.ty().remove_cvref(), owner.and_then(|owner| self.parameters.get(&owner)));
+        let Copied { span, source, ty, owner, .. } = copy;
+        let parameter = owner.and_then(|owner| self.parameters.get(&owner));
         let (mut site, is_cheap) = (self.typed_site(span, ty, &source.type_name()), !self.types.is_cheaper_to_move(ty));
         let is_template = || self.subject.template().is_some_and(|it| it.kind() == CXCursor_FunctionTemplate);
         let obstacles = [
-            (owner.is_none() && !copy.is_overwritten_soon, Reason::NotOwned),
             (is_cheap, Reason::NoGain),
             (self.text.pragmas.keeps(span.start) || self.text.pragmas.keeps(span.end), Reason::Kept),
             (copy.is_in_unknown_code, Reason::UnknownCode),
             (self.tree.standard < 11, Reason::OldStandard),
-            (copy.is_read_by_destructor && owner.is_some(), Reason::Destructor),
+            (copy.is_read_by_destructor && (owner.is_some() || !copy.is_overwritten_soon), Reason::Destructor),
             (copy.sink == Sink::Doubtful, Reason::Receiver),
             (parameter.is_some_and(|it| it.is_rvalue_reference() && is_template()), Reason::Forwarding),
             // A caller that wasn't read may have made the argument point into itself.
             (parameter.is_some_and(|&whole| self.types.may_point_into_itself(whole)), Reason::SelfPointing),
         ];
         hold_back(&mut site, obstacles);
+        if !copy.is_named {
+            site.barred = self.barred(facts, owner);
+        }
         site.needs.extend(owner.and_then(|owner| self.container_sites.get(&owner)));
         (site.share, site.is_refilled_unobserved) = (copy.share, copy.is_overwritten_soon);
         let site = self.add(facts, site, SiteText { is_cheap, ..SiteText::default() }, owner);
-        if copy.is_const || source.ty().is_const() {
+        if copy.is_const {
             let keyword = owner.filter(|_| !copy.is_const_field).and_then(|owner| self.constants.add_site(owner, site));
             self.report.sites[site.index()].const_keyword = keyword;
             hold_back(facts.site_mut(site), [(keyword.is_none(), Reason::Const)]);
         }
         site
+    }
+
+    /// The variables that a move can only be from if it is known to be, as it is for `owner`.
+    fn barred(&self, facts: &Builder, owner: Option<Object>) -> Vec<(Object, Reason)> {
+        let reason = |object: Object, variable: &Variable| match self.parameters.get(&object) {
+            _ if variable.is_constant => Some(Reason::Const),
+            // Neither its destructor nor its caller's references into it are described.
+            _ if variable.storage == Storage::Offered => Some(Reason::NotOwned),
+            Some(&ty) if variable.storage == Storage::Given && self.types.may_point_into_itself(ty) => {
+                Some(Reason::SelfPointing)
+            }
+            _ => None,
+        };
+        let others = (0..).map(Object).zip(&facts.function().objects).filter(|&(object, _)| Some(object) != owner);
+        others.filter_map(|(object, variable)| Some((object, reason(object, variable)?))).collect()
     }
 
     /// The move at `site` would wrap the expression `source`, and take it to `sink`.
@@ -66,6 +86,7 @@ impl<'u> Sites<'_, 'u> {
         } else if self.text.source.slice(facts.site_mut(site).span) == ":" {
             // A range-based `for` over an array or a list dereferences a pointer whose only text is the colon.
             self.report.sites[site.index()].is_hidden = true;
+            facts.site_mut(site).hold_back(Reason::NotOwned);
         } else {
             self.note_stored(site, source, sink, None);
         }
@@ -97,6 +118,11 @@ impl<'u> Sites<'_, 'u> {
             [Kind::Unique, Kind::Stream, Kind::Guard].into_iter().any(|kind| self.types.has_part(ty, kind));
         let can_be_copy = !self.types.traits(ty).is_custom() && !is_move_only && self.is_std_move(cast);
         self.report.moves.push(WrittenMove { name, cast, can_be_copy });
+    }
+
+    /// The text at `cast` makes the object that is named at `name` an rvalue, for a method that takes from one.
+    pub fn note_moved_object(&mut self, name: Option<Span>, cast: Option<Span>) {
+        self.report.moves.extend(name.zip(cast).map(|(name, cast)| WrittenMove { name, cast, can_be_copy: false }));
     }
 
     /// An rvalue is copied, which the text at `cast` may have made one.

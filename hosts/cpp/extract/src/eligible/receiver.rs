@@ -105,6 +105,12 @@ impl<'u> Eligibility<'u> {
         {
             sinks[last] = Some(lasting);
         }
+        if model.copies == Some(Copies::Kept) {
+            // A function object is described as called where it is.
+            let is_callable = |&part: &Type<'u>| !self.tree.call_operators(part).is_empty();
+            let is_data = |ty| types.is_cheaper_to_move(ty) && !types.reachable(ty).iter().any(is_callable);
+            return given.into_iter().map(|ty| (ty.is_class() && is_data(ty)).then_some(Sink::Other)).collect();
+        }
         let is_made_from = is_construction || call.callee.name() == "operator=";
         if let [only] = given[..]
             && is_made_from

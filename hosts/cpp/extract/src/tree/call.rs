@@ -117,3 +117,18 @@ impl<'c, 'u> CallForm<'c, 'u> {
         self.signature().map(Type::parameters).unwrap_or_default()
     }
 }
+
+impl Node<'_> {
+    /// The operand that this expression seems to give a part of.
+    pub fn taken_from(&self) -> Option<&Self> {
+        let whole = match self.kind() {
+            CXCursor_CallExpr => {
+                let form = CallForm::of(self);
+                if form.object.is_some() { form.object_node() } else { form.arguments.first().copied() }
+            }
+            CXCursor_MemberRefExpr | CXCursor_UnaryOperator | CXCursor_ArraySubscriptExpr => self.expressions().next(),
+            _ => None,
+        };
+        whole.map(Node::unwrapped)
+    }
+}

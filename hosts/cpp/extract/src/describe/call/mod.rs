@@ -1,5 +1,6 @@
 //! Calls and constructions.
 
+mod accessors;
 mod arguments;
 mod callbacks;
 mod copiers;
@@ -20,10 +21,10 @@ use clang_sys::*;
 use operands::{Call, Operand};
 use sysm_base::Span;
 use sysm_facts::{Argument, Hint, Op, Passing, Pointer, SiteId, Symbol};
-use sysm_models::{End, Kind};
+use sysm_models::Kind;
 
 use crate::body::{FIRST_PARAMETER, THIS};
-use crate::describe::{Describer, Destination, Portion, Shadow, Value};
+use crate::describe::{Describer, Destination, Value};
 use crate::eligible::Sink;
 use crate::tree::{CallForm, Cursor, Family, Node, Type, attributes, is_closure};
 
@@ -122,6 +123,7 @@ impl<'u> Describer<'_, 'u> {
         let (reference, sites) = (self.copy_left_operand(&mut call), self.site_count());
         self.copy_arguments(&call, runs_program);
         self.note_copier(&call, reference, sites);
+        self.copy_from_object(&call);
         if self.may_read_late(&call, runs_program) {
             aliases.into_iter().for_each(|at| self.may_use(at, span));
         }
@@ -140,33 +142,12 @@ impl<'u> Describer<'_, 'u> {
             return Value::new_object(made.at);
         }
         match call.result.map(|result| self.load(result, span)) {
-            Some(at) if let Some(element) = self.element_at_end(&call, at) => element,
+            Some(at) if let Some(part) = self.accessed(&call, at) => part,
             Some(at) if result_type.is_reference() => Value::object(at),
             // Through a pointer to a member, the tree doesn't say whether the result is a reference.
             Some(at) if !result_type.is_data_pointer() && node.ty().is_class() => Value::object(at),
             to => Value::address(to),
         }
-    }
-
-    /// The result of `front()` or the like, which is at `at`.
-    fn element_at_end(&mut self, call: &Call<'_, 'u>, at: Pointer) -> Option<Value> {
-        let (end, container, ty) = (call.model?.gives?, call.object?.value, call.result_type.pointee()?);
-        if container.name.is_none() || !self.sites.are_wanted || !self.types.is_cheaper_to_move(ty) {
-            return None;
-        }
-        let part = self.part(container.at()?, Portion::End(end), ty, call.span);
-        // The front and the back may be the same element, so only a move uses the separate part.
-        let at = if end == End::Only { part } else { at };
-        if call.result_type.is_pointer() {
-            return Some(Value::address(Some(at)));
-        }
-        let cast = if call.result_type.is_rvalue_reference() { container.cast } else { None };
-        let (name, is_const) = (if cast.is_some() { container.name } else { Some(call.span) }, ty.is_const());
-        // The shadow of an element has no parts of this kind.
-        let owner = if container.shadow.is_none() { container.owner } else { None };
-        let (shadow, is_read_by_destructor) = (Some(Shadow { at: part, owner }), container.is_read_by_destructor);
-        let element = Value { name, cast, shadow, is_read_by_destructor, ..Value::object(at) };
-        Some(Value { is_const, is_const_field: is_const, ..element })
     }
 
     /// Whether a library may assign or end objects whose types the description of `call` doesn't give.

@@ -21,6 +21,7 @@ impl<'u> Describer<'_, 'u> {
         if popped.is_none() {
             self.use_operands(call, model);
         }
+        let is_opened = self.open_wrapper(call).is_some();
         let is_text = |ty: Type<'u>| ty.is_mutable_reference() && self.types.is(ty, Kind::Text);
         let extracted = call.arguments.get(1).filter(|text| model.extracts && is_text(text.parameter));
         let mut effects: Vec<Effect> = Vec::new();
@@ -43,7 +44,7 @@ impl<'u> Describer<'_, 'u> {
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type))];
         arguments.push(call.object.and_then(|object| {
             // What is only made or refilled isn't read.
-            let is_unread = call.is_construction() || model.refills || popped.is_some();
+            let is_unread = call.is_construction() || model.refills || popped.is_some() || is_opened;
             let passing = if is_unread { Passing::Result } else { Passing::Mutable };
             Some(self.exactly_typed(self.passed(object.at?, passing, object.parameter), object.parameter))
         }));

@@ -91,6 +91,7 @@ impl<'u> Describer<'_, 'u> {
                 self.mark_visited(node);
                 Value::address(self.this_object().at())
             }
+            (CXCursor_CallExpr, _) if let Some(value) = self.walk_on(node) => value,
             (CXCursor_CallExpr, _) => {
                 self.consider_update(node);
                 let value = self.call(node, destination);
@@ -114,7 +115,7 @@ impl<'u> Describer<'_, 'u> {
                     self.note_step(value, operand.unwrapped().ty(), span);
                 }
                 let array = self.union(operands.into_iter().flatten(), span);
-                Value::object(self.inside(array, span))
+                Value { name: Some(span), ..Value::object(self.inside(array, span)) }
             }
             (CXCursor_CStyleCastExpr | CXCursor_CXXStaticCastExpr..=CXCursor_CXXFunctionalCastExpr, [.., inner])
                 if inner.is_expression() =>

@@ -89,8 +89,11 @@ impl<'u> Describer<'_, 'u> {
                 let is_base = base.unwrapped().ty().pointee().map(Type::remove_cvref)
                     != base.ty().pointee().map(Type::remove_cvref);
                 self.need_owner(base);
-                let to = self.scalar(base);
-                Value { name: Some(self.span_of(base)), is_base, ..self.dereference(to) }
+                let pointer = self.operand(base);
+                let to = self.rvalue(pointer, base.ty(), self.span_of(base));
+                // An `operator->` tells of what it leads to.
+                let known = if pointer.at().is_none() { pointer } else { Value::default() };
+                Value { category: self.dereference(to).category, name: Some(self.span_of(base)), is_base, ..known }
             }
             Some(base) => self.operand(base),
         }

@@ -25,7 +25,12 @@ impl<'u> Describer<'_, 'u> {
     /// Declarations and initialisers, then the condition.
     fn head(&mut self, parts: &[Node<'u>], otherwise: Label) {
         let Some((condition, before)) = parts.split_last() else { return };
-        before.iter().for_each(|part| self.statement(part));
+        for part in before {
+            self.statement(part);
+            if let Some(object) = self.names.object_of(part.cursor) {
+                self.sites.consider_constant(part.cursor, object);
+            }
+        }
         self.condition(condition, otherwise);
     }
 
@@ -138,7 +143,20 @@ impl<'u> Describer<'_, 'u> {
         head[..condition].iter().for_each(|part| self.statement(part));
         let (test, step) = (&head[condition..step], &head[step..]);
         let take_step = |this: &mut Self, _| step.iter().for_each(|part| this.statement(part));
-        self.repeat(node, body, |this, after| this.loop_test(test, false, after), take_step);
+        let walked = match (&head[..condition], step) {
+            ([start], [step]) => self.sites.walked(node, start, step, body),
+            _ => None,
+        };
+        let (walk, depth) = (walked.and_then(|walked| self.begin_walk(walked)), self.control.walks.len());
+        self.control.walks.extend(walk);
+        let begin_round = |this: &mut Self, after| {
+            if this.control.walks.len() > depth {
+                this.next_element(this.statement_span());
+            }
+            this.loop_test(test, false, after);
+        };
+        self.repeat(node, body, begin_round, take_step);
+        self.control.walks.truncate(depth);
     }
 
     /// libclang skips the statement before the `;` in the head of a `switch` or of a loop over a range.

@@ -78,7 +78,8 @@ impl<'u> Describer<'_, 'u> {
         }
         self.end_temporaries(&temporaries);
         self.extend_temporaries(&temporaries);
-        self.bind(variable, Value { is_const: referent.is_const(), ..Value::object(at) });
+        let (shadow, is_const) = (self.lasting_shadow(value), referent.is_const());
+        self.bind(variable, Value { shadow, is_const, is_const_field: is_const, ..Value::object(at) });
     }
 
     fn bind(&mut self, variable: Cursor<'u>, mut value: Value) {

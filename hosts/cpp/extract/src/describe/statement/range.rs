@@ -46,7 +46,7 @@ impl<'u> Describer<'_, 'u> {
         let steps: Vec<Cursor<'u>> = iterator.map(|iterator| self.tree.steps_of(iterator.ty(), ty)).unwrap_or_default();
         let is_modelled = |ty: Type<'u>| self.types.shape(ty).family != Family::Unknown;
         let is_known = iterator.is_some_and(|iterator| is_modelled(iterator.ty()));
-        let visit = self.begin_visit(range, Value { owner: value.owner.or(temporary), ..value }, variable, body);
+        let visit = self.begin_range_visit(range, Value { owner: value.owner.or(temporary), ..value }, variable, body);
         let rounds = self.count_rounds(variable.cursor, range);
         let begin_round = |this: &mut Self, after| {
             let element = visit.map(|visit| this.visit(visit, span));
