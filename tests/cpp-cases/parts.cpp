@@ -131,9 +131,13 @@ static std::shared_ptr<Rec> cached() {
     return one;
 }
 
-static std::unique_ptr<Rec> owned_or_not() {
-    auto p = fresh(), q = fresh();
+static void only_owner() {
+    auto p = fresh();
     sink(p->a);  // expect: move p->a
+}
+
+static std::unique_ptr<Rec> other_owners() {
+    auto q = fresh();
     sink(cached()->a);  // expect: keep cached()->a not-owned
     Rec* raw = q.get();
     auto result = std::move(q);
@@ -230,6 +234,16 @@ static void overloads_for_rvalues() {
     sink(o.value_or("none"));  // expect: move o
 }
 
+static void constants(int i) {
+    const Texts v = texts();
+    sink(v[i]);  // expect: move v[i]
+    const Text cast = text("cast");
+    sink(std::move(cast));  // expect: move cast
+    const Text early = text("early");
+    sink(std::move(early));  // expect: keep early used-again
+    sink(early);  // expect: keep early used-again
+}
+
 struct Slots {
     Texts all = texts();
     Text take_first() {
@@ -259,9 +273,9 @@ static Text reset_base(Mixin<Named>& base) {
 int main() {
     elements(1), temporaries_in_a_loop(), entries(), earlier_pointer(), handed_on(), one_of_two(false), accessors();
     destructor_reads(), erased_destructor_reads(), derived_destructor_reads(), offered(Loud()), wrappers();
-    show(owned_or_not()->a), show(cached()->a), show(global), one_of_many();
+    only_owner(), show(other_owners()->a), show(cached()->a), show(global), one_of_many();
     walks(), walks_over_records(), walks_that_go_back(), refilled_in_a_walk(), last_in_a_walk();
-    overloads_for_rvalues();
+    overloads_for_rvalues(), constants(1);
     Slots one, two;
     show(one.take_first()), show(two.peek_first(two.all[0]));
     Named named;

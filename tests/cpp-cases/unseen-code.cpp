@@ -586,7 +586,7 @@ static void case_binding_of_own_value() {
 static void case_binding_of_another() {
     Rec r = rec();
     auto&& [a, b] = r;
-    sink(a);  // expect: keep a not-owned
+    sink(a);  // expect: keep a used-again
     show(r.a);
 }
 
@@ -614,7 +614,7 @@ struct L2 : SB {};
 struct LL : L1, L2 {};
 static void case_base_twice() {
     LL d;
-    sink(d.L1::a);  // expect: keep d.L1::a not-owned
+    sink(d.L1::a);  // expect: keep d.L1::a used-again
     d.L2::a = text();
     show(d.L1::a);
 }

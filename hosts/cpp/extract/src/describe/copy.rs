@@ -44,10 +44,14 @@ impl<'u> Describer<'_, 'u> {
             self.may_use(storable.at, span);
         }
         let is_whole = inner.ty().remove_cvref() == ty.remove_cvref() && ty.is_class() && !ty.is_pod();
-        let name = if is_whole && value.cast.is_none() { value.name } else { None };
+        let is_cast_constant = self.sites.constants.is_cast(self.tree, value.subject(), inner);
+        let name = if is_whole && (value.cast.is_none() || is_cast_constant) { value.name } else { None };
         let is_overwritten = name.is_some() && self.sites.are_wanted && self.is_overwritten_soon(inner);
         let site = name
             .and_then(|name| self.site_of(value, value.accessed.unwrap_or(name), inner.cursor, sink, is_overwritten));
+        if let Some(site) = site.filter(|_| is_cast_constant) {
+            self.sites.constants.note_cast(value.subject(), site);
+        }
         let keeps_room = value.shadow.is_none() && (is_overwritten || inner.kind() != CXCursor_CallExpr);
         if let Some(site) = site.filter(|_| keeps_room) {
             self.note_stake(site, ty, object_named(inner), value.owner);

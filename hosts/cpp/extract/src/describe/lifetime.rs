@@ -314,7 +314,10 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Destroy { at: owned, ty: if ends_any_type { Symbol::ANY } else { self.symbol(ty) } }, span);
         }
         if code.may_read() {
-            self.push(Op::Read { at: owned, need: Need::Destructor }, span);
+            // A plain payload has no code. `Solution::bars` allows for that of another type which the share may own.
+            let beyond = (!code.runs_code()).then(|| self.load(held, span));
+            let at = beyond.map_or(owned, |beyond| self.reach(beyond, span));
+            self.push(Op::Read { at, need: Need::Destructor }, span);
         }
     }
 

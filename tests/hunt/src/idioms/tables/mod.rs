@@ -10,6 +10,7 @@ mod form;
 mod interfaces;
 mod moves;
 mod overwritten;
+mod parts;
 pub mod reaches;
 mod references;
 mod shares;
@@ -22,6 +23,8 @@ use form::{OF_NUMBERS, VECTOR};
 
 pub const KINDS: &[Kind] = &[
     moves::ELEMENTS,
+    parts::WALKS,
+    parts::PARTS,
     moves::RANGES,
     moves::REFILLED,
     overwritten::POPPED,
