@@ -3,7 +3,7 @@
 
 use sysm_base::Reason;
 
-use crate::{Function, Location, Object, Pointer, Program, Site, Solution, Storage, Symbol, Target};
+use crate::{Expanded, Function, Location, Object, Pointer, Program, Site, Solution, Step, Storage, Symbol, Target};
 
 impl Solution {
     /// The addresses that a move from `from` may leave without their values.
@@ -29,8 +29,20 @@ impl Solution {
         }
     }
 
+    /// Whether arithmetic may be done on an address in `object`.
+    pub fn is_stepped_from(&self, expanded: &Expanded, object: Object) -> bool {
+        expanded.body().iter().any(|step| {
+            matches!(*step, Step::Identify { at, against: None } if self.objects(self.at(at)).any(|it| it == object))
+        })
+    }
+
     /// What stands against the move at `site` because its source may be at `source`, wherever the uses are.
-    pub fn bars(&self, (program, function): (&Program, &Function), site: &Site, source: Location) -> Vec<Reason> {
+    pub fn bars(
+        &self,
+        (program, function, expanded): (&Program, &Function, &Expanded),
+        site: &Site,
+        source: Location,
+    ) -> Vec<Reason> {
         let object = self.object(source);
         let mut bars = Vec::from_iter(site.barred.iter().filter(|it| it.0 == object).map(|&(_, reason)| reason));
         // The destructor of an object whose type was erased is called with no argument, and so isn't seen to read it.
@@ -42,6 +54,11 @@ impl Solution {
         };
         if may_be_erased && function.calls().any(|(_, call)| call.arguments.is_empty() && has_bodies(call.callee)) {
             bars.push(Reason::Destructor);
+        }
+        // A step from an argument's address leads to its neighbours, which a refill of the argument leaves as they are.
+        let is_anywhere = source == Location::inside(object.index()) && function.storage(object) == Storage::Outside;
+        if is_anywhere && self.is_stepped_from(expanded, object) {
+            bars.push(Reason::NotOwned);
         }
         bars
     }

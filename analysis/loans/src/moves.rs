@@ -1,7 +1,7 @@
 //! What rules a move out, wherever the uses of its source are.
 
 use sysm_base::Reason;
-use sysm_facts::{Location, Object, Op, Place, Pointer, Share, Site, SiteId, Step, Storage, Table};
+use sysm_facts::{Location, Object, Op, Place, Pointer, Share, Site, SiteId, Storage, Table};
 
 use crate::analysis::Derived;
 use crate::exposure::Exposure;
@@ -50,7 +50,7 @@ pub(crate) fn to_move(
     if !exposed && (sources.is_empty() || !sources.iter().all(is_owned)) {
         return Some(Reason::NotOwned.into());
     }
-    let bars = sources.iter().flat_map(|&source| solution.bars((program, function), site, source));
+    let bars = sources.iter().flat_map(|&source| solution.bars((program, function, &solved.expanded), site, source));
     let mut found = Vec::from_iter(program.obstacles(site).chain(bars).map(Obstacle::from));
     if found.iter().any(|own| !own.reason.is_doubt()) {
         return strongest_obstacle(program, site, found);
@@ -128,9 +128,8 @@ fn other_names(
         }
     }
     // An element stands apart from its container here, though its address leads to the others.
-    let is_identified = |step: &Step| matches!(*step, Step::Identify { at, against: None } if solution.objects(solution.at(at)).any(|it| it == object));
     if function.objects.get(object.index()).is_some_and(|it| it.floor.is_some())
-        && expanded.body().iter().any(is_identified)
+        && solution.is_stepped_from(expanded, object)
     {
         found.push(Reason::Neighbours.into());
     }

@@ -176,7 +176,7 @@ impl Proof<'_> {
             self.escaped.push(Unnoticed { site, source: source.place(), bit, witnesses });
             cells.push(bit);
         }
-        let bars = solution.bars((program, function), facts, source);
+        let bars = solution.bars((program, function, &subject.expanded), facts, source);
         self.claim(site, bars.into_iter().all(|reason| self.accepts(site, reason)));
         let overlaps = |target: Location| {
             solution.overlap(target.place(), source.place())

@@ -6,7 +6,7 @@ use sysm_facts::{Need, Op};
 
 use crate::describe::{Category, Describer, Value, Walk};
 use crate::eligible::{Role, Walked};
-use crate::tree::{Cursor, Node};
+use crate::tree::Node;
 
 impl<'u> Describer<'_, 'u> {
     /// Prepares the loop, once its variables are declared.
@@ -22,6 +22,9 @@ impl<'u> Describer<'_, 'u> {
         // An earlier run of this loop may have moved from it.
         self.may_use(value.at()?, span);
         let visit = self.begin_visit(range, value, element, position)?;
+        if element == range.ty().pointee_or_self().remove_cvref() && roles.values().any(|&role| role == Role::Size) {
+            self.sites.doubt_size(&mut self.facts, visit.element);
+        }
         Some(Walk { roles, visit, element: Value::default(), owner: value.owner, position: at, pointer })
     }
 
@@ -40,13 +43,13 @@ impl<'u> Describer<'_, 'u> {
         self.mark_all_visited(span);
         pointer.into_iter().for_each(|at| self.may_use(at, span));
         self.push(Op::Read { at: visit.size.0, need: Need::Certain(visit.size.1) }, span);
-        if !call.callee().is_some_and(Cursor::is_operator) && role == Role::Element {
+        if call.callee().is_none_or(|it| !it.is_standard() || (role == Role::Element && !it.is_operator())) {
             self.may_throw();
         }
         Some(match role {
             Role::Element if call.ty().is_pointer() => Value { category: Category::Address(element.at()?), ..element },
             Role::Element => Value { name: Some(span), ..element },
-            Role::Bound => Value::default(),
+            Role::Size | Role::Bound => Value::default(),
             Role::Step => {
                 self.write(position, call.ty(), span);
                 Value::default()

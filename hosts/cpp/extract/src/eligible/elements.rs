@@ -107,7 +107,7 @@ impl<'u> Sites<'_, 'u> {
     pub(super) fn container_of<'n>(&self, node: &'n Node<'u>, name: &str) -> Option<&'n Node<'u>> {
         let form = CallForm::of_call(node.unwrapped())?;
         match (form.callee, &form.arguments[..]) {
-            (Some(callee), []) if callee.is_standard() && callee.name() == name => {
+            (Some(callee), []) if callee.name() == name && self.is_built_in(&form) => {
                 Some(form.object_node()?.unwrapped())
             }
             // Before C++17 the iterator is moved into the parameter.

@@ -2,6 +2,8 @@
 
 use clang_sys::*;
 use rustc_hash::FxHashMap;
+use sysm_base::Reason;
+use sysm_facts::{Builder, Object};
 use sysm_models::Kind;
 
 use crate::eligible::Sites;
@@ -12,7 +14,9 @@ use crate::tree::{CallForm, Cursor, Node, Type};
 pub(crate) enum Role {
     /// `*it`, `it->`, `c[i]` or `c.at(i)`.
     Element,
-    /// `c.size()`, or a comparison of the iterator with the end.
+    /// `c.size()`.
+    Size,
+    /// A comparison of the iterator with the end.
     Bound,
     /// `++it`.
     Step,
@@ -45,7 +49,13 @@ impl<'u> Sites<'_, 'u> {
         let is_position = |node: &Node<'u>| node.unwrapped().named() == Some(position.cursor);
         let is_index = matches!(step.unary_operator(), CXUnaryOperator_PreInc | CXUnaryOperator_PostInc);
         let subscripted = |node: &'n Node<'u>| match self.library_call(node, &["operator[]", "at"]) {
-            Some(form) if matches!(form.arguments[..], [index] if is_position(index)) => form.object_node(),
+            // Another library's subscript may make the element, or the container.
+            Some(form)
+                if form.callee.is_some_and(Cursor::is_standard)
+                    && matches!(form.arguments[..], [index] if is_position(index)) =>
+            {
+                form.object_node()
+            }
             _ => None,
         };
         let range = if is_index {
@@ -82,7 +92,7 @@ impl<'u> Sites<'_, 'u> {
             let compared = self.library_call(node, &["operator!=", "operator==", "operator<"]);
             let compared = compared.map(|form| Vec::from_iter(form.object_node().into_iter().chain(form.arguments)));
             match compared.as_deref() {
-                _ if on(&["size"]).is_some_and(is_range) => Some(Role::Bound),
+                _ if on(&["size"]).is_some_and(is_range) => Some(Role::Size),
                 _ if is_index => subscripted(node).is_some_and(is_range).then_some(Role::Element),
                 Some([one, other]) => (is_position(one) && is_end(other)).then_some(Role::Bound),
                 _ if std::ptr::eq(node, step) => Some(Role::Step),
@@ -115,11 +125,24 @@ impl<'u> Sites<'_, 'u> {
         is_walked.then_some(Walked { range, root, position: position.cursor, element, roles })
     }
 
-    /// `node`, if it is written out and calls a modelled function of the standard library with one of these names.
+    /// `node`, if it is written out and calls a function with a built-in model and one of these names.
     fn library_call<'n>(&self, node: &'n Node<'u>, names: &[&str]) -> Option<CallForm<'n, 'u>> {
         let (callee, form) = CallForm::of_direct_call(node)?;
-        let fits = names.contains(&&*callee.name()) && callee.is_standard() && self.is_spelled_out(node);
-        (fits && self.tree.model_of_call(&form).is_some()).then_some(form)
+        let fits = names.contains(&&*callee.name()) && self.is_spelled_out(node);
+        (fits && self.is_built_in(&form)).then_some(form)
+    }
+
+    pub(super) fn is_built_in(&self, form: &CallForm<'_, 'u>) -> bool {
+        self.tree.model_of_call(form).is_some_and(|model| model.home.is_some())
+    }
+
+    /// A container of its own like, such as a JSON number, may be its one element, and then has another size once that
+    /// is moved from. `element` stands for those of a loop that asks for the size.
+    pub fn doubt_size(&self, facts: &mut Builder, element: Object) {
+        self.container_sites
+            .get(&element)
+            .into_iter()
+            .for_each(|&it| facts.site_mut(it).hold_back(Reason::SelfPointing));
     }
 }
 
