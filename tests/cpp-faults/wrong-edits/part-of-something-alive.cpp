@@ -17,7 +17,13 @@ static void sink(Text s) { show(s += '.'); }
 struct Loud {
     Texts lines = texts();
     ~Loud() { show(lines[0]); }
+    Text& first() { return lines[0]; }
 };
+
+static void behind_an_accessor() {
+    Loud loud;
+    sink(loud.first());
+}
 
 static void behind_an_aliasing_share() {
     auto whole = std::make_shared<Loud>();
@@ -104,7 +110,7 @@ static Text next_in_an_array(Texts* rows) {
 }
 
 int main() {
-    behind_an_aliasing_share(), read_by_a_deleter(), second_share();
+    behind_an_accessor(), behind_an_aliasing_share(), read_by_a_deleter(), second_share();
     auto all = std::make_shared<Texts>(texts());
     given_a_share(all), show(all->front());
     stored_for_the_caller(std::move(all)), show(all->front());

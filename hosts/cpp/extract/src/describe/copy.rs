@@ -26,7 +26,7 @@ impl<'u> Describer<'_, 'u> {
             // No pointer into a string survives a move. One that is in sight gets the benefit of the doubt.
             if value.cast.is_some() && value.subject().is_none() && !self.types.has_stable_parts(ty) {
                 self.push(Op::Copy { from, to, site: None, has_pointers }, span);
-                return self.push(Op::Write { at: from, ty: self.symbol(ty) }, span);
+                return self.push(Op::Destroy { at: from, ty: self.symbol(ty) }, span);
             }
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);
         } else {

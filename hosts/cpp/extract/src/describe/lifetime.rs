@@ -100,7 +100,7 @@ impl<'u> Describer<'_, 'u> {
                 self.push(Op::Read { at: in_scope.at, need: Need::Scope }, in_scope.span);
             }
             let ScopedObject { at, ty, owner, span, .. } = in_scope;
-            let at = if owner.is_some() { self.destroyed_variable(at, ty, span) } else { at };
+            let at = owner.map_or(at, |owner| self.destroyed_variable((owner, at), ty, span));
             self.destroy(at, ty, span);
         }
         if in_scope.marks_end {

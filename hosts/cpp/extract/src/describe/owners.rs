@@ -2,9 +2,10 @@
 //! elements of a container do, so a pointer that is read from such a field leads into the field too.
 
 use clang_sys::*;
-use sysm_base::Span;
+use sysm_base::{Reason, Span};
 use sysm_facts::{
-    Argument, Callee, Effect, Level, Node as Place, Op, Passing, Pointer, SiteId, Storage, Summary, Symbol, Target,
+    Argument, Callee, Effect, Level, Node as Place, Object, Op, Passing, Pointer, SiteId, Storage, Summary, Symbol,
+    Target,
 };
 
 use crate::describe::{Describer, THIS_POINTER, Value};
@@ -96,7 +97,7 @@ impl<'u> Describer<'_, 'u> {
 
     /// What the destructor of the variable at `at` is to run on. If the variable can only be moved from as a whole, its
     /// own destructor is no use of its value, and gets a stand-in with the same pointers.
-    pub fn destroyed_variable(&mut self, at: Pointer, ty: Type<'u>, span: Span) -> Pointer {
+    pub fn destroyed_variable(&mut self, (variable, at): (Object, Pointer), ty: Type<'u>, span: Span) -> Pointer {
         let types = self.types;
         let mut classes = types.traits(ty).hand_written.clone();
         classes.retain(|&class| types.shape(class).has_destructor);
@@ -116,6 +117,7 @@ impl<'u> Describer<'_, 'u> {
         {
             return at;
         }
+        self.sites.bar_unnamed_parts(&mut self.facts, variable, Reason::Destructor);
         let (stand_in, held) = (self.allocate(self.symbol(ty), Storage::Temporary, span), self.load(at, span));
         self.store(stand_in, Some(held), span);
         stand_in

@@ -29,8 +29,8 @@ mod stored;
 mod templates;
 mod temporaries;
 mod updates;
-mod write_backs;
 mod walks;
+mod write_backs;
 
 pub(crate) use callers::Callers;
 pub(crate) use constness::Constants;
@@ -47,5 +47,5 @@ use sites::hold_back;
 pub(crate) use sites::{Sites, Storable, erases_hand_written_type, erases_state};
 pub(crate) use temporaries::{Copier, SpelledCopy, is_any_cast};
 pub(crate) use updates::{is_error_text, reads_error_text};
-pub(crate) use write_backs::WriteBack;
 pub(crate) use walks::{Role, Walked};
+pub(crate) use write_backs::WriteBack;

@@ -78,6 +78,18 @@ impl<'u> Sites<'_, 'u> {
         others.filter_map(|(object, variable)| Some((object, reason(object, variable)?))).collect()
     }
 
+    /// No site so far may move from `variable`, unless it is known to.
+    pub fn bar_unnamed_parts(&self, facts: &mut Builder, variable: Object, reason: Reason) {
+        let is_unnamed =
+            |&site: &SiteId| self.report.sites[site.index()].reference.is_none() && self.subject_of(site).is_none();
+        for site in self.ids().filter(is_unnamed) {
+            let barred = &mut facts.site_mut(site).barred;
+            if !barred.contains(&(variable, reason)) {
+                barred.push((variable, reason));
+            }
+        }
+    }
+
     /// The move at `site` would wrap the expression `source`, and take it to `sink`.
     pub fn as_expression(&mut self, facts: &mut Builder, site: SiteId, source: &Node<'u>, sink: Sink) {
         if !self.is_spelled_out(source) {
