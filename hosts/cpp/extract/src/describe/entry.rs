@@ -45,6 +45,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         describer.declare_this(class);
     }
     describer.gaps.has_unknown_code = closure.is_none() && node.parent().is_some_and(is_closure);
+    let detour = describer.open_detour();
     describer.track_variables();
     describer.scoped(|this| {
         if let Some(closure) = closure {
@@ -75,7 +76,7 @@ fn function<'u>(context: &Context<'u>, node: &Node<'u>) -> Described {
         describer.run_destructors(parts, class, &code, span);
     }
     describer.finish_tracking();
-    describer.guard_against_hidden_code();
+    describer.guard_against_hidden_code(detour);
     describer.note_offered_sources();
     describer.finish()
 }

@@ -54,8 +54,12 @@ impl<'u> Sites<'_, 'u> {
         let fallbacks =
             stretches.iter().flat_map(|&it| self.text.words(it)).filter(|it| self.tree.macros().is_fallback(it));
         replaceable.extend(fallbacks.map(|name| Unread::Redefines(name).symbol()));
-        // A skipped head changes the world where it stands, which is all that a reference has to know.
-        let is_placed = stretches.iter().all(|&stretch| walk.skipped_heads.iter().any(|head| head.covers(stretch)));
+        let is_within = |site: Span| {
+            let statements = walk.statements.iter().filter(|it| it.covers(site)).min_by_key(|it| it.end - it.start);
+            let own = statements.copied().unwrap_or(site);
+            let mut unplaced = stretches.iter().filter(|&&it| !walk.skipped_heads.iter().any(|head| head.covers(it)));
+            unplaced.any(|it| it.start < own.end && own.start < it.end)
+        };
         for site in self.ids() {
             let subject = self.subject_of(site);
             let is_named = !hidden.may_use_any_variable && subject.is_some_and(|it| named.contains(&it));
@@ -67,7 +71,7 @@ impl<'u> Sites<'_, 'u> {
             let facts = facts.site_mut(site);
             replaceable.iter().for_each(|&name| facts.hold_back_if([name], Reason::Hidden));
             if is_named
-                || (is_reference && !is_placed)
+                || (is_reference && is_within(facts.span))
                 || (!stretches.is_empty() && facts.is_refilled_unobserved && subject.is_none())
             {
                 facts.hold_back(Reason::Hidden);

@@ -211,7 +211,7 @@ impl<'u> Sites<'_, 'u> {
         let obstacles = [
             (self.text.pragmas.keeps(site.span.start), Reason::Kept),
             (is_in_unknown_code, Reason::UnknownCode),
-            (self.types.may_point_into_itself(ty), Reason::SelfPointing),
+            (self.types.may_write_into_itself(ty), Reason::SelfPointing),
         ];
         hold_back(&mut site, obstacles);
         // A reference shares whatever a call of a `const` function object changes, and a copy doesn't.

@@ -258,10 +258,25 @@ impl<'u> Types<'u> {
 
     /// Whether a value could hold a pointer to one of its own parts, which its copy would then share.
     pub fn may_point_into_itself(&self, ty: Type<'u>) -> bool {
+        self.leads_into_itself(ty, |_, _| true)
+    }
+
+    /// Whether such a pointer could be written through.
+    pub fn may_write_into_itself(&self, ty: Type<'u>) -> bool {
+        let is_text_view = |class: Cursor<'u>| class.is_standard() && class.name() == "basic_string_view";
+        self.leads_into_itself(ty, |holder, pointee| {
+            !pointee.is_const() && !holder.declaration().is_some_and(is_text_view)
+        })
+    }
+
+    fn leads_into_itself(&self, ty: Type<'u>, counts: impl Fn(Type<'u>, Type<'u>) -> bool) -> bool {
         let traits = self.traits(ty);
-        let pointees = traits.direct_parts.iter().flat_map(|&part| self.shape(part).pointees.clone());
-        let mut pointees = pointees.map(|pointee| pointee.pointee_or_self().remove_cvref());
-        pointees.any(|pointee| {
+        let pointees = traits.direct_parts.iter().flat_map(|&part| {
+            Vec::from_iter(
+                self.shape(part).pointees.iter().map(|it| it.pointee_or_self()).filter(|&it| counts(part, it)),
+            )
+        });
+        pointees.map(Type::remove_cvref).any(|pointee| {
             traits.direct_parts.contains(&pointee)
                 && self.shape(pointee).model.is_none_or(|model| model.kind != Kind::Plain)
         })
