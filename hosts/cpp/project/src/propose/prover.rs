@@ -71,7 +71,7 @@ impl Prover<'_> {
         let function = self.analysis.program.function(id);
         let mut edits = Edits { movable: self.movable(id, &proposal.flow, choices), ..Edits::default() };
         let replaced = proposal.replaced();
-        let replaces = |site: &SiteId| &replaced[site];
+        let replaces = |site: &SiteId| replaced.get(site).map_or(&[][..], Vec::as_slice);
         let sites = replaced.keys().copied().filter(|site| !wishes.skipped.contains(site));
         // The references that are to be made instead of moves. Each that turns out impossible gives its moves back.
         let mut preferred = Vec::from_iter(sites.filter(|_| wishes.prefers_references));
