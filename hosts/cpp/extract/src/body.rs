@@ -60,12 +60,12 @@ pub struct StoredParameter {
     pub forwarded: Option<(u32, usize)>,
 }
 
-/// A write to a field that might be removed.
+/// The part of an edit to a member that lies in one function, such as a write to a field that might be removed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MemberUse {
     pub member: Symbol,
     pub name: Span,
-    /// It deletes the write.
+
     pub edit: Edit,
 }
 

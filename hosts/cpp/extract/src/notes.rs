@@ -81,9 +81,11 @@ pub enum MemberEdit {
     Remove,
     /// The field loses its `const`, so that moves of its class move it.
     DropConst,
+    /// The move constructor becomes `noexcept`, so that a growing vector uses it.
+    NoThrow,
 }
 
-/// An edit to a field, which one unit has nothing against.
+/// An edit to a member, which one unit has nothing against.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MemberChange {
     pub edit: MemberEdit,
@@ -91,8 +93,8 @@ pub struct MemberChange {
     pub class: Symbol,
     /// Its name, with what its type and the other units have against the edit.
     pub site: Site,
-    /// The trait of a unit in which the edit saves a copy.
-    pub gain: Symbol,
+    /// The trait of a unit in which the edit saves a copy, unless this is one.
+    pub gain: Option<Symbol>,
     pub declaration: Edit,
     /// The functions that name it, or that this unit can't rule out.
     pub users: Vec<Symbol>,

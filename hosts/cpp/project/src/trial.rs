@@ -175,7 +175,13 @@ impl<'l: 't, 't> Trial<'l, 't> {
         };
         let mut faults = file.each(still_copies, Reason::StillCopies);
         let overloads: BTreeSet<_> = bodies.iter().map(|text| (text.span.end, text.overloads)).collect();
-        for body in file.included.reading.iter().filter(|(_, text)| text.overloads.is_some()) {
+        let loses_calls = |text: &BodyText| {
+            file.result
+                .copies
+                .range(text.span.start..text.span.end)
+                .any(|(_, it)| it.change == Change::DeadWrite && it.is_edited())
+        };
+        for body in file.included.reading.iter().filter(|(_, text)| text.overloads.is_some() && !loses_calls(text)) {
             if !overloads.contains(&(file.shifted_span(body.1.span).end, body.1.overloads)) {
                 faults.push(Fault::new(Reason::Changed, self.new_types(file, body.0, body.1.span)));
             }

@@ -92,6 +92,7 @@ impl CppDocument {
             cpp::Change::Getter => ("const&", format!("Return `const&` from `{name}`")),
             cpp::Change::Capture => ("&", format!("Capture `{name}` by reference")),
             cpp::Change::Stored => ("move", format!("Take `{name}` so that it can be moved")),
+            cpp::Change::NoThrow => ("move", format!("Declare `{name}` `noexcept`")),
             cpp::Change::ConstField => ("move", format!("Drop the `const` of `{name}`")),
             cpp::Change::DeadField | cpp::Change::DeadWrite => ("unread", format!("Remove `{name}`")),
             _ => ("move", format!("Move `{name}`")),

@@ -15,6 +15,7 @@ impl<'u> Sites<'_, 'u> {
         let (eligibility, body) = (self.eligibility, self.body);
         eligibility.traits.borrow_mut().extend(self.rooms.finish(body, facts));
         self.report.member_uses = eligibility.members.uses_in(body);
+        self.report.member_uses.extend(eligibility.no_throw_in(body));
         if !self.are_wanted {
             if eligibility.options.signatures {
                 eligibility.note_unchecked_calls(body.subject);

@@ -1,4 +1,4 @@
-//! Edits to fields, which every unit has to allow. They are made in a round of their own, once no other edit is left, so
+//! Edits to members, which every unit has to allow. They are made in a round of their own, once no other edit is left, so
 //! that none overlaps the text that they delete.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,11 @@ use crate::report::{Change, CopySite, Results, Verdict};
 pub(crate) fn add_member_edits(linked: &Linked<'_>, ban: &dyn Fn(&Path, u32) -> Option<Reason>, results: &mut Results) {
     let (program, mut by_member) = (&linked.program, BTreeMap::<Symbol, Vec<(&Path, &MemberChange)>>::new());
     for (&path, file) in linked.files.iter().filter(|_| program.premises().is_closed) {
-        let changes = file.notes.iter().flat_map(|notes| &notes.members).filter(|it| program.has_any(&[it.gain]));
+        let changes = file
+            .notes
+            .iter()
+            .flat_map(|notes| &notes.members)
+            .filter(|it| it.gain.is_none_or(|gain| program.has_any(&[gain])));
         changes.for_each(|change| by_member.entry(change.member).or_default().push((path, change)));
     }
     let files = linked.files.iter().flat_map(|(&path, file)| file.readings.iter().map(move |reading| (path, reading)));
@@ -29,6 +33,9 @@ pub(crate) fn add_member_edits(linked: &Linked<'_>, ban: &dyn Fn(&Path, u32) -> 
     };
     // Two initialisers of one constructor may share a separator.
     let mut shrunk = BTreeSet::new();
+    // A removal changes what a function calls, which would hide that another edit does, so removals go first and alone.
+    let mut by_member = Vec::from_iter(by_member);
+    by_member.sort_by_key(|(_, changes)| changes[0].1.edit != MemberEdit::Remove);
     for (group, (member, changes)) in by_member.into_iter().enumerate() {
         let (path, first) = changes[0];
         let obstacles = Vec::from_iter(
@@ -38,14 +45,17 @@ pub(crate) fn add_member_edits(linked: &Linked<'_>, ban: &dyn Fn(&Path, u32) -> 
             (own, &it.declaration) == (path, &first.declaration) && it.users.iter().all(is_read)
         };
         let uses = bodies.iter().flat_map(|&(path, _, text)| text.member_uses.iter().map(move |it| (path, it)));
-        let uses =
-            uses.filter(|(_, it)| it.member == member).map(|(path, it)| (path, it.name, &it.edit, Change::DeadWrite));
-        let change = if first.edit == MemberEdit::Remove { Change::DeadField } else { Change::ConstField };
+        let (change, of_use) = match first.edit {
+            MemberEdit::Remove => (Change::DeadField, Change::DeadWrite),
+            MemberEdit::DropConst => (Change::ConstField, Change::ConstField),
+            MemberEdit::NoThrow => (Change::NoThrow, Change::NoThrow),
+        };
+        let uses = uses.filter(|(_, it)| it.member == member).map(|(path, it)| (path, it.name, &it.edit, of_use));
         let parts = Vec::from_iter([(path, first.site.span, &first.declaration, change)].into_iter().chain(uses));
         if obstacles.iter().all(|&(site, reason)| program.premises().accepted.covers(site, reason))
             && changes.iter().all(agrees)
             && parts.iter().all(|&(path, name, ..)| ban(path, name.start).is_none())
-            && (first.edit == MemberEdit::DropConst || shrunk.insert(first.class))
+            && if first.edit == MemberEdit::Remove { shrunk.insert(first.class) } else { shrunk.is_empty() }
         {
             let doubt = obstacles.first().map(|&(_, reason)| reason);
             for (path, name, edit, change) in parts {

@@ -166,6 +166,7 @@ impl CppFile {
             Change::Getter => "returns a copy of something that its callers only read; return `const&`",
             Change::Stored => "is only stored; take it so that it can be moved",
             Change::ConstField => "is copied by each move of its class; drop its `const`",
+            Change::NoThrow => "can't throw; declare it `noexcept`, so that a growing vector moves",
             Change::DeadField => "is never read; remove it",
             Change::DeadWrite => "is never read; remove this write",
         };

@@ -55,6 +55,8 @@ pub enum Change {
     DeadField,
     /// A write to such a field is removed.
     DeadWrite,
+    /// A move constructor becomes `noexcept`.
+    NoThrow,
 }
 
 impl Change {
@@ -71,7 +73,7 @@ impl Change {
             | Change::Stored => None,
             Change::Temporary | Change::WriteBack | Change::Update | Change::Result => None,
 
-            Change::ConstField | Change::DeadField | Change::DeadWrite => None,
+            Change::ConstField | Change::DeadField | Change::DeadWrite | Change::NoThrow => None,
         }
     }
 }

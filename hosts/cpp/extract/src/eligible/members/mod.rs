@@ -1,6 +1,7 @@
-//! Edits to the fields of a class, which only a whole program allows: each use of the field, in any unit, has to agree.
+//! Edits to the members of a class, which only a whole program allows: each use of one, in any unit, has to agree.
 
 mod constant;
+mod no_throw;
 mod uses;
 mod write_only;
 

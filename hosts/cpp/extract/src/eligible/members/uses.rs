@@ -101,7 +101,7 @@ impl<'u> Eligibility<'u> {
     /// Once all functions have been looked through, notes each edit that this unit allows, and vetoes each other.
     pub fn note_members(&'u self) {
         let (tree, resolved) = (self.tree, self.members.resolved.borrow());
-        let mut changes = Vec::new();
+        let mut changes = self.no_throw_changes();
         for (field, Candidate { edit, users, is_refused, gains }) in self.members.candidates.take() {
             let is_resolved = |&file: &File| {
                 let text = tree.text(file);
@@ -119,7 +119,7 @@ impl<'u> Eligibility<'u> {
                 None => self.traits.borrow_mut().extend([veto]),
             }
         }
-        changes.sort_by_key(|(_, change)| change.site.span);
+        changes.sort_by_key(|(_, change)| (change.site.span, change.users.clone()));
         changes.into_iter().for_each(|(file, it)| self.notes.borrow_mut().entry(file).or_default().members.push(it));
     }
 
@@ -137,6 +137,7 @@ impl<'u> Eligibility<'u> {
             return None;
         }
         let (declaration, members) = match edit {
+            MemberEdit::NoThrow => return None,
             MemberEdit::DropConst => (Edit::new(spell::const_keyword(&body, field)?, ""), Vec::new()),
             MemberEdit::Remove => (write_only::removal_of(&body, field)?, write_only::functions_with_access(class)?),
         };
@@ -150,7 +151,7 @@ impl<'u> Eligibility<'u> {
         }
         site.hold_back_if([veto], Reason::Disagreement);
         let (member, class, users) = (symbol_of(field), symbol_of(class), users.into_iter().chain(members).collect());
-        Some((body.file?, MemberChange { edit, member, class, site, gain, declaration, users }))
+        Some((body.file?, MemberChange { edit, member, class, site, gain: Some(gain), declaration, users }))
     }
 }
 
