@@ -66,15 +66,6 @@ pub(super) struct Control<'u> {
     pub floor: Option<Object>,
 }
 
-/// A temporary, and the call of a method that changes it.
-pub(super) struct Changed<'u> {
-    pub call: *const Node<'u>,
-    /// The text that makes the temporary.
-    pub made: Span,
-    /// Once the call has been described: the temporary, and a pointer to both that and what the call gives.
-    pub objects: Option<(Object, Pointer)>,
-}
-
 /// What an operand leaves for the expression around it.
 #[derive(Default)]
 pub(super) struct Pending<'u> {
@@ -95,8 +86,7 @@ pub(super) struct Pending<'u> {
     pub any: Option<(*const Node<'u>, Pointer)>,
     /// The first operand of a `+` whose result is assigned back to it.
     pub grown: Option<*const Node<'u>>,
-    /// The `return` that copies what a method of a temporary gives.
-    pub changed: Option<Changed<'u>>,
+
     /// The hidden references that have to outlast these operands.
     pub unchanged: Vec<(*const Node<'u>, Pointer)>,
 }

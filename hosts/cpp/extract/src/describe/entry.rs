@@ -8,14 +8,17 @@ use sysm_facts::{Hint, Op, Pointer, Storage, Variable};
 use crate::body::{FIRST_PARAMETER, THIS};
 use crate::describe::{
     Context, Described, Describer, THIS_POINTER, Value, Work, adoption, aliasing_share, changes_anything, channel,
-    destructor, overrides, storage_of,
+    destructor, overrides, own_result, storage_of,
 };
 use crate::eligible::Storable;
 use crate::tree::{Body, Closure, Cursor, Node, Special, Type, Unread, field_initialiser, is_closure, symbol_of};
 
 pub(crate) fn describe<'u>(context: &Context<'u>, work: Work<'u>) -> Vec<Described> {
     match work {
-        Work::Definition(cursor) if cursor.is_function() => vec![function(context, &Node::new(cursor))],
+        Work::Definition(cursor) if cursor.is_function() => {
+            let node = Node::new(cursor);
+            [function(context, &node)].into_iter().chain(own_result(context, &node)).collect()
+        }
         Work::Definition(cursor) => vec![initialiser(context, &Node::new(cursor))],
         Work::Overrides(class) => overrides(context, class),
         Work::Destructor(class, symbol) => Vec::from_iter(destructor(context, class, symbol)),

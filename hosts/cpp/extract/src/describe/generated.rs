@@ -7,7 +7,7 @@ use sysm_facts::{Argument, Builder, Object, Op, Passing, Path, Pointer, Symbol, 
 use crate::body::FIRST_PARAMETER;
 use crate::describe::{
     Context, Described, Describer, THIS_POINTER, destructors_behind, destructors_of, erased_destructors,
-    library_overriders, other_threads, storage_of,
+    library_overriders, other_threads, result_of, storage_of,
 };
 use crate::notes::never_runs;
 use crate::tree::{Body, Cursor, Node, Type, Unread, has_user_body, overriders_of, with_overridden};
@@ -115,6 +115,22 @@ pub(super) fn adoption<'u>(context: &Context<'u>, class: Type<'u>) -> Option<Des
         }
     }))
 }
+
+/// What `method` returns, if that is a reference to its class or a base. Its summary would often be less exact.
+pub(super) fn own_result<'u>(context: &Context<'u>, method: &Node<'u>) -> Option<Described> {
+    let (class, result) = (method.class()?.ty(), method.ty().result().referent()?);
+    context.types.class_and_bases(class).contains(&result.remove_cvref()).then(|| {
+        let (mut body, span) =
+            (Builder::new(result_of(method.cursor), &method.name(), FIRST_PARAMETER), Span::default());
+        body.push(Op::Store { at: Pointer(0), value: THIS_POINTER }, span);
+        if !Body::new(context.tree, method, method.extent()).only_returns_this() {
+            let value = body.borrow(Object::WORLD, span);
+            body.push(Op::Store { at: Pointer(0), value }, span);
+        }
+        Described { function: body.finish(span), text: None }
+    })
+}
+
 /// A body that may change all that other code can reach.
 pub(super) fn changes_anything(symbol: Symbol) -> Described {
     let (mut body, span) = (Builder::new(symbol, "unknown code", 0), Span::default());

@@ -36,13 +36,14 @@ mod walks;
 use conditions::{Conditions, HeldLambda, Rounds};
 pub(crate) use context::{Context, Work};
 pub(crate) use describer::Described;
-use describer::{Changed, Describer, Exit, THIS_POINTER, storage_of};
+use describer::{Describer, Exit, THIS_POINTER, storage_of};
 use elements::Portion;
 pub(crate) use entry::describe;
-use generated::{adoption, aliasing_share, changes_anything, channel, destructor, overrides};
+use generated::{adoption, aliasing_share, changes_anything, channel, destructor, overrides, own_result};
 use scope::{Lifetimes, ScopedObject};
 use symbols::{
-    destructors_behind, destructors_of, erased_destructors, library_overriders, other_threads, thrown_destructors,
+    destructors_behind, destructors_of, erased_destructors, library_overriders, other_threads, result_of,
+    thrown_destructors,
 };
 use value::{Category, Destination, Shadow, Value};
 use visit::{Visit, Walk};

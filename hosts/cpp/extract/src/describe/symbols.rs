@@ -2,7 +2,7 @@
 
 use sysm_facts::Symbol;
 
-use crate::tree::{Cursor, Type};
+use crate::tree::{Cursor, Type, symbol_of};
 
 /// The symbol of every destructor that a type-erased owner may run.
 pub(super) fn erased_destructors() -> Symbol {
@@ -30,4 +30,9 @@ pub(super) fn library_overriders(class: &str) -> Symbol {
 
 pub(super) fn other_threads() -> Symbol {
     Symbol::named("other threads")
+}
+
+/// The symbol of a function that gives its object if `method` always does, and does nothing else.
+pub(super) fn result_of(method: Cursor<'_>) -> Symbol {
+    Symbol::named(("result of", symbol_of(method)))
 }

@@ -1,9 +1,9 @@
 //! Values that are made from their own old selves: a string in an assignment, a changed temporary, and the result so far of a fold.
 
 use sysm_base::Span;
-use sysm_facts::{Object, Op, Storage};
+use sysm_facts::{Argument, Object, Op, Passing, Storage, Target};
 
-use crate::describe::{Changed, Describer, Value};
+use crate::describe::{Describer, Value, result_of};
 use crate::tree::{Node, is_fixed_place};
 
 impl<'u> Describer<'_, 'u> {
@@ -30,33 +30,29 @@ impl<'u> Describer<'_, 'u> {
         Some(())
     }
 
-    /// Comes after the operand `node` has given `value`.
-    pub fn finish_update(&mut self, node: &Node<'u>, value: Value) {
-        if let Some(changed) = self.pending.changed.take_if(|it| std::ptr::eq(it.call, node.unwrapped())) {
-            let made = self.lifetimes.temporaries.iter().find(|it| changed.made.covers(it.span));
-            let made = made.and_then(|it| Some((it.temporary?, [it.at, value.at()?])));
-            let objects = made.map(|(object, both)| (object, self.union(both, changed.made)));
-            self.pending.changed = Some(Changed { objects, ..changed });
-        }
+    /// Comes after the operand `node`, and uses the reference that has to outlast it.
+    pub fn finish_update(&mut self, node: &Node<'u>) {
         if let Some((_, at)) = self.pending.unchanged.pop_if(|(value, _)| std::ptr::eq(*value, node)) {
             self.may_use(at, self.span_of(node));
         }
     }
 
-    /// Describes the return `statement` with `describe`. If it copies a temporary that it has
-    /// changed, a move comes last. That needs one exact source, so its proof shows that the method gives its object.
-    pub fn with_changed_result(&mut self, statement: &Node<'u>, describe: impl FnOnce(&mut Self)) {
-        let result = self.sites.changed_result(statement);
-        self.pending.changed =
-            result.as_ref().map(|it| Changed { call: it.call, made: self.span_of(it.temporary), objects: None });
-        describe(self);
-        if let Some((result, (temporary, from))) = result.zip(self.pending.changed.take().and_then(|it| it.objects)) {
-            let span = self.span_of(result.call);
-            let variable = self.facts.variable_mut(temporary);
-            (variable.storage, variable.span) = (Storage::Local, span);
-            let (site, to) = (self.sites.add_changed_result(&mut self.facts, result, temporary), self.scratch(span));
-            self.push(Op::Copy { from, to, site: Some(site), has_pointers: false }, span);
+    /// A return `statement` that copies what a method of a temporary gives. Its site is a move from what that method
+    /// gives for a new variable. A move needs one exact source, so its proof shows that the method gives its object.
+    pub fn consider_changed_result(&mut self, statement: &Node<'u>) -> Option<()> {
+        let result = self.sites.changed_result(statement)?;
+        let (method, span) = (result.method, result.candidate.site.span);
+        let (object, mut from) = self.allocate_object(self.symbol(result.candidate.ty), Storage::Local, span);
+        if !method.is_standard() {
+            let (target, given) = (Target::Registered(result_of(method)), self.scratch(span));
+            let key = self.context.key_unless(&method.name(), target, self.tree.unread_bodies(method, false));
+            let arguments = [Argument::new(given, Passing::Result), Argument::new(from, Passing::Mutable)];
+            self.push_call(key, arguments.map(Some).into(), span);
+            from = self.load(given, span);
         }
+        let (site, to) = (self.sites.add_changed_result(&mut self.facts, result, object), self.scratch(span));
+        self.push(Op::Copy { from, to, site: Some(site), has_pointers: false }, span);
+        Some(())
     }
 
     /// If the first parameter could own the result so far of a fold, describes it as a constant that does. Gives that,

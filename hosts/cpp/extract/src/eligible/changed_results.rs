@@ -11,18 +11,17 @@ use sysm_facts::{Builder, Object, SiteId};
 use crate::body::Rewrite;
 use crate::eligible::{Candidate, Sites, hold_back};
 use crate::spell::rewrites;
-use crate::tree::{CallForm, Node, is_fixed_place, is_literal, usual_name};
+use crate::tree::{CallForm, Cursor, Node, is_fixed_place, is_literal, is_this_object, usual_name};
 
-pub(crate) struct ChangedResult<'n, 'u> {
-    candidate: Candidate<'u>,
-    pub temporary: &'n Node<'u>,
-    /// The edit is right if this gives the temporary itself.
-    pub call: &'n Node<'u>,
+pub(crate) struct ChangedResult<'u> {
+    pub candidate: Candidate<'u>,
+    /// The edit is right if this gives its object, as each of the standard string's does that gives a string.
+    pub method: Cursor<'u>,
 }
 
 impl<'u> Sites<'_, 'u> {
     /// The edit of the return `statement`.
-    pub fn changed_result<'n>(&self, statement: &'n Node<'u>) -> Option<ChangedResult<'n, 'u>> {
+    pub fn changed_result<'n>(&self, statement: &'n Node<'u>) -> Option<ChangedResult<'u>> {
         let ty = self.subject.ty().result().remove_cvref();
         let copied = |node: &'n Node<'u>| {
             let (constructor, form) = CallForm::of_direct_call(node.unwrapped())?;
@@ -38,14 +37,15 @@ impl<'u> Sites<'_, 'u> {
             copied(temporary.children.last().filter(|_| temporary.kind() == CXCursor_CXXFunctionalCastExpr)?)?;
         // The arguments are evaluated before the temporary is made, and would be after.
         let is_inert = |node: &&Node<'u>| node.is_default_argument() || is_literal(node) || is_fixed_place(node);
-        let is_this = original.unary_operator() == CXUnaryOperator_Deref
-            && original.children.iter().all(|it| it.unwrapped().kind() == CXCursor_CXXThisExpr);
         let is_last = |block: &Node<'u>| {
             block.kind() == CXCursor_CompoundStmt && block.children.last().is_some_and(|it| std::ptr::eq(it, statement))
         };
         if method.ty().result().kind() != CXType_LValueReference
             || method.ty().is_rvalue_qualified()
-            || !(is_this || is_inert(&original))
+            || (method.is_virtual() && !form.has_exact_object())
+            || (method.is_standard() && !(self.is_string(ty) && constructor.is_copy_constructor()))
+            || statement.any(&|node| self.tree.names_other_type(node))
+            || !(is_this_object(original) || is_inert(&original))
             || !form.arguments.iter().all(is_inert)
             || !self.subject.any(&is_last)
             || ![statement, temporary, call].iter().all(|it| self.is_spelled_out(it))
@@ -57,25 +57,20 @@ impl<'u> Sites<'_, 'u> {
         let spans = [statement, call, temporary, original].map(|node| self.span_of(node));
         let edits = rewrites::result_variable_edits(&self.text, spans, name)?;
         let mut candidate = self.rewrite(Rewrite::Result, temporary.cursor, self.span_of(call), edits);
-        // A constructor from a base may not keep the whole value.
-        if !constructor.is_copy_constructor() {
+        // A constructor from a base may not keep the whole value, nor may one of another build.
+        if !constructor.is_copy_constructor() || statement.any(&|node| self.tree.names_other_member(node, None)) {
             candidate.site.hold_back(Reason::HandWritten);
             candidate.site.culprits.push((Reason::HandWritten, usual_name(ty.name())));
         }
         let is_costly = self.types.is_costly(ty) || self.types.traits(ty).is_custom();
-        is_costly.then_some(ChangedResult { candidate, temporary, call })
+        is_costly.then_some(ChangedResult { candidate, method })
     }
 
-    /// The site of a move from `temporary`, which is proved in place of the edit.
-    pub fn add_changed_result(
-        &mut self,
-        facts: &mut Builder,
-        result: ChangedResult<'_, 'u>,
-        temporary: Object,
-    ) -> SiteId {
+    /// The site of a move from `object`, which is proved in place of the edit.
+    pub fn add_changed_result(&mut self, facts: &mut Builder, result: ChangedResult<'u>, object: Object) -> SiteId {
         let Candidate { mut site, text, .. } = result.candidate;
         let is_kept = self.text.pragmas.keeps(site.span.start);
         hold_back(&mut site, [(is_kept, Reason::Kept), (self.has_generic_code(), Reason::GenericCode)]);
-        self.add(facts, site, text, Some(temporary))
+        self.add(facts, site, text, Some(object))
     }
 }

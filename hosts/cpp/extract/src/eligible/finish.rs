@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sysm_base::{Reason, Span};
 use sysm_facts::{Builder, Object};
 
-use crate::body::{BodyText, SiteText};
+use crate::body::{BodyText, Rewrite, SiteText};
 use crate::eligible::{Options, Sites, hold_back};
 use crate::tree::{HiddenCode, Token, Unread, Walk};
 
@@ -68,7 +68,8 @@ impl<'u> Sites<'_, 'u> {
                 subject.filter(|_| !stretches.is_empty()).map(|it| self.scope_of(facts.function().variable(it).span));
             let is_near =
                 scope.is_some_and(|scope| stretches.iter().any(|it| it.start < scope.end && scope.start < it.end));
-            let is_reference = self.report.sites[site.index()].reference.is_some();
+            let reference = self.report.sites[site.index()].reference.as_ref();
+            let is_reference = reference.is_some_and(|it| it.rewrite != Some(Rewrite::Result));
             let facts = facts.site_mut(site);
             replaceable.iter().for_each(|&name| facts.hold_back_if([name], Reason::Hidden));
             if is_named
@@ -83,7 +84,7 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// From a variable's name to the end of its block. For a parameter, that is all of the function.
-    fn scope_of(&self, name: Span) -> Span {
+    pub(super) fn scope_of(&self, name: Span) -> Span {
         let mut depth = 0;
         let closes = |token: &&Token| {
             depth += i32::from(self.text.of(token) == "{") - i32::from(self.text.of(token) == "}");

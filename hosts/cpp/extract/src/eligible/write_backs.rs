@@ -9,7 +9,7 @@
 //! The statements between may change only the copy, and may fail only for want of memory, so that the store is certain.
 
 use clang_sys::*;
-use sysm_base::Reason;
+use sysm_base::{Reason, Span};
 use sysm_models::Kind;
 
 use crate::body::Rewrite;
@@ -45,14 +45,16 @@ impl<'u> Sites<'_, 'u> {
         let moved = CallForm::of_call(value.unwrapped())
             .filter(|form| self.tree.model_of_call(form).is_some_and(|model| model.casts))
             .and_then(|form| form.arguments.first().copied());
-        let (traits, whole) = (self.types.traits(ty), self.span_of(declaration).to(self.span_of(store)));
+        let (traits, scope) = (self.types.traits(ty), self.scope_of(self.span_of(declaration)));
+        let afterwards = Span::new(self.span_of(store).end.min(scope.end), scope.end);
         let mentions: usize = rest[..=count].iter().map(|it| it.mentions_of(variable)).sum();
         if moved.unwrap_or(value).unwrapped().named() != Some(variable)
             || !self.are_one_place(target, place)
             || mentions != self.subject.mentions_of(variable)
             || traits.shares
             || traits.destructor_has_side_effects
-            || self.varies_between_builds(whole)
+            || self.has_word(afterwards, &variable.name())
+            || self.varies_between_builds(scope)
         {
             return None;
         }

@@ -77,7 +77,7 @@ pub(crate) use memo::Memo;
 pub(crate) use node::{Node, object_named};
 pub(crate) use outline::Outlined;
 pub(crate) use parse::{ClangDiagnostic, Unit};
-pub(crate) use places::{is_fixed_place, is_literal};
+pub(crate) use places::{is_fixed_place, is_literal, is_this_object};
 pub(crate) use root::Tree;
 pub(crate) use skim::mentions;
 pub(crate) use special::{ImplicitCode, Special};

@@ -22,6 +22,13 @@ pub(crate) fn is_fixed_place(node: &Node<'_>) -> bool {
     }
 }
 
+/// Whether `node` is `*this`.
+pub(crate) fn is_this_object(node: &Node<'_>) -> bool {
+    let node = node.unwrapped();
+    node.unary_operator() == CXUnaryOperator_Deref
+        && node.children.iter().all(|it| it.unwrapped().kind() == CXCursor_CXXThisExpr)
+}
+
 pub(crate) fn is_literal(node: &Node<'_>) -> bool {
     matches!(node.unwrapped().kind(), CXCursor_IntegerLiteral..=CXCursor_CharacterLiteral | CXCursor_CXXBoolLiteralExpr)
 }

@@ -3,7 +3,7 @@
 use clang_sys::*;
 use sysm_base::Span;
 
-use crate::tree::{Body, Cursor, Node, Token, TokenKind, is_closure};
+use crate::tree::{Body, Cursor, Node, Token, TokenKind, is_closure, is_this_object};
 
 const TYPE_QUERIES: [&str; 5] = ["decltype", "typeof", "__typeof__", "typeid", "requires"];
 
@@ -57,6 +57,25 @@ impl<'u> Body<'_, 'u> {
         !self.has_word(self.whole(), name)
             && !self.tree.macros().is_macro(name)
             && !self.subject.any(&|node| node.referenced().is_some_and(|it| it.name() == name))
+    }
+
+    /// Whether it is a method that has no other `return` than of `*this`, in any build.
+    pub fn only_returns_this(&self) -> bool {
+        let macros = self.tree.macros();
+        let may_hide_one = |token: &Token| {
+            let word = self.text.of(token);
+            macros.brings(word, &["return"]) || (token.kind == TokenKind::Directive && word.contains("include"))
+        };
+        let returns = self.subject.count(|node| node.kind() == CXCursor_ReturnStmt);
+        let own = self.subject.count(|node| {
+            node.kind() == CXCursor_ReturnStmt
+                && node.children.iter().any(is_this_object)
+                && !self.varies_between_builds(self.span_of(node))
+        });
+        own > 0
+            && own == returns
+            && own == self.text.words(self.span).filter(|word| *word == "return").count()
+            && !self.text.within(self.span).iter().any(may_hide_one)
     }
 
     pub fn is_return(&self, statement: Span) -> bool {

@@ -24,7 +24,7 @@ impl<'u> Describer<'_, 'u> {
     /// Describes `node`, and leaves it to the caller to read, take or change the object that it designates.
     pub fn operand(&mut self, node: &Node<'u>) -> Value {
         let value = self.temporary_copy(node).unwrap_or_else(|| self.expression(node, None));
-        self.finish_update(node, value);
+        self.finish_update(node);
         value
     }
 

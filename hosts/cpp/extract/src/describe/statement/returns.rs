@@ -10,14 +10,13 @@ impl<'u> Describer<'_, 'u> {
     pub fn return_statement(&mut self, node: &Node<'u>) {
         let (span, ty, mut reference) = (self.span_of(node), self.subject.ty().result(), None);
         self.facts.statement(span);
+        self.consider_changed_result(node);
         for result in &node.children {
             self.note_result(result);
             self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
-            self.with_changed_result(node, |this| {
-                reference = this.full_expression(|this| {
-                    this.initialise(Pointer(0), ty, result, Sink::Stored);
-                    this.returned_reference(result.unwrapped())
-                })
+            reference = self.full_expression(|this| {
+                this.initialise(Pointer(0), ty, result, Sink::Stored);
+                this.returned_reference(result.unwrapped())
             });
         }
         self.sites.report.is_getter &= reference.is_some() && self.sites.may_return_reference(node);
