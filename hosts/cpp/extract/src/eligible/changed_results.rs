@@ -69,6 +69,13 @@ impl<'u> Sites<'_, 'u> {
     /// The site of a move from `object`, which is proved in place of the edit.
     pub fn add_changed_result(&mut self, facts: &mut Builder, result: ChangedResult<'u>, object: Object) -> SiteId {
         let Candidate { mut site, text, .. } = result.candidate;
+        // A move from what the method gives would edit the same text, and save less.
+        for other in self.ids() {
+            if facts.site_mut(other).span == site.span {
+                facts.site_mut(other).hold_back(Reason::Replaced);
+                self.report.sites[other.index()].is_hidden = true;
+            }
+        }
         let is_kept = self.text.pragmas.keeps(site.span.start);
         hold_back(&mut site, [(is_kept, Reason::Kept), (self.has_generic_code(), Reason::GenericCode)]);
         self.add(facts, site, text, Some(object))

@@ -26,8 +26,10 @@ impl<'u> Describer<'_, 'u> {
     pub fn copy_left_operand(&self, call: &mut Call<'_, 'u>) -> Option<SiteId> {
         let [left, _] = (self.sites.are_wanted && call.name == "operator+").then(|| self.joined(call.node))??;
         let (value, is_step) = (call.arguments[0].value, self.sites.may_be_step());
+        // Any other parameter is better taken by reference.
+        let is_local = value.owner.is_some_and(|it| !self.sites.parameters.contains_key(&it)) && !value.is_const;
         let is_wanted = self.pending.grown == Some(std::ptr::from_ref(left))
-            || (self.is_return(self.statement_span()) && (is_step || !value.is_const));
+            || (self.is_return(self.statement_span()) && (is_step || is_local));
         let owner = value.owner.filter(|_| is_wanted && left.ty().is_class() && !self.sites.may_join_otherwise())?;
         call.arguments[0].sink = Some(Sink::Other);
         self.sites.reference_of(owner).filter(|_| !is_step)

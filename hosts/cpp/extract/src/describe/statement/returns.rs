@@ -10,7 +10,7 @@ impl<'u> Describer<'_, 'u> {
     pub fn return_statement(&mut self, node: &Node<'u>) {
         let (span, ty, mut reference) = (self.span_of(node), self.subject.ty().result(), None);
         self.facts.statement(span);
-        self.consider_changed_result(node);
+
         for result in &node.children {
             self.note_result(result);
             self.lifetimes.next_cannot_observe_releases = self.is_own_result(result);
@@ -19,6 +19,7 @@ impl<'u> Describer<'_, 'u> {
                 this.returned_reference(result.unwrapped())
             });
         }
+        self.consider_changed_result(node);
         self.sites.report.is_getter &= reference.is_some() && self.sites.may_return_reference(node);
         self.leave_unless(self.is_in_varying_text(span), span, |this| {
             this.leave(0);
