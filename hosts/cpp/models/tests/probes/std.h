@@ -6,6 +6,7 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <complex>
 #include <condition_variable>
 #include <deque>
 #include <filesystem>
