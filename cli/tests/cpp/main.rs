@@ -26,5 +26,7 @@ mod projects;
 #[path = "../files/sandbox.rs"]
 mod sandbox;
 mod signatures;
+#[cfg(target_os = "linux")]
+mod tune;
 mod warnings;
 mod workers;

@@ -1,4 +1,4 @@
-//! `sysm profile` on C++, and `infer --profile`. These need heaptrack.
+//! `sysm profile` on C++, and `infer --profile`. These need heaptrack and valgrind.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
@@ -145,6 +145,77 @@ int main() {
     let told = Vec::from_iter(sites(&found).iter().map(|site| (allocations(site), site["fixable"] == true)));
     assert_eq!(told, [(1, false), (1, true)]);
     assert!(sites(&found).iter().all(|site| site["estimated"].as_str().unwrap().contains("can't be told apart")));
+}
+
+const RECURSIVE: &str = include_str!("../../../tests/cpp-profile/instructions.cpp");
+
+#[test]
+fn instructions_are_charged_once_to_copies_that_are_inlined_recursive_or_allocate_nothing() {
+    let sandbox = Sandbox::with(&[("a.cpp", RECURSIVE)]);
+    let marked =
+        Vec::from_iter((1..).zip(RECURSIVE.lines()).filter(|(_, line)| line.ends_with("// copies")).map(|it| it.0));
+    let instructions = |cost: &Value| cost["instructions"].as_u64().unwrap();
+    for level in ["-O0", "-O2"] {
+        build(&sandbox, "g++", &format!("{level} -g a.cpp"));
+        let found = json(&profile(&sandbox, "true && ./app", "--cost instructions --output-format json -- -std=c++17"));
+        let costs =
+            BTreeMap::from_iter(sites(&found).iter().map(|site| (site["line"].as_u64().unwrap(), instructions(site))));
+        assert_eq!(Vec::from_iter(costs.keys().copied()), marked, "{level}: {found}");
+        assert!(
+            costs.values().all(|&cost| cost >= 100) && sites(&found).iter().map(instructions).rev().is_sorted(),
+            "{found}"
+        );
+        // Making the copies is less than half of the run, so their destruction is needed to pass that.
+        let (copies, total) = (instructions(&found["copies"]), instructions(&found["total"]));
+        assert!(total * 6 / 10 < copies && copies < total, "{level}: {found}");
+    }
+}
+
+#[test]
+fn a_copy_that_is_deeper_than_a_stack_is_charged_to_its_line() {
+    let sandbox = Sandbox::with(&[("a.cpp", RECURSIVE)]);
+    build(&sandbox, "g++", "-g a.cpp");
+    let found = json(&profile(&sandbox, "./app", "--output-format json -- -std=c++17"));
+    let tree = sites(&found).iter().find(|site| site["line"] == 35).unwrap();
+    assert!(allocations(tree) == 100 * 100 && tree["estimated"].is_string(), "{found}");
+    assert_eq!(sites(&found).len(), 2, "{found}");
+}
+
+#[test]
+fn each_cost_ranks_the_sites_and_the_edits() {
+    let sandbox = Sandbox::with(&[("a.cpp", &SMALL.replace("a(40,", "a(100000,").replace("d(40,", "d(70,"))]);
+    build(&sandbox, "g++", "-g a.cpp");
+    let lines = |all: &Vec<Value>| Vec::from_iter(all.iter().take(3).map(|it| it["line"].as_u64().unwrap()));
+    let rankings = [
+        ("", [8, 10, 11]),
+        ("--cost allocations", [10, 11, 8]),
+        ("--cost bytes", [8, 11, 10]),
+        ("--cost instructions", [8, 10, 11]),
+    ];
+    for (flag, order) in rankings {
+        let ran = profile(&sandbox, "./app", &format!("{flag} --output-format json"));
+        assert_eq!(lines(sites(&json(&ran))), order, "{flag}");
+        sandbox.write("costs.json", ran.stdout);
+        let edits = json(&sandbox.sysm("infer a.cpp --cache-dir cache --output-format json --profile costs.json"));
+        assert_eq!(lines(edits.as_array().unwrap()), order, "{flag}");
+    }
+    assert!(
+        sandbox.sysm("infer a.cpp --profile costs.json --min-allocations 1").stderr.contains("counts instructions")
+    );
+}
+
+#[test]
+fn the_page_tells_of_a_source_that_was_not_analysed_and_of_where_an_alarm_is() {
+    let alarmed = format!("{SMALL}int wrong(std::string s) {{ kept.push_back(std::move(s)); return s[0]; }}\n");
+    let sandbox = Sandbox::with(&[("a.cpp", &alarmed), ("broken.cpp", "int broken(\n")]);
+    build(&sandbox, "g++", "-g a.cpp");
+    let ran = profile(&sandbox, "./app", "--html page.html");
+    let page = sandbox.read("page.html");
+    assert!(ran.code == 2 && page.contains("broken.cpp wasn't analysed"), "{page}");
+    assert!(
+        page.contains("the file has a use after a move, on line 18") && !page.contains("the function has"),
+        "{page}"
+    );
 }
 
 #[test]

@@ -39,12 +39,14 @@ fn totals(Tuned { before, after, .. }: &Tuned) -> String {
     let time = |time: Duration| {
         if time.as_secs() > 0 { format!("{time:.2?}") } else { format!("{:.1} ms", time.as_secs_f64() * 1e3) }
     };
-    let [first, last] = [before, after].map(|figures| figures.time.as_micros() as u64);
+    let [first, last] = [before, after].map(|figures| figures.time.shortest.as_micros() as u64);
+    let is_noise = before.time.shortest.max(after.time.shortest) <= before.time.median.min(after.time.median);
+    let speed = change(first, last) + if is_noise && first != last { ", within noise" } else { "" };
     [
         "| | Before | After | Change |\n|---|--:|--:|--:|".into(),
         counts("Instructions", before.instructions, after.instructions),
         counts("Allocations", before.allocations, after.allocations),
-        row(&["Run time", &time(before.time), &time(after.time), &change(first, last)]),
+        row(&["Run time", &time(before.time.shortest), &time(after.time.shortest), &speed]),
     ]
     .concat()
 }

@@ -15,4 +15,4 @@ pub use error::{Fault, TuneError};
 pub use observer::Observer;
 pub use search::Fate;
 pub use tuner::{Figures, Limits, Tuned, TunedEdit, Tuner};
-pub use workload::Commands;
+pub use workload::{Commands, Timing};

@@ -1,7 +1,6 @@
 //! One run of `sysm tune`, from the first build to the last.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use sysm_base::host::batch::Entry;
 use sysm_workspace::trial::Texts;
@@ -13,12 +12,13 @@ use super::counts::{Counts, Functions};
 use super::error::{Fault, TuneError};
 use super::observer::Observer;
 use super::search::{Fate, Search};
-use super::workload::{Commands, Workload};
+use super::workload::{Commands, Timing, Workload};
 use crate::analyser::CppAnalyser;
 use crate::profile::Callgrind;
 
-/// No edit is worth making for fewer instructions than these, or than this many times what the count varies by.
-const LEAST_SAVING: f64 = 1000.0;
+/// A line may owe this many instructions to being the first that calls some library function.
+const LEAST_SAVING: f64 = 5000.0;
+/// An edit must save this many times what the count varies by.
 const NOISE_MARGIN: f64 = 3.0;
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ pub struct Limits {
 pub struct Figures {
     pub instructions: u64,
     pub allocations: u64,
-    pub time: Duration,
+    pub time: Timing,
 }
 
 pub struct TunedEdit {
@@ -105,7 +105,7 @@ impl<'t> Tuner<'t> {
 }
 
 impl Figures {
-    fn of(counts: &Counts, time: Duration) -> Self {
+    fn of(counts: &Counts, time: Timing) -> Self {
         Figures { instructions: counts.instructions, allocations: counts.allocations, time }
     }
 }

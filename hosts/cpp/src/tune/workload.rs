@@ -11,9 +11,9 @@ use super::observer::Observer;
 use super::shell::{Ran, Shell};
 use crate::profile::Callgrind;
 
-/// A run is timed this often, unless that takes longer than the time here.
-const TIMINGS: usize = 5;
-const TIMING_TIME: Duration = Duration::from_secs(10);
+/// A run is timed again while it has had fewer runs than one of these, in less than its time.
+const TIMINGS: [(usize, Duration); 3] =
+    [(2, Duration::MAX), (5, Duration::from_secs(10)), (20, Duration::from_secs(1))];
 
 /// A command hangs if it takes this many times as long as it did, and longer than the time here.
 const PATIENCE: u32 = 20;
@@ -30,6 +30,13 @@ pub struct Commands<'c> {
     pub build: &'c str,
     pub run: &'c str,
     pub test: Option<&'c str>,
+}
+
+/// Other work only ever adds to a run's time, so the shortest counts. The median shows how far it varies.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub shortest: Duration,
+    pub median: Duration,
 }
 
 /// The inner error is the fault of the sources.
@@ -85,17 +92,17 @@ impl<'w> Workload<'w> {
         }))
     }
 
-    /// The shortest of several runs, which is the one that other work has disturbed least.
-    pub fn time(&mut self, is_edited: bool) -> Tried<Duration> {
+    pub fn time(&mut self, is_edited: bool) -> Tried<Timing> {
         self.observer.say("  Timing the run.");
         let mut times = Vec::new();
-        while times.len() < 2 || (times.len() < TIMINGS && times.iter().sum::<Duration>() < TIMING_TIME) {
+        while TIMINGS.iter().any(|&(runs, time)| times.len() < runs && times.iter().sum::<Duration>() < time) {
             match self.run(is_edited)? {
                 Ok(time) => times.push(time),
-                fault => return Ok(fault),
+                Err(fault) => return Ok(Err(fault)),
             }
         }
-        Ok(Ok(times.into_iter().min().unwrap_or_default()))
+        times.sort();
+        Ok(Ok(Timing { shortest: times[0], median: times[times.len() / 2] }))
     }
 
     pub fn count(&self, sources: &[PathBuf]) -> Tried<Recording> {

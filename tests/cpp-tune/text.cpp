@@ -1,0 +1,5 @@
+#include "text.h"
+
+size_t width(std::string text) {  // pays
+    return text.size() + text[2];
+}

@@ -1,0 +1,4 @@
+#pragma once
+#include <string>
+
+size_t width(std::string text);  // pays
