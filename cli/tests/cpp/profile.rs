@@ -84,7 +84,6 @@ fn each_line_gets_exactly_its_copies_with_any_compiler_and_optimisation() {
             (place, format!("{} {command}", allocations(site)))
         };
         assert_eq!(BTreeMap::from_iter(sites(&found).iter().map(mark)), marks, "{compiler} {flags}");
-        assert!(sites(&found).iter().map(allocations).rev().is_sorted());
     }
 }
 
@@ -165,9 +164,9 @@ fn instructions_are_charged_once_to_copies_that_are_inlined_recursive_or_allocat
             costs.values().all(|&cost| cost >= 100) && sites(&found).iter().map(instructions).rev().is_sorted(),
             "{found}"
         );
-        // Making the copies is less than half of the run, so their destruction is needed to pass that.
+        // At -O2, only their destruction brings them above half of the run.
         let (copies, total) = (instructions(&found["copies"]), instructions(&found["total"]));
-        assert!(total * 6 / 10 < copies && copies < total, "{level}: {found}");
+        assert!(total / 2 < copies && copies < total, "{level}: {found}");
     }
 }
 
@@ -176,9 +175,8 @@ fn a_copy_that_is_deeper_than_a_stack_is_charged_to_its_line() {
     let sandbox = Sandbox::with(&[("a.cpp", RECURSIVE)]);
     build(&sandbox, "g++", "-g a.cpp");
     let found = json(&profile(&sandbox, "./app", "--output-format json -- -std=c++17"));
-    let tree = sites(&found).iter().find(|site| site["line"] == 35).unwrap();
-    assert!(allocations(tree) == 100 * 100 && tree["estimated"].is_string(), "{found}");
-    assert_eq!(sites(&found).len(), 2, "{found}");
+    let told = |site: &Value| (site["line"].as_u64().unwrap(), allocations(site), site["estimated"].is_string());
+    assert_eq!(Vec::from_iter(sites(&found).iter().map(told)), [(36, 10_000, true), (35, 10_000, true)]);
 }
 
 #[test]

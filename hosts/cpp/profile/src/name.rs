@@ -63,7 +63,8 @@ impl Name {
                     || (first.ends_with(" const*") && rest.starts_with("unsigned") && !rest.ends_with('*'));
                 is_copy && caller.is_none_or(|caller| caller.scope != STRING)
             }
-            _ => self.is_constructor_or_assignment() && takes_own_class,
+            // Every container hands its allocator on.
+            (class, _) => self.is_constructor_or_assignment() && takes_own_class && !class.ends_with("allocator"),
         }
     }
 

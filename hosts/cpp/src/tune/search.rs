@@ -76,7 +76,7 @@ impl<'s, 'b> Search<'s, 'b> {
     /// Gives the fate of each change, and the counts with those that are kept.
     pub fn run(mut self) -> Result<(Vec<Fate>, Rc<Counts>), TuneError> {
         let (mut made, mut counts) = self.settle()?;
-        let mut is_stale = self.live() != made;
+
         loop {
             if self.bench.workload.builds + 2 > self.most_builds {
                 self.decide(&self.open(), &Fate::Undecided);
@@ -84,13 +84,12 @@ impl<'s, 'b> Search<'s, 'b> {
             if self.open().is_empty() && self.live() == made {
                 break;
             }
-            if is_stale || self.open().is_empty() {
+            if self.has_loser(&made) || self.open().is_empty() {
                 (made, counts) = self.settle()?;
             } else {
                 let batch = self.next_batch(&made);
                 self.leave_out(batch, &made, &counts)?;
             }
-            is_stale = self.has_loser(&made);
         }
         if counts.instructions as f64 + self.threshold > self.baseline.instructions as f64 {
             self.decide(&made, &Fate::NoGain);
