@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use sysm_base::Cost;
 
 use crate::charge::{Charger, StackCopy};
 use crate::ledger::{Ledger, share};
