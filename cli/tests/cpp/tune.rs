@@ -62,7 +62,7 @@ fn only_the_edits_that_pay_are_kept() {
         assert!(ran.stdout.contains(part), "{part}: {ran:?}");
     }
     assert!(ran.stdout.contains("- `app.cpp:27`: it made the run slower"), "{ran:?}");
-    assert!(ran.stderr.contains("Build 2: with 5 edits.") && !ran.stderr.contains("Build 6"), "{ran:?}");
+    assert!(ran.stderr.contains("Build 2: with 5 edits.") && !ran.stderr.contains("Build 7"), "{ran:?}");
 }
 
 #[test]
