@@ -30,6 +30,11 @@ test   g++-arm-linux-gnueabihf -       command -v arm-linux-gnueabihf-g++ || bre
 test   libsqlite3-dev      sqlite      pkg-config --exists sqlite3 || brew list sqlite
 test   libabsl-dev         abseil      pkg-config --exists absl_base || brew list abseil
 test   qtbase5-dev         qt@5        pkg-config --exists Qt5Core || brew list qt@5
+test   libboost-dev        boost       ls /usr/include/boost/variant.hpp || brew list boost
+test   libeigen3-dev       eigen       pkg-config --exists eigen3 || brew list eigen
+test   libfmt-dev          fmt         pkg-config --exists fmt || brew list fmt
+test   nlohmann-json3-dev  nlohmann-json ls /usr/include/nlohmann/json.hpp || brew list nlohmann-json
+test   libprotobuf-dev     protobuf    pkg-config --exists protobuf || brew list protobuf
 test   libgmock-dev        googletest  ls /usr/include/gmock/gmock.h || brew list googletest
 browser chromium           chromium    command -v chromium || command -v chromium-browser || command -v google-chrome
 dist   patchelf            patchelf    command -v patchelf

@@ -127,7 +127,11 @@ impl Accepted {
     /// Whether `reason` is accepted at `site`: for all types, for the site's, or for each of its culprits.
     pub fn covers(&self, site: &Site, reason: Reason) -> bool {
         let types = self.0.iter().filter(|(doubt, _)| *doubt == reason).map(|(_, ty)| ty);
-        let has = |name: &str| types.clone().any(|ty| ty.as_ref().is_none_or(|ty| *ty == without_spaces(name)));
+        let has = |name: &str| {
+            let name = without_spaces(name);
+            let template = name.split_once('<').filter(|_| name.ends_with('>')).map(|(template, _)| template);
+            types.clone().any(|ty| ty.as_deref().is_none_or(|ty| ty == name || Some(ty) == template))
+        };
         let mut culprits = site.culprits.iter().filter(|(doubt, _)| *doubt == reason).peekable();
         has(&site.type_name) || (culprits.peek().is_some() && culprits.all(|(_, name)| has(name)))
     }

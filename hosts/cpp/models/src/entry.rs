@@ -37,6 +37,8 @@ pub enum Home {
     System,
     /// In the headers under a folder of this name.
     Folder(&'static str),
+    /// The same, or in a header that has this title near its start, as one that a project has copied does.
+    Titled { folder: &'static str, title: &'static str },
 }
 
 /// A `[[type]]` entry.
@@ -70,6 +72,23 @@ pub struct TypeModel {
     /// It steps through its first template argument, so a built-in entry holds only if that is understood too.
     #[serde(default)]
     pub adapts: bool,
+    /// It is a tree of its like. It also owns what its fields point to, and its elements are of its own type.
+    #[serde(default)]
+    pub is_recursive: bool,
+    /// It also owns objects of types that its template arguments don't name.
+    #[serde(default)]
+    pub is_opaque: bool,
+    /// It is a view, and an assignment to it writes to what it points to.
+    #[serde(default)]
+    pub is_proxy: bool,
+    /// Its copy may have the elements in another order.
+    #[serde(default)]
+    pub is_reordered: bool,
+    /// It allocates only if one of the template arguments at these positions, from 1, is negative. Else it is a wrapper.
+    #[serde(default)]
+    pub sized_by: Vec<u32>,
+    /// Its parts aren't its template arguments, but the list of types from which this field's type is computed.
+    pub parts_from: Option<String>,
     /// Where its library is, if it is built in.
     #[serde(skip)]
     pub home: Option<Home>,

@@ -12,6 +12,7 @@
 //! ```
 
 mod entry;
+pub mod messages;
 mod models;
 mod overload;
 mod term;

@@ -112,6 +112,8 @@ impl Command {
         };
         let directory = format!("-working-directory={}", self.directory.display());
         let own = [&*language, &directory, "-fno-spell-checking", "-ferror-limit=0", "-Wall", "-Wextra", "-Wno-error"];
+        // Builds often find these with `-I`, though their `#if`s are no concern of the project's.
+        let own = [&own[..], &["--system-header-prefix=Eigen/", "--system-header-prefix=nlohmann/"]].concat();
         let flags = self.flags.iter().filter(suits_language).flat_map(|flag| for_libclang(flag));
         flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).collect()
     }

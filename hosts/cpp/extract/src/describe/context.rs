@@ -109,6 +109,14 @@ impl<'u> Context<'u> {
         })
     }
 
+    /// The key for a call of a library's `function` whose body isn't to count.
+    pub fn unseen(&self, function: Cursor<'u>) -> Symbol {
+        self.key(
+            &self.tree.qualified_name(function),
+            Target::Library(Symbol::named(("unseen", function.unique_name()))),
+        )
+    }
+
     pub fn key(&self, name: &str, target: Target) -> Symbol {
         self.key_unless(name, target, Vec::new())
     }

@@ -179,6 +179,7 @@ impl<'u> Describer<'_, 'u> {
         let policies =
             Vec::from_iter(ty.remove_cvref().template_arguments().into_iter().skip(1 + usize::from(shape.is_map())));
         let keeps_state = shape.is(Kind::Container)
+            && !shape.is_recursive()
             && (policies.len() > 2 || policies.into_iter().any(|policy| types.is_cheaper_to_move(policy)));
         let is_certain = self.is_in_order() && self.is_spelled_out(call) && !self.may_be_walked(target);
         if is_certain && !keeps_state && !target.is_base && !types.traits(ty).is_custom() {

@@ -46,9 +46,7 @@ pub(super) fn overrides<'u>(context: &Context<'u>, class: Type<'u>) -> Vec<Descr
             described.extend(family.iter().map(|&overridden| own(overriders_of(overridden), true)));
         }
         if is_library && method.definition().is_some() {
-            let unseen = Target::Library(Symbol::named(("unseen", method.unique_name())));
-            let key = context.key(&tree.qualified_name(method), unseen);
-            described.push(thunk(context, method, key, overriders_of(method), true));
+            described.push(thunk(context, method, context.unseen(method), overriders_of(method), true));
         }
     }
     let mut bases = tree.types.class_and_bases(class);

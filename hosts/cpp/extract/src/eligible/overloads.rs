@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use clang_sys::*;
 use sysm_facts::Symbol;
+use sysm_models::Home;
 
 use crate::eligible::Eligibility;
 use crate::tree::{CallForm, Cursor, Node, Type, is_closure, is_local, members, with_overridden};
@@ -19,7 +20,9 @@ impl<'u> Eligibility<'u> {
                 return;
             };
             let parameters = callee.ty().parameters();
-            if !callee.is_standard() {
+            let is_modelled =
+                self.tree.model_of_call(&CallForm::of(node)).and_then(|it| it.home).is_some_and(Home::is_sealed);
+            if !callee.is_standard() && !is_modelled {
                 let form = CallForm::of(node);
                 let casts = form.arguments.iter().map(|argument| self.cast_type(argument));
                 let object = form.object.and_then(|object| self.cast_type(object.node()?));
@@ -42,7 +45,7 @@ impl<'u> Eligibility<'u> {
             let addresses = parameters.iter().filter(|ty| ty.is_reference() && ty.remove_cvref().is_data_pointer());
             calls.extend(addresses.map(|ty| Symbol::named(ty.remove_cvref().name())));
             let mut types = parameters.into_iter().chain([node.ty()]).chain(callee.parent().map(Cursor::ty));
-            if types.any(|ty| self.tree.involves_program(ty)) {
+            if is_modelled || types.any(|ty| self.tree.involves_program(ty)) {
                 let callbacks = self.tree.callbacks(callee);
                 let others = callbacks.iter().filter(|callback| !callback.is_copy_or_move());
                 calls.extend(BTreeSet::from_iter(others.map(|&it| signature(it, None, &[]))));

@@ -86,7 +86,17 @@ impl<'u> Eligibility<'u> {
                 && ty.template_arguments().into_iter().map(Type::remove_cvref).eq(parts[..2].iter().copied());
             let is_first = (parts.len() == 1 || !shape.is(Kind::Wrapper))
                 && parts.first().is_some_and(|&first| types.converts_by_move(ty, first));
-            is_entry || is_first || (shape.is(Kind::Wrapper) && parts.contains(&ty))
+            let is_alternative = |&part: &Type<'u>| {
+                part.remove_cvref() == ty
+                    || (self.tree.is_named(part, "boost::recursive_wrapper") && types.shape(part).parts == [ty])
+            };
+            // A message takes a string for a field.
+            let is_field = shape.is_opaque() && parts.is_empty() && types.is(ty, Kind::Text);
+            is_entry
+                || is_first
+                || is_field
+                || (shape.is_recursive() && ty == holder)
+                || (shape.is(Kind::Wrapper) && shape.parts.iter().any(is_alternative))
         };
         let is_construction = call.callee.is_constructor();
         // A set or a map may refuse an element, and the object may be a temporary.

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use clang_sys::CXCursor_MemberRefExpr;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::{Reason, Span};
 use sysm_facts::{Builder, Object, Pointer, Site, SiteId, Symbol};
@@ -9,7 +10,7 @@ use sysm_models::Kind;
 
 use crate::body::{BodyText, SiteText};
 use crate::eligible::{Constants, Eligibility, Rooms};
-use crate::tree::{Body, Constructors, Cursor, Type, usual_name};
+use crate::tree::{Body, Constructors, Cursor, Node, Type, usual_name};
 
 /// The trait of a unit that type-erases an object with a hand-written copy, move or destructor.
 pub(crate) fn erases_hand_written_type() -> Symbol {
@@ -61,7 +62,7 @@ impl<'c, 'u> Deref for Sites<'c, 'u> {
 
 impl<'c, 'u> Sites<'c, 'u> {
     pub fn new(eligibility: &'u Eligibility<'u>, body: &'c Body<'c, 'u>) -> Self {
-        let are_wanted = body.file.is_some_and(|file| body.tree.wanted.contains(&file));
+        let are_wanted = body.file.is_some_and(|file| body.tree.wanted.contains(&file)) && !breaks_seal(body);
         let (report, subjects, constants, rooms, storable, parameters, iterated, container_sites) = Default::default();
         Sites {
             body,
@@ -122,6 +123,15 @@ impl<'c, 'u> Sites<'c, 'u> {
         }
         site
     }
+}
+
+/// Whether the function uses fields that a model leaves out, as those of a library that the project has copied do.
+fn breaks_seal<'u>(body: &Body<'_, 'u>) -> bool {
+    let is_sealed = |member: Cursor<'u>| member.class().is_some_and(|class| body.types.shape(class.ty()).is_sealed());
+    let is_field = |node: &Node<'u>| {
+        node.kind() == CXCursor_MemberRefExpr && node.referenced().is_some_and(|it| !it.is_function() && is_sealed(it))
+    };
+    is_sealed(body.subject.cursor) || (body.tree.is_sealed(body.subject.cursor) && body.subject.any(&is_field))
 }
 
 /// Adds each obstacle that applies.

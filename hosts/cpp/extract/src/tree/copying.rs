@@ -38,7 +38,17 @@ impl<'u> Tree<'u> {
                 .into_iter()
                 .all(|it| self.copies_each(it, class) == Some(true))
         };
-        !shape.has_unseen_copying && is_quiet && shape.written.iter().filter(is_wanted).all(is_memberwise)
+        // The class's own copy and move outrank a template, except for a source that isn't const.
+        let stands_in = |it: Cursor<'u>| {
+            it.is_constructor()
+                && !it.is_copy_or_move()
+                && it.ty().parameters().iter().map(|ty| ty.remove_cvref()).eq([class])
+        };
+        let is_outranked = !shape.has_forwarding || (shape.has_move && like(&stands_in).is_empty());
+        !shape.has_unseen_copying
+            && is_outranked
+            && is_quiet
+            && shape.written.iter().filter(is_wanted).all(is_memberwise)
     }
 
     fn copies_each(&self, constructor: Cursor<'u>, class: Type<'u>) -> Option<bool> {

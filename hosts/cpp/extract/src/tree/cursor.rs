@@ -176,6 +176,26 @@ impl<'u> Cursor<'u> {
         }
     }
 
+    /// The declaration that the type of a field or of an alias names as it is written, which may be an alias in turn.
+    pub fn written_type(self) -> Option<Self> {
+        // SAFETY: these accept any cursor and any type.
+        Cursor::valid(unsafe {
+            let is_field = self.kind() == CXCursor_FieldDecl;
+            let ty =
+                if is_field { clang_getCursorType(self.raw) } else { clang_getTypedefDeclUnderlyingType(self.raw) };
+            clang_getTypeDeclaration(ty)
+        })
+    }
+
+    /// The number that a class has as its template argument at `index`.
+    pub fn template_number(self, index: u32) -> Option<i64> {
+        // SAFETY: the value is only asked of an argument that has one.
+        unsafe {
+            let is_number = clang_Cursor_getTemplateArgumentKind(self.raw, index) == CXTemplateArgumentKind_Integral;
+            is_number.then(|| clang_Cursor_getTemplateArgumentValue(self.raw, index))
+        }
+    }
+
     pub fn is_preprocessing(self) -> bool {
         unsafe { clang_isPreprocessing(self.kind()) != 0 }
     }

@@ -1,5 +1,6 @@
 //! The program's code that runs where the tree shows no call of it: special members, and what a library calls back.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use clang_sys::*;
@@ -146,31 +147,57 @@ impl<'u> Tree<'u> {
     /// The functions outside the library that the instantiation `function` names, itself or by way of others.
     pub fn callbacks(&self, function: Cursor<'u>) -> Rc<[Cursor<'u>]> {
         let search = || {
-            let (mut pending, mut seen, mut found) = (vec![function], FxHashSet::default(), Vec::new());
-            while let Some(next) = pending.pop() {
-                for &named in self.mentions(next).iter().filter(|&&named| seen.insert(named)) {
-                    let is_own_method =
-                        named.parent().is_some_and(|class| class.is_class() && self.is_described(class.ty()));
+            let (mut pending, mut seen, mut found) = (vec![(function, false)], FxHashSet::default(), Vec::new());
+            let operands = function.ty().parameters().into_iter().chain([function.ty().result()]);
+            let operands = Vec::from_iter(operands.chain(function.class().map(Cursor::ty)));
+            let is_operand = |class: Type<'u>| operands.iter().any(|&ty| self.types.reachable(ty).contains(&class));
+            while let Some((next, is_inside)) = pending.pop() {
+                // The classes that a sealed library's modelled function makes for itself are as its own code.
+                let is_inside = is_inside || self.has_sealed_model(next);
+                let mut names = VecDeque::from_iter(self.mentions(next).iter().copied());
+                while let Some(named) = names.pop_front() {
+                    if !seen.insert((named, is_inside)) {
+                        continue;
+                    }
+                    let class = named.class().map(|class| class.ty().remove_cvref());
+                    let is_own_method = class.is_some_and(|class| self.is_described(class));
                     // A defaulted member of a library class has no body to search, but may run the program's code for a
                     // base or a member.
                     let special = if named.is_copy_or_move() { Special::CopyOrMove } else { Special::Default };
                     let is_defaulted =
                         named.is_defaulted() && (named.is_copy_or_move() || named.is_default_constructor());
-                    let runs_own_code = match named.parent() {
-                        Some(class) if is_defaulted => self.code(class.ty(), special).may_read(),
-                        _ => is_own_method || !named.is_in_system_header(),
+                    let is_internal = || {
+                        self.has_sealed_model(named)
+                            || (is_inside && self.is_sealed(named) && !(is_own_method && class.is_some_and(is_operand)))
                     };
-                    if named.is_function() && runs_own_code && named.location().is_some() {
+                    let runs_own_code = match class {
+                        Some(class) if is_defaulted && is_own_method && is_internal() => {
+                            names.extend(&self.code(class, special).functions);
+                            false
+                        }
+                        Some(class) if is_defaulted => self.code(class, special).may_read(),
+                        _ => (is_own_method || !named.is_in_system_header()) && !is_internal(),
+                    };
+                    if named.has_global_storage() || !runs_own_code || named.location().is_none() {
+                        pending.push((named, is_inside));
+                    } else if !found.contains(&named) {
                         found.push(named);
                         found.extend(self.run_by_inherited(named));
-                    } else {
-                        pending.push(named);
                     }
                 }
             }
             found.into()
         };
         self.known.callbacks.get(function, search)
+    }
+
+    /// Whether a sealed library wrote `function`, and has a model of it or of its class.
+    fn has_sealed_model(&self, function: Cursor<'u>) -> bool {
+        self.is_sealed(function)
+            && match function.class() {
+                Some(class) => self.types.shape(class.ty()).model.is_some(),
+                None => self.model(function, None, function.argument_count()).is_some(),
+            }
     }
 
     /// If a class inherits `constructor`, the base's that it stands for, and what makes the class's other parts.

@@ -4,12 +4,12 @@ use std::hash::Hash;
 use std::path::Path;
 
 use clang_sys::*;
-use sysm_models::{FunctionModel, Home, Kind, Models, Overload, Parameter, TypeModel};
+use sysm_models::{FunctionModel, Home, Kind, Models, Overload, Parameter, TypeModel, messages};
 
-use crate::tree::{CallForm, Cursor, Type, members, primary};
+use crate::tree::{CallForm, Cursor, File, Type, members, primary};
 
 pub(crate) fn type_model<'u>(models: &'u Models, class: Cursor<'u>) -> Option<&'u TypeModel> {
-    let model = models.type_named(&class.qualified_name())?;
+    let model = models.type_named(&entry_name(class))?;
     let Some(home) = model.home else { return Some(model) };
     let arguments = class.ty().template_arguments();
     let owns_values = matches!(model.kind, Kind::Container | Kind::Wrapper);
@@ -19,6 +19,28 @@ pub(crate) fn type_model<'u>(models: &'u Models, class: Cursor<'u>) -> Option<&'
     let outer = class.class();
     let fits = !is_proxy && !adapts_unknown && outer.is_none_or(|outer| !is_misfit(models, outer));
     (fits && is_class_of(home, class)).then_some(model)
+}
+
+/// The name that an entry has for `class`.
+fn entry_name(class: Cursor<'_>) -> String {
+    let is_message = |base: Cursor<'_>| {
+        matches!(&*base.qualified_name(), "google::protobuf::Message" | "google::protobuf::MessageLite")
+            && is_sealed(base)
+    };
+    let definition = class.definition().filter(|_| class.template().is_none());
+    let children = definition.map(Cursor::children).unwrap_or_default();
+    let is_final = children.iter().any(|it| it.kind() == CXCursor_CXXFinalAttr);
+    let mut bases =
+        children.iter().filter(|it| it.kind() == CXCursor_CXXBaseSpecifier).filter_map(|it| it.ty().declaration());
+    if is_final && bases.any(is_message) { messages::MESSAGE.into() } else { class.qualified_name() }
+}
+
+/// The name of the entry for `method` of a message, unless it may give what has no model, or be no mere getter.
+fn accessor_name<'u>(models: &'u Models, method: Cursor<'u>, name: &str) -> Option<String> {
+    let (name, result) = (messages::accessor(name), method.ty().result().pointee_or_self());
+    let is_known = result.declaration().is_none_or(|class| !class.is_class() || type_model(models, class).is_some());
+    (is_known && (name != messages::GETTER || method.is_const_method()))
+        .then(|| format!("{}::{name}", messages::MESSAGE))
 }
 
 /// The bases and fields of a modelled class that own something by their own models.
@@ -34,7 +56,7 @@ pub(crate) fn held_by<'u>(models: &'u Models, class: Type<'u>) -> Vec<Type<'u>> 
 
 /// Whether `class` has the name of a type entry that doesn't hold for it.
 fn is_misfit<'u>(models: &'u Models, class: Cursor<'u>) -> bool {
-    models.type_named(&class.qualified_name()).is_some() && type_model(models, class).is_none()
+    models.type_named(&entry_name(class)).is_some() && type_model(models, class).is_none()
 }
 
 /// Whether the standard library wrote `class`, as it hasn't a program's `std::hash<Key>`.
@@ -48,13 +70,28 @@ pub(crate) fn is_foreign_specialisation(class: Cursor<'_>) -> bool {
 }
 
 fn is_in(home: Home, declaration: Cursor<'_>) -> bool {
+    const TITLE_BYTES: usize = 256;
+    // Apple's frameworks add an extension.
+    let is_under =
+        |file: File, name: &str| file.path().ancestors().skip(1).any(|it| it.file_stem().is_some_and(|it| it == name));
+    let file = || declaration.location().map(|at| at.file);
     match home {
         Home::System => declaration.is_in_system_header(),
-        Home::Folder(name) => declaration.location().is_some_and(|at| {
-            // Apple's frameworks add an extension.
-            at.file.path().ancestors().skip(1).any(|folder| folder.file_stem().is_some_and(|stem| stem == name))
+        Home::Folder(name) => file().is_some_and(|file| is_under(file, name)),
+        Home::Titled { folder, title } => file().is_some_and(|file| {
+            let start = || declaration.contents(file).chunks(TITLE_BYTES).next().unwrap_or_default();
+            is_under(file, folder) || memchr::memmem::find(start(), title.as_bytes()).is_some()
         }),
     }
+}
+
+/// Whether a sealed library wrote `declaration`, as it hasn't a program's `fmt::formatter<Point>`.
+pub(crate) fn is_sealed(declaration: Cursor<'_>) -> bool {
+    let outermost = declaration.scopes().filter(|scope| scope.kind() == CXCursor_Namespace).last();
+    let home = outermost.and_then(|scope| Home::of_sealed(&scope.name()));
+    home.is_some_and(|home| {
+        if declaration.is_class() { is_class_of(home, declaration) } else { is_function_of(home, declaration) }
+    })
 }
 
 fn is_class_of(home: Home, class: Cursor<'_>) -> bool {
@@ -152,7 +189,7 @@ impl<'u> Called<'u> {
         let function = self.function;
         let own_class = function.class();
         // A body in the project is read instead, unless it uses the fields of a modelled class.
-        let is_own = function.definition().is_some_and(|body| !body.is_in_system_header());
+        let is_own = function.definition().is_some_and(|body| !body.is_in_system_header()) && !is_sealed(function);
         if is_own && own_class.is_none_or(|class| type_model(models, class).is_none()) {
             return Vec::new();
         }
@@ -166,7 +203,11 @@ impl<'u> Called<'u> {
                     _ => function.name(),
                 };
                 let classes = self.object.and_then(|ty| ty.remove_cvref().declaration()).into_iter().chain([own]);
-                classes.map(|class| (format!("{}::{name}", class.qualified_name()), Some(class))).collect()
+                let qualified = |class: Cursor<'u>| match entry_name(class) {
+                    own if own == messages::MESSAGE => accessor_name(models, function, &name),
+                    own => Some(format!("{own}::{name}")),
+                };
+                classes.filter_map(|class| Some((qualified(class)?, Some(class)))).collect()
             }
         };
         let entry = |(name, class): (String, Option<Cursor<'u>>)| {

@@ -10,7 +10,7 @@ use sysm_models::{FunctionModel, Models};
 
 use crate::tree::{
     CallForm, Called, Closure, Constructors, Cursor, Family, File, ImplicitCode, Index, Macros, Memo, OtherBuilds,
-    Special, Text, Type, Types, Unit, attributes, find_lambda, members,
+    Special, Text, Type, Types, Unit, attributes, find_lambda, library, members,
 };
 use crate::{Command, is_header, is_source};
 
@@ -50,6 +50,7 @@ pub(super) struct Known<'u> {
     lambdas: Memo<Type<'u>, Option<Cursor<'u>>>,
     fitting: Memo<Called<'u>, Option<&'u FunctionModel>>,
     never_returns: Memo<Cursor<'u>, bool>,
+    sealed: Memo<Cursor<'u>, bool>,
     captured_elsewhere: Memo<Cursor<'u>, bool>,
 }
 
@@ -68,6 +69,11 @@ impl<'u> Tree<'u> {
 
     pub fn never_returns(&self, function: Cursor<'u>) -> bool {
         self.known.never_returns.get(function, || attributes::never_returns(function))
+    }
+
+    /// See [`library::is_sealed`].
+    pub fn is_sealed(&self, declaration: Cursor<'u>) -> bool {
+        self.known.sealed.get(declaration, || library::is_sealed(declaration))
     }
 
     pub fn is_captured_elsewhere(&self, parameter: Cursor<'u>) -> bool {

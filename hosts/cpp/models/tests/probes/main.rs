@@ -24,6 +24,12 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
     ("c", "libstdc++", &[]),
     ("abseil", "libstdc++", &["absl_strings", "absl_flat_hash_map", "absl_btree"]),
     ("qt", "libstdc++", &["Qt5Core"]),
+    ("boost", "libstdc++", &[]),
+    ("eigen", "libstdc++", &["eigen3"]),
+    ("fmt", "libstdc++", &["fmt"]),
+    ("json", "libstdc++", &[]),
+    ("json17", "libstdc++", &[]),
+    ("protobuf", "libstdc++", &["protobuf"]),
 ];
 
 #[derive(Default)]
@@ -69,7 +75,7 @@ fn run(table: &str, library: &str, packages: &[&str]) -> Outcome {
     let probes = table::read(&fs::read_to_string(sources.join(format!("{table}.txt"))).unwrap(), library);
     fs::write(folder.join("probes.cpp"), table::program(&format!("{table}.h"), &probes)).unwrap();
 
-    let standard = if table == "std17" { "-std=c++17" } else { "-std=c++23" };
+    let standard = if table.ends_with("17") { "-std=c++17" } else { "-std=c++23" };
     let mut flags = vec![standard.to_owned(), format!("-stdlib={library}"), format!("-I{}", sources.display())];
     // Some modelled methods are protected.
     flags.extend(["-w", "-fPIC", "-fno-access-control"].map(String::from));

@@ -1,6 +1,6 @@
 //! What a probe saw, and whether an entry allows it.
 
-use sysm_models::{Flow, FunctionModel, Kind, Models, Operand, Reach, Term};
+use sysm_models::{Flow, FunctionModel, Kind, Models, Operand, Reach, Term, messages};
 
 use crate::table::{Form, Probe, plain_name};
 
@@ -27,6 +27,11 @@ pub struct Observed {
     changed: Objects,
     has_called_back: bool,
     returns_reference: bool,
+}
+
+/// The probes' messages are those of `descriptor.proto`.
+fn as_entry(class: String) -> String {
+    if class.ends_with("Proto") { messages::MESSAGE.into() } else { class }
 }
 
 fn members(objects: Objects) -> impl Iterator<Item = usize> {
@@ -57,7 +62,7 @@ impl Observed {
         };
         Observed {
             probe,
-            types: [types, result].concat().split_terminator(';').map(plain_name).collect(),
+            types: [types, result].concat().split_terminator(';').map(plain_name).map(as_entry).collect(),
             operands: numbers(operands).iter().map(|object| 1 << object).collect(),
             before: graph(before),
             after: graph(after),
@@ -70,6 +75,9 @@ impl Observed {
     /// The qualified name of what was called. A method's class is the one that the compiler saw.
     pub fn name(&self) -> String {
         match self.probe.form {
+            Form::Method if self.types[0] == messages::MESSAGE => {
+                format!("{}::{}", self.types[0], messages::accessor(&self.probe.name))
+            }
             Form::Method => format!("{}::{}", self.types[0], self.probe.name),
             Form::Constructor => format!("{}::new", self.types.last().unwrap()),
             Form::Function | Form::Type => self.probe.name.clone(),

@@ -70,7 +70,10 @@ pub fn plain_name(spelling: &str) -> String {
     };
     let scope: String = scope.chars().filter(is_outside).collect();
     let is_inline = |part: &str| {
-        ["__1", "__cxx11", "__fs", "_V2"].contains(&part) || part.starts_with("lts_") || part.starts_with("debian")
+        let is_version = part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
+        ["__1", "__cxx11", "__fs", "_V2"].contains(&part)
+            || is_version
+            || ["lts_", "debian", "json_abi"].iter().any(|it| part.starts_with(it))
     };
     let name = scope.split("::").filter(|part| !is_inline(part)).collect::<Vec<_>>().join("::");
     match name.as_str() {

@@ -28,7 +28,8 @@ impl<'u> Describer<'_, 'u> {
 
         let calls_objects = may_call_anything || calls.is_some();
         let mut functions = Vec::new();
-        if call.types().any(|ty| tree.involves_program(ty)) {
+        // The program may specialise a sealed library's templates for any type.
+        if call.is(|callee| tree.is_sealed(callee)) || call.types().any(|ty| tree.involves_program(ty)) {
             functions.extend(call.callee.iter().flat_map(|&callee| tree.callbacks(callee).to_vec()));
             // An aggregate is initialised with no constructor call, but its default member initialisers run.
             let aggregates =

@@ -21,6 +21,7 @@ impl<'u> Describer<'_, 'u> {
         let makes_another = class.into_iter().chain([node.ty()]).any(|ty| self.is_unmodelled(ty));
         if (has_unmodelled_argument && !makes_another && !model.casts)
             || self.writes_through_proxy(model, class, &given)
+            || class.iter().chain(&given).any(|&ty| self.may_call_when_read(ty))
         {
             return None;
         }
@@ -28,6 +29,22 @@ impl<'u> Describer<'_, 'u> {
             form.object = None;
         }
         Some(model)
+    }
+
+    /// Whether `call` has no model, and its body may use the fields of a class that has one.
+    pub fn is_sealed(&self, call: &Call<'_, 'u>) -> bool {
+        let is_sealed = |ty: Type<'u>| self.types.shape(ty.pointee_or_self()).is_sealed();
+        call.callee.is_some_and(|callee| {
+            callee.class().is_some_and(|class| is_sealed(class.ty()))
+                || (self.tree.is_sealed(callee) && call.types().any(is_sealed))
+        })
+    }
+
+    /// An expression template calls its functions whenever it is evaluated.
+    fn may_call_when_read(&self, ty: Type<'u>) -> bool {
+        let types = self.types;
+        types.shape(ty).model.is_some_and(|model| model.is_proxy)
+            && types.reachable(ty).iter().any(|&part| part.refers_to_function() || types.is(part, Kind::Erased))
     }
 
     fn is_unmodelled(&self, ty: Type<'u>) -> bool {

@@ -2,7 +2,7 @@
 
 use sysm_base::Span;
 use sysm_facts::{Op, Share, Target};
-use sysm_models::{Calls, Copies, FunctionModel, Kind};
+use sysm_models::{Calls, Copies, FunctionModel, Home, Kind};
 
 use super::operands::{Call, Operand};
 use crate::describe::{Describer, Work, destructors_behind, erased_destructors, library_overriders, other_threads};
@@ -27,13 +27,14 @@ impl<'u> Describer<'_, 'u> {
                 && (model.copies == Some(Copies::Last) || (model.copies.is_some() && call.arguments.len() == 1))
         });
 
-        (call.model.is_some() || call.is(Cursor::is_standard))
+        (call.model.is_some() || call.is(Cursor::is_standard) || self.is_sealed(call))
             && (runs_program || !only_inserts || call.offered().count() > 1)
     }
 
     /// Notes what `call` lets the functions do that its operations from `first` on run. Returns whether there are any.
     pub fn note_inner_calls(&mut self, call: &Call<'_, 'u>, first: usize) -> bool {
-        let is_standard = call.model.is_some() && call.is(Cursor::is_standard);
+        let is_standard =
+            call.model.is_some_and(|it| call.is(Cursor::is_standard) || it.home.is_some_and(Home::is_sealed));
         for operand in call.arguments.iter().filter(|_| is_standard) {
             if !operand.node.is_some_and(|node| self.is_address_in_container(node)) {
                 self.note_step(operand.at, operand.parameter, call.span);

@@ -196,7 +196,8 @@ impl<'u> Describer<'_, 'u> {
     /// A call of a function with no model, or through a pointer. Returns the index of its operation.
     fn plain_call(&mut self, call: &Call<'_, 'u>) -> u32 {
         let (span, callee) = (call.span, call.callee);
-        let is_library = call.is(|callee| callee.definition().is_none() || callee.is_standard());
+        let is_sealed = self.is_sealed(call);
+        let is_library = is_sealed || call.is(|callee| callee.definition().is_none() || callee.is_standard());
         let mut arguments = vec![call.result.and_then(|at| self.result_argument(at, call.result_type)), None];
         if let Some((object, at)) = call.object.and_then(|object| Some((object, object.at?))) {
             arguments[THIS] = match callee {
@@ -251,6 +252,7 @@ impl<'u> Describer<'_, 'u> {
         let key = match callee {
             // A closure's captures are passed along with its object.
             Some(callee) if callee.parent().is_some_and(is_closure) => self.context.callee(callee, call.is_virtual),
+            Some(callee) if is_sealed && !call.is_virtual => self.context.unseen(callee),
             Some(callee) => self.context.spelled_callee(callee, call.is_virtual),
             None => Symbol::ANY,
         };
@@ -275,7 +277,7 @@ impl<'u> Describer<'_, 'u> {
         }
         // A function that no unit defines may turn out to be a library's, wherever it is declared.
         let takes_code = call.arguments.iter().any(|operand| operand.parameter.refers_to_function());
-        if is_library && (takes_code || call.is(Cursor::is_in_system_header)) {
+        if is_library && (takes_code || is_sealed || call.is(Cursor::is_in_system_header)) {
             self.library_callbacks(call, true);
         }
         self.may_observe_shares(span);

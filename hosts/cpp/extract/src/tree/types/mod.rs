@@ -1,6 +1,7 @@
 //! What a type allows: whether it can hold a pointer, and whether moving it saves anything and means the same.
 
 mod boxed;
+mod contents;
 pub(super) mod memberwise;
 pub(super) mod shape;
 
@@ -100,7 +101,8 @@ impl<'u> Types<'u> {
             pending.extend(pointee.map(|pointee| (pointee.remove_cvref(), false, true)));
             traits.parts.push(ty);
             let is_open = shape.is_incomplete || (!is_direct && (shape.is_polymorphic || ty.is_void()));
-            traits.is_opaque |= is_open || shape.family == Family::Unknown || shape.is(Kind::Erased);
+            traits.is_opaque |=
+                is_open || shape.is_opaque() || shape.family == Family::Unknown || shape.is(Kind::Erased);
             traits.destructor_has_side_effects |=
                 is_open || shape.has_destructor || shape.is(Kind::Guard) || shape.family == Family::Unknown;
             if !is_direct {
@@ -303,7 +305,10 @@ impl<'u> Types<'u> {
                 && class.name().starts_with("unordered_")
                 && class.parent().is_some_and(Cursor::is_inline_namespace)
         };
-        self.traits(ty).direct_parts.iter().filter_map(|part| part.declaration()).any(is_reordered)
+        self.traits(ty).direct_parts.iter().any(|&part| {
+            part.declaration().is_some_and(is_reordered)
+                || self.shape(part).model.is_some_and(|model| model.is_reordered)
+        })
     }
 
     /// Whether an object of this type may own another, so that one may be assigned a part of itself.
@@ -352,7 +357,9 @@ impl<'u> Types<'u> {
     /// The symbol for the type of a write. A write of bytes may alias any object.
     pub fn written(&self, ty: Type<'u>) -> Symbol {
         let element = ty.remove_cvref().innermost();
-        if element.is_byte() || element.is_void() { Symbol::ANY } else { self.symbol(ty) }
+        // A proxy may be a base class of what it stands for.
+        let is_proxy = self.shape(element).model.is_some_and(|model| model.is_proxy);
+        if element.is_byte() || element.is_void() || is_proxy { Symbol::ANY } else { self.symbol(ty) }
     }
 
     /// Each type that has been given a symbol, and each part of one.

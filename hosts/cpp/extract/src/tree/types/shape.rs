@@ -2,9 +2,10 @@
 
 use clang_sys::*;
 use rustc_hash::FxHashMap;
-use sysm_models::{Kind, Models, TypeModel};
+use sysm_models::{Home, Kind, Models, TypeModel};
 
 use super::boxed::boxes;
+use super::contents::{listed, pointees};
 use super::memberwise::{is_memberwise, may_vary};
 use crate::tree::{Cursor, Entity, Text, TokenKind, Type, attributes, has_user_body, is_closure, library, members};
 
@@ -37,7 +38,9 @@ pub(crate) struct Shape<'u> {
     pub has_destructor: bool,
     /// It has a copy or move operation that the compiler didn't write, or that a template could stand in for.
     pub has_user_copy_or_move: bool,
-    /// The same, for another cause than those in `written`.
+    /// It has a constructor or an assignment that is a template, and might take an object of its own class.
+    pub has_forwarding: bool,
+    /// A copy may differ from a move for another cause than those and the `written` ones.
     pub has_unseen_copying: bool,
     /// Its hand-written copies and moves, unless all could be `= default`. For an instantiation they are its template's.
     pub written: Vec<Cursor<'u>>,
@@ -88,6 +91,19 @@ impl<'u> Shape<'u> {
             && method.template().is_none()
     }
 
+    /// Whether it has a model of a sealed library's.
+    pub fn is_sealed(&self) -> bool {
+        self.model.is_some_and(|model| model.kind != Kind::Plain && model.home.is_some_and(Home::is_sealed))
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.model.is_some_and(|model| model.is_opaque)
+    }
+
+    pub fn is_recursive(&self) -> bool {
+        self.model.is_some_and(|model| model.is_recursive)
+    }
+
     /// Whether a move leaves it null.
     pub fn is_nullable(&self) -> bool {
         self.is_smart_pointer() || self.model.is_some_and(|model| model.is_counted)
@@ -134,14 +150,37 @@ impl<'u> Shape<'u> {
     }
 
     fn modelled(&mut self, ty: Type<'u>, model: &'u TypeModel, models: &'u Models) {
-        let arguments = ty.template_arguments();
-        (self.family, self.model) = (Family::Modelled(model.kind), Some(model));
+        let listed = model.parts_from.as_ref().map(|field| listed(ty, field));
+        let Some(arguments) = listed.unwrap_or(Some(ty.template_arguments())) else {
+            return (self.family, self.pointees) = (Family::Unknown, ty.template_arguments());
+        };
+        let is_dynamic = |&position: &u32| {
+            ty.declaration()
+                .and_then(|class| class.template_number(position.checked_sub(1)?))
+                .is_none_or(|size| size < 0)
+        };
+        let is_fixed = !model.sized_by.is_empty() && !model.sized_by.iter().any(is_dynamic);
+        (self.family, self.model) = (Family::Modelled(if is_fixed { Kind::Wrapper } else { model.kind }), Some(model));
         // A custom allocator may make a copy differ from a move.
-        let allocator = arguments.last().and_then(|last| last.declaration());
-        let is_usual = allocator.is_some_and(|allocator| {
-            model.allocators.contains(&allocator.qualified_name()) && !library::is_foreign_specialisation(allocator)
-        });
+        let is_listed = |ty: &Type<'u>| match ty.declaration() {
+            Some(class) => {
+                model.allocators.contains(&class.qualified_name()) && !library::is_foreign_specialisation(class)
+            }
+            None => model.allocators.contains(&ty.name()),
+        };
+        // Where `void` stands for the usual one, options may follow.
+        let allocates =
+            |ty: &Type<'u>| ty.declaration().is_some_and(|it| members(it).iter().any(|it| it.name() == "allocate"));
+        let is_usual = arguments
+            .split_last()
+            .is_some_and(|(last, others)| is_listed(last) && !(last.is_void() && others.iter().any(allocates)));
         self.has_user_copy_or_move = !model.allocators.is_empty() && !is_usual;
+        self.has_reference = model.is_proxy;
+        if model.is_recursive {
+            self.parts = pointees(ty);
+            // A pointer to its parent makes it behave otherwise than its copy.
+            self.has_user_copy_or_move |= self.parts.contains(&ty);
+        }
         match model.kind {
             Kind::Plain => {}
             Kind::Text | Kind::Container | Kind::Wrapper | Kind::Unique | Kind::Shared => {
@@ -151,7 +190,7 @@ impl<'u> Shape<'u> {
                     self.parts.extend(arguments.last().into_iter().flat_map(|last| last.template_arguments()));
                 }
                 // A class that is no template may still hand out a reference to a member, as a path does to its string.
-                if arguments.is_empty() {
+                if arguments.is_empty() && !model.is_opaque {
                     self.parts.extend(library::held_by(models, ty));
                 }
             }
@@ -198,7 +237,7 @@ impl<'u> Shape<'u> {
                 CXCursor_UsingDeclaration if is_named_as_class() => self.constructors.push(member),
                 CXCursor_Constructor if !is_move && !is_copy => self.constructors.push(member),
                 CXCursor_FunctionTemplate if is_named_as_class() || member.name() == "operator=" => {
-                    self.has_user_copy_or_move |=
+                    self.has_forwarding |=
                         member.ty().parameters().first().is_some_and(|first| first.is_rvalue_reference());
                     if is_named_as_class() {
                         self.constructors.push(member);
@@ -225,7 +264,7 @@ impl<'u> Shape<'u> {
         if is_seen && self.written.iter().all(|&it| is_memberwise(it, (ty, &self.bases), macros)) {
             self.written.clear();
         }
-        self.has_user_copy_or_move |= !self.written.is_empty();
+        self.has_user_copy_or_move |= !self.written.is_empty() || self.has_forwarding;
         // A class that is made of mere pointers and numbers, and frees nothing, is a view.
         let may_own = self.has_destructor || ty.fields().iter().any(|field| field.ty().is_non_pod_class());
         self.is_owner = may_own && self.written.iter().any(|it| it.is_copy_constructor());

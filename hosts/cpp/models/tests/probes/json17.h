@@ -1,0 +1,2 @@
+// Before C++20 the comparisons are friends.
+#include "json.h"
