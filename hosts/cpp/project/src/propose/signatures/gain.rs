@@ -16,6 +16,9 @@ const LOOP_WEIGHT: usize = 8;
 /// A copy costs at least as much as so many moves, each with its destructor.
 const MOVES_PER_COPY: usize = 4;
 
+/// Where a caller may pay for a whole copy, more than so many have to save one.
+const MOVERS_PER_COPIER: usize = 9;
+
 impl Signatures<'_> {
     /// The remaining groups whose change wouldn't pay, each with a clause that says why.
     pub(super) fn useless(&self, prover: &Prover<'_>) -> impl Iterator<Item = (usize, &'static str)> {
@@ -90,7 +93,7 @@ impl Signatures<'_> {
         match self.dearest_store(group) {
             Store::Made => moving > 0 && moving * MOVES_PER_COPY >= copying,
             Store::Assigned => moving > copying,
-            Store::Possible => moving > 0 && copying == 0,
+            Store::Possible => moving > copying * MOVERS_PER_COPIER,
         }
     }
 

@@ -106,9 +106,29 @@ impl<'l> Signatures<'l> {
         callees.flat_map(|callee| self.groups.of_function(callee)).filter(|&group| self.is_live(group)).collect()
     }
 
+    /// Says at the last copy of each const reference parameter why that stays a reference.
+    fn explain_stored(&self, linked: &Linked<'_>, results: &mut Results) {
+        for (index, group) in self.groups.all.iter().enumerate().filter(|(_, group)| !group.is_value) {
+            let State::Stays(reason) = self.states[index] else { continue };
+            for (&id, &(path, text)) in group.bodies.iter().filter_map(|id| self.groups.texts.get_key_value(id)) {
+                let Some(stored) = text.stored.iter().find(|stored| stored.slot == group.slot) else { continue };
+                let at = self.program.function(id).sites[stored.copy.index()].span.start;
+                let copy = results.get_mut(path).and_then(|result| result.copies.get_mut(&at));
+                let Some(Verdict::Stays(_, detail @ None)) = copy.map(|copy| &mut copy.verdict) else { continue };
+                let why = match (self.detail(linked, index, path), reason) {
+                    (Some(Detail::Line(cause)), Reason::Signature | Reason::NoGain) => cause,
+                    (Some(Detail::Line(cause)), _) => format!("{}: {cause}", reason.text()),
+                    _ => reason.text().into(),
+                };
+                *detail = Some(Detail::Line(format!("the parameter stays a reference, since {why}")));
+            }
+        }
+    }
+
     /// Puts the edits of each change in the results of its files.
     pub fn add_edits(&self, linked: &Linked<'_>, results: &mut Results) {
         self.add_declined_results(linked, results);
+        self.explain_stored(linked, results);
         let mut add = |path: &Path, group: usize, copy: CopySite| {
             let result = results.entry(path.to_owned()).or_default();
             result.declined.remove(&copy.span.start);
