@@ -28,6 +28,14 @@ struct Store {
     int drop(const std::shared_ptr<Loud>& given) { loud.push_back(given); loud.clear(); show("cleared"); return 0; }
     int point(const std::shared_ptr<Quiet>& given) { quiet.push_back(given); const Quiet* plain = quiet.back().get(); quiet.clear(); return plain->value; }
 };
+static Text shared = text(7);
+struct Changing {
+    std::vector<Text> texts;
+    void add(const Text& given) { shared.clear(); texts.push_back(given); }
+    void inner(const Text& given) { shared.clear(); texts.push_back(given); }
+    void outer(const Text& given) { inner(given); }
+    void own(const Text& given) { texts[0].clear(); texts.push_back(given); }
+};
 struct Order {
     Text kept;
     std::size_t size;
@@ -44,5 +52,16 @@ int main() {
     store.often(text(5));
     store.drop(std::make_shared<Loud>());
     std::printf("%d\n", store.point(std::make_shared<Quiet>()));
+    Changing changing;
+    changing.add(text(1));
+    shared = text(7);
+    changing.add(shared);
+    changing.outer(text(2));
+    shared = text(7);
+    changing.outer(shared);
+    changing.own(text(3));
+    changing.texts[0] = text(4);
+    changing.own(changing.texts[0]);
+    for (const Text& each : changing.texts) show(each);
     std::printf("%zu\n", Order(text(6)).size);
 }

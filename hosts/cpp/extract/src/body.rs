@@ -100,7 +100,7 @@ pub enum Origin {
     /// A copy of an object. `during` lasts through the call, and `before` up to it, if the other operands have effects.
     Named { copies: Vec<SiteId>, during: SiteId, before: Option<SiteId>, mutable: Option<Mutable> },
     /// A const reference to an object, which may be given as an rvalue. `as_move` is a move from it.
-    Lent { before: Option<SiteId>, is_offered: bool, as_move: Option<SiteId> },
+    Lent { during: Option<SiteId>, before: Option<SiteId>, is_offered: bool, as_move: Option<SiteId> },
     /// A result that is used as a temporary.
     Borrowed(Referents),
     /// A result that is made in a local variable, which might be a reference in its turn.

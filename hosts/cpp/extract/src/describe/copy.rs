@@ -39,10 +39,6 @@ impl<'u> Describer<'_, 'u> {
     pub fn copy(&mut self, node: &Node<'u>, value: Value, to: Pointer, sink: Sink) {
         let (inner, ty, span) = (node.unwrapped(), node.ty(), self.span_of(node));
         let Some(from) = value.at() else { return };
-        // The callee may have run some code before it copies.
-        if let Some(storable) = self.sites.storable_at(inner).filter(|_| sink == Sink::Other) {
-            self.may_use(storable.at, span);
-        }
         let is_whole = inner.ty().remove_cvref() == ty.remove_cvref() && ty.is_class() && !ty.is_pod();
         let is_cast_constant = self.sites.constants.is_cast(self.tree, value.subject(), inner);
         let name = if is_whole && (value.cast.is_none() || is_cast_constant) { value.name } else { None };

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::Span;
 use sysm_facts::{
-    Argument, Builder, Function, Label, Need, Object, Op, Passing, Path, Pointer, Storage, Symbol, Variable,
+    Argument, Builder, Function, Label, Need, Object, Op, Passing, Path, Pointer, SiteId, Storage, Symbol, Variable,
 };
 
 use crate::body::{BodyText, THIS};
@@ -76,6 +76,8 @@ pub(super) struct Pending<'u> {
     pub consumed: FxHashMap<*const Node<'u>, bool>,
     /// Some call's result might become a reference, so the lifetime of each temporary matters.
     pub borrows_results: bool,
+    /// The addresses of the hidden references that have to last through their calls.
+    pub lent: FxHashMap<SiteId, Pointer>,
     /// The latest call whose result the function returns, and the address of a hidden reference that stands for that.
     pub returned: Option<(*const Node<'u>, Pointer)>,
     /// The latest copy construction, and its source.

@@ -348,6 +348,11 @@ impl<'u> Describer<'_, 'u> {
             let to = own.unwrap_or_else(|| this.scratch(operand.span));
             this.note_copy(operand.value.name.unwrap_or(operand.span), node.ty(), to, own.is_some());
             let site = this.site_count();
+            // The program's code may have run before a copy that the callee makes.
+            let is_late = sink == Sink::Other && (call.model.is_none() || (runs_program && call.arguments.len() > 1));
+            if let Some(storable) = this.sites.storable_at(node.unwrapped()).filter(|_| is_late) {
+                this.may_use(storable.at, operand.span);
+            }
             this.copy(node, operand.value, to, sink);
             if site < this.site_count() && may_assign {
                 this.note_stake(SiteId(site as u32), node.ty(), None, None);

@@ -48,6 +48,7 @@ impl<'u> Describer<'_, 'u> {
         match operand.at {
             _ if operand.value.is_new => Origin::New { by: operand.node.map(makers).unwrap_or_default() },
             Some(at) if operand.node.is_some() => Origin::Lent {
+                during: Some(self.read_after_call(operand, at)),
                 before: self.read_before_call(call, position, at),
                 is_offered: operand.node.is_some_and(|node| self.may_be_rvalue(call, operand.value, node)),
                 as_move: None,
@@ -77,6 +78,13 @@ impl<'u> Describer<'_, 'u> {
         })
     }
 
+    /// A reference to `source` that is used once the call has returned.
+    fn read_after_call(&mut self, own: Operand<'_, 'u>, source: Pointer) -> SiteId {
+        let (site, at) = self.momentary_alias(own.parameter, source, own.span);
+        self.pending.lent.insert(site, at);
+        site
+    }
+
     /// Uses the hidden references that have to stay valid until the call, from the `first` on, and gives them.
     pub fn use_pending_aliases(&mut self, first: usize, span: Span) -> Vec<Pointer> {
         let aliases = self.pending.aliases.split_off(first);
@@ -88,7 +96,10 @@ impl<'u> Describer<'_, 'u> {
     pub fn note_crossings(&mut self, call: &mut Call<'_, 'u>, op: u32) {
         for (slot, mut origin) in std::mem::take(&mut call.origins) {
             let operand = call.arguments[slot - FIRST_PARAMETER];
-            if let (Origin::Lent { as_move, .. }, Some(node)) = (&mut origin, operand.node) {
+            if let (Origin::Lent { during, as_move, .. }, Some(node)) = (&mut origin, operand.node) {
+                if let Some(at) = during.and_then(|site| self.pending.lent.remove(&site)) {
+                    self.may_use(at, call.span);
+                }
                 *as_move = self.move_after_call(call, op, operand.value, node);
                 self.note_forwarded(operand, (op, slot));
             }
@@ -176,7 +187,7 @@ impl<'u> Describer<'_, 'u> {
                 Origin::New { by: operand.node.map(makers).unwrap_or_default() }
             } else if from == ty.remove_cvref() && are_inert && !is_moved(&operand) {
                 self.note_forwarded(operand, (op, slot));
-                Origin::Lent { before: None, is_offered: false, as_move: None }
+                Origin::Lent { during: None, before: None, is_offered: false, as_move: None }
             } else {
                 continue;
             };

@@ -48,7 +48,7 @@ impl<'l> Signatures<'l> {
                 };
                 let cause = &mut chosen.causes[outcome.group];
                 // The call that ruled out `Guarded` explains more than the body that then rules out `Free`.
-                if !matches!(state, State::Getter(_))
+                if !matches!(state, State::Getter(_) | State::Stored { .. })
                     && (cause.is_none() || state != State::Stays(Reason::SourceChanges))
                 {
                     *cause = Some(chosen.groups.cause(outcome.what, outcome.function, outcome.cause));
@@ -83,7 +83,7 @@ impl<'l> Signatures<'l> {
                         .extend(makers.map(|it| (it, Reason::Signature, "it is passed to a parameter that changes")));
                 }
                 // The result might refer to the parameter.
-                State::Stored
+                State::Stored { .. }
                     if group.bodies.iter().any(|&id| live_result(self.program.function(id).symbol).is_some()) =>
                 {
                     postponed.push((index, Reason::Signature, "its result changes"))
@@ -147,7 +147,7 @@ fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) ->
         group.has_nameless_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));
     Ok(match group.slot {
         0 => State::Getter(Referent::Object),
-        _ if !is_reference => State::Stored,
+        _ if !is_reference => State::Stored { is_guarded: false },
         _ if has_unknown_call || group.calls.is_empty() => State::Free,
         _ => State::Guarded,
     })

@@ -25,7 +25,7 @@ impl Signatures<'_> {
         let getters = self.useful_results(prover);
         (0..self.states.len()).filter_map(move |group| match self.states[group] {
             State::Getter(_) if !getters.contains(&group) => Some((group, "each caller keeps a copy of its own")),
-            State::Stored if !self.is_worth_a_value(prover, group) => {
+            State::Stored { .. } if !self.is_worth_a_value(prover, group) => {
                 Some((group, "too few callers could move into it"))
             }
             State::Guarded | State::Free if !self.may_be_copied_into(group) => {
@@ -79,11 +79,12 @@ impl Signatures<'_> {
         for call in &self.groups.all[group].calls {
             let moves = match *call.origin {
                 // A decorator hands on what its own callers give.
-                _ if self.forwarder(call, group) == Some(group) => continue,
+                _ if self.forwarder(call.caller, call.op, self.groups.all[group].slot) == Some(group) => continue,
                 Origin::Lent { is_offered: false, as_move, .. } => {
                     let is_movable =
                         |site| prover.edits(call.caller, &self.wishes(call.caller)).movable.contains(&site);
-                    self.forwarder(call, group).is_some() || as_move.is_some_and(is_movable)
+                    self.forwarder(call.caller, call.op, self.groups.all[group].slot).is_some()
+                        || as_move.is_some_and(is_movable)
                 }
                 _ => !call.makers().iter().filter_map(|&maker| self.groups.at(maker, 0)).any(|it| self.is_live(it)),
             };
@@ -97,13 +98,10 @@ impl Signatures<'_> {
         }
     }
 
-    /// The remaining group of the caller's parameter, if `call` only hands that on to `group`.
-    fn forwarder(&self, call: &Use<'_>, group: usize) -> Option<usize> {
-        let is_it = |it: &&StoredParameter| {
-            it.forwarded.is_some_and(|(op, _)| op == call.op) && self.receiver(call.caller, it) == Some(group)
-        };
-        let stored = self.groups.texts.get(&call.caller)?.1.stored.iter().find(is_it)?;
-        self.groups.at(self.program.function(call.caller).symbol, stored.slot).filter(|&it| self.is_live(it))
+    /// The remaining group of the parameter that the function `id` only hands on to this slot of the call at `op`.
+    pub(super) fn forwarder(&self, id: FunctionId, op: u32, slot: usize) -> Option<usize> {
+        let stored = self.groups.texts.get(&id)?.1.stored.iter().find(|it| it.forwarded == Some((op, slot)))?;
+        self.groups.at(self.program.function(id).symbol, stored.slot).filter(|&it| self.is_live(it))
     }
 
     /// The group that a parameter of the function `id` is handed on to.

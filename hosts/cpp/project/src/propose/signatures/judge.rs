@@ -11,6 +11,8 @@ use crate::link::{File, Linked};
 use crate::propose::prover::{Edits, Prover, Wishes};
 use crate::propose::ruling::Ruling;
 
+const GUARDED_STORE: State = State::Stored { is_guarded: true };
+
 /// The outcome of checking one function for one group.
 pub(super) struct Outcome {
     pub group: usize,
@@ -59,9 +61,11 @@ impl Signatures<'_> {
                 };
                 text.returned.iter().copied().map(Some).chain(self.returned_calls(id).map(of_call)).collect()
             }
-            State::Stored => {
+            State::Stored { .. } => {
                 let is_taken = |stored: &&StoredParameter| match stored.forwarded {
-                    Some(_) => self.receiver(id, stored).is_some_and(|it| self.states[it] == State::Stored),
+                    Some(_) => {
+                        self.receiver(id, stored).is_some_and(|it| matches!(self.states[it], State::Stored { .. }))
+                    }
                     None => !self.needless_moves(id).contains(&stored.copy),
                 };
                 vec![text.stored.iter().find(|stored| stored.slot == slot).filter(is_taken).map(|it| it.unchanged)]
@@ -78,7 +82,9 @@ impl Signatures<'_> {
         let (function, (_, text), mut obligations) = (self.program.function(id), self.groups.texts[&id], Vec::new());
         for group in self.groups.of_function(function.symbol).filter(|&group| self.is_live(group)) {
             for slot in self.groups.all[group].slots(function.slots) {
-                let own = |site| Obligation { group, slot, site, is_own: true, fallback: None };
+                let fallback = (self.states[group] == State::Stored { is_guarded: false }).then_some(GUARDED_STORE);
+                let own =
+                    |site: Option<_>| Obligation { group, slot, site, is_own: true, fallback: site.and(fallback) };
                 obligations.extend(self.own_sites(id, group, slot).into_iter().map(own));
             }
         }
@@ -86,11 +92,18 @@ impl Signatures<'_> {
             let slot = crossing.slot;
             let mut require =
                 |site, fallback| obligations.push(Obligation { group, slot, site, is_own: false, fallback });
+            let mut handed_on = None;
             match (&crossing.origin, self.states[group]) {
                 (&Origin::Named { during, .. }, State::Guarded) => require(Some(during), Some(State::Free)),
                 (&Origin::Named { before: Some(site), .. }, _) => require(Some(site), None),
                 (Origin::Borrowed(referents), State::Getter(referent)) => require(Some(referents.of(referent)), None),
-                (&Origin::Lent { before, is_offered, as_move }, _) => {
+                (&Origin::Lent { during, before, is_offered, as_move }, state) => {
+                    if state == GUARDED_STORE {
+                        match self.forwarder(id, crossing.op, slot) {
+                            Some(own) => handed_on = Some((own, during)),
+                            None => require(during, None),
+                        }
+                    }
                     if before.is_some() {
                         require(before, None);
                     }
@@ -99,6 +112,10 @@ impl Signatures<'_> {
                     }
                 }
                 _ => {}
+            }
+            // The callers of a parameter that is only handed on can show it instead.
+            if let Some((group, site)) = handed_on.filter(|&(own, _)| self.states[own] != GUARDED_STORE) {
+                obligations.push(Obligation { group, slot, site, is_own: false, fallback: Some(GUARDED_STORE) });
             }
         }
         obligations
@@ -137,6 +154,8 @@ impl Signatures<'_> {
                 wishes.skipped.push(site);
             }
         }
+        let stores = obligations.iter().filter(|it| it.is_own && self.states[it.group] == GUARDED_STORE);
+        wishes.guarded.extend(stores.filter_map(|it| it.site));
         let is_reference = |it: &Obligation| it.is_own && matches!(self.states[it.group], State::Guarded | State::Free);
         for Obligation { group, slot, site, .. } in obligations.into_iter().filter(is_reference) {
             if self.states[group] == State::Guarded {
@@ -185,8 +204,12 @@ impl Signatures<'_> {
                 (None, State::Getter(_)) if site.is_none() => {
                     stays(Reason::Signature, Some("it returns a result that stays a value"))
                 }
-                (None, State::Stored) if is_own => stays(Reason::Signature, Some("it hands it on to a reference")),
-                (None, State::Stored) => stays(Reason::Signature, Some("a caller may read what it would move from")),
+                (None, State::Stored { .. }) if is_own => {
+                    stays(Reason::Signature, Some("it hands it on to a reference"))
+                }
+                (None, State::Stored { .. }) => {
+                    stays(Reason::Signature, Some("a caller may read what it would move from"))
+                }
                 (None, _) if site.is_none() => stays(Reason::Signature, Some("a body needs a value of its own")),
                 (None, _) => stays(Reason::Unproved, None),
                 (Some(site), State::Getter(known)) if is_own => match referent(prover, id, site) {

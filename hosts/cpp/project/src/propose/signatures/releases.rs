@@ -30,7 +30,10 @@ impl Signatures<'_> {
                 found.iter().find(|(_, site)| !self.program.premises().accepted.covers(site, Reason::Release));
             (!found.is_empty()).then(|| (group, refused.map(|&(span, _)| span)))
         };
-        own.chain(calls).filter(|&(group, _)| self.states[group] == State::Stored).filter_map(noticed).collect()
+        own.chain(calls)
+            .filter(|&(group, _)| matches!(self.states[group], State::Stored { .. }))
+            .filter_map(noticed)
+            .collect()
     }
 
     fn stored_copies(&self, group: usize) -> impl Iterator<Item = &Site> {

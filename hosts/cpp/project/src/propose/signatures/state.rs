@@ -20,8 +20,11 @@ pub(super) enum State {
     Free,
     /// A result that becomes a `const&` to something that lies there.
     Getter(Referent),
-    /// A const reference that becomes something to move from.
-    Stored,
+    /// A const reference that becomes something to move from. Each body shows that the argument is unchanged up to its
+    /// copy, or else each caller that lends an object shows that it is throughout the call.
+    Stored {
+        is_guarded: bool,
+    },
     Stays(Reason),
 }
 
@@ -137,7 +140,7 @@ impl<'l> Signatures<'l> {
         for (index, group) in self.groups.all.iter().enumerate().filter(|&(index, _)| self.is_live(index)) {
             let change = match self.states[index] {
                 State::Getter(_) => Change::Getter,
-                State::Stored => Change::Stored,
+                State::Stored { .. } => Change::Stored,
                 _ if self.mutable.contains(&index) => Change::MutableReference,
                 _ => Change::Reference,
             };
