@@ -1,5 +1,6 @@
 // Each parameter is stored, but something would tell if it were a value that is moved there.
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -36,6 +37,10 @@ struct Changing {
     void outer(const Text& given) { inner(given); }
     void own(const Text& given) { texts[0].clear(); texts.push_back(given); }
 };
+struct Tasks {
+    std::vector<std::function<int()>> all;
+    void add(const std::function<int()>& first, const std::function<int()>& given) { first(); all.push_back(given); }
+};
 struct Order {
     Text kept;
     std::size_t size;
@@ -52,6 +57,11 @@ int main() {
     store.often(text(5));
     store.drop(std::make_shared<Loud>());
     std::printf("%d\n", store.point(std::make_shared<Quiet>()));
+    Tasks tasks;
+    std::function<int()> counter = [count = 0]() mutable { return ++count; };
+    for (int i = 0; i < 9; ++i) tasks.add(counter, [] { return 0; });
+    tasks.add(counter, counter);
+    std::printf("%d\n", tasks.all.back()());
     Changing changing;
     changing.add(text(1));
     shared = text(7);

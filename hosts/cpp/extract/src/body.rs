@@ -49,13 +49,15 @@ pub struct CopyText {
 }
 
 /// A const reference parameter whose last use is a copy, and whose other uses leave no pointer to it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredParameter {
     pub slot: usize,
     pub copy: SiteId,
     /// A reference that lasts from the entry to that copy.
     pub unchanged: SiteId,
     pub store: Store,
+    /// The traits by which a mere call of a function object in it may change it.
+    pub stateful: Vec<Symbol>,
     /// It is only handed on, to this slot of the call at this operation, and `copy` is what that would make.
     pub forwarded: Option<(u32, usize)>,
 }

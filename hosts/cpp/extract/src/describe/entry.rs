@@ -169,6 +169,7 @@ impl<'c, 'u> Describer<'c, 'u> {
             } else {
                 if let Some(last) = self.sites.last_use_of(parameter) {
                     let (unchanged, at) = self.momentary_alias(parameter.ty(), at, span);
+                    self.sites.overlook_state(&mut self.facts, unchanged);
                     self.sites.storable.insert(parameter, Storable { slot, last, unchanged, at });
                 }
                 self.enter_share(at, ty, owner);

@@ -43,6 +43,8 @@ pub(crate) struct Sites<'c, 'u> {
     pub subjects: Vec<(SiteId, Object)>,
     pub constants: Constants,
     pub rooms: Rooms<'u>,
+    /// For each reference that has been told to overlook them, the traits by which a call may change its function objects.
+    pub(super) stateful: FxHashMap<SiteId, Vec<Symbol>>,
     pub storable: FxHashMap<Cursor<'u>, Storable>,
     /// The types of the parameters that are objects or references.
     pub parameters: FxHashMap<Object, Type<'u>>,
@@ -73,6 +75,7 @@ impl<'c, 'u> Sites<'c, 'u> {
             constants,
             rooms,
             storable,
+            stateful: FxHashMap::default(),
             parameters,
             iterated,
             container_sites,

@@ -1,8 +1,8 @@
 //! Const reference parameters that might be values, and be moved to where they are copied.
 
 use clang_sys::*;
-use sysm_base::Span;
-use sysm_facts::SiteId;
+use sysm_base::{Reason, Span};
+use sysm_facts::{Builder, SiteId};
 
 use crate::body::{Store, StoredParameter};
 use crate::eligible::{Sink, Sites, Storable};
@@ -53,6 +53,12 @@ impl<'u> Sites<'_, 'u> {
         self.lends_nothing(call) && !call.callee().is_some_and(calls_back)
     }
 
+    /// Leaves it to the choice of signatures to show that nothing calls a function object in the source of `site`.
+    pub fn overlook_state(&mut self, facts: &mut Builder, site: SiteId) {
+        let hazards = facts.site_mut(site).hazards.extract_if(.., |it| it.reason == Reason::CallableState);
+        self.stateful.insert(site, hazards.flat_map(|it| it.traits).collect());
+    }
+
     /// The parameter that `source` is the last mention of.
     pub fn storable_at(&self, source: &Node<'u>) -> Option<Storable> {
         self.storable.get(&source.named()?).copied().filter(|it| it.last == self.span_of(source))
@@ -68,6 +74,7 @@ impl<'u> Sites<'_, 'u> {
             Sink::Other => Store::Possible,
             Sink::Doubtful => return,
         };
-        self.report.stored.push(StoredParameter { slot, copy: site, unchanged, store, forwarded });
+        let stateful = self.stateful.get(&unchanged).cloned().unwrap_or_default();
+        self.report.stored.push(StoredParameter { slot, copy: site, unchanged, store, stateful, forwarded });
     }
 }

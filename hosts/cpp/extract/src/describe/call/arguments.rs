@@ -79,7 +79,7 @@ impl<'u> Describer<'_, 'u> {
         match operand.node {
             Some(node) => {
                 if operand.parameter.is_rvalue_reference() && is_library {
-                    self.pending.consumed.insert(node.unwrapped(), may_wrap);
+                    self.pending.consumed.entry(node.unwrapped()).or_insert(may_wrap);
                 }
                 self.need_viewed_argument(node);
                 let first_site = self.site_count();

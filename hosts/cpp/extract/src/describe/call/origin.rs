@@ -81,6 +81,7 @@ impl<'u> Describer<'_, 'u> {
     /// A reference to `source` that is used once the call has returned.
     fn read_after_call(&mut self, own: Operand<'_, 'u>, source: Pointer) -> SiteId {
         let (site, at) = self.momentary_alias(own.parameter, source, own.span);
+        self.sites.overlook_state(&mut self.facts, site);
         self.pending.lent.insert(site, at);
         site
     }

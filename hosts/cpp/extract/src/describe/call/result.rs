@@ -1,10 +1,13 @@
 //! Where the result of a call goes, and what it would refer to if the callee returned a reference.
 
+use clang_sys::*;
 use sysm_facts::{Object, Pointer, Storage};
+use sysm_models::Kind;
 
 use super::operands::Call;
 use crate::body::{Crossing, Origin, Referents};
 use crate::describe::Describer;
+use crate::tree::{CallForm, Node};
 
 impl<'u> Describer<'_, 'u> {
     /// Records what becomes of the result of the call at `op`. `temporary` is the result, unless that is made in place.
@@ -34,6 +37,31 @@ impl<'u> Describer<'_, 'u> {
         };
         self.pending.borrows_results = true;
         self.sites.add_crossing(call.callee, Crossing { op, slot: 0, origin });
+    }
+
+    /// `source` is about to be moved from. If it is a part of a call's result, a reference would have just that copied.
+    /// Unless the copy `is_immediate`, the way to the part must make no call.
+    pub fn note_taken_part(&mut self, source: &Node<'u>, is_immediate: bool) {
+        let root = std::iter::successors(Some(source.unwrapped()), |part| self.whole_of(part, is_immediate)).last();
+        if let Some(root) = root.filter(|it| it.callee().is_some_and(|it| self.context.eligibility.may_be_getter(it))) {
+            self.pending.consumed.insert(root, false);
+        }
+    }
+
+    /// The object that `part` is a field of, or that an accessor of a wrapper gives it from.
+    fn whole_of<'n>(&self, part: &'n Node<'u>, with_calls: bool) -> Option<&'n Node<'u>> {
+        let Some((callee, form)) = CallForm::of_direct_call(part) else {
+            let is_field = part.referenced().is_some_and(|it| it.kind() == CXCursor_FieldDecl && it.ty().is_class());
+            let object = part.expressions().next().filter(|it| is_field && it.ty().is_class());
+            return object.filter(|_| part.kind() == CXCursor_MemberRefExpr).map(Node::unwrapped);
+        };
+        let [whole] = Vec::from_iter(form.object_node().into_iter().chain(form.arguments.iter().copied()))[..] else {
+            return None;
+        };
+        let shape = self.types.shape(whole.ty());
+        let is_accessor = callee.ty().result().is_rvalue_reference()
+            && self.tree.model_of_call(&form).is_some_and(|model| model.only_reads() && !model.casts);
+        (with_calls && is_accessor && shape.is(Kind::Wrapper) && !shape.has_reference).then(|| whole.unwrapped())
     }
 
     /// The local variable that the result of `call` is made in.

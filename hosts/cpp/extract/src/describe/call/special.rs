@@ -47,6 +47,10 @@ impl<'u> Describer<'_, 'u> {
             }
             (CXCursor_Constructor, _, [source, ..]) if is_partwise && callee.is_copy_or_move() => {
                 let Destination { at, sink } = self.place_for(destination, node.ty(), node);
+                // Only what lasts is sure to stay a copy.
+                if is_move && destination.is_some_and(|it| it.sink == Sink::Stored) {
+                    self.note_taken_part(source, true);
+                }
                 let value = self.copy_each_arm(source, &mut |this, source, value| {
                     this.construct_from(source, value, at, is_move, sink)
                 });
@@ -86,6 +90,7 @@ impl<'u> Describer<'_, 'u> {
         let (span, types) = (self.span_of(node), self.types);
         let first_alias = self.pending.aliases.len();
         self.pending.consumed.insert(source.unwrapped(), false);
+        self.note_taken_part(source, false);
         let values = self.unsequenced(2, self.tree.standard < 17, |this, turn| {
             if turn == 0 { this.operand(source) } else { this.object_value(object) }
         });

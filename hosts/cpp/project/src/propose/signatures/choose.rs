@@ -24,8 +24,15 @@ impl<'l> Signatures<'l> {
         });
         let (states, causes): (Vec<_>, _) = first.unzip();
         let mutable = (0..states.len()).filter(|&group| groups.needs_mutable(&groups.all[group])).collect();
-        let mut chosen =
-            Signatures { program: &linked.program, doubts: vec![None; states.len()], mutable, causes, groups, states };
+        let mut chosen = Signatures {
+            program: &linked.program,
+            doubts: vec![None; states.len()],
+            mutable,
+            changes: Vec::new(),
+            causes,
+            groups,
+            states,
+        };
         let mut pending = chosen.functions_of((0..chosen.states.len()).filter(|&group| chosen.is_live(group)));
         while !pending.is_empty() {
             let outcomes: Vec<_> = pending.par_iter().flat_map_iter(|&id| chosen.judge(prover, id)).collect();
@@ -66,6 +73,7 @@ impl<'l> Signatures<'l> {
                 pending = chosen.functions_of(dropped.into_iter().map(|(group, ..)| group));
             }
         }
+        chosen.changes = chosen.join_changes();
         chosen
     }
 
@@ -147,7 +155,7 @@ fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) ->
         group.has_nameless_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));
     Ok(match group.slot {
         0 => State::Getter(Referent::Object),
-        _ if !is_reference => State::Stored { is_guarded: false },
+        _ if !is_reference => State::Stored { is_guarded: groups.is_stateful(program, group) },
         _ if has_unknown_call || group.calls.is_empty() => State::Free,
         _ => State::Guarded,
     })

@@ -7,7 +7,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::{Reason, Span};
 use sysm_cpp_extract::{BodyText, Declaration, Origin, Part, Pin, never_runs};
-use sysm_facts::{FunctionId, Symbol};
+use sysm_facts::{FunctionId, Program, Symbol};
 
 use crate::link::Linked;
 
@@ -188,6 +188,12 @@ impl<'l> Groups<'l> {
                 }
             }
         }
+    }
+
+    /// Whether a stored parameter may have a function object that changes when it is called.
+    pub fn is_stateful(&self, program: &Program, group: &Group<'_>) -> bool {
+        let mut stored = group.bodies.iter().flat_map(|id| &self.texts[id].1.stored);
+        stored.any(|it| it.slot == group.slot && program.has_any(&it.stateful))
     }
 
     /// The text at `span` of a function, if that was read.

@@ -103,6 +103,10 @@ impl Signatures<'_> {
                             Some(own) => handed_on = Some((own, during)),
                             None => require(during, None),
                         }
+                        // An object that can be moved from has no other name to be called by.
+                        if handed_on.is_none() && self.groups.is_stateful(self.program, &self.groups.all[group]) {
+                            require(as_move, None);
+                        }
                     }
                     if before.is_some() {
                         require(before, None);

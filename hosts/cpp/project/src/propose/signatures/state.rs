@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use sysm_base::{Reason, Span};
-use sysm_cpp_extract::{Part, Referent};
+use sysm_cpp_extract::{Origin, Part, Referent};
 use sysm_facts::{FunctionId, Op, Program};
 
 use super::groups::{Cause, Group, Groups};
@@ -34,6 +34,8 @@ pub(crate) struct Signatures<'l> {
     pub(super) states: Vec<State>,
     /// The parameters that become references with no `const`.
     pub(super) mutable: BTreeSet<usize>,
+    /// For each group, the change that it is a part of.
+    pub(super) changes: Vec<usize>,
     /// An accepted doubt that each group rests on.
     pub(super) doubts: Vec<Option<Reason>>,
     /// What each group was given up for.
@@ -100,13 +102,34 @@ impl<'l> Signatures<'l> {
         }
     }
 
+    /// For each group, the first of those that are one change with it. A result that is handed on would dangle, and a
+    /// parameter that is handed on would cost a copy more, if the callee stayed as it is.
+    pub(super) fn join_changes(&self) -> Vec<usize> {
+        let mut changes = Vec::from_iter(0..self.states.len());
+        for (index, group) in self.groups.all.iter().enumerate().filter(|&(index, _)| self.is_live(index)) {
+            let dependents = group.calls.iter().filter_map(|call| match call.origin {
+                Origin::Returned(_) => self.groups.at(self.program.function(call.caller).symbol, 0),
+                _ => self.forwarder(call.caller, call.op, group.slot),
+            });
+            for dependent in dependents.filter(|&it| self.is_live(it)) {
+                let (first, last) = (changes[index].min(changes[dependent]), changes[index].max(changes[dependent]));
+                changes.iter_mut().filter(|it| **it == last).for_each(|it| *it = first);
+            }
+        }
+        changes
+    }
+
     /// The changes to the functions that `id` calls in this part of its text.
     pub fn called_by(&self, id: FunctionId, part: Span) -> Vec<usize> {
         let callees = self.program.function(id).ops.iter().filter_map(|(op, span)| match op {
             Op::Call(call) if part.covers(*span) => self.program.callee(call.callee)?.symbol(),
             _ => None,
         });
-        callees.flat_map(|callee| self.groups.of_function(callee)).filter(|&group| self.is_live(group)).collect()
+        callees
+            .flat_map(|callee| self.groups.of_function(callee))
+            .filter(|&group| self.is_live(group))
+            .map(|group| self.changes[group])
+            .collect()
     }
 
     /// Says at the last copy of each const reference parameter why that stays a reference.
@@ -135,7 +158,10 @@ impl<'l> Signatures<'l> {
         let mut add = |path: &Path, group: usize, copy: CopySite| {
             let result = results.entry(path.to_owned()).or_default();
             result.declined.remove(&copy.span.start);
-            result.copies.insert(copy.span.start, CopySite { group: Some(group), doubt: self.doubts[group], ..copy });
+            result.copies.insert(
+                copy.span.start,
+                CopySite { group: Some(self.changes[group]), doubt: self.doubts[group], ..copy },
+            );
         };
         for (index, group) in self.groups.all.iter().enumerate().filter(|&(index, _)| self.is_live(index)) {
             let change = match self.states[index] {
