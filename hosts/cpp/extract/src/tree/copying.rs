@@ -2,14 +2,9 @@
 
 use clang_sys::*;
 
-use crate::tree::{CallForm, Cursor, Initialisers, Node, Tree, Type, has_empty_body, is_field_of, source_of};
-
-/// Which constructors an edit adds or removes calls of.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Constructors {
-    Copy,
-    CopyAndMove,
-}
+use crate::tree::{
+    CallForm, Constructors, Cursor, Initialisers, Node, Tree, Type, has_empty_body, is_field_of, source_of,
+};
 
 impl<'u> Tree<'u> {
     /// Whether these constructors of `ty`, and its destructor, only handle each member, and what each box owns.

@@ -59,7 +59,6 @@ pub(crate) use category::{may_be_xvalue, new_object};
 use closure::find_lambda;
 pub(crate) use closure::{Capture, Closure, Mode};
 pub(crate) use contents::HOISTED_FILES;
-pub(crate) use copying::Constructors;
 pub(crate) use cursor::usual_name;
 pub(crate) use declarations::{
     field_initialiser, has_user_body, init_captures, is_closure, is_inherited, is_local, is_template, members,
@@ -80,7 +79,7 @@ pub(crate) use parse::{ClangDiagnostic, Unit};
 pub(crate) use places::{is_fixed_place, is_literal, is_this_object};
 pub(crate) use root::Tree;
 pub(crate) use skim::mentions;
-pub(crate) use special::{ImplicitCode, Special};
+pub(crate) use special::{Constructors, ImplicitCode, Special};
 pub(crate) use syntax::CastTarget;
 pub(crate) use text::builds::OtherBuilds;
 pub(crate) use text::declared::{Declared, Entity};

@@ -12,6 +12,13 @@ pub(crate) enum Special {
     Destroy,
 }
 
+/// Which constructors an edit adds or removes calls of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Constructors {
+    Copy,
+    CopyAndMove,
+}
+
 /// All that one [`Special`] of a type runs.
 #[derive(Default)]
 pub(crate) struct ImplicitCode<'u> {
