@@ -200,6 +200,8 @@ pub enum Rewrite {
     Temporary,
     /// A copy that is changed and stored back becomes a reference.
     WriteBack,
+    /// A thread borrows an argument that it would copy.
+    Loan,
 }
 
 /// A variable that is a copy, and that C++ itself keeps from being `const&`.

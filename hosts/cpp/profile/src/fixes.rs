@@ -85,7 +85,7 @@ impl<'f> Fixer<'f> {
             Change::DeadWrite => copy.statement.covers(site.span),
             Change::Reference => false,
             Change::Result => site.span.covers(copy.span) && site.span.end == copy.span.end,
-            Change::Temporary | Change::WriteBack => site.span.covers(copy.span),
+            Change::Temporary | Change::WriteBack | Change::Loan => site.span.covers(copy.span),
             _ => site.span == copy.span,
         };
         let targets = copy.targets.iter().filter_map(|(path, offset)| Some((*self.indices.get(&**path)?, *offset)));

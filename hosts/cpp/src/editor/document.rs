@@ -90,6 +90,7 @@ impl CppDocument {
                 ("in place", format!("Change `{name}` in place"))
             }
             cpp::Change::Getter => ("const&", format!("Return `const&` from `{name}`")),
+            cpp::Change::Loan => ("cref", format!("Lend `{name}` to the thread")),
             cpp::Change::Capture => ("&", format!("Capture `{name}` by reference")),
             cpp::Change::Stored => ("move", format!("Take `{name}` so that it can be moved")),
             cpp::Change::NoThrow => ("move", format!("Declare `{name}` `noexcept`")),

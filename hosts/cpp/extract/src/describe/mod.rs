@@ -27,6 +27,7 @@ mod scope;
 mod shares;
 mod statement;
 mod symbols;
+mod threads;
 mod updates;
 
 mod value;

@@ -275,7 +275,7 @@ impl<'u> Sites<'_, 'u> {
     }
 
     /// The end of the innermost loop over a range that has `name`.
-    fn scope_end(&self, name: Span) -> u32 {
+    pub(super) fn scope_end(&self, name: Span) -> u32 {
         let mut end = self.span.end;
         self.subject.walk(&mut |node| {
             if node.kind() == CXCursor_CXXForRangeStmt && self.span_of(node).covers(name) {

@@ -123,8 +123,8 @@ impl Decider<'_> {
         let body = Body { source, function, text, ruling, flow, choices, takes, repeated, edits };
         let mut offsets = BTreeSet::new();
         for copy in self.copies(&body) {
-            let is_wanted =
-                self.options.refs || !matches!(copy.change, Change::Capture | Change::Temporary | Change::WriteBack);
+            let is_wanted = self.options.refs
+                || !matches!(copy.change, Change::Capture | Change::Temporary | Change::WriteBack | Change::Loan);
             let is_listed = !copy.is_variable() || (copy.is_edited() && is_wanted);
             offsets.extend(is_listed.then_some(copy.span.start));
             // A fold or a template can run one piece of text twice, and a move has to suit both.
@@ -143,10 +143,11 @@ impl Decider<'_> {
         };
         let reported = (0..).map(SiteId).zip(&body.text.sites).filter(|(_, text)| self.is_reported(text));
         let mut copies = Vec::from_iter(reported.filter_map(|(site, _)| with_needs(site)));
-        // A capture by reference has the span of the copy that it replaces.
-        let captures = copies.iter().filter(|it| self.options.refs && it.change == Change::Capture && it.is_edited());
+        // A capture by reference, or a loan, has the span of the copy that it replaces.
+        let replaces = |copy: &CopySite| matches!(copy.change, Change::Capture | Change::Loan);
+        let captures = copies.iter().filter(|it| self.options.refs && replaces(it) && it.is_edited());
         let captured = BTreeSet::from_iter(captures.map(|it| it.span));
-        copies.retain(|copy| copy.change == Change::Capture || !captured.contains(&copy.span));
+        copies.retain(|copy| replaces(copy) || !captured.contains(&copy.span));
         copies
     }
 }
@@ -244,6 +245,7 @@ fn change_of(site: &SiteText) -> Change {
             Some(Rewrite::Result) => Change::Result,
             Some(Rewrite::Temporary) => Change::Temporary,
             Some(Rewrite::WriteBack) => Change::WriteBack,
+            Some(Rewrite::Loan) => Change::Loan,
         },
         (None, MoveForm::Implied) => Change::Constant,
         (None, MoveForm::Iterators(_)) => Change::Iterators,

@@ -160,6 +160,7 @@ impl CppFile {
             Change::MutableReference => "is only read, though not through `const`; take it by reference",
             Change::Capture => "is only read, and outlives the lambda; capture it by reference",
             Change::Result => "is copied into the result; change a variable, and return that",
+            Change::Loan => "is only read by the thread, which it outlives; pass it with `std::cref`",
             Change::Temporary => "is a copy that is only read; use the original",
             Change::WriteBack => "stores back a copy that was changed; change the original through a reference",
             Change::Update => "is assigned a changed copy of itself; change it in place",

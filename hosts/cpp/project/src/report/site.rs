@@ -45,6 +45,8 @@ pub enum Change {
     WriteBack,
     /// A string is changed in place, and not assigned a changed copy of itself.
     Update,
+    /// A thread borrows its argument, by `std::cref`.
+    Loan,
     /// A method returns `const&`.
     Getter,
     /// A const reference parameter becomes one to move from.
@@ -65,6 +67,7 @@ impl Change {
         match self {
             Change::Cast | Change::CastOfConstant => Some("utility"),
             Change::Iterators => Some("iterator"),
+            Change::Loan => Some("functional"),
             Change::Constant
             | Change::Reference
             | Change::MutableReference
@@ -134,7 +137,7 @@ impl CopySite {
     /// Whether it names something that might be a reference, and not a source.
     pub fn is_variable(&self) -> bool {
         matches!(self.change, Change::Reference | Change::MutableReference | Change::Capture | Change::Getter)
-            || matches!(self.change, Change::Temporary | Change::WriteBack)
+            || matches!(self.change, Change::Temporary | Change::WriteBack | Change::Loan)
     }
 
     pub(crate) fn changes_type(&self) -> bool {

@@ -25,6 +25,7 @@ pub const KINDS: &[Kind] = &[
     moves::ELEMENTS,
     parts::WALKS,
     parts::PARTS,
+    parts::LOANS,
     moves::RANGES,
     moves::REFILLED,
     overwritten::POPPED,

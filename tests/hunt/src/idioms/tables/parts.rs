@@ -131,3 +131,21 @@ pub const WALKS: Kind = Kind(
         },
     ],
 );
+
+pub const LOANS: Kind = Kind(
+    "argument of a task",
+    &[Form {
+        name: "deferred",
+        code: "static void $CASE(const $V& value) { show(value); }
+            static void run() {
+            $V source = $MAKE(1);
+            $AIM
+            auto task = std::async(std::launch::deferred, $CASE, «source|std::cref(source)»);
+            $INSIDE
+            task.get();
+            show(source);
+            }",
+        fills: &[("ACT", "change")],
+        hazards: &[&[Hazard("changed before the wait", &[("INSIDE", "$TOUCH")])]],
+    }],
+);

@@ -117,7 +117,8 @@ impl<'u> Describer<'_, 'u> {
         if keeps || reachable.iter().any(erases) {
             self.erase(source, from, (holder, into), false, span);
         }
-        if keeps {
+        // Strings and containers of plain values are only copied.
+        if keeps && !(types.is_leaf(from) && types.is_costly(from) && !types.traits(from).is_custom()) {
             self.push(Op::Unknown { at: source }, span);
         }
     }

@@ -99,6 +99,7 @@ impl<'u> Describer<'_, 'u> {
 
     fn define(&mut self, node: &Node<'u>, initialiser: Option<&Node<'u>>, is_alone: bool) {
         let (ty, name) = (node.ty(), self.name_of(node.cursor));
+        self.lend_to_threads(node);
         let at = self.declare_local(node.cursor, ty);
         let Some(object) = self.names.variables[&node.cursor].owner else { return };
         let traits = self.types.traits(ty);
