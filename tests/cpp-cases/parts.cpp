@@ -134,6 +134,8 @@ static std::shared_ptr<Rec> cached() {
 static void only_owner() {
     auto p = fresh();
     sink(p->a);  // expect: move p->a
+    auto q = std::make_unique<Texts>(texts());
+    for (Text& each : *q) sink(each);  // expect: move each
 }
 
 static std::unique_ptr<Rec> other_owners() {

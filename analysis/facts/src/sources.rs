@@ -5,6 +5,13 @@ use sysm_base::Reason;
 
 use crate::{Expanded, Function, Location, Object, Pointer, Program, Site, Solution, Step, Storage, Symbol, Target};
 
+impl Site {
+    /// The trait of a unit in which code that doesn't know the type of an object may run a destructor that reads it.
+    pub fn erases_destructor() -> Symbol {
+        Symbol::named("erases a destructor")
+    }
+}
+
 impl Solution {
     /// The addresses that a move from `from` may leave without their values.
     pub fn sources(&self, function: &Function, from: Pointer) -> Vec<Location> {
@@ -48,11 +55,11 @@ impl Solution {
         // The destructor of an object whose type was erased is called with no argument, and so isn't seen to read it.
         let may_be_erased = function.storage(object) == Storage::Heap
             || (!source.is_exact() && program.ty(function.variable(object).ty).is_none_or(|ty| ty.is_opaque));
-        let has_bodies = |key| match program.callee(key).map(|callee| &callee.target) {
-            Some(&Target::Registered(symbol)) => !program.bodies(symbol).is_empty(),
-            _ => false,
-        };
-        if may_be_erased && function.calls().any(|(_, call)| call.arguments.is_empty() && has_bodies(call.callee)) {
+        let is_registered = |key| matches!(program.callee(key).map(|it| &it.target), Some(Target::Registered(_)));
+        if may_be_erased
+            && program.has_any(&[Site::erases_destructor()])
+            && function.calls().any(|(_, call)| call.arguments.is_empty() && is_registered(call.callee))
+        {
             bars.push(Reason::Destructor);
         }
         // A step from an argument's address leads to its neighbours, which a refill of the argument leaves as they are.

@@ -2,7 +2,7 @@
 
 use clang_sys::*;
 use sysm_base::Span;
-use sysm_facts::{Argument, Builder, Object, Op, Passing, Path, Pointer, Symbol, Target, Variable};
+use sysm_facts::{Argument, Builder, Object, Op, Passing, Path, Pointer, Site, Symbol, Target, Variable};
 
 use crate::body::FIRST_PARAMETER;
 use crate::describe::{
@@ -10,7 +10,7 @@ use crate::describe::{
     library_overriders, other_threads, result_of, storage_of,
 };
 use crate::notes::never_runs;
-use crate::tree::{Body, Cursor, Node, Type, Unread, has_user_body, overriders_of, with_overridden};
+use crate::tree::{Body, Cursor, Node, Special, Type, Unread, has_user_body, overriders_of, with_overridden};
 
 /// A function that `describe` fills in, and that has the name of `declaration`.
 fn generated<'u>(
@@ -75,7 +75,13 @@ fn thunk<'u>(context: &Context<'u>, method: Cursor<'u>, key: Symbol, symbol: Sym
 }
 
 pub(super) fn destructor<'u>(context: &Context<'u>, ty: Type<'u>, symbol: Symbol) -> Option<Described> {
-    let (class, types) = (ty.declaration()?, context.types);
+    let (class, types, code) = (ty.declaration()?, context.types, context.tree.code(ty, Special::Destroy));
+    // A share of a polymorphic base can be cast to one of a library's class, which seems to have no destructor.
+    let has_library_base =
+        || types.class_and_bases(ty).into_iter().any(|base| !context.tree.is_described(base) && types.is_costly(base));
+    if (!code.functions.is_empty() || code.is_unknown) && (symbol == erased_destructors() || has_library_base()) {
+        context.add_traits([Site::erases_destructor()]);
+    }
     Some(generated(context, class, (symbol, FIRST_PARAMETER), |this, span| {
         this.destroy(THIS_POINTER, ty, span);
         if types.is_polymorphic(ty) && !types.shape(ty).is_final && !class.is_in_system_header() {

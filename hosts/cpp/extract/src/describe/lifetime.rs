@@ -314,8 +314,8 @@ impl<'u> Describer<'_, 'u> {
             self.push(Op::Destroy { at: owned, ty: if ends_any_type { Symbol::ANY } else { self.symbol(ty) } }, span);
         }
         if code.may_read() {
-            // A plain payload has no code. `Solution::bars` allows for that of another type which the share may own.
-            let beyond = (!code.runs_code()).then(|| self.load(held, span));
+            // What a share owns is read only by a destructor. `Solution::bars` allows for that of a type that was erased.
+            let beyond = (!code.runs_code() && !self.types.traits(ty).is_opaque).then(|| self.load(held, span));
             let at = beyond.map_or(owned, |beyond| self.reach(beyond, span));
             self.push(Op::Read { at, need: Need::Destructor }, span);
         }

@@ -43,12 +43,12 @@ pub(crate) struct ImplicitCode<'u> {
 impl ImplicitCode<'_> {
     /// Whether it may read what the object points to.
     pub fn may_read(&self) -> bool {
-        self.runs_code() || !self.plain_payloads.is_empty()
+        self.runs_code() || self.is_erased || !self.plain_payloads.is_empty()
     }
 
-    /// Whether it may do more than release shares of plain payloads.
+    /// Whether it runs any code besides destructors and deleters whose types were erased.
     pub fn runs_code(&self) -> bool {
         let has_calls = !self.functions.is_empty() || !self.indirect.is_empty() || !self.dispatched.is_empty();
-        has_calls || self.is_erased || self.has_side_effects || self.is_unknown
+        has_calls || self.has_side_effects || self.is_unknown
     }
 }

@@ -172,7 +172,10 @@ impl<'u> Describer<'_, 'u> {
     fn function_arguments(&self, call: &Call<'_, 'u>, calls_objects: bool) -> (Vec<Cursor<'u>>, bool) {
         let (types, mut named, mut is_indirect) = (self.types, Vec::new(), false);
         let model = |function: Cursor<'u>| self.tree.model(function, None, function.argument_count());
-        let is_erasing = call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
+        // A thread that is made in place keeps its function too.
+        let makes_guard = self.built_by(call).iter().any(|&(made, _)| types.is(made, Kind::Guard));
+        let is_erasing =
+            makes_guard || call.model.is_some_and(|model| matches!(model.calls, Some(Calls::Later | Calls::This)));
         for (position, operand) in call.operands().enumerate().filter(|(_, operand)| operand.node.is_some()) {
             let is_code = |ty: Type<'u>| ty.refers_to_function() || types.is(ty, Kind::Erased);
             let inner = operand.node.map(|node| node.unwrapped()).map(|node| match &node.children[..] {

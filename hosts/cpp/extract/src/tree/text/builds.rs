@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sysm_base::Span;
 
 use crate::tree::{Entity, File, Macros, Text};
 
@@ -21,7 +22,7 @@ pub(crate) struct OtherBuilds {
 
 impl OtherBuilds {
     pub fn of(own: &[(File, Rc<Text>)]) -> Self {
-        let mut builds = OtherBuilds::default();
+        let (mut builds, mut aliases) = (OtherBuilds::default(), FxHashMap::default());
         let alternatives = FxHashSet::from_iter(own.iter().flat_map(|(_, text)| text.alternative_headers()));
         for &(file, ref text) in own {
             let is_alternative =
@@ -32,11 +33,21 @@ impl OtherBuilds {
             let declared = if text.branches().is_empty() { Vec::new() } else { text.declared() };
             let named = declared.iter().filter(|it| !matches!(it.entity, Entity::Base | Entity::Overrider));
             for each in named.filter(|it| text.is_conditional(it.offset)) {
-                if !builds.members.insert((each.scope.into(), each.name.into())) {
-                    builds.redeclared.insert((each.scope.into(), each.name.into()));
+                let (name, alias) = ((each.scope.to_owned(), each.name.to_owned()), aliased(text, each.offset));
+                // Headers that were joined into one may each have the same alias.
+                let is_repeated = *aliases.entry(name.clone()).or_insert(alias.clone()) == alias && alias.is_some();
+                if !builds.members.insert(name.clone()) && !is_repeated {
+                    builds.redeclared.insert(name);
                 }
             }
         }
         builds
     }
+}
+
+/// The words of the type, if the name at `offset` is declared as in `using name = space::type;`.
+fn aliased(text: &Text, offset: u32) -> Option<Vec<&str>> {
+    let words = Vec::from_iter(text.from(offset).iter().skip(1).take(5).map(|token| text.of(token)));
+    let is_alias = text.within(Span::new(0, offset)).last().is_some_and(|token| text.of(token) == "using");
+    (is_alias && matches!(words[..], ["=", _, "::", _, ";"])).then_some(words)
 }
