@@ -27,7 +27,7 @@ impl<'u> Sites<'_, 'u> {
             && !ty.is_const()
             && self.types.is_cheaper_to_move(ty)
             && may_copy_from(body, is_element)
-            && !takes_address(ty, body, is_element)
+            && !takes_address((ty, self.types.may_own_its_like(ty)), body, is_element)
     }
 
     /// The facts only tell one loop from all other code, so only one loop over each container can move from it. `None`
@@ -131,11 +131,20 @@ fn may_copy_from<'u>(body: &Node<'u>, is_element: &dyn Fn(&Node<'u>) -> bool) ->
 }
 
 /// Whether `body` may have a pointer to an element of type `ty`, from which pointer arithmetic reaches the others.
-fn takes_address<'u>(ty: Type<'u>, body: &Node<'u>, is_element: &dyn Fn(&Node<'u>) -> bool) -> bool {
+/// If the type `is_recursive`, most such pointers lead elsewhere, and the analysis follows those that aren't made at once.
+fn takes_address<'u>(
+    (ty, is_recursive): (Type<'u>, bool),
+    body: &Node<'u>,
+    is_element: &dyn Fn(&Node<'u>) -> bool,
+) -> bool {
     let is_pointer = |node: &Node<'u>| {
-        node.is_expression() && node.ty().is_data_pointer() && node.ty().pointee().map(Type::remove_cvref) == Some(ty)
+        node.is_expression()
+            && node.ty().is_data_pointer()
+            && node.ty().pointee().map(Type::remove_cvref) == Some(ty)
+            && (!is_recursive || node.any(&is_element))
     };
     let is_selection =
         |node: &Node<'u>| node.kind() == CXCursor_MemberRefExpr && node.taken_from().is_some_and(is_element);
-    !is_selection(body) && (is_pointer(body) || body.children.iter().any(|part| takes_address(ty, part, is_element)))
+    !is_selection(body)
+        && (is_pointer(body) || body.children.iter().any(|part| takes_address((ty, is_recursive), part, is_element)))
 }
