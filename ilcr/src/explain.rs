@@ -68,6 +68,10 @@ pub fn keeping_use(source: &Source, graph: &Graph, site_op: usize, keeper: Keepe
         Effect::Demand(Need::Closure) => {
             format!("the closure must be whole when the function returns on line {}", at.line)
         }
+        // All that lies outside the function is one place, which has no name.
+        Effect::Demand(Need::Possible | Need::Read) if name.is_empty() => {
+            format!("other code may read it on line {}, column {}{round}", at.line, at.column)
+        }
         Effect::Demand(Need::Market) => format!("`{name}` is demanded by the market on line {}", at.line),
         Effect::Demand(Need::Possible) if name != graph.places().name(op.place) => {
             format!("`{name}` may reach it on line {}, column {}{round}", at.line, at.column)
@@ -87,14 +91,19 @@ fn balance(graph: &Graph, balance: &Balance) -> String {
 /// The fewest places that make up some runs of cells.
 fn names(graph: &Graph, runs: impl Iterator<Item = Range<u32>>) -> String {
     let places = graph.places();
+    // A global is a field of the place that has no name.
+    let name = |place| match places.name(place).trim_start_matches('.') {
+        "" => "<outside>".to_owned(),
+        name => name.to_owned(),
+    };
     list(runs.flat_map(|mut run| {
         std::iter::from_fn(move || {
             let place = places.at_cell(run.next()?);
             if places.cells(place).end > run.end {
-                return Some(format!("{} (its own cell)", places.name(place)));
+                return Some(format!("{} (its own cell)", name(place)));
             }
             run.start = places.cells(place).end;
-            Some(places.name(place))
+            Some(name(place))
         })
     }))
 }

@@ -21,6 +21,8 @@ pub struct BodyText {
     pub is_virtual: bool,
     /// It is an instantiation of a template.
     pub is_instantiated: bool,
+    /// The name of that, with its template arguments.
+    pub instance: Option<String>,
     /// Each of its `return`s gives a copy of an object that it didn't make, or an [`Origin::Returned`].
     pub is_getter: bool,
     /// For each such copy, a reference to its source that lasts until the function has ended.

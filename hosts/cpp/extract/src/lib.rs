@@ -4,11 +4,13 @@
 //! points where, or of which copies go.
 //!
 //! It has four jobs, and each uses only those before it: `tree` hides libclang's gaps, `spell` writes the text of
-//! edits, `eligible` says which edits C++ allows, and `describe` turns each function into facts.
+//! edits, `eligible` says which edits C++ allows, and `describe` turns each function into facts. Beside
+//! them, `costs` lists every copy for people to read.
 #![allow(non_upper_case_globals)]
 
 mod body;
 mod command;
+mod costs;
 mod describe;
 mod eligible;
 mod extractor;
@@ -25,7 +27,7 @@ pub use body::{
 };
 pub use command::{Command, CommandError, Compilers, Database, is_c_source, is_header, is_source, takes_value};
 pub use extractor::{Extractor, UNSHARED, extract, find_libclang};
-pub use notes::{Declaration, MemberChange, MemberEdit, Notes, Part, Pin, never_runs};
+pub use notes::{Declaration, Lead, ListedCopy, MemberChange, MemberEdit, Notes, Part, Pin, Weight, never_runs};
 pub use preamble::{SharedHeaders, share_headers};
 pub use request::{Extracted, ExtractedFile, Failure, Input, Parse, Request};
 pub use spell::include::include_for;

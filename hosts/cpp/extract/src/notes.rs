@@ -1,15 +1,17 @@
 //! What a unit says of one file besides its functions' bodies.
 
 use serde::{Deserialize, Serialize};
-use sysm_base::{Diagnostic, Edit, Span};
+use sysm_base::{Diagnostic, Edit, Reason, Span};
 use sysm_facts::{Site, Symbol};
 
 use crate::tree::Outlined;
 
-/// All but the advice and the outline is only there if signatures are asked for.
+/// What follows the outline is only there if signatures are asked for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Notes {
     pub advice: Vec<Diagnostic>,
+    pub leads: Vec<Lead>,
+    pub copies: Vec<ListedCopy>,
     /// Only a unit's main file has one.
     pub outline: Vec<Outlined>,
     pub declarations: Vec<Declaration>,
@@ -28,6 +30,50 @@ pub struct Pin {
     pub what: String,
     /// The name of its file, and its line.
     pub place: Option<(String, usize)>,
+}
+
+/// Advice that holds if the program has all the traits that it `needs`, `unless` it has one of the others.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lead {
+    pub advice: Diagnostic,
+    pub needs: Vec<Symbol>,
+    pub unless: Vec<Symbol>,
+}
+
+/// How dear a copy is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Weight {
+    Free,
+    /// It updates a reference count.
+    Counted,
+    /// It allocates a few times at most.
+    Flat,
+    /// It allocates for each element.
+    Deep,
+    /// Its type owns its like.
+    Tree,
+}
+
+/// A copy that costs something, whether or not it has a site.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListedCopy {
+    /// Its source, or the variable of a loop or a handler.
+    pub span: Span,
+    /// The expression that makes it.
+    pub expression: Span,
+    pub type_name: String,
+    pub weight: Weight,
+    pub in_loop: bool,
+    /// No edit to its source would remove it.
+    pub is_incidental: bool,
+    /// Why it stays if it has no site, and what lies behind that.
+    pub reason: Reason,
+    pub cause: String,
+    /// Whose its source is.
+    pub owner: String,
+    /// These two are as for [`sysm_base::Explained`].
+    pub note: String,
+    pub help: String,
 }
 
 /// One declaration of a function that has something which might change.

@@ -7,6 +7,7 @@ use sysm_base::{Pragmas, Source, fingerprint};
 use sysm_models::Models;
 
 use crate::body::BodyText;
+use crate::costs;
 use crate::describe::{Context, Work, describe};
 use crate::eligible::{Eligibility, Options, dangling_references, tolerates_dangling};
 use crate::preamble::Seen;
@@ -109,6 +110,10 @@ fn describe_files(
     }
     facts.traits.extend(eligibility.traits.take());
     let mut notes = eligibility.notes.take();
+    if !request.is_edited {
+        let files = if request.only_main_file { &tree.wanted[..tree.wanted.len().min(1)] } else { &tree.wanted };
+        facts.traits.extend(costs::review(&tree, files, request.signatures, &mut notes));
+    }
     if !command.is_c() {
         notes.entry(wanted[0].0).or_default().outline = tree.outline();
     }

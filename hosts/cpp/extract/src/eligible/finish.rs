@@ -35,6 +35,7 @@ impl<'u> Sites<'_, 'u> {
             constants: Some(eligibility.constants(body.subject)),
             is_virtual: body.subject.is_virtual(),
             is_instantiated: body.is_instantiated(),
+            instance: body.is_instantiated().then(|| body.subject.instance_name()),
             ..self.report
         })
     }

@@ -217,7 +217,7 @@ impl<'u> Tree<'u> {
     }
 
     /// The functions and the static variables that a library's definition names.
-    fn mentions(&self, declaration: Cursor<'u>) -> Rc<[Cursor<'u>]> {
+    pub fn mentions(&self, declaration: Cursor<'u>) -> Rc<[Cursor<'u>]> {
         let list = || {
             let mut pending = Vec::from_iter(declaration.definition());
             let mut named = self.index.inherited_from(declaration);

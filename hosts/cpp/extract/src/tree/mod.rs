@@ -32,6 +32,7 @@ mod handles;
 mod hidden;
 mod implicit;
 mod index;
+mod instance;
 pub(crate) mod library;
 mod library_names;
 mod memo;

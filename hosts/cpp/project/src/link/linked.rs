@@ -31,6 +31,8 @@ pub(crate) struct File {
     /// Its text and its bytes, if it has any function or signatures may change.
     pub text: Option<(Source, Vec<u8>)>,
     pub readings: Vec<Reading>,
+    /// For each of those, the name of a source file that reads it so.
+    pub readers: Vec<String>,
     /// What the C++ units say of it besides, each way once.
     pub notes: Vec<Notes>,
     /// Some C unit includes it, whether or not a C++ unit does too.
@@ -42,7 +44,7 @@ pub(crate) struct File {
 impl File {
     /// Stands for all of it, the bodies of its functions too.
     pub fn key(&self) -> impl Hash {
-        (self.fingerprint, self.text.is_some(), self.is_read_as_c, &self.keys)
+        (self.fingerprint, self.text.is_some(), self.is_read_as_c, &self.keys, &self.readers)
     }
 }
 
@@ -207,6 +209,7 @@ impl<'p> Linked<'p> {
                     let reading: Reading =
                         bodies.into_iter().flatten().map(|(index, text)| (ids[index], text)).collect();
                     file.readings.push(reading.clone());
+                    file.readers.push(unit.job.command.file.file_name().unwrap_or_default().display().to_string());
                     file.keys.push(key);
                     reading
                 });

@@ -5,46 +5,62 @@ use std::collections::{BTreeMap, BTreeSet};
 use sysm_base::{Reason, Span};
 use sysm_cpp_extract::BodyText;
 
-use crate::report::FileResult;
+use crate::report::{CopySite, FileResult};
 
 /// What one or more readings find in a file, with where they have looked.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Found<'f> {
     pub result: FileResult,
-    /// The functions that were read, less those that lie in another, as ends by starts.
-    bodies: BTreeMap<u32, u32>,
+    /// The functions that were read, less those that lie in another, by their starts. Each has its end and its unit.
+    bodies: BTreeMap<u32, (u32, &'f str)>,
     /// The offsets where one copies bit by bit.
     trivial_copies: BTreeSet<u32>,
 }
 
-impl Found {
-    /// Takes the instantiations of the function at `span`, each with the offsets of its copies. An edit has to suit
-    /// those in which its text is no such copy.
-    pub fn add_function(&mut self, span: Span, instances: &[(&BodyText, BTreeSet<u32>)]) {
+impl<'f> Found<'f> {
+    /// Takes the instantiations of the function at `span` in `unit`, each with the offsets of its copies. An edit has to
+    /// suit those in which its text is no such copy.
+    pub fn add_function(&mut self, span: Span, unit: &'f str, instances: &[(&BodyText, BTreeSet<u32>)]) {
         let trivial = |text: &BodyText| BTreeSet::from_iter(text.trivial_copies.iter().copied());
         let common = |one, other| &one & &other;
         let suitable = instances.iter().map(|(text, own)| own | &trivial(text)).reduce(common).unwrap_or_default();
         for offset in instances.iter().flat_map(|(_, own)| own.difference(&suitable)) {
-            self.result.copies.entry(*offset).and_modify(|copy| copy.keep(Reason::Instantiations));
+            let lacks_it = |(text, own): &&(&BodyText, BTreeSet<u32>)| {
+                !own.contains(offset) && !text.trivial_copies.contains(offset)
+            };
+            let other = instances.iter().find(lacks_it).and_then(|(text, _)| text.instance.as_deref());
+            let cause = other.map(|other| self.dissent(other, *offset));
+            self.result.copies.entry(*offset).and_modify(|copy| copy.keep_for(Reason::Instantiations, cause));
         }
         self.trivial_copies.extend(instances.iter().map(|(text, _)| trivial(text)).reduce(common).unwrap_or_default());
-        self.add_body(span);
+        self.add_body(span, unit);
     }
 
-    fn add_body(&mut self, span: Span) {
-        if !self.has_read(span) {
-            self.bodies.extract_if(span.start..=span.end, |_, end| *end <= span.end).count();
-            self.bodies.insert(span.start, span.end);
+    /// Why `reader` lacks the edit at `offset`.
+    fn dissent(&self, reader: &str, offset: u32) -> String {
+        match self.result.declined.get(&offset).and_then(CopySite::reason) {
+            Some(reason) => format!("in `{reader}`, {}", reason.text()),
+            None => format!("`{reader}` has no such copy here, so the edit would mean something else there"),
         }
     }
 
-    fn has_read(&self, span: Span) -> bool {
-        self.bodies.range(..=span.start).next_back().is_some_and(|(_, &end)| span.end <= end)
+    fn add_body(&mut self, span: Span, unit: &'f str) {
+        if self.reader_of(span).is_none() {
+            self.bodies.extract_if(span.start..=span.end, |_, (end, _)| *end <= span.end).count();
+            self.bodies.insert(span.start, (span.end, unit));
+        }
+    }
+
+    fn reader_of(&self, span: Span) -> Option<&'f str> {
+        let (_, &(end, unit)) = self.bodies.range(..=span.start).next_back()?;
+        (span.end <= end).then_some(unit)
     }
 
     /// A reading that lacks a site disagrees only if it has the function. It may not instantiate that template.
-    fn would_have(&self, site: Span) -> bool {
-        self.has_read(site) && !self.trivial_copies.contains(&site.start)
+    fn veto(&self, copy: &mut CopySite) {
+        if let Some(unit) = self.reader_of(copy.span).filter(|_| !self.trivial_copies.contains(&copy.span.start)) {
+            copy.keep_for(Reason::Disagreement, Some(self.dissent(unit, copy.span.start)));
+        }
     }
 
     /// Without the references that would save nothing in any instantiation.
@@ -56,20 +72,21 @@ impl Found {
     }
 
     /// What holds for both.
-    pub fn agree(mut self, mut other: Found) -> Self {
+    pub fn agree(mut self, mut other: Found<'f>) -> Self {
         for (offset, copy) in &mut self.result.copies {
             match other.result.copies.remove(offset) {
-                Some(other) if other.verdict == copy.verdict || !(copy.is_edited() || other.is_edited()) => {
-                    copy.agree_with(&other)
+                Some(own) if own.verdict == copy.verdict || !(copy.is_edited() && own.is_edited()) => {
+                    copy.agree_with(&own)
                 }
-                None if !other.would_have(copy.span) => {}
-                _ => copy.keep(Reason::Disagreement),
+                Some(_) => {
+                    let cause = other.reader_of(copy.span).map(|unit| format!("`{unit}` needs another edit"));
+                    copy.keep_for(Reason::Disagreement, cause);
+                }
+                None => other.veto(copy),
             }
         }
-        for copy in other.result.copies.values_mut().filter(|copy| self.would_have(copy.span)) {
-            copy.keep(Reason::Disagreement);
-        }
-        other.bodies.into_iter().for_each(|(start, end)| self.add_body(Span::new(start, end)));
+        other.result.copies.values_mut().for_each(|copy| self.veto(copy));
+        other.bodies.into_iter().for_each(|(start, (end, unit))| self.add_body(Span::new(start, end), unit));
         self.trivial_copies.extend(other.trivial_copies);
         let FileResult { findings, copies, declined, .. } = &mut self.result;
         findings.extend(other.result.findings);

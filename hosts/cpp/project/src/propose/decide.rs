@@ -1,11 +1,12 @@
 //! What is found in one file: its alarms, and a verdict on each copy.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use sysm_analysis::{ErrorReporter, Violation};
 use sysm_base::flow::{Effect, Graph, Need, Site};
 use sysm_base::{Diagnostic, Pragmas, Reason, Source, Span, unproved};
-use sysm_cpp_extract::{BodyText, MoveForm, Rewrite, SiteText, text_of};
+use sysm_cpp_extract::{BodyText, ListedCopy, MoveForm, Rewrite, SiteText, text_of};
 use sysm_facts::{Function, FunctionId, SiteId};
 use sysm_ilcr::{Choice, explain};
 use sysm_loans::{Flow, Proposal};
@@ -34,12 +35,21 @@ impl Decider<'_> {
         prover.analysis.program.recall(key, || {
             let text = file.text.as_ref().map(|(_, bytes)| text_of(bytes));
             let readings = text.iter().flat_map(|text| (0..).zip(&file.readings).map(move |it| (text, it)));
-            let found = readings.map(|(text, (at, own))| self.reading(text, own, rulings.as_ref().map(|it| &it[at])));
+            let found = readings.map(|(text, (at, own))| {
+                self.reading(text, own, &file.readers[at], rulings.as_ref().map(|it| &it[at]))
+            });
+            let has = |symbols: &[_]| prover.analysis.program.has_any(symbols);
+            let leads = file.notes.iter().flat_map(|notes| &notes.leads);
+            let leads = leads.filter(|lead| lead.needs.chunks(1).all(has) && !has(&lead.unless));
+            let lists_copies = matches!(options.task, Task::Explain | Task::Profile);
+            let listed = file.notes.iter().filter(|_| lists_copies).flat_map(|notes| notes.copies.clone());
             let mut advice = Vec::from_iter(file.notes.iter().flat_map(|notes| notes.advice.clone()));
+            advice.extend(leads.map(|lead| lead.advice.clone()));
             advice.sort_by_key(|advice| (advice.span, advice.code));
             advice.dedup_by_key(|advice| (advice.span, advice.code));
             FileResult {
                 advice,
+                listed: dearest_of_each(listed.collect()),
                 is_read_as_c: file.is_read_as_c,
                 omits_include: options.omits_include,
                 outline: file.notes.first().map(|notes| notes.outline.clone()).unwrap_or_default(),
@@ -59,12 +69,13 @@ impl Decider<'_> {
         self.options.refs || self.options.task == Task::Explain
     }
 
-    fn reading(
+    fn reading<'f>(
         &self,
         file: &(Source, Pragmas),
         bodies: &[(FunctionId, BodyText)],
+        unit: &'f str,
         rulings: Option<&Vec<Ruling>>,
-    ) -> Found {
+    ) -> Found<'f> {
         let (mut found, mut instances) = (Found::default(), BTreeMap::<Span, Vec<_>>::new());
         let wishes = Wishes { prefers_references: self.options.refs, ..Wishes::default() };
         let plain = Ruling { wishes, ..Ruling::default() };
@@ -72,7 +83,10 @@ impl Decider<'_> {
             let offsets = self.body(file, *id, text, rulings.map_or(&plain, |it| &it[index]), &mut found.result);
             instances.entry(text.span).or_default().push((text, offsets));
         }
-        instances.into_iter().for_each(|(span, instances)| found.add_function(span, &instances));
+        instances.into_iter().for_each(|(span, instances)| found.add_function(span, unit, &instances));
+        for copy in found.result.copies.values_mut() {
+            copy.reader.get_or_insert_with(|| unit.into());
+        }
         found
     }
 
@@ -150,6 +164,13 @@ impl Decider<'_> {
         copies.retain(|copy| replaces(copy) || !captured.contains(&copy.span));
         copies
     }
+}
+
+/// One for each piece of text, in order, though each instantiation and each unit has its own.
+fn dearest_of_each(mut copies: Vec<ListedCopy>) -> Vec<ListedCopy> {
+    copies.sort_by_key(|copy| (copy.span, copy.is_incidental, Reverse(copy.weight), copy.reason != Reason::Conversion));
+    copies.dedup_by_key(|copy| (copy.span, copy.is_incidental));
+    copies
 }
 
 fn uses_after_moves(graph: &Graph) -> Vec<Violation> {
@@ -231,6 +252,7 @@ impl Body<'_> {
             is_in_macro: text.is_in_macro,
             has_share: facts.share.is_some(),
             copied: reference.and_then(|reference| reference.source),
+            reader: self.text.instance.clone(),
             ..CopySite::new(facts.span, &facts.type_name, verdict, change_of(text))
         })
     }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use sysm_base::{Code, Diagnostic, Edit, Explanation, Report, Severity, Source, Span, spell};
-use sysm_cpp_extract::{Outlined, include_for};
+use sysm_base::{Code, Diagnostic, Edit, Report, Severity, Source, Span, spell};
+use sysm_cpp_extract::{ListedCopy, Outlined, include_for};
 
 use super::inventory::Inventory;
-use super::site::{Change, CopySite, Detail, Verdict};
+use super::site::{Change, CopySite, Verdict};
 
 pub(crate) type Results = BTreeMap<PathBuf, FileResult>;
 
@@ -21,6 +21,8 @@ pub(crate) struct FileResult {
     /// The variables that might have been references, and aren't.
     pub declined: BTreeMap<u32, CopySite>,
     pub advice: Vec<Diagnostic>,
+    /// Every copy that costs something, in order, if it is to be explained or profiled.
+    pub listed: Vec<ListedCopy>,
     pub explanation: String,
     /// Some C unit includes it, whether or not a C++ unit does too.
     pub is_read_as_c: bool,
@@ -81,6 +83,8 @@ impl CppFile {
     pub(crate) fn new(source: Source, mut result: FileResult) -> Self {
         result.findings.sort_by(|one, other| (one.span, &one.message).cmp(&(other.span, &other.message)));
         result.findings.dedup_by_key(|finding| (finding.span, finding.code));
+        let edited = Vec::from_iter(result.copies.values().filter(|copy| copy.is_edited()).map(|copy| copy.span));
+        result.advice.retain(|advice| !edited.contains(&advice.span));
         CppFile { source, result }
     }
 
@@ -183,35 +187,12 @@ impl CppFile {
         Some(Diagnostic::new(code, copy.span, message).with_label(label).with_fix(edits.iter().cloned()))
     }
 
-    /// The reason of a copy that stays, with the places that lead to it, as the end of a sentence.
-    pub fn why_it_stays(&self, copy: &CopySite) -> String {
-        let reason = match &copy.verdict {
-            Verdict::Edited(_) => return String::new(),
-            Verdict::Stays(_, Some(Detail::Use(sentence))) => return sentence.clone(),
-            Verdict::Stays(reason, Some(Detail::Line(line))) => format!("{} ({line})", reason.text()),
-            Verdict::Stays(reason, None) => reason.text().into(),
-        };
-        let mut lines: Vec<String> = copy.chain.iter().map(|span| self.source.line(span.start).to_string()).collect();
-        lines.dedup();
-        if lines.is_empty() { reason } else { format!("{reason} (line {})", lines.join(", then line ")) }
+    pub(super) fn listed(&self) -> &[ListedCopy] {
+        &self.result.listed
     }
 
     /// Its functions as the analysis sees them, for people to read. Only [`crate::Task::Explain`] gives any.
     pub fn lowered(&self) -> &str {
         &self.result.explanation
-    }
-
-    /// The lowered form of its functions, then what becomes of each copy in the end.
-    pub fn explanation(&self) -> Explanation {
-        let copies: String = self.explained(false).iter().map(|copy| copy.text(&self.source)).collect();
-        let heading = if copies.is_empty() {
-            ""
-        } else {
-            "copies, after every instantiation and the compiler have had their say\n"
-        };
-        Explanation {
-            text: [&self.result.explanation, heading, &copies].concat(),
-            findings: self.result.findings.clone(),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod explain;
 mod file;
+mod help;
 pub mod inventory;
 mod site;
 

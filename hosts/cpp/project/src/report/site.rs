@@ -18,6 +18,8 @@ pub enum Detail {
     Use(String),
     /// The line that rules out a change to a signature, which may be in another file.
     Line(String),
+    /// What lies behind the reason.
+    Cause(String),
 }
 
 /// The kind of edit that a site is for.
@@ -105,6 +107,10 @@ pub struct CopySite {
     pub group: Option<usize>,
     /// The expression that a variable is a copy of.
     pub copied: Option<Span>,
+    /// The instantiation or the unit that its verdict is from, if there may be others.
+    pub reader: Option<String>,
+    /// Another of those would have made the edit.
+    pub is_contested: bool,
 }
 
 impl CopySite {
@@ -123,6 +129,8 @@ impl CopySite {
             change,
             group: None,
             copied: None,
+            reader: None,
+            is_contested: false,
         }
     }
 
@@ -161,6 +169,7 @@ impl CopySite {
 
     /// Makes this verdict hold for another reading of the same text too.
     pub(crate) fn agree_with(&mut self, other: &CopySite) {
+        let is_contested = self.is_contested || self.is_edited() != other.is_edited();
         if self.is_edited() && !other.is_edited() {
             *self = other.clone();
         } else if self.is_edited() && self.verdict != other.verdict {
@@ -169,6 +178,7 @@ impl CopySite {
         if self.is_variable() && self.is_cheap && !other.is_cheap {
             (self.is_cheap, self.type_name, self.copied) = (false, other.type_name.clone(), other.copied);
         }
+        self.is_contested |= is_contested;
         self.assumptions.extend_from_slice(&other.assumptions);
         self.assumptions.sort();
         self.assumptions.dedup();
@@ -186,8 +196,12 @@ impl CopySite {
     }
 
     pub(crate) fn keep(&mut self, reason: Reason) {
+        self.keep_for(reason, None);
+    }
+
+    pub(crate) fn keep_for(&mut self, reason: Reason, cause: Option<String>) {
         if self.is_edited() {
-            self.verdict = Verdict::Stays(reason, None);
+            self.verdict = Verdict::Stays(reason, cause.map(Detail::Cause));
             self.chain.clear();
         }
     }
