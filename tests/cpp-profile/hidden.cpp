@@ -15,7 +15,7 @@ using Texts = std::vector<Text>;
 using Cell = std::variant<int, Texts>;
 
 const Text global(40, 'g');
-Text initialised = global;  // not-owned: the global `global`
+Text initialised = global;  // why not-owned: the global `global`
 size_t total = 0;
 
 struct Legacy {
@@ -29,53 +29,53 @@ struct Pair { Text first, second; };
 struct Shelf {
     Text& first() { return items.front(); }
     void spill(Texts& into) const {
-        into.push_back(items[0]);  // not-owned: lies in the member `items`
+        into.push_back(items[0]);  // why not-owned: lies in the member `items`
     }
-    Texts items = Texts(2, global);  // not-owned: the global `global`
+    Texts items = Texts(2, global);  // why not-owned: the global `global`
 };
 
 size_t weigh(const Cell& cell) { return cell.index(); }
 
 void conversions(const Texts& texts, const Text& text) {
-    total += weigh(texts);  // not-owned: so a temporary gets a copy
-    std::optional<Text> maybe = texts[0];  // not-owned: into a new `std::optional<std::string>`
-    std::any anything = texts[1];  // not-owned: lies in the `const&` parameter `texts`
-    auto size = [=] { return text.size(); };  // not-owned: captures it by copy
-    std::function<size_t()> erased = size;  // used-again: `size` is used
+    total += weigh(texts);  // why not-owned: so a temporary gets a copy
+    std::optional<Text> maybe = texts[0];  // why not-owned: into a new `std::optional<std::string>`
+    std::any anything = texts[1];  // why not-owned: lies in the `const&` parameter `texts`
+    auto size = [=] { return text.size(); };  // why not-owned: captures it by copy
+    std::function<size_t()> erased = size;  // why used-again: `size` is used
     total += maybe->size() + size() + erased();
 }
 
 void results(Shelf& shelf, const std::map<Text, Text>& table) {
     Texts all;
-    all.push_back(shelf.first());  // not-owned: what `first` returns
+    all.push_back(shelf.first());  // why not-owned: what `first` returns
     auto found = table.begin();
-    all.push_back(found->second);  // not-owned: `table`
-    Pair pair{all[0], Text()};  // used-again: `all` is used
+    all.push_back(found->second);  // why not-owned: `table`
+    Pair pair{all[0], Text()};  // why used-again: `all` is used
     shelf.spill(all);
     total += all.size() + pair.first.size();
 }
 
 void libraries(const Texts& texts, const std::optional<Text>& maybe) {
-    Texts all(texts.begin(), texts.end());  // library-copy: copies each element
+    Texts all(texts.begin(), texts.end());  // why library-copy: copies each element
     all.insert(all.begin(),
-               texts.begin(), texts.end());  // library-copy: `insert` copies each element
-    std::copy(texts.begin(), texts.end(), std::back_inserter(all));  // library-copy: `copy` copies each element
-    auto shared = std::make_shared<Text>(texts[0]);  // not-owned: `make_shared` makes the copy
+               texts.begin(), texts.end());  // why library-copy: `insert` copies each element
+    std::copy(texts.begin(), texts.end(), std::back_inserter(all));  // why library-copy: `copy` copies each element
+    auto shared = std::make_shared<Text>(texts[0]);  // why not-owned: `make_shared` makes the copy
     std::map<Text, int> counts;
-    counts[texts[0]]++;  // not-owned: `operator[]` makes the copy
-    total += maybe.value_or("").size();  // library-copy: `value_or` copies what it holds
-    Texts listed{Text(40, 'a'), Text(40, 'b')};  // initializer-list: one by one
+    counts[texts[0]]++;  // why not-owned: `operator[]` makes the copy
+    total += maybe.value_or("").size();  // why library-copy: `value_or` copies what it holds
+    Texts listed{Text(40, 'a'), Text(40, 'b')};  // why initializer-list: one by one
     total += all.size() + shared->size() + listed.size();
 }
 
 void immovables() {
     std::vector<Legacy> all;
-    all.push_back(Legacy());  // no-gain: `Legacy` declares a copy or a destructor
-    all.reserve(100);  // library-copy: as when it grows
+    all.push_back(Legacy());  // why no-gain: `Legacy` declares a copy or a destructor
+    all.reserve(100);  // why library-copy: as when it grows
 }
 
 template <class T> void keep(std::vector<T>& all, const T* item) {
-    all.push_back(*item);  // not-owned: behind the parameter `item`
+    all.push_back(*item);  // why not-owned: behind the parameter `item`
 }
 
 int main() {

@@ -106,3 +106,19 @@ void plain(std::string s) { NAME(s); }\nvoid member(std::string s) { Box::NAME(s
         assert_eq!(ran.stdout.matches("can be a move").count(), 2, "{name}: {ran:?}");
     }
 }
+
+#[test]
+fn a_global_that_other_code_may_read_has_no_empty_name() {
+    let text = "#include <string>\nstd::string g;\nvoid sink(std::string);\nvoid f() { sink(g); g = \"x\"; }\n";
+    let told = Sandbox::with(&[("a.cpp", text)]).sysm("explain --lowered a.cpp").stdout;
+    assert!(told.contains("other code may read it on line 4") && !told.contains("``"), "{told}");
+}
+
+#[test]
+fn a_copy_that_one_instantiation_needs_has_its_name_and_its_reason() {
+    let text = "#include <string>\nvoid sink(std::string);
+template <class T> static int f() { std::string s(40, 's'); T kept = s; sink(s); return kept[0]; }
+int main() { return f<std::string>() + f<const std::string&>(); }\n";
+    let told = Sandbox::with(&[("a.cpp", text)]).sysm("explain a.cpp -- -std=c++17").stdout;
+    assert!(told.contains("as `f<const std::string &>` has it [used-again]"), "{told}");
+}

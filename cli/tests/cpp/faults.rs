@@ -143,6 +143,23 @@ fn one_run_changes_each_line_that_has_a_costly_copy_and_the_program_runs_the_sam
 }
 
 #[test]
+fn each_marked_cost_gets_its_advice_and_its_twins_get_none() {
+    chosen::each(Case::all_in("advice"), |_, case| {
+        let [(_, text)] = &case.files[..] else { panic!("it isn't one file") };
+        let ran = case.infer(&case.sandbox(), "--signatures --advice --output-format json", "");
+        let findings: Vec<serde_json::Value> = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
+        let marked = (1..).zip(text.lines()).filter(|(_, line)| line.contains("// expect: advice"));
+        let marked = Vec::from_iter(marked.map(|(number, _): (u64, _)| number));
+        let is_marked = |finding: &serde_json::Value| marked.iter().any(|&line| finding["line"] == line);
+        if marked.is_empty() {
+            assert!(findings.iter().all(|finding| finding["severity"] != "advice"), "{ran:?}");
+        } else {
+            assert!(findings.iter().any(is_marked), "{ran:?}");
+        }
+    });
+}
+
+#[test]
 fn each_marked_use_after_a_move_has_one_alarm_and_no_other_line_has_any() {
     chosen::each(Case::all_in("alarms"), |_, case| {
         let [(name, text)] = &case.files[..] else { panic!("it isn't one file") };

@@ -31,7 +31,7 @@ pub fn check(sandbox: &Sandbox, file: &str, arguments: &str) -> Vec<Result<(), S
         let holds = match words[..] {
             ["move", name, ..] => can("move", name),
             ["keep", name, reason] => stays_for(name, reason) && !can("move", name),
-            ["no-copy", name] => fates("move", name).is_empty(),
+            ["no-copy", name] => fates("move", name).iter().all(|fate| fate["reason"] == "library-copy"),
             ["copy", name] => !fates("reference", name).is_empty() && !can("reference", name),
             ["use-after-move", ..] => alarms.contains(&line),
             ["clean", ..] => !alarms.contains(&line),

@@ -87,6 +87,34 @@ fn each_line_gets_exactly_its_copies_with_any_compiler_and_optimisation() {
     }
 }
 
+#[test]
+fn explain_names_each_copy_that_a_profile_charges() {
+    let hidden = [("hidden.cpp", include_str!("../../../tests/cpp-profile/hidden.cpp"))];
+    for (files, sources) in [(&SAMPLE[..], "copies.cpp catalogue.cpp"), (&hidden, "hidden.cpp")] {
+        let sandbox = Sandbox::with(files);
+        build(&sandbox, "g++", &format!("-g {sources}"));
+        let found = json(&profile(&sandbox, "./app", "--output-format json -- -std=c++17"));
+        assert!(sites(&found).len() > 15, "{found}");
+        let explain = |what: &str| sandbox.sysm(&format!("explain {what} --with . --cache-dir cache -- -std=c++17"));
+        let entries = |what: &str| json(&explain(&format!("{what} --output-format json"))).as_array().unwrap().clone();
+        let of_file = BTreeMap::from_iter(files.iter().map(|&(name, _)| (name, entries(name))));
+        let is_told = |copy: &Value| copy["verdict"] != "stays" || copy["help"].is_string();
+        for site in sites(&found) {
+            let (name, line) = (site["file"].as_str().unwrap(), &site["line"]);
+            // A call that has several lines may be charged to one that doesn't name the source.
+            let is_named = of_file[name].iter().any(|copy| copy["line"] == *line && is_told(copy));
+            assert!(is_named || entries(&format!("{name}:{line}")).iter().any(is_told), "{site}");
+        }
+        let (name, text) = files[0];
+        let (told, start) = (format!("\n{}", explain(name).stdout), format!("\n{name}:"));
+        for (line, mark) in (1..).zip(text.lines()).filter_map(|(line, it)| Some((line, it.split_once("// why ")?.1))) {
+            let (reason, words) = mark.split_once(": ").unwrap();
+            let mut entries = told.split(&start).filter(|it| it.starts_with(&format!("{line}:")));
+            assert!(entries.any(|it| it.contains(&format!("[{reason}]")) && it.contains(words)), "{line}: {told}");
+        }
+    }
+}
+
 /// Each copy of a getter or a stored parameter is saved for some callers, and only handed to the others.
 const SHIFTING: &str = "#include <string>
 #include <vector>

@@ -212,6 +212,8 @@ pub struct NoReference {
     pub name: Span,
     pub type_name: String,
     pub reason: Reason,
+    /// What lies behind that.
+    pub cause: Option<String>,
     /// The expression that it is a copy of.
     pub source: Option<Span>,
 }

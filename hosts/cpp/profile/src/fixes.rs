@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use sysm_base::{Reason, Severity, Span, spell};
+use sysm_base::{Explained, Reason, Severity, Span, spell};
 use sysm_cpp_project::inventory::Copy;
 use sysm_cpp_project::{Change, CopySite, CppFile};
 
@@ -37,10 +37,10 @@ impl<'f> Fixer<'f> {
     }
 
     pub fn unwritten(&self, file: usize, line: u32, within: &str, charge: Charge) -> CostlyCopy {
-        let advice = match within {
+        let advice = self.explained(file, line).unwrap_or_else(|| match within {
             "" => "the copy isn't of a variable, so there is nothing to move".into(),
             _ => format!("`{within}` makes this copy, and sysm has no edit for that"),
-        };
+        });
         let span = self.files[file].source().line_span(line);
         CostlyCopy { file, span, cost: charge.cost, doubt: charge.doubt, fixes: Vec::new(), advice }
     }
@@ -116,10 +116,23 @@ impl<'f> Fixer<'f> {
             )
         }));
         if reasons.is_empty() {
-            "the source isn't a variable that can be moved from".into()
+            let line = self.files[file].source().line(copy.span.start);
+            self.explained(file, line).unwrap_or_else(|| "the source isn't a variable that can be moved from".into())
         } else {
             reasons.join("; ")
         }
+    }
+
+    /// What `explain` says of the copies that stay on `line`.
+    fn explained(&self, file: usize, line: u32) -> Option<String> {
+        let reading = &self.files[file].signatures;
+        let told = |copy: Explained| {
+            let fate = copy.source.filter(|fate| fate.reason.is_some())?;
+            let parts = [format!("`{}` stays a copy: {}", fate.name, fate.sentence), copy.note, copy.help];
+            Some(Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; "))
+        };
+        let copies = Explained::on_line(reading.explained(false), reading.source(), line);
+        Some(Vec::from_iter(copies.into_iter().filter_map(told).take(2)).join("; ")).filter(|it| !it.is_empty())
     }
 
     /// Says where a sentence's site is, unless that is in the copy's own statement.

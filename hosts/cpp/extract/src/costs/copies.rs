@@ -4,9 +4,9 @@ use clang_sys::*;
 use sysm_base::Span;
 use sysm_models::{Copies, Kind};
 
-use crate::costs::code::{Code, bare};
+use crate::costs::code::{Code, bare, own_code};
 use crate::costs::source::{Origin, Owner, is_lvalue};
-use crate::tree::{CallForm, Cursor, Mode, Node, Type};
+use crate::tree::{Body, CallForm, Cursor, Mode, Node, Special, Type, has_user_body};
 
 #[derive(Clone, Copy)]
 pub(super) struct Copy<'c, 'u> {
@@ -34,6 +34,8 @@ pub(super) enum Manner<'u> {
     Held(Cursor<'u>),
     /// It carries the elements of its own object to another place.
     Shifted(Cursor<'u>),
+    /// The initialiser of this field makes it, in a constructor that the compiler wrote.
+    Initialiser(Cursor<'u>),
 }
 
 /// What the copy becomes.
@@ -85,12 +87,25 @@ impl<'c, 'u> Code<'c, 'u> {
             let copies = self.scales.costs(class) && (!callee.is_move() || self.scales.immovable(class).is_some());
             return Vec::from_iter(copies.then(|| self.copy(call, source, class, Manner::Direct)));
         }
+        if callee.is_default_constructor() && !has_user_body(callee) && self.subject.kind() != CXCursor_FieldDecl {
+            return self
+                .tree
+                .code(call.ty(), Special::Default)
+                .functions
+                .iter()
+                .filter_map(|&it| self.of_field(call, it))
+                .collect();
+        }
         let is_conversion = callee.is_constructor() && form.arity() == 1;
         // A program's own box is to its callers what a library's would be.
         let is_box = || call.ty().template_arguments().contains(&bare(form.arguments[0]).ty().remove_cvref());
         let leads_to_cost = |it: &Node<'u>| self.types.reachable(it.ty()).iter().any(|&ty| self.scales.costs(ty));
         let mut operands = form.arguments.iter().copied().chain(form.object_node());
         if !(callee.is_in_system_header() || (is_conversion && is_box())) || !operands.any(leads_to_cost) {
+            return Vec::new();
+        }
+        // A concatenation makes a new value, whether or not its library begins with a copy.
+        if callee.is_operator() && own.is_none() && self.types.is(call.ty(), Kind::Text) {
             return Vec::new();
         }
         let mut copied = self.scales.copied_by(callee).to_vec();
@@ -109,6 +124,14 @@ impl<'c, 'u> Code<'c, 'u> {
             }
         }
         copies
+    }
+
+    fn of_field(&self, maker: &'c Node<'u>, field: Cursor<'u>) -> Option<Copy<'c, 'u>> {
+        let subject = (field.kind() == CXCursor_FieldDecl).then(|| own_code(field))?;
+        let body = Body::new(self.tree, &subject, field.extent());
+        let (ty, origin) = Code::new(&body, self.scales).copies().first().map(|it| (it.ty, it.origin))?;
+        let (span, manner) = (self.span_of(maker), Manner::Initialiser(field));
+        Some(Copy { maker, source: None, span, ty, origin, manner, target: Target::Other })
     }
 
     /// The operands from which the library's `callee` gets the objects of type `ty` that it copies.

@@ -7,7 +7,7 @@ use crate::costs::copies::{Copy, Manner, Target};
 use crate::costs::source::{Origin, Owner, is_lvalue};
 use crate::costs::weight::Immovable;
 use crate::notes::ListedCopy;
-use crate::tree::{Cursor, Type, is_closure, usual_name};
+use crate::tree::{CallForm, Cursor, Type, is_closure, usual_name};
 
 /// A longer type loses its template arguments, and a longer source all but its first token.
 const LONGEST_NAME: usize = 80;
@@ -38,9 +38,9 @@ pub(super) fn conversion_help(callee: Cursor<'_>, parameter: Cursor<'_>, from: &
     if parameter.ty().remove_cvref().declaration().is_some_and(|class| class.qualified_name() == "std::function") {
         "pass `std::ref` of it, if the call keeps no copy".into()
     } else if callee.is_in_system_header() {
-        format!("pass a `{to}` that already holds it")
+        format!("pass the `{to}` that already holds it")
     } else {
-        format!("pass a `{to}` that already holds it, or let {function} take a `const {from}&` too")
+        format!("pass the `{to}` that already holds it, or let {function} take `const {from}&` too")
     }
 }
 
@@ -101,6 +101,10 @@ impl<'c, 'u> Code<'c, 'u> {
             (Manner::Converted(_), Target::Lent(callee, parameter), _) => {
                 (Reason::Conversion, whose(copy.origin), conversion_help(callee, parameter, &self.copied_type(copy)))
             }
+            (Manner::Initialiser(field), ..) => {
+                let cause = format!("the initialiser of its field `{}` makes it", field.name());
+                (Reason::NoEdit, cause, "change that initialiser, whose own line has the reason".into())
+            }
             (Manner::Listed(callee), ..) => {
                 let help = "add the elements one by one, with `emplace` or `push_back`";
                 (Reason::InitializerList, format!("{} copies each element", function_name(callee)), help.into())
@@ -140,9 +144,21 @@ impl<'c, 'u> Code<'c, 'u> {
                     (Reason::Receiver, cause, "add one that moves".into())
                 }
             },
+            (Manner::Argument(callee), ..) if !is_const && self.copies_any_argument(copy) => by_library(
+                callee,
+                "it, and would copy an rvalue too",
+                "use a function that takes an rvalue, if one copy will do",
+            ),
             (_, _, Owner::Local(variable)) => self.diagnose_own(copy, variable, is_const),
-            _ => (Reason::NotOwned, whose(copy.origin), self.help_for_unowned(copy)),
+            _ => (Reason::NotOwned, whose(copy.origin), self.help_for_unowned(copy, is_const)),
         }
+    }
+
+    /// Whether the function that makes `copy` takes it as a `const&`, and its model knows of no overload that moves.
+    fn copies_any_argument(&self, copy: &Copy<'c, 'u>) -> bool {
+        let form = CallForm::of(copy.maker);
+        form.parameters().iter().any(|it| it.is_const_reference() && it.remove_cvref() == copy.ty)
+            && self.tree.model_of_call(&form).is_some_and(|model| model.copies.is_none())
     }
 
     /// For a source that lies in the function's own `variable`.
@@ -184,7 +200,7 @@ impl<'c, 'u> Code<'c, 'u> {
         })
     }
 
-    fn help_for_unowned(&self, copy: &Copy<'c, 'u>) -> String {
+    fn help_for_unowned(&self, copy: &Copy<'c, 'u>, is_const: bool) -> String {
         let share = "hold it in a `std::shared_ptr` to const, so that a copy shares it";
         self.help_by_reference(copy, true).unwrap_or_else(|| match copy.origin.owner {
             Owner::Caller(_) if self.subject.is_copy() => {
@@ -197,6 +213,7 @@ impl<'c, 'u> Code<'c, 'u> {
                 )
             }
             Owner::Capture(_) => "make the lambda `mutable` and move it, if the lambda runs only once".into(),
+            _ if is_const => format!("keep a pointer to it, if it lasts long enough; or else {share}"),
             _ => format!("move it, if its owner is done with it; or else {share}"),
         })
     }

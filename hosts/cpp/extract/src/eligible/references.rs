@@ -155,7 +155,13 @@ impl<'u> Sites<'_, 'u> {
             && self.is_spelled_out(&variable)
             && !variable.name().is_empty()
         {
-            self.report.no_references.push(NoReference { name, type_name: variable.type_name(), reason, source });
+            self.report.no_references.push(NoReference {
+                name,
+                type_name: variable.type_name(),
+                reason,
+                cause: None,
+                source,
+            });
         }
         let mut candidate = self.named_candidate(variable, name, is_whole, Reference { source, ..reference.ok()? });
         if variable.kind() == CXCursor_ParmDecl {

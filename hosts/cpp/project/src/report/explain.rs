@@ -35,7 +35,14 @@ impl CppFile {
         }
         let mut has_site = Vec::from_iter(entries.iter().filter_map(|entry| Some(entry.listed?.span)));
         has_site.sort();
-        let others = self.listed().iter().filter(|it| it.is_incidental || has_site.binary_search(&it.span).is_err());
+        // An edit may rewrite a copy from a site that has another name.
+        let edits = self.edits_of_all(self.copies());
+        let is_rewritten = |span: Span| {
+            let last = edits[..edits.partition_point(|edit| edit.span.start <= span.start)].last();
+            last.is_some_and(|edit| span.start <= edit.span.end)
+        };
+        let is_told = |span: Span| has_site.binary_search(&span).is_ok() || is_rewritten(span);
+        let others = self.listed().iter().filter(|it| it.is_incidental || !is_told(it.span));
         entries.extend(others.map(|listed| Entry { listed: Some(listed), ..Entry::default() }));
         let mut explained = Vec::from_iter(entries.iter().filter_map(|entry| self.explain(entry)));
         explained.sort_by_key(|entry| entry.fates().next().map(|fate| fate.span));

@@ -29,9 +29,7 @@ pub(super) fn help(reason: Reason) -> String {
         Reason::Identity | Reason::Polymorphic | Reason::MutableField | Reason::Declaration | Reason::Reflected => {
             "declare it `const&` yourself, if that is harmless here"
         }
-        Reason::Signature => {
-            "run with `--signatures` on the whole program, or change it and all that depends on it yourself"
-        }
+        Reason::Signature => "change it together with all that depends on it, as `--signatures` does where it can",
         Reason::Instantiations => "give that instantiation an overload of its own",
         Reason::Disagreement => "make the code mean the same in each file that includes it",
         Reason::UseAfterMove => "mend what `sysm check` reports",

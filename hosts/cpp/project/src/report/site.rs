@@ -135,7 +135,7 @@ impl CopySite {
     }
 
     pub(crate) fn of_variable(variable: &NoReference) -> Self {
-        let verdict = Verdict::Stays(variable.reason, None);
+        let verdict = Verdict::Stays(variable.reason, variable.cause.clone().map(Detail::Cause));
         CopySite {
             copied: variable.source,
             ..CopySite::new(variable.name, &variable.type_name, verdict, Change::Reference)

@@ -40,7 +40,7 @@ pub(super) fn review<'c, 'u>(code: &Code<'c, 'u>, copies: &[Copy<'c, 'u>], found
             None => ("a temporary".into(), String::new()),
         };
         let message = format!("the result of `{name}` is copied from a field of {whose}");
-        let help = format!("mark the getter `const&`, add a `{ty} {name}() &&` that moves the field{then}");
+        let help = format!("mark the getter `const&`, add the overload `{ty} {name}() &&` to move the field{then}");
         found.advise_if(
             Diagnostic::new(Kind::CopyingGetter, code.span_of(call), message).with_help(help),
             needs,

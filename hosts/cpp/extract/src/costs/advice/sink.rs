@@ -49,7 +49,7 @@ pub(super) fn review(code: &Code<'_, '_>, found: &mut Findings) {
     if is_taken && cast.kind() == CXCursor_CallExpr {
         let (name, ty) = (parameter.name(), declared_type(parameter));
         let message = format!(
-            "`{name}` is only moved on, so each call in a loop pays for one more move and destructor of a `{ty}`"
+            "`{name}` is only moved on, so each call in a loop pays for one more move and destructor of `{ty}`"
         );
         let help = format!("overload {} for `const {ty}&` and for `{ty}&&`", function_name(function));
         let advice = Diagnostic::new(Kind::ExtraMove, code.name_of(parameter), message).with_help(help);
