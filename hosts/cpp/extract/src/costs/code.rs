@@ -23,7 +23,7 @@ pub(super) fn own_code(definition: Cursor<'_>) -> Node<'_> {
     node
 }
 
-pub(super) struct Code<'c, 'u> {
+pub(crate) struct Code<'c, 'u> {
     body: &'c Body<'c, 'u>,
     pub scales: &'c Scales<'u>,
     /// In the order of the text.

@@ -9,7 +9,7 @@ use crate::costs::source::{Origin, Owner, is_lvalue};
 use crate::tree::{Body, CallForm, Cursor, Mode, Node, Special, Type, has_user_body};
 
 #[derive(Clone, Copy)]
-pub(super) struct Copy<'c, 'u> {
+pub(crate) struct Copy<'c, 'u> {
     /// The expression that makes it.
     pub maker: &'c Node<'u>,
     /// `None` for a capture.
@@ -22,7 +22,7 @@ pub(super) struct Copy<'c, 'u> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Manner<'u> {
+pub(crate) enum Manner<'u> {
     Direct,
     /// It goes into a new object of this other type.
     Converted(Type<'u>),
@@ -40,7 +40,7 @@ pub(super) enum Manner<'u> {
 
 /// What the copy becomes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target<'u> {
+pub(crate) enum Target<'u> {
     Result,
     Variable(Cursor<'u>),
     /// The variable of a loop over a range, or of a handler.

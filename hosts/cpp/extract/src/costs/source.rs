@@ -10,7 +10,7 @@ use crate::tree::{CallForm, Cursor, Node, Type};
 const LONGEST_CHAIN: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Owner<'u> {
+pub(crate) enum Owner<'u> {
     /// A variable or a parameter of the function that is an object.
     Local(Cursor<'u>),
     /// The caller, through this parameter.
@@ -25,7 +25,7 @@ pub(super) enum Owner<'u> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Origin<'u> {
+pub(crate) struct Origin<'u> {
     pub owner: Owner<'u>,
     /// It is all of what its owner names.
     pub is_whole: bool,
@@ -131,6 +131,7 @@ impl<'u> Code<'_, 'u> {
     /// Whether it is a shared pointer, or a class that only wraps one.
     fn is_shared(&self, ty: Type<'u>) -> bool {
         let shape = self.types.shape(ty);
-        shape.is(Kind::Shared) || (shape.model.is_none() && matches!(shape.parts[..], [only] if self.is_shared(only)))
+        shape.is(Kind::Shared)
+            || (shape.model.is_none() && matches!(shape.parts[..], [only] if self.types.is(only, Kind::Shared)))
     }
 }

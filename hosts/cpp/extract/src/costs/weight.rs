@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use clang_sys::*;
+use rustc_hash::FxHashSet;
 use sysm_models::Kind;
 
 use crate::notes::Weight;
@@ -10,7 +11,7 @@ use crate::tree::{Cursor, Family, Memo, Tree, Type, has_user_body, members};
 
 /// Why a move of some type copies.
 #[derive(Clone, Copy)]
-pub(super) enum Immovable<'u> {
+pub(crate) enum Immovable<'u> {
     /// This class has no move.
     Class(Type<'u>),
     ConstField(Cursor<'u>),
@@ -18,7 +19,7 @@ pub(super) enum Immovable<'u> {
     ConstPart(Type<'u>),
 }
 
-pub(super) struct Scales<'u> {
+pub(crate) struct Scales<'u> {
     pub tree: &'u Tree<'u>,
     weights: Memo<Type<'u>, Weight>,
     /// The types that each function copies, itself or through a library's.
@@ -47,7 +48,10 @@ impl<'u> Scales<'u> {
 
     fn weigh(&self, ty: Type<'u>) -> Weight {
         let shape = self.tree.types.shape(ty);
-        let heaviest = |types: &[Type<'u>]| types.iter().map(|&it| self.weight(it)).max().unwrap_or(Weight::Free);
+        // A template that derives from another instantiation of itself may seem to be its own base.
+        let heaviest = |types: &[Type<'u>]| {
+            types.iter().filter(|&&it| it != ty).map(|&it| self.weight(it)).max().unwrap_or(Weight::Free)
+        };
         let on_heap = |inner: Weight| if inner < Weight::Flat { Weight::Flat } else { inner.max(Weight::Deep) };
         match shape.family {
             Family::Modelled(Kind::Text | Kind::Erased) => Weight::Flat,
@@ -62,20 +66,27 @@ impl<'u> Scales<'u> {
     }
 
     pub fn immovable(&self, ty: Type<'u>) -> Option<Immovable<'u>> {
-        let (ty, shape) = (ty.remove_cvref(), self.tree.types.shape(ty));
         let is_stuck = |part: Type<'u>| part.is_const() && self.costs(part);
-        let own = match shape.family {
-            _ if !self.costs(ty) => return None,
-            Family::Class if !shape.has_move => Some(Immovable::Class(ty)),
-            Family::Class if written_move(ty).is_some() => return None,
-            Family::Class => ty.fields().into_iter().find(|field| is_stuck(field.ty())).map(Immovable::ConstField),
-            Family::Modelled(Kind::Wrapper) | Family::Closure => {
-                shape.parts.iter().any(|&part| is_stuck(part)).then_some(Immovable::ConstPart(ty))
+        let (mut pending, mut seen) = (vec![ty.remove_cvref()], FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            let shape = self.tree.types.shape(ty);
+            let own = match shape.family {
+                _ if !self.costs(ty) || !seen.insert(ty) => continue,
+                Family::Class if !shape.has_move => Some(Immovable::Class(ty)),
+                Family::Class if written_move(ty).is_some() => continue,
+                Family::Class => ty.fields().into_iter().find(|field| is_stuck(field.ty())).map(Immovable::ConstField),
+                Family::Modelled(Kind::Wrapper) | Family::Closure => {
+                    shape.parts.iter().any(|&part| is_stuck(part)).then_some(Immovable::ConstPart(ty))
+                }
+                Family::Array => None,
+                _ => continue,
+            };
+            if own.is_some() {
+                return own;
             }
-            Family::Array => None,
-            _ => return None,
-        };
-        own.or_else(|| shape.parts.iter().find_map(|&part| self.immovable(part)))
+            pending.extend(shape.parts.iter().map(|part| part.remove_cvref()));
+        }
+        None
     }
 
     /// The part of `ty` whose hand-written move constructor may throw.

@@ -106,9 +106,12 @@ impl CppFile {
     }
 
     fn name_at(&self, span: Span) -> String {
-        // A macro's own copies have no name in this file.
-        let name = spell(self.source(), span);
-        if name.is_empty() { "(unnamed)".into() } else { name.into() }
+        match &*spell(self.source(), span) {
+            // A macro's own copies have no name in this file.
+            "" => "(unnamed)".into(),
+            "{" => "{…}".into(),
+            name => name.into(),
+        }
     }
 
     /// The reason of a copy that stays, with the places that lead to it, as the end of a sentence.

@@ -11,7 +11,7 @@ use crate::notes::Lead;
 use crate::tree::Cursor;
 
 #[derive(Default)]
-pub(in crate::costs) struct Adviser<'u> {
+pub(crate) struct Adviser<'u> {
     traits: Vec<Symbol>,
     called_in_loops: Vec<Cursor<'u>>,
     /// For each function, those that it calls and the traits that hold if a loop calls it.

@@ -9,4 +9,4 @@ mod getter;
 mod reserve;
 mod sink;
 
-pub(super) use adviser::Adviser;
+pub(crate) use adviser::Adviser;
