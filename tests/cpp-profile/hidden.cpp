@@ -50,7 +50,7 @@ void results(Shelf& shelf, const std::map<Text, Text>& table) {
     all.push_back(shelf.first());  // why not-owned: what `first` returns
     auto found = table.begin();
     all.push_back(found->second);  // why not-owned: `table`
-    Pair pair{all[0], Text()};  // why used-again: `all` is used
+    Pair pair{all[0], Text()};  // why used-again: line 54
     shelf.spill(all);
     total += all.size() + pair.first.size();
 }
@@ -63,7 +63,7 @@ void libraries(const Texts& texts, const std::optional<Text>& maybe) {
     auto shared = std::make_shared<Text>(texts[0]);  // why not-owned: `make_shared` makes the copy
     std::map<Text, int> counts;
     counts[texts[0]]++;  // why not-owned: `operator[]` makes the copy
-    total += maybe.value_or("").size();  // why library-copy: `value_or` copies what it holds
+    total += maybe.value_or("").size();  // why not-owned: `maybe`
     Texts listed{Text(40, 'a'), Text(40, 'b')};  // why initializer-list: one by one
     total += all.size() + shared->size() + listed.size();
 }
