@@ -81,6 +81,8 @@ impl<'u> Sites<'_, 'u> {
             }
             facts.is_refilled_unobserved &= stretches.is_empty() || subject.is_none();
             facts.is_described_to_its_end = if subject.is_some() { !is_near } else { stretches.is_empty() };
+            // A callee may use an escaped object before the move that it would make.
+            facts.is_described_to_its_end &= !self.report.sites[site.index()].is_supposed;
         }
     }
 

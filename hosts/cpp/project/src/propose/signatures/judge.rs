@@ -32,6 +32,8 @@ struct Obligation {
     group: usize,
     slot: usize,
     site: Option<SiteId>,
+    /// One that will do instead.
+    or: Option<SiteId>,
     is_own: bool,
     fallback: Option<State>,
 }
@@ -83,30 +85,34 @@ impl Signatures<'_> {
         for group in self.groups.of_function(function.symbol).filter(|&group| self.is_live(group)) {
             for slot in self.groups.all[group].slots(function.slots) {
                 let fallback = (self.states[group] == State::Stored { is_guarded: false }).then_some(GUARDED_STORE);
-                let own =
-                    |site: Option<_>| Obligation { group, slot, site, is_own: true, fallback: site.and(fallback) };
+                let own = |site: Option<_>| Obligation {
+                    group,
+                    slot,
+                    site,
+                    or: None,
+                    is_own: true,
+                    fallback: site.and(fallback),
+                };
                 obligations.extend(self.own_sites(id, group, slot).into_iter().map(own));
             }
         }
         for (crossing, group) in text.crossings.iter().filter_map(|it| Some((it, self.group_of(function, it)?))) {
             let slot = crossing.slot;
             let mut require =
-                |site, fallback| obligations.push(Obligation { group, slot, site, is_own: false, fallback });
-            let mut handed_on = None;
+                |site, fallback| obligations.push(Obligation { group, slot, site, or: None, is_own: false, fallback });
+            let mut guard = None;
             match (&crossing.origin, self.states[group]) {
                 (&Origin::Named { during, .. }, State::Guarded) => require(Some(during), Some(State::Free)),
                 (&Origin::Named { before: Some(site), .. }, _) => require(Some(site), None),
                 (Origin::Borrowed(referents), State::Getter(referent)) => require(Some(referents.of(referent)), None),
                 (&Origin::Lent { during, before, is_offered, as_move }, state) => {
-                    if state == GUARDED_STORE {
-                        match self.forwarder(id, crossing.op, slot) {
-                            Some(own) => handed_on = Some((own, during)),
-                            None => require(during, None),
-                        }
-                        // An object that can be moved from has no other name to be called by.
-                        if handed_on.is_none() && self.groups.is_stateful(self.program, &self.groups.all[group]) {
-                            require(as_move, None);
-                        }
+                    // An object that can be moved from has no other name to be changed or called by.
+                    if state == GUARDED_STORE && !is_offered {
+                        let during = during.filter(|_| !self.groups.is_stateful(self.program, &self.groups.all[group]));
+                        guard = Some(match self.forwarder(id, crossing.op, slot) {
+                            Some(own) => (own, during, None, Some(GUARDED_STORE)),
+                            None => (group, during, as_move, None),
+                        });
                     }
                     if before.is_some() {
                         require(before, None);
@@ -118,8 +124,8 @@ impl Signatures<'_> {
                 _ => {}
             }
             // The callers of a parameter that is only handed on can show it instead.
-            if let Some((group, site)) = handed_on.filter(|&(own, _)| self.states[own] != GUARDED_STORE) {
-                obligations.push(Obligation { group, slot, site, is_own: false, fallback: Some(GUARDED_STORE) });
+            if let Some((group, site, or, fallback)) = guard.filter(|it| it.3 != Some(self.states[it.0])) {
+                obligations.push(Obligation { group, slot, site, or, is_own: false, fallback });
             }
         }
         obligations
@@ -154,7 +160,7 @@ impl Signatures<'_> {
         for (site, own) in (0..).map(SiteId).zip(&text.sites) {
             let is_asked_for =
                 own.is_supposed || own.reference.as_ref().is_some_and(|it| own.is_hidden || it.shared_slot.is_some());
-            if is_asked_for && obligations.iter().all(|it| it.site != Some(site)) {
+            if is_asked_for && obligations.iter().all(|it| ![it.site, it.or].contains(&Some(site))) {
                 wishes.skipped.push(site);
             }
         }
@@ -196,7 +202,8 @@ impl Signatures<'_> {
             return outcomes;
         }
         let edits = prover.edits(id, &self.wishes(id));
-        for Obligation { group, slot, site, is_own, fallback } in obligations {
+        for Obligation { group, slot, site, or, is_own, fallback } in obligations {
+            let site = or.filter(|&it| edits.is_made(it)).or(site);
             let is_made = site.is_some_and(|site| edits.is_made(site));
             let declined = site.and_then(|site| edits.declined.get(&site));
             let own = site.map_or(function.span, |it| function.sites[it.index()].span);
