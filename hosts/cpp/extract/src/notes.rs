@@ -88,6 +88,8 @@ pub struct Declaration {
     pub overload: Option<Symbol>,
     /// The traits by which text that wasn't read may call, declare or override it.
     pub unread_mentions: Vec<Symbol>,
+    /// Those by which it may do more than make calls to which a value and a `const&` are the same. `None` if any may.
+    pub unread_pins: Option<Vec<Symbol>>,
     /// The trait by which such text may call it with no name.
     pub nameless_calls: Option<Symbol>,
     /// It is pure virtual, or a template.
@@ -98,8 +100,19 @@ pub struct Declaration {
 impl Declaration {
     /// No other code can name a lambda.
     pub(crate) fn of_lambda(function: Symbol, parts: Vec<Part>) -> Self {
-        let (pattern, family, overload, unread_mentions, nameless_calls, needs_no_body) = Default::default();
-        Declaration { function, pattern, family, overload, unread_mentions, nameless_calls, needs_no_body, parts }
+        let (pattern, family, overload, unread_mentions, unread_pins, nameless_calls, needs_no_body) =
+            Default::default();
+        Declaration {
+            function,
+            pattern,
+            family,
+            overload,
+            unread_mentions,
+            unread_pins,
+            nameless_calls,
+            needs_no_body,
+            parts,
+        }
     }
 }
 

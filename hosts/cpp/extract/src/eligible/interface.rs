@@ -93,6 +93,7 @@ impl<'u> Eligibility<'u> {
             } else {
                 self.tree.unread_mentions(function)
             },
+            unread_pins: self.tree.unread_pins(function).filter(|_| self.has_own_name(function)),
             nameless_calls: nameless_calls(function).map(|it| it.symbol()),
             needs_no_body: is_pattern || function.is_pure_virtual(),
             parts,
@@ -139,6 +140,22 @@ impl<'u> Eligibility<'u> {
             parts.extend(self.result(&text, file, function));
         }
         parts
+    }
+
+    /// Whether a call by its name can't go to another overload once it takes a `const&`.
+    fn has_own_name(&self, function: Cursor<'u>) -> bool {
+        let (name, file) = (function.name(), self.tree.main_file);
+        let namesakes = match function.class() {
+            Some(class) => self.tree.members_named(class, |own| own == name),
+            None => self.tree.index.named(&name),
+        };
+        // Only a reference that isn't const, as a template may have, is a better match than a `const&`.
+        let competes = |other: &Cursor<'u>| {
+            let is_mutable = |(own, its): (Type<'u>, Type<'u>)| own.is_class() && its.is_mutable_reference();
+            !other.is_function() || function.ty().parameters().into_iter().zip(other.ty().parameters()).any(is_mutable)
+        };
+        !namesakes.iter().any(competes)
+            && (function.class().is_some() || !self.callers(file).library_templates.contains(&name))
     }
 
     /// The tokens of a declaration before its name, if they are its own.

@@ -76,14 +76,20 @@ impl<'u> Walk<'_, 'u> {
         let may_use_any_variable = self.has_unknown_code || uses.has_unknown_code;
         // Whether a branch is compiled by no unit is only known once all are linked.
         let mut traits = self.traits_of(if may_use_any_variable { std::slice::from_ref(&self.span) } else { &unread });
-        traits.extend(uses.unvisited_methods.iter().map(|name| Unread::Calls(name).symbol()));
+        traits.extend(
+            uses.unvisited_methods
+                .iter()
+                .flat_map(|name| [Unread::Calls(name), Unread::Pins(name)])
+                .map(Unread::symbol),
+        );
         HiddenCode { stretches, variables, this, traits, may_jump: uses.affects_everything, may_use_any_variable }
     }
 
     fn traits_of(&self, stretches: &[Span]) -> Vec<Symbol> {
         let (macros, words) = (self.tree.macros(), stretches.iter().flat_map(|&stretch| self.text.words(stretch)));
         let brought = words.flat_map(|word| macros.words(word).chain(macros.members(word)));
-        let brought = brought.flat_map(|word| [Unread::Names(word), Unread::Calls(word)]).map(Unread::symbol);
+        let brought =
+            brought.flat_map(|word| [Unread::Names(word), Unread::Calls(word), Unread::Pins(word)]).map(Unread::symbol);
         stretches.iter().flat_map(|&stretch| mentions(&self.text, stretch)).chain(brought).collect()
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 use sysm_facts::Symbol;
 
+use crate::tree::text::calls::is_plain_call;
 use crate::tree::{Declared, Entity, Text, TokenKind, Tree, Unread, is_name};
 use crate::{is_c_source, is_header};
 
@@ -77,6 +78,9 @@ impl Skimmed {
             let calls =
                 text.tokens.windows(2).filter(|pair| text.of(&pair[1]) == "(" || text.of(&pair[0]) == "operator");
             skimmed.traits.extend(calls.map(|pair| Unread::Declares(text.of(&pair[0])).symbol()));
+            let words = Vec::from_iter(text.words(all));
+            let others = (1..words.len()).filter(|&at| words[at] == "(" && !is_plain_call(&words, at - 1));
+            skimmed.traits.extend(others.map(|at| Unread::Prototypes(words[at - 1]).symbol()));
             skimmed.traits_as_user.extend(mentions(&text, all));
             skimmed.traits_as_user.extend(text.includes(all).map(|(name, _)| Unread::Includes(name).symbol()));
             skimmed.offers.extend(Skimmed::inclusion(path));
@@ -109,7 +113,7 @@ impl Skimmed {
             let block = text.block_after(call);
             let words = Vec::from_iter(text.words(call));
             for name in words.windows(3).filter(|it| matches!(it, ["(" | ",", _, "," | ")"])).map(|it| it[1]) {
-                self.traits_as_user.insert(Unread::Calls(name).symbol());
+                self.traits_as_user.extend([Unread::Calls(name), Unread::Pins(name)].map(Unread::symbol));
                 let made = block.map(|_| [Unread::Derives(name), Unread::Exports("", name)]);
                 self.traits_as_user.extend(made.into_iter().flatten().map(Unread::symbol));
             }
@@ -173,6 +177,9 @@ pub(crate) fn mentions(text: &Text, span: Span) -> Vec<Symbol> {
         traits.push(if is_member { Unread::Selects(word) } else { Unread::Names(word) }.symbol());
         if before == Some("::") || matches!(after, None | Some("(" | "<")) {
             traits.push(Unread::Calls(word).symbol());
+        }
+        if (!is_member || after == Some("(") || after == Some("<")) && !is_plain_call(&words, index) {
+            traits.push(Unread::Pins(word).symbol());
         }
     }
     traits

@@ -19,6 +19,10 @@ pub(crate) enum Unread<'n> {
     Selects(&'n str),
     /// It may call a method of this name, or take its address.
     Calls(&'n str),
+    /// It has this name where it isn't just called, or in a call that may depend on how the arguments are passed.
+    Pins(&'n str),
+    /// So has a file that may use nothing of the program, and that may declare such a function for itself.
+    Prototypes(&'n str),
     /// It has a function of its own with this scope and name.
     Defines(&'n str, &'n str),
     /// Such a function is in another file, and so stands in only for one with external linkage.
@@ -175,6 +179,15 @@ impl<'u> Tree<'u> {
             traits.push(Unread::Overrides(&name).symbol());
         }
         traits
+    }
+
+    /// The traits by which unread text may do more with `function` than call it plainly. `None` if it has no name to tell by.
+    pub fn unread_pins(&self, function: Cursor<'u>) -> Option<Vec<Symbol>> {
+        let name = Some(word_of(function)).filter(|_| nameless_calls(function).is_none() && !function.is_operator())?;
+        let is_free = function.class().is_none() && !function.has_internal_linkage();
+        let traits = [Unread::Pins(&name)].into_iter().chain(is_free.then_some(Unread::Prototypes(&name)));
+        let traits = traits.chain(function.is_virtual().then_some(Unread::Overrides(&name)));
+        Some(traits.map(Unread::symbol).chain(self.unread_bodies(function, false)).collect())
     }
 
     /// The traits by which `function` has callers that no call shows.

@@ -2,6 +2,7 @@
 
 mod branches;
 pub(super) mod builds;
+pub(super) mod calls;
 
 pub(super) mod declared;
 pub(super) mod hidden;

@@ -151,8 +151,7 @@ fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) ->
     if groups.needs_mutable(group) && !group.may_be_mutable() {
         return Err((Reason::Changed, Cause::Text(None, None)));
     }
-    let has_unknown_call =
-        group.has_nameless_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));
+    let has_unknown_call = group.has_unread_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));
     Ok(match group.slot {
         0 => State::Getter(Referent::Object),
         _ if !is_reference => State::Stored { is_guarded: groups.is_stateful(program, group) },

@@ -46,8 +46,8 @@ pub(super) struct Group<'l> {
     pub calls: Vec<Use<'l>>,
     /// Why the declarations rule out a change, whatever the bodies do.
     pub obstacle: Option<(Reason, Cause<'l>)>,
-    /// Code that no unit compiles may call it, though it doesn't name it.
-    pub has_nameless_caller: bool,
+    /// Code that no unit compiles may call it.
+    pub has_unread_caller: bool,
 }
 
 impl Group<'_> {
@@ -117,19 +117,24 @@ impl<'l> Groups<'l> {
             let is_alike =
                 |it: &Part| (it.slot, it.is_value, it.is_pack) == (group.slot, group.is_value, group.is_pack);
             let has_part = declaration.pattern.is_some() || declaration.parts.iter().any(is_alike);
+            let is_mentioned = program.has_any(&declaration.unread_mentions);
+            // A `const&` that is right for any argument is right for a call that wasn't read.
+            let is_only_called = group.slot > 0
+                && group.is_value
+                && declaration.unread_pins.as_ref().is_some_and(|pins| !program.has_any(pins));
             let obstacles = [
                 (!is_defined, Reason::Signature, Some("one of its bodies wasn't read")),
                 (!has_part, Reason::Signature, Some("one of its declarations or overriders can't change with it")),
                 (group.slot > 0 && clashes, Reason::Signature, Some("an overload differs only in how it takes this")),
                 (
-                    program.has_any(&declaration.unread_mentions),
+                    is_mentioned && !is_only_called,
                     Reason::Hidden,
                     Some("code that this build doesn't compile names the function"),
                 ),
             ];
             let found = obstacles.into_iter().find(|&(applies, ..)| applies);
             group.obstacle = group.obstacle.or(found.map(|(_, reason, what)| (reason, Cause::Text(what, None))));
-            group.has_nameless_caller |= program.has_any(declaration.nameless_calls.as_slice());
+            group.has_unread_caller |= is_mentioned || program.has_any(declaration.nameless_calls.as_slice());
             let new = Vec::from_iter(bodies.iter().filter(|id| !group.bodies.contains(id)));
             group.bodies.extend(new);
         }
@@ -146,7 +151,7 @@ impl<'l> Groups<'l> {
                 bodies: Vec::new(),
                 calls: Vec::new(),
                 obstacle: None,
-                has_nameless_caller: false,
+                has_unread_caller: false,
             });
         }
         &mut self.all[index]

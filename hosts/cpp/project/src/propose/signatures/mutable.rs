@@ -18,7 +18,7 @@ impl Groups<'_> {
 impl Group<'_> {
     /// Whether a reference with no `const` can be spelled, and can be bound at each call.
     pub(super) fn may_be_mutable(&self) -> bool {
-        !self.has_nameless_caller
+        !self.has_unread_caller
             && !self.calls.is_empty()
             && self.calls.iter().all(|call| matches!(call.origin, Origin::Named { mutable: Some(_), .. }))
             && self.parts.iter().all(|(_, part)| part.mutable_edits.is_some())

@@ -1,0 +1,15 @@
+// A parameter that is only read becomes a const& even if another build calls its function, since any argument will do.
+#include <cstdio>
+#include <string>
+
+static char next(std::string input, std::size_t& at) { return input[at++]; }  // expect: edit
+
+int main() {
+    const std::string text(40, 't');
+    std::size_t at = 0;
+    std::putchar(next(text, at));
+#ifdef TWICE
+    std::putchar(next(text, at));
+#endif
+    std::puts(text.c_str());
+}
