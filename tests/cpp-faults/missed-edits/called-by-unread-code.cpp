@@ -2,14 +2,14 @@
 #include <cstdio>
 #include <string>
 
-static char next(std::string input, std::size_t& at) { return input[at++]; }  // expect: edit
+static char letter(std::string input, std::size_t& at) { return input[at++]; }  // expect: edit
 
 int main() {
     const std::string text(40, 't');
     std::size_t at = 0;
-    std::putchar(next(text, at));
+    std::putchar(letter(text, at));
 #ifdef TWICE
-    std::putchar(next(text, at));
+    std::putchar(letter(text, at));
 #endif
     std::puts(text.c_str());
 }
