@@ -5,7 +5,7 @@
 //! ```
 
 use clang_sys::*;
-use sysm_base::Reason;
+use sysm_base::{Reason, Span};
 use sysm_facts::{Builder, Object, SiteId};
 
 use crate::body::Rewrite;
@@ -57,6 +57,8 @@ impl<'u> Sites<'_, 'u> {
         let spans = [statement, call, temporary, original].map(|node| self.span_of(node));
         let edits = rewrites::result_variable_edits(&self.text, spans, name)?;
         let mut candidate = self.rewrite(Rewrite::Result, temporary.cursor, self.span_of(call), edits);
+        let head = self.text.source.slice(Span::new(spans[2].start, spans[3].start));
+        candidate.site.type_name = head.trim_end().trim_end_matches('(').trim_end().into();
         // A constructor from a base may not keep the whole value, nor may one of another build.
         if !constructor.is_copy_constructor() || statement.any(&|node| self.tree.names_other_member(node, None)) {
             candidate.site.hold_back(Reason::HandWritten);
