@@ -89,7 +89,7 @@ pub const TEMPORARIES: Kind = Kind(
                 static Sum add(const Sum& left, const Sum& right) {
                 «return Sum(left) += right;|Sum result(left); result += right; return result;»
                 }
-                static void run() { show(add({$MAKE(1)}, {$MAKE(2)}).value); }",
+                static void run() { show(add({$MAKE(1)}, {$MAKE(5)}).value); }",
             fills: &[("GIVEN", "*this")],
             hazards: &[&[Hazard("the method gives its argument", &[("GIVEN", "other")])]],
         },
