@@ -5,7 +5,7 @@ use sysm_base::{Edit, Reason};
 use sysm_facts::Symbol;
 
 use crate::body::Rewrite;
-use crate::eligible::{Candidate, Sites};
+use crate::eligible::{Candidate, Sites, hold_back};
 use crate::spell::rewrites;
 use crate::tree::{CallForm, Cursor, Node, Tree, Unread, is_fixed_place, is_literal, new_object};
 
@@ -40,7 +40,7 @@ impl<'u> Sites<'_, 'u> {
     pub fn update<'n>(&self, whole: &Node<'u>, [target, value]: [&'n Node<'u>; 2]) -> Option<Update<'n, 'u>> {
         let is_target = |node: &Node<'u>| self.are_one_place(target, node);
         let (text, place, mut unchanged) = (&self.text, self.span_of(target), Vec::new());
-        let (summands, mut may_throw) = (self.summands(value), false);
+        let (summands, mut may_throw, mut shifts_by_one) = (self.summands(value), false, false);
         let (edits, operands): (Vec<Edit>, Vec<&Node<'u>>) = match summands[..] {
             [first, next, ref rest @ ..] if is_target(first) => {
                 // The others are joined first, so the target is read later, and `next` perhaps too.
@@ -54,6 +54,8 @@ impl<'u> Sites<'_, 'u> {
             }
             [_, .., last] if is_target(last) => {
                 let [prefix, _] = self.joined(value)?;
+                shifts_by_one =
+                    prefix.unwrapped().kind() == CXCursor_StringLiteral && prefix.unwrapped().ty().size() == Some(2);
                 let (whole, is_letter) = (self.span_of(whole), prefix.ty().is_integer());
                 (rewrites::prepend_edits(text, whole, place, self.span_of(prefix), is_letter)?, vec![prefix])
             }
@@ -61,6 +63,7 @@ impl<'u> Sites<'_, 'u> {
                 let (callee, form) = CallForm::of_direct_call(value.unwrapped())?;
                 let source = form.object_node().filter(|&it| callee.name() == "substr" && is_target(it))?;
                 let first = form.arguments.first().filter(|it| !it.is_default_argument())?;
+                shifts_by_one = first.integer() == Some(1);
                 may_throw = !is_literal(first) || first.integer() != Some(0);
                 (rewrites::substring_edits(text, place, self.span_of(source), self.span_of(first))?, form.arguments)
             }
@@ -72,6 +75,8 @@ impl<'u> Sites<'_, 'u> {
             return None;
         }
         let mut candidate = self.rewrite(Rewrite::Update, target.cursor, place, edits);
+        // The optimiser of GCC 12 would give a false `-Wrestrict`.
+        hold_back(&mut candidate.site, [(shifts_by_one && self.tree.standard >= 20, Reason::AddsWarning)]);
         for reader in [reads_error_text(), Unread::Calls("what").symbol()].into_iter().filter(|_| may_throw) {
             candidate.site.hold_back_if([reader], Reason::ErrorText);
         }
