@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sysm_base::Span;
 use sysm_cpp_profile::Line;
-use sysm_cpp_project::Verdict;
+use sysm_cpp_project::{Change as Kind, Verdict};
 
 use super::candidates::{Candidates, Change, Set};
 use super::counts::{Counts, Functions, lines_of};
@@ -18,7 +18,7 @@ pub(super) struct Footprint {
     pub lines: BTreeSet<Line>,
     /// The functions that have those, or its edits.
     pub functions: BTreeSet<Line>,
-    /// Whether its effect is expected in those. A change to a field may show anywhere.
+    /// Whether its effect is expected in those. A change to a field, or a `noexcept`, may show anywhere.
     pub is_confined: bool,
     /// Whether each of its sites in a function ran.
     pub is_exercised: bool,
@@ -54,13 +54,19 @@ impl Footprint {
                 outside.push(site.change);
                 continue;
             };
-            inside.push(site.change);
+
             let target = (entry.canonical.clone(), site.span.start);
             let own = inventory.copies.iter().filter(|copy| copy.body == body);
             let made = own.clone().find(|copy| copy.targets.contains(&target)).map(|copy| copy.statement);
-            let statement = made.or_else(|| innermost(&mut own.map(|copy| copy.statement)));
+            let calls = inventory.calls.iter().map(|call| call.statement).filter(|&statement| body.covers(statement));
+            let statement = made.or_else(|| innermost(&mut own.map(|copy| copy.statement).chain(calls)));
             footprint.lines.extend(lines(statement.unwrap_or(site.span)));
-            let is_signature = site.is_variable() && statement.is_none();
+            let is_signature = statement.is_none() && (site.is_variable() || site.change == Kind::Stored);
+            if is_signature || statement.is_some() {
+                inside.push(site.change)
+            } else {
+                outside.push(site.change)
+            }
             let within = (*file, *lines_of(source, body).start())..=(*file, *lines_of(source, body).end());
             let callers = counts.lines.calls.iter().filter(|(_, called)| within.contains(called));
             let is_interface = is_signature || site.group.is_some();
