@@ -112,7 +112,8 @@ impl<'c> Comparison<'c> {
         let own = &self.footprints[change];
         let others =
             Vec::from_iter(self.added.iter().filter(|&&other| other != change).map(|&it| &self.footprints[it]));
-        let is_shared = |function: &Line| others.iter().any(|other| other.functions.contains(function));
+        let is_shared =
+            |function: &Line| others.iter().any(|other| !other.is_confined || other.functions.contains(function));
         let mut saving = Saving::default();
         for (&line, &fall) in &self.lines {
             let Some(function) = self.functions.around(line).filter(|it| own.functions.contains(it)) else { continue };
