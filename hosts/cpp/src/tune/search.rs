@@ -3,7 +3,7 @@
 //! One build with all that touch hot code settles most of them, by the counts of their lines and functions. The rest are
 //! left out in batches, and a batch is halved only if its members can't be told apart.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::bench::Bench;
@@ -50,8 +50,8 @@ pub(super) struct Search<'s, 'b> {
     fates: Vec<Option<Fate>>,
     /// What the latest comparison said of each.
     savings: Vec<Saving>,
-    /// The batches to leave out next.
-    batches: VecDeque<Set>,
+    /// The batches that are yet to be left out.
+    batches: Vec<Set>,
 }
 
 impl<'s, 'b> Search<'s, 'b> {
@@ -70,7 +70,7 @@ impl<'s, 'b> Search<'s, 'b> {
             }
         });
         let (fates, savings) = (fates.collect(), vec![Saving::default(); footprints.len()]);
-        Search { bench, footprints, baseline, threshold, most_builds, fates, savings, batches: VecDeque::new() }
+        Search { bench, footprints, baseline, threshold, most_builds, fates, savings, batches: Vec::new() }
     }
 
     /// Gives the fate of each change, and the counts with those that are kept.
@@ -200,24 +200,22 @@ impl<'s, 'b> Search<'s, 'b> {
         }
     }
 
-    /// The most promising open changes that have no line in common, or else those that seem to do nothing.
+    /// How much may depend on a change.
+    fn stake(&self, change: usize) -> f64 {
+        let Saving { likely, most, .. } = self.savings[change];
+        if self.footprints[change].is_confined { likely.abs() } else { most.max(likely) }
+    }
+
+    /// The batch with the most at stake, so that what is undecided when the builds run out matters least.
     fn next_batch(&mut self, made: &Set) -> Set {
         let open = self.open();
-        while let Some(batch) = self.batches.pop_front() {
-            if !batch.is_disjoint(&open) {
-                return &batch & &open;
-            }
-        }
-        let mut promising =
-            Vec::from_iter(open.iter().copied().filter(|&change| self.savings[change].likely.abs() >= self.threshold));
-        promising.sort_by(|&one, &other| self.savings[other].likely.total_cmp(&self.savings[one].likely));
-        let mut batch = Set::new();
-        for change in promising {
-            if batch.iter().all(|&other| self.footprints[other].lines.is_disjoint(&self.footprints[change].lines)) {
-                batch.insert(change);
-            }
-        }
-        let batch = if batch.is_empty() { open } else { batch };
+        self.batches.iter_mut().for_each(|batch| batch.retain(|change| open.contains(change)));
+        self.add_batches(self.batches.iter().fold(open, |loose, batch| &loose - batch));
+        self.batches.retain(|batch| !batch.is_empty());
+        let mut batches = std::mem::take(&mut self.batches);
+        batches.sort_by_cached_key(|batch| batch.iter().map(|&change| self.stake(change) as u64).max());
+        let batch = batches.pop().unwrap_or_default();
+        self.batches = batches;
         if batch == *made && batch.len() > 1 {
             self.halve(&batch);
             return self.next_batch(made);
@@ -225,10 +223,26 @@ impl<'s, 'b> Search<'s, 'b> {
         batch
     }
 
+    /// Those that seem to do nothing are one batch. In each other, no two have a line in common.
+    fn add_batches(&mut self, changes: Set) {
+        let (mut promising, idle): (Vec<usize>, Vec<usize>) =
+            changes.iter().partition(|&&change| self.savings[change].likely.abs() >= self.threshold);
+        promising.sort_by_key(|&change| Reverse(self.stake(change) as u64));
+        let mut batches = Vec::<Set>::new();
+        for change in promising {
+            let is_apart = |&other: &usize| self.footprints[other].lines.is_disjoint(&self.footprints[change].lines);
+            match batches.iter_mut().find(|batch| batch.iter().all(is_apart)) {
+                Some(batch) => batch.extend([change]),
+                None => batches.push([change].into()),
+            }
+        }
+        self.batches.extend(batches.into_iter().chain([Set::from_iter(idle)]));
+    }
+
     /// Neighbours in the text go to different halves.
     fn halve(&mut self, batch: &Set) {
         for first in [1, 0] {
-            self.batches.push_front(batch.iter().copied().skip(first).step_by(2).collect());
+            self.batches.push(batch.iter().copied().skip(first).step_by(2).collect());
         }
     }
 
@@ -238,8 +252,12 @@ impl<'s, 'b> Search<'s, 'b> {
         let dependents = &(&(made - &batch) - &rest) & &self.live();
         if batch.len() > 1 && !dependents.is_empty() {
             let needed = self.prerequisites(&dependents, &(made - &batch), &Vec::from_iter(batch.iter().copied()))?;
-            self.batches.extend(needed.iter().map(|&change| Set::from([change])));
-            self.batches.push_front(&batch - &needed);
+            let stake: f64 = dependents.iter().map(|&change| self.savings[change].likely).sum();
+            for &change in &needed {
+                self.savings[change].likely = self.savings[change].likely.max(stake);
+                self.batches.push([change].into());
+            }
+            self.batches.push(&batch - &needed);
             return Ok(());
         }
         match self.bench.measure(&rest)? {
