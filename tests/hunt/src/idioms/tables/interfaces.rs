@@ -183,14 +183,14 @@ pub const UNMARKED: Kind = Kind(
             show(value);
             }
             };
-            static void $CASE(«Table|Table&» table) {
+            static void print_$CASE(«Table|Table&» table) {
             $INSIDE
             table.print();
             }
             static void run() {
             Table table;
             $AIM
-            $CASE(table);
+            print_$CASE(table);
             show(table.value);
             }",
         fills: &[("METHOD", ""), ("ACT", "change"), ("TARGET", "table.value")],
