@@ -40,12 +40,13 @@ static void changed_before_a_deferred_task() {
 
 static void changed_between_starts() {
     Row row(9, 1);
-    std::vector<std::jthread> crew;
+    std::vector<std::thread> crew;
     for (int i = 0; i < 2; ++i) {
         ++row[0];
         if (i == 0) crew.emplace_back(late, row);
     }
     finish();
+    for (auto& each : crew) each.join();
 }
 
 static void detached() {
@@ -70,24 +71,26 @@ static std::future<int> handed_back() {
 }
 
 static void ends_first() {
-    std::vector<std::jthread> crew;
+    std::vector<std::thread> crew;
     {
         const Row row(9, 1);
         crew.emplace_back(late, row);
         std::printf("%d\n", row[0]);
     }
     finish();
+    for (auto& each : crew) each.join();
 }
 
 static void changed_by_a_handler() {
     Row row(9, 1);
-    std::jthread t(late, row);
+    std::thread t(late, row);
     try {
         throw 1;
     } catch (int) {
         row.assign(99, 2);
     }
     finish();
+    t.join();
 }
 
 static void told_apart() {

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <deque>
 #include <functional>
+#include <future>
 #include <iterator>
 #include <list>
 #include <map>
