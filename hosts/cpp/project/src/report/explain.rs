@@ -106,7 +106,7 @@ impl CppFile {
     }
 
     fn name_at(&self, span: Span) -> String {
-        match &*spell(self.source(), span) {
+        match spell(self.source(), span).trim_end_matches("->") {
             // A macro's own copies have no name in this file.
             "" => "(unnamed)".into(),
             "{" => "{…}".into(),
