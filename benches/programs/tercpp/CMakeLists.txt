@@ -9,5 +9,6 @@ add_executable(program driver.cpp ${scorer})
 
 # The rest of the tool isn't built, but the tools must see how it calls the scorer.
 file(GLOB rest ../src/*.cpp ../test/main.cpp)
-list(REMOVE_ITEM rest ${scorer})
+# One file needs an older TinyXML.
+list(REMOVE_ITEM rest ${scorer} ${CMAKE_SOURCE_DIR}/../src/xmlStructure.cpp)
 add_library(rest OBJECT ${rest})
