@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sysm_base::Span;
 use sysm_base::flow::Fact;
 
-use crate::{Call, FieldId, Hint, Level, Member, Node, Number, Object, Pointer, Site, SiteId, Symbol};
+use crate::{Call, FieldId, Hint, Level, Node, Number, Object, Pointer, Site, SiteId, Symbol};
 
 /// Who owns an object, and how long it lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,6 +68,17 @@ impl Field {
     pub fn new(symbol: Symbol, name: &str, ty: Symbol) -> Self {
         Field { symbol, name: name.into(), ty, member: None }
     }
+}
+
+/// A field that only its own class's functions can name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Member {
+    /// It is the same in every unit.
+    pub symbol: Symbol,
+    /// The type of its class.
+    pub class: Symbol,
+    /// The traits by which code that isn't described may change it, or end its object.
+    pub exposures: Vec<Symbol>,
 }
 
 /// How one address leads to another.

@@ -8,20 +8,8 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
-use crate::{Certificate, Function, FunctionId, Location, Program, Solution, Symbol, Table, Touches};
-
-/// A field that only its own class's functions can name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Member {
-    /// It is the same in every unit.
-    pub symbol: Symbol,
-    /// The type of its class.
-    pub class: Symbol,
-    /// The traits by which code that isn't described may change it, or end its object.
-    pub exposures: Vec<Symbol>,
-}
+use crate::{Certificate, Function, FunctionId, Location, Member, Program, Solution, Symbol, Table, Touches};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Seal {
