@@ -92,6 +92,9 @@ impl<'u> Code<'_, 'u> {
             (CXCursor_CallExpr, _) => self.trace_call(node, depth),
             (CXCursor_ArraySubscriptExpr, Some(base)) => part_of(base),
             (CXCursor_ConditionalOperator, _) if let [_, arm, _] = &node.children[..] => self.trace(arm, depth),
+            (CXCursor_InitListExpr, Some(only)) if node.children.len() == 1 && self.is_indirect(node.ty()) => {
+                self.trace(only, depth)
+            }
             (CXCursor_InitListExpr | CXCursor_LambdaExpr, _) | (_, None) => whole(Owner::Temporary),
             (_, Some(operand)) => self.trace(operand, depth),
         }
