@@ -32,6 +32,22 @@ fn a_doubt_is_accepted_by_name_for_all_types_or_for_one() {
 }
 
 #[test]
+fn a_doubt_that_is_accepted_for_a_template_holds_for_its_instantiations() {
+    let source = "#include <string>
+#include <utility>
+template <class T> struct Loud { Loud(const Loud& it) { value = it.value; } Loud(Loud&&) = default; T value; };
+struct Holder { Loud<std::string> text; };
+void use(Holder);
+void f(Holder holder) { use(holder); }
+";
+    for (name, is_moved) in [("Loud", true), ("Lou", false), ("Loud<int>", false)] {
+        let sandbox = Sandbox::with(&[("a.cpp", source)]);
+        sandbox.sysm(&format!("infer --write --accept unseen-function --accept hand-written:{name} a.cpp"));
+        assert_eq!(sandbox.read("a.cpp").contains("std::move(holder)"), is_moved, "{name}");
+    }
+}
+
+#[test]
 fn a_name_that_is_no_doubt_is_refused_with_those_that_are() {
     let sandbox = Sandbox::with(&[("a.cpp", DOUBTFUL)]);
     for name in ["used-again", "earlier"] {

@@ -15,8 +15,9 @@ impl<'u> Describer<'_, 'u> {
     pub fn copy_or_move(&mut self, node: &Node<'u>, value: Value, to: Pointer, is_move: bool, sink: Sink) {
         let (ty, span) = (node.ty(), self.span_of(node));
         let from = self.address(value, ty, span);
-        self.run_copies_and_moves(from, to, &self.tree.code(ty, Special::CopyOrMove), span);
+        let code = self.tree.code(ty, Special::CopyOrMove);
         if is_move {
+            self.run_copies_and_moves(from, to, &code, span);
             // A `return` or a `throw` moves from a variable with no cast.
             if value.cast.is_none() && value.name.is_some() {
                 self.need(value, ty, span);
@@ -30,6 +31,7 @@ impl<'u> Describer<'_, 'u> {
             }
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);
         } else {
+            self.run_copies(from, to, &code, span);
             self.note_copy(value.name.unwrap_or(span), ty, to, true);
             self.copy(node, Value { category: Category::Object(from), ..value }, to, sink);
         }

@@ -355,6 +355,20 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    /// The same as [`Self::run_copies_and_moves`] for a copy, which moves from nothing but a temporary of its own.
+    pub fn run_copies(&mut self, from: Pointer, to: Pointer, code: &ImplicitCode<'u>, span: Span) {
+        let (moves, copies): (Vec<_>, _) = code.functions.iter().partition(|function| function.is_move());
+        if moves.is_empty() {
+            return self.run_copies_and_moves(from, to, code, span);
+        }
+        let (made, held) = (self.scratch(span), self.load(from, span));
+        let target = self.union([to, made], span);
+        self.store(made, Some(held), span);
+        let only = |functions| ImplicitCode { functions, is_unknown: code.is_unknown, ..ImplicitCode::default() };
+        self.run_copies_and_moves(from, target, &only(copies), span);
+        self.run_copies_and_moves(made, to, &only(moves), span);
+    }
+
     /// Runs the copies and moves that the parts of an object have of their own.
     pub fn run_copies_and_moves(&mut self, from: Pointer, to: Pointer, code: &ImplicitCode<'u>, span: Span) {
         for &function in &code.functions {

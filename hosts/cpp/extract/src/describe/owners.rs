@@ -30,10 +30,14 @@ impl<'u> Describer<'_, 'u> {
                 .parameters()
                 .first()
                 .is_some_and(|&other| other.ty().is_reference() && node.mentions_of(other) > 0);
-        if is_source && !is_box {
+        let is_cast = |call: &Node<'u>| {
+            call.callee().is_some_and(|it| it.ty().result().is_rvalue_reference())
+                && call.expressions().any(|it| std::ptr::eq(it.unwrapped(), node))
+        };
+        if is_source && (!is_box || (subject.is_move() && subject.any(&is_cast))) {
             if subject.is_move() {
                 self.push(
-                    Op::Move { from: at, to: THIS_POINTER, ty: self.symbol(field.ty()), has_pointers: false },
+                    Op::Move { from: at, to: THIS_POINTER, ty: self.symbol(field.ty()), has_pointers: is_box },
                     span,
                 );
             }
@@ -47,7 +51,10 @@ impl<'u> Describer<'_, 'u> {
         }
         self.store(stand_in, Some(owned), span);
         let written = self.written_field(at, field, span);
-        let category = Value::object(self.union([at, written, stand_in], span)).category;
+        if is_box {
+self.may_use(at, span);
+}
+let category = Value::object(self.union([written, stand_in], span)).category;
         Value { category, owner: None, shadow: None, ..value }
     }
 

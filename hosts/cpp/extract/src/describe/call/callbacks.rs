@@ -309,7 +309,10 @@ impl<'u> Describer<'_, 'u> {
         let function = class.map_or(function, |class| self.tree.inherited(function, class));
         let is_compiler_written = function.is_function() && !has_user_body(function);
         match class {
-            Some(class) if is_compiler_written && function.is_copy_or_move() => {
+            Some(class) if is_compiler_written && function.is_copy() => {
+                self.run_copies(pool, this, &self.tree.code(class, Special::CopyOrMove), span)
+            }
+            Some(class) if is_compiler_written && function.is_move() => {
                 self.run_copies_and_moves(pool, this, &self.tree.code(class, Special::CopyOrMove), span)
             }
             Some(class) if is_compiler_written && function.is_constructor() => {

@@ -8,7 +8,7 @@ use sysm_models::Kind;
 
 use crate::describe::{Describer, Work, erased_destructors};
 use crate::eligible::{erases_hand_written_type, erases_state};
-use crate::tree::{Cursor, Family, Node, Special, Type, Unread, overriders_of, symbol_of};
+use crate::tree::{Constructors, Cursor, Family, Node, Special, Type, Unread, overriders_of, symbol_of};
 
 impl<'u> Describer<'_, 'u> {
     /// Code that isn't seen may call `function` on `this` at any time, with arguments of its own.
@@ -64,7 +64,8 @@ impl<'u> Describer<'_, 'u> {
             }
         }
         if context.types.traits(ty).is_custom() {
-            context.add_traits([erases_hand_written_type()]);
+            let is_proved = context.tree.constructs_memberwise(ty, Constructors::CopyAndMove);
+            context.add_traits((!is_proved).then(erases_hand_written_type));
             self.run_copies_and_moves(holder, holder, &context.tree.code(ty, Special::CopyOrMove), span);
         }
         if context.tree.code(ty, Special::Destroy).may_read() && !context.types.is(ty, Kind::Erased) {

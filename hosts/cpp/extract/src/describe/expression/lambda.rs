@@ -84,7 +84,7 @@ impl<'u> Describer<'_, 'u> {
             None if capture.mode == Mode::Copy => self.need(value, ty, span),
             None => {}
         }
-        self.run_copies_and_moves(from, parts, &self.tree.code(ty, Special::CopyOrMove), span);
+        self.run_copies(from, parts, &self.tree.code(ty, Special::CopyOrMove), span);
         let copy =
             site.filter(|_| !may_depend_on_const).and_then(|site| self.consider_capture(variable, from, site, lambda));
         self.store(parts, copy, span);
