@@ -42,7 +42,9 @@ void f(Holder holder) { use(holder); }
 ";
     for (name, is_moved) in [("Loud", true), ("Lou", false), ("Loud<int>", false)] {
         let sandbox = Sandbox::with(&[("a.cpp", source)]);
-        sandbox.sysm(&format!("infer --write --accept unseen-function --accept hand-written:{name} a.cpp"));
+        sandbox.sysm(&format!(
+            "infer --write --accept unseen-function --accept unread-caller --accept hand-written:{name} a.cpp"
+        ));
         assert_eq!(sandbox.read("a.cpp").contains("std::move(holder)"), is_moved, "{name}");
     }
 }

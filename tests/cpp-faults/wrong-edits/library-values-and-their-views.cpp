@@ -1,6 +1,6 @@
 // Library values that are pointed into, evaluated late, or changed by the program's code that the library calls
-// args: . -- -std=c++20 -I/usr/include/eigen3 -DFMT_HEADER_ONLY
-// build: g++ -std=c++20 -fsanitize=address -I/usr/include/eigen3 -DFMT_HEADER_ONLY *.cpp
+// args: . -- -std=c++20 -I/usr/include/eigen3 -DFMT_HEADER_ONLY -DBOOST_NO_CXX98_FUNCTION_BASE
+// build: g++ -std=c++20 -fsanitize=address -I/usr/include/eigen3 -DFMT_HEADER_ONLY -DBOOST_NO_CXX98_FUNCTION_BASE *.cpp
 #include <Eigen/Core>
 #include <boost/function.hpp>
 #include <boost/make_shared.hpp>

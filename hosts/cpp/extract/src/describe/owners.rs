@@ -52,9 +52,9 @@ impl<'u> Describer<'_, 'u> {
         self.store(stand_in, Some(owned), span);
         let written = self.written_field(at, field, span);
         if is_box {
-self.may_use(at, span);
-}
-let category = Value::object(self.union([written, stand_in], span)).category;
+            self.may_use(at, span);
+        }
+        let category = Value::object(self.union([written, stand_in], span)).category;
         Value { category, owner: None, shadow: None, ..value }
     }
 
