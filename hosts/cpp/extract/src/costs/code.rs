@@ -91,6 +91,10 @@ impl<'c, 'u> Code<'c, 'u> {
         self.loops_around(node).next().is_some() && self.exit_around(node).is_none()
     }
 
+    pub fn full_expression(&self, node: &'c Node<'u>) -> &'c Node<'u> {
+        self.ancestors(node).take_while(|it| it.is_expression()).last().unwrap_or(node)
+    }
+
     pub fn exit_around(&self, node: &Node<'u>) -> Option<&'c Node<'u>> {
         self.ancestors(node).find(|it| matches!(it.kind(), CXCursor_ReturnStmt | CXCursor_CXXThrowExpr))
     }

@@ -5,6 +5,7 @@ use sysm_base::Span;
 use sysm_models::{Copies, Kind};
 
 use crate::costs::code::{Code, bare, own_code};
+use crate::costs::library::is_boxing;
 use crate::costs::source::{Origin, Owner, is_lvalue};
 use crate::tree::{Body, CallForm, Cursor, Mode, Node, Special, Type, has_user_body};
 
@@ -97,11 +98,9 @@ impl<'c, 'u> Code<'c, 'u> {
                 .collect();
         }
         let is_conversion = callee.is_constructor() && form.arity() == 1;
-        // A program's own box is to its callers what a library's would be.
-        let is_box = || call.ty().template_arguments().contains(&bare(form.arguments[0]).ty().remove_cvref());
         let leads_to_cost = |it: &Node<'u>| self.types.reachable(it.ty()).iter().any(|&ty| self.scales.costs(ty));
         let mut operands = form.arguments.iter().copied().chain(form.object_node());
-        if !(callee.is_in_system_header() || (is_conversion && is_box())) || !operands.any(leads_to_cost) {
+        if !(callee.is_in_system_header() || is_boxing(callee)) || !operands.any(leads_to_cost) {
             return Vec::new();
         }
         // A concatenation makes a new value, whether or not its library begins with a copy.

@@ -15,7 +15,7 @@ impl<'u> Scales<'u> {
             for &named in self.tree.mentions(function).iter() {
                 let found = match named.class().filter(|_| named.is_copy_or_move()).map(Cursor::ty) {
                     Some(class) if !named.is_move() || self.immovable(class).is_some() => Rc::from([class]),
-                    None if named.is_in_system_header() => self.copied_by(named),
+                    None if named.is_in_system_header() || is_boxing(named) => self.copied_by(named),
                     _ => continue,
                 };
                 for &ty in found.iter() {
@@ -27,4 +27,11 @@ impl<'u> Scales<'u> {
             copied.into()
         })
     }
+}
+
+/// Whether it makes a class template from a value of one of its arguments. To its callers, a program's own box is what a
+/// library's would be.
+pub(super) fn is_boxing(function: Cursor<'_>) -> bool {
+    let held = function.class().filter(|_| function.is_constructor()).map(|class| class.ty().template_arguments());
+    held.is_some_and(|held| matches!(function.ty().parameters()[..], [only] if held.contains(&only.remove_cvref())))
 }

@@ -50,7 +50,7 @@ impl<'c, 'u> Code<'c, 'u> {
         let first_token = self.text.within(copy.span).first().filter(|_| copy.span.range().len() > LONGEST_NAME);
         ListedCopy {
             span: first_token.map_or(copy.span, |token| token.span),
-            expression: self.span_of(copy.maker),
+            expression: self.span_of(self.full_expression(copy.maker)),
             type_name: self.copied_type(copy),
             weight: self.scales.weight(copy.ty),
             in_loop: self.is_in_loop(copy.maker),

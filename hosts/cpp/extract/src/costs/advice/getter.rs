@@ -80,7 +80,7 @@ fn extended_text<'c, 'u>(code: &Code<'c, 'u>, node: &'c Node<'u>) -> Option<&'c 
 
 /// Whether nothing can use `object` after `call`.
 fn is_dying<'c, 'u>(code: &Code<'c, 'u>, object: &'c Node<'u>, call: &'c Node<'u>) -> bool {
-    let statement = code.ancestors(call).take_while(|it| it.is_expression()).last().unwrap_or(call);
+    let statement = code.full_expression(call);
     // Each other mention is to call a method or name a field, in a statement that keeps no pointer.
     let is_fleeting = |mention: &'c Node<'u>| {
         let keeps = |it: &Node<'u>| it.kind() == CXCursor_VarDecl && code.is_indirect(it.ty());
