@@ -31,7 +31,10 @@ impl<'u> Eligibility<'u> {
             };
             let (body, mut holders) = (Node::new(definition), Vec::new());
             body.walk(&mut |node| {
-                holders.extend(self.holder(node).filter(|it| self.is_only_called(&body, it.variable)))
+                // Any other variable of the statement would change its type too.
+                if let (CXCursor_DeclStmt, [variable]) = (node.kind(), &node.children[..]) {
+                    holders.extend(self.holder(variable).filter(|it| self.is_only_called(&body, it.variable)));
+                }
             });
             holders.into()
         })

@@ -203,8 +203,8 @@ impl<'u> Eligibility<'u> {
                 callee.is_standard() && form.object_node().is_some_and(|it| it.unwrapped().named() == Some(parameter))
             })
         };
-        let mut variables = Vec::new();
-        Node::new(function).walk(&mut |node| {
+        let (body, mut variables) = (Node::new(function), Vec::new());
+        body.walk(&mut |node| {
             let variable = match CallForm::of_direct_call(node) {
                 Some((callee, form)) if callee.is_copy_or_move() && form.arguments.iter().all(|it| is_position(it)) => {
                     form.object_node().and_then(|target| target.unwrapped().named())
@@ -218,6 +218,12 @@ impl<'u> Eligibility<'u> {
             };
             let is_own = |it: &Cursor<'u>| it.kind() == CXCursor_VarDecl && it.parent() == Some(function);
             variables.extend(variable.filter(|it| is_own(it) && !variables.contains(it)));
+        });
+        // The variables of one statement share their type.
+        body.walk(&mut |node| {
+            if node.kind() == CXCursor_DeclStmt && node.children.iter().any(|it| !variables.contains(&it.cursor)) {
+                variables.retain(|&own| node.children.iter().all(|it| it.cursor != own));
+            }
         });
         variables
     }

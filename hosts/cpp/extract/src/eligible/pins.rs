@@ -38,7 +38,7 @@ impl<'u> Eligibility<'u> {
     pub(super) fn pin_by_name(&self, functions_by_name: FxHashMap<String, FxHashSet<Cursor<'u>>>) {
         let mut inspected = FxHashMap::default();
         for &file in &self.tree.own_files {
-            for (name, offset) in self.tree.text(file).inspected_names() {
+            for (name, offset) in self.tree.text(file).inspected_names(self.tree.macros()) {
                 inspected.entry(name).or_insert(Location { file, offset, is_in_macro: false });
             }
         }
@@ -79,6 +79,17 @@ impl<'u> Eligibility<'u> {
                 }
             });
         }
+    }
+
+    /// The constructor of a base that `callee` stands for, if `class` inherits it. Any other base may be made after the
+    /// arguments are passed, and before that constructor reads them.
+    pub fn inherited(&self, callee: Cursor<'u>, class: Type<'u>) -> Cursor<'u> {
+        let inherited = self.tree.inherited(callee, class);
+        let count = |ty: Type<'u>| self.types.class_and_bases(ty).len();
+        if inherited != callee && inherited.class().is_some_and(|base| count(class) > count(base.ty()) + 1) {
+            self.pin(inherited, None, "a class with other bases inherits it", callee.location());
+        }
+        inherited
     }
 
     /// Pins `function` if its own declaration says that it can't change, and the virtual methods that it hides and

@@ -32,10 +32,14 @@ fn only_hands_on(node: &Node<'_>) -> bool {
 }
 
 impl<'u> Sites<'_, 'u> {
-    /// Whether the text of a `return` lets it give a reference.
+    /// Whether the text of a `return` lets it give a reference. In a handler, that might be to a part of the exception.
     pub fn may_return_reference(&self, statement: &Node<'u>) -> bool {
         let span = self.span_of(statement);
-        self.is_spelled_out(statement) && !self.text.pragmas.keeps(span.start) && !self.text.pragmas.keeps(span.end)
+        let is_its_handler = |node: &Node<'u>| node.kind() == CXCursor_CXXCatchStmt && self.span_of(node).covers(span);
+        self.is_spelled_out(statement)
+            && !self.text.pragmas.keeps(span.start)
+            && !self.text.pragmas.keeps(span.end)
+            && !self.subject.any(&is_its_handler)
     }
 
     /// The object that `copy` copies, if a reference would be bound to it as it is.

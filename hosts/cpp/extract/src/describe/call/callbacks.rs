@@ -306,7 +306,7 @@ impl<'u> Describer<'_, 'u> {
     /// A call of `function` on `this`, with anything in `pool` as its arguments. What it returns goes into `results`.
     pub fn call_back(&mut self, function: Cursor<'u>, this: Pointer, pool: Pointer, results: Pointer, span: Span) {
         let class = function.class().map(Cursor::ty);
-        let function = class.map_or(function, |class| self.tree.inherited(function, class));
+        let function = class.map_or(function, |class| self.context.eligibility.inherited(function, class));
         let is_compiler_written = function.is_function() && !has_user_body(function);
         match class {
             Some(class) if is_compiler_written && function.is_copy() => {

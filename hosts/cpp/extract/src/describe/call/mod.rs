@@ -41,7 +41,7 @@ const UNEVALUATING: &[&str] = &[
 impl<'u> Describer<'_, 'u> {
     pub fn call(&mut self, node: &Node<'u>, destination: Option<Destination>) -> Value {
         let (mut form, span) = (CallForm::of(node), self.span_of(node));
-        form.callee = form.callee.map(|callee| self.tree.inherited(callee, node.ty()));
+        form.callee = form.callee.map(|callee| self.context.eligibility.inherited(callee, node.ty()));
         let callees =
             node.expressions().map(Node::unwrapped).filter(|it| it.referenced().is_some_and(Cursor::is_function));
         callees.chain([node]).for_each(|name| self.mark_visited(name));

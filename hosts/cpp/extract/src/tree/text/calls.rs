@@ -23,8 +23,11 @@ pub(crate) fn is_plain_call(words: &[&str], index: usize) -> bool {
     };
     let Some(arguments) = words.get(index + 1..).and_then(enclosed).filter(|_| !may_be_declared) else { return false };
     let has = |signs: &[&str]| arguments.iter().any(|word| signs.contains(word));
-    let has_effect = has(&["(", "{", "++", "--"]) || arguments.iter().any(|word| word.ends_with('='));
-    !has(&["move", "forward", "&&"]) && !(has(&[","]) && has_effect)
+    let has_effect = has(&["(", "{", "[", "++", "--", "<<", ">>"]) || arguments.iter().any(|word| word.ends_with('='));
+    // A macro or a helper may make the cast.
+    let may_cast = |word: &&str| ["move", "forward", "fwd", "&&"].iter().any(|it| word.to_lowercase().contains(it));
+    let is_given_up = arguments.windows(2).any(|it| matches!(it[1], "(" | "<" | ">" | ")") && may_cast(&it[0]));
+    !is_given_up && !(has(&[","]) && has_effect)
 }
 
 /// What lies between the `(` that `words` begin with and its `)`.
@@ -34,7 +37,7 @@ fn enclosed<'w>(words: &'w [&'w str]) -> Option<&'w [&'w str]> {
         depth += i32::from(word == "(") - i32::from(word == ")");
         depth == 0
     })?;
-    words.get(1..close)
+    words[..close].strip_prefix(&["("])
 }
 
 fn follows_condition(before: &[&str]) -> bool {
@@ -66,6 +69,9 @@ mod tests {
             "T & n :: f ( a )",
             "decltype ( a ) f ( b )",
             "= f ;",
+            "; g ( f ) ; h ( a )",
+            "; f ( MOVE ( a ) )",
+            "; f ( a [ 9 ] , a [ 0 ] )",
             "; f ( std :: move ( a ) )",
             "; f ( a , g ( ) )",
             "; f ( a",

@@ -1,6 +1,9 @@
 //! The names whose types a file asks about. In a template, the tree doesn't say which functions those will be.
 
-use crate::tree::Text;
+use crate::tree::text::macros::Macros;
+use crate::tree::{Text, is_name};
+
+const KEYWORDS: &[&str] = &["decltype", "typeof", "__typeof__", "requires"];
 
 /// The standard traits that give the type of an operator's result.
 const OPERATOR_TRAITS: &[(&str, &[&str])] = &[
@@ -9,12 +12,16 @@ const OPERATOR_TRAITS: &[(&str, &[&str])] = &[
 ];
 
 impl Text {
-    /// The tokens within `decltype` and `requires`, the signs of the operators that a standard trait asks about, and each
-    /// `f` of `&T::f` where `T` is a template's parameter. Each comes with its offset.
-    pub fn inspected_names(&self) -> Vec<(String, u32)> {
+    /// The tokens within `decltype`, `requires` and the macros that have those, the signs of the operators that a standard
+    /// trait asks about, and each `f` of `&T::f` where `T` is a template's parameter. Each comes with its offset.
+    pub fn inspected_names(&self, macros: &Macros) -> Vec<(String, u32)> {
         let word = |at: usize| self.tokens.get(at).map_or("", |token| self.of(token));
         let mut names = Vec::new();
-        for keyword in ["decltype", "typeof", "__typeof__", "requires"] {
+        for keyword in KEYWORDS.iter().copied().chain(macros.bringing(KEYWORDS)) {
+            if let Some(&at) = self.occurrences(keyword).first() {
+                let own = macros.words(keyword).chain(macros.members(keyword)).filter(|it| is_name(it));
+                names.extend(own.map(|name| (name.to_owned(), self.tokens[at].span.start)));
+            }
             for &at in self.occurrences(keyword).iter().filter(|&&at| matches!(word(at + 1), "(" | "{")) {
                 let Some((mut parts, close)) = self.bracketed(&self.tokens[at..], "") else { continue };
                 let rest = self.from(close + 1);

@@ -111,6 +111,11 @@ impl Macros {
         self.involved(name).iter().any(|known| words.iter().any(|&word| known.words.contains(word)))
     }
 
+    /// The macros that bring in one of `words`.
+    pub fn bringing(&self, words: &[&str]) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str).filter(move |name| self.brings(name, words))
+    }
+
     /// The members and the qualified names that `name` might bring in.
     pub fn members(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.involved(name).into_iter().flat_map(|known| &known.members).map(String::as_str)

@@ -14,6 +14,8 @@ use crate::link::Linked;
 use crate::propose::loops::repeating_sites;
 use crate::propose::prover::Prover;
 
+const UNREAD_CALLER: &str = "code that this build doesn't compile may call it with no name";
+
 impl<'l> Signatures<'l> {
     /// `ban` says why the text at an offset of a file can't be edited.
     pub fn choose(linked: &'l Linked<'l>, prover: &Prover<'_>, ban: &dyn Fn(&Path, u32) -> Option<Reason>) -> Self {
@@ -39,7 +41,10 @@ impl<'l> Signatures<'l> {
             // A body that keeps its copy gives its own calls a source that nothing else can change, so those wait.
             let has_own = outcomes.iter().any(|outcome| outcome.is_own && outcome.state.is_some());
             let (mut changed, mut waiting) = (BTreeSet::new(), BTreeSet::new());
-            for outcome in outcomes {
+            for mut outcome in outcomes {
+                if outcome.state.is_some_and(|it| lacks_callers(&chosen.groups.all[outcome.group], it)) {
+                    (outcome.state, outcome.what) = (Some(State::Stays(Reason::Hidden)), Some(UNREAD_CALLER));
+                }
                 chosen.doubts[outcome.group] = chosen.doubts[outcome.group].or(outcome.doubt);
                 let Some(state) = outcome.state else { continue };
                 if !chosen.is_live(outcome.group) {
@@ -152,10 +157,16 @@ fn first_state<'l>(program: &Program, groups: &Groups<'l>, group: &Group<'l>) ->
         return Err((Reason::Changed, Cause::Text(None, None)));
     }
     let has_unknown_call = group.has_unread_caller || group.calls.iter().any(|it| matches!(it.origin, Origin::Unknown));
-    Ok(match group.slot {
+    let state = match group.slot {
         0 => State::Getter(Referent::Object),
         _ if !is_reference => State::Stored { is_guarded: groups.is_stateful(program, group) },
         _ if has_unknown_call || group.calls.is_empty() => State::Free,
         _ => State::Guarded,
-    })
+    };
+    if lacks_callers(group, state) { Err((Reason::Hidden, Cause::Text(Some(UNREAD_CALLER), None))) } else { Ok(state) }
+}
+
+/// Whether `state` needs a proof from each caller, and some may not have been read.
+fn lacks_callers(group: &Group<'_>, state: State) -> bool {
+    group.has_unread_caller && matches!(state, State::Getter(_) | State::Stored { is_guarded: true })
 }
