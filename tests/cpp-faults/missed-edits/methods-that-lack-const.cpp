@@ -26,10 +26,18 @@ static std::size_t width(std::vector<std::string> words) {  // expect: edit
     return total + (last - words.begin());
 }
 
+static std::size_t both(std::vector<std::string> one, std::vector<std::string> other) {  // expect: edit
+    std::size_t total = 0;
+    std::vector<std::string>::iterator it;  // expect: edit
+    for (it = one.begin(); it != one.end(); ++it) total += it->size();
+    for (it = other.begin(); it != other.end(); ++it) total += it->size();
+    return total;
+}
+
 int main() {
     Table table(10);
     const std::vector<std::string> words(3, std::string(40, 'b'));
     std::size_t total = 0;
-    for (int i = 0; i < 10; ++i) total += outer(table) + width(words);
+    for (int i = 0; i < 10; ++i) total += outer(table) + width(words) + both(words, words);
     std::printf("%zu\n", total);
 }

@@ -12,7 +12,7 @@ pub(crate) fn iterator_edits(text: &Text, variables: &[Cursor<'_>]) -> Vec<Edit>
             return None;
         };
         let is_mutable = text.of(colons) == "::" && matches!(text.of(ty), "iterator" | "reverse_iterator");
-        is_mutable.then(|| Edit::new(Span::at(ty.span.start), "const_"))
+        is_mutable.then(|| Edit::new(ty.span, format!("const_{}", text.of(ty))))
     };
     variables.iter().filter_map(edit).collect()
 }

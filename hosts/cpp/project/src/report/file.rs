@@ -51,25 +51,26 @@ impl FileResult {
 }
 
 /// Makes fixes that may be applied all together. So only the first that needs a header brings it, and only the first
-/// that needs a `const` gone deletes it.
+/// that needs a token gone or replaced, such as a `const`, does that.
 struct Fixer<'f> {
     result: &'f FileResult,
     source: &'f Source,
     headers: BTreeSet<&'static str>,
-    deleted: BTreeSet<Span>,
+    replaced: BTreeSet<(Span, String)>,
 }
 
 impl<'f> Fixer<'f> {
     fn new(result: &'f FileResult, source: &'f Source) -> Self {
-        Fixer { result, source, headers: BTreeSet::new(), deleted: BTreeSet::new() }
+        Fixer { result, source, headers: BTreeSet::new(), replaced: BTreeSet::new() }
     }
 
     fn fix(&mut self, copy: &CopySite) -> Vec<Edit> {
         let Verdict::Edited(edits) = &copy.verdict else { return Vec::new() };
         let header = copy.change.header().filter(|header| !self.result.omits_include && self.headers.insert(header));
         let include = header.and_then(|header| include_for(header, self.source, self.result.is_read_as_c));
-        let own = edits.iter().filter(|edit| !edit.text.is_empty() || self.deleted.insert(edit.span));
-        own.cloned().chain(include).collect()
+        let is_first =
+            |edit: &&Edit| edit.span.start == edit.span.end || self.replaced.insert((edit.span, edit.text.to_string()));
+        edits.iter().filter(is_first).cloned().chain(include).collect()
     }
 }
 
