@@ -149,6 +149,7 @@ impl<'l: 't, 't> Trial<'l, 't> {
                 None => file.each(|_| true, Reason::BreaksBuild),
             });
         }
+        // A trait only counts where some type is new, and a warning with no edit near it is counted below.
         faults.retain(|fault| !fault.suspects.is_empty());
         // A new warning may be far from its edit, such as in a template that has other arguments.
         let is_more = |(option, count): (&String, &usize)| Some(count) > self.unit.warning_counts.get(option);
@@ -174,18 +175,7 @@ impl<'l: 't, 't> Trial<'l, 't> {
                 && is_here()
         };
         let mut faults = file.each(still_copies, Reason::StillCopies);
-        let overloads: BTreeSet<_> = bodies.iter().map(|text| (text.span.end, text.overloads)).collect();
-        let loses_calls = |text: &BodyText| {
-            file.result
-                .copies
-                .range(text.span.start..text.span.end)
-                .any(|(_, it)| it.change == Change::DeadWrite && it.is_edited())
-        };
-        for body in file.included.reading.iter().filter(|(_, text)| text.overloads.is_some() && !loses_calls(text)) {
-            if !overloads.contains(&(file.shifted_span(body.1.span).end, body.1.overloads)) {
-                faults.push(Fault::new(Reason::Changed, self.new_types(file, body.0, body.1.span)));
-            }
-        }
+        faults.extend(self.compare_overloads(file, bodies));
         if self.job.trial.as_ref().is_some_and(|trial| trial.changes_types) {
             faults.extend(self.compare_constants(file, bodies));
         }
@@ -196,6 +186,30 @@ impl<'l: 't, 't> Trial<'l, 't> {
             match old.iter().position(|&known| known == (span_around(*at), option)) {
                 Some(known) => drop(old.swap_remove(known)),
                 None => faults.push(self.warning_at(file, *at)),
+            }
+        }
+        faults
+    }
+
+    /// A function must call what it called, unless it has lost a statement, or has a move, which may pick an accessor.
+    fn compare_overloads(&self, file: &Edited<'_>, bodies: &[BodyText]) -> Vec<Fault> {
+        let overloads = BTreeSet::from_iter(bodies.iter().map(|text| (text.span.end, text.overloads)));
+        let compared = bodies.iter().filter(|text| text.overloads.is_some());
+        let compared = BTreeSet::from_iter(compared.map(|text| (text.span.end, &text.instance)));
+        let mut faults = Vec::new();
+        for (id, text) in file.included.reading.iter().filter(|(_, text)| text.overloads.is_some()) {
+            let end = file.shifted_span(text.span).end;
+            let copies = file.result.copies.range(text.span.start..text.span.end).map(|(_, copy)| copy);
+            let mut edited = copies.filter(|copy| copy.is_edited());
+            if overloads.contains(&(end, text.overloads)) || edited.clone().any(|it| it.change == Change::DeadWrite) {
+                continue;
+            }
+            let fault = Fault::new(Reason::Changed, self.new_types(file, *id, text.span));
+            if !fault.suspects.is_empty() {
+                faults.push(fault);
+            } else if edited.next().is_none() && compared.contains(&(end, &text.instance)) {
+                // It isn't an instantiation that has gone, so the cause is further off, as a field's new type is.
+                faults.push(self.anywhere(Reason::Changed));
             }
         }
         faults

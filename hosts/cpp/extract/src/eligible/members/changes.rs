@@ -6,7 +6,7 @@ use sysm_base::{Edit, Reason};
 use sysm_facts::Symbol;
 
 use super::uses::Candidate;
-use super::{constant, write_only};
+use super::{constant, owners, write_only};
 use crate::eligible::{Eligibility, Sites, hold_back};
 use crate::notes::{MemberChange, MemberEdit};
 use crate::spell;
@@ -16,6 +16,9 @@ impl<'u> Eligibility<'u> {
     /// Once all functions have been looked through, notes each edit that this unit allows, and vetoes each other.
     pub fn note_members(&'u self) {
         let (tree, resolved) = (self.tree, self.members.resolved.borrow());
+        if self.options.signatures {
+            self.traits.borrow_mut().extend(owners::owner_traits(tree));
+        }
         let mut changes = self.no_throw_changes();
         for (field, Candidate { edit, users, is_refused, gains }) in self.members.candidates.take() {
             let is_resolved = |&file: &File| {
@@ -63,6 +66,9 @@ impl<'u> Eligibility<'u> {
         let movers = (edit == MemberEdit::DropConst).then_some(Unread::Names(&class_name));
         for unread in [Unread::Names(&name), Unread::Selects(&name)].into_iter().chain(movers) {
             site.hold_back_if([unread.symbol()], Reason::Hidden);
+        }
+        if edit == MemberEdit::DropConst || owners::allocates_to_move(self.tree, field.ty()) {
+            owners::doubt_owners(&mut site, class);
         }
         site.hold_back_if([veto], Reason::Disagreement);
         let (member, class, users) = (symbol_of(field), symbol_of(class), users.into_iter().chain(members).collect());

@@ -2,8 +2,8 @@
 //! nothing may look at an object that has been moved from.
 
 use clang_sys::*;
-use sysm_models::Kind;
 
+use super::owners::inline_parts;
 use crate::tree::{Body, CallForm, CastTarget, Cursor, Family, Node, Tree, Type, is_local, new_object};
 
 /// The moves of a field's class in some code.
@@ -24,12 +24,9 @@ pub(super) fn blocks_moves<'u>(tree: &Tree<'u>, field: Cursor<'u>) -> bool {
         && !(shape.has_user_copy_or_move || shape.has_destructor || tree.types.may_point_into_itself(class))
 }
 
-/// Whether a move of a `whole` moves the `field` in it. A container hands its elements over where they are.
+/// Whether a move of a `whole` moves the `field` in it.
 fn moves_with<'u>(tree: &Tree<'u>, whole: Type<'u>, field: Cursor<'u>) -> bool {
-    let (whole, shape) = (whole.remove_cvref(), tree.types.shape(whole));
-    let is_inline = !shape.is_any(&[Kind::Container, Kind::Unique, Kind::Shared]);
-    field.parent().is_some_and(|class| class.ty().remove_cvref() == whole)
-        || (is_inline && shape.parts.iter().any(|&part| moves_with(tree, part, field)))
+    field.parent().is_some_and(|class| inline_parts(tree, whole).contains(&class.ty().remove_cvref()))
 }
 
 /// What the types of a unit do with the class of `field` by themselves.
@@ -76,8 +73,19 @@ pub(super) fn moves_in<'u>(body: &Body<'_, 'u>, field: Cursor<'u>) -> Moves {
             let model = tree.model_of_call(&form).filter(|model| model.casts);
             moves.show |= !matches!((model, &form.arguments[..]), (Some(_), [only]) if is_last_name(body, only));
         }
+        moves.show |= may_bind(tree, node, field);
         let Some(callee) = form.callee else { return };
-        moves.gain |= callee.is_move_constructor() && is_moved();
+        if callee.is_move_constructor() && is_moved() {
+            moves.gain = true;
+            // A `return` or a `throw` moves from a variable, which a destructor may then look at.
+            let may_look = |it: &Node<'u>| {
+                it.kind() == CXCursor_VarDecl
+                    && it.ty().is_class()
+                    && tree.types.traits(it.ty()).destructor_has_side_effects
+            };
+            moves.show |=
+                form.arguments.iter().any(|it| it.unwrapped().named().is_some()) && body.subject.any(&may_look);
+        }
         // An algorithm may move from what its iterators lead to, and `value_or` or `get` from an rvalue that holds it.
         if callee.is_in_system_header() && form.arguments.iter().any(|it| leads_to(tree, it.ty(), field)) {
             let gives_up =
@@ -96,6 +104,16 @@ pub(super) fn moves_in<'u>(body: &Body<'_, 'u>, field: Cursor<'u>) -> Moves {
         && body.subject.class().is_some_and(|class| moves_with(tree, class.ty(), field))
         && body.subject.any(&|node| node.kind() == CXCursor_CXXThisExpr || is_own(node));
     moves
+}
+
+/// Whether `node` declares structured bindings, which would give `field` a name of its own that isn't `const`.
+fn may_bind<'u>(tree: &Tree<'u>, node: &Node<'u>, field: Cursor<'u>) -> bool {
+    let is_binding = |it: &Node<'u>| it.kind() == CXCursor_UnexposedDecl;
+    let has_field = |ty: Type<'u>| {
+        !ty.is_const()
+            && field.parent().is_some_and(|it| tree.types.class_and_bases(ty).contains(&it.ty().remove_cvref()))
+    };
+    is_binding(node) && node.children.iter().any(is_binding) && has_field(node.ty().referent().unwrap_or(node.ty()))
 }
 
 /// Whether `node` is the only name of a variable of the function's own, and runs at most once in that variable's life.
@@ -124,29 +142,42 @@ fn is_last_name<'u>(body: &Body<'_, 'u>, node: &Node<'u>) -> bool {
 
 /// Whether the name that ends `path` could mean something else without the `const`, in a way that no overload shows.
 pub(super) fn may_depend_on_const<'u>(body: &Body<'_, 'u>, path: &[&Node<'u>]) -> bool {
-    let mut around =
-        path.iter().rev().skip(1).filter(|node| node.wrapped().is_none() && node.kind() != CXCursor_MemberRefExpr);
-    // A library takes it as it likes, unless it asks for a constant.
-    let is_offered = |call: &&Node<'u>| {
-        let takes = |callee: Cursor<'u>| {
-            callee.is_in_system_header()
-                && callee.ty().parameters().iter().any(|it| it.is_reference())
-                && callee.template().is_some_and(|it| it.kind() == CXCursor_FunctionTemplate)
-                && !callee.is_operator()
-        };
-        call.callee().is_some_and(takes)
+    let name = path[path.len() - 1];
+    let is_constant_anyway = match name.expressions().next().map(|object| object.ty()) {
+        Some(object) => object.pointee().unwrap_or(object).is_const(),
+        None => body.subject.is_const_method(),
     };
-    let next = around.next();
-    let is_bound = next.is_some_and(|it| {
-        it.is_declaration() && it.ty().is_reference()
-            || it.kind() == CXCursor_UnaryOperator
-            || it.kind() == CXCursor_CXXForRangeStmt
-    });
-    let is_constant_anyway = body.subject.is_const_method() && path[path.len() - 1].expressions().next().is_none();
-    path[path.len() - 1].kind() == CXCursor_DeclRefExpr
+    name.kind() == CXCursor_DeclRefExpr
         || !body.subject.is_function()
         || body.has_generic_code()
-        || (!is_constant_anyway
-            && path[path.len() - 1].kind() != CXCursor_MemberRef
-            && (is_bound || next.is_some_and(is_offered)))
+        || !(name.kind() == CXCursor_MemberRef || is_constant_anyway || is_only_read(body, path))
+}
+
+/// Whether the name that ends `path`, or the part of it that is selected, goes where no type is deduced from it.
+fn is_only_read<'u>(body: &Body<'_, 'u>, path: &[&Node<'u>]) -> bool {
+    let [.., parent, node] = *path else { return false };
+    let is_parent_read = || is_only_read(body, &path[..path.len() - 1]);
+    let is_deduced = |span| body.text.words(span).any(|word| word == "auto");
+    match parent.kind() {
+        _ if parent.wrapped().is_some() => {
+            let is_scalar = node.ty().is_non_pointer_scalar() || node.ty().is_pointer();
+            (is_scalar && node.ty().is_const() && !parent.ty().is_const()) || is_parent_read()
+        }
+        CXCursor_MemberRefExpr => is_parent_read(),
+        CXCursor_VarDecl => !is_deduced(body.span_of(parent)),
+        CXCursor_ReturnStmt => !is_deduced(body.whole()),
+        _ => CallForm::of_direct_call(parent).is_some_and(|(callee, form)| {
+            let name = callee.name();
+            let Some(position) = form.arguments.iter().position(|&it| std::ptr::eq(it, node)) else {
+                let namesakes = callee.class().map(|it| body.tree.members_named(it, |other| other == name));
+                return namesakes.is_some_and(|all| !all.is_empty() && all.iter().all(|it| it.is_const_method()))
+                    || (callee.ty().result().is_reference() && is_parent_read());
+            };
+            // The library's operators only read, except those that call a function or make a view.
+            let is_reader =
+                callee.is_standard() && callee.is_operator() && !matches!(&*name, "operator()" | "operator|");
+            form.parameters().get(position).is_some_and(|it| it.is_const_reference())
+                && (is_reader || callee.template().is_none_or(|it| it.kind() != CXCursor_FunctionTemplate))
+        }),
+    }
 }

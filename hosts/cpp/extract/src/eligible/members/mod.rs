@@ -3,6 +3,7 @@
 mod changes;
 mod constant;
 mod no_throw;
+mod owners;
 mod uses;
 mod write_only;
 

@@ -5,6 +5,7 @@ use sysm_base::{Edit, Reason, Span};
 use sysm_facts::Symbol;
 use sysm_models::Kind;
 
+use super::owners::{allocates_to_move, doubt_owners};
 use crate::body::MemberUse;
 use crate::eligible::{Eligibility, Sites};
 use crate::notes::{MemberChange, MemberEdit};
@@ -35,7 +36,6 @@ fn insertion(body: &Body<'_, '_>) -> Option<(Span, Edit)> {
 /// Whether the library makes an empty `ty`, and moves one, without allocating.
 fn is_free<'u>(tree: &Tree<'u>, ty: Type<'u>) -> bool {
     let shape = tree.types.shape(ty);
-    let allocates = ["std::deque", "std::stack", "std::queue"].iter().any(|name| tree.is_named(ty, name));
     let is_standard = ty.remove_cvref().declaration().is_some_and(Cursor::is_standard);
     let is_handle =
         shape.is_any(&[Kind::Text, Kind::Container, Kind::Unique, Kind::Shared]) && !shape.has_user_copy_or_move;
@@ -45,7 +45,7 @@ fn is_free<'u>(tree: &Tree<'u>, ty: Type<'u>) -> bool {
         .iter()
         .skip(1 + usize::from(shape.is_map()))
         .any(|&it| tree.types.shape(it).family == Family::Class);
-    ty.remove_cvref().is_pod() || (is_standard && is_handle && !allocates && !has_policy)
+    ty.remove_cvref().is_pod() || (is_standard && is_handle && !allocates_to_move(tree, ty) && !has_policy)
 }
 
 fn cannot_throw<'u>(body: &Body<'_, 'u>, class: Type<'u>) -> bool {
@@ -121,6 +121,7 @@ impl<'u> Eligibility<'u> {
         let (name, declaration) = insertion(&body)?;
         let mut site = Sites::new(self, &body).typed_site(name, class, &usual_name(class.name()));
         site.hold_back_if([veto(member)], Reason::Disagreement);
+        doubt_owners(&mut site, class.declaration()?);
         // Code that wasn't read may define it once more, or instantiate its template with a type that throws.
         for unread in self.tree.unread_bodies(own, false) {
             site.hold_back_if([unread], Reason::Hidden);
