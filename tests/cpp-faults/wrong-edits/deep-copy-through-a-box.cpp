@@ -6,12 +6,10 @@
 template <class T> class Box {
  public:
   Box(T&& value) : p_(std::make_unique<T>(std::move(value))) {}
-  explicit Box(std::unique_ptr<T> given) : p_(std::move(given)) {}
   Box(const Box& other) : p_(new T(*other.p_)) {}
   Box(Box&& other) : p_(std::move(other.p_)) {}
   Box& operator=(const Box& other) { *p_ = *other.p_; return *this; }
   Box& operator=(Box&&) = default;
-  void adopt(T* given) { p_.reset(given); }
   T* operator->() const { return p_.get(); }
  private:
   std::unique_ptr<T> p_;
@@ -28,20 +26,36 @@ static void pointer_from_before() {
   drop(box);
   std::printf("%d\n", *cell);
 }
+class Adopter {
+  std::unique_ptr<std::string> p_;
+ public:
+  explicit Adopter(std::string* given) : p_(given) {}
+  Adopter(const Adopter& other) : p_(new std::string(*other.p_)) {}
+  Adopter(Adopter&&) = default;
+  std::size_t size() const { return p_->size(); }
+};
+class LateAdopter {
+  std::unique_ptr<std::string> p_;
+ public:
+  LateAdopter() {}
+  LateAdopter(const LateAdopter& other) : p_(new std::string(*other.p_)) {}
+  LateAdopter(LateAdopter&&) = default;
+  void adopt(std::string* given) { p_.reset(given); }
+  std::size_t size() const { return p_->size(); }
+};
 static void adopted_by_the_constructor() {
-  auto made = std::make_unique<Row>();
-  Row* row = made.get();
-  Box<Row> box(std::move(made));
+  auto* text = new std::string(40, 't');
+  Adopter box(text);
   drop(box);
-  std::printf("%d\n", row->cells[0]);
+  std::printf("%zu\n", text->size());
 }
 static void adopted_later() {
-  Box<Row> box(Row{});
-  Row* row = new Row;
-  box.adopt(row);
-  const Box<Row> copy = box;
-  row->cells[0] = 7;
-  std::printf("%d\n", copy->cells[0]);
+  auto* text = new std::string(40, 't');
+  LateAdopter box;
+  box.adopt(text);
+  const LateAdopter copy = box;
+  *text = "changed";
+  std::printf("%zu %zu\n", copy.size(), box.size());
 }
 static void target_keeps_its_pointee() {
   Box<Row> source(Row{}), target(Row{});

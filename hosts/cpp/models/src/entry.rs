@@ -37,8 +37,9 @@ pub enum Home {
     System,
     /// In the headers under a folder of this name.
     Folder(&'static str),
-    /// The same, or in a header that has this title near its start, as one that a project has copied does.
-    Titled { folder: &'static str, title: &'static str },
+    /// In the system headers under such a folder, or in a header that has one of these titles near its start. A
+    /// project may have a folder of that name too.
+    Titled { folder: &'static str, titles: &'static [&'static str] },
 }
 
 /// A `[[type]]` entry.

@@ -8,6 +8,12 @@ use super::error::CommandError;
 use super::paths::{Language, is_header};
 use super::{charset, flags, precompiled, standard};
 
+/// How the names of some libraries' headers start. Builds often find these with `-I`, though their `#if`s are no concern
+/// of the project's. A project may keep headers of its own in a folder of the same name.
+const LIBRARY_HEADERS: &str = "Eigen/Cholesky Eigen/Core Eigen/Dense Eigen/Eigen Eigen/Geometry Eigen/Householder \
+    Eigen/IterativeLinearSolvers Eigen/Jacobi Eigen/LU Eigen/OrderingMethods Eigen/QR Eigen/SVD Eigen/Sparse Eigen/Std \
+    Eigen/src/ nlohmann/json.hpp nlohmann/json_fwd.hpp nlohmann/detail/";
+
 /// GCC lets these pass, where clang calls them errors.
 const TOLERATED: &[&str] = &[
     "-Wno-c++11-narrowing",
@@ -112,10 +118,9 @@ impl Command {
         };
         let directory = format!("-working-directory={}", self.directory.display());
         let own = [&*language, &directory, "-fno-spell-checking", "-ferror-limit=0", "-Wall", "-Wextra", "-Wno-error"];
-        // Builds often find these with `-I`, though their `#if`s are no concern of the project's.
-        let own = [&own[..], &["--system-header-prefix=Eigen/", "--system-header-prefix=nlohmann/"]].concat();
+        let libraries = LIBRARY_HEADERS.split_whitespace().map(|name| format!("--system-header-prefix={name}"));
         let flags = self.flags.iter().filter(suits_language).flat_map(|flag| for_libclang(flag));
-        flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).collect()
+        flags.chain(own.iter().chain(TOLERATED).map(|&flag| flag.into())).chain(libraries).collect()
     }
 
     /// The files that are included ahead of the source, each with its text less any pragma that would make the

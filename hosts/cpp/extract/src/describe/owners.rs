@@ -108,12 +108,14 @@ impl<'u> Describer<'_, 'u> {
         let types = self.types;
         let mut classes = types.traits(ty).hand_written.clone();
         classes.retain(|&class| types.shape(class).has_destructor);
-        let has_movable_base =
-            |&class: &Type<'u>| types.shape(class).bases.iter().any(|&it| types.is_cheaper_to_move(it));
+        // A class that has no move may still have a field with one.
+        let has_movable_part =
+            |ty: Type<'u>| types.traits(ty).direct_parts.iter().any(|&part| types.is_cheaper_to_move(part));
+        let has_movable_base = |&class: &Type<'u>| types.shape(class).bases.iter().any(|&it| has_movable_part(it));
         let may_take_part = |node: &Node<'u>| match node.referenced() {
             Some(field) if node.kind() == CXCursor_MemberRefExpr && field.kind() == CXCursor_FieldDecl => {
                 field.class().is_some_and(|class| classes.contains(&class.ty().remove_cvref()))
-                    && types.is_cheaper_to_move(field.ty())
+                    && has_movable_part(field.ty())
             }
             _ => node.kind() == CXCursor_UnexposedDecl || self.offers_unnamed_object(node),
         };

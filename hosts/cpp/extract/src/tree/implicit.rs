@@ -191,6 +191,21 @@ impl<'u> Tree<'u> {
         self.known.callbacks.get(function, search)
     }
 
+    /// What a sealed library may call back as it makes some part of an `into` from a `from`, such as a serialiser.
+    pub fn callbacks_of_conversion(&self, from: Type<'u>, into: Type<'u>) -> Vec<Cursor<'u>> {
+        let sealed = self
+            .types
+            .reachable(into)
+            .iter()
+            .copied()
+            .filter(|&it| self.types.shape(it).is_sealed())
+            .collect::<Vec<_>>();
+        let makes_part = |it: &&Cursor<'u>| it.class().is_some_and(|class| sealed.contains(&class.ty().remove_cvref()));
+        let constructors = self.index.conversions.get(&from.remove_cvref()).filter(|_| !sealed.is_empty());
+        let called = constructors.into_iter().flatten().filter(makes_part).flat_map(|&it| self.callbacks(it).to_vec());
+        called.filter(|it| it.kind() != CXCursor_Destructor).collect()
+    }
+
     /// Whether a sealed library wrote `function`, and has a model of it or of its class.
     fn has_sealed_model(&self, function: Cursor<'u>) -> bool {
         self.is_sealed(function)

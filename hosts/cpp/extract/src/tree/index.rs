@@ -28,6 +28,8 @@ pub(crate) struct Index<'u> {
     methods: Memo<Type<'u>, Vec<Cursor<'u>>>,
     /// The instantiated constructors, the standard library's too, by the types of their parameters.
     instantiated_constructors: FxHashMap<Vec<Type<'u>>, Vec<Cursor<'u>>>,
+    /// Those that have one parameter, by the type of the object that they take.
+    pub conversions: FxHashMap<Type<'u>, Vec<Cursor<'u>>>,
 }
 
 impl<'u> Index<'u> {
@@ -35,7 +37,11 @@ impl<'u> Index<'u> {
         let (mut index, mut seen) = (Index::default(), FxHashSet::default());
         let top = unit.declarations();
         for &constructor in top.iter().filter(|each| each.is_constructor()) {
-            index.instantiated_constructors.entry(constructor.ty().parameters()).or_default().push(constructor);
+            let parameters = constructor.ty().parameters();
+            if let [only] = parameters[..] {
+                index.conversions.entry(only.remove_cvref()).or_default().push(constructor);
+            }
+            index.instantiated_constructors.entry(parameters).or_default().push(constructor);
         }
         let standard_classes = Memo::default();
         for &method in top.iter().filter(|each| each.is_function() && each.template().is_some()) {

@@ -78,9 +78,10 @@ fn is_in(home: Home, declaration: Cursor<'_>) -> bool {
     match home {
         Home::System => declaration.is_in_system_header(),
         Home::Folder(name) => file().is_some_and(|file| is_under(file, name)),
-        Home::Titled { folder, title } => file().is_some_and(|file| {
+        Home::Titled { folder, titles } => file().is_some_and(|file| {
             let start = || declaration.contents(file).chunks(TITLE_BYTES).next().unwrap_or_default();
-            is_under(file, folder) || memchr::memmem::find(start(), title.as_bytes()).is_some()
+            (declaration.is_in_system_header() && is_under(file, folder))
+                || titles.iter().any(|title| memchr::memmem::find(start(), title.as_bytes()).is_some())
         }),
     }
 }

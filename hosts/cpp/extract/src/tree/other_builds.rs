@@ -51,15 +51,24 @@ impl<'u> Tree<'u> {
             let is_list = |it: &Type<'u>| it.remove_cvref().name().contains("initializer_list<");
             let shape = self.types.shape(ty);
             shape.is(Kind::Erased)
+                || shape.is_recursive()
                 || shape.constructors.iter().any(|it| {
                     it.kind() == CXCursor_UsingDeclaration || it.ty().parameters().first().is_some_and(is_list)
                 })
         };
+        // An element may be made from a container of its like.
+        let takes_whole = |element: Type<'u>| {
+            let (shape, whole) = (self.types.shape(element), node.ty().remove_cvref());
+            let is_whole = |ty: &Type<'u>| ty.remove_cvref() == whole;
+            (shape.is(Kind::Wrapper) && self.types.traits(element).direct_parts.contains(&whole))
+                || shape.constructors.iter().any(|it| it.ty().parameters().first().is_some_and(is_whole))
+        };
+        let wraps = |&element: &Type<'u>| takes_list(element) || takes_whole(element);
         let elements = || Some(self.types.shape(node.ty())).filter(|it| it.is(Kind::Container));
         let has_braces = |(file, span)| self.text(file).words(span).next_back() == Some("}");
         is_copy
             && node.extent().is_some_and(has_braces)
-            && (takes_list(node.ty()) || elements().is_some_and(|shape| shape.parts.iter().any(|&it| takes_list(it))))
+            && (takes_list(node.ty()) || elements().is_some_and(|shape| shape.parts.iter().any(wraps)))
     }
 
     /// Whether `node` makes an object or names a member, where its class has other members in another build.

@@ -126,7 +126,8 @@ impl<'u> Describer<'_, 'u> {
         let own = tree.methods_of(tree.types.traits(into).direct_parts.clone());
         let constructors = own.filter(|method| method.is_constructor() && !method.is_deleted());
         let others = tree.methods_of(tree.types.class_and_bases(from));
-        let code = Vec::from_iter(constructors.chain(others.filter(|it| it.kind() == CXCursor_ConversionFunction)));
+        let conversions = others.filter(|it| it.kind() == CXCursor_ConversionFunction);
+        let code = Vec::from_iter(constructors.chain(conversions).chain(tree.callbacks_of_conversion(from, into)));
         if !code.is_empty() {
             self.sites.constants.keep(value.subject());
             let inside = self.inside(source, span);

@@ -22,7 +22,8 @@ pub(super) fn boxes<'u>(ty: Type<'u>, class: Cursor<'u>) -> Vec<(Cursor<'u>, Typ
     if is_closed { ty.fields().into_iter().filter_map(boxed).collect() } else { Vec::new() }
 }
 
-/// Whether the text of a method does anything with the field `name` but set it, test it or look through it.
+/// Whether the text of a method does anything with the field `name` but give it a new object, test it or look through
+/// it. Whoever hands over an older object may still point to that.
 fn may_give_up(method: &[u8], name: &str) -> bool {
     let text = Text::new(method);
     let words = Vec::from_iter(text.tokens.iter().map(|token| text.of(token)));
@@ -31,10 +32,18 @@ fn may_give_up(method: &[u8], name: &str) -> bool {
             [before @ .., _, "." | "->"] => before,
             before => before,
         };
-        !matches!(
-            (before, &words[at + 1..]),
-            (_, ["->" | "(" | "{" | "=" | "?" | "==" | "!=", ..] | [".", "get" | "reset", ..])
-                | ([.., "*" | "!"] | [.., "if" | "assert", "("], [")" | ";" | "," | "}", ..])
-        )
+        match (before, &words[at + 1..]) {
+            (_, ["->" | "?" | "==" | "!=", ..] | [".", "get", ..])
+            | ([.., "*"], ["=", ..])
+            | ([.., "*" | "!"] | [.., "if" | "assert", "("], [")" | ";" | "," | "}", ..]) => false,
+            (_, ["(" | "{" | "=", value @ ..] | [".", "reset", "(", value @ ..]) => !is_new(value),
+            _ => true,
+        }
     })
+}
+
+/// Whether the expression that starts with these words is null, or makes its object.
+fn is_new(words: &[&str]) -> bool {
+    let words = words.strip_prefix(&["std", "::"]).unwrap_or(words);
+    matches!(words, [")" | "}" | "nullptr" | "new" | "make_unique", ..])
 }

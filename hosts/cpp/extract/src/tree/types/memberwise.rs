@@ -3,7 +3,7 @@
 use clang_sys::*;
 use rustc_hash::FxHashMap;
 
-use crate::tree::{CallForm, Cursor, Node, Type, is_word_byte};
+use crate::tree::{CallForm, Cursor, Node, Type, is_word_byte, members};
 
 /// A constructor with one parameter and an empty body.
 pub(crate) struct Initialisers<'u> {
@@ -156,6 +156,9 @@ pub(crate) fn is_field_of<'u>(node: &Node<'u>, field: Cursor<'u>, object: Cursor
 /// What `value` copies or moves as it is, and whether `std::move` is applied to that.
 pub(crate) fn source_of<'n, 'u>(value: &'n Node<'u>) -> (&'n Node<'u>, bool) {
     let value = value.unwrapped();
+    if value.cursor.bytes().is_some_and(|it| it.ends_with(b"}")) && may_list_itself(value.ty()) {
+        return (value, false);
+    }
     let is_move = |function: &Cursor<'u>| function.is_standard() && function.name() == "move";
     // In a template, a qualified name has its candidates but no callee.
     let can_only_move = |name: &Node<'u>| match name.cursor.children()[..] {
@@ -177,4 +180,20 @@ pub(crate) fn source_of<'n, 'u>(value: &'n Node<'u>) -> (&'n Node<'u>, bool) {
         (None, [only]) if form.function.is_some_and(can_only_move) => (only.unwrapped(), true),
         _ => (value, false),
     }
+}
+
+/// Whether GCC may take a `ty` in braces for the one element of a list, where clang copies it.
+fn may_list_itself(ty: Type<'_>) -> bool {
+    fn may_convert(ty: Type<'_>) -> bool {
+        ty.declaration().filter(|_| ty.is_class()).is_some_and(|class| {
+            !class.is_standard() || class.name() == "any" || ty.template_arguments().into_iter().any(may_convert)
+        })
+    }
+    let takes_list = |member: &Cursor<'_>| {
+        let is_list = |ty: &Type<'_>| ty.name().contains("initializer_list");
+        (member.kind() == CXCursor_UsingDeclaration && !member.is_standard())
+            || (member.is_constructor() && member.ty().parameters().first().is_some_and(is_list))
+    };
+    let ty = ty.remove_cvref();
+    may_convert(ty) && ty.declaration().is_some_and(|class| members(class).iter().any(takes_list))
 }
