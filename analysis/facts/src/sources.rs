@@ -10,6 +10,19 @@ impl Site {
     pub fn erases_destructor() -> Symbol {
         Symbol::named("erases a destructor")
     }
+
+    /// The trait of a program in which a variable may point to the characters of a string.
+    pub fn points_to_text() -> Symbol {
+        Symbol::named("points to text")
+    }
+}
+
+impl Program {
+    /// Whether a pointer into an object of type `ty` may lead into another that it is moved to. A long string keeps its
+    /// buffer, though no standard says so.
+    pub fn has_followed_parts(&self, ty: Symbol) -> bool {
+        self.has_stable_parts(ty) || self.has_any(&[Site::points_to_text()])
+    }
 }
 
 impl Solution {

@@ -22,12 +22,14 @@ pub(crate) struct Exposure<'a> {
 
 impl<'a> Exposure<'a> {
     pub fn of(solved: &'a Solved<'a>) -> Self {
-        let (function, solution) = (solved.function, solved.solution);
+        let (program, function, solution) = (solved.program, solved.function, solved.solution);
         let (mut states, mut held) = (vec![EscapeState::default(); solution.holds.len()], Locations::default());
         let is_outside = |&object: &Object| function.storage(object) == Storage::Outside;
         for object in (0..function.objects.len() as u32).map(Object).filter(is_outside) {
             if object != Object::UNSEEN {
-                solution.objects(&solution.heirs[object.index()]).for_each(|heir| states[heir.index()].is_heir = true);
+                for heir in solution.objects(&solution.heirs[object.index()]) {
+                    states[heir.index()].is_heir = program.has_followed_parts(solution.type_of(function, heir.index()));
+                }
                 held.add(&solution.holds[object.index()]);
             }
         }

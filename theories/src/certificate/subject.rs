@@ -28,14 +28,15 @@ impl Subject<'_> {
     }
 
     pub(super) fn escapes(&self) -> Escapes {
-        let Subject { function, solution, .. } = self;
+        let Subject { program, function, solution, .. } = self;
         let outside = (0..function.objects.len() as u32)
             .map(Object)
             .filter(|&object| function.storage(object) == Storage::Outside);
         let heirs = outside
             .clone()
             .filter(|&object| object != Object::UNSEEN)
-            .flat_map(|object| solution.objects(&solution.heirs[object.index()]));
+            .flat_map(|object| solution.objects(&solution.heirs[object.index()]))
+            .filter(|heir| program.has_followed_parts(solution.type_of(function, heir.index())));
 
         let mut held = solution.held_by(outside.filter(|&object| object != Object::UNSEEN));
         for (object, floor) in (0..).map(Object).zip(&function.objects).filter_map(|(at, each)| Some((at, each.floor?)))

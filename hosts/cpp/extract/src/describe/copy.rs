@@ -24,11 +24,6 @@ impl<'u> Describer<'_, 'u> {
             }
             self.take(value, ty, span);
             let has_pointers = self.types.holds_pointers(ty);
-            // No pointer into a string survives a move. One that is in sight gets the benefit of the doubt.
-            if value.cast.is_some() && value.subject().is_none() && !self.types.has_stable_parts(ty) {
-                self.push(Op::Copy { from, to, site: None, has_pointers }, span);
-                return self.push(Op::Destroy { at: from, ty: self.symbol(ty) }, span);
-            }
             self.push(Op::Move { from, to, ty: self.symbol(ty), has_pointers }, span);
         } else {
             self.run_copies(from, to, &code, span);

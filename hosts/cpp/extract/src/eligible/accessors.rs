@@ -7,7 +7,8 @@ use crate::tree::{Cursor, Node, Type};
 
 impl<'u> Eligibility<'u> {
     /// The field that `method` gives a const reference to, if an overload for rvalues does nothing but cast that to one.
-    pub fn field_of_accessor_pair(&self, method: Cursor<'u>) -> Option<Cursor<'u>> {
+    /// The object is a `class`.
+    pub fn field_of_accessor_pair(&self, method: Cursor<'u>, class: Type<'u>) -> Option<Cursor<'u>> {
         let written = method.template().unwrap_or(method);
         let is_accessor = |it: Cursor<'u>| {
             it.kind() == CXCursor_CXXMethod
@@ -19,8 +20,11 @@ impl<'u> Eligibility<'u> {
             return None;
         }
         let name = method.name();
-        let overloads = self.tree.members_named(method.parent()?, |other| other == name);
-        let moving = overloads.into_iter().find(|it| it.ty().is_rvalue_qualified() && !it.is_const_method())?;
+        // A derived class may add an overload, and a constraint may choose between two.
+        let classes = self.types.class_and_bases(class).into_iter().filter_map(Type::declaration);
+        let overloads = classes.flat_map(|class| self.tree.members_named(class, |other| other == name));
+        let for_rvalues = overloads.filter(|it| it.ty().is_rvalue_qualified() && !it.is_const_method());
+        let [moving] = Vec::from_iter(for_rvalues)[..] else { return None };
         let result = moving.ty().result();
         if !is_accessor(moving) || !result.is_rvalue_reference() || result.is_const_reference() {
             return None;
@@ -37,7 +41,8 @@ impl<'u> Eligibility<'u> {
             && function.unwrapped().cursor.children().iter().any(|part| part.kind() == CXCursor_NamespaceRef)
             && !candidates.is_empty()
             && candidates.into_iter().all(|it| it.is_standard() && it.name() == "move")
-            && own_field(operand)?.name() == field.name();
+            // A template's field has the place of its instantiation's, and a base's may have the same name.
+            && own_field(operand).is_some_and(|it| (it.name(), it.location()) == (field.name(), field.location()));
         (is_moved && field.ty() == method.ty().result().remove_cvref()).then_some(field)
     }
 

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use clang_sys::*;
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
-use sysm_facts::{Program, Symbol};
+use sysm_facts::{Program, Site, Symbol};
 
 use crate::tree::{Cursor, File, Tree, is_closure, is_final, symbol_of};
 
@@ -75,6 +75,7 @@ pub fn add_unread_users(program: &mut Program, is_whole: bool) {
         (!is_whole, Unread::UsesTemplates),
     ];
     program.add_traits(traits.into_iter().filter(|&(holds, _)| holds).map(|(_, unread)| unread.symbol()));
+    program.add_traits(program.has_any(&[Unread::UsesHeaders.symbol()]).then(Site::points_to_text));
 }
 
 fn word_of(function: Cursor<'_>) -> String {

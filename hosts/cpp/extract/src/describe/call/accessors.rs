@@ -78,8 +78,8 @@ impl<'u> Describer<'_, 'u> {
     fn field_given(&mut self, call: &Call<'_, 'u>) -> Option<Value> {
         let object = self.spelled_object(call)?;
         self.note_moved_object(call, object.value);
-        let field =
-            self.context.eligibility.field_of_accessor_pair(call.callee?).filter(|_| object.value.cast.is_none())?;
+        let class = object.node.filter(|_| object.value.cast.is_none())?.unwrapped().ty();
+        let field = self.context.eligibility.field_of_accessor_pair(call.callee?, class)?;
         let value = self.member_of(object.value, object.parameter, field, call.span);
         let accessed = object.value.name.filter(|_| !value.is_const);
         Some(Value { name: Some(call.span), accessed, is_const: true, is_const_field: true, ..value })

@@ -83,6 +83,12 @@ impl<'u> Describer<'_, 'u> {
             && !call.operands().any(|operand| types.reachable(operand.parameter).iter().any(may_stream))
     }
 
+    /// `call` gives a share a deleter, which the release of any share may run.
+    pub(super) fn note_deleter(&self, call: &Call<'_, 'u>) {
+        let payloads = call.types().flat_map(|ty| self.tree.payloads(ty)).map(destructors_behind);
+        payloads.chain([erased_destructors()]).for_each(|symbol| self.context.request(Work::ChangesAnything(symbol)));
+    }
+
     /// A share may get a deleter, and a stream a buffer, that some later call then uses without a sign.
     fn note_later_writes(&self, call: &Call<'_, 'u>) {
         let (context, types) = (self.context, self.types);
@@ -90,8 +96,7 @@ impl<'u> Describer<'_, 'u> {
         if call.model.is_some_and(|model| model.calls == Some(Calls::Later))
             && call.types().any(|ty| types.is(ty, Kind::Shared))
         {
-            let payloads = call.types().flat_map(|ty| context.tree.payloads(ty)).map(destructors_behind);
-            payloads.chain([erased_destructors()]).for_each(|symbol| context.request(Work::ChangesAnything(symbol)));
+            self.note_deleter(call);
         }
         let is_buffer = |ty: Type<'u>| {
             ty.pointee().is_some_and(|bytes| !bytes.is_const() && (bytes.is_void() || bytes.is_integer()))

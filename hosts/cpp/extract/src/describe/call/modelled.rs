@@ -1,5 +1,6 @@
 //! A call of a function that has a model. The model and the types of this call together give its summary.
 
+use clang_sys::CXType_NullPtr;
 use sysm_base::flow::Term;
 use sysm_facts::{Argument, Callee, Depth, Effect, Hint, Level, Need, Node, Op, Passing, Summary, Symbol, Target};
 use sysm_models::{Calls, Copies, End, Flow, FunctionModel, Kind, Operand as Named, Reach};
@@ -442,16 +443,36 @@ impl<'u> Describer<'_, 'u> {
                 self.convert_into_library_type(at, operand.parameter, ty, holder, span);
             }
         }
-        if !may_forget_type {
-            return;
+        // A container or a wrapper may make a share in place.
+        let payloads = if converts { self.tree.payloads(ty) } else { Vec::new() };
+        if !payloads.is_empty() {
+            self.escape_forwarded_deleter(call);
         }
+        let is_adopted = |owned: Type<'u>| {
+            payloads.iter().any(|payload| payload.is_void() || types.class_and_bases(owned).contains(payload))
+        };
         // The last share may be destroyed by code that doesn't know the type of its object.
-        for ty in call.types() {
+        for ty in call.types().map(Type::remove_cvref) {
             let owned = types.shape(ty).parts.first().copied().filter(|_| types.shape(ty).is_smart_pointer());
             if let Some(payload) = (if ty.is_pointer() { ty.pointee() } else { owned })
+                && (may_forget_type || (!types.is(ty, Kind::Shared) && is_adopted(payload)))
                 && self.tree.code(payload, Special::Destroy).may_read()
             {
                 self.context.request(Work::Destructor(payload.remove_cvref(), erased_destructors()));
+            }
+        }
+    }
+
+    /// A pointer and a function that follows it may make a share with a deleter, which reaches all that they do.
+    fn escape_forwarded_deleter(&mut self, call: &Call<'_, 'u>) {
+        for pair in call.arguments.windows(2) {
+            let [pointer, deleter] = [0, 1].map(|at| pair[at].parameter.remove_cvref());
+            let is_function = deleter.refers_to_function()
+                || self.types.is(deleter, Kind::Erased)
+                || !self.tree.call_operators(deleter).is_empty();
+            if is_function && (pointer.is_data_pointer() || pointer.kind() == CXType_NullPtr) {
+                pair.iter().filter_map(|it| it.at).for_each(|at| self.push(Op::Unknown { at }, call.span));
+                self.note_deleter(call);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Variables and their fields.
 
 use clang_sys::*;
-use sysm_facts::Object;
+use sysm_facts::{Object, Site};
 
 use super::cast::has_base_twice;
 use crate::describe::{Describer, Value, Work};
@@ -23,6 +23,7 @@ impl<'u> Describer<'_, 'u> {
         if declaration.kind() == CXCursor_FieldDecl {
             self.context.note_pointer_to_member(declaration);
         }
+        self.note_pointer_to_text(declaration);
         if let Some(storable) = self.sites.storable.get(&declaration) {
             self.may_use(storable.at, span);
         }
@@ -71,6 +72,12 @@ impl<'u> Describer<'_, 'u> {
         }
     }
 
+    fn note_pointer_to_text(&self, named: Cursor<'u>) {
+        if !named.is_function() && !named.is_in_system_header() && self.types.may_point_to_text(named.ty()) {
+            self.context.add_traits([Site::points_to_text()]);
+        }
+    }
+
     /// The object before the `.` or `->` of a member expression, and its type if that is spelled.
     pub fn object_of(&mut self, member: &Node<'u>) -> Value {
         match member.expressions().next() {
@@ -104,6 +111,7 @@ impl<'u> Describer<'_, 'u> {
         self.mark_visited(node);
         match node.referenced() {
             Some(field) if field.kind() == CXCursor_FieldDecl => {
+                self.note_pointer_to_text(field);
                 let object = self.object_of(node);
                 let class =
                     node.expressions().next().map(|base| base.unwrapped().ty()).or(field.parent().map(Cursor::ty));

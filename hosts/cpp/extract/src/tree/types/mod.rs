@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use clang_sys::CXCursor_UnionDecl;
+use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_facts::Symbol;
 use sysm_models::{Kind, Models};
@@ -179,6 +179,21 @@ impl<'u> Types<'u> {
 
     pub fn leads_to_smart_pointer(&self, ty: Type<'u>) -> bool {
         self.smart.get(ty, || self.reachable(ty).iter().any(|&part| self.shape(part).is_smart_pointer()))
+    }
+
+    /// Whether a variable of type `ty` may point to the characters of a string.
+    pub fn may_point_to_text(&self, ty: Type<'u>) -> bool {
+        // libclang has no kind for `char8_t`.
+        let is_character = |ty: Type<'u>| {
+            ty.is_void()
+                || ty.is_byte()
+                || matches!(ty.kind(), CXType_WChar | CXType_Char16 | CXType_Char32 | CXType_Unexposed)
+        };
+        let points = |&part: &Type<'u>| {
+            let shape = self.shape(part);
+            shape.family == Family::Unknown || shape.pointees.iter().map(|it| it.remove_cvref()).any(is_character)
+        };
+        ty.referent().map(Type::remove_cvref).is_some_and(is_character) || self.reachable(ty).iter().any(points)
     }
 
     /// Whether an implicit conversion to `ty`, or to a part of it, may make a view of its operand.
