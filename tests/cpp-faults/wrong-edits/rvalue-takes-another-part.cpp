@@ -24,12 +24,22 @@ struct Hides : Result {
     Text&& cause() && { return std::move(Result::error_); }
     Text error_ = Text(40, 'c');
 };
+template <class T>
+struct Either {
+    const T& get() const& { return left; }
+    T&& get() && { return std::move(left); }
+    T left = T(40, 'e'), right = T(40, 'f');
+};
+template <>
+Text&& Either<Text>::get() && { return std::move(right); }
 
 static void accessors() {
     Overloads one;
     sink(one.error());
     Hides two;
     sink(two.cause());
+    Either<Text> three;
+    sink(three.get());
 }
 
 struct Loud : std::vector<Text> {

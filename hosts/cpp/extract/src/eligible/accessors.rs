@@ -25,8 +25,15 @@ impl<'u> Eligibility<'u> {
         let overloads = classes.flat_map(|class| self.tree.members_named(class, |other| other == name));
         let for_rvalues = overloads.filter(|it| it.ty().is_rvalue_qualified() && !it.is_const_method());
         let [moving] = Vec::from_iter(for_rvalues)[..] else { return None };
+        let place = |it: Cursor<'u>| it.definition().unwrap_or(it).location();
+        let is_specialised = self
+            .tree
+            .index
+            .methods(method.parent()?.ty())
+            .into_iter()
+            .any(|it| it.template() == Some(moving) && ![moving.location(), place(moving)].contains(&place(it)));
         let result = moving.ty().result();
-        if !is_accessor(moving) || !result.is_rvalue_reference() || result.is_const_reference() {
+        if is_specialised || !is_accessor(moving) || !result.is_rvalue_reference() || result.is_const_reference() {
             return None;
         }
         let (copied, cast) = (self.only_result(method)?, self.only_result(moving)?);
