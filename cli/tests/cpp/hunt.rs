@@ -22,7 +22,7 @@ fn no_forbidden_edit_is_made_each_breaks_its_program_and_safe_twins_are_edited()
     assert!(report.passes(), "{report}");
 }
 
-/// Four of each kind.
+/// Two of each kind.
 const IDIOMS: usize = 68;
 
 #[test]

@@ -19,12 +19,14 @@ fn names(ran: &Ran) -> String {
 #[test]
 fn the_settings_have_their_effects() {
     let sandbox = copy_of("project");
+    // A copy that only handles each member would need no doubt.
+    sandbox.write("src/main.cpp", sandbox.read("src/main.cpp").replace(".cells) {}", ".cells) { cells += ' '; }"));
     // Each of these needs a key, in order: refs, accept, unsafe-fixes, advice, models, distrust-libraries, flags and
     // signatures. The baseline hides `known`, and `exclude` an error.
-    let all = "often alias accepted unsafe std::move modelled trusted flagged shared shared";
+    let all = "often alias accepted unsafe std::move advised modelled trusted flagged shared shared";
     assert_eq!(names(&sandbox.sysm("infer . --check")), all);
     let narrow = sandbox.sysm("infer . --signatures=false --unsafe-fixes=false");
-    assert_eq!(names(&narrow), "often alias accepted std::move modelled trusted flagged");
+    assert_eq!(names(&narrow), "often alias accepted std::move advised modelled trusted flagged");
     assert!(sandbox.path("kept").is_dir() && !sandbox.path("out/.sysm-cache").exists());
 
     let patch = "infer . --signatures=false --unsafe-fixes=false --diff";
@@ -46,7 +48,9 @@ fn each_entry_of_the_model_decides_a_copy() {
     let arguments = "--no-config -p out --only-given src/modelled.cpp";
     assert_eq!(names(&sandbox.sysm(&format!("infer {arguments}"))), "");
     let explained = sandbox.sysm(&format!("explain --models tools/models.toml {arguments}")).stdout;
-    let endings = Vec::from_iter(explained.lines().map(|line| line.rsplit(' ').next().unwrap()));
+    let endings = Vec::from_iter(
+        explained.lines().filter(|line| !line.starts_with(' ')).map(|line| line.rsplit(' ').next().unwrap()),
+    );
     assert_eq!(endings, ["move", "[used-again]", "[escapes]", "[unseen-function]"], "{explained}");
 }
 
@@ -54,10 +58,10 @@ fn each_entry_of_the_model_decides_a_copy() {
 fn the_baseline_hides_its_finding_and_is_kept_when_rewritten() {
     let sandbox = copy_of("project");
     let infer = |flags| sandbox.sysm(&format!("infer --no-config --output-format concise src/main.cpp {flags}"));
-    assert_eq!(names(&infer("--advice=false")), "known often");
-    assert_eq!(names(&infer("--advice=false --baseline baseline.json")), "often");
+    assert_eq!(names(&infer("--advice=false")), "known often accepted unsafe advised");
+    assert_eq!(names(&infer("--advice=false --baseline baseline.json")), "often accepted unsafe advised");
     let stored = sandbox.read("baseline.json");
-    assert_eq!(infer("--write-baseline baseline.json").stderr, "Recorded 2 findings in baseline.json.\n");
+    assert_eq!(infer("--write-baseline baseline.json").stderr, "Recorded 5 findings in baseline.json.\n");
     let key = stored.lines().nth(1).unwrap().split("\"neighbours\"").next().unwrap();
     assert!(sandbox.read("baseline.json").contains(key));
 }

@@ -19,7 +19,10 @@ template <> void special<int>(int value) { show(value + 1); }
 template <class T> struct Member { void print(Text value) { show(value); } };
 template <> void Member<int>::print(Text value) { value[0] = 'x'; show(value); }
 
-template <class T> struct Base { virtual ~Base() = default; virtual void take(T) { show(0); } };
+template <class T> struct Base {
+    virtual ~Base() = default;
+    virtual void take(T) { show(0); }
+};
 struct OfText : Base<Text> { void take(Text value) { show(value); } };
 struct OfNumber : Base<int> { void take(int value) { show(value); } };
 

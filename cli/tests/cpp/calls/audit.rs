@@ -27,6 +27,9 @@ const EXACT: &[&str] = &[
     "begin", "end", "operator++", "operator*", "operator==", "operator!=", "get",
 ];
 
+/// Any container's functions that are other operations in a loop which steps an iterator or an index through it.
+const WALKING: &[&str] = &["end", "size", "operator[]", "operator++", "operator*", "operator->", "operator!="];
+
 #[derive(Debug, Default)]
 pub struct Findings {
     /// How many calls the facts have, how many they treat as other operations, and how many lie in unknown code.
@@ -112,7 +115,14 @@ impl<'a> Audit<'a> {
         let text = found.first().map_or(line, |facts| facts.span.to(source.line_span(source.line(facts.span.end))));
         let is_defaulted = packed(text).split('{').next()?.split_inclusive(';').next()?.ends_with("=default;");
         let is_empty = name.starts_with('~') && found.first().is_some_and(|facts| packed(facts.span).ends_with("{}"));
-        let has_own_code = !is_defaulted && !is_empty;
+        // A copy or a move that only has initialisers may be described as the compiler's own.
+        let is_memberwise = is_constructor(&self.compiled[index])
+            && found.first().is_some_and(|facts| {
+                let code = packed(facts.span);
+                code.ends_with("{}")
+                    && [format!("(const{name}&"), format!("({name}&&")].iter().any(|it| code.contains(it))
+            });
+        let has_own_code = !is_defaulted && !is_empty && !is_memberwise;
         (has_own_code || !found.is_empty()).then_some(Bodies { facts: found, has_own_code })
     }
 
@@ -174,7 +184,8 @@ impl<'a> Audit<'a> {
             let is_exact = is_special(callee)
                 || self.bodies.contains_key(&index)
                 || callee.place.is_none() && callee.is_defined
-                || is_standard(callee) && called.has_operation && EXACT.contains(&&*name);
+                || is_standard(callee) && called.has_operation && EXACT.contains(&&*name)
+                || called.has_operation && WALKING.contains(&&*name) && bodies.iter().any(|it| has_round(it));
             count(called.names.contains(&name), is_exact, false, &format!("`{name}`"));
         }
         for own in reached {
@@ -225,7 +236,7 @@ impl<'a> Audit<'a> {
 
     /// Whether the unit says that text which it didn't read may call `function`.
     fn has_unread_caller(&self, function: &compiled::Function) -> bool {
-        let call = format!("{}(", names::last(&function.name));
+        let call = format!(";{}()", names::last(&function.name));
         let traits =
             sysm_cpp_extract::Skimmed::built(Path::new("a.cpp"), call.as_bytes(), &[Span::new(0, call.len() as u32)])
                 .traits;
@@ -283,6 +294,11 @@ impl<'a> Audit<'a> {
             }
         }
     }
+}
+
+/// Whether one of its objects stands for the element of a loop's round.
+fn has_round(function: &Function) -> bool {
+    (0..).map(Object).zip(&function.objects).any(|(object, variable)| variable.floor == Some(object))
 }
 
 fn at(place: &Place) -> String {

@@ -16,7 +16,7 @@ fn cases(seed: u64, count: u64) -> Vec<Case> {
 
 #[test]
 fn every_hazard_and_reach_is_used_and_no_slot_is_left() {
-    let cases = cases(0, 1000);
+    let cases = cases(0, 2000);
     let hazards: BTreeSet<_> = cases.iter().map(|case| (case.kind, case.form.name, case.hazard.0)).collect();
     assert_eq!(
         hazards.len(),

@@ -100,7 +100,7 @@ pub const UNREAD: Kind = Kind(
             };
             $TOP
             static void run() {
-            Log log, other;
+            Log log;
             log.add($MAKE(1));
             $AFTER
             }",
