@@ -27,7 +27,7 @@ pub(crate) fn is_plain_call(words: &[&str], index: usize) -> bool {
     // A macro or a helper may make the cast.
     let may_cast = |word: &&str| ["move", "forward", "fwd", "&&"].iter().any(|it| word.to_lowercase().contains(it));
     let is_given_up = arguments.windows(2).any(|it| matches!(it[1], "(" | "<" | ">" | ")") && may_cast(&it[0]));
-    !is_given_up && !(has(&[","]) && has_effect)
+    !(is_given_up || has(&[","]) && has_effect)
 }
 
 /// What lies between the `(` that `words` begin with and its `)`.
