@@ -52,7 +52,8 @@ fn a_reference_that_gcc_would_take_for_dangling_is_withheld_and_no_other() {
 /// The line and the option of each warning that GCC has for the sandbox's sources.
 fn warnings(sandbox: &Sandbox, flags: &str) -> Result<Vec<(usize, String)>, String> {
     let gcc = std::env::var("SYSM_GCC").expect("SYSM_GCC names no compiler; use `make test-gcc`");
-    let mut command = sandbox.command(&gcc, &format!("{flags} -Wall -Wextra -fsyntax-only"));
+    // That GCC has a system root of its own, without the libraries that some cases use.
+    let mut command = sandbox.command(&gcc, &format!("{flags} -Wall -Wextra -fsyntax-only -idirafter /usr/include"));
     command.args(precompiled::header(sandbox, &gcc, flags).iter().flat_map(|header| ["-include", header]));
     command.args(sandbox.files().into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".cpp")));
     let ran = command.env("LC_ALL", "C").output().unwrap();
