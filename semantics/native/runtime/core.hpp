@@ -1,0 +1,104 @@
+// Faults, the depth of calls, and checked arithmetic.
+//
+// The headers that come before a program include little, so that few of its names can meet a macro.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+
+#define SYSM_INLINE [[gnu::always_inline]] inline
+#define SYSM_COLD [[gnu::cold, gnu::noinline]] inline
+#define SYSM_RARELY(condition) __builtin_expect(static_cast<long>(condition), 0)
+
+namespace sysm {
+
+using Integer = std::int64_t;
+// A line of the .sysm file, or 0 if none is known.
+using Line = std::uint32_t;
+
+enum class Ending : std::uint8_t { hole, error, limit };
+
+struct Fault {
+    Ending ending;
+    Line line;
+    char message[248];
+};
+
+// Ends the run. In a program that defers faults, it throws a `Fault`.
+[[noreturn, gnu::cold, gnu::format(printf, 3, 4)]] inline void fail(Ending ending, Line line, const char* format, ...);
+[[noreturn, gnu::cold]] inline void fail_too_deep(Line line);
+
+// How many more calls may nest. Only the functions that can lead to a recursion are given one.
+class Depth {
+  public:
+    explicit Depth(std::uint64_t left) : left_(left) {}
+
+    [[nodiscard]] SYSM_INLINE Depth deeper(Line line) const {
+        if (SYSM_RARELY(left_ == 0)) fail_too_deep(line);
+        return Depth(left_ - 1);
+    }
+
+  private:
+    std::uint64_t left_;
+};
+
+// A move that is complete before its result is assigned, so that `x = take(x.part)` is safe.
+template <class T> SYSM_INLINE T take(T& source) { return static_cast<T&&>(source); }
+
+// Stands where a `T` is wanted from an operation that always fails.
+template <class T, class Failed> T never(const Failed& /*failed*/) { __builtin_trap(); }
+
+// The operands aren't shown, since keeping them costs a register in every operation.
+[[noreturn]] SYSM_COLD void overflow(Line line, char sign) { fail(Ending::error, line, "`%c` overflows 64 bits", sign); }
+
+[[noreturn]] SYSM_COLD void by_zero(Line line, char sign) {
+    fail(Ending::error, line, "`%c` makes a division by zero", sign);
+}
+
+[[noreturn]] SYSM_COLD void no_field(const char* name, Line line) {
+    fail(Ending::error, line, "there is no field `%s`", name);
+}
+
+[[noreturn]] SYSM_COLD void wrong_arity(int wanted, int given, Line line) {
+    fail(Ending::error, line, "this function takes %d argument%s, not %d", wanted, wanted == 1 ? "" : "s", given);
+}
+
+SYSM_INLINE void expect_field(bool is_present, const char* name, Line line) {
+    if (SYSM_RARELY(!is_present)) no_field(name, line);
+}
+
+SYSM_INLINE Integer add(Integer left, Integer right, Line line) {
+    Integer result = 0;
+    if (SYSM_RARELY(__builtin_add_overflow(left, right, &result))) overflow(line, '+');
+    return result;
+}
+
+SYSM_INLINE Integer subtract(Integer left, Integer right, Line line) {
+    Integer result = 0;
+    if (SYSM_RARELY(__builtin_sub_overflow(left, right, &result))) overflow(line, '-');
+    return result;
+}
+
+SYSM_INLINE Integer multiply(Integer left, Integer right, Line line) {
+    Integer result = 0;
+    if (SYSM_RARELY(__builtin_mul_overflow(left, right, &result))) overflow(line, '*');
+    return result;
+}
+
+SYSM_INLINE Integer negate(Integer value, Line line) { return subtract(0, value, line); }
+
+SYSM_INLINE Integer divide(Integer left, Integer right, Line line) {
+    if (SYSM_RARELY(right == 0)) by_zero(line, '/');
+    if (SYSM_RARELY(right == -1 && left == INT64_MIN)) overflow(line, '/');
+    return left / right;
+}
+
+SYSM_INLINE Integer remainder(Integer left, Integer right, Line line) {
+    if (SYSM_RARELY(right == 0)) by_zero(line, '%');
+    // The smallest integer modulo -1 is 0, which fits although the quotient doesn't.
+    return SYSM_RARELY(right == -1) ? 0 : left % right;
+}
+
+} // namespace sysm

@@ -1,0 +1,57 @@
+// Where memory comes from, and its limit.
+#pragma once
+
+#include <cstdlib>
+#include <sys/mman.h>
+
+#include "memory.hpp"
+
+namespace sysm {
+
+struct Heap {
+    std::size_t limit = std::size_t{1} << 30;
+    std::size_t used = 0;
+    std::size_t pooled = 0;
+};
+
+inline Heap heap;
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+inline void charge(std::size_t bytes, Line line) {
+    if (bytes > heap.limit - heap.used) fail_no_memory(line != 0 ? line : pool.copying);
+    heap.used += bytes;
+}
+
+// Huge pages spare most page faults, and most misses in the processor's table of pages.
+inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+[[gnu::noinline]] inline void refill_pool(Line line) {
+    const bool is_huge = heap.pooled >= huge_page;
+    const std::size_t bytes = is_huge ? huge_page : huge_page / 32;
+    charge(bytes, line);
+    heap.pooled += bytes;
+    void* const chunk = std::aligned_alloc(is_huge ? huge_page : 64, bytes);
+    if (chunk == nullptr) fail_no_memory(line);
+    if (is_huge) prefer_huge_pages(chunk, bytes);
+    pool.unused = static_cast<char*>(chunk);
+    pool.end = pool.unused + bytes;
+}
+
+[[gnu::noinline]] inline void* resize_large(void* block, std::size_t from, std::size_t to, Line line) {
+    charge(to - from, line);
+    void* const resized = std::realloc(block, to);
+    if (resized == nullptr) fail_no_memory(line);
+    return resized;
+}
+
+[[gnu::noinline]] inline void release_large(void* block, std::size_t bytes) {
+    heap.used -= bytes;
+    std::free(block);
+}
+
+} // namespace sysm

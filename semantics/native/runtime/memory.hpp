@@ -1,0 +1,84 @@
+// Allocation. Small blocks come from a free list for each size, and have no header.
+#pragma once
+
+#include "core.hpp"
+
+#if defined(__SANITIZE_ADDRESS__)
+#define SYSM_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SYSM_SANITIZED
+#endif
+#endif
+
+namespace sysm {
+
+// AddressSanitizer sees only the blocks of `malloc`.
+#ifdef SYSM_SANITIZED
+constexpr std::size_t largest_pooled = 0;
+#else
+constexpr std::size_t largest_pooled = 256;
+#endif
+constexpr std::size_t granule = 8;
+
+struct FreeBlock {
+    FreeBlock* next;
+};
+
+struct Pool {
+    FreeBlock* free[(largest_pooled / granule) + 1];
+    char* unused;
+    char* end;
+    // Whom to blame for an allocation that has no line of its own.
+    Line copying;
+};
+
+inline Pool pool{};
+
+[[noreturn, gnu::cold]] inline void fail_no_memory(Line line);
+inline void refill_pool(Line line);
+inline void* resize_large(void* block, std::size_t from, std::size_t to, Line line);
+inline void release_large(void* block, std::size_t bytes);
+
+constexpr std::size_t granules(std::size_t bytes) { return (bytes + granule - 1) / granule; }
+
+// `bytes` is not 0.
+SYSM_INLINE void* allocate(std::size_t bytes, Line line) {
+    if (bytes > largest_pooled) return resize_large(nullptr, 0, bytes, line);
+    FreeBlock*& first = pool.free[granules(bytes)];
+    if (FreeBlock* const block = first) {
+        first = block->next;
+        return block;
+    }
+    if (SYSM_RARELY(static_cast<std::size_t>(pool.end - pool.unused) < bytes)) refill_pool(line);
+    char* const block = pool.unused;
+    pool.unused += granules(bytes) * granule;
+    return block;
+}
+
+SYSM_INLINE void release(void* block, std::size_t bytes) {
+    if (bytes > largest_pooled) {
+        release_large(block, bytes);
+    } else {
+        FreeBlock*& first = pool.free[granules(bytes)];
+        first = new (block) FreeBlock{first};
+    }
+}
+
+// Grows a block of `from` bytes, which may be none. No value points into itself, so all can be moved as bytes.
+[[gnu::noinline]] inline void* grow(void* block, std::size_t from, std::size_t to, Line line) {
+    if (from > largest_pooled) return resize_large(block, from, to, line);
+    void* const grown = allocate(to, line);
+    if (from != 0) {
+        __builtin_memcpy(grown, block, from);
+        release(block, from);
+    }
+    return grown;
+}
+
+template <class T> T copy(const T& source, Line line) {
+    pool.copying = line;
+    return source;
+}
+
+} // namespace sysm

@@ -1,0 +1,169 @@
+// Strings. One of up to 15 bytes lies in two words, and is compared and joined there.
+#pragma once
+
+#include "memory.hpp"
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "short strings are shifted as little-endian words");
+
+namespace sysm {
+
+// UTF-8 that is only read.
+//
+// A short one has its bytes, then zeros, and its size in the last byte. A long one has a pointer, its size in the low
+// half of the second word, and in the high half a flag and the number of bytes that continue a character.
+class Chars {
+  public:
+    Chars() = default;
+
+    template <std::size_t N>
+    SYSM_INLINE explicit Chars(const char (&literal)[N], std::uint64_t continuations = 0)
+        : Chars(literal, N - 1, continuations) {}
+
+    SYSM_INLINE Chars(const char* bytes, std::size_t size, std::uint64_t continuations) {
+        if (size > largest_short) {
+            point_to(bytes, size, continuations);
+        } else {
+            std::uint64_t words[2] = {};
+            __builtin_memcpy(words, bytes, size);
+            head_ = words[0];
+            tail_ = words[1] | std::uint64_t{size} << 56;
+        }
+    }
+
+    [[nodiscard]] const char* data() const { return is_long() ? pointer() : reinterpret_cast<const char*>(this); }
+    [[nodiscard]] std::size_t size() const { return is_long() ? static_cast<std::uint32_t>(tail_) : tail_ >> 56; }
+    [[nodiscard]] Integer len() const { return static_cast<Integer>(size() - continuations()); }
+
+    SYSM_INLINE bool operator==(const Chars& other) const {
+        if (tail_ != other.tail_) return false;
+        return is_long() ? __builtin_memcmp(pointer(), other.pointer(), size()) == 0 : head_ == other.head_;
+    }
+
+    SYSM_INLINE bool operator!=(const Chars& other) const { return !(*this == other); }
+
+  private:
+    friend class Text;
+
+    static constexpr std::size_t largest_short = 15;
+    static constexpr std::uint64_t long_flag = std::uint64_t{1} << 63;
+
+    [[nodiscard]] bool is_long() const { return (tail_ & long_flag) != 0; }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the word holds bytes or a pointer.
+    [[nodiscard]] char* pointer() const { return reinterpret_cast<char*>(static_cast<std::uintptr_t>(head_)); }
+
+    void point_to(const char* bytes, std::uint64_t size, std::uint64_t continuations) {
+        head_ = reinterpret_cast<std::uintptr_t>(bytes);
+        tail_ = long_flag | continuations << 32 | size;
+    }
+
+    [[nodiscard]] std::uint64_t continuations() const {
+        constexpr std::uint64_t high_bits = 0x8080808080808080;
+        if (is_long()) return (tail_ ^ long_flag) >> 32;
+        if (!SYSM_RARELY(((head_ | tail_) & high_bits) != 0)) return 0;
+        const auto count = [](std::uint64_t word) { return __builtin_popcountll(word & ~(word << 1) & high_bits); };
+        return static_cast<std::uint64_t>(count(head_)) + static_cast<std::uint64_t>(count(tail_));
+    }
+
+    std::uint64_t head_ = 0;
+    std::uint64_t tail_ = 0;
+};
+
+// A string that owns its bytes. Those of a long one follow a word with the size of their block.
+class Text : public Chars {
+  public:
+    Text() = default;
+
+    SYSM_INLINE Text(const Chars& source, Line line) : Chars(source) {
+        if (is_long()) point_to(duplicate(source, line), source.size(), source.continuations());
+    }
+
+    SYSM_INLINE Text(const Text& source) : Text(source, 0) {}
+    SYSM_INLINE Text(Text&& source) noexcept : Chars(source) { source.head_ = source.tail_ = 0; }
+
+    SYSM_INLINE Text& operator=(Text source) noexcept {
+        const Chars old = *this;
+        Chars::operator=(source);
+        source.Chars::operator=(old);
+        return *this;
+    }
+
+    SYSM_INLINE ~Text() {
+        if (is_long()) discard(pointer());
+    }
+
+    // `more` may be this string.
+    SYSM_INLINE void append(Chars more, Line line) {
+        const std::size_t size = this->size();
+        if (more.is_long()) {
+            Chars::operator=(joined(*this, more, line));
+        } else if (size + more.size() <= largest_short) {
+            shift_in(more, size);
+        } else if (is_long() && header + size + sizeof more <= block_size(pointer())) {
+            __builtin_memcpy(pointer() + size, &more, sizeof more);
+            tail_ += more.continuations() << 32 | more.size();
+        } else {
+            Chars::operator=(joined(*this, more, line));
+        }
+    }
+
+  private:
+    static constexpr std::size_t header = sizeof(std::size_t);
+    static constexpr std::size_t largest = INT32_MAX;
+
+    static std::size_t block_size(const char* bytes) {
+        std::size_t size = 0;
+        __builtin_memcpy(&size, bytes - header, header);
+        return size;
+    }
+
+    static char* label(void* block, std::size_t size) {
+        __builtin_memcpy(block, &size, header);
+        return static_cast<char*>(block) + header;
+    }
+
+    [[gnu::noinline]] static void discard(char* bytes) { release(bytes - header, block_size(bytes)); }
+
+    [[gnu::noinline]] static char* duplicate(Chars source, Line line) {
+        const std::size_t wanted = granules(header + source.size()) * granule;
+        char* const bytes = label(allocate(wanted, line), wanted);
+        __builtin_memcpy(bytes, source.data(), source.size());
+        return bytes;
+    }
+
+    SYSM_INLINE void shift_in(Chars more, std::size_t size) {
+        const std::size_t bits = size * 8;
+        const std::uint64_t high = more.tail_ << 8 >> 8;
+        if (bits < 64) {
+            head_ |= more.head_ << bits;
+            tail_ |= high << bits | more.head_ >> 1 >> (63 - bits);
+        } else {
+            tail_ |= more.head_ << (bits - 64);
+        }
+        tail_ += more.tail_ - high;
+    }
+
+    // Takes over the block of `owned`. Passing words, not `this`, lets a string stay in registers.
+    [[gnu::noinline]] static Chars joined(Chars owned, Chars more, Line line) {
+        const std::size_t size = owned.size() + more.size();
+        if (size > largest) fail_no_memory(line);
+        char* bytes = owned.is_long() ? owned.pointer() : nullptr;
+        const bool is_doubled = more.data() == bytes;
+        const std::size_t held = owned.is_long() ? block_size(bytes) : 0;
+        if (header + size + sizeof more > held) {
+            const std::size_t wanted = granules(header + size + (owned.size() / 2) + (2 * sizeof more)) * granule;
+            bytes = label(grow(held == 0 ? nullptr : bytes - header, held, wanted, line), wanted);
+            if (held == 0) __builtin_memcpy(bytes, &owned, sizeof owned);
+        }
+        __builtin_memcpy(bytes + owned.size(), is_doubled ? bytes : more.data(), more.size());
+        Chars result;
+        result.point_to(bytes, size, owned.continuations() + more.continuations());
+        return result;
+    }
+};
+
+SYSM_INLINE Text join(Text left, const Chars& right, Line line) {
+    left.append(right, line);
+    return left;
+}
+
+} // namespace sysm

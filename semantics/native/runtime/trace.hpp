@@ -1,0 +1,121 @@
+// The lines of the trace.
+#pragma once
+
+#include "value.hpp"
+
+namespace sysm {
+
+// Adds whole characters to the trace's current line, and ends that line.
+inline void write_trace(const char* bytes, std::size_t size);
+inline void end_trace_line();
+
+struct Printer {
+    static void write(const char* text) { write_trace(text, __builtin_strlen(text)); }
+    static void print(bool boolean) { write(boolean ? "true" : "false"); }
+
+    static void print(Integer integer) {
+        char digits[24];
+        char* first = digits + sizeof digits;
+        auto rest = static_cast<std::uint64_t>(integer);
+        if (integer < 0) rest = 0 - rest;
+        do {
+            *--first = static_cast<char>('0' + (rest % 10));
+            rest /= 10;
+        } while (rest != 0);
+        if (integer < 0) *--first = '-';
+        write_trace(first, static_cast<std::size_t>(digits + sizeof digits - first));
+    }
+
+    static void print(const Chars& text) {
+        write("\"");
+        const char* plain = text.data();
+        const char* const end = plain + text.size();
+        for (const char* next = plain; next != end; ++next) {
+            const auto byte = static_cast<unsigned char>(*next);
+            if (byte >= ' ' && byte != '"' && byte != '\\') continue;
+            write_trace(plain, static_cast<std::size_t>(next - plain));
+            plain = next + 1;
+            const char letter = byte < ' ' ? "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu"[byte] : *next;
+            const char escape[] = {'\\', letter, '0', '0', byte < 16 ? '0' : '1', "0123456789abcdef"[byte % 16]};
+            write_trace(escape, letter == 'u' ? sizeof escape : 2);
+        }
+        write_trace(plain, static_cast<std::size_t>(end - plain));
+        write("\"");
+    }
+
+    static void print(const Text& text) { print(static_cast<const Chars&>(text)); }
+    template <class T> static void print(const Box<T>& box) { print(*box); }
+
+    template <class T> static void print(const List<T>& list) {
+        write("[");
+        for (const T& element : list) {
+            if (&element != list.begin()) write(", ");
+            print(element);
+        }
+        write("]");
+    }
+
+    static void print(const Value& value) {
+        switch (value.kind()) {
+        case Kind::integer: print(value.scalar()); break;
+        case Kind::boolean: print(value.scalar() != 0); break;
+        case Kind::function: write("<fn>"); break;
+        case Kind::text: print(value.text()); break;
+        case Kind::list: print(value.list()); break;
+        default: break;
+        }
+        Fields fields;
+        for (const Dependent& dependent : value.dependents()) fields(dependent.name, dependent.value);
+        fields.close(value.kind() == Kind::record);
+    }
+
+    template <class T> static void print(const T& value) {
+        if constexpr (std::is_enum_v<T>) {
+            print(spelling(value));
+        } else {
+            if (value.function() != 0) write("<fn>");
+            Fields fields;
+            T::each_field(value, fields);
+            fields.close(value.function() == 0);
+        }
+    }
+
+  private:
+    struct Fields {
+        template <class T> void operator()(const char* name, const T& value) {
+            write(is_open ? ", " : "{");
+            is_open = true;
+            write(name);
+            write(" = ");
+            print(value);
+        }
+
+        void close(bool is_record) const {
+            if (is_open || is_record) write(is_open ? "}" : "{}");
+        }
+
+        bool is_open = false;
+    };
+};
+
+template <class T> [[gnu::noinline]] void observe(const char* name, const T& value) {
+    Printer::write(name);
+    Printer::write(" = ");
+    Printer::print(value);
+    end_trace_line();
+}
+
+// What the process needs to know of its program.
+struct Entry {
+    const char* file;
+    // The `supply` names, then a null.
+    const char* const* inputs;
+    // It takes a value for each of those.
+    void (*run)(Value* inputs, Depth depth);
+    bool defers_faults;
+};
+
+// Ends a run that went well. Exiting is quicker than freeing, so it returns only under AddressSanitizer.
+inline void finish();
+
+} // namespace sysm

@@ -1,0 +1,47 @@
+//! The compiler from System M to C++.
+
+pub mod runtime;
+
+use sysm_base::{Diagnostic, Span};
+use sysm_calculus::Program;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Whether to copy at every site.
+    pub canonical: bool,
+    pub fusion: bool,
+}
+
+/// What became of a list that a loop fills.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ListFate {
+    /// Where it is made.
+    pub span: Span,
+    pub is_fused: bool,
+    pub sentence: String,
+}
+
+/// A program in C++.
+#[derive(Debug)]
+pub struct Translation {
+    /// Declarations that end with `entry`, a `sysm::Entry`. They may stand in any namespace.
+    pub code: String,
+    /// Whether it needs C++ exceptions.
+    pub defers_faults: bool,
+    pub lists: Vec<ListFate>,
+}
+
+impl Translation {
+    /// A whole source file.
+    pub fn cpp(&self) -> String {
+        let main = "int main(int count, char** arguments) { return sysm::start(program::entry, count, arguments); }";
+        let (before, code, after) = (runtime::before(), &self.code, runtime::after());
+        format!("{before}\nnamespace {{\nnamespace program {{\n\n{code}\n}} // namespace program\n}} // namespace\n\n{after}{main}\n")
+    }
+}
+
+/// Translates `program`, or gives its syntax and static errors. Faults will name `file`.
+pub fn translate(program: &Program, _file: &str, _options: Options) -> Result<Translation, Vec<Diagnostic>> {
+    program.resolve()?;
+    Ok(Translation { code: String::new(), defers_faults: false, lists: Vec::new() })
+}

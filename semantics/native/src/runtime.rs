@@ -1,0 +1,30 @@
+//! The runtime's source, as it stands before and after a program.
+
+const BEFORE: &[&str] = &[
+    include_str!("../runtime/core.hpp"),
+    include_str!("../runtime/memory.hpp"),
+    include_str!("../runtime/text.hpp"),
+    include_str!("../runtime/list.hpp"),
+    include_str!("../runtime/box.hpp"),
+    include_str!("../runtime/value.hpp"),
+    include_str!("../runtime/trace.hpp"),
+];
+
+/// These include the system's headers, whose macros could meet a program's names.
+const AFTER: &[&str] = &[include_str!("../runtime/heap.hpp"), include_str!("../runtime/process.hpp")];
+
+/// What a [`Translation::code`](crate::Translation::code) needs before it.
+pub fn before() -> String {
+    joined(BEFORE) + "\nnamespace m = sysm;\n"
+}
+
+/// What must follow it, in the same file.
+pub fn after() -> String {
+    joined(AFTER)
+}
+
+fn joined(headers: &[&str]) -> String {
+    let lines = headers.iter().flat_map(|header| header.lines().chain([""]));
+    let kept = lines.filter(|line| !line.starts_with("#pragma once") && !line.starts_with("#include \""));
+    kept.flat_map(|line| [line, "\n"]).collect::<String>().replace("\n\n\n", "\n\n")
+}
