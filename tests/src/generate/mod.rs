@@ -6,8 +6,13 @@
 mod alias;
 mod body;
 mod expression;
+mod grammar;
+mod pipeline;
 pub(crate) mod random;
+mod shapes;
 mod statement;
+mod topic;
+mod updates;
 
 use body::{Body, Place, RECURSION_BUDGET, Signature, Type};
 use random::Random;
@@ -23,6 +28,19 @@ pub struct Options {
     pub random_bids: bool,
     /// Some sites are `ref` and some parameters ask for `ref` or `fwd`, safe or not.
     pub aliases: bool,
+    /// Makes a program of copies about one thing. Of the other options only `size` then counts.
+    pub focus: Option<Focus>,
+}
+
+/// What a compiler is likely to get wrong.
+#[derive(Clone, Copy, Debug)]
+pub enum Focus {
+    /// Stages that pass lists on, with prints, faults and shared state.
+    Pipelines,
+    /// Values whose kind or fields vary.
+    Shapes,
+    /// Updates that may or may not be made in place.
+    Updates,
 }
 
 /// A program, with values for its `supply` names.
@@ -36,20 +54,14 @@ pub struct Generated {
 
 /// The program that `seed` stands for.
 pub fn generate(seed: u64, options: Options) -> Generated {
-    let mut random = Random(seed);
-    let move_percent = if options.random_bids { random.pick(&[4, 10, 30]) } else { 0 };
-    let alias_percent = if options.aliases { random.pick(&[5, 20, 60]) } else { 0 };
-    Generator {
-        random,
-        options,
-        move_percent,
-        alias_percent,
-        body: Body::default(),
-        functions: Vec::new(),
-        statements_left: 0,
-        counters: 0,
-    }
-    .program()
+    let random = Random(seed);
+    let (text, inputs) = match options.focus {
+        None => return Generator::new(random, options).program(),
+        Some(Focus::Pipelines) => pipeline::program(random, options.size),
+        Some(Focus::Shapes) => topic::program(random, options.size, &shapes::SHAPES),
+        Some(Focus::Updates) => topic::program(random, options.size, &updates::UPDATES),
+    };
+    Generated { text, inputs }
 }
 
 struct Generator {
@@ -66,6 +78,21 @@ struct Generator {
 }
 
 impl Generator {
+    fn new(mut random: Random, options: Options) -> Self {
+        let move_percent = if options.random_bids { random.pick(&[4, 10, 30]) } else { 0 };
+        let alias_percent = if options.aliases { random.pick(&[5, 20, 60]) } else { 0 };
+        Generator {
+            random,
+            options,
+            move_percent,
+            alias_percent,
+            body: Body::default(),
+            functions: Vec::new(),
+            statements_left: 0,
+            counters: 0,
+        }
+    }
+
     fn program(mut self) -> Generated {
         let (mut before, mut after) = (String::new(), String::new());
         let supplied: Vec<_> = Type::DATA.iter().filter(|_| self.random.percent(20)).collect();

@@ -9,7 +9,7 @@ use sysm_tests::generate::Options;
 
 use crate::equations::STRAIGHT_LINE;
 use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
-use crate::support::{ALIASES, COPIES, Case, RANDOM_BIDS, for_programs, is_safe};
+use crate::support::{ALIASES, COPIES, Case, PIPELINES, RANDOM_BIDS, SHAPES, UPDATES, for_programs, is_safe};
 
 /// Sizes are spread as they are for the properties.
 fn sample(options: Options) -> Vec<Case> {
@@ -95,5 +95,17 @@ fn every_construct_appears() {
     for construct in control.iter().chain(&functions).chain(&data) {
         let count = cases.iter().filter(|case| case.text().contains(construct)).count();
         assert!(count >= 3, "only {count} programs have {construct:?}");
+    }
+}
+
+#[test]
+fn programs_with_a_focus_are_safe_and_often_fault() {
+    for options in [PIPELINES, SHAPES, UPDATES] {
+        let cases = sample(options);
+        cases.iter().for_each(|case| assert!(case.is_safe(), "{case:?}"));
+        let runs: Vec<_> = cases.iter().map(|case| case.on_machine(false)).collect();
+        assert_percent((options.focus, "end normally"), &runs, 50..=90, |run| run.ending == "ok");
+        assert_percent((options.focus, "end in an error"), &runs, 10..=50, |run| run.ending == "error");
+        assert_percent((options.focus, "observe something"), &runs, 60..=100, |run| !run.trace.is_empty());
     }
 }

@@ -9,13 +9,16 @@ use sysm_base::{Code, Report};
 use sysm_calculus::Program;
 use sysm_semantics::{Executable, Value};
 use sysm_system_m::InferOptions;
-use sysm_tests::generate::{Generated, Options, generate};
+use sysm_tests::generate::{Focus, Generated, Options, generate};
 use sysm_tests::reference::{self, Observed, Settings};
 
-pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false, aliases: false };
+pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false, aliases: false, focus: None };
 pub const RANDOM_BIDS: Options = Options { random_bids: true, ..COPIES };
 pub const ALIASES: Options = Options { size: 14, aliases: true, ..COPIES };
 pub const ALIASES_AND_MOVES: Options = Options { random_bids: true, ..ALIASES };
+pub const PIPELINES: Options = Options { size: 7, focus: Some(Focus::Pipelines), ..COPIES };
+pub const SHAPES: Options = Options { size: 7, focus: Some(Focus::Shapes), ..COPIES };
+pub const UPDATES: Options = Options { size: 5, focus: Some(Focus::Updates), ..COPIES };
 
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;
