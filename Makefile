@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-python bench bench-editor bench-savings bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-nim lint-python bench bench-native bench-editor bench-savings bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -27,7 +27,7 @@ vsix: $(NODE_MODULES)
 # Installs what the targets after `test` would install by themselves.
 tools: $(NODE_MODULES) .tools/python-lint/bin/mypy
 	@scripts/install-packages.sh browser
-	for tool in gcc nvim lean code-server; do scripts/with-tool.sh $$tool true || exit; done
+	for tool in gcc nvim lean nim code-server; do scripts/with-tool.sh $$tool true || exit; done
 
 # Needs nothing but Rust and apt or Homebrew.
 test:
@@ -69,7 +69,7 @@ proof:
 	cd proofs && ../scripts/with-tool.sh lean lake env lean Audit.lean
 	cargo test --workspace --locked --features sysm-tests/model --test differential model::
 
-lint: lint-editors lint-python
+lint: lint-editors lint-nim lint-python
 	@scripts/install-packages.sh build lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --test browser --all-features --locked -- -D warnings
@@ -80,6 +80,14 @@ lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint
 	luacheck --quiet --std luajit --globals vim -- editors/neovim
 	$(NPM) run lint
+
+# nimpretty has no check of its own, so its output is compared with the file.
+lint-nim:
+	scripts/with-tool.sh nim sh -ec 'for file; do \
+		nim check --hints:off --styleCheck:error --warningAsError:UnusedImport "$$file"; \
+		nimpretty --maxLineLen:120 --out:.tools/pretty.nim "$$file"; \
+		diff -u "$$file" .tools/pretty.nim; \
+	done' - benches/native/*.nim benches/native/*/*.nim
 
 lint-python: .tools/python-lint/bin/mypy
 	.tools/python-lint/bin/ruff format --no-cache --check benches
@@ -96,6 +104,11 @@ bench: build .tools/clang-tidy/bin/clang-tidy
 	@scripts/install-packages.sh bench
 	PATH="$$PWD/.tools/clang-tidy/bin:$$PATH" cargo run --release --locked -p sysm-benches -- peers
 	CLANG_TIDY="$$PWD/.tools/clang-tidy/bin/clang-tidy" benches/real-cpp.sh time .tools/real-cpp jsoncpp ninja timew ledger
+
+# Times compiled System M beside tuned C++ and plain Nim: make bench-native [OPTIONS='heap --columns cpp']
+bench-native: build
+	@scripts/install-packages.sh native
+	scripts/with-tool.sh nim cargo run --release --locked -p sysm-benches -- native $(OPTIONS)
 
 # Times the language server on the largest sources of ninja and CMake, and watches its memory.
 bench-editor: build

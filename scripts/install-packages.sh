@@ -56,6 +56,8 @@ bench  libboost-regex-dev boost ls /usr/lib/*/libboost_regex.so
 bench  libboost-test-dev boost ls /usr/lib/*/libboost_unit_test_framework.so
 bench  libmpfr-dev         mpfr        ls /usr/include/mpfr.h
 bench  libutfcpp-dev       utf8cpp     ls /usr/include/utf8.h
+native g++                 -           command -v g++
+native time                gnu-time    test -x /usr/bin/time
 tuning python3-clang-19    llvm        /usr/bin/python3 -m clang.cindex
 tuning heaptrack           heaptrack   command -v heaptrack
 tuning python3-ply         python      /usr/bin/python3 -m ply.lex

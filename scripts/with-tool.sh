@@ -1,8 +1,8 @@
 #!/bin/sh
-# Runs a command with a recent enough Neovim, Node.js or VS Code, the proofs' Lean, or g++-13 on the PATH,
+# Runs a command with a recent enough Neovim, Node.js, VS Code or Nim, the proofs' Lean, or g++-13 on the PATH,
 # installing it if need be.
 # They are not in install-packages.sh because apt's are missing or often too old.
-# Usage: with-tool.sh nvim|node|code-server|lean|gcc COMMAND...
+# Usage: with-tool.sh nvim|node|code-server|lean|gcc|nim COMMAND...
 set -eu
 
 die() {
@@ -15,7 +15,7 @@ announce() {
     "$@"
 }
 
-[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|code-server|lean|gcc COMMAND..."
+[ $# -ge 2 ] || die "usage: with-tool.sh nvim|node|code-server|lean|gcc|nim COMMAND..."
 tool=$1
 shift
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -44,6 +44,10 @@ gcc)
     wanted='GCC 13' formula=gcc@13 package='gxx_impl_linux-64=13'
     [ "$(uname -m)" != aarch64 ] || package='gxx_impl_linux-aarch64=13'
     usable() { command -v g++-13 >/dev/null; }
+    ;;
+nim)
+    wanted='Nim 2, with nimpretty' formula=nim package='nim=2'
+    usable() { command -v nimpretty >/dev/null && nim --version 2>/dev/null | grep -q '^Nim Compiler Version 2\.'; }
     ;;
 *) die "unknown tool: $tool" ;;
 esac

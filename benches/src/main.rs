@@ -3,6 +3,7 @@
 mod examples;
 mod lsp;
 mod measure;
+mod native;
 mod peers;
 mod scaling;
 mod shapes;
@@ -22,10 +23,10 @@ struct Arguments {
     /// The binary to measure [default: a release build of this checkout]
     #[arg(long, global = true, value_name = "PATH")]
     sysm: Option<PathBuf>,
-    /// Runs each command this often, and reports the run of median time
+    /// Runs each command this often, and reports the run of median time, or for `native` the quickest
     #[arg(long, global = true, default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
     runs: u32,
-    /// Divides the size of every shape by this
+    /// Divides the size of every shape or program by this
     #[arg(long, global = true, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     shrink: u32,
 }
@@ -41,6 +42,8 @@ enum Task {
     Peers,
     /// Cells copied and running time of each example, before and after `infer`
     Examples,
+    /// Time and memory of compiled System M beside tuned C++ and plain Nim; g++, GNU time and nim must be installed
+    Native(native::Options),
     /// The language server's time from a keystroke to hints, and its memory over many edits
     Lsp,
     /// Times the language server on C++ sources, each with a compilation database above it
@@ -68,6 +71,7 @@ fn main() -> Result<()> {
         }
         Some(Task::Peers) => peers::table(&sysm()?, shrink),
         Some(Task::Examples) => examples::table(&sysm()?),
+        Some(Task::Native(options)) => native::tables(&sysm()?, options, runs, shrink),
         Some(Task::Lsp) => lsp::tables(&sysm()?, shrink),
         Some(Task::LspCpp { files, compiler, only_memory }) => {
             let (sysm, files) = (sysm()?, files.iter().map(std::fs::canonicalize).collect::<Result<Vec<_>, _>>()?);

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod bad_input;
+mod benchmarks;
 mod conformance;
 mod formats;
 mod manual;

@@ -36,7 +36,9 @@ impl Translation {
     pub fn cpp(&self) -> String {
         let main = "int main(int count, char** arguments) { return sysm::start(program::entry, count, arguments); }";
         let (before, code, after) = (runtime::before(), &self.code, runtime::after());
-        format!("{before}\nnamespace {{\nnamespace program {{\n\n{code}\n}} // namespace program\n}} // namespace\n\n{after}{main}\n")
+        format!(
+            "{before}\nnamespace {{\nnamespace program {{\n\n{code}\n}} // namespace program\n}} // namespace\n\n{after}{main}\n"
+        )
     }
 }
 
