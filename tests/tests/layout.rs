@@ -64,7 +64,9 @@ fn crates_know_only_the_languages_that_they_must() {
 #[test]
 fn only_the_table_of_hosts_names_a_language_in_the_command_line() {
     let is_of_a_host = |path: &Name| {
-        ["sysm_cpp", "sysm_system_m", "sysm_calculus", "sysm_semantics"].iter().any(|name| path[0].starts_with(name))
+        ["sysm_cpp", "sysm_system_m", "sysm_calculus", "sysm_semantics", "sysm_native"]
+            .iter()
+            .any(|name| path[0].starts_with(name))
     };
     let modules = read_crate(Path::new("cli")).into_values();
     let naming = Vec::from_iter(modules.filter(|module| module.used.iter().any(is_of_a_host)).map(|it| it.file));

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use sysm_base::FileError;
@@ -61,11 +61,22 @@ impl Output {
             None if path.exists() => fs::write(path, contents),
             old => {
                 let _whole = Uninterrupted::begin();
-                old.map_or_else(|| create_new(path, contents), |old| replace(path, &old, contents))
+                old.map_or_else(|| create_new(path, contents, 0o666), |old| replace(path, &old, contents))
             }
         };
         written.map_err(|error| FileError::new(path, WriteError::NotWritten(error)))
     }
+}
+
+/// Puts a new file with `mode` in the place of whatever `path` leads to, as a compiler does.
+pub fn overwrite(path: &Path, contents: &[u8], mode: u32) -> Result<(), FileError> {
+    let written = if path.exists() && !path.is_file() {
+        fs::write(path, contents)
+    } else {
+        let _whole = Uninterrupted::begin();
+        create_new(path.canonicalize().as_deref().unwrap_or(path), contents, mode)
+    };
+    written.map_err(|error| FileError::new(path, WriteError::NotWritten(error)))
 }
 
 fn temporary() -> tempfile::Builder<'static, 'static> {
@@ -90,10 +101,11 @@ pub(crate) fn remove_temporaries(folder: &Path) {
     }
 }
 
-fn create_new(path: &Path, contents: &[u8]) -> io::Result<()> {
+fn create_new(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
     let folder = std::path::absolute(path)?.with_file_name("");
     // The file gets the permissions that the umask leaves, as any other new one does.
-    let mut temporary = temporary().make_in(folder, |path| File::create_new(path))?;
+    let mut temporary =
+        temporary().make_in(folder, |path| File::options().write(true).create_new(true).mode(mode).open(path))?;
     temporary.write_all(contents)?;
     temporary.as_file().sync_all()?;
     temporary.persist(path)?;

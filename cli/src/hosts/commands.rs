@@ -5,7 +5,7 @@ use std::path::Path;
 use sysm_base::AnyError;
 
 use super::cpp::index;
-use super::system_m::{fmt, run, simplify, verify};
+use super::system_m::{build, fmt, run, simplify, verify};
 use super::{profile, tune};
 use crate::outcome::Outcome;
 use crate::settings::Settings;
@@ -15,6 +15,9 @@ pub(crate) enum HostCommand {
     /// Run a program and print its trace
     #[command(display_order = 0)]
     Run(run::Args),
+    /// Compile a program, with its copies turned into moves
+    #[command(display_order = 0)]
+    Build(build::Args),
     /// Prove a program equivalent to another, or to its canonical variant
     #[command(display_order = 3)]
     Verify(verify::Args),
@@ -63,6 +66,7 @@ impl HostCommand {
     pub(crate) fn run(&self, settings: &Settings) -> Result<Outcome, AnyError> {
         match self {
             HostCommand::Run(args) => run::run(args),
+            HostCommand::Build(args) => build::run(args),
             HostCommand::Verify(args) => verify::run(args),
             HostCommand::Index(args) => index::run(args, settings),
             HostCommand::Simplify(args) => simplify::run(args, settings),

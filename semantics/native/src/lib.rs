@@ -1,6 +1,7 @@
 //! The compiler from System M to C++.
 
 pub mod runtime;
+pub mod toolchain;
 
 use sysm_base::{Diagnostic, Span};
 use sysm_calculus::Program;

@@ -1,5 +1,6 @@
 //! The commands of System M.
 
+pub(super) mod build;
 pub(super) mod fmt;
 pub(super) mod load;
 pub(super) mod run;

@@ -1,0 +1,117 @@
+//! `sysm build`.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use sysm_base::host::Host;
+use sysm_base::{AnyError, Diagnostic, FileError};
+use sysm_native::toolchain::Toolchain;
+use sysm_native::{Options, Translation, translate};
+use sysm_system_m::SystemM;
+use sysm_workspace::interrupt::Uninterrupted;
+use sysm_workspace::{describe_io, read, replace};
+
+use super::load::load;
+use crate::console::{self, Stream};
+use crate::outcome::Outcome;
+use crate::output::render;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The program, or `-` for standard input
+    file: PathBuf,
+
+    /// Where to write [default: the file's stem, or `-`, standard output, for C++]
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+    output: Option<PathBuf>,
+
+    /// What to write
+    #[arg(long, value_name = "KIND", default_value = "executable")]
+    emit: Emit,
+
+    /// Copy at every site, whatever its bid
+    #[arg(long)]
+    canonical: bool,
+
+    /// Keep every list, and fuse no loops
+    #[arg(long)]
+    no_fusion: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Emit {
+    /// A program that stands alone, compiled by CXX with CXXFLAGS
+    Executable,
+    /// One C++17 source file
+    Cpp,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BuildError {
+    #[error("name a file for the executable with -o")]
+    Unnamed,
+    #[error("not written, since that would overwrite a program's source; name another file with -o")]
+    OverSource,
+    #[error("not written, since it is a folder; name a file with -o")]
+    OverFolder,
+    #[error("can't use a temporary folder: {}", describe_io(.0))]
+    Scratch(io::Error),
+}
+
+pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
+    let program = load(&args.file)?;
+    let output = args.destination()?;
+    let refuse = |errors: &[Diagnostic]| {
+        let stream = if output.is_some() { Stream::Stdout } else { Stream::Stderr };
+        render::print_full(stream, &args.file, program.source(), errors);
+        Ok(Outcome::of(errors))
+    };
+    let errors = sysm_system_m::check(&program).findings;
+    if Outcome::of(&errors) != Outcome::Done {
+        return refuse(&errors);
+    }
+    let options = Options { canonical: args.canonical, fusion: !args.no_fusion };
+    let translation = match translate(&program, &console::printable(&read::name(&args.file)), options) {
+        Ok(translation) => translation,
+        Err(errors) => return refuse(&errors),
+    };
+    match (output, args.emit) {
+        (None, _) => console::print_source(translation.cpp().as_bytes()),
+        (Some(path), Emit::Cpp) => replace::overwrite(path, translation.cpp().as_bytes(), 0o666)?,
+        (Some(path), Emit::Executable) => replace::overwrite(path, &compile(&translation)?, 0o777)?,
+    }
+    Ok(Outcome::Done)
+}
+
+impl Args {
+    /// The file to write, or `None` for standard output.
+    fn destination(&self) -> Result<Option<&Path>, AnyError> {
+        let stem = self.file.file_stem().filter(|_| self.emit == Emit::Executable).map(Path::new);
+        let path = match self.output.as_deref().or(stem) {
+            Some(path) if !read::is_stdin(path) => path,
+            _ if self.emit == Emit::Cpp => return Ok(None),
+            _ => return Err(BuildError::Unnamed.into()),
+        };
+        let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
+        let input = identity(if read::is_stdin(&self.file) { Path::new("/dev/stdin") } else { &self.file });
+        if path.is_dir() {
+            Err(FileError::new(path, BuildError::OverFolder).into())
+        } else if path.canonicalize().is_ok_and(|real| SystemM.owns(&real))
+            || (input.is_some() && input == identity(path))
+        {
+            Err(FileError::new(path, BuildError::OverSource).into())
+        } else {
+            Ok(Some(path))
+        }
+    }
+}
+
+fn compile(translation: &Translation) -> Result<Vec<u8>, AnyError> {
+    let scratch = tempfile::Builder::new().prefix("sysm-build-").tempdir().map_err(BuildError::Scratch)?;
+    let folder = scratch.path().to_owned();
+    Uninterrupted::begin().undo_on_signal(|_| drop(fs::remove_dir_all(folder)));
+    let executable =
+        Toolchain::from_environment()?.compile(&translation.cpp(), translation.defers_faults, scratch.path())?;
+    Ok(fs::read(executable).map_err(BuildError::Scratch)?)
+}
