@@ -1,7 +1,8 @@
-.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-editors lint-nim lint-python bench bench-native bench-editor bench-savings bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-cpp lint-editors lint-nim lint-python bench bench-native bench-editor bench-savings bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
+llvm = "$$(command -v $(1)-19 || echo "$$(brew --prefix llvm@19)/bin/$(1)")"
 
 # Shows the main job on temporary copies of two examples: make demo [EXAMPLE=path]
 demo: build
@@ -69,12 +70,20 @@ proof:
 	cd proofs && ../scripts/with-tool.sh lean lake env lean Audit.lean
 	cargo test --workspace --locked --features sysm-tests/model --test differential model::
 
-lint: lint-editors lint-nim lint-python
+lint: lint-cpp lint-editors lint-nim lint-python
 	@scripts/install-packages.sh build lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --test browser --all-features --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh benches/*.sh
+
+# The runtime's headers are checked through the last of them, which includes the others.
+lint-cpp:
+	@scripts/install-packages.sh lint
+	$(call llvm,clang-format) --style=file:semantics/.clang-format --dry-run --Werror \
+		semantics/native/runtime/* semantics/reader/* benches/native/*.h benches/native/*/*.cpp
+	$(call llvm,clang-tidy) --config-file=semantics/.clang-tidy --quiet \
+		semantics/native/runtime/process.hpp semantics/reader/*.cpp benches/native/*/*.cpp -- -std=c++17
 
 lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint

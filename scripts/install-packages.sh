@@ -6,7 +6,7 @@ set -eu
 # group, apt package, Homebrew formula (- where Apple's command line tools have it), proof that it is there
 PACKAGES='
 build  make                make        command -v make
-build  build-essential     -           command -v cc
+build  build-essential     -           command -v cc && command -v c++
 build  pkg-config          pkgconf     command -v pkg-config
 build  libz3-dev           z3          pkg-config --exists z3
 build  z3                  z3          command -v z3
@@ -69,6 +69,8 @@ savings libdisorder-dev    -           ls /usr/include/disorder.h
 savings libtinyxml-dev     -           ls /usr/include/tinyxml.h
 savings catch              -           ls /usr/include/catch.hpp
 alarms libpq-dev           libpq       pkg-config --exists libpq
+lint   clang-format-19     llvm@19     command -v clang-format-19 || brew list llvm@19
+lint   clang-tidy-19       llvm@19     command -v clang-tidy-19 || brew list llvm@19
 lint   python3-venv        python      python3 -m ensurepip --version
 lint   shellcheck          shellcheck  command -v shellcheck
 lint   lua-check           luacheck    command -v luacheck

@@ -7,7 +7,7 @@
 
 // A linear congruential generator; each call gives a number below `bound`.
 class Generator {
-public:
+  public:
     explicit Generator(long seed) : state(static_cast<std::uint32_t>(seed)) {}
 
     int operator()(std::uint32_t bound) {
@@ -15,7 +15,7 @@ public:
         return static_cast<int>((state >> 8U) % bound);
     }
 
-private:
+  private:
     std::uint32_t state;
 };
 

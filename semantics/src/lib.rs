@@ -26,6 +26,7 @@ mod machine;
 mod options;
 mod outcome;
 pub mod profile;
+mod reader;
 mod store;
 mod trap;
 mod value;
@@ -35,10 +36,11 @@ use std::ops::ControlFlow;
 pub use machine::{InputError, Step};
 pub use options::{Limits, Options};
 pub use outcome::{Ending, Fault, Outcome, Stats};
+pub use reader::{ParseValueError, READER_HEADER};
 use store::Unrecorded;
 use sysm_base::Diagnostic;
 use sysm_calculus::Program;
-pub use value::{Constant, ParseValueError, Value};
+pub use value::{Constant, Value};
 
 /// A program that is ready to run.
 #[derive(Debug)]

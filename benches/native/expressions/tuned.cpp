@@ -23,7 +23,7 @@ struct Point {
 };
 
 class Arena {
-public:
+  public:
     void clear() { nodes.clear(); }
 
     int build(long seed, int depth) {
@@ -65,14 +65,10 @@ public:
     [[nodiscard]] long evaluate(int id, const Point& point) const {
         const Node& e = nodes[id];
         switch (e.kind) {
-        case Kind::number:
-            return e.left;
-        case Kind::variable:
-            return e.left == x ? point.x : point.y;
-        case Kind::sum:
-            return (evaluate(e.left, point) + evaluate(e.right, point)) % prime;
-        default:
-            return evaluate(e.left, point) * evaluate(e.right, point) % prime;
+        case Kind::number: return e.left;
+        case Kind::variable: return e.left == x ? point.x : point.y;
+        case Kind::sum: return (evaluate(e.left, point) + evaluate(e.right, point)) % prime;
+        default: return evaluate(e.left, point) * evaluate(e.right, point) % prime;
         }
     }
 
@@ -81,7 +77,7 @@ public:
         return is_leaf(e) ? 1 : 1 + count_nodes(e.left) + count_nodes(e.right);
     }
 
-private:
+  private:
     std::vector<Node> nodes;
 
     static bool is_leaf(const Node& e) { return e.kind == Kind::number || e.kind == Kind::variable; }

@@ -31,18 +31,10 @@ long run(const std::vector<Instruction>& code, std::vector<long>& slots, std::ve
     for (std::size_t counter = 0, end = code.size(); counter < end;) {
         const Instruction next = code[counter++];
         switch (next.op) {
-        case Op::push:
-            stack.push_back(next.argument);
-            break;
-        case Op::load:
-            stack.push_back(slots[next.argument]);
-            break;
-        case Op::store:
-            slots[next.argument] = pop();
-            break;
-        case Op::jump:
-            counter = next.argument;
-            break;
+        case Op::push: stack.push_back(next.argument); break;
+        case Op::load: stack.push_back(slots[next.argument]); break;
+        case Op::store: slots[next.argument] = pop(); break;
+        case Op::jump: counter = next.argument; break;
         case Op::jump_if_zero:
             if (pop() == 0) {
                 counter = next.argument;

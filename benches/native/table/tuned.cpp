@@ -29,6 +29,7 @@ void fill_distances(std::vector<int>& table, const Sequence& from, const Sequenc
         int left = static_cast<int>(i + 1);
         row[0] = left;
         for (std::size_t j = 0; j < to.size(); ++j) {
+            // NOLINTNEXTLINE(modernize-min-max-use-initializer-list): only the outer one waits for `left`.
             left = std::min(std::min(above[j] + mismatch(letter, to[j]), above[j + 1] + 1), left + 1);
             row[j + 1] = left;
         }

@@ -5,7 +5,7 @@
 
 namespace sysm {
 
-// A record with the member `is_constant` may be a static one, which is shared until it is changed. Leaves thus cost nothing.
+// A record with `is_constant` may be a static one, which is shared until it is changed. Leaves thus cost nothing.
 template <class T, class = void> constexpr bool has_constants = false;
 template <class T> constexpr bool has_constants<T, std::void_t<decltype(T::is_constant)>> = true;
 
@@ -16,9 +16,10 @@ template <class T> constexpr bool has_links<T, std::void_t<decltype(&T::next_lin
 template <class T> class Box {
   public:
     Box() = default;
-    SYSM_INLINE Box(T&& record, Line line) : record_(new (allocate(sizeof(T), line)) T(static_cast<T&&>(record))) {}
+    SYSM_INLINE Box(T&& record, Line line) : record_(new(allocate(sizeof(T), line)) T(static_cast<T&&>(record))) {}
     SYSM_INLINE explicit Box(T* constant) : record_(constant) {}
-    SYSM_INLINE Box(const Box& source) : record_(is_owned(source.record_) ? clone(source.record_, 0) : source.record_) {}
+    SYSM_INLINE Box(const Box& source)
+        : record_(is_owned(source.record_) ? clone(source.record_, 0) : source.record_) {}
     SYSM_INLINE Box(Box&& source) noexcept : record_(source.record_) { source.record_ = nullptr; }
 
     SYSM_INLINE Box& operator=(Box source) noexcept {

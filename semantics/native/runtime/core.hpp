@@ -51,7 +51,9 @@ template <class T> SYSM_INLINE T take(T& source) { return static_cast<T&&>(sourc
 template <class T, class Failed> T never(const Failed& /*failed*/) { __builtin_trap(); }
 
 // The operands aren't shown, since keeping them costs a register in every operation.
-[[noreturn]] SYSM_COLD void overflow(Line line, char sign) { fail(Ending::error, line, "`%c` overflows 64 bits", sign); }
+[[noreturn]] SYSM_COLD void overflow(Line line, char sign) {
+    fail(Ending::error, line, "`%c` overflows 64 bits", sign);
+}
 
 [[noreturn]] SYSM_COLD void by_zero(Line line, char sign) {
     fail(Ending::error, line, "`%c` makes a division by zero", sign);

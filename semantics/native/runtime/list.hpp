@@ -30,7 +30,8 @@ template <class T> class List {
 
     SYSM_INLINE List& operator=(List source) noexcept {
         this->~List();
-        return *new (this) List(static_cast<List&&>(source));
+        new (this) List(static_cast<List&&>(source));
+        return *this;
     }
 
     SYSM_INLINE ~List() {
@@ -91,7 +92,9 @@ template <class T> class List {
     // A large list grows by less, since spare room counts toward the limit on memory.
     [[nodiscard]] SYSM_INLINE std::uint64_t roomy(std::uint64_t needed) const {
         const std::uint64_t held = capacity_;
-        const std::uint64_t grown = held == 0 ? (sizeof(T) <= 16 ? 4 : 2) : held + (held < 1 << 20 ? held : held / 2);
+        const std::uint64_t first = sizeof(T) <= 16 ? 4 : 2;
+        const std::uint64_t more = held < 1 << 20 ? held : held / 2;
+        const std::uint64_t grown = held == 0 ? first : held + more;
         return needed > grown ? needed : grown;
     }
 

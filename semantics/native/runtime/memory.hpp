@@ -36,9 +36,10 @@ struct Pool {
 inline Pool pool{};
 
 [[noreturn, gnu::cold]] inline void fail_no_memory(Line line);
-inline void refill_pool(Line line);
-inline void* resize_large(void* block, std::size_t from, std::size_t to, Line line);
-inline void release_large(void* block, std::size_t bytes);
+// Only their definitions say `inline`, since GCC warns if an earlier `inline` meets `noinline`.
+void refill_pool(Line line);
+void* resize_large(void* block, std::size_t from, std::size_t to, Line line);
+void release_large(void* block, std::size_t bytes);
 
 constexpr std::size_t granules(std::size_t bytes) { return (bytes + granule - 1) / granule; }
 

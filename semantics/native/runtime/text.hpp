@@ -15,8 +15,7 @@ class Chars {
   public:
     Chars() = default;
 
-    template <std::size_t N>
-    SYSM_INLINE explicit Chars(const char (&literal)[N], std::uint64_t continuations = 0)
+    template <std::size_t N> SYSM_INLINE explicit Chars(const char (&literal)[N], std::uint64_t continuations = 0)
         : Chars(literal, N - 1, continuations) {}
 
     SYSM_INLINE Chars(const char* bytes, std::size_t size, std::uint64_t continuations) {
@@ -94,11 +93,9 @@ class Text : public Chars {
     // `more` may be this string.
     SYSM_INLINE void append(Chars more, Line line) {
         const std::size_t size = this->size();
-        if (more.is_long()) {
-            Chars::operator=(joined(*this, more, line));
-        } else if (size + more.size() <= largest_short) {
+        if (!more.is_long() && size + more.size() <= largest_short) {
             shift_in(more, size);
-        } else if (is_long() && header + size + sizeof more <= block_size(pointer())) {
+        } else if (!more.is_long() && is_long() && header + size + sizeof more <= block_size(pointer())) {
             __builtin_memcpy(pointer() + size, &more, sizeof more);
             tail_ += more.continuations() << 32 | more.size();
         } else {

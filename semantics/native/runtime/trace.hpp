@@ -6,7 +6,7 @@
 namespace sysm {
 
 // Adds whole characters to the trace's current line, and ends that line.
-inline void write_trace(const char* bytes, std::size_t size);
+void write_trace(const char* bytes, std::size_t size);
 inline void end_trace_line();
 
 struct Printer {

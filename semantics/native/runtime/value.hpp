@@ -37,7 +37,8 @@ class Value {
 
     SYSM_INLINE Value& operator=(Value source) noexcept {
         this->~Value();
-        return *new (this) Value(static_cast<Value&&>(source));
+        new (this) Value(static_cast<Value&&>(source));
+        return *this;
     }
 
     SYSM_INLINE ~Value() {

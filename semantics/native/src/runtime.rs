@@ -11,7 +11,17 @@ const BEFORE: &[&str] = &[
 ];
 
 /// These include the system's headers, whose macros could meet a program's names.
-const AFTER: &[&str] = &[include_str!("../runtime/heap.hpp"), include_str!("../runtime/process.hpp")];
+const AFTER: &[&str] = &[
+    include_str!("../runtime/heap.hpp"),
+    include_str!("../runtime/output.hpp"),
+    include_str!("../runtime/trace_buffer.hpp"),
+    include_str!("../runtime/ending.hpp"),
+    include_str!("../runtime/stack.hpp"),
+    include_str!("../runtime/run.hpp"),
+    sysm_semantics::READER_HEADER,
+    include_str!("../runtime/input.hpp"),
+    include_str!("../runtime/process.hpp"),
+];
 
 /// What a [`Translation::code`](crate::Translation::code) needs before it.
 pub fn before() -> String {

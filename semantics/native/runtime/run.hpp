@@ -1,0 +1,43 @@
+// Running a program, once its inputs and limits are known.
+#pragma once
+
+#include "ending.hpp"
+#include "stack.hpp"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace sysm {
+
+inline void enter(Value* inputs) {
+#ifdef __cpp_exceptions
+    try {
+        running.entry.run(inputs, Depth(running.limits.depth));
+    } catch (const Fault& fault) {
+        stop(fault);
+    }
+#else
+    running.entry.run(inputs, Depth(running.limits.depth));
+#endif
+}
+
+// A fault goes to `report`, and ends the process. So may a run that goes well: see `finish`.
+inline Outcome run(const Entry& entry, Value* inputs, Limits limits = {}, void (*report)(const Fault&) = print_fault) {
+    running = {entry, limits, report};
+    trace.is_terminal = isatty(STDOUT_FILENO) != 0;
+    constexpr std::size_t most_mebibytes = SIZE_MAX >> 24;
+    heap.limit = static_cast<std::size_t>(limits.mebibytes < most_mebibytes ? limits.mebibytes : most_mebibytes) << 20;
+    if (heap.used > heap.limit) fail_no_memory(0);
+#ifdef M_ARENA_MAX
+    // A thread's own arena grows a page at a time, and reserves many addresses.
+    mallopt(M_ARENA_MAX, 1);
+#endif
+    // The machine's frames count toward its limit, and these may be a few times as large.
+    Stack stack(heap.limit == 0 ? Stack::smallest : 4 * heap.limit);
+    const int error = stack.run([inputs] { enter(inputs); });
+    if (error != 0) refuse("can't start a thread: ", std::strerror(error));
+    return outcome_of_writing(flush_trace());
+}
+
+} // namespace sysm
