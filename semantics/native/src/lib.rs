@@ -1,5 +1,7 @@
 //! The compiler from System M to C++.
 
+mod emit;
+mod ir;
 pub mod runtime;
 pub mod toolchain;
 

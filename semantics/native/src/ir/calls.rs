@@ -1,0 +1,62 @@
+//! Which functions lead to which.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::tree::{Callee, Function, FunctionId, StmtKind};
+use super::visit::walk;
+
+pub(crate) struct CallGraph {
+    /// One for each mention.
+    pub callees: Vec<Vec<FunctionId>>,
+    /// The sets of functions that lead to each other, each after those that it leads to.
+    pub groups: Vec<Vec<FunctionId>>,
+    pub group_of: Vec<usize>,
+}
+
+impl CallGraph {
+    pub fn of(functions: &[Function]) -> Self {
+        CallGraph::new(functions.iter().map(Function::callees).collect())
+    }
+
+    pub fn new(callees: Vec<Vec<FunctionId>>) -> Self {
+        let mut graph = DiGraph::<(), (), usize>::with_capacity(callees.len(), 0);
+        let nodes: Vec<NodeIndex<usize>> = callees.iter().map(|_| graph.add_node(())).collect();
+        for (caller, callees) in callees.iter().enumerate() {
+            graph.extend_with_edges(callees.iter().map(|&callee| (nodes[caller], nodes[callee])));
+        }
+        let groups: Vec<Vec<FunctionId>> =
+            kosaraju_scc(&graph).into_iter().map(|group| group.into_iter().map(NodeIndex::index).collect()).collect();
+        let mut group_of = vec![0; callees.len()];
+        for (number, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&function| group_of[function] = number);
+        }
+        CallGraph { callees, groups, group_of }
+    }
+
+    pub fn is_recursive(&self, function: FunctionId) -> bool {
+        self.callees[function].iter().any(|&callee| self.group_of[callee] == self.group_of[function])
+    }
+
+    /// For each function, whether it or one that it leads to has `property`.
+    pub fn reaches(&self, property: impl Fn(FunctionId) -> bool) -> Vec<bool> {
+        let mut found = vec![false; self.callees.len()];
+        for group in &self.groups {
+            let has = group.iter().any(|&one| property(one) || self.callees[one].iter().any(|&callee| found[callee]));
+            group.iter().for_each(|&function| found[function] = has);
+        }
+        found
+    }
+}
+
+impl Function<'_> {
+    pub fn callees(&self) -> Vec<FunctionId> {
+        let mut callees = Vec::new();
+        walk(&self.body, &mut |statement| {
+            if let StmtKind::Call(_, Callee::Function(callee), _) = statement.kind {
+                callees.push(callee);
+            }
+        });
+        callees
+    }
+}

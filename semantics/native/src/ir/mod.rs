@@ -1,0 +1,23 @@
+//! The form that the compiler works on: structured statements over places, with every call a statement of its own.
+//!
+//! Until `ownership` has run, every value is copied and an [`Access`] says only what is needed of a place. All passes
+//! keep these rules:
+//!
+//! - Only statements print, call or change a place. Expressions can do nothing but fault.
+//! - A statement evaluates all its operands before it changes anything. They may be evaluated in any order, since those
+//!   that can fault lie on one line.
+//! - No variable carries a value into the innermost block that has all its mentions, since it is declared there.
+
+mod calls;
+mod scopes;
+mod shape;
+mod tree;
+mod typing;
+mod visit;
+
+pub(crate) use calls::CallGraph;
+pub(crate) use scopes::Scopes;
+pub(crate) use shape::{Field, Record, Shape, Shapes};
+pub(crate) use tree::*;
+pub(crate) use typing::Typing;
+pub(crate) use visit::{falls_through, walk, walk_blocks, walk_mut};

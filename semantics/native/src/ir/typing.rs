@@ -1,0 +1,52 @@
+//! The shapes of places and expressions, given those of variables.
+
+use super::shape::{Shape, Shapes};
+use super::tree::{BinaryOp, Expr, ExprKind, Place, Step, UnaryOp, Variable};
+
+/// The owner of a field is a record, and that of an element a list, unless it is `Tagged` or `Never`.
+#[derive(Clone, Copy)]
+pub(crate) struct Typing<'a, 'p> {
+    pub shapes: &'a Shapes<'p>,
+    pub variables: &'a [Variable<'p>],
+}
+
+impl<'p> Typing<'_, 'p> {
+    pub fn step(self, owner: Shape, step: &Step<'p>) -> Shape {
+        match step {
+            Step::Field(name) => self.shapes.field(owner, name),
+            Step::Element(_) => self.shapes.element(owner),
+        }
+    }
+
+    pub fn place(self, place: &Place<'p>) -> Shape {
+        place.steps.iter().fold(self.variables[place.root].shape, |owner, (step, _)| self.step(owner, step))
+    }
+
+    pub fn is_heavy(self, place: &Place<'p>) -> bool {
+        self.shapes.is_heavy(self.place(place))
+    }
+
+    pub fn expr(self, expr: &Expr<'p>) -> Shape {
+        expr.shape(&mut |operand| operand.place().map_or_else(|| self.expr(operand), |place| self.place(place)))
+    }
+}
+
+impl<'p> Expr<'p> {
+    /// Its shape, given a way to find that of an operand. A place counts as its own operand.
+    pub fn shape(&self, operand: &mut impl FnMut(&Expr<'p>) -> Shape) -> Shape {
+        use BinaryOp::*;
+        match &self.kind {
+            ExprKind::Place(_) => operand(self),
+            ExprKind::Text(_) => Shape::Tag,
+            ExprKind::Binary(Add, operands) => operand(&operands[0]).plus(operand(&operands[1])),
+            ExprKind::Integer(_)
+            | ExprKind::Unary(UnaryOp::Negate | UnaryOp::Len | UnaryOp::Routine, _)
+            | ExprKind::Binary(Subtract | Multiply | Divide | Remainder, _) => Shape::Integer,
+            ExprKind::Boolean(_) | ExprKind::Unary(..) | ExprKind::Binary(..) => Shape::Boolean,
+            ExprKind::Range(shape, _)
+            | ExprKind::List(shape, _)
+            | ExprKind::Record(shape, ..)
+            | ExprKind::Blank(shape) => *shape,
+        }
+    }
+}
