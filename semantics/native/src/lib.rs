@@ -1,7 +1,10 @@
 //! The compiler from System M to C++.
 
+mod coalesce;
 mod emit;
 mod ir;
+mod lower;
+mod shapes;
 pub mod runtime;
 pub mod toolchain;
 

@@ -1,10 +1,11 @@
 //! Which functions lead to which.
 
+use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::tree::{Callee, Function, FunctionId, StmtKind};
-use super::visit::walk;
+use super::tree::{Callee, Function, FunctionId, StmtKind, Unit};
+use super::visit::{walk, walk_mut};
 
 pub(crate) struct CallGraph {
     /// One for each mention.
@@ -58,5 +59,25 @@ impl Function<'_> {
             }
         });
         callees
+    }
+
+    pub fn callees_mut(&mut self, visit: &mut impl FnMut(&mut FunctionId)) {
+        walk_mut(&mut self.body, &mut |statement| {
+            if let StmtKind::Call(_, Callee::Function(callee), _) = &mut statement.kind {
+                visit(callee);
+            }
+        });
+    }
+}
+
+impl Unit<'_> {
+    /// Keeps the functions that the top level leads to.
+    pub fn drop_unreachable(&mut self) {
+        let mut all: Vec<_> = self.functions.drain(..).map(Some).collect();
+        let mut reached = IndexSet::from([0]);
+        while let Some(mut function) = reached.get_index(self.functions.len()).and_then(|&next| all[next].take()) {
+            function.callees_mut(&mut |callee| *callee = reached.insert_full(*callee).0);
+            self.functions.push(function);
+        }
     }
 }

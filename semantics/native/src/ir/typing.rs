@@ -1,7 +1,8 @@
 //! The shapes of places and expressions, given those of variables.
 
 use super::shape::{Shape, Shapes};
-use super::tree::{BinaryOp, Expr, ExprKind, Place, Step, UnaryOp, Variable};
+use super::tree::{BinaryOp, Expr, ExprKind, Function, Place, Step, UnaryOp, Variable};
+use super::visit::walk_mut;
 
 /// The owner of a field is a record, and that of an element a list, unless it is `Tagged` or `Never`.
 #[derive(Clone, Copy)]
@@ -48,5 +49,20 @@ impl<'p> Expr<'p> {
             | ExprKind::Record(shape, ..)
             | ExprKind::Blank(shape) => *shape,
         }
+    }
+}
+
+impl Function<'_> {
+    /// Visits the shapes of its result, variables and literals.
+    pub fn shapes_mut(&mut self, visit: &mut impl FnMut(&mut Shape)) {
+        self.result.iter_mut().chain(self.variables.iter_mut().map(|variable| &mut variable.shape)).for_each(&mut *visit);
+        walk_mut(&mut self.body, &mut |statement| {
+            statement.exprs_mut(&mut |expr| {
+                use ExprKind::*;
+                if let Range(shape, _) | List(shape, _) | Record(shape, ..) | Blank(shape) = &mut expr.kind {
+                    visit(shape);
+                }
+            });
+        });
     }
 }

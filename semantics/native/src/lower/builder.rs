@@ -1,0 +1,103 @@
+//! The function that is being made.
+
+use sysm_base::{Source, Span};
+use sysm_calculus::resolved::{self as tree, Resolved, Root, RoutineKind};
+
+use crate::ir::*;
+
+pub(super) struct Builder<'a, 'p> {
+    pub program: &'a Resolved<'p>,
+    pub source: &'p Source,
+    pub routine: &'a tree::Routine<'p>,
+    pub canonical: bool,
+    pub function: Function<'p>,
+    /// The statements so far of the innermost block.
+    pub block: Block<'p>,
+}
+
+impl<'a, 'p> Builder<'a, 'p> {
+    pub fn new(program: &'a Resolved<'p>, source: &'p Source, index: Routine, canonical: bool) -> Self {
+        let routine = &program.routines[index];
+        let (kind, name) = match routine.kind {
+            RoutineKind::TopLevel => (FunctionKind::TopLevel, "top_level"),
+            RoutineKind::Function => (FunctionKind::Function, "function"),
+            RoutineKind::Closure => (FunctionKind::Closure, "closure"),
+        };
+        let closure = (kind == FunctionKind::Closure).then_some("self");
+        let names = closure.into_iter().chain(routine.slots()).chain(routine.unbound.iter().copied());
+        let variable = |name| Variable { name, shape: Shape::Never, holding: Holding::Owned, is_temporary: false };
+        let function = Function {
+            name: routine.name.unwrap_or(name),
+            kind,
+            routine: index,
+            parameters: routine.parameters.len() + usize::from(closure.is_some()),
+            variables: names.map(variable).collect(),
+            result: (kind != FunctionKind::TopLevel).then_some(Shape::Never),
+            body: Block::new(),
+        };
+        Builder { program, source, routine, canonical, function, block: Block::new() }
+    }
+
+    pub fn root(&self, root: Root) -> Var {
+        let first = usize::from(self.function.kind == FunctionKind::Closure);
+        match root {
+            Root::Closure => 0,
+            Root::Slot(slot) => first + slot as usize,
+            Root::Unbound(index) => first + self.routine.slot_count() + index as usize,
+        }
+    }
+
+    pub fn place(&self, place: &tree::Place<'p>, access: Access) -> Place<'p> {
+        let steps = place.fields.iter().map(|name| (Step::Field(name), At(place.span))).collect();
+        Place { root: self.root(place.root), steps, access }
+    }
+
+    pub fn push(&mut self, statement: StmtKind<'p>, span: Span) {
+        self.block.push(statement.at(At(span)));
+    }
+
+    /// The statements that `build` adds, apart from the others.
+    pub fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (Block<'p>, T) {
+        let outer = std::mem::take(&mut self.block);
+        let result = build(self);
+        (std::mem::replace(&mut self.block, outer), result)
+    }
+
+    pub fn temporary(&mut self, name: &'p str) -> Var {
+        self.function.temporary(name, Shape::Never)
+    }
+
+    /// Evaluates `value` now, into a temporary.
+    pub fn store(&mut self, value: Expr<'p>, name: &'p str) -> Var {
+        let stored = value.place().and_then(Place::variable).filter(|&root| self.function.variables[root].is_temporary);
+        stored.unwrap_or_else(|| {
+            let temporary = self.temporary(name);
+            self.block.push(Stmt::assign(temporary, kept(value)));
+            temporary
+        })
+    }
+
+    pub fn settle(&mut self, value: Expr<'p>, name: &'p str) -> Expr<'p> {
+        let at = value.at;
+        if value.is_constant() { value } else { Expr::variable(self.store(value, name), Access::Read, at) }
+    }
+
+    /// Faults now if `place` doesn't exist.
+    pub fn probe(&mut self, place: &Place<'p>, span: Span) {
+        if !place.steps.is_empty() {
+            self.push(StmtKind::Check(ExprKind::Place(place.with(Access::Probe)).at(At(span))), span);
+        }
+    }
+
+    pub fn is_one_line(&self, one: Span, other: Span) -> bool {
+        self.source.line(one.start.min(other.start)) == self.source.line(one.end.max(other.end))
+    }
+}
+
+/// `value`, for a position that keeps it.
+pub(super) fn kept(mut value: Expr<'_>) -> Expr<'_> {
+    if let Some(place) = value.place_mut() {
+        place.access = Access::Copy;
+    }
+    value
+}

@@ -1,0 +1,32 @@
+//! From the resolved tree to the compiler's form. Bids, asks and nulls are dropped, as a safe program allows.
+
+mod expression;
+mod statement;
+mod update;
+mod webs;
+
+mod builder;
+
+use sysm_base::Source;
+use sysm_calculus::resolved::Resolved;
+
+use crate::coalesce::coalesce;
+use crate::ir::Unit;
+use builder::Builder;
+
+/// Gives a function for each routine, with no shapes yet. A `canonical` program updates no list in place.
+pub(crate) fn lower<'p>(program: &Resolved<'p>, source: &'p Source, canonical: bool) -> Unit<'p> {
+    let function = |routine| {
+        let mut function = Builder::new(program, source, routine, canonical).body();
+        if !canonical {
+            coalesce(&mut function, None);
+        }
+        webs::split(&mut function);
+        function
+    };
+    Unit {
+        functions: (0..program.routines.len()).map(function).collect(),
+        arities: program.routines.iter().map(|routine| routine.parameters.len()).collect(),
+        ..Unit::default()
+    }
+}

@@ -1,0 +1,117 @@
+//! Bodies and statements.
+
+use sysm_base::Span;
+use sysm_calculus::resolved::{self as tree, Builtin};
+
+use super::builder::{Builder, kept};
+use crate::ir::*;
+
+/// Longer chains of `else if` are cut, since every pass and C++ itself nest them.
+const LONGEST_CHAIN: usize = 32;
+
+impl<'p> Builder<'_, 'p> {
+    pub fn body(mut self) -> Function<'p> {
+        let routine = self.routine;
+        self.block = self.statements(&routine.statements);
+        routine.demanded.iter().for_each(|demanded| self.observe(demanded));
+        if self.function.result.is_some() && falls_through(&self.block) {
+            let nothing = ExprKind::Record(Shape::Never, Code::default(), Vec::new()).at(At(routine.span));
+            self.push(StmtKind::Return(Some(nothing)), routine.span);
+        }
+        Function { body: self.block, ..self.function }
+    }
+
+    fn statements(&mut self, statements: &[tree::Stmt<'p>]) -> Block<'p> {
+        let (block, ()) = self.nested(|this| {
+            for statement in statements {
+                this.statement(statement);
+                if !falls_through(&this.block) {
+                    break;
+                }
+            }
+        });
+        block
+    }
+
+    fn statement(&mut self, statement: &tree::Stmt<'p>) {
+        let span = statement.span;
+        match &statement.kind {
+            tree::StmtKind::Assign(value, target) => self.assign(self.place(target, Access::Write), value, span),
+            tree::StmtKind::Null(target) => {
+                let mut owner = self.place(target, Access::Probe);
+                owner.steps.pop();
+                self.probe(&owner, target.span);
+            }
+            tree::StmtKind::Observe(value) => self.observe(value),
+            tree::StmtKind::Discard(tree::Expr { kind: tree::ExprKind::Call(call), .. }) => self.call(None, call),
+            tree::StmtKind::Discard(value) => {
+                let value = self.operand(value);
+                self.push(StmtKind::Check(value), span);
+            }
+            tree::StmtKind::If(arms, otherwise) => {
+                self.branches(arms, otherwise.as_ref().map_or(&[], |block| &block.statements), span);
+            }
+            tree::StmtKind::While(arm) => self.repeat(arm, span),
+            tree::StmtKind::For(arm, target) => self.each(arm, self.place(target, Access::Write), span),
+            tree::StmtKind::Break => self.push(StmtKind::Break, span),
+            tree::StmtKind::Continue => self.push(StmtKind::Continue, span),
+            tree::StmtKind::Return(value) => {
+                let value = kept(self.operand(value));
+                self.push(StmtKind::Return(Some(value)), span);
+            }
+        }
+    }
+
+    fn observe(&mut self, observed: &tree::Expr<'p>) {
+        let value = self.operand(observed);
+        self.push(StmtKind::Observe(sysm_base::spell(self.source, observed.span).into(), value), observed.span);
+    }
+
+    fn branches(&mut self, arms: &[tree::Arm<'p>], otherwise: &[tree::Stmt<'p>], span: Span) {
+        if arms.len() <= LONGEST_CHAIN {
+            let chain = self.chain_of_arms(arms, &mut |this| this.statements(otherwise));
+            return self.block.extend(chain);
+        }
+        let (at, is_open) = (At(span), self.temporary("is_open"));
+        let set = |value| Stmt::assign(is_open, ExprKind::Boolean(value).at(at));
+        let while_open = |block| StmtKind::If(Expr::variable(is_open, Access::Read, at), block, Block::new());
+        self.block.push(set(true));
+        for group in arms.chunks(LONGEST_CHAIN) {
+            let chain = self.chain_of_arms(group, &mut |_| vec![set(true)]);
+            self.push(while_open(std::iter::once(set(false)).chain(chain).collect()), span);
+        }
+        let otherwise = self.statements(otherwise);
+        self.push(while_open(otherwise), span);
+    }
+
+    fn chain_of_arms(&mut self, arms: &[tree::Arm<'p>], last: &mut dyn FnMut(&mut Self) -> Block<'p>) -> Block<'p> {
+        let Some((arm, rest)) = arms.split_first() else { return last(self) };
+        let (mut block, condition) = self.nested(|this| this.operand(&arm.head));
+        let then = self.statements(&arm.block.statements);
+        block.push(StmtKind::If(condition, then, self.chain_of_arms(rest, last)).at(At(arm.head.span)));
+        block
+    }
+
+    fn repeat(&mut self, arm: &tree::Arm<'p>, span: Span) {
+        let (mut body, condition) = self.nested(|this| this.condition(&arm.head));
+        if condition.kind != ExprKind::Boolean(true) {
+            let at = condition.at;
+            let leave = vec![StmtKind::Break.at(at)];
+            body.push(StmtKind::If(Expr::unary(UnaryOp::Not, condition, at), leave, Block::new()).at(at));
+        }
+        body.extend(self.statements(&arm.block.statements));
+        self.push(StmtKind::Loop(body), span);
+    }
+
+    fn each(&mut self, arm: &tree::Arm<'p>, target: Place<'p>, span: Span) {
+        if let tree::ExprKind::Builtin(end, Builtin::Range) = &arm.head.kind {
+            let end = self.operand(&end[0]);
+            let body = self.statements(&arm.block.statements);
+            return self.push(StmtKind::Count(target, end, body), arm.head.span);
+        }
+        let list = self.temporary("items");
+        self.assign(Place::whole(list, Access::Write), &arm.head, span);
+        let body = self.statements(&arm.block.statements);
+        self.push(StmtKind::Each(target, Place::whole(list, Access::Read), body), arm.head.span);
+    }
+}

@@ -1,0 +1,96 @@
+//! `append`, `concat` and `put`, as changes to a temporary. Where that is then written back, coalescing removes it.
+
+use sysm_base::Span;
+use sysm_calculus::resolved::{self as tree, Builtin};
+
+use super::builder::{Builder, kept};
+use crate::ir::*;
+
+struct Change<'a, 'p> {
+    builtin: Builtin,
+    /// Those after the list.
+    operands: &'a [tree::Expr<'p>],
+    span: Span,
+}
+
+impl<'p> Builder<'_, 'p> {
+    /// Gives the temporary that holds the result of `expr`, which is one or more changes to a list.
+    pub fn update(&mut self, mut expr: &tree::Expr<'p>) -> Var {
+        let mut changes = Vec::new();
+        while let tree::ExprKind::Builtin(operands, builtin @ (Builtin::Append | Builtin::Concat | Builtin::Put)) =
+            &expr.kind
+        {
+            changes.push(Change { builtin: *builtin, operands: &operands[1..], span: expr.span });
+            expr = &operands[0];
+        }
+        changes.reverse();
+        let source = self.operand(expr);
+        let later = self.later(changes.iter().flat_map(|change| change.operands));
+        let origin = source.place().filter(|_| !self.canonical && !later.disturbs(&source)).cloned();
+        let list = self.store(source, "list");
+        let first = self.block.len();
+        let rest = if changes.len() > 1 && changes.iter().all(|change| change.builtin == Builtin::Put) {
+            self.put_all(list, &changes);
+            &[]
+        } else {
+            self.change(list, &changes[0]);
+            &changes[1..]
+        };
+        // Until it is changed the temporary equals its source, which so needn't be kept for the operands' sake.
+        walk_mut(&mut self.block[first..], &mut |statement| {
+            statement.places_mut(&mut |place| {
+                if let Some(origin) = origin.as_ref().filter(|origin| origin.contains(place)) {
+                    place.rebase(origin.steps.len(), &Place::whole(list, Access::Read));
+                }
+            });
+        });
+        rest.iter().for_each(|change| self.change(list, change));
+        list
+    }
+
+    fn change(&mut self, list: Var, change: &Change<'_, 'p>) {
+        if let [index, value] = change.operands {
+            return self.put(list, index, value, change.span);
+        }
+        let (list, value) = (Place::whole(list, Access::Update), kept(self.operand(&change.operands[0])));
+        let statement = if change.builtin == Builtin::Append { StmtKind::Append } else { StmtKind::Extend };
+        self.push(statement(list, value), change.span);
+    }
+
+    fn put(&mut self, list: Var, index: &tree::Expr<'p>, value: &tree::Expr<'p>, span: Span) {
+        let (written, later) = (self.operand(index), self.later([value]));
+        let is_settled = self.must_precede(&written, &later);
+        let index = if is_settled { self.settle(written.clone(), "index") } else { written.clone() };
+        let first = self.block.len();
+        self.assign(element(list, index.clone(), span), value, span);
+        // Spelling the index alike throughout shows that an element goes back where it came from.
+        if is_settled && !later.disturbs(&written) {
+            walk_mut(&mut self.block[first..], &mut |statement| {
+                statement.exprs_mut(&mut |expr| {
+                    if *expr == written {
+                        expr.kind = index.kind.clone();
+                    }
+                });
+            });
+        }
+    }
+
+    /// Evaluates every operand before the first change, as a swap needs.
+    fn put_all(&mut self, list: Var, changes: &[Change<'_, 'p>]) {
+        let mut writes = Block::new();
+        for change in changes {
+            let [index, value] = [(0, "index"), (1, "element")].map(|(position, name)| {
+                let operand = self.operand(&change.operands[position]);
+                self.settle(operand, name)
+            });
+            let target = element(list, index, change.span);
+            self.probe(&target, change.span);
+            writes.push(StmtKind::Assign(target, kept(value)).at(At(change.span)));
+        }
+        self.block.extend(writes);
+    }
+}
+
+fn element(list: Var, index: Expr<'_>, span: Span) -> Place<'_> {
+    Place { root: list, steps: vec![(Step::Element(index), At(span))], access: Access::Write }
+}

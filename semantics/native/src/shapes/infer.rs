@@ -1,0 +1,296 @@
+//! How shapes flow through statements.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::classes::{Classes, ELEMENTS, Slot, Task};
+use super::instances::Instances;
+use crate::ir::*;
+
+/// What lies deeper in a shape is tagged, since C++ compilers recurse through types.
+const DEEPEST: usize = 40;
+
+/// The functions that a call of each shape can reach.
+pub(super) type Targets = FxHashMap<Shape, Vec<(Routine, FunctionId)>>;
+
+struct Inference<'a, 'p> {
+    instances: &'a Instances<'p>,
+    arities: &'a [usize],
+    classes: Classes<'p>,
+    /// For each function that is called, the slot of its result. Those of its variables follow.
+    frames: Vec<Option<Slot>>,
+    tasks: Vec<(Slot, &'a Stmt<'p>)>,
+    queue: VecDeque<Task>,
+    is_queued: Vec<bool>,
+    /// The task in hand, and its function's frame.
+    task: Task,
+    frame: Slot,
+}
+
+/// The unit's lists and records are numbered as the classes are, and aren't measured yet.
+pub(super) fn infer(mut instances: Instances<'_>, arities: Vec<usize>) -> (Unit<'_>, Targets) {
+    let mut inference = Inference {
+        instances: &instances,
+        arities: &arities,
+        classes: Classes::new(instances.literals),
+        frames: vec![None; instances.functions.len()],
+        tasks: Vec::new(),
+        queue: VecDeque::new(),
+        is_queued: Vec::new(),
+        task: 0,
+        frame: 0,
+    };
+    let top = inference.enter(0);
+    (1..=instances.functions[0].parameters).for_each(|input| inference.classes.raise(top + input, Shape::Tagged));
+    inference.run();
+    while inference.tag_the_deep() {
+        inference.run();
+    }
+    let Inference { classes, frames, .. } = inference;
+    for (function, frame) in instances.functions.iter_mut().zip(frames) {
+        let Some(frame) = frame else {
+            function.body.clear();
+            continue;
+        };
+        function.shapes_mut(&mut |shape| *shape = classes.canonical(*shape));
+        function.result = function.result.map(|_| classes.shape(frame));
+        function.variables.iter_mut().zip(frame + 1..).for_each(|(variable, slot)| variable.shape = classes.shape(slot));
+    }
+    let (shapes, mut targets) = tabulate(&classes, &instances);
+    targets.insert(Shape::Tagged, instances.generic);
+    (Unit { functions: instances.functions, shapes, arities }, targets)
+}
+
+fn tabulate<'p>(classes: &Classes<'p>, instances: &Instances<'p>) -> (Shapes<'p>, Targets) {
+    // For each class, its literals' routines. For each field, how many literals have it.
+    let mut literals = vec![Vec::new(); instances.literals];
+    let mut given = FxHashMap::<(usize, &str), usize>::default();
+    for function in &instances.functions {
+        walk(&function.body, &mut |statement| {
+            statement.exprs(&mut |expr| {
+                if let ExprKind::Record(Shape::Record(class), code, fields) = &expr.kind {
+                    literals[*class].push(code.routine);
+                    fields.iter().for_each(|(name, _)| *given.entry((*class, name)).or_default() += 1);
+                }
+            });
+        });
+    }
+    let (mut shapes, mut targets) = (Shapes::default(), Targets::default());
+    for (number, mut routines) in literals.into_iter().enumerate() {
+        let class = classes.class(number);
+        shapes.elements.push(class.fields.get(ELEMENTS).map_or(Shape::Never, |&slot| classes.shape(slot)));
+        let mut record = Record::default();
+        if !routines.is_empty() {
+            for (&name, &slot) in &class.fields {
+                let (shape, given) = (classes.shape(slot), given.get(&(number, name)).copied().unwrap_or(0));
+                if shape != Shape::Never || given > 0 {
+                    record.fields.push(Field { name, shape, is_optional: given < routines.len() });
+                }
+            }
+            routines.sort_unstable();
+            routines.dedup();
+            record.routines = routines;
+            targets.insert(Shape::Record(number), class.functions.clone().into_iter().collect());
+        }
+        shapes.records.push(record);
+    }
+    (shapes, targets)
+}
+
+impl<'a, 'p> Inference<'a, 'p> {
+    fn enter(&mut self, function: FunctionId) -> Slot {
+        if let Some(frame) = self.frames[function] {
+            return frame;
+        }
+        let frame = self.classes.new_slot();
+        self.frames[function] = Some(frame);
+        let function = &self.instances.functions[function];
+        function.variables.iter().for_each(|_| _ = self.classes.new_slot());
+        walk(&function.body, &mut |statement| {
+            self.classes.woken.push(self.tasks.len());
+            self.tasks.push((frame, statement));
+            self.is_queued.push(false);
+        });
+        frame
+    }
+
+    fn run(&mut self) {
+        loop {
+            let woken = self.classes.woken.drain(..);
+            self.queue.extend(woken.filter(|&task| !std::mem::replace(&mut self.is_queued[task], true)));
+            let Some(task) = self.queue.pop_front() else { return };
+            let (frame, statement) = self.tasks[task];
+            (self.task, self.frame, self.is_queued[task]) = (task, frame, false);
+            self.statement(statement);
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Stmt<'p>) {
+        match &statement.kind {
+            StmtKind::Assign(target, value) => {
+                let shape = self.expr(value);
+                self.write(target, shape);
+            }
+            StmtKind::Call(target, callee, arguments) => self.call(target.as_ref(), *callee, arguments),
+            StmtKind::Append(list, value) => {
+                let (shape, list) = (self.expr(value), self.place(list));
+                let element = self.within(list, None);
+                self.raise(element, shape);
+            }
+            StmtKind::Extend(list, more) => {
+                let (shape, list) = (self.expr(more), self.place(list));
+                self.raise(list, shape);
+                self.within(list, None);
+            }
+            StmtKind::Count(target, end, _) => {
+                self.expr(end);
+                self.write(target, Shape::Integer);
+            }
+            StmtKind::Each(target, list, _) => {
+                let list = self.place(list);
+                let (_, element) = self.within(list, None);
+                self.write(target, element);
+            }
+            StmtKind::Return(Some(value)) => {
+                let shape = self.expr(value);
+                self.classes.raise(self.frame, shape);
+            }
+            _ => statement.operands(&mut |operand| _ = self.expr(operand)),
+        }
+    }
+
+    fn call(&mut self, target: Option<&Place<'p>>, callee: Callee, arguments: &[Expr<'p>]) {
+        let shapes: Vec<Shape> = arguments.iter().map(|argument| self.expr(argument)).collect();
+        let callees = match (callee, shapes.first()) {
+            (Callee::Function(function), _) => vec![function],
+            (_, Some(&Shape::Record(class))) => {
+                self.classes.add_caller(class, self.task);
+                self.taking(shapes.len() - 1, self.classes.class(class).functions.iter().map(|(&one, &other)| (one, other)))
+            }
+            (_, Some(Shape::Tagged)) => self.taking(shapes.len() - 1, self.instances.generic.iter().copied()),
+            _ => Vec::new(),
+        };
+        // The target is looked at even if the call always fails.
+        target.inspect(|target| self.write(target, Shape::Never));
+        for callee in callees {
+            let (frame, function) = (self.enter(callee), &self.instances.functions[callee]);
+            let given = &shapes[shapes.len() - function.parameters..];
+            given.iter().zip(frame + 1..).for_each(|(&shape, slot)| self.classes.raise(slot, shape));
+            // A closure is changed where it lies, so that place has its parameter's shape.
+            if let (FunctionKind::Closure, Some(held)) = (function.kind, arguments.first().and_then(Expr::place)) {
+                let own = self.classes.read(frame + 1, self.task);
+                self.write(held, own);
+            }
+            let result = self.classes.read(frame, self.task);
+            target.inspect(|target| self.write(target, result));
+        }
+    }
+
+    fn taking(&self, arity: usize, functions: impl Iterator<Item = (Routine, FunctionId)>) -> Vec<FunctionId> {
+        functions.filter(|&(routine, _)| self.arities[routine] == arity).map(|(_, function)| function).collect()
+    }
+
+    fn expr(&mut self, expr: &Expr<'p>) -> Shape {
+        match &expr.kind {
+            ExprKind::Place(place) => return self.place(place).1,
+            ExprKind::Binary(BinaryOp::Add, operands) => return self.expr(&operands[0]).plus(self.expr(&operands[1])),
+            ExprKind::Range(Shape::List(class), end) => {
+                self.expr(end);
+                let elements = self.classes.field(*class, ELEMENTS);
+                self.classes.raise(elements, Shape::Integer);
+            }
+            ExprKind::List(Shape::List(class), elements) => {
+                elements.iter().for_each(|element| self.fill(*class, ELEMENTS, element));
+            }
+            ExprKind::Record(Shape::Record(class), code, fields) => {
+                fields.iter().for_each(|(name, value)| self.fill(*class, name, value));
+                if code.routine != 0 {
+                    self.classes.add_function(*class, *code);
+                }
+            }
+            _ => expr.operands(&mut |operand| _ = self.expr(operand)),
+        }
+        expr.shape(&mut |_| Shape::Never)
+    }
+
+    fn fill(&mut self, class: usize, name: &'p str, value: &Expr<'p>) {
+        let (shape, slot) = (self.expr(value), self.classes.field(class, name));
+        self.classes.raise(slot, shape);
+    }
+
+    fn write(&mut self, target: &Place<'p>, shape: Shape) {
+        let target = self.place(target);
+        self.raise(target, shape);
+    }
+
+    fn raise(&mut self, (slot, _): Found, shape: Shape) {
+        slot.inspect(|&slot| self.classes.raise(slot, shape));
+    }
+
+    fn look_at(&mut self, slot: Slot) -> Found {
+        (Some(slot), self.classes.read(slot, self.task))
+    }
+
+    fn place(&mut self, place: &Place<'p>) -> Found {
+        let root = self.look_at(self.frame + 1 + place.root);
+        place.steps.iter().fold(root, |owner, (step, _)| match step {
+            Step::Field(name) => self.within(owner, Some(name)),
+            Step::Element(index) => {
+                self.expr(index);
+                self.within(owner, None)
+            }
+        })
+    }
+
+    /// A field of `owner`, or its elements. An owner of another kind becomes tagged.
+    fn within(&mut self, owner: Found, field: Option<&'p str>) -> Found {
+        let slot = match (owner.1, field) {
+            (Shape::Record(class), Some(name)) => self.classes.field(class, name),
+            (Shape::List(class), None) => self.classes.field(class, ELEMENTS),
+            (Shape::Never, _) => return (None, Shape::Never),
+            _ => {
+                self.raise(owner, Shape::Tagged);
+                return (None, Shape::Tagged);
+            }
+        };
+        self.look_at(slot)
+    }
+
+    /// Tags the slots that make a shape too deep, or a list one of itself. Says whether there were any.
+    fn tag_the_deep(&mut self) -> bool {
+        let (mut heights, mut deep) = (FxHashMap::default(), Vec::new());
+        for class in 0..self.instances.literals {
+            self.height(Shape::Record(class), &mut heights, &mut deep);
+            let elements = |&slot: &Slot| match self.classes.shape(slot) {
+                Shape::List(class) => self.classes.class(class).fields.get(ELEMENTS).copied(),
+                _ => None,
+            };
+            let first = self.classes.class(class).fields.get(ELEMENTS).copied();
+            let mut inner = std::iter::successors(first, elements).take(DEEPEST + 2);
+            deep.extend(first.filter(|&first| inner.by_ref().skip(1).any(|slot| slot == first)));
+        }
+        deep.iter().for_each(|&slot| self.classes.raise(slot, Shape::Tagged));
+        !deep.is_empty()
+    }
+
+    fn height(&self, shape: Shape, heights: &mut FxHashMap<usize, usize>, deep: &mut Vec<Slot>) -> usize {
+        let (Shape::List(class) | Shape::Record(class)) = self.classes.canonical(shape) else { return 0 };
+        if let Some(&height) = heights.get(&class) {
+            return height;
+        }
+        heights.insert(class, 0);
+        let mut tallest = 0;
+        for &slot in self.classes.class(class).fields.values() {
+            match self.height(self.classes.shape(slot), heights, deep) {
+                DEEPEST.. => deep.push(slot),
+                height => tallest = tallest.max(height),
+            }
+        }
+        heights.insert(class, tallest + 1);
+        tallest + 1
+    }
+}
+
+/// A place's slot, unless it is within a tagged value or none, and its shape.
+type Found = (Option<Slot>, Shape);
