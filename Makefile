@@ -77,13 +77,14 @@ lint: lint-cpp lint-editors lint-nim lint-python
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh benches/*.sh
 
-# The runtime's headers are checked through the last of them, which includes the others.
+# The runtime's headers are checked through the two that include the others.
 lint-cpp:
 	@scripts/install-packages.sh lint
 	$(call llvm,clang-format) --style=file:semantics/.clang-format --dry-run --Werror \
 		semantics/native/runtime/* semantics/reader/* benches/native/*.h benches/native/*/*.cpp
 	$(call llvm,clang-tidy) --config-file=semantics/.clang-tidy --quiet \
-		semantics/native/runtime/process.hpp semantics/reader/*.cpp benches/native/*/*.cpp -- -std=c++17
+		semantics/native/runtime/holes.hpp semantics/native/runtime/process.hpp semantics/reader/*.cpp \
+		benches/native/*/*.cpp -- -std=c++17 -Wno-undefined-inline
 
 lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint

@@ -10,34 +10,34 @@ use sysm_base::{Source, Span};
 use sysm_calculus::resolved::{BinaryOp, Parameter, UnaryOp};
 
 /// An index from the base of the frame.
-pub(crate) type Register = u32;
+pub type Register = u32;
 /// An interned field name.
-pub(crate) type Symbol = u32;
+pub type Symbol = u32;
 /// The index of an instruction.
-pub(crate) type Address = u32;
+pub type Address = u32;
 
 /// A run of [`Compiled::fields`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fields {
+pub struct Fields {
     pub start: u32,
     pub count: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub struct Place {
     pub root: Register,
     pub path: Fields,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Operand {
+pub enum Operand {
     Register(Register),
     Integer(i32),
 }
 
 /// `count` temporaries in a row.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Window {
+pub struct Window {
     pub first: Register,
     pub count: u32,
 }
@@ -45,7 +45,7 @@ pub(crate) struct Window {
 /// A tag of its own, rather than one packed into an operand, makes dispatch a single load.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
-pub(crate) enum Op {
+pub enum Op {
     Integer {
         to: Register,
         value: i64,
@@ -210,18 +210,27 @@ impl Op {
             Call { .. } | CallFunction { .. } | Return { .. } => None,
         }
     }
+
+    /// Where it may jump.
+    pub fn target(&mut self) -> Option<&mut Address> {
+        use Op::*;
+        match self {
+            Jump { target } | Test { target, .. } | Compare { target, .. } | Next { target, .. } => Some(target),
+            _ => None,
+        }
+    }
 }
 
 /// The source of an instruction.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
+pub struct Origin {
     /// The name of its place, if it has one.
     pub span: Span,
     pub operands: [Span; 2],
 }
 
 #[derive(Debug)]
-pub(crate) struct CompiledRoutine<'p> {
+pub struct CompiledRoutine<'p> {
     pub entry: Address,
     pub parameters: Box<[Parameter<'p>]>,
     /// How many registers are variables, which is also the register of the closure.
@@ -233,7 +242,7 @@ pub(crate) struct CompiledRoutine<'p> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Compiled<'p> {
+pub struct Compiled<'p> {
     pub source: &'p Source,
     pub ops: Vec<Op>,
     pub origins: Vec<Origin>,

@@ -20,7 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod code;
+pub mod code;
 mod compile;
 mod machine;
 mod options;
@@ -52,6 +52,10 @@ impl<'p> Executable<'p> {
     /// Compiles `program`, or gives its syntax and static errors.
     pub fn compile(program: &'p Program) -> Result<Self, Vec<Diagnostic>> {
         Ok(Executable { code: compile::compile(&program.resolve()?, program.source()) })
+    }
+
+    pub fn code(&self) -> &code::Compiled<'p> {
+        &self.code
     }
 
     /// Runs the program with one input for each `supply` name.

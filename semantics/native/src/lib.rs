@@ -2,6 +2,7 @@
 
 mod coalesce;
 mod emit;
+mod holes;
 mod ir;
 mod lower;
 mod shapes;
@@ -49,7 +50,11 @@ impl Translation {
 }
 
 /// Translates `program`, or gives its syntax and static errors. Faults will name `file`.
-pub fn translate(program: &Program, _file: &str, _options: Options) -> Result<Translation, Vec<Diagnostic>> {
+pub fn translate(program: &Program, file: &str, options: Options) -> Result<Translation, Vec<Diagnostic>> {
+    if holes::are_possible(program) {
+        let code = holes::translate(program, file, options.canonical)?;
+        return Ok(Translation { code, defers_faults: false, lists: Vec::new() });
+    }
     program.resolve()?;
     Ok(Translation { code: String::new(), defers_faults: false, lists: Vec::new() })
 }

@@ -8,6 +8,7 @@ const BEFORE: &[&str] = &[
     include_str!("../runtime/box.hpp"),
     include_str!("../runtime/value.hpp"),
     include_str!("../runtime/trace.hpp"),
+    include_str!("../runtime/holes.hpp"),
 ];
 
 /// These include the system's headers, whose macros could meet a program's names.

@@ -61,14 +61,8 @@ impl<'p> Compiler<'_, 'p> {
             self.emit(Op::Unit { to: result }, closing_brace(routine.span));
             self.emit(Op::Return { from: result }, closing_brace(routine.span));
         }
-        for op in &mut self.code.ops[entry..] {
-            if let Op::Jump { target }
-            | Op::Test { target, .. }
-            | Op::Compare { target, .. }
-            | Op::Next { target, .. } = op
-            {
-                *target = self.labels[*target as usize];
-            }
+        for target in self.code.ops[entry..].iter_mut().filter_map(Op::target) {
+            *target = self.labels[*target as usize];
         }
         self.code.has_aliases |= routine.parameters.iter().any(|parameter| parameter.ask == Ask::Ref);
         self.code.routines.push(CompiledRoutine {
