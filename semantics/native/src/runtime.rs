@@ -11,6 +11,13 @@ const BEFORE: &[&str] = &[
     include_str!("../runtime/holes.hpp"),
 ];
 
+const PREAMBLE: &str = r#"
+// A program's strings may be of any length.
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+
+namespace m = sysm;
+"#;
+
 /// These include the system's headers, whose macros could meet a program's names.
 const AFTER: &[&str] = &[
     include_str!("../runtime/heap.hpp"),
@@ -26,7 +33,7 @@ const AFTER: &[&str] = &[
 
 /// What a [`Translation::code`](crate::Translation::code) needs before it.
 pub fn before() -> String {
-    joined(BEFORE) + "\nnamespace m = sysm;\n"
+    joined(BEFORE) + PREAMBLE
 }
 
 /// What must follow it, in the same file.

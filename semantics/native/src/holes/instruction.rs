@@ -153,7 +153,7 @@ fn binary(operator: BinaryOp, left: Operand, right: Operand, line: u32) -> Strin
     let arithmetic = |name| format!("m::{name}(m::Integers({operands}), {line})");
     let comparison = |name| format!("m::{name}(m::Integers({operands}))");
     match operator {
-        BinaryOp::Add => format!("m::sum({left}, {right}, {line})"),
+        BinaryOp::Add => format!("m::sum(m::copy({left}, {line}), {right}, {line})"),
         BinaryOp::Subtract => arithmetic("subtract"),
         BinaryOp::Multiply => arithmetic("multiply"),
         BinaryOp::Divide => arithmetic("divide"),
