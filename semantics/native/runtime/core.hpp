@@ -67,9 +67,19 @@ template <class T, class Failed> T never(const Failed& /*failed*/) { __builtin_t
     fail(Ending::error, line, "this function takes %d argument%s, not %d", wanted, wanted == 1 ? "" : "s", given);
 }
 
-SYSM_INLINE void expect_field(bool is_present, const char* name, Line line) {
-    if (SYSM_RARELY(!is_present)) no_field(name, line);
+// `wanted` is -1 for a record.
+SYSM_INLINE void expect_arity(int wanted, int given, Line line) {
+    if (SYSM_RARELY(wanted < 0)) fail(Ending::error, line, "a call needs a function, not a record");
+    if (SYSM_RARELY(wanted != given)) wrong_arity(wanted, given, line);
 }
+
+template <class T> SYSM_INLINE T& present(T& field, bool is_present, const char* name, Line line) {
+    if (SYSM_RARELY(!is_present)) no_field(name, line);
+    return field;
+}
+
+// Begins each round of a `while`. C++ may assume that a loop without effects ends.
+SYSM_INLINE void tick() { __asm__ volatile(""); }
 
 SYSM_INLINE Integer add(Integer left, Integer right, Line line) {
     Integer result = 0;

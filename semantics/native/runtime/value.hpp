@@ -49,6 +49,7 @@ class Value {
     [[nodiscard]] SYSM_INLINE Kind kind() const { return kind_; }
     [[nodiscard]] Integer scalar() const;
     [[nodiscard]] const Text& text() const;
+    [[nodiscard]] Text take_text();
     [[nodiscard]] const List<Value>& list() const;
     // In the order of their names.
     [[nodiscard]] const List<Dependent>& dependents() const;
@@ -154,6 +155,7 @@ inline Value::Value(Text text) : kind_(Kind::text) { own_cell(0)->text = take(te
 inline Value::Value(List<Value> list) : kind_(Kind::list) { own_cell(0)->list = take(list); }
 SYSM_INLINE Integer Value::scalar() const { return SYSM_RARELY(has_cell_) ? cell()->scalar : scalar_; }
 inline const Text& Value::text() const { return cell()->text; }
+inline Text Value::take_text() { return take(cell()->text); }
 inline const List<Value>& Value::list() const { return cell()->list; }
 
 inline const List<Dependent>& Value::dependents() const {
@@ -188,6 +190,9 @@ inline void Value::extend(Value more, Line line) {
     List<Value>& elements = list(need, line);
     elements.extend(take(more.list(need, line)), line);
 }
+
+// A field that no record of its owner's shape has.
+template <class T> [[noreturn]] Value& missing(const T& /*owner*/, const char* name, Line line) { no_field(name, line); }
 
 [[noreturn]] SYSM_COLD void mismatch(const char* sign, const char* wanted, Kind left, Kind right, Line line) {
     fail(Ending::error, line, "`%s` needs %s, not %s and %s", sign, wanted, Value::describe(left),

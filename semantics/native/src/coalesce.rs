@@ -79,7 +79,9 @@ impl State {
     fn join(self, other: State) -> Option<State> {
         match (self, other) {
             (State::Ahead, State::Behind) | (State::Behind, State::Ahead) => None,
-            (State::Unreachable, state) | (state, State::Unreachable | State::Equal) | (State::Equal, state) => Some(state),
+            (State::Unreachable, state) | (state, State::Unreachable | State::Equal) | (State::Equal, state) => {
+                Some(state)
+            }
             _ => Some(self),
         }
     }
@@ -158,7 +160,8 @@ impl<'p> Scan<'p> {
     fn repeat(&mut self, statement: &Stmt<'p>, body: &[Stmt<'p>], state: State) -> Option<State> {
         // A loop's own variables must stay whole, and are assigned in every round.
         let is_affected = |own: &Place<'p>| {
-            [self.variable, self.place.root].contains(&own.root) || self.indices.iter().any(|read| read.root == own.root)
+            [self.variable, self.place.root].contains(&own.root)
+                || self.indices.iter().any(|read| read.root == own.root)
         };
         if statement.parts().1.into_iter().flatten().any(is_affected) {
             return None;

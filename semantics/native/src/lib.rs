@@ -5,12 +5,16 @@ mod emit;
 mod holes;
 mod ir;
 mod lower;
-mod shapes;
+mod ownership;
 pub mod runtime;
+mod shapes;
 pub mod toolchain;
 
 use sysm_base::{Diagnostic, Span};
 use sysm_calculus::Program;
+
+/// Every pass recurses through the program's nesting, which the parser bounds.
+const STACK: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -51,10 +55,20 @@ impl Translation {
 
 /// Translates `program`, or gives its syntax and static errors. Faults will name `file`.
 pub fn translate(program: &Program, file: &str, options: Options) -> Result<Translation, Vec<Diagnostic>> {
-    if holes::are_possible(program) {
-        let code = holes::translate(program, file, options.canonical)?;
-        return Ok(Translation { code, defers_faults: false, lists: Vec::new() });
-    }
-    program.resolve()?;
-    Ok(Translation { code: String::new(), defers_faults: false, lists: Vec::new() })
+    stacker::grow(STACK, || {
+        if holes::are_possible(program) {
+            let code = holes::translate(program, file, options.canonical)?;
+            return Ok(Translation { code, defers_faults: false, lists: Vec::new() });
+        }
+        let source = program.source();
+        let mut unit = shapes::specialise(lower::lower(&program.resolve()?, source, options.canonical));
+        let lists = Vec::new();
+        if options.canonical {
+            ownership::keep_copies(&mut unit);
+        } else {
+            ownership::infer(&mut unit);
+        }
+        let defers_faults = unit.defers_faults();
+        Ok(Translation { code: emit::emit(&unit, source, file, &program.supplied()), defers_faults, lists })
+    })
 }

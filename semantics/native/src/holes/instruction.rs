@@ -5,6 +5,7 @@ use sysm_calculus::resolved::{BinaryOp, UnaryOp};
 use sysm_semantics::code::{Compiled, Fields, Op, Operand, Place, Register, Window};
 
 use crate::emit::names::quoted;
+use crate::emit::tagged;
 
 pub(super) struct Speller<'s> {
     pub code: &'s Compiled<'s>,
@@ -148,22 +149,9 @@ fn taken(temporary: Register) -> String {
 }
 
 fn binary(operator: BinaryOp, left: Operand, right: Operand, line: u32) -> String {
-    let (left, sign, right) = (value(left), operator.spelling(), value(right));
-    let operands = format!("{left}, \"{sign}\", {right}, {line}");
-    let arithmetic = |name| format!("m::{name}(m::Integers({operands}), {line})");
-    let comparison = |name| format!("m::{name}(m::Integers({operands}))");
+    let (left, right) = (value(left), value(right));
     match operator {
         BinaryOp::Add => format!("m::sum(m::copy({left}, {line}), {right}, {line})"),
-        BinaryOp::Subtract => arithmetic("subtract"),
-        BinaryOp::Multiply => arithmetic("multiply"),
-        BinaryOp::Divide => arithmetic("divide"),
-        BinaryOp::Remainder => arithmetic("remainder"),
-        BinaryOp::Equal => format!("m::equal({operands})"),
-        BinaryOp::NotEqual => format!("!m::equal({operands})"),
-        BinaryOp::Less => comparison("less"),
-        BinaryOp::LessEqual => comparison("less_or_equal"),
-        BinaryOp::Greater => comparison("greater"),
-        BinaryOp::GreaterEqual => comparison("greater_or_equal"),
-        BinaryOp::And | BinaryOp::Or => unreachable!("they are jumps"),
+        _ => tagged::binary(operator, &left, &right, line),
     }
 }

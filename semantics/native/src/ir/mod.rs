@@ -9,6 +9,7 @@
 //! - No variable carries a value into the innermost block that has all its mentions, since it is declared there.
 
 mod calls;
+mod faults;
 mod scopes;
 mod shape;
 mod tree;

@@ -10,6 +10,7 @@ pub(crate) struct Scopes {
     before: FxHashMap<usize, Vec<Var>>,
     /// For each variable, whether it is that of one loop and is mentioned nowhere outside its body.
     pub is_loop_local: Vec<bool>,
+    depths: Vec<usize>,
 }
 
 /// The statements that enclose a mention, outermost first, each with a number for its block.
@@ -38,7 +39,14 @@ impl Scopes {
             }
         }
         let is_local = |(variable, found): (Var, &Option<usize>)| variable >= function.parameters && found.is_some();
-        Scopes { before, is_loop_local: finder.loops.iter().enumerate().map(is_local).collect() }
+        let mut depths = Vec::from_iter(finder.homes.iter().map(Path::len));
+        depths[..function.parameters].fill(0);
+        Scopes { before, is_loop_local: finder.loops.iter().enumerate().map(is_local).collect(), depths }
+    }
+
+    /// Of two variables that one statement mentions, the deeper ends first.
+    pub fn depth(&self, variable: Var) -> usize {
+        self.depths[variable] + usize::from(self.is_loop_local[variable])
     }
 
     pub fn declared_at(&self, statement: usize) -> &[Var] {

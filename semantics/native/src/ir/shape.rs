@@ -72,7 +72,11 @@ impl Shape {
 
 impl<'p> Record<'p> {
     pub fn field(&self, name: &str) -> Option<&Field<'p>> {
-        self.fields.binary_search_by_key(&name, |field| field.name).ok().map(|index| &self.fields[index])
+        self.position(name).map(|position| &self.fields[position])
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.binary_search_by_key(&name, |field| field.name).ok()
     }
 }
 

@@ -191,6 +191,16 @@ impl Access {
     pub fn changes(self) -> bool {
         matches!(self, Access::Update | Access::Write)
     }
+
+    pub fn keeps(self) -> bool {
+        matches!(self, Access::Copy | Access::Move)
+    }
+}
+
+impl Unit<'_> {
+    pub fn defers_faults(&self) -> bool {
+        self.functions.iter().flat_map(|function| &function.variables).any(|variable| variable.shape == Shape::Deferred)
+    }
 }
 
 impl<'p> Function<'p> {
@@ -238,6 +248,13 @@ impl<'p> Expr<'p> {
 
     pub fn place_mut(&mut self) -> Option<&mut Place<'p>> {
         if let ExprKind::Place(place) = &mut self.kind { Some(place) } else { None }
+    }
+
+    /// Does nothing unless it is a place.
+    pub fn set_access(&mut self, access: Access) {
+        if let Some(place) = self.place_mut() {
+            place.access = access;
+        }
     }
 
     pub fn is_constant(&self) -> bool {

@@ -55,7 +55,10 @@ impl<'p> Expr<'p> {
 impl Function<'_> {
     /// Visits the shapes of its result, variables and literals.
     pub fn shapes_mut(&mut self, visit: &mut impl FnMut(&mut Shape)) {
-        self.result.iter_mut().chain(self.variables.iter_mut().map(|variable| &mut variable.shape)).for_each(&mut *visit);
+        self.result
+            .iter_mut()
+            .chain(self.variables.iter_mut().map(|variable| &mut variable.shape))
+            .for_each(&mut *visit);
         walk_mut(&mut self.body, &mut |statement| {
             statement.exprs_mut(&mut |expr| {
                 use ExprKind::*;

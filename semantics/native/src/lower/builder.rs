@@ -96,8 +96,6 @@ impl<'a, 'p> Builder<'a, 'p> {
 
 /// `value`, for a position that keeps it.
 pub(super) fn kept(mut value: Expr<'_>) -> Expr<'_> {
-    if let Some(place) = value.place_mut() {
-        place.access = Access::Copy;
-    }
+    value.set_access(Access::Copy);
     value
 }

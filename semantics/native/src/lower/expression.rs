@@ -118,7 +118,8 @@ impl<'p> Builder<'_, 'p> {
     where
         'p: 'e,
     {
-        let lowered: Vec<_> = operands.map(|(name, tree)| (name, tree, self.nested(|this| this.operand(tree)))).collect();
+        let lowered: Vec<_> =
+            operands.map(|(name, tree)| (name, tree, self.nested(|this| this.operand(tree)))).collect();
         let mut settled = Vec::new();
         for (name, tree, (mut block, mut value)) in lowered.into_iter().rev() {
             if self.must_precede(&value, &later) {
@@ -138,7 +139,11 @@ impl<'p> Builder<'_, 'p> {
     pub fn condition(&mut self, expr: &tree::Expr<'p>) -> Expr<'p> {
         let value = self.operand(expr);
         let at = value.at;
-        if value.shape(&mut |_| Shape::Tagged) == Shape::Boolean { value } else { Expr::unary(UnaryOp::Truth, value, at) }
+        if value.shape(&mut |_| Shape::Tagged) == Shape::Boolean {
+            value
+        } else {
+            Expr::unary(UnaryOp::Truth, value, at)
+        }
     }
 
     pub fn operand(&mut self, expr: &tree::Expr<'p>) -> Expr<'p> {
@@ -160,10 +165,12 @@ impl<'p> Builder<'_, 'p> {
             tree::ExprKind::Closure(captures, function) => self.record(captures, Some(*function)),
             tree::ExprKind::Builtin(operands, Builtin::Len) => {
                 let mut operand = self.operand(&operands[0]);
-                operand.place_mut().into_iter().for_each(|place| place.access = Access::Probe);
+                operand.set_access(Access::Probe);
                 ExprKind::Unary(UnaryOp::Len, Box::new(operand))
             }
-            tree::ExprKind::Builtin(end, Builtin::Range) => ExprKind::Range(Shape::Never, Box::new(self.operand(&end[0]))),
+            tree::ExprKind::Builtin(end, Builtin::Range) => {
+                ExprKind::Range(Shape::Never, Box::new(self.operand(&end[0])))
+            }
             tree::ExprKind::Builtin(operands, Builtin::At) => self.element(&operands[0], &operands[1], at),
             tree::ExprKind::Builtin(..) => result(self.update(expr)),
             tree::ExprKind::Call(call) => {
@@ -181,7 +188,7 @@ impl<'p> Builder<'_, 'p> {
 
     fn prefixed(&mut self, operand: &tree::Expr<'p>, operators: &[tree::UnaryOp], at: At) -> Expr<'p> {
         let operand = self.operand(operand);
-        operators.iter().rev().fold(operand, |value, operator| match (operator, &value.kind) {
+        operators.iter().fold(operand, |value, operator| match (operator, &value.kind) {
             (tree::UnaryOp::Negate, &ExprKind::Integer(integer @ 0..)) => ExprKind::Integer(-integer).at(at),
             (tree::UnaryOp::Negate, _) => self.shallow(Expr::unary(UnaryOp::Negate, value, at)),
             (tree::UnaryOp::Not, _) => self.shallow(Expr::unary(UnaryOp::Not, value, at)),
@@ -202,7 +209,12 @@ impl<'p> Builder<'_, 'p> {
         operands[1..].iter().fold(first, |left, operand| {
             let (mut block, right) = self.nested(|this| this.condition(operand));
             if block.is_empty() {
-                return self.shallow(Expr::binary(if decisive { BinaryOp::Or } else { BinaryOp::And }, left, right, at));
+                return self.shallow(Expr::binary(
+                    if decisive { BinaryOp::Or } else { BinaryOp::And },
+                    left,
+                    right,
+                    at,
+                ));
             }
             let holds = self.store(left, "holds");
             let value = Expr::variable(holds, Access::Read, at);

@@ -37,7 +37,9 @@ pub(super) fn split(function: &mut Function) {
         index
     };
     (0..function.parameters).for_each(|parameter| _ = variable_of(parameter));
-    walk_mut(&mut function.body, &mut |statement| statement.places_mut(&mut |place| place.root = variable_of(place.root)));
+    walk_mut(&mut function.body, &mut |statement| {
+        statement.places_mut(&mut |place| place.root = variable_of(place.root))
+    });
     function.variables = variables.into_values().collect();
 }
 

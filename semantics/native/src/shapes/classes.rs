@@ -143,7 +143,10 @@ impl<'p> Classes<'p> {
         self.woken.append(&mut small.callers);
         let class = self.merged.find_mut(one);
         self.classes[class] = large;
-        small.functions.into_iter().for_each(|(routine, function)| self.add_function(class, Code { routine, function }));
+        small
+            .functions
+            .into_iter()
+            .for_each(|(routine, function)| self.add_function(class, Code { routine, function }));
     }
 }
 

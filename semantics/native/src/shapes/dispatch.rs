@@ -37,7 +37,14 @@ pub(super) fn resolve(unit: &mut Unit, targets: &Targets) {
 }
 
 impl<'p> Resolver<'_, 'p> {
-    fn call(&mut self, typing: Typing<'_, 'p>, target: Option<Place<'p>>, arguments: Vec<Expr<'p>>, at: At, block: &mut Block<'p>) {
+    fn call(
+        &mut self,
+        typing: Typing<'_, 'p>,
+        target: Option<Place<'p>>,
+        arguments: Vec<Expr<'p>>,
+        at: At,
+        block: &mut Block<'p>,
+    ) {
         let held = arguments[0].place().expect("a callee is a place").with(Access::Probe);
         let (shape, arity) = (typing.place(&held), arguments.len() - 1);
         let mut targets = self.targets.get(&shape).cloned().unwrap_or_default();
@@ -52,7 +59,9 @@ impl<'p> Resolver<'_, 'p> {
             target.as_ref().map(|target| typing.place(target)),
         );
         match targets[..] {
-            [] => block.extend(target.map(|target| StmtKind::Assign(target, ExprKind::Blank(Shape::Never).at(at)).at(at))),
+            [] => {
+                block.extend(target.map(|target| StmtKind::Assign(target, ExprKind::Blank(Shape::Never).at(at)).at(at)))
+            }
             [(_, only)] => block.push(self.direct(target, only, arguments).at(at)),
             _ => {
                 let dispatcher = self.dispatcher(signature, &targets, at);
@@ -111,7 +120,8 @@ pub(super) fn find_updates(unit: &mut Unit) {
     let mut passed_to = vec![Vec::new(); unit.functions.len()];
     for (caller, function) in unit.functions.iter().enumerate().filter(|(_, function)| is_held(function)) {
         walk(&function.body, &mut |statement| {
-            writes[caller] |= statement.parts().1.into_iter().flatten().any(|place| place.root == 0 && place.access.changes());
+            writes[caller] |=
+                statement.parts().1.into_iter().flatten().any(|place| place.root == 0 && place.access.changes());
             if let StmtKind::Call(_, Callee::Function(callee), arguments) = &statement.kind
                 && arguments.first().and_then(Expr::place).is_some_and(|held| held.root == 0 && held.access.changes())
             {

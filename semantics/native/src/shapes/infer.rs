@@ -55,7 +55,11 @@ pub(super) fn infer(mut instances: Instances<'_>, arities: Vec<usize>) -> (Unit<
         };
         function.shapes_mut(&mut |shape| *shape = classes.canonical(*shape));
         function.result = function.result.map(|_| classes.shape(frame));
-        function.variables.iter_mut().zip(frame + 1..).for_each(|(variable, slot)| variable.shape = classes.shape(slot));
+        function
+            .variables
+            .iter_mut()
+            .zip(frame + 1..)
+            .for_each(|(variable, slot)| variable.shape = classes.shape(slot));
     }
     let (shapes, mut targets) = tabulate(&classes, &instances);
     targets.insert(Shape::Tagged, instances.generic);
@@ -166,7 +170,10 @@ impl<'a, 'p> Inference<'a, 'p> {
             (Callee::Function(function), _) => vec![function],
             (_, Some(&Shape::Record(class))) => {
                 self.classes.add_caller(class, self.task);
-                self.taking(shapes.len() - 1, self.classes.class(class).functions.iter().map(|(&one, &other)| (one, other)))
+                self.taking(
+                    shapes.len() - 1,
+                    self.classes.class(class).functions.iter().map(|(&one, &other)| (one, other)),
+                )
             }
             (_, Some(Shape::Tagged)) => self.taking(shapes.len() - 1, self.instances.generic.iter().copied()),
             _ => Vec::new(),

@@ -31,7 +31,8 @@ pub(super) fn of<'p>(originals: &[Function<'p>]) -> Instances<'p> {
     let graph = CallGraph::new(named.collect());
     let mut sizes = vec![0; graph.groups.len()];
     for (number, group) in graph.groups.iter().enumerate() {
-        let named = group.iter().flat_map(|&routine| &graph.callees[routine]).map(|&named| sizes[graph.group_of[named]]);
+        let named =
+            group.iter().flat_map(|&routine| &graph.callees[routine]).map(|&named| sizes[graph.group_of[named]]);
         let mut size = named.filter(|&size| size <= LARGEST_COPIED).sum();
         group.iter().for_each(|&routine| walk(&originals[routine].body, &mut |_| size += 1));
         sizes[number] = size;

@@ -37,12 +37,14 @@ pub(super) fn settle(unit: &mut Unit) {
     }
     // A cycle's box goes to the record that is met first, which is best the largest.
     records.sort_by_key(|&record| std::cmp::Reverse(classes.records[record].fields.len()));
-    let mut order = Order { classes: &classes, first: &first, is_boxed: FxHashMap::default(), done: IndexSet::default() };
+    let mut order =
+        Order { classes: &classes, first: &first, is_boxed: FxHashMap::default(), done: IndexSet::default() };
     records.into_iter().for_each(|record| order.visit(record));
 
     let renumbered = lists.iter().enumerate().map(|(new, &old)| (Shape::List(old), Shape::List(new)));
-    let renumbered: FxHashMap<Shape, Shape> =
-        renumbered.chain(order.done.iter().enumerate().map(|(new, &old)| (Shape::Record(old), Shape::Record(new)))).collect();
+    let renumbered: FxHashMap<Shape, Shape> = renumbered
+        .chain(order.done.iter().enumerate().map(|(new, &old)| (Shape::Record(old), Shape::Record(new))))
+        .collect();
     let settled = |shape: Shape| renumbered.get(&first(shape)).copied().unwrap_or(shape);
     unit.functions.iter_mut().for_each(|function| function.shapes_mut(&mut |shape| *shape = settled(*shape)));
     unit.shapes.elements = lists.iter().map(|&list| settled(classes.elements[list])).collect();

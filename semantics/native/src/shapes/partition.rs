@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 pub(super) fn first_alike(labels: impl Iterator<Item = impl Hash + Eq>, successors: &[Vec<usize>]) -> Vec<usize> {
     let mut firsts = first_equal(labels);
     loop {
-        let key = |(node, next): (usize, &Vec<usize>)| (firsts[node], Vec::from_iter(next.iter().map(|&next| firsts[next])));
+        let key =
+            |(node, next): (usize, &Vec<usize>)| (firsts[node], Vec::from_iter(next.iter().map(|&next| firsts[next])));
         let refined = first_equal(successors.iter().enumerate().map(key));
         if refined == firsts {
             return firsts;

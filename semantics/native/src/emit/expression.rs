@@ -1,0 +1,239 @@
+//! Expressions and places. A value of [`Shape::Never`] is written as a tagged one, which no run gets to see.
+
+use super::body::Body;
+use super::constants::literal;
+use super::names::quoted;
+use super::tagged;
+use super::types::chars;
+use crate::ir::*;
+
+pub(super) fn is_tagged(shape: Shape) -> bool {
+    matches!(shape, Shape::Tagged | Shape::Never)
+}
+
+impl<'p> Body<'_, 'p> {
+    /// `expr`, for a position of this shape.
+    pub fn value(&self, expr: &Expr<'p>, wanted: Shape) -> String {
+        match (&expr.kind, wanted) {
+            (ExprKind::Text(text), Shape::Text) => format!("m::Text({}, {})", chars(text), self.line(expr.at)),
+            (ExprKind::Text(_), Shape::Tagged | Shape::Never) => format!("m::Value({})", self.value(expr, Shape::Text)),
+            (ExprKind::Integer(_), Shape::Tagged | Shape::Never) => format!("m::Value({})", self.exact(expr)),
+            _ => self.convert(self.expr(expr), self.typing.expr(expr), wanted, expr.at),
+        }
+    }
+
+    pub fn convert(&self, code: String, shape: Shape, wanted: Shape, at: At) -> String {
+        match (shape, wanted) {
+            _ if shape == wanted || (is_tagged(shape) && is_tagged(wanted)) => code,
+            (Shape::Integer | Shape::Boolean, Shape::Tagged | Shape::Never) => format!("m::Value({code})"),
+            (_, Shape::Tagged | Shape::Never) => format!("m::tagged({code})"),
+            (Shape::Tag, Shape::Text) => format!("m::Text(spelling({code}), {})", self.line(at)),
+            (Shape::Never, _) => format!("m::never<{}>({code})", self.type_name(wanted)),
+            _ => unreachable!("a value of {shape:?} is put where {wanted:?} is wanted"),
+        }
+    }
+
+    /// `expr`, with exactly the type of its shape.
+    pub fn exact(&self, expr: &Expr<'p>) -> String {
+        let code = self.expr(expr);
+        if matches!(expr.kind, ExprKind::Integer(_)) { format!("m::Integer{{{code}}}") } else { code }
+    }
+
+    pub fn tagged(&self, expr: &Expr<'p>) -> String {
+        self.value(expr, Shape::Tagged)
+    }
+
+    /// An operand that must be an integer. `need` begins the message if it isn't.
+    pub fn integer(&self, expr: &Expr<'p>, need: &str, at: At) -> String {
+        match self.typing.expr(expr) {
+            Shape::Integer => self.expr(expr),
+            _ => format!("{}.integer(\"{need}\", {})", self.tagged(expr), self.line(at)),
+        }
+    }
+
+    /// An operand that must be a Boolean. It is in brackets if it has an operator and `is_nested`.
+    pub fn boolean(&self, expr: &Expr<'p>, need: &str, is_nested: bool) -> String {
+        match self.typing.expr(expr) {
+            Shape::Boolean if is_nested => self.nested(expr),
+            Shape::Boolean => self.expr(expr),
+            _ => format!("{}.boolean(\"{need}\", {})", self.tagged(expr), self.line(expr.at)),
+        }
+    }
+
+    pub fn condition(&self, expr: &Expr<'p>) -> String {
+        self.boolean(expr, "a condition must be a Boolean", false)
+    }
+
+    /// `expr`, as the operand of an operator.
+    fn nested(&self, expr: &Expr<'p>) -> String {
+        let code = self.expr(expr);
+        match &expr.kind {
+            ExprKind::Unary(UnaryOp::Truth, operand) if self.typing.expr(operand) == Shape::Boolean => {
+                self.nested(operand)
+            }
+            ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Binary(..) if self.typing.expr(expr) == Shape::Boolean => {
+                format!("({code})")
+            }
+            _ => code,
+        }
+    }
+
+    pub fn expr(&self, expr: &Expr<'p>) -> String {
+        let (line, shapes) = (self.line(expr.at), self.typing.shapes);
+        match &expr.kind {
+            ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::Text(_) => {
+                literal(expr, self.context.types).unwrap_or_default()
+            }
+            ExprKind::Place(place) => match place.access {
+                Access::Copy if !shapes.is_flat(self.typing.place(place)) => {
+                    format!("m::copy({}, {line})", self.place(place))
+                }
+                Access::Move => format!("m::take({})", self.place(place)),
+                _ => self.place(place),
+            },
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr.at),
+            ExprKind::Binary(operator, operands) => self.binary(*operator, &operands[0], &operands[1], expr.at),
+            ExprKind::Range(shape, end) => {
+                let end = self.integer(end, "`range` needs an integer", expr.at);
+                format!("m::range<{}>({end}, {line})", self.type_name(shapes.element(*shape)))
+            }
+            ExprKind::List(shape, elements) if !elements.is_empty() => {
+                let elements =
+                    Vec::from_iter(elements.iter().map(|element| self.value(element, shapes.element(*shape))));
+                format!("{}::of({{{}}}, {line})", self.type_name(*shape), elements.join(", "))
+            }
+            &ExprKind::Record(shape @ Shape::Record(record), code, ref fields) => {
+                if let Some(constant) = self.context.constants.name(expr, shapes, self.context.types) {
+                    return format!("{}(&{constant})", self.type_name(shape));
+                }
+                let fields = fields.iter().map(|(name, value)| (*name, self.value(value, shapes.field(shape, name))));
+                let value = self.context.types.initialiser(record, code.routine, fields.collect(), false);
+                if shapes.records[record].is_boxed {
+                    format!("{}({value}, {line})", self.type_name(shape))
+                } else {
+                    value
+                }
+            }
+            ExprKind::List(shape, _) | ExprKind::Record(shape, ..) | ExprKind::Blank(shape) => {
+                format!("{}()", self.type_name(*shape))
+            }
+        }
+    }
+
+    pub fn unary(&self, operator: UnaryOp, operand: &Expr<'p>, at: At) -> String {
+        let line = self.line(at);
+        match (operator, self.typing.expr(operand)) {
+            (UnaryOp::Not, _) => format!("!{}", self.boolean(operand, "`!` needs a Boolean", true)),
+            (UnaryOp::Truth, _) => self.condition(operand),
+            (UnaryOp::Negate, _) => format!("m::negate({}, {line})", self.integer(operand, "`-` needs an integer", at)),
+            (UnaryOp::Len, Shape::List(_)) => format!("{}.len()", self.expr(operand)),
+            (UnaryOp::Len, Shape::Tag | Shape::Text) => format!("{}.len()", self.chars(operand)),
+            (UnaryOp::Len, _) => format!("{}.len({line})", self.tagged(operand)),
+            (UnaryOp::Routine, Shape::Record(record)) => {
+                let arrow = if self.typing.shapes.records[record].is_boxed { "->" } else { "." };
+                format!("{}{arrow}function()", self.expr(operand))
+            }
+            (UnaryOp::Routine, _) => format!("{}.function({line})", self.tagged(operand)),
+        }
+    }
+
+    /// An operand that is a string, to be read.
+    pub fn chars(&self, expr: &Expr<'p>) -> String {
+        match (&expr.kind, self.typing.expr(expr)) {
+            (ExprKind::Text(text), _) => chars(text),
+            (_, Shape::Tag) => format!("spelling({})", self.expr(expr)),
+            _ => self.expr(expr),
+        }
+    }
+
+    fn binary(&self, operator: BinaryOp, left: &Expr<'p>, right: &Expr<'p>, at: At) -> String {
+        use BinaryOp::*;
+        let (line, shapes) = (self.line(at), (self.typing.expr(left), self.typing.expr(right)));
+        let sign = operator.spelling();
+        let sum = || format!("m::sum({}, {}, {line})", self.tagged(left), self.tagged(right));
+        match (operator, shapes) {
+            (And | Or, _) => {
+                // Brackets go only around the other of the two.
+                let operand = |expr: &Expr<'p>| {
+                    let is_other = matches!(expr.kind, ExprKind::Binary(inner @ (And | Or), _) if inner != operator);
+                    self.boolean(
+                        expr,
+                        "a condition must be a Boolean",
+                        is_other || matches!(expr.kind, ExprKind::Unary(UnaryOp::Truth, _)),
+                    )
+                };
+                format!("{} {sign} {}", operand(left), operand(right))
+            }
+            (Add | Subtract | Multiply | Divide | Remainder, (Shape::Integer, Shape::Integer)) => {
+                format!("m::{}({}, {}, {line})", tagged::function(operator), self.expr(left), self.expr(right))
+            }
+            (_, (Shape::Integer, Shape::Integer))
+            | (Equal | NotEqual, (Shape::Boolean, Shape::Boolean) | (Shape::Tag, Shape::Tag)) => {
+                format!("{} {sign} {}", self.nested(left), self.nested(right))
+            }
+            (Equal | NotEqual, (one, other)) if one.is_text() && other.is_text() => {
+                format!("{} {sign} {}", self.chars(left), self.chars(right))
+            }
+            (Equal | NotEqual, (_, other)) if other.is_text() => {
+                tagged::binary(operator, &self.tagged(left), &self.chars(right), line)
+            }
+            (Add, (one, other)) if one.is_text() && other.is_text() => {
+                format!("m::join({}, {}, {line})", self.value(left, Shape::Text), self.chars(right))
+            }
+            (Add, (one, other)) if one.plus(other) == Shape::Text => format!("{}.take_text()", sum()),
+            (Add, (one, other)) if one.plus(other) != Shape::Integer => sum(),
+            _ => tagged::binary(operator, &self.tagged(left), &self.tagged(right), line),
+        }
+    }
+
+    pub fn place(&self, place: &Place<'p>) -> String {
+        let local = &self.locals[place.root];
+        let mut code = if local.is_pointer { format!("(*{})", local.name) } else { local.name.clone() };
+        let mut shape = self.function.variables[place.root].shape;
+        for (number, (step, at)) in place.steps.iter().enumerate() {
+            let adds = place.access == Access::Write && number + 1 == place.steps.len();
+            code = match (step, shape) {
+                (Step::Element(index), _) => {
+                    format!(
+                        "{code}.at({}, {})",
+                        self.integer(
+                            index,
+                            if place.access == Access::Write {
+                                "`put` needs an integer index"
+                            } else {
+                                "`at` needs an integer index"
+                            },
+                            *at
+                        ),
+                        self.line(*at)
+                    )
+                }
+                (Step::Field(name), Shape::Record(record)) => {
+                    self.field(code, record, name, place.access.changes(), adds, *at)
+                }
+                (Step::Field(name), _) => {
+                    format!("{code}.{}({}, {})", if adds { "set" } else { "field" }, quoted(name), self.line(*at))
+                }
+            };
+            shape = self.typing.step(shape, step);
+        }
+        code
+    }
+
+    fn field(&self, owner: String, record: usize, name: &str, changes: bool, adds: bool, at: At) -> String {
+        let (types, line) = (self.context.types, self.line(at));
+        let Some(member) = types.member(record, name) else {
+            return format!("m::missing({owner}, {}, {line})", quoted(name));
+        };
+        let owner = match self.typing.shapes.records[record].is_boxed {
+            true if changes && types.structs[record].has_constants => format!("{owner}.edit({line})->"),
+            true => owner + "->",
+            false => owner + ".",
+        };
+        match &member.optional {
+            None => owner + &member.name,
+            Some([_, _, set]) if adds => format!("{owner}{set}()"),
+            Some([_, get, _]) => format!("{owner}{get}({line})"),
+        }
+    }
+}

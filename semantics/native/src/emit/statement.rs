@@ -1,0 +1,278 @@
+//! Functions and their statements.
+
+use super::body::Body;
+use super::expression::is_tagged;
+use super::names::quoted;
+use crate::ir::*;
+
+impl<'p> Body<'_, 'p> {
+    pub fn definition(mut self) -> String {
+        let (context, function) = (self.context, self.function);
+        let parameters = (0..function.parameters).map(|parameter| self.declarator(parameter));
+        let depth = context.recurses[self.id].then(|| format!("m::Depth {}", self.depth));
+        let parameters = Vec::from_iter(parameters.chain(depth)).join(", ");
+        let result = function.result.map_or("void".into(), |shape| self.type_name(shape));
+        self.write(&format!("static {result} {}({parameters}) {{", context.functions[self.id]));
+        let body = match &function.body[..] {
+            [rest @ .., Stmt { kind: StmtKind::Return(None), .. }] => rest,
+            all => all,
+        };
+        self.block(body);
+        if function.kind == FunctionKind::TopLevel {
+            self.write("    m::finish();");
+        }
+        self.write("}");
+        self.text
+    }
+
+    fn block(&mut self, mut block: &[Stmt<'p>]) {
+        self.indent += 1;
+        while let [statement, rest @ ..] = block {
+            block = rest;
+            if let Some(call) = self.returned_call(statement, rest.first()) {
+                self.write(&format!("return {call};"));
+                (self.statements, block) = (self.statements + 2, &rest[1..]);
+            } else {
+                self.statement(statement);
+            }
+        }
+        self.indent -= 1;
+    }
+
+    /// The call, if its result gets a variable only to be returned by the next statement.
+    fn returned_call(&self, statement: &Stmt<'p>, next: Option<&Stmt<'p>>) -> Option<String> {
+        let (StmtKind::Call(Some(target), Callee::Function(callee), arguments), StmtKind::Return(Some(value))) =
+            (&statement.kind, &next?.kind)
+        else {
+            return None;
+        };
+        let variable =
+            self.initialised(statement).filter(|&variable| value.place().and_then(Place::variable) == Some(variable));
+        let wanted = self.function.result.filter(|&wanted| wanted == self.typing.place(target));
+        (self.scopes.declared_at(self.statements) == [variable?]).then_some(self.call(
+            *callee,
+            arguments,
+            Some(wanted?),
+            statement.at,
+        ))
+    }
+
+    /// The variable that `statement`, which is next, declares and gives its first value.
+    fn initialised(&self, statement: &Stmt<'p>) -> Option<Var> {
+        let (StmtKind::Assign(target, _) | StmtKind::Call(Some(target), ..)) = &statement.kind else { return None };
+        let variable =
+            target.variable().filter(|variable| self.scopes.declared_at(self.statements).contains(variable))?;
+        let mut is_read = false;
+        statement.operands(&mut |operand| operand.places(&mut |place| is_read |= place.root == variable));
+        (!is_read).then_some(variable)
+    }
+
+    /// Declares the variables of `statement`, which is next, but for the one that it initialises.
+    fn declare(&mut self, statement: &Stmt<'p>) -> Option<Var> {
+        let initialised = self.initialised(statement);
+        for variable in self.scopes.declared_at(self.statements).to_vec() {
+            let is_own = Some(variable) == initialised || self.scopes.is_loop_local[variable];
+            let local = &mut self.locals[variable];
+            local.is_pointer =
+                self.function.variables[variable].holding == Holding::Alias && (!is_own || local.changes > 1);
+            if !is_own {
+                self.write(&format!("{}{{}};", self.declarator(variable)));
+            }
+        }
+        self.statements += 1;
+        initialised
+    }
+
+    fn statement(&mut self, statement: &Stmt<'p>) {
+        let (is_new, at) = (self.declare(statement).is_some(), statement.at);
+        let line = self.line(at);
+        let code = match &statement.kind {
+            StmtKind::Assign(target, value) => {
+                self.assignment(target, self.value(value, self.typing.place(target)), is_new)
+            }
+            StmtKind::Call(target, Callee::Function(callee), arguments) => {
+                let call = self.call(*callee, arguments, target.as_ref().map(|target| self.typing.place(target)), at);
+                target.iter().fold(call, |call, target| self.assignment(target, call, is_new))
+            }
+            StmtKind::Call(_, Callee::Held, _) => unreachable!("shapes give every call its function"),
+            StmtKind::Append(list, value) => {
+                let element = self.typing.shapes.element(self.typing.place(list));
+                format!("{}.append({}, {line})", self.place(list), self.value(value, element))
+            }
+            StmtKind::Extend(list, more) => {
+                format!("{}.extend({}, {line})", self.place(list), self.extension(list, more))
+            }
+            StmtKind::Check(value) => format!("static_cast<void>({})", self.expr(value)),
+            StmtKind::Callable(held, count) => {
+                let routine = self.unary(UnaryOp::Routine, &ExprKind::Place(held.clone()).at(at), at);
+                format!("m::expect_arity(arities[{routine}], {count}, {line})")
+            }
+            StmtKind::Observe(name, value) => {
+                let value = if self.typing.expr(value).is_text() { self.chars(value) } else { self.exact(value) };
+                format!("m::observe({}, {value})", quoted(name))
+            }
+            StmtKind::If(condition, then, otherwise) => return self.branches("if", condition, then, otherwise),
+            StmtKind::Loop(body) => return self.repeat(body),
+            StmtKind::Count(target, end, body) => return self.count(target, end, body, at),
+            StmtKind::Each(target, list, body) => return self.each(target, list, body, at),
+            StmtKind::Defer(kept, body) => return self.defer(kept, body),
+            StmtKind::Break => "break".into(),
+            StmtKind::Continue => "continue".into(),
+            StmtKind::Return(None) => "return".into(),
+            StmtKind::Return(Some(value)) => format!("return {}", self.result(value)),
+            StmtKind::Raise(kept) => format!("{}.raise()", self.place(kept)),
+        };
+        self.write(&(code + ";"));
+    }
+
+    fn assignment(&self, target: &Place<'p>, value: String, is_new: bool) -> String {
+        let local = &self.locals[target.root];
+        let address = if local.is_pointer { "&" } else { "" };
+        match is_new {
+            true => format!("{} = {address}{value}", self.declarator(target.root)),
+            false if local.is_pointer => format!("{} = &{value}", local.name),
+            false => format!("{} = {value}", self.place(target)),
+        }
+    }
+
+    fn call(&self, id: FunctionId, arguments: &[Expr<'p>], wanted: Option<Shape>, at: At) -> String {
+        let callee = &self.context.unit.functions[id];
+        let arguments =
+            arguments.iter().zip(&callee.variables).map(|(argument, parameter)| self.value(argument, parameter.shape));
+        let depth = self.context.recurses[id].then(|| match self.function.kind {
+            FunctionKind::Dispatcher => self.depth.clone(),
+            _ => format!("{}.deeper({})", self.depth, self.line(at)),
+        });
+        let call = format!("{}({})", self.context.functions[id], Vec::from_iter(arguments.chain(depth)).join(", "));
+        callee.result.zip(wanted).into_iter().fold(call, |call, (shape, wanted)| self.convert(call, shape, wanted, at))
+    }
+
+    fn extension(&self, list: &Place<'p>, more: &Expr<'p>) -> String {
+        let shape = self.typing.place(list);
+        match more.place() {
+            // The elements are copied one by one, so the list needn't be.
+            Some(place)
+                if place.access == Access::Copy && self.typing.place(place) == shape && place.root != list.root =>
+            {
+                self.place(place)
+            }
+            _ => self.value(more, shape),
+        }
+    }
+
+    fn result(&self, value: &Expr<'p>) -> String {
+        let wanted = self.function.result.unwrap_or(Shape::Never);
+        match value.place().and_then(Place::variable).map(|variable| (variable, self.function.variables[variable])) {
+            // C++ moves such a variable by itself, or does better.
+            Some((variable, Variable { holding: Holding::Owned, shape, .. }))
+                if shape == wanted && value.place().is_some_and(|place| place.access == Access::Move) =>
+            {
+                self.locals[variable].name.clone()
+            }
+            _ => self.value(value, wanted),
+        }
+    }
+
+    fn branches(&mut self, keyword: &str, condition: &Expr<'p>, then: &[Stmt<'p>], otherwise: &[Stmt<'p>]) {
+        self.write(&format!("{keyword} ({}) {{", self.condition(condition)));
+        self.block(then);
+        match otherwise {
+            [] => {}
+            [Stmt { kind: StmtKind::If(condition, then, otherwise), .. }]
+                if self.scopes.declared_at(self.statements).is_empty() =>
+            {
+                self.statements += 1;
+                return self.branches("} else if", condition, then, otherwise);
+            }
+            _ => {
+                self.write("} else {");
+                self.block(otherwise);
+            }
+        }
+        self.write("}");
+    }
+
+    fn repeat(&mut self, mut body: &[Stmt<'p>]) {
+        let mut condition = "true".into();
+        if let [Stmt { kind: StmtKind::If(leaves, then, otherwise), .. }, rest @ ..] = body
+            && let (ExprKind::Unary(UnaryOp::Not, stays), [Stmt { kind: StmtKind::Break, .. }], []) =
+                (&leaves.kind, &then[..], &otherwise[..])
+            && self.scopes.declared_at(self.statements).is_empty()
+        {
+            (condition, body) = (self.condition(stays), rest);
+            self.statements += 2;
+        }
+        self.write(&format!("while ({condition}) {{"));
+        self.write("    m::tick();");
+        self.block(body);
+        self.write("}");
+    }
+
+    fn count(&mut self, target: &Place<'p>, end: &Expr<'p>, body: &[Stmt<'p>], at: At) {
+        let (end, limit) = (self.integer(end, "`range` needs an integer", at), self.names.fresh("end"));
+        let own = self.own_variable(target, Shape::Integer).filter(|&variable| self.locals[variable].changes == 1);
+        let counter = own.map_or_else(|| self.names.fresh("count"), |variable| self.locals[variable].name.clone());
+        self.write(&format!("for (m::Integer {counter} = 0, {limit} = {end}; {counter} < {limit}; ++{counter}) {{"));
+        if own.is_none() {
+            self.begin_round(target, counter, Shape::Integer, at);
+        }
+        self.block(body);
+        self.write("}");
+    }
+
+    fn each(&mut self, target: &Place<'p>, list: &Place<'p>, body: &[Stmt<'p>], at: At) {
+        let (shapes, shape) = (self.typing.shapes, self.typing.place(list));
+        let (element, is_owned) = (shapes.element(shape), list.access == Access::Move);
+        let mut items = self.place(list);
+        if is_tagged(shape) {
+            items = format!("{items}.list(\"`for` needs a list\", {})", self.line(at));
+        }
+        if let Some(variable) = self.own_variable(target, element).filter(|&variable| !self.locals[variable].is_pointer)
+        {
+            let mut declarator = self.declarator(variable);
+            // An element of a list that the loop owns can be changed and moved where it lies.
+            if is_owned && shapes.is_heavy(element) {
+                declarator.insert(declarator.rfind(' ').unwrap_or_default(), '&');
+            }
+            self.write(&format!("for ({declarator} : {items}) {{"));
+        } else {
+            let name = self.names.fresh("element");
+            self.write(&format!("for (auto& {name} : {items}) {{"));
+            let value = match self.function.variables[target.root].holding {
+                _ if is_owned => format!("m::take({name})"),
+                Holding::Alias => name,
+                _ => format!("m::copy({name}, {})", self.line(at)),
+            };
+            self.begin_round(target, value, element, at);
+        }
+        self.block(body);
+        self.write("}");
+    }
+
+    /// The target, if it is a variable of this shape that the loop alone uses.
+    fn own_variable(&self, target: &Place<'p>, shape: Shape) -> Option<Var> {
+        target
+            .variable()
+            .filter(|&variable| self.is_loop_local(variable) && self.function.variables[variable].shape == shape)
+    }
+
+    /// Whether the loop that is being written declares the variable.
+    fn is_loop_local(&self, variable: Var) -> bool {
+        self.scopes.is_loop_local[variable] && self.scopes.declared_at(self.statements - 1).contains(&variable)
+    }
+
+    fn begin_round(&mut self, target: &Place<'p>, value: String, shape: Shape, at: At) {
+        let value = self.convert(value, shape, self.typing.place(target), at);
+        let assignment = self.assignment(target, value, self.is_loop_local(target.root));
+        self.write(&format!("    {assignment};"));
+    }
+
+    fn defer(&mut self, kept: &Place<'p>, body: &[Stmt<'p>]) {
+        let (kept, fault) = (self.place(kept), self.names.fresh("fault"));
+        self.write(&format!("if ({kept}.is_clear()) try {{"));
+        self.block(body);
+        self.write(&format!("}} catch (const m::Fault& {fault}) {{"));
+        self.write(&format!("    {kept}.keep({fault});"));
+        self.write("}");
+    }
+}

@@ -1,0 +1,217 @@
+//! The C++ type of each shape.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+
+use heck::ToUpperCamelCase;
+use indexmap::IndexMap;
+
+use super::names::{Names, quoted};
+use crate::ir::*;
+
+pub(super) struct Types<'a, 'p> {
+    shapes: &'a Shapes<'p>,
+    pub structs: Vec<Struct>,
+    /// The strings that are used as tags, with their enumerators.
+    tags: RefCell<(IndexMap<&'p str, String>, Names<'static>)>,
+}
+
+pub(super) struct Struct {
+    pub name: String,
+    /// One for each field of the record.
+    members: Vec<Member>,
+    /// The fields' positions, widest first so that none needs padding.
+    order: Vec<usize>,
+    pub has_constants: bool,
+}
+
+pub(super) struct Member {
+    pub name: String,
+    /// The names of an optional field's presence bit, and of the functions that find it and add it.
+    pub optional: Option<[String; 3]>,
+}
+
+/// Whether `expr` is a boxed record that can be made once and shared.
+pub(super) fn is_shared(expr: &Expr, shapes: &Shapes) -> bool {
+    let ExprKind::Record(shape @ Shape::Record(record), _, fields) = &expr.kind else { return false };
+    shapes.records[*record].is_boxed
+        && fields.iter().all(|(name, value)| value.is_constant() && shapes.is_flat(shapes.field(*shape, name)))
+}
+
+/// A view of a string literal.
+pub(super) fn chars(text: &str) -> String {
+    match text.len() - text.chars().count() {
+        0 => format!("m::Chars({})", quoted(text)),
+        continuations => format!("m::Chars({}, {continuations})", quoted(text)),
+    }
+}
+
+fn unsigned(values: usize) -> &'static str {
+    match values {
+        ..=0x100 => "std::uint8_t",
+        0x101..=0x1_0000 => "std::uint16_t",
+        _ => "std::uint32_t",
+    }
+}
+
+/// For each record, a name that the program gives to such a value or to a list of them.
+fn stems<'p>(unit: &Unit<'p>) -> Vec<Option<&'p str>> {
+    let mut stems = vec![None; unit.shapes.records.len()];
+    let variables = unit.functions.iter().flat_map(|function| &function.variables);
+    let named = variables.filter(|variable| !variable.is_temporary && variable.name != "self");
+    let fields = unit.shapes.records.iter().flat_map(|record| &record.fields).map(|field| (field.name, field.shape));
+    let results = unit.functions.iter().filter_map(|function| Some((function.name, function.result?)));
+    let named = Vec::from_iter(named.map(|variable| (variable.name, variable.shape)).chain(fields).chain(results));
+    let elements = named.iter().map(|&(name, shape)| (name, unit.shapes.element(shape)));
+    // A letter says little.
+    let (long, short): (Vec<_>, Vec<_>) = named.iter().copied().chain(elements).partition(|(name, _)| name.len() > 1);
+    for (name, shape) in long.into_iter().chain(short) {
+        if let Shape::Record(record) = shape {
+            stems[record].get_or_insert(name);
+        }
+    }
+    stems
+}
+
+impl<'a, 'p> Types<'a, 'p> {
+    pub fn of(unit: &'a Unit<'p>, globals: &mut Names) -> Self {
+        let shapes = &unit.shapes;
+        let name = |stem: Option<&str>| globals.fresh(&stem.unwrap_or("record").to_upper_camel_case());
+        let names = Vec::from_iter(stems(unit).into_iter().map(name));
+        let layout = |(record, name)| Struct::new(record, name, shapes, Names::within(globals));
+        let mut structs = Vec::from_iter(shapes.records.iter().zip(names).map(layout));
+        for function in &unit.functions {
+            walk(&function.body, &mut |statement| {
+                statement.exprs(&mut |expr| {
+                    if let ExprKind::Record(Shape::Record(record), ..) = expr.kind {
+                        structs[record].has_constants |= is_shared(expr, shapes);
+                    }
+                });
+            });
+        }
+        Types { shapes, structs, tags: RefCell::default() }
+    }
+
+    pub fn name(&self, shape: Shape) -> String {
+        match shape {
+            Shape::Integer => "m::Integer".into(),
+            Shape::Boolean => "bool".into(),
+            Shape::Tag => "Tag".into(),
+            Shape::Text => "m::Text".into(),
+            Shape::List(_) => format!("m::List<{}>", self.name(self.shapes.element(shape))),
+            Shape::Record(record) if self.shapes.records[record].is_boxed => {
+                format!("m::Box<{}>", self.structs[record].name)
+            }
+            Shape::Record(record) => self.structs[record].name.clone(),
+            Shape::Never | Shape::Tagged => "m::Value".into(),
+            Shape::Deferred => "m::Deferred".into(),
+        }
+    }
+
+    pub fn tag(&self, text: &'p str) -> String {
+        let (tags, names) = &mut *self.tags.borrow_mut();
+        let name = tags.entry(text).or_insert_with(|| names.fresh(&text.chars().take(24).collect::<String>()));
+        format!("Tag::{name}")
+    }
+
+    pub fn member(&self, record: usize, name: &str) -> Option<&Member> {
+        self.shapes.records[record].position(name).map(|position| &self.structs[record].members[position])
+    }
+
+    /// What initialises the record's struct, given what initialises the fields that it has.
+    pub fn initialiser(
+        &self,
+        record: usize,
+        routine: Routine,
+        fields: Vec<(&str, String)>,
+        is_constant: bool,
+    ) -> String {
+        let (layout, record) = (&self.structs[record], &self.shapes.records[record]);
+        let mut values = vec![None; record.fields.len()];
+        for (position, value) in fields.into_iter().filter_map(|(name, value)| Some((record.position(name)?, value))) {
+            values[position] = Some(value);
+        }
+        let members = layout.order.iter().map(|&field| values[field].clone().unwrap_or_else(|| "{}".into()));
+        let bits =
+            (0..values.len()).filter(|&field| record.fields[field].is_optional).map(|field| values[field].is_some());
+        let bits = bits.chain(layout.has_constants.then_some(is_constant)).map(|bit| bit.to_string());
+        let routine = (record.routines.len() > 1).then(|| routine.to_string());
+        format!("{}{{{}}}", layout.name, Vec::from_iter(members.chain(routine).chain(bits)).join(", "))
+    }
+
+    /// It is complete once all code has been written.
+    pub fn tags(&self) -> String {
+        let tags = &self.tags.borrow().0;
+        let names: String = tags.values().flat_map(|name| ["    ", name, ",\n"]).collect();
+        let spellings: String = tags.keys().map(|text| format!("    {},\n", chars(text))).collect();
+        format!(
+            "// The strings that are never joined.\nenum class Tag : {} {{\n{names}}};\n\n\
+             const m::Chars spellings[] = {{\n{spellings}    m::Chars(),\n}};\n\n\
+             [[maybe_unused]] m::Chars spelling(Tag tag) {{ return spellings[static_cast<std::size_t>(tag)]; }}\n\n",
+            unsigned(tags.len())
+        )
+    }
+
+    pub fn records(&self) -> String {
+        let declarations: String = self.structs.iter().map(|layout| format!("struct {};\n", layout.name)).collect();
+        (0..self.structs.len()).fold(declarations, |text, record| text + "\n" + &self.definition(record)) + "\n"
+    }
+
+    fn definition(&self, number: usize) -> String {
+        let (layout, record) = (&self.structs[number], &self.shapes.records[number]);
+        let member = |field: usize| (self.name(record.fields[field].shape), &layout.members[field].name);
+        let mut lines = Vec::from_iter(
+            layout.order.iter().map(|&field| member(field)).map(|(kind, name)| format!("{kind} {name};")),
+        );
+        let function = match record.routines[..] {
+            [_, .., last] => {
+                lines.push(format!("{} routine;", unsigned(last + 1)));
+                "routine".into()
+            }
+            _ => record.routines.first().unwrap_or(&0).to_string(),
+        };
+        let optional = || (0..).zip(&layout.members).filter_map(|(field, it)| Some((field, it.optional.as_ref()?)));
+        lines.extend(optional().map(|(_, [has, ..])| format!("bool {has} : 1;")));
+        lines.extend(layout.has_constants.then(|| "bool is_constant : 1;".into()));
+        lines.extend([String::new(), format!("[[maybe_unused]] m::Integer function() const {{ return {function}; }}")]);
+        for (field, [has, get, set]) in optional() {
+            let ((kind, name), text) = (member(field), quoted(record.fields[field].name));
+            let find = format!("{{ return m::present(this->{name}, {has}, {text}, line); }}");
+            lines.push(format!("[[maybe_unused]] {kind}& {get}(m::Line line) {find}"));
+            lines.push(format!("[[maybe_unused]] const {kind}& {get}(m::Line line) const {find}"));
+            lines.push(format!("[[maybe_unused]] {kind}& {set}() {{ {has} = true; return {name}; }}"));
+        }
+        if let Some(link) = record.fields.iter().rposition(|field| field.shape == Shape::Record(number)) {
+            let (kind, name) = member(link);
+            lines.push(format!("[[maybe_unused]] {kind}& next_link() {{ return {name}; }}"));
+        }
+        let [owner, visit] = if record.fields.is_empty() { ["", ""] } else { [" record", " visit"] };
+        lines.push(format!(
+            "template <class Self, class Visit> static void each_field(Self&{owner}, Visit&&{visit}) {{"
+        ));
+        for (field, Member { name, optional }) in record.fields.iter().zip(&layout.members) {
+            let guard = optional.as_ref().map(|[has, ..]| format!("if (record.{has}) ")).unwrap_or_default();
+            lines.push(format!("    {guard}visit({}, record.{name});", quoted(field.name)));
+        }
+        lines.push("}".into());
+        let lines: String =
+            lines.iter().flat_map(|line| [if line.is_empty() { "" } else { "    " }, line, "\n"]).collect();
+        format!("struct {} {{\n{lines}}};\n", layout.name)
+    }
+}
+
+impl Struct {
+    fn new(record: &Record, name: String, shapes: &Shapes, mut names: Names) -> Self {
+        for name in ["routine", "is_constant", "function", "next_link", "each_field"] {
+            names.fresh(name);
+        }
+        let own = Vec::from_iter(record.fields.iter().map(|field| names.fresh(field.name)));
+        let member = |(field, name): (&Field, String)| {
+            let helper = |verb| names.fresh(&format!("{verb}_{name}"));
+            Member { optional: field.is_optional.then(|| ["has", "get", "set"].map(helper)), name }
+        };
+        let mut order = Vec::from_iter(0..record.fields.len());
+        order.sort_by_key(|&field| Reverse(shapes.size(record.fields[field].shape).min(8)));
+        Struct { name, members: record.fields.iter().zip(own).map(member).collect(), order, has_constants: false }
+    }
+}

@@ -1,0 +1,111 @@
+//! Finds the copies that can be moves while every variable owns its value.
+
+use sysm_base::Span;
+use sysm_base::flow::{Bid, Effect, Site};
+use sysm_ilcr::Choice;
+
+use super::flow::{Flow, Moment};
+use crate::ir::*;
+
+/// How many statements may lie between the move of an element and the assignment that fills its place.
+const LONGEST_GAP: usize = 16;
+
+pub(super) fn plan<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>, may_move: impl Fn(&Variable) -> bool) {
+    let is_heavy = Vec::from_iter(function.variables.iter().map(|variable| shapes.is_heavy(variable.shape)));
+    let graph = Flow::new(function).finish(function, &mut |flow, statement, moment| {
+        let mut add = |place: &Place<'p>| {
+            if is_heavy[place.root] {
+                effect(flow, statement, place);
+            }
+        };
+        match moment {
+            Moment::Start if statement.is_loop() => statement.operands(&mut |operand| operand.places(&mut add)),
+            Moment::Start => statement.places(&mut add),
+            Moment::Round => statement.parts().1.into_iter().flatten().for_each(add),
+        }
+        // An empty list is looked at too.
+        if let (StmtKind::Each(_, list, _), Moment::Start) = (&statement.kind, moment) {
+            effect(flow, statement, list);
+        }
+    });
+    let mut choices = sysm_ilcr::choose(&graph).into_iter();
+    let is_movable = Vec::from_iter(function.variables.iter().map(may_move));
+    walk_mut(&mut function.body, &mut |statement| {
+        statement.places_mut(&mut |place| {
+            let is_site = place.access == Access::Copy && is_heavy[place.root];
+            if is_site && choices.next() == Some(Choice::Move) && is_movable[place.root] {
+                place.access = Access::Move;
+            }
+        });
+    });
+    walk_blocks(&mut function.body, &mut |block| {
+        for first in 0..block.len() {
+            settle(&mut block[first..], &is_movable);
+        }
+    });
+}
+
+fn effect<'p>(flow: &mut Flow, statement: &Stmt<'p>, place: &Place<'p>) {
+    let (id, span) = (flow.place(place), Span::default());
+    match place.access {
+        Access::Probe => flow.graph.push(Effect::DemandCell, id, span),
+        Access::Update if matches!(statement.kind, StmtKind::Append(..) | StmtKind::Extend(..)) => {
+            flow.graph.push(Effect::DemandCell, id, span);
+        }
+        Access::Read | Access::Update => flow.graph.read(id, span),
+        Access::Copy | Access::Move => _ = flow.graph.take(Site::new(id, span, Bid::Copy)),
+        // The other elements stay as they are.
+        Access::Write if place.has_element() => flow.graph.write(Effect::MaySupply, id, span),
+        Access::Write => flow.graph.write(Effect::Supply, id, span),
+    }
+}
+
+/// Corrects the first statement's moves for what the graph can't show: that operands have no order, and which element is
+/// which.
+fn settle<'p>(block: &mut [Stmt<'p>], is_movable: &[bool]) {
+    let mut operands = Vec::new();
+    block[0].operands(&mut |operand| operand.places(&mut |place| operands.push(place.clone())));
+    let access = |(index, place): (usize, &Place<'p>)| {
+        let is_alone = || operands.iter().enumerate().all(|(other, read)| other == index || !read.depends_on(place));
+        match place.access {
+            Access::Move if !is_alone() => Access::Copy,
+            Access::Copy
+                if is_movable[place.root] && place.has_element() && is_refilled(place, block) && is_alone() =>
+            {
+                Access::Move
+            }
+            access => access,
+        }
+    };
+    let mut accesses = Vec::from_iter(operands.iter().enumerate().map(access)).into_iter();
+    block[0].operands_mut(&mut |operand| {
+        operand.places_mut(&mut |place| place.access = accesses.next().unwrap_or(place.access))
+    });
+    if let StmtKind::Each(_, list, _) = &mut block[0].kind {
+        list.access = Access::Move;
+    }
+}
+
+/// Whether `place`, which the first statement takes, is assigned before anything could miss it.
+fn is_refilled<'p>(place: &Place<'p>, block: &[Stmt<'p>]) -> bool {
+    let mut indices = Vec::new();
+    place.operands(&mut |index| index.places(&mut |read| indices.push(read.clone())));
+    for (number, statement) in block.iter().enumerate().take(LONGEST_GAP) {
+        let (StmtKind::Assign(..) | StmtKind::Call(..) | StmtKind::Append(..) | StmtKind::Check(_)) = statement.kind
+        else {
+            break;
+        };
+        let shifts = |other: &Place<'p>| other.access.changes() && indices.iter().any(|read| read.depends_on(other));
+        let mut is_disturbed = false;
+        statement.operands(&mut |operand| {
+            operand.places(&mut |other| is_disturbed |= shifts(other) || (number > 0 && other.depends_on(place)));
+        });
+        match statement.parts().1[0] {
+            _ if is_disturbed => break,
+            Some(target) if target.access == Access::Write && target.contains(place) => return true,
+            Some(target) if target.overlaps(place) || shifts(target) => break,
+            _ => {}
+        }
+    }
+    false
+}
