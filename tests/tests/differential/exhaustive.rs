@@ -38,7 +38,7 @@ pub fn families(only_copies: bool) -> Vec<Family> {
 }
 
 /// Checks `property` on about one in `stride` of the programs that have no static error.
-pub fn for_short_programs(families: &[Family], stride: u32, property: impl Fn(&Case)) {
+pub fn for_short_programs(families: &[Family], stride: u32, mut property: impl FnMut(&Case)) {
     let (mut random, mut count) = (fastrand::Rng::with_seed(seed()), 0);
     for family in families {
         family.for_each(&mut |text| {

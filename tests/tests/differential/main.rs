@@ -11,6 +11,7 @@ mod laws;
 mod machine;
 #[cfg(feature = "model")]
 mod model;
+mod native;
 mod proof;
 mod refs;
 mod relaxation;

@@ -78,6 +78,13 @@ impl Case {
         self.program.source().text()
     }
 
+    /// The program with one statement to a line, and no empty line.
+    pub fn laid_out(&self) -> Case {
+        let broken = Case::new(self.text().replace("; ", ";\n"), &[]);
+        let text = broken.program.formatted().expect("the program has no syntax error");
+        Case::new(text.replace("\n\n", "\n"), &self.inputs)
+    }
+
     pub fn graphs(&self) -> Vec<Graph> {
         let lowered = self.program.lower();
         assert_eq!(lowered.errors, [], "{self:?}");

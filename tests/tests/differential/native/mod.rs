@@ -1,0 +1,165 @@
+//! Compiled programs against the machine.
+
+mod batch;
+mod judge;
+mod reduce;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use batch::Build;
+use judge::{Expected, Way, has_fused, judge};
+use rayon::prelude::*;
+use reduce::{Failing, reduce};
+use sysm_tests::generate::Options;
+
+use crate::exhaustive::{families, for_short_programs};
+use crate::support::{
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, PIPELINES, RANDOM_BIDS, SHAPES, UPDATES, case_count, seed, setting,
+};
+
+/// Each kind of generated program, and how many in a hundred are of it. The rest are short programs.
+const KINDS: &[(&str, u64, Options)] = &[
+    ("pipelines", 30, PIPELINES),
+    ("shapes", 20, SHAPES),
+    ("updates", 15, UPDATES),
+    ("copies", 5, Options { size: 12, ..COPIES }),
+    ("random bids", 4, Options { size: 12, ..RANDOM_BIDS }),
+    ("aliases", 4, Options { size: 10, ..ALIASES }),
+    ("aliases", 2, Options { size: 10, ..ALIASES_AND_MOVES }),
+];
+
+/// About how many the enumerator writes.
+const SHORT_PROGRAMS: u64 = 160_000;
+
+/// Enough to make light of the runtime, which each batch compiles again.
+const BATCH: usize = 500;
+
+/// One program in so many is also compiled in another way.
+const CANONICAL_STRIDE: usize = 10;
+const OPTIMISED_STRIDE: usize = 40;
+
+type Counts = BTreeMap<(&'static str, &'static str), usize>;
+
+#[test]
+fn compiled_programs_agree_with_the_machine() {
+    let programs = programs(case_count(1000));
+    let batches: Vec<_> = programs.par_chunks(BATCH).map(compare).collect();
+    let (mut counts, mut failures) = (Counts::new(), Vec::new());
+    for (facts, failing) in batches {
+        facts.into_iter().for_each(|fact| *counts.entry(fact).or_default() += 1);
+        failures.extend(failing);
+    }
+    counts.iter().for_each(|((kind, fact), count)| println!("{kind}: {count} {fact}"));
+    assert!(failures.is_empty(), "{}", report(failures));
+    for (kind, fact, percent) in [
+        ("pipelines", "fused", 25..=75),
+        ("pipelines", "fused, and fault", 5..=50),
+        ("pipelines", "keep a list", 25..=90),
+        ("shapes", "have tagged values", 25..=85),
+        ("shapes", "error", 10..=50),
+        ("updates", "have tagged values", 0..=60),
+        ("short", "hole", 10..=90),
+    ] {
+        let share = 100 * counts.get(&(kind, fact)).unwrap_or(&0) / counts[&(kind, "programs")];
+        assert!(percent.contains(&share), "{share}% of {kind} {fact}, which is outside {percent:?}");
+    }
+}
+
+/// About `count` programs with their kinds, in no order.
+fn programs(count: u64) -> Vec<(&'static str, Case)> {
+    let mut random = fastrand::Rng::with_seed(seed());
+    let mut programs = Vec::new();
+    for &(kind, percent, options) in KINDS {
+        for _ in 0..count * percent / 100 {
+            let size = random.usize(2..=options.size);
+            programs.push((kind, Case::generated(random.u64(..), Options { size, ..options })));
+        }
+    }
+    let stride = (SHORT_PROGRAMS / (count - programs.len() as u64)).max(1).try_into().unwrap();
+    for_short_programs(&families(false), stride, |case| programs.push(("short", Case::new(case.text(), &[]))));
+    random.shuffle(&mut programs);
+    programs
+}
+
+/// What is to be counted of each program, by its kind, and the programs that fail.
+fn compare(programs: &[(&'static str, Case)]) -> (Vec<(&'static str, &'static str)>, Vec<Failing>) {
+    let cases = Vec::from_iter(programs.iter().map(|(_, case)| case.laid_out()));
+    let (mut facts, mut failures, mut trials, mut compared) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (index, (case, &(kind, _))) in cases.iter().zip(programs).enumerate() {
+        let Some(expected) = Expected::of(case, false) else { continue };
+        let way = |canonical, fusion, build| Way { options: sysm_native::Options { canonical, fusion }, build };
+        let mut ways = vec![way(false, true, Build::Sanitized), way(false, false, Build::Sanitized)];
+        if index % CANONICAL_STRIDE == 0 && Expected::of(case, true).is_some() {
+            ways.push(way(true, index / CANONICAL_STRIDE % 2 == 0, Build::Sanitized));
+            facts.push((kind, "also canonical"));
+        }
+        if index % OPTIMISED_STRIDE == 1 {
+            ways.push(way(false, true, Build::Optimised));
+            facts.push((kind, "also optimised"));
+        }
+        trials.extend(ways.iter().map(|&way| (case, way)));
+        compared.push((kind, case, expected.ending.name(), ways));
+    }
+    let mut verdicts = judge(&trials).into_iter();
+    for (kind, case, ending, ways) in compared {
+        let verdicts = Vec::from_iter(ways.into_iter().zip(verdicts.by_ref()));
+        facts.extend([(kind, "programs"), (kind, ending)]);
+        if let (_, Ok(translation)) = &verdicts[0] {
+            let properties = [
+                ("fused", has_fused(translation)),
+                ("fused, and fault", has_fused(translation) && ending != "ok"),
+                ("keep a list", translation.lists.iter().any(|list| !list.is_fused)),
+                ("defer faults", translation.defers_faults),
+                ("have tagged values", translation.code.contains("Value(")),
+            ];
+            facts.extend(properties.into_iter().filter(|&(_, holds)| holds).map(|(fact, _)| (kind, fact)));
+        }
+        // The simplest way to fail is the unfused one.
+        let failed = verdicts.into_iter().filter_map(|(way, verdict)| Some((way, verdict.err()?)));
+        if let Some((way, failure)) = failed.min_by_key(|(way, _)| (way.options.canonical, way.options.fusion)) {
+            let failing = Failing { case: Case::new(case.text(), &case.inputs), way, failure };
+            save(&failing);
+            failures.push(failing);
+        }
+    }
+    (facts, failures)
+}
+
+/// The smallest program that can be found for each of the commonest symptoms.
+fn report(mut failures: Vec<Failing>) -> String {
+    let mut text = format!("{} programs fail; each is in {}\n", failures.len(), folder().display());
+    failures.sort_by_key(|failing| failing.case.text().len());
+    let mut by_symptom = BTreeMap::<_, (usize, Failing)>::new();
+    for failing in failures {
+        by_symptom.entry(failing.failure.symptom.clone()).or_insert((0, failing)).0 += 1;
+    }
+    let mut examples = Vec::from_iter(by_symptom.into_values());
+    examples.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+    let (counts, mut examples): (Vec<_>, Vec<_>) = examples.into_iter().unzip();
+    let reduced = examples.len().min(setting("SYSM_REDUCE").unwrap_or(5) as usize);
+    reduce(&mut examples[..reduced]);
+    for (count, failing) in counts.iter().zip(&examples) {
+        text += &format!("\n{count} like {}:\n{}", save(failing).display(), described(failing));
+    }
+    text
+}
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("native")
+}
+
+/// The program, then comments, so that its lines keep their numbers.
+fn described(Failing { case, way, failure }: &Failing) -> String {
+    let inputs: String = case.inputs.iter().map(|input| format!("input: {input}\n")).collect();
+    let notes = format!("{inputs}{way:?}\n{}\n{}", failure.symptom, failure.details);
+    notes.lines().take(12).fold(case.text().into(), |text, line| format!("{text}// {line}\n"))
+}
+
+fn save(failing: &Failing) -> PathBuf {
+    let path = folder().join(format!("{:016x}.sysm", sysm_base::fingerprint(failing.case.text().as_bytes())));
+    fs::create_dir_all(folder()).unwrap();
+    fs::write(&path, described(failing)).unwrap();
+    path
+}
