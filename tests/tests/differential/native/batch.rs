@@ -30,6 +30,7 @@ pub struct Job<'j> {
     pub inputs: &'j [String],
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub trace: Vec<String>,
     pub errors: String,
@@ -41,8 +42,8 @@ pub struct Run {
     pub has_freed_all: bool,
 }
 
-/// For each job, its run or the compiler's complaint. Equal translations are compiled once.
-pub fn run(build: Build, jobs: &[Job]) -> Vec<Result<Run, String>> {
+/// For each job, its run or the compiler's complaint. Equal translations are compiled and run once.
+pub fn run<'j>(build: Build, jobs: &[Job<'j>]) -> Vec<Result<Run, String>> {
     let folder = tempfile::tempdir().unwrap();
     let mut codes = BTreeSet::from_iter(jobs.iter().map(|job| &*job.translation.code));
     let throws = jobs.iter().any(|job| job.translation.defers_faults);
@@ -52,29 +53,20 @@ pub fn run(build: Build, jobs: &[Job]) -> Vec<Result<Run, String>> {
         refused.extend(complaints);
     }
     let numbers = BTreeMap::from_iter(codes.into_iter().zip(0..));
+    let key = |job: &Job<'j>| Some((*numbers.get(&*job.translation.code)?, job.inputs));
+    let keys = BTreeSet::<(usize, _)>::from_iter(jobs.iter().filter_map(key));
     let mut command = Command::new(folder.path().join("batch"));
-    for job in jobs {
-        if let Some(number) = numbers.get(&*job.translation.code) {
-            command
-                .arg(number.to_string())
-                .args(
-                    job.inputs
-                        .iter()
-                        .map(|input| input.replacen(" = ", "=", 1))
-                        .flat_map(|input| ["--input".into(), input]),
-                )
-                .arg("--");
-        }
+    for (number, inputs) in &keys {
+        let inputs = inputs.iter().flat_map(|input| ["--input".into(), input.replacen(" = ", "=", 1)]);
+        command.arg(number.to_string()).args(inputs).arg("--");
     }
     command.env("ASAN_OPTIONS", SANITIZER_OPTIONS).env("UBSAN_OPTIONS", SANITIZER_OPTIONS);
     let output = output(&mut command, folder.path());
     assert!(output.status.success(), "{output:?}");
     let summary = String::from_utf8(output.stdout).unwrap();
-    let mut runs = summary.lines().enumerate().map(|(number, line)| read_run(folder.path(), number, line));
-    let result = |job: &Job| match refused.get(&*job.translation.code) {
-        Some(complaint) => Err(complaint.clone()),
-        None => Ok(runs.next().expect("each run has a line")),
-    };
+    let runs = summary.lines().enumerate().map(|(number, line)| read_run(folder.path(), number, line));
+    let runs = BTreeMap::from_iter(keys.into_iter().zip(runs));
+    let result = |job| key(job).map(|key| runs[&key].clone()).ok_or_else(|| refused[&*job.translation.code].clone());
     jobs.iter().map(result).collect()
 }
 

@@ -29,8 +29,7 @@ impl Expected {
         let mut options = sysm_semantics::Options { canonical, ..Default::default() };
         (options.limits.steps, options.limits.memory) = (Some(100_000), 1 << 20);
         let (trace, outcome) = Executable::compile(&case.program).ok()?.trace(&case.input_values(), &options).ok()?;
-        let line =
-            outcome.fault.as_ref().map_or(0, |fault| case.program.source().line(fault.diagnostic.span.start) + 1);
+        let line = outcome.fault.as_ref().map_or(0, |fault| case.program.source().line(fault.diagnostic.span.start));
         Some(Expected { trace, ending: outcome.ending(), line }).filter(|it| it.ending != Ending::Limit)
     }
 }
