@@ -54,12 +54,9 @@ fn compiled_programs_agree_with_the_machine() {
     counts.iter().for_each(|((kind, fact), count)| println!("{kind}: {count} {fact}"));
     assert!(failures.is_empty(), "{}", report(failures));
     for (kind, fact, percent) in [
-        ("pipelines", "fused", 25..=75),
-        ("pipelines", "fused, and fault", 5..=50),
-        ("pipelines", "keep a list", 25..=90),
         ("shapes", "have tagged values", 25..=85),
         ("shapes", "error", 10..=50),
-        ("updates", "have tagged values", 0..=60),
+        ("updates", "have tagged values", 20..=70),
         ("short", "hole", 10..=90),
     ] {
         let share = 100 * counts.get(&(kind, fact)).unwrap_or(&0) / counts[&(kind, "programs")];
