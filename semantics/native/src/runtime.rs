@@ -14,9 +14,10 @@ const BEFORE: &[&str] = &[
 const PREAMBLE: &str = r#"
 // A program's strings may be of any length.
 #pragma GCC diagnostic ignored "-Woverlength-strings"
-// It may compare a value with itself, and recurse until it meets its limit.
+// It may compare or assign a value to itself, and recurse until it meets its limit.
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wself-assign"
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 
 namespace m = sysm;

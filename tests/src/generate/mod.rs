@@ -10,6 +10,7 @@ mod grammar;
 mod pipeline;
 pub(crate) mod random;
 mod shapes;
+mod sharing;
 mod statement;
 mod topic;
 mod updates;
@@ -41,6 +42,8 @@ pub enum Focus {
     Shapes,
     /// Updates that may or may not be made in place.
     Updates,
+    /// Variables that hold parts of each other's values.
+    Sharing,
 }
 
 /// A program, with values for its `supply` names.
@@ -60,6 +63,7 @@ pub fn generate(seed: u64, options: Options) -> Generated {
         Some(Focus::Pipelines) => pipeline::program(random, options.size),
         Some(Focus::Shapes) => topic::program(random, options.size, &shapes::SHAPES),
         Some(Focus::Updates) => topic::program(random, options.size, &updates::UPDATES),
+        Some(Focus::Sharing) => topic::program(random, options.size, &sharing::SHARING),
     };
     Generated { text, inputs }
 }

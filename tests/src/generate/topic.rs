@@ -22,12 +22,16 @@ pub(super) struct Subject {
     pub topics: &'static [&'static str],
 }
 
-const RULES: &str = r#"
+/// Where the statements stand, unless the subject has a rule `context` of its own.
+const CONTEXTS: &str = "
 context -> § $end | § $end | for i in range(3) { § } $end | for i in range(3) { § } $end
 context -> fn run(a, b, i, j) { § $end return a } a = run(a, b, 0, 1); a = run(b, a, 1, 1); a?
 context -> fn run(a, b, i, j) { for i in range(2) { § } return {a = a, b = b} } both = run(a, b, i, j); both?
 context -> run = fn[a = a, b = b, j = j](i) { § }; run(0); twin = run; run(1); twin(2); run?; twin?
 end -> a?; b?; | a?; b?; | a?; b?; | a?;
+";
+
+const RULES: &str = r#"
 statement -> $new | $new | $new | $new | $new | $new | if $test { §$new; § } | if $test { §$step; § } else { $new; § }
 statement -> for j in range(2) { §$new; § } | for i in range(3) { §$new; if $test { $jump } § } | $new; $x? | $new; $x?
 second -> $value | $value | a
@@ -48,6 +52,7 @@ dependent -> a.unnamed = $stranger | a.f = $stranger | a.g = 1; a.g.unnamed = 2 
 /// A program's text and inputs.
 pub(super) fn program(mut random: Random, size: usize, subject: &Subject) -> (String, Vec<String>) {
     let mut rules = vec![RULES, subject.rules, random.pick(subject.topics)];
+    rules.extend((!subject.rules.contains("\ncontext -> ")).then_some(CONTEXTS));
     if random.percent(25) {
         rules.push(random.pick(subject.topics));
     }

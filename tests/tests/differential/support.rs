@@ -19,6 +19,7 @@ pub const ALIASES_AND_MOVES: Options = Options { random_bids: true, ..ALIASES };
 pub const PIPELINES: Options = Options { size: 7, focus: Some(Focus::Pipelines), ..COPIES };
 pub const SHAPES: Options = Options { size: 7, focus: Some(Focus::Shapes), ..COPIES };
 pub const UPDATES: Options = Options { size: 5, focus: Some(Focus::Updates), ..COPIES };
+pub const SHARING: Options = Options { size: 7, focus: Some(Focus::Sharing), ..COPIES };
 
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;

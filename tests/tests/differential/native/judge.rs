@@ -16,6 +16,12 @@ pub struct Way {
     pub build: Build,
 }
 
+impl Way {
+    pub fn new(canonical: bool, fusion: bool, build: Build) -> Self {
+        Way { options: Options { canonical, fusion }, build }
+    }
+}
+
 /// What the machine does with a program.
 pub struct Expected {
     trace: Vec<String>,

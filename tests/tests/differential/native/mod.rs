@@ -7,26 +7,29 @@ mod reduce;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use batch::Build;
-use judge::{Expected, Way, has_fused, judge};
+use judge::{Expected, Failure, Way, has_fused, judge};
 use rayon::prelude::*;
 use reduce::{Failing, reduce};
 use sysm_tests::generate::Options;
 
 use crate::exhaustive::{families, for_short_programs};
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, PIPELINES, RANDOM_BIDS, SHAPES, UPDATES, case_count, seed, setting,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, case_count, seed,
+    setting,
 };
 
 /// Each kind of generated program, and how many in a hundred are of it. The rest are short programs.
 const KINDS: &[(&str, u64, Options)] = &[
-    ("pipelines", 30, PIPELINES),
-    ("shapes", 20, SHAPES),
-    ("updates", 15, UPDATES),
-    ("copies", 5, Options { size: 12, ..COPIES }),
-    ("random bids", 4, Options { size: 12, ..RANDOM_BIDS }),
-    ("aliases", 4, Options { size: 10, ..ALIASES }),
+    ("pipelines", 25, PIPELINES),
+    ("shapes", 18, SHAPES),
+    ("updates", 12, UPDATES),
+    ("sharing", 16, SHARING),
+    ("copies", 4, Options { size: 12, ..COPIES }),
+    ("random bids", 3, Options { size: 12, ..RANDOM_BIDS }),
+    ("aliases", 3, Options { size: 10, ..ALIASES }),
     ("aliases", 2, Options { size: 10, ..ALIASES_AND_MOVES }),
 ];
 
@@ -38,14 +41,19 @@ const BATCH: usize = 500;
 
 /// One program in so many is also compiled in another way.
 const CANONICAL_STRIDE: usize = 10;
-const OPTIMISED_STRIDE: usize = 40;
+const OPTIMISED_STRIDE: usize = 20;
+
+/// Generating a program takes a while, so its batch does that.
+type Maker = Box<dyn Fn() -> Case + Sync>;
 
 type Counts = BTreeMap<(&'static str, &'static str), usize>;
 
 #[test]
 fn compiled_programs_agree_with_the_machine() {
-    let programs = programs(case_count(1000));
-    let batches: Vec<_> = programs.par_chunks(BATCH).map(compare).collect();
+    let (programs, has_failed) = (programs(case_count(2000)), AtomicBool::new(false));
+    let batches = programs.par_chunks(BATCH).take_any_while(|_| !has_failed.load(Ordering::Relaxed)).map(compare);
+    let batches: Vec<_> =
+        batches.inspect(|(_, failing)| _ = has_failed.fetch_or(!failing.is_empty(), Ordering::Relaxed)).collect();
     let (mut counts, mut failures) = (Counts::new(), Vec::new());
     for (facts, failing) in batches {
         facts.into_iter().for_each(|fact| *counts.entry(fact).or_default() += 1);
@@ -64,36 +72,59 @@ fn compiled_programs_agree_with_the_machine() {
     }
 }
 
+/// Each of these once showed a fault of the compiler.
+#[test]
+fn reduced_programs_agree_with_the_machine() {
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("native-cases")).unwrap();
+    let cases = Vec::from_iter(files.map(|file| {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        let inputs = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("// input: ")).map(String::from));
+        Case::new(text, &inputs)
+    }));
+    let ways = [Build::Sanitized, Build::Optimised].map(|build| {
+        [(false, true), (false, false), (true, false)].map(|(canonical, fusion)| Way::new(canonical, fusion, build))
+    });
+    let trials = Vec::from_iter(cases.iter().flat_map(|case| ways.as_flattened().iter().map(move |&way| (case, way))));
+    assert!(!trials.is_empty());
+    for (verdict, (case, way)) in judge(&trials).into_iter().zip(trials) {
+        if let Err(Failure { symptom, details }) = verdict {
+            panic!("{}\n{way:?}\n{symptom}\n{details}", case.text());
+        }
+    }
+}
+
 /// About `count` programs with their kinds, in no order.
-fn programs(count: u64) -> Vec<(&'static str, Case)> {
+fn programs(count: u64) -> Vec<(&'static str, Maker)> {
     let mut random = fastrand::Rng::with_seed(seed());
-    let mut programs = Vec::new();
+    let mut programs = Vec::<(_, Maker)>::new();
     for &(kind, percent, options) in KINDS {
         for _ in 0..count * percent / 100 {
-            let size = random.usize(2..=options.size);
-            programs.push((kind, Case::generated(random.u64(..), Options { size, ..options })));
+            let (size, seed) = (random.usize(2..=options.size), random.u64(..));
+            programs.push((kind, Box::new(move || Case::generated(seed, Options { size, ..options }))));
         }
     }
     let stride = (SHORT_PROGRAMS / (count - programs.len() as u64)).max(1).try_into().unwrap();
-    for_short_programs(&families(false), stride, |case| programs.push(("short", Case::new(case.text(), &[]))));
+    for_short_programs(&families(false), stride, |case| {
+        let text = case.text().to_owned();
+        programs.push(("short", Box::new(move || Case::new(&text, &[]))));
+    });
     random.shuffle(&mut programs);
     programs
 }
 
 /// What is to be counted of each program, by its kind, and the programs that fail.
-fn compare(programs: &[(&'static str, Case)]) -> (Vec<(&'static str, &'static str)>, Vec<Failing>) {
-    let cases = Vec::from_iter(programs.iter().map(|(_, case)| case.laid_out()));
+fn compare(programs: &[(&'static str, Maker)]) -> (Vec<(&'static str, &'static str)>, Vec<Failing>) {
+    let cases = Vec::from_iter(programs.iter().map(|(_, make)| make().laid_out()));
     let (mut facts, mut failures, mut trials, mut compared) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, (case, &(kind, _))) in cases.iter().zip(programs).enumerate() {
         let Some(expected) = Expected::of(case, false) else { continue };
-        let way = |canonical, fusion, build| Way { options: sysm_native::Options { canonical, fusion }, build };
-        let mut ways = vec![way(false, true, Build::Sanitized), way(false, false, Build::Sanitized)];
+        let mut ways = vec![Way::new(false, true, Build::Sanitized), Way::new(false, false, Build::Sanitized)];
         if index % CANONICAL_STRIDE == 0 && Expected::of(case, true).is_some() {
-            ways.push(way(true, index / CANONICAL_STRIDE % 2 == 0, Build::Sanitized));
+            ways.push(Way::new(true, (index / CANONICAL_STRIDE).is_multiple_of(2), Build::Sanitized));
             facts.push((kind, "also canonical"));
         }
         if index % OPTIMISED_STRIDE == 1 {
-            ways.push(way(false, true, Build::Optimised));
+            ways.push(Way::new(false, true, Build::Optimised));
             facts.push((kind, "also optimised"));
         }
         trials.extend(ways.iter().map(|&way| (case, way)));
