@@ -2,6 +2,7 @@
 
 mod coalesce;
 mod emit;
+mod fusion;
 mod holes;
 mod ir;
 mod lower;
@@ -71,4 +72,11 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
         let defers_faults = unit.defers_faults();
         Ok(Translation { code: emit::emit(&unit, source, file, &program.supplied()), defers_faults, lists })
     })
+}
+
+/// What compiling `program` does with each list that a loop fills. A program with errors has none.
+pub fn list_fates(program: &Program) -> Vec<ListFate> {
+    let Some(resolved) = program.resolve().ok().filter(|_| !holes::are_possible(program)) else { return Vec::new() };
+    let mut unit = shapes::specialise(lower::lower(&resolved, program.source(), false));
+    fusion::fuse(&mut unit, program.source())
 }

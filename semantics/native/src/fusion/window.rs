@@ -1,0 +1,116 @@
+//! Gathers the statements from a list's making to its last use, through calls and copies, with one variable for it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::conditions::changes;
+use super::effects::is_list;
+use super::frame::{Attempt, Frame, obstacle};
+use super::variables::{mentions, rename, size};
+use crate::ir::*;
+
+/// The most statements, at all depths, that are studied for one list or made by fusing it.
+pub(super) const LARGEST_WINDOW: usize = 1000;
+pub(super) const TOO_LARGE: &str = "the code from its making to its last use is too large";
+
+/// A copy of some statements, which replaces them only if fusion succeeds.
+pub(super) struct Window<'p> {
+    pub statements: Block<'p>,
+    pub list: Var,
+    /// The index of the statement that makes the list.
+    pub birth: usize,
+    /// Those of the statements' variables that are also used outside them.
+    pub elsewhere: FxHashSet<Var>,
+}
+
+impl<'p> Window<'p> {
+    /// The variables that only `block`, which is in the window, uses. They carry no value into a loop with that body.
+    pub fn locals(&self, block: &[Stmt<'p>]) -> Vec<Var> {
+        let (all, mut own) = (mentions(&self.statements), mentions(block));
+        own.retain(|variable, count| all[variable] == *count && !self.elsewhere.contains(variable));
+        let mut locals = Vec::from_iter(own.into_keys());
+        locals.sort_unstable();
+        locals
+    }
+
+    /// The index of the first loop over the list.
+    pub fn consumer(&self) -> Option<usize> {
+        self.statements.iter().position(|statement| statement.looped() == Some(self.list))
+    }
+}
+
+impl<'p> Frame<'_, 'p> {
+    /// Starts a window, if `statement` makes a list or calls a function that does.
+    pub fn open(&mut self, statement: &Stmt<'p>) -> Option<Window<'p>> {
+        let (StmtKind::Assign(target, _) | StmtKind::Call(Some(target), ..)) = &statement.kind else { return None };
+        let mut list = target.variable().filter(|&list| is_list(self.shape(list)))?;
+        let mut statements = vec![statement.clone()];
+        while size(&statements) <= LARGEST_WINDOW {
+            let birth = statements.iter().position(|statement| statement.mentions(list))?;
+            match statements[birth].copied() {
+                Some((target, source)) if target == list && source != list => list = source,
+                Some(_) => return None,
+                None if statements[birth].born() == Some(list) => {
+                    return Some(Window { statements, list, birth, elsewhere: FxHashSet::default() });
+                }
+                None => self.inline(&mut statements, birth).ok()?.then_some(())?,
+            }
+        }
+        None
+    }
+
+    /// Extends the window by what `more` gives while some of the list's names have uses to come. Gives those names,
+    /// each with the index of the statement that assigns it.
+    pub fn follow(
+        &mut self,
+        window: &mut Window<'p>,
+        more: &mut dyn FnMut(&[(Var, usize)]) -> Option<Stmt<'p>>,
+    ) -> Attempt<Vec<(Var, usize)>> {
+        let (mut names, mut index, mut studied) = (vec![(window.list, window.birth)], window.birth + 1, 0);
+        loop {
+            if index == window.statements.len() {
+                window.statements.extend(more(&names));
+            }
+            let Some(statement) = window.statements.get(index) else { return Ok(names) };
+            studied += size(statement.alone());
+            if studied > LARGEST_WINDOW {
+                return obstacle(TOO_LARGE, statement.at);
+            }
+            let is_name = |variable| names.iter().any(|&(name, _)| name == variable);
+            let is_passed = statement.parts().0.iter().filter_map(Expr::variable_read).any(is_name);
+            match statement.copied() {
+                Some((target, source)) if is_passed && !is_name(target) && self.shape(target) == self.shape(source) => {
+                    names.push((target, index));
+                }
+                _ if is_passed && self.inline(&mut window.statements, index)? => continue,
+                _ => {}
+            }
+            index += 1;
+        }
+    }
+
+    /// Leaves one of the `names`, provided that they always hold the same list.
+    pub fn unify(&self, window: &mut Window<'p>, names: &[(Var, usize)]) -> Attempt {
+        let statements = &mut window.statements;
+        for &(name, assigned) in names {
+            let at = statements[assigned].at;
+            if window.elsewhere.contains(&name) || statements[..assigned].iter().any(|earlier| earlier.mentions(name)) {
+                return obstacle("its variable may also hold another list", at);
+            }
+            if let Some(at) = change_beside(statements, names, name, assigned) {
+                return obstacle("it is changed while a copy of it is still needed", at);
+            }
+        }
+        names[1..].iter().rev().for_each(|&(_, assigned)| _ = statements.remove(assigned));
+        rename(statements, &FxHashMap::from_iter(names.iter().map(|&(name, _)| (name, window.list))));
+        Ok(())
+    }
+}
+
+/// A statement that changes another of the `names` while `name` is in use.
+fn change_beside(statements: &[Stmt], names: &[(Var, usize)], name: Var, assigned: usize) -> Option<At> {
+    let last = statements.iter().rposition(|statement| statement.mentions(name))?;
+    let changes_other = |&index: &usize| {
+        names.iter().any(|&(other, since)| other != name && since < index && changes(statements[index].alone(), other))
+    };
+    (assigned + 1..=last).find(changes_other).map(|index| statements[index].at)
+}
