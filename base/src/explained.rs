@@ -13,6 +13,15 @@ pub struct Explanation {
     pub findings: Vec<Diagnostic>,
 }
 
+/// What compiling does with a list that a loop fills.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ListFate {
+    /// Where it is made.
+    pub span: Span,
+    pub is_fused: bool,
+    pub sentence: String,
+}
+
 /// One copy. It has a name to move from, a variable that might be `const&`, or both.
 #[derive(Clone, Debug, Default)]
 pub struct Explained {

@@ -19,7 +19,7 @@ mod words;
 pub use cost::{Cost, Metric};
 pub use diagnostic::{Code, Diagnostic, Label, Severity, unproved};
 pub use error::{AnyError, Bug, FileError, catch_panic};
-pub use explained::{Explained, Explanation, Fate};
+pub use explained::{Explained, Explanation, Fate, ListFate};
 pub use pragma::Pragmas;
 pub use reason::Reason;
 pub use report::Report;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::progress::Progress;
-use crate::{AnyError, Diagnostic, Edit, Explained, Explanation, FileError, Report, Source, apply_edits};
+use crate::{AnyError, Diagnostic, Edit, Explained, Explanation, FileError, ListFate, Report, Source, apply_edits};
 
 /// Why a file is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +80,11 @@ pub trait File: Send {
     /// An account of the whole file, where the host has a fuller one than the list of its copies.
     fn explanation(&self) -> Option<Explanation> {
         None
+    }
+
+    /// What `build` does with the lists that its loops fill, in order.
+    fn lists(&self) -> Vec<ListFate> {
+        Vec::new()
     }
 
     /// Its functions as the analysis sees them.

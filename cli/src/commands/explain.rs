@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sysm_base::host::batch::{Entry, Role};
-use sysm_base::{AnyError, Explained, Fate, FileError, Source};
+use sysm_base::{AnyError, Explained, Fate, FileError, ListFate, Source};
 use sysm_workspace::{choose, on_new_line, read};
 
 use crate::console::{self, Stream};
@@ -22,7 +22,7 @@ enum ExplainFormat {
     /// For people
     #[value(alias = "full")]
     Text,
-    /// One JSON array, with an element for each copy
+    /// One JSON array, with an element for each copy or list
     Json,
 }
 
@@ -35,6 +35,10 @@ pub(crate) struct Args {
     /// How the copies are printed
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     output_format: ExplainFormat,
+
+    /// Print the lists that loops fill, and not the copies: which ones `build` fuses, and why the others stay
+    #[arg(long)]
+    lists: bool,
 
     #[command(flatten)]
     flags: ExplainFlags,
@@ -83,7 +87,11 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
     }
     let is_here = |offset: u32| line.is_none_or(|line| source.line(offset) == line);
     let is_text = args.output_format == ExplainFormat::Text;
-    let mut findings = if is_text
+    let mut findings = if args.lists {
+        let lists = Vec::from_iter(file.lists().into_iter().filter(|list| is_here(list.span.start)));
+        print_lists(&read::name(path), source, &lists, args.output_format);
+        file.errors()
+    } else if is_text
         && line.is_none()
         && let Some(explanation) = file.explanation()
     {
@@ -111,10 +119,7 @@ fn explain(args: &Args, settings: &Settings) -> Result<Outcome, AnyError> {
 
 fn print_copies(file: &str, source: &Source, copies: &[Explained], format: ExplainFormat, line: Option<u32>) {
     if format == ExplainFormat::Json {
-        let elements =
-            Vec::from_iter(copies.iter().filter_map(|copy| Some(on_new_line(&CopyJson::new(file, source, copy)?))));
-        let last_break = if copies.is_empty() { "" } else { "\n" };
-        return Stream::Stdout.write(&format!("[{}{last_break}]\n", elements.join(",")));
+        return print_json(copies.iter().filter_map(|copy| CopyJson::new(file, source, copy)));
     }
     let entries: String =
         copies.iter().map(|copy| format!("{}:{}", console::printable(file), copy.text(source))).collect();
@@ -125,6 +130,40 @@ fn print_copies(file: &str, source: &Source, copies: &[Explained], format: Expla
             None => console::note("No copy here costs anything."),
         }
     }
+}
+
+fn print_lists(file: &str, source: &Source, lists: &[ListFate], format: ExplainFormat) {
+    if format == ExplainFormat::Json {
+        return print_json(lists.iter().map(|list| ListJson {
+            file,
+            location: Location::new(source, list.span),
+            verdict: if list.is_fused { "fused" } else { "stays" },
+            message: &list.sentence,
+        }));
+    }
+    let entry = |list: &ListFate| {
+        let at = source.position(list.span.start);
+        format!("{}:{}:{}: {}\n", console::printable(file), at.line, at.column, list.sentence)
+    };
+    Stream::Stdout.write(&console::printable_lines(&String::from_iter(lists.iter().map(entry))));
+    if lists.is_empty() {
+        console::note("No list here is fused or kept by `build`.");
+    }
+}
+
+fn print_json(elements: impl Iterator<Item = impl Serialize>) {
+    let elements = Vec::from_iter(elements.map(|element| on_new_line(&element)));
+    let last_break = if elements.is_empty() { "" } else { "\n" };
+    Stream::Stdout.write(&format!("[{}{last_break}]\n", elements.join(",")));
+}
+
+#[derive(Serialize)]
+struct ListJson<'a> {
+    file: &'a str,
+    #[serde(flatten)]
+    location: Location,
+    verdict: &'static str,
+    message: &'a str,
 }
 
 #[derive(Serialize)]

@@ -1,7 +1,7 @@
-//! `explain`: each body's market, each statement's balance, and why each copy stays.
+//! `explain`: each body's market, each statement's balance, why each copy stays, and which lists are fused.
 
 use sysm_base::flow::{Site, SiteId};
-use sysm_base::{Explained, Explanation, Fate, Reason, spell};
+use sysm_base::{Explained, Explanation, Fate, ListFate, Reason, spell};
 use sysm_calculus::Program;
 use sysm_ilcr::{Choice, explain};
 
@@ -13,10 +13,17 @@ pub fn explain(program: &Program) -> Explanation {
         let section = explain::body(program.source(), &body.graph, body.choices(), body.errors(program).is_safe);
         (section, body.into_findings(program))
     });
-    let (sections, errors): (Vec<String>, Vec<_>) = bodies.into_iter().unzip();
+    let (mut sections, errors): (Vec<String>, Vec<_>) = bodies.into_iter().unzip();
     findings.extend(errors.into_iter().flatten());
     findings.sort_by_key(|finding| finding.span);
+    sections.extend(explain_lists(program));
     Explanation { text: sections.join("\n"), findings }
+}
+
+fn explain_lists(program: &Program) -> Option<String> {
+    let line = |list: &ListFate| format!("  {:>4} | {}\n", program.source().line(list.span.start), list.sentence);
+    let lines = String::from_iter(sysm_native::list_fates(program).iter().map(line));
+    (!lines.is_empty()).then(|| format!("lists, as `build` compiles them\n{lines}"))
 }
 
 /// What becomes of each copy of `program`, in order.

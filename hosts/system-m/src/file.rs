@@ -2,7 +2,7 @@
 
 use sysm_base::host::batch::{Analyser, Analysis, Entry, File, Opener};
 use sysm_base::progress::Progress;
-use sysm_base::{AnyError, Diagnostic, Explained, Explanation, Report, Source};
+use sysm_base::{AnyError, Diagnostic, Explained, Explanation, ListFate, Report, Source};
 use sysm_calculus::Program;
 
 use crate::explain::{explain, explain_copies};
@@ -57,5 +57,9 @@ impl File for SystemMFile {
 
     fn explanation(&self) -> Option<Explanation> {
         Some(explain(&self.program))
+    }
+
+    fn lists(&self) -> Vec<ListFate> {
+        sysm_native::list_fates(&self.program)
     }
 }

@@ -11,7 +11,7 @@ pub mod runtime;
 mod shapes;
 pub mod toolchain;
 
-use sysm_base::{Diagnostic, Span};
+use sysm_base::{Diagnostic, ListFate};
 use sysm_calculus::Program;
 
 /// Every pass recurses through the program's nesting, which the parser bounds.
@@ -22,15 +22,6 @@ pub struct Options {
     /// Whether to copy at every site.
     pub canonical: bool,
     pub fusion: bool,
-}
-
-/// What became of a list that a loop fills.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ListFate {
-    /// Where it is made.
-    pub span: Span,
-    pub is_fused: bool,
-    pub sentence: String,
 }
 
 /// A program in C++.

@@ -51,9 +51,12 @@ impl<'p> Frame<'_, 'p> {
     /// Makes each `return` in a loop a `break`, and adds the statements that return after it.
     fn postpone_return(&mut self, each: Stmt<'p>, before: &mut Block<'p>, after: &mut Block<'p>) -> Stmt<'p> {
         let (at, mut block) = (each.at, vec![each]);
-        let [has_result, has_returned] = ["has_result", "has_returned"].map(|name| self.temporary(name, Shape::Boolean));
+        let [has_result, has_returned] =
+            ["has_result", "has_returned"].map(|name| self.temporary(name, Shape::Boolean));
         let result = self.result.map(|shape| self.temporary("result", shape));
-        remove_jumps(&mut block, has_returned, &|jump| [keep_result(jump, result), vec![set(has_result, true, at)]].concat());
+        remove_jumps(&mut block, has_returned, &|jump| {
+            [keep_result(jump, result), vec![set(has_result, true, at)]].concat()
+        });
         let each = block.pop().expect("nothing is put after the last statement");
         before.extend(block.into_iter().chain([set(has_result, false, at)]).chain(result.map(|it| self.blank(it, at))));
         after.push(when(has_result, vec![StmtKind::Return(result.map(|it| copy_of(it, at))).at(at)], at));

@@ -106,7 +106,10 @@ pub(super) fn place_can_fault<'p>(place: &Place<'p>, typing: Typing<'_, 'p>) -> 
     let follow = |owner, (index, (step, _)): (usize, &(Step<'p>, At))| {
         let (Shape::Record(record), Step::Field(name)) = (owner, step) else { return None };
         let is_added = place.access == Access::Write && index + 1 == place.steps.len();
-        typing.shapes.records[record].field(name).filter(|field| is_added || !field.is_optional).map(|field| field.shape)
+        typing.shapes.records[record]
+            .field(name)
+            .filter(|field| is_added || !field.is_optional)
+            .map(|field| field.shape)
     };
     place.steps.iter().enumerate().try_fold(typing.variables[place.root].shape, follow).is_none()
 }

@@ -1,11 +1,10 @@
 //! Says what became of each list that a loop fills.
 
 use rustc_hash::FxHashMap;
-use sysm_base::{Source, Span};
+use sysm_base::{ListFate, Source, Span};
 
 use super::frame::Obstacle;
 use super::uses::RETURNED;
-use crate::ListFate;
 use crate::ir::*;
 
 pub(super) struct Fates<'a> {
@@ -49,7 +48,13 @@ impl<'a> Fates<'a> {
     }
 
     /// `firsts` has, for each variable, how many loops are around its first mention, and where that is.
-    fn find_filled(&mut self, function: &Function, block: &[Stmt], loops: usize, firsts: &mut FxHashMap<Var, (usize, Option<At>)>) {
+    fn find_filled(
+        &mut self,
+        function: &Function,
+        block: &[Stmt],
+        loops: usize,
+        firsts: &mut FxHashMap<Var, (usize, Option<At>)>,
+    ) {
         for statement in block {
             statement.places(&mut |place| _ = firsts.entry(place.root).or_insert((loops, Some(statement.at))));
             if let StmtKind::Append(list, _) | StmtKind::Extend(list, _) = &statement.kind
@@ -61,8 +66,12 @@ impl<'a> Fates<'a> {
                     Some(first) if matches!(variable.shape, Shape::List(_)) => {
                         self.keep(first, &subject(variable.name, list), "it doesn't start as a new list");
                     }
-                    Some(first) => self.keep(first, &subject(variable.name, list), "its variable may hold more than a list"),
-                    None if list.steps.is_empty() => self.keep(statement.at, &subject(variable.name, list), "it is passed in"),
+                    Some(first) => {
+                        self.keep(first, &subject(variable.name, list), "its variable may hold more than a list")
+                    }
+                    None if list.steps.is_empty() => {
+                        self.keep(statement.at, &subject(variable.name, list), "it is passed in")
+                    }
                     None => self.keep(statement.at, &subject(variable.name, list), "it is part of another value"),
                 }
             }
@@ -76,7 +85,9 @@ impl<'a> Fates<'a> {
         // What stopped a caller says more than that the list was returned to it.
         let obstacle = obstacles.iter().find(|obstacle| obstacle.reason != RETURNED).or(obstacles.last());
         let sentence = match obstacle {
-            Some(Obstacle { reason, at }) => format!("{subject} stays: {reason} (line {})", self.source.line(at.0.start)),
+            Some(Obstacle { reason, at }) => {
+                format!("{subject} stays: {reason} (line {})", self.source.line(at.0.start))
+            }
             None => format!("{subject} stays: {otherwise}"),
         };
         self.fates.push(ListFate { span: list.0, is_fused: false, sentence });

@@ -40,7 +40,8 @@ pub(super) fn remove_jumps<'p>(block: &mut Block<'p>, flag: Var, instead: &dyn F
     if remover.is_flag_read {
         block.insert(0, set(flag, false, block[0].at));
     } else {
-        let sets_flag = |statement: &Stmt| matches!(&statement.kind, StmtKind::Assign(target, _) if target.root == flag);
+        let sets_flag =
+            |statement: &Stmt| matches!(&statement.kind, StmtKind::Assign(target, _) if target.root == flag);
         walk_blocks(block, &mut |inner| inner.retain(|statement| !sets_flag(statement)));
     }
 }

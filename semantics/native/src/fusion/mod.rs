@@ -21,9 +21,8 @@ mod window;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use sysm_base::Source;
+use sysm_base::{ListFate, Source};
 
-use crate::ListFate;
 use crate::ir::*;
 use conditions::{changes, endless_filler};
 use effects::Effects;
@@ -89,7 +88,7 @@ impl<'p> Fuser<'_, '_, 'p> {
         let mut rest = VecDeque::from(std::mem::take(block));
         while !rest.is_empty() {
             let (variables, shapes) = (self.frame.variables.len(), &self.frame.shapes);
-let (lists, records) = (shapes.elements.len(), shapes.records.len());
+            let (lists, records) = (shapes.elements.len(), shapes.records.len());
             if let Some((taken, fused)) = self.try_first(&rest) {
                 let old = Block::from_iter(rest.drain(..taken));
                 each_place(&old, &mut |place| *self.mentions.entry(place.root).or_default() -= 1);
@@ -98,8 +97,8 @@ let (lists, records) = (shapes.elements.len(), shapes.records.len());
                 fused.into_iter().rev().for_each(|statement| rest.push_front(statement));
             } else {
                 self.frame.variables.truncate(variables);
-self.frame.shapes.elements.truncate(lists);
-self.frame.shapes.records.truncate(records);
+                self.frame.shapes.elements.truncate(lists);
+                self.frame.shapes.records.truncate(records);
                 block.extend(rest.pop_front());
             }
         }
@@ -121,7 +120,8 @@ self.frame.shapes.records.truncate(records);
 
     fn gather(&mut self, window: &mut Window<'p>, rest: &VecDeque<Stmt<'p>>, taken: &mut usize) -> Attempt {
         let (all, mut seen) = (&self.mentions, mentions(rest[0].alone()));
-        let is_elsewhere = |seen: &Mentions, variable| seen.get(&variable).unwrap_or(&0) < all.get(&variable).unwrap_or(&0);
+        let is_elsewhere =
+            |seen: &Mentions, variable| seen.get(&variable).unwrap_or(&0) < all.get(&variable).unwrap_or(&0);
         let names = self.frame.follow(window, &mut |names| {
             let next = rest.get(*taken).filter(|_| names.iter().any(|&(name, _)| is_elsewhere(&seen, name)))?;
             count_into(&mut seen, next.alone());
@@ -181,7 +181,10 @@ self.frame.shapes.records.truncate(records);
     fn complete(&mut self, window: &mut Window<'p>, at: At) -> Attempt {
         rewrite(&mut window.statements, &mut |mut statement, block| {
             if let StmtKind::Each(_, list, _) = &mut statement.kind
-                && !block.last().and_then(|last| last.parts().1[0]).is_some_and(|it| it.is(list) && it.access == Access::Write)
+                && !block
+                    .last()
+                    .and_then(|last| last.parts().1[0])
+                    .is_some_and(|it| it.is(list) && it.access == Access::Write)
             {
                 list.root = self.frame.store("items", copy_of(list.root, statement.at), block);
             }

@@ -32,7 +32,8 @@ impl<'p> Frame<'_, 'p> {
                 },
                 _ => return block.push(statement),
             };
-            let mut store = |value: Expr<'p>| value.variable_read().unwrap_or_else(|| self.store("element", value, block));
+            let mut store =
+                |value: Expr<'p>| value.variable_read().unwrap_or_else(|| self.store("element", value, block));
             let elements = Vec::from_iter(values.into_iter().map(&mut store));
             block.extend(elements.into_iter().map(|element| append(list, copy_of(element, at), at)));
         });
@@ -81,7 +82,8 @@ impl<'p> Frame<'_, 'p> {
         let (list, mut counter) = (window.list, None);
         walk_mut(&mut window.statements, &mut |statement| {
             statement.exprs_mut(&mut |expr| {
-                if matches!(&expr.kind, ExprKind::Unary(UnaryOp::Len, operand) if operand.variable_read() == Some(list)) {
+                if matches!(&expr.kind, ExprKind::Unary(UnaryOp::Len, operand) if operand.variable_read() == Some(list))
+                {
                     let counter = *counter.get_or_insert_with(|| self.temporary("length", Shape::Integer));
                     *expr = copy_of(counter, expr.at);
                 }

@@ -55,7 +55,11 @@ impl Stmt<'_> {
 
     /// The target and the source, if it copies one variable to another.
     pub(super) fn copied(&self) -> Option<(Var, Var)> {
-        if let StmtKind::Assign(target, value) = &self.kind { target.variable().zip(value.variable_read()) } else { None }
+        if let StmtKind::Assign(target, value) = &self.kind {
+            target.variable().zip(value.variable_read())
+        } else {
+            None
+        }
     }
 
     /// The variable to which it gives a new list: a literal or a range.

@@ -41,12 +41,12 @@ impl<'p> Frame<'_, 'p> {
         let mut elsewhere = FxHashSet::from_iter(mentions(body).into_keys());
         window.locals(body).iter().for_each(|local| _ = elsewhere.remove(local));
         let (list, element) = (self.temporary("rows", shape), self.temporary("row", self.shapes.element(shape)));
-        let adding = StmtKind::If(ExprKind::Boolean(true).at(at), vec![append(list, copy_of(element, at), at)], Block::new()).at(at);
+        let adding =
+            StmtKind::If(ExprKind::Boolean(true).at(at), vec![append(list, copy_of(element, at), at)], Block::new())
+                .at(at);
         let mut statements = vec![Stmt::assign(list, ExprKind::List(shape, Vec::new()).at(at)), adding];
         statements.extend(body.iter().cloned());
-        let is_passed = |it: &Stmt| {
-            matches!(&it.kind, StmtKind::Call(_, _, given) if given.iter().any(|it| it.variable_read() == Some(group.root)))
-        };
+        let is_passed = |it: &Stmt| matches!(&it.kind, StmtKind::Call(_, _, given) if given.iter().any(|it| it.variable_read() == Some(group.root)));
         while let Some(call) = statements.iter().position(is_passed).filter(|_| size(&statements) <= LARGEST_WINDOW) {
             self.inline(&mut statements, call)?;
         }
@@ -78,5 +78,4 @@ impl<'p> Frame<'_, 'p> {
         let (state, locals) = own.into_iter().partition(is_shared);
         Ok(Fold { start, step: Body { statements: step, element, locals }, rest, state, consumers })
     }
-
 }

@@ -91,13 +91,21 @@ impl<'p> Frame<'_, 'p> {
             named.push((name, variable));
         }
         named.sort_unstable();
-        let field = |&(name, variable): &(&'p str, Var)| Field { name, shape: self.shape(variable), is_optional: false };
+        let field =
+            |&(name, variable): &(&'p str, Var)| Field { name, shape: self.shape(variable), is_optional: false };
         let record = Record { fields: named.iter().map(field).collect(), routines: vec![0], ..Record::default() };
         Ok((named, self.shapes.add_record(record)))
     }
 
     /// Adds a new group's state, with the rows that it is `given` already folded in.
-    fn start_group(&mut self, fold: &Fold<'p>, states: &States<'p>, given: Option<Expr<'p>>, at: At, block: &mut Block<'p>) {
+    fn start_group(
+        &mut self,
+        fold: &Fold<'p>,
+        states: &States<'p>,
+        given: Option<Expr<'p>>,
+        at: At,
+        block: &mut Block<'p>,
+    ) {
         let started = mentions(&fold.start);
         let blanks = fold.state.iter().filter(|it| !started.contains_key(it)).map(|&it| self.blank(it, at));
         let mut start = Block::from_iter(blanks.chain(fold.start.iter().cloned()));
@@ -147,10 +155,8 @@ impl<'p> Frame<'_, 'p> {
         statements.extend(self.each(state, copy_of(states.list, at), body, at));
         window.statements.splice(index..index, statements);
     }
-
 }
 
 fn element_at<'p>(list: Var, index: Var, access: Access, at: At) -> Place<'p> {
     Place { root: list, steps: vec![(Step::Element(Expr::variable(index, Access::Read, at)), at)], access }
 }
-

@@ -58,7 +58,8 @@ impl<'p> Frame<'_, 'p> {
 /// Whether `place`, which `statement` names, depends on what `hidden` holds.
 fn notices<'p>(statement: &Stmt<'p>, place: &Place<'p>, hidden: &Place<'p>) -> bool {
     let is_target = statement.parts().1[0].is_some_and(|target| std::ptr::eq(target, place)) && place.access.changes();
-    let is_checked = matches!(&statement.kind, StmtKind::Check(Expr { kind: ExprKind::Place(it), .. }) if std::ptr::eq(it, place));
+    let is_checked =
+        matches!(&statement.kind, StmtKind::Check(Expr { kind: ExprKind::Place(it), .. }) if std::ptr::eq(it, place));
     let needs_no_value = is_target || is_checked || place.access == Access::Write;
     place.depends_on(hidden) && (place.steps.len() > hidden.steps.len() || !needs_no_value)
 }
@@ -81,7 +82,9 @@ pub(super) fn starts_empty<'p>(window: &Window<'p>, rows: &Place<'p>) -> bool {
     fn is_empty<'p>(value: &Expr<'p>, path: &[(Step<'p>, At)]) -> bool {
         match (&value.kind, path) {
             (ExprKind::List(_, elements), []) => elements.is_empty(),
-            (ExprKind::List(_, groups), [(Step::Element(_), _), rest @ ..]) => groups.iter().all(|it| is_empty(it, rest)),
+            (ExprKind::List(_, groups), [(Step::Element(_), _), rest @ ..]) => {
+                groups.iter().all(|it| is_empty(it, rest))
+            }
             (ExprKind::Record(_, _, fields), [(Step::Field(wanted), _), rest @ ..]) => {
                 fields.iter().any(|(name, value)| name == wanted && is_empty(value, rest))
             }
@@ -90,7 +93,9 @@ pub(super) fn starts_empty<'p>(window: &Window<'p>, rows: &Place<'p>) -> bool {
     }
     let mut all = true;
     walk(&window.statements, &mut |statement| match &statement.kind {
-        StmtKind::Append(list, group) if list.variable() == Some(window.list) => all &= is_empty(group, &rows.steps[1..]),
+        StmtKind::Append(list, group) if list.variable() == Some(window.list) => {
+            all &= is_empty(group, &rows.steps[1..])
+        }
         StmtKind::Assign(list, groups) | StmtKind::Extend(list, groups) if list.variable() == Some(window.list) => {
             all &= is_empty(groups, &rows.steps);
         }
