@@ -54,7 +54,7 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
         }
         let source = program.source();
         let mut unit = shapes::specialise(lower::lower(&program.resolve()?, source, options.canonical));
-        let lists = Vec::new();
+        let lists = if options.fusion && !options.canonical { fusion::fuse(&mut unit, source) } else { Vec::new() };
         if options.canonical {
             ownership::keep_copies(&mut unit);
         } else {
@@ -67,7 +67,10 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
 
 /// What compiling `program` does with each list that a loop fills. A program with errors has none.
 pub fn list_fates(program: &Program) -> Vec<ListFate> {
-    let Some(resolved) = program.resolve().ok().filter(|_| !holes::are_possible(program)) else { return Vec::new() };
-    let mut unit = shapes::specialise(lower::lower(&resolved, program.source(), false));
-    fusion::fuse(&mut unit, program.source())
+    stacker::grow(STACK, || match program.resolve() {
+        Ok(resolved) if !holes::are_possible(program) => {
+            fusion::fuse(&mut shapes::specialise(lower::lower(&resolved, program.source(), false)), program.source())
+        }
+        _ => Vec::new(),
+    })
 }

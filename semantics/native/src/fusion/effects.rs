@@ -52,8 +52,8 @@ impl Effects {
         let mut effects = Effects::default();
         walk(block, &mut |statement| {
             effects.faults |= statement_can_fault(statement, typing);
-            statement.exprs(&mut |expr| effects.faults |= operation_can_fault(expr, typing));
-            statement.places(&mut |place| effects.faults |= place_can_fault(place, typing));
+            statement.operands(&mut |operand| effects.faults |= typing.can_fault(operand));
+            effects.faults |= statement.parts().1.into_iter().flatten().any(|place| !is_reachable(place, typing));
             match &statement.kind {
                 StmtKind::Observe(..) => effects.prints = true,
                 StmtKind::Call(_, Callee::Function(callee), _) => effects = effects | calls[*callee],
@@ -82,34 +82,13 @@ fn statement_can_fault<'p>(statement: &Stmt<'p>, typing: Typing<'_, 'p>) -> bool
     }
 }
 
-/// Whether it can fault although its operands don't.
-fn operation_can_fault<'p>(expr: &Expr<'p>, typing: Typing<'_, 'p>) -> bool {
-    use BinaryOp::*;
-    let is_safe: fn(Shape) -> bool = match &expr.kind {
-        ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Binary(Subtract | Multiply, _) => return true,
-        ExprKind::Binary(Divide | Remainder, operands) if !matches!(operands[1].kind, ExprKind::Integer(1..)) => {
-            return true;
+/// A write adds its last field if that is new.
+fn is_reachable<'p>(place: &Place<'p>, typing: Typing<'_, 'p>) -> bool {
+    match (place.access, place.steps.split_last()) {
+        (Access::Write, Some(((Step::Field(_), _), steps))) => {
+            let owner = Place { steps: steps.to_vec(), ..*place };
+            typing.always_exists(&owner) && matches!(typing.place(&owner), Shape::Record(_))
         }
-        ExprKind::Binary(Add, _) => Shape::is_text,
-        ExprKind::Unary(UnaryOp::Not | UnaryOp::Truth, _) | ExprKind::Binary(And | Or, _) => |it| it == Shape::Boolean,
-        ExprKind::Unary(UnaryOp::Len, _) => |it| it.is_text() || is_list(it),
-        ExprKind::Binary(Equal | NotEqual, _) => |it| it.is_text() || matches!(it, Shape::Integer | Shape::Boolean),
-        ExprKind::Binary(..) | ExprKind::Range(..) => |it| it == Shape::Integer,
-        _ => return false,
-    };
-    let mut can_fault = false;
-    expr.operands(&mut |operand| can_fault |= !is_safe(typing.expr(operand)));
-    can_fault
-}
-
-pub(super) fn place_can_fault<'p>(place: &Place<'p>, typing: Typing<'_, 'p>) -> bool {
-    let follow = |owner, (index, (step, _)): (usize, &(Step<'p>, At))| {
-        let (Shape::Record(record), Step::Field(name)) = (owner, step) else { return None };
-        let is_added = place.access == Access::Write && index + 1 == place.steps.len();
-        typing.shapes.records[record]
-            .field(name)
-            .filter(|field| is_added || !field.is_optional)
-            .map(|field| field.shape)
-    };
-    place.steps.iter().enumerate().try_fold(typing.variables[place.root].shape, follow).is_none()
+        _ => typing.always_exists(place),
+    }
 }

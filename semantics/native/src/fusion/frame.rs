@@ -52,7 +52,7 @@ impl<'p> Frame<'_, 'p> {
     /// Adds a statement to `block` that evaluates `value` into a temporary.
     pub fn store(&mut self, name: &'p str, mut value: Expr<'p>, block: &mut Block<'p>) -> Var {
         let temporary = self.temporary(name, self.typing().expr(&value));
-        value.place_mut().into_iter().for_each(|place| place.access = Access::Copy);
+        value.set_access(Access::Copy);
         block.push(Stmt::assign(temporary, value));
         temporary
     }

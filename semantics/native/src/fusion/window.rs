@@ -12,6 +12,9 @@ use crate::ir::*;
 pub(super) const LARGEST_WINDOW: usize = 1000;
 pub(super) const TOO_LARGE: &str = "the code from its making to its last use is too large";
 
+/// A variable that holds the list, and the index of the statement that assigns it.
+pub(super) type Name = (Var, usize);
+
 /// A copy of some statements, which replaces them only if fusion succeeds.
 pub(super) struct Window<'p> {
     pub statements: Block<'p>,
@@ -58,13 +61,12 @@ impl<'p> Frame<'_, 'p> {
         None
     }
 
-    /// Extends the window by what `more` gives while some of the list's names have uses to come. Gives those names,
-    /// each with the index of the statement that assigns it.
+    /// Extends the window by what `more` gives while some of the list's names have uses to come. Gives those names.
     pub fn follow(
         &mut self,
         window: &mut Window<'p>,
-        more: &mut dyn FnMut(&[(Var, usize)]) -> Option<Stmt<'p>>,
-    ) -> Attempt<Vec<(Var, usize)>> {
+        more: &mut dyn FnMut(&[Name]) -> Option<Stmt<'p>>,
+    ) -> Attempt<Vec<Name>> {
         let (mut names, mut index, mut studied) = (vec![(window.list, window.birth)], window.birth + 1, 0);
         loop {
             if index == window.statements.len() {
@@ -89,7 +91,7 @@ impl<'p> Frame<'_, 'p> {
     }
 
     /// Leaves one of the `names`, provided that they always hold the same list.
-    pub fn unify(&self, window: &mut Window<'p>, names: &[(Var, usize)]) -> Attempt {
+    pub fn unify(&self, window: &mut Window<'p>, names: &[Name]) -> Attempt {
         let statements = &mut window.statements;
         for &(name, assigned) in names {
             let at = statements[assigned].at;
@@ -107,7 +109,7 @@ impl<'p> Frame<'_, 'p> {
 }
 
 /// A statement that changes another of the `names` while `name` is in use.
-fn change_beside(statements: &[Stmt], names: &[(Var, usize)], name: Var, assigned: usize) -> Option<At> {
+fn change_beside(statements: &[Stmt], names: &[Name], name: Var, assigned: usize) -> Option<At> {
     let last = statements.iter().rposition(|statement| statement.mentions(name))?;
     let changes_other = |&index: &usize| {
         names.iter().any(|&(other, since)| other != name && since < index && changes(statements[index].alone(), other))

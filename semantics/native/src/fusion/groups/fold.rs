@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::rows::rows_of;
 use crate::fusion::conditions::{Footprint, changes, may_stop_early};
 use crate::fusion::consumer::Body;
-use crate::fusion::effects::{is_list, place_can_fault};
+use crate::fusion::effects::is_list;
 use crate::fusion::frame::{Attempt, Frame, append, copy_of, obstacle};
 use crate::fusion::stream::remove_list;
 use crate::fusion::variables::{each_place_mut, mentions, size};
@@ -32,7 +32,7 @@ impl<'p> Frame<'_, 'p> {
         };
         let (own_rows, at) = (rows_of(group.root, rows), *at);
         let shape = self.typing().place(&own_rows);
-        if !group.steps.is_empty() || !is_list(shape) || place_can_fault(&own_rows, self.typing()) {
+        if !group.steps.is_empty() || !is_list(shape) || !self.typing().always_exists(&own_rows) {
             return obstacle("not all of its groups are sure to be lists", at);
         }
         if changes(body, group.root) || may_stop_early(body) {
