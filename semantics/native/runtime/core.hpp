@@ -8,9 +8,17 @@
 #include <new>
 #include <type_traits>
 
+#ifndef SYSM_INLINE
 #define SYSM_INLINE [[gnu::always_inline]] inline
+#endif
 #define SYSM_COLD [[gnu::cold, gnu::noinline]] inline
 #define SYSM_RARELY(condition) __builtin_expect(static_cast<long>(condition), 0)
+// For code that runs once, or is too long to optimise in good time.
+#ifdef __clang__
+#define SYSM_UNOPTIMISED [[clang::optnone]]
+#else
+#define SYSM_UNOPTIMISED [[gnu::optimize("O0"), gnu::noinline]]
+#endif
 
 namespace sysm {
 

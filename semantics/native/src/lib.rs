@@ -9,6 +9,7 @@ mod lower;
 mod ownership;
 pub mod runtime;
 mod shapes;
+mod split;
 pub mod toolchain;
 
 use sysm_base::{Diagnostic, ListFate};
@@ -32,6 +33,7 @@ pub struct Translation {
     /// Whether it needs C++ exceptions.
     pub defers_faults: bool,
     pub lists: Vec<ListFate>,
+    may_meet_holes: bool,
 }
 
 impl Translation {
@@ -39,8 +41,10 @@ impl Translation {
     pub fn cpp(&self) -> String {
         let main = "int main(int count, char** arguments) { return sysm::start(program::entry, count, arguments); }";
         let (before, code, after) = (runtime::before(), &self.code, runtime::after());
+        // Such a program tests every value, and inlining it all would double the compiler's time.
+        let inlining = if self.may_meet_holes { "#define SYSM_INLINE inline\n" } else { "" };
         format!(
-            "{before}\nnamespace {{\nnamespace program {{\n\n{code}\n}} // namespace program\n}} // namespace\n\n{after}{main}\n"
+            "{inlining}{before}\nnamespace {{\nnamespace program {{\n\n{code}\n}} // namespace program\n}} // namespace\n\n{after}{main}\n"
         )
     }
 }
@@ -50,7 +54,7 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
     stacker::grow(STACK, || {
         if holes::are_possible(program) {
             let code = holes::translate(program, file, options.canonical)?;
-            return Ok(Translation { code, defers_faults: false, lists: Vec::new() });
+            return Ok(Translation { code, defers_faults: false, lists: Vec::new(), may_meet_holes: true });
         }
         let source = program.source();
         let mut unit = shapes::specialise(lower::lower(&program.resolve()?, source, options.canonical));
@@ -60,8 +64,14 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
         } else {
             ownership::infer(&mut unit);
         }
+        split::split(&mut unit);
         let defers_faults = unit.defers_faults();
-        Ok(Translation { code: emit::emit(&unit, source, file, &program.supplied()), defers_faults, lists })
+        Ok(Translation {
+            code: emit::emit(&unit, source, file, &program.supplied()),
+            defers_faults,
+            lists,
+            may_meet_holes: false,
+        })
     })
 }
 

@@ -57,6 +57,9 @@ impl<'a, 'p> Body<'a, 'p> {
                 locals[place.root].is_read |= place.access != Access::Write;
             });
         });
+        for (local, parameter) in locals.iter_mut().zip(&function.variables).take(function.parameters) {
+            local.is_pointer = parameter.holding == Holding::Alias && local.changes > 0;
+        }
         // The program's own variables get first choice of names.
         let mut names = Names::within(context.globals);
         for is_temporary in [false, true] {
@@ -94,6 +97,9 @@ impl<'a, 'p> Body<'a, 'p> {
         match holding {
             Holding::Owned => format!("{attribute}{kind} {name}"),
             Holding::Updated => format!("{attribute}{kind}& {name}"),
+            Holding::Alias if local.is_pointer && variable < self.function.parameters => {
+                format!("{attribute}const {kind}*& {name}")
+            }
             Holding::Alias if local.is_pointer => format!("{attribute}const {kind}* {name}"),
             Holding::Alias => format!("{attribute}const {kind}& {name}"),
         }

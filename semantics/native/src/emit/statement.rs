@@ -4,6 +4,7 @@ use super::body::Body;
 use super::expression::is_tagged;
 use super::names::quoted;
 use crate::ir::*;
+use crate::split::{LONGEST_FUNCTION, weight};
 
 impl<'p> Body<'_, 'p> {
     pub fn definition(mut self) -> String {
@@ -12,7 +13,13 @@ impl<'p> Body<'_, 'p> {
         let depth = context.recurses[self.id].then(|| format!("m::Depth {}", self.depth));
         let parameters = Vec::from_iter(parameters.chain(depth)).join(", ");
         let result = function.result.map_or("void".into(), |shape| self.type_name(shape));
-        self.write(&format!("static {result} {}({parameters}) {{", context.functions[self.id]));
+        let effort = match function.kind {
+            _ if weight(&function.body) > LONGEST_FUNCTION => "SYSM_UNOPTIMISED ",
+            FunctionKind::Part { repeats: false } => "SYSM_UNOPTIMISED ",
+            FunctionKind::Part { repeats: true } => "[[gnu::noinline]] ",
+            _ => "",
+        };
+        self.write(&format!("{effort}static {result} {}({parameters}) {{", context.functions[self.id]));
         let body = match &function.body[..] {
             [rest @ .., Stmt { kind: StmtKind::Return(None), .. }] => rest,
             all => all,
@@ -137,10 +144,14 @@ impl<'p> Body<'_, 'p> {
 
     fn call(&self, id: FunctionId, arguments: &[Expr<'p>], wanted: Option<Shape>, at: At) -> String {
         let callee = &self.context.unit.functions[id];
-        let arguments =
-            arguments.iter().zip(&callee.variables).map(|(argument, parameter)| self.value(argument, parameter.shape));
-        let depth = self.context.recurses[id].then(|| match self.function.kind {
-            FunctionKind::Dispatcher => self.depth.clone(),
+        let arguments = arguments.iter().zip(&callee.variables).map(|(argument, parameter)| match argument.place() {
+            Some(place) if place.access == Access::Update && self.locals[place.root].is_pointer => {
+                self.locals[place.root].name.clone()
+            }
+            _ => self.value(argument, parameter.shape),
+        });
+        let depth = self.context.recurses[id].then(|| match (self.function.kind, callee.kind) {
+            (FunctionKind::Dispatcher, _) | (_, FunctionKind::Part { .. }) => self.depth.clone(),
             _ => format!("{}.deeper({})", self.depth, self.line(at)),
         });
         let call = format!("{}({})", self.context.functions[id], Vec::from_iter(arguments.chain(depth)).join(", "));

@@ -9,6 +9,9 @@ use indexmap::IndexMap;
 use super::names::{Names, quoted};
 use crate::ir::*;
 
+/// The functions that C++ would write for a struct of more fields take too long to optimise.
+const MOST_OPTIMISED_FIELDS: usize = 200;
+
 pub(super) struct Types<'a, 'p> {
     shapes: &'a Shapes<'p>,
     pub structs: Vec<Struct>,
@@ -52,6 +55,23 @@ fn unsigned(values: usize) -> &'static str {
         0x101..=0x1_0000 => "std::uint16_t",
         _ => "std::uint32_t",
     }
+}
+
+/// All that makes, copies, moves and destroys the struct. Each of `members` declares one, and may end with its width.
+fn unoptimised_constructors(name: &str, members: &[String]) -> Vec<String> {
+    let parameters = Vec::from_iter(members.iter().map(|member| member.trim_end_matches(';').trim_end_matches(" : 1")));
+    let names = parameters.iter().filter_map(|parameter| parameter.rsplit(' ').next());
+    let initialisers = Vec::from_iter(names.map(|member| format!("{member}(m::take({member}))")));
+    let functions = [
+        format!("{name}({}) : {} {{}}", parameters.join(", "), initialisers.join(", ")),
+        format!("{name}() = default;"),
+        format!("{name}(const {name}&) = default;"),
+        format!("{name}({name}&&) = default;"),
+        format!("{name}& operator=(const {name}&) = default;"),
+        format!("{name}& operator=({name}&&) = default;"),
+        format!("~{name}() = default;"),
+    ];
+    functions.map(|function| format!("[[maybe_unused]] SYSM_UNOPTIMISED {function}")).into()
 }
 
 /// For each record, a name that the program gives to such a value or to a list of them.
@@ -173,6 +193,10 @@ impl<'a, 'p> Types<'a, 'p> {
         let optional = || (0..).zip(&layout.members).filter_map(|(field, it)| Some((field, it.optional.as_ref()?)));
         lines.extend(optional().map(|(_, [has, ..])| format!("bool {has} : 1;")));
         lines.extend(layout.has_constants.then(|| "bool is_constant : 1;".into()));
+        let is_wide = record.fields.len() > MOST_OPTIMISED_FIELDS;
+        if is_wide {
+            lines.extend(unoptimised_constructors(&layout.name, &lines));
+        }
         lines.extend([String::new(), format!("[[maybe_unused]] m::Integer function() const {{ return {function}; }}")]);
         for (field, [has, get, set]) in optional() {
             let ((kind, name), text) = (member(field), quoted(record.fields[field].name));
@@ -186,8 +210,9 @@ impl<'a, 'p> Types<'a, 'p> {
             lines.push(format!("[[maybe_unused]] {kind}& next_link() {{ return {name}; }}"));
         }
         let [owner, visit] = if record.fields.is_empty() { ["", ""] } else { [" record", " visit"] };
+        let effort = if is_wide { "SYSM_UNOPTIMISED " } else { "" };
         lines.push(format!(
-            "template <class Self, class Visit> static void each_field(Self&{owner}, Visit&&{visit}) {{"
+            "template <class Self, class Visit> {effort}static void each_field(Self&{owner}, Visit&&{visit}) {{"
         ));
         for (field, Member { name, optional }) in record.fields.iter().zip(&layout.members) {
             let guard = optional.as_ref().map(|[has, ..]| format!("if (record.{has}) ")).unwrap_or_default();

@@ -15,6 +15,8 @@ use sysm_semantics::code::{Compiled, CompiledRoutine};
 use crate::emit::names::{identifier, quoted};
 use instruction::Speller;
 
+const MOST_OPTIMISED_INSTRUCTIONS: usize = 300;
+
 pub(crate) fn are_possible(program: &Program) -> bool {
     program.map_graphs(|graph| sysm_analysis::violations(&graph).is_empty()).0.contains(&false)
 }
@@ -74,7 +76,8 @@ impl Writer<'_> {
             ),
             _ => (signature(&self.speller.names[number]), "call"),
         };
-        let mut text = format!("\n{head} {{\n");
+        let effort = if addresses.len() > MOST_OPTIMISED_INSTRUCTIONS { "SYSM_UNOPTIMISED " } else { "" };
+        let mut text = format!("\n{effort}{head} {{\n");
         let mut add = |statement: String| text.extend(["    ", &statement, "\n"]);
         add(format!("m::holes::Slot slots[{registers}];"));
         add(format!("m::holes::Frame f(slots, {variables}, {}, {call});", self.longest_path));

@@ -42,6 +42,11 @@ pub(crate) enum FunctionKind {
     Closure,
     /// Passes a call on to whichever function its first parameter holds.
     Dispatcher,
+    /// Statements that were cut from a long function. It can bind an alias of its caller's, whose argument then has
+    /// [`Access::Update`]. Unless it `repeats`, none of its statements runs twice.
+    Part {
+        repeats: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -72,7 +72,8 @@ fn severed<'p>(function: &Function<'p>, shapes: &Shapes<'p>, is_alias: &[bool]) 
         return Vec::new();
     }
     let (typing, span) = (Typing { shapes, variables: &function.variables }, Span::default());
-    let mut flow = Flow::new(function);
+    // Following a first value of each alias from the entry would take quadratic time.
+    let mut flow = Flow::new(function, |variable| variable < function.parameters || !is_alias[variable]);
     for parameter in (0..function.parameters).filter(|&parameter| is_alias[parameter]) {
         flow.graph.parameter(Parameter { place: flow.roots[parameter], span, ask: Ask::Ref, is_pinned: false });
     }

@@ -26,10 +26,10 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    pub fn new(function: &Function) -> Self {
+    pub fn new(function: &Function, begins_assigned: impl Fn(Var) -> bool) -> Self {
         let mut graph = Builder::default();
         let roots = Vec::from_iter(function.variables.iter().map(|variable| graph.variable(variable.name)));
-        roots.iter().for_each(|&root| graph.supply_on_entry(root));
+        (0..roots.len()).filter(|&it| begins_assigned(it)).for_each(|variable| graph.supply_on_entry(roots[variable]));
         Flow { exit: graph.target(), graph, roots, loops: Vec::new() }
     }
 

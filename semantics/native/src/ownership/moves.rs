@@ -12,7 +12,7 @@ const LONGEST_GAP: usize = 16;
 
 pub(super) fn plan<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>, may_move: impl Fn(&Variable) -> bool) {
     let is_heavy = Vec::from_iter(function.variables.iter().map(|variable| shapes.is_heavy(variable.shape)));
-    let graph = Flow::new(function).finish(function, &mut |flow, statement, moment| {
+    let graph = Flow::new(function, |_| true).finish(function, &mut |flow, statement, moment| {
         let mut add = |place: &Place<'p>| {
             if is_heavy[place.root] {
                 effect(flow, statement, place);
