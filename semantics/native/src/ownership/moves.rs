@@ -1,5 +1,6 @@
 //! Finds the copies that can be moves while every variable owns its value.
 
+use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_base::flow::{Bid, Effect, Site};
 use sysm_ilcr::Choice;
@@ -65,8 +66,11 @@ fn effect<'p>(flow: &mut Flow, statement: &Stmt<'p>, place: &Place<'p>) {
 fn settle<'p>(block: &mut [Stmt<'p>], is_movable: &[bool]) {
     let mut operands = Vec::new();
     block[0].operands(&mut |operand| operand.places(&mut |place| operands.push(place.clone())));
+    let mut by_root = FxHashMap::<Var, Vec<usize>>::default();
+    operands.iter().enumerate().for_each(|(index, place)| by_root.entry(place.root).or_default().push(index));
     let access = |(index, place): (usize, &Place<'p>)| {
-        let is_alone = || operands.iter().enumerate().all(|(other, read)| other == index || !read.depends_on(place));
+        let is_alone =
+            || by_root[&place.root].iter().all(|&other| other == index || !operands[other].depends_on(place));
         match place.access {
             Access::Move if !is_alone() => Access::Copy,
             Access::Copy
