@@ -24,6 +24,8 @@ try() (
     "$1" infer --write contacts.cpp a.sysm
     grep 'push_back(std::move(contact))' contacts.cpp
     grep 'y = move x' a.sysm
+    "$1" build a.sysm
+    [ "$(./a)" = 'y = [1]' ]
     g++ -std=c++17 contacts.cpp -o after
     [ "$(./before)" = "$(./after)" ]
 )

@@ -15,6 +15,8 @@ try() (
     bin/sysm infer --write a.sysm a.cpp
     grep 'y = move x' a.sysm
     grep 'keep(std::move(s))' a.cpp
+    bin/sysm build a.sysm
+    [ "$(./a)" = 'y = [1]' ]
     bin/sysm profile a.sysm --html a.html >/dev/null
 )
 

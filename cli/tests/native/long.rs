@@ -1,0 +1,60 @@
+//! Functions that are long enough to be cut into parts.
+
+use crate::built::{Built, assert_says};
+
+/// Statements that fill more than a part.
+fn filler() -> String {
+    "total = (total * 31 + n) % 1009\n".repeat(45)
+}
+
+#[test]
+fn jumps_aliases_and_the_depth_of_calls_cross_the_cuts() {
+    let program = "supply n, stop
+fn long(rows, n, stop) {
+    total = 0
+    own = [[n], [n, n]]
+    FILLER
+    view = at(own, 1)
+    FILLER
+    for row in rows {
+        if len(row) == 1 { view = at(rows, 2) }
+        FILLER
+        if len(row) == 0 { continue }
+        if len(row) == 3 { break }
+        if len(row) == stop { return {view = view, total = total} }
+        FILLER
+        view?
+    }
+    if n > 0 { return long(rows, n - 1, stop) }
+    FILLER
+    return {view = view, total = total / (stop - 7)}
+}
+result = long([[], [1, 2], [3, 4], [5], [6, 7, 8], [9]], n + 0, stop + 0)
+result?
+";
+    let built = Built::of(&program.replace("FILLER", &filler()));
+    assert!(built.cpp().contains(" long_3("), "it is cut");
+    for (stop, depth, code) in [(1, 1, 0), (2, 1, 0), (9, 3, 0), (9, 2, 1), (7, 3, 1)] {
+        let arguments = ["--input=n=2", &format!("--input=stop={stop}"), &format!("--max-depth={depth}")];
+        assert_says(&built.run_as_the_machine(&arguments), code, &[]);
+    }
+    built.assert_no_warnings();
+}
+
+#[test]
+fn a_wide_record_and_a_long_chain_of_branches_keep_their_meaning() {
+    let fields: String = (0..210).map(|i| format!("f{i} = {i},\n")).collect();
+    let arms: String = (0..250).map(|i| format!("if k == {i} {{ return k * {i} }} else ")).collect();
+    let built = Built::of(&format!(
+        "fn pick(k) {{ {arms}{{ return -1 }} }}
+wide = {{{fields}items = [1]}}
+other = wide
+for k in range(251) {{ other.items = append(other.items, pick(k)) }}
+other.extra = \"new\"
+both = [wide, other]
+both?
+"
+    ));
+    assert_says(&built.run_as_the_machine(&[]), 0, &[]);
+    built.assert_no_warnings();
+}
