@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "memory.hpp"
 
@@ -23,10 +24,13 @@ inline void charge(std::size_t bytes, Line line) {
     heap.used += bytes;
 }
 
+inline bool is_plentiful(std::uint64_t bytes) { return bytes <= (heap.limit - heap.used) / 4; }
+
 // Huge pages spare most page faults, and most misses in the processor's table of pages.
 inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
-    madvise(block, bytes, MADV_HUGEPAGE);
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % static_cast<std::size_t>(getpagesize());
+    madvise(static_cast<char*>(block) - offset, offset + bytes, MADV_HUGEPAGE);
 #endif
 }
 
@@ -46,6 +50,7 @@ inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std
     charge(to - from, line);
     void* const resized = std::realloc(block, to);
     if (resized == nullptr) fail_no_memory(line);
+    if (to >= 2 * huge_page) prefer_huge_pages(resized, to);
     return resized;
 }
 

@@ -83,6 +83,14 @@ template <class T> class List {
         }
     }
 
+    // Likewise, if memory is plentiful, since a fault could come before the elements do. Gives `count`.
+    SYSM_INLINE Integer hint(Integer count) {
+        if (count > Integer{capacity_ - size_} && count <= INT32_MAX / 2 - Integer{size_} && is_plentiful((size_ + static_cast<std::uint64_t>(count)) * sizeof(T))) {
+            expect(count, 0);
+        }
+        return count;
+    }
+
   private:
     [[nodiscard]] SYSM_INLINE std::size_t checked(Integer index, Line line) const {
         if (SYSM_RARELY(static_cast<std::uint64_t>(index) >= size_)) bad_index(index, size_, line);
@@ -99,7 +107,7 @@ template <class T> class List {
     }
 
     SYSM_INLINE void reserve(std::uint64_t capacity, Line line) {
-        if (capacity > UINT32_MAX || capacity > SIZE_MAX / sizeof(T)) fail_no_memory(line);
+        if (capacity > INT32_MAX || capacity > SIZE_MAX / sizeof(T)) fail_no_memory(line);
         data_ = static_cast<T*>(grow(data_, capacity_ * sizeof(T), capacity * sizeof(T), line));
         capacity_ = static_cast<std::uint32_t>(capacity);
     }

@@ -36,6 +36,7 @@ struct Pool {
 inline Pool pool{};
 
 [[noreturn, gnu::cold]] inline void fail_no_memory(Line line);
+inline bool is_plentiful(std::uint64_t bytes);
 // Only their definitions say `inline`, since GCC warns if an earlier `inline` meets `noinline`.
 void refill_pool(Line line);
 void* resize_large(void* block, std::size_t from, std::size_t to, Line line);

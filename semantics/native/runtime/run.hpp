@@ -32,6 +32,9 @@ inline Outcome run(const Entry& entry, Value* inputs, Limits limits = {}, void (
 #ifdef M_ARENA_MAX
     // A thread's own arena grows a page at a time, and reserves many addresses.
     mallopt(M_ARENA_MAX, 1);
+    // Memory that goes back to the system costs a fault for each page when it is needed again.
+    mallopt(M_MMAP_THRESHOLD, static_cast<int>(16 * huge_page));
+    mallopt(M_TRIM_THRESHOLD, static_cast<int>(64 * huge_page));
 #endif
     // The machine's frames count toward its limit, and these may be a few times as large.
     Stack stack(heap.limit == 0 ? Stack::smallest : 4 * heap.limit);

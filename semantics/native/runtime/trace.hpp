@@ -44,6 +44,7 @@ struct Printer {
     }
 
     static void print(const Text& text) { print(static_cast<const Chars&>(text)); }
+    template <class T> static void print(Narrow<T> integer) { print(static_cast<Integer>(integer)); }
     template <class T> static void print(const Box<T>& box) { print(*box); }
 
     template <class T> static void print(const List<T>& list) {

@@ -3,6 +3,7 @@
 
 #include "box.hpp"
 #include "list.hpp"
+#include "narrow.hpp"
 #include "text.hpp"
 
 namespace sysm {
@@ -44,6 +45,8 @@ class Value {
     SYSM_INLINE ~Value() {
         if (SYSM_RARELY(has_cell_)) discard(cell());
     }
+
+    [[nodiscard]] bool is_small() const { return kind_ == Kind::integer && !has_cell_ && scalar_ >= 0 && scalar_ <= INT32_MAX; }
 
     // None of these checks the kind.
     [[nodiscard]] SYSM_INLINE Kind kind() const { return kind_; }
@@ -254,6 +257,7 @@ inline bool equal(const Value& left, const char* sign, const Chars& right, Line 
 // Gives up the shape of a value. A program's records have `function()` and `each_field`, and its tags have `spelling`.
 template <class T> Value tagged(T value);
 template <class T> Value tagged(Box<T> box) { return sysm::tagged(take(*box.edit(0))); }
+template <class T> Value tagged(Narrow<T> integer) { return Value(static_cast<Integer>(integer)); }
 inline Value tagged(List<Value> list) { return Value(take(list)); }
 
 template <class T> Value tagged(List<T> list) {

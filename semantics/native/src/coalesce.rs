@@ -26,9 +26,11 @@ pub(crate) fn coalesce<'p>(function: &mut Function<'p>, shapes: Option<&Shapes<'
             let mut scan = Scan::new(variable, place.clone(), mentions[variable] - 1);
             let Some(length) = scan.extent(&block[1..]) else { continue };
             // A temporary that only keeps the order of faults would force a copy, and so would a variable that outlives
-            // an element which is then replaced.
+            // an element which is then replaced, or that only hands an element on.
             let spares_copy = typing.is_some_and(|typing| typing.is_heavy(place))
-                && (variables[variable].is_temporary || scan.is_replaced);
+                && (variables[variable].is_temporary
+                    || scan.is_replaced
+                    || (mentions[variable] == 2 && place.has_element()));
             if scan.is_written_back || spares_copy {
                 count(&block[..=length], &mut mentions, -1);
                 scan.substitute(&mut block[..=length]);

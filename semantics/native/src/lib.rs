@@ -4,9 +4,11 @@ mod coalesce;
 mod emit;
 mod fusion;
 mod holes;
+mod inputs;
 mod ir;
 mod lower;
 mod ownership;
+mod ranges;
 pub mod runtime;
 mod shapes;
 mod split;
@@ -14,6 +16,8 @@ pub mod toolchain;
 
 use sysm_base::{Diagnostic, ListFate};
 use sysm_calculus::Program;
+
+use ir::Unit;
 
 /// Every pass recurses through the program's nesting, which the parser bounds.
 const STACK: usize = 256 << 20;
@@ -57,29 +61,28 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
             return Ok(Translation { code, defers_faults: false, lists: Vec::new(), may_meet_holes: true });
         }
         let source = program.source();
-        let mut unit = shapes::specialise(lower::lower(&program.resolve()?, source, options.canonical));
-        let lists = if options.fusion && !options.canonical { fusion::fuse(&mut unit, source) } else { Vec::new() };
-        if options.canonical {
-            ownership::keep_copies(&mut unit);
-        } else {
-            ownership::infer(&mut unit);
+        let mut versions = inputs::versions(lower::lower(&program.resolve()?, source, options.canonical));
+        let mut lists = Vec::new();
+        // The usual version comes last here, so its lists are the ones reported.
+        for unit in versions.iter_mut().rev() {
+            if options.canonical {
+                ownership::keep_copies(unit);
+            } else {
+                lists = if options.fusion { fusion::fuse(unit, source) } else { Vec::new() };
+                ownership::infer(unit);
+            }
+            split::split(unit);
         }
-        split::split(&mut unit);
-        let defers_faults = unit.defers_faults();
-        Ok(Translation {
-            code: emit::emit(&unit, source, file, &program.supplied()),
-            defers_faults,
-            lists,
-            may_meet_holes: false,
-        })
+        let code = emit::emit(&versions, source, file, &program.supplied());
+        Ok(Translation { code, defers_faults: versions.iter().any(Unit::defers_faults), lists, may_meet_holes: false })
     })
 }
 
-/// What compiling `program` does with each list that a loop fills. A program with errors has none.
+/// What compiling `program` does with each list that a loop fills, in the usual case. A program with errors has none.
 pub fn list_fates(program: &Program) -> Vec<ListFate> {
     stacker::grow(STACK, || match program.resolve() {
         Ok(resolved) if !holes::are_possible(program) => {
-            fusion::fuse(&mut shapes::specialise(lower::lower(&resolved, program.source(), false)), program.source())
+            fusion::fuse(&mut inputs::versions(lower::lower(&resolved, program.source(), false))[0], program.source())
         }
         _ => Vec::new(),
     })

@@ -3,6 +3,7 @@
 const BEFORE: &[&str] = &[
     include_str!("../runtime/core.hpp"),
     include_str!("../runtime/memory.hpp"),
+    include_str!("../runtime/narrow.hpp"),
     include_str!("../runtime/text.hpp"),
     include_str!("../runtime/list.hpp"),
     include_str!("../runtime/box.hpp"),

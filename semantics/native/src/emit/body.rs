@@ -6,10 +6,12 @@ use super::constants::Constants;
 use super::names::Names;
 use super::types::Types;
 use crate::ir::*;
+use crate::ranges::Ranges;
 
 pub(super) struct Context<'a, 'p> {
     pub unit: &'a Unit<'p>,
     pub source: &'a Source,
+    pub ranges: &'a Ranges<'p>,
     pub types: &'a Types<'a, 'p>,
     pub constants: &'a Constants,
     pub globals: &'a Names<'a>,
@@ -34,10 +36,12 @@ pub(super) struct Body<'a, 'p> {
     pub text: String,
 }
 
+#[derive(Default)]
 pub(super) struct Local {
     pub name: String,
     pub changes: usize,
     pub is_read: bool,
+    pub is_declared: bool,
     /// Whether it is an alias that is bound after its declaration.
     pub is_pointer: bool,
 }
@@ -45,16 +49,12 @@ pub(super) struct Local {
 impl<'a, 'p> Body<'a, 'p> {
     pub fn new(context: &'a Context<'a, 'p>, id: FunctionId) -> Self {
         let function = &context.unit.functions[id];
-        let mut locals = Vec::from_iter(function.variables.iter().map(|_| Local {
-            name: String::new(),
-            changes: 0,
-            is_read: false,
-            is_pointer: false,
-        }));
+        let local = |variable| Local { is_declared: variable < function.parameters, ..Local::default() };
+        let mut locals = Vec::from_iter((0..function.variables.len()).map(local));
         walk(&function.body, &mut |statement| {
             statement.places(&mut |place| {
                 locals[place.root].changes += usize::from(place.access.changes());
-                locals[place.root].is_read |= place.access != Access::Write;
+                locals[place.root].is_read |= place.access != Access::Write || place.has_element();
             });
         });
         for (local, parameter) in locals.iter_mut().zip(&function.variables).take(function.parameters) {

@@ -92,10 +92,10 @@ impl<'p> Body<'_, 'p> {
                 _ => self.place(place),
             },
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr.at),
-            ExprKind::Binary(operator, operands) => self.binary(*operator, &operands[0], &operands[1], expr.at),
+            ExprKind::Binary(operator, operands) => self.binary(expr, *operator, operands),
             ExprKind::Range(shape, end) => {
                 let end = self.integer(end, "`range` needs an integer", expr.at);
-                format!("m::range<{}>({end}, {line})", self.type_name(shapes.element(*shape)))
+                format!("m::range<{}>({end}, {line})", self.context.types.element(*shape))
             }
             ExprKind::List(shape, elements) if !elements.is_empty() => {
                 let elements =
@@ -146,9 +146,9 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    fn binary(&self, operator: BinaryOp, left: &Expr<'p>, right: &Expr<'p>, at: At) -> String {
+    fn binary(&self, expr: &Expr<'p>, operator: BinaryOp, [left, right]: &[Expr<'p>; 2]) -> String {
         use BinaryOp::*;
-        let (line, shapes) = (self.line(at), (self.typing.expr(left), self.typing.expr(right)));
+        let (line, shapes) = (self.line(expr.at), (self.typing.expr(left), self.typing.expr(right)));
         let sign = operator.spelling();
         let sum = || format!("m::sum({}, {}, {line})", self.tagged(left), self.tagged(right));
         match (operator, shapes) {
@@ -165,7 +165,7 @@ impl<'p> Body<'_, 'p> {
                 format!("{} {sign} {}", operand(left), operand(right))
             }
             (Add | Subtract | Multiply | Divide | Remainder, (Shape::Integer, Shape::Integer)) => {
-                format!("m::{}({}, {}, {line})", tagged::function(operator), self.expr(left), self.expr(right))
+                self.arithmetic(expr).0
             }
             (_, (Shape::Integer, Shape::Integer))
             | (Equal | NotEqual, (Shape::Boolean, Shape::Boolean) | (Shape::Tag, Shape::Tag)) => {

@@ -1,55 +1,92 @@
 //! From the compiler's form to C++.
 
+mod arithmetic;
 mod body;
 mod constants;
 mod expression;
 pub(crate) mod names;
+mod reserve;
 mod statement;
 pub(crate) mod tagged;
 mod types;
 
 use sysm_base::Source;
 
+use crate::inputs::SMALL;
 use crate::ir::*;
+use crate::ranges::Ranges;
 use body::{Body, Context};
 use constants::Constants;
 use names::{Names, quoted};
 use types::Types;
 
-/// The [`code`](crate::Translation::code) of `unit`, whose inputs have these names.
-pub(crate) fn emit(unit: &Unit, source: &Source, file: &str, inputs: &[&str]) -> String {
+/// The [`code`](crate::Translation::code) of a program whose inputs have these names. A run takes the first of its
+/// `versions` whose integer inputs are [`SMALL`].
+pub(crate) fn emit(versions: &[Unit], source: &Source, file: &str, inputs: &[&str]) -> String {
+    let (mut code, mut choice) = (String::new(), String::new());
+    for unit in versions {
+        let is_integer = |input: &usize| unit.functions[0].variables[*input].shape == Shape::Integer;
+        let tests =
+            Vec::from_iter((0..inputs.len()).filter(is_integer).map(|input| format!("inputs[{input}].is_small()")));
+        let (declarations, call) = version(unit, source);
+        if tests.is_empty() {
+            code += &declarations;
+            choice += &format!("    {call};\n");
+        } else {
+            let comment = "// The program as it is when its inputs are small integers. The general one follows.";
+            code += &format!("{comment}\nnamespace usual {{\n\n{declarations}}} // namespace usual\n\n");
+            choice += &format!("    if ({}) return usual::{call};\n", tests.join(" && "));
+        }
+    }
+    let inputs: String = inputs.iter().map(|input| quoted(input) + ", ").collect();
+    let (file, defers_faults) = (quoted(file), versions.iter().any(Unit::defers_faults));
+    format!(
+        "{code}void begin([[maybe_unused]] m::Value* inputs, [[maybe_unused]] m::Depth depth) {{\n{choice}}}
+
+constexpr const char* inputs[] = {{{inputs}nullptr}};
+constexpr m::Entry entry{{{file}, inputs, &begin, {defers_faults}}};
+"
+    )
+}
+
+/// The declarations of `unit`, and the call of its top level.
+fn version(unit: &Unit, source: &Source) -> (String, String) {
     let mut globals = Names::default();
-    for name in ["spelling", "spellings", "arities", "begin"] {
+    for name in ["spelling", "spellings", "arities"] {
         globals.fresh(name);
     }
-    let types = Types::of(unit, &mut globals);
+    let ranges = Ranges::of(unit, SMALL);
+    let types = Types::of(unit, &ranges, &mut globals);
     let constants = Constants::of(unit, &types, &mut globals);
     let functions = Vec::from_iter(unit.functions.iter().map(|function| globals.fresh(function.name)));
     let calls = CallGraph::of(&unit.functions);
     let recurses = calls.reaches(|function| calls.is_recursive(function));
-    let context =
-        Context { unit, source, types: &types, constants: &constants, globals: &globals, functions, recurses };
+    let context = Context {
+        unit,
+        source,
+        ranges: &ranges,
+        types: &types,
+        constants: &constants,
+        globals: &globals,
+        functions,
+        recurses,
+    };
     // The top level reads best last, as in the source.
     let bodies = Vec::from_iter((1..unit.functions.len()).chain([0]).map(|id| Body::new(&context, id).definition()));
-
-    let arguments = (0..inputs.len()).map(|input| format!("m::take(inputs[{input}])"));
-    let arguments = Vec::from_iter(arguments.chain(context.recurses[0].then(|| "depth".into()))).join(", ");
     let arities = unit.arities.iter().skip(1).map(|arity| format!(", {arity}")).collect::<String>();
-    let inputs: String = inputs.iter().map(|input| quoted(input) + ", ").collect();
-    let (bodies, top_level, file) = (bodies.join("\n"), &context.functions[0], quoted(file));
-    let defers_faults = unit.defers_faults();
-    let (tags, records, constants) = (types.tags(), types.records(), constants.definitions());
-    format!(
+    let (tags, records, constants, bodies) =
+        (types.tags(), types.records(), constants.definitions(), bodies.join("\n"));
+    let declarations = format!(
         "{tags}{records}{constants}// How many arguments each function takes, by its number.
 [[maybe_unused]] constexpr int arities[] = {{-1{arities}}};
 
-struct Program {{
-{bodies}
-    static void begin([[maybe_unused]] m::Value* inputs, [[maybe_unused]] m::Depth depth) {{ {top_level}({arguments}); }}
-}};
-
-constexpr const char* inputs[] = {{{inputs}nullptr}};
-constexpr m::Entry entry{{{file}, inputs, &Program::begin, {defers_faults}}};
-"
-    )
+struct Program {{\n{bodies}}};\n\n"
+    );
+    let top_level = &unit.functions[0];
+    let arguments = (0..top_level.parameters).map(|input| match top_level.variables[input].shape {
+        Shape::Integer => format!("inputs[{input}].scalar()"),
+        _ => format!("m::take(inputs[{input}])"),
+    });
+    let arguments = Vec::from_iter(arguments.chain(context.recurses[0].then(|| "depth".into()))).join(", ");
+    (declarations, format!("Program::{}({arguments})", context.functions[0]))
 }

@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::expression::is_tagged;
 use super::names::quoted;
+use super::reserve;
 use crate::ir::*;
 use crate::split::{LONGEST_FUNCTION, weight};
 
@@ -80,6 +81,7 @@ impl<'p> Body<'_, 'p> {
         for variable in self.scopes.declared_at(self.statements).to_vec() {
             let is_own = Some(variable) == initialised || self.scopes.is_loop_local[variable];
             let local = &mut self.locals[variable];
+            local.is_declared = true;
             local.is_pointer =
                 self.function.variables[variable].holding == Holding::Alias && (!is_own || local.changes > 1);
             if !is_own {
@@ -220,7 +222,8 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn count(&mut self, target: &Place<'p>, end: &Expr<'p>, body: &[Stmt<'p>], at: At) {
-        let (end, limit) = (self.integer(end, "`range` needs an integer", at), self.names.fresh("end"));
+        let (mut end, limit) = (self.integer(end, "`range` needs an integer", at), self.names.fresh("end"));
+        end = self.filled(target, body).iter().fold(end, |end, list| format!("{list}.hint({end})"));
         let own = self.own_variable(target, Shape::Integer).filter(|&variable| self.locals[variable].changes == 1);
         let counter = own.map_or_else(|| self.names.fresh("count"), |variable| self.locals[variable].name.clone());
         self.write(&format!("for (m::Integer {counter} = 0, {limit} = {end}; {counter} < {limit}; ++{counter}) {{"));
@@ -237,6 +240,9 @@ impl<'p> Body<'_, 'p> {
         let mut items = self.place(list);
         if is_tagged(shape) {
             items = format!("{items}.list(\"`for` needs a list\", {})", self.line(at));
+        }
+        for list in self.filled(target, body) {
+            self.write(&format!("{list}.hint({items}.len());"));
         }
         if let Some(variable) = self.own_variable(target, element).filter(|&variable| !self.locals[variable].is_pointer)
         {
@@ -258,6 +264,17 @@ impl<'p> Body<'_, 'p> {
         }
         self.block(body);
         self.write("}");
+    }
+
+    /// The lists that grow in each round of the loop that is being written.
+    fn filled(&self, target: &Place<'p>, body: &[Stmt<'p>]) -> Vec<String> {
+        let is_outer = |list: &Place<'p>| {
+            self.locals[list.root].is_declared
+                && list.root != target.root
+                && self.typing.always_exists(list)
+                && matches!(self.typing.place(list), Shape::List(_))
+        };
+        reserve::filled(body, is_outer).into_iter().map(|list| self.place(list)).collect()
     }
 
     /// The target, if it is a variable of this shape that the loop alone uses.

@@ -8,12 +8,14 @@ use indexmap::IndexMap;
 
 use super::names::{Names, quoted};
 use crate::ir::*;
+use crate::ranges::{Interval, Ranges, Slot};
 
 /// The functions that C++ would write for a struct of more fields take too long to optimise.
 const MOST_OPTIMISED_FIELDS: usize = 200;
 
 pub(super) struct Types<'a, 'p> {
     shapes: &'a Shapes<'p>,
+    ranges: &'a Ranges<'p>,
     pub structs: Vec<Struct>,
     /// The strings that are used as tags, with their enumerators.
     tags: RefCell<(IndexMap<&'p str, String>, Names<'static>)>,
@@ -47,6 +49,20 @@ pub(super) fn chars(text: &str) -> String {
         0 => format!("m::Chars({})", quoted(text)),
         continuations => format!("m::Chars({}, {continuations})", quoted(text)),
     }
+}
+
+/// The smallest type that holds these values, with its size, unless that is their shape's own.
+fn narrow(shape: Shape, values: Interval) -> Option<(&'static str, usize)> {
+    let types = [
+        ("uint8", 1, 0, 0xff),
+        ("int16", 2, -0x8000, 0x7fff),
+        ("int32", 4, -0x8000_0000, 0x7fff_ffff),
+        ("uint32", 4, 0, 0xffff_ffff),
+    ];
+    let found = types
+        .into_iter()
+        .find(|&(.., low, high)| shape == Shape::Integer && values.is_within(Interval::new(low, high)));
+    found.map(|(name, size, ..)| (name, size))
 }
 
 fn unsigned(values: usize) -> &'static str {
@@ -94,12 +110,12 @@ fn stems<'p>(unit: &Unit<'p>) -> Vec<Option<&'p str>> {
 }
 
 impl<'a, 'p> Types<'a, 'p> {
-    pub fn of(unit: &'a Unit<'p>, globals: &mut Names) -> Self {
+    pub fn of(unit: &'a Unit<'p>, ranges: &'a Ranges<'p>, globals: &mut Names) -> Self {
         let shapes = &unit.shapes;
         let name = |stem: Option<&str>| globals.fresh(&stem.unwrap_or("record").to_upper_camel_case());
         let names = Vec::from_iter(stems(unit).into_iter().map(name));
-        let layout = |(record, name)| Struct::new(record, name, shapes, Names::within(globals));
-        let mut structs = Vec::from_iter(shapes.records.iter().zip(names).map(layout));
+        let layout = |(record, name)| Struct::new(record, name, shapes, ranges, Names::within(globals));
+        let mut structs = Vec::from_iter((0..).zip(names).map(layout));
         for function in &unit.functions {
             walk(&function.body, &mut |statement| {
                 statement.exprs(&mut |expr| {
@@ -109,7 +125,7 @@ impl<'a, 'p> Types<'a, 'p> {
                 });
             });
         }
-        Types { shapes, structs, tags: RefCell::default() }
+        Types { shapes, ranges, structs, tags: RefCell::default() }
     }
 
     pub fn name(&self, shape: Shape) -> String {
@@ -118,7 +134,7 @@ impl<'a, 'p> Types<'a, 'p> {
             Shape::Boolean => "bool".into(),
             Shape::Tag => "Tag".into(),
             Shape::Text => "m::Text".into(),
-            Shape::List(_) => format!("m::List<{}>", self.name(self.shapes.element(shape))),
+            Shape::List(_) => format!("m::List<{}>", self.element(shape)),
             Shape::Record(record) if self.shapes.records[record].is_boxed => {
                 format!("m::Box<{}>", self.structs[record].name)
             }
@@ -126,6 +142,16 @@ impl<'a, 'p> Types<'a, 'p> {
             Shape::Never | Shape::Tagged => "m::Value".into(),
             Shape::Deferred => "m::Deferred".into(),
         }
+    }
+
+    pub fn element(&self, list: Shape) -> String {
+        let shape = self.shapes.element(list);
+        if let Shape::List(list) = list { self.stored(shape, Slot::Elements(list)) } else { self.name(shape) }
+    }
+
+    fn stored(&self, shape: Shape, slot: Slot<'p>) -> String {
+        narrow(shape, self.ranges.slot(slot))
+            .map_or_else(|| self.name(shape), |(name, _)| format!("m::Narrow<std::{name}_t>"))
     }
 
     pub fn tag(&self, text: &'p str) -> String {
@@ -179,7 +205,10 @@ impl<'a, 'p> Types<'a, 'p> {
 
     fn definition(&self, number: usize) -> String {
         let (layout, record) = (&self.structs[number], &self.shapes.records[number]);
-        let member = |field: usize| (self.name(record.fields[field].shape), &layout.members[field].name);
+        let member = |field: usize| {
+            let Field { name, shape, .. } = record.fields[field];
+            (self.stored(shape, Slot::Field(number, name)), &layout.members[field].name)
+        };
         let mut lines = Vec::from_iter(
             layout.order.iter().map(|&field| member(field)).map(|(kind, name)| format!("{kind} {name};")),
         );
@@ -226,7 +255,8 @@ impl<'a, 'p> Types<'a, 'p> {
 }
 
 impl Struct {
-    fn new(record: &Record, name: String, shapes: &Shapes, mut names: Names) -> Self {
+    fn new<'p>(number: usize, name: String, shapes: &Shapes<'p>, ranges: &Ranges<'p>, mut names: Names) -> Self {
+        let record = &shapes.records[number];
         for name in ["routine", "is_constant", "function", "next_link", "each_field"] {
             names.fresh(name);
         }
@@ -236,7 +266,13 @@ impl Struct {
             Member { optional: field.is_optional.then(|| ["has", "get", "set"].map(helper)), name }
         };
         let mut order = Vec::from_iter(0..record.fields.len());
-        order.sort_by_key(|&field| Reverse(shapes.size(record.fields[field].shape).min(8)));
+        order.sort_by_key(|&field| {
+            let Field { name, shape, .. } = record.fields[field];
+            Reverse(
+                narrow(shape, ranges.slot(Slot::Field(number, name)))
+                    .map_or(shapes.size(shape).min(8), |(_, size)| size),
+            )
+        });
         Struct { name, members: record.fields.iter().zip(own).map(member).collect(), order, has_constants: false }
     }
 }

@@ -11,10 +11,10 @@ use sysm_base::Source;
 use sysm_calculus::resolved::Resolved;
 
 use crate::coalesce::coalesce;
-use crate::ir::Unit;
+use crate::ir::{FunctionKind, Shape, Unit};
 use builder::Builder;
 
-/// Gives a function for each routine, with no shapes yet. A `canonical` program updates no list in place.
+/// Gives a function for each routine, with no shapes yet but the inputs'. A `canonical` program updates no list in place.
 pub(crate) fn lower<'p>(program: &Resolved<'p>, source: &'p Source, canonical: bool) -> Unit<'p> {
     let function = |routine| {
         let mut function = Builder::new(program, source, routine, canonical).body();
@@ -22,6 +22,9 @@ pub(crate) fn lower<'p>(program: &Resolved<'p>, source: &'p Source, canonical: b
             coalesce(&mut function, None);
         }
         webs::split(&mut function);
+        if function.kind == FunctionKind::TopLevel {
+            function.variables[..function.parameters].iter_mut().for_each(|input| input.shape = Shape::Tagged);
+        }
         function
     };
     Unit {

@@ -8,6 +8,7 @@ use crate::ir::*;
 
 /// Longer chains of `else if` are cut, since every pass and C++ itself nest them.
 const LONGEST_CHAIN: usize = 32;
+const MOST_CONJUNCTS: usize = 4;
 
 impl<'p> Builder<'_, 'p> {
     pub fn body(mut self) -> Function<'p> {
@@ -86,18 +87,41 @@ impl<'p> Builder<'_, 'p> {
 
     fn chain_of_arms(&mut self, arms: &[tree::Arm<'p>], last: &mut dyn FnMut(&mut Self) -> Block<'p>) -> Block<'p> {
         let Some((arm, rest)) = arms.split_first() else { return last(self) };
-        let (mut block, condition) = self.nested(|this| this.operand(&arm.head));
-        let then = self.statements(&arm.block.statements);
-        block.push(StmtKind::If(condition, then, self.chain_of_arms(rest, last)).at(At(arm.head.span)));
-        block
+        let (then, otherwise) = (self.statements(&arm.block.statements), self.chain_of_arms(rest, last));
+        let tests = if otherwise.is_empty() {
+            self.conjuncts(&arm.head)
+        } else {
+            vec![self.nested(|this| this.operand(&arm.head))]
+        };
+        let mut otherwise = Some(otherwise);
+        tests.into_iter().rev().fold(then, |then, (mut block, condition)| {
+            block.push(StmtKind::If(condition, then, otherwise.take().unwrap_or_default()).at(At(arm.head.span)));
+            block
+        })
+    }
+
+    /// Conditions that hold in turn if `head` does, each with the statements that it needs. Apart, they tell more.
+    fn conjuncts(&mut self, head: &tree::Expr<'p>) -> Vec<(Block<'p>, Expr<'p>)> {
+        let operands = match &head.kind {
+            tree::ExprKind::ShortCircuit { operands, decisive: false }
+                if operands.len() <= MOST_CONJUNCTS && self.later([head]).calls =>
+            {
+                &operands[..]
+            }
+            _ => std::slice::from_ref(head),
+        };
+        operands.iter().map(|operand| self.nested(|this| this.condition(operand))).collect()
     }
 
     fn repeat(&mut self, arm: &tree::Arm<'p>, span: Span) {
-        let (mut body, condition) = self.nested(|this| this.condition(&arm.head));
-        if condition.kind != ExprKind::Boolean(true) {
-            let at = condition.at;
-            let leave = vec![StmtKind::Break.at(at)];
-            body.push(StmtKind::If(Expr::unary(UnaryOp::Not, condition, at), leave, Block::new()).at(at));
+        let mut body = Block::new();
+        for (statements, condition) in self.conjuncts(&arm.head) {
+            body.extend(statements);
+            if condition.kind != ExprKind::Boolean(true) {
+                let at = condition.at;
+                let leave = vec![StmtKind::Break.at(at)];
+                body.push(StmtKind::If(Expr::unary(UnaryOp::Not, condition, at), leave, Block::new()).at(at));
+            }
         }
         body.extend(self.statements(&arm.block.statements));
         self.push(StmtKind::Loop(body), span);

@@ -92,22 +92,39 @@ fn settle<'p>(block: &mut [Stmt<'p>], is_movable: &[bool]) {
 
 /// Whether `place`, which the first statement takes, is assigned before anything could miss it.
 fn is_refilled<'p>(place: &Place<'p>, block: &[Stmt<'p>]) -> bool {
+    let block = &block[..block.len().min(LONGEST_GAP)];
     let mut indices = Vec::new();
     place.operands(&mut |index| index.places(&mut |read| indices.push(read.clone())));
-    for (number, statement) in block.iter().enumerate().take(LONGEST_GAP) {
+    for (number, statement) in block.iter().enumerate() {
         let (StmtKind::Assign(..) | StmtKind::Call(..) | StmtKind::Append(..) | StmtKind::Check(_)) = statement.kind
         else {
             break;
         };
         let shifts = |other: &Place<'p>| other.access.changes() && indices.iter().any(|read| read.depends_on(other));
+        // Another element at the same depth is this one or apart from it.
+        let is_sibling = |other: &Place<'p>| other.steps.len() == place.steps.len() && other.overlaps(place);
+        let (source, target) = (statement.parts().0.first().and_then(Expr::place), statement.parts().1[0]);
+        let passes =
+            source.filter(|source| number > 0 && is_sibling(source)).is_some_and(|source| match statement.kind {
+                StmtKind::Check(_) => source.access == Access::Probe,
+                // In a swap of an element with itself, what this assignment takes is overwritten.
+                StmtKind::Assign(..) => {
+                    target.is_some_and(|target| target.is(place)) && is_refilled(source, &block[number..])
+                }
+                _ => false,
+            });
         let mut is_disturbed = false;
         statement.operands(&mut |operand| {
-            operand.places(&mut |other| is_disturbed |= shifts(other) || (number > 0 && other.depends_on(place)));
+            operand.places(&mut |other| {
+                let is_exempt = number == 0 || (passes && source.is_some_and(|source| std::ptr::eq(source, other)));
+                is_disturbed |= shifts(other) || (!is_exempt && other.depends_on(place));
+            });
         });
-        match statement.parts().1[0] {
+        match target {
             _ if is_disturbed => break,
             Some(target) if target.access == Access::Write && target.contains(place) => return true,
-            Some(target) if target.overlaps(place) || shifts(target) => break,
+            Some(target) if shifts(target) => break,
+            Some(target) if target.overlaps(place) && !(target.access == Access::Write && is_sibling(target)) => break,
             _ => {}
         }
     }

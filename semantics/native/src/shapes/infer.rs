@@ -42,7 +42,8 @@ pub(super) fn infer(mut instances: Instances<'_>, arities: Vec<usize>) -> (Unit<
         frame: 0,
     };
     let top = inference.enter(0);
-    (1..=instances.functions[0].parameters).for_each(|input| inference.classes.raise(top + input, Shape::Tagged));
+    let inputs = &instances.functions[0].variables[..instances.functions[0].parameters];
+    inputs.iter().zip(top + 1..).for_each(|(input, slot)| inference.classes.raise(slot, input.shape));
     inference.run();
     while inference.tag_the_deep() {
         inference.run();

@@ -12,7 +12,8 @@ mod partition;
 
 use crate::ir::Unit;
 
-/// Gives every variable a shape, and every call a function that is specialised to its arguments.
+/// Gives every variable a shape, and every call a function that is specialised to its arguments. The inputs have
+/// their least shapes already.
 pub(crate) fn specialise(unit: Unit<'_>) -> Unit<'_> {
     let instances = instances::of(&unit.functions);
     let (mut unit, targets) = infer::infer(instances, unit.arities);
