@@ -48,6 +48,15 @@ template <class T> class Box {
         return record_;
     }
 
+    // Assigns a part that was taken from the record. What is left is often nothing, which inlining shows.
+    SYSM_INLINE void descend(Box part) {
+        T* const old = record_;
+        record_ = part.record_;
+        part.record_ = nullptr;
+        old->~T();
+        release(old, sizeof(T));
+    }
+
   private:
     SYSM_INLINE static bool is_owned(const T* record) {
         if constexpr (has_constants<T>) {

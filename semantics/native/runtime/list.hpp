@@ -85,7 +85,8 @@ template <class T> class List {
 
     // Likewise, if memory is plentiful, since a fault could come before the elements do. Gives `count`.
     SYSM_INLINE Integer hint(Integer count) {
-        if (count > Integer{capacity_ - size_} && count <= INT32_MAX / 2 - Integer{size_} && is_plentiful((size_ + static_cast<std::uint64_t>(count)) * sizeof(T))) {
+        if (count > Integer{capacity_ - size_} && count <= INT32_MAX / 2 - Integer{size_} &&
+            is_plentiful((size_ + static_cast<std::uint64_t>(count)) * sizeof(T))) {
             expect(count, 0);
         }
         return count;

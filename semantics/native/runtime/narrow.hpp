@@ -39,4 +39,13 @@ template <class T> SYSM_INLINE Integer remainder_as(Integer left, Integer right,
     return static_cast<Integer>(narrowed<T>(left) % narrowed<T>(right));
 }
 
+using Word = std::uint64_t;
+
+// Chooses without a branch.
+SYSM_INLINE Integer select(bool condition, Word chosen, Integer other) {
+    // The compiler would otherwise put off working out `chosen` until it has branched.
+    __asm__("" : "+r"(chosen));
+    return condition ? static_cast<Integer>(chosen) : other;
+}
+
 } // namespace sysm

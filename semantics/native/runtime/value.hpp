@@ -46,7 +46,9 @@ class Value {
         if (SYSM_RARELY(has_cell_)) discard(cell());
     }
 
-    [[nodiscard]] bool is_small() const { return kind_ == Kind::integer && !has_cell_ && scalar_ >= 0 && scalar_ <= INT32_MAX; }
+    [[nodiscard]] bool is_small() const {
+        return kind_ == Kind::integer && !has_cell_ && scalar_ >= 0 && scalar_ <= INT32_MAX;
+    }
 
     // None of these checks the kind.
     [[nodiscard]] SYSM_INLINE Kind kind() const { return kind_; }
@@ -195,7 +197,9 @@ inline void Value::extend(Value more, Line line) {
 }
 
 // A field that no record of its owner's shape has.
-template <class T> [[noreturn]] Value& missing(const T& /*owner*/, const char* name, Line line) { no_field(name, line); }
+template <class T> [[noreturn]] Value& missing(const T& /*owner*/, const char* name, Line line) {
+    no_field(name, line);
+}
 
 [[noreturn]] SYSM_COLD void mismatch(const char* sign, const char* wanted, Kind left, Kind right, Line line) {
     fail(Ending::error, line, "`%s` needs %s, not %s and %s", sign, wanted, Value::describe(left),

@@ -96,6 +96,9 @@ impl<'p> Body<'_, 'p> {
         let (is_new, at) = (self.declare(statement).is_some(), statement.at);
         let line = self.line(at);
         let code = match &statement.kind {
+            StmtKind::Assign(target, value) if self.descends(target, value) => {
+                format!("{}.descend({})", self.place(target), self.expr(value))
+            }
             StmtKind::Assign(target, value) => {
                 self.assignment(target, self.value(value, self.typing.place(target)), is_new)
             }
@@ -132,6 +135,15 @@ impl<'p> Body<'_, 'p> {
             StmtKind::Raise(kept) => format!("{}.raise()", self.place(kept)),
         };
         self.write(&(code + ";"));
+    }
+
+    /// Whether a boxed record is replaced by a part of itself, as when a stack is popped.
+    fn descends(&self, target: &Place<'p>, value: &Expr<'p>) -> bool {
+        let shape = self.typing.place(target);
+        let is_part =
+            |part: &Place<'p>| part.access == Access::Move && target.contains(part) && self.typing.place(part) == shape;
+        matches!(shape, Shape::Record(record) if self.typing.shapes.records[record].is_boxed)
+            && value.place().is_some_and(is_part)
     }
 
     fn assignment(&self, target: &Place<'p>, value: String, is_new: bool) -> String {
@@ -187,6 +199,12 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn branches(&mut self, keyword: &str, condition: &Expr<'p>, then: &[Stmt<'p>], otherwise: &[Stmt<'p>]) {
+        if let ("if", [assignment], []) = (keyword, then, otherwise)
+            && let Some(selection) = self.selection(condition, assignment)
+        {
+            self.statements += 1;
+            return self.write(&selection);
+        }
         self.write(&format!("{keyword} ({}) {{", self.condition(condition)));
         self.block(then);
         match otherwise {

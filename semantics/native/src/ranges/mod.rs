@@ -168,13 +168,25 @@ impl<'p> Study<'_, '_, 'p> {
                 let Some(&[left, right]) = self.solver.operands.get(&std::ptr::from_ref(condition)) else { return };
                 let sides =
                     [left.such_that(operator, right, outcome), right.such_that(mirror(operator), left, outcome)];
-                for (operand, values) in operands.iter().zip(sides) {
-                    if let Some(variable) = operand.place().and_then(Place::variable) {
-                        self.learn(variable, Some(values.meet(self.known[variable].unwrap_or(Interval::ALL))));
-                    }
-                }
+                operands.iter().zip(sides).for_each(|(operand, values)| self.constrain(operand, values));
             }
             _ => {}
+        }
+    }
+
+    /// Learns from the fact that `expr` gave one of `values`.
+    fn constrain(&mut self, expr: &Expr<'p>, values: Interval) {
+        let inverse = match &expr.kind {
+            ExprKind::Binary(BinaryOp::Add, operands) => Some((BinaryOp::Subtract, &operands[0])),
+            ExprKind::Binary(BinaryOp::Subtract, operands) => Some((BinaryOp::Add, &operands[0])),
+            _ => None,
+        };
+        if let Some(variable) = expr.place().and_then(Place::variable) {
+            self.learn(variable, Some(values.meet(self.known[variable].unwrap_or(Interval::ALL))));
+        } else if let (Some((inverse, left)), Some(&[all, right])) =
+            (inverse, self.solver.operands.get(&std::ptr::from_ref(expr)))
+        {
+            self.constrain(left, values.apply(inverse, right).meet(all));
         }
     }
 
