@@ -140,8 +140,9 @@ impl<'p> Body<'_, 'p> {
     /// Whether a boxed record is replaced by a part of itself, as when a stack is popped.
     fn descends(&self, target: &Place<'p>, value: &Expr<'p>) -> bool {
         let shape = self.typing.place(target);
-        let is_part =
-            |part: &Place<'p>| part.access == Access::Move && target.contains(part) && self.typing.place(part) == shape;
+        let is_part = |part: &Place<'p>| {
+            part.access == Access::Move && target.contains(part) && !target.is(part) && self.typing.place(part) == shape
+        };
         matches!(shape, Shape::Record(record) if self.typing.shapes.records[record].is_boxed)
             && value.place().is_some_and(is_part)
     }

@@ -110,6 +110,12 @@ impl<'p> Study<'_, '_, 'p> {
                     .zip(values)
                     .for_each(|(parameter, values)| self.solver.add(Slot::Variable(callee, parameter), values));
                 self.solver.study(callee);
+                for (parameter, place) in (0..).zip(operands).filter_map(|(at, operand)| Some((at, operand.place()?))) {
+                    if place.access == Access::Update {
+                        let values = self.read(Some(Slot::Variable(callee, parameter)));
+                        self.write(place, values);
+                    }
+                }
                 let result = self.read(Some(Slot::Result(callee)));
                 target.iter().for_each(|target| self.write(target, result));
             }
@@ -144,11 +150,11 @@ impl<'p> Study<'_, '_, 'p> {
     /// Studies a body that may begin again, or be left, at any point.
     fn repeat(&mut self, statement: &Stmt<'p>, body: &Block<'p>, assigned: Option<(&Place<'p>, Interval)>) {
         walk(std::slice::from_ref(statement), &mut |inner| {
-            for place in inner.parts().1.into_iter().flatten() {
+            inner.places(&mut |place| {
                 if place.access.changes() && self.known[place.root].is_some() {
                     self.learn(place.root, None);
                 }
-            }
+            });
         });
         let mark = self.replaced.len();
         assigned.into_iter().for_each(|(target, values)| self.write(target, values));
