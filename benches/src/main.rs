@@ -1,5 +1,6 @@
 //! Measures the `sysm` binary, and prints Markdown tables.
 
+mod build_time;
 mod examples;
 mod lsp;
 mod measure;
@@ -11,6 +12,7 @@ mod shapes;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use build_time::Form;
 use clap::{Parser, Subcommand, ValueEnum, value_parser};
 use measure::Sysm;
 use shapes::Shape;
@@ -44,6 +46,11 @@ enum Task {
     Examples,
     /// Time and memory of compiled System M beside tuned C++ and plain Nim; g++, GNU time and nim must be installed
     Native(native::Options),
+    /// Processor time of `build` on each form of program, at three sizes
+    BuildTime {
+        /// [default: all]
+        forms: Vec<Form>,
+    },
     /// The language server's time from a keystroke to hints, and its memory over many edits
     Lsp,
     /// Times the language server on C++ sources, each with a compilation database above it
@@ -72,6 +79,9 @@ fn main() -> Result<()> {
         Some(Task::Peers) => peers::table(&sysm()?, shrink),
         Some(Task::Examples) => examples::table(&sysm()?),
         Some(Task::Native(options)) => native::tables(&sysm()?, options, runs, shrink),
+        Some(Task::BuildTime { forms }) => {
+            build_time::table(&sysm()?, if forms.is_empty() { Form::value_variants() } else { &forms }, shrink)
+        }
         Some(Task::Lsp) => lsp::tables(&sysm()?, shrink),
         Some(Task::LspCpp { files, compiler, only_memory }) => {
             let (sysm, files) = (sysm()?, files.iter().map(std::fs::canonicalize).collect::<Result<Vec<_>, _>>()?);

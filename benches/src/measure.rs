@@ -1,4 +1,4 @@
-//! Running the binary, for its wall-clock time and peak resident memory.
+//! Running the binary, for its time and peak resident memory.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -12,6 +12,8 @@ use wait4::Wait4;
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
+    /// With that of the processes that it started.
+    pub processor_seconds: f64,
     pub megabytes: f64,
 }
 
@@ -79,7 +81,8 @@ impl Sysm {
             command.spawn().with_context(|| format!("can't run {}", command.get_program().display()))?.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
         ensure!(used.status.code() == Some(exit_code), "{command:?} ended with {}\n{}", used.status, self.stderr()?);
-        Ok(Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
+        let processor_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+        Ok(Cost { seconds, processor_seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
     }
 
     /// The standard output of the last run.

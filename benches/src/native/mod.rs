@@ -77,7 +77,7 @@ impl Bench<'_> {
     /// The quickest run of each variant. They take turns, and all must print the same.
     fn compare(&self, variants: &[Variant], size: u32) -> Result<Row> {
         let name = &self.program.name;
-        let mut costs = vec![Cost { seconds: f64::INFINITY, megabytes: 0.0 }; variants.len()];
+        let mut costs = vec![Cost { seconds: f64::INFINITY, processor_seconds: 0.0, megabytes: 0.0 }; variants.len()];
         let mut first_trace = None;
         for _ in 0..self.runs {
             for (&variant, best) in variants.iter().zip(&mut costs) {
@@ -102,8 +102,8 @@ impl Bench<'_> {
         let mut command = Command::new("sh");
         command.args(["-c", r#"ulimit -t "$0" && exec /usr/bin/time -f %M -o "$@""#, &self.time_limit.to_string()]);
         command.arg(&peak).arg(self.executable(variant)).args(variant.arguments(size));
-        let seconds = self.sysm.run_command(&mut command, 0)?.seconds;
+        let cost = self.sysm.run_command(&mut command, 0)?;
         let kibibytes: f64 = fs::read_to_string(peak)?.trim().parse().context("GNU time gave no peak memory")?;
-        Ok(Cost { seconds, megabytes: kibibytes * 1024.0 / 1e6 })
+        Ok(Cost { megabytes: kibibytes * 1024.0 / 1e6, ..cost })
     }
 }

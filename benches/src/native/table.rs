@@ -64,7 +64,7 @@ mod tests {
         let row = |program: &str, seconds: [f64; 3]| Row {
             program: program.into(),
             size: 1000,
-            costs: seconds.map(|seconds| Cost { seconds, megabytes: 1.0 }).into(),
+            costs: seconds.map(|seconds| Cost { seconds, processor_seconds: seconds, megabytes: 1.0 }).into(),
         };
         let rows = vec![row("a", [1.0, 1.0, 2.0]), row("b", [4.0, 1.0, 32.0])];
         let table = Table { variants: vec![Variant::Sysm, Variant::Cpp, Variant::Nim], rows }.markdown();

@@ -131,10 +131,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
             parameter.holding = match parameter.holding {
                 Holding::Alias => Holding::Alias,
                 _ if used.changes => Holding::Updated,
-                _ if self.unit.shapes.is_flat(parameter.shape) && !self.unit.shapes.is_heavy(parameter.shape) => {
-                    Holding::Owned
-                }
-                _ => Holding::Alias,
+                _ if self.unit.shapes.is_heavy(parameter.shape) => Holding::Alias,
+                _ => Holding::Owned,
             };
             arguments.push(Expr::variable(variable, if used.changes { Access::Update } else { Access::Read }, at));
         }
