@@ -44,10 +44,10 @@ result?
 #[test]
 fn a_wide_record_and_a_long_chain_of_branches_keep_their_meaning() {
     let fields: String = (0..210).map(|i| format!("f{i} = {i},\n")).collect();
-    let arms: String = (0..250).map(|i| format!("if k == {i} {{ return k * {i} }} else ")).collect();
+    let arms: String = (0..250).map(|i| format!("if k == {i} {{ return \"arm {i}\" }} else ")).collect();
     let built = Built::of(&format!(
-        "fn pick(k) {{ {arms}{{ return -1 }} }}
-wide = {{{fields}items = [1]}}
+        "fn pick(k) {{ {arms}{{ return \"none\" }} }}
+wide = {{{fields}items = []}}
 other = wide
 for k in range(251) {{ other.items = append(other.items, pick(k)) }}
 other.extra = \"new\"

@@ -52,7 +52,7 @@ constexpr m::Entry entry{{{file}, inputs, &begin, {defers_faults}}};
 /// The declarations of `unit`, and the call of its top level.
 fn version(unit: &Unit, source: &Source) -> (String, String) {
     let mut globals = Names::default();
-    for name in ["spelling", "spellings", "arities"] {
+    for name in ["spelling", "spellings", "make_spellings", "arities"] {
         globals.fresh(name);
     }
     let ranges = Ranges::of(unit, SMALL);

@@ -10,8 +10,8 @@ use super::names::{Names, quoted};
 use crate::ir::*;
 use crate::ranges::{Interval, Ranges, Slot};
 
-/// The functions that C++ would write for a struct of more fields take too long to optimise.
-const MOST_OPTIMISED_FIELDS: usize = 200;
+/// For more fields or tags, the functions that C++ writes to initialise them take too long to optimise.
+const MOST_OPTIMISED_MEMBERS: usize = 200;
 
 pub(super) struct Types<'a, 'p> {
     shapes: &'a Shapes<'p>,
@@ -190,9 +190,16 @@ impl<'a, 'p> Types<'a, 'p> {
         let tags = &self.tags.borrow().0;
         let names: String = tags.values().flat_map(|name| ["    ", name, ",\n"]).collect();
         let spellings: String = tags.keys().map(|text| format!("    {},\n", chars(text))).collect();
+        let mut table = format!("const m::Chars spellings[] = {{\n{spellings}    m::Chars(),\n}};\n");
+        if tags.len() > MOST_OPTIMISED_MEMBERS {
+            table = format!(
+                "SYSM_UNOPTIMISED const m::Chars* make_spellings() {{\nstatic {table}return spellings;\n}}\n\n\
+                 const m::Chars* const spellings = make_spellings();\n"
+            );
+        }
         format!(
             "// The strings that are never joined.\nenum class Tag : {} {{\n{names}}};\n\n\
-             const m::Chars spellings[] = {{\n{spellings}    m::Chars(),\n}};\n\n\
+             {table}\n\
              [[maybe_unused]] m::Chars spelling(Tag tag) {{ return spellings[static_cast<std::size_t>(tag)]; }}\n\n",
             unsigned(tags.len())
         )
@@ -222,7 +229,7 @@ impl<'a, 'p> Types<'a, 'p> {
         let optional = || (0..).zip(&layout.members).filter_map(|(field, it)| Some((field, it.optional.as_ref()?)));
         lines.extend(optional().map(|(_, [has, ..])| format!("bool {has} : 1;")));
         lines.extend(layout.has_constants.then(|| "bool is_constant : 1;".into()));
-        let is_wide = record.fields.len() > MOST_OPTIMISED_FIELDS;
+        let is_wide = record.fields.len() > MOST_OPTIMISED_MEMBERS;
         if is_wide {
             lines.extend(unoptimised_constructors(&layout.name, &lines));
         }
