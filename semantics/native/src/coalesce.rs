@@ -10,6 +10,15 @@ const BUDGET: usize = 256;
 
 /// Without `shapes`, it removes only variables that are written back.
 pub(crate) fn coalesce<'p>(function: &mut Function<'p>, shapes: Option<&Shapes<'p>>) {
+    coalesce_also(function, shapes, |_| false);
+}
+
+/// It also removes the variables that `is_costly` names.
+pub(crate) fn coalesce_also<'p>(
+    function: &mut Function<'p>,
+    shapes: Option<&Shapes<'p>>,
+    is_costly: impl Fn(Var) -> bool,
+) {
     let mut mentions = vec![0; function.variables.len()];
     count(&function.body, &mut mentions, 1);
     let (variables, parameters) = (&function.variables, function.parameters);
@@ -26,11 +35,9 @@ pub(crate) fn coalesce<'p>(function: &mut Function<'p>, shapes: Option<&Shapes<'
             let mut scan = Scan::new(variable, place.clone(), mentions[variable] - 1);
             let Some(length) = scan.extent(&block[1..]) else { continue };
             // A temporary that only keeps the order of faults would force a copy, and so would a variable that outlives
-            // an element which is then replaced, or that only hands an element on.
+            // an element which is then replaced.
             let spares_copy = typing.is_some_and(|typing| typing.is_heavy(place))
-                && (variables[variable].is_temporary
-                    || scan.is_replaced
-                    || (mentions[variable] == 2 && place.has_element()));
+                && (variables[variable].is_temporary || scan.is_replaced || is_costly(variable));
             if scan.is_written_back || spares_copy {
                 count(&block[..=length], &mut mentions, -1);
                 scan.substitute(&mut block[..=length]);

@@ -57,8 +57,8 @@ fn version(unit: &Unit, source: &Source) -> (String, String) {
     }
     let ranges = Ranges::of(unit, SMALL);
     let types = Types::of(unit, &ranges, &mut globals);
-    let constants = Constants::of(unit, &types, &mut globals);
     let functions = Vec::from_iter(unit.functions.iter().map(|function| globals.fresh(function.name)));
+    let constants = Constants::of(unit, &types, &mut globals);
     let calls = CallGraph::of(&unit.functions);
     let recurses = calls.reaches(|function| calls.is_recursive(function));
     let context = Context {

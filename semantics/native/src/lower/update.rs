@@ -77,12 +77,19 @@ impl<'p> Builder<'_, 'p> {
 
     /// Evaluates every operand before the first change, as a swap needs.
     fn put_all(&mut self, list: Var, changes: &[Change<'_, 'p>]) {
-        let mut writes = Block::new();
+        let (mut writes, later) = (Block::new(), self.later(changes.iter().flat_map(|change| change.operands)));
         for change in changes {
-            let [index, value] = [(0, "index"), (1, "element")].map(|(position, name)| {
-                let operand = self.operand(&change.operands[position]);
-                self.settle(operand, name)
-            });
+            // An index keeps its spelling if it will give the same again, to show where each element goes.
+            let mut index = self.operand(&change.operands[0]);
+            let mut is_stable = !later.disturbs(&index);
+            index.places(&mut |place| is_stable &= place.steps.is_empty());
+            if is_stable {
+                self.push(StmtKind::Check(index.clone()), change.span);
+            } else {
+                index = self.settle(index, "index");
+            }
+            let value = self.operand(&change.operands[1]);
+            let value = self.settle(value, "element");
             let target = element(list, index, change.span);
             self.probe(&target, change.span);
             writes.push(StmtKind::Assign(target, kept(value)).at(At(change.span)));

@@ -2,6 +2,7 @@
 //!
 //! A function is compiled once for each way in which its callers can hand over their arguments.
 
+mod accessors;
 mod aliases;
 mod flow;
 mod in_place;
@@ -10,9 +11,9 @@ mod separate;
 mod usage;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::coalesce::coalesce;
+use crate::coalesce::{coalesce, coalesce_also};
 use crate::ir::*;
 use usage::Need;
 
@@ -38,6 +39,7 @@ pub(crate) fn keep_copies(unit: &mut Unit) {
 
 pub(crate) fn infer(unit: &mut Unit) {
     let (mut originals, shapes) = (std::mem::take(&mut unit.functions), &unit.shapes);
+    accessors::inline(&mut originals, shapes);
     for function in &mut originals {
         usage::normalise(function, shapes);
         coalesce(function, Some(shapes));
@@ -48,10 +50,23 @@ pub(crate) fn infer(unit: &mut Unit) {
     while let Some((original, holdings)) = variants.wanted.get_index(unit.functions.len()) {
         let mut function = originals[*original].clone();
         in_place::hold_parameters(&mut function, holdings, shapes);
-        in_place::update_arguments(&mut function, &originals, &needs, shapes);
-        separate::separate(&mut function, shapes);
-        moves::plan(&mut function, shapes, |_| true);
-        aliases::choose(&mut function, shapes);
+        let decide = |mut function| {
+            in_place::update_arguments(&mut function, &originals, &needs, shapes);
+            separate::separate(&mut function, shapes);
+            moves::plan(&mut function, shapes, |_| true);
+            aliases::choose(&mut function, shapes);
+            (copied_variables(&function), function)
+        };
+        // A place can be moved from on one path and kept on another, which a variable that stands for it can't.
+        let (copied, first_try) = decide(function.clone());
+        let is_costly =
+            FxHashSet::from_iter(copied.iter().copied().filter(|&variable| variable >= function.parameters));
+        let second_try = (!is_costly.is_empty()).then(|| {
+            coalesce_also(&mut function, Some(shapes), |variable| is_costly.contains(&variable));
+            decide(function)
+        });
+        let mut function =
+            second_try.filter(|(fewer, _)| fewer.len() < copied.len()).map_or(first_try, |(_, better)| better);
         let typing = Typing { shapes, variables: &function.variables };
         walk_mut(&mut function.body, &mut |statement| {
             if let StmtKind::Call(_, Callee::Function(callee), arguments) = &mut statement.kind {
@@ -60,6 +75,15 @@ pub(crate) fn infer(unit: &mut Unit) {
         });
         unit.functions.push(function);
     }
+}
+
+/// The variable of each place that is still copied.
+fn copied_variables(function: &Function) -> Vec<Var> {
+    let mut copied = Vec::new();
+    walk(&function.body, &mut |statement| {
+        statement.places(&mut |place| copied.extend((place.access == Access::Copy).then_some(place.root)));
+    });
+    copied
 }
 
 impl Variants {

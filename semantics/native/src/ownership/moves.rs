@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
-use sysm_base::flow::{Bid, Effect, Site};
+use sysm_base::flow::{Bid, Effect, Need, Site};
 use sysm_ilcr::Choice;
 
 use super::flow::{Flow, Moment};
@@ -10,6 +10,8 @@ use crate::ir::*;
 
 /// How many statements may lie between the move of an element and the assignment that fills its place.
 const LONGEST_GAP: usize = 16;
+/// How many of the elements that one loop takes are studied.
+const MOST_VISITED: usize = 8;
 
 pub(super) fn plan<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>, may_move: impl Fn(&Variable) -> bool) {
     let is_heavy = Vec::from_iter(function.variables.iter().map(|variable| shapes.is_heavy(variable.shape)));
@@ -27,6 +29,13 @@ pub(super) fn plan<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>, may_mov
         // An empty list is looked at too.
         if let (StmtKind::Each(_, list, _), Moment::Start) = (&statement.kind, moment) {
             effect(flow, statement, list);
+        }
+        // The loop needs all the elements, but no round needs that of another.
+        for list in visited_once(statement) {
+            let list = flow.place(&list);
+            let elements = flow.elements(list);
+            let effect = if moment == Moment::Start { Effect::Demand(Need::Read) } else { Effect::Supply };
+            flow.graph.push(effect, elements, Span::default());
         }
     });
     let mut choices = sysm_ilcr::choose(&graph).into_iter();
@@ -59,6 +68,31 @@ fn effect<'p>(flow: &mut Flow, statement: &Stmt<'p>, place: &Place<'p>) {
         Access::Write if place.has_element() => flow.graph.write(Effect::MaySupply, id, span),
         Access::Write => flow.graph.write(Effect::Supply, id, span),
     }
+}
+
+/// The lists whose elements a counting loop takes, and reaches only by its counter.
+fn visited_once<'p>(statement: &Stmt<'p>) -> Vec<Place<'p>> {
+    let StmtKind::Count(target, _, body) = &statement.kind else { return Vec::new() };
+    let Some(counter) = target.variable() else { return Vec::new() };
+    let is_counter = |step: &Step<'p>| matches!(step, Step::Element(index) if index.place().and_then(Place::variable) == Some(counter));
+    let mut places = Vec::new();
+    walk(body, &mut |statement| statement.places(&mut |place| places.push(place.clone())));
+    let list_of = |place: &Place<'p>| {
+        let depth = place.steps.iter().position(|(step, _)| matches!(step, Step::Element(_)))?;
+        is_counter(&place.steps[depth].0).then(|| Place { steps: place.steps[..depth].to_vec(), ..place.clone() })
+    };
+    let mut lists = Vec::from_iter(
+        places.iter().filter(|place| place.access == Access::Copy).filter_map(list_of).take(MOST_VISITED),
+    );
+    lists.retain(|list| {
+        places.iter().all(|place| match place.steps.get(list.steps.len()) {
+            _ if place.root == counter => !place.access.changes(),
+            _ if !place.overlaps(list) => true,
+            Some((step, _)) => is_counter(step),
+            None => place.access == Access::Probe,
+        })
+    });
+    lists
 }
 
 /// Corrects the first statement's moves for what the graph can't show: that operands have no order, and which element is
