@@ -13,6 +13,7 @@ mod groups;
 mod hoist;
 mod inline;
 mod jumps;
+mod loops;
 mod stream;
 mod uses;
 mod variables;
@@ -122,14 +123,14 @@ impl<'p> Fuser<'_, '_, 'p> {
         let (all, mut seen) = (&self.mentions, mentions(rest[0].alone()));
         let is_elsewhere =
             |seen: &Mentions, variable| seen.get(&variable).unwrap_or(&0) < all.get(&variable).unwrap_or(&0);
-        let names = self.frame.follow(window, &mut |names| {
+        self.frame.follow(window, &mut |names| {
             let next = rest.get(*taken).filter(|_| names.iter().any(|&(name, _)| is_elsewhere(&seen, name)))?;
             count_into(&mut seen, next.alone());
             *taken += 1;
             Some(next.clone())
         })?;
         window.elsewhere = seen.keys().copied().filter(|&it| it < self.parameters || is_elsewhere(&seen, it)).collect();
-        self.frame.unify(window, &names)
+        self.frame.bring_out_loops(window)
     }
 
     fn fuse(&mut self, window: &mut Window<'p>, birth: At) -> Attempt {

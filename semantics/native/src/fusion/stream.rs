@@ -49,7 +49,6 @@ impl<'p> Frame<'_, 'p> {
     /// Leaves nothing that reads the list, which has been filled singly. `around` is what may happen, outside the
     /// window, between an element's making and its use. Gives the loops that were moved.
     pub fn stream(&mut self, window: &mut Window<'p>, around: Effects) -> Attempt<Vec<At>> {
-        self.read_by_loops(window);
         let is_counted = self.count_elements(window);
         check_uses(window)?;
         if !is_counted && window.consumer().is_none() {
@@ -63,27 +62,12 @@ impl<'p> Frame<'_, 'p> {
         Ok(consumers)
     }
 
-    /// Turns `concat(other, list)` into a loop over the list.
-    fn read_by_loops(&mut self, window: &mut Window<'p>) {
-        for statement in &mut window.statements {
-            if let StmtKind::Extend(other, more) = &statement.kind
-                && more.variable_read() == Some(window.list)
-                && let Some(other) = other.variable().filter(|&other| self.shape(other) == self.shape(window.list))
-            {
-                let (element, at) = (self.temporary("element", self.shapes.element(self.shape(other))), statement.at);
-                let (target, list) = (Place::whole(element, Access::Write), Place::whole(window.list, Access::Read));
-                statement.kind = StmtKind::Each(target, list, vec![append(other, copy_of(element, at), at)]);
-            }
-        }
-    }
-
     /// Replaces `len` of the list by a counter. Says whether there was any.
     fn count_elements(&mut self, window: &mut Window<'p>) -> bool {
         let (list, mut counter) = (window.list, None);
         walk_mut(&mut window.statements, &mut |statement| {
             statement.exprs_mut(&mut |expr| {
-                if matches!(&expr.kind, ExprKind::Unary(UnaryOp::Len, operand) if operand.variable_read() == Some(list))
-                {
+                if expr.measured() == Some(list) {
                     let counter = *counter.get_or_insert_with(|| self.temporary("length", Shape::Integer));
                     *expr = copy_of(counter, expr.at);
                 }

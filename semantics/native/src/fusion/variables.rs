@@ -40,6 +40,17 @@ impl Expr<'_> {
     pub(super) fn variable_read(&self) -> Option<Var> {
         self.place().and_then(Place::variable)
     }
+
+    /// The variable that it is the length of.
+    pub(super) fn measured(&self) -> Option<Var> {
+        if let ExprKind::Unary(UnaryOp::Len, operand) = &self.kind { operand.variable_read() } else { None }
+    }
+}
+
+impl Place<'_> {
+    pub(super) fn element(list: Var, index: Var, access: Access, at: At) -> Self {
+        Place { root: list, steps: vec![(Step::Element(Expr::variable(index, Access::Read, at)), at)], access }
+    }
 }
 
 impl Stmt<'_> {
@@ -51,6 +62,11 @@ impl Stmt<'_> {
         let mut found = false;
         each_place(self.alone(), &mut |place| found |= place.root == variable);
         found
+    }
+
+    /// Whether one of its operands is the whole of a variable that is `wanted`.
+    pub(super) fn passes(&self, wanted: impl Fn(Var) -> bool) -> bool {
+        self.parts().0.iter().filter_map(Expr::variable_read).any(wanted)
     }
 
     /// The target and the source, if it copies one variable to another.

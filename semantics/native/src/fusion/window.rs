@@ -78,7 +78,7 @@ impl<'p> Frame<'_, 'p> {
                 return obstacle(TOO_LARGE, statement.at);
             }
             let is_name = |variable| names.iter().any(|&(name, _)| name == variable);
-            let is_passed = statement.parts().0.iter().filter_map(Expr::variable_read).any(is_name);
+            let is_passed = statement.passes(is_name);
             match statement.copied() {
                 Some((target, source)) if is_passed && !is_name(target) && self.shape(target) == self.shape(source) => {
                     names.push((target, index));

@@ -1,6 +1,7 @@
 //! Compiled programs against the machine.
 
 mod batch;
+mod fusion;
 mod judge;
 mod reduce;
 

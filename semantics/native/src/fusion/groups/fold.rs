@@ -7,6 +7,7 @@ use crate::fusion::conditions::{Footprint, changes, may_stop_early};
 use crate::fusion::consumer::Body;
 use crate::fusion::effects::is_list;
 use crate::fusion::frame::{Attempt, Frame, append, copy_of, obstacle};
+use crate::fusion::jumps::remove_jumps;
 use crate::fusion::stream::remove_list;
 use crate::fusion::variables::{each_place_mut, mentions, size};
 use crate::fusion::window::{LARGEST_WINDOW, Window};
@@ -45,8 +46,10 @@ impl<'p> Frame<'_, 'p> {
             StmtKind::If(ExprKind::Boolean(true).at(at), vec![append(list, copy_of(element, at), at)], Block::new())
                 .at(at);
         let mut statements = vec![Stmt::assign(list, ExprKind::List(shape, Vec::new()).at(at)), adding];
-        statements.extend(body.iter().cloned());
-        let is_passed = |it: &Stmt| matches!(&it.kind, StmtKind::Call(_, _, given) if given.iter().any(|it| it.variable_read() == Some(group.root)));
+        let mut body = body.clone();
+        remove_jumps(&mut body, self.temporary("is_skipped", Shape::Boolean), &|_| Block::new());
+        statements.extend(body);
+        let is_passed = |it: &Stmt| matches!(it.kind, StmtKind::Call(..)) && it.passes(|given| given == group.root);
         while let Some(call) = statements.iter().position(is_passed).filter(|_| size(&statements) <= LARGEST_WINDOW) {
             self.inline(&mut statements, call)?;
         }
@@ -56,8 +59,7 @@ impl<'p> Frame<'_, 'p> {
             }
         });
         let mut inner = Window { statements, list, birth: 0, elsewhere };
-        let names = self.follow(&mut inner, &mut |_| None)?;
-        self.unify(&mut inner, &names)?;
+        self.bring_out_loops(&mut inner)?;
         if changes(&inner.statements[2..], list) {
             return obstacle("the loop over its groups changes one", at);
         }

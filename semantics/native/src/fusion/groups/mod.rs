@@ -121,7 +121,7 @@ impl<'p> Frame<'_, 'p> {
     }
 
     fn add_row(&mut self, fold: &Fold<'p>, states: &States<'p>, index: Var, row: Var, at: At) -> Block<'p> {
-        let state = element_at(states.list, index, Access::Probe, at);
+        let state = Place::element(states.list, index, Access::Probe, at);
         let mut step = self.instance(&fold.step, row, at);
         each_place_mut(&mut step, &mut |place| {
             if let Some(&(name, _)) = states.fields.iter().find(|&&(_, variable)| variable == place.root) {
@@ -143,7 +143,7 @@ impl<'p> Frame<'_, 'p> {
         let is_used = |block: &[Stmt]| block.iter().any(|statement| statement.mentions(group.root));
         if window.elsewhere.contains(&group.root) || is_used(&fold.rest) || is_used(&window.statements) {
             let position = self.temporary("position", Shape::Integer);
-            let value = ExprKind::Place(element_at(window.list, position, Access::Copy, at)).at(at);
+            let value = ExprKind::Place(Place::element(window.list, position, Access::Copy, at)).at(at);
             statements.push(zero(position, at));
             body.extend([StmtKind::Assign(group, value).at(at), increment(position, at)]);
         }
@@ -155,8 +155,4 @@ impl<'p> Frame<'_, 'p> {
         statements.extend(self.each(state, copy_of(states.list, at), body, at));
         window.statements.splice(index..index, statements);
     }
-}
-
-fn element_at<'p>(list: Var, index: Var, access: Access, at: At) -> Place<'p> {
-    Place { root: list, steps: vec![(Step::Element(Expr::variable(index, Access::Read, at)), at)], access }
 }
