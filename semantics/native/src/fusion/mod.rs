@@ -24,6 +24,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use sysm_base::{ListFate, Source};
 
+use crate::coalesce::coalesce;
 use crate::ir::*;
 use conditions::{changes, endless_filler};
 use effects::Effects;
@@ -47,6 +48,8 @@ pub(crate) fn fuse(unit: &mut Unit, source: &Source) -> Vec<ListFate> {
     let mut fates = Fates::new(source);
     for &id in graph.groups.iter().flatten() {
         let function = &mut unit.functions[id];
+        // Now that each variable has one purpose, more of them are seen to stand for a group.
+        coalesce(function, None);
         let (mut body, variables) = (std::mem::take(&mut function.body), std::mem::take(&mut function.variables));
         let (result, parameters) = (function.result, function.parameters);
         let (shapes, functions) = (&mut unit.shapes, &unit.functions[..]);
