@@ -87,3 +87,15 @@ fn explain_prints_the_analysis_and_exits_as_check_does() {
     let bad = sandbox.sysm("explain bad.sysm");
     assert!(bad.code == 1 && bad.stdout.contains("error[use-after-move]"), "{bad:?}");
 }
+
+#[test]
+fn explain_says_which_lists_are_fused() {
+    let program = "xs = []\nfor i in range(3) { xs = append(xs, i) }\n\
+                   ys = []\nfor x in xs { ys = append(ys, x) }\nys?\n";
+    let (fused, kept) = ("`xs` is fused into the loop on line 4", "`ys` stays: it is printed (line 5)");
+    assert!(output("explain", program).ends_with(&format!("     1 | {fused}\n     3 | {kept}\n")));
+    assert_eq!(output("explain --lists", program), format!("a.sysm:1:1: {fused}\na.sysm:3:1: {kept}\n"));
+    let json = Sandbox::with(&[("a.sysm", program)]).sysm("explain --lists --output-format json a.sysm:3").stdout;
+    let lists: Vec<serde_json::Value> = serde_json::from_str(&json).unwrap();
+    assert!(matches!(&lists[..], [list] if list["verdict"] == "stays" && list["message"] == kept), "{json}");
+}

@@ -1,5 +1,7 @@
 //! Puts a function's body in the place of its call.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::conditions::Footprint;
@@ -9,7 +11,7 @@ use super::variables::rename;
 use crate::ir::*;
 
 impl<'p> Frame<'_, 'p> {
-    /// Statements that do what the one at `index` does, if that is a call, take its place. Says whether it was one.
+    /// Inlines the statement at `index`, if it is a call. Says whether it was.
     pub fn inline(&mut self, block: &mut Block<'p>, index: usize) -> Attempt<bool> {
         let Stmt { kind: StmtKind::Call(target, Callee::Function(id), arguments), at } = &block[index] else {
             return Ok(false);
@@ -22,13 +24,13 @@ impl<'p> Frame<'_, 'p> {
         let Footprint { used, written } = Footprint::of(&body);
         let closure = arguments.first().and_then(Expr::place).filter(|held| held.access.changes());
         let mut names = FxHashMap::default();
-        for (own, &variable) in callee.variables.iter().enumerate() {
-            let argument = arguments.get(own);
+        for own in BTreeSet::from_iter(used.into_iter().chain(0..callee.parameters)) {
+            let (variable, argument) = (callee.variables[own], arguments.get(own));
             let is_unchanged = closure.is_none() && !written.contains(&own);
             let same = argument.and_then(Expr::variable_read).filter(|&given| self.shape(given) == variable.shape);
             if let Some(given) = same.filter(|_| is_unchanged) {
                 names.insert(own, given);
-            } else if argument.is_some() || used.contains(&own) {
+            } else {
                 names.insert(own, self.add(variable));
                 statements.extend(argument.map(|argument| Stmt::assign(names[&own], kept(argument))));
             }

@@ -73,7 +73,7 @@ impl<'p> Frame<'_, 'p> {
         }
         let (mut body, at, mut reads) = (body.clone(), *at, 0);
         let is_elsewhere = !window.locals(later[0].alone()).contains(&counter);
-        let element = self.temporary("element", self.shapes.element(self.shape(list)));
+        let mut element = self.temporary("element", self.shapes.element(self.shape(list)));
         let current = Place::element(list, counter, Access::Read, at);
         each_place_mut(&mut body, &mut |place| {
             if current.contains(place) {
@@ -81,6 +81,14 @@ impl<'p> Frame<'_, 'p> {
                 reads += 1;
             }
         });
+        if let Some((named, source)) = body.first().and_then(Stmt::copied)
+            && reads == 1
+            && source == element
+            && named != counter
+        {
+            body.remove(0);
+            element = named;
+        }
         let mut statements = Block::new();
         if is_elsewhere || body.iter().any(|statement| statement.mentions(counter)) {
             let position = self.temporary("position", Shape::Integer);

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conditions::changes;
+use super::conditions::Footprint;
 use super::effects::is_list;
 use super::frame::{Attempt, Frame, obstacle};
-use super::variables::{mentions, rename, size};
+use super::variables::{each_place, mentions, rename, size};
 use crate::ir::*;
 
 /// The most statements, at all depths, that are studied for one list or made by fusing it.
@@ -93,14 +93,17 @@ impl<'p> Frame<'_, 'p> {
     /// Leaves one of the `names`, provided that they always hold the same list.
     pub fn unify(&self, window: &mut Window<'p>, names: &[Name]) -> Attempt {
         let statements = &mut window.statements;
+        let mut lives = Lives::default();
+        for (index, statement) in statements.iter().enumerate() {
+            each_place(statement.alone(), &mut |place| lives.entry(place.root).or_insert((index, index)).1 = index);
+        }
         for &(name, assigned) in names {
-            let at = statements[assigned].at;
-            if window.elsewhere.contains(&name) || statements[..assigned].iter().any(|earlier| earlier.mentions(name)) {
-                return obstacle("its variable may also hold another list", at);
+            if window.elsewhere.contains(&name) || lives[&name].0 != assigned {
+                return obstacle("its variable may also hold another list", statements[assigned].at);
             }
-            if let Some(at) = change_beside(statements, names, name, assigned) {
-                return obstacle("it is changed while a copy of it is still needed", at);
-            }
+        }
+        if let Some(at) = change_beside_copy(statements, names, &lives) {
+            return obstacle("it is changed while a copy of it is still needed", at);
         }
         names[1..].iter().rev().for_each(|&(_, assigned)| _ = statements.remove(assigned));
         rename(statements, &FxHashMap::from_iter(names.iter().map(|&(name, _)| (name, window.list))));
@@ -108,11 +111,18 @@ impl<'p> Frame<'_, 'p> {
     }
 }
 
-/// A statement that changes another of the `names` while `name` is in use.
-fn change_beside(statements: &[Stmt], names: &[Name], name: Var, assigned: usize) -> Option<At> {
-    let last = statements.iter().rposition(|statement| statement.mentions(name))?;
-    let changes_other = |&index: &usize| {
-        names.iter().any(|&(other, since)| other != name && since < index && changes(statements[index].alone(), other))
+/// For each variable, the indices of the first and the last statement that mention it.
+type Lives = FxHashMap<Var, (usize, usize)>;
+
+/// A statement that changes one of the `names` while another is in use.
+fn change_beside_copy(statements: &[Stmt], names: &[Name], lives: &Lives) -> Option<At> {
+    let is_wrong = |&(index, statement): &(usize, &Stmt)| {
+        let in_use =
+            Vec::from_iter(names.iter().filter(|(name, assigned)| *assigned < index && index <= lives[name].1));
+        in_use.len() > 1 && {
+            let written = Footprint::of(statement.alone()).written;
+            in_use.iter().any(|(name, _)| written.contains(name))
+        }
     };
-    (assigned + 1..=last).find(changes_other).map(|index| statements[index].at)
+    statements.iter().enumerate().find(is_wrong).map(|(_, statement)| statement.at)
 }

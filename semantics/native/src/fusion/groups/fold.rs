@@ -9,9 +9,11 @@ use crate::fusion::effects::is_list;
 use crate::fusion::frame::{Attempt, Frame, append, copy_of, obstacle};
 use crate::fusion::jumps::remove_jumps;
 use crate::fusion::stream::remove_list;
-use crate::fusion::variables::{each_place_mut, mentions, size};
-use crate::fusion::window::{LARGEST_WINDOW, Window};
+use crate::fusion::variables::{each_place_mut, mentions};
+use crate::fusion::window::Window;
 use crate::ir::*;
+
+const MOST_CALLS: usize = 16;
 
 /// A loop over the groups, taken apart.
 pub(super) struct Fold<'p> {
@@ -49,10 +51,7 @@ impl<'p> Frame<'_, 'p> {
         let mut body = body.clone();
         remove_jumps(&mut body, self.temporary("is_skipped", Shape::Boolean), &|_| Block::new());
         statements.extend(body);
-        let is_passed = |it: &Stmt| matches!(it.kind, StmtKind::Call(..)) && it.passes(|given| given == group.root);
-        while let Some(call) = statements.iter().position(is_passed).filter(|_| size(&statements) <= LARGEST_WINDOW) {
-            self.inline(&mut statements, call)?;
-        }
+        self.inline_takers(&mut statements, group.root, &mut { MOST_CALLS });
         each_place_mut(&mut statements, &mut |place| {
             if own_rows.contains(place) {
                 place.rebase(own_rows.steps.len(), &Place::whole(list, Access::Read));
@@ -79,5 +78,18 @@ impl<'p> Frame<'_, 'p> {
         let is_shared = |it: &Var| [&before, &during, &after].iter().filter(|part| part.used.contains(it)).count() > 1;
         let (state, locals) = own.into_iter().partition(is_shared);
         Ok(Fold { start, step: Body { statements: step, element, locals }, rest, state, consumers })
+    }
+
+    /// Inlines up to `budget` of the calls that are given `group`, to show what they do with its rows.
+    fn inline_takers(&mut self, block: &mut Block<'p>, group: Var, budget: &mut usize) {
+        let mut index = 0;
+        while index < block.len() {
+            if *budget > 0 && block[index].passes(|it| it == group) && matches!(self.inline(block, index), Ok(true)) {
+                *budget -= 1;
+            } else {
+                block[index].blocks_mut().for_each(|inner| self.inline_takers(inner, group, budget));
+                index += 1;
+            }
+        }
     }
 }
