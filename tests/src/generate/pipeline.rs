@@ -109,6 +109,9 @@ select_call -> filter($in, fn[odd = false, captures]($x) { $effect odd = !odd; r
 select_call -> take_while($in, fn[captures]($x) { $effect return !($seldom) })
 fold -> $out = 0; for $x in $in { $effect $step } | $out = 0; for $x in $in { $effect $step }
 fold -> $out = 0; for $x in $in { $step; $effect } | $out = $earlier; for $x in $in { $effect $step }
+fold -> $out = 0; for i$id in range(len($in)) { $x = at($in, i$id); $effect $step }
+fold -> $out = 0; if len($in) > 0 { $before for $x in $in { $effect $step } }
+before ->  |  | $out = 1; | n?; | p$id = 1 / (n - 3);
 fold -> $out = len($in); | $out = 0; for $x in $in { $effect $step }
 step -> $sum | $sum | $sum | if $seldom { $exit } $sum | $sum; if $seldom { $exit } | if $test { continue } $sum
 step -> if $v > $earlier { $sum } | for y$id in range(2) { if $test { $leave } $sum } | if $v < len($in) { $sum }
