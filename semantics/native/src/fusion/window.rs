@@ -11,6 +11,8 @@ use crate::ir::*;
 /// The most statements, at all depths, that are studied for one list or made by fusing it.
 pub(super) const LARGEST_WINDOW: usize = 1000;
 pub(super) const TOO_LARGE: &str = "the code from its making to its last use is too large";
+/// Through how many calls and copies a result is traced back to where it is made.
+const LONGEST_TRAIL: usize = 32;
 
 /// A variable that holds the list, and the index of the statement that assigns it.
 pub(super) type Name = (Var, usize);
@@ -47,7 +49,7 @@ impl<'p> Frame<'_, 'p> {
         let (StmtKind::Assign(target, _) | StmtKind::Call(Some(target), ..)) = &statement.kind else { return None };
         let mut list = target.variable().filter(|&list| is_list(self.shape(list)))?;
         let mut statements = vec![statement.clone()];
-        while size(&statements) <= LARGEST_WINDOW {
+        for _ in 0..LONGEST_TRAIL {
             let birth = statements.iter().position(|statement| statement.mentions(list))?;
             match statements[birth].copied() {
                 Some((target, source)) if target == list && source != list => list = source,
