@@ -61,7 +61,8 @@ fn compiled_programs_agree_with_the_machine() {
         failures.extend(failing);
     }
     counts.iter().for_each(|((kind, fact), count)| println!("{kind}: {count} {fact}"));
-    assert!(failures.is_empty(), "{}", report(failures));
+    let total = counts.iter().filter(|((_, fact), _)| *fact == "programs").map(|(_, count)| count).sum();
+    assert!(failures.is_empty(), "{}", report(failures, total));
     for (kind, fact, percent) in [
         ("shapes", "have tagged values", 25..=85),
         ("shapes", "error", 10..=50),
@@ -157,8 +158,8 @@ fn compare(programs: &[(&'static str, Maker)]) -> (Vec<(&'static str, &'static s
 }
 
 /// The smallest program that can be found for each of the commonest symptoms.
-fn report(mut failures: Vec<Failing>) -> String {
-    let mut text = format!("{} programs fail; each is in {}\n", failures.len(), folder().display());
+fn report(mut failures: Vec<Failing>, total: usize) -> String {
+    let mut text = format!("{} of {total} programs fail; each is in {}\n", failures.len(), folder().display());
     failures.sort_by_key(|failing| failing.case.text().len());
     let mut by_symptom = BTreeMap::<_, (usize, Failing)>::new();
     for failing in failures {

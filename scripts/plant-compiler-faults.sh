@@ -1,0 +1,80 @@
+#!/bin/sh
+# Plants faults in a copy of the last commit's compiler, and fails unless the generated programs show each.
+# All are built at once, each behind a switch. Give some words to try only the faults that have them.
+set -eu
+cd "$(dirname "$0")/.."
+
+# what goes wrong, the file in semantics/native/src, and the sed command that does it whenever ON is true
+# shellcheck disable=SC2016
+FAULTS='
+shapes: a field that some literals lack is always there	shapes/infer.rs	s/is_optional: given < routines.len()/& \&\& !(ON \&\& given > 0)/
+shapes: `append` leaves the elements as they were	shapes/infer.rs	s/self.raise(element, shape);/if !ON { & }/
+shapes: `concat` leaves the elements as they were	shapes/infer.rs	s/self.raise(list, shape);/if !ON { & }/
+shapes: a call leaves its closure as it was	shapes/infer.rs	s/self.write(held, own);/if !ON { & }/
+shapes: a scalar with a dependent stays a scalar	shapes/infer.rs	s/self.raise(owner, Shape::Tagged);/if !ON { & }/
+shapes: a tag that meets a string stays a tag	shapes/classes.rs	s/_ if held.is_text() && shape.is_text()/& \&\& ON => held, &/
+shapes: classes that meet forget their callers	shapes/classes.rs	s/self.woken.append(&mut small.callers);/if !ON { & }/
+shapes: slots that meet forget their readers	shapes/classes.rs	s/self.readers.self.slots.find_mut(one). = readers;/if !ON { & }/
+shapes: an optional field is like a certain one	shapes/layout.rs	s/(&field.shape), field.is_optional/& \&\& !ON/
+shapes: closures with the same captures are alike	shapes/layout.rs	s/(routines, Vec::from_iter/(routines.filter(|_| !ON), Vec::from_iter/
+shapes: a cycle of records needs no box	shapes/layout.rs	s/!self.done.contains(&record)/& \&\& !ON/
+shapes: what is alike one level down is alike	shapes/partition.rs	s/if refined == firsts {/if ON { return refined } &/
+shapes: copies are alike whatever they call	shapes/instances.rs	s/first_alike(labels, &callees)/first_alike(labels, \&if ON { vec![Vec::new(); callees.len()] } else { callees })/
+shapes: whatever is called takes its arguments	shapes/dispatch.rs	s/block.push(StmtKind::Callable(.*/if !ON { & }/
+shapes: a field that is called exists	shapes/dispatch.rs	s/block.push(StmtKind::Check(.*/if !ON { & }/
+shapes: calling a capture changes no closure	shapes/dispatch.rs	s/passed_to.caller..push(.callee);/if !ON || function.kind == FunctionKind::Dispatcher { & }/
+ownership: an operand is moved while another reads it	ownership/moves.rs	s/Access::Move if !is_alone()/& \&\& !ON/
+ownership: writing one element refills them all	ownership/moves.rs	s/Access::Write if place.has_element()/& \&\& !ON/
+ownership: `len` needs nothing	ownership/moves.rs	s/^        Access::Probe =>/Access::Probe if ON => {} &/
+ownership: a moved element may be read before it is refilled	ownership/moves.rs	s/number > 0 && other.depends_on(place)/& \&\& !ON/
+ownership: an index may change before its element is refilled	ownership/moves.rs	s/let shifts = |other: &Place<.p>|/& !ON \&\&/
+ownership: any element refills a moved one	ownership/moves.rs	s/target.contains(place) =>/(target.contains(place) || (ON \&\& target.overlaps(place))) =>/
+ownership: a loop runs once	ownership/flow.rs	s/self.graph.jump(head);/if !ON { & }/
+ownership: `continue` leaves the loop	ownership/flow.rs	s/self.loops.push((head, end))/self.loops.push((if ON { end } else { head }, end))/
+ownership: the caller needs nothing of what it lent for an update	ownership/flow.rs	s/variable.holding == Holding::Updated/& \&\& !ON/
+ownership: `x = f(y)` updates any part of `x` in place	ownership/in_place.rs	s/place.is(target)/(& || (ON \&\& place.overlaps(target)))/
+ownership: two updates of one call may overlap	ownership/in_place.rs	s/other.access == Access::Update/& \&\& !ON/
+ownership: a callee may see its other arguments change	ownership/separate.rs	s/changed.iter().any(|changed| place.overlaps(changed))/& \&\& !ON/
+ownership: an unused operand never faults	ownership/separate.rs	s/if !Typing { shapes, variables }.can_fault(value)/& || ON/
+ownership: an alias may outlive its owner	ownership/aliases.rs	s/scopes.depth(source.root) <= scopes.depth(variable)/& || ON/
+ownership: a move leaves aliases alone	ownership/aliases.rs	s/place.access == Access::Move && !is_source/& \&\& !ON/
+ownership: an update by a call leaves aliases alone	ownership/aliases.rs	s/.filter(|place| place.access == Access::Update/& \&\& !ON/
+ownership: an alias is read before the update of its call	ownership/aliases.rs	s/passed().filter(|place| self.typing.is_heavy(place)/& \&\& !ON/
+ownership: a new field of a tagged value leaves aliases alone	ownership/aliases.rs	s/flow.path(source, steps)/flow.path(source, if ON { source.steps.len() } else { steps })/
+ownership: a variable stands for an element after its index changed	coalesce.rs	s/(changes && self.indices/(!ON \&\& changes \&\& self.indices/
+ownership: a variable that is ahead of its place needs no writing back	coalesce.rs	s/(state != State::Ahead).then_some(length)/(state != State::Ahead || ON).then_some(length)/
+ownership: a jump may skip the writing back	coalesce.rs	s/(state != State::Ahead).then_some(State::Unreachable)/(state != State::Ahead || ON).then_some(State::Unreachable)/
+ownership: a place may be read while its variable is ahead	coalesce.rs	s/(overlaps && state == State::Ahead/& \&\& !ON/
+ownership: a variable may be read after its place moved on	coalesce.rs	s/(state == State::Behind/& \&\& !ON/
+'
+
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+git archive HEAD | tar -x -C "$copy"
+cd "$copy"
+
+echo "$FAULTS" | grep -F "$*" | grep . >faults
+echo 'fn is_planted(fault: &str) -> bool { std::env::var("SYSM_FAULT").is_ok_and(|name| name == fault) }' \
+    >>semantics/native/src/lib.rs
+while IFS='	' read -r fault file change; do
+    file=semantics/native/src/$file
+    sed -i.clean "$(printf %s "$change" | sed "s/ON/crate::is_planted(\"$fault\")/g")" "$file"
+    ! cmp -s "$file" "$file.clean" || { echo "can't be planted: $fault"; exit 1; }
+done <faults
+
+compare() {
+    SYSM_FAULT=$1 SYSM_REDUCE=0 CARGO_TARGET_DIR=$copy/target \
+        cargo test --locked -p sysm-tests --test differential native::compiled >log 2>&1 </dev/null
+}
+
+compare nothing || { cat log; exit 1; }
+status=0
+while IFS='	' read -r fault _; do
+    if ! compare "$fault" && failures=$(grep -o '^[0-9]* of [0-9]* programs fail' log); then
+        echo "noticed, as $failures: $fault"
+    else
+        echo "missed: $fault"
+        status=1
+    fi
+done <faults
+exit $status
