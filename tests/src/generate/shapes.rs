@@ -5,7 +5,7 @@ use super::topic::Subject;
 pub(super) const SHAPES: Subject = Subject {
     functions: FUNCTIONS,
     rules: RULES,
-    topics: &[KINDS, MIXED_LISTS, DEPENDENTS, RECORDS, TREES, NESTED_LISTS, CLOSURES, CALLS, STRINGS],
+    topics: &[KINDS, MIXED_LISTS, DEPENDENTS, RECORDS, TREES, NESTED_LISTS, CLOSURES, CALLS, STRINGS, SIZES],
 };
 
 const FUNCTIONS: &str = "\
@@ -119,3 +119,21 @@ step -> #t = len($x); #t? | #t = $x == $y; #t? | #t = #text + "" == #text; #t? |
 step -> #t = "15 bytes " + "long.." != $x; #t? | #t = "16 bytes " + "long..." == $x; #t? | #t = [$x, $text]; §$x = at(#t, j)
 step -> #t = {f = $x}; #t.f = #t.f + $y; §#t? | #t = $x == $int; #t? | #x = #x + "é" + "日"
 "#;
+
+/// Values and statements that are too large for the compiler's usual treatment.
+const SIZES: &str = "
+value -> $wide | $wide | {f = $wide, g = 1} | $huge | [$wide, $wide]
+wide -> {f = $int, g = 1, h = 2, k = 3, l = 4, p = 5, q = 6, r = 7}
+huge -> {f = $wide, g = $wide, h = $wide, k = $wide, l = $wide, p = $wide, q = $wide, r = $wide, s = $int}
+eight -> 0, 1, 2, 3, 4, 5, 6, $int
+terms -> 1 + j + 1 + 1 + i + 1 + 1 + 1 + same(1)
+arms -> $arm $arm $arm $arm $arm $arm $arm $arm $arm
+arm -> if j == 9 { } else | if i > 2 { } else
+open -> [[[[[[[[[[[[[[
+close -> ]]]]]]]]]]]]]]
+step -> $place = $value | $place = $place | $x.h = $int | $x.f.h = $int | #t = $place; $x.f = $value; §#t? | $x.extra = $y
+step -> #x = marked(#x, $y.g) | #x = marked(#x, #x.f) | $x.f = field($y) | #t = at($x, j); #x = put(#x, i, #t); #t?
+step -> for #t in $x { #t.f = 9; §#t? } | #t = $terms + $terms + $terms + $x.g; #t? | $x.f = $open$open$open$y$close$close$close
+step -> #t = [$eight, $eight, $eight, $eight, $eight, $eight, $eight, $eight, $place]; #t?
+step -> $arms $arms $arms if $test { §$x? } else $arms if $test { §$y = $x } else { §$x.f = j }
+";

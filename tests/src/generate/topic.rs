@@ -15,6 +15,10 @@ const MARK: &str = "reached = 1; reached?; ";
 /// How often a statement's pattern is drawn from before it is given up.
 const ATTEMPTS: usize = 5;
 
+/// A few programs get so many idle statements, since the compiler cuts long functions and doesn't copy them.
+const PADDED: usize = 400;
+const PADDING: &str = "if i > 9 { j = 0 }; ";
+
 /// Topics that share functions. Each topic has the rules `value`, for what the variables start as, and `step`.
 pub(super) struct Subject {
     pub functions: &'static str,
@@ -64,6 +68,10 @@ pub(super) fn program(mut random: Random, size: usize, subject: &Subject) -> (St
     let mut draft = Draft { grammar, functions: subject.functions, first, body };
     for _ in 0..size {
         draft.add_statement("ok");
+    }
+    if draft.grammar.random.percent(1) {
+        draft.body =
+            draft.body.replace(GAP, &[GAP, &PADDING.repeat(PADDED / draft.body.matches(GAP).count())].concat());
     }
     if draft.grammar.random.percent(25) {
         (0..3).any(|_| draft.add_statement("error"));

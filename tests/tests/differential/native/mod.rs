@@ -4,6 +4,7 @@ mod batch;
 mod fusion;
 mod judge;
 mod reduce;
+mod respell;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -64,6 +65,9 @@ fn compiled_programs_agree_with_the_machine() {
     let total = counts.iter().filter(|((_, fact), _)| *fact == "programs").map(|(_, count)| count).sum();
     assert!(failures.is_empty(), "{}", report(failures, total));
     for (kind, fact, percent) in [
+        ("pipelines", "fused", 50..=95),
+        ("pipelines", "fused, and fault", 5..=50),
+        ("pipelines", "keep a list", 25..=90),
         ("shapes", "have tagged values", 25..=85),
         ("shapes", "error", 10..=50),
         ("updates", "have tagged values", 20..=70),
@@ -102,21 +106,30 @@ fn programs(count: u64) -> Vec<(&'static str, Maker)> {
     for &(kind, percent, options) in KINDS {
         for _ in 0..count * percent / 100 {
             let (size, seed) = (random.usize(2..=options.size), random.u64(..));
-            programs.push((kind, Box::new(move || Case::generated(seed, Options { size, ..options }))));
+            programs.push((kind, Box::new(move || generated(seed, Options { size, ..options }))));
         }
     }
     let stride = (SHORT_PROGRAMS / (count - programs.len() as u64)).max(1).try_into().unwrap();
     for_short_programs(&families(false), stride, |case| {
         let text = case.text().to_owned();
-        programs.push(("short", Box::new(move || Case::new(&text, &[]))));
+        programs.push(("short", Box::new(move || Case::new(&text, &[]).laid_out())));
     });
     random.shuffle(&mut programs);
     programs
 }
 
+fn generated(seed: u64, options: Options) -> Case {
+    let (case, mut random) = (Case::generated(seed, options).laid_out(), fastrand::Rng::with_seed(seed));
+    match random.u8(..10) {
+        0 => respell::renamed(&case, &mut random),
+        1 | 2 => respell::scattered(&case, &mut random),
+        _ => case,
+    }
+}
+
 /// What is to be counted of each program, by its kind, and the programs that fail.
 fn compare(programs: &[(&'static str, Maker)]) -> (Vec<(&'static str, &'static str)>, Vec<Failing>) {
-    let cases = Vec::from_iter(programs.iter().map(|(_, make)| make().laid_out()));
+    let cases = Vec::from_iter(programs.iter().map(|(_, make)| make()));
     let (mut facts, mut failures, mut trials, mut compared) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, (case, &(kind, _))) in cases.iter().zip(programs).enumerate() {
         let Some(expected) = Expected::of(case, false) else { continue };

@@ -35,9 +35,11 @@ fn still_failing<'e>(all: &[Failing], sets: Vec<Vec<&'e [Edit]>>) -> Vec<Vec<(&'
     let mut candidates = Vec::new();
     for (index, (Failing { case, way, .. }, sets)) in all.iter().zip(sets).enumerate() {
         for set in sets {
-            let smaller = Case::new(case.program.source().edited(set), &case.inputs);
+            let text = case.program.source().edited(set);
+            let lines = text.split_inclusive('\n').filter(|line| !line.trim().is_empty());
+            let smaller = Case::new(lines.collect::<String>(), &case.inputs);
             if Expected::of(&smaller, way.options.canonical).is_some() && smaller.is_safe() == case.is_safe() {
-                candidates.push((index, set, smaller.laid_out(), *way));
+                candidates.push((index, set, smaller, *way));
             }
         }
     }
