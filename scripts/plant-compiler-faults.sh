@@ -63,7 +63,7 @@ while IFS='	' read -r fault file change; do
 done <faults
 
 compare() {
-    SYSM_FAULT=$1 SYSM_REDUCE=0 CARGO_TARGET_DIR=$copy/target \
+    SYSM_FAULT=$1 SYSM_PASSED=$copy/passed SYSM_REDUCE=0 CARGO_TARGET_DIR=$copy/target \
         cargo test --locked -p sysm-tests --test differential native::compiled >log 2>&1 </dev/null
 }
 

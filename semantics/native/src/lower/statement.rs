@@ -53,7 +53,7 @@ impl<'p> Builder<'_, 'p> {
                 self.branches(arms, otherwise.as_ref().map_or(&[], |block| &block.statements), span);
             }
             tree::StmtKind::While(arm) => self.repeat(arm, span),
-            tree::StmtKind::For(arm, target) => self.each(arm, self.place(target, Access::Write), span),
+            tree::StmtKind::For(arm, target) => self.each(arm, target, span),
             tree::StmtKind::Break => self.push(StmtKind::Break, span),
             tree::StmtKind::Continue => self.push(StmtKind::Continue, span),
             tree::StmtKind::Return(value) => {
@@ -127,7 +127,8 @@ impl<'p> Builder<'_, 'p> {
         self.push(StmtKind::Loop(body), span);
     }
 
-    fn each(&mut self, arm: &tree::Arm<'p>, target: Place<'p>, span: Span) {
+    fn each(&mut self, arm: &tree::Arm<'p>, target: &tree::Place<'p>, span: Span) {
+        let (head, target) = (target.span.to(arm.head_span), self.place(target, Access::Write));
         if let tree::ExprKind::Builtin(end, Builtin::Range) = &arm.head.kind {
             let end = self.operand(&end[0]);
             let body = self.statements(&arm.block.statements);
@@ -136,6 +137,6 @@ impl<'p> Builder<'_, 'p> {
         let list = self.temporary("items");
         self.assign(Place::whole(list, Access::Write), &arm.head, span);
         let body = self.statements(&arm.block.statements);
-        self.push(StmtKind::Each(target, Place::whole(list, Access::Read), body), arm.head.span);
+        self.push(StmtKind::Each(target, Place::whole(list, Access::Read), body), head);
     }
 }

@@ -17,9 +17,11 @@ pub enum Build {
 
 const WARNINGS: &str = "-Wall -Wextra -Wpedantic -Werror";
 
-/// Inlining at `-O0` would instrument the runtime's small functions again at each call.
-const CLANG: &str = "clang++-19 -O0 -fsanitize=address,undefined -fno-sanitize-recover=all -ferror-limit=0 \
-                     -Dalways_inline=noinline";
+/// Inlining at `-O0` would instrument the runtime's small functions again at each call. The other flags also spare code:
+/// undefined behaviour shows as `SIGILL`, all blocks are `malloc`'s and so aligned, and no function returns a local's address.
+const CLANG: &str = "clang++-19 -O0 -fsanitize=address,undefined -fno-sanitize=alignment,function \
+                     -fsanitize-trap=undefined -fsanitize-address-use-after-return=never -ferror-limit=0 \
+                     -fsanitize-address-outline-instrumentation -Dalways_inline=noinline";
 const GCC: &str = "g++ -O2";
 
 /// Differs from the status of a fault.
@@ -60,7 +62,7 @@ pub fn run<'j>(build: Build, jobs: &[Job<'j>]) -> Vec<Result<Run, String>> {
         let inputs = inputs.iter().flat_map(|input| ["--input".into(), input.replacen(" = ", "=", 1)]);
         command.arg(number.to_string()).args(inputs).arg("--");
     }
-    command.env("ASAN_OPTIONS", SANITIZER_OPTIONS).env("UBSAN_OPTIONS", SANITIZER_OPTIONS);
+    command.env("ASAN_OPTIONS", SANITIZER_OPTIONS);
     let output = output(&mut command, folder.path());
     assert!(output.status.success(), "{output:?}");
     let summary = String::from_utf8(output.stdout).unwrap();

@@ -7,6 +7,7 @@ use sysm_native::{Options, Translation, translate};
 use sysm_semantics::{Ending, Executable};
 
 use super::batch::{self, Build, Job, Run};
+use super::passed;
 use crate::support::Case;
 
 /// One way to make a program native.
@@ -69,7 +70,7 @@ pub fn judge(trials: &[(&Case, Way)]) -> Vec<Result<Translation, Failure>> {
     // Exceptions make every function longer, so only the programs that need them get them.
     let mut batches = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for (index, (verdict, (case, way))) in verdicts.iter().zip(trials).enumerate() {
-        if let Ok(translation) = verdict {
+        if let Some(translation) = verdict.as_ref().ok().filter(|it| !passed::has(case, way.build, it)) {
             let (indices, jobs) = batches.entry((way.build, translation.defers_faults)).or_default();
             indices.push(index);
             jobs.push(Job { translation, inputs: &case.inputs });
@@ -84,7 +85,10 @@ pub fn judge(trials: &[(&Case, Way)]) -> Vec<Result<Translation, Failure>> {
                 Ok(run) => difference(&expected, run, build, has_fused(job.translation)),
                 Err(complaint) => Some(Failure::quoting("C++:", "error: ", complaint)),
             };
-            failures.extend(failure.map(|failure| (index, failure)));
+            match failure {
+                Some(failure) => failures.push((index, failure)),
+                None => passed::add(case, build, job.translation),
+            }
         }
     }
     for (index, failure) in failures {
@@ -108,9 +112,7 @@ fn difference(expected: &Expected, run: Run, build: Build, has_fused: bool) -> O
         Some(Failure::new(symptom, format!("machine: {machine}\ncompiled: {compiled}\n{}", run.errors)))
     };
     let is_normal = expected.ending == Ending::Normal;
-    if run.errors.contains("runtime error: ") {
-        Some(Failure::quoting("undefined:", "runtime error: ", run.errors))
-    } else if !matches!(run.status, 0 | 1) {
+    if !matches!(run.status, 0 | 1) {
         Some(Failure::quoting(&format!("status {}:", run.status), "Sanitizer: ", run.errors))
     } else if is_normal != (run.status == 0) || (!is_normal && run.ending != expected.ending.name()) {
         differs("ending", expected.ending.name().into(), format!("{}, status {}", run.ending, run.status))

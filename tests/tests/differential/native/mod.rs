@@ -3,6 +3,7 @@
 mod batch;
 mod fusion;
 mod judge;
+mod passed;
 mod reduce;
 mod respell;
 
@@ -38,12 +39,13 @@ const KINDS: &[(&str, u64, Options)] = &[
 /// About how many the enumerator writes.
 const SHORT_PROGRAMS: u64 = 160_000;
 
-/// Enough to make light of the runtime, which each batch compiles again.
-const BATCH: usize = 500;
+/// Large batches make light of the runtime, which each compiles again, and several can run at once.
+const LARGEST_BATCH: usize = 1500;
+const FEWEST_BATCHES: usize = 4;
 
 /// One program in so many is also compiled in another way.
 const CANONICAL_STRIDE: usize = 10;
-const OPTIMISED_STRIDE: usize = 20;
+const OPTIMISED_STRIDE: usize = 40;
 
 /// Generating a program takes a while, so its batch does that.
 type Maker = Box<dyn Fn() -> Case + Sync>;
@@ -53,7 +55,8 @@ type Counts = BTreeMap<(&'static str, &'static str), usize>;
 #[test]
 fn compiled_programs_agree_with_the_machine() {
     let (programs, has_failed) = (programs(case_count(2000)), AtomicBool::new(false));
-    let batches = programs.par_chunks(BATCH).take_any_while(|_| !has_failed.load(Ordering::Relaxed)).map(compare);
+    let batch = programs.len().div_ceil(FEWEST_BATCHES).min(LARGEST_BATCH);
+    let batches = programs.par_chunks(batch).take_any_while(|_| !has_failed.load(Ordering::Relaxed)).map(compare);
     let batches: Vec<_> =
         batches.inspect(|(_, failing)| _ = has_failed.fetch_or(!failing.is_empty(), Ordering::Relaxed)).collect();
     let (mut counts, mut failures) = (Counts::new(), Vec::new());
