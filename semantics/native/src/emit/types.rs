@@ -27,6 +27,8 @@ pub(super) struct Struct {
     members: Vec<Member>,
     /// The fields' positions, widest first so that none needs padding.
     order: Vec<usize>,
+    /// The bytes that its fields take, roughly.
+    size: usize,
     pub has_constants: bool,
 }
 
@@ -227,8 +229,12 @@ impl<'a, 'p> Types<'a, 'p> {
             _ => record.routines.first().unwrap_or(&0).to_string(),
         };
         let optional = || (0..).zip(&layout.members).filter_map(|(field, it)| Some((field, it.optional.as_ref()?)));
-        lines.extend(optional().map(|(_, [has, ..])| format!("bool {has} : 1;")));
-        lines.extend(layout.has_constants.then(|| "bool is_constant : 1;".into()));
+        let flags = optional().map(|(_, [has, ..])| has.as_str()).chain(layout.has_constants.then_some("is_constant"));
+        let flags = Vec::from_iter(flags);
+        // Whole bytes are quicker than bits, and cost nothing where they would be padding.
+        let words = |flag_bytes: usize| (layout.size + usize::from(record.routines.len() > 1) + flag_bytes).div_ceil(8);
+        let width = if words(flags.len()) == words(flags.len().div_ceil(8)) { "" } else { " : 1" };
+        lines.extend(flags.iter().map(|flag| format!("bool {flag}{width};")));
         let is_wide = record.fields.len() > MOST_OPTIMISED_MEMBERS;
         if is_wide {
             lines.extend(unoptimised_constructors(&layout.name, &lines));
@@ -272,14 +278,12 @@ impl Struct {
             let helper = |verb| names.fresh(&format!("{verb}_{name}"));
             Member { optional: field.is_optional.then(|| ["has", "get", "set"].map(helper)), name }
         };
+        let size = |&Field { name, shape, .. }: &Field<'p>| {
+            narrow(shape, ranges.slot(Slot::Field(number, name))).map_or(shapes.size(shape), |(_, size)| size)
+        };
         let mut order = Vec::from_iter(0..record.fields.len());
-        order.sort_by_key(|&field| {
-            let Field { name, shape, .. } = record.fields[field];
-            Reverse(
-                narrow(shape, ranges.slot(Slot::Field(number, name)))
-                    .map_or(shapes.size(shape).min(8), |(_, size)| size),
-            )
-        });
-        Struct { name, members: record.fields.iter().zip(own).map(member).collect(), order, has_constants: false }
+        order.sort_by_key(|&field| Reverse(size(&record.fields[field]).min(8)));
+        let members = record.fields.iter().zip(own).map(member).collect();
+        Struct { name, members, order, size: record.fields.iter().map(size).sum(), has_constants: false }
     }
 }

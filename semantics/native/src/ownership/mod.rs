@@ -7,6 +7,7 @@ mod aliases;
 mod flow;
 mod in_place;
 mod moves;
+mod release;
 mod separate;
 mod usage;
 
@@ -73,6 +74,7 @@ pub(crate) fn infer(unit: &mut Unit) {
                 *callee = variants.choose(*callee, &originals[*callee], &needs[*callee], arguments, typing);
             }
         });
+        release::release_early(&mut function, shapes);
         unit.functions.push(function);
     }
 }
