@@ -106,7 +106,7 @@ impl<'a, 'p> Body<'a, 'p> {
     }
 
     pub fn line(&self, at: At) -> u32 {
-        self.context.source.line(at.0.start) as u32
+        self.context.source.line(at.0.start)
     }
 
     pub fn write(&mut self, line: &str) {

@@ -73,15 +73,9 @@ fn version(unit: &Unit, source: &Source) -> (String, String) {
     };
     // The top level reads best last, as in the source.
     let bodies = Vec::from_iter((1..unit.functions.len()).chain([0]).map(|id| Body::new(&context, id).definition()));
-    let arities = unit.arities.iter().skip(1).map(|arity| format!(", {arity}")).collect::<String>();
-    let (tags, records, constants, bodies) =
-        (types.tags(), types.records(), constants.definitions(), bodies.join("\n"));
-    let declarations = format!(
-        "{tags}{records}{constants}// How many arguments each function takes, by its number.
-[[maybe_unused]] constexpr int arities[] = {{-1{arities}}};
-
-struct Program {{\n{bodies}}};\n\n"
-    );
+    let (records, constants, bodies) = (types.records(), constants.definitions(), bodies.join("\n"));
+    let tags = types.tags();
+    let declarations = format!("{tags}{records}{constants}{}struct Program {{\n{bodies}}};\n\n", arities(unit));
     let top_level = &unit.functions[0];
     let arguments = (0..top_level.parameters).map(|input| match top_level.variables[input].shape {
         Shape::Integer => format!("inputs[{input}].scalar()"),
@@ -89,4 +83,15 @@ struct Program {{\n{bodies}}};\n\n"
     });
     let arguments = Vec::from_iter(arguments.chain(context.recurses[0].then(|| "depth".into()))).join(", ");
     (declarations, format!("Program::{}({arguments})", context.functions[0]))
+}
+
+/// The table that checks the calls of held functions, if one needs it.
+fn arities(unit: &Unit) -> String {
+    let mut is_needed = false;
+    for function in &unit.functions {
+        walk(&function.body, &mut |statement| is_needed |= matches!(statement.kind, StmtKind::Callable(..)));
+    }
+    let arities: String = unit.arities.iter().skip(1).map(|arity| format!(", {arity}")).collect();
+    let comment = "// How many arguments each function takes, by its number.";
+    if is_needed { format!("{comment}\nconstexpr int arities[] = {{-1{arities}}};\n\n") } else { String::new() }
 }

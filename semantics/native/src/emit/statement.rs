@@ -150,7 +150,10 @@ impl<'p> Body<'_, 'p> {
     fn assignment(&self, target: &Place<'p>, value: String, is_new: bool) -> String {
         let local = &self.locals[target.root];
         let address = if local.is_pointer { "&" } else { "" };
+        let kind = self.type_name(self.function.variables[target.root].shape);
+        let names_type = kind.ends_with('>') && value.starts_with(&kind);
         match is_new {
+            true if names_type && local.is_read => format!("auto {} = {value}", local.name),
             true => format!("{} = {address}{value}", self.declarator(target.root)),
             false if local.is_pointer => format!("{} = &{value}", local.name),
             false => format!("{} = {value}", self.place(target)),

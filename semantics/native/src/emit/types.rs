@@ -1,6 +1,6 @@
 //! The C++ type of each shape.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
 
 use heck::ToUpperCamelCase;
@@ -19,6 +19,7 @@ pub(super) struct Types<'a, 'p> {
     pub structs: Vec<Struct>,
     /// The strings that are used as tags, with their enumerators.
     tags: RefCell<(IndexMap<&'p str, String>, Names<'static>)>,
+    names_tags: Cell<bool>,
 }
 
 pub(super) struct Struct {
@@ -127,14 +128,17 @@ impl<'a, 'p> Types<'a, 'p> {
                 });
             });
         }
-        Types { shapes, ranges, structs, tags: RefCell::default() }
+        Types { shapes, ranges, structs, tags: RefCell::default(), names_tags: Cell::new(false) }
     }
 
     pub fn name(&self, shape: Shape) -> String {
         match shape {
             Shape::Integer => "m::Integer".into(),
             Shape::Boolean => "bool".into(),
-            Shape::Tag => "Tag".into(),
+            Shape::Tag => {
+                self.names_tags.set(true);
+                "Tag".into()
+            }
             Shape::Text => "m::Text".into(),
             Shape::List(_) => format!("m::List<{}>", self.element(shape)),
             Shape::Record(record) if self.shapes.records[record].is_boxed => {
@@ -190,6 +194,9 @@ impl<'a, 'p> Types<'a, 'p> {
     /// It is complete once all code has been written.
     pub fn tags(&self) -> String {
         let tags = &self.tags.borrow().0;
+        if tags.is_empty() && !self.names_tags.get() {
+            return String::new();
+        }
         let names: String = tags.values().flat_map(|name| ["    ", name, ",\n"]).collect();
         let spellings: String = tags.keys().map(|text| format!("    {},\n", chars(text))).collect();
         let mut table = format!("const m::Chars spellings[] = {{\n{spellings}    m::Chars(),\n}};\n");
