@@ -7,6 +7,8 @@ mod alias;
 mod body;
 mod expression;
 mod grammar;
+mod loops;
+mod numbers;
 mod pipeline;
 pub(crate) mod random;
 mod shapes;
@@ -44,6 +46,10 @@ pub enum Focus {
     Updates,
     /// Variables that hold parts of each other's values.
     Sharing,
+    /// Loops that fill and read lists, among other statements.
+    Loops,
+    /// Integers near the limits of each width.
+    Numbers,
 }
 
 /// A program, with values for its `supply` names.
@@ -64,6 +70,8 @@ pub fn generate(seed: u64, options: Options) -> Generated {
         Some(Focus::Shapes) => topic::program(random, options.size, &shapes::SHAPES),
         Some(Focus::Updates) => topic::program(random, options.size, &updates::UPDATES),
         Some(Focus::Sharing) => topic::program(random, options.size, &sharing::SHARING),
+        Some(Focus::Loops) => topic::program(random, options.size, &loops::LOOPS),
+        Some(Focus::Numbers) => topic::program(random, options.size, &numbers::NUMBERS),
     };
     Generated { text, inputs }
 }

@@ -45,6 +45,8 @@ step -> #t = at(#x, #k); #t = append(#t, $element); #x = put(#x, $l, #t); #t?
 step -> #t = at(#x, #k); #t = push(#t, $element); if $test { #x = put(#x, #k, #t) }
 step -> for j in range(3) { #t = at(#x, j); #t = push(#t, $element); if $test { $jump } #x = put(#x, j, #t) }
 step -> #t = at(#x, #k); #x = put(#x, #k, at(#x, j)); $between #x = put(#x, j, #t) | #x = exchange(#x, $k, $k)
+step -> #u = []; for j in range(3) { §#u = append(#u, at(#x, j)); $between } #x = #u
+step -> #u = []; for j in range(3) { #t = at(#x, j); $between #u = append(#u, concat(#t, at(#x, $k))) } #x = #u
 step -> #t = at(#x, i); #u = at(#x, j); #x = put(put(#x, i, #u), j, #t)
 step -> #t = #old; #x = put(#x, $l, $list); #t? | #t = #old; #x = append(#x, $list); §#t? | #t = #old; #x = $value; #t?
 step -> #x = append(#x, #old) | #x = push(#x, #old) | #x = concat(#x, #x) | #x = second(#x, #x) | #x = shorter(#x, $y)

@@ -9,7 +9,7 @@ use sysm_tests::generate::Options;
 
 use crate::equations::STRAIGHT_LINE;
 use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
-use crate::support::{ALIASES, COPIES, Case, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, for_programs, is_safe};
+use crate::support::{ALIASES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, for_programs, is_safe};
 
 /// Sizes are spread as they are for the properties.
 fn sample(options: Options) -> Vec<Case> {
@@ -100,7 +100,7 @@ fn every_construct_appears() {
 
 #[test]
 fn programs_with_a_focus_are_safe_and_often_fault() {
-    for options in [PIPELINES, SHAPES, SHARING, UPDATES] {
+    for options in [PIPELINES, SHAPES, SHARING, UPDATES, LOOPS, NUMBERS] {
         let cases = sample(options);
         cases.iter().for_each(|case| assert!(case.is_safe(), "{case:?}"));
         let runs: Vec<_> = cases.iter().map(|case| case.on_machine(false)).collect();

@@ -20,6 +20,8 @@ pub const PIPELINES: Options = Options { size: 7, focus: Some(Focus::Pipelines),
 pub const SHAPES: Options = Options { size: 7, focus: Some(Focus::Shapes), ..COPIES };
 pub const UPDATES: Options = Options { size: 5, focus: Some(Focus::Updates), ..COPIES };
 pub const SHARING: Options = Options { size: 7, focus: Some(Focus::Sharing), ..COPIES };
+pub const LOOPS: Options = Options { size: 4, focus: Some(Focus::Loops), ..COPIES };
+pub const NUMBERS: Options = Options { size: 7, focus: Some(Focus::Numbers), ..COPIES };
 
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;

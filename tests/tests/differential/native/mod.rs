@@ -20,20 +20,22 @@ use sysm_tests::generate::Options;
 
 use crate::exhaustive::{families, for_short_programs};
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, case_count, seed,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, case_count, seed,
     setting,
 };
 
 /// Each kind of generated program, and how many in a hundred are of it. The rest are short programs.
 const KINDS: &[(&str, u64, Options)] = &[
-    ("pipelines", 25, PIPELINES),
-    ("shapes", 18, SHAPES),
-    ("updates", 12, UPDATES),
-    ("sharing", 16, SHARING),
-    ("copies", 4, Options { size: 12, ..COPIES }),
-    ("random bids", 3, Options { size: 12, ..RANDOM_BIDS }),
-    ("aliases", 3, Options { size: 10, ..ALIASES }),
-    ("aliases", 2, Options { size: 10, ..ALIASES_AND_MOVES }),
+    ("pipelines", 16, PIPELINES),
+    ("loops", 13, LOOPS),
+    ("shapes", 15, SHAPES),
+    ("updates", 10, UPDATES),
+    ("sharing", 11, SHARING),
+    ("numbers", 12, NUMBERS),
+    ("copies", 3, Options { size: 12, ..COPIES }),
+    ("random bids", 2, Options { size: 12, ..RANDOM_BIDS }),
+    ("aliases", 2, Options { size: 10, ..ALIASES }),
+    ("aliases", 1, Options { size: 10, ..ALIASES_AND_MOVES }),
 ];
 
 /// About how many the enumerator writes.
@@ -71,6 +73,8 @@ fn compiled_programs_agree_with_the_machine() {
         ("pipelines", "fused", 50..=95),
         ("pipelines", "fused, and fault", 5..=50),
         ("pipelines", "keep a list", 25..=90),
+        ("loops", "fused", 20..=90),
+        ("numbers", "have narrow integers", 40..=100),
         ("shapes", "have tagged values", 25..=85),
         ("shapes", "error", 10..=50),
         ("updates", "have tagged values", 20..=70),
@@ -157,6 +161,7 @@ fn compare(programs: &[(&'static str, Maker)]) -> (Vec<(&'static str, &'static s
                 ("fused", has_fused(translation)),
                 ("fused, and fault", has_fused(translation) && ending != "ok"),
                 ("keep a list", translation.lists.iter().any(|list| !list.is_fused)),
+                ("have narrow integers", translation.code.contains("Narrow<")),
                 ("defer faults", translation.defers_faults),
                 ("have tagged values", translation.code.contains("Value(")),
             ];
