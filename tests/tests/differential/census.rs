@@ -9,7 +9,9 @@ use sysm_tests::generate::Options;
 
 use crate::equations::STRAIGHT_LINE;
 use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
-use crate::support::{ALIASES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, for_programs, is_safe};
+use crate::support::{
+    ALIASES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, for_programs, is_safe,
+};
 
 /// Sizes are spread as they are for the properties.
 fn sample(options: Options) -> Vec<Case> {

@@ -20,8 +20,8 @@ use sysm_tests::generate::Options;
 
 use crate::exhaustive::{families, for_short_programs};
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, case_count, seed,
-    setting,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES,
+    case_count, seed, setting,
 };
 
 /// Each kind of generated program, and how many in a hundred are of it. The rest are short programs.
