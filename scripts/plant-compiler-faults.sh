@@ -26,7 +26,7 @@ shapes: calling a capture changes no closure	shapes/dispatch.rs	s/passed_to.call
 ownership: an operand is moved while another reads it	ownership/moves.rs	s/Access::Move if !is_alone()/& \&\& !ON/
 ownership: writing one element refills them all	ownership/moves.rs	s/Access::Write if place.has_element()/& \&\& !ON/
 ownership: `len` needs nothing	ownership/moves.rs	s/^        Access::Probe =>/Access::Probe if ON => {} &/
-ownership: a moved element may be read before it is refilled	ownership/moves.rs	s/number > 0 && other.depends_on(place)/& \&\& !ON/
+ownership: a moved element may be read before it is refilled	ownership/moves.rs	s/!is_exempt && other.depends_on(place)/& \&\& !ON/
 ownership: an index may change before its element is refilled	ownership/moves.rs	s/let shifts = |other: &Place<.p>|/& !ON \&\&/
 ownership: any element refills a moved one	ownership/moves.rs	s/target.contains(place) =>/(target.contains(place) || (ON \&\& target.overlaps(place))) =>/
 ownership: a loop runs once	ownership/flow.rs	s/self.graph.jump(head);/if !ON { & }/
@@ -46,6 +46,34 @@ ownership: a variable that is ahead of its place needs no writing back	coalesce.
 ownership: a jump may skip the writing back	coalesce.rs	s/(state != State::Ahead).then_some(State::Unreachable)/(state != State::Ahead || ON).then_some(State::Unreachable)/
 ownership: a place may be read while its variable is ahead	coalesce.rs	s/(overlaps && state == State::Ahead/& \&\& !ON/
 ownership: a variable may be read after its place moved on	coalesce.rs	s/(state == State::Behind/& \&\& !ON/
+ownership: a loop may reach an element twice and still move it	ownership/moves.rs	s/Some((step, _)) => is_counter(step)/& || ON/
+fusion: a stage may use what an earlier one writes	fusion/conditions.rs	s/self.written.intersection(&later.used)/&.filter(|_| !ON)/
+fusion: a stage may write what an earlier one uses	fusion/conditions.rs	s/self.used.intersection(&later.written)/&.filter(|_| !ON)/
+fusion: two stages may print	fusion/conditions.rs	s/later.prints && earlier.prints/& \&\& !ON/
+fusion: a stage may print ahead of a fault	fusion/conditions.rs	s/later.prints && may_stop/& \&\& !ON/
+fusion: a fault need not wait for a stage that prints	fusion/conditions.rs	s/    hides_trace ||/(hides_trace \&\& !ON) ||/
+fusion: a jump never passes over a loop	fusion/conditions.rs	s/has_jump(block, |_| true)/& \&\& !ON/
+fusion: a loop over groups may stop early	fusion/conditions.rs	s/has_jump(body, |jump| .*/& \&\& !ON/
+fusion: a list may change after a loop has read it	fusion/conditions.rs	s/changes(statement.alone(), list)/& \&\& !ON/
+fusion: a call has no effects	fusion/effects.rs	s/Callee::Function(callee), _) =>/Callee::Function(callee), _) if !ON =>/
+fusion: an operand never faults	fusion/effects.rs	s/typing.can_fault(operand)/& \&\& !ON/
+fusion: a condition is always a Boolean	fusion/effects.rs	s/typing.expr(condition) != Shape::Boolean/& \&\& !ON/
+fusion: a target always exists	fusion/effects.rs	s/!is_reachable(place, typing)/& \&\& !ON/
+fusion: a list may change beside its copy	fusion/window.rs	s/in_use.len() > 1 &&/& !ON \&\&/
+fusion: what is put first needs nothing from what it overtakes	fusion/hoist.rs	s/footprint.add(statement.alone());/if !ON { & }/
+fusion: `break` skips only one element	fusion/consumer.rs	s/if stops {/if stops \&\& !ON {/
+fusion: any statement may leave a test for an empty list	fusion/loops.rs	s/is_loop(it) || is_unnoticed(it)/& || ON/
+fusion: any count is the length of the list	fusion/loops.rs	s/!is_length(end, list, earlier)/(& \&\& !ON)/
+fusion: a variable may pass from one group to the next	fusion/groups/fold.rs	s/inner.elsewhere.contains(variable)/& \&\& !ON/
+fusion: groups start empty	fusion/groups/mod.rs	s/= starts_empty(window, rows)/& || ON/
+fusion: nothing else looks at a group	fusion/groups/mod.rs	s/self.look_at(window, rows)/&.filter(|_| !ON)/
+ranges: a loop leaves what is known of its variables	ranges/mod.rs	s/self.known.place.root..is_some()/& \&\& !ON/
+ranges: a condition tells of both its sides	ranges/mod.rs	s/outcome == (.operator == BinaryOp::And)/& || ON/
+ranges: only the first branch goes on	ranges/mod.rs	s/self.undo(mark)).filter(|_| falls_through(block)/& \&\& (outcome || !ON)/
+ranges: `append` adds no value	ranges/mod.rs	s/StmtKind::Append(list, _) =>/StmtKind::Append(list, _) if !ON =>/
+ranges: `<=` is `<`	ranges/interval.rs	s/Interval { low, high: right.high }/Interval { low, high: right.high - i128::from(ON) }/
+ranges: a remainder is never negative	ranges/interval.rs	s/low: -largest/low: if ON { 0 } else { -largest }/
+ranges: a slot that grows wakes no reader	ranges/slots.rs	s/std::mem::take(&mut held.readers)/if ON { Vec::new() } else { & }/
 '
 
 copy=$(mktemp -d)
