@@ -23,14 +23,16 @@ counter -> s | s | a | b | e
 atom -> $counter | $counter | e | e | $int
 number -> $atom | $atom | $atom | $atom % 3 | $atom / 2 | $atom + $atom | 6 / $atom | say($atom) | down($atom % 3)
 condition -> $atom > 1 | $atom % 2 == 0 | $atom == $atom | $atom < $atom | e == 2
-list -> xs | xs | ys
+list -> xs | ys | ys
 source -> range(4) | range(4) | range($atom % 5) | [3, 0, 2] | ys
-leave ->  |  |  | if $condition { $jump } | if $condition { $jump } | if $condition { return s }
+leave ->  |  |  |  |  |  |  | if $condition { $jump } | if $condition { $jump } | if $condition { return s }
 fold -> s = $number | if e > s { s = e } | s = (s + e) % 7 | s = e | e? | ys = append(ys, e)
-step -> $counter = $number | $counter = $number | $counter? | $counter? | #t = $number | if $condition { return $number }
-step -> $list = append($list, $number) | $list = [] | $list? | $list = $list | $counter = len($list) | #t = at($list, $atom)
-step -> $counter = largest($list) | $counter = first($list) | $list = halves($list) | $list = concat($list, $list)
-step -> for e in $list { §$leave $fold; § } | ys = []; for e in $source { §ys = append(ys, $number); $leave § }
+step -> $plain | $plain | $plain | $plain | $involved
+plain -> $counter = $number | $counter = $number | $counter? | #t = $number | #t = 6 / $atom | if $condition { s = e }
+involved -> $list = append($list, $number) | $list = [] | $list? | $list = $list | $counter = len($list) | #t = at($list, $atom)
+involved -> $counter = largest($list) | $counter = first($list) | $list = halves($list) | $list = concat($list, $list)
+involved -> if $condition { return $number } | for e in $list { §$leave $fold; § }
+involved -> ys = []; for e in $source { §ys = append(ys, $number); $leave § }
 ";
 
 const STREAMS: &str = "

@@ -96,8 +96,8 @@ impl<'p> Body<'_, 'p> {
         let (is_new, at) = (self.declare(statement).is_some(), statement.at);
         let line = self.line(at);
         let code = match &statement.kind {
-            StmtKind::Assign(target, value) if self.descends(target, value) => {
-                format!("{}.descend({})", self.place(target), self.expr(value))
+            StmtKind::Assign(target, value) if let Some(whole) = self.descended(target, value) => {
+                format!("{}.descend({})", self.place(&whole), self.expr(value))
             }
             StmtKind::Assign(target, value) => {
                 self.assignment(target, self.value(value, self.typing.place(target)), is_new)
@@ -137,14 +137,16 @@ impl<'p> Body<'_, 'p> {
         self.write(&(code + ";"));
     }
 
-    /// Whether a boxed record is replaced by a part of itself, as when a stack is popped.
-    fn descends(&self, target: &Place<'p>, value: &Expr<'p>) -> bool {
+    /// The boxed record that is replaced by a part of itself, as when a stack is popped. It is found before that part, and
+    /// so must fault as the part would.
+    fn descended(&self, target: &Place<'p>, value: &Expr<'p>) -> Option<Place<'p>> {
         let shape = self.typing.place(target);
-        let is_part = |part: &Place<'p>| {
+        let is_part = |part: &&Place<'p>| {
             part.access == Access::Move && target.contains(part) && !target.is(part) && self.typing.place(part) == shape
         };
-        matches!(shape, Shape::Record(record) if self.typing.shapes.records[record].is_boxed)
-            && value.place().is_some_and(is_part)
+        let is_boxed = matches!(shape, Shape::Record(record) if self.typing.shapes.records[record].is_boxed);
+        let part = value.place().filter(|_| is_boxed).filter(is_part)?;
+        Some(Place { root: part.root, steps: part.steps[..target.steps.len()].to_vec(), access: Access::Update })
     }
 
     fn assignment(&self, target: &Place<'p>, value: String, is_new: bool) -> String {

@@ -73,7 +73,7 @@ fn compiled_programs_agree_with_the_machine() {
         ("pipelines", "fused", 50..=95),
         ("pipelines", "fused, and fault", 5..=50),
         ("pipelines", "keep a list", 25..=90),
-        ("loops", "fused", 20..=90),
+        ("loops", "fused", 15..=90),
         ("numbers", "have narrow integers", 40..=100),
         ("shapes", "have tagged values", 25..=85),
         ("shapes", "error", 10..=50),
@@ -116,7 +116,7 @@ fn programs(count: u64) -> Vec<(&'static str, Maker)> {
             programs.push((kind, Box::new(move || generated(seed, Options { size, ..options }))));
         }
     }
-    let stride = (SHORT_PROGRAMS / (count - programs.len() as u64)).max(1).try_into().unwrap();
+    let stride = (SHORT_PROGRAMS / (count - programs.len() as u64)).clamp(1, 1000).try_into().unwrap();
     for_short_programs(&families(false), stride, |case| {
         let text = case.text().to_owned();
         programs.push(("short", Box::new(move || Case::new(&text, &[]).laid_out())));
