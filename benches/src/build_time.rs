@@ -91,7 +91,8 @@ impl Form {
             Form::Record => format!("xs = {{\n{}}}\n", repeat(1, &|i, _| format!("f{i} = [{i}],\n"))),
             Form::String => format!("xs = \"{}\"\n", repeat(1, &|i, _| format!("line {i} of a long text\\n"))),
         };
-        format!("supply n\nxs = [n + 1]\n{body}xs?\n")
+        // A program whose input is used as an integer would be compiled in two versions.
+        format!("supply text\nn = len(text)\nxs = [n + 1]\n{body}xs?\n")
     }
 }
 
