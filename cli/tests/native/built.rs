@@ -52,7 +52,7 @@ impl Built {
 
     /// Has the other compiler and the other standard look at its C++.
     pub fn assert_no_warnings(&self) {
-        self.sandbox.write("a.cpp", &self.cpp());
+        self.sandbox.write("a.cpp", self.cpp());
         for (compiler, standard) in [(CLANG, 17), (CLANG, 20), ("g++", 20)] {
             let ran =
                 self.sandbox.pipe(compiler, &format!("-std=c++{standard} {WARNINGS} -O2 -fsyntax-only a.cpp"), "");
