@@ -81,10 +81,10 @@ lint: lint-cpp lint-editors lint-nim lint-python
 lint-cpp:
 	@scripts/install-packages.sh lint
 	$(call llvm,clang-format) --style=file:semantics/.clang-format --dry-run --Werror \
-		semantics/native/runtime/* semantics/reader/* benches/native/*.h benches/native/*/*.cpp
+		semantics/native/runtime/* semantics/reader/* benches/native/*.h benches/native*/*/*.cpp
 	$(call llvm,clang-tidy) --config-file=semantics/.clang-tidy --quiet \
 		semantics/native/runtime/holes.hpp semantics/native/runtime/process.hpp semantics/reader/*.cpp \
-		benches/native/*/*.cpp -- -std=c++17 -Wno-undefined-inline
+		benches/native*/*/*.cpp -- -std=c++17 -Wno-undefined-inline
 
 lint-editors: $(NODE_MODULES)
 	@scripts/install-packages.sh lint
@@ -97,7 +97,7 @@ lint-nim:
 		nim check --hints:off --styleCheck:error --warningAsError:UnusedImport "$$file"; \
 		nimpretty --maxLineLen:120 --out:.tools/pretty.nim "$$file"; \
 		diff -u "$$file" .tools/pretty.nim; \
-	done' - benches/native/*.nim benches/native/*/*.nim
+	done' - benches/native/*.nim benches/native*/*/*.nim
 
 lint-python: .tools/python-lint/bin/mypy
 	.tools/python-lint/bin/ruff format --no-cache --check benches

@@ -1,4 +1,4 @@
-//! The programs in `benches/native`, each at its test size.
+//! The programs in `benches/native` and `benches/native-unseen`, each at its test size.
 
 use std::fs;
 use std::path::Path;
@@ -7,9 +7,18 @@ use crate::sandbox::{Ran, Sandbox};
 
 #[test]
 fn each_plain_program_prints_what_its_tuned_one_does() {
-    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../benches/native")).unwrap();
+    compare_programs("../benches/native", 10);
+}
+
+#[test]
+fn each_unseen_program_prints_what_its_tuned_one_does() {
+    compare_programs("../benches/native-unseen", 6);
+}
+
+fn compare_programs(parent: &str, at_least: usize) {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(parent)).unwrap();
     let folders = Vec::from_iter(entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
-    assert!(folders.len() >= 10);
+    assert!(folders.len() >= at_least);
     for folder in folders {
         let text = fs::read_to_string(folder.join("plain.sysm")).unwrap();
         let size = text.lines().find_map(|line| line.strip_prefix("// test size: ")).unwrap();
