@@ -67,10 +67,10 @@ fusion: any count is the length of the list	fusion/loops.rs	s/!is_length(end, li
 fusion: a variable may pass from one group to the next	fusion/groups/fold.rs	s/inner.elsewhere.contains(variable)/& \&\& !ON/
 fusion: groups start empty	fusion/groups/mod.rs	s/= starts_empty(window, rows)/& || ON/
 fusion: nothing else looks at a group	fusion/groups/mod.rs	s/self.look_at(window, rows)/&.filter(|_| !ON)/
-ranges: a loop leaves what is known of its variables	ranges/mod.rs	s/self.known.place.root..is_some()/& \&\& !ON/
-ranges: a condition tells of both its sides	ranges/mod.rs	s/outcome == (.operator == BinaryOp::And)/& || ON/
-ranges: only the first branch goes on	ranges/mod.rs	s/self.undo(mark)).filter(|_| falls_through(block)/& \&\& (outcome || !ON)/
-ranges: `append` adds no value	ranges/mod.rs	s/StmtKind::Append(list, _) =>/StmtKind::Append(list, _) if !ON =>/
+ranges: a loop leaves what is known of its variables	ranges/study.rs	s/self.known.place.root..is_some()/& \&\& !ON/
+ranges: a condition tells of both its sides	ranges/study.rs	s/outcome == (.operator == BinaryOp::And)/& || ON/
+ranges: only the first branch goes on	ranges/study.rs	s/self.undo(mark)).filter(|_| falls_through(block)/& \&\& (outcome || !ON)/
+ranges: `append` adds no value	ranges/study.rs	s/StmtKind::Append(list, _) =>/StmtKind::Append(list, _) if !ON =>/
 ranges: `<=` is `<`	ranges/interval.rs	s/Interval { low, high: right.high }/Interval { low, high: right.high - i128::from(ON) }/
 ranges: a remainder is never negative	ranges/interval.rs	s/low: -largest/low: if ON { 0 } else { -largest }/
 ranges: a slot that grows wakes no reader	ranges/slots.rs	s/std::mem::take(&mut held.readers)/if ON { Vec::new() } else { & }/

@@ -141,9 +141,10 @@ fn is_refilled<'p>(place: &Place<'p>, block: &[Stmt<'p>]) -> bool {
         let passes =
             source.filter(|source| number > 0 && is_sibling(source)).is_some_and(|source| match statement.kind {
                 StmtKind::Check(_) => source.access == Access::Probe,
-                // In a swap of an element with itself, what this assignment takes is overwritten.
+                // In a swap of an element with itself, what this assignment takes is overwritten by a later one.
                 StmtKind::Assign(..) => {
-                    target.is_some_and(|target| target.is(place)) && is_refilled(source, &block[number..])
+                    target.is_some_and(|target| target.is(place) && !target.is(source))
+                        && is_refilled(source, &block[number..])
                 }
                 _ => false,
             });
