@@ -60,41 +60,46 @@ impl Failure {
     }
 }
 
+pub struct Agreement {
+    pub translation: Translation,
+    /// Of two silent stages that both fault, fusion may reach the later one first.
+    pub faults_elsewhere: bool,
+}
+
 pub fn has_fused(translation: &Translation) -> bool {
     translation.lists.iter().any(|list| list.is_fused)
 }
 
-/// The translation of each trial, if it agrees with the machine. Each case must have something [`Expected`] of it.
-pub fn judge(trials: &[(&Case, Way)]) -> Vec<Result<Translation, Failure>> {
-    let mut verdicts = Vec::from_iter(trials.iter().map(|(case, way)| translated(case, way.options)));
+/// Whether each trial agrees with the machine. Each case must have something [`Expected`] of it.
+pub fn judge(trials: &[(&Case, Way)]) -> Vec<Result<Agreement, Failure>> {
+    let translations = Vec::from_iter(trials.iter().map(|(case, way)| translated(case, way.options)));
     // Exceptions make every function longer, so only the programs that need them get them.
     let mut batches = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
-    for (index, (verdict, (case, way))) in verdicts.iter().zip(trials).enumerate() {
-        if let Some(translation) = verdict.as_ref().ok().filter(|it| !passed::has(case, way.build, it)) {
+    for (index, (translation, (case, way))) in translations.iter().zip(trials).enumerate() {
+        if let Some(translation) = translation.as_ref().ok().filter(|it| !passed::has(case, way.build, it)) {
             let (indices, jobs) = batches.entry((way.build, translation.defers_faults)).or_default();
             indices.push(index);
             jobs.push(Job { translation, inputs: &case.inputs });
         }
     }
-    let mut failures = Vec::new();
+    let mut verdicts = Vec::from_iter(trials.iter().map(|_| Ok(false)));
     for ((build, _), (indices, jobs)) in batches {
         for ((index, job), run) in indices.into_iter().zip(&jobs).zip(batch::run(build, &jobs)) {
             let (case, way) = trials[index];
             let expected = Expected::of(case, way.options.canonical).expect("the case can be compared");
-            let failure = match run {
-                Ok(run) => difference(&expected, run, build, has_fused(job.translation)),
-                Err(complaint) => Some(Failure::quoting("C++:", "error: ", complaint)),
-            };
-            match failure {
-                Some(failure) => failures.push((index, failure)),
-                None => passed::add(case, build, job.translation),
+            verdicts[index] = run.map_err(|complaint| Failure::quoting("C++:", "error: ", complaint)).and_then(|run| {
+                let faults_elsewhere = expected.ending != Ending::Normal && run.line != expected.line;
+                difference(&expected, run, build, has_fused(job.translation)).map_or(Ok(faults_elsewhere), Err)
+            });
+            if verdicts[index].is_ok() {
+                passed::add(case, build, job.translation);
             }
         }
     }
-    for (index, failure) in failures {
-        verdicts[index] = Err(failure);
-    }
-    verdicts
+    let agreement = |(translation, verdict): (Result<_, _>, Result<_, _>)| {
+        Ok(Agreement { translation: translation?, faults_elsewhere: verdict? })
+    };
+    translations.into_iter().zip(verdicts).map(agreement).collect()
 }
 
 fn translated(case: &Case, options: Options) -> Result<Translation, Failure> {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use batch::Build;
-use judge::{Expected, Failure, Way, has_fused, judge};
+use judge::{Agreement, Expected, Failure, Way, has_fused, judge};
 use rayon::prelude::*;
 use reduce::{Failing, reduce};
 use sysm_tests::generate::Options;
@@ -72,6 +72,7 @@ fn compiled_programs_agree_with_the_machine() {
     for (kind, fact, percent) in [
         ("pipelines", "fused", 50..=95),
         ("pipelines", "fused, and fault", 5..=50),
+        ("pipelines", "fault on another line", 0..=5),
         ("pipelines", "keep a list", 25..=90),
         ("loops", "fused", 15..=90),
         ("numbers", "have narrow integers", 40..=100),
@@ -156,10 +157,11 @@ fn compare(programs: &[(&'static str, Maker)]) -> (Vec<(&'static str, &'static s
     for (kind, case, ending, ways) in compared {
         let verdicts = Vec::from_iter(ways.into_iter().zip(verdicts.by_ref()));
         facts.extend([(kind, "programs"), (kind, ending)]);
-        if let (_, Ok(translation)) = &verdicts[0] {
+        if let (_, Ok(Agreement { translation, faults_elsewhere })) = &verdicts[0] {
             let properties = [
                 ("fused", has_fused(translation)),
                 ("fused, and fault", has_fused(translation) && ending != "ok"),
+                ("fault on another line", *faults_elsewhere),
                 ("keep a list", translation.lists.iter().any(|list| !list.is_fused)),
                 ("have narrow integers", translation.code.contains("Narrow<")),
                 ("defer faults", translation.defers_faults),
