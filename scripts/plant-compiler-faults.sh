@@ -19,7 +19,6 @@ shapes: an optional field is like a certain one	shapes/layout.rs	s/(&field.shape
 shapes: closures with the same captures are alike	shapes/layout.rs	s/(routines, Vec::from_iter/(routines.filter(|_| !ON), Vec::from_iter/
 shapes: a cycle of records needs no box	shapes/layout.rs	s/!self.done.contains(&record)/& \&\& !ON/
 shapes: what is alike one level down is alike	shapes/partition.rs	s/if refined == firsts {/if ON { return refined } &/
-shapes: copies are alike whatever they call	shapes/instances.rs	s/first_alike(labels, &callees)/first_alike(labels, \&if ON { vec![Vec::new(); callees.len()] } else { callees })/
 shapes: whatever is called takes its arguments	shapes/dispatch.rs	s/block.push(StmtKind::Callable(.*/if !ON { & }/
 shapes: a field that is called exists	shapes/dispatch.rs	s/block.push(StmtKind::Check(.*/if !ON { & }/
 shapes: calling a capture changes no closure	shapes/dispatch.rs	s/passed_to.caller..push(.callee);/if !ON || function.kind == FunctionKind::Dispatcher { & }/

@@ -37,16 +37,25 @@ involved -> ys = []; for e in $source { §ys = append(ys, $number); $leave § }
 
 const STREAMS: &str = "
 loops -> xs = []; §$fill §$read | xs = []; §$fill §$read §$read | xs = [1]; §$fill §$fill §$read
+loops -> xs = []; §$fill §$read §$grow §$read | xs = []; $fill #u = xs; §$grow for e in #u { §$fold; § } §$read
+loops -> xs = []; §$fill if $test { return 0 } for e in xs { §e?; § } | xs = []; §$fill §$read
+grow -> xs = append(xs, 5); | xs = append(xs, $number); | $fill
+count -> len(xs) | len(xs) | len(xs) / 2 | len(xs) % 2
 fill -> for e in $source { §$leave xs = append(xs, $number); § } | for e in $source { §xs = append(xs, e); $leave § }
 fill -> e = 0; while e < 4 { §xs = append(xs, $number); e = e + 1; $leave § }
 read -> $loop | $loop | $loop | s = largest(halves(xs)); | if len(xs) > 0 { §$loop § } | ys = concat(ys, xs);
-read -> if len(xs) == 0 { §s = 9 } else { §$counter = 1; $loop } | b = len(xs); §for j in range(b) { §e = at(xs, j); $fold; § }
-loop -> for e in xs { §$leave $fold; § } | for e in xs { §$fold; $leave § } | for j in range(len(xs)) { §e = at(xs, j); $leave $fold; § }
+read -> if len(xs) == 0 { §s = 9 } else { §$counter = 1; $loop } | b = $count; §for j in range(b) { §e = at(xs, j); $fold; § }
+loop -> for e in xs { §$leave $fold; § } | for e in xs { §$fold; $leave § } | for j in range($count) { §e = at(xs, j); $leave $fold; § }
 ";
 
 const GROUPS: &str = "
-loops -> groups = $empty; for e in $source { §groups = put(groups, e % 2, append(at(groups, e % 2), $number)); $leave § } §$each
+loops -> groups = $empty; for e in $source { §groups = put(groups, e % 2, append(at(groups, e % 2), $row)); § } $rest
+row -> e | e | $number
+rest -> §$each | §$each | §$each | $look §$each | §$each $look
+look -> groups?; | a = len(at(groups, j)); a?;
 empty -> [[], []] | [[], []] | [[], [5]] | [[], [], ys]
 each -> for xs in groups { §s = 0; §for e in xs { §$leave $fold; § } §s?; $leave } | for xs in groups { §s = largest(xs); §s?; § }
+each -> for xs in groups { #t = 0; for #u in xs { §#t = #t + #u } §ys = append(ys, #t); $leave } ys?;
+each -> for xs in groups { #t = 0; for #u in xs { #t = 6 / (#u - 1) } s = #t; §if #t < 9 { break } }
 each -> for xs in groups { §b = len(xs); for e in xs { §$fold; § } ys = append(ys, b); § }
 ";

@@ -62,6 +62,7 @@ value -> $int | $text | $test | [$int] | range(3) | [$element]
 step -> $x.f = $element | $x.f = $element | $x.g = $y | $x.f.g = $element | $x = $value | $x.f? | $x = $y.f
 step -> #x = #x + $y | #x = #x + 1 | #x = append(#x, $y) | $x = concat($x, $y) | #x = put(#x, 0, $int) | $x = -$y
 step -> #t = $x == $y; #t? | #t = len($x); #t? | for #t in $x { #t? } | $x = at([$x, $y], j) | $x = same($y) | $x = ($y)
+step -> #x.f = $element; #t = #x.f; §#x.e = $int; #t? | #x.g = $y; #t = #x.g; §#x.f = $element; #t?
 step -> #t = $int; #t.f = $element; §#x = append(#x, #t) | #t = 0; #t.f = 1; #u = at($x, #t); #u? | if $x { § }
 ";
 
@@ -95,6 +96,7 @@ const CLOSURES: &str = "
 value -> fn[c = $int](v) { c = c + 1; return c } | fn[c = $text](v) { c = c + c; return len(c) } | fn(v) { return v }
 value -> fn[c = $element](v) { old = c; c = v; return old } | fn[c = [$int], d = 1](v) { c = append(c, v); return c }
 value -> fn me[c = 0](v) { c = c + 1; if v > 0 { me(v - 1) } return c } | fn me[c = $element](v) { return me }
+value -> fn me[c = 0](v) { c = c + 1; if c > 50 { c = at(me, 0) } return c }
 value -> adder($int) | adder($text) | same | wrap | compose(adder(1), twice) | fn[c = $element]() { c? }
 other -> $value | $value | adder(2) | fn[c = $element](v) { c?; return v } | same | $element
 step -> #t = $x($int); #t? | #t = $x($int); #t? | #t = $x($element); #t? | $x() | $x = $other | $x = $other | $x.c?

@@ -14,6 +14,7 @@ fn both(v, w) { v = append(v, 8); return concat(v, w) }
 fn items_of(p) { return p.items }
 fn next_of(p) { q = p.next; return q }
 fn weigh(p) { return len(p.items) + p.n }
+fn counted(p, v) { return append(v, len(p.items)) }
 fn grown(p) { p.n = p.n + 1; p.items = append(p.items, p.n); return p }
 fn filled(p, v) { p.items = append(p.items, 5); p.items = concat(p.items, v); return p }
 fn joined(p, q) { p.n = p.n + 1; p.items = append(p.items, len(q.items)); p.next = q; return p }
@@ -51,7 +52,8 @@ step -> #place = filled(#place, $held) | #place = turned(#place) | #place = pick
 step -> #holder = append(#holder, $element) | #holder = concat(#holder, $held) | #holder = both(#holder, $held)
 step -> #holder = put(#holder, 0, at($held, 0)) | #holder = push(#holder, $number) | $place.note = $items
 step -> #var.kids = put(#var.kids, $k, $tree) | #var.kids = append(#var.kids, $tree) | $var.kids = [$part, $part]
-step -> #var.kids = put(#var.kids, #k, joined(at(#var.kids, #k), $part))
+step -> #var.kids = put(#var.kids, #k, joined(at(#var.kids, #k), $part)) | #place.items = counted(#place, #place.items)
+step -> #t = $held; for j in range(3) { #u = append(#t, j); #u?; §if $test { $jump } #t = $list }
 step -> c = at(#y.kids, #k); §$step_on_c; §#y.kids = put(#y.kids, #k, c) | c = #place; §$step_on_c; §#place = c
 step -> c = $part; §$place = $tree; §c? | v = $holder; §$holder = $items; §v? | c = $part; §$place.n = 9; c?
 step -> for c in $var.kids { §$place = $tree; §c? } | for c in $var.kids { §$step_on_c; $place = c }

@@ -88,6 +88,7 @@ step -> #t = #old; #x = bump(#x); §#t? | #t = #old; #x.items = $changed; #t? | 
 step -> #x.items = push(#x.items, len(#x.items)) | #x = {n = len(#x.items), items = $changed, rows = #x.rows}
 step -> #t = at(#x.rows, j); $between #x.rows = put(#x.rows, j, push(#t, #x.n)) | #t = items_of(bump(#x)); §#t?
 step -> #t = at(#x.rows, j); #x.rows = put(#x.rows, j, #x.items); #x.items = #t | for #t in #old { #x = bump(#x); #t? }
+step -> #x.f = fn[c = 0](r) { c = c + 1; r.n = c; return r }; §#x = #x.f(#x)
 step -> #t = at(#x.rows, #x.n % 3); #x.n = #x.n + 1; #x.rows = put(#x.rows, #x.n % 3, push(#t, $element))
 ";
 

@@ -56,7 +56,7 @@ type Counts = BTreeMap<(&'static str, &'static str), usize>;
 
 #[test]
 fn compiled_programs_agree_with_the_machine() {
-    let (programs, has_failed) = (programs(case_count(2000)), AtomicBool::new(false));
+    let (programs, has_failed) = (programs(case_count(3000)), AtomicBool::new(false));
     let batch = programs.len().div_ceil(FEWEST_BATCHES).min(LARGEST_BATCH);
     let batches = programs.par_chunks(batch).take_any_while(|_| !has_failed.load(Ordering::Relaxed)).map(compare);
     let batches: Vec<_> =
