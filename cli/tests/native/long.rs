@@ -58,3 +58,18 @@ both?
     assert_says(&built.run_as_the_machine(&[]), 0, &[]);
     built.assert_no_warnings();
 }
+
+#[test]
+fn a_long_path_is_followed_in_stages() {
+    let program = "list = {item = 0}
+for i in range(150) { list = {item = i, next = list} }
+listPATH.item = 1000
+listPATH.item?
+listPATH.next?
+listPATHPATH?
+";
+    let built = Built::of(&program.replace("PATH", &".next".repeat(149)));
+    assert!(built.cpp().contains("_part_256"), "it is cut");
+    assert_says(&built.run_as_the_machine(&[]), 1, &[]);
+    built.assert_no_warnings();
+}

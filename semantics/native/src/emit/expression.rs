@@ -7,6 +7,9 @@ use super::tagged;
 use super::types::chars;
 use crate::ir::*;
 
+/// Longer paths are followed in stages, since C++ compilers recurse through their steps, and are slow to optimise them.
+const LONGEST_PATH: usize = 64;
+
 pub(super) fn is_tagged(shape: Shape) -> bool {
     matches!(shape, Shape::Tagged | Shape::Never)
 }
@@ -190,7 +193,14 @@ impl<'p> Body<'_, 'p> {
         let local = &self.locals[place.root];
         let mut code = if local.is_pointer { format!("(*{})", local.name) } else { local.name.clone() };
         let mut shape = self.function.variables[place.root].shape;
+        let mut parts = String::new();
         for (number, (step, at)) in place.steps.iter().enumerate() {
+            if number > 0 && number % LONGEST_PATH == 0 {
+                // No name of the program's starts with an underscore.
+                let part = format!("_part_{number}");
+                parts += &format!("auto& {part} = [&]() __attribute__((noinline)) -> auto& {{ return {code}; }}(); ");
+                code = part;
+            }
             let adds = place.access == Access::Write && number + 1 == place.steps.len();
             code = match (step, shape) {
                 (Step::Element(index), _) => {
@@ -217,7 +227,7 @@ impl<'p> Body<'_, 'p> {
             };
             shape = self.typing.step(shape, step);
         }
-        code
+        if parts.is_empty() { code } else { format!("[&]() -> auto& {{ {parts}return {code}; }}()") }
     }
 
     fn field(&self, owner: String, record: usize, name: &str, changes: bool, adds: bool, at: At) -> String {
