@@ -194,9 +194,11 @@ impl<'p> Body<'_, 'p> {
     fn result(&self, value: &Expr<'p>) -> String {
         let wanted = self.function.result.unwrap_or(Shape::Never);
         match value.place().and_then(Place::variable).map(|variable| (variable, self.function.variables[variable])) {
-            // C++ moves such a variable by itself, or does better.
+            // C++ moves such a variable by itself, or does better. That of a loop may be a reference.
             Some((variable, Variable { holding: Holding::Owned, shape, .. }))
-                if shape == wanted && value.place().is_some_and(|place| place.access == Access::Move) =>
+                if shape == wanted
+                    && !self.scopes.is_loop_local[variable]
+                    && value.place().is_some_and(|place| place.access == Access::Move) =>
             {
                 self.locals[variable].name.clone()
             }

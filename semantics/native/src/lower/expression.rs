@@ -17,16 +17,22 @@ pub(super) struct Later {
     pub calls: bool,
     /// The variables that hold a closure that they call, and so may change.
     changed: FxHashSet<Var>,
+    /// The variables whose lists they build on. An operand that read one afterwards would force a copy.
+    taken: FxHashSet<Var>,
     /// The last that can fault.
     last: Option<Span>,
 }
 
 impl Later {
     pub fn disturbs(&self, value: &Expr) -> bool {
-        let mut is_disturbed = false;
-        value.places(&mut |place| is_disturbed |= self.changed.contains(&place.root));
-        is_disturbed
+        mentions_any(value, &self.changed)
     }
+}
+
+fn mentions_any(value: &Expr, variables: &FxHashSet<Var>) -> bool {
+    let mut found = false;
+    value.places(&mut |place| found |= variables.contains(&place.root));
+    found
 }
 
 /// Whether it is a constant or a variable, and so can't fault.
@@ -88,21 +94,31 @@ impl<'p> Builder<'_, 'p> {
 
     fn note(&self, later: &mut Later, operand: &tree::Expr<'p>) {
         later.last = later.last.or((!is_plain(operand)).then_some(operand.span));
-        operand.walk(&mut |part| {
-            if let tree::ExprKind::Call(call) = &part.kind {
+        operand.walk(&mut |part| match &part.kind {
+            tree::ExprKind::Call(call) => {
                 later.calls = true;
                 if let tree::Callee::Place(place) = &call.callee {
                     later.changed.insert(self.root(place.root));
                 }
             }
+            tree::ExprKind::Builtin(operands, Builtin::Append | Builtin::Concat | Builtin::Put) => {
+                later.taken.extend(self.variable_of(&operands[0]));
+            }
+            _ => {}
         });
     }
 
-    /// Whether it could be noticed if `value` were evaluated after `later`.
+    /// The variable in which `expr` lies, if it is a name.
+    pub fn variable_of(&self, expr: &tree::Expr<'p>) -> Option<Var> {
+        let (tree::ExprKind::Read(place) | tree::ExprKind::Take(place, ..)) = &expr.kind else { return None };
+        Some(self.root(place.root))
+    }
+
+    /// Whether it could be noticed, or cost a copy, if `value` were evaluated after `later`.
     pub fn must_precede(&self, value: &Expr<'p>, later: &Later) -> bool {
         let can_fault = !value.is_constant() && value.place().and_then(Place::variable).is_none();
         let is_noticed = later.calls || later.last.is_some_and(|last| !self.is_one_line(value.at.0, last));
-        (can_fault && is_noticed) || later.disturbs(value)
+        (can_fault && (is_noticed || mentions_any(value, &later.taken))) || later.disturbs(value)
     }
 
     fn before(&mut self, value: Expr<'p>, later: &tree::Expr<'p>) -> Expr<'p> {

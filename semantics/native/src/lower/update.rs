@@ -16,7 +16,7 @@ struct Change<'a, 'p> {
 impl<'p> Builder<'_, 'p> {
     /// Gives the temporary that holds the result of `expr`, which is one or more changes to a list.
     pub fn update(&mut self, mut expr: &tree::Expr<'p>) -> Var {
-        let mut changes = Vec::new();
+        let (mut changes, span) = (Vec::new(), expr.span);
         while let tree::ExprKind::Builtin(operands, builtin @ (Builtin::Append | Builtin::Concat | Builtin::Put)) =
             &expr.kind
         {
@@ -29,8 +29,12 @@ impl<'p> Builder<'_, 'p> {
         let origin = source.place().filter(|_| !self.canonical && !later.disturbs(&source)).cloned();
         let list = self.store(source, "list");
         let first = self.block.len();
-        let rest = if changes.len() > 1 && changes.iter().all(|change| change.builtin == Builtin::Put) {
-            self.put_all(list, &changes);
+        // Within one line, and without calls, the order of faults doesn't show.
+        let must_wait = !later.calls
+            && self.is_one_line(span, span)
+            && origin.as_ref().is_some_and(|origin| self.is_read_by(origin.root, &changes[1..]));
+        let rest = if changes.len() > 1 && (must_wait || only_puts(&changes)) {
+            self.change_at_once(list, &changes);
             &[]
         } else {
             self.change(list, &changes[0]);
@@ -52,9 +56,16 @@ impl<'p> Builder<'_, 'p> {
         if let [index, value] = change.operands {
             return self.put(list, index, value, change.span);
         }
-        let (list, value) = (Place::whole(list, Access::Update), kept(self.operand(&change.operands[0])));
-        let statement = if change.builtin == Builtin::Append { StmtKind::Append } else { StmtKind::Extend };
-        self.push(statement(list, value), change.span);
+        let value = self.operand(&change.operands[0]);
+        self.block.push(addition(list, change, value));
+    }
+
+    fn is_read_by(&self, variable: Var, changes: &[Change<'_, 'p>]) -> bool {
+        let mut is_read = false;
+        for operand in changes.iter().flat_map(|change| change.operands) {
+            operand.walk(&mut |part| is_read |= self.variable_of(part) == Some(variable));
+        }
+        is_read
     }
 
     fn put(&mut self, list: Var, index: &tree::Expr<'p>, value: &tree::Expr<'p>, span: Span) {
@@ -76,12 +87,18 @@ impl<'p> Builder<'_, 'p> {
     }
 
     /// Evaluates every operand before the first change, as a swap needs.
-    fn put_all(&mut self, list: Var, changes: &[Change<'_, 'p>]) {
+    fn change_at_once(&mut self, list: Var, changes: &[Change<'_, 'p>]) {
         let (mut writes, later) = (Block::new(), self.later(changes.iter().flat_map(|change| change.operands)));
+        let keeps_length = only_puts(changes);
         for change in changes {
+            if let [value] = change.operands {
+                let value = self.operand(value);
+                writes.push(addition(list, change, self.settle(value, "element")));
+                continue;
+            }
             // An index keeps its spelling if it will give the same again, to show where each element goes.
             let mut index = self.operand(&change.operands[0]);
-            let mut is_stable = !later.disturbs(&index);
+            let mut is_stable = keeps_length && !later.disturbs(&index);
             index.places(&mut |place| is_stable &= place.steps.is_empty());
             if is_stable {
                 self.push(StmtKind::Check(index.clone()), change.span);
@@ -91,11 +108,22 @@ impl<'p> Builder<'_, 'p> {
             let value = self.operand(&change.operands[1]);
             let value = self.settle(value, "element");
             let target = element(list, index, change.span);
-            self.probe(&target, change.span);
+            if keeps_length {
+                self.probe(&target, change.span);
+            }
             writes.push(StmtKind::Assign(target, kept(value)).at(At(change.span)));
         }
         self.block.extend(writes);
     }
+}
+
+fn only_puts(changes: &[Change]) -> bool {
+    changes.iter().all(|change| change.builtin == Builtin::Put)
+}
+
+fn addition<'p>(list: Var, change: &Change, value: Expr<'p>) -> Stmt<'p> {
+    let statement = if change.builtin == Builtin::Append { StmtKind::Append } else { StmtKind::Extend };
+    statement(Place::whole(list, Access::Update), kept(value)).at(At(change.span))
 }
 
 fn element(list: Var, index: Expr<'_>, span: Span) -> Place<'_> {

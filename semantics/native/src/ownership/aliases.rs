@@ -8,18 +8,23 @@ use super::usage::{Usage, binding};
 use crate::ir::*;
 
 /// An alias that is given up may sever others. After so many tries, all are.
-const MOST_ROUNDS: usize = 6;
+const MOST_ROUNDS: usize = 10;
 
 pub(super) fn choose<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>) {
-    let mut is_alias = wanted(function, shapes);
+    let (mut usage, scopes) = (Usage::of(function, shapes), Scopes::of(function));
+    let mut is_alias = Vec::new();
     for round in 1.. {
-        let severed = severed(function, shapes, &is_alias);
-        if severed.is_empty() {
+        is_alias = wanted(function, shapes, &usage);
+        let mut unfit = outliving(&usage, &scopes, &is_alias);
+        if unfit.is_empty() {
+            unfit = severed(function, shapes, &is_alias);
+        }
+        if unfit.is_empty() {
             break;
         }
-        severed.into_iter().for_each(|variable| is_alias[variable] = false);
+        unfit.into_iter().for_each(|variable| usage.can_be_alias[variable] = false);
         if round == MOST_ROUNDS {
-            is_alias[function.parameters..].fill(false);
+            usage.can_be_alias[function.parameters..].fill(false);
         }
     }
     let typing = Typing { shapes, variables: &function.variables };
@@ -29,27 +34,44 @@ pub(super) fn choose<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>) {
 }
 
 /// Every variable that can be an alias, unless it gets its values by moves and passes them on.
-fn wanted<'p>(function: &Function<'p>, shapes: &Shapes<'p>) -> Vec<bool> {
-    let (mut usage, scopes) = (Usage::of(function, shapes), Scopes::of(function));
+fn wanted<'p>(function: &Function<'p>, shapes: &Shapes<'p>, usage: &Usage) -> Vec<bool> {
     let mut is_wanted = Vec::from_iter(usage.consumed().into_iter().map(|is_consumed| !is_consumed));
     walk(&function.body, &mut |statement| {
         if let Some((variable, source)) = binding(statement, Typing { shapes, variables: &function.variables }) {
             is_wanted[variable] |= source.access != Access::Move;
-            usage.can_be_alias[variable] &= scopes.depth(source.root) <= scopes.depth(variable);
         }
     });
+    let mut can_be_alias = usage.can_be_alias.clone();
     for (parameter, variable) in function.variables[..function.parameters].iter().enumerate() {
-        usage.can_be_alias[parameter] = variable.holding == Holding::Alias;
+        can_be_alias[parameter] = variable.holding == Holding::Alias;
         is_wanted[parameter] = true;
     }
     let mut is_alias = vec![false; is_wanted.len()];
     let mut pending = Vec::from_iter((0..is_wanted.len()).filter(|&variable| is_wanted[variable]));
     while let Some(variable) = pending.pop() {
-        if usage.can_be_alias[variable] && !std::mem::replace(&mut is_alias[variable], true) {
+        if can_be_alias[variable] && !std::mem::replace(&mut is_alias[variable], true) {
             pending.extend(&usage.bound[variable]);
         }
     }
     is_alias
+}
+
+/// The aliases that may be bound, directly or through others, to a variable that ends before they do.
+fn outliving(usage: &Usage, scopes: &Scopes, is_alias: &[bool]) -> Vec<Var> {
+    let mut owners = Vec::from_iter((0..is_alias.len()).filter(|&variable| !is_alias[variable]));
+    owners.sort_by_key(|&owner| std::cmp::Reverse(scopes.depth(owner)));
+    let (mut is_unseen, mut found) = (is_alias.to_vec(), Vec::new());
+    for owner in owners {
+        let mut pending = usage.bound[owner].clone();
+        while let Some(alias) = pending.pop() {
+            match std::mem::take(&mut is_unseen[alias]) {
+                true if scopes.depth(alias) < scopes.depth(owner) => found.push(alias),
+                true => pending.extend(&usage.bound[alias]),
+                false => {}
+            }
+        }
+    }
+    found
 }
 
 fn apply<'p>(statement: &mut Stmt<'p>, typing: Typing<'_, 'p>, is_alias: &[bool]) {

@@ -1,6 +1,7 @@
 //! Compiled programs against the machine.
 
 mod batch;
+mod copies;
 mod fusion;
 mod judge;
 mod passed;
