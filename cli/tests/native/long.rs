@@ -55,6 +55,7 @@ both = [wide, other]
 both?
 "
     ));
+    assert!(built.cpp().contains(" Tag pick("), "it can't reach its end");
     assert_says(&built.run_as_the_machine(&[]), 0, &[]);
     built.assert_no_warnings();
 }

@@ -77,12 +77,15 @@ impl<'p> Builder<'_, 'p> {
         let set = |value| Stmt::assign(is_open, ExprKind::Boolean(value).at(at));
         let while_open = |block| StmtKind::If(Expr::variable(is_open, Access::Read, at), block, Block::new());
         self.block.push(set(true));
+        let mut all_leave = true;
         for group in arms.chunks(LONGEST_CHAIN) {
             let chain = self.chain_of_arms(group, &mut |_| vec![set(true)]);
+            all_leave &= every_arm_leaves(&chain);
             self.push(while_open(std::iter::once(set(false)).chain(chain).collect()), span);
         }
         let otherwise = self.statements(otherwise);
-        self.push(while_open(otherwise), span);
+        // A test that can't fail would make the function seem to reach its end, and so to return `{}`.
+        if all_leave { self.block.extend(otherwise) } else { self.push(while_open(otherwise), span) }
     }
 
     fn chain_of_arms(&mut self, arms: &[tree::Arm<'p>], last: &mut dyn FnMut(&mut Self) -> Block<'p>) -> Block<'p> {
@@ -139,4 +142,10 @@ impl<'p> Builder<'_, 'p> {
         let body = self.statements(&arm.block.statements);
         self.push(StmtKind::Each(target, Place::whole(list, Access::Read), body), head);
     }
+}
+
+/// Whether each arm of `chain`, but its last `else`, ends in a jump.
+fn every_arm_leaves(chain: &[Stmt]) -> bool {
+    let Some(Stmt { kind: StmtKind::If(_, then, otherwise), .. }) = chain.last() else { return true };
+    !falls_through(then) && every_arm_leaves(otherwise)
 }
