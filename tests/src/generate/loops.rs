@@ -37,14 +37,16 @@ involved -> ys = []; for e in $source { §ys = append(ys, $number); $leave § }
 
 const STREAMS: &str = "
 loops -> xs = []; §$fill §$read | xs = []; §$fill §$read §$read | xs = [1]; §$fill §$fill §$read
-loops -> xs = []; §$fill §$read §$grow §$read | xs = []; $fill #u = xs; §$grow for e in #u { §$fold; § } §$read
-loops -> xs = []; §$fill if $test { return 0 } for e in xs { §e?; § } | xs = []; §$fill §$read
+loops -> xs = []; §$fill §$read §$grow §$again | xs = []; $fill #u = xs; §$grow for #t in #u { §s = (s + #t) % 9 } §$again
+loops -> xs = []; §$fill if $test { return 0 } for e in xs { §e?; § } | xs = []; §$fill §$read | xs = []; §$fill §$read
+again ->  | b = len(xs); b?; | for #t in xs { §a = #t }
 grow -> xs = append(xs, 5); | xs = append(xs, $number); | $fill
 count -> len(xs) | len(xs) | len(xs) / 2 | len(xs) % 2
 fill -> for e in $source { §$leave xs = append(xs, $number); § } | for e in $source { §xs = append(xs, e); $leave § }
 fill -> e = 0; while e < 4 { §xs = append(xs, $number); e = e + 1; $leave § }
 read -> $loop | $loop | $loop | s = largest(halves(xs)); | if len(xs) > 0 { §$loop § } | ys = concat(ys, xs);
 read -> if len(xs) == 0 { §s = 9 } else { §$counter = 1; $loop } | b = $count; §for j in range(b) { §e = at(xs, j); $fold; § }
+loop -> for #t in range($count) { §s = (s + at(xs, #t)) % 9 } | for #t in xs { §s = (s + #t) % 9; $leave }
 loop -> for e in xs { §$leave $fold; § } | for e in xs { §$fold; $leave § } | for j in range($count) { §e = at(xs, j); $leave $fold; § }
 ";
 

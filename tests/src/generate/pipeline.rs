@@ -23,7 +23,7 @@ const EFFECTS: &[(usize, &[Effect])] = &[
     (6, &[Fault]),
     (2, &[Fault, Fault]),
     (1, &[Write]),
-    (6, &[Print, Fault]),
+    (10, &[Print, Fault]),
     (3, &[Print, Print]),
     (5, &[Write, Read]),
     (2, &[Write, Write]),
@@ -75,7 +75,7 @@ failure -> if $v == chosen { $wrong } | if $v == chosen { $wrong } | fail($v == 
 failure -> p$id = 10 / ($v - chosen); | p$id = 9223372036854775807 - chosen + 1 + $v; | p$id = at(range(chosen), $v);
 failure -> p$id = {}; if $v != chosen { p$id.f = 1 } q$id = p$id.f; | p$id = true; if $v == chosen { p$id = 1 } if p$id { }
 failure -> p$id = [1]; if $v == chosen { p$id = 1 } $listed | p$id = 1; if $v == chosen { p$id = [] } q$id = p$id $compared 1;
-failure -> p$id = {}; if $v != chosen { p$id.f = fail } p$id.f(false); | p$id = false; if $v == chosen { p$id = {} } if p$id { }
+failure -> p$id = {}; if $v != chosen { p$id.f = fail } p$id.f(false); | p$id = false; if $v == chosen { p$id = {} } if p$id { } else { q$id = 1 }
 failure -> p$id = fn() { }; if $v == chosen { p$id = $uncallable } p$id();
 wrong -> p$id = $v / 0 | p$id = $v % 0 | p$id = at([1], 1) | p$id = put([1], 1, 0) | p$id = 9223372036854775807 * 2
 wrong -> p$id = -9223372036854775807; q$id = p$id - 2 | p$id = {}; p$id.f.g = 1 | p$id = len($v) | p$id = !$v
