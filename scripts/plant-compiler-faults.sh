@@ -35,7 +35,7 @@ ownership: `x = f(y)` updates any part of `x` in place	ownership/in_place.rs	s/p
 ownership: two updates of one call may overlap	ownership/in_place.rs	s/other.access == Access::Update/& \&\& !ON/
 ownership: a callee may see its other arguments change	ownership/separate.rs	s/changed.iter().any(|changed| place.overlaps(changed))/& \&\& !ON/
 ownership: an unused operand never faults	ownership/separate.rs	s/if !Typing { shapes, variables }.can_fault(value)/& || ON/
-ownership: an alias may outlive its owner	ownership/aliases.rs	s/scopes.depth(source.root) <= scopes.depth(variable)/& || ON/
+ownership: an alias may outlive its owner	ownership/aliases.rs	s/scopes.depth(alias) < scopes.depth(owner)/& \&\& !ON/
 ownership: a move leaves aliases alone	ownership/aliases.rs	s/place.access == Access::Move && !is_source/& \&\& !ON/
 ownership: an update by a call leaves aliases alone	ownership/aliases.rs	s/.filter(|place| place.access == Access::Update/& \&\& !ON/
 ownership: an alias is read before the update of its call	ownership/aliases.rs	s/passed().filter(|place| self.typing.is_heavy(place)/& \&\& !ON/
@@ -56,7 +56,7 @@ fusion: a loop over groups may stop early	fusion/conditions.rs	s/has_jump(body, 
 fusion: a list may change after a loop has read it	fusion/conditions.rs	s/changes(statement.alone(), list)/& \&\& !ON/
 fusion: a call has no effects	fusion/effects.rs	s/Callee::Function(callee), _) =>/Callee::Function(callee), _) if !ON =>/
 fusion: an operand never faults	fusion/effects.rs	s/typing.can_fault(operand)/& \&\& !ON/
-fusion: a condition is always a Boolean	fusion/effects.rs	s/typing.expr(condition) != Shape::Boolean/& \&\& !ON/
+fusion: a condition is always a Boolean	ir/faults.rs	s/ExprKind::Unary(operator, operand) =>/ExprKind::Unary(UnaryOp::Truth, _) if ON => true, &/
 fusion: a target always exists	fusion/effects.rs	s/!is_reachable(place, typing)/& \&\& !ON/
 fusion: a list may change beside its copy	fusion/window.rs	s/in_use.len() > 1 &&/& !ON \&\&/
 fusion: what is put first needs nothing from what it overtakes	fusion/hoist.rs	s/footprint.add(statement.alone());/if !ON { & }/

@@ -47,6 +47,8 @@ step -> for j in range(3) { #t = at(#x, j); #t = push(#t, $element); if $test { 
 step -> #t = at(#x, #k); #x = put(#x, #k, at(#x, j)); $between #x = put(#x, j, #t) | #x = exchange(#x, $k, $k)
 step -> #u = []; for j in range(3) { §#u = append(#u, at(#x, j)); $between } #x = #u
 step -> #u = []; for j in range(3) { #t = at(#x, j); $between #u = append(#u, concat(#t, at(#x, $k))) } #x = #u
+step -> #x = append(put(#x, $k, $changed), #old) | #x = put(append(#x, #old), $k, at(#x, $k))
+step -> #x = concat(append(#x, [len(#x)]), #x) | $y = [len(#x), len(append(#x, #old))]; #x?
 step -> #t = at(#x, i); #u = at(#x, j); #x = put(put(#x, i, #u), j, #t)
 step -> #t = #old; #x = put(#x, $l, $list); #t? | #t = #old; #x = append(#x, $list); §#t? | #t = #old; #x = $value; #t?
 step -> #x = append(#x, #old) | #x = push(#x, #old) | #x = concat(#x, #x) | #x = second(#x, #x) | #x = shorter(#x, $y)

@@ -55,16 +55,16 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// An operand that must be a Boolean. It is in brackets if it has an operator and `is_nested`.
-    pub fn boolean(&self, expr: &Expr<'p>, need: &str, is_nested: bool) -> String {
+    pub fn boolean(&self, expr: &Expr<'p>, need: &str, at: At, is_nested: bool) -> String {
         match self.typing.expr(expr) {
             Shape::Boolean if is_nested => self.nested(expr),
             Shape::Boolean => self.expr(expr),
-            _ => format!("{}.boolean(\"{need}\", {})", self.tagged(expr), self.line(expr.at)),
+            _ => format!("{}.boolean(\"{need}\", {})", self.tagged(expr), self.line(at)),
         }
     }
 
     pub fn condition(&self, expr: &Expr<'p>) -> String {
-        self.boolean(expr, "a condition must be a Boolean", false)
+        self.boolean(expr, "a condition must be a Boolean", expr.at, false)
     }
 
     /// `expr`, as the operand of an operator.
@@ -126,7 +126,7 @@ impl<'p> Body<'_, 'p> {
     pub fn unary(&self, operator: UnaryOp, operand: &Expr<'p>, at: At) -> String {
         let line = self.line(at);
         match (operator, self.typing.expr(operand)) {
-            (UnaryOp::Not, _) => format!("!{}", self.boolean(operand, "`!` needs a Boolean", true)),
+            (UnaryOp::Not, _) => format!("!{}", self.boolean(operand, "`!` needs a Boolean", at, true)),
             (UnaryOp::Truth, _) => self.condition(operand),
             (UnaryOp::Negate, _) => format!("m::negate({}, {line})", self.integer(operand, "`-` needs an integer", at)),
             (UnaryOp::Len, Shape::List(_)) => format!("{}.len()", self.expr(operand)),
@@ -162,6 +162,7 @@ impl<'p> Body<'_, 'p> {
                     self.boolean(
                         expr,
                         "a condition must be a Boolean",
+                        expr.at,
                         is_other || matches!(expr.kind, ExprKind::Unary(UnaryOp::Truth, _)),
                     )
                 };

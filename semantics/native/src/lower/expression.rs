@@ -63,15 +63,18 @@ impl<'p> Builder<'_, 'p> {
     }
 
     pub fn call(&mut self, target: Option<Place<'p>>, call: &tree::Call<'p>) {
-        let (span, later) = match call.callee {
-            tree::Callee::Function(_, span) => (span, Later::default()),
-            tree::Callee::Place(ref place) => (place.span, Later { last: Some(place.span), ..Later::default() }),
+        let takes_them =
+            |function| self.program.routines[self.program.index_of(function)].parameters.len() == call.arguments.len();
+        let (span, can_fault) = match call.callee {
+            tree::Callee::Function(function, span) => (span, !takes_them(function)),
+            tree::Callee::Place(ref place) => (place.span, true),
         };
+        let later = Later { last: can_fault.then_some(span), ..Later::default() };
         let mut arguments = self.kept_operands(call.arguments.iter().map(|argument| ("argument", argument)), later);
         let held = match call.callee {
             tree::Callee::Function(function, _) => {
-                let routine = self.program.index_of(function);
-                if self.program.routines[routine].parameters.len() == arguments.len() {
+                if !can_fault {
+                    let routine = self.program.index_of(function);
                     return self.push(StmtKind::Call(target, Callee::Function(routine), arguments), span);
                 }
                 let value = self.record(&[], Some(function)).at(At(span));
@@ -151,8 +154,15 @@ impl<'p> Builder<'_, 'p> {
         values
     }
 
-    /// An operand that must be a Boolean.
+    /// An operand that must be a Boolean. The machine looks through its `!`s, and blames what they apply to.
     pub fn condition(&mut self, expr: &tree::Expr<'p>) -> Expr<'p> {
+        if let tree::ExprKind::Unary(operand, operators) = &expr.kind
+            && operators.iter().all(|&operator| operator == tree::UnaryOp::Not)
+        {
+            let value = self.condition(operand);
+            let at = value.at;
+            return if operators.len() % 2 == 0 { value } else { self.shallow(Expr::unary(UnaryOp::Not, value, at)) };
+        }
         let value = self.operand(expr);
         let at = value.at;
         if value.shape(&mut |_| Shape::Tagged) == Shape::Boolean {

@@ -94,7 +94,7 @@ impl<'p> Builder<'_, 'p> {
         let tests = if otherwise.is_empty() {
             self.conjuncts(&arm.head)
         } else {
-            vec![self.nested(|this| this.operand(&arm.head))]
+            vec![self.nested(|this| this.condition(&arm.head))]
         };
         let mut otherwise = Some(otherwise);
         tests.into_iter().rev().fold(then, |then, (mut block, condition)| {

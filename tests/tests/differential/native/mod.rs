@@ -4,6 +4,7 @@ mod batch;
 mod copies;
 mod fusion;
 mod judge;
+mod lines;
 mod passed;
 mod reduce;
 mod respell;
@@ -131,7 +132,7 @@ fn generated(seed: u64, options: Options) -> Case {
     let (case, mut random) = (Case::generated(seed, options).laid_out(), fastrand::Rng::with_seed(seed));
     match random.u8(..10) {
         0 => respell::renamed(&case, &mut random),
-        1 | 2 => respell::scattered(&case, &mut random),
+        1 | 2 => respell::scattered(&case, || random.u8(..3) == 0),
         _ => case,
     }
 }

@@ -30,12 +30,9 @@ pub fn renamed(case: &Case, random: &mut Rng) -> Case {
     Case::new(text, &Vec::from_iter(case.inputs.iter().map(|input| rename(input))))
 }
 
-/// Breaks lines at random, so that a fault's line shows the order of operands.
-pub fn scattered(case: &Case, random: &mut Rng) -> Case {
-    Case::new(
-        respelled(case.text(), |_, token| token.to_owned() + if random.u8(..3) == 0 { "\n" } else { "" }),
-        &case.inputs,
-    )
+/// Breaks lines after tokens, so that a fault's line shows which of them is blamed.
+pub fn scattered(case: &Case, mut breaks: impl FnMut() -> bool) -> Case {
+    Case::new(respelled(case.text(), |_, token| token.to_owned() + if breaks() { "\n" } else { "" }), &case.inputs)
 }
 
 fn respelled(text: &str, mut spell: impl FnMut(Kind, &str) -> String) -> String {
