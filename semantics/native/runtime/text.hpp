@@ -23,7 +23,8 @@ class Chars {
             point_to(bytes, size, continuations);
         } else {
             std::uint64_t words[2] = {};
-            __builtin_memcpy(words, bytes, size);
+            // The remainder changes nothing, but keeps GCC from warning of an overflow when it does not optimise.
+            __builtin_memcpy(words, bytes, size % sizeof words);
             head_ = words[0];
             tail_ = words[1] | std::uint64_t{size} << 56;
         }
