@@ -74,3 +74,14 @@ listPATHPATH?
     assert_says(&built.run_as_the_machine(&[]), 1, &[]);
     built.assert_no_warnings();
 }
+
+#[test]
+fn a_record_names_only_its_own_fields_where_many_meet() {
+    let kinds: String = (0..70).map(|i| format!("{{k{i} = {i}}}, fn[c{i} = [{i}]]() {{ return c{i} }},\n")).collect();
+    let built = Built::of(&format!(
+        "all = [{kinds}]\nfirst = at(all, 0)\nfirst.k1 = 5\nlast = at(all, 139)\nlast = last()\nfirst?\nlast?\nall?"
+    ));
+    assert!(!built.cpp().contains("{}, {}, {}, {}"));
+    assert_says(&built.run_as_the_machine(&[]), 0, &[]);
+    built.assert_no_warnings();
+}

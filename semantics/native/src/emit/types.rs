@@ -12,6 +12,8 @@ use crate::ranges::{Interval, Ranges, Slot};
 
 /// For more fields or tags, the functions that C++ writes to initialise them take too long to optimise.
 const MOST_OPTIMISED_MEMBERS: usize = 200;
+/// Where many different records meet, listing every field in each would take quadratic space.
+const MOST_ABSENT_MEMBERS: usize = 32;
 
 pub(super) struct Types<'a, 'p> {
     shapes: &'a Shapes<'p>,
@@ -178,6 +180,9 @@ impl<'a, 'p> Types<'a, 'p> {
         fields: Vec<(&str, String)>,
         is_constant: bool,
     ) -> String {
+        if self.shapes.records[record].fields.len() > fields.len() + MOST_ABSENT_MEMBERS {
+            return self.sparse_initialiser(record, routine, fields, is_constant);
+        }
         let (layout, record) = (&self.structs[record], &self.shapes.records[record]);
         let mut values = vec![None; record.fields.len()];
         for (position, value) in fields.into_iter().filter_map(|(name, value)| Some((record.position(name)?, value))) {
@@ -189,6 +194,26 @@ impl<'a, 'p> Types<'a, 'p> {
         let bits = bits.chain(layout.has_constants.then_some(is_constant)).map(|bit| bit.to_string());
         let routine = (record.routines.len() > 1).then(|| routine.to_string());
         format!("{}{{{}}}", layout.name, Vec::from_iter(members.chain(routine).chain(bits)).join(", "))
+    }
+
+    /// Likewise, naming only the fields that it has.
+    fn sparse_initialiser(
+        &self,
+        record: usize,
+        routine: Routine,
+        fields: Vec<(&str, String)>,
+        is_constant: bool,
+    ) -> String {
+        let assignment = |(name, value)| match self.member(record, name)? {
+            Member { optional: Some([_, _, set]), .. } => Some(format!("{set}() = {value}")),
+            Member { name, .. } => Some(format!("{name} = {value}")),
+        };
+        let routine = (self.shapes.records[record].routines.len() > 1).then(|| format!("routine = {routine}"));
+        let flag = is_constant.then(|| "is_constant = true".into());
+        let assignments = fields.into_iter().filter_map(assignment).chain(routine).chain(flag);
+        let assignments: String = assignments.map(|assignment| format!("_record.{assignment}; ")).collect();
+        let (capture, name) = (if is_constant { "" } else { "&" }, &self.structs[record].name);
+        format!("[{capture}] {{ {name} _record{{}}; {assignments}return _record; }}()")
     }
 
     /// It is complete once all code has been written.
