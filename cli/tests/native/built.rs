@@ -59,6 +59,12 @@ impl Built {
             assert_eq!((ran.code, &*ran.stderr), (0, ""), "{}: {compiler}, C++{standard}", self.file);
         }
     }
+
+    pub fn assert_no_warnings_unoptimised(&self) {
+        self.sandbox.write("a.cpp", self.cpp());
+        let ran = self.sandbox.pipe("g++", &format!("-std=c++17 {WARNINGS} -O0 -S a.cpp"), "");
+        assert_eq!((ran.code, &*ran.stderr), (0, ""), "{}", self.file);
+    }
 }
 
 pub fn finish(command: &mut Command) -> Ran {

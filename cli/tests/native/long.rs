@@ -1,4 +1,4 @@
-//! Functions that are long enough to be cut into parts.
+//! Functions, paths, records and literals that are long enough to be compiled in another way.
 
 use crate::built::{Built, assert_says};
 
@@ -67,7 +67,7 @@ for i in range(150) { list = {item = i, next = list} }
 listPATH.item = 1000
 listPATH.item?
 listPATH.next?
-listPATHPATH?
+listPATHPATH()
 ";
     let built = Built::of(&program.replace("PATH", &".next".repeat(149)));
     assert!(built.cpp().contains("_part_256"), "it is cut");
@@ -84,4 +84,9 @@ fn a_record_names_only_its_own_fields_where_many_meet() {
     assert!(!built.cpp().contains("{}, {}, {}, {}"));
     assert_says(&built.run_as_the_machine(&[]), 0, &[]);
     built.assert_no_warnings();
+}
+
+#[test]
+fn a_long_literal_gives_no_warning_in_a_build_for_debugging() {
+    Built::of("text = \"a\" + \"literal of over 15 bytes\"\ntext?").assert_no_warnings_unoptimised();
 }

@@ -228,7 +228,7 @@ impl<'p> Body<'_, 'p> {
             };
             shape = self.typing.step(shape, step);
         }
-        if parts.is_empty() { code } else { format!("[&]() -> auto& {{ {parts}return {code}; }}()") }
+        if parts.is_empty() { code } else { format!("([&]() -> auto& {{ {parts}return {code}; }}())") }
     }
 
     fn field(&self, owner: String, record: usize, name: &str, changes: bool, adds: bool, at: At) -> String {
