@@ -115,7 +115,14 @@ SYSM_INLINE Integer divide(Integer left, Integer right, Line line) {
     return left / right;
 }
 
+// Whether `left % right` is an index that wraps around at most once, and so needs no division. No run is likely to mix
+// those with others in one place, and a constant divisor needs no division anyway.
+SYSM_INLINE bool wraps_once(Integer left, Integer right) {
+    return __builtin_constant_p(right) == 0 && right > 0 && static_cast<std::uint64_t>(left) < 2 * static_cast<std::uint64_t>(right);
+}
+
 SYSM_INLINE Integer remainder(Integer left, Integer right, Line line) {
+    if (wraps_once(left, right)) return left < right ? left : left - right;
     if (SYSM_RARELY(right == 0)) by_zero(line, '%');
     // The smallest integer modulo -1 is 0, which fits although the quotient doesn't.
     return SYSM_RARELY(right == -1) ? 0 : left % right;

@@ -35,6 +35,7 @@ template <class T> SYSM_INLINE Integer divide_as(Integer left, Integer right, Li
 }
 
 template <class T> SYSM_INLINE Integer remainder_as(Integer left, Integer right, Line line) {
+    if (wraps_once(left, right)) return left < right ? left : left - right;
     if (SYSM_RARELY(right == 0)) by_zero(line, '%');
     return static_cast<Integer>(narrowed<T>(left) % narrowed<T>(right));
 }

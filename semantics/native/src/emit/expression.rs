@@ -91,7 +91,12 @@ impl<'p> Body<'_, 'p> {
                 Access::Copy if !shapes.is_flat(self.typing.place(place)) => {
                     format!("m::copy({}, {line})", self.place(place))
                 }
-                Access::Move => format!("m::take({})", self.place(place)),
+                Access::Move => {
+                    let owners = self.typing.shared_owners(place);
+                    let tests = Vec::from_iter(owners.iter().map(|owner| format!("{}.is_sole()", self.place(owner))));
+                    let comma = if tests.is_empty() { "" } else { ", " };
+                    format!("m::take({}{comma}{})", self.place(place), tests.join(" && "))
+                }
                 _ => self.place(place),
             },
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr.at),
@@ -236,8 +241,9 @@ impl<'p> Body<'_, 'p> {
         let Some(member) = types.member(record, name) else {
             return format!("m::missing({owner}, {}, {line})", quoted(name));
         };
-        let owner = match self.typing.shapes.records[record].is_boxed {
-            true if changes && types.structs[record].has_constants => format!("{owner}.edit({line})->"),
+        let Record { is_boxed, is_counted, .. } = self.typing.shapes.records[record];
+        let owner = match is_boxed {
+            true if changes && (is_counted || types.structs[record].has_constants) => format!("{owner}.edit({line})->"),
             true => owner + "->",
             false => owner + ".",
         };

@@ -30,8 +30,11 @@ pub(super) struct Struct {
     members: Vec<Member>,
     /// The fields' positions, widest first so that none needs padding.
     order: Vec<usize>,
+    /// How many of those come before the count of owners.
+    wide: usize,
     /// The bytes that its fields take, roughly.
     size: usize,
+    /// Whether it has a flag that marks a static record.
     pub has_constants: bool,
 }
 
@@ -125,7 +128,7 @@ impl<'a, 'p> Types<'a, 'p> {
             walk(&function.body, &mut |statement| {
                 statement.exprs(&mut |expr| {
                     if let ExprKind::Record(Shape::Record(record), ..) = expr.kind {
-                        structs[record].has_constants |= is_shared(expr, shapes);
+                        structs[record].has_constants |= is_shared(expr, shapes) && !shapes.records[record].is_counted;
                     }
                 });
             });
@@ -188,12 +191,14 @@ impl<'a, 'p> Types<'a, 'p> {
         for (position, value) in fields.into_iter().filter_map(|(name, value)| Some((record.position(name)?, value))) {
             values[position] = Some(value);
         }
-        let members = layout.order.iter().map(|&field| values[field].clone().unwrap_or_else(|| "{}".into()));
+        let mut members =
+            Vec::from_iter(layout.order.iter().map(|&field| values[field].clone().unwrap_or_else(|| "{}".into())));
+        members.splice(layout.wide..layout.wide, record.is_counted.then(|| u8::from(!is_constant).to_string()));
         let bits =
             (0..values.len()).filter(|&field| record.fields[field].is_optional).map(|field| values[field].is_some());
         let bits = bits.chain(layout.has_constants.then_some(is_constant)).map(|bit| bit.to_string());
         let routine = (record.routines.len() > 1).then(|| routine.to_string());
-        format!("{}{{{}}}", layout.name, Vec::from_iter(members.chain(routine).chain(bits)).join(", "))
+        format!("{}{{{}}}", layout.name, Vec::from_iter(members.into_iter().chain(routine).chain(bits)).join(", "))
     }
 
     /// Likewise, naming only the fields that it has.
@@ -253,6 +258,7 @@ impl<'a, 'p> Types<'a, 'p> {
         let mut lines = Vec::from_iter(
             layout.order.iter().map(|&field| member(field)).map(|(kind, name)| format!("{kind} {name};")),
         );
+        lines.splice(layout.wide..layout.wide, record.is_counted.then(|| "std::uint32_t owners;".into()));
         let function = match record.routines[..] {
             [_, .., last] => {
                 lines.push(format!("{} routine;", unsigned(last + 1)));
@@ -302,7 +308,7 @@ impl<'a, 'p> Types<'a, 'p> {
 impl Struct {
     fn new<'p>(number: usize, name: String, shapes: &Shapes<'p>, ranges: &Ranges<'p>, mut names: Names) -> Self {
         let record = &shapes.records[number];
-        for name in ["routine", "is_constant", "function", "next_link", "each_field"] {
+        for name in ["routine", "is_constant", "owners", "function", "next_link", "each_field"] {
             names.fresh(name);
         }
         let own = Vec::from_iter(record.fields.iter().map(|field| names.fresh(field.name)));
@@ -316,6 +322,8 @@ impl Struct {
         let mut order = Vec::from_iter(0..record.fields.len());
         order.sort_by_key(|&field| Reverse(size(&record.fields[field]).min(8)));
         let members = record.fields.iter().zip(own).map(member).collect();
-        Struct { name, members, order, size: record.fields.iter().map(size).sum(), has_constants: false }
+        let wide = order.partition_point(|&field| size(&record.fields[field]) >= 4);
+        let size = record.fields.iter().map(size).sum::<usize>() + 4 * usize::from(record.is_counted);
+        Struct { name, members, order, wide, size, has_constants: false }
     }
 }

@@ -39,6 +39,17 @@ impl CallGraph {
         self.callees[function].iter().any(|&callee| self.group_of[callee] == self.group_of[function])
     }
 
+    /// For each function, whether it is one of `pending` or one of those leads to it.
+    pub fn reached_from(&self, mut pending: Vec<FunctionId>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.callees.len()];
+        while let Some(function) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[function], true) {
+                pending.extend(&self.callees[function]);
+            }
+        }
+        is_reached
+    }
+
     /// For each function, whether it or one that it leads to has `property`.
     pub fn reaches(&self, property: impl Fn(FunctionId) -> bool) -> Vec<bool> {
         let mut found = vec![false; self.callees.len()];

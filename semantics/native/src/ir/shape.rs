@@ -36,6 +36,8 @@ pub(crate) struct Record<'p> {
     /// The routines that it may be, in order. A plain record's is 0.
     pub routines: Vec<usize>,
     pub is_boxed: bool,
+    /// Whether copies share the box until one of them is changed. Only `ownership` sets it.
+    pub is_counted: bool,
     /// The bytes that its fields take, roughly.
     pub size: usize,
     /// Whether copying its fields' bytes copies them.

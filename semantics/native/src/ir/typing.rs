@@ -1,7 +1,7 @@
 //! The shapes of places and expressions, given those of variables.
 
 use super::shape::{Shape, Shapes};
-use super::tree::{BinaryOp, Expr, ExprKind, Function, Place, Step, UnaryOp, Variable};
+use super::tree::{Access, BinaryOp, Expr, ExprKind, Function, Place, Step, UnaryOp, Variable};
 use super::visit::walk_mut;
 
 /// The owner of a field is a record, and that of an element a list, unless it is `Tagged` or `Never`.
@@ -21,6 +21,18 @@ impl<'p> Typing<'_, 'p> {
 
     pub fn place(self, place: &Place<'p>) -> Shape {
         place.steps.iter().fold(self.variables[place.root].shape, |owner, (step, _)| self.step(owner, step))
+    }
+
+    /// The records that `place` lies within and that others may share, outermost first.
+    pub fn shared_owners(self, place: &Place<'p>) -> Vec<Place<'p>> {
+        let (mut shape, mut owners) = (self.variables[place.root].shape, Vec::new());
+        for (depth, (step, _)) in place.steps.iter().enumerate() {
+            if matches!(shape, Shape::Record(record) if self.shapes.records[record].is_counted) {
+                owners.push(Place { root: place.root, steps: place.steps[..depth].to_vec(), access: Access::Read });
+            }
+            shape = self.step(shape, step);
+        }
+        owners
     }
 
     pub fn is_heavy(self, place: &Place<'p>) -> bool {

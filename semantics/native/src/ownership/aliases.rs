@@ -129,6 +129,11 @@ impl<'p> Loans<'_, 'p> {
                     }
                 });
             });
+            statement.places(&mut |place| {
+                if place.access == Access::Update && !self.typing.shared_owners(place).is_empty() {
+                    self.change(flow, place);
+                }
+            });
             statement.operands(&mut |operand| operand.places(&mut |place| self.read(flow, place)));
             // What is passed by reference is read while the rest is being changed.
             let extended = places[0].filter(|_| matches!(statement.kind, StmtKind::Extend(..)));
@@ -165,7 +170,9 @@ impl<'p> Loans<'_, 'p> {
 
     fn change(&self, flow: &mut Flow, place: &Place<'p>) {
         if !self.is_alias[place.root] {
-            let place = flow.place(place);
+            // Changing a part of a shared record replaces the record.
+            let owners = if place.access.changes() { self.typing.shared_owners(place) } else { Vec::new() };
+            let place = flow.place(owners.first().unwrap_or(place));
             flow.graph.push(Effect::Supply, place, Span::default());
         }
     }

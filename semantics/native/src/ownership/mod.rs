@@ -9,6 +9,7 @@ mod in_place;
 mod moves;
 mod release;
 mod separate;
+mod sharing;
 mod usage;
 
 use indexmap::IndexSet;
@@ -39,20 +40,29 @@ pub(crate) fn keep_copies(unit: &mut Unit) {
 }
 
 pub(crate) fn infer(unit: &mut Unit) {
-    let (mut originals, shapes) = (std::mem::take(&mut unit.functions), &unit.shapes);
-    accessors::inline(&mut originals, shapes);
+    let mut originals = std::mem::take(&mut unit.functions);
+    accessors::inline(&mut originals, &unit.shapes);
     for function in &mut originals {
-        usage::normalise(function, shapes);
-        coalesce(function, Some(shapes));
+        usage::normalise(function, &unit.shapes);
+        coalesce(function, Some(&unit.shapes));
     }
-    let needs = usage::needs(&mut originals, shapes);
+    let needs = usage::needs(&mut originals, &unit.shapes);
+    unit.functions = variants(&originals, &needs, &unit.shapes);
+    if sharing::share_copied(&unit.functions, &mut unit.shapes) {
+        unit.functions = variants(&originals, &needs, &unit.shapes);
+    }
+}
+
+/// The variants of `originals` that the top level leads to.
+fn variants<'p>(originals: &[Function<'p>], needs: &[Vec<Need>], shapes: &Shapes<'p>) -> Vec<Function<'p>> {
+    let mut functions = Vec::new();
     let top_level = (0, vec![Holding::Owned; originals[0].parameters]);
     let mut variants = Variants { wanted: IndexSet::from_iter([top_level]), counts: vec![0; originals.len()] };
-    while let Some((original, holdings)) = variants.wanted.get_index(unit.functions.len()) {
+    while let Some((original, holdings)) = variants.wanted.get_index(functions.len()) {
         let mut function = originals[*original].clone();
         in_place::hold_parameters(&mut function, holdings, shapes);
         let decide = |mut function| {
-            in_place::update_arguments(&mut function, &originals, &needs, shapes);
+            in_place::update_arguments(&mut function, originals, needs, shapes);
             separate::separate(&mut function, shapes);
             moves::plan(&mut function, shapes, |_| true);
             aliases::choose(&mut function, shapes);
@@ -61,7 +71,7 @@ pub(crate) fn infer(unit: &mut Unit) {
         // A place can be moved from on one path and kept on another, which a variable that stands for it can't.
         let (copied, first_try) = decide(function.clone());
         let is_costly =
-            FxHashSet::from_iter(copied.iter().copied().filter(|&variable| variable >= function.parameters));
+            FxHashSet::from_iter(copied.iter().flatten().copied().filter(|&variable| variable >= function.parameters));
         let second_try = (!is_costly.is_empty()).then(|| {
             coalesce_also(&mut function, Some(shapes), |variable| is_costly.contains(&variable));
             decide(function)
@@ -75,15 +85,19 @@ pub(crate) fn infer(unit: &mut Unit) {
             }
         });
         release::release_early(&mut function, shapes);
-        unit.functions.push(function);
+        functions.push(function);
     }
+    functions
 }
 
-/// The variable of each place that is still copied.
-fn copied_variables(function: &Function) -> Vec<Var> {
+/// For each copy that is left, the variables that it is made from and into.
+fn copied_variables(function: &Function) -> Vec<[Var; 2]> {
     let mut copied = Vec::new();
     walk(&function.body, &mut |statement| {
-        statement.places(&mut |place| copied.extend((place.access == Access::Copy).then_some(place.root)));
+        let target = statement.parts().1[0].and_then(Place::variable);
+        statement.places(&mut |place| {
+            copied.extend((place.access == Access::Copy).then_some([place.root, target.unwrap_or(place.root)]));
+        });
     });
     copied
 }

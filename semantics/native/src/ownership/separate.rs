@@ -36,12 +36,18 @@ impl<'p> Separator<'_, 'p> {
                 _ => {}
             });
         }
+        // Changing a part of a shared record replaces the record, and no operand may share it again.
+        let updated = changed.iter().chain(statement.parts().1[0].filter(|place| place.access == Access::Update));
+        let replaced =
+            Vec::from_iter(updated.filter_map(|place| self.typing().shared_owners(place).into_iter().next()));
+        changed.extend_from_slice(&replaced);
         // The callee must not see its other arguments change. Light ones are passed by value.
         for argument in statement.parts_mut().0 {
-            if let Some(place) = argument.place().filter(|place| place.access != Access::Update)
-                && self.typing().is_heavy(place)
-                && changed.iter().any(|changed| place.overlaps(changed))
-            {
+            let is_in_the_way = match argument.place() {
+                Some(place) => place.access != Access::Update && changed.iter().any(|changed| place.overlaps(changed)),
+                None => !replaced.is_empty(),
+            };
+            if is_in_the_way && self.shapes.is_heavy(self.typing().expr(argument)) {
                 self.hoist(argument);
             }
         }
