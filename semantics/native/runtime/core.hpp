@@ -12,6 +12,8 @@
 #define SYSM_INLINE [[gnu::always_inline]] inline
 #endif
 #define SYSM_COLD [[gnu::cold, gnu::noinline]] inline
+#define SYSM_PRAGMA(text) _Pragma(#text)
+#define SYSM_UNROLLED(rounds) SYSM_PRAGMA(GCC unroll rounds)
 #define SYSM_RARELY(condition) __builtin_expect(static_cast<long>(condition), 0)
 // For code that runs once, or is too long to optimise in good time.
 #ifdef __clang__
@@ -118,7 +120,8 @@ SYSM_INLINE Integer divide(Integer left, Integer right, Line line) {
 // Whether `left % right` is an index that wraps around at most once, and so needs no division. No run is likely to mix
 // those with others in one place, and a constant divisor needs no division anyway.
 SYSM_INLINE bool wraps_once(Integer left, Integer right) {
-    return __builtin_constant_p(right) == 0 && right > 0 && static_cast<std::uint64_t>(left) < 2 * static_cast<std::uint64_t>(right);
+    return __builtin_constant_p(right) == 0 && right > 0 &&
+           static_cast<std::uint64_t>(left) < 2 * static_cast<std::uint64_t>(right);
 }
 
 SYSM_INLINE Integer remainder(Integer left, Integer right, Line line) {

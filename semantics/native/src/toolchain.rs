@@ -57,7 +57,9 @@ impl Toolchain {
         let (source, executable) = (folder.join("program.cpp"), folder.join("program"));
         fs::write(&source, cpp).map_err(|error| ToolchainError::NotWritten(error.kind()))?;
         let mut command = self.command();
-        command.args(["-std=c++17", "-O2", "-pthread"]).args((!defers_faults).then_some("-fno-exceptions"));
+        command
+            .args(["-std=c++17", "-O2", "-pthread", "-fno-threadsafe-statics"])
+            .args((!defers_faults).then_some("-fno-exceptions"));
         // One bracket of System M can become several of C++, and clang allows only 256.
         command.args(self.is_clang().then(|| format!("-fbracket-depth={}", 16 * MAX_NESTING)));
         // A library among the flags must follow the source that needs it.

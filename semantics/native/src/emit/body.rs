@@ -39,8 +39,10 @@ pub(super) struct Body<'a, 'p> {
 #[derive(Default)]
 pub(super) struct Local {
     pub name: String,
+    pub mentions: usize,
     pub changes: usize,
     pub is_read: bool,
+    pub is_moved: bool,
     pub is_declared: bool,
     /// Whether it is an alias that is bound after its declaration.
     pub is_pointer: bool,
@@ -54,6 +56,8 @@ impl<'a, 'p> Body<'a, 'p> {
         walk(&function.body, &mut |statement| {
             statement.places(&mut |place| {
                 locals[place.root].changes += usize::from(place.access.changes());
+                locals[place.root].is_moved |= place.access == Access::Move;
+                locals[place.root].mentions += 1;
                 locals[place.root].is_read |= place.access != Access::Write || place.has_element();
             });
         });

@@ -4,6 +4,7 @@ mod arithmetic;
 mod body;
 mod constants;
 mod expression;
+mod loops;
 pub(crate) mod names;
 mod reserve;
 mod statement;

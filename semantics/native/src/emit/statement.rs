@@ -1,9 +1,7 @@
 //! Functions and their statements.
 
 use super::body::Body;
-use super::expression::is_tagged;
 use super::names::quoted;
-use super::reserve;
 use crate::ir::*;
 use crate::split::{LONGEST_FUNCTION, weight};
 
@@ -33,13 +31,15 @@ impl<'p> Body<'_, 'p> {
         self.text
     }
 
-    fn block(&mut self, mut block: &[Stmt<'p>]) {
+    pub fn block(&mut self, mut block: &[Stmt<'p>]) {
         self.indent += 1;
         while let [statement, rest @ ..] = block {
             block = rest;
             if let Some(call) = self.returned_call(statement, rest.first()) {
                 self.write(&format!("return {call};"));
                 (self.statements, block) = (self.statements + 2, &rest[1..]);
+            } else if rest.first().is_some_and(|next| self.each_of_literal(statement, next)) {
+                block = &rest[1..];
             } else {
                 self.statement(statement);
             }
@@ -66,7 +66,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// The variable that `statement`, which is next, declares and gives its first value.
-    fn initialised(&self, statement: &Stmt<'p>) -> Option<Var> {
+    pub fn initialised(&self, statement: &Stmt<'p>) -> Option<Var> {
         let (StmtKind::Assign(target, _) | StmtKind::Call(Some(target), ..)) = &statement.kind else { return None };
         let variable =
             target.variable().filter(|variable| self.scopes.declared_at(self.statements).contains(variable))?;
@@ -76,7 +76,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// Declares the variables of `statement`, which is next, but for the one that it initialises.
-    fn declare(&mut self, statement: &Stmt<'p>) -> Option<Var> {
+    pub fn declare(&mut self, statement: &Stmt<'p>) -> Option<Var> {
         let initialised = self.initialised(statement);
         for variable in self.scopes.declared_at(self.statements).to_vec() {
             let is_own = Some(variable) == initialised || self.scopes.is_loop_local[variable];
@@ -98,6 +98,9 @@ impl<'p> Body<'_, 'p> {
         let code = match &statement.kind {
             StmtKind::Assign(target, value) if let Some(whole) = self.descended(target, value) => {
                 format!("{}.descend({})", self.place(&whole), self.expr(value))
+            }
+            StmtKind::Assign(target, value) if is_new && self.is_table(target.root, value) => {
+                format!("static const auto {} = {}", self.locals[target.root].name, self.expr(value))
             }
             StmtKind::Assign(target, value) => {
                 self.assignment(target, self.value(value, self.typing.place(target)), is_new)
@@ -149,7 +152,19 @@ impl<'p> Body<'_, 'p> {
         Some(Place { root: part.root, steps: part.steps[..target.steps.len()].to_vec(), access: Access::Update })
     }
 
-    fn assignment(&self, target: &Place<'p>, value: String, is_new: bool) -> String {
+    /// Whether the variable only ever holds this list of constants, which can so be made once for all calls.
+    fn is_table(&self, variable: Var, value: &Expr<'p>) -> bool {
+        let (local, mut is_constant) = (&self.locals[variable], true);
+        value.exprs(&mut |part| {
+            is_constant &= part.is_constant() || matches!(part.kind, ExprKind::List(..) | ExprKind::Record(..))
+        });
+        let is_list =
+            matches!(value.kind, ExprKind::List(shape, _) if shape == self.function.variables[variable].shape);
+        let repeats = self.function.kind != FunctionKind::TopLevel || self.indent > 2;
+        is_list && is_constant && repeats && local.is_read && local.changes == 1 && !local.is_moved
+    }
+
+    pub fn assignment(&self, target: &Place<'p>, value: String, is_new: bool) -> String {
         let local = &self.locals[target.root];
         let address = if local.is_pointer { "&" } else { "" };
         let kind = self.type_name(self.function.variables[target.root].shape);
@@ -229,96 +244,6 @@ impl<'p> Body<'_, 'p> {
             }
         }
         self.write("}");
-    }
-
-    fn repeat(&mut self, mut body: &[Stmt<'p>]) {
-        let mut condition = "true".into();
-        if let [Stmt { kind: StmtKind::If(leaves, then, otherwise), .. }, rest @ ..] = body
-            && let (ExprKind::Unary(UnaryOp::Not, stays), [Stmt { kind: StmtKind::Break, .. }], []) =
-                (&leaves.kind, &then[..], &otherwise[..])
-            && self.scopes.declared_at(self.statements).is_empty()
-        {
-            (condition, body) = (self.condition(stays), rest);
-            self.statements += 2;
-        }
-        self.write(&format!("while ({condition}) {{"));
-        self.write("    m::tick();");
-        self.block(body);
-        self.write("}");
-    }
-
-    fn count(&mut self, target: &Place<'p>, end: &Expr<'p>, body: &[Stmt<'p>], at: At) {
-        let (mut end, limit) = (self.integer(end, "`range` needs an integer", at), self.names.fresh("end"));
-        end = self.filled(target, body).iter().fold(end, |end, list| format!("{list}.hint({end})"));
-        let own = self.own_variable(target, Shape::Integer).filter(|&variable| self.locals[variable].changes == 1);
-        let counter = own.map_or_else(|| self.names.fresh("count"), |variable| self.locals[variable].name.clone());
-        self.write(&format!("for (m::Integer {counter} = 0, {limit} = {end}; {counter} < {limit}; ++{counter}) {{"));
-        if own.is_none() {
-            self.begin_round(target, counter, Shape::Integer, at);
-        }
-        self.block(body);
-        self.write("}");
-    }
-
-    fn each(&mut self, target: &Place<'p>, list: &Place<'p>, body: &[Stmt<'p>], at: At) {
-        let (shapes, shape) = (self.typing.shapes, self.typing.place(list));
-        let (element, is_owned) = (shapes.element(shape), list.access == Access::Move);
-        let mut items = self.place(list);
-        if is_tagged(shape) {
-            items = format!("{items}.list(\"`for` needs a list\", {})", self.line(at));
-        }
-        for list in self.filled(target, body) {
-            self.write(&format!("{list}.hint({items}.len());"));
-        }
-        if let Some(variable) = self.own_variable(target, element).filter(|&variable| !self.locals[variable].is_pointer)
-        {
-            let mut declarator = self.declarator(variable);
-            // An element of a list that the loop owns can be changed and moved where it lies.
-            if is_owned && shapes.is_heavy(element) {
-                declarator.insert(declarator.rfind(' ').unwrap_or_default(), '&');
-            }
-            self.write(&format!("for ({declarator} : {items}) {{"));
-        } else {
-            let name = self.names.fresh("element");
-            self.write(&format!("for (auto& {name} : {items}) {{"));
-            let value = match self.function.variables[target.root].holding {
-                _ if is_owned => format!("m::take({name})"),
-                Holding::Alias => name,
-                _ => format!("m::copy({name}, {})", self.line(at)),
-            };
-            self.begin_round(target, value, element, at);
-        }
-        self.block(body);
-        self.write("}");
-    }
-
-    /// The lists that grow in each round of the loop that is being written.
-    fn filled(&self, target: &Place<'p>, body: &[Stmt<'p>]) -> Vec<String> {
-        let is_outer = |list: &Place<'p>| {
-            self.locals[list.root].is_declared
-                && list.root != target.root
-                && self.typing.always_exists(list)
-                && matches!(self.typing.place(list), Shape::List(_))
-        };
-        reserve::filled(body, is_outer).into_iter().map(|list| self.place(list)).collect()
-    }
-
-    /// The target, if it is a variable of this shape that the loop alone uses.
-    fn own_variable(&self, target: &Place<'p>, shape: Shape) -> Option<Var> {
-        target
-            .variable()
-            .filter(|&variable| self.is_loop_local(variable) && self.function.variables[variable].shape == shape)
-    }
-
-    /// Whether the loop that is being written declares the variable.
-    fn is_loop_local(&self, variable: Var) -> bool {
-        self.scopes.is_loop_local[variable] && self.scopes.declared_at(self.statements - 1).contains(&variable)
-    }
-
-    fn begin_round(&mut self, target: &Place<'p>, value: String, shape: Shape, at: At) {
-        let value = self.convert(value, shape, self.typing.place(target), at);
-        let assignment = self.assignment(target, value, self.is_loop_local(target.root));
-        self.write(&format!("    {assignment};"));
     }
 
     fn defer(&mut self, kept: &Place<'p>, body: &[Stmt<'p>]) {

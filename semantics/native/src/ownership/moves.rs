@@ -70,29 +70,42 @@ fn effect<'p>(flow: &mut Flow, statement: &Stmt<'p>, place: &Place<'p>) {
     }
 }
 
-/// The lists whose elements a counting loop takes, and reaches only by its counter.
+/// The lists whose elements a counting loop takes, and reaches only by one index that differs in every round.
 fn visited_once<'p>(statement: &Stmt<'p>) -> Vec<Place<'p>> {
     let StmtKind::Count(target, _, body) = &statement.kind else { return Vec::new() };
-    let Some(counter) = target.variable() else { return Vec::new() };
-    let is_counter = |step: &Step<'p>| matches!(step, Step::Element(index) if index.place().and_then(Place::variable) == Some(counter));
     let mut places = Vec::new();
     walk(body, &mut |statement| statement.places(&mut |place| places.push(place.clone())));
-    let list_of = |place: &Place<'p>| {
-        let depth = place.steps.iter().position(|(step, _)| matches!(step, Step::Element(_)))?;
-        is_counter(&place.steps[depth].0).then(|| Place { steps: place.steps[..depth].to_vec(), ..place.clone() })
+    let is_fixed = |read: &Place<'p>| !places.iter().any(|other| other.access.changes() && read.depends_on(other));
+    let visited = |taken: &Place<'p>| {
+        let depth = taken.steps.iter().position(|(step, _)| matches!(step, Step::Element(_)))?;
+        let (list, visit) = (Place { steps: taken.steps[..depth].to_vec(), ..taken.clone() }, &taken.steps[depth]);
+        let (Step::Element(index), counter) = (&visit.0, target.variable()?) else { return None };
+        let mut is_steady = true;
+        index.places(&mut |read| is_steady &= is_fixed(read));
+        let is_alike =
+            |place: &Place<'p>| place.steps.get(depth).map_or(place.access == Access::Probe, |step| step == visit);
+        let is_alone = places.iter().all(|place| !place.overlaps(&list) || is_alike(place));
+        (is_steady && is_alone && follows(index, counter)).then_some(list)
     };
-    let mut lists = Vec::from_iter(
-        places.iter().filter(|place| place.access == Access::Copy).filter_map(list_of).take(MOST_VISITED),
-    );
-    lists.retain(|list| {
-        places.iter().all(|place| match place.steps.get(list.steps.len()) {
-            _ if place.root == counter => !place.access.changes(),
-            _ if !place.overlaps(list) => true,
-            Some((step, _)) => is_counter(step),
-            None => place.access == Access::Probe,
-        })
-    });
-    lists
+    let taken = places.iter().filter(|place| place.access == Access::Copy && place.has_element());
+    taken.take(MOST_VISITED).filter_map(visited).collect()
+}
+
+/// Whether `index` is `counter` or its negative, plus what doesn't mention it.
+fn follows(index: &Expr, counter: Var) -> bool {
+    let is_free = |term: &Expr| {
+        let mut is_free = true;
+        term.places(&mut |place| is_free &= place.root != counter);
+        is_free
+    };
+    match &index.kind {
+        ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, terms) => match terms.each_ref().map(is_free) {
+            [false, true] => follows(&terms[0], counter),
+            [true, false] => follows(&terms[1], counter),
+            _ => false,
+        },
+        _ => index.place().and_then(Place::variable) == Some(counter),
+    }
 }
 
 /// Corrects the first statement's moves for what the graph can't show: that operands have no order, and which element is

@@ -12,6 +12,14 @@ pub(super) fn release_early<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>
         (is_own && matches!(shape, Shape::List(_))).then_some((shape, scopes.depth(variable).max(1)))
     };
     let mut lists = Vec::from_iter(function.variables.iter().enumerate().map(list));
+    // A literal that never grows is small, and may need no memory of its own.
+    let mut may_be_long = Vec::from_iter((0..lists.len()).map(|variable| variable < function.parameters));
+    walk(&function.body, &mut |statement| {
+        if !matches!(statement.kind, StmtKind::Assign(_, Expr { kind: ExprKind::List(..), .. })) {
+            statement.places(&mut |place| may_be_long[place.root] |= place.access.changes());
+        }
+    });
+    lists.iter_mut().zip(may_be_long).for_each(|(list, may_be_long)| *list = list.filter(|_| may_be_long));
     release(&mut function.body, 1, &mut lists);
 }
 
