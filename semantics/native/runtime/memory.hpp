@@ -11,6 +11,13 @@
 #endif
 #endif
 
+// A list of constants is made once and never freed, which a search for leaks would report.
+#ifdef SYSM_SANITIZED
+#define SYSM_TABLE const
+#else
+#define SYSM_TABLE static const
+#endif
+
 namespace sysm {
 
 // AddressSanitizer sees only the blocks of `malloc`.

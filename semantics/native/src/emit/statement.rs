@@ -100,7 +100,7 @@ impl<'p> Body<'_, 'p> {
                 format!("{}.descend({})", self.place(&whole), self.expr(value))
             }
             StmtKind::Assign(target, value) if is_new && self.is_table(target.root, value) => {
-                format!("static const auto {} = {}", self.locals[target.root].name, self.expr(value))
+                format!("SYSM_TABLE auto {} = {}", self.locals[target.root].name, self.expr(value))
             }
             StmtKind::Assign(target, value) => {
                 self.assignment(target, self.value(value, self.typing.place(target)), is_new)
