@@ -214,7 +214,11 @@ impl<'a, 'p> Types<'a, 'p> {
             Member { name, .. } => Some(format!("{name} = {value}")),
         };
         let routine = (self.shapes.records[record].routines.len() > 1).then(|| format!("routine = {routine}"));
-        let flag = is_constant.then(|| "is_constant = true".into());
+        let flag = match (self.shapes.records[record].is_counted, is_constant) {
+            (true, false) => Some("owners = 1".into()),
+            (false, true) => Some("is_constant = true".into()),
+            _ => None,
+        };
         let assignments = fields.into_iter().filter_map(assignment).chain(routine).chain(flag);
         let assignments: String = assignments.map(|assignment| format!("_record.{assignment}; ")).collect();
         let (capture, name) = (if is_constant { "" } else { "&" }, &self.structs[record].name);

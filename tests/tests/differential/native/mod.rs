@@ -8,6 +8,7 @@ mod lines;
 mod passed;
 mod reduce;
 mod respell;
+mod sharing;
 
 use std::collections::BTreeMap;
 use std::fs;
