@@ -8,6 +8,7 @@ mod flow;
 mod in_place;
 mod moves;
 mod release;
+mod repeats;
 mod separate;
 mod sharing;
 mod usage;
@@ -41,6 +42,7 @@ pub(crate) fn keep_copies(unit: &mut Unit) {
 
 pub(crate) fn infer(unit: &mut Unit) {
     let mut originals = std::mem::take(&mut unit.functions);
+    repeats::reuse_results(&mut originals);
     accessors::inline(&mut originals, &unit.shapes);
     for function in &mut originals {
         usage::normalise(function, &unit.shapes);
