@@ -46,6 +46,9 @@ ownership: a jump may skip the writing back	coalesce.rs	s/(state != State::Ahead
 ownership: a place may be read while its variable is ahead	coalesce.rs	s/(overlaps && state == State::Ahead/& \&\& !ON/
 ownership: a variable may be read after its place moved on	coalesce.rs	s/(state == State::Behind/& \&\& !ON/
 ownership: a loop may reach an element twice and still move it	ownership/moves.rs	s/Some((step, _)) => is_counter(step)/& || ON/
+ownership: a part is moved out of a shared node	emit/expression.rs	s/= self.typing.shared_owners(place)/= if ON { Vec::new() } else { self.typing.shared_owners(place) }/
+ownership: a change to a shared node leaves aliases of its other parts alone	ownership/aliases.rs	s/let owners = if place.access.changes()/& \&\& !ON/
+ownership: an operand may share the node that is being changed	ownership/separate.rs	s/None => !replaced.is_empty()/& \&\& !ON/
 fusion: a stage may use what an earlier one writes	fusion/conditions.rs	s/self.written.intersection(&later.used)/&.filter(|_| !ON)/
 fusion: a stage may write what an earlier one uses	fusion/conditions.rs	s/self.used.intersection(&later.written)/&.filter(|_| !ON)/
 fusion: two stages may print	fusion/conditions.rs	s/later.prints && earlier.prints/& \&\& !ON/

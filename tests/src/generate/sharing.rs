@@ -59,6 +59,10 @@ step -> c = $part; §$place = $tree; §c? | v = $holder; §$holder = $items; §v
 step -> for c in $var.kids { §$place = $tree; §c? } | for c in $var.kids { §$step_on_c; $place = c }
 step -> c = $part; while c.n > 0 { c.n?; §c = c.next } | for #t in $held { §$holder = $items; #t? }
 step -> if d > 0 { #place = run(#place, $part, j, i, d - 1) } | if d > 0 { $place = run($tree, $tree, i, j, d - 1) }
+step -> for j in range(2) { c = $part; §$step_on_c; §c?; $place? } | for j in range(2) { c = #y; §c.next = $tree; #y?; #y = c }
+step -> for j in range(2) { c = grown($y); #t = c; v = #t.items; §#t.n = j; c = $tree; v?; #t?; c? }
+step -> for j in range(2) { c = $y; c.n = j; #t = c.next; #t.n = 7; §#t?; a?; b? }
+step -> for j in range(2) { #y.kids = append(#y.kids, $tree); #y.next = #y; § } | #y.kids = concat(#y.kids, [#y, $part])
 step_on_c -> c = grown(c) | c.n = $number | c.next = $tree | c.items = $items | c = $tree
 ";
 

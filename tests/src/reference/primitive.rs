@@ -4,6 +4,9 @@ use sysm_calculus::syntax::{BinaryOp, UnaryOp};
 
 use super::value::{Fault, Shallow, Value};
 
+/// A string is one cell, so fuel doesn't stop one that keeps doubling.
+const LONGEST_STRING: usize = 1 << 16;
+
 pub(super) fn unary<'p>(operator: UnaryOp, operand: &Value<'p>) -> Result<Shallow<'p>, Fault> {
     match operator {
         UnaryOp::Not => Ok(Shallow::Boolean(!operand.boolean()?)),
@@ -23,6 +26,7 @@ pub(super) fn binary<'p>(operator: BinaryOp, left: &Value<'p>, right: &Value<'p>
         (LessEqual, Integer(a), Integer(b)) => Ok(Boolean(a <= b)),
         (Greater, Integer(a), Integer(b)) => Ok(Boolean(a > b)),
         (GreaterEqual, Integer(a), Integer(b)) => Ok(Boolean(a >= b)),
+        (Add, String(a), String(b)) if a.len() + b.len() > LONGEST_STRING => Err(Fault::Limit),
         (Add, String(a), String(b)) => Ok(String(format!("{a}{b}"))),
         (Add, Integer(a), Integer(b)) => checked(a.checked_add(*b)),
         (Subtract, Integer(a), Integer(b)) => checked(a.checked_sub(*b)),
