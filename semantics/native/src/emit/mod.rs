@@ -8,6 +8,7 @@ mod loops;
 pub(crate) mod names;
 mod reserve;
 mod statement;
+mod structs;
 pub(crate) mod tagged;
 mod types;
 

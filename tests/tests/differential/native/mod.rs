@@ -8,7 +8,6 @@ mod lines;
 mod passed;
 mod reduce;
 mod respell;
-mod sharing;
 
 use std::collections::BTreeMap;
 use std::fs;
