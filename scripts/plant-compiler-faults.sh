@@ -45,7 +45,7 @@ ownership: a variable that is ahead of its place needs no writing back	coalesce.
 ownership: a jump may skip the writing back	coalesce.rs	s/(state != State::Ahead).then_some(State::Unreachable)/(state != State::Ahead || ON).then_some(State::Unreachable)/
 ownership: a place may be read while its variable is ahead	coalesce.rs	s/(overlaps && state == State::Ahead/& \&\& !ON/
 ownership: a variable may be read after its place moved on	coalesce.rs	s/(state == State::Behind/& \&\& !ON/
-ownership: a loop may reach an element twice and still move it	ownership/moves.rs	s/Some((step, _)) => is_counter(step)/& || ON/
+ownership: a loop may reach an element twice and still move it	ownership/moves.rs	s/is_steady && is_alone/is_steady \&\& (is_alone || ON)/
 ownership: a part is moved out of a shared node	emit/expression.rs	s/= self.typing.shared_owners(place)/= if ON { Vec::new() } else { self.typing.shared_owners(place) }/
 ownership: a change to a shared node leaves aliases of its other parts alone	ownership/aliases.rs	s/let owners = if place.access.changes()/& \&\& !ON/
 ownership: an operand may share the node that is being changed	ownership/separate.rs	s/None => !replaced.is_empty()/& \&\& !ON/
