@@ -120,8 +120,7 @@ SYSM_INLINE Integer divide(Integer left, Integer right, Line line) {
 // Whether `left % right` is an index that wraps around at most once, and so needs no division. No run is likely to mix
 // those with others in one place, and a constant divisor needs no division anyway.
 SYSM_INLINE bool wraps_once(Integer left, Integer right) {
-    return __builtin_constant_p(right) == 0 && right > 0 &&
-           static_cast<std::uint64_t>(left) < 2 * static_cast<std::uint64_t>(right);
+    return __builtin_constant_p(right) == 0 && right > 0 && left >= 0 && left - right < right;
 }
 
 SYSM_INLINE Integer remainder(Integer left, Integer right, Line line) {
