@@ -27,7 +27,8 @@ template <class T> class Box {
     SYSM_INLINE Box(const Box& source) : record_(source.record_) {
         if (record_ == nullptr) return;
         if constexpr (is_counted<T>) {
-            if (record_->owners != 0 && SYSM_RARELY(++record_->owners == 0)) fail_no_memory(0);
+            if (SYSM_RARELY(record_->owners == UINT32_MAX)) fail_no_memory(0);
+            if (record_->owners != 0) ++record_->owners;
         } else if (is_sole()) {
             record_ = clone(record_, 0);
         }

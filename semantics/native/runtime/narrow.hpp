@@ -46,6 +46,7 @@ using Word = std::uint64_t;
 SYSM_INLINE Integer select(bool condition, Word chosen, Integer other) {
     // The compiler would otherwise put off working out `chosen` until it has branched.
     __asm__("" : "+r"(chosen));
+    // NOLINTNEXTLINE(misc-const-correctness): the `asm` writes it.
     Integer result = condition ? static_cast<Integer>(chosen) : other;
     // It would also bring the branch back, to use what it knows of each outcome.
     __asm__("" : "+r"(result));
