@@ -92,16 +92,19 @@ while IFS='	' read -r fault file change; do
     ! cmp -s "$file" "$file.clean" || { echo "can't be planted: $fault"; exit 1; }
 done <faults
 
+# The fault, and how many seconds to allow.
 compare() {
     SYSM_FAULT=$1 SYSM_PASSED=$copy/passed SYSM_REDUCE=0 CARGO_TARGET_DIR=$copy/target \
-        cargo test --locked -p sysm-tests --test differential native::compiled >log 2>&1 </dev/null
+        timeout "$2" cargo test --locked -p sysm-tests --test differential native::compiled >log 2>&1 </dev/null
 }
 
-compare nothing || { cat log; exit 1; }
+# This also records the translations that agree, so that a fault costs only those that it changes.
+compare nothing 1h || { cat log; exit 1; }
 status=0
 while IFS='	' read -r fault _; do
-    if ! compare "$fault" && failures=$(grep -o '^[0-9]* of [0-9]* programs fail' log); then
-        echo "noticed, as $failures: $fault"
+    compare "$fault" 120 || [ $? != 124 ] || printf '\nthe compiler never ends\n' >>log
+    if sign=$(grep -o '^[0-9]* of [0-9]* programs fail\|SIGSEGV: invalid memory reference\|^the compiler never ends' log); then
+        echo "noticed ($sign): $fault"
     else
         echo "missed: $fault"
         status=1

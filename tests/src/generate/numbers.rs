@@ -40,6 +40,7 @@ step -> if $condition { §$use } else { §$use } | if $condition { §$use } else
 step -> if $condition { #x = $small } §$use | for #t in xs { $place = #t $operator $atom; § }
 step -> for j in range(2) { $use; if $condition { $jump } #x = #x $operator $atom; § } $use
 step -> #t = 0; while $condition && #t < 3 { §#x = #x + $small; #t = #t + 1 } $use | for #x in range($atom % 300) { r.g = #x }
+step -> #t = {h = ($atom - 9) % $atom}; #t? | #t = [-$place $operator 5]; #t?
 step -> #t = $condition && #x $operator $small > 0; #t? | #t = $condition || #x $operator $small > 0; #t?
 "#;
 

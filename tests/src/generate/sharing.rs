@@ -62,7 +62,8 @@ step -> if d > 0 { #place = run(#place, $part, j, i, d - 1) } | if d > 0 { $plac
 step -> for j in range(2) { c = $part; §$step_on_c; §c?; $place? } | for j in range(2) { c = #y; §c.next = $tree; #y?; #y = c }
 step -> for j in range(2) { c = grown($y); #t = c; v = #t.items; §#t.n = j; c = $tree; v?; #t?; c? }
 step -> for j in range(2) { c = $y; c.n = j; #t = c.next; #t.n = 7; §#t?; a?; b? }
-step -> for j in range(2) { #y.kids = append(#y.kids, $tree); #y.next = #y; § } | #y.kids = concat(#y.kids, [#y, $part])
+step -> for j in range(2) { #y.kids = append(#y.kids, $tree); #y.next = #y; § }
+step -> for j in range(2) { #y.kids = concat(#y.kids, [#y]); § } | for j in range(2) { #y.kids = append(#y.kids, {n = j, next = #y}) }
 step_on_c -> c = grown(c) | c.n = $number | c.next = $tree | c.items = $items | c = $tree
 ";
 
