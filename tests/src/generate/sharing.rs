@@ -15,6 +15,7 @@ fn items_of(p) { return p.items }
 fn next_of(p) { q = p.next; return q }
 fn weigh(p) { return len(p.items) + p.n }
 fn counted(p, v) { return append(v, len(p.items)) }
+fn graft(kids, whole) { return append(kids, whole.tree) }
 fn grown(p) { p.n = p.n + 1; p.items = append(p.items, p.n); return p }
 fn filled(p, v) { p.items = append(p.items, 5); p.items = concat(p.items, v); return p }
 fn joined(p, q) { p.n = p.n + 1; p.items = append(p.items, len(q.items)); p.next = q; return p }
@@ -63,7 +64,7 @@ step -> for j in range(2) { c = $part; §$step_on_c; §c?; $place? } | for j in 
 step -> for j in range(2) { c = grown($y); #t = c; v = #t.items; §#t.n = j; c = $tree; v?; #t?; c? }
 step -> for j in range(2) { c = $y; c.n = j; #t = c.next; #t.n = 7; §#t?; a?; b? }
 step -> for j in range(2) { #y.kids = append(#y.kids, $tree); #y.next = #y; § }
-step -> for j in range(2) { #y.kids = concat(#y.kids, [#y]); § } | for j in range(2) { #y.kids = append(#y.kids, {n = j, next = #y}) }
+step -> for j in range(2) { #y.kids = concat(#y.kids, [#y]); § } | for j in range(2) { #y.kids = graft(#y.kids, {tree = #y}) }
 step_on_c -> c = grown(c) | c.n = $number | c.next = $tree | c.items = $items | c = $tree
 ";
 
