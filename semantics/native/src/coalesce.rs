@@ -66,7 +66,7 @@ fn forward_result(block: &mut [Stmt], mentions: &mut [isize], parameters: usize)
         && let Some(variable) = result.variable().filter(|&variable| variable >= parameters && mentions[variable] == 2)
         && let Some(next) = rest.iter_mut().find(|next| !is_removed(next))
         && let StmtKind::Assign(target, value) = &next.kind
-        && value.place().and_then(Place::variable) == Some(variable)
+        && value.variable_read() == Some(variable)
     {
         *result = target.clone();
         mentions[variable] = 0;
@@ -134,7 +134,7 @@ impl<'p> Scan<'p> {
 
     fn writes_back(&self, statement: &Stmt<'p>) -> bool {
         matches!(&statement.kind, StmtKind::Assign(target, value)
-            if target.is(&self.place) && value.place().and_then(Place::variable) == Some(self.variable))
+            if target.is(&self.place) && value.variable_read() == Some(self.variable))
     }
 
     fn block(&mut self, block: &[Stmt<'p>], state: State) -> Option<State> {
@@ -237,5 +237,5 @@ impl<'p> Scan<'p> {
 
 /// Whether it can't fault.
 fn is_simple(value: &Expr) -> bool {
-    value.is_constant() || value.place().and_then(Place::variable).is_some()
+    value.is_constant() || value.variable_read().is_some()
 }

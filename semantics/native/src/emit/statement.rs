@@ -54,8 +54,7 @@ impl<'p> Body<'_, 'p> {
         else {
             return None;
         };
-        let variable =
-            self.initialised(statement).filter(|&variable| value.place().and_then(Place::variable) == Some(variable));
+        let variable = self.initialised(statement).filter(|&variable| value.variable_read() == Some(variable));
         let wanted = self.function.result.filter(|&wanted| wanted == self.typing.place(target));
         (self.scopes.declared_at(self.statements) == [variable?]).then_some(self.call(
             *callee,
@@ -208,7 +207,7 @@ impl<'p> Body<'_, 'p> {
 
     fn result(&self, value: &Expr<'p>) -> String {
         let wanted = self.function.result.unwrap_or(Shape::Never);
-        match value.place().and_then(Place::variable).map(|variable| (variable, self.function.variables[variable])) {
+        match value.variable_read().map(|variable| (variable, self.function.variables[variable])) {
             // C++ moves such a variable by itself, or does better. That of a loop may be a reference.
             Some((variable, Variable { holding: Holding::Owned, shape, .. }))
                 if shape == wanted

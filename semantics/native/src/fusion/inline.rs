@@ -32,7 +32,7 @@ impl<'p> Frame<'_, 'p> {
                 names.insert(own, given);
             } else {
                 names.insert(own, self.add(variable));
-                statements.extend(argument.map(|argument| Stmt::assign(names[&own], kept(argument))));
+                statements.extend(argument.map(|argument| Stmt::assign(names[&own], kept(argument.clone()))));
             }
         }
         rename(&mut body, &names);
@@ -72,8 +72,4 @@ pub(super) fn keep_result(jump: Stmt<'_>, result: Option<Var>) -> Block<'_> {
         (StmtKind::Return(Some(value)), Some(result)) => vec![Stmt::assign(result, value)],
         _ => Block::new(),
     }
-}
-
-fn kept<'p>(argument: &Expr<'p>) -> Expr<'p> {
-    argument.place().map_or_else(|| argument.clone(), |place| ExprKind::Place(place.with(Access::Copy)).at(argument.at))
 }

@@ -36,11 +36,6 @@ pub(super) fn size(block: &[Stmt]) -> usize {
 }
 
 impl Expr<'_> {
-    /// The variable that it is the whole of.
-    pub(super) fn variable_read(&self) -> Option<Var> {
-        self.place().and_then(Place::variable)
-    }
-
     /// The variable that it is the length of.
     pub(super) fn measured(&self) -> Option<Var> {
         if let ExprKind::Unary(UnaryOp::Len, operand) = &self.kind { operand.variable_read() } else { None }

@@ -255,6 +255,11 @@ impl<'p> Expr<'p> {
         if let ExprKind::Place(place) = &mut self.kind { Some(place) } else { None }
     }
 
+    /// The variable that it is the whole of.
+    pub fn variable_read(&self) -> Option<Var> {
+        self.place().and_then(Place::variable)
+    }
+
     /// Does nothing unless it is a place.
     pub fn set_access(&mut self, access: Access) {
         if let Some(place) = self.place_mut() {
@@ -265,6 +270,12 @@ impl<'p> Expr<'p> {
     pub fn is_constant(&self) -> bool {
         matches!(self.kind, ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::Text(_))
     }
+}
+
+/// `value`, for a position that keeps it.
+pub(crate) fn kept(mut value: Expr<'_>) -> Expr<'_> {
+    value.set_access(Access::Copy);
+    value
 }
 
 impl<'p> Place<'p> {

@@ -69,7 +69,7 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     /// Evaluates `value` now, into a temporary.
     pub fn store(&mut self, value: Expr<'p>, name: &'p str) -> Var {
-        let stored = value.place().and_then(Place::variable).filter(|&root| self.function.variables[root].is_temporary);
+        let stored = value.variable_read().filter(|&root| self.function.variables[root].is_temporary);
         stored.unwrap_or_else(|| {
             let temporary = self.temporary(name);
             self.block.push(Stmt::assign(temporary, kept(value)));
@@ -92,10 +92,4 @@ impl<'a, 'p> Builder<'a, 'p> {
     pub fn is_one_line(&self, one: Span, other: Span) -> bool {
         self.source.line(one.start.min(other.start)) == self.source.line(one.end.max(other.end))
     }
-}
-
-/// `value`, for a position that keeps it.
-pub(super) fn kept(mut value: Expr<'_>) -> Expr<'_> {
-    value.set_access(Access::Copy);
-    value
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use sysm_base::Span;
 use sysm_calculus::resolved::{self as tree, Builtin};
 
-use super::builder::{Builder, kept};
+use super::builder::Builder;
 use crate::ir::*;
 
 /// Deeper expressions and longer literals are cut, to keep every pass and the C++ compiler linear.
@@ -119,7 +119,7 @@ impl<'p> Builder<'_, 'p> {
 
     /// Whether it could be noticed, or cost a copy, if `value` were evaluated after `later`.
     pub fn must_precede(&self, value: &Expr<'p>, later: &Later) -> bool {
-        let can_fault = !value.is_constant() && value.place().and_then(Place::variable).is_none();
+        let can_fault = !value.is_constant() && value.variable_read().is_none();
         let is_noticed = later.calls || later.last.is_some_and(|last| !self.is_one_line(value.at.0, last));
         (can_fault && (is_noticed || mentions_any(value, &later.taken))) || later.disturbs(value)
     }

@@ -3,7 +3,7 @@
 use sysm_base::Span;
 use sysm_calculus::resolved::{self as tree, Builtin};
 
-use super::builder::{Builder, kept};
+use super::builder::Builder;
 use crate::ir::*;
 
 /// Longer chains of `else if` are cut, since every pass and C++ itself nest them.

@@ -3,7 +3,7 @@
 use sysm_base::Span;
 use sysm_calculus::resolved::{self as tree, Builtin};
 
-use super::builder::{Builder, kept};
+use super::builder::Builder;
 use crate::ir::*;
 
 struct Change<'a, 'p> {

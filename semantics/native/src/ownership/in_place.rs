@@ -37,7 +37,7 @@ fn return_through(function: &mut Function, parameter: Var) {
     walk_blocks(&mut function.body, &mut |block| {
         for mut statement in std::mem::take(block) {
             if let StmtKind::Return(value) = &mut statement.kind {
-                let other = value.take().filter(|value| value.place().and_then(Place::variable) != Some(parameter));
+                let other = value.take().filter(|value| value.variable_read() != Some(parameter));
                 block.extend(other.map(|value| Stmt::assign(parameter, value)));
             }
             block.push(statement);

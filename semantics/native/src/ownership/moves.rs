@@ -104,7 +104,7 @@ fn follows(index: &Expr, counter: Var) -> bool {
             [true, false] => follows(&terms[1], counter),
             _ => false,
         },
-        _ => index.place().and_then(Place::variable) == Some(counter),
+        _ => index.variable_read() == Some(counter),
     }
 }
 

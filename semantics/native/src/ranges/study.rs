@@ -162,7 +162,7 @@ impl<'p> Study<'_, '_, 'p> {
             ExprKind::Binary(BinaryOp::Subtract, operands) => Some((BinaryOp::Add, &operands[0])),
             _ => None,
         };
-        if let Some(variable) = expr.place().and_then(Place::variable) {
+        if let Some(variable) = expr.variable_read() {
             self.learn(variable, Some(values.meet(self.known[variable].unwrap_or(Interval::ALL))));
         } else if let (Some((inverse, left)), Some(&[all, right])) =
             (inverse, self.solver.operands.get(&std::ptr::from_ref(expr)))
