@@ -183,6 +183,7 @@ fn has_space(previous: Written, kind: Kind, closed: Option<&Open>) -> bool {
         _ if previous.glued => false,
         Comma | Dot | Question | Semicolon | CloseParen | CloseBracket => false,
         CloseBrace => closed.is_some_and(|closed| closed.is_block) && previous.kind != OpenBrace,
+        OpenBracket if previous.ends_operand => false,
         OpenParen | OpenBracket => !matches!(previous.kind, Ident | Fn | CloseBracket | Copy | Move | Ref),
         _ => true,
     }

@@ -23,6 +23,7 @@ mod program;
 mod resolve;
 
 pub mod builtin;
+pub mod library;
 pub mod resolved;
 pub mod scope;
 pub mod syntax;

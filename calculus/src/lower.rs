@@ -144,6 +144,15 @@ impl<'r> Lowering<'r> {
                 let site = self.offer(value).filter(|_| target.slot().is_some());
                 self.write(target, Effect::Supply, site.map(Origin::Site));
             }
+            StmtKind::Update(update) => {
+                self.graph.statement(span);
+                update.indices().for_each(|index| self.evaluate(index));
+                if update.operator.is_some() {
+                    self.demand(&update.place, Need::Read);
+                }
+                self.evaluate(&update.value);
+                self.demand(&update.place, Need::Change);
+            }
             StmtKind::Null(target) => {
                 self.graph.statement(span);
                 self.write(target, Effect::Null, None);
@@ -222,7 +231,11 @@ impl<'r> Lowering<'r> {
     /// consumes whatever a shorter one does.
     fn evaluate(&mut self, expr: &Expr<'_>) {
         match &expr.kind {
-            ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::String(_) => {}
+            ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Boolean(_) | ExprKind::String(_) => {}
+            ExprKind::Select(owner, selectors) => {
+                self.evaluate(owner);
+                selectors.iter().filter_map(Selector::index).for_each(|index| self.evaluate(index));
+            }
             &ExprKind::Function(function) => self.make_value(function),
             ExprKind::Read(place) => self.demand(place, Need::Read),
             &ExprKind::Take(ref place, bid, keyword) => _ = self.take(place, bid, keyword),
@@ -273,9 +286,10 @@ impl<'r> Lowering<'r> {
             held.extend(site.map(|site| (self.hold(site, "<argument>", argument.span), argument.span)));
         }
         let callee = match &call.callee {
-            &Callee::Function(FunctionId(span), _) => Some(span),
+            // A function of the library is named by its call, and has no graph.
+            &Callee::Function(FunctionId(span), name) => (span != name).then_some(span),
             Callee::Place(place) => {
-                self.demand(place, Need::Call);
+                self.demand(place, Need::Change);
                 place.is_whole_closure().then_some(self.routine.span)
             }
         };

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::{Code, Diagnostic, Span, counted};
 
 use crate::builtin::Access;
+use crate::library;
 use crate::program::{Body, Program};
 use crate::resolved::*;
 use crate::scope::{Binding, Role, Scope};
@@ -13,8 +14,15 @@ use crate::syntax::{self, Keyword, Name};
 impl Program {
     /// The resolved form, or the syntax and static errors.
     pub fn resolve(&self) -> Result<Resolved<'_>, Vec<Diagnostic>> {
-        let (routines, errors) = self.map_routines(self.bodies(), |routine| routine);
-        if errors.is_empty() { Ok(Resolved { routines }) } else { Err(errors) }
+        let (mut routines, errors) = self.map_routines(self.bodies(), |routine| routine);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let calls = routines.iter().flat_map(|routine| &routine.library_calls);
+        let copies = calls.filter_map(|&name| library::function(self.text(name))?.resolve(Some(name)).ok());
+        routines.extend(Vec::from_iter(copies));
+        routines[1..].sort_by_key(|routine| routine.span.start);
+        Ok(Resolved { routines })
     }
 
     /// Resolves `bodies` in parallel, and keeps what `each` makes of those without an error. Also gives the errors.
@@ -23,7 +31,8 @@ impl Program {
         bodies: Vec<Body<'p>>,
         each: impl Fn(Routine<'p>) -> T + Sync,
     ) -> (Vec<T>, Vec<Diagnostic>) {
-        let bodies: Vec<_> = bodies.into_par_iter().with_min_len(16).map(|body| body.resolve().map(&each)).collect();
+        let bodies: Vec<_> =
+            bodies.into_par_iter().with_min_len(16).map(|body| body.resolve(None).map(&each)).collect();
         let (mut results, mut errors) = (Vec::with_capacity(bodies.len()), self.parse_errors().to_vec());
         for body in bodies {
             match body {
@@ -38,7 +47,8 @@ impl Program {
 
 impl<'p> Body<'p> {
     /// Fails with its static errors. If it has a syntax error there are none, since the lost text may have bound any name.
-    fn resolve(self) -> Result<Routine<'p>, Vec<Diagnostic>> {
+    /// A function of the library is given the place of its `call`.
+    fn resolve(self, call: Option<Span>) -> Result<Routine<'p>, Vec<Diagnostic>> {
         let (program, scope) = (self.program, Scope::of(self));
         let mut routine = Routine {
             kind: match self.function {
@@ -47,18 +57,20 @@ impl<'p> Body<'p> {
                 Some(_) => RoutineKind::Function,
             },
             name: self.function.and_then(|function| function.name).map(|name| program.text(name)),
-            span: self.span(),
+            span: call.unwrap_or(self.span()),
             parameters: Vec::new(),
             locals: Vec::with_capacity(scope.variables.len()),
             captures: Vec::new(),
             unbound: Vec::new(),
             statements: Box::default(),
             demanded: Vec::new(),
+            library_calls: Vec::new(),
+            is_library: call.is_some(),
         };
         for variable in &scope.variables {
-            let name = program.text(variable.span);
+            let (name, span) = (program.text(variable.span), call.unwrap_or(variable.span));
             match variable.role {
-                Role::Parameter(ask) => routine.parameters.push(Parameter { name, span: variable.span, ask }),
+                Role::Parameter(ask) => routine.parameters.push(Parameter { name, span, ask }),
                 Role::Local => routine.locals.push(name),
                 Role::Capture => routine.captures.push(name),
                 Role::SelfName => {}
@@ -103,32 +115,40 @@ impl<'p> Resolver<'p> {
         self.errors.push(Diagnostic::new(Code::Static, span, format!("`{first_line}` {rest_of_message}")));
     }
 
+    /// The text of the program that stands for `span` of this body.
+    fn blame(&self, span: Span) -> Span {
+        if self.routine.is_library { self.routine.span } else { span }
+    }
+
     fn statements(&mut self, statements: &'p [syntax::Stmt]) -> Box<[Stmt<'p>]> {
         let mut resolved = Vec::with_capacity(statements.len());
-        resolved.extend(statements.iter().filter_map(|it| Some(Stmt { kind: self.statement(it)?, span: it.span })));
+        resolved.extend(
+            statements.iter().filter_map(|it| Some(Stmt { kind: self.statement(it)?, span: self.blame(it.span) })),
+        );
         resolved.into()
     }
 
     fn block(&mut self, block: &'p syntax::Block) -> Block<'p> {
-        Block { statements: self.statements(&block.statements), span: block.span }
+        Block { statements: self.statements(&block.statements), span: self.blame(block.span) }
     }
 
     /// `None` for what isn't run.
     fn statement(&mut self, statement: &'p syntax::Stmt) -> Option<StmtKind<'p>> {
         use syntax::StmtKind::*;
-        let span = statement.span;
+        let span = self.blame(statement.span);
         Some(match &statement.kind {
             Assign(target, value) => {
                 let target = self.target(target);
                 StmtKind::Assign(self.take_into(value, target.slot().is_some()), target)
             }
             Null(target) => StmtKind::Null(self.target(target)),
-            Observe(name) => StmtKind::Observe(self.name(None, name, Access::Read)),
-            Call(call) => StmtKind::Discard(Expr { kind: self.call(call), span }),
+            Update(update) => self.update(update),
+            Observe(observed) => StmtKind::Observe(self.read(observed)),
+            Call(call) => StmtKind::Discard(Expr { kind: self.call(call, span), span }),
             If(arms, otherwise) => {
                 let arm = |arm: &'p syntax::Arm| Arm {
                     head: self.read(&arm.head),
-                    head_span: arm.head.span,
+                    head_span: self.blame(arm.head.span),
                     block: self.block(&arm.block),
                 };
                 StmtKind::If(arms.iter().map(arm).collect(), otherwise.as_ref().map(|block| self.block(block)))
@@ -163,11 +183,35 @@ impl<'p> Resolver<'p> {
         })
     }
 
+    fn update(&mut self, syntax::Update { name, selectors, operator, value }: &'p syntax::Update) -> StmtKind<'p> {
+        let place = self.target(name);
+        if let (&Some(operator), []) = (operator, &selectors[..]) {
+            let old = Expr { span: place.span, kind: ExprKind::Read(place.clone()) };
+            let span = self.blame(name.root.to(value.span));
+            let sum = ExprKind::Chain(Box::new(old), Box::new([Link { operand: self.read(value), operator, span }]));
+            return StmtKind::Assign(Expr { kind: sum, span }, place);
+        }
+        let selectors = self.selectors(name.root, selectors).into();
+        let value = if operator.is_some() { self.read(value) } else { self.take(value) };
+        StmtKind::Update(Box::new(Update { place, selectors, operator: *operator, value }))
+    }
+
+    fn selectors(&mut self, owner: Span, selectors: &'p [syntax::Selector]) -> Vec<Selector<'p>> {
+        let selector = |selector: &'p syntax::Selector| {
+            let kind = match selector {
+                &syntax::Selector::Field(name) => SelectorKind::Field(self.program.text(name)),
+                syntax::Selector::Index(index, _) => SelectorKind::Index(self.read(index)),
+            };
+            Selector { kind, span: self.blame(owner.to(selector.span())) }
+        };
+        selectors.iter().map(selector).collect()
+    }
+
     fn repeat(&mut self, head: Expr<'p>, arm: &'p syntax::Arm) -> Box<Arm<'p>> {
         self.loops += 1;
         let block = self.block(&arm.block);
         self.loops -= 1;
-        Box::new(Arm { head, head_span: arm.head.span, block })
+        Box::new(Arm { head, head_span: self.blame(arm.head.span), block })
     }
 
     fn read(&mut self, expr: &'p syntax::Expr) -> Expr<'p> {
@@ -194,13 +238,15 @@ impl<'p> Resolver<'p> {
             Paren(inner) => return self.expression(inner, access),
             Name(keyword, name) => return self.name(*keyword, name, access),
             &Integer(value) => ExprKind::Integer(value),
+            &Real(value) => ExprKind::Real(value),
+            Select(owner, selectors) => select(self.read(owner), self.selectors(owner.span, selectors)),
             &Boolean(value) => ExprKind::Boolean(value),
             String(text) => ExprKind::String(text),
             Unary(operators, operand) => {
                 ExprKind::Unary(Box::new(self.read(operand)), operators.iter().rev().copied().collect())
             }
             Chain(first, rest) => self.chain(first, rest),
-            Call(call) => self.call(call),
+            Call(call) => self.call(call, self.blame(expr.span)),
             List(elements) => ExprKind::List(elements.iter().map(|element| self.take(element)).collect()),
             Record(fields) => {
                 let checked = if fields.len() > 1 { &fields[..] } else { &[] };
@@ -214,7 +260,7 @@ impl<'p> Resolver<'p> {
             }
             Closure(closure) => ExprKind::Closure(self.fields(&closure.captures), FunctionId(closure.span)),
         };
-        Expr { kind, span: expr.span }
+        Expr { kind, span: self.blame(expr.span) }
     }
 
     fn fields(&mut self, fields: &'p [syntax::Field]) -> Box<[Field<'p>]> {
@@ -234,16 +280,22 @@ impl<'p> Resolver<'p> {
         let link = |(operator, operand): &'p (BinaryOp, syntax::Expr)| Link {
             operand: self.read(operand),
             operator: *operator,
-            span: first.span.to(operand.span),
+            span: self.blame(first.span.to(operand.span)),
         };
         ExprKind::Chain(start, rest.iter().map(link).collect())
     }
 
-    fn call(&mut self, syntax::Call { callee, arguments }: &'p syntax::Call) -> ExprKind<'p> {
-        let binding = self.scope.resolve(callee.root);
+    fn call(&mut self, syntax::Call { callee, arguments }: &'p syntax::Call, span: Span) -> ExprKind<'p> {
+        let (binding, name) = (self.scope.resolve(callee.root), self.program.text(callee.root));
+        let is_free = callee.fields.is_empty() && matches!(binding, Binding::Builtin(_) | Binding::Unbound);
         let callee = match binding {
-            Binding::Builtin(builtin) if callee.fields.is_empty() => {
-                return self.builtin(builtin, callee.root, arguments);
+            _ if is_free && let Some(builtin) = Builtin::named(name) => {
+                return self.builtin(builtin, callee.root, arguments, span);
+            }
+            _ if is_free && let Some(Body { function: Some(function), .. }) = library::function(name) => {
+                self.has_arity(callee.root, function.parameters.len(), arguments.len());
+                self.routine.library_calls.push(callee.root);
+                Callee::Function(FunctionId(callee.root), callee.root)
             }
             Binding::Function { whole, .. } if callee.fields.is_empty() => {
                 Callee::Function(FunctionId(whole), callee.root)
@@ -254,11 +306,20 @@ impl<'p> Resolver<'p> {
         ExprKind::Call(Box::new(Call { arguments, callee }))
     }
 
-    fn builtin(&mut self, builtin: Builtin, name: Span, arguments: &'p [syntax::Expr]) -> ExprKind<'p> {
-        let (wanted, given) = (builtin.parameters().len(), arguments.len());
+    fn has_arity(&mut self, name: Span, wanted: usize, given: usize) -> bool {
         if wanted != given {
             self.error(name, &format!("takes {}, not {given}", counted(wanted, "argument")));
+        }
+        wanted == given
+    }
+
+    fn builtin(&mut self, builtin: Builtin, name: Span, arguments: &'p [syntax::Expr], span: Span) -> ExprKind<'p> {
+        let wanted = if builtin == Builtin::Range { arguments.len().clamp(1, 2) } else { builtin.parameters().len() };
+        if !self.has_arity(name, wanted, arguments.len()) {
             return ExprKind::Builtin(Box::default(), builtin);
+        }
+        if let (Builtin::At, [owner, index]) = (builtin, arguments) {
+            return select(self.read(owner), vec![Selector { kind: SelectorKind::Index(self.read(index)), span }]);
         }
         let operands = arguments.iter().zip(builtin.parameters()).map(|(argument, access)| match access {
             Access::Read => self.read(argument),
@@ -284,10 +345,10 @@ impl<'p> Resolver<'p> {
                 if bid == Bid::Move && place.is_whole_closure() {
                     self.error(name.root, "is the closure's self name, and can't be moved");
                 }
-                ExprKind::Take(place, bid, keyword.map(|keyword| keyword.span))
+                ExprKind::Take(place, bid, keyword.map(|keyword| self.blame(keyword.span)))
             }
         };
-        Expr { kind, span: name.span() }
+        Expr { kind, span: self.blame(name.span()) }
     }
 
     fn target(&mut self, name: &Name) -> Place<'p> {
@@ -330,6 +391,14 @@ impl<'p> Resolver<'p> {
             (None, []) => Box::default(),
             _ => capture.into_iter().chain(&name.fields).map(|&field| program.text(field)).collect(),
         };
-        Place { root, fields, span: name.span() }
+        Place { root, fields, span: self.blame(name.span()) }
+    }
+}
+
+/// A part of a part is one selection, so that nothing but the last is duplicated.
+fn select<'p>(owner: Expr<'p>, selectors: Vec<Selector<'p>>) -> ExprKind<'p> {
+    match owner.kind {
+        ExprKind::Select(owner, first) => ExprKind::Select(owner, first.into_iter().chain(selectors).collect()),
+        _ => ExprKind::Select(Box::new(owner), selectors.into()),
     }
 }

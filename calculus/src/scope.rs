@@ -37,7 +37,7 @@ pub enum Binding {
         whole: Span,
     },
     Builtin(Builtin),
-    /// A variable that nothing supplies.
+    /// A variable that nothing supplies. In a call, it may yet name a built-in.
     Unbound,
 }
 
@@ -146,6 +146,6 @@ impl<'p> Scope<'p> {
                 whole: statement.span,
             };
         }
-        Builtin::ALL.into_iter().find(|builtin| builtin.name() == name).map_or(Binding::Unbound, Binding::Builtin)
+        Builtin::named(name).filter(|builtin| builtin.owns_its_name()).map_or(Binding::Unbound, Binding::Builtin)
     }
 }

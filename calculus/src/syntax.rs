@@ -1,6 +1,6 @@
 //! The syntax tree. Identifiers are spans of the program's text.
 //!
-//! Operator and `else if` chains are flat, so the tree is only as deep as the brackets of its text.
+//! Chains of operators, selectors and `else if` are flat, so the tree is only as deep as the brackets of its text.
 
 use sysm_base::Span;
 pub use sysm_base::flow::{Ask, Bid};
@@ -35,7 +35,9 @@ pub struct Stmt {
 pub enum StmtKind {
     Assign(Name, Expr),
     Null(Name),
-    Observe(Name),
+    Update(Box<Update>),
+    /// A name, perhaps with selectors.
+    Observe(Expr),
     Call(Box<Call>),
     If(Vec<Arm>, Option<Block>),
     While(Box<Arm>),
@@ -48,6 +50,35 @@ pub enum StmtKind {
     Function(Box<Function>),
     /// Text that didn't parse, with the name of the top-level function that it set out to define.
     Error(Option<Span>),
+}
+
+/// An assignment that has an index in its target, an operator as in `+=`, or both.
+#[derive(Clone, Debug)]
+pub struct Update {
+    pub name: Name,
+    /// The first is an index.
+    pub selectors: Box<[Selector]>,
+    pub operator: Option<BinaryOp>,
+    pub value: Expr,
+}
+
+/// `.field` or `[index]`.
+#[derive(Clone, Debug)]
+pub enum Selector {
+    Field(Span),
+    /// The span has the brackets.
+    Index(Expr, Span),
+}
+
+impl Selector {
+    pub fn span(&self) -> Span {
+        let (Selector::Field(span) | Selector::Index(_, span)) = self;
+        *span
+    }
+
+    pub fn index(&self) -> Option<&Expr> {
+        if let Selector::Index(index, _) = self { Some(index) } else { None }
+    }
 }
 
 /// A condition or a `for` source, with its block.
@@ -73,6 +104,7 @@ pub struct Expr {
 pub enum ExprKind {
     Name(Option<Keyword>, Name),
     Integer(i64),
+    Real(f64),
     String(Box<str>),
     Boolean(bool),
     Paren(Box<Expr>),
@@ -81,6 +113,8 @@ pub enum ExprKind {
     /// Operators of one precedence, applied from the left.
     Chain(Box<Expr>, Vec<(BinaryOp, Expr)>),
     Call(Box<Call>),
+    /// A part of a value. If the owner is a name, the first selector is an index.
+    Select(Box<Expr>, Box<[Selector]>),
     Record(Box<[Field]>),
     List(Box<[Expr]>),
     Closure(Box<Function>),
@@ -187,7 +221,15 @@ impl Expr {
     pub fn walk<'p>(&'p self, visit: &mut impl FnMut(&'p Expr)) {
         visit(self);
         match &self.kind {
-            ExprKind::Name(..) | ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => {}
+            ExprKind::Name(..)
+            | ExprKind::Integer(_)
+            | ExprKind::Real(_)
+            | ExprKind::String(_)
+            | ExprKind::Boolean(_) => {}
+            ExprKind::Select(owner, selectors) => {
+                owner.walk(visit);
+                selectors.iter().filter_map(Selector::index).for_each(|index| index.walk(visit));
+            }
             ExprKind::Paren(inner) | ExprKind::Unary(_, inner) => inner.walk(visit),
             ExprKind::Chain(first, rest) => {
                 first.walk(visit);
@@ -214,7 +256,11 @@ impl Stmt {
     /// Visits the expressions of this statement, but not those in its blocks.
     pub fn walk_expressions<'p>(&'p self, visit: &mut impl FnMut(&'p Expr)) {
         match &self.kind {
-            StmtKind::Assign(_, value) | StmtKind::Return(Some(value)) => value.walk(visit),
+            StmtKind::Assign(_, value) | StmtKind::Observe(value) | StmtKind::Return(Some(value)) => value.walk(visit),
+            StmtKind::Update(update) => {
+                update.selectors.iter().filter_map(Selector::index).for_each(|index| index.walk(visit));
+                update.value.walk(visit);
+            }
             StmtKind::Call(call) => call.arguments.iter().for_each(|argument| argument.walk(visit)),
             StmtKind::If(arms, _) => arms.iter().for_each(|arm| arm.head.walk(visit)),
             StmtKind::While(arm) | StmtKind::For(_, arm) => arm.head.walk(visit),

@@ -1,7 +1,11 @@
 //! Tokens.
 
+use std::borrow::Cow;
+
 use logos::Logos;
-use sysm_base::{BYTE_ORDER_MARK, Span};
+use sysm_base::{BYTE_ORDER_MARK, Source, Span};
+
+use crate::syntax::BinaryOp;
 
 macro_rules! kinds {
     (words { $($word:ident $word_text:literal)* } signs { $($sign:ident $sign_text:literal)* }) => {
@@ -14,6 +18,8 @@ macro_rules! kinds {
             Ident,
             #[regex("[0-9]+")]
             Integer,
+            #[regex(r"[0-9]+(\.[0-9]+([eE][+-]?[0-9]+)?|[eE][+-]?[0-9]+)")]
+            Real,
             #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
             String,
             #[regex(r"//[^\r\n]*", allow_greedy = true)]
@@ -21,7 +27,7 @@ macro_rules! kinds {
             #[regex(r#""([^"\\\r\n]|\\[^\r\n])*\\?"#)]
             OpenString,
             BadString,
-            BadInteger,
+            BadNumber,
             BadCharacter,
         }
 
@@ -56,6 +62,7 @@ kinds! {
         OpenBrace "{" CloseBrace "}" Semicolon ";" Dot "."
         Or "||" And "&&" Equal "==" NotEqual "!=" Less "<" LessEqual "<=" Greater ">" GreaterEqual ">="
         Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Bang "!"
+        PlusAssign "+=" MinusAssign "-=" StarAssign "*=" SlashAssign "/=" PercentAssign "%="
     }
 }
 
@@ -63,7 +70,19 @@ impl Kind {
     /// Whether an expression can end in this token.
     pub(crate) fn ends_operand(self) -> bool {
         use Kind::*;
-        matches!(self, Ident | Integer | String | True | False | CloseParen | CloseBracket | CloseBrace)
+        matches!(self, Ident | Integer | Real | String | True | False | CloseParen | CloseBracket | CloseBrace)
+    }
+
+    /// The operator of `+=` and its like.
+    pub(crate) fn updater(self) -> Option<BinaryOp> {
+        Some(match self {
+            Kind::PlusAssign => BinaryOp::Add,
+            Kind::MinusAssign => BinaryOp::Subtract,
+            Kind::StarAssign => BinaryOp::Multiply,
+            Kind::SlashAssign => BinaryOp::Divide,
+            Kind::PercentAssign => BinaryOp::Remainder,
+            _ => return None,
+        })
     }
 
     pub(crate) fn opens(self) -> bool {
@@ -102,14 +121,22 @@ impl Tokens {
         if range.start == 0 && lexer.remainder().starts_with(BYTE_ORDER_MARK) {
             lexer.bump(BYTE_ORDER_MARK.len());
         }
-        while let Some(found) = lexer.next() {
+        while let Some(mut found) = lexer.next() {
             let mut span = Span::new(lexer.span().start as u32, lexer.span().end as u32);
+            if found == Ok(Kind::Real)
+                && let Some(digits) = digits_before_statement(&lexer.source()[span.start as usize..])
+            {
+                (found, span.end) = (Ok(Kind::Integer), span.start + digits as u32);
+                lexer = Kind::lexer(lexer.source());
+                lexer.bump(span.end as usize);
+            }
             let kind = match found {
                 Ok(Kind::Comment) => {
                     tokens.comments.push(span);
                     continue;
                 }
-                Ok(Kind::Integer) if lexer.slice().parse::<i64>().is_err() => tokens.join_sign(text, &mut span),
+                Ok(Kind::Integer) if text[span.range()].parse::<i64>().is_err() => tokens.join_sign(text, &mut span),
+                Ok(Kind::Real) if !lexer.slice().parse().is_ok_and(f64::is_finite) => Kind::BadNumber,
                 Ok(Kind::String) if string_value(lexer.slice()).is_none() => Kind::BadString,
                 Ok(word) if word.is_reserved() && tokens.kinds.last() == Some(&Kind::Dot) => Kind::Ident,
                 Ok(kind) => kind,
@@ -133,8 +160,29 @@ impl Tokens {
             *span = signed;
             return Kind::Integer;
         }
-        Kind::BadInteger
+        Kind::BadNumber
     }
+}
+
+/// Statements need no space between them, so `x = 1e5 = 2` assigns to `x` and `e5`. Gives the length of such an integer.
+fn digits_before_statement(text: &str) -> Option<usize> {
+    use Kind::*;
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut kinds = Kind::lexer(&text[digits..]).flatten().filter(|&kind| kind != Comment);
+    (kinds.next() == Some(Ident) && matches!(kinds.next(), Some(Assign | Question | Dot | OpenParen))).then_some(digits)
+}
+
+/// How the trace names what is observed at `span`: its tokens, less any bid or ask, so that no edit changes it.
+pub fn observed_name(source: &Source, span: Span) -> Cow<'_, str> {
+    if !source.slice(span).contains('[') {
+        return sysm_base::spell(source, span);
+    }
+    let Tokens { kinds, spans, .. } = Tokens::within(source.text(), span);
+    let is_kept = |&index: &usize| {
+        !matches!(kinds[index], Kind::Copy | Kind::Move | Kind::Ref | Kind::Fwd | Kind::Semicolon)
+            || kinds.get(index + 1) == Some(&Kind::Assign)
+    };
+    (0..kinds.len()).filter(is_kept).map(|index| source.slice(spans[index])).collect::<String>().into()
 }
 
 /// What a string literal stands for, if its escapes are JSON's.

@@ -159,7 +159,7 @@ impl<'p> Writer<'p> {
                 self.word("null");
                 self.place(target);
             }
-            StmtKind::Observe(name) => self.observe(name),
+            StmtKind::Observe(Expr { kind: ExprKind::Name(_, name), .. }) => self.observe(name),
             StmtKind::Call(call) => {
                 self.word("discard");
                 self.call(call);
@@ -184,6 +184,7 @@ impl<'p> Writer<'p> {
             }
             StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) => self.block(&[]),
             StmtKind::Error(_) => panic!("the program has a syntax error"),
+            _ => todo!(),
         }
     }
 
@@ -291,6 +292,7 @@ impl<'p> Writer<'p> {
                 self.many(elements, Self::take);
             }
             ExprKind::Closure(closure) => self.cell(format!("code {}", self.index(closure)), &closure.captures),
+            _ => todo!(),
         }
     }
 

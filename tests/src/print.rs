@@ -34,7 +34,7 @@ impl Printer<'_> {
         match &statement.kind {
             StmtKind::Assign(target, value) => format!("{} = {}", self.0.spell(target), self.expr(value)),
             StmtKind::Null(target) => format!("{} = null", self.0.spell(target)),
-            StmtKind::Observe(name) => format!("{}?", self.0.spell(name)),
+            StmtKind::Observe(observed) => format!("{}?", self.expr(observed)),
             StmtKind::Call(call) => self.call(call),
             StmtKind::If(arms, otherwise) => {
                 let arms =
@@ -56,6 +56,7 @@ impl Printer<'_> {
             StmtKind::Demand(names) => format!("demand {}", joined(names, ", ", |name| self.0.spell(name))),
             StmtKind::Function(function) => self.function(function),
             StmtKind::Error(_) => panic!("the program has a syntax error"),
+            _ => todo!(),
         }
     }
 
@@ -77,6 +78,7 @@ impl Printer<'_> {
             ExprKind::Record(fields) => format!("{{{}}}", self.fields(fields)),
             ExprKind::List(elements) => format!("[{}]", joined(elements, ", ", |element| self.expr(element))),
             ExprKind::Closure(closure) => self.function(closure),
+            _ => todo!(),
         }
     }
 

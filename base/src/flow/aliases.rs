@@ -65,7 +65,7 @@ impl Graph {
             let site = self.site_at(op);
             sources.extend(site);
             let is_move = site.is_some_and(|site| self.site(site).bid == Bid::Move);
-            if is_move || matches!(self.ops[op].effect, Effect::DemandCell | Effect::Demand(Need::Call)) {
+            if is_move || matches!(self.ops[op].effect, Effect::DemandCell | Effect::Demand(Need::Change)) {
                 additions.insert((op, alias.variable), (Effect::Misuse, self.made_at(alias)));
             }
         }

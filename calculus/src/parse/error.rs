@@ -52,7 +52,7 @@ impl SyntaxError {
             Kind::OpenString => error("this string has no closing quote on its line".into()),
             Kind::BadString => error("this string has a bad escape or a control character".into())
                 .with_help(r#"the escapes are JSON's: \" \\ \/ \b \f \n \r \t \uXXXX"#),
-            Kind::BadInteger => error(format!("`{found}` doesn't fit 64 bits")),
+            Kind::BadNumber => error(format!("`{found}` doesn't fit 64 bits")),
             Kind::BadCharacter => {
                 let character = found.chars().next().unwrap_or_default();
                 error(format!(
@@ -63,6 +63,11 @@ impl SyntaxError {
             }
             Kind::Fn | Kind::Supply | Kind::Demand if self.expects(Phrase::Statement as u8) => {
                 error(format!("`{found}` begins a statement only at the top level"))
+            }
+            Kind::OpenParen
+                if at > 0 && chunk.kinds[at - 1] == Kind::CloseBracket && !self.expects(Kind::OpenParen as u8) =>
+            {
+                error("only a name can be called".into()).with_help("assign the element to a variable, and call that")
             }
             kind => {
                 let mut diagnostic = error(format!("expected {expected}, found `{found}`"));
@@ -91,7 +96,9 @@ impl SyntaxError {
         // Tokens that could only continue the previous construct are left out, so that the missing one stands out.
         let closers = [Kind::CloseParen, Kind::CloseBracket, Kind::CloseBrace, Kind::OpenBrace];
         let in_brackets = !choices.is_empty() || closers.iter().any(|&kind| self.expects(kind as u8));
-        let noise = |kind| matches!(kind, Kind::Dot | Kind::Semicolon) || (in_brackets && kind == Kind::OpenParen);
+        let noise = |kind| {
+            matches!(kind, Kind::Dot | Kind::Semicolon | Kind::OpenBracket) || (in_brackets && kind == Kind::OpenParen)
+        };
         let after_statement = self.expects(Phrase::Statement as u8);
         let tokens = Kind::SIGNS.iter().chain([&Kind::In]).filter(|&&kind| !after_statement && !noise(kind));
         choices.extend(

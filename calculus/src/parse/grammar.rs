@@ -58,6 +58,20 @@ fn list<'t, O: 't>(open: Kind, item: impl Grammar<'t, O>, close: Kind) -> impl G
     items.delimited_by(just(open), just(close)).map(boxed_slice)
 }
 
+/// One or more.
+fn selectors<'t>(chunk: Chunk<'t>, expr: Rule<'t, Expr>) -> Rule<'t, Box<[Selector]>> {
+    let index = spanned(chunk, expr.delimited_by(just(Kind::OpenBracket), just(Kind::CloseBracket)));
+    let field = just(Kind::Dot).ignore_then(ident(chunk)).map(Selector::Field);
+    let selector = index.map(|(index, span)| Selector::Index(index, span)).or(field);
+    selector.repeated().at_least(1).collect::<Vec<_>>().map(boxed_slice).boxed()
+}
+
+fn selected(owner: Expr, selectors: Option<Box<[Selector]>>) -> Expr {
+    let Some(selectors) = selectors else { return owner };
+    let span = selectors.last().map_or(owner.span, |last| owner.span.to(last.span()));
+    Expr { kind: ExprKind::Select(Box::new(owner), selectors), span }
+}
+
 fn parameters<'t>(chunk: Chunk<'t>) -> Rule<'t, Box<[Parameter]>> {
     let ask = select! { Kind::Ref => Ask::Ref, Kind::Fwd => Ask::Fwd };
     let parameter = ask.or_not().then(ident(chunk)).map(|(ask, name)| Parameter { ask: ask.unwrap_or(Ask::Own), name });
@@ -95,7 +109,9 @@ fn atom<'t>(chunk: Chunk<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> R
         Some(arguments) => ExprKind::Call(Box::new(Call { callee: name, arguments })),
         None => ExprKind::Name(None, name),
     });
-    // The lexer has checked both kinds of literal.
+    // The lexer has checked each literal.
+    let real = token(chunk, |kind| kind == Kind::Real)
+        .map(move |span| ExprKind::Real(chunk.source.slice(span).parse().unwrap_or_default()));
     let integer = token(chunk, |kind| kind == Kind::Integer)
         .map(move |span| ExprKind::Integer(chunk.source.slice(span).parse().unwrap_or_default()));
     let string = token(chunk, |kind| kind == Kind::String)
@@ -116,10 +132,15 @@ fn atom<'t>(chunk: Chunk<'t>, expr: Rule<'t, Expr>, block: Rule<'t, Block>) -> R
         bid,
         paren.map(|inner| ExprKind::Paren(Box::new(inner))),
         string,
+        real,
         boolean,
-        closure(chunk, expr, block),
+        closure(chunk, expr.clone(), block),
     ));
-    spanned(chunk, choice((name_or_call, integer, rarer.boxed()))).map(|(kind, span)| Expr { kind, span }).boxed()
+    let opens_selector = token(chunk, |kind| matches!(kind, Kind::OpenBracket | Kind::Dot)).rewind();
+    spanned(chunk, choice((name_or_call, integer, rarer.boxed())))
+        .then(opens_selector.ignore_then(selectors(chunk, expr)).or_not())
+        .map(|((kind, span), selectors)| selected(Expr { kind, span }, selectors))
+        .boxed()
 }
 
 fn expression<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
@@ -133,12 +154,14 @@ fn expression<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>) -> Rule<'t, Expr> {
         let operator = chumsky::primitive::select(|kind, _| infix(kind));
         // Looking first is quicker than collecting no links.
         let links = operator.rewind().ignore_then(operator.then(operand.clone()).repeated().collect::<Vec<_>>());
-        lone_ident(chunk, |next| matches!(next, Kind::Dot | Kind::OpenParen) || infix(next).is_some())
-            .map(|name| Expr { span: name.root, kind: ExprKind::Name(None, name) })
-            .or(operand.then(links.or_not()).map(|(first, links)| match links {
-                Some(links) => chain(first, &mut links.into_iter().peekable(), 0),
-                None => first,
-            }))
+        lone_ident(chunk, |next| {
+            matches!(next, Kind::Dot | Kind::OpenParen | Kind::OpenBracket) || infix(next).is_some()
+        })
+        .map(|name| Expr { span: name.root, kind: ExprKind::Name(None, name) })
+        .or(operand.then(links.or_not()).map(|(first, links)| match links {
+            Some(links) => chain(first, &mut links.into_iter().peekable(), 0),
+            None => first,
+        }))
     })
     .boxed()
 }
@@ -184,19 +207,34 @@ fn statement<'t>(chunk: Chunk<'t>, block: Rule<'t, Block>, top_level: bool) -> R
     enum Tail {
         Value(Expr),
         Null,
-        Observe,
+        Observe(Option<Box<[Selector]>>),
         Arguments(Box<[Expr]>),
+        Update(Box<[Selector]>, Option<BinaryOp>, Expr),
     }
     let expr = expression(chunk, block.clone());
+    let updater = chumsky::primitive::select(|kind: Kind, _| kind.updater()).map(Some);
+    let after_selectors = just(Kind::Assign).to(None).or(updater).then(expr.clone()).map(Some);
     let tail = choice((
         just(Kind::Assign).ignore_then(expr.clone().map(Tail::Value).or(just(Kind::Null).to(Tail::Null))),
-        just(Kind::Question).to(Tail::Observe),
+        just(Kind::Question).to(Tail::Observe(None)),
         list(Kind::OpenParen, expr.clone(), Kind::CloseParen).map(Tail::Arguments),
+        updater.then(expr.clone()).map(|(operator, value)| Tail::Update(Box::default(), operator, value)),
+        selectors(chunk, expr.clone()).then(after_selectors.or(just(Kind::Question).to(None))).map(
+            |(selectors, change)| match change {
+                Some((operator, value)) => Tail::Update(selectors, operator, value),
+                None => Tail::Observe(Some(selectors)),
+            },
+        ),
     ));
     let simple = name(chunk).then(tail).map(|(name, tail)| match tail {
         Tail::Value(value) => StmtKind::Assign(name, value),
         Tail::Null => StmtKind::Null(name),
-        Tail::Observe => StmtKind::Observe(name),
+        Tail::Observe(selectors) => {
+            StmtKind::Observe(selected(Expr { span: name.span(), kind: ExprKind::Name(None, name) }, selectors))
+        }
+        Tail::Update(selectors, operator, value) => {
+            StmtKind::Update(Box::new(Update { name, selectors, operator, value }))
+        }
         Tail::Arguments(arguments) => StmtKind::Call(Box::new(Call { callee: name, arguments })),
     });
 

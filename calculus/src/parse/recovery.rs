@@ -138,7 +138,8 @@ pub(super) fn has_unindented_statement(chunk: Chunk<'_>, from: usize) -> bool {
 
 fn starts_statement(kinds: &[Kind]) -> bool {
     use Kind::*;
-    matches!(kinds, [Ident, Assign | Question | Dot | OpenParen, ..] | [Fn, Ident, ..])
+    matches!(kinds, [Ident, Assign | Question | Dot | OpenParen | OpenBracket, ..] | [Fn, Ident, ..])
+        || matches!(kinds, [Ident, next, ..] if next.updater().is_some())
         || matches!(kinds[0], If | While | For | Break | Continue | Return | Supply | Demand)
 }
 

@@ -2,7 +2,7 @@
 
 use sysm_base::Span;
 
-use crate::syntax::{Arm, Block, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
+use crate::syntax::{Arm, Block, Call, Expr, ExprKind, Field, Function, Name, Selector, Stmt, StmtKind};
 
 /// A distance in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,12 @@ impl Shift {
                 self.name(target);
                 self.expression(value);
             }
-            StmtKind::Null(name) | StmtKind::Observe(name) => self.name(name),
+            StmtKind::Update(update) => {
+                self.name(&mut update.name);
+                self.selectors(&mut update.selectors);
+                self.expression(&mut update.value);
+            }
+            StmtKind::Null(name) => self.name(name),
             StmtKind::Call(call) => self.call(call),
             StmtKind::If(arms, otherwise) => {
                 arms.iter_mut().for_each(|arm| self.arm(arm));
@@ -36,7 +41,7 @@ impl Shift {
                 self.arm(arm);
             }
             StmtKind::Break | StmtKind::Continue | StmtKind::Return(None) | StmtKind::Error(None) => {}
-            StmtKind::Return(Some(value)) => self.expression(value),
+            StmtKind::Observe(value) | StmtKind::Return(Some(value)) => self.expression(value),
             StmtKind::Supply(names) => names.iter_mut().for_each(|name| self.span(name)),
             StmtKind::Demand(names) => names.iter_mut().for_each(|name| self.name(name)),
             StmtKind::Function(function) => self.function(function),
@@ -51,7 +56,11 @@ impl Shift {
                 keyword.iter_mut().for_each(|keyword| self.span(&mut keyword.span));
                 self.name(name);
             }
-            ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => {}
+            ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::String(_) | ExprKind::Boolean(_) => {}
+            ExprKind::Select(owner, selectors) => {
+                self.expression(owner);
+                self.selectors(selectors);
+            }
             ExprKind::Paren(inner) | ExprKind::Unary(_, inner) => self.expression(inner),
             ExprKind::Chain(first, rest) => {
                 self.expression(first);
@@ -67,6 +76,18 @@ impl Shift {
     fn name(self, Name { root, fields }: &mut Name) {
         self.span(root);
         fields.iter_mut().for_each(|field| self.span(field));
+    }
+
+    fn selectors(self, selectors: &mut [Selector]) {
+        for selector in selectors {
+            match selector {
+                Selector::Field(name) => self.span(name),
+                Selector::Index(index, span) => {
+                    self.expression(index);
+                    self.span(span);
+                }
+            }
+        }
     }
 
     fn call(self, Call { callee, arguments }: &mut Call) {

@@ -4,7 +4,8 @@
 //! - **Access is explicit.** A place is either [read](ExprKind::Read) where it lies, or [taken](ExprKind::Take) with a bid.
 //! - **Order is explicit.** The parts of a node are listed in the order that they run, and the node acts after the
 //!   last. An operand keeps the value that it had in its turn; [`Changes`] says when that takes a copy.
-//! - **Sugar is gone**: brackets, short captures, default bids, bare `return`, and declarations among the statements.
+//! - **Sugar is gone**: brackets, short captures, default bids, bare `return`, declarations among the statements,
+//!   and `+=` on a name, which is an assignment of a sum.
 //! - **There is no static error.** Built-ins have their arity, jumps have a target, and `ref` is only bid for an
 //!   argument of a [`Call`], or for what an assignment or a `for` puts in a whole slot.
 //!

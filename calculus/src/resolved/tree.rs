@@ -8,7 +8,8 @@ use crate::syntax::{BinaryOp, UnaryOp};
 
 #[derive(Debug)]
 pub struct Resolved<'p> {
-    /// The top level, then every function and closure, in source order.
+    /// The top level, then every function and closure, in source order. Each call of the [library](crate::library) has
+    /// a copy of its function, which stands where the call names it.
     pub routines: Vec<Routine<'p>>,
 }
 
@@ -40,6 +41,10 @@ pub struct Routine<'p> {
     pub statements: Box<[Stmt<'p>]>,
     /// What the top level observes at its end.
     pub demanded: Vec<Expr<'p>>,
+    /// Where it names a function of the library.
+    pub library_calls: Vec<Span>,
+    /// Whether it is a copy of such a function. All its spans are then that of the name in the call.
+    pub is_library: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +62,7 @@ pub struct Parameter<'p> {
 }
 
 /// A variable, or a path of fields below one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Place<'p> {
     pub root: Root,
     pub fields: Box<[&'p str]>,
@@ -83,8 +88,9 @@ pub struct Stmt<'p> {
 #[derive(Debug)]
 pub enum StmtKind<'p> {
     Assign(Expr<'p>, Place<'p>),
+    Update(Box<Update<'p>>),
     Null(Place<'p>),
-    /// Adds a line to the trace, under the name at the expression's span.
+    /// Adds a line to the trace, under the [name](crate::token::observed_name) at the expression's span.
     Observe(Expr<'p>),
     Discard(Expr<'p>),
     /// Runs the first arm whose head is true, or else the block.
@@ -95,6 +101,33 @@ pub enum StmtKind<'p> {
     Break,
     Continue,
     Return(Expr<'p>),
+}
+
+/// An assignment to a part of a place that is reached by index. The indices run first, then the part is read if there
+/// is an operator, then the value runs, and last the part is found again and overwritten. The place must then be
+/// intact, and changes as if it were called.
+#[derive(Debug)]
+pub struct Update<'p> {
+    pub place: Place<'p>,
+    /// The first is an index.
+    pub selectors: Box<[Selector<'p>]>,
+    /// With one, the value is read and not taken.
+    pub operator: Option<BinaryOp>,
+    pub value: Expr<'p>,
+}
+
+#[derive(Debug)]
+pub struct Selector<'p> {
+    pub kind: SelectorKind<'p>,
+    /// The selection up to here.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum SelectorKind<'p> {
+    Field(&'p str),
+    /// An operand that is read.
+    Index(Expr<'p>),
 }
 
 /// A condition or a list, with the block that it controls.
@@ -121,6 +154,7 @@ pub struct Expr<'p> {
 #[derive(Debug)]
 pub enum ExprKind<'p> {
     Integer(i64),
+    Real(f64),
     Boolean(bool),
     String(&'p str),
     /// A top-level function.
@@ -140,6 +174,9 @@ pub enum ExprKind<'p> {
     List(Box<[Expr<'p>]>),
     Record(Box<[Field<'p>]>),
     Closure(Box<[Field<'p>]>, FunctionId),
+    /// A duplicate of a part of an operand that is read. Each selector acts before the next one's index runs.
+    Select(Box<Expr<'p>>, Box<[Selector<'p>]>),
+    /// Never `at`, which is a selection. `range` has one operand or two.
     Builtin(Box<[Expr<'p>]>, Builtin),
     Call(Box<Call<'p>>),
 }
@@ -207,6 +244,18 @@ impl Place<'_> {
     }
 }
 
+impl<'p> Selector<'p> {
+    pub fn index(&self) -> Option<&Expr<'p>> {
+        if let SelectorKind::Index(index) = &self.kind { Some(index) } else { None }
+    }
+}
+
+impl<'p> Update<'p> {
+    pub fn indices(&self) -> impl Iterator<Item = &Expr<'p>> {
+        self.selectors.iter().filter_map(Selector::index)
+    }
+}
+
 impl<'p> Stmt<'p> {
     fn arms(&self) -> &[Arm<'p>] {
         match &self.kind {
@@ -229,6 +278,7 @@ impl<'p> Stmt<'p> {
         use StmtKind::*;
         match &self.kind {
             Assign(value, _) | Observe(value) | Discard(value) | Return(value) => value.walk(visit),
+            Update(update) => update.indices().chain([&update.value]).for_each(|operand| operand.walk(visit)),
             _ => self.arms().iter().for_each(|arm| arm.head.walk(visit)),
         }
     }
@@ -244,7 +294,11 @@ impl<'p> Expr<'p> {
     pub fn walk<'r>(&'r self, visit: &mut impl FnMut(&'r Self)) {
         use ExprKind::*;
         match &self.kind {
-            Integer(_) | Boolean(_) | String(_) | Function(_) | Read(_) | Take(..) => {}
+            Integer(_) | Real(_) | Boolean(_) | String(_) | Function(_) | Read(_) | Take(..) => {}
+            Select(owner, selectors) => {
+                owner.walk(visit);
+                selectors.iter().filter_map(Selector::index).for_each(|index| index.walk(visit));
+            }
             Unary(operand, _) => operand.walk(visit),
             Chain(first, links) => {
                 first.walk(visit);

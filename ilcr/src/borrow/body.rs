@@ -124,7 +124,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn needs_to_own(&self, op: usize) -> bool {
-        matches!(self.graph.ops()[op].effect, Effect::DemandCell | Effect::Demand(Need::Call))
+        matches!(self.graph.ops()[op].effect, Effect::DemandCell | Effect::Demand(Need::Change))
     }
 
     fn free_parameters(&mut self) {

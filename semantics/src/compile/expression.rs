@@ -40,6 +40,7 @@ impl<'p> Compiler<'_, 'p> {
             ExprKind::Closure(captures, function) => self.record(captures, Some(*function), span, to),
             ExprKind::Builtin(operands, builtin) => self.builtin(operands, *builtin, span, to),
             ExprKind::Call(call) => self.call(call, to),
+            _ => todo!(),
         }
         self.top = top;
     }
@@ -133,6 +134,7 @@ impl<'p> Compiler<'_, 'p> {
                 index: self.operand_ahead_of(&operands[1], &operands[2]),
                 element: self.in_temporary(&operands[2]),
             },
+            _ => todo!(),
         };
         self.emit_with_operands(op, span, [first.span, operands.get(1).unwrap_or(first).span]);
     }

@@ -34,6 +34,7 @@ impl<'p> Compiler<'_, 'p> {
                 let from = self.in_temporary(value);
                 self.emit(Op::Return { from }, span);
             }
+            _ => todo!(),
         }
     }
 

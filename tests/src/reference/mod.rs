@@ -113,7 +113,7 @@ impl<'p> Interpreter<'p> {
                 frame.write(target, value, loan)?;
             }
             StmtKind::Null(target) => frame.write(target, Shallow::Hole.into(), None)?,
-            StmtKind::Observe(name) => self.observe(frame, name)?,
+            StmtKind::Observe(Expr { kind: ExprKind::Name(_, name), .. }) => self.observe(frame, name)?,
             StmtKind::Call(call) => drop(self.call(frame, call)?),
             StmtKind::If(arms, otherwise) => {
                 for arm in arms {
@@ -150,6 +150,7 @@ impl<'p> Interpreter<'p> {
             StmtKind::Return(Some(value)) => return Ok(Flow::Return(self.take(frame, value)?)),
             StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) => {}
             StmtKind::Error(_) => panic!("the program has a syntax error"),
+            _ => todo!(),
         }
         Ok(Flow::Next)
     }
@@ -233,6 +234,7 @@ impl<'p> Interpreter<'p> {
             ExprKind::List(elements) => Shallow::List(self.take_all(frame, elements)?).into(),
             ExprKind::Record(fields) => self.with_dependents(frame, Shallow::Unit, fields)?,
             ExprKind::Closure(closure) => self.with_dependents(frame, Shallow::Code(closure), &closure.captures)?,
+            _ => todo!(),
         })
     }
 

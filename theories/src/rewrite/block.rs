@@ -140,7 +140,9 @@ fn read_statement<'p>(
     let (action, name, value) = match &statement.kind {
         StmtKind::Assign(name, value) => (Action::Write, Some(name), Some(reader.expression(value, Access::Take))),
         StmtKind::Null(name) => (Action::Write, Some(name), None),
-        StmtKind::Observe(name) => (Action::Observe, None, Some(reader.fixed_name(name))),
+        StmtKind::Observe(sysm_calculus::syntax::Expr {
+            kind: sysm_calculus::syntax::ExprKind::Name(_, name), ..
+        }) => (Action::Observe, None, Some(reader.fixed_name(name))),
         StmtKind::Call(call) => (Action::Call, None, Some(reader.call(call, span, Access::Read))),
         StmtKind::Return(Some(value)) => (Action::Return, None, Some(reader.expression(value, Access::Take))),
         _ => return None,

@@ -191,6 +191,7 @@ impl<'p> ExpressionReader<'p, '_> {
                 let names = closure.captures.iter().map(|capture| self.program.text(capture.name));
                 (Operation::Closure(names.collect()), captures.collect())
             }
+            _ => todo!(),
         };
         Expression::new(operation, parts, usage, expr.span)
     }

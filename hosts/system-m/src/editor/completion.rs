@@ -55,7 +55,7 @@ impl Document {
     fn in_scope(&self, body: Body<'_>) -> Vec<(&str, Category)> {
         let variables = Scope::of(body).variables.into_iter().map(|each| (each.span, category_of(each.role)));
         let declared = variables.chain(self.program.function_names().map(|name| (name, Category::Function)));
-        let builtins = Builtin::ALL.map(|builtin| (builtin.name(), Category::Builtin));
+        let builtins = Builtin::ALL.iter().map(|builtin| (builtin.name(), Category::Builtin));
         let keywords = Kind::WORDS.iter().filter_map(|word| Some((word.spelling()?, Category::Keyword)));
         declared.map(|(name, category)| (self.program.text(name), category)).chain(builtins).chain(keywords).collect()
     }
@@ -75,7 +75,7 @@ impl Document {
                         self.literal_fields(value, rest, &mut found);
                     }
                 }
-                StmtKind::Null(name) | StmtKind::Observe(name) => found.extend(self.field_after(path, name)),
+                StmtKind::Null(name) => found.extend(self.field_after(path, name)),
                 StmtKind::Call(call) => found.extend(self.field_after(path, &call.callee)),
                 _ => {}
             }

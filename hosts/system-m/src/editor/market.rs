@@ -28,7 +28,7 @@ impl Document {
         let supply = list(graph.supplied().iter().map(|&place| places.name(place)));
         let supplied = touched(&|op| op.effect == Effect::Supply);
         let demanded = touched(&|op| {
-            matches!(op.effect, Effect::Demand(Need::Read | Need::Call) | Effect::DemandCell | Effect::Take(_))
+            matches!(op.effect, Effect::Demand(Need::Read | Need::Change) | Effect::DemandCell | Effect::Take(_))
                 && graph.supplied().contains(&places.root(op.place))
         });
         let consumed = touched(&|op| match op.effect {

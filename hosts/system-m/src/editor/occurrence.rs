@@ -88,7 +88,9 @@ impl Collector<'_, '_> {
     fn statement(&mut self, statement: &Stmt) {
         match &statement.kind {
             StmtKind::Assign(target, _) | StmtKind::Null(target) => self.name(target, Usage::Write),
-            StmtKind::Observe(name) => self.name(name, Usage::Read),
+            StmtKind::Observe(sysm_calculus::syntax::Expr { kind: ExprKind::Name(_, name), .. }) => {
+                self.name(name, Usage::Read)
+            }
             StmtKind::Call(call) => self.name(&call.callee, Usage::Read),
             StmtKind::For(variable, _) => self.root(*variable, Usage::Write),
             StmtKind::Supply(names) => names.iter().for_each(|&name| self.root(name, Usage::Write)),

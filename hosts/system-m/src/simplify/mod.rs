@@ -150,7 +150,7 @@ fn blocks(program: &Program) -> Vec<Block<'_>> {
         return Vec::new();
     }
     let functions = program.function_names().map(|name| program.text(name));
-    let globals: HashSet<&str> = functions.chain(Builtin::ALL.map(Builtin::name)).collect();
+    let globals: HashSet<&str> = functions.chain(Builtin::ALL.iter().map(|builtin| builtin.name())).collect();
     let mut blocks = Vec::new();
     for (body, reachable) in bodies() {
         let Some(reachable) = reachable else { continue };

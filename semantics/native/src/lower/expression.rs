@@ -204,6 +204,7 @@ impl<'p> Builder<'_, 'p> {
                 self.call(Some(Place::whole(temporary, Access::Write)), call);
                 result(temporary)
             }
+            _ => todo!(),
         };
         self.shallow(kind.at(at))
     }

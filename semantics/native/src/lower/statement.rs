@@ -60,6 +60,7 @@ impl<'p> Builder<'_, 'p> {
                 let value = kept(self.operand(value));
                 self.push(StmtKind::Return(Some(value)), span);
             }
+            _ => todo!(),
         }
     }
 

@@ -54,6 +54,7 @@ impl Executor<'_> {
                 closure.slots[NUMBER] = terms.int(self.functions.code_of(*function));
                 self.with_fields(closure, captures)
             }
+            _ => todo!(),
         }
     }
 
@@ -217,6 +218,7 @@ impl Executor<'_> {
                 let Some(element) = arguments.get(2) else { return values.element(&first.items, index) };
                 self.changed_list(first, ListChange::Set(first.items.clone(), index, element.clone()), length)
             }
+            _ => todo!(),
         }
     }
 }
