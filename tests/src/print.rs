@@ -4,7 +4,8 @@
 
 use sysm_base::Span;
 use sysm_calculus::Program;
-use sysm_calculus::syntax::{Ask, Block, Call, Expr, ExprKind, Field, Function, Stmt, StmtKind, UnaryOp};
+use sysm_calculus::syntax::{Ask, Block, Call, Expr, ExprKind, Field, Function, Selector, Stmt, StmtKind, UnaryOp};
+use sysm_calculus::token::Tokens;
 
 /// The text of a program that has no syntax error.
 pub fn print(program: &Program) -> String {
@@ -34,7 +35,15 @@ impl Printer<'_> {
         match &statement.kind {
             StmtKind::Assign(target, value) => format!("{} = {}", self.0.spell(target), self.expr(value)),
             StmtKind::Null(target) => format!("{} = null", self.0.spell(target)),
-            StmtKind::Observe(observed) => format!("{}?", self.expr(observed)),
+            StmtKind::Update(update) => {
+                let (target, operator) = (self.0.spell(&update.name), update.operator.map_or("", |it| it.spelling()));
+                format!("{target}{} {operator}= {}", self.selectors(&update.selectors), self.expr(&update.value))
+            }
+            // The trace shows these tokens, so no bracket among them is needless.
+            StmtKind::Observe(observed) => {
+                let text = self.text(observed.span);
+                joined(&Tokens::of(text).spans, " ", |token| text[token.range()].into()) + "?"
+            }
             StmtKind::Call(call) => self.call(call),
             StmtKind::If(arms, otherwise) => {
                 let arms =
@@ -56,7 +65,6 @@ impl Printer<'_> {
             StmtKind::Demand(names) => format!("demand {}", joined(names, ", ", |name| self.0.spell(name))),
             StmtKind::Function(function) => self.function(function),
             StmtKind::Error(_) => panic!("the program has a syntax error"),
-            _ => todo!(),
         }
     }
 
@@ -65,6 +73,7 @@ impl Printer<'_> {
             ExprKind::Name(None, name) => self.0.spell(name),
             ExprKind::Name(Some(keyword), name) => format!("{} {}", keyword.bid.keyword(), self.0.spell(name)),
             ExprKind::Integer(integer) => integer.to_string(),
+            ExprKind::Real(real) => format!("{real:?}"),
             ExprKind::String(text) => serde_json::Value::from(&**text).to_string(),
             ExprKind::Boolean(boolean) => boolean.to_string(),
             ExprKind::Paren(inner) => self.expr(inner),
@@ -78,8 +87,21 @@ impl Printer<'_> {
             ExprKind::Record(fields) => format!("{{{}}}", self.fields(fields)),
             ExprKind::List(elements) => format!("[{}]", joined(elements, ", ", |element| self.expr(element))),
             ExprKind::Closure(closure) => self.function(closure),
-            _ => todo!(),
+            ExprKind::Select(owner, selectors) => match (&owner.without_parens().kind, &selectors[0]) {
+                // Without its brackets it would be a place.
+                (ExprKind::Name(..), Selector::Field(_)) => {
+                    format!("({}){}", self.expr(owner), self.selectors(selectors))
+                }
+                _ => self.expr(owner) + &self.selectors(selectors),
+            },
         }
+    }
+
+    fn selectors(&self, selectors: &[Selector]) -> String {
+        joined(selectors, "", |selector| match selector {
+            Selector::Field(name) => format!(".{}", self.text(*name)),
+            Selector::Index(index, _) => format!("[{}]", self.expr(index)),
+        })
     }
 
     fn call(&self, call: &Call) -> String {

@@ -12,7 +12,8 @@ use super::value::{Fault, Shallow, Value};
 pub(super) const CLOSURE: &str = "<closure>";
 
 pub(super) struct Frame<'p> {
-    program: &'p Program,
+    /// The text that the body stands in.
+    pub program: &'p Program,
     /// The path that each variable stands for: a capture is a field of [`CLOSURE`].
     paths: BTreeMap<&'p str, Vec<&'p str>>,
     /// A record of all the variables.
@@ -84,7 +85,7 @@ impl<'p> Frame<'p> {
         Ok(self.loans.of(self.path(name)?))
     }
 
-    /// The intact value at `name`, to be moved or called.
+    /// The intact value at `name`, to be moved, called or changed by index.
     pub fn owned(&mut self, name: &Name) -> Result<&mut Value<'p>, Fault> {
         let path = self.path(name)?;
         self.own(path[0])?;

@@ -4,6 +4,8 @@
 
 mod frame;
 mod loans;
+mod operator;
+mod part;
 pub(crate) mod primitive;
 mod value;
 
@@ -11,8 +13,12 @@ use std::collections::BTreeMap;
 
 use frame::{CLOSURE, Frame};
 use loans::Loan;
-use sysm_calculus::Program;
-use sysm_calculus::syntax::{Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Stmt, StmtKind};
+use part::Step;
+use sysm_calculus::syntax::{
+    Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Name, Selector, Stmt, StmtKind, Update,
+};
+use sysm_calculus::token::observed_name;
+use sysm_calculus::{Body, Program, library};
 use value::{Fault, Shallow, Value};
 
 const MAX_CALL_DEPTH: usize = 64;
@@ -49,9 +55,11 @@ pub fn run(program: &Program, inputs: &[String], settings: Settings) -> Observed
         frame.declare(inputs.text(name.root), value);
     }
     let mut interpreter = Interpreter::new(program, settings);
-    let result = interpreter
-        .block(&mut frame, program.statements())
-        .and_then(|_| program.demanded().try_for_each(|name| interpreter.observe(&mut frame, name)));
+    let result = interpreter.block(&mut frame, program.statements()).and_then(|_| {
+        program.demanded().try_for_each(|name| {
+            interpreter.read_name(&mut frame, name).map(|value| interpreter.print(&program.spell(name), &value))
+        })
+    });
     let ending = match result {
         Ok(()) => "ok",
         Err(Fault::Hole) => "hole",
@@ -113,7 +121,11 @@ impl<'p> Interpreter<'p> {
                 frame.write(target, value, loan)?;
             }
             StmtKind::Null(target) => frame.write(target, Shallow::Hole.into(), None)?,
-            StmtKind::Observe(Expr { kind: ExprKind::Name(_, name), .. }) => self.observe(frame, name)?,
+            StmtKind::Update(update) => self.update(frame, update)?,
+            StmtKind::Observe(observed) => {
+                let value = self.read(frame, observed)?;
+                self.print(&observed_name(frame.program.source(), observed.span), &value);
+            }
             StmtKind::Call(call) => drop(self.call(frame, call)?),
             StmtKind::If(arms, otherwise) => {
                 for arm in arms {
@@ -150,24 +162,44 @@ impl<'p> Interpreter<'p> {
             StmtKind::Return(Some(value)) => return Ok(Flow::Return(self.take(frame, value)?)),
             StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) => {}
             StmtKind::Error(_) => panic!("the program has a syntax error"),
-            _ => todo!(),
         }
         Ok(Flow::Next)
     }
 
-    fn observe(&mut self, frame: &mut Frame<'p>, name: &Name) -> Result<(), Fault> {
-        let value = self.read_name(frame, name)?;
-        self.trace.push(format!("{} = {value}", self.program.spell(name)));
-        Ok(())
+    fn print(&mut self, name: &str, value: &Value<'p>) {
+        self.trace.push(format!("{name} = {value}"));
     }
 
-    /// The top-level function that `name` stands for, unless a variable hides it.
+    fn update(&mut self, frame: &mut Frame<'p>, update: &'p Update) -> Result<(), Fault> {
+        let steps =
+            update.selectors.iter().map(|selector| self.step(frame, selector)).collect::<Result<Vec<_>, _>>()?;
+        let value = match update.operator {
+            None => self.take(frame, &update.value)?,
+            Some(operator) => {
+                let old = steps.iter().try_fold(self.read_name(frame, &update.name)?, part::get)?;
+                operator::binary(operator, &old, &self.read(frame, &update.value)?)?.into()
+            }
+        };
+        match steps.split_last() {
+            None => frame.write(&update.name, value, None),
+            Some((last, way)) => part::set(way.iter().try_fold(frame.owned(&update.name)?, part::find)?, last, value),
+        }
+    }
+
+    fn step(&mut self, frame: &mut Frame<'p>, selector: &'p Selector) -> Result<Step<'p>, Fault> {
+        Ok(match selector {
+            Selector::Field(name) => Step::Field(frame.program.text(*name)),
+            Selector::Index(index, _) => Step::Index(self.read(frame, index)?),
+        })
+    }
+
+    /// The top-level function that `name` stands for, unless a variable hides it. The library sees none.
     fn constant(&self, frame: &Frame<'p>, name: &Name) -> Option<Value<'p>> {
-        let root = self.program.text(name.root);
-        if frame.has(root) {
+        let root = frame.program.text(name.root);
+        if frame.has(root) || !std::ptr::eq(frame.program, self.program) {
             return None;
         }
-        self.functions.get(root).map(|function| Shallow::Code(function).into())
+        self.functions.get(root).map(|function| Shallow::Code(self.program, function).into())
     }
 
     fn read_name(&mut self, frame: &mut Frame<'p>, name: &Name) -> Result<Value<'p>, Fault> {
@@ -209,13 +241,14 @@ impl<'p> Interpreter<'p> {
         Ok(match &expr.kind {
             ExprKind::Name(_, name) => self.read_name(frame, name)?,
             ExprKind::Integer(integer) => Shallow::Integer(*integer).into(),
+            ExprKind::Real(real) => Shallow::Real(*real).into(),
             ExprKind::String(text) => Shallow::String(text.to_string()).into(),
             ExprKind::Boolean(boolean) => Shallow::Boolean(*boolean).into(),
             ExprKind::Paren(inner) => self.read(frame, inner)?,
             ExprKind::Unary(operators, operand) => {
                 let mut value = self.read(frame, operand)?;
                 for &operator in operators.iter().rev() {
-                    value = primitive::unary(operator, &value)?.into();
+                    value = operator::unary(operator, &value)?.into();
                 }
                 value
             }
@@ -225,7 +258,7 @@ impl<'p> Interpreter<'p> {
                     left = match operator {
                         BinaryOp::Or if left.boolean()? => Shallow::Boolean(true).into(),
                         BinaryOp::And if !left.boolean()? => Shallow::Boolean(false).into(),
-                        _ => primitive::binary(*operator, &left, &self.read(frame, right)?)?.into(),
+                        _ => operator::binary(*operator, &left, &self.read(frame, right)?)?.into(),
                     };
                 }
                 left
@@ -233,8 +266,13 @@ impl<'p> Interpreter<'p> {
             ExprKind::Call(call) => self.call(frame, call)?,
             ExprKind::List(elements) => Shallow::List(self.take_all(frame, elements)?).into(),
             ExprKind::Record(fields) => self.with_dependents(frame, Shallow::Unit, fields)?,
-            ExprKind::Closure(closure) => self.with_dependents(frame, Shallow::Code(closure), &closure.captures)?,
-            _ => todo!(),
+            ExprKind::Closure(closure) => {
+                self.with_dependents(frame, Shallow::Code(frame.program, closure), &closure.captures)?
+            }
+            ExprKind::Select(owner, selectors) => {
+                let owner = self.read(frame, owner)?;
+                selectors.iter().try_fold(owner, |owner, selector| part::get(owner, &self.step(frame, selector)?))?
+            }
         })
     }
 
@@ -249,16 +287,16 @@ impl<'p> Interpreter<'p> {
         fields: &'p [Field],
     ) -> Result<Value<'p>, Fault> {
         let dependents =
-            fields.iter().map(|field| Ok((self.program.text(field.name), self.take(frame, &field.value)?)));
+            fields.iter().map(|field| Ok((frame.program.text(field.name), self.take(frame, &field.value)?)));
         Ok(Value { shallow, dependents: dependents.collect::<Result<_, _>>()? })
     }
 
     fn call(&mut self, frame: &mut Frame<'p>, call: &'p Call) -> Result<Value<'p>, Fault> {
-        let root = self.program.text(call.callee.root);
-        if let Some(takes) = primitive::takes(root)
-            && !frame.has(root)
-            && !self.functions.contains_key(root)
-        {
+        let (root, mut constant) = (frame.program.text(call.callee.root), self.constant(frame, &call.callee));
+        let is_free = call.callee.fields.is_empty() && !frame.has(root) && constant.is_none();
+        if is_free && let Some(Body { program, function: Some(function) }) = library::function(root) {
+            constant = Some(Shallow::Code(program, function).into());
+        } else if is_free && let Some(takes) = primitive::takes(root) {
             let arguments = (call.arguments.iter().zip(takes))
                 .map(|(argument, &taken)| if taken { self.take(frame, argument) } else { self.read(frame, argument) });
             return primitive::builtin(root, &mut arguments.collect::<Result<Vec<_>, _>>()?);
@@ -269,7 +307,6 @@ impl<'p> Interpreter<'p> {
             held.push(frame.loans.hold(loan.as_ref()));
             arguments.push((value, loan));
         }
-        let mut constant = self.constant(frame, &call.callee);
         let callee = match &mut constant {
             Some(function) => function,
             None => frame.owned(&call.callee)?,
@@ -280,14 +317,13 @@ impl<'p> Interpreter<'p> {
 
     /// No body sees its caller's variables, so the callee can live in the new frame until the call ends.
     fn enter(&mut self, callee: &mut Value<'p>, arguments: Vec<Given<'p>>) -> Result<Value<'p>, Fault> {
-        let Shallow::Code(function) = callee.shallow else { return Err(Fault::Error) };
+        let Shallow::Code(program, function) = callee.shallow else { return Err(Fault::Error) };
         if arguments.len() != function.parameters.len() {
             return Err(Fault::Error);
         }
         if self.call_depth == MAX_CALL_DEPTH {
             return Err(Fault::Limit);
         }
-        let program = self.program;
         let mut frame = Frame::new(program, &function.body.statements);
         frame.declare(CLOSURE, callee.take());
         for (parameter, (argument, loan)) in function.parameters.iter().zip(arguments) {

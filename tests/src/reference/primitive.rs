@@ -1,79 +1,126 @@
-//! Operators and built-ins, on operands that are already evaluated.
+//! The built-ins that aren't written in System M, on arguments that are already evaluated.
 
-use sysm_calculus::syntax::{BinaryOp, UnaryOp};
-
+use super::part::{self, Step};
 use super::value::{Fault, Shallow, Value};
 
-/// A string is one cell, so fuel doesn't stop one that keeps doubling.
-const LONGEST_STRING: usize = 1 << 16;
-
-pub(super) fn unary<'p>(operator: UnaryOp, operand: &Value<'p>) -> Result<Shallow<'p>, Fault> {
-    match operator {
-        UnaryOp::Not => Ok(Shallow::Boolean(!operand.boolean()?)),
-        UnaryOp::Negate => checked(operand.integer()?.checked_neg()),
-    }
-}
-
-pub(super) fn binary<'p>(operator: BinaryOp, left: &Value<'p>, right: &Value<'p>) -> Result<Shallow<'p>, Fault> {
-    use BinaryOp::*;
-    use Shallow::{Boolean, Integer, String};
-    match (operator, &left.shallow, &right.shallow) {
-        (Or, Boolean(a), Boolean(b)) => Ok(Boolean(*a || *b)),
-        (And, Boolean(a), Boolean(b)) => Ok(Boolean(*a && *b)),
-        (Equal, a, b) => equal(a, b).map(Boolean),
-        (NotEqual, a, b) => equal(a, b).map(|equal| Boolean(!equal)),
-        (Less, Integer(a), Integer(b)) => Ok(Boolean(a < b)),
-        (LessEqual, Integer(a), Integer(b)) => Ok(Boolean(a <= b)),
-        (Greater, Integer(a), Integer(b)) => Ok(Boolean(a > b)),
-        (GreaterEqual, Integer(a), Integer(b)) => Ok(Boolean(a >= b)),
-        (Add, String(a), String(b)) if a.len() + b.len() > LONGEST_STRING => Err(Fault::Limit),
-        (Add, String(a), String(b)) => Ok(String(format!("{a}{b}"))),
-        (Add, Integer(a), Integer(b)) => checked(a.checked_add(*b)),
-        (Subtract, Integer(a), Integer(b)) => checked(a.checked_sub(*b)),
-        (Multiply, Integer(a), Integer(b)) => checked(a.checked_mul(*b)),
-        (Divide, Integer(a), Integer(b)) => checked(a.checked_div(*b)),
-        (Remainder, Integer(a), Integer(b)) => checked((*b != 0).then(|| a.wrapping_rem(*b))),
-        _ => Err(Fault::Error),
-    }
-}
-
-fn checked<'p>(result: Option<i64>) -> Result<Shallow<'p>, Fault> {
-    result.map(Shallow::Integer).ok_or(Fault::Error)
-}
-
-fn equal(left: &Shallow<'_>, right: &Shallow<'_>) -> Result<bool, Fault> {
-    use Shallow::{Boolean, Integer, String};
-    match (left, right) {
-        (Integer(a), Integer(b)) => Ok(a == b),
-        (Boolean(a), Boolean(b)) => Ok(a == b),
-        (String(a), String(b)) => Ok(a == b),
-        (Integer(_) | Boolean(_) | String(_), Integer(_) | Boolean(_) | String(_)) => Ok(false),
-        _ => Err(Fault::Error),
-    }
-}
+/// A range is made before any fuel is spent on it.
+const LONGEST_RANGE: i64 = 1 << 20;
 
 /// For each parameter of a built-in, whether it takes its argument rather than reading it.
 pub(crate) fn takes(builtin: &str) -> Option<&'static [bool]> {
     match builtin {
-        "len" | "range" => Some(&[false]),
-        "at" => Some(&[false, false]),
+        "dict" => Some(&[]),
+        "len" | "ord" | "chr" | "text" | "int" | "real" | "read_lines" => Some(&[false]),
+        "at" | "range" | "find" | "has" | "split" | "pow" | "read_table" => Some(&[false, false]),
+        "slice" => Some(&[false, false, false]),
+        "pop" | "entries" => Some(&[true]),
+        "remove" => Some(&[true, false]),
         "append" | "concat" => Some(&[true, true]),
         "put" => Some(&[true, false, true]),
-        _ => None,
+        "get" => Some(&[false, false, true]),
+        _ => of_one_real(builtin).map(|_| &[false][..]),
     }
 }
 
+fn of_one_real(builtin: &str) -> Option<fn(f64) -> f64> {
+    Some(match builtin {
+        "floor" => f64::floor,
+        "ceil" => f64::ceil,
+        "round" => f64::round,
+        "sqrt" => f64::sqrt,
+        "exp" => f64::exp,
+        "log" => f64::ln,
+        "sin" => f64::sin,
+        "cos" => f64::cos,
+        "tan" => f64::tan,
+        "atan" => f64::atan,
+        _ => return None,
+    })
+}
+
+/// These give a part of an argument, or the first argument itself, with its fields.
 pub(super) fn builtin<'p>(name: &str, arguments: &mut [Value<'p>]) -> Result<Value<'p>, Fault> {
-    let integer = |integer| Value::from(Shallow::Integer(integer));
     match (name, &mut *arguments) {
-        ("len", [Value { shallow: Shallow::String(text), .. }]) => return Ok(integer(text.chars().count() as i64)),
-        ("len", [list]) => return Ok(integer(list.list()?.len() as i64)),
-        ("range", [count]) => return Ok(Shallow::List((0..count.integer()?).map(integer).collect()).into()),
-        ("at", [list, index]) => return Ok(list.element(index)?.take()),
+        ("at", [owner, index]) => return part::get(owner.take(), &Step::Index(index.take())),
+        ("get", [Value { shallow: Shallow::Dict(entries), .. }, key, default]) => {
+            return Ok(part::position(entries, key).map_or(default, |index| &mut entries[index].1).take());
+        }
         ("append", [list, element]) => list.list()?.push(element.take()),
         ("concat", [list, more]) => list.list()?.append(more.list()?),
-        ("put", [list, index, element]) => *list.element(index)? = element.take(),
-        _ => unreachable!("a built-in with the wrong number of arguments is a static error"),
+        ("put", [owner, index, element]) => part::set(owner, &Step::Index(index.take()), element.take())?,
+        ("pop", [list]) => drop(list.list()?.pop().ok_or(Fault::Error)?),
+        ("remove", [Value { shallow: Shallow::Dict(entries), .. }, key]) => {
+            entries.retain(|(other, _)| !other.equals(key));
+        }
+        ("remove", [Value { shallow: Shallow::List(elements), .. }, index]) => {
+            elements.remove(index.below(elements.len())?);
+        }
+        _ => return fresh(name, arguments).map(Value::from),
     }
     Ok(arguments[0].take())
+}
+
+/// These give a new cell.
+fn fresh<'p>(name: &str, arguments: &[Value<'p>]) -> Result<Shallow<'p>, Fault> {
+    use Shallow::*;
+    let count = |count: usize| Integer(count as i64);
+    let found = |index: Option<usize>| index.map_or(Integer(-1), count);
+    let between = |length: usize| {
+        let end = arguments[2].below(length + 1)?;
+        Ok(arguments[1].below(end + 1)?..end)
+    };
+    Ok(match (name, &Vec::from_iter(arguments.iter().map(|argument| &argument.shallow))[..]) {
+        ("len", [List(elements)]) => count(elements.len()),
+        ("len", [Dict(entries)]) => count(entries.len()),
+        ("len", [String(text)]) => count(text.chars().count()),
+        ("range", [Integer(end)]) => range(0, *end)?,
+        ("range", [Integer(start), Integer(end)]) => range(*start, *end)?,
+        ("slice", [List(elements), _, _]) => List(elements[between(elements.len())?].to_vec()),
+        ("slice", [String(text), _, _]) => {
+            let characters = Vec::from_iter(text.chars());
+            String(characters[between(characters.len())?].iter().collect())
+        }
+        ("find", [List(elements), _]) => found(elements.iter().position(|element| element.equals(&arguments[1]))),
+        ("find", [String(text), String(part)]) => found(text.find(part).map(|start| text[..start].chars().count())),
+        ("dict", []) => Dict(Vec::new()),
+        ("has", [Dict(entries), _]) => Boolean(part::position(entries, &arguments[1]).is_some()),
+        ("entries", [Dict(entries)]) => {
+            let record = |(key, value)| Value { shallow: Unit, dependents: [("key", key), ("value", value)].into() };
+            List(entries.iter().cloned().map(record).collect())
+        }
+        ("split", [String(text), String(separator)]) if separator.is_empty() => {
+            List(text.chars().map(|character| String(character.into()).into()).collect())
+        }
+        ("split", [String(text), String(separator)]) => {
+            List(text.split(separator).map(|piece| String(piece.into()).into()).collect())
+        }
+        ("ord", [String(text)]) => Integer(u32::from(text.parse::<char>().map_err(|_| Fault::Error)?).into()),
+        ("chr", [Integer(number)]) => {
+            String(u32::try_from(*number).ok().and_then(char::from_u32).ok_or(Fault::Error)?.into())
+        }
+        ("text", [same @ String(_)]) | ("int", [same @ Integer(_)]) | ("real", [same @ Real(_)]) => (*same).clone(),
+        ("text", [plain @ (Integer(_) | Real(_) | Boolean(_))]) => String(Value::from((*plain).clone()).to_string()),
+        ("int", [Real(real)]) => Shallow::checked(i64::try_from(*real as i128).ok())?,
+        ("int", [String(text)]) if spells_a_number(text) => Shallow::checked(text.parse().ok())?,
+        ("real", [Integer(integer)]) => Real(*integer as f64),
+        ("real", [String(text)]) if spells_a_number(text) => Shallow::finite(text.parse().map_err(|_| Fault::Error)?)?,
+        ("pow", [Real(base), Real(exponent)]) => Shallow::finite(base.powf(*exponent))?,
+        (_, [Real(real)]) => Shallow::finite(of_one_real(name).ok_or(Fault::Error)?(*real))?,
+        _ => return Err(Fault::Error),
+    })
+}
+
+fn range<'p>(start: i64, end: i64) -> Result<Shallow<'p>, Fault> {
+    if end.saturating_sub(start) > LONGEST_RANGE {
+        return Err(Fault::Limit);
+    }
+    Ok(Shallow::List((start..end).map(|integer| Shallow::Integer(integer).into()).collect()))
+}
+
+fn spells_a_number(text: &str) -> bool {
+    let text = text.strip_prefix('-').unwrap_or(text);
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let parts = [whole, fraction, exponent.strip_prefix(['+', '-']).unwrap_or(exponent)];
+    parts.iter().all(|digits| !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
 }
