@@ -1,0 +1,24 @@
+//! The reader behind `read_table` and `read_lines`.
+//!
+//! A file is cut into blocks of whole rows. Vector instructions index each block's cells, and a loop for each column
+//! converts them. Compiled programs call the same code through `border`.
+
+mod batch;
+mod border;
+mod cells;
+mod crew;
+mod encoding;
+mod error;
+mod index;
+mod layout;
+mod lines;
+mod opening;
+mod options;
+mod reader;
+mod source;
+mod table;
+
+pub use batch::{Batch, Cell};
+pub use error::Error;
+pub use options::{Column, Kind, Setting};
+pub use reader::{Pace, Reader};
