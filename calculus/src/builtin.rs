@@ -75,7 +75,7 @@ impl Builtin {
     }
 
     /// Whether it is an error to use its name other than in a call. Any other's is then a variable, like every name.
-    pub(crate) fn owns_its_name(self) -> bool {
+    pub fn owns_its_name(self) -> bool {
         use Builtin::*;
         matches!(self, Len | At | Range | Append | Concat | Put)
     }

@@ -124,7 +124,7 @@ impl Program {
     }
 
     /// The statement that defines the top-level function `name`.
-    pub(crate) fn function(&self, name: &str) -> Option<&Stmt> {
+    pub fn function(&self, name: &str) -> Option<&Stmt> {
         self.functions.get(name).map(|&index| &self.statements()[index])
     }
 

@@ -48,4 +48,6 @@ pub enum Unproved {
     NoDifferenceWithin(u32),
     #[error("the inputs that z3 offered showed no difference within the machine's limits")]
     NoDifferenceReplayed,
+    #[error("a program that reads files isn't run")]
+    ReadsFiles,
 }

@@ -89,6 +89,7 @@ fn wrong_moves_are_refuted_with_an_input() {
             "supply n; f = fn[c = [1]]() { return move c }; for i in range(n) { r = f() }",
             "supply n; fn f(k, x) { if k == 3 { y = move x }; if k > 0 { f(k - 1, 1) }; return x }; r = f(n, 1)",
             "supply a, b; x = [1]; if a * b == 391 && a > 1 && b > 1 { y = move x }; x?",
+            "supply n; m = max(1, 2); fn f(k, x) { if k == 9 { y = move x }; if k > 0 { f(k - 1, 1) }; return x }; r = f(n, 1)",
             "supply n; fs = [fn[c = 1]() { return move c }]; for i in range(n) { f = at(fs, 0); f(); if i == 4 { f() } }",
         ],
     );
@@ -152,6 +153,72 @@ fn changes_of_meaning_are_refuted() {
             ),
         ],
     );
+}
+
+#[test]
+fn indices_reals_dicts_and_the_library_are_proved() {
+    pairs(
+        "proved",
+        "supply a, b",
+        &[
+            ("a[b] = 1; a?", "a = put(a, b, 1); a?"),
+            ("a[b].n += 1; a?", "e = at(a, b); e.n = e.n + 1; a = put(a, b, e); a?"),
+            ("c = pop(append(a, b)); c?", "c = concat(a, []); c?"),
+            ("c = range(2, a); c?", "c = []; if a > 2 { c = concat([2], range(3, a)) }; c?"),
+            ("c = a * b; c?", "c = b * a; c?"),
+            ("c = a * (0.5 + 0.25); c?", "c = 0.75 * a; c?"),
+            ("c = a < b; c?", "c = !(b <= a); c?"),
+            ("c = a == b; c?", "c = !(b != a); c?"),
+            ("c = max(a, b); c?", "c = a; if a < b { c = b }; c?"),
+            ("c = get(a, b, 0); c?", "c = 0; if has(a, b) { c = a[b] }; c?"),
+            ("c = map(a, fn(x) { return x + 1 }); c?", "c = []; for x in a { c = append(c, x + 1) }; c?"),
+            ("c = read_lines(a); n = len(c); n?", "n = len(read_lines(a)); n?"),
+        ],
+    );
+    alone(
+        "proved",
+        &[
+            "supply a, b; x = [1]; if a < b { y = move x }; if a == b { x? }",
+            "supply a; x = [1]; if a < 0.5 { y = move x }; if a > 1.5 { x? }",
+            "supply a; x = [1]; l = filter(a, fn(ref e) { return e > 0 }); if len(l) > len(a) { y = move x }; x?",
+        ],
+    );
+}
+
+/// Pairs that integers alone don't tell apart.
+const ALIKE_ON_INTEGERS: &[(&str, &str)] = &[
+    ("c = a * 2; c?", "c = a - -a; c?"),
+    ("c = a - a; c?", "c = a * 0; c?"),
+    ("c = a < a; c?", "c = a - 0 < a; c?"),
+    ("c = a == a; c?", "c = a == a && a != 0; c = true; c?"),
+    ("if a * a < b * b { a? }", "if a * a - b * b < 0 { a? }"),
+    ("c = at(a, b); c?", "c = at(concat(a, []), b); c?"),
+    ("c = [fn() { return 1 }] == [fn() { return 1 }]; c?", "f = fn() { return 1 }; c = [f] == [f]; c?"),
+    ("d = dict(); d[a] = 1; d[b] = 2; d?", "d = dict(); d[b] = 2; d[a] = 1; d?"),
+    ("c = a + b + 0.1; c?", "c = a + (b + 0.1); c?"),
+    ("c = text(a); c?", "c = text(b); c?"),
+];
+
+#[test]
+fn what_only_holds_of_integers_and_lists_is_not_proved() {
+    for (one, other) in ALIKE_ON_INTEGERS {
+        let [one, other] = [one, other].map(|text| parse(&format!("supply a, b\n{text}")));
+        let verdict = compare(&one, &other, &VerifyOptions::default()).unwrap().verdict;
+        assert_ne!(word(&verdict), "proved", "{}", one.source().text());
+    }
+}
+
+#[test]
+fn a_program_that_reads_files_is_never_run() {
+    pairs(
+        "unknown",
+        "",
+        &[
+            ("a = read_lines(\"missing\"); a?", "a = read_lines(\"absent\"); a?"),
+            ("a = read_lines(\"Cargo.toml\"); c = len(a) > 0; c?", "c = true; c?"),
+        ],
+    );
+    alone("unknown", &["x = [1]; if len(read_lines(\"Cargo.toml\")) == 0 { y = move x }; x?"]);
 }
 
 #[test]

@@ -92,3 +92,29 @@ fn a_long_chain_collapses_across_cuts() {
     let chain: String = (0..500).map(|link| format!("t{} = t{link}\n", link + 1)).collect();
     becomes(&format!("t0 = x\n{chain}y = t500\n"), "y = move x\n");
 }
+
+#[test]
+fn temporaries_go_around_indices_reals_and_built_ins() {
+    becomes("t = x; y = t[0].a", "y = x[0].a");
+    becomes("t = x[f]; y = t", "y = x[f]");
+    becomes("t = [1.5]; y = x; y[0] = t", "y = move x; y[0] = [1.5]");
+    becomes("t = x; y = 1.0; y *= t", "y = 1.0; y *= x");
+    becomes("t = x; y = pop(t)", "y = pop(move x)");
+    becomes("t = dict(); y = put(t, x, 1)", "y = put(dict(), x, 1)");
+    becomes("t = map(x, f); y = filter(t, f)", "y = filter(map(move x, f), move f)");
+    becomes("t = x; f[0]?; y = t", "f[0]?; y = move x");
+    becomes("text = x; max = text; y = max", "y = move x");
+}
+
+#[test]
+fn reads_that_can_fault_and_names_that_matter_stay() {
+    for faulting in ["x[0]", "x == f", "pop(x)", "sqrt(x)", "read_lines(x)", "reverse(x)"] {
+        stays(&format!("t = {faulting}; y = 1"));
+    }
+    stays("t = x; t[0] = 1; y = 1");
+    stays("t = x; t[0] = 1; y = x");
+    stays("t = f; x[t]?; y = 1");
+    stays("t = x; t[0]?; y = 1");
+    stays("x[f(fn() { return fn(a) { t = a; return t } })]?; y = 1");
+    stays("y = fn() { pop = 1; max = 2; return 0; pop(); max() }");
+}

@@ -289,6 +289,26 @@ impl Terms {
         self.not(self.less(b, a))
     }
 
+    /// The lesser and the greater, as the arguments of a function that commutes.
+    pub fn in_order(&self, a: Term, b: Term) -> [Term; 2] {
+        let (a, b) = (a.min(b), a.max(b));
+        let rises = self.less(a, b);
+        [self.ite(rises, a, b), self.ite(rises, b, a)]
+    }
+
+    /// `<` on texts, of which z3 only knows that it is a total order.
+    pub fn precedes(&self, a: Term, b: Term) -> Term {
+        if let (Some(a), Some(b)) = (self.as_text(a), self.as_text(b)) {
+            return self.truth(a < b);
+        }
+        let [one, other] = [a, b].map(|text| self.apply("text-rank", None, &[text], Sort::Int));
+        let less = self.less(one, other);
+        if less != FALSE {
+            self.add_fact(less, self.implies(self.equal(one, other), self.equal(a, b)));
+        }
+        less
+    }
+
     pub fn between(&self, low: impl Into<i128>, term: Term, high: impl Into<i128>) -> Term {
         self.and(self.at_most(self.int(low), term), self.at_most(term, self.int(high)))
     }

@@ -1,11 +1,12 @@
 //! The straight-line blocks of a body.
 
+use rustc_hash::FxHashSet;
 use sysm_base::Span;
-use sysm_calculus::builtin::Access;
+use sysm_calculus::builtin::{Access, Builtin};
 use sysm_calculus::scope::{Binding, Role, Scope};
 use sysm_calculus::syntax::{Ask, Bid, ExprKind, Name, Stmt, StmtKind, walk_statements};
 use sysm_calculus::token::Tokens;
-use sysm_calculus::{Body, Program};
+use sysm_calculus::{Body, Program, library};
 
 use super::expression::{Expression, ExpressionReader};
 use super::place::Place;
@@ -17,6 +18,8 @@ const MOST_PARTS: usize = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
     Write,
+    /// An assignment by index, or with an operator.
+    Update,
     Observe,
     Call,
     Return,
@@ -43,15 +46,19 @@ pub struct Block<'p> {
 
 impl<'p> Block<'p> {
     /// The blocks of a body without errors. One with aliases has none.
-    ///
-    /// `is_global` knows the built-ins and top-level functions: deleting an assignment that hides
-    /// one would change what the name means.
-    pub fn all_in(body: Body<'p>, is_global: &dyn Fn(&str) -> bool) -> Vec<Block<'p>> {
+    pub fn all_in(body: Body<'p>) -> Vec<Block<'p>> {
         let mut has_alias = body.function.iter().flat_map(|each| &each.parameters).any(|each| each.ask != Ask::Own);
         let mut lists = vec![body.statements()];
+        let mut called = FxHashSet::default();
         walk_statements(body.statements(), &mut |statement| {
             lists.extend(statement.blocks().map(|block| &*block.statements));
+            if let StmtKind::Call(call) = &statement.kind {
+                called.insert(body.program.text(call.callee.root));
+            }
             statement.walk_expressions(&mut |expr| {
+                if let ExprKind::Call(call) = &expr.kind {
+                    called.insert(body.program.text(call.callee.root));
+                }
                 has_alias |= matches!(expr.kind, ExprKind::Name(Some(keyword), _) if keyword.bid == Bid::Ref);
             });
         });
@@ -59,6 +66,12 @@ impl<'p> Block<'p> {
             return Vec::new();
         }
         let (program, scope) = (body.program, Scope::of(body));
+        // Deleting an assignment that hides one of these would change what the name means.
+        let is_global = &|name: &str| {
+            program.function(name).is_some()
+                || Builtin::named(name).is_some_and(|builtin| builtin.owns_its_name() || called.contains(name))
+                || called.contains(name) && library::function(name).is_some()
+        };
         let mut blocks = Vec::new();
         for list in lists {
             let mut run: Vec<Statement<'p>> = Vec::new();
@@ -140,9 +153,8 @@ fn read_statement<'p>(
     let (action, name, value) = match &statement.kind {
         StmtKind::Assign(name, value) => (Action::Write, Some(name), Some(reader.expression(value, Access::Take))),
         StmtKind::Null(name) => (Action::Write, Some(name), None),
-        StmtKind::Observe(sysm_calculus::syntax::Expr {
-            kind: sysm_calculus::syntax::ExprKind::Name(_, name), ..
-        }) => (Action::Observe, None, Some(reader.fixed_name(name))),
+        StmtKind::Update(update) => (Action::Update, Some(&update.name), Some(reader.update(update, span))),
+        StmtKind::Observe(observed) => (Action::Observe, None, Some(reader.expression(observed, Access::Read).fixed())),
         StmtKind::Call(call) => (Action::Call, None, Some(reader.call(call, span, Access::Read))),
         StmtKind::Return(Some(value)) => (Action::Return, None, Some(reader.expression(value, Access::Take))),
         _ => return None,
@@ -159,7 +171,8 @@ fn read_statement<'p>(
         return None;
     }
     let (text, pragmas) = (program.text(span), program.pragmas());
-    let stays = value.as_ref().is_none_or(Expression::has_closure)
+    let stays = action == Action::Update
+        || value.as_ref().is_none_or(Expression::has_closure)
         || pragmas.keeps(span.start)
         || pragmas.keeps(span.end)
         || text.contains("//") && !Tokens::of(text).comments.is_empty();

@@ -1,10 +1,10 @@
 //! Expressions whose parts can be replaced, and that remember their text.
 
 use sysm_base::{Edit, Span};
-use sysm_calculus::Program;
-use sysm_calculus::builtin::Access;
+use sysm_calculus::builtin::{Access, Builtin};
 use sysm_calculus::scope::{Binding, Scope};
-use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Keyword, Name};
+use sysm_calculus::syntax::{Bid, BinaryOp, Call, Expr, ExprKind, Keyword, Name, Selector, Update};
+use sysm_calculus::{Program, library};
 
 use super::place::Place;
 
@@ -22,12 +22,12 @@ pub(super) enum Operation<'p> {
         is_pinned: bool,
     },
     Literal,
-    /// A top-level function's name.
+    /// The name of a top-level function, or of one of the library.
     Function(&'p str),
     Record(Vec<&'p str>),
     List,
     Closure(Vec<&'p str>),
-    /// An operator or a built-in, which may fault.
+    /// An operator, a selection or a built-in, which may fault.
     Primitive {
         short_circuits: bool,
     },
@@ -59,6 +59,15 @@ impl<'p> Expression<'p> {
             Operation::Name { place, .. } => Some(place),
             _ => None,
         }
+    }
+
+    /// With no name that may be replaced, as the trace shows its text.
+    pub fn fixed(mut self) -> Self {
+        if let Operation::Name { is_fixed, .. } = &mut self.operation {
+            *is_fixed = true;
+        }
+        self.parts = self.parts.into_iter().map(Self::fixed).collect();
+        self
     }
 
     pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
@@ -171,7 +180,9 @@ impl<'p> ExpressionReader<'p, '_> {
             ExprKind::Paren(inner) => return self.expression(inner, usage),
             ExprKind::Call(call) => return self.call(call, expr.span, usage),
             ExprKind::Name(keyword, name) => (self.name(*keyword, name, expr.span, false), Vec::new()),
-            ExprKind::Integer(_) | ExprKind::String(_) | ExprKind::Boolean(_) => (Operation::Literal, Vec::new()),
+            ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::String(_) | ExprKind::Boolean(_) => {
+                (Operation::Literal, Vec::new())
+            }
             ExprKind::Unary(_, operand) => (Operation::Primitive { short_circuits: false }, vec![read(operand)]),
             ExprKind::Chain(first, rest) => {
                 let short_circuits = rest.iter().any(|(operator, _)| matches!(operator, BinaryOp::And | BinaryOp::Or));
@@ -191,13 +202,16 @@ impl<'p> ExpressionReader<'p, '_> {
                 let names = closure.captures.iter().map(|capture| self.program.text(capture.name));
                 (Operation::Closure(names.collect()), captures.collect())
             }
-            _ => todo!(),
+            ExprKind::Select(owner, selectors) => {
+                let operands = std::iter::once(&**owner).chain(selectors.iter().filter_map(Selector::index));
+                (Operation::Primitive { short_circuits: false }, operands.map(read).collect())
+            }
         };
         Expression::new(operation, parts, usage, expr.span)
     }
 
     pub fn call(&self, call: &'p Call, span: Span, usage: Access) -> Expression<'p> {
-        if let Binding::Builtin(builtin) = self.scope.resolve(call.callee.root) {
+        if let Some(builtin) = self.free_name(&call.callee).and_then(Builtin::named) {
             let arguments = call
                 .arguments
                 .iter()
@@ -209,13 +223,30 @@ impl<'p> ExpressionReader<'p, '_> {
         Expression::new(Operation::Call, arguments.chain([self.fixed_name(&call.callee)]).collect(), usage, span)
     }
 
-    /// A name that matters as such: the trace shows an observed one, and a call changes its callee.
-    pub fn fixed_name(&self, name: &Name) -> Expression<'p> {
+    /// The whole statement, as an operation that gives the new value of its place.
+    pub fn update(&self, update: &'p Update, span: Span) -> Expression<'p> {
+        let indices = update.selectors.iter().filter_map(Selector::index);
+        let mut parts: Vec<_> = indices.map(|index| self.expression(index, Access::Read)).collect();
+        parts.push(self.expression(&update.value, if update.operator.is_some() { Access::Read } else { Access::Take }));
+        parts.push(self.fixed_name(&update.name));
+        Expression::new(Operation::Primitive { short_circuits: false }, parts, Access::Read, span)
+    }
+
+    /// The name, if it is no variable and no function of the program.
+    fn free_name(&self, name: &Name) -> Option<&'p str> {
+        let is_free = matches!(self.scope.resolve(name.root), Binding::Builtin(_) | Binding::Unbound);
+        (is_free && name.fields.is_empty()).then(|| self.program.text(name.root))
+    }
+
+    /// A name that matters as such: a call changes its callee, and an update its place.
+    fn fixed_name(&self, name: &Name) -> Expression<'p> {
         Expression::new(self.name(None, name, name.span(), true), Vec::new(), Access::Read, name.span())
     }
 
     fn name(&self, keyword: Option<Keyword>, name: &Name, span: Span, is_fixed: bool) -> Operation<'p> {
-        if matches!(self.scope.resolve(name.root), Binding::Function { .. }) {
+        if matches!(self.scope.resolve(name.root), Binding::Function { .. })
+            || self.free_name(name).and_then(library::function).is_some()
+        {
             return Operation::Function(self.program.text(name.root));
         }
         let is_pinned = [span.start, name.root.start].into_iter().any(|at| self.program.pragmas().keeps(at));

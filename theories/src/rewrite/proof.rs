@@ -47,10 +47,10 @@ impl Rewrite<'_, '_> {
     fn line(&self, statement: &Statement<'_>, spare: &str) -> String {
         let value = statement.value.as_ref().map_or(spare.into(), |value| value.text(self.before.program, true));
         match (&statement.target, statement.action) {
-            (Some(target), _) => format!("{target} = {value}\n"),
-            (None, Action::Observe) => format!("{value}?\n"),
-            (None, Action::Return) => format!("{spare} = {value}\n"),
-            (None, _) => value + "\n",
+            (Some(target), Action::Write) => format!("{target} = {value}\n"),
+            (_, Action::Observe) => format!("{value}?\n"),
+            (_, Action::Return) => format!("{spare} = {value}\n"),
+            _ => value + "\n",
         }
     }
 }
@@ -63,7 +63,7 @@ mod tests {
     /// Whether z3 accepts the block of `text` without its first statement, and with only `t` dead.
     fn may_drop_the_first(text: &str) -> bool {
         let program = Program::parse(format!("fn g(x, f) {{ {text} }}")).unwrap();
-        let block = &Block::all_in(program.bodies()[1], &|_| false)[0];
+        let block = &Block::all_in(program.bodies()[1])[0];
         let dead: Vec<_> = block.places().into_iter().filter(|place| place.root == "t").collect();
         let after = block.statements[1..].to_vec();
         Rewrite { before: block, after, dead: &dead, removals: Vec::new() }.prove().is_ok()

@@ -16,6 +16,8 @@ pub(crate) enum Tag {
     Boolean,
     String,
     List,
+    Real,
+    Dict,
     Function,
     /// Stands in the trace for whatever a call that wasn't followed observes.
     Call,
@@ -23,7 +25,7 @@ pub(crate) enum Tag {
 
 impl Tag {
     /// The integer that stands for it in formulas. An unknown value's tag is bounded by a range of these, so the
-    /// tags of inputs must come first, then `Function`.
+    /// tags of inputs must come first, then `Dict` and `Function`.
     pub fn code(self) -> i64 {
         self as i64
     }
@@ -35,7 +37,7 @@ pub(super) const HOLE: usize = 1;
 /// It is a hole that the canonical variant doesn't have.
 pub(super) const MOVED: usize = 2;
 pub(super) const TAG: usize = 3;
-/// An integer's value, a list's length or a function's code.
+/// An integer's value, a list's length, the code of a real or a function, or a name for a dict's entries.
 pub(super) const NUMBER: usize = 4;
 pub(super) const TRUTH: usize = 5;
 pub(super) const TEXT: usize = 6;
@@ -72,8 +74,8 @@ impl Cell {
 pub(super) enum Items {
     /// Those of an unknown value.
     Unknown(Term),
-    /// Each is its own index.
-    Range,
+    /// The integers from this one on.
+    Range(Term),
     Made(Rc<(ListChange, u32)>),
 }
 
@@ -91,8 +93,7 @@ impl Items {
 
     pub fn is_same(&self, other: &Items) -> bool {
         match (self, other) {
-            (Items::Unknown(one), Items::Unknown(other)) => one == other,
-            (Items::Range, Items::Range) => true,
+            (Items::Unknown(one), Items::Unknown(other)) | (Items::Range(one), Items::Range(other)) => one == other,
             (Items::Made(one), Items::Made(other)) => Rc::ptr_eq(one, other),
             _ => false,
         }
@@ -103,8 +104,8 @@ impl Items {
 #[derive(Clone, Copy)]
 pub(crate) struct Values<'t> {
     pub terms: &'t Terms,
-    /// Whether every unknown value is part of an input, and so finite and free of functions.
-    pub only_inputs: bool,
+    /// Whether the unknown values above 0 are the parts of inputs, and so finite and free of dicts and functions.
+    pub numbers_inputs: bool,
 }
 
 impl Values<'_> {
@@ -130,6 +131,10 @@ impl Values<'_> {
         self.scalar(Tag::Integer, NUMBER, term)
     }
 
+    pub(super) fn boolean(self, term: Term) -> Value {
+        self.scalar(Tag::Boolean, TRUTH, term)
+    }
+
     pub(super) fn hole(self, by_move: bool) -> Value {
         let mut cell = self.plain(Tag::Unit);
         (cell.slots[HOLE], cell.slots[MOVED]) = (TRUE, self.terms.truth(by_move));
@@ -140,10 +145,18 @@ impl Values<'_> {
         self.terms.equal(cell.slots[TAG], self.terms.int(tag.code()))
     }
 
+    pub(super) fn are_both(self, one: &Cell, other: &Cell, tag: Tag) -> Term {
+        self.terms.and(self.is(one, tag), self.is(other, tag))
+    }
+
     pub fn input(self, name: &str) -> Term {
         let id = self.terms.apply("input", Some(&name.into()), &[], Sort::Int);
         self.terms.add_fact(id, self.terms.less(self.terms.int(0), id));
         id
+    }
+
+    fn is_input(self, id: Term) -> Term {
+        if self.numbers_inputs { self.terms.less(self.terms.int(0), id) } else { FALSE }
     }
 
     pub(super) fn unknown(self, id: Term) -> Cell {
@@ -152,8 +165,8 @@ impl Values<'_> {
         let (tag, number) = (part("tag", Sort::Int), part("number", Sort::Int));
         let slots = [TRUE, FALSE, FALSE, tag, number, part("truth", Sort::Bool), part("text", Sort::Text), id];
         let cell = Cell { slots, items: Items::Unknown(id), fields: BTreeMap::new(), depth: 1 };
-        let highest = if self.only_inputs { Tag::List } else { Tag::Function };
-        terms.add_fact(tag, terms.between(0, tag, highest.code()));
+        let suits_input = terms.implies(self.is_input(id), terms.at_most(tag, terms.int(Tag::Real.code())));
+        terms.add_fact(tag, terms.and(terms.between(0, tag, Tag::Function.code()), suits_input));
         let is_length = terms.implies(self.is(&cell, Tag::List), terms.at_most(terms.int(0), number));
         terms.add_fact(number, terms.and(terms.between(i64::MIN, number, i64::MAX), is_length));
         cell
@@ -162,9 +175,9 @@ impl Values<'_> {
     /// The unknown value that is a field or an element of the unknown value `arguments[0]`.
     pub(super) fn unknown_part(self, name: &'static str, field: Option<&Rc<str>>, arguments: &[Term]) -> Cell {
         let id = self.terms.apply(name, field, arguments, Sort::Int);
-        if self.only_inputs {
+        if self.numbers_inputs {
             // Numbering the parts of an input after the whole keeps models finite.
-            self.terms.add_fact(id, self.terms.less(arguments[0], id));
+            self.terms.add_fact(id, self.terms.implies(self.is_input(arguments[0]), self.terms.less(arguments[0], id)));
         }
         self.unknown(id)
     }

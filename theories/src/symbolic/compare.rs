@@ -40,8 +40,8 @@ impl Values<'_> {
             return FALSE;
         }
         let slot = |slot: usize| terms.unequal(one.slots[slot], other.slots[slot]);
-        let both = |tag: Tag| terms.and(self.is(one, tag), self.is(other, tag));
-        let has_number = terms.any([Tag::Integer, Tag::List, Tag::Call].map(both));
+        let both = |tag: Tag| self.are_both(one, other, tag);
+        let has_number = terms.any([Tag::Integer, Tag::List, Tag::Real, Tag::Dict, Tag::Call].map(both));
         let mut ways = vec![slot(TAG), slot(BASE), terms.and(has_number, slot(NUMBER))];
         ways.extend([terms.and(both(Tag::Boolean), slot(TRUTH)), terms.and(both(Tag::String), slot(TEXT))]);
         if both(Tag::List) != FALSE {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_calculus::Program;
-use sysm_calculus::resolved::{Callee, ExprKind, FunctionId, Resolved, Routine, RoutineKind};
+use sysm_calculus::resolved::{Builtin, Callee, ExprKind, FunctionId, Resolved, Routine, RoutineKind};
 use sysm_calculus::token::Tokens;
 
 /// Codes start high, so that a program's own integers aren't taken for them.
@@ -23,16 +23,19 @@ pub(crate) struct Functions<'p> {
 }
 
 impl<'p> Functions<'p> {
-    /// Functions with the same text get the same code in both programs. `None` if either has an error.
+    /// Functions with the same text get the same code in both programs, in turn, since `==` tells apart two within one
+    /// program. Copies of a library function are never values, and share a code. `None` if either has an error.
     pub fn of(programs: [&'p Program; 2]) -> Option<[Self; 2]> {
         let mut known = FxHashMap::default();
         let [one, other] = programs.map(|program| {
             let resolved = program.resolve().ok()?;
+            let mut counts = FxHashMap::<_, usize>::default();
             let code = |routine: &Routine<'_>| {
+                let text = (routine.kind == RoutineKind::Closure, token_texts(program, routine.span));
+                let count = counts.entry(text.clone()).or_default();
+                *count += usize::from(!routine.is_library);
                 let fresh = FIRST_CODE + known.len() as i128;
-                *known
-                    .entry((routine.kind == RoutineKind::Closure, token_texts(program, routine.span)))
-                    .or_insert(fresh)
+                *known.entry((text, *count)).or_insert(fresh)
             };
             let codes: Vec<i128> = std::iter::once(0).chain(resolved.routines[1..].iter().map(code)).collect();
             let by_code = codes.iter().copied().zip(0..).skip(1).collect();
@@ -48,6 +51,23 @@ impl<'p> Functions<'p> {
     /// Whether the two programs have the same functions, so that a call means the same in both.
     pub fn match_those_of(&self, other: &Self) -> bool {
         self.by_code.len() == other.by_code.len() && self.by_code.keys().all(|code| other.by_code.contains_key(code))
+    }
+
+    pub fn read_files(&self) -> bool {
+        let mut reads = false;
+        for routine in self.routines() {
+            routine.walk(&mut |statement| {
+                statement.walk_expressions(&mut |expr| {
+                    reads |= matches!(expr.kind, ExprKind::Builtin(_, Builtin::ReadLines | Builtin::ReadTable));
+                });
+            });
+        }
+        reads
+    }
+
+    /// The index of each body that the program's own text has, in source order.
+    pub fn own(&self) -> impl Iterator<Item = usize> {
+        (0..self.codes.len()).filter(|&index| !self.routines()[index].is_library)
     }
 
     pub fn code_of(&self, function: FunctionId) -> i128 {

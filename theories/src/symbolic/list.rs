@@ -17,7 +17,7 @@ impl Values<'_> {
         };
         if depth > DEEPEST {
             self.terms.spend(u64::MAX);
-            return Items::Range;
+            return Items::Range(self.terms.int(0));
         }
         Items::Made(Rc::new((step, depth)))
     }
@@ -40,7 +40,7 @@ impl Values<'_> {
         let made = match items {
             Items::Unknown(id) if *id == terms.int(0) => return None,
             Items::Unknown(id) => return Some(Rc::new(self.unknown_part("element", None, &[*id, index]))),
-            Items::Range => return Some(self.integer(index)),
+            Items::Range(start) => return Some(self.integer(terms.add(*start, index))),
             Items::Made(_) if !terms.spend(1) => return None,
             Items::Made(made) => made,
         };
@@ -75,7 +75,8 @@ impl Values<'_> {
         let made = match items {
             Items::Unknown(id) => return *id,
             Items::Made(made) if terms.spend(1) => made,
-            _ => return terms.apply("range", None, &[], Sort::Int),
+            Items::Made(_) => return terms.int(0),
+            Items::Range(start) => return terms.apply("range", None, &[*start], Sort::Int),
         };
         let name = |items| self.name_of_items(items);
         match &made.0 {

@@ -5,6 +5,7 @@ mod compare;
 mod execute;
 mod functions;
 mod list;
+mod real;
 mod widen;
 
 pub(crate) use cell::{Tag, Values};

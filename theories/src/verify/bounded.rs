@@ -22,11 +22,11 @@ impl Comparison<'_> {
         &self,
         rounds: u32,
         steps: &Cell<u64>,
-        replayer: &Replayer<'_>,
+        replayer: Option<&Replayer<'_>>,
         seeds: &mut Vec<Vec<Value>>,
     ) -> ControlFlow<Verdict, Unproved> {
         let terms = &Terms::new(self.fuel());
-        let values = Values { terms, only_inputs: true };
+        let values = Values { terms, numbers_inputs: true };
         let run = |side: usize, canonical| {
             Executor::new(values, &self.functions[side], canonical, Loops::Unroll(rounds)).program()
         };
@@ -40,6 +40,9 @@ impl Comparison<'_> {
         let within = search.refute(terms.and(differ, terms.not(cut)), seeds)?;
         if within.is_none() && matches!(search.prover.ask("runs-go-on", cut), Answer::Impossible) {
             return ControlFlow::Break(Verdict::Proved(Method::Exhaustion));
+        }
+        if replayer.is_none() {
+            return ControlFlow::Continue(Unproved::ReadsFiles);
         }
         // Runs that differ so far may well differ in the end.
         search.refute(terms.and(differ, cut), seeds)?;
@@ -56,7 +59,7 @@ struct Search<'a> {
     comparison: &'a Comparison<'a>,
     values: Values<'a>,
     prover: &'a Prover<'a>,
-    replayer: &'a Replayer<'a>,
+    replayer: Option<&'a Replayer<'a>>,
 }
 
 impl Search<'_> {
@@ -67,10 +70,11 @@ impl Search<'_> {
             Answer::Unknown(reason) => Err(reason),
             Answer::Possible(model) => Ok(model),
         };
+        let Some(replayer) = self.replayer else { return ControlFlow::Continue(Some(Unproved::ReadsFiles)) };
         let plain = self.plain_model("runs-differ-plainly", goal);
         for model in plain.iter().chain(&any) {
             for inputs in [None, Some(self.marker())].into_iter().filter_map(|marker| self.inputs(model, marker)) {
-                match self.replayer.replay(&inputs, self.replayer.share_for_a_model()) {
+                match replayer.replay(&inputs, replayer.share_for_a_model()) {
                     Replayed::Different(example) => return ControlFlow::Break(Verdict::Refuted(example)),
                     Replayed::Same => seeds.push(inputs),
                     Replayed::Undecided => break,
@@ -85,7 +89,7 @@ impl Search<'_> {
     fn plain_model(&self, purpose: &str, goal: Term) -> Option<Model<'_>> {
         let terms = self.values.terms;
         let cone = terms.cone(&[goal]);
-        let limits = |largest: i64, has_strings: bool| {
+        let limits = |largest: i64, has_any_kind: bool| {
             terms.all(cone.iter().filter_map(|&term| {
                 let node = terms.node(term);
                 let Op::Apply(function) = node.op else { return None };
@@ -97,13 +101,13 @@ impl Search<'_> {
                         terms.implies(is(Tag::List), terms.at_most(term, terms.int(64))),
                     )),
                     "has" => Some(terms.implies(term, is(Tag::Unit))),
-                    "tag" if !has_strings => Some(terms.not(is(Tag::String))),
+                    "tag" if !has_any_kind => Some(terms.not(terms.or(is(Tag::String), is(Tag::Real)))),
                     _ => None,
                 }
             }))
         };
-        [(20, false), (100_000, true), (i64::MAX, true)].into_iter().find_map(|(largest, has_strings)| {
-            match self.prover.ask(purpose, terms.and(goal, limits(largest, has_strings))) {
+        [(20, false), (100_000, true), (i64::MAX, true)].into_iter().find_map(|(largest, has_any_kind)| {
+            match self.prover.ask(purpose, terms.and(goal, limits(largest, has_any_kind))) {
                 Answer::Possible(model) => Some(model),
                 _ => None,
             }

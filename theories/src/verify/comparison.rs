@@ -11,10 +11,20 @@ const SOLVER_STEPS: u64 = 3_000_000;
 const EXECUTOR_FUEL: u64 = 3_000_000;
 const MACHINE_STEPS: u64 = 100_000_000;
 
-/// What the first program is compared with. Each list has the bodies that the cheap proof doesn't cover.
+/// What the first program is compared with. The list has its bodies that the cheap proof doesn't cover.
 pub(super) enum Against {
     Canonical(Vec<usize>),
-    Other([Vec<usize>; 2]),
+    Other(Vec<usize>),
+}
+
+impl Against {
+    /// Numbers the bodies as `functions` does, which has copies of library functions between them.
+    pub fn among(mut self, functions: &Functions<'_>) -> Self {
+        let (Against::Canonical(risky) | Against::Other(risky)) = &mut self;
+        let own: Vec<usize> = functions.own().collect();
+        risky.iter_mut().for_each(|body| *body = own[*body]);
+        self
+    }
 }
 
 pub(super) struct Comparison<'a> {

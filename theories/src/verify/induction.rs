@@ -28,7 +28,7 @@ impl Comparison<'_> {
         let (terms, steps) = (&Terms::new(self.fuel()), self.solver_steps());
         let mut callees = BTreeSet::new();
         while let Some(body) = pending.pop() {
-            let executor = Executor::new(Values { terms, only_inputs: false }, functions, false, Loops::Summarise);
+            let executor = Executor::new(Values { terms, numbers_inputs: false }, functions, false, Loops::Summarise);
             let run = if body == 0 { executor.program() } else { executor.function(body) };
             self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled)).map_err(|reason| {
                 let line = functions.program.source().line(functions.routines()[body].span.start);
@@ -48,7 +48,7 @@ impl Comparison<'_> {
     /// The two programs enter the same loops, go round them together, and agree all along.
     pub(super) fn in_step(&self, loops: Loops) -> Result<(), Unproved> {
         let terms = &Terms::new(self.fuel());
-        let values = Values { terms, only_inputs: false };
+        let values = Values { terms, numbers_inputs: false };
         let [one, other] = [0, 1].map(|side| Executor::new(values, &self.functions[side], false, loops).program());
         if terms.is_exhausted() {
             return Err(Unproved::FormulaTooLarge);
@@ -82,7 +82,7 @@ impl Comparison<'_> {
         let may_leave_hole = closures.any(|(index, closure)| {
             let mut has_null = false;
             closure.walk(&mut |statement| has_null |= matches!(statement.kind, StmtKind::Null(_)));
-            has_null || matches!(&self.against, Against::Other([risky, _]) if risky.binary_search(&index).is_ok())
+            has_null || matches!(&self.against, Against::Other(risky) if risky.binary_search(&index).is_ok())
         });
         one.match_those_of(other) && !may_leave_hole
     }

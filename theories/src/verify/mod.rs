@@ -39,7 +39,7 @@ pub fn compare(one: &Program, other: &Program, options: &VerifyOptions) -> Resul
     let transcript = Transcript::new(options.keep_queries);
     let risky =
         |index, program| risky_bodies(program, &transcript).map_err(|errors| VerifyError::Invalid(index, errors));
-    let risky = [risky(0, one)?, risky(1, other)?];
+    let [risky, _] = [risky(0, one)?, risky(1, other)?];
     let markets = [one, other].map(market);
     if markets[0] != markets[1] {
         let [one, other] = markets;
@@ -99,7 +99,7 @@ fn risky_bodies(program: &Program, transcript: &Transcript) -> Result<Vec<usize>
 /// Goes through the stages with a large stack and a z3 context of its own, so that no earlier query affects it.
 fn decide(programs: [&Program; 2], against: Against, options: &VerifyOptions, transcript: &Transcript) -> Verdict {
     let Some(functions) = Functions::of(programs) else { return Verdict::Unknown(NOT_COMPILED.into()) };
-    let comparison = Comparison { functions, against, options, transcript };
+    let comparison = Comparison { against: against.among(&functions[0]), functions, options, transcript };
     let work = || match comparison.stages() {
         ControlFlow::Break(verdict) => verdict,
         ControlFlow::Continue(reason) => Verdict::Unknown(reason),
@@ -134,6 +134,9 @@ impl Comparison<'_> {
     /// Breaks with a verdict, or goes on with why there is none.
     fn stages(&self) -> ControlFlow<Verdict, String> {
         let programs = [0, 1].map(|side| self.functions[side].program);
+        if self.functions.iter().any(Functions::read_files) {
+            return self.without_running();
+        }
         let Some(replayer) = Replayer::new(programs, self.is_against_canonical(), self.machine_steps()) else {
             return ControlFlow::Continue(NOT_COMPILED.into());
         };
@@ -146,7 +149,7 @@ impl Comparison<'_> {
         }
         let mut seeds = Vec::new();
         let mut rounds = self.options.rounds.min(2);
-        let mut unrolled = self.unrolled(rounds, &self.solver_steps(), &replayer, &mut seeds)?;
+        let mut unrolled = self.unrolled(rounds, &self.solver_steps(), Some(&replayer), &mut seeds)?;
         let induction = match self.inductive() {
             Ok(()) => return ControlFlow::Break(Verdict::Proved(Method::Induction)),
             Err(reason) => reason,
@@ -157,8 +160,19 @@ impl Comparison<'_> {
         let steps = self.solver_steps();
         while rounds < self.options.rounds && unrolled == Unproved::NoDifferenceWithin(rounds) {
             rounds = rounds.saturating_mul(2).min(self.options.rounds);
-            unrolled = self.unrolled(rounds, &steps, &replayer, &mut seeds)?;
+            unrolled = self.unrolled(rounds, &steps, Some(&replayer), &mut seeds)?;
         }
         ControlFlow::Continue(format!("no proof: {induction}; no counterexample: {unrolled}"))
+    }
+
+    /// A run shows nothing about other contents of its files, and mustn't open whatever path z3 thinks of.
+    fn without_running(&self) -> ControlFlow<Verdict, String> {
+        self.unrolled(self.options.rounds.min(2), &self.solver_steps(), None, &mut Vec::new())?;
+        match self.inductive() {
+            Ok(()) => ControlFlow::Break(Verdict::Proved(Method::Induction)),
+            Err(reason) => {
+                ControlFlow::Continue(format!("no proof: {reason}; no counterexample: {}", Unproved::ReadsFiles))
+            }
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use sysm_base::{Code, Diagnostic, Edit, Span, spell};
 use sysm_calculus::Program;
-use sysm_calculus::builtin::Builtin;
+use sysm_calculus::syntax::{ExprKind, StmtKind, walk_statements};
 use sysm_theories::rewrite::{Block, Removal};
 
 use crate::edit_map::EditMap;
@@ -149,15 +149,33 @@ fn blocks(program: &Program) -> Vec<Block<'_>> {
     if bodies().any(|(body, reachable)| reachable.is_none() && body.function.is_some_and(|each| each.is_closure)) {
         return Vec::new();
     }
-    let functions = program.function_names().map(|name| program.text(name));
-    let globals: HashSet<&str> = functions.chain(Builtin::ALL.iter().map(|builtin| builtin.name())).collect();
+    let observed = observed_closures(program);
     let mut blocks = Vec::new();
     for (body, reachable) in bodies() {
-        let Some(reachable) = reachable else { continue };
-        let all = Block::all_in(body, &|name| globals.contains(name));
+        let Some(reachable) = reachable.as_ref().filter(|_| !observed.contains(&body.span())) else { continue };
+        let all = Block::all_in(body);
         blocks.extend(all.into_iter().filter(|block| block.statements().any(|span| reachable.contains(&span))));
     }
     blocks
+}
+
+/// The closures whose text is part of a name in the trace.
+fn observed_closures(program: &Program) -> HashSet<Span> {
+    let mut observed = HashSet::new();
+    // A body comes before the closures within it.
+    for body in program.bodies() {
+        let is_observed = body.function.is_some() && observed.contains(&body.span());
+        walk_statements(body.statements(), &mut |statement| {
+            if is_observed || matches!(statement.kind, StmtKind::Observe(_)) {
+                statement.walk_expressions(&mut |expr| {
+                    if let ExprKind::Closure(closure) = &expr.kind {
+                        observed.insert(closure.span);
+                    }
+                });
+            }
+        });
+    }
+    observed
 }
 
 fn hint(program: &Program, removal: &Removal) -> Diagnostic {

@@ -50,7 +50,7 @@ impl Executor<'_> {
 
     /// What the value of `expr` refers to, if it is an alias.
     pub(super) fn lend(&self, expr: &Expr<'_>) -> Loans {
-        let aliased = expr.aliased().filter(|_| !self.canonical);
+        let aliased = expr.aliased().filter(|_| self.heeds_bids());
         let Some(place) = aliased.and_then(|name| self.place(name)) else { return Loans::new() };
         let mut loans = self.loans_of(Holder::Variable(place.variable));
         let is_owner = self.terms.not(self.terms.any(loans.iter().map(|&(_, holds)| holds)));

@@ -35,7 +35,7 @@ impl Executor<'_> {
         let (mut arguments, mut lent) = (Vec::new(), Vec::new());
         for argument in &call.arguments {
             arguments.push(self.evaluate(argument));
-            if argument.aliased().is_some() {
+            if argument.aliased().is_some() && self.heeds_bids() {
                 lent.push(Holder::Site(argument.span.start));
                 self.bind(Holder::Site(argument.span.start), self.lend(argument));
             }
@@ -119,7 +119,7 @@ impl Executor<'_> {
         let callers = (std::mem::replace(&mut self.state.variables, variables), std::mem::take(&mut self.returned));
         self.frames.push((index, self.state.reached));
         for (position, parameter) in routine.parameters.iter().enumerate() {
-            if parameter.ask == Ask::Ref && !self.canonical {
+            if parameter.ask == Ask::Ref && self.heeds_bids() {
                 self.bind(Holder::Variable(position), vec![(Owner::Caller, TRUE)]);
             }
         }

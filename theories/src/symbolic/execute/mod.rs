@@ -1,9 +1,11 @@
 //! The executor: its state, its record of a run, and places.
 
 mod alias;
+mod builtin;
 mod call;
 mod expression;
 mod loans;
+mod operator;
 mod statement;
 
 use std::collections::BTreeSet;
@@ -136,6 +138,11 @@ impl<'a> Executor<'a> {
 
     fn routine(&self) -> &'a Routine<'a> {
         &self.functions.routines()[self.frames[self.frames.len() - 1].0]
+    }
+
+    /// The library is partition-safe, so its bids change nothing.
+    fn heeds_bids(&self) -> bool {
+        !self.canonical && !self.routine().is_library
     }
 
     fn is_dead(&self) -> bool {

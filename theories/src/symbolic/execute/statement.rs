@@ -64,7 +64,7 @@ impl Executor<'_> {
                 let value = self.evaluate(value);
                 self.leave_function(Some(value));
             }
-            _ => todo!(),
+            StmtKind::Update(update) => self.update(update),
         }
     }
 
