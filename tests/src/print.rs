@@ -42,7 +42,9 @@ impl Printer<'_> {
             // The trace shows these tokens, so no bracket among them is needless.
             StmtKind::Observe(observed) => {
                 let text = self.text(observed.span);
-                joined(&Tokens::of(text).spans, " ", |token| text[token.range()].into()) + "?"
+                let mut tokens = Vec::from_iter(Tokens::of(text).spans.iter().map(|token| &text[token.range()]));
+                tokens.dedup_by(|token, before| *token == ";" && *before != "return");
+                tokens.join(" ") + "?"
             }
             StmtKind::Call(call) => self.call(call),
             StmtKind::If(arms, otherwise) => {

@@ -4,6 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Type {
     Integer,
+    Real,
     Boolean,
     Text,
     /// Integers, at least one.
@@ -12,6 +13,14 @@ pub(super) enum Type {
     Nest,
     /// Pairs, at least one.
     Table,
+    /// Lists, at least one.
+    Grid,
+    /// Texts, at least one.
+    Words,
+    /// A dict from texts to integers, which has the key `"a"`.
+    Counts,
+    /// A dict from integers to lists, which has the key 0.
+    Groups,
     /// A function from a recursion budget and a list to a list.
     Function,
     /// A function with the capture `c`.
@@ -22,7 +31,17 @@ pub(super) enum Type {
 
 impl Type {
     /// The types that can be written as inputs.
-    pub const DATA: &[Type] = &[Type::Integer, Type::Boolean, Type::Text, Type::List, Type::Pair, Type::Nest];
+    pub const DATA: &[Type] =
+        &[Type::Integer, Type::Real, Type::Boolean, Type::Text, Type::List, Type::Pair, Type::Nest];
+
+    pub fn named(name: &str) -> Type {
+        use Type::*;
+        let all = [
+            Integer, Real, Boolean, Text, List, Pair, Nest, Table, Grid, Words, Counts, Groups, Function, Closure,
+            Object,
+        ];
+        all.into_iter().find(|of| format!("{of:?}") == name).unwrap_or_else(|| panic!("no type is called `{name}`"))
+    }
 
     pub fn fields(self) -> &'static [(&'static str, Type)] {
         match self {
@@ -38,12 +57,17 @@ impl Type {
     pub fn variables(self) -> &'static [&'static str] {
         match self {
             Type::Integer => &["n", "m"],
+            Type::Real => &["x", "y"],
             Type::Boolean => &["b"],
             Type::Text => &["s", "größe"],
             Type::List => &["xs", "ys", "zs"],
             Type::Pair => &["p", "q"],
             Type::Nest => &["r"],
             Type::Table => &["rows"],
+            Type::Grid => &["grid"],
+            Type::Words => &["names"],
+            Type::Counts => &["d"],
+            Type::Groups => &["groups"],
             Type::Function => &["h"],
             Type::Closure => &["f", "g"],
             Type::Object => &["o"],

@@ -40,6 +40,16 @@ impl Generator {
         {
             return call;
         }
+        if self.options.data
+            && self.random.percent(if matches!(of, Type::Integer | Type::Boolean | Type::List | Type::Pair) {
+                25
+            } else {
+                60
+            })
+            && let Some(form) = self.expression_form(of, inner)
+        {
+            return form;
+        }
         match of {
             _ if self.random.percent(20) => self.literal(of, inner),
             Type::Integer => self.integer(inner),
@@ -55,10 +65,18 @@ impl Generator {
     pub(super) fn literal(&mut self, of: Type, depth: usize) -> String {
         match of {
             Type::Integer => (self.random.below(12) as i64 - 2).to_string(),
+            Type::Real => self.random.pick(&["0.0", "1.0", "-2.5", "0.1", "3.75", "1e-7", "1.5e20", "1e160"]).into(),
             Type::Boolean => self.random.percent(50).to_string(),
             Type::Text => self.random.pick(&[r#""""#, r#""a""#, r#""é日""#, r#""\"\n\u0001//""#]).into(),
-            Type::List | Type::Table => {
-                let element = if of == Type::List { Type::Integer } else { Type::Pair };
+            Type::Counts => format!(r#"put(dict(), "a", {})"#, self.take(Type::Integer, depth)),
+            Type::Groups => format!("put(dict(), 0, {})", self.take(Type::List, depth)),
+            Type::List | Type::Table | Type::Grid | Type::Words => {
+                let element = match of {
+                    Type::List => Type::Integer,
+                    Type::Table => Type::Pair,
+                    Type::Grid => Type::List,
+                    _ => Type::Text,
+                };
                 let elements: Vec<_> = (0..=self.random.below(2)).map(|_| self.take(element, depth)).collect();
                 format!("[{}]", elements.join(", "))
             }
@@ -124,7 +142,7 @@ impl Generator {
         match self.random.below(8) {
             0 => format!("concat({}, {})", self.take(of, depth), self.take(of, 0)),
             1 if of == Type::List => format!("concat(range({} % 3), {})", self.read(element, 0), self.take(of, depth)),
-            2 | 3 if self.body.shadowed != Some("put") => {
+            2 | 3 => {
                 format!("put({}, 0, {})", self.take(of, depth), self.take(element, depth))
             }
             _ => format!("append({}, {})", self.take(of, depth), self.take(element, depth)),

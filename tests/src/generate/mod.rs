@@ -5,8 +5,11 @@
 
 mod alias;
 mod body;
+mod data;
 mod expression;
+mod form;
 mod grammar;
+mod library;
 mod loops;
 mod numbers;
 mod pipeline;
@@ -31,6 +34,8 @@ pub struct Options {
     pub random_bids: bool,
     /// Some sites are `ref` and some parameters ask for `ref` or `fwd`, safe or not.
     pub aliases: bool,
+    /// Reals, indices, dicts and the library occur.
+    pub data: bool,
     /// Makes a program of copies about one thing. Of the other options only `size` then counts.
     pub focus: Option<Focus>,
 }
@@ -50,6 +55,16 @@ pub enum Focus {
     Loops,
     /// Integers near the limits of each width.
     Numbers,
+    /// Parts of lists, dicts and strings, read and changed by index.
+    Indices,
+    /// Dicts with every kind of key.
+    Dicts,
+    /// Strings, reals, conversions and comparisons.
+    Scalars,
+    /// The library's functions.
+    Library,
+    /// The same, where the program has functions with the names of built-ins.
+    Hiding,
 }
 
 /// A program, with values for its `supply` names.
@@ -66,12 +81,17 @@ pub fn generate(seed: u64, options: Options) -> Generated {
     let random = Random(seed);
     let (text, inputs) = match options.focus {
         None => return Generator::new(random, options).program(),
-        Some(Focus::Pipelines) => pipeline::program(random, options.size),
+        Some(Focus::Pipelines) => pipeline::program(random, options.size, options.data),
         Some(Focus::Shapes) => topic::program(random, options.size, &shapes::SHAPES),
         Some(Focus::Updates) => topic::program(random, options.size, &updates::UPDATES),
         Some(Focus::Sharing) => topic::program(random, options.size, &sharing::SHARING),
         Some(Focus::Loops) => topic::program(random, options.size, &loops::LOOPS),
         Some(Focus::Numbers) => topic::program(random, options.size, &numbers::NUMBERS),
+        Some(Focus::Indices) => topic::program(random, options.size, &data::INDICES),
+        Some(Focus::Dicts) => topic::program(random, options.size, &data::DICTS),
+        Some(Focus::Scalars) => topic::program(random, options.size, &data::SCALARS),
+        Some(Focus::Library) => topic::program(random, options.size, &library::LIBRARY),
+        Some(Focus::Hiding) => topic::program(random, options.size, &library::HIDING),
     };
     Generated { text, inputs }
 }
@@ -107,7 +127,10 @@ impl Generator {
 
     fn program(mut self) -> Generated {
         let (mut before, mut after) = (String::new(), String::new());
-        let supplied: Vec<_> = Type::DATA.iter().filter(|_| self.random.percent(20)).collect();
+        let supplied: Vec<_> = Type::DATA
+            .iter()
+            .filter(|&&of| self.random.percent(20) && (self.options.data || of != Type::Real))
+            .collect();
         let inputs = supplied.iter().map(|&&of| format!("{} = {}", of.variables()[0], self.literal(of, 0))).collect();
         for &of in supplied {
             before += &format!("supply {}\n", of.variables()[0]);
@@ -160,7 +183,7 @@ impl Generator {
     }
 
     fn name_to_shadow(&mut self) -> Option<&'static str> {
-        let names = self.functions.iter().map(|function| function.name).chain(["put"]);
+        let names = self.functions.iter().map(|function| function.name).chain(["map", "text"]);
         self.random.any(names).filter(|_| self.random.percent(20))
     }
 
@@ -173,6 +196,9 @@ impl Generator {
         use Type::*;
         let common = [(9, List), (5, Pair), (3, Nest), (3, Integer), (3, Closure), (2, Text)];
         let rare = [Boolean, Table, Function, Object];
+        if self.options.data && self.random.percent(25) {
+            return self.random.pick(&[Real, Real, Table, Grid, Words, Counts, Groups]);
+        }
         if self.random.percent(85) { self.random.weighted(&common) } else { self.random.pick(&rare) }
     }
 }

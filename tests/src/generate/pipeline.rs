@@ -55,6 +55,16 @@ const ELEMENTS: &[Element] = &[
     ("{v = $e}", "$x.v"),
     (r#"{v = $e, name = "longer than a small buffer", parts = [$e]}"#, "$x.v"),
     ("range(($e) % 5)", "len($x)"),
+    ("[$e, 1]", "$x[0]"),
+    ("real($e) / 4.0", "int($x * 4.0)"),
+    ("text($e)", "int($x)"),
+];
+
+/// How to list the groups of the dict `@`, and where a `group` has its elements.
+const DICT_READERS: &[(usize, (&str, &str))] = &[
+    (5, ("entries(@)", "group.value")),
+    (2, ("values(@)", "group")),
+    (1, ("sort_by(entries(@), fn(entry) { return -len(entry.value) })", "group.value")),
 ];
 
 /// A stage reads `$in` and gives `$out`. Its element is `$x`, which stands for the integer `$v`.
@@ -126,34 +136,66 @@ group -> $lists for $x in $in { $out = put($out, #slot, append(at($out, #slot), 
 group -> $lists for $x in $in { $effect g$id = at($out, #slot); g$id = append(g$id, $x); $out = put($out, #slot, g$id) }
 group_call -> partition($in, fn[captures]($x) { $effect return $slot })
 group_by_key -> $out = []; for $x in $in { $effect $search $open $enter }
-group_by_key_call -> group_by($in, fn[captures]($x) { $effect return $slot })
+group_by_key_call -> buckets($in, fn[captures]($x) { $effect return $slot })
 search -> key$id = $slot; k$id = 0; while k$id < len($out) { g$id = at($out, k$id); if g$id.key == key$id { break } k$id = k$id + 1 }
 open -> if k$id == len($out) { $out = append($out, {key = key$id, rows = []}) }
 enter -> g$id = at($out, k$id); g$id.rows = append(g$id.rows, $x); $out = put($out, k$id, g$id)
 "#;
 
+const DATA: &str = r#"
+checked_sum -> $out += $v | $out -= $v
+tangle -> $add $out[0] = $made; | $add $out = pop($out); | $add if $seldom { $out[0]? }
+failure -> p$id = 1.0 / real($v - chosen); | p$id = put(dict(), chosen, 0); if has(p$id, $v) { $missing }
+missing -> q$id = p$id["absent"] | p$id["absent"] += 1 | q$id = int("x") | q$id = pop([]) | q$id = "ab"[2] | q$id = 1e308 * 10.0
+missing -> q$id = slice([1], 0, 2) | q$id = 1 == 1.0 | q$id = [{}] < [1] | q$id = sqrt(-1.0) | q$id = chr(-1) | q$id = [1]; q$id[1] = 0
+produce -> $start for $x in range(1, $count) { $body } $finish
+select -> $start met$id = dict(); for $x in $in { $effect if !has(met$id, $key) { $out = append($out, $x) } met$id[$v] = true }
+select_call -> sort_by($in, fn[captures]($x) { $effect return -$slot }) | filter($in, fn[captures](ref $x) { $effect return $test })
+fold -> $out = 0; sum$id = 0.0; for $x in $in { $effect sum$id += real($v) * 0.1 } $out = int(sum$id * 1e17 / 64.0);
+fold -> $out = 0; for i$id in range(len($in)) { $x = $in[i$id]; $effect $step }
+fold -> c$id = dict(); for $x in $in { $effect c$id[#key] = get(c$id, #key, 0) + 1 } $out = get(c$id, 1, len(c$id));
+fold_call -> int(fold($in, 0.0, fn[captures]($out, $x) { $effect return $out * 0.5 + real($v) }))
+group -> $lists for $x in $in { $effect $out[#slot] = append($out[#slot], $x) }
+
+key -> $slot | $slot | text($slot) | {k = $slot, name = "a"} | [real($slot)]
+group_in_dict -> $out = dict(); for $x in $in { $effect $out[#key] = append(get($out, #key, []), $x) }
+group_in_dict -> $out = dict(); for $x in $in { k$id = $key; $out = put($out, k$id, append(get($out, k$id, []), $x)); $effect }
+group_in_dict -> $out = dict(); for $x in $in { $effect k$id = $key; if !has($out, k$id) { $out[k$id] = $first } $join }
+group_in_dict_call -> group_by($in, fn[captures]($x) { $effect return $key })
+first -> [] | [] | [] | [$x]
+join -> $out[k$id] = append($out[k$id], $x) | if $test { $out[k$id] = append($out[k$id], $x) }
+"#;
+
+/// Some programs hide the library's functions with these.
+const OWN_LIBRARY: &str = "\
+fn map(xs, f) { out = []; for x in xs { out = append(out, f(x)) } return out }
+fn filter(xs, f) { out = []; for x in xs { if f(x) { out = append(out, x) } } return out }
+fn fold(xs, total, f) { for x in xs { total = f(total, x) } return total }";
+
 const FUNCTIONS: &str = "\
 fn say(v) { v? }
 fn fail(now) { if now { none = at([], 0) } }
-fn map(xs, f) { out = []; for x in xs { out = append(out, f(x)) } return out }
 fn flat_map(xs, f) { out = []; for x in xs { out = concat(out, f(x)) } return out }
-fn filter(xs, f) { out = []; for x in xs { if f(x) { out = append(out, x) } } return out }
 fn take_while(xs, f) { out = []; for x in xs { if !f(x) { break } out = append(out, x) } return out }
-fn fold(xs, total, f) { for x in xs { total = f(total, x) } return total }
 fn find(xs, f) { for x in xs { if f(x) { return 1 } } return 0 }
 fn partition(xs, f) { out = [[], [], []]; for x in xs { k = f(x); out = put(out, k, append(at(out, k), x)) } return out }
 fn position(groups, key) { k = 0; for g in groups { if g.key == key { return k } k = k + 1 } return k }
-fn group_by(xs, f) { out = []; for x in xs { key = f(x); k = position(out, key); \
+fn buckets(xs, f) { out = []; for x in xs { key = f(x); k = position(out, key); \
     if k == len(out) { out = append(out, {key = key, rows = [x]}) } \
     else { g = at(out, k); g.rows = append(g.rows, x); out = put(out, k, g) } } return out }";
 
 /// A program's text and inputs.
-pub(super) fn program(mut random: Random, size: usize) -> (String, Vec<String>) {
+pub(super) fn program(mut random: Random, size: usize, data: bool) -> (String, Vec<String>) {
     let middle = random.below(size.div_ceil(3).min(3) + 1);
-    let grouping = random.weighted(&[(8, None), (1, Some("group")), (1, Some("group_by_key"))]);
+    let grouping = random.weighted(&[
+        (8, None),
+        (1, Some("group")),
+        (1, Some("group_by_key")),
+        (if data { 4 } else { 0 }, Some("group_in_dict")),
+    ]);
     let folds = random.weighted(&[(1, 0), (9, 1), (3, 2), (1, 3)]).min(size);
     let stages = 1 + middle + usize::from(grouping.is_some()) + folds;
-    let mut pipeline = Pipeline::new(random, stages);
+    let mut pipeline = Pipeline::new(random, stages, data);
     pipeline.stage("produce");
     for _ in 0..middle {
         let rule = pipeline.grammar.random.pick(&["transform", "transform", "select"]);
@@ -194,10 +236,11 @@ struct Pipeline {
     /// The last list, as a variable or as a call that is yet to be made.
     list: String,
     element: Element,
+    data: bool,
 }
 
 impl Pipeline {
-    fn new(mut random: Random, stages: usize) -> Self {
+    fn new(mut random: Random, stages: usize, data: bool) -> Self {
         let (kinds, mut stage) = (random.weighted(EFFECTS), random.below(stages));
         let place = |&effect| {
             stage = (stage + random.weighted(&[(1, 0), (4, 1), (4, stages - 1), (1, 2)])) % stages;
@@ -207,7 +250,7 @@ impl Pipeline {
         // Arithmetic may overflow, which would be a second reason to keep apart a stage that prints.
         let is_calm = random.percent(if kinds.contains(&Print) || kinds.contains(&Fault) { 75 } else { 15 });
         let (first, write, read) = random.pick(STATES);
-        let mut grammar = Grammar::new(random, &[RULES]);
+        let mut grammar = Grammar::new(random, &[RULES, if data { DATA } else { "" }]);
         grammar.set("e", if is_calm { "$calm" } else { "$checked" });
         grammar.set("sum", if is_calm { "$calm_sum" } else { "$checked_sum" });
         grammar.set("write", write);
@@ -224,6 +267,7 @@ impl Pipeline {
             stage: 0,
             list: String::new(),
             element: INTEGER,
+            data,
         }
     }
 
@@ -251,8 +295,11 @@ impl Pipeline {
 
     /// Adds a stage that makes a list.
     fn stage(&mut self, rule: &str) {
-        let element =
-            if ["produce", "transform"].contains(&rule) { self.grammar.random.pick(ELEMENTS) } else { self.element };
+        let element = if ["produce", "transform"].contains(&rule) {
+            self.grammar.random.pick(if self.data { ELEMENTS } else { &ELEMENTS[..6] })
+        } else {
+            self.element
+        };
         self.grammar.set("made", element.0);
         self.grammar.set("constant", element.0.replace("$e", "$small"));
         self.list = self.apply(rule, "xs");
@@ -351,14 +398,25 @@ impl Pipeline {
     /// Groups the last list, and folds each group.
     fn fold_groups(&mut self, rule: &str, count: usize) {
         self.stage(rule);
-        self.statements += &format!("report = [];\nfor group in {} {{\n", self.list);
-        self.list = if rule == "group" { "group" } else { "group.rows" }.into();
+        let (groups, rows) = match rule {
+            "group" => ("@", "group"),
+            "group_by_key" => ("@", "group.rows"),
+            _ => self.grammar.random.weighted(DICT_READERS),
+        };
+        let groups = groups.replace('@', &std::mem::replace(&mut self.list, rows.into()));
+        let is_mapped = self.data && self.grammar.random.percent(35);
+        let captures = if self.results.iter().any(|name| name == "state") { "n, state" } else { "n" };
+        self.statements += &match is_mapped {
+            true => format!("report = map({groups}, fn[{captures}](group) {{\n"),
+            false => format!("report = [];\nfor group in {groups} {{\n"),
+        };
         let outer = std::mem::take(&mut self.results);
         self.fold(count);
         let mut inner = std::mem::replace(&mut self.results, outer);
-        inner.extend((rule != "group").then(|| "group.key".into()));
-        let line = self.grammar.random.pick(&["line?", "report = append(report, line)"]);
-        self.statements += &format!("line = [{}]; {line}\n}}\n", inner.join(", "));
+        inner.extend((rows != "group").then(|| "group.key".into()));
+        let in_loop = self.grammar.random.pick(&["line?\n}", "report = append(report, line)\n}"]);
+        let end = if is_mapped { "return line\n});" } else { in_loop };
+        self.statements += &format!("line = [{}]; {end}\n", inner.join(", "));
         self.results.push("report".into());
     }
 
@@ -377,6 +435,9 @@ impl Pipeline {
             let latest = (0..met.len()).rfind(|&index| !met[..index].contains(&met[index])).unwrap_or(0);
             let chosen = met.get(self.grammar.random.pick(&[0, latest / 2, latest, latest, latest])).unwrap_or(&"0");
             text = text.replace(&format!("<{name}>"), &failure.replace("chosen", chosen));
+        }
+        if !self.data || self.grammar.random.percent(25) {
+            text = with_functions(OWN_LIBRARY, &text);
         }
         (with_functions(FUNCTIONS, &text), Vec::from_iter(context.contains("supply").then(|| "n = 6".into())))
     }

@@ -23,6 +23,8 @@ const CONTROL: &[(usize, Maker)] = &[
     (12, Generator::recursion),
 ];
 
+const FORMS: &[(usize, Maker)] = &[(1, Generator::statement_form)];
+
 const ALIASES: &[(usize, Maker)] = &[(5, Generator::view), (1, Generator::cursor)];
 
 impl Generator {
@@ -31,8 +33,11 @@ impl Generator {
         while count < at_most && self.statements_left > 0 {
             let is_control = !self.options.straight_line && self.random.percent(42);
             let is_alias = self.options.aliases && self.random.percent(15);
+            let is_form = self.options.data && !is_control && self.random.percent(42);
             let make = self.random.weighted(if is_alias {
                 ALIASES
+            } else if is_form {
+                FORMS
             } else if is_control {
                 CONTROL
             } else {

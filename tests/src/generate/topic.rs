@@ -3,7 +3,9 @@
 //! No types are tracked: a statement stays if the program reaches it and still ends normally. Every variable has a value
 //! from the start and none is moved, so the result is partition-safe.
 
-use super::grammar::{Grammar, mentions, try_out, with_functions};
+use sysm_calculus::token::{Kind, Tokens};
+
+use super::grammar::{Grammar, try_out, with_functions};
 use super::random::Random;
 
 /// Where a statement can be added.
@@ -117,6 +119,9 @@ impl Draft {
     fn input(&mut self) -> Option<String> {
         let change = self.grammar.random.pick(&["$dependent", "$dependent", "a = $stranger; $dependent"]);
         let change = self.grammar.expand(&format!("{change}; a?"));
-        try_out(&self.text(&self.first, &change)).trace.pop().filter(|line| !mentions(line, "fn"))
+        // No input holds a function or a dict, whose `:` is no token.
+        let is_input =
+            |line: &String| !Tokens::of(line).kinds.iter().any(|kind| matches!(kind, Kind::Fn | Kind::BadCharacter));
+        try_out(&self.text(&self.first, &change)).trace.pop().filter(is_input)
     }
 }

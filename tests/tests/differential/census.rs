@@ -9,9 +9,7 @@ use sysm_tests::generate::Options;
 
 use crate::equations::STRAIGHT_LINE;
 use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
-use crate::support::{
-    ALIASES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES, for_programs, is_safe,
-};
+use crate::support::{ALIASES, COPIES, Case, FOCUSED, RANDOM_BIDS, for_programs, is_safe};
 
 /// Sizes are spread as they are for the properties.
 fn sample(options: Options) -> Vec<Case> {
@@ -92,7 +90,7 @@ fn every_construct_appears() {
     let cases = sample(COPIES);
     let control = ["else if", "while true", "while i", "for ", "break;", "continue;", "return;"];
     let functions =
-        ["fn me[", "me(k - 1", "first(k - 1", "twin = me", "me.c", "\nc = ", ".f(", "\nput = ", "\nfirst = "];
+        ["fn me[", "me(k - 1", "first(k - 1", "twin = me", "me.c", "\nc = ", ".f(", "\nmap = ", "\nfirst = "];
     let data = ["r.p.a = ", " = null", ".tag", "supply ", "demand ", ") * 0)", "// sysm: keep", "größe"];
     for construct in control.iter().chain(&functions).chain(&data) {
         let count = cases.iter().filter(|case| case.text().contains(construct)).count();
@@ -102,7 +100,7 @@ fn every_construct_appears() {
 
 #[test]
 fn programs_with_a_focus_are_safe_and_often_fault() {
-    for options in [PIPELINES, SHAPES, SHARING, UPDATES, LOOPS, NUMBERS] {
+    for options in FOCUSED {
         let cases = sample(options);
         cases.iter().for_each(|case| assert!(case.is_safe(), "{case:?}"));
         let runs: Vec<_> = cases.iter().map(|case| case.on_machine(false)).collect();

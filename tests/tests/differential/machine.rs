@@ -6,7 +6,7 @@ use sysm_base::flow::Bid;
 use sysm_calculus::Program;
 use sysm_semantics::{Executable, Options};
 
-use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
+use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, FOCUSED, RANDOM_BIDS, assert_equivalent, for_programs};
 
 fn agrees_with_the_reference(case: &Case) {
     for canonical in [false, true] {
@@ -31,6 +31,19 @@ fn the_machine_agrees_with_the_reference_on_random_bids() {
 fn the_machine_agrees_with_the_reference_on_aliases() {
     for_programs(5000, ALIASES, agrees_with_the_reference);
     for_programs(5000, ALIASES_AND_MOVES, agrees_with_the_reference);
+}
+
+#[test]
+fn the_machine_agrees_with_the_reference_on_each_focus() {
+    for options in FOCUSED {
+        for_programs(300, options, |case| {
+            // The reference can't read an input such as `1{f = 2}`.
+            if Case::new(case.inputs.join("\n"), &[]).program.parse_errors().is_empty() {
+                agrees_with_the_reference(case);
+                agrees_with_the_reference(&case.inferred());
+            }
+        });
+    }
 }
 
 /// Only a run whose steps nobody watches takes short cuts.

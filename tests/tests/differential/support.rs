@@ -12,7 +12,8 @@ use sysm_system_m::InferOptions;
 use sysm_tests::generate::{Focus, Generated, Options, generate};
 use sysm_tests::reference::{self, Observed, Settings};
 
-pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false, aliases: false, focus: None };
+pub const COPIES: Options =
+    Options { size: 30, straight_line: false, random_bids: false, aliases: false, data: false, focus: None };
 pub const RANDOM_BIDS: Options = Options { random_bids: true, ..COPIES };
 pub const ALIASES: Options = Options { size: 14, aliases: true, ..COPIES };
 pub const ALIASES_AND_MOVES: Options = Options { random_bids: true, ..ALIASES };
@@ -22,6 +23,13 @@ pub const UPDATES: Options = Options { size: 5, focus: Some(Focus::Updates), ..C
 pub const SHARING: Options = Options { size: 7, focus: Some(Focus::Sharing), ..COPIES };
 pub const LOOPS: Options = Options { size: 4, focus: Some(Focus::Loops), ..COPIES };
 pub const NUMBERS: Options = Options { size: 7, focus: Some(Focus::Numbers), ..COPIES };
+pub const INDICES: Options = Options { size: 5, focus: Some(Focus::Indices), ..COPIES };
+pub const DICTS: Options = Options { size: 6, focus: Some(Focus::Dicts), ..COPIES };
+pub const SCALARS: Options = Options { size: 6, focus: Some(Focus::Scalars), ..COPIES };
+pub const LIBRARY: Options = Options { size: 3, focus: Some(Focus::Library), ..COPIES };
+pub const HIDING: Options = Options { focus: Some(Focus::Hiding), ..LIBRARY };
+pub const FOCUSED: [Options; 11] =
+    [PIPELINES, SHAPES, SHARING, UPDATES, LOOPS, NUMBERS, INDICES, DICTS, SCALARS, LIBRARY, HIDING];
 
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;
@@ -73,7 +81,8 @@ impl Case {
     }
 
     pub fn generated(seed: u64, options: Options) -> Self {
-        let Generated { text, inputs } = generate(seed, options);
+        let Generated { text, inputs } =
+            generate(seed, Options { data: options.data || setting("SYSM_DATA").is_some(), ..options });
         Case::new(text, &inputs)
     }
 

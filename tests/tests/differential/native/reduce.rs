@@ -1,7 +1,7 @@
 //! Making failing programs smaller. Each step tries many candidates of all of them in one batch.
 
 use sysm_base::{Edit, Span};
-use sysm_calculus::syntax::{Block, Expr, ExprKind, Stmt, StmtKind};
+use sysm_calculus::syntax::{Block, Expr, ExprKind, Selector, Stmt, StmtKind};
 
 use super::judge::{Expected, Failure, Way, judge};
 use crate::support::Case;
@@ -86,7 +86,13 @@ impl Cutter<'_> {
         let (arms, otherwise) = match &statement.kind {
             StmtKind::If(arms, otherwise) => (&arms[..], otherwise.as_ref()),
             StmtKind::While(arm) | StmtKind::For(_, arm) => (std::slice::from_ref(&**arm), None),
-            StmtKind::Assign(_, value) | StmtKind::Return(Some(value)) => return self.expr(value),
+            StmtKind::Assign(_, value) | StmtKind::Observe(value) | StmtKind::Return(Some(value)) => {
+                return self.expr(value);
+            }
+            StmtKind::Update(update) => {
+                update.selectors.iter().filter_map(Selector::index).for_each(|index| self.expr(index));
+                return self.expr(&update.value);
+            }
             StmtKind::Call(call) => return call.arguments.iter().for_each(|argument| self.expr(argument)),
             StmtKind::Function(function) => return self.block(&function.body),
             _ => return,
@@ -108,6 +114,9 @@ impl Cutter<'_> {
             ExprKind::Paren(inner) | ExprKind::Unary(_, inner) => vec![inner],
             ExprKind::Chain(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
             ExprKind::Call(call) => call.arguments.iter().collect(),
+            ExprKind::Select(owner, selectors) => {
+                [&**owner].into_iter().chain(selectors.iter().filter_map(Selector::index)).collect()
+            }
             ExprKind::List(elements) => elements.iter().collect(),
             ExprKind::Record(fields) => fields.iter().map(|field| &field.value).collect(),
             ExprKind::Closure(closure) => return self.block(&closure.body),

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use sysm_calculus::builtin::Builtin;
+use sysm_calculus::library;
 use sysm_calculus::token::{Kind, Tokens};
 
 use crate::support::Case;
@@ -13,16 +15,27 @@ const AWKWARD_NAMES: &str = "Program Record Self Tag Value Visit NULL INT64_MIN 
     line m main nesting next_link operand record result routine routines run self set_f size_t spelling std take this \
     top_level visit 𝑥 𝑦";
 
-const BUILT_INS: [&str; 6] = ["append", "at", "concat", "len", "put", "range"];
+/// The fields that built-ins make or look for.
+const KNOWN_FIELDS: [&str; 5] = ["key", "value", "columns", "separator", "header"];
+
+/// A string may name a field too, as a column of a table.
+fn must_stay(name: &str, text: &str) -> bool {
+    Builtin::named(name).is_some()
+        || library::function(name).is_some()
+        || KNOWN_FIELDS.contains(&name)
+        || text.contains(&format!("\"{name}:"))
+}
 
 /// Gives some variables, fields and functions awkward names.
 pub fn renamed(case: &Case, random: &mut Rng) -> Case {
     let mut unused = Vec::from_iter(AWKWARD_NAMES.split(' ').filter(|name| !case.text().contains(name)));
     random.shuffle(&mut unused);
-    let mut names = BTreeMap::from_iter(BUILT_INS.map(|name| (name.to_owned(), None)));
+    let mut names = BTreeMap::<String, _>::new();
     let mut rename = |text: &str| {
         respelled(text, |kind, token| match kind {
-            Kind::Ident => names.entry(token.into()).or_insert_with(|| unused.pop()).unwrap_or(token).into(),
+            Kind::Ident if !must_stay(token, case.text()) => {
+                names.entry(token.into()).or_insert_with(|| unused.pop()).unwrap_or(token).into()
+            }
             _ => token.into(),
         })
     };
