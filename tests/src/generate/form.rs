@@ -12,7 +12,7 @@ $Groups[0][0] | #List[len(#List) - 1] | get($Counts, $Text, @Integer) | len($Cou
 find($Text, $Text) | find($Table, $Pair) | ord(($Text + "é")[0]) | int(atan($Real) * 9.0) | int(text($Integer)) | abs(&Integer)
 min(&Integer, @Integer) | max(@Integer, &Integer) | fold(&List, @Integer, fn(sum, e) { return sum + e }) | len(words(&Text))
 len(filter(&List, fn(ref e) { return e > 1 })) | len(pop(@List)) | len(range($Integer % 5, 3)) | len(remove(@Counts, $Text))
-len(slice($Grid, 1, 1)) | fold(&Table, 0, fn[calls = 0](sum, row) { calls += 1; calls?; return sum + row.n })"#;
+len(slice($Grid, 1, 1)) | #Closure(0, &List)[0] | fold(&Table, 0, fn[calls = 0](sum, row) { calls += 1; calls?; return sum + row.n })"#;
 
 const REALS: &str = r#"$Real + $Real | $Real - $Real | $Real * $Real | $Real / 0.3 | -$Real | real($Integer) | real(text($Real))
 floor($Real) | ceil($Real) | round($Real) | sqrt(abs(@Real)) | sin($Real) | cos($Real) | tan($Real) | exp(atan($Real))
@@ -56,7 +56,7 @@ const STATEMENTS: &str = r#"#List[0] = @Integer | #List[len(#List) - 1] = @Integ
 #Integer += $Integer | #Integer -= $Integer | #Integer *= 2 | #Integer /= 2 | #Integer %= 5 | #Text += $Text | #Real += $Real
 #Real -= $Real | #Real *= $Real | #Real /= 1.5 | #List[0] += $Integer | #List[$Integer * 0] -= #List[0] | #Grid[0][0] *= 3
 #Table[0].n /= 2 | #Table[0].a[0] %= 3 | #Counts["a"] += $Integer | #Words[0] += $Text | #Groups[0][0] -= $Integer
-#Closure.c[0] += len(#Closure(0, @List)) | #Closure.c[len(#Closure(1, @List)) * 0] = @Integer | #Grid[0] = concat(#Grid[0], @List)
+#Closure.c[0] += len(#Closure(0, &List)) | #Closure.c[len(#Closure(1, @List)) * 0] = @Integer | #Grid[0] = concat(#Grid[0], @List)
 part = @Text; #Counts[part] = get(#Counts, part, 0) + 1 | part = @Integer; #Groups[part] = append(get(#Groups, part, []), @Integer)
 #Groups[0] = append(#Groups[0], @Integer) | #Counts = put(#Counts, $Text, @Integer) | #Groups = remove(#Groups, 1)
 #List = pop(append(#List, @Integer)) | part = #Grid[0]; part = append(part, @Integer); #Grid[0] = part

@@ -13,7 +13,9 @@ use crate::support::{ALIASES, COPIES, Case, FOCUSED, RANDOM_BIDS, for_programs, 
 
 /// Sizes are spread as they are for the properties.
 fn sample(options: Options) -> Vec<Case> {
-    (0..600).map(|seed| Case::generated(seed as u64, Options { size: 1 + seed % options.size, ..options })).collect()
+    (0..if options.focus.is_some() { 300 } else { 1500 })
+        .map(|seed| Case::generated(seed as u64, Options { size: 1 + seed % options.size, ..options }))
+        .collect()
 }
 
 #[track_caller]

@@ -22,18 +22,23 @@ use sysm_tests::generate::Options;
 
 use crate::exhaustive::{families, for_short_programs};
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS, SHAPES, SHARING, UPDATES,
-    case_count, seed, setting,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, DICTS, HIDING, INDICES, LIBRARY, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS,
+    SCALARS, SHAPES, SHARING, UPDATES, case_count, seed, setting,
 };
 
 /// Each kind of generated program, and how many in a hundred are of it. The rest are short programs.
 const KINDS: &[(&str, u64, Options)] = &[
     ("pipelines", 16, PIPELINES),
-    ("loops", 13, LOOPS),
-    ("shapes", 15, SHAPES),
-    ("updates", 10, UPDATES),
-    ("sharing", 11, SHARING),
-    ("numbers", 12, NUMBERS),
+    ("loops", 9, LOOPS),
+    ("shapes", 10, SHAPES),
+    ("updates", 6, UPDATES),
+    ("sharing", 8, SHARING),
+    ("numbers", 7, NUMBERS),
+    ("indices", 7, INDICES),
+    ("dicts", 7, DICTS),
+    ("scalars", 6, SCALARS),
+    ("library", 3, LIBRARY),
+    ("library", 1, HIDING),
     ("copies", 3, Options { size: 12, ..COPIES }),
     ("random bids", 2, Options { size: 12, ..RANDOM_BIDS }),
     ("aliases", 2, Options { size: 10, ..ALIASES }),
@@ -114,6 +119,9 @@ fn programs(count: u64) -> Vec<(&'static str, Maker)> {
     let mut random = fastrand::Rng::with_seed(seed());
     let mut programs = Vec::<(_, Maker)>::new();
     for &(kind, percent, options) in KINDS {
+        if setting("SYSM_DATA").is_none() && ["indices", "dicts", "scalars", "library"].contains(&kind) {
+            continue;
+        }
         for _ in 0..count * percent / 100 {
             let (size, seed) = (random.usize(2..=options.size), random.u64(..));
             programs.push((kind, Box::new(move || generated(seed, Options { size, ..options }))));
