@@ -3,7 +3,7 @@ import SystemM.Model.Ilcr
 import SystemM.Model.Machine
 
 /-! Answers each line of standard input, a program and its inputs, with a line of JSON that holds the model's
-results. -/
+results. Before that it may ask what a file holds, in a line that begins with `?`. -/
 
 namespace Runner
 
@@ -23,12 +23,13 @@ partial def spell : Value → String
   | .hole => "<hole>"
   | .cell atom elements fields =>
     let own := match atom with
-      | .unit => ""
-      | .integer n => toString n
-      | .boolean b => toString b
       | .string s => quote s
       | .list => bracket (elements.map spell)
+      | .dict =>
+        if elements.isEmpty then "[:]"
+        else bracket ((Value.entries elements).map fun (key, value) => s!"{spell key}: {spell value}")
       | .code _ => "<fn>"
+      | _ => atom.spell?.getD ""
     let sorted := (fields.mergeSort (·.1 ≤ ·.1)).map fun (name, value) => s!"{name} = {spell value}"
     if atom = .unit ∨ !fields.isEmpty then own ++ "{" ++ ", ".intercalate sorted ++ "}" else own
 
@@ -40,9 +41,26 @@ def report (run : Run) : String :=
 
 def fuel : Nat := 100000
 
+def say (line : String) : IO Unit := do
+  IO.println line
+  (← IO.getStdout).flush
+
+/-- The rows that a call gives. The model's files are a pure function, and asking is one while no file changes. -/
+unsafe def ask (call : String) : Option (List Value) :=
+  let exchange : IO (List Value) := do
+    say ("?" ++ call)
+    (many input).ofLine (← (← IO.getStdin).getLine)
+  (unsafeIO exchange).toOption.bind (·.head?) |>.bind Value.elements?
+
+unsafe def files : Files where
+  lines path := ask s!"read_lines({quote path})" >>= List.mapM fun line => line.atom?.bind Atom.spell?
+  table path options := ask s!"read_table({quote path}, {spell options})" >>= List.mapM fun
+    | .cell _ _ columns => columns.mapM fun (name, value) => value.atom?.map (name, ·)
+    | .hole => none
+
 /-- The run as written and the canonical one, the verdict, and for a safe program its moves. -/
-def answer : Reader String := do
-  let p ← program
+def answer (files : Files) : Reader String := do
+  let p := { ← program with files }
   let inputs ← many input
   let safe := p.partitionSafe
   let moves := if safe then p.moves.mergeSort else []
@@ -50,14 +68,8 @@ def answer : Reader String := do
 
 end Runner
 
-def main : IO Unit := do
-  let stdin ← IO.getStdin
-  let stdout ← IO.getStdout
+unsafe def main : IO Unit := do
   repeat
-    let line ← stdin.getLine
+    let line ← (← IO.getStdin).getLine
     if line.isEmpty then break
-    match Runner.answer.run ((line.splitOn " ").filter (· ≠ "\n")) with
-    | .ok (answer, []) => stdout.putStrLn answer
-    | .ok _ => throw (.userError "there are words after the inputs")
-    | .error message => throw (.userError message)
-    stdout.flush
+    Runner.say (← (Runner.answer Runner.files).ofLine line)

@@ -33,35 +33,31 @@ def atom : Reader Atom := do
   match ← word with
   | "unit" => return .unit
   | "integer" => .integer <$> integer
+  | "real" => return .real ⟨.ofNat (← number)⟩
+  | "field" => .field <$> text
   | "true" => return .boolean true
   | "false" => return .boolean false
   | "string" => .string <$> text
   | "code" => .code <$> number
   | other => throw s!"no atom begins with {other}"
 
+def arithmetic : List (String × Arithmetic) :=
+  [("+", .add), ("-", .subtract), ("*", .multiply), ("/", .divide), ("%", .remainder)]
+
+def operators : List (String × Operator) := arithmetic.map (.map id .arithmetic) ++ [
+  ("list", .list), ("dict", .cell .dict []), ("not", .not), ("negate", .negate), ("==", .equal),
+  ("<", .compare (·.isLT)), ("<=", .compare (·.isLE)), (">", .compare (·.isGT)), (">=", .compare (·.isGE)),
+  ("len", .len), ("at", .at), ("range", .range), ("append", .append), ("concat", .concat), ("put", .put),
+  ("pop", .pop), ("remove", .remove), ("slice", .slice), ("find", .find), ("has", .has), ("get", .get),
+  ("entries", .entries), ("split", .split), ("ord", .ord), ("chr", .chr), ("text", .text), ("int", .int),
+  ("real", .real), ("pow", .pow), ("floor", .math .floor), ("ceil", .math .ceil), ("round", .math .round),
+  ("sqrt", .math .sqrt), ("exp", .math .exp), ("log", .math .log), ("sin", .math .sin), ("cos", .math .cos),
+  ("tan", .math .tan), ("atan", .math .atan), ("read_lines", .readLines), ("read_table", .readTable)]
+
 def operator : Reader Operator := do
   match ← word with
   | "cell" => return .cell (← atom) (← many text)
-  | "list" => return .list
-  | "not" => return .not
-  | "negate" => return .negate
-  | "==" => return .equal
-  | "+" => return .arithmetic .add
-  | "-" => return .arithmetic .subtract
-  | "*" => return .arithmetic .multiply
-  | "/" => return .arithmetic .divide
-  | "%" => return .arithmetic .remainder
-  | "<" => return .compare .less
-  | "<=" => return .compare .lessEqual
-  | ">" => return .compare .greater
-  | ">=" => return .compare .greaterEqual
-  | "len" => return .len
-  | "at" => return .at
-  | "range" => return .range
-  | "append" => return .append
-  | "concat" => return .concat
-  | "put" => return .put
-  | other => throw s!"there is no operator {other}"
+  | name => (getEntry name operators).getDM (throw s!"there is no operator {name}")
 
 partial def expr : Reader Expr := do
   match ← word with
@@ -78,6 +74,7 @@ partial def stmt : Reader Stmt := do
   match ← word with
   | "block" => .block <$> many stmt
   | "assign" => return .assign (← place) (← expr)
+  | "update" => return .update (← place) (← many expr) (getEntry (← word) arithmetic) (← expr)
   | "null" => .null <$> place
   | "observe" => return .observe (← text) (← expr)
   | "discard" => .discard <$> expr
@@ -106,11 +103,18 @@ def program : Reader Program := do
 
 /-- An input is a literal. -/
 partial def constant : Expr → Option Value
-  | .apply operator operands => do operator.apply (← operands.mapM constant)
+  | .apply operator operands => do operator.apply {} (← operands.mapM constant)
   | _ => none
 
 def input : Reader Value := do
   let some value := constant (← expr) | throw "an input must be a constant"
   return value
+
+/-- Reads all of `line`. -/
+def Reader.ofLine {α : Type} (reader : Reader α) (line : String) : IO α :=
+  match reader.run ((line.splitOn " ").filter (· ≠ "\n")) with
+  | .ok (result, []) => return result
+  | .ok _ => throw (.userError "the line has words left over")
+  | .error message => throw (.userError message)
 
 end Runner

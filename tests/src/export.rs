@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
 use sysm_base::Span;
-use sysm_calculus::Program;
 use sysm_calculus::syntax::{
-    Arm, Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Keyword, Name, Stmt, StmtKind, UnaryOp,
-    walk_statements,
+    Arm, Ask, Bid, BinaryOp, Call, Expr, ExprKind, Field, Function, Keyword, Name, Selector, Stmt, StmtKind, UnaryOp,
+    Update, walk_statements,
 };
+use sysm_calculus::token::observed_name;
+use sysm_calculus::{Program, library};
 
 use crate::reference::primitive;
 
@@ -33,32 +34,42 @@ impl Exported {
 /// Exports a program that has no syntax or static error. Each input is the text `name = value`.
 pub fn export(program: &Program, inputs: &[String]) -> Exported {
     let mut writer = Writer::new(program);
-    let functions = writer.functions.clone();
-    writer.word(1 + functions.len());
     writer.top_level();
-    functions.iter().for_each(|function| writer.function(function));
+    // A call of the library adds a function.
+    let mut count = 1;
+    while let Some(&(text, function)) = writer.functions.get(count - 1) {
+        writer.program = text;
+        writer.function(function);
+        count += 1;
+    }
+    writer.out.line.insert_str(0, &format!("{count} "));
     let sites = [writer.out.sites_with(Bid::Move), writer.out.sites_with(Bid::Ref), writer.marked.clone()];
     sites.iter().for_each(|sites| writer.many(sites, Writer::word));
     for ask in [Ask::Ref, Ask::Fwd] {
-        let parameters = functions.iter().flat_map(|function| function.parameters.iter().map(|each| (*function, each)));
-        let asking: Vec<_> = parameters.filter(|(_, parameter)| parameter.ask == ask).collect();
-        writer.many(asking, |writer, (function, parameter)| {
-            writer.word(writer.index(function));
-            writer.identifier(parameter.name);
+        let asking = writer.functions.iter().zip(1..).flat_map(|(&(text, function), index)| {
+            let asking = function.parameters.iter().filter(move |parameter| parameter.ask == ask);
+            asking.map(move |parameter| (index, text.text(parameter.name)))
+        });
+        writer.many(Vec::from_iter(asking), |writer, (index, name)| {
+            writer.word(index);
+            writer.text(name);
         });
     }
-    writer.many(program.supplied(), |writer, name| writer.out.line += &input(name, inputs));
+    writer.out.line += &constants(&program.supplied(), inputs);
     writer.out
 }
 
-fn input(name: &str, inputs: &[String]) -> String {
+/// Exports a list of the values that `names` have among `inputs`.
+pub fn constants(names: &[&str], inputs: &[String]) -> String {
     let inputs = Program::parse(inputs.join("\n")).expect("inputs are small");
     let mut writer = Writer::new(&inputs);
-    let value = inputs.statements().iter().find_map(|input| match &input.kind {
-        StmtKind::Assign(target, value) if inputs.text(target.root) == name => Some(value),
-        _ => None,
+    writer.many(names, |writer, &name| {
+        let value = inputs.statements().iter().find_map(|input| match &input.kind {
+            StmtKind::Assign(target, value) if inputs.text(target.root) == name => Some(value),
+            _ => None,
+        });
+        writer.read(value.expect("each name has an input"));
     });
-    writer.read(value.expect("each supplied name has an input"));
     writer.out.line
 }
 
@@ -70,18 +81,19 @@ enum Role {
 }
 
 struct Writer<'p> {
+    /// The text of the body that is being written, which may be the library's.
     program: &'p Program,
-    /// Every body but the top level, which has the index 0.
-    functions: Vec<&'p Function>,
+    /// Every body but the top level, which has the index 0, with its text.
+    functions: Vec<(&'p Program, &'p Function)>,
     scope: BTreeMap<&'p str, Role>,
-    /// The sites under `// sysm: keep`.
+    /// The sites under `// sysm: keep`, and those of the library.
     marked: Vec<usize>,
     out: Exported,
 }
 
 impl<'p> Writer<'p> {
     fn new(program: &'p Program) -> Self {
-        let functions = program.bodies().iter().filter_map(|body| body.function).collect();
+        let functions = program.bodies().iter().filter_map(|body| Some((program, body.function?))).collect();
         let out = Exported { line: String::new(), bids: Vec::new() };
         Writer { program, functions, scope: BTreeMap::new(), marked: Vec::new(), out }
     }
@@ -104,8 +116,11 @@ impl<'p> Writer<'p> {
         self.text(self.program.text(span));
     }
 
-    fn index(&self, function: &Function) -> usize {
-        1 + self.functions.iter().position(|each| each.span == function.span).expect("every function is a body")
+    fn index(&mut self, text: &'p Program, function: &'p Function) -> usize {
+        1 + self.functions.iter().position(|(_, each)| std::ptr::eq(*each, function)).unwrap_or_else(|| {
+            self.functions.push((text, function));
+            self.functions.len() - 1
+        })
     }
 
     fn open_scope(&mut self, parameters: Vec<&'p str>, statements: &'p [Stmt]) {
@@ -127,7 +142,10 @@ impl<'p> Writer<'p> {
         self.word("block 2");
         self.block(program.statements());
         self.word("block");
-        self.many(program.demanded(), Self::observe);
+        self.many(program.demanded(), |writer, name| {
+            writer.observe(name.span());
+            writer.read_name(name);
+        });
     }
 
     fn function(&mut self, function: &'p Function) {
@@ -159,7 +177,11 @@ impl<'p> Writer<'p> {
                 self.word("null");
                 self.place(target);
             }
-            StmtKind::Observe(Expr { kind: ExprKind::Name(_, name), .. }) => self.observe(name),
+            StmtKind::Update(update) => self.update(update),
+            StmtKind::Observe(observed) => {
+                self.observe(observed.span);
+                self.read(observed);
+            }
             StmtKind::Call(call) => {
                 self.word("discard");
                 self.call(call);
@@ -184,7 +206,6 @@ impl<'p> Writer<'p> {
             }
             StmtKind::Supply(_) | StmtKind::Demand(_) | StmtKind::Function(_) => self.block(&[]),
             StmtKind::Error(_) => panic!("the program has a syntax error"),
-            _ => todo!(),
         }
     }
 
@@ -194,10 +215,38 @@ impl<'p> Writer<'p> {
         self.block(&arm.block.statements);
     }
 
-    fn observe(&mut self, name: &Name) {
+    fn observe(&mut self, span: Span) {
         self.word("observe");
-        self.text(&self.program.spell(name));
-        self.read_name(name);
+        self.text(&observed_name(self.program.source(), span));
+    }
+
+    fn update(&mut self, Update { name, selectors, operator, value }: &'p Update) {
+        let sign = operator.map_or("=", BinaryOp::spelling);
+        if selectors.is_empty() {
+            self.word("assign");
+            self.place(name);
+            self.word(format_args!("apply {sign} 2"));
+            self.read_name(name);
+        } else {
+            self.word("update");
+            self.place(name);
+            self.many(selectors, Self::selector);
+            self.word(sign);
+        }
+        if operator.is_some() { self.read(value) } else { self.take(value) }
+    }
+
+    fn selector(&mut self, selector: &'p Selector) {
+        match selector {
+            Selector::Index(index, _) => self.read(index),
+            Selector::Field(name) => self.textual("field", self.program.text(*name)),
+        }
+    }
+
+    fn textual(&mut self, atom: &str, text: &str) {
+        self.word(format_args!("apply cell {atom}"));
+        self.text(text);
+        self.word("0 0");
     }
 
     fn place(&mut self, name: &Name) {
@@ -219,10 +268,11 @@ impl<'p> Writer<'p> {
         if self.scope.contains_key(root) {
             return None;
         }
-        let is_it = |function: &&&Function| {
-            !function.is_closure && function.name.is_some_and(|name| self.program.text(name) == root)
+        let is_it = |&(text, function): &(&Program, &Function)| {
+            let is_visible = !function.is_closure && std::ptr::eq(text, self.program);
+            is_visible && function.name.is_some_and(|name| text.text(name) == root)
         };
-        self.functions.iter().find(is_it).map(|function| self.index(function))
+        self.functions.iter().position(is_it).map(|position| 1 + position)
     }
 
     fn read_name(&mut self, name: &Name) {
@@ -244,7 +294,8 @@ impl<'p> Writer<'p> {
         let site = self.out.bids.len();
         self.out.bids.push(keyword.map_or(Bid::Copy, |keyword| keyword.bid));
         let mut spans = keyword.map(|keyword| keyword.span).into_iter().chain([name.root]);
-        if spans.any(|span| self.program.pragmas().keeps(span.start)) {
+        if std::ptr::eq(self.program, library::program()) || spans.any(|span| self.program.pragmas().keeps(span.start))
+        {
             self.marked.push(site);
         }
         self.word(format_args!("take {site}"));
@@ -262,10 +313,12 @@ impl<'p> Writer<'p> {
             ExprKind::Name(_, name) => self.read_name(name),
             ExprKind::Integer(integer) => self.cell(format_args!("integer {integer}"), &[]),
             ExprKind::Boolean(boolean) => self.cell(boolean, &[]),
-            ExprKind::String(text) => {
-                self.word("apply cell string");
-                self.text(text);
-                self.word("0 0");
+            ExprKind::Real(real) => self.cell(format_args!("real {}", real.to_bits()), &[]),
+            ExprKind::String(text) => self.textual("string", text),
+            ExprKind::Select(owner, selectors) => {
+                selectors.iter().for_each(|_| self.word("apply at 2"));
+                self.read(owner);
+                selectors.iter().for_each(|selector| self.selector(selector));
             }
             ExprKind::Paren(inner) => self.read(inner),
             ExprKind::Unary(operators, operand) => {
@@ -291,18 +344,24 @@ impl<'p> Writer<'p> {
                 self.word("apply list");
                 self.many(elements, Self::take);
             }
-            ExprKind::Closure(closure) => self.cell(format!("code {}", self.index(closure)), &closure.captures),
-            _ => todo!(),
+            ExprKind::Closure(closure) => {
+                let index = self.index(self.program, closure);
+                self.cell(format_args!("code {index}"), &closure.captures);
+            }
         }
     }
 
     fn call(&mut self, call: &'p Call) {
         let root = self.program.text(call.callee.root);
-        if let Some(index) = self.constant(&call.callee) {
+        let is_free = call.callee.fields.is_empty() && !self.scope.contains_key(root);
+        let of_library = library::function(root).filter(|_| is_free).and_then(|body| body.function);
+        let function = self.constant(&call.callee).or_else(|| Some(self.index(library::program(), of_library?)));
+        if let Some(index) = function {
             self.word(format_args!("callFunction {index}"));
-        } else if let Some(takes) = primitive::takes(root)
-            && !self.scope.contains_key(root)
-        {
+        } else if let (true, "range", [end]) = (is_free, root, &call.arguments[..]) {
+            self.word("apply range 2 apply cell integer 0 0 0");
+            return self.read(end);
+        } else if is_free && let Some(takes) = primitive::takes(root) {
             self.word(format_args!("apply {root}"));
             return self.many(call.arguments.iter().zip(takes), |writer, (argument, &is_taken)| {
                 if is_taken { writer.take(argument) } else { writer.read(argument) }

@@ -60,6 +60,9 @@ def ofStmt : Stmt → Flow
   | .skip => leave .next
   | .seq first rest => ofStmt first ;; ofStmt rest
   | .assign target e => ofExpr e ;; write target e.source
+  | .update target indices operator e =>
+    ofOperands indices ;; (if operator.isSome then op (.read target) ;; ofExpr e else ofExpr e) ;;
+    claim target ;; write target
   | .null target => write target (isNull := true)
   | .observe _ e | .discard e => ofExpr e
   | .branch condition ifTrue ifFalse => ofExpr condition ;; either (ofStmt ifTrue) (ofStmt ifFalse)

@@ -85,6 +85,13 @@ def eachElement (bid : Site → Bid) (target : Place) (list : Expr) (body : Step
     write target element (aliased bid list.elementSource)
     round body (eachElement bid target list body elements)
 
+/-- What an assignment by index stores. With an operator, the old part is read before `value` runs. -/
+def newPart (target : Place) (keys : List Value) (value : Step Value) : Option Arithmetic → Step Value
+  | none => value
+  | some operator => do
+    let old ← orError (keys.foldlM Value.part (← read target))
+    return .ofAtom (← orError ((Operator.arithmetic operator).scalar [old, ← value]))
+
 mutual
 
 def eval (p : Program) : (fuel : Nat) → Expr → Step Value
@@ -93,7 +100,7 @@ def eval (p : Program) : (fuel : Nat) → Expr → Step Value
   | _ + 1, .take site place => take (p.bid site) place
   | fuel + 1, .apply operator operands => do
     let values ← inOrder (eval p fuel) operands
-    orError (operator.apply values)
+    orError (operator.apply p.files values)
   | fuel + 1, .choose condition ifTrue ifFalse => do
     let holds ← orError (← eval p fuel condition).boolean?
     if holds then eval p fuel ifTrue else eval p fuel ifFalse
@@ -119,6 +126,12 @@ def exec (p : Program) : (fuel : Nat) → Stmt → Step Signal
     | signal => return signal
   | fuel + 1, .assign target e => do
     write target (← eval p fuel e) (aliased p.bid e.source)
+    return .next
+  | fuel + 1, .update target indices operator e => do
+    let keys ← inOrder (eval p fuel) indices
+    let new ← newPart target keys (eval p fuel e) operator
+    let whole ← claim target
+    write target (← orError (whole.updated new keys))
     return .next
   | _ + 1, .null target => do
     write target .hole

@@ -17,7 +17,7 @@ def print (x : String) (path : Path := []) : Stmt := .observe (".".intercalate (
 def evens : Program where
   functions := [
     { body := .block [
-        .assign (name "batch") (cell .unit [("id", integer 7), ("items", .apply .range [integer 6])]),
+        .assign (name "batch") (cell .unit [("id", integer 7), ("items", .apply .range [integer 0, integer 6])]),
         .assign (name "batch" ["items"]) (.callFunction 1 [.take 5 (name "batch" ["items"])]),
         print "batch"] },
     { parameters := ["numbers"], body := .block [

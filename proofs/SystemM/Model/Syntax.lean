@@ -76,6 +76,8 @@ inductive Stmt
   | skip
   | seq (first rest : Stmt)
   | assign (target : Place) (value : Expr)
+  /-- An assignment by index, such as `target[i].f += value`. -/
+  | update (target : Place) (indices : List Expr) (operator : Option Arithmetic) (value : Expr)
   | null (target : Place)
   | observe (label : String) (value : Expr)
   | discard (value : Expr)
@@ -104,8 +106,10 @@ structure Program where
   bid : Site → Bid := fun _ => .copy
   /-- By the function's index and the parameter's name. -/
   ask : Nat → String → Ask := fun _ _ => .own
-  /-- The sites on lines marked `// sysm: keep`. -/
+  /-- The sites on lines marked `// sysm: keep`, and those of the library. -/
   marked : List Site := []
+  /-- What it finds in any file that it reads. Its variants find the same. -/
+  files : Files := {}
 
 /-- The same program with every bid a copy and no asks. -/
 def Program.canonical (p : Program) : Program := { p with bid := fun _ => .copy, ask := fun _ _ => .own }

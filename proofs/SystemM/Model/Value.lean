@@ -1,3 +1,5 @@
+import SystemM.Model.Real
+
 /-! Values: trees of cells, in which a move leaves a hole. -/
 
 namespace SystemM
@@ -9,13 +11,17 @@ inductive Ending
 
 /-- What one cell holds. Code is an index into the program's functions. -/
 inductive Atom
-  | unit | integer (n : Int) | boolean (b : Bool) | string (s : String) | list | code (function : Nat)
+  | unit | integer (n : Int) | real (x : Real) | boolean (b : Bool) | string (s : String) | list | dict
+  | code (function : Nat)
+  /-- The index that stands for `.name` in a selection. No program can hold one. -/
+  | field (name : String)
   deriving DecidableEq
 
 /-- The fields that lead from a value to a part of it. -/
 abbrev Path := List String
 
-/-- Only a list has `elements`. Any cell can have `fields`, its dependents. -/
+/-- Only a list or a dict has `elements`, and a dict's are its keys and values by turns. Any cell can have `fields`,
+its dependents. -/
 inductive Value
   | hole
   | cell (atom : Atom) (elements : List Value) (fields : List (String × Value))

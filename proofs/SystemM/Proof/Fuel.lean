@@ -92,6 +92,11 @@ theorem eachElement {bid : Site → Bid} {target : Place} {list : Expr} {body fu
   | [] => (read _).bind fun _ => pure _
   | _ :: rest => (read _).bind fun _ => (write _ _ _).bind fun _ => round once (eachElement once rest)
 
+theorem newPart {target : Place} {keys : List Value} {value fullValue : Step Value} (runs : CutShort value fullValue) :
+    ∀ operator, CutShort (newPart target keys value operator) (newPart target keys fullValue operator)
+  | none => runs
+  | some _ => (read _).bind fun _ => (orError _).bind fun _ => runs.bind fun _ => (orError _).bind fun _ => pure _
+
 theorem inFrame (frame : Frame) {body fullBody : Step Signal} (runs : CutShort body fullBody) :
     CutShort (inFrame frame body) (inFrame frame fullBody) := by
   have same (caller : State) :
@@ -133,6 +138,9 @@ theorem machine_cutShort_succ {p : Program} {less more : Nat} (expr : ∀ e, Cut
     case skip | «break» | «continue» => exact .pure _
     case seq => exact (stmt _).bind fun | .next => stmt _ | .break | .continue | .return _ => .pure _
     case assign => exact (expr _).bind fun _ => (CutShort.write _ _ _).bind fun _ => .pure _
+    case update =>
+      exact (CutShort.inOrder expr _).bind fun _ => ((expr _).newPart _).bind fun _ => (CutShort.claim _).bind fun _ =>
+        (CutShort.orError _).bind fun _ => (CutShort.write _ _ _).bind fun _ => .pure _
     case null => exact (CutShort.write _ _ _).bind fun _ => .pure _
     case observe => exact (expr _).bind fun _ => ⟨fun _ => List.suffix_cons _ _, fun _ => .inl rfl⟩
     case discard | «return» => exact (expr _).bind fun _ => .pure _

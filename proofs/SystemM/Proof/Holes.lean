@@ -1,4 +1,4 @@
-import SystemM.Model.Operator
+import SystemM.Model.Value
 
 /-! Where a value's holes can be, and what reading and writing make of that. -/
 
@@ -115,30 +115,5 @@ theorem HolesIn.put (holes : HolesIn H value) (fresh : HolesIn (fun below => K (
   | case5 => cases done
 
 end Value
-
-/-- No operator makes a hole. -/
-theorem Operator.apply_intact {operator : Operator} {operands : List Value} {result : Value}
-    (intact : ∀ operand ∈ operands, operand.intact) (done : operator.apply operands = some result) : result.intact := by
-  have parts {atom elements fields} : (Value.cell atom elements fields).intact ↔
-      (∀ element ∈ elements, element.intact) ∧ ∀ field ∈ fields, field.2.intact := by
-    simp only [Value.intact, Bool.and_eq_true, Value.allIntact_iff, Value.fieldsIntact_iff]
-  unfold apply at done
-  split at done <;> try simp only [List.forall_mem_cons, parts] at intact
-  · cases done
-    exact parts.mpr ⟨nofun, fun (_, _) member => intact _ (List.of_mem_zip member).2⟩
-  · cases done
-    exact parts.mpr ⟨intact, nofun⟩
-  · exact intact.1.1 _ (List.mem_of_getElem? done)
-  · cases done
-    exact parts.mpr ⟨List.forall_mem_map.mpr fun _ _ => Value.intact_ofAtom _, nofun⟩
-  · cases done
-    exact parts.mpr ⟨List.forall_mem_append.mpr ⟨intact.1.1, List.forall_mem_singleton.mpr intact.2.1⟩, intact.1.2⟩
-  · cases done
-    exact parts.mpr ⟨List.forall_mem_append.mpr ⟨intact.1.1, intact.2.1.1⟩, intact.1.2⟩
-  · split at done <;> cases done
-    exact parts.mpr
-      ⟨fun _ member => (List.mem_or_eq_of_mem_set member).elim (intact.1.1 _) (· ▸ intact.2.2.1), intact.1.2⟩
-  · obtain ⟨_, _, rfl⟩ := Option.map_eq_some_iff.mp done
-    exact Value.intact_ofAtom _
 
 end SystemM

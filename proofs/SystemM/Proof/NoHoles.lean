@@ -1,4 +1,5 @@
 import SystemM.Proof.Check
+import SystemM.Proof.Operators
 import SystemM.Proof.Tracking
 
 /-! A partition-safe program never meets a hole. -/
@@ -51,6 +52,13 @@ theorem Tracks.choose {α : Type} {condition : Step Value} {ifTrue ifFalse : Ste
   tests.bind fun _ _ => (orError _).after fun
     | true, _ => left.widen fun _ _ _ => And.left
     | false, _ => right.widen fun _ _ _ => And.right
+
+theorem Tracks.newPart {target : Place} {keys : List Value} {value : Step Value} {flow : Flow}
+    (tracks : Tracks c value flow (·.intact)) : ∀ operator, Tracks c (newPart target keys value operator)
+      (if operator.isSome then .op (.read target) ;; flow else flow) (·.intact)
+  | none => tracks
+  | some _ => (read _).bind fun _ _ => (orError _).after fun _ _ => tracks.before fun _ _ =>
+    (orError _).after fun _ _ => .pure (Value.intact_ofAtom _)
 
 theorem Tracks.seq {first rest : Step Signal} {early late : Flow} (head : TracksStmt c first early)
     (tail : TracksStmt c rest late) :
@@ -178,7 +186,7 @@ theorem machine_tracked (safe : p.partitionSafe) (fuel : Nat) :
       case take => exact .take (c := ⟨p.bid, named⟩) _ _
       case apply operator _ =>
         refine (Tracks.operands expr _).before fun values intact => ?_
-        cases done : operator.apply values
+        cases done : operator.apply p.files values
         · exact .throw (by decide)
         · exact .pure (Operator.apply_intact intact done)
       case choose => exact .choose (expr _) (expr _) (expr _)
@@ -197,6 +205,11 @@ theorem machine_tracked (safe : p.partitionSafe) (fuel : Nat) :
       case assign =>
         exact (expr _).bind fun _ intact =>
           (Tracks.write (c := ⟨p.bid, named⟩) (isNull := false) _ _ intact).before fun _ _ => .signal .next
+      case update =>
+        exact (Tracks.operands expr _).bind fun _ keys => ((expr _).newPart _).bind fun _ new =>
+          (Tracks.claim _).bind fun _ whole => (Tracks.orError _).after fun _ done =>
+            (Tracks.write (isNull := false) _ none (Value.updated_intact whole new keys done)).before fun _ _ =>
+              .signal .next
       case null => exact (Tracks.write (isNull := true) _ none rfl).before fun _ _ => .signal .next
       case observe => exact (expr _).before fun _ _ => (Tracks.record _ _).after fun _ _ => .signal .next
       case discard => exact (expr _).before fun _ _ => .signal .next

@@ -17,6 +17,7 @@ def Program.pairing (p : Program) (sameAliases : Bool) (index : Nat) : Pairing :
 /-- `q` is `p` with copies for some of its moves, and for none or all of its aliases. -/
 structure Program.Plainer (sameAliases : Bool) (p q : Program) : Prop where
   functions : q.functions = p.functions
+  files : q.files = p.files
   refs : ∀ site, q.bid site = .ref ↔ sameAliases ∧ p.bid site = .ref
   asks : ∀ index name, q.ask index name = if sameAliases then p.ask index name else .own
   sites : ∀ index function, p.functions[index]? = some function →
@@ -65,6 +66,13 @@ theorem eachElement (plainer : p.Plainer pairing.sameAliases q) {target : Place}
   | [] => (read _).andThen fun _ => pure rfl
   | _ :: rest => (read _).andThen fun _ => (write _ (.refl _) (plainer.aliased _)).andThen fun _ =>
     round once (eachElement plainer once rest)
+
+theorem newPart {target : Place} {keys : List Value} {value plainerValue : Step Value}
+    (same : Lockstep pairing value plainerValue) :
+    ∀ operator, Lockstep pairing (newPart target keys value operator) (newPart target keys plainerValue operator)
+  | none => same
+  | some _ => (read _).andThen fun _ => (orError _).andThen fun _ => same.andThen fun _ =>
+    (orError _).andThen fun _ => pure rfl
 
 theorem inFrame {inner : Pairing} (same : inner.sameAliases = pairing.sameAliases) {frame fuller : Frame}
     (slots : ∀ x, (frame.get x).Paired inner x (fuller.get x)) {body plainerBody : Step Signal}
@@ -128,6 +136,9 @@ theorem machine_lockstep (plainer : p.Plainer sameAliases q) (fuel : Nat) :
   | succ fuel ih =>
     obtain ⟨expr, stmt⟩ := ih
     have bodies (index function found) := stmt index function.body (plainer.sites index function found)
+    have operands (index) {operands : List Expr} (permitted : ∀ o ∈ (Flow.ofOperands operands).ops, _) :=
+      Lockstep.inOrder_eq (items := operands) fun e member =>
+        expr index e fun o inside => permitted o (Flow.ops_ofOperands member inside).1
     refine ⟨fun index e permitted => ?_, fun index s permitted => ?_⟩ <;>
       replace plainer : p.Plainer (p.pairing sameAliases index).sameAliases q := plainer
     · have given {arguments : List Expr} (permitted : ∀ o ∈ (Flow.ofArguments arguments).ops, _) :=
@@ -143,9 +154,7 @@ theorem machine_lockstep (plainer : p.Plainer sameAliases q) (fuel : Nat) :
           · exact .take _ _
           · exact .move_copy free
           · exact .ref_copy _
-      case apply =>
-        exact (Lockstep.inOrder_eq fun e member =>
-          expr index e fun o inside => permitted o (Flow.ops_ofOperands member inside).1).andThen fun _ => .orError _
+      case apply => exact (operands _ permitted).andThen fun _ => plainer.files ▸ .orError _
       case choose =>
         exact (expr _ _ permitted.1).andThen fun _ => (Lockstep.orError _).andThen fun
           | true => expr _ _ permitted.2.1
@@ -167,6 +176,11 @@ theorem machine_lockstep (plainer : p.Plainer sameAliases q) (fuel : Nat) :
       case assign =>
         exact (expr _ _ permitted.1).andThen fun _ => (Lockstep.write _ (.refl _) (plainer.aliased _)).andThen fun _ =>
           .pure rfl
+      case update e =>
+        have value := expr index e fun o inside => permitted.2.1 o (by split; exact .tail _ inside; exact inside)
+        exact (operands _ permitted.1).andThen fun _ => (value.newPart _).andThen fun _ =>
+          (Lockstep.claim _).andThen fun _ => (Lockstep.orError _).andThen fun _ =>
+            (Lockstep.write _ (.refl _) (plainer.aliased none)).andThen fun _ => .pure rfl
       case null => exact (Lockstep.write _ .hole (plainer.aliased none)).andThen fun _ => .pure rfl
       case observe => exact (expr _ _ permitted).andThen fun _ => (Lockstep.record _ _).andThen fun _ => .pure rfl
       case discard => exact (expr _ _ permitted).andThen fun _ => .pure rfl
@@ -198,6 +212,7 @@ theorem Program.Plainer.run (plainer : p.Plainer sameAliases q) {inputs : List V
 
 theorem Program.canonical_plainer (p : Program) : p.Plainer false p.canonical where
   functions := rfl
+  files := rfl
   refs := by simp [canonical]
   asks _ _ := rfl
   sites _ _ _ o _ := by cases o <;> simp [Pairing.Permits, canonical, Program.pairing]
@@ -208,7 +223,7 @@ theorem Program.withMoves_plainer {moves : List Site} (candidates : moves ⊆ p.
     have := (List.mem_filter.mp (candidates member)).2
     simp only [decide_eq_true_eq, List.mem_append, not_or] at this
     exact ⟨this.1, this.2.2⟩
-  refine ⟨rfl, fun site => ?_, fun _ _ => rfl, fun index function found o inside => ?_⟩
+  refine ⟨rfl, rfl, fun site => ?_, fun _ _ => rfl, fun index function found o inside => ?_⟩
   · by_cases member : site ∈ moves <;> simp [withMoves, member, facts site]
   cases o <;> try trivial
   case take site place =>

@@ -4,8 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use sysm_calculus::builtin::Builtin;
+use sysm_calculus::library;
 use sysm_calculus::syntax::Bid;
-use sysm_tests::export::export;
+use sysm_tests::export::{constants, export};
 use sysm_tests::generate::Options;
 use sysm_tests::grow::grow;
 use sysm_tests::reference::Observed;
@@ -41,7 +43,11 @@ impl Model {
         writeln!(self.process.borrow_mut().stdin.as_mut().expect("it is piped"), "{line}").unwrap();
         let mut answer = String::new();
         self.answers.borrow_mut().read_line(&mut answer).unwrap();
-        answer
+        let Some(call) = answer.strip_prefix('?') else { return answer };
+        // The model asks what a file holds. An error prints nothing, so it gets no value.
+        let found = Case::new(format!("rows = {call} rows?"), &[]);
+        let trace = if found.program.parse_errors().is_empty() { found.on_machine(false).trace } else { Vec::new() };
+        self.answer(&constants(&vec!["rows"; trace.len()], &trace))
     }
 
     fn assert_agrees(&self, case: &Case) {
@@ -88,8 +94,79 @@ fn agrees_on_rare_forms() {
         "größe = \"\\u0001\\t\\\"é😀\"; größe.ß = len(größe); größe.Z = -9223372036854775808 % -1; größe?",
         "a = {f = [1], g = [2]}; a.f?; b = ref a; c = ref b.f; a.g = [3]; c?",
         "x = true; x.f = 1; y = x && x; y?; z = false || 1",
+        "xs = [[1]]; for x in ref xs { xs[0][0] += 1; x? }",
+        "xs = [1]; ys = ref xs; ys[0] = 2",
+        "fn f(fwd xs) { xs[0] += 1; xs? } a = [1]; f(ref a); a?",
+        "xs = [1]; xs[0] += len(pop(move xs))",
+        "xs = [1]; xs[0] = xs; xs?; xs[0].tag = xs; xs?; xs[1].tag = 1",
+        "f = fn[n = 0]() { n += 1; return n }; d = dict(); d[f()] = f(); d[1] *= f(); d[f] = 0; x = has(d, f); x?; d?",
+        "a = put(put(dict(), 1, 2), 1.0, 3); b = put(put(dict(), 1.0, 3), 1, 2); x = [a == b, [a, 1] < [b, 2]]; x?",
+        "fn has(a, b) { return 1 } find = 2; x = [group_by([1], fn(n) { return n }), contains([1], 1)]; x?",
     ] {
         model.assert_agrees(&Case::new(text, &[]));
+    }
+}
+
+/// A call of each built-in function, on each choice of arguments from a few of every kind.
+#[test]
+fn agrees_on_built_in_functions() {
+    const VALUES: &str =
+        r#"0; 2; -2.5; ""; "b"; " Ab-é b"; true; [2, 0, 2]; ["b", "a"]; put(dict(), "b", [2]); fn(x) { return -x }"#;
+    let model = Model::start();
+    let of_library = library::program().bodies().into_iter().filter_map(|body| body.function);
+    let of_library = of_library.filter_map(|it| Some((library::program().text(it.name?), it.parameters.len())));
+    for (name, arity) in Builtin::ALL.iter().map(|it| (it.name(), it.parameters().len())).chain(of_library) {
+        let longer = |lists: Vec<String>, _| {
+            lists.iter().flat_map(|list| VALUES.split(';').map(move |value| format!("{list}{value},"))).collect()
+        };
+        for arguments in (0..arity).fold(vec![String::new()], longer) {
+            model.assert_agrees(&Case::new(format!("x = {name}({arguments}); x?"), &[]));
+        }
+    }
+}
+
+#[test]
+fn agrees_on_the_digits_of_reals() {
+    let (model, mut random) = (Model::start(), fastrand::Rng::with_seed(seed()));
+    let edges = [0.0, 5e-324, f64::MIN_POSITIVE, f64::MAX, 1e-5, 1e16, 1e23, 2f64.powi(-44), 2f64.powi(63)];
+    let edges = edges.into_iter().flat_map(|x| [x.next_down(), x, x.next_up()]);
+    let others = (0..case_count(100)).flat_map(|_| [f64::from_bits(random.u64(..)), random.f64() * 1e6]);
+    for x in edges.chain(others).filter(|x| x.is_finite()) {
+        let text =
+            format!("x = [{x:e}, real(\"{x:.3E}\"), real(\"{x:.30}\")]; x?; n = int(x[0]); n?; y = real(n + 1); y?");
+        model.assert_agrees(&Case::new(text, &[]));
+    }
+    for text in [
+        "-0",
+        "007",
+        "+1",
+        "1.",
+        ".5",
+        "1e",
+        "1e+2",
+        "1e+-2",
+        "1_0",
+        "-",
+        "1e999",
+        "1e-99999999999",
+        "9223372036854775808",
+    ] {
+        for conversion in ["int", "real"] {
+            model.assert_agrees(&Case::new(format!("x = {conversion}(\"{text}\"); x?"), &[]));
+        }
+    }
+}
+
+#[test]
+fn agrees_on_files() {
+    let (model, folder) = (Model::start(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("prices.csv");
+    std::fs::write(&path, "name,price,day\npear,-0.5,2024-02-29\nfig,3,2024-03-01\n").unwrap();
+    for (columns, ending) in [(r#""price:real", "name:text", "day:date""#, "ok"), (r#""name:int""#, "error")] {
+        let text = format!("supply p; l = read_lines(p); l?; t = read_table(p, {{columns = [{columns}]}}); u = t; u?");
+        let case = Case::new(text, &[format!("p = {path:?}")]);
+        assert_eq!(case.on_machine(false).ending, ending);
+        model.assert_agrees(&case);
     }
 }
 
