@@ -11,7 +11,8 @@ an implicit copy is free	semantics/src/machine/alias.rs	s/cells_copied += cells;
 the machine severs aliases of other fields	semantics/src/machine/alias.rs	s/all(|(one, other)| one == other)/all(|_| true)/
 a field is written without its parent	base/src/flow/builder.rs	s/self.push(Effect::DemandCell, parent, span);//
 an alias may overwrite its owner	base/src/flow/aliases.rs	s/.chain(own_write)//
-a call leaves aliases alone	base/src/flow/definitions.rs	s/ | Effect::Demand(Need::Call))/)/
+a call leaves aliases alone	base/src/flow/definitions.rs	s/Need::Call | Need::Update/Need::Update/
+an assignment by index leaves aliases alone	base/src/flow/definitions.rs	s/Need::Call | Need::Update/Need::Call/
 an alias of a part of an alias has the whole	base/src/flow/definitions.rs	s/Some(&field) => Loan::of(field)/Some(_) => loan/
 continue leaves the loop	calculus/src/lower.rs	s/self.loops.len() - 1].0/self.loops.len() - 1].1/
 a closure may end with a hole	calculus/src/lower.rs	s/self.graph.push(Effect::Demand(Need::Closure), .*//

@@ -105,6 +105,7 @@ impl ErrorReporter<'_> {
         let (verb, label) = match op.effect {
             Effect::Take(_) => ("moved", "moved here"),
             Effect::DemandCell => ("written", "written here"),
+            Effect::Demand(Need::Update) => ("changed by index", "changed here"),
             _ => ("called", "called here, which may change it"),
         };
         let name = spell(self.source, op.span);
@@ -124,6 +125,7 @@ impl ErrorReporter<'_> {
         let done = match change.effect {
             Effect::Take(_) => "moved",
             Effect::Null => "set to null",
+            Effect::Demand(Need::Update) => "changed by index",
             Effect::Demand(_) => "called",
             _ => "written",
         };
@@ -180,6 +182,7 @@ impl ErrorReporter<'_> {
         } else {
             let used = match demand.effect {
                 Effect::DemandCell if self.only_writes_demand_cells => "written",
+                Effect::Demand(Need::Update) => "changed by index",
                 Effect::Demand(Need::Market) => "demanded at the end",
                 _ => "used",
             };
@@ -203,6 +206,7 @@ impl ErrorReporter<'_> {
         match demand.effect {
             Effect::Demand(Need::Unsequenced) => "used here, and this operand may be evaluated last",
             Effect::DemandCell if self.only_writes_demand_cells => "writing a field needs the value that it belongs to",
+            Effect::Demand(Need::Update) => "changing a part by index needs the rest of the value",
             Effect::Demand(Need::Market) => "needed when the program ends",
             _ => "used here",
         }

@@ -37,6 +37,12 @@ impl Program {
         Lowered { graphs, errors }
     }
 
+    /// Like [`Program::lower_for_aliases`], for the function behind each call of the library.
+    pub fn lower_library_calls(&self) -> Vec<Graph> {
+        let routines = self.resolve().into_iter().flat_map(|resolved| resolved.routines);
+        routines.filter(|routine| routine.is_library).map(|routine| lower(routine, self.pragmas(), true)).collect()
+    }
+
     pub fn rebid(site: &Site, bid: Bid) -> Edit {
         match site.keyword {
             Some(keyword) => Edit::new(keyword, bid.keyword()),
@@ -151,7 +157,7 @@ impl<'r> Lowering<'r> {
                     self.demand(&update.place, Need::Read);
                 }
                 self.evaluate(&update.value);
-                self.demand(&update.place, Need::Change);
+                self.demand(&update.place, Need::Update);
             }
             StmtKind::Null(target) => {
                 self.graph.statement(span);
@@ -286,10 +292,9 @@ impl<'r> Lowering<'r> {
             held.extend(site.map(|site| (self.hold(site, "<argument>", argument.span), argument.span)));
         }
         let callee = match &call.callee {
-            // A function of the library is named by its call, and has no graph.
-            &Callee::Function(FunctionId(span), name) => (span != name).then_some(span),
+            &Callee::Function(FunctionId(span), _) => Some(span),
             Callee::Place(place) => {
-                self.demand(place, Need::Change);
+                self.demand(place, Need::Call);
                 place.is_whole_closure().then_some(self.routine.span)
             }
         };

@@ -115,6 +115,13 @@ impl<'p> Resolver<'p> {
         self.errors.push(Diagnostic::new(Code::Static, span, format!("`{first_line}` {rest_of_message}")));
     }
 
+    /// Adds to the last error.
+    fn advise(&mut self, help: Option<String>) {
+        if let Some(error) = self.errors.last_mut() {
+            error.help = help;
+        }
+    }
+
     /// The text of the program that stands for `span` of this body.
     fn blame(&self, span: Span) -> Span {
         if self.routine.is_library { self.routine.span } else { span }
@@ -239,6 +246,17 @@ impl<'p> Resolver<'p> {
             Name(keyword, name) => return self.name(*keyword, name, access),
             &Integer(value) => ExprKind::Integer(value),
             &Real(value) => ExprKind::Real(value),
+            Select(owner, selectors) if let Name(Some(_), name) = &owner.kind => {
+                self.error(
+                    Span::new(name.root.start, expr.span.end),
+                    "is a part of a value, not a place, so it takes no bid",
+                );
+                self.advise(Some("leave the bid out; `for` can move or alias each element of a list in turn".into()));
+                ExprKind::Select(
+                    Box::new(self.name(None, name, Access::Read)),
+                    self.selectors(owner.span, selectors).into(),
+                )
+            }
             Select(owner, selectors) => select(self.read(owner), self.selectors(owner.span, selectors)),
             &Boolean(value) => ExprKind::Boolean(value),
             String(text) => ExprKind::String(text),
@@ -378,6 +396,7 @@ impl<'p> Resolver<'p> {
             }
             Binding::Builtin(_) => {
                 self.error(name.root, "is a built-in, and can only be called");
+                self.advise(library::advice_on_passing(program.text(name.root)));
                 Root::Unbound(0)
             }
             Binding::Unbound => {

@@ -78,6 +78,12 @@ pub fn keeping_use(source: &Source, graph: &Graph, site_op: usize, keeper: Keepe
         }
         Effect::Demand(Need::Destructor) => format!("a destructor may read it, for the object on line {}", at.line),
         Effect::Demand(Need::Alive) => format!("what it shares could be released or counted on line {}", at.line),
+        Effect::Demand(Need::Update) => {
+            format!(
+                "`{name}` is changed by index on line {}, column {}{round}, and needs its other parts",
+                at.line, at.column
+            )
+        }
         Effect::DemandCell => format!("`{name}` is written on line {}, column {}{round}", at.line, at.column),
         _ => format!("`{name}` is used on line {}, column {}{round}", at.line, at.column),
     }

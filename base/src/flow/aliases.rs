@@ -65,7 +65,8 @@ impl Graph {
             let site = self.site_at(op);
             sources.extend(site);
             let is_move = site.is_some_and(|site| self.site(site).bid == Bid::Move);
-            if is_move || matches!(self.ops[op].effect, Effect::DemandCell | Effect::Demand(Need::Change)) {
+            if is_move || matches!(self.ops[op].effect, Effect::DemandCell | Effect::Demand(Need::Call | Need::Update))
+            {
                 additions.insert((op, alias.variable), (Effect::Misuse, self.made_at(alias)));
             }
         }

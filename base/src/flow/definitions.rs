@@ -189,7 +189,10 @@ impl<'g> Definitions<'g> {
             let overlaps = places.contains(op.place, loan.place)
                 || (loan.extent != Extent::UnnamedField && places.contains(loan.place, op.place));
             overlaps
-                && matches!(op.effect, Effect::Supply | Effect::Null | Effect::Take(_) | Effect::Demand(Need::Change))
+                && matches!(
+                    op.effect,
+                    Effect::Supply | Effect::Null | Effect::Take(_) | Effect::Demand(Need::Call | Need::Update)
+                )
         })
     }
 }

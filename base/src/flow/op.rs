@@ -96,8 +96,10 @@ impl Site {
 pub enum Need {
     /// It is an operand or a condition, or is observed.
     Read,
-    /// It is called, or a part of it is assigned by index, and so it may change.
-    Change,
+    /// It is called, and so may change.
+    Call,
+    /// A part of it is assigned by index.
+    Update,
     /// The top level's market demands it at the end.
     Market,
     /// A function's market demands its whole closure at every exit.

@@ -34,7 +34,7 @@ pub enum Category {
     Function,
     Builtin,
     Keyword,
-    Integer,
+    Number,
     String,
     Comment,
 }

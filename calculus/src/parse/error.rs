@@ -69,6 +69,11 @@ impl SyntaxError {
             {
                 error("only a name can be called".into()).with_help("assign the element to a variable, and call that")
             }
+            Kind::OpenBracket if ends_in_bracketed_bid(&chunk.kinds[..at]) => {
+                error("a part that is reached by index takes no bid".into()).with_help("leave the bid out")
+            }
+            Kind::Null if self.expects(Phrase::Expression as u8) => error("`null` is not a value".into())
+                .with_help("only a variable or its field can be set to `null`; `remove` drops an element or an entry"),
             kind => {
                 let mut diagnostic = error(format!("expected {expected}, found `{found}`"));
                 if kind.is_reserved() && self.expects(Phrase::Name as u8) {
@@ -110,6 +115,12 @@ impl SyntaxError {
             Some(last) => format!("{} or {last}", choices.join(", ")),
         }
     }
+}
+
+/// Whether the tokens end as `move(a.b` does.
+fn ends_in_bracketed_bid(kinds: &[Kind]) -> bool {
+    let name = kinds.iter().rev().take_while(|kind| matches!(kind, Kind::Ident | Kind::Dot)).count();
+    name > 0 && matches!(kinds[..kinds.len() - name], [.., Kind::Copy | Kind::Move | Kind::Ref, Kind::OpenParen])
 }
 
 fn excerpt(chunk: Chunk<'_>, token: Span) -> String {

@@ -24,6 +24,27 @@ fn errors() {
 }
 
 #[test]
+fn a_built_in_that_is_passed_gets_the_closure_to_write() {
+    snapshot(
+        "built_in_passed",
+        "check",
+        "fn f(xs) { return map(xs, len) }\na = map([1], text)\nb = fold([1], 0, max)\n",
+    );
+    assert!(!output("check", "if true { text = 1 }\na = text\nmax += 1\n").contains("built-in"));
+}
+
+#[test]
+fn an_element_is_no_place() {
+    snapshot("element_bid", "check", "xs = [1]\ny = move xs[0].a\n");
+    snapshot("element_syntax", "check", "xs = [1]\ny = move(xs[0])\nxs[0] = null\n");
+}
+
+#[test]
+fn an_assignment_by_index_needs_the_whole_value() {
+    snapshot("update_of_moved", "check", "xs = [1]\nys = move xs\nxs[0] = 2\n");
+}
+
+#[test]
 fn hints() {
     snapshot("last_copy", "infer", MOVABLE);
 }

@@ -40,6 +40,8 @@ fn only_values_known_to_be_scalars_lose_their_hints() {
 n = 1; sum = n + p; flag = !p; size = len(p); for i in range(3) { n = i }
 text = \"a\"; text = text + p; rich = 1; rich.a = 2; late = 1; early = <move>late; late = <copy>p
 for item in <copy>p { y = <move>item }
+mean = 0.5; mean += sqrt(p); found = has(p, 1); part = p[0]; letter = chr(n)
+more = [mean, found, <move>part, <move>letter]
 all = [n, sum, flag, size, <move>text, <move>rich, <move>early, <move>p]
 ";
     let text = shown.replace("<copy>", "").replace("<move>", "");

@@ -1,6 +1,7 @@
 //! Definitions, references, rename, completion, symbols, semantic tokens and formatting.
 
 use serde_json::{Value, json};
+use sysm_calculus::library;
 
 use crate::editor::{Editor, items, strings};
 
@@ -34,6 +35,37 @@ fn definitions_and_references_respect_scope() {
 }
 
 #[test]
+fn names_are_found_within_indices_and_updates() {
+    let mut editor = Editor::new("i = 0; xs = [{n = 1}]\nxs[i].n += xs[i].n\ni += 1\nxs[i].n?\nxs[0].n = 2\n");
+    assert_eq!(places(&mut editor, "references", "|i = 0"), ["i@1", "i@2", "i@2", "i@3", "i@4"]);
+    assert_eq!(places(&mut editor, "references", "|xs[0]"), ["xs@1", "xs@2", "xs@2", "xs@4", "xs@5"]);
+    assert_eq!(places(&mut editor, "definition", "|i += 1"), ["i@1"]);
+    assert_eq!(places(&mut editor, "definition", ".|n?"), ["n@1", "n@5"]);
+    let kinds: Vec<_> =
+        items(&editor.ask("documentHighlight", ".|n?")).iter().map(|each| each["kind"].clone()).collect();
+    assert_eq!(kinds, [3, 3, 2, 2, 3]);
+}
+
+#[test]
+fn every_built_in_function_is_offered_described_and_coloured() {
+    let grammar = include_str!("../../../editors/vscode/syntaxes/sysm.tmLanguage.json");
+    let mut editor = Editor::new("");
+    let offered = editor.ask("completion", "|");
+    for (name, _) in library::arities() {
+        assert!(strings(&offered, "label").contains(&name), "{name}");
+        assert!(grammar.split(['(', '|', ')']).any(|word| word == name), "{name}");
+        editor.open(&format!("x = {name}()"));
+        let hover = editor.ask("hover", "x = |")["contents"]["value"].to_string();
+        assert!(hover.contains(&format!("{name}(")) && !hover.contains(['*', '†', '#']), "{name}: {hover}");
+    }
+    editor.open("x = find([], 1)\nfn f(find) { find() }");
+    let hover = editor.ask("hover", "x = |")["contents"]["value"].to_string();
+    assert!(hover.contains("`find(xs, x)`: the index of the first element that equals `x`"), "{hover}");
+    assert!(hover.contains("`find(s, part)`: "), "{hover}");
+    assert_eq!(editor.ask("hover", "{ |find"), Value::Null);
+}
+
+#[test]
 fn rename_changes_one_variable_or_function() {
     for (text, cursor, result) in [
         ("supply x\ndemand x.a\nfn f(x) { x? }", "supply |x", "supply y\ndemand y.a\nfn f(x) { x? }"),
@@ -44,6 +76,11 @@ fn rename_changes_one_variable_or_function() {
         ("x = 1\nf = fn[x]() { g = fn[x]() { x? } }", "g = fn[|x", "x = 1\nf = fn[y = x]() { g = fn[x = y]() { x? } }"),
         ("x = 1\nf = fn[g = fn[x]() {}, x]() {}", "|x = 1", "y = 1\nf = fn[g = fn[x = y]() {}, x = y]() {}"),
         ("x = {x = 1}\nx.x?", "|x = {", "y = {x = 1}\ny.x?"),
+        ("x = [0]\nx[x[0]] += 1\nx[0].x?", "|x = [", "y = [0]\ny[y[0]] += 1\ny[0].x?"),
+        ("for key in entries(dict()) { key.key? }", "for |key", "for y in entries(dict()) { y.key? }"),
+        ("fn map() {}\nmap()", "fn |map", "fn y() {}\ny()"),
+        ("fn f(text) { text() }\nt = text(1)", "f(|text", "fn f(y) { y() }\nt = text(1)"),
+        ("x = 1x += 2", "|x = 1", "y = 1 y += 2"),
     ] {
         assert_eq!(rename(text, cursor, "y").as_deref(), Ok(result));
     }
@@ -61,6 +98,14 @@ fn rename_refuses_what_could_change_the_program() {
         ("fn f() {}\nfn g(y) { f() }", "|f()", "y", "in use"),
         ("f = fn[c = 1]() {}\nf.c?", "[|c", "d", "may reach"),
         ("x = len([])", "|len", "y", "built-in"),
+        ("x = text(1)", "|text", "y", "built-in"),
+        ("x = abs(1)", "|abs", "y", "built-in"),
+        ("x = abs(1)", "|x", "abs", "in use"),
+        ("fn f() {}\nfn g() { text(1) }", "|f()", "text", "in use"),
+        ("x = show(1)", "|show", "text", "built-in"),
+        ("fn f() {}\nfn g() { h() }", "|h()", "f", "in use"),
+        ("fs = [fn[c = 1]() {}]\nfs[0].c += 1", "[|c", "d", "may reach"),
+        ("x = entries(dict())[0].key", "|key", "y", "field"),
         ("x = {a = 1}", "|a", "y", "field"),
         ("x = 1\ny = = x", "|x", "z", "syntax error"),
     ] {
@@ -88,6 +133,9 @@ fn completion_offers_fields_after_a_dot() {
     for (rest, fields) in [
         ("x = r.|", &["a", "b", "c"][..]),
         ("r.|\nnext = 1", &["a", "b", "c"]),
+        ("r.d += 1\nx = r.|", &["a", "b", "c", "d"]),
+        ("x = [r][0].|", &["a", "b", "c", "deep", "other"]),
+        ("x = 1.|", &[]),
         ("x = r.a.d|", &["deep"]),
         ("f = fn s[k = 1]() { x = s.| }", &["k"]),
         ("fn f(p) { return p.| }", &["a", "b", "c", "deep", "other"]),
@@ -111,7 +159,7 @@ fn symbols_are_nested_where_the_client_allows() {
 
 #[test]
 fn semantic_tokens_classify_each_word() {
-    let mut editor = Editor::new("fn f(p) { // 😀\n  v = [\"😀\", len(p.if), 7] }");
+    let mut editor = Editor::new("fn f(p) { // 😀\n  v = [\"😀\", len(p.if), 7, abs(2e-3)[0].x] }");
     let data: Vec<usize> = serde_json::from_value(editor.ask("semanticTokens/full", "|")["data"].take()).unwrap();
     let (mut line, mut column, mut found) = (0, 0, Vec::new());
     for token in data.chunks(5) {
@@ -121,7 +169,8 @@ fn semantic_tokens_classify_each_word() {
         found.push(format!("{} {kind} {}", editor.describe(&range), token[4]));
     }
     let expected = "fn@1 keyword 0, f@1 function 1, p@1 parameter 1, // 😀@1 comment 0, v@2 variable 1, \
-        \"😀\"@2 string 0, len@2 function 2, p@2 parameter 0, if@2 property 0, 7@2 number 0";
+        \"😀\"@2 string 0, len@2 function 2, p@2 parameter 0, if@2 property 0, 7@2 number 0, \
+        abs@2 function 2, 2e-3@2 number 0, 0@2 number 0, x@2 property 0";
     assert_eq!(found.join(", "), expected);
     assert_eq!(editor.ask("semanticTokens/range", "l|en")["data"], json!([1, 13, 3, 3, 2]));
 }

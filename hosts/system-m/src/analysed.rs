@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
-use sysm_analysis::ErrorReporter;
-use sysm_base::Diagnostic;
+use rustc_hash::FxHashSet;
+use sysm_analysis::{ErrorReporter, Violation};
 use sysm_base::flow::{Bid, Graph, Site, SiteId};
-use sysm_calculus::{Program, Revision};
+use sysm_base::{Diagnostic, Span};
+use sysm_calculus::{Program, Revision, library};
 use sysm_ilcr::Choice;
 
 pub(crate) struct AnalysedBody {
@@ -26,7 +27,23 @@ impl BodyErrors {
         let (source, pragmas) = (program.source(), program.pragmas());
         let reporter = ErrorReporter { source, pragmas, graph, only_writes_demand_cells: true };
         let copy_instead = |site: &Site, error: Diagnostic| error.with_fix([Program::rebid(site, Bid::Copy)]);
-        BodyErrors { is_safe: violations.is_empty(), findings: reporter.errors(&violations, &copy_instead) }
+        let mut findings = reporter.errors(&violations, &copy_instead);
+        advise_on_builtins(program, graph, &violations, &mut findings);
+        BodyErrors { is_safe: violations.is_empty(), findings }
+    }
+}
+
+/// Outside a call, the name of a built-in is a variable like any other. If nothing assigns it, the function was meant.
+fn advise_on_builtins(program: &Program, graph: &Graph, violations: &[Violation], findings: &mut [Diagnostic]) {
+    let unassigned =
+        violations.iter().filter(|violation| violation.cause.is_none() && violation.other_supply.is_none());
+    let taken: FxHashSet<Span> =
+        unassigned.filter_map(|violation| Some(graph.site(graph.site_at(violation.demand)?).span)).collect();
+    for error in findings.iter_mut().filter(|error| taken.contains(&error.span)) {
+        let name = program.text(error.span);
+        if let Some(advice) = library::advice_on_passing(name) {
+            error.help = Some(format!("assign `{name}` first; the built-in `{name}` can only be called, so {advice}"));
+        }
     }
 }
 

@@ -23,7 +23,9 @@ pub(crate) fn infer(program: &Program, verify: bool, mut plain: Report) -> Repor
         let moved: Vec<SiteId> = graph.site_ids().filter(|(_, site)| is_moved(&site.span)).map(|(id, _)| id).collect();
         moved.into_iter().for_each(|site| graph.set_moved(site, true));
     }
-    let problem = AliasProblem::new(&graphs, |index| is_safe[index]);
+    // The library can't be edited, but it owns its arguments and calls the program's functions.
+    graphs.extend(program.lower_library_calls());
+    let problem = AliasProblem::new(&graphs, |index| is_safe.get(index) == Some(&true));
     let literals =
         |clause: &Vec<sysm_ilcr::Literal>| clause.iter().map(|literal| (literal.variable, literal.value)).collect();
     let clauses: Vec<_> = problem.clauses().all.iter().map(|(clause, weight)| (literals(clause), *weight)).collect();

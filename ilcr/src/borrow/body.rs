@@ -124,7 +124,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn needs_to_own(&self, op: usize) -> bool {
-        matches!(self.graph.ops()[op].effect, Effect::DemandCell | Effect::Demand(Need::Change))
+        matches!(self.graph.ops()[op].effect, Effect::DemandCell | Effect::Demand(Need::Call | Need::Update))
     }
 
     fn free_parameters(&mut self) {

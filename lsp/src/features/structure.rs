@@ -70,7 +70,7 @@ fn tokens(context: &Context, within: Span) -> Reply<SemanticTokens> {
                 Category::Field => "property",
                 Category::Function | Category::Builtin => "function",
                 Category::Keyword => "keyword",
-                Category::Integer => "number",
+                Category::Number => "number",
                 Category::String => "string",
                 Category::Comment => "comment",
                 _ => "variable",

@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use sysm_calculus::builtin::Builtin;
 use sysm_calculus::library;
 use sysm_calculus::syntax::Bid;
 use sysm_tests::export::{constants, export};
@@ -113,9 +112,7 @@ fn agrees_on_built_in_functions() {
     const VALUES: &str =
         r#"0; 2; -2.5; ""; "b"; " Ab-é b"; true; [2, 0, 2]; ["b", "a"]; put(dict(), "b", [2]); fn(x) { return -x }"#;
     let model = Model::start();
-    let of_library = library::program().bodies().into_iter().filter_map(|body| body.function);
-    let of_library = of_library.filter_map(|it| Some((library::program().text(it.name?), it.parameters.len())));
-    for (name, arity) in Builtin::ALL.iter().map(|it| (it.name(), it.parameters().len())).chain(of_library) {
+    for (name, arity) in library::arities() {
         let longer = |lists: Vec<String>, _| {
             lists.iter().flat_map(|list| VALUES.split(';').map(move |value| format!("{list}{value},"))).collect()
         };

@@ -3,11 +3,10 @@
 use sysm_base::Span;
 use sysm_base::host::bids::touches;
 use sysm_base::host::navigation::{Category, Completion};
-use sysm_calculus::Body;
-use sysm_calculus::builtin::Builtin;
 use sysm_calculus::scope::{Role, Scope};
 use sysm_calculus::syntax::{Expr, ExprKind, Name, StmtKind, walk_statements};
 use sysm_calculus::token::{Kind, Tokens};
+use sysm_calculus::{Body, library};
 
 use super::Document;
 use super::highlight::category_of;
@@ -28,7 +27,8 @@ impl Document {
         found
     }
 
-    /// `a` and `b` for a cursor in `a.b.c`; none in a comment or a string.
+    /// `a` and `b` for a cursor in `a.b.c`; none in a comment or a literal. A path that starts at an index or a call
+    /// begins with `""`, which no name is under.
     fn path_before(&self, offset: u32) -> Option<Vec<&str>> {
         let tokens = Tokens::of(self.program.source().text());
         if tokens.comments.iter().any(|comment| comment.start < offset && offset <= comment.end) {
@@ -37,7 +37,7 @@ impl Document {
         let mut count = tokens.spans.partition_point(|span| span.start < offset);
         if let Some(last) = count.checked_sub(1).filter(|&last| offset <= tokens.spans[last].end) {
             match tokens.kinds[last] {
-                Kind::String | Kind::BadString | Kind::OpenString | Kind::Integer => return None,
+                Kind::String | Kind::BadString | Kind::OpenString | Kind::Integer | Kind::Real => return None,
                 kind if kind == Kind::Ident || kind.is_reserved() => count = last,
                 _ => {}
             }
@@ -47,15 +47,20 @@ impl Document {
             count -= 2;
             path.push(self.program.text(tokens.spans[count]));
         }
+        match tokens.kinds[..count] {
+            [.., Kind::CloseBracket | Kind::CloseParen, Kind::Dot] => path.push(""),
+            [.., Kind::Dot] => return None,
+            _ => {}
+        }
         path.reverse();
-        (!tokens.kinds[..count].ends_with(&[Kind::Dot])).then_some(path)
+        Some(path)
     }
 
     /// From the innermost scope to the outermost.
     fn in_scope(&self, body: Body<'_>) -> Vec<(&str, Category)> {
         let variables = Scope::of(body).variables.into_iter().map(|each| (each.span, category_of(each.role)));
         let declared = variables.chain(self.program.function_names().map(|name| (name, Category::Function)));
-        let builtins = Builtin::ALL.iter().map(|builtin| (builtin.name(), Category::Builtin));
+        let builtins = library::arities().map(|(name, _)| (name, Category::Builtin));
         let keywords = Kind::WORDS.iter().filter_map(|word| Some((word.spelling()?, Category::Keyword)));
         declared.map(|(name, category)| (self.program.text(name), category)).chain(builtins).chain(keywords).collect()
     }
@@ -76,6 +81,7 @@ impl Document {
                     }
                 }
                 StmtKind::Null(name) => found.extend(self.field_after(path, name)),
+                StmtKind::Update(update) => found.extend(self.field_after(path, &update.name)),
                 StmtKind::Call(call) => found.extend(self.field_after(path, &call.callee)),
                 _ => {}
             }

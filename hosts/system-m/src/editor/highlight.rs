@@ -20,7 +20,7 @@ impl Document {
     pub fn highlights(&self) -> Vec<Highlight> {
         let tokens = Tokens::of(self.program.source().text());
         let lexical = tokens.kinds.iter().zip(&tokens.spans).filter_map(|(kind, &span)| match kind {
-            Kind::Integer => Some((span, Category::Integer)),
+            Kind::Integer | Kind::Real => Some((span, Category::Number)),
             Kind::String => Some((span, Category::String)),
             _ => kind.is_reserved().then_some((span, Category::Keyword)),
         });

@@ -28,8 +28,10 @@ impl Document {
         let supply = list(graph.supplied().iter().map(|&place| places.name(place)));
         let supplied = touched(&|op| op.effect == Effect::Supply);
         let demanded = touched(&|op| {
-            matches!(op.effect, Effect::Demand(Need::Read | Need::Change) | Effect::DemandCell | Effect::Take(_))
-                && graph.supplied().contains(&places.root(op.place))
+            matches!(
+                op.effect,
+                Effect::Demand(Need::Read | Need::Call | Need::Update) | Effect::DemandCell | Effect::Take(_)
+            ) && graph.supplied().contains(&places.root(op.place))
         });
         let consumed = touched(&|op| match op.effect {
             Effect::Take(site) => graph.site(site).bid == Bid::Move,

@@ -18,6 +18,7 @@
 mod completion;
 mod document;
 mod highlight;
+mod manual;
 mod market;
 mod navigation;
 mod occurrence;

@@ -8,7 +8,7 @@ use super::occurrence::{Occurrence, Usage};
 
 impl Navigation for Document {
     fn describe(&self, offset: u32) -> Option<(Span, Vec<String>)> {
-        self.market(offset)
+        self.manual_entry(offset).or_else(|| self.market(offset))
     }
 
     /// Fields match by name, throughout the file.

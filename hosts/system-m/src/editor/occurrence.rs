@@ -2,8 +2,8 @@
 
 use sysm_base::Span;
 use sysm_calculus::scope::{Binding, Role, Scope};
-use sysm_calculus::syntax::{Expr, ExprKind, Name, Stmt, StmtKind, walk_statements};
-use sysm_calculus::{Body, Program};
+use sysm_calculus::syntax::{Expr, ExprKind, Name, Selector, Stmt, StmtKind, walk_statements};
+use sysm_calculus::{Body, Program, library};
 
 /// What an identifier stands for. Where there is no declaration, its text tells one from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub(super) struct Occurrence {
 pub(super) enum Usage {
     Read,
     Write,
+    /// A change to what is already there, as by `+=` or an index.
+    Update,
     /// The name in a record's `name = value`.
     RecordField,
     /// A short capture, with its keyword, as the value taken from the outer body.
@@ -46,7 +48,7 @@ impl Occurrence {
     pub fn is_definition(&self) -> bool {
         match self.symbol {
             Symbol::Variable { declared, .. } | Symbol::Function { declared } => declared == self.span,
-            Symbol::Field => self.usage != Usage::Read,
+            Symbol::Field => !matches!(self.usage, Usage::Read | Usage::Update),
             Symbol::Builtin | Symbol::Unbound(_) => false,
         }
     }
@@ -56,13 +58,14 @@ impl Occurrence {
 pub(super) fn occurrences(program: &Program) -> Vec<Occurrence> {
     let mut found = Vec::new();
     for (index, body) in program.bodies().into_iter().enumerate() {
-        Collector { scope: Scope::of(body), body: index, found: &mut found }.body(body);
+        Collector { program, scope: Scope::of(body), body: index, found: &mut found }.body(body);
     }
     found.sort_by_key(|occurrence| occurrence.span);
     found
 }
 
 struct Collector<'a, 'p> {
+    program: &'p Program,
     scope: Scope<'p>,
     body: usize,
     found: &'a mut Vec<Occurrence>,
@@ -88,10 +91,12 @@ impl Collector<'_, '_> {
     fn statement(&mut self, statement: &Stmt) {
         match &statement.kind {
             StmtKind::Assign(target, _) | StmtKind::Null(target) => self.name(target, Usage::Write),
-            StmtKind::Observe(sysm_calculus::syntax::Expr { kind: ExprKind::Name(_, name), .. }) => {
-                self.name(name, Usage::Read)
+            StmtKind::Update(update) => {
+                let usage = if update.operator.is_some() { Usage::Update } else { Usage::Write };
+                self.name(&update.name, Usage::Update);
+                self.selectors(&update.selectors, usage);
             }
-            StmtKind::Call(call) => self.name(&call.callee, Usage::Read),
+            StmtKind::Call(call) => self.callee(&call.callee),
             StmtKind::For(variable, _) => self.root(*variable, Usage::Write),
             StmtKind::Supply(names) => names.iter().for_each(|&name| self.root(name, Usage::Write)),
             StmtKind::Demand(names) => names.iter().for_each(|name| self.name(name, Usage::Read)),
@@ -110,7 +115,8 @@ impl Collector<'_, '_> {
                 let short = short_captures.pop_if(|next| *next == expr.span);
                 self.name(name, short.map_or(Usage::Read, Usage::ShortSource));
             }
-            ExprKind::Call(call) => self.name(&call.callee, Usage::Read),
+            ExprKind::Call(call) => self.callee(&call.callee),
+            ExprKind::Select(_, selectors) => self.selectors(selectors, Usage::Read),
             ExprKind::Record(fields) => {
                 fields.iter().for_each(|field| self.push(field.name, Symbol::Field, Usage::RecordField));
             }
@@ -132,6 +138,24 @@ impl Collector<'_, '_> {
             };
             is_under_self = matches!(symbol, Symbol::Variable { role: Role::SelfName, .. });
             self.push(segment, symbol, if index == name.fields.len() { usage } else { Usage::Read });
+        }
+    }
+
+    /// `usage` is that of the last.
+    fn selectors(&mut self, selectors: &[Selector], usage: Usage) {
+        for (count, selector) in (1..).zip(selectors) {
+            if let &Selector::Field(field) = selector {
+                self.push(field, Symbol::Field, if count == selectors.len() { usage } else { Usage::Read });
+            }
+        }
+    }
+
+    fn callee(&mut self, name: &Name) {
+        let is_free = name.fields.is_empty() && matches!(self.symbol(name.root), Symbol::Unbound(_));
+        if is_free && library::has(self.program.text(name.root)) {
+            self.push(name.root, Symbol::Builtin, Usage::Read);
+        } else {
+            self.name(name, Usage::Read);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sysm_base::{Code, Edit, Span};
+use sysm_calculus::library;
 use sysm_calculus::scope::Role;
 use sysm_calculus::token::{is_identifier, is_reserved_word};
 
@@ -57,6 +58,11 @@ impl Document {
 
     fn check_collisions(&self, target: &Occurrence, new: &str) -> Result<(), RenameError> {
         let old = self.program.text(target.span);
+        // Nothing declares such a name, so it would hide no function, and would come to stand for one.
+        let is_unbound = matches!(target.symbol, Symbol::Unbound(_));
+        if is_unbound && library::has(new) {
+            return Err(RenameError::Builtin(new.into()));
+        }
         let bodies: FxHashSet<usize> = self.namesakes(target).map(|occurrence| occurrence.body).collect();
         let is_function = matches!(target.symbol, Symbol::Function { .. });
         let is_capture = matches!(target.symbol, Symbol::Variable { role: Role::Capture, .. });
@@ -70,6 +76,7 @@ impl Document {
                 }
                 Symbol::Field => false,
                 Symbol::Variable { .. } => bodies.contains(&other.body),
+                Symbol::Function { .. } if is_unbound => true,
                 _ => is_function || bodies.contains(&other.body),
             };
             if collides && name == new {
@@ -82,9 +89,13 @@ impl Document {
     /// A short capture names two variables, so it is written out and only one side changes.
     fn respell(&self, occurrence: &Occurrence, new: &str) -> Edit {
         let old = self.program.text(occurrence.span);
+        let follows_digit =
+            self.program.text(Span::new(0, occurrence.span.start)).ends_with(|c: char| c.is_ascii_digit());
         let (whole, capture, source) = match occurrence.usage {
             Usage::ShortSource(whole) => (whole, old, new),
             Usage::ShortCapture(whole) => (whole, new, old),
+            // A name such as `e5` would join a number just before it.
+            _ if follows_digit => return Edit::new(occurrence.span, format!(" {new}")),
             _ => return Edit::new(occurrence.span, new.to_owned()),
         };
         let keyword = self.program.text(Span::new(whole.start, occurrence.span.start));

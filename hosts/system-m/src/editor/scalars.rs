@@ -1,4 +1,4 @@
-//! The variables of a body that only ever hold a bare integer or Boolean.
+//! The variables of a body that only ever hold a bare number or Boolean.
 
 use rustc_hash::FxHashSet;
 use sysm_calculus::resolved::{BinaryOp, Builtin, Expr, ExprKind, Root, Routine, StmtKind};
@@ -42,8 +42,13 @@ fn slot_of(expr: &Expr<'_>) -> Option<usize> {
 
 fn yields_scalar(expr: &Expr<'_>, is_scalar: &[bool]) -> bool {
     match &expr.kind {
-        ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::Unary(..) | ExprKind::ShortCircuit { .. } => true,
-        ExprKind::Builtin(_, builtin) => *builtin == Builtin::Len,
+        ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Boolean(_) => true,
+        ExprKind::Unary(..) | ExprKind::ShortCircuit { .. } => true,
+        ExprKind::Builtin(_, builtin) => {
+            use Builtin::*;
+            matches!(builtin, Len | Find | Has | Ord | Int | Real)
+                || matches!(builtin, Floor | Ceil | Round | Sqrt | Exp | Log | Pow | Sin | Cos | Tan | Atan)
+        }
         // Only `+` can make a string, and only of strings.
         ExprKind::Chain(first, links) => {
             yields_scalar(first, is_scalar)
