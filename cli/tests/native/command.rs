@@ -52,6 +52,20 @@ fn the_cpp_needs_no_compiler_and_goes_to_standard_output_or_a_file() {
 }
 
 #[test]
+fn the_reader_can_be_linked_by_hand() {
+    let main = r#"
+        #include <cstdio>
+        struct Bytes { const char* data; size_t size; };
+        extern "C" void* sysm_open_lines(Bytes);
+        extern "C" const char* sysm_file_error(void*);
+        int main() { std::puts(sysm_file_error(sysm_open_lines({"gone", 4}))); }"#;
+    let sandbox = Sandbox::with(&[("main.cpp", main)]);
+    assert_says(&build(&sandbox, "--emit-reader reader.o", "no-such-compiler"), 0, &[]);
+    assert_says(&sandbox.pipe("g++", "-pthread main.cpp reader.o -o by-hand", ""), 0, &[]);
+    assert_eq!(run(&sandbox, "by-hand"), "gone: there is no such file\n");
+}
+
+#[test]
 fn standard_input_needs_a_name_for_its_executable() {
     let sandbox = sandbox();
     assert_says(&sandbox.pipe("sysm", "build -", MOVABLE), 2, &["with -o"]);
@@ -114,6 +128,7 @@ fn no_source_is_overwritten() {
         "a.sysm -o b.sysm",
         "bare",
         "bare --emit cpp -o bare",
+        "--emit-reader a.sysm",
     ] {
         assert_says(&build(&sandbox, arguments, "sh echo.sh"), 2, &["would overwrite a program's source"]);
     }

@@ -36,6 +36,8 @@ pub struct Translation {
     pub code: String,
     /// Whether it needs C++ exceptions.
     pub defers_faults: bool,
+    /// Whether it must be linked with [`toolchain::READER`].
+    pub reads_files: bool,
     pub lists: Vec<ListFate>,
     may_meet_holes: bool,
 }
@@ -58,7 +60,13 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
     stacker::grow(STACK, || {
         if holes::are_possible(program) {
             let code = holes::translate(program, file, options.canonical)?;
-            return Ok(Translation { code, defers_faults: false, lists: Vec::new(), may_meet_holes: true });
+            return Ok(Translation {
+                code,
+                defers_faults: false,
+                reads_files: false,
+                lists: Vec::new(),
+                may_meet_holes: true,
+            });
         }
         let source = program.source();
         let mut versions = inputs::versions(lower::lower(&program.resolve()?, source, options.canonical));
@@ -74,7 +82,13 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
             split::split(unit);
         }
         let code = emit::emit(&versions, source, file, &program.supplied());
-        Ok(Translation { code, defers_faults: versions.iter().any(Unit::defers_faults), lists, may_meet_holes: false })
+        Ok(Translation {
+            code,
+            defers_faults: versions.iter().any(Unit::defers_faults),
+            reads_files: false,
+            lists,
+            may_meet_holes: false,
+        })
     })
 }
 

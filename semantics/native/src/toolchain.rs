@@ -8,6 +8,23 @@ use std::{env, fs, io};
 
 use sysm_calculus::MAX_NESTING;
 
+/// The file reader, as an object file.
+pub const READER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/reader.o"));
+
+/// Writes [`READER`] into `folder`, and gives the arguments that make a compiler link it.
+pub fn link_reader(folder: &Path) -> io::Result<[OsString; 2]> {
+    let object = folder.join("reader.o");
+    fs::write(&object, READER)?;
+    Ok([object.into(), "-ldl".into()])
+}
+
+/// What a source file needs beyond the usual.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    pub exceptions: bool,
+    pub reader: bool,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum ToolchainError {
     #[error("{0} has a quote that is never closed, or ends in a backslash")]
@@ -20,7 +37,7 @@ pub enum ToolchainError {
     Failed(String, ExitStatus),
     #[error("the C++ compiler `{0}` made no executable; check CXX and CXXFLAGS")]
     NoOutput(String),
-    #[error("can't write the C++ to a temporary file: {0}")]
+    #[error("can't write the compiler's input to a temporary file: {0}")]
     NotWritten(io::ErrorKind),
 }
 
@@ -53,17 +70,21 @@ impl Toolchain {
 
     /// Compiles `cpp` within `folder`, which is absolute, and gives the executable. The compiler's messages go to
     /// standard error.
-    pub fn compile(&self, cpp: &str, defers_faults: bool, folder: &Path) -> Result<PathBuf, ToolchainError> {
+    pub fn compile(&self, cpp: &str, needs: Needs, folder: &Path) -> Result<PathBuf, ToolchainError> {
         let (source, executable) = (folder.join("program.cpp"), folder.join("program"));
         fs::write(&source, cpp).map_err(|error| ToolchainError::NotWritten(error.kind()))?;
         let mut command = self.command();
         command
             .args(["-std=c++17", "-O2", "-pthread", "-fno-threadsafe-statics"])
-            .args((!defers_faults).then_some("-fno-exceptions"));
+            .args((!needs.exceptions).then_some("-fno-exceptions"));
         // One bracket of System M can become several of C++, and clang allows only 256.
         command.args(self.is_clang().then(|| format!("-fbracket-depth={}", 16 * MAX_NESTING)));
+        command.arg(&source);
+        if needs.reader {
+            command.args(link_reader(folder).map_err(|error| ToolchainError::NotWritten(error.kind()))?);
+        }
         // A library among the flags must follow the source that needs it.
-        command.arg(&source).args(&self.flags).arg("-o").arg(&executable);
+        command.args(&self.flags).arg("-o").arg(&executable);
         let name = self.compiler[0].to_string_lossy().into_owned();
         match command.stdout(io::stderr()).status().map_err(|error| error.kind()) {
             Err(io::ErrorKind::NotFound) => Err(ToolchainError::Missing(name)),

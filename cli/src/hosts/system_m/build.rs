@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use sysm_base::host::Host;
 use sysm_base::{AnyError, Diagnostic, FileError};
-use sysm_native::toolchain::Toolchain;
+use sysm_native::toolchain::{Needs, READER, Toolchain};
 use sysm_native::{Options, Translation, translate};
 use sysm_system_m::SystemM;
 use sysm_workspace::interrupt::Uninterrupted;
@@ -20,7 +20,8 @@ use crate::output::render;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The program, or `-` for standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "emit_reader")]
+    file: Option<PathBuf>,
 
     /// Where to write [default: the file's stem, or `-`, standard output, for C++]
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
@@ -37,6 +38,10 @@ pub(crate) struct Args {
     /// Keep every list, and fuse no loops
     #[arg(long)]
     no_fusion: bool,
+
+    /// Only write the object file that the C++ of a program that reads files is linked with
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["file", "output", "emit", "canonical", "no_fusion"])]
+    emit_reader: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -60,11 +65,18 @@ enum BuildError {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
-    let program = load(&args.file)?;
-    let output = args.destination()?;
+    if let Some(path) = &args.emit_reader {
+        replace::overwrite(writable(path, None)?, READER, 0o666)?;
+    }
+    args.file.as_ref().map_or(Ok(Outcome::Done), |file| build(args, file))
+}
+
+fn build(args: &Args, file: &Path) -> Result<Outcome, AnyError> {
+    let program = load(file)?;
+    let output = args.destination(file)?;
     let refuse = |errors: &[Diagnostic]| {
         let stream = if output.is_some() { Stream::Stdout } else { Stream::Stderr };
-        render::print_full(stream, &args.file, program.source(), errors);
+        render::print_full(stream, file, program.source(), errors);
         Ok(Outcome::of(errors))
     };
     let errors = sysm_system_m::check(&program).findings;
@@ -72,7 +84,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
         return refuse(&errors);
     }
     let options = Options { canonical: args.canonical, fusion: !args.no_fusion };
-    let translation = match translate(&program, &console::printable(&read::name(&args.file)), options) {
+    let translation = match translate(&program, &console::printable(&read::name(file)), options) {
         Ok(translation) => translation,
         Err(errors) => return refuse(&errors),
     };
@@ -86,24 +98,28 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
 
 impl Args {
     /// The file to write, or `None` for standard output.
-    fn destination(&self) -> Result<Option<&Path>, AnyError> {
-        let stem = self.file.file_stem().filter(|_| self.emit == Emit::Executable).map(Path::new);
-        let path = match self.output.as_deref().or(stem) {
-            Some(path) if !read::is_stdin(path) => path,
-            _ if self.emit == Emit::Cpp => return Ok(None),
-            _ => return Err(BuildError::Unnamed.into()),
-        };
-        let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-        let input = identity(if read::is_stdin(&self.file) { Path::new("/dev/stdin") } else { &self.file });
-        if path.is_dir() {
-            Err(FileError::new(path, BuildError::OverFolder).into())
-        } else if path.canonicalize().is_ok_and(|real| SystemM.owns(&real))
-            || (input.is_some() && input == identity(path))
-        {
-            Err(FileError::new(path, BuildError::OverSource).into())
-        } else {
-            Ok(Some(path))
+    fn destination<'a>(&'a self, file: &'a Path) -> Result<Option<&'a Path>, AnyError> {
+        let stem = file.file_stem().filter(|_| self.emit == Emit::Executable).map(Path::new);
+        let input = if read::is_stdin(file) { Path::new("/dev/stdin") } else { file };
+        match self.output.as_deref().or(stem) {
+            Some(path) if !read::is_stdin(path) => writable(path, Some(input)).map(Some),
+            _ if self.emit == Emit::Cpp => Ok(None),
+            _ => Err(BuildError::Unnamed.into()),
         }
+    }
+}
+
+/// Refuses a folder, a System M source, and the file `input`.
+fn writable<'a>(path: &'a Path, input: Option<&Path>) -> Result<&'a Path, AnyError> {
+    let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
+    let input = input.and_then(identity);
+    if path.is_dir() {
+        Err(FileError::new(path, BuildError::OverFolder).into())
+    } else if path.canonicalize().is_ok_and(|real| SystemM.owns(&real)) || (input.is_some() && input == identity(path))
+    {
+        Err(FileError::new(path, BuildError::OverSource).into())
+    } else {
+        Ok(path)
     }
 }
 
@@ -111,7 +127,7 @@ fn compile(translation: &Translation) -> Result<Vec<u8>, AnyError> {
     let scratch = tempfile::Builder::new().prefix("sysm-build-").tempdir().map_err(BuildError::Scratch)?;
     let folder = scratch.path().to_owned();
     Uninterrupted::begin().undo_on_signal(|_| drop(fs::remove_dir_all(folder)));
-    let executable =
-        Toolchain::from_environment()?.compile(&translation.cpp(), translation.defers_faults, scratch.path())?;
+    let needs = Needs { exceptions: translation.defers_faults, reader: translation.reads_files };
+    let executable = Toolchain::from_environment()?.compile(&translation.cpp(), needs, scratch.path())?;
     Ok(fs::read(executable).map_err(BuildError::Scratch)?)
 }

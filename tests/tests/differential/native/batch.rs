@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use sysm_native::toolchain::{Needs, link_reader};
 use sysm_native::{Translation, runtime};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,9 +49,12 @@ pub struct Run {
 pub fn run<'j>(build: Build, jobs: &[Job<'j>]) -> Vec<Result<Run, String>> {
     let folder = tempfile::tempdir().unwrap();
     let mut codes = BTreeSet::from_iter(jobs.iter().map(|job| &*job.translation.code));
-    let throws = jobs.iter().any(|job| job.translation.defers_faults);
+    let needs = Needs {
+        exceptions: jobs.iter().any(|job| job.translation.defers_faults),
+        reader: jobs.iter().any(|job| job.translation.reads_files),
+    };
     let mut refused = BTreeMap::new();
-    while let Err(complaints) = compile(build, throws, &codes, folder.path()) {
+    while let Err(complaints) = compile(build, needs, &codes, folder.path()) {
         codes.retain(|code| !complaints.contains_key(code));
         refused.extend(complaints);
     }
@@ -79,7 +83,7 @@ fn output(command: &mut Command, folder: &Path) -> Output {
 /// Builds `batch`, or gives the first error in each code that has one.
 fn compile<'c>(
     build: Build,
-    throws: bool,
+    needs: Needs,
     codes: &BTreeSet<&'c str>,
     folder: &Path,
 ) -> Result<(), BTreeMap<&'c str, String>> {
@@ -87,7 +91,10 @@ fn compile<'c>(
     let mut words = if build == Build::Sanitized { CLANG } else { GCC }.split(' ').chain(WARNINGS.split(' '));
     let mut command = Command::new(words.next().unwrap());
     command.args(words).args(["-std=c++17", "-pthread", "batch.cpp", "-o", "batch"]);
-    let output = output(command.args((!throws).then_some("-fno-exceptions")), folder);
+    if needs.reader {
+        command.args(link_reader(folder).unwrap());
+    }
+    let output = output(command.args((!needs.exceptions).then_some("-fno-exceptions")), folder);
     if output.status.success() {
         return Ok(());
     }
