@@ -8,12 +8,13 @@
 
 namespace sysm::reader {
 
-enum class Shallow : uint8_t { integer, boolean, string, list };
+enum class Shallow : uint8_t { integer, boolean, string, list, real };
 
 // Makes the value. A place starts as an empty record, and is complete before its parent is touched again.
 struct Builder {
-    // It comes before any element or field. For a string, `number` is the size of `bytes`.
-    void (*set)(void* place, Shallow shallow, int64_t number, const char* bytes);
+    // It comes before any element or field. For a string, `number` is the size of `bytes`. So it is for a real, whose
+    // bytes are its literal with a zero after it. Gives false for a real that is too large.
+    bool (*set)(void* place, Shallow shallow, int64_t number, const char* bytes);
     void* (*add_element)(void* place);
     // Gives null if `place` has that field.
     void* (*add_field)(void* place, const char* name);
@@ -156,29 +157,60 @@ class Reader {
         }
         if (is_word(end, "true") || is_word(end, "false")) {
             builder_.set(place, Shallow::boolean, *next_ == 't' ? 1 : 0, nullptr);
-        } else if (!integer(place, end)) {
+        } else if (!number(place, end)) {
             return false;
         }
         next_ = end;
         return true;
     }
 
+    // Gives false if there are none.
+    static bool skip_digits(const char*& rest, const char* end) {
+        const char* const start = rest;
+        while (rest != end && is_digit(*rest)) ++rest;
+        return rest != start;
+    }
+
+    static bool skip_one_of(const char* choices, const char*& rest, const char* end) {
+        if (rest == end || position(choices, *rest) < 0) return false;
+        ++rest;
+        return true;
+    }
+
+    bool number(void* place, const char* end) {
+        const char* rest = next_;
+        skip_one_of("-", rest, end);
+        bool is_number = skip_digits(rest, end);
+        if (is_number && rest == end) return integer(place, end);
+        if (skip_one_of(".", rest, end)) is_number = is_number && skip_digits(rest, end);
+        if (skip_one_of("eE", rest, end)) {
+            skip_one_of("+-", rest, end);
+            is_number = is_number && skip_digits(rest, end);
+        }
+        if (is_number && rest == end) return real(place, end);
+        return fail(R"(expected a value such as 7, true, "text", [1, 2] or {a = 1})",
+                    end == next_ ? "" : R"(; a string needs quotes, which a shell keeps in name='"some text"')");
+    }
+
     bool integer(void* place, const char* end) {
-        const bool is_negative = is_next('-');
-        const char* const digits = is_negative ? next_ + 1 : next_;
-        const char* digit = digits;
+        const bool is_negative = *next_ == '-';
         int64_t number = 0;
-        bool overflows = false;
-        for (; digit != end && is_digit(*digit); ++digit) {
-            overflows = overflows || __builtin_mul_overflow(number, 10, &number) ||
-                        __builtin_add_overflow(number, is_negative ? '0' - *digit : *digit - '0', &number);
+        for (const char* digit = is_negative ? next_ + 1 : next_; digit != end; ++digit) {
+            if (__builtin_mul_overflow(number, 10, &number) ||
+                __builtin_add_overflow(number, is_negative ? '0' - *digit : *digit - '0', &number)) {
+                return fail("this integer doesn't fit 64 bits");
+            }
         }
-        if (digit == digits || digit != end) {
-            return fail(R"(expected a value such as 7, true, "text", [1, 2] or {a = 1})");
-        }
-        if (overflows) return fail("this integer doesn't fit 64 bits");
         builder_.set(place, Shallow::integer, number, nullptr);
         return true;
+    }
+
+    // The literal is only needed during the call, so its room is used again.
+    bool real(void* place, const char* end) {
+        const int64_t size = end - next_;
+        for (int64_t index = 0; index != size; ++index) scratch_[index] = next_[index];
+        scratch_[size] = '\0';
+        return builder_.set(place, Shallow::real, size, scratch_) || fail("this real doesn't fit 64 bits");
     }
 
     bool string(void* place) {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 use sysm_base::{Source, Span};
-use sysm_calculus::resolved::{BinaryOp, Parameter, UnaryOp};
+use sysm_calculus::resolved::{BinaryOp, Builtin, Parameter, UnaryOp};
 
 /// An index from the base of the frame.
 pub type Register = u32;
@@ -29,10 +29,33 @@ pub struct Place {
     pub path: Fields,
 }
 
+impl From<Register> for Place {
+    fn from(root: Register) -> Place {
+        Place { root, path: Fields { start: 0, count: 0 } }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Operand {
     Register(Register),
     Integer(i32),
+}
+
+/// Leads from a value to one of its parts.
+#[derive(Clone, Copy, Debug)]
+pub enum Key {
+    Field(Symbol),
+    /// Never a variable.
+    Index(Operand),
+}
+
+/// The part that an update overwrites.
+#[derive(Debug)]
+pub struct Target {
+    pub place: Place,
+    /// The first is an index.
+    pub keys: Box<[Key]>,
+    pub span: Span,
 }
 
 /// `count` temporaries in a row.
@@ -49,6 +72,10 @@ pub enum Op {
     Integer {
         to: Register,
         value: i64,
+    },
+    Real {
+        to: Register,
+        value: f64,
     },
     Boolean {
         to: Register,
@@ -93,6 +120,17 @@ pub enum Op {
         to: Place,
         from: Register,
     },
+    /// Overwrites one of [`Compiled::targets`], and frees its indices.
+    Update {
+        target: u32,
+        from: Register,
+    },
+    /// Makes the temporary own what it views. That is a duplicate, unless it can be taken out of the coming update's
+    /// `target` unnoticed.
+    Claim {
+        value: Register,
+        target: u32,
+    },
     Null {
         to: Place,
     },
@@ -129,10 +167,19 @@ pub enum Op {
         to: Register,
         value: Operand,
     },
+    /// A part of a list, string or dict; perhaps only a view of it unless `owned`.
     At {
         to: Register,
         list: Operand,
         index: Operand,
+        owned: bool,
+    },
+    /// A dependent of a value that has no name; perhaps only a view of it unless `owned`.
+    Field {
+        to: Register,
+        from: Operand,
+        name: Symbol,
+        owned: bool,
     },
     Range {
         to: Register,
@@ -153,6 +200,14 @@ pub enum Op {
         list: Register,
         index: Operand,
         element: Register,
+    },
+    /// Any other built-in. What it takes is in temporaries, and operands that it lacks are 0. Unless `owned`, `get` may
+    /// give a view.
+    Builtin {
+        builtin: Builtin,
+        owned: bool,
+        to: Register,
+        operands: [Operand; 3],
     },
     Jump {
         target: Address,
@@ -205,6 +260,8 @@ impl Op {
             Copy { to, .. } | Move { to, .. } | Unary { to, .. } | Binary { to, .. } => Some(to),
             List { to, .. } | Record { to, .. } | Len { to, .. } | At { to, .. } | Range { to, .. } => Some(to),
             Append { to, .. } | Concat { to, .. } | Put { to, .. } | Snapshot { to, .. } => Some(to),
+            Real { to, .. } | Field { to, .. } | Builtin { to, .. } => Some(to),
+            Update { .. } | Claim { .. } => None,
             Read { .. } | Ref { .. } | Write { .. } | Null { .. } | Discard { .. } | Observe { .. } => None,
             Jump { .. } | Test { .. } | Compare { .. } | Next { .. } | Halt => None,
             Call { .. } | CallFunction { .. } | Return { .. } => None,
@@ -226,7 +283,7 @@ impl Op {
 pub struct Origin {
     /// The name of its place, if it has one.
     pub span: Span,
-    pub operands: [Span; 2],
+    pub operands: [Span; 3],
 }
 
 #[derive(Debug)]
@@ -239,6 +296,8 @@ pub struct CompiledRoutine<'p> {
     /// The name of each slot.
     pub names: Vec<&'p str>,
     pub self_name: Option<&'p str>,
+    /// The name of the library's function that it is a copy of. All its spans are then that name in the call.
+    pub library_name: Option<&'p str>,
 }
 
 #[derive(Debug)]
@@ -251,6 +310,7 @@ pub struct Compiled<'p> {
     pub fields: Vec<Symbol>,
     pub field_names: Vec<&'p str>,
     pub symbols: FxHashMap<&'p str, Symbol>,
+    pub targets: Vec<Target>,
     pub literals: Vec<&'p str>,
     pub observed_names: Vec<Cow<'p, str>>,
     /// Whether there is a `ref` bid or ask. Without one, `fwd` changes nothing.

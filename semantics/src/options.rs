@@ -21,5 +21,7 @@ impl Default for Limits {
 pub struct Options {
     /// Whether to run the canonical variant, which copies at every site.
     pub canonical: bool,
+    /// Whether reading a file ends the run with [`Ending::Limit`](crate::Ending::Limit), which decides nothing.
+    pub forbids_files: bool,
     pub limits: Limits,
 }

@@ -45,12 +45,13 @@ enum Shallow {
     Boolean,
     String,
     List,
+    Real,
 }
 
 /// The reader is done with a place before it touches the parent again, so these references never overlap.
 #[repr(C)]
 struct Builder {
-    set: unsafe extern "C" fn(&mut Value, Shallow, i64, *const u8),
+    set: unsafe extern "C" fn(&mut Value, Shallow, i64, *const u8) -> bool,
     add_element: extern "C" fn(&mut Value) -> &mut Value,
     add_field: unsafe extern "C" fn(&mut Value, *const c_char) -> Option<&mut Value>,
 }
@@ -67,16 +68,20 @@ unsafe extern "C" {
     -> Mistake;
 }
 
-unsafe extern "C" fn set(place: &mut Value, shallow: Shallow, number: i64, bytes: *const u8) {
+unsafe extern "C" fn set(place: &mut Value, shallow: Shallow, number: i64, bytes: *const u8) -> bool {
+    // SAFETY: a string or a real has `number` bytes.
+    let text = || String::from_utf8_lossy(unsafe { slice::from_raw_parts(bytes, number as usize) });
     place.shallow = match shallow {
         Shallow::Integer => Constant::Integer(number),
         Shallow::Boolean => Constant::Boolean(number != 0),
         Shallow::List => Constant::List(Vec::new()),
-        // SAFETY: a string has `number` bytes.
-        Shallow::String => {
-            Constant::String(String::from_utf8_lossy(unsafe { slice::from_raw_parts(bytes, number as usize) }).into())
-        }
+        Shallow::String => Constant::String(text().into()),
+        Shallow::Real => match text().parse() {
+            Ok(real) if f64::is_finite(real) => Constant::Real(real),
+            _ => return false,
+        },
     };
+    true
 }
 
 extern "C" fn add_element(place: &mut Value) -> &mut Value {

@@ -23,6 +23,9 @@ pub(crate) enum Trap {
     },
     MissingField(Symbol),
     Error(String),
+    /// An error, and what to do about it.
+    Advised(String, &'static str),
+    FileForbidden,
     Steps,
     Depth,
     Memory,

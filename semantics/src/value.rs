@@ -16,14 +16,18 @@ pub struct Value {
     pub dependents: BTreeMap<String, Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
     Unit,
     Integer(i64),
+    /// It must be finite.
+    Real(f64),
     Boolean(bool),
     String(String),
     List(Vec<Value>),
 }
+
+impl Eq for Constant {}
 
 impl From<Constant> for Value {
     fn from(shallow: Constant) -> Self {
@@ -37,6 +41,7 @@ impl fmt::Display for Value {
             Constant::Unit if self.dependents.is_empty() => f.write_str("{}")?,
             Constant::Unit => {}
             Constant::Integer(value) => write!(f, "{value}")?,
+            &Constant::Real(value) => write_real(value, f)?,
             Constant::Boolean(value) => write!(f, "{value}")?,
             Constant::String(text) => write_quoted(text, f)?,
             Constant::List(elements) => {
@@ -52,6 +57,11 @@ impl fmt::Display for Value {
         }
         if self.dependents.is_empty() { Ok(()) } else { f.write_str("}") }
     }
+}
+
+/// Writes the fewest digits that identify `value`, and no sign for zero.
+pub(crate) fn write_real(value: f64, out: &mut impl Write) -> fmt::Result {
+    out.write_str(ryu::Buffer::new().format(value + 0.0))
 }
 
 /// Writes `text` as a JSON string.

@@ -10,17 +10,19 @@
 namespace sysm {
 
 struct InputBuilder {
-    static void set(void* place, reader::Shallow shallow, Integer number, const char* bytes) {
+    static bool set(void* place, reader::Shallow shallow, Integer number, const char* bytes) {
         Value& value = *static_cast<Value*>(place);
         switch (shallow) {
         case reader::Shallow::integer: value = Value(number); break;
         case reader::Shallow::boolean: value = Value(number != 0); break;
         case reader::Shallow::list: value = Value(List<Value>()); break;
+        case reader::Shallow::real: return false;
         case reader::Shallow::string:
             const auto size = static_cast<std::size_t>(number);
             value = Value(Text(Chars(bytes, size, size - reader::count_characters(bytes, bytes + size)), 0));
             break;
         }
+        return true;
     }
 
     static void* add_element(void* place) {

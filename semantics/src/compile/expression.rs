@@ -1,6 +1,7 @@
 //! Expressions.
 
 use sysm_base::Span;
+use sysm_calculus::builtin::Access;
 use sysm_calculus::resolved::{Bid, Builtin, Call, Callee, Expr, ExprKind, Field, FunctionId, Link, UnaryOp};
 
 use super::Compiler;
@@ -9,9 +10,19 @@ use crate::code::{Op, Operand, Register, Window};
 impl<'p> Compiler<'_, 'p> {
     /// Leaves the value in `to`. Only the last step writes `to`, so it may be a variable of `expr`.
     pub(super) fn evaluate(&mut self, expr: &Expr<'p>, to: Register) {
+        let claim = self.claim.take_if(|&mut (selection, _)| std::ptr::eq(selection, expr));
+        self.produce(expr, to, claim.is_none());
+        if let Some((_, target)) = claim {
+            self.emit(Op::Claim { value: to, target }, expr.span);
+        }
+    }
+
+    /// [`Self::evaluate`], but a selection may be a view unless it must be `owned`.
+    pub(super) fn produce(&mut self, expr: &Expr<'p>, to: Register, owned: bool) {
         let (top, span) = (self.top, expr.span);
         match &expr.kind {
             &ExprKind::Integer(value) => self.emit(Op::Integer { to, value }, span),
+            &ExprKind::Real(value) => self.emit(Op::Real { to, value }, span),
             &ExprKind::Boolean(value) => self.emit(Op::Boolean { to, value }, span),
             ExprKind::String(text) => self.string(text, span, to, true),
             &ExprKind::Function(function) => self.record(&[], Some(function), span, to),
@@ -38,9 +49,9 @@ impl<'p> Compiler<'_, 'p> {
             }
             ExprKind::Record(fields) => self.record(fields, None, span, to),
             ExprKind::Closure(captures, function) => self.record(captures, Some(*function), span, to),
-            ExprKind::Builtin(operands, builtin) => self.builtin(operands, *builtin, span, to),
+            ExprKind::Builtin(operands, builtin) => self.builtin(operands, *builtin, span, to, owned),
             ExprKind::Call(call) => self.call(call, to),
-            _ => todo!(),
+            ExprKind::Select(owner, selectors) => self.select(owner, selectors, to, owned),
         }
         self.top = top;
     }
@@ -62,7 +73,7 @@ impl<'p> Compiler<'_, 'p> {
         Window { first, count: self.top - first }
     }
 
-    fn string(&mut self, text: &'p str, span: Span, to: Register, owned: bool) {
+    pub(super) fn string(&mut self, text: &'p str, span: Span, to: Register, owned: bool) {
         let literal = self.code.literals.len() as u32;
         self.code.literals.push(text);
         self.emit(Op::String { to, literal, owned }, span);
@@ -84,7 +95,7 @@ impl<'p> Compiler<'_, 'p> {
         let mut value = self.operand(operand);
         for (index, &operator) in operators.iter().enumerate() {
             let to = if index + 1 == operators.len() { to } else { partial };
-            self.emit_with_operands(Op::Unary { operator, to, value }, span, [operand.span; 2]);
+            self.emit_with_operands(Op::Unary { operator, to, value }, span, [operand.span]);
             value = Operand::Register(partial);
         }
     }
@@ -115,60 +126,35 @@ impl<'p> Compiler<'_, 'p> {
         }
     }
 
-    fn builtin(&mut self, operands: &[Expr<'p>], builtin: Builtin, span: Span, to: Register) {
-        let first = &operands[0];
-        let op = match builtin {
-            Builtin::Len => Op::Len { to, value: self.operand(first) },
-            Builtin::Range => Op::Range { to, end: self.operand(first) },
-            Builtin::At => {
-                let (list, index) = self.operands(first, &operands[1]);
-                Op::At { to, list, index }
+    fn builtin(&mut self, operands: &[Expr<'p>], builtin: Builtin, span: Span, to: Register, owned: bool) {
+        let op = match (builtin, operands) {
+            (Builtin::Len, [value]) => Op::Len { to, value: self.operand(value) },
+            (Builtin::Range, [end]) => Op::Range { to, end: self.operand(end) },
+            (Builtin::Append, [list, element]) => {
+                Op::Append { to, list: self.in_temporary(list), element: self.in_temporary(element) }
             }
-            Builtin::Append => {
-                Op::Append { to, list: self.in_temporary(first), element: self.in_temporary(&operands[1]) }
+            (Builtin::Concat, [list, tail]) => {
+                Op::Concat { to, list: self.in_temporary(list), tail: self.in_temporary(tail) }
             }
-            Builtin::Concat => Op::Concat { to, list: self.in_temporary(first), tail: self.in_temporary(&operands[1]) },
-            Builtin::Put => Op::Put {
+            (Builtin::Put, [list, index, element]) => Op::Put {
                 to,
-                list: self.in_temporary(first),
-                index: self.operand_ahead_of(&operands[1], &operands[2]),
-                element: self.in_temporary(&operands[2]),
+                list: self.in_temporary(list),
+                index: self.held(index, self.may_change([element], index)),
+                element: self.in_temporary(element),
             },
-            _ => todo!(),
+            _ => {
+                let mut values = [Operand::Integer(0); 3];
+                for (position, (operand, access)) in operands.iter().zip(builtin.parameters()).enumerate() {
+                    values[position] = match (access, &operand.kind) {
+                        (Access::Read, _) | (_, ExprKind::Integer(_)) => {
+                            self.operand_ahead_of(operand, &operands[position + 1..])
+                        }
+                        (Access::Take, _) => Operand::Register(self.in_temporary(operand)),
+                    };
+                }
+                Op::Builtin { builtin, owned, to, operands: values }
+            }
         };
-        self.emit_with_operands(op, span, [first.span, operands.get(1).unwrap_or(first).span]);
-    }
-
-    /// Evaluates an operand of the very next instruction.
-    pub(super) fn operand(&mut self, expr: &Expr<'p>) -> Operand {
-        if let ExprKind::String(text) = expr.kind {
-            let to = self.temporary();
-            self.string(text, expr.span, to, false);
-            return Operand::Register(to);
-        }
-        direct(expr).unwrap_or_else(|| Operand::Register(self.in_temporary(expr)))
-    }
-
-    pub(super) fn operands(&mut self, left: &Expr<'p>, right: &Expr<'p>) -> (Operand, Operand) {
-        let first = if direct(right).is_some() { self.operand(left) } else { self.operand_ahead_of(left, right) };
-        (first, self.operand(right))
-    }
-
-    /// Evaluates an operand that must keep its value, and meet any hole, before `later` is evaluated.
-    fn operand_ahead_of(&mut self, expr: &Expr<'p>, later: &Expr<'p>) -> Operand {
-        let ExprKind::Read(place) = &expr.kind else { return self.operand(expr) };
-        let (to, from) = (self.temporary(), self.place(place));
-        let op = if self.changes.may_change(later, place) { Op::Snapshot { to, from } } else { Op::Read { to, from } };
-        self.emit(op, expr.span);
-        Operand::Register(to)
-    }
-}
-
-/// The operand for an expression that needs no step of its own.
-fn direct(expr: &Expr<'_>) -> Option<Operand> {
-    match &expr.kind {
-        &ExprKind::Integer(value) => value.try_into().ok().map(Operand::Integer),
-        ExprKind::Read(place) => place.slot().map(Operand::Register),
-        _ => None,
+        self.emit_with_operands(op, span, operands.iter().map(|operand| operand.span));
     }
 }

@@ -2,10 +2,12 @@
 
 mod condition;
 mod expression;
+mod operand;
+mod part;
 mod statement;
 
 use sysm_base::{Source, Span};
-use sysm_calculus::resolved::{self, Ask, Changes, Resolved, Root, Routine, RoutineKind};
+use sysm_calculus::resolved::{self, Ask, Changes, Expr, Resolved, Root, Routine, RoutineKind};
 
 use crate::code::{Address, Compiled, CompiledRoutine, Fields, Op, Origin, Place, Register, Symbol};
 
@@ -18,6 +20,7 @@ pub(crate) fn compile<'p>(program: &Resolved<'p>, source: &'p Source) -> Compile
         fields: Vec::new(),
         field_names: Vec::new(),
         symbols: Default::default(),
+        targets: Vec::new(),
         literals: Vec::new(),
         observed_names: Vec::new(),
         has_aliases: false,
@@ -27,7 +30,8 @@ pub(crate) fn compile<'p>(program: &Resolved<'p>, source: &'p Source) -> Compile
         // One more variable, never assigned, stands for all the names that nothing binds.
         let closure = routine.slot_count() as Register + 1;
         let (top, changes, labels, loops) = (closure + 1, Changes::of(routine), Vec::new(), Vec::new());
-        Compiler { code: &mut code, program, changes, closure, top, registers: top, labels, loops }.routine(routine);
+        let (code, is_library) = (&mut code, routine.is_library);
+        Compiler { code, program, changes, is_library, closure, top, registers: top, labels, loops, claim: None }.routine(routine);
     }
     code
 }
@@ -39,6 +43,7 @@ struct Compiler<'c, 'p> {
     code: &'c mut Compiled<'p>,
     program: &'c Resolved<'p>,
     changes: Changes,
+    is_library: bool,
     /// The register after the variables.
     closure: Register,
     /// The first free temporary.
@@ -47,6 +52,8 @@ struct Compiler<'c, 'p> {
     labels: Vec<Address>,
     /// Where `continue` and `break` go.
     loops: Vec<(Label, Label)>,
+    /// The selection that may be taken out of the target of the update that is being compiled.
+    claim: Option<(*const Expr<'p>, u32)>,
 }
 
 impl<'p> Compiler<'_, 'p> {
@@ -58,8 +65,8 @@ impl<'p> Compiler<'_, 'p> {
             self.emit(Op::Halt, Span::at(end));
         } else {
             let result = self.temporary();
-            self.emit(Op::Unit { to: result }, closing_brace(routine.span));
-            self.emit(Op::Return { from: result }, closing_brace(routine.span));
+            self.emit(Op::Unit { to: result }, self.closing_brace(routine.span));
+            self.emit(Op::Return { from: result }, self.closing_brace(routine.span));
         }
         for target in self.code.ops[entry..].iter_mut().filter_map(Op::target) {
             *target = self.labels[*target as usize];
@@ -72,14 +79,17 @@ impl<'p> Compiler<'_, 'p> {
             registers: self.registers,
             names: routine.slots().collect(),
             self_name: (routine.kind == RoutineKind::Closure).then(|| routine.name.unwrap_or("(closure)")),
+            library_name: routine.name.filter(|_| routine.is_library),
         });
     }
 
     fn emit(&mut self, op: Op, span: Span) {
-        self.emit_with_operands(op, span, [span; 2]);
+        self.emit_with_operands(op, span, []);
     }
 
-    fn emit_with_operands(&mut self, op: Op, span: Span, operands: [Span; 2]) {
+    fn emit_with_operands(&mut self, op: Op, span: Span, spans: impl IntoIterator<Item = Span>) {
+        let mut operands = [span; 3];
+        operands.iter_mut().zip(spans).for_each(|(operand, span)| *operand = span);
         self.code.ops.push(op);
         self.code.origins.push(Origin { span, operands });
     }
@@ -106,17 +116,21 @@ impl<'p> Compiler<'_, 'p> {
         self.top = top;
     }
 
+    fn symbol(&mut self, name: &'p str) -> Symbol {
+        let Compiled { symbols, field_names, .. } = self.code;
+        *symbols.entry(name).or_insert_with(|| {
+            field_names.push(name);
+            field_names.len() as Symbol - 1
+        })
+    }
+
     fn intern(&mut self, names: impl Iterator<Item = &'p str>) -> Fields {
-        let code = &mut *self.code;
-        let start = code.fields.len() as u32;
+        let start = self.code.fields.len() as u32;
         for name in names {
-            let symbol = *code.symbols.entry(name).or_insert_with(|| {
-                code.field_names.push(name);
-                code.field_names.len() as Symbol - 1
-            });
-            code.fields.push(symbol);
+            let symbol = self.symbol(name);
+            self.code.fields.push(symbol);
         }
-        Fields { start, count: code.fields.len() as u32 - start }
+        Fields { start, count: self.code.fields.len() as u32 - start }
     }
 
     fn place(&mut self, place: &resolved::Place<'p>) -> Place {
@@ -128,8 +142,8 @@ impl<'p> Compiler<'_, 'p> {
         self.code.longest_path = self.code.longest_path.max(place.fields.len());
         Place { root, path: self.intern(place.fields.iter().copied()) }
     }
-}
 
-fn closing_brace(block: Span) -> Span {
-    Span::new(block.end - 1, block.end)
+    fn closing_brace(&self, block: Span) -> Span {
+        if self.is_library { block } else { Span::new(block.end - 1, block.end) }
+    }
 }

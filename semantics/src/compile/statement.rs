@@ -1,9 +1,9 @@
 //! Statements.
 
-use sysm_base::spell;
 use sysm_calculus::resolved::{Arm, Block, Expr, Place, Stmt, StmtKind};
+use sysm_calculus::token::observed_name;
 
-use super::{Compiler, Label, closing_brace};
+use super::{Compiler, Label};
 use crate::code::{Op, Register};
 
 impl<'p> Compiler<'_, 'p> {
@@ -16,6 +16,7 @@ impl<'p> Compiler<'_, 'p> {
     fn statement(&mut self, &Stmt { ref kind, span }: &Stmt<'p>) {
         match kind {
             StmtKind::Assign(value, target) => self.assign(target, |this, to| this.evaluate(value, to)),
+            StmtKind::Update(update) => self.update(update),
             StmtKind::Null(target) => {
                 let to = self.place(target);
                 self.emit(Op::Null { to }, target.span);
@@ -34,7 +35,6 @@ impl<'p> Compiler<'_, 'p> {
                 let from = self.in_temporary(value);
                 self.emit(Op::Return { from }, span);
             }
-            _ => todo!(),
         }
     }
 
@@ -52,7 +52,7 @@ impl<'p> Compiler<'_, 'p> {
     pub(super) fn observe(&mut self, observed: &Expr<'p>) {
         self.scoped(|this| {
             let (value, name) = (this.operand(observed), this.code.observed_names.len() as u32);
-            this.code.observed_names.push(spell(this.code.source, observed.span));
+            this.code.observed_names.push(observed_name(this.code.source, observed.span));
             this.emit(Op::Observe { value, name }, observed.span);
         });
     }
@@ -64,7 +64,7 @@ impl<'p> Compiler<'_, 'p> {
             self.branch(&arm.head, false, next);
             self.statements(&arm.block.statements);
             if index + 1 < arms.len() || otherwise.is_some() {
-                self.emit(Op::Jump { target: after }, closing_brace(arm.block.span));
+                self.emit(Op::Jump { target: after }, self.closing_brace(arm.block.span));
             }
             self.bind(next);
         }
@@ -91,7 +91,7 @@ impl<'p> Compiler<'_, 'p> {
         self.loops.push((next, after));
         self.statements(&block.statements);
         self.loops.pop();
-        self.emit(Op::Jump { target: next }, closing_brace(block.span));
+        self.emit(Op::Jump { target: next }, self.closing_brace(block.span));
         self.bind(after);
     }
 }

@@ -12,7 +12,7 @@ use super::Machine;
 use super::loans::{Aliases, Lender, Loan, Severing};
 use crate::code::{Op, Place, Register, Symbol, Window};
 use crate::profile::CopyKind;
-use crate::store::{Ledger, Seen, Word};
+use crate::store::{Ledger, Word};
 use crate::trap::{Attempt, Trap};
 
 /// Leads from a list to any of its elements. No name has this field.
@@ -25,6 +25,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
         match *op {
             Op::Move { from, .. } => self.require_owner(from.root, "moved from")?,
             Op::Write { to, .. } | Op::Null { to } if to.path.count > 0 => self.require_owner(to.root, "changed")?,
+            Op::Update { target, .. } => self.require_owner(self.code.targets[target as usize].place.root, "changed")?,
             Op::Call { callee, arguments, .. } => {
                 self.require_owner(callee.root, "called")?;
                 self.read(callee)?;
@@ -56,6 +57,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
                 }
                 self.sever(to);
             }
+            Op::Update { target, .. } => self.sever(self.code.targets[target as usize].place),
             Op::Discard { from } => self.end_loan(from),
             Op::Call { .. } | Op::CallFunction { .. } => self.honour_asks()?,
             _ => {}
@@ -82,9 +84,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
             }
             return Ok(found);
         };
-        let Seen::List(elements) = self.store.seen(self.get(list)) else {
-            return self.wrong_kind("`for` needs a list", self.get(list));
-        };
+        let (_, elements) = self.loop_list(list)?;
         let Word::Integer(position) = self.get(list + 1) else { return Ok(false) };
         let Some(&element) = elements.get(position as usize) else { return Ok(false) };
         self.swap(list + 1, Word::Integer(position + 1));
@@ -95,6 +95,13 @@ impl<'r, L: Ledger> Machine<'r, L> {
     /// Whether this index into the whole stack holds an alias.
     pub(super) fn is_alias(&self, holder: usize) -> bool {
         self.aliases.loans.binary_search_by_key(&holder, |loan| loan.holder).is_ok()
+    }
+
+    /// Whether `place` is neither in an alias nor seen by one.
+    pub(super) fn is_unshared(&self, place: Place) -> bool {
+        let (holder, fields) = (self.base + place.root as usize, self.code.symbols_of(place.path));
+        let mut loans = self.aliases.loans.iter().rev().take_while(|loan| loan.holder >= self.base);
+        !loans.any(|loan| loan.holder == holder || loan.lender.overlaps(place.root, fields))
     }
 
     /// Why a hole was made, if it was an alias.
@@ -163,8 +170,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
     }
 
     fn sever_variable(&mut self, variable: Register, change: usize) {
-        let routine = &self.code.routines[self.callers.last().map_or(0, |caller| caller.callee as usize)];
-        self.sever_overlaps(variable, &[], change, routine.names.get(variable as usize).copied());
+        self.sever_overlaps(variable, &[], change, self.routine().names.get(variable as usize).copied());
     }
 
     fn sever(&mut self, place: Place) {
@@ -175,10 +181,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
         for index in (0..self.aliases.loans.len()).rev() {
             let loan = &self.aliases.loans[index];
             let Some(register) = loan.holder.checked_sub(self.base) else { break };
-            if let Lender::Local { root, path } = &loan.lender
-                && *root == changed
-                && path.iter().zip(fields).all(|(one, other)| one == other)
-            {
+            if loan.lender.overlaps(changed, fields) {
                 let severing = Severing { alias: loan.made_at, change, assigned };
                 let Aliases { loans, severings, numbers, .. } = &mut self.aliases;
                 loans.remove(index);

@@ -1,11 +1,12 @@
 //! Putting faults into words.
 
 use sysm_base::{Code, Diagnostic, Span};
+use sysm_calculus::token::observed_name;
 
 use super::Machine;
 use super::loans::Severing;
 use crate::code::Op;
-use crate::store::{Ledger, Seen, Word};
+use crate::store::{Ledger, Seen, Word, abridged};
 use crate::trap::{Attempt, Trap};
 use crate::{Ending, Fault};
 
@@ -13,11 +14,13 @@ impl<L: Ledger> Machine<'_, L> {
     pub(super) fn kind_of(&self, word: Word) -> &'static str {
         match self.store.seen(word) {
             Seen::Scalar(Word::Integer(_)) => "an integer",
+            Seen::Scalar(Word::Real(_)) => "a real",
             Seen::Scalar(Word::True | Word::False) => "a Boolean",
             Seen::Scalar(Word::Function(_)) => "a function",
             Seen::Scalar(_) => "a record",
             Seen::String(_) => "a string",
             Seen::List(_) => "a list",
+            Seen::Dict(_) => "a dict",
         }
     }
 
@@ -27,17 +30,28 @@ impl<L: Ledger> Machine<'_, L> {
     }
 
     pub(super) fn spell(&self, span: Span) -> String {
-        sysm_base::spell(self.code.source, span).into()
+        observed_name(self.code.source, span).into()
+    }
+
+    /// The value as the trace prints it, cut short if it is long.
+    pub(super) fn excerpt(&self, word: Word) -> String {
+        abridged(|out| self.store.print(word, |symbol| self.field_name(symbol), out))
     }
 
     pub(super) fn fault(&self, trap: Trap) -> Fault {
-        let origin = self.code.origins[self.address];
+        let mut origin = self.code.origins[self.address];
+        // A hole is in an update's place, and any other fault in the part that it selects.
+        if let Op::Update { target, .. } = self.code.ops[self.address]
+            && !matches!(trap, Trap::Hole { .. })
+        {
+            origin.span = self.code.targets[target as usize].span;
+        }
         let limits = self.options.limits;
         let here = |message: String| Diagnostic::new(Code::Fault, origin.span, message).with_label("the run ends here");
         let limit = |message: String, flag: &str| {
             (Ending::Limit, here(message).with_help(format!("raise the limit with `{flag}`")))
         };
-        let (ending, diagnostic) = match trap {
+        let (ending, mut diagnostic) = match trap {
             Trap::Hole { made_by, operand } => {
                 (Ending::Hole, self.hole(operand.map_or(origin.span, |position| origin.operands[position]), made_by))
             }
@@ -50,6 +64,8 @@ impl<L: Ledger> Machine<'_, L> {
                 (Ending::Error, here(format!("`{name}` doesn't exist: there is no field `{field}`")))
             }
             Trap::Error(message) => (Ending::Error, here(message)),
+            Trap::Advised(message, help) => (Ending::Error, here(message).with_help(help)),
+            Trap::FileForbidden => (Ending::Limit, here("this run may not read files".into())),
             Trap::Steps => limit(format!("the run reached the limit of {} steps", self.stats.steps), "--max-steps"),
             Trap::Depth => limit(format!("calls nest past the depth limit of {}", limits.depth), "--max-depth"),
             Trap::Memory => {
@@ -62,13 +78,21 @@ impl<L: Ledger> Machine<'_, L> {
             Trap::Stopped => (Ending::Limit, here("the run was stopped by its observer".into())),
         };
         let cause = diagnostic.related.first().map(|label| label.span);
-        let stack = self.callers.iter().rev().map(|caller| self.code.origins[caller.call as usize].span).collect();
+        if let (Some(name), Ending::Error) = (self.routine().library_name, ending) {
+            diagnostic.message = format!("in `{name}`: {}", diagnostic.message);
+        }
+        // What the library calls has no place of its own in the text.
+        let is_in_library = |level: usize| {
+            level > 0 && self.code.routines[self.callers[level - 1].callee as usize].library_name.is_some()
+        };
+        let calls = self.callers.iter().enumerate().rev().filter(|&(level, _)| !is_in_library(level));
+        let stack = calls.map(|(_, caller)| self.code.origins[caller.call as usize].span).collect();
         Fault { ending, diagnostic, cause, stack }
     }
 
     fn read_only(&self, span: Span, alias: Span, verb: &str) -> Diagnostic {
         let name = self.spell(span);
-        let variable = name.split('.').next().unwrap_or_default();
+        let variable = name.split(['.', '[']).next().unwrap_or_default();
         Diagnostic::new(Code::Fault, span, format!("`{name}` is {verb}, but `{variable}` is a read-only alias"))
             .with_label(format!("{verb} here"))
             .with_related(alias, "aliased here")
@@ -83,6 +107,7 @@ impl<L: Ledger> Machine<'_, L> {
             Op::Move { .. } => "moved",
             Op::Null { .. } => "set to null",
             Op::Call { .. } => "called",
+            Op::Update { .. } => "changed",
             _ => "assigned",
         };
         let line = self.code.source.line(change.start);
@@ -99,8 +124,11 @@ impl<L: Ledger> Machine<'_, L> {
 
     fn hole(&self, span: Span, made_by: usize) -> Diagnostic {
         let name = self.spell(span);
-        let is_write = matches!(self.code.ops[self.address], Op::Write { .. } | Op::Null { .. });
-        let verb = if is_write { "assigned" } else { "used" };
+        let verb = match self.code.ops[self.address] {
+            Op::Write { .. } | Op::Null { .. } => "assigned",
+            Op::Update { .. } => "changed",
+            _ => "used",
+        };
         if let Some(severing) = self.severing(made_by) {
             return self.severed(span, verb, severing);
         }
@@ -114,7 +142,11 @@ impl<L: Ledger> Machine<'_, L> {
             Op::Null { .. } => ("set to null", format!("assign `{consumed}` again first")),
             _ => ("moved", format!("copy `{consumed}` instead of moving it, or assign it again first")),
         };
-        Diagnostic::new(Code::Fault, span, format!("`{name}` is {verb} after `{consumed}` was {how} on line {line}"))
+        let subject = match self.routine().library_name {
+            Some(_) => format!("the function given to `{name}` is called again"),
+            None => format!("`{name}` is {verb}"),
+        };
+        Diagnostic::new(Code::Fault, span, format!("{subject} after `{consumed}` was {how} on line {line}"))
             .with_label(format!("{verb} here"))
             .with_related(cause, format!("{how} here"))
             .with_help(help)

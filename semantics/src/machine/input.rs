@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Machine;
 use crate::Value;
-use crate::code::{Compiled, Symbol};
+use crate::code::Compiled;
 use crate::store::{Ledger, Word};
-use crate::trap::Attempt;
+use crate::trap::{Attempt, Trap};
 use crate::value::Constant;
 
 /// Why the inputs don't match the program's `supply` names.
@@ -38,26 +38,29 @@ pub(super) fn in_supply_order<'v>(
     supplied.map(|name| given.remove(name).ok_or_else(|| InputError::Missing(name.into()))).collect()
 }
 
-impl<'r, L: Ledger> Machine<'r, L> {
-    pub(super) fn supply(&mut self, inputs: &[&'r Value]) -> Attempt {
-        let mut new_symbols = FxHashMap::default();
+impl<L: Ledger> Machine<'_, L> {
+    pub(super) fn supply(&mut self, inputs: &[&Value]) -> Attempt {
         for (register, value) in (0..).zip(inputs) {
-            let word = self.load(value, &mut new_symbols)?;
+            let word = self.load(value)?;
             self.set(register, word);
         }
         Ok(())
     }
 
     /// Recurses only as deep as a [`Value`] may nest.
-    fn load(&mut self, value: &'r Value, new_symbols: &mut FxHashMap<&'r str, Symbol>) -> Attempt<Word> {
+    fn load(&mut self, value: &Value) -> Attempt<Word> {
         let word = match &value.shallow {
             Constant::Unit => Word::Unit,
             &Constant::Integer(integer) => Word::Integer(integer),
+            &Constant::Real(real) => match Word::real(real) {
+                Some(word) => word,
+                None => return Trap::Error(format!("an input holds {real}, but a real must be finite")).raise(),
+            },
             &Constant::Boolean(boolean) => Word::boolean(boolean),
             Constant::String(text) => self.store.new_string(text)?,
             Constant::List(elements) => {
                 let mut words =
-                    elements.iter().map(|each| self.load(each, new_symbols)).collect::<Attempt<Vec<_>>>()?;
+                    elements.iter().map(|each| self.load(each)).collect::<Attempt<Vec<_>>>()?;
                 self.store.new_list(&mut words)?
             }
         };
@@ -66,13 +69,8 @@ impl<'r, L: Ledger> Machine<'r, L> {
         }
         let (mut names, mut words) = (Vec::new(), Vec::new());
         for (name, dependent) in &value.dependents {
-            names.push(self.code.symbols.get(name.as_str()).copied().unwrap_or_else(|| {
-                *new_symbols.entry(name).or_insert_with(|| {
-                    self.input_names.push(name);
-                    (self.code.field_names.len() + self.input_names.len() - 1) as Symbol
-                })
-            }));
-            words.push(self.load(dependent, new_symbols)?);
+            names.push(self.symbol(name));
+            words.push(self.load(dependent)?);
         }
         self.store.with_dependents(word, &names, &mut words)
     }

@@ -16,6 +16,15 @@ pub(super) enum Lender {
     Forwarded,
 }
 
+impl Lender {
+    /// Whether it contains, or lies in, this place of the holder's frame.
+    #[inline]
+    pub fn overlaps(&self, variable: Register, fields: &[Symbol]) -> bool {
+        let Lender::Local { root, path } = self else { return false };
+        *root == variable && path.iter().zip(fields).all(|(one, other)| one == other)
+    }
+}
+
 pub(super) struct Loan {
     /// An index into the whole stack.
     pub holder: usize,

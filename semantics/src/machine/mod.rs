@@ -5,20 +5,23 @@ mod builtin;
 mod call;
 mod fault;
 mod input;
+mod list;
 mod loans;
 mod narrate;
 mod operator;
+mod part;
 mod place;
 mod shortcut;
 mod step;
 
 pub use input::InputError;
+use rustc_hash::FxHashMap;
 use loans::Aliases;
 pub(crate) use narrate::Narrator;
 pub use narrate::Step;
 pub(crate) use step::{Unwatched, run};
 
-use crate::code::{Address, Compiled, Operand, Register, Symbol};
+use crate::code::{Address, Compiled, CompiledRoutine, Operand, Register, Symbol};
 use crate::store::{Ledger, Store, Unrecorded, Word};
 use crate::trap::Attempt;
 use crate::{Options, Stats};
@@ -48,8 +51,9 @@ pub(crate) struct Machine<'r, L = Unrecorded> {
     variables: Register,
     /// The instruction being carried out.
     address: usize,
-    /// Field names that only the inputs have. Their symbols follow the program's.
-    input_names: Vec<&'r str>,
+    /// Field names that the program doesn't spell, such as a file's. Their symbols follow the program's.
+    later_names: Vec<Box<str>>,
+    later_symbols: FxHashMap<Box<str>, Symbol>,
     aliases: Aliases<'r>,
     stats: Stats,
 }
@@ -110,8 +114,27 @@ impl<'r, L: Ledger> Machine<'r, L> {
         }
     }
 
-    fn field_name(&self, symbol: Symbol) -> &'r str {
+    fn field_name(&self, symbol: Symbol) -> &str {
         let known = &self.code.field_names;
-        known.get(symbol as usize).copied().unwrap_or_else(|| self.input_names[symbol as usize - known.len()])
+        known.get(symbol as usize).copied().unwrap_or_else(|| &self.later_names[symbol as usize - known.len()])
+    }
+
+    fn symbol(&mut self, name: &str) -> Symbol {
+        self.code.symbols.get(name).copied().unwrap_or_else(|| {
+            *self.later_symbols.entry(name.into()).or_insert_with(|| {
+                self.later_names.push(name.into());
+                (self.code.field_names.len() + self.later_names.len() - 1) as Symbol
+            })
+        })
+    }
+
+    fn routine(&self) -> &'r CompiledRoutine<'r> {
+        &self.code.routines[self.callers.last().map_or(0, |caller| caller.callee as usize)]
+    }
+
+    /// The library isn't part of the program, and keeps its moves in the canonical variant.
+    #[inline(always)]
+    fn copies_for_moves(&self) -> bool {
+        self.options.canonical && self.routine().library_name.is_none()
     }
 }

@@ -7,15 +7,14 @@ use sysm_base::Span;
 
 use super::Machine;
 use super::step::Watcher;
-use crate::code::{Op, Operand};
-use crate::store::{Bounded, Identity, Seen, Word};
+use crate::code::{Op, Operand, Place};
+use crate::store::{Identity, Seen, Word, abridged};
 use crate::value::write_quoted;
 
 // A description stays short however large the store grows.
 const FRAMES_SHOWN: usize = 8;
 const CELLS_SHOWN: usize = 32;
 const PARTS_SHOWN: usize = 32;
-const BYTES_SHOWN: usize = 160;
 
 /// One small step, and the store after it.
 ///
@@ -28,6 +27,8 @@ pub struct Step {
     pub rule: &'static str,
     /// The source that it carried out.
     pub span: Span,
+    /// Whether it is within the library's function that `span` names.
+    pub is_in_library: bool,
     /// The implicit observations: `name = value` for each place that the rule needed intact.
     pub observations: Vec<String>,
     /// A line per frame, outermost first, with what each variable holds.
@@ -40,50 +41,55 @@ pub struct Step {
 
 pub(crate) struct Narrator<'f> {
     report: &'f mut dyn FnMut(&Step) -> ControlFlow<()>,
-    observations: Vec<String>,
+    /// What is known before the step.
+    step: Step,
 }
 
 impl<'f> Narrator<'f> {
     pub fn new(report: &'f mut dyn FnMut(&Step) -> ControlFlow<()>) -> Self {
-        Narrator { report, observations: Vec::new() }
+        Narrator { report, step: Step::default() }
     }
 }
 
 impl Watcher for Narrator<'_> {
     fn before_step(&mut self, machine: &Machine) {
-        self.observations = machine.implicit_observations();
+        self.step = Step {
+            number: machine.stats.steps,
+            rule: rule(machine.code.ops[machine.address], machine),
+            span: machine.code.origins[machine.address].span,
+            is_in_library: machine.routine().library_name.is_some(),
+            observations: machine.implicit_observations(),
+            ..Step::default()
+        };
     }
 
     fn after_step(&mut self, machine: &Machine) -> ControlFlow<()> {
-        let mut step = Step {
-            number: machine.stats.steps,
-            rule: rule(machine.code.ops[machine.address], machine.options.canonical),
-            span: machine.code.origins[machine.address].span,
-            observations: std::mem::take(&mut self.observations),
-            ..Step::default()
-        };
+        let mut step = std::mem::take(&mut self.step);
         let roots = machine.describe_stack(&mut step);
         machine.describe_cells(roots, &mut step);
         (self.report)(&step)
     }
 }
 
-fn rule(op: Op, canonical: bool) -> &'static str {
+fn rule(op: Op, machine: &Machine) -> &'static str {
     match op {
-        Op::Integer { .. } | Op::Boolean { .. } | Op::Unit { .. } | Op::String { .. } => "constant",
+        Op::Integer { .. } | Op::Real { .. } | Op::Boolean { .. } | Op::Unit { .. } | Op::String { .. } => "constant",
         Op::Function { .. } | Op::Record { routine: Some(_), .. } => "function",
         Op::Read { .. } | Op::Snapshot { .. } => "read",
-        Op::Move { .. } if !canonical => "move",
-        Op::Ref { .. } if !canonical => "ref",
+        Op::Move { .. } if !machine.copies_for_moves() => "move",
+        Op::Ref { .. } if !machine.options.canonical => "ref",
         Op::Copy { .. } | Op::Move { .. } | Op::Ref { .. } => "copy",
         Op::Write { .. } => "write",
+        Op::Update { .. } => "update",
+        Op::Claim { .. } => "claim",
+        Op::Field { .. } => "field",
         Op::Null { .. } => "null",
         Op::Discard { .. } => "discard",
         Op::Observe { .. } => "observe",
         Op::Unary { .. } | Op::Binary { .. } => "operator",
         Op::List { .. } => "list",
         Op::Record { .. } => "record",
-        Op::Len { .. } | Op::At { .. } | Op::Range { .. } => "built-in",
+        Op::Len { .. } | Op::At { .. } | Op::Range { .. } | Op::Builtin { .. } => "built-in",
         Op::Append { .. } | Op::Concat { .. } | Op::Put { .. } => "built-in",
         Op::Jump { .. } | Op::Halt => "jump",
         Op::Test { .. } | Op::Compare { .. } => "branch",
@@ -91,14 +97,6 @@ fn rule(op: Op, canonical: bool) -> &'static str {
         Op::Call { .. } | Op::CallFunction { .. } => "call",
         Op::Return { .. } => "return",
     }
-}
-
-fn abridged(write: impl FnOnce(&mut Bounded) -> std::fmt::Result) -> String {
-    let mut text = String::new();
-    if write(&mut Bounded { text: &mut text, limit: BYTES_SHOWN }).is_err() {
-        text.push_str("...");
-    }
-    text
 }
 
 fn listed(items: impl Iterator<Item = String>) -> String {
@@ -112,11 +110,21 @@ fn listed(items: impl Iterator<Item = String>) -> String {
 impl Machine<'_> {
     fn implicit_observations(&self) -> Vec<String> {
         let origin = self.code.origins[self.address];
-        let variable = |operand, position: usize| match operand {
-            Operand::Register(register) if register < self.variables => {
-                Some((origin.operands[position], self.get(register)))
+        let routine = self.routine();
+        // The library's spans spell nothing but its function's name.
+        let name = |span, place: Place| match (routine.library_name, routine.names.get(place.root as usize)) {
+            (None, _) => Some(self.spell(span)),
+            (Some(_), variable) => {
+                let fields = self.code.symbols_of(place.path).iter().map(|&symbol| self.field_name(symbol));
+                Some(Vec::from_iter([*variable?].into_iter().chain(fields)).join("."))
             }
-            _ => None,
+        };
+        let variables = |operands: &[Operand]| {
+            let variable = |(&operand, span)| match operand {
+                Operand::Register(register) if register < self.variables => Some((span, register.into())),
+                _ => None,
+            };
+            operands.iter().zip(origin.operands).filter_map(variable).collect()
         };
         let reads = match self.code.ops[self.address] {
             Op::Read { from, .. }
@@ -124,20 +132,19 @@ impl Machine<'_> {
             | Op::Copy { from, .. }
             | Op::Move { from, .. }
             | Op::Ref { from, .. }
-            | Op::Call { callee: from, .. } => [self.read(from).ok().map(|word| (origin.span, word)), None],
+            | Op::Call { callee: from, .. } => vec![(origin.span, from)],
+            Op::Update { target, .. } => vec![(origin.span, self.code.targets[target as usize].place)],
             Op::Unary { value, .. } | Op::Len { value, .. } | Op::Range { end: value, .. } | Op::Test { value, .. } => {
-                [variable(value, 0), None]
+                variables(&[value])
             }
             Op::Binary { left, right, .. }
             | Op::Compare { left, right, .. }
-            | Op::At { list: left, index: right, .. } => [variable(left, 0), variable(right, 1)],
-            _ => [None, None],
+            | Op::At { list: left, index: right, .. } => variables(&[left, right]),
+            Op::Builtin { operands, .. } => variables(&operands),
+            _ => Vec::new(),
         };
-        let describe = |(span, word)| {
-            let value = abridged(|out| self.store.print(word, |symbol| self.field_name(symbol), out));
-            format!("{} = {value}", self.spell(span))
-        };
-        reads.into_iter().flatten().map(describe).collect()
+        let describe = |(span, place)| Some(format!("{} = {}", name(span, place)?, self.excerpt(self.read(place).ok()?)));
+        reads.into_iter().filter_map(describe).collect()
     }
 
     /// Identities are shown from 1, not counting the program's literals.
@@ -202,6 +209,11 @@ impl Machine<'_> {
                 Seen::Scalar(Word::Unit) => "unit".into(),
                 Seen::Scalar(scalar) => scalar.to_string(),
                 Seen::String(text) => abridged(|out| write_quoted(text, out)),
+                Seen::Dict(entries) if entries.len() == 0 => "[:]".into(),
+                Seen::Dict(entries) => {
+                    let entries = entries.iter().map(|it| format!("{}: {}", self.show(it.key), self.show(it.value)));
+                    format!("[{}]", listed(entries))
+                }
                 Seen::List(elements) => format!("[{}]", listed(elements.iter().map(|&word| self.show(word)))),
             };
             step.memory.push(format!("@{number} = {shallow}"));

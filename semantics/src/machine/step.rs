@@ -46,7 +46,8 @@ pub(crate) fn run<'r, L: Ledger>(
         base: 0,
         variables: code.routines[0].variables,
         address: 0,
-        input_names: Vec::new(),
+        later_names: Vec::new(),
+        later_symbols: Default::default(),
         aliases: Default::default(),
         stats: Stats::default(),
     };
@@ -91,6 +92,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
             let result = if ALIASES { self.prepare_aliases(op)? } else { None };
             match *op {
                 Op::Integer { to, value } => self.set(to, Word::Integer(value)),
+                Op::Real { to, value } => self.set(to, Word::Real(value.to_bits())),
                 Op::Boolean { to, value } => self.set(to, Word::boolean(value)),
                 Op::Unit { to } => self.set(to, Word::Unit),
                 Op::Function { to, routine } => self.set(to, Word::Function(routine as usize)),
@@ -99,7 +101,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
                 Op::Read { to, from } => self.set(to, self.read(from)?.view()),
                 Op::Snapshot { to, from } => self.snapshot(to, from)?,
                 Op::Copy { to, from } => self.copy(to, from)?,
-                Op::Move { to, from } if self.options.canonical => self.copy(to, from)?,
+                Op::Move { to, from } if self.copies_for_moves() => self.copy(to, from)?,
                 Op::Move { to, from } => self.hand_over(to, from)?,
                 Op::Ref { to, from } if ALIASES => self.alias(to, from)?,
                 Op::Ref { to, from } => self.copy(to, from)?,
@@ -107,6 +109,8 @@ impl<'r, L: Ledger> Machine<'r, L> {
                     let word = self.take(from);
                     self.write(to, word)?;
                 }
+                Op::Update { target, from } => self.update(target, from)?,
+                Op::Claim { value, target } => self.claim(value, target)?,
                 Op::Null { to } => self.write(to, Word::Hole(self.address))?,
                 Op::Discard { from } => self.set(from, Word::UNASSIGNED),
                 Op::Observe { value, name } => self.observe(value, name, observe)?,
@@ -115,11 +119,13 @@ impl<'r, L: Ledger> Machine<'r, L> {
                 Op::List { to, elements } => self.list(to, elements)?,
                 Op::Record { to, first, names, routine } => self.record(to, first, names, routine)?,
                 Op::Len { to, value } => self.len(to, value)?,
-                Op::At { to, list, index } => self.at(to, list, index)?,
+                Op::At { to, list, index, owned } => self.at(to, list, index, owned)?,
+                Op::Field { to, from, name, owned } => self.field(to, from, name, owned)?,
                 Op::Range { to, end } => self.range(to, end)?,
                 Op::Append { to, list, element } => self.append(to, list, element)?,
                 Op::Concat { to, list, tail } => self.concat(to, list, tail)?,
                 Op::Put { to, list, index, element } => self.put(to, list, index, element)?,
+                Op::Builtin { builtin, owned, to, ref operands } => self.builtin(builtin, to, operands, owned)?,
                 Op::Jump { target } => next = target as usize,
                 Op::Test { value, when, target } => {
                     if self.test(value)? == when {
@@ -162,6 +168,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
         write!(out, "{} = ", self.code.observed_names[name as usize])
             .and_then(|()| self.store.print(word, |symbol| self.field_name(symbol), &mut out))
             .or_else(|_| Trap::Memory.raise())?;
+        self.finish_with(value);
         if observe(&line).is_break() { Trap::Stopped.raise() } else { Ok(()) }
     }
 }

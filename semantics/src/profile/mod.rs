@@ -47,16 +47,17 @@ pub enum CopyKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueKind {
     List,
-    /// Unit, an integer or a Boolean, with dependents.
+    /// Unit, a number or a Boolean, with dependents.
     Record,
     String,
     /// A function with dependents.
     Closure,
+    Dict,
 }
 
 impl ValueKind {
     /// Every kind, in the order of declaration.
-    pub const ALL: [ValueKind; 4] = [ValueKind::List, ValueKind::Record, ValueKind::String, ValueKind::Closure];
+    pub const ALL: [ValueKind; 5] = [ValueKind::List, ValueKind::Record, ValueKind::String, ValueKind::Closure, ValueKind::Dict];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -64,6 +65,7 @@ impl ValueKind {
             ValueKind::Record => "record",
             ValueKind::String => "string",
             ValueKind::Closure => "closure",
+            ValueKind::Dict => "dict",
         }
     }
 }

@@ -71,6 +71,7 @@ impl Ledger for Recorder {
 fn kind_of(cell: &Cell) -> ValueKind {
     match cell.shallow {
         Shallow::List(_) => ValueKind::List,
+        Shallow::Dict(_) => ValueKind::Dict,
         Shallow::String(_) => ValueKind::String,
         Shallow::Scalar(Word::Function(_)) => ValueKind::Closure,
         Shallow::Scalar(_) => ValueKind::Record,

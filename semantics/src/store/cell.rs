@@ -1,71 +1,28 @@
-//! Words and cells.
+//! Cells.
 
 use rustc_hash::FxHashMap;
 
+use super::entries::{Entries, Entry};
+use super::text::Text;
+use super::word::Word;
 use crate::code::Symbol;
-
-/// A cell's index in the identity pool. It stays the same when the cell is moved.
-pub(crate) type Identity = usize;
-
-/// What a register, a dependent or a list element holds. A scalar without dependents is the word itself.
-///
-/// Every payload is 64 bits wide, so that a word is passed in two machine registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Word {
-    Integer(i64),
-    True,
-    False,
-    Unit,
-    Function(usize),
-    /// Owns the cell.
-    Cell(Identity),
-    /// Refers to a cell that something else owns. Only registers hold these.
-    View(Identity),
-    /// With the address of the move or `null` that made it.
-    Hole(usize),
-}
-
-impl Word {
-    pub const UNASSIGNED: Word = Word::Hole(usize::MAX);
-
-    #[inline(always)]
-    pub fn boolean(value: bool) -> Word {
-        if value { Word::True } else { Word::False }
-    }
-
-    #[inline(always)]
-    pub fn is_scalar(self) -> bool {
-        !matches!(self, Word::Cell(_) | Word::View(_) | Word::Hole(_))
-    }
-
-    #[inline(always)]
-    pub fn identity(self) -> Option<Identity> {
-        match self {
-            Word::Cell(identity) | Word::View(identity) => Some(identity),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn view(self) -> Word {
-        self.identity().map_or(self, Word::View)
-    }
-}
 
 /// A shallow value in memory.
 #[derive(Clone, Debug)]
 pub(crate) enum Shallow {
     Scalar(Word),
-    String(String),
+    String(Text),
     List(Vec<Word>),
+    Dict(Box<Entries>),
 }
 
 /// The shallow value behind a word.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Seen<'s> {
     Scalar(Word),
-    String(&'s str),
+    String(&'s Text),
     List(&'s [Word]),
+    Dict(&'s Entries),
 }
 
 /// Up to this many dependents, a scan beats hashing.
@@ -99,6 +56,7 @@ impl Cell {
             Shallow::Scalar(_) => 0,
             Shallow::String(text) => text.len() as u64,
             Shallow::List(elements) => elements.len() as u64 * Cell::ELEMENT_BYTES,
+            Shallow::Dict(entries) => size_of::<Entries>() as u64 + entries.len() as u64 * Entry::BYTES,
         };
         Cell::BYTES + shallow + self.dependents.len() as u64 * Cell::DEPENDENT_BYTES
     }
@@ -158,11 +116,13 @@ impl Cell {
         }
     }
 
-    /// Visits the elements, then the dependents.
+    /// Visits the elements or the keys and values, then the dependents.
     #[inline(always)]
     pub fn for_each_part(&self, mut visit: impl FnMut(Word)) {
-        if let Shallow::List(elements) = &self.shallow {
-            elements.iter().for_each(|&element| visit(element));
+        match &self.shallow {
+            Shallow::List(elements) => elements.iter().for_each(|&element| visit(element)),
+            Shallow::Dict(entries) => entries.iter().flat_map(|entry| [entry.key, entry.value]).for_each(&mut visit),
+            _ => {}
         }
         self.dependents.iter().for_each(|&(_, word)| visit(word));
     }

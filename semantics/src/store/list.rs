@@ -1,5 +1,7 @@
 //! Lists. Their elements are always intact, since no name reaches into one.
 
+use std::ops::Range;
+
 use super::{Cell, Identity, Ledger, Shallow, Store, Word};
 use crate::trap::{Attempt, Trap};
 
@@ -13,19 +15,31 @@ impl<L: Ledger> Store<L> {
         Ok(Word::Cell(identity))
     }
 
-    pub fn new_range(&mut self, end: i64) -> Attempt<Word> {
-        let count = end.max(0) as u64;
+    pub fn empty_list(&mut self) -> Attempt<Identity> {
+        self.allocate(Shallow::List(Vec::new()))
+    }
+
+    pub fn new_range(&mut self, start: i64, end: i64) -> Attempt<Word> {
+        let count = end.max(start).abs_diff(start);
         self.charge(count.saturating_mul(Cell::ELEMENT_BYTES))?;
         let mut elements = Vec::new();
         elements.try_reserve_exact(count as usize).or_else(|_| Trap::Memory.raise())?;
-        elements.extend((0..end).map(Word::Integer));
+        elements.extend((start..end).map(Word::Integer));
         let identity = self.allocate(Shallow::List(elements))?;
         self.gain(count);
         Ok(Word::Cell(identity))
     }
 
     #[inline(always)]
-    fn elements_mut(&mut self, list: Identity) -> &mut Vec<Word> {
+    pub(super) fn elements(&self, list: Identity) -> &[Word] {
+        match &self.pool[list].shallow {
+            Shallow::List(elements) => elements,
+            _ => unreachable!("the machine checks the kind first"),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn elements_mut(&mut self, list: Identity) -> &mut Vec<Word> {
         match &mut self.pool[list].shallow {
             Shallow::List(elements) => elements,
             _ => unreachable!("the machine checks the kind first"),
@@ -50,11 +64,20 @@ impl<L: Ledger> Store<L> {
         self.release(Word::Cell(tail));
     }
 
-    /// Swaps `element` in at a valid index.
-    #[inline(always)]
-    pub fn replace_element(&mut self, list: Identity, index: usize, element: Word) -> Word {
-        let old = std::mem::replace(&mut self.elements_mut(list)[index], element);
-        self.recount(old, element);
-        old
+    pub fn remove_element(&mut self, list: Identity, index: usize) {
+        let element = self.elements_mut(list).remove(index);
+        self.bytes_left += Cell::ELEMENT_BYTES;
+        self.discard_part(element);
+    }
+
+    /// A list of duplicates of the elements at these valid `indices`.
+    pub fn slice(&mut self, list: Identity, indices: Range<usize>) -> Attempt<Word> {
+        let slice = self.empty_list()?;
+        self.elements_mut(slice).reserve_exact(indices.len());
+        for index in indices {
+            let (element, _) = self.duplicate(self.elements(list)[index])?;
+            self.append(slice, element)?;
+        }
+        Ok(Word::Cell(slice))
     }
 }

@@ -1,15 +1,26 @@
 //! The identity pool and memory: making cells, and counting what they cost.
 
 mod cell;
+mod compare;
+mod dict;
+mod entries;
 mod ledger;
 mod list;
+mod part;
 mod path;
 mod print;
+mod string;
+mod text;
 mod tree;
+mod word;
 
-pub(crate) use cell::{Cell, Identity, Seen, Shallow, Word};
+pub(crate) use cell::{Cell, Seen, Shallow};
+pub(crate) use compare::Difference;
+pub(crate) use part::Part;
+pub(crate) use text::Text;
+pub(crate) use word::{Identity, Word};
 pub(crate) use ledger::{Ledger, Unrecorded};
-pub(crate) use print::Bounded;
+pub(crate) use print::{Bounded, abridged};
 
 use crate::code::Symbol;
 use crate::trap::{Attempt, Trap};
@@ -58,6 +69,7 @@ impl<L: Ledger> Store<L> {
             Some(&Shallow::Scalar(scalar)) => Seen::Scalar(scalar),
             Some(Shallow::String(text)) => Seen::String(text),
             Some(Shallow::List(elements)) => Seen::List(elements),
+            Some(Shallow::Dict(entries)) => Seen::Dict(entries),
         }
     }
 
@@ -112,11 +124,6 @@ impl<L: Ledger> Store<L> {
         Ok(identity)
     }
 
-    pub fn new_string(&mut self, text: &str) -> Attempt<Word> {
-        self.charge(text.len() as u64)?;
-        self.allocate(Shallow::String(text.into())).map(Word::Cell)
-    }
-
     /// Gives `base`, which has no dependents, some intact ones with distinct names.
     #[inline(always)]
     pub fn with_dependents(&mut self, base: Word, names: &[Symbol], words: &mut [Word]) -> Attempt<Word> {
@@ -133,19 +140,5 @@ impl<L: Ledger> Store<L> {
         }));
         self.gain(scalars);
         Ok(Word::Cell(identity))
-    }
-
-    /// Appends the string `tail` to the string in another cell.
-    pub fn extend_string(&mut self, identity: Identity, tail: Identity) -> Attempt {
-        if let Seen::String(tail) = self.seen(Word::View(tail)) {
-            self.charge(tail.len() as u64)?;
-        }
-        if let Ok([cell, tail]) = self.pool.get_disjoint_mut([identity, tail])
-            && let (Shallow::String(text), Shallow::String(tail)) = (&mut cell.shallow, &tail.shallow)
-        {
-            text.try_reserve(tail.len()).or_else(|_| Trap::Memory.raise())?;
-            text.push_str(tail);
-        }
-        Ok(())
     }
 }

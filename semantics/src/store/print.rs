@@ -4,7 +4,9 @@ use std::fmt::{self, Write};
 
 use super::{Ledger, Seen, Store, Word};
 use crate::code::Symbol;
-use crate::value::write_quoted;
+use crate::value::{write_quoted, write_real};
+
+const BYTES_SHOWN: usize = 160;
 
 /// A text that refuses to grow past `limit` bytes.
 pub(crate) struct Bounded<'t> {
@@ -20,13 +22,23 @@ impl Write for Bounded<'_> {
     }
 }
 
+/// What `write` writes, cut short if it is long.
+pub(crate) fn abridged(write: impl FnOnce(&mut Bounded) -> std::fmt::Result) -> String {
+    let mut text = String::new();
+    if write(&mut Bounded { text: &mut text, limit: BYTES_SHOWN }).is_err() {
+        text.push_str("...");
+    }
+    text
+}
+
 /// What remains to be printed of a value that has been begun.
 enum Rest<'s, 'n> {
     Value(Word),
     Elements(&'s [Word]),
+    Entry(&'static str, Word),
     Dependents(Word),
     Field(&'static str, &'n str, Word),
-    CloseBrace,
+    Close(&'static str),
 }
 
 impl<L: Ledger> Store<L> {
@@ -43,6 +55,14 @@ impl<L: Ledger> Store<L> {
                         Seen::Scalar(Word::Unit) if has_dependents => {}
                         Seen::Scalar(scalar) => write!(out, "{scalar}")?,
                         Seen::String(text) => write_quoted(text, out)?,
+                        Seen::Dict(entries) if entries.len() == 0 => out.write_str("[:]")?,
+                        Seen::Dict(entries) => {
+                            rest.push(Rest::Close("]"));
+                            for (entry, index) in entries.iter().rev().zip((0..entries.len()).rev()) {
+                                let before = if index == 0 { "[" } else { ", " };
+                                rest.extend([Rest::Entry(": ", entry.value), Rest::Entry(before, entry.key)]);
+                            }
+                        }
                         Seen::List([]) => out.write_str("[]")?,
                         Seen::List([first, others @ ..]) => {
                             out.write_str("[")?;
@@ -55,11 +75,15 @@ impl<L: Ledger> Store<L> {
                     out.write_str(", ")?;
                     rest.extend([Rest::Elements(others), Rest::Value(*first)]);
                 }
+                Rest::Entry(before, word) => {
+                    out.write_str(before)?;
+                    rest.push(Rest::Value(word));
+                }
                 Rest::Dependents(word) => {
                     let dependents = word.identity().into_iter().flat_map(|cell| &self.cell(cell).dependents);
                     let mut fields: Vec<_> = dependents.map(|&(name, word)| (name_of(name), word)).collect();
                     fields.sort_unstable_by_key(|&(name, _)| name);
-                    rest.push(Rest::CloseBrace);
+                    rest.push(Rest::Close("}"));
                     for (index, (name, word)) in fields.into_iter().enumerate().rev() {
                         rest.push(Rest::Field(if index == 0 { "{" } else { ", " }, name, word));
                     }
@@ -68,7 +92,7 @@ impl<L: Ledger> Store<L> {
                     write!(out, "{before}{name} = ")?;
                     rest.push(Rest::Value(word));
                 }
-                Rest::CloseBrace => out.write_str("}")?,
+                Rest::Close(bracket) => out.write_str(bracket)?,
             }
         }
         Ok(())
@@ -79,6 +103,7 @@ impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Word::Integer(value) => write!(f, "{value}"),
+            &Word::Real(bits) => write_real(f64::from_bits(bits), f),
             Word::True => f.write_str("true"),
             Word::False => f.write_str("false"),
             Word::Unit => f.write_str("{}"),

@@ -38,6 +38,11 @@ impl<L: Ledger> Store<L> {
                 cells += elements.len();
                 elements.iter_mut().try_for_each(|element| self.detach(element))?;
                 self.pool[identity].shallow = Shallow::List(elements);
+            } else if let Shallow::Dict(entries) = &mut self.pool[identity].shallow {
+                let mut entries = std::mem::take(&mut **entries);
+                cells += 2 * entries.len();
+                entries.words_mut().try_for_each(|word| self.detach(word))?;
+                *self.entries_mut(identity) = entries;
             }
             let mut dependents = std::mem::take(&mut self.pool[identity].dependents);
             cells += dependents.len();

@@ -76,7 +76,7 @@ impl Dictionary {
         let number = uniform.unwrap_or_else(|| self.integers[self.random.usize(..self.integers.len())]);
         if uniform.is_some() || self.random.u8(..3) > 0 {
             match &mut input.shallow {
-                Constant::Unit => {}
+                Constant::Unit | Constant::Real(_) => {}
                 Constant::Integer(value) => *value = number,
                 Constant::Boolean(value) => *value = self.random.bool(),
                 Constant::String(value) => value.clone_from(&self.strings[self.random.usize(..self.strings.len())]),

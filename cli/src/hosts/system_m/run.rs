@@ -53,7 +53,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, AnyError> {
 }
 
 fn execute(args: &Args, executable: &Executable, source: &Source) -> Result<Outcome, AnyError> {
-    let options = Options { canonical: args.canonical, limits: args.run.limits() };
+    let options = Options { canonical: args.canonical, limits: args.run.limits(), ..Options::default() };
     let mut trace = TraceWriter::new(args.steps);
     let mut observe = |line: &str| trace.write(line);
     let mut stderr_is_closed = false;
@@ -121,7 +121,8 @@ fn quote(source: &Source, span: Span) -> String {
 
 fn describe_step(step: &Step, source: &Source) -> String {
     let (line, quoted) = (source.line(step.span.start), quote(source, step.span));
-    let mut text = format!("step {}, line {line}: {} {}\n", step.number, step.rule, printable(&quoted));
+    let within = if step.is_in_library { " within" } else { "" };
+    let mut text = format!("step {}, line {line}: {}{within} {}\n", step.number, step.rule, printable(&quoted));
     let sections =
         [("observes", &step.observations), ("stack", &step.stack), ("pool", &step.pool), ("memory", &step.memory)];
     for (title, rows) in sections {

@@ -97,7 +97,7 @@ pub enum Error {
 /// Runs each variant of `program` in turn, each within `limits`.
 pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) -> Result<Profile, Error> {
     let measure = |executable: &Executable, variant| {
-        let options = Options { canonical: variant == Variant::Canonical, limits };
+        let options = Options { canonical: variant == Variant::Canonical, limits, ..Options::default() };
         let (outcome, usage) =
             executable.profile(inputs, &options, &mut |_| ControlFlow::Continue(())).map_err(Error::Input)?;
         Ok(VariantRun { variant, fault: outcome.fault, stats: outcome.stats, usage })

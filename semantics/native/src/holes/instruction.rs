@@ -69,7 +69,7 @@ impl Speller<'_> {
                 format!("f.record({to}, {}, {first}, {names}, {line});", routine.unwrap_or(0))
             }
             Op::Len { to, value: operand } => make(to, format!("{}.len({line})", value(operand))),
-            Op::At { to, list, index: at } => {
+            Op::At { to, list, index: at, .. } => {
                 set(to, format!("m::copy({}.at({}, {line}), {line})", value(list), index(at, "at")))
             }
             Op::Range { to, end } => {
@@ -102,6 +102,7 @@ impl Speller<'_> {
             }
             Op::Return { from } => format!("return {};", taken(from)),
             Op::Halt => "m::finish();".into(),
+            _ => todo!(),
         }]
     }
 

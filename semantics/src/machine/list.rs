@@ -1,8 +1,8 @@
-//! Literals that allocate, the built-in functions, and the rounds of `for`.
+//! Literals that allocate, the commonest built-in functions, and the rounds of `for`.
 
 use super::Machine;
 use crate::code::{Fields, Operand, Register, Window};
-use crate::store::{Identity, Ledger, Seen, Word};
+use crate::store::{Identity, Ledger, Part, Seen, Word};
 use crate::trap::{Attempt, Trap};
 
 impl<L: Ledger> Machine<'_, L> {
@@ -29,7 +29,7 @@ impl<L: Ledger> Machine<'_, L> {
     }
 
     #[inline(always)]
-    fn as_list(&self, word: Word, need: &str) -> Attempt<(Identity, &[Word])> {
+    pub(super) fn as_list(&self, word: Word, need: &str) -> Attempt<(Identity, &[Word])> {
         match (word.identity(), self.store.seen(word)) {
             (Some(identity), Seen::List(elements)) => Ok((identity, elements)),
             _ => self.wrong_kind(need, word),
@@ -40,27 +40,18 @@ impl<L: Ledger> Machine<'_, L> {
         let word = self.operand(value, 0)?;
         let length = match self.store.seen(word) {
             Seen::List(elements) => elements.len(),
-            Seen::String(text) => text.chars().count(),
-            Seen::Scalar(_) => return self.wrong_kind("`len` needs a list or a string", word),
+            Seen::String(text) => text.characters(),
+            Seen::Dict(entries) => entries.len(),
+            Seen::Scalar(_) => return self.wrong_kind("`len` needs a list, a string or a dict", word),
         };
         self.finish_with(value);
         self.set(to, Word::Integer(length as i64));
         Ok(())
     }
 
-    pub(super) fn at(&mut self, to: Register, list: Operand, index: Operand) -> Attempt {
-        let word = self.operand(list, 0)?;
-        let index = self.integer(index, 1, "`at` needs an integer index")?;
-        let (_, elements) = self.as_list(word, "`at` needs a list")?;
-        let (element, _) = self.store.duplicate(elements[in_bounds(index, elements.len())?])?;
-        self.finish_with(list);
-        self.set(to, element);
-        Ok(())
-    }
-
     pub(super) fn range(&mut self, to: Register, end: Operand) -> Attempt {
         let end = self.integer(end, 0, "`range` needs an integer")?;
-        let word = self.store.new_range(end)?;
+        let word = self.store.new_range(0, end)?;
         self.set(to, word);
         Ok(())
     }
@@ -82,35 +73,48 @@ impl<L: Ledger> Machine<'_, L> {
     }
 
     pub(super) fn put(&mut self, to: Register, list: Register, index: Operand, element: Register) -> Attempt {
-        let index = self.integer(index, 1, "`put` needs an integer index")?;
         let (list, element) = (self.take(list), self.take(element));
-        let (identity, elements) = self.as_list(list, "`put` needs a list")?;
-        let old = self.store.replace_element(identity, in_bounds(index, elements.len())?, element);
-        self.store.release(old);
+        if !matches!(self.store.seen(list), Seen::List(_) | Seen::Dict(_)) {
+            return self.wrong_kind("`put` needs a list or a dict", list);
+        }
+        self.put_at(list, self.operand(index, 1)?, element)?;
+        self.finish_with(index);
         self.set(to, list);
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn loop_list(&self, list: Register) -> Attempt<(Identity, &[Word])> {
+        let word = self.get(list);
+        match (word.identity(), self.store.seen(word)) {
+            (Some(identity), Seen::List(elements)) => Ok((identity, elements)),
+            _ => self.not_a_loop_list(word),
+        }
+    }
+
+    #[cold]
+    fn not_a_loop_list<T>(&self, word: Word) -> Attempt<T> {
+        let message = format!("`for` needs a list, not {}", self.kind_of(word));
+        match self.store.seen(word) {
+            Seen::Dict(_) => Trap::Advised(message, "use `entries(d)`, a list of `{key, value}` records"),
+            Seen::String(_) => Trap::Advised(message, r#"use `split(s, "")`, a list of its characters"#),
+            _ => Trap::Error(message),
+        }
+        .raise()
     }
 
     /// Hands the next element of a loop's list to `to`, if there is one.
     #[inline(always)]
     pub(super) fn next_element(&mut self, to: Register, list: Register) -> Attempt<bool> {
-        let (identity, elements) = self.as_list(self.get(list), "`for` needs a list")?;
+        let (identity, elements) = self.loop_list(list)?;
         match self.get(list + 1) {
             Word::Integer(position) if (position as usize) < elements.len() => {
-                let element = self.store.replace_element(identity, position as usize, Word::UNASSIGNED);
+                let element = self.store.swap_part(Part::Element(identity, position as usize), Word::UNASSIGNED);
                 self.swap(list + 1, Word::Integer(position + 1));
                 self.set(to, element);
                 Ok(true)
             }
             _ => Ok(false),
         }
-    }
-}
-
-#[inline(always)]
-fn in_bounds(index: i64, length: usize) -> Attempt<usize> {
-    match usize::try_from(index) {
-        Ok(index) if index < length => Ok(index),
-        _ => Trap::Error(format!("index {index} is outside a list of length {length}")).raise(),
     }
 }
