@@ -31,7 +31,8 @@ pub(crate) fn compile<'p>(program: &Resolved<'p>, source: &'p Source) -> Compile
         let closure = routine.slot_count() as Register + 1;
         let (top, changes, labels, loops) = (closure + 1, Changes::of(routine), Vec::new(), Vec::new());
         let (code, is_library) = (&mut code, routine.is_library);
-        Compiler { code, program, changes, is_library, closure, top, registers: top, labels, loops, claim: None }.routine(routine);
+        Compiler { code, program, changes, is_library, closure, top, registers: top, labels, loops, claim: None }
+            .routine(routine);
     }
     code
 }

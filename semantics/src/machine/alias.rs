@@ -25,7 +25,9 @@ impl<'r, L: Ledger> Machine<'r, L> {
         match *op {
             Op::Move { from, .. } => self.require_owner(from.root, "moved from")?,
             Op::Write { to, .. } | Op::Null { to } if to.path.count > 0 => self.require_owner(to.root, "changed")?,
-            Op::Update { target, .. } => self.require_owner(self.code.targets[target as usize].place.root, "changed")?,
+            Op::Update { target, .. } => {
+                self.require_owner(self.code.targets[target as usize].place.root, "changed")?
+            }
             Op::Call { callee, arguments, .. } => {
                 self.require_owner(callee.root, "called")?;
                 self.read(callee)?;

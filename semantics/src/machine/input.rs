@@ -59,8 +59,7 @@ impl<L: Ledger> Machine<'_, L> {
             &Constant::Boolean(boolean) => Word::boolean(boolean),
             Constant::String(text) => self.store.new_string(text)?,
             Constant::List(elements) => {
-                let mut words =
-                    elements.iter().map(|each| self.load(each)).collect::<Attempt<Vec<_>>>()?;
+                let mut words = elements.iter().map(|each| self.load(each)).collect::<Attempt<Vec<_>>>()?;
                 self.store.new_list(&mut words)?
             }
         };

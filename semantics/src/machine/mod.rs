@@ -15,10 +15,10 @@ mod shortcut;
 mod step;
 
 pub use input::InputError;
-use rustc_hash::FxHashMap;
 use loans::Aliases;
 pub(crate) use narrate::Narrator;
 pub use narrate::Step;
+use rustc_hash::FxHashMap;
 pub(crate) use step::{Unwatched, run};
 
 use crate::code::{Address, Compiled, CompiledRoutine, Operand, Register, Symbol};

@@ -143,7 +143,8 @@ impl Machine<'_> {
             Op::Builtin { operands, .. } => variables(&operands),
             _ => Vec::new(),
         };
-        let describe = |(span, place)| Some(format!("{} = {}", name(span, place)?, self.excerpt(self.read(place).ok()?)));
+        let describe =
+            |(span, place)| Some(format!("{} = {}", name(span, place)?, self.excerpt(self.read(place).ok()?)));
         reads.into_iter().filter_map(describe).collect()
     }
 

@@ -111,7 +111,9 @@ impl<L: Ledger> Machine<'_, L> {
             (_, Seen::Scalar(one @ Word::Integer(left)), Seen::Scalar(other @ Word::Integer(right))) => {
                 on_integers(operator, left, right).map_or_else(|| no_result(operator, one, other), Ok)?
             }
-            (_, Seen::Scalar(one @ Word::Real(left)), Seen::Scalar(other @ Word::Real(right))) if operator != Remainder => {
+            (_, Seen::Scalar(one @ Word::Real(left)), Seen::Scalar(other @ Word::Real(right)))
+                if operator != Remainder =>
+            {
                 on_reals(operator, left, right).map_or_else(|| no_result(operator, one, other), Ok)?
             }
             (Add, Seen::String(_), Seen::String(_)) => self.join(to, left, words.1)?,

@@ -21,7 +21,9 @@ impl<L: Ledger> Machine<'_, L> {
     }
 
     pub(super) fn field(&mut self, to: Register, from: Operand, name: Symbol, owned: bool) -> Attempt {
-        let Some(part) = self.store.field(self.operand(from, 0)?, name) else { return Trap::MissingField(name).raise() };
+        let Some(part) = self.store.field(self.operand(from, 0)?, name) else {
+            return Trap::MissingField(name).raise();
+        };
         let word = self.selected(from, part, owned)?;
         self.finish_with(from);
         self.set(to, word);
@@ -98,7 +100,9 @@ impl<L: Ledger> Machine<'_, L> {
         keys.iter().try_fold((owner, None), |(owner, _), &key| {
             let part = match key {
                 Key::Index(index) => self.indexed(owner, self.peek(index))?,
-                Key::Field(name) => self.store.field(owner, name).map_or_else(|| Trap::MissingField(name).raise(), Ok)?,
+                Key::Field(name) => {
+                    self.store.field(owner, name).map_or_else(|| Trap::MissingField(name).raise(), Ok)?
+                }
             };
             Ok((self.store.part(part), Some(part)))
         })

@@ -57,7 +57,8 @@ pub enum ValueKind {
 
 impl ValueKind {
     /// Every kind, in the order of declaration.
-    pub const ALL: [ValueKind; 5] = [ValueKind::List, ValueKind::Record, ValueKind::String, ValueKind::Closure, ValueKind::Dict];
+    pub const ALL: [ValueKind; 5] =
+        [ValueKind::List, ValueKind::Record, ValueKind::String, ValueKind::Closure, ValueKind::Dict];
 
     pub fn name(self) -> &'static str {
         match self {

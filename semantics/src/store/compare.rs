@@ -79,7 +79,9 @@ impl<L: Ledger> Store<L> {
             // Keys are compared at once, which recurses, only where two of them share all 64 bits of a hash.
             let is_alone = right.with_hash(entry.hash).nth(1).is_none();
             let partner = right.with_hash(entry.hash).find(|other| is_alone || self.equal(entry.key, other.key));
-            partner.is_some_and(|other| (!is_alone || may_match(entry.key, other.key)) && may_match(entry.value, other.value))
+            partner.is_some_and(|other| {
+                (!is_alone || may_match(entry.key, other.key)) && may_match(entry.value, other.value)
+            })
         })
     }
 

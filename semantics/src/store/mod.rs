@@ -16,11 +16,11 @@ mod word;
 
 pub(crate) use cell::{Cell, Seen, Shallow};
 pub(crate) use compare::Difference;
+pub(crate) use ledger::{Ledger, Unrecorded};
 pub(crate) use part::Part;
+pub(crate) use print::{Bounded, abridged};
 pub(crate) use text::Text;
 pub(crate) use word::{Identity, Word};
-pub(crate) use ledger::{Ledger, Unrecorded};
-pub(crate) use print::{Bounded, abridged};
 
 use crate::code::Symbol;
 use crate::trap::{Attempt, Trap};

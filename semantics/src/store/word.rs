@@ -55,4 +55,3 @@ impl Word {
         self.identity().map_or(self, Word::View)
     }
 }
-

@@ -43,7 +43,11 @@ impl<L: Ledger> Machine<'_, L> {
     }
 
     /// The list of what `row` makes of the cells of each row.
-    fn read_rows(&mut self, mut reader: Reader, row: impl Fn(&mut Self, &mut [Word]) -> Attempt<Word>) -> Attempt<Word> {
+    fn read_rows(
+        &mut self,
+        mut reader: Reader,
+        row: impl Fn(&mut Self, &mut [Word]) -> Attempt<Word>,
+    ) -> Attempt<Word> {
         let (list, mut cells) = (self.store.empty_list()?, vec![Word::Unit; reader.columns().len()]);
         while let Some(batch) = reader.next_batch().or_else(refuse)? {
             for index in 0..batch.rows() {

@@ -23,6 +23,7 @@ pub(super) fn colour(kind: ValueKind) -> RGBColor {
         ValueKind::Record => RGBColor(0xe6, 0x9f, 0x00),
         ValueKind::String => RGBColor(0x00, 0x9e, 0x73),
         ValueKind::Closure => RGBColor(0xcc, 0x79, 0xa7),
+        ValueKind::Dict => RGBColor(0xd5, 0x5e, 0x00),
     }
 }
 
