@@ -226,7 +226,9 @@ impl<'p> Interpreter<'p> {
         match &expr.kind {
             ExprKind::Paren(inner) => self.take(frame, inner),
             ExprKind::Name(keyword, name) if self.constant(frame, name).is_none() => {
-                if !self.settings.canonical && keyword.is_some_and(|keyword| keyword.bid == Bid::Move) {
+                // The library keeps its moves in the canonical variant.
+                let may_move = !self.settings.canonical || !std::ptr::eq(frame.program, self.program);
+                if may_move && keyword.is_some_and(|keyword| keyword.bid == Bid::Move) {
                     return Ok(frame.owned(name)?.take());
                 }
                 let value = self.read_name(frame, name)?;
