@@ -1,6 +1,6 @@
 //! What the differential suite compares sysm against, and the programs that it compares them on.
 //!
-//! The reference and the generator use the parser alone, so they can share no mistake with the machine or the analysis.
+//! The reference and the generator use only the parser, the library and the reader of files, so they can share no mistake with the machine or the analysis.
 
 pub mod enumerate;
 pub mod export;

@@ -20,6 +20,16 @@ fn spaces_are_set() {
 }
 
 #[test]
+fn an_index_follows_its_owner_without_a_space() {
+    assert_formats("xs [ i+1 ] . f [0]-=- 1.50 *2E3", "xs[i + 1].f[0] -= -1.50 * 2E3\n");
+    assert_formats(r#"x="ab" [0]+f(1) [0]-[1] [0] -(y) [0]"#, "x = \"ab\"[0] + f(1)[0] - [1][0] - (y)[0]\n");
+    assert_formats("x={a=1} . a;d [ [1] ] ?;n%=2", "x = {a = 1}.a; d[[1]]?; n %= 2\n");
+    assert_formats("for x in[1] [0]{}fn f(){return[1]}", "for x in [1][0] {}; fn f() { return [1] }\n");
+    assert_formats("x = a // owner\n[0]", "x = a // owner\n    [0]\n");
+    assert_formats("x = 1e5 = 2", "x = 1; e5 = 2\n");
+}
+
+#[test]
 fn a_block_that_spans_lines_is_indented() {
     assert_formats(
         "fn f(a)\n{ if a {\nx=1 }\nelse\n{\n\n\nx=2\n\n\n\ny=3\n\n}}",

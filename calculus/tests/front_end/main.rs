@@ -1,11 +1,13 @@
 //! Text in; errors, graphs and formatted text out.
 
 mod format;
+mod library;
 mod limits;
 mod noise;
 mod recovery;
 mod resolved;
 mod static_errors;
+mod tokens;
 
 use sysm_calculus::Program;
 

@@ -30,6 +30,17 @@ const MISTAKES: &[&str] = &[
     "x = 1 @ 2",
     "x == 1",
     "x = move 1",
+    "x = 1e999",
+    "x = .5",
+    "x[0 = 1",
+    "x[] = 1",
+    "x[0, 1] = 1",
+    "x[0] = null",
+    "x[0](1)",
+    "x = y[1:2]",
+    "x +=",
+    "x += = 1",
+    "x + = 1",
     "move = 1",
     "if x = 1 { y = 2 }",
     "if x > { y = 2 }",
@@ -78,6 +89,7 @@ fn three_mistakes_give_three_errors_in_any_layout() {
 fn different_mistakes_are_each_reported_on_their_line() {
     assert_eq!(error_lines("a = 1\nb = = 2\nc = 3\nd = [1 2]\ne = 5\nif e = 5 { e? }\n"), [2, 4, 6]);
     assert_eq!(error_lines("if a = 1 {\n    b = = 2\n} else {\n    c = ]\n}\n"), [1, 2, 4]);
+    assert_eq!(error_lines("a = = 1\nb[0] = = 2\nc += += 3\nd[0]?\ne[1 2]?\n"), [1, 2, 3, 5]);
     assert_eq!(error_lines("}\na = 1\n)\nb = 2\n]\n"), [1, 3, 5]);
 }
 
@@ -136,6 +148,10 @@ fn messages_say_what_was_expected() {
         ("x = \"a", "this string has no closing quote on its line"),
         ("x = \"\\ud800\"", "this string has a bad escape or a control character"),
         ("x = 9223372036854775808", "`9223372036854775808` doesn't fit 64 bits"),
+        ("x = 1e999", "`1e999` doesn't fit 64 bits"),
+        ("x = fs[0](1)", "only a name can be called"),
+        ("fs[0](1)", "only a name can be called"),
+        ("x[0] = null", "expected an expression, found `null`"),
         ("x = §", "`§` (U+00A7) is not part of the language"),
         ("if c { supply a }", "`supply` begins a statement only at the top level"),
     ] {

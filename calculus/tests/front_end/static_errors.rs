@@ -24,6 +24,14 @@ fn a_name_that_is_only_read_takes_no_bid() {
     assert_refused("only read", &operands);
     assert_refused(
         "only read",
+        &["x[move «i»] = 1", "y = x[copy «i»]", "x += move «y»", "x[0] *= ref «y»", "x[move «i»]?"],
+    );
+    assert_refused(
+        "only read",
+        &["y = move «x»[0]", "y = (copy «x»).a", "y = get(move «d», 1, 2)", "y = text(move «x»)"],
+    );
+    assert_refused(
+        "only read",
         &["if move «x» {}", "while copy «x» {}", "y = len(move «x»)", "y = put(x, copy «i», 1)"],
     );
 }
@@ -49,6 +57,7 @@ fn the_self_name_is_neither_assigned_nor_moved() {
         "f = fn s() { «s» = 1 }",
         "f = fn s() { «s».a = 1 }",
         "f = fn s() { «s» = null }",
+        "f = fn s() { «s».a[0] = 1 }",
         "f = fn s() { for «s» in [] {} }",
     ];
     assert_refused("self name", &writes);
@@ -58,6 +67,7 @@ fn the_self_name_is_neither_assigned_nor_moved() {
 #[test]
 fn a_top_level_function_is_a_constant() {
     assert_refused("takes no bid", &["fn f() {}\ng = move «f»", "fn f() {}\ng = [copy «f»]"]);
+    assert_refused("top-level function", &["fn f() {}\n«f»[0] = 1"]);
     assert_refused("has no fields", &["fn f() {}\n«f».a?", "fn f() {}\n«f».a = 1", "fn f() {}\ndemand «f».a"]);
 }
 
@@ -65,7 +75,10 @@ fn a_top_level_function_is_a_constant() {
 fn a_built_in_is_only_called_and_with_its_arguments() {
     assert_refused("can only be called", &["f = «len»", "«range»?", "«len».a(1)", "«at».a = 1", "demand «put»"]);
     assert_refused("takes 1 argument, not 2", &["n = «len»(a, b)"]);
-    assert_refused("takes 3 arguments, not 0", &["«put»()"]);
+    assert_refused("takes 3 arguments, not 0", &["«put»()", "«fold»()"]);
+    assert_refused("takes 0 arguments, not 1", &["d = «dict»(1)"]);
+    assert_refused("arguments, not 3", &["r = «range»(1, 2, 3)", "m = «max»(1, 2, 3)"]);
+    assert_refused("can only be called", &["«len»[0] = 1", "x = «range»[0]", "x = map(xs, «len»)"]);
 }
 
 #[test]
@@ -75,6 +88,8 @@ fn data_must_own_its_parts() {
         "y = {a = ref «x»}",
         "y = 1; y.a = ref «x»",
         "y = append(ref «x», 1)",
+        "y = [1]; y[0] = ref «x»",
+        "y = get(d, 1, ref «x»)",
         "fn f(a) { return ref «a» }",
         "f = fn[ref «x»]() {}",
         "f = fn[c = 1](a) { c = ref «a» }",
@@ -94,6 +109,10 @@ fn what_only_looks_wrong_is_accepted() {
         "r = {if = 1, move = 2}; r.if = move r.move",
         "x = append(move a, (move b)); for y in move x { break }",
         "x = -9223372036854775808",
+        "map = [1]; text = move map; dict.a = 1; keys?; demand int",
+        "fn map(a) {}\nfn pow() {}\nx = map(pow())",
+        "fn f(get, max) { return get(max(), max) }",
+        "x = map(ref xs, f); x[0] = move y; x[0].if += 1",
     ] {
         assert_eq!(parse(text).lower().errors, [], "{text}");
     }

@@ -7,6 +7,7 @@ mod alias;
 mod body;
 mod data;
 mod expression;
+mod files;
 mod form;
 mod grammar;
 mod library;
@@ -65,6 +66,8 @@ pub enum Focus {
     Library,
     /// The same, where the program has functions with the names of built-ins.
     Hiding,
+    /// Tables and lines from files.
+    Files,
 }
 
 /// A program, with values for its `supply` names.
@@ -92,6 +95,7 @@ pub fn generate(seed: u64, options: Options) -> Generated {
         Some(Focus::Scalars) => topic::program(random, options.size, &data::SCALARS),
         Some(Focus::Library) => topic::program(random, options.size, &library::LIBRARY),
         Some(Focus::Hiding) => topic::program(random, options.size, &library::HIDING),
+        Some(Focus::Files) => topic::program(random, options.size, &files::FILES),
     };
     Generated { text, inputs }
 }

@@ -5,6 +5,7 @@
 
 use Effect::{Fault, Print, Read, Write};
 
+use super::files::SOURCES;
 use super::grammar::{Grammar, mentions, try_out, with_functions};
 use super::random::Random;
 
@@ -110,6 +111,7 @@ produce -> $start for $x in range($count) { $body } $finish | $start for $x in [
 produce -> $start $x = 0; while $x < $count { $x = $x + 1; $body } $finish | $start for $x in range(n) { $body }
 produce -> $start $x = 0; while true { $x = $x + 1; if $x > 5 { break } $body }
 produce_call -> range($count) | map(range($count), fn[captures]($x) { $effect return $made })
+produce_call -> map(range($count), fn[captures]($x) { $effect return $made })
 transform -> $start for $x in $in { $body } $finish
 transform_call -> map($in, fn[captures]($x) { $effect return $made })
 transform_call -> flat_map($in, fn[captures]($x) { $effect if $test { return [] } return [$made, $made] })
@@ -148,7 +150,9 @@ tangle -> $add $out[0] = $made; | $add $out = pop($out); | $add if $seldom { $ou
 failure -> p$id = 1.0 / real($v - chosen); | p$id = put(dict(), chosen, 0); if has(p$id, $v) { $missing }
 missing -> q$id = p$id["absent"] | p$id["absent"] += 1 | q$id = int("x") | q$id = pop([]) | q$id = "ab"[2] | q$id = 1e308 * 10.0
 missing -> q$id = slice([1], 0, 2) | q$id = 1 == 1.0 | q$id = [{}] < [1] | q$id = sqrt(-1.0) | q$id = chr(-1) | q$id = [1]; q$id[1] = 0
-produce -> $start for $x in range(1, $count) { $body } $finish
+produce -> $start for $x in range(1, $count) { $body } $finish | $start for row$id in $table { $x = row$id.k; $body } $finish
+produce -> $start for row$id in $table { $x = row$id.k; $body } | $start for line$id in $lines { $x = len(line$id) % 7; $body }
+produce_call -> map($table, fn[captures](row) { $x = row.k; $effect return $made })
 select -> $start met$id = dict(); for $x in $in { $effect if !has(met$id, $key) { $out = append($out, $x) } met$id[$v] = true }
 select_call -> sort_by($in, fn[captures]($x) { $effect return -$slot }) | filter($in, fn[captures](ref $x) { $effect return $test })
 fold -> $out = 0; sum$id = 0.0; for $x in $in { $effect sum$id += real($v) * 0.1 } $out = int(sum$id * 1e17 / 64.0);
@@ -250,7 +254,7 @@ impl Pipeline {
         // Arithmetic may overflow, which would be a second reason to keep apart a stage that prints.
         let is_calm = random.percent(if kinds.contains(&Print) || kinds.contains(&Fault) { 75 } else { 15 });
         let (first, write, read) = random.pick(STATES);
-        let mut grammar = Grammar::new(random, &[RULES, if data { DATA } else { "" }]);
+        let mut grammar = Grammar::new(random, &[RULES, if data { DATA } else { "" }, SOURCES]);
         grammar.set("e", if is_calm { "$calm" } else { "$checked" });
         grammar.set("sum", if is_calm { "$calm_sum" } else { "$checked_sum" });
         grammar.set("write", write);

@@ -2,6 +2,7 @@
 //!
 //! It resolves names itself and clones freely. It recurses on the native stack, so it is for small programs.
 
+mod file;
 mod frame;
 mod loans;
 mod operator;

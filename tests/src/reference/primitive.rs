@@ -1,5 +1,6 @@
 //! The built-ins that aren't written in System M, on arguments that are already evaluated.
 
+use super::file;
 use super::part::{self, Step};
 use super::value::{Fault, Shallow, Value};
 
@@ -105,6 +106,8 @@ fn fresh<'p>(name: &str, arguments: &[Value<'p>]) -> Result<Shallow<'p>, Fault> 
         ("real", [Integer(integer)]) => Real(*integer as f64),
         ("real", [String(text)]) if spells_a_number(text) => Shallow::finite(text.parse().map_err(|_| Fault::Error)?)?,
         ("pow", [Real(base), Real(exponent)]) => Shallow::finite(base.powf(*exponent))?,
+        ("read_lines", [String(path)]) => file::lines(path)?,
+        ("read_table", [String(path), Unit]) => file::table(path, &arguments[1])?,
         (_, [Real(real)]) => Shallow::finite(of_one_real(name).ok_or(Fault::Error)?(*real))?,
         _ => return Err(Fault::Error),
     })

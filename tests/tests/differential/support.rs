@@ -28,8 +28,9 @@ pub const DICTS: Options = Options { size: 6, focus: Some(Focus::Dicts), ..COPIE
 pub const SCALARS: Options = Options { size: 6, focus: Some(Focus::Scalars), ..COPIES };
 pub const LIBRARY: Options = Options { size: 3, focus: Some(Focus::Library), ..COPIES };
 pub const HIDING: Options = Options { focus: Some(Focus::Hiding), ..LIBRARY };
-pub const FOCUSED: [Options; 11] =
-    [PIPELINES, SHAPES, SHARING, UPDATES, LOOPS, NUMBERS, INDICES, DICTS, SCALARS, LIBRARY, HIDING];
+pub const FILES: Options = Options { size: 2, focus: Some(Focus::Files), ..COPIES };
+pub const FOCUSED: [Options; 12] =
+    [PIPELINES, SHAPES, SHARING, UPDATES, LOOPS, NUMBERS, INDICES, DICTS, SCALARS, LIBRARY, HIDING, FILES];
 
 /// Enough for all but the rare generated program whose lists double in nested loops.
 const FUEL: u64 = 20_000;

@@ -22,8 +22,8 @@ use sysm_tests::generate::Options;
 
 use crate::exhaustive::{families, for_short_programs};
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, DICTS, HIDING, INDICES, LIBRARY, LOOPS, NUMBERS, PIPELINES, RANDOM_BIDS,
-    SCALARS, SHAPES, SHARING, UPDATES, case_count, seed, setting,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, DICTS, FILES, HIDING, INDICES, LIBRARY, LOOPS, NUMBERS, PIPELINES,
+    RANDOM_BIDS, SCALARS, SHAPES, SHARING, UPDATES, case_count, seed, setting,
 };
 
 /// Each kind of generated program, and how many in a hundred are of it. The rest are short programs.
@@ -39,6 +39,7 @@ const KINDS: &[(&str, u64, Options)] = &[
     ("scalars", 6, SCALARS),
     ("library", 3, LIBRARY),
     ("library", 1, HIDING),
+    ("files", 3, FILES),
     ("copies", 3, Options { size: 12, ..COPIES }),
     ("random bids", 2, Options { size: 12, ..RANDOM_BIDS }),
     ("aliases", 2, Options { size: 10, ..ALIASES }),
@@ -119,7 +120,7 @@ fn programs(count: u64) -> Vec<(&'static str, Maker)> {
     let mut random = fastrand::Rng::with_seed(seed());
     let mut programs = Vec::<(_, Maker)>::new();
     for &(kind, percent, options) in KINDS {
-        if setting("SYSM_DATA").is_none() && ["indices", "dicts", "scalars", "library"].contains(&kind) {
+        if setting("SYSM_DATA").is_none() && ["indices", "dicts", "scalars", "library", "files"].contains(&kind) {
             continue;
         }
         for _ in 0..count * percent / 100 {
