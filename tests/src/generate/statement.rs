@@ -7,8 +7,8 @@ type Maker = fn(&mut Generator) -> Option<String>;
 
 const STRAIGHT: &[(usize, Maker)] = &[
     (50, Generator::assignment),
-    (18, Generator::observation),
-    (8, |generator| Some(generator.call(None, 1)? + "\n")),
+    (22, Generator::observation),
+    (12, |generator| Some(generator.call(None, 1)? + "\n")),
     (7, Generator::null_and_refill),
     (3, Generator::new_dependent),
     (1, Generator::failure),

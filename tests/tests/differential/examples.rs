@@ -46,7 +46,7 @@ fn every_example_prints_the_same_and_copies_far_less() {
 
 #[test]
 fn the_programs_in_the_manual_print_what_their_comments_say() {
-    let manual = include_str!("../../../docs/language.md");
+    let manual = concat!(include_str!("../../../docs/language.md"), include_str!("../../../docs/library.md"));
     let programs: Vec<_> = manual.split("```sysm\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(!programs.is_empty());
     for text in programs {

@@ -8,6 +8,7 @@ mod equations;
 mod examples;
 mod exhaustive;
 mod laws;
+mod library;
 mod machine;
 #[cfg(feature = "model")]
 mod model;
@@ -17,5 +18,6 @@ mod refs;
 mod relaxation;
 mod reparse;
 mod round_trip;
+mod rules;
 mod simplify;
 mod support;
