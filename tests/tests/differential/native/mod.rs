@@ -21,6 +21,7 @@ use reduce::{Failing, reduce};
 use sysm_tests::generate::Options;
 
 use crate::exhaustive::{families, for_short_programs};
+use crate::rules::rules;
 use crate::support::{
     ALIASES, ALIASES_AND_MOVES, COPIES, Case, DICTS, FILES, HIDING, INDICES, LIBRARY, LOOPS, NUMBERS, PIPELINES,
     RANDOM_BIDS, SCALARS, SHAPES, SHARING, UPDATES, case_count, seed, setting,
@@ -113,6 +114,17 @@ fn reduced_programs_agree_with_the_machine() {
             panic!("{}\n{way:?}\n{symptom}\n{details}", case.text());
         }
     }
+}
+
+#[test]
+fn compiled_programs_keep_the_rules() {
+    let cases = Vec::from_iter(rules().map(|(case, _)| case));
+    let trials = Vec::from_iter(cases.iter().map(|case| (case, Way::new(false, true, Build::Sanitized))));
+    let failures = cases.iter().zip(judge(&trials)).filter_map(|(case, verdict)| {
+        verdict.err().map(|Failure { symptom, details }| format!("{}\n{symptom}\n{details}\n", case.text()))
+    });
+    let failures: String = failures.collect();
+    assert!(failures.is_empty(), "{failures}");
 }
 
 /// About `count` programs with their kinds, in no order.
