@@ -14,6 +14,13 @@ pub struct Resolved<'p> {
 }
 
 impl Resolved<'_> {
+    pub fn calls(&self, builtin: Builtin) -> bool {
+        let mut found = false;
+        let mut look = |expr: &Expr| found |= matches!(expr.kind, ExprKind::Builtin(_, called) if called == builtin);
+        self.routines.iter().for_each(|routine| routine.walk(&mut |statement| statement.walk_expressions(&mut look)));
+        found
+    }
+
     pub fn index_of(&self, function: FunctionId) -> usize {
         1 + self.routines[1..].partition_point(|routine| routine.span.start < function.0.start)
     }

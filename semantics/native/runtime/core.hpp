@@ -25,6 +25,7 @@
 namespace sysm {
 
 using Integer = std::int64_t;
+using Word = std::uint64_t;
 // A line of the .sysm file, or 0 if none is known.
 using Line = std::uint32_t;
 
@@ -33,7 +34,7 @@ enum class Ending : std::uint8_t { hole, error, limit };
 struct Fault {
     Ending ending;
     Line line;
-    char message[248];
+    char message[1016];
 };
 
 // Ends the run. In a program that defers faults, it throws a `Fault`.
@@ -86,6 +87,12 @@ SYSM_INLINE void expect_arity(int wanted, int given, Line line) {
 template <class T> SYSM_INLINE T& present(T& field, bool is_present, const char* name, Line line) {
     if (SYSM_RARELY(!is_present)) no_field(name, line);
     return field;
+}
+
+// A step of a hash.
+SYSM_INLINE Word mix(Word state, Word word) {
+    __extension__ const unsigned __int128 product = static_cast<unsigned __int128>(state ^ word) * 0x9e3779b97f4a7c15;
+    return static_cast<Word>(product >> 64) ^ static_cast<Word>(product);
 }
 
 // Begins each round of a `while`. C++ may assume that a loop without effects ends.

@@ -50,7 +50,7 @@ inline void fail(Ending ending, Line line, const char* format, ...) {
     if (size >= static_cast<int>(sizeof fault.message)) {
         // Cut it between two characters.
         char* cut = fault.message + sizeof fault.message - sizeof "...";
-        while ((static_cast<unsigned char>(*cut) & 0xc0) == 0x80) --cut;
+        while (continues(*cut)) --cut;
         std::memcpy(cut, "...", sizeof "...");
     }
 #ifdef __cpp_exceptions

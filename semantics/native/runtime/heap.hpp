@@ -54,6 +54,12 @@ inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std
     return resized;
 }
 
+inline void* allocate_for_good(std::size_t bytes) {
+    void* const block = std::malloc(bytes);
+    if (block == nullptr) fail_no_memory(0);
+    return block;
+}
+
 [[gnu::noinline]] inline void release_large(void* block, std::size_t bytes) {
     heap.used -= bytes;
     std::free(block);

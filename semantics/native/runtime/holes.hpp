@@ -1,7 +1,8 @@
 // The frames of a program that may meet holes, which obey its bids as the machine's do. No other program uses them.
 #pragma once
 
-#include "value.hpp"
+#include "file.hpp"
+#include "operators.hpp"
 
 namespace sysm::holes {
 
@@ -46,7 +47,8 @@ class Slot {
 
     // If `value` lies within the old one, the view must be severed before it is read.
     [[gnu::noinline]] void view(const Value& value) {
-        if (value.kind() != Kind::text && value.kind() != Kind::list && value.dependents().len() == 0) {
+        if (value.kind() != Kind::text && value.kind() != Kind::list && value.kind() != Kind::dict &&
+            value.dependents().len() == 0) {
             hold(value);
             return;
         }
@@ -149,6 +151,12 @@ class Frame {
         sever(to);
     }
 
+    // The value, of which a part is to be assigned by index.
+    Value& change(const Place& place) {
+        expect_owner(place, "changed");
+        return read(place);
+    }
+
     [[gnu::noinline]] void list(Register to, Register first, Register count, Line line) {
         List<Value> elements;
         for (Register index = 0; index != count; ++index) elements.append(take((*this)[first + index]), line);
@@ -191,6 +199,20 @@ class Frame {
         expect_unsevered(first, count);
         const Routine routine = routines[closure.function(callee.line)];
         enter(to, routine, {slots_ + first, count, &closure, level(callee), depth_, callee.line});
+    }
+
+    // Makes a hole of each alias at, above or below `changed`.
+    void sever(const Place& changed) {
+        for (Slot* slot = slots_; has_lent_ && slot != slots_ + count_; ++slot) {
+            const Loan& loan = slot->loan;
+            if (loan.lender != Lender::local || loan.root != changed.root) continue;
+            const auto own = static_cast<std::size_t>(loan.path.len());
+            const std::size_t shared = own < size(changed.path) ? own : size(changed.path);
+            if (shared != 0 && __builtin_memcmp(loan.path.begin(), changed.path, shared) != 0) continue;
+            const Line line = loan.line;
+            slot->hold(hole(Cause::severing, changed.line));
+            slot->loan.line = line;
+        }
     }
 
   private:
@@ -279,20 +301,6 @@ class Frame {
         sever({to, "", "", owner.line});
     }
 
-    // Makes a hole of each alias at, above or below `changed`.
-    void sever(const Place& changed) {
-        for (Slot* slot = slots_; has_lent_ && slot != slots_ + count_; ++slot) {
-            const Loan& loan = slot->loan;
-            if (loan.lender != Lender::local || loan.root != changed.root) continue;
-            const auto own = static_cast<std::size_t>(loan.path.len());
-            const std::size_t shared = own < size(changed.path) ? own : size(changed.path);
-            if (shared != 0 && __builtin_memcmp(loan.path.begin(), changed.path, shared) != 0) continue;
-            const Line line = loan.line;
-            slot->hold(hole(Cause::severing, changed.line));
-            slot->loan.line = line;
-        }
-    }
-
     void enter(Register to, Routine routine, const Call& call) {
         Value result = routine(call);
         for (Register index = 0; index != call.count; ++index) call.arguments[index].hold({});
@@ -307,5 +315,27 @@ class Frame {
     Depth depth_ = call_.depth;
     bool has_lent_ = false;
 };
+
+// A part that is to be changed. A key that `may_be_new` is added.
+inline Value& part_of(Value& owner, const Value& index, bool may_be_new, Line line) {
+    expect_changeable(owner, line);
+    return may_be_new ? owner.slot(index, line) : owner.edit(index, line);
+}
+
+inline Value get(const Value& dict, const Value& key, Value missing, Line line) {
+    return has(dict, key, line) ? copy(dict.part(key, line), line) : take(missing);
+}
+
+inline List<Value> read_lines(const Value& path, Line line) {
+    List<Value> lines;
+    for (File file(path.text("a path must be a string", line), line); file.next();) lines.append(Value(file.text(0)), line);
+    return lines;
+}
+
+inline List<Value> read_table(const Value& path, const Value& options, Line line) {
+    List<Value> rows;
+    for (File file(path.text("a path must be a string", line), options, line); file.next();) rows.append(file.row(), line);
+    return rows;
+}
 
 } // namespace sysm::holes

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "../../reader/reader.hpp"
 #include "output.hpp"
@@ -16,7 +17,7 @@ struct InputBuilder {
         case reader::Shallow::integer: value = Value(number); break;
         case reader::Shallow::boolean: value = Value(number != 0); break;
         case reader::Shallow::list: value = Value(List<Value>()); break;
-        case reader::Shallow::real: return false;
+        case reader::Shallow::real: value = Value(std::strtod(bytes, nullptr)); return is_finite(value.real());
         case reader::Shallow::string:
             const auto size = static_cast<std::size_t>(number);
             value = Value(Text(Chars(bytes, size, size - reader::count_characters(bytes, bytes + size)), 0));

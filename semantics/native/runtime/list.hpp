@@ -5,8 +5,16 @@
 
 namespace sysm {
 
-[[noreturn]] SYSM_COLD void bad_index(Integer index, std::uint32_t size, Line line) {
-    fail(Ending::error, line, "index %lld is outside a list of length %u", static_cast<long long>(index), size);
+[[noreturn]] SYSM_COLD void bad_index(Integer index, const char* kind, Integer size, Line line) {
+    fail(Ending::error, line, "index %lld is outside a %s of length %d", static_cast<long long>(index), kind,
+         static_cast<int>(size));
+}
+
+SYSM_INLINE void expect_slice(Integer start, Integer end, Integer size, Line line) {
+    if (SYSM_RARELY(start < 0 || start > end || end > size)) {
+        fail(Ending::error, line, "there is no slice from %lld to %lld within a length of %d",
+             static_cast<long long>(start), static_cast<long long>(end), static_cast<int>(size));
+    }
 }
 
 // Its counts have 32 bits, so that it fits two words and no store of an integer can seem to change them.
@@ -18,6 +26,14 @@ template <class T> class List {
         List list;
         list.reserve(N, line);
         for (T& element : elements) new (list.data_ + list.size_++) T(static_cast<T&&>(element));
+        return list;
+    }
+
+    static List zeros(Integer count, Line line) {
+        List list;
+        list.reserve(static_cast<std::uint64_t>(count), line);
+        list.size_ = list.capacity_;
+        __builtin_memset(list.data_, 0, list.size_ * sizeof(T));
         return list;
     }
 
@@ -50,6 +66,16 @@ template <class T> class List {
         if (SYSM_RARELY(size_ == capacity_)) reserve(roomy(std::uint64_t{size_} + 1), line);
         new (data_ + size_) T(static_cast<T&&>(element));
         ++size_;
+    }
+
+    SYSM_INLINE void remove(Integer index, Line line) {
+        T* const element = data_ + checked(index, line);
+        element->~T();
+        --size_;
+        if (element != end()) {
+            __builtin_memmove(static_cast<void*>(element), element + 1,
+                              static_cast<std::size_t>(end() - element) * sizeof(T));
+        }
     }
 
     void extend(List&& more, Line line) {
@@ -94,7 +120,7 @@ template <class T> class List {
 
   private:
     [[nodiscard]] SYSM_INLINE std::size_t checked(Integer index, Line line) const {
-        if (SYSM_RARELY(static_cast<std::uint64_t>(index) >= size_)) bad_index(index, size_, line);
+        if (SYSM_RARELY(static_cast<std::uint64_t>(index) >= size_)) bad_index(index, "list", size_, line);
         return static_cast<std::size_t>(index);
     }
 
@@ -126,11 +152,37 @@ template <class T> class List {
     std::uint32_t capacity_ = 0;
 };
 
-template <class T> List<T> range(Integer end, Line line) {
+// How many integers lie from `start` up to `end`, or the largest integer if that is less.
+SYSM_INLINE Integer distance(Integer start, Integer end) {
+    Integer count = 0;
+    if (start >= end) return 0;
+    return __builtin_sub_overflow(end, start, &count) ? INT64_MAX : count;
+}
+
+template <class T> List<T> range(Integer start, Integer end, Line line) {
     List<T> list;
-    list.expect(end, line);
-    for (Integer number = 0; number < end; ++number) list.append(T(number), line);
+    list.expect(distance(start, end), line);
+    for (Integer number = start; number < end; ++number) list.append(T(number), line);
     return list;
+}
+
+template <class T> SYSM_INLINE List<T> remove(List<T> list, Integer index, Line line) {
+    list.remove(index, line);
+    return list;
+}
+
+template <class T> SYSM_INLINE List<T> pop(List<T> list, Line line) {
+    if (SYSM_RARELY(list.len() == 0)) fail(Ending::error, line, "`pop` needs a list that isn't empty");
+    list.remove(list.len() - 1, line);
+    return list;
+}
+
+template <class T> List<T> slice(const List<T>& list, Integer start, Integer end, Line line) {
+    expect_slice(start, end, list.len(), line);
+    List<T> part;
+    part.expect(end - start, line);
+    for (Integer index = start; index < end; ++index) part.append(copy(list.begin()[index], line), line);
+    return part;
 }
 
 } // namespace sysm

@@ -40,8 +40,6 @@ template <class T> SYSM_INLINE Integer remainder_as(Integer left, Integer right,
     return static_cast<Integer>(narrowed<T>(left) % narrowed<T>(right));
 }
 
-using Word = std::uint64_t;
-
 // Chooses without a branch.
 SYSM_INLINE Integer select(bool condition, Word chosen, Integer other) {
     // The compiler would otherwise put off working out `chosen` until it has branched.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ending.hpp"
+#include "numerals.hpp"
 #include "stack.hpp"
 
 #ifdef __GLIBC__

@@ -7,6 +7,34 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "short strings are shif
 
 namespace sysm {
 
+SYSM_INLINE bool continues(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+// How many bytes the character has that starts with this one.
+SYSM_INLINE std::size_t width(char first) {
+    return first >> 7 == 0 ? 1 : static_cast<std::size_t>(__builtin_clz(~(static_cast<unsigned>(first) << 24)));
+}
+
+SYSM_INLINE std::uint32_t code_at(const char* bytes) {
+    const std::size_t size = width(*bytes);
+    std::uint32_t code = static_cast<unsigned char>(*bytes) & (size == 1 ? 0x7fU : 0x7fU >> size);
+    for (std::size_t index = 1; index != size; ++index)
+        code = code << 6 | (static_cast<unsigned char>(bytes[index]) & 0x3fU);
+    return code;
+}
+
+// Where a long string that isn't ASCII was last indexed, so that a walk along it takes linear time.
+struct Bookmark {
+    const char* bytes;
+    Integer index;
+    std::size_t offset;
+};
+
+inline Bookmark bookmarks[64];
+
+SYSM_INLINE Bookmark& bookmark_for(const char* bytes) {
+    return bookmarks[mix(0, reinterpret_cast<std::uintptr_t>(bytes)) >> 58];
+}
+
 // UTF-8 that is only read.
 //
 // A short one has its bytes, then zeros, and its size in the last byte. A long one has a pointer, its size in the low
@@ -30,9 +58,66 @@ class Chars {
         }
     }
 
+    static Chars of(const char* bytes, std::size_t size, bool is_ascii) {
+        std::uint64_t continuations = 0;
+        if (!is_ascii && size > largest_short) {
+            for (std::size_t index = 0; index != size; ++index) continuations += continues(bytes[index]) ? 1U : 0U;
+        }
+        return {bytes, size, continuations};
+    }
+
+    // Likewise, where 16 bytes can be read whatever the size.
+    SYSM_INLINE static Chars padded(const char* bytes, std::size_t size, bool is_ascii) {
+        if (size > largest_short) return of(bytes, size, is_ascii);
+        static constexpr char masks[] =
+            "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+        const char* const mask = masks + largest_short - size;
+        Chars text;
+        text.head_ = word_at(bytes) & word_at(mask);
+        text.tail_ = (word_at(bytes + 8) & word_at(mask + 8)) | std::uint64_t{size} << 56;
+        return text;
+    }
+
+    SYSM_INLINE static Chars numbered(std::uint32_t code) {
+        Chars text;
+        std::uint64_t size = 1;
+        for (std::uint32_t room = 0x7f; code > room; room = 0x7fU >> ++size) {
+            text.head_ = text.head_ << 8 | 0x80 | (code & 0x3f);
+            code >>= 6;
+        }
+        text.head_ = text.head_ << 8 | code | (size == 1 ? 0 : 0xff00U >> size & 0xff);
+        text.tail_ = size << 56;
+        return text;
+    }
+
+    SYSM_INLINE static Chars first_of(const char* bytes) { return numbered(code_at(bytes)); }
+
     [[nodiscard]] const char* data() const { return is_long() ? pointer() : reinterpret_cast<const char*>(this); }
     [[nodiscard]] std::size_t size() const { return is_long() ? static_cast<std::uint32_t>(tail_) : tail_ >> 56; }
     [[nodiscard]] Integer len() const { return static_cast<Integer>(size() - continuations()); }
+
+    [[nodiscard]] bool is_ascii() const { return continuations() == 0; }
+
+    // The offset of the character at `index`, which may be the length.
+    [[nodiscard]] SYSM_INLINE std::size_t offset(Integer index) const {
+        return is_ascii() ? static_cast<std::size_t>(index) : walk(*this, index);
+    }
+
+    // Negative, zero or positive.
+    [[nodiscard]] SYSM_INLINE int order(const Chars& other) const {
+        if (is_long() || other.is_long()) return order_long(*this, other);
+        // The size comes last, and so puts a string before the same one with a zero after it.
+        const bool by_head = head_ != other.head_;
+        const std::uint64_t one = __builtin_bswap64(by_head ? head_ : tail_);
+        const std::uint64_t two = __builtin_bswap64(by_head ? other.head_ : other.tail_);
+        return static_cast<int>(one > two) - static_cast<int>(one < two);
+    }
+
+    [[nodiscard]] SYSM_INLINE Word hash(Word state) const {
+        if (!is_long()) return mix(mix(state, head_), tail_);
+        for (std::size_t start = 0; start + 8 < size(); start += 8) state = mix(state, word_at(pointer() + start));
+        return mix(mix(state, word_at(pointer() + size() - 8)), tail_);
+    }
 
     SYSM_INLINE bool operator==(const Chars& other) const {
         if (tail_ != other.tail_) return false;
@@ -50,6 +135,29 @@ class Chars {
     [[nodiscard]] bool is_long() const { return (tail_ & long_flag) != 0; }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the word holds bytes or a pointer.
     [[nodiscard]] char* pointer() const { return reinterpret_cast<char*>(static_cast<std::uintptr_t>(head_)); }
+
+    SYSM_INLINE static std::uint64_t word_at(const char* bytes) {
+        std::uint64_t word = 0;
+        __builtin_memcpy(&word, bytes, sizeof word);
+        return word;
+    }
+
+    [[gnu::noinline]] static int order_long(Chars one, Chars other) {
+        const int found =
+            __builtin_memcmp(one.data(), other.data(), one.size() < other.size() ? one.size() : other.size());
+        return found != 0 ? found
+                          : static_cast<int>(one.size() > other.size()) - static_cast<int>(one.size() < other.size());
+    }
+
+    [[gnu::noinline]] static std::size_t walk(Chars text, Integer index) {
+        const char* const bytes = text.data();
+        Bookmark own{};
+        Bookmark& mark = text.is_long() ? bookmark_for(bytes) : own;
+        if (mark.bytes != bytes || index < mark.index / 2) mark = {bytes, 0, 0};
+        for (; mark.index < index; ++mark.index) mark.offset += width(bytes[mark.offset]);
+        while (mark.index > index) mark.index -= continues(bytes[--mark.offset]) ? 0 : 1;
+        return mark.offset;
+    }
 
     void point_to(const char* bytes, std::uint64_t size, std::uint64_t continuations) {
         head_ = reinterpret_cast<std::uintptr_t>(bytes);
@@ -119,7 +227,14 @@ class Text : public Chars {
         return static_cast<char*>(block) + header;
     }
 
-    [[gnu::noinline]] static void discard(char* bytes) { release(bytes - header, block_size(bytes)); }
+    [[gnu::noinline]] static void discard(char* bytes) {
+        forget(bytes);
+        release(bytes - header, block_size(bytes));
+    }
+
+    static void forget(const char* bytes) {
+        if (bookmark_for(bytes).bytes == bytes) bookmark_for(bytes) = {};
+    }
 
     [[gnu::noinline]] static char* duplicate(Chars source, Line line) {
         const std::size_t wanted = granules(header + source.size()) * granule;
@@ -149,6 +264,7 @@ class Text : public Chars {
         const std::size_t held = owned.is_long() ? block_size(bytes) : 0;
         if (header + size + sizeof more > held) {
             const std::size_t wanted = granules(header + size + (owned.size() / 2) + (2 * sizeof more)) * granule;
+            forget(bytes);
             bytes = label(grow(held == 0 ? nullptr : bytes - header, held, wanted, line), wanted);
             if (held == 0) __builtin_memcpy(bytes, &owned, sizeof owned);
         }
@@ -158,6 +274,8 @@ class Text : public Chars {
         return result;
     }
 };
+
+SYSM_INLINE const Chars& view(const Chars& text) { return text; }
 
 SYSM_INLINE Text join(Text left, const Chars& right, Line line) {
     left.append(right, line);

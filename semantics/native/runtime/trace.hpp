@@ -9,22 +9,13 @@ namespace sysm {
 void write_trace(const char* bytes, std::size_t size);
 inline void end_trace_line();
 
-struct Printer {
-    static void write(const char* text) { write_trace(text, __builtin_strlen(text)); }
+// `Write` takes whole characters.
+template <void (*Write)(const char*, std::size_t)> struct PrinterTo {
+    static void write(const char* text) { Write(text, __builtin_strlen(text)); }
+    static void write(const Digits& digits) { Write(digits.bytes + digits.start, sizeof digits.bytes - digits.start); }
     static void print(bool boolean) { write(boolean ? "true" : "false"); }
-
-    static void print(Integer integer) {
-        char digits[24];
-        char* first = digits + sizeof digits;
-        auto rest = static_cast<std::uint64_t>(integer);
-        if (integer < 0) rest = 0 - rest;
-        do {
-            *--first = static_cast<char>('0' + (rest % 10));
-            rest /= 10;
-        } while (rest != 0);
-        if (integer < 0) *--first = '-';
-        write_trace(first, static_cast<std::size_t>(digits + sizeof digits - first));
-    }
+    static void print(Integer integer) { write(digits(integer)); }
+    static void print(Real real) { write(digits(real)); }
 
     static void print(const Chars& text) {
         write("\"");
@@ -33,13 +24,13 @@ struct Printer {
         for (const char* next = plain; next != end; ++next) {
             const auto byte = static_cast<unsigned char>(*next);
             if (byte >= ' ' && byte != '"' && byte != '\\') continue;
-            write_trace(plain, static_cast<std::size_t>(next - plain));
+            Write(plain, static_cast<std::size_t>(next - plain));
             plain = next + 1;
             const char letter = byte < ' ' ? "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu"[byte] : *next;
             const char escape[] = {'\\', letter, '0', '0', byte < 16 ? '0' : '1', "0123456789abcdef"[byte % 16]};
-            write_trace(escape, letter == 'u' ? sizeof escape : 2);
+            Write(escape, letter == 'u' ? sizeof escape : 2);
         }
-        write_trace(plain, static_cast<std::size_t>(end - plain));
+        Write(plain, static_cast<std::size_t>(end - plain));
         write("\"");
     }
 
@@ -56,11 +47,25 @@ struct Printer {
         write("]");
     }
 
+    template <class Entry> static void print(const Dict<Entry>& dict) {
+        const char* before = "[";
+        dict.each([&](const Entry& entry) {
+            write(before);
+            before = ", ";
+            print(entry.key);
+            write(": ");
+            print(entry.value);
+        });
+        write(dict.len() == 0 ? "[:]" : "]");
+    }
+
     static void print(const Value& value) {
         switch (value.kind()) {
         case Kind::integer: print(value.scalar()); break;
         case Kind::boolean: print(value.scalar() != 0); break;
         case Kind::function: write("<fn>"); break;
+        case Kind::real: print(value.real()); break;
+        case Kind::dict: print(value.dict()); break;
         case Kind::text: print(value.text()); break;
         case Kind::list: print(value.list()); break;
         default: break;
@@ -98,6 +103,36 @@ struct Printer {
         bool is_open = false;
     };
 };
+
+using Printer = PrinterTo<write_trace>;
+
+// The start of a value as the trace would print it, for a message.
+class Excerpt {
+  public:
+    template <class T> explicit Excerpt(const T& value) {
+        open = this;
+        PrinterTo<add>::print(value);
+    }
+
+    char bytes[72] = {};
+
+  private:
+    static void add(const char* more, std::size_t size) {
+        constexpr std::size_t longest = 60;
+        for (const char* const end = more + size; more != end && open->size_ != SIZE_MAX; ++more) {
+            const bool is_cut = open->size_ >= longest && !continues(*more);
+            __builtin_memcpy(open->bytes + open->size_, is_cut ? "..." : more, is_cut ? 3 : 1);
+            open->size_ = is_cut ? SIZE_MAX : open->size_ + 1;
+        }
+    }
+
+    static inline Excerpt* open = nullptr;
+    std::size_t size_ = 0;
+};
+
+template <class Key> void no_key(const Key& key, Line line) {
+    fail(Ending::error, line, "the dict has no key %s", Excerpt(key).bytes);
+}
 
 template <class T> [[gnu::noinline]] void observe(const char* name, const T& value) {
     Printer::write(name);

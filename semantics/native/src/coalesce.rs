@@ -151,7 +151,7 @@ impl<'p> Scan<'p> {
         match &statement.kind {
             StmtKind::If(_, then, otherwise) => self.block(then, state)?.join(self.block(otherwise, state)?),
             StmtKind::Defer(_, body) => self.block(body, state)?.join(state),
-            StmtKind::Loop(body) | StmtKind::Count(_, _, body) | StmtKind::Each(_, _, body) => {
+            StmtKind::Loop(body) | StmtKind::Generate(_, _, body) | StmtKind::Each(_, _, body) => {
                 self.repeat(statement, body, state)
             }
             StmtKind::Break | StmtKind::Continue if !self.loops.is_empty() => {

@@ -1,4 +1,4 @@
-//! Which inputs to expect to be integers.
+//! Which inputs to expect to be integers, reals or strings.
 //!
 //! An input can be anything, so it is tagged, and so is whatever holds it. A second version of the program is therefore
 //! compiled for the usual case, and each run checks whether that is its case. A wrong guess costs only time.
@@ -19,7 +19,8 @@ enum Holder<'p> {
     Variable(FunctionId, Var),
     Field(&'p str),
     Result(FunctionId),
-    IntegerOperand,
+    /// An operand that is likely to have this shape.
+    Operand(Shape),
 }
 
 #[derive(Default)]
@@ -32,29 +33,33 @@ struct Flows<'p> {
 pub(crate) fn versions(mut unit: Unit<'_>) -> Vec<Unit<'_>> {
     let general =
         specialise(Unit { functions: unit.functions.clone(), arities: unit.arities.clone(), ..Unit::default() });
-    let inputs = unit.functions[0].variables.iter_mut().zip(used_as_integers(&general));
-    inputs.filter(|(_, is_integer)| *is_integer).for_each(|(input, _)| input.shape = Shape::Integer);
+    let inputs = unit.functions[0].variables.iter_mut().zip(likely_shapes(&general));
+    inputs.for_each(|(input, shape)| input.shape = shape);
     // Inference may tag an input after all.
-    let expects_integers = |unit: &Unit| {
+    let expects_any = |unit: &Unit| {
         let top_level = &unit.functions[0];
-        top_level.variables[..top_level.parameters].iter().any(|input| input.shape == Shape::Integer)
+        top_level.variables[..top_level.parameters].iter().any(|input| input.shape != Shape::Tagged)
     };
-    let usual = Some(unit).filter(expects_integers).map(specialise).filter(expects_integers);
+    let usual = Some(unit).filter(expects_any).map(specialise).filter(expects_any);
     usual.into_iter().chain([general]).collect()
 }
 
-/// For each input of `unit`, whether the program may compute with it as an integer.
-fn used_as_integers(unit: &Unit) -> Vec<bool> {
+/// For each input of `unit`, the shape that the program's use of it suggests.
+fn likely_shapes(unit: &Unit) -> Vec<Shape> {
     let mut flows = Flows::default();
-    let operand = flows.number(Holder::IntegerOperand);
+    let operands =
+        [Shape::Real, Shape::Integer, Shape::Text].map(|shape| (shape, flows.number(Holder::Operand(shape))));
     let inputs =
         Vec::from_iter((0..unit.functions[0].parameters).map(|input| flows.number(Holder::Variable(0, input))));
     for (id, function) in unit.functions.iter().enumerate() {
         let typing = Typing { shapes: &unit.shapes, variables: &function.variables };
         walk(&function.body, &mut |statement| flows.statement(id, statement, typing));
     }
-    let reaches = CallGraph::new(flows.edges).reaches(|holder| holder == operand);
-    inputs.into_iter().map(|input| reaches[input]).collect()
+    let graph = CallGraph::new(flows.edges);
+    let uses = operands.map(|(shape, operand)| (shape, graph.reaches(|holder| holder == operand)));
+    let likely =
+        |input: usize| uses.iter().find(|(_, reaches)| reaches[input]).map_or(Shape::Tagged, |&(shape, _)| shape);
+    inputs.into_iter().map(likely).collect()
 }
 
 fn holder<'p>(id: FunctionId, place: &Place<'p>) -> Option<Holder<'p>> {
@@ -92,27 +97,46 @@ impl<'p> Flows<'p> {
                     .for_each(|(parameter, value)| flow(value, Some(Holder::Variable(*callee, parameter))));
             }
             StmtKind::Return(Some(value)) => flow(value, Some(Holder::Result(id))),
-            StmtKind::Count(_, end, _) => flow(end, Some(Holder::IntegerOperand)),
+            StmtKind::Generate(_, Series { source: Source::Range, operands }, _) => {
+                operands.iter().for_each(|bound| flow(bound, Some(Holder::Operand(Shape::Integer))));
+            }
             _ => {}
         }
         statement.exprs(&mut |expr| {
-            use BinaryOp::{Add, And, Equal, NotEqual, Or};
-            let takes_integers = match &expr.kind {
-                ExprKind::Record(_, _, fields) => {
-                    return fields.iter().for_each(|(name, value)| flow(value, Some(Holder::Field(name))));
-                }
-                ExprKind::Binary(Add | Equal | NotEqual | And | Or, operands) => {
-                    operands.iter().any(|operand| typing.expr(operand) == Shape::Integer)
-                }
-                ExprKind::Binary(..)
-                | ExprKind::Place(_)
-                | ExprKind::Range(..)
-                | ExprKind::Unary(UnaryOp::Negate, _) => true,
-                _ => false,
-            };
-            if takes_integers {
-                expr.operands(&mut |operand| flow(operand, Some(Holder::IntegerOperand)));
+            if let ExprKind::Record(_, _, fields) = &expr.kind {
+                fields.iter().for_each(|(name, value)| flow(value, Some(Holder::Field(name))));
             }
+            let mut position = 0;
+            expr.operands(&mut |operand| {
+                flow(operand, expected(expr, position, typing).map(Holder::Operand));
+                position += 1;
+            });
         });
+    }
+}
+
+/// The shape that an operand of `expr` is likely to have.
+fn expected<'p>(expr: &Expr<'p>, position: usize, typing: Typing<'_, 'p>) -> Option<Shape> {
+    use BinaryOp::{Add, And, Equal, NotEqual, Or};
+    match &expr.kind {
+        ExprKind::Binary(operator, operands) => match (operator, typing.expr(&operands[1 - position])) {
+            (_, other @ (Shape::Integer | Shape::Real)) => Some(other),
+            // A sum with a string is untagged anyway.
+            (Add | And | Or, _) => None,
+            (_, other) if other.is_text() => Some(Shape::Text),
+            (Equal | NotEqual, _) => None,
+            _ => Some(Shape::Integer),
+        },
+        &ExprKind::Builtin(_, builtin, _) => builtins::operand(builtin, position),
+        ExprKind::Place(place) => {
+            let (mut owner, mut owners) = (typing.variables[place.root].shape, Vec::new());
+            for (step, _) in &place.steps {
+                owners.extend(matches!(step, Step::Element(_)).then_some(owner));
+                owner = typing.step(owner, step);
+            }
+            (!matches!(owners[position], Shape::Dict(_))).then_some(Shape::Integer)
+        }
+        ExprKind::Range(..) | ExprKind::Unary(UnaryOp::Negate, _) => Some(Shape::Integer),
+        _ => None,
     }
 }

@@ -17,7 +17,7 @@ pub mod toolchain;
 use sysm_base::{Diagnostic, ListFate};
 use sysm_calculus::Program;
 
-use ir::Unit;
+use ir::{Builtin, Unit};
 
 /// Every pass recurses through the program's nesting, which the parser bounds.
 const STACK: usize = 256 << 20;
@@ -58,18 +58,20 @@ impl Translation {
 /// Translates `program`, or gives its syntax and static errors. Faults will name `file`.
 pub fn translate(program: &Program, file: &str, options: Options) -> Result<Translation, Vec<Diagnostic>> {
     stacker::grow(STACK, || {
+        let resolved = program.resolve()?;
+        let reads_files = resolved.calls(Builtin::ReadLines) || resolved.calls(Builtin::ReadTable);
         if holes::are_possible(program) {
             let code = holes::translate(program, file, options.canonical)?;
             return Ok(Translation {
                 code,
                 defers_faults: false,
-                reads_files: false,
+                reads_files,
                 lists: Vec::new(),
                 may_meet_holes: true,
             });
         }
         let source = program.source();
-        let mut versions = inputs::versions(lower::lower(&program.resolve()?, source, options.canonical));
+        let mut versions = inputs::versions(lower::lower(&resolved, source, options.canonical));
         let mut lists = Vec::new();
         // The usual version comes last here, so its lists are the ones reported.
         for unit in versions.iter_mut().rev() {
@@ -85,7 +87,7 @@ pub fn translate(program: &Program, file: &str, options: Options) -> Result<Tran
         Ok(Translation {
             code,
             defers_faults: versions.iter().any(Unit::defers_faults),
-            reads_files: false,
+            reads_files,
             lists,
             may_meet_holes: false,
         })

@@ -75,7 +75,7 @@ impl Toolchain {
         fs::write(&source, cpp).map_err(|error| ToolchainError::NotWritten(error.kind()))?;
         let mut command = self.command();
         command
-            .args(["-std=c++17", "-O2", "-pthread", "-fno-threadsafe-statics"])
+            .args(["-std=c++17", "-O2", "-ffp-contract=off", "-pthread", "-fno-threadsafe-statics"])
             .args((!needs.exceptions).then_some("-fno-exceptions"));
         // One bracket of System M can become several of C++, and clang allows only 256.
         command.args(self.is_clang().then(|| format!("-fbracket-depth={}", 16 * MAX_NESTING)));

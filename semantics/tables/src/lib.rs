@@ -20,5 +20,5 @@ mod table;
 
 pub use batch::{Batch, Cell};
 pub use error::Error;
-pub use options::{Column, Kind, Setting};
+pub use options::{Column, Kind, Setting, parse_columns};
 pub use reader::{Pace, Reader};

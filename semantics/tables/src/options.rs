@@ -81,15 +81,21 @@ fn separator(text: &str) -> Result<u8, String> {
 }
 
 fn columns(texts: &[&str]) -> Result<Vec<Option<Column>>, String> {
+    let own = |(name, kind): (&str, Kind)| Column { name: name.into(), kind };
+    Ok(parse_columns(texts)?.into_iter().map(|column| column.map(own)).collect())
+}
+
+/// The name and the kind in each text of the option `columns`. `None` stands for `"_"`.
+pub fn parse_columns<'a>(texts: &[&'a str]) -> Result<Vec<Option<(&'a str, Kind)>>, String> {
     let columns: Vec<_> = texts.iter().copied().map(column).collect::<Result<_, _>>()?;
     let mut names = HashSet::new();
-    match columns.iter().flatten().find(|column| !names.insert(&column.name)) {
-        Some(column) => Err(format!("the option `columns` has `{}` twice", column.name)),
+    match columns.iter().flatten().find(|(name, _)| !names.insert(*name)) {
+        Some((name, _)) => Err(format!("the option `columns` has `{name}` twice")),
         None => Ok(columns),
     }
 }
 
-fn column(text: &str) -> Result<Option<Column>, String> {
+fn column(text: &str) -> Result<Option<(&str, Kind)>, String> {
     let refuse = |cause| Err(format!("the column {} {cause}", excerpt(text)));
     let (name, kind) = match text.split_once(':').map(|(name, kind)| (name.trim(), kind.trim())) {
         None if text == "_" => return Ok(None),
@@ -104,5 +110,5 @@ fn column(text: &str) -> Result<Option<Column>, String> {
     if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
         return refuse(r#"needs a name of letters, digits and `_`; `order_date` matches the heading "Order Date""#);
     }
-    Ok(Some(Column { name: name.into(), kind }))
+    Ok(Some((name, kind)))
 }

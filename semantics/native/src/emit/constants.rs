@@ -14,6 +14,7 @@ pub(super) fn literal<'p>(expr: &Expr<'p>, types: &Types<'_, 'p>) -> Option<Stri
     match expr.kind {
         ExprKind::Integer(i64::MIN) => Some("INT64_MIN".into()),
         ExprKind::Integer(integer) => Some(integer.to_string()),
+        ExprKind::Real(real) => Some(format!("{real:?}")),
         ExprKind::Boolean(boolean) => Some(boolean.to_string()),
         ExprKind::Text(text) => Some(types.tag(text)),
         _ => None,

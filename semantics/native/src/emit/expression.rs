@@ -3,7 +3,6 @@
 use super::body::Body;
 use super::constants::literal;
 use super::names::quoted;
-use super::tagged;
 use super::types::chars;
 use crate::ir::*;
 
@@ -28,8 +27,13 @@ impl<'p> Body<'_, 'p> {
     pub fn convert(&self, code: String, shape: Shape, wanted: Shape, at: At) -> String {
         match (shape, wanted) {
             _ if shape == wanted || (is_tagged(shape) && is_tagged(wanted)) => code,
-            (Shape::Integer | Shape::Boolean, Shape::Tagged | Shape::Never) => format!("m::Value({code})"),
-            (_, Shape::Tagged | Shape::Never) => format!("m::tagged({code})"),
+            (Shape::Integer | Shape::Real | Shape::Boolean, Shape::Tagged | Shape::Never) => {
+                format!("m::Value({code})")
+            }
+            (_, Shape::Tagged | Shape::Never) => {
+                self.context.types.expose(shape);
+                format!("m::tagged({code})")
+            }
             (Shape::Tag, Shape::Text) => format!("m::Text(spelling({code}), {})", self.line(at)),
             (Shape::Never, _) => format!("m::never<{}>({code})", self.type_name(wanted)),
             _ => unreachable!("a value of {shape:?} is put where {wanted:?} is wanted"),
@@ -68,7 +72,7 @@ impl<'p> Body<'_, 'p> {
     }
 
     /// `expr`, as the operand of an operator.
-    fn nested(&self, expr: &Expr<'p>) -> String {
+    pub fn nested(&self, expr: &Expr<'p>) -> String {
         let code = self.expr(expr);
         match &expr.kind {
             ExprKind::Unary(UnaryOp::Truth, operand) if self.typing.expr(operand) == Shape::Boolean => {
@@ -84,13 +88,14 @@ impl<'p> Body<'_, 'p> {
     pub fn expr(&self, expr: &Expr<'p>) -> String {
         let (line, shapes) = (self.line(expr.at), self.typing.shapes);
         match &expr.kind {
-            ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::Text(_) => {
+            ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Boolean(_) | ExprKind::Text(_) => {
                 literal(expr, self.context.types).unwrap_or_default()
             }
             ExprKind::Place(place) => match place.access {
                 Access::Copy if !shapes.is_flat(self.typing.place(place)) => {
                     format!("m::copy({}, {line})", self.place(place))
                 }
+                Access::Move if self.is_character(place) => format!("m::Text({})", self.place(place)),
                 Access::Move => {
                     let owners = self.typing.shared_owners(place);
                     let tests = Vec::from_iter(owners.iter().map(|owner| format!("{}.is_sole()", self.place(owner))));
@@ -101,10 +106,11 @@ impl<'p> Body<'_, 'p> {
             },
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr.at),
             ExprKind::Binary(operator, operands) => self.binary(expr, *operator, operands),
-            ExprKind::Range(shape, end) => {
-                let end = self.integer(end, "`range` needs an integer", expr.at);
-                format!("m::range<{}>({end}, {line})", self.context.types.element(*shape))
+            ExprKind::Range(shape, bounds) => {
+                let [start, end] = self.bounds(bounds, expr.at);
+                format!("m::range<{}>({start}, {end}, {line})", self.context.types.element(*shape))
             }
+            &ExprKind::Builtin(made, builtin, ref operands) => self.builtin(made, builtin, operands, expr.at),
             ExprKind::List(shape, elements) if !elements.is_empty() => {
                 let elements =
                     Vec::from_iter(elements.iter().map(|element| self.value(element, shapes.element(*shape))));
@@ -115,16 +121,20 @@ impl<'p> Body<'_, 'p> {
                     return format!("{}(&{constant})", self.type_name(shape));
                 }
                 let fields = fields.iter().map(|(name, value)| (*name, self.value(value, shapes.field(shape, name))));
-                let value = self.context.types.initialiser(record, code.routine, fields.collect(), false);
-                if shapes.records[record].is_boxed {
-                    format!("{}({value}, {line})", self.type_name(shape))
-                } else {
-                    value
-                }
+                self.record(record, code.routine, fields.collect(), expr.at)
             }
             ExprKind::List(shape, _) | ExprKind::Record(shape, ..) | ExprKind::Blank(shape) => {
                 format!("{}()", self.type_name(*shape))
             }
+        }
+    }
+
+    pub fn record(&self, record: usize, routine: Routine, fields: Vec<(&str, String)>, at: At) -> String {
+        let value = self.context.types.initialiser(record, routine, fields, false);
+        if self.typing.shapes.records[record].is_boxed {
+            format!("{}({value}, {})", self.type_name(Shape::Record(record)), self.line(at))
+        } else {
+            value
         }
     }
 
@@ -133,8 +143,10 @@ impl<'p> Body<'_, 'p> {
         match (operator, self.typing.expr(operand)) {
             (UnaryOp::Not, _) => format!("!{}", self.boolean(operand, "`!` needs a Boolean", at, true)),
             (UnaryOp::Truth, _) => self.condition(operand),
-            (UnaryOp::Negate, _) => format!("m::negate({}, {line})", self.integer(operand, "`-` needs an integer", at)),
-            (UnaryOp::Len, Shape::List(_)) => format!("{}.len()", self.expr(operand)),
+            (UnaryOp::Negate, Shape::Integer) => format!("m::negate({}, {line})", self.expr(operand)),
+            (UnaryOp::Negate, Shape::Real) => format!("-({})", self.expr(operand)),
+            (UnaryOp::Negate, _) => format!("m::negate({}, {line})", self.tagged(operand)),
+            (UnaryOp::Len, Shape::List(_) | Shape::Dict(_)) => format!("{}.len()", self.expr(operand)),
             (UnaryOp::Len, Shape::Tag | Shape::Text) => format!("{}.len()", self.chars(operand)),
             (UnaryOp::Len, _) => format!("{}.len({line})", self.tagged(operand)),
             (UnaryOp::Routine, Shape::Record(record)) => {
@@ -154,45 +166,22 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    fn binary(&self, expr: &Expr<'p>, operator: BinaryOp, [left, right]: &[Expr<'p>; 2]) -> String {
-        use BinaryOp::*;
-        let (line, shapes) = (self.line(expr.at), (self.typing.expr(left), self.typing.expr(right)));
-        let sign = operator.spelling();
-        let sum = || format!("m::sum({}, {}, {line})", self.tagged(left), self.tagged(right));
-        match (operator, shapes) {
-            (And | Or, _) => {
-                // Brackets go only around the other of the two.
-                let operand = |expr: &Expr<'p>| {
-                    let is_other = matches!(expr.kind, ExprKind::Binary(inner @ (And | Or), _) if inner != operator);
-                    self.boolean(
-                        expr,
-                        "a condition must be a Boolean",
-                        expr.at,
-                        is_other || matches!(expr.kind, ExprKind::Unary(UnaryOp::Truth, _)),
-                    )
-                };
-                format!("{} {sign} {}", operand(left), operand(right))
-            }
-            (Add | Subtract | Multiply | Divide | Remainder, (Shape::Integer, Shape::Integer)) => {
-                self.arithmetic(expr).0
-            }
-            (_, (Shape::Integer, Shape::Integer))
-            | (Equal | NotEqual, (Shape::Boolean, Shape::Boolean) | (Shape::Tag, Shape::Tag)) => {
-                format!("{} {sign} {}", self.nested(left), self.nested(right))
-            }
-            (Equal | NotEqual, (one, other)) if one.is_text() && other.is_text() => {
-                format!("{} {sign} {}", self.chars(left), self.chars(right))
-            }
-            (Equal | NotEqual, (_, other)) if other.is_text() => {
-                tagged::binary(operator, &self.tagged(left), &self.chars(right), line)
-            }
-            (Add, (one, other)) if one.is_text() && other.is_text() => {
-                format!("m::join({}, {}, {line})", self.value(left, Shape::Text), self.chars(right))
-            }
-            (Add, (one, other)) if one.plus(other) == Shape::Text => format!("{}.take_text()", sum()),
-            (Add, (one, other)) if one.plus(other) != Shape::Integer => sum(),
-            _ => tagged::binary(operator, &self.tagged(left), &self.tagged(right), line),
-        }
+    pub fn bounds(&self, bounds: &[Expr<'p>], at: At) -> [String; 2] {
+        [0, 1].map(|which| self.integer(&bounds[which], "`range` needs an integer", at))
+    }
+
+    /// The shape of what `place` is an element of.
+    pub fn indexed_owner(&self, place: &Place<'p>) -> Option<Shape> {
+        let ((Step::Element(_), _), steps) = place.steps.split_last()? else { return None };
+        Some(
+            steps
+                .iter()
+                .fold(self.function.variables[place.root].shape, |owner, (step, _)| self.typing.step(owner, step)),
+        )
+    }
+
+    fn is_character(&self, place: &Place<'p>) -> bool {
+        self.indexed_owner(place).is_some_and(Shape::is_text)
     }
 
     pub fn place(&self, place: &Place<'p>) -> String {
@@ -209,21 +198,7 @@ impl<'p> Body<'_, 'p> {
             }
             let adds = place.access == Access::Write && number + 1 == place.steps.len();
             code = match (step, shape) {
-                (Step::Element(index), _) => {
-                    format!(
-                        "{code}.at({}, {})",
-                        self.integer(
-                            index,
-                            if place.access == Access::Write {
-                                "`put` needs an integer index"
-                            } else {
-                                "`at` needs an integer index"
-                            },
-                            *at
-                        ),
-                        self.line(*at)
-                    )
-                }
+                (Step::Element(index), _) => self.element(code, shape, index, place.access, adds, *at),
                 (Step::Field(name), Shape::Record(record)) => {
                     self.field(code, record, name, place.access.changes(), adds, *at)
                 }
@@ -236,11 +211,36 @@ impl<'p> Body<'_, 'p> {
         if parts.is_empty() { code } else { format!("([&]() -> auto& {{ {parts}return {code}; }}())") }
     }
 
+    fn element(&self, owner: String, shape: Shape, index: &Expr<'p>, access: Access, adds: bool, at: At) -> String {
+        let (line, position) = (self.line(at), || self.integer(index, "an index must be an integer", at));
+        match shape {
+            Shape::List(_) => format!("{owner}.at({}, {line})", position()),
+            Shape::Text => format!("m::character({owner}, {}, {line})", position()),
+            Shape::Tag => format!("m::character(spelling({owner}), {}, {line})", position()),
+            Shape::Dict(_) => {
+                let key = self.key(index, self.typing.shapes.key(shape));
+                format!("{owner}.{}({key}, {line})", if adds { "slot" } else { "at" })
+            }
+            _ => {
+                let changes = access.changes() || access == Access::Move;
+                let method = if adds {
+                    "slot"
+                } else if changes {
+                    "edit"
+                } else {
+                    "part"
+                };
+                format!("{owner}.{method}({}, {line})", self.tagged(index))
+            }
+        }
+    }
+
     fn field(&self, owner: String, record: usize, name: &str, changes: bool, adds: bool, at: At) -> String {
         let (types, line) = (self.context.types, self.line(at));
         let Some(member) = types.member(record, name) else {
             return format!("m::missing({owner}, {}, {line})", quoted(name));
         };
+        types.look_at(record, name);
         let Record { is_boxed, is_counted, .. } = self.typing.shapes.records[record];
         let owner = match is_boxed {
             true if changes && (is_counted || types.structs[record].has_constants) => format!("{owner}.edit({line})->"),

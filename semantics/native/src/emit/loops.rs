@@ -26,12 +26,47 @@ impl<'p> Body<'_, 'p> {
         self.write("}");
     }
 
-    pub fn count(&mut self, target: &Place<'p>, end: &Expr<'p>, body: &[Stmt<'p>], at: At) {
-        let (mut end, limit) = (self.integer(end, "`range` needs an integer", at), self.names.fresh("end"));
-        end = self.filled(target, body).iter().fold(end, |end, list| format!("{list}.hint({end})"));
+    pub fn generate(&mut self, target: &Place<'p>, series: &Series<'p>, body: &[Stmt<'p>], at: At) {
+        if series.source == Source::Range {
+            return self.count(target, series, body, at);
+        }
+        let (file, path) = (self.names.fresh("file"), self.text(&series.operands[0], "a path must be a string", at));
+        let options: String = series.operands[1..].iter().map(|options| self.tagged(options) + ", ").collect();
+        self.write(&format!("for (m::File {file}{{{path}, {options}{}}}; {file}.next();) {{", self.line(at)));
+        let (value, shape) = match series.source {
+            Source::Rows(Shape::Record(row), ref columns) => (self.row(&file, row, columns, at), Shape::Record(row)),
+            Source::Rows(..) => (format!("{file}.row()"), Shape::Tagged),
+            _ => (format!("{file}.text(0)"), Shape::Text),
+        };
+        self.begin_round(target, value, shape, at);
+        self.block(body);
+        self.write("}");
+    }
+
+    /// A text that nothing looks at is left empty.
+    fn row(&self, file: &str, record: usize, columns: &[(&'p str, Shape)], at: At) -> String {
+        let field = |(column, &(name, shape)): (usize, &(&'p str, Shape))| {
+            let cell = match shape {
+                Shape::Integer => format!("{file}.integer({column})"),
+                Shape::Real => format!("{file}.real({column})"),
+                _ if self.context.types.is_looked_at(record, name) => format!("{file}.text({column})"),
+                _ => "m::Text()".into(),
+            };
+            (name, self.convert(cell, shape, self.typing.shapes.field(Shape::Record(record), name), at))
+        };
+        self.record(record, 0, columns.iter().enumerate().map(field).collect(), at)
+    }
+
+    fn count(&mut self, target: &Place<'p>, series: &Series<'p>, body: &[Stmt<'p>], at: At) {
+        let ([start, mut end], limit) = (self.bounds(&series.operands, at), self.names.fresh("end"));
+        if series.count().is_some() {
+            end = self.filled(target, body).iter().fold(end, |end, list| format!("{list}.hint({end})"));
+        }
         let own = self.own_variable(target, Shape::Integer).filter(|&variable| self.locals[variable].changes == 1);
         let counter = own.map_or_else(|| self.names.fresh("count"), |variable| self.locals[variable].name.clone());
-        self.write(&format!("for (m::Integer {counter} = 0, {limit} = {end}; {counter} < {limit}; ++{counter}) {{"));
+        self.write(&format!(
+            "for (m::Integer {counter} = {start}, {limit} = {end}; {counter} < {limit}; ++{counter}) {{"
+        ));
         if own.is_none() {
             self.begin_round(target, counter, Shape::Integer, at);
         }

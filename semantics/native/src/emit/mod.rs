@@ -2,10 +2,12 @@
 
 mod arithmetic;
 mod body;
+mod builtins;
 mod constants;
 mod expression;
 mod loops;
 pub(crate) mod names;
+mod operators;
 mod reserve;
 mod statement;
 mod structs;
@@ -23,19 +25,23 @@ use names::{Names, quoted};
 use types::Types;
 
 /// The [`code`](crate::Translation::code) of a program whose inputs have these names. A run takes the first of its
-/// `versions` whose integer inputs are [`SMALL`].
+/// `versions` that its inputs fit, integers being [`SMALL`].
 pub(crate) fn emit(versions: &[Unit], source: &Source, file: &str, inputs: &[&str]) -> String {
     let (mut code, mut choice) = (String::new(), String::new());
     for unit in versions {
-        let is_integer = |input: &usize| unit.functions[0].variables[*input].shape == Shape::Integer;
-        let tests =
-            Vec::from_iter((0..inputs.len()).filter(is_integer).map(|input| format!("inputs[{input}].is_small()")));
+        let test = |input: usize| match unit.functions[0].variables[input].shape {
+            Shape::Integer => Some(format!("inputs[{input}].is_small()")),
+            Shape::Real => Some(format!("inputs[{input}].is_plain(m::Kind::real)")),
+            Shape::Text => Some(format!("inputs[{input}].is_plain(m::Kind::text)")),
+            _ => None,
+        };
+        let tests = Vec::from_iter((0..inputs.len()).filter_map(test));
         let (declarations, call) = version(unit, source);
         if tests.is_empty() {
             code += &declarations;
             choice += &format!("    {call};\n");
         } else {
-            let comment = "// The program as it is when its inputs are small integers. The general one follows.";
+            let comment = "// The program as it is when its inputs are of the usual kinds. The general one follows.";
             code += &format!("{comment}\nnamespace usual {{\n\n{declarations}}} // namespace usual\n\n");
             choice += &format!("    if ({}) return usual::{call};\n", tests.join(" && "));
         }
@@ -74,13 +80,20 @@ fn version(unit: &Unit, source: &Source) -> (String, String) {
         recurses,
     };
     // The top level reads best last, as in the source.
-    let bodies = Vec::from_iter((1..unit.functions.len()).chain([0]).map(|id| Body::new(&context, id).definition()));
+    let bodies = || Vec::from_iter((1..unit.functions.len()).chain([0]).map(|id| Body::new(&context, id).definition()));
+    if unit.reads_files() {
+        // This finds the columns that nothing looks at.
+        bodies();
+    }
+    let bodies = bodies();
     let (records, constants, bodies) = (types.records(), constants.definitions(), bodies.join("\n"));
     let tags = types.tags();
     let declarations = format!("{tags}{records}{constants}{}struct Program {{\n{bodies}}};\n\n", arities(unit));
     let top_level = &unit.functions[0];
     let arguments = (0..top_level.parameters).map(|input| match top_level.variables[input].shape {
         Shape::Integer => format!("inputs[{input}].scalar()"),
+        Shape::Real => format!("inputs[{input}].real()"),
+        Shape::Text => format!("inputs[{input}].take_text()"),
         _ => format!("m::take(inputs[{input}])"),
     });
     let arguments = Vec::from_iter(arguments.chain(context.recurses[0].then(|| "depth".into()))).join(", ");

@@ -122,12 +122,12 @@ impl<'p> Body<'_, 'p> {
                 format!("m::expect_arity(arities[{routine}], {count}, {line})")
             }
             StmtKind::Observe(name, value) => {
-                let value = if self.typing.expr(value).is_text() { self.chars(value) } else { self.exact(value) };
-                format!("m::observe({}, {value})", quoted(name))
+                self.context.types.expose(self.typing.expr(value));
+                format!("m::observe({}, {})", quoted(name), self.looked_at(value))
             }
             StmtKind::If(condition, then, otherwise) => return self.branches("if", condition, then, otherwise),
             StmtKind::Loop(body) => return self.repeat(body),
-            StmtKind::Count(target, end, body) => return self.count(target, end, body, at),
+            StmtKind::Generate(target, series, body) => return self.generate(target, series, body, at),
             StmtKind::Each(target, list, body) => return self.each(target, list, body, at),
             StmtKind::Defer(kept, body) => return self.defer(kept, body),
             StmtKind::Break => "break".into(),
@@ -172,6 +172,10 @@ impl<'p> Body<'_, 'p> {
             true if names_type && local.is_read => format!("auto {} = {value}", local.name),
             true => format!("{} = {address}{value}", self.declarator(target.root)),
             false if local.is_pointer => format!("{} = &{value}", local.name),
+            // A new key may move the value that is assigned to it.
+            false if matches!(self.indexed_owner(target), Some(Shape::Dict(_) | Shape::Tagged)) => {
+                format!("{} = {}({value})", self.place(target), self.type_name(self.typing.place(target)))
+            }
             false => format!("{} = {value}", self.place(target)),
         }
     }

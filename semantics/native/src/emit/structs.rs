@@ -51,6 +51,8 @@ impl Types<'_, '_> {
     }
 
     pub fn records(&self) -> String {
+        // Naming a dict notes what its entries and keys need.
+        self.shapes.records.iter().flat_map(|record| &record.fields).for_each(|field| _ = self.name(field.shape));
         let declarations: String = self.structs.iter().map(|layout| format!("struct {};\n", layout.name)).collect();
         (0..self.structs.len()).fold(declarations, |text, record| text + "\n" + &self.definition(record)) + "\n"
     }
@@ -105,9 +107,33 @@ impl Types<'_, '_> {
             lines.push(format!("    {guard}visit({}, record.{name});", quoted(field.name)));
         }
         lines.push("}".into());
+        lines.extend(self.for_comparing(number, effort));
         let lines: String =
             lines.iter().flat_map(|line| [if line.is_empty() { "" } else { "    " }, line, "\n"]).collect();
         format!("struct {} {{\n{lines}}};\n", layout.name)
+    }
+
+    /// The functions that dicts and comparisons need of it. They are templates, since later structs aren't complete yet.
+    fn for_comparing(&self, number: usize, effort: &str) -> Vec<String> {
+        let (uses, mut lines) = (self.uses.borrow(), Vec::new());
+        if uses.entries.contains(&number) {
+            let entry = self.initialiser(number, 0, vec![(KEY, "m::take(_key)".into()), (VALUE, "{}".into())], false);
+            lines.push(format!("template <class Key> static auto with_key(Key _key) {{ return {entry}; }}"));
+        }
+        if uses.compared.contains(&Shape::Record(number)) {
+            lines.push(format!(
+                "template <class Self> {effort}static bool same_fields(const Self& _one, const Self& _other) {{"
+            ));
+            for Member { name, optional } in &self.structs[number].members {
+                let differs = format!("!m::same(_one.{name}, _other.{name})");
+                let differs = optional.iter().fold(differs, |differs, [has, ..]| {
+                    format!("_one.{has} != _other.{has} || (_one.{has} && {differs})")
+                });
+                lines.push(format!("    if ({differs}) return false;"));
+            }
+            lines.extend(["    return _one.function() == _other.function();", "}"].map(String::from));
+        }
+        lines
     }
 }
 

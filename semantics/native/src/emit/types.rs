@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use heck::ToUpperCamelCase;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::names::{Names, quoted};
 use crate::ir::*;
@@ -20,6 +21,19 @@ pub(super) struct Types<'a, 'p> {
     /// The strings that are used as tags, with their enumerators.
     tags: RefCell<(IndexMap<&'p str, String>, Names<'static>)>,
     names_tags: Cell<bool>,
+    pub uses: RefCell<Uses>,
+}
+
+/// What the code that has been written does with records.
+#[derive(Default)]
+pub(super) struct Uses {
+    /// Those that are the entries of a dict.
+    pub entries: FxHashSet<usize>,
+    pub compared: FxHashSet<Shape>,
+    /// The shapes whose every part may be looked at.
+    exposed: FxHashSet<Shape>,
+    /// Each field that is named, by its position.
+    named: FxHashSet<(usize, Option<usize>)>,
 }
 
 pub(super) struct Struct {
@@ -114,13 +128,26 @@ impl<'a, 'p> Types<'a, 'p> {
                 });
             });
         }
-        Types { shapes, ranges, structs, tags: RefCell::default(), names_tags: Cell::new(false) }
+        Types {
+            shapes,
+            ranges,
+            structs,
+            tags: RefCell::default(),
+            names_tags: Cell::new(false),
+            uses: RefCell::default(),
+        }
     }
 
     pub fn name(&self, shape: Shape) -> String {
         match shape {
             Shape::Integer => "m::Integer".into(),
+            Shape::Real => "m::Real".into(),
             Shape::Boolean => "bool".into(),
+            Shape::Dict(entry) => {
+                self.uses.borrow_mut().entries.insert(entry);
+                self.compare(self.shapes.key(shape));
+                format!("m::Dict<{}>", self.structs[entry].name)
+            }
             Shape::Tag => {
                 self.names_tags.set(true);
                 "Tag".into()
@@ -144,6 +171,41 @@ impl<'a, 'p> Types<'a, 'p> {
     pub fn stored(&self, shape: Shape, slot: Slot<'p>) -> String {
         narrow(shape, self.ranges.slot(slot))
             .map_or_else(|| self.name(shape), |(name, _)| format!("m::Narrow<std::{name}_t>"))
+    }
+
+    pub fn look_at(&self, record: usize, field: &str) {
+        self.uses.borrow_mut().named.insert((record, self.shapes.records[record].position(field)));
+    }
+
+    pub fn is_looked_at(&self, record: usize, field: &str) -> bool {
+        let uses = self.uses.borrow();
+        uses.exposed.contains(&Shape::Record(record))
+            || uses.named.contains(&(record, self.shapes.records[record].position(field)))
+            || uses.entries.contains(&record)
+    }
+
+    pub fn expose(&self, shape: Shape) {
+        self.add_with_parts(shape, &mut self.uses.borrow_mut().exposed);
+    }
+
+    pub fn compare(&self, shape: Shape) {
+        self.expose(shape);
+        self.add_with_parts(shape, &mut self.uses.borrow_mut().compared);
+    }
+
+    fn add_with_parts(&self, shape: Shape, all: &mut FxHashSet<Shape>) {
+        let mut pending = vec![shape];
+        while let Some(shape) = pending.pop() {
+            match shape {
+                _ if !all.insert(shape) => {}
+                Shape::List(_) => pending.push(self.shapes.element(shape)),
+                Shape::Dict(entry) => pending.push(Shape::Record(entry)),
+                Shape::Record(record) => {
+                    pending.extend(self.shapes.records[record].fields.iter().map(|field| field.shape))
+                }
+                _ => {}
+            }
+        }
     }
 
     pub fn tag(&self, text: &'p str) -> String {
@@ -183,10 +245,25 @@ impl<'a, 'p> Types<'a, 'p> {
 impl Struct {
     fn new<'p>(number: usize, name: String, shapes: &Shapes<'p>, ranges: &Ranges<'p>, mut names: Names) -> Self {
         let record = &shapes.records[number];
-        for name in ["routine", "is_constant", "owners", "function", "next_link", "each_field"] {
+        for name in [
+            "routine",
+            "is_constant",
+            "owners",
+            "function",
+            "next_link",
+            "each_field",
+            "same_fields",
+            "with_key",
+            KEY,
+            VALUE,
+        ] {
             names.fresh(name);
         }
-        let own = Vec::from_iter(record.fields.iter().map(|field| names.fresh(field.name)));
+        // The runtime knows those of an entry by name.
+        let own = |field: &Field| {
+            if [KEY, VALUE].contains(&field.name) { field.name.into() } else { names.fresh(field.name) }
+        };
+        let own = Vec::from_iter(record.fields.iter().map(own));
         let member = |(field, name): (&Field, String)| {
             let helper = |verb| names.fresh(&format!("{verb}_{name}"));
             Member { optional: field.is_optional.then(|| ["has", "get", "set"].map(helper)), name }

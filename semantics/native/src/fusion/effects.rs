@@ -76,7 +76,9 @@ fn statement_can_fault<'p>(statement: &Stmt<'p>, typing: Typing<'_, 'p>) -> bool
         StmtKind::Append(list, _) | StmtKind::Each(_, list, _) => !is_list(typing.place(list)),
         StmtKind::Extend(list, more) => !is_list(typing.place(list)) || !is_list(typing.expr(more)),
         StmtKind::If(condition, ..) => typing.expr(condition) != Shape::Boolean,
-        StmtKind::Count(_, end, _) => typing.expr(end) != Shape::Integer,
+        StmtKind::Generate(_, series, _) => {
+            statement.reads_file() || series.operands.iter().any(|bound| typing.expr(bound) != Shape::Integer)
+        }
         StmtKind::Callable(..) | StmtKind::Raise(_) => true,
         _ => false,
     }

@@ -65,7 +65,7 @@ impl<'p> Frame<'_, 'p> {
     pub fn each(&mut self, element: Var, list: Expr<'p>, body: Block<'p>, at: At) -> Block<'p> {
         let (target, mut block) = (Place::whole(element, Access::Write), Block::new());
         let kind = match list.kind {
-            ExprKind::Range(_, end) => StmtKind::Count(target, *end, body),
+            ExprKind::Range(_, bounds) => StmtKind::Generate(target, Series::range(bounds), body),
             _ => StmtKind::Each(target, Place::whole(self.store("items", list, &mut block), Access::Read), body),
         };
         block.push(kind.at(at));

@@ -1,6 +1,7 @@
 //! Rewrites the other ways to read each of a list's elements as plain loops over it.
 
 use super::conditions::{Footprint, changes, may_leave};
+use super::effects::is_list;
 use super::frame::{Attempt, Frame, append, copy_of, increment, zero};
 use super::variables::each_place_mut;
 use super::window::{Name, Window};
@@ -14,7 +15,8 @@ impl<'p> Frame<'_, 'p> {
             names = self.follow(window, &mut |_| None)?;
         }
         self.unify(window, &names)?;
-        for index in (window.birth + 1..window.statements.len()).rev() {
+        let is_list = is_list(self.shape(window.list));
+        for index in (window.birth + 1..window.statements.len()).rev().filter(|_| is_list) {
             self.loop_for_concat(window, index);
             self.loop_for_indices(window, index);
         }
@@ -66,9 +68,9 @@ impl<'p> Frame<'_, 'p> {
     /// Rewrites `for i in range(len(list)) {…}` whose body reads `at(list, i)`.
     fn loop_for_indices(&mut self, window: &mut Window<'p>, index: usize) {
         let (list, (earlier, later)) = (window.list, window.statements.split_at(index));
-        let Stmt { kind: StmtKind::Count(target, end, body), at } = &later[0] else { return };
+        let Stmt { kind: StmtKind::Generate(target, series, body), at } = &later[0] else { return };
         let Some(counter) = target.variable().filter(|&counter| !changes(body, counter)) else { return };
-        if !is_length(end, list, earlier) || changes(body, list) {
+        if !series.count().is_some_and(|end| is_length(end, list, earlier)) || changes(body, list) {
             return;
         }
         let (mut body, at, mut reads) = (body.clone(), *at, 0);
@@ -108,7 +110,7 @@ fn each(element: Var, list: Var, body: Block<'_>) -> StmtKind<'_> {
 
 /// The list up to whose length `statement` counts.
 fn counted(statement: &Stmt) -> Option<Var> {
-    if let StmtKind::Count(_, end, _) = &statement.kind { end.measured() } else { None }
+    if let StmtKind::Generate(_, series, _) = &statement.kind { series.count()?.measured() } else { None }
 }
 
 /// Whether `value` is the length of `list`, after the statements `earlier`.

@@ -71,7 +71,14 @@ impl<'p> Fuser<'_, '_, 'p> {
         let target = rest[0].parts().1[0]?.root;
         let mut window = if self.tried.contains(&target) { None } else { self.frame.open(&rest[0]) }?;
         let (birth, mut taken) = (window.statements[window.birth].at, 1);
-        let attempt = self.gather(&mut window, rest, &mut taken).and_then(|()| self.fuse(&mut window, birth));
+        let mut seen = mentions(rest[0].alone());
+        let mut gather = |this: &mut Self, window: &mut Window<'p>| this.gather(window, rest, &mut taken, &mut seen);
+        let mut attempt = gather(self, &mut window);
+        if let Shape::Dict(_) = self.frame.shape(window.list) {
+            attempt =
+                attempt.and_then(|()| self.split_dict(&mut window, birth)).and_then(|()| gather(self, &mut window));
+        }
+        let attempt = attempt.and_then(|()| self.fuse(&mut window, birth));
         match attempt {
             Ok(()) => return Some((taken, window.statements)),
             Err(obstacle) => self.fates.refuse(birth, obstacle),
@@ -80,18 +87,33 @@ impl<'p> Fuser<'_, '_, 'p> {
         None
     }
 
-    fn gather(&mut self, window: &mut Window<'p>, rest: &VecDeque<Stmt<'p>>, taken: &mut usize) -> Attempt {
-        let (all, mut seen) = (&self.mentions, mentions(rest[0].alone()));
+    /// The window has `taken` so many of the `rest`, and has `seen` their mentions.
+    fn gather(
+        &mut self,
+        window: &mut Window<'p>,
+        rest: &VecDeque<Stmt<'p>>,
+        taken: &mut usize,
+        seen: &mut Mentions,
+    ) -> Attempt {
+        let all = &self.mentions;
         let is_elsewhere =
             |seen: &Mentions, variable| seen.get(&variable).unwrap_or(&0) < all.get(&variable).unwrap_or(&0);
         self.frame.follow(window, &mut |names| {
-            let next = rest.get(*taken).filter(|_| names.iter().any(|&(name, _)| is_elsewhere(&seen, name)))?;
-            count_into(&mut seen, next.alone());
+            let next = rest.get(*taken).filter(|_| names.iter().any(|&(name, _)| is_elsewhere(seen, name)))?;
+            count_into(seen, next.alone());
             *taken += 1;
             Some(next.clone())
         })?;
-        window.elsewhere = seen.keys().copied().filter(|&it| it < self.parameters || is_elsewhere(&seen, it)).collect();
+        window.elsewhere = seen.keys().copied().filter(|&it| it < self.parameters || is_elsewhere(seen, it)).collect();
         self.frame.bring_out_loops(window)
+    }
+
+    fn split_dict(&mut self, window: &mut Window<'p>, birth: At) -> Attempt {
+        let mut added = Vec::new();
+        walk(&window.statements, &mut |it| added.extend(rows_added(it, window.list).map(|_| it.at)));
+        let Some(&first) = added.first() else { return obstacle("it has no groups", birth) };
+        let split = self.frame.split_dict(window, first);
+        split.inspect_err(|obstacle| added.iter().for_each(|&at| self.fates.refuse(at, obstacle.clone())))
     }
 
     fn fuse(&mut self, window: &mut Window<'p>, birth: At) -> Attempt {

@@ -73,10 +73,15 @@ impl Stmt<'_> {
         }
     }
 
-    /// The variable to which it gives a new list: a literal or a range.
+    /// The variable to which it gives a new list or an empty dict.
     pub(super) fn born(&self) -> Option<Var> {
         match &self.kind {
-            StmtKind::Assign(target, Expr { kind: ExprKind::List(..) | ExprKind::Range(..), .. }) => target.variable(),
+            StmtKind::Assign(
+                target,
+                Expr {
+                    kind: ExprKind::List(..) | ExprKind::Range(..) | ExprKind::Builtin(_, Builtin::Dict, _), ..
+                },
+            ) => target.variable(),
             _ => None,
         }
     }

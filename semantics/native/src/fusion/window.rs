@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::Footprint;
-use super::effects::is_list;
 use super::frame::{Attempt, Frame, obstacle};
 use super::variables::{each_place, mentions, rename, size};
 use crate::ir::*;
@@ -44,10 +43,10 @@ impl<'p> Window<'p> {
 }
 
 impl<'p> Frame<'_, 'p> {
-    /// Starts a window, if `statement` makes a list or calls a function that does.
+    /// Starts a window, if `statement` makes a list or a dict, or calls a function that does.
     pub fn open(&mut self, statement: &Stmt<'p>) -> Option<Window<'p>> {
         let (StmtKind::Assign(target, _) | StmtKind::Call(Some(target), ..)) = &statement.kind else { return None };
-        let mut list = target.variable().filter(|&list| is_list(self.shape(list)))?;
+        let mut list = target.variable().filter(|&list| matches!(self.shape(list), Shape::List(_) | Shape::Dict(_)))?;
         let mut statements = vec![statement.clone()];
         for _ in 0..LONGEST_TRAIL {
             let birth = statements.iter().position(|statement| statement.mentions(list))?;

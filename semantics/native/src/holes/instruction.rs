@@ -1,11 +1,13 @@
 //! One instruction of the machine, as C++ statements on the frame `f`.
 
 use sysm_base::{Span, spell};
-use sysm_calculus::resolved::{BinaryOp, UnaryOp};
-use sysm_semantics::code::{Compiled, Fields, Op, Operand, Place, Register, Window};
+use sysm_calculus::builtin::Access;
+use sysm_calculus::resolved::{BinaryOp, Builtin, UnaryOp};
+use sysm_semantics::code::{Compiled, Fields, Key, Op, Operand, Place, Register, Window};
 
 use crate::emit::names::quoted;
 use crate::emit::tagged;
+use crate::ir::builtins;
 
 pub(super) struct Speller<'s> {
     pub code: &'s Compiled<'s>,
@@ -18,7 +20,7 @@ impl Speller<'_> {
     /// The first `variables` registers are variables. Only those can have holes when they are operands.
     pub fn statements(&self, address: usize, variables: Register) -> Vec<String> {
         let (op, origin) = (self.code.ops[address], self.code.origins[address]);
-        let checks = operands(op).into_iter().zip(origin.operands).filter_map(|(operand, span)| match operand? {
+        let checks = operands(op).into_iter().zip(origin.operands).filter_map(|(operand, span)| match operand {
             Operand::Register(root) if root < variables => Some(format!("f.read({});", self.named(root, "", span))),
             _ => None,
         });
@@ -30,12 +32,13 @@ impl Speller<'_> {
         let place = |place: Place| self.place(place, span);
         let set = |to: Register, value: String| format!("f.set({to}, {value}, {line});");
         let make = |to: Register, shallow: String| set(to, format!("m::Value({shallow})"));
-        let index = |index, name| format!("{}.integer(\"`{name}` needs an integer index\", {line})", value(index));
+        let copy = |to: Register, part: String| set(to, format!("m::copy({part}, {line})"));
         let jump_if = |truth: String, when: bool, target| {
             format!("if ({}{truth}) goto step_{target};", if when { "" } else { "!" })
         };
         vec![match op {
             Op::Integer { to, value } => make(to, integer(value)),
+            Op::Real { to, value } => make(to, format!("{value:?}")),
             Op::Boolean { to, value } => make(to, value.to_string()),
             Op::Unit { to } | Op::Discard { from: to } => make(to, String::new()),
             Op::Function { to, routine } => make(to, format!("m::Kind::function, {routine}")),
@@ -58,7 +61,7 @@ impl Speller<'_> {
                 make(to, format!("!{}.boolean(\"`!` needs a Boolean\", {line})", value(operand)))
             }
             Op::Unary { operator: UnaryOp::Negate, to, value: operand } => {
-                make(to, format!("m::negate({}.integer(\"`-` needs an integer\", {line}), {line})", value(operand)))
+                set(to, format!("m::negate({}, {line})", value(operand)))
             }
             Op::Binary { operator, to, left, right } => make(to, binary(operator, left, right, line)),
             Op::List { to, elements: Window { first, count } } => {
@@ -69,21 +72,23 @@ impl Speller<'_> {
                 format!("f.record({to}, {}, {first}, {names}, {line});", routine.unwrap_or(0))
             }
             Op::Len { to, value: operand } => make(to, format!("{}.len({line})", value(operand))),
-            Op::At { to, list, index: at, .. } => {
-                set(to, format!("m::copy({}.at({}, {line}), {line})", value(list), index(at, "at")))
+            Op::At { to, list, index, .. } => copy(to, format!("{}.part({}, {line})", value(list), value(index))),
+            Op::Field { to, from, name, .. } => {
+                copy(to, format!("{}.field({}, {line})", value(from), quoted(self.code.field_names[name as usize])))
             }
-            Op::Range { to, end } => {
-                let end = format!("{}.integer(\"`range` needs an integer\", {line})", value(end));
-                make(to, format!("m::range<m::Value>({end}, {line})"))
-            }
+            // A part is always a copy here.
+            Op::Claim { .. } => return Vec::new(),
+            Op::Update { target, from } => return self.update(target, from, span),
+            Op::Range { to, end } => make(to, builtin(Builtin::Range, [Operand::Integer(0), end, end], line)),
+            Op::Builtin { builtin: called, to, operands, .. } => make(to, builtin(called, operands, line)),
             Op::Append { to, list, element } => {
                 return vec![format!("f[{list}].append({}, {line});", taken(element)), set(to, taken(list))];
             }
             Op::Concat { to, list, tail } => {
                 return vec![format!("f[{list}].extend({}, {line});", taken(tail)), set(to, taken(list))];
             }
-            Op::Put { to, list, index: at, element } => {
-                let put = format!("f[{list}].at({}, {line}) = {};", index(at, "put"), taken(element));
+            Op::Put { to, list, index, element } => {
+                let put = format!("m::holes::part_of(f[{list}], {}, true, {line}) = {};", value(index), taken(element));
                 return vec![put, set(to, taken(list))];
             }
             Op::Jump { target } => format!("goto step_{target};"),
@@ -102,8 +107,25 @@ impl Speller<'_> {
             }
             Op::Return { from } => format!("return {};", taken(from)),
             Op::Halt => "m::finish();".into(),
-            _ => todo!(),
         }]
+    }
+
+    fn update(&self, target: u32, from: Register, span: Span) -> Vec<String> {
+        let (target, line) = (&self.code.targets[target as usize], self.code.source.line(span.start));
+        let mut statements = vec![format!("{{ m::Value* part = &f.change({});", self.place(target.place, span))];
+        for (number, &key) in (1..).zip(&target.keys) {
+            let is_last = number == target.keys.len();
+            statements.push(match key {
+                Key::Index(index) => format!("part = &m::holes::part_of(*part, {}, {is_last}, {line});", value(index)),
+                Key::Field(name) => {
+                    let (method, name) = (if is_last { "set" } else { "field" }, self.code.field_names[name as usize]);
+                    format!("part = &part->{method}({}, {line});", quoted(name))
+                }
+            });
+        }
+        statements.push(format!("*part = {}; }}", taken(from)));
+        statements.push(format!("f.sever({});", self.place(target.place, span)));
+        statements
     }
 
     fn path(&self, fields: Fields) -> String {
@@ -121,16 +143,36 @@ impl Speller<'_> {
 }
 
 /// What `op` reads where it lies, by the positions of their spans.
-fn operands(op: Op) -> [Option<Operand>; 2] {
+fn operands(op: Op) -> Vec<Operand> {
     match op {
         Op::Observe { value, .. } | Op::Unary { value, .. } | Op::Len { value, .. } | Op::Test { value, .. } => {
-            [Some(value), None]
+            vec![value]
         }
-        Op::Range { end, .. } => [Some(end), None],
-        Op::Binary { left, right, .. } | Op::Compare { left, right, .. } => [Some(left), Some(right)],
-        Op::At { list, index, .. } => [Some(list), Some(index)],
-        Op::Put { index, .. } => [None, Some(index)],
-        _ => [None, None],
+        Op::Range { end: only, .. } | Op::Field { from: only, .. } => vec![only],
+        Op::Binary { left, right, .. } | Op::Compare { left, right, .. } => vec![left, right],
+        Op::At { list, index, .. } => vec![list, index],
+        Op::Put { list, index, .. } => vec![Operand::Register(list), index],
+        Op::Builtin { operands, .. } => operands.into(),
+        _ => Vec::new(),
+    }
+}
+
+fn builtin(builtin: Builtin, operands: [Operand; 3], line: u32) -> String {
+    let operand = |(position, (operand, access)): (usize, (Operand, &Access))| match (operand, access) {
+        (Operand::Register(temporary), Access::Take) => taken(temporary),
+        _ => builtins::operand(builtin, position)
+            .iter()
+            .fold(value(operand), |value, &shape| tagged::operand(builtin, &value, shape, line)),
+    };
+    let operands = Vec::from_iter(operands.into_iter().zip(builtin.parameters()).enumerate().map(operand));
+    let all = operands.join(", ");
+    match builtin {
+        Builtin::Dict => "m::Dict<m::Pair>()".into(),
+        Builtin::Range | Builtin::Split => format!("m::{}<m::Value>({all}, {line})", builtin.name()),
+        Builtin::Get | Builtin::ReadLines | Builtin::ReadTable => {
+            format!("m::holes::{}({all}, {line})", builtin.name())
+        }
+        _ => tagged::builtin(builtin, &operands, line),
     }
 }
 
@@ -152,7 +194,7 @@ fn taken(temporary: Register) -> String {
 fn binary(operator: BinaryOp, left: Operand, right: Operand, line: u32) -> String {
     let (left, right) = (value(left), value(right));
     match operator {
-        BinaryOp::Add => format!("m::sum(m::copy({left}, {line}), {right}, {line})"),
+        BinaryOp::Add => tagged::binary(operator, &format!("m::copy({left}, {line})"), &right, line),
         _ => tagged::binary(operator, &left, &right, line),
     }
 }

@@ -82,6 +82,14 @@ impl Function<'_> {
 }
 
 impl Unit<'_> {
+    pub fn reads_files(&self) -> bool {
+        let mut reads = false;
+        self.functions
+            .iter()
+            .for_each(|function| walk(&function.body, &mut |statement| reads |= statement.reads_file()));
+        reads
+    }
+
     /// Keeps the functions that the top level leads to.
     pub fn drop_unreachable(&mut self) {
         let mut all: Vec<_> = self.functions.drain(..).map(Some).collect();

@@ -1,5 +1,6 @@
 //! Which expressions can fault.
 
+use super::builtins;
 use super::shape::Shape;
 use super::tree::{BinaryOp, Expr, ExprKind, Place, Step, UnaryOp};
 use super::typing::Typing;
@@ -30,19 +31,25 @@ impl<'p> Typing<'_, 'p> {
             ExprKind::Unary(operator, operand) => matches!(
                 (operator, self.expr(operand)),
                 (UnaryOp::Not | UnaryOp::Truth, Shape::Boolean)
-                    | (UnaryOp::Len, Shape::List(_) | Shape::Tag | Shape::Text)
+                    | (UnaryOp::Len, Shape::List(_) | Shape::Dict(_) | Shape::Tag | Shape::Text)
+                    | (UnaryOp::Negate, Shape::Real)
                     | (UnaryOp::Routine, Shape::Record(_))
             ),
             ExprKind::Binary(operator, operands) => {
                 match (operator, operands.each_ref().map(|operand| self.expr(operand))) {
-                    (Add | Equal | NotEqual, [left, right]) if left.is_text() && right.is_text() => true,
-                    (And | Or | Equal | NotEqual, [Shape::Boolean, Shape::Boolean]) => true,
                     (Divide | Remainder, [Shape::Integer, _]) => matches!(operands[1].kind, ExprKind::Integer(1..)),
-                    (Add | Subtract | Multiply, _) => false,
-                    (_, shapes) => shapes == [Shape::Integer; 2],
+                    (Subtract | Multiply | Divide | Remainder, _) => false,
+                    (_, [left, right]) if left.is_text() && right.is_text() => true,
+                    (Add, _) => false,
+                    (And | Or | Equal | NotEqual, [Shape::Boolean, Shape::Boolean]) => true,
+                    (Equal | NotEqual, [Shape::List(_), Shape::List(_)] | [Shape::Dict(_), Shape::Dict(_)]) => true,
+                    (_, shapes) => shapes == [Shape::Integer; 2] || shapes == [Shape::Real; 2],
                 }
             }
-            ExprKind::Range(_, end) => self.expr(end) == Shape::Integer,
+            ExprKind::Range(_, bounds) => bounds.iter().all(|bound| self.expr(bound) == Shape::Integer),
+            &ExprKind::Builtin(_, builtin, ref operands) => {
+                builtins::always_works(builtin, &Vec::from_iter(operands.iter().map(|operand| self.expr(operand))))
+            }
             _ => true,
         }
     }

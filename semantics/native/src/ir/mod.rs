@@ -8,6 +8,7 @@
 //!   that can fault lie on one line.
 //! - No variable carries a value into the innermost block that has all its mentions, since it is declared there.
 
+pub(crate) mod builtins;
 mod calls;
 mod faults;
 mod scopes;
@@ -18,7 +19,7 @@ mod visit;
 
 pub(crate) use calls::CallGraph;
 pub(crate) use scopes::Scopes;
-pub(crate) use shape::{Field, Record, Shape, Shapes};
+pub(crate) use shape::{Field, KEY, Record, Shape, Shapes, VALUE};
 pub(crate) use tree::*;
 pub(crate) use typing::Typing;
 pub(crate) use visit::{falls_through, walk, walk_blocks, walk_mut};

@@ -1,5 +1,10 @@
 //! What is known of a value's form before the program runs.
 
+use sysm_calculus::resolved::BinaryOp;
+
+pub(crate) const KEY: &str = "key";
+pub(crate) const VALUE: &str = "value";
+
 /// A value may be put where a greater shape is wanted. `Never` is the least and `Tagged` the greatest, and the only other
 /// such pair is `Tag` and `Text`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -7,6 +12,7 @@ pub(crate) enum Shape {
     /// No value gets here.
     Never,
     Integer,
+    Real,
     Boolean,
     /// One of the program's string literals.
     Tag,
@@ -15,6 +21,8 @@ pub(crate) enum Shape {
     List(usize),
     /// An index into [`Shapes::records`].
     Record(usize),
+    /// Likewise: the record of its entries, which has a [`KEY`] and a [`VALUE`].
+    Dict(usize),
     /// Any value, with its kind. Nothing else has dependents, but for records and functions.
     Tagged,
     /// A fault that is kept for later, or none.
@@ -61,12 +69,13 @@ impl Shape {
         matches!(self, Shape::Tag | Shape::Text)
     }
 
-    /// The shape of `self + other`, where that doesn't fault.
-    pub fn plus(self, other: Shape) -> Shape {
+    /// The shape of arithmetic on `self` and `other`, where that doesn't fault.
+    pub fn calculate(self, operator: BinaryOp, other: Shape) -> Shape {
         match (self, other) {
             (Shape::Never, _) | (_, Shape::Never) => Shape::Never,
             (Shape::Integer, _) | (_, Shape::Integer) => Shape::Integer,
-            _ if self.is_text() || other.is_text() => Shape::Text,
+            (Shape::Real, _) | (_, Shape::Real) => Shape::Real,
+            _ if operator == BinaryOp::Add && (self.is_text() || other.is_text()) => Shape::Text,
             _ => Shape::Tagged,
         }
     }
@@ -103,7 +112,8 @@ impl<'p> Shapes<'p> {
         match shape {
             Shape::Boolean | Shape::Tag => 1,
             Shape::Record(record) if !self.records[record].is_boxed => self.records[record].size.max(1),
-            Shape::Integer | Shape::Record(_) | Shape::Deferred => 8,
+            Shape::Integer | Shape::Real | Shape::Record(_) | Shape::Deferred => 8,
+            Shape::Dict(_) => 56,
             Shape::Never | Shape::Text | Shape::List(_) | Shape::Tagged => 16,
         }
     }
@@ -111,7 +121,7 @@ impl<'p> Shapes<'p> {
     /// Whether it owns no memory.
     pub fn is_flat(&self, shape: Shape) -> bool {
         match shape {
-            Shape::Integer | Shape::Boolean | Shape::Tag => true,
+            Shape::Integer | Shape::Real | Shape::Boolean | Shape::Tag => true,
             Shape::Record(record) => self.records[record].is_flat && !self.records[record].is_boxed,
             _ => false,
         }
@@ -131,5 +141,18 @@ impl<'p> Shapes<'p> {
 
     pub fn element(&self, list: Shape) -> Shape {
         if let Shape::List(list) = list { self.elements[list] } else { list }
+    }
+
+    /// What an index gives.
+    pub fn indexed(&self, owner: Shape) -> Shape {
+        match owner {
+            Shape::Dict(entry) => self.field(Shape::Record(entry), VALUE),
+            Shape::Tag => Shape::Text,
+            _ => self.element(owner),
+        }
+    }
+
+    pub fn key(&self, dict: Shape) -> Shape {
+        if let Shape::Dict(entry) = dict { self.field(Shape::Record(entry), KEY) } else { dict }
     }
 }

@@ -1,7 +1,7 @@
 //! Functions, statements, expressions and places.
 
 use sysm_base::Span;
-pub(crate) use sysm_calculus::resolved::BinaryOp;
+pub(crate) use sysm_calculus::resolved::{BinaryOp, Builtin};
 
 use super::shape::{Shape, Shapes};
 
@@ -102,8 +102,8 @@ pub(crate) enum StmtKind<'p> {
     Observe(String, Expr<'p>),
     If(Expr<'p>, Block<'p>, Block<'p>),
     Loop(Block<'p>),
-    /// Assigns each integer from 0 up to the expression's first value. The variable is as its place says.
-    Count(Place<'p>, Expr<'p>, Block<'p>),
+    /// Assigns each value of the series. The variable is as its place says.
+    Generate(Place<'p>, Series<'p>, Block<'p>),
     /// Assigns each element of the second place: a variable that serves this loop alone, and is assigned just before.
     Each(Place<'p>, Place<'p>, Block<'p>),
     Break,
@@ -113,6 +113,23 @@ pub(crate) enum StmtKind<'p> {
     Defer(Place<'p>, Block<'p>),
     /// Ends the run with the variable's fault, if it has one.
     Raise(Place<'p>),
+}
+
+/// Values that come one by one, and need no list. The operands are evaluated once.
+#[derive(Clone, Debug)]
+pub(crate) struct Series<'p> {
+    pub source: Source<'p>,
+    pub operands: Vec<Expr<'p>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Source<'p> {
+    /// The integers from a start up to an end.
+    Range,
+    /// Those of the file at a path.
+    Lines,
+    /// Those of the table at a path, given its options: records with these columns, unless they are tagged.
+    Rows(Shape, Vec<(&'p str, Shape)>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,12 +148,17 @@ pub(crate) struct Expr<'p> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ExprKind<'p> {
     Integer(i64),
+    Real(f64),
     Boolean(bool),
     Text(&'p str),
     Place(Place<'p>),
     Unary(UnaryOp, Box<Expr<'p>>),
     Binary(BinaryOp, Box<[Expr<'p>; 2]>),
-    Range(Shape, Box<Expr<'p>>),
+    /// It has a start and an end.
+    Range(Shape, Vec<Expr<'p>>),
+    /// One that has no other form here, with the shape of the list or dict that it makes, if any. `put` only faults as an
+    /// assignment to an element of its first operand would: at the index that follows, or at any.
+    Builtin(Shape, Builtin, Vec<Expr<'p>>),
     List(Shape, Vec<Expr<'p>>),
     /// A record, or a function with its captures.
     Record(Shape, Code, Vec<(&'p str, Expr<'p>)>),
@@ -173,13 +195,14 @@ pub(crate) struct Place<'p> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Step<'p> {
     Field(&'p str),
+    /// Also a character, or the value for a key, which [`Access::Write`] adds if it comes last and is new.
     Element(Expr<'p>),
 }
 
 /// What is done to a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
-    /// Only that it exists, its kind and its length are needed.
+    /// Only that it exists, its kind and a list's length are needed.
     Probe,
     Read,
     /// Its value is kept elsewhere.
@@ -212,6 +235,17 @@ impl<'p> Function<'p> {
     pub fn temporary(&mut self, name: &'p str, shape: Shape) -> Var {
         self.variables.push(Variable { name, shape, holding: Holding::Owned, is_temporary: true });
         self.variables.len() - 1
+    }
+}
+
+impl<'p> Series<'p> {
+    pub fn range(operands: Vec<Expr<'p>>) -> Self {
+        Series { source: Source::Range, operands }
+    }
+
+    /// The end, if it counts from 0.
+    pub fn count(&self) -> Option<&Expr<'p>> {
+        (self.source == Source::Range && self.operands[0].kind == ExprKind::Integer(0)).then(|| &self.operands[1])
     }
 }
 
@@ -268,7 +302,7 @@ impl<'p> Expr<'p> {
     }
 
     pub fn is_constant(&self) -> bool {
-        matches!(self.kind, ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::Text(_))
+        matches!(self.kind, ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Boolean(_) | ExprKind::Text(_))
     }
 }
 

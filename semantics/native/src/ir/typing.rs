@@ -1,10 +1,11 @@
 //! The shapes of places and expressions, given those of variables.
 
+use super::builtins;
 use super::shape::{Shape, Shapes};
-use super::tree::{Access, BinaryOp, Expr, ExprKind, Function, Place, Step, UnaryOp, Variable};
+use super::tree::{Access, BinaryOp, Expr, ExprKind, Function, Place, Source, Step, StmtKind, UnaryOp, Variable};
 use super::visit::walk_mut;
 
-/// The owner of a field is a record, and that of an element a list, unless it is `Tagged` or `Never`.
+/// The owner of a field is a record, and that of an element a list, a dict or a string, unless it is `Tagged` or `Never`.
 #[derive(Clone, Copy)]
 pub(crate) struct Typing<'a, 'p> {
     pub shapes: &'a Shapes<'p>,
@@ -15,7 +16,7 @@ impl<'p> Typing<'_, 'p> {
     pub fn step(self, owner: Shape, step: &Step<'p>) -> Shape {
         match step {
             Step::Field(name) => self.shapes.field(owner, name),
-            Step::Element(_) => self.shapes.element(owner),
+            Step::Element(_) => self.shapes.indexed(owner),
         }
     }
 
@@ -51,10 +52,20 @@ impl<'p> Expr<'p> {
         match &self.kind {
             ExprKind::Place(_) => operand(self),
             ExprKind::Text(_) => Shape::Tag,
-            ExprKind::Binary(Add, operands) => operand(&operands[0]).plus(operand(&operands[1])),
+            ExprKind::Real(_) => Shape::Real,
             ExprKind::Integer(_)
-            | ExprKind::Unary(UnaryOp::Negate | UnaryOp::Len | UnaryOp::Routine, _)
-            | ExprKind::Binary(Subtract | Multiply | Divide | Remainder, _) => Shape::Integer,
+            | ExprKind::Unary(UnaryOp::Len | UnaryOp::Routine, _)
+            | ExprKind::Binary(Remainder, _) => Shape::Integer,
+            &ExprKind::Binary(operator @ (Add | Subtract | Multiply | Divide), ref operands) => {
+                operand(&operands[0]).calculate(operator, operand(&operands[1]))
+            }
+            ExprKind::Unary(UnaryOp::Negate, negated) => match operand(negated) {
+                shape @ (Shape::Never | Shape::Integer | Shape::Real) => shape,
+                _ => Shape::Tagged,
+            },
+            &ExprKind::Builtin(made, builtin, ref operands) => {
+                builtins::result(builtin, made, || operand(&operands[0]))
+            }
             ExprKind::Boolean(_) | ExprKind::Unary(..) | ExprKind::Binary(..) => Shape::Boolean,
             ExprKind::Range(shape, _)
             | ExprKind::List(shape, _)
@@ -72,9 +83,16 @@ impl Function<'_> {
             .chain(self.variables.iter_mut().map(|variable| &mut variable.shape))
             .for_each(&mut *visit);
         walk_mut(&mut self.body, &mut |statement| {
+            if let StmtKind::Generate(_, series, _) = &mut statement.kind
+                && let Source::Rows(shape, _) = &mut series.source
+            {
+                visit(shape);
+            }
             statement.exprs_mut(&mut |expr| {
                 use ExprKind::*;
-                if let Range(shape, _) | List(shape, _) | Record(shape, ..) | Blank(shape) = &mut expr.kind {
+                if let Range(shape, _) | List(shape, _) | Record(shape, ..) | Builtin(shape, ..) | Blank(shape) =
+                    &mut expr.kind
+                {
                     visit(shape);
                 }
             });

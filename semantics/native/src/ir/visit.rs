@@ -1,6 +1,6 @@
 //! Walks over statements, expressions and places.
 
-use super::tree::{Block, Expr, ExprKind, Place, Step, Stmt, StmtKind};
+use super::tree::{Block, Expr, ExprKind, Place, Source, Step, Stmt, StmtKind, Var};
 
 /// Writes each walk once, for shared and for mutable references.
 macro_rules! walks {
@@ -9,11 +9,13 @@ macro_rules! walks {
             /// Visits its direct operands, or the indices of its place.
             pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Expr<'p>)) {
                 match &$($mut)? self.kind {
-                    ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::Text(_) | ExprKind::Blank(_) => {}
+                    ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Boolean(_) | ExprKind::Text(_) | ExprKind::Blank(_) => {}
                     ExprKind::Place(place) => place.$operands(visit),
-                    ExprKind::Unary(_, operand) | ExprKind::Range(_, operand) => visit(operand),
+                    ExprKind::Unary(_, operand) => visit(operand),
                     ExprKind::Binary(_, operands) => operands.$iter().for_each(visit),
-                    ExprKind::List(_, elements) => elements.$iter().for_each(visit),
+                    ExprKind::List(_, operands) | ExprKind::Range(_, operands) | ExprKind::Builtin(_, _, operands) => {
+                        operands.$iter().for_each(visit);
+                    }
                     ExprKind::Record(_, _, fields) => fields.$iter().for_each(|(_, value)| visit(value)),
                 }
             }
@@ -51,9 +53,8 @@ macro_rules! walks {
                 use StmtKind::*;
                 let (operand, places) = match &$($mut)? self.kind {
                     Call(target, _, arguments) => return (arguments, [target.$iter().next(), None]),
-                    Assign(place, value) | Append(place, value) | Extend(place, value) | Count(place, value, _) => {
-                        (Some(value), [Some(place), None])
-                    }
+                    Generate(target, series, _) => return (&$($mut)? series.operands, [Some(target), None]),
+                    Assign(place, value) | Append(place, value) | Extend(place, value) => (Some(value), [Some(place), None]),
                     Check(value) | Observe(_, value) | If(value, ..) | Return(Some(value)) => (Some(value), [None, None]),
                     Callable(place, _) | Defer(place, _) | Raise(place) => (None, [Some(place), None]),
                     Each(element, list, _) => (None, [Some(list), Some(element)]),
@@ -66,7 +67,7 @@ macro_rules! walks {
                 use StmtKind::*;
                 match &$($mut)? self.kind {
                     If(_, then, otherwise) => [Some(then), Some(otherwise)],
-                    Loop(body) | Count(_, _, body) | Each(_, _, body) | Defer(_, body) => [Some(body), None],
+                    Loop(body) | Generate(_, _, body) | Each(_, _, body) | Defer(_, body) => [Some(body), None],
                     _ => [None, None],
                 }
                 .into_iter()
@@ -133,7 +134,19 @@ fn breaks(body: &[Stmt]) -> bool {
 }
 
 impl Stmt<'_> {
+    pub fn reads_file(&self) -> bool {
+        matches!(&self.kind, StmtKind::Generate(_, series, _) if series.source != Source::Range)
+    }
+
     pub fn is_loop(&self) -> bool {
-        matches!(self.kind, StmtKind::Loop(_) | StmtKind::Count(..) | StmtKind::Each(..))
+        matches!(self.kind, StmtKind::Loop(_) | StmtKind::Generate(..) | StmtKind::Each(..))
+    }
+}
+
+impl Expr<'_> {
+    pub fn mentions(&self, variable: Var) -> bool {
+        let mut found = false;
+        self.places(&mut |place| found |= place.root == variable);
+        found
     }
 }

@@ -10,13 +10,21 @@ pub(super) struct Builder<'a, 'p> {
     pub source: &'p Source,
     pub routine: &'a tree::Routine<'p>,
     pub canonical: bool,
+    /// Whether the program has any. An assignment to an element may then add one.
+    pub has_dicts: bool,
     pub function: Function<'p>,
     /// The statements so far of the innermost block.
     pub block: Block<'p>,
 }
 
 impl<'a, 'p> Builder<'a, 'p> {
-    pub fn new(program: &'a Resolved<'p>, source: &'p Source, index: Routine, canonical: bool) -> Self {
+    pub fn new(
+        program: &'a Resolved<'p>,
+        source: &'p Source,
+        index: Routine,
+        canonical: bool,
+        has_dicts: bool,
+    ) -> Self {
         let routine = &program.routines[index];
         let (kind, name) = match routine.kind {
             RoutineKind::TopLevel => (FunctionKind::TopLevel, "top_level"),
@@ -35,7 +43,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             result: (kind != FunctionKind::TopLevel).then_some(Shape::Never),
             body: Block::new(),
         };
-        Builder { program, source, routine, canonical, function, block: Block::new() }
+        Builder { program, source, routine, canonical, has_dicts, function, block: Block::new() }
     }
 
     pub fn root(&self, root: Root) -> Var {
@@ -80,6 +88,14 @@ impl<'a, 'p> Builder<'a, 'p> {
     pub fn settle(&mut self, value: Expr<'p>, name: &'p str) -> Expr<'p> {
         let at = value.at;
         if value.is_constant() { value } else { Expr::variable(self.store(value, name), Access::Read, at) }
+    }
+
+    /// Where `value` lies, or else a temporary that holds it.
+    pub fn as_place(&mut self, value: Expr<'p>, name: &'p str) -> Place<'p> {
+        match value.kind {
+            ExprKind::Place(place) => place,
+            _ => Place::whole(self.store(value, name), Access::Read),
+        }
     }
 
     /// Faults now if `place` doesn't exist.

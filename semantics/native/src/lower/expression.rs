@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sysm_base::Span;
-use sysm_calculus::resolved::{self as tree, Builtin};
+use sysm_calculus::resolved as tree;
 
 use super::builder::Builder;
 use crate::ir::*;
@@ -24,6 +24,11 @@ pub(super) struct Later {
 }
 
 impl Later {
+    /// Nothing but an operation at `span` that can fault.
+    pub fn ending_at(span: Span) -> Self {
+        Later { last: Some(span), ..Later::default() }
+    }
+
     pub fn disturbs(&self, value: &Expr) -> bool {
         mentions_any(value, &self.changed)
     }
@@ -40,7 +45,7 @@ fn is_plain(expr: &tree::Expr) -> bool {
     use tree::ExprKind::*;
     match &expr.kind {
         Read(place) | Take(place, ..) => place.fields.is_empty(),
-        kind => matches!(kind, Integer(_) | Boolean(_) | String(_) | Function(_)),
+        kind => matches!(kind, Integer(_) | Real(_) | Boolean(_) | String(_) | Function(_)),
     }
 }
 
@@ -124,12 +129,12 @@ impl<'p> Builder<'_, 'p> {
         (can_fault && (is_noticed || mentions_any(value, &later.taken))) || later.disturbs(value)
     }
 
-    fn before(&mut self, value: Expr<'p>, later: &tree::Expr<'p>) -> Expr<'p> {
+    pub fn before(&mut self, value: Expr<'p>, later: &tree::Expr<'p>) -> Expr<'p> {
         if self.must_precede(&value, &self.later([later])) { self.settle(value, "left") } else { value }
     }
 
     /// Each operand comes with a name for its temporary.
-    fn kept_operands<'e>(
+    pub fn kept_operands<'e>(
         &mut self,
         operands: impl Iterator<Item = (&'p str, &'e tree::Expr<'p>)>,
         mut later: Later,
@@ -174,7 +179,6 @@ impl<'p> Builder<'_, 'p> {
 
     pub fn operand(&mut self, expr: &tree::Expr<'p>) -> Expr<'p> {
         let at = At(expr.span);
-        let result = |variable| ExprKind::Place(Place::whole(variable, Access::Read));
         let kind = match &expr.kind {
             &tree::ExprKind::Integer(integer) => ExprKind::Integer(integer),
             &tree::ExprKind::Boolean(boolean) => ExprKind::Boolean(boolean),
@@ -189,22 +193,14 @@ impl<'p> Builder<'_, 'p> {
             tree::ExprKind::Record(fields) => self.record(fields, None),
             tree::ExprKind::Function(function) => self.record(&[], Some(*function)),
             tree::ExprKind::Closure(captures, function) => self.record(captures, Some(*function)),
-            tree::ExprKind::Builtin(operands, Builtin::Len) => {
-                let mut operand = self.operand(&operands[0]);
-                operand.set_access(Access::Probe);
-                ExprKind::Unary(UnaryOp::Len, Box::new(operand))
-            }
-            tree::ExprKind::Builtin(end, Builtin::Range) => {
-                ExprKind::Range(Shape::Never, Box::new(self.operand(&end[0])))
-            }
-            tree::ExprKind::Builtin(operands, Builtin::At) => self.element(&operands[0], &operands[1], at),
-            tree::ExprKind::Builtin(..) => result(self.update(expr)),
+            &tree::ExprKind::Real(real) => ExprKind::Real(real),
+            tree::ExprKind::Select(owner, selectors) => self.select(owner, selectors).kind,
+            &tree::ExprKind::Builtin(ref operands, builtin) => self.builtin(builtin, expr, operands).kind,
             tree::ExprKind::Call(call) => {
                 let temporary = self.temporary("result");
                 self.call(Some(Place::whole(temporary, Access::Write)), call);
-                result(temporary)
+                ExprKind::Place(Place::whole(temporary, Access::Read))
             }
-            _ => todo!(),
         };
         self.shallow(kind.at(at))
     }
@@ -217,6 +213,7 @@ impl<'p> Builder<'_, 'p> {
         let operand = self.operand(operand);
         operators.iter().fold(operand, |value, operator| match (operator, &value.kind) {
             (tree::UnaryOp::Negate, &ExprKind::Integer(integer @ 0..)) => ExprKind::Integer(-integer).at(at),
+            (tree::UnaryOp::Negate, &ExprKind::Real(real)) => ExprKind::Real(-real).at(at),
             (tree::UnaryOp::Negate, _) => self.shallow(Expr::unary(UnaryOp::Negate, value, at)),
             (tree::UnaryOp::Not, _) => self.shallow(Expr::unary(UnaryOp::Not, value, at)),
         })
@@ -273,20 +270,5 @@ impl<'p> Builder<'_, 'p> {
         let values = self.kept_operands(fields.iter().map(|field| (field.name, &field.value)), Later::default());
         let fields = fields.iter().map(|field| field.name).zip(values).collect();
         ExprKind::Record(Shape::Never, Code { routine, function: routine }, fields)
-    }
-
-    fn element(&mut self, list: &tree::Expr<'p>, index: &tree::Expr<'p>, at: At) -> ExprKind<'p> {
-        let (list, later) = (self.operand(list), self.later([index]));
-        let mut place = match list.place() {
-            Some(place) if !later.disturbs(&list) => {
-                if self.must_precede(&list, &later) {
-                    self.probe(place, list.at.0);
-                }
-                place.clone()
-            }
-            _ => Place::whole(self.store(list, "list"), Access::Read),
-        };
-        place.steps.push((Step::Element(self.operand(index)), at));
-        ExprKind::Place(place)
     }
 }

@@ -1,6 +1,9 @@
 //! From the resolved tree to the compiler's form. Bids, asks and nulls are dropped, as a safe program allows.
 
+mod builtins;
+mod defaults;
 mod expression;
+mod parts;
 mod statement;
 mod update;
 mod webs;
@@ -8,7 +11,7 @@ mod webs;
 mod builder;
 
 use sysm_base::Source;
-use sysm_calculus::resolved::Resolved;
+use sysm_calculus::resolved::{Builtin, Resolved};
 
 use crate::coalesce::coalesce;
 use crate::ir::{FunctionKind, Shape, Unit};
@@ -16,9 +19,11 @@ use builder::Builder;
 
 /// Gives a function for each routine, with no shapes yet but the inputs'. A `canonical` program updates no list in place.
 pub(crate) fn lower<'p>(program: &Resolved<'p>, source: &'p Source, canonical: bool) -> Unit<'p> {
+    let has_dicts = program.calls(Builtin::Dict);
     let function = |routine| {
-        let mut function = Builder::new(program, source, routine, canonical).body();
+        let mut function = Builder::new(program, source, routine, canonical, has_dicts).body();
         if !canonical {
+            defaults::add_first(&mut function);
             coalesce(&mut function, None);
         }
         webs::split(&mut function);

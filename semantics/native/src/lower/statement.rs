@@ -1,7 +1,8 @@
 //! Bodies and statements.
 
 use sysm_base::Span;
-use sysm_calculus::resolved::{self as tree, Builtin};
+use sysm_calculus::resolved as tree;
+use sysm_calculus::token::observed_name;
 
 use super::builder::Builder;
 use crate::ir::*;
@@ -60,13 +61,13 @@ impl<'p> Builder<'_, 'p> {
                 let value = kept(self.operand(value));
                 self.push(StmtKind::Return(Some(value)), span);
             }
-            _ => todo!(),
+            tree::StmtKind::Update(update) => self.assign_by_index(update, span),
         }
     }
 
     fn observe(&mut self, observed: &tree::Expr<'p>) {
         let value = self.operand(observed);
-        self.push(StmtKind::Observe(sysm_base::spell(self.source, observed.span).into(), value), observed.span);
+        self.push(StmtKind::Observe(observed_name(self.source, observed.span).into(), value), observed.span);
     }
 
     fn branches(&mut self, arms: &[tree::Arm<'p>], otherwise: &[tree::Stmt<'p>], span: Span) {
@@ -133,10 +134,10 @@ impl<'p> Builder<'_, 'p> {
 
     fn each(&mut self, arm: &tree::Arm<'p>, target: &tree::Place<'p>, span: Span) {
         let (head, target) = (target.span.to(arm.head_span), self.place(target, Access::Write));
-        if let tree::ExprKind::Builtin(end, Builtin::Range) = &arm.head.kind {
-            let end = self.operand(&end[0]);
+        if let tree::ExprKind::Builtin(bounds, Builtin::Range) = &arm.head.kind {
+            let series = Series::range(self.builtin_operands(Builtin::Range, bounds, At(arm.head.span)));
             let body = self.statements(&arm.block.statements);
-            return self.push(StmtKind::Count(target, end, body), arm.head.span);
+            return self.push(StmtKind::Generate(target, series, body), arm.head.span);
         }
         let list = self.temporary("items");
         self.assign(Place::whole(list, Access::Write), &arm.head, span);

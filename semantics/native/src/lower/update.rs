@@ -1,9 +1,10 @@
 //! `append`, `concat` and `put`, as changes to a temporary. Where that is then written back, coalescing removes it.
 
 use sysm_base::Span;
-use sysm_calculus::resolved::{self as tree, Builtin};
+use sysm_calculus::resolved as tree;
 
 use super::builder::Builder;
+use super::parts::Selector;
 use crate::ir::*;
 
 struct Change<'a, 'p> {
@@ -34,7 +35,7 @@ impl<'p> Builder<'_, 'p> {
             && self.is_one_line(span, span)
             && origin.as_ref().is_some_and(|origin| self.is_read_by(origin.root, &changes[1..]));
         let rest = if changes.len() > 1 && (must_wait || only_puts(&changes)) {
-            self.change_at_once(list, &changes);
+            self.change_at_once(list, origin.as_ref().map(|origin| origin.root), &changes);
             &[]
         } else {
             self.change(list, &changes[0]);
@@ -54,7 +55,13 @@ impl<'p> Builder<'_, 'p> {
 
     fn change(&mut self, list: Var, change: &Change<'_, 'p>) {
         if let [index, value] = change.operands {
-            return self.put(list, index, value, change.span);
+            return self.assign_part(
+                Place::whole(list, Access::Write),
+                &[Selector::Index(index)],
+                None,
+                value,
+                change.span,
+            );
         }
         let value = self.operand(&change.operands[0]);
         self.block.push(addition(list, change, value));
@@ -68,26 +75,8 @@ impl<'p> Builder<'_, 'p> {
         is_read
     }
 
-    fn put(&mut self, list: Var, index: &tree::Expr<'p>, value: &tree::Expr<'p>, span: Span) {
-        let (written, later) = (self.operand(index), self.later([value]));
-        let is_settled = self.must_precede(&written, &later);
-        let index = if is_settled { self.settle(written.clone(), "index") } else { written.clone() };
-        let first = self.block.len();
-        self.assign(element(list, index.clone(), span), value, span);
-        // Spelling the index alike throughout shows that an element goes back where it came from.
-        if is_settled && !later.disturbs(&written) {
-            walk_mut(&mut self.block[first..], &mut |statement| {
-                statement.exprs_mut(&mut |expr| {
-                    if *expr == written {
-                        expr.kind = index.kind.clone();
-                    }
-                });
-            });
-        }
-    }
-
-    /// Evaluates every operand before the first change, as a swap needs.
-    fn change_at_once(&mut self, list: Var, changes: &[Change<'_, 'p>]) {
+    /// Evaluates every operand before the first change, as a swap needs. The list comes from the variable `origin`.
+    fn change_at_once(&mut self, list: Var, origin: Option<Var>, changes: &[Change<'_, 'p>]) {
         let (mut writes, later) = (Block::new(), self.later(changes.iter().flat_map(|change| change.operands)));
         let keeps_length = only_puts(changes);
         for change in changes {
@@ -99,7 +88,9 @@ impl<'p> Builder<'_, 'p> {
             // An index keeps its spelling if it will give the same again, to show where each element goes.
             let mut index = self.operand(&change.operands[0]);
             let mut is_stable = keeps_length && !later.disturbs(&index);
-            index.places(&mut |place| is_stable &= place.steps.is_empty());
+            index.places(&mut |place| {
+                is_stable &= place.steps.is_empty() && !(self.has_dicts && origin == Some(place.root))
+            });
             if is_stable {
                 self.push(StmtKind::Check(index.clone()), change.span);
             } else {
@@ -107,11 +98,12 @@ impl<'p> Builder<'_, 'p> {
             }
             let value = self.operand(&change.operands[1]);
             let value = self.settle(value, "element");
-            let target = element(list, index, change.span);
+            let target = element(list, index.clone(), change.span);
             if keeps_length {
-                self.probe(&target, change.span);
+                self.check_put(vec![Expr::variable(list, Access::Probe, At(change.span)), index], change.span);
             }
-            writes.push(StmtKind::Assign(target, kept(value)).at(At(change.span)));
+            writes.push(StmtKind::Assign(target.clone(), kept(value)).at(At(change.span)));
+            writes.extend(self.nested(|this| this.expect_changeable(&target, change.span)).0);
         }
         self.block.extend(writes);
     }

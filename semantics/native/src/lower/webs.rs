@@ -61,7 +61,7 @@ impl Splitter {
             match &mut statement.kind {
                 StmtKind::If(_, then, otherwise) => self.branches([then, otherwise]),
                 StmtKind::Loop(body) => self.repeat(body, None),
-                StmtKind::Count(target, _, body) | StmtKind::Each(target, _, body) => {
+                StmtKind::Generate(target, _, body) | StmtKind::Each(target, _, body) => {
                     self.repeat(body, loop_variable.map(|_| target));
                 }
                 _ => {}

@@ -180,7 +180,9 @@ impl<'p> Loans<'_, 'p> {
     fn bind(&self, flow: &mut Flow, variable: Var, source: &Place<'p>, moment: Moment) {
         // A new field of a tagged value shifts the others, so the loan is of the whole value.
         let (mut shape, mut steps) = (self.typing.variables[source.root].shape, 0);
-        while let (Shape::Record(_) | Shape::List(_), Some((step, _))) = (shape, source.steps.get(steps)) {
+        while let (Shape::Record(_) | Shape::List(_) | Shape::Dict(_), Some((step, _))) =
+            (shape, source.steps.get(steps))
+        {
             (shape, steps) = (self.typing.step(shape, step), steps + 1);
         }
         let mut place = flow.path(source, steps);

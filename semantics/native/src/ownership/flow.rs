@@ -71,7 +71,7 @@ impl Flow {
             match (&statement.kind, self.loops.last()) {
                 (StmtKind::If(_, then, otherwise), _) => self.branches(then, otherwise, effects),
                 (StmtKind::Defer(_, body), _) => self.branches(body, &[], effects),
-                (StmtKind::Loop(body) | StmtKind::Count(_, _, body) | StmtKind::Each(_, _, body), _) => {
+                (StmtKind::Loop(body) | StmtKind::Generate(_, _, body) | StmtKind::Each(_, _, body), _) => {
                     let (head, end) = (self.graph.target(), self.graph.target());
                     self.graph.place(head);
                     if !matches!(statement.kind, StmtKind::Loop(_)) {

@@ -72,7 +72,9 @@ fn effect<'p>(flow: &mut Flow, statement: &Stmt<'p>, place: &Place<'p>) {
 
 /// The lists whose elements a counting loop takes, and reaches only by one index that differs in every round.
 fn visited_once<'p>(statement: &Stmt<'p>) -> Vec<Place<'p>> {
-    let StmtKind::Count(target, _, body) = &statement.kind else { return Vec::new() };
+    let StmtKind::Generate(target, Series { source: Source::Range, .. }, body) = &statement.kind else {
+        return Vec::new();
+    };
     let mut places = Vec::new();
     walk(body, &mut |statement| statement.places(&mut |place| places.push(place.clone())));
     let is_fixed = |read: &Place<'p>| !places.iter().any(|other| other.access.changes() && read.depends_on(other));

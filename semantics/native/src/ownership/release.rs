@@ -1,4 +1,4 @@
-//! Frees a list after its last use, where more work follows in its block.
+//! Frees a list or a dict after its last use, where more work follows in its block.
 
 use super::usage::Usage;
 use crate::ir::*;
@@ -9,7 +9,7 @@ pub(super) fn release_early<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>
         |variable: Var| usage.bound[variable].iter().any(|&bound| function.variables[bound].holding == Holding::Alias);
     let list = |(variable, &Variable { shape, holding, .. }): (Var, &Variable)| {
         let is_own = holding == Holding::Owned && !is_aliased(variable) && !scopes.is_loop_local[variable];
-        (is_own && matches!(shape, Shape::List(_))).then_some((shape, scopes.depth(variable).max(1)))
+        (is_own && matches!(shape, Shape::List(_) | Shape::Dict(_))).then_some((shape, scopes.depth(variable).max(1)))
     };
     let mut lists = Vec::from_iter(function.variables.iter().enumerate().map(list));
     // A literal that never grows is small, and may need no memory of its own.

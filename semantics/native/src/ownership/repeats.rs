@@ -8,7 +8,9 @@ const LONGEST_GAP: usize = 8;
 pub(super) fn reuse_results(functions: &mut [Function]) {
     let prints = CallGraph::of(functions).reaches(|function| {
         let mut prints = false;
-        walk(&functions[function].body, &mut |statement| prints |= matches!(statement.kind, StmtKind::Observe(..)));
+        walk(&functions[function].body, &mut |statement| {
+            prints |= matches!(statement.kind, StmtKind::Observe(..)) || statement.reads_file()
+        });
         prints
     });
     for Function { variables, parameters, body, .. } in functions {
@@ -16,7 +18,9 @@ pub(super) fn reuse_results(functions: &mut [Function]) {
         walk(body, &mut |statement| {
             statement.places(&mut |place| changes[place.root] += usize::from(place.access.changes()))
         });
-        let is_result = |variable: Var| changes[variable] == 1 && variables[variable].shape == Shape::Integer;
+        let is_result = |variable: Var| {
+            changes[variable] == 1 && matches!(variables[variable].shape, Shape::Integer | Shape::Tag | Shape::Text)
+        };
         let is_reusable = |call: &Call| !prints[call.callee] && is_result(call.result);
         let mut names = Vec::from_iter(0..variables.len());
         walk_blocks(body, &mut |block| {

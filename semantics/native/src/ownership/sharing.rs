@@ -28,10 +28,10 @@ pub(super) fn share_copied<'p>(functions: &[Function<'p>], shapes: &mut Shapes<'
     !nodes.is_empty()
 }
 
-/// The record that a value of this shape is, or has lists of.
+/// The record that a value of this shape is, or has lists or dicts of.
 fn within(shapes: &Shapes, shape: Shape) -> Option<usize> {
     match shape {
-        Shape::Record(record) => Some(record),
+        Shape::Record(record) | Shape::Dict(record) => Some(record),
         Shape::List(_) => within(shapes, shapes.element(shape)),
         _ => None,
     }

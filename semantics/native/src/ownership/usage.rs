@@ -23,7 +23,7 @@ pub(super) fn normalise<'p>(function: &mut Function<'p>, shapes: &Shapes<'p>) {
             // A string grows where it lies.
             ExprKind::Binary(BinaryOp::Add, operands) => {
                 let [left, right] = operands.each_ref().map(|operand| typing.expr(operand));
-                if shapes.is_heavy(left) && left.plus(right) != Shape::Integer {
+                if shapes.is_heavy(left) && !shapes.is_flat(left.calculate(BinaryOp::Add, right)) {
                     operands[0].set_access(Access::Copy);
                 }
             }

@@ -97,7 +97,13 @@ impl<'p> Study<'_, '_, 'p> {
             StmtKind::Append(list, _) => self.add(elements(self.typing.place(list)), values[0]),
             StmtKind::Return(Some(_)) => self.solver.add(Slot::Result(self.id), values[0]),
             StmtKind::If(condition, then, otherwise) => self.branches(condition, [then, otherwise]),
-            StmtKind::Count(target, _, body) => self.repeat(statement, body, Some((target, below(values[0])))),
+            StmtKind::Generate(target, series, body) => {
+                if let Source::Rows(Shape::Record(row), columns) = &series.source {
+                    columns.iter().for_each(|&(name, _)| self.add(Some(Slot::Field(*row, name)), Interval::ALL));
+                }
+                let values = if statement.reads_file() { Interval::ALL } else { between(values[0], values[1]) };
+                self.repeat(statement, body, Some((target, values)));
+            }
             StmtKind::Each(target, list, body) => {
                 let values = self.read(elements(self.typing.place(list)));
                 self.repeat(statement, body, Some((target, values)));
@@ -179,10 +185,12 @@ impl<'p> Study<'_, '_, 'p> {
             ExprKind::Unary(UnaryOp::Negate, operand) => {
                 return Interval::new(0, 0).apply(BinaryOp::Subtract, self.expr(operand)).meet(Interval::ALL);
             }
-            ExprKind::Range(shape, end) => {
-                let values = below(self.expr(end));
+            ExprKind::Range(shape, bounds) => {
+                let values = between(self.expr(&bounds[0]), self.expr(&bounds[1]));
                 self.add(elements(*shape), values);
             }
+            // A key that is only looked for is compared as if it were stored.
+            &ExprKind::Builtin(Shape::Dict(entry), ..) => self.add(Some(Slot::Field(entry, KEY)), Interval::ALL),
             ExprKind::List(shape, items) => items.iter().for_each(|item| self.fill(elements(*shape), item)),
             &ExprKind::Record(Shape::Record(record), _, ref fields) => {
                 fields.iter().for_each(|(name, value)| self.fill(Some(Slot::Field(record, name)), value));
@@ -191,6 +199,8 @@ impl<'p> Study<'_, '_, 'p> {
         }
         match &expr.kind {
             ExprKind::Unary(UnaryOp::Len, _) => Interval::LENGTHS,
+            ExprKind::Builtin(_, Builtin::Find, _) => Interval::new(-1, i32::MAX.into()),
+            ExprKind::Builtin(_, Builtin::Ord, _) => Interval::new(0, u32::from(char::MAX).into()),
             ExprKind::Blank(_) => Interval::new(0, 0),
             ExprKind::Place(place) if self.typing.place(place) == Shape::Integer => place
                 .variable()
@@ -219,6 +229,7 @@ impl<'p> Study<'_, '_, 'p> {
             (Shape::Record(record), &Step::Field(name)) => {
                 (self.typing.step(owner, step), Some(Slot::Field(record, name)))
             }
+            (Shape::Dict(entry), _) => (self.typing.step(owner, step), Some(Slot::Field(entry, VALUE))),
             _ => (self.typing.step(owner, step), elements(owner)),
         };
         place.steps.iter().fold(root, within).1
@@ -260,9 +271,9 @@ fn elements<'p>(list: Shape) -> Option<Slot<'p>> {
     if let Shape::List(list) = list { Some(Slot::Elements(list)) } else { None }
 }
 
-/// What counting up to one of `ends` gives.
-fn below(ends: Interval) -> Interval {
-    Interval::new(0, i64::MAX).such_that(BinaryOp::Less, ends, true)
+/// What counting from one of `starts` up to one of `ends` gives.
+fn between(starts: Interval, ends: Interval) -> Interval {
+    Interval::ALL.such_that(BinaryOp::GreaterEqual, starts, true).such_that(BinaryOp::Less, ends, true)
 }
 
 /// The comparison that gives the same with its operands exchanged.

@@ -1,4 +1,5 @@
-//! What has been found so far: a shape for each *slot*, and *classes* of the lists or records that can meet.
+//! What has been found so far: a shape for each *slot*, and *classes* of the lists or records that can meet. A dict
+//! is of the class of its entries.
 //!
 //! A slot is a variable, a result, a field of a class, or the elements of one. Its shape only ever rises.
 
@@ -63,6 +64,7 @@ impl<'p> Classes<'p> {
         match shape {
             Shape::List(class) => Shape::List(self.merged.find(class)),
             Shape::Record(class) => Shape::Record(self.merged.find(class)),
+            Shape::Dict(class) => Shape::Dict(self.merged.find(class)),
             _ => shape,
         }
     }
@@ -111,12 +113,23 @@ impl<'p> Classes<'p> {
         }
     }
 
+    /// Lets values of the two shapes be compared without being tagged, if they are of one kind.
+    pub fn meet(&mut self, one: Shape, other: Shape) {
+        if discriminant(&one) == discriminant(&other) && self.canonical(one) != self.canonical(other) {
+            let slot = self.new_slot();
+            self.raise(slot, one);
+            self.raise(slot, other);
+        }
+    }
+
     fn include(&mut self, slot: Slot, shape: Shape) {
         let slot = self.slots.find_mut(slot);
         let held = self.shapes[slot];
         self.shapes[slot] = match (held, shape) {
             (Shape::Never, only) | (only, Shape::Never) => only,
-            (Shape::List(one), Shape::List(other)) | (Shape::Record(one), Shape::Record(other)) => {
+            (Shape::List(one), Shape::List(other))
+            | (Shape::Record(one), Shape::Record(other))
+            | (Shape::Dict(one), Shape::Dict(other)) => {
                 self.merge(one, other);
                 held
             }

@@ -71,13 +71,23 @@ fn tabulate<'p>(classes: &Classes<'p>, instances: &Instances<'p>) -> (Shapes<'p>
     // For each class, its literals' routines. For each field, how many literals have it.
     let mut literals = vec![Vec::new(); instances.literals];
     let mut given = FxHashMap::<(usize, &str), usize>::default();
+    let mut add = |class: usize, routine: Routine, names: Vec<&'p str>| {
+        literals[class].push(routine);
+        names.into_iter().for_each(|name| *given.entry((class, name)).or_default() += 1);
+    };
     for function in &instances.functions {
         walk(&function.body, &mut |statement| {
-            statement.exprs(&mut |expr| {
-                if let ExprKind::Record(Shape::Record(class), code, fields) = &expr.kind {
-                    literals[*class].push(code.routine);
-                    fields.iter().for_each(|(name, _)| *given.entry((*class, name)).or_default() += 1);
+            if let StmtKind::Generate(_, Series { source: Source::Rows(Shape::Record(class), columns), .. }, _) =
+                &statement.kind
+            {
+                add(*class, 0, columns.iter().map(|&(name, _)| name).collect());
+            }
+            statement.exprs(&mut |expr| match &expr.kind {
+                ExprKind::Record(Shape::Record(class), code, fields) => {
+                    add(*class, code.routine, fields.iter().map(|&(name, _)| name).collect());
                 }
+                ExprKind::Builtin(Shape::Dict(class), ..) => add(*class, 0, vec![KEY, VALUE]),
+                _ => {}
             });
         });
     }
@@ -148,9 +158,9 @@ impl<'a, 'p> Inference<'a, 'p> {
                 self.raise(list, shape);
                 self.within(list, None);
             }
-            StmtKind::Count(target, end, _) => {
-                self.expr(end);
-                self.write(target, Shape::Integer);
+            StmtKind::Generate(target, series, _) => {
+                let shape = self.series(series);
+                self.write(target, shape);
             }
             StmtKind::Each(target, list, _) => {
                 let list = self.place(list);
@@ -199,31 +209,61 @@ impl<'a, 'p> Inference<'a, 'p> {
         functions.filter(|&(routine, _)| self.arities[routine] == arity).map(|(_, function)| function).collect()
     }
 
-    fn expr(&mut self, expr: &Expr<'p>) -> Shape {
-        match &expr.kind {
-            ExprKind::Place(place) => return self.place(place).1,
-            ExprKind::Binary(BinaryOp::Add, operands) => return self.expr(&operands[0]).plus(self.expr(&operands[1])),
-            ExprKind::Range(Shape::List(class), end) => {
-                self.expr(end);
-                let elements = self.classes.field(*class, ELEMENTS);
-                self.classes.raise(elements, Shape::Integer);
-            }
-            ExprKind::List(Shape::List(class), elements) => {
-                elements.iter().for_each(|element| self.fill(*class, ELEMENTS, element));
-            }
-            ExprKind::Record(Shape::Record(class), code, fields) => {
-                fields.iter().for_each(|(name, value)| self.fill(*class, name, value));
-                if code.routine != 0 {
-                    self.classes.add_function(*class, *code);
+    fn series(&mut self, Series { source, operands }: &Series<'p>) -> Shape {
+        operands.iter().for_each(|operand| _ = self.expr(operand));
+        match *source {
+            Source::Range => Shape::Integer,
+            Source::Lines => Shape::Text,
+            Source::Rows(row, ref columns) => {
+                if let Shape::Record(class) = row {
+                    columns.iter().for_each(|&(name, shape)| self.raise_field(class, name, shape));
                 }
+                row
             }
-            _ => expr.operands(&mut |operand| _ = self.expr(operand)),
         }
-        expr.shape(&mut |_| Shape::Never)
     }
 
-    fn fill(&mut self, class: usize, name: &'p str, value: &Expr<'p>) {
-        let (shape, slot) = (self.expr(value), self.classes.field(class, name));
+    fn expr(&mut self, expr: &Expr<'p>) -> Shape {
+        if let ExprKind::Place(place) = &expr.kind {
+            return self.place(place).1;
+        }
+        let mut operands = Vec::new();
+        expr.operands(&mut |operand| operands.push(self.expr(operand)));
+        match expr.kind {
+            ExprKind::Range(Shape::List(class), _) => self.raise_field(class, ELEMENTS, Shape::Integer),
+            ExprKind::List(Shape::List(class), _) => {
+                operands.iter().for_each(|&element| self.raise_field(class, ELEMENTS, element));
+            }
+            ExprKind::Record(Shape::Record(class), code, ref fields) => {
+                fields.iter().zip(&operands).for_each(|((name, _), &shape)| self.raise_field(class, name, shape));
+                if code.routine != 0 {
+                    self.classes.add_function(class, code);
+                }
+            }
+            ExprKind::Binary(..) => self.classes.meet(operands[0], operands[1]),
+            ExprKind::Builtin(made, builtin, _) => self.builtin(made, builtin, &operands),
+            _ => {}
+        }
+        let mut operands = operands.into_iter();
+        expr.shape(&mut |_| operands.next().unwrap_or(Shape::Never))
+    }
+
+    /// What is looked for gets the shape of what it is compared with.
+    fn builtin(&mut self, made: Shape, builtin: Builtin, operands: &[Shape]) {
+        match (made, builtin, operands) {
+            (Shape::Dict(class), ..) => [KEY, VALUE].into_iter().for_each(|name| _ = self.classes.field(class, name)),
+            (Shape::List(class), Builtin::Split, _) => self.raise_field(class, ELEMENTS, Shape::Text),
+            (Shape::List(class), Builtin::Entries, &[Shape::Dict(entry)]) => {
+                self.raise_field(class, ELEMENTS, Shape::Record(entry));
+            }
+            (_, Builtin::Has | Builtin::Remove, &[Shape::Dict(class), key]) => self.raise_field(class, KEY, key),
+            (_, Builtin::Find, &[Shape::List(class), sought]) => self.raise_field(class, ELEMENTS, sought),
+            _ => {}
+        }
+    }
+
+    fn raise_field(&mut self, class: usize, name: &'p str, shape: Shape) {
+        let slot = self.classes.field(class, name);
         self.classes.raise(slot, shape);
     }
 
@@ -242,12 +282,19 @@ impl<'a, 'p> Inference<'a, 'p> {
 
     fn place(&mut self, place: &Place<'p>) -> Found {
         let root = self.look_at(self.frame + 1 + place.root);
-        place.steps.iter().fold(root, |owner, (step, _)| match step {
+        // A character can be read from an untagged string, but has no field and can't change.
+        let last_field = place.steps.iter().rposition(|(step, _)| matches!(step, Step::Field(_)));
+        let may_be_character = |depth| !place.access.changes() && last_field.is_none_or(|field| field < depth);
+        place.steps.iter().enumerate().fold(root, |owner, (depth, (step, _))| match step {
             Step::Field(name) => self.within(owner, Some(name)),
-            Step::Element(index) => {
-                self.expr(index);
-                self.within(owner, None)
-            }
+            Step::Element(index) => match (self.expr(index), owner.1) {
+                (key, Shape::Dict(class)) => {
+                    self.raise_field(class, KEY, key);
+                    self.within((None, Shape::Record(class)), Some(VALUE))
+                }
+                (_, Shape::Tag | Shape::Text) if may_be_character(depth) => (None, Shape::Text),
+                _ => self.within(owner, None),
+            },
         })
     }
 
@@ -283,7 +330,9 @@ impl<'a, 'p> Inference<'a, 'p> {
     }
 
     fn height(&self, shape: Shape, heights: &mut FxHashMap<usize, usize>, deep: &mut Vec<Slot>) -> usize {
-        let (Shape::List(class) | Shape::Record(class)) = self.classes.canonical(shape) else { return 0 };
+        let (Shape::List(class) | Shape::Record(class) | Shape::Dict(class)) = self.classes.canonical(shape) else {
+            return 0;
+        };
         if let Some(&height) = heights.get(&class) {
             return height;
         }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::columns;
 use super::partition::first_alike;
 use crate::ir::*;
 
@@ -26,7 +27,8 @@ struct Copier<'a, 'p> {
 }
 
 pub(super) fn of<'p>(originals: &[Function<'p>]) -> Instances<'p> {
-    let values: Vec<Vec<Routine>> = originals.iter().map(function_values).collect();
+    let values: Vec<Vec<Routine>> =
+        originals.iter().map(|it| function_values(it).iter().map(|code| code.routine).collect()).collect();
     let named = originals.iter().zip(&values).map(|(function, values)| [&function.callees(), &values[..]].concat());
     let graph = CallGraph::new(named.collect());
     let mut sizes = vec![0; graph.groups.len()];
@@ -57,18 +59,21 @@ pub(super) fn of<'p>(originals: &[Function<'p>]) -> Instances<'p> {
         (copier.instances.functions[next].body, copier.instances.literals) = (body, literals);
         next += 1;
     }
+    let mut values = Vec::from_iter(copier.instances.generic.iter().map(|&(_, function)| function));
+    values.extend(copier.instances.functions.iter().flat_map(function_values).map(|code| code.function));
+    columns::find(&mut copier.instances.functions, &values);
     copier.instances
 }
 
-fn function_values(function: &Function) -> Vec<Routine> {
-    let mut routines = Vec::new();
+fn function_values(function: &Function) -> Vec<Code> {
+    let mut values = Vec::new();
     walk(&function.body, &mut |statement| {
         statement.exprs(&mut |expr| match expr.kind {
-            ExprKind::Record(_, code, _) if code.routine != 0 => routines.push(code.routine),
+            ExprKind::Record(_, code, _) if code.routine != 0 => values.push(code),
             _ => {}
         });
     });
-    routines
+    values
 }
 
 fn rewrite(body: &mut Block, literals: &mut usize, instance: &mut impl FnMut(Routine) -> FunctionId) {
@@ -76,9 +81,16 @@ fn rewrite(body: &mut Block, literals: &mut usize, instance: &mut impl FnMut(Rou
         if let StmtKind::Call(_, Callee::Function(callee), _) = &mut statement.kind {
             *callee = instance(*callee);
         }
+        if let StmtKind::Generate(_, Series { source: Source::Rows(shape, _), .. }, _) = &mut statement.kind {
+            *shape = Shape::Record(*literals);
+            *literals += 1;
+        }
         statement.exprs_mut(&mut |expr| {
             match &mut expr.kind {
-                ExprKind::List(shape, _) | ExprKind::Range(shape, _) => *shape = Shape::List(*literals),
+                ExprKind::List(shape, _)
+                | ExprKind::Range(shape, _)
+                | ExprKind::Builtin(shape, Builtin::Split | Builtin::Entries, _) => *shape = Shape::List(*literals),
+                ExprKind::Builtin(shape, Builtin::Dict, _) => *shape = Shape::Dict(*literals),
                 ExprKind::Record(shape, code, _) => {
                     *shape = Shape::Record(*literals);
                     if code.routine != 0 {
@@ -113,7 +125,13 @@ pub(super) fn merge_alike(unit: &mut Unit) {
     let labels = unit.functions.iter_mut().map(|function| {
         let mut shapes = Vec::new();
         function.shapes_mut(&mut |shape| shapes.push(*shape));
-        (function.kind, function.routine, function.parameters, shapes)
+        let mut sources = Vec::new();
+        walk(&function.body, &mut |statement| {
+            if let StmtKind::Generate(_, series, _) = &statement.kind {
+                sources.push(series.source.clone());
+            }
+        });
+        (function.kind, function.routine, function.parameters, shapes, sources)
     });
     let firsts = first_alike(labels, &callees);
     unit.functions.iter_mut().for_each(|function| function.callees_mut(&mut |callee| *callee = firsts[*callee]));

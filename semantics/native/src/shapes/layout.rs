@@ -45,7 +45,10 @@ pub(super) fn settle(unit: &mut Unit) {
     let renumbered: FxHashMap<Shape, Shape> = renumbered
         .chain(order.done.iter().enumerate().map(|(new, &old)| (Shape::Record(old), Shape::Record(new))))
         .collect();
-    let settled = |shape: Shape| renumbered.get(&first(shape)).copied().unwrap_or(shape);
+    let settled = |shape: Shape| match (shape, renumbered.get(&first(defining(shape))).copied()) {
+        (Shape::Dict(_), Some(Shape::Record(entry))) => Shape::Dict(entry),
+        (_, settled) => settled.unwrap_or(shape),
+    };
     unit.functions.iter_mut().for_each(|function| function.shapes_mut(&mut |shape| *shape = settled(*shape)));
     unit.shapes.elements = lists.iter().map(|&list| settled(classes.elements[list])).collect();
     for old in &order.done {
@@ -56,7 +59,13 @@ pub(super) fn settle(unit: &mut Unit) {
     (0..order.done.len()).for_each(|record| unit.shapes.measure(record));
 }
 
+/// A dict is defined by the record of its entries.
+fn defining(shape: Shape) -> Shape {
+    if let Shape::Dict(entry) = shape { Shape::Record(entry) } else { shape }
+}
+
 fn number(used: &mut Used, shape: Shape) -> Option<usize> {
+    let shape = defining(shape);
     matches!(shape, Shape::List(_) | Shape::Record(_)).then(|| used.insert_full(shape).0)
 }
 

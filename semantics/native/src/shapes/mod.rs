@@ -3,7 +3,9 @@
 //! Each call gets its own copy of its function. Shapes then flow along assignments until nothing changes, and the copies
 //! that came out alike are merged again.
 
+mod checks;
 mod classes;
+mod columns;
 mod dispatch;
 mod infer;
 mod instances;
@@ -20,6 +22,7 @@ pub(crate) fn specialise(unit: Unit<'_>) -> Unit<'_> {
     dispatch::resolve(&mut unit, &targets);
     unit.drop_unreachable();
     layout::settle(&mut unit);
+    checks::relax(&mut unit);
     instances::merge_alike(&mut unit);
     dispatch::find_updates(&mut unit);
     unit

@@ -3,6 +3,7 @@
 //! A *group* is an element of the list, and its *rows* are a list within it. The rows are no longer added. A second
 //! list has, for each group, the variables of the loops that read them.
 
+mod dicts;
 mod fold;
 mod rows;
 
