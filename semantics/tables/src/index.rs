@@ -67,8 +67,13 @@ impl Index {
     #[inline(always)]
     pub fn rows<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = Range<usize>> + 'a {
         let mut next = 0;
-        let is_filler = |&byte: &u8| matches!(byte, b' ' | b'\t') || byte == self.separator;
+        let (starts, padded, separator) = (self.starts(), &block.padded[..], self.separator);
+        let is_filler = move |&byte: &u8| matches!(byte, b' ' | b'\t') || byte == separator;
         self.row_ends[..self.row_count].iter().filter_map(move |&end| {
+            let first = padded[starts[next] as usize];
+            if first > b' ' && first != separator {
+                return Some(std::mem::replace(&mut next, end as usize)..next);
+            }
             let cells = self.skip_line_feed(block, next).min(end as usize - 1)..end as usize;
             next = cells.end;
             (!block.padded[self.span(cells.clone())].iter().all(is_filler)).then_some(cells)
@@ -234,4 +239,23 @@ fn compresses_bytes<S: Simd>(_simd: S) -> bool {
     return _simd.level().as_avx512().is_some();
     #[cfg(not(target_arch = "x86_64"))]
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_are_the_same_on_every_processor() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for level in [Level::new(), Level::baseline()] {
+            for count in 0..=64 {
+                let mut expected = rng.choose_multiple(100..164, count);
+                expected.sort();
+                let (bits, mut out) = (expected.iter().map(|offset| 1 << (offset - 100)).sum(), [0; 64]);
+                dispatch!(level, simd => write_offsets(simd, bits, 100, &mut out));
+                assert_eq!(out[..count], expected);
+            }
+        }
+    }
 }

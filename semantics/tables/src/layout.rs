@@ -118,7 +118,6 @@ impl Layout {
                 "write a decimal point, not a decimal comma, and no thousands separators"
             }
             (_, Some(other)) if self.width == 1 => return suggest(other),
-            _ if !self.has_header && !has_digit => "if this row is a header, set header = true; if a title, remove it",
             (Kind::Date, _) => "write it as yyyy-mm-dd, or read the column as text",
             _ => "write a finite number with no unit, or read the column as text",
         };

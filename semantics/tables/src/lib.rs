@@ -7,6 +7,7 @@ mod batch;
 mod border;
 mod cells;
 mod crew;
+mod digits;
 mod encoding;
 mod error;
 mod index;

@@ -7,7 +7,7 @@ use crate::cells::content;
 use crate::error::{Fault, count_lines, excerpt};
 use crate::index::Index;
 use crate::layout::{Layout, SEPARATORS, count_cells, suggest};
-use crate::options::{Column, Options};
+use crate::options::{Column, Kind, Options};
 use crate::source::{Block, Source};
 use crate::table::Parser;
 
@@ -73,6 +73,15 @@ impl Start<'_> {
         }
         if find_columns(self.options, self.cells(self.row.clone())).is_ok() {
             return Err(self.fault(1, "the row has the names of the columns, so it seems a header; set header = true"));
+        }
+        let numbers = layout.columns.iter().filter(|(_, column)| column.kind != Kind::Text);
+        let cells = Vec::from_iter(self.cells(self.row.clone()).take(needed));
+        if numbers.clone().all(|(position, _)| !cells[*position].iter().any(u8::is_ascii_digit))
+            && let Some((position, column)) = numbers.clone().find(|(position, _)| !cells[*position].is_empty())
+        {
+            let cause = format!("column {} (`{}`) has {}", position + 1, column.name, excerpt(cells[*position]));
+            let hint = "which is no number or date; if this row is a header, set header = true; if a title, remove it";
+            return Err(self.fault(position + 1, format!("{cause}, {hint}")));
         }
         match SEPARATORS.into_iter().find(|&other| self.also_fits(&layout, other)) {
             Some(other) => Err(self.fault(1, format!("{}; if it is part of a text, quote that", suggest(other)))),

@@ -79,7 +79,8 @@ impl Source {
             // A CR needs one more byte to show whether it is the whole ending.
             size = self.read(block, size, (searched + self.block_size).min(LONGEST_ROW + 2))?;
             let fresh = &block.padded[searched..size];
-            if self.heeds_quotes {
+            // Searching is quicker than counting, and many files have none.
+            if self.heeds_quotes && memchr::memchr(b'"', fresh).is_some() {
                 quotes += memchr::memchr_iter(b'"', fresh).count();
             }
             if self.has_read_all && size <= LONGEST_ROW {

@@ -3,12 +3,16 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::batch::{Batch, text_cell};
-use crate::cells::{content, number, unescape};
+use crate::cells::{content, number, tail_and_size, unescape};
+use crate::digits::{UNUSUAL, convert};
 use crate::error::Fault;
 use crate::index::Index;
 use crate::layout::Layout;
 use crate::options::Kind;
 use crate::source::Block;
+
+/// So many cells are gathered from their rows, and then converted together.
+const GROUP: usize = 256;
 
 /// Memory that one thread uses again for each block.
 #[derive(Default)]
@@ -69,20 +73,32 @@ impl Parser {
     #[inline(always)]
     fn read_column(&self, kind: Kind, padded: &[u8], position: usize, out: &mut [u64]) -> Option<usize> {
         let starts = &self.index.starts()[position..];
-        for (&first, slot) in self.firsts.iter().zip(out) {
-            match number(kind, padded, span(starts, first)) {
-                Some(bits) => *slot = bits,
-                None => return Some(first as usize),
+        let (mut tails, mut sizes) = ([[0; 16]; GROUP], [0; GROUP]);
+        for (firsts, out) in self.firsts.chunks(GROUP).zip(out.chunks_mut(GROUP)) {
+            for ((&first, tail), size) in firsts.iter().zip(&mut tails).zip(&mut sizes) {
+                let cell = tail_and_size(padded, span(starts, first));
+                (*tail, *size) = (*cell.0, cell.1);
+            }
+            let mut has_unusual = false;
+            for ((slot, tail), &size) in out.iter_mut().zip(&tails).zip(&sizes) {
+                *slot = convert(kind, tail, size);
+                has_unusual |= *slot == UNUSUAL;
+            }
+            if has_unusual {
+                for (&first, slot) in firsts.iter().zip(out).filter(|(_, slot)| **slot == UNUSUAL) {
+                    let Some(bits) = number(kind, padded, span(starts, first)) else { return Some(first as usize) };
+                    *slot = bits;
+                }
             }
         }
         None
     }
 
     fn read_texts(&self, padded: &mut [u8], position: usize, out: &mut [u64]) {
-        let starts = &self.index.starts()[position..];
+        let (starts, has_escapes) = (&self.index.starts()[position..], self.index.has_escapes);
         for (&first, slot) in self.firsts.iter().zip(out) {
             let mut text = content(padded, span(starts, first));
-            if self.index.has_escapes {
+            if has_escapes {
                 text.end = text.start + unescape(&mut padded[text.clone()]);
             }
             *slot = text_cell(text.start, text.end);

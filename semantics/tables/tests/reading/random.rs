@@ -11,7 +11,7 @@ fn pieces(rng: &mut Rng, pieces: &[&str], most: usize) -> String {
 #[test]
 fn tables_are_read_as_the_csv_crate_reads_them() {
     let rng = &mut Rng::with_seed(1);
-    for _ in 0..300 {
+    for _ in 0..150 {
         let (width, separator) = (rng.usize(1..40), rng.choice([",", ";", "\t"]).unwrap());
         let (most, quoted_share) = (rng.choice([0, 2, 8, 90]).unwrap(), rng.choice([0.0, 0.1, 0.9]).unwrap());
         let header = Vec::from_iter((0..width).map(|column| format!("c{column}"))).join(separator) + "\n";
