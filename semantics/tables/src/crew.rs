@@ -12,7 +12,7 @@ use crate::source::Source;
 use crate::table::Parser;
 
 /// How many batches each thread may be ahead.
-const BATCHES_PER_THREAD: usize = 3;
+const BATCHES_PER_THREAD: usize = 4;
 
 /// The calling thread is one of the crew: it parses a block whenever the one that it wants isn't ready.
 pub(crate) struct Crew {
@@ -73,7 +73,10 @@ impl Crew {
     fn take_parsed(&mut self, batch: &mut Batch) -> Result<bool, Fault> {
         let mut queues = lock(&self.shared.queues);
         queues.spare.push(std::mem::take(batch));
-        self.shared.has_spare.notify_one();
+        // Waking a thread costs about as much as a block, so it is woken for several.
+        if queues.spare.len() >= (self.helpers.len() + 1) * BATCHES_PER_THREAD / 2 {
+            self.shared.has_spare.notify_all();
+        }
         loop {
             if let Some((parsed, outcome)) = queues.parsed.remove(&self.next) {
                 (*batch, self.next) = (parsed, self.next + 1);
@@ -123,7 +126,7 @@ impl Shared {
 
     /// Gives the block's number, and whether there was one.
     fn parse_next(&self, parser: &mut Parser, batch: &mut Batch, may_grow: bool) -> (u64, Result<bool, Fault>) {
-        let mut source = lock(&self.source);
+        let mut source = lock_soon(&self.source);
         let (number, filled) = (source.1, source.0.fill(&mut batch.block, may_grow));
         source.1 += 1;
         drop(source);
@@ -134,6 +137,12 @@ impl Shared {
         };
         (number, outcome)
     }
+}
+
+/// Spins for about as long as a block takes to read, which is less than it takes to sleep and wake.
+fn lock_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    let attempt = |_| mutex.try_lock().inspect_err(|_| std::hint::spin_loop()).ok();
+    (0..1000).find_map(attempt).unwrap_or_else(|| lock(mutex))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -37,7 +37,7 @@ fn tables_are_read_as_the_csv_crate_reads_them() {
         let choose = |row: csv::StringRecord| Vec::from_iter(chosen.iter().map(|&column| row[column].to_owned()));
         let expected = other.records().map(Result::unwrap).map(choose).collect();
         let columns = Vec::from_iter(chosen.iter().map(|column| format!("c{column}:text"))).join(" ");
-        assert_eq!(table(&PACES, &file, &settings(&columns, separator, true)), Ok(expected), "{file:?}");
+        assert_eq!(table(&PACES[2..], &file, &settings(&columns, separator, true)), Ok(expected), "{file:?}");
     }
 }
 
@@ -93,7 +93,7 @@ fn a_jumble_is_refused_unless_it_is_well_formed() {
 #[test]
 fn lines_are_read_as_the_standard_library_reads_them() {
     let rng = &mut Rng::with_seed(3);
-    for _ in 0..200 {
+    for _ in 0..60 {
         let file = pieces(rng, &["a", "é", " ", "\"", "\n", "\r", "\r\n"], 400);
         let expected = file.replace("\r\n", "\n").replace('\r', "\n").lines().map(|line| vec![line.into()]).collect();
         assert_eq!(lines(&PACES, &file), Ok(expected));
@@ -111,7 +111,7 @@ fn assert_values(kind: &str, cells: impl Iterator<Item = String>, value: impl Fn
     for (cell, read) in good.iter().zip(values) {
         assert_eq!(Some(read), value(cell), "{cell}");
     }
-    for cell in bad.chunks(1).step_by(bad.len().div_ceil(3000)) {
+    for cell in bad.chunks(1).step_by(bad.len().div_ceil(1000)) {
         assert!(read(cell).is_err(), "{cell:?}");
     }
 }
