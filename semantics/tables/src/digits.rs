@@ -22,8 +22,8 @@ pub(crate) fn convert(kind: Kind, tail: &[u8; 16], size: i32) -> u64 {
     let (bits, is_usual) = match kind {
         Kind::Integer => (((sum(high) * 100_000_000 + sum(low)) ^ sign).wrapping_sub(sign), non_digits(low) == 0),
         Kind::Real => {
-            let (size, is_usual) = real(high, low, length);
-            (size.to_bits() | sign << 63, is_usual)
+            let (magnitude, is_usual) = real(high, low, length);
+            (magnitude.to_bits() | sign << 63, is_usual)
         }
         Kind::Date | Kind::Text => {
             let (date, is_usual) = date(high, low);
@@ -57,7 +57,7 @@ fn date(high: u64, low: u64) -> (u64, bool) {
     let word = high >> 48 | (low & 0xFFFF) << 16 | (low & 0xFF_FF00_0000) << 8 | low & 0xFFFF << 48;
     let [century, year, month, day] = [0, 16, 32, 48].map(|shift| pairs(word) >> shift & 0xFF);
     let is_leap_year = (if year == 0 { century } else { year }) & 3 == 0;
-    let days = 28 + (EXTRA_DAYS >> (2 * month & 63) & 3) + u64::from(is_leap_year & (month == 2));
+    let days = 28 + (EXTRA_DAYS >> ((2 * month) & 63) & 3) + u64::from(is_leap_year & (month == 2));
     let exists = (month.wrapping_sub(1) < 12) & (day.wrapping_sub(1) < days);
     (sum(word), has_dashes & (non_digits(word) == 0) & exists)
 }

@@ -71,7 +71,9 @@ impl Start<'_> {
             let counts = format!("the row has {}, but `columns` lists {needed}", count_cells(layout.width));
             return Err(self.fault(layout.width + 1, format!("{counts}: {}; {hint}", excerpt(text))));
         }
-        if find_columns(self.options, self.cells(self.row.clone())).is_ok() {
+        // One name in another column's cell is more likely chance.
+        let found = find_columns(self.options, self.cells(self.row.clone()));
+        if found.is_ok_and(|positions| positions.len() > 1 || positions[0] == layout.columns[0].0) {
             return Err(self.fault(1, "the row has the names of the columns, so it seems a header; set header = true"));
         }
         let numbers = layout.columns.iter().filter(|(_, column)| column.kind != Kind::Text);

@@ -45,6 +45,7 @@ fn without_a_header_columns_go_by_position() {
     assert_eq!(read("1 x \"p q\"\n", " "), rows(&[["1", "p q"]]));
     assert_eq!(read("1,x,p;q;r\n", ","), rows(&[["1", "p;q;r"]]));
     assert_eq!(read("\n\n", ","), Ok(vec![]));
+    assert_eq!(table(&PACES, "x,A\n", &settings("a:text", ",", false)), rows(&[["x"]]));
 }
 
 #[test]

@@ -92,6 +92,7 @@ fn a_first_row_that_does_not_fit() {
         ("x;y\n", "a:text b:text", ":1:2", "separator = \";\""),
         ("Ng, Al;Rome\nLi, Bo;Oslo\n", "a:text b:text", ":1:1", "separator = \";\""),
         ("A,B\nx,y\n", "a:text b:text", ":1:1", "header = true"),
+        ("k,B\nx,y\n", "_ b:text", ":1:1", "header = true"),
         ("key,value\nx,1\n", "a:text b:int", ":1:2", "header = true"),
         ("Sales\nx,1\n", "a:text b:int", ":1:2", "title"),
         ("sep=,\nx,y\n", "a:text b:text", ":1:1", "`sep=` line"),
