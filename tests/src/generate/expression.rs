@@ -40,13 +40,11 @@ impl Generator {
         {
             return call;
         }
-        if self.options.data
-            && self.random.percent(if matches!(of, Type::Integer | Type::Boolean | Type::List | Type::Pair) {
-                25
-            } else {
-                60
-            })
-            && let Some(form) = self.expression_form(of, inner)
+        if self.random.percent(if matches!(of, Type::Integer | Type::Boolean | Type::List | Type::Pair) {
+            25
+        } else {
+            60
+        }) && let Some(form) = self.expression_form(of, inner)
         {
             return form;
         }

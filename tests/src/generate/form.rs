@@ -1,7 +1,8 @@
 //! Expressions and statements that are written as patterns, with a gap for each operand.
 //!
 //! A gap is a sign and a type. `$List` is read, `@List` is taken, and `&List` is taken or aliased. `~List` is a place, and
-//! every `#List` of one pattern is the same writable place. A pattern keeps what [`Type`] promises, such as an element at 0.
+//! every `#List` of one pattern is the same writable place. `ask` is any ask or none.
+//! A pattern keeps what [`Type`] promises, such as an element at 0.
 
 use super::Generator;
 use super::body::Type;
@@ -11,7 +12,7 @@ const INTEGERS: &str = r#"$List[0] | $Grid[0][0] | $Table[0].n | $Table[0].a[0] 
 $Groups[0][0] | #List[len(#List) - 1] | get($Counts, $Text, @Integer) | len($Counts) | len($Groups) | find($List, $Integer)
 find($Text, $Text) | find($Table, $Pair) | ord(($Text + "é")[0]) | int(atan($Real) * 9.0) | int(text($Integer)) | abs(&Integer)
 min(&Integer, @Integer) | max(@Integer, &Integer) | fold(&List, @Integer, fn(sum, e) { return sum + e }) | len(words(&Text))
-len(filter(&List, fn(ref e) { return e > 1 })) | len(pop(@List)) | len(range($Integer % 5, 3)) | len(remove(@Counts, $Text))
+len(filter(&List, fn(ask e) { return e > 1 })) | len(pop(@List)) | len(range($Integer % 5, 3)) | len(remove(@Counts, $Text))
 len(slice($Grid, 1, 1)) | #Closure(0, &List)[0] | fold(&Table, 0, fn[calls = 0](sum, row) { calls += 1; calls?; return sum + row.n })"#;
 
 const REALS: &str = r#"$Real + $Real | $Real - $Real | $Real * $Real | $Real / 0.3 | -$Real | real($Integer) | real(text($Real))
@@ -34,11 +35,11 @@ map(&List, fn[last = @Integer](e) { before = last; last = e; return before }) | 
 append(filter(&List, fn[odd = false](e) { odd = !odd; return odd }), 1) | fold([@List], 1, @Function)
 fold([@List], 0, @Closure)"#;
 
-const TABLES: &str = "sort_by(&Table, fn(ref row) { return [row.a, row.n] }) | reverse(&Table) | slice($Table, 0, 1)
+const TABLES: &str = "sort_by(&Table, fn(ask row) { return [row.a, row.n] }) | reverse(&Table) | slice($Table, 0, 1)
 map(&Table, fn(row) { row.a[0] += 1; return row })";
 
 const GRIDS: &str =
-    "append(@Grid, @List) | values(&Groups) | sort_by(&Grid, fn(fwd row) { return row }) | put(@Grid, 0, @List)";
+    "append(@Grid, @List) | values(&Groups) | sort_by(&Grid, fn(ask row) { return row }) | put(@Grid, 0, @List)";
 
 const WORDS: &str = r#"split($Text, "a") | split($Text + "é", "") | words($Text + " z") | keys(&Counts) | append(@Words, @Text)
 sort_by(&Words, fn(word) { word?; return word })"#;
@@ -47,7 +48,7 @@ const COUNTS: &str = r#"put(@Counts, $Text, @Integer) | put(@Counts, $Text, @Int
 put(remove(@Counts, "a"), "a", @Integer)"#;
 
 const GROUPS: &str =
-    "put(@Groups, $Integer, @List) | remove(@Groups, 1) | group_by(append(@List, 0), fn(ref e) { return e % 3 })";
+    "put(@Groups, $Integer, @List) | remove(@Groups, 1) | group_by(append(@List, 0), fn(ask e) { return e % 3 })";
 
 /// `part` and `e` are variables of no type, which nothing else relies on.
 const STATEMENTS: &str = r#"#List[0] = @Integer | #List[len(#List) - 1] = @Integer | #List[$Integer * 0] = @Integer | #Grid[0] = @List
@@ -99,7 +100,8 @@ impl Generator {
 
     /// `None` if the pattern that is drawn needs a place that isn't there, or a built-in that is hidden.
     fn form(&mut self, forms: &str, depth: usize) -> Option<String> {
-        let mut pattern = self.random.any(forms.lines().flat_map(|line| line.split(" | ")))?;
+        let drawn = self.random.any(forms.lines().flat_map(|line| line.split(" | ")))?.replace("ask ", self.ask());
+        let mut pattern = drawn.as_str();
         if self.body.shadowed.is_some_and(|name| mentions(pattern, name)) {
             return None;
         }

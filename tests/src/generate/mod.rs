@@ -35,8 +35,6 @@ pub struct Options {
     pub random_bids: bool,
     /// Some sites are `ref` and some parameters ask for `ref` or `fwd`, safe or not.
     pub aliases: bool,
-    /// Reals, indices, dicts and the library occur.
-    pub data: bool,
     /// Makes a program of copies about one thing. Of the other options only `size` then counts.
     pub focus: Option<Focus>,
 }
@@ -84,7 +82,7 @@ pub fn generate(seed: u64, options: Options) -> Generated {
     let random = Random(seed);
     let (text, inputs) = match options.focus {
         None => return Generator::new(random, options).program(),
-        Some(Focus::Pipelines) => pipeline::program(random, options.size, options.data),
+        Some(Focus::Pipelines) => pipeline::program(random, options.size),
         Some(Focus::Shapes) => topic::program(random, options.size, &shapes::SHAPES),
         Some(Focus::Updates) => topic::program(random, options.size, &updates::UPDATES),
         Some(Focus::Sharing) => topic::program(random, options.size, &sharing::SHARING),
@@ -133,10 +131,7 @@ impl Generator {
 
     fn program(mut self) -> Generated {
         let (mut before, mut after) = (String::new(), String::new());
-        let supplied: Vec<_> = Type::DATA
-            .iter()
-            .filter(|&&of| self.random.percent(20) && (self.options.data || of != Type::Real))
-            .collect();
+        let supplied: Vec<_> = Type::DATA.iter().filter(|_| self.random.percent(20)).collect();
         let inputs = supplied.iter().map(|&&of| format!("{} = {}", of.variables()[0], self.literal(of, 0))).collect();
         for &of in supplied {
             before += &format!("supply {}\n", of.variables()[0]);
@@ -202,7 +197,7 @@ impl Generator {
         use Type::*;
         let common = [(9, List), (5, Pair), (3, Nest), (3, Integer), (3, Closure), (2, Text)];
         let rare = [Boolean, Table, Function, Object];
-        if self.options.data && self.random.percent(25) {
+        if self.random.percent(25) {
             return self.random.pick(&[Real, Real, Table, Grid, Words, Counts, Groups]);
         }
         if self.random.percent(85) { self.random.weighted(&common) } else { self.random.pick(&rare) }

@@ -144,6 +144,7 @@ open -> if k$id == len($out) { $out = append($out, {key = key$id, rows = []}) }
 enter -> g$id = at($out, k$id); g$id.rows = append(g$id.rows, $x); $out = put($out, k$id, g$id)
 "#;
 
+/// More patterns for those rules, with indices, reals, dicts, the library and files.
 const DATA: &str = r#"
 checked_sum -> $out += $v | $out -= $v
 tangle -> $add $out[0] = $made; | $add $out = pop($out); | $add if $seldom { $out[0]? }
@@ -189,17 +190,13 @@ fn buckets(xs, f) { out = []; for x in xs { key = f(x); k = position(out, key); 
     else { g = at(out, k); g.rows = append(g.rows, x); out = put(out, k, g) } } return out }";
 
 /// A program's text and inputs.
-pub(super) fn program(mut random: Random, size: usize, data: bool) -> (String, Vec<String>) {
+pub(super) fn program(mut random: Random, size: usize) -> (String, Vec<String>) {
     let middle = random.below(size.div_ceil(3).min(3) + 1);
-    let grouping = random.weighted(&[
-        (8, None),
-        (1, Some("group")),
-        (1, Some("group_by_key")),
-        (if data { 4 } else { 0 }, Some("group_in_dict")),
-    ]);
+    let grouping =
+        random.weighted(&[(8, None), (1, Some("group")), (1, Some("group_by_key")), (4, Some("group_in_dict"))]);
     let folds = random.weighted(&[(1, 0), (9, 1), (3, 2), (1, 3)]).min(size);
     let stages = 1 + middle + usize::from(grouping.is_some()) + folds;
-    let mut pipeline = Pipeline::new(random, stages, data);
+    let mut pipeline = Pipeline::new(random, stages);
     pipeline.stage("produce");
     for _ in 0..middle {
         let rule = pipeline.grammar.random.pick(&["transform", "transform", "select"]);
@@ -240,11 +237,10 @@ struct Pipeline {
     /// The last list, as a variable or as a call that is yet to be made.
     list: String,
     element: Element,
-    data: bool,
 }
 
 impl Pipeline {
-    fn new(mut random: Random, stages: usize, data: bool) -> Self {
+    fn new(mut random: Random, stages: usize) -> Self {
         let (kinds, mut stage) = (random.weighted(EFFECTS), random.below(stages));
         let place = |&effect| {
             stage = (stage + random.weighted(&[(1, 0), (4, 1), (4, stages - 1), (1, 2)])) % stages;
@@ -254,7 +250,7 @@ impl Pipeline {
         // Arithmetic may overflow, which would be a second reason to keep apart a stage that prints.
         let is_calm = random.percent(if kinds.contains(&Print) || kinds.contains(&Fault) { 75 } else { 15 });
         let (first, write, read) = random.pick(STATES);
-        let mut grammar = Grammar::new(random, &[RULES, if data { DATA } else { "" }, SOURCES]);
+        let mut grammar = Grammar::new(random, &[RULES, DATA, SOURCES]);
         grammar.set("e", if is_calm { "$calm" } else { "$checked" });
         grammar.set("sum", if is_calm { "$calm_sum" } else { "$checked_sum" });
         grammar.set("write", write);
@@ -271,7 +267,6 @@ impl Pipeline {
             stage: 0,
             list: String::new(),
             element: INTEGER,
-            data,
         }
     }
 
@@ -299,11 +294,8 @@ impl Pipeline {
 
     /// Adds a stage that makes a list.
     fn stage(&mut self, rule: &str) {
-        let element = if ["produce", "transform"].contains(&rule) {
-            self.grammar.random.pick(if self.data { ELEMENTS } else { &ELEMENTS[..6] })
-        } else {
-            self.element
-        };
+        let element =
+            if ["produce", "transform"].contains(&rule) { self.grammar.random.pick(ELEMENTS) } else { self.element };
         self.grammar.set("made", element.0);
         self.grammar.set("constant", element.0.replace("$e", "$small"));
         self.list = self.apply(rule, "xs");
@@ -408,7 +400,7 @@ impl Pipeline {
             _ => self.grammar.random.weighted(DICT_READERS),
         };
         let groups = groups.replace('@', &std::mem::replace(&mut self.list, rows.into()));
-        let is_mapped = self.data && self.grammar.random.percent(35);
+        let is_mapped = self.grammar.random.percent(35);
         let captures = if self.results.iter().any(|name| name == "state") { "n, state" } else { "n" };
         self.statements += &match is_mapped {
             true => format!("report = map({groups}, fn[{captures}](group) {{\n"),
@@ -440,7 +432,7 @@ impl Pipeline {
             let chosen = met.get(self.grammar.random.pick(&[0, latest / 2, latest, latest, latest])).unwrap_or(&"0");
             text = text.replace(&format!("<{name}>"), &failure.replace("chosen", chosen));
         }
-        if !self.data || self.grammar.random.percent(25) {
+        if self.grammar.random.percent(25) {
             text = with_functions(OWN_LIBRARY, &text);
         }
         (with_functions(FUNCTIONS, &text), Vec::from_iter(context.contains("supply").then(|| "n = 6".into())))

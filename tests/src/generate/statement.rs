@@ -7,6 +7,7 @@ type Maker = fn(&mut Generator) -> Option<String>;
 
 const STRAIGHT: &[(usize, Maker)] = &[
     (50, Generator::assignment),
+    (68, Generator::statement_form),
     (22, Generator::observation),
     (12, |generator| Some(generator.call(None, 1)? + "\n")),
     (7, Generator::null_and_refill),
@@ -23,8 +24,6 @@ const CONTROL: &[(usize, Maker)] = &[
     (12, Generator::recursion),
 ];
 
-const FORMS: &[(usize, Maker)] = &[(1, Generator::statement_form)];
-
 const ALIASES: &[(usize, Maker)] = &[(5, Generator::view), (1, Generator::cursor)];
 
 impl Generator {
@@ -33,11 +32,8 @@ impl Generator {
         while count < at_most && self.statements_left > 0 {
             let is_control = !self.options.straight_line && self.random.percent(42);
             let is_alias = self.options.aliases && self.random.percent(15);
-            let is_form = self.options.data && !is_control && self.random.percent(42);
             let make = self.random.weighted(if is_alias {
                 ALIASES
-            } else if is_form {
-                FORMS
             } else if is_control {
                 CONTROL
             } else {

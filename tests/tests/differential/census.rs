@@ -4,8 +4,10 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use sysm_base::flow::{Bid, Graph};
+use sysm_calculus::builtin::Builtin;
+use sysm_calculus::library;
 use sysm_ilcr::relax;
-use sysm_tests::generate::Options;
+use sysm_tests::generate::{Focus, Options};
 
 use crate::equations::STRAIGHT_LINE;
 use crate::relaxation::{MAX_BRUTE_FORCE_SITES, SMALL, candidates};
@@ -94,9 +96,49 @@ fn every_construct_appears() {
     let functions =
         ["fn me[", "me(k - 1", "first(k - 1", "twin = me", "me.c", "\nc = ", ".f(", "\nmap = ", "\nfirst = "];
     let data = ["r.p.a = ", " = null", ".tag", "supply ", "demand ", ") * 0)", "// sysm: keep", "größe"];
-    for construct in control.iter().chain(&functions).chain(&data) {
-        let count = cases.iter().filter(|case| case.text().contains(construct)).count();
+    let parts = [
+        "[0][0] = ",
+        "[0].a = ",
+        "[0].a?",
+        " += ",
+        " -= ",
+        " *= ",
+        " /= ",
+        " %= ",
+        "] += len(f(",
+        "= part",
+        "supply x",
+    ];
+    let names = Builtin::ALL.iter().map(|builtin| builtin.name()).filter(|name| !name.starts_with("read_"));
+    let functions_of_library = library::program().bodies().into_iter().filter_map(|body| body.function?.name);
+    let calls = names.chain(functions_of_library.map(|name| library::program().text(name)));
+    assert_occur(&cases, control.iter().chain(&functions).chain(&data).chain(&parts));
+    assert_occur(&cases, calls.map(|name| format!("{name}(")));
+}
+
+#[track_caller]
+fn assert_occur(cases: &[Case], constructs: impl IntoIterator<Item = impl AsRef<str> + Debug>) {
+    for construct in constructs {
+        let count = cases.iter().filter(|case| case.text().contains(construct.as_ref())).count();
         assert!(count >= 3, "only {count} programs have {construct:?}");
+    }
+}
+
+/// A statement of these programs stays only if it runs, so one with a mistake in its pattern would never be seen.
+fn idioms(focus: Focus) -> &'static [&'static str] {
+    match focus {
+        Focus::Pipelines => {
+            &["group_by(", "in entries(", "map(entries(", "= append(get(", "sort_by(", "read_table(", "fn map("]
+        }
+        Focus::Indices => &["[say(", "()] = push(", "].n += ", "].items[0]", "either(", "\"aé日\"", "%= ", "remove("],
+        Focus::Dicts => {
+            &[", 0) + 1", "= append(get(", "= put(", "[constant(", "[{k = ", "-0.0", "chr(97)", ".count += 1"]
+        }
+        Focus::Scalars => &["e308", "pow(", "round(", "split(", "slice(", "😀", "int(", "chr(", "[a] ", "min("],
+        Focus::Library => &["sort_by(", "map(entries(group_by(", "fn(ref e)", "n += 1; n?", "6 / (", "fn[map = say]"],
+        Focus::Hiding => &["fn append(", "fn reverse(", "fn entries(", "fn find("],
+        Focus::Files => &["late_", "saved.csv", "load(", "load_with(", "typed", "read_lines(", "header = false"],
+        Focus::Shapes | Focus::Updates | Focus::Sharing | Focus::Loops | Focus::Numbers => &[],
     }
 }
 
@@ -105,6 +147,7 @@ fn programs_with_a_focus_are_safe_and_often_fault() {
     for options in FOCUSED {
         let cases = sample(options);
         cases.iter().for_each(|case| assert!(case.is_safe(), "{case:?}"));
+        assert_occur(&cases, options.focus.map(idioms).unwrap_or_default());
         let runs: Vec<_> = cases.iter().map(|case| case.on_machine(false)).collect();
         assert_percent((options.focus, "end normally"), &runs, 50..=90, |run| run.ending == "ok");
         assert_percent((options.focus, "end in an error"), &runs, 10..=50, |run| run.ending == "error");

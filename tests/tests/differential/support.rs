@@ -12,8 +12,7 @@ use sysm_system_m::InferOptions;
 use sysm_tests::generate::{Focus, Generated, Options, generate};
 use sysm_tests::reference::{self, Observed, Settings};
 
-pub const COPIES: Options =
-    Options { size: 30, straight_line: false, random_bids: false, aliases: false, data: false, focus: None };
+pub const COPIES: Options = Options { size: 30, straight_line: false, random_bids: false, aliases: false, focus: None };
 pub const RANDOM_BIDS: Options = Options { random_bids: true, ..COPIES };
 pub const ALIASES: Options = Options { size: 14, aliases: true, ..COPIES };
 pub const ALIASES_AND_MOVES: Options = Options { random_bids: true, ..ALIASES };
@@ -82,8 +81,7 @@ impl Case {
     }
 
     pub fn generated(seed: u64, options: Options) -> Self {
-        let Generated { text, inputs } =
-            generate(seed, Options { data: options.data || setting("SYSM_DATA").is_some(), ..options });
+        let Generated { text, inputs } = generate(seed, options);
         Case::new(text, &inputs)
     }
 

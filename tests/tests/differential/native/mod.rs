@@ -117,7 +117,7 @@ fn reduced_programs_agree_with_the_machine() {
 }
 
 #[test]
-fn compiled_programs_keep_the_rules() {
+fn the_rules_hold_when_compiled() {
     let cases = Vec::from_iter(rules().map(|(case, _)| case));
     let trials = Vec::from_iter(cases.iter().map(|case| (case, Way::new(false, true, Build::Sanitized))));
     let failures = cases.iter().zip(judge(&trials)).filter_map(|(case, verdict)| {
@@ -132,9 +132,6 @@ fn programs(count: u64) -> Vec<(&'static str, Maker)> {
     let mut random = fastrand::Rng::with_seed(seed());
     let mut programs = Vec::<(_, Maker)>::new();
     for &(kind, percent, options) in KINDS {
-        if setting("SYSM_DATA").is_none() && ["indices", "dicts", "scalars", "library", "files"].contains(&kind) {
-            continue;
-        }
         for _ in 0..count * percent / 100 {
             let (size, seed) = (random.usize(2..=options.size), random.u64(..));
             programs.push((kind, Box::new(move || generated(seed, Options { size, ..options }))));
