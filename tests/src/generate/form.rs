@@ -64,7 +64,7 @@ part = @Text; #Counts[part] = get(#Counts, part, 0) + 1 | part = @Integer; #Grou
 part = #Table[0]; part.n += $Integer; ~Table?; #Table[0] = part | part = #Groups[0]; part[0] = @Integer; #Groups[0] = part; part?
 for e in entries(@Groups) { #List = concat(#List, e.value) } | for e in &Words { #Counts[e] = len(e) }
 for e in &Grid { #Grid[0][0] += e[0] } | part = dict(); part[$Pair] = @List; part[$Pair] = @Real; part[[@Closure]] = 1; part?
-part = ~Closure(0, &List)[0] | ~List[0]? | ~List[$Integer * 0]? | ~Grid[0][0]? | ~Table[0].a? | ~Counts["a"]? | ~Groups[0]? | ~Words[0]?"#;
+part = #Closure(0, &List)[0] | part = #Function(0, &List)[0] | ~List[0]? | ~List[$Integer * 0]? | ~Grid[0][0]? | ~Table[0].a? | ~Counts["a"]? | ~Groups[0]? | ~Words[0]?"#;
 
 const FAILURES: &str = r#"#List[$Integer + 1] = @Integer | #Grid[0][-1] += $Integer | #Text[0] = "a" | #Words[0][0] += "a"
 #Table[0].missing.a = @List | #Table[0].missing += 1 | #Counts[$Text] += 1 | #Groups[$Integer][0] = @Integer | #List[0] += $Real
@@ -73,6 +73,10 @@ e = $Real == $Integer | e = $Pair < $Pair | e = $Closure == $Closure | e = [@Pai
 e = slice($Text, 1, $Integer) | e = remove(@List, $Integer) | e = int($Text) | e = sqrt($Real - 1.0) | e = chr($Integer - 3)
 e = map(&List, fn(e) { e?; return 6 / e }) | e = filter(&List, fn(e) { return e }) | e = sort_by(&Table, fn(row) { return row })
 e = map(&List, @Closure)"#;
+
+fn first_word(text: &str) -> &str {
+    text.split(|each: char| !each.is_alphabetic()).next().unwrap_or_default()
+}
 
 impl Generator {
     pub(super) fn expression_form(&mut self, of: Type, depth: usize) -> Option<String> {
@@ -90,24 +94,34 @@ impl Generator {
             Type::Groups => GROUPS,
             _ => return None,
         };
-        self.form(forms, depth)
+        let pattern = self.draw(forms)?;
+        self.fill(&pattern, depth)
     }
 
+    /// Half the time, a place that the statement needs and the body lacks is assigned first.
     pub(super) fn statement_form(&mut self) -> Option<String> {
         let forms = if self.random.percent(3) { FAILURES } else { STATEMENTS };
-        Some(self.form(forms, 1)? + "\n")
+        let (pattern, mut text) = (self.draw(forms)?, String::new());
+        for of in pattern.split(['#', '~']).skip(1).map(|rest| Type::named(first_word(rest))) {
+            if self.place(|place| place.of == of).is_none() && self.random.percent(50) {
+                text += &self.variable(of).map(|target| self.define(target)).unwrap_or_default();
+            }
+        }
+        text.extend(self.fill(&pattern, 1).map(|statement| statement + "\n"));
+        Some(text).filter(|text| !text.is_empty())
     }
 
-    /// `None` if the pattern that is drawn needs a place that isn't there, or a built-in that is hidden.
-    fn form(&mut self, forms: &str, depth: usize) -> Option<String> {
-        let drawn = self.random.any(forms.lines().flat_map(|line| line.split(" | ")))?.replace("ask ", self.ask());
-        let mut pattern = drawn.as_str();
-        if self.body.shadowed.is_some_and(|name| mentions(pattern, name)) {
-            return None;
-        }
+    /// `None` if the pattern needs a built-in that is hidden.
+    fn draw(&mut self, forms: &str) -> Option<String> {
+        let pattern = self.random.any(forms.lines().flat_map(|line| line.split(" | ")))?.replace("ask ", self.ask());
+        Some(pattern).filter(|pattern| !self.body.shadowed.is_some_and(|name| mentions(pattern, name)))
+    }
+
+    /// `None` if the pattern needs a place that isn't there.
+    fn fill(&mut self, mut pattern: &str, depth: usize) -> Option<String> {
         let (mut text, mut target) = (String::new(), None);
         while let Some(start) = pattern.find(['$', '@', '&', '~', '#']) {
-            let name = pattern[start + 1..].split(|each: char| !each.is_alphabetic()).next().unwrap_or_default();
+            let name = first_word(&pattern[start + 1..]);
             let of = Type::named(name);
             text += &pattern[..start];
             text += &match &pattern[start..=start] {

@@ -7,7 +7,7 @@ type Maker = fn(&mut Generator) -> Option<String>;
 
 const STRAIGHT: &[(usize, Maker)] = &[
     (50, Generator::assignment),
-    (68, Generator::statement_form),
+    (55, Generator::statement_form),
     (22, Generator::observation),
     (12, |generator| Some(generator.call(None, 1)? + "\n")),
     (7, Generator::null_and_refill),
@@ -62,7 +62,7 @@ impl Generator {
         self.statements(count)
     }
 
-    fn variable(&mut self, of: Type) -> Option<Place> {
+    pub(super) fn variable(&mut self, of: Type) -> Option<Place> {
         let shadowing = self.body.shadowed.filter(|_| of == Type::List);
         let names = of.variables().iter().copied().chain(shadowing).filter(|name| self.body.avoids_holes(name));
         self.random.any(names).map(|name| Place::variable(name, of))
@@ -80,10 +80,14 @@ impl Generator {
     }
 
     fn assignment(&mut self) -> Option<String> {
-        let target = self.target()?;
+        self.target().map(|target| self.define(target))
+    }
+
+    /// An assignment that later statements may rely on.
+    pub(super) fn define(&mut self, target: Place) -> String {
         let text = self.assign(&target);
         self.body.define(target);
-        Some(text)
+        text
     }
 
     fn observation(&mut self) -> Option<String> {
