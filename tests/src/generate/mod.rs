@@ -114,8 +114,8 @@ struct Generator {
 impl Generator {
     fn new(mut random: Random, options: Options) -> Self {
         // Only a program with few moves is likely to be safe.
-        let few = 1 + 40 / (2 + options.size);
-        let move_percent = if options.random_bids { random.pick(&[few, few, 10, 30]) } else { 0 };
+        let few = 1 + 24 / (2 + options.size);
+        let move_percent = if options.random_bids { random.pick(&[few, few, few, 10, 30]) } else { 0 };
         let alias_percent = if options.aliases { random.pick(&[5, 20, 60]) } else { 0 };
         Generator {
             random,

@@ -14,6 +14,7 @@ const ODD_VALUES: &[&str] = &[
     "9223372036854775807",
     "-9223372036854775808",
     "40",
+    "0.5",
     "true",
     "\"\"",
     "\"é日\"",
@@ -96,6 +97,9 @@ fn inputs(typical: &[String], random: &mut Rng) -> Vec<(String, Value)> {
         let value = match value {
             _ if random.u8(..10) == 0 => random.choice(ODD_VALUES).unwrap().to_string(),
             "true" | "false" => random.bool().to_string(),
+            _ if value.parse::<i64>().is_err() && value.parse::<f64>().is_ok() => {
+                random.choice([value, "0.0", "-1.5", "0.1", "2.0", "1e308"]).unwrap().into()
+            }
             _ if value.starts_with('"') => random.choice([value, "\"\"", "\"a\"", "\"b\"", "\"abc\""]).unwrap().into(),
             _ if value.starts_with('[') && !value.contains('{') => {
                 format!("{:?}", (0..random.usize(..9)).map(|_| random.i8(-2..8)).collect::<Vec<_>>())
