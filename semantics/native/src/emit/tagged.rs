@@ -30,7 +30,7 @@ pub(crate) fn binary(operator: BinaryOp, left: &str, right: &str, line: u32) -> 
         Add => format!("m::sum({left}, {right}, {line})"),
         Subtract | Multiply | Divide => format!("m::calculate<'{sign}'>({left}, {right}, {line})"),
         Remainder => on_integers(operator, left, right, line),
-        _ => format!("m::compare({compared}) {sign} 0"),
+        _ => format!("(m::compare({compared}) {sign} 0)"),
     }
 }
 
