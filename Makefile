@@ -1,4 +1,4 @@
-.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-cpp lint-editors lint-nim lint-python bench bench-native bench-editor bench-savings bench-tuning bench-alarms fuzz
+.PHONY: demo build install dist vsix tools test test-gcc test-editors test-browser test-dist test-install proof lint lint-cpp lint-editors lint-nim lint-python bench bench-native bench-tpch bench-editor bench-savings bench-tuning bench-alarms fuzz
 
 NPM = scripts/with-tool.sh node npm --prefix editors/vscode
 NODE_MODULES = editors/vscode/node_modules/.package-lock.json
@@ -102,7 +102,7 @@ lint-nim:
 lint-python: .tools/python-lint/bin/mypy
 	.tools/python-lint/bin/ruff format --no-cache --check benches
 	.tools/python-lint/bin/ruff check --no-cache benches
-	.tools/python-lint/bin/mypy --config-file benches/mypy.ini --cache-dir .tools/mypy-cache benches/hand_tuning benches/savings
+	.tools/python-lint/bin/mypy --config-file benches/mypy.ini --cache-dir .tools/mypy-cache benches/hand_tuning benches/savings benches/tpch_peers
 
 .tools/python-lint/bin/mypy:
 	@scripts/install-packages.sh lint
@@ -119,6 +119,15 @@ bench: build .tools/clang-tidy/bin/clang-tidy
 bench-native: build
 	@scripts/install-packages.sh native
 	scripts/with-tool.sh nim cargo run --release --locked -p sysm-benches -- native $(OPTIONS)
+
+# Times six TPC-H queries beside DuckDB and Polars: make bench-tpch [OPTIONS='1 6 --scale 3']
+bench-tpch: build .tools/tpch/bin/tpchgen-cli
+	PATH="$$PWD/.tools/tpch/bin:$$PATH" cargo run --release --locked -p sysm-benches -- tpch $(OPTIONS)
+
+.tools/tpch/bin/tpchgen-cli:
+	@scripts/install-packages.sh native lint
+	python3 -m venv .tools/tpch
+	.tools/tpch/bin/pip install --quiet duckdb==2.0.1 polars==2.2.0 tpchgen-cli==4.0.0
 
 # Times the language server on the largest sources of ninja and CMake, and watches its memory.
 bench-editor: build

@@ -8,6 +8,7 @@ mod native;
 mod peers;
 mod scaling;
 mod shapes;
+mod tpch;
 
 use std::path::PathBuf;
 
@@ -25,7 +26,7 @@ struct Arguments {
     /// The binary to measure [default: a release build of this checkout]
     #[arg(long, global = true, value_name = "PATH")]
     sysm: Option<PathBuf>,
-    /// Runs each command this often, and reports the run of median time, or for `native` the quickest
+    /// Runs each command this often, and reports the run of median time, or for `native` and `tpch` the quickest
     #[arg(long, global = true, default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
     runs: u32,
     /// Divides the size of every shape or program by this
@@ -46,6 +47,8 @@ enum Task {
     Examples,
     /// Time and memory of compiled System M beside tuned C++ and plain Nim; g++, GNU time and nim must be installed
     Native(native::Options),
+    /// Time and memory of examples/tpch beside DuckDB and Polars, which must be installed for python3, as must tpchgen-cli
+    Tpch(tpch::Options),
     /// Processor time of `build` on each form of program, at three sizes
     BuildTime {
         /// [default: all]
@@ -79,6 +82,7 @@ fn main() -> Result<()> {
         Some(Task::Peers) => peers::table(&sysm()?, shrink),
         Some(Task::Examples) => examples::table(&sysm()?),
         Some(Task::Native(options)) => native::tables(&sysm()?, options, runs, shrink),
+        Some(Task::Tpch(options)) => tpch::tables(&sysm()?, options, runs),
         Some(Task::BuildTime { forms }) => {
             build_time::table(&sysm()?, if forms.is_empty() { Form::value_variants() } else { &forms }, shrink)
         }

@@ -74,6 +74,16 @@ impl Sysm {
         self.time(command.stdout(File::create(self.scratch("stdout"))?), exit_code)
     }
 
+    /// Runs `command` by way of the words in `launcher`. GNU time reports the memory, since some programs are smaller
+    /// than this one.
+    pub fn run_for_peak(&self, launcher: &[&str], command: &Command) -> Result<Cost> {
+        let (peak, mut timed) = (self.scratch("peak"), Command::new("/usr/bin/time"));
+        timed.args(["-f", "%M", "-o"]).arg(&peak).args(launcher).arg(command.get_program()).args(command.get_args());
+        let cost = self.run_command(&mut timed, 0)?;
+        let kibibytes: f64 = fs::read_to_string(peak)?.trim().parse().context("GNU time gave no peak memory")?;
+        Ok(Cost { megabytes: kibibytes * 1024.0 / 1e6, ..cost })
+    }
+
     fn time(&self, command: &mut Command, exit_code: i32) -> Result<Cost> {
         command.stdin(Stdio::null()).stderr(File::create(self.scratch("stderr"))?);
         let start = Instant::now();

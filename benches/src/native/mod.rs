@@ -3,7 +3,6 @@
 mod program;
 mod table;
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -96,14 +95,8 @@ impl Bench<'_> {
         Ok(Row { program: name.clone(), size, costs })
     }
 
-    /// GNU time reports the memory: a child's peak starts from its parent's, and some programs are smaller than this one.
     fn run(&self, variant: Variant, size: u32) -> Result<Cost> {
-        let peak = self.sysm.scratch("peak");
-        let mut command = Command::new("sh");
-        command.args(["-c", r#"ulimit -t "$0" && exec /usr/bin/time -f %M -o "$@""#, &self.time_limit.to_string()]);
-        command.arg(&peak).arg(self.executable(variant)).args(variant.arguments(size));
-        let cost = self.sysm.run_command(&mut command, 0)?;
-        let kibibytes: f64 = fs::read_to_string(peak)?.trim().parse().context("GNU time gave no peak memory")?;
-        Ok(Cost { megabytes: kibibytes * 1024.0 / 1e6, ..cost })
+        let limited = ["sh", "-c", r#"ulimit -t "$0" && exec "$@""#, &self.time_limit.to_string()];
+        self.sysm.run_for_peak(&limited, Command::new(self.executable(variant)).args(variant.arguments(size)))
     }
 }

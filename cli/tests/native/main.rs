@@ -10,3 +10,4 @@ mod process;
 #[path = "../files/sandbox.rs"]
 mod sandbox;
 mod sources;
+mod tpch;

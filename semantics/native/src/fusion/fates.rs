@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sysm_base::{ListFate, Source, Span};
+use sysm_calculus::library;
 
 use super::frame::Obstacle;
 use super::uses::RETURNED;
@@ -19,11 +20,29 @@ impl<'a> Fates<'a> {
         Fates { source, fates: Vec::new(), obstacles: FxHashMap::default() }
     }
 
-    pub fn refuse(&mut self, list: At, obstacle: Obstacle) {
-        self.obstacles.entry(list.0).or_default().push(obstacle);
+    /// How to speak of the list that `variable` gets at `at`, or of one `within` it. The reader knows nothing of the
+    /// compiler's own lists, nor of those that a built-in function keeps to itself.
+    fn subject(&self, variable: Variable, at: At, within: bool) -> Option<String> {
+        let (name, text) = (variable.name, self.source.slice(at.0));
+        let is_result = text.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
+        let whole = if is_result && (library::function(name).is_some() || Builtin::named(name).is_some()) {
+            format!("the result of `{name}`")
+        } else if variable.is_temporary || library::function(text).is_some() {
+            return None;
+        } else {
+            format!("`{name}`")
+        };
+        Some(if within { format!("a list in {whole}") } else { whole })
     }
 
-    pub fn fuse(&mut self, list: At, subject: &str, consumers: &[At]) {
+    pub fn refuse(&mut self, variable: Variable, list: At, obstacle: Obstacle) {
+        if self.subject(variable, list, false).is_some() {
+            self.obstacles.entry(list.0).or_default().push(obstacle);
+        }
+    }
+
+    pub fn fuse(&mut self, variable: Variable, list: At, within: bool, consumers: &[At]) {
+        let Some(subject) = self.subject(variable, list, within) else { return };
         let mut lines = Vec::from_iter(consumers.iter().map(|at| self.source.line(at.0.start)));
         lines.sort_unstable();
         lines.dedup();
@@ -60,20 +79,17 @@ impl<'a> Fates<'a> {
             if let StmtKind::Append(list, _) | StmtKind::Extend(list, _) = &statement.kind
                 && let ((outer_loops, first), variable) = (firsts[&list.root], function.variables[list.root])
                 && outer_loops < loops
-                && !variable.is_temporary
             {
-                match first.filter(|_| list.steps.is_empty()) {
+                let within = !list.steps.is_empty();
+                let (at, otherwise) = match first.filter(|_| !within) {
                     Some(first) if matches!(variable.shape, Shape::List(_)) => {
-                        self.keep(first, &subject(variable.name, list), "it doesn't start as a new list");
+                        (first, "it doesn't start as a new list")
                     }
-                    Some(first) => {
-                        self.keep(first, &subject(variable.name, list), "its variable may hold more than a list")
-                    }
-                    None if list.steps.is_empty() => {
-                        self.keep(statement.at, &subject(variable.name, list), "it is passed in")
-                    }
-                    None => self.keep(statement.at, &subject(variable.name, list), "it is part of another value"),
-                }
+                    Some(first) => (first, "its variable may hold more than a list"),
+                    None if within => (statement.at, "it is part of another value"),
+                    None => (statement.at, "it is passed in"),
+                };
+                self.subject(variable, at, within).inspect(|subject| self.keep(at, subject, otherwise));
             }
             let loops = loops + usize::from(statement.is_loop());
             statement.blocks().for_each(|inner| self.find_filled(function, inner, loops, firsts));
@@ -92,9 +108,4 @@ impl<'a> Fates<'a> {
         };
         self.fates.push(ListFate { span: list.0, is_fused: false, sentence });
     }
-}
-
-/// How to speak of the list at `place`, whose variable has the given name.
-pub(super) fn subject(name: &str, place: &Place) -> String {
-    if place.steps.is_empty() { format!("`{name}`") } else { format!("a list in `{name}`") }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::conditions::{changes, endless_filler};
 use super::effects::Effects;
-use super::fates::{Fates, subject};
+use super::fates::Fates;
 use super::frame::{Attempt, Frame, Obstacle, copy_of, obstacle, rewrite};
 use super::groups::rows_added;
 use super::stream::remove_list;
@@ -71,17 +71,17 @@ impl<'p> Fuser<'_, '_, 'p> {
         let target = rest[0].parts().1[0]?.root;
         let mut window = if self.tried.contains(&target) { None } else { self.frame.open(&rest[0]) }?;
         let (birth, mut taken) = (window.statements[window.birth].at, 1);
-        let mut seen = mentions(rest[0].alone());
+        let (variable, mut seen) = (self.frame.variables[window.list], mentions(rest[0].alone()));
         let mut gather = |this: &mut Self, window: &mut Window<'p>| this.gather(window, rest, &mut taken, &mut seen);
         let mut attempt = gather(self, &mut window);
         if let Shape::Dict(_) = self.frame.shape(window.list) {
             attempt =
                 attempt.and_then(|()| self.split_dict(&mut window, birth)).and_then(|()| gather(self, &mut window));
         }
-        let attempt = attempt.and_then(|()| self.fuse(&mut window, birth));
+        let attempt = attempt.and_then(|()| self.fuse(&mut window, variable, birth));
         match attempt {
             Ok(()) => return Some((taken, window.statements)),
-            Err(obstacle) => self.fates.refuse(birth, obstacle),
+            Err(obstacle) => self.fates.refuse(variable, birth, obstacle),
         }
         self.tried.insert(target);
         None
@@ -112,12 +112,12 @@ impl<'p> Fuser<'_, '_, 'p> {
         let mut added = Vec::new();
         walk(&window.statements, &mut |it| added.extend(rows_added(it, window.list).map(|_| it.at)));
         let Some(&first) = added.first() else { return obstacle("it has no groups", birth) };
-        let split = self.frame.split_dict(window, first);
-        split.inspect_err(|obstacle| added.iter().for_each(|&at| self.fates.refuse(at, obstacle.clone())))
+        let (variable, split) = (self.frame.variables[window.list], self.frame.split_dict(window, first));
+        split.inspect_err(|obstacle| added.iter().for_each(|&at| self.fates.refuse(variable, at, obstacle.clone())))
     }
 
-    fn fuse(&mut self, window: &mut Window<'p>, birth: At) -> Attempt {
-        let (list, variable) = (window.list, self.frame.variables[window.list]);
+    fn fuse(&mut self, window: &mut Window<'p>, variable: Variable, birth: At) -> Attempt {
+        let list = window.list;
         if let Some(at) = endless_filler(&window.statements, list) {
             return obstacle("the loop that fills it may never end", at);
         }
@@ -126,19 +126,17 @@ impl<'p> Fuser<'_, '_, 'p> {
         let Some((rows, at)) = added.first() else {
             let consumers = self.fuse_list(window, birth)?;
             self.complete(window, birth)?;
-            if !variable.is_temporary {
-                self.fates.fuse(birth, &format!("`{}`", variable.name), &consumers);
-            }
+            self.fates.fuse(variable, birth, false, &consumers);
             return Ok(());
         };
         let folded = self.frame.fold_groups(window, rows, *at).and_then(|it| self.complete(window, birth).map(|()| it));
         for (_, at) in added.iter().filter(|(other, _)| other.overlaps(rows)) {
             match &folded {
-                Ok(consumers) => self.fates.fuse(*at, &subject(variable.name, rows), consumers),
-                Err(obstacle) => self.fates.refuse(*at, obstacle.clone()),
+                Ok(consumers) => self.fates.fuse(variable, *at, true, consumers),
+                Err(obstacle) => self.fates.refuse(variable, *at, obstacle.clone()),
             }
         }
-        self.fates.refuse(birth, Obstacle { reason: BY_INDEX.into(), at: *at });
+        self.fates.refuse(variable, birth, Obstacle { reason: BY_INDEX.into(), at: *at });
         self.tried.extend(folded.is_ok().then_some(list));
         folded.map(drop)
     }

@@ -33,6 +33,8 @@ impl<'a, 'p> Builder<'a, 'p> {
         };
         let closure = (kind == FunctionKind::Closure).then_some("self");
         let names = closure.into_iter().chain(routine.slots()).chain(routine.unbound.iter().copied());
+        let names =
+            names.map(|own| if routine.is_library && own == "result" { routine.name.unwrap_or(own) } else { own });
         let variable = |name| Variable { name, shape: Shape::Never, holding: Holding::Owned, is_temporary: false };
         let function = Function {
             name: routine.name.unwrap_or(name),

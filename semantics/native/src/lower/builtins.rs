@@ -62,7 +62,7 @@ impl<'p> Builder<'_, 'p> {
 
     /// A loop that fills a list, which fusion can remove like any other.
     fn read(&mut self, source: Source<'p>, operands: Vec<Expr<'p>>, at: At) -> Expr<'p> {
-        let names = if source == Source::Lines { ["lines", "line"] } else { ["rows", "row"] };
+        let names = if source == Source::Lines { ["read_lines", "line"] } else { ["read_table", "row"] };
         let [list, element] = names.map(|name| self.temporary(name));
         self.block.push(Stmt::assign(list, ExprKind::List(Shape::Never, Vec::new()).at(at)));
         let append = StmtKind::Append(Place::whole(list, Access::Update), Expr::variable(element, Access::Copy, at));
