@@ -13,7 +13,10 @@ use sysm_tests::reference::Observed;
 
 use crate::conformance::for_cases;
 use crate::exhaustive::{families, for_short_programs, is_accepted};
-use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, case_count, for_programs, seed, setting};
+use crate::support::{
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, DICTS, HIDING, INDICES, LIBRARY, RANDOM_BIDS, SCALARS, case_count,
+    for_programs, seed, setting,
+};
 
 const MODEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proofs/.lake/build/bin/model");
 
@@ -194,10 +197,10 @@ fn agrees_at_the_edge_of_safety() {
     assert!(refused > safe / 10 && safe > refused / 10);
 }
 
-fn agrees_on_generated(options: Options) {
+fn agrees_on_generated(count: u64, options: Options) {
     let model = Model::start();
     let compared = Cell::new(0);
-    for_programs(1000, options, |case| {
+    for_programs(count, options, |case| {
         if case.is_short() {
             model.assert_agrees(case);
             compared.set(compared.get() + 1);
@@ -208,20 +211,28 @@ fn agrees_on_generated(options: Options) {
 
 #[test]
 fn agrees_on_copies() {
-    agrees_on_generated(COPIES);
+    agrees_on_generated(1000, COPIES);
 }
 
 #[test]
 fn agrees_on_random_bids() {
-    agrees_on_generated(RANDOM_BIDS);
+    agrees_on_generated(1000, RANDOM_BIDS);
 }
 
 #[test]
 fn agrees_on_aliases() {
-    agrees_on_generated(ALIASES);
+    agrees_on_generated(1000, ALIASES);
 }
 
 #[test]
 fn agrees_on_aliases_and_moves() {
-    agrees_on_generated(ALIASES_AND_MOVES);
+    agrees_on_generated(1000, ALIASES_AND_MOVES);
+}
+
+#[test]
+fn agrees_on_data() {
+    for options in [INDICES, DICTS, SCALARS, LIBRARY, HIDING] {
+        agrees_on_generated(100, options);
+        agrees_on_generated(100, Options { aliases: true, random_bids: true, ..options });
+    }
 }
