@@ -86,17 +86,19 @@ partial def stmt : Reader Stmt := do
   | "return" => .return <$> expr
   | other => throw s!"no statement begins with {other}"
 
-/-- The functions, then the sites that move, alias and are marked, then the parameters that ask `ref` and `fwd`. -/
+/-- The functions; the sites that move, alias, are marked and are the library's; the parameters that ask `ref` and
+`fwd`. -/
 def program : Reader Program := do
   let functions ← many do return { parameters := ← many text, body := ← stmt }
   let moves ← many number
   let refs ← many number
   let marked ← many number
+  let library ← many number
   let parameter : Reader (Nat × String) := do return (← number, ← text)
   let borrowed ← many parameter
   let forwarded ← many parameter
   return {
-    functions, marked
+    functions, marked, library
     bid := fun site => if site ∈ moves then .move else if site ∈ refs then .ref else .copy
     ask := fun index name =>
       if (index, name) ∈ borrowed then .ref else if (index, name) ∈ forwarded then .fwd else .own }

@@ -43,7 +43,12 @@ pub fn export(program: &Program, inputs: &[String]) -> Exported {
         count += 1;
     }
     writer.out.line.insert_str(0, &format!("{count} "));
-    let sites = [writer.out.sites_with(Bid::Move), writer.out.sites_with(Bid::Ref), writer.marked.clone()];
+    let sites = [
+        writer.out.sites_with(Bid::Move),
+        writer.out.sites_with(Bid::Ref),
+        writer.marked.clone(),
+        writer.library.clone(),
+    ];
     sites.iter().for_each(|sites| writer.many(sites, Writer::word));
     for ask in [Ask::Ref, Ask::Fwd] {
         let asking = writer.functions.iter().zip(1..).flat_map(|(&(text, function), index)| {
@@ -86,8 +91,10 @@ struct Writer<'p> {
     /// Every body but the top level, which has the index 0, with its text.
     functions: Vec<(&'p Program, &'p Function)>,
     scope: BTreeMap<&'p str, Role>,
-    /// The sites under `// sysm: keep`, and those of the library.
+    /// The sites under `// sysm: keep`.
     marked: Vec<usize>,
+    /// The sites within the library.
+    library: Vec<usize>,
     out: Exported,
 }
 
@@ -95,7 +102,7 @@ impl<'p> Writer<'p> {
     fn new(program: &'p Program) -> Self {
         let functions = program.bodies().iter().filter_map(|body| Some((program, body.function?))).collect();
         let out = Exported { line: String::new(), bids: Vec::new() };
-        Writer { program, functions, scope: BTreeMap::new(), marked: Vec::new(), out }
+        Writer { program, functions, scope: BTreeMap::new(), marked: Vec::new(), library: Vec::new(), out }
     }
 
     fn word(&mut self, word: impl Display) {
@@ -294,8 +301,9 @@ impl<'p> Writer<'p> {
         let site = self.out.bids.len();
         self.out.bids.push(keyword.map_or(Bid::Copy, |keyword| keyword.bid));
         let mut spans = keyword.map(|keyword| keyword.span).into_iter().chain([name.root]);
-        if std::ptr::eq(self.program, library::program()) || spans.any(|span| self.program.pragmas().keeps(span.start))
-        {
+        if std::ptr::eq(self.program, library::program()) {
+            self.library.push(site);
+        } else if spans.any(|span| self.program.pragmas().keeps(span.start)) {
             self.marked.push(site);
         }
         self.word(format_args!("take {site}"));

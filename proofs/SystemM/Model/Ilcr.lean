@@ -75,9 +75,9 @@ def Body.pinned (body : Body) : List Site :=
     | .take site place => if body.pins place then some site else none
     | _ => none
 
-/-- The copies that `sysm infer` may change: those that some path reaches, and that are neither pinned nor marked. -/
+/-- The copies that `sysm infer` may change: the program's own that some path reaches, unless pinned or marked. -/
 def Program.candidates (p : Program) : List Site :=
-  let fixed := p.marked ++ p.bodies.flatMap Body.pinned
+  let fixed := p.marked ++ p.library ++ p.bodies.flatMap Body.pinned
   (p.bodies.flatMap (·.flow.reachableSites)).filter fun site => p.bid site = .copy ∧ site ∉ fixed
 
 def Body.kept (body : Body) (bid : Site → Bid) : List Site :=

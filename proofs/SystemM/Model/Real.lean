@@ -14,7 +14,8 @@ def neighbours (q : Rat) : Int × Int :=
 
 /-- The greatest `n` with `base ^ n ≤ q`, for a positive `q`. -/
 def magnitude (base : Nat) (q : Rat) : Int :=
-  let guess : Int := (Nat.toDigits base q.num.natAbs).length - (Nat.toDigits base q.den).length
+  let digits (n : Nat) := if base = 2 then n.log2 + 1 else (Nat.toDigits base n).length
+  let guess : Int := digits q.num.natAbs - digits q.den
   if (base : Rat) ^ guess ≤ q then guess else guess - 1
 
 def parseDigits (text : String) : Option Int := if text.all Char.isDigit then text.toInt? else none
@@ -61,8 +62,9 @@ def parse (text : String) : Option Real := do
 /-- The fewest digits that identify the size of `x`, and how many places their point is from their start. -/
 def shortest (x : Real) : Option (List Char × Int) :=
   let size := max x.exact (-x.exact)
+  let firstPlace := magnitude 10 size
   (List.range 17).findSome? fun extra : Nat => do
-    let lastPlace := magnitude 10 size - extra
+    let lastPlace := firstPlace - extra
     let (near, far) := neighbours (size / 10 ^ lastPlace)
     let found ← [near, far].find? fun n : Int => (nearest? (n * 10 ^ lastPlace)).any (·.exact = size)
     let digits := Nat.toDigits 10 found.toNat

@@ -106,13 +106,16 @@ structure Program where
   bid : Site → Bid := fun _ => .copy
   /-- By the function's index and the parameter's name. -/
   ask : Nat → String → Ask := fun _ _ => .own
-  /-- The sites on lines marked `// sysm: keep`, and those of the library. -/
+  /-- The sites on lines marked `// sysm: keep`. -/
   marked : List Site := []
+  /-- The sites within the built-in functions that are written in System M. Those are among `functions`. -/
+  library : List Site := []
   /-- What it finds in any file that it reads. Its variants find the same. -/
   files : Files := {}
 
-/-- The same program with every bid a copy and no asks. -/
-def Program.canonical (p : Program) : Program := { p with bid := fun _ => .copy, ask := fun _ _ => .own }
+/-- The same program with no asks, and every bid a copy but for the library's moves. -/
+def Program.canonical (p : Program) : Program :=
+  { p with bid := fun site => if site ∈ p.library ∧ p.bid site = .move then .move else .copy, ask := fun _ _ => .own }
 
 def Program.withMoves (p : Program) (moves : List Site) : Program :=
   { p with bid := fun site => if site ∈ moves then .move else p.bid site }

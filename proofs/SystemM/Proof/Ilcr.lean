@@ -123,7 +123,7 @@ theorem Program.partitionSafe_withMoves (copies : ∀ site ∈ moves, p.bid site
 
 theorem Program.mem_candidates {site : Site} : site ∈ p.candidates ↔
     site ∈ p.bodies.flatMap (·.flow.reachableSites) ∧ p.bid site = .copy ∧
-      site ∉ p.marked ++ p.bodies.flatMap Body.pinned := by
+      site ∉ p.marked ++ p.library ++ p.bodies.flatMap Body.pinned := by
   simp only [candidates, List.mem_filter, decide_eq_true_eq]
 
 theorem Program.mem_moves {site : Site} :

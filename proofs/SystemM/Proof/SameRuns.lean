@@ -213,9 +213,9 @@ theorem Program.Plainer.run (plainer : p.Plainer sameAliases q) {inputs : List V
 theorem Program.canonical_plainer (p : Program) : p.Plainer false p.canonical where
   functions := rfl
   files := rfl
-  refs := by simp [canonical]
+  refs := by grind [canonical]
   asks _ _ := rfl
-  sites _ _ _ o _ := by cases o <;> simp [Pairing.Permits, canonical, Program.pairing]
+  sites _ _ _ o _ := by cases o <;> simp [Pairing.Permits, canonical, Program.pairing]; grind
 
 theorem Program.withMoves_plainer {moves : List Site} (candidates : moves ⊆ p.candidates) :
     (p.withMoves moves).Plainer true p := by
