@@ -6,8 +6,8 @@ use crate::text::Encoding;
 
 pub(crate) const FIX_ALL: &str = "source.fixAll.sysm";
 pub(crate) const APPLY_COMMAND: &str = "sysm.applyAction";
-pub(crate) const TOKEN_TYPES: [&str; 8] =
-    ["variable", "parameter", "property", "function", "keyword", "number", "string", "comment"];
+pub(crate) const TOKEN_TYPES: [&str; 9] =
+    ["variable", "parameter", "property", "function", "keyword", "number", "string", "comment", "operator"];
 pub(crate) const TOKEN_MODIFIERS: [&str; 2] = ["declaration", "defaultLibrary"];
 
 /// The default is a client that declares nothing.

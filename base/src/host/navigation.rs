@@ -37,6 +37,7 @@ pub enum Category {
     Number,
     String,
     Comment,
+    Operator,
 }
 
 /// One classified token. It lies within one line.

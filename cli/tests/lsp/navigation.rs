@@ -159,7 +159,7 @@ fn symbols_are_nested_where_the_client_allows() {
 
 #[test]
 fn semantic_tokens_classify_each_word() {
-    let mut editor = Editor::new("fn f(p) { // 😀\n  v = [\"😀\", len(p.if), 7, abs(2e-3)[0].x] }");
+    let mut editor = Editor::new("fn f(p) { // 😀\n  v = [\"😀\", len(p.if), 7, abs(2e-3)[0].x]; v += 1 }");
     let data: Vec<usize> = serde_json::from_value(editor.ask("semanticTokens/full", "|")["data"].take()).unwrap();
     let (mut line, mut column, mut found) = (0, 0, Vec::new());
     for token in data.chunks(5) {
@@ -168,9 +168,10 @@ fn semantic_tokens_classify_each_word() {
         let kind = editor.offer["semanticTokensProvider"]["legend"]["tokenTypes"][token[3]].as_str().unwrap();
         found.push(format!("{} {kind} {}", editor.describe(&range), token[4]));
     }
-    let expected = "fn@1 keyword 0, f@1 function 1, p@1 parameter 1, // 😀@1 comment 0, v@2 variable 1, \
+    let expected = "fn@1 keyword 0, f@1 function 1, p@1 parameter 1, // 😀@1 comment 0, v@2 variable 1, =@2 operator 0, \
         \"😀\"@2 string 0, len@2 function 2, p@2 parameter 0, if@2 property 0, 7@2 number 0, \
-        abs@2 function 2, 2e-3@2 number 0, 0@2 number 0, x@2 property 0";
+        abs@2 function 2, 2e-3@2 number 0, 0@2 number 0, x@2 property 0, v@2 variable 0, +=@2 operator 0, \
+        1@2 number 0";
     assert_eq!(found.join(", "), expected);
     assert_eq!(editor.ask("semanticTokens/range", "l|en")["data"], json!([1, 13, 3, 3, 2]));
 }

@@ -73,6 +73,7 @@ fn tokens(context: &Context, within: Span) -> Reply<SemanticTokens> {
                 Category::Number => "number",
                 Category::String => "string",
                 Category::Comment => "comment",
+                Category::Operator => "operator",
                 _ => "variable",
             };
             SemanticToken {

@@ -16,13 +16,14 @@ pub(super) fn category_of(role: Role) -> Category {
 }
 
 impl Document {
-    /// The words, literals and comments of the file, in source order.
+    /// The words, literals, operators and comments of the file, in source order.
     pub fn highlights(&self) -> Vec<Highlight> {
         let tokens = Tokens::of(self.program.source().text());
         let lexical = tokens.kinds.iter().zip(&tokens.spans).filter_map(|(kind, &span)| match kind {
             Kind::Integer | Kind::Real => Some((span, Category::Number)),
             Kind::String => Some((span, Category::String)),
-            _ => kind.is_reserved().then_some((span, Category::Keyword)),
+            _ if kind.is_reserved() => Some((span, Category::Keyword)),
+            _ => kind.spelling()?.chars().all(|c| "+-*/%=<>!&|?".contains(c)).then_some((span, Category::Operator)),
         });
         let comments = tokens.comments.iter().map(|&span| (span, Category::Comment));
         let plain = lexical.chain(comments).map(|(span, category)| Highlight { span, category, is_definition: false });
