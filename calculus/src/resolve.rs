@@ -247,10 +247,7 @@ impl<'p> Resolver<'p> {
             &Integer(value) => ExprKind::Integer(value),
             &Real(value) => ExprKind::Real(value),
             Select(owner, selectors) if let Name(Some(_), name) = &owner.kind => {
-                self.error(
-                    Span::new(name.root.start, expr.span.end),
-                    "is a part of a value, not a place, so it takes no bid",
-                );
+                self.error(expr.span, "has a bid, but a part that is selected from a value takes none");
                 self.advise(Some("leave the bid out; `for` can move or alias each element of a list in turn".into()));
                 ExprKind::Select(
                     Box::new(self.name(None, name, Access::Read)),

@@ -151,7 +151,7 @@ fn messages_say_what_was_expected() {
         ("x = 1e999", "`1e999` doesn't fit 64 bits"),
         ("x = fs[0](1)", "only a name can be called"),
         ("fs[0](1)", "only a name can be called"),
-        ("x[0] = null", "expected an expression, found `null`"),
+        ("x[0] = null", "`null` is not a value"),
         ("x = §", "`§` (U+00A7) is not part of the language"),
         ("if c { supply a }", "`supply` begins a statement only at the top level"),
     ] {

@@ -26,10 +26,8 @@ fn a_name_that_is_only_read_takes_no_bid() {
         "only read",
         &["x[move «i»] = 1", "y = x[copy «i»]", "x += move «y»", "x[0] *= ref «y»", "x[move «i»]?"],
     );
-    assert_refused(
-        "only read",
-        &["y = move «x»[0]", "y = (copy «x»).a", "y = get(move «d», 1, 2)", "y = text(move «x»)"],
-    );
+    assert_refused("takes none", &["y = «move x[0]»", "f(«ref x.a[0].b»)", "y = «copy(x).a»"]);
+    assert_refused("only read", &["y = (copy «x»).a", "y = get(move «d», 1, 2)", "y = text(move «x»)"]);
     assert_refused(
         "only read",
         &["if move «x» {}", "while copy «x» {}", "y = len(move «x»)", "y = put(x, copy «i», 1)"],

@@ -42,6 +42,7 @@ fn an_element_is_no_place() {
 #[test]
 fn an_assignment_by_index_needs_the_whole_value() {
     snapshot("update_of_moved", "check", "xs = [1]\nys = move xs\nxs[0] = 2\n");
+    snapshot("update_explained", "explain", "xs = [1]\nys = xs\nxs[0] = 2\n");
 }
 
 #[test]

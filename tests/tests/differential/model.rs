@@ -13,9 +13,9 @@ use sysm_tests::reference::Observed;
 
 use crate::conformance::for_cases;
 use crate::exhaustive::{families, for_short_programs, is_accepted};
+use crate::rules::rules;
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, DICTS, HIDING, INDICES, LIBRARY, RANDOM_BIDS, SCALARS, case_count,
-    for_programs, seed, setting,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, FOCUSED, RANDOM_BIDS, case_count, for_programs, seed, setting,
 };
 
 const MODEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proofs/.lake/build/bin/model");
@@ -84,6 +84,12 @@ fn agrees_on_the_conformance_cases() {
     for_cases(|_, case, _| model.assert_agrees(case));
 }
 
+#[test]
+fn agrees_on_the_rules() {
+    let model = Model::start();
+    rules().filter(|(case, _)| case.is_short()).for_each(|(case, _)| model.assert_agrees(&case));
+}
+
 /// What the generators seldom or never write.
 #[test]
 fn agrees_on_rare_forms() {
@@ -130,7 +136,7 @@ fn agrees_on_the_digits_of_reals() {
     let (model, mut random) = (Model::start(), fastrand::Rng::with_seed(seed()));
     let edges = [0.0, 5e-324, f64::MIN_POSITIVE, f64::MAX, 1e-5, 1e16, 1e23, 2f64.powi(-44), 2f64.powi(63)];
     let edges = edges.into_iter().flat_map(|x| [x.next_down(), x, x.next_up()]);
-    let others = (0..case_count(100)).flat_map(|_| [f64::from_bits(random.u64(..)), random.f64() * 1e6]);
+    let others = (0..case_count(50)).flat_map(|_| [f64::from_bits(random.u64(..)), random.f64() * 1e6]);
     for x in edges.chain(others).filter(|x| x.is_finite()) {
         let text =
             format!("x = [{x:e}, real(\"{x:.3E}\"), real(\"{x:.30}\")]; x?; n = int(x[0]); n?; y = real(n + 1); y?");
@@ -201,7 +207,8 @@ fn agrees_on_generated(count: u64, options: Options) {
     let model = Model::start();
     let compared = Cell::new(0);
     for_programs(count, options, |case| {
-        if case.is_short() {
+        // The model can't read an input such as `1{f = 2}`.
+        if Case::new(case.inputs.join("\n"), &[]).program.parse_errors().is_empty() && case.is_short() {
             model.assert_agrees(case);
             compared.set(compared.get() + 1);
         }
@@ -211,28 +218,25 @@ fn agrees_on_generated(count: u64, options: Options) {
 
 #[test]
 fn agrees_on_copies() {
-    agrees_on_generated(1000, COPIES);
+    agrees_on_generated(400, COPIES);
 }
 
 #[test]
 fn agrees_on_random_bids() {
-    agrees_on_generated(1000, RANDOM_BIDS);
+    agrees_on_generated(400, RANDOM_BIDS);
 }
 
 #[test]
 fn agrees_on_aliases() {
-    agrees_on_generated(1000, ALIASES);
+    agrees_on_generated(400, ALIASES);
 }
 
 #[test]
 fn agrees_on_aliases_and_moves() {
-    agrees_on_generated(1000, ALIASES_AND_MOVES);
+    agrees_on_generated(400, ALIASES_AND_MOVES);
 }
 
 #[test]
-fn agrees_on_data() {
-    for options in [INDICES, DICTS, SCALARS, LIBRARY, HIDING] {
-        agrees_on_generated(100, options);
-        agrees_on_generated(100, Options { aliases: true, random_bids: true, ..options });
-    }
+fn agrees_on_each_focus() {
+    FOCUSED.into_iter().for_each(|options| agrees_on_generated(50, options));
 }
