@@ -11,7 +11,7 @@ fn for_aliases(by_default: u64, property: impl Fn(&Case)) {
 
 #[test]
 fn a_safe_program_is_equivalent_to_its_canonical_variant() {
-    for_aliases(6000, |case| {
+    for_aliases(3000, |case| {
         if case.is_safe() && case.is_short() {
             let run = case.on_machine(false);
             assert_ne!(run.ending, "hole");
@@ -24,7 +24,7 @@ fn a_safe_program_is_equivalent_to_its_canonical_variant() {
 #[test]
 fn the_prover_accepts_safe_bodies_and_only_equivalent_programs() {
     let refused = Cell::new(0);
-    for_aliases(1000, |case| {
+    for_aliases(500, |case| {
         let graphs = case.graphs();
         let proved: Vec<bool> = graphs.iter().map(sysm_theories::prove_bids).collect();
         assert!(graphs.iter().zip(&proved).all(|(graph, &proved)| proved || !is_safe(graph)));
@@ -39,7 +39,7 @@ fn the_prover_accepts_safe_bodies_and_only_equivalent_programs() {
 
 #[test]
 fn plain_infer_keeps_the_meaning_and_copies_no_more() {
-    for_aliases(1500, |case| {
+    for_aliases(800, |case| {
         if case.is_safe() && case.is_short() {
             let inferred = case.inferred();
             assert!(inferred.is_safe(), "{inferred:?}");

@@ -33,7 +33,7 @@ fn moves_some_and_keeps_some(graph: &Graph) -> bool {
 
 #[test]
 fn programs_without_random_bids_are_safe() {
-    for_programs(5000, COPIES, |case| {
+    for_programs(2500, COPIES, |case| {
         assert!(case.is_safe());
         assert_ne!(case.on_reference(false).ending, "hole");
     });

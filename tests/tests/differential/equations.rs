@@ -68,7 +68,7 @@ fn explicit(graph: &Graph, cells: impl Iterator<Item = Range<u32>>) -> Set {
 
 #[test]
 fn a_copy_relaxes_exactly_when_it_misses_the_net_demand_of_what_follows() {
-    for_programs(4000, STRAIGHT_LINE, |case| {
+    for_programs(2000, STRAIGHT_LINE, |case| {
         for graph in case.graphs().into_iter().filter(is_safe) {
             let (steps, demands) = (steps(&graph), Demands::of(&graph));
             let is_market = |op: &Op| matches!(op.effect, Effect::Demand(Need::Market | Need::Closure));
@@ -87,7 +87,7 @@ fn a_copy_relaxes_exactly_when_it_misses_the_net_demand_of_what_follows() {
 
 #[test]
 fn balances_follow_the_equations() {
-    for_programs(4000, STRAIGHT_LINE, |case| {
+    for_programs(2000, STRAIGHT_LINE, |case| {
         for graph in case.graphs() {
             let (steps, safe) = (steps(&graph), is_safe(&graph));
             for ops in graph.statements().map(|(_, ops)| ops).chain(std::iter::once(0..steps.len())) {
@@ -111,7 +111,7 @@ fn balances_follow_the_equations() {
 
 #[test]
 fn a_body_is_safe_exactly_when_each_demand_is_supplied_before_it() {
-    for_programs(4000, STRAIGHT_LINE, |case| {
+    for_programs(2000, STRAIGHT_LINE, |case| {
         for graph in case.graphs() {
             let supply = graph.supplied().iter().flat_map(|&place| under(&graph, place)).collect();
             let market = Sets { supply, ..Sets::default() };

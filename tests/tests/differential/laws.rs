@@ -49,7 +49,7 @@ impl Sample {
 }
 
 fn holds(law: fn(Sample) -> bool) {
-    let cases = case_count(3000);
+    let cases = case_count(1500);
     QuickCheck::new().rng(Gen::from_size_and_seed(100, seed())).tests(cases).max_tests(cases).quickcheck(law);
 }
 

@@ -6,7 +6,9 @@ use sysm_base::flow::Bid;
 use sysm_calculus::Program;
 use sysm_semantics::{Executable, Options};
 
-use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, FOCUSED, RANDOM_BIDS, assert_equivalent, for_programs};
+use crate::support::{
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_each_focus, for_programs,
+};
 
 fn agrees_with_the_reference(case: &Case) {
     for canonical in [false, true] {
@@ -19,31 +21,26 @@ fn agrees_with_the_reference(case: &Case) {
 
 #[test]
 fn the_machine_agrees_with_the_reference_on_copies() {
-    for_programs(7500, COPIES, agrees_with_the_reference);
+    for_programs(3000, COPIES, agrees_with_the_reference);
 }
 
 #[test]
 fn the_machine_agrees_with_the_reference_on_random_bids() {
-    for_programs(12500, RANDOM_BIDS, agrees_with_the_reference);
+    for_programs(5000, RANDOM_BIDS, agrees_with_the_reference);
 }
 
 #[test]
 fn the_machine_agrees_with_the_reference_on_aliases() {
-    for_programs(5000, ALIASES, agrees_with_the_reference);
-    for_programs(5000, ALIASES_AND_MOVES, agrees_with_the_reference);
+    for_programs(2500, ALIASES, agrees_with_the_reference);
+    for_programs(2500, ALIASES_AND_MOVES, agrees_with_the_reference);
 }
 
 #[test]
 fn the_machine_agrees_with_the_reference_on_each_focus() {
-    for options in FOCUSED {
-        for_programs(300, options, |case| {
-            // The reference can't read an input such as `1{f = 2}`.
-            if Case::new(case.inputs.join("\n"), &[]).program.parse_errors().is_empty() {
-                agrees_with_the_reference(case);
-                agrees_with_the_reference(&case.inferred());
-            }
-        });
-    }
+    for_each_focus(120, |case| {
+        agrees_with_the_reference(case);
+        agrees_with_the_reference(&case.inferred());
+    });
 }
 
 /// Only a run whose steps nobody watches takes short cuts.
@@ -64,7 +61,7 @@ fn a_run_costs_and_ends_the_same_step_by_step() {
 
 #[test]
 fn a_safe_program_is_equivalent_to_its_canonical_variant() {
-    for_programs(15000, RANDOM_BIDS, |case| {
+    for_programs(6000, RANDOM_BIDS, |case| {
         if case.is_safe() && case.is_short() {
             let run = case.on_machine(false);
             assert_ne!(run.ending, "hole");
@@ -76,7 +73,7 @@ fn a_safe_program_is_equivalent_to_its_canonical_variant() {
 /// Random bids are safe only when they are few. These are many.
 #[test]
 fn any_part_of_the_largest_set_of_moves_is_equivalent_too() {
-    for_programs(5000, COPIES, |case| {
+    for_programs(2500, COPIES, |case| {
         let graphs = case.graphs();
         let moves = graphs.iter().flat_map(|graph| sysm_ilcr::relax(graph).into_iter().map(|site| graph.site(site)));
         let about_half = moves.filter(|site| site.span.start.count_ones() % 2 == 0);

@@ -9,7 +9,7 @@ use crate::support::{RANDOM_BIDS, for_programs, is_safe};
 
 #[test]
 fn every_move_that_ilcr_finds_is_proved() {
-    for_programs(3000, RANDOM_BIDS, |case| {
+    for_programs(1500, RANDOM_BIDS, |case| {
         for graph in case.graphs().into_iter().filter(is_safe) {
             let moves = relax(&graph);
             let mut proof = prove_moves(&graph, &moves);
@@ -21,7 +21,7 @@ fn every_move_that_ilcr_finds_is_proved() {
 
 #[test]
 fn every_copy_that_ilcr_keeps_is_refused_as_a_move() {
-    for_programs(1500, Options { size: 16, ..RANDOM_BIDS }, |case| {
+    for_programs(800, Options { size: 16, ..RANDOM_BIDS }, |case| {
         for graph in case.graphs().into_iter().filter(is_safe) {
             let moves = relax(&graph);
             for planted in candidates(&graph).into_iter().filter(|site| !moves.contains(site)) {

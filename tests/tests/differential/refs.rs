@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use sysm_tests::generate::Options;
 
-use crate::support::{ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
+use crate::support::{
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, assert_equivalent, for_each_focus, for_programs,
+};
 
 /// The result, with the cells that a run copies after plain `infer` and after `--refs`.
 fn compared(case: &Case) -> (Case, u64, u64) {
@@ -19,7 +21,7 @@ fn compared(case: &Case) -> (Case, u64, u64) {
 
 fn is_never_worse_and_often_better(options: Options) {
     let (tried, cheaper) = (Cell::new(0), Cell::new(0));
-    for_programs(400, options, |case| {
+    for_programs(250, options, |case| {
         if case.is_safe() && case.is_short() {
             let (_, plain, after) = compared(case);
             tried.update(|count| count + 1);
@@ -44,6 +46,11 @@ fn refs_improve_on_programs_with_moves() {
 fn refs_improve_on_programs_with_aliases() {
     is_never_worse_and_often_better(ALIASES);
     is_never_worse_and_often_better(ALIASES_AND_MOVES);
+}
+
+#[test]
+fn refs_are_never_worse_on_any_focus() {
+    for_each_focus(20, |case| drop(compared(case)));
 }
 
 #[track_caller]

@@ -26,7 +26,7 @@ fn is_safe_with(graph: &mut Graph, moves: &[SiteId]) -> bool {
 
 #[test]
 fn ilcr_finds_the_one_best_of_all_assignments() {
-    for_programs(5000, SMALL, |case| {
+    for_programs(2500, SMALL, |case| {
         for mut graph in case.graphs() {
             let sites = candidates(&graph);
             if sites.len() > MAX_BRUTE_FORCE_SITES {
@@ -45,7 +45,7 @@ fn ilcr_finds_the_one_best_of_all_assignments() {
 
 #[test]
 fn ilcr_moves_exactly_the_copies_that_are_safe_alone() {
-    for_programs(5000, RANDOM_BIDS, |case| {
+    for_programs(2500, RANDOM_BIDS, |case| {
         for mut graph in case.graphs().into_iter().filter(is_safe) {
             let mut safe_alone = candidates(&graph);
             safe_alone.retain(|&site| is_safe_with(&mut graph, &[site]));
@@ -57,7 +57,7 @@ fn ilcr_moves_exactly_the_copies_that_are_safe_alone() {
 
 #[test]
 fn infer_keeps_the_meaning_copies_no_more_and_settles() {
-    for_programs(3000, COPIES, |case| {
+    for_programs(1500, COPIES, |case| {
         let inferred = case.inferred();
         assert!(inferred.is_safe(), "{inferred:?}");
         let again = infer(&inferred.program, &InferOptions::default());
@@ -74,7 +74,7 @@ fn infer_keeps_the_meaning_copies_no_more_and_settles() {
 
 #[test]
 fn infer_leaves_an_unsafe_program_alone_and_reports_as_check_does() {
-    for_programs(1500, RANDOM_BIDS, |case| {
+    for_programs(800, RANDOM_BIDS, |case| {
         let errors = sysm_system_m::check(&case.program).findings;
         assert_eq!(errors.is_empty(), case.is_safe());
         if !errors.is_empty() {

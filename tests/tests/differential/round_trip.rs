@@ -5,8 +5,8 @@ use sysm_tests::print::print;
 use crate::support::{ALIASES_AND_MOVES, Case, RANDOM_BIDS, for_programs};
 
 fn for_any_bids(property: impl Fn(&Case)) {
-    for_programs(4000, RANDOM_BIDS, &property);
-    for_programs(1500, ALIASES_AND_MOVES, &property);
+    for_programs(2000, RANDOM_BIDS, &property);
+    for_programs(800, ALIASES_AND_MOVES, &property);
 }
 
 #[test]

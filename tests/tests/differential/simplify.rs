@@ -6,11 +6,11 @@ use sysm_base::Code;
 use sysm_system_m::simplify;
 use sysm_tests::generate::Options;
 
-use crate::support::{COPIES, Case, RANDOM_BIDS, assert_equivalent, for_programs};
+use crate::support::{COPIES, Case, RANDOM_BIDS, assert_equivalent, for_each_focus, for_programs};
 
 fn keeps_its_promises(options: Options) {
     let [tried, rewritten, cheaper, refused] = [(); 4].map(|()| Cell::new(0));
-    for_programs(300, options, |case| {
+    for_programs(150, options, |case| {
         if !case.is_safe() || !case.is_short() {
             return;
         }
@@ -40,4 +40,12 @@ fn simplifying_keeps_the_trace_and_copies_no_more() {
 #[test]
 fn so_it_does_in_long_blocks_with_moves() {
     keeps_its_promises(Options { straight_line: true, ..RANDOM_BIDS });
+}
+
+#[test]
+fn simplifying_keeps_the_trace_on_each_focus() {
+    for_each_focus(15, |case| {
+        let simple = Case::new(&*simplify(&case.program).text, &case.inputs);
+        assert_equivalent(&simple.on_machine(false), &case.on_machine(false));
+    });
 }

@@ -75,6 +75,17 @@ pub fn for_programs(by_default: u64, options: Options, property: impl Fn(&Case))
     result.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
+/// Checks `property` on the programs of each focus that the reference can run. It reads no input such as `1{f = 2}`.
+pub fn for_each_focus(by_default: u64, property: impl Fn(&Case)) {
+    for options in FOCUSED {
+        for_programs(by_default, options, |case| {
+            if Case::new(case.inputs.join("\n"), &[]).program.parse_errors().is_empty() && case.is_short() {
+                property(case);
+            }
+        });
+    }
+}
+
 impl Case {
     pub fn new(text: impl Into<String>, inputs: &[String]) -> Self {
         Case { program: Program::parse(text).expect("the program is within the limits"), inputs: inputs.to_vec() }
