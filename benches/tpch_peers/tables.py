@@ -1,4 +1,4 @@
-"""The columns of TPC-H's tables. Each line of a .tbl file ends with a separator, and so with one more."""
+"""The columns of TPC-H's tables. A line ends with a separator, and so with an empty column, named after its table."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +18,6 @@ _TABLES = {
 }
 
 COLUMNS = {
-    table: {name: kind or "text" for name, _, kind in (column.partition(":") for column in [*columns.split(), "end"])}
+    table: {name: kind or "text" for name, _, kind in (each.partition(":") for each in f"{columns} {table}".split())}
     for table, columns in _TABLES.items()
 }

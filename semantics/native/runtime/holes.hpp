@@ -328,13 +328,15 @@ inline Value get(const Value& dict, const Value& key, Value missing, Line line) 
 
 inline List<Value> read_lines(const Value& path, Line line) {
     List<Value> lines;
-    for (File file(path.text("a path must be a string", line), line); file.next();) lines.append(Value(file.text(0)), line);
+    for (File file(path.text("a path must be a string", line), line); file.next();)
+        lines.append(Value(file.text(0)), line);
     return lines;
 }
 
 inline List<Value> read_table(const Value& path, const Value& options, Line line) {
     List<Value> rows;
-    for (File file(path.text("a path must be a string", line), options, line); file.next();) rows.append(file.row(), line);
+    for (File file(path.text("a path must be a string", line), options, line); file.next();)
+        rows.append(file.row(), line);
     return rows;
 }
 

@@ -36,10 +36,6 @@ inline Digits digits(Real real) {
     return digits;
 }
 
-[[noreturn]] SYSM_COLD void no_number(const char* kind, const Chars& text, Line line) {
-    fail(Ending::error, line, "%s doesn't spell %s", Excerpt(text).bytes, kind);
-}
-
 inline Integer to_int(const Chars& text, Line line) {
     Integer integer = 0;
     const char* const end = text.data() + text.size();

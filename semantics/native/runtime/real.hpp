@@ -37,6 +37,12 @@ SYSM_INLINE Real finite(Real result, const char* name, Line line) {
     return result;
 }
 
+// It spares a call. Adding a whole half would round up the real just below it too.
+SYSM_INLINE Real round(Real value) {
+    if (SYSM_RARELY(__builtin_fabs(value) >= 0x1p52)) return value;
+    return static_cast<Real>(static_cast<Integer>(value + __builtin_copysign(0x1.fffffffffffffp-2, value)));
+}
+
 SYSM_INLINE Integer to_int(Integer value, Line /*line*/) { return value; }
 SYSM_INLINE Real to_real(Integer value, Line /*line*/) { return static_cast<Real>(value); }
 SYSM_INLINE Real to_real(Real value, Line /*line*/) { return value; }

@@ -134,6 +134,10 @@ template <class Key> void no_key(const Key& key, Line line) {
     fail(Ending::error, line, "the dict has no key %s", Excerpt(key).bytes);
 }
 
+[[noreturn]] SYSM_COLD void no_number(const char* kind, const Chars& text, Line line) {
+    fail(Ending::error, line, "%s doesn't spell %s", Excerpt(text).bytes, kind);
+}
+
 template <class T> [[gnu::noinline]] void observe(const char* name, const T& value) {
     Printer::write(name);
     Printer::write(" = ");

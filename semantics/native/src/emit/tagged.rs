@@ -49,7 +49,8 @@ pub(crate) fn builtin(builtin: Builtin, operands: &[String], line: u32) -> Strin
     use Builtin::*;
     let (name, all) = (builtin.name(), operands.join(", "));
     match builtin {
-        Floor | Ceil | Round => format!("__builtin_{name}({all})"),
+        Floor | Ceil => format!("__builtin_{name}({all})"),
+        Round => format!("m::round({all})"),
         Sqrt => format!("m::finite(__builtin_{name}({all}), \"{name}\", {line})"),
         Exp | Log | Sin | Cos | Tan | Atan | Pow => {
             let hidden = Vec::from_iter(operands.iter().map(|operand| format!("m::hidden({operand})"))).join(", ");

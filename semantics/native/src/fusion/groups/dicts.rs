@@ -30,7 +30,7 @@ impl<'p> Frame<'_, 'p> {
         self.shapes.add_record(Record { fields, routines: vec![0], ..Record::default() });
         let index = Shape::Dict(self.shapes.records.len() - 1);
         let positions = self.temporary("positions", index);
-        let entries = self.add(Variable { shape: list, is_temporary: true, ..self.variables[dict] });
+        let entries = self.temporary("groups", list);
         let halves = Halves { dict, positions, entries, entry: Shape::Record(entry) };
 
         let births = [
