@@ -1,5 +1,6 @@
 //! From the resolved form to flow graphs.
 
+use rustc_hash::FxHashMap;
 use sysm_base::flow::{self, Builder, Effect, Graph, Need, Origin, PlaceId, Site, SiteId, Target};
 use sysm_base::{Diagnostic, Edit, Pragmas, Span};
 
@@ -28,19 +29,30 @@ impl Program {
     }
 
     pub fn graph_of(&self, routine: Routine<'_>) -> Graph {
-        lower(routine, self.pragmas(), self.has_aliases())
+        lower(routine, self.pragmas(), self.has_aliases(), &[])
     }
 
     /// Lowers every body with the detail that choosing aliases needs, whether or not it has any yet.
     pub fn lower_for_aliases(&self) -> Lowered {
-        let (graphs, errors) = self.map_routines(self.bodies(), |routine| lower(routine, self.pragmas(), true));
+        let (graphs, errors) = self.map_routines(self.bodies(), |routine| lower(routine, self.pragmas(), true, &[]));
         Lowered { graphs, errors }
     }
 
     /// Like [`Program::lower_for_aliases`], for the function behind each call of the library.
     pub fn lower_library_calls(&self) -> Vec<Graph> {
-        let routines = self.resolve().into_iter().flat_map(|resolved| resolved.routines);
-        routines.filter(|routine| routine.is_library).map(|routine| lower(routine, self.pragmas(), true)).collect()
+        let Ok(Resolved { routines }) = self.resolve() else { return Vec::new() };
+        let mut given = FxHashMap::default();
+        let mut note = |expr: &Expr<'_>| {
+            if let ExprKind::Call(call) = &expr.kind
+                && let Callee::Function(FunctionId(callee), _) = call.callee
+            {
+                given.insert(callee, Vec::from_iter(call.arguments.iter().map(written_function)));
+            }
+        };
+        routines.iter().for_each(|routine| routine.walk(&mut |statement| statement.walk_expressions(&mut note)));
+        let called = routines.into_iter().filter(|routine| routine.is_library);
+        let with_given = called.filter_map(|routine| Some((given.get(&routine.span)?, routine)));
+        with_given.map(|(given, routine)| lower(routine, self.pragmas(), true, given)).collect()
     }
 
     pub fn rebid(site: &Site, bid: Bid) -> Edit {
@@ -52,9 +64,16 @@ impl Program {
     }
 }
 
+fn written_function(expr: &Expr<'_>) -> Option<Span> {
+    let (ExprKind::Function(FunctionId(span)) | ExprKind::Closure(_, FunctionId(span))) = expr.kind else {
+        return None;
+    };
+    Some(span)
+}
+
 /// Takes the routine, so that its memory is free before the graph is analysed.
-fn lower(routine: Routine<'_>, pragmas: &Pragmas, for_aliases: bool) -> Graph {
-    let mut lowering = Lowering::new(&routine, pragmas, for_aliases);
+fn lower(routine: Routine<'_>, pragmas: &Pragmas, for_aliases: bool, given: &[Option<Span>]) -> Graph {
+    let mut lowering = Lowering { given, ..Lowering::new(&routine, pragmas, for_aliases) };
     lowering.statements(&routine.statements);
     lowering.market_demands();
     let name = match (routine.kind, routine.name) {
@@ -70,6 +89,8 @@ struct Lowering<'r> {
     pragmas: &'r Pragmas,
     /// Whether to note what could be an alias, and give a variable to each argument and loop source that could.
     for_aliases: bool,
+    /// The function that each parameter is known to hold. The library assigns to none that it calls.
+    given: &'r [Option<Span>],
     graph: Builder,
     closure: Option<PlaceId>,
     slots: Vec<PlaceId>,
@@ -97,7 +118,7 @@ impl<'r> Lowering<'r> {
             }
         }
         let (exit, unbound) = (graph.target(), vec![None; routine.unbound.len()]);
-        Lowering { routine, pragmas, for_aliases, graph, closure, slots, unbound, exit, loops: Vec::new() }
+        Lowering { routine, pragmas, for_aliases, given: &[], graph, closure, slots, unbound, exit, loops: Vec::new() }
     }
 
     fn market_demands(&mut self) {
@@ -295,7 +316,8 @@ impl<'r> Lowering<'r> {
             &Callee::Function(FunctionId(span), _) => Some(span),
             Callee::Place(place) => {
                 self.demand(place, Need::Call);
-                place.is_whole_closure().then_some(self.routine.span)
+                let given = place.slot().and_then(|slot| *self.given.get(slot as usize)?);
+                given.or(place.is_whole_closure().then_some(self.routine.span))
             }
         };
         held.into_iter().for_each(|(holder, span)| self.graph.read(holder, span));

@@ -40,6 +40,10 @@ fn aliases_are_chosen_around_updates_and_the_library() {
             "ys = filter([[1]], fn(a) { return len(a) > 0 })",
             Some("ys = filter([[1]], fn(ref a) { return len(a) > 0 })"),
         ),
+        (
+            "fn f(a) { return 1 } ys = sort_by(map([1], fn(b) { return move b }), f)",
+            Some("fn f(ref a) { return 1 } ys = sort_by(map([1], fn(b) { return move b }), f)"),
+        ),
     ] {
         let sandbox = Sandbox::with(&[("a.sysm", source)]);
         assert_eq!(sandbox.sysm("infer --refs --write a.sysm").code, 0, "{source}");
