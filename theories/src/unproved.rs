@@ -44,10 +44,14 @@ pub enum Unproved {
     NoInvariant,
     #[error("for the function on line {line} with arbitrary arguments, {reason}")]
     InFunction { line: u32, reason: Box<Unproved> },
+    #[error("from line {} of the first and line {} of the second, {reason}", lines[0], lines[1])]
+    AtLines { lines: [u32; 2], reason: Box<Unproved> },
+    #[error("a function that differs may meet a hole")]
+    MayHaveHoles,
     #[error("there is none within {0} rounds")]
     NoDifferenceWithin(u32),
     #[error("the inputs that z3 offered showed no difference within the machine's limits")]
     NoDifferenceReplayed,
-    #[error("a program that reads files isn't run")]
+    #[error("the search makes no run that reads a file")]
     ReadsFiles,
 }

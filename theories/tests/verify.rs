@@ -209,7 +209,7 @@ fn what_only_holds_of_integers_and_lists_is_not_proved() {
 }
 
 #[test]
-fn a_program_that_reads_files_is_never_run() {
+fn no_run_reads_a_file() {
     pairs(
         "unknown",
         "",

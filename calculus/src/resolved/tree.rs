@@ -272,10 +272,14 @@ impl<'p> Stmt<'p> {
         }
     }
 
-    fn walk<'r>(&'r self, visit: &mut impl FnMut(&'r Self)) {
-        visit(self);
+    pub fn blocks(&self) -> impl Iterator<Item = &Block<'p>> {
         let otherwise = if let StmtKind::If(_, otherwise) = &self.kind { otherwise.as_ref() } else { None };
-        for block in self.arms().iter().map(|arm| &arm.block).chain(otherwise) {
+        self.arms().iter().map(|arm| &arm.block).chain(otherwise)
+    }
+
+    pub fn walk<'r>(&'r self, visit: &mut impl FnMut(&'r Self)) {
+        visit(self);
+        for block in self.blocks() {
             block.statements.iter().for_each(|statement| statement.walk(visit));
         }
     }

@@ -91,6 +91,10 @@ impl Terms {
         !self.is_exhausted()
     }
 
+    pub fn fuel_left(&self) -> u64 {
+        self.fuel.get()
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.fuel.get() == 0
     }

@@ -20,7 +20,7 @@ impl Values<'_> {
                     if aligned == FALSE {
                         return None;
                     }
-                    let differ = if with_values { self.differ(&seen.value, &candidate.value) } else { FALSE };
+                    let differ = if with_values { self.differ(&seen.value, &candidate.value, false) } else { FALSE };
                     Some(terms.implies(terms.and(candidate.reached, aligned), differ))
                 });
                 terms.and(seen.reached, terms.all(mismatches))
@@ -32,8 +32,8 @@ impl Values<'_> {
     }
 
     /// The two print differently. Distinct unknown values are taken to, as they can always be made to
-    /// by a dependent that the program never mentions.
-    fn differ(self, one: &Value, other: &Value) -> Term {
+    /// by a dependent that the program never mentions. With `by_code`, so are distinct functions.
+    pub(super) fn differ(self, one: &Value, other: &Value, by_code: bool) -> Term {
         let terms = self.terms;
         let same = one.slots == other.slots && one.items.is_same(&other.items) && one.field_names(other).is_empty();
         if same || Rc::ptr_eq(one, other) || !terms.spend(1) {
@@ -42,22 +42,23 @@ impl Values<'_> {
         let slot = |slot: usize| terms.unequal(one.slots[slot], other.slots[slot]);
         let both = |tag: Tag| self.are_both(one, other, tag);
         let has_number = terms.any([Tag::Integer, Tag::List, Tag::Real, Tag::Dict, Tag::Call].map(both));
+        let has_number = if by_code { terms.or(has_number, both(Tag::Function)) } else { has_number };
         let mut ways = vec![slot(TAG), slot(BASE), terms.and(has_number, slot(NUMBER))];
         ways.extend([terms.and(both(Tag::Boolean), slot(TRUTH)), terms.and(both(Tag::String), slot(TEXT))]);
         if both(Tag::List) != FALSE {
-            ways.push(terms.and(both(Tag::List), self.elements_differ(one, other)));
+            ways.push(terms.and(both(Tag::List), self.elements_differ(one, other, by_code)));
         }
         for name in one.field_names(other) {
             let (one, other) = (self.field(one, &name), self.field(other, &name));
             ways.push(terms.unequal(one.slots[PRESENT], other.slots[PRESENT]));
             if !one.is_void() && !other.is_void() {
-                ways.push(terms.and(one.slots[PRESENT], self.differ(&one, &other)));
+                ways.push(terms.and(one.slots[PRESENT], self.differ(&one, &other, by_code)));
             }
         }
         terms.any(ways)
     }
 
-    fn elements_differ(self, one: &Value, other: &Value) -> Term {
+    fn elements_differ(self, one: &Value, other: &Value, by_code: bool) -> Term {
         let (terms, length) = (self.terms, one.slots[NUMBER]);
         match (&one.items, &other.items) {
             (one, other) if one.is_same(other) => FALSE,
@@ -66,7 +67,7 @@ impl Values<'_> {
             }
             (one, other) => {
                 let index = terms.variable(Sort::Int, None);
-                let differ = self.differ(&self.element(one, index), &self.element(other, index));
+                let differ = self.differ(&self.element(one, index), &self.element(other, index), by_code);
                 terms.all([terms.at_most(terms.int(0), index), terms.less(index, length), differ])
             }
         }

@@ -1,5 +1,7 @@
 //! The functions of the programs being compared, and which can call which.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use sysm_base::Span;
 use sysm_calculus::Program;
@@ -17,9 +19,11 @@ pub(crate) fn token_texts(program: &Program, span: Span) -> Vec<&str> {
 
 pub(crate) struct Functions<'p> {
     pub program: &'p Program,
-    resolved: Resolved<'p>,
+    resolved: Arc<Resolved<'p>>,
     codes: Vec<i128>,
     by_code: FxHashMap<i128, usize>,
+    /// The routines that are known to print nothing and always end, at worst in an error.
+    is_quiet: Vec<bool>,
 }
 
 impl<'p> Functions<'p> {
@@ -38,10 +42,43 @@ impl<'p> Functions<'p> {
                 *known.entry((text, *count)).or_insert(fresh)
             };
             let codes: Vec<i128> = std::iter::once(0).chain(resolved.routines[1..].iter().map(code)).collect();
-            let by_code = codes.iter().copied().zip(0..).skip(1).collect();
-            Some(Functions { program, resolved, codes, by_code })
+            Some(Functions::new(program, Arc::new(resolved), codes, Vec::new()))
         });
         Some([one?, other?])
+    }
+
+    fn new(program: &'p Program, resolved: Arc<Resolved<'p>>, codes: Vec<i128>, is_quiet: Vec<bool>) -> Self {
+        let by_code = codes.iter().copied().zip(0..).skip(1).collect();
+        Functions { program, resolved, codes, by_code, is_quiet }
+    }
+
+    /// The same functions, of which only `pairs` and copies of one library function share a code.
+    pub fn paired<'a>(both: &[Self; 2], pairs: impl Iterator<Item = &'a [usize; 2]>, is_quiet: [&[bool]; 2]) -> [Self; 2] {
+        let beyond_library = FIRST_CODE + both.iter().map(|functions| functions.codes.len() as i128).sum::<i128>();
+        let mut codes = [0, 1].map(|side| {
+            let code = |(index, routine): (usize, &Routine<'_>)| {
+                if routine.is_library { both[side].codes[index] } else { beyond_library + (2 * index + side) as i128 }
+            };
+            Vec::from_iter(both[side].routines().iter().enumerate().map(code))
+        });
+        let mut is_quiet = is_quiet.map(<[bool]>::to_vec);
+        for &[one, other] in pairs {
+            codes[1][other] = codes[0][one];
+            is_quiet[0][one] &= is_quiet[1][other];
+            is_quiet[1][other] = is_quiet[0][one];
+        }
+        [0, 1].map(|side| {
+            let (codes, is_quiet) = (std::mem::take(&mut codes[side]), std::mem::take(&mut is_quiet[side]));
+            Functions::new(both[side].program, both[side].resolved.clone(), codes, is_quiet)
+        })
+    }
+
+    pub fn resolved(&self) -> &Resolved<'p> {
+        &self.resolved
+    }
+
+    pub fn is_quiet(&self, index: usize) -> bool {
+        self.is_quiet.get(index) == Some(&true)
     }
 
     pub fn routines(&self) -> &[Routine<'p>] {

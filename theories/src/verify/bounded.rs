@@ -22,7 +22,7 @@ impl Comparison<'_> {
         &self,
         rounds: u32,
         steps: &Cell<u64>,
-        replayer: Option<&Replayer<'_>>,
+        replayer: &Replayer<'_>,
         seeds: &mut Vec<Vec<Value>>,
     ) -> ControlFlow<Verdict, Unproved> {
         let terms = &Terms::new(self.fuel());
@@ -41,9 +41,6 @@ impl Comparison<'_> {
         if within.is_none() && matches!(search.prover.ask("runs-go-on", cut), Answer::Impossible) {
             return ControlFlow::Break(Verdict::Proved(Method::Exhaustion));
         }
-        if replayer.is_none() {
-            return ControlFlow::Continue(Unproved::ReadsFiles);
-        }
         // Runs that differ so far may well differ in the end.
         search.refute(terms.and(differ, cut), seeds)?;
         if seeds.is_empty() {
@@ -59,7 +56,7 @@ struct Search<'a> {
     comparison: &'a Comparison<'a>,
     values: Values<'a>,
     prover: &'a Prover<'a>,
-    replayer: Option<&'a Replayer<'a>>,
+    replayer: &'a Replayer<'a>,
 }
 
 impl Search<'_> {
@@ -70,11 +67,10 @@ impl Search<'_> {
             Answer::Unknown(reason) => Err(reason),
             Answer::Possible(model) => Ok(model),
         };
-        let Some(replayer) = self.replayer else { return ControlFlow::Continue(Some(Unproved::ReadsFiles)) };
         let plain = self.plain_model("runs-differ-plainly", goal);
         for model in plain.iter().chain(&any) {
             for inputs in [None, Some(self.marker())].into_iter().filter_map(|marker| self.inputs(model, marker)) {
-                match replayer.replay(&inputs, replayer.share_for_a_model()) {
+                match self.replayer.replay(&inputs, self.replayer.share_for_a_model()) {
                     Replayed::Different(example) => return ControlFlow::Break(Verdict::Refuted(example)),
                     Replayed::Same => seeds.push(inputs),
                     Replayed::Undecided => break,

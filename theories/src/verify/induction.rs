@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use sysm_calculus::resolved::{RoutineKind, StmtKind};
 
 use super::comparison::{Against, Comparison};
-use crate::logic::{Answer, Loop, Prover, Term, Terms, guess_invariants, prove_by_horn_clauses, slice};
-use crate::symbolic::{Executor, Loops, Values};
+use crate::logic::{Answer, FALSE, Loop, Prover, Term, Terms, guess_invariants, prove_by_horn_clauses, slice};
+use crate::symbolic::{Behaviour, Executor, Loops, Values};
 use crate::unproved::Unproved;
 
 impl Comparison<'_> {
@@ -50,17 +50,23 @@ impl Comparison<'_> {
         let terms = &Terms::new(self.fuel());
         let values = Values { terms, numbers_inputs: false };
         let [one, other] = [0, 1].map(|side| Executor::new(values, &self.functions[side], false, loops).program());
+        let skips_calls = !one.skipped_calls.is_empty() || !other.skipped_calls.is_empty();
+        if skips_calls && loops != Loops::SummariseCalls && !self.calls_mean_the_same() {
+            return Err(Unproved::FunctionsDiffer);
+        }
+        self.agree(terms, &self.solver_steps(), [&one, &other], FALSE)
+    }
+
+    /// Shows that the runs are in step, and that `bad` is false too.
+    pub(super) fn agree(&self, terms: &Terms, steps: &Cell<u64>, [one, other]: [&Behaviour; 2], bad: Term) -> Result<(), Unproved> {
         if terms.is_exhausted() {
             return Err(Unproved::FormulaTooLarge);
         }
         if one.loops.len() != other.loops.len() {
             return Err(Unproved::LoopsOutOfStep);
         }
-        let skips_calls = !one.skipped_calls.is_empty() || !other.skipped_calls.is_empty();
-        if skips_calls && loops != Loops::SummariseCalls && !self.calls_mean_the_same() {
-            return Err(Unproved::FunctionsDiffer);
-        }
-        let mut bad = terms.any([values.runs_differ(&one, &other), one.unmodelled, other.unmodelled]);
+        let differ = Values { terms, numbers_inputs: false }.runs_differ(one, other);
+        let mut bad = terms.any([bad, differ, one.unmodelled, other.unmodelled]);
         let mut joint = Vec::new();
         for (one, other) in one.loops.iter().zip(&other.loops) {
             bad =
@@ -71,7 +77,7 @@ impl Comparison<'_> {
                 variables: [&one.variables[..], &other.variables[..]].concat(),
             });
         }
-        self.never(terms, &self.solver_steps(), &joint, bad)
+        self.never(terms, steps, &joint, bad)
     }
 
     /// Whether a call can be one uninterpreted function in both programs, which leaves no hole in its callee.

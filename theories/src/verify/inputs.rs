@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_semantics::{Constant, Value};
 
 use crate::logic::{Function, Model, Op, Term, Terms};
-use crate::symbolic::Tag;
+use crate::symbolic::{Tag, real_of};
 
 /// A model with more cells than this isn't turned into an input.
 const MOST_CELLS: usize = 200_000;
@@ -63,6 +63,11 @@ impl<'a> InputReader<'a> {
         let plainest = if has().next().is_some() { Tag::Unit } else { Tag::Integer };
         let shallow = match part("tag").and_then(|term| model.int(term)).unwrap_or(plainest.code()) {
             tag if tag == Tag::Integer.code() => Constant::Integer(number),
+            // z3 likes small codes, which are tiny reals. Halves are in the same order, and easier to read.
+            tag if tag == Tag::Real.code() && self.marker.is_none() && number.unsigned_abs() < 1 << 20 => {
+                Constant::Real(number as f64 / 2.0)
+            }
+            tag if tag == Tag::Real.code() => Constant::Real(real_of(number)),
             tag if tag == Tag::Boolean.code() => {
                 Constant::Boolean(part("truth").and_then(|term| model.truth(term)) == Some(true))
             }

@@ -4,11 +4,13 @@ mod bounded;
 mod comparison;
 mod induction;
 mod inputs;
+mod matching;
 mod replay;
 mod search;
 mod verdict;
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use comparison::{Against, Comparison};
 use replay::{Replayed, Replayer};
@@ -46,10 +48,12 @@ pub fn compare(one: &Program, other: &Program, options: &VerifyOptions) -> Resul
         return Err(VerifyError::DifferentMarkets(one, other));
     }
     let is_proved = |program| matches!(against_canonical(program, options, &transcript), Ok(Verdict::Proved(_)));
-    let verdict = if without_bids(one) == without_bids(other) && is_proved(one) && is_proved(other) {
+    let known = OnceLock::new();
+    let are_canonical = || *known.get_or_init(|| is_proved(one) && is_proved(other));
+    let verdict = if without_bids(one) == without_bids(other) && are_canonical() {
         Verdict::Proved(Method::SameCanonicalVariant)
     } else {
-        decide([one, other], Against::Other(risky), options, &transcript)
+        decide([one, other], Against::Other(risky), &are_canonical, options, &transcript)
     };
     Ok(Verification { verdict, queries: transcript.into_queries() })
 }
@@ -77,7 +81,7 @@ fn against_canonical(
     if risky.is_empty() {
         return Ok(Verdict::Proved(Method::EveryPath));
     }
-    Ok(decide([program; 2], Against::Canonical(risky), options, transcript))
+    Ok(decide([program; 2], Against::Canonical(risky), &|| false, options, transcript))
 }
 
 /// The bodies whose moves the cheap proof doesn't cover, by index in source order.
@@ -97,10 +101,10 @@ fn risky_bodies(program: &Program, transcript: &Transcript) -> Result<Vec<usize>
 }
 
 /// Goes through the stages with a large stack and a z3 context of its own, so that no earlier query affects it.
-fn decide(programs: [&Program; 2], against: Against, options: &VerifyOptions, transcript: &Transcript) -> Verdict {
+fn decide(programs: [&Program; 2], against: Against, are_canonical: &(dyn Fn() -> bool + Sync), options: &VerifyOptions, transcript: &Transcript) -> Verdict {
     let Some(functions) = Functions::of(programs) else { return Verdict::Unknown(NOT_COMPILED.into()) };
     let comparison = Comparison { against: against.among(&functions[0]), functions, options, transcript };
-    let work = || match comparison.stages() {
+    let work = || match comparison.stages(are_canonical) {
         ControlFlow::Break(verdict) => verdict,
         ControlFlow::Continue(reason) => Verdict::Unknown(reason),
     };
@@ -132,11 +136,10 @@ fn without_bids(program: &Program) -> Vec<&str> {
 
 impl Comparison<'_> {
     /// Breaks with a verdict, or goes on with why there is none.
-    fn stages(&self) -> ControlFlow<Verdict, String> {
+    ///
+    /// `are_canonical` proves that each of two programs behaves as its canonical variant.
+    fn stages(&self, are_canonical: &dyn Fn() -> bool) -> ControlFlow<Verdict, String> {
         let programs = [0, 1].map(|side| self.functions[side].program);
-        if self.functions.iter().any(Functions::read_files) {
-            return self.without_running();
-        }
         let Some(replayer) = Replayer::new(programs, self.is_against_canonical(), self.machine_steps()) else {
             return ControlFlow::Continue(NOT_COMPILED.into());
         };
@@ -147,12 +150,16 @@ impl Comparison<'_> {
                 Replayed::Undecided => {}
             }
         }
+        let unmatched = match (!self.is_against_canonical()).then(|| self.matched()) {
+            Some(Ok(())) if are_canonical() => return ControlFlow::Break(Verdict::Proved(Method::Matching)),
+            matching => matching.and_then(Result::err).filter(|reason| matches!(reason, Unproved::AtLines { .. })),
+        };
         let mut seeds = Vec::new();
         let mut rounds = self.options.rounds.min(2);
-        let mut unrolled = self.unrolled(rounds, &self.solver_steps(), Some(&replayer), &mut seeds)?;
-        let induction = match self.inductive() {
+        let mut unrolled = self.unrolled(rounds, &self.solver_steps(), &replayer, &mut seeds)?;
+        let unproved = match self.inductive() {
             Ok(()) => return ControlFlow::Break(Verdict::Proved(Method::Induction)),
-            Err(reason) => reason,
+            Err(reason) => unmatched.unwrap_or(reason),
         };
         if let Some(example) = search::near(programs, seeds.clone(), &replayer, self.options.budget) {
             return ControlFlow::Break(Verdict::Refuted(example));
@@ -160,19 +167,11 @@ impl Comparison<'_> {
         let steps = self.solver_steps();
         while rounds < self.options.rounds && unrolled == Unproved::NoDifferenceWithin(rounds) {
             rounds = rounds.saturating_mul(2).min(self.options.rounds);
-            unrolled = self.unrolled(rounds, &steps, Some(&replayer), &mut seeds)?;
+            unrolled = self.unrolled(rounds, &steps, &replayer, &mut seeds)?;
         }
-        ControlFlow::Continue(format!("no proof: {induction}; no counterexample: {unrolled}"))
-    }
-
-    /// A run shows nothing about other contents of its files, and mustn't open whatever path z3 thinks of.
-    fn without_running(&self) -> ControlFlow<Verdict, String> {
-        self.unrolled(self.options.rounds.min(2), &self.solver_steps(), None, &mut Vec::new())?;
-        match self.inductive() {
-            Ok(()) => ControlFlow::Break(Verdict::Proved(Method::Induction)),
-            Err(reason) => {
-                ControlFlow::Continue(format!("no proof: {reason}; no counterexample: {}", Unproved::ReadsFiles))
-            }
+        if self.functions.iter().any(Functions::read_files) {
+            unrolled = Unproved::ReadsFiles;
         }
+        ControlFlow::Continue(format!("no proof: {unproved}; no counterexample: {unrolled}"))
     }
 }

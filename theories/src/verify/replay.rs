@@ -15,7 +15,7 @@ const FIRST_STEPS: u64 = 4096;
 pub(super) enum Replayed {
     Same,
     Different(Box<Counterexample>),
-    /// A run met a limit.
+    /// A run met a limit, or came to read a file.
     Undecided,
 }
 
@@ -87,6 +87,8 @@ impl<'p> Replayer<'p> {
         bytes: u64,
     ) -> Option<(Vec<String>, Outcome, bool)> {
         let mut options = Options { canonical: side == 1 && self.second_is_canonical, ..Options::default() };
+        // A file's present contents prove nothing, and a path that z3 thought of mustn't be opened.
+        options.forbids_files = true;
         options.limits.steps = Some(steps);
         options.limits.memory = options.limits.memory.min(bytes.saturating_mul(2)).max(1 << 20);
         let (mut trace, mut room) = (Vec::new(), bytes.min(MOST_TRACE_BYTES));

@@ -53,6 +53,8 @@ pub enum Method {
     Induction,
     /// The two differ only in bids, and each is equivalent to their canonical variant.
     SameCanonicalVariant,
+    /// Each is equivalent to its canonical variant. Those match function by function, and what differs was proved.
+    Matching,
 }
 
 impl fmt::Display for Method {
@@ -63,6 +65,7 @@ impl fmt::Display for Method {
             Method::Exhaustion => "every path that any input can take was followed to its end",
             Method::Induction => "by induction, for any number of rounds",
             Method::SameCanonicalVariant => "both behave as the same canonical variant",
+            Method::Matching => "their functions match, and the parts that differ are equivalent",
         })
     }
 }

@@ -20,14 +20,22 @@ impl Executor<'_> {
         let values = self.values;
         let unknown = || values.unknown(values.terms.variable(Sort::Int, None));
         let routine = &self.functions.routines()[index];
-        let mut closure = values.plain(Tag::Function);
-        closure.slots[NUMBER] = self.terms.int(self.functions.code(index));
-        closure.slots[BASE] = self.terms.variable(Sort::Int, None);
-        closure.fields.extend(routine.captures.iter().map(|&capture| (capture.into(), Rc::new(unknown()))));
+        let closure = self.any_closure(index, self.terms.variable(Sort::Int, None));
         let arguments: Vec<Value> = routine.parameters.iter().map(|_| Rc::new(unknown())).collect();
-        let (_, closure) = self.follow(index, values.seal(closure), &arguments);
+        let (_, closure) = self.follow(index, closure, &arguments);
         self.refuse_hole(FALSE, values.marked(&closure, MOVED));
         self.run
+    }
+
+    /// A closure of routine `index` with the fields of the unknown value `base`, among which are its captures.
+    pub(super) fn any_closure(&self, index: usize, base: Term) -> Value {
+        let mut closure = self.values.plain(Tag::Function);
+        (closure.slots[NUMBER], closure.slots[BASE]) = (self.terms.int(self.functions.code(index)), base);
+        for capture in self.functions.routines()[index].captures.iter().map(|&capture| Rc::from(capture)) {
+            let value = self.values.unknown_part("field", Some(&capture), &[base]);
+            closure.fields.insert(capture, Rc::new(value));
+        }
+        self.values.seal(closure)
     }
 
     pub(super) fn call(&mut self, call: &Call<'_>) -> Value {
@@ -95,7 +103,9 @@ impl Executor<'_> {
                 let forks: BTreeSet<Term> = active.map(|(_, reached)| *reached).collect();
                 forks.len() <= rounds as usize && self.frames.len() < DEEPEST_UNROLLED
             }
-            Loops::Summarise => active.count() == 0 && self.frames.len() < DEEPEST_SUMMARISED,
+            Loops::Summarise => {
+                active.count() == 0 && self.frames.len() < DEEPEST_SUMMARISED && !self.is_opaque(callee, arguments)
+            }
             Loops::SummariseCalls => false,
         };
         match target {
@@ -106,6 +116,13 @@ impl Executor<'_> {
             }
             _ => self.skip(target, callee, arguments),
         }
+    }
+
+    /// A call that is given a function of this program alone has no counterpart, so it has to be followed.
+    fn is_opaque(&self, callee: &Value, arguments: &[Value]) -> bool {
+        let code = |value: &Value| self.terms.as_int(value.slots[NUMBER]);
+        let mut given = arguments.iter().filter_map(code).filter(|&code| self.functions.with_code(code).is_some());
+        code(callee).is_some_and(|code| self.opaque.contains(&code)) && given.all(|code| self.opaque.contains(&code))
     }
 
     fn follow(&mut self, index: usize, closure: Value, arguments: &[Value]) -> (Value, Value) {
@@ -149,9 +166,11 @@ impl Executor<'_> {
         self.run.skipped_calls.insert(target);
         let with = |call, argument: &Value| terms.apply("given", None, &[call, values.name_of(argument)], Sort::Int);
         let call = arguments.iter().fold(terms.apply("call", None, &[values.name_of(callee)], Sort::Int), with);
-        self.observe(values.scalar(Tag::Call, NUMBER, call));
+        if !target.is_some_and(|index| self.functions.is_quiet(index)) {
+            self.observe(values.scalar(Tag::Call, NUMBER, call));
+            self.refuse_hole(terms.apply("meets-hole", None, &[call], Sort::Bool), FALSE);
+        }
         self.require(terms.not(terms.apply("fails", None, &[call], Sort::Bool)));
-        self.refuse_hole(terms.apply("meets-hole", None, &[call], Sort::Bool), FALSE);
         let mut closure = Cell::clone(callee);
         if target.is_none_or(|index| self.functions.routines()[index].kind == RoutineKind::Closure) {
             closure.fields.clear();

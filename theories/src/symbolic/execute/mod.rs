@@ -6,12 +6,14 @@ mod call;
 mod expression;
 mod loans;
 mod operator;
+mod piece;
 mod statement;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use loans::{Holder, Owner};
+pub(crate) use piece::Exit;
 use rustc_hash::FxHashMap;
 use sysm_calculus::resolved::{self, Expr, Root, Routine};
 
@@ -84,6 +86,8 @@ pub(crate) struct Executor<'a> {
     functions: &'a Functions<'a>,
     canonical: bool,
     loops: Loops,
+    /// The codes of functions that are better not followed.
+    opaque: &'a BTreeSet<i128>,
     run: Behaviour,
     state: State,
     /// The body of each frame, with the condition under which it was entered.
@@ -108,6 +112,7 @@ impl<'a> Executor<'a> {
             functions,
             canonical,
             loops,
+            opaque: const { &BTreeSet::new() },
             run,
             state,
             frames: vec![(0, TRUE)],
@@ -115,6 +120,10 @@ impl<'a> Executor<'a> {
             jumps,
             loans: FxHashMap::default(),
         }
+    }
+
+    pub fn leaving_alone(self, opaque: &'a BTreeSet<i128>) -> Self {
+        Executor { opaque, ..self }
     }
 
     /// Runs the whole program on unknown inputs.
