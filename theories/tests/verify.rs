@@ -127,6 +127,12 @@ fn refactorings_are_proved() {
 }
 
 #[test]
+fn a_renamed_variable_of_a_recursive_function_is_proved() {
+    let sum = "fn sum(n) { if n < 1 { return 0 }; rest = sum(n - 1); return rest + n }; r = sum(n); r?";
+    pairs("proved", "supply n", &[(sum, &sum.replace("rest", "below"))]);
+}
+
+#[test]
 fn changes_of_meaning_are_refuted() {
     pairs(
         "refuted",

@@ -73,11 +73,12 @@ fn mutants_are_never_proved_if_different() {
     let mut tally = Tally::default();
     for mut random in randoms(120) {
         let subject = either(&mut random);
-        tally.judge(&subject, Some(&mutate::mutant(&subject.text, &mut random)), &mut random);
+        let mutant = mutate::mutant(&subject.text, &mut random);
+        tally.judge(&subject, Some(&mutate::renamed(&mutant, &mut random)), &mut random);
     }
     println!("mutants: {tally}");
     assert!(tally.percent(&["unknown"]) <= 15.0, "{tally}");
-    assert!(tally.percent(&["refuted"]) >= 10.0 && tally.percent(&["Exhaustion", "Induction"]) >= 10.0, "{tally}");
+    assert!(tally.percent(&["refuted"]) >= 10.0 && tally.percent(&["Matching"]) >= 10.0, "{tally}");
 }
 
 #[test]
@@ -85,7 +86,8 @@ fn harmless_rewrites_are_never_refuted() {
     let mut tally = Tally::default();
     for mut random in randoms(60) {
         let subject = either(&mut random);
-        tally.judge(&subject, Some(&mutate::harmless(&subject.text, &mut random)), &mut random);
+        let rewritten = mutate::harmless(&subject.text, &mut random);
+        tally.judge(&subject, Some(&mutate::renamed(&rewritten, &mut random)), &mut random);
     }
     println!("harmless rewrites: {tally}");
     assert!(tally.percent(&["refuted"]) == 0.0 && tally.percent(&["unknown"]) <= 15.0, "{tally}");
@@ -111,4 +113,48 @@ fn operators_mean_what_they_do_on_the_machine() {
             assert!(matches!(verdict, sysm_theories::Verdict::Proved(_)), "{left} {operator}: {verdict:?}");
         }
     }
+}
+
+/// Where the executor claims to know how an operation ends, or what it gives, the machine agrees.
+#[test]
+fn nothing_false_is_proved_of_operations_on_data() {
+    let operands =
+        ["0", "-1", "1.5", "-1e308", "\"\"", "\"é\"", "[]", "[1]", "[true]", "{a = 1}", "put(dict(), 0, 1)", "fn() {}"];
+    let binary = ["+", "-", "*", "/", "%", "==", "<", ">="].map(|operator| format!("c = a {operator} b"));
+    let others = [
+        "c = [-a, len(b)]",
+        "c = a[b]",
+        "c = put(a, b, 2)",
+        "c = [a]; c[0] += b",
+        "c = [a]; c[0].a = b",
+        "c = [pop(a), range(b, 1)]",
+        "c = [has(a, b), get(a, b, 7)]",
+    ];
+    let is_proved = |one: &str, other: &str| {
+        let [one, other] = [one, other].map(|text| Program::parse(text).unwrap());
+        sysm_theories::same_effect(&one, &other).is_ok()
+    };
+    let (mut known, mut all) = (0, 0);
+    for operation in binary.iter().map(String::as_str).chain(others) {
+        for (a, b) in operands.iter().flat_map(|a| operands.map(|b| (a, b))) {
+            let text = format!("a = {a}; b = {b}; {operation}");
+            let shown = format!("{text}; c?");
+            let result = support::Case::new(&shown, &[]).on_machine(false).trace.pop();
+            let is_right = match &result {
+                None => {
+                    assert!(!is_proved(&text, ""), "{text} fails");
+                    is_proved(&text, "c = 1 / 0")
+                }
+                Some(line) => {
+                    for wrong in ["c = 1 / 0", "c = true", "c = false", "c = 0", "c = 0.0", "c = []"] {
+                        assert!(wrong == line || !is_proved(&shown, &format!("{wrong}; c?")), "{text} gives {line}");
+                    }
+                    is_proved(&shown, &format!("{line}; c?"))
+                }
+            };
+            (known, all) = (known + usize::from(is_right), all + 1);
+        }
+    }
+    println!("operations: {known} of {all} known exactly");
+    assert!(known * 10 >= all * 9, "{known} of {all}");
 }

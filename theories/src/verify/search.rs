@@ -47,6 +47,7 @@ pub(super) fn near(
 
 struct Dictionary {
     integers: Vec<i64>,
+    reals: Vec<f64>,
     strings: Vec<String>,
     random: fastrand::Rng,
 }
@@ -54,6 +55,7 @@ struct Dictionary {
 impl Dictionary {
     fn of(programs: [&Program; 2]) -> Self {
         let (mut integers, mut strings) = (vec![-1, 0, 1, 2, 3, 5, 10, 40, 100, 1000], vec![String::new(), "a".into()]);
+        let mut reals = vec![0.0, 0.1, 0.7, 1.0, -2.5, 3.3, 1e16];
         for program in programs {
             let tokens = Tokens::of(program.source().text());
             for (kind, &span) in tokens.kinds.iter().zip(&tokens.spans) {
@@ -62,6 +64,10 @@ impl Dictionary {
                         integers.extend([-1, 0, 1, 2, value].map(|offset| value.saturating_add(offset)));
                         integers.push(value.saturating_neg());
                     }
+                    (Kind::Real, _) => {
+                        let value = program.text(span).parse::<f64>().unwrap_or_default();
+                        reals.extend([value, value.next_down(), value.next_up(), -value].map(|it| it.clamp(f64::MIN, f64::MAX)));
+                    }
                     (Kind::String, _) => strings.extend(string_value(program.text(span))),
                     _ => {}
                 }
@@ -69,14 +75,15 @@ impl Dictionary {
         }
         integers.sort_by_key(|&value| (value < 0, value.unsigned_abs()));
         integers.dedup();
-        Dictionary { integers, strings, random: fastrand::Rng::with_seed(0) }
+        Dictionary { integers, reals, strings, random: fastrand::Rng::with_seed(0) }
     }
 
     fn vary(&mut self, input: &mut Value, uniform: Option<i64>, depth: usize) {
         let number = uniform.unwrap_or_else(|| self.integers[self.random.usize(..self.integers.len())]);
         if uniform.is_some() || self.random.u8(..3) > 0 {
             match &mut input.shallow {
-                Constant::Unit | Constant::Real(_) => {}
+                Constant::Unit => {}
+                Constant::Real(value) => *value = self.reals[self.random.usize(..self.reals.len())],
                 Constant::Integer(value) => *value = number,
                 Constant::Boolean(value) => *value = self.random.bool(),
                 Constant::String(value) => value.clone_from(&self.strings[self.random.usize(..self.strings.len())]),
