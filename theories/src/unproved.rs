@@ -54,4 +54,6 @@ pub enum Unproved {
     NoDifferenceReplayed,
     #[error("the search makes no run that reads a file")]
     ReadsFiles,
+    #[error("z3 knows little about {0}, and the inputs that it offered showed no difference")]
+    Uninterpreted(String),
 }

@@ -152,6 +152,11 @@ fn changes_of_meaning_are_refuted() {
                 "fn f() { return 1 } fn g() { return 2 } fn h(k) { if k < 5 { return h(k + 1) }; return f() } r = h(0); r?",
                 "fn g() { return 1 } fn f() { return 2 } fn h(k) { if k < 5 { return h(k + 1) }; return f() } r = h(0); r?",
             ),
+            ("for x in a { c = b; c? }", "for y in a { c = move b; c? }"),
+            ("c = a * 2; c?", "c = a - -a; c?"),
+            ("c = 1; if a > 0.25 && a < 0.3 { c = 2 }; c?", "c = 1; if a > 0.25 {}; c?"),
+            ("f = fn[n = a]() { n += 1; m = n; return m }; c = f(); c?", "f = fn[n = a]() { m = n; n += 1; return m }; c = f(); c?"),
+            ("for x in a { if x { break }; y = -b }", "for x in a { y = -b; if x { break } }"),
             ("x = null; x?", "x = 1 / 0"),
             (
                 "fn f(k) { if k < 1 { return 1 }; return f(k - 1) }; r = f(a); r?",

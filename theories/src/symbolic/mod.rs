@@ -9,6 +9,6 @@ mod real;
 mod widen;
 
 pub(crate) use cell::{Tag, Values};
-pub(crate) use execute::{Behaviour, Executor, Exit, Loops};
+pub(crate) use execute::{Behaviour, Executor, Exit, Loops, uninterpreted_in};
 pub(crate) use functions::{Functions, token_texts};
 pub(crate) use real::real_of;

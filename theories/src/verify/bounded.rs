@@ -13,7 +13,7 @@ use super::inputs::InputReader;
 use super::replay::{Replayed, Replayer};
 use super::verdict::{Method, Verdict};
 use crate::logic::{Answer, Model, Op, Prover, Term, Terms};
-use crate::symbolic::{Executor, Loops, Tag, Values};
+use crate::symbolic::{Executor, Loops, Tag, Values, uninterpreted_in};
 use crate::unproved::Unproved;
 
 impl Comparison<'_> {
@@ -77,7 +77,10 @@ impl Search<'_> {
                 }
             }
         }
-        let reason = any.err().unwrap_or(Unproved::NoDifferenceReplayed);
+        let reason = match any {
+            Ok(model) => uninterpreted_in(self.values.terms, &model.cone).map_or(Unproved::NoDifferenceReplayed, Unproved::Uninterpreted),
+            Err(reason) => reason,
+        };
         ControlFlow::Continue(Some(reason))
     }
 

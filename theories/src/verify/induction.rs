@@ -30,7 +30,7 @@ impl Comparison<'_> {
         while let Some(body) = pending.pop() {
             let executor = Executor::new(Values { terms, numbers_inputs: false }, functions, false, Loops::Summarise);
             let run = if body == 0 { executor.program() } else { executor.function(body) };
-            self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled)).map_err(|reason| {
+            self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled), true).map_err(|reason| {
                 let line = functions.program.source().line(functions.routines()[body].span.start);
                 if body == 0 { reason } else { Unproved::InFunction { line, reason: Box::new(reason) } }
             })?;
@@ -54,11 +54,11 @@ impl Comparison<'_> {
         if skips_calls && loops != Loops::SummariseCalls && !self.calls_mean_the_same() {
             return Err(Unproved::FunctionsDiffer);
         }
-        self.agree(terms, &self.solver_steps(), [&one, &other], FALSE)
+        self.agree(terms, &self.solver_steps(), [&one, &other], FALSE, true)
     }
 
     /// Shows that the runs are in step, and that `bad` is false too.
-    pub(super) fn agree(&self, terms: &Terms, steps: &Cell<u64>, [one, other]: [&Behaviour; 2], bad: Term) -> Result<(), Unproved> {
+    pub(super) fn agree(&self, terms: &Terms, steps: &Cell<u64>, [one, other]: [&Behaviour; 2], bad: Term, tries_horn_clauses: bool) -> Result<(), Unproved> {
         if terms.is_exhausted() {
             return Err(Unproved::FormulaTooLarge);
         }
@@ -77,7 +77,7 @@ impl Comparison<'_> {
                 variables: [&one.variables[..], &other.variables[..]].concat(),
             });
         }
-        self.never(terms, steps, &joint, bad)
+        self.never(terms, steps, &joint, bad, tries_horn_clauses)
     }
 
     /// Whether a call can be one uninterpreted function in both programs, which leaves no hole in its callee.
@@ -94,7 +94,7 @@ impl Comparison<'_> {
     }
 
     /// Shows that `bad` is false in every round of every loop.
-    fn never(&self, terms: &Terms, steps: &Cell<u64>, loops: &[Loop], bad: Term) -> Result<(), Unproved> {
+    fn never(&self, terms: &Terms, steps: &Cell<u64>, loops: &[Loop], bad: Term, tries_horn_clauses: bool) -> Result<(), Unproved> {
         let prover = Prover::new(terms, steps, self.transcript);
         match prover.ask("without-invariants", bad) {
             Answer::Impossible => return Ok(()),
@@ -107,6 +107,9 @@ impl Comparison<'_> {
         if let Answer::Impossible = prover.ask("with-invariants", terms.and(bad, terms.all(known.iter().copied()))) {
             return Ok(());
         }
-        if prove_by_horn_clauses(&prover, &loops, &known, bad)? { Ok(()) } else { Err(Unproved::NoInvariant) }
+        if tries_horn_clauses && prove_by_horn_clauses(&prover, &loops, &known, bad)? {
+            return Ok(());
+        }
+        Err(Unproved::NoInvariant)
     }
 }

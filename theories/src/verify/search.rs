@@ -14,9 +14,11 @@ const TRIALS: u32 = 400;
 const SHARE: u64 = 200;
 /// The steps and copied cells of all trials together.
 const MOST_WORK: u64 = 30_000_000;
+/// How many inputs are each tried as the only one that is no integer.
+const MOST_GUESSED: usize = 4;
 const LONGEST_LIST: i64 = 2000;
 
-/// Varies `seeds`, whose shapes the programs are known to accept.
+/// Varies `seeds`, whose shapes the programs are known to accept. With none, it guesses the kinds of the inputs.
 pub(super) fn near(
     programs: [&Program; 2],
     mut seeds: Vec<Vec<Value>>,
@@ -27,7 +29,15 @@ pub(super) fn near(
     if inputs == 0 {
         return None;
     }
-    seeds.push(vec![Constant::Integer(0).into(); inputs]);
+    let numbers = vec![Value::from(Constant::Integer(0)); inputs];
+    if seeds.is_empty() {
+        for kind in [Constant::List(Vec::new()), Constant::String(String::new()), Constant::Real(0.0)].map(Value::from) {
+            seeds.push(vec![kind.clone(); inputs]);
+            let only_at = |at: usize| [&numbers[..at], std::slice::from_ref(&kind), &numbers[at + 1..]].concat();
+            seeds.extend((0..inputs).take(MOST_GUESSED).filter(|_| inputs > 1).map(only_at));
+        }
+    }
+    seeds.push(numbers);
     let mut dictionary = Dictionary::of(programs);
     let trials = (0..TRIALS.saturating_mul(budget) as usize).map(|trial| {
         let mut inputs = seeds[trial % seeds.len()].clone();

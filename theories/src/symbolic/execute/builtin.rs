@@ -5,13 +5,22 @@ use std::rc::Rc;
 use sysm_calculus::resolved::{Builtin, Selector, SelectorKind, Update};
 
 use super::Executor;
-use crate::logic::{FALSE, Sort, Term};
+use crate::logic::{FALSE, Op, Sort, Term, Terms};
 use crate::symbolic::cell::{BASE, Cell, Items, ListChange, NUMBER, PRESENT, TAG, TEXT, Tag, Value};
 
 /// A selector whose index has run.
 pub(super) enum Step {
     Field(Rc<str>),
     Index(Value),
+}
+
+/// The first built-in of which `cone` says only that it is a function.
+pub(crate) fn uninterpreted_in(terms: &Terms, cone: &[Term]) -> Option<String> {
+    cone.iter().find_map(|&term| match terms.node(term).op {
+        Op::Apply(function) if function.name == "built-in" => Some(format!("`{}`", function.field?)),
+        Op::Apply(function) if function.name == "no-entries" => Some("dicts".into()),
+        _ => None,
+    })
 }
 
 impl Executor<'_> {

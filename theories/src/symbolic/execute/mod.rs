@@ -12,6 +12,7 @@ mod statement;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+pub(crate) use builtin::uninterpreted_in;
 use loans::{Holder, Owner};
 pub(crate) use piece::Exit;
 use rustc_hash::FxHashMap;

@@ -10,6 +10,7 @@ use sysm_calculus::resolved::{Routine, RoutineKind, Stmt};
 
 use super::guess;
 use super::liveness::{Afterwards, Live, has_no_holes};
+use super::order::may_reorder;
 use super::outline::Outline;
 use super::pieces::{Piece, line_up, widenings};
 use super::shape::{Shape, Token};
@@ -17,6 +18,9 @@ use crate::logic::{Sort, Terms};
 use crate::symbolic::{Executor, Exit, Functions, Loops, Values};
 use crate::unproved::Unproved;
 use crate::verify::comparison::Comparison;
+
+/// Each pair of so many statements is looked at.
+const MOST_REORDERED: usize = 200;
 
 type Blocks<'a> = [&'a [Stmt<'a>]; 2];
 
@@ -120,7 +124,7 @@ impl<'a> Bodies<'a> {
             let mut proved = None;
             for range in widenings(&cuts, &differing[done..], pieces.len()) {
                 let piece = [0, 1].map(|side| pieces[range.start][side].start..pieces[range.end - 1][side].end);
-                match following(&piece).and_then(|after| self.by_solver(code(&piece), &after)) {
+                match following(&piece).and_then(|after| self.piece(code(&piece), &after)) {
                     Ok(()) => {
                         proved = Some(range);
                         break;
@@ -142,6 +146,23 @@ impl<'a> Bodies<'a> {
             self.setting.functions[side].program.source().line(span.start)
         });
         Unproved::AtLines { lines, reason: Box::new(reason) }
+    }
+
+    fn piece(&self, code: Blocks<'a>, after: &[Afterwards; 2]) -> Result<(), Unproved> {
+        if self.is_reordered(code) { Ok(()) } else { self.by_solver(code, after) }
+    }
+
+    fn is_reordered(&self, [one, other]: Blocks<'a>) -> bool {
+        if one.len() != other.len() || one.len() > MOST_REORDERED {
+            return false;
+        }
+        let mut free = Vec::from_iter(0..other.len());
+        let position = |statement| {
+            let at = free.iter().position(|&at| self.are_same([std::slice::from_ref(statement), &other[at..=at]]))?;
+            Some(free.remove(at))
+        };
+        let moved_to: Option<Vec<usize>> = one.iter().map(position).collect();
+        moved_to.is_some_and(|moved_to| may_reorder(&self.setting.outlines[0], one, &moved_to))
     }
 
     /// First leaves alone the paired functions that both sides may call, and then follows those too.
@@ -166,10 +187,11 @@ impl<'a> Bodies<'a> {
         let terms = &Terms::new(fuel);
         let values = Values { terms, numbers_inputs: false };
         let needed = [0, 1].map(|side| after[side].before(code[side]).next);
+        let shared = self.both_in([&needed[0], &needed[1]]);
         let unknown = |slot: usize, live: &Live| live.contains(&slot).then(|| terms.variable(Sort::Int, None));
         let mut starts = [0, 1]
             .map(|side| Vec::from_iter((0..self.routines[side].slot_count()).map(|slot| unknown(slot, &needed[side]))));
-        for [one, other] in self.both_in([&needed[0], &needed[1]]) {
+        for &[one, other] in &shared {
             starts[1][other] = starts[0][one];
         }
         let closure = terms.variable(Sort::Int, None);
@@ -182,9 +204,19 @@ impl<'a> Bodies<'a> {
             let slots = live.map(|(one, other)| self.both_in([one, other])).unwrap_or_default();
             values.exits_differ([&one, &other], exit, &slots)
         }));
+        // Invariants are dear, and seldom exist where one side reads a value that the other lacks.
+        let lacks_context = |side: usize| {
+            let mut read = Afterwards::of_nothing().before(code[side]).next;
+            shared.iter().for_each(|pair| _ = read.remove(&pair[side]));
+            !read.is_empty()
+        };
         let allowed = comparison.solver_steps().get().min(steps.get());
         let left = Cell::new(allowed);
-        let verdict = comparison.agree(terms, &left, [&one.run, &other.run], exits_differ);
+        let verdict = if !one.run.loops.is_empty() && (0..2).any(lacks_context) {
+            Err(Unproved::MayDiffer)
+        } else {
+            comparison.agree(terms, &left, [&one.run, &other.run], exits_differ, one.run.loops.len() == 1)
+        };
         let spent = self.spend(allowed - left.get() + fuel - terms.fuel_left());
         verdict.map_err(|reason| spent.err().unwrap_or(reason))
     }

@@ -22,7 +22,11 @@ impl Afterwards {
     pub fn of(routine: &Routine<'_>, end: Exit) -> Self {
         let mut next = Live::new();
         routine.demanded.iter().for_each(|demanded| demanded.walk(&mut |expr| note_use(expr, &mut next)));
-        Afterwards { next, continuing: Live::new(), breaking: Live::new(), end }
+        Afterwards { next, end, ..Self::of_nothing() }
+    }
+
+    pub fn of_nothing() -> Self {
+        Afterwards { next: Live::new(), continuing: Live::new(), breaking: Live::new(), end: Exit::Next }
     }
 
     pub fn at(&self, exit: Exit) -> Option<&Live> {

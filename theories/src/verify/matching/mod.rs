@@ -6,9 +6,12 @@
 mod bodies;
 mod guess;
 mod liveness;
+mod order;
 mod outline;
 mod pieces;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
@@ -20,7 +23,7 @@ use crate::symbolic::Functions;
 use crate::unproved::Unproved;
 
 /// How many stages' worth of steps all pieces get together.
-const STAGES: u64 = 3;
+const STAGES: u64 = 2;
 
 impl Comparison<'_> {
     /// Proves the canonical variants of the two programs equivalent.
@@ -43,6 +46,7 @@ impl Comparison<'_> {
                 // Numbering the functions anew takes a step for each.
                 steps.set(steps.get().saturating_sub(pairs.len() as u64));
                 if pair == [0, 0] || steps.get() == 0 {
+                    eprintln!("Ok( LEFT {}", steps.get()); // TEMP
                     return Err(reason.clone());
                 }
                 pairs[at] = None;
@@ -52,6 +56,7 @@ impl Comparison<'_> {
                 break;
             }
         }
+        eprintln!("Ok( LEFT {}", steps.get()); // TEMP
         Ok(())
     }
 }

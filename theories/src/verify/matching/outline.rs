@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use sysm_calculus::resolved::{Callee, ExprKind, Resolved, Root, StmtKind};
+use sysm_calculus::resolved::{Callee, ExprKind, Resolved, Root, Stmt, StmtKind};
 
 use super::liveness::has_no_holes;
 use super::shape::Shape;
@@ -45,14 +45,9 @@ impl<'p> Outline<'p> {
         let mut ready: Vec<usize> = (0..waiting.len()).filter(|&index| waiting[index] == 0).collect();
         while let Some(index) = ready.pop() {
             let routine = &self.resolved.routines[index];
-            let mut is_loud = false;
-            routine.walk(&mut |statement| {
-                is_loud |= matches!(statement.kind, StmtKind::Observe(_) | StmtKind::While(_));
-                statement.walk_expressions(&mut |expr| {
-                    is_loud |= matches!(&expr.kind, ExprKind::Call(call) if matches!(call.callee, Callee::Place(_)));
-                });
-            });
-            if !is_loud && has_no_holes(routine) {
+            let mut is_quiet = has_no_holes(routine);
+            routine.walk(&mut |statement| is_quiet &= keeps_quiet(statement));
+            if is_quiet {
                 self.is_quiet[index] = true;
                 for &caller in &self.naming[index] {
                     waiting[caller] -= 1;
@@ -90,6 +85,15 @@ impl<'p> Outline<'p> {
         };
         FxBuildHasher.hash_one(Vec::from_iter(self.heads[routine].iter().map(|head| head.numbered(&mut number, |_| 0))))
     }
+}
+
+/// Whether it neither prints nor may go on for ever, but for its blocks and the functions that it names.
+pub(super) fn keeps_quiet(statement: &Stmt<'_>) -> bool {
+    let mut calls_a_value = false;
+    statement.walk_expressions(&mut |expr| {
+        calls_a_value |= matches!(&expr.kind, ExprKind::Call(call) if matches!(call.callee, Callee::Place(_)));
+    });
+    !calls_a_value && !matches!(statement.kind, StmtKind::Observe(_) | StmtKind::While(_))
 }
 
 /// In the order that they are met, depth first.

@@ -11,6 +11,7 @@ pub(super) enum Token<'p> {
     /// The index of a routine, or whatever number it has been given.
     Function(i128),
     Kind(&'static str),
+    Closure,
     Word(&'p str),
     Number(u64),
     Unary(Discriminant<UnaryOp>),
@@ -123,7 +124,7 @@ fn selectors<'p>(selectors: &[Selector<'p>]) -> Vec<Token<'p>> {
 fn place<'p>(place: &Place<'p>) -> Vec<Token<'p>> {
     let root = match place.root {
         Root::Slot(slot) => Token::Variable(slot as usize),
-        Root::Closure => Token::Kind("self"),
+        Root::Closure => Token::Closure,
         Root::Unbound(_) => Token::Kind("unbound"),
     };
     counted(place.fields.iter().map(|field| Token::Word(field)).chain([root]))
