@@ -155,8 +155,15 @@ fn changes_of_meaning_are_refuted() {
             ("for x in a { c = b; c? }", "for y in a { c = move b; c? }"),
             ("c = a * 2; c?", "c = a - -a; c?"),
             ("c = 1; if a > 0.25 && a < 0.3 { c = 2 }; c?", "c = 1; if a > 0.25 {}; c?"),
-            ("f = fn[n = a]() { n += 1; m = n; return m }; c = f(); c?", "f = fn[n = a]() { m = n; n += 1; return m }; c = f(); c?"),
+            (
+                "f = fn[n = a]() { n += 1; m = n; return m }; c = f(); c?",
+                "f = fn[n = a]() { m = n; n += 1; return m }; c = f(); c?",
+            ),
             ("for x in a { if x { break }; y = -b }", "for x in a { y = -b; if x { break } }"),
+            ("x = 0; for x in a {}; for x in b {}; x?", "x = 0; for x in b {}; for x in a {}; x?"),
+            ("x = 0; for x in a {}; for x in b {}; y = x; y?", "x = 0; for x in a {}; y = x; for x in b {}; y?"),
+            ("fn f(x) { x? }; f(a); f(b)", "fn f(x) { x? }; f(b); f(a)"),
+            ("fn f(x) { y = x[0] }; if a { z = 1 }; f(b); y = z", "fn f(x) { y = x[0] }; if a { z = 1 }; y = z; f(b)"),
             ("x = null; x?", "x = 1 / 0"),
             (
                 "fn f(k) { if k < 1 { return 1 }; return f(k - 1) }; r = f(a); r?",

@@ -53,7 +53,11 @@ impl<'p> Functions<'p> {
     }
 
     /// The same functions, of which only `pairs` and copies of one library function share a code.
-    pub fn paired<'a>(both: &[Self; 2], pairs: impl Iterator<Item = &'a [usize; 2]>, is_quiet: [&[bool]; 2]) -> [Self; 2] {
+    pub fn paired<'a>(
+        both: &[Self; 2],
+        pairs: impl Iterator<Item = &'a [usize; 2]>,
+        is_quiet: [&[bool]; 2],
+    ) -> [Self; 2] {
         let beyond_library = FIRST_CODE + both.iter().map(|functions| functions.codes.len() as i128).sum::<i128>();
         let mut codes = [0, 1].map(|side| {
             let code = |(index, routine): (usize, &Routine<'_>)| {

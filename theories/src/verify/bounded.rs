@@ -78,7 +78,8 @@ impl Search<'_> {
             }
         }
         let reason = match any {
-            Ok(model) => uninterpreted_in(self.values.terms, &model.cone).map_or(Unproved::NoDifferenceReplayed, Unproved::Uninterpreted),
+            Ok(model) => uninterpreted_in(self.values.terms, &model.cone)
+                .map_or(Unproved::NoDifferenceReplayed, Unproved::Uninterpreted),
             Err(reason) => reason,
         };
         ControlFlow::Continue(Some(reason))

@@ -44,6 +44,11 @@ impl Comparison<'_> {
         Cell::new(SOLVER_STEPS * u64::from(self.options.budget.max(1)))
     }
 
+    /// The steps for all the pieces that matching tries, each of which is like a small stage.
+    pub fn matching_steps(&self) -> u64 {
+        3 * self.solver_steps().get()
+    }
+
     pub fn fuel(&self) -> u64 {
         EXECUTOR_FUEL * u64::from(self.options.budget.max(1))
     }

@@ -30,10 +30,12 @@ impl Comparison<'_> {
         while let Some(body) = pending.pop() {
             let executor = Executor::new(Values { terms, numbers_inputs: false }, functions, false, Loops::Summarise);
             let run = if body == 0 { executor.program() } else { executor.function(body) };
-            self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled), true).map_err(|reason| {
-                let line = functions.program.source().line(functions.routines()[body].span.start);
-                if body == 0 { reason } else { Unproved::InFunction { line, reason: Box::new(reason) } }
-            })?;
+            self.never(terms, &steps, &run.loops, terms.or(run.uses_moved, run.unmodelled), true).map_err(
+                |reason| {
+                    let line = functions.program.source().line(functions.routines()[body].span.start);
+                    if body == 0 { reason } else { Unproved::InFunction { line, reason: Box::new(reason) } }
+                },
+            )?;
             for &callee in run.skipped_calls.iter().filter(|&&callee| callees.insert(callee)) {
                 if !terms.spend(functions.routines().len() as u64) {
                     return Err(Unproved::FormulaTooLarge);
@@ -58,7 +60,14 @@ impl Comparison<'_> {
     }
 
     /// Shows that the runs are in step, and that `bad` is false too.
-    pub(super) fn agree(&self, terms: &Terms, steps: &Cell<u64>, [one, other]: [&Behaviour; 2], bad: Term, tries_horn_clauses: bool) -> Result<(), Unproved> {
+    pub(super) fn agree(
+        &self,
+        terms: &Terms,
+        steps: &Cell<u64>,
+        [one, other]: [&Behaviour; 2],
+        bad: Term,
+        tries_horn_clauses: bool,
+    ) -> Result<(), Unproved> {
         if terms.is_exhausted() {
             return Err(Unproved::FormulaTooLarge);
         }
@@ -94,7 +103,14 @@ impl Comparison<'_> {
     }
 
     /// Shows that `bad` is false in every round of every loop.
-    fn never(&self, terms: &Terms, steps: &Cell<u64>, loops: &[Loop], bad: Term, tries_horn_clauses: bool) -> Result<(), Unproved> {
+    fn never(
+        &self,
+        terms: &Terms,
+        steps: &Cell<u64>,
+        loops: &[Loop],
+        bad: Term,
+        tries_horn_clauses: bool,
+    ) -> Result<(), Unproved> {
         let prover = Prover::new(terms, steps, self.transcript);
         match prover.ask("without-invariants", bad) {
             Answer::Impossible => return Ok(()),

@@ -101,7 +101,13 @@ fn risky_bodies(program: &Program, transcript: &Transcript) -> Result<Vec<usize>
 }
 
 /// Goes through the stages with a large stack and a z3 context of its own, so that no earlier query affects it.
-fn decide(programs: [&Program; 2], against: Against, are_canonical: &(dyn Fn() -> bool + Sync), options: &VerifyOptions, transcript: &Transcript) -> Verdict {
+fn decide(
+    programs: [&Program; 2],
+    against: Against,
+    are_canonical: &(dyn Fn() -> bool + Sync),
+    options: &VerifyOptions,
+    transcript: &Transcript,
+) -> Verdict {
     let Some(functions) = Functions::of(programs) else { return Verdict::Unknown(NOT_COMPILED.into()) };
     let comparison = Comparison { against: against.among(&functions[0]), functions, options, transcript };
     let work = || match comparison.stages(are_canonical) {
@@ -150,7 +156,7 @@ impl Comparison<'_> {
                 Replayed::Undecided => {}
             }
         }
-        let unmatched = match (!self.is_against_canonical()).then(|| self.matched()) {
+        let unmatched = match (!self.is_against_canonical()).then(|| self.matched(self.matching_steps())) {
             Some(Ok(())) if are_canonical() => return ControlFlow::Break(Verdict::Proved(Method::Matching)),
             matching => matching.and_then(Result::err).filter(|reason| matches!(reason, Unproved::AtLines { .. })),
         };

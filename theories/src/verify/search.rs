@@ -31,7 +31,8 @@ pub(super) fn near(
     }
     let numbers = vec![Value::from(Constant::Integer(0)); inputs];
     if seeds.is_empty() {
-        for kind in [Constant::List(Vec::new()), Constant::String(String::new()), Constant::Real(0.0)].map(Value::from) {
+        for kind in [Constant::List(Vec::new()), Constant::String(String::new()), Constant::Real(0.0)].map(Value::from)
+        {
             seeds.push(vec![kind.clone(); inputs]);
             let only_at = |at: usize| [&numbers[..at], std::slice::from_ref(&kind), &numbers[at + 1..]].concat();
             seeds.extend((0..inputs).take(MOST_GUESSED).filter(|_| inputs > 1).map(only_at));
@@ -76,7 +77,9 @@ impl Dictionary {
                     }
                     (Kind::Real, _) => {
                         let value = program.text(span).parse::<f64>().unwrap_or_default();
-                        reals.extend([value, value.next_down(), value.next_up(), -value].map(|it| it.clamp(f64::MIN, f64::MAX)));
+                        reals.extend(
+                            [value, value.next_down(), value.next_up(), -value].map(|it| it.clamp(f64::MIN, f64::MAX)),
+                        );
                     }
                     (Kind::String, _) => strings.extend(string_value(program.text(span))),
                     _ => {}

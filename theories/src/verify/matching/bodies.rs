@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use sysm_calculus::resolved::{Routine, RoutineKind, Stmt};
 
 use super::guess;
-use super::liveness::{Afterwards, Live, has_no_holes};
+use super::liveness::{Afterwards, Slots, has_no_holes, read_by};
 use super::order::may_reorder;
 use super::outline::Outline;
 use super::pieces::{Piece, line_up, widenings};
@@ -149,10 +149,10 @@ impl<'a> Bodies<'a> {
     }
 
     fn piece(&self, code: Blocks<'a>, after: &[Afterwards; 2]) -> Result<(), Unproved> {
-        if self.is_reordered(code) { Ok(()) } else { self.by_solver(code, after) }
+        if self.is_reordered(code, &after[0]) { Ok(()) } else { self.by_solver(code, after) }
     }
 
-    fn is_reordered(&self, [one, other]: Blocks<'a>) -> bool {
+    fn is_reordered(&self, [one, other]: Blocks<'a>, after: &Afterwards) -> bool {
         if one.len() != other.len() || one.len() > MOST_REORDERED {
             return false;
         }
@@ -162,7 +162,7 @@ impl<'a> Bodies<'a> {
             Some(free.remove(at))
         };
         let moved_to: Option<Vec<usize>> = one.iter().map(position).collect();
-        moved_to.is_some_and(|moved_to| may_reorder(&self.setting.outlines[0], one, &moved_to))
+        moved_to.is_some_and(|moved_to| may_reorder(&self.setting.outlines[0], one, &moved_to, after))
     }
 
     /// First leaves alone the paired functions that both sides may call, and then follows those too.
@@ -176,9 +176,8 @@ impl<'a> Bodies<'a> {
             BTreeSet::from_iter(codes)
         });
         let common = &one & &other;
-        self.in_step(code, after, &common).or_else(|reason| {
-            if common.is_empty() { Err(reason) } else { self.in_step(code, after, &BTreeSet::new()) }
-        })
+        self.in_step(code, after, &common)
+            .or_else(|reason| if common.is_empty() { Err(reason) } else { self.in_step(code, after, &BTreeSet::new()) })
     }
 
     fn in_step(&self, code: Blocks<'a>, after: &[Afterwards; 2], opaque: &BTreeSet<i128>) -> Result<(), Unproved> {
@@ -186,9 +185,9 @@ impl<'a> Bodies<'a> {
         let fuel = comparison.fuel().min(steps.get());
         let terms = &Terms::new(fuel);
         let values = Values { terms, numbers_inputs: false };
-        let needed = [0, 1].map(|side| after[side].before(code[side]).next);
+        let needed = [0, 1].map(|side| after[side].needed_before(code[side]));
         let shared = self.both_in([&needed[0], &needed[1]]);
-        let unknown = |slot: usize, live: &Live| live.contains(&slot).then(|| terms.variable(Sort::Int, None));
+        let unknown = |slot: usize, live: &Slots| live.contains(&slot).then(|| terms.variable(Sort::Int, None));
         let mut starts = [0, 1]
             .map(|side| Vec::from_iter((0..self.routines[side].slot_count()).map(|slot| unknown(slot, &needed[side]))));
         for &[one, other] in &shared {
@@ -200,13 +199,11 @@ impl<'a> Bodies<'a> {
             executor.piece(self.pair[side], code[side], &starts[side], closure, after[side].end)
         });
         let exits_differ = terms.any(Exit::ALL.map(|exit| {
-            let live = after[0].at(exit).zip(after[1].at(exit));
-            let slots = live.map(|(one, other)| self.both_in([one, other])).unwrap_or_default();
-            values.exits_differ([&one, &other], exit, &slots)
+            values.exits_differ([&one, &other], exit, &self.both_in([after[0].at(exit), after[1].at(exit)]))
         }));
         // Invariants are dear, and seldom exist where one side reads a value that the other lacks.
         let lacks_context = |side: usize| {
-            let mut read = Afterwards::of_nothing().before(code[side]).next;
+            let mut read = read_by(code[side]);
             shared.iter().for_each(|pair| _ = read.remove(&pair[side]));
             !read.is_empty()
         };
@@ -221,7 +218,7 @@ impl<'a> Bodies<'a> {
         verdict.map_err(|reason| spent.err().unwrap_or(reason))
     }
 
-    fn both_in(&self, live: [&Live; 2]) -> Vec<[usize; 2]> {
+    fn both_in(&self, live: [&Slots; 2]) -> Vec<[usize; 2]> {
         self.variables.iter().copied().filter(|[one, other]| live[0].contains(one) && live[1].contains(other)).collect()
     }
 }

@@ -6,113 +6,144 @@ use sysm_calculus::resolved::{Callee, Expr, ExprKind, Place, Root, Routine, Stmt
 
 use crate::symbolic::Exit;
 
-pub(super) type Live = BTreeSet<usize>;
+pub(super) type Slots = BTreeSet<usize>;
 
 /// What follows some statements.
 #[derive(Clone)]
 pub(super) struct Afterwards {
-    pub next: Live,
-    pub continuing: Live,
-    pub breaking: Live,
+    /// The slots that are needed after each [`Exit`].
+    needed: [Slots; 4],
     /// What it amounts to if they run to their end.
     pub end: Exit,
 }
 
 impl Afterwards {
     pub fn of(routine: &Routine<'_>, end: Exit) -> Self {
-        let mut next = Live::new();
-        routine.demanded.iter().for_each(|demanded| demanded.walk(&mut |expr| note_use(expr, &mut next)));
-        Afterwards { next, end, ..Self::of_nothing() }
+        let mut needed = <[Slots; 4]>::default();
+        needed[Exit::Next as usize].extend(routine.demanded.iter().filter_map(variable_used));
+        Afterwards { needed, end }
     }
 
-    pub fn of_nothing() -> Self {
-        Afterwards { next: Live::new(), continuing: Live::new(), breaking: Live::new(), end: Exit::Next }
+    pub fn at(&self, exit: Exit) -> &Slots {
+        &self.needed[exit as usize]
     }
 
-    pub fn at(&self, exit: Exit) -> Option<&Live> {
-        match exit {
-            Exit::Next => Some(&self.next),
-            Exit::Continue => Some(&self.continuing),
-            Exit::Break => Some(&self.breaking),
-            Exit::Return => None,
+    /// The slots that are needed before `statements`, which this follows.
+    pub fn needed_before(&self, statements: &[Stmt<'_>]) -> Slots {
+        let Usage { mut read, assigned } = Usage::of(statements);
+        for (needed, assigned) in self.needed.iter().zip(&assigned) {
+            read.extend(assigned.iter().flat_map(|assigned| needed.difference(assigned)));
         }
+        read
     }
 
     /// What follows the code that comes before `rest`, which this follows.
     pub fn before(&self, rest: &[Stmt<'_>]) -> Self {
         let mut earlier = self.clone();
-        for statement in rest.iter().rev() {
-            earlier.step_back(statement);
-            earlier.end = Exit::Next;
+        if !rest.is_empty() {
+            (earlier.needed[Exit::Next as usize], earlier.end) = (self.needed_before(rest), Exit::Next);
         }
         earlier
     }
 
     /// What follows the blocks of `statement`, which this follows.
     pub fn within(&self, statement: &Stmt<'_>) -> Self {
-        let (StmtKind::While(arm) | StmtKind::For(arm, _)) = &statement.kind else { return self.clone() };
-        let round = |head: Live| Afterwards {
-            next: head.clone(),
-            continuing: head,
-            breaking: self.next.clone(),
-            end: Exit::Continue,
-        };
-        // One round is enough: a second needs nothing from before the first that the first doesn't.
-        let mut head = round(Live::new()).before(&arm.block.statements).next;
-        match &statement.kind {
-            StmtKind::For(_, variable) => note_write(variable, &mut head),
-            _ => arm.head.walk(&mut |expr| note_use(expr, &mut head)),
+        if !matches!(statement.kind, StmtKind::While(_) | StmtKind::For(..)) {
+            return self.clone();
         }
-        if !matches!(arm.head.kind, ExprKind::Boolean(true)) {
-            head.extend(&self.next);
-        }
-        round(head)
+        let again = self.needed_before(std::slice::from_ref(statement));
+        Afterwards { needed: [again.clone(), again, self.at(Exit::Next).clone(), Slots::new()], end: Exit::Continue }
     }
+}
 
-    fn step_back(&mut self, statement: &Stmt<'_>) {
-        match &statement.kind {
-            StmtKind::Assign(_, target) | StmtKind::Null(target) => note_write(target, &mut self.next),
-            StmtKind::Update(update) => self.next.extend(variable_of(&update.place)),
-            StmtKind::Observe(_) | StmtKind::Discard(_) => {}
-            StmtKind::If(_, otherwise) => {
-                let taken: Live = statement.blocks().flat_map(|block| self.before(&block.statements).next).collect();
-                if otherwise.is_some() {
-                    self.next.clear();
-                }
-                self.next.extend(taken);
-            }
-            StmtKind::While(_) | StmtKind::For(..) => self.next = self.within(statement).next,
-            StmtKind::Break => self.next.clone_from(&self.breaking),
-            StmtKind::Continue => self.next.clone_from(&self.continuing),
-            StmtKind::Return(_) => self.next.clear(),
-        }
-        statement.walk_expressions(&mut |expr| note_use(expr, &mut self.next));
-    }
+/// The slots whose values from before `statements` may be read by them.
+pub(super) fn read_by(statements: &[Stmt<'_>]) -> Slots {
+    Usage::of(statements).read
 }
 
 /// Whether no run of its canonical variant meets a hole in one of its own variables.
 pub(super) fn has_no_holes(routine: &Routine<'_>) -> bool {
     let mut has_null = false;
     routine.walk(&mut |statement| has_null |= matches!(statement.kind, StmtKind::Null(_)));
-    let needed = Afterwards::of(routine, Exit::Next).before(&routine.statements).next;
+    let needed = Afterwards::of(routine, Exit::Next).needed_before(&routine.statements);
     !has_null && routine.unbound.is_empty() && needed.iter().all(|&slot| slot < routine.parameters.len())
+}
+
+#[derive(Default)]
+struct Usage {
+    read: Slots,
+    /// For each [`Exit`] that may be taken, the slots that every path to it assigns.
+    assigned: [Option<Slots>; 4],
+}
+
+impl Usage {
+    fn of(statements: &[Stmt<'_>]) -> Self {
+        let (mut usage, mut so_far) = (Usage::default(), Slots::new());
+        for statement in statements {
+            let Usage { read, mut assigned } = Usage::of_one(statement);
+            usage.read.extend(read.difference(&so_far));
+            let next = assigned[Exit::Next as usize].take();
+            for (exit, assigned) in assigned.into_iter().enumerate() {
+                assigned.into_iter().for_each(|assigned| usage.add_path(exit, &so_far, &assigned));
+            }
+            let Some(next) = next else { return usage };
+            so_far.extend(next);
+        }
+        usage.assigned[Exit::Next as usize] = Some(so_far);
+        usage
+    }
+
+    fn add_path(&mut self, exit: usize, earlier: &Slots, later: &Slots) {
+        let assigned = self.assigned[exit].get_or_insert_with(|| earlier | later);
+        assigned.retain(|slot| earlier.contains(slot) || later.contains(slot));
+    }
+
+    fn of_one(statement: &Stmt<'_>) -> Self {
+        let (mut usage, mut next) = (Usage::default(), Some(Slots::new()));
+        match &statement.kind {
+            StmtKind::Assign(_, target) | StmtKind::Null(target) => match target.slot() {
+                Some(slot) => next = Some(Slots::from([slot as usize])),
+                None => usage.read.extend(variable_of(target)),
+            },
+            StmtKind::Update(update) => usage.read.extend(variable_of(&update.place)),
+            StmtKind::Observe(_) | StmtKind::Discard(_) => {}
+            StmtKind::If(_, otherwise) => {
+                next = next.filter(|_| otherwise.is_none());
+                for Usage { read, assigned } in statement.blocks().map(|block| Usage::of(&block.statements)) {
+                    usage.read.extend(read);
+                    for (exit, assigned) in assigned.iter().enumerate() {
+                        assigned.iter().for_each(|assigned| usage.add_path(exit, assigned, &Slots::new()));
+                    }
+                }
+            }
+            // One round is enough: a second reads nothing from before the first that the first may not.
+            StmtKind::While(arm) | StmtKind::For(arm, _) => {
+                let mut round = Usage::of(&arm.block.statements);
+                usage.read = round.read;
+                if let StmtKind::For(_, variable) = &statement.kind {
+                    usage.read.retain(|&slot| variable.slot() != Some(slot as u32));
+                } else if matches!(arm.head.kind, ExprKind::Boolean(true)) {
+                    next = round.assigned[Exit::Break as usize].take();
+                }
+            }
+            StmtKind::Break => usage.assigned[Exit::Break as usize] = next.take(),
+            StmtKind::Continue => usage.assigned[Exit::Continue as usize] = next.take(),
+            StmtKind::Return(_) => next = None,
+        }
+        next.iter().for_each(|next| usage.add_path(Exit::Next as usize, next, &Slots::new()));
+        statement.walk_expressions(&mut |expr| usage.read.extend(variable_used(expr)));
+        usage
+    }
 }
 
 fn variable_of(place: &Place<'_>) -> Option<usize> {
     if let Root::Slot(slot) = place.root { Some(slot as usize) } else { None }
 }
 
-fn note_write(target: &Place<'_>, live: &mut Live) {
-    match target.slot() {
-        Some(slot) => _ = live.remove(&(slot as usize)),
-        None => live.extend(variable_of(target)),
-    }
-}
-
-fn note_use(expr: &Expr<'_>, live: &mut Live) {
+fn variable_used(expr: &Expr<'_>) -> Option<usize> {
     match &expr.kind {
-        ExprKind::Read(place) | ExprKind::Take(place, ..) => live.extend(variable_of(place)),
-        ExprKind::Call(call) if let Callee::Place(place) = &call.callee => live.extend(variable_of(place)),
-        _ => {}
+        ExprKind::Read(place) | ExprKind::Take(place, ..) => variable_of(place),
+        ExprKind::Call(call) if let Callee::Place(place) = &call.callee => variable_of(place),
+        _ => None,
     }
 }

@@ -13,6 +13,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use bodies::{Bodies, Setting};
@@ -22,16 +23,12 @@ use super::comparison::Comparison;
 use crate::symbolic::Functions;
 use crate::unproved::Unproved;
 
-/// How many stages' worth of steps all pieces get together.
-const STAGES: u64 = 2;
-
 impl Comparison<'_> {
-    /// Proves the canonical variants of the two programs equivalent.
-    pub(super) fn matched(&self) -> Result<(), Unproved> {
+    /// Proves the canonical variants of the two programs equivalent, within some `steps` of z3 and the executor.
+    pub(super) fn matched(&self, steps: u64) -> Result<(), Unproved> {
         let outlines = &self.functions.each_ref().map(|functions| Outline::of(functions.resolved()));
         let calls_leave_holes = outlines.iter().any(Outline::empties_a_capture);
-        let steps = &self.solver_steps();
-        steps.set(steps.get() * STAGES);
+        let steps = &Cell::new(steps);
         let mut pairs: Vec<_> = guess::routines(outlines).into_iter().map(Some).collect();
         let mut pending = BTreeSet::from_iter(0..pairs.len());
         let mut first_failure = None;
@@ -46,7 +43,6 @@ impl Comparison<'_> {
                 // Numbering the functions anew takes a step for each.
                 steps.set(steps.get().saturating_sub(pairs.len() as u64));
                 if pair == [0, 0] || steps.get() == 0 {
-                    eprintln!("Ok( LEFT {}", steps.get()); // TEMP
                     return Err(reason.clone());
                 }
                 pairs[at] = None;
@@ -56,7 +52,6 @@ impl Comparison<'_> {
                 break;
             }
         }
-        eprintln!("Ok( LEFT {}", steps.get()); // TEMP
         Ok(())
     }
 }

@@ -65,14 +65,18 @@ impl<'p> Shape<'p> {
             ExprKind::Boolean(value) => (Vec::new(), if *value { "true" } else { "false" }),
             ExprKind::String(text) => (vec![Token::Word(text)], "string"),
             ExprKind::Function(id) => (function(id), "function"),
-            ExprKind::Unary(_, operators) => (counted(operators.iter().map(|it| Token::Unary(discriminant(it)))), "unary"),
+            ExprKind::Unary(_, operators) => {
+                (counted(operators.iter().map(|it| Token::Unary(discriminant(it)))), "unary")
+            }
             ExprKind::Chain(_, links) => (counted(links.iter().map(|link| binary(&link.operator))), "chain"),
             ExprKind::ShortCircuit { operands, decisive } => (size(operands), if *decisive { "||" } else { "&&" }),
             ExprKind::List(elements) => (size(elements), "list"),
             ExprKind::Record(fields) => (names(fields), "record"),
             ExprKind::Closure(captures, id) => ([names(captures), function(id)].concat(), "closure"),
             ExprKind::Select(_, path) => (selectors(path), "selection"),
-            ExprKind::Builtin(operands, builtin) => ([size(operands), vec![Token::Word(builtin.name())]].concat(), "built-in"),
+            ExprKind::Builtin(operands, builtin) => {
+                ([size(operands), vec![Token::Word(builtin.name())]].concat(), "built-in")
+            }
             ExprKind::Call(call) => match &call.callee {
                 Callee::Function(id, _) => ([size(&call.arguments), function(id)].concat(), "call"),
                 Callee::Place(callee) => ([size(&call.arguments), place(callee)].concat(), "call of a value"),
@@ -91,7 +95,11 @@ impl<'p> Shape<'p> {
         self.tokens.iter().filter_map(|token| if let &Token::Function(at) = token { Some(at as usize) } else { None })
     }
 
-    pub fn numbered(&self, mut variable: impl FnMut(usize) -> usize, function: impl Fn(usize) -> i128) -> Vec<Token<'p>> {
+    pub fn numbered(
+        &self,
+        mut variable: impl FnMut(usize) -> usize,
+        function: impl Fn(usize) -> i128,
+    ) -> Vec<Token<'p>> {
         let number = |&token: &Token<'p>| match token {
             Token::Variable(slot) => Token::Variable(variable(slot)),
             Token::Function(index) => Token::Function(function(index as usize)),

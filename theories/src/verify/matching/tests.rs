@@ -11,8 +11,8 @@ use super::*;
 use crate::solver::Transcript;
 use crate::verify::comparison::Against;
 
-/// The title of each case, with what came of it.
-fn outcomes(list: &str) -> Vec<(&str, Result<(), Unproved>)> {
+/// The title of each case, with what came of it within a `share`th of the usual steps.
+fn outcomes(list: &str, share: u64) -> Vec<(&str, Result<(), Unproved>)> {
     let cases: Vec<&str> = list.strip_prefix("# ").unwrap().split("\n# ").collect();
     let outcome = |case| {
         let (title, edits) = str::split_once(case, '\n').unwrap();
@@ -25,35 +25,42 @@ fn outcomes(list: &str) -> Vec<(&str, Result<(), Unproved>)> {
             assert!(text.contains(old), "{title}: no `{old}`");
             text.replace(old, new.strip_prefix(' ').unwrap_or(new))
         });
-        eprintln!("CASE {title}"); // TEMP
         // A thread of its own has a z3 context that no other case has affected.
-        let outcome = std::thread::spawn(move || matched([before, after])).join().expect(title);
-        eprintln!("Ok( {title}: {:?}", outcome.as_ref().map_err(|e| e.to_string())); // TEMP
+        let outcome = std::thread::spawn(move || matched([before, after], share)).join().expect(title);
         (title, outcome)
     };
     cases.into_par_iter().map(outcome).collect()
 }
 
-fn matched(texts: [String; 2]) -> Result<(), Unproved> {
+fn matched(texts: [String; 2], share: u64) -> Result<(), Unproved> {
     let programs = texts.map(|text| Program::parse(text).unwrap());
     let functions = Functions::of(programs.each_ref()).expect("both programs are valid");
     let (options, transcript) = (&Default::default(), &Transcript::new(false));
-    Comparison { functions, against: Against::Other(Vec::new()), options, transcript }.matched()
+    let comparison = Comparison { functions, against: Against::Other(Vec::new()), options, transcript };
+    comparison.matched(comparison.matching_steps() / share)
 }
 
 #[test]
 fn refactorings_are_proved() {
-    let mut unproved = outcomes(include_str!("cases/refactorings.txt"));
+    let mut unproved = outcomes(include_str!("cases/refactorings.txt"), 1);
     unproved.retain(|(_, outcome)| outcome.is_err());
     assert!(unproved.is_empty(), "{unproved:#?}");
 }
 
 #[test]
 fn near_misses_are_not_proved() {
-    let mut proved = outcomes(include_str!("cases/near_misses.txt"));
+    // A failure uses up all its steps on ever wider pieces, so a share keeps this quick.
+    let mut proved = outcomes(include_str!("cases/near_misses.txt"), 8);
     proved.retain(|(_, outcome)| outcome.is_ok());
     assert!(proved.is_empty(), "{proved:#?}");
 }
 
-#[test] // TEMP
-fn extra() { outcomes(&std::fs::read_to_string(std::env::var("CASES").unwrap()).unwrap()); } // TEMP
+#[test]
+fn one_edit_in_a_huge_program_is_proved() {
+    let each = |i| format!("fn f{i}(x) {{ return real(x) * {i}.5 }}\nv{i} = f{i}(n)\nif n == {i} {{ n = 0 }}\n");
+    let shown: String = (0..5000).map(|i| format!("v{i}?\n")).collect();
+    let before = format!("supply n\n{}{shown}", (0..5000).map(each).collect::<String>());
+    let after =
+        before.replace("real(x) * 77.5", "77.5 * real(x)").replace("n == 4000", "!(n != 4000)").replace('v', "w");
+    assert_eq!(matched([before, after], 1), Ok(()));
+}
