@@ -67,6 +67,8 @@ pub(crate) struct Terms {
     /// How many factors or pieces each term has once z3 has flattened it.
     widths: RefCell<Vec<u32>>,
     fuel: Cell<u64>,
+    /// Whether products and quotients of unknowns are left uninterpreted.
+    is_linear: bool,
 }
 
 /// Wider products and concatenations are left uninterpreted, since repeated doubling would fill z3's memory.
@@ -79,10 +81,15 @@ const CONJUNCTS_SEARCHED: usize = 32;
 impl Terms {
     pub fn new(fuel: u64) -> Self {
         let (nodes, numbers, facts, widths) = Default::default();
-        let terms = Terms { nodes, numbers, facts, widths, fuel: Cell::new(fuel) };
+        let terms = Terms { nodes, numbers, facts, widths, fuel: Cell::new(fuel), is_linear: false };
         terms.make(Op::Bool(false), &[], Sort::Bool);
         terms.make(Op::Bool(true), &[], Sort::Bool);
         terms
+    }
+
+    /// Terms that z3 can tell to be equal far more easily, though it knows less about them.
+    pub fn linear(fuel: u64) -> Self {
+        Terms { is_linear: true, ..Terms::new(fuel) }
     }
 
     /// Uses up some of the budget. Once it is gone, results are meaningless and must be dropped.
@@ -332,6 +339,12 @@ impl Terms {
         let arguments = if commutes && a > b { [b, a] } else { [a, b] };
         match folded {
             Some(value) => self.int(value),
+            None if self.is_linear && op == Op::Multiply && !self.is_constant(a) && !self.is_constant(b) => {
+                self.apply("product", None, &self.in_order(a, b), Sort::Int)
+            }
+            None if self.is_linear && op == Op::Divide && !self.is_constant(b) => {
+                self.apply("quotient", None, &arguments, Sort::Int)
+            }
             None if self.width(&op, &arguments) > MOST_FACTORS => self.apply("product", None, &arguments, Sort::Int),
             None => self.make(op, &arguments, Sort::Int),
         }

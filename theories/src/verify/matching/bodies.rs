@@ -183,7 +183,7 @@ impl<'a> Bodies<'a> {
     fn in_step(&self, code: Blocks<'a>, after: &[Afterwards; 2], opaque: &BTreeSet<i128>) -> Result<(), Unproved> {
         let Setting { comparison, functions, steps, .. } = self.setting;
         let fuel = comparison.fuel().min(steps.get());
-        let terms = &Terms::new(fuel);
+        let terms = &Terms::linear(fuel);
         let values = Values { terms, numbers_inputs: false };
         let needed = [0, 1].map(|side| after[side].needed_before(code[side]));
         let shared = self.both_in([&needed[0], &needed[1]]);
