@@ -39,6 +39,12 @@ fn bad_inputs_and_programs_exit_2() {
         ("supply n", &["--input", "n"], "NAME=VALUE"),
         ("supply n", &["--input", "n=[1"], "expected `,` or `]`"),
         ("supply n", &["--input", "n=1", "--input", "n=2"], "given twice"),
+        ("supply n", &["--input", "n=1e999"], "this real doesn't fit"),
+        (
+            "supply data",
+            &["--input", "data=some/folder"],
+            r#"a string needs quotes, which a shell keeps in name='"some text"'"#,
+        ),
         ("x = 1", &["--input", "n=1"], "`n` is not one of"),
         ("x = 1; x?; break", &[], "error[static]"),
         ("x = ", &[], "error[syntax]"),
@@ -100,6 +106,22 @@ step 4, line 2: move `x.a`
             @2 = unit
 ";
     assert!(errors.contains(the_move), "{errors}");
+}
+
+#[test]
+fn steps_name_the_variables_of_the_library_and_show_dicts() {
+    let (status, trace, errors) = run("d = dict()\nd[\"a\"] = min(2.5, 1.0)\nd[ \"a\" ]?\n", &["--steps"]);
+    assert_eq!((status, &*trace), (0, "d[\"a\"] = 1.0\n"));
+    for part in ["line 2: branch within `min`\n  observes  b = 1.0\n", "line 2: update `d`", "@1 = [#2: 1.0]"] {
+        assert!(errors.contains(part), "{errors}");
+    }
+}
+
+#[test]
+fn a_fault_under_the_library_shows_its_call_once() {
+    let (status, _, errors) = run("f = fn(x) { return x + 0.5 }\nys = map([1], f)\n", &[]);
+    assert_eq!((status, errors.matches("called at").count()), (1, 1), "{errors}");
+    assert!(errors.contains("`real(…)` or `int(…)`") && errors.ends_with("`map`, called at <stdin>:2:6\n"), "{errors}");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn memory_load_is_the_sum_of_the_lifetimes() {
     assert_eq!((outcome.stats.peak_cells, usage.cells_allocated), (5, 9));
     // The list's cells last 4, 3, 2 and 1 ticks, the string 5, the record's 4 and 3, and the closure's 2 and 1.
     assert_eq!(usage.memory_load, 10 + 5 + 7 + 3);
-    assert_eq!(usage.lifetimes, [vec![0, 0, 1], vec![0, 0, 1], vec![0, 0, 1], vec![0, 1]]);
+    assert_eq!(usage.lifetimes, [vec![0, 0, 1], vec![0, 0, 1], vec![0, 0, 1], vec![0, 1], vec![]]);
 }
 
 #[test]

@@ -49,7 +49,10 @@ written  canonical  inferred  refs  cells copied, by site
 fn json_has_the_timeline_and_the_lifetimes() {
     let inferred = &variants(TWO_COPIES)[2];
     assert_eq!(inferred["timeline"], json!({"interval": 1, "peaks": [1, 2, 3, 4, 5, 6, 7, 8]}));
-    assert_eq!(inferred["lifetimes"], json!({"list": [0, 0, 1, 1], "record": [], "string": [], "closure": []}));
+    assert_eq!(
+        inferred["lifetimes"],
+        json!({"list": [0, 0, 1, 1], "record": [], "string": [], "closure": [], "dict": []})
+    );
     assert_eq!((&inferred["memory_load"], &inferred["fault"]), (&json!(36), &Value::Null));
 }
 
@@ -61,6 +64,26 @@ fn implicit_copies_have_sites() {
         ["r.tag", 2, 1, 3, "is the first change to a `fwd` parameter, which is copied whole"],
     ]);
     assert_eq!(pick(sites, &["name", "line", "copies", "cells_copied", "reason"]), expected);
+}
+
+#[test]
+fn a_copy_within_the_library_is_charged_to_its_call() {
+    let text = |ask| format!("n = [1]; m = n; kept = filter([[1], [2, 3]], fn({ask} x) {{ return len(x) > 1 }})");
+    let members = ["name", "column", "copies", "cells_copied", "reason"];
+    let advice = "copies each element for a function that owns its parameter; `fn(ref x)` avoids that";
+    let owning = variants(&text(""));
+    assert_eq!(pick(&owning[0]["sites"], &members)[0], json!(["filter", 24, 2, 5, advice]));
+    assert_eq!(pick(&owning[2]["sites"], &members), json!([["filter", 24, 2, 5, advice]]));
+    let aliasing = variants(&text("ref"));
+    assert_eq!(aliasing[2]["sites"], json!([]));
+    let within = "is written in System M, and makes these copies within itself";
+    assert_eq!(pick(&aliasing[1]["sites"], &members)[0], json!(["filter", 24, 2, 5, within]));
+}
+
+#[test]
+fn a_dict_has_a_lifetime_and_is_copied_with_its_keys() {
+    let written = &variants(r#"d = dict(); d["a"] = [1]; e = d"#)[0];
+    assert_eq!((&written["cells_copied"], &written["lifetimes"]["dict"]), (&json!(4), &json!([0, 0, 1, 1])));
 }
 
 #[test]

@@ -27,6 +27,7 @@ pub struct Usage {
 pub struct Copies {
     /// The name that was taken, changed or called.
     pub span: Span,
+    /// All the copies within one call of the library share a span. It is [`CopyKind::Bid`] if all of them are.
     pub kind: CopyKind,
     pub count: u64,
     /// The cells duplicated in all.

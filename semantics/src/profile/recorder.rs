@@ -55,6 +55,9 @@ impl Ledger for Recorder {
     fn copied(&mut self, site: impl FnOnce() -> Span, kind: CopyKind, cells: u64) {
         let span = site();
         let copies = self.copies.entry(span).or_insert(Copies { span, kind, count: 0, cells: 0 });
+        if kind != CopyKind::Bid {
+            copies.kind = kind;
+        }
         copies.count += 1;
         copies.cells += cells;
     }

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sysm_base::{Diagnostic, Edit, Severity, Span, spell};
 use sysm_calculus::Program;
 use sysm_semantics::profile::{CopyKind, Usage};
@@ -64,7 +64,7 @@ pub struct VariantRun {
 /// A place in the text that copied.
 #[derive(Clone, Debug)]
 pub struct CopyingSite {
-    /// The name that was taken, changed or called.
+    /// The name that was taken, changed or called. A copy within the library is charged to the name in its call.
     pub span: Span,
     /// That name, on one line.
     pub name: String,
@@ -117,7 +117,10 @@ pub fn profile(program: &Program, inputs: &[(String, Value)], limits: Limits) ->
         findings = refs.findings;
     }
     findings.retain(|finding| finding.code.severity() != Severity::Hint);
-    Ok(Profile { sites: rank_sites(program, &runs, verdicts), runs, findings })
+    let code = executable.code();
+    let in_library = code.routines.iter().filter(|routine| routine.library_name.is_some());
+    let library_calls = in_library.map(|routine| code.origins[routine.entry as usize].span).collect();
+    Ok(Profile { sites: rank_sites(program, &runs, verdicts, &library_calls), runs, findings })
 }
 
 fn in_written_text(mut run: VariantRun, edits: &[Edit]) -> VariantRun {
@@ -131,7 +134,12 @@ fn in_written_text(mut run: VariantRun, edits: &[Edit]) -> VariantRun {
     run
 }
 
-fn rank_sites(program: &Program, runs: &[VariantRun], mut verdicts: FxHashMap<Span, String>) -> Vec<CopyingSite> {
+fn rank_sites(
+    program: &Program,
+    runs: &[VariantRun],
+    mut verdicts: FxHashMap<Span, String>,
+    library_calls: &FxHashSet<Span>,
+) -> Vec<CopyingSite> {
     let mut sites = BTreeMap::new();
     for (index, run) in runs.iter().enumerate() {
         for copies in &run.usage.copies {
@@ -145,6 +153,7 @@ fn rank_sites(program: &Program, runs: &[VariantRun], mut verdicts: FxHashMap<Sp
             // An implicit copy of the written program stays the reason; the later variants only inherit it.
             let is_new = |since: usize| site.costs[since].copies == 0;
             match (run.variant, copies.kind) {
+                (_, kind) if library_calls.contains(&copies.span) => reasons::add_for_library(&mut site.reason, kind),
                 (Variant::Written, CopyKind::Bid) | (Variant::Canonical | Variant::Inferred, _) => {}
                 (Variant::Written, kind) => site.reason = reasons::of_copy(kind).into(),
                 (Variant::Refs, kind) if is_new(index - 1) => reasons::add_for_refs(&mut site.reason, kind),

@@ -39,3 +39,12 @@ pub(super) fn add_for_refs(reason: &mut String, kind: CopyKind) {
         verdict => format!("{verdict}; under `--refs` it {}", of_copy(kind)),
     };
 }
+
+/// Accounts for a copy within a function of the library, which has no site in the program.
+pub(super) fn add_for_library(reason: &mut String, kind: CopyKind) {
+    if kind == CopyKind::OwningParameter {
+        *reason = "copies each element for a function that owns its parameter; `fn(ref x)` avoids that".into();
+    } else if reason.is_empty() {
+        *reason = "is written in System M, and makes these copies within itself".into();
+    }
+}

@@ -4,26 +4,9 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use sysm_calculus::Program;
-use sysm_semantics::{Ending, Executable, Limits, Options, Outcome, Value};
+use sysm_semantics::{Ending, Executable, Limits, Options, Value};
 
-fn run_within(text: &str, limits: Limits) -> (String, Outcome) {
-    let program = Program::parse(text).unwrap();
-    let executable = Executable::compile(&program).unwrap();
-    let (trace, outcome) = executable.trace(&[], &Options { limits, ..Options::default() }).unwrap();
-    (trace.join("; "), outcome)
-}
-
-#[track_caller]
-fn check(text: &str, trace: &str, ending: Ending) {
-    let (found, outcome) = run_within(text, Limits::default());
-    assert_eq!((&*found, outcome.ending()), (trace, ending), "{:?}", outcome.fault);
-}
-
-fn peak_cells(text: &str) -> u64 {
-    let (_, outcome) = run_within(text, Limits::default());
-    assert_eq!(outcome.fault, None);
-    outcome.stats.peak_cells
-}
+use crate::support::{check, peak_cells, run_within};
 
 #[test]
 fn a_read_gives_the_value_at_that_moment() {
@@ -56,7 +39,7 @@ fn errors_are_not_holes() {
         "fn f(a) {} f()",
         "x = at([1], -1)",
         "x = put([], 0, 1)",
-        "x = [] == []",
+        "x = {} < {}",
         "x = true && 1",
         "x = !-1",
         "x = -9223372036854775808 / -1",
@@ -166,7 +149,13 @@ fn values_print_as_they_parse() {
     let program = Program::parse("supply v; v?").unwrap();
     let executable = Executable::compile(&program).unwrap();
     let deepest = "[".repeat(256) + &"]".repeat(256);
-    for text in ["-9223372036854775808", r#""é\"\\\n\u0001"{if = {}}"#, "[[], true{a = 7{b = 1}, é = 2}]", &deepest] {
+    for text in [
+        "-9223372036854775808",
+        "[0.1, -3.0, 1.5e20{a = 1e-7}]",
+        r#""é\"\\\n\u0001"{if = {}}"#,
+        "[[], true{a = 7{b = 1}, é = 2}]",
+        &deepest,
+    ] {
         let value: Value = text.parse().unwrap();
         assert_eq!(value.to_string(), text);
         assert_eq!(executable.trace(&[("v".into(), value)], &Options::default()).unwrap().0, [format!("v = {text}")]);
@@ -177,5 +166,9 @@ fn values_print_as_they_parse() {
     {
         assert!(text.parse::<Value>().is_err(), "{text}");
     }
+    for text in ["1.", ".5", "1e", "1.5.2", "-", "1e999", "-1e999", "inf", "NaN"] {
+        assert!(text.parse::<Value>().is_err(), "{text}");
+    }
+    assert_eq!("[-0.0, 2E+2, 1e-999]".parse::<Value>().unwrap().to_string(), "[0.0, 200.0, 0.0]");
     assert_eq!("[1 2]".parse::<Value>().unwrap_err().to_string(), "at character 4: expected `,` or `]`");
 }
