@@ -315,6 +315,8 @@ pub struct Compiled<'p> {
     pub observed_names: Vec<Cow<'p, str>>,
     /// Whether there is a `ref` bid or ask. Without one, `fwd` changes nothing.
     pub has_aliases: bool,
+    /// For each instruction, whether it may assign or change an alias or its owner.
+    pub meets_aliases: Vec<bool>,
     /// The most fields in any place.
     pub longest_path: usize,
 }

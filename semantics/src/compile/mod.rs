@@ -1,5 +1,6 @@
 //! From the resolved form to register code.
 
+mod aliases;
 mod condition;
 mod expression;
 mod operand;
@@ -24,6 +25,7 @@ pub(crate) fn compile<'p>(program: &Resolved<'p>, source: &'p Source) -> Compile
         literals: Vec::new(),
         observed_names: Vec::new(),
         has_aliases: false,
+        meets_aliases: Vec::new(),
         longest_path: 0,
     };
     for routine in &program.routines {
@@ -73,7 +75,7 @@ impl<'p> Compiler<'_, 'p> {
             *target = self.labels[*target as usize];
         }
         self.code.has_aliases |= routine.parameters.iter().any(|parameter| parameter.ask == Ask::Ref);
-        self.code.routines.push(CompiledRoutine {
+        let compiled = CompiledRoutine {
             entry: entry as Address,
             parameters: routine.parameters.as_slice().into(),
             variables: self.closure,
@@ -81,7 +83,9 @@ impl<'p> Compiler<'_, 'p> {
             names: routine.slots().collect(),
             self_name: (routine.kind == RoutineKind::Closure).then(|| routine.name.unwrap_or("(closure)")),
             library_name: routine.name.filter(|_| routine.is_library),
-        });
+        };
+        self.code.meets_aliases.extend(aliases::meets_aliases(self.code, &compiled));
+        self.code.routines.push(compiled);
     }
 
     fn emit(&mut self, op: Op, span: Span) {

@@ -183,7 +183,7 @@ impl<L: Ledger> Machine<'_, L> {
             {
                 self.take(register)
             }
-            (_, Word::View(identity)) if right.identity() != Some(identity) && self.is_overwritten_next(identity) => {
+            (_, Word::View(identity)) if right.identity() != Some(identity) && self.is_overwritten(identity, to) => {
                 self.store.take_string(identity)?
             }
             _ => {

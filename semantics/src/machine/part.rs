@@ -146,9 +146,10 @@ impl<L: Ledger> Machine<'_, L> {
         Ok(())
     }
 
-    /// Whether the very next step overwrites `cell`, which nothing else can see.
-    pub(super) fn is_overwritten_next(&self, cell: Identity) -> bool {
+    /// Whether this step, whose result goes `to` there, or the very next overwrites `cell` before anything can see it.
+    pub(super) fn is_overwritten(&self, cell: Identity, to: Option<Register>) -> bool {
         match self.code.ops[self.address + 1] {
+            _ if to.is_some_and(|to| self.get(to) == Word::Cell(cell)) => true,
             Op::Write { to, .. } => self.read(to).is_ok_and(|word| word == Word::Cell(cell)) && self.is_unshared(to),
             Op::Update { target, .. } => self.doomed(target, cell).is_some(),
             _ => false,

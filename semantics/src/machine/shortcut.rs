@@ -11,13 +11,13 @@ use crate::store::{Ledger, Word};
 impl<L: Ledger> Machine<'_, L> {
     /// Takes up to `budget` such steps from `next` on. Gives the address after them, and what is left of the budget.
     #[inline(always)]
-    pub(super) fn take_scalar_steps(&mut self, mut next: usize, mut budget: u64) -> (usize, u64) {
+    pub(super) fn take_scalar_steps<const ALIASES: bool>(&mut self, mut next: usize, mut budget: u64) -> (usize, u64) {
         let (ops, variables) = (&self.code.ops[..], self.variables);
         let frame = &mut self.registers[self.base..];
         // A variable that gets its first scalar, or loses a cell, changes the store's counts.
         let is_free =
             |register: u32, old: Word| old.is_scalar() || (register >= variables && !matches!(old, Word::Cell(_)));
-        while budget > 0 {
+        while budget > 0 && !(ALIASES && self.code.meets_aliases[next]) {
             match ops[next] {
                 Op::Integer { to, value } if is_free(to, frame[to as usize]) => {
                     frame[to as usize] = Word::Integer(value)

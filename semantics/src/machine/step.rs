@@ -75,8 +75,8 @@ impl<'r, L: Ledger> Machine<'r, L> {
         // Counting in a local keeps a load from memory out of every step.
         let (mut next, mut budget) = (0, max_steps);
         loop {
-            if !ALIASES && !W::SEES_EVERY_STEP {
-                (next, budget) = self.take_scalar_steps(next, budget);
+            if !W::SEES_EVERY_STEP {
+                (next, budget) = self.take_scalar_steps::<ALIASES>(next, budget);
             }
             self.address = next;
             let op = &ops[next];
@@ -89,7 +89,8 @@ impl<'r, L: Ledger> Machine<'r, L> {
             self.stats.steps = max_steps - budget;
             next += 1;
             watcher.before_step(self);
-            let result = if ALIASES { self.prepare_aliases(op)? } else { None };
+            let meets_aliases = ALIASES && self.code.meets_aliases[self.address];
+            let result = if meets_aliases { self.prepare_aliases(op)? } else { None };
             match *op {
                 Op::Integer { to, value } => self.set(to, Word::Integer(value)),
                 Op::Real { to, value } => self.set(to, Word::Real(value.to_bits())),
@@ -151,7 +152,7 @@ impl<'r, L: Ledger> Machine<'r, L> {
                 Op::Return { from } => next = self.finish_call(from)?,
                 Op::Halt => {}
             }
-            if ALIASES {
+            if meets_aliases {
                 self.settle_aliases(op, result)?;
             }
             if watcher.after_step(self).is_break() {

@@ -1,27 +1,29 @@
 //! Strings, in which a character is found by its index in constant time.
 
-use std::collections::TryReserveError;
 use std::ops::Deref;
+
+use compact_str::{CompactString, ReserveError};
 
 /// How many characters lie between two marks.
 const STRIDE: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Text {
-    Ascii(String),
+    /// A short one needs no allocation.
+    Ascii(CompactString),
     Marked(Box<Marked>),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Marked {
-    text: String,
+    text: CompactString,
     characters: usize,
     /// The offset of every [`STRIDE`]th character.
     marks: Vec<usize>,
 }
 
 impl Marked {
-    fn of(text: String) -> Box<Marked> {
+    fn of(text: CompactString) -> Box<Marked> {
         let mut marked = Box::new(Marked { text, ..Marked::default() });
         marked.mark_from(0);
         marked
@@ -82,7 +84,7 @@ impl Text {
         }
     }
 
-    pub(super) fn push(&mut self, tail: &Text) -> Result<(), TryReserveError> {
+    pub(super) fn push(&mut self, tail: &Text) -> Result<(), ReserveError> {
         if let (Text::Ascii(text), Text::Marked(_)) = (&mut *self, tail) {
             *self = Text::Marked(Marked::of(std::mem::take(text)));
         }
