@@ -8,6 +8,9 @@ use super::Compiler;
 use super::operand::viewed;
 use crate::code::{Key, Op, Operand, Register, Target};
 
+/// An index with more operands than this after it is just duplicated, so that compiling stays linear.
+const MOST_STUDIED: usize = 16;
+
 impl<'p> Compiler<'_, 'p> {
     /// Leaves the part in `to`: a duplicate if it must be `owned`, and otherwise perhaps a view.
     pub(super) fn select(&mut self, owner: &Expr<'p>, selectors: &[Selector<'p>], to: Register, owned: bool) {
@@ -56,7 +59,7 @@ impl<'p> Compiler<'_, 'p> {
             later = &later[1..];
             // An index outlives the old part, so it can't be a view of that.
             let is_in_target = viewed(index).is_some_and(|viewed| viewed.overlaps(place));
-            let owned = is_in_target || this.may_change(later.iter().copied(), index);
+            let owned = is_in_target || later.len() > MOST_STUDIED || this.may_change(later.iter().copied(), index);
             this.held(index, owned)
         };
         let keys = Box::from_iter(selectors.iter().map(|selector| self.key(selector, &mut hold)));

@@ -117,6 +117,9 @@ impl<L: Ledger> Machine<'_, L> {
                 on_reals(operator, left, right).map_or_else(|| no_result(operator, one, other), Ok)?
             }
             (Add, Seen::String(_), Seen::String(_)) => self.join(to, left, words.1)?,
+            (Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual, Seen::String(left), Seen::String(right)) => {
+                Word::boolean(accepts(operator, left.order(right)))
+            }
             (Equal | NotEqual, left, right) if is_equatable(left, right) => {
                 Word::boolean(self.store.equal(words.0, words.1) == (operator == Equal))
             }
@@ -137,7 +140,7 @@ impl<L: Ledger> Machine<'_, L> {
             (Seen::Scalar(Word::Real(left)), Seen::Scalar(Word::Real(right))) => {
                 Ok(f64::from_bits(left).total_cmp(&f64::from_bits(right)))
             }
-            (Seen::String(left), Seen::String(right)) => Ok(str::cmp(left, right)),
+            (Seen::String(left), Seen::String(right)) => Ok(left.order(right)),
             (Seen::List(left), Seen::List(right)) => match self.store.first_difference(left, right) {
                 Difference::Elements(left, right) => self.order(operator, left, right),
                 Difference::Lengths(left, right) => Ok(left.cmp(&right)),

@@ -6,7 +6,22 @@ use crate::store::{Identity, Ledger, Part, Seen, Word};
 use crate::trap::{Attempt, Trap};
 
 impl<L: Ledger> Machine<'_, L> {
+    /// An element of a list that isn't about to be freed takes a short path.
     pub(super) fn at(&mut self, to: Register, list: Operand, index: Operand, owned: bool) -> Attempt {
+        let owner = self.operand(list, 0)?;
+        if let (Seen::List(elements), Word::Integer(index)) = (self.store.seen(owner), self.peek(index))
+            && let Some(&element) = elements.get(index as usize)
+            && !self.is_fleeting(list)
+        {
+            let word = if owned { self.store.duplicate(element)?.0 } else { element.view() };
+            self.set(to, word);
+            return Ok(());
+        }
+        self.at_any_kind(to, list, index, owned)
+    }
+
+    #[inline(never)]
+    fn at_any_kind(&mut self, to: Register, list: Operand, index: Operand, owned: bool) -> Attempt {
         let (owner, key) = (self.operand(list, 0)?, self.operand(index, 1)?);
         let word = if let Seen::String(text) = self.store.seen(owner) {
             let index = self.position(key, "string", text.characters())?;
@@ -34,15 +49,17 @@ impl<L: Ledger> Machine<'_, L> {
     #[inline(always)]
     pub(super) fn selected(&mut self, from: Operand, part: Part, owned: bool) -> Attempt<Word> {
         let word = self.store.part(part);
-        Ok(match (word, from) {
-            (Word::Cell(_), _) if owned => self.store.duplicate(word)?.0,
-            (Word::Cell(_), Operand::Register(register))
-                if register >= self.variables && matches!(self.get(register), Word::Cell(_)) =>
-            {
-                self.store.swap_part(part, Word::UNASSIGNED)
-            }
+        Ok(match word {
+            Word::Cell(_) if owned => self.store.duplicate(word)?.0,
+            Word::Cell(_) if self.is_fleeting(from) => self.store.swap_part(part, Word::UNASSIGNED),
             _ => word.view(),
         })
+    }
+
+    /// Whether the operand is a cell that this step frees.
+    #[inline(always)]
+    fn is_fleeting(&self, operand: Operand) -> bool {
+        matches!(operand, Operand::Register(it) if it >= self.variables && matches!(self.get(it), Word::Cell(_)))
     }
 
     /// The element of a list, or the value of a dict's entry.

@@ -108,7 +108,9 @@ impl Cell {
     /// Empties the cell, keeping a small buffer for its next use.
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.shallow = Shallow::Scalar(Word::Unit);
+        if !matches!(self.shallow, Shallow::Scalar(Word::Unit)) {
+            self.shallow = Shallow::Scalar(Word::Unit);
+        }
         self.holes = 0;
         self.dependents.clear();
         if self.index.is_some() {

@@ -1,5 +1,6 @@
 //! Strings, in which a character is found by its index in constant time.
 
+use std::cmp::Ordering;
 use std::ops::Deref;
 
 use compact_str::{CompactString, ReserveError};
@@ -81,6 +82,15 @@ impl Text {
                 let offset = |index| marked.offset(index).unwrap_or(marked.text.len());
                 &marked.text[offset(start)..offset(end)]
             }
+        }
+    }
+
+    /// By Unicode numbers, which is the order of the bytes.
+    #[inline]
+    pub fn order(&self, other: &Text) -> Ordering {
+        match (self.as_bytes(), other.as_bytes()) {
+            ([one], [other]) => one.cmp(other),
+            (one, other) => one.cmp(other),
         }
     }
 

@@ -68,10 +68,15 @@ impl<L: Ledger> Store<L> {
         self.charge(self.pool[original].bytes())?;
         let identity = self.vacant();
         let [cell, original] = self.pool.get_disjoint_mut([identity, original]).expect("a vacant cell is not in use");
-        cell.shallow = original.shallow.clone();
+        // A vacant cell has unit and no index, as most originals do.
+        if !matches!(original.shallow, Shallow::Scalar(Word::Unit)) {
+            cell.shallow = original.shallow.clone();
+        }
+        if original.index.is_some() {
+            cell.index.clone_from(&original.index);
+        }
         cell.dependents.reserve_exact(original.dependents.len());
         cell.dependents.extend_from_slice(&original.dependents);
-        cell.index.clone_from(&original.index);
         Ok(identity)
     }
 

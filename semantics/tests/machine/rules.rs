@@ -132,6 +132,9 @@ fn depth_never_reaches_the_native_stack() {
 fn long_chains_and_wide_records_run() {
     check(&format!("x = 0{}; x?", " + 1".repeat(1_000_000)), "x = 1000000", Ending::Normal);
     check(&format!("x = 1; {} {{ x? }}", "if x == 0 {} else ".repeat(100_000)), "x = 1", Ending::Normal);
+    let path = "[i]".repeat(100_000);
+    let nested = "i = 0; x = 1; for n in range(100000) { x = [move x] }";
+    check(&format!("{nested}; x{path} += 1; y = x{path}; y?"), "y = 2", Ending::Normal);
     let mut text = String::from("r = {}\n");
     (0..100_000).for_each(|field| writeln!(text, "r.f{field} = {field}").unwrap());
     check(&(text + "s = r; s.f0?; s.f99999?"), "s.f0 = 0; s.f99999 = 99999", Ending::Normal);
