@@ -34,7 +34,9 @@ fn a_string_grows_where_it_lies() {
         // There is no room for the string twice.
         run_within(&text, Limits { memory: 150_000, ..Limits::default() }).1.ending() == Ending::Normal
     };
-    for statement in ["s += t", r#"s += t + "!""#, "r.s += t", "xs[0] += t", "xs[0] = xs[0] + t", r#"d[1] = get(d, 1, "") + t"#] {
+    for statement in
+        ["s += t", r#"s += t + "!""#, "r.s += t", "xs[0] += t", "xs[0] = xs[0] + t", r#"d[1] = get(d, 1, "") + t"#]
+    {
         assert!(fits(statement), "{statement}");
     }
     assert!(!fits("u = s + t; s = move u"));
