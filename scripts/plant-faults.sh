@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 FAULTS='
 a copy counts a cell too many	semantics/src/machine/place.rs	s/cells_copied += cells;/cells_copied += cells + 1;/
 an implicit copy is free	semantics/src/machine/alias.rs	s/cells_copied += cells;/cells_copied += 0;/
-the machine severs aliases of other fields	semantics/src/machine/alias.rs	s/all(|(one, other)| one == other)/all(|_| true)/
+the machine severs aliases of other fields	semantics/src/machine/loans.rs	s/all(|(one, other)| one == other)/all(|_| true)/
 a field is written without its parent	base/src/flow/builder.rs	s/self.push(Effect::DemandCell, parent, span);//
 an alias may overwrite its owner	base/src/flow/aliases.rs	s/.chain(own_write)//
 a call leaves aliases alone	base/src/flow/definitions.rs	s/Need::Call | Need::Update/Need::Update/

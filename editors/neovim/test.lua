@@ -83,3 +83,11 @@ expect("fix all makes the move", {
   "backup? report?",
 }, lines)
 expect("no hints are left", {}, hints)
+
+vim.api.nvim_buf_set_lines(0, -1, -1, true, { "backup[0] += abs(1.5)" })
+expect("colours", { "operator", "function", "number" }, function()
+  return vim.tbl_map(function(column)
+    local token = (vim.lsp.semantic_tokens.get_at_pos(0, 4, column) or {})[1]
+    return token and token.type or "none"
+  end, { 11, 13, 19 })
+end)

@@ -27,7 +27,8 @@ def entriesAmong : List Value → List (Value × Value) → Bool
     others.any (fun other => key.equal other.1 && value.equal other.2) && entriesAmong rest others
   | _, _ => true
 def fieldsAmong : List (String × Value) → List (String × Value) → Bool
-  | (name, value) :: rest, others => (getEntry name others).any (fun other => value.equal other) && fieldsAmong rest others
+  | (name, value) :: rest, others =>
+    (getEntry name others).any (fun other => value.equal other) && fieldsAmong rest others
   | [], _ => true
 end
 

@@ -15,7 +15,7 @@ use crate::conformance::for_cases;
 use crate::exhaustive::{families, for_short_programs, is_accepted};
 use crate::rules::rules;
 use crate::support::{
-    ALIASES, ALIASES_AND_MOVES, COPIES, Case, FOCUSED, RANDOM_BIDS, case_count, for_programs, seed, setting,
+    ALIASES, ALIASES_AND_MOVES, COPIES, Case, RANDOM_BIDS, case_count, for_each_focus, for_programs, seed, setting,
 };
 
 const MODEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proofs/.lake/build/bin/model");
@@ -203,12 +203,11 @@ fn agrees_at_the_edge_of_safety() {
     assert!(refused > safe / 10 && safe > refused / 10);
 }
 
-fn agrees_on_generated(count: u64, options: Options) {
+fn agrees_on_generated(options: Options) {
     let model = Model::start();
     let compared = Cell::new(0);
-    for_programs(count, options, |case| {
-        // The model can't read an input such as `1{f = 2}`.
-        if Case::new(case.inputs.join("\n"), &[]).program.parse_errors().is_empty() && case.is_short() {
+    for_programs(400, options, |case| {
+        if case.is_short() {
             model.assert_agrees(case);
             compared.set(compared.get() + 1);
         }
@@ -218,25 +217,26 @@ fn agrees_on_generated(count: u64, options: Options) {
 
 #[test]
 fn agrees_on_copies() {
-    agrees_on_generated(400, COPIES);
+    agrees_on_generated(COPIES);
 }
 
 #[test]
 fn agrees_on_random_bids() {
-    agrees_on_generated(400, RANDOM_BIDS);
+    agrees_on_generated(RANDOM_BIDS);
 }
 
 #[test]
 fn agrees_on_aliases() {
-    agrees_on_generated(400, ALIASES);
+    agrees_on_generated(ALIASES);
 }
 
 #[test]
 fn agrees_on_aliases_and_moves() {
-    agrees_on_generated(400, ALIASES_AND_MOVES);
+    agrees_on_generated(ALIASES_AND_MOVES);
 }
 
 #[test]
 fn agrees_on_each_focus() {
-    FOCUSED.into_iter().for_each(|options| agrees_on_generated(50, options));
+    let model = Model::start();
+    for_each_focus(50, |case| model.assert_agrees(case));
 }
