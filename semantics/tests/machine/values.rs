@@ -62,6 +62,10 @@ fn lists_and_strings_come_apart() {
             r#"[split(",é,,b", ","), split("aé", ""), split("", ""), split("", ",")]"#,
             r#"[["", "é", "", "b"], ["a", "é"], [], [""]]"#,
         ),
+        (
+            r#"[words(" é\tb  cd"), words(""), lower("Éa@Z["), upper("é`z{A")]"#,
+            r#"[["é", "b", "cd"], [], "Éa@z[", "é`Z{A"]"#,
+        ),
         (r#"[ord("😀"), chr(233), "é😀b"[1], slice("é😀b", 3, 3)]"#, r#"[128512, "é", "😀", ""]"#),
     ]);
     check("xs = [1, 2]; xs.f = 1; y = [pop(xs), slice(xs, 0, 1)]; y?", "y = [[1]{f = 1}, [1]]", Ending::Normal);
