@@ -39,9 +39,11 @@ use -> #t.k += 1; #t? | if #t.k == 0 { $jump } #u += 1 | #x = append(#x, #t) | i
 step -> $x = $source | #u = 0; for #t in $source { $use; § } #u? | #u = 0; for #t in $source { $use; $use } #u?
 step -> #x = $source; §#u = 0; for #t in #x { $use } #u? | #t = len($source); #t? | #t = $source[j].name; #t? | #t = $source; $x?
 step -> #u = dict(); for #t in $source { #u[#t.name] = get(#u, #t.name, 0) + #t.k } #u? | #x = concat(#x, $source)
-step -> #u = map(entries(group_by($source, fn(row) { return row.name })), fn(g) { return fold(g.value, 0, fn(n, row) { return n + row.k }) }); #u?
+step -> #u = map(entries(group_by($source, fn(row) { return row.name })), $total); #u?
+total -> fn(g) { return fold(g.value, 0, fn(n, row) { return n + row.k }) }
 step -> #u = sort_by($source, fn(row) { return [row.name, -row.k] }); #u? | #u = $source == $source; #u?
-step -> #u = $options; if $test { #u = $options } #t = read_table($path, #u); #t? | #u = $options; #u.separator = ","; $x = load_with($path, #u)
+step -> #u = $options; if $test { #u = $options } #t = read_table($path, #u); #t?
+step -> #u = $options; #u.separator = ","; $x = load_with($path, #u)
 step -> $table | #t = read_table($path, $wrong) | #t = read_table($int, $options) | #t = load("$folder/absent.csv", $columns)
 "#;
 

@@ -64,7 +64,8 @@ part = @Text; #Counts[part] = get(#Counts, part, 0) + 1 | part = @Integer; #Grou
 part = #Table[0]; part.n += $Integer; ~Table?; #Table[0] = part | part = #Groups[0]; part[0] = @Integer; #Groups[0] = part; part?
 for e in entries(@Groups) { #List = concat(#List, e.value) } | for e in &Words { #Counts[e] = len(e) }
 for e in &Grid { #Grid[0][0] += e[0] } | part = dict(); part[$Pair] = @List; part[$Pair] = @Real; part[[@Closure]] = 1; part?
-part = #Closure(0, &List)[0] | part = #Function(0, &List)[0] | ~List[0]? | ~List[$Integer * 0]? | ~Grid[0][0]? | ~Table[0].a? | ~Counts["a"]? | ~Groups[0]? | ~Words[0]?"#;
+part = #Closure(0, &List)[0] | part = #Function(0, &List)[0] | ~List[0]? | ~List[$Integer * 0]? | ~Grid[0][0]?
+~Table[0].a? | ~Counts["a"]? | ~Groups[0]? | ~Words[0]?"#;
 
 const FAILURES: &str = r#"#List[$Integer + 1] = @Integer | #Grid[0][-1] += $Integer | #Text[0] = "a" | #Words[0][0] += "a"
 #Table[0].missing.a = @List | #Table[0].missing += 1 | #Counts[$Text] += 1 | #Groups[$Integer][0] = @Integer | #List[0] += $Real

@@ -1,4 +1,4 @@
-//! The manual's rules for values and built-ins, each as a line of `rules.txt` whose result was worked out by hand.
+//! The manual's rules for values and built-ins, each as a line of `rules.txt` whose result follows from the manual alone.
 
 use sysm_tests::reference::Observed;
 
