@@ -22,6 +22,12 @@ shapes: what is alike one level down is alike	shapes/partition.rs	s/if refined =
 shapes: whatever is called takes its arguments	shapes/dispatch.rs	s/block.push(StmtKind::Callable(.*/if !ON { & }/
 shapes: a field that is called exists	shapes/dispatch.rs	s/block.push(StmtKind::Check(.*/if !ON { & }/
 shapes: calling a capture changes no closure	shapes/dispatch.rs	s/passed_to.caller..push(.callee);/if !ON || function.kind == FunctionKind::Dispatcher { & }/
+shapes: a key that is looked for leaves the keys as they were	shapes/infer.rs	s/^ *self.raise_field(class, KEY, key);/if !ON { & }/
+shapes: a character can be assigned	lower/parts.rs	s/^ *self.expect_changeable(&target, span);/if !ON { & }/
+shapes: a changed list of columns is still a constant	shapes/columns.rs	s/access if access.changes()/& \&\& !ON/
+shapes: a text that is only printed needs no reading	emit/types.rs	s/uses.exposed.contains(&Shape::Record(record))/(& \&\& !ON)/
+ownership: a default may be added while its dict is looked at	lower/defaults.rs	s/place.root == element.root && !is_target(place)/& \&\& !ON/
+ownership: a new key moves no value	emit/statement.rs	s/false if matches!(self.indexed_owner/false if !ON \&\& matches!(self.indexed_owner/
 ownership: an operand is moved while another reads it	ownership/moves.rs	s/Access::Move if !is_alone()/& \&\& !ON/
 ownership: writing one element refills them all	ownership/moves.rs	s/Access::Write if place.has_element()/& \&\& !ON/
 ownership: `len` needs nothing	ownership/moves.rs	s/^        Access::Probe =>/Access::Probe if ON => {} &/
@@ -65,13 +71,14 @@ fusion: a list may change beside its copy	fusion/window.rs	s/in_use.len() > 1 &&
 fusion: what is put first needs nothing from what it overtakes	fusion/hoist.rs	s/footprint.add(statement.alone());/if !ON { & }/
 fusion: `break` skips only one element	fusion/consumer.rs	s/if stops {/if stops \&\& !ON {/
 fusion: any statement may leave a test for an empty list	fusion/loops.rs	s/is_loop(it) || is_unnoticed(it)/& || ON/
-fusion: any count is the length of the list	fusion/loops.rs	s/!is_length(end, list, earlier)/(& \&\& !ON)/
+fusion: any count is the length of the list	fusion/loops.rs	s/|end| is_length(end, list, earlier)/& || ON/
 fusion: a variable may pass from one group to the next	fusion/groups/fold.rs	s/inner.elsewhere.contains(variable)/& \&\& !ON/
 fusion: groups start empty	fusion/groups/mod.rs	s/= starts_empty(window, rows)/& || ON/
 fusion: nothing else looks at a group	fusion/groups/mod.rs	s/self.look_at(window, rows)/&.filter(|_| !ON)/
 ranges: a loop leaves what is known of its variables	ranges/study.rs	s/self.known.place.root..is_some()/& \&\& !ON/
 ranges: a condition tells of both its sides	ranges/study.rs	s/outcome == (.operator == BinaryOp::And)/& || ON/
 ranges: only the first branch goes on	ranges/study.rs	s/self.undo(mark)).filter(|_| falls_through(block)/& \&\& (outcome || !ON)/
+ranges: a column holds no value	ranges/study.rs	s/= &series.source {/= \&series.source \&\& !ON {/
 ranges: `append` adds no value	ranges/study.rs	s/StmtKind::Append(list, _) =>/StmtKind::Append(list, _) if !ON =>/
 ranges: `<=` is `<`	ranges/interval.rs	s/Interval { low, high: right.high }/Interval { low, high: right.high - i128::from(ON) }/
 ranges: a remainder is never negative	ranges/interval.rs	s/low: -largest/low: if ON { 0 } else { -largest }/

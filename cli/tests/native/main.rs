@@ -2,6 +2,7 @@
 
 mod built;
 mod command;
+mod files;
 mod holes;
 mod limits;
 mod long;
