@@ -27,7 +27,7 @@ impl<'a> Fates<'a> {
         let is_result = text.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
         let whole = if is_result && (library::function(name).is_some() || Builtin::named(name).is_some()) {
             format!("the result of `{name}`")
-        } else if variable.is_temporary || library::function(text).is_some() {
+        } else if variable.is_temporary {
             return None;
         } else {
             format!("`{name}`")

@@ -15,6 +15,8 @@ pub(super) struct Builder<'a, 'p> {
     pub function: Function<'p>,
     /// The statements so far of the innermost block.
     pub block: Block<'p>,
+    /// Indices of the assignments in hand, each with the temporary that holds it.
+    pub indices: Vec<(Expr<'p>, Expr<'p>)>,
 }
 
 impl<'a, 'p> Builder<'a, 'p> {
@@ -45,7 +47,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             result: (kind != FunctionKind::TopLevel).then_some(Shape::Never),
             body: Block::new(),
         };
-        Builder { program, source, routine, canonical, has_dicts, function, block: Block::new() }
+        Builder { program, source, routine, canonical, has_dicts, function, block: Block::new(), indices: Vec::new() }
     }
 
     pub fn root(&self, root: Root) -> Var {

@@ -49,6 +49,7 @@ impl<'p> Builder<'_, 'p> {
     fn get(&mut self, operands: Vec<Expr<'p>>, at: At) -> Expr<'p> {
         let [dict, key, default] = operands.try_into().expect("it has its arity");
         let mut place = self.as_place(dict, "dict");
+        let key = self.respelled(key);
         let key = if key.place().is_some() { key } else { self.settle(key, "key") };
         let is_empty = matches!(&default.kind, ExprKind::List(_, elements) if elements.is_empty());
         let default = if is_empty { default } else { kept(self.settle(default, "default")) };

@@ -28,12 +28,20 @@ impl<'p> Builder<'_, 'p> {
             let mut place = self.as_place(value, "list");
             let step = match &selector.kind {
                 SelectorKind::Field(name) => Step::Field(name),
-                SelectorKind::Index(index) => Step::Element(self.operand(index)),
+                SelectorKind::Index(index) => {
+                    let index = self.operand(index);
+                    Step::Element(self.respelled(index))
+                }
             };
             place.steps.push((step, At(selector.span)));
             value = ExprKind::Place(place).at(At(selector.span));
         }
         value
+    }
+
+    /// Spelling an index alike throughout shows that an element goes back where it came from.
+    pub fn respelled(&self, index: Expr<'p>) -> Expr<'p> {
+        self.indices.iter().find(|(written, _)| *written == index).map_or(index, |(_, held)| held.clone())
     }
 
     pub fn assign_by_index(&mut self, update: &tree::Update<'p>, span: Span) {
@@ -57,17 +65,18 @@ impl<'p> Builder<'_, 'p> {
             selectors.iter().filter_map(|it| if let Selector::Index(index) = it { Some(*index) } else { None }),
         );
         let later = self.later(indices[1..].iter().copied().chain([value]));
+        let mut repeats = operator.is_some() || selectors.len() > 1 || !target.steps.is_empty();
+        value.walk(&mut |part| repeats |= matches!(part.kind, tree::ExprKind::Builtin(_, Builtin::Get)));
         for selector in selectors {
             let step = match *selector {
                 Selector::Field(name) => Step::Field(name),
                 Selector::Index(index) => {
                     let written = self.operand(index);
+                    let written = self.respelled(written);
                     // Such an index is evaluated more than once, and not always before the target's own steps.
-                    let is_repeated = (operator.is_some() || selectors.len() > 1 || !target.steps.is_empty())
-                        && written.variable_read().is_none_or(|variable| variable == target.root)
-                        && (written.place().is_none()
-                            || written.mentions(target.root)
-                            || !self.is_one_line(span, span));
+                    let is_simple =
+                        written.place().is_some_and(|place| place.steps.is_empty() || self.is_one_line(span, span));
+                    let is_repeated = repeats && (!is_simple || written.mentions(target.root));
                     if !is_repeated && !self.must_precede(&written, &later) {
                         Step::Element(written)
                     } else {
@@ -79,7 +88,8 @@ impl<'p> Builder<'_, 'p> {
             };
             target.steps.push((step, at));
         }
-        let first = self.block.len();
+        let outer = self.indices.len();
+        self.indices.append(&mut settled);
         match operator {
             None => self.assign(target.clone(), value, span),
             Some(operator) => {
@@ -88,14 +98,7 @@ impl<'p> Builder<'_, 'p> {
                 self.push(StmtKind::Assign(target.clone(), change), span);
             }
         }
-        // Spelling an index alike throughout shows that an element goes back where it came from.
-        walk_mut(&mut self.block[first..], &mut |statement| {
-            statement.exprs_mut(&mut |expr| {
-                if let Some((_, index)) = settled.iter().find(|(written, _)| expr == written) {
-                    expr.kind = index.kind.clone();
-                }
-            });
-        });
+        self.indices.truncate(outer);
         self.expect_changeable(&target, span);
     }
 

@@ -20,6 +20,7 @@ impl<'p> Builder<'_, 'p> {
             let nothing = ExprKind::Record(Shape::Never, Code::default(), Vec::new()).at(At(routine.span));
             self.push(StmtKind::Return(Some(nothing)), routine.span);
         }
+        self.function.variables.iter_mut().for_each(|variable| variable.is_temporary |= routine.is_library);
         Function { body: self.block, ..self.function }
     }
 
