@@ -11,8 +11,7 @@ namespace sysm {
 
 // A program's record has `function()` and `each_field`, and `same_fields` if it is ever compared.
 template <class T, class = void> constexpr bool is_record = false;
-template <class T> constexpr bool is_record<T, std::void_t<decltype(static_cast<const T*>(nullptr)->function())>> =
-    true;
+template <class T> constexpr bool is_record<T, std::void_t<decltype(T().function())>> = true;
 
 template <class T> SYSM_INLINE bool same(const T& one, const T& other) {
     if constexpr (is_record<T>) {

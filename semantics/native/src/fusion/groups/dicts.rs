@@ -2,6 +2,7 @@
 
 use crate::fusion::conditions::Footprint;
 use crate::fusion::frame::{Attempt, Frame, append, copy_of, obstacle};
+use crate::fusion::uses::RETURNED;
 use crate::fusion::variables::each_place_mut;
 use crate::fusion::window::Window;
 use crate::ir::*;
@@ -23,7 +24,9 @@ impl<'p> Frame<'_, 'p> {
         let mut list = None;
         walk(&window.statements, &mut |statement| statement.exprs(&mut |expr| list = list.or(entries_of(expr, dict))));
         let Some(list) = list.filter(|&list| self.shapes.element(list) == Shape::Record(entry)) else {
-            return obstacle("no loop takes its `entries` in turn", at);
+            let returns = |last: &Stmt| matches!(last.kind, StmtKind::Return(_)) && last.mentions(dict);
+            let is_returned = window.statements.last().is_some_and(returns);
+            return obstacle(if is_returned { RETURNED } else { "no loop takes its `entries` in turn" }, at);
         };
         let fields = [(KEY, self.shapes.key(Shape::Dict(entry))), (VALUE, Shape::Integer)];
         let fields = fields.map(|(name, shape)| Field { name, shape, is_optional: false }).into();
