@@ -34,6 +34,7 @@ template <class T> bool same(const List<T>& one, const List<T>& other) {
 // An operand of `==`, which may not be a function.
 template <class T> const T& comparable(const T& value, const char* sign, Line line) {
     if (SYSM_RARELY(value.function() != 0)) fail(Ending::error, line, "`%s` can't compare functions", sign);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the same expression.
     return value;
 }
 

@@ -275,7 +275,7 @@ class Text : public Chars {
     }
 };
 
-SYSM_INLINE const Chars& view(const Chars& text) { return text; }
+SYSM_INLINE Chars view(const Chars& text) { return text; }
 
 SYSM_INLINE Text join(Text left, const Chars& right, Line line) {
     left.append(right, line);
